@@ -1,0 +1,154 @@
+#include "app/commandline.h"
+
+#include "app/console.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+
+namespace batchscope {
+namespace {
+
+std::vector<Command> allCommands()
+{
+    return {windowCommand(), reportCommand(),   exportCommand(),
+            doctorCommand(), contextsCommand(), credentialCommand()};
+}
+
+QList<QCommandLineOption> commonOptions()
+{
+    return {{u"kubeconfig"_s, tr("Read this file, instead of KUBECONFIG or ~/.kube/config."), u"FILE"_s},
+            {u"context"_s, tr("Use this context, instead of the current one."), u"NAME"_s},
+            {{u"n"_s, u"namespace"_s},
+             tr("Narrow jobs to these namespaces. May repeat, or be a list."),
+             u"NAME"_s},
+            {u"demo"_s, tr("Use simulated clusters.")},
+            {u"timeout"_s, tr("Wait this long at most, such as 30s."), u"TIME"_s},
+            {u"strict"_s, tr("Exit with 1 if any cluster or source failed.")},
+            {{u"h"_s, u"help"_s}, tr("Show this help.")},
+            {u"version"_s, tr("Show the version.")}};
+}
+
+QString describe(const QList<QCommandLineOption> &options)
+{
+    TextTable table;
+    for (const QCommandLineOption &option : options) {
+        QStringList flags;
+        for (const QString &name : option.names())
+            flags.append((name.size() == 1 ? u"-"_s : u"--"_s) + name);
+        table.rows.append({flags.join(u", ") + u' ' + option.valueName(), option.description()});
+    }
+    return table.render(u"  "_s);
+}
+
+QString helpFor(const Command &command)
+{
+    QString help = tr("Usage: batchscope %1\n\n%2\n\n").arg(command.usage, command.summary);
+    if (command.name.isEmpty()) {
+        TextTable table;
+        for (const Command &other : allCommands()) {
+            if (!other.name.isEmpty())
+                table.rows.append({other.name, other.summary.section(u'\n', 0, 0)});
+        }
+        help += tr("Commands:\n%1\n").arg(table.render(u"  "_s));
+    }
+    return help + tr("Options:\n%1").arg(describe(command.options + commonOptions()));
+}
+
+/// The first word that is not an option or an option's value.
+QString commandNameIn(const QStringList &arguments)
+{
+    QCommandLineParser parser;
+    parser.addOptions(commonOptions());
+    for (const Command &command : allCommands())
+        parser.addOptions(command.options);
+    (void)parser.parse(arguments);
+    return parser.positionalArguments().value(0);
+}
+
+Result<Invocation> interpret(const QCommandLineParser &parser, const Command &command)
+{
+    const Result<QStringList> namespaces = parseNamespaces(parser.values(u"namespace"_s).join(u','));
+    if (!namespaces)
+        return fail(namespaces.error());
+    Invocation invocation{.parser = parser,
+                          .arguments = parser.positionalArguments().mid(1),
+                          .contexts = parser.values(u"context"_s),
+                          .namespaces = *namespaces,
+                          .strict = parser.isSet(u"strict"_s)};
+    invocation.contexts.removeDuplicates();
+    if (invocation.contexts.size() > 1 && !command.takesSeveralContexts)
+        return fail(tr("Only report takes more than one --context."));
+    if (invocation.arguments.size() > command.mostArguments)
+        return fail(tr("Unexpected argument \"%1\".").arg(invocation.arguments.last()));
+
+    if (parser.isSet(u"timeout"_s)) {
+        invocation.timeout = parseDuration(parser.value(u"timeout"_s));
+        if (!(invocation.timeout > 0s) || invocation.timeout > 24h)
+            return fail(tr("--timeout takes a time such as 30s or 2m, up to 24h, not \"%1\".")
+                            .arg(parser.value(u"timeout"_s)));
+        invocation.deadline.setRemainingTime(*invocation.timeout);
+    }
+    return invocation;
+}
+
+std::unique_ptr<QCoreApplication> makeApplication(Graphics graphics, char **argv)
+{
+    // Qt gets none of the arguments, so that a context named "-style" is only that.
+    static int one = 1;
+    if (graphics == Graphics::None)
+        return std::make_unique<QCoreApplication>(one, argv);
+    if (graphics == Graphics::Offscreen) {
+        qputenv("QT_QPA_PLATFORM", "offscreen");
+        // A desktop's theme plugin would want the display that we are doing without.
+        qunsetenv("QT_QPA_PLATFORMTHEME");
+        QApplication::setDesktopSettingsAware(false);
+    }
+    return std::make_unique<QApplication>(one, argv);
+}
+
+bool hasDisplay()
+{
+    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
+                               [](const char *name) { return !qEnvironmentVariableIsEmpty(name); });
+}
+
+} // namespace
+
+ExitStatus runCommandLine(int argc, char **argv)
+{
+    QStringList arguments;
+    for (int i = 0; i < argc; ++i)
+        arguments.append(QString::fromLocal8Bit(argv[i]));
+
+    const std::vector<Command> commands = allCommands();
+    const QString name = commandNameIn(arguments);
+    const auto command = std::ranges::find(commands, name, &Command::name);
+    if (command == commands.end())
+        return wrongUsage(tr("There is no command \"%1\".").arg(name));
+
+    QCommandLineParser parser;
+    parser.addOptions(command->options + commonOptions());
+    if (!parser.parse(arguments))
+        return wrongUsage(parser.errorText());
+    if (parser.isSet(u"help"_s))
+        return printResult(helpFor(*command).toUtf8());
+    if (parser.isSet(u"version"_s))
+        return printResult("batchscope " + productVersion().toUtf8() + '\n');
+    Result<Invocation> invocation = interpret(parser, *command);
+    if (!invocation)
+        return wrongUsage(invocation.error().message);
+    // Qt would abort.
+    if (command->graphics == Graphics::Window && !hasDisplay())
+        return failure(
+            tr("There is no display for the window. The commands report, export and doctor need none."));
+
+    const std::unique_ptr<QCoreApplication> application = makeApplication(command->graphics, argv);
+    QCoreApplication::setApplicationName(u"batchscope"_s);
+    Workspace workspace{.kubeconfig = KubeconfigPaths::choose(parser.value(u"kubeconfig"_s)),
+                        .demoOnly = parser.isSet(u"demo"_s)};
+    if (workspace.demoOnly)
+        workspace.demo = std::make_shared<Demo>();
+    return command->run(*invocation, workspace);
+}
+
+} // namespace batchscope

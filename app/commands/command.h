@@ -1,0 +1,51 @@
+#pragma once
+
+#include "app/workspace.h"
+
+#include <QCommandLineParser>
+#include <QDeadlineTimer>
+
+namespace batchscope {
+
+enum class ExitStatus { Done = 0, Failed = 1, WrongUsage = 2 };
+
+/// The arguments, with the options that every command takes already checked.
+struct Invocation {
+    const QCommandLineParser &parser;
+    QStringList arguments; ///< After the command's name.
+    QStringList contexts;
+    QStringList namespaces;
+    bool strict = false;
+    std::optional<Duration> timeout;
+    QDeadlineTimer deadline = QDeadlineTimer::Forever;
+};
+
+enum class Graphics { None, Offscreen, Window };
+
+struct Command {
+    QString name; ///< Empty for the window.
+    QString usage;
+    QString summary;
+    QList<QCommandLineOption> options;
+    qsizetype mostArguments = 0;
+    bool takesSeveralContexts = false;
+    Graphics graphics = Graphics::None;
+    ExitStatus (*run)(const Invocation &, const Workspace &) = nullptr;
+};
+
+Command windowCommand();
+Command reportCommand();
+Command exportCommand();
+Command doctorCommand();
+Command contextsCommand();
+Command credentialCommand();
+
+enum class OutputFormat { Table, Json };
+QCommandLineOption outputOption();
+Result<OutputFormat> outputFormatOf(const Invocation &invocation);
+
+struct Theme;
+QCommandLineOption themeOption();
+Result<const Theme *> themeOf(const Invocation &invocation, const Theme &byDefault);
+
+} // namespace batchscope

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "app/commands/command.h"
+#include "models/support/background.h"
+
+#include <QEventLoop>
+#include <QTimer>
+
+/// What the commands that read a cluster share.
+namespace batchscope {
+
+Error timedOut(const Invocation &invocation, const QString &waitingFor);
+
+/// Runs `loop` until it quits, or until the invocation's time is up.
+void runUntilDeadline(QEventLoop &loop, const Invocation &invocation);
+
+/// Runs work that blocks on the keychain, while this thread serves the keychain's jobs. `work` returns a
+/// Result, and owns all that it uses, since it may outlive a timeout.
+template <typename Work>
+std::invoke_result_t<Work> awaitKeychain(const Invocation &invocation, Work work)
+{
+    std::invoke_result_t<Work> result = fail(timedOut(invocation, tr("the keychain")));
+    QEventLoop loop;
+    runInBackground(waitingPool(), &loop, std::move(work), [&](const auto &outcome) {
+        result = outcome;
+        loop.quit();
+    });
+    runUntilDeadline(loop, invocation);
+    return result;
+}
+
+/// How a plugin runs for a command: with the terminal and time to use it, if there is one.
+PluginRun pluginRunForCommand();
+
+/// The contexts that the options name. Warns of files that could not be used.
+Result<std::vector<KnownContext>> chooseContexts(const Invocation &invocation, const Workspace &workspace);
+
+/// Reads until every source has answered or failed. With `Continuously`, also until the watches have.
+AnalysisPtr readCluster(const KnownContext &known, const Invocation &invocation, const Workspace &workspace,
+                        Following following = Following::Once);
+
+/// Warns of the cluster's failure, or of each source that is missing.
+void warnOfTrouble(const Analysis &analysis);
+
+/// Done if any cluster accepted us; with --strict, only if nothing at all is missing.
+ExitStatus exitStatusOf(const std::vector<AnalysisPtr> &clusters, const Invocation &invocation);
+
+} // namespace batchscope

@@ -1,0 +1,134 @@
+#include "app/commands/reportjson.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+#include <QJsonObject>
+
+namespace batchscope {
+namespace {
+
+constexpr int schema = 1;
+
+template <typename T>
+QJsonValue orNull(const std::optional<T> &value)
+{
+    return value ? QJsonValue(*value) : QJsonValue();
+}
+
+QJsonValue orNull(const QString &text)
+{
+    return text.isEmpty() ? QJsonValue() : QJsonValue(text);
+}
+
+QJsonValue orNull(const std::optional<Timestamp> &time)
+{
+    return time ? QJsonValue(toRfc3339(*time)) : QJsonValue();
+}
+
+QJsonObject toJson(const Source &source)
+{
+    return {{u"name"_s, source.name},
+            {u"state"_s, keyOf(source.state)},
+            {u"detail"_s, source.detail},
+            {u"fix"_s, source.fix},
+            {u"unexpectedObjects"_s, qint64(source.misshapen)}};
+}
+
+QJsonObject toJson(const FrameworkRow &row)
+{
+    std::optional<QJsonObject> counts;
+    if (row.jobs) {
+        counts.emplace();
+        for (const JobState state : allJobStates)
+            counts->insert(keyOf(state), (*row.jobs)[state]);
+    }
+    return {{u"resource"_s, row.framework->resourceName()},
+            {u"name"_s, row.framework->name},
+            {u"gpus"_s, orNull(row.gpusHeld)},
+            {u"jobs"_s, orNull(counts)}};
+}
+
+QJsonObject toJson(const JobRow &job)
+{
+    return {{u"resource"_s, job.record->framework->resourceName()},
+            {u"namespace"_s, job.record->namespaceName},
+            {u"name"_s, job.record->name},
+            {u"state"_s, keyOf(job.state)},
+            {u"queue"_s, orNull(job.queue)},
+            {u"gpus"_s, orNull(job.gpusAsked)},
+            {u"createdAt"_s, orNull(job.record->created)}};
+}
+
+QJsonObject toJson(const IntegrationRow &row)
+{
+    return {{u"name"_s, row.name},
+            {u"enabled"_s, orNull(row.enabled)},
+            {u"installed"_s, orNull(row.installed)},
+            {u"managedJobs"_s, orNull(row.managedJobs)},
+            {u"unmanagedJobs"_s, orNull(row.unmanagedJobs)}};
+}
+
+QJsonObject toJson(const Gauge &gauge, const QString &usedKey = u"used"_s)
+{
+    return {{u"allocatable"_s, orNull(gauge.allocatable)},
+            {u"requested"_s, orNull(gauge.requested)},
+            {usedKey, orNull(gauge.used)}};
+}
+
+QJsonObject toJson(const NodeRow &node)
+{
+    return {{u"name"_s, node.record->name},
+            {u"ready"_s, orNull(node.record->ready)},
+            {u"load"_s, node.load ? QJsonValue(keyOf(*node.load)) : QJsonValue()},
+            {u"cpu"_s, toJson(node.cpu)},
+            {u"memory"_s, toJson(node.memory)},
+            {u"gpu"_s, toJson(node.gpu, u"utilization"_s)}};
+}
+
+template <typename Row>
+QJsonArray toJson(const std::vector<Row> &rows)
+{
+    QJsonArray array;
+    for (const Row &row : rows)
+        array.append(toJson(row));
+    return array;
+}
+
+QJsonObject toJson(const AnalysisPtr &analysis)
+{
+    QJsonObject cluster{{u"context"_s, analysis->context.name},
+                        {u"demo"_s, analysis->context.isDemo},
+                        {u"error"_s, orNull(analysis->failure())},
+                        {u"sources"_s, toJson(analysis->sources)}};
+    QJsonArray partial;
+    const auto add = [&](const QString &name, const auto &listing) {
+        cluster.insert(name, listing.coverage == Coverage::None ? QJsonValue() : toJson(listing.rows));
+        if (listing.coverage == Coverage::Some)
+            partial.append(name);
+    };
+
+    Listing<JobRow> jobs = analysis->jobs;
+    std::ranges::sort(jobs.rows, {}, [](const JobRow &job) {
+        return std::tie(job.record->namespaceName, job.record->name, job.record->framework->index);
+    });
+    add(u"frameworks"_s, analysis->frameworks);
+    add(u"jobs"_s, jobs);
+    add(u"integrations"_s, analysis->integrations);
+    add(u"nodes"_s, analysis->nodes);
+    cluster.insert(u"partial", partial);
+    return cluster;
+}
+
+} // namespace
+
+QByteArray reportAsJson(const std::vector<AnalysisPtr> &clusters, Timestamp generatedAt)
+{
+    QJsonArray entries;
+    for (const AnalysisPtr &cluster : clusters)
+        entries.append(toJson(cluster));
+    return QJsonDocument(
+               {{u"schema"_s, schema}, {u"generatedAt"_s, toRfc3339(generatedAt)}, {u"clusters"_s, entries}})
+        .toJson();
+}
+
+} // namespace batchscope

@@ -1,0 +1,53 @@
+#include "app/commands/command.h"
+#include "app/console.h"
+#include "app/mainwindow.h"
+#include "widgets/theme.h"
+
+#include <QApplication>
+
+namespace batchscope {
+namespace {
+
+ExitStatus run(const Invocation &invocation, const Workspace &given)
+{
+    const Result<const Theme *> theme = themeOf(invocation, Theme::current());
+    if (!theme)
+        return wrongUsage(theme.error().message);
+
+    Workspace workspace = given;
+    ContextDirectory directory = workspace.loadDirectory();
+    const QString context = invocation.contexts.value(0);
+    // A mistake in the arguments was made in a terminal, and is answered there.
+    if (directory.namedFileFailed)
+        return failure(directory.problems.front().message);
+    if (const Result<KnownContext> named = directory.choose(context); !named && !context.isEmpty())
+        return failure(named.error().message);
+    if (directory.contexts.empty() && directory.problems.empty() && !workspace.kubeconfig.mustExist) {
+        workspace.demo = std::make_shared<Demo>();
+        directory = workspace.loadDirectory();
+    }
+
+    (*theme)->apply();
+    Session session(workspace, directory,
+                    {.analysis = {invocation.namespaces}, .plugin = {.timeout = attendedPluginTimeout}});
+    MainWindow window(session);
+    session.open(context);
+    window.show();
+    if (session.label().name.isEmpty() && !directory.contexts.empty())
+        window.openSwitcher();
+    return QApplication::exec() == 0 ? ExitStatus::Done : ExitStatus::Failed;
+}
+
+} // namespace
+
+Command windowCommand()
+{
+    return {.usage = tr("[COMMAND] [OPTIONS]"),
+            .summary = tr(
+                "A dashboard for Kubernetes batch and GPU clusters. With no command, it opens the window."),
+            .options = {themeOption()},
+            .graphics = Graphics::Window,
+            .run = run};
+}
+
+} // namespace batchscope

@@ -1,0 +1,65 @@
+#include "app/console.h"
+
+#include <cstdio>
+
+namespace batchscope {
+namespace {
+
+bool write(std::FILE *stream, const QByteArray &bytes)
+{
+    const auto size = size_t(bytes.size());
+    return std::fwrite(bytes.constData(), 1, size, stream) == size && std::fflush(stream) == 0;
+}
+
+} // namespace
+
+ExitStatus printResult(const QByteArray &bytes)
+{
+    return write(stdout, bytes) ? ExitStatus::Done
+                                : failure(tr("Cannot write the output: %1.").arg(qt_error_string()));
+}
+
+void warn(const QString &message)
+{
+    constexpr qsizetype longest = 20'000;
+    write(stderr, "batchscope: " + plainLine(message, longest).toUtf8() + '\n');
+}
+
+ExitStatus failure(const QString &message)
+{
+    warn(message);
+    return ExitStatus::Failed;
+}
+
+ExitStatus wrongUsage(const QString &message)
+{
+    warn(tr("%1 See batchscope --help.").arg(message));
+    return ExitStatus::WrongUsage;
+}
+
+QString TextTable::render(const QString &indent) const
+{
+    QList<QStringList> cells = rows;
+    QList<qsizetype> widths;
+    for (QStringList &row : cells) {
+        widths.resize(std::max(widths.size(), row.size()));
+        for (qsizetype i = 0; i < row.size(); ++i) {
+            row[i] = plainLine(row[i]);
+            widths[i] = std::max(widths[i], row[i].size());
+        }
+    }
+    QString text;
+    for (const QStringList &row : std::as_const(cells)) {
+        QString line = indent;
+        for (qsizetype i = 0; i < row.size(); ++i)
+            line += (rightAligned.contains(i) ? row[i].rightJustified(widths[i])
+                                              : row[i].leftJustified(widths[i])) +
+                    u"  "_s;
+        while (line.endsWith(u' '))
+            line.chop(1);
+        text += line + u'\n';
+    }
+    return text;
+}
+
+} // namespace batchscope

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "app/commands/command.h"
+
+namespace batchscope {
+
+/// To standard output. Fails if it cannot be written whole.
+[[nodiscard]] ExitStatus printResult(const QByteArray &bytes);
+
+/// These write one line to standard error, in which no text can steer the terminal.
+void warn(const QString &message);
+[[nodiscard]] ExitStatus failure(const QString &message);
+[[nodiscard]] ExitStatus wrongUsage(const QString &message);
+
+/// Text in aligned columns.
+struct TextTable {
+    QList<QStringList> rows;
+    QList<qsizetype> rightAligned;
+
+    QString render(const QString &indent = {}) const;
+};
+
+} // namespace batchscope

@@ -1,0 +1,195 @@
+#include "app/mainwindow.h"
+
+#include "app/notices.h"
+#include "widgets/contextswitcher.h"
+#include "widgets/pages/jobspage.h"
+#include "widgets/pages/nodespage.h"
+#include "widgets/pages/overviewpage.h"
+#include "widgets/pages/sourcespage.h"
+#include "widgets/placeholder.h"
+#include "widgets/topbar.h"
+
+#include <QHBoxLayout>
+#include <QInputDialog>
+#include <QListWidget>
+#include <QStackedWidget>
+
+namespace batchscope {
+
+MainWindow::MainWindow(Session &session)
+    : m_session(session),
+      m_keychain(session, this),
+      m_topBar(new TopBar),
+      m_sidebar(new QListWidget),
+      m_notices(new Notices(session, m_keychain)),
+      m_stack(new QStackedWidget),
+      m_placeholder(new Placeholder),
+      m_switcher(new ContextSwitcher(this))
+{
+    addPages();
+    layOut();
+    connectSession();
+    connectSwitcher();
+    addAction(tr("Quit"), QKeySequence(Qt::CTRL | Qt::Key_Q), this, &QWidget::close);
+    resize(1360, 820);
+    m_sidebar->setFocus();
+    showContext();
+}
+
+void MainWindow::addPages()
+{
+    auto *overview = new OverviewPage;
+    auto *jobs = new JobsPage;
+    auto *nodes = new NodesPage;
+    auto *sources = new SourcesPage;
+    m_pages = {overview, jobs, nodes, sources};
+    m_drillTargets = {
+        {Drilldown::Page::Jobs, jobs}, {Drilldown::Page::Nodes, nodes}, {Drilldown::Page::Sources, sources}};
+    connect(overview, &OverviewPage::drilled, this, &MainWindow::drill);
+    connect(overview, &OverviewPage::exported, m_notices, &Notices::showOutcome);
+    connect(sources, &SourcesPage::namespacesWanted, this, &MainWindow::editNamespaces);
+
+    m_stack->addWidget(m_placeholder);
+    for (Page *page : m_pages) {
+        const int row = m_sidebar->count();
+        m_stack->addWidget(page);
+        m_sidebar->addItem(page->title());
+        addAction(page->title(), QKeySequence(Qt::CTRL | Qt::Key(Qt::Key_1 + row)), this,
+                  [this, row] { m_sidebar->setCurrentRow(row); });
+    }
+    m_sidebar->setCurrentRow(0);
+    connect(m_sidebar, &QListWidget::currentRowChanged, this, &MainWindow::showAnalysis);
+}
+
+void MainWindow::layOut()
+{
+    m_sidebar->setObjectName(u"sidebar"_s);
+    m_sidebar->setAccessibleName(tr("Pages"));
+    m_sidebar->setFixedWidth(fontMetrics().averageCharWidth() * 19);
+
+    auto *content = new QVBoxLayout;
+    content->setContentsMargins(14, 14, 14, 14);
+    content->addWidget(m_notices);
+    content->addWidget(m_stack, 1);
+    auto *body = new QHBoxLayout;
+    body->addWidget(m_sidebar);
+    body->addLayout(content, 1);
+
+    setCentralWidget(new QWidget);
+    auto *layout = new QVBoxLayout(centralWidget());
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    layout->addWidget(m_topBar);
+    layout->addLayout(body, 1);
+}
+
+void MainWindow::connectSession()
+{
+    connect(&m_session, &Session::contextChanged, this, &MainWindow::showContext);
+    connect(&m_session, &Session::analysisChanged, this, &MainWindow::showAnalysis);
+    connect(&m_session, &Session::linkChanged, this, &MainWindow::showStatus);
+    connect(m_topBar, &TopBar::namespacesChosen, &m_session, &Session::setNamespaceFilter);
+    connect(m_placeholder, &Placeholder::retryWanted, &m_session, &Session::reconnect);
+    m_everySecond.callOnTimeout(this, &MainWindow::showStatus);
+    m_everySecond.start(1s);
+}
+
+void MainWindow::connectSwitcher()
+{
+    m_switcher->setKeychainOffered(!m_session.workspace().demoOnly);
+    addAction(tr("Switch context"), QKeySequence(Qt::CTRL | Qt::Key_K), this, &MainWindow::openSwitcher);
+    connect(m_topBar, &TopBar::switchWanted, this, &MainWindow::openSwitcher);
+    connect(m_placeholder, &Placeholder::switchWanted, this, &MainWindow::openSwitcher);
+    connect(&m_session, &Session::directoryChanged, this,
+            [this] { m_switcher->setContexts(m_session.directory().contexts, m_session.label().name); });
+    connect(m_switcher, &ContextSwitcher::chosen, this, [this](const QString &name) {
+        if (name != m_session.label().name || m_session.link().isDown())
+            m_session.open(name);
+    });
+    connect(m_switcher, &ContextSwitcher::importFileWanted, &m_keychain,
+            &KeychainActions::chooseFileToImport);
+    connect(m_switcher, &ContextSwitcher::forgetWanted, &m_keychain, &KeychainActions::forget);
+    connect(m_switcher, &ContextSwitcher::importWanted, this, [this](const KnownContext &context) {
+        if (context.inFile)
+            m_keychain.import({*context.inFile});
+    });
+}
+
+void MainWindow::openSwitcher()
+{
+    m_switcher->setContexts(m_session.directory().contexts, m_session.label().name);
+    m_switcher->open();
+}
+
+void MainWindow::showContext()
+{
+    const ContextLabel &label = m_session.label();
+    QStringList title{plainLine(label.name), label.isDemo ? tr("Demo") : QString(), u"Batchscope"_s};
+    title.removeAll(QString());
+    setWindowTitle(title.join(u" – "_s));
+    m_topBar->setContext(label);
+    for (Page *page : m_pages)
+        page->setAnalysis(nullptr);
+    showAnalysis();
+}
+
+void MainWindow::showAnalysis()
+{
+    const AnalysisPtr &analysis = m_session.analysis();
+    if (analysis)
+        m_pages.at(size_t(m_sidebar->currentRow()))->setAnalysis(analysis);
+    m_topBar->setNamespaces(analysis ? analysis->namespaces : QStringList(), m_session.namespaceFilter());
+    showStatus();
+}
+
+void MainWindow::showStatus()
+{
+    static const Analysis nothingYet;
+    const Analysis &analysis = m_session.analysis() ? *m_session.analysis() : nothingYet;
+    LinkStatus link = m_session.link();
+    const std::optional<QString> failure = analysis.failure();
+    if (failure && link.state == LinkState::Live)
+        link = {LinkState::Lost, *failure};
+
+    const Freshness freshness = freshnessOf(link, analysis.sources, m_session.now());
+    m_topBar->setFreshness(freshness);
+    m_notices->showStaleness(freshness.level == Freshness::Level::Stale);
+    m_placeholder->showStatus(m_session.label().name, link);
+    const bool hasNothingToShow =
+        !m_session.analysis() || !link.lastContact || freshness.level == Freshness::Level::Down;
+    m_stack->setCurrentWidget(hasNothingToShow ? static_cast<QWidget *>(m_placeholder)
+                                               : m_pages.at(size_t(m_sidebar->currentRow())));
+}
+
+void MainWindow::drill(const Drilldown &drilldown)
+{
+    Page *page = m_drillTargets.value(drilldown.page);
+    page->narrowTo(drilldown);
+    m_sidebar->setCurrentRow(int(std::ranges::find(m_pages, page) - m_pages.begin()));
+}
+
+void MainWindow::editNamespaces()
+{
+    const QString context = m_session.label().name;
+    const Settings settings = m_session.workspace().settings;
+    const ContextSettings before = settings.forContext(context).value_or(ContextSettings());
+
+    auto *dialog = new QInputDialog(this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("Namespaces to read"));
+    dialog->setLabelText(tr("Where your role does not cover the whole cluster, read these namespaces.\n"
+                            "Separate them with commas. With none, the context's own namespace is read."));
+    dialog->setTextValue(before.namespaces.join(u", "));
+    connect(dialog, &QInputDialog::textValueSelected, this, [=, this](const QString &text) {
+        const Result<void> saved = parseNamespaces(text).and_then([&](const QStringList &names) {
+            return settings.setForContext(context, {names, before.importDeclined});
+        });
+        if (saved)
+            m_session.reconnect();
+        else
+            m_notices->showOutcome(fail(saved.error()));
+    });
+    dialog->open();
+}
+
+} // namespace batchscope

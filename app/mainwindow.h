@@ -1,0 +1,54 @@
+#pragma once
+
+#include "app/keychainactions.h"
+#include "models/analysis/analysis.h"
+
+#include <QMainWindow>
+
+class QListWidget;
+class QStackedWidget;
+
+namespace batchscope {
+
+class ContextSwitcher;
+class Notices;
+class Page;
+class Placeholder;
+class TopBar;
+
+/// Lays out the pages and shows a Session in them. The session must outlive it.
+class MainWindow : public QMainWindow
+{
+    Q_OBJECT
+
+public:
+    explicit MainWindow(Session &session);
+
+    void openSwitcher();
+
+private:
+    void addPages();
+    void layOut();
+    void connectSession();
+    void connectSwitcher();
+
+    void showContext();
+    void showAnalysis();
+    void showStatus();
+    void drill(const Drilldown &drilldown);
+    void editNamespaces();
+
+    Session &m_session;
+    KeychainActions m_keychain;
+    TopBar *m_topBar;
+    QListWidget *m_sidebar;
+    Notices *m_notices;
+    QStackedWidget *m_stack;
+    Placeholder *m_placeholder;
+    ContextSwitcher *m_switcher;
+    std::vector<Page *> m_pages; ///< In the sidebar's order.
+    QMap<Drilldown::Page, Page *> m_drillTargets;
+    QTimer m_everySecond;
+};
+
+} // namespace batchscope

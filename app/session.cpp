@@ -1,0 +1,154 @@
+#include "app/session.h"
+
+#include "models/support/background.h"
+
+namespace batchscope {
+namespace {
+
+/// Whether the monitor can go on. It reads token and certificate files again by itself.
+bool connectsAlike(Context left, Context right)
+{
+    for (Context *context : {&left, &right}) {
+        context->sourceFile = context->userName = {};
+        if (!context->user.tokenFile.isEmpty())
+            context->user.token.clear();
+    }
+    return left == right;
+}
+
+} // namespace
+
+Session::Session(Workspace workspace, ContextDirectory directory, MonitorOptions options)
+    : m_workspace(std::move(workspace)), m_directory(std::move(directory)), m_options(std::move(options))
+{
+    connect(&m_files, &FileWatch::changed, this, &Session::reloadDirectory);
+    watchFiles();
+}
+
+void Session::watchFiles()
+{
+    if (m_workspace.demoOnly)
+        return;
+    QStringList files = m_workspace.kubeconfig.files << m_workspace.store.indexPath();
+    for (const KnownContext &known : m_directory.contexts) {
+        if (known.stored)
+            files.append(known.stored->sourceFile);
+    }
+    files.removeDuplicates();
+    m_files.setFiles(files);
+}
+
+void Session::reloadDirectory()
+{
+    m_loading = std::make_unique<QObject>();
+    runInBackground(
+        waitingPool(), m_loading.get(), [workspace = m_workspace] { return workspace.loadDirectory(); },
+        [this](const ContextDirectory &directory) { adoptDirectory(directory); });
+}
+
+void Session::adoptDirectory(const ContextDirectory &directory)
+{
+    const KnownContext *old = m_directory.find(m_label.name);
+    const std::optional<KnownContext> before = old ? std::optional(*old) : std::nullopt;
+    m_directory = directory;
+    watchFiles();
+    emit directoryChanged();
+
+    const KnownContext *known = m_directory.find(m_label.name);
+    // A file that is half written, or has a typo, does not end a connection that works.
+    if (!known && m_monitor && !directory.problems.empty())
+        return;
+    if (!known)
+        open(m_label.name);
+    else if (before != *known || !known->inFile)
+        resolve(*known);
+}
+
+void Session::close(const QString &nextName)
+{
+    m_monitor.reset();
+    m_connected.reset();
+    m_analysis.reset();
+    m_link = {};
+    if (!m_label.name.isEmpty() && nextName != m_label.name)
+        m_options.analysis.namespaces.clear();
+    m_label = {nextName};
+    if (const KnownContext *known = m_directory.find(nextName)) {
+        m_label.isDemo = m_workspace.isDemo(known->server());
+        m_label.skipsTlsVerification =
+            (known->inFile ? known->inFile->cluster : known->stored->cluster).insecure;
+    }
+    emit contextChanged();
+}
+
+void Session::open(const QString &name)
+{
+    m_resolving.reset();
+    const Result<KnownContext> known = m_directory.choose(name);
+    close(known ? known->name : QString(name));
+    if (known)
+        resolve(*known);
+    else
+        failToOpen(known.error());
+}
+
+void Session::resolve(const KnownContext &known)
+{
+    m_resolving = std::make_unique<QObject>();
+    runInBackground(
+        waitingPool(), m_resolving.get(),
+        [known, store = m_workspace.store] { return resolveContext(known, store); },
+        [this](const Result<ResolvedContext> &resolved) {
+            if (resolved && m_connected && connectsAlike(*m_connected, resolved->context))
+                return;
+            if (m_monitor || m_link.isDown())
+                close(m_label.name);
+            if (resolved)
+                connectTo(*resolved);
+            else
+                failToOpen(resolved.error());
+        });
+}
+
+void Session::failToOpen(const Error &error)
+{
+    m_link = linkFailedWith(error);
+    emit linkChanged();
+}
+
+void Session::connectTo(const ResolvedContext &resolved)
+{
+    m_connected = resolved.context;
+    m_monitor =
+        std::make_unique<Monitor>(resolved.context, m_workspace.optionsFor(resolved.context, m_options));
+    connect(m_monitor.get(), &Monitor::analysisReady, this, [this](const AnalysisPtr &analysis) {
+        m_analysis = analysis;
+        emit analysisChanged();
+    });
+    connect(m_monitor.get(), &Monitor::linkChanged, this, [this](const LinkStatus &link) {
+        const bool isFirstContact = link.lastContact && !m_link.lastContact;
+        m_link = link;
+        emit linkChanged();
+        if (isFirstContact)
+            emit accepted();
+    });
+
+    if (!resolved.copyToRefresh)
+        return;
+    runInBackground(
+        waitingPool(), m_monitor.get(),
+        [resolved, store = m_workspace.store] { return refreshCopy(resolved, store); },
+        [this](const Result<void> &refreshed) {
+            if (!refreshed)
+                emit warned(refreshed.error().message);
+        });
+}
+
+void Session::setNamespaceFilter(const QStringList &namespaces)
+{
+    m_options.analysis.namespaces = namespaces;
+    if (m_monitor)
+        m_monitor->setAnalysisSettings(m_options.analysis);
+}
+
+} // namespace batchscope

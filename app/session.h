@@ -1,0 +1,65 @@
+#pragma once
+
+#include "app/filewatch.h"
+#include "app/workspace.h"
+#include "models/monitor/monitor.h"
+
+namespace batchscope {
+
+/// The window's state: the contexts on offer, and the one that is open. Lives on the main thread.
+class Session : public QObject
+{
+    Q_OBJECT
+
+public:
+    Session(Workspace workspace, ContextDirectory directory, MonitorOptions options);
+
+    const Workspace &workspace() const { return m_workspace; }
+    const ContextDirectory &directory() const { return m_directory; }
+    const ContextLabel &label() const { return m_label; }
+    const LinkStatus &link() const { return m_link; }
+    /// Null until the open context has published one.
+    const AnalysisPtr &analysis() const { return m_analysis; }
+    const QStringList &namespaceFilter() const { return m_options.analysis.namespaces; }
+    Timestamp now() const { return m_options.clock(); }
+
+    /// Drops the old context first, whole. An empty name opens the kubeconfig's current one.
+    void open(const QString &name);
+    /// Starts over with the same context, which also lets a failed exec plugin run again.
+    void reconnect() { open(m_label.name); }
+    void setNamespaceFilter(const QStringList &namespaces);
+    void reloadDirectory();
+
+signals:
+    void directoryChanged();
+    /// All that was shown belongs to a context that is closed.
+    void contextChanged();
+    void linkChanged();
+    void analysisChanged();
+    /// The server has accepted the open context for the first time.
+    void accepted();
+    void warned(const QString &message);
+
+private:
+    void watchFiles();
+    void adoptDirectory(const ContextDirectory &directory);
+    void resolve(const KnownContext &known);
+    void connectTo(const ResolvedContext &resolved);
+    void close(const QString &nextName);
+    void failToOpen(const Error &error);
+
+    Workspace m_workspace;
+    ContextDirectory m_directory;
+    MonitorOptions m_options;
+    FileWatch m_files;
+    ContextLabel m_label;
+    LinkStatus m_link;
+    AnalysisPtr m_analysis;
+    std::optional<Context> m_connected;
+    /// Each owns the background work for its purpose; replacing it drops an outdated result.
+    std::unique_ptr<QObject> m_loading;
+    std::unique_ptr<QObject> m_resolving;
+    std::unique_ptr<Monitor> m_monitor;
+};
+
+} // namespace batchscope

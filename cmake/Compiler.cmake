@@ -1,0 +1,40 @@
+find_program(CCACHE ccache)
+if(CCACHE AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    # The base folder lets checkouts share a cache; the sloppiness is what precompiled headers need.
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${CMAKE_COMMAND} -E env
+        CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}
+        CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime
+        ${CCACHE})
+endif()
+
+# What every target of ours is compiled with.
+add_library(batchscope_options INTERFACE)
+target_include_directories(batchscope_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_definitions(batchscope_options INTERFACE QT_NO_URL_CAST_FROM_STRING)
+target_compile_options(batchscope_options INTERFACE
+    -Wall -Wextra
+    # A designated initializer leaves fields at their defaults on purpose.
+    -Wno-missing-field-initializers
+    # GCC 12 takes moving an empty std::optional or std::variant for a use of its contents.
+    $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>
+    $<$<CXX_COMPILER_ID:GNU>:-fpch-preprocess>)
+
+# What the source gets on top of that, and the tests do not.
+add_library(batchscope_strict INTERFACE)
+target_compile_definitions(batchscope_strict INTERFACE QT_NO_CAST_FROM_ASCII QT_NO_CAST_TO_ASCII)
+target_compile_options(batchscope_strict INTERFACE -Wconversion)
+
+set(BATCHSCOPE_COMMON_HEADERS
+    <QtCore> <algorithm> <chrono> <functional> <memory> <optional> <ranges> <vector> <tl/expected.hpp>)
+
+# batchscope_library(NAME FOLDER...): a static library of every source file in the folders.
+function(batchscope_library name)
+    set(patterns)
+    foreach(folder IN LISTS ARGN)
+        list(APPEND patterns ${folder}/*.cpp ${folder}/*.h)
+    endforeach()
+    file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+    add_library(${name} STATIC ${sources})
+    target_link_libraries(${name} PUBLIC batchscope_options PRIVATE batchscope_strict)
+endfunction()

@@ -1,0 +1,53 @@
+#include "models/analysis/analysis.h"
+
+#include "models/analysis/attention.h"
+#include "models/analysis/frameworks.h"
+#include "models/analysis/jobs.h"
+#include "models/analysis/nodeload.h"
+
+namespace batchscope {
+
+bool Analysis::isSettled() const
+{
+    return link.isDown() || (link.state == LinkState::Live &&
+                             std::ranges::count(sources, SourceState::Loading, &Source::state) == 0);
+}
+
+std::optional<QString> Analysis::failure() const
+{
+    if (std::ranges::any_of(sources, [](const Source &one) { return one.coverage != Coverage::None; }))
+        return std::nullopt;
+    if (link.isDown())
+        return link.message;
+    // Discovery is open to every user, so its failure means that this is no API server, or we are no user.
+    const Source &discovery = source(sources::discovery);
+    return discovery.hasFailed() && isSettled() ? std::optional(discovery.detail) : std::nullopt;
+}
+
+Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Timestamp now)
+{
+    Analysis analysis{.at = now, .settings = settings, .sources = snapshot.sources};
+
+    std::vector<JobRow> jobs = topLevelJobs(snapshot);
+    QSet<QString> namespaces;
+    for (const JobRow &job : jobs)
+        namespaces.insert(job.record->namespaceName);
+    analysis.namespaces = namespaces.values();
+    analysis.namespaces.sort();
+    if (!settings.namespaces.isEmpty())
+        std::erase_if(jobs, [&](const JobRow &job) {
+            return !settings.namespaces.contains(job.record->namespaceName);
+        });
+    for (const JobRow &job : jobs)
+        ++analysis.jobTotals[job.state];
+
+    analysis.frameworks = summariseFrameworks(snapshot, jobs, settings.namespaces);
+    analysis.integrations = summariseIntegrations(snapshot, jobs, settings.namespaces);
+    analysis.jobs = {analysis.frameworks.coverage, std::move(jobs)};
+    analysis.nodes = nodeLoads(snapshot, settings.thresholds, now);
+    analysis.nodeTotals = sumNodes(analysis.nodes);
+    analysis.attention = needsAttention(analysis);
+    return analysis;
+}
+
+} // namespace batchscope

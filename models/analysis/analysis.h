@@ -1,0 +1,166 @@
+#pragma once
+
+#include "models/api/linkstatus.h"
+#include "models/cluster/records.h"
+#include "models/cluster/source.h"
+
+#include <numeric>
+
+/// What the window, `report` and `export` show. An empty optional is unknown, never zero.
+namespace batchscope {
+
+struct Snapshot;
+
+template <typename Row>
+struct Listing {
+    Coverage coverage = Coverage::None;
+    std::vector<Row> rows;
+};
+
+class StateCounts
+{
+public:
+    qint64 &operator[](JobState state) { return m_counts.at(size_t(state)); }
+    qint64 operator[](JobState state) const { return m_counts.at(size_t(state)); }
+    qint64 total() const { return std::accumulate(m_counts.begin(), m_counts.end(), qint64(0)); }
+    bool operator==(const StateCounts &) const = default;
+
+private:
+    std::array<qint64, allJobStates.size()> m_counts{};
+};
+
+/// A top-level job, with all that it owns folded in.
+struct JobRow {
+    std::shared_ptr<const JobRecord> record;
+    JobState state = JobState::Unknown;
+    QString queue;
+    std::optional<bool> managed; ///< Whether it has a Kueue Workload.
+    std::optional<qint64> gpusAsked;
+    std::optional<qint64> gpusHeld;
+};
+
+struct FrameworkRow {
+    const Framework *framework = nullptr;
+    SourceState source = SourceState::Loading;
+    std::optional<StateCounts> jobs;
+    std::optional<qint64> gpusHeld;
+
+    bool operator==(const FrameworkRow &) const = default;
+};
+
+struct IntegrationRow {
+    QString name;                         ///< Kueue's.
+    const Framework *framework = nullptr; ///< Null for a name that only Kueue's configuration knows.
+    std::optional<bool> enabled;
+    std::optional<bool> installed;
+    std::optional<qint64> managedJobs;
+    std::optional<qint64> unmanagedJobs;
+
+    QString label() const { return framework ? framework->name : plainLine(name); }
+    bool operator==(const IntegrationRow &) const = default;
+};
+
+/// In cores, bytes or devices.
+struct Gauge {
+    std::optional<double> allocatable;
+    std::optional<double> requested;
+    std::optional<double> used;
+
+    std::optional<double> usedPercent() const { return percentOf(used); }
+    std::optional<double> requestedPercent() const { return percentOf(requested); }
+
+private:
+    std::optional<double> percentOf(std::optional<double> amount) const;
+};
+
+enum class NodeLoad { Cold, Normal, Hot };
+QString keyOf(NodeLoad load);
+
+struct NodeRow {
+    std::shared_ptr<const NodeRecord> record;
+    Gauge cpu;
+    Gauge memory;
+    Gauge gpu;
+    std::optional<NodeLoad> load;
+
+    /// "Ready", "Not ready", "Ready, cordoned".
+    QString condition() const;
+};
+
+/// Sums over the nodes whose figures are known.
+struct NodeTotals {
+    Gauge cpu; ///< `allocatable` covers only the nodes that have a sample, as it does for memory.
+    Gauge memory;
+    Gauge gpu;
+    qsizetype sampled = 0;
+};
+
+/// The rows behind a figure: a page, and how to narrow it.
+struct Drilldown {
+    enum class Page { Jobs, Nodes, Sources };
+
+    Page page = Page::Jobs;
+    const Framework *framework = nullptr;
+    std::optional<JobState> state;
+    QString text;
+
+    bool operator==(const Drilldown &) const = default;
+};
+
+struct AttentionItem {
+    enum class Severity { Fault, Warning };
+
+    Severity severity = Severity::Warning;
+    QString title;
+    QString detail;
+    Drilldown drilldown;
+
+    bool operator==(const AttentionItem &) const = default;
+};
+
+struct LoadThresholds {
+    double hotPercent = 80;
+    double coldPercent = 20;
+};
+
+struct AnalysisSettings {
+    QStringList namespaces; ///< Narrows jobs, never nodes. Empty for all.
+    LoadThresholds thresholds;
+};
+
+/// Which cluster this is, for titles and captions.
+struct ContextLabel {
+    QString name;
+    bool isDemo = false;
+    bool skipsTlsVerification = false;
+};
+
+struct Analysis {
+    ContextLabel context;
+    LinkStatus link;
+    Timestamp at;
+    AnalysisSettings settings;
+    std::vector<Source> sources;
+
+    Listing<JobRow> jobs;
+    Listing<FrameworkRow> frameworks;
+    Listing<IntegrationRow> integrations;
+    Listing<NodeRow> nodes; ///< By name.
+    StateCounts jobTotals;
+    NodeTotals nodeTotals;
+    std::vector<AttentionItem> attention;
+    QStringList namespaces; ///< Those with jobs, whatever the filter.
+
+    const Source &source(QAnyStringView name) const { return findSource(sources, name); }
+    /// Whether every source has answered or failed.
+    bool isSettled() const;
+    /// Why nothing at all could be read.
+    std::optional<QString> failure() const;
+};
+
+using AnalysisPtr = std::shared_ptr<const Analysis>;
+
+/// Leaves `context` and `link` to the caller.
+Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Timestamp now);
+
+} // namespace batchscope

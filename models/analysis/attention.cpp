@@ -1,0 +1,94 @@
+#include "models/analysis/attention.h"
+
+#include "models/support/format.h"
+
+namespace batchscope {
+namespace {
+
+using Severity = AttentionItem::Severity;
+using Page = Drilldown::Page;
+
+void addSources(const Analysis &analysis, std::vector<AttentionItem> &items)
+{
+    for (const SourceState state : {SourceState::Unavailable, SourceState::LoginRequired, SourceState::Stale,
+                                    SourceState::Forbidden, SourceState::Partial}) {
+        QStringList names;
+        for (const Source &source : analysis.sources) {
+            if (source.state == state)
+                names.append(source.name);
+        }
+        if (names.isEmpty())
+            continue;
+        const bool byDesign = state == SourceState::Forbidden || state == SourceState::Partial;
+        items.push_back(
+            {byDesign ? Severity::Warning : Severity::Fault,
+             tr("%1: %2").arg(countOf(names.size(), "source", "sources"), labelOf(state).toLower()),
+             shortList(names),
+             {Page::Sources}});
+    }
+}
+
+void addNodes(const Analysis &analysis, std::vector<AttentionItem> &items)
+{
+    QStringList notReady;
+    QStringList hot;
+    for (const NodeRow &node : analysis.nodes.rows) {
+        if (node.record->ready == false)
+            notReady.append(node.record->name);
+        if (node.load == NodeLoad::Hot)
+            hot.append(node.record->name);
+    }
+    if (!notReady.isEmpty()) {
+        items.push_back({Severity::Fault,
+                         countOf(notReady.size(), "node is not ready", "nodes are not ready"),
+                         shortList(notReady),
+                         {.page = Page::Nodes, .text = u"is:not-ready"_s}});
+    }
+    if (!hot.isEmpty()) {
+        items.push_back({Severity::Warning,
+                         tr("%1 above %2 of CPU or memory")
+                             .arg(countOf(hot.size(), "node runs", "nodes run"),
+                                  formatPercent(analysis.settings.thresholds.hotPercent)),
+                         shortList(hot),
+                         {.page = Page::Nodes, .text = u"is:hot"_s}});
+    }
+}
+
+void addLongWaits(const Analysis &analysis, JobState state, std::vector<AttentionItem> &items)
+{
+    constexpr Duration longWait = 30min;
+    const JobRecord *oldest = nullptr;
+    qint64 count = 0;
+    for (const JobRow &job : analysis.jobs.rows) {
+        const std::optional<Timestamp> &created = job.record->created;
+        if (job.state != state || !created || analysis.at - *created < longWait)
+            continue;
+        ++count;
+        if (!oldest || std::tie(created, job.record->uid) < std::tie(oldest->created, oldest->uid))
+            oldest = job.record.get();
+    }
+    if (!oldest)
+        return;
+    items.push_back(
+        {Severity::Warning,
+         tr("%1 %2, over %3 after creation")
+             .arg(countOf(count, "job is", "jobs are"), labelOf(state).toLower(), formatAge(longWait)),
+         tr("The oldest is %1/%2, created %3 ago")
+             .arg(oldest->namespaceName, oldest->name, formatAge(analysis.at - *oldest->created)),
+         {.page = Page::Jobs, .state = state}});
+}
+
+} // namespace
+
+std::vector<AttentionItem> needsAttention(const Analysis &analysis)
+{
+    std::vector<AttentionItem> items;
+    addSources(analysis, items);
+    addNodes(analysis, items);
+    addLongWaits(analysis, JobState::Pending, items);
+    addLongWaits(analysis, JobState::Queued, items);
+    std::ranges::stable_sort(items, {}, &AttentionItem::severity);
+    return items;
+}
+
+} // namespace batchscope

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "models/analysis/analysis.h"
+#include "models/cluster/snapshot.h"
+
+/// Sums over jobs. `filter` names the namespaces that the jobs were narrowed to.
+namespace batchscope {
+
+/// A row for each installed kind, the busiest first.
+Listing<FrameworkRow> summariseFrameworks(const Snapshot &snapshot, const std::vector<JobRow> &jobs,
+                                          const QStringList &filter);
+
+/// A row for each integration that the catalogue knows or Kueue's configuration names.
+Listing<IntegrationRow> summariseIntegrations(const Snapshot &snapshot, const std::vector<JobRow> &jobs,
+                                              const QStringList &filter);
+
+} // namespace batchscope

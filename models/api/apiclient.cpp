@@ -1,0 +1,166 @@
+#include "models/api/apiclient.h"
+
+#include "models/api/exchange.h"
+#include "models/api/httprequest.h"
+#include "models/api/proxy.h"
+#include "models/api/tls.h"
+
+#include <QNetworkAccessManager>
+
+namespace batchscope {
+namespace {
+
+// A manager opens six connections at most. One stays free, for the probe or for a watch that is closing.
+constexpr long callsPerManager = 5;
+
+bool takesTurns(RequestKind kind)
+{
+    return kind == RequestKind::Ordinary || kind == RequestKind::Aggregated;
+}
+
+} // namespace
+
+ApiCall::ApiCall(ApiClient &client, ApiRequest request, ApiHandlers handlers)
+    : m_client(client), m_request(std::move(request)), m_handlers(std::move(handlers))
+{
+    m_client.m_calls.push_back(this);
+    m_client.m_dispatchSoon.start();
+}
+
+ApiCall::~ApiCall()
+{
+    std::erase(m_client.m_calls, this);
+    m_client.m_dispatchSoon.start();
+}
+
+ApiClient::ApiClient(Context context, PluginRun run, Clock clock)
+    : m_context(std::move(context)),
+      m_authenticator(m_context, std::move(run), std::move(clock)),
+      m_proxy(chooseProxy(m_context.cluster, QProcessEnvironment::systemEnvironment()))
+{
+    m_dispatchSoon.setSingleShot(true);
+    m_dispatchSoon.callOnTimeout(this, &ApiClient::dispatch);
+    connect(&m_authenticator, &Authenticator::changed, this, &ApiClient::dispatch);
+    connect(&m_authenticator, &Authenticator::pluginSpoke, this, &ApiClient::pluginSpoke);
+}
+
+ApiClient::~ApiClient() = default;
+
+std::unique_ptr<ApiCall> ApiClient::send(ApiRequest request, ApiHandlers handlers)
+{
+    return std::make_unique<ApiCall>(*this, std::move(request), std::move(handlers));
+}
+
+void ApiClient::dropConnections()
+{
+    m_managers.clear();
+}
+
+bool ApiClient::hasRoomFor(RequestKind kind) const
+{
+    return !takesTurns(kind) || std::ranges::count_if(m_calls, [](const ApiCall *call) {
+                                    return call->m_exchange && takesTurns(call->m_request.kind);
+                                }) < callsPerManager;
+}
+
+void ApiClient::dispatch()
+{
+    for (ApiCall *call : m_calls) {
+        const RequestKind kind = call->m_request.kind;
+        if (call->m_exchange || !hasRoomFor(kind))
+            continue;
+        const std::optional<Result<Credential>> credential = m_authenticator.credential(
+            kind == RequestKind::Probe ? Authenticator::Freshness::Any : Authenticator::Freshness::Current);
+        if (!credential)
+            continue;
+        const Result<void> ready =
+            credential->and_then([this](const Credential &one) { return prepareFor(one); });
+        if (!ready) {
+            // The handler may change the list, so the rest wait for the next round.
+            finish(*call, fail(ready.error()));
+            return;
+        }
+        start(*call, **credential);
+    }
+}
+
+Result<void> ApiClient::prepareFor(const Credential &credential)
+{
+    if (!m_proxy)
+        return fail(m_proxy.error());
+    if (m_tls && m_tlsCertificate == credential.certificatePem)
+        return {};
+    return checkImpersonation(m_context.impersonation)
+        .and_then([&] { return makeTlsConfiguration(m_context.cluster, credential); })
+        .map([&](const QSslConfiguration &tls) {
+            m_tls = tls;
+            m_tlsCertificate = credential.certificatePem;
+            dropConnections();
+        });
+}
+
+ApiClient::Manager ApiClient::managerFor(RequestKind kind)
+{
+    for (size_t i = kind == RequestKind::Watch ? 1 : 0;; ++i) {
+        while (m_managers.size() <= i) {
+            // Released from inside its own reply's signal, hence later; a child, in case there is no later.
+            const QPointer manager = new QNetworkAccessManager(this);
+            manager->setProxy(*m_proxy);
+            m_managers.emplace_back(manager.get(), [manager](QNetworkAccessManager *) {
+                if (manager)
+                    manager->deleteLater();
+            });
+        }
+        if (kind != RequestKind::Watch || m_managers[i].use_count() <= callsPerManager)
+            return m_managers[i];
+    }
+}
+
+void ApiClient::start(ApiCall &call, const Credential &credential)
+{
+    QNetworkRequest http = toHttpRequest(call.m_request, m_context, credential);
+    if (m_context.cluster.server.scheme() == u"https")
+        http.setSslConfiguration(*m_tls);
+
+    ApiHandlers handlers = call.m_handlers;
+    handlers.onDone = [this, &call, credential,
+                       generation = m_authenticator.generation()](Result<ApiResponse> result) {
+        const bool refused = !result && result.error().kind == ErrorKind::LoginRequired;
+        const bool renews = refused && call.m_request.kind != RequestKind::Aggregated;
+        if (renews && m_authenticator.noteRefused(generation, call.m_resent)) {
+            call.m_resent = true;
+            call.m_exchange.reset();
+            m_dispatchSoon.start();
+            return;
+        }
+        if (result) {
+            m_authenticator.noteAccepted(generation);
+        } else {
+            QString &message = result.error().message;
+            if (renews)
+                message = explainRefusal(m_context, credential);
+            else if (result.error().kind == ErrorKind::Unreachable)
+                message = QString(message + u' ' + certificateDateProblem(credential)).trimmed();
+            // A front may echo the request, headers and all.
+            message = redacted(message, {credential.token, credential.password, m_proxy->password(),
+                                         QString::fromLatin1(authorizationOf(credential)).section(u' ', 1)});
+        }
+        finish(call, std::move(result));
+    };
+    call.m_exchange = std::make_unique<Exchange>(managerFor(call.m_request.kind), http, call.m_request,
+                                                 m_context.cluster, std::move(handlers));
+}
+
+void ApiClient::finish(ApiCall &call, Result<ApiResponse> result)
+{
+    std::erase(m_calls, &call);
+    call.m_exchange.reset();
+    m_dispatchSoon.start();
+    const bool troubled = !result && (result.error().kind == ErrorKind::Unreachable ||
+                                      result.error().kind == ErrorKind::LoginRequired);
+    if (troubled && call.m_request.kind != RequestKind::Probe)
+        emit troubleSeen();
+    std::exchange(call.m_handlers.onDone, {})(result);
+}
+
+} // namespace batchscope

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "models/api/authenticator.h"
+#include "models/api/request.h"
+
+#include <QNetworkProxy>
+#include <QPointer>
+#include <QSslConfiguration>
+#include <QTimer>
+
+class QNetworkAccessManager;
+
+namespace batchscope {
+
+class ApiClient;
+class Exchange;
+
+/// A request from the moment it is asked for. Destroying it cancels it, and no handler runs after that.
+class ApiCall
+{
+public:
+    ApiCall(ApiClient &client, ApiRequest request, ApiHandlers handlers);
+    ~ApiCall();
+    Q_DISABLE_COPY_MOVE(ApiCall)
+
+private:
+    friend class ApiClient;
+
+    ApiClient &m_client;
+    ApiRequest m_request;
+    ApiHandlers m_handlers;
+    std::unique_ptr<Exchange> m_exchange;
+    bool m_resent = false;
+};
+
+/// Talks to one context's API server, on one thread. It shares no connection with any other client,
+/// because Qt reuses a connection whatever certificate the next request names. Outlives its calls.
+class ApiClient : public QObject
+{
+    Q_OBJECT
+
+public:
+    ApiClient(Context context, PluginRun run, Clock clock);
+    ~ApiClient() override;
+
+    /// No handler runs before this returns.
+    [[nodiscard]] std::unique_ptr<ApiCall> send(ApiRequest request, ApiHandlers handlers);
+
+    /// Later requests open new connections: after a timeout, Qt would keep using the dead one.
+    void dropConnections();
+
+    const Context &context() const { return m_context; }
+
+signals:
+    /// A request could not reach the server, or could not sign in.
+    void troubleSeen();
+    void pluginSpoke(const QString &text);
+
+private:
+    friend class ApiCall;
+    using Manager = std::shared_ptr<QNetworkAccessManager>;
+
+    void dispatch();
+    bool hasRoomFor(RequestKind kind) const;
+    Result<void> prepareFor(const Credential &credential);
+    Manager managerFor(RequestKind kind);
+    void start(ApiCall &call, const Credential &credential);
+    void finish(ApiCall &call, Result<ApiResponse> result);
+
+    Context m_context;
+    Authenticator m_authenticator;
+    Result<QNetworkProxy> m_proxy;
+    std::optional<QSslConfiguration> m_tls;
+    QByteArray m_tlsCertificate;
+    std::vector<Manager> m_managers; ///< The first is for short requests, the others for watches.
+    std::vector<ApiCall *> m_calls;
+    QTimer m_dispatchSoon;
+};
+
+} // namespace batchscope

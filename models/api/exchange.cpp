@@ -1,0 +1,117 @@
+#include "models/api/exchange.h"
+
+#include "models/api/failures.h"
+#include "models/support/format.h"
+#include "models/support/limits.h"
+
+#include <QThread>
+
+namespace batchscope {
+namespace {
+
+constexpr qsizetype chunkBytes = qsizetype(256) * 1024;
+constexpr qsizetype errorBodyBytes = qsizetype(16) * 1024;
+
+} // namespace
+
+Exchange::Exchange(std::shared_ptr<QNetworkAccessManager> manager, const QNetworkRequest &http,
+                   const ApiRequest &request, Cluster cluster, ApiHandlers handlers)
+    : m_manager(std::move(manager)),
+      m_reply(m_manager->get(http)),
+      m_cluster(std::move(cluster)),
+      m_handlers(std::move(handlers)),
+      m_longestSilence(request.longestSilence)
+{
+    // Without a bound, Qt would take in a fast server's whole answer while we decode its start.
+    m_reply->setReadBufferSize(4 * limits::mebibyte);
+
+    connect(m_reply, &QNetworkReply::sslErrors, this, [this](const auto &errors) { m_tlsErrors = errors; });
+    connect(m_reply, &QNetworkReply::metaDataChanged, this, &Exchange::noteOpened);
+    connect(m_reply, &QNetworkReply::readyRead, this, [this] {
+        if (const Result<void> taken = drain(); !taken)
+            finish(fail(taken.error()));
+    });
+    connect(m_reply, &QNetworkReply::finished, this, [this] { finish(outcome()); });
+
+    m_silence.setSingleShot(true);
+    m_silence.start(request.answerWithin);
+    m_silence.callOnTimeout(this, [this] {
+        finish(fail(ErrorKind::Unreachable,
+                    tr("%1 did not answer within %2.")
+                        .arg(m_cluster.server.toString(), formatAge(m_silence.intervalAsDuration()))));
+    });
+}
+
+Exchange::~Exchange()
+{
+    m_reply->disconnect(this);
+    m_reply->abort();
+    m_reply->deleteLater();
+}
+
+int Exchange::status() const
+{
+    return m_reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
+}
+
+void Exchange::noteOpened()
+{
+    if (!isSuccess() || std::exchange(m_opened, true))
+        return;
+    m_silence.start(m_longestSilence);
+    if (m_handlers.onOpened)
+        m_handlers.onOpened();
+}
+
+Result<void> Exchange::drain()
+{
+    while (m_reply->isOpen() && !QThread::currentThread()->isInterruptionRequested()) {
+        const QByteArray chunk = m_reply->read(chunkBytes);
+        if (chunk.isEmpty())
+            break;
+        if (isSuccess() && m_handlers.onData) {
+            if (Result<void> taken = m_handlers.onData(viewOf(chunk)); !taken)
+                return taken;
+            continue;
+        }
+        m_body += chunk;
+        if (!isSuccess() && m_body.size() > errorBodyBytes)
+            return fail(
+                httpFailure(status(), m_body.first(errorBodyBytes), m_reply->rawHeader("Retry-After")));
+        if (m_body.size() > limits::replyBytes)
+            return fail(tr("The server's answer is larger than the limit of %1.")
+                            .arg(formatBytes(limits::replyBytes)));
+    }
+    m_silence.start();
+    return {};
+}
+
+Result<ApiResponse> Exchange::outcome()
+{
+    constexpr int notModified = 304;
+    if (const Result<void> taken = drain(); !taken)
+        return fail(taken.error());
+    if (status() == notModified)
+        return ApiResponse{.notModified = true};
+    const bool proxyRefused = m_reply->error() == QNetworkReply::ProxyAuthenticationRequiredError;
+    if (status() != 0 && !isSuccess() && !proxyRefused)
+        return fail(httpFailure(status(), m_body, m_reply->rawHeader("Retry-After")));
+    // A cut connection, or a failed decompression, comes with status 200 and half a body.
+    if (m_reply->error() != QNetworkReply::NoError)
+        return fail(transportFailure(*m_reply, m_tlsErrors, m_cluster, m_manager->proxy()));
+
+    const QByteArray date = m_reply->rawHeader("Date").replace("GMT", "+0000");
+    const QDateTime serverTime = QDateTime::fromString(QString::fromLatin1(date), Qt::RFC2822Date);
+    return ApiResponse{false, m_body, m_reply->rawHeader("ETag"),
+                       serverTime.isValid() ? std::optional(toTimestamp(serverTime)) : std::nullopt};
+}
+
+void Exchange::finish(const Result<ApiResponse> &result)
+{
+    m_reply->disconnect(this);
+    m_silence.stop();
+    // The handler destroys this object, so it runs from a copy and nothing follows it.
+    std::exchange(m_handlers.onDone, {})(result);
+}
+
+} // namespace batchscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "models/api/request.h"
+#include "models/kubeconfig/context.h"
+
+#include <QNetworkAccessManager>
+#include <QNetworkReply>
+#include <QTimer>
+
+namespace batchscope {
+
+/// One HTTP request on the wire: its reply, its timers and its limits. Destroying it aborts the request.
+class Exchange : public QObject
+{
+    Q_OBJECT
+
+public:
+    Exchange(std::shared_ptr<QNetworkAccessManager> manager, const QNetworkRequest &http,
+             const ApiRequest &request, Cluster cluster, ApiHandlers handlers);
+    ~Exchange() override;
+
+private:
+    int status() const;
+    bool isSuccess() const { return status() >= 200 && status() < 300; }
+    void noteOpened();
+    Result<void> drain();
+    Result<ApiResponse> outcome();
+    void finish(const Result<ApiResponse> &result);
+
+    std::shared_ptr<QNetworkAccessManager> m_manager;
+    QNetworkReply *m_reply;
+    Cluster m_cluster;
+    ApiHandlers m_handlers;
+    Duration m_longestSilence;
+    QTimer m_silence;
+    QByteArray m_body;
+    QList<QSslError> m_tlsErrors;
+    bool m_opened = false;
+};
+
+} // namespace batchscope

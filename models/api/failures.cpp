@@ -1,0 +1,114 @@
+#include "models/api/failures.h"
+
+#include <QRegularExpression>
+
+namespace batchscope {
+namespace {
+
+constexpr qsizetype longestQuote = 400;
+
+ErrorKind kindOf(qint64 status)
+{
+    switch (status) {
+    case 401:
+        return ErrorKind::LoginRequired;
+    case 403:
+        return ErrorKind::Forbidden;
+    case 404:
+        return ErrorKind::NotFound;
+    case 405:
+        return ErrorKind::Unsupported;
+    case 410:
+        return ErrorKind::Expired;
+    case 429:
+        return ErrorKind::Throttled;
+    default:
+        return status >= 500 ? ErrorKind::Unavailable : ErrorKind::Invalid;
+    }
+}
+
+Error describe(qint64 status, const QString &text)
+{
+    QString quote = plainLine(text, longestQuote);
+    if (quote.endsWith(u'.'))
+        quote.chop(1);
+    const QString code = QString::number(status);
+    return {kindOf(status), quote.isEmpty() ? tr("The server answered %1.").arg(code)
+                                            : tr("The server answered %1: %2.").arg(code, quote)};
+}
+
+QString readableText(const QByteArray &body)
+{
+    JsonParser parser;
+    if (const Result<JsonValue> status = parser.parse(viewOf(body)); status && (*status)["message"].exists())
+        return (*status)["message"].string();
+
+    static const QRegularExpression markup(uR"(<(head|style|script)\b.*?</\1>|<[^<>]*>)"_s,
+                                           QRegularExpression::CaseInsensitiveOption |
+                                               QRegularExpression::DotMatchesEverythingOption);
+    QString text = QString::fromUtf8(body).trimmed();
+    return text.startsWith(u'<') ? text.replace(markup, u" "_s).simplified() : text;
+}
+
+std::chrono::seconds parseRetryAfter(const QByteArray &header)
+{
+    constexpr qint64 longest = 60;
+    return std::chrono::seconds(std::clamp(header.toLongLong(), qint64(0), longest));
+}
+
+QString certificateAdvice(const QList<QSslError> &errors, const Cluster &cluster)
+{
+    const auto isAboutName = [](const QSslError &error) {
+        return error.error() == QSslError::HostNameMismatch;
+    };
+    if (std::ranges::all_of(errors, isAboutName)) {
+        return tr("it is not for the name \"%1\". Check the server, or set tls-server-name")
+            .arg(cluster.tlsServerName.isEmpty() ? cluster.server.host() : cluster.tlsServerName);
+    }
+    return tr("%1. Check the cluster's certificate-authority")
+        .arg(std::ranges::find_if_not(errors, isAboutName)->errorString());
+}
+
+} // namespace
+
+Error httpFailure(int status, const QByteArray &body, const QByteArray &retryAfter)
+{
+    if (status >= 300 && status < 400) {
+        return {ErrorKind::Invalid,
+                tr("The server answered %1, a redirect, which is not followed with credentials. Put the API "
+                   "server's own address in the kubeconfig.")
+                    .arg(status)};
+    }
+    Error error = describe(status, readableText(body));
+    error.retryAfter = parseRetryAfter(retryAfter);
+    return error;
+}
+
+Error statusFailure(const JsonValue &status)
+{
+    constexpr qint64 internalError = 500;
+    Error error = describe(status["code"].integer().value_or(internalError), status["message"].string());
+    // The server is behind the version that we hold, as after a restore: only a new list helps.
+    if (error.message.contains(u"Too large resource version"))
+        error.kind = ErrorKind::Expired;
+    return error;
+}
+
+Error transportFailure(const QNetworkReply &reply, const QList<QSslError> &tlsErrors, const Cluster &cluster,
+                       const QNetworkProxy &proxy)
+{
+    const QString server = cluster.server.toString();
+    if (!tlsErrors.isEmpty()) {
+        return {ErrorKind::Unreachable, tr("The certificate of %1 is not trusted: %2.")
+                                            .arg(server, certificateAdvice(tlsErrors, cluster))};
+    }
+    const QString cause = reply.error() == QNetworkReply::ProxyAuthenticationRequiredError
+                              ? tr("the proxy wants a password, or refused the one given")
+                              : plainLine(reply.errorString(), longestQuote);
+    if (proxy.type() == QNetworkProxy::NoProxy)
+        return {ErrorKind::Unreachable, tr("Cannot reach %1: %2.").arg(server, cause)};
+    return {ErrorKind::Unreachable, tr("Cannot reach %1 through the proxy %2:%3: %4.")
+                                        .arg(server, proxy.hostName(), QString::number(proxy.port()), cause)};
+}
+
+} // namespace batchscope

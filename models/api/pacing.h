@@ -1,0 +1,33 @@
+#pragma once
+
+#include "models/support/clock.h"
+
+namespace batchscope {
+
+enum class Following { Once, Continuously };
+
+/// How often we ask, and how long we wait. Tests shorten these.
+struct Pacing {
+    /// Together under 15 s: the longest that a lost server goes unnoticed.
+    Duration probeEvery = 4s;
+    Duration probeTimeout = 8s;
+
+    Duration firstRetry = 500ms;
+    Duration longestRetry = 15s;
+    Duration forbiddenRetry = 1min;
+
+    /// A watch is renewed after one to one and a half times this, which bounds a silently dead one.
+    std::chrono::seconds watchLength = 1min;
+    /// A watch that lasts this long, or brings an event, has proved itself.
+    Duration watchProof = 1s;
+
+    Duration listPollEvery = 10s;
+    Duration discoveryEvery = 10s;
+    Duration metricsEvery = 15s;
+    Duration configurationEvery = 1min;
+    Duration publishEvery = 250ms;
+
+    int pageSize = 1000;
+};
+
+} // namespace batchscope

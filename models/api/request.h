@@ -1,0 +1,50 @@
+#pragma once
+
+#include "models/support/clock.h"
+#include "models/support/result.h"
+
+#include <QByteArray>
+#include <QList>
+
+#include <functional>
+
+namespace batchscope {
+
+enum class RequestKind {
+    Ordinary, ///< Waits its turn among a few at a time.
+    Watch,    ///< Stays open, on a connection apart.
+    Probe,    ///< Goes at once, with whatever credential we have.
+    /// Goes to an extension server, whose 401 says nothing about our credential.
+    Aggregated,
+};
+
+/// A GET. Batchscope sends nothing else.
+struct ApiRequest {
+    QString path; ///< Percent-encoded, from the server's root.
+    QList<std::pair<QString, QString>> query;
+    RequestKind kind = RequestKind::Ordinary;
+    QByteArray accept = "application/json";
+    QByteArray ifNoneMatch;
+    Duration answerWithin = 30s;
+    Duration longestSilence = 30s; ///< Once the answer has begun.
+};
+
+struct ApiResponse {
+    bool notModified = false;
+    QByteArray body; ///< Empty if it went to `onData`.
+    QByteArray etag;
+    std::optional<Timestamp> serverTime;
+};
+
+/// Only `onDone` may destroy the call.
+struct ApiHandlers {
+    std::function<void(const Result<ApiResponse> &)> onDone;
+    /// Takes a successful answer's body as it arrives. An error ends the call with that error.
+    std::function<Result<void>(std::string_view)> onData;
+    std::function<void()> onOpened;
+};
+
+/// One segment of a path.
+QString encodeSegment(const QString &name);
+
+} // namespace batchscope

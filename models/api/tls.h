@@ -1,0 +1,12 @@
+#pragma once
+
+#include "models/credentials/execplugin.h"
+
+#include <QSslConfiguration>
+
+namespace batchscope {
+
+/// Whom to trust, and the client certificate if the credential has one.
+Result<QSslConfiguration> makeTlsConfiguration(const Cluster &cluster, const Credential &credential);
+
+} // namespace batchscope

@@ -1,0 +1,104 @@
+#pragma once
+
+#include "models/api/apiclient.h"
+#include "models/api/backoff.h"
+#include "models/api/jsoncodec.h"
+#include "models/api/pacing.h"
+#include "models/api/resource.h"
+
+namespace batchscope {
+
+/// Objects that did not look as their kind should.
+struct ShapeProblems {
+    qsizetype leftOut = 0; ///< Not even their names could be read.
+    qsizetype kept = 0;    ///< Shown, with what could not be read as unknown.
+    QString example;
+};
+
+/// Where a watcher puts the objects of one resource, in one namespace or in all.
+class ObjectSink
+{
+public:
+    virtual ~ObjectSink() = default;
+
+    /// A list fills a side buffer and is swapped in whole, so nobody sees half of it.
+    virtual void beginList() = 0;
+    virtual void addListed(const JsonValue &object) = 0;
+    virtual void commitList() = 0;
+
+    virtual void change(const JsonValue &object) = 0;
+    virtual void remove(const JsonValue &object) = 0;
+
+    virtual ShapeProblems problems() const = 0;
+};
+
+/// How one reader of the API is doing.
+struct ReadStatus {
+    bool hasData = false;
+    /// When the data was last known to be right. Nothing while a watch keeps it so.
+    std::optional<Timestamp> readAt;
+    /// Why it has no data, or old data. Nothing while it loads or is well.
+    std::optional<Error> error;
+    bool pollsInsteadOfWatching = false;
+};
+
+/// What the readers of one context share. Outlives them.
+struct ReadEnvironment {
+    ApiClient &client;
+    Pacing pacing;
+    Clock clock;
+    Following following = Following::Continuously;
+};
+
+/// Keeps a sink equal to a collection on the server: lists it in pages, then watches from the list's
+/// version, or polls where it may not watch. Starts paused.
+class Watcher : public QObject
+{
+    Q_OBJECT
+
+public:
+    Watcher(const ReadEnvironment &environment, Resource resource, QString inNamespace,
+            std::unique_ptr<ObjectSink> sink);
+
+    /// Sends nothing more until `resume`. `lastContact` is when the server last answered at all.
+    void pause(const Error &reason, std::optional<Timestamp> lastContact);
+    void resume();
+
+    const ReadStatus &status() const { return m_status; }
+    ShapeProblems problems() const { return m_sink->problems(); }
+    const QString &inNamespace() const { return m_namespace; }
+    /// Takes this watcher's objects out of the sink.
+    void discardData();
+
+signals:
+    /// The data or the status changed. A receiver must not destroy the watcher in the call.
+    void changed();
+
+private:
+    void step();
+    void requestPage(const QString &continueToken);
+    void finishPage(const Result<ListMetadata> &page);
+    void watch();
+    void applyEvent(EventType type, const JsonValue &object);
+    void noteWatchProved();
+    void finishWatch(const Result<ApiResponse> &outcome);
+    void retryAfter(const Error &error);
+
+    const ReadEnvironment &m_environment;
+    Resource m_resource;
+    QString m_namespace;
+    std::unique_ptr<ObjectSink> m_sink;
+
+    ReadStatus m_status;
+    QString m_version; ///< Where a watch would start. Empty when the next step is a list.
+    qsizetype m_listed = 0;
+    int m_pollsUntilWatch = 0;
+    bool m_watchProved = false;
+    bool m_everHadData = false;
+    Backoff m_backoff;
+    QTimer m_nextStep;
+    QTimer m_proof;
+    std::unique_ptr<ApiCall> m_call;
+};
+
+} // namespace batchscope

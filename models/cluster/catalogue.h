@@ -1,0 +1,69 @@
+#pragma once
+
+#include "models/api/resource.h"
+#include "models/cluster/fieldpath.h"
+#include "models/cluster/jobstate.h"
+
+#include <variant>
+
+namespace batchscope {
+
+struct FieldTest {
+    FieldPath path;
+    /// A flag that must have this value, or text that must be one of these.
+    std::variant<bool, std::vector<std::string>> expected;
+};
+
+/// Holds when all that it names holds.
+struct StateRule {
+    JobState state = JobState::Unknown;
+    std::string condition; ///< A type in status.conditions, with status True.
+    FieldPath positive;    ///< Some number here is above zero.
+    std::vector<FieldTest> tests;
+};
+
+struct CountFactor {
+    FieldPath path;
+    qint64 whenAbsent = 1;
+    qint64 atLeast = 0;
+    FieldPath atMost;
+};
+
+/// At each value of `each`: the pod template there, times the product of the factors.
+struct PodSetRule {
+    FieldPath each;
+    FieldPath podTemplate;
+    std::vector<CountFactor> count;
+};
+
+/// All that Batchscope knows about one kind of job.
+struct Framework {
+    size_t index = 0; ///< Its place in the catalogue.
+    QString name;
+    std::string kind;
+    QString group;
+    QString plural;
+    QStringList preferredVersions;
+    bool builtIn = false; ///< Served by every cluster, at its first version.
+    QString kueueName;
+    std::string podLabel;
+    FieldPath podLabelValue; ///< Where the label's value is, if it is not the job's name.
+    FieldPath queue;
+    std::vector<StateRule> states; ///< The first that holds wins; with none, the job is pending.
+    std::vector<PodSetRule> pods;  ///< Empty where the templates are not in the object.
+
+    bool isCounted() const { return !states.empty(); }
+    QString resourceName() const { return Resource{group, plural}.name(); }
+};
+
+struct Catalogue {
+    std::vector<Framework> frameworks;
+
+    static Result<Catalogue> parse(const QByteArray &yaml);
+    /// The one in resources/. It lasts as long as the program, so records may point into it.
+    static const Catalogue &builtIn();
+
+    const Framework *findKind(std::string_view apiVersion, std::string_view kind) const;
+};
+
+} // namespace batchscope

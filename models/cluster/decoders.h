@@ -1,0 +1,37 @@
+#pragma once
+
+#include "models/cluster/records.h"
+
+#include <QSet>
+
+namespace batchscope {
+
+/// Empty if the object has no name.
+Uid uidOf(const JsonValue &object);
+
+/// Turns objects into records. A field of the wrong type reads as unknown, and sets the record's `problem`.
+class Decoder
+{
+public:
+    explicit Decoder(const Catalogue &catalogue);
+
+    /// One decoder serves every kind of job; the framework says where to look.
+    JobRecord job(const JsonValue &object, const Framework &framework);
+    PodRecord pod(const JsonValue &object);
+    NodeRecord node(const JsonValue &object);
+    WorkloadRecord workload(const JsonValue &object);
+    PodGroupRecord podGroup(const JsonValue &object);
+
+private:
+    /// Fills in the identity, and returns the object with its problems going there.
+    JsonValue identify(const JsonValue &object, Identity &identity);
+    Owner ownerOf(const JsonValue &metadata) const;
+    /// For text that many records repeat, such as a namespace.
+    QString shared(const JsonValue &value);
+
+    const Catalogue &m_catalogue;
+    std::vector<std::string> m_podLabels;
+    QSet<QString> m_texts;
+};
+
+} // namespace batchscope

@@ -1,0 +1,32 @@
+#include "models/cluster/jobstate.h"
+
+#include "models/support/text.h"
+
+namespace batchscope {
+namespace {
+
+constexpr std::array words{QT_TR_NOOP("Queued"),  QT_TR_NOOP("Suspended"),  QT_TR_NOOP("Pending"),
+                           QT_TR_NOOP("Running"), QT_TR_NOOP("Restarting"), QT_TR_NOOP("Succeeded"),
+                           QT_TR_NOOP("Failed"),  QT_TR_NOOP("Unknown")};
+static_assert(words.size() == allJobStates.size());
+
+} // namespace
+
+QString keyOf(JobState state)
+{
+    return QString::fromLatin1(words.at(size_t(state))).toLower();
+}
+
+std::optional<JobState> jobStateFromKey(const QString &key)
+{
+    const auto *found =
+        std::ranges::find_if(allJobStates, [&](JobState state) { return keyOf(state) == key; });
+    return found == allJobStates.end() ? std::nullopt : std::optional(*found);
+}
+
+QString labelOf(JobState state)
+{
+    return tr(words.at(size_t(state)));
+}
+
+} // namespace batchscope

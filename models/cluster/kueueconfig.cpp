@@ -1,0 +1,100 @@
+#include "models/cluster/kueueconfig.h"
+
+#include "models/support/yaml.h"
+
+#include <QDir>
+
+namespace batchscope {
+namespace {
+
+JsonValue named(const JsonValue &list, std::string_view name)
+{
+    const std::vector<JsonValue> items = list.items();
+    const auto found =
+        std::ranges::find_if(items, [&](const JsonValue &item) { return item["name"].text() == name; });
+    return found == items.end() ? JsonValue() : *found;
+}
+
+QString configFlag(const JsonValue &container)
+{
+    QStringList words;
+    for (const std::string_view field : {"command", "args"}) {
+        for (const JsonValue &word : container[field].items())
+            words.append(word.string());
+    }
+    QString path;
+    for (qsizetype i = 0; i < words.size(); ++i) {
+        const QString flag = words[i].section(u'=', 0, 0);
+        if (flag == u"--config" || flag == u"-config")
+            path = words[i].contains(u'=') ? words[i].section(u'=', 1) : words.value(i + 1);
+    }
+    return path;
+}
+
+struct MountedFile {
+    std::string_view volume;
+    QString pathInVolume;
+};
+
+std::optional<MountedFile> findMount(const JsonValue &container, const QString &file)
+{
+    std::optional<MountedFile> best;
+    qsizetype bestLength = -1;
+    for (const JsonValue &mount : container["volumeMounts"].items()) {
+        const QString at = QDir::cleanPath(mount["mountPath"].string());
+        if ((file != at && !file.startsWith(at + u'/')) || at.size() < bestLength)
+            continue;
+        const QString inVolume = mount["subPath"].string() + file.sliced(at.size());
+        best = {mount["name"].text(), inVolume.startsWith(u'/') ? inVolume.sliced(1) : inVolume};
+        bestLength = at.size();
+    }
+    return best;
+}
+
+} // namespace
+
+Result<KueueConfigLocation> locateKueueConfig(const JsonValue &deployment)
+{
+    KueueConfigLocation location{deployment["metadata"]["namespace"].string(),
+                                 deployment["metadata"]["name"].string()};
+    const JsonValue pod = deployment["spec"]["template"]["spec"];
+    JsonValue manager = named(pod["containers"], "manager");
+    if (const std::vector<JsonValue> containers = pod["containers"].items();
+        !manager.exists() && !containers.empty())
+        manager = containers.front();
+
+    const QString file = configFlag(manager);
+    if (file.isEmpty())
+        return location;
+    // The image's working directory is the root.
+    const std::optional<MountedFile> mount =
+        findMount(manager, QDir::cleanPath(QDir::root().absoluteFilePath(file)));
+    const JsonValue configMap = mount ? named(pod["volumes"], mount->volume)["configMap"] : JsonValue();
+    if (!mount || !configMap.exists()) {
+        return fail(tr("The Deployment %1/%2 reads %3, which no ConfigMap provides.")
+                        .arg(location.namespaceName, location.deployment, plainLine(file)));
+    }
+
+    location.configMap = configMap["name"].string();
+    location.key = mount->pathInVolume;
+    for (const JsonValue &item : configMap["items"].items()) {
+        if (item["path"].string() == mount->pathInVolume)
+            location.key = item["key"].string();
+    }
+    return location;
+}
+
+Result<QStringList> parseKueueFrameworks(const QByteArray &yaml)
+{
+    return parseYaml(yaml).and_then([](const YamlNode::Pointer &document) -> Result<QStringList> {
+        std::optional<Error> problem;
+        const YamlValue listed = YamlValue(document, &problem)[u"integrations"][u"frameworks"];
+        QStringList frameworks = listed.exists() ? listed.strings() : QStringList{u"batch/job"_s};
+        if (problem)
+            return fail(*problem);
+        frameworks.removeDuplicates();
+        return frameworks;
+    });
+}
+
+} // namespace batchscope

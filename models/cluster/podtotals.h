@@ -1,0 +1,25 @@
+#pragma once
+
+#include "models/cluster/records.h"
+
+#include <QHash>
+
+namespace batchscope {
+
+struct PodSum {
+    int pods = 0;
+    int running = 0;
+    int unreadable = 0; ///< Pods whose requests are unknown, which makes the sum unknown.
+    Resources held;     ///< By pods that are bound to a node.
+};
+
+/// Sums over the pods that have not ended, per node and per job.
+struct PodTotals {
+    QHash<QString, PodSum> byNode;
+    QHash<PodLineage, PodSum> byLineage;
+
+    /// `sign` is +1 as a record arrives and -1 as it leaves.
+    void count(const PodRecord &pod, int sign);
+};
+
+} // namespace batchscope

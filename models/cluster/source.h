@@ -1,0 +1,56 @@
+#pragma once
+
+#include "models/support/clock.h"
+#include "models/support/text.h"
+
+namespace batchscope {
+
+enum class SourceState { Loading, Ok, Partial, Absent, Forbidden, LoginRequired, Unavailable, Stale };
+
+/// The word in reports.
+QString keyOf(SourceState state);
+/// The word in the window.
+QString labelOf(SourceState state);
+
+/// How much of something is known.
+enum class Coverage { None, Some, All };
+
+/// One thing that we read from a cluster, and how that is going.
+struct Source {
+    QString name;
+    QString purpose; ///< What would be missing without it.
+    SourceState state = SourceState::Loading;
+    QString detail;
+    QString fix;
+    /// When its data was last known to be right. Nothing without data, or while a watch keeps it right.
+    std::optional<Timestamp> readAt;
+    Coverage coverage = Coverage::None;
+    QStringList namespaces; ///< Those that were read, when the coverage is Some.
+    qsizetype misshapen = 0;
+    bool lacksObjects = false; ///< Some could not be read at all.
+
+    /// Something that is not installed is known to have no objects.
+    bool knows(const QString &inNamespace) const;
+    /// Within these namespaces; with none, within the cluster.
+    Coverage coverageOf(const QStringList &filter) const;
+    bool hasFailed() const
+    {
+        return state != SourceState::Ok && state != SourceState::Absent && state != SourceState::Loading;
+    }
+    bool operator==(const Source &) const = default;
+};
+
+namespace sources {
+constexpr auto discovery = "discovery"_L1;
+constexpr auto nodes = "nodes"_L1;
+constexpr auto pods = "pods"_L1;
+constexpr auto nodeMetrics = "nodes.metrics.k8s.io"_L1;
+constexpr auto workloads = "workloads.kueue.x-k8s.io"_L1;
+constexpr auto podGroups = "podgroups.scheduling.volcano.sh"_L1;
+constexpr auto kueueConfiguration = "kueue-configuration"_L1;
+} // namespace sources
+
+/// The source of that name, or one that is still loading.
+const Source &findSource(const std::vector<Source> &all, QAnyStringView name);
+
+} // namespace batchscope

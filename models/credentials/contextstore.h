@@ -1,0 +1,52 @@
+#pragma once
+
+#include "models/credentials/keychain.h"
+#include "models/kubeconfig/context.h"
+#include "models/support/storedfile.h"
+
+#include <vector>
+
+namespace batchscope {
+
+/// What contexts.json knows of an imported context. Holds no secret.
+struct StoredContext {
+    QString name;
+    QString sourceFile;
+    QString sourceName; ///< Its name in that file.
+    Cluster cluster;
+
+    bool cameFrom(const Context &context) const;
+    bool operator==(const StoredContext &) const = default;
+};
+
+/// Imported contexts: a keychain entry for each, and a list of them in contexts.json.
+/// The entry names its own server and CA, so no edit of a file can point its secret elsewhere.
+///
+/// All but `list` block on the keychain; see Keychain for which threads may do that.
+class ContextStore
+{
+public:
+    explicit ContextStore(const QString &folder = configFolder(), Keychain keychain = Keychain());
+
+    const QString &indexPath() const { return m_index.path(); }
+    ContextStore withKeychain(Keychain keychain) const;
+
+    Result<std::vector<StoredContext>> list() const;
+
+    /// From the keychain alone.
+    Result<Context> read(const QString &name) const;
+    /// Returns the name it is kept under, which differs when another context has its own.
+    Result<QString> add(const Context &context) const;
+    /// Takes over the secrets that `current` has. Removes none, and takes over no new command.
+    Result<void> refresh(const QString &name, const Context &current) const;
+    Result<void> forget(const QString &name) const;
+
+private:
+    Result<void> write(const QString &name, const Context &context) const;
+    Result<void> setListing(const QString &name, const std::optional<StoredContext> &listing) const;
+
+    StoredFile m_index;
+    Keychain m_keychain;
+};
+
+} // namespace batchscope

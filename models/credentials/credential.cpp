@@ -1,0 +1,103 @@
+#include "models/credentials/credential.h"
+
+#include "models/kubeconfig/entries.h"
+#include "models/support/format.h"
+#include "models/support/json.h"
+
+#include <QSslCertificate>
+
+namespace batchscope {
+namespace {
+
+std::optional<Timestamp> expiryOfJwt(const QString &token)
+{
+    const QByteArray claims =
+        QByteArray::fromBase64(token.section(u'.', 1, 1).toLatin1(), QByteArray::Base64UrlEncoding);
+    JsonParser parser;
+    const std::optional<qint64> seconds = parser.parse(viewOf(claims)).value_or(JsonValue())["exp"].integer();
+    constexpr qint64 year9999 = 253'370'764'800;
+    if (!seconds || *seconds < 0 || *seconds > year9999)
+        return std::nullopt;
+    return Timestamp(std::chrono::seconds(*seconds));
+}
+
+Result<Credential> fromFiles(User user)
+{
+    if (const Result<void> read = readUserFiles(user); !read)
+        return fail(ErrorKind::LoginRequired, read.error().message);
+    Credential credential{user.token, user.username, user.password, user.certificatePem, user.keyPem};
+    if (!credential.token.isEmpty() || user.oidcIdToken.isEmpty())
+        return credential;
+
+    credential.token = user.oidcIdToken;
+    credential.expires = expiryOfJwt(user.oidcIdToken);
+    // Refreshing it here would spend the refresh token, and so could log kubectl out.
+    if (credential.expires && *credential.expires <= systemNow()) {
+        return fail(ErrorKind::LoginRequired,
+                    tr("The OIDC ID token expired on %1. Run kubectl once to renew it, or use kubelogin.")
+                        .arg(formatTime(*credential.expires)));
+    }
+    return credential;
+}
+
+} // namespace
+
+Result<Credential> obtainCredential(const Context &context, const PluginRun &run)
+{
+    // As in kubectl, nothing secret travels without TLS.
+    if (context.cluster.server.scheme() != u"https")
+        return Credential{};
+    Result<Credential> credential = context.user.usesPlugin()
+                                        ? runExecPlugin(*context.user.exec, context.cluster, run)
+                                        : fromFiles(context.user);
+    if (credential &&
+        std::ranges::any_of(std::as_const(credential->token), [](QChar c) { return c < u' '; })) {
+        return fail(ErrorKind::LoginRequired,
+                    tr("The token of \"%1\" has a line break or another control character in it.")
+                        .arg(context.userName));
+    }
+    return credential;
+}
+
+QByteArray authorizationOf(const Credential &credential)
+{
+    if (!credential.token.isEmpty())
+        return "Bearer " + credential.token.toUtf8();
+    if (!credential.username.isEmpty())
+        return "Basic " + QString(credential.username + u':' + credential.password).toUtf8().toBase64();
+    return {};
+}
+
+QString certificateDateProblem(const Credential &credential)
+{
+    if (credential.certificatePem.isEmpty())
+        return {};
+    const QSslCertificate certificate(credential.certificatePem);
+    if (certificate.isNull())
+        return {};
+    if (const Timestamp end = toTimestamp(certificate.expiryDate()); end < systemNow())
+        return tr("The client certificate expired on %1.").arg(formatTime(end));
+    if (const Timestamp start = toTimestamp(certificate.effectiveDate()); start > systemNow())
+        return tr("The client certificate is not valid before %1.").arg(formatTime(start));
+    return {};
+}
+
+QString explainRefusal(const Context &context, const Credential &credential)
+{
+    const QString server = context.cluster.server.toString();
+    if (authorizationOf(credential).isEmpty() && credential.keyPem.isEmpty()) {
+        return tr("%1 wants credentials (401 Unauthorized), and the context \"%2\" sends none.")
+            .arg(server, context.name);
+    }
+    QString reason = certificateDateProblem(credential);
+    if (const std::optional<Timestamp> end = expiryOfJwt(credential.token); end && *end < systemNow())
+        reason = tr("The token expired on %1.").arg(formatTime(*end));
+    const QString what = !credential.keyPem.isEmpty()  ? tr("client certificate")
+                         : !credential.token.isEmpty() ? tr("token")
+                                                       : tr("password");
+    return tr("%1 refused the %2 of the user \"%3\" (401 Unauthorized). %4")
+        .arg(server, what, context.userName, reason)
+        .trimmed();
+}
+
+} // namespace batchscope

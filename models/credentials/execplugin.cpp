@@ -1,0 +1,169 @@
+#include "models/credentials/execplugin.h"
+
+#include "models/credentials/platform.h"
+#include "models/kubeconfig/writer.h"
+#include "models/support/format.h"
+#include "models/support/json.h"
+#include "models/support/limits.h"
+
+#include <QDeadlineTimer>
+#include <QDir>
+#include <QFileInfo>
+#include <QJsonDocument>
+#include <QProcess>
+#include <QStandardPaths>
+
+#include <cstdio>
+#include <mutex>
+
+namespace batchscope {
+namespace {
+
+constexpr int pollMs = 20;
+
+std::timed_mutex oneAtATime;
+
+/// Finds the command, and widens PATH in `environment` if only the login shell knows where it is.
+Result<QString> locate(const ExecPlugin &plugin, QProcessEnvironment &environment)
+{
+    const QString hint = plainLine(plugin.installHint);
+    if (plugin.command.contains(u'/')) {
+        if (const QFileInfo file(plugin.command); file.isFile() && file.isExecutable())
+            return plugin.command;
+        return fail(tr("was not found, or is not executable. %1").arg(hint));
+    }
+
+    QStringList folders = qEnvironmentVariable("PATH").split(QDir::listSeparator(), Qt::SkipEmptyParts);
+    QString program = QStandardPaths::findExecutable(plugin.command, folders);
+    if (program.isEmpty()) {
+        folders += loginShellPath();
+        folders.removeDuplicates();
+        environment.insert(u"PATH"_s, folders.join(QDir::listSeparator()));
+        program = QStandardPaths::findExecutable(plugin.command, folders);
+    }
+    if (program.isEmpty())
+        return fail(tr("was not found in %1. %2").arg(folders.join(QDir::listSeparator()), hint));
+    return program;
+}
+
+QString execInfo(const ExecPlugin &plugin, const Cluster &cluster, bool interactive)
+{
+    QJsonObject spec{{u"interactive"_s, interactive}};
+    if (plugin.provideClusterInfo) {
+        QJsonObject entry = toEntry(cluster);
+        entry.remove(u"extensions");
+        entry.insert(u"config", cluster.execConfig);
+        spec.insert(u"cluster", entry);
+    }
+    const QJsonObject info{
+        {u"apiVersion"_s, plugin.apiVersion}, {u"kind"_s, u"ExecCredential"_s}, {u"spec"_s, spec}};
+    return QString::fromUtf8(QJsonDocument(info).toJson(QJsonDocument::Compact));
+}
+
+/// Waits for the process and returns its standard output.
+Result<QByteArray> collect(QProcess &process, const ExecPlugin &plugin, const PluginRun &run)
+{
+    QByteArray output;
+    QByteArray errors;
+    const auto said = [&] {
+        const QString text = plainLine(redacted(QString::fromUtf8(errors), plugin.secrets()));
+        return text.isEmpty() ? text : tr("It said: %1").arg(text);
+    };
+
+    const QDeadlineTimer deadline(run.timeout);
+    for (bool running = true; running;) {
+        running = !process.waitForFinished(pollMs) && process.state() != QProcess::NotRunning;
+        output += process.readAllStandardOutput();
+        const QByteArray newErrors = process.readAllStandardError();
+        errors += newErrors;
+        if (output.size() + errors.size() > limits::pluginOutputBytes)
+            return fail(tr("wrote more than the limit of %1.").arg(formatBytes(limits::pluginOutputBytes)));
+        if (run.hasTerminal)
+            (void)std::fwrite(newErrors.constData(), 1, size_t(newErrors.size()), stderr);
+        if (!newErrors.isEmpty() && run.onProgress)
+            run.onProgress(said());
+        if (running && (deadline.hasExpired() || run.stop.stop_requested()))
+            return fail(tr("did not finish within %1. %2").arg(formatAge(run.timeout), said()));
+    }
+    if (process.exitStatus() != QProcess::NormalExit)
+        return fail(tr("crashed. %1").arg(said()));
+    if (process.exitCode() != 0)
+        return fail(tr("failed with exit status %1. %2").arg(QString::number(process.exitCode()), said()));
+    return output;
+}
+
+Result<Credential> decode(const QByteArray &output, const ExecPlugin &plugin)
+{
+    // The output is never quoted: even a malformed one may hold a token.
+    JsonParser parser;
+    const Result<JsonValue> root = parser.parse(viewOf(output));
+    if (!root || !root->isObject())
+        return fail(tr("did not print an ExecCredential as JSON."));
+    QString problem;
+    const JsonValue answer = root->reportingTo(&problem);
+    const std::string_view kind = answer["kind"].text();
+    if (answer["apiVersion"].string() != plugin.apiVersion || (!kind.empty() && kind != "ExecCredential"))
+        return fail(tr("did not answer with an ExecCredential of %1.").arg(plugin.apiVersion));
+
+    const JsonValue status = answer["status"];
+    Credential credential{.token = status["token"].string(),
+                          .certificatePem = status["clientCertificateData"].string().toUtf8(),
+                          .keyPem = status["clientKeyData"].string().toUtf8(),
+                          .expires = status["expirationTimestamp"].time()};
+    if (!problem.isEmpty())
+        return fail(tr("gave an answer in which %1.").arg(problem));
+    if (credential.certificatePem.isEmpty() != credential.keyPem.isEmpty())
+        return fail(tr("returned only one of a certificate and its key."));
+    if (credential.token.isEmpty() && credential.keyPem.isEmpty())
+        return fail(tr("returned neither a token nor a certificate."));
+    return credential;
+}
+
+/// An error's message continues the sentence "The exec plugin X …".
+Result<Credential> execute(const ExecPlugin &plugin, const Cluster &cluster, const PluginRun &run)
+{
+    const bool interactive = run.hasTerminal && plugin.interactiveMode != InteractiveMode::Never;
+    if (plugin.interactiveMode == InteractiveMode::Always && !interactive)
+        return fail(tr("has interactiveMode: Always, and there is no terminal. Use IfAvailable, if it can."));
+
+    QProcessEnvironment environment = QProcessEnvironment::systemEnvironment();
+    const Result<QString> program = locate(plugin, environment);
+    if (!program)
+        return fail(program.error());
+    for (const auto &[name, value] : plugin.env.asKeyValueRange())
+        environment.insert(name, value);
+    environment.insert(u"KUBERNETES_EXEC_INFO"_s, execInfo(plugin, cluster, interactive));
+
+    std::unique_lock turn(oneAtATime, std::defer_lock);
+    while (!turn.try_lock_for(Duration(pollMs))) {
+        if (run.stop.stop_requested())
+            return fail(tr("was not started."));
+    }
+
+    QProcess process;
+    process.setProcessEnvironment(environment);
+    if (interactive) {
+        process.setInputChannelMode(QProcess::ForwardedInputChannel);
+    } else {
+        process.setStandardInputFile(QProcess::nullDevice());
+        detachFromTerminal(process);
+    }
+    process.start(*program, plugin.args);
+    if (!process.waitForStarted())
+        return fail(tr("could not be started: %1.").arg(process.errorString()));
+    const Result<QByteArray> output = collect(process, plugin, run);
+    endProcess(process);
+    return output.and_then([&](const QByteArray &bytes) { return decode(bytes, plugin); });
+}
+
+} // namespace
+
+Result<Credential> runExecPlugin(const ExecPlugin &plugin, const Cluster &cluster, const PluginRun &run)
+{
+    return execute(plugin, cluster, run).map_error([&](const Error &error) {
+        return Error{ErrorKind::LoginRequired,
+                     tr("The exec plugin %1 %2").arg(plainLine(plugin.command), error.message.trimmed())};
+    });
+}
+
+} // namespace batchscope

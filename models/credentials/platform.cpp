@@ -1,0 +1,52 @@
+#include "models/credentials/platform.h"
+
+#include "models/support/text.h"
+
+#include <QProcess>
+
+#include <unistd.h>
+
+#include <csignal>
+
+namespace batchscope {
+
+bool standardInputIsTerminal()
+{
+    return isatty(STDIN_FILENO) == 1;
+}
+
+QStringList loginShellPath()
+{
+    constexpr int patienceMs = 3000;
+    QProcess shell;
+    shell.setStandardInputFile(QProcess::nullDevice());
+    shell.setStandardErrorFile(QProcess::nullDevice());
+    detachFromTerminal(shell);
+    // Interactive too, since most people set PATH in .bashrc or .zshrc. `env` reads alike in every shell.
+    shell.start(qEnvironmentVariable("SHELL", u"/bin/sh"_s), {u"-l"_s, u"-i"_s, u"-c"_s, u"echo; env"_s});
+    shell.waitForFinished(patienceMs);
+    endProcess(shell);
+
+    for (const QByteArray &line : shell.readAllStandardOutput().split('\n')) {
+        if (line.startsWith("PATH="))
+            return QString::fromLocal8Bit(line).section(u'=', 1).split(u':', Qt::SkipEmptyParts);
+    }
+    return {};
+}
+
+void detachFromTerminal(QProcess &process)
+{
+    process.setChildProcessModifier([] { setsid(); });
+}
+
+void endProcess(QProcess &process)
+{
+    if (process.state() == QProcess::NotRunning)
+        return;
+    if (const auto id = pid_t(process.processId()); id > 0 && process.childProcessModifier())
+        killpg(id, SIGKILL);
+    process.kill();
+    process.waitForFinished();
+}
+
+} // namespace batchscope

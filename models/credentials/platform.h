@@ -1,0 +1,21 @@
+#pragma once
+
+#include <QStringList>
+
+class QProcess;
+
+/// All that is specific to POSIX.
+namespace batchscope {
+
+bool standardInputIsTerminal();
+
+/// The PATH that the user's terminal has, which a desktop's launcher often lacks. Takes up to 3 s.
+QStringList loginShellPath();
+
+/// Gives the process a session of its own: it cannot prompt on our terminal, and ends with its children.
+void detachFromTerminal(QProcess &process);
+
+/// Kills the process if it still runs, with its children if it was detached, and waits for it.
+void endProcess(QProcess &process);
+
+} // namespace batchscope

@@ -1,0 +1,89 @@
+#include "models/demo/demo.h"
+
+#include "models/demo/manifests.h"
+
+#include <httplib.h>
+
+namespace batchscope {
+
+class Demo::SimulatedCluster
+{
+public:
+    explicit SimulatedCluster(const demo::Profile &profile) : m_profile(profile) {}
+
+    ObjectApi &api()
+    {
+        std::call_once(m_started, [this] { start(); });
+        return m_api;
+    }
+
+private:
+    void start()
+    {
+        m_simulation.emplace(m_profile, systemNow());
+        demo::publishCluster(m_api, m_profile, m_simulation->nodes());
+        tick();
+        m_ticker = std::jthread([this](const std::stop_token &stop) {
+            std::mutex unshared;
+            std::unique_lock lock(unshared);
+            std::condition_variable_any sleeper;
+            while (!sleeper.wait_for(lock, stop, 1s, [&] { return stop.stop_requested(); }))
+                tick();
+        });
+    }
+
+    void tick()
+    {
+        constexpr int ticksPerSample = 15;
+        const Timestamp now = systemNow();
+        m_simulation->advanceTo(now);
+        for (const demo::Job &job : m_simulation->takeChanges())
+            demo::publishJob(m_api, job);
+        if (m_profile.hasMetrics && m_ticks++ % ticksPerSample == 0)
+            demo::publishMetrics(m_api, m_simulation->nodes(), now);
+    }
+
+    const demo::Profile &m_profile;
+    ObjectApi m_api;
+    std::optional<demo::Simulation> m_simulation;
+    std::once_flag m_started;
+    int m_ticks = 0;
+    std::jthread m_ticker;
+};
+
+Demo::Demo()
+{
+    for (const demo::Profile &profile : demo::profiles())
+        m_clusters.emplace('/' + profile.name.toStdString(), std::make_unique<SimulatedCluster>(profile));
+    m_server = std::make_unique<LoopbackServer>(
+        [this](const httplib::Request &request, httplib::Response &response) {
+            const std::string prefix = request.path.substr(0, request.path.find('/', 1));
+            if (const auto cluster = m_clusters.find(prefix); cluster != m_clusters.end())
+                cluster->second->api().serve(request.path.substr(prefix.size()), request, response);
+            else
+                response.status = 404;
+        });
+}
+
+Demo::~Demo() = default;
+
+std::vector<Context> Demo::contexts() const
+{
+    std::vector<Context> contexts;
+    for (const demo::Profile &profile : demo::profiles()) {
+        Context context{.name = profile.name};
+        if (const Result<QUrl> &url = m_server->url())
+            context.cluster.server = QUrl(url->toString() + u'/' + profile.name);
+        else
+            context.clusterProblem = url.error();
+        contexts.push_back(context);
+    }
+    return contexts;
+}
+
+bool Demo::serves(const QUrl &server) const
+{
+    return m_server->url() && m_server->url()->authority() == server.authority();
+}
+
+} // namespace batchscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "models/demo/loopbackserver.h"
+#include "models/kubeconfig/context.h"
+
+#include <map>
+
+namespace batchscope {
+
+/// Simulated clusters, served over loopback HTTP so that the real client reads them.
+/// A cluster is simulated only while it is asked about.
+class Demo
+{
+public:
+    Demo();
+    ~Demo();
+    Q_DISABLE_COPY_MOVE(Demo)
+
+    /// The first is the one to open.
+    std::vector<Context> contexts() const;
+    bool serves(const QUrl &server) const;
+
+private:
+    class SimulatedCluster;
+
+    std::map<std::string, std::unique_ptr<SimulatedCluster>> m_clusters;
+    std::unique_ptr<LoopbackServer> m_server;
+};
+
+} // namespace batchscope

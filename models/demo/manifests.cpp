@@ -1,0 +1,280 @@
+#include "models/demo/manifests.h"
+
+#include <QJsonArray>
+
+#include <cmath>
+
+namespace batchscope::demo {
+namespace {
+
+constexpr int gibPerCore = 6;
+
+Resource podResource()
+{
+    return {{}, u"pods"_s, u"v1"_s};
+}
+
+Resource workloadResource()
+{
+    return {u"kueue.x-k8s.io"_s, u"workloads"_s, u"v1beta2"_s};
+}
+
+Resource podGroupResource()
+{
+    return {u"scheduling.volcano.sh"_s, u"podgroups"_s, u"v1beta1"_s};
+}
+
+struct KindFacts {
+    QString kind;
+    Resource resource;
+    QString replicaSpecs; ///< For Kubeflow's kinds.
+};
+
+KindFacts factsOf(Kind kind)
+{
+    const auto kubeflow = [](const QString &name, const QString &prefix, const QString &version) {
+        return KindFacts{
+            name, {u"kubeflow.org"_s, name.toLower() + u's', version}, prefix + u"ReplicaSpecs"_s};
+    };
+    switch (kind) {
+    case Kind::Job:
+        break;
+    case Kind::PyTorchJob:
+        return kubeflow(u"PyTorchJob"_s, u"pytorch"_s, u"v1"_s);
+    case Kind::TFJob:
+        return kubeflow(u"TFJob"_s, u"tf"_s, u"v1"_s);
+    case Kind::XGBoostJob:
+        return kubeflow(u"XGBoostJob"_s, u"xgb"_s, u"v1"_s);
+    case Kind::MPIJob:
+        return kubeflow(u"MPIJob"_s, u"mpi"_s, u"v2beta1"_s);
+    case Kind::JobSet:
+        return {u"JobSet"_s, {u"jobset.x-k8s.io"_s, u"jobsets"_s, u"v1alpha2"_s}};
+    case Kind::RayJob:
+        return {u"RayJob"_s, {u"ray.io"_s, u"rayjobs"_s, u"v1"_s}};
+    case Kind::VolcanoJob:
+        return {u"Job"_s, {u"batch.volcano.sh"_s, u"jobs"_s, u"v1alpha1"_s}};
+    }
+    return {u"Job"_s, {u"batch"_s, u"jobs"_s, u"v1"_s}};
+}
+
+/// {"a": {"b": value}} for "a.b".
+QJsonObject nested(const QString &path, const QJsonValue &value)
+{
+    const QString rest = path.section(u'.', 1);
+    return {{path.section(u'.', 0, 0), rest.isEmpty() ? value : QJsonValue(nested(rest, value))}};
+}
+
+QJsonObject with(QJsonObject object, const QString &key, const QJsonValue &value)
+{
+    object.insert(key, value);
+    return object;
+}
+
+QJsonObject named(const QString &namespaceName, const QString &name, const QString &role)
+{
+    return {{u"name"_s, name}, {u"namespace"_s, namespaceName}, {u"uid"_s, QString(role + u'-' + name)}};
+}
+
+QJsonObject manifest(const QJsonObject &metadata, const QJsonObject &spec, const QJsonObject &status = {})
+{
+    return {{u"metadata"_s, metadata}, {u"spec"_s, spec}, {u"status"_s, status}};
+}
+
+QJsonObject conditionStatus(const QString &type, bool holds = true)
+{
+    return {{u"conditions"_s,
+             QJsonArray{QJsonObject{{u"type"_s, type}, {u"status"_s, holds ? u"True"_s : u"False"_s}}}}};
+}
+
+QJsonObject resourceList(int cores, int memoryGiB, int gpus)
+{
+    const QJsonObject list{{u"cpu"_s, QString::number(cores)}, {u"memory"_s, u"%1Gi"_s.arg(memoryGiB)}};
+    return gpus > 0 ? with(list, u"nvidia.com/gpu"_s, QString::number(gpus)) : list;
+}
+
+QJsonObject podSpec(const Habit &habit)
+{
+    const QJsonObject requests =
+        resourceList(habit.coresPerPod, habit.coresPerPod * gibPerCore, habit.gpusPerPod);
+    return {
+        {u"containers"_s, QJsonArray{with(nested(u"resources.requests"_s, requests), u"name"_s, u"main"_s)}}};
+}
+
+QJsonObject podSet(const Job &job, const QString &countKey)
+{
+    return with(nested(u"template.spec"_s, podSpec(*job.habit)), countKey, job.pods);
+}
+
+QJsonObject jobSpec(const Job &job)
+{
+    const bool held = job.phase == Phase::Paused || (job.phase == Phase::Waiting && job.queued);
+    const QJsonObject replicas = podSet(job, u"replicas"_s);
+    switch (job.habit->kind) {
+    case Kind::Job:
+        return with(podSet(job, u"parallelism"_s), u"suspend"_s, held);
+    case Kind::JobSet:
+        return {{u"replicatedJobs"_s, QJsonArray{nested(u"template.spec"_s, podSet(job, u"parallelism"_s))}},
+                {u"suspend"_s, held}};
+    case Kind::RayJob:
+        return with(nested(u"rayClusterSpec.workerGroupSpecs"_s, QJsonArray{replicas}), u"suspend"_s, held);
+    case Kind::VolcanoJob:
+        return {{u"tasks"_s, QJsonArray{replicas}}, {u"queue"_s, u"default"_s}};
+    default:
+        return with(nested(u"runPolicy.suspend"_s, held), factsOf(job.habit->kind).replicaSpecs,
+                    nested(u"Worker"_s, replicas));
+    }
+}
+
+QJsonObject jobStatus(const Job &job)
+{
+    const auto word = [&](const QString &running, const QString &succeeded, const QString &failed) {
+        return job.phase == Phase::Running ? running : job.phase == Phase::Succeeded ? succeeded : failed;
+    };
+    if (job.habit->kind == Kind::VolcanoJob && job.phase == Phase::Paused)
+        return nested(u"state.phase"_s, u"Aborted"_s);
+    if (job.phase < Phase::Running)
+        return {};
+    switch (job.habit->kind) {
+    case Kind::Job:
+    case Kind::JobSet:
+        if (job.phase == Phase::Running)
+            return {};
+        return conditionStatus(
+            word({}, job.habit->kind == Kind::Job ? u"Complete"_s : u"Completed"_s, u"Failed"_s));
+    case Kind::RayJob:
+        return {{u"jobDeploymentStatus"_s, word(u"Running"_s, u"Complete"_s, u"Failed"_s)},
+                {u"jobStatus"_s, word(u"RUNNING"_s, u"SUCCEEDED"_s, u"FAILED"_s)}};
+    case Kind::VolcanoJob:
+        return nested(u"state.phase"_s, word(u"Running"_s, u"Completed"_s, u"Failed"_s));
+    default:
+        return conditionStatus(word(u"Running"_s, u"Succeeded"_s, u"Failed"_s));
+    }
+}
+
+QJsonObject ownedBy(const Job &job, const QString &name, const QString &role)
+{
+    const KindFacts facts = factsOf(job.habit->kind);
+    const QJsonObject owner{{u"apiVersion"_s, QString(facts.resource.group + u'/' + facts.resource.version)},
+                            {u"kind"_s, facts.kind},
+                            {u"name"_s, job.name},
+                            {u"uid"_s, QString(u"job-"_s + job.name)},
+                            {u"controller"_s, true}};
+    return with(named(job.habit->team, name, role), u"ownerReferences"_s, QJsonArray{owner});
+}
+
+void publishPods(ObjectApi &api, const Job &job)
+{
+    for (size_t i = 0; i < job.placement.size(); ++i) {
+        const QString name = job.name + u"-worker-"_s + QString::number(i);
+        if (job.phase > Phase::Running) {
+            api.remove(podResource(), job.habit->team, name);
+            continue;
+        }
+        api.put(podResource(),
+                manifest(ownedBy(job, name, u"pod"_s),
+                         with(podSpec(*job.habit), u"nodeName"_s, job.placement[i]->name),
+                         {{u"phase"_s, job.phase == Phase::Running ? u"Running"_s : u"Pending"_s}}));
+    }
+}
+
+void publishQueueing(ObjectApi &api, const Job &job)
+{
+    const bool waits = job.phase < Phase::Starting;
+    if (job.habit->kind == Kind::VolcanoJob) {
+        api.put(podGroupResource(), manifest(ownedBy(job, job.name, u"group"_s), {{u"queue"_s, u"default"_s}},
+                                             {{u"phase"_s, waits ? u"Pending"_s : u"Running"_s}}));
+    } else if (job.queued) {
+        const QJsonObject spec{{u"queueName"_s, job.habit->team},
+                               {u"active"_s, job.phase != Phase::Paused},
+                               {u"podSets"_s, QJsonArray{podSet(job, u"count"_s)}}};
+        api.put(
+            workloadResource(),
+            manifest(ownedBy(job, job.name, u"workload"_s), spec,
+                     conditionStatus(job.phase > Phase::Running ? u"Finished"_s : u"Admitted"_s, !waits)));
+    }
+}
+
+void publishKueue(ObjectApi &api, const QStringList &integrations)
+{
+    const QString home = u"kueue-system"_s;
+    const QString configMap = u"kueue-manager-config"_s;
+    const QString key = u"controller_manager_config.yaml"_s;
+    const QJsonObject manager{
+        {u"name"_s, u"manager"_s},
+        {u"args"_s, QJsonArray{QString(u"--config=/etc/kueue/"_s + key)}},
+        {u"volumeMounts"_s,
+         QJsonArray{QJsonObject{{u"name"_s, u"config"_s}, {u"mountPath"_s, u"/etc/kueue"_s}}}}};
+    const QJsonObject pod{
+        {u"containers"_s, QJsonArray{manager}},
+        {u"volumes"_s, QJsonArray{with(nested(u"configMap.name"_s, configMap), u"name"_s, u"config"_s)}}};
+
+    api.install(workloadResource());
+    api.put({u"apps"_s, u"deployments"_s, u"v1"_s},
+            manifest(named(home, u"kueue-controller-manager"_s, u"deployment"_s),
+                     nested(u"template.spec"_s, pod)));
+    api.put({{}, u"configmaps"_s, u"v1"_s},
+            {{u"metadata"_s, named(home, configMap, u"config"_s)},
+             {u"data"_s,
+              QJsonObject{{key, u"integrations: {frameworks: [%1]}"_s.arg(integrations.join(u", "))}}}});
+}
+
+} // namespace
+
+void publishCluster(ObjectApi &api, const Profile &profile, const std::vector<Node> &nodes)
+{
+    api.install(podResource());
+    for (const Habit &habit : profile.habits) {
+        api.install(factsOf(habit.kind).resource);
+        if (habit.kind == Kind::VolcanoJob)
+            api.install(podGroupResource());
+    }
+    if (!profile.enabledIntegrations.isEmpty())
+        publishKueue(api, profile.enabledIntegrations);
+
+    for (const Node &node : nodes) {
+        const Pool &pool = *node.pool;
+        api.put({{}, u"nodes"_s, u"v1"_s, false},
+                manifest(with(named({}, node.name, u"node"_s), u"labels"_s,
+                              QJsonObject{{u"karpenter.sh/nodepool"_s, pool.name}}),
+                         {{u"unschedulable"_s, node.cordoned}},
+                         with(conditionStatus(u"Ready"_s, node.ready), u"allocatable"_s,
+                              resourceList(pool.cores, pool.memoryGiB, pool.gpus))));
+    }
+}
+
+void publishJob(ObjectApi &api, const Job &job)
+{
+    const Resource resource = factsOf(job.habit->kind).resource;
+    if (job.phase == Phase::Deleted) {
+        api.remove(resource, job.habit->team, job.name);
+        if (job.queued || job.habit->kind == Kind::VolcanoJob)
+            api.remove(job.queued ? workloadResource() : podGroupResource(), job.habit->team, job.name);
+    } else {
+        QJsonObject metadata =
+            with(named(job.habit->team, job.name, u"job"_s), u"creationTimestamp"_s, toRfc3339(job.created));
+        if (job.queued)
+            metadata.insert(u"labels", QJsonObject{{u"kueue.x-k8s.io/queue-name"_s, job.habit->team}});
+        publishQueueing(api, job);
+        api.put(resource, manifest(metadata, jobSpec(job), jobStatus(job)));
+    }
+    publishPods(api, job);
+}
+
+void publishMetrics(ObjectApi &api, const std::vector<Node> &nodes, Timestamp now)
+{
+    double phase = double(now.time_since_epoch() / 1s) / 40;
+    for (const Node &node : nodes) {
+        const double wobble = 1 + 0.03 * std::sin(phase += 1.7);
+        const double cores = std::min(0.4 + node.busyCores * wobble, double(node.pool->cores));
+        const double gib = 5 + (node.pool->cores - node.freeCores + node.busyCores) * gibPerCore * 0.45;
+        if (!node.ready)
+            continue;
+        api.put({u"metrics.k8s.io"_s, u"nodes"_s, u"v1beta1"_s, false},
+                {{u"metadata"_s, named({}, node.name, u"sample"_s)},
+                 {u"timestamp"_s, toRfc3339(now)},
+                 {u"usage"_s, QJsonObject{{u"cpu"_s, u"%1n"_s.arg(qRound64(cores * 1e9))},
+                                          {u"memory"_s, u"%1Ki"_s.arg(qRound64(gib * 1024 * 1024))}}}});
+    }
+}
+
+} // namespace batchscope::demo

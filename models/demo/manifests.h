@@ -1,0 +1,17 @@
+#pragma once
+
+#include "models/demo/objectapi.h"
+#include "models/demo/simulation.h"
+
+/// Writes the simulation as the objects that real controllers would.
+namespace batchscope::demo {
+
+/// Nodes, the installed kinds and Kueue.
+void publishCluster(ObjectApi &api, const Profile &profile, const std::vector<Node> &nodes);
+
+/// The job with its pods and its Workload or PodGroup.
+void publishJob(ObjectApi &api, const Job &job);
+
+void publishMetrics(ObjectApi &api, const std::vector<Node> &nodes, Timestamp now);
+
+} // namespace batchscope::demo

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "models/support/clock.h"
+
+#include <QStringList>
+
+#include <vector>
+
+namespace batchscope::demo {
+
+enum class Kind { Job, PyTorchJob, TFJob, XGBoostJob, MPIJob, JobSet, RayJob, VolcanoJob };
+
+struct Pool {
+    QString name;
+    int nodes = 0;
+    int cores = 0;
+    int memoryGiB = 0;
+    int gpus = 0;
+};
+
+/// A sort of work that a team submits.
+struct Habit {
+    Kind kind = Kind::Job;
+    QString team;
+    QStringList names;
+    int weight = 1;
+    int mostPods = 1;
+    int gpusPerPod = 0;
+    int coresPerPod = 4;
+    Duration typicalRun = 10min;
+    double queuedShare = 1; ///< The rest is submitted without a Kueue queue.
+};
+
+struct Profile {
+    QString name;
+    quint32 seed = 0;
+    std::vector<Pool> pools;
+    std::vector<Habit> habits;
+    QStringList enabledIntegrations;
+    Duration betweenArrivals = 10s;
+    bool hasMetrics = true;
+};
+
+const std::vector<Profile> &profiles();
+
+} // namespace batchscope::demo

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "models/demo/profiles.h"
+
+#include <QRandomGenerator>
+
+#include <list>
+
+namespace batchscope::demo {
+
+struct Node {
+    QString name;
+    const Pool *pool = nullptr;
+    bool ready = true;
+    bool cordoned = false;
+    int freeCores = 0;
+    int freeGpus = 0;
+    double busyCores = 0;
+};
+
+enum class Phase { Paused, Waiting, Starting, Running, Succeeded, Failed, Deleted };
+
+struct Job {
+    const Habit *habit = nullptr;
+    QString name;
+    int pods = 1;
+    bool queued = false; ///< Through Kueue.
+    double effort = 1;   ///< The share of its requested cores that it uses.
+    Timestamp created;
+    Phase phase = Phase::Waiting;
+    Timestamp phaseEnds;
+    std::vector<Node *> placement; ///< For each pod.
+    bool changed = true;
+};
+
+/// Jobs that arrive, queue, run and end on a profile's nodes. The same seed gives the same story.
+class Simulation
+{
+public:
+    /// Starts with some hours already lived.
+    Simulation(const Profile &profile, Timestamp now);
+
+    void advanceTo(Timestamp now);
+
+    const std::vector<Node> &nodes() const { return m_nodes; }
+    /// Jobs whose phase has changed since the last call.
+    std::vector<Job> takeChanges();
+
+private:
+    void step();
+    void submit();
+    void progress(Job &job);
+    bool place(Job &job);
+    void release(Job &job);
+    void enter(Job &job, Phase phase, Duration typicalLength);
+
+    const Profile &m_profile;
+    QRandomGenerator m_random;
+    Timestamp m_now;
+    Timestamp m_nextArrival;
+    int m_submitted = 0;
+    std::vector<Node> m_nodes;
+    std::list<Job> m_jobs;
+};
+
+} // namespace batchscope::demo

@@ -1,0 +1,36 @@
+#include "models/items/rowdiff.h"
+
+#include <QHash>
+
+namespace batchscope {
+
+RowDiff RowDiff::between(const std::vector<QByteArray> &oldKeys, const std::vector<QByteArray> &newKeys)
+{
+    QHash<QByteArray, int> newPositions;
+    newPositions.reserve(qsizetype(newKeys.size()));
+    for (size_t i = 0; i < newKeys.size(); ++i)
+        newPositions.insert(newKeys[i], int(i));
+
+    RowDiff diff;
+    std::vector<bool> kept(newKeys.size());
+    for (size_t i = 0; i < oldKeys.size(); ++i) {
+        const int position = newPositions.value(oldKeys[i], -1);
+        if (position >= 0 && !kept[size_t(position)]) {
+            kept[size_t(position)] = true;
+            diff.destination.push_back(position);
+        } else {
+            diff.destination.push_back(int(newKeys.size() + diff.removed.size()));
+            diff.removed.push_back(int(i));
+        }
+    }
+    for (size_t i = 0; i < newKeys.size(); ++i) {
+        if (!kept[i]) {
+            diff.added.push_back(int(i));
+            diff.destination.push_back(int(i));
+        }
+    }
+    diff.moves = !std::ranges::is_sorted(diff.destination);
+    return diff;
+}
+
+} // namespace batchscope

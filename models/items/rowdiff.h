@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QByteArray>
+
+#include <vector>
+
+namespace batchscope {
+
+/// How to get from one order of rows to the next in three steps that each cost the view one update:
+/// append the new rows, move every row to its place with the removed ones last, and drop those.
+struct RowDiff {
+    std::vector<int> added;   ///< Positions in the new rows.
+    std::vector<int> removed; ///< Positions in the old rows.
+    /// For each old row and then each added one, its position after the move.
+    std::vector<int> destination;
+    bool moves = false;
+
+    /// Keys are unique within each list.
+    static RowDiff between(const std::vector<QByteArray> &oldKeys, const std::vector<QByteArray> &newKeys);
+};
+
+} // namespace batchscope

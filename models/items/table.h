@@ -1,0 +1,55 @@
+#pragma once
+
+#include "models/analysis/analysis.h"
+
+#include <variant>
+
+namespace batchscope {
+
+/// Unknown, a number or text. Unknown sorts last in either direction.
+using SortKey = std::variant<std::monostate, double, QString>;
+
+/// A coloured mark before a cell's text. The theme chooses the colour.
+using CellMark = std::variant<std::monostate, JobState, SourceState, NodeLoad>;
+
+struct Cell {
+    QString text;
+    CellMark mark;
+    QString exact; ///< For the tooltip, where the text is rounded.
+};
+
+struct Column {
+    enum class Kind { Text, Number };
+
+    QString title;
+    Kind kind = Kind::Text;
+    int widthInCharacters = 10;
+    std::function<Cell(const Analysis &, size_t row)> cell;
+    std::function<SortKey(const Analysis &, size_t row)> sortKey;
+};
+
+struct RowFilter {
+    QStringList words; ///< Each must occur in the row, in any case.
+    const Framework *framework = nullptr;
+    std::optional<JobState> state;
+};
+
+/// One list of an Analysis as rows and columns, for the window and the terminal alike.
+/// Its functions are pure, and run on any thread.
+struct Table {
+    std::vector<Column> columns;
+    std::function<size_t(const Analysis &)> rowCount;
+    std::function<QByteArray(const Analysis &, size_t row)> key; ///< Stays the same as the row changes.
+    std::function<bool(const Analysis &, size_t row, const RowFilter &)> matches;
+};
+
+struct RowOrder {
+    int column = -1; ///< Negative for the list's own order.
+    Qt::SortOrder direction = Qt::AscendingOrder;
+};
+
+/// The rows that pass the filter, sorted. Equal rows go by key, so that they keep their places.
+std::vector<size_t> arrangeRows(const Table &table, const Analysis &analysis, const RowFilter &filter,
+                                RowOrder order);
+
+} // namespace batchscope

@@ -1,0 +1,153 @@
+#include "models/items/tablemodel.h"
+
+#include "models/support/background.h"
+
+namespace batchscope {
+namespace {
+
+QVariant alignmentOf(const Column &column)
+{
+    return int((column.kind == Column::Kind::Number ? Qt::AlignRight : Qt::AlignLeft) | Qt::AlignVCenter);
+}
+
+} // namespace
+
+TableModel::TableModel(const Table &table, QObject *parent) : QAbstractTableModel(parent), m_table(table) {}
+
+void TableModel::setAnalysis(AnalysisPtr analysis)
+{
+    m_analysis = std::move(analysis);
+    if (m_analysis) {
+        rearrange();
+        return;
+    }
+    beginResetModel();
+    m_shown = std::make_shared<Arrangement>();
+    endResetModel();
+    emit refreshed();
+}
+
+void TableModel::setFilter(RowFilter filter)
+{
+    m_filter = std::move(filter);
+    rearrange();
+}
+
+void TableModel::sort(int column, Qt::SortOrder order)
+{
+    m_order = {column < columnCount() ? column : -1, order};
+    rearrange();
+}
+
+void TableModel::rearrange()
+{
+    m_outdated = m_working;
+    if (m_working || !m_analysis)
+        return;
+    m_working = true;
+    const auto work = [&table = m_table, analysis = m_analysis, filter = m_filter, order = m_order,
+                       shown = m_shown] {
+        auto next = std::make_shared<Arrangement>(
+            Arrangement{analysis, arrangeRows(table, *analysis, filter, order)});
+        for (const size_t row : next->rows)
+            next->keys.push_back(table.key(*analysis, row));
+        return Update{next, RowDiff::between(shown->keys, next->keys)};
+    };
+    runInBackground(QThreadPool::globalInstance(), this, work, [this, base = m_shown](const Update &update) {
+        m_working = false;
+        // Otherwise the model was emptied meanwhile, and these rows are another context's.
+        if (base == m_shown)
+            apply(update);
+        if (m_outdated)
+            rearrange();
+    });
+}
+
+void TableModel::apply(const Update &update)
+{
+    const RowDiff &diff = update.diff;
+    emit aboutToRefresh();
+    if (!diff.added.empty()) {
+        beginInsertRows({}, rowCount(), rowCount() + int(diff.added.size()) - 1);
+        m_tailSource = update.arrangement;
+        m_tail = diff.added;
+        endInsertRows();
+    }
+
+    if (diff.moves)
+        emit layoutAboutToBeChanged({}, VerticalSortHint);
+    m_tailSource = std::exchange(m_shown, update.arrangement);
+    m_tail = diff.removed;
+    if (diff.moves) {
+        const QModelIndexList before = persistentIndexList();
+        QModelIndexList after;
+        for (const QModelIndex &old : before)
+            after.append(index(diff.destination[size_t(old.row())], old.column()));
+        changePersistentIndexList(before, after);
+        emit layoutChanged({}, VerticalSortHint);
+    }
+
+    if (!m_tail.empty()) {
+        emit aboutToDropRows(int(m_shown->rows.size()));
+        beginRemoveRows({}, int(m_shown->rows.size()), rowCount() - 1);
+        m_tail.clear();
+        endRemoveRows();
+    }
+    m_tailSource.reset();
+    if (rowCount() > 0)
+        emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
+    emit refreshed();
+}
+
+std::pair<const TableModel::Arrangement *, size_t> TableModel::locate(int row) const
+{
+    const size_t shown = m_shown->rows.size();
+    if (size_t(row) < shown)
+        return {m_shown.get(), size_t(row)};
+    return {m_tailSource.get(), size_t(m_tail[size_t(row) - shown])};
+}
+
+Cell TableModel::cell(const QModelIndex &index) const
+{
+    const auto [arrangement, position] = locate(index.row());
+    return m_table.columns[size_t(index.column())].cell(*arrangement->analysis, arrangement->rows[position]);
+}
+
+QByteArray TableModel::key(int row) const
+{
+    const auto [arrangement, position] = locate(row);
+    return arrangement->keys[position];
+}
+
+int TableModel::rowCount(const QModelIndex &parent) const
+{
+    return parent.isValid() ? 0 : int(m_shown->rows.size() + m_tail.size());
+}
+
+int TableModel::columnCount(const QModelIndex &parent) const
+{
+    return parent.isValid() ? 0 : int(m_table.columns.size());
+}
+
+QVariant TableModel::data(const QModelIndex &index, int role) const
+{
+    if (!index.isValid())
+        return {};
+    if (role == Qt::DisplayRole)
+        return cell(index).text;
+    if (role == Qt::TextAlignmentRole)
+        return alignmentOf(m_table.columns[size_t(index.column())]);
+    return {};
+}
+
+QVariant TableModel::headerData(int section, Qt::Orientation orientation, int role) const
+{
+    if (orientation != Qt::Horizontal || section < 0 || section >= columnCount())
+        return {};
+    const Column &column = m_table.columns[size_t(section)];
+    return role == Qt::DisplayRole         ? column.title
+           : role == Qt::TextAlignmentRole ? alignmentOf(column)
+                                           : QVariant();
+}
+
+} // namespace batchscope

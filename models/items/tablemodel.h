@@ -1,0 +1,67 @@
+#pragma once
+
+#include "models/items/rowdiff.h"
+#include "models/items/table.h"
+
+#include <QAbstractTableModel>
+
+namespace batchscope {
+
+/// Shows a Table in a view. Filtering, sorting and the difference from the rows on screen are worked out
+/// in the background, and applied without a reset, so that the selection stays with its rows.
+class TableModel : public QAbstractTableModel
+{
+    Q_OBJECT
+
+public:
+    explicit TableModel(const Table &table, QObject *parent = nullptr);
+
+    /// Null empties the model at once.
+    void setAnalysis(AnalysisPtr analysis);
+    void setFilter(RowFilter filter);
+    void sort(int column, Qt::SortOrder order) override;
+
+    Cell cell(const QModelIndex &index) const;
+    QByteArray key(int row) const;
+
+    int rowCount(const QModelIndex &parent = {}) const override;
+    int columnCount(const QModelIndex &parent = {}) const override;
+    QVariant data(const QModelIndex &index, int role) const override;
+    QVariant headerData(int section, Qt::Orientation orientation, int role) const override;
+
+signals:
+    void aboutToRefresh();
+    /// Comes before the views hear of it. Rows that leave have been moved to the end by then.
+    void aboutToDropRows(int first);
+    void refreshed();
+
+private:
+    struct Arrangement {
+        AnalysisPtr analysis;
+        std::vector<size_t> rows;
+        std::vector<QByteArray> keys;
+    };
+    using ArrangementPtr = std::shared_ptr<const Arrangement>;
+    struct Update {
+        ArrangementPtr arrangement;
+        RowDiff diff;
+    };
+
+    void rearrange();
+    void apply(const Update &update);
+    std::pair<const Arrangement *, size_t> locate(int row) const;
+
+    const Table &m_table;
+    AnalysisPtr m_analysis;
+    RowFilter m_filter;
+    RowOrder m_order;
+    bool m_working = false;
+    bool m_outdated = false;
+
+    ArrangementPtr m_shown = std::make_shared<Arrangement>();
+    /// During an update, rows of another arrangement that follow those of m_shown.
+    ArrangementPtr m_tailSource;
+    std::vector<int> m_tail;
+};
+
+} // namespace batchscope

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "models/api/discovery.h"
+#include "models/api/link.h"
+#include "models/cluster/decoders.h"
+#include "models/cluster/snapshot.h"
+#include "models/monitor/feed.h"
+#include "models/monitor/monitoroptions.h"
+
+namespace batchscope {
+
+/// Reads every source of one context into a snapshot, and publishes its analysis at a bounded rate.
+/// Made, used and destroyed on one thread.
+class Collector : public QObject
+{
+    Q_OBJECT
+
+public:
+    Collector(const Context &context, const MonitorOptions &options);
+
+    void setAnalysisSettings(const AnalysisSettings &settings);
+
+signals:
+    void analysisReady(const batchscope::AnalysisPtr &analysis);
+    void linkChanged(const batchscope::LinkStatus &status);
+
+private:
+    struct Wanted {
+        Resource
+            resource; ///< With a version if every cluster serves it, so that it need not wait for discovery.
+        QStringList preferredVersions;
+        QString purpose;
+    };
+
+    template <typename Reader, typename... Arguments>
+    Reader &addReader(Arguments &&...arguments);
+    template <typename Table, typename Decode>
+    Feed &addFeed(const Wanted &wanted, Table &table, Decode decode);
+    void addJobFeeds();
+    void noteDiscovery(const Result<Discovery> &discovery);
+    void publishSoon();
+    void publish();
+
+    ContextLabel m_label;
+    AnalysisSettings m_settings;
+    QStringList m_fallbackNamespaces;
+    ApiClient m_client;
+    ReadEnvironment m_environment;
+    Snapshot m_snapshot;
+    Decoder m_decoder;
+    Link m_link;
+    std::vector<std::unique_ptr<SourceReader>> m_readers;
+    std::vector<std::pair<Feed *, Wanted>> m_discoveredFeeds;
+    std::vector<std::pair<const Feed *, const Framework *>> m_jobFeeds;
+    QTimer m_publishTimer;
+    QDeadlineTimer m_earliestPublish;
+};
+
+} // namespace batchscope

@@ -1,0 +1,85 @@
+#include "models/monitor/poller.h"
+
+namespace batchscope {
+
+Poller::Poller(const ReadEnvironment &environment, SourceDescription description, Duration interval)
+    : m_environment(environment),
+      m_description(std::move(description)),
+      m_interval(interval),
+      m_backoff(environment.pacing.firstRetry, interval)
+{
+    m_next.setSingleShot(true);
+    m_next.callOnTimeout(this, [this] { read(); });
+}
+
+void Poller::pause(const Error &reason, std::optional<Timestamp> /*lastContact*/)
+{
+    m_running = false;
+    m_next.stop();
+    cancel();
+    if (!m_status.error || m_status.error->kind != ErrorKind::NotFound)
+        m_status.error = reason;
+    emit changed();
+}
+
+void Poller::resume()
+{
+    m_running = true;
+    m_backoff.reset();
+    if (!m_status.hasData && m_status.error && m_status.error->kind != ErrorKind::NotFound)
+        m_status.error.reset();
+    readAgain();
+}
+
+void Poller::readAgain()
+{
+    if (!m_running)
+        return;
+    cancel();
+    m_next.start(0);
+}
+
+Source Poller::source() const
+{
+    return describeSource(m_description, m_status);
+}
+
+void Poller::get(const ApiRequest &request, OnObject onObject)
+{
+    m_call = m_environment.client.send(
+        request, {[onObject = std::move(onObject)](const Result<ApiResponse> &response) {
+            JsonParser parser;
+            const Result<JsonValue> object = response.and_then([&](const ApiResponse &answer) {
+                return parser.parse(viewOf(answer.body)).map_error([](const Error &) {
+                    return Error{ErrorKind::Unavailable, tr("The server's answer is not JSON.")};
+                });
+            });
+            onObject(object, response.value_or(ApiResponse()));
+        }});
+}
+
+void Poller::finishReading(const Result<void> &outcome)
+{
+    if (outcome) {
+        m_backoff.reset();
+        m_status = {true, m_environment.clock()};
+        if (m_environment.following == Following::Continuously)
+            m_next.start(m_interval);
+        emit changed();
+        return;
+    }
+
+    const Error &error = outcome.error();
+    const Duration wait = m_backoff.after(error);
+    const bool mayPass = error.kind == ErrorKind::Unavailable || error.kind == ErrorKind::Throttled ||
+                         error.kind == ErrorKind::Unreachable || m_status.hasData;
+    m_next.start(mayPass ? wait : m_interval);
+    if (!m_status.error && m_backoff.isStillTrying(error))
+        return;
+    if (discardAfter(error))
+        m_status = {};
+    m_status.error = error;
+    emit changed();
+}
+
+} // namespace batchscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "models/api/watcher.h"
+#include "models/cluster/source.h"
+
+namespace batchscope {
+
+/// What to tell the operator about a source.
+struct SourceDescription {
+    QString name;
+    QString purpose;
+    QString permission; ///< What a role must allow, such as "list and watch nodes".
+    QString whenAbsent; ///< Empty where being absent needs no mending.
+    QString whenDown;   ///< Empty for the general advice.
+};
+
+/// One Source from one reader's status.
+Source describeSource(const SourceDescription &description, const ReadStatus &status);
+
+/// Keeps one source's part of the snapshot current. Starts paused.
+class SourceReader : public QObject
+{
+    Q_OBJECT
+
+public:
+    virtual void pause(const Error &reason, std::optional<Timestamp> lastContact) = 0;
+    virtual void resume() = 0;
+    virtual Source source() const = 0;
+
+signals:
+    /// A receiver must not destroy the reader in the call.
+    void changed();
+};
+
+} // namespace batchscope

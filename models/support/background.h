@@ -1,0 +1,26 @@
+#pragma once
+
+#include <QFutureWatcher>
+#include <QThreadPool>
+#include <QtConcurrentRun>
+
+namespace batchscope {
+
+/// For work that mostly waits, on a keychain or a slow disk, and must not hold up computation.
+/// The application waits for it on its way out, so such work gives up once `isShuttingDown`.
+QThreadPool *waitingPool();
+bool isShuttingDown();
+
+/// Runs `work` in `pool`, then `done` with its result on the thread of `owner`, unless `owner` is gone.
+template <typename Work, typename Done>
+void runInBackground(QThreadPool *pool, QObject *owner, Work work, Done done)
+{
+    auto *watcher = new QFutureWatcher<std::invoke_result_t<Work>>(owner);
+    QObject::connect(watcher, &QFutureWatcherBase::finished, owner, [watcher, done = std::move(done)] {
+        watcher->deleteLater();
+        done(watcher->result());
+    });
+    watcher->setFuture(QtConcurrent::run(pool, std::move(work)));
+}
+
+} // namespace batchscope

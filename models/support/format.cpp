@@ -1,0 +1,87 @@
+#include "models/support/format.h"
+
+#include "models/support/text.h"
+
+#include <QLocale>
+
+#include <array>
+#include <cmath>
+
+namespace batchscope {
+namespace {
+
+QLocale numberLocale()
+{
+    // The C locale groups no digits, and is what a container or a cron job has.
+    const QLocale current;
+    return current.language() == QLocale::C ? QLocale(QLocale::English) : current;
+}
+
+} // namespace
+
+QString unknownMark()
+{
+    return u"–"_s;
+}
+
+QString formatCount(qint64 count)
+{
+    return numberLocale().toString(count);
+}
+
+QString formatCount(std::optional<qint64> count)
+{
+    return count ? formatCount(*count) : unknownMark();
+}
+
+QString countOf(qint64 count, const char *one, const char *many)
+{
+    return formatCount(count) + u' ' + tr(count == 1 ? one : many);
+}
+
+QString formatDecimal(double value)
+{
+    const double size = std::abs(value);
+    const double steps = size < 1 ? 1000 : size < 100 ? 10 : 1;
+    return numberLocale().toString(std::round(value * steps) / steps, 'f', QLocale::FloatingPointShortest);
+}
+
+QString formatBytes(double bytes)
+{
+    constexpr std::array units{"B"_L1, "KiB"_L1, "MiB"_L1, "GiB"_L1, "TiB"_L1, "PiB"_L1, "EiB"_L1};
+    size_t unit = 0;
+    for (; std::abs(bytes) >= 1024 && unit + 1 < units.size(); ++unit)
+        bytes /= 1024;
+    return formatDecimal(bytes) + u' ' + units.at(unit);
+}
+
+QString formatPercent(std::optional<double> percent)
+{
+    return percent ? numberLocale().toString(std::trunc(*percent), 'f', 0) + u'%' : unknownMark();
+}
+
+QString formatAge(Duration age)
+{
+    age = std::max(age, Duration(0));
+    if (age < 100s)
+        return tr("%1 s").arg(age / 1s);
+    if (age < 100min)
+        return tr("%1 min").arg(age / 1min);
+    if (age < 48h)
+        return tr("%1 h").arg(age / 1h);
+    return tr("%1 d").arg(age / 24h);
+}
+
+QString formatTime(Timestamp time)
+{
+    return toDateTime(time).toString(u"yyyy-MM-dd HH:mm:ss t");
+}
+
+QString formatYesNo(std::optional<bool> answer)
+{
+    if (!answer)
+        return tr("unknown");
+    return *answer ? tr("yes") : tr("no");
+}
+
+} // namespace batchscope

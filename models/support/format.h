@@ -1,0 +1,30 @@
+#pragma once
+
+#include "models/support/clock.h"
+
+#include <QString>
+
+#include <optional>
+
+/// Numbers as people read them, in the user's locale.
+namespace batchscope {
+
+/// Stands wherever a value is not known.
+QString unknownMark();
+
+QString formatCount(qint64 count);
+QString formatCount(std::optional<qint64> count);
+/// "1 job", "1,204 jobs".
+QString countOf(qint64 count, const char *one, const char *many);
+/// "0.25", "90.7", "1,280".
+QString formatDecimal(double value);
+QString formatBytes(double bytes);
+/// Truncated, as kubectl top prints it.
+QString formatPercent(std::optional<double> percent);
+/// "42 s", "5 min", "3 h", "12 d".
+QString formatAge(Duration age);
+/// Local time, with its zone.
+QString formatTime(Timestamp time);
+QString formatYesNo(std::optional<bool> answer);
+
+} // namespace batchscope

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <QtGlobal>
+
+/// The largest inputs that we accept. docs/limits.md states them for users.
+namespace batchscope::limits {
+
+constexpr qsizetype mebibyte = qsizetype(1) << 20;
+
+constexpr qsizetype kubeconfigBytes = 16 * mebibyte;
+constexpr qsizetype credentialFileBytes = 4 * mebibyte;
+constexpr qsizetype pluginOutputBytes = mebibyte;
+constexpr qsizetype storedFileBytes = 64 * mebibyte;
+
+constexpr int yamlDepth = 100;
+constexpr qsizetype yamlValues = 500'000;
+
+/// One object in a list, and one line of a watch. etcd's own default is 1.5 MiB.
+constexpr qsizetype objectBytes = 16 * mebibyte;
+constexpr qsizetype objectsPerList = 2'000'000;
+/// A reply that is read whole, such as discovery or node metrics.
+constexpr qsizetype replyBytes = 64 * mebibyte;
+
+constexpr int smallestImageSide = 200;
+constexpr int largestImageSide = 8192;
+
+} // namespace batchscope::limits

@@ -1,0 +1,120 @@
+#include "models/support/quantity.h"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <limits>
+#include <string>
+
+namespace batchscope {
+namespace {
+
+struct Scale {
+    int powerOfTen = 0;
+    int powerOf1024 = 0;
+};
+
+std::optional<Scale> parseSuffix(std::string_view suffix)
+{
+    if (suffix.empty())
+        return Scale{};
+    if (suffix.size() == 1) {
+        constexpr std::string_view letters = "numkMGTPE";
+        constexpr std::array powers{-9, -6, -3, 3, 6, 9, 12, 15, 18};
+        const size_t index = letters.find(suffix[0]);
+        return index == std::string_view::npos ? std::nullopt : std::optional(Scale{powers.at(index)});
+    }
+    if (const size_t index = std::string_view("KMGTPE").find(suffix[0]);
+        index != std::string_view::npos && suffix.substr(1) == "i")
+        return Scale{.powerOf1024 = int(index) + 1};
+
+    if (suffix[0] != 'e' && suffix[0] != 'E')
+        return std::nullopt;
+    suffix.remove_prefix(suffix[1] == '+' && !suffix.substr(2).starts_with('-') ? 2 : 1);
+    qint16 exponent = 0;
+    const auto [end, error] = std::from_chars(suffix.data(), suffix.data() + suffix.size(), exponent);
+    if (error != std::errc() || end != suffix.data() + suffix.size())
+        return std::nullopt;
+    return Scale{exponent};
+}
+
+std::string_view takeDigits(std::string_view &text)
+{
+    const std::string_view digits = text.substr(0, text.find_first_not_of("0123456789"));
+    text.remove_prefix(digits.size());
+    return digits;
+}
+
+// In decimal, so that a fraction of any length stays exact until the one rounding.
+void multiplyBy1024(std::string &digits)
+{
+    int carry = 0;
+    for (size_t i = digits.size(); i-- > 0;) {
+        carry += (digits[i] - '0') * 1024;
+        digits[i] = char('0' + carry % 10);
+        carry /= 10;
+    }
+    if (carry > 0)
+        digits.insert(0, std::to_string(carry));
+}
+
+} // namespace
+
+std::optional<Quantity> Quantity::parse(std::string_view text)
+{
+    constexpr size_t longest = 256;
+    text.remove_prefix(std::min(text.find_first_not_of(' '), text.size()));
+    text = text.substr(0, text.find_last_not_of(' ') + 1);
+    if (text.size() > longest)
+        return std::nullopt;
+
+    const bool negative = text.starts_with('-');
+    if (negative || text.starts_with('+'))
+        text.remove_prefix(1);
+    std::string digits(takeDigits(text));
+    std::string_view fraction;
+    if (text.starts_with('.')) {
+        text.remove_prefix(1);
+        fraction = takeDigits(text);
+    }
+    digits += fraction;
+    const std::optional<Scale> scale = parseSuffix(text);
+    if (digits.empty() || !scale)
+        return std::nullopt;
+    for (int i = 0; i < scale->powerOf1024; ++i)
+        multiplyBy1024(digits);
+
+    constexpr Nanos largest = Nanos(std::numeric_limits<qint64>::max()) * nanosPerUnit;
+    const int length = int(digits.size());
+    const int wholeNanoDigits = length - int(fraction.size()) + scale->powerOfTen + 9;
+    Nanos nanos = 0;
+    for (int i = 0; i < wholeNanoDigits && nanos <= largest; ++i)
+        nanos = nanos * 10 + (i < length ? digits[size_t(i)] - '0' : 0);
+    if (digits.find_first_not_of('0', size_t(std::max(wholeNanoDigits, 0))) != std::string::npos)
+        ++nanos;
+
+    // Upstream caps binary values. A larger decimal one is beyond us, and so unknown.
+    if (nanos > largest && scale->powerOf1024 == 0)
+        return std::nullopt;
+    nanos = std::min(nanos, largest);
+    return Quantity(negative ? -nanos : nanos);
+}
+
+qint64 Quantity::units() const
+{
+    return inStepsOf(nanosPerUnit);
+}
+
+qint64 Quantity::millis() const
+{
+    return inStepsOf(nanosPerUnit / 1000);
+}
+
+qint64 Quantity::inStepsOf(qint64 nanosPerStep) const
+{
+    constexpr Nanos largest = std::numeric_limits<qint64>::max();
+    const Nanos rounding = m_nanos < 0 ? 1 - nanosPerStep : nanosPerStep - 1;
+    return qint64(std::clamp((m_nanos + rounding) / nanosPerStep, -largest, largest));
+}
+
+} // namespace batchscope

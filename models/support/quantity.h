@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QtGlobal>
+
+#include <compare>
+#include <optional>
+#include <string_view>
+
+namespace batchscope {
+
+/// A Kubernetes quantity, exact to 10⁻⁹ as upstream's is, so that sums round once, as kubectl's do.
+class Quantity
+{
+public:
+    constexpr Quantity() = default;
+
+    static std::optional<Quantity> parse(std::string_view text);
+    static constexpr Quantity fromUnits(qint64 units) { return Quantity(Nanos(units) * nanosPerUnit); }
+
+    /// Both round away from zero, and saturate.
+    qint64 units() const;
+    qint64 millis() const;
+
+    constexpr Quantity &operator+=(Quantity other)
+    {
+        m_nanos += other.m_nanos;
+        return *this;
+    }
+    constexpr Quantity &operator-=(Quantity other)
+    {
+        m_nanos -= other.m_nanos;
+        return *this;
+    }
+    friend constexpr Quantity operator+(Quantity left, Quantity right) { return left += right; }
+    constexpr auto operator<=>(const Quantity &) const = default;
+
+private:
+    // Nano-units overflow 64 bits at 8.6 GiB.
+    using Nanos = __int128_t;
+    static constexpr qint64 nanosPerUnit = 1'000'000'000;
+
+    constexpr explicit Quantity(Nanos nanos) : m_nanos(nanos) {}
+    qint64 inStepsOf(qint64 nanosPerStep) const;
+
+    Nanos m_nanos = 0;
+};
+
+} // namespace batchscope

@@ -1,0 +1,68 @@
+#include "models/support/text.h"
+
+#include <QCoreApplication>
+#include <QRegularExpression>
+
+namespace batchscope {
+
+QString tr(const char *source)
+{
+    return QCoreApplication::translate("batchscope", source);
+}
+
+QString fromUtf8(std::string_view bytes)
+{
+    return QString::fromUtf8(bytes.data(), qsizetype(bytes.size()));
+}
+
+std::string_view viewOf(const QByteArray &bytes)
+{
+    return {bytes.constData(), size_t(bytes.size())};
+}
+
+QString plainLine(const QString &text, qsizetype maxLength)
+{
+    QString line = text.left(maxLength);
+    for (QChar &character : line) {
+        const char16_t code = character.unicode();
+        const bool overridesDirection =
+            (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+        if (character.category() == QChar::Other_Control || overridesDirection)
+            character = u' ';
+    }
+    line = std::move(line).simplified();
+    return text.size() > maxLength ? line + u'…' : line;
+}
+
+QString redacted(QString text, const QStringList &secrets)
+{
+    // Masking "1" or "on" would only garble the message.
+    constexpr qsizetype shortestSecret = 6;
+    for (const QString &secret : secrets) {
+        if (secret.size() >= shortestSecret)
+            text.replace(secret, u"[hidden]"_s);
+    }
+    return text;
+}
+
+QString shortList(const QStringList &names, qsizetype shown)
+{
+    if (names.size() <= shown)
+        return names.join(u", ");
+    return tr("%1 and %2 more").arg(names.first(shown).join(u", "), QString::number(names.size() - shown));
+}
+
+QString shellQuoted(const QString &word)
+{
+    static const QRegularExpression harmless(uR"(\A[A-Za-z0-9_@%+=:,./-]+\z)"_s);
+    if (harmless.match(word).hasMatch())
+        return word;
+    return u'\'' + QString(word).replace(u'\'', uR"('\'')"_s) + u'\'';
+}
+
+QString productVersion()
+{
+    return QString::fromLatin1(BATCHSCOPE_VERSION);
+}
+
+} // namespace batchscope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <QString>
+#include <QStringList>
+
+#include <string_view>
+
+namespace batchscope {
+
+using namespace Qt::StringLiterals;
+
+/// Visible text, for code outside a QObject.
+QString tr(const char *source);
+
+QString fromUtf8(std::string_view bytes);
+std::string_view viewOf(const QByteArray &bytes);
+
+/// Foreign text as one line that cannot steer a terminal or reorder its neighbours, cut to `maxLength`.
+QString plainLine(const QString &text, qsizetype maxLength = 2000);
+
+/// `text` with every occurrence of a secret masked.
+QString redacted(QString text, const QStringList &secrets);
+
+/// "a, b, c and 4 more".
+QString shortList(const QStringList &names, qsizetype shown = 3);
+
+/// The word as a POSIX shell would need it typed.
+QString shellQuoted(const QString &word);
+
+QString productVersion();
+
+} // namespace batchscope

@@ -1,0 +1,243 @@
+#include "models/support/limits.h"
+#include "models/support/yaml.h"
+
+#include <QHash>
+#include <QRegularExpression>
+#include <QStringDecoder>
+
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
+
+#include <sstream>
+
+namespace batchscope {
+namespace {
+
+using Type = YamlNode::Type;
+
+QString tooManyValues()
+{
+    return tr("it holds more than the limit of %1 values").arg(limits::yamlValues);
+}
+
+[[noreturn]] void refuse(int line, const QString &reason)
+{
+    YAML::Mark mark;
+    mark.line = line - 1;
+    throw YAML::ParserException(mark, reason.toStdString());
+}
+
+YamlNode plainScalar(const QString &text, int line)
+{
+    static const QRegularExpression yes(uR"(\A(?:[yY]|yes|Yes|YES|true|True|TRUE|on|On|ON)\z)"_s);
+    static const QRegularExpression no(uR"(\A(?:[nN]|no|No|NO|false|False|FALSE|off|Off|OFF)\z)"_s);
+    static const QRegularExpression number(
+        uR"(\A[-+]?(?:0x[0-9a-fA-F_]{1,16}|(?:\.\d+|\d[\d_]*(?:\.\d*)?)(?:[eE][-+]?\d{1,2})?)\z)"_s);
+    constexpr qsizetype longestNumber = 300;
+
+    if (text.size() <= longestNumber) {
+        if (yes.match(text).hasMatch())
+            return {Type::Boolean, line, u"true"_s};
+        if (no.match(text).hasMatch())
+            return {Type::Boolean, line, u"false"_s};
+        if (number.match(text).hasMatch())
+            return {Type::Number, line, text};
+    }
+    return {Type::Text, line, text};
+}
+
+/// Turns a map's alternating keys and values into keyed children.
+void pairUp(YamlNode &map)
+{
+    const std::vector<YamlNode::Pointer> flat = std::exchange(map.children, {});
+    QHash<QString, size_t> positions;
+    const auto set = [&](const QString &key, const YamlNode::Pointer &value) {
+        if (const auto known = positions.constFind(key); known != positions.cend()) {
+            map.children[*known] = value;
+            return;
+        }
+        positions.insert(key, map.children.size());
+        map.keys.append(key);
+        map.children.push_back(value);
+    };
+    const auto merge = [&](const YamlNode &source) {
+        if (source.type != Type::Map)
+            refuse(source.line, tr("a merge key needs a map or a list of maps"));
+        for (size_t i = 0; i < source.children.size(); ++i)
+            set(source.keys[qsizetype(i)], source.children[i]);
+    };
+
+    for (size_t i = 0; i + 1 < flat.size(); i += 2) {
+        const YamlNode &key = *flat[i];
+        const YamlNode::Pointer &value = flat[i + 1];
+        if (key.type == Type::List || key.type == Type::Map || key.type == Type::Null)
+            refuse(key.line, tr("a key must be text"));
+        if (key.scalar != u"<<")
+            set(key.scalar, value);
+        else if (value->type == Type::List)
+            std::for_each(value->children.rbegin(), value->children.rend(),
+                          [&](const auto &one) { merge(*one); });
+        else
+            merge(*value);
+    }
+}
+
+/// Builds from events rather than yaml-cpp's own tree, to stop at a limit and to rule out cycles.
+class TreeBuilder : public YAML::EventHandler
+{
+public:
+    YamlNode::Pointer root = std::make_shared<YamlNode>();
+    int lastLine = 1;
+
+    void OnDocumentStart(const YAML::Mark & /*mark*/) override {}
+    void OnDocumentEnd() override {}
+
+    void OnNull(const YAML::Mark &mark, YAML::anchor_t anchor) override
+    {
+        finish({Type::Null, lineOf(mark)}, anchor);
+    }
+
+    void OnAlias(const YAML::Mark &mark, YAML::anchor_t anchor) override
+    {
+        if (!m_anchors.contains(anchor))
+            refuse(lineOf(mark), tr("an alias contains itself"));
+        append(m_anchors.value(anchor));
+    }
+
+    void OnScalar(const YAML::Mark &mark, const std::string &tag, YAML::anchor_t anchor,
+                  const std::string &value) override
+    {
+        const QString text = QString::fromStdString(value);
+        const bool quoted = tag == "!" || tag.ends_with(":str");
+        finish(quoted ? YamlNode{Type::Text, lineOf(mark), text} : plainScalar(text, lineOf(mark)), anchor);
+    }
+
+    void OnSequenceStart(const YAML::Mark &mark, const std::string & /*tag*/, YAML::anchor_t anchor,
+                         YAML::EmitterStyle::value /*style*/) override
+    {
+        open(Type::List, mark, anchor);
+    }
+
+    void OnMapStart(const YAML::Mark &mark, const std::string & /*tag*/, YAML::anchor_t anchor,
+                    YAML::EmitterStyle::value /*style*/) override
+    {
+        open(Type::Map, mark, anchor);
+    }
+
+    void OnSequenceEnd() override { close(); }
+    void OnMapEnd() override { close(); }
+
+private:
+    struct OpenNode {
+        YamlNode node;
+        YAML::anchor_t anchor;
+    };
+
+    int lineOf(const YAML::Mark &mark) { return lastLine = mark.line + 1; }
+
+    void checkDepth(int depth) const
+    {
+        if (depth > limits::yamlDepth)
+            refuse(lastLine, tr("it nests deeper than the limit of %1 levels").arg(limits::yamlDepth));
+    }
+
+    void open(Type type, const YAML::Mark &mark, YAML::anchor_t anchor)
+    {
+        m_open.push_back({{type, lineOf(mark)}, anchor});
+        checkDepth(int(m_open.size()));
+    }
+
+    void close()
+    {
+        OpenNode closed = std::move(m_open.back());
+        m_open.pop_back();
+        if (closed.node.type == Type::Map)
+            pairUp(closed.node);
+        finish(std::move(closed.node), closed.anchor);
+    }
+
+    void finish(YamlNode node, YAML::anchor_t anchor)
+    {
+        const auto shared = std::make_shared<const YamlNode>(std::move(node));
+        if (anchor != YAML::NullAnchor)
+            m_anchors.insert(anchor, shared);
+        append(shared);
+    }
+
+    void append(const YamlNode::Pointer &node)
+    {
+        if (m_open.empty()) {
+            root = node;
+            return;
+        }
+        YamlNode &parent = m_open.back().node;
+        parent.children.push_back(node);
+        parent.expandedSize += node->expandedSize;
+        parent.expandedDepth = std::max(parent.expandedDepth, node->expandedDepth + 1);
+        checkDepth(parent.expandedDepth);
+        if (parent.expandedSize > limits::yamlValues)
+            refuse(lastLine, tooManyValues());
+    }
+
+    std::vector<OpenNode> m_open;
+    QHash<YAML::anchor_t, YamlNode::Pointer> m_anchors;
+};
+
+Result<QByteArray> toUtf8(const QByteArray &bytes)
+{
+    QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
+    QString text = decoder.decode(bytes);
+    text.replace(u"\r\n"_s, u"\n"_s).replace(u'\r', u'\n');
+    const auto bad = std::ranges::find_if(std::as_const(text), [&](QChar character) {
+        const bool control = character < u' ' && character != u'\n' && character != u'\t';
+        return control || (decoder.hasError() && character == QChar::ReplacementCharacter);
+    });
+    if (bad != text.cend()) {
+        return fail(tr("line %1: it is not UTF-8 text, or UTF-16 text with a byte-order mark")
+                        .arg(std::count(text.cbegin(), bad, u'\n') + 1));
+    }
+    return text.toUtf8();
+}
+
+// yaml-cpp may hold every token of a line before it reports the first, so the count must come earlier.
+qsizetype countSeparators(std::string_view text)
+{
+    qsizetype count = 0;
+    char previous = '\n';
+    for (const char current : text) {
+        const bool afterIndicator = previous == '-' || previous == '?' || previous == ':';
+        const bool blank = current == ' ' || current == '\n' || current == '\t';
+        if (current == '[' || current == '{' || current == ',' || (afterIndicator && blank))
+            ++count;
+        previous = current;
+    }
+    return count;
+}
+
+} // namespace
+
+Result<YamlNode::Pointer> parseYaml(const QByteArray &bytes)
+{
+    const Result<QByteArray> text = toUtf8(bytes);
+    if (!text)
+        return fail(text.error());
+    if (countSeparators(viewOf(*text)) > limits::yamlValues)
+        return fail(tooManyValues());
+
+    // Without an end marker, an unclosed quote swallows the rest of the file and raises no error.
+    std::istringstream stream(text->toStdString() + (text->endsWith('\n') ? "...\n" : "\n...\n"));
+    TreeBuilder builder;
+    try {
+        YAML::Parser(stream).HandleNextDocument(builder);
+    } catch (const YAML::Exception &error) {
+        if (error.msg == YAML::ErrorMsg::DOC_IN_SCALAR)
+            return fail(tr("line %1: a quote is never closed").arg(builder.lastLine));
+        const qsizetype line = std::min<qsizetype>(error.mark.line, text->count('\n')) + 1;
+        // What follows a colon in yaml-cpp's messages is taken from the input.
+        return fail(tr("line %1: %2").arg(line).arg(QString::fromStdString(error.msg).section(u':', 0, 0)));
+    }
+    return builder.root;
+}
+
+} // namespace batchscope

@@ -1,0 +1,39 @@
+# All that Batchscope reads, across the cluster. It changes nothing.
+#   kubectl create clusterrolebinding NAME --clusterrole batchscope --user USER
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: batchscope
+rules:
+  # Nodes and what they offer; pods for their requests and the GPUs that jobs hold.
+  - {apiGroups: [""], resources: [nodes, pods], verbs: [list, watch]}
+  # CPU and memory in use.
+  - {apiGroups: [metrics.k8s.io], resources: [nodes], verbs: [list]}
+
+  # Jobs.
+  - {apiGroups: [batch, batch.volcano.sh], resources: [jobs], verbs: [list, watch]}
+  - {apiGroups: [jobset.x-k8s.io], resources: [jobsets], verbs: [list, watch]}
+  - apiGroups: [kubeflow.org]
+    resources: [jaxjobs, mpijobs, mxjobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
+    verbs: [list, watch]
+  - {apiGroups: [trainer.kubeflow.org], resources: [trainjobs], verbs: [list, watch]}
+  - {apiGroups: [ray.io], resources: [rayclusters, rayjobs, rayservices], verbs: [list, watch]}
+  - {apiGroups: [workload.codeflare.dev], resources: [appwrappers], verbs: [list, watch]}
+
+  # Whether a job waits in a queue.
+  - {apiGroups: [kueue.x-k8s.io], resources: [workloads], verbs: [list, watch]}
+  - {apiGroups: [scheduling.volcano.sh], resources: [podgroups], verbs: [list, watch]}
+
+  # Which integrations are enabled: Kueue's Deployment names its ConfigMap. If a Helm release or an
+  # overlay gave that another name, add it here; the Sources page shows it.
+  - {apiGroups: [apps], resources: [deployments], verbs: [list]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [kueue-manager-config], verbs: [get]}
+
+  # Why the metrics API is down, and which namespace Kueue is in if its labels were changed.
+  - apiGroups: [apiregistration.k8s.io]
+    resources: [apiservices]
+    resourceNames:
+      - v1beta1.metrics.k8s.io
+      - v1beta1.visibility.kueue.x-k8s.io
+      - v1beta2.visibility.kueue.x-k8s.io
+    verbs: [get]

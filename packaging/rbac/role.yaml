@@ -1,0 +1,24 @@
+# One team's jobs. Batchscope shows them with its totals marked partial, and no nodes.
+#   kubectl apply -n NAMESPACE -f role.yaml
+#   kubectl create rolebinding NAME -n NAMESPACE --role batchscope --user USER
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: batchscope
+rules:
+  # The GPUs that jobs hold.
+  - {apiGroups: [""], resources: [pods], verbs: [list, watch]}
+
+  # Jobs.
+  - {apiGroups: [batch, batch.volcano.sh], resources: [jobs], verbs: [list, watch]}
+  - {apiGroups: [jobset.x-k8s.io], resources: [jobsets], verbs: [list, watch]}
+  - apiGroups: [kubeflow.org]
+    resources: [jaxjobs, mpijobs, mxjobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
+    verbs: [list, watch]
+  - {apiGroups: [trainer.kubeflow.org], resources: [trainjobs], verbs: [list, watch]}
+  - {apiGroups: [ray.io], resources: [rayclusters, rayjobs, rayservices], verbs: [list, watch]}
+  - {apiGroups: [workload.codeflare.dev], resources: [appwrappers], verbs: [list, watch]}
+
+  # Whether a job waits in a queue.
+  - {apiGroups: [kueue.x-k8s.io], resources: [workloads], verbs: [list, watch]}
+  - {apiGroups: [scheduling.volcano.sh], resources: [podgroups], verbs: [list, watch]}

@@ -1,0 +1,58 @@
+# shellcheck shell=bash disable=SC2034
+# What ./dev needs, and how it gets it.
+
+build_packages=(
+    g++ cmake ninja-build ccache pkg-config
+    qt6-base-dev qt6-charts-dev libqt6opengl6-dev libgl-dev qt6-qpa-plugins qtkeychain-qt6-dev
+    libsimdjson-dev libyaml-cpp-dev libssl-dev libexpected-dev libcpp-httplib-dev zlib1g-dev libbrotli-dev
+    # Loaded at run time.
+    libsecret-1-0 ca-certificates fonts-inter fonts-dejavu-core
+)
+test_packages=(dbus-daemon dbus-bin gnome-keyring libsecret-tools openssl iproute2 tinyproxy-bin microsocks)
+lint_packages=(clang-format-19 clang-tidy-19 python3 shellcheck)
+
+kubernetes_version=1.34.3
+cluster_tools=${XDG_CACHE_HOME:-$HOME/.cache}/batchscope/kubernetes-$kubernetes_version
+
+as_root() {
+    if [[ $EUID == 0 ]]; then
+        "$@"
+    elif command -v sudo >/dev/null; then
+        sudo "$@"
+    else
+        echo "This needs root, and there is no sudo: $*" >&2
+        return 1
+    fi
+}
+
+install_packages() {
+    # Elsewhere than on Debian, CMake names what is missing.
+    command -v dpkg-query >/dev/null || return 0
+    local package missing=()
+    for package in "$@"; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) == installed* ]] || missing+=("$package")
+    done
+    [[ ${#missing[@]} -gt 0 ]] || return 0
+    echo "Installing ${missing[*]}"
+    as_root apt-get update -qq
+    as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+# Whatever stays missing is reported by tests/cluster/isolated.
+install_cluster_tools() {
+    if [[ ! -x $cluster_tools/bin/kube-apiserver ]]; then
+        command -v micromamba >/dev/null || return 0
+        micromamba create -y -q -p "$cluster_tools" --override-channels -c conda-forge \
+            "kubernetes-server=$kubernetes_version" "kubernetes-client=$kubernetes_version" || return 0
+    fi
+    if ! PATH=$cluster_tools/bin:$PATH command -v etcd >/dev/null && command -v apt-get >/dev/null; then
+        # Unpacked rather than installed, since the package starts a service.
+        local scratch
+        scratch=$(mktemp -d)
+        (cd "$scratch" && { apt-get download -qq etcd-server 2>/dev/null ||
+            { as_root apt-get update -qq && apt-get download -qq etcd-server; }; })
+        dpkg-deb -x "$scratch"/etcd-server_*.deb "$scratch"
+        mv "$scratch/usr/bin/etcd" "$cluster_tools/bin/"
+        rm -r "$scratch"
+    fi
+}

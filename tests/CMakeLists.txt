@@ -1,0 +1,50 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+
+# Qt defines each test's folders as macros, which would cost it the shared header and the compiler cache.
+get_target_property(definitions Qt6::Test INTERFACE_COMPILE_DEFINITIONS)
+list(FILTER definitions EXCLUDE REGEX "QT_TESTCASE")
+set_target_properties(Qt6::Test PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${definitions}")
+# Tests spend their time in the libraries, and compile several times faster so.
+add_compile_options(-O0)
+
+file(GLOB fixtures CONFIGURE_DEPENDS fixtures/*.cpp fixtures/*.h)
+add_library(batchscope_fixtures STATIC ${fixtures})
+target_link_libraries(batchscope_fixtures PUBLIC batchscope_app Qt6::Test PkgConfig::httplib)
+target_precompile_headers(batchscope_fixtures PRIVATE ${BATCHSCOPE_COMMON_HEADERS} <QtNetwork> <QtWidgets> <QtTest>)
+
+# clang-tidy needs the .moc files that tests include.
+add_custom_target(generated_sources)
+
+function(batchscope_test_program name source)
+    add_executable(${name} ${ARGN} ${source})
+    target_link_libraries(${name} PRIVATE batchscope_fixtures)
+    target_precompile_headers(${name} REUSE_FROM batchscope_fixtures)
+    set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+    add_dependencies(${name} batchscope)
+    add_dependencies(generated_sources ${name}_autogen)
+endfunction()
+
+set(isolated ${CMAKE_CURRENT_SOURCE_DIR}/cluster/isolated)
+
+# Every tst_NAME.cpp is a test, named after its folder and NAME.
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} tst_*.cpp)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM program)
+    string(REGEX REPLACE "tst_(.*)\\.cpp" "\\1" name ${source})
+    batchscope_test_program(${program} ${source})
+    set(launcher)
+    if(name MATCHES "^cluster/")
+        set(launcher ${isolated})
+    endif()
+    add_test(NAME ${name} COMMAND ${launcher} $<TARGET_FILE:${program}> WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
+endforeach()
+
+set(commands)
+file(GLOB sources CONFIGURE_DEPENDS bench/bench_*.cpp)
+foreach(source IN LISTS sources)
+    cmake_path(GET source STEM program)
+    batchscope_test_program(${program} ${source} EXCLUDE_FROM_ALL)
+    list(APPEND commands COMMAND ${isolated} $<TARGET_FILE:${program}>)
+endforeach()
+add_custom_target(benchmarks ${commands} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} USES_TERMINAL)

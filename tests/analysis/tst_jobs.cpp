@@ -1,0 +1,313 @@
+#include "tests/fixtures/builtcluster.h"
+#include "tests/fixtures/followed.h"
+
+using namespace batchscope;
+using namespace batchscope::test;
+
+namespace {
+
+constexpr auto queueLabel = "labels: {kueue.x-k8s.io/queue-name: main}";
+
+QString ownedByJob(const QString &uid = "a/job")
+{
+    return ownedBy("batch/v1", "Job", uid);
+}
+
+QJsonObject runningPod(const QString &name, const QString &metadata)
+{
+    return object(name, podSpec("nvidia.com/gpu: 4", "nodeName: n1") + ", status: {phase: Running}",
+                  metadata);
+}
+
+IntegrationRow integration(const AnalysisPtr &analysis, const QString &name)
+{
+    const auto found = std::ranges::find(analysis->integrations.rows, name, &IntegrationRow::name);
+    return found == analysis->integrations.rows.end() ? IntegrationRow() : *found;
+}
+
+} // namespace
+
+class TestJobs : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void ownState_data()
+    {
+        QTest::addColumn<QString>("kind");
+        QTest::addColumn<QString>("fields");
+        QTest::addColumn<QString>("state");
+        const auto row = [](const char *kind, const QString &fields, const char *state) {
+            QTest::addRow("%s {%s}", kind, qPrintable(fields)) << kind << fields << state;
+        };
+        row("Job", "status: {active: 2}", "pending");
+        row("Job", "status: {active: 2, ready: 1}", "running");
+        row("Job", "spec: {suspend: true}", "suspended");
+        row("Job", "spec: {suspend: true}, " + conditions({"Complete"}), "succeeded");
+        row("Job", conditions({"Failed"}), "failed");
+        row("Job", "status: {conditions: [{type: Failed, status: 'False'}]}", "pending");
+        row("Job", "status: {conditions: oops}", "unknown");
+        row("Job", "spec: {suspend: 'yes'}", "unknown");
+        for (const char *kind :
+             {"PyTorchJob", "TFJob", "XGBoostJob", "PaddleJob", "JAXJob", "MXJob", "MPIJob"}) {
+            row(kind, {}, "pending");
+            row(kind, conditions({"Created", "Running"}), "running");
+            row(kind, conditions({"Restarting"}), "restarting");
+            row(kind, conditions({"Restarting", "Succeeded"}), "succeeded");
+            row(kind, conditions({"Succeeded", "Failed"}), "failed");
+            row(kind, "spec: {runPolicy: {suspend: true}}, " + conditions({"Running"}), "suspended");
+        }
+        row("JobSet", "status: {replicatedJobsStatus: [{active: 1, ready: 0}]}", "pending");
+        row("JobSet", "status: {replicatedJobsStatus: [{ready: 0}, {ready: 1}]}", "running");
+        row("JobSet", conditions({"Completed"}), "succeeded");
+        row("JobSet", conditions({"Failed"}), "failed");
+        row("TrainJob", conditions({"Complete"}), "succeeded");
+        row("TrainJob", "status: {jobsStatus: [{ready: 1}]}", "running");
+        row("RayJob", "status: {jobDeploymentStatus: Initializing}", "pending");
+        row("RayJob", "status: {jobDeploymentStatus: Running}", "running");
+        row("RayJob", "status: {jobDeploymentStatus: Retrying}", "restarting");
+        row("RayJob", "status: {jobDeploymentStatus: Complete, jobStatus: SUCCEEDED}", "succeeded");
+        row("RayJob", "status: {jobDeploymentStatus: Complete, jobStatus: STOPPED}", "failed");
+        row("RayCluster", "status: {state: ready}", "running");
+        row("RayService", conditions({"Ready"}), "running");
+        row("AppWrapper", "status: {phase: Succeeded}", "succeeded");
+        row("Volcano Job", "status: {state: {phase: Completing}}", "running");
+        row("Volcano Job", "status: {state: {phase: Aborted}}", "suspended");
+        row("Volcano Job", "status: {state: {phase: Terminated}}", "failed");
+        row("Volcano Job", "status: {state: {phase: Completed}, conditions: [{status: Running}]}",
+            "succeeded");
+    }
+
+    void ownState()
+    {
+        QFETCH(QString, kind);
+        QFETCH(QString, fields);
+        BuiltCluster cluster;
+        cluster.add(kind, object("a/job", fields));
+        QTEST(keyOf(cluster.analyse()->jobs.rows.at(0).state), "state");
+    }
+
+    void gpusAsked_data()
+    {
+        QTest::addColumn<QString>("kind");
+        QTest::addColumn<QString>("spec");
+        QTest::addColumn<qint64>("gpus");
+        const auto row = [](const char *kind, QString spec, qint64 gpus) {
+            QTest::addRow("%s {%s}", kind, qPrintable(spec))
+                << kind << spec.replace("POD", "template: {" + podSpec("nvidia.com/gpu: 2") + '}') << gpus;
+        };
+        row("Job", "POD", 2);
+        row("Job", "POD, parallelism: 8, completions: 3", 6);
+        row("Job", "template: {" + podSpec("cpu: 1") + '}', 0);
+        row("Job", "template: {" + podSpec("amd.com/gpu: lots") + '}', -1);
+        row("Job", "POD, parallelism: 9000000000000000000", -1);
+        row("JobSet",
+            "replicatedJobs: [{replicas: 2, template: {spec: {parallelism: 3, POD}}}, {template: {spec: "
+            "{POD}}}]",
+            14);
+        row("PyTorchJob", "pytorchReplicaSpecs: {Master: {POD}, Worker: {replicas: 3, POD}}", 8);
+        row("PyTorchJob", "", -1);
+        row("MPIJob", "mpiReplicaSpecs: {Launcher: {POD}, Worker: {POD}}", 2);
+        row("RayJob",
+            "rayClusterSpec: {headGroupSpec: {POD}, workerGroupSpecs: [{replicas: 2, numOfHosts: 3, POD}, "
+            "{numOfHosts: 0, POD}]}",
+            16);
+        row("Volcano Job", "tasks: [{replicas: 4, POD}]", 8);
+    }
+
+    void gpusAsked()
+    {
+        QFETCH(QString, kind);
+        QFETCH(QString, spec);
+        BuiltCluster cluster;
+        cluster.add(kind, object("a/job", "spec: {" + spec + '}'));
+        QTEST(cluster.analyse()->jobs.rows.at(0).gpusAsked.value_or(-1), "gpus");
+    }
+
+    void aHeldJobWithAWorkload_data()
+    {
+        QTest::addColumn<QString>("workload");
+        QTest::addColumn<QString>("state");
+        QTest::newRow("untried") << "" << "queued";
+        QTest::newRow("waits for checks") << conditions({"QuotaReserved"}) << "queued";
+        QTest::newRow("evicted") << conditions({"Evicted", "Requeued"}) << "queued";
+        QTest::newRow("about to be released") << conditions({"QuotaReserved", "Admitted"}) << "pending";
+        QTest::newRow("deactivated") << "spec: {active: false}" << "suspended";
+        QTest::newRow("unreadable") << "status: 3" << "unknown";
+    }
+
+    void aHeldJobWithAWorkload()
+    {
+        QFETCH(QString, workload);
+        BuiltCluster cluster;
+        cluster.add("Job", object("a/job", "spec: {suspend: true}", queueLabel));
+        cluster.add("Workload", object("a/replaced", conditions({"Admitted", "Finished"}), ownedByJob()));
+        cluster.add("Workload", object("a/workload", workload, ownedByJob()));
+        QTEST(keyOf(cluster.analyse()->jobs.rows.at(0).state), "state");
+    }
+
+    void aHeldJobWithoutAWorkload()
+    {
+        BuiltCluster cluster;
+        cluster.add("Job", object("a/labelled", "spec: {suspend: true}", queueLabel));
+        cluster.add("Job", object("a/plain", "spec: {suspend: true}"));
+        QCOMPARE(describeJobs(*cluster.analyse()),
+                 (QStringList{"a/labelled suspended", "a/plain suspended"}));
+        cluster.withhold(sources::workloads);
+        QCOMPARE(describeJobs(*cluster.analyse()), (QStringList{"a/labelled unknown", "a/plain suspended"}));
+        QVERIFY(!integration(cluster.analyse(), "batch/job").unmanagedJobs);
+        cluster.withhold(sources::workloads, SourceState::Absent);
+        QCOMPARE(describeJobs(*cluster.analyse()),
+                 (QStringList{"a/labelled suspended", "a/plain suspended"}));
+        QCOMPARE(integration(cluster.analyse(), "batch/job").unmanagedJobs, 2);
+    }
+
+    void aPodGroupQueuesItsJob()
+    {
+        BuiltCluster cluster;
+        cluster.add("Volcano Job", object("a/job"));
+        for (const auto &[phase, job] :
+             {std::pair("Pending", "a/job queued"), std::pair("Inqueue", "a/job pending")}) {
+            cluster.add("PodGroup", object("a/group", u"status: {phase: %1}"_s.arg(phase),
+                                           ownedBy("batch.volcano.sh/v1alpha1", "Job", "a/job")));
+            QCOMPARE(describeJobs(*cluster.analyse()), QStringList{job});
+        }
+    }
+
+    void aFamilyCountsOnceAtItsTop()
+    {
+        BuiltCluster cluster;
+        cluster.add("TrainJob", object("a/train"));
+        cluster.add("JobSet", object("a/set",
+                                     "spec: {replicatedJobs: [{replicas: 3, template: {spec: {template: {" +
+                                         podSpec("nvidia.com/gpu: 4") + "}}}}]}",
+                                     ownedBy("trainer.kubeflow.org/v1alpha1", "TrainJob", "a/train")));
+        cluster.add("Job", object("a/job", {}, ownedBy("jobset.x-k8s.io/v1alpha2", "JobSet", "a/set")));
+        cluster.add("Pod", runningPod("a/pod", ownedByJob()));
+        cluster.add("Job", object("a/nightly", {}, ownedBy("batch/v1", "CronJob", "a/cron")));
+
+        const AnalysisPtr analysis = cluster.analyse();
+        QCOMPARE(describeJobs(*analysis), (QStringList{"a/nightly pending", "a/train running"}));
+        const JobRow train = *std::ranges::find(analysis->jobs.rows, JobState::Running, &JobRow::state);
+        QCOMPARE(train.gpusAsked, 12);
+        QCOMPARE(train.gpusHeld, 4);
+    }
+
+    void orphansCountAndCyclesAreUnknown()
+    {
+        BuiltCluster cluster;
+        cluster.add("Job", object("a/orphan", {}, ownedBy("jobset.x-k8s.io/v1alpha2", "JobSet", "a/gone")));
+        cluster.add("Job", object("a/hen", {}, ownedByJob("a/egg")));
+        cluster.add("Job", object("a/egg", {}, ownedByJob("a/hen")));
+        QCOMPARE(describeJobs(*cluster.analyse()),
+                 (QStringList{"a/egg unknown", "a/hen unknown", "a/orphan pending"}));
+        cluster.withhold("jobsets.jobset.x-k8s.io", SourceState::Loading);
+        QCOMPARE(cluster.analyse()->jobs.rows.size(), 2U);
+    }
+
+    void podsJoinByOwnerElseByLabel()
+    {
+        BuiltCluster cluster;
+        cluster.add("PyTorchJob", object("a/labelled"));
+        cluster.add("PyTorchJob", object("b/labelled"));
+        cluster.add("Pod", runningPod("a/p1", "labels: {training.kubeflow.org/job-name: labelled}"));
+        cluster.add("RayJob", object("a/ray", "status: {rayClusterName: ray-x1}"));
+        cluster.add("Pod", runningPod("a/p2", "labels: {ray.io/cluster: ray-x1}, " +
+                                                  ownedBy("ray.io/v1", "RayCluster", "unread")));
+        cluster.add("Job", object("a/recreated"));
+        cluster.add("Pod", runningPod("a/p3", "labels: {batch.kubernetes.io/job-name: recreated}, " +
+                                                  ownedByJob("earlier")));
+        QCOMPARE(describeJobs(*cluster.analyse()),
+                 (QStringList{"a/labelled running", "a/ray running", "a/recreated pending",
+                              "b/labelled pending"}));
+    }
+
+    void whatCannotBeReadIsNotZero()
+    {
+        BuiltCluster cluster;
+        cluster.add("Job", object("a/job"));
+        cluster.add("Job", object("b/job"));
+        QCOMPARE(cluster.analyse()->frameworks.coverage, Coverage::All);
+        QCOMPARE(cluster.analyse({"b"})->jobTotals.total(), 1);
+
+        cluster.narrow("jobs.batch", {"a", "b"});
+        QCOMPARE(cluster.analyse()->frameworks.coverage, Coverage::Some);
+        QCOMPARE(cluster.analyse({"a"})->frameworks.coverage, Coverage::All);
+        cluster.withhold("rayjobs.ray.io");
+        cluster.withhold(sources::pods);
+        const AnalysisPtr analysis = cluster.analyse({"a"});
+        QCOMPARE(analysis->frameworks.coverage, Coverage::Some);
+        QCOMPARE(analysis->frameworks.rows.back().framework->name, "RayJob");
+        QVERIFY(!analysis->frameworks.rows.back().jobs);
+        QVERIFY(!analysis->frameworks.rows.front().gpusHeld);
+    }
+
+    void integrationsKeepEnabledInstalledAndUsedApart()
+    {
+        BuiltCluster cluster;
+        cluster.snapshot().kueue = KueueConfig{{"batch/job", "ray.io/rayjob", "example.com/later"}};
+        cluster.snapshot().installed[frameworkNamed("RayJob").index] = false;
+        cluster.add("Job", object("a/job", conditions({"Complete"})));
+        cluster.add("Job", object("a/bypasses"));
+        cluster.add("Workload", object("a/workload", conditions({"Finished"}), ownedByJob()));
+
+        const auto facts = [&](const char *name) {
+            const IntegrationRow row = integration(cluster.analyse(), name);
+            return std::tuple(row.enabled, row.installed, row.managedJobs, row.unmanagedJobs);
+        };
+        QVERIFY(facts("batch/job") == std::tuple(true, true, 1, 1));
+        QVERIFY(facts("ray.io/rayjob") == std::tuple(true, false, 0, 0));
+        QVERIFY(facts("kubeflow.org/tfjob") == std::tuple(false, true, 0, 0));
+        QVERIFY(facts("example.com/later") == std::tuple(true, std::nullopt, std::nullopt, std::nullopt));
+        cluster.withhold(sources::kueueConfiguration);
+        QVERIFY(facts("batch/job") == std::tuple(std::nullopt, true, 1, 1));
+        cluster.withhold(sources::kueueConfiguration, SourceState::Absent);
+        QVERIFY(facts("batch/job") == std::tuple(false, true, 1, 1));
+    }
+
+    void kueuesConfigurationIsFollowedThroughItsMount_data()
+    {
+        QTest::addColumn<QString>("container");
+        QTest::addColumn<QString>("place");
+        QTest::newRow("subPath")
+            << "args: [--config=/c.yaml], volumeMounts: [{name: v, mountPath: /c.yaml, subPath: key.yaml}]"
+            << "map/key.yaml";
+        QTest::newRow("folder") << "command: [/m, -config, etc/k/c.yaml], volumeMounts: [{name: v, "
+                                   "mountPath: /etc/k/}, {name: x, mountPath: /etc}]"
+                                << "map/c.yaml";
+        QTest::newRow("items") << "args: [--config=/k/renamed], volumeMounts: [{name: v, mountPath: /k}]"
+                               << "map/original";
+        QTest::newRow("no flag") << "args: [--v=2]" << "/";
+        QTest::newRow("in the image") << "args: [--config=/c.yaml]" << "error";
+    }
+
+    void kueuesConfigurationIsFollowedThroughItsMount()
+    {
+        QFETCH(QString, container);
+        const QString spec =
+            u"spec: {template: {spec: {containers: [{name: proxy}, {name: manager, %1}], "
+            "volumes: [{name: v, configMap: {name: map, items: [{key: original, path: renamed}]}}]}}}"_s;
+        JsonParser parser;
+        const Result<KueueConfigLocation> location =
+            locateKueueConfig(*parser.parse(viewOf(toBytes(object("k/kueue", spec.arg(container))))));
+        QTEST(location ? location->configMap + '/' + location->key : u"error"_s, "place");
+    }
+
+    void kueuesList()
+    {
+        QCOMPARE(*parseKueueFrameworks("integrations:\n  frameworks:\n  # - pod\n  - ray.io/rayjob\n"),
+                 QStringList{"ray.io/rayjob"});
+        QCOMPARE(*parseKueueFrameworks("kind: Configuration"), QStringList{"batch/job"});
+        QVERIFY(!parseKueueFrameworks("integrations: {frameworks: all}"));
+    }
+
+    void aMistakeInACatalogueHasItsLine()
+    {
+        VERIFY_CONTAINS(errorOf(Catalogue::parse("version: 1\nframeworks:\n- name: A\n  plural: as\n  "
+                                                 "states:\n  - {state: done, condition: X}\n")),
+                        "line 6: \"done\" is not a state");
+    }
+};
+
+BATCHSCOPE_TEST_MAIN(TestJobs)
+#include "tst_jobs.moc"

@@ -1,0 +1,187 @@
+#include "tests/fixtures/fakeserver.h"
+
+#include <QImage>
+#include <QTcpServer>
+
+using namespace batchscope;
+using namespace batchscope::test;
+
+class TestCommands : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void init() { resetHome(); }
+
+    void badInput_data()
+    {
+        QTest::addColumn<int>("status");
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("frobnicate") << 2 << "no command \"frobnicate\"";
+        QTest::newRow("report --frob") << 2 << "frob";
+        QTest::newRow("report --trust-exec") << 2 << "trust-exec";
+        QTest::newRow("report extra") << 2 << "\"extra\"";
+        QTest::newRow("report -o xml") << 2 << "\"xml\"";
+        QTest::newRow("report --timeout soon") << 2 << "\"soon\"";
+        QTest::newRow("report -n ../x") << 2 << "cannot be a namespace";
+        QTest::newRow("export pie --file a.png") << 2 << "jobs-per-framework";
+        QTest::newRow("export node-load") << 2 << "--file";
+        QTest::newRow("export node-load --file a.png --size 99999x99999") << 2 << "8192";
+        QTest::newRow("export node-load --file a.png --theme pink") << 2 << "\"pink\"";
+        QTest::newRow("contexts import") << 2 << "needs a file";
+        QTest::newRow("credential") << 2 << "needs the name";
+        QTest::newRow("report") << 1 << "No kubeconfig";
+        QTest::newRow("report --kubeconfig /missing") << 1 << "/missing does not exist";
+        QTest::newRow("report --kubeconfig /") << 1 << "is a folder";
+        QTest::newRow("contexts list --kubeconfig /missing") << 1 << "/missing does not exist";
+        QTest::newRow("contexts import /missing") << 1 << "/missing does not exist";
+        QTest::newRow("--demo report --context nowhere")
+            << 1 << "no context \"nowhere\". Choose one of: demo-";
+        QTest::newRow("--demo") << 1 << "no display";
+    }
+
+    void badInput()
+    {
+        QFETCH(QString, cause);
+        const Outcome outcome = runBatchscope(QString(QTest::currentDataTag()).split(' '));
+        QTEST(outcome.status, "status");
+        VERIFY_CONTAINS(outcome.err, cause);
+        QCOMPARE(outcome.out, QString());
+    }
+
+    void helpNamesEveryCommand()
+    {
+        const Outcome outcome = runBatchscope({"--help"});
+        for (const char *command : {"report", "export", "doctor", "contexts", "credential"}) {
+            VERIFY_CONTAINS(outcome.out, command);
+            VERIFY_CONTAINS(runBatchscope({command, "-h"}).out, u"Usage: batchscope "_s + command);
+        }
+    }
+
+    void theReportKeepsItsFormat()
+    {
+        FakeServer server;
+        server.api().put(jobsResource(),
+                         object("vision/llm", "spec: {template: {" + podSpec("nvidia.com/gpu: 16") + "}}",
+                                "creationTimestamp: '2026-12-25T06:00:00Z'"));
+        server.api().put(podsResource(), object("vision/pod",
+                                                podSpec("cpu: 2400m, nvidia.com/gpu: 5", "nodeName: gpu-0") +
+                                                    ", status: {phase: Running}",
+                                                ownedBy("batch/v1", "Job", "vision/llm")));
+        server.api().put(
+            nodesResource(),
+            object("gpu-0", "status: {allocatable: {cpu: 64, memory: 512Gi, nvidia.com/gpu: 8}}"));
+        server.api().put(nodeMetricsResource(), nodeSample("gpu-0", "55100m", "100Gi"));
+        writeFile(".kube/config", kubeconfig(server.cluster()));
+
+        const Outcome outcome = runBatchscope({"report", "-o", "json", "--strict"});
+        QCOMPARE(outcome.err, QString());
+        QCOMPARE(outcome.status, 0);
+        QCOMPARE(outcome.json()["schema"], 1);
+        QVERIFY(parseRfc3339(outcome.json()["generatedAt"].toString().toStdString()));
+        const QJsonObject expected = yaml(R"({context: test, error: null, partial: [], demo: false,
+            frameworks: [{resource: jobs.batch, name: Job, gpus: 5, jobs: {queued: 0, suspended: 0, pending: 0, running: 1,
+                restarting: 0, succeeded: 0, failed: 0, unknown: 0}}],
+            jobs: [{resource: jobs.batch, namespace: vision, name: llm, state: running, queue: null, gpus: 16,
+                createdAt: '2026-12-25T06:00:00Z'}],
+            nodes: [{name: gpu-0, load: hot, ready: null, cpu: {allocatable: 64, requested: 2.4, used: 55.1},
+                memory: {allocatable: 549755813888, requested: 0, used: 107374182400},
+                gpu: {allocatable: 8, requested: 5, utilization: null}}]})");
+        for (const QString &key : expected.keys())
+            QCOMPARE(outcome.cluster()[key], expected[key]);
+        QCOMPARE(
+            rowWith(outcome.cluster()["integrations"], "batch/job"),
+            yaml("{name: batch/job, enabled: false, installed: true, managedJobs: 0, unmanagedJobs: 1}"));
+        QCOMPARE(rowWith(outcome.cluster()["sources"], "workloads.kueue.x-k8s.io")["state"], "absent");
+        QCOMPARE(runBatchscope({"report", "-o", "json", "-n", "other"}).cluster()["jobs"], QJsonArray());
+    }
+
+    void aMissingSourceIsAWarningUnlessStrict()
+    {
+        FakeServer server;
+        server.api().put(jobsResource(), object("a/\x1b[2Jjob"));
+        server.setFault([](const SeenRequest &request) {
+            return request.isListOf("nodes") ? std::optional(Answer{403, "\x1b]0;no\x07"}) : std::nullopt;
+        });
+        writeFile(".kube/config", kubeconfig(server.cluster()));
+        const Outcome table = runBatchscope({"report"});
+        QCOMPARE(table.status, 0);
+        VERIFY_CONTAINS(table.out, "Nodes: unknown");
+        VERIFY_CONTAINS(table.out, "[2Jjob");
+        VERIFY_CONTAINS(table.err, "nodes is forbidden");
+        QVERIFY(!(table.out + table.err).contains('\x1b'));
+        QCOMPARE(runBatchscope({"report", "-o", "json"}).cluster()["nodes"], QJsonValue());
+        QCOMPARE(runBatchscope({"report", "--strict"}).status, 1);
+
+        const Outcome doctor = runBatchscope({"doctor"});
+        QCOMPARE(doctor.status, 0);
+        for (const char *part :
+             {"allows: list and watch nodes", "Install metrics-server", "No usable keychain"})
+            VERIFY_CONTAINS(doctor.out, part);
+    }
+
+    void aDeadClusterKeepsItsEntry()
+    {
+        const FakeServer server;
+        const QString files = "KUBECONFIG=" + writeFile("live", kubeconfig(server.cluster(), {}, "live")) +
+                              ':' +
+                              writeFile("dead", kubeconfig("server: 'https://127.0.0.1:1'", {}, "dead"));
+        const Outcome both =
+            runBatchscope({"report", "-o", "json", "--context", "dead", "--context", "live"}, {files});
+        QCOMPARE(both.status, 0);
+        VERIFY_CONTAINS(both.cluster()["error"].toString(),
+                        "Cannot reach https://127.0.0.1:1: Connection refused");
+        for (const char *list : {"jobs", "frameworks", "integrations", "nodes"})
+            QCOMPARE(both.cluster()[list], QJsonValue());
+        QCOMPARE(both.json()["clusters"][1]["error"], QJsonValue());
+        QCOMPARE(runBatchscope({"report", "--context", "dead"}, {files}).status, 1);
+        QCOMPARE(runBatchscope({"doctor", "--context", "dead"}, {files}).status, 1);
+    }
+
+    void aSilentServerEndsTheWait()
+    {
+        QTcpServer silent;
+        QVERIFY(silent.listen(QHostAddress::LocalHost));
+        writeFile(".kube/config", kubeconfig(u"server: 'https://127.0.0.1:%1'"_s.arg(silent.serverPort())));
+        VERIFY_CONTAINS(runBatchscope({"report", "--timeout", "300ms"}).err, "timeout of 300ms ran out");
+        const Outcome outcome = runBatchscope({"report"});
+        QCOMPARE(outcome.status, 1);
+        VERIFY_CONTAINS(outcome.err, "did not answer within 8 s");
+    }
+
+    void everyChartExportsWithoutADisplay()
+    {
+        const QStringList charts = runBatchscope({"export", "--list"}).out.split('\n', Qt::SkipEmptyParts);
+        QCOMPARE(charts.mid(0, 3), (QStringList{"jobs-per-framework", "integrations", "node-load"}));
+        for (const QString &chart : charts) {
+            const Outcome outcome =
+                runBatchscope({"export", chart, "--demo", "--file", pathInHome("chart.png"), "--size",
+                               "900x500", "--theme", "dark"});
+            QCOMPARE(outcome.err, QString());
+            const QImage image(pathInHome("chart.png"));
+            QCOMPARE(image.size(), QSize(900, 500));
+            QVERIFY(image.pixelColor(0, 0).lightness() < 64);
+            VERIFY_CONTAINS(image.text("Description"), "Demo");
+        }
+    }
+
+    void aFailedExportLeavesTheOldFile()
+    {
+        const QString file = writeFile("charts/kept.png", "the old picture");
+        // A limit on file size fails the write half way, as a full disk does, and for root too.
+        const Outcome full = run("sh", {"-c", R"(trap '' XFSZ; ulimit -f 4; exec "$@")", "sh", programPath(),
+                                        "export", "node-load", "--demo", "--file", file});
+        QCOMPARE(full.status, 1);
+        VERIFY_CONTAINS(full.err, "File too large");
+
+        writeFile(".kube/config", kubeconfig("server: 'https://127.0.0.1:1'"));
+        QCOMPARE(runBatchscope({"export", "node-load", "--file", file}).status, 1);
+        QCOMPARE(contentOf(file), "the old picture");
+        QCOMPARE(QDir(pathInHome("charts")).entryList(QDir::Files | QDir::Hidden), QStringList{"kept.png"});
+        VERIFY_CONTAINS(runBatchscope({"export", "node-load", "--demo", "--file", "/missing/a.png"}).err,
+                        "/missing does not exist");
+    }
+};
+
+BATCHSCOPE_TEST_MAIN(TestCommands)
+#include "tst_commands.moc"

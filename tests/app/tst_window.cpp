@@ -1,0 +1,311 @@
+#include "tests/fixtures/fakeserver.h"
+#include "tests/fixtures/openwindow.h"
+#include "widgets/figurecard.h"
+
+#include <QClipboard>
+#include <QHeaderView>
+#include <QInputDialog>
+#include <QLineEdit>
+#include <QMenu>
+#include <QRandomGenerator>
+#include <QTableView>
+#include <QToolButton>
+
+using namespace batchscope;
+using namespace batchscope::test;
+
+namespace {
+
+QString configFor(const FakeServer &server, const QString &name)
+{
+    return writeFile(name + ".yaml", kubeconfig(server.cluster(), "token: token-of-" + name, name));
+}
+
+void populate(FakeServer &server)
+{
+    const Resource pytorch{"kubeflow.org", "pytorchjobs", "v1"};
+    server.api().put(pytorch, object("vision/llm", conditions({"Running"})));
+    server.api().put(pytorch, object("vision/old", conditions({"Failed"})));
+    server.api().put(jobsResource(), object("speech/asr", "status: {ready: 1}"));
+    server.api().put(nodesResource(), object("gpu-0", "status: {allocatable: {cpu: 10, memory: 8Gi}}"));
+    server.api().put(nodesResource(), object("gpu-1", "status: {allocatable: {cpu: 10, memory: 8Gi}}"));
+    server.api().put(nodeMetricsResource(), nodeSample("gpu-0", "9", "2Gi"));
+}
+
+bool clickArea(FigureView *view, const std::function<bool(const Drilldown &)> &wanted)
+{
+    view->repaint();
+    const auto area = std::ranges::find_if(
+        view->hitAreas(), [&](const HitArea &one) { return one.drilldown && wanted(*one.drilldown); });
+    if (area == view->hitAreas().end())
+        return false;
+    QTest::mouseClick(view, Qt::LeftButton, {}, area->rect.center().toPoint());
+    return true;
+}
+
+/// The button's menu runs a loop of its own, so the key is sent from inside that.
+void chooseFromExportMenu(const QWidget *card, Qt::Key mnemonic)
+{
+    auto *button = card->findChild<QToolButton *>("export");
+    QTimer::singleShot(0, button, [button, mnemonic] { QTest::keyClick(button->menu(), mnemonic); });
+    QTest::mouseClick(button, Qt::LeftButton);
+}
+
+} // namespace
+
+class TestWindow : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void init() { resetHome(); }
+
+    void theDemoSaysSoAndMoves()
+    {
+        OpenWindow ui(Workspace{.demo = std::make_shared<Demo>(), .demoOnly = true});
+        EVENTUALLY(ui.text("freshness").startsWith("Live"));
+        QCOMPARE(ui.text("demoBadge"), "Demo");
+        VERIFY_CONTAINS(ui.window().windowTitle(), "Demo");
+        const AnalysisPtr first = ui.session().analysis();
+        for (const JobState state :
+             {JobState::Running, JobState::Queued, JobState::Succeeded, JobState::Failed})
+            QVERIFY2(first->jobTotals[state] > 0, qPrintable(keyOf(state)));
+        QVERIFY(std::ranges::none_of(first->sources, &Source::hasFailed));
+        EVENTUALLY(describeJobs(*ui.session().analysis()) != describeJobs(*first));
+
+        ui.switchTo("research");
+        QCOMPARE(ui.text("contextButton"), "demo-research-us");
+        EVENTUALLY(ui.text("gpus").endsWith("/ 80"));
+    }
+
+    void chartsLeadToTheirRows()
+    {
+        FakeServer server;
+        populate(server);
+        OpenWindow ui({configFor(server, "prod")});
+        EVENTUALLY(ui.text("freshness").startsWith("Live"));
+        QCOMPARE(ui.text("running"), "2");
+        QCOMPARE(ui.text("cpu"), "90%");
+        QVERIFY(!ui.visible("demoBadge"));
+
+        QVERIFY(clickArea(ui.visible<FigureView>("jobs-per-framework"),
+                          [](const Drilldown &to) { return to.state == JobState::Failed; }));
+        EVENTUALLY(ui.column("Name") == QStringList{"old"});
+        QCOMPARE(ui.text("count"), "1 shown · 3 jobs");
+
+        ui.press(Qt::Key_1);
+        QVERIFY(clickArea(ui.visible<FigureView>("node-load"),
+                          [](const Drilldown &to) { return to.text == "gpu-1"; }));
+        EVENTUALLY(ui.column("Name") == QStringList{"gpu-1"});
+        QCOMPARE(ui.column("CPU %"), QStringList{"–"});
+    }
+
+    void tablesSortAndFilter()
+    {
+        FakeServer server;
+        populate(server);
+        OpenWindow ui({configFor(server, "prod")});
+        ui.goTo("Jobs");
+        EVENTUALLY(ui.column("Name").size() == 3);
+        const auto clickName = [&] {
+            QTest::mouseClick(ui.table()->horizontalHeader()->viewport(), Qt::LeftButton, {}, {30, 10});
+        };
+        clickName();
+        EVENTUALLY(ui.column("Name") == (QStringList{"asr", "llm", "old"}));
+        clickName();
+        EVENTUALLY(ui.column("Name") == (QStringList{"old", "llm", "asr"}));
+
+        ui.pick("stateFilter", "Running");
+        EVENTUALLY(ui.column("Name") == (QStringList{"llm", "asr"}));
+        ui.pick("frameworkFilter", "Job");
+        EVENTUALLY(ui.column("Name") == QStringList{"asr"});
+        ui.pick("frameworkFilter", "All frameworks");
+        QTest::keyClicks(ui.visible<QLineEdit>(), "VISION ll");
+        EVENTUALLY(ui.column("Name") == QStringList{"llm"});
+    }
+
+    void theNamespaceNarrowsJobsAndNotNodes()
+    {
+        FakeServer server;
+        populate(server);
+        OpenWindow ui({configFor(server, "prod")});
+        EVENTUALLY(ui.text("running") == "2");
+        ui.pick("namespaceFilter", "speech");
+        EVENTUALLY(ui.text("running") == "1");
+        ui.goTo("Nodes");
+        EVENTUALLY(ui.column("Name").size() == 2);
+    }
+
+    void everyChartSavesAndCopies()
+    {
+        FakeServer server;
+        populate(server);
+        OpenWindow ui({configFor(server, "prod")});
+        EVENTUALLY(ui.text("freshness").startsWith("Live"));
+        const QList<FigureCard *> cards = ui.window().findChildren<FigureCard *>();
+        QCOMPARE(cards.size(), 3);
+        for (const FigureCard *card : cards) {
+            QApplication::clipboard()->clear();
+            chooseFromExportMenu(card, Qt::Key_C);
+            QCOMPARE(QApplication::clipboard()->image().size(), QSize(1600, 900));
+
+            chooseFromExportMenu(card, Qt::Key_S);
+            QVERIFY(ui.chooseFile(pathInHome(card->objectName())));
+            VERIFY_CONTAINS(ui.text("outcomeBanner"), "Saved");
+            VERIFY_CONTAINS(QImage(pathInHome(card->objectName() + ".png")).text("Description"), "prod");
+        }
+        chooseFromExportMenu(cards.first(), Qt::Key_S);
+        QVERIFY(ui.chooseFile("/proc/chart.png"));
+        VERIFY_CONTAINS(ui.text("outcomeBanner"), "Cannot write /proc/chart.png");
+    }
+
+    void afterASwitchNothingOfTheOldContextIsLeft()
+    {
+        FakeServer old;
+        FakeServer next;
+        populate(old);
+        next.api().put(jobsResource(), object("other/only"));
+        const QString file = configFor(old, "old");
+        const QByteArray before = contentOf(file);
+        OpenWindow ui({file, configFor(next, "next & <b>more")});
+        ui.goTo("Jobs");
+        EVENTUALLY(ui.column("Name").size() == 3);
+        ui.pick("namespaceFilter", "vision");
+
+        ui.switchTo("NEXT");
+        QCOMPARE(ui.text("contextButton"), "next && <b>more");
+        for (const QTableView *table : ui.window().findChildren<QTableView *>())
+            QCOMPARE(table->model()->rowCount(), 0);
+        EVENTUALLY(ui.column("Name") == QStringList{"only"});
+
+        const qsizetype sentToOld = old.requests().size();
+        const qsizetype sentToNext = next.requests().size();
+        EVENTUALLY(next.requests().size() > sentToNext + 10);
+        QCOMPARE(old.requests().size(), sentToOld);
+        QCOMPARE(contentOf(file), before);
+    }
+
+    void twoHundredSwitchesMixNoCredentials()
+    {
+        // Two contexts share each server, which is where a reused connection or header would hide.
+        std::array<FakeServer, 2> servers;
+        QStringList files;
+        for (size_t i = 0; i < 4; ++i) {
+            const QString name = "c" + QString::number(i);
+            FakeServer &server = servers.at(i % 2);
+            server.api().put(jobsResource(), object("a/on-" + QString::number(i % 2)));
+            server.setFault([](const SeenRequest &) {
+                QThread::msleep(QRandomGenerator::global()->bounded(15));
+                return std::nullopt;
+            });
+            files.append(writeFile(
+                name, kubeconfig(server.cluster(), u"token: token-of-%1, as: %1"_s.arg(name), name)));
+        }
+        OpenWindow ui(files);
+        int foreignAnalyses = 0;
+        connect(&ui.session(), &Session::analysisChanged, [&] {
+            foreignAnalyses += ui.session().analysis()->context.name == ui.session().label().name ? 0 : 1;
+        });
+
+        QRandomGenerator random(1);
+        for (int i = 1; i <= 200; ++i) {
+            const QString name = "c" + QString::number(i % 4);
+            const auto isOwn = [&](const SeenRequest &request) {
+                return request.headers.value("Impersonate-User") == name;
+            };
+            const FakeServer &server = servers.at(size_t(i % 2));
+            const qsizetype inFlight = server.count(isOwn) + 1 + random.bounded(6);
+            ui.session().open(name);
+            EVENTUALLY(server.count(isOwn) >= inFlight);
+        }
+
+        QCOMPARE(foreignAnalyses, 0);
+        for (size_t i = 0; i < servers.size(); ++i) {
+            for (const SeenRequest &request : servers.at(i).requests()) {
+                const QString name = request.headers.value("Impersonate-User");
+                QCOMPARE(request.headers.values("Authorization"), QStringList{"Bearer token-of-" + name});
+                QCOMPARE(name.sliced(1).toULong() % 2, i);
+            }
+        }
+    }
+
+    void aReplacedKubeconfigIsPickedUp()
+    {
+        FakeServer server;
+        server.setFault([](const SeenRequest &request) {
+            return request.headers.value("Authorization").contains("renewed") ? std::nullopt
+                                                                              : std::optional(Answer{401});
+        });
+        QVERIFY(QFile::link(writeFile("real/config", kubeconfig(server.cluster(), "token: expired")),
+                            pathInHome("link")));
+        OpenWindow ui({pathInHome("link")});
+        EVENTUALLY(ui.text("reason").contains("refused the token"));
+
+        writeFile("real/config", kubeconfig(server.cluster(), "token: renewed"));
+        EVENTUALLY(ui.text("freshness").startsWith("Live"));
+        writeFile("real/config", "clusters: [");
+        EVENTUALLY(ui.text("filesBanner").contains("line 1"));
+        QVERIFY(ui.text("freshness").startsWith("Live"));
+        writeFile("real/config", kubeconfig(server.cluster(), "token: renewed-again"));
+        EVENTUALLY(server.requests().last().headers.value("Authorization") == "Bearer renewed-again");
+    }
+
+    void signInRunsAFailedPluginAgain()
+    {
+        const FakeServer server;
+        const QString plugin =
+            writeScript("login", R"([ -e ~/session ] || { echo '<b>Not logged in' >&2; exit 1; }
+            echo '{"apiVersion": "client.authentication.k8s.io/v1beta1", "status": {"token": "t"}}')");
+        OpenWindow ui({writeFile(
+            "config", kubeconfig(server.cluster(),
+                                 "exec: {apiVersion: client.authentication.k8s.io/v1beta1, command: " +
+                                     plugin + '}'))});
+        EVENTUALLY(ui.text("freshness") == "Login required");
+        VERIFY_CONTAINS(ui.text("reason"), "<b>Not logged in");
+        writeFile("session", {});
+        QVERIFY(ui.click("Sign in"));
+        EVENTUALLY(ui.text("freshness").startsWith("Live"));
+    }
+
+    void aNarrowRoleCanNameItsNamespaces()
+    {
+        FakeServer server;
+        populate(server);
+        server.setFault([](const SeenRequest &request) {
+            return request.path.endsWith("jobs") && !request.path.contains("/namespaces/")
+                       ? std::optional(Answer{403})
+                       : std::nullopt;
+        });
+        OpenWindow ui({configFor(server, "prod")});
+        EVENTUALLY(ui.text("runningCaption") == "jobs running (partial)");
+        ui.goTo("Sources");
+        EVENTUALLY(ui.column("State").value(0) == "Partial");
+        VERIFY_CONTAINS(ui.text("fix"), "list and watch jobs.batch");
+
+        QVERIFY(ui.click("Namespaces to read…"));
+        auto *field = ui.visible<QInputDialog>()->findChild<QLineEdit *>();
+        QTest::keyClicks(field, "vision, speech");
+        QTest::keyClick(field, Qt::Key_Return);
+        ui.goTo("Overview");
+        EVENTUALLY(ui.text("running") == "2");
+        QCOMPARE(Settings().forContext("prod")->namespaces, (QStringList{"vision", "speech"}));
+    }
+
+    void skippedVerificationIsMarked()
+    {
+        const FakeServer server;
+        const OpenWindow ui({writeFile(
+            "config", kubeconfig("insecure-skip-tls-verify: true, server: '" + server.url() + "'"))});
+        EVENTUALLY(ui.text("freshness").startsWith("Live"));
+        QCOMPARE(ui.text("insecureBadge"), "TLS not verified");
+    }
+
+    void aMalformedKubeconfigIsExplained()
+    {
+        const OpenWindow ui({writeFile("config", "users:\n\t- name: a")});
+        VERIFY_CONTAINS(ui.text("reason"), "line 2");
+    }
+};
+
+BATCHSCOPE_TEST_MAIN(TestWindow)
+#include "tst_window.moc"

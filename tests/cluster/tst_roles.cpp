@@ -1,0 +1,170 @@
+#include "models/cluster/catalogue.h"
+#include "tests/fixtures/controlplane.h"
+#include "tests/fixtures/openwindow.h"
+
+using namespace batchscope;
+using namespace batchscope::test;
+
+namespace {
+
+QStringList namesIn(const QJsonValue &list, const QString &state = {})
+{
+    QStringList names;
+    for (const QJsonValue row : list.toArray()) {
+        if (state.isEmpty() || row["state"] == state)
+            names.append(row["name"].toString());
+    }
+    return names;
+}
+
+} // namespace
+
+/// The roles in packaging/, exactly as shipped, on a cluster with every kind that the catalogue counts.
+class TestRoles : public QObject
+{
+    Q_OBJECT
+
+    Outcome as(const QString &user, const QStringList &arguments) const
+    {
+        return runBatchscope(arguments +
+                             QStringList{"--kubeconfig", m_cluster.kubeconfigOf(user, "namespace: vision")});
+    }
+
+    bool may(const QString &user, const QStringList &what) const
+    {
+        return run("kubectl",
+                   QStringList{"--kubeconfig", m_cluster.kubeconfigOf(user), "auth", "can-i"} + what)
+                   .status == 0;
+    }
+
+    ControlPlane m_cluster;
+    FakeServer m_metrics;
+
+private slots:
+    void initTestCase()
+    {
+        for (const Framework &framework : Catalogue::builtIn().frameworks) {
+            if (framework.isCounted() && !framework.builtIn)
+                m_cluster.installKind(framework.group + "/v1", QString::fromStdString(framework.kind));
+        }
+        m_cluster.installKind("scheduling.volcano.sh/v1beta1", "PodGroup");
+        m_cluster.installKueue("kueue", {"batch/job"});
+        m_cluster.create("v1", "Node", object("gpu-0", "status: {allocatable: {cpu: 4, memory: 8Gi}}"));
+        m_metrics.api().put(nodeMetricsResource(), nodeSample("gpu-0", "1", "1Gi"));
+        m_cluster.registerMetricsApi(m_metrics);
+        for (const QString team : {"vision", "speech", "secret"}) {
+            m_cluster.kubectl({"create", "namespace", team});
+            m_cluster.createJob(team + '/' + team, "suspend: true", {},
+                                "labels: {kueue.x-k8s.io/queue-name: main}");
+        }
+
+        m_cluster.kubectl({"apply", "-f", "packaging/rbac/clusterrole.yaml"});
+        m_cluster.kubectl(
+            {"create", "clusterrolebinding", "alice", "--clusterrole=batchscope", "--user=alice"});
+        for (const char *team : {"vision", "speech"}) {
+            m_cluster.kubectl({"apply", "-n", team, "-f", "packaging/rbac/role.yaml"});
+            m_cluster.kubectl(
+                {"create", "rolebinding", "bob", "-n", team, "--role=batchscope", "--user=bob"});
+        }
+    }
+
+    void theClusterRoleIsEnough()
+    {
+        const Outcome report = as("alice", {"report", "-o", "json", "--strict"});
+        QCOMPARE(report.err, QString());
+        QCOMPARE(namesIn(report.cluster()["sources"], "ok"), namesIn(report.cluster()["sources"]));
+        const Outcome doctor = as("alice", {"doctor", "--strict"});
+        QCOMPARE(doctor.status, 0);
+        QVERIFY2(!doctor.out.contains("polled"), qPrintable(doctor.out));
+        for (const char *resource : {"secrets", "configmaps", "nodes/proxy"})
+            QVERIFY(!may("alice", {"list", resource, "-A"}));
+    }
+
+    void theRoleGivesItsNamespacesMarkedPartial()
+    {
+        const QJsonValue cluster = as("bob", {"report", "-o", "json"}).cluster();
+        QCOMPARE(namesIn(cluster["jobs"], "suspended"), QStringList{"vision"});
+        QCOMPARE(cluster["partial"], (QJsonArray{"frameworks", "jobs", "integrations"}));
+        QCOMPARE(cluster["nodes"], QJsonValue());
+        QCOMPARE(namesIn(cluster["sources"], "forbidden"),
+                 (QStringList{"nodes", "nodes.metrics.k8s.io", "kueue-configuration"}));
+        QCOMPARE(rowWith(cluster["integrations"], "batch/job")["enabled"], QJsonValue());
+
+        const QJsonValue named =
+            as("bob", {"report", "-o", "json", "-n", "vision,speech", "-n", "secret"}).cluster();
+        QCOMPARE(namesIn(named["jobs"]), (QStringList{"speech", "vision"}));
+        VERIFY_CONTAINS(rowWith(named["sources"], "jobs.batch")["detail"].toString(),
+                        "Also forbidden in secret");
+        QVERIFY(named["partial"].toArray().contains("jobs"));
+    }
+
+    void theRoleIsLiveInTheWindow()
+    {
+        OpenWindow ui({m_cluster.kubeconfigOf("bob", "namespace: speech")});
+        ui.goTo("Jobs");
+        EVENTUALLY(ui.text("count") == "Partial · 1 job");
+        m_cluster.create("ray.io/v1", "RayJob", object("speech/ray"));
+        EVENTUALLY(ui.column("Name").contains("ray"));
+    }
+
+    void theStockViewRoleGivesWhatItCovers()
+    {
+        // Its rules are gathered by a controller.
+        const Daemon controllers("kube-controller-manager",
+                                 {"--kubeconfig", m_cluster.kubeconfigOf("admin"), "--leader-elect=false",
+                                  "--secure-port=0", "--controllers=clusterrole-aggregation-controller"});
+        m_cluster.kubectl({"create", "clusterrolebinding", "carol", "--clusterrole=view", "--user=carol"});
+        EVENTUALLY(may("carol", {"list", "jobs.batch", "-A"}));
+
+        const Outcome report = as("carol", {"report", "-o", "json"});
+        QCOMPARE(report.status, 0);
+        QCOMPARE(namesIn(report.cluster()["jobs"], "unknown"), (QStringList{"secret", "speech", "vision"}));
+        QCOMPARE(rowWith(report.cluster()["frameworks"], "RayJob")["jobs"], QJsonValue());
+        QCOMPARE(
+            rowWith(report.cluster()["integrations"], "batch/job"),
+            yaml(
+                "{name: batch/job, enabled: true, installed: true, managedJobs: null, unmanagedJobs: null}"));
+        QCOMPARE(report.cluster()["nodes"], QJsonValue());
+    }
+
+    void withNoRoleEverythingIsUnknown()
+    {
+        const Outcome report = as("dave", {"report", "-o", "json"});
+        QCOMPARE(report.status, 0);
+        for (const char *list : {"frameworks", "jobs", "nodes"})
+            QCOMPARE(report.cluster()[list], QJsonValue());
+    }
+
+    void listWithoutWatchIsPolledUntilItIsWithdrawn()
+    {
+        m_cluster.kubectl({"create", "clusterrole", "list-only", "--verb=list", "--resource=jobs.batch"});
+        m_cluster.kubectl({"create", "clusterrolebinding", "dave", "--clusterrole=list-only", "--user=dave"});
+        OpenWindow ui({m_cluster.kubeconfigOf("dave")});
+        ui.goTo("Jobs");
+        EVENTUALLY(ui.column("Name").size() == 3);
+        m_cluster.createJob("vision/polled");
+        EVENTUALLY(ui.column("Name").contains("polled"));
+        VERIFY_CONTAINS(as("dave", {"doctor"}).out, "listed but not watched");
+
+        m_cluster.kubectl({"delete", "clusterrolebinding", "dave"});
+        EVENTUALLY(ui.column("Name").isEmpty());
+    }
+
+    void optionalRolesStayInTheirNamespace()
+    {
+        for (const auto &[role, subresource] :
+             {std::pair(u"proxy"_s, u"proxy"_s), std::pair(u"port-forward"_s, u"portforward"_s)}) {
+            const QStringList what{"get", "pods", "--subresource=" + subresource, "-n"};
+            QVERIFY(!may("alice", what + QStringList{"queueing"}));
+            m_cluster.kubectl(
+                {"apply", "-n", "queueing", "-f", "packaging/rbac/optional-" + role + "-role.yaml"});
+            m_cluster.kubectl({"create", "rolebinding", role, "-n", "queueing", "--role=batchscope-" + role,
+                               "--user=alice"});
+            EVENTUALLY(may("alice", what + QStringList{"queueing"}));
+            QVERIFY(!may("alice", what + QStringList{"vision"}));
+        }
+    }
+};
+
+BATCHSCOPE_TEST_MAIN(TestRoles)
+#include "tst_roles.moc"

@@ -1,0 +1,159 @@
+#include "models/items/tablemodel.h"
+#include "models/items/tables.h"
+#include "tests/fixtures/builtcluster.h"
+#include "widgets/rowsview.h"
+
+#include <QAbstractItemModelTester>
+#include <QRandomGenerator>
+#include <QScrollBar>
+#include <QSignalSpy>
+
+using namespace batchscope;
+using namespace batchscope::test;
+
+namespace {
+
+QStringList firstColumn(const TableModel &model)
+{
+    QStringList cells;
+    for (int row = 0; row < model.rowCount(); ++row)
+        cells.append(model.index(row, 0).data().toString());
+    return cells;
+}
+
+bool show(TableModel &model, const BuiltCluster &cluster)
+{
+    QSignalSpy refreshed(&model, &TableModel::refreshed);
+    model.setAnalysis(cluster.analyse());
+    return refreshed.wait(patienceMs);
+}
+
+JobTable &jobsOf(BuiltCluster &cluster)
+{
+    return cluster.snapshot().jobs[frameworkNamed("Job").index];
+}
+
+} // namespace
+
+class TestTableModel : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void rowsArriveChangeAndLeaveWithoutAReset()
+    {
+        TableModel model(jobsTable());
+        const QAbstractItemModelTester tester(&model);
+        const QSignalSpy resets(&model, &QAbstractItemModel::modelReset);
+        const int stateColumn = 3;
+        model.sort(stateColumn, Qt::AscendingOrder);
+
+        QRandomGenerator random(1);
+        BuiltCluster cluster;
+        QMap<QString, bool> running;
+        for (int round = 0; round < 60; ++round) {
+            QMap<QString, QPersistentModelIndex> tracked;
+            for (int row = 0; row < model.rowCount(); ++row)
+                tracked.insert(model.index(row, 0).data().toString(), model.index(row, 0));
+            for (int change = random.bounded(8); change > 0; --change) {
+                const QString name = "job-" + QString::number(10 + random.bounded(25));
+                if (random.bounded(3) == 0) {
+                    running.remove(name);
+                    jobsOf(cluster).remove("a/" + name.toUtf8());
+                } else {
+                    running[name] = random.bounded(2) == 0;
+                    cluster.add("Job", object("a/" + name, running[name] ? "status: {ready: 1}" : ""));
+                }
+            }
+            QVERIFY(show(model, cluster));
+
+            QCOMPARE(firstColumn(model), running.keys(false) + running.keys(true));
+            for (const auto &[name, index] : tracked.asKeyValueRange())
+                QCOMPARE(index.data().toString(), running.contains(name) ? name : QString());
+        }
+        QCOMPARE(resets.size(), 0);
+    }
+
+    void everyTableIsASoundModel()
+    {
+        BuiltCluster cluster;
+        cluster.add("Job", object("a/job"));
+        cluster.add("Node", object("n1"));
+        for (const Table *table :
+             {&jobsTable(), &nodesTable(), &sourcesTable(), &frameworksTable(), &integrationsTable()}) {
+            TableModel model(*table);
+            const QAbstractItemModelTester tester(&model);
+            for (int column = 0; column < model.columnCount(); ++column) {
+                model.sort(column, Qt::DescendingOrder);
+                QVERIFY(show(model, cluster));
+                QVERIFY(model.rowCount() > 0);
+            }
+            model.setAnalysis(nullptr);
+            QCOMPARE(model.rowCount(), 0);
+        }
+    }
+
+    void numbersSortAsNumbersWithUnknownLast()
+    {
+        BuiltCluster cluster;
+        for (const char *name : {"nine", "ten", "unknown"})
+            cluster.add("Node", object(name, "status: {allocatable: {cpu: 10, memory: 1Gi}}"));
+        cluster.addSample("nine", "9", "0");
+        cluster.addSample("ten", "10", "0");
+        TableModel model(nodesTable());
+        const int cpuUsed = 4;
+        model.sort(cpuUsed, Qt::AscendingOrder);
+        QVERIFY(show(model, cluster));
+        QCOMPARE(firstColumn(model), (QStringList{"nine", "ten", "unknown"}));
+        model.sort(cpuUsed, Qt::DescendingOrder);
+        EVENTUALLY(firstColumn(model) == (QStringList{"ten", "nine", "unknown"}));
+        model.setFilter({{"is:hot", "NI"}});
+        EVENTUALLY(firstColumn(model) == QStringList{"nine"});
+    }
+
+    void rowsOfAClosedContextNeverArrive()
+    {
+        BuiltCluster old;
+        old.add("Job", object("a/old"));
+        BuiltCluster next;
+        next.add("Job", object("a/next"));
+        TableModel model(jobsTable());
+        QStringList everShown;
+        connect(&model, &TableModel::refreshed, [&] { everShown += firstColumn(model); });
+        model.setAnalysis(old.analyse());
+        model.setAnalysis(nullptr);
+        QVERIFY(show(model, next));
+        QCOMPARE(everShown, QStringList{"next"});
+    }
+
+    void selectionAndScrollStayWithTheirRows()
+    {
+        BuiltCluster cluster;
+        for (int i = 200; i < 300; ++i)
+            cluster.add("Job", object("a/job-" + QString::number(i)));
+        RowsView view(jobsTable(), 0);
+        view.sortByColumn(0, Qt::AscendingOrder);
+        view.show();
+        QVERIFY(show(view.rows(), cluster));
+        EVENTUALLY(view.verticalScrollBar()->maximum() > 50);
+        view.selectRow(52);
+        view.verticalScrollBar()->setValue(50);
+
+        for (int i = 100; i < 160; ++i)
+            cluster.add("Job", object("a/job-" + QString::number(i)));
+        QVERIFY(show(view.rows(), cluster));
+        QCoreApplication::processEvents();
+        QCOMPARE(view.indexAt({5, 5}).data(), "job-250");
+        QCOMPARE(view.selectionModel()->selectedRows().value(0).data(), "job-252");
+
+        jobsOf(cluster).remove("a/job-252");
+        jobsOf(cluster).remove("a/job-250");
+        QVERIFY(show(view.rows(), cluster));
+        QCoreApplication::processEvents();
+        QCOMPARE(view.indexAt({5, 5}).data(), "job-251");
+        QVERIFY(!view.selectionModel()->hasSelection());
+    }
+};
+
+BATCHSCOPE_TEST_MAIN(TestTableModel)
+#include "tst_tablemodel.moc"

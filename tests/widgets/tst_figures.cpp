@@ -1,0 +1,137 @@
+#include "tests/fixtures/builtcluster.h"
+#include "widgets/figures/imageexport.h"
+#include "widgets/figures/jobsfigure.h"
+#include "widgets/figures/nodeloadfigure.h"
+#include "widgets/figures/tilelayout.h"
+
+#include <QPainter>
+
+using namespace batchscope;
+using namespace batchscope::test;
+
+namespace {
+
+struct Drawing {
+    QImage image{600, 300, QImage::Format_RGB32};
+    std::vector<HitArea> areas;
+
+    Drawing(const Figure &figure, const Analysis &analysis)
+    {
+        image.fill(Theme::light().card);
+        QPainter painter(&image);
+        Canvas canvas(painter, Theme::light());
+        figure.draw(canvas, image.rect(), analysis);
+        areas = canvas.takeHitAreas();
+    }
+
+    /// Off centre, where no text is.
+    QColor colourOf(const HitArea &area) const
+    {
+        return image.pixelColor(int(area.rect.left()) + 4, int(area.rect.center().y()));
+    }
+};
+
+} // namespace
+
+class TestFigures : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void barsAreWhereTheirLabelsAndClicksAre()
+    {
+        BuiltCluster cluster;
+        for (int i = 0; i < 6; ++i)
+            cluster.add("TFJob",
+                        object("a/tf" + QString::number(i), conditions({i < 4 ? "Running" : "Failed"})));
+        cluster.add("Job", object("a/job", conditions({"Complete"})));
+        const AnalysisPtr analysis = cluster.analyse();
+        const Drawing drawing(JobsFigure(), *analysis);
+
+        QStringList segments;
+        const double perJob = drawing.areas.at(0).rect.width() / 4;
+        for (const HitArea &area : drawing.areas) {
+            if (!area.drilldown->state)
+                continue;
+            QCOMPARE(drawing.colourOf(area), Theme::light().colour(*area.drilldown->state));
+            segments.append(u"%1 %2 %3"_s.arg(area.drilldown->framework->name, keyOf(*area.drilldown->state))
+                                .arg(area.rect.width() / perJob));
+        }
+        QCOMPARE(segments, (QStringList{"TFJob running 4", "TFJob failed 2", "Job succeeded 1"}));
+        QCOMPARE(drawing.areas.at(0).explain(), "TFJob: 6 jobs\n4 running\n2 failed");
+    }
+
+    void idleUnknownAndHotNodesLookDifferent()
+    {
+        BuiltCluster cluster;
+        for (const char *name : {"hot", "idle", "unknown"})
+            cluster.add("Node",
+                        object(name, "status: {allocatable: {cpu: 10, memory: 1Gi, nvidia.com/gpu: 1}}"));
+        cluster.addSample("hot", "9", "0");
+        cluster.addSample("idle", "0", "0");
+        cluster.add("Pod", object("a/pod", podSpec("nvidia.com/gpu: 1", "nodeName: hot")));
+        const AnalysisPtr analysis = cluster.analyse();
+
+        const Drawing cpu(NodeLoadFigure(), *analysis);
+        QCOMPARE(cpu.colourOf(cpu.areas.at(0)), Theme::light().warning);
+        QCOMPARE(cpu.colourOf(cpu.areas.at(1)), Theme::light().scale(0));
+        QCOMPARE(cpu.colourOf(cpu.areas.at(2)), Theme::light().card);
+        const Drawing gpu(NodeLoadFigure(Measure::Gpu), *analysis);
+        QCOMPARE(gpu.colourOf(gpu.areas.at(0)), Theme::light().scale(1));
+    }
+
+    void everyTileFitsWithoutOverlap_data()
+    {
+        QTest::addColumn<int>("groups");
+        QTest::addColumn<int>("each");
+        QTest::newRow("3 nodes") << 1 << 3;
+        QTest::newRow("5,000 nodes") << 4 << 1250;
+        QTest::newRow("300 pools") << 300 << 2;
+    }
+
+    void everyTileFitsWithoutOverlap()
+    {
+        QFETCH(int, groups);
+        QFETCH(int, each);
+        const QRectF area(10, 10, 560, 180);
+        std::vector<QRectF> tiles;
+        for (const TileLayout::Group &group :
+             TileLayout::fit(std::vector(size_t(groups), size_t(each)), area).groups)
+            tiles.insert(tiles.end(), group.tiles.begin(), group.tiles.end());
+        QCOMPARE(int(tiles.size()), groups * each);
+        for (size_t i = 0; i < tiles.size(); i += 1 + tiles.size() / 100) {
+            QVERIFY(area.contains(tiles[i]) && tiles[i].width() >= 2);
+            QCOMPARE(
+                std::ranges::count_if(tiles, [&](const QRectF &other) { return other.intersects(tiles[i]); }),
+                1);
+        }
+    }
+
+    void subtitlesOwnUpToPartialAndStaleData()
+    {
+        BuiltCluster cluster;
+        QCOMPARE(JobsFigure().subtitle(*cluster.analyse()), "0 jobs in the cluster now, by state");
+        cluster.narrow("jobs.batch", {"a"});
+        QVERIFY(JobsFigure().subtitle(*cluster.analyse()).startsWith("Partial"));
+        cluster.withhold(sources::pods, SourceState::Stale);
+        QVERIFY(JobsFigure().subtitle(*cluster.analyse()).startsWith("Stale"));
+    }
+
+    void anExportHasItsSizeAndSaysWhatItShows()
+    {
+        Analysis analysis = *BuiltCluster().analyse({"vision"});
+        analysis.context = {"<b>prod</b>", true};
+        for (const auto &figure : allFigures()) {
+            for (const QSize size : {QSize(200, 200), QSize(3000, 200), defaultExportSize}) {
+                const QImage image = renderFigure(*figure, analysis, Theme::dark(), size);
+                QCOMPARE(image.size(), size);
+                VERIFY_CONTAINS(image.text("Description"), "Demo data · <b>prod</b> · ");
+                QCOMPARE(image.text("Description").contains("Namespace vision"),
+                         !figure->id().startsWith("node-load"));
+            }
+        }
+    }
+};
+
+BATCHSCOPE_TEST_MAIN(TestFigures)
+#include "tst_figures.moc"

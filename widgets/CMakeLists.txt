@@ -1,0 +1,5 @@
+batchscope_library(batchscope_widgets . figures pages)
+qt_add_resources(batchscope_widgets icons
+    PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${PROJECT_SOURCE_DIR}/resources/icons/chevron.png)
+target_link_libraries(batchscope_widgets PUBLIC batchscope_models Qt6::Widgets PRIVATE Qt6::Charts)
+target_precompile_headers(batchscope_widgets PRIVATE ${BATCHSCOPE_COMMON_HEADERS} <QtWidgets>)

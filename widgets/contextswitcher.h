@@ -1,0 +1,50 @@
+#pragma once
+
+#include "models/credentials/contextdirectory.h"
+
+#include <QDialog>
+
+class QLineEdit;
+class QPushButton;
+
+namespace batchscope {
+
+class TwoLineList;
+
+/// Lists the contexts, to search and choose one, and to move them in and out of the keychain.
+class ContextSwitcher : public QDialog
+{
+    Q_OBJECT
+
+public:
+    explicit ContextSwitcher(QWidget *parent);
+
+    void setContexts(std::vector<KnownContext> contexts, const QString &current);
+    void setKeychainOffered(bool offered);
+    void open() override;
+
+signals:
+    void chosen(const QString &name);
+    void importFileWanted();
+    void importWanted(const batchscope::KnownContext &context);
+    void forgetWanted(const batchscope::KnownContext &context);
+
+protected:
+    bool eventFilter(QObject *watched, QEvent *event) override;
+
+private:
+    void showMatches(const QString &preferred);
+    std::optional<KnownContext> highlighted() const;
+    void choose();
+    void updateKeychainButton();
+
+    std::vector<KnownContext> m_contexts;
+    std::vector<size_t> m_matches;
+    QString m_current;
+    QLineEdit *m_search;
+    TwoLineList *m_list;
+    QPushButton *m_importFile;
+    QPushButton *m_keychain;
+};
+
+} // namespace batchscope

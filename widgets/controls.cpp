@@ -1,0 +1,93 @@
+#include "widgets/controls.h"
+
+#include "models/support/text.h"
+
+#include <QComboBox>
+#include <QEvent>
+#include <QPainter>
+#include <QStyledItemDelegate>
+
+namespace batchscope {
+
+QLabel *makeLabel(const QString &text, const char *role)
+{
+    auto *label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setProperty("role", QString::fromLatin1(role));
+    return label;
+}
+
+QLabel *makeParagraph(const char *role)
+{
+    QLabel *label = makeLabel({}, role);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    // A long path or URL must not widen the window.
+    label->setMinimumWidth(1);
+    return label;
+}
+
+QFrame *makeCard()
+{
+    auto *card = new QFrame;
+    card->setProperty("role", u"card"_s);
+    return card;
+}
+
+QComboBox *makeComboBox(const QString &objectName, const QString &accessibleName)
+{
+    auto *box = new QComboBox;
+    box->setObjectName(objectName);
+    box->setAccessibleName(accessibleName);
+    box->setItemDelegate(new QStyledItemDelegate(box));
+    box->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
+    box->setMinimumContentsLength(13);
+    box->setMaxVisibleItems(20);
+    return box;
+}
+
+QMessageBox *makeQuestion(QWidget *parent, const QString &title, const QString &text)
+{
+    auto *box = new QMessageBox(QMessageBox::NoIcon, title, text, QMessageBox::Cancel, parent);
+    box->setTextFormat(Qt::PlainText);
+    box->setDefaultButton(QMessageBox::Cancel);
+    box->setAttribute(Qt::WA_DeleteOnClose);
+    return box;
+}
+
+QString asTooltip(const QString &plainText)
+{
+    constexpr qsizetype longestUnwrapped = 200;
+    if (plainText.isEmpty())
+        return {};
+    return u"<p style='white-space:%1'>%2</p>"_s.arg(
+        plainText.size() > longestUnwrapped ? u"pre-wrap"_s : u"pre"_s, plainText.toHtmlEscaped());
+}
+
+QString asButtonText(const QString &plainText)
+{
+    return plainLine(plainText).replace(u'&', u"&&"_s);
+}
+
+ElidedLabel::ElidedLabel(const char *role)
+{
+    setTextFormat(Qt::PlainText);
+    setProperty("role", QString::fromLatin1(role));
+}
+
+bool ElidedLabel::event(QEvent *event)
+{
+    if (event->type() == QEvent::ToolTip)
+        setToolTip(sizeHint().width() > width() ? asTooltip(text()) : QString());
+    return QLabel::event(event);
+}
+
+void ElidedLabel::paintEvent(QPaintEvent * /*event*/)
+{
+    QPainter painter(this);
+    painter.setPen(palette().color(foregroundRole()));
+    painter.drawText(rect(), int(alignment()), fontMetrics().elidedText(text(), Qt::ElideRight, width() + 1));
+}
+
+} // namespace batchscope

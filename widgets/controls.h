@@ -1,0 +1,41 @@
+#pragma once
+
+#include <QFrame>
+#include <QLabel>
+#include <QMessageBox>
+
+class QComboBox;
+
+/// Standard widgets, set up so that text from a cluster stays text. The theme styles them by `role`.
+namespace batchscope {
+
+QLabel *makeLabel(const QString &text = {}, const char *role = nullptr);
+/// Wraps, and can be selected and copied.
+QLabel *makeParagraph(const char *role = nullptr);
+QFrame *makeCard();
+QComboBox *makeComboBox(const QString &objectName, const QString &accessibleName);
+
+/// Deletes itself once it is answered.
+QMessageBox *makeQuestion(QWidget *parent, const QString &title, const QString &text);
+
+/// Tooltips guess at rich text, so they are given it, escaped.
+QString asTooltip(const QString &plainText);
+/// Buttons take "&" for a mnemonic.
+QString asButtonText(const QString &plainText);
+
+/// One line that gives way to its neighbours: it is cut with an ellipsis, and whole in its tooltip.
+class ElidedLabel : public QLabel
+{
+    Q_OBJECT
+
+public:
+    explicit ElidedLabel(const char *role = nullptr);
+
+    QSize minimumSizeHint() const override { return {0, QLabel::minimumSizeHint().height()}; }
+
+protected:
+    bool event(QEvent *event) override;
+    void paintEvent(QPaintEvent *event) override;
+};
+
+} // namespace batchscope

@@ -1,0 +1,148 @@
+#include "widgets/figures/jobsfigure.h"
+
+#include "models/support/format.h"
+#include "widgets/figures/stackedbars.h"
+
+namespace batchscope {
+namespace {
+
+constexpr std::array stackingOrder{JobState::Running, JobState::Restarting, JobState::Pending,
+                                   JobState::Queued,  JobState::Suspended,  JobState::Succeeded,
+                                   JobState::Failed,  JobState::Unknown};
+constexpr double axisHeight = 18;
+constexpr double shortestRow = 15;
+constexpr double tallestRow = 52;
+
+struct Bar {
+    QString label;
+    const Framework *framework = nullptr; ///< Null for the bar that sums the rest.
+    std::optional<StateCounts> jobs;
+    SourceState source = SourceState::Ok;
+};
+
+/// Unread kinds keep a row, so that they are not mistaken for empty ones.
+std::vector<Bar> barsOf(const Analysis &analysis, size_t most)
+{
+    std::vector<Bar> bars;
+    for (const FrameworkRow &row : analysis.frameworks.rows) {
+        if (!row.jobs || row.jobs->total() > 0)
+            bars.push_back({row.framework->name, row.framework, row.jobs, row.source});
+    }
+    if (bars.size() <= most)
+        return bars;
+
+    Bar rest{tr("%1 others").arg(bars.size() - most + 1), nullptr, std::nullopt, bars.back().source};
+    for (const Bar &bar : bars | std::views::drop(most - 1)) {
+        if (!bar.jobs)
+            continue;
+        StateCounts sum = rest.jobs.value_or(StateCounts());
+        for (const JobState state : allJobStates)
+            sum[state] += (*bar.jobs)[state];
+        rest.jobs = sum;
+    }
+    bars.resize(most - 1);
+    bars.push_back(rest);
+    return bars;
+}
+
+QString breakdown(const Bar &bar, const StateCounts &jobs)
+{
+    QStringList lines{tr("%1: %2").arg(bar.label, countOf(jobs.total(), "job", "jobs"))};
+    for (const JobState state : stackingOrder) {
+        if (jobs[state] > 0)
+            lines.append(u"%1 %2"_s.arg(formatCount(jobs[state]), labelOf(state).toLower()));
+    }
+    return lines.join(u'\n');
+}
+
+void annotate(Canvas &canvas, const QRectF &area, const BarGeometry &geometry, size_t index, const Bar &bar)
+{
+    const Theme &theme = canvas.theme();
+    const QRectF row = geometry.row(index);
+    const int pixels = row.height() < 19 ? 12 : figureTextPixels;
+    const QRectF wholeRow(area.left(), row.top(), area.width(), row.height());
+    canvas.text({area.left(), row.top(), row.left() - area.left() - 10, row.height()}, bar.label,
+                {theme.text, Qt::AlignRight, pixels});
+    if (!bar.jobs) {
+        canvas.text(row.adjusted(8, 0, 0, 0), tr("unknown: %1").arg(labelOf(bar.source).toLower()),
+                    {theme.muted, Qt::AlignLeft, pixels});
+        canvas.addHitArea({wholeRow, [] { return tr("See Sources for the reason."); },
+                           Drilldown{Drilldown::Page::Sources}});
+        return;
+    }
+
+    const StateCounts &jobs = *bar.jobs;
+    const auto explain = [bar, jobs] { return breakdown(bar, jobs); };
+    qint64 start = 0;
+    for (const JobState state : stackingOrder) {
+        const QRectF segment(QPointF(geometry.xOf(start), row.top()),
+                             QPointF(geometry.xOf(start + jobs[state]), row.bottom()));
+        start += jobs[state];
+        if (jobs[state] == 0)
+            continue;
+        canvas.addHitArea({segment, explain, Drilldown{Drilldown::Page::Jobs, bar.framework, state}});
+        const Canvas::TextStyle style{readableOn(theme.colour(state)), Qt::AlignHCenter, 11, QFont::Medium};
+        if (const QString count = formatCount(jobs[state]);
+            row.height() >= 21 && canvas.widthOf(count, style) + 8 < segment.width())
+            canvas.text(segment, count, style);
+    }
+    const double end = geometry.xOf(start) + 7;
+    canvas.text({end, row.top(), area.right() - end + 4, row.height()}, formatCount(start),
+                {theme.text, Qt::AlignLeft, pixels, QFont::DemiBold});
+    canvas.addHitArea({wholeRow, explain, Drilldown{Drilldown::Page::Jobs, bar.framework}});
+}
+
+} // namespace
+
+QString JobsFigure::subtitle(const Analysis &analysis) const
+{
+    const QString count = analysis.jobs.coverage == Coverage::None
+                              ? tr("Jobs")
+                              : countOf(analysis.jobTotals.total(), "job", "jobs");
+    return qualified(tr("%1 in the cluster now, by state").arg(count), analysis.jobs.coverage,
+                     jobSources(analysis));
+}
+
+void JobsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) const
+{
+    if (analysis.frameworks.coverage == Coverage::None) {
+        canvas.notice(area, tr("Jobs"), analysis.source(u"jobs.batch"));
+        return;
+    }
+    if (barsOf(analysis, 1).empty()) {
+        QStringList kinds;
+        for (const FrameworkRow &row : analysis.frameworks.rows)
+            kinds.append(row.framework->name);
+        canvas.notice(area, analysis.isSettled() ? tr("No jobs") : tr("Loading…"),
+                      tr("Watching %1.").arg(shortList(kinds, 6)));
+        return;
+    }
+
+    std::vector<Canvas::LegendEntry> legend;
+    for (const JobState state : stackingOrder) {
+        if (analysis.jobTotals[state] > 0)
+            legend.push_back(canvas.swatch(labelOf(state), canvas.theme().colour(state)));
+    }
+    canvas.legend(area, legend);
+
+    const std::vector<Bar> bars =
+        barsOf(analysis, size_t(std::max(2.0, (area.height() - axisHeight) / shortestRow)));
+    std::vector<BarSegments> stack;
+    for (const JobState state : stackingOrder) {
+        BarSegments &segments = stack.emplace_back(BarSegments{canvas.theme().colour(state)});
+        for (const Bar &bar : bars)
+            segments.values.push_back(bar.jobs ? (*bar.jobs)[state] : 0);
+    }
+    double labelWidth = 0;
+    for (const Bar &bar : bars)
+        labelWidth = std::max(labelWidth, canvas.widthOf(bar.label));
+
+    QRectF plot = area.adjusted(std::min(labelWidth + 12, area.width() / 3), 0,
+                                -canvas.widthOf(formatCount(analysis.jobTotals.total())) - 12, -axisHeight);
+    plot.setHeight(std::clamp(plot.height(), 1.0, tallestRow * double(bars.size())));
+    const BarGeometry geometry = drawStackedBars(canvas, plot, stack, bars.size());
+    for (size_t i = 0; i < bars.size(); ++i)
+        annotate(canvas, area, geometry, i, bars[i]);
+}
+
+} // namespace batchscope

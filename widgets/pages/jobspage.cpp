@@ -1,0 +1,88 @@
+#include "widgets/pages/jobspage.h"
+
+#include "models/items/tables.h"
+#include "models/support/format.h"
+#include "widgets/controls.h"
+#include "widgets/figures/figure.h"
+
+#include <QComboBox>
+
+namespace batchscope {
+
+JobsPage::JobsPage()
+    : TablePage(u"jobsPage"_s, jobsTable(), 0, tr("Filter by name, namespace or queue")),
+      m_frameworkBox(makeComboBox(u"frameworkFilter"_s, tr("Framework"))),
+      m_stateBox(makeComboBox(u"stateFilter"_s, tr("State")))
+{
+    m_stateBox->addItem(tr("All states"));
+    for (const JobState state : allJobStates)
+        m_stateBox->addItem(labelOf(state));
+    offerFrameworks();
+    connect(m_stateBox, &QComboBox::currentIndexChanged, this, &JobsPage::applyFilter);
+    connect(m_frameworkBox, &QComboBox::activated, this, [this](int index) {
+        m_framework = m_offered.at(size_t(index));
+        applyFilter();
+    });
+    addControl(m_frameworkBox);
+    addControl(m_stateBox);
+
+    view().setAccessibleName(tr("Jobs"));
+    const int age = view().rows().columnCount() - 1;
+    view().sortByColumn(age, Qt::AscendingOrder);
+}
+
+void JobsPage::setAnalysis(const AnalysisPtr &analysis)
+{
+    TablePage::setAnalysis(analysis);
+    offerFrameworks();
+}
+
+void JobsPage::narrowTo(const Drilldown &drilldown)
+{
+    m_framework = drilldown.framework;
+    offerFrameworks();
+    m_stateBox->setCurrentIndex(drilldown.state ? int(*drilldown.state) + 1 : 0);
+    TablePage::narrowTo(drilldown);
+    applyFilter();
+}
+
+void JobsPage::offerFrameworks()
+{
+    std::vector<const Framework *> offered;
+    for (const FrameworkRow &row : analysis() ? analysis()->frameworks.rows : std::vector<FrameworkRow>())
+        offered.push_back(row.framework);
+    if (m_framework && std::ranges::count(offered, m_framework) == 0)
+        offered.push_back(m_framework);
+    std::ranges::sort(offered, {}, &Framework::name);
+    offered.insert(offered.begin(), nullptr);
+
+    if (offered != m_offered) {
+        m_offered = offered;
+        m_frameworkBox->clear();
+        for (const Framework *framework : offered)
+            m_frameworkBox->addItem(framework ? framework->name : tr("All frameworks"));
+    }
+    if (const auto index = int(std::ranges::find(offered, m_framework) - offered.begin());
+        index != m_frameworkBox->currentIndex())
+        m_frameworkBox->setCurrentIndex(index);
+}
+
+RowFilter JobsPage::filter() const
+{
+    RowFilter rows = TablePage::filter();
+    rows.framework = m_framework;
+    if (m_stateBox->currentIndex() > 0)
+        rows.state = JobState(m_stateBox->currentIndex() - 1);
+    return rows;
+}
+
+TablePage::Summary JobsPage::summarise(const Analysis &analysis) const
+{
+    const Listing<JobRow> &jobs = analysis.jobs;
+    return {jobs.coverage == Coverage::None ? QString()
+                                            : qualified(countOf(std::ssize(jobs.rows), "job", "jobs"),
+                                                        jobs.coverage, jobSources(analysis)),
+            explainEmpty(analysis.source(u"jobs.batch"), tr("No jobs."))};
+}
+
+} // namespace batchscope

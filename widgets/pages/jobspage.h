@@ -1,0 +1,31 @@
+#pragma once
+
+#include "widgets/pages/tablepage.h"
+
+class QComboBox;
+
+namespace batchscope {
+
+class JobsPage : public TablePage
+{
+    Q_OBJECT
+
+public:
+    JobsPage();
+
+    QString title() const override { return tr("Jobs"); }
+    void setAnalysis(const AnalysisPtr &analysis) override;
+    void narrowTo(const Drilldown &drilldown) override;
+
+private:
+    Summary summarise(const Analysis &analysis) const override;
+    RowFilter filter() const override;
+    void offerFrameworks();
+
+    QComboBox *m_frameworkBox;
+    QComboBox *m_stateBox;
+    std::vector<const Framework *> m_offered; ///< In step with the box, whose first entry is "all".
+    const Framework *m_framework = nullptr;
+};
+
+} // namespace batchscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "models/analysis/analysis.h"
+
+#include <QWidget>
+
+namespace batchscope {
+
+/// One entry of the sidebar. Only the page in front is given each new analysis.
+class Page : public QWidget
+{
+    Q_OBJECT
+
+public:
+    virtual QString title() const = 0;
+    /// Null clears all that the page knows of a context.
+    virtual void setAnalysis(const AnalysisPtr &analysis) = 0;
+    virtual void narrowTo(const Drilldown & /*drilldown*/) {}
+};
+
+} // namespace batchscope

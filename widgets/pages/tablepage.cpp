@@ -1,0 +1,101 @@
+#include "widgets/pages/tablepage.h"
+
+#include "models/support/format.h"
+#include "widgets/controls.h"
+
+#include <QHBoxLayout>
+#include <QLineEdit>
+#include <QShortcut>
+
+namespace batchscope {
+
+TablePage::TablePage(const QString &objectName, const Table &table, int wideColumn, const QString &filterHint)
+    : m_table(table),
+      m_view(new RowsView(table, wideColumn)),
+      m_search(new QLineEdit),
+      m_count(new ElidedLabel("muted")),
+      m_controls(new QHBoxLayout),
+      m_layout(new QVBoxLayout(this))
+{
+    setObjectName(objectName);
+    m_count->setObjectName(u"count"_s);
+    m_count->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
+    m_search->setPlaceholderText(filterHint);
+    m_search->setAccessibleName(tr("Filter"));
+    m_search->setFixedWidth(fontMetrics().averageCharWidth() * 48);
+    connect(m_search, &QLineEdit::textChanged, this, &TablePage::applyFilter);
+    connect(new QShortcut(QKeySequence::Find, this), &QShortcut::activated, m_search, [this] {
+        m_search->setFocus();
+        m_search->selectAll();
+    });
+    connect(&m_view->rows(), &TableModel::refreshed, this, &TablePage::updateSummary);
+
+    auto *bar = new QHBoxLayout;
+    bar->setSpacing(8);
+    bar->addWidget(m_search);
+    bar->addLayout(m_controls);
+    bar->addWidget(m_count, 1);
+
+    QFrame *card = makeCard();
+    auto *inCard = new QVBoxLayout(card);
+    inCard->setContentsMargins(6, 4, 6, 6);
+    inCard->addWidget(m_view);
+
+    m_layout->setContentsMargins({});
+    m_layout->setSpacing(12);
+    m_layout->addLayout(bar);
+    m_layout->addWidget(card, 1);
+}
+
+void TablePage::setAnalysis(const AnalysisPtr &analysis)
+{
+    m_analysis = analysis;
+    m_view->rows().setAnalysis(analysis);
+    if (!analysis)
+        narrowTo({});
+}
+
+void TablePage::narrowTo(const Drilldown &drilldown)
+{
+    m_search->setText(drilldown.text);
+    m_view->scrollToTop();
+}
+
+RowFilter TablePage::filter() const
+{
+    return {m_search->text().split(u' ', Qt::SkipEmptyParts)};
+}
+
+void TablePage::applyFilter()
+{
+    m_view->rows().setFilter(filter());
+}
+
+void TablePage::addControl(QWidget *control)
+{
+    m_controls->addWidget(control);
+}
+
+void TablePage::addBelow(QWidget *widget)
+{
+    m_layout->addWidget(widget);
+}
+
+QString TablePage::explainEmpty(const Source &source, const QString &whenRead)
+{
+    if (source.state == SourceState::Loading)
+        return tr("Loading…");
+    return source.coverage == Coverage::None ? source.detail + u'\n' + source.fix : whenRead;
+}
+
+void TablePage::updateSummary()
+{
+    const Summary summary = m_analysis ? summarise(*m_analysis) : Summary();
+    const size_t all = m_analysis ? m_table.rowCount(*m_analysis) : 0;
+    const auto shown = size_t(m_view->rows().rowCount());
+    m_count->setText(shown < all ? tr("%1 shown · %2").arg(formatCount(qint64(shown)), summary.count)
+                                 : summary.count);
+    m_view->setEmptyText(all > 0 ? tr("Nothing matches the filter.") : summary.whenEmpty);
+}
+
+} // namespace batchscope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "widgets/pages/page.h"
+#include "widgets/rowsview.h"
+
+class QHBoxLayout;
+class QLabel;
+class QLineEdit;
+class QVBoxLayout;
+
+namespace batchscope {
+
+/// A page that is one table, under a filter and a count.
+class TablePage : public Page
+{
+    Q_OBJECT
+
+public:
+    void setAnalysis(const AnalysisPtr &analysis) override;
+    void narrowTo(const Drilldown &drilldown) override;
+
+protected:
+    TablePage(const QString &objectName, const Table &table, int wideColumn, const QString &filterHint);
+
+    struct Summary {
+        QString count;     ///< "212 jobs", with any caveat.
+        QString whenEmpty; ///< Why there are no rows at all.
+    };
+    virtual Summary summarise(const Analysis &analysis) const = 0;
+    virtual RowFilter filter() const;
+
+    void applyFilter();
+    void addControl(QWidget *control);
+    void addBelow(QWidget *widget);
+    RowsView &view() const { return *m_view; }
+    const AnalysisPtr &analysis() const { return m_analysis; }
+    /// What to say of a source that gave no rows.
+    static QString explainEmpty(const Source &source, const QString &whenRead);
+
+private:
+    void updateSummary();
+
+    const Table &m_table;
+    AnalysisPtr m_analysis;
+    RowsView *m_view;
+    QLineEdit *m_search;
+    QLabel *m_count;
+    QHBoxLayout *m_controls;
+    QVBoxLayout *m_layout;
+};
+
+} // namespace batchscope

@@ -1,0 +1,137 @@
+#include "widgets/rowsview.h"
+
+#include "widgets/controls.h"
+#include "widgets/theme.h"
+
+#include <QHeaderView>
+#include <QHelpEvent>
+#include <QPainter>
+#include <QScrollBar>
+#include <QStyledItemDelegate>
+#include <QToolTip>
+
+namespace batchscope {
+namespace {
+
+constexpr int padding = 10;
+constexpr int markWidth = 16;
+
+class CellDelegate : public QStyledItemDelegate
+{
+public:
+    CellDelegate(const TableModel &model, QObject *parent) : QStyledItemDelegate(parent), m_model(model) {}
+
+    void paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override
+    {
+        const Theme &theme = Theme::current();
+        const Cell cell = m_model.cell(index);
+        painter->save();
+        if (option.state & QStyle::State_Selected)
+            painter->fillRect(option.rect, option.palette.highlight());
+        painter->setPen(theme.track);
+        painter->drawLine(option.rect.bottomLeft(), option.rect.bottomRight());
+
+        QRect rect = option.rect.adjusted(padding, 0, -padding, 0);
+        std::visit(
+            [&]<typename Mark>(Mark mark) {
+                if constexpr (!std::is_same_v<Mark, std::monostate>) {
+                    painter->setRenderHint(QPainter::Antialiasing);
+                    painter->setPen(Qt::NoPen);
+                    painter->setBrush(theme.colour(mark));
+                    painter->drawEllipse(QPointF(rect.left() + 4.5, QRectF(rect).center().y()), 4.5, 4.5);
+                    rect.setLeft(rect.left() + markWidth);
+                }
+            },
+            cell.mark);
+        painter->setPen(theme.text);
+        painter->drawText(rect, index.data(Qt::TextAlignmentRole).toInt(),
+                          option.fontMetrics.elidedText(cell.text, Qt::ElideRight, rect.width()));
+        painter->restore();
+    }
+
+    bool helpEvent(QHelpEvent *event, QAbstractItemView *view, const QStyleOptionViewItem &option,
+                   const QModelIndex &index) override
+    {
+        if (!index.isValid())
+            return false;
+        const Cell cell = m_model.cell(index);
+        const bool isCut =
+            option.fontMetrics.horizontalAdvance(cell.text) > option.rect.width() - 2 * padding - markWidth;
+        const QString text = cell.exact.isEmpty() && isCut ? cell.text : cell.exact;
+        QToolTip::showText(event->globalPos(), asTooltip(text), view->viewport(), option.rect);
+        return true;
+    }
+
+private:
+    const TableModel &m_model;
+};
+
+} // namespace
+
+RowsView::RowsView(const Table &table, int wideColumn) : m_model(table), m_wideColumn(wideColumn)
+{
+    setModel(&m_model);
+    setItemDelegate(new CellDelegate(m_model, this));
+    setSelectionBehavior(SelectRows);
+    setSelectionMode(SingleSelection);
+    setTabKeyNavigation(false);
+    setShowGrid(false);
+    setHorizontalScrollMode(ScrollPerPixel);
+    setVerticalScrollMode(ScrollPerItem);
+    setSortingEnabled(true);
+    verticalHeader()->hide();
+    verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() * 2);
+    horizontalHeader()->setHighlightSections(false);
+
+    // From the columns' stated widths: measuring the content would read every row.
+    for (int i = 0; const Column &column : table.columns) {
+        constexpr int sortArrow = 10;
+        const int content = fontMetrics().horizontalAdvance(u'n') * column.widthInCharacters;
+        setColumnWidth(i++, std::max(content, fontMetrics().horizontalAdvance(column.title) + sortArrow) +
+                                2 * padding);
+    }
+    m_narrowestWideColumn = columnWidth(wideColumn);
+
+    connect(&m_model, &TableModel::aboutToRefresh, this, [this] {
+        // At the very top the view stays there, and shows what arrives.
+        m_topRow = verticalScrollBar()->value() > 0 ? m_model.index(rowAt(0), 0) : QModelIndex();
+    });
+    // A view moves the selection to a neighbour when its row goes, which here would be any row.
+    connect(&m_model, &TableModel::aboutToDropRows, this, [this](int first) {
+        if (currentIndex().row() >= first)
+            selectionModel()->clear();
+    });
+    connect(&m_model, &TableModel::refreshed, this, [this] {
+        if (m_topRow.isValid())
+            verticalScrollBar()->setValue(m_topRow.row());
+        m_topRow = QModelIndex();
+    });
+    connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &QTableView::scrollToTop);
+}
+
+void RowsView::setEmptyText(const QString &text)
+{
+    m_emptyText = text;
+    viewport()->update();
+}
+
+void RowsView::paintEvent(QPaintEvent *event)
+{
+    QTableView::paintEvent(event);
+    if (m_model.rowCount() > 0)
+        return;
+    QPainter painter(viewport());
+    painter.setPen(Theme::current().muted);
+    painter.drawText(viewport()->rect().adjusted(80, 0, -80, 0), int(Qt::AlignCenter) | Qt::TextWordWrap,
+                     m_emptyText);
+}
+
+void RowsView::resizeEvent(QResizeEvent *event)
+{
+    QTableView::resizeEvent(event);
+    const int others = horizontalHeader()->length() - columnWidth(m_wideColumn);
+    setColumnWidth(m_wideColumn, std::max(m_narrowestWideColumn, viewport()->width() - others));
+}
+
+} // namespace batchscope

@@ -1,0 +1,55 @@
+#pragma once
+
+#include "models/analysis/analysis.h"
+
+#include <QColor>
+#include <QFont>
+
+namespace batchscope {
+
+enum class Tone { Neutral, Good, Warning, Fault };
+
+/// Every colour that Batchscope draws with. State colours differ in lightness as well as hue, for
+/// colour-blind eyes; orange and red are kept for waste and faults.
+struct Theme {
+    bool isDark = false;
+    QColor window;
+    QColor card;
+    QColor border;
+    QColor track; ///< What a bar or tile is drawn on.
+    QColor text;
+    QColor muted;
+    QColor accent;
+    QColor good;
+    QColor warning;
+    QColor fault;
+    QColor scaleLow;
+    QColor scaleHigh;
+
+    static const Theme &light();
+    static const Theme &dark();
+    /// The one that the application's palette is closest to.
+    static const Theme &current();
+
+    QColor colour(Tone tone) const;
+    QColor colour(JobState state) const;
+    QColor colour(SourceState state) const;
+    QColor colour(NodeLoad load) const;
+    /// From 0 to 1 along the sequential scale.
+    QColor scale(double fraction) const;
+
+    /// Sets the application's style, palette and font.
+    void apply() const;
+};
+
+/// `amount` of the way from one colour to the other.
+QColor mix(const QColor &from, const QColor &to, double amount);
+
+/// Near-black or white, whichever reads better on `fill`.
+QColor readableOn(const QColor &fill);
+
+/// Figures are laid out for text of this many pixels, and scaled as a whole.
+constexpr int figureTextPixels = 13;
+QFont figureFont(int pixels = figureTextPixels, QFont::Weight weight = QFont::Normal);
+
+} // namespace batchscope

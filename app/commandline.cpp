@@ -59,8 +59,14 @@ QString commandNameIn(const QStringList &arguments)
 {
     QCommandLineParser parser;
     parser.addOptions(commonOptions());
-    for (const Command &command : allCommands())
-        parser.addOptions(command.options);
+    QSet<QStringList> added;
+    for (const Command &command : allCommands()) {
+        for (const QCommandLineOption &option : command.options) {
+            if (!added.contains(option.names()))
+                parser.addOption(option);
+            added.insert(option.names());
+        }
+    }
     (void)parser.parse(arguments);
     return parser.positionalArguments().value(0);
 }
@@ -97,13 +103,20 @@ std::unique_ptr<QCoreApplication> makeApplication(Graphics graphics, char **argv
     static int one = 1;
     if (graphics == Graphics::None)
         return std::make_unique<QCoreApplication>(one, argv);
-    if (graphics == Graphics::Offscreen) {
-        qputenv("QT_QPA_PLATFORM", "offscreen");
-        // A desktop's theme plugin would want the display that we are doing without.
-        qunsetenv("QT_QPA_PLATFORMTHEME");
-        QApplication::setDesktopSettingsAware(false);
-    }
-    return std::make_unique<QApplication>(one, argv);
+    if (graphics == Graphics::Window)
+        return std::make_unique<QApplication>(one, argv);
+
+    // Under cron this warning of Qt's would be mailed every time, about a folder that we do not use.
+    static const QtMessageHandler print =
+        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext &context, const QString &message) {
+            if (!message.contains(u"XDG_RUNTIME_DIR"))
+                print(type, context, message);
+        });
+    // As arguments, since an exec plugin's browser would inherit variables.
+    static std::array<std::string, 4> words{"-platform", "offscreen", "-platformtheme", "offscreen"};
+    static std::array arguments{argv[0], words[0].data(), words[1].data(), words[2].data(), words[3].data()};
+    static int count = int(arguments.size());
+    return std::make_unique<QApplication>(count, arguments.data());
 }
 
 bool hasDisplay()

@@ -26,8 +26,8 @@ MainWindow::MainWindow(Session &session)
       m_placeholder(new Placeholder),
       m_switcher(new ContextSwitcher(this))
 {
-    addPages();
     layOut();
+    addPages();
     connectSession();
     connectSwitcher();
     addAction(tr("Quit"), QKeySequence(Qt::CTRL | Qt::Key_Q), this, &QWidget::close);
@@ -54,6 +54,7 @@ void MainWindow::addPages()
         const int row = m_sidebar->count();
         m_stack->addWidget(page);
         m_sidebar->addItem(page->title());
+        m_sidebar->item(row)->setSizeHint({0, fontMetrics().height() * 9 / 4});
         addAction(page->title(), QKeySequence(Qt::CTRL | Qt::Key(Qt::Key_1 + row)), this,
                   [this, row] { m_sidebar->setCurrentRow(row); });
     }

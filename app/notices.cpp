@@ -65,7 +65,8 @@ void Notices::showFileProblems()
     QStringList messages;
     for (const Error &problem : m_session.directory().problems)
         messages.append(problem.message);
-    if (messages.isEmpty() || m_session.directory().contexts.empty())
+    // With nothing else to show, the placeholder gives the reason.
+    if (messages.isEmpty() || (m_session.directory().contexts.empty() && !m_session.analysis()))
         m_files->hide();
     else
         m_files->tell(Urgency::Alarming, messages.join(u'\n'));

@@ -9,7 +9,7 @@ namespace {
 bool connectsAlike(Context left, Context right)
 {
     for (Context *context : {&left, &right}) {
-        context->sourceFile = context->userName = {};
+        context->sourceFile = context->userName = QString();
         if (!context->user.tokenFile.isEmpty())
             context->user.token.clear();
     }

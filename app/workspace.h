@@ -10,8 +10,8 @@ namespace batchscope {
 /// Where contexts and settings come from in this run. A copy may go to another thread.
 struct Workspace {
     KubeconfigPaths kubeconfig;
-    ContextStore store;
-    Settings settings;
+    ContextStore store = ContextStore();
+    Settings settings = Settings();
     /// Its contexts are offered beside the real ones, or instead of them if `demoOnly`.
     std::shared_ptr<const Demo> demo;
     bool demoOnly = false;

@@ -26,7 +26,8 @@ endfunction()
 
 set(isolated ${CMAKE_CURRENT_SOURCE_DIR}/cluster/isolated)
 
-# Every tst_NAME.cpp is a test, named after its folder and NAME.
+# Every tst_NAME.cpp is a test, named after its folder and NAME. Qt 6.4's moc cannot read a raw string
+# with an odd number of quotes in it; the sign is a missing vtable.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} tst_*.cpp)
 foreach(source IN LISTS sources)
     cmake_path(GET source STEM program)

@@ -103,8 +103,10 @@ RowsView::RowsView(const Table &table, int wideColumn) : m_model(table), m_wideC
             selectionModel()->clear();
     });
     connect(&m_model, &TableModel::refreshed, this, [this] {
-        if (m_topRow.isValid())
+        if (m_topRow.isValid()) {
+            updateGeometries();
             verticalScrollBar()->setValue(m_topRow.row());
+        }
         m_topRow = QModelIndex();
     });
     connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &QTableView::scrollToTop);

@@ -18,7 +18,7 @@ QLabel[role="warningBadge"] { color: @text; background: @warningWash; }
 
 #topBar { background: @card; border-bottom: 1px solid @border; }
 #sidebar { background: @card; border: none; border-right: 1px solid @border; padding: 10px 8px; outline: none; }
-#sidebar::item { padding: 8px 10px; margin-bottom: 2px; border-radius: 7px; color: @muted; }
+#sidebar::item { padding: 0 10px; margin-bottom: 2px; border-radius: 7px; color: @muted; }
 #sidebar::item:hover { background: @track; }
 #sidebar::item:selected { background: @selection; color: @accent; }
 

@@ -48,6 +48,9 @@ void TopBar::setContext(const ContextLabel &context)
     const QString name = fontMetrics().elidedText(plainLine(context.name), Qt::ElideMiddle,
                                                   fontMetrics().averageCharWidth() * 48);
     m_context->setText(context.name.isEmpty() ? tr("Choose a context") : asButtonText(name));
+    constexpr int paddingAndChevron = 56;
+    m_context->setMinimumWidth(m_context->fontMetrics().horizontalAdvance(m_context->text()) +
+                               paddingAndChevron);
     m_context->setToolTip(
         asTooltip(tr("%1\nSwitch context (Ctrl+K)").arg(plainLine(context.name)).trimmed()));
     m_demo->setVisible(context.isDemo);

@@ -40,9 +40,12 @@ Result<void> replaceFile(const QString &path, const QByteArray &content)
         return fail(tr("Cannot write %1: it is a folder or a device, not a file.").arg(path));
 
     QSaveFile file(path);
-    // commit() overlooks a failure in its own last flush.
-    if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size() || !file.flush() ||
-        !file.commit())
+    if (!file.open(QIODevice::WriteOnly))
+        return fail(tr("Cannot write %1: %2.").arg(path, file.errorString()));
+    // Qt loses the cause of a short write, and commit() overlooks a failure in its own last flush.
+    if (file.write(content) != content.size() || !file.flush())
+        return fail(tr("Cannot write %1: %2.").arg(path, qt_error_string(errno)));
+    if (!file.commit())
         return fail(tr("Cannot write %1: %2.").arg(path, file.errorString()));
     return {};
 }

@@ -237,6 +237,10 @@ Result<YamlNode::Pointer> parseYaml(const QByteArray &bytes)
         // What follows a colon in yaml-cpp's messages is taken from the input.
         return fail(tr("line %1: %2").arg(line).arg(QString::fromStdString(error.msg).section(u':', 0, 0)));
     }
+    // yaml-cpp ends a document, without complaint, at a comma where its first value should be.
+    const int line = builder.root->line;
+    if (builder.root->type == Type::Null && text->split('\n').value(line - 1).trimmed().startsWith(','))
+        return fail(tr("line %1: a value cannot start with a comma").arg(line));
     return builder.root;
 }
 

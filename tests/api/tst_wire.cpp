@@ -27,9 +27,11 @@ class TestWire : public QObject
 private slots:
     void aListIsCutAtItsItemsWhereverTheChunksEnd()
     {
-        const QByteArray list = R"( {"note": "\"items\": [", "other": [{"n": "no"}], "items" : [
-            {"n": "a\\", "items": [{"n": "inner"}]}, {"n": "é]},{\""} , 7, {"n": bad}, {"n": "z"}
-        ], "metadata": {"resourceVersion": "9", "continue": "more"}})";
+        const QByteArray list =
+            " {\"note\": \"\\\"items\\\": [\", \"other\": [{\"n\": \"no\"}], \"items\" : [\n"
+            "            {\"n\": \"a\\\\\", \"items\": [{\"n\": \"inner\"}]}, {\"n\": \"é]},{\\\"\"} , 7, "
+            "{\"n\": bad}, {\"n\": \"z\"}\n"
+            "        ], \"metadata\": {\"resourceVersion\": \"9\", \"continue\": \"more\"}}";
         for (qsizetype size = 1; size <= list.size(); ++size) {
             QStringList names;
             ListDecoder decoder([&](const JsonValue &item) { names.append(item["n"].string()); });
@@ -77,7 +79,7 @@ private slots:
 
     void anObjectOrLinePastTheLimitIsRefused()
     {
-        const QByteArray huge = R"({"items": [{"a": ")" + QByteArray(limits::objectBytes, 'x');
+        const QByteArray huge = "{\"items\": [{\"a\": \"" + QByteArray(limits::objectBytes, 'x');
         ListDecoder list([](const JsonValue &) {});
         WatchDecoder watch([](EventType, const JsonValue &) {});
         VERIFY_CONTAINS(errorOf(feedInPieces(list, huge, limits::mebibyte)), "limit of 16 MiB");

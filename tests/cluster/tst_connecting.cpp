@@ -173,7 +173,7 @@ class TestConnecting : public QObject
         row("exec beside a certificate", asUser(plugin("empty", "v1beta1", {}) + ", " + inData(pair)));
         row("exec beside a password",
             asUser(plugin("beta", "v1beta1", token) + ", username: a, password: wrong-secret"),
-            "refused the password");
+            "system:anonymous");
         row("exec with auth-provider",
             asUser(plugin("beta", "v1beta1", token) + ", auth-provider: {name: oidc}"), "keep one");
         row("exec not installed",

@@ -76,8 +76,9 @@ private slots:
         const Outcome doctor = as("alice", {"doctor", "--strict"});
         QCOMPARE(doctor.status, 0);
         QVERIFY2(!doctor.out.contains("polled"), qPrintable(doctor.out));
-        for (const char *resource : {"secrets", "configmaps", "nodes/proxy"})
-            QVERIFY(!may("alice", {"list", resource, "-A"}));
+        QVERIFY(!may("alice", {"list", "secrets", "-A"}));
+        QVERIFY(!may("alice", {"list", "configmaps", "-A"}));
+        QVERIFY(!may("alice", {"get", "nodes", "--subresource=proxy"}));
     }
 
     void theRoleGivesItsNamespacesMarkedPartial()

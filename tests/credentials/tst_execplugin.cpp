@@ -171,7 +171,7 @@ private slots:
     void isRenewedWhenItExpires()
     {
         FakeServer server;
-        std::atomic<Duration> ahead = 0s;
+        std::atomic<Duration> ahead{0s};
         MonitorOptions options = quickOptions();
         options.clock = [&] { return systemNow() + ahead.load(); };
         const QString expiry = uR"(, "expirationTimestamp": "%1")"_s.arg(toRfc3339(systemNow() + 1h));
@@ -211,7 +211,7 @@ private slots:
     void aTokenFileIsReadAgainEachMinute()
     {
         FakeServer server;
-        std::atomic<Duration> ahead = 0s;
+        std::atomic<Duration> ahead{0s};
         MonitorOptions options = quickOptions();
         options.clock = [&] { return systemNow() + ahead.load(); };
         const Followed followed(server.context("tokenFile: " + writeFile("token", "first\n")), options);

@@ -53,7 +53,8 @@ private slots:
     {
         QFETCH(QByteArray, content);
         const Kubeconfig config = load(content);
-        QVERIFY2(config.problems.empty(), qPrintable(config.problems.front().message));
+        for (const Error &problem : config.problems)
+            QFAIL(qPrintable(problem.message));
         QCOMPARE(config.currentContext, "prød/a:b@c");
         QVERIFY(config.contexts == load(kubeconfig(server, "token: abc", "prød/a:b@c")).contexts);
         QCOMPARE(config.contexts.at(0).user.token, "abc");

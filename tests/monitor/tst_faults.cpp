@@ -118,7 +118,7 @@ private slots:
                     2));
             } else {
                 server.setFault(
-                    answering({200, R"({"type": "DELETED", "items": [{"metadata": {"na)"}, isAny, 2));
+                    answering({200, "{\"type\": \"DELETED\", \"items\": [{\"metadata\": {\"na"}, isAny, 2));
             }
             QTest::qWait(random.bounded(12));
         }
@@ -176,7 +176,7 @@ private slots:
                               << "502: Bad gateway.";
         QTest::newRow("echo") << 500 << QByteArray("Authorization: Bearer fake-token") << "Bearer [hidden]";
         QTest::newRow("login page") << 200 << QByteArray("<html>Sign in</html>") << "not a whole list";
-        QTest::newRow("huge object") << 200 << R"({"items": [")" + QByteArray(limits::objectBytes + 1, 'x')
+        QTest::newRow("huge object") << 200 << "{\"items\": [\"" + QByteArray(limits::objectBytes + 1, 'x')
                                      << "limit of 16 MiB";
         QTest::newRow("endless pages")
             << 200 << QByteArray(R"({"metadata": {"continue": "x"}, "items": []})") << "again and again";
@@ -335,7 +335,7 @@ private slots:
     void aSleepOpensEveryWatchAnew()
     {
         const FakeServer server;
-        std::atomic<Duration> slept = 0s;
+        std::atomic<Duration> slept{0s};
         MonitorOptions options = quickOptions();
         options.clock = [&] { return systemNow() + slept.load(); };
         const Monitor monitor(server.context(), options);

@@ -90,7 +90,7 @@ private slots:
         QTest::newRow("3 h") << formatAge(200min);
         QTest::newRow("a [2J b c") << plainLine(u"a\x1b[2J\nb\u202ec"_s);
         QTest::newRow("abc…") << plainLine("abcdef", 3);
-        QTest::newRow(R"('it'\''s $(here)')") << shellQuoted("it's $(here)");
+        QTest::newRow("'it'\\''s $(here)'") << shellQuoted("it's $(here)");
         QTest::newRow("got [hidden]") << redacted("got s3cr3t-value", {"s3cr3t-value", "got"});
     }
 
@@ -120,7 +120,7 @@ private slots:
     void unusableSettingsAreLeftAlone_data()
     {
         QTest::addColumn<QByteArray>("content");
-        QTest::newRow("damaged") << QByteArray(R"({"version": 1, "cont)");
+        QTest::newRow("damaged") << QByteArray("{\"version\": 1, \"cont");
         QTest::newRow("newer") << QByteArray(R"({"version": 2})");
     }
 

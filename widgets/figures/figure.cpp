@@ -79,7 +79,7 @@ void Canvas::notice(const QRectF &area, const QString &title, const QString &bod
     paragraph(rect.adjusted(0, 28, 0, 0), body, {m_theme.muted, Qt::AlignHCenter});
 }
 
-void Canvas::notice(const QRectF &area, const QString &subject, const Source &source)
+void Canvas::sourceNotice(const QRectF &area, const QString &subject, const Source &source)
 {
     if (source.state == SourceState::Loading) {
         notice(area, tr("Loading…"), {});

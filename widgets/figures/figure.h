@@ -16,6 +16,13 @@ struct HitArea {
     std::optional<Drilldown> drilldown;
 };
 
+struct TextStyle {
+    QColor colour;
+    Qt::Alignment alignment = Qt::AlignLeft;
+    int pixels = figureTextPixels;
+    QFont::Weight weight = QFont::Normal;
+};
+
 /// What a figure draws with.
 class Canvas
 {
@@ -25,12 +32,6 @@ public:
     QPainter &painter() { return m_painter; }
     const Theme &theme() const { return m_theme; }
 
-    struct TextStyle {
-        QColor colour;
-        Qt::Alignment alignment = Qt::AlignLeft;
-        int pixels = figureTextPixels;
-        QFont::Weight weight = QFont::Normal;
-    };
     /// One line of plain text, centred vertically and elided to fit.
     void text(const QRectF &rect, const QString &text, const TextStyle &style);
     double widthOf(const QString &text, const TextStyle &style = {}) const;
@@ -50,7 +51,7 @@ public:
     /// Stands in for a figure that has nothing to draw.
     void notice(const QRectF &area, const QString &title, const QString &body);
     /// The notice for a source that gave nothing. `subject` is what is missing, as in "Nodes".
-    void notice(const QRectF &area, const QString &subject, const Source &source);
+    void sourceNotice(const QRectF &area, const QString &subject, const Source &source);
 
     void addHitArea(HitArea area) { m_hitAreas.push_back(std::move(area)); }
     std::vector<HitArea> takeHitAreas() { return std::exchange(m_hitAreas, {}); }

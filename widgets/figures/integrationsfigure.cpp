@@ -51,7 +51,7 @@ void drawAnswer(Canvas &canvas, const QRectF &cell, std::optional<bool> answer)
 void drawUse(Canvas &canvas, const QRectF &cell, const IntegrationRow &row, qint64 most)
 {
     const Theme &theme = canvas.theme();
-    const Canvas::TextStyle muted{theme.muted, Qt::AlignLeft, 12};
+    const TextStyle muted{theme.muted, Qt::AlignLeft, 12};
     if (!row.managedJobs || jobsOf(row) == 0) {
         const bool counted = row.framework && row.framework->isCounted();
         canvas.text(cell,
@@ -103,7 +103,7 @@ void IntegrationsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analy
 {
     const Theme &theme = canvas.theme();
     if (analysis.integrations.coverage == Coverage::None) {
-        canvas.notice(area, tr("Discovery"), analysis.source(sources::discovery));
+        canvas.sourceNotice(area, tr("Discovery"), analysis.source(sources::discovery));
         return;
     }
     canvas.legend(area, {canvas.swatch(tr("Managed by Kueue"), theme.good),

@@ -81,7 +81,7 @@ void annotate(Canvas &canvas, const QRectF &area, const BarGeometry &geometry, s
         if (jobs[state] == 0)
             continue;
         canvas.addHitArea({segment, explain, Drilldown{Drilldown::Page::Jobs, bar.framework, state}});
-        const Canvas::TextStyle style{readableOn(theme.colour(state)), Qt::AlignHCenter, 11, QFont::Medium};
+        const TextStyle style{readableOn(theme.colour(state)), Qt::AlignHCenter, 11, QFont::Medium};
         if (const QString count = formatCount(jobs[state]);
             row.height() >= 21 && canvas.widthOf(count, style) + 8 < segment.width())
             canvas.text(segment, count, style);
@@ -106,7 +106,7 @@ QString JobsFigure::subtitle(const Analysis &analysis) const
 void JobsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) const
 {
     if (analysis.frameworks.coverage == Coverage::None) {
-        canvas.notice(area, tr("Jobs"), analysis.source(u"jobs.batch"));
+        canvas.sourceNotice(area, tr("Jobs"), analysis.source(u"jobs.batch"));
         return;
     }
     if (barsOf(analysis, 1).empty()) {

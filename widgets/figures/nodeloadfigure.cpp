@@ -75,7 +75,7 @@ void drawMark(Canvas &canvas, const QRectF &tile, bool crossed, const QColor &co
 {
     const double side = std::min(tile.height() * 0.5, 9.0);
     QRectF mark(0, 0, side, side);
-    mark.moveCenter(tile.width() > 34 ? tile.topRight() + QPointF(-side, side) : tile.center());
+    mark.moveCenter(tile.height() >= 34 ? tile.topRight() + QPointF(-side, side) : tile.center());
     canvas.painter().setPen(QPen(colour, std::min(1.8, side / 3), Qt::SolidLine, Qt::RoundCap));
     canvas.painter().drawLine(QLineF(mark.bottomLeft(), mark.topRight()));
     if (crossed)
@@ -105,7 +105,7 @@ void drawTile(Canvas &canvas, const QRectF &tile, const NodeRow &node, Measure m
         canvas.text(upper, node.record->name, {ink, Qt::AlignLeft, 11});
         canvas.text(upper.translated(0, 16), formatPercent(percent),
                     {ink, Qt::AlignLeft, 14, QFont::DemiBold});
-    } else if (tile.width() >= 24 && percent && !marked) {
+    } else if (tile.width() >= 22 && percent && !marked) {
         canvas.text(tile, formatPercent(percent).chopped(1), {ink, Qt::AlignHCenter, 11});
     }
     // The row belongs to the analysis, which the view keeps for as long as its hit areas.
@@ -166,11 +166,11 @@ void NodeLoadFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis)
     const std::vector<Pool> pools = poolsOf(analysis, m_measure);
     const Source &source = measuredBy(analysis);
     if (analysis.nodes.coverage == Coverage::None) {
-        canvas.notice(area, tr("Nodes"), analysis.source(sources::nodes));
+        canvas.sourceNotice(area, tr("Nodes"), analysis.source(sources::nodes));
         return;
     }
     if (source.coverage != Coverage::All && source.state != SourceState::Loading) {
-        canvas.notice(area, m_measure == Measure::Gpu ? tr("Pods") : tr("Node metrics"), source);
+        canvas.sourceNotice(area, m_measure == Measure::Gpu ? tr("Pods") : tr("Node metrics"), source);
         return;
     }
     if (pools.empty()) {

@@ -5,6 +5,8 @@
 #include "models/monitor/monitor.h"
 #include "models/support/format.h"
 
+#include <ranges>
+
 namespace batchscope {
 namespace {
 

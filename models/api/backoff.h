@@ -17,7 +17,7 @@ public:
     {
         constexpr int mostDoublings = 16;
         const Duration wait = std::min(m_first * (1 << std::min(m_failures++, mostDoublings)), m_longest);
-        const Duration jitter(QRandomGenerator::global()->bounded(qint64(wait.count() / 2 + 1)));
+        const Duration jitter(QRandomGenerator::global()->bounded(qint64(wait.count()) / 2 + 1));
         return std::max<Duration>(wait / 2, error.retryAfter) + jitter;
     }
 

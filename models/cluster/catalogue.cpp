@@ -101,9 +101,10 @@ const Catalogue &Catalogue::builtIn()
 const Framework *Catalogue::findKind(std::string_view apiVersion, std::string_view kind) const
 {
     const size_t slash = apiVersion.find('/');
-    const QLatin1StringView group(apiVersion.data(), qsizetype(slash == std::string_view::npos ? 0 : slash));
+    const QUtf8StringView group = apiVersion.substr(0, slash == std::string_view::npos ? 0 : slash);
     const auto found = std::ranges::find_if(frameworks, [&](const Framework &framework) {
-        return framework.isCounted() && framework.kind == kind && framework.group == group;
+        return framework.isCounted() && framework.kind == kind &&
+               QAnyStringView(framework.group) == QAnyStringView(group);
     });
     return found == frameworks.end() ? nullptr : &*found;
 }

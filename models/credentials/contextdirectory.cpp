@@ -28,7 +28,7 @@ bool hasOwnCredential(const Context &context)
 /// The file's context with the keychain's secret.
 Result<Context> withSecretOf(const QString &entry, Context context, const ContextStore &store)
 {
-    const Result<Context> kept = store.read(entry);
+    Result<Context> kept = store.read(entry);
     if (!kept)
         return kept;
     if (context.clusterProblem)

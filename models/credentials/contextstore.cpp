@@ -190,7 +190,7 @@ Result<QString> ContextStore::add(const Context &context) const
                 return setListing(name,
                                   StoredContext{name, context.sourceFile, context.name, context.cluster});
             })
-            .map([&] { return name; });
+            .map([&] { return QString(name); });
     }
 }
 

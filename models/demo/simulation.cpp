@@ -28,7 +28,7 @@ Simulation::Simulation(const Profile &profile, Timestamp now)
             // Every large pool has a node that is broken or being drained.
             const bool unlucky = i == pool.nodes / 2 + 7;
             m_nodes.push_back({u"%1-%2"_s.arg(pool.name).arg(i, 2, 10, QChar(u'0')), &pool,
-                               !(unlucky && pool.nodes > 50), unlucky && pool.nodes <= 50, pool.cores,
+                               !unlucky || pool.nodes <= 50, unlucky && pool.nodes <= 50, pool.cores,
                                pool.gpus});
         }
     }

@@ -185,7 +185,7 @@ const Table &jobsTable()
                 tr("State"), Kind::Text, 12,
                 [](const JobRow &job) { return Cell{labelOf(job.state), job.state}; },
                 [](const JobRow &job) { return SortKey(double(job.state)); })
-            .text(tr("Queue"), 10, [](const JobRow &job) { return job.queue; })
+            .text(tr("Queue"), 14, [](const JobRow &job) { return job.queue; })
             .text(tr("Kueue"), 7, [](const JobRow &job) { return formatYesNo(job.managed); })
             .count(tr("GPUs asked"), [](const JobRow &job) { return job.gpusAsked; })
             .count(tr("GPUs held"), [](const JobRow &job) { return job.gpusHeld; })

@@ -2,6 +2,8 @@
 
 #include "models/support/format.h"
 
+#include <ranges>
+
 namespace batchscope {
 
 Feed::Feed(const ReadEnvironment &environment, SourceDescription description, QStringList fallbackNamespaces,

@@ -4,6 +4,8 @@
 
 #include <QPainter>
 
+#include <ranges>
+
 namespace batchscope {
 namespace {
 

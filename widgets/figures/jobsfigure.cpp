@@ -3,6 +3,8 @@
 #include "models/support/format.h"
 #include "widgets/figures/stackedbars.h"
 
+#include <ranges>
+
 namespace batchscope {
 namespace {
 

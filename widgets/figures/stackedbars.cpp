@@ -10,6 +10,8 @@
 #include <QPainter>
 #include <QValueAxis>
 
+#include <ranges>
+
 namespace batchscope {
 namespace {
 

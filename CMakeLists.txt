@@ -10,14 +10,16 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 option(BUILD_TESTING "Build the tests" ON)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Network Widgets Charts)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Network Sql WebSockets Widgets Charts)
 find_package(Qt6Keychain REQUIRED)
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
 find_package(simdjson REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(yaml-cpp REQUIRED)
+find_package(ZLIB REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+pkg_check_modules(prometheus REQUIRED IMPORTED_TARGET prometheus-cpp-core)
 
 include(GNUInstallDirs)
 include(cmake/Compiler.cmake)

@@ -10,8 +10,8 @@ namespace {
 
 std::vector<Command> allCommands()
 {
-    return {windowCommand(), reportCommand(),   exportCommand(),
-            doctorCommand(), contextsCommand(), credentialCommand()};
+    return {windowCommand(),   reportCommand(),     exportCommand(),  doctorCommand(),
+            contextsCommand(), credentialCommand(), metricsCommand(), serveCommand()};
 }
 
 QList<QCommandLineOption> commonOptions()

@@ -2,7 +2,9 @@
 
 #include "app/notices.h"
 #include "widgets/contextswitcher.h"
+#include "widgets/pages/activitypage.h"
 #include "widgets/pages/jobspage.h"
+#include "widgets/pages/metricspage.h"
 #include "widgets/pages/nodespage.h"
 #include "widgets/pages/overviewpage.h"
 #include "widgets/pages/sourcespage.h"
@@ -10,7 +12,6 @@
 #include "widgets/topbar.h"
 
 #include <QHBoxLayout>
-#include <QInputDialog>
 #include <QListWidget>
 #include <QStackedWidget>
 
@@ -19,7 +20,10 @@ namespace batchscope {
 MainWindow::MainWindow(Session &session)
     : m_session(session),
       m_keychain(session, this),
-      m_topBar(new TopBar),
+      m_settings(session, this),
+      m_timeline(std::bind_front(&Session::query, &session), session.options().clock,
+                 session.options().pacing.recordEvery),
+      m_topBar(new TopBar(m_timeline)),
       m_sidebar(new QListWidget),
       m_notices(new Notices(session, m_keychain)),
       m_stack(new QStackedWidget),
@@ -38,20 +42,23 @@ MainWindow::MainWindow(Session &session)
 
 void MainWindow::addPages()
 {
-    auto *overview = new OverviewPage;
+    auto *overview = new OverviewPage(m_timeline);
     auto *jobs = new JobsPage;
     auto *nodes = new NodesPage;
     auto *sources = new SourcesPage;
-    m_pages = {overview, jobs, nodes, sources};
+    m_pages = {overview, jobs, new ActivityPage(m_timeline), nodes, new MetricsPage(m_timeline), sources};
     m_drillTargets = {
         {Drilldown::Page::Jobs, jobs}, {Drilldown::Page::Nodes, nodes}, {Drilldown::Page::Sources, sources}};
     connect(overview, &OverviewPage::drilled, this, &MainWindow::drill);
-    connect(overview, &OverviewPage::exported, m_notices, &Notices::showOutcome);
-    connect(sources, &SourcesPage::namespacesWanted, this, &MainWindow::editNamespaces);
+    connect(&m_settings, &SettingsActions::failed, m_notices, &Notices::showOutcome);
+    connect(sources, &SourcesPage::namespacesWanted, &m_settings, &SettingsActions::editNamespaces);
+    connect(sources, &SourcesPage::metricsSettingsWanted, &m_settings, &SettingsActions::editMetrics);
 
     m_stack->addWidget(m_placeholder);
     for (Page *page : m_pages) {
         const int row = m_sidebar->count();
+        connect(page, &Page::outcomeReady, m_notices, &Notices::showOutcome);
+        connect(page, &Page::pinToggled, &m_settings, &SettingsActions::togglePin);
         m_stack->addWidget(page);
         m_sidebar->addItem(page->title());
         m_sidebar->item(row)->setSizeHint({0, fontMetrics().height() * 9 / 4});
@@ -152,7 +159,7 @@ void MainWindow::showStatus()
     if (failure && link.state == LinkState::Live)
         link = {LinkState::Lost, *failure};
 
-    const Freshness freshness = freshnessOf(link, analysis.sources, m_session.now());
+    const Freshness freshness = freshnessOf(link, analysis.sources, m_session.options().clock());
     m_topBar->setFreshness(freshness);
     m_notices->showStaleness(freshness.level == Freshness::Level::Stale);
     m_placeholder->showStatus(m_session.label().name, link);
@@ -167,30 +174,6 @@ void MainWindow::drill(const Drilldown &drilldown)
     Page *page = m_drillTargets.value(drilldown.page);
     page->narrowTo(drilldown);
     m_sidebar->setCurrentRow(int(std::ranges::find(m_pages, page) - m_pages.begin()));
-}
-
-void MainWindow::editNamespaces()
-{
-    const QString context = m_session.label().name;
-    const Settings settings = m_session.workspace().settings;
-    const ContextSettings before = settings.forContext(context).value_or(ContextSettings());
-
-    auto *dialog = new QInputDialog(this);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(tr("Namespaces to read"));
-    dialog->setLabelText(tr("Where your role does not cover the whole cluster, read these namespaces.\n"
-                            "Separate them with commas. With none, the context's own namespace is read."));
-    dialog->setTextValue(before.namespaces.join(u", "));
-    connect(dialog, &QInputDialog::textValueSelected, this, [=, this](const QString &text) {
-        const Result<void> saved = parseNamespaces(text).and_then([&](const QStringList &names) {
-            return settings.setForContext(context, {names, before.importDeclined});
-        });
-        if (saved)
-            m_session.reconnect();
-        else
-            m_notices->showOutcome(fail(saved.error()));
-    });
-    dialog->open();
 }
 
 } // namespace batchscope

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "app/keychainactions.h"
+#include "app/settingsactions.h"
 #include "models/analysis/analysis.h"
+#include "widgets/timeline.h"
 
 #include <QMainWindow>
 
@@ -36,10 +38,11 @@ private:
     void showAnalysis();
     void showStatus();
     void drill(const Drilldown &drilldown);
-    void editNamespaces();
 
     Session &m_session;
     KeychainActions m_keychain;
+    SettingsActions m_settings;
+    Timeline m_timeline;
     TopBar *m_topBar;
     QListWidget *m_sidebar;
     Notices *m_notices;

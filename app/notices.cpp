@@ -79,14 +79,13 @@ void Notices::offerImport()
         return;
     const Context context = *known->inFile;
     const Settings settings = m_session.workspace().settings;
-    const ContextSettings chosen = settings.forContext(context.name).value_or(ContextSettings());
-    if (chosen.importDeclined)
+    if (settings.forContext(context.name).value_or(ContextSettings()).importDeclined)
         return;
 
     const auto decline = [=, this] {
-        ContextSettings declined = settings.forContext(context.name).value_or(chosen);
-        declined.importDeclined = true;
-        if (const Result<void> saved = settings.setForContext(context.name, declined); !saved)
+        const Result<void> saved =
+            settings.changeContext(context.name, [](ContextSettings &one) { one.importDeclined = true; });
+        if (!saved)
             showOutcome(fail(saved.error()));
     };
     m_offer->present(

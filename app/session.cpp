@@ -151,4 +151,15 @@ void Session::setNamespaceFilter(const QStringList &namespaces)
         m_monitor->setAnalysisSettings(m_options.analysis);
 }
 
+void Session::setPins(const QList<SeriesQuery> &pins)
+{
+    if (m_monitor)
+        m_monitor->setPins(pins);
+}
+
+QFuture<SeriesSet> Session::query(const SeriesQuery &query, TimeRange range)
+{
+    return m_monitor ? m_monitor->query(query, range) : QFuture<SeriesSet>();
+}
+
 } // namespace batchscope

@@ -6,7 +6,8 @@
 
 namespace batchscope {
 
-/// The window's state: the contexts on offer, and the one that is open. Lives on the main thread.
+/// The state of the window or of `serve`: the contexts on offer, and the one that is open. Lives on the main
+/// thread.
 class Session : public QObject
 {
     Q_OBJECT
@@ -21,14 +22,17 @@ public:
     /// Null until the open context has published one.
     const AnalysisPtr &analysis() const { return m_analysis; }
     const QStringList &namespaceFilter() const { return m_options.analysis.namespaces; }
-    Timestamp now() const { return m_options.clock(); }
+    const MonitorOptions &options() const { return m_options; }
 
     /// Drops the old context first, whole. An empty name opens the kubeconfig's current one.
     void open(const QString &name);
     /// Starts over with the same context, which also lets a failed exec plugin run again.
     void reconnect() { open(m_label.name); }
     void setNamespaceFilter(const QStringList &namespaces);
+    void setPins(const QList<SeriesQuery> &pins);
     void reloadDirectory();
+    /// Cancelled while no context is open.
+    QFuture<SeriesSet> query(const SeriesQuery &query, TimeRange range);
 
 signals:
     void directoryChanged();

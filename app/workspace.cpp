@@ -23,7 +23,10 @@ ContextDirectory Workspace::loadDirectory() const
 MonitorOptions Workspace::optionsFor(const Context &context, MonitorOptions options) const
 {
     options.isDemo = isDemo(context.cluster.server);
-    options.fallbackNamespaces = settings.forContext(context.name).value_or(ContextSettings()).namespaces;
+    options.settings = settings.forContext(context.name).value_or(ContextSettings());
+    options.historyLimits = settings.historyLimits();
+    if (options.isDemo)
+        options.inventPast = std::bind_front(&Demo::pastOf, context.name);
     return options;
 }
 

@@ -1,10 +1,11 @@
-batchscope_library(batchscope_models support kubeconfig credentials api cluster analysis monitor items demo)
+batchscope_library(batchscope_models support kubeconfig credentials api metrics cluster analysis history monitor items demo)
 
 qt_add_resources(batchscope_models catalogue
     PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${PROJECT_SOURCE_DIR}/resources/frameworks.yaml)
 
 target_link_libraries(batchscope_models
-    PUBLIC Qt6::Core Qt6::Concurrent Qt6::Network tl::expected
-    PRIVATE Qt6Keychain::Qt6Keychain OpenSSL::Crypto simdjson::simdjson yaml-cpp PkgConfig::httplib)
+    PUBLIC Qt6::Core Qt6::Concurrent Qt6::Network Qt6::Sql Qt6::WebSockets tl::expected
+    PRIVATE Qt6Keychain::Qt6Keychain OpenSSL::Crypto simdjson::simdjson yaml-cpp ZLIB::ZLIB
+        PkgConfig::httplib PkgConfig::prometheus)
 target_compile_definitions(batchscope_models PRIVATE BATCHSCOPE_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(batchscope_models PRIVATE ${BATCHSCOPE_COMMON_HEADERS} <QtNetwork>)

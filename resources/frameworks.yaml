@@ -14,6 +14,8 @@ shared:
   - &kubeflow
     group: kubeflow.org
     podLabel: training.kubeflow.org/job-name
+    started: status.startTime
+    finished: status.completionTime
     states:
       # A TFJob can end with both final conditions true; Failed is then the later.
       - {state: failed, condition: Failed}
@@ -31,6 +33,9 @@ frameworks:
     builtIn: true
     kueue: batch/job
     podLabel: batch.kubernetes.io/job-name
+    started: status.startTime
+    finished: status.completionTime
+    failures: status.failed
     states:
       - {state: failed, condition: Failed}
       - {state: succeeded, condition: Complete}
@@ -44,6 +49,7 @@ frameworks:
     group: jobset.x-k8s.io
     plural: jobsets
     kueue: jobset.x-k8s.io/jobset
+    restarts: status.restarts
     podLabel: jobset.sigs.k8s.io/jobset-name
     states:
       - {state: failed, condition: Failed}
@@ -59,36 +65,42 @@ frameworks:
     name: PyTorchJob
     plural: pytorchjobs
     kueue: kubeflow.org/pytorchjob
+    counters: pytorch
     pods: [{<<: *replicaPods, each: spec.pytorchReplicaSpecs.*}]
 
   - <<: *kubeflow
     name: TFJob
     plural: tfjobs
     kueue: kubeflow.org/tfjob
+    counters: tensorflow
     pods: [{<<: *replicaPods, each: spec.tfReplicaSpecs.*}]
 
   - <<: *kubeflow
     name: XGBoostJob
     plural: xgboostjobs
     kueue: kubeflow.org/xgboostjob
+    counters: xgboost
     pods: [{<<: *replicaPods, each: spec.xgbReplicaSpecs.*}]
 
   - <<: *kubeflow
     name: PaddleJob
     plural: paddlejobs
     kueue: kubeflow.org/paddlejob
+    counters: paddle
     pods: [{<<: *replicaPods, each: spec.paddleReplicaSpecs.*}]
 
   - <<: *kubeflow
     name: JAXJob
     plural: jaxjobs
     kueue: kubeflow.org/jaxjob
+    counters: jax
     pods: [{<<: *replicaPods, each: spec.jaxReplicaSpecs.*}]
 
   - <<: *kubeflow
     name: MXJob
     plural: mxjobs
     kueue: kubeflow.org/mxjob
+    counters: mxnet
     pods: [{<<: *replicaPods, each: spec.mxReplicaSpecs.*}]
 
   - <<: *kubeflow
@@ -96,6 +108,7 @@ frameworks:
     plural: mpijobs
     versions: [v2beta1, v1]
     kueue: kubeflow.org/mpijob
+    counters: mpi
     pods:
       - {<<: *replicaPods, each: spec.mpiReplicaSpecs.Launcher}
       - {each: spec.mpiReplicaSpecs.Worker, template: template, count: [{path: replicas, default: 0}]}
@@ -119,6 +132,9 @@ frameworks:
     kueue: ray.io/rayjob
     podLabel: ray.io/cluster
     podLabelValue: status.rayClusterName
+    started: status.startTime
+    finished: status.endTime
+    failures: status.failed
     states:
       - {state: succeeded, when: {status.jobDeploymentStatus: Complete, status.jobStatus: SUCCEEDED}}
       - {state: failed, when: {status.jobDeploymentStatus: [Complete, Failed, ValidationFailed]}}
@@ -163,6 +179,8 @@ frameworks:
     plural: jobs
     podLabel: volcano.sh/job-name
     queue: spec.queue
+    finished: status.state.lastTransitionTime
+    restarts: status.retryCount
     states:
       - {state: failed, when: {status.state.phase: [Failed, Terminating, Terminated]}}
       - {state: succeeded, when: {status.state.phase: Completed}}
@@ -177,6 +195,7 @@ frameworks:
     plural: appwrappers
     kueue: workload.codeflare.dev/appwrapper
     podLabel: workload.codeflare.dev/appwrapper
+    restarts: status.resettingCount
     states:
       - {state: failed, when: {status.phase: Failed}}
       - {state: succeeded, when: {status.phase: Succeeded}}

@@ -4,6 +4,7 @@
 build_packages=(
     g++ cmake ninja-build ccache pkg-config
     qt6-base-dev qt6-charts-dev libqt6opengl6-dev libgl-dev qt6-qpa-plugins qtkeychain-qt6-dev
+    qt6-websockets-dev libqt6sql6-sqlite prometheus-cpp-dev
     libsimdjson-dev libyaml-cpp-dev libssl-dev libexpected-dev libcpp-httplib-dev zlib1g-dev libbrotli-dev
     # Loaded at run time.
     libsecret-1-0 ca-certificates fonts-inter fonts-dejavu-core
@@ -45,14 +46,22 @@ install_cluster_tools() {
         micromamba create -y -q -p "$cluster_tools" --override-channels -c conda-forge \
             "kubernetes-server=$kubernetes_version" "kubernetes-client=$kubernetes_version" || return 0
     fi
-    if ! PATH=$cluster_tools/bin:$PATH command -v etcd >/dev/null && command -v apt-get >/dev/null; then
-        # Unpacked rather than installed, since the package starts a service.
-        local scratch
-        scratch=$(mktemp -d)
-        (cd "$scratch" && { apt-get download -qq etcd-server 2>/dev/null ||
-            { as_root apt-get update -qq && apt-get download -qq etcd-server; }; })
-        dpkg-deb -x "$scratch"/etcd-server_*.deb "$scratch"
-        mv "$scratch/usr/bin/etcd" "$cluster_tools/bin/"
-        rm -r "$scratch"
+    unpack_programs etcd-server etcd
+    unpack_programs prometheus prometheus promtool
+}
+
+# unpack_programs PACKAGE PROGRAM...: unpacked rather than installed, since the package starts a service.
+unpack_programs() {
+    if PATH=$cluster_tools/bin:$PATH command -v "$2" >/dev/null || ! command -v apt-get >/dev/null; then
+        return 0
     fi
+    local scratch program
+    scratch=$(mktemp -d)
+    (cd "$scratch" && { apt-get download -qq "$1" 2>/dev/null ||
+        { as_root apt-get update -qq && apt-get download -qq "$1"; }; })
+    dpkg-deb -x "$scratch"/*.deb "$scratch"
+    for program in "${@:2}"; do
+        mv "$scratch/usr/bin/$program" "$cluster_tools/bin/"
+    done
+    rm -r "$scratch"
 }

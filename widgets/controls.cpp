@@ -2,10 +2,14 @@
 
 #include "models/support/text.h"
 
+#include <QButtonGroup>
 #include <QComboBox>
 #include <QEvent>
+#include <QHBoxLayout>
 #include <QPainter>
+#include <QScrollArea>
 #include <QStyledItemDelegate>
+#include <QToolButton>
 
 namespace batchscope {
 
@@ -45,6 +49,37 @@ QComboBox *makeComboBox(const QString &objectName, const QString &accessibleName
     box->setMinimumContentsLength(13);
     box->setMaxVisibleItems(20);
     return box;
+}
+
+QWidget *makeSegments(const QStringList &texts, int chosen, const std::function<void(int)> &onChosen)
+{
+    auto *row = new QWidget;
+    auto *layout = new QHBoxLayout(row);
+    layout->setContentsMargins({});
+    layout->setSpacing(0);
+    auto *group = new QButtonGroup(row);
+    for (int index = 0; const QString &text : texts) {
+        auto *button = new QToolButton;
+        button->setText(text);
+        button->setCheckable(true);
+        button->setChecked(index == chosen);
+        group->addButton(button, index++);
+        layout->addWidget(button);
+    }
+    QObject::connect(group, &QButtonGroup::idClicked, row, onChosen);
+    return row;
+}
+
+QWidget *makeScrolling(QLayout *layout)
+{
+    auto *content = new QWidget;
+    layout->setContentsMargins({});
+    content->setLayout(layout);
+    auto *area = new QScrollArea;
+    area->setFrameShape(QFrame::NoFrame);
+    area->setWidgetResizable(true);
+    area->setWidget(content);
+    return area;
 }
 
 QMessageBox *makeQuestion(QWidget *parent, const QString &title, const QString &text)

@@ -15,6 +15,11 @@ QLabel *makeParagraph(const char *role = nullptr);
 QFrame *makeCard();
 QComboBox *makeComboBox(const QString &objectName, const QString &accessibleName);
 
+/// A row of buttons of which one is chosen.
+QWidget *makeSegments(const QStringList &texts, int chosen, const std::function<void(int)> &onChosen);
+/// Scrolls up and down when the layout needs more room than there is.
+QWidget *makeScrolling(QLayout *layout);
+
 /// Deletes itself once it is answered.
 QMessageBox *makeQuestion(QWidget *parent, const QString &title, const QString &text);
 

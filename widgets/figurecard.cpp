@@ -15,11 +15,14 @@ namespace batchscope {
 FigureCard::FigureCard(std::unique_ptr<Figure> figure)
     : m_figure(std::move(figure)),
       m_view(new FigureView(*m_figure)),
+      m_title(new ElidedLabel("heading")),
       m_subtitle(new ElidedLabel("muted")),
       m_controls(new QHBoxLayout)
 {
     setObjectName(m_figure->id() + u"-card"_s);
     setProperty("role", u"card"_s);
+    m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_subtitle->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_subtitle->setObjectName(u"subtitle"_s);
 
     auto *menu = new QMenu(this);
@@ -35,7 +38,7 @@ FigureCard::FigureCard(std::unique_ptr<Figure> figure)
     exportButton->setPopupMode(QToolButton::InstantPopup);
 
     auto *header = new QHBoxLayout;
-    header->addWidget(makeLabel(m_figure->title(), "heading"), 1);
+    header->addWidget(m_title, 1);
     m_controls->setSpacing(0);
     header->addLayout(m_controls);
     header->addSpacing(8);
@@ -54,6 +57,8 @@ FigureCard::FigureCard(std::unique_ptr<Figure> figure)
 void FigureCard::setAnalysis(AnalysisPtr analysis)
 {
     m_analysis = std::move(analysis);
+    m_title->setText(m_figure->title());
+    m_view->setAccessibleName(m_figure->title());
     m_subtitle->setText(m_analysis ? m_figure->subtitle(*m_analysis) : QString());
     m_view->setAccessibleDescription(m_subtitle->text());
     m_view->setAnalysis(m_analysis);

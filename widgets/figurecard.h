@@ -17,7 +17,7 @@ class FigureCard : public QFrame
 public:
     explicit FigureCard(std::unique_ptr<Figure> figure);
 
-    void setAnalysis(AnalysisPtr analysis);
+    virtual void setAnalysis(AnalysisPtr analysis);
     /// After the figure's own settings changed.
     void redraw() { setAnalysis(m_analysis); }
     void addControl(QWidget *control);
@@ -27,6 +27,11 @@ signals:
     /// What to tell the operator about a save or a copy.
     void exported(const batchscope::Result<QString> &outcome);
 
+protected:
+    Figure &figure() const { return *m_figure; }
+    FigureView &view() const { return *m_view; }
+    const AnalysisPtr &analysis() const { return m_analysis; }
+
 private:
     void save();
     void copy();
@@ -34,6 +39,7 @@ private:
     std::unique_ptr<Figure> m_figure;
     AnalysisPtr m_analysis;
     FigureView *m_view;
+    QLabel *m_title;
     QLabel *m_subtitle;
     QHBoxLayout *m_controls;
 };

@@ -41,11 +41,39 @@ void FigureView::paintEvent(QPaintEvent * /*event*/)
     m_hitAreas = canvas.takeHitAreas();
     for (HitArea &area : m_hitAreas)
         area.rect = {area.rect.topLeft() * scale, area.rect.size() * scale};
-    if (m_analysis->link.isDown()) {
+    m_timeAxis = canvas.timeAxis();
+    painter.resetTransform();
+    if (m_timeAxis && m_timeline) {
+        m_timeAxis->plot = {m_timeAxis->plot.topLeft() * scale, m_timeAxis->plot.size() * scale};
+        drawCursor(painter);
+    } else if (m_analysis->link.isDown()) {
         QColor veil = Theme::current().card;
         veil.setAlphaF(0.5F);
-        painter.resetTransform();
         painter.fillRect(rect(), veil);
+    }
+}
+
+void FigureView::follow(Timeline &timeline)
+{
+    m_timeline = &timeline;
+    connect(&timeline, &Timeline::cursorMoved, this, qOverload<>(&QWidget::update));
+}
+
+void FigureView::drawCursor(QPainter &painter) const
+{
+    const std::optional<Timestamp> &cursor = m_timeline->cursor();
+    if (!cursor || *cursor < m_timeAxis->range.from || *cursor > m_timeAxis->range.to)
+        return;
+    const QRectF &plot = m_timeAxis->plot;
+    const double x = m_timeAxis->xOf(*cursor);
+    painter.setPen(QPen(Theme::current().text, 1));
+    painter.drawLine(QLineF(x, plot.top(), x, plot.bottom()));
+    if (m_dragStart) {
+        QColor wash = Theme::current().accent;
+        wash.setAlphaF(0.2F);
+        painter.fillRect(QRectF(QPointF(m_timeAxis->xOf(*m_dragStart), plot.top()), QPointF(x, plot.bottom()))
+                             .normalized(),
+                         wash);
     }
 }
 
@@ -68,14 +96,36 @@ bool FigureView::event(QEvent *event)
     return true;
 }
 
+void FigureView::leaveEvent(QEvent * /*event*/)
+{
+    if (m_timeline)
+        m_timeline->setCursor(std::nullopt);
+}
+
+void FigureView::mousePressEvent(QMouseEvent *event)
+{
+    if (m_timeline && m_timeAxis && event->button() == Qt::LeftButton &&
+        m_timeAxis->plot.contains(event->position()))
+        m_dragStart = m_timeAxis->timeAt(event->position().x());
+}
+
 void FigureView::mouseMoveEvent(QMouseEvent *event)
 {
     const HitArea *area = hitAreaAt(event->position());
     setCursor(area && area->drilldown ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    if (m_timeline && m_timeAxis)
+        m_timeline->setCursor(area || m_dragStart ? std::optional(m_timeAxis->timeAt(event->position().x()))
+                                                  : std::nullopt);
 }
 
 void FigureView::mouseReleaseEvent(QMouseEvent *event)
 {
+    constexpr double shortestDrag = 6;
+    const std::optional<Timestamp> start = std::exchange(m_dragStart, std::nullopt);
+    if (start && m_timeAxis && std::abs(m_timeAxis->xOf(*start) - event->position().x()) >= shortestDrag) {
+        const Timestamp end = m_timeAxis->timeAt(event->position().x());
+        m_timeline->zoomTo({std::min(*start, end), std::max(*start, end)});
+    }
     const HitArea *area = hitAreaAt(event->position());
     if (event->button() == Qt::LeftButton && area && area->drilldown)
         emit drilled(*area->drilldown);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/figures/figure.h"
+#include "widgets/timeline.h"
 
 #include <QWidget>
 
@@ -15,6 +16,8 @@ public:
     explicit FigureView(const Figure &figure);
 
     void setAnalysis(AnalysisPtr analysis);
+    /// Shares the crosshair, and zooms by dragging, if the figure has a time axis.
+    void follow(Timeline &timeline);
     /// As last drawn, in this widget's coordinates.
     const std::vector<HitArea> &hitAreas() const { return m_hitAreas; }
 
@@ -24,13 +27,20 @@ signals:
 protected:
     bool event(QEvent *event) override;
     void paintEvent(QPaintEvent *event) override;
+    void leaveEvent(QEvent *event) override;
+    void mousePressEvent(QMouseEvent *event) override;
     void mouseMoveEvent(QMouseEvent *event) override;
     void mouseReleaseEvent(QMouseEvent *event) override;
 
 private:
     const HitArea *hitAreaAt(QPointF position) const;
 
+    void drawCursor(QPainter &painter) const;
+
     const Figure &m_figure;
+    Timeline *m_timeline = nullptr;
+    std::optional<TimeAxis> m_timeAxis;
+    std::optional<Timestamp> m_dragStart;
     AnalysisPtr m_analysis;
     AnalysisPtr m_drawn; ///< What the hit areas refer to.
     std::vector<HitArea> m_hitAreas;

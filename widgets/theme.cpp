@@ -11,6 +11,7 @@ constexpr auto styleSheet = R"(
 QFrame[role="card"] { background: @card; border: 1px solid @border; border-radius: 10px; }
 QLabel[role="heading"] { font-weight: 600; font-size: @headingSize; }
 QLabel[role="figure"] { font-weight: 600; font-size: @figureSize; }
+QLabel[role="problem"] { color: @fault; }
 QLabel[role="muted"] { color: @muted; }
 QLabel[role="badge"], QLabel[role="warningBadge"] { border-radius: 9px; padding: 2px 10px; font-weight: 600; }
 QLabel[role="badge"] { color: @accent; background: @selection; }
@@ -25,9 +26,9 @@ QLabel[role="warningBadge"] { color: @text; background: @warningWash; }
 QFrame[role="banner"] { margin-bottom: 12px; border-radius: 8px; background: @selection; }
 QFrame[role="banner"][alarming="true"] { background: @warningWash; }
 
-QPushButton, QComboBox, QLineEdit { background: @card; border: 1px solid @border; border-radius: 7px; padding: 6px 12px; outline: none; }
+QPushButton, QComboBox, QLineEdit, QSpinBox, QPlainTextEdit { background: @card; border: 1px solid @border; border-radius: 7px; padding: 6px 12px; outline: none; }
 QPushButton:hover, QComboBox:hover { border-color: @muted; }
-QPushButton:focus, QComboBox:focus, QLineEdit:focus { border-color: @accent; }
+QPushButton:focus, QComboBox:focus, QLineEdit:focus, QSpinBox:focus, QPlainTextEdit:focus { border-color: @accent; }
 QPushButton:disabled { color: @faint; }
 QPushButton[role="primary"] { background: @accent; border-color: @accent; color: @card; font-weight: 600; }
 QPushButton[role="primary"]:focus { border-color: @text; }
@@ -44,6 +45,7 @@ QToolButton:checked { background: @selection; color: @accent; }
 QToolButton::menu-indicator { image: none; }
 
 QTableView, QListView[role="rows"] { border: none; background: @card; outline: none; }
+QTableWidget::item { padding: 0 7px; }
 QHeaderView { background: @card; }
 QHeaderView::section { background: @card; color: @muted; border: none; border-bottom: 1px solid @border; padding: 8px 10px; }
 QHeaderView::down-arrow, QHeaderView::up-arrow { subcontrol-position: top center; width: 9px; height: 9px; }
@@ -135,6 +137,32 @@ QColor Theme::colour(NodeLoad load) const
     return load == NodeLoad::Hot ? warning : scale(load == NodeLoad::Cold ? 0.2 : 0.7);
 }
 
+QColor Theme::seriesColour(const QString &name, const QList<QColor> &taken) const
+{
+    if (const std::optional<JobState> state = jobStateFromKey(name))
+        return colour(*state);
+    static const QList<QColor> palette{0x5d6779, 0x84c1f0, 0x1c66c9, 0xb765a3, 0x9a9a3a,
+                                       0x7ac2a8, 0x8c6b4f, 0xe3a9c9, 0x4a3a9e, 0x0b8a68,
+                                       0x35b0c7, 0xd9c46a, 0xa99be0, 0x7a2a5c, 0x2c5560};
+    const auto shade = [this](qsizetype index) {
+        return mix(palette[index % palette.size()], Qt::white, isDark ? 0.18 : 0);
+    };
+    const std::vector<Framework> &frameworks = Catalogue::builtIn().frameworks;
+    if (const auto framework = std::ranges::find(frameworks, name, &Framework::name);
+        framework != frameworks.end()) {
+        // The commonest kinds get the colours that are furthest apart.
+        constexpr std::array places{0, 1, 2, 3, 4, 12, 13, 14, 8, 6, 9, 5, 10, 11, 7};
+        return shade(places.at(framework->index % places.size()));
+    }
+    constexpr std::array order{2, 3, 9, 1, 11, 0, 8, 5, 6, 7};
+    const size_t first = qChecksum(name.toUtf8());
+    for (size_t i = 0; i < order.size(); ++i) {
+        if (const QColor free = shade(order.at((first + i) % order.size())); !taken.contains(free))
+            return free;
+    }
+    return muted;
+}
+
 QColor Theme::scale(double fraction) const
 {
     return mix(scaleLow, scaleHigh, std::clamp(fraction, 0.0, 1.0));
@@ -169,6 +197,7 @@ void Theme::apply() const
              {u"@track"_s, track.name()},
              {u"@text"_s, text.name()},
              {u"@muted"_s, muted.name()},
+             {u"@fault"_s, fault.name()},
              {u"@faint"_s, faint.name()},
              {u"@accent"_s, accent.name()},
              {u"@selection"_s, selection.name()},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/analysis/freshness.h"
+#include "widgets/timeline.h"
 
 #include <QFrame>
 
@@ -16,7 +17,7 @@ class TopBar : public QFrame
     Q_OBJECT
 
 public:
-    TopBar();
+    explicit TopBar(Timeline &timeline);
 
     void setContext(const ContextLabel &context);
     void setNamespaces(const QStringList &offered, const QStringList &chosen);

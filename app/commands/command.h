@@ -39,6 +39,8 @@ Command exportCommand();
 Command doctorCommand();
 Command contextsCommand();
 Command credentialCommand();
+Command metricsCommand();
+Command serveCommand();
 
 enum class OutputFormat { Table, Json };
 QCommandLineOption outputOption();

@@ -73,7 +73,8 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
     if (!contexts)
         return failure(contexts.error().message);
     const KnownContext &context = contexts->front();
-    const AnalysisPtr analysis = readCluster(context, invocation, workspace, Following::Continuously);
+    const AnalysisPtr analysis =
+        readCluster(context, invocation, workspace, {Following::Continuously, HistoryUse::Read});
 
     std::vector<Check> checks{checkServer(context, *analysis)};
     if (!workspace.demoOnly)

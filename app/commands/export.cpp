@@ -2,6 +2,7 @@
 #include "app/console.h"
 #include "models/support/limits.h"
 #include "widgets/figures/imageexport.h"
+#include "widgets/figures/timefigure.h"
 
 #include <QFontDatabase>
 #include <QRegularExpression>
@@ -21,6 +22,18 @@ Result<QSize> parseSize(const QString &text)
                              QString::number(limits::largestImageSide), text));
     }
     return size;
+}
+
+ReadingPlan planFor(Figure &figure, Duration since, const Invocation &invocation)
+{
+    auto *overTime = dynamic_cast<TimeFigure *>(&figure);
+    if (!overTime)
+        return {};
+    return {.history = HistoryUse::Read, .then = [overTime, since, &invocation](Monitor &monitor) {
+                const Timestamp now = systemNow();
+                overTime->setData(
+                    monitor.query(overTime->queryFor(invocation.namespaces), {now - since, now}).result());
+            }};
 }
 
 ExitStatus run(const Invocation &invocation, const Workspace &workspace)
@@ -45,6 +58,10 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
         return wrongUsage(tr("export needs --file with a name that ends in .png."));
     if (!size || !theme)
         return wrongUsage((size ? theme.error() : size.error()).message);
+    const std::optional<Duration> since = parseDuration(invocation.parser.value(u"since"_s));
+    if (!since || *since < 1min || *since > mostHistory.retention)
+        return wrongUsage(tr("--since takes a time such as 15m or 7d, not \"%1\".")
+                              .arg(invocation.parser.value(u"since"_s)));
     if (QFontDatabase::families().isEmpty())
         return failure(
             tr("No font is installed, so the image would have no text. Install one, such as fonts-inter."));
@@ -52,13 +69,14 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
     const Result<std::vector<KnownContext>> contexts = chooseContexts(invocation, workspace);
     if (!contexts)
         return failure(contexts.error().message);
-    const AnalysisPtr analysis = readCluster(contexts->front(), invocation, workspace);
+    Figure &figure = *figures[size_t(names.indexOf(chart))];
+    const AnalysisPtr analysis =
+        readCluster(contexts->front(), invocation, workspace, planFor(figure, *since, invocation));
     warnOfTrouble(*analysis);
     if (exitStatusOf({analysis}, invocation) != ExitStatus::Done)
         return ExitStatus::Failed;
 
-    const Result<void> saved =
-        savePng(renderFigure(*figures[size_t(names.indexOf(chart))], *analysis, **theme, *size), file);
+    const Result<void> saved = savePng(renderFigure(figure, *analysis, **theme, *size), file);
     return saved ? ExitStatus::Done : failure(saved.error().message);
 }
 
@@ -73,6 +91,8 @@ Command exportCommand()
             .options = {{u"file"_s, tr("Where to write the image."), u"FILE"_s},
                         {u"size"_s, tr("In pixels; %1 by default.").arg(defaultSize), u"WxH"_s, defaultSize},
                         themeOption(),
+                        {u"since"_s, tr("How far back a chart over time goes; 1h by default."), u"TIME"_s,
+                         u"1h"_s},
                         {u"list"_s, tr("Name the charts.")}},
             .mostArguments = 1,
             .graphics = Graphics::Offscreen,

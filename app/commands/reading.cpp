@@ -2,7 +2,6 @@
 
 #include "app/console.h"
 #include "models/credentials/platform.h"
-#include "models/monitor/monitor.h"
 #include "models/support/format.h"
 
 #include <ranges>
@@ -32,14 +31,15 @@ Analysis cutShort(Analysis analysis, const Invocation &invocation, const QString
     return analysis;
 }
 
-AnalysisPtr follow(const Context &context, const MonitorOptions &options, const Invocation &invocation)
+AnalysisPtr follow(const Context &context, const MonitorOptions &options, const Invocation &invocation,
+                   const ReadingPlan &plan)
 {
     AnalysisPtr latest = std::make_shared<Analysis>(Analysis{.context = {context.name}, .at = systemNow()});
     QString pluginSaid;
     QEventLoop loop;
     QTimer linger;
     linger.callOnTimeout(&loop, &QEventLoop::quit);
-    const Monitor monitor(context, options);
+    Monitor monitor(context, options);
     QObject::connect(&monitor, &Monitor::linkChanged, &loop,
                      [&](const LinkStatus &link) { pluginSaid = link.message; });
     QObject::connect(&monitor, &Monitor::analysisReady, &loop, [&](const AnalysisPtr &analysis) {
@@ -49,6 +49,8 @@ AnalysisPtr follow(const Context &context, const MonitorOptions &options, const 
             linger.start(waitsForWatches ? options.pacing.watchProof * 3 / 2 : 0ms);
     });
     runUntilDeadline(loop, invocation);
+    if (plan.then && linger.isActive())
+        plan.then(monitor);
     return linger.isActive() ? latest : std::make_shared<Analysis>(cutShort(*latest, invocation, pluginSaid));
 }
 
@@ -92,7 +94,7 @@ Result<std::vector<KnownContext>> chooseContexts(const Invocation &invocation, c
 }
 
 AnalysisPtr readCluster(const KnownContext &known, const Invocation &invocation, const Workspace &workspace,
-                        Following following)
+                        const ReadingPlan &plan)
 {
     const ContextStore &store = workspace.store;
     const Result<ResolvedContext> resolved =
@@ -100,11 +102,13 @@ AnalysisPtr readCluster(const KnownContext &known, const Invocation &invocation,
     if (!resolved)
         return std::make_shared<Analysis>(failedAnalysis(known.name, resolved.error()));
 
-    MonitorOptions options{
-        .following = following, .analysis = {invocation.namespaces}, .plugin = pluginRunForCommand()};
+    MonitorOptions options{.following = plan.following,
+                           .analysis = {invocation.namespaces},
+                           .history = plan.history,
+                           .plugin = pluginRunForCommand()};
     options.pacing.publishEvery = 20ms;
     AnalysisPtr analysis =
-        follow(resolved->context, workspace.optionsFor(resolved->context, options), invocation);
+        follow(resolved->context, workspace.optionsFor(resolved->context, options), invocation, plan);
 
     if (resolved->copyToRefresh && !analysis->failure()) {
         // The result is in hand, so a frozen keychain gets little time to hold it up.

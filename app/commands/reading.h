@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/commands/command.h"
+#include "models/monitor/monitor.h"
 #include "models/support/background.h"
 
 #include <QEventLoop>
@@ -35,9 +36,17 @@ PluginRun pluginRunForCommand();
 /// The contexts that the options name. Warns of files that could not be used.
 Result<std::vector<KnownContext>> chooseContexts(const Invocation &invocation, const Workspace &workspace);
 
-/// Reads until every source has answered or failed. With `Continuously`, also until the watches have.
+struct ReadingPlan {
+    /// With `Continuously`, it also waits until the watches have answered.
+    Following following = Following::Once;
+    HistoryUse history = HistoryUse::None;
+    /// Runs once all is read, while the monitor is still there.
+    std::function<void(Monitor &)> then;
+};
+
+/// Reads until every source has answered or failed.
 AnalysisPtr readCluster(const KnownContext &known, const Invocation &invocation, const Workspace &workspace,
-                        Following following = Following::Once);
+                        const ReadingPlan &plan = {});
 
 /// Warns of the cluster's failure, or of each source that is missing.
 void warnOfTrouble(const Analysis &analysis);

@@ -50,6 +50,7 @@ QString asTable(const Analysis &analysis)
            section(tr("Jobs per framework"), analysis.frameworks.coverage, frameworksTable(), analysis) +
            section(tr("Kueue integrations"), analysis.integrations.coverage, integrationsTable(), analysis) +
            section(tr("Nodes"), analysis.nodes.coverage, nodesTable(), analysis) + withoutUsage +
+           section(tr("Operators' own counters"), analysis.counters.coverage, countersTable(), analysis) +
            section(tr("Jobs"), analysis.jobs.coverage, jobsTable(), analysis, {0});
 }
 

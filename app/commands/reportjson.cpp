@@ -68,6 +68,14 @@ QJsonObject toJson(const IntegrationRow &row)
             {u"unmanagedJobs"_s, orNull(row.unmanagedJobs)}};
 }
 
+QJsonObject toJson(const OperatorCounter &counter)
+{
+    return {{u"resource"_s, counter.resource},
+            {u"namespace"_s, orNull(counter.namespaceName)},
+            {u"event"_s, counter.event},
+            {u"total"_s, counter.total}};
+}
+
 QJsonObject toJson(const Gauge &gauge, const QString &usedKey = u"used"_s)
 {
     return {{u"allocatable"_s, orNull(gauge.allocatable)},
@@ -115,6 +123,7 @@ QJsonObject toJson(const AnalysisPtr &analysis)
     add(u"jobs"_s, jobs);
     add(u"integrations"_s, analysis->integrations);
     add(u"nodes"_s, analysis->nodes);
+    add(u"counters"_s, analysis->counters);
     cluster.insert(u"partial", partial);
     return cluster;
 }

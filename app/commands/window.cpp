@@ -29,7 +29,9 @@ ExitStatus run(const Invocation &invocation, const Workspace &given)
 
     (*theme)->apply();
     Session session(workspace, directory,
-                    {.analysis = {invocation.namespaces}, .plugin = {.timeout = attendedPluginTimeout}});
+                    {.analysis = {invocation.namespaces},
+                     .history = HistoryUse::Record,
+                     .plugin = {.timeout = attendedPluginTimeout}});
     MainWindow window(session);
     session.open(context);
     window.show();

@@ -3,6 +3,7 @@
 #include "models/api/linkstatus.h"
 #include "models/cluster/records.h"
 #include "models/cluster/source.h"
+#include "models/metrics/scrapeledger.h"
 
 #include <numeric>
 
@@ -118,6 +119,21 @@ struct AttentionItem {
     bool operator==(const AttentionItem &) const = default;
 };
 
+/// A series of `batchscope_jobs`, or of one of its counters.
+struct JobKey {
+    QString resource;
+    QString namespaceName;
+    QString managed;
+    QString what; ///< A state or an event.
+
+    bool operator<(const JobKey &other) const
+    {
+        return std::tie(resource, namespaceName, managed, what) <
+               std::tie(other.resource, other.namespaceName, other.managed, other.what);
+    }
+};
+using JobEventCounts = std::map<JobKey, qint64>;
+
 struct LoadThresholds {
     double hotPercent = 80;
     double coldPercent = 20;
@@ -146,6 +162,10 @@ struct Analysis {
     Listing<FrameworkRow> frameworks;
     Listing<IntegrationRow> integrations;
     Listing<NodeRow> nodes; ///< By name.
+    Listing<OperatorCounter> counters;
+    MetricIndex metrics; ///< What is scraped.
+    QList<SeriesQuery> pins;
+    JobEventCounts eventsSinceStart;
     StateCounts jobTotals;
     NodeTotals nodeTotals;
     std::vector<AttentionItem> attention;
@@ -160,7 +180,8 @@ struct Analysis {
 
 using AnalysisPtr = std::shared_ptr<const Analysis>;
 
-/// Leaves `context` and `link` to the caller.
+/// Leaves to the caller what the snapshot does not hold: the context, the link, and scraped and recorded
+/// data.
 Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Timestamp now);
 
 } // namespace batchscope

@@ -14,7 +14,7 @@ void addSources(const Analysis &analysis, std::vector<AttentionItem> &items)
                                     SourceState::Forbidden, SourceState::Partial}) {
         QStringList names;
         for (const Source &source : analysis.sources) {
-            if (source.state == state)
+            if (source.state == state && source.hasFailed())
                 names.append(source.name);
         }
         if (names.isEmpty())

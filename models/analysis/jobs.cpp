@@ -197,4 +197,18 @@ std::vector<JobRow> topLevelJobs(const Snapshot &snapshot)
     return rows;
 }
 
+std::map<JobKey, qint64> countJobs(const std::vector<JobRow> &jobs)
+{
+    std::map<std::tuple<const Framework *, QString, std::optional<bool>, JobState>, qint64> tallies;
+    for (const JobRow &job : jobs)
+        ++tallies[{job.record->framework, job.record->namespaceName, job.managed, job.state}];
+    std::map<JobKey, qint64> counts;
+    for (const auto &[key, count] : tallies) {
+        const auto &[framework, namespaceName, managed, state] = key;
+        counts.emplace(JobKey{framework->resourceName(), namespaceName, managedLabel(managed), keyOf(state)},
+                       count);
+    }
+    return counts;
+}
+
 } // namespace batchscope

@@ -13,11 +13,6 @@ namespace {
 // A manager opens six connections at most. One stays free, for the probe or for a watch that is closing.
 constexpr long callsPerManager = 5;
 
-bool takesTurns(RequestKind kind)
-{
-    return kind == RequestKind::Ordinary || kind == RequestKind::Aggregated;
-}
-
 } // namespace
 
 ApiCall::ApiCall(ApiClient &client, ApiRequest request, ApiHandlers handlers)
@@ -51,6 +46,17 @@ std::unique_ptr<ApiCall> ApiClient::send(ApiRequest request, ApiHandlers handler
     return std::make_unique<ApiCall>(*this, std::move(request), std::move(handlers));
 }
 
+Result<Handshake> ApiClient::handshakeFor(const ApiRequest &request)
+{
+    return m_authenticator.credential(Authenticator::Freshness::Any)
+        .value_or(fail(ErrorKind::Unavailable, tr("The credential is being renewed.")))
+        .and_then([&](const Credential &credential) {
+            return prepareFor(credential).map([&] {
+                return Handshake{toHttpRequest(request, m_context, credential), *m_tls, *m_proxy};
+            });
+        });
+}
+
 void ApiClient::dropConnections()
 {
     m_managers.clear();
@@ -58,9 +64,16 @@ void ApiClient::dropConnections()
 
 bool ApiClient::hasRoomFor(RequestKind kind) const
 {
-    return !takesTurns(kind) || std::ranges::count_if(m_calls, [](const ApiCall *call) {
-                                    return call->m_exchange && takesTurns(call->m_request.kind);
-                                }) < callsPerManager;
+    const auto running = [this](RequestKind wanted) {
+        return std::ranges::count_if(
+            m_calls, [&](const ApiCall *call) { return call->m_exchange && call->m_request.kind == wanted; });
+    };
+    // Pods and extension servers that hang must leave room for the lists.
+    constexpr long mostAggregated = 3;
+    if (kind == RequestKind::Aggregated && running(kind) >= mostAggregated)
+        return false;
+    return kind == RequestKind::Watch || kind == RequestKind::Probe ||
+           running(RequestKind::Ordinary) + running(RequestKind::Aggregated) < callsPerManager;
 }
 
 void ApiClient::dispatch()

@@ -4,6 +4,7 @@
 #include "models/api/request.h"
 
 #include <QNetworkProxy>
+#include <QNetworkRequest>
 #include <QPointer>
 #include <QSslConfiguration>
 #include <QTimer>
@@ -14,6 +15,13 @@ namespace batchscope {
 
 class ApiClient;
 class Exchange;
+
+/// What a WebSocket needs to reach the same server as the same user.
+struct Handshake {
+    QNetworkRequest request;
+    QSslConfiguration tls;
+    QNetworkProxy proxy;
+};
 
 /// A request from the moment it is asked for. Destroying it cancels it, and no handler runs after that.
 class ApiCall
@@ -45,6 +53,9 @@ public:
 
     /// No handler runs before this returns.
     [[nodiscard]] std::unique_ptr<ApiCall> send(ApiRequest request, ApiHandlers handlers);
+
+    /// With the credential that we have now.
+    Result<Handshake> handshakeFor(const ApiRequest &request);
 
     /// Later requests open new connections: after a timeout, Qt would keep using the dead one.
     void dropConnections();

@@ -17,7 +17,7 @@ constexpr qsizetype errorBodyBytes = qsizetype(16) * 1024;
 Exchange::Exchange(std::shared_ptr<QNetworkAccessManager> manager, const QNetworkRequest &http,
                    const ApiRequest &request, Cluster cluster, ApiHandlers handlers)
     : m_manager(std::move(manager)),
-      m_reply(m_manager->get(http)),
+      m_reply(request.body.isEmpty() ? m_manager->get(http) : m_manager->post(http, request.body)),
       m_cluster(std::move(cluster)),
       m_handlers(std::move(handlers)),
       m_longestSilence(request.longestSilence)

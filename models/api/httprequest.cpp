@@ -67,6 +67,8 @@ QNetworkRequest toHttpRequest(const ApiRequest &request, const Context &context,
 
     http.setRawHeader("User-Agent", "batchscope/" + productVersion().toLatin1());
     http.setRawHeader("Accept", request.accept);
+    if (!request.body.isEmpty())
+        http.setRawHeader("Content-Type", "application/json");
     if (context.cluster.disableCompression)
         http.setRawHeader("Accept-Encoding", "identity");
     if (!request.ifNoneMatch.isEmpty())

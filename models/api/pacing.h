@@ -24,6 +24,7 @@ struct Pacing {
     Duration listPollEvery = 10s;
     Duration discoveryEvery = 10s;
     Duration metricsEvery = 15s;
+    Duration recordEvery = 15s; ///< Scraping, and writing history.
     Duration configurationEvery = 1min;
     Duration publishEvery = 250ms;
 

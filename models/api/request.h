@@ -14,11 +14,10 @@ enum class RequestKind {
     Ordinary, ///< Waits its turn among a few at a time.
     Watch,    ///< Stays open, on a connection apart.
     Probe,    ///< Goes at once, with whatever credential we have.
-    /// Goes to an extension server, whose 401 says nothing about our credential.
+    /// Goes on to an extension server or a pod, whose 401 says nothing about our credential.
     Aggregated,
 };
 
-/// A GET. Batchscope sends nothing else.
 struct ApiRequest {
     QString path; ///< Percent-encoded, from the server's root.
     QList<std::pair<QString, QString>> query;
@@ -27,6 +26,7 @@ struct ApiRequest {
     QByteArray ifNoneMatch;
     Duration answerWithin = 30s;
     Duration longestSilence = 30s; ///< Once the answer has begun.
+    QByteArray body;               ///< JSON, which makes it a POST. Only a TokenRequest has one.
 };
 
 struct ApiResponse {

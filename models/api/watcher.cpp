@@ -49,8 +49,7 @@ void Watcher::resume()
 
 void Watcher::discardData()
 {
-    m_sink->beginList();
-    m_sink->commitList();
+    m_sink->discard();
     m_status = {};
 }
 

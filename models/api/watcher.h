@@ -29,6 +29,9 @@ public:
     virtual void change(const JsonValue &object) = 0;
     virtual void remove(const JsonValue &object) = 0;
 
+    /// Drops the objects without their being deleted.
+    virtual void discard() = 0;
+
     virtual ShapeProblems problems() const = 0;
 };
 

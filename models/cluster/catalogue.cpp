@@ -49,17 +49,23 @@ PodSetRule readPodSetRule(const YamlValue &entry)
 Framework readFramework(const YamlValue &entry, size_t index)
 {
     const QString name = entry[u"name"].string();
-    Framework framework{.index = index,
-                        .name = name,
-                        .kind = (entry[u"kind"].exists() ? entry[u"kind"].string() : name).toStdString(),
-                        .group = entry[u"group"].string(),
-                        .plural = entry[u"plural"].string(),
-                        .preferredVersions = entry[u"versions"].strings(),
-                        .builtIn = entry[u"builtIn"].boolean(),
-                        .kueueName = entry[u"kueue"].string(),
-                        .podLabel = entry[u"podLabel"].string().toStdString(),
-                        .podLabelValue = FieldPath(entry[u"podLabelValue"].string()),
-                        .queue = FieldPath(entry[u"queue"].string())};
+    Framework framework{
+        .index = index,
+        .name = name,
+        .kind = (entry[u"kind"].exists() ? entry[u"kind"].string() : name).toStdString(),
+        .group = entry[u"group"].string(),
+        .plural = entry[u"plural"].string(),
+        .preferredVersions = entry[u"versions"].strings(),
+        .builtIn = entry[u"builtIn"].boolean(),
+        .kueueName = entry[u"kueue"].string(),
+        .podLabel = entry[u"podLabel"].string().toStdString(),
+        .podLabelValue = FieldPath(entry[u"podLabelValue"].string()),
+        .queue = FieldPath(entry[u"queue"].string()),
+        .started = FieldPath(entry[u"started"].string()),
+        .finished = FieldPath(entry[u"finished"].string()),
+        .restarts = FieldPath(entry[entry[u"failures"].exists() ? u"failures" : u"restarts"].string()),
+        .restartsCountLastFailure = entry[u"failures"].exists(),
+        .operatorWord = entry[u"counters"].string()};
     for (const YamlValue &rule : entry[u"states"].items())
         framework.states.push_back(readStateRule(rule));
     for (const YamlValue &rule : entry[u"pods"].items())

@@ -49,6 +49,11 @@ struct Framework {
     std::string podLabel;
     FieldPath podLabelValue; ///< Where the label's value is, if it is not the job's name.
     FieldPath queue;
+    FieldPath started;
+    FieldPath finished;
+    FieldPath restarts;
+    bool restartsCountLastFailure = false;
+    QString operatorWord;          ///< The `framework` label of its operator's counters.
     std::vector<StateRule> states; ///< The first that holds wins; with none, the job is pending.
     std::vector<PodSetRule> pods;  ///< Empty where the templates are not in the object.
 

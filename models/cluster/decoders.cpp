@@ -22,11 +22,33 @@ QByteArray bytesOf(const JsonValue &value)
 Admission admissionOf(const JsonValue &workload)
 {
     // A finished Workload goes on saying Admitted, so the order matters.
-    if (hasTrueCondition(workload, "Finished"))
+    if (trueCondition(workload, "Finished").exists())
         return Admission::Finished;
     if (workload["spec"]["active"].boolean() == false)
         return Admission::Deactivated;
-    return hasTrueCondition(workload, "Admitted") ? Admission::Admitted : Admission::Waiting;
+    return trueCondition(workload, "Admitted").exists() ? Admission::Admitted : Admission::Waiting;
+}
+
+std::optional<Timestamp> trueSince(const JsonValue &object, std::string_view condition)
+{
+    return trueCondition(object, condition)["lastTransitionTime"].time();
+}
+
+void readTimeline(JobRecord &job, const JsonValue &object, const StateRule *rule)
+{
+    const Framework &framework = *job.framework;
+    job.started = framework.started.first(object).time();
+    if (isFinished(job.ownState))
+        job.stateSince = framework.finished.first(object).time();
+    if (!job.stateSince && rule && !rule->condition.empty() &&
+        (isFinished(job.ownState) || job.ownState == JobState::Restarting))
+        job.stateSince = trueSince(object, rule->condition);
+
+    const qint64 count =
+        std::clamp(framework.restarts.first(object).integer().value_or(0), qint64(0), qint64(1'000'000));
+    const bool lastWasNotRetried =
+        framework.restartsCountLastFailure && job.ownState == JobState::Failed && count > 0;
+    job.restarts = lastWasNotRetried ? count - 1 : count;
 }
 
 } // namespace
@@ -40,7 +62,8 @@ Uid uidOf(const JsonValue &object)
     return uid.isEmpty() ? Uid(bytesOf(metadata["namespace"]) + '/' + bytesOf(metadata["name"])) : uid;
 }
 
-Decoder::Decoder(const Catalogue &catalogue) : m_catalogue(catalogue)
+Decoder::Decoder(const Catalogue &catalogue, std::vector<TargetRule> targetRules)
+    : m_catalogue(catalogue), m_targetRules(std::move(targetRules))
 {
     for (const Framework &framework : catalogue.frameworks) {
         if (!framework.podLabel.empty() && std::ranges::count(m_podLabels, framework.podLabel) == 0)
@@ -62,7 +85,9 @@ JsonValue Decoder::identify(const JsonValue &object, Identity &identity)
     identity.uid = uidOf(object);
     identity.namespaceName = shared(object["metadata"]["namespace"]);
     identity.name = object["metadata"]["name"].string();
-    return object.reportingTo(&identity.problem);
+    const JsonValue checked = object.reportingTo(&identity.problem);
+    identity.created = checked["metadata"]["creationTimestamp"].time();
+    return checked;
 }
 
 Owner Decoder::ownerOf(const JsonValue &metadata) const
@@ -86,7 +111,6 @@ JobRecord Decoder::job(const JsonValue &object, const Framework &framework)
     const JsonValue metadata = checked["metadata"];
     job.framework = &framework;
     job.owner = ownerOf(metadata);
-    job.created = metadata["creationTimestamp"].time();
     const JsonValue queue = metadata["labels"][queueLabel];
     job.kueueQueue = shared(queue.exists() ? queue : metadata["annotations"][queueLabel]);
     job.ownQueue = shared(framework.queue.first(checked));
@@ -96,12 +120,14 @@ JobRecord Decoder::job(const JsonValue &object, const Framework &framework)
     // Apart, so that a bad template does not cost the state, nor a bad status the size.
     QString stateProblem;
     QString sizeProblem;
-    const JobState state = stateByRules(object.reportingTo(&stateProblem), framework);
+    const StateRule *rule = ruleFor(object.reportingTo(&stateProblem), framework);
+    const JobState state = rule ? rule->state : JobState::Pending;
     const std::optional<qint64> gpus = gpusByRules(object.reportingTo(&sizeProblem), framework.pods);
     job.ownState = stateProblem.isEmpty() ? state : JobState::Unknown;
     job.gpus = sizeProblem.isEmpty() ? gpus : std::nullopt;
     if (job.problem.isEmpty())
         job.problem = stateProblem.isEmpty() ? sizeProblem : stateProblem;
+    readTimeline(job, checked, rule);
     return job;
 }
 
@@ -123,6 +149,15 @@ PodRecord Decoder::pod(const JsonValue &object)
                 : phase == "Succeeded" || phase == "Failed" ? PodPhase::Ended
                                                             : PodPhase::Pending;
     pod.requests = effectiveRequests(spec, status);
+
+    // Unchecked, since a bad time says nothing against the requests.
+    pod.started = object["status"]["startTime"].time();
+    pod.failed = phase == "Failed";
+    for (const JsonValue &container :
+         pod.failed ? object["status"]["containerStatuses"].items() : std::vector<JsonValue>())
+        pod.ended = std::max(pod.ended, container["state"]["terminated"]["finishedAt"].time());
+    if (const auto target = pod.phase == PodPhase::Running ? targetIn(object, m_targetRules) : std::nullopt)
+        pod.scrapeTarget = std::make_shared<const ScrapeTarget>(*target);
     return pod;
 }
 
@@ -163,7 +198,18 @@ WorkloadRecord Decoder::workload(const JsonValue &object)
     workload.admission = workload.problem.isEmpty() ? admission : Admission::Unknown;
     const std::optional<qint64> gpus = gpusByRules(checked, podSets);
     workload.gpus = workload.problem.isEmpty() ? gpus : std::nullopt;
+    workload.admittedAt = trueSince(checked, "Admitted");
+    workload.evictedAt = trueSince(checked, "Evicted");
+    workload.evictionReason = shared(trueCondition(checked, "Evicted")["reason"]);
+    workload.queuedAt = std::max(workload.created, trueSince(checked, "Requeued"));
     return workload;
+}
+
+ServiceRecord Decoder::service(const JsonValue &object)
+{
+    ServiceRecord service;
+    service.owner = ownerOf(identify(object, service)["metadata"]);
+    return service;
 }
 
 PodGroupRecord Decoder::podGroup(const JsonValue &object)

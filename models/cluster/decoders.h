@@ -13,13 +13,15 @@ Uid uidOf(const JsonValue &object);
 class Decoder
 {
 public:
-    explicit Decoder(const Catalogue &catalogue);
+    /// `targetRules` say which pods serve a /metrics page.
+    explicit Decoder(const Catalogue &catalogue, std::vector<TargetRule> targetRules = {});
 
     /// One decoder serves every kind of job; the framework says where to look.
     JobRecord job(const JsonValue &object, const Framework &framework);
     PodRecord pod(const JsonValue &object);
     NodeRecord node(const JsonValue &object);
     WorkloadRecord workload(const JsonValue &object);
+    ServiceRecord service(const JsonValue &object);
     PodGroupRecord podGroup(const JsonValue &object);
 
 private:
@@ -30,6 +32,7 @@ private:
     QString shared(const JsonValue &value);
 
     const Catalogue &m_catalogue;
+    std::vector<TargetRule> m_targetRules;
     std::vector<std::string> m_podLabels;
     QSet<QString> m_texts;
 };

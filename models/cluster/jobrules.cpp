@@ -17,7 +17,7 @@ bool passes(const FieldTest &test, const JsonValue &object)
 bool holds(const StateRule &rule, const JsonValue &object)
 {
     const auto isPositive = [](const JsonValue &value) { return value.integer() > 0; };
-    return (rule.condition.empty() || hasTrueCondition(object, rule.condition)) &&
+    return (rule.condition.empty() || trueCondition(object, rule.condition).exists()) &&
            (rule.positive.isEmpty() || std::ranges::any_of(rule.positive.all(object), isPositive)) &&
            std::ranges::all_of(rule.tests, [&](const FieldTest &test) { return passes(test, object); });
 }
@@ -30,18 +30,20 @@ qint64 valueOf(const CountFactor &factor, const JsonValue &podSet)
 
 } // namespace
 
-bool hasTrueCondition(const JsonValue &object, std::string_view type)
+JsonValue trueCondition(const JsonValue &object, std::string_view type)
 {
-    return std::ranges::any_of(object["status"]["conditions"].items(), [&](const JsonValue &condition) {
-        return condition["type"].text() == type && condition["status"].text() == "True";
-    });
+    for (const JsonValue &condition : object["status"]["conditions"].items()) {
+        if (condition["type"].text() == type && condition["status"].text() == "True")
+            return condition;
+    }
+    return {};
 }
 
-JobState stateByRules(const JsonValue &object, const Framework &framework)
+const StateRule *ruleFor(const JsonValue &object, const Framework &framework)
 {
     const auto rule =
         std::ranges::find_if(framework.states, [&](const StateRule &one) { return holds(one, object); });
-    return rule == framework.states.end() ? JobState::Pending : rule->state;
+    return rule == framework.states.end() ? nullptr : &*rule;
 }
 
 std::optional<qint64> gpusByRules(const JsonValue &object, const std::vector<PodSetRule> &podSets)

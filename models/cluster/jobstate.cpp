@@ -29,4 +29,9 @@ QString labelOf(JobState state)
     return tr(words.at(size_t(state)));
 }
 
+QString managedLabel(std::optional<bool> managed)
+{
+    return !managed ? u"unknown"_s : *managed ? u"true"_s : u"false"_s;
+}
+
 } // namespace batchscope

@@ -21,6 +21,8 @@ constexpr bool isFinished(JobState state)
 /// The word in reports and in the catalogue.
 QString keyOf(JobState state);
 std::optional<JobState> jobStateFromKey(const QString &key);
+/// The value of a metric's `managed` label.
+QString managedLabel(std::optional<bool> managed);
 /// The word in the window.
 QString labelOf(JobState state);
 

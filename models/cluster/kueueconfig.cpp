@@ -1,5 +1,6 @@
 #include "models/cluster/kueueconfig.h"
 
+#include "models/metrics/targets.h"
 #include "models/support/yaml.h"
 
 #include <QDir>
@@ -13,22 +14,6 @@ JsonValue named(const JsonValue &list, std::string_view name)
     const auto found =
         std::ranges::find_if(items, [&](const JsonValue &item) { return item["name"].text() == name; });
     return found == items.end() ? JsonValue() : *found;
-}
-
-QString configFlag(const JsonValue &container)
-{
-    QStringList words;
-    for (const std::string_view field : {"command", "args"}) {
-        for (const JsonValue &word : container[field].items())
-            words.append(word.string());
-    }
-    QString path;
-    for (qsizetype i = 0; i < words.size(); ++i) {
-        const QString flag = words[i].section(u'=', 0, 0);
-        if (flag == u"--config" || flag == u"-config")
-            path = words[i].contains(u'=') ? words[i].section(u'=', 1) : words.value(i + 1);
-    }
-    return path;
 }
 
 struct MountedFile {
@@ -63,7 +48,7 @@ Result<KueueConfigLocation> locateKueueConfig(const JsonValue &deployment)
         !manager.exists() && !containers.empty())
         manager = containers.front();
 
-    const QString file = configFlag(manager);
+    const QString file = flagOf(manager, u"config"_s).value_or(QString());
     if (file.isEmpty())
         return location;
     // The image's working directory is the root.

@@ -28,6 +28,10 @@ void PodTotals::count(const PodRecord &pod, int sign)
 {
     if (pod.phase == PodPhase::Ended)
         return;
+    if (pod.scrapeTarget && sign > 0)
+        scrapeTargets.insert(pod.uid, pod.scrapeTarget);
+    else if (pod.scrapeTarget)
+        scrapeTargets.remove(pod.uid);
     if (!pod.node.isEmpty())
         countInto(byNode, pod.node, pod, sign);
     if (pod.lineage.owner.framework || !pod.lineage.jobLabels.isEmpty())

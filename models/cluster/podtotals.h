@@ -13,10 +13,11 @@ struct PodSum {
     Resources held;     ///< By pods that are bound to a node.
 };
 
-/// Sums over the pods that have not ended, per node and per job.
+/// Sums over the pods that have not ended, per node and per job, and which of them serve /metrics.
 struct PodTotals {
     QHash<QString, PodSum> byNode;
     QHash<PodLineage, PodSum> byLineage;
+    QHash<Uid, std::shared_ptr<const ScrapeTarget>> scrapeTargets;
 
     /// `sign` is +1 as a record arrives and -1 as it leaves.
     void count(const PodRecord &pod, int sign);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/catalogue.h"
+#include "models/metrics/targets.h"
 
 #include <QByteArray>
 #include <QList>
@@ -14,6 +15,7 @@ struct Identity {
     Uid uid;
     QString namespaceName;
     QString name;
+    std::optional<Timestamp> created;
     QString problem; ///< What was unexpected about the object's shape, if anything.
 };
 
@@ -33,7 +35,9 @@ struct Resources {
 struct JobRecord : Identity {
     const Framework *framework = nullptr;
     Owner owner;
-    std::optional<Timestamp> created;
+    std::optional<Timestamp> started;
+    std::optional<Timestamp> stateSince; ///< For a job that has ended or is restarting.
+    qint64 restarts = 0;
     JobState ownState = JobState::Unknown; ///< By the catalogue's rules alone.
     std::optional<qint64> gpus;            ///< Asked for, where the object says.
     QString kueueQueue;
@@ -60,6 +64,10 @@ struct PodRecord : Identity {
     PodLineage lineage;
     QString node;
     PodPhase phase = PodPhase::Pending;
+    bool failed = false;
+    std::optional<Timestamp> started;
+    std::optional<Timestamp> ended; ///< Of one that failed.
+    std::shared_ptr<const ScrapeTarget> scrapeTarget;
     Resources requests; ///< As the scheduler counts them. Not to be trusted if there is a `problem`.
 };
 
@@ -85,8 +93,16 @@ enum class Admission { Finished, Deactivated, Waiting, Admitted, Unknown };
 struct WorkloadRecord : Identity {
     QList<Uid> owners;
     Admission admission = Admission::Unknown;
+    std::optional<Timestamp> queuedAt;
+    std::optional<Timestamp> admittedAt;
+    std::optional<Timestamp> evictedAt;
+    QString evictionReason;
     QString queue;
     std::optional<qint64> gpus;
+};
+
+struct ServiceRecord : Identity {
+    Owner owner;
 };
 
 struct PodGroupRecord : Identity {

@@ -40,13 +40,14 @@ public:
 
     void change(const JsonValue &object) override
     {
-        if (auto record = decode(object))
-            m_table.put(std::move(record));
+        if (const auto record = decode(object))
+            m_table.put(record);
         else
             ++m_leftOut;
     }
 
-    void remove(const JsonValue &object) override { m_table.remove(uidOf(object)); }
+    void remove(const JsonValue &object) override { m_table.remove(uidOf(object), decode(object)); }
+    void discard() override { m_table.discard(m_namespace); }
 
     ShapeProblems problems() const override
     {

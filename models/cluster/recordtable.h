@@ -3,6 +3,7 @@
 #include "models/cluster/records.h"
 
 #include <QHash>
+#include <QSet>
 
 #include <memory>
 
@@ -10,6 +11,13 @@ namespace batchscope {
 
 template <typename Record>
 using RecordsByUid = QHash<Uid, std::shared_ptr<const Record>>;
+
+template <typename Record>
+struct Change {
+    std::shared_ptr<const Record> before; ///< Null for an object that was not known.
+    std::shared_ptr<const Record> after;  ///< Its last state, if it is gone.
+    bool gone = false;
+};
 
 /// For kinds that keep no totals.
 struct NoTotals {
@@ -22,48 +30,87 @@ class RecordTable
 {
 public:
     using RecordType = Record;
+    using Pointer = std::shared_ptr<const Record>;
 
     const RecordsByUid<Record> &records() const { return m_records; }
     const Totals &totals() const { return m_totals; }
     /// Those with a `problem`.
     const RecordsByUid<Record> &misshapen() const { return m_misshapen; }
 
-    void put(std::shared_ptr<const Record> record)
+    void put(const Pointer &record)
     {
-        remove(record->uid);
+        journal({take(record->uid), record});
         m_totals.count(*record, +1);
         if (!record->problem.isEmpty())
             m_misshapen.insert(record->uid, record);
-        m_records[record->uid] = std::move(record);
+        m_records.insert(record->uid, record);
     }
 
-    void remove(const Uid &uid)
+    /// The object was deleted. `last` is how it looked then, if that is known.
+    void remove(const Uid &uid, const Pointer &last = {})
     {
-        if (const std::shared_ptr<const Record> old = m_records.take(uid)) {
-            m_totals.count(*old, -1);
-            m_misshapen.remove(old->uid);
-        }
+        if (const Pointer old = take(uid))
+            journal({old, last ? last : old, true});
     }
 
     /// Makes `listed` all that one namespace holds; with no namespace, all that the table holds.
-    void replace(const QString &inNamespace, std::vector<std::shared_ptr<const Record>> listed)
+    void replace(const QString &inNamespace, const std::vector<Pointer> &listed)
     {
-        if (inNamespace.isEmpty()) {
-            *this = {};
-            m_records.reserve(qsizetype(listed.size()));
-        }
-        QList<Uid> outdated;
-        for (const auto &record : std::as_const(m_records)) {
-            if (record->namespaceName == inNamespace)
-                outdated.append(record->uid);
+        QSet<Uid> outdated = uidsIn(inNamespace);
+        for (const Pointer &record : listed) {
+            outdated.remove(record->uid);
+            put(record);
         }
         for (const Uid &uid : std::as_const(outdated))
             remove(uid);
-        for (auto &record : listed)
-            put(std::move(record));
     }
 
+    /// The objects can no longer be seen, which is not their deletion.
+    void discard(const QString &inNamespace)
+    {
+        for (const Uid &uid : uidsIn(inNamespace))
+            take(uid);
+    }
+
+    /// From now on changes are kept for `takeChanges`, beginning with the arrival of every present record.
+    void journalEverything()
+    {
+        m_journalling = true;
+        for (const Pointer &record : std::as_const(m_records))
+            journal({nullptr, record});
+    }
+
+    std::vector<Change<Record>> takeChanges() { return std::exchange(m_changes, {}); }
+
 private:
+    Pointer take(const Uid &uid)
+    {
+        Pointer old = m_records.take(uid);
+        if (old) {
+            m_totals.count(*old, -1);
+            m_misshapen.remove(old->uid);
+        }
+        return old;
+    }
+
+    QSet<Uid> uidsIn(const QString &inNamespace) const
+    {
+        QSet<Uid> uids;
+        for (const Pointer &record : m_records) {
+            if (inNamespace.isEmpty() || record->namespaceName == inNamespace)
+                uids.insert(record->uid);
+        }
+        return uids;
+    }
+
+    void journal(Change<Record> change)
+    {
+        if (m_journalling)
+            m_changes.push_back(std::move(change));
+    }
+
+    bool m_journalling = false;
+    std::vector<Change<Record>> m_changes;
     RecordsByUid<Record> m_records;
     RecordsByUid<Record> m_misshapen;
     Totals m_totals;

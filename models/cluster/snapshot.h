@@ -24,6 +24,7 @@ struct Snapshot {
     RecordTable<NodeRecord> nodes;
     RecordTable<WorkloadRecord> workloads;
     RecordTable<PodGroupRecord> podGroups;
+    RecordTable<ServiceRecord> services;
     QHash<QString, NodeSample> nodeSamples;
     std::optional<KueueConfig> kueue;
     std::vector<Source> sources;

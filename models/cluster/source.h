@@ -27,6 +27,7 @@ struct Source {
     Coverage coverage = Coverage::None;
     QStringList namespaces; ///< Those that were read, when the coverage is Some.
     qsizetype misshapen = 0;
+    bool notSetUp = false;     ///< It is optional, and waits for the operator to want it.
     bool lacksObjects = false; ///< Some could not be read at all.
 
     /// Something that is not installed is known to have no objects.
@@ -35,7 +36,8 @@ struct Source {
     Coverage coverageOf(const QStringList &filter) const;
     bool hasFailed() const
     {
-        return state != SourceState::Ok && state != SourceState::Absent && state != SourceState::Loading;
+        return !notSetUp && state != SourceState::Ok && state != SourceState::Absent &&
+               state != SourceState::Loading;
     }
     bool operator==(const Source &) const = default;
 };
@@ -48,6 +50,10 @@ constexpr auto nodeMetrics = "nodes.metrics.k8s.io"_L1;
 constexpr auto workloads = "workloads.kueue.x-k8s.io"_L1;
 constexpr auto podGroups = "podgroups.scheduling.volcano.sh"_L1;
 constexpr auto kueueConfiguration = "kueue-configuration"_L1;
+constexpr auto services = "services"_L1;
+constexpr auto scraping = "scraping"_L1;
+constexpr auto history = "history"_L1;
+constexpr auto prometheus = "prometheus"_L1;
 } // namespace sources
 
 /// The source of that name, or one that is still loading.

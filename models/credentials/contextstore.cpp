@@ -93,14 +93,14 @@ bool StoredContext::cameFrom(const Context &context) const
 }
 
 ContextStore::ContextStore(const QString &folder, Keychain keychain)
-    : m_index(folder + u"/contexts.json"_s, indexVersion), m_keychain(keychain)
+    : m_index(folder + u"/contexts.json"_s, indexVersion), m_keychain(std::move(keychain))
 {
 }
 
 ContextStore ContextStore::withKeychain(Keychain keychain) const
 {
     ContextStore copy = *this;
-    copy.m_keychain = keychain;
+    copy.m_keychain = std::move(keychain);
     return copy;
 }
 

@@ -1,5 +1,6 @@
 #include "models/credentials/credential.h"
 
+#include "models/credentials/keychain.h"
 #include "models/kubeconfig/entries.h"
 #include "models/support/format.h"
 #include "models/support/json.h"
@@ -21,8 +22,15 @@ std::optional<Timestamp> expiryOfJwt(const QString &token)
     return Timestamp(std::chrono::seconds(*seconds));
 }
 
-Result<Credential> fromFiles(User user)
+Result<Credential> fromStorage(User user, const PluginRun &run)
 {
+    if (!user.keychainToken.isEmpty()) {
+        const Result<QString> token = Keychain(Keychain::usualPatience, run.stop).read(user.keychainToken);
+        if (!token)
+            return fail(ErrorKind::LoginRequired,
+                        tr("Its token could not be read. %1").arg(token.error().message));
+        user.token = *token;
+    }
     if (const Result<void> read = readUserFiles(user); !read)
         return fail(ErrorKind::LoginRequired, read.error().message);
     Credential credential{user.token, user.username, user.password, user.certificatePem, user.keyPem};
@@ -45,11 +53,11 @@ Result<Credential> fromFiles(User user)
 Result<Credential> obtainCredential(const Context &context, const PluginRun &run)
 {
     // As in kubectl, nothing secret travels without TLS.
-    if (context.cluster.server.scheme() != u"https")
+    if (context.cluster.server.scheme() != u"https" && !context.user.maySignInWithoutTls)
         return Credential{};
     Result<Credential> credential = context.user.usesPlugin()
                                         ? runExecPlugin(*context.user.exec, context.cluster, run)
-                                        : fromFiles(context.user);
+                                        : fromStorage(context.user, run);
     if (credential &&
         std::ranges::any_of(std::as_const(credential->token), [](QChar c) { return c < u' '; })) {
         return fail(ErrorKind::LoginRequired,

@@ -94,6 +94,11 @@ Result<QByteArray> collect(QProcess &process, const ExecPlugin &plugin, const Pl
 
 Result<Credential> decode(const QByteArray &output, const ExecPlugin &plugin)
 {
+    if (plugin.printsBareToken) {
+        if (output.trimmed().isEmpty())
+            return fail(tr("printed no token."));
+        return Credential{.token = QString::fromUtf8(output.trimmed()), .expires = systemNow() + 10min};
+    }
     // The output is never quoted: even a malformed one may hold a token.
     JsonParser parser;
     const Result<JsonValue> root = parser.parse(viewOf(output));

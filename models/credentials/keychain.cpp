@@ -58,7 +58,8 @@ Result<QString> Keychain::run(Operation operation, const QString &key, const QSt
         job->start();
     });
 
-    for (const QDeadlineTimer deadline(m_patience); !deadline.hasExpired() && !isShuttingDown();) {
+    for (const QDeadlineTimer deadline(m_patience);
+         !deadline.hasExpired() && !isShuttingDown() && !m_stop.stop_requested();) {
         if (outcome.wait_for(50ms) == std::future_status::ready)
             return outcome.get();
     }

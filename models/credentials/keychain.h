@@ -3,6 +3,8 @@
 #include "models/support/clock.h"
 #include "models/support/result.h"
 
+#include <stop_token>
+
 namespace batchscope {
 
 /// Text entries in the OS keychain, under the service "batchscope". There is no plain-text fallback.
@@ -11,8 +13,13 @@ namespace batchscope {
 class Keychain
 {
 public:
-    /// `patience` leaves time to answer an unlock prompt, and ends the wait for a frozen daemon.
-    explicit Keychain(Duration patience = 20s) : m_patience(patience) {}
+    /// Leaves time to answer an unlock prompt, and ends the wait for a frozen daemon.
+    static constexpr Duration usualPatience = 20s;
+
+    explicit Keychain(Duration patience = usualPatience, std::stop_token stop = {})
+        : m_patience(patience), m_stop(std::move(stop))
+    {
+    }
 
     /// A locked keychain also answers NotFound.
     Result<QString> read(const QString &key) const;
@@ -28,6 +35,7 @@ private:
     Result<QString> run(Operation operation, const QString &key, const QString &text = {}) const;
 
     Duration m_patience;
+    std::stop_token m_stop;
 };
 
 } // namespace batchscope

@@ -4,8 +4,11 @@
 
 #include <QProcess>
 
+#include <sys/socket.h>
 #include <unistd.h>
 
+#include <array>
+#include <atomic>
 #include <csignal>
 
 namespace batchscope {
@@ -47,6 +50,22 @@ void endProcess(QProcess &process)
         killpg(id, SIGKILL);
     process.kill();
     process.waitForFinished();
+}
+
+std::optional<std::pair<qintptr, qintptr>> makeSocketPair()
+{
+    std::array<int, 2> ends{};
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0, ends.data()) != 0)
+        return std::nullopt;
+    return std::pair(ends[0], ends[1]);
+}
+
+bool isAskedToStop()
+{
+    static std::atomic_bool asked = false;
+    for (const int signal : {SIGINT, SIGTERM})
+        (void)std::signal(signal, [](int) { asked = true; });
+    return asked;
 }
 
 } // namespace batchscope

@@ -2,6 +2,8 @@
 
 #include <QStringList>
 
+#include <optional>
+
 class QProcess;
 
 /// All that is specific to POSIX.
@@ -17,5 +19,11 @@ void detachFromTerminal(QProcess &process);
 
 /// Kills the process if it still runs, with its children if it was detached, and waits for it.
 void endProcess(QProcess &process);
+
+/// Two sockets that are connected to each other and to nothing else.
+std::optional<std::pair<qintptr, qintptr>> makeSocketPair();
+
+/// From the first call on, SIGINT and SIGTERM only make this true.
+bool isAskedToStop();
 
 } // namespace batchscope

@@ -1,6 +1,8 @@
 #include "models/demo/demo.h"
 
 #include "models/demo/manifests.h"
+#include "models/demo/operatorpage.h"
+#include "models/demo/past.h"
 
 #include <httplib.h>
 
@@ -11,10 +13,13 @@ class Demo::SimulatedCluster
 public:
     explicit SimulatedCluster(const demo::Profile &profile) : m_profile(profile) {}
 
-    ObjectApi &api()
+    void serve(const std::string &path, const httplib::Request &request, httplib::Response &response)
     {
         std::call_once(m_started, [this] { start(); });
-        return m_api;
+        if (path == demo::OperatorPage::path)
+            response.set_content(m_operator.text().toStdString(), "text/plain");
+        else
+            m_api.serve(path, request, response);
     }
 
 private:
@@ -37,14 +42,17 @@ private:
         constexpr int ticksPerSample = 15;
         const Timestamp now = systemNow();
         m_simulation->advanceTo(now);
-        for (const demo::Job &job : m_simulation->takeChanges())
+        for (const demo::Job &job : m_simulation->takeChanges()) {
             demo::publishJob(m_api, job);
+            m_operator.note(job);
+        }
         if (m_profile.hasMetrics && m_ticks++ % ticksPerSample == 0)
             demo::publishMetrics(m_api, m_simulation->nodes(), now);
     }
 
     const demo::Profile &m_profile;
     ObjectApi m_api;
+    demo::OperatorPage m_operator;
     std::optional<demo::Simulation> m_simulation;
     std::once_flag m_started;
     int m_ticks = 0;
@@ -55,11 +63,11 @@ Demo::Demo()
 {
     for (const demo::Profile &profile : demo::profiles())
         m_clusters.emplace('/' + profile.name.toStdString(), std::make_unique<SimulatedCluster>(profile));
-    m_server = std::make_unique<LoopbackServer>(
-        [this](const httplib::Request &request, httplib::Response &response) {
+    m_server =
+        std::make_unique<HttpServer>([this](const httplib::Request &request, httplib::Response &response) {
             const std::string prefix = request.path.substr(0, request.path.find('/', 1));
             if (const auto cluster = m_clusters.find(prefix); cluster != m_clusters.end())
-                cluster->second->api().serve(request.path.substr(prefix.size()), request, response);
+                cluster->second->serve(request.path.substr(prefix.size()), request, response);
             else
                 response.status = 404;
         });
@@ -84,6 +92,12 @@ std::vector<Context> Demo::contexts() const
 bool Demo::serves(const QUrl &server) const
 {
     return m_server->url() && m_server->url()->authority() == server.authority();
+}
+
+std::vector<Observation> Demo::pastOf(const QString &context, Timestamp now)
+{
+    const auto profile = std::ranges::find(demo::profiles(), context, &demo::Profile::name);
+    return profile == demo::profiles().end() ? std::vector<Observation>() : demo::inventPast(*profile, now);
 }
 
 } // namespace batchscope

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "models/demo/loopbackserver.h"
 #include "models/kubeconfig/context.h"
+#include "models/metrics/observation.h"
+#include "models/support/httpserver.h"
 
 #include <map>
 
@@ -19,12 +20,13 @@ public:
     /// The first is the one to open.
     std::vector<Context> contexts() const;
     bool serves(const QUrl &server) const;
+    static std::vector<Observation> pastOf(const QString &context, Timestamp now);
 
 private:
     class SimulatedCluster;
 
     std::map<std::string, std::unique_ptr<SimulatedCluster>> m_clusters;
-    std::unique_ptr<LoopbackServer> m_server;
+    std::unique_ptr<HttpServer> m_server;
 };
 
 } // namespace batchscope

@@ -14,6 +14,11 @@ Resource podResource()
     return {{}, u"pods"_s, u"v1"_s};
 }
 
+Resource serviceResource()
+{
+    return {{}, u"services"_s, u"v1"_s};
+}
+
 Resource workloadResource()
 {
     return {u"kueue.x-k8s.io"_s, u"workloads"_s, u"v1beta2"_s};
@@ -80,10 +85,12 @@ QJsonObject manifest(const QJsonObject &metadata, const QJsonObject &spec, const
     return {{u"metadata"_s, metadata}, {u"spec"_s, spec}, {u"status"_s, status}};
 }
 
-QJsonObject conditionStatus(const QString &type, bool holds = true)
+QJsonObject conditionStatus(const QString &type, bool holds = true, std::optional<Timestamp> since = {})
 {
     return {{u"conditions"_s,
-             QJsonArray{QJsonObject{{u"type"_s, type}, {u"status"_s, holds ? u"True"_s : u"False"_s}}}}};
+             QJsonArray{QJsonObject{{u"type"_s, type},
+                                    {u"status"_s, holds ? u"True"_s : u"False"_s},
+                                    {u"lastTransitionTime"_s, since ? toRfc3339(*since) : QJsonValue()}}}}};
 }
 
 QJsonObject resourceList(int cores, int memoryGiB, int gpus)
@@ -140,14 +147,15 @@ QJsonObject jobStatus(const Job &job)
         if (job.phase == Phase::Running)
             return {};
         return conditionStatus(
-            word({}, job.habit->kind == Kind::Job ? u"Complete"_s : u"Completed"_s, u"Failed"_s));
+            word({}, job.habit->kind == Kind::Job ? u"Complete"_s : u"Completed"_s, u"Failed"_s), true,
+            job.phaseBegan);
     case Kind::RayJob:
         return {{u"jobDeploymentStatus"_s, word(u"Running"_s, u"Complete"_s, u"Failed"_s)},
                 {u"jobStatus"_s, word(u"RUNNING"_s, u"SUCCEEDED"_s, u"FAILED"_s)}};
     case Kind::VolcanoJob:
         return nested(u"state.phase"_s, word(u"Running"_s, u"Completed"_s, u"Failed"_s));
     default:
-        return conditionStatus(word(u"Running"_s, u"Succeeded"_s, u"Failed"_s));
+        return conditionStatus(word(u"Running"_s, u"Succeeded"_s, u"Failed"_s), true, job.phaseBegan);
     }
 }
 
@@ -159,7 +167,9 @@ QJsonObject ownedBy(const Job &job, const QString &name, const QString &role)
                             {u"name"_s, job.name},
                             {u"uid"_s, QString(u"job-"_s + job.name)},
                             {u"controller"_s, true}};
-    return with(named(job.habit->team, name, role), u"ownerReferences"_s, QJsonArray{owner});
+    return with(with(named(job.habit->team, name, role), u"ownerReferences"_s, QJsonArray{owner}),
+                u"creationTimestamp"_s,
+                toRfc3339(role == u"pod" ? job.placed.value_or(job.created) : job.created));
 }
 
 void publishPods(ObjectApi &api, const Job &job)
@@ -173,7 +183,8 @@ void publishPods(ObjectApi &api, const Job &job)
         api.put(podResource(),
                 manifest(ownedBy(job, name, u"pod"_s),
                          with(podSpec(*job.habit), u"nodeName"_s, job.placement[i]->name),
-                         {{u"phase"_s, job.phase == Phase::Running ? u"Running"_s : u"Pending"_s}}));
+                         {{u"phase"_s, job.phase == Phase::Running ? u"Running"_s : u"Pending"_s},
+                          {u"startTime"_s, toRfc3339(job.placed.value_or(job.created))}}));
     }
 }
 
@@ -187,10 +198,10 @@ void publishQueueing(ObjectApi &api, const Job &job)
         const QJsonObject spec{{u"queueName"_s, job.habit->team},
                                {u"active"_s, job.phase != Phase::Paused},
                                {u"podSets"_s, QJsonArray{podSet(job, u"count"_s)}}};
-        api.put(
-            workloadResource(),
-            manifest(ownedBy(job, job.name, u"workload"_s), spec,
-                     conditionStatus(job.phase > Phase::Running ? u"Finished"_s : u"Admitted"_s, !waits)));
+        api.put(workloadResource(),
+                manifest(ownedBy(job, job.name, u"workload"_s), spec,
+                         conditionStatus(job.phase > Phase::Running ? u"Finished"_s : u"Admitted"_s, !waits,
+                                         job.placed)));
     }
 }
 
@@ -228,8 +239,14 @@ void publishCluster(ObjectApi &api, const Profile &profile, const std::vector<No
         if (habit.kind == Kind::VolcanoJob)
             api.install(podGroupResource());
     }
-    if (!profile.enabledIntegrations.isEmpty())
+    api.install(serviceResource());
+    if (!profile.enabledIntegrations.isEmpty()) {
         publishKueue(api, profile.enabledIntegrations);
+        const QJsonObject labels{{u"control-plane"_s, u"kubeflow-training-operator"_s}};
+        api.put(podResource(),
+                manifest(with(named(u"kubeflow"_s, u"training-operator"_s, u"pod"_s), u"labels"_s, labels),
+                         {}, {{u"phase"_s, u"Running"_s}}));
+    }
 
     for (const Node &node : nodes) {
         const Pool &pool = *node.pool;
@@ -255,9 +272,14 @@ void publishJob(ObjectApi &api, const Job &job)
         if (job.queued)
             metadata.insert(u"labels", QJsonObject{{u"kueue.x-k8s.io/queue-name"_s, job.habit->team}});
         publishQueueing(api, job);
-        api.put(resource, manifest(metadata, jobSpec(job), jobStatus(job)));
+        const QJsonValue started = job.placed ? toRfc3339(*job.placed) : QJsonValue();
+        api.put(resource, manifest(metadata, jobSpec(job), with(jobStatus(job), u"startTime"_s, started)));
     }
     publishPods(api, job);
+    if (job.phase == Phase::Deleted)
+        api.remove(serviceResource(), job.habit->team, job.name);
+    else if (!operatorWordFor(job.habit->kind).isEmpty())
+        api.put(serviceResource(), manifest(ownedBy(job, job.name, u"service"_s), {}));
 }
 
 void publishMetrics(ObjectApi &api, const std::vector<Node> &nodes, Timestamp now)
@@ -275,6 +297,31 @@ void publishMetrics(ObjectApi &api, const std::vector<Node> &nodes, Timestamp no
                  {u"usage"_s, QJsonObject{{u"cpu"_s, u"%1n"_s.arg(qRound64(cores * 1e9))},
                                           {u"memory"_s, u"%1Ki"_s.arg(qRound64(gib * 1024 * 1024))}}}});
     }
+}
+
+Resource resourceOf(Kind kind)
+{
+    return factsOf(kind).resource;
+}
+
+QString operatorWordFor(Kind kind)
+{
+    return kind == Kind::PyTorchJob   ? u"pytorch"_s
+           : kind == Kind::TFJob      ? u"tensorflow"_s
+           : kind == Kind::XGBoostJob ? u"xgboost"_s
+                                      : QString();
+}
+
+QString controllerOf(Kind kind)
+{
+    return factsOf(kind).kind.toLower() + u"-controller"_s;
+}
+
+double operatorMiscount(const QString &event)
+{
+    static const QMap<QString, double> factors{
+        {u"successful"_s, 1.3}, {u"failed"_s, 0.4}, {u"restarted"_s, 2}};
+    return factors.value(event, 1);
 }
 
 } // namespace batchscope::demo

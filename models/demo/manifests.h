@@ -14,4 +14,11 @@ void publishJob(ObjectApi &api, const Job &job);
 
 void publishMetrics(ObjectApi &api, const std::vector<Node> &nodes, Timestamp now);
 
+Resource resourceOf(Kind kind);
+/// The Training Operator's word for the kind. Empty for one that it does not run.
+QString operatorWordFor(Kind kind);
+QString controllerOf(Kind kind);
+/// How many times the operator counts one such event.
+double operatorMiscount(const QString &event);
+
 } // namespace batchscope::demo

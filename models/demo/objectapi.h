@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/api/resource.h"
-#include "models/demo/loopbackserver.h"
+#include "models/support/httpserver.h"
 
 #include <QJsonObject>
 

@@ -138,6 +138,9 @@ void Simulation::release(Job &job)
 void Simulation::enter(Job &job, Phase phase, Duration typicalLength)
 {
     job.phase = phase;
+    job.phaseBegan = m_now;
+    if (phase == Phase::Starting)
+        job.placed = m_now;
     job.phaseEnds =
         phase == Phase::Deleted
             ? Timestamp::max()

@@ -28,6 +28,8 @@ struct Job {
     double effort = 1;   ///< The share of its requested cores that it uses.
     Timestamp created;
     Phase phase = Phase::Waiting;
+    std::optional<Timestamp> placed;
+    Timestamp phaseBegan;
     Timestamp phaseEnds;
     std::vector<Node *> placement; ///< For each pod.
     bool changed = true;

@@ -290,4 +290,23 @@ const Table &integrationsTable()
     return table;
 }
 
+const Table &countersTable()
+{
+    static const Table table =
+        TableOf<OperatorCounter>(
+            [](const Analysis &analysis) -> const auto & { return analysis.counters.rows; },
+            [](const OperatorCounter &row) {
+                return QStringList{row.resource, row.namespaceName, row.event}.join(u' ').toUtf8();
+            },
+            everyRow)
+            .text(tr("Resource"), 26, [](const OperatorCounter &row) { return row.resource; })
+            .text(tr("Namespace"), 13, [](const OperatorCounter &row) { return row.namespaceName; })
+            .text(tr("Event"), 10, [](const OperatorCounter &row) { return row.event; })
+            .count(
+                tr("Total"),
+                [](const OperatorCounter &row) { return std::optional(qRound64(std::min(row.total, 1e18))); })
+            .done();
+    return table;
+}
+
 } // namespace batchscope

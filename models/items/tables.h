@@ -10,5 +10,6 @@ const Table &nodesTable();
 const Table &sourcesTable();
 const Table &frameworksTable();
 const Table &integrationsTable();
+const Table &countersTable();
 
 } // namespace batchscope

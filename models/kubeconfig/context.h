@@ -35,6 +35,7 @@ struct ExecPlugin {
     QString installHint;
     bool provideClusterInfo = false;
     InteractiveMode interactiveMode = InteractiveMode::IfAvailable;
+    bool printsBareToken = false; ///< Rather than an ExecCredential. No kubeconfig sets this.
 
     /// What would run, for the operator to agree to. Values that look like secrets are masked.
     QString commandLine() const;
@@ -55,6 +56,9 @@ struct User {
     QString certificateFile;
     QString keyFile;
     std::optional<ExecPlugin> exec;
+    // For a Prometheus. No kubeconfig sets these.
+    QString keychainToken; ///< The entry that holds the token.
+    bool maySignInWithoutTls = false;
 
     bool holdsPlainSecret() const;
     /// As in kubectl, a plugin beside any other credential does not run.

@@ -1,6 +1,7 @@
 #include "models/monitor/collector.h"
 
 #include "models/cluster/recordsink.h"
+#include "models/metrics/promql.h"
 #include "models/monitor/discoverypoller.h"
 #include "models/monitor/kueueconfigpoller.h"
 #include "models/monitor/nodemetricspoller.h"
@@ -12,11 +13,21 @@ constexpr auto volcanoGroup = "scheduling.volcano.sh"_L1;
 
 QStringList fallbackNamespaces(const Context &context, const MonitorOptions &options)
 {
-    QStringList names = options.fallbackNamespaces + options.analysis.namespaces;
+    QStringList names = options.settings.namespaces + options.analysis.namespaces;
     if (names.isEmpty())
         names.append(context.defaultNamespace.isEmpty() ? u"default"_s : context.defaultNamespace);
     names.removeDuplicates();
     return names;
+}
+
+ResourceByFramework operatorWords(const Catalogue &catalogue)
+{
+    ResourceByFramework resources;
+    for (const Framework &framework : catalogue.frameworks) {
+        if (!framework.operatorWord.isEmpty())
+            resources.insert(framework.operatorWord, framework.resourceName());
+    }
+    return resources;
 }
 
 QSet<QString> groupsOfInterest(const Catalogue &catalogue)
@@ -62,8 +73,10 @@ Collector::Collector(const Context &context, const MonitorOptions &options)
       m_fallbackNamespaces(fallbackNamespaces(context, options)),
       m_client(context, options.plugin, options.clock),
       m_environment{m_client, options.pacing, options.clock, options.following},
-      m_decoder(*m_snapshot.catalogue),
-      m_link(m_environment)
+      m_scraper(m_environment, options.settings, operatorWords(*m_snapshot.catalogue)),
+      m_decoder(*m_snapshot.catalogue, m_scraper.rules()),
+      m_link(m_environment),
+      m_pins(options.settings.pins)
 {
     m_publishTimer.setSingleShot(true);
     m_publishTimer.callOnTimeout(this, &Collector::publish);
@@ -82,22 +95,53 @@ Collector::Collector(const Context &context, const MonitorOptions &options)
     addFeed({{volcanoGroup, u"podgroups"_s}, {}, tr("Which jobs Volcano queues")}, m_snapshot.podGroups,
             std::bind_front(&Decoder::podGroup, &m_decoder));
     addJobFeeds();
+    if (options.history != HistoryUse::None)
+        addHistory(context, options);
 
     connect(&discovery, &DiscoveryPoller::discovered, this, &Collector::noteDiscovery);
     connect(&discovery, &DiscoveryPoller::discovered, &metrics, &NodeMetricsPoller::locate);
     connect(&discovery, &DiscoveryPoller::discovered, &kueue, &KueueConfigPoller::locate);
+    connect(&m_scraper, &Scraper::changed, this, &Collector::publishSoon);
     connect(&m_link, &Link::statusChanged, this, [this] { emit linkChanged(m_link.status()); });
     connect(&m_link, &Link::cameUp, this, [this] {
         for (const auto &reader : m_readers)
             reader->resume();
+        m_scraper.resume();
         publishSoon();
     });
     // While the server is away only the link asks, so that its return meets no storm.
     connect(&m_link, &Link::wentDown, this, [this](const Error &reason) {
         for (const auto &reader : m_readers)
             reader->pause(reason, m_link.status().lastContact);
+        m_scraper.pause(reason);
+        if (m_recorder)
+            m_recorder->interrupt();
     });
     publishSoon();
+}
+
+Collector::~Collector()
+{
+    if (m_recordTimer.isActive() && m_hasRecorded)
+        record();
+}
+
+void Collector::addHistory(const Context &context, const MonitorOptions &options)
+{
+    addFeed({{{}, u"services"_s, u"v1"_s}, {}, tr("Services that jobs create")}, m_snapshot.services,
+            std::bind_front(&Decoder::service, &m_decoder));
+    if (!options.settings.prometheus.address.isEmpty())
+        m_prometheus =
+            &addReader<Prometheus>(options.settings.prometheus, operatorWords(*m_snapshot.catalogue));
+    m_recorder = std::make_unique<Recorder>(m_snapshot, options, context.cluster);
+    if (options.history != HistoryUse::Record)
+        return;
+    connect(&m_scraper, &Scraper::observed, this, std::bind_front(&Recorder::observe, m_recorder.get()));
+    m_recordTimer.callOnTimeout(this, [this] {
+        record();
+        publishSoon();
+    });
+    m_recordTimer.start(options.pacing.recordEvery);
 }
 
 void Collector::addJobFeeds()
@@ -148,17 +192,77 @@ void Collector::publishSoon()
         m_publishTimer.start(int(m_earliestPublish.remainingTime()));
 }
 
-void Collector::publish()
+void Collector::setPins(const QList<SeriesQuery> &pins)
+{
+    m_pins = pins;
+    if (m_recorder)
+        m_recorder->setPins(pins);
+    m_publishTimer.start(0);
+}
+
+void Collector::record()
+{
+    // While a kind is loading, its children would be taken for jobs of their own.
+    const auto isLoading = [](const auto &feed) {
+        return feed.first->source().state == SourceState::Loading;
+    };
+    const bool isLive =
+        m_link.status().state == LinkState::Live && std::ranges::none_of(m_jobFeeds, isLoading);
+    m_hasRecorded |= isLive;
+    m_recorder->record(isLive);
+    m_recordIsFresh.setRemainingTime(m_environment.pacing.recordEvery / 5);
+}
+
+void Collector::query(const SeriesQuery &query, TimeRange range,
+                      const std::function<void(const SeriesSet &)> &done)
+{
+    if (m_recordTimer.isActive() && m_hasRecorded && m_recordIsFresh.hasExpired())
+        record();
+    const auto answer = [=, this](const Result<SeriesSet> &remote) {
+        if (remote && remote->recordedShare() > 0) {
+            done(*remote);
+            return;
+        }
+        SeriesSet set =
+            m_recorder ? m_recorder->query(query, range) : SeriesSet{TimeGrid::covering(range, 0s)};
+        if (!remote)
+            set.problem =
+                Error{remote.error().kind,
+                      tr("Prometheus failed, so this is local history. %1").arg(remote.error().message)};
+        done(set);
+    };
+    if (m_prometheus && mayBeInPrometheus(query))
+        m_prometheus->query(query, range, answer);
+    else
+        answer(SeriesSet());
+}
+
+void Collector::updateSources()
 {
     m_snapshot.sources.clear();
     for (const auto &reader : m_readers)
         m_snapshot.sources.push_back(reader->source());
     for (const auto &[feed, framework] : m_jobFeeds)
         m_snapshot.installed[framework->index] = feed->isInstalled();
+    m_scraper.update(m_snapshot);
+    if (m_recorder)
+        m_snapshot.sources.push_back(m_recorder->source());
+}
+
+void Collector::publish()
+{
+    updateSources();
+    if (m_recordTimer.isActive() && !m_hasRecorded)
+        record();
 
     auto analysis = std::make_shared<Analysis>(analyse(m_snapshot, m_settings, m_environment.clock()));
     analysis->context = m_label;
     analysis->link = m_link.status();
+    analysis->counters = m_scraper.counters(m_snapshot.source(sources::pods), m_settings.namespaces);
+    analysis->metrics = m_scraper.index();
+    analysis->pins = m_pins;
+    if (m_recorder)
+        analysis->eventsSinceStart = m_recorder->jobEventCounts();
     m_earliestPublish.setRemainingTime(m_environment.pacing.publishEvery);
     emit analysisReady(analysis);
 }

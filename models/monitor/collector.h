@@ -6,6 +6,9 @@
 #include "models/cluster/snapshot.h"
 #include "models/monitor/feed.h"
 #include "models/monitor/monitoroptions.h"
+#include "models/monitor/prometheus.h"
+#include "models/monitor/recorder.h"
+#include "models/monitor/scraper.h"
 
 namespace batchscope {
 
@@ -18,7 +21,12 @@ class Collector : public QObject
 public:
     Collector(const Context &context, const MonitorOptions &options);
 
+    ~Collector() override;
+
     void setAnalysisSettings(const AnalysisSettings &settings);
+    void setPins(const QList<SeriesQuery> &pins);
+    /// From the context's Prometheus if it has the series, else from our own history.
+    void query(const SeriesQuery &query, TimeRange range, const std::function<void(const SeriesSet &)> &done);
 
 signals:
     void analysisReady(const batchscope::AnalysisPtr &analysis);
@@ -38,6 +46,9 @@ private:
     Feed &addFeed(const Wanted &wanted, Table &table, Decode decode);
     void addJobFeeds();
     void noteDiscovery(const Result<Discovery> &discovery);
+    void addHistory(const Context &context, const MonitorOptions &options);
+    void updateSources();
+    void record();
     void publishSoon();
     void publish();
 
@@ -47,11 +58,18 @@ private:
     ApiClient m_client;
     ReadEnvironment m_environment;
     Snapshot m_snapshot;
+    Scraper m_scraper;
     Decoder m_decoder;
     Link m_link;
     std::vector<std::unique_ptr<SourceReader>> m_readers;
     std::vector<std::pair<Feed *, Wanted>> m_discoveredFeeds;
     std::vector<std::pair<const Feed *, const Framework *>> m_jobFeeds;
+    std::unique_ptr<Recorder> m_recorder;
+    Prometheus *m_prometheus = nullptr;
+    QList<SeriesQuery> m_pins;
+    QTimer m_recordTimer; ///< Runs only where history is recorded.
+    QDeadlineTimer m_recordIsFresh;
+    bool m_hasRecorded = false;
     QTimer m_publishTimer;
     QDeadlineTimer m_earliestPublish;
 };

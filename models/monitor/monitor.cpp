@@ -2,6 +2,8 @@
 
 #include "models/monitor/collector.h"
 
+#include <QPromise>
+
 namespace batchscope {
 
 Monitor::Monitor(const Context &context, const MonitorOptions &options)
@@ -28,6 +30,26 @@ Monitor::~Monitor()
 void Monitor::setAnalysisSettings(const AnalysisSettings &settings)
 {
     QMetaObject::invokeMethod(&m_onThread, [this, settings] { m_collector->setAnalysisSettings(settings); });
+}
+
+void Monitor::setPins(const QList<SeriesQuery> &pins)
+{
+    QMetaObject::invokeMethod(&m_onThread, [this, pins] { m_collector->setPins(pins); });
+}
+
+QFuture<SeriesSet> Monitor::query(const SeriesQuery &query, TimeRange range)
+{
+    const auto promise = std::make_shared<QPromise<SeriesSet>>();
+    promise->start();
+    QMetaObject::invokeMethod(&m_onThread, [this, query, range, promise] {
+        if (promise->isCanceled() || m_thread.isInterruptionRequested())
+            return;
+        m_collector->query(query, range, [promise](const SeriesSet &set) {
+            promise->addResult(set);
+            promise->finish();
+        });
+    });
+    return promise->future();
 }
 
 } // namespace batchscope

@@ -2,6 +2,7 @@
 
 #include "models/monitor/monitoroptions.h"
 
+#include <QFuture>
 #include <QObject>
 #include <QThread>
 
@@ -20,6 +21,9 @@ public:
     ~Monitor() override;
 
     void setAnalysisSettings(const AnalysisSettings &settings);
+    void setPins(const QList<SeriesQuery> &pins);
+    /// Cancelled if the monitor goes first.
+    QFuture<SeriesSet> query(const SeriesQuery &query, TimeRange range);
 
 signals:
     void analysisReady(const batchscope::AnalysisPtr &analysis);

@@ -3,14 +3,20 @@
 #include "models/analysis/analysis.h"
 #include "models/api/pacing.h"
 #include "models/credentials/execplugin.h"
+#include "models/support/settings.h"
 
 namespace batchscope {
+
+enum class HistoryUse { None, Read, Record };
 
 struct MonitorOptions {
     Following following = Following::Continuously;
     AnalysisSettings analysis;
-    /// Where to look when a role does not reach the whole cluster. Empty for the context's own namespace.
-    QStringList fallbackNamespaces;
+    ContextSettings settings;
+    HistoryUse history = HistoryUse::None;
+    HistoryLimits historyLimits;
+    /// For the demo: history up to the given time.
+    std::function<std::vector<Observation>(Timestamp)> inventPast;
     bool isDemo = false;
     PluginRun plugin;
     Pacing pacing;

@@ -21,6 +21,13 @@ constexpr qsizetype objectsPerList = 2'000'000;
 /// A reply that is read whole, such as discovery or node metrics.
 constexpr qsizetype replyBytes = 64 * mebibyte;
 
+constexpr qsizetype metricsPageBytes = replyBytes;
+constexpr qsizetype metricsPageSamples = 1'000'000;
+/// Of one scraped page.
+constexpr qsizetype chartedSamples = 50'000;
+constexpr qsizetype replicasScraped = 20;
+constexpr qsizetype recentHistoryBytes = 48 * mebibyte;
+
 constexpr int smallestImageSide = 200;
 constexpr int largestImageSide = 8192;
 

@@ -4,26 +4,113 @@
 #include <QRegularExpression>
 
 namespace batchscope {
+namespace {
+
+const QStringList &modeKeys()
+{
+    static const QStringList keys{u"value"_s, u"increase"_s, u"rate"_s, u"quantile"_s};
+    return keys;
+}
+
+SeriesQuery readPin(const QJsonValue &pin)
+{
+    SeriesQuery query{
+        .metric = pin[u"metric"].toString(),
+        .mode = SeriesQuery::Mode(std::max(modeKeys().indexOf(pin[u"mode"].toString()), qsizetype(0))),
+        .quantile = std::clamp(pin[u"quantile"].toDouble(SeriesQuery().quantile), 0.0, 1.0),
+        .isHistogram = pin[u"histogram"].toBool(),
+        .groupBy = toStringList(pin[u"groupBy"])};
+    for (const QString &label : pin[u"filter"].toObject().keys())
+        query.filter.insert(label, pin[u"filter"][label].toString());
+    return query;
+}
+
+QJsonObject writePin(const SeriesQuery &query)
+{
+    QJsonObject filter;
+    for (const auto &[label, value] : query.filter.asKeyValueRange())
+        filter.insert(label, value);
+    return {{u"metric"_s, query.metric},     {u"mode"_s, modeKeys().at(int(query.mode))},
+            {u"quantile"_s, query.quantile}, {u"histogram"_s, query.isHistogram},
+            {u"filter"_s, filter},           {u"groupBy"_s, QJsonArray::fromStringList(query.groupBy)}};
+}
+
+ContextSettings readContext(const QJsonValue &entry)
+{
+    const QJsonValue prometheus = entry[u"prometheus"];
+    ContextSettings settings{toStringList(entry[u"namespaces"]),
+                             entry[u"importDeclined"].toBool(),
+                             entry[u"scraping"].toBool(true),
+                             toStringList(entry[u"scrapeTargets"]),
+                             entry[u"kueueServiceAccount"].toString(),
+                             {prometheus[u"address"].toString(), prometheus[u"tokenCommand"].toString(),
+                              prometheus[u"tokenInKeychain"].toBool(), prometheus[u"context"].toString()}};
+    for (const auto &pin : entry[u"pins"].toArray())
+        settings.pins.append(readPin(pin));
+    return settings;
+}
+
+/// Keeps what `entry` holds besides.
+QJsonObject writeContext(QJsonObject entry, const ContextSettings &settings)
+{
+    QJsonArray pins;
+    for (const SeriesQuery &pin : settings.pins)
+        pins.append(writePin(pin));
+    const PrometheusSettings &prometheus = settings.prometheus;
+    entry.insert(u"namespaces", QJsonArray::fromStringList(settings.namespaces));
+    entry.insert(u"importDeclined", settings.importDeclined);
+    entry.insert(u"scraping", settings.scraping);
+    entry.insert(u"scrapeTargets", QJsonArray::fromStringList(settings.scrapeTargets));
+    entry.insert(u"kueueServiceAccount", settings.kueueServiceAccount);
+    entry.insert(u"prometheus", QJsonObject{{u"address"_s, prometheus.address},
+                                            {u"tokenCommand"_s, prometheus.tokenCommand},
+                                            {u"tokenInKeychain"_s, prometheus.tokenInKeychain},
+                                            {u"context"_s, prometheus.context}});
+    entry.insert(u"pins", pins);
+    return entry;
+}
+
+} // namespace
 
 Settings::Settings(const QString &folder) : m_file(folder + u"/settings.json"_s, 1) {}
 
 Result<ContextSettings> Settings::forContext(const QString &name) const
 {
-    return m_file.read().map([&](const QJsonObject &content) {
-        const QJsonValue entry = content.value(u"contexts")[name];
-        return ContextSettings{toStringList(entry[u"namespaces"]), entry[u"importDeclined"].toBool()};
-    });
+    return m_file.read().map(
+        [&](const QJsonObject &content) { return readContext(content.value(u"contexts")[name]); });
 }
 
-Result<void> Settings::setForContext(const QString &name, const ContextSettings &settings) const
+Result<void> Settings::changeContext(const QString &name,
+                                     const std::function<void(ContextSettings &)> &edit) const
 {
     return m_file.change([&](QJsonObject &content) {
         QJsonObject contexts = content.value(u"contexts").toObject();
-        QJsonObject entry = contexts.value(name).toObject();
-        entry.insert(u"namespaces", QJsonArray::fromStringList(settings.namespaces));
-        entry.insert(u"importDeclined", settings.importDeclined);
-        contexts.insert(name, entry);
+        ContextSettings settings = readContext(contexts.value(name));
+        edit(settings);
+        contexts.insert(name, writeContext(contexts.value(name).toObject(), settings));
         content.insert(u"contexts", contexts);
+    });
+}
+
+HistoryLimits Settings::historyLimits() const
+{
+    // With the settings unreadable, nothing that a longer retention had kept may be deleted.
+    const Result<QJsonObject> content = m_file.read();
+    if (!content)
+        return mostHistory;
+    const QJsonValue history = content->value(u"history");
+    const HistoryLimits defaults;
+    return {
+        std::clamp(std::chrono::days(history[u"days"].toInteger(defaults.retention.count())),
+                   std::chrono::days(1), mostHistory.retention),
+        std::clamp(history[u"mebibytes"].toInteger(defaults.mebibytes), qint64(1), mostHistory.mebibytes)};
+}
+
+Result<void> Settings::setHistoryLimits(const HistoryLimits &limits) const
+{
+    return m_file.change([&](QJsonObject &content) {
+        content.insert(u"history", QJsonObject{{u"days"_s, int(limits.retention.count())},
+                                               {u"mebibytes"_s, limits.mebibytes}});
     });
 }
 

@@ -1,14 +1,37 @@
 #pragma once
 
+#include "models/support/series.h"
 #include "models/support/storedfile.h"
 
 namespace batchscope {
+
+struct PrometheusSettings {
+    QString address;      ///< A URL, or a Service as "namespace/name:port". Empty for none.
+    QString tokenCommand; ///< Prints a token. Without one, the keychain is asked if `tokenInKeychain`.
+    bool tokenInKeychain = false;
+    QString context; ///< The `context` label of batchscope_* series there, if it is not this context's name.
+
+    /// Named after the address, so that the token cannot follow a change of it.
+    QString keychainEntry() const { return u".prometheus "_s + address; }
+};
 
 struct ContextSettings {
     /// Where to look when a role does not reach the whole cluster.
     QStringList namespaces;
     bool importDeclined = false;
+    bool scraping = true;
+    QStringList scrapeTargets;   ///< As parseTargetRule reads them.
+    QString kueueServiceAccount; ///< "name" in Kueue's namespace, or "namespace/name".
+    PrometheusSettings prometheus;
+    QList<SeriesQuery> pins;
 };
+
+struct HistoryLimits {
+    std::chrono::days retention{30};
+    qint64 mebibytes = 512;
+};
+
+constexpr HistoryLimits mostHistory{std::chrono::days(3650), 1'000'000};
 
 /// The operator's preferences, in settings.json. Holds no secret.
 class Settings
@@ -17,7 +40,10 @@ public:
     explicit Settings(const QString &folder = configFolder());
 
     Result<ContextSettings> forContext(const QString &name) const;
-    Result<void> setForContext(const QString &name, const ContextSettings &settings) const;
+    Result<void> changeContext(const QString &name, const std::function<void(ContextSettings &)> &edit) const;
+
+    HistoryLimits historyLimits() const;
+    Result<void> setHistoryLimits(const HistoryLimits &limits) const;
 
 private:
     StoredFile m_file;

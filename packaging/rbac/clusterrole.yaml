@@ -9,6 +9,8 @@ rules:
   - {apiGroups: [""], resources: [nodes, pods], verbs: [list, watch]}
   # CPU and memory in use.
   - {apiGroups: [metrics.k8s.io], resources: [nodes], verbs: [list]}
+  # Services that jobs create and delete, for the Activity page.
+  - {apiGroups: [""], resources: [services], verbs: [list, watch]}
 
   # Jobs.
   - {apiGroups: [batch, batch.volcano.sh], resources: [jobs], verbs: [list, watch]}

@@ -8,6 +8,8 @@ metadata:
 rules:
   # The GPUs that jobs hold.
   - {apiGroups: [""], resources: [pods], verbs: [list, watch]}
+  # Services that jobs create and delete, for the Activity page.
+  - {apiGroups: [""], resources: [services], verbs: [list, watch]}
 
   # Jobs.
   - {apiGroups: [batch, batch.volcano.sh], resources: [jobs], verbs: [list, watch]}

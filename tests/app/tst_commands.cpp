@@ -30,6 +30,12 @@ private slots:
         QTest::newRow("export node-load --file a.png --theme pink") << 2 << "\"pink\"";
         QTest::newRow("contexts import") << 2 << "needs a file";
         QTest::newRow("credential") << 2 << "needs the name";
+        QTest::newRow("metrics") << 2 << "needs a file";
+        QTest::newRow("serve --listen nowhere") << 2 << "HOST:PORT";
+        QTest::newRow("serve --interval 0s") << 2 << "from 1s";
+        QTest::newRow("export evictions --file a.png --since soon") << 2 << "--since";
+        QTest::newRow("metrics /dev/zero") << 1 << "limit of 64 MiB";
+        QTest::newRow("metrics http://ann:secret@127.0.0.1:1") << 1 << "must not hold";
         QTest::newRow("report") << 1 << "No kubeconfig";
         QTest::newRow("report --kubeconfig /missing") << 1 << "/missing does not exist";
         QTest::newRow("report --kubeconfig /") << 1 << "is a folder";
@@ -52,7 +58,8 @@ private slots:
     void helpNamesEveryCommand()
     {
         const Outcome outcome = runBatchscope({"--help"});
-        for (const char *command : {"report", "export", "doctor", "contexts", "credential"}) {
+        for (const char *command :
+             {"report", "export", "doctor", "contexts", "credential", "metrics", "serve"}) {
             VERIFY_CONTAINS(outcome.out, command);
             VERIFY_CONTAINS(runBatchscope({command, "-h"}).out, u"Usage: batchscope "_s + command);
         }
@@ -79,7 +86,8 @@ private slots:
         QCOMPARE(outcome.status, 0);
         QCOMPARE(outcome.json()["schema"], 1);
         QVERIFY(parseRfc3339(outcome.json()["generatedAt"].toString().toStdString()));
-        const QJsonObject expected = yaml(R"({context: test, error: null, partial: [], demo: false,
+        const QJsonObject expected =
+            yaml(R"({context: test, error: null, partial: [], demo: false, counters: [],
             frameworks: [{resource: jobs.batch, name: Job, gpus: 5, jobs: {queued: 0, suspended: 0, pending: 0, running: 1,
                 restarting: 0, succeeded: 0, failed: 0, unknown: 0}}],
             jobs: [{resource: jobs.batch, namespace: vision, name: llm, state: running, queue: null, gpus: 16,

@@ -223,9 +223,9 @@ class TestConnecting : public QObject
     ControlPlane m_cluster;
     QString m_token = "token: " + ControlPlane::tokenOf("admin");
     KeyPair m_frontPair = issueForServer(m_cluster.authority(), "front");
-    LoopbackServer m_front{std::bind_front(&TestConnecting::forward, this), m_frontPair.certificate,
-                           m_frontPair.key};
-    LoopbackServer m_plainFront{std::bind_front(&TestConnecting::forward, this)};
+    HttpServer m_front{std::bind_front(&TestConnecting::forward, this), m_frontPair.certificate,
+                       m_frontPair.key};
+    HttpServer m_plainFront{std::bind_front(&TestConnecting::forward, this)};
     Daemon m_http{"tinyproxy", {"-d", "-c", writeFile("open.conf", "Port 3128\nListen 127.0.0.1\n")}};
     Daemon m_httpWithPassword{
         "tinyproxy",

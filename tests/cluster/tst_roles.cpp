@@ -72,7 +72,8 @@ private slots:
     {
         const Outcome report = as("alice", {"report", "-o", "json", "--strict"});
         QCOMPARE(report.err, QString());
-        QCOMPARE(namesIn(report.cluster()["sources"], "ok"), namesIn(report.cluster()["sources"]));
+        QCOMPARE(namesIn(report.cluster()["sources"], "ok") << "scraping",
+                 namesIn(report.cluster()["sources"]));
         const Outcome doctor = as("alice", {"doctor", "--strict"});
         QCOMPARE(doctor.status, 0);
         QVERIFY2(!doctor.out.contains("polled"), qPrintable(doctor.out));

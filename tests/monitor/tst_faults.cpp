@@ -294,10 +294,10 @@ private slots:
             {403}, [](const SeenRequest &request) { return request.path == "/apis/batch/v1/jobs"; }));
         MonitorOptions options = quickOptions();
         for (int i = 0; i < 30; ++i)
-            options.fallbackNamespaces.append("team-" + QString::number(i));
+            options.settings.namespaces.append("team-" + QString::number(i));
         const Followed followed(server.context(), options);
         EVENTUALLY(server.count(isJobWatch) == 30);
-        for (const QString &team : options.fallbackNamespaces)
+        for (const QString &team : options.settings.namespaces)
             server.api().put(jobsResource(), object(team + "/job"));
         server.api().put(jobsResource(), object("other/job"));
         EVENTUALLY(followed.jobs().size() == 30);
@@ -312,7 +312,7 @@ private slots:
         FakeServer server;
         server.api().put(jobsResource(), object("a/job"));
         const Followed followed(server.context());
-        EVENTUALLY(followed->isSettled());
+        EVENTUALLY(followed->isSettled() && !followed->source(jobs).readAt);
         server.setFault(answering({503}, isAny));
         EVENTUALLY(followed.stateOf(jobs) == SourceState::Stale);
         QCOMPARE(followed.jobs().size(), 1);

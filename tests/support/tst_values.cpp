@@ -110,7 +110,8 @@ private slots:
     {
         const QString path = writeFile(".config/batchscope/settings.json", R"({"version": 1, "later": 5,
             "contexts": {"arn:aws/é": {"namespaces": ["a", "b"], "importDeclined": true}}})");
-        QVERIFY(Settings().setForContext("other", {{"c"}}));
+        QVERIFY(
+            Settings().changeContext("other", [](ContextSettings &settings) { settings.namespaces << "c"; }));
         QCOMPARE(Settings().forContext("arn:aws/é")->namespaces, (QStringList{"a", "b"}));
         QVERIFY(Settings().forContext("arn:aws/é")->importDeclined);
         QCOMPARE(Settings().forContext("other")->namespaces, QStringList{"c"});
@@ -128,7 +129,7 @@ private slots:
     {
         QFETCH(QByteArray, content);
         const QString path = writeFile(".config/batchscope/settings.json", content);
-        VERIFY_CONTAINS(errorOf(Settings().setForContext("a", {})), QTest::currentDataTag());
+        VERIFY_CONTAINS(errorOf(Settings().setHistoryLimits({})), QTest::currentDataTag());
         QCOMPARE(contentOf(path), content);
     }
 };

@@ -23,6 +23,22 @@ struct TextStyle {
     QFont::Weight weight = QFont::Normal;
 };
 
+/// Where a chart over time put its range.
+struct TimeAxis {
+    QRectF plot;
+    TimeRange range;
+
+    double xOf(Timestamp time) const
+    {
+        return plot.left() + plot.width() * toSeconds(time - range.from) / toSeconds(range.to - range.from);
+    }
+    Timestamp timeAt(double x) const
+    {
+        const double share = std::clamp((x - plot.left()) / plot.width(), 0.0, 1.0);
+        return range.from + std::chrono::duration_cast<Duration>((range.to - range.from) * share);
+    }
+};
+
 /// What a figure draws with.
 class Canvas
 {
@@ -53,6 +69,8 @@ public:
     /// The notice for a source that gave nothing. `subject` is what is missing, as in "Nodes".
     void sourceNotice(const QRectF &area, const QString &subject, const Source &source);
 
+    void setTimeAxis(const TimeAxis &axis) { m_timeAxis = axis; }
+    const std::optional<TimeAxis> &timeAxis() const { return m_timeAxis; }
     void addHitArea(HitArea area) { m_hitAreas.push_back(std::move(area)); }
     std::vector<HitArea> takeHitAreas() { return std::exchange(m_hitAreas, {}); }
 
@@ -60,6 +78,7 @@ private:
     QPainter &m_painter;
     const Theme &m_theme;
     std::vector<HitArea> m_hitAreas;
+    std::optional<TimeAxis> m_timeAxis;
 };
 
 /// A chart as a drawing of an Analysis, at any size. The window and exports share it, so they agree.

@@ -5,6 +5,7 @@
 #include "widgets/figures/integrationsfigure.h"
 #include "widgets/figures/jobsfigure.h"
 #include "widgets/figures/nodeloadfigure.h"
+#include "widgets/figures/timefigure.h"
 
 #include <QBuffer>
 #include <QPainter>
@@ -18,6 +19,12 @@ std::vector<std::unique_ptr<Figure>> allFigures()
     figures.push_back(std::make_unique<IntegrationsFigure>());
     for (const Measure measure : {Measure::Cpu, Measure::Memory, Measure::Gpu})
         figures.push_back(std::make_unique<NodeLoadFigure>(measure));
+    for (const QString &event : jobEventNames()) {
+        for (const TimeChart &chart : activityCharts({event})) {
+            if (std::ranges::count(figures, chart.id, &Figure::id) == 0)
+                figures.push_back(std::make_unique<TimeFigure>(chart));
+        }
+    }
     return figures;
 }
 

@@ -6,36 +6,41 @@
 #include "widgets/figures/jobsfigure.h"
 #include "widgets/figures/nodeloadfigure.h"
 #include "widgets/headlinestrip.h"
+#include "widgets/timecard.h"
 #include "widgets/twolinelist.h"
 
-#include <QButtonGroup>
 #include <QGridLayout>
 #include <QToolButton>
 
 namespace batchscope {
 
-OverviewPage::OverviewPage()
-    : m_headlines(new HeadlineStrip), m_attentionList(new TwoLineList), m_allWell(makeLabel({}, "muted"))
+OverviewPage::OverviewPage(Timeline &timeline)
+    : m_timeline(timeline),
+      m_grid(new QGridLayout),
+      m_headlines(new HeadlineStrip),
+      m_attentionList(new TwoLineList),
+      m_allWell(makeLabel({}, "muted"))
 {
     m_cards = {new FigureCard(std::make_unique<JobsFigure>()),
                new FigureCard(std::make_unique<IntegrationsFigure>()), makeNodeLoadCard()};
     for (const FigureCard *card : m_cards) {
         connect(card, &FigureCard::drilled, this, &OverviewPage::drilled);
-        connect(card, &FigureCard::exported, this, &OverviewPage::exported);
+        connect(card, &FigureCard::exported, this, &Page::outcomeReady);
     }
 
-    auto *grid = new QGridLayout(this);
-    grid->setContentsMargins({});
-    grid->setSpacing(12);
-    grid->addWidget(m_headlines, 0, 0, 1, 2);
-    grid->addWidget(m_cards[0], 1, 0);
-    grid->addWidget(m_cards[1], 1, 1);
-    grid->addWidget(m_cards[2], 2, 0);
-    grid->addWidget(makeAttentionCard(), 2, 1);
-    grid->setColumnStretch(0, 4);
-    grid->setColumnStretch(1, 3);
-    grid->setRowStretch(1, 1);
-    grid->setRowStretch(2, 1);
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->addWidget(makeScrolling(m_grid));
+    m_grid->setSpacing(12);
+    m_grid->addWidget(m_headlines, 0, 0, 1, 2);
+    m_grid->addWidget(m_cards[0], 1, 0);
+    m_grid->addWidget(m_cards[1], 1, 1);
+    m_grid->addWidget(m_cards[2], 2, 0);
+    m_grid->addWidget(makeAttentionCard(), 2, 1);
+    m_grid->setColumnStretch(0, 4);
+    m_grid->setColumnStretch(1, 3);
+    m_grid->setRowStretch(1, 1);
+    m_grid->setRowStretch(2, 1);
 }
 
 FigureCard *OverviewPage::makeNodeLoadCard()
@@ -43,21 +48,10 @@ FigureCard *OverviewPage::makeNodeLoadCard()
     auto owned = std::make_unique<NodeLoadFigure>();
     NodeLoadFigure *figure = owned.get();
     auto *card = new FigureCard(std::move(owned));
-    auto *group = new QButtonGroup(card);
-    for (const auto &[measure, text] :
-         {std::pair(Measure::Cpu, tr("CPU")), std::pair(Measure::Memory, tr("Memory")),
-          std::pair(Measure::Gpu, tr("GPU"))}) {
-        auto *button = new QToolButton;
-        button->setText(text);
-        button->setCheckable(true);
-        button->setChecked(measure == Measure::Cpu);
-        group->addButton(button, int(measure));
-        card->addControl(button);
-    }
-    connect(group, &QButtonGroup::idClicked, card, [card, figure](int id) {
-        figure->setMeasure(Measure(id));
+    card->addControl(makeSegments({tr("CPU"), tr("Memory"), tr("GPU")}, 0, [card, figure](int index) {
+        figure->setMeasure(Measure(index));
         card->redraw();
-    });
+    }));
     return card;
 }
 
@@ -85,10 +79,37 @@ QWidget *OverviewPage::makeAttentionCard()
     return card;
 }
 
+void OverviewPage::showPins(const QList<SeriesQuery> &pins)
+{
+    if (std::exchange(m_pins, pins) == pins)
+        return;
+    qDeleteAll(std::exchange(m_pinnedCards, {}));
+    constexpr int firstRow = 3;
+    for (int index = 0; const SeriesQuery &pin : pins) {
+        auto *card = new TimeCard(m_timeline, chartOf(pin));
+        auto *unpin = new QToolButton;
+        unpin->setText(tr("Unpin"));
+        card->addControl(unpin);
+        connect(unpin, &QToolButton::clicked, this, [this, pin] { emit pinToggled(pin); });
+        connect(card, &FigureCard::exported, this, &Page::outcomeReady);
+        const bool isAlone = index % 2 == 0 && index + 1 == pins.size();
+        m_grid->addWidget(card, firstRow + index / 2, index % 2, 1, isAlone ? 2 : 1);
+        m_pinnedCards.push_back(card);
+        ++index;
+    }
+    // The page scrolls rather than squeezing its own charts.
+    for (const int row : {1, 2})
+        m_grid->setRowMinimumHeight(row, pins.isEmpty() ? 0 : fontMetrics().height() * 18);
+}
+
 void OverviewPage::setAnalysis(const AnalysisPtr &analysis)
 {
     m_headlines->setAnalysis(analysis ? *analysis : Analysis());
     for (FigureCard *card : m_cards)
+        card->setAnalysis(analysis);
+
+    showPins(analysis ? analysis->pins : QList<SeriesQuery>());
+    for (FigureCard *card : m_pinnedCards)
         card->setAnalysis(analysis);
 
     m_attention = analysis ? analysis->attention : std::vector<AttentionItem>();

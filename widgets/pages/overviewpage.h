@@ -2,12 +2,14 @@
 
 #include "widgets/pages/page.h"
 
+class QGridLayout;
 class QLabel;
 
 namespace batchscope {
 
 class FigureCard;
 class HeadlineStrip;
+class Timeline;
 class TwoLineList;
 
 class OverviewPage : public Page
@@ -15,19 +17,24 @@ class OverviewPage : public Page
     Q_OBJECT
 
 public:
-    OverviewPage();
+    explicit OverviewPage(Timeline &timeline);
 
     QString title() const override { return tr("Overview"); }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 signals:
     void drilled(const batchscope::Drilldown &drilldown);
-    void exported(const batchscope::Result<QString> &outcome);
 
 private:
     FigureCard *makeNodeLoadCard();
     QWidget *makeAttentionCard();
 
+    void showPins(const QList<SeriesQuery> &pins);
+
+    Timeline &m_timeline;
+    QGridLayout *m_grid;
+    QList<SeriesQuery> m_pins;
+    std::vector<FigureCard *> m_pinnedCards;
     HeadlineStrip *m_headlines;
     std::vector<FigureCard *> m_cards;
     TwoLineList *m_attentionList;

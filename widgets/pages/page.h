@@ -16,6 +16,11 @@ public:
     /// Null clears all that the page knows of a context.
     virtual void setAnalysis(const AnalysisPtr &analysis) = 0;
     virtual void narrowTo(const Drilldown & /*drilldown*/) {}
+
+signals:
+    /// What to tell the operator about something that they asked for.
+    void outcomeReady(const batchscope::Result<QString> &outcome);
+    void pinToggled(const batchscope::SeriesQuery &query);
 };
 
 } // namespace batchscope

@@ -26,6 +26,9 @@ SourcesPage::SourcesPage()
     auto *namespaces = new QPushButton(tr("Namespaces to read…"));
     connect(namespaces, &QPushButton::clicked, this, &SourcesPage::namespacesWanted);
     addControl(namespaces);
+    auto *metrics = new QPushButton(tr("Metrics settings…"));
+    connect(metrics, &QPushButton::clicked, this, &SourcesPage::metricsSettingsWanted);
+    addControl(metrics);
 
     m_fix->setObjectName(u"fix"_s);
     QFrame *card = makeCard();

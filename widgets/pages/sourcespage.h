@@ -16,6 +16,7 @@ public:
 
 signals:
     void namespacesWanted();
+    void metricsSettingsWanted();
 
 private:
     Summary summarise(const Analysis &analysis) const override;

@@ -1,4 +1,4 @@
-#include "models/demo/loopbackserver.h"
+#include "models/support/httpserver.h"
 
 #include <httplib.h>
 
@@ -27,7 +27,8 @@ private:
 
 } // namespace
 
-LoopbackServer::LoopbackServer(Handler handler, const QString &certificateFile, const QString &keyFile)
+HttpServer::HttpServer(Handler handler, const QString &certificateFile, const QString &keyFile,
+                       const ListenAddress &address)
 {
     const bool secure = !certificateFile.isEmpty();
     if (secure)
@@ -42,22 +43,35 @@ LoopbackServer::LoopbackServer(Handler handler, const QString &certificateFile, 
     m_server->Get(".*", std::move(handler));
 
     int listener = -1;
-    m_server->set_socket_options([&listener](int socket) { listener = socket; });
-    const int port = m_server->bind_to_any_port("127.0.0.1");
+    // In place of httplib's SO_REUSEPORT, with which a second server would share the port unnoticed.
+    m_server->set_socket_options([&listener](int socket) {
+        const int yes = 1;
+        ::setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
+        listener = socket;
+    });
+    const std::string host = address.host.toStdString();
+    errno = EADDRNOTAVAIL;
+    const int port = address.port == 0                            ? m_server->bind_to_any_port(host)
+                     : m_server->bind_to_port(host, address.port) ? address.port
+                                                                  : -1;
     if (port < 0) {
-        m_url = fail(ErrorKind::Unavailable, tr("Cannot listen on 127.0.0.1."));
+        m_url = fail(ErrorKind::Unavailable,
+                     tr("Cannot listen on %1, port %2: %3.")
+                         .arg(address.host, QString::number(address.port), qt_error_string(errno)));
         return;
     }
     // httplib's backlog of five would drop part of a client's first burst, for a second each time.
     ::listen(listener, SOMAXCONN);
-    m_url = QUrl(u"%1://127.0.0.1:%2"_s.arg(secure ? u"https"_s : u"http"_s).arg(port));
+    m_url->setScheme(secure ? u"https"_s : u"http"_s);
+    m_url->setHost(address.host);
+    m_url->setPort(port);
     m_thread = std::thread([this] { m_server->listen_after_bind(); });
     // stop() does nothing until then.
     while (!m_server->is_running())
         std::this_thread::yield();
 }
 
-LoopbackServer::~LoopbackServer()
+HttpServer::~HttpServer()
 {
     m_server->stop();
     if (m_thread.joinable())

@@ -16,18 +16,23 @@ class Server;
 
 namespace batchscope {
 
-/// Answers GETs on a free port of 127.0.0.1, each on a thread of its own, since a watch holds one.
-class LoopbackServer
+struct ListenAddress {
+    QString host = u"127.0.0.1"_s;
+    quint16 port = 0; ///< 0 for any free one.
+};
+
+/// Answers GETs, each on a thread of its own, since a watch holds one.
+class HttpServer
 {
 public:
     using Handler = std::function<void(const httplib::Request &, httplib::Response &)>;
 
     /// With a certificate and key file it speaks HTTPS.
-    explicit LoopbackServer(Handler handler, const QString &certificateFile = {},
-                            const QString &keyFile = {});
+    explicit HttpServer(Handler handler, const QString &certificateFile = {}, const QString &keyFile = {},
+                        const ListenAddress &address = {});
     /// Waits for the handlers that still run.
-    ~LoopbackServer();
-    Q_DISABLE_COPY_MOVE(LoopbackServer)
+    ~HttpServer();
+    Q_DISABLE_COPY_MOVE(HttpServer)
 
     const Result<QUrl> &url() const { return m_url; }
 

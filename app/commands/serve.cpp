@@ -1,0 +1,131 @@
+#include "app/commands/reading.h"
+#include "app/console.h"
+#include "app/session.h"
+#include "models/credentials/platform.h"
+#include "models/monitor/ownmetrics.h"
+
+#include <httplib.h>
+
+namespace batchscope {
+namespace {
+
+Result<ListenAddress> parseListenAddress(const QString &text)
+{
+    const bool isBarePort = !text.contains(u':');
+    const QUrl url(u"http://"_s + (isBarePort              ? u"127.0.0.1:"_s + text
+                                   : text.startsWith(u':') ? u"0.0.0.0"_s + text
+                                                           : text),
+                   QUrl::StrictMode);
+    if (!url.isValid() || url.port() < 0 || !url.path().isEmpty())
+        return fail(tr("--listen takes HOST:PORT, such as 127.0.0.1:9464, not \"%1\".").arg(text));
+    return ListenAddress{url.host(), quint16(url.port())};
+}
+
+/// The session's latest analysis, for the server's threads.
+class Latest
+{
+public:
+    void take(const Session &session)
+    {
+        auto analysis =
+            std::make_shared<Analysis>(session.analysis() ? *session.analysis() : Analysis{session.label()});
+        analysis->link = session.link();
+        const std::scoped_lock lock(m_mutex);
+        m_analysis = std::move(analysis);
+    }
+
+    AnalysisPtr get() const
+    {
+        const std::scoped_lock lock(m_mutex);
+        return m_analysis;
+    }
+
+private:
+    mutable std::mutex m_mutex;
+    AnalysisPtr m_analysis = std::make_shared<Analysis>();
+};
+
+/// Says each trouble once, when it begins.
+void warnOfNewTrouble(const Analysis &analysis, QSet<QString> &known)
+{
+    QSet<QString> troubled;
+    const auto note = [&](const QString &name, const QString &message) {
+        troubled.insert(name);
+        if (!known.contains(name))
+            warn(tr("%1: %2").arg(analysis.context.name, message));
+    };
+    if (analysis.link.isDown())
+        note({}, analysis.link.message);
+    for (const Source &source : analysis.sources) {
+        if (source.hasFailed() && !analysis.link.isDown())
+            note(source.name, tr("%1 is %2. %3").arg(source.name, keyOf(source.state), source.detail));
+    }
+    known = troubled;
+}
+
+ExitStatus run(const Invocation &invocation, const Workspace &workspace)
+{
+    const Result<ListenAddress> address = parseListenAddress(invocation.parser.value(u"listen"_s));
+    const std::optional<Duration> interval = parseDuration(invocation.parser.value(u"interval"_s));
+    if (!address)
+        return wrongUsage(address.error().message);
+    if (!interval || *interval < 1s || *interval > 2min)
+        return wrongUsage(tr("--interval takes a time from 1s to 2m, not \"%1\".")
+                              .arg(invocation.parser.value(u"interval"_s)));
+    const Result<std::vector<KnownContext>> contexts = chooseContexts(invocation, workspace);
+    if (!contexts)
+        return failure(contexts.error().message);
+
+    Latest latest;
+    const auto answer = [&latest](const httplib::Request &request, httplib::Response &response) {
+        if (request.path == "/metrics")
+            response.set_content(ownMetricsPage({latest.get()}), "text/plain; version=0.0.4; charset=utf-8");
+        else
+            response.status = 404;
+    };
+    const HttpServer server(answer, {}, {}, *address);
+    if (!server.url())
+        return failure(server.url().error().message);
+
+    MonitorOptions options{.analysis = {invocation.namespaces}, .history = HistoryUse::Record};
+    options.pacing.recordEvery = *interval;
+    options.pacing.metricsEvery = std::min(options.pacing.metricsEvery, *interval);
+    Session session(workspace, workspace.loadDirectory(), options);
+    QSet<QString> troubles;
+    QEventLoop loop;
+    const auto update = [&] {
+        latest.take(session);
+        warnOfNewTrouble(*latest.get(), troubles);
+    };
+    for (const auto signal : {&Session::analysisChanged, &Session::linkChanged, &Session::contextChanged})
+        QObject::connect(&session, signal, &loop, update);
+    QObject::connect(&session, &Session::warned, &loop, warn);
+    session.open(contexts->front().name);
+
+    QTimer stopCheck;
+    stopCheck.callOnTimeout(&loop, [&loop] {
+        if (isAskedToStop())
+            loop.quit();
+    });
+    stopCheck.start(200ms);
+    if (!isAskedToStop()) {
+        warn(tr("Serving %1/metrics").arg(server.url()->toString()));
+        runUntilDeadline(loop, invocation);
+    }
+    return session.link().lastContact || isAskedToStop() ? ExitStatus::Done : ExitStatus::Failed;
+}
+
+} // namespace
+
+Command serveCommand()
+{
+    return {.name = u"serve"_s,
+            .usage = tr("serve [--listen 127.0.0.1:9464] [--interval 15s]"),
+            .summary = tr("Record history with no window, and serve Batchscope's own /metrics."),
+            .options = {{u"listen"_s, tr("127.0.0.1:9464 by default."), u"HOST:PORT"_s, u"127.0.0.1:9464"_s},
+                        {u"interval"_s, tr("How often to scrape and record; 15s by default."), u"TIME"_s,
+                         u"15s"_s}},
+            .run = run};
+}
+
+} // namespace batchscope

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "app/session.h"
+
+class QWidget;
+
+namespace batchscope {
+
+/// Changing the open context's settings from the window.
+class SettingsActions : public QObject
+{
+    Q_OBJECT
+
+public:
+    SettingsActions(Session &session, QWidget *window);
+
+    void editNamespaces();
+    void editMetrics();
+    void togglePin(const SeriesQuery &query);
+
+signals:
+    void failed(const batchscope::Result<QString> &outcome);
+
+private:
+    ContextSettings current() const;
+    void reconnectAfter(const Result<void> &saved);
+
+    Session &m_session;
+    QWidget *m_window;
+};
+
+} // namespace batchscope

@@ -1,0 +1,169 @@
+#include "models/api/tunnel.h"
+
+#include "models/api/failures.h"
+#include "models/api/resource.h"
+#include "models/credentials/platform.h"
+#include "models/support/format.h"
+#include "models/support/limits.h"
+
+#include <QRegularExpression>
+#include <QWebSocketHandshakeOptions>
+
+namespace batchscope {
+namespace {
+
+constexpr char dataChannel = 0;
+constexpr Duration patience = 10s;
+
+/// Qt gives a refused handshake's status only in its text.
+Error handshakeFailure(const QString &text)
+{
+    static const QRegularExpression status(uR"(status code: (\d{3}))"_s);
+    const int code = status.match(text).captured(1).toInt();
+    Error error = code > 0 ? httpFailure(code, {}, {}) : Error{ErrorKind::Unavailable, plainLine(text)};
+    error.message = tr("The port-forward failed. %1").arg(error.message);
+    if (error.kind == ErrorKind::NotFound)
+        error.kind = ErrorKind::Unavailable;
+    return error;
+}
+
+bool isFor(const QSslCertificate &certificate, const QString &name)
+{
+    const QStringList names = certificate.subjectAlternativeNames().values();
+    return names.contains(name, Qt::CaseInsensitive) ||
+           names.contains(u"*."_s + name.section(u'.', 1), Qt::CaseInsensitive);
+}
+
+} // namespace
+
+TunnelledGet::TunnelledGet(ApiClient &client, Request request, Done done)
+    : m_request(std::move(request)), m_done(std::move(done))
+{
+    m_timeout.setSingleShot(true);
+    m_timeout.start(patience);
+    m_timeout.callOnTimeout(this, [this] {
+        finish(
+            fail(ErrorKind::Unavailable, tr("The pod did not answer within %1.").arg(formatAge(patience))));
+    });
+
+    const QString pods = Resource{{}, u"pods"_s, u"v1"_s}.path(m_request.namespaceName);
+    const Result<Handshake> handshake =
+        client.handshakeFor({pods + u'/' + encodeSegment(m_request.pod) + u"/portforward"_s,
+                             {{u"ports"_s, QString::number(m_request.port)}}});
+    if (handshake)
+        open(*handshake, client.context().cluster);
+    else
+        finish(fail(handshake.error()));
+}
+
+TunnelledGet::~TunnelledGet()
+{
+    for (const QObject *socket : std::initializer_list<QObject *>{&m_socket, &m_tunnelEnd, &m_tls})
+        socket->disconnect(this);
+    m_socket.abort();
+}
+
+void TunnelledGet::open(const Handshake &handshake, const Cluster &cluster)
+{
+    connect(&m_socket, &QWebSocket::connected, this, &TunnelledGet::startTls);
+    connect(&m_socket, &QWebSocket::binaryMessageReceived, this, &TunnelledGet::receive);
+    // The end reaches the TLS socket after the last of the data.
+    connect(&m_socket, &QWebSocket::disconnected, this, [this] { m_tunnelEnd.disconnectFromServer(); });
+    connect(&m_socket, qOverload<QAbstractSocket::SocketError>(&QWebSocket::error), this, [this] {
+        if (!m_tls.isOpen())
+            finish(fail(handshakeFailure(m_socket.errorString())));
+    });
+    // QWebSocket ignores the name to verify, and would insist on the URL's.
+    connect(&m_socket, &QWebSocket::sslErrors, this,
+            [this, name = cluster.tlsServerName](const QList<QSslError> &errors) {
+                if (errors.size() == 1 && errors.first().error() == QSslError::HostNameMismatch &&
+                    !name.isEmpty() && isFor(errors.first().certificate(), name))
+                    m_socket.ignoreSslErrors();
+            });
+
+    QNetworkRequest request = handshake.request;
+    QUrl url = request.url();
+    url.setScheme(url.scheme() == u"https" ? u"wss"_s : u"ws"_s);
+    request.setUrl(url);
+    QWebSocketHandshakeOptions options;
+    options.setSubprotocols({u"v4.channel.k8s.io"_s});
+    m_socket.setMaxAllowedIncomingMessageSize(limits::objectBytes);
+    m_socket.setSslConfiguration(handshake.tls);
+    m_socket.setProxy(handshake.proxy);
+    m_socket.open(request, options);
+}
+
+void TunnelledGet::startTls()
+{
+    const std::optional<std::pair<qintptr, qintptr>> pair = makeSocketPair();
+    if (!pair || !m_tunnelEnd.setSocketDescriptor(pair->first) || !m_tls.setSocketDescriptor(pair->second)) {
+        finish(fail(ErrorKind::Unavailable, tr("Cannot open a socket for the tunnel.")));
+        return;
+    }
+    connect(&m_tunnelEnd, &QLocalSocket::readyRead, this,
+            [this] { m_socket.sendBinaryMessage(dataChannel + m_tunnelEnd.readAll()); });
+    connect(&m_tls, &QSslSocket::encrypted, this, [this] {
+        // With HTTP/1.0 the answer is not chunked, and ends with the connection.
+        m_tls.write("GET " + m_request.path.toUtf8() +
+                    " HTTP/1.0\r\nHost: localhost\r\nAccept: text/plain\r\n" + "Authorization: Bearer " +
+                    m_request.token.toUtf8() + "\r\n\r\n");
+    });
+    connect(&m_tls, &QSslSocket::readyRead, this, &TunnelledGet::readAnswer);
+    connect(&m_tls, &QSslSocket::errorOccurred, this, &TunnelledGet::finishWithAnswer);
+    m_tls.setPeerVerifyMode(QSslSocket::VerifyNone);
+    m_tls.startClientEncryption();
+}
+
+void TunnelledGet::receive(const QByteArray &message)
+{
+    if (message.isEmpty() || uchar(message.front()) >= m_prefixLeft.size())
+        return;
+    int &prefix = m_prefixLeft.at(uchar(message.front()));
+    const QByteArray payload = message.mid(1 + prefix);
+    prefix -= int(std::min<qsizetype>(prefix, message.size() - 1));
+    if (message.front() == dataChannel)
+        m_tunnelEnd.write(payload);
+    else if (!payload.isEmpty() && m_answer.isEmpty())
+        finish(fail(ErrorKind::Unavailable,
+                    tr("The port-forward failed: %1").arg(plainLine(QString::fromUtf8(payload), 300))));
+}
+
+void TunnelledGet::readAnswer()
+{
+    m_answer += m_tls.readAll();
+    if (m_answer.size() > limits::metricsPageBytes)
+        finish(
+            fail(tr("The page is larger than the limit of %1.").arg(formatBytes(limits::metricsPageBytes))));
+}
+
+void TunnelledGet::finishWithAnswer()
+{
+    constexpr int ok = 200;
+    constexpr std::string_view blankLine = "\r\n\r\n";
+    readAnswer();
+    const qsizetype headEnd = m_answer.indexOf(blankLine.data());
+    const int status = m_answer.left(32).split(' ').value(1).toInt();
+    const QByteArray body = m_answer.mid(headEnd + qsizetype(blankLine.size()));
+    if (headEnd < 0 || status == 0) {
+        finish(fail(ErrorKind::Unavailable,
+                    tr("The pod gave no answer over TLS: %1.").arg(m_tls.errorString())));
+    } else if (status != ok) {
+        Error error = httpFailure(status, body.left(1024), {});
+        error.message = tr("The pod refused the ServiceAccount's token. %1")
+                            .arg(redacted(error.message, {m_request.token}));
+        finish(fail(error));
+    } else if (!body.isEmpty() && !body.endsWith('\n')) {
+        finish(fail(ErrorKind::Unavailable, tr("The page was cut short.")));
+    } else {
+        finish(body);
+    }
+}
+
+void TunnelledGet::finish(const Result<QByteArray> &outcome)
+{
+    // Queued, since the receiver destroys the sockets that may be signalling now.
+    if (m_done)
+        QTimer::singleShot(0, this, [done = std::exchange(m_done, {}), outcome] { done(outcome); });
+}
+
+} // namespace batchscope

@@ -1,0 +1,127 @@
+#include "models/demo/past.h"
+
+#include "models/demo/manifests.h"
+#include "models/history/objectevent.h"
+
+#include <QRandomGenerator>
+
+#include <cmath>
+#include <numbers>
+#include <random>
+
+namespace batchscope::demo {
+namespace {
+
+class Past
+{
+public:
+    explicit Past(const Profile &profile) : m_profile(profile), m_random(profile.seed) {}
+
+    /// `busy` is 1 at the profile's own pace.
+    void live(TimeRange slot, double busy)
+    {
+        m_slot = slot;
+        const bool hasKueue = !m_profile.enabledIntegrations.isEmpty();
+        QStringList recorded{u"jobs"_s, u"pods"_s, u"services"_s};
+        if (hasKueue)
+            recorded << u"workloads"_s << metric::reconcileTime << metric::reconcileErrors;
+        for (const QString &event : hasKueue ? jobEventNames() : QStringList())
+            recorded.append(metric::reportedByOperators(event));
+        for (const QString &of : std::as_const(recorded))
+            observations.push_back(recording(of, slot));
+
+        double weights = 0;
+        for (const Habit &habit : m_profile.habits)
+            weights += habit.weight;
+        for (const Habit &habit : m_profile.habits)
+            live(habit,
+                 busy * toSeconds(slot.to - slot.from) / toSeconds(m_profile.betweenArrivals) * habit.weight /
+                     weights,
+                 busy, hasKueue);
+    }
+
+    std::vector<Observation> observations;
+
+private:
+    double around(double mean) { return std::poisson_distribution<int>(mean)(m_random); }
+
+    void add(const QString &metric, const Labels &labels, double count)
+    {
+        const Timestamp at = m_slot.from + (m_slot.to - m_slot.from) / 2;
+        if (count > 0)
+            observations.push_back({metric, labels, Observation::Kind::Increase, count, {at, at}});
+    }
+
+    void addDurations(const QString &metric, const Labels &labels, double typicalSeconds, double count)
+    {
+        const double jitter = 0.8 + m_random.bounded(0.4);
+        add(metric, inDurationBucket(labels, Duration(qRound64(typicalSeconds * jitter * 1000))), count);
+        add(metric, inDurationBucket(labels, Duration(qRound64(typicalSeconds * jitter * 1700))), count / 4);
+    }
+
+    void live(const Habit &habit, double arrivals, double busy, bool hasKueue)
+    {
+        const Labels labels{{u"resource"_s, resourceOf(habit.kind).name()}, {u"job_namespace"_s, habit.team}};
+        const QString framework = operatorWordFor(habit.kind);
+        const double pods = (habit.mostPods + 1) / 2.0;
+        const std::array shares{1.0, 1.0, 0.86, 0.14, 0.04};
+        for (size_t i = 0; const QString &event : jobEventNames()) {
+            const double count = around(arrivals * shares.at(i++));
+            add(metric::counting(u"jobs"_s, event), labels, count);
+            if (event == u"created" || event == u"deleted" || event == u"failed")
+                add(metric::counting(u"pods"_s, event), labels,
+                    std::round(count * (event == u"failed" ? 1 : pods)));
+            if (framework.isEmpty())
+                continue;
+            if (event == u"created" || event == u"deleted")
+                add(metric::counting(u"services"_s, event), labels, count);
+            if (hasKueue)
+                add(metric::reportedByOperators(event), labels, std::round(count * operatorMiscount(event)));
+        }
+
+        const double wait = 6 + 9 * busy * busy * habit.gpusPerPod * pods;
+        const double ended = around(arrivals);
+        addDurations(metric::timeToStart, labels, wait + 20, ended);
+        addDurations(metric::timeToFinish, labels, wait + toSeconds(habit.typicalRun), ended);
+        if (hasKueue && habit.queuedShare > 0) {
+            addDurations(metric::admissionWait, labels, wait, ended);
+            Labels evicted = labels;
+            evicted.insert(u"reason"_s, habit.gpusPerPod > 2 ? u"Preempted"_s : u"PodsReadyTimeout"_s);
+            add(metric::evictions, evicted, around(arrivals * busy * 0.03));
+        }
+        if (hasKueue && !framework.isEmpty()) {
+            const Labels controller{{u"controller"_s, controllerOf(habit.kind)}};
+            add(metric::reconcileTime, inBucket(controller, 0, 0.025), around(arrivals * 12));
+            add(metric::reconcileTime, inBucket(controller, 0.025, 0.1), around(arrivals * 3 * busy));
+            add(metric::reconcileErrors, controller, around(arrivals * 0.1));
+        }
+    }
+
+    const Profile &m_profile;
+    QRandomGenerator m_random;
+    TimeRange m_slot;
+};
+
+} // namespace
+
+std::vector<Observation> inventPast(const Profile &profile, Timestamp now)
+{
+    Past past(profile);
+    for (Timestamp start = floorTo(now - 7 * 24h, 1h); start < now;) {
+        // As fine as a chart of that age can show.
+        const Duration age = now - start;
+        const Duration length = age > 26h     ? 1h
+                                : age > 7h    ? Duration(30min)
+                                : age > 70min ? 5min
+                                : age > 17min ? Duration(1min)
+                                              : 15s;
+        const Timestamp end = std::min(floorTo(start + length, length), now);
+        if (age > 110h || age < 98h)
+            past.live({start, end},
+                      0.7 + 0.3 * std::cos(2 * std::numbers::pi * toSeconds(age) / toSeconds(24h)));
+        start = end;
+    }
+    return std::move(past.observations);
+}
+
+} // namespace batchscope::demo

@@ -1,0 +1,293 @@
+#include "models/history/database.h"
+
+#include <QJsonDocument>
+
+#include <cmath>
+
+namespace batchscope {
+namespace {
+
+constexpr int formatVersion = 1;
+
+struct Tier {
+    Duration resolution;
+    Duration keptFor;
+};
+constexpr std::array tiers{Tier{15s, 6h}, Tier{5min, 72h}, Tier{1h, std::chrono::years(100)}};
+
+constexpr std::array schema{
+    "CREATE TABLE events (uid TEXT NOT NULL, event TEXT NOT NULL, ordinal INTEGER NOT NULL, time INTEGER NOT "
+    "NULL,"
+    " objects TEXT, resource TEXT, namespace TEXT, name TEXT, managed TEXT, reason TEXT, waited REAL,"
+    " PRIMARY KEY (uid, event, ordinal)) WITHOUT ROWID",
+    "CREATE INDEX events_by_time ON events (time)",
+    "CREATE TABLE series (id INTEGER PRIMARY KEY, metric TEXT NOT NULL, labels TEXT NOT NULL, UNIQUE "
+    "(metric, labels))",
+    "CREATE TABLE samples (series INTEGER NOT NULL, resolution INTEGER NOT NULL, time INTEGER NOT NULL,"
+    " low REAL, high REAL, sum REAL, seconds REAL, PRIMARY KEY (series, resolution, time)) WITHOUT ROWID",
+    "CREATE TABLE horizon (time INTEGER NOT NULL)",
+    "INSERT INTO horizon VALUES (0)",
+    "PRAGMA user_version = 1"};
+
+qint64 seconds(Duration duration)
+{
+    return duration / 1s;
+}
+
+qint64 seconds(Timestamp time)
+{
+    return time.time_since_epoch() / 1s;
+}
+
+QString encode(const Labels &labels)
+{
+    QJsonObject object;
+    for (const auto &[name, value] : labels.asKeyValueRange())
+        object.insert(name, value);
+    return QString::fromUtf8(QJsonDocument(object).toJson(QJsonDocument::Compact));
+}
+
+Labels decode(const QString &text)
+{
+    Labels labels;
+    const QJsonObject object = QJsonDocument::fromJson(text.toUtf8()).object();
+    for (auto label = object.begin(); label != object.end(); ++label)
+        labels.insert(label.key(), label.value().toString());
+    return labels;
+}
+
+struct Row {
+    double low = std::numeric_limits<double>::infinity();
+    double high = -std::numeric_limits<double>::infinity();
+    double sum = 0;
+    double seconds = 0;
+
+    void add(const Observation &observation, double share)
+    {
+        const bool isLevel = observation.kind == Observation::Kind::Level;
+        // A level seen at one moment still weighs something.
+        const double weight = std::max(toSeconds(observation.span.to - observation.span.from), 0.001) * share;
+        const double value = isLevel ? observation.value : observation.value * share;
+        low = std::min(low, value);
+        high = std::max(high, value);
+        sum += isLevel ? value * weight : value;
+        seconds += isLevel ? weight : 0;
+    }
+};
+
+} // namespace
+
+Result<std::unique_ptr<HistoryDatabase>> HistoryDatabase::open(const QString &path, bool readOnly)
+{
+    auto database = std::make_unique<HistoryDatabase>(path, readOnly);
+    if (const Result<void> prepared = database->prepare(readOnly); !prepared)
+        return fail(prepared.error());
+    return database;
+}
+
+Result<void> HistoryDatabase::prepare(bool readOnly)
+{
+    const qint64 version = m_sql.number("PRAGMA user_version");
+    if (version > formatVersion)
+        return fail(ErrorKind::Unsupported,
+                    tr("it has format version %1, which needs a newer Batchscope").arg(version));
+    if (readOnly)
+        return m_sql.takeFailure();
+    if (version == 0)
+        m_sql.run("PRAGMA auto_vacuum = FULL");
+    // A write-ahead log lets other processes read meanwhile, and a killed writer lose no commit.
+    m_sql.number("PRAGMA journal_mode = WAL");
+    m_sql.run("PRAGMA synchronous = NORMAL");
+    return m_sql.inTransaction([&] {
+        for (const char *statement : schema) {
+            if (version == 0)
+                m_sql.run(statement);
+        }
+    });
+}
+
+Result<std::vector<ObjectEvent>> HistoryDatabase::write(const std::vector<ObjectEvent> &events,
+                                                        const std::vector<Observation> &observations,
+                                                        Timestamp notBefore, Timestamp now)
+{
+    std::vector<ObjectEvent> added;
+    const Result<void> written = m_sql.inTransaction([&] {
+        // What was pruned must not come back with the next list.
+        const qint64 horizon = std::max(m_sql.number("SELECT time FROM horizon"), seconds(notBefore));
+        std::vector<Observation> all = observations;
+        for (const ObjectEvent &event : events) {
+            const bool isNew =
+                seconds(event.at) >= horizon &&
+                m_sql.run("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                          {QString::fromUtf8(event.uid), event.event, event.ordinal, seconds(event.at),
+                           event.objects, event.resource, event.namespaceName, event.name, event.managed,
+                           event.reason, event.waited ? QVariant(toSeconds(*event.waited)) : QVariant()}) > 0;
+            if (isNew) {
+                added.push_back(event);
+                std::ranges::move(observationsOf(event), std::back_inserter(all));
+            }
+        }
+        addSamples(all, now);
+    });
+    if (!written)
+        m_ids.clear();
+    return written.map([&] { return std::move(added); });
+}
+
+qint64 HistoryDatabase::idOf(const Observation &observation)
+{
+    const QString labels = encode(observation.labels);
+    qint64 &id = m_ids[{observation.metric, labels}];
+    if (id == 0) {
+        m_sql.run("INSERT OR IGNORE INTO series (metric, labels) VALUES (?, ?)",
+                  {observation.metric, labels});
+        id = m_sql.number("SELECT id FROM series WHERE metric = ? AND labels = ?",
+                          {observation.metric, labels});
+    }
+    return id;
+}
+
+void HistoryDatabase::addSamples(const std::vector<Observation> &observations, Timestamp now)
+{
+    std::map<std::tuple<qint64, qint64, qint64>, Row> rows;
+    for (const Observation &observation : observations) {
+        const qint64 id = idOf(observation);
+        const auto [from, to] = observation.span;
+        for (const auto &[resolution, keptFor] : tiers) {
+            if (resolution < observation.finest || now - to > keptFor)
+                continue;
+            Timestamp start = floorTo(from, resolution);
+            do {
+                const Duration overlap = std::min(to, start + resolution) - std::max(from, start);
+                rows[{id, seconds(resolution), seconds(start)}].add(
+                    observation, to > from ? toSeconds(overlap) / toSeconds(to - from) : 1);
+                start += resolution;
+            } while (start < to);
+        }
+    }
+    for (const auto &[key, row] : rows) {
+        m_sql.run(
+            "INSERT INTO samples VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET low = min(low, "
+            "excluded.low),"
+            " high = max(high, excluded.high), sum = sum + excluded.sum, seconds = seconds + "
+            "excluded.seconds",
+            {std::get<0>(key), std::get<1>(key), std::get<2>(key), row.low, row.high, row.sum, row.seconds});
+    }
+}
+
+std::vector<HistoryDatabase::StoredSeries> HistoryDatabase::seriesOf(const QString &metric)
+{
+    std::vector<StoredSeries> found;
+    m_sql.run("SELECT id, labels FROM series WHERE metric = ?", {metric}, [&](const QSqlQuery &row) {
+        found.push_back({row.value(0).toLongLong(), decode(row.value(1).toString())});
+    });
+    return found;
+}
+
+std::pair<std::vector<double>, std::vector<double>> HistoryDatabase::read(qint64 series, const TimeGrid &grid,
+                                                                          Duration resolution)
+{
+    std::vector sums(grid.count, std::numeric_limits<double>::quiet_NaN());
+    std::vector<double> weights(grid.count);
+    m_sql.run("SELECT (time - ?) / ? AS bucket, total(sum), total(seconds) FROM samples"
+              " WHERE series = ? AND resolution = ? AND time >= ? AND time * 1000 < ? GROUP BY bucket",
+              {seconds(grid.start), seconds(grid.step), series, seconds(resolution),
+               seconds(floorTo(grid.range.from, resolution)),
+               qint64(grid.range.to.time_since_epoch().count())},
+              [&](const QSqlQuery &row) {
+                  if (const auto bucket = size_t(row.value(0).toLongLong()); bucket < grid.count) {
+                      sums[bucket] = row.value(1).toDouble();
+                      weights[bucket] = row.value(2).toDouble();
+                  }
+              });
+    return {sums, weights};
+}
+
+void HistoryDatabase::readRecording(SeriesSet &set, const SeriesQuery &query, Duration resolution)
+{
+    // Scopes follow one another in time and add up; components run side by side and do not.
+    std::map<QString, std::vector<double>> byComponent;
+    for (const auto &[id, labels] : seriesOf(metric::recorded)) {
+        if (labels.value(u"of"_s) != metric::recordedAs(query.metric))
+            continue;
+        const QStringList visible = labels.value(u"namespaces"_s).split(u',', Qt::SkipEmptyParts);
+        const auto seen = std::ranges::count_if(query.namespaces,
+                                                [&](const QString &name) { return visible.contains(name); });
+        if (!visible.isEmpty() && !query.namespaces.isEmpty() && seen == 0)
+            continue;
+        const bool whole = !labels.contains(u"lacks"_s) &&
+                           (visible.isEmpty() || (seen > 0 && seen == query.namespaces.size()));
+
+        std::vector<double> &total =
+            byComponent.try_emplace(labels.value(u"component"_s), set.grid.count).first->second;
+        const std::vector<double> recorded = read(id, set.grid, resolution).first;
+        for (size_t i = 0; i < recorded.size(); ++i) {
+            if (recorded[i] > 0) {
+                total[i] += recorded[i];
+                set.recordedSeconds[i] = std::max(set.recordedSeconds[i], total[i]);
+                set.partial |= !whole;
+            }
+        }
+    }
+}
+
+Result<SeriesSet> HistoryDatabase::query(const SeriesQuery &query, TimeRange range, Timestamp now)
+{
+    const bool perNode = metric::recordedAs(query.metric) == u"nodes";
+    const auto *finest =
+        std::find_if(tiers.begin() + (perNode ? 1 : 0), tiers.end() - 1,
+                     [&](const Tier &tier) { return now - range.from <= tier.keptFor + 1min; });
+    // Finer rows than the step needs keep the range's two ends exact.
+    const TimeGrid grid = TimeGrid::covering(range, finest->resolution);
+    SeriesSet set{.grid = grid, .recordedSeconds = std::vector<double>(grid.count)};
+    readRecording(set, query, finest->resolution);
+
+    std::vector<Series> raw;
+    for (const auto &[id, labels] : seriesOf(query.metric)) {
+        if (!query.matches(labels))
+            continue;
+        auto [values, weights] = read(id, grid, finest->resolution);
+        for (size_t i = 0; query.mode == SeriesQuery::Mode::Value && i < grid.count; ++i) {
+            // A state with no jobs has no series, and counts as none for as long as jobs were recorded.
+            if (query.metric == metric::jobs && set.recordedSeconds[i] > 0)
+                values[i] = std::isnan(values[i]) ? 0 : values[i] / set.recordedSeconds[i];
+            else
+                values[i] /= weights[i];
+        }
+        raw.push_back({labels, std::move(values)});
+    }
+    return m_sql.takeFailure().map([&] { return shapeSeries(set, query, raw); });
+}
+
+void HistoryDatabase::deleteBefore(Timestamp horizon, Timestamp now)
+{
+    m_sql.run("UPDATE horizon SET time = max(time, ?)", {seconds(horizon)});
+    m_sql.run("DELETE FROM events WHERE time < ?", {seconds(horizon)});
+    for (const auto &[resolution, keptFor] : tiers) {
+        m_sql.run(
+            "DELETE FROM samples WHERE series IN (SELECT id FROM series) AND resolution = ? AND time < ?",
+            {seconds(resolution), seconds(floorTo(std::max(horizon, now - keptFor - 10min), resolution))});
+    }
+    m_sql.run("DELETE FROM series WHERE NOT EXISTS (SELECT 1 FROM samples WHERE series = id)");
+    m_ids.clear();
+}
+
+Result<void> HistoryDatabase::prune(Duration retention, qint64 maxBytes, Timestamp now)
+{
+    const auto usedBytes = [this] {
+        return (m_sql.number("PRAGMA page_count") - m_sql.number("PRAGMA freelist_count")) *
+               m_sql.number("PRAGMA page_size");
+    };
+    const Result<void> pruned = m_sql.inTransaction([&] {
+        Duration kept = retention;
+        deleteBefore(now - kept, now);
+        while (usedBytes() > maxBytes && kept > 5min) {
+            kept = kept * 4 / 5;
+            deleteBefore(now - kept, now);
+        }
+    });
+    m_sql.number("PRAGMA wal_checkpoint(TRUNCATE)");
+    return pruned.and_then([this] { return m_sql.takeFailure(); });
+}
+
+} // namespace batchscope

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "models/history/objectevent.h"
+#include "models/history/sqlite.h"
+#include "models/support/settings.h"
+
+#include <QHash>
+
+namespace batchscope {
+
+/// One cluster's events and samples in SQLite. Each observation goes into 15-second, 5-minute and hourly
+/// rows as it is written, so a chart of any range reads few rows. docs/history.md gives the format.
+class HistoryDatabase
+{
+public:
+    /// An empty path is a database in memory. Invalid means that the file is damaged.
+    static Result<std::unique_ptr<HistoryDatabase>> open(const QString &path, bool readOnly = false);
+
+    /// All or nothing. Returns the events that were new. Those before `notBefore` are left out.
+    Result<std::vector<ObjectEvent>> write(const std::vector<ObjectEvent> &events,
+                                           const std::vector<Observation> &observations, Timestamp notBefore,
+                                           Timestamp now);
+
+    Result<SeriesSet> query(const SeriesQuery &query, TimeRange range, Timestamp now);
+
+    /// Deletes what is older than `retention`, and then the oldest until the file fits.
+    Result<void> prune(Duration retention, qint64 maxBytes, Timestamp now);
+
+    HistoryDatabase(const QString &path, bool readOnly) : m_sql(path, readOnly) {}
+
+private:
+    struct StoredSeries {
+        qint64 id;
+        Labels labels;
+    };
+
+    Result<void> prepare(bool readOnly);
+    qint64 idOf(const Observation &observation);
+    void addSamples(const std::vector<Observation> &observations, Timestamp now);
+    std::vector<StoredSeries> seriesOf(const QString &metric);
+    /// Sums for each bucket, and the seconds that a level's sum is over.
+    std::pair<std::vector<double>, std::vector<double>> read(qint64 series, const TimeGrid &grid,
+                                                             Duration resolution);
+    void readRecording(SeriesSet &set, const SeriesQuery &query, Duration resolution);
+    void deleteBefore(Timestamp horizon, Timestamp now);
+
+    Sqlite m_sql;
+    QHash<std::pair<QString, QString>, qint64> m_ids;
+};
+
+} // namespace batchscope

@@ -1,0 +1,188 @@
+#include "models/history/eventtracker.h"
+
+namespace batchscope {
+namespace {
+
+constexpr Duration rememberedFor = 15min;
+
+std::optional<Duration> since(std::optional<Timestamp> start, Timestamp end)
+{
+    return start ? std::optional(std::max(end - *start, Duration(0))) : std::nullopt;
+}
+
+template <typename Visit>
+void forEachTable(Snapshot &snapshot, Visit visit)
+{
+    for (JobTable &table : snapshot.jobs)
+        visit(table);
+    visit(snapshot.pods);
+    visit(snapshot.services);
+    visit(snapshot.workloads);
+}
+
+} // namespace
+
+EventTracker::EventTracker(Snapshot &snapshot) : m_snapshot(snapshot)
+{
+    replay();
+}
+
+void EventTracker::replay()
+{
+    forEachTable(m_snapshot, [](auto &table) { table.journalEverything(); });
+}
+
+std::vector<ObjectEvent> EventTracker::takeEvents(Timestamp undated)
+{
+    m_undated = undated;
+    m_withWorkload.reset();
+    std::vector<Change<JobRecord>> jobs;
+    for (JobTable &table : m_snapshot.jobs)
+        std::ranges::move(table.takeChanges(), std::back_inserter(jobs));
+    for (const Change<JobRecord> &change : jobs)
+        m_jobs.insert(change.after->uid, {change.after, change.gone ? std::optional(undated) : std::nullopt});
+
+    addJobs(jobs);
+    addPods();
+    addServices();
+    addWorkloads();
+    m_jobs.removeIf([&](const auto &entry) {
+        return entry.value().goneAt && undated - *entry.value().goneAt > rememberedFor;
+    });
+    // Of a job's pods, the first to start gives its start, and storage keeps the first of equal events.
+    std::ranges::stable_sort(m_events, {}, &ObjectEvent::at);
+    return std::exchange(m_events, {});
+}
+
+const JobRecord *EventTracker::topOf(const Uid &uid) const
+{
+    constexpr int mostSteps = 10;
+    const JobRecord *top = m_jobs.value(uid).record.get();
+    for (int steps = 0; top && steps < mostSteps && m_jobs.contains(top->owner.uid); ++steps)
+        top = m_jobs.value(top->owner.uid).record.get();
+    return top;
+}
+
+QString EventTracker::resourceOwning(const Owner &owner) const
+{
+    const JobRecord *top = topOf(owner.uid);
+    const Framework *framework = top ? top->framework : owner.framework;
+    return framework ? framework->resourceName() : QString();
+}
+
+ObjectEvent &EventTracker::add(const Identity &object, const QString &objects, const QString &event,
+                               std::optional<Timestamp> at, const QString &resource)
+{
+    return m_events.emplace_back(ObjectEvent{object.uid, objects, event, 0, at.value_or(m_undated), resource,
+                                             object.namespaceName, object.name});
+}
+
+ObjectEvent &EventTracker::addForJob(const JobRecord &job, const QString &event, std::optional<Timestamp> at)
+{
+    if (!m_withWorkload) {
+        m_withWorkload.emplace();
+        for (const auto &workload : m_snapshot.workloads.records()) {
+            for (const Uid &owner : workload->owners) {
+                if (const JobRecord *top = topOf(owner))
+                    m_withWorkload->insert(top->uid);
+            }
+        }
+    }
+    // A Workload comes after its job's creation and may go before its deletion, so the label counts too.
+    const bool enabled = m_snapshot.kueue && m_snapshot.kueue->frameworks.contains(job.framework->kueueName);
+    const bool managed = m_withWorkload->contains(job.uid) || (enabled && !job.kueueQueue.isEmpty());
+    const bool known = managed || m_snapshot.source(sources::workloads).knows(job.namespaceName);
+
+    ObjectEvent &added = add(job, u"jobs"_s, event, at, job.framework->resourceName());
+    added.managed = managedLabel(known ? std::optional(managed) : std::nullopt);
+    return added;
+}
+
+void EventTracker::addJobs(const std::vector<Change<JobRecord>> &changes)
+{
+    for (const auto &[before, job, gone] : changes) {
+        // A child can arrive before its parent, whose kind tells all the same.
+        if (job->owner.framework &&
+            m_snapshot.source(job->owner.framework->resourceName()).coverage != Coverage::None)
+            continue;
+        if (!before)
+            addForJob(*job, u"created"_s, job->created);
+        if (job->started && !(before && before->started))
+            addForJob(*job, u"started"_s, job->started).waited = since(job->created, *job->started);
+        if (isFinished(job->ownState) && (!before || !isFinished(before->ownState))) {
+            // Without a date of its own, an end that we did not see happen is put at the job's last known
+            // time.
+            const std::optional<Timestamp> end =
+                job->stateSince || before ? job->stateSince : std::max(job->started, job->created);
+            ObjectEvent &event =
+                addForJob(*job, job->ownState == JobState::Succeeded ? u"successful"_s : u"failed"_s, end);
+            event.waited = job->stateSince || before ? since(job->created, event.at) : std::nullopt;
+        }
+
+        constexpr qint64 mostRestartsAtOnce = 100;
+        const qint64 known = std::max(before ? before->restarts : 0, job->restarts - mostRestartsAtOnce);
+        for (qint64 ordinal = known + 1; ordinal <= job->restarts; ++ordinal)
+            addForJob(*job, u"restarted"_s, before ? std::nullopt : std::max(job->started, job->created))
+                .ordinal = ordinal;
+        // A kind that does not count its restarts has a condition, whose time tells one from the next.
+        if (job->ownState == JobState::Restarting && job->framework->restarts.isEmpty() && job->stateSince)
+            addForJob(*job, u"restarted"_s, job->stateSince).ordinal =
+                job->stateSince->time_since_epoch() / 1s;
+        if (gone)
+            addForJob(*job, u"deleted"_s, std::nullopt);
+    }
+}
+
+void EventTracker::addPods()
+{
+    const QString pods = u"pods"_s;
+    for (const auto &[before, pod, gone] : m_snapshot.pods.takeChanges()) {
+        const QString resource = resourceOwning(pod->lineage.owner);
+        if (resource.isEmpty())
+            continue;
+        if (!before)
+            add(*pod, pods, u"created"_s, pod->created, resource);
+        if (pod->failed && !(before && before->failed))
+            add(*pod, pods, u"failed"_s, pod->ended || before ? pod->ended : pod->created, resource);
+        if (gone)
+            add(*pod, pods, u"deleted"_s, std::nullopt, resource);
+
+        const JobRecord *job = topOf(pod->lineage.owner.uid);
+        if (job && job->framework->started.isEmpty() && pod->started && !(before && before->started))
+            addForJob(*job, u"started"_s, pod->started).waited = since(job->created, *pod->started);
+    }
+}
+
+void EventTracker::addServices()
+{
+    for (const auto &[before, service, gone] : m_snapshot.services.takeChanges()) {
+        const QString resource = resourceOwning(service->owner);
+        if (!resource.isEmpty() && !before)
+            add(*service, u"services"_s, u"created"_s, service->created, resource);
+        if (!resource.isEmpty() && gone)
+            add(*service, u"services"_s, u"deleted"_s, std::nullopt, resource);
+    }
+}
+
+void EventTracker::addWorkloads()
+{
+    for (const auto &[before, workload, gone] : m_snapshot.workloads.takeChanges()) {
+        const QString resource = resourceOwning({workload->owners.value(0)});
+        const auto addIfNew = [&, &workload = workload](const QString &event, std::optional<Timestamp> at,
+                                                        std::optional<Timestamp> earlier) {
+            ObjectEvent *added =
+                at && at != earlier ? &add(*workload, u"workloads"_s, event, at, resource) : nullptr;
+            if (added)
+                added->ordinal = added->at.time_since_epoch() / 1s;
+            return added;
+        };
+        if (ObjectEvent *admitted =
+                addIfNew(u"admitted"_s, workload->admittedAt, before ? before->admittedAt : std::nullopt))
+            admitted->waited = since(workload->queuedAt, admitted->at);
+        if (ObjectEvent *evicted =
+                addIfNew(u"evicted"_s, workload->evictedAt, before ? before->evictedAt : std::nullopt))
+            evicted->reason = workload->evictionReason;
+    }
+}
+
+} // namespace batchscope

@@ -1,0 +1,86 @@
+#include "models/history/sqlite.h"
+
+#include <QSqlError>
+
+namespace batchscope {
+
+Sqlite::Sqlite(const QString &path, bool readOnly)
+    : m_name(QString::number(quintptr(this))), m_database(QSqlDatabase::addDatabase(u"QSQLITE"_s, m_name))
+{
+    m_database.setDatabaseName(path.isEmpty() ? u":memory:"_s : path);
+    m_database.setConnectOptions(readOnly ? u"QSQLITE_BUSY_TIMEOUT=1000;QSQLITE_OPEN_READONLY"_s
+                                          : u"QSQLITE_BUSY_TIMEOUT=1000"_s);
+    if (!m_database.open())
+        note(m_database.lastError());
+}
+
+Sqlite::~Sqlite()
+{
+    m_statements.clear();
+    m_database = {};
+    QSqlDatabase::removeDatabase(m_name);
+}
+
+void Sqlite::note(const QSqlError &error)
+{
+    constexpr int primaryCode = 0xff;
+    constexpr int corrupt = 11;
+    constexpr int notADatabase = 26;
+    const int code = error.nativeErrorCode().toInt() & primaryCode;
+    m_failure = Error{code == corrupt || code == notADatabase ? ErrorKind::Invalid : ErrorKind::Unavailable,
+                      error.databaseText().isEmpty() ? error.text() : error.databaseText()};
+}
+
+int Sqlite::run(const char *sql, std::initializer_list<QVariant> values, const OnRow &onRow)
+{
+    if (m_failure)
+        return 0;
+    const auto [entry, isNew] = m_statements.try_emplace(sql, m_database);
+    QSqlQuery &query = entry->second;
+    query.setForwardOnly(true);
+    if (isNew && !query.prepare(QString::fromLatin1(sql))) {
+        note(query.lastError());
+        m_statements.erase(entry);
+        return 0;
+    }
+    for (int position = 0; const QVariant &value : values)
+        query.bindValue(position++, value);
+    if (query.exec()) {
+        while (onRow && query.next())
+            onRow(query);
+    }
+    if (query.lastError().isValid())
+        note(query.lastError());
+    const int changed = m_failure ? 0 : query.numRowsAffected();
+    query.finish();
+    return changed;
+}
+
+qint64 Sqlite::number(const char *sql, std::initializer_list<QVariant> values)
+{
+    qint64 value = 0;
+    run(sql, values, [&](const QSqlQuery &row) { value = row.value(0).toLongLong(); });
+    return value;
+}
+
+Result<void> Sqlite::takeFailure()
+{
+    const std::optional<Error> failure = std::exchange(m_failure, std::nullopt);
+    return failure ? fail(*failure) : Result<void>();
+}
+
+Result<void> Sqlite::inTransaction(const std::function<void()> &work)
+{
+    run("BEGIN IMMEDIATE");
+    work();
+    run("COMMIT");
+    Result<void> outcome = takeFailure();
+    if (!outcome) {
+        run("ROLLBACK");
+        // SQLite has often rolled back by itself.
+        m_failure.reset();
+    }
+    return outcome;
+}
+
+} // namespace batchscope

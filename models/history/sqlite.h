@@ -1,0 +1,42 @@
+#pragma once
+
+#include "models/support/result.h"
+
+#include <QSqlDatabase>
+#include <QSqlQuery>
+
+#include <map>
+
+namespace batchscope {
+
+/// A connection that keeps its statements prepared, and its first failure. After one, it runs nothing until
+/// `takeFailure`, so that a run of statements is checked once. Stays on the thread that made it.
+class Sqlite
+{
+public:
+    /// An empty path is a database in memory.
+    explicit Sqlite(const QString &path, bool readOnly = false);
+    ~Sqlite();
+    Q_DISABLE_COPY_MOVE(Sqlite)
+
+    using OnRow = std::function<void(const QSqlQuery &)>;
+    /// Returns the number of rows changed.
+    int run(const char *sql, std::initializer_list<QVariant> values = {}, const OnRow &onRow = {});
+    /// The first column of the last row, or 0.
+    qint64 number(const char *sql, std::initializer_list<QVariant> values = {});
+
+    /// A damaged file is Invalid; anything else, such as a full disk, is Unavailable.
+    Result<void> takeFailure();
+    /// Commits, or rolls back and returns the failure.
+    Result<void> inTransaction(const std::function<void()> &work);
+
+private:
+    void note(const QSqlError &error);
+
+    QString m_name;
+    QSqlDatabase m_database;
+    std::map<const char *, QSqlQuery> m_statements;
+    std::optional<Error> m_failure;
+};
+
+} // namespace batchscope

@@ -1,0 +1,136 @@
+#include "models/metrics/observation.h"
+
+#include <cmath>
+#include <map>
+#include <numeric>
+
+namespace batchscope {
+namespace {
+
+using Mode = SeriesQuery::Mode;
+using Bounds = std::pair<double, double>;
+constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
+
+/// As Prometheus does it: evenly within a bucket, and the last finite bound for what lies beyond.
+double quantileOf(const std::map<Bounds, double> &counts, double quantile)
+{
+    double rank = 0;
+    for (const auto &[bounds, count] : counts)
+        rank += count * quantile;
+    double last = unknown;
+    for (const auto &[bounds, count] : counts) {
+        if (count <= 0)
+            continue;
+        const auto [above, upTo] = bounds;
+        last = std::isinf(upTo) ? above : above + (upTo - above) * std::min(rank / count, 1.0);
+        rank -= count;
+        if (rank <= 0)
+            break;
+    }
+    return last;
+}
+
+Series quantiles(const std::vector<const Series *> &members, size_t buckets, double quantile)
+{
+    std::vector<std::map<Bounds, double>> counts(buckets + 1);
+    for (const Series *member : members) {
+        const Bounds bounds{member->labels.value(u"above"_s).toDouble(),
+                            member->labels.value(u"le"_s).toDouble()};
+        for (size_t i = 0; i < buckets; ++i) {
+            if (member->values[i] > 0) {
+                counts[i][bounds] += member->values[i];
+                counts.back()[bounds] += member->values[i];
+            }
+        }
+    }
+    Series series{.overall = quantileOf(counts.back(), quantile)};
+    for (size_t i = 0; i < buckets; ++i)
+        series.values.push_back(quantileOf(counts[i], quantile));
+    return series;
+}
+
+Series sums(const std::vector<const Series *> &members, const std::vector<double> &recorded, Mode mode)
+{
+    Series series;
+    double total = 0;
+    double known = 0;
+    for (size_t i = 0; i < recorded.size(); ++i) {
+        // An event is dated from its object, so one may be known where nothing was recorded.
+        double sum = mode != Mode::Value && recorded[i] > 0 ? 0 : unknown;
+        for (const Series *member : members) {
+            if (!std::isnan(member->values[i]))
+                sum = (std::isnan(sum) ? 0 : sum) + member->values[i];
+        }
+        if (mode == Mode::Rate && recorded[i] <= 0)
+            sum = unknown;
+        if (!std::isnan(sum)) {
+            total += sum;
+            known += mode == Mode::Rate ? recorded[i] : 1;
+        }
+        series.values.push_back(mode == Mode::Rate ? sum / recorded[i] : sum);
+    }
+    series.overall = mode == Mode::Increase ? total : total / known;
+    return series;
+}
+
+} // namespace
+
+QString metric::counting(const QString &objects, const QString &event)
+{
+    return u"batchscope_%1_%2_total"_s.arg(objects, event);
+}
+
+QString metric::reportedByOperators(const QString &event)
+{
+    return u"operators:jobs_%1_total"_s.arg(event);
+}
+
+QString metric::recordedAs(const QString &metric)
+{
+    if (!metric.startsWith(u"batchscope_"))
+        return metric;
+    const QString objects = metric.section(u'_', 1, 1);
+    return objects.endsWith(u's') ? objects : objects + u's';
+}
+
+const QStringList &jobEventNames()
+{
+    static const QStringList names{u"created"_s, u"deleted"_s, u"successful"_s, u"failed"_s, u"restarted"_s};
+    return names;
+}
+
+Observation recording(const QString &of, TimeRange span, Labels scope)
+{
+    scope.insert(u"of"_s, of);
+    return {metric::recorded, scope, Observation::Kind::Increase, toSeconds(span.to - span.from), span};
+}
+
+Labels inBucket(Labels labels, double above, double upTo)
+{
+    labels.insert(u"above"_s, QString::number(above));
+    labels.insert(u"le"_s, QString::number(upTo));
+    return labels;
+}
+
+SeriesSet shapeSeries(SeriesSet set, const SeriesQuery &query, const std::vector<Series> &raw)
+{
+    std::map<QStringList, std::vector<const Series *>> groups;
+    for (const Series &series : raw) {
+        QStringList key;
+        for (const QString &label : query.groupBy)
+            key.append(series.labels.value(label));
+        groups[key].push_back(&series);
+    }
+    for (const auto &[key, members] : groups) {
+        Series series = query.mode == Mode::Quantile ? quantiles(members, set.grid.count, query.quantile)
+                                                     : sums(members, set.recordedSeconds, query.mode);
+        for (qsizetype i = 0; i < key.size(); ++i)
+            series.labels.insert(query.groupBy[i], key[i]);
+        if (!std::isnan(series.overall) && (query.mode != Mode::Increase || series.overall > 0))
+            set.series.push_back(std::move(series));
+    }
+    std::ranges::stable_sort(set.series, std::greater(), &Series::overall);
+    return set;
+}
+
+} // namespace batchscope

@@ -1,0 +1,159 @@
+#include "models/metrics/promql.h"
+
+#include <QRegularExpression>
+
+#include <cmath>
+#include <map>
+
+namespace batchscope {
+namespace {
+
+constexpr auto counterLabel = "batchscope_counter"_L1;
+
+QString quoted(QString text)
+{
+    return u'"' + text.replace(u'\\', u"\\\\"_s).replace(u'"', u"\\\""_s).replace(u'\n', u"\\n"_s) + u'"';
+}
+
+QString selector(const QString &metric, const Labels &filter, const QStringList &namespaces)
+{
+    QStringList matchers{u"__name__="_s + quoted(metric)};
+    for (const auto &[label, value] : filter.asKeyValueRange())
+        matchers.append(label + u'=' + quoted(value));
+    QStringList patterns;
+    for (const QString &name : namespaces)
+        patterns.append(QRegularExpression::escape(name));
+    if (!patterns.isEmpty())
+        matchers.append(u"job_namespace=~"_s + quoted(patterns.join(u'|')));
+    return u'{' + matchers.join(u',') + u'}';
+}
+
+/// At least two samples must fall in it, at a scrape interval of up to a minute.
+QString window(Duration step)
+{
+    return u"[%1s]"_s.arg(std::max<Duration>(step, 2min) / 1s);
+}
+
+QString increase(const QString &series, Duration step)
+{
+    return u"rate(%1%2) * %3"_s.arg(series, window(step), QString::number(step / 1s));
+}
+
+std::optional<QString> operatorEventOf(const QString &metric)
+{
+    const auto found = std::ranges::find(jobEventNames(), metric, &metric::reportedByOperators);
+    return found == jobEventNames().end() ? std::nullopt : std::optional(*found);
+}
+
+QString operatorQuery(const QString &event, const SeriesQuery &query, Duration step)
+{
+    QStringList generations;
+    for (const QString &name : jobCounterNames(event)) {
+        const QString series = selector(name, {}, query.namespaces);
+        QString rises = increase(series, step);
+        if (recogniseJobCounter(name.toStdString()).value_or(JobCounterName()).recounts()) {
+            // A restart counts every existing job again, so its whole window is left out.
+            rises =
+                u"(%1) unless on (job, instance) (changes(process_start_time_seconds%2) > 0 or resets(%3%2) > 0)"_s
+                    .arg(rises, window(step), series);
+        }
+        generations.append(
+            uR"(label_replace(%1 by (framework, job_namespace) (%2), "%3", "%4", "", ""))"_s.arg(
+                event == u"created" ? u"max"_s : u"sum"_s, rises, counterLabel, name));
+    }
+    return generations.join(u" or ");
+}
+
+/// From cumulative buckets to separate ones.
+std::vector<Series> separateBuckets(const std::vector<Series> &cumulative)
+{
+    std::map<std::map<QString, QString>, std::map<double, const Series *>> histograms;
+    for (const Series &series : cumulative) {
+        Labels labels = series.labels;
+        if (const double upTo = labels.take(u"le"_s).toDouble(); !std::isnan(upTo))
+            histograms[labels.toStdMap()][upTo] = &series;
+    }
+    std::vector<Series> separate;
+    for (const auto &[labels, buckets] : histograms) {
+        double above = 0;
+        const Series *below = nullptr;
+        for (const auto &[upTo, series] : buckets) {
+            Series &bucket = separate.emplace_back(
+                Series{inBucket(Labels(labels), std::min(above, upTo), upTo), series->values});
+            for (size_t i = 0; below && i < bucket.values.size(); ++i)
+                bucket.values[i] = std::max(bucket.values[i] - below->values[i], 0.0);
+            above = upTo;
+            below = series;
+        }
+    }
+    return separate;
+}
+
+} // namespace
+
+bool mayBeInPrometheus(const SeriesQuery &query)
+{
+    const QStringList labels = query.groupBy + query.filter.keys();
+    if (labels.contains(u"scraped_from") || labels.contains(u"replica"))
+        return false;
+    return !query.metric.startsWith(u"batchscope_") || query.metric.startsWith(metric::jobs);
+}
+
+Result<QString> toPromQl(const SeriesQuery &query, Duration step, const QString &context)
+{
+    if (const std::optional<QString> event = operatorEventOf(query.metric))
+        return operatorQuery(*event, query, step);
+
+    static const QRegularExpression labelName(uR"(\A[A-Za-z_]\w*\z)"_s);
+    for (const QString &label : query.groupBy + query.filter.keys()) {
+        if (!labelName.match(label).hasMatch())
+            return fail(tr("\"%1\" cannot be a label in PromQL.").arg(plainLine(label, 80)));
+    }
+    Labels filter = query.filter;
+    const bool isOurs = query.metric.startsWith(metric::jobs);
+    if (isOurs)
+        filter.insert(u"context"_s, context);
+    const QString series =
+        selector(query.isHistogram ? query.metric + u"_bucket"_s : query.metric, filter, query.namespaces);
+    QString inner = query.mode == SeriesQuery::Mode::Value
+                        ? u"avg_over_time(%1%2)"_s.arg(series, window(step))
+                        : increase(series, step);
+    // Two of `serve` may watch one cluster.
+    if (isOurs)
+        inner = u"max by (resource, job_namespace, managed, state) (%1)"_s.arg(inner);
+    const QStringList groups = query.isHistogram ? query.groupBy + QStringList{u"le"_s} : query.groupBy;
+    return u"sum by (%1) (%2)"_s.arg(groups.join(u", "), inner);
+}
+
+SeriesSet readRangeAnswer(const JsonValue &answer, const SeriesQuery &query, const TimeGrid &grid,
+                          const ResourceByFramework &resources)
+{
+    SeriesSet set{
+        .grid = grid, .recordedSeconds = std::vector<double>(grid.count), .origin = u"Prometheus"_s};
+    std::vector<Series> raw;
+    for (const JsonValue &result : answer["data"]["result"].items()) {
+        Series series{{}, std::vector(grid.count, std::numeric_limits<double>::quiet_NaN())};
+        for (const JsonValue &label : result["metric"].members())
+            series.labels.insert(fromUtf8(label.key()), label.string());
+        for (const JsonValue &point : result["values"].items()) {
+            const std::vector<JsonValue> pair = point.items();
+            if (pair.size() != 2)
+                continue;
+            const double end = double(pair[0].quantity().value_or(Quantity()).units()) -
+                               toSeconds(grid.start.time_since_epoch());
+            const double bucket = std::round(end / toSeconds(grid.step)) - 1;
+            const double value = pair[1].string().toDouble();
+            if (bucket >= 0 && bucket < double(grid.count) && std::isfinite(value)) {
+                series.values[size_t(bucket)] = value;
+                set.recordedSeconds[size_t(bucket)] = toSeconds(grid.step);
+            }
+        }
+        if (const auto counter = recogniseJobCounter(series.labels.value(counterLabel).toStdString()))
+            series.labels = counter->ourLabels(series.labels, resources);
+        if (!operatorEventOf(query.metric) || query.matches(series.labels))
+            raw.push_back(std::move(series));
+    }
+    return shapeSeries(set, query, query.isHistogram ? separateBuckets(raw) : raw);
+}
+
+} // namespace batchscope

@@ -1,0 +1,56 @@
+#pragma once
+
+#include "models/support/json.h"
+
+#include <QUrl>
+
+namespace batchscope {
+
+/// One /metrics page.
+struct ScrapeTarget {
+    enum class Route {
+        Proxy,  ///< Through the API server's proxy.
+        Tunnel, ///< By port-forward, with a ServiceAccount's token.
+        Direct, ///< At `url`, with no credential.
+    };
+
+    QString component;
+    bool countsJobs = false;
+    Route route = Route::Proxy;
+    QString namespaceName;
+    QString pod;
+    int port = 0; ///< 0 where the component was started without its endpoint.
+    bool https = false;
+    QString path = u"/metrics"_s;
+    QUrl url;
+
+    bool operator==(const ScrapeTarget &) const = default;
+};
+
+struct LabelRequirement {
+    std::string key;
+    std::optional<std::string> value; ///< Without one, the label need only be there.
+    bool negated = false;
+};
+
+/// Which pods serve a component's page, and where.
+struct TargetRule {
+    std::vector<LabelRequirement> selector; ///< Empty for a target that is a URL.
+    ScrapeTarget target;
+    /// A flag of the pod's that moves the port. With one, a port named "metrics" moves it too.
+    QString portFlag;
+};
+
+/// Kubeflow's operators, Volcano and Kueue, by the labels of their stock manifests.
+std::vector<TargetRule> builtInTargetRules();
+
+/// A URL, or "SELECTOR [https:]PORT[/PATH]" as in "app=gateway,tier!=test 9090".
+Result<TargetRule> parseTargetRule(const QString &text);
+
+/// The value of a container's flag, however Go lets it be spelt.
+std::optional<QString> flagOf(const JsonValue &container, const QString &name);
+
+/// The page of a running pod, if a rule selects it.
+std::optional<ScrapeTarget> targetIn(const JsonValue &pod, const std::vector<TargetRule> &rules);
+
+} // namespace batchscope

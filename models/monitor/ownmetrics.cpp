@@ -1,0 +1,122 @@
+#include "models/monitor/ownmetrics.h"
+
+#include "models/analysis/jobs.h"
+
+#include <prometheus/metric_family.h>
+#include <prometheus/text_serializer.h>
+
+#include <set>
+
+namespace batchscope {
+namespace {
+
+using Type = prometheus::MetricType;
+
+class Page
+{
+public:
+    void add(const QString &name, Type type, const QString &help, const Labels &labels, double value)
+    {
+        prometheus::MetricFamily &family = m_families[name];
+        if (family.name.empty())
+            family = {name.toStdString(), help.toStdString(), type};
+        prometheus::ClientMetric &series = family.metric.emplace_back();
+        for (const auto &[label, text] : labels.asKeyValueRange())
+            series.label.push_back({label.toStdString(), text.toStdString()});
+        series.gauge.value = series.counter.value = value;
+    }
+
+    std::string text() const
+    {
+        std::vector<prometheus::MetricFamily> families;
+        families.reserve(m_families.size());
+        for (const auto &[name, family] : m_families)
+            families.push_back(family);
+        return prometheus::TextSerializer().Serialize(families);
+    }
+
+private:
+    std::map<QString, prometheus::MetricFamily> m_families;
+};
+
+bool isUp(const Source &source)
+{
+    return source.state == SourceState::Ok || source.state == SourceState::Partial;
+}
+
+void addJobs(Page &page, const Analysis &analysis)
+{
+    const std::map<JobKey, qint64> present = countJobs(analysis.jobs.rows);
+    // Every state and event of a group is there from its first job on: Prometheus cannot see a counter's
+    // rise from a series that did not exist.
+    std::set<JobKey> groups;
+    for (const auto *counts : {&present, &analysis.eventsSinceStart}) {
+        for (const auto &[key, count] : *counts)
+            groups.insert({key.resource, key.namespaceName, key.managed});
+    }
+    const auto countIn = [](const std::map<JobKey, qint64> &counts, JobKey key, const QString &what) {
+        key.what = what;
+        return counts.contains(key) ? double(counts.at(key)) : 0;
+    };
+
+    for (const JobKey &group : groups) {
+        if (!isUp(analysis.source(group.resource)))
+            continue;
+        Labels labels{{u"context"_s, analysis.context.name},
+                      {u"resource"_s, group.resource},
+                      {u"job_namespace"_s, group.namespaceName},
+                      {u"managed"_s, group.managed}};
+        for (const QString &event : jobEventNames()) {
+            page.add(metric::counting(u"jobs"_s, event), Type::Counter,
+                     u"Top-level jobs %1 since this process started, derived from the objects."_s.arg(event),
+                     labels, countIn(analysis.eventsSinceStart, group, event));
+        }
+        for (const JobState state : allJobStates) {
+            labels.insert(u"state"_s, keyOf(state));
+            page.add(metric::jobs, Type::Gauge, u"Top-level jobs that exist now."_s, labels,
+                     countIn(present, group, keyOf(state)));
+        }
+    }
+}
+
+void addIntegrations(Page &page, const Analysis &analysis)
+{
+    const auto isStale = [&](QLatin1StringView source) {
+        return analysis.source(source).state == SourceState::Stale;
+    };
+    for (const IntegrationRow &row :
+         analysis.link.isDown() ? std::vector<IntegrationRow>() : analysis.integrations.rows) {
+        const Labels labels{{u"context"_s, analysis.context.name}, {u"integration"_s, row.name}};
+        if (row.enabled && !isStale(sources::kueueConfiguration))
+            page.add(u"batchscope_integration_enabled"_s, Type::Gauge,
+                     u"Whether Kueue's configuration lists it."_s, labels, *row.enabled);
+        if (row.installed && !isStale(sources::discovery))
+            page.add(u"batchscope_integration_installed"_s, Type::Gauge,
+                     u"Whether the API server offers its kind."_s, labels, *row.installed);
+    }
+}
+
+} // namespace
+
+std::string ownMetricsPage(const std::vector<AnalysisPtr> &clusters)
+{
+    Page page;
+    for (const AnalysisPtr &analysis : clusters) {
+        addJobs(page, *analysis);
+        addIntegrations(page, *analysis);
+        const auto addSource = [&](const QString &name, bool up) {
+            page.add(u"batchscope_source_up"_s, Type::Gauge,
+                     u"Whether the source answers. One that is not installed has no series."_s,
+                     {{u"context"_s, analysis->context.name}, {u"source"_s, name}}, up);
+        };
+        if (analysis->link.state != LinkState::Connecting)
+            addSource(u"server"_s, analysis->link.state == LinkState::Live);
+        for (const Source &source : analysis->sources) {
+            if (isUp(source) || source.hasFailed())
+                addSource(source.name, isUp(source));
+        }
+    }
+    return page.text();
+}
+
+} // namespace batchscope

@@ -1,0 +1,78 @@
+#pragma once
+
+#include "models/support/clock.h"
+#include "models/support/result.h"
+
+#include <QMap>
+
+#include <vector>
+
+/// Figures over time: how they are asked for and answered, whatever stores them.
+namespace batchscope {
+
+using Labels = QMap<QString, QString>;
+
+struct SeriesQuery {
+    enum class Mode {
+        Value,    ///< A gauge's mean.
+        Increase, ///< How much a counter rose, or how many observations a histogram had.
+        Rate,     ///< The same, per second.
+        Quantile, ///< Of a histogram.
+    };
+
+    QString metric;
+    Mode mode = Mode::Value;
+    double quantile = 0.95;
+    bool isHistogram = false;
+    Labels filter;
+    QStringList groupBy;
+    QStringList namespaces; ///< Values of job_namespace. Empty for all.
+
+    bool matches(const Labels &labels) const;
+    bool operator==(const SeriesQuery &) const = default;
+};
+
+struct TimeRange {
+    Timestamp from;
+    Timestamp to;
+
+    bool operator==(const TimeRange &) const = default;
+};
+
+/// Equal buckets that cover a range. They keep their places as the range slides, so the first and the last
+/// may reach beyond it.
+struct TimeGrid {
+    TimeRange range;
+    Timestamp start;
+    Duration step = 1min;
+    size_t count = 0;
+
+    static TimeGrid covering(TimeRange range, Duration shortestStep);
+    Timestamp startOf(size_t bucket) const { return start + step * qint64(bucket); }
+    /// How much of a bucket lies within the range.
+    double secondsIn(size_t bucket) const;
+};
+
+struct Series {
+    Labels labels;
+    std::vector<double> values; ///< One for each bucket. NaN where nothing is known.
+    /// Over the whole range: the sum of increases, or the mean value, mean rate or quantile.
+    double overall = 0;
+};
+
+struct SeriesSet {
+    TimeGrid grid;
+    std::vector<Series> series;
+    std::vector<double> recordedSeconds; ///< For each bucket.
+    bool partial = false;                ///< Some namespaces or kinds were not visible for some of the time.
+    QString origin;                      ///< Empty for our own history.
+    std::optional<Error> problem;
+
+    /// From 0 to 1.
+    double recordedShare() const;
+};
+
+Timestamp floorTo(Timestamp time, Duration step);
+double toSeconds(Duration duration);
+
+} // namespace batchscope

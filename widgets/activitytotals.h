@@ -1,0 +1,32 @@
+#pragma once
+
+#include "models/analysis/analysis.h"
+#include "widgets/timecard.h"
+
+#include <QFrame>
+
+class QTableWidget;
+
+namespace batchscope {
+
+/// Each job event's total over the range, by framework and namespace, with the operator's own count beside
+/// it.
+class ActivityTotals : public QFrame
+{
+    Q_OBJECT
+
+public:
+    explicit ActivityTotals(Timeline &timeline);
+
+    void setAnalysis(const AnalysisPtr &analysis);
+
+private:
+    void fill();
+
+    /// For each event, ours and then the operators'.
+    std::vector<std::unique_ptr<SeriesFeed>> m_feeds;
+    QLabel *m_subtitle;
+    QTableWidget *m_table;
+};
+
+} // namespace batchscope

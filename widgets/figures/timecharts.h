@@ -1,0 +1,39 @@
+#pragma once
+
+#include "models/support/series.h"
+
+namespace batchscope {
+
+/// A chart over time: what it asks for, and how it reads.
+struct TimeChart {
+    enum class Unit { Plain, Seconds, Bytes };
+
+    QString id;
+    QString title;
+    QString basis; ///< What it counts or measures, and from where.
+    SeriesQuery query;
+    Unit unit = Unit::Plain;
+    bool followsNamespaceFilter = true;
+};
+
+/// What the Activity page's controls choose.
+struct ActivityChoice {
+    QString event = u"created"_s;
+    QString groupBy = u"resource"_s;
+    double quantile = 0.95;
+};
+
+/// Always the same number, in the page's order.
+std::vector<TimeChart> activityCharts(const ActivityChoice &choice = {});
+
+/// For any metric on the Metrics page, or pinned.
+TimeChart chartOf(const SeriesQuery &query);
+
+/// "TFJob" for "tfjobs.kubeflow.org".
+QString frameworkNameOf(const QString &resource);
+/// "Created" for "created".
+QString eventTitle(const QString &event);
+/// "82% of the range recorded", with the origin and any caveat.
+QString describeRecording(const SeriesSet &set);
+
+} // namespace batchscope

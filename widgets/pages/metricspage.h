@@ -1,0 +1,50 @@
+#pragma once
+
+#include "widgets/pages/page.h"
+
+class QComboBox;
+class QLineEdit;
+class QPushButton;
+
+namespace batchscope {
+
+class TimeCard;
+class Timeline;
+class TwoLineList;
+
+/// Any scraped metric: search for it, filter and group it by label, chart it, and pin it to the Overview.
+class MetricsPage : public Page
+{
+    Q_OBJECT
+
+public:
+    explicit MetricsPage(Timeline &timeline);
+
+    QString title() const override { return tr("Metrics"); }
+    void setAnalysis(const AnalysisPtr &analysis) override;
+
+private:
+    void layOut();
+    void connectControls();
+    void listMatches();
+    void choose(const QString &metric);
+    void offerLabels();
+    void showQuery();
+
+    AnalysisPtr m_analysis;
+    MetricIndex m_index;
+    QStringList m_listed;
+    SeriesQuery m_query;
+    QList<SeriesQuery> m_modes;                   ///< In step with m_modeBox.
+    QList<std::pair<QString, QString>> m_filters; ///< In step with m_filterBox, after its first entry.
+    QLineEdit *m_search;
+    TwoLineList *m_list;
+    QComboBox *m_modeBox;
+    QComboBox *m_groupBox;
+    QComboBox *m_filterBox;
+    QPushButton *m_clearFilters;
+    QPushButton *m_pin;
+    TimeCard *m_card;
+};
+
+} // namespace batchscope

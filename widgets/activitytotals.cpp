@@ -2,6 +2,7 @@
 
 #include "models/support/format.h"
 #include "widgets/controls.h"
+#include "widgets/plainheader.h"
 
 #include <QHeaderView>
 #include <QTableWidget>
@@ -14,6 +15,12 @@ constexpr int nameColumns = 2;
 
 using Place = std::pair<QString, QString>; ///< Framework and namespace.
 
+/// Each of our counts stands back to back with the operator's.
+Qt::Alignment alignmentOf(int column)
+{
+    return (column < nameColumns || column % 2 == 1 ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter;
+}
+
 void setCell(QTableWidget &table, int row, int column, const QString &text, const QColor &colour)
 {
     if (!table.item(row, column))
@@ -21,7 +28,7 @@ void setCell(QTableWidget &table, int row, int column, const QString &text, cons
     QTableWidgetItem *item = table.item(row, column);
     item->setText(text);
     item->setForeground(colour);
-    item->setTextAlignment((column < nameColumns ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
+    item->setTextAlignment(alignmentOf(column));
 }
 
 } // namespace
@@ -39,11 +46,12 @@ ActivityTotals::ActivityTotals(Timeline &timeline)
                 &SeriesFeed::changed, this, &ActivityTotals::fill);
 
     m_table->setAccessibleName(tr("Job events"));
+    m_table->setHorizontalHeader(new PlainHeader);
     m_table->setColumnCount(int(titles.size()));
     m_table->setHorizontalHeaderLabels(titles);
     for (int column = 0; column < m_table->columnCount(); ++column) {
         QTableWidgetItem *header = m_table->horizontalHeaderItem(column);
-        header->setTextAlignment((column < nameColumns ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
+        header->setTextAlignment(alignmentOf(column));
         if (column >= nameColumns && column % 2 == 1)
             header->setToolTip(tr("What the operator's own counter says of the same event. It miscounts."));
         m_table->horizontalHeader()->setSectionResizeMode(
@@ -53,7 +61,6 @@ ActivityTotals::ActivityTotals(Timeline &timeline)
     m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
     m_table->setTabKeyNavigation(false);
     m_table->setShowGrid(false);
-    m_table->horizontalHeader()->setHighlightSections(false);
     m_table->verticalHeader()->hide();
     m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() * 3 / 2);
 

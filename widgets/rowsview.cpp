@@ -1,6 +1,7 @@
 #include "widgets/rowsview.h"
 
 #include "widgets/controls.h"
+#include "widgets/plainheader.h"
 #include "widgets/theme.h"
 
 #include <QHeaderView>
@@ -13,7 +14,6 @@
 namespace batchscope {
 namespace {
 
-constexpr int padding = 10;
 constexpr int markWidth = 16;
 
 class CellDelegate : public QStyledItemDelegate
@@ -31,7 +31,7 @@ public:
         painter->setPen(theme.track);
         painter->drawLine(option.rect.bottomLeft(), option.rect.bottomRight());
 
-        QRect rect = option.rect.adjusted(padding, 0, -padding, 0);
+        QRect rect = option.rect.adjusted(cellPadding, 0, -cellPadding, 0);
         std::visit(
             [&]<typename Mark>(Mark mark) {
                 if constexpr (!std::is_same_v<Mark, std::monostate>) {
@@ -55,8 +55,8 @@ public:
         if (!index.isValid())
             return false;
         const Cell cell = m_model.cell(index);
-        const bool isCut =
-            option.fontMetrics.horizontalAdvance(cell.text) > option.rect.width() - 2 * padding - markWidth;
+        const bool isCut = option.fontMetrics.horizontalAdvance(cell.text) >
+                           option.rect.width() - 2 * cellPadding - markWidth;
         const QString text = cell.exact.isEmpty() && isCut ? cell.text : cell.exact;
         QToolTip::showText(event->globalPos(), asTooltip(text), view->viewport(), option.rect);
         return true;
@@ -70,6 +70,7 @@ private:
 
 RowsView::RowsView(const Table &table, int wideColumn) : m_model(table), m_wideColumn(wideColumn)
 {
+    setHorizontalHeader(new PlainHeader);
     setModel(&m_model);
     setItemDelegate(new CellDelegate(m_model, this));
     setSelectionBehavior(SelectRows);
@@ -82,14 +83,13 @@ RowsView::RowsView(const Table &table, int wideColumn) : m_model(table), m_wideC
     verticalHeader()->hide();
     verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() * 2);
-    horizontalHeader()->setHighlightSections(false);
 
     // From the columns' stated widths: measuring the content would read every row.
     for (int i = 0; const Column &column : table.columns) {
         constexpr int sortArrow = 10;
         const int content = fontMetrics().horizontalAdvance(u'n') * column.widthInCharacters;
         setColumnWidth(i++, std::max(content, fontMetrics().horizontalAdvance(column.title) + sortArrow) +
-                                2 * padding);
+                                2 * cellPadding);
     }
     m_narrowestWideColumn = columnWidth(wideColumn);
 

@@ -45,12 +45,9 @@ QToolButton:checked { background: @selection; color: @accent; }
 QToolButton::menu-indicator { image: none; }
 
 QTableView, QListView[role="rows"] { border: none; background: @card; outline: none; }
-QTableWidget::item { padding: 0 7px; }
+QTableWidget::item { border: none; padding: 0 7px; }
+QTableWidget::item:selected { background: @selection; color: @text; }
 QHeaderView { background: @card; }
-QHeaderView::section { background: @card; color: @muted; border: none; border-bottom: 1px solid @border; padding: 8px 10px; }
-QHeaderView::down-arrow, QHeaderView::up-arrow { subcontrol-position: top center; width: 9px; height: 9px; }
-QHeaderView::down-arrow { image: url(:/icons/chevron-up.png); }
-QHeaderView::up-arrow { image: url(:/icons/chevron.png); }
 QScrollBar { background: transparent; border: none; }
 QScrollBar:vertical { width: 10px; }
 QScrollBar:horizontal { height: 10px; }

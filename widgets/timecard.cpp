@@ -48,7 +48,7 @@ TimeCard::TimeCard(Timeline &timeline, const TimeChart &chart)
       m_figure(static_cast<TimeFigure &>(figure())),
       m_feed(timeline, this)
 {
-    constexpr int lines = 17;
+    constexpr int lines = 19;
     setMinimumHeight(fontMetrics().height() * lines);
     view().follow(timeline);
     connect(&m_feed, &SeriesFeed::changed, this, [this] {

@@ -79,6 +79,17 @@ private:
                 add(metric::reportedByOperators(event), labels, std::round(count * operatorMiscount(event)));
         }
 
+        const double perSecond = arrivals / toSeconds(m_slot.to - m_slot.from);
+        const double running = perSecond * toSeconds(habit.typicalRun);
+        for (const auto &[state, count] :
+             {std::pair(u"running"_s, running * 0.9), std::pair(u"queued"_s, running * busy * busy * 0.22),
+              std::pair(u"succeeded"_s, perSecond * 460), std::pair(u"failed"_s, perSecond * 75)}) {
+            Labels inState = labels;
+            inState.insert(u"state"_s, state);
+            observations.push_back({metric::jobs, inState, Observation::Kind::Level,
+                                    count * (0.95 + m_random.bounded(0.1)), m_slot});
+        }
+
         const double wait = 6 + 9 * busy * busy * habit.gpusPerPod * pods;
         const double ended = around(arrivals);
         addDurations(metric::timeToStart, labels, wait + 20, ended);

@@ -159,6 +159,9 @@ void ScrapeLedger::advance(const ScrapedPage &scraped, Round &round)
     for (const Sample &sample : page.samples() | std::views::take(limits::chartedSamples))
         observe(page, sample, scraped.replica, round);
     round.closeHistograms();
+    // A series that was missing for a while goes on from its last value, and does not rise from zero.
+    if (last && !restarted && std::ssize(last->counters) < 2 * limits::chartedSamples)
+        next.counters.merge(known->second.counters);
     m_replicas.insert_or_assign(scraped.replica, std::move(next));
 }
 

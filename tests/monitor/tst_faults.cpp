@@ -314,7 +314,8 @@ private slots:
         const Followed followed(server.context());
         EVENTUALLY(followed->isSettled() && !followed->source(jobs).readAt);
         server.setFault(answering({503}, isAny));
-        EVENTUALLY(followed.stateOf(jobs) == SourceState::Stale);
+        EVENTUALLY(followed->link.isDown());
+        QCOMPARE(followed.stateOf(jobs), SourceState::Stale);
         QCOMPARE(followed.jobs().size(), 1);
         QVERIFY(followed->source(jobs).readAt);
 

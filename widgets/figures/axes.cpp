@@ -52,6 +52,9 @@ ValueAxis ValueAxis::fit(const Canvas &canvas, const QRectF &area, double low, d
     const double scale = scaleOf(rough * 2, unit);
     const double power = scale * std::pow(10, std::floor(std::log10(rough / scale)));
     double step = power * (rough <= power ? 1 : rough <= 2 * power ? 2 : rough <= 5 * power ? 5 : 10);
+    constexpr std::array clockSteps{30.0, 60.0, 120.0, 300.0, 600.0, 900.0, 1800.0, 3600.0, 7200.0, 21600.0};
+    if (unit == Unit::Seconds && rough > 20 && rough <= clockSteps.back())
+        step = *std::ranges::lower_bound(clockSteps, rough);
     if (wholeNumbers)
         step = std::max(step, 1.0);
 

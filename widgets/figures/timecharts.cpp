@@ -60,8 +60,8 @@ std::vector<TimeChart> activityCharts(const ActivityChoice &choice)
 TimeChart chartOf(const SeriesQuery &query)
 {
     QStringList basis{
-        std::array{tr("Value"), tr("Increase"), tr("Per second"), percentileName(query.quantile)}.at(
-            size_t(query.mode))};
+        std::array{tr("Mean value"), tr("Increase"), tr("Mean per second"), percentileName(query.quantile)}
+            .at(size_t(query.mode))};
     if (!query.groupBy.isEmpty())
         basis.first() += tr(" by %1").arg(query.groupBy.join(u", "));
     for (const auto &[label, value] : query.filter.asKeyValueRange())

@@ -1,0 +1,172 @@
+#include "models/history/historyfile.h"
+#include "models/support/limits.h"
+#include "tests/fixtures/followed.h"
+#include "tests/fixtures/testing.h"
+
+#include <cmath>
+
+using namespace batchscope;
+using namespace batchscope::test;
+
+namespace {
+
+constexpr Timestamp noon(20'000 * 24h + 12h);
+constexpr auto created = "batchscope_jobs_created_total";
+
+ObjectEvent creation(int number, Timestamp at)
+{
+    return {"uid-" + QByteArray::number(number), "jobs", "created", 0, at, "jobs.batch", "a", "job", "false"};
+}
+
+double createdIn(HistoryFile &file, Duration length = 1h)
+{
+    const SeriesSet set = *file.query(increaseOf(created), {noon - length, noon}, noon);
+    return set.series.empty() ? 0 : set.series.front().overall;
+}
+
+} // namespace
+
+class TestDatabase : public QObject
+{
+    Q_OBJECT
+
+    QString m_path = pathInHome(".local/share/batchscope/history/test.sqlite");
+
+private slots:
+    void init() { resetHome(); }
+
+    void anEventCountsOnceAcrossRestarts()
+    {
+        for (int start = 0; start < 2; ++start) {
+            HistoryFile file(m_path, {});
+            QVERIFY(file.claim());
+            file.write({creation(1, noon - 5min), creation(1, noon - 5min), creation(2, noon - 10 * 24h),
+                        creation(3, noon - 40 * 24h)},
+                       {}, {}, noon);
+            QCOMPARE(createdIn(file), 1.0);
+            QCOMPARE(createdIn(file, 60 * 24h), 2.0);
+        }
+    }
+
+    void gapsAreNotZeroAndTotalsKnowTheirShare()
+    {
+        const auto database = *HistoryDatabase::open({});
+        QVERIFY(
+            database->write({creation(1, noon - 90s)}, {recording("jobs", {noon - 15min, noon})}, {}, noon));
+        const SeriesSet set = *database->query(increaseOf(created), {noon - 1h, noon}, noon);
+        QCOMPARE(set.recordedShare(), 0.25);
+        const std::vector<double> &values = set.series.at(0).values;
+        QCOMPARE(values.size(), 60U);
+        QVERIFY(std::isnan(values[44]));
+        QCOMPARE(values[45], 0.0);
+        QCOMPARE(values[58], 1.0);
+    }
+
+    void samplesKnowWhichNamespacesWereVisible()
+    {
+        const auto database = *HistoryDatabase::open({});
+        QVERIFY(
+            database->write({}, {recording("jobs", {noon - 1h, noon}, {{"namespaces", "a,b"}})}, {}, noon));
+        const auto seen = [&](const QStringList &namespaces) {
+            SeriesQuery query = increaseOf(created);
+            query.namespaces = namespaces;
+            const SeriesSet set = *database->query(query, {noon - 1h, noon}, noon);
+            return std::pair(set.recordedShare(), set.partial);
+        };
+        QVERIFY(seen({}) == std::pair(1.0, true));
+        QVERIFY(seen({"a"}) == std::pair(1.0, false));
+        QVERIFY(seen({"c"}) == std::pair(0.0, false));
+    }
+
+    void levelsRollUpToMinimumMeanAndMaximum()
+    {
+        {
+            HistoryFile file(m_path, {});
+            file.claim();
+            file.write({}, {{"g", {}, Observation::Kind::Level, 2, {noon - 4min, noon - 1min}, 5min}}, {},
+                       noon);
+            file.write({}, {{"g", {}, Observation::Kind::Level, 10, {noon - 1min, noon}, 5min}}, {}, noon);
+            QCOMPARE(file.query({"g"}, {noon - 7 * 24h, noon}, noon)->series.at(0).overall, 4.0);
+        }
+        QStringList rows;
+        Sqlite(m_path).run("SELECT printf('%d %g %g %g', resolution, low, sum / seconds, high) FROM samples",
+                           {}, [&](const QSqlQuery &row) { rows.append(row.value(0).toString()); });
+        QCOMPARE(rows, (QStringList{"300 2 4 10", "3600 2 4 10"}));
+    }
+
+    void versionOneOpens()
+    {
+        QDir().mkpath(QFileInfo(m_path).path());
+        {
+            Sqlite sql(m_path);
+            for (const char *statement :
+                 {"CREATE TABLE events (uid, event, ordinal, time, objects, resource, namespace, name, "
+                  "managed, reason, waited, PRIMARY KEY (uid, event, ordinal))",
+                  "CREATE TABLE series (id INTEGER PRIMARY KEY, metric, labels, UNIQUE (metric, labels))",
+                  "CREATE TABLE samples (series, resolution, time, low, high, sum, seconds, PRIMARY KEY "
+                  "(series, resolution, time))",
+                  "CREATE TABLE horizon (time)", "PRAGMA user_version = 1",
+                  "INSERT INTO events (uid, event, ordinal, time) VALUES ('uid-1', 'created', 0, 1728043140)",
+                  "INSERT INTO series VALUES (1, 'batchscope_jobs_created_total', '{}')",
+                  "INSERT INTO samples VALUES (1, 15, 1728043140, 1, 1, 1, 0)"})
+                sql.run(statement);
+            QVERIFY(sql.takeFailure());
+        }
+        HistoryFile file(m_path, {});
+        QVERIFY(file.claim());
+        file.write({creation(1, noon - 1min), creation(2, noon - 1min)}, {}, {}, noon);
+        QCOMPARE(createdIn(file), 2.0);
+    }
+
+    void theOldestGoesToKeepUnderTheCapAndDoesNotReturn()
+    {
+        std::vector<ObjectEvent> events;
+        events.reserve(30'000);
+        for (int i = 0; i < 30'000; ++i)
+            events.push_back(creation(i, noon - 1min * (i + 1)));
+        HistoryFile file(m_path, {.mebibytes = 1});
+        file.claim();
+        file.write(events, {}, {}, noon);
+        QVERIFY(QFileInfo(m_path).size() <= limits::mebibyte + 8192);
+        QCOMPARE(createdIn(file), 60.0);
+        const double kept = createdIn(file, 30 * 24h);
+        QVERIFY(kept > 3000 && kept < 30'000);
+        file.write(events, {}, {}, noon);
+        QCOMPARE(createdIn(file, 30 * 24h), kept);
+    }
+
+    void aDamagedFileIsSetAside()
+    {
+        const QByteArray damaged(9000, 'x');
+        writeFile(m_path, damaged);
+        HistoryFile file(m_path, {});
+        QVERIFY(!file.claim());
+        QVERIFY(file.claim());
+        file.write({creation(1, noon - 1min)}, {}, {}, noon);
+        QCOMPARE(createdIn(file), 1.0);
+        const QString aside = QFileInfo(m_path).dir().entryInfoList({"*.damaged-*"}).value(0).filePath();
+        QCOMPARE(contentOf(aside), damaged);
+        VERIFY_CONTAINS(file.source().detail, aside);
+    }
+
+    void aNewerFileIsLeftAlone()
+    {
+        Sqlite(writeFile(m_path, {})).run("PRAGMA user_version = 2");
+        const QByteArray before = contentOf(m_path);
+        HistoryFile file(m_path, {});
+        QVERIFY(!file.claim());
+        VERIFY_CONTAINS(file.source().detail, "newer Batchscope");
+        QCOMPARE(contentOf(m_path), before);
+    }
+
+    void oneFileForEachServerAndAuthority()
+    {
+        const QString path = historyPathOf({QUrl("https://a"), "one"});
+        QCOMPARE(historyPathOf({QUrl("https://a"), "one\r\n", "name"}), path);
+        QVERIFY(historyPathOf({QUrl("https://a"), "two"}) != path &&
+                historyPathOf({QUrl("https://b"), "one"}) != path);
+    }
+};
+
+BATCHSCOPE_TEST_MAIN(TestDatabase)
+#include "tst_database.moc"

@@ -1,0 +1,188 @@
+#include "tests/fixtures/fakeserver.h"
+#include "tests/fixtures/followed.h"
+#include "tests/fixtures/serving.h"
+
+using namespace batchscope;
+using namespace batchscope::test;
+
+namespace {
+
+QString ago(Duration age)
+{
+    return '\'' + toRfc3339(systemNow() - age) + '\'';
+}
+
+QString createdAgo(Duration age)
+{
+    return "creationTimestamp: " + ago(age);
+}
+
+QStringList totals(Followed &followed, const QString &objects, const QString &event,
+                   const QStringList &groupBy = {"resource"})
+{
+    return describeTotals(followed.query(increaseOf(metric::counting(objects, event), groupBy)));
+}
+
+double medianOf(Followed &followed, const QString &metric)
+{
+    const SeriesSet set = followed.query({metric, SeriesQuery::Mode::Quantile, 0.5});
+    return set.series.empty() ? -1 : set.series.front().overall;
+}
+
+} // namespace
+
+class TestRecording : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void init() { resetHome(); }
+
+    void aJobsLifeIsCountedOnceAtItsTop()
+    {
+        FakeServer server;
+        ObjectApi &api = server.api();
+        const Resource jobSets{"jobset.x-k8s.io", "jobsets", "v1alpha2"};
+        const Resource workloads{"kueue.x-k8s.io", "workloads", "v1beta2"};
+        const QString created = createdAgo(10min);
+        const QString ofSet = created + ", " + ownedBy("jobset.x-k8s.io/v1alpha2", "JobSet", "a/set");
+        const QString ofChild = created + ", " + ownedBy("batch/v1", "Job", "a/child");
+        const auto condition = [](const QString &type, Duration age) {
+            return u"conditions: [{type: %1, status: 'True', reason: Preempted, lastTransitionTime: %2}]"_s
+                .arg(type, ago(age));
+        };
+        api.put(jobSets, object("a/set", {}, created));
+        api.put(jobsResource(), object("a/child", {}, ofSet));
+        api.put(jobsResource(), object("a/before-the-range", {}, createdAgo(2h)));
+        api.put(servicesResource(), object("a/service", {}, ofSet));
+        api.put(servicesResource(), object("a/unowned", {}, created));
+        api.put(podsResource(),
+                object("a/pod", "status: {phase: Running, startTime: " + ago(8min) + '}', ofChild));
+        api.put(workloads, object("a/workload", "status: {" + condition("Admitted", 9min) + '}', ofSet));
+        const QStringList once{"jobsets.jobset.x-k8s.io 1"};
+        {
+            Followed followed(server.context());
+            EVENTUALLY(totals(followed, "pods", "created") == once &&
+                       totals(followed, "services", "created") == once);
+            EVENTUALLY(std::abs(medianOf(followed, metric::admissionWait) - 60) < 12);
+            QVERIFY(std::abs(medianOf(followed, metric::timeToStart) - 120) < 24);
+            api.put(jobSets, object("a/set", "status: {restarts: 2}", created));
+            EVENTUALLY(totals(followed, "jobs", "restarted") == QStringList{"jobsets.jobset.x-k8s.io 2"});
+        }
+
+        Followed followed(server.context());
+        EVENTUALLY(followed->isSettled());
+        api.put(workloads, object("a/workload", "status: {" + condition("Evicted", 1min) + '}', ofSet));
+        api.put(podsResource(), object("a/pod", "status: {phase: Failed}", ofChild));
+        api.put(jobSets, object("a/set", "status: {restarts: 2, " + condition("Failed", 5s) + '}', created));
+        for (const auto &[resource, name] : {std::pair(jobSets, "set"),
+                                             {jobsResource(), "child"},
+                                             {servicesResource(), "service"},
+                                             {podsResource(), "pod"}})
+            api.remove(resource, "a", name);
+        for (const auto &pair : {std::pair("jobs", "deleted"),
+                                 {"jobs", "failed"},
+                                 {"jobs", "created"},
+                                 {"pods", "failed"},
+                                 {"pods", "deleted"},
+                                 {"pods", "created"},
+                                 {"services", "deleted"}})
+            QTRY_COMPARE_WITH_TIMEOUT(totals(followed, pair.first, pair.second), once, patienceMs);
+        QCOMPARE(totals(followed, "jobs", "restarted"), QStringList{"jobsets.jobset.x-k8s.io 2"});
+        QCOMPARE(totals(followed, "jobs", "successful"), QStringList());
+        EVENTUALLY(totals(followed, "workloads", "evicted", {"reason"}) == QStringList{"Preempted 1"});
+        QVERIFY(std::abs(medianOf(followed, metric::timeToFinish) - 595) < 120);
+    }
+
+    void aRelistAddsOnlyWhatWasMissedAndALostPermissionDeletesNothing()
+    {
+        FakeServer server;
+        for (const char *name : {"a/stays", "a/goes"})
+            server.api().put(jobsResource(), object(name, {}, createdAgo(1min)));
+        server.setFault([](const SeenRequest &request) {
+            return request.isWatch() ? std::optional(Answer{410}) : std::nullopt;
+        });
+        Followed followed(server.context());
+        EVENTUALLY(totals(followed, "jobs", "created") == QStringList{"jobs.batch 2"});
+        server.api().remove(jobsResource(), "a", "goes");
+        EVENTUALLY(totals(followed, "jobs", "deleted") == QStringList{"jobs.batch 1"});
+
+        server.setFault([](const SeenRequest &request) {
+            return request.path.endsWith("/jobs") ? std::optional(Answer{403}) : std::nullopt;
+        });
+        EVENTUALLY(followed.stateOf("jobs.batch") == SourceState::Forbidden);
+        server.setFault({});
+        server.api().put(jobsResource(), object("a/later", {}, createdAgo(1s)));
+        EVENTUALLY(totals(followed, "jobs", "created") == QStringList{"jobs.batch 3"});
+        QCOMPARE(totals(followed, "jobs", "deleted"), QStringList{"jobs.batch 1"});
+    }
+
+    void onlyPinnedMetricsOutliveTheProcess()
+    {
+        FakeServer server;
+        server.api().put(podsResource(),
+                         object("a/gateway", "status: {phase: Running}", "labels: {app: gateway}"));
+        server.setFault([](const SeenRequest &request) {
+            return request.path.endsWith(":9090/proxy/metrics")
+                       ? std::optional(Answer{200, "pinned 3\nother 4\n"})
+                       : std::nullopt;
+        });
+        MonitorOptions options = quickOptions();
+        options.settings = {.scrapeTargets = {"app=gateway 9090"}, .pins = {{"pinned"}}};
+        {
+            Followed followed(server.context(), options);
+            EVENTUALLY(describeTotals(followed.query({"other"})) == QStringList{"4"});
+        }
+        options.settings.scraping = false;
+        const qsizetype before = server.requests().size();
+        Followed followed(server.context(), options);
+        EVENTUALLY(followed->isSettled() && server.requests().size() > before + 20);
+        QCOMPARE(describeTotals(followed.query({"pinned"})), QStringList{"3"});
+        QCOMPARE(describeTotals(followed.query({"other"})), QStringList());
+        QVERIFY(std::ranges::none_of(server.requests().mid(before), [](const SeenRequest &request) {
+            return request.path.contains("proxy");
+        }));
+    }
+
+    void theWindowReadsWhileServeWritesAndTakesOverAfterAKill()
+    {
+        FakeServer server;
+        const Context context = server.context();
+        server.api().put(jobsResource(), object("a/first", {}, createdAgo(1min)));
+        auto serving = std::make_unique<Serving>(QStringList{"--kubeconfig", context.sourceFile});
+        EVENTUALLY(serving->valueOf("batchscope_jobs") == 1);
+        server.api().remove(jobsResource(), "a", "first");
+        EVENTUALLY(serving->valueOf("batchscope_jobs_deleted_total") == 1);
+        QCOMPARE(serving->valueOf("batchscope_jobs_created_total"), 0.0);
+        {
+            Followed followed(context);
+            EVENTUALLY(followed->source("history").detail.startsWith("Another"));
+            QCOMPARE(totals(followed, "jobs", "deleted"), QStringList{"jobs.batch 1"});
+            serving.reset();
+            server.api().put(jobsResource(), object("a/second", {}, createdAgo(1s)));
+            EVENTUALLY(followed->source("history").detail.startsWith("Kept") && followed.jobs().size() == 1);
+        }
+        Followed reader(context, {.history = HistoryUse::Read});
+        QCOMPARE(totals(reader, "jobs", "created"), QStringList{"jobs.batch 2"});
+    }
+
+    void withAFullDiskTheLiveViewGoesOnAndUnknownHasNoSeries()
+    {
+        FakeServer server;
+        const Serving serving({"--kubeconfig", server.context().sourceFile}, "trap '' XFSZ; ulimit -f 8");
+        EVENTUALLY(serving.valueOf("batchscope_source_up", {{"source", "history"}}) == 0);
+        VERIFY_CONTAINS(serving.log(), "The live view goes on");
+        server.api().put(jobsResource(), object("a/job", {}, createdAgo(0s)));
+        EVENTUALLY(serving.valueOf("batchscope_jobs_created_total",
+                                   {{"job_namespace", "a"}, {"managed", "false"}}) == 1);
+
+        server.setFault([](const SeenRequest &) { return Answer{503}; });
+        EVENTUALLY(serving.valueOf("batchscope_source_up", {{"source", "jobs.batch"}}) == 0);
+        QCOMPARE(serving.valueOf("batchscope_jobs"), -1.0);
+        VERIFY_CONTAINS(runBatchscope({"serve", "--demo", "--listen", QUrl(serving.url()).authority()}).err,
+                        "already in use");
+    }
+};
+
+BATCHSCOPE_TEST_MAIN(TestRecording)
+#include "tst_recording.moc"

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <QHeaderView>
+
+namespace batchscope {
+
+/// The space between a cell's edge and its text, in headers and rows alike.
+constexpr int cellPadding = 10;
+
+/// Column titles that line up with their cells. The style's own keep room for a sort arrow on one side.
+class PlainHeader : public QHeaderView
+{
+    Q_OBJECT
+
+public:
+    PlainHeader();
+
+protected:
+    void paintSection(QPainter *painter, const QRect &rect, int section) const override;
+    QSize sectionSizeFromContents(int section) const override;
+};
+
+} // namespace batchscope

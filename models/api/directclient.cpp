@@ -6,7 +6,7 @@ namespace batchscope {
 
 Result<QUrl> parseDirectUrl(const QString &text)
 {
-    const QUrl url(text.trimmed(), QUrl::StrictMode);
+    QUrl url(text.trimmed(), QUrl::StrictMode);
     if (!url.isValid() || url.host().isEmpty() || (url.scheme() != u"http" && url.scheme() != u"https"))
         return fail(tr("An address must be an http:// or https:// URL."));
     if (!url.userInfo().isEmpty())

@@ -3,6 +3,7 @@
 #include <QJsonDocument>
 
 #include <cmath>
+#include <ranges>
 
 namespace batchscope {
 namespace {
@@ -14,6 +15,16 @@ struct Tier {
     Duration keptFor;
 };
 constexpr std::array tiers{Tier{15s, 6h}, Tier{5min, 72h}, Tier{1h, std::chrono::years(100)}};
+
+/// Job durations have a series for each kind, namespace and bucket, and so nearly a row for each job. For
+/// charts of weeks they are also kept by half a day, once for each of these labels alone.
+constexpr Duration summaryResolution = 12h;
+constexpr std::array summarisedBy{"resource"_L1, "job_namespace"_L1};
+
+QString summaryOf(const QString &metric, const QString &label)
+{
+    return metric + u":by_"_s + label;
+}
 
 constexpr std::array schema{
     "CREATE TABLE events (uid TEXT NOT NULL, event TEXT NOT NULL, ordinal INTEGER NOT NULL, time INTEGER NOT "
@@ -153,6 +164,15 @@ void HistoryDatabase::addSamples(const std::vector<Observation> &observations, T
     for (const Observation &observation : observations) {
         const qint64 id = idOf(observation);
         const auto [from, to] = observation.span;
+        for (const QString label : summarisedBy) {
+            const Labels &all = observation.labels;
+            if (!all.contains(u"le"_s) || !all.contains(label))
+                continue;
+            const Labels alone{{label, all[label]}, {u"above"_s, all[u"above"_s]}, {u"le"_s, all[u"le"_s]}};
+            rows[{idOf({summaryOf(observation.metric, label), alone}), seconds(summaryResolution),
+                  seconds(floorTo(from, summaryResolution))}]
+                .add(observation, 1);
+        }
         for (const auto &[resolution, keptFor] : tiers) {
             if (resolution < observation.finest || now - to > keptFor)
                 continue;
@@ -184,16 +204,20 @@ std::vector<HistoryDatabase::StoredSeries> HistoryDatabase::seriesOf(const QStri
     return found;
 }
 
-std::pair<std::vector<double>, std::vector<double>> HistoryDatabase::read(qint64 series, const TimeGrid &grid,
-                                                                          Duration resolution)
+std::pair<std::vector<double>, std::vector<double>>
+HistoryDatabase::read(const QList<qint64> &series, const TimeGrid &grid, Duration resolution)
 {
     std::vector sums(grid.count, std::numeric_limits<double>::quiet_NaN());
     std::vector<double> weights(grid.count);
+    QStringList ids;
+    for (const qint64 id : series)
+        ids.append(QString::number(id));
     m_sql.run("SELECT (time - ?) / ? AS bucket, total(sum), total(seconds) FROM samples"
-              " WHERE series = ? AND resolution = ? AND time >= ? AND time * 1000 < ? GROUP BY bucket",
-              {seconds(grid.start), seconds(grid.step), series, seconds(resolution),
-               seconds(floorTo(grid.range.from, resolution)),
-               qint64(grid.range.to.time_since_epoch().count())},
+              " WHERE series IN (SELECT value FROM json_each(?)) AND resolution = ? AND time BETWEEN ? AND ? "
+              "GROUP BY bucket",
+              {seconds(grid.start), seconds(grid.step), QString(u'[' + ids.join(u',') + u']'),
+               seconds(resolution), seconds(floorTo(grid.range.from, resolution)),
+               seconds(grid.range.to - 1ms)},
               [&](const QSqlQuery &row) {
                   if (const auto bucket = size_t(row.value(0).toLongLong()); bucket < grid.count) {
                       sums[bucket] = row.value(1).toDouble();
@@ -220,7 +244,7 @@ void HistoryDatabase::readRecording(SeriesSet &set, const SeriesQuery &query, Du
 
         std::vector<double> &total =
             byComponent.try_emplace(labels.value(u"component"_s), set.grid.count).first->second;
-        const std::vector<double> recorded = read(id, set.grid, resolution).first;
+        const std::vector<double> recorded = read({id}, set.grid, resolution).first;
         for (size_t i = 0; i < recorded.size(); ++i) {
             if (recorded[i] > 0) {
                 total[i] += recorded[i];
@@ -242,11 +266,26 @@ Result<SeriesSet> HistoryDatabase::query(const SeriesQuery &query, TimeRange ran
     SeriesSet set{.grid = grid, .recordedSeconds = std::vector<double>(grid.count)};
     readRecording(set, query, finest->resolution);
 
+    const bool isSummarised = query.mode == SeriesQuery::Mode::Quantile && grid.step >= summaryResolution &&
+                              query.filter.isEmpty() && query.namespaces.isEmpty() &&
+                              query.groupBy.size() == 1 &&
+                              std::ranges::count(summarisedBy, query.groupBy.first()) > 0;
+
+    // Increases that end up in one series are summed by SQLite. Levels each need a mean of their own first.
+    std::map<QStringList, std::pair<Labels, QList<qint64>>> merged;
+    const QStringList telling = query.groupBy + QStringList{u"above"_s, u"le"_s};
+    for (const auto &[id, labels] :
+         seriesOf(isSummarised ? summaryOf(query.metric, query.groupBy.first()) : query.metric)) {
+        QStringList key{query.mode == SeriesQuery::Mode::Value ? QString::number(id) : QString()};
+        for (const QString &label : telling)
+            key.append(labels.value(label));
+        if (query.matches(labels))
+            merged.try_emplace(key, labels, QList<qint64>()).first->second.second.append(id);
+    }
+
     std::vector<Series> raw;
-    for (const auto &[id, labels] : seriesOf(query.metric)) {
-        if (!query.matches(labels))
-            continue;
-        auto [values, weights] = read(id, grid, finest->resolution);
+    for (const auto &[labels, ids] : merged | std::views::values) {
+        auto [values, weights] = read(ids, grid, isSummarised ? summaryResolution : finest->resolution);
         for (size_t i = 0; query.mode == SeriesQuery::Mode::Value && i < grid.count; ++i) {
             // A state with no jobs has no series, and counts as none for as long as jobs were recorded.
             if (query.metric == metric::jobs && set.recordedSeconds[i] > 0)
@@ -263,7 +302,8 @@ void HistoryDatabase::deleteBefore(Timestamp horizon, Timestamp now)
 {
     m_sql.run("UPDATE horizon SET time = max(time, ?)", {seconds(horizon)});
     m_sql.run("DELETE FROM events WHERE time < ?", {seconds(horizon)});
-    for (const auto &[resolution, keptFor] : tiers) {
+    for (const auto &[resolution, keptFor] :
+         {tiers[0], tiers[1], tiers[2], Tier{summaryResolution, tiers[2].keptFor}}) {
         m_sql.run(
             "DELETE FROM samples WHERE series IN (SELECT id FROM series) AND resolution = ? AND time < ?",
             {seconds(resolution), seconds(floorTo(std::max(horizon, now - keptFor - 10min), resolution))});

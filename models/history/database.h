@@ -39,8 +39,8 @@ private:
     void addSamples(const std::vector<Observation> &observations, Timestamp now);
     std::vector<StoredSeries> seriesOf(const QString &metric);
     /// Sums for each bucket, and the seconds that a level's sum is over.
-    std::pair<std::vector<double>, std::vector<double>> read(qint64 series, const TimeGrid &grid,
-                                                             Duration resolution);
+    std::pair<std::vector<double>, std::vector<double>> read(const QList<qint64> &series,
+                                                             const TimeGrid &grid, Duration resolution);
     void readRecording(SeriesSet &set, const SeriesQuery &query, Duration resolution);
     void deleteBefore(Timestamp horizon, Timestamp now);
 

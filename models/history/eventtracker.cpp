@@ -119,18 +119,22 @@ void EventTracker::addJobs(const std::vector<Change<JobRecord>> &changes)
             event.waited = job->stateSince || before ? since(job->created, event.at) : std::nullopt;
         }
 
-        constexpr qint64 mostRestartsAtOnce = 100;
-        const qint64 known = std::max(before ? before->restarts : 0, job->restarts - mostRestartsAtOnce);
-        for (qint64 ordinal = known + 1; ordinal <= job->restarts; ++ordinal)
-            addForJob(*job, u"restarted"_s, before ? std::nullopt : std::max(job->started, job->created))
-                .ordinal = ordinal;
-        // A kind that does not count its restarts has a condition, whose time tells one from the next.
-        if (job->ownState == JobState::Restarting && job->framework->restarts.isEmpty() && job->stateSince)
-            addForJob(*job, u"restarted"_s, job->stateSince).ordinal =
-                job->stateSince->time_since_epoch() / 1s;
+        addRestarts(before.get(), job.get());
         if (gone)
             addForJob(*job, u"deleted"_s, std::nullopt);
     }
+}
+
+void EventTracker::addRestarts(const JobRecord *before, const JobRecord *job)
+{
+    constexpr qint64 mostRestartsAtOnce = 100;
+    const qint64 known = std::max(before ? before->restarts : 0, job->restarts - mostRestartsAtOnce);
+    for (qint64 ordinal = known + 1; ordinal <= job->restarts; ++ordinal)
+        addForJob(*job, u"restarted"_s, before ? std::nullopt : std::max(job->started, job->created))
+            .ordinal = ordinal;
+    // A kind that does not count its restarts has a condition, whose time tells one from the next.
+    if (job->ownState == JobState::Restarting && job->framework->restarts.isEmpty() && job->stateSince)
+        addForJob(*job, u"restarted"_s, job->stateSince).ordinal = job->stateSince->time_since_epoch() / 1s;
 }
 
 void EventTracker::addPods()

@@ -27,6 +27,7 @@ private:
     const JobRecord *topOf(const Uid &uid) const;
     QString resourceOwning(const Owner &owner) const;
     void addJobs(const std::vector<Change<JobRecord>> &changes);
+    void addRestarts(const JobRecord *before, const JobRecord *job);
     void addPods();
     void addServices();
     void addWorkloads();

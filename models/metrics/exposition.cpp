@@ -209,7 +209,7 @@ Result<Exposition> Exposition::parse(const QByteArray &bytes)
         } else if (!line.rest.empty() && page.m_badLines++ == 0) {
             page.m_firstBadLine = number;
         }
-        if (qsizetype(page.m_samples.size() + page.m_families.size()) > limits::metricsPageSamples)
+        if (std::ssize(page.m_samples) + std::ssize(page.m_families) > limits::metricsPageSamples)
             return fail(tr("It holds more than the limit of %1 samples.")
                             .arg(formatCount(limits::metricsPageSamples)));
     }

@@ -94,6 +94,35 @@ private slots:
         QCOMPARE(rows, (QStringList{"300 2 4 10", "3600 2 4 10"}));
     }
 
+    void aMonthsQuantileAgreesWithADays()
+    {
+        std::vector<ObjectEvent> events;
+        events.reserve(100);
+        for (int i = 1; i <= 100; ++i)
+            events.push_back({QByteArray::number(i),
+                              "jobs",
+                              "started",
+                              0,
+                              noon - 1min * i,
+                              "kind",
+                              "team-" + QString::number(i % 7),
+                              {},
+                              {},
+                              {},
+                              10s * i});
+        const auto database = *HistoryDatabase::open({});
+        QVERIFY(database->write(events, {}, {}, noon));
+        const auto median = [&](Duration length) {
+            return database
+                ->query({metric::timeToStart, SeriesQuery::Mode::Quantile, 0.5, true, {}, {"resource"}},
+                        {noon - length, noon}, noon)
+                ->series.at(0)
+                .overall;
+        };
+        QVERIFY(std::abs(median(24h) - 500) < 15);
+        QCOMPARE(median(30 * 24h), median(24h));
+    }
+
     void versionOneOpens()
     {
         QDir().mkpath(QFileInfo(m_path).path());

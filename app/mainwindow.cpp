@@ -3,10 +3,12 @@
 #include "app/notices.h"
 #include "widgets/contextswitcher.h"
 #include "widgets/pages/activitypage.h"
+#include "widgets/pages/integrationspage.h"
 #include "widgets/pages/jobspage.h"
 #include "widgets/pages/metricspage.h"
 #include "widgets/pages/nodespage.h"
 #include "widgets/pages/overviewpage.h"
+#include "widgets/pages/queuespage.h"
 #include "widgets/pages/sourcespage.h"
 #include "widgets/placeholder.h"
 #include "widgets/topbar.h"
@@ -43,13 +45,19 @@ MainWindow::MainWindow(Session &session)
 void MainWindow::addPages()
 {
     auto *overview = new OverviewPage(m_timeline);
-    auto *jobs = new JobsPage;
+    auto *jobs = new JobsPage(std::bind_front(&Session::describeJob, &m_session));
+    auto *queues = new QueuesPage;
     auto *nodes = new NodesPage;
     auto *sources = new SourcesPage;
-    m_pages = {overview, jobs, new ActivityPage(m_timeline), nodes, new MetricsPage(m_timeline), sources};
-    m_drillTargets = {
-        {Drilldown::Page::Jobs, jobs}, {Drilldown::Page::Nodes, nodes}, {Drilldown::Page::Sources, sources}};
+    m_pages = {overview, jobs,  new ActivityPage(m_timeline), new IntegrationsPage(m_timeline),
+               queues,   nodes, new MetricsPage(m_timeline),  sources};
+    m_drillTargets = {{Drilldown::Page::Jobs, jobs},
+                      {Drilldown::Page::Queues, queues},
+                      {Drilldown::Page::Nodes, nodes},
+                      {Drilldown::Page::Sources, sources}};
     connect(overview, &OverviewPage::drilled, this, &MainWindow::drill);
+    connect(overview, &OverviewPage::snoozeWanted, &m_settings, &SettingsActions::snooze);
+    connect(overview, &OverviewPage::wakeWanted, &m_settings, &SettingsActions::wakeAll);
     connect(&m_settings, &SettingsActions::failed, m_notices, &Notices::showOutcome);
     connect(sources, &SourcesPage::namespacesWanted, &m_settings, &SettingsActions::editNamespaces);
     connect(sources, &SourcesPage::metricsSettingsWanted, &m_settings, &SettingsActions::editMetrics);

@@ -147,8 +147,18 @@ void Session::connectTo(const ResolvedContext &resolved)
 void Session::setNamespaceFilter(const QStringList &namespaces)
 {
     m_options.analysis.namespaces = namespaces;
-    if (m_monitor)
-        m_monitor->setAnalysisSettings(m_options.analysis);
+    applyAnalysisSettings();
+}
+
+void Session::applyAnalysisSettings()
+{
+    if (m_monitor && m_connected)
+        m_monitor->setAnalysisSettings(m_workspace.optionsFor(*m_connected, m_options).analysis);
+}
+
+QFuture<JobDetail> Session::describeJob(const Uid &job)
+{
+    return m_monitor ? m_monitor->describeJob(job) : QFuture<JobDetail>();
 }
 
 void Session::setPins(const QList<SeriesQuery> &pins)

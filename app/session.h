@@ -30,7 +30,10 @@ public:
     void reconnect() { open(m_label.name); }
     void setNamespaceFilter(const QStringList &namespaces);
     void setPins(const QList<SeriesQuery> &pins);
+    /// After the open context's snoozed findings have changed in the settings.
+    void applyAnalysisSettings();
     void reloadDirectory();
+    QFuture<JobDetail> describeJob(const Uid &job);
     /// Cancelled while no context is open.
     QFuture<SeriesSet> query(const SeriesQuery &query, TimeRange range);
 

@@ -107,4 +107,28 @@ void SettingsActions::togglePin(const SeriesQuery &query)
         emit failed(fail(saved.error()));
 }
 
+void SettingsActions::changeSnoozed(const std::function<void(QMap<QString, Timestamp> &)> &edit)
+{
+    const Result<void> saved = m_session.workspace().settings.changeContext(
+        m_session.label().name, [&](ContextSettings &settings) { edit(settings.snoozed); });
+    if (saved)
+        m_session.applyAnalysisSettings();
+    else
+        emit failed(fail(saved.error()));
+}
+
+void SettingsActions::snooze(const QStringList &findings, Duration length)
+{
+    changeSnoozed([&, now = m_session.options().clock()](QMap<QString, Timestamp> &snoozed) {
+        snoozed.removeIf([&](QMap<QString, Timestamp>::iterator entry) { return entry.value() <= now; });
+        for (const QString &finding : findings)
+            snoozed.insert(finding, now + length);
+    });
+}
+
+void SettingsActions::wakeAll()
+{
+    changeSnoozed([](QMap<QString, Timestamp> &snoozed) { snoozed.clear(); });
+}
+
 } // namespace batchscope

@@ -18,11 +18,15 @@ public:
     void editMetrics();
     void togglePin(const SeriesQuery &query);
 
+    void snooze(const QStringList &findings, Duration length);
+    void wakeAll();
+
 signals:
     void failed(const batchscope::Result<QString> &outcome);
 
 private:
     ContextSettings current() const;
+    void changeSnoozed(const std::function<void(QMap<QString, Timestamp> &)> &edit);
     void reconnectAfter(const Result<void> &saved);
 
     Session &m_session;

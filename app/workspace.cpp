@@ -24,6 +24,8 @@ MonitorOptions Workspace::optionsFor(const Context &context, MonitorOptions opti
 {
     options.isDemo = isDemo(context.cluster.server);
     options.settings = settings.forContext(context.name).value_or(ContextSettings());
+    options.analysis.snoozed = options.settings.snoozed;
+    options.frameworksFile = configFolder() + u"/frameworks.yaml"_s;
     options.historyLimits = settings.historyLimits();
     if (options.isDemo)
         options.inventPast = std::bind_front(&Demo::pastOf, context.name);

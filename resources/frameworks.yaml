@@ -124,6 +124,8 @@ frameworks:
       - {state: suspended, when: {spec.suspend: true}}
       - {state: suspended, condition: Suspended}
       - {state: running, positive: "status.jobsStatus[].ready"}
+    runtime: spec.runtimeRef.name
+    pods: [{each: spec.trainer, resources: resourcesPerNode, count: [{path: numNodes}]}]
 
   - name: RayJob
     group: ray.io
@@ -179,6 +181,8 @@ frameworks:
     plural: jobs
     podLabel: volcano.sh/job-name
     queue: spec.queue
+    runtimeMap: spec.plugins
+    runtimeKeys: [pytorch, tensorflow, mpi, ray]
     finished: status.state.lastTransitionTime
     restarts: status.retryCount
     states:
@@ -196,6 +200,7 @@ frameworks:
     kueue: workload.codeflare.dev/appwrapper
     podLabel: workload.codeflare.dev/appwrapper
     restarts: status.resettingCount
+    wraps: spec.components[].template
     states:
       - {state: failed, when: {status.phase: Failed}}
       - {state: succeeded, when: {status.phase: Succeeded}}
@@ -203,9 +208,51 @@ frameworks:
       - {state: restarting, when: {status.phase: Resetting}}
       - {state: running, condition: PodsReady}
 
-  # Kinds without state rules are known as integrations only: their objects are not read or counted.
-  - {name: SparkApplication, group: sparkoperator.k8s.io, plural: sparkapplications, kueue: sparkoperator.k8s.io/sparkapplication}
-  - {name: LeaderWorkerSet, group: leaderworkerset.x-k8s.io, plural: leaderworkersets, kueue: leaderworkerset.x-k8s.io/leaderworkerset}
-  - {name: Pod, plural: pods, versions: [v1], builtIn: true, kueue: pod}
-  - {name: Deployment, group: apps, plural: deployments, versions: [v1], builtIn: true, kueue: deployment}
-  - {name: StatefulSet, group: apps, plural: statefulsets, versions: [v1], builtIn: true, kueue: statefulset}
+  - name: SparkApplication
+    group: sparkoperator.k8s.io
+    plural: sparkapplications
+    kueue: sparkoperator.k8s.io/sparkapplication
+    podLabel: sparkoperator.k8s.io/app-name
+    finished: status.terminationTime
+    states:
+      - {state: failed, when: {status.applicationState.state: [FAILED, SUBMISSION_FAILED]}}
+      - {state: succeeded, when: {status.applicationState.state: COMPLETED}}
+      - {state: suspended, when: {spec.suspend: true}}
+      - {state: restarting, when: {status.applicationState.state: [PENDING_RERUN, INVALIDATING]}}
+      - {state: running, when: {status.applicationState.state: [RUNNING, SUCCEEDING, FAILING]}}
+    pods:
+      - {each: spec.driver, gpus: gpu.quantity}
+      - {each: spec.executor, gpus: gpu.quantity, count: [{path: instances}]}
+
+  - name: LeaderWorkerSet
+    group: leaderworkerset.x-k8s.io
+    plural: leaderworkersets
+    kueue: leaderworkerset.x-k8s.io/leaderworkerset
+    podLabel: leaderworkerset.sigs.k8s.io/name
+    states: &serving
+      - {state: running, positive: status.readyReplicas}
+    pods:
+      - each: spec
+        template: leaderWorkerTemplate.leaderTemplate
+        otherTemplate: leaderWorkerTemplate.workerTemplate
+        count: [{path: replicas}]
+      - each: spec
+        template: leaderWorkerTemplate.workerTemplate
+        count: [{path: replicas}, {path: leaderWorkerTemplate.size, plus: -1}]
+
+  - &managedOnly
+    name: Deployment
+    group: apps
+    plural: deployments
+    versions: [v1]
+    builtIn: true
+    onlyWhenManaged: true
+    kueue: deployment
+    # No pod has this label. The decoder works it out from the ReplicaSet's name.
+    podLabel: deployment
+    states: *serving
+    pods: [{<<: *replicaPods, each: spec}]
+
+  - {<<: *managedOnly, name: StatefulSet, plural: statefulsets, kueue: statefulset, podLabel: null}
+
+  - {name: Pod, plural: pods, versions: [v1], builtIn: true, onlyWhenManaged: true, kueue: pod}

@@ -3,7 +3,9 @@
 #include "models/support/format.h"
 #include "widgets/controls.h"
 #include "widgets/plainheader.h"
+#include "widgets/saving.h"
 
+#include <QAbstractButton>
 #include <QHeaderView>
 #include <QTableWidget>
 #include <QVBoxLayout>
@@ -70,7 +72,11 @@ ActivityTotals::ActivityTotals(Timeline &timeline)
     for (QLabel *label : {makeLabel(tr("Job events"), "heading"), m_subtitle}) {
         auto *indented = new QHBoxLayout;
         indented->addSpacing(10);
-        indented->addWidget(label);
+        indented->addWidget(label, 1);
+        if (label != m_subtitle)
+            indented->addWidget(makeCsvButton(
+                u"job-events"_s, [this] { return m_sheet; },
+                std::bind_front(&ActivityTotals::exported, this)));
         layout->addLayout(indented);
     }
     layout->addWidget(m_table);
@@ -104,10 +110,16 @@ void ActivityTotals::fill()
 
     const Theme &theme = Theme::current();
     m_table->setRowCount(int(rows.size()));
+    m_sheet = {{{tr("Framework"), tr("Namespace")}}};
+    for (const QString &event : jobEventNames())
+        m_sheet.rows.front().insert(
+            m_sheet.rows.front().end(),
+            {eventTitle(event), tr("%1, as the operator reports").arg(eventTitle(event))});
     for (int row = 0; const auto &[place, counts] : rows) {
         setCell(*m_table, row, 0, plainLine(place.first), theme.text);
         setCell(*m_table, row, 1, place.second.isEmpty() ? tr("not reported") : plainLine(place.second),
                 theme.text);
+        m_sheet.rows.push_back({place.first, place.second});
         for (size_t i = 0; i < counts.size(); ++i) {
             const bool isOurs = i % 2 == 0;
             const std::optional<SeriesSet> &data = m_feeds[i]->data();
@@ -115,6 +127,7 @@ void ActivityTotals::fill()
             const bool applies = isOurs ? !place.second.isEmpty()
                                         : counts[1] + counts[3] + counts[5] + counts[7] + counts[9] > 0;
             const bool known = counts[i] > 0 || (applies && data && data->recordedShare() > 0);
+            m_sheet.rows.back().push_back(known ? SortKey(double(qRound64(counts[i]))) : SortKey());
             setCell(*m_table, row, nameColumns + int(i),
                     known ? formatCount(qRound64(counts[i])) : unknownMark(),
                     isOurs ? theme.text : theme.muted);

@@ -20,11 +20,15 @@ public:
 
     void setAnalysis(const AnalysisPtr &analysis);
 
+signals:
+    void exported(const batchscope::Result<QString> &outcome);
+
 private:
     void fill();
 
     /// For each event, ours and then the operators'.
     std::vector<std::unique_ptr<SeriesFeed>> m_feeds;
+    Sheet m_sheet;
     QLabel *m_subtitle;
     QTableWidget *m_table;
 };

@@ -2,10 +2,10 @@
 
 #include "widgets/controls.h"
 #include "widgets/figures/imageexport.h"
+#include "widgets/saving.h"
 
 #include <QApplication>
 #include <QClipboard>
-#include <QFileDialog>
 #include <QHBoxLayout>
 #include <QMenu>
 #include <QToolButton>
@@ -26,7 +26,9 @@ FigureCard::FigureCard(std::unique_ptr<Figure> figure)
     m_subtitle->setObjectName(u"subtitle"_s);
 
     auto *menu = new QMenu(this);
-    menu->addAction(tr("&Save as PNG…"), this, &FigureCard::save);
+    menu->addAction(tr("&Save as PNG…"), this, [this] { save(u"png"_s); });
+    menu->addAction(tr("Save as S&VG…"), this, [this] { save(u"svg"_s); });
+    menu->addAction(tr("Save &data as CSV…"), this, [this] { save(u"csv"_s); });
     menu->addAction(tr("&Copy as image"), this, &FigureCard::copy);
     addActions(menu->actions());
     setContextMenuPolicy(Qt::ActionsContextMenu);
@@ -69,21 +71,14 @@ void FigureCard::addControl(QWidget *control)
     m_controls->addWidget(control);
 }
 
-void FigureCard::save()
+void FigureCard::save(const QString &format)
 {
-    if (!m_analysis)
-        return;
-    auto *dialog = new QFileDialog(this, tr("Save %1").arg(m_figure->title()), {}, tr("PNG image (*.png)"));
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setAcceptMode(QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(u"png"_s);
-    dialog->selectFile(m_figure->id() + u".png"_s);
     // Drawn now, so that the file shows what the operator saw when they asked.
-    const QImage image = renderFigure(*m_figure, *m_analysis, Theme::current());
-    connect(dialog, &QFileDialog::fileSelected, this, [this, image](const QString &path) {
-        emit exported(savePng(image, path).map([&] { return tr("Saved %1.").arg(path); }));
-    });
-    dialog->open();
+    if (m_analysis) {
+        offerToSave(this, m_figure->id() + u'.' + format,
+                    encodeFigure(*m_figure, *m_analysis, Theme::current(), format),
+                    std::bind_front(&FigureCard::exported, this));
+    }
 }
 
 void FigureCard::copy()

@@ -33,7 +33,7 @@ protected:
     const AnalysisPtr &analysis() const { return m_analysis; }
 
 private:
-    void save();
+    void save(const QString &format);
     void copy();
 
     std::unique_ptr<Figure> m_figure;

@@ -144,7 +144,7 @@ QColor Theme::seriesColour(const QString &name, const QList<QColor> &taken) cons
     const auto shade = [this](qsizetype index) {
         return mix(palette[index % palette.size()], Qt::white, isDark ? 0.18 : 0);
     };
-    const std::vector<Framework> &frameworks = Catalogue::builtIn().frameworks;
+    const std::deque<Framework> &frameworks = Catalogue::builtIn().frameworks;
     if (const auto framework = std::ranges::find(frameworks, name, &Framework::name);
         framework != frameworks.end()) {
         // The commonest kinds get the colours that are furthest apart.

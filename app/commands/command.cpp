@@ -6,15 +6,16 @@ namespace batchscope {
 
 QCommandLineOption outputOption()
 {
-    return {{u"o"_s, u"output"_s}, tr("table (the default) or json."), u"FORMAT"_s, u"table"_s};
+    return {{u"o"_s, u"output"_s}, tr("The format; a table by default."), u"FORMAT"_s, u"table"_s};
 }
 
-Result<OutputFormat> outputFormatOf(const Invocation &invocation)
+Result<OutputFormat> outputFormatOf(const Invocation &invocation, OutputFormat last)
 {
+    const QStringList formats = QStringList{u"table"_s, u"json"_s, u"csv"_s}.first(int(last) + 1);
     const QString format = invocation.parser.value(u"output"_s);
-    if (format != u"table" && format != u"json")
-        return fail(tr("--output takes table or json, not \"%1\".").arg(format));
-    return format == u"json" ? OutputFormat::Json : OutputFormat::Table;
+    if (!formats.contains(format))
+        return fail(tr("--output takes one of %1, not \"%2\".").arg(formats.join(u", "), format));
+    return OutputFormat(formats.indexOf(format));
 }
 
 QCommandLineOption themeOption()

@@ -42,9 +42,10 @@ Command credentialCommand();
 Command metricsCommand();
 Command serveCommand();
 
-enum class OutputFormat { Table, Json };
+enum class OutputFormat { Table, Json, Csv };
 QCommandLineOption outputOption();
-Result<OutputFormat> outputFormatOf(const Invocation &invocation);
+/// `last` is the last of the formats that the command has.
+Result<OutputFormat> outputFormatOf(const Invocation &invocation, OutputFormat last = OutputFormat::Json);
 
 struct Theme;
 QCommandLineOption themeOption();

@@ -1,5 +1,6 @@
 #include "app/commands/reading.h"
 #include "app/console.h"
+#include "models/support/files.h"
 #include "models/support/limits.h"
 #include "widgets/figures/imageexport.h"
 #include "widgets/figures/timefigure.h"
@@ -54,8 +55,9 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
             chart.isEmpty() ? tr("export needs a chart") : tr("There is no chart \"%1\"").arg(chart);
         return wrongUsage(tr("%1. Choose one of: %2.").arg(problem, names.join(u", ")));
     }
-    if (!file.endsWith(u".png", Qt::CaseInsensitive))
-        return wrongUsage(tr("export needs --file with a name that ends in .png."));
+    const QString format = file.section(u'.', -1).toLower();
+    if (!file.contains(u'.') || !exportFormats().contains(format))
+        return wrongUsage(tr("export needs --file with a name that ends in .png, .svg or .csv."));
     if (!size || !theme)
         return wrongUsage((size ? theme.error() : size.error()).message);
     const std::optional<Duration> since = parseDuration(invocation.parser.value(u"since"_s));
@@ -76,7 +78,7 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
     if (exitStatusOf({analysis}, invocation) != ExitStatus::Done)
         return ExitStatus::Failed;
 
-    const Result<void> saved = savePng(renderFigure(figure, *analysis, **theme, *size), file);
+    const Result<void> saved = replaceFile(file, encodeFigure(figure, *analysis, **theme, format, *size));
     return saved ? ExitStatus::Done : failure(saved.error().message);
 }
 
@@ -86,8 +88,8 @@ Command exportCommand()
 {
     const QString defaultSize = u"%1x%2"_s.arg(defaultExportSize.width()).arg(defaultExportSize.height());
     return {.name = u"export"_s,
-            .usage = tr("export CHART --file FILE.png [--size %1] [--theme light|dark]").arg(defaultSize),
-            .summary = tr("Draw a chart into a PNG file. Needs no display."),
+            .usage = tr("export CHART --file FILE [--size %1] [--theme light|dark]").arg(defaultSize),
+            .summary = tr("Write a chart to a .png, .svg or .csv file. Needs no display."),
             .options = {{u"file"_s, tr("Where to write the image."), u"FILE"_s},
                         {u"size"_s, tr("In pixels; %1 by default.").arg(defaultSize), u"WxH"_s, defaultSize},
                         themeOption(),

@@ -1,6 +1,7 @@
 #include "app/commands/reading.h"
 #include "app/commands/reportjson.h"
 #include "app/console.h"
+#include "models/items/csv.h"
 #include "models/items/tables.h"
 #include "models/support/format.h"
 
@@ -49,14 +50,30 @@ QString asTable(const Analysis &analysis)
     return text +
            section(tr("Jobs per framework"), analysis.frameworks.coverage, frameworksTable(), analysis) +
            section(tr("Kueue integrations"), analysis.integrations.coverage, integrationsTable(), analysis) +
+           section(tr("Queues"), analysis.queues.coverage, queuesTable(), analysis) +
+           section(tr("Findings"), analysis.findings.coverage, findingsTable(), analysis) +
            section(tr("Nodes"), analysis.nodes.coverage, nodesTable(), analysis) + withoutUsage +
            section(tr("Operators' own counters"), analysis.counters.coverage, countersTable(), analysis) +
            section(tr("Jobs"), analysis.jobs.coverage, jobsTable(), analysis, {0});
 }
 
+/// A row for each job.
+QByteArray asCsv(const std::vector<AnalysisPtr> &clusters)
+{
+    Sheet all;
+    for (const AnalysisPtr &cluster : clusters) {
+        Sheet sheet = Sheet::of(jobsTable(), *cluster, arrangeRows(jobsTable(), *cluster, {}, {0}));
+        for (size_t i = all.rows.empty() ? 0 : 1; i < sheet.rows.size(); ++i) {
+            sheet.rows[i].emplace(sheet.rows[i].begin(), i == 0 ? tr("Context") : cluster->context.name);
+            all.rows.push_back(sheet.rows[i]);
+        }
+    }
+    return all.toCsv();
+}
+
 ExitStatus run(const Invocation &invocation, const Workspace &workspace)
 {
-    const Result<OutputFormat> format = outputFormatOf(invocation);
+    const Result<OutputFormat> format = outputFormatOf(invocation, OutputFormat::Csv);
     if (!format)
         return wrongUsage(format.error().message);
     const Result<std::vector<KnownContext>> contexts = chooseContexts(invocation, workspace);
@@ -71,8 +88,9 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
         if (format == OutputFormat::Table)
             tables.append(asTable(*clusters.back()));
     }
-    const ExitStatus printed = printResult(format == OutputFormat::Json ? reportAsJson(clusters, systemNow())
-                                                                        : tables.join(u'\n').toUtf8());
+    const ExitStatus printed = printResult(format == OutputFormat::Json  ? reportAsJson(clusters, systemNow())
+                                           : format == OutputFormat::Csv ? asCsv(clusters)
+                                                                         : tables.join(u'\n').toUtf8());
     return std::max(printed, exitStatusOf(clusters, invocation));
 }
 
@@ -81,7 +99,7 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
 Command reportCommand()
 {
     return {.name = u"report"_s,
-            .usage = tr("report [-o table|json] [--context NAME]..."),
+            .usage = tr("report [-o table|json|csv] [--context NAME]..."),
             .summary = tr("Read everything once and print it."),
             .options = {outputOption()},
             .takesSeveralContexts = true,

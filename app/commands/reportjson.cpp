@@ -1,5 +1,7 @@
 #include "app/commands/reportjson.h"
 
+#include "models/cluster/requests.h"
+
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
@@ -48,6 +50,38 @@ QJsonObject toJson(const FrameworkRow &row)
             {u"jobs"_s, orNull(counts)}};
 }
 
+QJsonObject toJson(const Waiting &waiting)
+{
+    return {{u"stage"_s, keyOf(waiting.stage)},
+            {u"since"_s, orNull(waiting.since)},
+            {u"message"_s, waiting.message}};
+}
+
+QJsonObject toJson(const Finding &finding)
+{
+    return {{u"kind"_s, keyOf(finding.kind)}, {u"subject"_s, finding.subject},
+            {u"message"_s, finding.message},  {u"nextStep"_s, finding.nextStep},
+            {u"gpus"_s, finding.gpus},        {u"since"_s, orNull(finding.since)}};
+}
+
+QJsonObject toJson(const QueueRow &queue)
+{
+    QJsonArray resources;
+    for (const Quota &quota : queue.record->quotas) {
+        resources.append(QJsonObject{{u"flavor"_s, orNull(quota.flavor)},
+                                     {u"resource"_s, quota.resource},
+                                     {u"nominal"_s, orNull(inBaseUnit(quota.resource, quota.nominal))},
+                                     {u"used"_s, orNull(inBaseUnit(quota.resource, quota.used))},
+                                     {u"borrowed"_s, orNull(inBaseUnit(quota.resource, quota.borrowed))}});
+    }
+    return {{u"name"_s, queue.record->name},
+            {u"scheduler"_s, queue.scheduler == Scheduler::Kueue ? u"kueue"_s : u"volcano"_s},
+            {u"within"_s, QJsonArray::fromStringList(queue.above)},
+            {u"pending"_s, orNull(queue.pending)},
+            {u"admitted"_s, orNull(queue.admitted)},
+            {u"resources"_s, resources}};
+}
+
 QJsonObject toJson(const JobRow &job)
 {
     return {{u"resource"_s, job.record->framework->resourceName()},
@@ -56,7 +90,8 @@ QJsonObject toJson(const JobRow &job)
             {u"state"_s, keyOf(job.state)},
             {u"queue"_s, orNull(job.queue)},
             {u"gpus"_s, orNull(job.gpusAsked)},
-            {u"createdAt"_s, orNull(job.record->created)}};
+            {u"createdAt"_s, orNull(job.record->created)},
+            {u"waiting"_s, job.waiting ? toJson(*job.waiting) : QJsonValue()}};
 }
 
 QJsonObject toJson(const IntegrationRow &row)
@@ -122,6 +157,8 @@ QJsonObject toJson(const AnalysisPtr &analysis)
     add(u"frameworks"_s, analysis->frameworks);
     add(u"jobs"_s, jobs);
     add(u"integrations"_s, analysis->integrations);
+    add(u"queues"_s, analysis->queues);
+    add(u"findings"_s, analysis->findings);
     add(u"nodes"_s, analysis->nodes);
     add(u"counters"_s, analysis->counters);
     cluster.insert(u"partial", partial);

@@ -27,8 +27,8 @@ class Latest
 public:
     void take(const Session &session)
     {
-        auto analysis =
-            std::make_shared<Analysis>(session.analysis() ? *session.analysis() : Analysis{session.label()});
+        auto analysis = std::make_shared<Analysis>(session.analysis() ? *session.analysis()
+                                                                      : Analysis{.context = session.label()});
         analysis->link = session.link();
         const std::scoped_lock lock(m_mutex);
         m_analysis = std::move(analysis);

@@ -4,6 +4,8 @@
 #include "models/analysis/frameworks.h"
 #include "models/analysis/jobs.h"
 #include "models/analysis/nodeload.h"
+#include "models/analysis/queues.h"
+#include "models/analysis/waiting.h"
 
 namespace batchscope {
 
@@ -29,6 +31,15 @@ Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Tim
     Analysis analysis{.at = now, .settings = settings, .sources = snapshot.sources};
 
     std::vector<JobRow> jobs = topLevelJobs(snapshot);
+    const Quotas quotas(snapshot);
+    Capacity capacity(snapshot);
+    Diagnosis diagnosis(snapshot, quotas, capacity);
+    for (JobRow &job : jobs)
+        diagnosis.examine(job);
+    analysis.queues = summariseQueues(snapshot, quotas);
+    analysis.queueMembers = queueMembers(jobs, quotas);
+    analysis.flavors = summariseFlavors(snapshot, jobs, capacity);
+
     QSet<QString> namespaces;
     for (const JobRow &job : jobs)
         namespaces.insert(job.record->namespaceName);
@@ -44,6 +55,7 @@ Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Tim
     analysis.frameworks = summariseFrameworks(snapshot, jobs, settings.namespaces);
     analysis.integrations = summariseIntegrations(snapshot, jobs, settings.namespaces);
     analysis.jobs = {analysis.frameworks.coverage, std::move(jobs)};
+    analysis.findings = collectFindings(snapshot, analysis.jobs);
     analysis.nodes = nodeLoads(snapshot, settings.thresholds, now);
     analysis.nodeTotals = sumNodes(analysis.nodes);
     analysis.attention = needsAttention(analysis);

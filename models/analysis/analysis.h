@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/analysis/queuerows.h"
 #include "models/api/linkstatus.h"
 #include "models/cluster/records.h"
 #include "models/cluster/source.h"
@@ -38,6 +39,11 @@ struct JobRow {
     std::optional<bool> managed; ///< Whether it has a Kueue Workload.
     std::optional<qint64> gpusAsked;
     std::optional<qint64> gpusHeld;
+    std::shared_ptr<const WorkloadRecord> workload;
+    std::shared_ptr<const PodGroupRecord> podGroup;
+    std::shared_ptr<const PodRecord> slowestPod;
+    std::optional<Waiting> waiting;
+    std::vector<Finding> findings;
 };
 
 struct FrameworkRow {
@@ -56,6 +62,9 @@ struct IntegrationRow {
     std::optional<bool> installed;
     std::optional<qint64> managedJobs;
     std::optional<qint64> unmanagedJobs;
+    std::optional<qint64> bypassingJobs;
+    std::optional<bool> runByOperator;    ///< By the Training Operator's --enable-scheme.
+    std::optional<qint64> createdInRange; ///< Filled in from history, by the page that shows it.
 
     QString label() const { return framework ? framework->name : plainLine(name); }
     bool operator==(const IntegrationRow &) const = default;
@@ -98,7 +107,7 @@ struct NodeTotals {
 
 /// The rows behind a figure: a page, and how to narrow it.
 struct Drilldown {
-    enum class Page { Jobs, Nodes, Sources };
+    enum class Page { Jobs, Queues, Nodes, Sources };
 
     Page page = Page::Jobs;
     const Framework *framework = nullptr;
@@ -115,6 +124,8 @@ struct AttentionItem {
     QString title;
     QString detail;
     Drilldown drilldown;
+    QString tag;
+    QStringList findings; ///< The ids of those that it stands for.
 
     bool operator==(const AttentionItem &) const = default;
 };
@@ -142,6 +153,7 @@ struct LoadThresholds {
 struct AnalysisSettings {
     QStringList namespaces; ///< Narrows jobs, never nodes. Empty for all.
     LoadThresholds thresholds;
+    QMap<QString, Timestamp> snoozed;
 };
 
 /// Which cluster this is, for titles and captions.
@@ -152,6 +164,7 @@ struct ContextLabel {
 };
 
 struct Analysis {
+    std::shared_ptr<const Catalogue> catalogue; ///< Keeps the rows' frameworks alive.
     ContextLabel context;
     LinkStatus link;
     Timestamp at;
@@ -162,6 +175,10 @@ struct Analysis {
     Listing<FrameworkRow> frameworks;
     Listing<IntegrationRow> integrations;
     Listing<NodeRow> nodes; ///< By name.
+    Listing<QueueRow> queues;
+    std::vector<QueueMember> queueMembers;
+    std::vector<FlavorRow> flavors;
+    Listing<Finding> findings;
     Listing<OperatorCounter> counters;
     MetricIndex metrics; ///< What is scraped.
     QList<SeriesQuery> pins;

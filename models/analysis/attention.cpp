@@ -78,11 +78,41 @@ void addLongWaits(const Analysis &analysis, JobState state, std::vector<Attentio
          {.page = Page::Jobs, .state = state}});
 }
 
+/// A row for each kind of finding, with the most GPUs at stake first.
+void addFindings(const Analysis &analysis, std::vector<AttentionItem> &items)
+{
+    std::map<FindingKind, std::vector<const Finding *>> byKind;
+    for (const Finding &finding : analysis.findings.rows) {
+        if (analysis.settings.snoozed.value(finding.id()) <= analysis.at)
+            byKind[finding.kind].push_back(&finding);
+    }
+    std::multimap<qint64, AttentionItem, std::greater<>> ranked;
+    for (const auto &[kind, findings] : byKind) {
+        const Finding &worst = *findings.front();
+        AttentionItem item{Severity::Warning,
+                           describeFindings(kind, std::ssize(findings)),
+                           tr("%1: %2 %3").arg(worst.subject, worst.message, worst.nextStep),
+                           {.page = Page::Jobs, .text = u"is:"_s + keyOf(kind)}};
+        qint64 gpus = 0;
+        Timestamp since = analysis.at;
+        for (const Finding *finding : findings) {
+            gpus += finding->gpus;
+            since = std::min(since, finding->since.value_or(since));
+            item.findings.append(finding->id());
+        }
+        item.tag = tr("%1 · for %2").arg(countOf(gpus, "GPU", "GPUs"), formatAge(analysis.at - since));
+        ranked.emplace(gpus, item);
+    }
+    for (const auto &[gpus, item] : ranked)
+        items.push_back(item);
+}
+
 } // namespace
 
 std::vector<AttentionItem> needsAttention(const Analysis &analysis)
 {
     std::vector<AttentionItem> items;
+    addFindings(analysis, items);
     addSources(analysis, items);
     addNodes(analysis, items);
     addLongWaits(analysis, JobState::Pending, items);

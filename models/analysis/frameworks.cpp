@@ -7,6 +7,7 @@ struct Tally {
     StateCounts states;
     std::optional<qint64> gpusHeld = 0;
     std::optional<qint64> managed = 0;
+    qint64 bypassing = 0;
 };
 
 void addKnown(std::optional<qint64> &sum, std::optional<qint64> amount)
@@ -22,38 +23,27 @@ std::vector<Tally> tallyByFramework(const Snapshot &snapshot, const std::vector<
         ++tally.states[job.state];
         addKnown(tally.gpusHeld, job.gpusHeld);
         addKnown(tally.managed, job.managed);
+        tally.bypassing += std::ranges::count(job.findings, FindingKind::BypassesQueue, &Finding::kind);
     }
     return tallies;
 }
 
-/// How much a list knows, from how much each of its sources does.
-class CoverageSum
+/// Whether the Training Operator runs this kind, if one is to be seen.
+std::optional<bool> isRunByOperator(const Snapshot &snapshot, const Framework &framework)
 {
-public:
-    void add(const Source &source, const QStringList &filter)
-    {
-        const Coverage coverage = source.coverageOf(filter);
-        m_anyAnswered |= coverage != Coverage::None && source.state != SourceState::Absent;
-        m_anyMissing |= coverage != Coverage::All;
-    }
+    const QSet<const PodRecord *> &operators = snapshot.pods.totals().trainingOperators;
+    if (framework.operatorWord.isEmpty() || operators.isEmpty())
+        return std::nullopt;
+    return std::ranges::any_of(operators, [&](const PodRecord *pod) {
+        return pod->enabledSchemes->isEmpty() ||
+               pod->enabledSchemes->contains(fromUtf8(framework.kind), Qt::CaseInsensitive);
+    });
+}
 
-    Coverage total() const
-    {
-        return !m_anyMissing ? Coverage::All : m_anyAnswered ? Coverage::Some : Coverage::None;
-    }
-
-private:
-    bool m_anyAnswered = false;
-    bool m_anyMissing = false;
-};
-
-std::optional<bool> isEnabled(const Snapshot &snapshot, const QString &integration)
+/// Without Kueue these kinds have no jobs, whatever their sources say.
+bool isUnused(const Snapshot &snapshot, const Framework &framework)
 {
-    if (snapshot.kueue)
-        return snapshot.kueue->frameworks.contains(integration);
-    if (snapshot.source(sources::kueueConfiguration).state == SourceState::Absent)
-        return false;
-    return std::nullopt;
+    return framework.onlyWhenManaged && snapshot.source(sources::workloads).state == SourceState::Absent;
 }
 
 } // namespace
@@ -66,9 +56,13 @@ Listing<FrameworkRow> summariseFrameworks(const Snapshot &snapshot, const std::v
     CoverageSum coverage;
     std::vector<FrameworkRow> rows;
     for (const Framework &framework : snapshot.catalogue->frameworks) {
-        if (!framework.isCounted())
+        if (isUnused(snapshot, framework))
             continue;
         const Source &source = snapshot.source(framework.resourceName());
+        // Every cluster has these kinds, so they earn a row only by a job, or by Kueue's taking them.
+        const bool isIdle = framework.onlyWhenManaged && tallies[framework.index].states.total() == 0;
+        if (isIdle && snapshot.isEnabled(framework.kueueName) != true)
+            continue;
         coverage.add(source, filter);
         if (snapshot.installed[framework.index] != true)
             continue;
@@ -98,20 +92,20 @@ Listing<IntegrationRow> summariseIntegrations(const Snapshot &snapshot, const st
         if (framework.kueueName.isEmpty())
             continue;
         IntegrationRow &row = rows.emplace_back(IntegrationRow{framework.kueueName, &framework,
-                                                               isEnabled(snapshot, framework.kueueName),
+                                                               snapshot.isEnabled(framework.kueueName),
                                                                snapshot.installed[framework.index]});
-        if (row.installed == false) {
-            row.managedJobs = row.unmanagedJobs = 0;
+        row.runByOperator = isRunByOperator(snapshot, framework);
+        if (row.installed == false || isUnused(snapshot, framework)) {
+            row.managedJobs = row.unmanagedJobs = row.bypassingJobs = 0;
             continue;
         }
-        if (!framework.isCounted())
-            continue;
         const Source &source = snapshot.source(framework.resourceName());
         coverage.add(source, filter);
         const Tally &tally = tallies[framework.index];
         if (tally.managed && source.coverageOf(filter) != Coverage::None &&
             workloads.coverageOf(filter) != Coverage::None) {
             row.managedJobs = tally.managed;
+            row.bypassingJobs = tally.bypassing;
             row.unmanagedJobs = tally.states.total() - *tally.managed;
         }
     }

@@ -19,8 +19,9 @@ Discovery::Group decodeAggregated(const QString &name, const JsonValue &item)
         if (served["freshness"].text() == "Stale")
             group.problem = Error{ErrorKind::Unavailable, tr("Discovery of %1/%2 fails.").arg(name, version)};
         for (const JsonValue &resource : served["resources"].items())
-            group.resources.push_back(
-                {name, resource["resource"].string(), version, resource["scope"].text() != "Cluster"});
+            group.resources.push_back({name, resource["resource"].string(), version,
+                                       resource["scope"].text() != "Cluster",
+                                       resource["responseKind"]["kind"].string()});
     }
     return group;
 }
@@ -46,6 +47,12 @@ Result<Resource> Discovery::find(const QString &group, const QString &plural,
 DiscoveryReader::DiscoveryReader(ApiClient &client, QSet<QString> groups)
     : m_client(client), m_groups(std::move(groups))
 {
+}
+
+void DiscoveryReader::addGroup(const QString &group)
+{
+    m_groups.insert(group);
+    m_etag.clear();
 }
 
 void DiscoveryReader::read(Done done)
@@ -109,8 +116,9 @@ void DiscoveryReader::readVersion(const QString &group, const QString &version)
                       tr("Discovery of %1/%2 fails. %3").arg(group, version, list.error().message)};
         }
         for (const JsonValue &resource : list.value_or(JsonValue())["resources"].items())
-            found.resources.push_back(
-                {group, resource["name"].string(), version, resource["namespaced"].boolean().value_or(true)});
+            found.resources.push_back({group, resource["name"].string(), version,
+                                       resource["namespaced"].boolean().value_or(true),
+                                       resource["kind"].string()});
         if (--m_unanswered == 0)
             finish();
     };

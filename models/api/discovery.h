@@ -38,6 +38,7 @@ public:
     DiscoveryReader(ApiClient &client, QSet<QString> groups);
 
     void read(Done done);
+    void addGroup(const QString &group);
     void cancel() { m_calls.clear(); }
 
 private:

@@ -10,6 +10,7 @@ struct Resource {
     QString plural;
     QString version;
     bool namespaced = true;
+    QString kind; ///< Where discovery has told it.
 
     /// As kubectl names it: "nodes", "jobs.batch".
     QString name() const { return group.isEmpty() ? plural : plural + u'.' + group; }

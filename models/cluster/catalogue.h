@@ -4,6 +4,7 @@
 #include "models/cluster/fieldpath.h"
 #include "models/cluster/jobstate.h"
 
+#include <deque>
 #include <variant>
 
 namespace batchscope {
@@ -27,6 +28,7 @@ struct CountFactor {
     qint64 whenAbsent = 1;
     qint64 atLeast = 0;
     FieldPath atMost;
+    qint64 plus = 0;
 };
 
 /// At each value of `each`: the pod template there, times the product of the factors.
@@ -34,6 +36,10 @@ struct PodSetRule {
     FieldPath each;
     FieldPath podTemplate;
     std::vector<CountFactor> count;
+    FieldPath otherTemplate; ///< Where that one is absent.
+    // For kinds that have no templates.
+    FieldPath resources; ///< A container's requests and limits.
+    FieldPath gpus;      ///< A number.
 };
 
 /// All that Batchscope knows about one kind of job.
@@ -49,6 +55,12 @@ struct Framework {
     std::string podLabel;
     FieldPath podLabelValue; ///< Where the label's value is, if it is not the job's name.
     FieldPath queue;
+    FieldPath runtime;
+    FieldPath runtimeMap; ///< Its runtime is the first of `runtimeKeys` that is a key here.
+    QStringList runtimeKeys;
+    FieldPath wraps; ///< Whole objects of other kinds, whose pods are its own.
+    /// An object is a job only with a queue label or a Workload, and none is read without Kueue.
+    bool onlyWhenManaged = false;
     FieldPath started;
     FieldPath finished;
     FieldPath restarts;
@@ -57,17 +69,24 @@ struct Framework {
     std::vector<StateRule> states; ///< The first that holds wins; with none, the job is pending.
     std::vector<PodSetRule> pods;  ///< Empty where the templates are not in the object.
 
-    bool isCounted() const { return !states.empty(); }
+    /// Its jobs are Pods and pod groups, which no decoder of the catalogue reads.
+    bool isMadeOfPods() const { return group.isEmpty() && plural == u"pods"; }
     QString resourceName() const { return Resource{group, plural}.name(); }
 };
 
 struct Catalogue {
-    std::vector<Framework> frameworks;
+    std::deque<Framework> frameworks; ///< Records point into it, so it only grows.
 
     static Result<Catalogue> parse(const QByteArray &yaml);
     /// The one in resources/. It lasts as long as the program, so records may point into it.
     static const Catalogue &builtIn();
 
+    /// Adds the kinds in the operator's own file, if there is one. On a mistake, it adds none.
+    Result<void> addFromFile(const QString &path);
+    /// One of Kueue's external frameworks, whose states are guessed from the usual conditions.
+    const Framework &addExternal(const Resource &resource, const QString &kueueName);
+
+    const Framework *podFramework() const;
     const Framework *findKind(std::string_view apiVersion, std::string_view kind) const;
 };
 

@@ -19,21 +19,6 @@ QByteArray bytesOf(const JsonValue &value)
     return {text.data(), qsizetype(text.size())};
 }
 
-Admission admissionOf(const JsonValue &workload)
-{
-    // A finished Workload goes on saying Admitted, so the order matters.
-    if (trueCondition(workload, "Finished").exists())
-        return Admission::Finished;
-    if (workload["spec"]["active"].boolean() == false)
-        return Admission::Deactivated;
-    return trueCondition(workload, "Admitted").exists() ? Admission::Admitted : Admission::Waiting;
-}
-
-std::optional<Timestamp> trueSince(const JsonValue &object, std::string_view condition)
-{
-    return trueCondition(object, condition)["lastTransitionTime"].time();
-}
-
 void readTimeline(JobRecord &job, const JsonValue &object, const StateRule *rule)
 {
     const Framework &framework = *job.framework;
@@ -49,6 +34,73 @@ void readTimeline(JobRecord &job, const JsonValue &object, const StateRule *rule
     const bool lastWasNotRetried =
         framework.restartsCountLastFailure && job.ownState == JobState::Failed && count > 0;
     job.restarts = lastWasNotRetried ? count - 1 : count;
+}
+
+QString runtimeOf(const JsonValue &object, const Framework &framework)
+{
+    for (const JsonValue &member : framework.runtimeMap.first(object).members()) {
+        if (framework.runtimeKeys.contains(fromUtf8(member.key())))
+            return fromUtf8(member.key());
+    }
+    return framework.runtime.first(object).string();
+}
+
+/// Nothing for a pod that is held at a gate, which is its queue's doing.
+std::shared_ptr<const PodWait> waitOf(const JsonValue &pod)
+{
+    if (!pod["spec"]["schedulingGates"].items().empty())
+        return nullptr;
+    PodWait wait;
+    if (pod["spec"]["nodeName"].text().empty()) {
+        const JsonValue scheduled = conditionOf(pod, "PodScheduled");
+        wait = {scheduled["reason"].string(), scheduled["message"].string(),
+                scheduled["lastTransitionTime"].time(), Placement::read(pod["spec"])};
+    }
+    for (const std::string_view statuses : {"initContainerStatuses", "containerStatuses"}) {
+        for (const JsonValue &container : pod["status"][statuses].items()) {
+            const JsonValue waiting = container["state"]["waiting"];
+            if (waiting.exists() && wait.message.isEmpty())
+                wait = {waiting["reason"].string(), waiting["message"].string()};
+        }
+    }
+    return std::make_shared<const PodWait>(std::move(wait));
+}
+
+std::shared_ptr<const PodQueueing> queueingOf(const JsonValue &pod)
+{
+    const JsonValue labels = pod["metadata"]["labels"];
+    if (!labels[queueLabel].exists() && !labels["kueue.x-k8s.io/managed"].exists())
+        return nullptr;
+    const JsonValue annotations = pod["metadata"]["annotations"];
+    constexpr auto groupKey = "kueue.x-k8s.io/pod-group-name"sv;
+    const auto isKueues = [](const JsonValue &gate) {
+        return gate["name"].text() == "kueue.x-k8s.io/admission";
+    };
+    return std::make_shared<const PodQueueing>(PodQueueing{
+        labels[queueLabel].string(), (labels[groupKey].exists() ? labels : annotations)[groupKey].string(),
+        std::max(annotations["kueue.x-k8s.io/pod-group-total-count"].string().toLongLong(), qint64(1)),
+        std::ranges::any_of(pod["spec"]["schedulingGates"].items(), isKueues)});
+}
+
+std::shared_ptr<const QStringList> enabledSchemesOf(const JsonValue &pod)
+{
+    if (pod["metadata"]["labels"]["control-plane"].text() != "kubeflow-training-operator")
+        return nullptr;
+    QStringList schemes;
+    for (const JsonValue &container : pod["spec"]["containers"].items())
+        schemes += flagValues(container, u"enable-scheme"_s);
+    return std::make_shared<const QStringList>(schemes);
+}
+
+/// A ReplicaSet is named after its Deployment, with the hash that its pods carry.
+QString deploymentOf(const JsonValue &metadata)
+{
+    const QString suffix = u'-' + metadata["labels"]["pod-template-hash"].string();
+    for (const JsonValue &owner : metadata["ownerReferences"].items()) {
+        if (owner["kind"].text() == "ReplicaSet" && owner["name"].string().endsWith(suffix))
+            return owner["name"].string().chopped(suffix.size());
+    }
+    return {};
 }
 
 } // namespace
@@ -104,6 +156,19 @@ Owner Decoder::ownerOf(const JsonValue &metadata) const
     return owner;
 }
 
+std::vector<PodSet> Decoder::podSetsOf(const JsonValue &object, const Framework &framework) const
+{
+    std::vector<PodSet> sets = podSetsByRules(object, framework.pods);
+    for (const JsonValue &wrapped : framework.wraps.all(object)) {
+        if (const Framework *kind =
+                m_catalogue.findKind(wrapped["apiVersion"].text(), wrapped["kind"].text()))
+            std::ranges::move(podSetsByRules(wrapped, kind->pods), std::back_inserter(sets));
+        else if (wrapped["kind"].text() == "Pod")
+            sets.push_back({1, effectiveRequests(wrapped["spec"])});
+    }
+    return sets;
+}
+
 JobRecord Decoder::job(const JsonValue &object, const Framework &framework)
 {
     JobRecord job;
@@ -122,9 +187,12 @@ JobRecord Decoder::job(const JsonValue &object, const Framework &framework)
     QString sizeProblem;
     const StateRule *rule = ruleFor(object.reportingTo(&stateProblem), framework);
     const JobState state = rule ? rule->state : JobState::Pending;
-    const std::optional<qint64> gpus = gpusByRules(object.reportingTo(&sizeProblem), framework.pods);
+    std::vector<PodSet> podSets = podSetsOf(object.reportingTo(&sizeProblem), framework);
     job.ownState = stateProblem.isEmpty() ? state : JobState::Unknown;
-    job.gpus = sizeProblem.isEmpty() ? gpus : std::nullopt;
+    job.gpus = sizeProblem.isEmpty() ? gpusOf(podSets) : std::nullopt;
+    if (job.gpus && job.ownState == JobState::Pending && !framework.queue.isEmpty())
+        job.podSets = std::move(podSets);
+    job.runtime = runtimeOf(checked, framework);
     if (job.problem.isEmpty())
         job.problem = stateProblem.isEmpty() ? sizeProblem : stateProblem;
     readTimeline(job, checked, rule);
@@ -140,9 +208,11 @@ PodRecord Decoder::pod(const JsonValue &object)
     const JsonValue status = checked["status"];
     pod.lineage = {pod.namespaceName, ownerOf(metadata)};
     for (const JsonValue &label : metadata["labels"].members()) {
-        if (std::ranges::find(m_podLabels, label.key()) != m_podLabels.end())
+        if (label.key() != "deployment" && std::ranges::find(m_podLabels, label.key()) != m_podLabels.end())
             pod.lineage.jobLabels.append(fromUtf8(label.key()) + u'=' + label.string());
     }
+    if (const QString deployment = deploymentOf(metadata); !deployment.isEmpty())
+        pod.lineage.jobLabels.append(u"deployment="_s + deployment);
     pod.node = shared(spec["nodeName"]);
     const std::string_view phase = status["phase"].text();
     pod.phase = phase == "Running"                          ? PodPhase::Running
@@ -158,6 +228,9 @@ PodRecord Decoder::pod(const JsonValue &object)
         pod.ended = std::max(pod.ended, container["state"]["terminated"]["finishedAt"].time());
     if (const auto target = pod.phase == PodPhase::Running ? targetIn(object, m_targetRules) : std::nullopt)
         pod.scrapeTarget = std::make_shared<const ScrapeTarget>(*target);
+    pod.queueing = queueingOf(object);
+    pod.waiting = pod.phase == PodPhase::Pending ? waitOf(object) : nullptr;
+    pod.enabledSchemes = pod.phase == PodPhase::Running ? enabledSchemesOf(object) : nullptr;
     return pod;
 }
 
@@ -180,47 +253,17 @@ NodeRecord Decoder::node(const JsonValue &object)
     }
     node.cordoned = checked["spec"]["unschedulable"].boolean() == true;
     for (const JsonValue &taint : checked["spec"]["taints"].items())
-        node.taints.append(taint["key"].string() + u':' + taint["effect"].string());
+        node.taints.push_back({taint["key"].string(), taint["value"].string(), taint["effect"].string()});
+    for (const JsonValue &label : checked["metadata"]["labels"].members())
+        node.labels.insert(fromUtf8(label.key()), shared(label));
     return node;
 }
 
-WorkloadRecord Decoder::workload(const JsonValue &object)
+OwnedRecord Decoder::owned(const JsonValue &object)
 {
-    static const std::vector<PodSetRule> podSets{
-        {FieldPath(u"spec.podSets[]"_s), FieldPath(u"template"_s), {{FieldPath(u"count"_s)}}}};
-
-    WorkloadRecord workload;
-    const JsonValue checked = identify(object, workload);
-    for (const JsonValue &reference : checked["metadata"]["ownerReferences"].items())
-        workload.owners.append(bytesOf(reference["uid"]));
-    workload.queue = shared(checked["spec"]["queueName"]);
-    const Admission admission = admissionOf(checked);
-    workload.admission = workload.problem.isEmpty() ? admission : Admission::Unknown;
-    const std::optional<qint64> gpus = gpusByRules(checked, podSets);
-    workload.gpus = workload.problem.isEmpty() ? gpus : std::nullopt;
-    workload.admittedAt = trueSince(checked, "Admitted");
-    workload.evictedAt = trueSince(checked, "Evicted");
-    workload.evictionReason = shared(trueCondition(checked, "Evicted")["reason"]);
-    workload.queuedAt = std::max(workload.created, trueSince(checked, "Requeued"));
-    return workload;
-}
-
-ServiceRecord Decoder::service(const JsonValue &object)
-{
-    ServiceRecord service;
+    OwnedRecord service;
     service.owner = ownerOf(identify(object, service)["metadata"]);
     return service;
-}
-
-PodGroupRecord Decoder::podGroup(const JsonValue &object)
-{
-    PodGroupRecord group;
-    const JsonValue checked = identify(object, group);
-    group.owner = ownerOf(checked["metadata"]);
-    const std::string_view phase = checked["status"]["phase"].text();
-    group.waitsInQueue = group.problem.isEmpty() && (phase.empty() || phase == "Pending");
-    group.queue = shared(checked["spec"]["queue"]);
-    return group;
 }
 
 } // namespace batchscope

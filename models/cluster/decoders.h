@@ -21,12 +21,17 @@ public:
     PodRecord pod(const JsonValue &object);
     NodeRecord node(const JsonValue &object);
     WorkloadRecord workload(const JsonValue &object);
-    ServiceRecord service(const JsonValue &object);
+    OwnedRecord owned(const JsonValue &object);
     PodGroupRecord podGroup(const JsonValue &object);
+    /// A LocalQueue, ClusterQueue or Cohort.
+    QueueRecord kueueQueue(const JsonValue &object);
+    QueueRecord volcanoQueue(const JsonValue &object);
+    FlavorRecord flavor(const JsonValue &object);
 
 private:
     /// Fills in the identity, and returns the object with its problems going there.
     JsonValue identify(const JsonValue &object, Identity &identity);
+    std::vector<PodSet> podSetsOf(const JsonValue &object, const Framework &framework) const;
     Owner ownerOf(const JsonValue &metadata) const;
     /// For text that many records repeat, such as a namespace.
     QString shared(const JsonValue &value);

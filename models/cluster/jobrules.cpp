@@ -5,6 +5,9 @@
 namespace batchscope {
 namespace {
 
+/// Beyond any real request, and small enough that a cluster's sum cannot overflow.
+constexpr qint64 absurd = 1'000'000'000'000;
+
 bool passes(const FieldTest &test, const JsonValue &object)
 {
     const JsonValue value = test.path.first(object);
@@ -24,11 +27,26 @@ bool holds(const StateRule &rule, const JsonValue &object)
 
 qint64 valueOf(const CountFactor &factor, const JsonValue &podSet)
 {
-    const qint64 count = factor.path.first(podSet).integer().value_or(factor.whenAbsent);
+    const qint64 count =
+        std::clamp(factor.path.first(podSet).integer().value_or(factor.whenAbsent), -absurd, absurd) +
+        factor.plus;
     return std::max(std::min(count, factor.atMost.first(podSet).integer().value_or(count)), factor.atLeast);
 }
 
 } // namespace
+
+JsonValue conditionOf(const JsonValue &object, std::string_view type)
+{
+    const std::vector<JsonValue> conditions = object["status"]["conditions"].items();
+    const auto found =
+        std::ranges::find(conditions, type, [](const JsonValue &one) { return one["type"].text(); });
+    return found == conditions.end() ? JsonValue() : *found;
+}
+
+std::optional<Timestamp> trueSince(const JsonValue &object, std::string_view type)
+{
+    return trueCondition(object, type)["lastTransitionTime"].time();
+}
 
 JsonValue trueCondition(const JsonValue &object, std::string_view type)
 {
@@ -46,20 +64,36 @@ const StateRule *ruleFor(const JsonValue &object, const Framework &framework)
     return rule == framework.states.end() ? nullptr : &*rule;
 }
 
-std::optional<qint64> gpusByRules(const JsonValue &object, const std::vector<PodSetRule> &podSets)
+std::vector<PodSet> podSetsByRules(const JsonValue &object, const std::vector<PodSetRule> &rules)
 {
-    // Beyond any real request, and small enough that a cluster's sum cannot overflow.
-    constexpr double absurd = 1e12;
-    std::optional<double> total;
-    for (const PodSetRule &rule : podSets) {
-        for (const JsonValue &podSet : rule.each.all(object)) {
-            auto gpus = double(effectiveRequests(rule.podTemplate.first(podSet)["spec"]).gpus.units());
+    std::vector<PodSet> sets;
+    for (const PodSetRule &rule : rules) {
+        for (const JsonValue &entry : rule.each.all(object)) {
+            const JsonValue podTemplate = rule.podTemplate.first(entry);
+            const JsonValue spec =
+                (podTemplate.exists() ? podTemplate : rule.otherTemplate.first(entry))["spec"];
+            const JsonValue resources = rule.resources.first(entry);
+            if (!rule.resources.isEmpty() && !resources.exists())
+                continue;
+            double count = 1;
             for (const CountFactor &factor : rule.count)
-                gpus *= double(valueOf(factor, podSet));
-            total = total.value_or(0) + gpus;
+                count = std::min(count * double(valueOf(factor, entry)), double(absurd));
+            PodSet &set = sets.emplace_back(
+                PodSet{qint64(count), resources.exists() ? requestsIn(resources) : effectiveRequests(spec),
+                       Placement::read(spec)});
+            set.requests.gpus += rule.gpus.first(entry).quantity().value_or(Quantity());
         }
     }
-    return total && *total >= 0 && *total < absurd ? std::optional(qint64(*total)) : std::nullopt;
+    return sets;
+}
+
+std::optional<qint64> gpusOf(const std::vector<PodSet> &podSets)
+{
+    double total = 0;
+    for (const PodSet &set : podSets)
+        total += double(set.count) * double(set.requests.gpus.units());
+    return !podSets.empty() && total >= 0 && total < double(absurd) ? std::optional(qint64(total))
+                                                                    : std::nullopt;
 }
 
 } // namespace batchscope

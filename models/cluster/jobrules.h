@@ -1,17 +1,21 @@
 #pragma once
 
-#include "models/cluster/catalogue.h"
+#include "models/cluster/records.h"
 
 /// Applies the catalogue's rules to one object.
 namespace batchscope {
 
+JsonValue conditionOf(const JsonValue &object, std::string_view type);
+std::optional<Timestamp> trueSince(const JsonValue &object, std::string_view type);
 /// Does not exist unless its status is True.
 JsonValue trueCondition(const JsonValue &object, std::string_view type);
 
 /// The first that holds.
 const StateRule *ruleFor(const JsonValue &object, const Framework &framework);
 
-/// Nothing where the object holds none of the pod sets.
-std::optional<qint64> gpusByRules(const JsonValue &object, const std::vector<PodSetRule> &podSets);
+std::vector<PodSet> podSetsByRules(const JsonValue &object, const std::vector<PodSetRule> &rules);
+
+/// Nothing for no pod set at all.
+std::optional<qint64> gpusOf(const std::vector<PodSet> &podSets);
 
 } // namespace batchscope

@@ -48,7 +48,8 @@ Result<KueueConfigLocation> locateKueueConfig(const JsonValue &deployment)
         !manager.exists() && !containers.empty())
         manager = containers.front();
 
-    const QString file = flagOf(manager, u"config"_s).value_or(QString());
+    const QStringList files = flagValues(manager, u"config"_s);
+    const QString file = files.value(files.size() - 1);
     if (file.isEmpty())
         return location;
     // The image's working directory is the root.
@@ -69,16 +70,19 @@ Result<KueueConfigLocation> locateKueueConfig(const JsonValue &deployment)
     return location;
 }
 
-Result<QStringList> parseKueueFrameworks(const QByteArray &yaml)
+Result<KueueConfig> parseKueueConfig(const QByteArray &yaml)
 {
-    return parseYaml(yaml).and_then([](const YamlNode::Pointer &document) -> Result<QStringList> {
+    return parseYaml(yaml).and_then([](const YamlNode::Pointer &document) -> Result<KueueConfig> {
         std::optional<Error> problem;
-        const YamlValue listed = YamlValue(document, &problem)[u"integrations"][u"frameworks"];
-        QStringList frameworks = listed.exists() ? listed.strings() : QStringList{u"batch/job"_s};
+        const YamlValue integrations = YamlValue(document, &problem)[u"integrations"];
+        const YamlValue listed = integrations[u"frameworks"];
+        KueueConfig config{listed.exists() ? listed.strings() : QStringList{u"batch/job"_s},
+                           integrations[u"externalFrameworks"].strings()};
         if (problem)
             return fail(*problem);
-        frameworks.removeDuplicates();
-        return frameworks;
+        config.frameworks += config.externalFrameworks;
+        config.frameworks.removeDuplicates();
+        return config;
     });
 }
 

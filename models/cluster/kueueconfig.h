@@ -6,7 +6,8 @@ namespace batchscope {
 
 struct KueueConfig {
     QStringList frameworks;
-    QString origin; ///< Where it was read, as a phrase.
+    QStringList externalFrameworks; ///< As "Kind.version.group".
+    QString origin;                 ///< Where it was read, as a phrase.
 };
 
 /// Where a Kueue Deployment reads its configuration.
@@ -21,6 +22,6 @@ struct KueueConfigLocation {
 Result<KueueConfigLocation> locateKueueConfig(const JsonValue &deployment);
 
 /// The integrations that the document turns on. An empty document gives Kueue's default.
-Result<QStringList> parseKueueFrameworks(const QByteArray &yaml);
+Result<KueueConfig> parseKueueConfig(const QByteArray &yaml);
 
 } // namespace batchscope

@@ -26,6 +26,14 @@ void countInto(QHash<Key, PodSum> &sums, const Key &key, const PodRecord &pod, i
 
 void PodTotals::count(const PodRecord &pod, int sign)
 {
+    for (const auto &[belongs, pods] : {std::pair(bool(pod.waiting), &waiting),
+                                        {bool(pod.queueing), &queued},
+                                        {bool(pod.enabledSchemes), &trainingOperators}}) {
+        if (belongs && sign > 0)
+            pods->insert(&pod);
+        else if (belongs)
+            pods->remove(&pod);
+    }
     if (pod.phase == PodPhase::Ended)
         return;
     if (pod.scrapeTarget && sign > 0)
@@ -34,7 +42,7 @@ void PodTotals::count(const PodRecord &pod, int sign)
         scrapeTargets.remove(pod.uid);
     if (!pod.node.isEmpty())
         countInto(byNode, pod.node, pod, sign);
-    if (pod.lineage.owner.framework || !pod.lineage.jobLabels.isEmpty())
+    if (!pod.lineage.owner.uid.isEmpty() || !pod.lineage.jobLabels.isEmpty())
         countInto(byLineage, pod.lineage, pod, sign);
 }
 

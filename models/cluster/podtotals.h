@@ -3,6 +3,7 @@
 #include "models/cluster/records.h"
 
 #include <QHash>
+#include <QSet>
 
 namespace batchscope {
 
@@ -18,6 +19,10 @@ struct PodTotals {
     QHash<QString, PodSum> byNode;
     QHash<PodLineage, PodSum> byLineage;
     QHash<Uid, std::shared_ptr<const ScrapeTarget>> scrapeTargets;
+    // The pods that have these parts. Their table owns them.
+    QSet<const PodRecord *> waiting;
+    QSet<const PodRecord *> queued;
+    QSet<const PodRecord *> trainingOperators;
 
     /// `sign` is +1 as a record arrives and -1 as it leaves.
     void count(const PodRecord &pod, int sign);

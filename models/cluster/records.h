@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/catalogue.h"
+#include "models/cluster/placement.h"
 #include "models/metrics/targets.h"
 
 #include <QByteArray>
@@ -32,6 +33,13 @@ struct Resources {
     Quantity gpus;
 };
 
+/// Equal pods.
+struct PodSet {
+    qint64 count = 0;
+    Resources requests;
+    Placement placement;
+};
+
 struct JobRecord : Identity {
     const Framework *framework = nullptr;
     Owner owner;
@@ -40,6 +48,8 @@ struct JobRecord : Identity {
     qint64 restarts = 0;
     JobState ownState = JobState::Unknown; ///< By the catalogue's rules alone.
     std::optional<qint64> gpus;            ///< Asked for, where the object says.
+    std::vector<PodSet> podSets; ///< Only while it is pending, and only of kinds with a queue of their own.
+    QString runtime;
     QString kueueQueue;
     QString ownQueue;
     QString podLabelValue;
@@ -60,6 +70,22 @@ struct PodLineage {
 
 enum class PodPhase { Pending, Running, Ended };
 
+/// Why a pod has not started.
+struct PodWait {
+    QString reason;
+    QString message;
+    std::optional<Timestamp> since;
+    Placement placement; ///< Only while it has no node.
+};
+
+/// Of a pod that has a Kueue queue label.
+struct PodQueueing {
+    QString queue;
+    QString group;
+    qint64 groupSize = 1;
+    bool isGated = false;
+};
+
 struct PodRecord : Identity {
     PodLineage lineage;
     QString node;
@@ -67,7 +93,11 @@ struct PodRecord : Identity {
     bool failed = false;
     std::optional<Timestamp> started;
     std::optional<Timestamp> ended; ///< Of one that failed.
+    // Null for most pods.
     std::shared_ptr<const ScrapeTarget> scrapeTarget;
+    std::shared_ptr<const PodWait> waiting;
+    std::shared_ptr<const PodQueueing> queueing;
+    std::shared_ptr<const QStringList> enabledSchemes; ///< Of a Training Operator. Empty for all.
     Resources requests; ///< As the scheduler counts them. Not to be trusted if there is a `problem`.
 };
 
@@ -78,7 +108,8 @@ struct NodeRecord : Identity {
     std::optional<Quantity> gpus;
     std::optional<bool> ready;
     bool cordoned = false;
-    QStringList taints;
+    QMap<QString, QString> labels;
+    std::vector<Taint> taints;
 };
 
 struct NodeSample {
@@ -97,18 +128,55 @@ struct WorkloadRecord : Identity {
     std::optional<Timestamp> admittedAt;
     std::optional<Timestamp> evictedAt;
     QString evictionReason;
+    QString clusterQueue; ///< Once it has held quota.
+    qint64 priority = 0;
+    bool holdsQuota = false;
+    bool isInadmissible = false;
+    std::optional<Timestamp> reservedAt;
+    QString message; ///< Kueue's reason for the wait.
+    QMap<QString, Quantity> requests;
+    QMap<QString, Quantity> gpusByFlavor;
+    std::vector<PodSet> podSets; ///< Only while it waits.
     QString queue;
     std::optional<qint64> gpus;
 };
 
-struct ServiceRecord : Identity {
+/// A Service or a ProvisioningRequest, of which only the owner matters.
+struct OwnedRecord : Identity {
     Owner owner;
 };
 
 struct PodGroupRecord : Identity {
     Owner owner;
     bool waitsInQueue = false;
+    bool hasEnded = false;
+    QString message; ///< Why it is unschedulable.
+    QMap<QString, Quantity> requests;
     QString queue;
+};
+
+struct Quota {
+    QString flavor; ///< Empty in Volcano.
+    QString resource;
+    std::optional<Quantity> nominal;
+    std::optional<Quantity> borrowingLimit; ///< Nothing is no limit, here and in the next.
+    std::optional<Quantity> lendingLimit;
+    std::optional<Quantity> used;
+    std::optional<Quantity> borrowed;
+    std::optional<Quantity> ceiling; ///< Volcano's capability.
+};
+
+/// A LocalQueue, ClusterQueue, Cohort or Volcano Queue.
+struct QueueRecord : Identity {
+    QString parent;
+    QString inactivity; ///< Why it admits nothing, if it does not.
+    std::vector<Quota> quotas;
+    std::optional<qint64> pending;
+    std::optional<qint64> admitted;
+};
+
+struct FlavorRecord : Identity {
+    Placement placement;
 };
 
 } // namespace batchscope

@@ -41,15 +41,7 @@ Resources readList(const JsonValue &resourceList)
 
 Resources specRequests(const JsonValue &container)
 {
-    const JsonValue resources = container["resources"];
-    const JsonValue requests = resources["requests"];
-    Resources sum = readList(requests);
-    // The API server copies a limit into a missing request on pods, but not in templates.
-    for (const JsonValue &limit : resources["limits"].members()) {
-        if (!requests[limit.key()].exists())
-            addTo(sum, limit);
-    }
-    return sum;
+    return requestsIn(container["resources"]);
 }
 
 bool resizeIsInfeasible(const JsonValue &status)
@@ -112,6 +104,25 @@ Resources effectiveRequests(const JsonValue &spec, const JsonValue &status)
     total.cpu = podLevel["cpu"].quantity().value_or(total.cpu);
     total.memory = podLevel["memory"].quantity().value_or(total.memory);
     return total + readList(spec["overhead"]);
+}
+
+Resources requestsIn(const JsonValue &resources)
+{
+    const JsonValue requests = resources["requests"];
+    Resources sum = readList(requests);
+    // The API server copies a limit into a missing request on pods, but not in templates.
+    for (const JsonValue &limit : resources["limits"].members()) {
+        if (!requests[limit.key()].exists())
+            addTo(sum, limit);
+    }
+    return sum;
+}
+
+std::optional<double> inBaseUnit(const QString &resource, const std::optional<Quantity> &amount)
+{
+    if (!amount)
+        return std::nullopt;
+    return resource == u"cpu" ? double(amount->millis()) / 1000 : double(amount->units());
 }
 
 } // namespace batchscope

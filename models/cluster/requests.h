@@ -7,6 +7,12 @@ namespace batchscope {
 /// Whether a resource is a count of whole accelerators.
 bool isGpuResource(std::string_view name);
 
+/// In cores, bytes or devices.
+std::optional<double> inBaseUnit(const QString &resource, const std::optional<Quantity> &amount);
+
+/// Of a container's `resources`, where a limit stands in for a missing request.
+Resources requestsIn(const JsonValue &resources);
+
 /// The accelerators in a map of resources, of whatever vendor. Nothing if one cannot be read.
 std::optional<Quantity> gpusIn(const JsonValue &resourceList);
 

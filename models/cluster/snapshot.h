@@ -18,18 +18,33 @@ struct Snapshot {
     }
 
     const Catalogue *catalogue;
-    std::vector<JobTable> jobs;                 ///< By framework index.
+    std::deque<JobTable> jobs;                  ///< By framework index.
     std::vector<std::optional<bool>> installed; ///< By framework index.
     PodTable pods;
     RecordTable<NodeRecord> nodes;
     RecordTable<WorkloadRecord> workloads;
     RecordTable<PodGroupRecord> podGroups;
-    RecordTable<ServiceRecord> services;
+    RecordTable<OwnedRecord> services;
+    RecordTable<OwnedRecord> provisioningRequests;
+    RecordTable<QueueRecord> localQueues;
+    RecordTable<QueueRecord> clusterQueues;
+    RecordTable<QueueRecord> cohorts;
+    RecordTable<QueueRecord> volcanoQueues;
+    RecordTable<FlavorRecord> flavors;
+    QSet<QString> scalingUpFor; ///< Pods, as "namespace/name".
     QHash<QString, NodeSample> nodeSamples;
     std::optional<KueueConfig> kueue;
     std::vector<Source> sources;
 
     const Source &source(QAnyStringView name) const { return findSource(sources, name); }
+
+    std::optional<bool> isEnabled(const QString &integration) const
+    {
+        if (kueue)
+            return kueue->frameworks.contains(integration);
+        return source(sources::kueueConfiguration).state == SourceState::Absent ? std::optional(false)
+                                                                                : std::nullopt;
+    }
 };
 
 } // namespace batchscope

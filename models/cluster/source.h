@@ -42,6 +42,27 @@ struct Source {
     bool operator==(const Source &) const = default;
 };
 
+/// How much a list knows, from how much each of its sources does.
+class CoverageSum
+{
+public:
+    void add(const Source &source, const QStringList &filter)
+    {
+        const Coverage coverage = source.coverageOf(filter);
+        m_anyAnswered |= coverage != Coverage::None && source.state != SourceState::Absent;
+        m_anyMissing |= coverage != Coverage::All;
+    }
+
+    Coverage total() const
+    {
+        return !m_anyMissing ? Coverage::All : m_anyAnswered ? Coverage::Some : Coverage::None;
+    }
+
+private:
+    bool m_anyAnswered = false;
+    bool m_anyMissing = false;
+};
+
 namespace sources {
 constexpr auto discovery = "discovery"_L1;
 constexpr auto nodes = "nodes"_L1;
@@ -50,6 +71,10 @@ constexpr auto nodeMetrics = "nodes.metrics.k8s.io"_L1;
 constexpr auto workloads = "workloads.kueue.x-k8s.io"_L1;
 constexpr auto podGroups = "podgroups.scheduling.volcano.sh"_L1;
 constexpr auto kueueConfiguration = "kueue-configuration"_L1;
+constexpr auto localQueues = "localqueues.kueue.x-k8s.io"_L1;
+constexpr auto clusterQueues = "clusterqueues.kueue.x-k8s.io"_L1;
+constexpr auto cohorts = "cohorts.kueue.x-k8s.io"_L1;
+constexpr auto volcanoQueues = "queues.scheduling.volcano.sh"_L1;
 constexpr auto services = "services"_L1;
 constexpr auto scraping = "scraping"_L1;
 constexpr auto history = "history"_L1;

@@ -3,6 +3,7 @@
 #include "models/demo/manifests.h"
 #include "models/demo/operatorpage.h"
 #include "models/demo/past.h"
+#include "models/demo/queueobjects.h"
 
 #include <httplib.h>
 
@@ -46,6 +47,7 @@ private:
             demo::publishJob(m_api, job);
             m_operator.note(job);
         }
+        demo::publishQueues(m_api, m_profile, m_simulation->jobs());
         if (m_profile.hasMetrics && m_ticks++ % ticksPerSample == 0)
             demo::publishMetrics(m_api, m_simulation->nodes(), now);
     }

@@ -240,6 +240,8 @@ void publishCluster(ObjectApi &api, const Profile &profile, const std::vector<No
             api.install(podGroupResource());
     }
     api.install(serviceResource());
+    api.install({{}, u"events"_s, u"v1"_s});
+    api.install({u"apps"_s, u"statefulsets"_s, u"v1"_s});
     if (!profile.enabledIntegrations.isEmpty()) {
         publishKueue(api, profile.enabledIntegrations);
         const QJsonObject labels{{u"control-plane"_s, u"kubeflow-training-operator"_s}};

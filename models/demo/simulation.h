@@ -45,6 +45,7 @@ public:
     void advanceTo(Timestamp now);
 
     const std::vector<Node> &nodes() const { return m_nodes; }
+    const std::list<Job> &jobs() const { return m_jobs; }
     /// Jobs whose phase has changed since the last call.
     std::vector<Job> takeChanges();
 

@@ -10,6 +10,11 @@ std::optional<Duration> since(std::optional<Timestamp> start, Timestamp end)
     return start ? std::optional(std::max(end - *start, Duration(0))) : std::nullopt;
 }
 
+bool isJob(const JobRecord &record)
+{
+    return !record.framework->onlyWhenManaged || (!record.kueueQueue.isEmpty() && record.owner.uid.isEmpty());
+}
+
 template <typename Visit>
 void forEachTable(Snapshot &snapshot, Visit visit)
 {
@@ -67,7 +72,8 @@ QString EventTracker::resourceOwning(const Owner &owner) const
 {
     const JobRecord *top = topOf(owner.uid);
     const Framework *framework = top ? top->framework : owner.framework;
-    return framework ? framework->resourceName() : QString();
+    const bool belongsToJob = top ? isJob(*top) : framework && !framework->onlyWhenManaged;
+    return belongsToJob ? framework->resourceName() : QString();
 }
 
 ObjectEvent &EventTracker::add(const Identity &object, const QString &objects, const QString &event,
@@ -105,7 +111,9 @@ void EventTracker::addJobs(const std::vector<Change<JobRecord>> &changes)
         if (job->owner.framework &&
             m_snapshot.source(job->owner.framework->resourceName()).coverage != Coverage::None)
             continue;
-        if (!before)
+        if (!isJob(*job))
+            continue;
+        if (!before || !isJob(*before))
             addForJob(*job, u"created"_s, job->created);
         if (job->started && !(before && before->started))
             addForJob(*job, u"started"_s, job->started).waited = since(job->created, *job->started);

@@ -9,13 +9,20 @@ namespace batchscope {
 /// Unknown, a number or text. Unknown sorts last in either direction.
 using SortKey = std::variant<std::monostate, double, QString>;
 
+template <typename Number>
+SortKey numberKey(const std::optional<Number> &value)
+{
+    return value ? SortKey(double(*value)) : SortKey();
+}
+
 /// A coloured mark before a cell's text. The theme chooses the colour.
 using CellMark = std::variant<std::monostate, JobState, SourceState, NodeLoad>;
 
 struct Cell {
     QString text;
     CellMark mark;
-    QString exact; ///< For the tooltip, where the text is rounded.
+    QString exact;                 ///< For the tooltip, where the text is rounded.
+    std::optional<Timestamp> time; ///< Of a cell that shows an age.
 };
 
 struct Column {
@@ -26,6 +33,7 @@ struct Column {
     int widthInCharacters = 10;
     std::function<Cell(const Analysis &, size_t row)> cell;
     std::function<SortKey(const Analysis &, size_t row)> sortKey;
+    QString exportTitle; ///< Where a file needs more than the title, such as the unit.
 };
 
 struct RowFilter {

@@ -119,6 +119,11 @@ QByteArray TableModel::key(int row) const
     return arrangement->keys[position];
 }
 
+Sheet TableModel::sheet() const
+{
+    return Sheet::of(m_table, m_shown->analysis ? *m_shown->analysis : Analysis(), m_shown->rows);
+}
+
 int TableModel::rowCount(const QModelIndex &parent) const
 {
     return parent.isValid() ? 0 : int(m_shown->rows.size() + m_tail.size());

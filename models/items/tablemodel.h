@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/items/csv.h"
 #include "models/items/rowdiff.h"
 #include "models/items/table.h"
 
@@ -23,6 +24,8 @@ public:
 
     Cell cell(const QModelIndex &index) const;
     QByteArray key(int row) const;
+    /// The rows as they are filtered and sorted.
+    Sheet sheet() const;
 
     int rowCount(const QModelIndex &parent = {}) const override;
     int columnCount(const QModelIndex &parent = {}) const override;

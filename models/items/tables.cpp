@@ -1,92 +1,11 @@
 #include "models/items/tables.h"
 
-#include "models/support/format.h"
+#include "models/items/tablebuilder.h"
 
 namespace batchscope {
 namespace {
 
 using Kind = Column::Kind;
-
-template <typename Number>
-SortKey numberKey(const std::optional<Number> &value)
-{
-    return value ? SortKey(double(*value)) : SortKey();
-}
-
-bool hasAllWords(const RowFilter &filter, std::initializer_list<QStringView> fields)
-{
-    return std::ranges::all_of(filter.words, [&](const QString &word) {
-        return std::ranges::any_of(
-            fields, [&](QStringView field) { return field.contains(word, Qt::CaseInsensitive); });
-    });
-}
-
-/// Builds a Table from functions of one typed row.
-template <typename Row>
-class TableOf
-{
-public:
-    using Rows = const std::vector<Row> &(*)(const Analysis &);
-
-    template <typename Key, typename Matches>
-    TableOf(Rows rows, Key key, Matches matches) : m_rows(rows)
-    {
-        m_table.rowCount = [rows](const Analysis &analysis) { return rows(analysis).size(); };
-        m_table.key = ofRow(key);
-        m_table.matches = [rows, matches](const Analysis &analysis, size_t row, const RowFilter &filter) {
-            return matches(rows(analysis)[row], filter);
-        };
-    }
-
-    template <typename MakeCell, typename MakeKey>
-    TableOf &column(const QString &title, Kind kind, int width, MakeCell cell, MakeKey sortKey)
-    {
-        m_table.columns.push_back({title, kind, width, ofRow(cell), ofRow(sortKey)});
-        return *this;
-    }
-
-    template <typename Get>
-    TableOf &text(const QString &title, int width, Get get)
-    {
-        return column(
-            title, Kind::Text, width, [get](const Row &row) { return Cell{plainLine(get(row))}; },
-            [get](const Row &row) { return SortKey(QString(get(row))); });
-    }
-
-    template <typename Get>
-    TableOf &count(const QString &title, Get get)
-    {
-        return column(
-            title, Kind::Number, int(title.size()),
-            [get](const Row &row) { return Cell{formatCount(get(row))}; },
-            [get](const Row &row) { return numberKey(get(row)); });
-    }
-
-    Table done() { return m_table; }
-
-private:
-    /// A function may take the analysis after the row, for the time.
-    template <typename Function>
-    auto ofRow(Function function) const
-    {
-        return [rows = m_rows, function](const Analysis &analysis, size_t row) {
-            if constexpr (std::is_invocable_v<Function, const Row &>)
-                return function(rows(analysis)[row]);
-            else
-                return function(rows(analysis)[row], analysis);
-        };
-    }
-
-    Rows m_rows;
-    Table m_table;
-};
-
-constexpr auto everyRow = [](const auto & /*row*/, const RowFilter & /*filter*/) { return true; };
-
-Cell ageCell(std::optional<Timestamp> since, Timestamp now)
-{
-    return since ? Cell{formatAge(now - *since), {}, formatTime(*since)} : Cell{unknownMark()};
-}
 
 bool jobMatches(const JobRow &job, const RowFilter &filter)
 {
@@ -94,9 +13,24 @@ bool jobMatches(const JobRow &job, const RowFilter &filter)
     if ((filter.framework && filter.framework != record.framework) ||
         (filter.state && filter.state != job.state))
         return false;
-    return filter.words.isEmpty() ||
-           hasAllWords(filter, {QString(record.namespaceName + u'/' + record.name), record.framework->name,
-                                job.queue, keyOf(job.state)});
+    return std::ranges::all_of(filter.words, [&](const QString &word) {
+        const QString field = word.section(u':', 0, 0);
+        const QString value = word.section(u':', 1);
+        if (field == u"is")
+            return std::ranges::any_of(job.findings,
+                                       [&](const Finding &finding) { return keyOf(finding.kind) == value; });
+        if (word.contains(u':'))
+            return value == (field == u"namespace" ? record.namespaceName
+                             : field == u"queue"   ? job.queue
+                                                   : record.runtime);
+        return hasAllWords({{word}}, {QString(record.namespaceName + u'/' + record.name),
+                                      record.framework->name, job.queue, keyOf(job.state)});
+    });
+}
+
+Cell waitingCell(const JobRow &job)
+{
+    return job.waiting ? Cell{keyOf(job.waiting->stage), {}, plainLine(job.waiting->message)} : Cell();
 }
 
 bool nodeMatches(const NodeRow &node, const RowFilter &filter)
@@ -128,6 +62,7 @@ void addGauge(TableOf<NodeRow> &table, const QString &name, Gauge NodeRow::*gaug
                 return Cell{text(one.used), {}, exact(one.used, one)};
             },
             [=](const NodeRow &node) { return numberKey((node.*gauge).used); })
+        .exportedAs(tr("%1 used (%2)").arg(name, gauge == &NodeRow::cpu ? tr("cores") : tr("bytes")))
         .column(
             tr("%1 %").arg(name), Kind::Number, int(name.size()) + 2,
             [=](const NodeRow &node) {
@@ -141,7 +76,8 @@ void addGauge(TableOf<NodeRow> &table, const QString &name, Gauge NodeRow::*gaug
                 const Gauge &one = node.*gauge;
                 return Cell{formatPercent(one.requestedPercent()), {}, exact(one.requested, one)};
             },
-            [=](const NodeRow &node) { return numberKey((node.*gauge).requestedPercent()); });
+            [=](const NodeRow &node) { return numberKey((node.*gauge).requestedPercent()); })
+        .exportedAs(tr("%1 requested %").arg(name));
 }
 
 Cell gpuCell(const NodeRow &node)
@@ -178,26 +114,22 @@ const Table &jobsTable()
     static const Table table =
         TableOf<JobRow>([](const Analysis &analysis) -> const auto & { return analysis.jobs.rows; },
                         [](const JobRow &job) { return job.record->uid; }, jobMatches)
-            .text(tr("Name"), 26, [](const JobRow &job) { return job.record->name; })
+            .text(tr("Name"), 20, [](const JobRow &job) { return job.record->name; })
             .text(tr("Namespace"), 13, [](const JobRow &job) { return job.record->namespaceName; })
             .text(tr("Framework"), 12, [](const JobRow &job) { return job.record->framework->name; })
             .column(
                 tr("State"), Kind::Text, 12,
                 [](const JobRow &job) { return Cell{labelOf(job.state), job.state}; },
                 [](const JobRow &job) { return SortKey(double(job.state)); })
-            .text(tr("Queue"), 14, [](const JobRow &job) { return job.queue; })
+            .column(tr("Waits at"), Kind::Text, 14, waitingCell,
+                    [](const JobRow &job) {
+                        return job.waiting ? SortKey(double(job.waiting->stage)) : SortKey();
+                    })
+            .text(tr("Queue"), 12, [](const JobRow &job) { return job.queue; })
             .text(tr("Kueue"), 7, [](const JobRow &job) { return formatYesNo(job.managed); })
             .count(tr("GPUs asked"), [](const JobRow &job) { return job.gpusAsked; })
             .count(tr("GPUs held"), [](const JobRow &job) { return job.gpusHeld; })
-            .column(
-                tr("Age"), Kind::Number, 6,
-                [](const JobRow &job, const Analysis &analysis) {
-                    return ageCell(job.record->created, analysis.at);
-                },
-                [](const JobRow &job) {
-                    const std::optional<Timestamp> &created = job.record->created;
-                    return created ? SortKey(-double(created->time_since_epoch().count())) : SortKey();
-                })
+            .age(tr("Age"), tr("Created"), [](const JobRow &job) { return job.record->created; })
             .done();
     return table;
 }
@@ -212,7 +144,9 @@ const Table &nodesTable()
             .column(
                 tr("Status"), Kind::Text, 12,
                 [](const NodeRow &node) {
-                    const QStringList &taints = node.record->taints;
+                    QStringList taints;
+                    for (const Taint &taint : node.record->taints)
+                        taints.append(taint.key + u':' + taint.effect);
                     return Cell{node.condition(),
                                 {},
                                 taints.isEmpty() ? QString() : tr("Taints: %1").arg(taints.join(u", "))};
@@ -250,7 +184,7 @@ const Table &sourcesTable()
             .column(tr("Age"), Kind::Number, 6, sourceAgeCell,
                     [](const Source &source, const Analysis &analysis) {
                         const Duration age = analysis.at - source.readAt.value_or(analysis.at);
-                        return source.coverage == Coverage::None ? SortKey() : SortKey(double(age.count()));
+                        return source.coverage == Coverage::None ? SortKey() : SortKey(toSeconds(age));
                     })
             .text(tr("Gives"), 31, [](const Source &source) { return source.purpose; })
             .text(tr("Detail"), 24, [](const Source &source) { return source.detail; })
@@ -275,17 +209,43 @@ const Table &frameworksTable()
     return table;
 }
 
+namespace {
+
+TableOf<IntegrationRow> integrationColumns()
+{
+    TableOf<IntegrationRow> table(
+        [](const Analysis &analysis) -> const auto & { return analysis.integrations.rows; },
+        [](const IntegrationRow &row) { return row.name.toUtf8(); },
+        [](const IntegrationRow &row, const RowFilter &filter) {
+            return hasAllWords(filter, {row.name, row.label()});
+        });
+    return table.text(tr("Integration"), 30, [](const IntegrationRow &row) { return row.name; })
+        .text(tr("Enabled"), 8, [](const IntegrationRow &row) { return formatYesNo(row.enabled); })
+        .text(tr("Installed"), 8, [](const IntegrationRow &row) { return formatYesNo(row.installed); })
+        .count(tr("Managed"), [](const IntegrationRow &row) { return row.managedJobs; })
+        .count(tr("Unmanaged"), [](const IntegrationRow &row) { return row.unmanagedJobs; })
+        .count(tr("Bypassing"), [](const IntegrationRow &row) { return row.bypassingJobs; });
+}
+
+} // namespace
+
 const Table &integrationsTable()
 {
+    static const Table table = integrationColumns().done();
+    return table;
+}
+
+const Table &integrationsPageTable()
+{
     static const Table table =
-        TableOf<IntegrationRow>(
-            [](const Analysis &analysis) -> const auto & { return analysis.integrations.rows; },
-            [](const IntegrationRow &row) { return row.name.toUtf8(); }, everyRow)
-            .text(tr("Integration"), 30, [](const IntegrationRow &row) { return row.name; })
-            .text(tr("Enabled"), 8, [](const IntegrationRow &row) { return formatYesNo(row.enabled); })
-            .text(tr("Installed"), 8, [](const IntegrationRow &row) { return formatYesNo(row.installed); })
-            .count(tr("Managed"), [](const IntegrationRow &row) { return row.managedJobs; })
-            .count(tr("Unmanaged"), [](const IntegrationRow &row) { return row.unmanagedJobs; })
+        integrationColumns()
+            .count(tr("Created in range"), [](const IntegrationRow &row) { return row.createdInRange; })
+            .text(tr("Training Operator"), 17,
+                  [](const IntegrationRow &row) {
+                      return !row.runByOperator   ? QString()
+                             : *row.runByOperator ? tr("scheme on")
+                                                  : tr("scheme off");
+                  })
             .done();
     return table;
 }

@@ -43,28 +43,28 @@ int portOf(const JsonValue &containers, const TargetRule &rule)
             if (declared["name"].text() == "metrics" || declared["name"].text() == "monitoring-port")
                 port = int(declared["containerPort"].integer().value_or(port));
         }
-        if (const std::optional<QString> address = flagOf(container, rule.portFlag))
-            return address->section(u':', -1).toInt();
+        if (const QStringList addresses = flagValues(container, rule.portFlag); !addresses.isEmpty())
+            return addresses.last().section(u':', -1).toInt();
     }
     return port;
 }
 
 } // namespace
 
-std::optional<QString> flagOf(const JsonValue &container, const QString &name)
+QStringList flagValues(const JsonValue &container, const QString &name)
 {
     QStringList words;
     for (const std::string_view field : {"command", "args"}) {
         for (const JsonValue &word : container[field].items())
             words.append(word.string());
     }
-    std::optional<QString> value;
+    QStringList values;
     for (qsizetype i = 0; i < words.size(); ++i) {
         const QString flag = words[i].section(u'=', 0, 0);
         if (flag == u"--"_s + name || flag == u'-' + name)
-            value = words[i].contains(u'=') ? words[i].section(u'=', 1) : words.value(i + 1);
+            values.append(words[i].contains(u'=') ? words[i].section(u'=', 1) : words.value(i + 1));
     }
-    return value;
+    return values;
 }
 
 std::vector<TargetRule> builtInTargetRules()

@@ -47,8 +47,8 @@ std::vector<TargetRule> builtInTargetRules();
 /// A URL, or "SELECTOR [https:]PORT[/PATH]" as in "app=gateway,tier!=test 9090".
 Result<TargetRule> parseTargetRule(const QString &text);
 
-/// The value of a container's flag, however Go lets it be spelt.
-std::optional<QString> flagOf(const JsonValue &container, const QString &name);
+/// Each value of a container's flag, however Go lets it be spelt.
+QStringList flagValues(const JsonValue &container, const QString &name);
 
 /// The page of a running pod, if a rule selects it.
 std::optional<ScrapeTarget> targetIn(const JsonValue &pod, const std::vector<TargetRule> &rules);

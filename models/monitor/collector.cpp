@@ -2,13 +2,14 @@
 
 #include "models/cluster/recordsink.h"
 #include "models/metrics/promql.h"
-#include "models/monitor/discoverypoller.h"
 #include "models/monitor/kueueconfigpoller.h"
 #include "models/monitor/nodemetricspoller.h"
+#include "models/support/limits.h"
 
 namespace batchscope {
 namespace {
 
+constexpr auto autoscalingGroup = "autoscaling.x-k8s.io"_L1;
 constexpr auto volcanoGroup = "scheduling.volcano.sh"_L1;
 
 QStringList fallbackNamespaces(const Context &context, const MonitorOptions &options)
@@ -32,7 +33,7 @@ ResourceByFramework operatorWords(const Catalogue &catalogue)
 
 QSet<QString> groupsOfInterest(const Catalogue &catalogue)
 {
-    QSet<QString> groups{NodeMetricsPoller::group, KueueConfigPoller::group, volcanoGroup};
+    QSet<QString> groups{NodeMetricsPoller::group, KueueConfigPoller::group, volcanoGroup, autoscalingGroup};
     for (const Framework &framework : catalogue.frameworks) {
         if (!framework.builtIn)
             groups.insert(framework.group);
@@ -60,7 +61,7 @@ Feed &Collector::addFeed(const Wanted &wanted, Table &table, Decode decode)
                                  m_fallbackNamespaces, [&table, decode](const QString &inNamespace) {
                                      return std::make_unique<RecordSink<Table>>(table, inNamespace, decode);
                                  });
-    if (wanted.resource.version.isEmpty())
+    if (wanted.resource.version.isEmpty() || wanted.needsKueue)
         m_discoveredFeeds.emplace_back(&feed, wanted);
     else
         feed.locate(wanted.resource);
@@ -73,6 +74,9 @@ Collector::Collector(const Context &context, const MonitorOptions &options)
       m_fallbackNamespaces(fallbackNamespaces(context, options)),
       m_client(context, options.plugin, options.clock),
       m_environment{m_client, options.pacing, options.clock, options.following},
+      m_catalogue(std::make_shared<Catalogue>(Catalogue::builtIn())),
+      m_ownKinds(m_catalogue->addFromFile(options.frameworksFile)),
+      m_snapshot(*m_catalogue),
       m_scraper(m_environment, options.settings, operatorWords(*m_snapshot.catalogue)),
       m_decoder(*m_snapshot.catalogue, m_scraper.rules()),
       m_link(m_environment),
@@ -88,13 +92,15 @@ Collector::Collector(const Context &context, const MonitorOptions &options)
     addFeed({{{}, u"pods"_s, u"v1"_s}, {}, tr("Requests, and the GPUs that jobs hold")}, m_snapshot.pods,
             std::bind_front(&Decoder::pod, &m_decoder));
     auto &kueue = addReader<KueueConfigPoller>(m_snapshot);
-    addFeed({{KueueConfigPoller::group, u"workloads"_s},
-             {u"v1beta2"_s, u"v1beta1"_s},
-             tr("Which jobs Kueue queues")},
-            m_snapshot.workloads, std::bind_front(&Decoder::workload, &m_decoder));
-    addFeed({{volcanoGroup, u"podgroups"_s}, {}, tr("Which jobs Volcano queues")}, m_snapshot.podGroups,
-            std::bind_front(&Decoder::podGroup, &m_decoder));
-    addJobFeeds();
+    m_discovery = &discovery;
+    m_autoscaler = &addReader<AutoscalerPoller>(m_snapshot);
+    addQueueFeeds();
+    for (const Framework &framework : m_catalogue->frameworks) {
+        if (framework.builtIn)
+            m_snapshot.installed[framework.index] = true;
+        if (!framework.isMadeOfPods())
+            addJobFeed(framework);
+    }
     if (options.history != HistoryUse::None)
         addHistory(context, options);
 
@@ -129,7 +135,7 @@ Collector::~Collector()
 void Collector::addHistory(const Context &context, const MonitorOptions &options)
 {
     addFeed({{{}, u"services"_s, u"v1"_s}, {}, tr("Services that jobs create")}, m_snapshot.services,
-            std::bind_front(&Decoder::service, &m_decoder));
+            std::bind_front(&Decoder::owned, &m_decoder));
     if (!options.settings.prometheus.address.isEmpty())
         m_prometheus =
             &addReader<Prometheus>(options.settings.prometheus, operatorWords(*m_snapshot.catalogue));
@@ -144,40 +150,106 @@ void Collector::addHistory(const Context &context, const MonitorOptions &options
     m_recordTimer.start(options.pacing.recordEvery);
 }
 
-void Collector::addJobFeeds()
+void Collector::addQueueFeeds()
 {
-    for (const Framework &framework : m_snapshot.catalogue->frameworks) {
-        if (framework.builtIn)
-            m_snapshot.installed[framework.index] = true;
-        if (!framework.isCounted())
-            continue;
-        const QString version = framework.builtIn ? framework.preferredVersions.first() : QString();
-        const Feed &feed =
-            addFeed({{framework.group, framework.plural, version},
-                     framework.preferredVersions,
-                     tr("%1 objects").arg(framework.name)},
-                    m_snapshot.jobs[framework.index],
-                    [this, &framework](const JsonValue &object) { return m_decoder.job(object, framework); });
-        m_jobFeeds.emplace_back(&feed, &framework);
+    const auto inKueue = [](const QString &plural, const QString &purpose) {
+        return Wanted{{KueueConfigPoller::group, plural}, {u"v1beta2"_s, u"v1beta1"_s}, purpose};
+    };
+    const auto by = [this](auto decode) { return std::bind_front(decode, &m_decoder); };
+    addFeed(inKueue(u"workloads"_s, tr("Which jobs Kueue queues")), m_snapshot.workloads,
+            by(&Decoder::workload));
+    addFeed(inKueue(u"localqueues"_s, tr("Where a job's queue leads")), m_snapshot.localQueues,
+            by(&Decoder::kueueQueue));
+    addFeed(inKueue(u"clusterqueues"_s, tr("Kueue's quota and its use")), m_snapshot.clusterQueues,
+            by(&Decoder::kueueQueue));
+    addFeed(inKueue(u"cohorts"_s, tr("What queues may borrow")), m_snapshot.cohorts,
+            by(&Decoder::kueueQueue));
+    addFeed(inKueue(u"resourceflavors"_s, tr("The nodes behind each quota")), m_snapshot.flavors,
+            by(&Decoder::flavor));
+    addFeed({{autoscalingGroup, u"provisioningrequests"_s}, {}, tr("Whether a node may be coming")},
+            m_snapshot.provisioningRequests, by(&Decoder::owned));
+    addFeed({{volcanoGroup, u"podgroups"_s}, {}, tr("Which jobs Volcano queues")}, m_snapshot.podGroups,
+            by(&Decoder::podGroup));
+    addFeed({{volcanoGroup, u"queues"_s}, {}, tr("Volcano's quota and its use")}, m_snapshot.volcanoQueues,
+            by(&Decoder::volcanoQueue));
+}
+
+Feed &Collector::addJobFeed(const Framework &framework)
+{
+    const QString version = framework.builtIn ? framework.preferredVersions.first() : QString();
+    Feed &feed = addFeed({{framework.group, framework.plural, version},
+                          framework.preferredVersions,
+                          tr("%1 objects").arg(framework.name),
+                          framework.onlyWhenManaged},
+                         m_snapshot.jobs[framework.index], [this, &framework](const JsonValue &object) {
+                             return m_decoder.job(object, framework);
+                         });
+    m_jobFeeds.emplace_back(&feed, &framework);
+    return feed;
+}
+
+void Collector::addExternalFrameworks(const Discovery &discovery)
+{
+    for (const QString &name : std::as_const(m_externalsAskedFor)) {
+        const auto group = discovery.groups.find(name.section(u'.', 2));
+        for (const Resource &resource :
+             group == discovery.groups.end() ? std::vector<Resource>() : group->second.resources) {
+            // OpenShift writes the resource's name where others write the kind.
+            const QString wanted = name.section(u'.', 0, 0);
+            const bool isIt = resource.version == name.section(u'.', 1, 1) &&
+                              (resource.kind == wanted || resource.plural == wanted);
+            if (!isIt || resource.plural.contains(u'/') ||
+                std::ranges::count(m_catalogue->frameworks, resource.name(), &Framework::resourceName) > 0)
+                continue;
+            m_snapshot.jobs.emplace_back();
+            m_snapshot.installed.emplace_back();
+            if (m_recorder)
+                m_snapshot.jobs.back().journalEverything();
+            addJobFeed(m_catalogue->addExternal(resource, name)).resume();
+        }
     }
+    m_awaitsExternals = false;
 }
 
 void Collector::noteDiscovery(const Result<Discovery> &discovery)
 {
-    const auto find = [&](const QString &group, const QString &plural, const QStringList &preferred) {
-        return discovery.and_then(
-            [&](const Discovery &found) { return found.find(group, plural, preferred); });
-    };
-    for (const auto &[feed, wanted] : m_discoveredFeeds)
-        feed->locate(find(wanted.resource.group, wanted.resource.plural, wanted.preferredVersions));
-
-    for (const Framework &framework : m_snapshot.catalogue->frameworks) {
-        if (framework.builtIn || framework.isCounted())
-            continue;
-        const Result<Resource> resource = find(framework.group, framework.plural, {});
-        const bool known = resource || resource.error().kind == ErrorKind::NotFound;
-        m_snapshot.installed[framework.index] = known ? std::optional(resource.has_value()) : std::nullopt;
+    if (discovery)
+        addExternalFrameworks(*discovery);
+    for (const auto &[feed, wanted] : m_discoveredFeeds) {
+        feed->locate(discovery.and_then([&wanted = wanted](const Discovery &found) -> Result<Resource> {
+            if (!wanted.needsKueue)
+                return found.find(wanted.resource.group, wanted.resource.plural, wanted.preferredVersions);
+            if (!found.groups.contains(KueueConfigPoller::group))
+                return fail(ErrorKind::NotFound,
+                            tr("These are jobs only where Kueue manages them, and it is not installed."));
+            return wanted.resource;
+        }));
     }
+}
+
+void Collector::describeJob(const Uid &job, const std::function<void(const JobDetail &)> &done)
+{
+    const auto detail = std::make_shared<JobDetail>(detailOf(m_snapshot, job));
+    if (detail->members.isEmpty() || m_link.status().state != LinkState::Live) {
+        detail->eventsProblem = m_link.status().message;
+        done(*detail);
+        return;
+    }
+    // A selector takes one object, and a job has many, so the namespace's events are sifted here.
+    const ApiRequest request{Resource{{}, u"events"_s, u"v1"_s}.path(detail->namespaceName),
+                             {{u"limit"_s, QString::number(limits::eventsRead)}}};
+    m_eventsCall = m_client.send(
+        request, {[detail, done](const Result<ApiResponse> &response) {
+            JsonParser parser;
+            const Result<JsonValue> list = response.and_then(
+                [&](const ApiResponse &answer) { return parser.parse(viewOf(answer.body)); });
+            detail->addEvents(list.value_or(JsonValue()));
+            if (!list || !(*list)["metadata"]["continue"].text().empty())
+                detail->eventsProblem =
+                    list ? tr("Only the namespace's first %1 events were read.").arg(limits::eventsRead)
+                         : list.error().message;
+            done(*detail);
+        }});
 }
 
 void Collector::setAnalysisSettings(const AnalysisSettings &settings)
@@ -243,7 +315,25 @@ void Collector::updateSources()
     for (const auto &reader : m_readers)
         m_snapshot.sources.push_back(reader->source());
     for (const auto &[feed, framework] : m_jobFeeds)
-        m_snapshot.installed[framework->index] = feed->isInstalled();
+        m_snapshot.installed[framework->index] = framework->onlyWhenManaged ? true : feed->isInstalled();
+    m_autoscaler->notePods(m_snapshot.source(sources::pods));
+
+    if (m_snapshot.kueue && m_snapshot.kueue->externalFrameworks != m_externalsAskedFor) {
+        m_externalsAskedFor = m_snapshot.kueue->externalFrameworks;
+        m_awaitsExternals = true;
+        QStringList groups;
+        for (const QString &name : std::as_const(m_externalsAskedFor))
+            groups.append(name.section(u'.', 2));
+        m_discovery->addGroups(groups);
+    }
+    if (Source &discovery = m_snapshot.sources.front();
+        m_awaitsExternals && discovery.state == SourceState::Ok)
+        discovery.state = SourceState::Loading;
+    if (!m_ownKinds) {
+        m_snapshot.sources.push_back({u"frameworks.yaml"_s, tr("Your own kinds of job"),
+                                      SourceState::Unavailable, m_ownKinds.error().message,
+                                      tr("Correct that line, and open the context again.")});
+    }
     m_scraper.update(m_snapshot);
     if (m_recorder)
         m_snapshot.sources.push_back(m_recorder->source());
@@ -256,6 +346,7 @@ void Collector::publish()
         record();
 
     auto analysis = std::make_shared<Analysis>(analyse(m_snapshot, m_settings, m_environment.clock()));
+    analysis->catalogue = m_catalogue;
     analysis->context = m_label;
     analysis->link = m_link.status();
     analysis->counters = m_scraper.counters(m_snapshot.source(sources::pods), m_settings.namespaces);

@@ -1,9 +1,12 @@
 #pragma once
 
+#include "models/analysis/jobdetail.h"
 #include "models/api/discovery.h"
 #include "models/api/link.h"
 #include "models/cluster/decoders.h"
 #include "models/cluster/snapshot.h"
+#include "models/monitor/autoscalerpoller.h"
+#include "models/monitor/discoverypoller.h"
 #include "models/monitor/feed.h"
 #include "models/monitor/monitoroptions.h"
 #include "models/monitor/prometheus.h"
@@ -28,6 +31,8 @@ public:
     /// From the context's Prometheus if it has the series, else from our own history.
     void query(const SeriesQuery &query, TimeRange range, const std::function<void(const SeriesSet &)> &done);
 
+    void describeJob(const Uid &job, const std::function<void(const JobDetail &)> &done);
+
 signals:
     void analysisReady(const batchscope::AnalysisPtr &analysis);
     void linkChanged(const batchscope::LinkStatus &status);
@@ -38,13 +43,16 @@ private:
             resource; ///< With a version if every cluster serves it, so that it need not wait for discovery.
         QStringList preferredVersions;
         QString purpose;
+        bool needsKueue = false;
     };
 
     template <typename Reader, typename... Arguments>
     Reader &addReader(Arguments &&...arguments);
     template <typename Table, typename Decode>
     Feed &addFeed(const Wanted &wanted, Table &table, Decode decode);
-    void addJobFeeds();
+    void addQueueFeeds();
+    Feed &addJobFeed(const Framework &framework);
+    void addExternalFrameworks(const Discovery &discovery);
     void noteDiscovery(const Result<Discovery> &discovery);
     void addHistory(const Context &context, const MonitorOptions &options);
     void updateSources();
@@ -57,6 +65,8 @@ private:
     QStringList m_fallbackNamespaces;
     ApiClient m_client;
     ReadEnvironment m_environment;
+    std::shared_ptr<Catalogue> m_catalogue;
+    Result<void> m_ownKinds; ///< How reading the operator's own frameworks went.
     Snapshot m_snapshot;
     Scraper m_scraper;
     Decoder m_decoder;
@@ -66,6 +76,11 @@ private:
     std::vector<std::pair<const Feed *, const Framework *>> m_jobFeeds;
     std::unique_ptr<Recorder> m_recorder;
     Prometheus *m_prometheus = nullptr;
+    DiscoveryPoller *m_discovery = nullptr;
+    AutoscalerPoller *m_autoscaler = nullptr;
+    QStringList m_externalsAskedFor;
+    bool m_awaitsExternals = false;
+    std::unique_ptr<ApiCall> m_eventsCall;
     QList<SeriesQuery> m_pins;
     QTimer m_recordTimer; ///< Runs only where history is recorded.
     QDeadlineTimer m_recordIsFresh;

@@ -13,6 +13,13 @@ DiscoveryPoller::DiscoveryPoller(const ReadEnvironment &environment, const QSet<
 {
 }
 
+void DiscoveryPoller::addGroups(const QStringList &groups)
+{
+    for (const QString &group : groups)
+        m_reader.addGroup(group);
+    readAgain();
+}
+
 void DiscoveryPoller::read()
 {
     m_reader.read([this](const Result<Discovery> &discovery) {

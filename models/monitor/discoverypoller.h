@@ -13,6 +13,9 @@ class DiscoveryPoller : public Poller
 public:
     DiscoveryPoller(const ReadEnvironment &environment, const QSet<QString> &groups);
 
+    /// Reads again, with these groups too.
+    void addGroups(const QStringList &groups);
+
 signals:
     /// The latest discovery, or why there has been none.
     void discovered(const batchscope::Result<batchscope::Discovery> &discovery);

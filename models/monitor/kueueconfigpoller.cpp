@@ -128,13 +128,14 @@ void KueueConfigPoller::readConfigMap(const KueueConfigLocation &location)
 
 void KueueConfigPoller::store(const QByteArray &yaml, const QString &origin)
 {
-    const Result<QStringList> frameworks = parseKueueFrameworks(yaml);
-    if (!frameworks) {
+    const Result<KueueConfig> config = parseKueueConfig(yaml);
+    if (!config) {
         finishReading(
-            fail(tr("The configuration in %1 cannot be read: %2.").arg(origin, frameworks.error().message)));
+            fail(tr("The configuration in %1 cannot be read: %2.").arg(origin, config.error().message)));
         return;
     }
-    m_snapshot.kueue = {*frameworks, origin};
+    m_snapshot.kueue = *config;
+    m_snapshot.kueue->origin = origin;
     finishReading({});
 }
 

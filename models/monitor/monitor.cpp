@@ -37,19 +37,31 @@ void Monitor::setPins(const QList<SeriesQuery> &pins)
     QMetaObject::invokeMethod(&m_onThread, [this, pins] { m_collector->setPins(pins); });
 }
 
-QFuture<SeriesSet> Monitor::query(const SeriesQuery &query, TimeRange range)
+template <typename Answer, typename Ask>
+QFuture<Answer> Monitor::askCollector(Ask ask)
 {
-    const auto promise = std::make_shared<QPromise<SeriesSet>>();
+    const auto promise = std::make_shared<QPromise<Answer>>();
     promise->start();
-    QMetaObject::invokeMethod(&m_onThread, [this, query, range, promise] {
+    QMetaObject::invokeMethod(&m_onThread, [this, ask, promise] {
         if (promise->isCanceled() || m_thread.isInterruptionRequested())
             return;
-        m_collector->query(query, range, [promise](const SeriesSet &set) {
-            promise->addResult(set);
+        ask([promise](const Answer &answer) {
+            promise->addResult(answer);
             promise->finish();
         });
     });
     return promise->future();
+}
+
+QFuture<SeriesSet> Monitor::query(const SeriesQuery &query, TimeRange range)
+{
+    return askCollector<SeriesSet>(
+        [this, query, range](const auto &done) { m_collector->query(query, range, done); });
+}
+
+QFuture<JobDetail> Monitor::describeJob(const Uid &job)
+{
+    return askCollector<JobDetail>([this, job](const auto &done) { m_collector->describeJob(job, done); });
 }
 
 } // namespace batchscope

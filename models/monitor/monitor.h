@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/analysis/jobdetail.h"
 #include "models/monitor/monitoroptions.h"
 
 #include <QFuture>
@@ -25,11 +26,17 @@ public:
     /// Cancelled if the monitor goes first.
     QFuture<SeriesSet> query(const SeriesQuery &query, TimeRange range);
 
+    QFuture<JobDetail> describeJob(const Uid &job);
+
 signals:
     void analysisReady(const batchscope::AnalysisPtr &analysis);
     void linkChanged(const batchscope::LinkStatus &status);
 
 private:
+    /// `ask` gets the function that takes its answer.
+    template <typename Answer, typename Ask>
+    QFuture<Answer> askCollector(Ask ask);
+
     QThread m_thread;
     QObject m_onThread;
     std::unique_ptr<Collector> m_collector; ///< Touched only on m_thread.

@@ -104,6 +104,16 @@ std::string ownMetricsPage(const std::vector<AnalysisPtr> &clusters)
     for (const AnalysisPtr &analysis : clusters) {
         addJobs(page, *analysis);
         addIntegrations(page, *analysis);
+        for (size_t kind = 0;
+             analysis->link.state == LinkState::Live && kind <= size_t(FindingKind::FragmentedGpus); ++kind) {
+            const auto count = std::ranges::count(analysis->findings.rows, FindingKind(kind), &Finding::kind);
+            if (count > 0 || analysis->findings.coverage == Coverage::All) {
+                page.add(u"batchscope_findings"_s, Type::Gauge,
+                         u"Findings that stand now, snoozed ones included."_s,
+                         {{u"context"_s, analysis->context.name}, {u"kind"_s, keyOf(FindingKind(kind))}},
+                         double(count));
+            }
+        }
         const auto addSource = [&](const QString &name, bool up) {
             page.add(u"batchscope_source_up"_s, Type::Gauge,
                      u"Whether the source answers. One that is not installed has no series."_s,

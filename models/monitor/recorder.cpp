@@ -61,7 +61,7 @@ void Recorder::observeObjects(TimeRange span)
 {
     std::vector<const Source *> jobSources;
     for (const Framework &framework : m_snapshot.catalogue->frameworks) {
-        if (framework.isCounted())
+        if (!framework.onlyWhenManaged)
             jobSources.push_back(&m_snapshot.source(framework.resourceName()));
     }
     const auto cover = [&](const QString &of, const std::vector<const Source *> &drawnFrom) {

@@ -21,6 +21,9 @@ constexpr qsizetype objectsPerList = 2'000'000;
 /// A reply that is read whole, such as discovery or node metrics.
 constexpr qsizetype replyBytes = 64 * mebibyte;
 
+/// Of a namespace, for one job's detail.
+constexpr qsizetype eventsRead = 5000;
+
 constexpr qsizetype metricsPageBytes = replyBytes;
 constexpr qsizetype metricsPageSamples = 1'000'000;
 /// Of one scraped page.

@@ -32,6 +32,7 @@ public:
         return *this;
     }
     friend constexpr Quantity operator+(Quantity left, Quantity right) { return left += right; }
+    friend constexpr Quantity operator-(Quantity left, Quantity right) { return left -= right; }
     constexpr auto operator<=>(const Quantity &) const = default;
 
 private:

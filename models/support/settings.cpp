@@ -47,6 +47,9 @@ ContextSettings readContext(const QJsonValue &entry)
                               prometheus[u"tokenInKeychain"].toBool(), prometheus[u"context"].toString()}};
     for (const auto &pin : entry[u"pins"].toArray())
         settings.pins.append(readPin(pin));
+    for (const QString &finding : entry[u"snoozed"].toObject().keys())
+        settings.snoozed.insert(
+            finding, parseRfc3339(entry[u"snoozed"][finding].toString().toStdString()).value_or(Timestamp()));
     return settings;
 }
 
@@ -67,6 +70,10 @@ QJsonObject writeContext(QJsonObject entry, const ContextSettings &settings)
                                             {u"tokenInKeychain"_s, prometheus.tokenInKeychain},
                                             {u"context"_s, prometheus.context}});
     entry.insert(u"pins", pins);
+    QJsonObject snoozed;
+    for (const auto &[finding, until] : settings.snoozed.asKeyValueRange())
+        snoozed.insert(finding, toRfc3339(until));
+    entry.insert(u"snoozed", snoozed);
     return entry;
 }
 

@@ -24,6 +24,8 @@ struct ContextSettings {
     QString kueueServiceAccount; ///< "name" in Kueue's namespace, or "namespace/name".
     PrometheusSettings prometheus;
     QList<SeriesQuery> pins;
+    /// Findings that the window hides, until that time.
+    QMap<QString, Timestamp> snoozed;
 };
 
 struct HistoryLimits {

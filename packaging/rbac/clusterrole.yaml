@@ -21,14 +21,20 @@ rules:
   - {apiGroups: [trainer.kubeflow.org], resources: [trainjobs], verbs: [list, watch]}
   - {apiGroups: [ray.io], resources: [rayclusters, rayjobs, rayservices], verbs: [list, watch]}
   - {apiGroups: [workload.codeflare.dev], resources: [appwrappers], verbs: [list, watch]}
+  - {apiGroups: [sparkoperator.k8s.io], resources: [sparkapplications], verbs: [list, watch]}
+  - {apiGroups: [leaderworkerset.x-k8s.io], resources: [leaderworkersets], verbs: [list, watch]}
+  - {apiGroups: [apps], resources: [deployments, statefulsets], verbs: [list, watch]}
 
-  # Whether a job waits in a queue.
-  - {apiGroups: [kueue.x-k8s.io], resources: [workloads], verbs: [list, watch]}
-  - {apiGroups: [scheduling.volcano.sh], resources: [podgroups], verbs: [list, watch]}
+  # Queues, and why a job waits.
+  - {apiGroups: [""], resources: [events], verbs: [list]}
+  - {apiGroups: [autoscaling.x-k8s.io], resources: [provisioningrequests], verbs: [list, watch]}
+  - apiGroups: [kueue.x-k8s.io]
+    resources: [clusterqueues, cohorts, localqueues, resourceflavors, workloads]
+    verbs: [list, watch]
+  - {apiGroups: [scheduling.volcano.sh], resources: [podgroups, queues], verbs: [list, watch]}
 
   # Which integrations are enabled: Kueue's Deployment names its ConfigMap. If a Helm release or an
   # overlay gave that another name, add it here; the Sources page shows it.
-  - {apiGroups: [apps], resources: [deployments], verbs: [list]}
   - {apiGroups: [""], resources: [configmaps], resourceNames: [kueue-manager-config], verbs: [get]}
 
   # Why the metrics API is down, and which namespace Kueue is in if its labels were changed.

@@ -20,7 +20,12 @@ rules:
   - {apiGroups: [trainer.kubeflow.org], resources: [trainjobs], verbs: [list, watch]}
   - {apiGroups: [ray.io], resources: [rayclusters, rayjobs, rayservices], verbs: [list, watch]}
   - {apiGroups: [workload.codeflare.dev], resources: [appwrappers], verbs: [list, watch]}
+  - {apiGroups: [sparkoperator.k8s.io], resources: [sparkapplications], verbs: [list, watch]}
+  - {apiGroups: [leaderworkerset.x-k8s.io], resources: [leaderworkersets], verbs: [list, watch]}
+  - {apiGroups: [apps], resources: [deployments, statefulsets], verbs: [list, watch]}
 
-  # Whether a job waits in a queue.
-  - {apiGroups: [kueue.x-k8s.io], resources: [workloads], verbs: [list, watch]}
+  # Queues, and why a job waits.
+  - {apiGroups: [""], resources: [events], verbs: [list]}
+  - {apiGroups: [autoscaling.x-k8s.io], resources: [provisioningrequests], verbs: [list, watch]}
+  - {apiGroups: [kueue.x-k8s.io], resources: [localqueues, workloads], verbs: [list, watch]}
   - {apiGroups: [scheduling.volcano.sh], resources: [podgroups], verbs: [list, watch]}

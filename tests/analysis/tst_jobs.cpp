@@ -71,6 +71,23 @@ private slots:
         row("RayCluster", "status: {state: ready}", "running");
         row("RayService", conditions({"Ready"}), "running");
         row("AppWrapper", "status: {phase: Succeeded}", "succeeded");
+        row("AppWrapper", "status: {phase: Resetting}", "restarting");
+        row("AppWrapper", "status: {phase: Failed}", "failed");
+        row("AppWrapper", conditions({"PodsReady"}), "running");
+        for (const char *kind :
+             {"JobSet", "TrainJob", "RayJob", "RayCluster", "AppWrapper", "SparkApplication"}) {
+            row(kind, {}, "pending");
+            row(kind, "spec: {suspend: true}", "suspended");
+        }
+        row("TrainJob", conditions({"Failed"}), "failed");
+        row("RayService", "spec: {rayClusterConfig: {suspend: true}}", "suspended");
+        row("SparkApplication", "status: {applicationState: {state: RUNNING}}", "running");
+        row("SparkApplication", "status: {applicationState: {state: PENDING_RERUN}}", "restarting");
+        row("SparkApplication", "status: {applicationState: {state: COMPLETED}}", "succeeded");
+        row("SparkApplication", "status: {applicationState: {state: SUBMISSION_FAILED}}", "failed");
+        row("LeaderWorkerSet", "status: {readyReplicas: 0}", "pending");
+        row("LeaderWorkerSet", "status: {readyReplicas: 1}", "running");
+        row("Volcano Job", "status: {state: {phase: Restarting}}", "restarting");
         row("Volcano Job", "status: {state: {phase: Completing}}", "running");
         row("Volcano Job", "status: {state: {phase: Aborted}}", "suspended");
         row("Volcano Job", "status: {state: {phase: Terminated}}", "failed");
@@ -295,10 +312,10 @@ private slots:
 
     void kueuesList()
     {
-        QCOMPARE(*parseKueueFrameworks("integrations:\n  frameworks:\n  # - pod\n  - ray.io/rayjob\n"),
+        QCOMPARE(parseKueueConfig("integrations:\n  frameworks:\n  # - pod\n  - ray.io/rayjob\n")->frameworks,
                  QStringList{"ray.io/rayjob"});
-        QCOMPARE(*parseKueueFrameworks("kind: Configuration"), QStringList{"batch/job"});
-        QVERIFY(!parseKueueFrameworks("integrations: {frameworks: all}"));
+        QCOMPARE(parseKueueConfig("kind: Configuration")->frameworks, QStringList{"batch/job"});
+        QVERIFY(!parseKueueConfig("integrations: {frameworks: all}"));
     }
 
     void aMistakeInACatalogueHasItsLine()

@@ -65,6 +65,31 @@ private slots:
         }
     }
 
+    void everyChartIsAlsoSvgAndCsv()
+    {
+        const QStringList charts = runBatchscope({"export", "--list"}).out.split('\n', Qt::SkipEmptyParts);
+        QVERIFY(charts.contains("queues"));
+        for (const QString &chart : charts) {
+            for (const char *name : {"chart.svg", "chart.csv"})
+                QCOMPARE(runBatchscope({"export", chart, "--demo", "--file", pathInHome(name)}).status, 0);
+            QVERIFY2(contentOf(pathInHome("chart.svg")).contains("<text"), qPrintable(chart));
+            QVERIFY2(contentOf(pathInHome("chart.csv")).count("\r\n") > 1, qPrintable(chart));
+        }
+    }
+
+    void aKindOfOnesOwnIsCounted()
+    {
+        FakeServer server;
+        server.api().put({"example.com", "sweeps", "v1"}, object("vision/grid", conditions({"Ready"})));
+        writeFile(".kube/config", kubeconfig(server.cluster()));
+        writeFile(".config/batchscope/frameworks.yaml",
+                  "{version: 1, frameworks: [{name: Sweep, group: example.com, plural: sweeps, "
+                  "states: [{state: running, condition: Ready}]}]}");
+        VERIFY_CONTAINS(runBatchscope({"report", "-o", "csv"}).out, "grid");
+        QCOMPARE(runBatchscope({"report", "-o", "json"}).json()["clusters"][0]["jobs"][0]["state"],
+                 "running");
+    }
+
     void theReportKeepsItsFormat()
     {
         FakeServer server;
@@ -86,11 +111,11 @@ private slots:
         QCOMPARE(outcome.status, 0);
         QCOMPARE(outcome.json()["schema"], 1);
         QVERIFY(parseRfc3339(outcome.json()["generatedAt"].toString().toStdString()));
-        const QJsonObject expected =
-            yaml(R"({context: test, error: null, partial: [], demo: false, counters: [],
+        const QJsonObject expected = yaml(
+            R"({context: test, error: null, partial: [], demo: false, counters: [], queues: [], findings: [],
             frameworks: [{resource: jobs.batch, name: Job, gpus: 5, jobs: {queued: 0, suspended: 0, pending: 0, running: 1,
                 restarting: 0, succeeded: 0, failed: 0, unknown: 0}}],
-            jobs: [{resource: jobs.batch, namespace: vision, name: llm, state: running, queue: null, gpus: 16,
+            jobs: [{resource: jobs.batch, namespace: vision, name: llm, state: running, queue: null, waiting: null, gpus: 16,
                 createdAt: '2026-12-25T06:00:00Z'}],
             nodes: [{name: gpu-0, load: hot, ready: null, cpu: {allocatable: 64, requested: 2.4, used: 55.1},
                 memory: {allocatable: 549755813888, requested: 0, used: 107374182400},

@@ -1,6 +1,7 @@
 #include "tests/fixtures/fakeserver.h"
 #include "tests/fixtures/openwindow.h"
 #include "widgets/figurecard.h"
+#include "widgets/pages/page.h"
 
 #include <QClipboard>
 #include <QHeaderView>
@@ -100,6 +101,28 @@ private slots:
         QCOMPARE(ui.column("CPU %"), QStringList{"–"});
     }
 
+    void aSelectedJobSaysWhyItWaits()
+    {
+        FakeServer server;
+        populate(server);
+        server.api().put(jobsResource(), object("vision/stuck"));
+        server.api().put(podsResource(),
+                         object("vision/stuck-0", podSpec("nvidia.com/gpu: 8") + ", status: {phase: Pending}",
+                                ownedBy("batch/v1", "Job", "vision/stuck")));
+        OpenWindow ui({configFor(server, "prod")});
+        ui.goTo("Jobs");
+        EVENTUALLY(ui.column("Name").contains("stuck"));
+        const auto readsEvents = [](const SeenRequest &request) {
+            return request.path.endsWith("/vision/events");
+        };
+        QCOMPARE(server.count(readsEvents), 0);
+        ui.table()->selectRow(int(ui.column("Name").indexOf("stuck")));
+        EVENTUALLY(ui.text("why").contains("a pod needs 8 GPUs"));
+        EVENTUALLY(server.count(readsEvents) > 0);
+        QVERIFY(ui.click("Close"));
+        QVERIFY(!ui.visible("why"));
+    }
+
     void tablesSortAndFilter()
     {
         FakeServer server;
@@ -142,7 +165,7 @@ private slots:
         populate(server);
         OpenWindow ui({configFor(server, "prod")});
         EVENTUALLY(ui.text("freshness").startsWith("Live"));
-        const QList<FigureCard *> cards = ui.window().findChildren<FigureCard *>();
+        const QList<FigureCard *> cards = ui.visible<Page>()->findChildren<FigureCard *>();
         QCOMPARE(cards.size(), 3);
         for (const FigureCard *card : cards) {
             QApplication::clipboard()->clear();

@@ -67,6 +67,7 @@ private slots:
             for (int day = 29; day >= 0; --day) {
                 const Timestamp end = now - 24h * day;
                 std::vector<ObjectEvent> events;
+                events.reserve(size_t(2) * jobsPerDay);
                 for (int i = 0; i < 2 * jobsPerDay; ++i) {
                     events.push_back({QByteArray::number(day * jobsPerDay + i / 2),
                                       "jobs",

@@ -44,10 +44,15 @@ private slots:
     void initTestCase()
     {
         for (const Framework &framework : Catalogue::builtIn().frameworks) {
-            if (framework.isCounted() && !framework.builtIn)
+            if (!framework.builtIn)
                 m_cluster.installKind(framework.group + "/v1", QString::fromStdString(framework.kind));
         }
         m_cluster.installKind("scheduling.volcano.sh/v1beta1", "PodGroup");
+        m_cluster.installKind("autoscaling.x-k8s.io/v1", "ProvisioningRequest");
+        m_cluster.installKind("kueue.x-k8s.io/v1beta2", "LocalQueue");
+        m_cluster.installKind("scheduling.volcano.sh/v1beta1", "Queue", "Cluster");
+        for (const char *kind : {"ClusterQueue", "Cohort", "ResourceFlavor"})
+            m_cluster.installKind("kueue.x-k8s.io/v1beta2", kind, "Cluster");
         m_cluster.installKueue("kueue", {"batch/job"});
         m_cluster.create("v1", "Node", object("gpu-0", "status: {allocatable: {cpu: 4, memory: 8Gi}}"));
         m_metrics.api().put(nodeMetricsResource(), nodeSample("gpu-0", "1", "1Gi"));
@@ -86,10 +91,12 @@ private slots:
     {
         const QJsonValue cluster = as("bob", {"report", "-o", "json"}).cluster();
         QCOMPARE(namesIn(cluster["jobs"], "suspended"), QStringList{"vision"});
-        QCOMPARE(cluster["partial"], (QJsonArray{"frameworks", "jobs", "integrations"}));
+        QCOMPARE(cluster["partial"], (QJsonArray{"frameworks", "jobs", "integrations", "findings"}));
         QCOMPARE(cluster["nodes"], QJsonValue());
         QCOMPARE(namesIn(cluster["sources"], "forbidden"),
-                 (QStringList{"nodes", "nodes.metrics.k8s.io", "kueue-configuration"}));
+                 (QStringList{"nodes", "nodes.metrics.k8s.io", "kueue-configuration",
+                              "clusterqueues.kueue.x-k8s.io", "cohorts.kueue.x-k8s.io",
+                              "resourceflavors.kueue.x-k8s.io", "queues.scheduling.volcano.sh"}));
         QCOMPARE(rowWith(cluster["integrations"], "batch/job")["enabled"], QJsonValue());
 
         const QJsonValue named =

@@ -80,7 +80,7 @@ private slots:
         cluster.add("Job", object("a/job"));
         cluster.add("Node", object("n1"));
         for (const Table *table :
-             {&jobsTable(), &nodesTable(), &sourcesTable(), &frameworksTable(), &integrationsTable()}) {
+             {&jobsTable(), &nodesTable(), &sourcesTable(), &frameworksTable(), &integrationsPageTable()}) {
             TableModel model(*table);
             const QAbstractItemModelTester tester(&model);
             for (int column = 0; column < model.columnCount(); ++column) {

@@ -58,7 +58,7 @@ private slots:
                                 .arg(area.rect.width() / perJob));
         }
         QCOMPARE(segments, (QStringList{"TFJob running 4", "TFJob failed 2", "Job succeeded 1"}));
-        QCOMPARE(drawing.areas.at(0).explain(), "TFJob: 6 jobs\n4 running\n2 failed");
+        QCOMPARE(drawing.areas.at(0).explain(), "TFJob: 6\n4 running\n2 failed");
     }
 
     void idleUnknownAndHotNodesLookDifferent()
@@ -127,7 +127,7 @@ private slots:
                 QCOMPARE(image.size(), size);
                 VERIFY_CONTAINS(image.text("Description"), "Demo data · <b>prod</b> · ");
                 QCOMPARE(image.text("Description").contains("Namespace vision"),
-                         !figure->id().startsWith("node-load"));
+                         figure->followsNamespaceFilter());
             }
         }
     }

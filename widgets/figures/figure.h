@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/analysis/analysis.h"
+#include "models/items/csv.h"
 #include "widgets/theme.h"
 
 #include <QRectF>
@@ -95,6 +96,8 @@ public:
     /// Whether the namespace filter narrows it.
     virtual bool followsNamespaceFilter() const { return true; }
     virtual void draw(Canvas &canvas, QRectF area, const Analysis &analysis) const = 0;
+    /// The numbers that it draws.
+    virtual Sheet sheet(const Analysis &analysis) const = 0;
 };
 
 /// `text`, followed by "partial" or "stale" where that is so.

@@ -1,14 +1,15 @@
 #include "widgets/figures/imageexport.h"
 
-#include "models/support/files.h"
 #include "models/support/format.h"
 #include "widgets/figures/integrationsfigure.h"
 #include "widgets/figures/jobsfigure.h"
 #include "widgets/figures/nodeloadfigure.h"
+#include "widgets/figures/queuesfigure.h"
 #include "widgets/figures/timefigure.h"
 
 #include <QBuffer>
 #include <QPainter>
+#include <QSvgGenerator>
 
 namespace batchscope {
 
@@ -19,6 +20,10 @@ std::vector<std::unique_ptr<Figure>> allFigures()
     figures.push_back(std::make_unique<IntegrationsFigure>());
     for (const Measure measure : {Measure::Cpu, Measure::Memory, Measure::Gpu})
         figures.push_back(std::make_unique<NodeLoadFigure>(measure));
+    figures.push_back(std::make_unique<QueuesFigure>());
+    for (int view = 1; view < 8; ++view)
+        figures.push_back(
+            std::make_unique<JobsFigure>(JobsView{JobsView::Grouping(view / 2), view % 2 == 1}));
     for (const QString &event : jobEventNames()) {
         for (const TimeChart &chart : activityCharts({event})) {
             if (std::ranges::count(figures, chart.id, &Figure::id) == 0)
@@ -43,18 +48,18 @@ QString captionOf(const Figure &figure, const Analysis &analysis)
     return parts.join(u" · "_s);
 }
 
-QImage renderFigure(const Figure &figure, const Analysis &analysis, const Theme &theme, QSize size)
+namespace {
+
+void drawPage(QPaintDevice &device, const Figure &figure, const Analysis &analysis, const Theme &theme,
+              QSize size)
 {
     // Laid out as for a small slide and then scaled, so that text stays in proportion at any size.
     constexpr QSizeF slide(880, 495);
     constexpr double margin = 30;
     const double scale = std::min(size.width() / slide.width(), size.height() / slide.height());
 
-    QImage image(size, QImage::Format_ARGB32_Premultiplied);
-    image.fill(theme.card);
-    image.setText(u"Title"_s, figure.title());
-    image.setText(u"Description"_s, captionOf(figure, analysis));
-    QPainter painter(&image);
+    QPainter painter(&device);
+    painter.fillRect(QRect({}, size), theme.card);
     painter.scale(scale, scale);
     Canvas canvas(painter, theme);
 
@@ -71,16 +76,46 @@ QImage renderFigure(const Figure &figure, const Analysis &analysis, const Theme 
     canvas.text(footer.adjusted(0, 0, -80, 0), captionOf(figure, analysis), {theme.muted, Qt::AlignLeft, 11});
     canvas.text(footer, u"Batchscope"_s, {theme.muted, Qt::AlignRight, 11, QFont::Medium});
     figure.draw(canvas, page.adjusted(0, 64, 0, -26), analysis);
-    painter.end();
+}
+
+} // namespace
+
+QImage renderFigure(const Figure &figure, const Analysis &analysis, const Theme &theme, QSize size)
+{
+    QImage image(size, QImage::Format_ARGB32_Premultiplied);
+    image.setText(u"Title"_s, figure.title());
+    image.setText(u"Description"_s, captionOf(figure, analysis));
+    drawPage(image, figure, analysis, theme, size);
     return image;
 }
 
-Result<void> savePng(const QImage &image, const QString &path)
+const QStringList &exportFormats()
 {
+    static const QStringList formats{u"png"_s, u"svg"_s, u"csv"_s};
+    return formats;
+}
+
+QByteArray encodeFigure(const Figure &figure, const Analysis &analysis, const Theme &theme,
+                        const QString &format, QSize size)
+{
+    if (format == u"csv")
+        return figure.sheet(analysis).toCsv();
     QBuffer buffer;
-    if (!image.convertToFormat(QImage::Format_RGB32).save(&buffer, "PNG"))
-        return fail(tr("Cannot write %1: there is not enough memory for the image.").arg(path));
-    return replaceFile(path, buffer.data());
+    if (format == u"svg") {
+        QSvgGenerator svg;
+        svg.setOutputDevice(&buffer);
+        svg.setSize(size);
+        svg.setViewBox(QRect({}, size));
+        // Qt 6.4 would write a title or description unescaped, so these hold no text of the cluster's.
+        svg.setTitle(u"Batchscope"_s);
+        svg.setDescription(tr("A chart, with its title and caption drawn in it"));
+        drawPage(svg, figure, analysis, theme, size);
+    } else {
+        renderFigure(figure, analysis, theme, size)
+            .convertToFormat(QImage::Format_RGB32)
+            .save(&buffer, "PNG");
+    }
+    return buffer.data();
 }
 
 } // namespace batchscope

@@ -18,7 +18,11 @@ QString captionOf(const Figure &figure, const Analysis &analysis);
 QImage renderFigure(const Figure &figure, const Analysis &analysis, const Theme &theme,
                     QSize size = defaultExportSize);
 
-/// A failure leaves an existing file as it was.
-Result<void> savePng(const QImage &image, const QString &path);
+/// The suffixes that `encodeFigure` knows.
+const QStringList &exportFormats();
+
+/// The content of a file of that format.
+QByteArray encodeFigure(const Figure &figure, const Analysis &analysis, const Theme &theme,
+                        const QString &format, QSize size = defaultExportSize);
 
 } // namespace batchscope

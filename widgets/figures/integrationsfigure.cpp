@@ -1,5 +1,6 @@
 #include "widgets/figures/integrationsfigure.h"
 
+#include "models/items/tables.h"
 #include "models/support/format.h"
 
 #include <QPainter>
@@ -23,7 +24,7 @@ std::vector<IntegrationRow> rowsWorthShowing(const Analysis &analysis)
 {
     std::vector<IntegrationRow> rows = analysis.integrations.rows;
     std::erase_if(rows, [](const IntegrationRow &row) {
-        const bool everyClusterHasIt = row.framework && row.framework->builtIn && !row.framework->isCounted();
+        const bool everyClusterHasIt = row.framework && row.framework->onlyWhenManaged && jobsOf(row) == 0;
         return row.enabled != true && (row.installed != true || everyClusterHasIt);
     });
     std::ranges::stable_sort(rows, std::greater(), [](const IntegrationRow &row) {
@@ -55,12 +56,7 @@ void drawUse(Canvas &canvas, const QRectF &cell, const IntegrationRow &row, qint
     const Theme &theme = canvas.theme();
     const TextStyle muted{theme.muted, Qt::AlignLeft, 12};
     if (!row.managedJobs || jobsOf(row) == 0) {
-        const bool counted = row.framework && row.framework->isCounted();
-        canvas.text(cell,
-                    row.managedJobs ? tr("no jobs")
-                    : counted       ? tr("unknown")
-                                    : tr("not counted"),
-                    muted);
+        canvas.text(cell, row.managedJobs ? tr("no jobs") : tr("unknown"), muted);
         return;
     }
     const auto fraction = [](qint64 part, qint64 whole) {
@@ -161,6 +157,11 @@ void IntegrationsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analy
                     {theme.muted, Qt::AlignLeft, 12});
         canvas.addHitArea({line, [details] { return details.join(u'\n'); }});
     }
+}
+
+Sheet IntegrationsFigure::sheet(const Analysis &analysis) const
+{
+    return Sheet::of(integrationsTable(), analysis);
 }
 
 } // namespace batchscope

@@ -12,6 +12,7 @@ public:
     QString title() const override { return tr("Kueue integrations"); }
     QString subtitle(const Analysis &analysis) const override;
     void draw(Canvas &canvas, QRectF area, const Analysis &analysis) const override;
+    Sheet sheet(const Analysis &analysis) const override;
 };
 
 } // namespace batchscope

@@ -17,23 +17,52 @@ constexpr double tallestRow = 52;
 
 struct Bar {
     QString label;
-    const Framework *framework = nullptr; ///< Null for the bar that sums the rest.
+    Drilldown drilldown;
     std::optional<StateCounts> jobs;
     SourceState source = SourceState::Ok;
 };
 
-/// Unread kinds keep a row, so that they are not mistaken for empty ones.
-std::vector<Bar> barsOf(const Analysis &analysis, size_t most)
+using Grouping = JobsView::Grouping;
+constexpr std::array groupingWords{"framework", "namespace", "queue", "runtime"};
+
+Bar groupOf(const JobRow &job, Grouping grouping)
 {
-    std::vector<Bar> bars;
+    const JobRecord &record = *job.record;
+    // A kind that is made for one runtime stands for it.
+    if (grouping == Grouping::Framework || (grouping == Grouping::Runtime && record.runtime.isEmpty()))
+        return {record.framework->name,
+                {.framework = record.framework,
+                 .text = grouping == Grouping::Runtime ? u"runtime:"_s : QString()}};
+    const QString &value = grouping == Grouping::Namespace ? record.namespaceName
+                           : grouping == Grouping::Queue   ? job.queue
+                                                           : record.runtime;
+    return {value.isEmpty() ? tr("No queue") : value,
+            {.text = QString::fromLatin1(groupingWords.at(size_t(grouping))) + u':' + value}};
+}
+
+/// Unread kinds keep a row, so that they are not mistaken for empty ones.
+std::vector<Bar> barsOf(const Analysis &analysis, JobsView view, size_t most)
+{
+    QHash<QString, Bar> groups;
+    for (const JobRow &job : analysis.jobs.rows) {
+        const Bar group = groupOf(job, view.grouping);
+        Bar &bar = groups.contains(group.label) ? groups[group.label] : *groups.insert(group.label, group);
+        StateCounts counts = bar.jobs.value_or(StateCounts());
+        counts[job.state] += view.countsGpus ? job.gpusAsked.value_or(0) : 1;
+        bar.jobs = counts;
+    }
+    std::vector<Bar> bars(groups.begin(), groups.end());
+    std::ranges::sort(bars, {}, [](const Bar &bar) {
+        return std::pair(-bar.jobs.value_or(StateCounts()).total(), bar.label);
+    });
     for (const FrameworkRow &row : analysis.frameworks.rows) {
-        if (!row.jobs || row.jobs->total() > 0)
-            bars.push_back({row.framework->name, row.framework, row.jobs, row.source});
+        if (!row.jobs && view.grouping == Grouping::Framework)
+            bars.push_back({row.framework->name, {}, std::nullopt, row.source});
     }
     if (bars.size() <= most)
         return bars;
 
-    Bar rest{tr("%1 others").arg(bars.size() - most + 1), nullptr, std::nullopt, bars.back().source};
+    Bar rest{tr("%1 others").arg(bars.size() - most + 1), {}, std::nullopt, bars.back().source};
     for (const Bar &bar : bars | std::views::drop(most - 1)) {
         if (!bar.jobs)
             continue;
@@ -49,7 +78,7 @@ std::vector<Bar> barsOf(const Analysis &analysis, size_t most)
 
 QString breakdown(const Bar &bar, const StateCounts &jobs)
 {
-    QStringList lines{tr("%1: %2").arg(bar.label, countOf(jobs.total(), "job", "jobs"))};
+    QStringList lines{tr("%1: %2").arg(bar.label, formatCount(jobs.total()))};
     for (const JobState state : stackingOrder) {
         if (jobs[state] > 0)
             lines.append(u"%1 %2"_s.arg(formatCount(jobs[state]), labelOf(state).toLower()));
@@ -82,7 +111,9 @@ void annotate(Canvas &canvas, const QRectF &area, const BarGeometry &geometry, s
         start += jobs[state];
         if (jobs[state] == 0)
             continue;
-        canvas.addHitArea({segment, explain, Drilldown{Drilldown::Page::Jobs, bar.framework, state}});
+        canvas.addHitArea(
+            {segment, explain,
+             Drilldown{Drilldown::Page::Jobs, bar.drilldown.framework, state, bar.drilldown.text}});
         const TextStyle style{readableOn(theme.colour(state)), Qt::AlignHCenter, 11, QFont::Medium};
         if (const QString count = formatCount(jobs[state]);
             row.height() >= 21 && canvas.widthOf(count, style) + 8 < segment.width())
@@ -91,13 +122,46 @@ void annotate(Canvas &canvas, const QRectF &area, const BarGeometry &geometry, s
     const double end = geometry.xOf(start) + 7;
     canvas.text({end, row.top(), area.right() - end + 4, row.height()}, formatCount(start),
                 {theme.text, Qt::AlignLeft, pixels, QFont::DemiBold});
-    canvas.addHitArea({wholeRow, explain, Drilldown{Drilldown::Page::Jobs, bar.framework}});
+    canvas.addHitArea({wholeRow, explain, bar.drilldown});
 }
 
 } // namespace
 
+QString JobsFigure::id() const
+{
+    return (m_view.countsGpus ? u"gpus-per-"_s : u"jobs-per-"_s) +
+           QString::fromLatin1(groupingWords.at(size_t(m_view.grouping)));
+}
+
+QString JobsFigure::title() const
+{
+    return (m_view.countsGpus ? tr("GPUs per %1") : tr("Jobs per %1"))
+        .arg(tr(groupingWords.at(size_t(m_view.grouping))));
+}
+
+Sheet JobsFigure::sheet(const Analysis &analysis) const
+{
+    Sheet sheet{{{title()}}};
+    for (const JobState state : allJobStates)
+        sheet.rows.front().emplace_back(labelOf(state));
+    for (const Bar &bar : barsOf(analysis, m_view, std::numeric_limits<size_t>::max())) {
+        std::vector<SortKey> &row = sheet.rows.emplace_back(std::vector<SortKey>{bar.label});
+        for (const JobState state : allJobStates)
+            row.push_back(bar.jobs ? SortKey(double((*bar.jobs)[state])) : SortKey());
+    }
+    return sheet;
+}
+
 QString JobsFigure::subtitle(const Analysis &analysis) const
 {
+    if (m_view.countsGpus) {
+        const auto unsized =
+            std::ranges::count_if(analysis.jobs.rows, [](const JobRow &job) { return !job.gpusAsked; });
+        const QString caveat =
+            unsized > 0 ? tr("; %1 of unknown size").arg(countOf(unsized, "job", "jobs")) : QString();
+        return qualified(tr("GPUs that jobs ask for, by state%1").arg(caveat), analysis.jobs.coverage,
+                         jobSources(analysis));
+    }
     const QString count = analysis.jobs.coverage == Coverage::None
                               ? tr("Jobs")
                               : countOf(analysis.jobTotals.total(), "job", "jobs");
@@ -111,7 +175,7 @@ void JobsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) con
         canvas.sourceNotice(area, tr("Jobs"), analysis.source(u"jobs.batch"));
         return;
     }
-    if (barsOf(analysis, 1).empty()) {
+    if (analysis.jobs.rows.empty() && barsOf(analysis, m_view, 1).empty()) {
         QStringList kinds;
         for (const FrameworkRow &row : analysis.frameworks.rows)
             kinds.append(row.framework->name);
@@ -128,7 +192,7 @@ void JobsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) con
     canvas.legend(area, legend);
 
     const std::vector<Bar> bars =
-        barsOf(analysis, size_t(std::max(2.0, (area.height() - axisHeight) / shortestRow)));
+        barsOf(analysis, m_view, size_t(std::max(2.0, (area.height() - axisHeight) / shortestRow)));
     std::vector<BarSegments> stack;
     for (const JobState state : stackingOrder) {
         BarSegments &segments = stack.emplace_back(BarSegments{canvas.theme().colour(state)});
@@ -139,8 +203,10 @@ void JobsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) con
     for (const Bar &bar : bars)
         labelWidth = std::max(labelWidth, canvas.widthOf(bar.label));
 
-    QRectF plot = area.adjusted(std::min(labelWidth + 12, area.width() / 3), 0,
-                                -canvas.widthOf(formatCount(analysis.jobTotals.total())) - 12, -axisHeight);
+    QRectF plot = area.adjusted(
+        std::min(labelWidth + 12, area.width() / 3), 0,
+        -canvas.widthOf(formatCount(bars.front().jobs.value_or(StateCounts()).total() * 10)) - 8,
+        -axisHeight);
     plot.setHeight(std::clamp(plot.height(), 1.0, tallestRow * double(bars.size())));
     const BarGeometry geometry = drawStackedBars(canvas, plot, stack, bars.size());
     for (size_t i = 0; i < bars.size(); ++i)

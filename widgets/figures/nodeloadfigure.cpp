@@ -1,5 +1,6 @@
 #include "widgets/figures/nodeloadfigure.h"
 
+#include "models/items/tables.h"
 #include "models/support/format.h"
 #include "widgets/figures/tilelayout.h"
 
@@ -200,6 +201,11 @@ void NodeLoadFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis)
             drawTile(canvas, group.tiles[j], *pools[i].nodes[j], m_measure,
                      analysis.settings.thresholds.hotPercent);
     }
+}
+
+Sheet NodeLoadFigure::sheet(const Analysis &analysis) const
+{
+    return Sheet::of(nodesTable(), analysis);
 }
 
 } // namespace batchscope

@@ -19,6 +19,7 @@ public:
     QString subtitle(const Analysis &analysis) const override;
     bool followsNamespaceFilter() const override { return false; }
     void draw(Canvas &canvas, QRectF area, const Analysis &analysis) const override;
+    Sheet sheet(const Analysis &analysis) const override;
 
 private:
     const Source &measuredBy(const Analysis &analysis) const;

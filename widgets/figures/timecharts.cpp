@@ -77,7 +77,7 @@ TimeChart chartOf(const SeriesQuery &query)
 
 QString frameworkNameOf(const QString &resource)
 {
-    const std::vector<Framework> &all = Catalogue::builtIn().frameworks;
+    const std::deque<Framework> &all = Catalogue::builtIn().frameworks;
     const auto found = std::ranges::find(all, resource, &Framework::resourceName);
     return found == all.end() ? resource : found->name;
 }

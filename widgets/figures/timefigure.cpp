@@ -218,4 +218,19 @@ void TimeFigure::draw(Canvas &canvas, QRectF area, const Analysis & /*analysis*/
                            }});
 }
 
+Sheet TimeFigure::sheet(const Analysis & /*analysis*/) const
+{
+    const SeriesSet set = m_data.value_or(SeriesSet());
+    Sheet sheet{{{tr("From"), tr("Seconds recorded")}}};
+    for (const Series &series : set.series)
+        sheet.rows.front().emplace_back(nameOf(series, m_chart));
+    for (size_t i = 0; i < set.recordedSeconds.size(); ++i) {
+        std::vector<SortKey> &row = sheet.rows.emplace_back(
+            std::vector<SortKey>{toRfc3339(set.grid.startOf(i)), set.recordedSeconds[i]});
+        for (const Series &series : set.series)
+            row.emplace_back(series.values[i]);
+    }
+    return sheet;
+}
+
 } // namespace batchscope

@@ -24,6 +24,7 @@ public:
     QString subtitle(const Analysis &analysis) const override;
     bool followsNamespaceFilter() const override { return m_chart.followsNamespaceFilter; }
     void draw(Canvas &canvas, QRectF area, const Analysis &analysis) const override;
+    Sheet sheet(const Analysis &analysis) const override;
 
 private:
     TimeChart m_chart;

@@ -9,6 +9,7 @@ namespace batchscope {
 
 ActivityPage::ActivityPage(Timeline &timeline) : m_totals(new ActivityTotals(timeline))
 {
+    connect(m_totals, &ActivityTotals::exported, this, &Page::outcomeReady);
     auto *grid = new QGridLayout;
     grid->setSpacing(12);
     grid->addWidget(m_totals, 0, 0, 1, 2);

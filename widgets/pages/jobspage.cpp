@@ -3,14 +3,17 @@
 #include "models/items/tables.h"
 #include "models/support/format.h"
 #include "widgets/controls.h"
+#include "widgets/figurecard.h"
 #include "widgets/figures/figure.h"
+#include "widgets/figures/jobsfigure.h"
 
 #include <QComboBox>
 
 namespace batchscope {
 
-JobsPage::JobsPage()
+JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail)
     : TablePage(u"jobsPage"_s, jobsTable(), 0, tr("Filter by name, namespace or queue")),
+      m_detail(new JobDetailCard(std::move(fetchDetail))),
       m_frameworkBox(makeComboBox(u"frameworkFilter"_s, tr("Framework"))),
       m_stateBox(makeComboBox(u"stateFilter"_s, tr("State")))
 {
@@ -29,11 +32,56 @@ JobsPage::JobsPage()
     view().setAccessibleName(tr("Jobs"));
     const int age = view().rows().columnCount() - 1;
     view().sortByColumn(age, Qt::AscendingOrder);
+
+    // The detail takes the chart's place, so that the rows stay where they are.
+    addChart();
+    addAbove(m_detail);
+    for (QWidget *top : std::initializer_list<QWidget *>{m_chart, m_detail})
+        top->setFixedHeight(fontMetrics().height() * 17);
+    connect(view().selectionModel(), &QItemSelectionModel::selectionChanged, this, &JobsPage::showChosenJob);
+    connect(&view().rows(), &TableModel::refreshed, this, &JobsPage::showChosenJob);
+    connect(m_detail, &JobDetailCard::closeWanted, &view(), &QAbstractItemView::clearSelection);
+}
+
+void JobsPage::addChart()
+{
+    auto *figure = new JobsFigure;
+    m_chart = new FigureCard(std::unique_ptr<Figure>(figure));
+    m_chart->addControl(makeSegments({tr("Jobs"), tr("GPUs")}, 0, [this, figure](int index) {
+        figure->view().countsGpus = index == 1;
+        m_chart->redraw();
+    }));
+    m_chart->addControl(makeLabel(tr("  per  "), "muted"));
+    m_chart->addControl(makeSegments({tr("Framework"), tr("Namespace"), tr("Queue"), tr("Runtime")}, 0,
+                                     [this, figure](int index) {
+                                         figure->view().grouping = JobsView::Grouping(index);
+                                         m_chart->redraw();
+                                     }));
+    connect(m_chart, &FigureCard::drilled, this, &JobsPage::narrowTo);
+    connect(m_chart, &FigureCard::exported, this, &Page::outcomeReady);
+    addAbove(m_chart);
+}
+
+void JobsPage::showChosenJob()
+{
+    const QModelIndex chosen = view().selectionModel()->selectedRows().value(0);
+    const JobRow *job = nullptr;
+    if (analysis() && chosen.isValid()) {
+        const std::vector<JobRow> &jobs = analysis()->jobs.rows;
+        const auto found = std::ranges::find(jobs, view().rows().key(chosen.row()),
+                                             [](const JobRow &one) { return one.record->uid; });
+        job = found == jobs.end() ? nullptr : &*found;
+    }
+    m_chart->setVisible(!job);
+    m_detail->setJob(job, analysis() ? analysis()->at : Timestamp());
 }
 
 void JobsPage::setAnalysis(const AnalysisPtr &analysis)
 {
+    // The kinds on offer belong to the last analysis, which must outlast their being replaced.
+    const AnalysisPtr last = this->analysis();
     TablePage::setAnalysis(analysis);
+    m_chart->setAnalysis(analysis);
     offerFrameworks();
 }
 

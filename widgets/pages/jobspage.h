@@ -1,17 +1,20 @@
 #pragma once
 
+#include "widgets/jobdetailcard.h"
 #include "widgets/pages/tablepage.h"
 
 class QComboBox;
 
 namespace batchscope {
 
+class FigureCard;
+
 class JobsPage : public TablePage
 {
     Q_OBJECT
 
 public:
-    JobsPage();
+    explicit JobsPage(JobDetailCard::Fetch fetchDetail);
 
     QString title() const override { return tr("Jobs"); }
     void setAnalysis(const AnalysisPtr &analysis) override;
@@ -22,6 +25,11 @@ private:
     RowFilter filter() const override;
     void offerFrameworks();
 
+    void addChart();
+    void showChosenJob();
+
+    FigureCard *m_chart = nullptr;
+    JobDetailCard *m_detail;
     QComboBox *m_frameworkBox;
     QComboBox *m_stateBox;
     std::vector<const Framework *> m_offered; ///< In step with the box, whose first entry is "all".

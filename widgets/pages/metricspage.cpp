@@ -43,8 +43,8 @@ QList<std::pair<QString, SeriesQuery>> modesFor(MetricType type)
 {
     if (type == MetricType::Gauge)
         return {{tr("Value"), {}}};
-    const QList<std::pair<QString, SeriesQuery>> counting{{tr("Rate per second"), {.mode = Mode::Rate}},
-                                                          {tr("Increase"), {.mode = Mode::Increase}}};
+    QList<std::pair<QString, SeriesQuery>> counting{{tr("Rate per second"), {.mode = Mode::Rate}},
+                                                    {tr("Increase"), {.mode = Mode::Increase}}};
     if (type == MetricType::Counter)
         return counting;
     return QList<std::pair<QString, SeriesQuery>>{{tr("Quantile: p95"), {{}, Mode::Quantile, 0.95}},

@@ -10,6 +10,7 @@
 #include "widgets/twolinelist.h"
 
 #include <QGridLayout>
+#include <QMenu>
 #include <QToolButton>
 
 namespace batchscope {
@@ -19,7 +20,8 @@ OverviewPage::OverviewPage(Timeline &timeline)
       m_grid(new QGridLayout),
       m_headlines(new HeadlineStrip),
       m_attentionList(new TwoLineList),
-      m_allWell(makeLabel({}, "muted"))
+      m_allWell(makeLabel({}, "muted")),
+      m_wake(new QToolButton)
 {
     m_cards = {new FigureCard(std::make_unique<JobsFigure>()),
                new FigureCard(std::make_unique<IntegrationsFigure>()), makeNodeLoadCard()};
@@ -73,10 +75,32 @@ QWidget *OverviewPage::makeAttentionCard()
     heading->setContentsMargins(8, 0, 0, 0);
     auto *layout = new QVBoxLayout(card);
     layout->setContentsMargins(8, 14, 8, 8);
-    layout->addWidget(heading);
+    m_attentionList->setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(m_attentionList, &QWidget::customContextMenuRequested, this, &OverviewPage::offerSnooze);
+    connect(m_wake, &QToolButton::clicked, this, &OverviewPage::wakeWanted);
+    auto *header = new QHBoxLayout;
+    header->addWidget(heading, 1);
+    header->addWidget(m_wake);
+    layout->addLayout(header);
     layout->addWidget(m_attentionList, 1);
     layout->addWidget(m_allWell, 1);
     return card;
+}
+
+void OverviewPage::offerSnooze(QPoint position)
+{
+    const auto row = size_t(m_attentionList->indexAt(position).row());
+    if (row >= m_attention.size() || m_attention[row].findings.isEmpty())
+        return;
+    auto *menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    for (const auto &[text, length] : {std::pair<QString, Duration>(tr("Snooze for an &hour"), 1h),
+                                       {tr("Snooze for a &day"), 24h},
+                                       {tr("&Ignore"), std::chrono::years(100)}})
+        menu->addAction(text, this, [this, findings = m_attention[row].findings, length = length] {
+            emit snoozeWanted(findings, length);
+        });
+    menu->popup(m_attentionList->mapToGlobal(position));
 }
 
 void OverviewPage::showPins(const QList<SeriesQuery> &pins)
@@ -116,15 +140,18 @@ void OverviewPage::setAnalysis(const AnalysisPtr &analysis)
     std::vector<TwoLineList::Row> rows;
     rows.reserve(m_attention.size());
     for (const AttentionItem &item : m_attention)
-        rows.push_back({item.title,
-                        item.detail,
-                        {},
+        rows.push_back({item.title, item.detail, item.tag,
                         item.severity == AttentionItem::Severity::Fault ? Tone::Fault : Tone::Warning});
     m_attentionList->setRows(rows);
+    qsizetype hidden = analysis ? std::ssize(analysis->findings.rows) : 0;
+    for (const AttentionItem &item : m_attention)
+        hidden -= item.findings.size();
+    m_wake->setText(tr("Show %1 hidden").arg(hidden));
+    m_wake->setVisible(hidden > 0);
     m_attentionList->setVisible(!rows.empty());
     m_allWell->setVisible(rows.empty());
     m_allWell->setText(analysis && analysis->isSettled()
-                           ? tr("No failing source, troubled node or long wait.")
+                           ? tr("No finding, failing source, troubled node or long wait.")
                            : tr("Loading…"));
 }
 

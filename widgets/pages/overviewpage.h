@@ -4,6 +4,7 @@
 
 class QGridLayout;
 class QLabel;
+class QToolButton;
 
 namespace batchscope {
 
@@ -23,12 +24,15 @@ public:
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 signals:
+    void snoozeWanted(const QStringList &findings, batchscope::Duration length);
+    void wakeWanted();
     void drilled(const batchscope::Drilldown &drilldown);
 
 private:
     FigureCard *makeNodeLoadCard();
     QWidget *makeAttentionCard();
 
+    void offerSnooze(QPoint position);
     void showPins(const QList<SeriesQuery> &pins);
 
     Timeline &m_timeline;
@@ -39,6 +43,7 @@ private:
     std::vector<FigureCard *> m_cards;
     TwoLineList *m_attentionList;
     QLabel *m_allWell;
+    QToolButton *m_wake;
     std::vector<AttentionItem> m_attention;
 };
 

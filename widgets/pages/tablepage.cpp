@@ -2,7 +2,9 @@
 
 #include "models/support/format.h"
 #include "widgets/controls.h"
+#include "widgets/saving.h"
 
+#include <QAbstractButton>
 #include <QHBoxLayout>
 #include <QLineEdit>
 #include <QShortcut>
@@ -22,7 +24,7 @@ TablePage::TablePage(const QString &objectName, const Table &table, int wideColu
     m_count->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_search->setPlaceholderText(filterHint);
     m_search->setAccessibleName(tr("Filter"));
-    m_search->setFixedWidth(fontMetrics().averageCharWidth() * 48);
+    m_search->setFixedWidth(fontMetrics().averageCharWidth() * 40);
     connect(m_search, &QLineEdit::textChanged, this, &TablePage::applyFilter);
     connect(new QShortcut(QKeySequence::Find, this), &QShortcut::activated, m_search, [this] {
         m_search->setFocus();
@@ -35,6 +37,9 @@ TablePage::TablePage(const QString &objectName, const Table &table, int wideColu
     bar->addWidget(m_search);
     bar->addLayout(m_controls);
     bar->addWidget(m_count, 1);
+    bar->addWidget(makeCsvButton(
+        objectName.chopped(u"Page"_s.size()), [this] { return m_view->rows().sheet(); },
+        std::bind_front(&Page::outcomeReady, this)));
 
     QFrame *card = makeCard();
     auto *inCard = new QVBoxLayout(card);
@@ -74,6 +79,11 @@ void TablePage::applyFilter()
 void TablePage::addControl(QWidget *control)
 {
     m_controls->addWidget(control);
+}
+
+void TablePage::addAbove(QWidget *widget)
+{
+    m_layout->insertWidget(0, widget);
 }
 
 void TablePage::addBelow(QWidget *widget)

@@ -31,6 +31,7 @@ protected:
 
     void applyFilter();
     void addControl(QWidget *control);
+    void addAbove(QWidget *widget);
     void addBelow(QWidget *widget);
     RowsView &view() const { return *m_view; }
     const AnalysisPtr &analysis() const { return m_analysis; }

@@ -1,0 +1,126 @@
+#include "models/analysis/families.h"
+
+#include "models/cluster/podjobs.h"
+
+namespace batchscope {
+namespace {
+
+void noteWaiting(Family &family, const PodRecord *pod)
+{
+    const auto rank = [](const PodRecord *one) {
+        return std::tuple(!one->node.isEmpty(), one->waiting->reason.isEmpty(), one->name);
+    };
+    if (pod->waiting && (!family.slowestPod || rank(pod) < rank(family.slowestPod)))
+        family.slowestPod = pod;
+}
+
+} // namespace
+
+Families::Families(const Snapshot &snapshot) : m_snapshot(snapshot)
+{
+    for (const JobTable &table : snapshot.jobs) {
+        for (const std::shared_ptr<const JobRecord> &record : table.records())
+            m_byUid.insert(record->uid, &m_all.emplace_back(Family{record}));
+    }
+    link();
+    gatherPodsAndChildren();
+    for (const PodJob &job : podJobsOf(snapshot, [this](const PodRecord &pod) {
+             return pod.lineage.owner.framework || topOf(pod.lineage);
+         })) {
+        Family &family = m_all.emplace_back(Family{job.record});
+        family.top = &family;
+        for (const PodRecord *pod : job.pods) {
+            m_byUid.insert(pod->uid, &family);
+            family.gpusHeld +=
+                pod->phase == PodPhase::Ended || pod->node.isEmpty() ? Quantity() : pod->requests.gpus;
+            noteWaiting(family, pod);
+        }
+    }
+    gatherQueues();
+}
+
+void Families::link()
+{
+    for (Family &family : m_all) {
+        // A LeaderWorkerSet's workers are a StatefulSet that the leader's pod owns.
+        const Uid &owner = family.job().owner.uid;
+        const auto pod = owner.isEmpty() ? nullptr : m_snapshot.pods.records().value(owner);
+        family.parent = m_byUid.value(pod ? pod->lineage.owner.uid : owner);
+    }
+    for (Family &family : m_all) {
+        // Kueue gives up at ten steps too.
+        constexpr int mostSteps = 10;
+        Family *top = &family;
+        for (int steps = 0; top->parent && steps < mostSteps; ++steps)
+            top = top->parent;
+        family.inCycle = top->parent != nullptr;
+        family.top = family.inCycle ? &family : top;
+    }
+}
+
+Family *Families::topOf(const Uid &uid)
+{
+    if (const Family *family = m_byUid.value(uid))
+        return family->top;
+    const auto pod = m_snapshot.pods.records().value(uid);
+    return pod ? topOf(pod->lineage) : nullptr;
+}
+
+/// By owner, else by label.
+Family *Families::topOf(const PodLineage &lineage)
+{
+    if (const Family *owner = m_byUid.value(lineage.owner.uid))
+        return owner->top;
+    if (m_byLabel.isEmpty() && !lineage.jobLabels.isEmpty()) {
+        for (const Family &family : m_all) {
+            const JobRecord &job = family.job();
+            m_byLabel.insert(
+                {job.namespaceName, fromUtf8(job.framework->podLabel) + u'=' + job.podLabelValue}, &family);
+        }
+    }
+    for (const QString &label : lineage.jobLabels) {
+        const Family *family = m_byLabel.value({lineage.namespaceName, label});
+        // A pod whose owner of this very kind is gone belongs to an earlier job of the same name.
+        if (family && family->job().framework != lineage.owner.framework)
+            return family->top;
+    }
+    return nullptr;
+}
+
+void Families::gatherQueues()
+{
+    for (const auto &workload : m_snapshot.workloads.records()) {
+        for (const Uid &owner : workload->owners) {
+            Family *top = topOf(owner);
+            if (top && (!top->workload || std::tie(workload->admission, workload->name) >
+                                              std::tie(top->workload->admission, top->workload->name)))
+                top->workload = workload;
+        }
+    }
+    for (const auto &group : m_snapshot.podGroups.records()) {
+        Family *top = topOf(group->owner.uid);
+        if (top && (!top->podGroup || group->waitsInQueue))
+            top->podGroup = group;
+    }
+}
+
+void Families::gatherPodsAndChildren()
+{
+    for (const auto &[lineage, sum] : m_snapshot.pods.totals().byLineage.asKeyValueRange()) {
+        if (Family *top = topOf(lineage)) {
+            top->hasRunningPod |= sum.running > 0;
+            top->hasUnreadablePod |= sum.unreadable > 0;
+            top->gpusHeld += sum.held.gpus;
+        }
+    }
+    for (const PodRecord *pod : m_snapshot.pods.totals().waiting) {
+        if (Family *top = topOf(pod->lineage))
+            noteWaiting(*top, pod);
+    }
+    for (const Family &family : m_all) {
+        if (family.parent && family.job().gpus)
+            family.parent->gpusOfChildren = family.parent->gpusOfChildren.value_or(0) + *family.job().gpus;
+    }
+}
+
+} // namespace batchscope

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "models/cluster/snapshot.h"
+
+#include <deque>
+
+namespace batchscope {
+
+/// A job object, and what other objects say about it. Those facts gather at the top-level job.
+struct Family {
+    std::shared_ptr<const JobRecord> record;
+    Family *parent = nullptr;
+    Family *top = nullptr;
+    bool inCycle = false;
+    std::shared_ptr<const WorkloadRecord> workload;
+    std::shared_ptr<const PodGroupRecord> podGroup;
+    bool hasRunningPod = false;
+    bool hasUnreadablePod = false;
+    Quantity gpusHeld;
+    std::optional<qint64> gpusOfChildren;
+    /// Of its pods that have not started, the one furthest from it. Lasts as long as the snapshot is
+    /// unchanged.
+    const PodRecord *slowestPod = nullptr;
+
+    const JobRecord &job() const { return *record; }
+};
+
+/// Who owns whom in a snapshot, with pods and queues folded into each top-level job.
+class Families
+{
+public:
+    explicit Families(const Snapshot &snapshot);
+
+    const std::deque<Family> &all() const { return m_all; }
+    /// The top-level job that an object with this UID, a pod included, belongs to.
+    Family *topOf(const Uid &uid);
+
+private:
+    Family *topOf(const PodLineage &lineage);
+    void link();
+    void gatherQueues();
+    void gatherPodsAndChildren();
+
+    const Snapshot &m_snapshot;
+    std::deque<Family> m_all;
+    QHash<Uid, Family *> m_byUid;
+    QHash<std::pair<QString, QString>, const Family *> m_byLabel;
+};
+
+} // namespace batchscope

@@ -1,0 +1,101 @@
+#include "models/analysis/quotas.h"
+
+#include "models/cluster/requests.h"
+#include "models/support/format.h"
+
+namespace batchscope {
+namespace {
+
+QHash<QString, const QueueRecord *> byName(const RecordTable<QueueRecord> &table)
+{
+    QHash<QString, const QueueRecord *> queues;
+    for (const auto &queue : table.records())
+        queues.insert(queue->namespaceName.isEmpty() ? queue->name
+                                                     : queue->namespaceName + u'/' + queue->name,
+                      queue.get());
+    return queues;
+}
+
+} // namespace
+
+Quotas::Quotas(const Snapshot &snapshot)
+    : m_snapshot(snapshot),
+      m_localQueues(byName(snapshot.localQueues)),
+      m_clusterQueues(byName(snapshot.clusterQueues)),
+      m_cohorts(byName(snapshot.cohorts)),
+      m_volcanoQueues(byName(snapshot.volcanoQueues))
+{
+}
+
+const QueueRecord *Quotas::localQueue(const QString &namespaceName, const QString &name) const
+{
+    return m_localQueues.value(namespaceName + u'/' + name);
+}
+
+QString Quotas::clusterQueueOf(const WorkloadRecord &workload) const
+{
+    const QueueRecord *local = localQueue(workload.namespaceName, workload.queue);
+    return workload.clusterQueue.isEmpty() && local ? local->parent : workload.clusterQueue;
+}
+
+QStringList Quotas::cohortsOf(const QueueRecord &queue) const
+{
+    QStringList chain;
+    // A cohort needs no object, and a cycle of them ends where it repeats.
+    for (const QueueRecord *member = &queue;
+         member && !member->parent.isEmpty() && !chain.contains(member->parent);
+         member = m_cohorts.value(member->parent))
+        chain.append(member->parent);
+    return chain;
+}
+
+/// An upper bound: limits between cohorts are left out, so that no job is wrongly called too large.
+Quantity Quotas::lendable(const QueueRecord &borrower, const Quota &quota) const
+{
+    const QString root = cohortsOf(borrower).constLast();
+    Quantity total;
+    for (const auto *members : {&m_clusterQueues, &m_cohorts}) {
+        for (const QueueRecord *lender : *members) {
+            const QStringList above = cohortsOf(*lender);
+            const bool isRoot = members == &m_cohorts && lender->name == root;
+            if (lender == &borrower || !(isRoot || above.contains(root)))
+                continue;
+            for (const Quota &theirs : lender->quotas) {
+                const Quantity nominal = theirs.nominal.value_or(Quantity());
+                if (theirs.flavor == quota.flavor && theirs.resource == quota.resource)
+                    total += members == &m_cohorts ? nominal
+                                                   : std::min(nominal, theirs.lendingLimit.value_or(nominal));
+            }
+        }
+    }
+    return std::min(total, quota.borrowingLimit.value_or(total));
+}
+
+std::optional<Quantity> Quotas::mostFor(const QueueRecord &queue, const QString &resource) const
+{
+    if (const auto known = m_most.constFind({queue.name, resource}); known != m_most.cend())
+        return *known;
+    const bool borrows = !queue.parent.isEmpty();
+    std::optional<Quantity> most = Quantity();
+    for (const Quota &quota : queue.quotas) {
+        if (quota.resource == resource)
+            *most += quota.nominal.value_or(Quantity()) + (borrows ? lendable(queue, quota) : Quantity());
+    }
+    if (!queue.problem.isEmpty() ||
+        (borrows && m_snapshot.source(sources::cohorts).coverageOf({}) != Coverage::All))
+        most.reset();
+    return m_most[{queue.name, resource}] = most;
+}
+
+QString describeAmount(const QString &resource, Quantity amount)
+{
+    if (isGpuResource(resource.toStdString()))
+        return countOf(amount.units(), "GPU", "GPUs");
+    if (resource == u"cpu")
+        return tr("%1 cores").arg(formatDecimal(double(amount.millis()) / 1000));
+    return tr("%1 of %2")
+        .arg(resource == u"memory" ? formatBytes(double(amount.units())) : formatCount(amount.units()),
+             resource);
+}
+
+} // namespace batchscope

@@ -1,0 +1,67 @@
+#include "models/items/csv.h"
+
+#include "models/support/format.h"
+
+#include <cmath>
+
+namespace batchscope {
+namespace {
+
+QString fieldOf(const SortKey &value)
+{
+    if (const double *number = std::get_if<double>(&value))
+        return std::isfinite(*number) ? QString::number(*number, 'f', QLocale::FloatingPointShortest)
+                                      : QString();
+    const QString *whole = std::get_if<QString>(&value);
+    QString text = whole ? plainLine(*whole, whole->size()) : QString();
+    if (!text.isEmpty() && u"=+-@＝＋－＠"_s.contains(text.front()))
+        text.prepend(u'\'');
+    // A semicolon separates cells where the decimal mark is a comma.
+    const bool needsQuotes = std::ranges::any_of(
+        std::as_const(text), [](QChar one) { return one == u',' || one == u'"' || one == u';'; });
+    return needsQuotes ? u'"' + text.replace(u'"', u"\"\""_s) + u'"' : text;
+}
+
+} // namespace
+
+Sheet Sheet::of(const Table &table, const Analysis &analysis, const std::vector<size_t> &rows)
+{
+    Sheet sheet{{{}}};
+    for (const Column &column : table.columns)
+        sheet.rows.front().emplace_back(column.exportTitle.isEmpty() ? column.title : column.exportTitle);
+    for (const size_t row : rows) {
+        std::vector<SortKey> &cells = sheet.rows.emplace_back();
+        for (const Column &column : table.columns) {
+            const Cell cell = column.cell(analysis, row);
+            if (cell.time)
+                cells.emplace_back(toRfc3339(*cell.time));
+            else if (column.kind == Column::Kind::Number)
+                cells.push_back(column.sortKey(analysis, row));
+            else
+                cells.emplace_back(cell.text == unknownMark() ? QString() : cell.text);
+        }
+    }
+    return sheet;
+}
+
+Sheet Sheet::of(const Table &table, const Analysis &analysis)
+{
+    return of(table, analysis, arrangeRows(table, analysis, {}, {}));
+}
+
+QByteArray Sheet::toCsv() const
+{
+    QByteArray bytes;
+    for (const std::vector<SortKey> &row : rows) {
+        QStringList fields;
+        for (const SortKey &value : row)
+            fields.append(fieldOf(value));
+        bytes += fields.join(u',').toUtf8() + "\r\n";
+    }
+    // Excel takes a file without the mark for a legacy code page. Other readers like it better without.
+    const bool isAscii =
+        std::ranges::all_of(std::as_const(bytes), [](char byte) { return uchar(byte) < 0x80; });
+    return isAscii ? bytes : "\xef\xbb\xbf" + bytes;
+}
+
+} // namespace batchscope

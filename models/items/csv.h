@@ -1,0 +1,19 @@
+#pragma once
+
+#include "models/items/table.h"
+
+namespace batchscope {
+
+/// Rows for a spreadsheet. Unknown is an empty cell.
+struct Sheet {
+    std::vector<std::vector<SortKey>> rows;
+
+    /// With a header, and each number in its base unit.
+    static Sheet of(const Table &table, const Analysis &analysis, const std::vector<size_t> &rows);
+    static Sheet of(const Table &table, const Analysis &analysis);
+
+    /// RFC 4180 in UTF-8. Text that a spreadsheet would run as a formula gets an apostrophe in front.
+    QByteArray toCsv() const;
+};
+
+} // namespace batchscope

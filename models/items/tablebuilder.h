@@ -1,0 +1,103 @@
+#pragma once
+
+#include "models/items/table.h"
+#include "models/support/format.h"
+
+namespace batchscope {
+
+inline Cell ageCell(std::optional<Timestamp> since, Timestamp now)
+{
+    return since ? Cell{formatAge(now - *since), {}, formatTime(*since), since} : Cell{unknownMark()};
+}
+
+inline bool hasAllWords(const RowFilter &filter, std::initializer_list<QStringView> fields)
+{
+    return std::ranges::all_of(filter.words, [&](const QString &word) {
+        return std::ranges::any_of(
+            fields, [&](QStringView field) { return field.contains(word, Qt::CaseInsensitive); });
+    });
+}
+
+/// Builds a Table from functions of one typed row.
+template <typename Row>
+class TableOf
+{
+public:
+    using Rows = const std::vector<Row> &(*)(const Analysis &);
+
+    template <typename Key, typename Matches>
+    TableOf(Rows rows, Key key, Matches matches) : m_rows(rows)
+    {
+        m_table.rowCount = [rows](const Analysis &analysis) { return rows(analysis).size(); };
+        m_table.key = ofRow(key);
+        m_table.matches = [rows, matches](const Analysis &analysis, size_t row, const RowFilter &filter) {
+            return matches(rows(analysis)[row], filter);
+        };
+    }
+
+    template <typename MakeCell, typename MakeKey>
+    TableOf &column(const QString &title, Column::Kind kind, int width, MakeCell cell, MakeKey sortKey)
+    {
+        m_table.columns.push_back({title, kind, width, ofRow(cell), ofRow(sortKey)});
+        return *this;
+    }
+
+    template <typename Get>
+    TableOf &text(const QString &title, int width, Get get)
+    {
+        return column(
+            title, Column::Kind::Text, width, [get](const Row &row) { return Cell{plainLine(get(row))}; },
+            [get](const Row &row) { return SortKey(QString(get(row))); });
+    }
+
+    template <typename Get>
+    TableOf &count(const QString &title, Get get)
+    {
+        return column(
+            title, Column::Kind::Number, int(title.size()),
+            [get](const Row &row) { return Cell{formatCount(get(row))}; },
+            [get](const Row &row) { return numberKey(get(row)); });
+    }
+
+    /// Sorts the youngest first. A file gets the time itself, under `exportTitle`.
+    template <typename Get>
+    TableOf &age(const QString &title, const QString &exportTitle, Get get)
+    {
+        const auto key = [get](const Row &row) {
+            return get(row) ? SortKey(-double(get(row)->time_since_epoch().count())) : SortKey();
+        };
+        return column(
+                   title, Column::Kind::Number, 6,
+                   [get](const Row &row, const Analysis &analysis) { return ageCell(get(row), analysis.at); },
+                   key)
+            .exportedAs(exportTitle);
+    }
+
+    TableOf &exportedAs(const QString &title)
+    {
+        m_table.columns.back().exportTitle = title;
+        return *this;
+    }
+
+    Table done() { return m_table; }
+
+private:
+    /// A function may take the analysis after the row, for the time.
+    template <typename Function>
+    auto ofRow(Function function) const
+    {
+        return [rows = m_rows, function](const Analysis &analysis, size_t row) {
+            if constexpr (std::is_invocable_v<Function, const Row &>)
+                return function(rows(analysis)[row]);
+            else
+                return function(rows(analysis)[row], analysis);
+        };
+    }
+
+    Rows m_rows;
+    Table m_table;
+};
+
+inline constexpr auto everyRow = [](const auto & /*row*/, const RowFilter & /*filter*/) { return true; };
+
+} // namespace batchscope

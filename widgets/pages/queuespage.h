@@ -1,0 +1,31 @@
+#pragma once
+
+#include "widgets/pages/tablepage.h"
+
+namespace batchscope {
+
+class FigureCard;
+class QueuesFigure;
+
+/// Quota by queue and by flavor, above the jobs that hold it and wait for it.
+class QueuesPage : public TablePage
+{
+    Q_OBJECT
+
+public:
+    QueuesPage();
+
+    QString title() const override { return tr("Queues"); }
+    void setAnalysis(const AnalysisPtr &analysis) override;
+
+private:
+    Summary summarise(const Analysis &analysis) const override;
+
+    QueuesFigure *m_figure;
+    FigureCard *m_card;
+    QWidget *m_scrolling;
+    RowsView *m_flavors;
+    QWidget *m_flavorsCard;
+};
+
+} // namespace batchscope

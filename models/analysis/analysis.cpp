@@ -17,7 +17,11 @@ bool Analysis::isSettled() const
 
 std::optional<QString> Analysis::failure() const
 {
-    if (std::ranges::any_of(sources, [](const Source &one) { return one.coverage != Coverage::None; }))
+    // Events are asked for only while a pod has no node, so their source is fine without any answer.
+    const auto hasAnswered = [](const Source &one) {
+        return one.coverage != Coverage::None && one.name != u"events";
+    };
+    if (std::ranges::any_of(sources, hasAnswered))
         return std::nullopt;
     if (link.isDown())
         return link.message;

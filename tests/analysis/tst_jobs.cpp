@@ -129,6 +129,15 @@ private slots:
             "rayClusterSpec: {headGroupSpec: {POD}, workerGroupSpecs: [{replicas: 2, numOfHosts: 3, POD}, "
             "{numOfHosts: 0, POD}]}",
             16);
+        row("LeaderWorkerSet",
+            "replicas: 2, leaderWorkerTemplate: {size: 3, workerTemplate: {" + podSpec("nvidia.com/gpu: 2") +
+                "}}",
+            12);
+        row("SparkApplication", "driver: {cores: 1}, executor: {instances: 3, gpu: {quantity: 2}}", 6);
+        row("TrainJob", "trainer: {numNodes: 4, resourcesPerNode: {limits: {nvidia.com/gpu: 2}}}", 8);
+        row("TrainJob", "runtimeRef: {name: torch}", -1);
+        row("AppWrapper",
+            "components: [{template: {apiVersion: batch/v1, kind: Job, spec: {parallelism: 2, POD}}}]", 4);
         row("Volcano Job", "tasks: [{replicas: 4, POD}]", 8);
     }
 

@@ -199,6 +199,49 @@ private slots:
         QCOMPARE(analysis->queueMembers.at(1).position, 2);
     }
 
+    void aFlavorSetsQuotaBesideItsNodes()
+    {
+        QueuedCluster cluster;
+        cluster.add("ResourceFlavor", object("h100"));
+        cluster.add("Pod", object("b/pod", gpuPod(3, "nodeName: n1") + ", status: {phase: Running}"));
+        const FlavorRow flavor = cluster.analyse()->flavors.at(0);
+        QCOMPARE(flavor.quota, 32);
+        QCOMPARE(flavor.physical, 16);
+        QCOMPARE(flavor.free, 13);
+        QCOMPARE(flavor.largestPod, 8);
+        cluster.withhold(sources::pods);
+        QVERIFY(!cluster.analyse()->flavors.at(0).free);
+    }
+
+    void aVolcanoQueueCapsItsJobs()
+    {
+        QueuedCluster cluster;
+        cluster.add("Volcano Job", object("a/job", "spec: {queue: small}"));
+        cluster.add("PodGroup", object("a/group", "spec: {queue: small, minResources: {nvidia.com/gpu: 8}}",
+                                       ownedBy("batch.volcano.sh/v1alpha1", "Job", "a/job")));
+        QCOMPARE(cluster.verdict(), "queued configuration unknown-queue");
+        cluster.add("Queue", object("small", "spec: {capability: {nvidia.com/gpu: 4}}"));
+        QCOMPARE(cluster.verdict(), "queued configuration exceeds-quota");
+        cluster.add("Queue", object("small", "spec: {capability: {nvidia.com/gpu: 8}}"));
+        QCOMPARE(cluster.verdict(), "queued quota");
+    }
+
+    void theTrainingOperatorRunsTheSchemesItIsGiven()
+    {
+        QueuedCluster cluster;
+        cluster.add("Pod",
+                    object("kubeflow/operator",
+                           "spec: {containers: [{args: [--enable-scheme=tfjob]}]}, status: {phase: Running}",
+                           "labels: {control-plane: kubeflow-training-operator}"));
+        QStringList run;
+        const AnalysisPtr analysis = cluster.analyse();
+        for (const IntegrationRow &row : analysis->integrations.rows) {
+            if (row.runByOperator == true)
+                run.append(row.name);
+        }
+        QCOMPARE(run, QStringList{"kubeflow.org/tfjob"});
+    }
+
     void aPodGroupIsOneJob()
     {
         QueuedCluster cluster;

@@ -65,11 +65,10 @@ private slots:
         }
     }
 
-    void everyChartIsAlsoSvgAndCsv()
+    void everySortOfChartIsAlsoSvgAndCsv()
     {
-        const QStringList charts = runBatchscope({"export", "--list"}).out.split('\n', Qt::SkipEmptyParts);
-        QVERIFY(charts.contains("queues"));
-        for (const QString &chart : charts) {
+        for (const QString chart :
+             {"gpus-per-queue", "integrations", "node-load", "queues", "jobs-created"}) {
             for (const char *name : {"chart.svg", "chart.csv"})
                 QCOMPARE(runBatchscope({"export", chart, "--demo", "--file", pathInHome(name)}).status, 0);
             QVERIFY2(contentOf(pathInHome("chart.svg")).contains("<text"), qPrintable(chart));

@@ -24,7 +24,7 @@ private:
     void examinePod(JobRow &job);
     /// Adds the finding, and returns its evidence.
     QString checkNodeFit(JobRow &job, const std::vector<PodSet> &podSets, Capacity::Taints taints);
-    bool checkQuota(JobRow &job, const QString &queue, const QString &resource, Quantity asked,
+    bool checkQuota(JobRow &job, const QString &queue, const QString &resource, Quantity amount,
                     std::optional<Quantity> most);
     QString autoscalerNote(const JobRow &job) const;
 

@@ -242,6 +242,33 @@ private slots:
         QCOMPARE(run, QStringList{"kubeflow.org/tfjob"});
     }
 
+    void everyKindIsPendingQueuedOrUnknown()
+    {
+        for (const Framework &framework : Catalogue::builtIn().frameworks) {
+            if (framework.isMadeOfPods())
+                continue;
+            const auto stateWith = [&](const QString &fields, bool hasWorkload) {
+                BuiltCluster cluster;
+                cluster.add(framework.name, object("a/job", fields, queueLabel));
+                if (hasWorkload)
+                    cluster.add("Workload", object("a/workload", {}, ownedBy("any/v1", "Any", "a/job")));
+                return framework.name + ' ' + keyOf(cluster.analyse()->jobs.rows.at(0).state);
+            };
+            QCOMPARE(stateWith({}, false), framework.name + " pending");
+            QCOMPARE(stateWith({}, true), framework.name + " queued");
+            QCOMPARE(stateWith("status: oops", false), framework.name + " unknown");
+        }
+    }
+
+    void aQueuedPodIsAJobInItsOwnPhase()
+    {
+        for (const QString phase : {"Pending", "Running", "Succeeded", "Failed"}) {
+            BuiltCluster cluster;
+            cluster.add("Pod", object("a/pod", gpuPod(1) + ", status: {phase: " + phase + '}', queueLabel));
+            QCOMPARE(keyOf(cluster.analyse()->jobs.rows.at(0).state), phase.toLower());
+        }
+    }
+
     void aPodGroupIsOneJob()
     {
         QueuedCluster cluster;

@@ -42,7 +42,7 @@ QFuture<Answer> Monitor::askCollector(Ask ask)
 {
     const auto promise = std::make_shared<QPromise<Answer>>();
     promise->start();
-    QMetaObject::invokeMethod(&m_onThread, [this, ask, promise] {
+    QMetaObject::invokeMethod(&m_onThread, [this, ask = std::move(ask), promise] {
         if (promise->isCanceled() || m_thread.isInterruptionRequested())
             return;
         ask([promise](const Answer &answer) {

@@ -98,9 +98,10 @@ private slots:
         m_cluster.installKind("example.com/v1", "Sweep");
         m_cluster.create("example.com/v1", "Sweep", object("default/grid", conditions({"Succeeded"})));
         QVERIFY(!rowWith(report()["jobs"], "grid").isObject());
-        m_cluster.kubectl({"patch", "configmap", "-n", "queueing", "team-kueue-manager-config", "-p",
-                           "data: {controller_manager_config.yaml: 'integrations: {frameworks: [batch/job], "
-                           "externalFrameworks: [Sweep.v1.example.com]}'}"});
+        const QString patch =
+            "data: {controller_manager_config.yaml: 'integrations: {frameworks: [batch/job], "
+            "externalFrameworks: [Sweep.v1.example.com]}'}";
+        m_cluster.kubectl({"patch", "configmap", "-n", "queueing", "team-kueue-manager-config", "-p", patch});
         const QJsonValue cluster = report();
         QCOMPARE(rowWith(cluster["jobs"], "grid")["state"], "succeeded");
         QCOMPARE(rowWith(cluster["integrations"], "Sweep.v1.example.com")["enabled"], true);

@@ -15,11 +15,7 @@ bool isUnplaced(const JobRow &job)
 QueueRow volcanoRow(const std::shared_ptr<const QueueRecord> &queue, const Snapshot &snapshot,
                     const Quotas &quotas)
 {
-    QueueRow row{queue, Scheduler::Volcano};
-    for (const QueueRecord *one = queue.get();
-         one && !one->parent.isEmpty() && !row.above.contains(one->parent);
-         one = quotas.volcanoQueue(one->parent))
-        row.above.append(one->parent);
+    QueueRow row{queue, Scheduler::Volcano, quotas.volcanoParentsOf(*queue)};
     // Volcano stopped writing these counts in 1.11.
     if (snapshot.source(sources::podGroups).coverageOf({}) == Coverage::All) {
         const auto count = [&](bool waits) {

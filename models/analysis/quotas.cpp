@@ -16,6 +16,17 @@ QHash<QString, const QueueRecord *> byName(const RecordTable<QueueRecord> &table
     return queues;
 }
 
+QStringList chainAbove(const QueueRecord &queue, const QHash<QString, const QueueRecord *> &parents)
+{
+    QStringList chain;
+    // A parent needs no object, and a cycle of them ends where it repeats.
+    for (const QueueRecord *member = &queue;
+         member && !member->parent.isEmpty() && !chain.contains(member->parent);
+         member = parents.value(member->parent))
+        chain.append(member->parent);
+    return chain;
+}
+
 } // namespace
 
 Quotas::Quotas(const Snapshot &snapshot)
@@ -40,13 +51,12 @@ QString Quotas::clusterQueueOf(const WorkloadRecord &workload) const
 
 QStringList Quotas::cohortsOf(const QueueRecord &queue) const
 {
-    QStringList chain;
-    // A cohort needs no object, and a cycle of them ends where it repeats.
-    for (const QueueRecord *member = &queue;
-         member && !member->parent.isEmpty() && !chain.contains(member->parent);
-         member = m_cohorts.value(member->parent))
-        chain.append(member->parent);
-    return chain;
+    return chainAbove(queue, m_cohorts);
+}
+
+QStringList Quotas::volcanoParentsOf(const QueueRecord &queue) const
+{
+    return chainAbove(queue, m_volcanoQueues);
 }
 
 /// An upper bound: limits between cohorts are left out, so that no job is wrongly called too large.

@@ -18,6 +18,7 @@ public:
 
     /// Its cohort, then that cohort's parents.
     QStringList cohortsOf(const QueueRecord &queue) const;
+    QStringList volcanoParentsOf(const QueueRecord &queue) const;
     /// Its own quota and all that it may borrow, over every flavor. Nothing if that cannot be known.
     std::optional<Quantity> mostFor(const QueueRecord &queue, const QString &resource) const;
 

@@ -47,7 +47,8 @@ void MainWindow::addPages()
     auto *overview = new OverviewPage(m_timeline);
     auto *jobs = new JobsPage(std::bind_front(&Session::describeJob, &m_session));
     auto *queues = new QueuesPage;
-    auto *nodes = new NodesPage;
+    auto *nodes = new NodesPage(m_timeline, std::bind_front(&Session::describeNode, &m_session),
+                                std::bind_front(&Session::previewRebalance, &m_session));
     auto *sources = new SourcesPage;
     m_pages = {overview, jobs,  new ActivityPage(m_timeline), new IntegrationsPage(m_timeline),
                queues,   nodes, new MetricsPage(m_timeline),  sources};
@@ -59,6 +60,7 @@ void MainWindow::addPages()
     connect(overview, &OverviewPage::snoozeWanted, &m_settings, &SettingsActions::snooze);
     connect(overview, &OverviewPage::wakeWanted, &m_settings, &SettingsActions::wakeAll);
     connect(&m_settings, &SettingsActions::failed, m_notices, &Notices::showOutcome);
+    connect(nodes, &NodesPage::metricChosen, &m_settings, &SettingsActions::chooseNodeMetric);
     connect(sources, &SourcesPage::namespacesWanted, &m_settings, &SettingsActions::editNamespaces);
     connect(sources, &SourcesPage::metricsSettingsWanted, &m_settings, &SettingsActions::editMetrics);
 

@@ -161,6 +161,17 @@ QFuture<JobDetail> Session::describeJob(const Uid &job)
     return m_monitor ? m_monitor->describeJob(job) : QFuture<JobDetail>();
 }
 
+QFuture<NodeDetail> Session::describeNode(const QString &node)
+{
+    return m_monitor ? m_monitor->describeNode(node) : QFuture<NodeDetail>();
+}
+
+QFuture<Rebalance> Session::previewRebalance()
+{
+    return m_monitor && m_analysis ? m_monitor->previewRebalance(m_analysis->settings.load)
+                                   : QFuture<Rebalance>();
+}
+
 void Session::setPins(const QList<SeriesQuery> &pins)
 {
     if (m_monitor)

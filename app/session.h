@@ -30,10 +30,12 @@ public:
     void reconnect() { open(m_label.name); }
     void setNamespaceFilter(const QStringList &namespaces);
     void setPins(const QList<SeriesQuery> &pins);
-    /// After the open context's snoozed findings have changed in the settings.
+    /// After the open context's snoozed findings or node metric have changed in the settings.
     void applyAnalysisSettings();
     void reloadDirectory();
     QFuture<JobDetail> describeJob(const Uid &job);
+    QFuture<NodeDetail> describeNode(const QString &node);
+    QFuture<Rebalance> previewRebalance();
     /// Cancelled while no context is open.
     QFuture<SeriesSet> query(const SeriesQuery &query, TimeRange range);
 

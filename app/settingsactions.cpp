@@ -11,6 +11,8 @@ namespace {
 
 Result<void> checkMetricsSettings(const ContextSettings &settings)
 {
+    if (settings.load.coldPercent >= settings.load.hotPercent)
+        return fail(tr("The cold threshold must be below the hot one."));
     for (const QString &target : settings.scrapeTargets) {
         if (const Result<TargetRule> rule = parseTargetRule(target); !rule)
             return fail(rule.error());
@@ -107,10 +109,9 @@ void SettingsActions::togglePin(const SeriesQuery &query)
         emit failed(fail(saved.error()));
 }
 
-void SettingsActions::changeSnoozed(const std::function<void(QMap<QString, Timestamp> &)> &edit)
+void SettingsActions::changeAnalysis(const std::function<void(ContextSettings &)> &edit)
 {
-    const Result<void> saved = m_session.workspace().settings.changeContext(
-        m_session.label().name, [&](ContextSettings &settings) { edit(settings.snoozed); });
+    const Result<void> saved = m_session.workspace().settings.changeContext(m_session.label().name, edit);
     if (saved)
         m_session.applyAnalysisSettings();
     else
@@ -119,7 +120,8 @@ void SettingsActions::changeSnoozed(const std::function<void(QMap<QString, Times
 
 void SettingsActions::snooze(const QStringList &findings, Duration length)
 {
-    changeSnoozed([&, now = m_session.options().clock()](QMap<QString, Timestamp> &snoozed) {
+    changeAnalysis([&, now = m_session.options().clock()](ContextSettings &settings) {
+        QMap<QString, Timestamp> &snoozed = settings.snoozed;
         snoozed.removeIf([&](QMap<QString, Timestamp>::iterator entry) { return entry.value() <= now; });
         for (const QString &finding : findings)
             snoozed.insert(finding, now + length);
@@ -128,7 +130,12 @@ void SettingsActions::snooze(const QStringList &findings, Duration length)
 
 void SettingsActions::wakeAll()
 {
-    changeSnoozed([](QMap<QString, Timestamp> &snoozed) { snoozed.clear(); });
+    changeAnalysis([](ContextSettings &settings) { settings.snoozed.clear(); });
+}
+
+void SettingsActions::chooseNodeMetric(const QString &metric)
+{
+    changeAnalysis([&](ContextSettings &settings) { settings.nodeMetric = metric; });
 }
 
 } // namespace batchscope

@@ -20,13 +20,15 @@ public:
 
     void snooze(const QStringList &findings, Duration length);
     void wakeAll();
+    void chooseNodeMetric(const QString &metric);
 
 signals:
     void failed(const batchscope::Result<QString> &outcome);
 
 private:
     ContextSettings current() const;
-    void changeSnoozed(const std::function<void(QMap<QString, Timestamp> &)> &edit);
+    /// For settings that need no new connection.
+    void changeAnalysis(const std::function<void(ContextSettings &)> &edit);
     void reconnectAfter(const Result<void> &saved);
 
     Session &m_session;

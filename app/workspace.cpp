@@ -25,10 +25,16 @@ MonitorOptions Workspace::optionsFor(const Context &context, MonitorOptions opti
     options.isDemo = isDemo(context.cluster.server);
     options.settings = settings.forContext(context.name).value_or(ContextSettings());
     options.analysis.snoozed = options.settings.snoozed;
+    options.analysis.load = options.settings.load;
+    options.analysis.nodeMetric = options.settings.nodeMetric;
     options.frameworksFile = configFolder() + u"/frameworks.yaml"_s;
     options.historyLimits = settings.historyLimits();
-    if (options.isDemo)
+    if (options.isDemo) {
         options.inventPast = std::bind_front(&Demo::pastOf, context.name);
+        options.inventTrends = std::bind_front(&Demo::trendsOf, demo, context.name);
+        // The demo's server is not one to spare.
+        options.pacing.betweenScrapes = 1ms;
+    }
     return options;
 }
 

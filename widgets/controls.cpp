@@ -2,6 +2,7 @@
 
 #include "models/support/text.h"
 
+#include <QAbstractItemView>
 #include <QButtonGroup>
 #include <QComboBox>
 #include <QEvent>
@@ -49,6 +50,12 @@ QComboBox *makeComboBox(const QString &objectName, const QString &accessibleName
     box->setMinimumContentsLength(13);
     box->setMaxVisibleItems(20);
     return box;
+}
+
+void widenPopup(const QComboBox &box)
+{
+    constexpr int widest = 520;
+    box.view()->setMinimumWidth(std::min(box.view()->sizeHintForColumn(0) + 30, widest));
 }
 
 QWidget *makeSegments(const QStringList &texts, int chosen, const std::function<void(int)> &onChosen)
@@ -122,7 +129,8 @@ void ElidedLabel::paintEvent(QPaintEvent * /*event*/)
 {
     QPainter painter(this);
     painter.setPen(palette().color(foregroundRole()));
-    painter.drawText(rect(), int(alignment()), fontMetrics().elidedText(text(), Qt::ElideRight, width() + 1));
+    painter.drawText(contentsRect(), int(alignment()),
+                     fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width() + 1));
 }
 
 } // namespace batchscope

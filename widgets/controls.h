@@ -14,6 +14,8 @@ QLabel *makeLabel(const QString &text = {}, const char *role = nullptr);
 QLabel *makeParagraph(const char *role = nullptr);
 QFrame *makeCard();
 QComboBox *makeComboBox(const QString &objectName, const QString &accessibleName);
+/// So that long entries can be read in the list, though not in the box.
+void widenPopup(const QComboBox &box);
 
 /// A row of buttons of which one is chosen.
 QWidget *makeSegments(const QStringList &texts, int chosen, const std::function<void(int)> &onChosen);

@@ -5,6 +5,8 @@
 
 #include <QHBoxLayout>
 
+#include <algorithm>
+
 namespace batchscope {
 
 HeadlineStrip::HeadlineStrip()
@@ -17,6 +19,7 @@ HeadlineStrip::HeadlineStrip()
     m_queued = addHeadline(u"queued"_s);
     m_pending = addHeadline(u"pending"_s);
     m_gpus = addHeadline(u"gpus"_s);
+    m_idle = addHeadline(u"idle"_s);
     m_cpu = addHeadline(u"cpu"_s);
     m_memory = addHeadline(u"memory"_s);
 }
@@ -52,13 +55,31 @@ void HeadlineStrip::setAnalysis(const Analysis &analysis)
     showJobs(m_queued, JobState::Queued, tr("jobs queued"));
     showJobs(m_pending, JobState::Pending, tr("jobs pending"));
 
-    const auto &[cpu, memory, gpu, sampled] = analysis.nodeTotals;
-    const auto amount = [](std::optional<double> value) {
-        return value ? formatDecimal(*value) : unknownMark();
-    };
+    const auto &[cpu, memory, gpu, sampled, devices, usesDra, freeGpus] = analysis.nodeTotals;
+    const bool hasParts =
+        std::ranges::any_of(devices, [](const DeviceGauge &one) { return one.kind != DeviceKind::Whole; });
     show(m_gpus,
-         gpu.allocatable ? u"%1 / %2"_s.arg(amount(gpu.requested), amount(gpu.allocatable)) : unknownMark(),
-         tr("GPUs held"));
+         gpu.allocatable ? u"%1 / %2"_s.arg(formatDecimal(gpu.requested), formatDecimal(gpu.allocatable))
+                         : unknownMark(),
+         usesDra    ? tr("GPUs held (partial)")
+         : hasParts ? tr("whole GPUs held")
+                    : tr("GPUs held"));
+    QStringList byResource;
+    for (const DeviceGauge &one : devices)
+        byResource.append(plainLine(one.describe()));
+    if (usesDra)
+        byResource.append(tr("Devices handed out through DRA are not counted."));
+    m_gpus.value->setToolTip(asTooltip(byResource.join(u'\n')));
+    const Source &readings = analysis.source(sources::gpus);
+    show(m_idle, formatCount(analysis.idleGpus),
+         analysis.idleGpus && !analysis.knowsAll(FindingKind::IdleGpus) ? tr("held idle (partial)")
+                                                                        : tr("GPUs held idle"));
+    m_idle.value->setToolTip(asTooltip(analysis.idleGpus
+                                           ? tr("By jobs whose GPUs have all stayed under %1 for %2")
+                                                 .arg(formatPercent(analysis.settings.load.idlePercent),
+                                                      formatAge(analysis.settings.load.idleFor))
+                                           : readings.detail));
+
     show(m_cpu, formatPercent(cpu.usedPercent()),
          cpu.allocatable ? tr("of %1 cores in use").arg(formatDecimal(*cpu.allocatable)) : tr("CPU in use"));
     show(m_memory, formatPercent(memory.usedPercent()),

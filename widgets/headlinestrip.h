@@ -29,6 +29,7 @@ private:
     Headline m_queued;
     Headline m_pending;
     Headline m_gpus;
+    Headline m_idle;
     Headline m_cpu;
     Headline m_memory;
 };

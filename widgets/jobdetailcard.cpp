@@ -1,11 +1,6 @@
 #include "widgets/jobdetailcard.h"
 
 #include "models/support/format.h"
-#include "widgets/controls.h"
-#include "widgets/twolinelist.h"
-
-#include <QHBoxLayout>
-#include <QToolButton>
 
 namespace batchscope {
 namespace {
@@ -43,46 +38,10 @@ std::vector<Row> rowsOf(const std::vector<std::shared_ptr<const PodRecord>> &pod
 } // namespace
 
 JobDetailCard::JobDetailCard(Fetch fetch)
-    : m_fetch(std::move(fetch)),
-      m_title(new ElidedLabel("heading")),
-      m_facts(makeParagraph("muted")),
-      m_why(makeParagraph()),
-      m_list(new TwoLineList)
+    : DetailCard(u"jobDetail"_s, {tr("Timeline"), tr("Pods"), tr("Events")}),
+      m_fetch(std::move(fetch)),
+      m_detail([this] { fill(); })
 {
-    setProperty("role", u"card"_s);
-    m_why->setObjectName(u"why"_s);
-    m_list->setObjectName(u"jobDetail"_s);
-    m_list->setAccessibleName(tr("The job's timeline, pods or events"));
-    m_list->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    auto *close = new QToolButton;
-    close->setText(tr("Close"));
-    connect(close, &QToolButton::clicked, this, &JobDetailCard::closeWanted);
-    connect(&m_answer, &QFutureWatcherBase::finished, this, [this] {
-        if (!m_answer.isCanceled())
-            m_detail = m_answer.result();
-        fill();
-    });
-
-    auto *about = new QVBoxLayout;
-    for (QLabel *label : {m_title, m_facts, m_why})
-        about->addWidget(label);
-    about->addStretch();
-    auto *tabs = new QHBoxLayout;
-    tabs->addWidget(makeSegments({tr("Timeline"), tr("Pods"), tr("Events")}, 0, [this](int index) {
-        m_section = index;
-        m_list->scrollToTop();
-        fill();
-    }));
-    tabs->addStretch();
-    tabs->addWidget(close);
-    auto *lists = new QVBoxLayout;
-    lists->addLayout(tabs);
-    lists->addWidget(m_list, 1);
-    auto *layout = new QHBoxLayout(this);
-    layout->setContentsMargins(16, 12, 10, 8);
-    layout->setSpacing(20);
-    layout->addLayout(about, 1);
-    layout->addLayout(lists, 1);
     hide();
 }
 
@@ -90,16 +49,7 @@ void JobDetailCard::setJob(const JobRow *job, Timestamp now)
 {
     setVisible(job != nullptr);
     const Uid uid = job ? job->record->uid : Uid();
-    const bool isAnother = std::exchange(m_uid, uid) != uid;
-    if (isAnother) {
-        m_detail.reset();
-        fill();
-    }
-    if (isAnother || (m_fresh.hasExpired() && m_answer.isFinished())) {
-        m_answer.future().cancel();
-        m_answer.setFuture(job ? m_fetch(uid) : QFuture<JobDetail>());
-        m_fresh.setRemainingTime(10s);
-    }
+    m_detail.follow(QString::fromUtf8(uid), [&] { return m_fetch(uid); });
     if (!job)
         return;
 
@@ -113,25 +63,22 @@ void JobDetailCard::setJob(const JobRow *job, Timestamp now)
         paragraphs.append(plainLine(job->waiting->message));
     }
     for (const Finding &finding : job->findings)
-        paragraphs.append(
-            plainLine(job->waiting ? finding.nextStep : finding.message + u' ' + finding.nextStep));
-    facts.removeAll(QString());
-    m_title->setText(plainLine(record.namespaceName + u'/' + record.name));
-    m_facts->setText(plainLine(facts.join(u" · "_s)));
-    m_why->setText(paragraphs.join(u"\n\n"));
+        paragraphs.append(plainLine(job->waiting && finding.kind != FindingKind::IdleGpus
+                                        ? finding.nextStep
+                                        : finding.message + u' ' + finding.nextStep));
+    setAbout(record.qualifiedName(), facts, paragraphs.join(u"\n\n"));
 }
 
-void JobDetailCard::fill()
+std::optional<std::vector<Row>> JobDetailCard::rowsIn(int section) const
 {
-    if (!m_detail) {
-        m_list->setRows({{tr("Loading…")}});
-        return;
-    }
-    std::vector<Row> rows = m_section == 1 ? rowsOf(m_detail->pods)
-                                           : rowsOf(m_section == 0 ? m_detail->timeline : m_detail->events);
-    if (m_section == 2 && !m_detail->eventsProblem.isEmpty())
-        rows.push_back({tr("Events are missing"), m_detail->eventsProblem, {}, Tone::Fault});
-    m_list->setRows(rows.empty() ? std::vector<Row>{{tr("None")}} : rows);
+    const std::optional<JobDetail> &detail = m_detail.answer();
+    if (!detail)
+        return std::nullopt;
+    std::vector<Row> rows =
+        section == 1 ? rowsOf(detail->pods) : rowsOf(section == 0 ? detail->timeline : detail->events);
+    if (section == 2 && !detail->eventsProblem.isEmpty())
+        rows.push_back({tr("Events are missing"), detail->eventsProblem, {}, Tone::Fault});
+    return rows;
 }
 
 } // namespace batchscope

@@ -2,19 +2,14 @@
 
 #include "models/analysis/analysis.h"
 #include "models/analysis/jobdetail.h"
-
-#include <QDeadlineTimer>
-#include <QFrame>
-#include <QFutureWatcher>
-
-class QLabel;
+#include "widgets/asked.h"
+#include "widgets/detailcard.h"
+#include "widgets/twolinelist.h"
 
 namespace batchscope {
 
-class TwoLineList;
-
 /// One job: why it waits, what is wrong with it, and its timeline, pods and events. Hidden without one.
-class JobDetailCard : public QFrame
+class JobDetailCard : public DetailCard
 {
     Q_OBJECT
 
@@ -25,22 +20,11 @@ public:
 
     void setJob(const JobRow *job, Timestamp now);
 
-signals:
-    void closeWanted();
-
 private:
-    void fill();
+    std::optional<std::vector<TwoLineList::Row>> rowsIn(int section) const override;
 
     Fetch m_fetch;
-    Uid m_uid;
-    int m_section = 0;
-    std::optional<JobDetail> m_detail;
-    QFutureWatcher<JobDetail> m_answer;
-    QDeadlineTimer m_fresh;
-    QLabel *m_title;
-    QLabel *m_facts;
-    QLabel *m_why;
-    TwoLineList *m_list;
+    Asked<JobDetail> m_detail;
 };
 
 } // namespace batchscope

@@ -50,6 +50,10 @@ MetricsSettingsDialog::MetricsSettingsDialog(const ContextSettings &settings, Hi
                           tr("If serve calls this context by another name"))),
       m_days(makeNumber(limits.retention.count(), int(mostHistory.retention.count()), tr(" days"))),
       m_mebibytes(makeNumber(limits.mebibytes, int(mostHistory.mebibytes), tr(" MiB"))),
+      m_hot(makeNumber(qRound(settings.load.hotPercent), 100, tr("%"))),
+      m_cold(makeNumber(qRound(settings.load.coldPercent), 100, tr("%"))),
+      m_idle(makeNumber(qRound(settings.load.idlePercent), 100, tr("%"))),
+      m_idleMinutes(makeNumber(settings.load.idleFor / 1min, 24h / 1min, tr(" min"))),
       m_problem(makeParagraph("problem"))
 {
     setWindowTitle(tr("Metrics settings"));
@@ -85,6 +89,11 @@ MetricsSettingsDialog::MetricsSettingsDialog(const ContextSettings &settings, Hi
     form->addRow(tr("Token"), m_token);
     form->addRow(tr("Token command"), m_tokenCommand);
     form->addRow(tr("Context label"), m_context);
+    form->addRow(makeLabel(tr("Load"), "heading"));
+    form->addRow(tr("A node is hot above"), m_hot);
+    form->addRow(tr("A node is cold below"), m_cold);
+    form->addRow(tr("A GPU is idle under"), m_idle);
+    form->addRow(tr("For at least"), m_idleMinutes);
     form->addRow(makeLabel(tr("History, for every cluster"), "heading"));
     form->addRow(tr("Keep for"), m_days);
     form->addRow(tr("Size of each"), m_mebibytes);
@@ -94,6 +103,8 @@ MetricsSettingsDialog::MetricsSettingsDialog(const ContextSettings &settings, Hi
 void MetricsSettingsDialog::applyTo(ContextSettings &settings) const
 {
     settings.scraping = m_scraping->isChecked();
+    settings.load = {double(m_hot->value()), double(m_cold->value()), double(m_idle->value()),
+                     1min * m_idleMinutes->value()};
     settings.scrapeTargets.clear();
     for (const QString &line : m_targets->toPlainText().split(u'\n')) {
         if (!line.trimmed().isEmpty())

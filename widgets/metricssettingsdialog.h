@@ -44,6 +44,10 @@ private:
     QLineEdit *m_context;
     QSpinBox *m_days;
     QSpinBox *m_mebibytes;
+    QSpinBox *m_hot;
+    QSpinBox *m_cold;
+    QSpinBox *m_idle;
+    QSpinBox *m_idleMinutes;
     QLabel *m_problem;
 };
 

@@ -6,6 +6,7 @@
 
 #include <QHeaderView>
 #include <QHelpEvent>
+#include <QItemSelection>
 #include <QPainter>
 #include <QScrollBar>
 #include <QStyledItemDelegate>
@@ -108,6 +109,8 @@ RowsView::RowsView(const Table &table, int wideColumn) : m_model(table), m_wideC
             verticalScrollBar()->setValue(m_topRow.row());
         }
         m_topRow = QModelIndex();
+        if (!m_keyToChoose.isEmpty())
+            choose(m_keyToChoose);
     });
     connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &QTableView::scrollToTop);
 }
@@ -116,6 +119,33 @@ void RowsView::setEmptyText(const QString &text)
 {
     m_emptyText = text;
     viewport()->update();
+}
+
+void RowsView::showColumn(int column, bool shown)
+{
+    if (isColumnHidden(column) != shown)
+        return;
+    setColumnHidden(column, !shown);
+    fitWideColumn();
+}
+
+QByteArray RowsView::chosenKey() const
+{
+    const QItemSelection selection = selectionModel()->selection();
+    return selection.isEmpty() || !selection.first().isValid() ? QByteArray()
+                                                               : m_model.key(selection.first().top());
+}
+
+void RowsView::choose(const QByteArray &key)
+{
+    const int row = key.isEmpty() ? -1 : m_model.rowOf(key);
+    m_keyToChoose = row < 0 ? key : QByteArray();
+    if (row < 0) {
+        clearSelection();
+        return;
+    }
+    setCurrentIndex(m_model.index(row, 0));
+    scrollTo(currentIndex(), PositionAtCenter);
 }
 
 void RowsView::paintEvent(QPaintEvent *event)
@@ -132,6 +162,11 @@ void RowsView::paintEvent(QPaintEvent *event)
 void RowsView::resizeEvent(QResizeEvent *event)
 {
     QTableView::resizeEvent(event);
+    fitWideColumn();
+}
+
+void RowsView::fitWideColumn()
+{
     const int others = horizontalHeader()->length() - columnWidth(m_wideColumn);
     setColumnWidth(m_wideColumn, std::max(m_narrowestWideColumn, viewport()->width() - others));
 }

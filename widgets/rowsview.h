@@ -18,17 +18,25 @@ public:
     TableModel &rows() { return m_model; }
     /// Shown when there are no rows.
     void setEmptyText(const QString &text);
+    void showColumn(int column, bool shown);
+    /// Empty if no row is selected.
+    QByteArray chosenKey() const;
+    /// Selects the row with that key, now or once it is there. An empty key selects none.
+    void choose(const QByteArray &key);
 
 protected:
     void paintEvent(QPaintEvent *event) override;
     void resizeEvent(QResizeEvent *event) override;
 
 private:
+    void fitWideColumn();
+
     TableModel m_model;
     int m_wideColumn;
     int m_narrowestWideColumn = 0;
     QPersistentModelIndex m_topRow;
     QString m_emptyText;
+    QByteArray m_keyToChoose;
 };
 
 } // namespace batchscope

@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QPalette>
+#include <QScrollArea>
 #include <QStyle>
 
 namespace batchscope {
@@ -48,6 +49,7 @@ QTableView, QListView[role="rows"] { border: none; background: @card; outline: n
 QTableWidget::item { border: none; padding: 0 7px; }
 QTableWidget::item:selected { background: @selection; color: @text; }
 QHeaderView { background: @card; }
+QScrollArea[role="inCard"], QScrollArea[role="inCard"] > QWidget > QWidget { background: @card; }
 QScrollBar { background: transparent; border: none; }
 QScrollBar:vertical { width: 10px; }
 QScrollBar:horizontal { height: 10px; }

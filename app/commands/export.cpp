@@ -3,6 +3,7 @@
 #include "models/support/files.h"
 #include "models/support/limits.h"
 #include "widgets/figures/imageexport.h"
+#include "widgets/figures/rebalancefigure.h"
 #include "widgets/figures/timefigure.h"
 
 #include <QFontDatabase>
@@ -27,10 +28,15 @@ Result<QSize> parseSize(const QString &text)
 
 ReadingPlan planFor(Figure &figure, Duration since, const Invocation &invocation)
 {
+    if (auto *rebalance = dynamic_cast<RebalanceFigure *>(&figure))
+        return {.then = [rebalance](Monitor &monitor, const Analysis &analysis) {
+            rebalance->setPreview(monitor.previewRebalance(analysis.settings.load).result());
+        }};
     auto *overTime = dynamic_cast<TimeFigure *>(&figure);
     if (!overTime)
         return {};
-    return {.history = HistoryUse::Read, .then = [overTime, since, &invocation](Monitor &monitor) {
+    return {.history = HistoryUse::Read,
+            .then = [overTime, since, &invocation](Monitor &monitor, const Analysis &) {
                 const Timestamp now = systemNow();
                 overTime->setData(
                     monitor.query(overTime->queryFor(invocation.namespaces), {now - since, now}).result());

@@ -50,7 +50,7 @@ AnalysisPtr follow(const Context &context, const MonitorOptions &options, const 
     });
     runUntilDeadline(loop, invocation);
     if (plan.then && linger.isActive())
-        plan.then(monitor);
+        plan.then(monitor, *latest);
     return linger.isActive() ? latest : std::make_shared<Analysis>(cutShort(*latest, invocation, pluginSaid));
 }
 

@@ -41,7 +41,7 @@ struct ReadingPlan {
     Following following = Following::Once;
     HistoryUse history = HistoryUse::None;
     /// Runs once all is read, while the monitor is still there.
-    std::function<void(Monitor &)> then;
+    std::function<void(Monitor &, const Analysis &)> then;
 };
 
 /// Reads until every source has answered or failed.

@@ -43,7 +43,7 @@ QString asTable(const Analysis &analysis)
     if (const std::optional<QString> failed = analysis.failure())
         return text + tr("  Failed: %1\n").arg(plainLine(*failed));
 
-    const Source &metrics = analysis.source(sources::nodeMetrics);
+    const Source &metrics = analysis.source(analysis.usageSource);
     const QString withoutUsage = metrics.coverage == Coverage::None
                                      ? plainLine(metrics.detail + u' ' + metrics.fix) + u'\n'
                                      : QString();

@@ -111,11 +111,34 @@ QJsonObject toJson(const OperatorCounter &counter)
             {u"total"_s, counter.total}};
 }
 
-QJsonObject toJson(const Gauge &gauge, const QString &usedKey = u"used"_s)
+QJsonObject toJson(const Gauge &gauge)
 {
     return {{u"allocatable"_s, orNull(gauge.allocatable)},
             {u"requested"_s, orNull(gauge.requested)},
-            {usedKey, orNull(gauge.used)}};
+            {u"used"_s, orNull(gauge.used)}};
+}
+
+QJsonObject gpusAsJson(const NodeRow &node)
+{
+    QJsonArray resources;
+    for (const auto &[resource, kind, gauge] : node.devices)
+        resources.append(QJsonObject{{u"name"_s, resource},
+                                     {u"kind"_s, keyOf(kind)},
+                                     {u"allocatable"_s, orNull(gauge.allocatable)},
+                                     {u"requested"_s, orNull(gauge.requested)}});
+    QJsonArray devices;
+    for (const GpuDevice &device : node.readings ? node.readings->devices : std::vector<GpuDevice>())
+        devices.append(QJsonObject{{u"name"_s, orNull(device.name)},
+                                   {u"uuid"_s, orNull(device.uuid)},
+                                   {u"model"_s, orNull(device.model)},
+                                   {u"utilization"_s, orNull(device.utilization)},
+                                   {u"memoryUsed"_s, orNull(device.memoryUsed)},
+                                   {u"memoryTotal"_s, orNull(device.memoryTotal)},
+                                   {u"pods"_s, QJsonArray::fromStringList(device.pods)},
+                                   {u"jobs"_s, QJsonArray::fromStringList(device.jobs)}});
+    return {{u"resources"_s, resources},
+            {u"partial"_s, node.usesDra},
+            {u"devices"_s, node.readings ? devices : QJsonValue()}};
 }
 
 QJsonObject toJson(const NodeRow &node)
@@ -125,7 +148,11 @@ QJsonObject toJson(const NodeRow &node)
             {u"load"_s, node.load ? QJsonValue(keyOf(*node.load)) : QJsonValue()},
             {u"cpu"_s, toJson(node.cpu)},
             {u"memory"_s, toJson(node.memory)},
-            {u"gpu"_s, toJson(node.gpu, u"utilization"_s)}};
+            {u"gpu"_s, QJsonObject{{u"allocatable"_s, orNull(node.gpu.allocatable)},
+                                   {u"requested"_s, orNull(node.gpu.requested)},
+                                   {u"utilization"_s, orNull(node.gpuUtilization)}}},
+            {u"loadBasis"_s, node.load ? QJsonValue(node.mean ? u"mean"_s : u"sample"_s) : QJsonValue()},
+            {u"accelerators"_s, gpusAsJson(node)}};
 }
 
 template <typename Row>

@@ -3,6 +3,7 @@
 #include "models/analysis/attention.h"
 #include "models/analysis/frameworks.h"
 #include "models/analysis/jobs.h"
+#include "models/analysis/loadfindings.h"
 #include "models/analysis/nodeload.h"
 #include "models/analysis/queues.h"
 #include "models/analysis/waiting.h"
@@ -15,12 +16,23 @@ bool Analysis::isSettled() const
                              std::ranges::count(sources, SourceState::Loading, &Source::state) == 0);
 }
 
+bool Analysis::knowsAll(FindingKind kind) const
+{
+    switch (kind) {
+    case FindingKind::IdleGpus:
+        return source(sources::gpus).state == SourceState::Ok && jobs.coverage == Coverage::All;
+    case FindingKind::HotNode:
+        return source(usageSource).state == SourceState::Ok && nodes.coverage == Coverage::All;
+    case FindingKind::InertPlugin:
+        return source(sources::volcanoConfiguration).coverageOf({}) == Coverage::All;
+    default:
+        return findings.coverage == Coverage::All;
+    }
+}
+
 std::optional<QString> Analysis::failure() const
 {
-    // Events are asked for only while a pod has no node, so their source is fine without any answer.
-    const auto hasAnswered = [](const Source &one) {
-        return one.coverage != Coverage::None && one.name != u"events";
-    };
+    const auto hasAnswered = [](const Source &one) { return one.coverage != Coverage::None; };
     if (std::ranges::any_of(sources, hasAnswered))
         return std::nullopt;
     if (link.isDown())
@@ -40,6 +52,7 @@ Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Tim
     Diagnosis diagnosis(snapshot, quotas, capacity);
     for (JobRow &job : jobs)
         diagnosis.examine(job);
+    findIdleGpus(snapshot, quotas, settings.load, now, jobs);
     analysis.queues = summariseQueues(snapshot, quotas);
     analysis.queueMembers = queueMembers(jobs, quotas);
     analysis.flavors = summariseFlavors(snapshot, jobs, capacity);
@@ -59,9 +72,23 @@ Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Tim
     analysis.frameworks = summariseFrameworks(snapshot, jobs, settings.namespaces);
     analysis.integrations = summariseIntegrations(snapshot, jobs, settings.namespaces);
     analysis.jobs = {analysis.frameworks.coverage, std::move(jobs)};
-    analysis.findings = collectFindings(snapshot, analysis.jobs);
-    analysis.nodes = nodeLoads(snapshot, settings.thresholds, now);
+    analysis.thresholds = thresholdsFor(snapshot, settings.load);
+    if (!snapshot.usageSource.isEmpty())
+        analysis.usageSource = snapshot.usageSource;
+    analysis.nodes = nodeLoads(snapshot, analysis.thresholds, now);
     analysis.nodeTotals = sumNodes(analysis.nodes);
+    analysis.nodeLabels = snapshot.nodes.totals().labelKeys.keys();
+
+    analysis.findings = collectFindings(snapshot, analysis.jobs,
+                                        findNodeTrouble(snapshot, analysis.nodes, analysis.thresholds));
+    if (analysis.source(analysis.usageSource).hasFailed() || analysis.source(sources::gpus).hasFailed())
+        analysis.findings.coverage = std::min(analysis.findings.coverage, Coverage::Some);
+    if (analysis.source(sources::gpus).coverage != Coverage::None)
+        analysis.idleGpus = 0;
+    for (const Finding &finding : analysis.findings.rows) {
+        if (finding.kind == FindingKind::IdleGpus)
+            analysis.idleGpus = analysis.idleGpus.value_or(0) + finding.gpus;
+    }
     analysis.attention = needsAttention(analysis);
     return analysis;
 }

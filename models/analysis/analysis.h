@@ -1,10 +1,13 @@
 #pragma once
 
+#include "models/analysis/noderows.h"
 #include "models/analysis/queuerows.h"
 #include "models/api/linkstatus.h"
 #include "models/cluster/records.h"
 #include "models/cluster/source.h"
+#include "models/cluster/trends.h"
 #include "models/metrics/scrapeledger.h"
+#include "models/support/settings.h"
 
 #include <numeric>
 
@@ -37,11 +40,14 @@ struct JobRow {
     JobState state = JobState::Unknown;
     QString queue;
     std::optional<bool> managed; ///< Whether it has a Kueue Workload.
+    MultiKueueRole role = MultiKueueRole::None;
     std::optional<qint64> gpusAsked;
     std::optional<qint64> gpusHeld;
     std::shared_ptr<const WorkloadRecord> workload;
     std::shared_ptr<const PodGroupRecord> podGroup;
     std::shared_ptr<const PodRecord> slowestPod;
+    /// Empty unless every one of its pods that holds an accelerator is idle.
+    std::vector<std::pair<std::shared_ptr<const PodRecord>, IdleStretch>> idlePods;
     std::optional<Waiting> waiting;
     std::vector<Finding> findings;
 };
@@ -70,41 +76,6 @@ struct IntegrationRow {
     bool operator==(const IntegrationRow &) const = default;
 };
 
-/// In cores, bytes or devices.
-struct Gauge {
-    std::optional<double> allocatable;
-    std::optional<double> requested;
-    std::optional<double> used;
-
-    std::optional<double> usedPercent() const { return percentOf(used); }
-    std::optional<double> requestedPercent() const { return percentOf(requested); }
-
-private:
-    std::optional<double> percentOf(std::optional<double> amount) const;
-};
-
-enum class NodeLoad { Cold, Normal, Hot };
-QString keyOf(NodeLoad load);
-
-struct NodeRow {
-    std::shared_ptr<const NodeRecord> record;
-    Gauge cpu;
-    Gauge memory;
-    Gauge gpu;
-    std::optional<NodeLoad> load;
-
-    /// "Ready", "Not ready", "Ready, cordoned".
-    QString condition() const;
-};
-
-/// Sums over the nodes whose figures are known.
-struct NodeTotals {
-    Gauge cpu; ///< `allocatable` covers only the nodes that have a sample, as it does for memory.
-    Gauge memory;
-    Gauge gpu;
-    qsizetype sampled = 0;
-};
-
 /// The rows behind a figure: a page, and how to narrow it.
 struct Drilldown {
     enum class Page { Jobs, Queues, Nodes, Sources };
@@ -113,6 +84,7 @@ struct Drilldown {
     const Framework *framework = nullptr;
     std::optional<JobState> state;
     QString text;
+    QByteArray key; ///< Of a row to select.
 
     bool operator==(const Drilldown &) const = default;
 };
@@ -145,15 +117,11 @@ struct JobKey {
 };
 using JobEventCounts = std::map<JobKey, qint64>;
 
-struct LoadThresholds {
-    double hotPercent = 80;
-    double coldPercent = 20;
-};
-
 struct AnalysisSettings {
     QStringList namespaces; ///< Narrows jobs, never nodes. Empty for all.
-    LoadThresholds thresholds;
+    LoadRules load;
     QMap<QString, Timestamp> snoozed;
+    QString nodeMetric;
 };
 
 /// Which cluster this is, for titles and captions.
@@ -185,10 +153,16 @@ struct Analysis {
     JobEventCounts eventsSinceStart;
     StateCounts jobTotals;
     NodeTotals nodeTotals;
+    QStringList nodeLabels; ///< The keys that any node has, sorted.
+    LoadThresholds thresholds;
+    QString usageSource = sources::nodeMetrics; ///< Of CPU and memory in use.
+    std::optional<qint64> idleGpus;             ///< Held by the jobs that have that finding.
     std::vector<AttentionItem> attention;
     QStringList namespaces; ///< Those with jobs, whatever the filter.
 
     const Source &source(QAnyStringView name) const { return findSource(sources, name); }
+    /// Whether no finding of that kind means that there is none.
+    bool knowsAll(FindingKind kind) const;
     /// Whether every source has answered or failed.
     bool isSettled() const;
     /// Why nothing at all could be read.

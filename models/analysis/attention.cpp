@@ -31,26 +31,16 @@ void addSources(const Analysis &analysis, std::vector<AttentionItem> &items)
 void addNodes(const Analysis &analysis, std::vector<AttentionItem> &items)
 {
     QStringList notReady;
-    QStringList hot;
+
     for (const NodeRow &node : analysis.nodes.rows) {
         if (node.record->ready == false)
             notReady.append(node.record->name);
-        if (node.load == NodeLoad::Hot)
-            hot.append(node.record->name);
     }
     if (!notReady.isEmpty()) {
         items.push_back({Severity::Fault,
                          countOf(notReady.size(), "node is not ready", "nodes are not ready"),
                          shortList(notReady),
                          {.page = Page::Nodes, .text = u"is:not-ready"_s}});
-    }
-    if (!hot.isEmpty()) {
-        items.push_back({Severity::Warning,
-                         tr("%1 above %2 of CPU or memory")
-                             .arg(countOf(hot.size(), "node runs", "nodes run"),
-                                  formatPercent(analysis.settings.thresholds.hotPercent)),
-                         shortList(hot),
-                         {.page = Page::Nodes, .text = u"is:hot"_s}});
     }
 }
 
@@ -78,6 +68,15 @@ void addLongWaits(const Analysis &analysis, JobState state, std::vector<Attentio
          {.page = Page::Jobs, .state = state}});
 }
 
+Drilldown rowsBehind(FindingKind kind)
+{
+    if (kind == FindingKind::HotNode)
+        return {.page = Page::Nodes, .text = u"is:hot"_s};
+    if (kind == FindingKind::InertPlugin)
+        return {.page = Page::Sources, .text = sources::volcanoConfiguration};
+    return {.page = Page::Jobs, .text = u"is:"_s + keyOf(kind)};
+}
+
 /// A row for each kind of finding, with the most GPUs at stake first.
 void addFindings(const Analysis &analysis, std::vector<AttentionItem> &items)
 {
@@ -89,10 +88,9 @@ void addFindings(const Analysis &analysis, std::vector<AttentionItem> &items)
     std::multimap<qint64, AttentionItem, std::greater<>> ranked;
     for (const auto &[kind, findings] : byKind) {
         const Finding &worst = *findings.front();
-        AttentionItem item{Severity::Warning,
-                           describeFindings(kind, std::ssize(findings)),
+        AttentionItem item{Severity::Warning, describeFindings(kind, std::ssize(findings)),
                            tr("%1: %2 %3").arg(worst.subject, worst.message, worst.nextStep),
-                           {.page = Page::Jobs, .text = u"is:"_s + keyOf(kind)}};
+                           rowsBehind(kind)};
         qint64 gpus = 0;
         Timestamp since = analysis.at;
         for (const Finding *finding : findings) {
@@ -100,7 +98,8 @@ void addFindings(const Analysis &analysis, std::vector<AttentionItem> &items)
             since = std::min(since, finding->since.value_or(since));
             item.findings.append(finding->id());
         }
-        item.tag = tr("%1 · for %2").arg(countOf(gpus, "GPU", "GPUs"), formatAge(analysis.at - since));
+        if (kind != FindingKind::HotNode && kind != FindingKind::InertPlugin)
+            item.tag = tr("%1 · for %2").arg(countOf(gpus, "GPU", "GPUs"), formatAge(analysis.at - since));
         ranked.emplace(gpus, item);
     }
     for (const auto &[gpus, item] : ranked)

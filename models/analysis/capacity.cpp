@@ -3,20 +3,18 @@
 namespace batchscope {
 namespace {
 
-bool fitsIn(const Resources &requests, const NodeRecord &node, const Resources &taken)
+bool fitsIn(const Resources &requests, const NodeRecord &node)
 {
     // What cannot be read of a node is no evidence against a pod.
-    const auto has = [](const std::optional<Quantity> &offered, Quantity wanted, Quantity used) {
-        return wanted == Quantity() || !offered || wanted + used <= *offered;
+    const auto has = [](const std::optional<Quantity> &offered, Quantity wanted) {
+        return !offered || wanted <= *offered;
     };
-    return has(node.cpu, requests.cpu, taken.cpu) && has(node.memory, requests.memory, taken.memory) &&
-           has(node.gpus, requests.gpus, taken.gpus);
+    return has(node.cpu, requests.cpu) && has(node.memory, requests.memory) && has(node.gpus, requests.gpus);
 }
 
-/// These come and go with the node's condition, and say nothing of what it is for.
 std::vector<Taint> lasting(std::vector<Taint> taints)
 {
-    std::erase_if(taints, [](const Taint &taint) { return taint.key.startsWith(u"node.kubernetes.io/"); });
+    std::erase_if(taints, [](const Taint &taint) { return !taint.isLasting(); });
     return taints;
 }
 
@@ -44,14 +42,13 @@ const Fit &Capacity::fit(const Resources &requests, const Placement &placement, 
         ++fit.nodes;
         fit.gpus += gpus;
         fit.mostGpus = std::max(fit.mostGpus, gpus);
-        fit.fitsWhenEmpty |= fitsIn(requests, *node, {});
-        if (node->cordoned || node->ready == false)
+        fit.fitsWhenEmpty |= fitsIn(requests, *node);
+        if (!node->takesPods())
             continue;
-        const Resources taken = m_snapshot.pods.totals().byNode.value(node->name).held;
+        const Resources &taken = m_snapshot.pods.totals().on(node->name).held;
         const qint64 free = std::max(gpus - taken.gpus.units(), qint64(0));
         fit.freeGpus += free;
         fit.mostFreeGpus = std::max(fit.mostFreeGpus, free);
-        fit.fitsNow |= fitsIn(requests, *node, taken);
     }
     return fit;
 }

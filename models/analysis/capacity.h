@@ -8,7 +8,6 @@ namespace batchscope {
 struct Fit {
     int nodes = 0; ///< That it accepts.
     bool fitsWhenEmpty = false;
-    bool fitsNow = false;
     qint64 gpus = 0;
     qint64 mostGpus = 0; ///< On one node, were it empty.
     qint64 freeGpus = 0; ///< On nodes that take pods now, as is the next.

@@ -33,10 +33,16 @@ Families::Families(const Snapshot &snapshot) : m_snapshot(snapshot)
             m_byUid.insert(pod->uid, &family);
             family.gpusHeld +=
                 pod->phase == PodPhase::Ended || pod->node.isEmpty() ? Quantity() : pod->requests.gpus;
+            family.holders += pod->devices && pod->phase != PodPhase::Ended && !pod->node.isEmpty() ? 1 : 0;
             noteWaiting(family, pod);
         }
     }
     gatherQueues();
+    for (auto idle = snapshot.trends.idlePods.keyBegin(); idle != snapshot.trends.idlePods.keyEnd(); ++idle) {
+        const auto pod = snapshot.pods.records().value(*idle);
+        if (Family *top = pod && pod->phase != PodPhase::Ended ? topOf(*idle) : nullptr)
+            top->idlePods.push_back(*idle);
+    }
 }
 
 void Families::link()
@@ -111,6 +117,7 @@ void Families::gatherPodsAndChildren()
             top->hasRunningPod |= sum.running > 0;
             top->hasUnreadablePod |= sum.unreadable > 0;
             top->gpusHeld += sum.held.gpus;
+            top->holders += sum.holders;
         }
     }
     for (const PodRecord *pod : m_snapshot.pods.totals().waiting) {

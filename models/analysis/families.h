@@ -17,12 +17,25 @@ struct Family {
     bool hasRunningPod = false;
     bool hasUnreadablePod = false;
     Quantity gpusHeld;
+    int holders = 0; ///< Pods that hold accelerators.
+    std::vector<Uid> idlePods;
     std::optional<qint64> gpusOfChildren;
     /// Of its pods that have not started, the one furthest from it. Lasts as long as the snapshot is
     /// unchanged.
     const PodRecord *slowestPod = nullptr;
 
     const JobRecord &job() const { return *record; }
+    /// Every cluster has Deployments and the like, which are jobs only in a queue.
+    bool isJob() const
+    {
+        return !record->framework->onlyWhenManaged || !record->kueueQueue.isEmpty() || workload;
+    }
+    MultiKueueRole role() const
+    {
+        return record->role == MultiKueueRole::None && workload && workload->runsElsewhere
+                   ? MultiKueueRole::Original
+                   : record->role;
+    }
 };
 
 /// Who owns whom in a snapshot, with pods and queues folded into each top-level job.

@@ -62,8 +62,7 @@ std::vector<JobRow> topLevelJobs(const Snapshot &snapshot)
     rows.reserve(families.all().size());
     for (const Family &family : families.all()) {
         const JobRecord &job = family.job();
-        const bool isNoJob = job.framework->onlyWhenManaged && job.kueueQueue.isEmpty() && !family.workload;
-        if (family.top != &family || isNoJob)
+        if (family.top != &family || !family.isJob())
             continue;
         // Without Kueue, a queue label on a pod is only a label.
         if (job.framework->onlyWhenManaged && workloads.state == SourceState::Absent)
@@ -80,6 +79,7 @@ std::vector<JobRow> topLevelJobs(const Snapshot &snapshot)
                         .state = stateOf(family, workloadsKnown),
                         .queue = queueOf(family),
                         .managed = workloadsKnown ? std::optional(family.workload != nullptr) : std::nullopt,
+                        .role = family.role(),
                         .gpusAsked = gpusAskedBy(family),
                         .gpusHeld = podsKnown ? std::optional(family.gpusHeld.units()) : std::nullopt,
                         .workload = family.workload,
@@ -87,6 +87,11 @@ std::vector<JobRow> topLevelJobs(const Snapshot &snapshot)
                         .slowestPod = family.slowestPod
                                           ? snapshot.pods.records().value(family.slowestPod->uid)
                                           : nullptr});
+        if (std::ssize(family.idlePods) != family.holders)
+            continue;
+        for (const Uid &pod : family.idlePods)
+            rows.back().idlePods.emplace_back(snapshot.pods.records().value(pod),
+                                              snapshot.trends.idlePods.value(pod));
     }
     return rows;
 }

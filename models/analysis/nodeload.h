@@ -5,11 +5,9 @@
 
 namespace batchscope {
 
-/// An older sample says nothing about now.
-constexpr Duration oldestUsableSample = 5min;
-
+/// Volcano's where it has any, else the operator's.
+LoadThresholds thresholdsFor(const Snapshot &snapshot, const LoadRules &rules);
 Listing<NodeRow> nodeLoads(const Snapshot &snapshot, const LoadThresholds &thresholds, Timestamp now);
-
 NodeTotals sumNodes(const Listing<NodeRow> &nodes);
 
 } // namespace batchscope

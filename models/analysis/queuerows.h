@@ -20,8 +20,12 @@ enum class FindingKind {
     UnknownQueue,
     ExceedsQuota,
     FitsNoNode,
-    FragmentedGpus
+    FragmentedGpus,
+    IdleGpus,
+    HotNode,
+    InertPlugin
 };
+constexpr size_t findingKinds = size_t(FindingKind::InertPlugin) + 1;
 QString keyOf(FindingKind kind);
 /// "3 jobs bypass the queue".
 QString describeFindings(FindingKind kind, qint64 count);

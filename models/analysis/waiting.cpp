@@ -47,9 +47,9 @@ void wait(JobRow &job, Stage stage, std::optional<Timestamp> since, const QStrin
 
 void find(JobRow &job, FindingKind kind, const QString &evidence, const QString &nextStep)
 {
-    const QString subject = job.record->namespaceName + u'/' + job.record->name;
-    job.findings.push_back(
-        {kind, subject, evidence + u'.', nextStep, job.gpusAsked.value_or(0), job.record->created});
+
+    job.findings.push_back({kind, job.record->qualifiedName(), evidence + u'.', nextStep,
+                            job.gpusAsked.value_or(0), job.record->created});
 }
 
 /// A wait that will never end by itself.
@@ -298,14 +298,16 @@ QString Diagnosis::checkNodeFit(JobRow &job, const std::vector<PodSet> &podSets,
 QString Diagnosis::autoscalerNote(const JobRow &job) const
 {
     const bool provisioning = job.workload && m_provisioning.contains(job.workload->uid);
-    const bool scaling = job.slowestPod && m_snapshot.scalingUpFor.contains(job.slowestPod->namespaceName +
-                                                                            u'/' + job.slowestPod->name);
+    const bool scaling = job.slowestPod && m_snapshot.scalingUpFor.contains(job.slowestPod->qualifiedName());
     return provisioning || scaling ? tr("; an autoscaler is at work, so a node may be coming") : QString();
 }
 
-Listing<Finding> collectFindings(const Snapshot &snapshot, const Listing<JobRow> &jobs)
+Listing<Finding> collectFindings(const Snapshot &snapshot, const Listing<JobRow> &jobs,
+                                 std::vector<Finding> others)
 {
-    Listing<Finding> findings{jobs.coverage};
+    Listing<Finding> findings{jobs.coverage == Coverage::None && !others.empty() ? Coverage::Some
+                                                                                 : jobs.coverage,
+                              std::move(others)};
     for (const auto name : {sources::nodes, sources::pods, sources::workloads, sources::localQueues,
                             sources::clusterQueues, sources::kueueConfiguration}) {
         if (snapshot.source(name).coverageOf({}) != Coverage::All)

@@ -34,7 +34,8 @@ private:
     QSet<Uid> m_provisioning; ///< Workloads that have a ProvisioningRequest.
 };
 
-/// Every job's findings, with the most GPUs at stake first.
-Listing<Finding> collectFindings(const Snapshot &snapshot, const Listing<JobRow> &jobs);
+/// Every job's findings and `others`, with the most GPUs at stake first.
+Listing<Finding> collectFindings(const Snapshot &snapshot, const Listing<JobRow> &jobs,
+                                 std::vector<Finding> others);
 
 } // namespace batchscope

@@ -26,6 +26,8 @@ struct Pacing {
     Duration metricsEvery = 15s;
     Duration recordEvery = 15s; ///< Scraping, and writing history.
     Duration configurationEvery = 1min;
+    /// Between the requests of a sweep, such as that of every GPU exporter.
+    Duration betweenScrapes = 50ms;
     Duration publishEvery = 250ms;
 
     int pageSize = 1000;

@@ -1,7 +1,10 @@
 #include "models/cluster/decoders.h"
 
+#include "models/cluster/accelerators.h"
 #include "models/cluster/jobrules.h"
 #include "models/cluster/requests.h"
+
+#include <QRegularExpression>
 
 namespace batchscope {
 namespace {
@@ -92,6 +95,45 @@ std::shared_ptr<const QStringList> enabledSchemesOf(const JsonValue &pod)
     return std::make_shared<const QStringList>(schemes);
 }
 
+/// Without those that differ from job to job, so that many records share one text.
+QString describingLabels(const JsonValue &metadata)
+{
+    constexpr std::array identifying{"-uid"sv,        "-hash"sv,    "-index"sv,  "job-name"sv,
+                                     "jobset-name"sv, "pod-name"sv, "job-key"sv, "workload-name"sv};
+    std::string lines;
+    for (const JsonValue &label : metadata["labels"].members()) {
+        if (std::ranges::none_of(identifying,
+                                 [&](std::string_view end) { return label.key().ends_with(end); }))
+            lines.append(label.key()).append("=").append(label.text()).append("\n");
+    }
+    return fromUtf8(lines);
+}
+
+MultiKueueRole roleOf(const JsonValue &job)
+{
+    constexpr auto controller = "kueue.x-k8s.io/multikueue"sv;
+    if (job["metadata"]["labels"]["kueue.x-k8s.io/multikueue-origin"].exists())
+        return MultiKueueRole::Copy;
+    const bool isHandedOn = job["spec"]["managedBy"].text() == controller ||
+                            job["spec"]["runPolicy"]["managedBy"].text() == controller;
+    return isHandedOn ? MultiKueueRole::Original : MultiKueueRole::None;
+}
+
+/// Not a DaemonSet's pod, a static or bare one, one that is leaving, or one that is bound to its node's name
+/// or devices.
+bool couldMove(const JsonValue &pod)
+{
+    static const FieldPath namedNodes(
+        u"spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms[].matchFields[]"_s);
+    const auto remakesIt = [](const JsonValue &owner) {
+        return owner["controller"].boolean() == true && owner["kind"].text() != "DaemonSet" &&
+               owner["kind"].text() != "Node";
+    };
+    return std::ranges::any_of(pod["metadata"]["ownerReferences"].items(), remakesIt) &&
+           !pod["metadata"]["deletionTimestamp"].exists() && !namedNodes.first(pod).exists() &&
+           pod["spec"]["resourceClaims"].items().empty();
+}
+
 /// A ReplicaSet is named after its Deployment, with the hash that its pods carry.
 QString deploymentOf(const JsonValue &metadata)
 {
@@ -123,13 +165,24 @@ Decoder::Decoder(const Catalogue &catalogue, std::vector<TargetRule> targetRules
     }
 }
 
-QString Decoder::shared(const JsonValue &value)
+QString Decoder::shared(const QString &text)
 {
     // Nodes come and go for as long as the window is open.
     constexpr qsizetype mostTexts = 50'000;
     if (m_texts.size() > mostTexts)
         m_texts.clear();
-    return *m_texts.insert(value.string());
+    return *m_texts.insert(text);
+}
+
+std::shared_ptr<const Placement> Decoder::shared(Placement placement)
+{
+    constexpr qsizetype mostPlacements = 5000;
+    if (m_placements.size() > mostPlacements)
+        m_placements.clear();
+    std::shared_ptr<const Placement> &known = m_placements[placement.key];
+    if (!known)
+        known = std::make_shared<const Placement>(std::move(placement));
+    return known;
 }
 
 JsonValue Decoder::identify(const JsonValue &object, Identity &identity)
@@ -176,6 +229,8 @@ JobRecord Decoder::job(const JsonValue &object, const Framework &framework)
     const JsonValue metadata = checked["metadata"];
     job.framework = &framework;
     job.owner = ownerOf(metadata);
+    job.labels = shared(describingLabels(object["metadata"]));
+    job.role = roleOf(object);
     const JsonValue queue = metadata["labels"][queueLabel];
     job.kueueQueue = shared(queue.exists() ? queue : metadata["annotations"][queueLabel]);
     job.ownQueue = shared(framework.queue.first(checked));
@@ -223,12 +278,21 @@ PodRecord Decoder::pod(const JsonValue &object)
     // Unchecked, since a bad time says nothing against the requests.
     pod.started = object["status"]["startTime"].time();
     pod.failed = phase == "Failed";
-    for (const JsonValue &container :
-         pod.failed ? object["status"]["containerStatuses"].items() : std::vector<JsonValue>())
+    for (const JsonValue &container : pod.phase == PodPhase::Ended
+                                          ? object["status"]["containerStatuses"].items()
+                                          : std::vector<JsonValue>())
         pod.ended = std::max(pod.ended, container["state"]["terminated"]["finishedAt"].time());
     if (const auto target = pod.phase == PodPhase::Running ? targetIn(object, m_targetRules) : std::nullopt)
         pod.scrapeTarget = std::make_shared<const ScrapeTarget>(*target);
     pod.queueing = queueingOf(object);
+    if (PodDevices devices{deviceRequests(object["spec"]), !object["spec"]["resourceClaims"].items().empty()};
+        devices.hasClaims || !devices.counts.isEmpty()) {
+        devices.podLabels = shared(describingLabels(object["metadata"]));
+        pod.devices = std::make_shared<const PodDevices>(std::move(devices));
+    }
+    pod.priority = object["spec"]["priority"].integer().value_or(0);
+    if (pod.phase == PodPhase::Running && couldMove(object))
+        pod.placement = shared(Placement::read(object["spec"]));
     pod.waiting = pod.phase == PodPhase::Pending ? waitOf(object) : nullptr;
     pod.enabledSchemes = pod.phase == PodPhase::Running ? enabledSchemesOf(object) : nullptr;
     return pod;
@@ -250,13 +314,32 @@ NodeRecord Decoder::node(const JsonValue &object)
     for (const JsonValue &condition : status["conditions"].items()) {
         if (condition["type"].text() == "Ready")
             node.ready = condition["status"].text() == "True";
+        node.conditions.push_back({shared(condition["type"]), shared(condition["status"]),
+                                   shared(condition["message"]), condition["lastTransitionTime"].time()});
     }
+    node.pods = allocatable["pods"].quantity();
+    for (const JsonValue &amount : allocatable.members()) {
+        if (isDeviceResource(amount.key()))
+            node.devices.insert(fromUtf8(amount.key()), amount.quantity());
+    }
+    for (const JsonValue &address : status["addresses"].items())
+        node.addresses.append(address["address"].string());
     node.cordoned = checked["spec"]["unschedulable"].boolean() == true;
     for (const JsonValue &taint : checked["spec"]["taints"].items())
         node.taints.push_back({taint["key"].string(), taint["value"].string(), taint["effect"].string()});
     for (const JsonValue &label : checked["metadata"]["labels"].members())
         node.labels.insert(fromUtf8(label.key()), shared(label));
     return node;
+}
+
+DeviceSliceRecord Decoder::deviceSlice(const JsonValue &object)
+{
+    static const QRegularExpression accelerator(u"gpu|tpu|npu|gaudi|neuron"_s);
+    DeviceSliceRecord slice;
+    const JsonValue spec = identify(object, slice)["spec"];
+    slice.node = shared(spec["nodeName"]);
+    slice.hasAccelerators = spec["driver"].string().contains(accelerator);
+    return slice;
 }
 
 OwnedRecord Decoder::owned(const JsonValue &object)

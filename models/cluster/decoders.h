@@ -2,6 +2,7 @@
 
 #include "models/cluster/records.h"
 
+#include <QHash>
 #include <QSet>
 
 namespace batchscope {
@@ -20,6 +21,7 @@ public:
     JobRecord job(const JsonValue &object, const Framework &framework);
     PodRecord pod(const JsonValue &object);
     NodeRecord node(const JsonValue &object);
+    DeviceSliceRecord deviceSlice(const JsonValue &object);
     WorkloadRecord workload(const JsonValue &object);
     OwnedRecord owned(const JsonValue &object);
     PodGroupRecord podGroup(const JsonValue &object);
@@ -34,12 +36,15 @@ private:
     std::vector<PodSet> podSetsOf(const JsonValue &object, const Framework &framework) const;
     Owner ownerOf(const JsonValue &metadata) const;
     /// For text that many records repeat, such as a namespace.
-    QString shared(const JsonValue &value);
+    QString shared(const QString &text);
+    QString shared(const JsonValue &value) { return shared(value.string()); }
+    std::shared_ptr<const Placement> shared(Placement placement);
 
     const Catalogue &m_catalogue;
     std::vector<TargetRule> m_targetRules;
     std::vector<std::string> m_podLabels;
     QSet<QString> m_texts;
+    QHash<QString, std::shared_ptr<const Placement>> m_placements;
 };
 
 } // namespace batchscope

@@ -10,6 +10,9 @@ struct Taint {
     QString key;
     QString value;
     QString effect;
+
+    /// The others come and go with the node's condition, and say nothing of what it is for.
+    bool isLasting() const { return !key.startsWith(u"node.kubernetes.io/"); }
 };
 
 /// Which nodes a pod accepts: its selector, required node affinity and tolerations.

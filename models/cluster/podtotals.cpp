@@ -3,14 +3,30 @@
 namespace batchscope {
 namespace {
 
-template <typename Key>
-void countInto(QHash<Key, PodSum> &sums, const Key &key, const PodRecord &pod, int sign)
+void countOnNode(NodeSum &sum, const PodRecord &pod, int sign)
 {
-    PodSum &sum = sums[key];
+    if (sign > 0)
+        sum.residents.append(&pod);
+    else
+        sum.residents.removeOne(&pod);
+    if (!pod.devices)
+        return;
+    sum.claimants += pod.devices->hasClaims ? sign : 0;
+    for (const auto &[resource, count] : pod.devices->counts.asKeyValueRange())
+        sum.devices[resource] += sign * count;
+}
+
+template <typename Key, typename Sum>
+void countInto(QHash<Key, Sum> &sums, const Key &key, const PodRecord &pod, int sign)
+{
+    Sum &sum = sums[key];
+    if constexpr (std::is_same_v<Sum, NodeSum>)
+        countOnNode(sum, pod, sign);
     sum.pods += sign;
     sum.running += pod.phase == PodPhase::Running ? sign : 0;
     if (!pod.node.isEmpty()) {
         sum.unreadable += pod.problem.isEmpty() ? 0 : sign;
+        sum.holders += pod.devices ? sign : 0;
         for (const auto resource : {&Resources::cpu, &Resources::memory, &Resources::gpus}) {
             if (sign > 0)
                 sum.held.*resource += pod.requests.*resource;
@@ -24,11 +40,20 @@ void countInto(QHash<Key, PodSum> &sums, const Key &key, const PodRecord &pod, i
 
 } // namespace
 
+const NodeSum &PodTotals::on(const QString &node) const
+{
+    static const NodeSum none;
+    const auto found = byNode.constFind(node);
+    return found == byNode.cend() ? none : *found;
+}
+
 void PodTotals::count(const PodRecord &pod, int sign)
 {
+    const bool exportsGpus = pod.scrapeTarget && pod.scrapeTarget->isGpuExporter;
     for (const auto &[belongs, pods] : {std::pair(bool(pod.waiting), &waiting),
                                         {bool(pod.queueing), &queued},
-                                        {bool(pod.enabledSchemes), &trainingOperators}}) {
+                                        {bool(pod.enabledSchemes), &trainingOperators},
+                                        {exportsGpus, &gpuExporters}}) {
         if (belongs && sign > 0)
             pods->insert(&pod);
         else if (belongs)
@@ -36,7 +61,7 @@ void PodTotals::count(const PodRecord &pod, int sign)
     }
     if (pod.phase == PodPhase::Ended)
         return;
-    if (pod.scrapeTarget && sign > 0)
+    if (pod.scrapeTarget && !exportsGpus && sign > 0)
         scrapeTargets.insert(pod.uid, pod.scrapeTarget);
     else if (pod.scrapeTarget)
         scrapeTargets.remove(pod.uid);

@@ -10,19 +10,29 @@ namespace batchscope {
 struct PodSum {
     int pods = 0;
     int running = 0;
+    int holders = 0;    ///< Of accelerators.
     int unreadable = 0; ///< Pods whose requests are unknown, which makes the sum unknown.
     Resources held;     ///< By pods that are bound to a node.
 };
 
+struct NodeSum : PodSum {
+    QMap<QString, qint64> devices;
+    int claimants = 0; ///< Through DRA.
+    QList<const PodRecord *> residents;
+};
+
 /// Sums over the pods that have not ended, per node and per job, and which of them serve /metrics.
 struct PodTotals {
-    QHash<QString, PodSum> byNode;
+    QHash<QString, NodeSum> byNode;
     QHash<PodLineage, PodSum> byLineage;
     QHash<Uid, std::shared_ptr<const ScrapeTarget>> scrapeTargets;
     // The pods that have these parts. Their table owns them.
     QSet<const PodRecord *> waiting;
     QSet<const PodRecord *> queued;
     QSet<const PodRecord *> trainingOperators;
+    QSet<const PodRecord *> gpuExporters;
+
+    const NodeSum &on(const QString &node) const;
 
     /// `sign` is +1 as a record arrives and -1 as it leaves.
     void count(const PodRecord &pod, int sign);

@@ -103,6 +103,12 @@ WorkloadRecord Decoder::workload(const JsonValue &object)
     if (admission != Admission::Finished)
         readWait(workload, checked);
 
+    // Before Kueue 0.13, only the admission check's message tells.
+    const auto namesWorker = [](const JsonValue &check) {
+        return check["message"].text().starts_with("The workload got reservation on");
+    };
+    workload.runsElsewhere = object["status"]["clusterName"].exists() ||
+                             std::ranges::any_of(object["status"]["admissionChecks"].items(), namesWorker);
     workload.admittedAt = trueSince(checked, "Admitted");
     workload.evictedAt = trueSince(checked, "Evicted");
     workload.evictionReason = shared(trueCondition(checked, "Evicted")["reason"]);

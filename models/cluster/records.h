@@ -18,6 +18,8 @@ struct Identity {
     QString name;
     std::optional<Timestamp> created;
     QString problem; ///< What was unexpected about the object's shape, if anything.
+
+    QString qualifiedName() const { return namespaceName + u'/' + name; }
 };
 
 struct Owner {
@@ -40,6 +42,9 @@ struct PodSet {
     Placement placement;
 };
 
+/// MultiKueue keeps a job on a manager cluster, and runs a copy of it on a worker.
+enum class MultiKueueRole { None, Original, Copy };
+
 struct JobRecord : Identity {
     const Framework *framework = nullptr;
     Owner owner;
@@ -53,6 +58,8 @@ struct JobRecord : Identity {
     QString kueueQueue;
     QString ownQueue;
     QString podLabelValue;
+    QString labels; ///< A "key=value" a line, but for those that only identify the object.
+    MultiKueueRole role = MultiKueueRole::None;
 };
 
 /// What ties a pod to a job. Pods of one job share it, so their totals are kept by it.
@@ -86,19 +93,39 @@ struct PodQueueing {
     bool isGated = false;
 };
 
+/// Of a pod that asks for accelerators in any way.
+struct PodDevices {
+    QMap<QString, qint64> counts; ///< By resource.
+    bool hasClaims = false;       ///< Through DRA, whose devices have no count here.
+    QString podLabels;            ///< As a job has them.
+};
+
 struct PodRecord : Identity {
     PodLineage lineage;
     QString node;
     PodPhase phase = PodPhase::Pending;
     bool failed = false;
     std::optional<Timestamp> started;
-    std::optional<Timestamp> ended; ///< Of one that failed.
+    std::optional<Timestamp> ended;
     // Null for most pods.
     std::shared_ptr<const ScrapeTarget> scrapeTarget;
     std::shared_ptr<const PodWait> waiting;
     std::shared_ptr<const PodQueueing> queueing;
+    std::shared_ptr<const PodDevices> devices;
     std::shared_ptr<const QStringList> enabledSchemes; ///< Of a Training Operator. Empty for all.
+    /// Only of a running pod that its controller would make again on another node.
+    std::shared_ptr<const Placement> placement;
+    qint64 priority = 0;
     Resources requests; ///< As the scheduler counts them. Not to be trusted if there is a `problem`.
+};
+
+struct NodeCondition {
+    QString type;
+    QString status;
+    QString message;
+    std::optional<Timestamp> since;
+
+    bool isWell() const { return status == (type == u"Ready" ? u"True" : u"False"); }
 };
 
 struct NodeRecord : Identity {
@@ -110,6 +137,18 @@ struct NodeRecord : Identity {
     bool cordoned = false;
     QMap<QString, QString> labels;
     std::vector<Taint> taints;
+    std::optional<Quantity> pods; ///< Allocatable, as is the next.
+    QMap<QString, std::optional<Quantity>> devices;
+    std::vector<NodeCondition> conditions;
+    QStringList addresses;
+
+    bool takesPods() const { return !cordoned && ready != false; }
+};
+
+/// A ResourceSlice: devices that are handed out through DRA.
+struct DeviceSliceRecord : Identity {
+    QString node;
+    bool hasAccelerators = false;
 };
 
 struct NodeSample {
@@ -132,6 +171,7 @@ struct WorkloadRecord : Identity {
     qint64 priority = 0;
     bool holdsQuota = false;
     bool isInadmissible = false;
+    bool runsElsewhere = false; ///< Through MultiKueue.
     std::optional<Timestamp> reservedAt;
     QString message; ///< Kueue's reason for the wait.
     QMap<QString, Quantity> requests;

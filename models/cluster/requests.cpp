@@ -1,5 +1,7 @@
 #include "models/cluster/requests.h"
 
+#include "models/cluster/accelerators.h"
+
 namespace batchscope {
 namespace {
 
@@ -20,30 +22,6 @@ Resources larger(const Resources &left, const Resources &right)
             std::max(left.gpus, right.gpus)};
 }
 
-void addTo(Resources &sum, const JsonValue &amount)
-{
-    const std::string_view name = amount.key();
-    Quantity *total = name == "cpu"         ? &sum.cpu
-                      : name == "memory"    ? &sum.memory
-                      : isGpuResource(name) ? &sum.gpus
-                                            : nullptr;
-    if (total)
-        *total += amount.quantity().value_or(Quantity());
-}
-
-Resources readList(const JsonValue &resourceList)
-{
-    Resources sum;
-    for (const JsonValue &amount : resourceList.members())
-        addTo(sum, amount);
-    return sum;
-}
-
-Resources specRequests(const JsonValue &container)
-{
-    return requestsIn(container["resources"]);
-}
-
 bool resizeIsInfeasible(const JsonValue &status)
 {
     return std::ranges::any_of(status["conditions"].items(), [](const JsonValue &condition) {
@@ -51,17 +29,75 @@ bool resizeIsInfeasible(const JsonValue &status)
     });
 }
 
-Resources runningRequests(const JsonValue &container, const JsonValue &statuses, bool infeasible)
-{
-    for (const JsonValue &status : statuses.items()) {
-        if (status["name"].text() != container["name"].text() || !status["resources"].exists())
-            continue;
-        const Resources granted =
-            larger(readList(status["resources"]["requests"]), readList(status["allocatedResources"]));
-        return infeasible ? granted : larger(granted, specRequests(container));
+struct RequestReader {
+    std::string_view device; ///< What counts as `gpus`. Empty for whole accelerators of every vendor.
+
+    void addTo(Resources &sum, const JsonValue &amount) const
+    {
+        const std::string_view name = amount.key();
+        const bool isDevice = device.empty() ? isGpuResource(name) : name == device;
+        if (Quantity *total = name == "cpu"      ? &sum.cpu
+                              : name == "memory" ? &sum.memory
+                              : isDevice         ? &sum.gpus
+                                                 : nullptr)
+            *total += amount.quantity().value_or(Quantity());
     }
-    return specRequests(container);
-}
+
+    Resources ofList(const JsonValue &resourceList) const
+    {
+        Resources sum;
+        for (const JsonValue &amount : resourceList.members())
+            addTo(sum, amount);
+        return sum;
+    }
+
+    Resources ofResources(const JsonValue &resources) const
+    {
+        const JsonValue requests = resources["requests"];
+        Resources sum = ofList(requests);
+        // The API server copies a limit into a missing request on pods, but not in templates.
+        for (const JsonValue &limit : resources["limits"].members()) {
+            if (!requests[limit.key()].exists())
+                addTo(sum, limit);
+        }
+        return sum;
+    }
+
+    Resources ofRunning(const JsonValue &container, const JsonValue &statuses, bool infeasible) const
+    {
+        const Resources asked = ofResources(container["resources"]);
+        for (const JsonValue &status : statuses.items()) {
+            if (status["name"].text() != container["name"].text() || !status["resources"].exists())
+                continue;
+            const Resources granted =
+                larger(ofList(status["resources"]["requests"]), ofList(status["allocatedResources"]));
+            return infeasible ? granted : larger(granted, asked);
+        }
+        return asked;
+    }
+
+    Resources ofPod(const JsonValue &spec, const JsonValue &status) const
+    {
+        const bool infeasible = resizeIsInfeasible(status);
+        Resources sidecars;
+        Resources startup;
+        for (const JsonValue &container : spec["initContainers"].items()) {
+            if (container["restartPolicy"].text() == "Always")
+                sidecars = sidecars + ofRunning(container, status["initContainerStatuses"], infeasible);
+            else
+                startup = larger(startup, sidecars + ofResources(container["resources"]));
+        }
+        Resources running = sidecars;
+        for (const JsonValue &container : spec["containers"].items())
+            running = running + ofRunning(container, status["containerStatuses"], infeasible);
+
+        Resources total = larger(running, startup);
+        const JsonValue podLevel = spec["resources"]["requests"];
+        total.cpu = podLevel["cpu"].quantity().value_or(total.cpu);
+        total.memory = podLevel["memory"].quantity().value_or(total.memory);
+        return total + ofList(spec["overhead"]);
+    }
+};
 
 } // namespace
 
@@ -86,36 +122,30 @@ std::optional<Quantity> gpusIn(const JsonValue &resourceList)
 
 Resources effectiveRequests(const JsonValue &spec, const JsonValue &status)
 {
-    const bool infeasible = resizeIsInfeasible(status);
-    Resources sidecars;
-    Resources startup;
-    for (const JsonValue &container : spec["initContainers"].items()) {
-        if (container["restartPolicy"].text() == "Always")
-            sidecars = sidecars + runningRequests(container, status["initContainerStatuses"], infeasible);
-        else
-            startup = larger(startup, sidecars + specRequests(container));
-    }
-    Resources running = sidecars;
-    for (const JsonValue &container : spec["containers"].items())
-        running = running + runningRequests(container, status["containerStatuses"], infeasible);
+    return RequestReader().ofPod(spec, status);
+}
 
-    Resources total = larger(running, startup);
-    const JsonValue podLevel = spec["resources"]["requests"];
-    total.cpu = podLevel["cpu"].quantity().value_or(total.cpu);
-    total.memory = podLevel["memory"].quantity().value_or(total.memory);
-    return total + readList(spec["overhead"]);
+QMap<QString, qint64> deviceRequests(const JsonValue &spec)
+{
+    QMap<QString, qint64> counts;
+    for (const std::string_view list : {"containers", "initContainers"}) {
+        for (const JsonValue &container : spec[list].items()) {
+            for (const std::string_view field : {"requests", "limits"}) {
+                for (const JsonValue &amount : container["resources"][field].members()) {
+                    if (isDeviceResource(amount.key()) && !counts.contains(fromUtf8(amount.key())))
+                        counts.insert(fromUtf8(amount.key()),
+                                      RequestReader{amount.key()}.ofPod(spec, {}).gpus.units());
+                }
+            }
+        }
+    }
+    counts.removeIf([](QMap<QString, qint64>::iterator entry) { return entry.value() <= 0; });
+    return counts;
 }
 
 Resources requestsIn(const JsonValue &resources)
 {
-    const JsonValue requests = resources["requests"];
-    Resources sum = readList(requests);
-    // The API server copies a limit into a missing request on pods, but not in templates.
-    for (const JsonValue &limit : resources["limits"].members()) {
-        if (!requests[limit.key()].exists())
-            addTo(sum, limit);
-    }
-    return sum;
+    return RequestReader().ofResources(resources);
 }
 
 std::optional<double> inBaseUnit(const QString &resource, const std::optional<Quantity> &amount)

@@ -20,4 +20,7 @@ std::optional<Quantity> gpusIn(const JsonValue &resourceList);
 /// pod-level requests and overhead. `status` adds a resize in progress; a template has none.
 Resources effectiveRequests(const JsonValue &spec, const JsonValue &status = {});
 
+/// By the same rule, for each accelerator resource apart.
+QMap<QString, qint64> deviceRequests(const JsonValue &spec);
+
 } // namespace batchscope

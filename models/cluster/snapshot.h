@@ -4,8 +4,18 @@
 #include "models/cluster/podtotals.h"
 #include "models/cluster/recordtable.h"
 #include "models/cluster/source.h"
+#include "models/cluster/trends.h"
+#include "models/cluster/volcanoconfig.h"
+#include "models/metrics/dcgm.h"
 
 namespace batchscope {
+
+struct NodeIndex {
+    QHash<QString, const NodeRecord *> byName;
+    QMap<QString, int> labelKeys; ///< With how many nodes have each.
+
+    void count(const NodeRecord &node, int sign);
+};
 
 using JobTable = RecordTable<JobRecord>;
 using PodTable = RecordTable<PodRecord, PodTotals>;
@@ -21,7 +31,8 @@ struct Snapshot {
     std::deque<JobTable> jobs;                  ///< By framework index.
     std::vector<std::optional<bool>> installed; ///< By framework index.
     PodTable pods;
-    RecordTable<NodeRecord> nodes;
+    RecordTable<NodeRecord, NodeIndex> nodes;
+    RecordTable<DeviceSliceRecord> deviceSlices;
     RecordTable<WorkloadRecord> workloads;
     RecordTable<PodGroupRecord> podGroups;
     RecordTable<OwnedRecord> services;
@@ -33,8 +44,19 @@ struct Snapshot {
     RecordTable<FlavorRecord> flavors;
     QSet<QString> scalingUpFor; ///< Pods, as "namespace/name".
     QHash<QString, NodeSample> nodeSamples;
+    QString usageSource; ///< Of `nodeSamples`. Empty while there are none.
+    QHash<QString, std::shared_ptr<const NodeGpus>> gpuReadings;
+    QHash<QString, double> nodeMetric; ///< The custom metric that the operator chose.
+    Trends trends;
+    std::optional<VolcanoConfig> volcano;
+    QString clusterId; ///< The UID of kube-system, where that can be read.
     std::optional<KueueConfig> kueue;
     std::vector<Source> sources;
+
+    /// Replaces the samples, and adds them to the trends.
+    void takeNodeSamples(const QHash<QString, NodeSample> &samples, const QString &from);
+    /// If they came from that source.
+    void dropNodeSamples(const QString &from);
 
     const Source &source(QAnyStringView name) const { return findSource(sources, name); }
 

@@ -34,6 +34,7 @@ struct Source {
     bool knows(const QString &inNamespace) const;
     /// Within these namespaces; with none, within the cluster.
     Coverage coverageOf(const QStringList &filter) const;
+    bool isCurrent() const { return state == SourceState::Ok || state == SourceState::Partial; }
     bool hasFailed() const
     {
         return !notSetUp && state != SourceState::Ok && state != SourceState::Absent &&
@@ -68,6 +69,11 @@ constexpr auto discovery = "discovery"_L1;
 constexpr auto nodes = "nodes"_L1;
 constexpr auto pods = "pods"_L1;
 constexpr auto nodeMetrics = "nodes.metrics.k8s.io"_L1;
+constexpr auto nodeExporter = "node-exporter"_L1;
+constexpr auto gpus = "dcgm-exporter"_L1;
+constexpr auto customMetrics = "custom.metrics.k8s.io"_L1;
+constexpr auto externalMetrics = "external.metrics.k8s.io"_L1;
+constexpr auto volcanoConfiguration = "volcano-configuration"_L1;
 constexpr auto workloads = "workloads.kueue.x-k8s.io"_L1;
 constexpr auto podGroups = "podgroups.scheduling.volcano.sh"_L1;
 constexpr auto kueueConfiguration = "kueue-configuration"_L1;

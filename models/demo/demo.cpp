@@ -4,6 +4,7 @@
 #include "models/demo/operatorpage.h"
 #include "models/demo/past.h"
 #include "models/demo/queueobjects.h"
+#include "models/demo/sensors.h"
 
 #include <httplib.h>
 
@@ -19,8 +20,16 @@ public:
         std::call_once(m_started, [this] { start(); });
         if (path == demo::OperatorPage::path)
             response.set_content(m_operator.text().toStdString(), "text/plain");
+        else if (const std::optional<QByteArray> answer = m_sensors.answer(path))
+            response.set_content(answer->toStdString(), "application/octet-stream");
         else
             m_api.serve(path, request, response);
+    }
+
+    Trends trends(Timestamp now)
+    {
+        std::call_once(m_started, [this] { start(); });
+        return m_sensors.trends(now);
     }
 
 private:
@@ -28,6 +37,8 @@ private:
     {
         m_simulation.emplace(m_profile, systemNow());
         demo::publishCluster(m_api, m_profile, m_simulation->nodes());
+        if (m_profile.hasMetrics)
+            demo::Sensors::install(m_api, m_simulation->nodes());
         tick();
         m_ticker = std::jthread([this](const std::stop_token &stop) {
             std::mutex unshared;
@@ -49,12 +60,13 @@ private:
         }
         demo::publishQueues(m_api, m_profile, m_simulation->jobs());
         if (m_profile.hasMetrics && m_ticks++ % ticksPerSample == 0)
-            demo::publishMetrics(m_api, m_simulation->nodes(), now);
+            m_sensors.sample(m_api, *m_simulation, now);
     }
 
     const demo::Profile &m_profile;
     ObjectApi m_api;
     demo::OperatorPage m_operator;
+    demo::Sensors m_sensors;
     std::optional<demo::Simulation> m_simulation;
     std::once_flag m_started;
     int m_ticks = 0;
@@ -94,6 +106,11 @@ std::vector<Context> Demo::contexts() const
 bool Demo::serves(const QUrl &server) const
 {
     return m_server->url() && m_server->url()->authority() == server.authority();
+}
+
+Trends Demo::trendsOf(const QString &context, Timestamp now) const
+{
+    return m_clusters.at('/' + context.toStdString())->trends(now);
 }
 
 std::vector<Observation> Demo::pastOf(const QString &context, Timestamp now)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/cluster/trends.h"
 #include "models/kubeconfig/context.h"
 #include "models/metrics/observation.h"
 #include "models/support/httpserver.h"
@@ -21,6 +22,7 @@ public:
     std::vector<Context> contexts() const;
     bool serves(const QUrl &server) const;
     static std::vector<Observation> pastOf(const QString &context, Timestamp now);
+    Trends trendsOf(const QString &context, Timestamp now) const;
 
 private:
     class SimulatedCluster;

@@ -7,8 +7,6 @@
 namespace batchscope::demo {
 namespace {
 
-constexpr int gibPerCore = 6;
-
 Resource podResource()
 {
     return {{}, u"pods"_s, u"v1"_s};
@@ -103,8 +101,12 @@ QJsonObject podSpec(const Habit &habit)
 {
     const QJsonObject requests =
         resourceList(habit.coresPerPod, habit.coresPerPod * gibPerCore, habit.gpusPerPod);
-    return {
+    const QJsonObject spec{
         {u"containers"_s, QJsonArray{with(nested(u"resources.requests"_s, requests), u"name"_s, u"main"_s)}}};
+    return habit.gpusPerPod > 0
+               ? with(spec, u"tolerations"_s,
+                      QJsonArray{QJsonObject{{u"key"_s, u"nvidia.com/gpu"_s}, {u"operator"_s, u"Exists"_s}}})
+               : spec;
 }
 
 QJsonObject podSet(const Job &job, const QString &countKey)
@@ -114,7 +116,8 @@ QJsonObject podSet(const Job &job, const QString &countKey)
 
 QJsonObject jobSpec(const Job &job)
 {
-    const bool held = job.phase == Phase::Paused || (job.phase == Phase::Waiting && job.queued);
+    const bool held =
+        job.phase == Phase::Paused || (job.phase == Phase::Waiting && job.queued && !job.isUnplaceable);
     const QJsonObject replicas = podSet(job, u"replicas"_s);
     switch (job.habit->kind) {
     case Kind::Job:
@@ -174,23 +177,32 @@ QJsonObject ownedBy(const Job &job, const QString &name, const QString &role)
 
 void publishPods(ObjectApi &api, const Job &job)
 {
-    for (size_t i = 0; i < job.placement.size(); ++i) {
-        const QString name = job.name + u"-worker-"_s + QString::number(i);
+
+    for (size_t i = 0; i < (job.isUnplaceable ? size_t(job.pods) : job.placement.size()); ++i) {
+        const QString name = podNameOf(job, i);
+        const bool isUnplaced = i >= job.placement.size();
         if (job.phase > Phase::Running) {
             api.remove(podResource(), job.habit->team, name);
             continue;
         }
-        api.put(podResource(),
-                manifest(ownedBy(job, name, u"pod"_s),
-                         with(podSpec(*job.habit), u"nodeName"_s, job.placement[i]->name),
-                         {{u"phase"_s, job.phase == Phase::Running ? u"Running"_s : u"Pending"_s},
-                          {u"startTime"_s, toRfc3339(job.placed.value_or(job.created))}}));
+        const QJsonObject unschedulable{{u"type"_s, u"PodScheduled"_s},
+                                        {u"status"_s, u"False"_s},
+                                        {u"reason"_s, u"Unschedulable"_s},
+                                        {u"message"_s, u"No node has enough nvidia.com/gpu free"_s}};
+        const QJsonObject status =
+            isUnplaced ? QJsonObject{{u"phase"_s, u"Pending"_s}, {u"conditions"_s, QJsonArray{unschedulable}}}
+                       : QJsonObject{{u"phase"_s, job.phase == Phase::Running ? u"Running"_s : u"Pending"_s},
+                                     {u"startTime"_s, toRfc3339(job.placed.value_or(job.created))}};
+        api.put(podResource(), manifest(ownedBy(job, name, u"pod"_s),
+                                        with(podSpec(*job.habit), u"nodeName"_s,
+                                             isUnplaced ? QString() : job.placement[i]->name),
+                                        status));
     }
 }
 
 void publishQueueing(ObjectApi &api, const Job &job)
 {
-    const bool waits = job.phase < Phase::Starting;
+    const bool waits = job.phase < Phase::Starting && !job.isUnplaceable;
     if (job.habit->kind == Kind::VolcanoJob) {
         api.put(podGroupResource(), manifest(ownedBy(job, job.name, u"group"_s), {{u"queue"_s, u"default"_s}},
                                              {{u"phase"_s, waits ? u"Pending"_s : u"Running"_s}}));
@@ -250,12 +262,17 @@ void publishCluster(ObjectApi &api, const Profile &profile, const std::vector<No
                          {}, {{u"phase"_s, u"Running"_s}}));
     }
 
-    for (const Node &node : nodes) {
+    for (int index = 0; const Node &node : nodes) {
         const Pool &pool = *node.pool;
+        const QJsonObject labels{
+            {u"karpenter.sh/nodepool"_s, pool.name},
+            {u"topology.kubernetes.io/zone"_s, u"zone-%1"_s.arg(QChar(u'a' + index++ % 3))}};
+        QJsonArray taints;
+        if (pool.name == u"a100")
+            taints.append(QJsonObject{{u"key"_s, u"nvidia.com/gpu"_s}, {u"effect"_s, u"NoSchedule"_s}});
         api.put({{}, u"nodes"_s, u"v1"_s, false},
-                manifest(with(named({}, node.name, u"node"_s), u"labels"_s,
-                              QJsonObject{{u"karpenter.sh/nodepool"_s, pool.name}}),
-                         {{u"unschedulable"_s, node.cordoned}},
+                manifest(with(named({}, node.name, u"node"_s), u"labels"_s, labels),
+                         {{u"unschedulable"_s, node.cordoned}, {u"taints"_s, taints}},
                          with(conditionStatus(u"Ready"_s, node.ready), u"allocatable"_s,
                               resourceList(pool.cores, pool.memoryGiB, pool.gpus))));
     }
@@ -284,21 +301,9 @@ void publishJob(ObjectApi &api, const Job &job)
         api.put(serviceResource(), manifest(ownedBy(job, job.name, u"service"_s), {}));
 }
 
-void publishMetrics(ObjectApi &api, const std::vector<Node> &nodes, Timestamp now)
+QString podNameOf(const Job &job, size_t index)
 {
-    double phase = double(now.time_since_epoch() / 1s) / 40;
-    for (const Node &node : nodes) {
-        const double wobble = 1 + 0.03 * std::sin(phase += 1.7);
-        const double cores = std::min(0.4 + node.busyCores * wobble, double(node.pool->cores));
-        const double gib = 5 + (node.pool->cores - node.freeCores + node.busyCores) * gibPerCore * 0.45;
-        if (!node.ready)
-            continue;
-        api.put({u"metrics.k8s.io"_s, u"nodes"_s, u"v1beta1"_s, false},
-                {{u"metadata"_s, named({}, node.name, u"sample"_s)},
-                 {u"timestamp"_s, toRfc3339(now)},
-                 {u"usage"_s, QJsonObject{{u"cpu"_s, u"%1n"_s.arg(qRound64(cores * 1e9))},
-                                          {u"memory"_s, u"%1Ki"_s.arg(qRound64(gib * 1024 * 1024))}}}});
-    }
+    return job.name + u"-worker-"_s + QString::number(index);
 }
 
 Resource resourceOf(Kind kind)

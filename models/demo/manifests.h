@@ -12,7 +12,8 @@ void publishCluster(ObjectApi &api, const Profile &profile, const std::vector<No
 /// The job with its pods and its Workload or PodGroup.
 void publishJob(ObjectApi &api, const Job &job);
 
-void publishMetrics(ObjectApi &api, const std::vector<Node> &nodes, Timestamp now);
+constexpr int gibPerCore = 6;
+QString podNameOf(const Job &job, size_t index);
 
 Resource resourceOf(Kind kind);
 /// The Training Operator's word for the kind. Empty for one that it does not run.

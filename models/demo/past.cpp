@@ -38,6 +38,7 @@ public:
                  busy * toSeconds(slot.to - slot.from) / toSeconds(m_profile.betweenArrivals) * habit.weight /
                      weights,
                  busy, hasKueue);
+        loadPools(busy);
     }
 
     std::vector<Observation> observations;
@@ -50,6 +51,28 @@ private:
         const Timestamp at = m_slot.from + (m_slot.to - m_slot.from) / 2;
         if (count > 0)
             observations.push_back({metric, labels, Observation::Kind::Increase, count, {at, at}});
+    }
+
+    void loadPools(double busy)
+    {
+        const auto level = [&](const QString &name, double onGpuNodes, std::optional<double> onOthers) {
+            observations.push_back(recording(name, m_slot));
+            for (double share = 1; const Pool &pool : m_profile.pools) {
+                if (const std::optional<double> percent =
+                        pool.gpus > 0 ? onGpuNodes * std::exchange(share, 0.97) : onOthers)
+                    observations.push_back({name,
+                                            {{u"pool"_s, pool.name}},
+                                            Observation::Kind::Level,
+                                            *percent * (0.5 + busy / 2) * (0.97 + m_random.bounded(0.05)),
+                                            m_slot});
+            }
+        };
+        level(metric::poolGpusHeld, 95, std::nullopt);
+        if (!m_profile.hasMetrics)
+            return;
+        level(metric::poolCpu, 45, 38);
+        level(metric::poolMemory, 36, 33);
+        level(metric::poolGpuUse, 72, std::nullopt);
     }
 
     void addDurations(const QString &metric, const Labels &labels, double typicalSeconds, double count)

@@ -49,8 +49,9 @@ void publishQueues(ObjectApi &api, const Profile &profile, const std::list<Job> 
         if (!job.queued && !isVolcano)
             continue;
         Use &use = teams[isVolcano ? QString() : job.habit->team];
-        const bool holds = job.phase == Phase::Starting || job.phase == Phase::Running;
-        use.pending += job.phase == Phase::Waiting ? 1 : 0;
+        const bool holds = job.phase == Phase::Starting || job.phase == Phase::Running ||
+                           (job.phase == Phase::Waiting && job.isUnplaceable);
+        use.pending += job.phase == Phase::Waiting && !holds ? 1 : 0;
         use.admitted += holds ? 1 : 0;
         use.gpus += holds ? job.pods * job.habit->gpusPerPod : 0;
     }

@@ -11,6 +11,11 @@ constexpr Duration keptAfterEnd = 9min;
 constexpr double failureRate = 0.14;
 constexpr double pauseRate = 0.015;
 
+bool isStranded(const Job &job)
+{
+    return job.isUnplaceable && job.phase == Phase::Waiting;
+}
+
 void occupy(Node &node, const Job &job, int sign)
 {
     node.freeCores -= sign * job.habit->coresPerPod;
@@ -75,6 +80,10 @@ void Simulation::submit()
                 m_random.generateDouble() < habit.queuedShare && !m_profile.enabledIntegrations.isEmpty(),
             .effort = 0.2 + m_random.bounded(0.85),
             .created = m_now};
+    constexpr int stuckEvery = 97;
+    job.isStuck = habit.gpusPerPod > 0 && m_submitted % stuckEvery == 5;
+    // Jobs without GPUs tend to ask for too few cores.
+    job.effort = job.isStuck ? 0.02 : habit.gpusPerPod > 0 ? job.effort * 0.85 : job.effort * 1.35;
     const bool paused = m_random.generateDouble() < pauseRate;
     enter(job, paused ? Phase::Paused : Phase::Waiting, paused ? Duration(30min) : 4s);
     m_jobs.push_back(job);
@@ -90,13 +99,13 @@ void Simulation::progress(Job &job)
     case Phase::Waiting:
         if (place(job))
             enter(job, Phase::Starting, 45s);
-        else if (m_now - job.created > patience)
+        else if (m_now - job.created > patience && !job.isUnplaceable)
             enter(job, Phase::Deleted, 0s);
         else
-            job.phaseEnds = m_now + 20s;
+            keepWaiting(job);
         break;
     case Phase::Starting:
-        enter(job, Phase::Running, job.habit->typicalRun);
+        enter(job, Phase::Running, job.isStuck ? Duration(70min) : job.habit->typicalRun);
         break;
     case Phase::Running:
         release(job);
@@ -111,6 +120,16 @@ void Simulation::progress(Job &job)
     }
 }
 
+void Simulation::keepWaiting(Job &job)
+{
+    job.phaseEnds = m_now + (job.isUnplaceable ? stepLength : 20s);
+    job.changed |= job.isUnplaceable;
+    // Quota knows nothing of nodes, so it admits a job of whole-node pods that finds no room.
+
+    if (job.queued && job.habit->gpusPerPod >= 8 && job.pods >= 4 && std::ranges::none_of(m_jobs, isStranded))
+        job.isUnplaceable = job.changed = true;
+}
+
 bool Simulation::place(Job &job)
 {
     const Habit &habit = *job.habit;
@@ -122,8 +141,9 @@ bool Simulation::place(Job &job)
             job.placement.push_back(&node);
         }
     }
-    if (std::ssize(job.placement) == job.pods)
-        return true;
+    // With no gang scheduler, the pods that found a node keep it while they wait for the rest.
+    if (std::ssize(job.placement) == job.pods || job.isUnplaceable)
+        return std::ssize(job.placement) == job.pods;
     release(job);
     job.placement.clear();
     return false;

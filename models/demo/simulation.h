@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/analysis/queuerows.h"
 #include "models/demo/profiles.h"
 
 #include <QRandomGenerator>
@@ -33,6 +34,8 @@ struct Job {
     Timestamp phaseEnds;
     std::vector<Node *> placement; ///< For each pod.
     bool changed = true;
+    bool isStuck = false;       ///< It runs for hours, and leaves its GPUs idle.
+    bool isUnplaceable = false; ///< It has its quota and its pods, and no node has room for them.
 };
 
 /// Jobs that arrive, queue, run and end on a profile's nodes. The same seed gives the same story.
@@ -53,6 +56,7 @@ private:
     void step();
     void submit();
     void progress(Job &job);
+    void keepWaiting(Job &job);
     bool place(Job &job);
     void release(Job &job);
     void enter(Job &job, Phase phase, Duration typicalLength);

@@ -1,5 +1,7 @@
 #include "models/history/database.h"
 
+#include "models/history/usagetables.h"
+
 #include <QJsonDocument>
 
 #include <cmath>
@@ -8,7 +10,7 @@
 namespace batchscope {
 namespace {
 
-constexpr int formatVersion = 1;
+constexpr int formatVersion = 2;
 
 struct Tier {
     Duration resolution;
@@ -37,8 +39,7 @@ constexpr std::array schema{
     "CREATE TABLE samples (series INTEGER NOT NULL, resolution INTEGER NOT NULL, time INTEGER NOT NULL,"
     " low REAL, high REAL, sum REAL, seconds REAL, PRIMARY KEY (series, resolution, time)) WITHOUT ROWID",
     "CREATE TABLE horizon (time INTEGER NOT NULL)",
-    "INSERT INTO horizon VALUES (0)",
-    "PRAGMA user_version = 1"};
+    "INSERT INTO horizon VALUES (0)"};
 
 qint64 seconds(Duration duration)
 {
@@ -102,6 +103,7 @@ Result<void> HistoryDatabase::prepare(bool readOnly)
     if (version > formatVersion)
         return fail(ErrorKind::Unsupported,
                     tr("it has format version %1, which needs a newer Batchscope").arg(version));
+    m_hasUsageTables = version == formatVersion || !readOnly;
     if (readOnly)
         return m_sql.takeFailure();
     if (version == 0)
@@ -114,12 +116,16 @@ Result<void> HistoryDatabase::prepare(bool readOnly)
             if (version == 0)
                 m_sql.run(statement);
         }
+        if (version < 2)
+            createUsageTables(m_sql);
+        m_sql.run("PRAGMA user_version = 2");
     });
 }
 
 Result<std::vector<ObjectEvent>> HistoryDatabase::write(const std::vector<ObjectEvent> &events,
                                                         const std::vector<Observation> &observations,
-                                                        Timestamp notBefore, Timestamp now)
+                                                        Timestamp notBefore, Timestamp now,
+                                                        const UsageRows &usage)
 {
     std::vector<ObjectEvent> added;
     const Result<void> written = m_sql.inTransaction([&] {
@@ -139,6 +145,7 @@ Result<std::vector<ObjectEvent>> HistoryDatabase::write(const std::vector<Object
             }
         }
         addSamples(all, now);
+        writeUsageRows(m_sql, usage);
     });
     if (!written)
         m_ids.clear();
@@ -298,10 +305,41 @@ Result<SeriesSet> HistoryDatabase::query(const SeriesQuery &query, TimeRange ran
     return m_sql.takeFailure().map([&] { return shapeSeries(set, query, raw); });
 }
 
+Trends HistoryDatabase::trends(double idlePercent, Timestamp now)
+{
+    Trends trends;
+    const Duration resolution = tiers[1].resolution;
+    m_sql.run(
+        "SELECT json_extract(a.labels, '$.node'), x.time, x.seconds, x.sum / x.seconds, y.sum / y.seconds "
+        "FROM series a CROSS JOIN series b CROSS JOIN samples x CROSS JOIN samples y WHERE a.metric = ? AND "
+        "b.metric = ? AND b.labels = a.labels AND x.series = a.id AND x.resolution = ? AND x.time >= ? AND "
+        "y.series = b.id AND y.resolution = x.resolution AND y.time = x.time ORDER BY x.time",
+        {QString(metric::nodeCpu), QString(metric::nodeMemory), seconds(resolution),
+         seconds(floorTo(now - LoadWindow::length, resolution))},
+        [&](const QSqlQuery &row) {
+            const Timestamp from(1s * row.value(1).toLongLong());
+            trends.nodes[row.value(0).toString()].addSpan({from, from + 1s * row.value(2).toLongLong()},
+                                                          {row.value(3).toDouble(), row.value(4).toDouble()});
+        });
+    for (const IdleRun &run :
+         m_hasUsageTables ? readIdleRuns(m_sql, {now - oldestUsableSample, now}) : std::vector<IdleRun>()) {
+        if (run.belowPercent <= idlePercent)
+            trends.idlePods.insert(run.pod, run.stretch);
+    }
+    return m_sql.takeFailure() ? trends : Trends();
+}
+
+Result<UsageRows> HistoryDatabase::usage(TimeRange range)
+{
+    UsageRows rows = m_hasUsageTables ? readUsageRows(m_sql, range) : UsageRows();
+    return m_sql.takeFailure().map([&] { return std::move(rows); });
+}
+
 void HistoryDatabase::deleteBefore(Timestamp horizon, Timestamp now)
 {
     m_sql.run("UPDATE horizon SET time = max(time, ?)", {seconds(horizon)});
     m_sql.run("DELETE FROM events WHERE time < ?", {seconds(horizon)});
+    deleteUsageBefore(m_sql, horizon);
     for (const auto &[resolution, keptFor] :
          {tiers[0], tiers[1], tiers[2], Tier{summaryResolution, tiers[2].keptFor}}) {
         m_sql.run(

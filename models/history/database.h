@@ -1,7 +1,9 @@
 #pragma once
 
+#include "models/cluster/trends.h"
 #include "models/history/objectevent.h"
 #include "models/history/sqlite.h"
+#include "models/history/usagerows.h"
 #include "models/support/settings.h"
 
 #include <QHash>
@@ -19,9 +21,13 @@ public:
     /// All or nothing. Returns the events that were new. Those before `notBefore` are left out.
     Result<std::vector<ObjectEvent>> write(const std::vector<ObjectEvent> &events,
                                            const std::vector<Observation> &observations, Timestamp notBefore,
-                                           Timestamp now);
+                                           Timestamp now, const UsageRows &usage = {});
 
     Result<SeriesSet> query(const SeriesQuery &query, TimeRange range, Timestamp now);
+
+    /// Idle stretches count only if they were found by a threshold no higher than this one.
+    Trends trends(double idlePercent, Timestamp now);
+    Result<UsageRows> usage(TimeRange range);
 
     /// Deletes what is older than `retention`, and then the oldest until the file fits.
     Result<void> prune(Duration retention, qint64 maxBytes, Timestamp now);
@@ -45,6 +51,7 @@ private:
     void deleteBefore(Timestamp horizon, Timestamp now);
 
     Sqlite m_sql;
+    bool m_hasUsageTables = true; ///< Not so in a file of version 1 that is open for reading.
     QHash<std::pair<QString, QString>, qint64> m_ids;
 };
 

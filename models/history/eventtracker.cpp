@@ -15,42 +15,19 @@ bool isJob(const JobRecord &record)
     return !record.framework->onlyWhenManaged || (!record.kueueQueue.isEmpty() && record.owner.uid.isEmpty());
 }
 
-template <typename Visit>
-void forEachTable(Snapshot &snapshot, Visit visit)
-{
-    for (JobTable &table : snapshot.jobs)
-        visit(table);
-    visit(snapshot.pods);
-    visit(snapshot.services);
-    visit(snapshot.workloads);
-}
-
 } // namespace
 
-EventTracker::EventTracker(Snapshot &snapshot) : m_snapshot(snapshot)
-{
-    replay();
-}
-
-void EventTracker::replay()
-{
-    forEachTable(m_snapshot, [](auto &table) { table.journalEverything(); });
-}
-
-std::vector<ObjectEvent> EventTracker::takeEvents(Timestamp undated)
+std::vector<ObjectEvent> EventTracker::eventsOf(const Changes &changes, Timestamp undated)
 {
     m_undated = undated;
     m_withWorkload.reset();
-    std::vector<Change<JobRecord>> jobs;
-    for (JobTable &table : m_snapshot.jobs)
-        std::ranges::move(table.takeChanges(), std::back_inserter(jobs));
-    for (const Change<JobRecord> &change : jobs)
+    for (const Change<JobRecord> &change : changes.jobs)
         m_jobs.insert(change.after->uid, {change.after, change.gone ? std::optional(undated) : std::nullopt});
 
-    addJobs(jobs);
-    addPods();
-    addServices();
-    addWorkloads();
+    addJobs(changes.jobs);
+    addPods(changes.pods);
+    addServices(changes.services);
+    addWorkloads(changes.workloads);
     m_jobs.removeIf([&](const auto &entry) {
         return entry.value().goneAt && undated - *entry.value().goneAt > rememberedFor;
     });
@@ -145,10 +122,10 @@ void EventTracker::addRestarts(const JobRecord *before, const JobRecord *job)
         addForJob(*job, u"restarted"_s, job->stateSince).ordinal = job->stateSince->time_since_epoch() / 1s;
 }
 
-void EventTracker::addPods()
+void EventTracker::addPods(const std::vector<Change<PodRecord>> &changes)
 {
     const QString pods = u"pods"_s;
-    for (const auto &[before, pod, gone] : m_snapshot.pods.takeChanges()) {
+    for (const auto &[before, pod, gone] : changes) {
         const QString resource = resourceOwning(pod->lineage.owner);
         if (resource.isEmpty())
             continue;
@@ -165,9 +142,9 @@ void EventTracker::addPods()
     }
 }
 
-void EventTracker::addServices()
+void EventTracker::addServices(const std::vector<Change<OwnedRecord>> &changes)
 {
-    for (const auto &[before, service, gone] : m_snapshot.services.takeChanges()) {
+    for (const auto &[before, service, gone] : changes) {
         const QString resource = resourceOwning(service->owner);
         if (!resource.isEmpty() && !before)
             add(*service, u"services"_s, u"created"_s, service->created, resource);
@@ -176,9 +153,9 @@ void EventTracker::addServices()
     }
 }
 
-void EventTracker::addWorkloads()
+void EventTracker::addWorkloads(const std::vector<Change<WorkloadRecord>> &changes)
 {
-    for (const auto &[before, workload, gone] : m_snapshot.workloads.takeChanges()) {
+    for (const auto &[before, workload, gone] : changes) {
         const QString resource = resourceOwning({workload->owners.value(0)});
         const auto addIfNew = [&, &workload = workload](const QString &event, std::optional<Timestamp> at,
                                                         std::optional<Timestamp> earlier) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/snapshot.h"
+#include "models/history/changes.h"
 #include "models/history/objectevent.h"
 
 namespace batchscope {
@@ -9,13 +10,10 @@ namespace batchscope {
 class EventTracker
 {
 public:
-    /// Turns the journals on.
-    explicit EventTracker(Snapshot &snapshot);
+    explicit EventTracker(const Snapshot &snapshot) : m_snapshot(snapshot) {}
 
     /// `undated` is the time given to what the objects do not date, such as most deletions.
-    std::vector<ObjectEvent> takeEvents(Timestamp undated);
-    /// Makes the next `takeEvents` tell all that the present objects show, as after a first list.
-    void replay();
+    std::vector<ObjectEvent> eventsOf(const Changes &changes, Timestamp undated);
 
 private:
     /// A job object, remembered for a while after it is gone, since its pods go later.
@@ -28,14 +26,14 @@ private:
     QString resourceOwning(const Owner &owner) const;
     void addJobs(const std::vector<Change<JobRecord>> &changes);
     void addRestarts(const JobRecord *before, const JobRecord *job);
-    void addPods();
-    void addServices();
-    void addWorkloads();
+    void addPods(const std::vector<Change<PodRecord>> &changes);
+    void addServices(const std::vector<Change<OwnedRecord>> &changes);
+    void addWorkloads(const std::vector<Change<WorkloadRecord>> &changes);
     ObjectEvent &add(const Identity &object, const QString &objects, const QString &event,
                      std::optional<Timestamp> at, const QString &resource);
     ObjectEvent &addForJob(const JobRecord &job, const QString &event, std::optional<Timestamp> at);
 
-    Snapshot &m_snapshot;
+    const Snapshot &m_snapshot;
     QHash<Uid, Known> m_jobs;
     // Of the call in progress.
     std::vector<ObjectEvent> m_events;

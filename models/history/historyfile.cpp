@@ -17,6 +17,14 @@ QString historyPathOf(const Cluster &cluster)
            QString::fromLatin1(name) + u".sqlite"_s;
 }
 
+Trends recordedTrends(const QString &path, double idlePercent, Timestamp now)
+{
+    if (!QFile::exists(path))
+        return {};
+    const Result<std::unique_ptr<HistoryDatabase>> database = HistoryDatabase::open(path, true);
+    return database ? (*database)->trends(idlePercent, now) : Trends();
+}
+
 HistoryFile::HistoryFile(QString path, HistoryLimits limits)
     : m_path(std::move(path)), m_limits(limits), m_lock(m_path + u".lock"_s)
 {
@@ -49,6 +57,14 @@ bool HistoryFile::claim()
     return opened.has_value();
 }
 
+void HistoryFile::release()
+{
+    if (m_path.isEmpty())
+        return;
+    m_database.reset();
+    m_lock.unlock();
+}
+
 void HistoryFile::noteFailure(const Error &error)
 {
     m_database.reset();
@@ -65,12 +81,12 @@ void HistoryFile::noteFailure(const Error &error)
 }
 
 void HistoryFile::write(const std::vector<ObjectEvent> &events, const std::vector<Observation> &observations,
-                        Timestamp notBefore, Timestamp now)
+                        Timestamp notBefore, Timestamp now, const UsageRows &usage)
 {
     if (!m_database)
         return;
     Result<void> written =
-        m_database->write(events, observations, std::max(notBefore, now - m_limits.retention), now)
+        m_database->write(events, observations, std::max(notBefore, now - m_limits.retention), now, usage)
             .map([](const auto &) {});
     if (written && (!m_prunedAt || std::chrono::abs(now - *m_prunedAt) >= 10min)) {
         m_prunedAt = now;

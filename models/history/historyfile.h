@@ -10,6 +10,8 @@ namespace batchscope {
 
 /// $XDG_DATA_HOME/batchscope/history/NAME.sqlite, one for each server and CA.
 QString historyPathOf(const Cluster &cluster);
+/// What that file knows of the last minutes, whoever writes it. Nothing if it cannot be read.
+Trends recordedTrends(const QString &path, double idlePercent, Timestamp now);
 
 /// A cluster's history on disk. One process writes it; the others read, and one takes over when that exits.
 /// No failure here reaches the live view: it shows in `source`, and the next write tries again.
@@ -22,8 +24,11 @@ public:
     /// Becomes the writer if it can. Returns true when it has just become so, and so lacks what it was not
     /// told.
     bool claim();
+    /// Lets another process become the writer.
+    void release();
+    bool isWritten() const { return m_database != nullptr; }
     void write(const std::vector<ObjectEvent> &events, const std::vector<Observation> &observations,
-               Timestamp notBefore, Timestamp now);
+               Timestamp notBefore, Timestamp now, const UsageRows &usage = {});
     Result<SeriesSet> query(const SeriesQuery &query, TimeRange range, Timestamp now);
 
     Source source() const;

@@ -27,11 +27,16 @@ QString fieldOf(const SortKey &value)
 Sheet Sheet::of(const Table &table, const Analysis &analysis, const std::vector<size_t> &rows)
 {
     Sheet sheet{{{}}};
-    for (const Column &column : table.columns)
-        sheet.rows.front().emplace_back(column.exportTitle.isEmpty() ? column.title : column.exportTitle);
+    std::vector<Column> columns = table.columns;
+    std::erase_if(columns,
+                  [&](const Column &column) { return column.titleIn && column.titleIn(analysis).isEmpty(); });
+    for (const Column &column : columns)
+        sheet.rows.front().emplace_back(!column.exportTitle.isEmpty() ? column.exportTitle
+                                        : column.titleIn              ? column.titleIn(analysis)
+                                                                      : column.title);
     for (const size_t row : rows) {
         std::vector<SortKey> &cells = sheet.rows.emplace_back();
-        for (const Column &column : table.columns) {
+        for (const Column &column : columns) {
             const Cell cell = column.cell(analysis, row);
             if (cell.time)
                 cells.emplace_back(toRfc3339(*cell.time));

@@ -34,6 +34,8 @@ struct Column {
     std::function<Cell(const Analysis &, size_t row)> cell;
     std::function<SortKey(const Analysis &, size_t row)> sortKey;
     QString exportTitle; ///< Where a file needs more than the title, such as the unit.
+    /// For a title that depends on the data. A column that it gives none is left out of files.
+    std::function<QString(const Analysis &)> titleIn;
 };
 
 struct RowFilter {

@@ -2,6 +2,8 @@
 
 #include "models/support/background.h"
 
+#include <algorithm>
+
 namespace batchscope {
 namespace {
 
@@ -96,6 +98,10 @@ void TableModel::apply(const Update &update)
     m_tailSource.reset();
     if (rowCount() > 0)
         emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
+    for (int column = 0; column < columnCount(); ++column) {
+        if (m_table.columns[size_t(column)].titleIn)
+            emit headerDataChanged(Qt::Horizontal, column, column);
+    }
     emit refreshed();
 }
 
@@ -117,6 +123,12 @@ QByteArray TableModel::key(int row) const
 {
     const auto [arrangement, position] = locate(row);
     return arrangement->keys[position];
+}
+
+int TableModel::rowOf(const QByteArray &key) const
+{
+    const auto found = std::ranges::find(m_shown->keys, key);
+    return found == m_shown->keys.end() ? -1 : int(found - m_shown->keys.begin());
 }
 
 Sheet TableModel::sheet() const
@@ -150,9 +162,9 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
     if (orientation != Qt::Horizontal || section < 0 || section >= columnCount())
         return {};
     const Column &column = m_table.columns[size_t(section)];
-    return role == Qt::DisplayRole         ? column.title
-           : role == Qt::TextAlignmentRole ? alignmentOf(column)
-                                           : QVariant();
+    const QString title =
+        column.titleIn && m_shown->analysis ? column.titleIn(*m_shown->analysis) : column.title;
+    return role == Qt::DisplayRole ? title : role == Qt::TextAlignmentRole ? alignmentOf(column) : QVariant();
 }
 
 } // namespace batchscope

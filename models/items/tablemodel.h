@@ -24,6 +24,8 @@ public:
 
     Cell cell(const QModelIndex &index) const;
     QByteArray key(int row) const;
+    /// -1 if it is not shown.
+    int rowOf(const QByteArray &key) const;
     /// The rows as they are filtered and sorted.
     Sheet sheet() const;
 

@@ -33,73 +33,6 @@ Cell waitingCell(const JobRow &job)
     return job.waiting ? Cell{keyOf(job.waiting->stage), {}, plainLine(job.waiting->message)} : Cell();
 }
 
-bool nodeMatches(const NodeRow &node, const RowFilter &filter)
-{
-    return std::ranges::all_of(filter.words, [&](const QString &word) {
-        if (word == u"is:not-ready")
-            return node.record->ready == false;
-        if (word == u"is:cordoned")
-            return node.record->cordoned;
-        if (word.startsWith(u"is:"))
-            return node.load && keyOf(*node.load) == word.sliced(3);
-        return hasAllWords({{word}}, {node.record->name, node.record->pool, node.condition()});
-    });
-}
-
-void addGauge(TableOf<NodeRow> &table, const QString &name, Gauge NodeRow::*gauge, QString (*format)(double))
-{
-    const auto text = [format](std::optional<double> amount) {
-        return amount ? format(*amount) : unknownMark();
-    };
-    const auto exact = [=](std::optional<double> amount, const Gauge &whole) {
-        return tr("%1 of %2 allocatable").arg(text(amount), text(whole.allocatable));
-    };
-    table
-        .column(
-            tr("%1 used").arg(name), Kind::Number, 11,
-            [=](const NodeRow &node) {
-                const Gauge &one = node.*gauge;
-                return Cell{text(one.used), {}, exact(one.used, one)};
-            },
-            [=](const NodeRow &node) { return numberKey((node.*gauge).used); })
-        .exportedAs(tr("%1 used (%2)").arg(name, gauge == &NodeRow::cpu ? tr("cores") : tr("bytes")))
-        .column(
-            tr("%1 %").arg(name), Kind::Number, int(name.size()) + 2,
-            [=](const NodeRow &node) {
-                const Gauge &one = node.*gauge;
-                return Cell{formatPercent(one.usedPercent()), {}, exact(one.used, one)};
-            },
-            [=](const NodeRow &node) { return numberKey((node.*gauge).usedPercent()); })
-        .column(
-            tr("Requested"), Kind::Number, 9,
-            [=](const NodeRow &node) {
-                const Gauge &one = node.*gauge;
-                return Cell{formatPercent(one.requestedPercent()), {}, exact(one.requested, one)};
-            },
-            [=](const NodeRow &node) { return numberKey((node.*gauge).requestedPercent()); })
-        .exportedAs(tr("%1 requested %").arg(name));
-}
-
-Cell gpuCell(const NodeRow &node)
-{
-    const auto text = [](std::optional<double> amount) {
-        return amount ? formatDecimal(*amount) : unknownMark();
-    };
-    if (node.gpu.allocatable == 0 && !(node.gpu.requested > 0))
-        return {};
-    return {u"%1 / %2"_s.arg(text(node.gpu.requested), text(node.gpu.allocatable))};
-}
-
-Cell loadCell(const NodeRow &node)
-{
-    if (!node.load)
-        return {unknownMark()};
-    return {node.load == NodeLoad::Hot    ? tr("Hot")
-            : node.load == NodeLoad::Cold ? tr("Cold")
-                                          : tr("Normal"),
-            *node.load};
-}
-
 Cell sourceAgeCell(const Source &source, const Analysis &analysis)
 {
     if (source.coverage == Coverage::None)
@@ -131,37 +64,6 @@ const Table &jobsTable()
             .count(tr("GPUs held"), [](const JobRow &job) { return job.gpusHeld; })
             .age(tr("Age"), tr("Created"), [](const JobRow &job) { return job.record->created; })
             .done();
-    return table;
-}
-
-const Table &nodesTable()
-{
-    static const Table table = [] {
-        TableOf<NodeRow> nodes([](const Analysis &analysis) -> const auto & { return analysis.nodes.rows; },
-                               [](const NodeRow &node) { return node.record->uid; }, nodeMatches);
-        nodes.text(tr("Name"), 12, [](const NodeRow &node) { return node.record->name; })
-            .text(tr("Pool"), 7, [](const NodeRow &node) { return node.record->pool; })
-            .column(
-                tr("Status"), Kind::Text, 12,
-                [](const NodeRow &node) {
-                    QStringList taints;
-                    for (const Taint &taint : node.record->taints)
-                        taints.append(taint.key + u':' + taint.effect);
-                    return Cell{node.condition(),
-                                {},
-                                taints.isEmpty() ? QString() : tr("Taints: %1").arg(taints.join(u", "))};
-                },
-                [](const NodeRow &node) { return SortKey(node.condition()); })
-            .column(tr("Load"), Kind::Text, 8, loadCell,
-                    [](const NodeRow &node) { return numberKey(node.load); });
-        addGauge(nodes, tr("CPU"), &NodeRow::cpu,
-                 [](double cores) { return tr("%1 cores").arg(formatDecimal(cores)); });
-        addGauge(nodes, tr("Memory"), &NodeRow::memory, formatBytes);
-        return nodes
-            .column(tr("GPUs held"), Kind::Number, 9, gpuCell,
-                    [](const NodeRow &node) { return numberKey(node.gpu.requested); })
-            .done();
-    }();
     return table;
 }
 

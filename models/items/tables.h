@@ -6,8 +6,11 @@ namespace batchscope {
 
 /// Besides text, its filter knows namespace:, queue:, runtime: and is:FINDING.
 const Table &jobsTable();
-/// Besides text, its filter knows is:hot, is:cold, is:not-ready and is:cordoned.
+/// Besides text, its filter knows LABEL=VALUE, pool:, is:hot, is:cold, is:not-ready, is:cordoned and
+/// is:tainted.
 const Table &nodesTable();
+/// With the chosen custom metric last.
+const Table &nodesPageTable();
 const Table &sourcesTable();
 const Table &frameworksTable();
 const Table &integrationsTable();

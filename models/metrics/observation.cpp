@@ -87,7 +87,7 @@ QString metric::reportedByOperators(const QString &event)
 
 QString metric::recordedAs(const QString &metric)
 {
-    if (!metric.startsWith(u"batchscope_"))
+    if (!metric.startsWith(u"batchscope_") || metric.startsWith(u"batchscope_pool_"))
         return metric;
     const QString objects = metric.section(u'_', 1, 1);
     return objects.endsWith(u's') ? objects : objects + u's';

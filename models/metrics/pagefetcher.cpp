@@ -8,6 +8,14 @@ namespace batchscope {
 
 using Route = ScrapeTarget::Route;
 
+ApiRequest proxiedRequest(const ScrapeTarget &target)
+{
+    const QString pod = u"%1%2:%3"_s.arg(target.https ? u"https:"_s : QString(), encodeSegment(target.pod),
+                                         QString::number(target.port));
+    return metricsRequest(QString(Resource{{}, u"pods"_s, u"v1"_s}.path(target.namespaceName) + u'/' + pod +
+                                  u"/proxy"_s + target.path));
+}
+
 PageFetcher::PageFetcher(ApiClient &client, Clock clock, ScrapeTarget target, QString serviceAccount)
     : m_client(client),
       m_clock(std::move(clock)),
@@ -36,11 +44,7 @@ void PageFetcher::fetch(Done done)
     if (m_target.route == Route::Direct) {
         m_call = m_directClient->send(metricsRequest(m_target.url), handlers);
     } else if (m_target.route == Route::Proxy) {
-        const QString pod = u"%1%2:%3"_s.arg(m_target.https ? u"https:"_s : QString(),
-                                             encodeSegment(m_target.pod), QString::number(m_target.port));
-        const QString pods = Resource{{}, u"pods"_s, u"v1"_s}.path(m_target.namespaceName);
-        m_call =
-            m_client.send(metricsRequest(QString(pods + u'/' + pod + u"/proxy"_s + m_target.path)), handlers);
+        m_call = m_client.send(proxiedRequest(m_target), handlers);
     } else if (m_token.isEmpty() || m_clock() >= m_renewTokenAt) {
         requestToken();
     } else {

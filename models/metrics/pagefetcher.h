@@ -8,6 +8,9 @@ namespace batchscope {
 
 class TunnelledGet;
 
+/// For a pod's page, through the API server's proxy.
+ApiRequest proxiedRequest(const ScrapeTarget &target);
+
 /// Gets and parses one target's page, by its route. Destroying it cancels the fetch.
 class PageFetcher
 {

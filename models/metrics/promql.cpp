@@ -64,6 +64,14 @@ QString operatorQuery(const QString &event, const SeriesQuery &query, Duration s
     return generations.join(u" or ");
 }
 
+Labels labelsOf(const JsonValue &result)
+{
+    Labels labels;
+    for (const JsonValue &label : result["metric"].members())
+        labels.insert(fromUtf8(label.key()), label.string());
+    return labels;
+}
+
 /// From cumulative buckets to separate ones.
 std::vector<Series> separateBuckets(const std::vector<Series> &cumulative)
 {
@@ -94,7 +102,8 @@ std::vector<Series> separateBuckets(const std::vector<Series> &cumulative)
 bool mayBeInPrometheus(const SeriesQuery &query)
 {
     const QStringList labels = query.groupBy + query.filter.keys();
-    if (labels.contains(u"scraped_from") || labels.contains(u"replica"))
+    if (labels.contains(u"scraped_from") || labels.contains(u"replica") ||
+        query.metric.startsWith(u"custom:") || query.metric.startsWith(u"external:"))
         return false;
     return !query.metric.startsWith(u"batchscope_") || query.metric.startsWith(metric::jobs);
 }
@@ -132,9 +141,7 @@ SeriesSet readRangeAnswer(const JsonValue &answer, const SeriesQuery &query, con
         .grid = grid, .recordedSeconds = std::vector<double>(grid.count), .origin = u"Prometheus"_s};
     std::vector<Series> raw;
     for (const JsonValue &result : answer["data"]["result"].items()) {
-        Series series{{}, std::vector(grid.count, std::numeric_limits<double>::quiet_NaN())};
-        for (const JsonValue &label : result["metric"].members())
-            series.labels.insert(fromUtf8(label.key()), label.string());
+        Series series{labelsOf(result), std::vector(grid.count, std::numeric_limits<double>::quiet_NaN())};
         for (const JsonValue &point : result["values"].items()) {
             const std::vector<JsonValue> pair = point.items();
             if (pair.size() != 2)
@@ -154,6 +161,19 @@ SeriesSet readRangeAnswer(const JsonValue &answer, const SeriesQuery &query, con
             raw.push_back(std::move(series));
     }
     return shapeSeries(set, query, query.isHistogram ? separateBuckets(raw) : raw);
+}
+
+std::vector<MetricValue> readInstantAnswer(const JsonValue &answer)
+{
+    std::vector<MetricValue> values;
+    for (const JsonValue &result : answer["data"]["result"].items()) {
+        const std::vector<JsonValue> point = result["value"].items();
+        bool isNumber = false;
+        const double value = point.size() == 2 ? point[1].string().toDouble(&isNumber) : 0;
+        if (isNumber)
+            values.push_back({labelsOf(result), value});
+    }
+    return values;
 }
 
 } // namespace batchscope

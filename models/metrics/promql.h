@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/metrics/metricvalues.h"
 #include "models/metrics/observation.h"
 #include "models/metrics/operatorcounters.h"
 #include "models/support/json.h"
@@ -17,5 +18,8 @@ Result<QString> toPromQl(const SeriesQuery &query, Duration step, const QString 
 /// From the answer of /api/v1/query_range.
 SeriesSet readRangeAnswer(const JsonValue &answer, const SeriesQuery &query, const TimeGrid &grid,
                           const ResourceByFramework &resources);
+
+/// From the answer of /api/v1/query.
+std::vector<MetricValue> readInstantAnswer(const JsonValue &answer);
 
 } // namespace batchscope

@@ -77,6 +77,7 @@ std::vector<TargetRule> builtInTargetRules()
     };
     const QString bindAddress = u"metrics-bind-address"_s;
     const QString monitoringPort = u"monitoring-port"_s;
+    const ScrapeTarget gpuExporter{.component = u"dcgm-exporter"_s, .port = 9400, .isGpuExporter = true};
     return {
         rule(u"control-plane=kubeflow-training-operator"_s, counting(u"training-operator"_s, 8080),
              bindAddress),
@@ -88,6 +89,8 @@ std::vector<TargetRule> builtInTargetRules()
              {.component = u"trainer"_s, .port = 8443, .https = true}, bindAddress),
         rule(u"app.kubernetes.io/name=kubeflow-trainer,app.kubernetes.io/component=manager"_s,
              {.component = u"trainer"_s, .port = 8443, .https = true}, bindAddress),
+        rule(u"app=nvidia-dcgm-exporter"_s, gpuExporter, u"address"_s),
+        rule(u"app.kubernetes.io/name=dcgm-exporter"_s, gpuExporter, u"address"_s),
         rule(u"app=volcano-scheduler"_s, {.component = u"volcano-scheduler"_s, .port = 8080},
              u"listen-address"_s),
         rule(u"app=volcano-controller"_s, {.component = u"volcano-controllers"_s, .port = 8081},

@@ -23,6 +23,7 @@ struct ScrapeTarget {
     bool https = false;
     QString path = u"/metrics"_s;
     QUrl url;
+    bool isGpuExporter = false; ///< One of many, each about its own node.
 
     bool operator==(const ScrapeTarget &) const = default;
 };
@@ -41,7 +42,7 @@ struct TargetRule {
     QString portFlag;
 };
 
-/// Kubeflow's operators, Volcano and Kueue, by the labels of their stock manifests.
+/// Kubeflow's operators, Volcano, Kueue and DCGM exporter, by the labels of their stock manifests.
 std::vector<TargetRule> builtInTargetRules();
 
 /// A URL, or "SELECTOR [https:]PORT[/PATH]" as in "app=gateway,tier!=test 9090".

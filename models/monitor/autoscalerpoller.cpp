@@ -12,9 +12,9 @@ AutoscalerPoller::AutoscalerPoller(const ReadEnvironment &environment, Snapshot 
 {
 }
 
-void AutoscalerPoller::notePods(const Source &pods)
+void AutoscalerPoller::noteSources()
 {
-    if (pods.state == SourceState::Loading)
+    if (m_snapshot.source(sources::pods).state == SourceState::Loading)
         return;
     const bool anyUnplaced = std::ranges::any_of(m_snapshot.pods.totals().waiting, [](const PodRecord *pod) {
         return pod->node.isEmpty() && !pod->waiting->reason.isEmpty();
@@ -37,6 +37,7 @@ void AutoscalerPoller::readReasons(QStringList reasons, const QSet<QString> &fou
         finishReading({});
         return;
     }
+    m_hasAsked = true;
     const QString reason = reasons.takeFirst();
     get({Resource{{}, u"events"_s, u"v1"_s}.path(), {{u"fieldSelector"_s, u"reason="_s + reason}}},
         [=, this](const Result<JsonValue> &list, const ApiResponse &) {
@@ -58,6 +59,16 @@ bool AutoscalerPoller::discardAfter(const Error & /*error*/)
 {
     m_snapshot.scalingUpFor.clear();
     return true;
+}
+
+Source AutoscalerPoller::source() const
+{
+    Source source = Poller::source();
+    if (source.state == SourceState::Ok && !m_hasAsked) {
+        source.coverage = Coverage::None;
+        source.detail = tr("Not asked for, since every pod has a node.");
+    }
+    return source;
 }
 
 } // namespace batchscope

@@ -14,8 +14,8 @@ class AutoscalerPoller : public Poller
 public:
     AutoscalerPoller(const ReadEnvironment &environment, Snapshot &snapshot);
 
-    /// After the snapshot's pods have changed.
-    void notePods(const Source &pods);
+    void noteSources() override;
+    Source source() const override;
 
 private:
     void read() override;
@@ -24,6 +24,7 @@ private:
 
     Snapshot &m_snapshot;
     std::optional<bool> m_anyUnplaced;
+    bool m_hasAsked = false;
 };
 
 } // namespace batchscope

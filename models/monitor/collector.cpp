@@ -2,15 +2,19 @@
 
 #include "models/cluster/recordsink.h"
 #include "models/metrics/promql.h"
+#include "models/monitor/gpupoller.h"
 #include "models/monitor/kueueconfigpoller.h"
+#include "models/monitor/nodeexporterpoller.h"
 #include "models/monitor/nodemetricspoller.h"
+#include "models/monitor/volcanoconfigpoller.h"
 #include "models/support/limits.h"
 
 namespace batchscope {
 namespace {
 
 constexpr auto autoscalingGroup = "autoscaling.x-k8s.io"_L1;
-constexpr auto volcanoGroup = "scheduling.volcano.sh"_L1;
+constexpr auto volcanoGroup = VolcanoConfigPoller::group;
+constexpr auto draGroup = "resource.k8s.io"_L1;
 
 QStringList fallbackNamespaces(const Context &context, const MonitorOptions &options)
 {
@@ -33,7 +37,9 @@ ResourceByFramework operatorWords(const Catalogue &catalogue)
 
 QSet<QString> groupsOfInterest(const Catalogue &catalogue)
 {
-    QSet<QString> groups{NodeMetricsPoller::group, KueueConfigPoller::group, volcanoGroup, autoscalingGroup};
+    QSet<QString> groups{
+        NodeMetricsPoller::group, KueueConfigPoller::group, volcanoGroup, autoscalingGroup, draGroup,
+        sources::customMetrics,   sources::externalMetrics};
     for (const Framework &framework : catalogue.frameworks) {
         if (!framework.builtIn)
             groups.insert(framework.group);
@@ -48,19 +54,26 @@ Reader &Collector::addReader(Arguments &&...arguments)
 {
     auto reader = std::make_unique<Reader>(m_environment, std::forward<Arguments>(arguments)...);
     Reader &added = *reader;
-    connect(&added, &SourceReader::changed, this, &Collector::publishSoon);
-    m_readers.push_back(std::move(reader));
+    enlist(added);
+    m_ownedReaders.push_back(std::move(reader));
     return added;
+}
+
+void Collector::enlist(SourceReader &reader)
+{
+    connect(&reader, &SourceReader::changed, this, &Collector::publishSoon);
+    m_readers.push_back(&reader);
 }
 
 template <typename Table, typename Decode>
 Feed &Collector::addFeed(const Wanted &wanted, Table &table, Decode decode)
 {
     const QString name = wanted.resource.name();
-    Feed &feed = addReader<Feed>(SourceDescription{name, wanted.purpose, tr("list and watch %1").arg(name)},
-                                 m_fallbackNamespaces, [&table, decode](const QString &inNamespace) {
-                                     return std::make_unique<RecordSink<Table>>(table, inNamespace, decode);
-                                 });
+    Feed &feed = addReader<Feed>(
+        SourceDescription{name, wanted.purpose, tr("list and watch %1").arg(name), {}, {}, wanted.optional},
+        m_fallbackNamespaces, [&table, decode](const QString &inNamespace) {
+            return std::make_unique<RecordSink<Table>>(table, inNamespace, decode);
+        });
     if (wanted.resource.version.isEmpty() || wanted.needsKueue)
         m_discoveredFeeds.emplace_back(&feed, wanted);
     else
@@ -80,6 +93,7 @@ Collector::Collector(const Context &context, const MonitorOptions &options)
       m_scraper(m_environment, options.settings, operatorWords(*m_snapshot.catalogue)),
       m_decoder(*m_snapshot.catalogue, m_scraper.rules()),
       m_link(m_environment),
+      m_lookups(m_environment, m_snapshot, m_link),
       m_pins(options.settings.pins)
 {
     m_publishTimer.setSingleShot(true);
@@ -93,7 +107,7 @@ Collector::Collector(const Context &context, const MonitorOptions &options)
             std::bind_front(&Decoder::pod, &m_decoder));
     auto &kueue = addReader<KueueConfigPoller>(m_snapshot);
     m_discovery = &discovery;
-    m_autoscaler = &addReader<AutoscalerPoller>(m_snapshot);
+    addReader<AutoscalerPoller>(m_snapshot);
     addQueueFeeds();
     for (const Framework &framework : m_catalogue->frameworks) {
         if (framework.builtIn)
@@ -101,6 +115,7 @@ Collector::Collector(const Context &context, const MonitorOptions &options)
         if (!framework.isMadeOfPods())
             addJobFeed(framework);
     }
+    addLoadReaders(options);
     if (options.history != HistoryUse::None)
         addHistory(context, options);
 
@@ -110,18 +125,18 @@ Collector::Collector(const Context &context, const MonitorOptions &options)
     connect(&m_scraper, &Scraper::changed, this, &Collector::publishSoon);
     connect(&m_link, &Link::statusChanged, this, [this] { emit linkChanged(m_link.status()); });
     connect(&m_link, &Link::cameUp, this, [this] {
-        for (const auto &reader : m_readers)
+        for (SourceReader *reader : m_readers)
             reader->resume();
         m_scraper.resume();
         publishSoon();
     });
     // While the server is away only the link asks, so that its return meets no storm.
     connect(&m_link, &Link::wentDown, this, [this](const Error &reason) {
-        for (const auto &reader : m_readers)
+        for (SourceReader *reader : m_readers)
             reader->pause(reason, m_link.status().lastContact);
         m_scraper.pause(reason);
         if (m_recorder)
-            m_recorder->interrupt();
+            m_recorder->interrupt(reason.kind != ErrorKind::LoginRequired);
     });
     publishSoon();
 }
@@ -136,18 +151,58 @@ void Collector::addHistory(const Context &context, const MonitorOptions &options
 {
     addFeed({{{}, u"services"_s, u"v1"_s}, {}, tr("Services that jobs create")}, m_snapshot.services,
             std::bind_front(&Decoder::owned, &m_decoder));
-    if (!options.settings.prometheus.address.isEmpty())
-        m_prometheus =
-            &addReader<Prometheus>(options.settings.prometheus, operatorWords(*m_snapshot.catalogue));
+    if (m_prometheus)
+        enlist(*m_prometheus);
     m_recorder = std::make_unique<Recorder>(m_snapshot, options, context.cluster);
+    for (const ApiMetricsPoller *poller : m_apiMetrics)
+        connect(poller, &ApiMetricsPoller::observed, this,
+                std::bind_front(&Recorder::observe, m_recorder.get()));
     if (options.history != HistoryUse::Record)
         return;
     connect(&m_scraper, &Scraper::observed, this, std::bind_front(&Recorder::observe, m_recorder.get()));
-    m_recordTimer.callOnTimeout(this, [this] {
-        record();
-        publishSoon();
-    });
+    connect(m_recorder.get(), &Recorder::changed, this, &Collector::publishSoon);
+    m_recordTimer.callOnTimeout(this, &Collector::record);
     m_recordTimer.start(options.pacing.recordEvery);
+}
+
+void Collector::addLoadReaders(const MonitorOptions &options)
+{
+    const Timestamp now = m_environment.clock();
+    m_snapshot.trends = options.inventTrends ? options.inventTrends(now)
+                                             : recordedTrends(historyPathOf(m_client.context().cluster),
+                                                              m_settings.load.idlePercent, now);
+    if (!options.settings.prometheus.address.isEmpty()) {
+        m_prometheus = std::make_unique<Prometheus>(m_environment, options.settings.prometheus,
+                                                    operatorWords(*m_catalogue));
+        addReader<NodeExporterPoller>(m_snapshot, *m_prometheus);
+    }
+    m_apiMetrics.push_back(&addReader<ApiMetricsPoller>(m_snapshot, sources::customMetrics));
+    // Only charts show these.
+    if (options.history != HistoryUse::None)
+        m_apiMetrics.push_back(&addReader<ApiMetricsPoller>(m_snapshot, sources::externalMetrics));
+    for (const ApiMetricsPoller *poller : m_apiMetrics)
+        connect(m_discovery, &DiscoveryPoller::discovered, poller, &ApiMetricsPoller::locate);
+    addReader<GpuPoller>(m_snapshot, m_prometheus.get(), *m_apiMetrics.front(), m_settings.load.idlePercent);
+    addFeed({.resource = {draGroup, u"resourceslices"_s},
+             .purpose = tr("Where devices are handed out through DRA"),
+             .optional = true},
+            m_snapshot.deviceSlices, std::bind_front(&Decoder::deviceSlice, &m_decoder));
+    connect(m_discovery, &DiscoveryPoller::discovered, &addReader<VolcanoConfigPoller>(m_snapshot),
+            &VolcanoConfigPoller::locate);
+}
+
+void Collector::chooseApiMetrics(const QStringList &withJobs)
+{
+    QStringList pinned;
+    for (const SeriesQuery &pin : std::as_const(m_pins))
+        pinned.append(pin.metric);
+    QStringList namespaces =
+        m_settings.namespaces.isEmpty() ? m_fallbackNamespaces + withJobs : m_settings.namespaces;
+    namespaces.removeDuplicates();
+    for (ApiMetricsPoller *poller : m_apiMetrics)
+        poller->setWanted(m_recorder ? pinned : QStringList(),
+                          m_recorder && poller == m_apiMetrics.front() ? m_settings.nodeMetric : QString(),
+                          namespaces);
 }
 
 void Collector::addQueueFeeds()
@@ -227,31 +282,6 @@ void Collector::noteDiscovery(const Result<Discovery> &discovery)
     }
 }
 
-void Collector::describeJob(const Uid &job, const std::function<void(const JobDetail &)> &done)
-{
-    const auto detail = std::make_shared<JobDetail>(detailOf(m_snapshot, job));
-    if (detail->members.isEmpty() || m_link.status().state != LinkState::Live) {
-        detail->eventsProblem = m_link.status().message;
-        done(*detail);
-        return;
-    }
-    // A selector takes one object, and a job has many, so the namespace's events are sifted here.
-    const ApiRequest request{Resource{{}, u"events"_s, u"v1"_s}.path(detail->namespaceName),
-                             {{u"limit"_s, QString::number(limits::eventsRead)}}};
-    m_eventsCall = m_client.send(
-        request, {[detail, done](const Result<ApiResponse> &response) {
-            JsonParser parser;
-            const Result<JsonValue> list = response.and_then(
-                [&](const ApiResponse &answer) { return parser.parse(viewOf(answer.body)); });
-            detail->addEvents(list.value_or(JsonValue()));
-            if (!list || !(*list)["metadata"]["continue"].text().empty())
-                detail->eventsProblem =
-                    list ? tr("Only the namespace's first %1 events were read.").arg(limits::eventsRead)
-                         : list.error().message;
-            done(*detail);
-        }});
-}
-
 void Collector::setAnalysisSettings(const AnalysisSettings &settings)
 {
     m_settings = settings;
@@ -288,6 +318,10 @@ void Collector::record()
 void Collector::query(const SeriesQuery &query, TimeRange range,
                       const std::function<void(const SeriesSet &)> &done)
 {
+    if (!m_recorder) {
+        done({TimeGrid::covering(range, 0s)});
+        return;
+    }
     if (m_recordTimer.isActive() && m_hasRecorded && m_recordIsFresh.hasExpired())
         record();
     const auto answer = [=, this](const Result<SeriesSet> &remote) {
@@ -295,14 +329,26 @@ void Collector::query(const SeriesQuery &query, TimeRange range,
             done(*remote);
             return;
         }
-        SeriesSet set =
-            m_recorder ? m_recorder->query(query, range) : SeriesSet{TimeGrid::covering(range, 0s)};
-        if (!remote)
-            set.problem =
-                Error{remote.error().kind,
-                      tr("Prometheus failed, so this is local history. %1").arg(remote.error().message)};
-        done(set);
+        m_recorder->query(query, range, [remote, done](SeriesSet set) {
+            if (!remote)
+                set.problem =
+                    Error{remote.error().kind,
+                          tr("Prometheus failed, so this is local history. %1").arg(remote.error().message)};
+            done(set);
+        });
     };
+    for (ApiMetricsPoller *poller : m_apiMetrics) {
+        if (!poller->index().contains(query.metric))
+            continue;
+        poller->watchForChart(query.metric, [=, this, waitedFrom = m_environment.clock()] {
+            if (m_recordTimer.isActive())
+                record();
+            // A range that ended now takes in the reading that was waited for.
+            const TimeRange upToNow{range.from, range.to + (m_environment.clock() - waitedFrom)};
+            m_recorder->query(query, upToNow, done);
+        });
+        return;
+    }
     if (m_prometheus && mayBeInPrometheus(query))
         m_prometheus->query(query, range, answer);
     else
@@ -312,11 +358,12 @@ void Collector::query(const SeriesQuery &query, TimeRange range,
 void Collector::updateSources()
 {
     m_snapshot.sources.clear();
-    for (const auto &reader : m_readers)
+    for (SourceReader *reader : m_readers)
         m_snapshot.sources.push_back(reader->source());
     for (const auto &[feed, framework] : m_jobFeeds)
         m_snapshot.installed[framework->index] = framework->onlyWhenManaged ? true : feed->isInstalled();
-    m_autoscaler->notePods(m_snapshot.source(sources::pods));
+    for (SourceReader *reader : m_readers)
+        reader->noteSources();
 
     if (m_snapshot.kueue && m_snapshot.kueue->externalFrameworks != m_externalsAskedFor) {
         m_externalsAskedFor = m_snapshot.kueue->externalFrameworks;
@@ -351,6 +398,9 @@ void Collector::publish()
     analysis->link = m_link.status();
     analysis->counters = m_scraper.counters(m_snapshot.source(sources::pods), m_settings.namespaces);
     analysis->metrics = m_scraper.index();
+    for (const ApiMetricsPoller *poller : m_apiMetrics)
+        analysis->metrics.insert(poller->index());
+    chooseApiMetrics(analysis->namespaces);
     analysis->pins = m_pins;
     if (m_recorder)
         analysis->eventsSinceStart = m_recorder->jobEventCounts();

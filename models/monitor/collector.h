@@ -5,9 +5,11 @@
 #include "models/api/link.h"
 #include "models/cluster/decoders.h"
 #include "models/cluster/snapshot.h"
+#include "models/monitor/apimetricspoller.h"
 #include "models/monitor/autoscalerpoller.h"
 #include "models/monitor/discoverypoller.h"
 #include "models/monitor/feed.h"
+#include "models/monitor/lookups.h"
 #include "models/monitor/monitoroptions.h"
 #include "models/monitor/prometheus.h"
 #include "models/monitor/recorder.h"
@@ -31,7 +33,7 @@ public:
     /// From the context's Prometheus if it has the series, else from our own history.
     void query(const SeriesQuery &query, TimeRange range, const std::function<void(const SeriesSet &)> &done);
 
-    void describeJob(const Uid &job, const std::function<void(const JobDetail &)> &done);
+    Lookups &lookups() { return m_lookups; }
 
 signals:
     void analysisReady(const batchscope::AnalysisPtr &analysis);
@@ -44,6 +46,7 @@ private:
         QStringList preferredVersions;
         QString purpose;
         bool needsKueue = false;
+        bool optional = false;
     };
 
     template <typename Reader, typename... Arguments>
@@ -51,6 +54,9 @@ private:
     template <typename Table, typename Decode>
     Feed &addFeed(const Wanted &wanted, Table &table, Decode decode);
     void addQueueFeeds();
+    void addLoadReaders(const MonitorOptions &options);
+    void enlist(SourceReader &reader);
+    void chooseApiMetrics(const QStringList &withJobs);
     Feed &addJobFeed(const Framework &framework);
     void addExternalFrameworks(const Discovery &discovery);
     void noteDiscovery(const Result<Discovery> &discovery);
@@ -71,16 +77,17 @@ private:
     Scraper m_scraper;
     Decoder m_decoder;
     Link m_link;
-    std::vector<std::unique_ptr<SourceReader>> m_readers;
+    Lookups m_lookups;
+    std::unique_ptr<Prometheus> m_prometheus; ///< Outlives the readers that ask it.
+    std::vector<std::unique_ptr<SourceReader>> m_ownedReaders;
+    std::vector<SourceReader *> m_readers;
     std::vector<std::pair<Feed *, Wanted>> m_discoveredFeeds;
     std::vector<std::pair<const Feed *, const Framework *>> m_jobFeeds;
     std::unique_ptr<Recorder> m_recorder;
-    Prometheus *m_prometheus = nullptr;
     DiscoveryPoller *m_discovery = nullptr;
-    AutoscalerPoller *m_autoscaler = nullptr;
+    std::vector<ApiMetricsPoller *> m_apiMetrics;
     QStringList m_externalsAskedFor;
     bool m_awaitsExternals = false;
-    std::unique_ptr<ApiCall> m_eventsCall;
     QList<SeriesQuery> m_pins;
     QTimer m_recordTimer; ///< Runs only where history is recorded.
     QDeadlineTimer m_recordIsFresh;

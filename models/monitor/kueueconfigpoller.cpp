@@ -64,7 +64,7 @@ void KueueConfigPoller::findDeployment(const QString &inNamespace, const std::op
     get(request, [this, earlierFailure](const Result<JsonValue> &list, const ApiResponse &) {
         const JsonValue manager = pickManager(list.value_or(JsonValue()), !earlierFailure);
         if (manager.exists()) {
-            if (const Result<KueueConfigLocation> location = locateKueueConfig(manager))
+            if (const Result<ConfigLocation> location = locateConfig(manager, u"config"_s))
                 readConfigMap(*location);
             else
                 finishReading(fail(location.error()));
@@ -104,26 +104,24 @@ void KueueConfigPoller::findNamespace(const Error &clusterWideFailure)
     });
 }
 
-void KueueConfigPoller::readConfigMap(const KueueConfigLocation &location)
+void KueueConfigPoller::readConfigMap(const ConfigLocation &location)
 {
     if (location.configMap.isEmpty()) {
         store({}, tr("the built-in defaults of %1/%2").arg(location.namespaceName, location.deployment));
         return;
     }
-    const QString path = Resource{{}, u"configmaps"_s, u"v1"_s}.path(location.namespaceName);
-    get({path + u'/' + encodeSegment(location.configMap)},
-        [this, location](const Result<JsonValue> &map, const ApiResponse &) {
-            const QString origin =
-                tr("the ConfigMap %1/%2").arg(location.namespaceName, plainLine(location.configMap));
-            const JsonValue text = map.value_or(JsonValue())["data"][location.key.toStdString()];
-            if (text.exists())
-                store(text.string().toUtf8(), origin);
-            else if (map || map.error().kind == ErrorKind::NotFound)
-                finishReading(fail(
-                    tr("Kueue reads %1 from %2, which is not there.").arg(plainLine(location.key), origin)));
-            else
-                finishReading(fail(map.error()));
-        });
+    get({location.path()}, [this, location](const Result<JsonValue> &map, const ApiResponse &) {
+        const QString origin =
+            tr("the ConfigMap %1/%2").arg(location.namespaceName, plainLine(location.configMap));
+        const JsonValue text = map.value_or(JsonValue())["data"][location.key.toStdString()];
+        if (text.exists())
+            store(text.string().toUtf8(), origin);
+        else if (map || map.error().kind == ErrorKind::NotFound)
+            finishReading(
+                fail(tr("Kueue reads %1 from %2, which is not there.").arg(plainLine(location.key), origin)));
+        else
+            finishReading(fail(map.error()));
+    });
 }
 
 void KueueConfigPoller::store(const QByteArray &yaml, const QString &origin)
@@ -141,8 +139,7 @@ void KueueConfigPoller::store(const QByteArray &yaml, const QString &origin)
 
 bool KueueConfigPoller::discardAfter(const Error &error)
 {
-    if (error.kind == ErrorKind::Unreachable || error.kind == ErrorKind::Unavailable ||
-        error.kind == ErrorKind::Throttled)
+    if (error.mayPass())
         return false;
     m_snapshot.kueue.reset();
     return true;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/api/discovery.h"
+#include "models/cluster/configlocation.h"
 #include "models/cluster/snapshot.h"
 #include "models/monitor/poller.h"
 
@@ -24,7 +25,7 @@ private:
     bool discardAfter(const Error &error) override;
     void findNamespace(const Error &clusterWideFailure);
     void findDeployment(const QString &inNamespace, const std::optional<Error> &earlierFailure);
-    void readConfigMap(const KueueConfigLocation &location);
+    void readConfigMap(const ConfigLocation &location);
     void store(const QByteArray &yaml, const QString &origin);
 
     Snapshot &m_snapshot;

@@ -61,7 +61,20 @@ QFuture<SeriesSet> Monitor::query(const SeriesQuery &query, TimeRange range)
 
 QFuture<JobDetail> Monitor::describeJob(const Uid &job)
 {
-    return askCollector<JobDetail>([this, job](const auto &done) { m_collector->describeJob(job, done); });
+    return askCollector<JobDetail>(
+        [this, job](const auto &done) { m_collector->lookups().describeJob(job, done); });
+}
+
+QFuture<NodeDetail> Monitor::describeNode(const QString &node)
+{
+    return askCollector<NodeDetail>(
+        [this, node](const auto &done) { m_collector->lookups().describeNode(node, done); });
+}
+
+QFuture<Rebalance> Monitor::previewRebalance(const LoadRules &rules)
+{
+    return askCollector<Rebalance>(
+        [this, rules](const auto &done) { m_collector->lookups().previewRebalance(rules, done); });
 }
 
 } // namespace batchscope

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "models/analysis/jobdetail.h"
+#include "models/analysis/nodedetail.h"
+#include "models/analysis/rebalance.h"
 #include "models/monitor/monitoroptions.h"
 
 #include <QFuture>
@@ -27,6 +29,8 @@ public:
     QFuture<SeriesSet> query(const SeriesQuery &query, TimeRange range);
 
     QFuture<JobDetail> describeJob(const Uid &job);
+    QFuture<NodeDetail> describeNode(const QString &node);
+    QFuture<Rebalance> previewRebalance(const LoadRules &rules);
 
 signals:
     void analysisReady(const batchscope::AnalysisPtr &analysis);

@@ -17,6 +17,7 @@ struct MonitorOptions {
     HistoryLimits historyLimits;
     /// For the demo: history up to the given time.
     std::function<std::vector<Observation>(Timestamp)> inventPast;
+    std::function<Trends(Timestamp)> inventTrends;
     QString frameworksFile; ///< The operator's own kinds.
     bool isDemo = false;
     PluginRun plugin;

@@ -9,7 +9,7 @@ NodeMetricsPoller::NodeMetricsPoller(const ReadEnvironment &environment, Snapsho
              {.name = sources::nodeMetrics,
               .purpose = tr("CPU and memory in use"),
               .permission = tr("list nodes.metrics.k8s.io"),
-              .whenAbsent = tr("Install metrics-server to see CPU and memory use."),
+              .whenAbsent = tr("Install metrics-server, or name a Prometheus that scrapes node-exporter."),
               .whenDown =
                   tr("Check the pod and the logs of metrics-server, or of whatever serves metrics.k8s.io.")},
              environment.pacing.metricsEvery),
@@ -72,7 +72,7 @@ Result<void> NodeMetricsPoller::store(const JsonValue &list, std::optional<Times
     // A sample's age is taken by the server's clock, since this computer's may be minutes off.
     const Timestamp now = environment().clock();
     const Duration skew = now - serverTime.value_or(now);
-    m_snapshot.nodeSamples.clear();
+    QHash<QString, NodeSample> samples;
     m_misshapen = 0;
     for (const JsonValue &item : list["items"].items()) {
         const auto usage = [&](std::string_view resource) {
@@ -82,8 +82,9 @@ Result<void> NodeMetricsPoller::store(const JsonValue &list, std::optional<Times
         const std::optional<Timestamp> takenAt = item["timestamp"].time();
         const NodeSample sample{usage("cpu"), usage("memory"), takenAt ? *takenAt + skew : now};
         m_misshapen += sample.cpu && sample.memory ? 0 : 1;
-        m_snapshot.nodeSamples.insert(item["metadata"]["name"].string(), sample);
+        samples.insert(item["metadata"]["name"].string(), sample);
     }
+    m_snapshot.takeNodeSamples(samples, sources::nodeMetrics);
     return {};
 }
 
@@ -92,7 +93,7 @@ bool NodeMetricsPoller::discardAfter(const Error &error)
     // Without an answer the samples stay, marked stale, until they are too old to use.
     if (error.kind == ErrorKind::Unreachable)
         return false;
-    m_snapshot.nodeSamples.clear();
+    m_snapshot.dropNodeSamples(sources::nodeMetrics);
     return true;
 }
 

@@ -39,11 +39,6 @@ private:
     std::map<QString, prometheus::MetricFamily> m_families;
 };
 
-bool isUp(const Source &source)
-{
-    return source.state == SourceState::Ok || source.state == SourceState::Partial;
-}
-
 void addJobs(Page &page, const Analysis &analysis)
 {
     const std::map<JobKey, qint64> present = countJobs(analysis.jobs.rows);
@@ -60,7 +55,7 @@ void addJobs(Page &page, const Analysis &analysis)
     };
 
     for (const JobKey &group : groups) {
-        if (!isUp(analysis.source(group.resource)))
+        if (!analysis.source(group.resource).isCurrent())
             continue;
         Labels labels{{u"context"_s, analysis.context.name},
                       {u"resource"_s, group.resource},
@@ -104,10 +99,9 @@ std::string ownMetricsPage(const std::vector<AnalysisPtr> &clusters)
     for (const AnalysisPtr &analysis : clusters) {
         addJobs(page, *analysis);
         addIntegrations(page, *analysis);
-        for (size_t kind = 0;
-             analysis->link.state == LinkState::Live && kind <= size_t(FindingKind::FragmentedGpus); ++kind) {
+        for (size_t kind = 0; analysis->link.state == LinkState::Live && kind < findingKinds; ++kind) {
             const auto count = std::ranges::count(analysis->findings.rows, FindingKind(kind), &Finding::kind);
-            if (count > 0 || analysis->findings.coverage == Coverage::All) {
+            if (count > 0 || analysis->knowsAll(FindingKind(kind))) {
                 page.add(u"batchscope_findings"_s, Type::Gauge,
                          u"Findings that stand now, snoozed ones included."_s,
                          {{u"context"_s, analysis->context.name}, {u"kind"_s, keyOf(FindingKind(kind))}},
@@ -122,8 +116,8 @@ std::string ownMetricsPage(const std::vector<AnalysisPtr> &clusters)
         if (analysis->link.state != LinkState::Connecting)
             addSource(u"server"_s, analysis->link.state == LinkState::Live);
         for (const Source &source : analysis->sources) {
-            if (isUp(source) || source.hasFailed())
-                addSource(source.name, isUp(source));
+            if (source.isCurrent() || source.hasFailed())
+                addSource(source.name, source.isCurrent());
         }
     }
     return page.text();

@@ -1,5 +1,7 @@
 #include "models/monitor/poller.h"
 
+#include "models/api/pacedgets.h"
+
 namespace batchscope {
 
 Poller::Poller(const ReadEnvironment &environment, SourceDescription description, Duration interval)
@@ -49,12 +51,7 @@ void Poller::get(const ApiRequest &request, OnObject onObject)
     m_call = m_environment.client.send(
         request, {[onObject = std::move(onObject)](const Result<ApiResponse> &response) {
             JsonParser parser;
-            const Result<JsonValue> object = response.and_then([&](const ApiResponse &answer) {
-                return parser.parse(viewOf(answer.body)).map_error([](const Error &) {
-                    return Error{ErrorKind::Unavailable, tr("The server's answer is not JSON.")};
-                });
-            });
-            onObject(object, response.value_or(ApiResponse()));
+            onObject(parseAnswer(parser, response), response.value_or(ApiResponse()));
         }});
 }
 
@@ -71,9 +68,7 @@ void Poller::finishReading(const Result<void> &outcome)
 
     const Error &error = outcome.error();
     const Duration wait = m_backoff.after(error);
-    const bool mayPass = error.kind == ErrorKind::Unavailable || error.kind == ErrorKind::Throttled ||
-                         error.kind == ErrorKind::Unreachable || m_status.hasData;
-    m_next.start(mayPass ? wait : m_interval);
+    m_next.start(error.mayPass() || m_status.hasData ? wait : m_interval);
     if (!m_status.error && m_backoff.isStillTrying(error))
         return;
     if (discardAfter(error))

@@ -31,6 +31,7 @@ protected:
     void get(const ApiRequest &request, OnObject onObject);
 
     const ReadEnvironment &environment() const { return m_environment; }
+    const SourceDescription &description() const { return m_description; }
 
 private:
     const ReadEnvironment &m_environment;

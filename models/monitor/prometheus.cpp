@@ -1,6 +1,7 @@
 #include "models/monitor/prometheus.h"
 
 #include "models/api/directclient.h"
+#include "models/api/pacedgets.h"
 #include "models/metrics/promql.h"
 
 #include <QHostAddress>
@@ -74,8 +75,9 @@ Prometheus::Prometheus(const ReadEnvironment &environment, const PrometheusSetti
     m_nextCheck.callOnTimeout(this, &Prometheus::check);
 }
 
-void Prometheus::ask(const QString &endpoint, const QList<std::pair<QString, QString>> &parameters,
-                     const OnAnswer &onAnswer)
+std::unique_ptr<ApiCall> Prometheus::send(const QString &endpoint,
+                                          const QList<std::pair<QString, QString>> &parameters,
+                                          const OnAnswer &onAnswer)
 {
     const auto note = [this, onAnswer](Result<JsonValue> answer) {
         if (answer && (*answer)["status"].text() != "success")
@@ -89,7 +91,7 @@ void Prometheus::ask(const QString &endpoint, const QList<std::pair<QString, QSt
     };
     if (!m_usable) {
         note(fail(m_usable.error()));
-        return;
+        return nullptr;
     }
     const ApiRequest request{m_basePath + u"/api/v1/"_s + endpoint,
                              parameters,
@@ -97,14 +99,32 @@ void Prometheus::ask(const QString &endpoint, const QList<std::pair<QString, QSt
                              "application/json",
                              {},
                              10s};
+    return (m_ownClient ? *m_ownClient : m_environment.client)
+        .send(request, {[note](const Result<ApiResponse> &response) {
+                  JsonParser parser;
+                  note(parseAnswer(parser, response));
+              }});
+}
+
+void Prometheus::ask(const QString &endpoint, const QList<std::pair<QString, QString>> &parameters,
+                     const OnAnswer &onAnswer)
+{
     const auto call = m_calls.emplace(m_calls.end());
-    *call = (m_ownClient ? *m_ownClient : m_environment.client)
-                .send(request, {[this, call, note](const Result<ApiResponse> &response) {
-                          m_calls.erase(call);
-                          JsonParser parser;
-                          note(response.and_then(
-                              [&](const ApiResponse &answer) { return parser.parse(viewOf(answer.body)); }));
-                      }});
+    std::unique_ptr<ApiCall> sent =
+        send(endpoint, parameters, [this, call, onAnswer](const Result<JsonValue> &answer) {
+            m_calls.erase(call);
+            onAnswer(answer);
+        });
+    if (sent)
+        *call = std::move(sent);
+}
+
+std::unique_ptr<ApiCall>
+Prometheus::queryNow(const QString &expression,
+                     const std::function<void(const Result<std::vector<MetricValue>> &)> &done)
+{
+    return send(u"query"_s, {{u"query"_s, expression}},
+                [done](const Result<JsonValue> &answer) { done(answer.map(readInstantAnswer)); });
 }
 
 void Prometheus::check()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/metrics/metricvalues.h"
 #include "models/metrics/operatorcounters.h"
 #include "models/monitor/sourcereader.h"
 #include "models/support/settings.h"
@@ -24,6 +25,10 @@ public:
                ResourceByFramework resources);
 
     void query(const SeriesQuery &query, TimeRange range, const Done &done);
+    /// The expression's present values. With unusable settings, `done` runs at once.
+    [[nodiscard]] std::unique_ptr<ApiCall>
+    queryNow(const QString &expression,
+             const std::function<void(const Result<std::vector<MetricValue>> &)> &done);
 
     void pause(const Error &reason, std::optional<Timestamp> lastContact) override;
     void resume() override;
@@ -31,6 +36,10 @@ public:
 
 private:
     using OnAnswer = std::function<void(const Result<JsonValue> &)>;
+    std::unique_ptr<ApiCall> send(const QString &endpoint,
+                                  const QList<std::pair<QString, QString>> &parameters,
+                                  const OnAnswer &onAnswer);
+    /// The same, keeping the call.
     void ask(const QString &endpoint, const QList<std::pair<QString, QString>> &parameters,
              const OnAnswer &onAnswer);
     void check();

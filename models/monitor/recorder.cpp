@@ -1,170 +1,118 @@
 #include "models/monitor/recorder.h"
 
-#include "models/analysis/jobs.h"
 #include "models/analysis/nodeload.h"
-#include "models/support/limits.h"
+#include "models/history/levels.h"
+#include "models/support/background.h"
 
 namespace batchscope {
-namespace {
-
-constexpr Duration keptInMemory = 1h;
-
-bool isCurrent(const Source &source)
-{
-    return source.state == SourceState::Ok || source.state == SourceState::Partial;
-}
-
-/// What was visible through these sources, or nothing if none of them is current.
-std::optional<Labels> scopeOf(const std::vector<const Source *> &drawnFrom)
-{
-    std::optional<QStringList> visible;
-    QStringList lacks;
-    for (const Source *source : drawnFrom) {
-        if (!isCurrent(*source) && source->state != SourceState::Absent)
-            lacks.append(source->name);
-        else if (isCurrent(*source) && (!visible || source->coverage == Coverage::Some))
-            visible = source->namespaces;
-    }
-    if (!visible)
-        return std::nullopt;
-    Labels scope{{u"namespaces"_s, visible->join(u',')}};
-    if (!lacks.isEmpty())
-        scope.insert(u"lacks"_s, lacks.join(u','));
-    return scope;
-}
-
-} // namespace
 
 Recorder::Recorder(Snapshot &snapshot, const MonitorOptions &options, const Cluster &cluster)
     : m_snapshot(snapshot),
       m_clock(options.clock),
       m_interval(options.pacing.recordEvery),
-      m_writes(options.history == HistoryUse::Record),
-      m_inventPast(options.inventPast),
+      m_writes(options.history == HistoryUse::Record || options.isDemo),
       m_pins(options.settings.pins),
       m_startedAt(floorTo(m_clock(), 1s)),
-      m_fileStartsAt(m_inventPast ? m_startedAt : Timestamp()),
       m_eventsTakenAt(m_startedAt),
-      m_memoryPrunedAt(m_startedAt),
-      m_tracker(snapshot),
-      m_memory(HistoryDatabase::open({})),
-      m_file(options.isDemo ? QString() : historyPathOf(cluster), options.historyLimits)
+      m_events(snapshot),
+      m_usage(snapshot, options.analysis.load.idlePercent)
 {
+    const QString path = options.isDemo ? QString() : historyPathOf(cluster);
+    m_source = HistoryFile(path, options.historyLimits).source();
+    if (options.history == HistoryUse::Record)
+        Changes::replay(snapshot);
+    // A connection must stay on the thread that made it.
+    m_sqlThread.setMaxThreadCount(1);
+    m_sqlThread.setExpiryTimeout(-1);
+    m_sqlThread.start([this, path, limits = options.historyLimits, past = options.inventPast] {
+        m_store = std::make_unique<HistoryStore>(path, limits, past, m_startedAt);
+    });
+}
+
+Recorder::~Recorder()
+{
+    m_sqlThread.start([this] { m_store.reset(); });
+    m_sqlThread.waitForDone();
 }
 
 void Recorder::observe(const std::vector<Observation> &observations)
 {
-    m_pending.insert(m_pending.end(), observations.begin(), observations.end());
+    if (m_writes)
+        m_pending.insert(m_pending.end(), observations.begin(), observations.end());
 }
 
-void Recorder::observeObjects(TimeRange span)
+void Recorder::interrupt(bool keepsFile)
 {
-    std::vector<const Source *> jobSources;
-    for (const Framework &framework : m_snapshot.catalogue->frameworks) {
-        if (!framework.onlyWhenManaged)
-            jobSources.push_back(&m_snapshot.source(framework.resourceName()));
-    }
-    const auto cover = [&](const QString &of, const std::vector<const Source *> &drawnFrom) {
-        const std::optional<Labels> scope = scopeOf(drawnFrom);
-        if (scope)
-            m_pending.push_back(recording(of, span, *scope));
-        return scope.has_value();
-    };
-    cover(u"pods"_s, {&m_snapshot.source(sources::pods)});
-    cover(u"services"_s, {&m_snapshot.source(sources::services)});
-    cover(u"workloads"_s, {&m_snapshot.source(sources::workloads)});
-
-    if (cover(u"jobs"_s, jobSources)) {
-        for (const auto &[key, count] : countJobs(topLevelJobs(m_snapshot))) {
-            const Labels labels{{u"resource"_s, key.resource},
-                                {u"job_namespace"_s, key.namespaceName},
-                                {u"managed"_s, key.managed},
-                                {u"state"_s, key.what}};
-            if (isCurrent(m_snapshot.source(key.resource)))
-                m_pending.push_back({metric::jobs, labels, Observation::Kind::Level, double(count), span});
-        }
-    }
-    if (cover(u"nodes"_s, {&m_snapshot.source(sources::nodeMetrics)})) {
-        for (const NodeRow &node : nodeLoads(m_snapshot, {}, span.to).rows) {
-            const Labels labels{{u"node"_s, node.record->name}, {u"pool"_s, node.record->pool}};
-            for (const auto &[name, used] : {std::pair(metric::nodeCpu, node.cpu.used),
-                                             std::pair(metric::nodeMemory, node.memory.used)}) {
-                if (used)
-                    m_pending.push_back({name, labels, Observation::Kind::Level, *used, span, 5min});
-            }
-        }
-    }
+    m_coveredUntil = m_nodesCoveredUntil = std::nullopt;
+    m_usage.interrupt();
+    m_wantsFile &= keepsFile;
 }
 
-bool Recorder::isKept(const Observation &observation) const
+void Recorder::observeLevels(TimeRange span)
 {
-    const bool isRecording = observation.metric == metric::recorded;
-    const QString name = isRecording ? observation.labels.value(u"of"_s) : observation.metric;
-    const bool isScraped = observation.labels.contains(isRecording ? u"component"_s : u"scraped_from"_s);
-    return !isScraped || name.startsWith(u"operators:") || name == metric::reconcileTime ||
-           name == metric::reconcileErrors || std::ranges::count(m_pins, name, &SeriesQuery::metric) > 0;
-}
-
-void Recorder::count(const std::vector<ObjectEvent> &events)
-{
-    // What was there before we started is not counted, or every start would look like a burst.
-    for (const ObjectEvent &event : events) {
-        if (event.objects == u"jobs" && event.at >= m_startedAt && jobEventNames().contains(event.event))
-            ++m_counts[{event.resource, event.namespaceName, event.managed, event.event}];
-    }
+    observe(observeObjects(m_snapshot, span));
+    if (!m_snapshot.source(sources::nodes).isCurrent())
+        return;
+    const std::vector<NodeRow> nodes = nodeLoads(m_snapshot, {}, span.to).rows;
+    observe(observePools(nodes, span));
+    // Series for each node are kept by five minutes, so a large cluster's need not be written each time.
+    constexpr size_t fewNodes = 200;
+    m_nodesCoveredUntil = m_nodesCoveredUntil.value_or(span.from);
+    if (nodes.size() <= fewNodes || span.to - *m_nodesCoveredUntil >= 2min)
+        observe(observeNodes(nodes, {*std::exchange(m_nodesCoveredUntil, span.to), span.to}));
 }
 
 void Recorder::record(bool isLive)
 {
     const Timestamp now = m_clock();
-    const bool claimed = (m_writes || m_inventPast) && m_file.claim();
-    if (claimed)
-        m_tracker.replay();
+    // A longer pause than that was a sleep, whatever the link has noticed yet.
+    if (isLive && m_coveredUntil && now >= *m_coveredUntil && now - *m_coveredUntil < m_interval + 10s) {
+        if (now > *m_coveredUntil)
+            observeLevels({*m_coveredUntil, now});
+    } else {
+        interrupt(true);
+    }
+    m_wantsFile |= isLive && m_writes;
 
-    std::vector<ObjectEvent> events;
+    const auto batch =
+        std::make_shared<HistoryBatch>(HistoryBatch{.now = now,
+                                                    .observations = std::exchange(m_pending, {}),
+                                                    .pins = m_pins,
+                                                    .mayWriteFile = m_wantsFile});
     if (isLive) {
-        // A longer pause than that was a sleep, whatever the link has noticed yet.
-        if (m_coveredUntil && now > *m_coveredUntil && now - *m_coveredUntil < m_interval + 10s)
-            observeObjects({*m_coveredUntil, now});
-        events = m_tracker.takeEvents(m_eventsTakenAt + (now - m_eventsTakenAt) / 2);
-        m_eventsTakenAt = now;
+        const Changes changes = Changes::takeFrom(m_snapshot);
+        batch->events = m_events.eventsOf(changes, m_eventsTakenAt + (now - m_eventsTakenAt) / 2);
+        batch->usage = m_usage.take(changes, now);
+        batch->isReplay = std::exchange(m_isReplaying, false);
+        m_coveredUntil = m_eventsTakenAt = now;
     }
-    m_coveredUntil = isLive ? std::optional(now) : std::nullopt;
-
-    std::vector<Observation> observations = std::exchange(m_pending, {});
-    if (m_memory) {
-        count((*m_memory)
-                  ->write(events, observations, now - keptInMemory, now)
-                  .value_or(std::vector<ObjectEvent>()));
-        if (now - m_memoryPrunedAt >= 5min) {
-            m_memoryPrunedAt = now;
-            (void)(*m_memory)->prune(keptInMemory, limits::recentHistoryBytes, now);
-        }
-    }
-    std::erase_if(observations, [this](const Observation &observation) { return !isKept(observation); });
-    m_file.write(events, observations, m_fileStartsAt, now);
+    runInBackground(
+        &m_sqlThread, this, [this, batch] { return m_store->write(*batch); },
+        std::bind_front(&Recorder::noteWritten, this));
 }
 
-SeriesSet Recorder::query(const SeriesQuery &query, TimeRange range)
+void Recorder::noteWritten(const HistoryStore::Written &written)
 {
-    const Timestamp now = m_clock();
-    if (m_inventPast) {
-        m_file.claim();
-        m_file.write({}, std::exchange(m_inventPast, {})(m_startedAt), m_fileStartsAt, now);
+    if (written.wantsReplay) {
+        Changes::replay(m_snapshot);
+        m_usage.interrupt();
+        m_isReplaying = true;
     }
-    const Result<SeriesSet> stored = m_file.query(query, range, now);
-    SeriesSet set = stored.value_or(SeriesSet{TimeGrid::covering(range, 0s)});
-    // The file is a little behind when another process writes it, which is no reason to leave it.
-    constexpr double margin = 0.02;
-    const Result<SeriesSet> recent =
-        m_memory ? (*m_memory)->query(query, range, now) : fail(m_memory.error());
-    if (recent && (set.recordedShare() == 0 ? set.series.empty()
-                                            : recent->recordedShare() > set.recordedShare() + margin))
-        set = *recent;
-    if (!stored)
-        set.problem =
-            Error{stored.error().kind, tr("History cannot be read: %1.").arg(stored.error().message)};
-    return set;
+    // What was there before we started is not counted, or every start would look like a burst.
+    for (const ObjectEvent &event : written.newJobEvents) {
+        if (event.at >= m_startedAt && jobEventNames().contains(event.event))
+            ++m_counts[{event.resource, event.namespaceName, event.managed, event.event}];
+    }
+    m_source = written.source;
+    emit changed();
+}
+
+void Recorder::query(const SeriesQuery &query, TimeRange range,
+                     const std::function<void(const SeriesSet &)> &done)
+{
+    runInBackground(
+        &m_sqlThread, this,
+        [this, query, range, now = m_clock()] { return m_store->query(query, range, now); }, done);
 }
 
 } // namespace batchscope

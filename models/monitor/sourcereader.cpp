@@ -25,6 +25,7 @@ Source describeSource(const SourceDescription &description, const ReadStatus &st
         break;
     case ErrorKind::Forbidden:
         source.state = SourceState::Forbidden;
+        source.notSetUp = description.optional;
         source.fix = tr("Ask for a role that allows: %1.").arg(description.permission);
         break;
     case ErrorKind::LoginRequired:

@@ -9,9 +9,10 @@ namespace batchscope {
 struct SourceDescription {
     QString name;
     QString purpose;
-    QString permission; ///< What a role must allow, such as "list and watch nodes".
-    QString whenAbsent; ///< Empty where being absent needs no mending.
-    QString whenDown;   ///< Empty for the general advice.
+    QString permission;    ///< What a role must allow, such as "list and watch nodes".
+    QString whenAbsent;    ///< Empty where being absent needs no mending.
+    QString whenDown;      ///< Empty for the general advice.
+    bool optional = false; ///< A role that leaves it out is no failure.
 };
 
 /// One Source from one reader's status.
@@ -26,6 +27,8 @@ public:
     virtual void pause(const Error &reason, std::optional<Timestamp> lastContact) = 0;
     virtual void resume() = 0;
     virtual Source source() const = 0;
+    /// For a reader that depends on others: the snapshot's sources have been brought up to date.
+    virtual void noteSources() {}
 
 signals:
     /// A receiver must not destroy the reader in the call.

@@ -46,6 +46,11 @@ QString formatDecimal(double value)
     return numberLocale().toString(std::round(value * steps) / steps, 'f', QLocale::FloatingPointShortest);
 }
 
+QString formatDecimal(std::optional<double> value)
+{
+    return value ? formatDecimal(*value) : unknownMark();
+}
+
 QString formatBytes(double bytes)
 {
     constexpr std::array units{"B"_L1, "KiB"_L1, "MiB"_L1, "GiB"_L1, "TiB"_L1, "PiB"_L1, "EiB"_L1};

@@ -18,6 +18,7 @@ QString formatCount(std::optional<qint64> count);
 QString countOf(qint64 count, const char *one, const char *many);
 /// "0.25", "90.7", "1,280".
 QString formatDecimal(double value);
+QString formatDecimal(std::optional<double> value);
 QString formatBytes(double bytes);
 /// Truncated, as kubectl top prints it.
 QString formatPercent(std::optional<double> percent);

@@ -29,6 +29,10 @@ constexpr qsizetype metricsPageSamples = 1'000'000;
 /// Of one scraped page.
 constexpr qsizetype chartedSamples = 50'000;
 constexpr qsizetype replicasScraped = 20;
+/// In which a namespaced custom or external metric is read.
+constexpr qsizetype metricNamespaces = 20;
+/// By one rebalancing preview.
+constexpr qsizetype nodesRelieved = 100;
 constexpr qsizetype recentHistoryBytes = 48 * mebibyte;
 
 constexpr int smallestImageSide = 200;

@@ -20,6 +20,7 @@ public:
     /// Both round away from zero, and saturate.
     qint64 units() const;
     qint64 millis() const;
+    double approximately() const { return double(m_nanos) / nanosPerUnit; }
 
     constexpr Quantity &operator+=(Quantity other)
     {

@@ -26,6 +26,12 @@ struct Error {
     QString message; ///< Whole sentences that name the cause. Never holds a secret.
     std::chrono::seconds retryAfter{0};
 
+    /// Whether what was read before it may still hold.
+    bool mayPass() const
+    {
+        return kind == ErrorKind::Unreachable || kind == ErrorKind::Unavailable ||
+               kind == ErrorKind::Throttled;
+    }
     bool operator==(const Error &) const = default;
 };
 

@@ -35,6 +35,18 @@ QJsonObject writePin(const SeriesQuery &query)
             {u"filter"_s, filter},           {u"groupBy"_s, QJsonArray::fromStringList(query.groupBy)}};
 }
 
+LoadRules readLoadRules(const QJsonValue &load)
+{
+    const LoadRules usual;
+    const auto percent = [&](QStringView key, double otherwise) {
+        return std::clamp(load[key].toDouble(otherwise), 0.0, 100.0);
+    };
+    const double minutes =
+        std::clamp(load[u"idleMinutes"].toDouble(double(usual.idleFor / 1min)), 0.0, double(24h / 1min));
+    return {percent(u"hotPercent", usual.hotPercent), percent(u"coldPercent", usual.coldPercent),
+            percent(u"idlePercent", usual.idlePercent), Duration(qRound64(minutes * double(1min / 1ms)))};
+}
+
 ContextSettings readContext(const QJsonValue &entry)
 {
     const QJsonValue prometheus = entry[u"prometheus"];
@@ -45,6 +57,8 @@ ContextSettings readContext(const QJsonValue &entry)
                              entry[u"kueueServiceAccount"].toString(),
                              {prometheus[u"address"].toString(), prometheus[u"tokenCommand"].toString(),
                               prometheus[u"tokenInKeychain"].toBool(), prometheus[u"context"].toString()}};
+    settings.load = readLoadRules(entry[u"load"]);
+    settings.nodeMetric = entry[u"nodeMetric"].toString();
     for (const auto &pin : entry[u"pins"].toArray())
         settings.pins.append(readPin(pin));
     for (const QString &finding : entry[u"snoozed"].toObject().keys())
@@ -74,6 +88,12 @@ QJsonObject writeContext(QJsonObject entry, const ContextSettings &settings)
     for (const auto &[finding, until] : settings.snoozed.asKeyValueRange())
         snoozed.insert(finding, toRfc3339(until));
     entry.insert(u"snoozed", snoozed);
+    entry.insert(u"load",
+                 QJsonObject{{u"hotPercent"_s, settings.load.hotPercent},
+                             {u"coldPercent"_s, settings.load.coldPercent},
+                             {u"idlePercent"_s, settings.load.idlePercent},
+                             {u"idleMinutes"_s, toSeconds(settings.load.idleFor) / toSeconds(1min)}});
+    entry.insert(u"nodeMetric", settings.nodeMetric);
     return entry;
 }
 

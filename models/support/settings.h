@@ -15,6 +15,14 @@ struct PrometheusSettings {
     QString keychainEntry() const { return u".prometheus "_s + address; }
 };
 
+/// When a node is hot or cold, and when a GPU is idle.
+struct LoadRules {
+    double hotPercent = 80;
+    double coldPercent = 20;
+    double idlePercent = 5;
+    Duration idleFor = 15min;
+};
+
 struct ContextSettings {
     /// Where to look when a role does not reach the whole cluster.
     QStringList namespaces;
@@ -26,6 +34,8 @@ struct ContextSettings {
     QList<SeriesQuery> pins;
     /// Findings that the window hides, until that time.
     QMap<QString, Timestamp> snoozed;
+    LoadRules load;
+    QString nodeMetric; ///< The custom metric that the Nodes page shows, by its chart's name.
 };
 
 struct HistoryLimits {

@@ -7,8 +7,14 @@ metadata:
 rules:
   # Nodes and what they offer; pods for their requests and the GPUs that jobs hold.
   - {apiGroups: [""], resources: [nodes, pods], verbs: [list, watch]}
-  # CPU and memory in use.
-  - {apiGroups: [metrics.k8s.io], resources: [nodes], verbs: [list]}
+  # CPU and memory in use; that of pods for a node's detail and the rebalancing preview.
+  - {apiGroups: [metrics.k8s.io], resources: [nodes, pods], verbs: [get, list]}
+  # The cluster's own metrics, whose resources its adapter names.
+  - {apiGroups: [custom.metrics.k8s.io, external.metrics.k8s.io], resources: ["*"], verbs: [get, list]}
+  # Where devices are handed out through DRA, so that GPU totals are marked partial.
+  - {apiGroups: [resource.k8s.io], resources: [resourceslices], verbs: [list, watch]}
+  # Volcano's load thresholds. Helm names the ConfigMap after its release.
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [volcano-scheduler-configmap], verbs: [get]}
   # Services that jobs create and delete, for the Activity page.
   - {apiGroups: [""], resources: [services], verbs: [list, watch]}
 

@@ -1,3 +1,4 @@
+#include "models/cluster/configlocation.h"
 #include "tests/fixtures/builtcluster.h"
 #include "tests/fixtures/followed.h"
 
@@ -314,8 +315,8 @@ private slots:
             u"spec: {template: {spec: {containers: [{name: proxy}, {name: manager, %1}], "
             "volumes: [{name: v, configMap: {name: map, items: [{key: original, path: renamed}]}}]}}}"_s;
         JsonParser parser;
-        const Result<KueueConfigLocation> location =
-            locateKueueConfig(*parser.parse(viewOf(toBytes(object("k/kueue", spec.arg(container))))));
+        const Result<ConfigLocation> location =
+            locateConfig(*parser.parse(viewOf(toBytes(object("k/kueue", spec.arg(container))))), "config");
         QTEST(location ? location->configMap + '/' + location->key : u"error"_s, "place");
     }
 

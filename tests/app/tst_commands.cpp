@@ -111,16 +111,19 @@ private slots:
         QCOMPARE(outcome.json()["schema"], 1);
         QVERIFY(parseRfc3339(outcome.json()["generatedAt"].toString().toStdString()));
         const QJsonObject expected = yaml(
-            R"({context: test, error: null, partial: [], demo: false, counters: [], queues: [], findings: [],
+            R"({context: test, error: null, partial: [], demo: false, counters: [], queues: [],
             frameworks: [{resource: jobs.batch, name: Job, gpus: 5, jobs: {queued: 0, suspended: 0, pending: 0, running: 1,
                 restarting: 0, succeeded: 0, failed: 0, unknown: 0}}],
             jobs: [{resource: jobs.batch, namespace: vision, name: llm, state: running, queue: null, waiting: null, gpus: 16,
                 createdAt: '2026-12-25T06:00:00Z'}],
-            nodes: [{name: gpu-0, load: hot, ready: null, cpu: {allocatable: 64, requested: 2.4, used: 55.1},
+            nodes: [{name: gpu-0, load: hot, ready: null, loadBasis: sample,
+                accelerators: {partial: false, devices: null,
+                    resources: [{name: nvidia.com/gpu, kind: whole, allocatable: 8, requested: 5}]}, cpu: {allocatable: 64, requested: 2.4, used: 55.1},
                 memory: {allocatable: 549755813888, requested: 0, used: 107374182400},
                 gpu: {allocatable: 8, requested: 5, utilization: null}}]})");
         for (const QString &key : expected.keys())
             QCOMPARE(outcome.cluster()[key], expected[key]);
+        QCOMPARE(rowWith(outcome.cluster()["findings"], "hot-node", "kind")["subject"], "gpu-0");
         QCOMPARE(
             rowWith(outcome.cluster()["integrations"], "batch/job"),
             yaml("{name: batch/job, enabled: false, installed: true, managedJobs: 0, unmanagedJobs: 1}"));

@@ -96,9 +96,10 @@ private slots:
 
         ui.press(Qt::Key_1);
         QVERIFY(clickArea(ui.visible<FigureView>("node-load"),
-                          [](const Drilldown &to) { return to.text == "gpu-1"; }));
-        EVENTUALLY(ui.column("Name") == QStringList{"gpu-1"});
-        QCOMPARE(ui.column("CPU %"), QStringList{"–"});
+                          [](const Drilldown &to) { return to.key == "gpu-1"; }));
+        EVENTUALLY(ui.visible("nodeDetail") != nullptr);
+        QCOMPARE(ui.column("Name").at(ui.table()->currentIndex().row()), "gpu-1");
+        QCOMPARE(ui.column("CPU %").at(ui.table()->currentIndex().row()), "–");
     }
 
     void aSelectedJobSaysWhyItWaits()

@@ -77,8 +77,11 @@ private slots:
     {
         const Outcome report = as("alice", {"report", "-o", "json", "--strict"});
         QCOMPARE(report.err, QString());
-        QCOMPARE(namesIn(report.cluster()["sources"], "ok") << "scraping",
-                 namesIn(report.cluster()["sources"]));
+        const QJsonValue sources = report.cluster()["sources"];
+        const QStringList absent{"custom.metrics.k8s.io", "dcgm-exporter", "volcano-configuration",
+                                 "scraping"};
+        QCOMPARE(namesIn(sources, "absent"), absent);
+        QCOMPARE(namesIn(sources, "ok").size() + absent.size(), namesIn(sources).size());
         const Outcome doctor = as("alice", {"doctor", "--strict"});
         QCOMPARE(doctor.status, 0);
         QVERIFY2(!doctor.out.contains("polled"), qPrintable(doctor.out));
@@ -96,7 +99,8 @@ private slots:
         QCOMPARE(namesIn(cluster["sources"], "forbidden"),
                  (QStringList{"nodes", "nodes.metrics.k8s.io", "kueue-configuration",
                               "clusterqueues.kueue.x-k8s.io", "cohorts.kueue.x-k8s.io",
-                              "resourceflavors.kueue.x-k8s.io", "queues.scheduling.volcano.sh"}));
+                              "resourceflavors.kueue.x-k8s.io", "queues.scheduling.volcano.sh",
+                              "resourceslices.resource.k8s.io", "volcano-configuration"}));
         QCOMPARE(rowWith(cluster["integrations"], "batch/job")["enabled"], QJsonValue());
 
         const QJsonValue named =

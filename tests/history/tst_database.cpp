@@ -178,9 +178,31 @@ private slots:
         VERIFY_CONTAINS(file.source().detail, aside);
     }
 
+    void aFileOfVersionOneOpensWhole()
+    {
+        {
+            HistoryFile file(m_path, {});
+            QVERIFY(file.claim());
+            file.write({creation(1, noon - 5min)}, {}, {}, noon);
+        }
+        Sqlite older(m_path);
+        for (const char *statement : {"DROP TABLE runs", "DROP TABLE holds", "DROP TABLE idle",
+                                      "DROP TABLE spans", "DROP TABLE cluster", "PRAGMA user_version = 1"})
+            older.run(statement);
+        QVERIFY(older.takeFailure());
+
+        HistoryFile file(m_path, {});
+        QCOMPARE(createdIn(file), 1);
+        QVERIFY(file.claim());
+        file.write({creation(2, noon - 5min)}, {}, {}, noon,
+                   {.spans = {{RecordedSpan::objects, 1, {noon - 1min, noon}}}});
+        QCOMPARE(createdIn(file), 2);
+        QCOMPARE(older.number("SELECT count(*) FROM spans"), 1);
+    }
+
     void aNewerFileIsLeftAlone()
     {
-        Sqlite(writeFile(m_path, {})).run("PRAGMA user_version = 2");
+        Sqlite(writeFile(m_path, {})).run("PRAGMA user_version = 3");
         const QByteArray before = contentOf(m_path);
         HistoryFile file(m_path, {});
         QVERIFY(!file.claim());

@@ -76,7 +76,7 @@ private slots:
         QCOMPARE(cpu.colourOf(cpu.areas.at(0)), Theme::light().warning);
         QCOMPARE(cpu.colourOf(cpu.areas.at(1)), Theme::light().scale(0));
         QCOMPARE(cpu.colourOf(cpu.areas.at(2)), Theme::light().card);
-        const Drawing gpu(NodeLoadFigure(Measure::Gpu), *analysis);
+        const Drawing gpu(NodeLoadFigure({Measure::GpusHeld}), *analysis);
         QCOMPARE(gpu.colourOf(gpu.areas.at(0)), Theme::light().scale(1));
     }
 

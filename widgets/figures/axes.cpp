@@ -26,6 +26,8 @@ double scaleOf(double size, Unit unit)
 
 QString formatAmount(double value, Unit unit)
 {
+    if (unit == Unit::Percent)
+        return formatPercent(std::round(value));
     const double size = std::abs(value);
     if (value == 0 || size >= 1e15 || size < 1e-6 || (unit == Unit::Plain && size < 0.001))
         return QString::number(value, 'g', 3);
@@ -82,7 +84,7 @@ void drawTimeAxis(Canvas &canvas, const TimeAxis &axis)
     constexpr std::array<Duration, 13> steps{1min, 2min, 5min, 10min, 15min, 30min, 1h,
                                              3h,   6h,   12h,  24h,   48h,   120h};
     const auto [from, to] = axis.range;
-    const auto mostLabels = qint64(std::max(axis.plot.width() / 70, 2.0));
+    const auto mostLabels = qint64(std::max(axis.plot.width() / 56, 2.0));
     const auto *round =
         std::ranges::find_if(steps, [&](Duration one) { return (to - from) / one <= mostLabels; });
     const Duration step = round == steps.end() ? 24h * ((to - from) / 24h / mostLabels + 1) : *round;

@@ -34,6 +34,10 @@ double Canvas::paragraph(const QRectF &rect, const QString &text, const TextStyl
 
 void Canvas::box(const QRectF &rect, const QColor &colour, double radius)
 {
+    if (radius == 0) {
+        m_painter.fillRect(rect, colour);
+        return;
+    }
     m_painter.setPen(Qt::NoPen);
     m_painter.setBrush(colour);
     m_painter.drawRoundedRect(rect, radius, radius);

@@ -3,8 +3,10 @@
 #include "models/support/format.h"
 #include "widgets/figures/integrationsfigure.h"
 #include "widgets/figures/jobsfigure.h"
+#include "widgets/figures/nodebarsfigure.h"
 #include "widgets/figures/nodeloadfigure.h"
 #include "widgets/figures/queuesfigure.h"
+#include "widgets/figures/rebalancefigure.h"
 #include "widgets/figures/timefigure.h"
 
 #include <QBuffer>
@@ -18,8 +20,13 @@ std::vector<std::unique_ptr<Figure>> allFigures()
     std::vector<std::unique_ptr<Figure>> figures;
     figures.push_back(std::make_unique<JobsFigure>());
     figures.push_back(std::make_unique<IntegrationsFigure>());
-    for (const Measure measure : {Measure::Cpu, Measure::Memory, Measure::Gpu})
-        figures.push_back(std::make_unique<NodeLoadFigure>(measure));
+    for (const Measure measure : {Measure::Cpu, Measure::Memory, Measure::GpusHeld, Measure::GpuUse}) {
+        figures.push_back(std::make_unique<NodeLoadFigure>(NodeView{measure}));
+        figures.push_back(std::make_unique<TimeFigure>(poolChart(measure)));
+        if (measure != Measure::GpuUse)
+            figures.push_back(std::make_unique<NodeBarsFigure>(NodeView{measure}));
+    }
+    figures.push_back(std::make_unique<RebalanceFigure>());
     figures.push_back(std::make_unique<QueuesFigure>());
     for (int view = 1; view < 8; ++view)
         figures.push_back(

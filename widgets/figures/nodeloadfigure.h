@@ -1,20 +1,19 @@
 #pragma once
 
 #include "widgets/figures/figure.h"
+#include "widgets/figures/nodeview.h"
 
 namespace batchscope {
 
-enum class Measure { Cpu, Memory, Gpu };
-
-/// A tile for each node, by pool, coloured by one measure.
+/// A tile for each node, in groups, coloured by one measure.
 class NodeLoadFigure : public Figure
 {
 public:
-    explicit NodeLoadFigure(Measure measure = Measure::Cpu) : m_measure(measure) {}
+    explicit NodeLoadFigure(NodeView view = {}) : m_view(std::move(view)) {}
 
-    void setMeasure(Measure measure) { m_measure = measure; }
+    NodeView &view() { return m_view; }
 
-    QString id() const override;
+    QString id() const override { return u"node-load"_s + m_view.idSuffix(); }
     QString title() const override { return tr("Node load"); }
     QString subtitle(const Analysis &analysis) const override;
     bool followsNamespaceFilter() const override { return false; }
@@ -22,9 +21,7 @@ public:
     Sheet sheet(const Analysis &analysis) const override;
 
 private:
-    const Source &measuredBy(const Analysis &analysis) const;
-
-    Measure m_measure;
+    NodeView m_view;
 };
 
 } // namespace batchscope

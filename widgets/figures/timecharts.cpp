@@ -57,6 +57,18 @@ std::vector<TimeChart> activityCharts(const ActivityChoice &choice)
     };
 }
 
+TimeChart poolChart(Measure measure)
+{
+    const std::array metrics{metric::poolCpu, metric::poolMemory, metric::poolGpusHeld, metric::poolGpuUse};
+    const std::array bases{tr("CPU in use"), tr("Memory in use"), tr("GPUs held"), tr("GPU utilization")};
+    return {u"load-over-time"_s + NodeView{measure}.idSuffix(),
+            tr("Load over time"),
+            tr("%1 by pool").arg(bases.at(size_t(measure))),
+            {.metric = metrics.at(size_t(measure)), .groupBy = {u"pool"_s}},
+            TimeChart::Unit::Percent,
+            false};
+}
+
 TimeChart chartOf(const SeriesQuery &query)
 {
     QStringList basis{

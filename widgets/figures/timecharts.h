@@ -1,12 +1,13 @@
 #pragma once
 
 #include "models/support/series.h"
+#include "widgets/figures/nodeview.h"
 
 namespace batchscope {
 
 /// A chart over time: what it asks for, and how it reads.
 struct TimeChart {
-    enum class Unit { Plain, Seconds, Bytes };
+    enum class Unit { Plain, Seconds, Bytes, Percent };
 
     QString id;
     QString title;
@@ -26,6 +27,8 @@ struct ActivityChoice {
 /// Always the same number, in the page's order.
 std::vector<TimeChart> activityCharts(const ActivityChoice &choice = {});
 
+/// A line for each node pool.
+TimeChart poolChart(Measure measure);
 /// For any metric on the Metrics page, or pinned.
 TimeChart chartOf(const SeriesQuery &query);
 

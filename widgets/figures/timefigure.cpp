@@ -192,8 +192,9 @@ void TimeFigure::draw(Canvas &canvas, QRectF area, const Analysis & /*analysis*/
     canvas.legend(area, legend);
 
     const auto [low, high] = extentOf(*plotted, grid.count, counts);
-    const ValueAxis values =
-        ValueAxis::fit(canvas, area.adjusted(0, 8, -4, -18), low, high, m_chart.unit, counts);
+    const ValueAxis values = ValueAxis::fit(
+        canvas, area.adjusted(0, 8, -4, -18), low,
+        m_chart.unit == TimeChart::Unit::Percent ? std::max(high, 100.0) : high, m_chart.unit, counts);
     const TimeAxis time{values.plot, {grid.start, grid.startOf(grid.count)}};
     for (size_t i = 0; i < grid.count; ++i) {
         const size_t first = i;

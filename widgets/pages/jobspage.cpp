@@ -64,14 +64,7 @@ void JobsPage::addChart()
 
 void JobsPage::showChosenJob()
 {
-    const QModelIndex chosen = view().selectionModel()->selectedRows().value(0);
-    const JobRow *job = nullptr;
-    if (analysis() && chosen.isValid()) {
-        const std::vector<JobRow> &jobs = analysis()->jobs.rows;
-        const auto found = std::ranges::find(jobs, view().rows().key(chosen.row()),
-                                             [](const JobRow &one) { return one.record->uid; });
-        job = found == jobs.end() ? nullptr : &*found;
-    }
+    const JobRow *job = analysis() ? chosenAmong(analysis()->jobs.rows) : nullptr;
     m_chart->setVisible(!job);
     m_detail->setJob(job, analysis() ? analysis()->at : Timestamp());
 }

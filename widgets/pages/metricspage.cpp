@@ -1,6 +1,7 @@
 #include "widgets/pages/metricspage.h"
 
 #include "widgets/controls.h"
+#include "widgets/rowsview.h"
 #include "widgets/timecard.h"
 #include "widgets/twolinelist.h"
 
@@ -29,13 +30,14 @@ MetricIndex chartable(const Analysis &analysis)
     jobs.labelValues[u"job_namespace"_s] = {analysis.namespaces.begin(), analysis.namespaces.end()};
     index.insert(metric::jobs, jobs);
 
-    MetricInfo nodes{MetricType::Gauge, tr("From metrics.k8s.io")};
+    MetricInfo nodes{MetricType::Gauge, tr("Recorded for each node")};
     for (const NodeRow &node : analysis.nodes.rows) {
         nodes.labelValues[u"node"_s].insert(node.record->name);
         nodes.labelValues[u"pool"_s].insert(node.record->pool);
     }
     index.insert(metric::nodeCpu, nodes);
     index.insert(metric::nodeMemory, nodes);
+    index.insert(metric::nodeGpu, nodes);
     return index;
 }
 
@@ -206,9 +208,8 @@ void MetricsPage::offerLabels()
     }
     m_groupBox->setCurrentIndex(m_query.groupBy.isEmpty() ? 0
                                                           : m_groupBox->findData(m_query.groupBy.first()));
-    constexpr int widestPopup = 520;
-    for (const QComboBox *box : {m_groupBox, m_filterBox})
-        box->view()->setMinimumWidth(std::min(box->view()->sizeHintForColumn(0) + 30, widestPopup));
+    widenPopup(*m_groupBox);
+    widenPopup(*m_filterBox);
 }
 
 void MetricsPage::showQuery()

@@ -50,10 +50,11 @@ FigureCard *OverviewPage::makeNodeLoadCard()
     auto owned = std::make_unique<NodeLoadFigure>();
     NodeLoadFigure *figure = owned.get();
     auto *card = new FigureCard(std::move(owned));
-    card->addControl(makeSegments({tr("CPU"), tr("Memory"), tr("GPU")}, 0, [card, figure](int index) {
-        figure->setMeasure(Measure(index));
-        card->redraw();
-    }));
+    card->addControl(
+        makeSegments({tr("CPU"), tr("Memory"), tr("GPUs held"), tr("GPU use")}, 0, [card, figure](int index) {
+            figure->view().measure = Measure(index);
+            card->redraw();
+        }));
     return card;
 }
 

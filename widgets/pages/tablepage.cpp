@@ -64,6 +64,7 @@ void TablePage::narrowTo(const Drilldown &drilldown)
 {
     m_search->setText(drilldown.text);
     m_view->scrollToTop();
+    m_view->choose(drilldown.key);
 }
 
 RowFilter TablePage::filter() const

@@ -3,6 +3,8 @@
 #include "widgets/pages/page.h"
 #include "widgets/rowsview.h"
 
+#include <algorithm>
+
 class QHBoxLayout;
 class QLabel;
 class QLineEdit;
@@ -35,6 +37,17 @@ protected:
     void addBelow(QWidget *widget);
     RowsView &view() const { return *m_view; }
     const AnalysisPtr &analysis() const { return m_analysis; }
+    /// The selected row, among rows whose key is their record's UID.
+    template <typename Row>
+    const Row *chosenAmong(const std::vector<Row> &rows) const
+    {
+        const QByteArray key = m_view->chosenKey();
+        const auto found =
+            key.isEmpty()
+                ? rows.end()
+                : std::ranges::find(rows, key, [](const Row &row) -> const Uid & { return row.record->uid; });
+        return found == rows.end() ? nullptr : &*found;
+    }
     /// What to say of a source that gave no rows.
     static QString explainEmpty(const Source &source, const QString &whenRead);
 

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "models/cluster/snapshot.h"
+#include "models/cluster/trends.h"
+
+namespace batchscope {
+
+/// What pods use, from metrics.k8s.io, by "namespace/name". Fetched only when the operator asks.
+struct PodUsage {
+    QHash<QString, LoadWindow::Load> pods;
+    QString problem; ///< Why some or all are missing.
+
+    /// Takes a PodMetrics, or a list of them.
+    void add(const JsonValue &answer);
+    std::optional<LoadWindow::Load> of(const PodRecord &pod) const;
+};
+
+/// What runs on one node.
+struct NodeDetail {
+    struct Resident {
+        std::shared_ptr<const PodRecord> pod;
+        QString job; ///< As "namespace/name". Empty for a pod of no job.
+        std::optional<LoadWindow::Load> usage;
+    };
+
+    std::vector<Resident> residents; ///< The busiest first.
+    QString usageProblem;
+};
+
+NodeDetail detailOfNode(const Snapshot &snapshot, const QString &node, const PodUsage &usage);
+
+} // namespace batchscope

@@ -1,0 +1,82 @@
+#pragma once
+
+#include "models/cluster/accelerators.h"
+#include "models/cluster/trends.h"
+#include "models/cluster/volcanoconfig.h"
+#include "models/metrics/dcgm.h"
+
+namespace batchscope {
+
+/// The parts of an Analysis that concern nodes.
+
+/// In cores, bytes or devices.
+struct Gauge {
+    std::optional<double> allocatable;
+    std::optional<double> requested;
+    std::optional<double> used;
+
+    std::optional<double> usedPercent() const { return percentOf(used); }
+    std::optional<double> requestedPercent() const { return percentOf(requested); }
+    std::optional<double> percentOf(std::optional<double> amount) const;
+};
+
+/// One accelerator resource, in the scheduler's units.
+struct DeviceGauge {
+    QString resource;
+    DeviceKind kind = DeviceKind::Whole;
+    Gauge gauge;
+
+    /// "nvidia.com/gpu, shared: 12 of 32".
+    QString describe() const;
+};
+
+enum class NodeLoad { Cold, Normal, Hot };
+QString keyOf(NodeLoad load);
+
+struct LoadThresholds {
+    CpuAndMemory hotAbove;
+    CpuAndMemory coldBelow;
+    /// Volcano judges by a source of its own, so our verdicts are then estimates.
+    bool areVolcanos = false;
+};
+
+struct NodeRow {
+    std::shared_ptr<const NodeRecord> record;
+    Gauge cpu;
+    Gauge memory;
+    /// What the scheduler counts as GPUs. `used` adds up the devices' utilization, a busy one being 1.
+    Gauge gpu;
+    std::optional<NodeLoad> load;
+    std::optional<LoadWindow::Load> mean; ///< What `load` goes by, once there is one.
+    std::vector<DeviceGauge> devices;
+    bool usesDra = false;
+    std::shared_ptr<const NodeGpus> readings;
+    std::optional<double> gpuUtilization;
+    std::optional<double> metric; ///< The custom metric that the operator chose.
+
+    /// "Ready", "Not ready", "Ready, cordoned".
+    QString condition() const;
+    bool isTainted() const;
+    bool hasDevices() const { return !devices.empty() || usesDra || readings; }
+    /// Without replicas and slices.
+    Gauge wholeGpus() const;
+    /// In cores and bytes: the mean, else the latest sample.
+    std::optional<double> judgedCpu() const { return mean ? mean->cores : cpu.used; }
+    std::optional<double> judgedMemory() const { return mean ? mean->bytes : memory.used; }
+    /// "10-minute mean" or "latest sample".
+    QString loadBasis() const;
+};
+
+/// Sums over the nodes whose figures are known.
+struct NodeTotals {
+    Gauge cpu; ///< `allocatable` covers only the nodes that have a sample, as it does for memory.
+    Gauge memory;
+    Gauge gpu; ///< Whole ones.
+    qsizetype sampled = 0;
+    std::vector<DeviceGauge> devices;
+    bool usesDra = false; ///< So `gpu` and `devices` are partial.
+    /// Whole GPUs that no pod holds, on nodes that take pods.
+    std::optional<double> freeGpus;
+};
+
+} // namespace batchscope

@@ -1,0 +1,36 @@
+#include "models/cluster/trends.h"
+
+namespace batchscope {
+
+void LoadWindow::addSample(Timestamp at, Load load)
+{
+    // metrics-server's slowest stock pace is a sample a minute.
+    constexpr Duration longestGap = 150s;
+    const Timestamp last = m_spans.empty() ? Timestamp() : m_spans.back().first.to;
+    if (at > last)
+        addSpan({at - last <= longestGap ? last : at, at}, load);
+}
+
+void LoadWindow::addSpan(TimeRange span, Load load)
+{
+    std::erase_if(m_spans, [&](const auto &old) { return old.first.to <= span.to - length; });
+    m_spans.emplace_back(span, load);
+}
+
+std::optional<LoadWindow::Load> LoadWindow::mean() const
+{
+    constexpr double enough = 0.9;
+    Load sum;
+    double known = 0;
+    for (const auto &[span, load] : m_spans) {
+        const double seconds = toSeconds(span.to - std::max(span.from, m_spans.back().first.to - length));
+        sum.cores += load.cores * seconds;
+        sum.bytes += load.bytes * seconds;
+        known += seconds;
+    }
+    if (known < toSeconds(length) * enough)
+        return std::nullopt;
+    return Load{sum.cores / known, sum.bytes / known};
+}
+
+} // namespace batchscope

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "models/cluster/records.h"
+#include "models/support/clock.h"
+#include "models/support/series.h"
+
+#include <QHash>
+
+namespace batchscope {
+
+/// What analysis needs of the recent past.
+
+/// An older sample says nothing about now.
+constexpr Duration oldestUsableSample = 5min;
+
+/// One node's last ten minutes.
+class LoadWindow
+{
+public:
+    static constexpr Duration length = 10min;
+
+    struct Load {
+        double cores = 0;
+        double bytes = 0;
+    };
+
+    /// A sample holds for the time since the one before, unless that was long ago.
+    void addSample(Timestamp at, Load load);
+    /// In order of time.
+    void addSpan(TimeRange span, Load load);
+    /// Nothing until nearly all of the ten minutes up to the last sample are known.
+    std::optional<Load> mean() const;
+
+private:
+    std::vector<std::pair<TimeRange, Load>> m_spans;
+};
+
+/// A time in which every reading of every device of one pod was under the idle threshold.
+struct IdleStretch {
+    TimeRange span; ///< Of no length after one sample.
+    double gpus = 0;
+};
+
+struct Trends {
+    QHash<QString, LoadWindow> nodes;
+    QHash<Uid, IdleStretch> idlePods;
+};
+
+} // namespace batchscope

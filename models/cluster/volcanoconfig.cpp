@@ -1,0 +1,130 @@
+#include "models/cluster/volcanoconfig.h"
+
+#include "models/support/yaml.h"
+
+#include <QRegularExpression>
+
+#include <algorithm>
+#include <map>
+
+namespace batchscope {
+
+namespace {
+
+constexpr double never = 100;
+
+/// Volcano takes anything but a whole number for `otherwise`.
+double wholeNumber(const YamlValue &value, double whenAbsent, double otherwise)
+{
+    const QJsonValue json = value.toJson();
+    if (json.isNull())
+        return whenAbsent;
+    return json.isDouble() && json.toDouble() == std::trunc(json.toDouble()) ? json.toDouble() : otherwise;
+}
+
+/// Why no load reaches the plugins. Empty if it can.
+QString metricsFlaw(const YamlValue &metrics, bool defaultsToPrometheus)
+{
+    QString type = metrics[u"type"].string();
+    if (type.isEmpty() && defaultsToPrometheus)
+        type = u"prometheus"_s;
+    if (type.isEmpty())
+        return tr("metrics.type is not set, and Volcano never reads metrics.k8s.io");
+    if (type == u"prometheus_adaptor")
+        return {};
+    if (type != u"prometheus" && type != u"elasticsearch")
+        return tr("metrics.type is \"%1\", not prometheus, prometheus_adaptor or elasticsearch")
+            .arg(plainLine(type, 40));
+    return metrics[u"address"].string().isEmpty() ? tr("metrics.address is not set") : QString();
+}
+
+/// Up to Volcano 1.8.1 the keys name their period, as in CPUUsageAvg.5m.
+YamlValue olderThreshold(const YamlValue &thresholds, QStringView prefix, QStringView currentKey)
+{
+    for (const YamlValue &entry : thresholds.members()) {
+        if (entry.key().startsWith(prefix))
+            return entry;
+    }
+    return thresholds[currentKey];
+}
+
+QStringList readRescheduling(const YamlValue &arguments, const QString &actions, bool isOlder,
+                             VolcanoConfig &config)
+{
+    QStringList flaws;
+    if (!actions.split(QRegularExpression(uR"([,\s]+)"_s)).contains(u"shuffle"))
+        flaws.append(tr("actions lacks shuffle"));
+    if (!isOlder && arguments[u"metricsPeriod"].toJson() != u"10m"_s)
+        flaws.append(tr("metricsPeriod is not 10m, the only period that Volcano stores"));
+
+    const std::vector<YamlValue> strategies = arguments[u"strategies"].items();
+    const auto strategy = std::ranges::find(strategies, u"lowNodeUtilization"_s,
+                                            [](const YamlValue &one) { return one[u"name"].string(); });
+    if (strategy == strategies.end())
+        return flaws << (strategies.empty()
+                             ? tr("its thresholds are left at 100")
+                             : tr("it has no lowNodeUtilization strategy, the only one that exists"));
+
+    const auto pair = [&](QStringView key) {
+        const YamlValue values = (*strategy)[u"params"][key];
+        return CpuAndMemory{wholeNumber(values[u"cpu"], never, never),
+                            wholeNumber(values[u"memory"], never, never)};
+    };
+    const CpuAndMemory low = pair(u"thresholds");
+    const CpuAndMemory high = pair(u"targetThresholds");
+    if (std::min(high.cpu, high.memory) >= never)
+        return flaws << tr("its targetThresholds are 100, so no node is ever high");
+    if (std::min(low.cpu, low.memory) >= never)
+        return flaws << tr("its thresholds are 100, so every node counts as low");
+    if (std::min(low.cpu, low.memory) <= 0)
+        flaws.append(tr("one of its thresholds is 0, so no node is ever low"));
+    config.hotAbove = high;
+    config.coldBelow = low;
+    return flaws;
+}
+
+VolcanoConfig read(const YamlValue &root)
+{
+    std::map<QString, YamlValue> arguments;
+    for (const YamlValue &tier : root[u"tiers"].items()) {
+        for (const YamlValue &plugin : tier[u"plugins"].items())
+            arguments.emplace(plugin[u"name"].string(), plugin[u"arguments"]);
+    }
+
+    VolcanoConfig config;
+    const auto note = [&](const QString &plugin, QStringList flaws) {
+        flaws.removeAll(QString());
+        if (!flaws.isEmpty())
+            config.inertReasons.append(
+                tr("Volcano's %1 plugin can never act: %2.").arg(plugin, flaws.join(u"; ")));
+    };
+    bool isOlder = false;
+    if (const auto usage = arguments.find(u"usage"_s); usage != arguments.end()) {
+        constexpr double usual = 80;
+        const YamlValue cpu = olderThreshold(usage->second[u"thresholds"], u"CPUUsageAvg.", u"cpu");
+        const YamlValue memory = olderThreshold(usage->second[u"thresholds"], u"MEMUsageAvg.", u"mem");
+        isOlder = cpu.key() != u"cpu" || memory.key() != u"mem";
+        config.hotAbove = {wholeNumber(cpu, usual, 0), wholeNumber(memory, usual, 0)};
+        note(usage->first, {metricsFlaw(root[u"metrics"], isOlder)});
+    }
+    if (const auto moving = arguments.find(u"rescheduling"_s); moving != arguments.end()) {
+        note(moving->first, QStringList{metricsFlaw(root[u"metrics"], isOlder)} +
+                                readRescheduling(moving->second, root[u"actions"].string(), isOlder, config));
+    }
+    return config;
+}
+
+} // namespace
+
+Result<VolcanoConfig> parseVolcanoConfig(const QByteArray &yaml)
+{
+    return parseYaml(yaml).and_then([](const YamlNode::Pointer &document) -> Result<VolcanoConfig> {
+        std::optional<Error> problem;
+        VolcanoConfig config = read(YamlValue(document, &problem));
+        if (problem)
+            return fail(*problem);
+        return config;
+    });
+}
+
+} // namespace batchscope

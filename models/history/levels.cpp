@@ -1,0 +1,108 @@
+#include "models/history/levels.h"
+
+#include "models/analysis/jobs.h"
+
+namespace batchscope {
+
+namespace {
+
+constexpr auto level = Observation::Kind::Level;
+
+/// What was visible through these sources, or nothing if none of them is current.
+std::optional<Labels> scopeOf(const std::vector<const Source *> &drawnFrom)
+{
+    std::optional<QStringList> visible;
+    QStringList lacks;
+    for (const Source *source : drawnFrom) {
+        if (!source->isCurrent() && source->state != SourceState::Absent)
+            lacks.append(source->name);
+        else if (source->isCurrent() && (!visible || source->coverage == Coverage::Some))
+            visible = source->namespaces;
+    }
+    if (!visible)
+        return std::nullopt;
+    Labels scope{{u"namespaces"_s, visible->join(u',')}};
+    if (!lacks.isEmpty())
+        scope.insert(u"lacks"_s, lacks.join(u','));
+    return scope;
+}
+
+} // namespace
+
+std::vector<Observation> observeObjects(const Snapshot &snapshot, TimeRange span)
+{
+    std::vector<Observation> observations;
+    std::vector<const Source *> jobSources;
+    for (const Framework &framework : snapshot.catalogue->frameworks) {
+        if (!framework.onlyWhenManaged)
+            jobSources.push_back(&snapshot.source(framework.resourceName()));
+    }
+    const auto cover = [&](const QString &of, const std::vector<const Source *> &drawnFrom) {
+        const std::optional<Labels> scope = scopeOf(drawnFrom);
+        if (scope)
+            observations.push_back(recording(of, span, *scope));
+        return scope.has_value();
+    };
+    cover(u"pods"_s, {&snapshot.source(sources::pods)});
+    cover(u"services"_s, {&snapshot.source(sources::services)});
+    cover(u"workloads"_s, {&snapshot.source(sources::workloads)});
+    if (!cover(u"jobs"_s, jobSources))
+        return observations;
+
+    for (const auto &[key, count] : countJobs(topLevelJobs(snapshot))) {
+        const Labels labels{{u"resource"_s, key.resource},
+                            {u"job_namespace"_s, key.namespaceName},
+                            {u"managed"_s, key.managed},
+                            {u"state"_s, key.what}};
+        if (snapshot.source(key.resource).isCurrent())
+            observations.push_back({metric::jobs, labels, level, double(count), span});
+    }
+    return observations;
+}
+
+std::vector<Observation> observePools(const std::vector<NodeRow> &nodes, TimeRange span)
+{
+    std::map<std::pair<QLatin1StringView, QString>, Gauge> sums;
+    for (const NodeRow &node : nodes) {
+        const Gauge gpus = node.wholeGpus();
+        const auto add = [&](QLatin1StringView name, std::optional<double> part,
+                             std::optional<double> whole) {
+            if (!part || !(whole > 0))
+                return;
+            Gauge &sum = sums.try_emplace({name, node.record->pool}, Gauge{0, 0, 0}).first->second;
+            *sum.used += *part;
+            *sum.allocatable += *whole;
+        };
+        add(metric::poolCpu, node.cpu.used, node.cpu.allocatable);
+        add(metric::poolMemory, node.memory.used, node.memory.allocatable);
+        add(metric::poolGpusHeld, gpus.requested, gpus.allocatable);
+        add(metric::poolGpuUse, node.gpuUtilization, 100);
+    }
+    std::vector<Observation> observations;
+    for (QLatin1StringView last; const auto &[key, sum] : sums) {
+        if (std::exchange(last, key.first) != key.first)
+            observations.push_back(recording(key.first, span));
+        observations.push_back(
+            {key.first, {{u"pool"_s, key.second}}, level, sum.usedPercent().value_or(0), span});
+    }
+    return observations;
+}
+
+std::vector<Observation> observeNodes(const std::vector<NodeRow> &nodes, TimeRange span)
+{
+    std::vector<Observation> observations;
+    for (const NodeRow &node : nodes) {
+        const Labels labels{{u"node"_s, node.record->name}, {u"pool"_s, node.record->pool}};
+        for (const auto &[name, used] : {std::pair(metric::nodeCpu, node.cpu.used),
+                                         {metric::nodeMemory, node.memory.used},
+                                         {metric::nodeGpu, node.gpuUtilization}}) {
+            if (used)
+                observations.push_back({name, labels, level, *used, span, 5min});
+        }
+    }
+    if (!observations.empty())
+        observations.push_back(recording(u"nodes"_s, span));
+    return observations;
+}
+
+} // namespace batchscope

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "models/analysis/noderows.h"
+#include "models/cluster/snapshot.h"
+#include "models/metrics/observation.h"
+
+namespace batchscope {
+
+/// The levels that a snapshot shows throughout a span, each with the record that it was observed.
+
+std::vector<Observation> observeObjects(const Snapshot &snapshot, TimeRange span);
+std::vector<Observation> observePools(const std::vector<NodeRow> &nodes, TimeRange span);
+std::vector<Observation> observeNodes(const std::vector<NodeRow> &nodes, TimeRange span);
+
+} // namespace batchscope

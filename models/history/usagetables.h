@@ -1,0 +1,18 @@
+#pragma once
+
+#include "models/history/sqlite.h"
+#include "models/history/usagerows.h"
+
+namespace batchscope {
+
+/// The tables behind UsageRows. Each function leaves its failure in the connection.
+
+void createUsageTables(Sqlite &sql);
+void writeUsageRows(Sqlite &sql, const UsageRows &rows);
+void deleteUsageBefore(Sqlite &sql, Timestamp horizon);
+
+/// What overlaps the range, and every span. What is still open ends when it was last seen.
+UsageRows readUsageRows(Sqlite &sql, TimeRange range);
+std::vector<IdleRun> readIdleRuns(Sqlite &sql, TimeRange range);
+
+} // namespace batchscope

@@ -1,0 +1,156 @@
+#include "models/history/usagetracker.h"
+
+#include "models/analysis/families.h"
+#include "models/analysis/quotas.h"
+#include "models/cluster/accelerators.h"
+#include "models/cluster/requests.h"
+
+#include <algorithm>
+#include <ranges>
+
+namespace batchscope {
+
+namespace {
+
+JobRun runOf(const JobRecord &job, bool gone)
+{
+    const bool finished = isFinished(job.ownState);
+    return {job.uid,
+            job.framework->resourceName(),
+            job.namespaceName,
+            job.name,
+            job.ownQueue,
+            job.labels,
+            job.role,
+            job.created,
+            job.started,
+            finished ? job.stateSince : std::nullopt,
+            job.ownState == JobState::Failed,
+            finished || gone};
+}
+
+/// Builds a row for each top-level job that something happened to.
+class RunBuilder
+{
+public:
+    explicit RunBuilder(const Snapshot &snapshot) : m_families(snapshot), m_quotas(snapshot) {}
+
+    /// Returns the UID of the job that the object belongs to, if any.
+    Uid note(const Uid &object, std::optional<Timestamp> podStarted = {})
+    {
+        const Family *family = m_families.topOf(object);
+        if (!family || !family->isJob())
+            return {};
+        const JobRecord &job = family->job();
+        const auto [entry, isNew] = runs.try_emplace(job.uid);
+        JobRun &run = entry->second;
+        if (isNew) {
+            run = runOf(job, false);
+            run.role = family->role();
+            if (family->workload)
+                run.queue = m_quotas.clusterQueueOf(*family->workload);
+            else if (family->podGroup)
+                run.queue = family->podGroup->queue;
+        }
+        if (podStarted && job.framework->started.isEmpty())
+            run.started = std::min(run.started.value_or(*podStarted), *podStarted);
+        return job.uid;
+    }
+
+    std::map<Uid, JobRun> runs;
+
+private:
+    Families m_families;
+    Quotas m_quotas;
+};
+
+} // namespace
+
+void UsageTracker::addHold(UsageRows &rows, const PodRecord &pod, const Uid &job, bool gone) const
+{
+    const double gpus =
+        pod.devices && pod.started ? wholeGpusOf(pod, m_snapshot.nodes.totals().byName.value(pod.node)) : 0;
+    if (gpus > 0 && !pod.node.isEmpty())
+        rows.holds.push_back({pod.uid, job, pod.namespaceName, pod.devices->podLabels, gpus, *pod.started,
+                              pod.ended, gone || pod.phase == PodPhase::Ended});
+}
+
+void UsageTracker::addSpans(UsageRows &rows, Timestamp now)
+{
+    const auto isWhole = [this](const QString &source) {
+        return m_snapshot.source(source).coverageOf({}) == Coverage::All;
+    };
+    const bool seesAll =
+        std::ranges::all_of(m_snapshot.catalogue->frameworks, isWhole, &Framework::resourceName);
+    std::map<QString, double> values{{RecordedSpan::objects, seesAll}};
+    if (const Source &gpus = m_snapshot.source(sources::gpus); gpus.isCurrent())
+        values.emplace(RecordedSpan::gpuUse, gpus.state == SourceState::Ok);
+    for (const auto *queues : {&m_snapshot.clusterQueues, &m_snapshot.volcanoQueues}) {
+        for (const auto &queue : queues->records()) {
+            for (const Quota &quota : queue->quotas) {
+                if (quota.nominal && isGpuResource(quota.resource.toStdString()))
+                    values[RecordedSpan::quota + queue->name] += double(quota.nominal->units());
+            }
+        }
+    }
+
+    const std::map<QString, RecordedSpan> before = std::exchange(m_spans, {});
+    for (const auto &[what, value] : values) {
+        const auto last = before.find(what);
+        const Timestamp from = last == before.end()          ? now
+                               : last->second.value == value ? last->second.span.from
+                                                             : last->second.span.to;
+        rows.spans.push_back(m_spans[what] = {what, value, {from, now}});
+    }
+}
+
+UsageRows UsageTracker::take(const Changes &changes, Timestamp now)
+{
+    // A pod's share of a GPU depends on its node.
+    if (!m_snapshot.source(sources::pods).isCurrent() ||
+        m_snapshot.source(sources::nodes).state == SourceState::Loading) {
+        interrupt();
+        return {};
+    }
+    const Timestamp last = m_spans.empty() ? now : m_spans.at(RecordedSpan::objects).span.to;
+    UsageRows rows{
+        .clusterId = m_snapshot.clusterId, .areWhole = m_spans.empty(), .undated = last + (now - last) / 2};
+    addSpans(rows, now);
+    for (const auto &[pod, stretch] : m_snapshot.trends.idlePods.asKeyValueRange()) {
+        if (stretch.span.to > stretch.span.from)
+            rows.idle.push_back({pod, stretch, m_idlePercent});
+    }
+    if (!rows.areWhole && changes.jobs.empty() && changes.pods.empty() && changes.workloads.empty())
+        return rows;
+
+    RunBuilder builder(m_snapshot);
+    for (const auto &[before, job, gone] : changes.jobs) {
+        if (!gone)
+            builder.note(job->uid);
+        else if (!job->owner.framework && (!job->framework->onlyWhenManaged || !job->kueueQueue.isEmpty()))
+            builder.runs[job->uid] = runOf(*job, true);
+    }
+    for (const auto &change : changes.workloads)
+        builder.note(change.after->owners.value(0));
+    for (const auto &[before, pod, gone] : changes.pods) {
+        const bool isNews = gone || !before || before->started != pod->started || before->phase != pod->phase;
+        if (!isNews || (rows.areWhole && !gone))
+            continue;
+        const Uid &owner = pod->lineage.owner.uid;
+        const Uid job = builder.note(gone ? owner : pod->uid, pod->started);
+        addHold(rows, *pod, job.isEmpty() && builder.runs.contains(owner) ? owner : job, gone);
+    }
+    if (rows.areWhole) {
+        for (const JobTable &table : m_snapshot.jobs) {
+            for (const auto &job : table.records())
+                builder.note(job->uid);
+        }
+        for (const auto &pod : m_snapshot.pods.records())
+            addHold(rows, *pod, builder.note(pod->uid, pod->started), false);
+    }
+    rows.jobs.reserve(builder.runs.size());
+    std::ranges::move(builder.runs | std::views::values, std::back_inserter(rows.jobs));
+    return rows;
+}
+
+} // namespace batchscope

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "models/cluster/snapshot.h"
+#include "models/history/changes.h"
+#include "models/history/usagerows.h"
+
+namespace batchscope {
+
+/// Derives the rows that usage is worked out from.
+class UsageTracker
+{
+public:
+    UsageTracker(const Snapshot &snapshot, double idlePercent)
+        : m_snapshot(snapshot), m_idlePercent(idlePercent)
+    {
+    }
+
+    /// The next rows will be whole, and the time until then not recorded.
+    void interrupt() { m_spans.clear(); }
+    UsageRows take(const Changes &changes, Timestamp now);
+
+private:
+    void addSpans(UsageRows &rows, Timestamp now);
+    void addHold(UsageRows &rows, const PodRecord &pod, const Uid &job, bool gone) const;
+
+    const Snapshot &m_snapshot;
+    double m_idlePercent;
+    std::map<QString, RecordedSpan> m_spans; ///< Those that the last call extended.
+};
+
+} // namespace batchscope

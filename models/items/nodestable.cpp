@@ -1,0 +1,156 @@
+#include "models/cluster/requests.h"
+#include "models/items/tablebuilder.h"
+#include "models/items/tables.h"
+
+#include <algorithm>
+
+namespace batchscope {
+
+namespace {
+
+using Kind = Column::Kind;
+
+bool matchesWord(const NodeRow &node, const QString &word)
+{
+    const NodeRecord &record = *node.record;
+    if (word == u"is:not-ready")
+        return record.ready == false;
+    if (word == u"is:cordoned")
+        return record.cordoned;
+    if (word == u"is:tainted")
+        return node.isTainted();
+    if (word.startsWith(u"is:"))
+        return node.load && keyOf(*node.load) == word.sliced(3);
+    if (word.startsWith(u"pool:"))
+        return record.pool == word.section(u':', 1);
+    if (word.contains(u'='))
+        return record.labels.value(word.section(u'=', 0, 0)) == word.section(u'=', 1);
+    return hasAllWords({{word}}, {record.name, record.pool, node.condition()});
+}
+
+Cell statusCell(const NodeRow &node)
+{
+    QStringList taints;
+    for (const Taint &taint : node.record->taints)
+        taints.append(taint.key + u':' + taint.effect);
+    return {node.condition(), {}, taints.isEmpty() ? QString() : tr("Taints: %1").arg(taints.join(u", "))};
+}
+
+Cell loadCell(const NodeRow &node)
+{
+    if (!node.load)
+        return {unknownMark()};
+    return {node.load == NodeLoad::Hot    ? tr("Hot")
+            : node.load == NodeLoad::Cold ? tr("Cold")
+                                          : tr("Normal"),
+            *node.load,
+            tr("By the %1: CPU %2, memory %3")
+                .arg(node.loadBasis(), formatPercent(node.cpu.percentOf(node.judgedCpu())),
+                     formatPercent(node.memory.percentOf(node.judgedMemory())))};
+}
+
+Cell gpuCell(const NodeRow &node)
+{
+    QStringList lines;
+    for (const DeviceGauge &one : node.devices)
+        lines.append(one.describe());
+    if (node.usesDra)
+        lines.append(tr("Devices handed out through DRA are not counted."));
+    if (node.devices.empty())
+        return {node.usesDra ? tr("DRA") : QString(), {}, lines.join(u'\n')};
+
+    const bool hasGpus = node.gpu.allocatable != 0 || node.gpu.requested > 0;
+    const auto isCounted = [&](const DeviceGauge &one) {
+        return !hasGpus || isGpuResource(one.resource.toStdString());
+    };
+    const auto counted = std::ranges::find_if(node.devices, isCounted);
+    const DeviceGauge &shown = counted == node.devices.end() ? node.devices.front() : *counted;
+    const Gauge &gauge = hasGpus ? node.gpu : shown.gauge;
+    const std::array notes{QString(), tr(" shared"), tr(" MIG")};
+    const bool hasMore = node.usesDra || node.devices.size() > 1;
+    return {u"%1 / %2%3%4"_s.arg(formatDecimal(gauge.requested), formatDecimal(gauge.allocatable),
+                                 notes.at(size_t(shown.kind)), hasMore ? u" +"_s : QString()),
+            {},
+            lines.join(u'\n')};
+}
+
+void addGauge(TableOf<NodeRow> &table, const QString &name, Gauge NodeRow::*gauge, QString (*format)(double))
+{
+    const auto text = [format](std::optional<double> amount) {
+        return amount ? format(*amount) : unknownMark();
+    };
+    const auto add = [&](const QString &title, int width, std::optional<double> Gauge::*part,
+                         bool inPercent) -> TableOf<NodeRow> & {
+        const auto value = [=](const NodeRow &node) {
+            return inPercent ? (node.*gauge).percentOf(node.*gauge.*part) : node.*gauge.*part;
+        };
+        return table.column(
+            title, Kind::Number, width,
+            [=](const NodeRow &node) {
+                return Cell{
+                    inPercent ? formatPercent(value(node)) : text(value(node)),
+                    {},
+                    tr("%1 of %2 allocatable").arg(text(node.*gauge.*part), text((node.*gauge).allocatable))};
+            },
+            [=](const NodeRow &node) { return numberKey(value(node)); });
+    };
+    add(tr("%1 used").arg(name), 9, &Gauge::used, false)
+        .exportedAs(tr("%1 used (%2)").arg(name, gauge == &NodeRow::cpu ? tr("cores") : tr("bytes")));
+    add(tr("%1 %").arg(name), 4, &Gauge::used, true);
+    add(tr("Asked"), 4, &Gauge::requested, true).exportedAs(tr("%1 requested %").arg(name));
+}
+
+TableOf<NodeRow> nodeColumns()
+{
+    TableOf<NodeRow> nodes([](const Analysis &analysis) -> const auto & { return analysis.nodes.rows; },
+                           [](const NodeRow &node) { return node.record->uid; },
+                           [](const NodeRow &node, const RowFilter &filter) {
+                               return std::ranges::all_of(filter.words,
+                                                          std::bind_front(matchesWord, std::cref(node)));
+                           });
+    nodes.text(tr("Name"), 11, [](const NodeRow &node) { return node.record->name; })
+        .text(tr("Pool"), 7, [](const NodeRow &node) { return node.record->pool; })
+        .column(tr("Status"), Kind::Text, 13, statusCell,
+                [](const NodeRow &node) { return SortKey(node.condition()); })
+        .column(tr("Load"), Kind::Text, 8, loadCell,
+                [](const NodeRow &node) { return numberKey(node.load); });
+    addGauge(nodes, tr("CPU"), &NodeRow::cpu,
+             [](double cores) { return tr("%1 cores").arg(formatDecimal(cores)); });
+    addGauge(nodes, tr("Memory"), &NodeRow::memory, formatBytes);
+    return nodes
+        .column(tr("GPUs held"), Kind::Number, 11, gpuCell,
+                [](const NodeRow &node) { return numberKey(node.gpu.requested); })
+        .column(
+            tr("GPU %"), Kind::Number, 4,
+            [](const NodeRow &node) {
+                return Cell{node.hasDevices() ? formatPercent(node.gpuUtilization) : QString()};
+            },
+            [](const NodeRow &node) { return numberKey(node.gpuUtilization); });
+}
+
+} // namespace
+
+const Table &nodesTable()
+{
+    static const Table table = nodeColumns().done();
+    return table;
+}
+
+const Table &nodesPageTable()
+{
+    static const Table table = [] {
+        Table all = nodeColumns()
+                        .column(
+                            tr("Metric"), Kind::Number, 12,
+                            [](const NodeRow &node) { return Cell{formatDecimal(node.metric)}; },
+                            [](const NodeRow &node) { return numberKey(node.metric); })
+                        .done();
+        all.columns.back().titleIn = [](const Analysis &analysis) {
+            return plainLine(analysis.settings.nodeMetric.section(u'/', 1));
+        };
+        return all;
+    }();
+    return table;
+}
+
+} // namespace batchscope

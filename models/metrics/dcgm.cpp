@@ -1,0 +1,128 @@
+#include "models/metrics/dcgm.h"
+
+#include "models/support/limits.h"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+namespace batchscope {
+
+namespace {
+
+constexpr auto utilization = "DCGM_FI_DEV_GPU_UTIL"_L1;
+constexpr auto engineActive = "DCGM_FI_PROF_GR_ENGINE_ACTIVE"_L1;
+constexpr auto memoryUsed = "DCGM_FI_DEV_FB_USED"_L1;
+constexpr auto memoryFree = "DCGM_FI_DEV_FB_FREE"_L1;
+constexpr auto memoryReserved = "DCGM_FI_DEV_FB_RESERVED"_L1;
+
+bool isPossible(const QString &metric, double value)
+{
+    // In MiB. DCGM's codes for "blank" and "unsupported" start at 2,147,483,632.
+    constexpr double mostMemory = 1e9;
+    return value >= 0 && value <= (metric == utilization ? 100 : metric == engineActive ? 1 : mostMemory);
+}
+
+/// Prometheus renames the exporter's `pod` to make room for the exporter's own name.
+QString holderIn(const Labels &labels)
+{
+    for (const auto &[pod, space] : {std::pair(u"exported_pod"_s, u"exported_namespace"_s),
+                                     {u"pod_name"_s, u"pod_namespace"_s},
+                                     {u"pod"_s, u"namespace"_s}}) {
+        if (!labels.value(pod).isEmpty())
+            return labels.value(space) + u'/' + labels.value(pod);
+    }
+    return {};
+}
+
+} // namespace
+
+std::optional<double> NodeGpus::utilization() const
+{
+    double sum = 0;
+    int valid = 0;
+    for (const GpuDevice &device : devices) {
+        if (device.isWholeNode && device.utilization)
+            return device.utilization;
+        sum += device.utilization.value_or(0);
+        valid += device.utilization ? 1 : 0;
+    }
+    return valid > 0 ? std::optional(sum / valid) : std::nullopt;
+}
+
+const QStringList &DcgmReadings::metricNames()
+{
+    static const QStringList names{utilization, engineActive, memoryUsed, memoryFree, memoryReserved};
+    return names;
+}
+
+const QStringList &DcgmReadings::labelNames()
+{
+    static const QStringList names =
+        u"gpu UUID modelName GPU_I_ID GPU_I_PROFILE pod namespace exported_pod exported_namespace pod_name pod_namespace"_s
+            .split(u' ');
+    return names;
+}
+
+void DcgmReadings::add(const QString &node, const QString &metric, const Labels &labels, double value,
+                       Timestamp at)
+{
+    const QString holder = holderIn(labels);
+    const QString uuid = labels.value(u"UUID"_s);
+    const QString card = labels.value(u"gpu"_s, uuid);
+    const QString instance = labels.value(u"GPU_I_ID"_s);
+    const QString name = card.isEmpty() ? holder
+                         : instance.isEmpty()
+                             ? card
+                             : u"%1/%2#%3"_s.arg(card, labels.value(u"GPU_I_PROFILE"_s), instance);
+
+    m_nodes[node].takenAt = at;
+    // A shared GPU repeats for each of its pods.
+    Device &device = m_nodes[node].devices[uuid.isEmpty() ? name : uuid + u' ' + instance];
+    if (device.values.isEmpty())
+        device = {{name, uuid, labels.value(u"modelName"_s), name.isEmpty()}, !instance.isEmpty()};
+    if (!holder.isEmpty() && !device.described.pods.contains(holder))
+        device.described.pods.append(holder);
+    if (isPossible(metric, value))
+        device.values.insert(metric, value);
+    else if (!device.values.contains(metric))
+        device.values.insert(metric, std::numeric_limits<double>::quiet_NaN());
+}
+
+void DcgmReadings::addPage(const QString &node, const Exposition &page, Timestamp at)
+{
+    m_nodes[node].takenAt = at;
+    for (const Sample &sample : page.samples() | std::views::take(limits::chartedSamples)) {
+        const QLatin1StringView name(sample.name.data(), qsizetype(sample.name.size()));
+        if (metricNames().contains(name))
+            add(node, name, sample.labels(), sample.value, at);
+    }
+}
+
+QHash<QString, NodeGpus> DcgmReadings::take()
+{
+    QHash<QString, NodeGpus> all;
+    for (const auto &[name, node] : std::exchange(m_nodes, {})) {
+        NodeGpus &gpus = all[name] = {.takenAt = node.takenAt};
+        for (const Device &device : node.devices | std::views::values) {
+            const auto read = [&](QLatin1StringView metric, double unit) {
+                const double value = device.values.value(metric, std::numeric_limits<double>::quiet_NaN());
+                return std::isnan(value) ? std::nullopt : std::optional(value * unit);
+            };
+            GpuDevice &one = gpus.devices.emplace_back(device.described);
+            // Under MIG the card's own utilization is missing or 0, whatever runs.
+            one.utilization = device.isMig || !device.values.contains(utilization) ? read(engineActive, 100)
+                                                                                   : read(utilization, 1);
+            constexpr auto mebibyte = double(limits::mebibyte);
+            one.memoryUsed = read(memoryUsed, mebibyte);
+            if (const std::optional<double> free = read(memoryFree, mebibyte); free && one.memoryUsed)
+                one.memoryTotal = *one.memoryUsed + *free + read(memoryReserved, mebibyte).value_or(0);
+        }
+        std::ranges::sort(gpus.devices, {}, [](const GpuDevice &one) {
+            return std::pair(one.name.section(u'/', 0, 0).toInt(), one.name);
+        });
+    }
+    return all;
+}
+
+} // namespace batchscope

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "models/metrics/exposition.h"
+#include "models/support/clock.h"
+#include "models/support/series.h"
+
+#include <QHash>
+
+#include <map>
+
+namespace batchscope {
+
+/// A GPU or MIG instance. Through the custom metrics API, all of a pod's or a node's GPUs together.
+struct GpuDevice {
+    QString name; ///< "3", or "3/1g.10gb#7".
+    QString uuid;
+    QString model;
+    bool isWholeNode = false;
+    std::optional<double> utilization; ///< In percent.
+    std::optional<double> memoryUsed;  ///< In bytes, as is the next.
+    std::optional<double> memoryTotal;
+    QStringList pods; ///< That hold it, as "namespace/name".
+    QStringList jobs; ///< Of those pods, likewise.
+};
+
+struct NodeGpus {
+    std::vector<GpuDevice> devices;
+    Timestamp takenAt;
+
+    /// The mean of the valid readings.
+    std::optional<double> utilization() const;
+};
+
+/// Gathers DCGM exporter's samples into devices, whichever way they came.
+class DcgmReadings
+{
+public:
+    static const QStringList &metricNames();
+    /// The labels that `add` reads.
+    static const QStringList &labelNames();
+
+    /// Without device labels, the sample is about all GPUs of its pod, or else of the node.
+    void add(const QString &node, const QString &metric, const Labels &labels, double value, Timestamp at);
+    void addPage(const QString &node, const Exposition &page, Timestamp at);
+
+    size_t nodeCount() const { return m_nodes.size(); }
+    QHash<QString, NodeGpus> take();
+
+private:
+    struct Device {
+        GpuDevice described;
+        bool isMig = false;
+        QMap<QString, double> values; ///< By metric. NaN for an impossible one.
+    };
+    struct Node {
+        std::map<QString, Device> devices;
+        Timestamp takenAt;
+    };
+
+    std::map<QString, Node> m_nodes;
+};
+
+} // namespace batchscope

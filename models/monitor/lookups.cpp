@@ -1,0 +1,95 @@
+#include "models/monitor/lookups.h"
+
+#include "models/analysis/nodeload.h"
+#include "models/monitor/nodemetricspoller.h"
+#include "models/support/limits.h"
+
+namespace batchscope {
+
+Lookups::Lookups(const ReadEnvironment &environment, const Snapshot &snapshot, const Link &link)
+    : m_environment(environment), m_snapshot(snapshot), m_link(link)
+{
+}
+
+void Lookups::describeJob(const Uid &job, const Done<JobDetail> &done)
+{
+    const auto detail = std::make_shared<JobDetail>(detailOf(m_snapshot, job));
+    if (detail->members.isEmpty() || m_link.status().state != LinkState::Live) {
+        detail->eventsProblem = m_link.status().message;
+        done(*detail);
+        return;
+    }
+    // A selector takes one object, and a job has many, so the namespace's events are sifted here.
+    const ApiRequest request{Resource{{}, u"events"_s, u"v1"_s}.path(detail->namespaceName),
+                             {{u"limit"_s, QString::number(limits::eventsRead)}}};
+    m_events = m_environment.client.send(
+        request, {[detail, done](const Result<ApiResponse> &response) {
+            JsonParser parser;
+            const Result<JsonValue> list = parseAnswer(parser, response);
+            detail->addEvents(list.value_or(JsonValue()));
+            if (!list || !(*list)["metadata"]["continue"].text().empty())
+                detail->eventsProblem =
+                    list ? tr("Only the namespace's first %1 events were read.").arg(limits::eventsRead)
+                         : list.error().message;
+            done(*detail);
+        }});
+}
+
+std::unique_ptr<PacedGets> Lookups::fetchUsage(const QStringList &nodes, const Done<PodUsage> &done)
+{
+    const auto usage = std::make_shared<PodUsage>();
+    if (m_link.status().state != LinkState::Live)
+        usage->problem = m_link.status().message;
+    else if (const Source &metrics = m_snapshot.source(sources::nodeMetrics);
+             metrics.state == SourceState::Absent)
+        usage->problem = metrics.detail;
+
+    std::map<QString, QStringList> byNamespace;
+    for (const QString &node : usage->problem.isEmpty() ? nodes : QStringList()) {
+        for (const PodRecord *pod : m_snapshot.pods.totals().on(node).residents)
+            byNamespace[pod->namespaceName].append(pod->name);
+    }
+    // Pod metrics cannot be selected by node, and a namespace may hold a thousand times what is wanted.
+    constexpr qsizetype mostOneByOne = 30;
+    std::vector<ApiRequest> requests;
+    for (const auto &[space, names] : byNamespace) {
+        const QString list = Resource{NodeMetricsPoller::group, u"pods"_s, u"v1beta1"_s}.path(space);
+        for (const QString &name : names.size() <= mostOneByOne ? names : QStringList{QString()})
+            requests.push_back({.path = name.isEmpty() ? list : list + u'/' + encodeSegment(name),
+                                .kind = RequestKind::Aggregated,
+                                .answerWithin = 10s});
+    }
+    const auto onAnswer = [usage](size_t, const Result<ApiResponse> &response) {
+        JsonParser parser;
+        const Result<JsonValue> answer = parseAnswer(parser, response);
+        usage->add(answer.value_or(JsonValue()));
+        // A pod that has only just started has no sample.
+        if (!answer && answer.error().kind != ErrorKind::NotFound)
+            usage->problem = answer.error().message;
+        return usage->problem.isEmpty();
+    };
+    return std::make_unique<PacedGets>(m_environment.client, std::move(requests),
+                                       m_environment.pacing.betweenScrapes / 10, onAnswer,
+                                       [usage, done] { done(*usage); });
+}
+
+void Lookups::describeNode(const QString &node, const Done<NodeDetail> &done)
+{
+    m_nodeUsage = fetchUsage(
+        {node}, [this, node, done](const PodUsage &usage) { done(detailOfNode(m_snapshot, node, usage)); });
+}
+
+void Lookups::previewRebalance(const LoadRules &rules, const Done<Rebalance> &done)
+{
+    const LoadThresholds thresholds = thresholdsFor(m_snapshot, rules);
+    const Listing<NodeRow> nodes = nodeLoads(m_snapshot, thresholds, m_environment.clock());
+    QStringList hot;
+    for (const NodeRow *node : nodesToRelieve(nodes))
+        hot.append(node->record->name);
+    m_previewUsage = fetchUsage(hot, [this, thresholds, done](const PodUsage &usage) {
+        done(batchscope::previewRebalance(
+            m_snapshot, nodeLoads(m_snapshot, thresholds, m_environment.clock()), thresholds, usage));
+    });
+}
+
+} // namespace batchscope

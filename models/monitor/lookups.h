@@ -1,0 +1,39 @@
+#pragma once
+
+#include "models/analysis/jobdetail.h"
+#include "models/analysis/nodedetail.h"
+#include "models/analysis/rebalance.h"
+#include "models/api/link.h"
+#include "models/api/pacedgets.h"
+#include "models/api/watcher.h"
+#include "models/cluster/snapshot.h"
+#include "models/support/settings.h"
+
+namespace batchscope {
+
+/// What is fetched only when the operator asks: a job's events, and pods' usage.
+/// A question replaces the last of its kind, whose answer then never comes.
+class Lookups
+{
+public:
+    template <typename Answer>
+    using Done = std::function<void(const Answer &)>;
+
+    Lookups(const ReadEnvironment &environment, const Snapshot &snapshot, const Link &link);
+
+    void describeJob(const Uid &job, const Done<JobDetail> &done);
+    void describeNode(const QString &node, const Done<NodeDetail> &done);
+    void previewRebalance(const LoadRules &rules, const Done<Rebalance> &done);
+
+private:
+    std::unique_ptr<PacedGets> fetchUsage(const QStringList &nodes, const Done<PodUsage> &done);
+
+    const ReadEnvironment &m_environment;
+    const Snapshot &m_snapshot;
+    const Link &m_link;
+    std::unique_ptr<ApiCall> m_events;
+    std::unique_ptr<PacedGets> m_nodeUsage;
+    std::unique_ptr<PacedGets> m_previewUsage;
+};
+
+} // namespace batchscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "models/analysis/nodedetail.h"
+#include "widgets/asked.h"
+#include "widgets/detailcard.h"
+
+namespace batchscope {
+
+/// One node: what it offers, its taints, and its pods, jobs, GPUs and conditions.
+class NodeDetailCard : public DetailCard
+{
+    Q_OBJECT
+
+public:
+    using Fetch = std::function<QFuture<NodeDetail>(const QString &)>;
+
+    explicit NodeDetailCard(Fetch fetch);
+
+    void setNode(const NodeRow *node, Timestamp now);
+
+private:
+    std::optional<std::vector<TwoLineList::Row>> rowsIn(int section) const override;
+
+    Fetch m_fetch;
+    std::optional<NodeRow> m_node;
+    Timestamp m_now;
+    Asked<NodeDetail> m_detail;
+};
+
+} // namespace batchscope

@@ -11,7 +11,7 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 option(BUILD_TESTING "Build the tests" ON)
 option(BATCHSCOPE_FUZZERS "Build the libFuzzer targets" OFF)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Network Sql WebSockets Widgets Charts Svg)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent DBus Network Sql WebSockets Widgets Charts Svg)
 find_package(Qt6Keychain REQUIRED)
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
 find_package(simdjson REQUIRED)

@@ -1,6 +1,7 @@
 #include "app/commandline.h"
 
 #include "app/console.h"
+#include "models/credentials/platform.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -10,8 +11,8 @@ namespace {
 
 std::vector<Command> allCommands()
 {
-    return {windowCommand(),   reportCommand(),     exportCommand(),  doctorCommand(),
-            contextsCommand(), credentialCommand(), metricsCommand(), serveCommand()};
+    return {windowCommand(),     reportCommand(),  exportCommand(), doctorCommand(), contextsCommand(),
+            credentialCommand(), metricsCommand(), serveCommand(),  usageCommand()};
 }
 
 QList<QCommandLineOption> commonOptions()
@@ -83,7 +84,13 @@ Result<Invocation> interpret(const QCommandLineParser &parser, const Command &co
                           .strict = parser.isSet(u"strict"_s)};
     invocation.contexts.removeDuplicates();
     if (invocation.contexts.size() > 1 && !command.takesSeveralContexts)
-        return fail(tr("Only report takes more than one --context."));
+        return fail(tr("Only report, export, usage and serve take more than one --context."));
+    if (command.takesSeveralContexts) {
+        invocation.group = parser.value(u"group"_s);
+        invocation.isFleet = parser.isSet(u"all-contexts"_s) || parser.isSet(u"group"_s);
+    }
+    if (invocation.isFleet && !invocation.contexts.isEmpty())
+        return fail(tr("--context does not go with --all-contexts or --group."));
     if (invocation.arguments.size() > command.mostArguments)
         return fail(tr("Unexpected argument \"%1\".").arg(invocation.arguments.last()));
 
@@ -157,6 +164,10 @@ ExitStatus runCommandLine(int argc, char **argv)
 
     const std::unique_ptr<QCoreApplication> application = makeApplication(command->graphics, argv);
     QCoreApplication::setApplicationName(u"batchscope"_s);
+    // kubectl gives `credential` no terminal when it is piped to, though somebody is there to answer.
+    if (command->graphics != Graphics::Window && command->name != u"credential" && !standardInputIsTerminal())
+        Keychain::forbidPrompts();
+
     Workspace workspace{.kubeconfig = KubeconfigPaths::choose(parser.value(u"kubeconfig"_s)),
                         .demoOnly = parser.isSet(u"demo"_s)};
     if (workspace.demoOnly)

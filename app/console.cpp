@@ -37,6 +37,22 @@ ExitStatus wrongUsage(const QString &message)
     return ExitStatus::WrongUsage;
 }
 
+TextTable TextTable::of(const Table &table, const Analysis &analysis, RowOrder order)
+{
+    TextTable text{{QStringList()}};
+    for (const Column &column : table.columns) {
+        if (column.kind == Column::Kind::Number)
+            text.rightAligned.append(text.rows.first().size());
+        text.rows.first().append((column.titleIn ? column.titleIn(analysis) : column.title).toUpper());
+    }
+    for (const size_t row : arrangeRows(table, analysis, {}, order)) {
+        QStringList &cells = text.rows.emplace_back();
+        for (const Column &column : table.columns)
+            cells.append(column.cell(analysis, row).text);
+    }
+    return text;
+}
+
 QString TextTable::render(const QString &indent) const
 {
     QList<QStringList> cells = rows;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/commands/command.h"
+#include "models/items/table.h"
 
 namespace batchscope {
 
@@ -18,6 +19,7 @@ struct TextTable {
     QList<qsizetype> rightAligned;
 
     QString render(const QString &indent = {}) const;
+    static TextTable of(const Table &table, const Analysis &analysis, RowOrder order);
 };
 
 } // namespace batchscope

@@ -1,8 +1,10 @@
 #include "app/mainwindow.h"
 
 #include "app/notices.h"
+#include "models/support/background.h"
 #include "widgets/contextswitcher.h"
 #include "widgets/pages/activitypage.h"
+#include "widgets/pages/fleetpage.h"
 #include "widgets/pages/integrationspage.h"
 #include "widgets/pages/jobspage.h"
 #include "widgets/pages/metricspage.h"
@@ -10,6 +12,7 @@
 #include "widgets/pages/overviewpage.h"
 #include "widgets/pages/queuespage.h"
 #include "widgets/pages/sourcespage.h"
+#include "widgets/pages/usagepage.h"
 #include "widgets/placeholder.h"
 #include "widgets/topbar.h"
 
@@ -23,6 +26,7 @@ MainWindow::MainWindow(Session &session)
     : m_session(session),
       m_keychain(session, this),
       m_settings(session, this),
+      m_fleet(session),
       m_timeline(std::bind_front(&Session::query, &session), session.options().clock,
                  session.options().pacing.recordEvery),
       m_topBar(new TopBar(m_timeline)),
@@ -49,14 +53,18 @@ void MainWindow::addPages()
     auto *queues = new QueuesPage;
     auto *nodes = new NodesPage(m_timeline, std::bind_front(&Session::describeNode, &m_session),
                                 std::bind_front(&Session::previewRebalance, &m_session));
+    auto *fleet = new FleetPage;
+    auto *usage = new UsagePage(std::bind_front(&MainWindow::readUsage, this), m_session.options().clock);
     auto *sources = new SourcesPage;
-    m_pages = {overview, jobs,  new ActivityPage(m_timeline), new IntegrationsPage(m_timeline),
-               queues,   nodes, new MetricsPage(m_timeline),  sources};
-    m_drillTargets = {{Drilldown::Page::Jobs, jobs},
+    m_pages = {overview, jobs,   new ActivityPage(m_timeline), new IntegrationsPage(m_timeline),
+               queues,   nodes,  new MetricsPage(m_timeline),  fleet,
+               usage,    sources};
+    m_drillTargets = {{Drilldown::Page::Overview, overview},
+                      {Drilldown::Page::Jobs, jobs},
                       {Drilldown::Page::Queues, queues},
                       {Drilldown::Page::Nodes, nodes},
                       {Drilldown::Page::Sources, sources}};
-    connect(overview, &OverviewPage::drilled, this, &MainWindow::drill);
+    connectFleet(*fleet, *usage);
     connect(overview, &OverviewPage::snoozeWanted, &m_settings, &SettingsActions::snooze);
     connect(overview, &OverviewPage::wakeWanted, &m_settings, &SettingsActions::wakeAll);
     connect(&m_settings, &SettingsActions::failed, m_notices, &Notices::showOutcome);
@@ -67,16 +75,52 @@ void MainWindow::addPages()
     m_stack->addWidget(m_placeholder);
     for (Page *page : m_pages) {
         const int row = m_sidebar->count();
+        connect(page, &Page::drilled, this, &MainWindow::drill);
         connect(page, &Page::outcomeReady, m_notices, &Notices::showOutcome);
         connect(page, &Page::pinToggled, &m_settings, &SettingsActions::togglePin);
         m_stack->addWidget(page);
         m_sidebar->addItem(page->title());
         m_sidebar->item(row)->setSizeHint({0, fontMetrics().height() * 9 / 4});
-        addAction(page->title(), QKeySequence(Qt::CTRL | Qt::Key(Qt::Key_1 + row)), this,
+        addAction(page->title(), QKeySequence(Qt::CTRL | Qt::Key(Qt::Key_0 + (row + 1) % 10)), this,
                   [this, row] { m_sidebar->setCurrentRow(row); });
     }
     m_sidebar->setCurrentRow(0);
     connect(m_sidebar, &QListWidget::currentRowChanged, this, &MainWindow::showAnalysis);
+}
+
+void MainWindow::connectFleet(FleetPage &fleet, UsagePage &usage)
+{
+    const auto showSettings = [this, &fleet, &usage] {
+        const Workspace &workspace = m_session.workspace();
+        const Preferences preferences = workspace.settings.preferences();
+        fleet.setGroups(workspace.groupsOf(m_session.directory().contexts), preferences.fleetGroup);
+        usage.setTeamLabel(preferences.teamLabel);
+        if (fleet.isVisible())
+            m_fleet.refresh();
+    };
+    showSettings();
+    connect(&m_settings, &SettingsActions::changed, this, showSettings);
+    connect(&m_fleet, &FleetSession::fleetChanged, &fleet, &FleetPage::setFleet);
+    connect(m_stack, &QStackedWidget::currentChanged, &m_fleet,
+            [this, &fleet] { m_fleet.setActive(m_stack->currentWidget() == &fleet); });
+    connect(&fleet, &FleetPage::refreshWanted, &m_fleet, &FleetSession::refresh);
+    connect(&fleet, &FleetPage::namesWanted, &m_settings, &SettingsActions::editContextNames);
+    connect(&fleet, &FleetPage::groupChosen, this, [this](const QString &group) {
+        m_settings.changePreferences([&](Preferences &all) { all.fleetGroup = group; });
+    });
+    connect(&usage, &UsagePage::teamLabelChosen, this, [this](const QString &label) {
+        m_settings.changePreferences([&](Preferences &all) { all.teamLabel = label; });
+    });
+}
+
+QFuture<AnalysisPtr> MainWindow::readUsage(const UsageQuery &query, bool wholeFleet) const
+{
+    const KnownContext *open = m_session.directory().find(m_session.label().name);
+    return QtConcurrent::run(
+        waitingPool(), [query, workspace = m_session.workspace(), now = m_session.options().clock(),
+                        contexts = wholeFleet || !open ? m_fleet.chosenContexts() : std::vector{*open}] {
+            return workspace.usageOf(contexts, query, now);
+        });
 }
 
 void MainWindow::layOut()
@@ -118,8 +162,7 @@ void MainWindow::connectSwitcher()
     addAction(tr("Switch context"), QKeySequence(Qt::CTRL | Qt::Key_K), this, &MainWindow::openSwitcher);
     connect(m_topBar, &TopBar::switchWanted, this, &MainWindow::openSwitcher);
     connect(m_placeholder, &Placeholder::switchWanted, this, &MainWindow::openSwitcher);
-    connect(&m_session, &Session::directoryChanged, this,
-            [this] { m_switcher->setContexts(m_session.directory().contexts, m_session.label().name); });
+    connect(&m_session, &Session::directoryChanged, this, &MainWindow::offerContexts);
     connect(m_switcher, &ContextSwitcher::chosen, this, [this](const QString &name) {
         if (name != m_session.label().name || m_session.link().isDown())
             m_session.open(name);
@@ -133,16 +176,26 @@ void MainWindow::connectSwitcher()
     });
 }
 
+void MainWindow::offerContexts()
+{
+    const std::vector<KnownContext> &contexts = m_session.directory().contexts;
+    std::vector<ContextLabel> labels;
+    labels.reserve(contexts.size());
+    for (const KnownContext &known : contexts)
+        labels.push_back(m_session.workspace().labelOf(known));
+    m_switcher->setContexts(contexts, labels, m_session.label().name);
+}
+
 void MainWindow::openSwitcher()
 {
-    m_switcher->setContexts(m_session.directory().contexts, m_session.label().name);
+    offerContexts();
     m_switcher->open();
 }
 
 void MainWindow::showContext()
 {
     const ContextLabel &label = m_session.label();
-    QStringList title{plainLine(label.name), label.isDemo ? tr("Demo") : QString(), u"Batchscope"_s};
+    QStringList title{label.shortName(), label.isDemo ? tr("Demo") : QString(), u"Batchscope"_s};
     title.removeAll(QString());
     setWindowTitle(title.join(u" – "_s));
     m_topBar->setContext(label);
@@ -175,12 +228,15 @@ void MainWindow::showStatus()
     m_placeholder->showStatus(m_session.label().name, link);
     const bool hasNothingToShow =
         !m_session.analysis() || !link.lastContact || freshness.level == Freshness::Level::Down;
-    m_stack->setCurrentWidget(hasNothingToShow ? static_cast<QWidget *>(m_placeholder)
-                                               : m_pages.at(size_t(m_sidebar->currentRow())));
+    Page *page = m_pages.at(size_t(m_sidebar->currentRow()));
+    m_stack->setCurrentWidget(hasNothingToShow && page->needsCluster() ? static_cast<QWidget *>(m_placeholder)
+                                                                       : page);
 }
 
 void MainWindow::drill(const Drilldown &drilldown)
 {
+    if (!drilldown.context.isEmpty() && drilldown.context != m_session.label().name)
+        m_session.open(drilldown.context);
     Page *page = m_drillTargets.value(drilldown.page);
     page->narrowTo(drilldown);
     m_sidebar->setCurrentRow(int(std::ranges::find(m_pages, page) - m_pages.begin()));

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "app/fleetsession.h"
 #include "app/keychainactions.h"
 #include "app/settingsactions.h"
 #include "models/analysis/analysis.h"
+#include "models/history/usage.h"
 #include "widgets/timeline.h"
 
 #include <QMainWindow>
@@ -13,10 +15,12 @@ class QStackedWidget;
 namespace batchscope {
 
 class ContextSwitcher;
+class FleetPage;
 class Notices;
 class Page;
 class Placeholder;
 class TopBar;
+class UsagePage;
 
 /// Lays out the pages and shows a Session in them. The session must outlive it.
 class MainWindow : public QMainWindow
@@ -30,6 +34,9 @@ public:
 
 private:
     void addPages();
+    void connectFleet(FleetPage &fleet, UsagePage &usage);
+    QFuture<AnalysisPtr> readUsage(const UsageQuery &query, bool wholeFleet) const;
+    void offerContexts();
     void layOut();
     void connectSession();
     void connectSwitcher();
@@ -42,6 +49,7 @@ private:
     Session &m_session;
     KeychainActions m_keychain;
     SettingsActions m_settings;
+    FleetSession m_fleet;
     Timeline m_timeline;
     TopBar *m_topBar;
     QListWidget *m_sidebar;

@@ -72,12 +72,8 @@ void Session::close(const QString &nextName)
     m_link = {};
     if (!m_label.name.isEmpty() && nextName != m_label.name)
         m_options.analysis.namespaces.clear();
-    m_label = {nextName};
-    if (const KnownContext *known = m_directory.find(nextName)) {
-        m_label.isDemo = m_workspace.isDemo(known->server());
-        m_label.skipsTlsVerification =
-            (known->inFile ? known->inFile->cluster : known->stored->cluster).insecure;
-    }
+    const KnownContext *known = m_directory.find(nextName);
+    m_label = known ? m_workspace.labelOf(*known) : ContextLabel{nextName};
     emit contextChanged();
 }
 

@@ -2,9 +2,12 @@
 
 #include "models/monitor/prometheus.h"
 #include "models/support/background.h"
+#include "widgets/contextnamesdialog.h"
 #include "widgets/metricssettingsdialog.h"
 
 #include <QInputDialog>
+
+#include <algorithm>
 
 namespace batchscope {
 namespace {
@@ -40,7 +43,7 @@ SettingsActions::SettingsActions(Session &session, QWidget *window) : m_session(
 
 ContextSettings SettingsActions::current() const
 {
-    return m_session.workspace().settings.forContext(m_session.label().name).value_or(ContextSettings());
+    return m_session.workspace().settingsOf(m_session.label().name);
 }
 
 void SettingsActions::reconnectAfter(const Result<void> &saved)
@@ -94,6 +97,39 @@ void SettingsActions::editMetrics()
             std::bind_front(&SettingsActions::reconnectAfter, this));
     });
     dialog->open();
+}
+
+void SettingsActions::editContextNames()
+{
+    std::vector<ContextNamesDialog::Entry> before;
+    for (const KnownContext &known : m_session.directory().contexts) {
+        const ContextSettings settings = m_session.workspace().settingsOf(known.name);
+        before.push_back({known.name, settings.alias, settings.colour, settings.groups});
+    }
+    auto *dialog = new ContextNamesDialog(before, m_window);
+    connect(dialog, &QDialog::accepted, this, [this, dialog, before] {
+        for (const ContextNamesDialog::Entry &entry : dialog->entries()) {
+            if (std::ranges::count(before, entry) > 0)
+                continue;
+            const Result<void> saved =
+                m_session.workspace().settings.changeContext(entry.context, [&](ContextSettings &settings) {
+                    settings.alias = entry.alias;
+                    settings.colour = entry.colour;
+                    settings.groups = entry.groups;
+                });
+            if (!saved || entry.context == m_session.label().name)
+                reconnectAfter(saved);
+        }
+        emit changed();
+    });
+    dialog->open();
+}
+
+void SettingsActions::changePreferences(const std::function<void(Preferences &)> &edit)
+{
+    if (const Result<void> saved = m_session.workspace().settings.changePreferences(edit); !saved)
+        emit failed(fail(saved.error()));
+    emit changed();
 }
 
 void SettingsActions::togglePin(const SeriesQuery &query)

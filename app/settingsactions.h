@@ -6,7 +6,7 @@ class QWidget;
 
 namespace batchscope {
 
-/// Changing the open context's settings from the window.
+/// Changing settings from the window.
 class SettingsActions : public QObject
 {
     Q_OBJECT
@@ -21,9 +21,13 @@ public:
     void snooze(const QStringList &findings, Duration length);
     void wakeAll();
     void chooseNodeMetric(const QString &metric);
+    void editContextNames();
+    void changePreferences(const std::function<void(Preferences &)> &edit);
 
 signals:
     void failed(const batchscope::Result<QString> &outcome);
+    /// The preferences, or the contexts' aliases and groups.
+    void changed();
 
 private:
     ContextSettings current() const;

@@ -2,6 +2,7 @@
 
 #include "models/credentials/contextdirectory.h"
 #include "models/demo/demo.h"
+#include "models/history/usage.h"
 #include "models/monitor/monitoroptions.h"
 #include "models/support/settings.h"
 
@@ -20,6 +21,19 @@ struct Workspace {
     bool isDemo(const QUrl &server) const { return demo && demo->serves(server); }
     /// `options`, with what this workspace knows of the context.
     MonitorOptions optionsFor(const Context &context, MonitorOptions options) const;
+
+    ContextSettings settingsOf(const QString &context) const
+    {
+        return settings.forContext(context).value_or(ContextSettings());
+    }
+    ContextLabel labelOf(const KnownContext &known) const;
+    /// As `ContextDirectory::choose`, where the name may also be an alias.
+    Result<KnownContext> choose(const ContextDirectory &directory, const QString &name) const;
+    QStringList groupsOf(const std::vector<KnownContext> &contexts) const;
+    std::vector<KnownContext> inGroup(std::vector<KnownContext> contexts, const QString &group) const;
+    /// Reads history files, and contacts no cluster. The result holds only a usage.
+    AnalysisPtr usageOf(const std::vector<KnownContext> &contexts, const UsageQuery &query,
+                        Timestamp now) const;
 };
 
 } // namespace batchscope

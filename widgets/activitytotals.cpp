@@ -42,7 +42,7 @@ ActivityTotals::ActivityTotals(Timeline &timeline)
     m_subtitle->setObjectName(u"totalsSubtitle"_s);
     QStringList titles{tr("Framework"), tr("Namespace")};
     for (const QString &event : jobEventNames())
-        titles << eventTitle(event) << tr("operator");
+        titles << capitalised(event) << tr("operator");
     for (qsizetype i = nameColumns; i < titles.size(); ++i)
         connect(m_feeds.emplace_back(std::make_unique<SeriesFeed>(timeline, this)).get(),
                 &SeriesFeed::changed, this, &ActivityTotals::fill);
@@ -114,7 +114,7 @@ void ActivityTotals::fill()
     for (const QString &event : jobEventNames())
         m_sheet.rows.front().insert(
             m_sheet.rows.front().end(),
-            {eventTitle(event), tr("%1, as the operator reports").arg(eventTitle(event))});
+            {capitalised(event), tr("%1, as the operator reports").arg(capitalised(event))});
     for (int row = 0; const auto &[place, counts] : rows) {
         setCell(*m_table, row, 0, plainLine(place.first), theme.text);
         setCell(*m_table, row, 1, place.second.isEmpty() ? tr("not reported") : plainLine(place.second),

@@ -62,10 +62,12 @@ ContextSwitcher::ContextSwitcher(QWidget *parent)
     layout->addLayout(buttons);
 }
 
-void ContextSwitcher::setContexts(std::vector<KnownContext> contexts, const QString &current)
+void ContextSwitcher::setContexts(std::vector<KnownContext> contexts, std::vector<ContextLabel> labels,
+                                  const QString &current)
 {
     const std::optional<KnownContext> before = highlighted();
     m_contexts = std::move(contexts);
+    m_labels = std::move(labels);
     m_current = current;
     showMatches(before ? before->name : current);
 }
@@ -93,7 +95,8 @@ void ContextSwitcher::showMatches(const QString &preferred)
     for (size_t i = 0; i < m_contexts.size(); ++i) {
         const KnownContext &context = m_contexts[i];
         const QString server = context.server().toString();
-        const QString searched = context.name + u' ' + server;
+        const QString title = m_labels[i].shortName();
+        const QString searched = title + u' ' + context.name + u' ' + server;
         if (!std::ranges::all_of(
                 words, [&](const QString &word) { return searched.contains(word, Qt::CaseInsensitive); }))
             continue;
@@ -105,7 +108,9 @@ void ContextSwitcher::showMatches(const QString &preferred)
             tags.append(tr("Open"));
         if (context.stored)
             tags.append(tr("In keychain"));
-        rows.push_back({context.name, problem ? problem->message : server, tags.join(u" · "_s),
+        const QString where =
+            title == plainLine(context.name) ? server : tr("%1 · %2").arg(context.name, server);
+        rows.push_back({title, problem ? problem->message : where, tags.join(u" · "_s),
                         problem ? std::optional(Tone::Fault) : std::nullopt});
         m_matches.push_back(i);
     }

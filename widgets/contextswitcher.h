@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/analysis/contextlabel.h"
 #include "models/credentials/contextdirectory.h"
 
 #include <QDialog>
@@ -19,7 +20,9 @@ class ContextSwitcher : public QDialog
 public:
     explicit ContextSwitcher(QWidget *parent);
 
-    void setContexts(std::vector<KnownContext> contexts, const QString &current);
+    /// `labels` are in step with the contexts.
+    void setContexts(std::vector<KnownContext> contexts, std::vector<ContextLabel> labels,
+                     const QString &current);
     void setKeychainOffered(bool offered);
     void open() override;
 
@@ -39,6 +42,7 @@ private:
     void updateKeychainButton();
 
     std::vector<KnownContext> m_contexts;
+    std::vector<ContextLabel> m_labels;
     std::vector<size_t> m_matches;
     QString m_current;
     QLineEdit *m_search;

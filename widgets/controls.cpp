@@ -5,9 +5,12 @@
 #include <QAbstractItemView>
 #include <QButtonGroup>
 #include <QComboBox>
+#include <QDialog>
 #include <QEvent>
 #include <QHBoxLayout>
 #include <QPainter>
+#include <QPixmap>
+#include <QPushButton>
 #include <QScrollArea>
 #include <QStyledItemDelegate>
 #include <QToolButton>
@@ -75,6 +78,48 @@ QWidget *makeSegments(const QStringList &texts, int chosen, const std::function<
     }
     QObject::connect(group, &QButtonGroup::idClicked, row, onChosen);
     return row;
+}
+
+QWidget *makeRow(std::initializer_list<QWidget *> widgets)
+{
+    auto *row = new QWidget;
+    auto *layout = new QHBoxLayout(row);
+    layout->setContentsMargins({});
+    layout->setSpacing(8);
+    for (QWidget *widget : widgets) {
+        if (widget)
+            layout->addWidget(widget);
+        else
+            layout->addStretch();
+    }
+    return row;
+}
+
+QHBoxLayout *makeSaveRow(QDialog &dialog, QLabel *problem)
+{
+    auto *save = new QPushButton(tr("Save"));
+    auto *cancel = new QPushButton(tr("Cancel"));
+    save->setProperty("role", u"primary"_s);
+    save->setDefault(true);
+    QObject::connect(save, &QPushButton::clicked, &dialog, &QDialog::accept);
+    QObject::connect(cancel, &QPushButton::clicked, &dialog, &QDialog::reject);
+    auto *row = new QHBoxLayout;
+    row->addWidget(problem, 1);
+    row->addWidget(cancel);
+    row->addWidget(save);
+    return row;
+}
+
+QIcon dotIcon(const QColor &colour)
+{
+    QPixmap pixmap(48, 48);
+    pixmap.fill(Qt::transparent);
+    QPainter painter(&pixmap);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(Qt::NoPen);
+    painter.setBrush(colour);
+    painter.drawEllipse(pixmap.rect().adjusted(8, 8, -8, -8));
+    return {pixmap};
 }
 
 QWidget *makeScrolling(QLayout *layout)

@@ -1,10 +1,14 @@
 #pragma once
 
+#include <QColor>
 #include <QFrame>
+#include <QIcon>
 #include <QLabel>
 #include <QMessageBox>
 
 class QComboBox;
+class QDialog;
+class QHBoxLayout;
 
 /// Standard widgets, set up so that text from a cluster stays text. The theme styles them by `role`.
 namespace batchscope {
@@ -19,6 +23,11 @@ void widenPopup(const QComboBox &box);
 
 /// A row of buttons of which one is chosen.
 QWidget *makeSegments(const QStringList &texts, int chosen, const std::function<void(int)> &onChosen);
+/// Side by side. A null stands for the space that is left over.
+QWidget *makeRow(std::initializer_list<QWidget *> widgets);
+/// Cancel and Save for the dialog, beside the label that says why it cannot be saved.
+QHBoxLayout *makeSaveRow(QDialog &dialog, QLabel *problem);
+QIcon dotIcon(const QColor &colour);
 /// Scrolls up and down when the layout needs more room than there is.
 QWidget *makeScrolling(QLayout *layout);
 

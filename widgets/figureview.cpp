@@ -128,7 +128,7 @@ void FigureView::mouseReleaseEvent(QMouseEvent *event)
     }
     const HitArea *area = hitAreaAt(event->position());
     if (event->button() == Qt::LeftButton && area && area->drilldown)
-        emit drilled(*area->drilldown);
+        emit drilled(Drilldown(*area->drilldown));
 }
 
 } // namespace batchscope

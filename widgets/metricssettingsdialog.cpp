@@ -66,17 +66,6 @@ MetricsSettingsDialog::MetricsSettingsDialog(const ContextSettings &settings, Hi
     m_token->setEchoMode(QLineEdit::Password);
     m_problem->setObjectName(u"problem"_s);
 
-    auto *save = new QPushButton(tr("Save"));
-    auto *cancel = new QPushButton(tr("Cancel"));
-    save->setProperty("role", u"primary"_s);
-    save->setDefault(true);
-    connect(save, &QPushButton::clicked, this, &QDialog::accept);
-    connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
-    auto *buttons = new QHBoxLayout;
-    buttons->addWidget(m_problem, 1);
-    buttons->addWidget(cancel);
-    buttons->addWidget(save);
-
     auto *form = new QFormLayout(this);
     form->setContentsMargins(18, 16, 18, 16);
     form->setSpacing(9);
@@ -97,7 +86,7 @@ MetricsSettingsDialog::MetricsSettingsDialog(const ContextSettings &settings, Hi
     form->addRow(makeLabel(tr("History, for every cluster"), "heading"));
     form->addRow(tr("Keep for"), m_days);
     form->addRow(tr("Size of each"), m_mebibytes);
-    form->addRow(buttons);
+    form->addRow(makeSaveRow(*this, m_problem));
 }
 
 void MetricsSettingsDialog::applyTo(ContextSettings &settings) const

@@ -136,6 +136,12 @@ QColor Theme::colour(NodeLoad load) const
     return load == NodeLoad::Hot ? warning : scale(load == NodeLoad::Cold ? 0.2 : 0.7);
 }
 
+QColor Theme::colour(const ContextLabel &context) const
+{
+    const QColor chosen(context.colour);
+    return chosen.isValid() ? chosen : mix(card, muted, 0.4);
+}
+
 QColor Theme::seriesColour(const QString &name, const QList<QColor> &taken) const
 {
     if (const std::optional<JobState> state = jobStateFromKey(name))

@@ -35,6 +35,8 @@ struct Theme {
     QColor colour(JobState state) const;
     QColor colour(SourceState state) const;
     QColor colour(NodeLoad load) const;
+    /// Grey unless the operator chose one.
+    QColor colour(const ContextLabel &context) const;
     /// A framework or state has its own. Any other name gets one that is not `taken`, the same if it can.
     QColor seriesColour(const QString &name, const QList<QColor> &taken) const;
     /// From 0 to 1 along the sequential scale.

@@ -76,11 +76,12 @@ TopBar::TopBar(Timeline &timeline)
 
 void TopBar::setContext(const ContextLabel &context)
 {
-    // EKS names are ARNs, whose two ends tell them apart.
-    const QString name = fontMetrics().elidedText(plainLine(context.name), Qt::ElideMiddle,
-                                                  fontMetrics().averageCharWidth() * 48);
+    // Long names differ at their two ends.
+    const QString name =
+        fontMetrics().elidedText(context.shortName(), Qt::ElideMiddle, fontMetrics().averageCharWidth() * 48);
     m_context->setText(context.name.isEmpty() ? tr("Choose a context") : asButtonText(name));
-    constexpr int paddingAndChevron = 56;
+    m_context->setIcon(context.colour.isEmpty() ? QIcon() : dotIcon(Theme::current().colour(context)));
+    const int paddingAndChevron = context.colour.isEmpty() ? 56 : 78;
     m_context->setMinimumWidth(m_context->fontMetrics().horizontalAdvance(m_context->text()) +
                                paddingAndChevron);
     m_context->setToolTip(

@@ -18,6 +18,26 @@ Result<OutputFormat> outputFormatOf(const Invocation &invocation, OutputFormat l
     return OutputFormat(formats.indexOf(format));
 }
 
+QList<QCommandLineOption> fleetOptions()
+{
+    return {{u"all-contexts"_s, tr("Use every context, and count each cluster once.")},
+            {u"group"_s, tr("The same, for the contexts of a saved group."), u"NAME"_s}};
+}
+
+QList<QCommandLineOption> periodOptions()
+{
+    return {{u"since"_s, tr("The period's start: a span such as 7d, a date, or a time."), u"TIME"_s},
+            {u"until"_s, tr("Its end; now by default."), u"TIME"_s},
+            {u"team-label"_s, tr("The label that names a job's team, in place of its namespace."), u"KEY"_s}};
+}
+
+Result<Period> periodOf(const Invocation &invocation, const QString &sinceByDefault)
+{
+    const QCommandLineParser &parser = invocation.parser;
+    return parsePeriod(parser.isSet(u"since"_s) ? parser.value(u"since"_s) : sinceByDefault,
+                       parser.value(u"until"_s), systemNow());
+}
+
 QCommandLineOption themeOption()
 {
     return {u"theme"_s, tr("light or dark."), u"THEME"_s};

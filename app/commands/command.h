@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/workspace.h"
+#include "models/support/period.h"
 
 #include <QCommandLineParser>
 #include <QDeadlineTimer>
@@ -15,6 +16,8 @@ struct Invocation {
     QStringList arguments; ///< After the command's name.
     QStringList contexts;
     QStringList namespaces;
+    bool isFleet = false; ///< All contexts, or those of `group`.
+    QString group;
     bool strict = false;
     std::optional<Duration> timeout;
     QDeadlineTimer deadline = QDeadlineTimer::Forever;
@@ -41,11 +44,18 @@ Command contextsCommand();
 Command credentialCommand();
 Command metricsCommand();
 Command serveCommand();
+Command usageCommand();
 
 enum class OutputFormat { Table, Json, Csv };
 QCommandLineOption outputOption();
 /// `last` is the last of the formats that the command has.
 Result<OutputFormat> outputFormatOf(const Invocation &invocation, OutputFormat last = OutputFormat::Json);
+
+/// --all-contexts and --group.
+QList<QCommandLineOption> fleetOptions();
+/// --since, --until and --team-label.
+QList<QCommandLineOption> periodOptions();
+Result<Period> periodOf(const Invocation &invocation, const QString &sinceByDefault);
 
 struct Theme;
 QCommandLineOption themeOption();

@@ -1,3 +1,4 @@
+#include "app/commands/chartdata.h"
 #include "app/commands/reading.h"
 #include "app/console.h"
 #include "models/support/files.h"
@@ -6,6 +7,7 @@
 #include "widgets/figures/rebalancefigure.h"
 #include "widgets/figures/timefigure.h"
 
+#include <QCommandLineOption>
 #include <QFontDatabase>
 #include <QRegularExpression>
 
@@ -24,23 +26,6 @@ Result<QSize> parseSize(const QString &text)
                              QString::number(limits::largestImageSide), text));
     }
     return size;
-}
-
-ReadingPlan planFor(Figure &figure, Duration since, const Invocation &invocation)
-{
-    if (auto *rebalance = dynamic_cast<RebalanceFigure *>(&figure))
-        return {.then = [rebalance](Monitor &monitor, const Analysis &analysis) {
-            rebalance->setPreview(monitor.previewRebalance(analysis.settings.load).result());
-        }};
-    auto *overTime = dynamic_cast<TimeFigure *>(&figure);
-    if (!overTime)
-        return {};
-    return {.history = HistoryUse::Read,
-            .then = [overTime, since, &invocation](Monitor &monitor, const Analysis &) {
-                const Timestamp now = systemNow();
-                overTime->setData(
-                    monitor.query(overTime->queryFor(invocation.namespaces), {now - since, now}).result());
-            }};
 }
 
 ExitStatus run(const Invocation &invocation, const Workspace &workspace)
@@ -66,25 +51,20 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
         return wrongUsage(tr("export needs --file with a name that ends in .png, .svg or .csv."));
     if (!size || !theme)
         return wrongUsage((size ? theme.error() : size.error()).message);
-    const std::optional<Duration> since = parseDuration(invocation.parser.value(u"since"_s));
-    if (!since || *since < 1min || *since > mostHistory.retention)
-        return wrongUsage(tr("--since takes a time such as 15m or 7d, not \"%1\".")
-                              .arg(invocation.parser.value(u"since"_s)));
+    if (const Result<Period> period = periodOf(invocation, u"1h"_s); !period)
+        return wrongUsage(period.error().message);
+    Figure &figure = *figures[size_t(names.indexOf(chart))];
+    if (!figure.spansClusters() && (invocation.isFleet || invocation.contexts.size() > 1))
+        return wrongUsage(tr("%1 is a chart of one context.").arg(chart));
     if (QFontDatabase::families().isEmpty())
         return failure(
             tr("No font is installed, so the image would have no text. Install one, such as fonts-inter."));
 
-    const Result<std::vector<KnownContext>> contexts = chooseContexts(invocation, workspace);
-    if (!contexts)
-        return failure(contexts.error().message);
-    Figure &figure = *figures[size_t(names.indexOf(chart))];
-    const AnalysisPtr analysis =
-        readCluster(contexts->front(), invocation, workspace, planFor(figure, *since, invocation));
-    warnOfTrouble(*analysis);
-    if (exitStatusOf({analysis}, invocation) != ExitStatus::Done)
+    const std::optional<std::vector<AnalysisPtr>> analyses = readForFigures({&figure}, invocation, workspace);
+    if (!analyses)
         return ExitStatus::Failed;
-
-    const Result<void> saved = replaceFile(file, encodeFigure(figure, *analysis, **theme, format, *size));
+    const Result<void> saved =
+        replaceFile(file, encodeFigure(figure, *analyses->front(), **theme, format, *size));
     return saved ? ExitStatus::Done : failure(saved.error().message);
 }
 
@@ -96,13 +76,15 @@ Command exportCommand()
     return {.name = u"export"_s,
             .usage = tr("export CHART --file FILE [--size %1] [--theme light|dark]").arg(defaultSize),
             .summary = tr("Write a chart to a .png, .svg or .csv file. Needs no display."),
-            .options = {{u"file"_s, tr("Where to write the image."), u"FILE"_s},
-                        {u"size"_s, tr("In pixels; %1 by default.").arg(defaultSize), u"WxH"_s, defaultSize},
-                        themeOption(),
-                        {u"since"_s, tr("How far back a chart over time goes; 1h by default."), u"TIME"_s,
-                         u"1h"_s},
-                        {u"list"_s, tr("Name the charts.")}},
+            .options = QList<QCommandLineOption>{{u"file"_s, tr("Where to write the image."), u"FILE"_s},
+                                                 {u"size"_s, tr("In pixels; %1 by default.").arg(defaultSize),
+                                                  u"WxH"_s, defaultSize},
+                                                 themeOption(),
+
+                                                 {u"list"_s, tr("Name the charts.")}} +
+                       periodOptions() + fleetOptions(),
             .mostArguments = 1,
+            .takesSeveralContexts = true,
             .graphics = Graphics::Offscreen,
             .run = run};
 }

@@ -1,6 +1,7 @@
 #include "app/commands/reading.h"
 
 #include "app/console.h"
+#include "app/fleetreader.h"
 #include "models/credentials/platform.h"
 #include "models/support/format.h"
 
@@ -9,18 +10,15 @@
 namespace batchscope {
 namespace {
 
-Analysis failedAnalysis(const QString &context, const Error &error)
-{
-    return {.context = {context}, .link = linkFailedWith(error), .at = systemNow()};
-}
-
 /// Says so of whatever had not answered when the time ran out.
-Analysis cutShort(Analysis analysis, const Invocation &invocation, const QString &pluginSaid)
+Analysis cutShort(const FleetReader::Progress &progress, const Invocation &invocation)
 {
-    const Error error = timedOut(invocation, tr("the cluster"));
+    Analysis analysis = *progress.latest;
+    const Error error = timedOut(invocation, progress.resolved ? tr("the cluster") : tr("the keychain"));
     if (std::ranges::all_of(analysis.sources,
                             [](const Source &source) { return source.coverage == Coverage::None; }))
-        analysis.link = linkFailedWith({error.kind, QString(error.message + u' ' + pluginSaid).trimmed()});
+        analysis.link =
+            linkFailedWith({error.kind, QString(error.message + u' ' + progress.pluginSaid).trimmed()});
     for (Source &source : analysis.sources) {
         if (source.state != SourceState::Loading)
             continue;
@@ -31,27 +29,14 @@ Analysis cutShort(Analysis analysis, const Invocation &invocation, const QString
     return analysis;
 }
 
-AnalysisPtr follow(const Context &context, const MonitorOptions &options, const Invocation &invocation,
-                   const ReadingPlan &plan)
+void refreshKeychainCopy(const ResolvedContext &resolved, const Invocation &invocation,
+                         const ContextStore &store)
 {
-    AnalysisPtr latest = std::make_shared<Analysis>(Analysis{.context = {context.name}, .at = systemNow()});
-    QString pluginSaid;
-    QEventLoop loop;
-    QTimer linger;
-    linger.callOnTimeout(&loop, &QEventLoop::quit);
-    Monitor monitor(context, options);
-    QObject::connect(&monitor, &Monitor::linkChanged, &loop,
-                     [&](const LinkStatus &link) { pluginSaid = link.message; });
-    QObject::connect(&monitor, &Monitor::analysisReady, &loop, [&](const AnalysisPtr &analysis) {
-        latest = analysis;
-        const bool waitsForWatches = options.following == Following::Continuously && !analysis->failure();
-        if (analysis->isSettled() && !linger.isActive())
-            linger.start(waitsForWatches ? options.pacing.watchProof * 3 / 2 : 0ms);
-    });
-    runUntilDeadline(loop, invocation);
-    if (plan.then && linger.isActive())
-        plan.then(monitor, *latest);
-    return linger.isActive() ? latest : std::make_shared<Analysis>(cutShort(*latest, invocation, pluginSaid));
+    // The result is in hand, so a frozen keychain gets little time to hold it up.
+    const Result<void> refreshed = awaitKeychain(
+        invocation, [resolved, store] { return refreshCopy(resolved, store.withKeychain(Keychain(3s))); });
+    if (!refreshed)
+        warn(refreshed.error().message);
 }
 
 } // namespace
@@ -83,12 +68,24 @@ Result<std::vector<KnownContext>> chooseContexts(const Invocation &invocation, c
     for (const Error &problem : directory.problems | std::views::drop(directory.contexts.empty() ? 1 : 0))
         warn(problem.message);
 
+    if (invocation.isFleet && !directory.contexts.empty()) {
+        const std::vector<KnownContext> group = workspace.inGroup(directory.contexts, invocation.group);
+        if (!invocation.parser.isSet(u"group"_s) || !group.empty())
+            return group.empty() ? directory.contexts : group;
+        const QStringList groups = workspace.groupsOf(directory.contexts);
+        return fail(tr("There is no group \"%1\". %2")
+                        .arg(invocation.group, groups.isEmpty()
+                                                   ? tr("Make one on the Fleet page.")
+                                                   : tr("Choose one of: %1.").arg(groups.join(u", "))));
+    }
+
     std::vector<KnownContext> chosen;
     for (const QString &name : invocation.contexts.isEmpty() ? QStringList{QString()} : invocation.contexts) {
-        const Result<KnownContext> known = directory.choose(name);
+        const Result<KnownContext> known = workspace.choose(directory, name);
         if (!known)
             return fail(known.error());
-        chosen.push_back(*known);
+        if (std::ranges::count(chosen, known->name, &KnownContext::name) == 0)
+            chosen.push_back(*known);
     }
     return chosen;
 }
@@ -96,28 +93,68 @@ Result<std::vector<KnownContext>> chooseContexts(const Invocation &invocation, c
 AnalysisPtr readCluster(const KnownContext &known, const Invocation &invocation, const Workspace &workspace,
                         const ReadingPlan &plan)
 {
-    const ContextStore &store = workspace.store;
-    const Result<ResolvedContext> resolved =
-        awaitKeychain(invocation, [known, store] { return resolveContext(known, store); });
-    if (!resolved)
-        return std::make_shared<Analysis>(failedAnalysis(known.name, resolved.error()));
+    return readClusters({known}, invocation, workspace, plan).front();
+}
 
+std::vector<AnalysisPtr> readClusters(const std::vector<KnownContext> &contexts, const Invocation &invocation,
+                                      const Workspace &workspace, const ReadingPlan &plan)
+{
     MonitorOptions options{.following = plan.following,
                            .analysis = {invocation.namespaces},
                            .history = plan.history,
                            .plugin = pluginRunForCommand()};
     options.pacing.publishEvery = 20ms;
-    AnalysisPtr analysis =
-        follow(resolved->context, workspace.optionsFor(resolved->context, options), invocation, plan);
+    FleetReader reader(workspace, options);
+    QHash<QString, AnalysisPtr> settled;
+    QEventLoop loop;
+    QObject::connect(&reader, &FleetReader::settled, &loop, [&](const AnalysisPtr &analysis) {
+        const QString &name = analysis->context.name;
+        settled.insert(name, analysis);
+        if (plan.then && !analysis->failure())
+            plan.then(*reader.progressOf(name).monitor, *analysis);
+        const bool waitsForWatches = plan.following == Following::Continuously && !analysis->failure();
+        if (!waitsForWatches && contexts.size() > 1)
+            reader.rest(name);
+        if (settled.size() == std::ssize(contexts))
+            QTimer::singleShot(waitsForWatches ? options.pacing.watchProof * 3 / 2 : 0ms, &loop,
+                               &QEventLoop::quit);
+    });
+    reader.read(contexts);
+    runUntilDeadline(loop, invocation);
+    reader.disconnect(&loop);
 
-    if (resolved->copyToRefresh && !analysis->failure()) {
-        // The result is in hand, so a frozen keychain gets little time to hold it up.
-        const Result<void> refreshed = awaitKeychain(invocation, [resolved, store] {
-            return refreshCopy(*resolved, store.withKeychain(Keychain(3s)));
-        });
-        if (!refreshed)
-            warn(refreshed.error().message);
+    std::vector<AnalysisPtr> analyses;
+    analyses.reserve(contexts.size());
+    for (const KnownContext &known : contexts) {
+        const FleetReader::Progress &progress = reader.progressOf(known.name);
+        analyses.push_back(!settled.contains(known.name)
+                               ? std::make_shared<Analysis>(cutShort(progress, invocation))
+                           : progress.latest ? progress.latest
+                                             : settled[known.name]);
     }
+    for (const AnalysisPtr &analysis : analyses) {
+        const std::optional<ResolvedContext> &resolved = reader.progressOf(analysis->context.name).resolved;
+        if (resolved && resolved->copyToRefresh && !analysis->failure())
+            refreshKeychainCopy(*resolved, invocation, workspace.store);
+    }
+    return analyses;
+}
+
+Result<AnalysisPtr> readUsage(const std::vector<KnownContext> &contexts, const Period &period,
+                              UsageGrouping by, const Invocation &invocation, const Workspace &workspace)
+{
+    const QString teamLabel = invocation.parser.isSet(u"team-label"_s)
+                                  ? invocation.parser.value(u"team-label"_s)
+                                  : workspace.settings.preferences().teamLabel;
+    AnalysisPtr analysis =
+        workspace.usageOf(contexts, {period, by, teamLabel, invocation.namespaces}, systemNow());
+    const Usage &usage = *analysis->usage;
+    for (const auto &[context, covered, problem] : usage.clusters) {
+        if (!problem.isEmpty() && problem != usage.problem)
+            warn(tr("%1: %2").arg(context.name, problem));
+    }
+    if (!usage.problem.isEmpty())
+        return fail(tr("%1: %2").arg(analysis->context.name, usage.problem));
     return analysis;
 }
 
@@ -141,11 +178,18 @@ ExitStatus exitStatusOf(const std::vector<AnalysisPtr> &clusters, const Invocati
 {
     const auto failed = [](const AnalysisPtr &cluster) { return cluster->failure().has_value(); };
     const auto flawed = [&](const AnalysisPtr &cluster) {
-        return failed(cluster) || std::ranges::any_of(cluster->sources, &Source::hasFailed);
+        return failed(cluster) || cluster->link.isDown() ||
+               std::ranges::any_of(cluster->sources, &Source::hasFailed);
     };
     const bool fails =
         invocation.strict ? std::ranges::any_of(clusters, flawed) : std::ranges::all_of(clusters, failed);
     return fails ? ExitStatus::Failed : ExitStatus::Done;
+}
+
+ExitStatus exitStatusOf(const Usage &usage, const Invocation &invocation)
+{
+    const bool lacksAny = std::ranges::count(usage.clusters, 0, &Usage::Recording::covered) > 0;
+    return invocation.strict && lacksAny ? ExitStatus::Failed : ExitStatus::Done;
 }
 
 } // namespace batchscope

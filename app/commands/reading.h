@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/commands/command.h"
+#include "models/history/usage.h"
 #include "models/monitor/monitor.h"
 #include "models/support/background.h"
 
@@ -47,11 +48,20 @@ struct ReadingPlan {
 /// Reads until every source has answered or failed.
 AnalysisPtr readCluster(const KnownContext &known, const Invocation &invocation, const Workspace &workspace,
                         const ReadingPlan &plan = {});
+/// The same for several, side by side, in their order.
+std::vector<AnalysisPtr> readClusters(const std::vector<KnownContext> &contexts, const Invocation &invocation,
+                                      const Workspace &workspace, const ReadingPlan &plan = {});
+/// From history. Warns of each cluster that has none, and fails if all lack it.
+Result<AnalysisPtr> readUsage(const std::vector<KnownContext> &contexts, const Period &period,
+                              UsageGrouping by, const Invocation &invocation, const Workspace &workspace);
 
 /// Warns of the cluster's failure, or of each source that is missing.
 void warnOfTrouble(const Analysis &analysis);
 
 /// Done if any cluster accepted us; with --strict, only if nothing at all is missing.
 ExitStatus exitStatusOf(const std::vector<AnalysisPtr> &clusters, const Invocation &invocation);
+
+/// Done, unless --strict is given and a cluster has no history of the period.
+ExitStatus exitStatusOf(const Usage &usage, const Invocation &invocation);
 
 } // namespace batchscope

@@ -14,22 +14,9 @@ QString section(const QString &title, Coverage coverage, const Table &table, con
     if (coverage == Coverage::None)
         return tr("\n%1: unknown\n").arg(title);
     const QString heading = coverage == Coverage::Some ? tr("%1 (partial)").arg(title) : title;
-    const std::vector<size_t> rows = arrangeRows(table, analysis, {}, order);
-    if (rows.empty())
+    if (table.rowCount(analysis) == 0)
         return tr("\n%1: none\n").arg(heading);
-
-    TextTable text{{QStringList()}};
-    for (const Column &column : table.columns) {
-        if (column.kind == Column::Kind::Number)
-            text.rightAligned.append(text.rows.first().size());
-        text.rows.first().append(column.title.toUpper());
-    }
-    for (const size_t row : rows) {
-        QStringList &cells = text.rows.emplace_back();
-        for (const Column &column : table.columns)
-            cells.append(column.cell(analysis, row).text);
-    }
-    return u'\n' + heading + u'\n' + text.render(u"  "_s);
+    return u'\n' + heading + u'\n' + TextTable::of(table, analysis, order).render(u"  "_s);
 }
 
 QString asTable(const Analysis &analysis)
@@ -57,6 +44,29 @@ QString asTable(const Analysis &analysis)
            section(tr("Jobs"), analysis.jobs.coverage, jobsTable(), analysis, {0});
 }
 
+QString fleetAsTable(const Analysis &analysis)
+{
+    const Fleet &fleet = *analysis.fleet;
+    TextTable matrix{{{tr("INTEGRATION")}}};
+    for (const Fleet::Member &member : fleet.clusters)
+        matrix.rows.first().append(member.summary().context.shortName());
+    for (const auto &[name, label] : fleet.integrations) {
+        QStringList &cells = matrix.rows.emplace_back(QStringList{name});
+        for (const Fleet::Member &member : fleet.clusters) {
+            const ClusterSummary::Integration integration = member.integration(name);
+            const QString used = integration.usesAreKnown
+                                     ? formatCount(member.byIntegration.value(name).managed)
+                                     : unknownMark();
+            cells.append(!integration.enabled   ? unknownMark()
+                         : *integration.enabled ? tr("on, %1").arg(used)
+                                                : tr("off"));
+        }
+    }
+    return fleet.describeTotals() + (analysis.context.isDemo ? tr(" · Demo data") : QString()) + u'\n' +
+           section(tr("Clusters"), Coverage::All, fleetTable(), analysis) +
+           tr("\nKueue integrations, with the jobs that each manages\n") + matrix.render(u"  "_s);
+}
+
 /// A row for each job.
 QByteArray asCsv(const std::vector<AnalysisPtr> &clusters)
 {
@@ -80,18 +90,26 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
     if (!contexts)
         return failure(contexts.error().message);
 
-    std::vector<AnalysisPtr> clusters;
+    std::vector<AnalysisPtr> clusters = readClusters(*contexts, invocation, workspace);
+    for (const AnalysisPtr &cluster : clusters)
+        warnOfTrouble(*cluster);
+    const ExitStatus status = exitStatusOf(clusters, invocation);
+    const Analysis all =
+        invocation.isFleet || clusters.size() > 1 ? analysisOf(fleetOf(clusters), systemNow()) : Analysis();
+    // Contexts that were asked for by name each keep their entry, whole.
+    if (invocation.isFleet)
+        clusters = withoutRepeats(clusters, *all.fleet);
+
+    if (format == OutputFormat::Json)
+        return std::max(status, printResult(reportAsJson(clusters, all.fleet.get(), systemNow())));
+    if (format == OutputFormat::Csv)
+        return std::max(status, printResult(asCsv(clusters)));
     QStringList tables;
-    for (const KnownContext &context : *contexts) {
-        clusters.push_back(readCluster(context, invocation, workspace));
-        warnOfTrouble(*clusters.back());
-        if (format == OutputFormat::Table)
-            tables.append(asTable(*clusters.back()));
-    }
-    const ExitStatus printed = printResult(format == OutputFormat::Json  ? reportAsJson(clusters, systemNow())
-                                           : format == OutputFormat::Csv ? asCsv(clusters)
-                                                                         : tables.join(u'\n').toUtf8());
-    return std::max(printed, exitStatusOf(clusters, invocation));
+    for (const AnalysisPtr &cluster : invocation.isFleet ? std::vector<AnalysisPtr>() : clusters)
+        tables.append(asTable(*cluster));
+    if (all.fleet)
+        tables.append(fleetAsTable(all));
+    return std::max(status, printResult(tables.join(u'\n').toUtf8()));
 }
 
 } // namespace
@@ -99,9 +117,9 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
 Command reportCommand()
 {
     return {.name = u"report"_s,
-            .usage = tr("report [-o table|json|csv] [--context NAME]..."),
+            .usage = tr("report [-o table|json|csv] [--context NAME]... [--all-contexts]"),
             .summary = tr("Read everything once and print it."),
-            .options = {outputOption()},
+            .options = QList{outputOption()} + fleetOptions(),
             .takesSeveralContexts = true,
             .run = run};
 }

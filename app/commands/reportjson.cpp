@@ -1,5 +1,6 @@
 #include "app/commands/reportjson.h"
 
+#include "app/commands/jsonvalues.h"
 #include "models/cluster/requests.h"
 
 #include <QJsonArray>
@@ -11,22 +12,6 @@ namespace {
 
 constexpr int schema = 1;
 
-template <typename T>
-QJsonValue orNull(const std::optional<T> &value)
-{
-    return value ? QJsonValue(*value) : QJsonValue();
-}
-
-QJsonValue orNull(const QString &text)
-{
-    return text.isEmpty() ? QJsonValue() : QJsonValue(text);
-}
-
-QJsonValue orNull(const std::optional<Timestamp> &time)
-{
-    return time ? QJsonValue(toRfc3339(*time)) : QJsonValue();
-}
-
 QJsonObject toJson(const Source &source)
 {
     return {{u"name"_s, source.name},
@@ -36,18 +21,20 @@ QJsonObject toJson(const Source &source)
             {u"unexpectedObjects"_s, qint64(source.misshapen)}};
 }
 
+QJsonObject toJson(const StateCounts &states)
+{
+    QJsonObject counts;
+    for (const JobState state : allJobStates)
+        counts.insert(keyOf(state), states[state]);
+    return counts;
+}
+
 QJsonObject toJson(const FrameworkRow &row)
 {
-    std::optional<QJsonObject> counts;
-    if (row.jobs) {
-        counts.emplace();
-        for (const JobState state : allJobStates)
-            counts->insert(keyOf(state), (*row.jobs)[state]);
-    }
     return {{u"resource"_s, row.framework->resourceName()},
             {u"name"_s, row.framework->name},
             {u"gpus"_s, orNull(row.gpusHeld)},
-            {u"jobs"_s, orNull(counts)}};
+            {u"jobs"_s, row.jobs ? toJson(*row.jobs) : QJsonValue()}};
 }
 
 QJsonObject toJson(const Waiting &waiting)
@@ -166,10 +153,10 @@ QJsonArray toJson(const std::vector<Row> &rows)
 
 QJsonObject toJson(const AnalysisPtr &analysis)
 {
-    QJsonObject cluster{{u"context"_s, analysis->context.name},
-                        {u"demo"_s, analysis->context.isDemo},
-                        {u"error"_s, orNull(analysis->failure())},
-                        {u"sources"_s, toJson(analysis->sources)}};
+    QJsonObject cluster{
+        {u"context"_s, analysis->context.name},        {u"demo"_s, analysis->context.isDemo},
+        {u"alias"_s, orNull(analysis->context.alias)}, {u"kueueVersion"_s, orNull(analysis->kueueVersion)},
+        {u"error"_s, orNull(analysis->failure())},     {u"sources"_s, toJson(analysis->sources)}};
     QJsonArray partial;
     const auto add = [&](const QString &name, const auto &listing) {
         cluster.insert(name, listing.coverage == Coverage::None ? QJsonValue() : toJson(listing.rows));
@@ -192,16 +179,59 @@ QJsonObject toJson(const AnalysisPtr &analysis)
     return cluster;
 }
 
+QJsonObject toJson(const Fleet::Counts &counts, bool knowsJobs)
+{
+    QJsonArray frameworks;
+    for (const auto &[name, states] : counts.byFramework.asKeyValueRange())
+        frameworks.append(QJsonObject{{u"name"_s, name}, {u"jobs"_s, toJson(states)}});
+    return {{u"jobs"_s, knowsJobs ? toJson(counts.jobs) : QJsonValue()},
+            {u"frameworks"_s, knowsJobs ? frameworks : QJsonValue()},
+            {u"freeGpus"_s, orNull(counts.freeGpus)},
+            {u"findings"_s, orNull(counts.findings)}};
+}
+
+QJsonObject fleetAsJson(const Fleet &fleet)
+{
+    QJsonArray members;
+    bool knowsAnyJobs = false;
+    for (const Fleet::Member &member : fleet.clusters) {
+        QJsonArray integrations;
+        for (const auto &[name, label] : fleet.integrations) {
+            const ClusterSummary::Integration integration = member.integration(name);
+            integrations.append(QJsonObject{{u"name"_s, name},
+                                            {u"enabled"_s, orNull(integration.enabled)},
+                                            {u"managedJobs"_s, integration.usesAreKnown
+                                                                   ? member.byIntegration.value(name).managed
+                                                                   : QJsonValue()}});
+        }
+        const bool knowsJobs = member.summary().jobs.coverage != Coverage::None;
+        knowsAnyJobs |= knowsJobs;
+        QJsonObject entry = toJson(member.counts, knowsJobs);
+        entry.insert(u"contexts", QJsonArray::fromStringList(member.contexts()));
+        entry.insert(u"error", orNull(member.summary().problem));
+        entry.insert(u"integrations", integrations);
+        members.append(entry);
+    }
+    QJsonObject totals = toJson(fleet.totals, knowsAnyJobs);
+    totals.insert(u"clusters", qint64(fleet.clusters.size()));
+    totals.insert(u"answered", qint64(fleet.answered));
+    totals.insert(u"partial", fleet.isPartial);
+    totals.insert(u"members", members);
+    return totals;
+}
+
 } // namespace
 
-QByteArray reportAsJson(const std::vector<AnalysisPtr> &clusters, Timestamp generatedAt)
+QByteArray reportAsJson(const std::vector<AnalysisPtr> &clusters, const Fleet *fleet, Timestamp generatedAt)
 {
     QJsonArray entries;
     for (const AnalysisPtr &cluster : clusters)
         entries.append(toJson(cluster));
-    return QJsonDocument(
-               {{u"schema"_s, schema}, {u"generatedAt"_s, toRfc3339(generatedAt)}, {u"clusters"_s, entries}})
-        .toJson();
+    QJsonObject report{
+        {u"schema"_s, schema}, {u"generatedAt"_s, toRfc3339(generatedAt)}, {u"clusters"_s, entries}};
+    if (fleet)
+        report.insert(u"fleet", fleetAsJson(*fleet));
+    return QJsonDocument(report).toJson();
 }
 
 } // namespace batchscope

@@ -1,11 +1,12 @@
 #pragma once
 
 #include "models/analysis/analysis.h"
+#include "models/analysis/fleet.h"
 
 namespace batchscope {
 
 /// The public format of `report -o json`, which docs/command-line.md describes. Fields may be added,
-/// never renamed or removed.
-QByteArray reportAsJson(const std::vector<AnalysisPtr> &clusters, Timestamp generatedAt);
+/// never renamed or removed. `fleet` is null for a single context.
+QByteArray reportAsJson(const std::vector<AnalysisPtr> &clusters, const Fleet *fleet, Timestamp generatedAt);
 
 } // namespace batchscope

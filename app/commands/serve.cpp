@@ -1,10 +1,15 @@
 #include "app/commands/reading.h"
 #include "app/console.h"
 #include "app/session.h"
+#include "models/analysis/fleet.h"
 #include "models/credentials/platform.h"
 #include "models/monitor/ownmetrics.h"
 
+#include <QCommandLineOption>
+
 #include <httplib.h>
+
+#include <algorithm>
 
 namespace batchscope {
 namespace {
@@ -21,28 +26,33 @@ Result<ListenAddress> parseListenAddress(const QString &text)
     return ListenAddress{url.host(), quint16(url.port())};
 }
 
-/// The session's latest analysis, for the server's threads.
+/// Each session's latest analysis, for the server's threads.
 class Latest
 {
 public:
-    void take(const Session &session)
+    AnalysisPtr take(const Session &session)
     {
-        auto analysis = std::make_shared<Analysis>(session.analysis() ? *session.analysis()
-                                                                      : Analysis{.context = session.label()});
-        analysis->link = session.link();
+        AnalysisPtr analysis = session.analysis()
+                                   ? session.analysis()
+                                   : std::make_shared<Analysis>(Analysis{.context = session.label()});
+        if (analysis->link.state != session.link().state) {
+            const auto relinked = std::make_shared<Analysis>(*analysis);
+            relinked->link = session.link();
+            analysis = relinked;
+        }
         const std::scoped_lock lock(m_mutex);
-        m_analysis = std::move(analysis);
+        return m_analyses[session.label().name] = analysis;
     }
 
-    AnalysisPtr get() const
+    std::vector<AnalysisPtr> all() const
     {
         const std::scoped_lock lock(m_mutex);
-        return m_analysis;
+        return {m_analyses.begin(), m_analyses.end()};
     }
 
 private:
     mutable std::mutex m_mutex;
-    AnalysisPtr m_analysis = std::make_shared<Analysis>();
+    QMap<QString, AnalysisPtr> m_analyses;
 };
 
 /// Says each trouble once, when it begins.
@@ -78,8 +88,10 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
 
     Latest latest;
     const auto answer = [&latest](const httplib::Request &request, httplib::Response &response) {
+        const std::vector<AnalysisPtr> all = latest.all();
         if (request.path == "/metrics")
-            response.set_content(ownMetricsPage({latest.get()}), "text/plain; version=0.0.4; charset=utf-8");
+            response.set_content(ownMetricsPage(all.size() > 1 ? withoutRepeats(all, fleetOf(all)) : all),
+                                 "text/plain; version=0.0.4; charset=utf-8");
         else
             response.status = 404;
     };
@@ -90,17 +102,29 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
     MonitorOptions options{.analysis = {invocation.namespaces}, .history = HistoryUse::Record};
     options.pacing.recordEvery = *interval;
     options.pacing.metricsEvery = std::min(options.pacing.metricsEvery, *interval);
-    Session session(workspace, workspace.loadDirectory(), options);
-    QSet<QString> troubles;
+    const ContextDirectory directory = workspace.loadDirectory();
+    std::deque<Session> sessions;
+    QHash<const Session *, QSet<QString>> troubles;
     QEventLoop loop;
-    const auto update = [&] {
-        latest.take(session);
-        warnOfNewTrouble(*latest.get(), troubles);
-    };
-    for (const auto signal : {&Session::analysisChanged, &Session::linkChanged, &Session::contextChanged})
-        QObject::connect(&session, signal, &loop, update);
-    QObject::connect(&session, &Session::warned, &loop, warn);
-    session.open(contexts->front().name);
+    for (const KnownContext &known : *contexts) {
+        Session &session = sessions.emplace_back(workspace, directory, options);
+        for (const auto signal : {&Session::analysisChanged, &Session::linkChanged, &Session::contextChanged})
+            QObject::connect(&session, signal, &loop,
+                             [&, one = &session] { warnOfNewTrouble(*latest.take(*one), troubles[one]); });
+        QObject::connect(&session, &Session::warned, &loop, warn);
+        session.open(known.name);
+    }
+
+    // Nobody is there to press "Sign in" once the keychain is unlocked, or a plugin's session renewed.
+    QTimer signIn;
+    signIn.callOnTimeout(&loop, [&sessions] {
+        for (Session &session : sessions) {
+            if (session.link().state == LinkState::LoginRequired ||
+                (session.link().isDown() && !session.analysis()))
+                session.reconnect();
+        }
+    });
+    signIn.start(10min);
 
     QTimer stopCheck;
     stopCheck.callOnTimeout(&loop, [&loop] {
@@ -112,20 +136,28 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
         warn(tr("Serving %1/metrics").arg(server.url()->toString()));
         runUntilDeadline(loop, invocation);
     }
-    return session.link().lastContact || isAskedToStop() ? ExitStatus::Done : ExitStatus::Failed;
+    if (invocation.strict)
+        return exitStatusOf(latest.all(), invocation);
+    const auto wasReached = [](const Session &session) { return session.link().lastContact.has_value(); };
+    return std::ranges::any_of(sessions, wasReached) || isAskedToStop() ? ExitStatus::Done
+                                                                        : ExitStatus::Failed;
 }
 
 } // namespace
 
 Command serveCommand()
 {
-    return {.name = u"serve"_s,
-            .usage = tr("serve [--listen 127.0.0.1:9464] [--interval 15s]"),
-            .summary = tr("Record history with no window, and serve Batchscope's own /metrics."),
-            .options = {{u"listen"_s, tr("127.0.0.1:9464 by default."), u"HOST:PORT"_s, u"127.0.0.1:9464"_s},
-                        {u"interval"_s, tr("How often to scrape and record; 15s by default."), u"TIME"_s,
-                         u"15s"_s}},
-            .run = run};
+    return {
+        .name = u"serve"_s,
+        .usage = tr("serve [--listen 127.0.0.1:9464] [--interval 15s] [--all-contexts]"),
+        .summary = tr("Record history with no window, and serve Batchscope's own /metrics."),
+        .options =
+            QList<QCommandLineOption>{
+                {u"listen"_s, tr("127.0.0.1:9464 by default."), u"HOST:PORT"_s, u"127.0.0.1:9464"_s},
+                {u"interval"_s, tr("How often to scrape and record; 15s by default."), u"TIME"_s, u"15s"_s}} +
+            fleetOptions(),
+        .takesSeveralContexts = true,
+        .run = run};
 }
 
 } // namespace batchscope

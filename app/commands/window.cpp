@@ -20,7 +20,8 @@ ExitStatus run(const Invocation &invocation, const Workspace &given)
     // A mistake in the arguments was made in a terminal, and is answered there.
     if (directory.namedFileFailed)
         return failure(directory.problems.front().message);
-    if (const Result<KnownContext> named = directory.choose(context); !named && !context.isEmpty())
+    const Result<KnownContext> named = workspace.choose(directory, context);
+    if (!named && !context.isEmpty())
         return failure(named.error().message);
     if (directory.contexts.empty() && directory.problems.empty() && !workspace.kubeconfig.mustExist) {
         workspace.demo = std::make_shared<Demo>();
@@ -33,7 +34,7 @@ ExitStatus run(const Invocation &invocation, const Workspace &given)
                      .history = HistoryUse::Record,
                      .plugin = {.timeout = attendedPluginTimeout}});
     MainWindow window(session);
-    session.open(context);
+    session.open(context.isEmpty() ? context : named->name);
     window.show();
     if (session.label().name.isEmpty() && !directory.contexts.empty())
         window.openSwitcher();

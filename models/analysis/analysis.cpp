@@ -77,6 +77,8 @@ Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Tim
         analysis.usageSource = snapshot.usageSource;
     analysis.nodes = nodeLoads(snapshot, analysis.thresholds, now);
     analysis.nodeTotals = sumNodes(analysis.nodes);
+    analysis.clusterId = snapshot.clusterId;
+    analysis.kueueVersion = snapshot.kueueVersion;
     analysis.nodeLabels = snapshot.nodes.totals().labelKeys.keys();
 
     analysis.findings = collectFindings(snapshot, analysis.jobs,

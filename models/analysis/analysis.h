@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/analysis/contextlabel.h"
 #include "models/analysis/noderows.h"
 #include "models/analysis/queuerows.h"
 #include "models/api/linkstatus.h"
@@ -14,7 +15,9 @@
 /// What the window, `report` and `export` show. An empty optional is unknown, never zero.
 namespace batchscope {
 
+struct Fleet;
 struct Snapshot;
+struct Usage;
 
 template <typename Row>
 struct Listing {
@@ -78,13 +81,14 @@ struct IntegrationRow {
 
 /// The rows behind a figure: a page, and how to narrow it.
 struct Drilldown {
-    enum class Page { Jobs, Queues, Nodes, Sources };
+    enum class Page { Overview, Jobs, Queues, Nodes, Sources };
 
     Page page = Page::Jobs;
     const Framework *framework = nullptr;
     std::optional<JobState> state;
     QString text;
-    QByteArray key; ///< Of a row to select.
+    QByteArray key;  ///< Of a row to select.
+    QString context; ///< To switch to first.
 
     bool operator==(const Drilldown &) const = default;
 };
@@ -124,13 +128,6 @@ struct AnalysisSettings {
     QString nodeMetric;
 };
 
-/// Which cluster this is, for titles and captions.
-struct ContextLabel {
-    QString name;
-    bool isDemo = false;
-    bool skipsTlsVerification = false;
-};
-
 struct Analysis {
     std::shared_ptr<const Catalogue> catalogue; ///< Keeps the rows' frameworks alive.
     ContextLabel context;
@@ -159,6 +156,12 @@ struct Analysis {
     std::optional<qint64> idleGpus;             ///< Held by the jobs that have that finding.
     std::vector<AttentionItem> attention;
     QStringList namespaces; ///< Those with jobs, whatever the filter.
+    QString clusterId;
+    QString kueueVersion;
+
+    // An analysis that is about several contexts holds one of these, and nothing of the above.
+    std::shared_ptr<const Fleet> fleet;
+    std::shared_ptr<const Usage> usage;
 
     const Source &source(QAnyStringView name) const { return findSource(sources, name); }
     /// Whether no finding of that kind means that there is none.

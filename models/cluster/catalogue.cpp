@@ -189,4 +189,11 @@ const Framework *Catalogue::findKind(std::string_view apiVersion, std::string_vi
     return found == frameworks.end() ? nullptr : &*found;
 }
 
+QString frameworkNameOf(const QString &resource)
+{
+    const std::deque<Framework> &all = Catalogue::builtIn().frameworks;
+    const auto found = std::ranges::find(all, resource, &Framework::resourceName);
+    return found == all.end() ? resource : found->name;
+}
+
 } // namespace batchscope

@@ -90,4 +90,7 @@ struct Catalogue {
     const Framework *findKind(std::string_view apiVersion, std::string_view kind) const;
 };
 
+/// "TFJob" for "tfjobs.kubeflow.org".
+QString frameworkNameOf(const QString &resource);
+
 } // namespace batchscope

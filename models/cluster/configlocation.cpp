@@ -20,6 +20,15 @@ JsonValue named(const JsonValue &list, std::string_view name)
     return found == items.end() ? JsonValue() : *found;
 }
 
+JsonValue managerOf(const JsonValue &pod)
+{
+    JsonValue manager = named(pod["containers"], "manager");
+    if (const std::vector<JsonValue> containers = pod["containers"].items();
+        !manager.exists() && !containers.empty())
+        manager = containers.front();
+    return manager;
+}
+
 struct MountedFile {
     std::string_view volume;
     QString pathInVolume;
@@ -47,10 +56,7 @@ Result<ConfigLocation> locateConfig(const JsonValue &deployment, const QString &
     ConfigLocation location{deployment["metadata"]["namespace"].string(),
                             deployment["metadata"]["name"].string()};
     const JsonValue pod = deployment["spec"]["template"]["spec"];
-    JsonValue manager = named(pod["containers"], "manager");
-    if (const std::vector<JsonValue> containers = pod["containers"].items();
-        !manager.exists() && !containers.empty())
-        manager = containers.front();
+    const JsonValue manager = managerOf(pod);
 
     const QStringList files = flagValues(manager, flag);
     const QString file = files.value(files.size() - 1);
@@ -72,6 +78,14 @@ Result<ConfigLocation> locateConfig(const JsonValue &deployment, const QString &
             location.key = item["key"].string();
     }
     return location;
+}
+
+QString versionOf(const JsonValue &deployment)
+{
+    const QString image = managerOf(deployment["spec"]["template"]["spec"])["image"].string();
+    const QString tag = image.section(u'@', 0, 0).section(u'/', -1).section(u':', 1);
+    return plainLine(
+        tag.isEmpty() ? deployment["metadata"]["labels"]["app.kubernetes.io/version"].string() : tag, 40);
 }
 
 QString ConfigLocation::path() const

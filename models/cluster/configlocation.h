@@ -18,5 +18,7 @@ struct ConfigLocation {
 /// Follows the flag that names the file through the volume mounts of the container "manager", or else the
 /// first.
 Result<ConfigLocation> locateConfig(const JsonValue &deployment, const QString &flag);
+/// The tag of that container's image, else the Deployment's version label.
+QString versionOf(const JsonValue &deployment);
 
 } // namespace batchscope

@@ -51,6 +51,7 @@ struct Snapshot {
     std::optional<VolcanoConfig> volcano;
     QString clusterId; ///< The UID of kube-system, where that can be read.
     std::optional<KueueConfig> kueue;
+    QString kueueVersion; ///< Empty if it is not known.
     std::vector<Source> sources;
 
     /// Replaces the samples, and adds them to the trends.

@@ -11,7 +11,8 @@ struct KnownContext {
     std::optional<Context> inFile;
     std::optional<StoredContext> stored;
 
-    QUrl server() const { return inFile ? inFile->cluster.server : stored->cluster.server; }
+    const Cluster &cluster() const { return inFile ? inFile->cluster : stored->cluster; }
+    QUrl server() const { return cluster().server; }
     /// Why choosing it will fail, as far as is known without the keychain.
     std::optional<Error> problem() const;
     /// Whether it has a secret in a file, and no copy in the keychain.

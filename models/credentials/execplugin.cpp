@@ -140,7 +140,12 @@ Result<Credential> execute(const ExecPlugin &plugin, const Cluster &cluster, con
     environment.insert(u"KUBERNETES_EXEC_INFO"_s, execInfo(plugin, cluster, interactive));
 
     std::unique_lock turn(oneAtATime, std::defer_lock);
-    while (!turn.try_lock_for(Duration(pollMs))) {
+    // Turns keep browsers from all opening at once. Only a terminal is worth waiting for longer, since the
+    // plugin
+    // ahead may be waiting for a sign-in that never comes.
+    const QDeadlineTimer patience =
+        interactive ? QDeadlineTimer(QDeadlineTimer::Forever) : QDeadlineTimer(1s);
+    while (!turn.try_lock_for(Duration(pollMs)) && !patience.hasExpired()) {
         if (run.stop.stop_requested())
             return fail(tr("was not started."));
     }

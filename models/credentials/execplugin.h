@@ -29,7 +29,7 @@ struct PluginRun {
     std::function<void(const QString &)> onProgress;
 };
 
-/// Runs a kubeconfig's exec plugin and blocks until it ends. One runs at a time in the whole process.
+/// Runs a kubeconfig's exec plugin and blocks until it ends. One at a time has the terminal.
 Result<Credential> runExecPlugin(const ExecPlugin &plugin, const Cluster &cluster, const PluginRun &run);
 
 } // namespace batchscope

@@ -1,5 +1,6 @@
 #include "models/credentials/keychain.h"
 
+#include "models/credentials/platform.h"
 #include "models/support/background.h"
 #include "models/support/format.h"
 
@@ -11,6 +12,8 @@
 
 namespace batchscope {
 namespace {
+
+std::atomic_bool mayPrompt = true;
 
 Result<QString> outcomeOf(QKeychain::Job *job)
 {
@@ -33,8 +36,15 @@ Result<QString> outcomeOf(QKeychain::Job *job)
 
 } // namespace
 
+void Keychain::forbidPrompts()
+{
+    mayPrompt = false;
+}
+
 Result<QString> Keychain::run(Operation operation, const QString &key, const QString &text) const
 {
+    if (!mayPrompt && isKeychainLocked())
+        return fail(ErrorKind::Forbidden, tr("The keychain is locked. Unlock it and try again."));
     const auto promise = std::make_shared<std::promise<Result<QString>>>();
     std::future<Result<QString>> outcome = promise->get_future();
 

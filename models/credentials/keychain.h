@@ -21,6 +21,9 @@ public:
     {
     }
 
+    /// From now on a locked keychain is an error, in place of a prompt for its password.
+    static void forbidPrompts();
+
     /// A locked keychain also answers NotFound.
     Result<QString> read(const QString &key) const;
     /// Succeeds only once the text has been read back.

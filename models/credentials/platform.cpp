@@ -2,6 +2,10 @@
 
 #include "models/support/text.h"
 
+#include <QDBusConnection>
+#include <QDBusMessage>
+#include <QDBusReply>
+#include <QDBusVariant>
 #include <QProcess>
 
 #include <sys/socket.h>
@@ -66,6 +70,18 @@ bool isAskedToStop()
     for (const int signal : {SIGINT, SIGTERM})
         (void)std::signal(signal, [](int) { asked = true; });
     return asked;
+}
+
+bool isKeychainLocked()
+{
+    constexpr int patienceMs = 2000;
+    QDBusMessage question = QDBusMessage::createMethodCall(u"org.freedesktop.secrets"_s,
+                                                           u"/org/freedesktop/secrets/aliases/default"_s,
+                                                           u"org.freedesktop.DBus.Properties"_s, u"Get"_s);
+    question << u"org.freedesktop.Secret.Collection"_s << u"Locked"_s;
+    const QDBusReply<QDBusVariant> answer =
+        QDBusConnection::sessionBus().call(question, QDBus::Block, patienceMs);
+    return answer.isValid() && answer.value().variant().toBool();
 }
 
 } // namespace batchscope

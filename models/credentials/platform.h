@@ -6,7 +6,7 @@
 
 class QProcess;
 
-/// All that is specific to POSIX.
+/// All that is specific to POSIX and freedesktop.org.
 namespace batchscope {
 
 bool standardInputIsTerminal();
@@ -25,5 +25,8 @@ std::optional<std::pair<qintptr, qintptr>> makeSocketPair();
 
 /// From the first call on, SIGINT and SIGTERM only make this true.
 bool isAskedToStop();
+
+/// Asks the Secret Service, which does not prompt for that. False if there is none.
+bool isKeychainLocked();
 
 } // namespace batchscope

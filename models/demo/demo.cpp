@@ -3,6 +3,7 @@
 #include "models/demo/manifests.h"
 #include "models/demo/operatorpage.h"
 #include "models/demo/past.h"
+#include "models/demo/pastusage.h"
 #include "models/demo/queueobjects.h"
 #include "models/demo/sensors.h"
 
@@ -117,6 +118,12 @@ std::vector<Observation> Demo::pastOf(const QString &context, Timestamp now)
 {
     const auto profile = std::ranges::find(demo::profiles(), context, &demo::Profile::name);
     return profile == demo::profiles().end() ? std::vector<Observation>() : demo::inventPast(*profile, now);
+}
+
+UsageRows Demo::usageOf(const QString &context, Timestamp now)
+{
+    const auto profile = std::ranges::find(demo::profiles(), context, &demo::Profile::name);
+    return profile == demo::profiles().end() ? UsageRows() : demo::inventUsage(*profile, now);
 }
 
 } // namespace batchscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/trends.h"
+#include "models/history/usagerows.h"
 #include "models/kubeconfig/context.h"
 #include "models/metrics/observation.h"
 #include "models/support/httpserver.h"
@@ -23,6 +24,7 @@ public:
     bool serves(const QUrl &server) const;
     static std::vector<Observation> pastOf(const QString &context, Timestamp now);
     Trends trendsOf(const QString &context, Timestamp now) const;
+    static UsageRows usageOf(const QString &context, Timestamp now);
 
 private:
     class SimulatedCluster;

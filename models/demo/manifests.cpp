@@ -224,6 +224,7 @@ void publishKueue(ObjectApi &api, const QStringList &integrations)
     const QString key = u"controller_manager_config.yaml"_s;
     const QJsonObject manager{
         {u"name"_s, u"manager"_s},
+        {u"image"_s, u"kueue:v0.19.2"_s},
         {u"args"_s, QJsonArray{QString(u"--config=/etc/kueue/"_s + key)}},
         {u"volumeMounts"_s,
          QJsonArray{QJsonObject{{u"name"_s, u"config"_s}, {u"mountPath"_s, u"/etc/kueue"_s}}}}};

@@ -25,6 +25,20 @@ Trends recordedTrends(const QString &path, double idlePercent, Timestamp now)
     return database ? (*database)->trends(idlePercent, now) : Trends();
 }
 
+Result<UsageRows> recordedUsage(const QString &path, TimeRange range, Duration idleFor)
+{
+    if (!QFile::exists(path))
+        return UsageRows();
+    Result<UsageRows> rows = HistoryDatabase::open(path, true).and_then([&](const auto &database) {
+        return database->usage(range);
+    });
+    if (rows)
+        std::erase_if(rows->idle, [&](const IdleRun &run) {
+            return run.stretch.span.to - run.stretch.span.from < idleFor;
+        });
+    return rows;
+}
+
 HistoryFile::HistoryFile(QString path, HistoryLimits limits)
     : m_path(std::move(path)), m_limits(limits), m_lock(m_path + u".lock"_s)
 {

@@ -12,6 +12,8 @@ namespace batchscope {
 QString historyPathOf(const Cluster &cluster);
 /// What that file knows of the last minutes, whoever writes it. Nothing if it cannot be read.
 Trends recordedTrends(const QString &path, double idlePercent, Timestamp now);
+/// Without the idle stretches that are shorter than `idleFor`.
+Result<UsageRows> recordedUsage(const QString &path, TimeRange range, Duration idleFor);
 
 /// A cluster's history on disk. One process writes it; the others read, and one takes over when that exits.
 /// No failure here reaches the live view: it shows in `source`, and the next write tries again.

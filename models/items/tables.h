@@ -22,4 +22,9 @@ const Table &queueMembersTable();
 const Table &flavorsTable();
 const Table &findingsTable();
 
+// Of an analysis that holds a fleet or a usage.
+const Table &fleetTable();
+const Table &fleetJobsTable();
+const Table &usageTable();
+
 } // namespace batchscope

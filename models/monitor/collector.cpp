@@ -3,7 +3,9 @@
 #include "models/cluster/recordsink.h"
 #include "models/metrics/promql.h"
 #include "models/monitor/gpupoller.h"
+#include "models/monitor/identitypoller.h"
 #include "models/monitor/kueueconfigpoller.h"
+#include "models/monitor/monitor.h"
 #include "models/monitor/nodeexporterpoller.h"
 #include "models/monitor/nodemetricspoller.h"
 #include "models/monitor/volcanoconfigpoller.h"
@@ -81,12 +83,13 @@ Feed &Collector::addFeed(const Wanted &wanted, Table &table, Decode decode)
     return feed;
 }
 
-Collector::Collector(const Context &context, const MonitorOptions &options)
-    : m_label{context.name, options.isDemo, context.cluster.insecure},
+Collector::Collector(ApiClient &client, const MonitorOptions &options)
+    : m_label(ContextLabel::of(client.context().name, client.context().cluster, options.settings,
+                               options.isDemo)),
       m_settings(options.analysis),
-      m_fallbackNamespaces(fallbackNamespaces(context, options)),
-      m_client(context, options.plugin, options.clock),
-      m_environment{m_client, options.pacing, options.clock, options.following},
+      m_fallbackNamespaces(fallbackNamespaces(client.context(), options)),
+      m_waitsForTurn(options.waitsForTurn),
+      m_environment{client, options.pacing, options.clock, options.following},
       m_catalogue(std::make_shared<Catalogue>(Catalogue::builtIn())),
       m_ownKinds(m_catalogue->addFromFile(options.frameworksFile)),
       m_snapshot(*m_catalogue),
@@ -108,6 +111,7 @@ Collector::Collector(const Context &context, const MonitorOptions &options)
     auto &kueue = addReader<KueueConfigPoller>(m_snapshot);
     m_discovery = &discovery;
     addReader<AutoscalerPoller>(m_snapshot);
+    addReader<IdentityPoller>(m_snapshot);
     addQueueFeeds();
     for (const Framework &framework : m_catalogue->frameworks) {
         if (framework.builtIn)
@@ -117,7 +121,7 @@ Collector::Collector(const Context &context, const MonitorOptions &options)
     }
     addLoadReaders(options);
     if (options.history != HistoryUse::None)
-        addHistory(context, options);
+        addHistory(options);
 
     connect(&discovery, &DiscoveryPoller::discovered, this, &Collector::noteDiscovery);
     connect(&discovery, &DiscoveryPoller::discovered, &metrics, &NodeMetricsPoller::locate);
@@ -125,10 +129,8 @@ Collector::Collector(const Context &context, const MonitorOptions &options)
     connect(&m_scraper, &Scraper::changed, this, &Collector::publishSoon);
     connect(&m_link, &Link::statusChanged, this, [this] { emit linkChanged(m_link.status()); });
     connect(&m_link, &Link::cameUp, this, [this] {
-        for (SourceReader *reader : m_readers)
-            reader->resume();
-        m_scraper.resume();
-        publishSoon();
+        if (!m_waitsForTurn)
+            proceed();
     });
     // While the server is away only the link asks, so that its return meets no storm.
     connect(&m_link, &Link::wentDown, this, [this](const Error &reason) {
@@ -147,13 +149,22 @@ Collector::~Collector()
         record();
 }
 
-void Collector::addHistory(const Context &context, const MonitorOptions &options)
+void Collector::proceed()
+{
+    m_waitsForTurn = false;
+    for (SourceReader *reader : m_readers)
+        reader->resume();
+    m_scraper.resume();
+    publishSoon();
+}
+
+void Collector::addHistory(const MonitorOptions &options)
 {
     addFeed({{{}, u"services"_s, u"v1"_s}, {}, tr("Services that jobs create")}, m_snapshot.services,
             std::bind_front(&Decoder::owned, &m_decoder));
     if (m_prometheus)
         enlist(*m_prometheus);
-    m_recorder = std::make_unique<Recorder>(m_snapshot, options, context.cluster);
+    m_recorder = std::make_unique<Recorder>(m_snapshot, options, m_environment.client.context().cluster);
     for (const ApiMetricsPoller *poller : m_apiMetrics)
         connect(poller, &ApiMetricsPoller::observed, this,
                 std::bind_front(&Recorder::observe, m_recorder.get()));
@@ -168,9 +179,10 @@ void Collector::addHistory(const Context &context, const MonitorOptions &options
 void Collector::addLoadReaders(const MonitorOptions &options)
 {
     const Timestamp now = m_environment.clock();
-    m_snapshot.trends = options.inventTrends ? options.inventTrends(now)
-                                             : recordedTrends(historyPathOf(m_client.context().cluster),
-                                                              m_settings.load.idlePercent, now);
+    m_snapshot.trends = options.inventTrends
+                            ? options.inventTrends(now)
+                            : recordedTrends(historyPathOf(m_environment.client.context().cluster),
+                                             m_settings.load.idlePercent, now);
     if (!options.settings.prometheus.address.isEmpty()) {
         m_prometheus = std::make_unique<Prometheus>(m_environment, options.settings.prometheus,
                                                     operatorWords(*m_catalogue));

@@ -24,10 +24,12 @@ class Collector : public QObject
     Q_OBJECT
 
 public:
-    Collector(const Context &context, const MonitorOptions &options);
+    /// The client must outlive it.
+    Collector(ApiClient &client, const MonitorOptions &options);
 
     ~Collector() override;
 
+    void proceed();
     void setAnalysisSettings(const AnalysisSettings &settings);
     void setPins(const QList<SeriesQuery> &pins);
     /// From the context's Prometheus if it has the series, else from our own history.
@@ -60,7 +62,7 @@ private:
     Feed &addJobFeed(const Framework &framework);
     void addExternalFrameworks(const Discovery &discovery);
     void noteDiscovery(const Result<Discovery> &discovery);
-    void addHistory(const Context &context, const MonitorOptions &options);
+    void addHistory(const MonitorOptions &options);
     void updateSources();
     void record();
     void publishSoon();
@@ -69,7 +71,7 @@ private:
     ContextLabel m_label;
     AnalysisSettings m_settings;
     QStringList m_fallbackNamespaces;
-    ApiClient m_client;
+    bool m_waitsForTurn;
     ReadEnvironment m_environment;
     std::shared_ptr<Catalogue> m_catalogue;
     Result<void> m_ownKinds; ///< How reading the operator's own frameworks went.

@@ -64,6 +64,7 @@ void KueueConfigPoller::findDeployment(const QString &inNamespace, const std::op
     get(request, [this, earlierFailure](const Result<JsonValue> &list, const ApiResponse &) {
         const JsonValue manager = pickManager(list.value_or(JsonValue()), !earlierFailure);
         if (manager.exists()) {
+            m_snapshot.kueueVersion = versionOf(manager);
             if (const Result<ConfigLocation> location = locateConfig(manager, u"config"_s))
                 readConfigMap(*location);
             else

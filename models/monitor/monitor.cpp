@@ -6,18 +6,45 @@
 
 namespace batchscope {
 
-Monitor::Monitor(const Context &context, const MonitorOptions &options)
+Monitor::Monitor(const Context &context, MonitorOptions options) : m_options(std::move(options))
 {
     m_thread.setObjectName(u"monitor"_s);
     m_onThread.moveToThread(&m_thread);
-    connect(&m_thread, &QThread::started, &m_onThread, [this, context, options] {
-        m_collector = std::make_unique<Collector>(context, options);
-        connect(m_collector.get(), &Collector::analysisReady, this, &Monitor::analysisReady);
-        connect(m_collector.get(), &Collector::linkChanged, this, &Monitor::linkChanged);
+    connect(&m_thread, &QThread::started, &m_onThread, [this, context] {
+        m_client = std::make_unique<ApiClient>(context, m_options.plugin, m_options.clock);
+        collect();
     });
-    connect(
-        &m_thread, &QThread::finished, &m_onThread, [this] { m_collector.reset(); }, Qt::DirectConnection);
+    const auto end = [this] {
+        m_collector.reset();
+        m_client.reset();
+    };
+    connect(&m_thread, &QThread::finished, &m_onThread, end, Qt::DirectConnection);
     m_thread.start();
+}
+
+void Monitor::collect()
+{
+    m_collector = std::make_unique<Collector>(*m_client, m_options);
+    connect(m_collector.get(), &Collector::analysisReady, this, &Monitor::analysisReady);
+    connect(m_collector.get(), &Collector::linkChanged, this, &Monitor::linkChanged);
+}
+
+void Monitor::proceed()
+{
+    QMetaObject::invokeMethod(&m_onThread, [this] { m_collector->proceed(); });
+}
+
+void Monitor::rest()
+{
+    QMetaObject::invokeMethod(&m_onThread, [this] {
+        m_collector.reset();
+        m_client->dropConnections();
+    });
+}
+
+void Monitor::restart()
+{
+    QMetaObject::invokeMethod(&m_onThread, [this] { collect(); });
 }
 
 Monitor::~Monitor()

@@ -11,6 +11,7 @@
 
 namespace batchscope {
 
+class ApiClient;
 class Collector;
 
 /// One context, followed on a thread of its own. Any number may exist.
@@ -20,8 +21,14 @@ class Monitor : public QObject
     Q_OBJECT
 
 public:
-    Monitor(const Context &context, const MonitorOptions &options);
+    Monitor(const Context &context, MonitorOptions options);
     ~Monitor() override;
+
+    /// For one that waits for its turn.
+    void proceed();
+    /// Drops all but the credential. Until `restart`, nothing else may be asked of it.
+    void rest();
+    void restart();
 
     void setAnalysisSettings(const AnalysisSettings &settings);
     void setPins(const QList<SeriesQuery> &pins);
@@ -41,9 +48,14 @@ private:
     template <typename Answer, typename Ask>
     QFuture<Answer> askCollector(Ask ask);
 
+    void collect();
+
+    MonitorOptions m_options;
     QThread m_thread;
     QObject m_onThread;
-    std::unique_ptr<Collector> m_collector; ///< Touched only on m_thread.
+    // Touched only on m_thread.
+    std::unique_ptr<ApiClient> m_client;
+    std::unique_ptr<Collector> m_collector;
 };
 
 } // namespace batchscope

@@ -20,6 +20,8 @@ struct MonitorOptions {
     std::function<Trends(Timestamp)> inventTrends;
     QString frameworksFile; ///< The operator's own kinds.
     bool isDemo = false;
+    /// It only greets the server until it is told to proceed.
+    bool waitsForTurn = false;
     PluginRun plugin;
     Pacing pacing;
     Clock clock = systemNow;

@@ -65,6 +65,11 @@ QString formatPercent(std::optional<double> percent)
     return percent ? numberLocale().toString(std::trunc(*percent), 'f', 0) + u'%' : unknownMark();
 }
 
+QString formatShare(double percent)
+{
+    return percent > 0 && percent < 1 ? tr("under 1%") : formatPercent(std::round(percent));
+}
+
 QString formatAge(Duration age)
 {
     age = std::max(age, Duration(0));

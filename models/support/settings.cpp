@@ -47,6 +47,11 @@ LoadRules readLoadRules(const QJsonValue &load)
             percent(u"idlePercent", usual.idlePercent), Duration(qRound64(minutes * double(1min / 1ms)))};
 }
 
+Preferences readPreferences(const QJsonValue &content)
+{
+    return {content[u"teamLabel"].toString(), content[u"fleetGroup"].toString()};
+}
+
 ContextSettings readContext(const QJsonValue &entry)
 {
     const QJsonValue prometheus = entry[u"prometheus"];
@@ -59,6 +64,9 @@ ContextSettings readContext(const QJsonValue &entry)
                               prometheus[u"tokenInKeychain"].toBool(), prometheus[u"context"].toString()}};
     settings.load = readLoadRules(entry[u"load"]);
     settings.nodeMetric = entry[u"nodeMetric"].toString();
+    settings.alias = entry[u"alias"].toString();
+    settings.colour = entry[u"colour"].toString();
+    settings.groups = toStringList(entry[u"groups"]);
     for (const auto &pin : entry[u"pins"].toArray())
         settings.pins.append(readPin(pin));
     for (const QString &finding : entry[u"snoozed"].toObject().keys())
@@ -94,6 +102,9 @@ QJsonObject writeContext(QJsonObject entry, const ContextSettings &settings)
                              {u"idlePercent"_s, settings.load.idlePercent},
                              {u"idleMinutes"_s, toSeconds(settings.load.idleFor) / toSeconds(1min)}});
     entry.insert(u"nodeMetric", settings.nodeMetric);
+    entry.insert(u"alias", settings.alias);
+    entry.insert(u"colour", settings.colour);
+    entry.insert(u"groups", QJsonArray::fromStringList(settings.groups));
     return entry;
 }
 
@@ -116,6 +127,21 @@ Result<void> Settings::changeContext(const QString &name,
         edit(settings);
         contexts.insert(name, writeContext(contexts.value(name).toObject(), settings));
         content.insert(u"contexts", contexts);
+    });
+}
+
+Preferences Settings::preferences() const
+{
+    return readPreferences(m_file.read().value_or(QJsonObject()));
+}
+
+Result<void> Settings::changePreferences(const std::function<void(Preferences &)> &edit) const
+{
+    return m_file.change([&](QJsonObject &content) {
+        Preferences preferences = readPreferences(content);
+        edit(preferences);
+        content.insert(u"teamLabel", preferences.teamLabel);
+        content.insert(u"fleetGroup", preferences.fleetGroup);
     });
 }
 

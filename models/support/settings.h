@@ -36,6 +36,15 @@ struct ContextSettings {
     QMap<QString, Timestamp> snoozed;
     LoadRules load;
     QString nodeMetric; ///< The custom metric that the Nodes page shows, by its chart's name.
+    QString alias;
+    QString colour;
+    QStringList groups;
+};
+
+/// What holds for every context.
+struct Preferences {
+    QString teamLabel;  ///< Empty where a team is a namespace.
+    QString fleetGroup; ///< Empty for all contexts.
 };
 
 struct HistoryLimits {
@@ -53,6 +62,10 @@ public:
 
     Result<ContextSettings> forContext(const QString &name) const;
     Result<void> changeContext(const QString &name, const std::function<void(ContextSettings &)> &edit) const;
+
+    /// The defaults, if the file cannot be read.
+    Preferences preferences() const;
+    Result<void> changePreferences(const std::function<void(Preferences &)> &edit) const;
 
     HistoryLimits historyLimits() const;
     Result<void> setHistoryLimits(const HistoryLimits &limits) const;

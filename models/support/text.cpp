@@ -45,6 +45,11 @@ QString redacted(QString text, const QStringList &secrets)
     return text;
 }
 
+QString capitalised(const QString &text)
+{
+    return text.left(1).toUpper() + text.mid(1);
+}
+
 QString shortList(const QStringList &names, qsizetype shown)
 {
     if (names.size() <= shown)

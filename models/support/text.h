@@ -21,6 +21,8 @@ QString plainLine(const QString &text, qsizetype maxLength = 2000);
 /// `text` with every occurrence of a secret masked.
 QString redacted(QString text, const QStringList &secrets);
 
+QString capitalised(const QString &text);
+
 /// "a, b, c and 4 more".
 QString shortList(const QStringList &names, qsizetype shown = 3);
 

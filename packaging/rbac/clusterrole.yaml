@@ -15,6 +15,8 @@ rules:
   - {apiGroups: [resource.k8s.io], resources: [resourceslices], verbs: [list, watch]}
   # Volcano's load thresholds. Helm names the ConfigMap after its release.
   - {apiGroups: [""], resources: [configmaps], resourceNames: [volcano-scheduler-configmap], verbs: [get]}
+  # Its UID tells that two contexts lead to one cluster.
+  - {apiGroups: [""], resources: [namespaces], resourceNames: [kube-system], verbs: [get]}
   # Services that jobs create and delete, for the Activity page.
   - {apiGroups: [""], resources: [services], verbs: [list, watch]}
 

@@ -34,6 +34,11 @@ private slots:
         QTest::newRow("serve --listen nowhere") << 2 << "HOST:PORT";
         QTest::newRow("serve --interval 0s") << 2 << "from 1s";
         QTest::newRow("export evictions --file a.png --since soon") << 2 << "--since";
+        QTest::newRow("export evictions --file a.png --since 1d --until 2d") << 2 << "reversed";
+        QTest::newRow("export evictions --file a.png --all-contexts") << 2 << "one context";
+        QTest::newRow("usage --by colour") << 2 << "\"colour\"";
+        QTest::newRow("usage --until someday") << 2 << "--until cannot be read";
+        QTest::newRow("report --all-contexts --context a") << 2 << "does not go with";
         QTest::newRow("metrics /dev/zero") << 1 << "limit of 64 MiB";
         QTest::newRow("metrics http://ann:secret@127.0.0.1:1") << 1 << "must not hold";
         QTest::newRow("report") << 1 << "No kubeconfig";
@@ -59,7 +64,7 @@ private slots:
     {
         const Outcome outcome = runBatchscope({"--help"});
         for (const char *command :
-             {"report", "export", "doctor", "contexts", "credential", "metrics", "serve"}) {
+             {"report", "export", "doctor", "contexts", "credential", "metrics", "serve", "usage"}) {
             VERIFY_CONTAINS(outcome.out, command);
             VERIFY_CONTAINS(runBatchscope({command, "-h"}).out, u"Usage: batchscope "_s + command);
         }

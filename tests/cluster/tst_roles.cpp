@@ -97,7 +97,7 @@ private slots:
         QCOMPARE(cluster["partial"], (QJsonArray{"frameworks", "jobs", "integrations", "findings"}));
         QCOMPARE(cluster["nodes"], QJsonValue());
         QCOMPARE(namesIn(cluster["sources"], "forbidden"),
-                 (QStringList{"nodes", "nodes.metrics.k8s.io", "kueue-configuration",
+                 (QStringList{"nodes", "nodes.metrics.k8s.io", "kueue-configuration", "namespaces",
                               "clusterqueues.kueue.x-k8s.io", "cohorts.kueue.x-k8s.io",
                               "resourceflavors.kueue.x-k8s.io", "queues.scheduling.volcano.sh",
                               "resourceslices.resource.k8s.io", "volcano-configuration"}));

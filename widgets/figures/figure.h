@@ -95,6 +95,8 @@ public:
     virtual QString subtitle(const Analysis &analysis) const = 0;
     /// Whether the namespace filter narrows it.
     virtual bool followsNamespaceFilter() const { return true; }
+    /// Whether it draws a fleet or a usage, and not one cluster.
+    virtual bool spansClusters() const { return false; }
     virtual void draw(Canvas &canvas, QRectF area, const Analysis &analysis) const = 0;
     /// The numbers that it draws.
     virtual Sheet sheet(const Analysis &analysis) const = 0;

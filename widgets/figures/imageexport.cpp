@@ -1,6 +1,7 @@
 #include "widgets/figures/imageexport.h"
 
 #include "models/support/format.h"
+#include "widgets/figures/fleetfigures.h"
 #include "widgets/figures/integrationsfigure.h"
 #include "widgets/figures/jobsfigure.h"
 #include "widgets/figures/nodebarsfigure.h"
@@ -8,6 +9,7 @@
 #include "widgets/figures/queuesfigure.h"
 #include "widgets/figures/rebalancefigure.h"
 #include "widgets/figures/timefigure.h"
+#include "widgets/figures/usagefigure.h"
 
 #include <QBuffer>
 #include <QPainter>
@@ -37,13 +39,17 @@ std::vector<std::unique_ptr<Figure>> allFigures()
                 figures.push_back(std::make_unique<TimeFigure>(chart));
         }
     }
+    for (const FleetFigure::Part part : {FleetFigure::Part::Clusters, FleetFigure::Part::Integrations})
+        figures.push_back(std::make_unique<FleetFigure>(part));
+    for (int by = 0; by < usageGroupingKeys().size(); ++by)
+        figures.push_back(std::make_unique<UsageFigure>(UsageGrouping(by)));
     return figures;
 }
 
 QString captionOf(const Figure &figure, const Analysis &analysis)
 {
     constexpr qsizetype longestName = 60;
-    QStringList parts{plainLine(analysis.context.name, longestName)};
+    QStringList parts{plainLine(analysis.context.shortName(), longestName)};
     if (analysis.context.isDemo)
         parts.prepend(tr("Demo data"));
     const QStringList &namespaces = analysis.settings.namespaces;

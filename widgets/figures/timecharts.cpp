@@ -87,24 +87,9 @@ TimeChart chartOf(const SeriesQuery &query)
     return {QString(name).replace(u'/', u'_'), name, plainLine(basis.join(u", ")), query, unit, false};
 }
 
-QString frameworkNameOf(const QString &resource)
-{
-    const std::deque<Framework> &all = Catalogue::builtIn().frameworks;
-    const auto found = std::ranges::find(all, resource, &Framework::resourceName);
-    return found == all.end() ? resource : found->name;
-}
-
-QString eventTitle(const QString &event)
-{
-    return event.left(1).toUpper() + event.mid(1);
-}
-
 QString describeRecording(const SeriesSet &set)
 {
-    const double share = set.recordedShare();
-    // The last interval is always still to come, so rounding down would never say 100%.
-    const QString percent =
-        share > 0 && share < 0.01 ? tr("under 1%") : formatPercent(std::round(share * 100));
+    const QString percent = formatShare(set.recordedShare() * 100);
     QString text = set.origin.isEmpty() ? tr("%1 of the range recorded").arg(percent)
                                         : tr("%1 of the range in %2").arg(percent, set.origin);
     if (set.partial)

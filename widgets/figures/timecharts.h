@@ -32,10 +32,6 @@ TimeChart poolChart(Measure measure);
 /// For any metric on the Metrics page, or pinned.
 TimeChart chartOf(const SeriesQuery &query);
 
-/// "TFJob" for "tfjobs.kubeflow.org".
-QString frameworkNameOf(const QString &resource);
-/// "Created" for "created".
-QString eventTitle(const QString &event);
 /// "82% of the range recorded", with the origin and any caveat.
 QString describeRecording(const SeriesSet &set);
 

@@ -33,7 +33,7 @@ QHBoxLayout *ActivityPage::makeControls()
 {
     QStringList events;
     for (const QString &event : jobEventNames())
-        events.append(eventTitle(event));
+        events.append(capitalised(event));
     auto *controls = new QHBoxLayout;
     controls->setSpacing(24);
     controls->addWidget(makeSegments(events, 0, [this](int index) {

@@ -50,11 +50,7 @@ NodesPage::NodesPage(Timeline &timeline, NodeDetailCard::Fetch fetchDetail, Reba
     addAbove(makeControls());
     for (const FigureCard *card :
          {m_mapCard, m_barsCard, static_cast<FigureCard *>(m_overTime), &m_rebalance->card()}) {
-        connect(card, &FigureCard::drilled, this, [this](const Drilldown &drilldown) {
-            if (drilldown.page == Drilldown::Page::Nodes)
-                narrowTo(drilldown);
-        });
-        connect(card, &FigureCard::exported, this, &Page::outcomeReady);
+        adopt(*card);
     }
     connect(view().selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
         if (view().selectionModel()->hasSelection())
@@ -68,20 +64,12 @@ NodesPage::NodesPage(Timeline &timeline, NodeDetailCard::Fetch fetchDetail, Reba
 
 QWidget *NodesPage::makeControls()
 {
-    auto *row = new QWidget;
-    auto *layout = new QHBoxLayout(row);
-    layout->setContentsMargins({});
-    layout->setSpacing(8);
-    layout->addWidget(
+    QWidget *measures =
         makeSegments({tr("CPU"), tr("Memory"), tr("GPUs held"), tr("GPU use")}, 0, [this](int index) {
             m_chosenMeasure = Measure(index);
             m_colourByMetric->setChecked(false);
             showFigures();
-        }));
-    for (QWidget *control : std::initializer_list<QWidget *>{m_groupBox, m_metricBox, m_colourByMetric})
-        layout->addWidget(control);
-    layout->addStretch();
-    layout->addWidget(m_previewButton);
+        });
 
     connect(m_groupBox, &QComboBox::activated, this, [this](int index) {
         m_view.grouping = NodeView::Grouping(std::min(index, namedGroupings));
@@ -94,7 +82,7 @@ QWidget *NodesPage::makeControls()
     });
     connect(m_colourByMetric, &QToolButton::clicked, this, &NodesPage::showFigures);
     connect(m_previewButton, &QToolButton::clicked, this, &NodesPage::showFigures);
-    return row;
+    return makeRow({measures, m_groupBox, m_metricBox, m_colourByMetric, nullptr, m_previewButton});
 }
 
 QWidget *NodesPage::makeCards()

@@ -25,10 +25,8 @@ OverviewPage::OverviewPage(Timeline &timeline)
 {
     m_cards = {new FigureCard(std::make_unique<JobsFigure>()),
                new FigureCard(std::make_unique<IntegrationsFigure>()), makeNodeLoadCard()};
-    for (const FigureCard *card : m_cards) {
-        connect(card, &FigureCard::drilled, this, &OverviewPage::drilled);
-        connect(card, &FigureCard::exported, this, &Page::outcomeReady);
-    }
+    for (const FigureCard *card : m_cards)
+        adopt(*card);
 
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
@@ -66,7 +64,7 @@ QWidget *OverviewPage::makeAttentionCard()
     m_allWell->setAlignment(Qt::AlignCenter);
     const auto follow = [this](const QModelIndex &index) {
         m_attentionList->clearSelection();
-        emit drilled(m_attention.at(size_t(index.row())).drilldown);
+        emit drilled(Drilldown(m_attention.at(size_t(index.row())).drilldown));
     };
     connect(m_attentionList, &QListView::clicked, this, follow);
     connect(m_attentionList, &QListView::activated, this, follow);

@@ -26,7 +26,6 @@ public:
 signals:
     void snoozeWanted(const QStringList &findings, batchscope::Duration length);
     void wakeWanted();
-    void drilled(const batchscope::Drilldown &drilldown);
 
 private:
     FigureCard *makeNodeLoadCard();

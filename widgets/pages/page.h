@@ -6,6 +6,8 @@
 
 namespace batchscope {
 
+class FigureCard;
+
 /// One entry of the sidebar. Only the page in front is given each new analysis.
 class Page : public QWidget
 {
@@ -16,11 +18,18 @@ public:
     /// Null clears all that the page knows of a context.
     virtual void setAnalysis(const AnalysisPtr &analysis) = 0;
     virtual void narrowTo(const Drilldown & /*drilldown*/) {}
+    /// Whether it has nothing to show while the open context cannot be read.
+    virtual bool needsCluster() const { return true; }
 
 signals:
     /// What to tell the operator about something that they asked for.
     void outcomeReady(const batchscope::Result<QString> &outcome);
     void pinToggled(const batchscope::SeriesQuery &query);
+    void drilled(const batchscope::Drilldown &drilldown);
+
+protected:
+    /// Passes the card's clicks and outcomes on as the page's own.
+    void adopt(const FigureCard &card);
 };
 
 } // namespace batchscope

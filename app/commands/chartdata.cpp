@@ -1,0 +1,107 @@
+#include "app/commands/chartdata.h"
+
+#include "app/commands/reading.h"
+#include "app/console.h"
+#include "models/analysis/fleet.h"
+#include "models/monitor/monitor.h"
+#include "widgets/figures/rebalancefigure.h"
+#include "widgets/figures/timefigure.h"
+#include "widgets/figures/usagefigure.h"
+
+#include <algorithm>
+
+namespace batchscope {
+
+namespace {
+
+template <typename Kind>
+std::vector<Kind *> ofKind(const std::vector<Figure *> &figures)
+{
+    std::vector<Kind *> found;
+    for (Figure *figure : figures) {
+        if (auto *one = dynamic_cast<Kind *>(figure))
+            found.push_back(one);
+    }
+    return found;
+}
+
+/// Null after a failure.
+AnalysisPtr readOneCluster(const std::vector<Figure *> &figures, const KnownContext &context,
+                           const Invocation &invocation, const Workspace &workspace)
+{
+    const std::vector<TimeFigure *> overTime = ofKind<TimeFigure>(figures);
+    const TimeRange range = periodOf(invocation, u"1h"_s).value_or(Period()).range;
+    const auto fill = [&](Monitor &monitor, const Analysis &analysis) {
+        for (TimeFigure *figure : overTime)
+            figure->setData(monitor.query(figure->queryFor(invocation.namespaces), range).result());
+        for (RebalanceFigure *figure : ofKind<RebalanceFigure>(figures))
+            figure->setPreview(monitor.previewRebalance(analysis.settings.load).result());
+    };
+    AnalysisPtr analysis =
+        readCluster(context, invocation, workspace,
+                    {.history = overTime.empty() ? HistoryUse::None : HistoryUse::Read, .then = fill});
+    warnOfTrouble(*analysis);
+    if (exitStatusOf({analysis}, invocation) != ExitStatus::Done)
+        return nullptr;
+
+    const auto isBlank = [](const TimeFigure *figure) {
+        return !figure->data() || figure->data()->recordedShare() == 0;
+    };
+    if (overTime.empty() || !std::ranges::all_of(overTime, isBlank))
+        return analysis;
+    warn(tr("%1: nothing was recorded from %2.").arg(context.name, formatRange(range)));
+    return invocation.strict ? nullptr : analysis;
+}
+
+AnalysisPtr readFleet(const std::vector<KnownContext> &contexts, const Invocation &invocation,
+                      const Workspace &workspace)
+{
+    const std::vector<AnalysisPtr> clusters = readClusters(contexts, invocation, workspace);
+    for (const AnalysisPtr &cluster : clusters)
+        warnOfTrouble(*cluster);
+    return exitStatusOf(clusters, invocation) == ExitStatus::Done
+               ? std::make_shared<Analysis>(analysisOf(fleetOf(clusters), systemNow()))
+               : nullptr;
+}
+
+AnalysisPtr readUsageFor(const UsageFigure &figure, const std::vector<KnownContext> &contexts,
+                         const Invocation &invocation, const Workspace &workspace)
+{
+    const Result<AnalysisPtr> analysis = periodOf(invocation, u"7d"_s).and_then([&](const Period &period) {
+        return readUsage(contexts, period, figure.grouping(), invocation, workspace);
+    });
+    if (!analysis)
+        warn(analysis.error().message);
+    return analysis && exitStatusOf(*(*analysis)->usage, invocation) == ExitStatus::Done ? *analysis
+                                                                                         : nullptr;
+}
+
+} // namespace
+
+std::optional<std::vector<AnalysisPtr>>
+readForFigures(const std::vector<Figure *> &figures, const Invocation &invocation, const Workspace &workspace)
+{
+    const Result<std::vector<KnownContext>> contexts = chooseContexts(invocation, workspace);
+    if (!contexts) {
+        warn(contexts.error().message);
+        return std::nullopt;
+    }
+    AnalysisPtr cluster;
+    AnalysisPtr fleet;
+    std::vector<AnalysisPtr> analyses;
+    for (const Figure *figure : figures) {
+        if (const auto *usage = dynamic_cast<const UsageFigure *>(figure))
+            analyses.push_back(readUsageFor(*usage, *contexts, invocation, workspace));
+        else if (figure->spansClusters())
+            analyses.push_back(fleet = fleet ? fleet : readFleet(*contexts, invocation, workspace));
+        else
+            analyses.push_back(
+                cluster =
+                    cluster ? cluster : readOneCluster(figures, contexts->front(), invocation, workspace));
+        if (!analyses.back())
+            return std::nullopt;
+    }
+    return analyses;
+}
+
+} // namespace batchscope

@@ -1,0 +1,127 @@
+#include "models/history/usage.h"
+
+#include "app/commands/jsonvalues.h"
+#include "app/commands/reading.h"
+#include "app/console.h"
+#include "models/items/csv.h"
+#include "models/items/tables.h"
+
+#include <QCommandLineOption>
+#include <QJsonArray>
+#include <QJsonDocument>
+
+namespace batchscope {
+
+namespace {
+
+QJsonObject
+figuresAsJson(const std::function<std::optional<double>(std::optional<double> UsageFigures::*)> &valueOf)
+{
+    return {{u"jobsRun"_s, orNull(valueOf(&UsageFigures::jobsRun))},
+            {u"jobsFailed"_s, orNull(valueOf(&UsageFigures::jobsFailed))},
+            {u"gpuHours"_s, orNull(valueOf(&UsageFigures::gpuHours))},
+            {u"idleGpuHours"_s, orNull(valueOf(&UsageFigures::idleGpuHours))},
+            {u"quotaPercent"_s, orNull(valueOf(&UsageFigures::quotaPercent))},
+            {u"waitP50Seconds"_s, orNull(valueOf(&UsageFigures::waitP50))},
+            {u"waitP95Seconds"_s, orNull(valueOf(&UsageFigures::waitP95))}};
+}
+
+QJsonObject toJson(const UsageFigures &figures)
+{
+    QJsonObject object = figuresAsJson([&](auto figure) { return figures.*figure; });
+    object.insert(u"coverage", QJsonObject{{u"percent"_s, figures.covered},
+                                           {u"idlePercent"_s, figures.idleCovered},
+                                           {u"quotaPercent"_s, figures.quotaCovered},
+                                           {u"partial"_s, figures.isPartial}});
+    return object;
+}
+
+QJsonObject toJson(const UsageRow &row)
+{
+    QJsonObject object = toJson(row.now);
+    object.insert(u"name", orNull(row.name));
+    object.insert(u"before", toJson(row.before));
+    object.insert(u"changePercent", figuresAsJson([&](auto figure) { return row.change(figure); }));
+    return object;
+}
+
+QByteArray asJson(const Usage &usage, Timestamp now)
+{
+    QJsonArray rows;
+    for (const UsageRow &row : usage.rows)
+        rows.append(toJson(row));
+    QJsonArray clusters;
+    for (const auto &[context, covered, problem] : usage.clusters)
+        clusters.append(QJsonObject{{u"context"_s, context.name},
+                                    {u"demo"_s, context.isDemo},
+                                    {u"coveragePercent"_s, covered},
+                                    {u"error"_s, orNull(problem)}});
+    const auto [range, before] = usage.query.period;
+    return QJsonDocument(QJsonObject{{u"schema"_s, 1},
+                                     {u"generatedAt"_s, toRfc3339(now)},
+                                     {u"since"_s, toRfc3339(range.from)},
+                                     {u"until"_s, toRfc3339(range.to)},
+                                     {u"beforeSince"_s, toRfc3339(before.from)},
+                                     {u"by"_s, usageGroupingKeys().at(int(usage.query.by))},
+                                     {u"teamLabel"_s, orNull(usage.query.teamLabel)},
+                                     {u"clusters"_s, clusters},
+                                     {u"rows"_s, rows},
+                                     {u"total"_s, toJson(usage.total)}})
+        .toJson();
+}
+
+QString asTable(const Analysis &analysis)
+{
+    const Usage &usage = *analysis.usage;
+    QStringList heading{plainLine(analysis.context.name), formatRange(usage.query.period.range),
+                        usage.describeCoverage()};
+    if (analysis.context.isDemo)
+        heading.append(tr("Demo data"));
+    return heading.join(u" · "_s) + u"\n\n"_s + TextTable::of(usageTable(), analysis, {}).render() + u'\n' +
+           usage.describeTotal() + u'\n';
+}
+
+ExitStatus run(const Invocation &invocation, const Workspace &workspace)
+{
+    const Result<OutputFormat> format = outputFormatOf(invocation, OutputFormat::Csv);
+    const Result<Period> period = periodOf(invocation, u"7d"_s);
+    const qsizetype by = usageGroupingKeys().indexOf(invocation.parser.value(u"by"_s));
+    if (!format || !period)
+        return wrongUsage((format ? period.error() : format.error()).message);
+    if (by < 0)
+        return wrongUsage(tr("--by takes one of %1, not \"%2\".")
+                              .arg(usageGroupingKeys().join(u", "), invocation.parser.value(u"by"_s)));
+    const Result<std::vector<KnownContext>> contexts = chooseContexts(invocation, workspace);
+    if (!contexts)
+        return failure(contexts.error().message);
+
+    const Result<AnalysisPtr> analysis =
+        readUsage(*contexts, *period, UsageGrouping(by), invocation, workspace);
+    if (!analysis)
+        return failure(analysis.error().message);
+    const Usage &usage = *(*analysis)->usage;
+    const ExitStatus printed =
+        printResult(format == OutputFormat::Json  ? asJson(usage, (*analysis)->at)
+                    : format == OutputFormat::Csv ? Sheet::of(usageTable(), **analysis).toCsv()
+                                                  : asTable(**analysis).toUtf8());
+    return std::max(printed, exitStatusOf(usage, invocation));
+}
+
+} // namespace
+
+Command usageCommand()
+{
+    return {.name = u"usage"_s,
+            .usage = tr(
+                "usage [--since 7d] [--until TIME] [--by team|framework|queue|context] [-o table|json|csv]"),
+            .summary = tr("Jobs, GPU-hours and waits over a period, from history."),
+            .options =
+                QList<QCommandLineOption>{{u"by"_s, tr("team, framework, queue or context; team by default."),
+                                           u"WHAT"_s, u"team"_s},
+                                          outputOption()} +
+                periodOptions() + fleetOptions(),
+            .takesSeveralContexts = true,
+            .run = run};
+}
+
+} // namespace batchscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "app/fleetreader.h"
+#include "app/session.h"
+#include "models/analysis/clustersummary.h"
+
+namespace batchscope {
+
+/// The window's view of the chosen contexts. While it is active, each but the open one is listed once a
+/// minute, and only its summary is kept. The session must outlive it.
+class FleetSession : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit FleetSession(Session &session);
+
+    void setActive(bool active);
+    /// Now, and with another try at the contexts that are signed out.
+    void refresh();
+    /// Those of the group that the preferences name, else all.
+    std::vector<KnownContext> chosenContexts() const;
+
+signals:
+    /// The analysis holds only a fleet.
+    void fleetChanged(const batchscope::AnalysisPtr &analysis);
+
+private:
+    void readRound();
+    void combine();
+
+    Session &m_session;
+    FleetReader m_reader;
+    std::vector<ContextLabel> m_chosen;
+    QHash<QString, SummaryPtr> m_summaries;
+    QTimer m_nextRound;
+    QTimer m_combineSoon;
+    bool m_isCombining = false;
+};
+
+} // namespace batchscope

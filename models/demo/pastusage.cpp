@@ -1,0 +1,73 @@
+#include "models/demo/pastusage.h"
+
+#include "models/demo/manifests.h"
+
+namespace batchscope::demo {
+
+namespace {
+
+void addJob(UsageRows &rows, const Profile &profile, const Habit &habit, Timestamp created,
+            QRandomGenerator &random)
+{
+    const auto around = [&](Duration typical) {
+        return std::chrono::duration_cast<Duration>(typical * (0.3 + random.bounded(1.4)));
+    };
+    const Uid uid = QByteArray::number(qint64(rows.jobs.size()));
+    const int gpus = habit.gpusPerPod * (1 + random.bounded(habit.mostPods));
+    const bool isQueued =
+        random.generateDouble() < habit.queuedShare && !profile.enabledIntegrations.isEmpty();
+    const Timestamp started = created + around(20s + 4s * gpus * (random.bounded(12) == 0 ? 12 : 1));
+    const Timestamp ended = started + around(habit.typicalRun * 4 / 5);
+    rows.jobs.push_back({uid,
+                         resourceOf(habit.kind).name(),
+                         habit.team,
+                         habit.names.first(),
+                         isQueued ? habit.team : QString(),
+                         {},
+                         MultiKueueRole::None,
+                         created,
+                         started,
+                         ended,
+                         random.bounded(7) == 0});
+    if (gpus == 0)
+        return;
+    rows.holds.push_back({uid, uid, habit.team, {}, double(gpus), started, ended});
+    if (profile.hasMetrics && random.bounded(6 + 4 * habit.gpusPerPod) == 0)
+        rows.idle.push_back({uid, {{started, ended}, double(gpus)}});
+}
+
+} // namespace
+
+UsageRows inventUsage(const Profile &profile, Timestamp now)
+{
+    const Timestamp first = now - 15 * 24h;
+    QRandomGenerator random(profile.seed);
+    UsageRows rows;
+    double weights = 0;
+    for (const Habit &habit : profile.habits)
+        weights += habit.weight;
+
+    std::map<QString, double> demand;
+    for (const Habit &habit : profile.habits) {
+        const double perSecond = habit.weight / weights / toSeconds(profile.betweenArrivals);
+        const double growth = random.bounded(0.7) - 0.3;
+        for (Timestamp at = first; at < now;) {
+            addJob(rows, profile, habit, at, random);
+            const double pace = perSecond * (1 - growth * toSeconds(now - at) / toSeconds(now - first));
+            at += Duration(qRound64(random.bounded(2000.0) / pace));
+        }
+        if (habit.queuedShare > 0 && !profile.enabledIntegrations.isEmpty())
+            demand[habit.team] +=
+                perSecond * toSeconds(habit.typicalRun) * habit.gpusPerPod * (habit.mostPods + 1) / 2;
+    }
+    for (const TimeRange span : {TimeRange{first, now - 110h}, TimeRange{now - 98h, now}}) {
+        rows.spans.push_back({RecordedSpan::objects, 1, span});
+        if (profile.hasMetrics)
+            rows.spans.push_back({RecordedSpan::gpuUse, 1, span});
+        for (const auto &[team, gpus] : demand)
+            rows.spans.push_back({RecordedSpan::quota + team, std::ceil(gpus / 8) * 8, span});
+    }
+    return rows;
+}
+
+} // namespace batchscope::demo

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "models/demo/profiles.h"
+#include "models/history/usagerows.h"
+
+namespace batchscope::demo {
+
+/// Fifteen days of jobs up to `now`, in keeping with the profile, with a night that was not recorded.
+UsageRows inventUsage(const Profile &profile, Timestamp now);
+
+} // namespace batchscope::demo

@@ -1,0 +1,374 @@
+#include "models/history/usage.h"
+
+#include "models/support/format.h"
+
+#include <QMultiHash>
+
+#include <algorithm>
+#include <map>
+#include <ranges>
+
+namespace batchscope {
+
+namespace {
+
+double hoursIn(TimeRange span, TimeRange period)
+{
+    return std::max(toSeconds(std::min(span.to, period.to) - std::max(span.from, period.from)), 0.0) /
+           toSeconds(1h);
+}
+
+bool contains(TimeRange period, std::optional<Timestamp> time)
+{
+    return time && *time >= period.from && *time < period.to;
+}
+
+/// One cluster's rows, from however many files, each object once.
+struct Ledger {
+    ContextLabel context;
+    QString id;
+    QString problem;
+    QHash<Uid, const JobRun *> jobs;
+    QHash<Uid, const GpuHold *> holds;
+    QHash<Uid, std::vector<IdleStretch>> idle;
+    std::map<QString, std::vector<RecordedSpan>> spans;
+
+    void add(const UsageRows &rows)
+    {
+        for (const JobRun &job : rows.jobs) {
+            if (const JobRun *&known = jobs[job.uid]; !known || job.ended > known->ended)
+                known = &job;
+        }
+        for (const GpuHold &hold : rows.holds) {
+            if (const GpuHold *&known = holds[hold.pod]; !known || hold.end > known->end)
+                known = &hold;
+        }
+        for (const IdleRun &run : rows.idle)
+            idle[run.pod].push_back(run.stretch);
+        for (const RecordedSpan &span : rows.spans)
+            spans[span.what].push_back(span);
+    }
+};
+
+/// Calls `visit` with each item and the hours of the period that it covers and no earlier one does.
+template <typename Item, typename Visit>
+void forEachCovering(std::vector<Item> items, TimeRange period, Visit visit)
+{
+    std::ranges::sort(items, {}, [](const Item &item) { return item.span.from; });
+    for (const Item &item : items) {
+        visit(item, hoursIn(item.span, period));
+        period.from = std::max(period.from, item.span.to);
+    }
+}
+
+struct Covered {
+    double percent = 0;
+    double meanValue = 0;
+};
+
+Covered coverageOf(const Ledger &ledger, const QString &what, TimeRange period)
+{
+    double hours = 0;
+    double sum = 0;
+    if (const auto spans = ledger.spans.find(what); spans != ledger.spans.end()) {
+        forEachCovering(spans->second, period, [&](const RecordedSpan &span, double more) {
+            hours += more;
+            sum += more * span.value;
+        });
+    }
+    return {100 * hours / hoursIn(period, period), hours > 0 ? sum / hours : 0};
+}
+
+std::vector<Ledger> ledgersOf(const std::vector<ContextUsage> &contexts)
+{
+    std::vector<Ledger> ledgers;
+    for (const auto &[context, rows] : contexts) {
+        const QString id = rows ? rows->clusterId : QString();
+        const auto same = std::ranges::find_if(ledgers, [&, &context = context](const Ledger &one) {
+            return isOneCluster(one.context, one.id, context, id);
+        });
+        Ledger &ledger = same == ledgers.end() ? ledgers.emplace_back(Ledger{context}) : *same;
+        if (!id.isEmpty())
+            ledger.id = id;
+        if (rows)
+            ledger.add(*rows);
+        else
+            ledger.problem = rows.error().message;
+    }
+    // A name can be used again, so the original must be of the copy's own time.
+    QMultiHash<QString, const JobRun *> copies;
+    const auto nameOf = [](const JobRun &job) {
+        return QString(job.resource + u' ' + job.namespaceName + u'/' + job.name);
+    };
+    for (const Ledger &ledger : ledgers) {
+        for (const JobRun *job : ledger.jobs) {
+            if (job->role == MultiKueueRole::Copy)
+                copies.insert(nameOf(*job), job);
+        }
+    }
+    for (Ledger &ledger : ledgers) {
+        ledger.jobs.removeIf([&](QHash<Uid, const JobRun *>::iterator entry) {
+            const JobRun &job = **entry;
+            return job.role == MultiKueueRole::Original &&
+                   std::ranges::any_of(copies.values(nameOf(job)), [&](const JobRun *copy) {
+                       return copy->ended >= job.created && copy->created <= job.ended;
+                   });
+        });
+    }
+    return ledgers;
+}
+
+QString labelIn(const QString &labels, const QString &key)
+{
+    for (const QStringView line : QStringView(labels).tokenize(u'\n')) {
+        if (line.startsWith(key) && line.sliced(key.size()).startsWith(u'='))
+            return line.sliced(key.size() + 1).toString();
+    }
+    return {};
+}
+
+/// Either may be null.
+QString groupOf(const UsageQuery &query, const Ledger &ledger, const JobRun *job, const GpuHold *hold)
+{
+    switch (query.by) {
+    case UsageGrouping::Framework:
+        return job ? job->resource : QString();
+    case UsageGrouping::Queue:
+        return job ? job->queue : QString();
+    case UsageGrouping::Context:
+        return ledger.context.name;
+    case UsageGrouping::Team:
+        break;
+    }
+    if (query.teamLabel.isEmpty())
+        return job ? job->namespaceName : hold->namespaceName;
+    const QString team = job ? labelIn(job->labels, query.teamLabel) : QString();
+    return team.isEmpty() && hold ? labelIn(hold->labels, query.teamLabel) : team;
+}
+
+struct Tally {
+    double run = 0;
+    double failed = 0;
+    double gpuHours = 0;
+    double idleHours = 0;
+    std::vector<double> waits;
+    std::map<std::pair<const Ledger *, QString>, double> hoursByQueue;
+
+    void add(const JobRun &job, TimeRange period)
+    {
+        run += job.started && *job.started < period.to && job.ended >= period.from ? 1 : 0;
+        failed += job.failed && contains(period, job.ended) ? 1 : 0;
+        if (job.created && contains(period, job.started))
+            waits.push_back(std::max(toSeconds(*job.started - *job.created), 0.0));
+    }
+};
+
+/// By nearest rank.
+std::optional<double> percentile(const std::vector<double> &sorted, size_t percent)
+{
+    return sorted.empty() ? std::nullopt : std::optional(sorted[(sorted.size() * percent + 99) / 100 - 1]);
+}
+
+void addQuota(UsageFigures &figures, const Tally &tally, TimeRange period)
+{
+    double used = 0;
+    double offered = 0;
+    double covered = 0;
+    for (const auto &[queue, hours] : tally.hoursByQueue) {
+        const Covered quota = coverageOf(*queue.first, RecordedSpan::quota + queue.second, period);
+        used += quota.percent > 0 ? hours : 0;
+        offered += quota.meanValue * hoursIn(period, period);
+        covered += quota.meanValue * hoursIn(period, period) * quota.percent;
+    }
+    if (offered <= 0)
+        return;
+    figures.quotaPercent = 100 * used / offered;
+    figures.quotaCovered = covered / offered;
+}
+
+/// `within` are the clusters that could have added to the tally.
+UsageFigures figuresOf(Tally &tally, const std::vector<const Ledger *> &within, TimeRange period)
+{
+    UsageFigures figures;
+    bool knowsIdle = false;
+    for (const Ledger *ledger : within) {
+        const Covered objects = coverageOf(*ledger, RecordedSpan::objects, period);
+        const double gpuUse = coverageOf(*ledger, RecordedSpan::gpuUse, period).percent;
+        figures.covered += objects.percent / double(within.size());
+        figures.idleCovered += gpuUse / double(within.size());
+        figures.isPartial |= objects.percent > 0 && objects.meanValue < 1;
+        const auto isHere = [ledger](const auto &entry) { return entry.first.first == ledger; };
+        knowsIdle |= gpuUse > 0 && (tally.gpuHours == 0 || std::ranges::any_of(tally.hoursByQueue, isHere));
+    }
+    // Objects tell their own past, so something can be known of a time that nobody recorded.
+    if (figures.covered == 0 && tally.run == 0 && tally.failed == 0 && tally.gpuHours == 0)
+        return figures;
+    figures.jobsRun = tally.run;
+    figures.jobsFailed = tally.failed;
+    figures.gpuHours = tally.gpuHours;
+    figures.idleGpuHours = knowsIdle ? std::optional(tally.idleHours) : std::nullopt;
+    std::ranges::sort(tally.waits);
+    figures.waitP50 = percentile(tally.waits, 50);
+    figures.waitP95 = percentile(tally.waits, 95);
+    addQuota(figures, tally, period);
+    return figures;
+}
+
+struct Tallies {
+    std::map<QString, Tally> byGroup;
+    Tally total;
+
+    void add(const Ledger &ledger, const UsageQuery &query, TimeRange period)
+    {
+        const auto isChosen = [&](const QString &name) {
+            return query.namespaces.isEmpty() || query.namespaces.contains(name);
+        };
+        for (const JobRun *job : ledger.jobs) {
+            if (!isChosen(job->namespaceName) || job->ended < period.from)
+                continue;
+            total.add(*job, period);
+            byGroup[groupOf(query, ledger, job, nullptr)].add(*job, period);
+        }
+        for (const GpuHold *hold : ledger.holds) {
+            const TimeRange held{std::max(hold->start, period.from),
+                                 std::min(hold->end.value_or(hold->start), period.to)};
+            if (!isChosen(hold->namespaceName) || held.to <= held.from)
+                continue;
+            double idle = 0;
+            forEachCovering(ledger.idle.value(hold->pod), held,
+                            [&](const IdleStretch &, double hours) { idle += hours * hold->gpus; });
+            const JobRun *job = ledger.jobs.value(hold->job);
+            for (Tally *tally : {&total, &byGroup[groupOf(query, ledger, job, hold)]}) {
+                tally->gpuHours += hoursIn(held, period) * hold->gpus;
+                tally->hoursByQueue[{&ledger, job ? job->queue : QString()}] +=
+                    hoursIn(held, period) * hold->gpus;
+                tally->idleHours += idle;
+            }
+        }
+        // A whole cluster's share is of all its quota, used or not.
+        for (const QString &what : ledger.spans | std::views::keys) {
+            if (!what.startsWith(RecordedSpan::quota))
+                continue;
+            const std::pair queue(&ledger, what.sliced(RecordedSpan::quota.size()));
+            total.hoursByQueue.try_emplace(queue);
+            if (query.by == UsageGrouping::Context || query.by == UsageGrouping::Queue)
+                byGroup[query.by == UsageGrouping::Queue ? queue.second : ledger.context.name]
+                    .hoursByQueue.try_emplace(queue);
+        }
+    }
+};
+
+QString explainNoRecord(const Ledger &ledger, TimeRange period)
+{
+    if (!ledger.problem.isEmpty())
+        return tr("Its history cannot be read: %1.").arg(ledger.problem);
+    const auto spans = ledger.spans.find(RecordedSpan::objects);
+    if (spans == ledger.spans.end())
+        return tr(
+            "Nothing was ever recorded. History is recorded while the window or \"batchscope serve\" runs.");
+    TimeRange all{Timestamp::max(), Timestamp::min()};
+    for (const RecordedSpan &one : spans->second)
+        all = {std::min(all.from, one.span.from), std::max(all.to, one.span.to)};
+    return tr("Nothing was recorded from %1. Its history runs from %2.")
+        .arg(formatRange(period), formatRange(all));
+}
+
+} // namespace
+
+const QStringList &usageGroupingKeys()
+{
+    static const QStringList keys{u"team"_s, u"framework"_s, u"queue"_s, u"context"_s};
+    return keys;
+}
+
+std::optional<double> UsageRow::change(std::optional<double> UsageFigures::*figure) const
+{
+    return now.*figure && before.*figure > 0 && before.covered > 0
+               ? std::optional(100 * (*(now.*figure) / *(before.*figure) - 1))
+               : std::nullopt;
+}
+
+Usage Usage::of(const std::vector<ContextUsage> &contexts, const UsageQuery &query)
+{
+    const std::vector<Ledger> ledgers = ledgersOf(contexts);
+    const auto [range, before] = query.period;
+    Usage usage{query};
+    Tallies current;
+    Tallies earlier;
+    std::vector<const Ledger *> all;
+    for (const Ledger &ledger : ledgers) {
+        all.push_back(&ledger);
+        current.add(ledger, query, range);
+        earlier.add(ledger, query, before);
+        const double covered = coverageOf(ledger, RecordedSpan::objects, range).percent;
+        usage.clusters.push_back(
+            {ledger.context, covered, covered > 0 ? QString() : explainNoRecord(ledger, range)});
+        if (query.by == UsageGrouping::Context)
+            current.byGroup.try_emplace(ledger.context.name);
+    }
+
+    usage.total = {{}, figuresOf(current.total, all, range), figuresOf(earlier.total, all, before)};
+    if (!usage.total.now.gpuHours) {
+        usage.problem =
+            ledgers.size() == 1
+                ? usage.clusters.front().problem
+                : tr("Nothing was recorded from %1, in any of the clusters.").arg(formatRange(range));
+        return usage;
+    }
+    for (const QString &name : earlier.byGroup | std::views::keys)
+        current.byGroup.try_emplace(name);
+    for (auto &[name, tally] : current.byGroup) {
+        std::vector<const Ledger *> within = all;
+        if (query.by == UsageGrouping::Context)
+            std::erase_if(within, [&name = name](const Ledger *one) { return one->context.name != name; });
+        UsageRow row{name, figuresOf(tally, within, range), figuresOf(earlier.byGroup[name], within, before)};
+        const auto isActive = [](const UsageFigures &one) {
+            return one.jobsRun > 0 || one.jobsFailed > 0 || one.gpuHours > 0;
+        };
+        if (isActive(row.now) || isActive(row.before) || row.now.quotaPercent ||
+            query.by == UsageGrouping::Context)
+            usage.rows.push_back(std::move(row));
+    }
+    std::ranges::stable_sort(usage.rows, std::greater(), [](const UsageRow &row) {
+        return std::pair(row.now.gpuHours, row.now.jobsRun);
+    });
+    return usage;
+}
+
+QString Usage::labelOf(const UsageRow &row) const
+{
+
+    if (row.name.isEmpty())
+        return std::array{tr("No team"), tr("Pods of no job"), tr("No queue"), QString()}.at(
+            size_t(query.by));
+    if (query.by == UsageGrouping::Framework)
+        return frameworkNameOf(row.name);
+    const auto cluster =
+        std::ranges::find(clusters, row.name, [](const Recording &one) { return one.context.name; });
+    return query.by == UsageGrouping::Context && cluster != clusters.end() ? cluster->context.shortName()
+                                                                           : plainLine(row.name);
+}
+
+QString Usage::describeCoverage() const
+{
+    QStringList parts;
+    if (clusters.size() > 1)
+        parts.append(
+            tr("%1 of %2 clusters")
+                .arg(std::ranges::count_if(clusters, [](const Recording &one) { return one.covered > 0; }))
+                .arg(clusters.size()));
+    parts.append(tr("%1 of the period recorded%2, %3 of the one before")
+                     .arg(formatShare(total.now.covered), total.now.isPartial ? tr(" (in part)") : QString(),
+                          formatShare(total.before.covered)));
+    return parts.join(u" · "_s);
+}
+
+QString Usage::describeTotal() const
+{
+    const UsageFigures &all = total.now;
+    return tr("In all: %1 jobs run, %2 failed · %3 GPU-hours, %4 idle")
+        .arg(formatDecimal(all.jobsRun), formatDecimal(all.jobsFailed), formatDecimal(all.gpuHours),
+             formatDecimal(all.idleGpuHours));
+}
+
+} // namespace batchscope

@@ -1,0 +1,173 @@
+#include "models/analysis/fleet.h"
+#include "models/history/usage.h"
+#include "models/items/tablebuilder.h"
+#include "models/items/tables.h"
+
+namespace batchscope {
+
+namespace {
+
+using Kind = Column::Kind;
+using Figure = std::optional<double> UsageFigures::*;
+
+QString formatChange(std::optional<double> percent)
+{
+    return percent ? (*percent >= 0.5 ? u"+"_s : QString()) + formatPercent(std::round(*percent) + 0.0)
+                   : unknownMark();
+}
+
+QString formatWait(std::optional<double> seconds)
+{
+    return seconds ? formatAge(Duration(qRound64(*seconds * 1000))) : unknownMark();
+}
+
+void addFigure(TableOf<UsageRow> &table, const QString &title, Figure figure,
+               QString (*format)(std::optional<double>),
+               double UsageFigures::*covered = &UsageFigures::covered)
+{
+    table.column(
+        title, Kind::Number, 5,
+        [=](const UsageRow &row) {
+            return Cell{format(row.now.*figure),
+                        {},
+                        tr("%1 of the period recorded\nThe period before: %2, with %3 recorded\nChange: %4")
+                            .arg(formatShare(row.now.*covered), format(row.before.*figure),
+                                 formatShare(row.before.*covered), formatChange(row.change(figure)))};
+        },
+        [=](const UsageRow &row) { return numberKey(row.now.*figure); });
+}
+
+void addChange(TableOf<UsageRow> &table, const QString &exportTitle, Figure figure)
+{
+    table
+        .column(
+            tr("Change"), Kind::Number, 5,
+            [=](const UsageRow &row) {
+                return Cell{formatChange(row.change(figure)),
+                            {},
+                            tr("From %1 in the period before, with %2 recorded")
+                                .arg(formatDecimal(row.before.*figure), formatShare(row.before.covered))};
+            },
+            [=](const UsageRow &row) { return numberKey(row.change(figure)); })
+        .exportedAs(exportTitle);
+}
+
+} // namespace
+
+const Table &fleetJobsTable()
+{
+    using Job = Fleet::Job;
+    static const std::vector<Job> none;
+    const auto matches = [](const Job &row, const RowFilter &filter) {
+        return filter.words.isEmpty() ||
+               hasAllWords(filter,
+                           {QString(row.job->namespaceName + u'/' + row.job->name), row.job->framework,
+                            keyOf(row.job->state), row.seenBy->context.name, row.seenBy->context.alias});
+    };
+    static const Table table =
+        TableOf<Job>(
+            [](const Analysis &analysis) -> const auto & {
+                return analysis.fleet ? analysis.fleet->jobs : none;
+            },
+            [](const Job &row) {
+                return QByteArray(row.job->uid + '\n' + row.seenBy->context.name.toUtf8());
+            },
+            matches)
+            .text(tr("Name"), 24, [](const Job &row) { return row.job->name; })
+            .text(tr("Namespace"), 15, [](const Job &row) { return row.job->namespaceName; })
+            .text(tr("Cluster"), 24, [](const Job &row) { return row.seenBy->context.shortName(); })
+            .text(tr("Framework"), 13, [](const Job &row) { return row.job->framework; })
+            .column(
+                tr("State"), Kind::Text, 12,
+                [](const Job &row) { return Cell{labelOf(row.job->state), row.job->state}; },
+                [](const Job &row) { return SortKey(double(row.job->state)); })
+            .count(tr("GPUs asked"), [](const Job &row) { return row.job->gpus; })
+            .done();
+    return table;
+}
+
+const Table &fleetTable()
+{
+    using Member = Fleet::Member;
+    static const Table table = [] {
+        static const std::vector<Member> none;
+        TableOf<Member> clusters(
+            [](const Analysis &analysis) -> const auto & {
+                return analysis.fleet ? analysis.fleet->clusters : none;
+            },
+            [](const Member &row) { return row.summary().context.name.toUtf8(); }, everyRow);
+        clusters.text(tr("Cluster"), 20, [](const Member &row) { return row.summary().context.shortName(); })
+            .text(tr("Kueue"), 9, [](const Member &row) { return row.summary().describeKueue(); });
+        for (const JobState state :
+             {JobState::Running, JobState::Queued, JobState::Pending, JobState::Failed})
+            clusters.count(labelOf(state), [state](const Member &row) {
+                return row.summary().jobs.coverage == Coverage::None ? std::nullopt
+                                                                     : std::optional(row.counts.jobs[state]);
+            });
+        return clusters
+            .column(
+                tr("Free GPUs"), Kind::Number, 9,
+                [](const Member &row) { return Cell{formatDecimal(row.counts.freeGpus)}; },
+                [](const Member &row) { return numberKey(row.counts.freeGpus); })
+            .count(tr("Findings"), [](const Member &row) { return row.counts.findings; })
+            .text(tr("Jobs per framework"), 30,
+                  [](const Member &row) { return row.counts.describeFrameworks(); })
+            .text(tr("Note"), 20, [](const Member &row) { return row.note(); })
+            .done();
+    }();
+    return table;
+}
+
+const Table &usageTable()
+{
+    static const Table table = [] {
+        static const std::vector<UsageRow> none;
+        TableOf<UsageRow> usage(
+            [](const Analysis &analysis) -> const auto & {
+                return analysis.usage ? analysis.usage->rows : none;
+            },
+            [](const UsageRow &row) { return QByteArray('=' + row.name.toUtf8()); },
+            [](const UsageRow &row, const RowFilter &filter) {
+                return hasAllWords(filter, {row.name, frameworkNameOf(row.name)});
+            });
+        usage.column(
+            tr("Group"), Kind::Text, 13,
+            [](const UsageRow &row, const Analysis &analysis) { return Cell{analysis.usage->labelOf(row)}; },
+            [](const UsageRow &row, const Analysis &analysis) {
+                return SortKey(analysis.usage->labelOf(row));
+            });
+        addFigure(usage, tr("Jobs run"), &UsageFigures::jobsRun, formatDecimal);
+        addChange(usage, tr("Jobs run, change %"), &UsageFigures::jobsRun);
+        addFigure(usage, tr("Failed"), &UsageFigures::jobsFailed, formatDecimal);
+        addFigure(usage, tr("GPU-hours"), &UsageFigures::gpuHours, formatDecimal);
+        addChange(usage, tr("GPU-hours, change %"), &UsageFigures::gpuHours);
+        addFigure(usage, tr("Idle hours"), &UsageFigures::idleGpuHours, formatDecimal,
+                  &UsageFigures::idleCovered);
+        addFigure(usage, tr("Of quota"), &UsageFigures::quotaPercent, formatPercent,
+                  &UsageFigures::quotaCovered);
+        usage.exportedAs(tr("% of quota"));
+        addFigure(usage, tr("p50 wait"), &UsageFigures::waitP50, formatWait);
+        usage.exportedAs(tr("p50 wait (seconds)"));
+        addFigure(usage, tr("p95 wait"), &UsageFigures::waitP95, formatWait);
+        usage.exportedAs(tr("p95 wait (seconds)"));
+        const auto addCoverage = [&](const QString &title, double UsageFigures::*covered) {
+            usage
+                .column(
+                    title, Kind::Number, 5,
+                    [=](const UsageRow &row) { return Cell{formatShare(row.now.*covered)}; },
+                    [=](const UsageRow &row) { return SortKey(row.now.*covered); })
+                .exportedAs(tr("%1 %").arg(title));
+        };
+        addCoverage(tr("Recorded"), &UsageFigures::covered);
+        addCoverage(tr("Idle read"), &UsageFigures::idleCovered);
+        Table all = usage.done();
+        all.columns.front().titleIn = [](const Analysis &analysis) {
+            return analysis.usage ? capitalised(usageGroupingKeys().at(int(analysis.usage->query.by)))
+                                  : tr("Group");
+        };
+        return all;
+    }();
+    return table;
+}
+
+} // namespace batchscope

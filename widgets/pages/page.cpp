@@ -1,0 +1,13 @@
+#include "widgets/pages/page.h"
+
+#include "widgets/figurecard.h"
+
+namespace batchscope {
+
+void Page::adopt(const FigureCard &card)
+{
+    connect(&card, &FigureCard::drilled, this, &Page::drilled);
+    connect(&card, &FigureCard::exported, this, &Page::outcomeReady);
+}
+
+} // namespace batchscope

@@ -31,6 +31,11 @@ Freshness freshnessOf(const LinkStatus &link, const std::vector<Source> &sources
     if (stale > 0)
         return {Level::PartlyStale,
                 tr("%1 stale, %2 old").arg(countOf(stale, "source", "sources"), formatAge(oldest))};
+    for (const Source &source : sources) {
+        if (source.state == SourceState::Loading && source.loadedShare)
+            return {Level::Waiting,
+                    tr("Loading %1, %2…").arg(source.name, formatPercent(*source.loadedShare * 100))};
+    }
     if (const auto loading = std::ranges::count(sources, SourceState::Loading, &Source::state); loading > 0)
         return {Level::Waiting, tr("Loading %1…").arg(countOf(loading, "source", "sources"))};
     return {Level::Live, tr("Live, %1 ago").arg(formatAge(quiet))};

@@ -4,6 +4,7 @@
 #include "models/support/format.h"
 #include "models/support/limits.h"
 
+#include <QDeadlineTimer>
 #include <QThread>
 
 namespace batchscope {
@@ -28,10 +29,12 @@ Exchange::Exchange(std::shared_ptr<QNetworkAccessManager> manager, const QNetwor
     connect(m_reply, &QNetworkReply::sslErrors, this, [this](const auto &errors) { m_tlsErrors = errors; });
     connect(m_reply, &QNetworkReply::metaDataChanged, this, &Exchange::noteOpened);
     connect(m_reply, &QNetworkReply::readyRead, this, [this] {
-        if (const Result<void> taken = drain(); !taken)
-            finish(fail(taken.error()));
+        if (!m_nextSlice.isActive())
+            pump();
     });
-    connect(m_reply, &QNetworkReply::finished, this, [this] { finish(outcome()); });
+    connect(m_reply, &QNetworkReply::finished, this, &Exchange::pump);
+    m_nextSlice.setSingleShot(true);
+    m_nextSlice.callOnTimeout(this, &Exchange::pump);
 
     m_silence.setSingleShot(true);
     m_silence.start(request.answerWithin);
@@ -60,18 +63,34 @@ void Exchange::noteOpened()
         return;
     m_silence.start(m_longestSilence);
     if (m_handlers.onOpened)
-        m_handlers.onOpened();
+        m_handlers.onOpened(m_reply->rawHeader("Content-Type"));
 }
 
-Result<void> Exchange::drain()
+void Exchange::pump()
 {
-    while (m_reply->isOpen() && !QThread::currentThread()->isInterruptionRequested()) {
+    noteOpened();
+    m_silence.start();
+    const Result<bool> drained = drain();
+    if (!drained)
+        finish(fail(drained.error()));
+    else if (!*drained)
+        m_nextSlice.start(0);
+    else if (m_reply->isFinished())
+        finish(outcome());
+}
+
+Result<bool> Exchange::drain()
+{
+    // In slices, so that a list of hundreds of megabytes holds up no smaller one, and no publishing.
+    for (const QDeadlineTimer slice(20ms); m_reply->isOpen();) {
+        if (slice.hasExpired())
+            return false;
         const QByteArray chunk = m_reply->read(chunkBytes);
         if (chunk.isEmpty())
             break;
         if (isSuccess() && m_handlers.onData) {
             if (Result<void> taken = m_handlers.onData(viewOf(chunk)); !taken)
-                return taken;
+                return fail(taken.error());
             continue;
         }
         m_body += chunk;
@@ -82,15 +101,12 @@ Result<void> Exchange::drain()
             return fail(tr("The server's answer is larger than the limit of %1.")
                             .arg(formatBytes(limits::replyBytes)));
     }
-    m_silence.start();
-    return {};
+    return true;
 }
 
 Result<ApiResponse> Exchange::outcome()
 {
     constexpr int notModified = 304;
-    if (const Result<void> taken = drain(); !taken)
-        return fail(taken.error());
     if (status() == notModified)
         return ApiResponse{.notModified = true};
     const bool proxyRefused = m_reply->error() == QNetworkReply::ProxyAuthenticationRequiredError;
@@ -110,6 +126,7 @@ void Exchange::finish(const Result<ApiResponse> &result)
 {
     m_reply->disconnect(this);
     m_silence.stop();
+    m_nextSlice.stop();
     // The handler destroys this object, so it runs from a copy and nothing follows it.
     std::exchange(m_handlers.onDone, {})(result);
 }

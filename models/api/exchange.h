@@ -23,7 +23,9 @@ private:
     int status() const;
     bool isSuccess() const { return status() >= 200 && status() < 300; }
     void noteOpened();
-    Result<void> drain();
+    void pump();
+    /// Says whether it reached the end of what has arrived.
+    Result<bool> drain();
     Result<ApiResponse> outcome();
     void finish(const Result<ApiResponse> &result);
 
@@ -33,6 +35,7 @@ private:
     ApiHandlers m_handlers;
     Duration m_longestSilence;
     QTimer m_silence;
+    QTimer m_nextSlice;
     QByteArray m_body;
     QList<QSslError> m_tlsErrors;
     bool m_opened = false;

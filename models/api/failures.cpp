@@ -1,5 +1,7 @@
 #include "models/api/failures.h"
 
+#include "models/api/protobufreader.h"
+
 #include <QRegularExpression>
 
 namespace batchscope {
@@ -39,6 +41,8 @@ Error describe(qint64 status, const QString &text)
 
 QString readableText(const QByteArray &body)
 {
+    if (ProtobufReader reader; viewOf(body).starts_with(ProtobufReader::magic))
+        return reader.readBody(viewOf(body), statusSchema())["message"].string();
     JsonParser parser;
     if (const Result<JsonValue> status = parser.parse(viewOf(body)); status && (*status)["message"].exists())
         return (*status)["message"].string();

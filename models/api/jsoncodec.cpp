@@ -12,8 +12,7 @@ constexpr std::string_view blanks = " \t\r\n";
 Result<void> appendWithinLimit(std::string &buffer, std::string_view bytes)
 {
     if (buffer.size() + bytes.size() > size_t(limits::objectBytes))
-        return fail(tr("The server sent an object larger than the limit of %1.")
-                        .arg(formatBytes(limits::objectBytes)));
+        return fail(objectTooLarge());
     buffer += bytes;
     return {};
 }
@@ -21,7 +20,7 @@ Result<void> appendWithinLimit(std::string &buffer, std::string_view bytes)
 } // namespace
 
 /// Returns the position after the string's closing quote, or the end of `bytes`.
-size_t ListDecoder::skipString(std::string_view bytes, size_t position)
+size_t JsonListDecoder::skipString(std::string_view bytes, size_t position)
 {
     for (; position < bytes.size() && m_inString; ++position) {
         if (m_escaped)
@@ -34,25 +33,25 @@ size_t ListDecoder::skipString(std::string_view bytes, size_t position)
     return position;
 }
 
-bool ListDecoder::isAtItemsKey() const
+bool JsonListDecoder::isAtItemsKey() const
 {
     const size_t keyEnd = m_envelope.find_last_not_of(" \t\r\n:[");
     return std::string_view(m_envelope).substr(0, keyEnd + 1).ends_with("\"items\"");
 }
 
-Result<void> ListDecoder::keep(std::string_view bytes)
+Result<void> JsonListDecoder::keep(std::string_view bytes)
 {
     return appendWithinLimit(m_inItems ? m_item : m_envelope, bytes);
 }
 
-void ListDecoder::emitItem()
+void JsonListDecoder::emitItem()
 {
     if (m_item.find_first_not_of(blanks) != std::string::npos)
         m_onItem(m_parser.parse(m_item).value_or(JsonValue()));
     m_item.clear();
 }
 
-Result<void> ListDecoder::feed(std::string_view bytes)
+Result<void> JsonListDecoder::feed(std::string_view bytes)
 {
     constexpr int itemsDepth = 2;
     size_t kept = 0;
@@ -79,7 +78,7 @@ Result<void> ListDecoder::feed(std::string_view bytes)
     return keep(bytes.substr(kept));
 }
 
-Result<ListMetadata> ListDecoder::finish()
+Result<ListMetadata> JsonListDecoder::finish()
 {
     const JsonValue list = m_parser.parse(m_envelope).value_or(JsonValue());
     const auto isItems = [](const JsonValue &member) { return member.key() == "items"; };
@@ -87,10 +86,10 @@ Result<ListMetadata> ListDecoder::finish()
     (void)list.reportingTo(&problem)["items"].items();
     if (!problem.isEmpty() || std::ranges::none_of(list.members(), isItems))
         return fail(ErrorKind::Unavailable, tr("The server's answer is not a whole list in JSON."));
-    return ListMetadata{list["metadata"]["resourceVersion"].string(), list["metadata"]["continue"].string()};
+    return ListMetadata::of(list["metadata"]);
 }
 
-Result<void> WatchDecoder::feed(std::string_view bytes)
+Result<void> JsonWatchDecoder::feed(std::string_view bytes)
 {
     for (size_t end = bytes.find('\n'); end != std::string_view::npos; end = bytes.find('\n')) {
         Result<void> decoded =
@@ -103,23 +102,12 @@ Result<void> WatchDecoder::feed(std::string_view bytes)
     return appendWithinLimit(m_line, bytes);
 }
 
-Result<void> WatchDecoder::decodeLine()
+Result<void> JsonWatchDecoder::decodeLine()
 {
     if (m_line.find_first_not_of(blanks) == std::string::npos)
         return {};
     const JsonValue event = m_parser.parse(m_line).value_or(JsonValue());
-    const std::string_view type = event["type"].text();
-    if (type == "ADDED" || type == "MODIFIED")
-        m_onEvent(EventType::Changed, event["object"]);
-    else if (type == "DELETED")
-        m_onEvent(EventType::Deleted, event["object"]);
-    else if (type == "BOOKMARK")
-        m_onEvent(EventType::Bookmark, event["object"]);
-    else if (type == "ERROR")
-        return fail(statusFailure(event["object"]));
-    else
-        return fail(tr("The server sent a watch event that cannot be read."));
-    return {};
+    return dispatchEvent(event["type"].text(), event["object"], m_onEvent);
 }
 
 } // namespace batchscope

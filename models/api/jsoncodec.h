@@ -1,29 +1,20 @@
 #pragma once
 
+#include "models/api/codec.h"
 #include "models/support/json.h"
 
 #include <functional>
 #include <string>
 
-/// Cuts lists and watches into objects as the bytes arrive, so that memory is bounded by one object.
-/// A JsonValue handed out here is valid only during that call.
 namespace batchscope {
 
-struct ListMetadata {
-    QString resourceVersion;
-    QString continueToken;
-};
-
-class ListDecoder
+class JsonListDecoder : public ListDecoder
 {
 public:
-    /// An item that is not valid JSON arrives as a value that does not exist.
-    using OnItem = std::function<void(const JsonValue &)>;
+    explicit JsonListDecoder(OnItem onItem) : m_onItem(std::move(onItem)) {}
 
-    explicit ListDecoder(OnItem onItem) : m_onItem(std::move(onItem)) {}
-
-    Result<void> feed(std::string_view bytes);
-    Result<ListMetadata> finish();
+    Result<void> feed(std::string_view bytes) override;
+    Result<ListMetadata> finish() override;
 
 private:
     size_t skipString(std::string_view bytes, size_t position);
@@ -41,17 +32,11 @@ private:
     bool m_escaped = false;
 };
 
-enum class EventType { Changed, Deleted, Bookmark };
-
-class WatchDecoder
+class JsonWatchDecoder : public WatchDecoder
 {
 public:
-    using OnEvent = std::function<void(EventType, const JsonValue &object)>;
-
-    explicit WatchDecoder(OnEvent onEvent) : m_onEvent(std::move(onEvent)) {}
-
-    /// Fails on an ERROR event, and on a line that cannot be read, after which a change may be missing.
-    Result<void> feed(std::string_view bytes);
+    explicit JsonWatchDecoder(OnEvent onEvent) : m_onEvent(std::move(onEvent)) {}
+    Result<void> feed(std::string_view bytes) override;
 
 private:
     Result<void> decodeLine();

@@ -41,7 +41,8 @@ struct ApiHandlers {
     std::function<void(const Result<ApiResponse> &)> onDone;
     /// Takes a successful answer's body as it arrives. An error ends the call with that error.
     std::function<Result<void>(std::string_view)> onData;
-    std::function<void()> onOpened;
+    /// Before any data, with the Content-Type.
+    std::function<void(const QByteArray &)> onOpened;
 };
 
 /// One segment of a path.

@@ -1,9 +1,17 @@
 #include "models/api/watcher.h"
 
+#include "models/api/jsoncodec.h"
+#include "models/api/protobufcodec.h"
 #include "models/support/format.h"
 #include "models/support/limits.h"
 
 namespace batchscope {
+
+namespace {
+
+constexpr auto protobufType = "application/vnd.kubernetes.protobuf";
+
+} // namespace
 
 Watcher::Watcher(const ReadEnvironment &environment, Resource resource, QString inNamespace,
                  std::unique_ptr<ObjectSink> sink)
@@ -11,6 +19,7 @@ Watcher::Watcher(const ReadEnvironment &environment, Resource resource, QString 
       m_resource(std::move(resource)),
       m_namespace(std::move(inNamespace)),
       m_sink(std::move(sink)),
+      m_schema(environment.encoding == Encoding::Protobuf ? protobufSchemaOf(m_resource) : nullptr),
       m_backoff(environment.pacing.firstRetry, environment.pacing.longestRetry)
 {
     m_nextStep.setSingleShot(true);
@@ -60,35 +69,68 @@ void Watcher::step()
         watch();
         return;
     }
-    m_listed = 0;
-    m_sink->beginList();
-    requestPage({});
+    beginList();
+    requestList({{u"limit"_s, QString::number(m_environment.pacing.pageSize)}});
 }
 
-void Watcher::requestPage(const QString &continueToken)
+void Watcher::beginList()
 {
-    ApiRequest request{m_resource.path(m_namespace),
-                       {{u"limit"_s, QString::number(m_environment.pacing.pageSize)}}};
-    if (!continueToken.isEmpty())
-        request.query.append({u"continue"_s, continueToken});
+    m_listed = 0;
+    m_sink->beginList();
+}
 
-    const auto decoder = std::make_shared<ListDecoder>([this](const JsonValue &object) {
-        ++m_listed;
-        m_sink->addListed(object);
-    });
-    const auto onData = [this, decoder](std::string_view bytes) -> Result<void> {
+QByteArray Watcher::accept() const
+{
+    return m_schema ? QByteArray(protobufType) + ", application/json" : ApiRequest().accept;
+}
+
+bool Watcher::isProtobuf(const QByteArray &contentType) const
+{
+    return m_schema && contentType.startsWith(protobufType);
+}
+
+void Watcher::addListed(const JsonValue &object)
+{
+    constexpr qsizetype betweenReports = 2000;
+    m_sink->addListed(object);
+    if (++m_listed % betweenReports != 0 || m_expected == 0 || m_status.hasData)
+        return;
+    m_status.loadedShare = std::min(double(m_listed) / double(m_expected), 1.0);
+    emit changed();
+}
+
+void Watcher::requestList(const QList<std::pair<QString, QString>> &query)
+{
+    const auto onOpened = [this](const QByteArray &contentType) {
+        m_gotProtobuf = isProtobuf(contentType);
+        if (m_gotProtobuf)
+            m_list =
+                std::make_unique<ProtobufListDecoder>(*m_schema, std::bind_front(&Watcher::addListed, this));
+        else
+            m_list = std::make_unique<JsonListDecoder>(std::bind_front(&Watcher::addListed, this));
+    };
+    const auto onData = [this](std::string_view bytes) -> Result<void> {
         if (m_listed > limits::objectsPerList)
             return fail(
                 tr("There are more objects than the limit of %1.").arg(formatCount(limits::objectsPerList)));
-        return decoder->feed(bytes);
+        return m_list->feed(bytes);
     };
-    const auto onDone = [this, decoder, continueToken](const Result<ApiResponse> &response) {
-        Result<ListMetadata> page = response.and_then([&](const ApiResponse &) { return decoder->finish(); });
-        if (page && !continueToken.isEmpty() && page->continueToken == continueToken)
+    const auto onDone = [this, query](const Result<ApiResponse> &response) {
+        Result<ListMetadata> page = response.and_then([this](const ApiResponse &) {
+            return m_list ? m_list->finish()
+                          : fail(ErrorKind::Unavailable, tr("The server's answer is not a list."));
+        });
+        if (page && query.contains(std::pair(u"continue"_s, page->continueToken)))
             page = fail(tr("The server sends the same page of the list again and again."));
+        // Protobuf that came whole and cannot be read was mangled on the way, and JSON may fare better.
+        if (!page && m_list && m_gotProtobuf && page.error().kind == ErrorKind::Unavailable)
+            m_schema = nullptr;
+        m_list.reset();
         finishPage(page);
     };
-    m_call = m_environment.client.send(request, {onDone, onData});
+    m_call =
+        m_environment.client.send({.path = m_resource.path(m_namespace), .query = query, .accept = accept()},
+                                  {onDone, onData, onOpened});
 }
 
 void Watcher::finishPage(const Result<ListMetadata> &page)
@@ -99,7 +141,18 @@ void Watcher::finishPage(const Result<ListMetadata> &page)
         return;
     }
     if (!page->continueToken.isEmpty()) {
-        requestPage(page->continueToken);
+        // Pages are read from etcd. A long list costs the server half as much from its watch cache, which may
+        // lag, so that is tried once, for the first list, where the view cannot go back in time.
+        constexpr int mostPages = 4;
+        const int pageSize = m_environment.pacing.pageSize;
+        m_expected = page->remainingItems ? m_listed + *page->remainingItems : 0;
+        if (!m_everHadData && m_expected > qint64(mostPages) * pageSize &&
+            std::exchange(m_mayListFromCache, false)) {
+            beginList();
+            requestList({{u"resourceVersion"_s, u"0"_s}});
+        } else {
+            requestList({{u"limit"_s, QString::number(pageSize)}, {u"continue"_s, page->continueToken}});
+        }
         return;
     }
 
@@ -132,16 +185,23 @@ void Watcher::watch()
                                        {u"allowWatchBookmarks"_s, u"true"_s},
                                        {u"timeoutSeconds"_s, QString::number(length.count())}},
                              .kind = RequestKind::Watch,
+                             .accept = accept(),
                              // Some fronts hold the headers back until there is a body.
                              .answerWithin = length + pacing.probeTimeout,
                              .longestSilence = length + pacing.probeTimeout};
 
-    const auto decoder = std::make_shared<WatchDecoder>(std::bind_front(&Watcher::applyEvent, this));
+    const auto onOpened = [this](const QByteArray &contentType) {
+        if (isProtobuf(contentType))
+            m_events = std::make_unique<ProtobufWatchDecoder>(*m_schema,
+                                                              std::bind_front(&Watcher::applyEvent, this));
+        else
+            m_events = std::make_unique<JsonWatchDecoder>(std::bind_front(&Watcher::applyEvent, this));
+        m_proof.start(m_environment.pacing.watchProof);
+    };
     m_watchProved = false;
-    m_call = m_environment.client.send(request,
-                                       {std::bind_front(&Watcher::finishWatch, this),
-                                        [decoder](std::string_view bytes) { return decoder->feed(bytes); },
-                                        [this] { m_proof.start(m_environment.pacing.watchProof); }});
+    m_call = m_environment.client.send(
+        request, {std::bind_front(&Watcher::finishWatch, this),
+                  [this](std::string_view bytes) { return m_events->feed(bytes); }, onOpened});
 }
 
 void Watcher::applyEvent(EventType type, const JsonValue &object)

@@ -2,9 +2,11 @@
 
 #include "models/api/apiclient.h"
 #include "models/api/backoff.h"
-#include "models/api/jsoncodec.h"
+#include "models/api/codec.h"
 #include "models/api/pacing.h"
+#include "models/api/protobufschema.h"
 #include "models/api/resource.h"
+#include "models/support/json.h"
 
 namespace batchscope {
 
@@ -43,7 +45,11 @@ struct ReadStatus {
     /// Why it has no data, or old data. Nothing while it loads or is well.
     std::optional<Error> error;
     bool pollsInsteadOfWatching = false;
+    std::optional<double> loadedShare; ///< Of a long first list, where the server tells its length.
 };
+
+/// What to ask for, of the kinds that have both.
+enum class Encoding { Protobuf, Json };
 
 /// What the readers of one context share. Outlives them.
 struct ReadEnvironment {
@@ -51,9 +57,10 @@ struct ReadEnvironment {
     Pacing pacing;
     Clock clock;
     Following following = Following::Continuously;
+    Encoding encoding = Encoding::Protobuf;
 };
 
-/// Keeps a sink equal to a collection on the server: lists it in pages, then watches from the list's
+/// Keeps a sink equal to a collection on the server: lists it, then watches from the list's
 /// version, or polls where it may not watch. Starts paused.
 class Watcher : public QObject
 {
@@ -79,7 +86,11 @@ signals:
 
 private:
     void step();
-    void requestPage(const QString &continueToken);
+    void beginList();
+    void requestList(const QList<std::pair<QString, QString>> &query);
+    void addListed(const JsonValue &object);
+    QByteArray accept() const;
+    bool isProtobuf(const QByteArray &contentType) const;
     void finishPage(const Result<ListMetadata> &page);
     void watch();
     void applyEvent(EventType type, const JsonValue &object);
@@ -95,6 +106,12 @@ private:
     ReadStatus m_status;
     QString m_version; ///< Where a watch would start. Empty when the next step is a list.
     qsizetype m_listed = 0;
+    qint64 m_expected = 0;
+    bool m_mayListFromCache = true;
+    const ProtobufSchema *m_schema; ///< Null while it reads JSON.
+    std::unique_ptr<ListDecoder> m_list;
+    std::unique_ptr<WatchDecoder> m_events;
+    bool m_gotProtobuf = false;
     int m_pollsUntilWatch = 0;
     bool m_watchProved = false;
     bool m_everHadData = false;

@@ -14,7 +14,13 @@ static_assert(words.size() == allJobStates.size());
 
 QString keyOf(JobState state)
 {
-    return QString::fromLatin1(words.at(size_t(state))).toLower();
+    static const QStringList keys = [] {
+        QStringList all;
+        for (const char *word : words)
+            all.append(QString::fromLatin1(word).toLower());
+        return all;
+    }();
+    return keys.at(qsizetype(state));
 }
 
 std::optional<JobState> jobStateFromKey(const QString &key)

@@ -27,8 +27,9 @@ struct Source {
     Coverage coverage = Coverage::None;
     QStringList namespaces; ///< Those that were read, when the coverage is Some.
     qsizetype misshapen = 0;
-    bool notSetUp = false;     ///< It is optional, and waits for the operator to want it.
-    bool lacksObjects = false; ///< Some could not be read at all.
+    std::optional<double> loadedShare; ///< While it loads, where that is known.
+    bool notSetUp = false;             ///< It is optional, and waits for the operator to want it.
+    bool lacksObjects = false;         ///< Some could not be read at all.
 
     /// Something that is not installed is known to have no objects.
     bool knows(const QString &inNamespace) const;

@@ -56,10 +56,14 @@ HistoryStore::Written HistoryStore::write(HistoryBatch &batch)
     if (!m_memory)
         return written;
 
-    // Series for each node are most of the work, and need no second home.
-    if (m_file.isWritten())
-        std::erase_if(batch.observations,
-                      [](const Observation &one) { return metric::recordedAs(subjectOf(one)) == u"nodes"; });
+    // Nodes and pods are most of the work, and need no second home.
+    if (m_file.isWritten()) {
+        std::erase_if(batch.events, [](const ObjectEvent &one) { return one.objects == u"pods"; });
+        std::erase_if(batch.observations, [](const Observation &one) {
+            const QString of = metric::recordedAs(subjectOf(one));
+            return of == u"nodes" || of == u"pods";
+        });
+    }
     written.newJobEvents = (*m_memory)
                                ->write(batch.events, batch.observations, batch.now - keptInMemory, batch.now)
                                .value_or(std::vector<ObjectEvent>());

@@ -25,7 +25,7 @@ bool matchesWord(const NodeRow &node, const QString &word)
         return record.pool == word.section(u':', 1);
     if (word.contains(u'='))
         return record.labels.value(word.section(u'=', 0, 0)) == word.section(u'=', 1);
-    return hasAllWords({{word}}, {record.name, record.pool, node.condition()});
+    return hasWord(word, {record.name, record.pool, node.condition()});
 }
 
 Cell statusCell(const NodeRow &node)

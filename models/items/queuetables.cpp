@@ -11,7 +11,7 @@ const Table &queueMembersTable()
         return std::ranges::all_of(filter.words, [&](const QString &word) {
             return word.startsWith(u"queue:")
                        ? member.queue == word.section(u':', 1)
-                       : hasAllWords({{word}}, {member.queue, member.job, roles.at(size_t(member.role))});
+                       : hasWord(word, {member.queue, member.job, roles.at(size_t(member.role))});
         });
     };
     static const Table table =

@@ -10,12 +10,15 @@ inline Cell ageCell(std::optional<Timestamp> since, Timestamp now)
     return since ? Cell{formatAge(now - *since), {}, formatTime(*since), since} : Cell{unknownMark()};
 }
 
+inline bool hasWord(QStringView word, std::initializer_list<QStringView> fields)
+{
+    return std::ranges::any_of(fields,
+                               [&](QStringView field) { return field.contains(word, Qt::CaseInsensitive); });
+}
+
 inline bool hasAllWords(const RowFilter &filter, std::initializer_list<QStringView> fields)
 {
-    return std::ranges::all_of(filter.words, [&](const QString &word) {
-        return std::ranges::any_of(
-            fields, [&](QStringView field) { return field.contains(word, Qt::CaseInsensitive); });
-    });
+    return std::ranges::all_of(filter.words, [&](const QString &word) { return hasWord(word, fields); });
 }
 
 /// Builds a Table from functions of one typed row.

@@ -14,17 +14,19 @@ bool jobMatches(const JobRow &job, const RowFilter &filter)
         (filter.state && filter.state != job.state))
         return false;
     return std::ranges::all_of(filter.words, [&](const QString &word) {
-        const QString field = word.section(u':', 0, 0);
-        const QString value = word.section(u':', 1);
+        const qsizetype colon = word.indexOf(u':');
+        if (colon < 0)
+            return hasWord(word, {record.name, record.namespaceName, record.framework->name, job.queue,
+                                  keyOf(job.state)}) ||
+                   (word.contains(u'/') && hasWord(word, {record.qualifiedName()}));
+        const QStringView field = QStringView(word).first(colon);
+        const QStringView value = QStringView(word).sliced(colon + 1);
         if (field == u"is")
             return std::ranges::any_of(job.findings,
                                        [&](const Finding &finding) { return keyOf(finding.kind) == value; });
-        if (word.contains(u':'))
-            return value == (field == u"namespace" ? record.namespaceName
-                             : field == u"queue"   ? job.queue
-                                                   : record.runtime);
-        return hasAllWords({{word}}, {QString(record.namespaceName + u'/' + record.name),
-                                      record.framework->name, job.queue, keyOf(job.state)});
+        return value == (field == u"namespace" ? record.namespaceName
+                         : field == u"queue"   ? job.queue
+                                               : record.runtime);
     });
 }
 

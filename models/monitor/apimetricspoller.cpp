@@ -149,6 +149,8 @@ void ApiMetricsPoller::store(const ApiMetric &metric, const QString &inNamespace
         observations.push_back({name, one.labels, Observation::Kind::Level, one.value, span});
     }
     emit observed(observations);
+    if (name == m_nodeMetric)
+        emit changed();
 }
 
 void ApiMetricsPoller::finish(const Result<void> &outcome)

@@ -9,7 +9,10 @@
 #include "models/monitor/nodeexporterpoller.h"
 #include "models/monitor/nodemetricspoller.h"
 #include "models/monitor/volcanoconfigpoller.h"
+#include "models/support/background.h"
 #include "models/support/limits.h"
+
+#include <QElapsedTimer>
 
 namespace batchscope {
 namespace {
@@ -64,6 +67,7 @@ Reader &Collector::addReader(Arguments &&...arguments)
 void Collector::enlist(SourceReader &reader)
 {
     connect(&reader, &SourceReader::changed, this, &Collector::publishSoon);
+    connect(&reader, &SourceReader::refreshed, this, &Collector::publishLater);
     m_readers.push_back(&reader);
 }
 
@@ -101,6 +105,8 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
 {
     m_publishTimer.setSingleShot(true);
     m_publishTimer.callOnTimeout(this, &Collector::publish);
+    m_laterTimer.setSingleShot(true);
+    m_laterTimer.callOnTimeout(this, &Collector::publishSoon);
 
     auto &discovery = addReader<DiscoveryPoller>(groupsOfInterest(*m_snapshot.catalogue));
     addFeed({{{}, u"nodes"_s, u"v1"_s, false}, {}, tr("Nodes and what they offer")}, m_snapshot.nodes,
@@ -127,6 +133,7 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
     connect(&discovery, &DiscoveryPoller::discovered, &metrics, &NodeMetricsPoller::locate);
     connect(&discovery, &DiscoveryPoller::discovered, &kueue, &KueueConfigPoller::locate);
     connect(&m_scraper, &Scraper::changed, this, &Collector::publishSoon);
+    connect(&m_scraper, &Scraper::refreshed, this, &Collector::publishLater);
     connect(&m_link, &Link::statusChanged, this, [this] { emit linkChanged(m_link.status()); });
     connect(&m_link, &Link::cameUp, this, [this] {
         if (!m_waitsForTurn)
@@ -171,7 +178,7 @@ void Collector::addHistory(const MonitorOptions &options)
     if (options.history != HistoryUse::Record)
         return;
     connect(&m_scraper, &Scraper::observed, this, std::bind_front(&Recorder::observe, m_recorder.get()));
-    connect(m_recorder.get(), &Recorder::changed, this, &Collector::publishSoon);
+    connect(m_recorder.get(), &Recorder::changed, this, &Collector::publishLater);
     m_recordTimer.callOnTimeout(this, &Collector::record);
     m_recordTimer.start(options.pacing.recordEvery);
 }
@@ -306,6 +313,12 @@ void Collector::publishSoon()
         m_publishTimer.start(int(m_earliestPublish.remainingTime()));
 }
 
+void Collector::publishLater()
+{
+    if (!m_laterTimer.isActive())
+        m_laterTimer.start(m_environment.pacing.metricsEvery * 11 / 10);
+}
+
 void Collector::setPins(const QList<SeriesQuery> &pins)
 {
     m_pins = pins;
@@ -400,11 +413,15 @@ void Collector::updateSources()
 
 void Collector::publish()
 {
+    m_laterTimer.stop();
     updateSources();
     if (m_recordTimer.isActive() && !m_hasRecorded)
         record();
 
-    auto analysis = std::make_shared<Analysis>(analyse(m_snapshot, m_settings, m_environment.clock()));
+    QElapsedTimer work;
+    work.start();
+    const std::shared_ptr<Analysis> analysis =
+        releasedInBackground(analyse(m_snapshot, m_settings, m_environment.clock()));
     analysis->catalogue = m_catalogue;
     analysis->context = m_label;
     analysis->link = m_link.status();
@@ -416,7 +433,9 @@ void Collector::publish()
     analysis->pins = m_pins;
     if (m_recorder)
         analysis->eventsSinceStart = m_recorder->jobEventCounts();
-    m_earliestPublish.setRemainingTime(m_environment.pacing.publishEvery);
+    // Analysis gets a third of this thread at most; the rest is for reading.
+    m_earliestPublish.setRemainingTime(
+        std::max(m_environment.pacing.publishEvery, 2 * Duration(work.elapsed())));
     emit analysisReady(analysis);
 }
 

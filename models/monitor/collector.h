@@ -66,6 +66,8 @@ private:
     void updateSources();
     void record();
     void publishSoon();
+    /// With the next change, so that a quiet cluster is not analysed for every poll.
+    void publishLater();
     void publish();
 
     ContextLabel m_label;
@@ -95,6 +97,7 @@ private:
     QDeadlineTimer m_recordIsFresh;
     bool m_hasRecorded = false;
     QTimer m_publishTimer;
+    QTimer m_laterTimer;
     QDeadlineTimer m_earliestPublish;
 };
 

@@ -97,6 +97,7 @@ Result<void> NodeExporterPoller::store()
         return fail(ErrorKind::NotFound,
                     tr("Prometheus has no node-exporter series for this cluster's nodes."));
     m_snapshot.takeNodeSamples(samples, sources::nodeExporter);
+    emit changed();
     return {};
 }
 

@@ -85,6 +85,7 @@ Result<void> NodeMetricsPoller::store(const JsonValue &list, std::optional<Times
         samples.insert(item["metadata"]["name"].string(), sample);
     }
     m_snapshot.takeNodeSamples(samples, sources::nodeMetrics);
+    emit changed();
     return {};
 }
 

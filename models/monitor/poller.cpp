@@ -58,11 +58,15 @@ void Poller::get(const ApiRequest &request, OnObject onObject)
 void Poller::finishReading(const Result<void> &outcome)
 {
     if (outcome) {
+        const bool wasWell = m_status.hasData && !m_status.error;
         m_backoff.reset();
         m_status = {true, m_environment.clock()};
         if (m_environment.following == Following::Continuously)
             m_next.start(m_interval);
-        emit changed();
+        if (wasWell)
+            emit refreshed();
+        else
+            emit changed();
         return;
     }
 
@@ -71,10 +75,12 @@ void Poller::finishReading(const Result<void> &outcome)
     m_next.start(error.mayPass() || m_status.hasData ? wait : m_interval);
     if (!m_status.error && m_backoff.isStillTrying(error))
         return;
+    const bool isNews = m_status.error != error;
     if (discardAfter(error))
         m_status = {};
     m_status.error = error;
-    emit changed();
+    if (isNews)
+        emit changed();
 }
 
 } // namespace batchscope

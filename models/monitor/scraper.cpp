@@ -35,6 +35,7 @@ void Scraper::update(Snapshot &snapshot)
             return;
         poller = std::make_unique<ComponentPoller>(m_environment, target, m_serviceAccount, m_resources);
         connect(poller.get(), &ComponentPoller::changed, this, &Scraper::changed);
+        connect(poller.get(), &ComponentPoller::refreshed, this, &Scraper::refreshed);
         connect(poller.get(), &ComponentPoller::observed, this, &Scraper::observed);
         if (m_running)
             poller->resume();

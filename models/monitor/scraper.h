@@ -28,6 +28,7 @@ public:
 
 signals:
     void changed();
+    void refreshed();
     void observed(const std::vector<batchscope::Observation> &observations);
 
 private:

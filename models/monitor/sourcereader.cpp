@@ -8,7 +8,8 @@ Source describeSource(const SourceDescription &description, const ReadStatus &st
                   .purpose = description.purpose,
                   .state = status.hasData ? SourceState::Ok : SourceState::Loading,
                   .readAt = status.readAt,
-                  .coverage = status.hasData ? Coverage::All : Coverage::None};
+                  .coverage = status.hasData ? Coverage::All : Coverage::None,
+                  .loadedShare = status.loadedShare};
     if (!status.error) {
         if (status.pollsInsteadOfWatching) {
             source.detail = tr("It may be listed but not watched, so it is polled.");

@@ -33,6 +33,8 @@ public:
 signals:
     /// A receiver must not destroy the reader in the call.
     void changed();
+    /// It was read again, and nothing that could not wait came of it.
+    void refreshed();
 };
 
 } // namespace batchscope

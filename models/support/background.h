@@ -4,6 +4,8 @@
 #include <QThreadPool>
 #include <QtConcurrentRun>
 
+#include <memory>
+
 namespace batchscope {
 
 /// For work that mostly waits, on a keychain or a slow disk, and must not hold up computation.
@@ -21,6 +23,18 @@ void runInBackground(QThreadPool *pool, QObject *owner, Work work, Done done)
         done(watcher->result());
     });
     watcher->setFuture(QtConcurrent::run(pool, std::move(work)));
+}
+
+/// For a large value whose last user may be the GUI thread, which has no time to take it apart.
+template <typename T>
+std::shared_ptr<T> releasedInBackground(T value)
+{
+    return {new T(std::move(value)), [](T *unused) {
+                if (QThreadPool *pool = QThreadPool::globalInstance(); pool && !isShuttingDown())
+                    pool->start([unused] { delete unused; });
+                else
+                    delete unused;
+            }};
 }
 
 } // namespace batchscope

@@ -6,7 +6,29 @@
 #include <QRegularExpression>
 #include <QTimeZone>
 
+#include <algorithm>
+
 namespace batchscope {
+
+namespace {
+
+/// The one form that Kubernetes writes, for which QDateTime would take a third of a pod's decoding.
+std::optional<Timestamp> parseWholeSecondsInUtc(std::string_view text)
+{
+    constexpr std::string_view form = "0000-00-00T00:00:00Z";
+    const auto fits = [](char character, char wanted) {
+        return wanted == '0' ? character >= '0' && character <= '9' : character == wanted;
+    };
+    if (!std::ranges::equal(text, form, fits))
+        return std::nullopt;
+    const auto pair = [text](size_t at) { return (text[at] - '0') * 10 + (text[at + 1] - '0'); };
+    const std::chrono::year_month_day date = std::chrono::year(pair(0) * 100 + pair(2)) / pair(5) / pair(8);
+    if (!date.ok() || pair(11) > 23 || pair(14) > 59 || pair(17) > 59)
+        return std::nullopt;
+    return std::chrono::sys_days(date) + 1h * pair(11) + 1min * pair(14) + 1s * pair(17);
+}
+
+} // namespace
 
 Timestamp systemNow()
 {
@@ -25,6 +47,8 @@ QDateTime toDateTime(Timestamp time)
 
 std::optional<Timestamp> parseRfc3339(std::string_view text)
 {
+    if (const std::optional<Timestamp> usual = parseWholeSecondsInUtc(text))
+        return usual;
     const QDateTime time = QDateTime::fromString(fromUtf8(text), Qt::ISODateWithMs);
     if (!time.isValid() || time.timeSpec() == Qt::LocalTime)
         return std::nullopt;
@@ -33,7 +57,32 @@ std::optional<Timestamp> parseRfc3339(std::string_view text)
 
 QString toRfc3339(Timestamp time)
 {
-    return toDateTime(time).toUTC().toString(Qt::ISODate);
+    return QString::fromStdString(
+        toRfc3339Bytes(std::chrono::floor<std::chrono::seconds>(time).time_since_epoch().count()));
+}
+
+std::string toRfc3339Bytes(qint64 seconds)
+{
+    constexpr qint64 yearOne = -62'135'596'800;
+    constexpr qint64 lastSecondOf9999 = 253'402'300'799;
+    const std::chrono::sys_seconds time(1s * std::clamp(seconds, yearOne, lastSecondOf9999));
+    const auto day = std::chrono::floor<std::chrono::days>(time);
+    const std::chrono::year_month_day date(day);
+    const auto inDay = unsigned((time - day).count());
+    std::string text = "0000-00-00T00:00:00Z";
+    const auto year = unsigned(int(date.year()));
+    for (const auto &[at, pair] :
+         std::initializer_list<std::pair<size_t, unsigned>>{{0, year / 100},
+                                                            {2, year % 100},
+                                                            {5, unsigned(date.month())},
+                                                            {8, unsigned(date.day())},
+                                                            {11, inDay / 3600},
+                                                            {14, inDay / 60 % 60},
+                                                            {17, inDay % 60}}) {
+        text[at] = char('0' + pair / 10);
+        text[at + 1] = char('0' + pair % 10);
+    }
+    return text;
 }
 
 std::optional<Duration> parseDuration(const QString &text)

@@ -24,6 +24,8 @@ QDateTime toDateTime(Timestamp time);
 
 std::optional<Timestamp> parseRfc3339(std::string_view text);
 QString toRfc3339(Timestamp time);
+/// From seconds since 1970, several times as fast.
+std::string toRfc3339Bytes(qint64 seconds);
 
 /// A span such as "30s", "1.5h", "1m30s" or "7d".
 std::optional<Duration> parseDuration(const QString &text);

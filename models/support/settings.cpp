@@ -12,6 +12,12 @@ const QStringList &modeKeys()
     return keys;
 }
 
+const QStringList &themeKeys()
+{
+    static const QStringList keys{u"system"_s, u"light"_s, u"dark"_s};
+    return keys;
+}
+
 SeriesQuery readPin(const QJsonValue &pin)
 {
     SeriesQuery query{
@@ -49,7 +55,9 @@ LoadRules readLoadRules(const QJsonValue &load)
 
 Preferences readPreferences(const QJsonValue &content)
 {
-    return {content[u"teamLabel"].toString(), content[u"fleetGroup"].toString()};
+    return {content[u"teamLabel"].toString(), content[u"fleetGroup"].toString(),
+            ThemeChoice(std::max(themeKeys().indexOf(content[u"theme"].toString()), qsizetype(0))),
+            content[u"notify"][u"findings"].toBool(), content[u"notify"][u"failedJobs"].toBool()};
 }
 
 ContextSettings readContext(const QJsonValue &entry)
@@ -142,6 +150,9 @@ Result<void> Settings::changePreferences(const std::function<void(Preferences &)
         edit(preferences);
         content.insert(u"teamLabel", preferences.teamLabel);
         content.insert(u"fleetGroup", preferences.fleetGroup);
+        content.insert(u"theme", themeKeys().at(int(preferences.theme)));
+        content.insert(u"notify", QJsonObject{{u"findings"_s, preferences.notifiesOfFindings},
+                                              {u"failedJobs"_s, preferences.notifiesOfFailures}});
     });
 }
 

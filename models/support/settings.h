@@ -41,10 +41,15 @@ struct ContextSettings {
     QStringList groups;
 };
 
+enum class ThemeChoice { System, Light, Dark };
+
 /// What holds for every context.
 struct Preferences {
     QString teamLabel;  ///< Empty where a team is a namespace.
     QString fleetGroup; ///< Empty for all contexts.
+    ThemeChoice theme = ThemeChoice::System;
+    bool notifiesOfFindings = false;
+    bool notifiesOfFailures = false;
 };
 
 struct HistoryLimits {

@@ -1,5 +1,6 @@
 #include "models/api/jsoncodec.h"
 #include "models/api/proxy.h"
+#include "models/cluster/decoders.h"
 #include "models/support/limits.h"
 #include "tests/fixtures/testing.h"
 
@@ -34,7 +35,7 @@ private slots:
             "        ], \"metadata\": {\"resourceVersion\": \"9\", \"continue\": \"more\"}}";
         for (qsizetype size = 1; size <= list.size(); ++size) {
             QStringList names;
-            ListDecoder decoder([&](const JsonValue &item) { names.append(item["n"].string()); });
+            JsonListDecoder decoder([&](const JsonValue &item) { names.append(item["n"].string()); });
             QVERIFY(feedInPieces(decoder, list, size));
             QCOMPARE(names, (QStringList{"a\\", "é]},{\"", "", "", "z"}));
             QCOMPARE(decoder.finish()->resourceVersion, "9");
@@ -55,7 +56,7 @@ private slots:
 
     void onlyAWholeListIsOne()
     {
-        ListDecoder decoder([](const JsonValue &) {});
+        JsonListDecoder decoder([](const JsonValue &) {});
         QVERIFY(decoder.feed(QTest::currentDataTag()));
         QTEST(decoder.finish().has_value(), "valid");
     }
@@ -69,7 +70,7 @@ private slots:
 )";
         for (qsizetype size = 1; size <= stream.size(); ++size) {
             QStringList events;
-            WatchDecoder decoder([&](EventType type, const JsonValue &object) {
+            JsonWatchDecoder decoder([&](EventType type, const JsonValue &object) {
                 events.append((type == EventType::Deleted ? '-' : '+') + object["n"].string());
             });
             QCOMPARE(feedInPieces(decoder, stream, size).error().kind, ErrorKind::Expired);
@@ -80,8 +81,8 @@ private slots:
     void anObjectOrLinePastTheLimitIsRefused()
     {
         const QByteArray huge = "{\"items\": [{\"a\": \"" + QByteArray(limits::objectBytes, 'x');
-        ListDecoder list([](const JsonValue &) {});
-        WatchDecoder watch([](EventType, const JsonValue &) {});
+        JsonListDecoder list([](const JsonValue &) {});
+        JsonWatchDecoder watch([](EventType, const JsonValue &) {});
         VERIFY_CONTAINS(errorOf(feedInPieces(list, huge, limits::mebibyte)), "limit of 16 MiB");
         VERIFY_CONTAINS(errorOf(feedInPieces(watch, huge, limits::mebibyte)), "limit of 16 MiB");
     }

@@ -1,3 +1,4 @@
+#include "tests/fixtures/measuring.h"
 #include "tests/fixtures/openwindow.h"
 #include "tests/fixtures/outages.h"
 
@@ -5,19 +6,6 @@
 
 using namespace batchscope;
 using namespace batchscope::test;
-
-namespace {
-
-double secondsUntil(const std::function<bool()> &condition)
-{
-    QElapsedTimer timer;
-    timer.start();
-    if (!eventually(condition))
-        abandon("The window never got there.");
-    return double(timer.elapsed()) / 1000;
-}
-
-} // namespace
 
 /// How soon the real window, at the product's own pace, shows what happens to a real API server.
 class BenchLiveness : public QObject

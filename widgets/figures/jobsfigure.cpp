@@ -25,31 +25,45 @@ struct Bar {
 using Grouping = JobsView::Grouping;
 constexpr std::array groupingWords{"framework", "namespace", "queue", "runtime"};
 
+/// A kind that is made for one runtime stands for it.
+bool goesByFramework(const JobRow &job, Grouping grouping)
+{
+    return grouping == Grouping::Framework ||
+           (grouping == Grouping::Runtime && job.record->runtime.isEmpty());
+}
+
+const QString &groupNameOf(const JobRow &job, Grouping grouping)
+{
+    if (goesByFramework(job, grouping))
+        return job.record->framework->name;
+    return grouping == Grouping::Namespace ? job.record->namespaceName
+           : grouping == Grouping::Queue   ? job.queue
+                                           : job.record->runtime;
+}
+
 Bar groupOf(const JobRow &job, Grouping grouping)
 {
-    const JobRecord &record = *job.record;
-    // A kind that is made for one runtime stands for it.
-    if (grouping == Grouping::Framework || (grouping == Grouping::Runtime && record.runtime.isEmpty()))
-        return {record.framework->name,
-                {.framework = record.framework,
-                 .text = grouping == Grouping::Runtime ? u"runtime:"_s : QString()}};
-    const QString &value = grouping == Grouping::Namespace ? record.namespaceName
-                           : grouping == Grouping::Queue   ? job.queue
-                                                           : record.runtime;
-    return {value.isEmpty() ? tr("No queue") : value,
-            {.text = QString::fromLatin1(groupingWords.at(size_t(grouping))) + u':' + value}};
+    const QString &name = groupNameOf(job, grouping);
+    if (goesByFramework(job, grouping))
+        return {name,
+                {.framework = job.record->framework,
+                 .text = grouping == Grouping::Runtime ? u"runtime:"_s : QString()},
+                StateCounts()};
+    return {name.isEmpty() ? tr("No queue") : name,
+            {.text = QString::fromLatin1(groupingWords.at(size_t(grouping))) + u':' + name},
+            StateCounts()};
 }
 
 /// Unread kinds keep a row, so that they are not mistaken for empty ones.
 std::vector<Bar> barsOf(const Analysis &analysis, JobsView view, size_t most)
 {
-    QHash<QString, Bar> groups;
+    // This walks every job on the GUI thread, so a bar is made once for each group.
+    QHash<QStringView, Bar> groups;
     for (const JobRow &job : analysis.jobs.rows) {
-        const Bar group = groupOf(job, view.grouping);
-        Bar &bar = groups.contains(group.label) ? groups[group.label] : *groups.insert(group.label, group);
-        StateCounts counts = bar.jobs.value_or(StateCounts());
-        counts[job.state] += view.countsGpus ? job.gpusAsked.value_or(0) : 1;
-        bar.jobs = counts;
+        Bar &bar = groups[groupNameOf(job, view.grouping)];
+        if (!bar.jobs)
+            bar = groupOf(job, view.grouping);
+        (*bar.jobs)[job.state] += view.countsGpus ? job.gpusAsked.value_or(0) : 1;
     }
     std::vector<Bar> bars(groups.begin(), groups.end());
     std::ranges::sort(bars, {}, [](const Bar &bar) {

@@ -1,0 +1,166 @@
+#include "models/api/protobufschema.h"
+
+#include <map>
+
+namespace batchscope {
+
+namespace {
+
+using Field = ProtobufField;
+using Type = Field::Type;
+
+Field message(quint32 number, std::string_view name, ProtobufSchema fields)
+{
+    return {number, name, Type::Message, std::move(fields)};
+}
+
+Field messages(quint32 number, std::string_view name, ProtobufSchema fields)
+{
+    return {number, name, Type::Message, std::move(fields), true};
+}
+
+Field texts(quint32 number, std::string_view name)
+{
+    return {number, name, Type::Text, {}, true};
+}
+
+Field metadata()
+{
+    return message(
+        1, "metadata",
+        {{1, "name"},
+         {3, "namespace"},
+         {5, "uid"},
+         {6, "resourceVersion"},
+         {8, "creationTimestamp", Type::Time},
+         {9, "deletionTimestamp", Type::Time},
+         {11, "labels", Type::TextMap},
+         {12, "annotations", Type::TextMap, {}, false, "kueue.x-k8s.io/"},
+         messages(13, "ownerReferences",
+                  {{1, "kind"}, {3, "name"}, {4, "uid"}, {5, "apiVersion"}, {6, "controller", Type::Flag}})});
+}
+
+Field conditions(quint32 number)
+{
+    return messages(
+        number, "conditions",
+        {{1, "type"}, {2, "status"}, {4, "lastTransitionTime", Type::Time}, {5, "reason"}, {6, "message"}});
+}
+
+Field resources(quint32 number)
+{
+    return message(number, "resources",
+                   {{1, "limits", Type::QuantityMap}, {2, "requests", Type::QuantityMap}});
+}
+
+Field podSpec()
+{
+    const ProtobufSchema container{
+        {1, "name"},      texts(3, "command"),
+        texts(4, "args"), messages(6, "ports", {{1, "name"}, {3, "containerPort", Type::Integer}}),
+        resources(8),     {24, "restartPolicy"}};
+    const ProtobufSchema requirement{{1, "key"}, {2, "operator"}, texts(3, "values")};
+    const Field terms =
+        messages(1, "nodeSelectorTerms",
+                 {messages(1, "matchExpressions", requirement), messages(2, "matchFields", requirement)});
+    return message(
+        2, "spec",
+        {messages(2, "containers", container),
+         {7, "nodeSelector", Type::TextMap},
+         {10, "nodeName"},
+         message(18, "affinity",
+                 {message(1, "nodeAffinity",
+                          {message(1, "requiredDuringSchedulingIgnoredDuringExecution", {terms})})}),
+         messages(20, "initContainers", container),
+         messages(22, "tolerations", {{1, "key"}, {2, "operator"}, {3, "value"}, {4, "effect"}}),
+         {25, "priority", Type::Integer},
+         {32, "overhead", Type::QuantityMap},
+         messages(38, "schedulingGates", {{1, "name"}}),
+         messages(39, "resourceClaims", {{1, "name"}}),
+         resources(40)});
+}
+
+ProtobufSchema pod()
+{
+    const Field state = message(2, "state",
+                                {message(1, "waiting", {{1, "reason"}, {2, "message"}}),
+                                 message(3, "terminated", {{6, "finishedAt", Type::Time}})});
+    const ProtobufSchema container{
+        {1, "name"}, state, {10, "allocatedResources", Type::QuantityMap}, resources(11)};
+    return {metadata(), podSpec(),
+            message(3, "status",
+                    {{1, "phase"},
+                     conditions(2),
+                     {7, "startTime", Type::Time},
+                     messages(8, "containerStatuses", container),
+                     messages(10, "initContainerStatuses", container)})};
+}
+
+ProtobufSchema node()
+{
+    return {metadata(),
+            message(2, "spec",
+                    {{4, "unschedulable", Type::Flag},
+                     messages(5, "taints", {{1, "key"}, {2, "value"}, {3, "effect"}})}),
+            message(3, "status",
+                    {{2, "allocatable", Type::QuantityMap},
+                     conditions(4),
+                     messages(5, "addresses", {{2, "address"}})})};
+}
+
+ProtobufSchema job()
+{
+    return {metadata(),
+            message(2, "spec",
+                    {{1, "parallelism", Type::Integer},
+                     {2, "completions", Type::Integer},
+                     message(6, "template", {podSpec()}),
+                     {10, "suspend", Type::Flag},
+                     {15, "managedBy"}}),
+            message(3, "status",
+                    {conditions(1),
+                     {2, "startTime", Type::Time},
+                     {3, "completionTime", Type::Time},
+                     {6, "failed", Type::Integer},
+                     {9, "ready", Type::Integer}})};
+}
+
+ProtobufSchema replicated(quint32 readyReplicas)
+{
+    return {metadata(),
+            message(2, "spec", {{1, "replicas", Type::Integer}, message(3, "template", {podSpec()})}),
+            message(3, "status", {{readyReplicas, "readyReplicas", Type::Integer}})};
+}
+
+} // namespace
+
+const ProtobufSchema *protobufSchemaOf(const Resource &resource)
+{
+    static const std::map<QString, ProtobufSchema> schemas{
+        {u"pods"_s, pod()},
+        {u"nodes"_s, node()},
+        {u"services"_s, {metadata()}},
+        {u"jobs.batch"_s, job()},
+        {u"deployments.apps"_s, replicated(7)},
+        {u"statefulsets.apps"_s, replicated(3)},
+        {u"resourceslices.resource.k8s.io"_s,
+         {metadata(), message(2, "spec", {{1, "driver"}, {3, "nodeName"}})}}};
+    const auto found = schemas.find(resource.name());
+    // Numbers are stable only within a version.
+    return found != schemas.end() && resource.version == u"v1" ? &found->second : nullptr;
+}
+
+const ProtobufSchema &statusSchema()
+{
+    static const ProtobufSchema schema{{3, "message"}, {4, "reason"}, {6, "code", Type::Integer}};
+    return schema;
+}
+
+const ProtobufSchema &listMetadataSchema()
+{
+    static const ProtobufSchema schema{
+        {2, "resourceVersion"}, {3, "continue"}, {4, "remainingItemCount", Type::Integer}};
+    return schema;
+}
+
+} // namespace batchscope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "models/api/resource.h"
+
+#include <vector>
+
+namespace batchscope {
+
+/// The fields of built-in kinds that our decoders read, by their numbers in Kubernetes' protobuf messages.
+
+struct ProtobufField {
+    enum class Type { Text, Integer, Flag, Time, Message, TextMap, QuantityMap };
+
+    quint32 number = 0;
+    std::string_view name; ///< As in JSON.
+    Type type = Type::Text;
+    std::vector<ProtobufField> fields; ///< Of a message.
+    bool isRepeated = false;
+    std::string_view keyPrefix; ///< Of the entries of a map that are wanted.
+};
+using ProtobufSchema = std::vector<ProtobufField>;
+
+/// Null for a resource that is read as JSON.
+const ProtobufSchema *protobufSchemaOf(const Resource &resource);
+const ProtobufSchema &statusSchema();
+const ProtobufSchema &listMetadataSchema();
+
+} // namespace batchscope

@@ -1,0 +1,125 @@
+#include "models/items/tablemodel.h"
+#include "models/items/tables.h"
+#include "tests/fixtures/measuring.h"
+#include "tests/fixtures/openwindow.h"
+#include "tests/fixtures/testing.h"
+#include "widgets/rowsview.h"
+
+#include <QEventLoop>
+
+#include <algorithm>
+
+using namespace batchscope;
+using namespace batchscope::test;
+
+/// Kubernetes' largest size, from a simulated server in a process of its own.
+class BenchScale : public QObject
+{
+    Q_OBJECT
+
+    static TableModel &rowsOf(const OpenWindow &ui) { return static_cast<RowsView *>(ui.table())->rows(); }
+
+    /// From the action to the view's having its new rows.
+    static double millisecondsFor(TableModel &rows, const std::function<void()> &action)
+    {
+        std::vector<double> runs;
+        for (int i = 0; i < 5; ++i) {
+            rows.setFilter({});
+            rows.sort(-1, Qt::AscendingOrder);
+            idleFor(400ms);
+            QEventLoop loop;
+            connect(&rows, &TableModel::refreshed, &loop, &QEventLoop::quit);
+            QElapsedTimer timer;
+            timer.start();
+            action();
+            loop.exec();
+            runs.push_back(double(timer.nsecsElapsed()) / 1e6);
+        }
+        std::ranges::sort(runs);
+        return runs[runs.size() / 2];
+    }
+
+    static void waitUntilLive(const OpenWindow &ui)
+    {
+        secondsUntil([&] { return ui.text("freshness").startsWith("Live"); });
+    }
+
+private slots:
+    /// First, so that the process holds nothing else. SOAK_MINUTES shortens it.
+    void aThousandChangesASecond()
+    {
+        const SimulatedCluster cluster(5000, 1000);
+        OpenWindow ui(cluster.kubeconfigs(), {.history = HistoryUse::Record});
+        StallMeter stalls;
+        waitUntilLive(ui);
+        idleFor(5s);
+        qInfo("while loading: longest stall %.0f ms", stalls.takeWorstMs());
+
+        // The server makes a job each second, on the second, and names it after that time.
+        ui.goTo("Jobs");
+        TableModel &rows = rowsOf(ui);
+        qint64 awaited = 0;
+        std::vector<qint64> delays;
+        connect(&rows, &TableModel::refreshed, this, [&] {
+            for (; awaited > 0 && rows.rowOf("probe-" + QByteArray::number(awaited)) >= 0; ++awaited)
+                delays.push_back(QDateTime::currentMSecsSinceEpoch() - awaited * 1000);
+        });
+
+        const int minutes =
+            qEnvironmentVariableIsSet("SOAK_MINUTES") ? qEnvironmentVariableIntValue("SOAK_MINUTES") : 20;
+        QMap<QString, double> worstStalls;
+        QStringList memory;
+        for (int minute = 0; minute < minutes; ++minute) {
+            for (const QString page :
+                 {"Jobs", "Overview", "Nodes", "Activity", "Integrations", "Queues", "Metrics", "Sources"}) {
+                ui.goTo(page);
+                awaited = page == "Jobs" ? QDateTime::currentSecsSinceEpoch() + 1 : 0;
+                idleFor(page == "Jobs" ? 25s : 5s);
+                worstStalls[page] = std::max(worstStalls[page], stalls.takeWorstMs());
+            }
+            memory.append(QString::number(qRound(ownMegabytes())));
+        }
+        rows.disconnect(this);
+        std::ranges::sort(delays);
+        qInfo("MB after each minute: %s; peak %.0f", qPrintable(memory.join(' ')), ownMegabytes("VmHWM"));
+        qInfo("a change on screen, of %zu: median %lld ms, worst %lld ms", delays.size(),
+              delays.at(delays.size() / 2), delays.back());
+        for (const auto &[page, stall] : worstStalls.asKeyValueRange())
+            qInfo("longest stall on %s: %.0f ms", qPrintable(page), stall);
+    }
+
+    void filteringAndSorting()
+    {
+        const SimulatedCluster cluster(5000, 0);
+        OpenWindow ui(cluster.kubeconfigs(), MonitorOptions());
+        ui.goTo("Jobs");
+        waitUntilLive(ui);
+        TableModel &rows = rowsOf(ui);
+        for (const QString words : {"job-4", "team-1 running", "nothing"})
+            qInfo("filter \"%s\": %.0f ms", qPrintable(words),
+                  millisecondsFor(rows, [&] { rows.setFilter({words.split(' ')}); }));
+        for (int column = 0; column < rows.columnCount(); ++column)
+            qInfo("sort %d jobs by %s: %.0f ms", int(ui.session().analysis()->jobs.rows.size()),
+                  qPrintable(jobsTable().columns[column].title),
+                  millisecondsFor(rows, [&] { rows.sort(column, Qt::DescendingOrder); }));
+    }
+
+    void tenTimesTheObjects()
+    {
+        std::vector<Cost> costs;
+        for (const int nodes : {500, 5000}) {
+            const SimulatedCluster cluster(nodes, 0);
+            const QStringList report{programPath(), "report",       "-o",
+                                     "json",        "--kubeconfig", cluster.kubeconfigs().first()};
+            std::array runs{costOf(report), costOf(report), costOf(report)};
+            std::ranges::sort(runs, {}, &Cost::seconds);
+            costs.push_back(runs[1]);
+            qInfo("report on %d nodes: %.2f s, %.0f MB", nodes, runs[1].seconds, runs[1].megabytes);
+        }
+        qInfo("%.1f times the time, %.1f times the memory", costs[1].seconds / costs[0].seconds,
+              costs[1].megabytes / costs[0].megabytes);
+    }
+};
+
+BATCHSCOPE_TEST_MAIN(BenchScale)
+#include "bench_scale.moc"

@@ -1,0 +1,304 @@
+#include "models/api/watcher.h"
+#include "models/cluster/decoders.h"
+#include "models/cluster/records.h"
+#include "models/cluster/recordsink.h"
+#include "models/cluster/snapshot.h"
+#include "models/items/table.h"
+#include "models/kubeconfig/kubeconfig.h"
+#include "models/support/quantity.h"
+#include "tests/fixtures/controlplane.h"
+#include "tests/fixtures/testing.h"
+
+using namespace batchscope;
+using namespace batchscope::test;
+
+namespace {
+
+/// Writes every field of a record.
+struct Dump {
+    QString text;
+
+    template <typename... Values>
+    void operator()(const Values &...values)
+    {
+        ((put(values), text += ' '), ...);
+    }
+
+    void put(const QString &value) { text += '"' + value + '"'; }
+    void put(const QByteArray &value) { text += value; }
+    template <typename T>
+        requires std::is_arithmetic_v<T> || std::is_enum_v<T>
+    void put(T value)
+    {
+        text += QString::number(qint64(value));
+    }
+    void put(Timestamp value) { text += toRfc3339(value); }
+    void put(Quantity value) { put(value.millis()); }
+    template <typename T>
+    void put(const std::optional<T> &value)
+    {
+        value ? put(*value) : put(QByteArray("none"));
+    }
+    template <typename T>
+    void put(const std::shared_ptr<const T> &value)
+    {
+        value ? put(*value) : put(QByteArray("null"));
+    }
+    template <typename T>
+    void put(const QMap<QString, T> &map)
+    {
+        (*this)(map.keys(), map.values());
+    }
+    template <typename T>
+    void put(const QList<T> &list)
+    {
+        put(std::vector(list.begin(), list.end()));
+    }
+    template <typename T>
+    void put(const std::vector<T> &list)
+    {
+        for (const T &item : list)
+            (*this)(item);
+        text += ';';
+    }
+    void put(const Identity &one) { (*this)(one.uid, one.namespaceName, one.name, one.created, one.problem); }
+    void put(const Owner &one) { (*this)(one.uid, one.framework ? one.framework->name : QString()); }
+    void put(const Resources &one) { (*this)(one.cpu, one.memory, one.gpus); }
+    void put(const Placement &one) { put(one.key); }
+    void put(const Taint &one) { (*this)(one.key, one.value, one.effect); }
+    void put(const NodeCondition &one) { (*this)(one.type, one.status, one.message, one.since); }
+    void put(const PodWait &one) { (*this)(one.reason, one.message, one.since, one.placement); }
+    void put(const PodQueueing &one) { (*this)(one.queue, one.group, one.groupSize, one.isGated); }
+    void put(const PodDevices &one) { (*this)(one.counts, one.hasClaims, one.podLabels); }
+    void put(const ScrapeTarget &one) { (*this)(one.component, one.route, one.port); }
+    void put(const OwnedRecord &one) { (*this)(static_cast<const Identity &>(one), one.owner); }
+    void put(const DeviceSliceRecord &one)
+    {
+        (*this)(static_cast<const Identity &>(one), one.node, one.hasAccelerators);
+    }
+    void put(const NodeRecord &one)
+    {
+        (*this)(static_cast<const Identity &>(one), one.pool, one.cpu, one.memory, one.gpus, one.ready,
+                one.cordoned, one.labels, one.taints, one.pods, one.devices, one.conditions, one.addresses);
+    }
+    void put(const JobRecord &one)
+    {
+        (*this)(static_cast<const Identity &>(one), one.owner, one.started, one.stateSince, one.restarts,
+                one.ownState, one.gpus, one.kueueQueue, one.podLabelValue, one.labels, one.role);
+    }
+    void put(const PodRecord &one)
+    {
+        (*this)(static_cast<const Identity &>(one), one.lineage.owner, one.lineage.jobLabels, one.node,
+                one.phase, one.failed, one.started, one.ended, one.scrapeTarget, one.waiting, one.queueing,
+                one.devices, one.enabledSchemes, one.placement, one.priority, one.requests);
+    }
+};
+
+/// Lists and watches every built-in kind in one encoding.
+class Reading
+{
+public:
+    Reading(const Context &context, Encoding encoding, int pageSize = 1000)
+        : m_client(context, {}, systemNow),
+          m_environment{m_client, {.pageSize = pageSize}, systemNow, Following::Continuously, encoding}
+    {
+        watch(podsResource(), m_snapshot.pods, std::bind_front(&Decoder::pod, &m_decoder));
+        watch(nodesResource(), m_snapshot.nodes, std::bind_front(&Decoder::node, &m_decoder));
+        watch(servicesResource(), m_snapshot.services, std::bind_front(&Decoder::owned, &m_decoder));
+        watch({"resource.k8s.io", "resourceslices", "v1", false}, m_snapshot.deviceSlices,
+              std::bind_front(&Decoder::deviceSlice, &m_decoder));
+        for (const Framework &kind : Catalogue::builtIn().frameworks) {
+            if (kind.builtIn && !kind.isMadeOfPods())
+                watch({kind.group, kind.plural, "v1"}, m_snapshot.jobs[kind.index],
+                      [this, &kind](const JsonValue &object) { return m_decoder.job(object, kind); });
+        }
+    }
+
+    QStringList records() const
+    {
+        QStringList lines;
+        for (const auto &add : m_dumps)
+            add(lines);
+        lines.sort();
+        return lines;
+    }
+
+    /// Told by a field that protobuf's decoder skips.
+    int objectsInJson = 0;
+
+private:
+    template <typename Table, typename Decode>
+    void watch(const Resource &resource, Table &table, Decode decode)
+    {
+        const auto counting = [this, decode](const JsonValue &object) {
+            objectsInJson += object["metadata"]["managedFields"].exists() ? 1 : 0;
+            return decode(object);
+        };
+        m_watchers
+            .emplace_back(m_environment, resource, QString(),
+                          std::make_unique<RecordSink<Table>>(table, QString(), counting))
+            .resume();
+        m_dumps.emplace_back([&table](QStringList &lines) {
+            for (const auto &record : table.records()) {
+                Dump dump;
+                dump(record);
+                lines.append(dump.text);
+            }
+        });
+    }
+
+    ApiClient m_client;
+    ReadEnvironment m_environment;
+    Snapshot m_snapshot;
+    Decoder m_decoder{Catalogue::builtIn(), builtInTargetRules()};
+    std::deque<Watcher> m_watchers;
+    std::vector<std::function<void(QStringList &)>> m_dumps;
+};
+
+} // namespace
+
+class TestProtobuf : public QObject
+{
+    Q_OBJECT
+
+    Context contextOf(const QString &user) const
+    {
+        return loadKubeconfig({{m_cluster.kubeconfigOf(user)}}).contexts.at(0);
+    }
+
+    /// Between them, these have every field that a decoder reads. Returns how many objects that is.
+    int createObjects() const
+    {
+        const QString at = "'2026-03-04T05:06:07Z'";
+        const QString later = "'2026-03-04T06:00:00Z'";
+        m_cluster.create("node.k8s.io/v1", "RuntimeClass",
+                         object("vm", "handler: vm, overhead: {podFixed: {cpu: 250m}}"));
+        m_cluster.create("scheduling.k8s.io/v1", "PriorityClass", object("low", "value: -7"));
+        m_cluster.create("v1", "Node",
+                         object("gpu",
+                                "spec: {unschedulable: true, taints: [{key: k, value: v, effect: "
+                                "NoSchedule}]}, status: {allocatable: {cpu: 63500m, memory: 1Ti, pods: 110, "
+                                "nvidia.com/gpu: 8, nvidia.com/mig-1g.5gb: 7}, addresses: [{type: Hostname, "
+                                "address: gpu.local}], conditions: [{type: Ready, status: 'False', message: "
+                                "\"caf\\u00e9 \\\"down\\\"\\n\", lastTransitionTime: " +
+                                    at + "}]}",
+                                "labels: {karpenter.sh/nodepool: h100, empty: ''}"));
+        const QString job = m_cluster.createJob(
+            "default/failed", "parallelism: 3, completions: 2",
+            u"startTime: %1, failed: 4, conditions: [{type: FailureTarget, status: 'True'}, {type: Failed, status: 'True', lastTransitionTime: %2}]"_s
+                .arg(at, later),
+            "annotations: {kueue.x-k8s.io/queue-name: old, other: x}");
+        m_cluster.createJob(
+            "default/done", {},
+            u"startTime: %1, completionTime: %2, conditions: [{type: SuccessCriteriaMet, status: 'True'}, {type: Complete, status: 'True'}]"_s
+                .arg(at, later));
+        m_cluster.createJob("default/held",
+                            "suspend: true, parallelism: 0, managedBy: kueue.x-k8s.io/multikueue");
+        m_cluster.createJob("default/ready", {}, "active: 1, ready: 1");
+        const QString replicas =
+            "spec: {replicas: 3, selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, "
+            "spec: {containers: [{name: c, image: i, resources: {limits: {amd.com/gpu: 2}}}]}}}";
+        for (const QString kind : {"Deployment", "StatefulSet"}) {
+            m_cluster.create("apps/v1", kind, object("default/serving", replicas));
+            m_cluster.kubectl({"patch", kind, "serving", "--subresource=status", "--type=merge", "-p",
+                               "status: {replicas: 3, readyReplicas: 1}"});
+        }
+        m_cluster.create("v1", "Service",
+                         object("default/peers", "spec: {clusterIP: None}", ownedBy("batch/v1", "Job", job)));
+        m_cluster.create("resource.k8s.io/v1", "ResourceSlice",
+                         object("gpus", "spec: {driver: gpu.example.com, nodeName: gpu, pool: {name: p, "
+                                        "generation: 1, resourceSliceCount: 1}}"));
+
+        const QString placement =
+            "nodeSelector: {zone: a}, tolerations: [{key: k, operator: Equal, value: v, effect: "
+            "NoSchedule}], affinity: {nodeAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "
+            "{nodeSelectorTerms: [{matchExpressions: [{key: m, operator: In, values: [p, q]}]%1}]}}}";
+        const QString container =
+            "{name: main, image: i, resources: {requests: {cpu: 1}, limits: {nvidia.com/gpu: 1}}}";
+        const QString owned = ownedBy("batch/v1", "Job", job);
+        const std::vector<std::tuple<QString, QString, QString>> pods{
+            {"nodeName: gpu, runtimeClassName: vm, priorityClassName: low, initContainers: [{name: side, "
+             "image: i, restartPolicy: Always, resources: {requests: {memory: 1Gi}}}], " +
+                 placement.arg(""),
+             "phase: Running, startTime: " + at +
+                 ", containerStatuses: [{name: main, resources: {requests: {cpu: 2}}, allocatedResources: "
+                 "{cpu: 3}}], initContainerStatuses: [{name: side, resources: {requests: {memory: 2Gi}}}]",
+             owned},
+            {"nodeName: gpu, resources: {requests: {cpu: 5}}, " +
+                 placement.arg(", matchFields: [{key: metadata.name, operator: In, values: [gpu]}]"),
+             "phase: Running", owned},
+            {placement.arg(""),
+             "conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable, message: full, "
+             "lastTransitionTime: " +
+                 at + "}]",
+             "labels: {batch.kubernetes.io/job-name: failed}"},
+            {"nodeName: gpu, resourceClaims: [{name: gpu, resourceClaimName: claim}]",
+             "containerStatuses: [{name: main, state: {waiting: {reason: ErrImagePull, message: denied}}}]",
+             "labels: {pod-template-hash: owner}"},
+            {"schedulingGates: [{name: kueue.x-k8s.io/admission}]", "phase: Pending",
+             "labels: {kueue.x-k8s.io/queue-name: q}, annotations: {kueue.x-k8s.io/pod-group-name: g, "
+             "kueue.x-k8s.io/pod-group-total-count: '4'}"},
+            {"nodeName: gpu",
+             "phase: Failed, containerStatuses: [{name: main, state: {terminated: {exitCode: 1, "
+             "finishedAt: " +
+                 later + "}}}]",
+             owned}};
+        for (int i = 0; const auto &[spec, status, metadata] : pods)
+            m_cluster.create(
+                "v1", "Pod",
+                object(u"default/pod-%1"_s.arg(i++),
+                       u"spec: {containers: [%1], %2}, status: {%3}"_s.arg(container, spec, status),
+                       metadata));
+        for (const QString how :
+             {"command: [run, --enable-scheme=tfjob], args: ['', '--metrics-bind-address=:81']",
+              "ports: [{name: metrics, containerPort: 82}]"})
+            m_cluster.create(
+                "v1", "Pod",
+                object(u"default/operator-%1"_s.arg(how.size()),
+                       "spec: {containers: [{name: c, image: i, " + how + "}]}, status: {phase: Running}",
+                       "labels: {control-plane: kubeflow-training-operator}"));
+        return 17;
+    }
+
+    ControlPlane m_cluster;
+
+private slots:
+    void bothEncodingsGiveTheSameRecords()
+    {
+        const Reading watchedJson(contextOf("admin"), Encoding::Json);
+        const Reading watched(contextOf("admin"), Encoding::Protobuf);
+        // The API server's own Service.
+        EVENTUALLY(watched.records().size() == 1 && watchedJson.records().size() == 1);
+        const int count = createObjects() + 1;
+
+        const Reading json(contextOf("admin"), Encoding::Json);
+        const Reading listed(contextOf("admin"), Encoding::Protobuf);
+        const Reading paged(contextOf("admin"), Encoding::Protobuf, 3);
+        const Reading fromCache(contextOf("admin"), Encoding::Protobuf, 1);
+        EVENTUALLY(json.records().size() == count);
+        for (const Reading *reading : {&listed, &paged, &fromCache}) {
+            EVENTUALLY(reading->records().size() == count);
+            QCOMPARE(reading->records(), json.records());
+            QCOMPARE(reading->objectsInJson, 0);
+        }
+        QVERIFY(json.objectsInJson >= count);
+
+        m_cluster.kubectl({"delete", "pod", "pod-0", "--wait=false"});
+        m_cluster.kubectl({"delete", "job", "held"});
+        EVENTUALLY(watchedJson.records().size() == count - 1 && watchedJson.records() == json.records() &&
+                   watched.records() == json.records());
+        QCOMPARE(watched.objectsInJson, 0);
+    }
+
+    void aRefusalInProtobufIsReadable()
+    {
+        const QJsonValue sources =
+            runBatchscope({"report", "-o", "json", "--kubeconfig", m_cluster.kubeconfigOf("dave")})
+                .cluster()["sources"];
+        VERIFY_CONTAINS(rowWith(sources, "nodes")["detail"].toString(),
+                        "403: nodes is forbidden: User \"dave\" cannot list");
+    }
+};
+
+BATCHSCOPE_TEST_MAIN(TestProtobuf)
+#include "tst_protobuf.moc"

@@ -29,6 +29,7 @@ include(cmake/Compiler.cmake)
 add_subdirectory(models)
 add_subdirectory(widgets)
 add_subdirectory(app)
+add_subdirectory(packaging)
 
 if(BUILD_TESTING)
     enable_testing()

@@ -1,7 +1,7 @@
 #include "app/commandline.h"
 
 #include "app/console.h"
-#include "models/credentials/platform.h"
+#include "models/support/platform/posix.h"
 
 #include <QApplication>
 #include <QCommandLineParser>

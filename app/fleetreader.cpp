@@ -8,8 +8,8 @@
 
 namespace batchscope {
 
-FleetReader::FleetReader(Workspace workspace, MonitorOptions options)
-    : m_workspace(std::move(workspace)), m_options(std::move(options))
+FleetReader::FleetReader(const Workspace &workspace, MonitorOptions options)
+    : m_workspace(workspace), m_options(std::move(options))
 {
     m_options.waitsForTurn = true;
 }

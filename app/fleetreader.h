@@ -12,7 +12,8 @@ class FleetReader : public QObject
     Q_OBJECT
 
 public:
-    FleetReader(Workspace workspace, MonitorOptions options);
+    /// The workspace must outlive it.
+    FleetReader(const Workspace &workspace, MonitorOptions options);
 
     /// Starts on each that is not being read already, and forgets the contexts that are not among them.
     void read(const std::vector<KnownContext> &contexts);
@@ -48,7 +49,7 @@ private:
     void note(Member &member, const AnalysisPtr &analysis);
     void giveTurns();
 
-    Workspace m_workspace;
+    const Workspace &m_workspace;
     MonitorOptions m_options;
     std::map<QString, std::unique_ptr<Member>> m_members;
 };

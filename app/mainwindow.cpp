@@ -1,6 +1,8 @@
 #include "app/mainwindow.h"
 
+#include "app/commands/reading.h"
 #include "app/notices.h"
+#include "app/windowstate.h"
 #include "models/support/background.h"
 #include "widgets/contextswitcher.h"
 #include "widgets/pages/activitypage.h"
@@ -22,13 +24,16 @@
 
 namespace batchscope {
 
-MainWindow::MainWindow(Session &session)
+MainWindow::MainWindow(Session &session, const Theme *theme)
     : m_session(session),
+      m_desktop(session, theme),
       m_keychain(session, this),
       m_settings(session, this),
       m_fleet(session),
       m_timeline(std::bind_front(&Session::query, &session), session.options().clock,
                  session.options().pacing.recordEvery),
+      m_charts(
+          session, m_timeline, [this](const UsageQuery &query) { return readUsage(query, false); }, this),
       m_topBar(new TopBar(m_timeline)),
       m_sidebar(new QListWidget),
       m_notices(new Notices(session, m_keychain)),
@@ -40,8 +45,9 @@ MainWindow::MainWindow(Session &session)
     addPages();
     connectSession();
     connectSwitcher();
-    addAction(tr("Quit"), QKeySequence(Qt::CTRL | Qt::Key_Q), this, &QWidget::close);
-    resize(1360, 820);
+    addMenus();
+    resize(1360, 840);
+    restoreWindowState(*this);
     m_sidebar->setFocus();
     showContext();
 }
@@ -69,8 +75,12 @@ void MainWindow::addPages()
     connect(overview, &OverviewPage::wakeWanted, &m_settings, &SettingsActions::wakeAll);
     connect(&m_settings, &SettingsActions::failed, m_notices, &Notices::showOutcome);
     connect(nodes, &NodesPage::metricChosen, &m_settings, &SettingsActions::chooseNodeMetric);
-    connect(sources, &SourcesPage::namespacesWanted, &m_settings, &SettingsActions::editNamespaces);
-    connect(sources, &SourcesPage::metricsSettingsWanted, &m_settings, &SettingsActions::editMetrics);
+    connect(sources, &SourcesPage::namespacesWanted, this,
+            [this] { m_settings.edit(PreferencesDialog::Section::Context); });
+    connect(sources, &SourcesPage::metricsSettingsWanted, this,
+            [this] { m_settings.edit(PreferencesDialog::Section::Metrics); });
+    connect(&m_settings, &SettingsActions::changed, &m_desktop, &Desktop::readPreferences);
+    connect(&m_charts, &ChartExport::finished, m_notices, &Notices::showOutcome);
 
     m_stack->addWidget(m_placeholder);
     for (Page *page : m_pages) {
@@ -81,8 +91,6 @@ void MainWindow::addPages()
         m_stack->addWidget(page);
         m_sidebar->addItem(page->title());
         m_sidebar->item(row)->setSizeHint({0, fontMetrics().height() * 9 / 4});
-        addAction(page->title(), QKeySequence(Qt::CTRL | Qt::Key(Qt::Key_0 + (row + 1) % 10)), this,
-                  [this, row] { m_sidebar->setCurrentRow(row); });
     }
     m_sidebar->setCurrentRow(0);
     connect(m_sidebar, &QListWidget::currentRowChanged, this, &MainWindow::showAnalysis);
@@ -159,7 +167,8 @@ void MainWindow::connectSession()
 void MainWindow::connectSwitcher()
 {
     m_switcher->setKeychainOffered(!m_session.workspace().demoOnly);
-    addAction(tr("Switch context"), QKeySequence(Qt::CTRL | Qt::Key_K), this, &MainWindow::openSwitcher);
+    connect(m_placeholder, &Placeholder::importWanted, &m_keychain, &KeychainActions::chooseFileToImport);
+    connect(m_placeholder, &Placeholder::demoWanted, &m_session, &Session::openDemo);
     connect(m_topBar, &TopBar::switchWanted, this, &MainWindow::openSwitcher);
     connect(m_placeholder, &Placeholder::switchWanted, this, &MainWindow::openSwitcher);
     connect(&m_session, &Session::directoryChanged, this, &MainWindow::offerContexts);
@@ -192,6 +201,17 @@ void MainWindow::openSwitcher()
     m_switcher->open();
 }
 
+Page &MainWindow::currentPage() const
+{
+    return *m_pages.at(size_t(m_sidebar->currentRow()));
+}
+
+void MainWindow::closeEvent(QCloseEvent *event)
+{
+    saveWindowState(*this);
+    QMainWindow::closeEvent(event);
+}
+
 void MainWindow::showContext()
 {
     const ContextLabel &label = m_session.label();
@@ -208,7 +228,10 @@ void MainWindow::showAnalysis()
 {
     const AnalysisPtr &analysis = m_session.analysis();
     if (analysis)
-        m_pages.at(size_t(m_sidebar->currentRow()))->setAnalysis(analysis);
+        currentPage().setAnalysis(analysis);
+    for (QAction *action : std::as_const(m_needAnalysis))
+        action->setEnabled(analysis != nullptr);
+    m_topBar->showTimeRange(currentPage().followsTimeRange());
     m_topBar->setNamespaces(analysis ? analysis->namespaces : QStringList(), m_session.namespaceFilter());
     showStatus();
 }
@@ -225,10 +248,10 @@ void MainWindow::showStatus()
     const Freshness freshness = freshnessOf(link, analysis.sources, m_session.options().clock());
     m_topBar->setFreshness(freshness);
     m_notices->showStaleness(freshness.level == Freshness::Level::Stale);
-    m_placeholder->showStatus(m_session.label().name, link);
+    m_placeholder->showStatus(m_session.label().name, link, !m_session.directory().contexts.empty());
     const bool hasNothingToShow =
         !m_session.analysis() || !link.lastContact || freshness.level == Freshness::Level::Down;
-    Page *page = m_pages.at(size_t(m_sidebar->currentRow()));
+    Page *page = &currentPage();
     m_stack->setCurrentWidget(hasNothingToShow && page->needsCluster() ? static_cast<QWidget *>(m_placeholder)
                                                                        : page);
 }

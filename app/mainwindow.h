@@ -1,12 +1,17 @@
 #pragma once
 
+#include "app/chartexport.h"
+#include "app/desktop.h"
 #include "app/fleetsession.h"
 #include "app/keychainactions.h"
 #include "app/settingsactions.h"
 #include "models/analysis/analysis.h"
 #include "models/history/usage.h"
+#include "widgets/theme.h"
 #include "widgets/timeline.h"
 
+#include <QAction>
+#include <QCloseEvent>
 #include <QMainWindow>
 
 class QListWidget;
@@ -28,11 +33,18 @@ class MainWindow : public QMainWindow
     Q_OBJECT
 
 public:
-    explicit MainWindow(Session &session);
+    /// `theme`, if given, overrides the preference.
+    explicit MainWindow(Session &session, const Theme *theme = nullptr);
 
     void openSwitcher();
 
+protected:
+    void closeEvent(QCloseEvent *event) override;
+
 private:
+    Page &currentPage() const;
+    void addMenus();
+    void copyAsKubectl();
     void addPages();
     void connectFleet(FleetPage &fleet, UsagePage &usage);
     QFuture<AnalysisPtr> readUsage(const UsageQuery &query, bool wholeFleet) const;
@@ -47,10 +59,12 @@ private:
     void drill(const Drilldown &drilldown);
 
     Session &m_session;
+    Desktop m_desktop; ///< Before any widget, which takes its font from the theme.
     KeychainActions m_keychain;
     SettingsActions m_settings;
     FleetSession m_fleet;
     Timeline m_timeline;
+    ChartExport m_charts;
     TopBar *m_topBar;
     QListWidget *m_sidebar;
     Notices *m_notices;
@@ -60,6 +74,7 @@ private:
     std::vector<Page *> m_pages; ///< In the sidebar's order.
     QMap<Drilldown::Page, Page *> m_drillTargets;
     QTimer m_everySecond;
+    QList<QAction *> m_needAnalysis;
 };
 
 } // namespace batchscope

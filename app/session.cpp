@@ -88,6 +88,16 @@ void Session::open(const QString &name)
         failToOpen(known.error());
 }
 
+void Session::openDemo()
+{
+    if (!m_workspace.demo)
+        m_workspace.demo = std::make_shared<Demo>();
+    m_loading.reset();
+    m_directory = m_workspace.loadDirectory();
+    emit directoryChanged();
+    open(m_workspace.demo->contexts().front().name);
+}
+
 void Session::resolve(const KnownContext &known)
 {
     m_resolving = std::make_unique<QObject>();

@@ -28,6 +28,8 @@ public:
     void open(const QString &name);
     /// Starts over with the same context, which also lets a failed exec plugin run again.
     void reconnect() { open(m_label.name); }
+    /// Offers the simulated clusters beside the real ones from now on.
+    void openDemo();
     void setNamespaceFilter(const QStringList &namespaces);
     void setPins(const QList<SeriesQuery> &pins);
     /// After the open context's snoozed findings or node metric have changed in the settings.

@@ -3,16 +3,15 @@
 #include "models/monitor/prometheus.h"
 #include "models/support/background.h"
 #include "widgets/contextnamesdialog.h"
-#include "widgets/metricssettingsdialog.h"
 
-#include <QInputDialog>
+#include <QApplication>
 
 #include <algorithm>
 
 namespace batchscope {
 namespace {
 
-Result<void> checkMetricsSettings(const ContextSettings &settings)
+Result<void> checkContextSettings(const ContextSettings &settings)
 {
     if (settings.load.coldPercent >= settings.load.hotPercent)
         return fail(tr("The cold threshold must be below the hot one."));
@@ -54,49 +53,45 @@ void SettingsActions::reconnectAfter(const Result<void> &saved)
         emit failed(fail(saved.error()));
 }
 
-void SettingsActions::editNamespaces()
+void SettingsActions::edit(PreferencesDialog::Section first)
 {
-    auto *dialog = new QInputDialog(m_window);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setWindowTitle(tr("Namespaces to read"));
-    dialog->setLabelText(tr("Where your role does not cover the whole cluster, read these namespaces.\n"
-                            "Separate them with commas. With none, the context's own namespace is read."));
-    dialog->setTextValue(current().namespaces.join(u", "));
-    connect(dialog, &QInputDialog::textValueSelected, this,
-            [this, context = m_session.label().name](const QString &text) {
-                reconnectAfter(parseNamespaces(text).and_then([&](const QStringList &names) {
-                    return m_session.workspace().settings.changeContext(
-                        context, [&](ContextSettings &settings) { settings.namespaces = names; });
-                }));
-            });
+    const Settings &store = m_session.workspace().settings;
+    const PreferencesDialog::Values before{store.preferences(), store.historyLimits(),
+                                           m_session.label().shortName(), current()};
+    auto *dialog = new PreferencesDialog(before, first, checkContextSettings, m_window);
+    connect(dialog, &PreferencesDialog::namesWanted, this, &SettingsActions::editContextNames);
+    connect(dialog, &QDialog::accepted, this, [this, dialog, before] { save(*dialog, before); });
     dialog->open();
 }
 
-void SettingsActions::editMetrics()
+void SettingsActions::save(const PreferencesDialog &dialog, const PreferencesDialog::Values &before)
 {
-    const Settings store = m_session.workspace().settings;
-    const ContextSettings before = current();
-    auto *dialog = new MetricsSettingsDialog(before, store.historyLimits(), checkMetricsSettings, m_window);
-    connect(dialog, &QDialog::accepted, this, [=, this, context = m_session.label().name] {
-        ContextSettings after = before;
-        dialog->applyTo(after);
-        const Result<void> saved =
-            store.changeContext(context, [&](ContextSettings &settings) { dialog->applyTo(settings); })
-                .and_then([&] { return store.setHistoryLimits(dialog->historyLimits()); });
-        // Contexts that name the same Prometheus share its token.
-        PrometheusSettings old = before.prometheus;
-        for (const KnownContext &other :
-             old.tokenInKeychain ? m_session.directory().contexts : std::vector<KnownContext>())
-            old.tokenInKeychain &=
-                store.forContext(other.name).value_or(before).prometheus.address != old.address;
-        runInBackground(
-            waitingPool(), this,
-            [=, token = dialog->prometheusToken()] {
-                return saved.and_then([&] { return storeToken(old, after.prometheus, token); });
-            },
-            std::bind_front(&SettingsActions::reconnectAfter, this));
+    changePreferences([&](Preferences &preferences) { dialog.applyTo(preferences); });
+    ContextSettings after = before.settings;
+    dialog.applyTo(after);
+    if (after == before.settings && dialog.historyLimits() == before.history &&
+        dialog.prometheusToken().isEmpty())
+        return;
+
+    const Settings &store = m_session.workspace().settings;
+    const Result<void> saved = store.setHistoryLimits(dialog.historyLimits()).and_then([&] {
+        return before.context.isEmpty()
+                   ? Result<void>()
+                   : store.changeContext(m_session.label().name,
+                                         [&](ContextSettings &settings) { dialog.applyTo(settings); });
     });
-    dialog->open();
+    // Contexts that name the same Prometheus share its token.
+    PrometheusSettings old = before.settings.prometheus;
+    for (const KnownContext &other :
+         old.tokenInKeychain ? m_session.directory().contexts : std::vector<KnownContext>())
+        old.tokenInKeychain &=
+            store.forContext(other.name).value_or(before.settings).prometheus.address != old.address;
+    runInBackground(
+        waitingPool(), this,
+        [=, token = dialog.prometheusToken()] {
+            return saved.and_then([&] { return storeToken(old, after.prometheus, token); });
+        },
+        std::bind_front(&SettingsActions::reconnectAfter, this));
 }
 
 void SettingsActions::editContextNames()
@@ -106,7 +101,8 @@ void SettingsActions::editContextNames()
         const ContextSettings settings = m_session.workspace().settingsOf(known.name);
         before.push_back({known.name, settings.alias, settings.colour, settings.groups});
     }
-    auto *dialog = new ContextNamesDialog(before, m_window);
+    auto *dialog = new ContextNamesDialog(
+        before, QApplication::activeModalWidget() ? QApplication::activeModalWidget() : m_window);
     connect(dialog, &QDialog::accepted, this, [this, dialog, before] {
         for (const ContextNamesDialog::Entry &entry : dialog->entries()) {
             if (std::ranges::count(before, entry) > 0)

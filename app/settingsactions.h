@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/session.h"
+#include "widgets/preferencesdialog.h"
 
 class QWidget;
 
@@ -14,8 +15,7 @@ class SettingsActions : public QObject
 public:
     SettingsActions(Session &session, QWidget *window);
 
-    void editNamespaces();
-    void editMetrics();
+    void edit(PreferencesDialog::Section first);
     void togglePin(const SeriesQuery &query);
 
     void snooze(const QStringList &findings, Duration length);
@@ -33,6 +33,7 @@ private:
     ContextSettings current() const;
     /// For settings that need no new connection.
     void changeAnalysis(const std::function<void(ContextSettings &)> &edit);
+    void save(const PreferencesDialog &dialog, const PreferencesDialog::Values &before);
     void reconnectAfter(const Result<void> &saved);
 
     Session &m_session;

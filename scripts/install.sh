@@ -11,6 +11,7 @@ build_packages=(
 )
 test_packages=(dbus-daemon dbus-bin gnome-keyring libsecret-tools tzdata openssl iproute2 tinyproxy-bin microsocks)
 lint_packages=(clang-format-19 clang-tidy-19 python3 shellcheck)
+package_packages=(dpkg-dev file lintian desktop-file-utils appstream)
 
 kubernetes_version=1.34.3
 cluster_tools=${XDG_CACHE_HOME:-$HOME/.cache}/batchscope/kubernetes-$kubernetes_version

@@ -9,7 +9,7 @@ add_compile_options(-O0)
 
 file(GLOB fixtures CONFIGURE_DEPENDS fixtures/*.cpp fixtures/*.h)
 add_library(batchscope_fixtures STATIC ${fixtures})
-target_link_libraries(batchscope_fixtures PUBLIC batchscope_app Qt6::Test PkgConfig::httplib)
+target_link_libraries(batchscope_fixtures PUBLIC batchscope_app Qt6::DBus Qt6::Test PkgConfig::httplib)
 target_precompile_headers(batchscope_fixtures PRIVATE ${BATCHSCOPE_COMMON_HEADERS} <QtNetwork> <QtWidgets> <QtTest>)
 
 # clang-tidy needs the .moc files that tests include.

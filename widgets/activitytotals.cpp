@@ -45,7 +45,11 @@ ActivityTotals::ActivityTotals(Timeline &timeline)
         titles << capitalised(event) << tr("operator");
     for (qsizetype i = nameColumns; i < titles.size(); ++i)
         connect(m_feeds.emplace_back(std::make_unique<SeriesFeed>(timeline, this)).get(),
-                &SeriesFeed::changed, this, &ActivityTotals::fill);
+                &SeriesFeed::changed, &m_fillSoon, qOverload<>(&QTimer::start));
+    // Ten answers come together.
+    m_fillSoon.setSingleShot(true);
+    m_fillSoon.setInterval(30ms);
+    m_fillSoon.callOnTimeout(this, &ActivityTotals::fill);
 
     m_table->setAccessibleName(tr("Job events"));
     m_table->setHorizontalHeader(new PlainHeader);
@@ -56,13 +60,14 @@ ActivityTotals::ActivityTotals(Timeline &timeline)
         header->setTextAlignment(alignmentOf(column));
         if (column >= nameColumns && column % 2 == 1)
             header->setToolTip(tr("What the operator's own counter says of the same event. It miscounts."));
-        m_table->horizontalHeader()->setSectionResizeMode(
-            column, column < nameColumns ? QHeaderView::Stretch : QHeaderView::ResizeToContents);
+        m_table->horizontalHeader()->setSectionResizeMode(column, column < nameColumns ? QHeaderView::Stretch
+                                                                                       : QHeaderView::Fixed);
     }
     m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
     m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
     m_table->setTabKeyNavigation(false);
     m_table->setShowGrid(false);
+    m_table->horizontalHeader()->setResizeContentsPrecision(0);
     m_table->verticalHeader()->hide();
     m_table->verticalHeader()->setDefaultSectionSize(fontMetrics().height() * 3 / 2);
 
@@ -134,6 +139,9 @@ void ActivityTotals::fill()
         }
         ++row;
     }
+    // Once, since a header that follows its contents measures every row for each cell that is set.
+    for (int column = nameColumns; column < m_table->columnCount(); ++column)
+        m_table->resizeColumnToContents(column);
     constexpr int mostRowsShown = 9;
     m_table->setFixedHeight(m_table->horizontalHeader()->sizeHint().height() + 4 +
                             m_table->verticalHeader()->defaultSectionSize() *

@@ -31,6 +31,7 @@ private:
     Sheet m_sheet;
     QLabel *m_subtitle;
     QTableWidget *m_table;
+    QTimer m_fillSoon;
 };
 
 } // namespace batchscope

@@ -129,6 +129,8 @@ QWidget *makeScrolling(QLayout *layout)
     content->setLayout(layout);
     auto *area = new QScrollArea;
     area->setFrameShape(QFrame::NoFrame);
+    // It scrolls to whatever within it has the keyboard.
+    area->setFocusPolicy(Qt::NoFocus);
     area->setWidgetResizable(true);
     area->setWidget(content);
     return area;

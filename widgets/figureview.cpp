@@ -13,6 +13,7 @@ FigureView::FigureView(const Figure &figure) : m_figure(figure)
     setObjectName(figure.id());
     setAccessibleName(figure.title());
     setMouseTracking(true);
+    setFocusPolicy(Qt::TabFocus);
     setMinimumSize(280, 110);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
 }
@@ -43,6 +44,14 @@ void FigureView::paintEvent(QPaintEvent * /*event*/)
         area.rect = {area.rect.topLeft() * scale, area.rect.size() * scale};
     m_timeAxis = canvas.timeAxis();
     painter.resetTransform();
+    if (hasFocus()) {
+        painter.setPen(QPen(m_focused ? Theme::current().text : Theme::current().accent, m_focused ? 2 : 1));
+        painter.setBrush(Qt::NoBrush);
+        painter.drawRoundedRect(m_focused && *m_focused < m_hitAreas.size()
+                                    ? m_hitAreas[*m_focused].rect
+                                    : QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5),
+                                3, 3);
+    }
     if (m_timeAxis && m_timeline) {
         m_timeAxis->plot = {m_timeAxis->plot.topLeft() * scale, m_timeAxis->plot.size() * scale};
         drawCursor(painter);
@@ -94,6 +103,24 @@ bool FigureView::event(QEvent *event)
     else
         QToolTip::hideText();
     return true;
+}
+
+void FigureView::keyPressEvent(QKeyEvent *event)
+{
+    const bool goesBack = event->key() == Qt::Key_Left || event->key() == Qt::Key_Up;
+    const size_t count = m_hitAreas.size();
+    if (count > 0 && (goesBack || event->key() == Qt::Key_Right || event->key() == Qt::Key_Down)) {
+        m_focused = m_focused ? (*m_focused + (goesBack ? count - 1 : 1)) % count : 0;
+        const HitArea &area = m_hitAreas[*m_focused];
+        setAccessibleDescription(area.explain());
+        QToolTip::showText(mapToGlobal(area.rect.bottomLeft().toPoint()), asTooltip(area.explain()), this);
+        update();
+    } else if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) && m_focused &&
+               *m_focused < count && m_hitAreas[*m_focused].drilldown) {
+        emit drilled(Drilldown(*m_hitAreas[*m_focused].drilldown));
+    } else {
+        QWidget::keyPressEvent(event);
+    }
 }
 
 void FigureView::leaveEvent(QEvent * /*event*/)

@@ -3,6 +3,7 @@
 #include "widgets/figures/figure.h"
 #include "widgets/timeline.h"
 
+#include <QKeyEvent>
 #include <QWidget>
 
 namespace batchscope {
@@ -27,6 +28,7 @@ signals:
 protected:
     bool event(QEvent *event) override;
     void paintEvent(QPaintEvent *event) override;
+    void keyPressEvent(QKeyEvent *event) override;
     void leaveEvent(QEvent *event) override;
     void mousePressEvent(QMouseEvent *event) override;
     void mouseMoveEvent(QMouseEvent *event) override;
@@ -44,6 +46,7 @@ private:
     AnalysisPtr m_analysis;
     AnalysisPtr m_drawn; ///< What the hit areas refer to.
     std::vector<HitArea> m_hitAreas;
+    std::optional<size_t> m_focused; ///< The hit area that the arrow keys have reached.
 };
 
 } // namespace batchscope

@@ -1,9 +1,6 @@
 #pragma once
 
 #include "models/analysis/analysis.h"
-
-#include <QFrame>
-
 class QLabel;
 
 namespace batchscope {
@@ -19,19 +16,7 @@ public:
     void setAnalysis(const Analysis &analysis);
 
 private:
-    struct Headline {
-        QLabel *value = nullptr;
-        QLabel *caption = nullptr;
-    };
-    Headline addHeadline(const QString &objectName);
-
-    Headline m_running;
-    Headline m_queued;
-    Headline m_pending;
-    Headline m_gpus;
-    Headline m_idle;
-    Headline m_cpu;
-    Headline m_memory;
+    std::vector<std::pair<QLabel *, QLabel *>> m_valuesAndCaptions;
 };
 
 } // namespace batchscope

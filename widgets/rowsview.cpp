@@ -4,10 +4,13 @@
 #include "widgets/plainheader.h"
 #include "widgets/theme.h"
 
+#include <QContextMenuEvent>
 #include <QHeaderView>
 #include <QHelpEvent>
 #include <QItemSelection>
+#include <QMenu>
 #include <QPainter>
+#include <QScopedValueRollback>
 #include <QScrollBar>
 #include <QStyledItemDelegate>
 #include <QToolTip>
@@ -69,9 +72,13 @@ private:
 
 } // namespace
 
-RowsView::RowsView(const Table &table, int wideColumn) : m_model(table), m_wideColumn(wideColumn)
+RowsView::RowsView(const QString &objectName, const Table &table, int wideColumn)
+    : m_model(table), m_wideColumn(wideColumn)
 {
+    setObjectName(objectName);
     setHorizontalHeader(new PlainHeader);
+    horizontalHeader()->setSectionsMovable(true);
+    setCornerButtonEnabled(false);
     setModel(&m_model);
     setItemDelegate(new CellDelegate(m_model, this));
     setSelectionBehavior(SelectRows);
@@ -93,6 +100,10 @@ RowsView::RowsView(const Table &table, int wideColumn) : m_model(table), m_wideC
                                 2 * cellPadding);
     }
     m_narrowestWideColumn = columnWidth(wideColumn);
+    connect(horizontalHeader(), &QHeaderView::sectionResized, this, [this](int column) {
+        if (!m_isFitting)
+            m_resized.insert(column);
+    });
 
     connect(&m_model, &TableModel::aboutToRefresh, this, [this] {
         // At the very top the view stays there, and shows what arrives.
@@ -125,6 +136,7 @@ void RowsView::showColumn(int column, bool shown)
 {
     if (isColumnHidden(column) != shown)
         return;
+    const QScopedValueRollback fitting(m_isFitting, true);
     setColumnHidden(column, !shown);
     fitWideColumn();
 }
@@ -148,6 +160,50 @@ void RowsView::choose(const QByteArray &key)
     scrollTo(currentIndex(), PositionAtCenter);
 }
 
+QStringList RowsView::chosenKubectlArguments() const
+{
+    const int row = m_model.rowOf(chosenKey());
+    return row < 0 ? QStringList() : m_model.kubectlArguments(row);
+}
+
+std::optional<int> RowsView::chosenWidth(int column) const
+{
+    return m_resized.contains(column) && !isColumnHidden(column) ? std::optional(columnWidth(column))
+                                                                 : std::nullopt;
+}
+
+void RowsView::contextMenuEvent(QContextMenuEvent *event)
+{
+    auto *menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    menu->addActions(m_rowActions);
+    QMenu *sorting = menu->addMenu(tr("&Sort by"));
+    const QHeaderView &header = *horizontalHeader();
+    for (int column = 0; column < header.count(); ++column) {
+        const bool reverses =
+            column == header.sortIndicatorSection() && header.sortIndicatorOrder() == Qt::AscendingOrder;
+        const QString exported = table().columns.at(size_t(column)).exportTitle;
+        if (!isColumnHidden(column))
+            sorting->addAction(
+                asButtonText(exported.isEmpty()
+                                 ? m_model.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString()
+                                 : exported),
+                this, [this, column, reverses] {
+                    sortByColumn(column, reverses ? Qt::DescendingOrder : Qt::AscendingOrder);
+                });
+    }
+    menu->popup(event->globalPos());
+}
+
+void RowsView::focusInEvent(QFocusEvent *event)
+{
+    QTableView::focusInEvent(event);
+    // Only the selection shows where the keyboard is.
+    const bool byTab = event->reason() == Qt::TabFocusReason || event->reason() == Qt::BacktabFocusReason;
+    if (byTab && currentIndex().isValid())
+        selectRow(currentIndex().row());
+}
+
 void RowsView::paintEvent(QPaintEvent *event)
 {
     QTableView::paintEvent(event);
@@ -167,6 +223,9 @@ void RowsView::resizeEvent(QResizeEvent *event)
 
 void RowsView::fitWideColumn()
 {
+    if (m_resized.contains(m_wideColumn))
+        return;
+    const QScopedValueRollback fitting(m_isFitting, true);
     const int others = horizontalHeader()->length() - columnWidth(m_wideColumn);
     setColumnWidth(m_wideColumn, std::max(m_narrowestWideColumn, viewport()->width() - others));
 }

@@ -2,6 +2,9 @@
 
 #include "models/items/tablemodel.h"
 
+#include <QAction>
+#include <QContextMenuEvent>
+#include <QFocusEvent>
 #include <QTableView>
 
 namespace batchscope {
@@ -13,9 +16,10 @@ class RowsView : public QTableView
 
 public:
     /// `wideColumn` takes the width that is left over.
-    RowsView(const Table &table, int wideColumn);
+    RowsView(const QString &objectName, const Table &table, int wideColumn);
 
     TableModel &rows() { return m_model; }
+    const Table &table() const { return m_model.table(); }
     /// Shown when there are no rows.
     void setEmptyText(const QString &text);
     void showColumn(int column, bool shown);
@@ -23,8 +27,16 @@ public:
     QByteArray chosenKey() const;
     /// Selects the row with that key, now or once it is there. An empty key selects none.
     void choose(const QByteArray &key);
+    QStringList chosenKubectlArguments() const;
+
+    /// Nothing while the column has the width that it was given here.
+    std::optional<int> chosenWidth(int column) const;
+    /// Adds it to the menu of a row, above the ways to sort.
+    void offerInMenu(QAction *action) { m_rowActions.append(action); }
 
 protected:
+    void contextMenuEvent(QContextMenuEvent *event) override;
+    void focusInEvent(QFocusEvent *event) override;
     void paintEvent(QPaintEvent *event) override;
     void resizeEvent(QResizeEvent *event) override;
 
@@ -37,6 +49,9 @@ private:
     QPersistentModelIndex m_topRow;
     QString m_emptyText;
     QByteArray m_keyToChoose;
+    QList<QAction *> m_rowActions;
+    QSet<int> m_resized; ///< By the operator.
+    bool m_isFitting = false;
 };
 
 } // namespace batchscope

@@ -1,9 +1,15 @@
 #include "widgets/theme.h"
 
 #include <QApplication>
+#include <QCheckBox>
+#include <QMenu>
+#include <QMenuBar>
+#include <QPainter>
 #include <QPalette>
+#include <QPixmap>
 #include <QScrollArea>
 #include <QStyle>
+#include <QSvgRenderer>
 
 namespace batchscope {
 namespace {
@@ -19,10 +25,21 @@ QLabel[role="badge"] { color: @accent; background: @selection; }
 QLabel[role="warningBadge"] { color: @text; background: @warningWash; }
 
 #topBar { background: @card; border-bottom: 1px solid @border; }
+QMenuBar { background: @card; padding: 2px 6px 0; }
+QMenuBar::item { padding: 3px 9px; border-radius: 5px; }
+QMenuBar::item:selected, QMenu::item:selected { background: @selection; }
+QMenu { background: @card; border: 1px solid @border; padding: 5px; }
+QMenu::item { padding: 5px 22px 5px 12px; border-radius: 5px; }
+QMenu::item:disabled { color: @faint; }
+QMenu::separator { height: 1px; background: @border; margin: 5px 6px; }
+QCheckBox::indicator { width: 14px; height: 14px; border: 1px solid @faint; border-radius: 5px; background: @card; }
+QCheckBox::indicator:checked { border-color: @accent; background: @accent; image: url(:/icons/check.png); }
+QCheckBox:focus { color: @accent; outline: none; }
 #sidebar { background: @card; border: none; border-right: 1px solid @border; padding: 10px 8px; outline: none; }
 #sidebar::item { padding: 0 10px; margin-bottom: 2px; border-radius: 7px; color: @muted; }
 #sidebar::item:hover { background: @track; }
 #sidebar::item:selected { background: @selection; color: @accent; }
+#sidebar::item:selected:focus { border-left: 3px solid @accent; padding-left: 7px; }
 
 QFrame[role="banner"] { margin-bottom: 12px; border-radius: 8px; background: @selection; }
 QFrame[role="banner"][alarming="true"] { background: @warningWash; }
@@ -238,6 +255,16 @@ QFont figureFont(int pixels, QFont::Weight weight)
     // Hinted widths would not survive the scaling.
     font.setHintingPreference(QFont::PreferVerticalHinting);
     return font;
+}
+
+QIcon applicationIcon()
+{
+    // Drawn here, since Qt's SVG icon plugin may not be installed.
+    QPixmap pixmap(256, 256);
+    pixmap.fill(Qt::transparent);
+    QPainter painter(&pixmap);
+    QSvgRenderer(u":/icons/batchscope.svg"_s).render(&painter);
+    return {pixmap};
 }
 
 } // namespace batchscope

@@ -4,6 +4,7 @@
 
 #include <QColor>
 #include <QFont>
+#include <QIcon>
 
 namespace batchscope {
 
@@ -55,5 +56,7 @@ QColor readableOn(const QColor &fill);
 /// Figures are laid out for text of this many pixels, and scaled as a whole.
 constexpr int figureTextPixels = 13;
 QFont figureFont(int pixels = figureTextPixels, QFont::Weight weight = QFont::Normal);
+
+QIcon applicationIcon();
 
 } // namespace batchscope

@@ -44,6 +44,7 @@ QComboBox *makeRangeBox(Timeline &timeline)
 TopBar::TopBar(Timeline &timeline)
     : m_context(new QPushButton),
       m_namespaceBox(makeComboBox(u"namespaceFilter"_s, tr("Namespace"))),
+      m_rangeBox(makeRangeBox(timeline)),
       m_demo(makeLabel(tr("Demo"), "badge")),
       m_insecure(makeLabel(tr("TLS not verified"), "warningBadge")),
       m_dot(makeLabel()),
@@ -64,10 +65,10 @@ TopBar::TopBar(Timeline &timeline)
             [this](int index) { emit namespacesChosen(m_choices.at(index)); });
 
     auto *layout = new QHBoxLayout(this);
-    layout->setContentsMargins(12, 9, 16, 9);
+    layout->setContentsMargins(12, 4, 16, 9);
     layout->setSpacing(8);
-    for (QWidget *widget : std::initializer_list<QWidget *>{m_context, m_namespaceBox, makeRangeBox(timeline),
-                                                            m_demo, m_insecure})
+    for (QWidget *widget :
+         std::initializer_list<QWidget *>{m_context, m_namespaceBox, m_rangeBox, m_demo, m_insecure})
         layout->addWidget(widget, 0, Qt::AlignVCenter);
     layout->addStretch();
     layout->addWidget(m_dot);
@@ -107,6 +108,11 @@ void TopBar::setNamespaces(const QStringList &offered, const QStringList &chosen
             m_namespaceBox->addItem(choice.isEmpty() ? tr("All namespaces") : plainLine(shortList(choice)));
     }
     m_namespaceBox->setCurrentIndex(int(choices.indexOf(chosen)));
+}
+
+void TopBar::showTimeRange(bool shown)
+{
+    m_rangeBox->setVisible(shown);
 }
 
 void TopBar::setFreshness(const Freshness &freshness)

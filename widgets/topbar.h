@@ -22,6 +22,7 @@ public:
     void setContext(const ContextLabel &context);
     void setNamespaces(const QStringList &offered, const QStringList &chosen);
     void setFreshness(const Freshness &freshness);
+    void showTimeRange(bool shown);
 
 signals:
     void switchWanted();
@@ -31,6 +32,7 @@ signals:
 private:
     QPushButton *m_context;
     QComboBox *m_namespaceBox;
+    QComboBox *m_rangeBox;
     QLabel *m_demo;
     QLabel *m_insecure;
     QLabel *m_dot;

@@ -78,28 +78,25 @@ AnalysisPtr readUsageFor(const UsageFigure &figure, const std::vector<KnownConte
 
 } // namespace
 
-std::optional<std::vector<AnalysisPtr>>
-readForFigures(const std::vector<Figure *> &figures, const Invocation &invocation, const Workspace &workspace)
+std::vector<AnalysisPtr> readForFigures(const std::vector<Figure *> &figures,
+                                        const std::vector<KnownContext> &contexts,
+                                        const Invocation &invocation, const Workspace &workspace)
 {
-    const Result<std::vector<KnownContext>> contexts = chooseContexts(invocation, workspace);
-    if (!contexts) {
-        warn(contexts.error().message);
-        return std::nullopt;
-    }
-    AnalysisPtr cluster;
-    AnalysisPtr fleet;
+    std::optional<AnalysisPtr> cluster;
+    std::optional<AnalysisPtr> fleet;
+    bool hasUsage = true;
     std::vector<AnalysisPtr> analyses;
     for (const Figure *figure : figures) {
-        if (const auto *usage = dynamic_cast<const UsageFigure *>(figure))
-            analyses.push_back(readUsageFor(*usage, *contexts, invocation, workspace));
-        else if (figure->spansClusters())
-            analyses.push_back(fleet = fleet ? fleet : readFleet(*contexts, invocation, workspace));
-        else
-            analyses.push_back(
-                cluster =
-                    cluster ? cluster : readOneCluster(figures, contexts->front(), invocation, workspace));
-        if (!analyses.back())
-            return std::nullopt;
+        if (const auto *usage = dynamic_cast<const UsageFigure *>(figure)) {
+            analyses.push_back(hasUsage ? readUsageFor(*usage, contexts, invocation, workspace) : nullptr);
+            hasUsage = analyses.back() != nullptr;
+            continue;
+        }
+        std::optional<AnalysisPtr> &read = figure->spansClusters() ? fleet : cluster;
+        if (!read)
+            read = figure->spansClusters() ? readFleet(contexts, invocation, workspace)
+                                           : readOneCluster(figures, contexts.front(), invocation, workspace);
+        analyses.push_back(*read);
     }
     return analyses;
 }

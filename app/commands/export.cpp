@@ -8,6 +8,7 @@
 #include "widgets/figures/timefigure.h"
 
 #include <QCommandLineOption>
+#include <QDir>
 #include <QFontDatabase>
 #include <QRegularExpression>
 
@@ -28,6 +29,79 @@ Result<QSize> parseSize(const QString &text)
     return size;
 }
 
+/// The options, checked.
+struct Output {
+    QString format;
+    QSize size;
+    const Theme *theme = nullptr;
+
+    Result<void> write(const Figure &figure, const Analysis &analysis, const QString &file) const
+    {
+        return replaceFile(file, encodeFigure(figure, analysis, *theme, format, size));
+    }
+};
+
+Result<Output> outputOf(const Invocation &invocation, bool isFolder)
+{
+    const QString file = invocation.parser.value(u"file"_s);
+    const QString format = isFolder              ? invocation.parser.value(u"format"_s)
+                           : file.contains(u'.') ? file.section(u'.', -1).toLower()
+                                                 : QString();
+    if (isFolder && (invocation.parser.value(u"folder"_s).isEmpty() || !exportFormats().contains(format)))
+        return fail(tr("export all needs --folder, and a --format of png, svg or csv."));
+    if (!exportFormats().contains(format))
+        return fail(tr("export needs --file with a name that ends in .png, .svg or .csv."));
+    const Result<QSize> size = parseSize(invocation.parser.value(u"size"_s));
+    const Result<const Theme *> theme = themeOf(invocation, Theme::light());
+    if (!size || !theme)
+        return fail(size ? theme.error() : size.error());
+    return periodOf(invocation, u"1h"_s).map([&](const Period &) { return Output{format, *size, *theme}; });
+}
+
+/// With several contexts, each has a folder of its own for the charts of one cluster.
+ExitStatus writeAll(const std::vector<std::unique_ptr<Figure>> &all,
+                    const std::vector<KnownContext> &contexts, const Output &output,
+                    const Invocation &invocation, const Workspace &workspace)
+{
+    qsizetype written = 0;
+    qsizetype missing = 0;
+    const auto writeInto = [&](const QString &folder, bool spanning,
+                               const std::vector<KnownContext> &read) -> Result<void> {
+        std::vector<Figure *> figures;
+        for (const auto &figure : all) {
+            if (figure->spansClusters() == spanning &&
+                (contexts.size() > 1 || !figure->id().startsWith(u"fleet")))
+                figures.push_back(figure.get());
+        }
+        for (size_t i = 0;
+             const AnalysisPtr &analysis : readForFigures(figures, read, invocation, workspace)) {
+            const Figure &figure = *figures[i++];
+            ++(analysis ? written : missing);
+            if (!analysis)
+                continue;
+            if (!QDir().mkpath(folder))
+                return fail(tr("Cannot make the folder %1.").arg(folder));
+            if (Result<void> saved =
+                    output.write(figure, *analysis, folder + u'/' + figure.id() + u'.' + output.format);
+                !saved)
+                return saved;
+        }
+        return {};
+    };
+
+    const QString folder = invocation.parser.value(u"folder"_s);
+    Result<void> outcome = writeInto(folder, true, contexts);
+    for (const KnownContext &context : contexts) {
+        // A context may be named "..", or hold a slash.
+        const QString own = QString::fromLatin1(QUrl::toPercentEncoding(context.name, {}, "."));
+        if (outcome)
+            outcome = writeInto(contexts.size() > 1 ? folder + u'/' + own : folder, false, {context});
+    }
+    if (!outcome)
+        return failure(outcome.error().message);
+    return written == 0 || (invocation.strict && missing > 0) ? ExitStatus::Failed : ExitStatus::Done;
+}
+
 ExitStatus run(const Invocation &invocation, const Workspace &workspace)
 {
     const std::vector<std::unique_ptr<Figure>> figures = allFigures();
@@ -38,33 +112,30 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
         return printResult(names.join(u'\n').toUtf8() + '\n');
 
     const QString chart = invocation.arguments.value(0);
-    const QString file = invocation.parser.value(u"file"_s);
-    const Result<QSize> size = parseSize(invocation.parser.value(u"size"_s));
-    const Result<const Theme *> theme = themeOf(invocation, Theme::light());
-    if (!names.contains(chart)) {
+    Figure *figure = names.contains(chart) ? figures[size_t(names.indexOf(chart))].get() : nullptr;
+    if (!figure && chart != u"all") {
         const QString problem =
             chart.isEmpty() ? tr("export needs a chart") : tr("There is no chart \"%1\"").arg(chart);
-        return wrongUsage(tr("%1. Choose one of: %2.").arg(problem, names.join(u", ")));
+        return wrongUsage(tr("%1. Choose all, or one of: %2.").arg(problem, names.join(u", ")));
     }
-    const QString format = file.section(u'.', -1).toLower();
-    if (!file.contains(u'.') || !exportFormats().contains(format))
-        return wrongUsage(tr("export needs --file with a name that ends in .png, .svg or .csv."));
-    if (!size || !theme)
-        return wrongUsage((size ? theme.error() : size.error()).message);
-    if (const Result<Period> period = periodOf(invocation, u"1h"_s); !period)
-        return wrongUsage(period.error().message);
-    Figure &figure = *figures[size_t(names.indexOf(chart))];
-    if (!figure.spansClusters() && (invocation.isFleet || invocation.contexts.size() > 1))
+    const Result<Output> output = outputOf(invocation, !figure);
+    if (!output)
+        return wrongUsage(output.error().message);
+    if (figure && !figure->spansClusters() && (invocation.isFleet || invocation.contexts.size() > 1))
         return wrongUsage(tr("%1 is a chart of one context.").arg(chart));
     if (QFontDatabase::families().isEmpty())
         return failure(
             tr("No font is installed, so the image would have no text. Install one, such as fonts-inter."));
+    const Result<std::vector<KnownContext>> contexts = chooseContexts(invocation, workspace);
+    if (!contexts)
+        return failure(contexts.error().message);
+    if (!figure)
+        return writeAll(figures, *contexts, *output, invocation, workspace);
 
-    const std::optional<std::vector<AnalysisPtr>> analyses = readForFigures({&figure}, invocation, workspace);
-    if (!analyses)
+    const AnalysisPtr analysis = readForFigures({figure}, *contexts, invocation, workspace).front();
+    if (!analysis)
         return ExitStatus::Failed;
-    const Result<void> saved =
-        replaceFile(file, encodeFigure(figure, *analyses->front(), **theme, format, *size));
+    const Result<void> saved = output->write(*figure, *analysis, invocation.parser.value(u"file"_s));
     return saved ? ExitStatus::Done : failure(saved.error().message);
 }
 
@@ -74,15 +145,21 @@ Command exportCommand()
 {
     const QString defaultSize = u"%1x%2"_s.arg(defaultExportSize.width()).arg(defaultExportSize.height());
     return {.name = u"export"_s,
-            .usage = tr("export CHART --file FILE [--size %1] [--theme light|dark]").arg(defaultSize),
-            .summary = tr("Write a chart to a .png, .svg or .csv file. Needs no display."),
-            .options = QList<QCommandLineOption>{{u"file"_s, tr("Where to write the image."), u"FILE"_s},
-                                                 {u"size"_s, tr("In pixels; %1 by default.").arg(defaultSize),
-                                                  u"WxH"_s, defaultSize},
-                                                 themeOption(),
+            .usage = tr("export CHART --file FILE [--size %1] [--theme light|dark]\n       batchscope export "
+                        "all --folder FOLDER [--format png|svg|csv]")
+                         .arg(defaultSize),
+            .summary =
+                tr("Write a chart to a .png, .svg or .csv file, or all into a folder. Needs no display."),
+            .options =
+                QList<QCommandLineOption>{
+                    {u"file"_s, tr("Where to write the image."), u"FILE"_s},
+                    {u"folder"_s, tr("Where to write all charts."), u"FOLDER"_s},
+                    {u"format"_s, tr("Of all charts; png by default."), u"FORMAT"_s, u"png"_s},
+                    {u"size"_s, tr("In pixels; %1 by default.").arg(defaultSize), u"WxH"_s, defaultSize},
+                    themeOption(),
 
-                                                 {u"list"_s, tr("Name the charts.")}} +
-                       periodOptions() + fleetOptions(),
+                    {u"list"_s, tr("Name the charts.")}} +
+                periodOptions() + fleetOptions(),
             .mostArguments = 1,
             .takesSeveralContexts = true,
             .graphics = Graphics::Offscreen,

@@ -2,8 +2,8 @@
 
 #include "app/console.h"
 #include "app/fleetreader.h"
-#include "models/credentials/platform.h"
 #include "models/support/format.h"
+#include "models/support/platform/posix.h"
 
 #include <ranges>
 

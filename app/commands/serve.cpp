@@ -2,8 +2,8 @@
 #include "app/console.h"
 #include "app/session.h"
 #include "models/analysis/fleet.h"
-#include "models/credentials/platform.h"
 #include "models/monitor/ownmetrics.h"
+#include "models/support/platform/posix.h"
 
 #include <QCommandLineOption>
 

@@ -4,18 +4,18 @@
 #include "widgets/theme.h"
 
 #include <QApplication>
+#include <QGuiApplication>
 
 namespace batchscope {
 namespace {
 
-ExitStatus run(const Invocation &invocation, const Workspace &given)
+ExitStatus run(const Invocation &invocation, const Workspace &workspace)
 {
     const Result<const Theme *> theme = themeOf(invocation, Theme::current());
     if (!theme)
         return wrongUsage(theme.error().message);
 
-    Workspace workspace = given;
-    ContextDirectory directory = workspace.loadDirectory();
+    const ContextDirectory directory = workspace.loadDirectory();
     const QString context = invocation.contexts.value(0);
     // A mistake in the arguments was made in a terminal, and is answered there.
     if (directory.namedFileFailed)
@@ -23,21 +23,17 @@ ExitStatus run(const Invocation &invocation, const Workspace &given)
     const Result<KnownContext> named = workspace.choose(directory, context);
     if (!named && !context.isEmpty())
         return failure(named.error().message);
-    if (directory.contexts.empty() && directory.problems.empty() && !workspace.kubeconfig.mustExist) {
-        workspace.demo = std::make_shared<Demo>();
-        directory = workspace.loadDirectory();
-    }
 
-    (*theme)->apply();
+    QGuiApplication::setDesktopFileName(u"batchscope"_s);
+    QGuiApplication::setWindowIcon(applicationIcon());
     Session session(workspace, directory,
                     {.analysis = {invocation.namespaces},
                      .history = HistoryUse::Record,
                      .plugin = {.timeout = attendedPluginTimeout}});
-    MainWindow window(session);
+    MainWindow window(session, invocation.parser.isSet(u"theme"_s) ? *theme : nullptr);
     session.open(context.isEmpty() ? context : named->name);
     window.show();
-    if (session.label().name.isEmpty() && !directory.contexts.empty())
-        window.openSwitcher();
+
     return QApplication::exec() == 0 ? ExitStatus::Done : ExitStatus::Failed;
 }
 

@@ -21,10 +21,17 @@ std::vector<Taint> lasting(std::vector<Taint> taints)
 } // namespace
 
 Capacity::Capacity(const Snapshot &snapshot)
-    : m_snapshot(snapshot),
-      m_knowsNodes(snapshot.source(sources::nodes).coverageOf({}) == Coverage::All),
+    : m_knowsNodes(snapshot.source(sources::nodes).coverageOf({}) == Coverage::All),
       m_knowsFree(m_knowsNodes && snapshot.source(sources::pods).coverageOf({}) == Coverage::All)
 {
+    m_hosts.reserve(size_t(snapshot.nodes.records().size()));
+    for (const auto &node : snapshot.nodes.records()) {
+        const qint64 gpus = node->gpus.value_or(Quantity()).units();
+        const qint64 free = gpus > 0 && node->takesPods()
+                                ? gpus - snapshot.pods.totals().on(node->name).held.gpus.units()
+                                : 0;
+        m_hosts.push_back({node.get(), lasting(node->taints), gpus, std::max(free, qint64(0))});
+    }
 }
 
 const Fit &Capacity::fit(const Resources &requests, const Placement &placement, Taints taints)
@@ -34,21 +41,16 @@ const Fit &Capacity::fit(const Resources &requests, const Placement &placement, 
     Fit &fit = entry->second;
     if (!isNew)
         return fit;
-    for (const auto &node : m_snapshot.nodes.records()) {
+    for (const auto &[node, lastingTaints, gpus, freeGpus] : m_hosts) {
         if (!placement.selects(node->labels) ||
-            (taints == Taints::Respected && !placement.tolerates(lasting(node->taints))))
+            (taints == Taints::Respected && !placement.tolerates(lastingTaints)))
             continue;
-        const qint64 gpus = node->gpus.value_or(Quantity()).units();
         ++fit.nodes;
         fit.gpus += gpus;
         fit.mostGpus = std::max(fit.mostGpus, gpus);
-        fit.fitsWhenEmpty |= fitsIn(requests, *node);
-        if (!node->takesPods())
-            continue;
-        const Resources &taken = m_snapshot.pods.totals().on(node->name).held;
-        const qint64 free = std::max(gpus - taken.gpus.units(), qint64(0));
-        fit.freeGpus += free;
-        fit.mostFreeGpus = std::max(fit.mostFreeGpus, free);
+        fit.fitsWhenEmpty = fit.fitsWhenEmpty || fitsIn(requests, *node);
+        fit.freeGpus += freeGpus;
+        fit.mostFreeGpus = std::max(fit.mostFreeGpus, freeGpus);
     }
     return fit;
 }

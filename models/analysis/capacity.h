@@ -27,7 +27,14 @@ public:
     const Fit &fit(const Resources &requests, const Placement &placement, Taints taints);
 
 private:
-    const Snapshot &m_snapshot;
+    struct Host {
+        const NodeRecord *node;
+        std::vector<Taint> lastingTaints;
+        qint64 gpus;
+        qint64 freeGpus; ///< None on a node that takes no pods.
+    };
+
+    std::vector<Host> m_hosts;
     bool m_knowsNodes;
     bool m_knowsFree;
     std::map<std::tuple<Quantity, Quantity, Quantity, QString, Taints>, Fit> m_known;

@@ -8,7 +8,7 @@ namespace {
 void noteWaiting(Family &family, const PodRecord *pod)
 {
     const auto rank = [](const PodRecord *one) {
-        return std::tuple(!one->node.isEmpty(), one->waiting->reason.isEmpty(), one->name);
+        return std::tuple(!one->node.isEmpty(), one->waiting->reason.isEmpty(), QStringView(one->name));
     };
     if (pod->waiting && (!family.slowestPod || rank(pod) < rank(family.slowestPod)))
         family.slowestPod = pod;
@@ -20,14 +20,22 @@ Families::Families(const Snapshot &snapshot) : m_snapshot(snapshot)
 {
     for (const JobTable &table : snapshot.jobs) {
         for (const std::shared_ptr<const JobRecord> &record : table.records())
-            m_byUid.insert(record->uid, &m_all.emplace_back(Family{record}));
+            m_all.push_back({record});
+    }
+    m_byUid.reserve(std::ssize(m_all));
+    for (size_t i = 0; i < m_all.size(); ++i) {
+        // At 50,000 jobs nearly all of the time goes on waiting for memory.
+        constexpr size_t ahead = 8;
+        __builtin_prefetch(m_all[std::min(i + 2 * ahead, m_all.size() - 1)].record.get());
+        __builtin_prefetch(m_all[std::min(i + ahead, m_all.size() - 1)].job().uid.constData());
+        m_byUid.insert(m_all[i].job().uid, &m_all[i]);
     }
     link();
     gatherPodsAndChildren();
     for (const PodJob &job : podJobsOf(snapshot, [this](const PodRecord &pod) {
              return pod.lineage.owner.framework || topOf(pod.lineage);
          })) {
-        Family &family = m_all.emplace_back(Family{job.record});
+        Family &family = m_all.emplace_back(Family{m_podJobs.emplace_back(job.record)});
         family.top = &family;
         for (const PodRecord *pod : job.pods) {
             m_byUid.insert(pod->uid, &family);
@@ -50,7 +58,9 @@ void Families::link()
     for (Family &family : m_all) {
         // A LeaderWorkerSet's workers are a StatefulSet that the leader's pod owns.
         const Uid &owner = family.job().owner.uid;
-        const auto pod = owner.isEmpty() ? nullptr : m_snapshot.pods.records().value(owner);
+        if (owner.isEmpty())
+            continue;
+        const auto pod = m_snapshot.pods.records().value(owner);
         family.parent = m_byUid.value(pod ? pod->lineage.owner.uid : owner);
     }
     for (Family &family : m_all) {
@@ -72,22 +82,32 @@ Family *Families::topOf(const Uid &uid)
     return pod ? topOf(pod->lineage) : nullptr;
 }
 
+void Families::indexLabel(const QString &key)
+{
+    if (m_indexedLabels.contains(key))
+        return;
+    m_indexedLabels.insert(key);
+    const std::string wanted = key.toStdString();
+    for (const Family &family : m_all) {
+        const JobRecord &job = family.job();
+        if (job.framework->podLabel == wanted)
+            m_byLabel.insert({job.namespaceName, key + u'=' + job.podLabelValue}, &family);
+    }
+}
+
 /// By owner, else by label.
 Family *Families::topOf(const PodLineage &lineage)
 {
     if (const Family *owner = m_byUid.value(lineage.owner.uid))
         return owner->top;
-    if (m_byLabel.isEmpty() && !lineage.jobLabels.isEmpty()) {
-        for (const Family &family : m_all) {
-            const JobRecord &job = family.job();
-            m_byLabel.insert(
-                {job.namespaceName, fromUtf8(job.framework->podLabel) + u'=' + job.podLabelValue}, &family);
-        }
-    }
+
     for (const QString &label : lineage.jobLabels) {
-        const Family *family = m_byLabel.value({lineage.namespaceName, label});
         // A pod whose owner of this very kind is gone belongs to an earlier job of the same name.
-        if (family && family->job().framework != lineage.owner.framework)
+        const QString key = label.section(u'=', 0, 0);
+        if (lineage.owner.framework && key == fromUtf8(lineage.owner.framework->podLabel))
+            continue;
+        indexLabel(key);
+        if (const Family *family = m_byLabel.value({lineage.namespaceName, label}))
             return family->top;
     }
     return nullptr;
@@ -112,7 +132,11 @@ void Families::gatherQueues()
 
 void Families::gatherPodsAndChildren()
 {
-    for (const auto &[lineage, sum] : m_snapshot.pods.totals().byLineage.asKeyValueRange()) {
+    const QHash<PodLineage, PodSum> &sums = m_snapshot.pods.totals().byLineage;
+    auto ahead = std::next(sums.cbegin(), std::min(sums.size(), qsizetype(8)));
+    for (const auto &[lineage, sum] : sums.asKeyValueRange()) {
+        if (ahead != sums.cend())
+            __builtin_prefetch((ahead++).key().owner.uid.constData());
         if (Family *top = topOf(lineage)) {
             top->hasRunningPod |= sum.running > 0;
             top->hasUnreadablePod |= sum.unreadable > 0;

@@ -2,13 +2,16 @@
 
 #include "models/cluster/snapshot.h"
 
+#include <QByteArrayView>
+
 #include <deque>
 
 namespace batchscope {
 
 /// A job object, and what other objects say about it. Those facts gather at the top-level job.
 struct Family {
-    std::shared_ptr<const JobRecord> record;
+    const std::shared_ptr<const JobRecord>
+        &record; ///< The snapshot's own, since a copy for each job is slow.
     Family *parent = nullptr;
     Family *top = nullptr;
     bool inCycle = false;
@@ -39,6 +42,7 @@ struct Family {
 };
 
 /// Who owns whom in a snapshot, with pods and queues folded into each top-level job.
+/// It lasts only as long as the snapshot is unchanged.
 class Families
 {
 public:
@@ -51,13 +55,16 @@ public:
 private:
     Family *topOf(const PodLineage &lineage);
     void link();
+    void indexLabel(const QString &key);
     void gatherQueues();
     void gatherPodsAndChildren();
 
     const Snapshot &m_snapshot;
     std::deque<Family> m_all;
-    QHash<Uid, Family *> m_byUid;
+    std::deque<std::shared_ptr<const JobRecord>> m_podJobs;
+    QHash<QByteArrayView, Family *> m_byUid;
     QHash<std::pair<QString, QString>, const Family *> m_byLabel;
+    QSet<QString> m_indexedLabels;
 };
 
 } // namespace batchscope

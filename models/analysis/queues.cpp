@@ -31,8 +31,10 @@ QueueRow volcanoRow(const std::shared_ptr<const QueueRecord> &queue, const Snaps
 
 std::optional<QueueMember> memberOf(const JobRow &job, const Quotas &quotas)
 {
+    if ((!job.workload && !job.podGroup) || isFinished(job.state))
+        return std::nullopt;
     QueueMember member{.uid = job.record->uid,
-                       .job = job.record->namespaceName + u'/' + job.record->name,
+                       .job = job.record->qualifiedName(),
                        .role = isUnplaced(job) ? Role::HoldsUnplaced : Role::Holds,
                        .gpus = job.gpusAsked};
     if (const WorkloadRecord *workload = job.workload.get();
@@ -49,7 +51,7 @@ std::optional<QueueMember> memberOf(const JobRow &job, const Quotas &quotas)
         if (job.podGroup->waitsInQueue)
             member.role = Role::Waits;
     }
-    return member.queue.isEmpty() || isFinished(job.state) ? std::nullopt : std::optional(member);
+    return member.queue.isEmpty() ? std::nullopt : std::optional(member);
 }
 
 } // namespace
@@ -78,7 +80,8 @@ std::vector<QueueMember> queueMembers(const std::vector<JobRow> &jobs, const Quo
             members.push_back(*member);
     }
     std::ranges::sort(members, {}, [](const QueueMember &one) {
-        return std::tuple(one.queue, one.role >= Role::Waits, -double(one.priority), one.since, one.job);
+        return std::tuple(QStringView(one.queue), one.role >= Role::Waits, -double(one.priority), one.since,
+                          QStringView(one.job));
     });
     QHash<QString, qint64> waiting;
     for (QueueMember &member : members) {

@@ -72,7 +72,10 @@ QString freeQuota(const QueueRecord *queue)
 } // namespace
 
 Diagnosis::Diagnosis(const Snapshot &snapshot, const Quotas &quotas, Capacity &capacity)
-    : m_snapshot(snapshot), m_quotas(quotas), m_capacity(capacity)
+    : m_snapshot(snapshot),
+      m_quotas(quotas),
+      m_capacity(capacity),
+      m_hasKueue(snapshot.source(sources::workloads).state != SourceState::Absent)
 {
     for (const auto &request : snapshot.provisioningRequests.records())
         m_provisioning.insert(request->owner.uid);
@@ -92,7 +95,7 @@ void Diagnosis::examine(JobRow &job)
         wait(job, Stage::Configuration, job.workload->evictedAt,
              tr("%1, but its Workload is deactivated, and is not queued until spec.active is true")
                  .arg(asked(job)));
-    if (job.managed == false && !job.podGroup)
+    if (job.managed == false && !job.podGroup && (job.gpusAsked > 0 || !job.queue.isEmpty()))
         examineQueueing(job);
 }
 
@@ -100,26 +103,25 @@ void Diagnosis::examineQueueing(JobRow &job)
 {
     const JobRecord &record = *job.record;
     const QString &integration = record.framework->kueueName;
-    const std::optional<bool> enabled = m_snapshot.isEnabled(integration);
-    const bool hasKueue = m_snapshot.source(sources::workloads).state != SourceState::Absent;
+
     if (integration.isEmpty())
         return;
 
-    if (!record.kueueQueue.isEmpty() && enabled == false) {
+    if (!record.kueueQueue.isEmpty() && m_snapshot.isEnabled(integration) == false) {
         const bool held = job.state == JobState::Suspended;
         const QString cause =
-            hasKueue ? tr("Kueue's integration %1 is off").arg(integration) : tr("Kueue is not installed");
+            m_hasKueue ? tr("Kueue's integration %1 is off").arg(integration) : tr("Kueue is not installed");
         const QString evidence =
             tr("%1 in the queue %2, but %3, so %4")
                 .arg(asked(job), record.kueueQueue, cause,
                      held ? tr("nothing will resume it") : tr("it runs outside any quota"));
         if (held)
             wait(job, Stage::Configuration, {}, evidence);
-        if (hasKueue || held)
+        if (m_hasKueue || held)
             find(job, FindingKind::IntegrationDisabled, evidence,
                  tr("Add %1 to integrations.frameworks and restart Kueue, or remove the job's queue label.")
                      .arg(integration));
-    } else if (record.kueueQueue.isEmpty() && hasKueue && job.gpusAsked > 0 &&
+    } else if (record.kueueQueue.isEmpty() && m_hasKueue && job.gpusAsked > 0 &&
                record.namespaceName != u"kube-system") {
         find(job, FindingKind::BypassesQueue,
              tr("%1 and has no queue label, so no quota counts them").arg(asked(job)),
@@ -315,8 +317,9 @@ Listing<Finding> collectFindings(const Snapshot &snapshot, const Listing<JobRow>
     }
     for (const JobRow &job : jobs.rows)
         findings.rows.insert(findings.rows.end(), job.findings.begin(), job.findings.end());
-    std::ranges::sort(findings.rows, {},
-                      [](const Finding &one) { return std::tuple(-one.gpus, one.kind, one.subject); });
+    std::ranges::sort(findings.rows, {}, [](const Finding &one) {
+        return std::tuple(-one.gpus, one.kind, QStringView(one.subject));
+    });
     // Jobs of two kinds can share a name.
     QSet<QString> seen;
     std::erase_if(findings.rows, [&](const Finding &one) {

@@ -31,6 +31,7 @@ private:
     const Snapshot &m_snapshot;
     const Quotas &m_quotas;
     Capacity &m_capacity;
+    bool m_hasKueue;
     QSet<Uid> m_provisioning; ///< Workloads that have a ProvisioningRequest.
 };
 

@@ -2,9 +2,9 @@
 
 #include "models/api/failures.h"
 #include "models/api/resource.h"
-#include "models/credentials/platform.h"
 #include "models/support/format.h"
 #include "models/support/limits.h"
+#include "models/support/platform/posix.h"
 
 #include <QRegularExpression>
 #include <QWebSocketHandshakeOptions>

@@ -268,6 +268,10 @@ PodRecord Decoder::pod(const JsonValue &object)
     }
     if (const QString deployment = deploymentOf(metadata); !deployment.isEmpty())
         pod.lineage.jobLabels.append(u"deployment="_s + deployment);
+    // A job's pods come one after another in a list, and can share their lineage's memory.
+    if (pod.lineage != m_lastLineage)
+        m_lastLineage = pod.lineage;
+    pod.lineage = m_lastLineage;
     pod.node = shared(spec["nodeName"]);
     const std::string_view phase = status["phase"].text();
     pod.phase = phase == "Running"                          ? PodPhase::Running
@@ -328,7 +332,7 @@ NodeRecord Decoder::node(const JsonValue &object)
     for (const JsonValue &taint : checked["spec"]["taints"].items())
         node.taints.push_back({taint["key"].string(), taint["value"].string(), taint["effect"].string()});
     for (const JsonValue &label : checked["metadata"]["labels"].members())
-        node.labels.insert(fromUtf8(label.key()), shared(label));
+        node.labels.insert(shared(fromUtf8(label.key())), shared(label));
     return node;
 }
 

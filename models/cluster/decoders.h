@@ -44,6 +44,7 @@ private:
     std::vector<TargetRule> m_targetRules;
     std::vector<std::string> m_podLabels;
     QSet<QString> m_texts;
+    PodLineage m_lastLineage;
     QHash<QString, std::shared_ptr<const Placement>> m_placements;
 };
 

@@ -1,10 +1,10 @@
 #include "models/credentials/execplugin.h"
 
-#include "models/credentials/platform.h"
 #include "models/kubeconfig/writer.h"
 #include "models/support/format.h"
 #include "models/support/json.h"
 #include "models/support/limits.h"
+#include "models/support/platform/posix.h"
 
 #include <QDeadlineTimer>
 #include <QDir>

@@ -1,8 +1,8 @@
 #include "models/credentials/keychain.h"
 
-#include "models/credentials/platform.h"
 #include "models/support/background.h"
 #include "models/support/format.h"
+#include "models/support/platform/freedesktop.h"
 
 #include <QCoreApplication>
 #include <QDeadlineTimer>

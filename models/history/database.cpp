@@ -122,12 +122,12 @@ Result<void> HistoryDatabase::prepare(bool readOnly)
     });
 }
 
-Result<std::vector<ObjectEvent>> HistoryDatabase::write(const std::vector<ObjectEvent> &events,
-                                                        const std::vector<Observation> &observations,
-                                                        Timestamp notBefore, Timestamp now,
-                                                        const UsageRows &usage)
+Result<std::vector<const ObjectEvent *>> HistoryDatabase::write(const std::vector<ObjectEvent> &events,
+                                                                const std::vector<Observation> &observations,
+                                                                Timestamp notBefore, Timestamp now,
+                                                                const UsageRows &usage)
 {
-    std::vector<ObjectEvent> added;
+    std::vector<const ObjectEvent *> added;
     const Result<void> written = m_sql.inTransaction([&] {
         // What was pruned must not come back with the next list.
         const qint64 horizon = std::max(m_sql.number("SELECT time FROM horizon"), seconds(notBefore));
@@ -139,10 +139,14 @@ Result<std::vector<ObjectEvent>> HistoryDatabase::write(const std::vector<Object
                           {QString::fromUtf8(event.uid), event.event, event.ordinal, seconds(event.at),
                            event.objects, event.resource, event.namespaceName, event.name, event.managed,
                            event.reason, event.waited ? QVariant(toSeconds(*event.waited)) : QVariant()}) > 0;
-            if (isNew) {
-                added.push_back(event);
-                std::ranges::move(observationsOf(event), std::back_inserter(all));
-            }
+            if (!isNew)
+                continue;
+            added.push_back(&event);
+            std::ranges::move(observationsOf(event), std::back_inserter(all));
+            // A first list brings an event for every object, and an observation is several times its size.
+            constexpr size_t mostAtOnce = 5000;
+            if (all.size() >= mostAtOnce)
+                addSamples(std::exchange(all, {}), now);
         }
         addSamples(all, now);
         writeUsageRows(m_sql, usage);

@@ -19,9 +19,10 @@ public:
     static Result<std::unique_ptr<HistoryDatabase>> open(const QString &path, bool readOnly = false);
 
     /// All or nothing. Returns the events that were new. Those before `notBefore` are left out.
-    Result<std::vector<ObjectEvent>> write(const std::vector<ObjectEvent> &events,
-                                           const std::vector<Observation> &observations, Timestamp notBefore,
-                                           Timestamp now, const UsageRows &usage = {});
+    Result<std::vector<const ObjectEvent *>> write(const std::vector<ObjectEvent> &events,
+                                                   const std::vector<Observation> &observations,
+                                                   Timestamp notBefore, Timestamp now,
+                                                   const UsageRows &usage = {});
 
     Result<SeriesSet> query(const SeriesQuery &query, TimeRange range, Timestamp now);
 

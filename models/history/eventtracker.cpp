@@ -21,6 +21,7 @@ std::vector<ObjectEvent> EventTracker::eventsOf(const Changes &changes, Timestam
 {
     m_undated = undated;
     m_withWorkload.reset();
+    m_events.reserve(2 * changes.jobs.size() + changes.pods.size());
     for (const Change<JobRecord> &change : changes.jobs)
         m_jobs.insert(change.after->uid, {change.after, change.gone ? std::optional(undated) : std::nullopt});
 
@@ -32,7 +33,9 @@ std::vector<ObjectEvent> EventTracker::eventsOf(const Changes &changes, Timestam
         return entry.value().goneAt && undated - *entry.value().goneAt > rememberedFor;
     });
     // Of a job's pods, the first to start gives its start, and storage keeps the first of equal events.
-    std::ranges::stable_sort(m_events, {}, &ObjectEvent::at);
+    const auto starts =
+        std::ranges::partition(m_events, [](const ObjectEvent &one) { return one.event != u"started"; });
+    std::ranges::sort(starts, {}, &ObjectEvent::at);
     return std::exchange(m_events, {});
 }
 
@@ -45,12 +48,20 @@ const JobRecord *EventTracker::topOf(const Uid &uid) const
     return top;
 }
 
+const QString &EventTracker::resourceOf(const Framework &framework) const
+{
+    QString &name = m_resources[&framework];
+    if (name.isEmpty())
+        name = framework.resourceName();
+    return name;
+}
+
 QString EventTracker::resourceOwning(const Owner &owner) const
 {
     const JobRecord *top = topOf(owner.uid);
     const Framework *framework = top ? top->framework : owner.framework;
     const bool belongsToJob = top ? isJob(*top) : framework && !framework->onlyWhenManaged;
-    return belongsToJob ? framework->resourceName() : QString();
+    return belongsToJob ? resourceOf(*framework) : QString();
 }
 
 ObjectEvent &EventTracker::add(const Identity &object, const QString &objects, const QString &event,
@@ -76,7 +87,7 @@ ObjectEvent &EventTracker::addForJob(const JobRecord &job, const QString &event,
     const bool managed = m_withWorkload->contains(job.uid) || (enabled && !job.kueueQueue.isEmpty());
     const bool known = managed || m_snapshot.source(sources::workloads).knows(job.namespaceName);
 
-    ObjectEvent &added = add(job, u"jobs"_s, event, at, job.framework->resourceName());
+    ObjectEvent &added = add(job, u"jobs"_s, event, at, resourceOf(*job.framework));
     added.managed = managedLabel(known ? std::optional(managed) : std::nullopt);
     return added;
 }

@@ -23,6 +23,8 @@ private:
     };
 
     const JobRecord *topOf(const Uid &uid) const;
+    /// One text for all the events of a kind.
+    const QString &resourceOf(const Framework &framework) const;
     QString resourceOwning(const Owner &owner) const;
     void addJobs(const std::vector<Change<JobRecord>> &changes);
     void addRestarts(const JobRecord *before, const JobRecord *job);
@@ -35,6 +37,7 @@ private:
 
     const Snapshot &m_snapshot;
     QHash<Uid, Known> m_jobs;
+    mutable std::map<const Framework *, QString> m_resources;
     // Of the call in progress.
     std::vector<ObjectEvent> m_events;
     Timestamp m_undated;

@@ -30,6 +30,7 @@ HistoryStore::HistoryStore(const QString &path, HistoryLimits limits, InventPast
                            Timestamp startedAt)
     : m_inventPast(std::move(inventPast)),
       m_fileStartsAt(m_inventPast ? startedAt : Timestamp()),
+      m_startedAt(startedAt),
       m_memoryPrunedAt(startedAt),
       m_memory(HistoryDatabase::open({})),
       m_file(path, limits)
@@ -64,10 +65,14 @@ HistoryStore::Written HistoryStore::write(HistoryBatch &batch)
             return of == u"nodes" || of == u"pods";
         });
     }
-    written.newJobEvents = (*m_memory)
-                               ->write(batch.events, batch.observations, batch.now - keptInMemory, batch.now)
-                               .value_or(std::vector<ObjectEvent>());
-    std::erase_if(written.newJobEvents, [](const ObjectEvent &event) { return event.objects != u"jobs"; });
+    for (const ObjectEvent *event :
+         (*m_memory)
+             ->write(batch.events, batch.observations, batch.now - keptInMemory, batch.now)
+             .value_or(std::vector<const ObjectEvent *>())) {
+        // What was there before we started is not counted, or every start would look like a burst.
+        if (event->objects == u"jobs" && event->at >= m_startedAt && jobEventNames().contains(event->event))
+            ++written.newJobEvents[{event->resource, event->namespaceName, event->managed, event->event}];
+    }
     if (batch.now - m_memoryPrunedAt >= 5min) {
         m_memoryPrunedAt = batch.now;
         (void)(*m_memory)->prune(keptInMemory, limits::recentHistoryBytes, batch.now);

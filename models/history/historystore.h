@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/analysis/analysis.h"
 #include "models/cluster/source.h"
 #include "models/history/database.h"
 #include "models/history/historyfile.h"
@@ -29,7 +30,7 @@ public:
     using InventPast = std::function<std::vector<Observation>(Timestamp)>;
 
     struct Written {
-        std::vector<ObjectEvent> newJobEvents;
+        JobEventCounts newJobEvents;
         bool wantsReplay = false; ///< It has taken over the file, which lacks what it was not told.
         Source source;
     };
@@ -43,6 +44,7 @@ public:
 private:
     InventPast m_inventPast;
     Timestamp m_fileStartsAt;
+    Timestamp m_startedAt;
     Timestamp m_memoryPrunedAt;
     bool m_fileKnowsUsage = false;
     Result<std::unique_ptr<HistoryDatabase>> m_memory;

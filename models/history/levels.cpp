@@ -29,7 +29,8 @@ std::optional<Labels> scopeOf(const std::vector<const Source *> &drawnFrom)
 
 } // namespace
 
-std::vector<Observation> observeObjects(const Snapshot &snapshot, TimeRange span)
+std::vector<Observation> observeObjects(const Snapshot &snapshot, const std::vector<JobRow> &jobs,
+                                        TimeRange span)
 {
     std::vector<Observation> observations;
     std::vector<const Source *> jobSources;
@@ -49,7 +50,7 @@ std::vector<Observation> observeObjects(const Snapshot &snapshot, TimeRange span
     if (!cover(u"jobs"_s, jobSources))
         return observations;
 
-    for (const auto &[key, count] : countJobs(topLevelJobs(snapshot))) {
+    for (const auto &[key, count] : countJobs(jobs)) {
         const Labels labels{{u"resource"_s, key.resource},
                             {u"job_namespace"_s, key.namespaceName},
                             {u"managed"_s, key.managed},

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/analysis/analysis.h"
 #include "models/analysis/noderows.h"
 #include "models/cluster/snapshot.h"
 #include "models/metrics/observation.h"
@@ -8,7 +9,8 @@ namespace batchscope {
 
 /// The levels that a snapshot shows throughout a span, each with the record that it was observed.
 
-std::vector<Observation> observeObjects(const Snapshot &snapshot, TimeRange span);
+std::vector<Observation> observeObjects(const Snapshot &snapshot, const std::vector<JobRow> &jobs,
+                                        TimeRange span);
 std::vector<Observation> observePools(const std::vector<NodeRow> &nodes, TimeRange span);
 std::vector<Observation> observeNodes(const std::vector<NodeRow> &nodes, TimeRange span);
 

@@ -82,6 +82,10 @@ const Table &fleetJobsTable()
                 [](const Job &row) { return Cell{labelOf(row.job->state), row.job->state}; },
                 [](const Job &row) { return SortKey(double(row.job->state)); })
             .count(tr("GPUs asked"), [](const Job &row) { return row.job->gpus; })
+            .describedBy([](const Job &row) {
+                return describeArguments(row.seenBy->context.name, row.job->resource, row.job->namespaceName,
+                                         row.job->name, row.job->uid);
+            })
             .done();
     return table;
 }

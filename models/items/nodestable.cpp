@@ -118,6 +118,9 @@ TableOf<NodeRow> nodeColumns()
              [](double cores) { return tr("%1 cores").arg(formatDecimal(cores)); });
     addGauge(nodes, tr("Memory"), &NodeRow::memory, formatBytes);
     return nodes
+        .describedBy([](const NodeRow &node, const Analysis &analysis) {
+            return describeArguments(analysis.context.name, u"node"_s, {}, node.record->name);
+        })
         .column(tr("GPUs held"), Kind::Number, 11, gpuCell,
                 [](const NodeRow &node) { return numberKey(node.gpu.requested); })
         .column(

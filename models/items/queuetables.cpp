@@ -28,6 +28,11 @@ const Table &queueMembersTable()
                 [](const QueueMember &member) { return numberKey(member.position); })
             .count(tr("GPUs"), [](const QueueMember &member) { return member.gpus; })
             .age(tr("For"), tr("Since"), [](const QueueMember &member) { return member.since; })
+            .describedBy([](const QueueMember &member, const Analysis &analysis) {
+                const auto job = std::ranges::find(analysis.jobs.rows, member.uid,
+                                                   [](const JobRow &one) { return one.record->uid; });
+                return job == analysis.jobs.rows.end() ? QStringList() : describeArguments(*job, analysis);
+            })
             .done();
     return table;
 }

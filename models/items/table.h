@@ -51,6 +51,8 @@ struct Table {
     std::function<size_t(const Analysis &)> rowCount;
     std::function<QByteArray(const Analysis &, size_t row)> key; ///< Stays the same as the row changes.
     std::function<bool(const Analysis &, size_t row, const RowFilter &)> matches;
+    /// What makes kubectl describe the row. Null for a table whose rows are not objects.
+    std::function<QStringList(const Analysis &, size_t row)> kubectlArguments;
 };
 
 struct RowOrder {

@@ -21,6 +21,25 @@ inline bool hasAllWords(const RowFilter &filter, std::initializer_list<QStringVi
     return std::ranges::all_of(filter.words, [&](const QString &word) { return hasWord(word, fields); });
 }
 
+/// `uid` tells a pod group, which is no object, from a Pod.
+inline QStringList describeArguments(const QString &context, const QString &resource,
+                                     const QString &namespaceName, const QString &name, const Uid &uid = {})
+{
+    QStringList words{u"--context="_s + context};
+    if (!namespaceName.isEmpty())
+        words.append(u"--namespace="_s + namespaceName);
+    words.append(u"describe"_s);
+    return uid.startsWith("group ")
+               ? words << resource << u"--selector=kueue.x-k8s.io/pod-group-name="_s + name
+               : words << resource + u'/' + name;
+}
+
+inline QStringList describeArguments(const JobRow &job, const Analysis &analysis)
+{
+    return describeArguments(analysis.context.name, job.record->framework->resourceName(),
+                             job.record->namespaceName, job.record->name, job.record->uid);
+}
+
 /// Builds a Table from functions of one typed row.
 template <typename Row>
 class TableOf
@@ -79,6 +98,13 @@ public:
     TableOf &exportedAs(const QString &title)
     {
         m_table.columns.back().exportTitle = title;
+        return *this;
+    }
+
+    template <typename Get>
+    TableOf &describedBy(Get arguments)
+    {
+        m_table.kubectlArguments = ofRow(arguments);
         return *this;
     }
 

@@ -49,8 +49,8 @@ void TableModel::rearrange()
     m_working = true;
     const auto work = [&table = m_table, analysis = m_analysis, filter = m_filter, order = m_order,
                        shown = m_shown] {
-        auto next = std::make_shared<Arrangement>(
-            Arrangement{analysis, arrangeRows(table, *analysis, filter, order)});
+        auto next = releasedInBackground(Arrangement{analysis, arrangeRows(table, *analysis, filter, order)});
+        next->keys.reserve(next->rows.size());
         for (const size_t row : next->rows)
             next->keys.push_back(table.key(*analysis, row));
         return Update{next, RowDiff::between(shown->keys, next->keys)};
@@ -123,6 +123,14 @@ QByteArray TableModel::key(int row) const
 {
     const auto [arrangement, position] = locate(row);
     return arrangement->keys[position];
+}
+
+QStringList TableModel::kubectlArguments(int row) const
+{
+    const auto [arrangement, position] = locate(row);
+    return m_table.kubectlArguments
+               ? m_table.kubectlArguments(*arrangement->analysis, arrangement->rows[position])
+               : QStringList();
 }
 
 int TableModel::rowOf(const QByteArray &key) const

@@ -24,6 +24,8 @@ public:
 
     Cell cell(const QModelIndex &index) const;
     QByteArray key(int row) const;
+    QStringList kubectlArguments(int row) const;
+    const Table &table() const { return m_table; }
     /// -1 if it is not shown.
     int rowOf(const QByteArray &key) const;
     /// The rows as they are filtered and sorted.

@@ -1,6 +1,7 @@
 #include "models/items/tables.h"
 
 #include "models/items/tablebuilder.h"
+#include "models/items/tablemodel.h"
 
 namespace batchscope {
 namespace {
@@ -61,10 +62,14 @@ const Table &jobsTable()
                         return job.waiting ? SortKey(double(job.waiting->stage)) : SortKey();
                     })
             .text(tr("Queue"), 12, [](const JobRow &job) { return job.queue; })
-            .text(tr("Kueue"), 7, [](const JobRow &job) { return formatYesNo(job.managed); })
+            .column(
+                tr("Kueue"), Kind::Text, 7, [](const JobRow &job) { return Cell{formatYesNo(job.managed)}; },
+                [](const JobRow &job) { return numberKey(job.managed); })
             .count(tr("GPUs asked"), [](const JobRow &job) { return job.gpusAsked; })
             .count(tr("GPUs held"), [](const JobRow &job) { return job.gpusHeld; })
             .age(tr("Age"), tr("Created"), [](const JobRow &job) { return job.record->created; })
+            .describedBy(
+                [](const JobRow &job, const Analysis &analysis) { return describeArguments(job, analysis); })
             .done();
     return table;
 }

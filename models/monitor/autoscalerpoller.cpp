@@ -7,27 +7,29 @@ AutoscalerPoller::AutoscalerPoller(const ReadEnvironment &environment, Snapshot 
              {.name = u"events"_s,
               .purpose = tr("Whether a node may be coming"),
               .permission = tr("list events")},
-             environment.pacing.metricsEvery * 2),
+             environment.pacing.metricsEvery * 8),
       m_snapshot(snapshot)
 {
 }
 
-void AutoscalerPoller::noteSources()
+bool AutoscalerPoller::noteFindings(const Analysis &analysis)
 {
-    if (m_snapshot.source(sources::pods).state == SourceState::Loading)
-        return;
-    const bool anyUnplaced = std::ranges::any_of(m_snapshot.pods.totals().waiting, [](const PodRecord *pod) {
-        return pod->node.isEmpty() && !pod->waiting->reason.isEmpty();
+    m_isNeeded = std::ranges::any_of(analysis.jobs.rows, [](const JobRow &job) {
+        return job.slowestPod && std::ranges::any_of(job.findings, [](const Finding &one) {
+                   return one.kind == FindingKind::FitsNoNode || one.kind == FindingKind::FragmentedGpus;
+               });
     });
-    // Later changes wait for the next round, since a busy cluster has them all the time.
-    if (!std::exchange(m_anyUnplaced, anyUnplaced))
-        readAgain();
+    // Later needs wait for the next round, since a busy cluster has them all the time.
+    if (!m_isNeeded || std::exchange(m_wasEverNeeded, true))
+        return false;
+    readAgain();
+    return true;
 }
 
 void AutoscalerPoller::read()
 {
-    if (m_anyUnplaced)
-        readReasons(*m_anyUnplaced ? QStringList{u"TriggeredScaleUp"_s, u"Nominated"_s} : QStringList(), {});
+    if (m_wasEverNeeded)
+        readReasons(m_isNeeded ? QStringList{u"TriggeredScaleUp"_s, u"Nominated"_s} : QStringList(), {});
 }
 
 void AutoscalerPoller::readReasons(QStringList reasons, const QSet<QString> &found)
@@ -37,7 +39,7 @@ void AutoscalerPoller::readReasons(QStringList reasons, const QSet<QString> &fou
         finishReading({});
         return;
     }
-    m_hasAsked = true;
+
     const QString reason = reasons.takeFirst();
     get({Resource{{}, u"events"_s, u"v1"_s}.path(), {{u"fieldSelector"_s, u"reason="_s + reason}}},
         [=, this](const Result<JsonValue> &list, const ApiResponse &) {
@@ -64,9 +66,9 @@ bool AutoscalerPoller::discardAfter(const Error & /*error*/)
 Source AutoscalerPoller::source() const
 {
     Source source = Poller::source();
-    if (source.state == SourceState::Ok && !m_hasAsked) {
-        source.coverage = Coverage::None;
-        source.detail = tr("Not asked for, since every pod has a node.");
+    if (source.state == SourceState::Loading && !m_wasEverNeeded) {
+        source.state = SourceState::Ok;
+        source.detail = tr("Not asked for, since no finding needs them.");
     }
     return source;
 }

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "models/analysis/analysis.h"
 #include "models/cluster/snapshot.h"
 #include "models/monitor/poller.h"
 
 namespace batchscope {
 
 /// Finds the pods that the Cluster Autoscaler or Karpenter is adding a node for, from their events.
-/// It asks only while some pod has no node.
+/// Events are costly to list, so it asks only while a finding says that a pod has no room.
 class AutoscalerPoller : public Poller
 {
     Q_OBJECT
@@ -14,7 +15,8 @@ class AutoscalerPoller : public Poller
 public:
     AutoscalerPoller(const ReadEnvironment &environment, Snapshot &snapshot);
 
-    void noteSources() override;
+    /// Returns true the first time that it has reason to ask, which makes it a source that is loading.
+    bool noteFindings(const Analysis &analysis);
     Source source() const override;
 
 private:
@@ -23,8 +25,8 @@ private:
     bool discardAfter(const Error &error) override;
 
     Snapshot &m_snapshot;
-    std::optional<bool> m_anyUnplaced;
-    bool m_hasAsked = false;
+    bool m_isNeeded = false;
+    bool m_wasEverNeeded = false;
 };
 
 } // namespace batchscope

@@ -116,7 +116,7 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
             std::bind_front(&Decoder::pod, &m_decoder));
     auto &kueue = addReader<KueueConfigPoller>(m_snapshot);
     m_discovery = &discovery;
-    addReader<AutoscalerPoller>(m_snapshot);
+    m_autoscaler = &addReader<AutoscalerPoller>(m_snapshot);
     addReader<IdentityPoller>(m_snapshot);
     addQueueFeeds();
     for (const Framework &framework : m_catalogue->frameworks) {
@@ -422,6 +422,10 @@ void Collector::publish()
     work.start();
     const std::shared_ptr<Analysis> analysis =
         releasedInBackground(analyse(m_snapshot, m_settings, m_environment.clock()));
+    if (m_autoscaler->noteFindings(*analysis)) {
+        updateSources();
+        analysis->sources = m_snapshot.sources;
+    }
     analysis->catalogue = m_catalogue;
     analysis->context = m_label;
     analysis->link = m_link.status();
@@ -431,11 +435,15 @@ void Collector::publish()
         analysis->metrics.insert(poller->index());
     chooseApiMetrics(analysis->namespaces);
     analysis->pins = m_pins;
-    if (m_recorder)
+    if (m_recorder) {
         analysis->eventsSinceStart = m_recorder->jobEventCounts();
-    // Analysis gets a third of this thread at most; the rest is for reading.
-    m_earliestPublish.setRemainingTime(
-        std::max(m_environment.pacing.publishEvery, 2 * Duration(work.elapsed())));
+        m_recorder->noteAnalysis(analysis);
+    }
+    const Duration spent(work.elapsed());
+    // Analysis gets half of this thread at most, and a fifth where only the last one matters.
+    m_earliestPublish.setRemainingTime(m_environment.following == Following::Once
+                                           ? std::max(m_environment.pacing.publishEvery, 4 * spent)
+                                           : std::max(m_environment.pacing.publishEvery - spent, spent));
     emit analysisReady(analysis);
 }
 

@@ -89,6 +89,7 @@ private:
     std::vector<std::pair<const Feed *, const Framework *>> m_jobFeeds;
     std::unique_ptr<Recorder> m_recorder;
     DiscoveryPoller *m_discovery = nullptr;
+    AutoscalerPoller *m_autoscaler = nullptr;
     std::vector<ApiMetricsPoller *> m_apiMetrics;
     QStringList m_externalsAskedFor;
     bool m_awaitsExternals = false;

@@ -25,7 +25,7 @@ SourceDescription describe(const ScrapeTarget &target)
                 .arg(target.namespaceName);
     } else if (target.route == Route::Direct) {
         description.permission = tr("reading that URL without credentials");
-        description.whenDown = tr("Check the URL under Sources, Metrics settings.");
+        description.whenDown = tr("Check the URL in the preferences.");
     }
     return description;
 }
@@ -133,7 +133,7 @@ Source ComponentPoller::source() const
         source.detail =
             tr("Kueue serves its metrics only to a ServiceAccount's token. Nothing else depends on them.");
         source.fix = tr("Apply kueue-metrics-reader.yaml from packaging/rbac, and name its ServiceAccount "
-                        "under Sources, Metrics settings.");
+                        "in the preferences.");
     }
     return source;
 }

@@ -23,7 +23,7 @@ NodeExporterPoller::NodeExporterPoller(const ReadEnvironment &environment, Snaps
              {.name = sources::nodeExporter,
               .purpose = tr("CPU and memory in use, from Prometheus"),
               .permission = tr("queries to this context's Prometheus"),
-              .whenDown = tr("Check the Prometheus address and token in the settings.")},
+              .whenDown = tr("Check the Prometheus address and token in the preferences.")},
              environment.pacing.metricsEvery),
       m_snapshot(snapshot),
       m_prometheus(prometheus)

@@ -3,6 +3,7 @@
 #include "models/api/directclient.h"
 #include "models/api/pacedgets.h"
 #include "models/metrics/promql.h"
+#include "models/support/platform/posix.h"
 
 #include <QHostAddress>
 #include <QRegularExpression>
@@ -26,8 +27,9 @@ Context contextFor(const QUrl &url, const PrometheusSettings &settings)
 {
     Context context = directContext(url);
     if (!settings.tokenCommand.isEmpty()) {
-        context.user.exec = ExecPlugin{
-            .command = u"/bin/sh"_s, .args = {u"-c"_s, settings.tokenCommand}, .printsBareToken = true};
+        const QStringList shell = shellCommand(settings.tokenCommand);
+        context.user.exec =
+            ExecPlugin{.command = shell.first(), .args = shell.sliced(1), .printsBareToken = true};
     } else if (settings.tokenInKeychain) {
         context.user.keychainToken = settings.keychainEntry();
     }
@@ -174,7 +176,7 @@ Source Prometheus::source() const
         {.name = sources::prometheus,
          .purpose = tr("Charts over time, beyond this computer's history"),
          .permission = m_ownClient ? tr("queries with this token") : tr("get services/proxy on that Service"),
-         .whenDown = tr("Check its address and token under Sources, Metrics settings.")},
+         .whenDown = tr("Check its address and token in the preferences.")},
         m_status);
 }
 

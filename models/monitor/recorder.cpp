@@ -1,8 +1,10 @@
 #include "models/monitor/recorder.h"
 
+#include "models/analysis/jobs.h"
 #include "models/analysis/nodeload.h"
 #include "models/history/levels.h"
 #include "models/support/background.h"
+#include "models/support/platform/posix.h"
 
 namespace batchscope {
 
@@ -25,6 +27,7 @@ Recorder::Recorder(Snapshot &snapshot, const MonitorOptions &options, const Clus
     m_sqlThread.setMaxThreadCount(1);
     m_sqlThread.setExpiryTimeout(-1);
     m_sqlThread.start([this, path, limits = options.historyLimits, past = options.inventPast] {
+        yieldToOtherThreads();
         m_store = std::make_unique<HistoryStore>(path, limits, past, m_startedAt);
     });
 }
@@ -50,7 +53,10 @@ void Recorder::interrupt(bool keepsFile)
 
 void Recorder::observeLevels(TimeRange span)
 {
-    observe(observeObjects(m_snapshot, span));
+    if (m_latest && m_latest->settings.namespaces.isEmpty())
+        observe(observeObjects(m_snapshot, m_latest->jobs.rows, span));
+    else
+        observe(observeObjects(m_snapshot, topLevelJobs(m_snapshot), span));
     if (!m_snapshot.source(sources::nodes).isCurrent())
         return;
     const std::vector<NodeRow> nodes = nodeLoads(m_snapshot, {}, span.to).rows;
@@ -87,7 +93,15 @@ void Recorder::record(bool isLive)
         m_coveredUntil = m_eventsTakenAt = now;
     }
     runInBackground(
-        &m_sqlThread, this, [this, batch] { return m_store->write(*batch); },
+        &m_sqlThread, this,
+        [this, batch] {
+            const bool isLarge = batch->events.size() > 2000;
+            HistoryStore::Written written = m_store->write(*batch);
+            *batch = {};
+            if (isLarge)
+                returnFreeMemory();
+            return written;
+        },
         std::bind_front(&Recorder::noteWritten, this));
 }
 
@@ -98,11 +112,8 @@ void Recorder::noteWritten(const HistoryStore::Written &written)
         m_usage.interrupt();
         m_isReplaying = true;
     }
-    // What was there before we started is not counted, or every start would look like a burst.
-    for (const ObjectEvent &event : written.newJobEvents) {
-        if (event.at >= m_startedAt && jobEventNames().contains(event.event))
-            ++m_counts[{event.resource, event.namespaceName, event.managed, event.event}];
-    }
+    for (const auto &[key, count] : written.newJobEvents)
+        m_counts[key] += count;
     m_source = written.source;
     emit changed();
 }

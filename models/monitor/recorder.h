@@ -24,6 +24,8 @@ public:
 
     void setPins(const QList<SeriesQuery> &pins) { m_pins = pins; }
     void observe(const std::vector<Observation> &observations);
+    /// Its jobs, if they are all the cluster's, save walking the snapshot again.
+    void noteAnalysis(const AnalysisPtr &analysis) { m_latest = analysis; }
     /// Records the time since the last call. `isLive` says whether the snapshot is current.
     void record(bool isLive);
     /// The time until the next `record` counts as not recorded. Unless it `keepsFile`, another process may
@@ -57,6 +59,7 @@ private:
     UsageTracker m_usage;
     std::vector<Observation> m_pending;
     JobEventCounts m_counts;
+    AnalysisPtr m_latest;
     Source m_source;
 
     QThreadPool m_sqlThread;

@@ -70,11 +70,11 @@ Source Scraper::ownSource(const Source &pods) const
     } else if (!m_badSettings.isEmpty()) {
         source.state = SourceState::Partial;
         source.detail = m_badSettings.join(u' ');
-        source.fix = tr("Correct it under Sources, Metrics settings.");
+        source.fix = tr("Correct it in the preferences.");
     } else if (m_components.empty()) {
         source.state = pods.state == SourceState::Loading ? SourceState::Loading : SourceState::Absent;
         source.detail = tr("None of the pods that can be read is a known operator.");
-        source.fix = tr("Add other pods or URLs under Sources, Metrics settings.");
+        source.fix = tr("Add other pods or URLs in the preferences.");
     }
     return source;
 }

@@ -1,5 +1,7 @@
 #include "models/support/httpserver.h"
 
+#include "models/support/platform/posix.h"
+
 #include <httplib.h>
 
 #include <future>
@@ -45,8 +47,7 @@ HttpServer::HttpServer(Handler handler, const QString &certificateFile, const QS
     int listener = -1;
     // In place of httplib's SO_REUSEPORT, with which a second server would share the port unnoticed.
     m_server->set_socket_options([&listener](int socket) {
-        const int yes = 1;
-        ::setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
+        allowQuickRestart(socket);
         listener = socket;
     });
     const std::string host = address.host.toStdString();
@@ -61,7 +62,7 @@ HttpServer::HttpServer(Handler handler, const QString &certificateFile, const QS
         return;
     }
     // httplib's backlog of five would drop part of a client's first burst, for a second each time.
-    ::listen(listener, SOMAXCONN);
+    allowLongestBacklog(listener);
     m_url->setScheme(secure ? u"https"_s : u"http"_s);
     m_url->setHost(address.host);
     m_url->setPort(port);

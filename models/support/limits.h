@@ -33,7 +33,7 @@ constexpr qsizetype replicasScraped = 20;
 constexpr qsizetype metricNamespaces = 20;
 /// By one rebalancing preview.
 constexpr qsizetype nodesRelieved = 100;
-constexpr qsizetype recentHistoryBytes = 48 * mebibyte;
+constexpr qsizetype recentHistoryBytes = 24 * mebibyte;
 
 constexpr int smallestImageSide = 200;
 constexpr int largestImageSide = 8192;

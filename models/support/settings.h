@@ -13,6 +13,7 @@ struct PrometheusSettings {
 
     /// Named after the address, so that the token cannot follow a change of it.
     QString keychainEntry() const { return u".prometheus "_s + address; }
+    bool operator==(const PrometheusSettings &) const = default;
 };
 
 /// When a node is hot or cold, and when a GPU is idle.
@@ -21,6 +22,8 @@ struct LoadRules {
     double coldPercent = 20;
     double idlePercent = 5;
     Duration idleFor = 15min;
+
+    bool operator==(const LoadRules &) const = default;
 };
 
 struct ContextSettings {
@@ -39,6 +42,8 @@ struct ContextSettings {
     QString alias;
     QString colour;
     QStringList groups;
+
+    bool operator==(const ContextSettings &) const = default;
 };
 
 enum class ThemeChoice { System, Light, Dark };
@@ -55,6 +60,8 @@ struct Preferences {
 struct HistoryLimits {
     std::chrono::days retention{30};
     qint64 mebibytes = 512;
+
+    bool operator==(const HistoryLimits &) const = default;
 };
 
 constexpr HistoryLimits mostHistory{std::chrono::days(3650), 1'000'000};

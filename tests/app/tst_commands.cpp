@@ -36,6 +36,7 @@ private slots:
         QTest::newRow("export evictions --file a.png --since soon") << 2 << "--since";
         QTest::newRow("export evictions --file a.png --since 1d --until 2d") << 2 << "reversed";
         QTest::newRow("export evictions --file a.png --all-contexts") << 2 << "one context";
+        QTest::newRow("export all") << 2 << "--folder";
         QTest::newRow("usage --by colour") << 2 << "\"colour\"";
         QTest::newRow("usage --until someday") << 2 << "--until cannot be read";
         QTest::newRow("report --all-contexts --context a") << 2 << "does not go with";
@@ -73,9 +74,12 @@ private slots:
     void everySortOfChartIsAlsoSvgAndCsv()
     {
         for (const QString chart :
-             {"gpus-per-queue", "integrations", "node-load", "queues", "jobs-created"}) {
+             {"gpus-per-queue", "integrations", "node-load", "queues", "jobs-created", "overview"}) {
             for (const char *name : {"chart.svg", "chart.csv"})
-                QCOMPARE(runBatchscope({"export", chart, "--demo", "--file", pathInHome(name)}).status, 0);
+                QCOMPARE(runBatchscope({"export", chart, "--demo", "--context", "demo-research-us", "--file",
+                                        pathInHome(name)})
+                             .status,
+                         0);
             QVERIFY2(contentOf(pathInHome("chart.svg")).contains("<text"), qPrintable(chart));
             QVERIFY2(contentOf(pathInHome("chart.csv")).count("\r\n") > 1, qPrintable(chart));
         }
@@ -193,12 +197,13 @@ private slots:
     {
         const QStringList charts = runBatchscope({"export", "--list"}).out.split('\n', Qt::SkipEmptyParts);
         QCOMPARE(charts.mid(0, 3), (QStringList{"jobs-per-framework", "integrations", "node-load"}));
+        const Outcome outcome = runBatchscope({"export", "all", "--demo", "--context", "demo-research-us",
+                                               "--context", "demo-lab", "--folder", pathInHome("all"),
+                                               "--size", "900x500", "--theme", "dark"});
+        QCOMPARE(outcome.err, QString());
         for (const QString &chart : charts) {
-            const Outcome outcome =
-                runBatchscope({"export", chart, "--demo", "--file", pathInHome("chart.png"), "--size",
-                               "900x500", "--theme", "dark"});
-            QCOMPARE(outcome.err, QString());
-            const QImage image(pathInHome("chart.png"));
+            const bool spansClusters = chart.startsWith("fleet") || chart.startsWith("usage");
+            const QImage image(pathInHome((spansClusters ? "all/" : "all/demo-lab/") + chart + ".png"));
             QCOMPARE(image.size(), QSize(900, 500));
             QVERIFY(image.pixelColor(0, 0).lightness() < 64);
             VERIFY_CONTAINS(image.text("Description"), "Demo");

@@ -307,7 +307,7 @@ private slots:
         VERIFY_CONTAINS(ui.text("fix"), "list and watch jobs.batch");
 
         QVERIFY(ui.click("Namespaces to read…"));
-        auto *field = ui.visible<QInputDialog>()->findChild<QLineEdit *>();
+        auto *field = ui.visible<QLineEdit>("namespaces");
         QTest::keyClicks(field, "vision, speech");
         QTest::keyClick(field, Qt::Key_Return);
         ui.goTo("Overview");

@@ -3,6 +3,7 @@
 #include "tests/fixtures/followed.h"
 
 #include <QRandomGenerator>
+#include <QSemaphore>
 
 using namespace batchscope;
 using namespace batchscope::test;
@@ -50,6 +51,58 @@ class TestFaults : public QObject
     Q_OBJECT
 
 private slots:
+    void eventsAreListedOnlyForAPodWithNoRoom()
+    {
+        FakeServer server;
+        const Resource events{{}, "events", "v1"};
+        server.api().put(
+            events, object("a/event", "reason: TriggeredScaleUp, involvedObject: {namespace: a, name: pod}"));
+        server.api().put(nodesResource(), object("small", "status: {allocatable: {nvidia.com/gpu: 1}}"));
+        server.api().put(jobsResource(), object("a/job"));
+        server.api().put(podsResource(),
+                         object("a/pod", podSpec("nvidia.com/gpu: 1"), ownedBy("batch/v1", "Job", "a/job")));
+        const Followed cluster(server.context());
+        EVENTUALLY(cluster->isSettled() && cluster->jobs.rows.size() == 1);
+        QCOMPARE(server.count([](const SeenRequest &request) { return request.isListOf("events"); }), 0);
+
+        server.api().put(podsResource(),
+                         object("a/pod", podSpec("nvidia.com/gpu: 8"), ownedBy("batch/v1", "Job", "a/job")));
+        EVENTUALLY(!cluster->findings.rows.empty() &&
+                   cluster->findings.rows[0].message.contains("a node may be coming"));
+    }
+
+    void aThousandExportersAreReadTwoAtATime()
+    {
+        FakeServer server;
+        for (int i = 0; i < 1000; ++i)
+            server.api().put(podsResource(),
+                             object(u"gpu/dcgm-%1"_s.arg(i),
+                                    u"spec: {nodeName: node-%1}, status: {phase: Running}"_s.arg(i),
+                                    "labels: {app: nvidia-dcgm-exporter}"));
+        std::atomic_int asked = 0;
+        QSemaphore answers;
+        server.setFault([&](const SeenRequest &request) -> std::optional<Answer> {
+            if (!request.path.endsWith("/proxy/metrics"))
+                return std::nullopt;
+            ++asked;
+            answers.acquire();
+            return Answer{403};
+        });
+        const Followed cluster(server.context());
+        const auto release = qScopeGuard([&] { answers.release(2000); });
+        const auto probes = [&] {
+            return server.count([](const SeenRequest &request) { return request.path == "/version"; });
+        };
+        EVENTUALLY(asked == 2);
+        const qsizetype before = probes();
+        EVENTUALLY(probes() > before + 2);
+        QCOMPARE(asked, 2);
+
+        // A refusal ends the round.
+        answers.release(2);
+        EVENTUALLY(cluster.stateOf(sources::gpus) == SourceState::Forbidden);
+    }
+
     void listsInPagesThenOnlyWatches()
     {
         FakeServer server;

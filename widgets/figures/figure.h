@@ -97,6 +97,8 @@ public:
     virtual bool followsNamespaceFilter() const { return true; }
     /// Whether it draws a fleet or a usage, and not one cluster.
     virtual bool spansClusters() const { return false; }
+    /// An export is laid out at about this size and then scaled, so that text stays in proportion.
+    virtual QSizeF smallestPage() const { return {880, 495}; }
     virtual void draw(Canvas &canvas, QRectF area, const Analysis &analysis) const = 0;
     /// The numbers that it draws.
     virtual Sheet sheet(const Analysis &analysis) const = 0;

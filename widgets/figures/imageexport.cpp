@@ -6,6 +6,7 @@
 #include "widgets/figures/jobsfigure.h"
 #include "widgets/figures/nodebarsfigure.h"
 #include "widgets/figures/nodeloadfigure.h"
+#include "widgets/figures/overviewfigure.h"
 #include "widgets/figures/queuesfigure.h"
 #include "widgets/figures/rebalancefigure.h"
 #include "widgets/figures/timefigure.h"
@@ -29,6 +30,7 @@ std::vector<std::unique_ptr<Figure>> allFigures()
             figures.push_back(std::make_unique<NodeBarsFigure>(NodeView{measure}));
     }
     figures.push_back(std::make_unique<RebalanceFigure>());
+    figures.push_back(std::make_unique<OverviewFigure>());
     figures.push_back(std::make_unique<QueuesFigure>());
     for (int view = 1; view < 8; ++view)
         figures.push_back(
@@ -66,8 +68,7 @@ namespace {
 void drawPage(QPaintDevice &device, const Figure &figure, const Analysis &analysis, const Theme &theme,
               QSize size)
 {
-    // Laid out as for a small slide and then scaled, so that text stays in proportion at any size.
-    constexpr QSizeF slide(880, 495);
+    const QSizeF slide = figure.smallestPage();
     constexpr double margin = 30;
     const double scale = std::min(size.width() / slide.width(), size.height() / slide.height());
 

@@ -17,6 +17,7 @@ public:
     explicit JobsPage(JobDetailCard::Fetch fetchDetail);
 
     QString title() const override { return tr("Jobs"); }
+    bool followsTimeRange() const override { return false; }
     void setAnalysis(const AnalysisPtr &analysis) override;
     void narrowTo(const Drilldown &drilldown) override;
 

@@ -10,7 +10,6 @@
 #include <QGridLayout>
 #include <QLineEdit>
 #include <QPushButton>
-#include <QShortcut>
 
 namespace batchscope {
 namespace {
@@ -64,8 +63,8 @@ MetricsPage::MetricsPage(Timeline &timeline)
       m_groupBox(makeComboBox(u"metricGroup"_s, tr("Group by"))),
       m_filterBox(makeComboBox(u"metricFilter"_s, tr("Add a filter"))),
       m_clearFilters(new QPushButton(tr("Clear filters"))),
-      m_pin(new QPushButton),
-      m_card(new TimeCard(timeline, {.id = u"metric"_s}))
+      m_pin(new QPushButton(tr("Pin to Overview"))),
+      m_card(new TimeCard(timeline, {.id = u"metric"_s, .title = tr("Metric")}))
 {
     m_search->setPlaceholderText(tr("Search metrics"));
     m_search->setAccessibleName(tr("Search metrics"));
@@ -104,8 +103,6 @@ void MetricsPage::layOut()
 
 void MetricsPage::connectControls()
 {
-    connect(new QShortcut(QKeySequence::Find, this), &QShortcut::activated, m_search,
-            qOverload<>(&QWidget::setFocus));
     connect(m_search, &QLineEdit::textChanged, this, &MetricsPage::listMatches);
     connect(m_search, &QLineEdit::returnPressed, m_list, [this] { m_list->setCurrentRow(0); });
     connect(m_list, &QListWidget::currentRowChanged, this, [this](int row) {
@@ -146,6 +143,12 @@ void MetricsPage::setAnalysis(const AnalysisPtr &analysis)
     if (before.keys() != m_index.keys())
         listMatches();
     showQuery();
+}
+
+void MetricsPage::find()
+{
+    m_search->setFocus();
+    m_search->selectAll();
 }
 
 void MetricsPage::listMatches()

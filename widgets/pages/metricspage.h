@@ -22,6 +22,7 @@ public:
 
     QString title() const override { return tr("Metrics"); }
     void setAnalysis(const AnalysisPtr &analysis) override;
+    void find() override;
 
 private:
     void layOut();

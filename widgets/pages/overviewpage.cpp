@@ -21,7 +21,8 @@ OverviewPage::OverviewPage(Timeline &timeline)
       m_headlines(new HeadlineStrip),
       m_attentionList(new TwoLineList),
       m_allWell(makeLabel({}, "muted")),
-      m_wake(new QToolButton)
+      m_wake(new QToolButton),
+      m_snooze(new QToolButton)
 {
     m_cards = {new FigureCard(std::make_unique<JobsFigure>()),
                new FigureCard(std::make_unique<IntegrationsFigure>()), makeNodeLoadCard()};
@@ -73,13 +74,27 @@ QWidget *OverviewPage::makeAttentionCard()
     QLabel *heading = makeLabel(tr("Needs attention"), "heading");
     heading->setContentsMargins(8, 0, 0, 0);
     auto *layout = new QVBoxLayout(card);
-    layout->setContentsMargins(8, 14, 8, 8);
+    layout->setContentsMargins(8, 10, 12, 8);
+    heading->setMinimumHeight(m_snooze->sizeHint().height());
     m_attentionList->setContextMenuPolicy(Qt::CustomContextMenu);
     connect(m_attentionList, &QWidget::customContextMenuRequested, this, &OverviewPage::offerSnooze);
     connect(m_wake, &QToolButton::clicked, this, &OverviewPage::wakeWanted);
+    m_wake->setAccessibleName(tr("Show hidden findings"));
+    auto *kinds = new QMenu(this);
+    m_snooze->setText(tr("Snooze"));
+    m_snooze->setMenu(kinds);
+    m_snooze->setPopupMode(QToolButton::InstantPopup);
+    connect(kinds, &QMenu::aboutToShow, this, [this, kinds] {
+        qDeleteAll(kinds->findChildren<QMenu *>());
+        for (const AttentionItem &item : m_attention) {
+            if (!item.findings.isEmpty())
+                addSnoozeActions(*kinds->addMenu(asButtonText(item.title)), item.findings);
+        }
+    });
     auto *header = new QHBoxLayout;
     header->addWidget(heading, 1);
     header->addWidget(m_wake);
+    header->addWidget(m_snooze);
     layout->addLayout(header);
     layout->addWidget(m_attentionList, 1);
     layout->addWidget(m_allWell, 1);
@@ -93,13 +108,17 @@ void OverviewPage::offerSnooze(QPoint position)
         return;
     auto *menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
+    addSnoozeActions(*menu, m_attention[row].findings);
+    menu->popup(m_attentionList->mapToGlobal(position));
+}
+
+void OverviewPage::addSnoozeActions(QMenu &menu, const QStringList &findings)
+{
     for (const auto &[text, length] : {std::pair<QString, Duration>(tr("Snooze for an &hour"), 1h),
                                        {tr("Snooze for a &day"), 24h},
                                        {tr("&Ignore"), std::chrono::years(100)}})
-        menu->addAction(text, this, [this, findings = m_attention[row].findings, length = length] {
-            emit snoozeWanted(findings, length);
-        });
-    menu->popup(m_attentionList->mapToGlobal(position));
+        menu.addAction(text, this,
+                       [this, findings, length = length] { emit snoozeWanted(findings, length); });
 }
 
 void OverviewPage::showPins(const QList<SeriesQuery> &pins)
@@ -147,6 +166,7 @@ void OverviewPage::setAnalysis(const AnalysisPtr &analysis)
         hidden -= item.findings.size();
     m_wake->setText(tr("Show %1 hidden").arg(hidden));
     m_wake->setVisible(hidden > 0);
+    m_snooze->setVisible(analysis && hidden < std::ssize(analysis->findings.rows));
     m_attentionList->setVisible(!rows.empty());
     m_allWell->setVisible(rows.empty());
     m_allWell->setText(analysis && analysis->isSettled()

@@ -4,6 +4,7 @@
 
 class QGridLayout;
 class QLabel;
+class QMenu;
 class QToolButton;
 
 namespace batchscope {
@@ -32,6 +33,7 @@ private:
     QWidget *makeAttentionCard();
 
     void offerSnooze(QPoint position);
+    void addSnoozeActions(QMenu &menu, const QStringList &findings);
     void showPins(const QList<SeriesQuery> &pins);
 
     Timeline &m_timeline;
@@ -43,6 +45,7 @@ private:
     TwoLineList *m_attentionList;
     QLabel *m_allWell;
     QToolButton *m_wake;
+    QToolButton *m_snooze;
     std::vector<AttentionItem> m_attention;
 };
 

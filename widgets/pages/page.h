@@ -20,6 +20,10 @@ public:
     virtual void narrowTo(const Drilldown & /*drilldown*/) {}
     /// Whether it has nothing to show while the open context cannot be read.
     virtual bool needsCluster() const { return true; }
+    /// Whether the time range changes anything on it.
+    virtual bool followsTimeRange() const { return true; }
+    /// Puts the keyboard in its search field, if it has one.
+    virtual void find() {}
 
 signals:
     /// What to tell the operator about something that they asked for.

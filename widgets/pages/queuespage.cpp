@@ -17,7 +17,7 @@ QueuesPage::QueuesPage()
     : TablePage(u"queuesPage"_s, queueMembersTable(), 1, tr("Filter by job, or queue:NAME")),
       m_figure(new QueuesFigure),
       m_card(new FigureCard(std::unique_ptr<Figure>(m_figure))),
-      m_flavors(new RowsView(flavorsTable(), 0)),
+      m_flavors(new RowsView(u"flavors"_s, flavorsTable(), 0)),
       m_flavorsCard(makeCard())
 {
     view().setAccessibleName(tr("Jobs in queues"));

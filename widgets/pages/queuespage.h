@@ -16,6 +16,7 @@ public:
     QueuesPage();
 
     QString title() const override { return tr("Queues"); }
+    bool followsTimeRange() const override { return false; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 private:

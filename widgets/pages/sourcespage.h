@@ -13,6 +13,7 @@ public:
     SourcesPage();
 
     QString title() const override { return tr("Sources"); }
+    bool followsTimeRange() const override { return false; }
 
 signals:
     void namespacesWanted();

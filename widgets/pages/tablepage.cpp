@@ -7,13 +7,12 @@
 #include <QAbstractButton>
 #include <QHBoxLayout>
 #include <QLineEdit>
-#include <QShortcut>
 
 namespace batchscope {
 
 TablePage::TablePage(const QString &objectName, const Table &table, int wideColumn, const QString &filterHint)
     : m_table(table),
-      m_view(new RowsView(table, wideColumn)),
+      m_view(new RowsView(objectName.chopped(u"Page"_s.size()), table, wideColumn)),
       m_search(new QLineEdit),
       m_count(new ElidedLabel("muted")),
       m_controls(new QHBoxLayout),
@@ -26,10 +25,6 @@ TablePage::TablePage(const QString &objectName, const Table &table, int wideColu
     m_search->setAccessibleName(tr("Filter"));
     m_search->setFixedWidth(fontMetrics().averageCharWidth() * 40);
     connect(m_search, &QLineEdit::textChanged, this, &TablePage::applyFilter);
-    connect(new QShortcut(QKeySequence::Find, this), &QShortcut::activated, m_search, [this] {
-        m_search->setFocus();
-        m_search->selectAll();
-    });
     connect(&m_view->rows(), &TableModel::refreshed, this, &TablePage::updateSummary);
 
     auto *bar = new QHBoxLayout;
@@ -38,7 +33,7 @@ TablePage::TablePage(const QString &objectName, const Table &table, int wideColu
     bar->addLayout(m_controls);
     bar->addWidget(m_count, 1);
     bar->addWidget(makeCsvButton(
-        objectName.chopped(u"Page"_s.size()), [this] { return m_view->rows().sheet(); },
+        m_view->objectName(), [this] { return m_view->rows().sheet(); },
         std::bind_front(&Page::outcomeReady, this)));
 
     QFrame *card = makeCard();
@@ -65,6 +60,12 @@ void TablePage::narrowTo(const Drilldown &drilldown)
     m_search->setText(drilldown.text);
     m_view->scrollToTop();
     m_view->choose(drilldown.key);
+}
+
+void TablePage::find()
+{
+    m_search->setFocus();
+    m_search->selectAll();
 }
 
 RowFilter TablePage::filter() const

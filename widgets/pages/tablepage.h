@@ -20,6 +20,7 @@ class TablePage : public Page
 public:
     void setAnalysis(const AnalysisPtr &analysis) override;
     void narrowTo(const Drilldown &drilldown) override;
+    void find() override;
 
 protected:
     TablePage(const QString &objectName, const Table &table, int wideColumn, const QString &filterHint);

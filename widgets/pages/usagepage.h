@@ -24,6 +24,7 @@ public:
     UsagePage(Fetch fetch, Clock clock);
 
     QString title() const override { return tr("Usage"); }
+    bool followsTimeRange() const override { return false; }
     bool needsCluster() const override { return false; }
     /// Says only which context and namespaces are open.
     void setAnalysis(const AnalysisPtr &analysis) override;

@@ -1,19 +1,20 @@
-#include "models/credentials/platform.h"
+#include "models/support/platform/posix.h"
 
 #include "models/support/text.h"
 
-#include <QDBusConnection>
-#include <QDBusMessage>
-#include <QDBusReply>
-#include <QDBusVariant>
 #include <QProcess>
 
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
 
 #include <array>
 #include <atomic>
 #include <csignal>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 namespace batchscope {
 
@@ -72,16 +73,35 @@ bool isAskedToStop()
     return asked;
 }
 
-bool isKeychainLocked()
+void allowQuickRestart(int socket)
 {
-    constexpr int patienceMs = 2000;
-    QDBusMessage question = QDBusMessage::createMethodCall(u"org.freedesktop.secrets"_s,
-                                                           u"/org/freedesktop/secrets/aliases/default"_s,
-                                                           u"org.freedesktop.DBus.Properties"_s, u"Get"_s);
-    question << u"org.freedesktop.Secret.Collection"_s << u"Locked"_s;
-    const QDBusReply<QDBusVariant> answer =
-        QDBusConnection::sessionBus().call(question, QDBus::Block, patienceMs);
-    return answer.isValid() && answer.value().variant().toBool();
+    const int yes = 1;
+    ::setsockopt(socket, SOL_SOCKET, SO_REUSEADDR, &yes, sizeof(yes));
+}
+
+void allowLongestBacklog(int socket)
+{
+    ::listen(socket, SOMAXCONN);
+}
+
+QStringList shellCommand(const QString &line)
+{
+    return {u"/bin/sh"_s, u"-c"_s, line};
+}
+
+void yieldToOtherThreads()
+{
+#ifdef __linux__
+    constexpr int niceness = 5;
+    (void)setpriority(PRIO_PROCESS, id_t(gettid()), getpriority(PRIO_PROCESS, 0) + niceness);
+#endif
+}
+
+void returnFreeMemory()
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
 }
 
 } // namespace batchscope

@@ -6,7 +6,7 @@
 
 class QProcess;
 
-/// All that is specific to POSIX and freedesktop.org.
+/// All that is specific to POSIX.
 namespace batchscope {
 
 bool standardInputIsTerminal();
@@ -26,7 +26,17 @@ std::optional<std::pair<qintptr, qintptr>> makeSocketPair();
 /// From the first call on, SIGINT and SIGTERM only make this true.
 bool isAskedToStop();
 
-/// Asks the Secret Service, which does not prompt for that. False if there is none.
-bool isKeychainLocked();
+/// Lets a server start again on the port that it has just left, and no second one share it.
+void allowQuickRestart(int socket);
+/// For a listening socket.
+void allowLongestBacklog(int socket);
+
+/// A program and its arguments that run a line of shell.
+QStringList shellCommand(const QString &line);
+
+/// Lowers the calling thread's priority, where threads have their own.
+void yieldToOtherThreads();
+/// Where the allocator would otherwise keep a peak's worth for good.
+void returnFreeMemory();
 
 } // namespace batchscope

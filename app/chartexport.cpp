@@ -1,0 +1,107 @@
+#include "app/chartexport.h"
+
+#include "models/support/files.h"
+#include "models/support/format.h"
+#include "widgets/figures/fleetfigures.h"
+#include "widgets/figures/imageexport.h"
+#include "widgets/figures/overviewfigure.h"
+#include "widgets/figures/rebalancefigure.h"
+#include "widgets/figures/timefigure.h"
+#include "widgets/figures/usagefigure.h"
+#include "widgets/saving.h"
+
+#include <QFileDialog>
+#include <QFutureWatcher>
+
+namespace batchscope {
+
+ChartExport::ChartExport(Session &session, const Timeline &timeline, ReadUsage readUsage, QWidget *window)
+    : m_session(session), m_timeline(timeline), m_readUsage(std::move(readUsage)), m_window(window)
+{
+}
+
+void ChartExport::saveOverview()
+{
+    if (const AnalysisPtr &analysis = m_session.analysis())
+        offerToSave(m_window, u"overview.png"_s,
+                    encodeFigure(OverviewFigure(), *analysis, Theme::current(), u"png"_s),
+                    std::bind_front(&ChartExport::finished, this));
+}
+
+void ChartExport::saveAll()
+{
+    auto *dialog = new QFileDialog(m_window, tr("Save all charts into"));
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(QFileDialog::Directory);
+    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString &folder) {
+        if (!m_left.empty() || !m_session.analysis())
+            return;
+        m_folder = folder;
+        m_analysis = m_session.analysis();
+        m_saved = 0;
+        m_left = allFigures();
+        std::erase_if(m_left, [](const auto &figure) { return dynamic_cast<FleetFigure *>(figure.get()); });
+        step();
+    });
+    dialog->open();
+}
+
+template <typename Answer, typename Use>
+void ChartExport::await(const QFuture<Answer> &future, Use use)
+{
+    auto *watcher = new QFutureWatcher<Answer>(this);
+    connect(watcher, &QFutureWatcherBase::finished, this, [this, watcher, use] {
+        watcher->deleteLater();
+        if (!watcher->isCanceled() && m_session.label().name == m_analysis->context.name) {
+            use(watcher->result());
+            return;
+        }
+        m_left.clear();
+        emit finished(fail(tr("The context was closed after %1.")
+                               .arg(countOf(m_saved, "chart was saved", "charts were saved"))));
+    });
+    watcher->setFuture(future);
+}
+
+void ChartExport::step()
+{
+    if (m_left.empty()) {
+        m_analysis.reset();
+        emit finished(tr("Saved %1 into %2.").arg(countOf(m_saved, "chart", "charts"), m_folder));
+    } else if (auto *overTime = dynamic_cast<TimeFigure *>(m_left.back().get())) {
+        await(m_timeline.fetch(overTime->queryFor(m_analysis->settings.namespaces)),
+              [this, overTime](const SeriesSet &set) {
+                  overTime->setData(set);
+                  write(*m_analysis);
+              });
+    } else if (auto *rebalance = dynamic_cast<RebalanceFigure *>(m_left.back().get())) {
+        await(m_session.previewRebalance(), [this, rebalance](const Rebalance &preview) {
+            rebalance->setPreview(preview);
+            write(*m_analysis);
+        });
+    } else if (const auto *usage = dynamic_cast<UsageFigure *>(m_left.back().get())) {
+        const UsageQuery query{*parsePeriod(u"7d"_s, {}, m_analysis->at), usage->grouping(),
+                               m_session.workspace().settings.preferences().teamLabel,
+                               m_analysis->settings.namespaces};
+        await(m_readUsage(query), [this](const AnalysisPtr &analysis) { write(*analysis); });
+    } else {
+        write(*m_analysis);
+    }
+}
+
+void ChartExport::write(const Analysis &analysis)
+{
+    const Figure &figure = *m_left.back();
+    if (const Result<void> saved = replaceFile(m_folder + u'/' + figure.id() + u".png"_s,
+                                               encodeFigure(figure, analysis, Theme::current(), u"png"_s));
+        !saved) {
+        m_left.clear();
+        emit finished(fail(saved.error()));
+        return;
+    }
+    ++m_saved;
+    m_left.pop_back();
+    QTimer::singleShot(0, this, &ChartExport::step);
+}
+
+} // namespace batchscope

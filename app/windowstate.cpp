@@ -1,0 +1,85 @@
+#include "app/windowstate.h"
+
+#include "models/support/storedfile.h"
+#include "widgets/rowsview.h"
+
+#include <QHeaderView>
+#include <QJsonArray>
+#include <QMainWindow>
+
+namespace batchscope {
+
+namespace {
+
+StoredFile stateFile()
+{
+    return {configFolder() + u"/window.json"_s, 1};
+}
+
+/// Columns go by their titles, so that a release may add some.
+QStringList titlesOf(const RowsView &view)
+{
+    QStringList titles;
+    for (const Column &column : view.table().columns)
+        titles.append(column.exportTitle.isEmpty() ? column.title : column.exportTitle);
+    return titles;
+}
+
+void restoreColumns(RowsView &view, const QJsonArray &columns)
+{
+    const QStringList titles = titlesOf(view);
+    QHeaderView &header = *view.horizontalHeader();
+    for (int place = 0; const auto &entry : columns) {
+        const QJsonObject column = entry.toObject();
+        const auto index = int(titles.indexOf(column.value(u"title").toString()));
+        if (index < 0)
+            continue;
+        header.moveSection(header.visualIndex(index), place++);
+        constexpr int widest = 2000;
+        if (const int width = column.value(u"width").toInt(); width > 0)
+            view.setColumnWidth(index, std::min(width, widest));
+        if (column.contains(u"descending"))
+            view.sortByColumn(index, column.value(u"descending").toBool() ? Qt::DescendingOrder
+                                                                          : Qt::AscendingOrder);
+    }
+}
+
+QJsonArray columnsOf(const RowsView &view)
+{
+    const QStringList titles = titlesOf(view);
+    const QHeaderView &header = *view.horizontalHeader();
+    QJsonArray columns;
+    for (int place = 0; place < header.count(); ++place) {
+        const int index = header.logicalIndex(place);
+        QJsonObject column{{u"title"_s, titles.at(index)}};
+        if (const std::optional<int> width = view.chosenWidth(index))
+            column.insert(u"width", *width);
+        if (index == header.sortIndicatorSection())
+            column.insert(u"descending", header.sortIndicatorOrder() == Qt::DescendingOrder);
+        columns.append(column);
+    }
+    return columns;
+}
+
+} // namespace
+
+void restoreWindowState(QMainWindow &window)
+{
+    const QJsonObject state = stateFile().read().value_or(QJsonObject());
+    window.restoreGeometry(QByteArray::fromBase64(state.value(u"geometry").toString().toLatin1()));
+    for (RowsView *view : window.findChildren<RowsView *>())
+        restoreColumns(*view, state.value(u"tables")[view->objectName()].toArray());
+}
+
+void saveWindowState(const QMainWindow &window)
+{
+    (void)stateFile().change([&](QJsonObject &state) {
+        QJsonObject tables;
+        for (const RowsView *view : window.findChildren<RowsView *>())
+            tables.insert(view->objectName(), columnsOf(*view));
+        state.insert(u"geometry", QString::fromLatin1(window.saveGeometry().toBase64()));
+        state.insert(u"tables", tables);
+    });
+}
+
+} // namespace batchscope

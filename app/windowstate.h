@@ -1,0 +1,13 @@
+#pragma once
+
+class QMainWindow;
+
+namespace batchscope {
+
+/// The window's size and place, and each table's columns, in window.json. A file that cannot be read or
+/// written costs only that.
+
+void restoreWindowState(QMainWindow &window);
+void saveWindowState(const QMainWindow &window);
+
+} // namespace batchscope

@@ -1,0 +1,47 @@
+#include "models/analysis/news.h"
+
+#include "models/support/format.h"
+
+namespace batchscope {
+
+std::optional<News::Notice> News::take(const Analysis &analysis, const Preferences &wanted)
+{
+    if (!analysis.isSettled() || analysis.link.isDown())
+        return std::nullopt;
+    QStringList lines;
+    qint64 findings = 0;
+    for (const Finding &finding : analysis.findings.rows) {
+        if (!m_findingsSeenAt.contains(finding.id()) && wanted.notifiesOfFindings &&
+            analysis.settings.snoozed.value(finding.id()) <= analysis.at) {
+            lines.append(plainLine(tr("%1: %2").arg(finding.subject, finding.message), 160));
+            ++findings;
+        }
+        m_findingsSeenAt.insert(finding.id(), analysis.at);
+    }
+    // One that comes and goes, as at a threshold, is news once an hour at most.
+    m_findingsSeenAt.removeIf([&](const auto &entry) { return analysis.at - entry.value() > 1h; });
+
+    const QSet<Uid> failedBefore = std::exchange(m_failed, {});
+    for (const JobRow &job : analysis.jobs.rows) {
+        if (job.state != JobState::Failed)
+            continue;
+        m_failed.insert(job.record->uid);
+        // An old failure can come into view with a wider filter or role.
+        const bool isRecent = !job.record->stateSince || analysis.at - *job.record->stateSince < 10min;
+        if (wanted.notifiesOfFailures && isRecent && !failedBefore.contains(job.record->uid))
+            lines.append(plainLine(tr("%1 failed").arg(job.record->qualifiedName()), 160));
+    }
+    if (!std::exchange(m_hasBaseline, true) || lines.isEmpty())
+        return std::nullopt;
+
+    QStringList counts;
+    if (findings > 0)
+        counts.append(countOf(findings, "new finding", "new findings"));
+    if (lines.size() > findings)
+        counts.append(countOf(lines.size() - findings, "failed job", "failed jobs"));
+    constexpr qsizetype mostLines = 3;
+    return Notice{tr("%1: %2").arg(analysis.context.shortName(), counts.join(u", ")),
+                  lines.mid(0, mostLines).join(u'\n')};
+}
+
+} // namespace batchscope

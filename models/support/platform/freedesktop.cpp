@@ -1,0 +1,77 @@
+#include "models/support/platform/freedesktop.h"
+
+#include "models/support/text.h"
+
+#include <QDBusConnection>
+#include <QDBusMessage>
+#include <QDBusPendingCallWatcher>
+#include <QDBusReply>
+#include <QDBusVariant>
+#include <QMetaType>
+#include <QVariantMap>
+
+namespace batchscope {
+
+namespace {
+
+constexpr auto appearance = "org.freedesktop.appearance"_L1;
+constexpr auto colourScheme = "color-scheme"_L1;
+
+} // namespace
+
+bool isKeychainLocked()
+{
+    constexpr int patienceMs = 2000;
+    QDBusMessage question = QDBusMessage::createMethodCall(u"org.freedesktop.secrets"_s,
+                                                           u"/org/freedesktop/secrets/aliases/default"_s,
+                                                           u"org.freedesktop.DBus.Properties"_s, u"Get"_s);
+    question << u"org.freedesktop.Secret.Collection"_s << u"Locked"_s;
+    const QDBusReply<QDBusVariant> answer =
+        QDBusConnection::sessionBus().call(question, QDBus::Block, patienceMs);
+    return answer.isValid() && answer.value().variant().toBool();
+}
+
+void showNotification(const QString &title, const QString &body)
+{
+    const QString service = u"org.freedesktop.Notifications"_s;
+    QDBusMessage message =
+        QDBusMessage::createMethodCall(service, u"/org/freedesktop/Notifications"_s, service, u"Notify"_s);
+    constexpr int usualTimeout = -1;
+    // The body is read as markup.
+    message << u"Batchscope"_s << 0U << u"batchscope"_s << title << body.toHtmlEscaped() << QStringList()
+            << QVariantMap() << usualTimeout;
+    QDBusConnection::sessionBus().send(message);
+}
+
+DesktopAppearance::DesktopAppearance()
+{
+    QDBusMessage question = QDBusMessage::createMethodCall(u"org.freedesktop.portal.Desktop"_s,
+                                                           u"/org/freedesktop/portal/desktop"_s,
+                                                           u"org.freedesktop.portal.Settings"_s, u"Read"_s);
+    question << QString(appearance) << QString(colourScheme);
+    QDBusConnection bus = QDBusConnection::sessionBus();
+    bus.connect(question.service(), question.path(), question.interface(), u"SettingChanged"_s, this,
+                SLOT(noteSetting(QString, QString, QDBusVariant)));
+    connect(new QDBusPendingCallWatcher(bus.asyncCall(question), this), &QDBusPendingCallWatcher::finished,
+            this, [this](QDBusPendingCallWatcher *call) {
+                if (const QDBusReply<QDBusVariant> answer = *call; answer.isValid())
+                    noteSetting(appearance, colourScheme, answer.value());
+            });
+}
+
+void DesktopAppearance::noteSetting(const QString &group, const QString &key, const QDBusVariant &value)
+{
+    if (group != appearance || key != colourScheme)
+        return;
+    // Read wraps its answer twice.
+    const QVariant inner = value.variant();
+    const uint scheme =
+        (inner.metaType() == QMetaType::fromType<QDBusVariant>() ? inner.value<QDBusVariant>().variant()
+                                                                 : inner)
+            .toUInt();
+    constexpr uint dark = 1;
+    m_prefersDark = scheme == 0 ? std::nullopt : std::optional(scheme == dark);
+    emit changed();
+}
+
+} // namespace batchscope

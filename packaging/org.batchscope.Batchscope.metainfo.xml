@@ -1,0 +1,19 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<component type="desktop-application">
+  <id>org.batchscope.Batchscope</id>
+  <name>Batchscope</name>
+  <summary>Watch Kubernetes batch and GPU clusters</summary>
+  <metadata_license>CC0-1.0</metadata_license>
+  <description>
+    <p>
+      Batchscope shows jobs per framework, which Kueue integrations are enabled and used, why jobs wait,
+      real node and GPU load, and who used the GPUs, for one cluster or a fleet.
+    </p>
+    <p>It installs nothing in a cluster, changes no object there, and keeps credentials in the keychain.</p>
+  </description>
+  <launchable type="desktop-id">batchscope.desktop</launchable>
+  <provides>
+    <binary>batchscope</binary>
+  </provides>
+  <content_rating type="oars-1.1"/>
+</component>

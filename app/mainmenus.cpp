@@ -9,6 +9,7 @@
 #include <QKeyCombination>
 #include <QListWidget>
 #include <QMenu>
+#include <QMenuBar>
 #include <QMessageBox>
 
 namespace batchscope {

@@ -91,6 +91,9 @@ void MainWindow::addPages()
         m_stack->addWidget(page);
         m_sidebar->addItem(page->title());
         m_sidebar->item(row)->setSizeHint({0, fontMetrics().height() * 9 / 4});
+        constexpr int padding = 52;
+        m_sidebar->setFixedWidth(
+            std::max(m_sidebar->minimumWidth(), fontMetrics().horizontalAdvance(page->title()) + padding));
     }
     m_sidebar->setCurrentRow(0);
     connect(m_sidebar, &QListWidget::currentRowChanged, this, &MainWindow::showAnalysis);
@@ -135,7 +138,6 @@ void MainWindow::layOut()
 {
     m_sidebar->setObjectName(u"sidebar"_s);
     m_sidebar->setAccessibleName(tr("Pages"));
-    m_sidebar->setFixedWidth(fontMetrics().averageCharWidth() * 19);
 
     auto *content = new QVBoxLayout;
     content->setContentsMargins(14, 14, 14, 14);

@@ -58,6 +58,17 @@ Result<Output> outputOf(const Invocation &invocation, bool isFolder)
     return periodOf(invocation, u"1h"_s).map([&](const Period &) { return Output{format, *size, *theme}; });
 }
 
+std::vector<Figure *> chooseFigures(const std::vector<std::unique_ptr<Figure>> &all, bool spanning,
+                                    bool withFleet)
+{
+    std::vector<Figure *> figures;
+    for (const auto &figure : all) {
+        if (figure->spansClusters() == spanning && (withFleet || !figure->id().startsWith(u"fleet")))
+            figures.push_back(figure.get());
+    }
+    return figures;
+}
+
 /// With several contexts, each has a folder of its own for the charts of one cluster.
 ExitStatus writeAll(const std::vector<std::unique_ptr<Figure>> &all,
                     const std::vector<KnownContext> &contexts, const Output &output,
@@ -67,12 +78,7 @@ ExitStatus writeAll(const std::vector<std::unique_ptr<Figure>> &all,
     qsizetype missing = 0;
     const auto writeInto = [&](const QString &folder, bool spanning,
                                const std::vector<KnownContext> &read) -> Result<void> {
-        std::vector<Figure *> figures;
-        for (const auto &figure : all) {
-            if (figure->spansClusters() == spanning &&
-                (contexts.size() > 1 || !figure->id().startsWith(u"fleet")))
-                figures.push_back(figure.get());
-        }
+        const std::vector<Figure *> figures = chooseFigures(all, spanning, contexts.size() > 1);
         for (size_t i = 0;
              const AnalysisPtr &analysis : readForFigures(figures, read, invocation, workspace)) {
             const Figure &figure = *figures[i++];

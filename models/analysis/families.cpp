@@ -2,6 +2,8 @@
 
 #include "models/cluster/podjobs.h"
 
+#include <QLatin1String>
+
 namespace batchscope {
 namespace {
 
@@ -21,6 +23,8 @@ Families::Families(const Snapshot &snapshot) : m_snapshot(snapshot)
     for (const JobTable &table : snapshot.jobs) {
         for (const std::shared_ptr<const JobRecord> &record : table.records())
             m_all.push_back({record});
+        if (!table.records().isEmpty())
+            m_kinds.push_back(m_all.back().job().framework);
     }
     m_byUid.reserve(std::ssize(m_all));
     for (size_t i = 0; i < m_all.size(); ++i) {
@@ -82,15 +86,14 @@ Family *Families::topOf(const Uid &uid)
     return pod ? topOf(pod->lineage) : nullptr;
 }
 
-void Families::indexLabel(const QString &key)
+void Families::indexLabel(const Framework &kind, const QString &key)
 {
-    if (m_indexedLabels.contains(key))
+    if (m_indexedKinds.contains(&kind))
         return;
-    m_indexedLabels.insert(key);
-    const std::string wanted = key.toStdString();
+    m_indexedKinds.insert(&kind);
     for (const Family &family : m_all) {
         const JobRecord &job = family.job();
-        if (job.framework->podLabel == wanted)
+        if (job.framework == &kind)
             m_byLabel.insert({job.namespaceName, key + u'=' + job.podLabelValue}, &family);
     }
 }
@@ -104,10 +107,12 @@ Family *Families::topOf(const PodLineage &lineage)
     for (const QString &label : lineage.jobLabels) {
         // A pod whose owner of this very kind is gone belongs to an earlier job of the same name.
         const QString key = label.section(u'=', 0, 0);
-        if (lineage.owner.framework && key == fromUtf8(lineage.owner.framework->podLabel))
-            continue;
-        indexLabel(key);
-        if (const Family *family = m_byLabel.value({lineage.namespaceName, label}))
+        for (const Framework *kind : m_kinds) {
+            if (kind != lineage.owner.framework && key == QLatin1String(kind->podLabel.c_str()))
+                indexLabel(*kind, key);
+        }
+        const Family *family = m_byLabel.value({lineage.namespaceName, label});
+        if (family && family->job().framework != lineage.owner.framework)
             return family->top;
     }
     return nullptr;

@@ -55,7 +55,7 @@ public:
 private:
     Family *topOf(const PodLineage &lineage);
     void link();
-    void indexLabel(const QString &key);
+    void indexLabel(const Framework &kind, const QString &key);
     void gatherQueues();
     void gatherPodsAndChildren();
 
@@ -64,7 +64,8 @@ private:
     std::deque<std::shared_ptr<const JobRecord>> m_podJobs;
     QHash<QByteArrayView, Family *> m_byUid;
     QHash<std::pair<QString, QString>, const Family *> m_byLabel;
-    QSet<QString> m_indexedLabels;
+    std::vector<const Framework *> m_kinds; ///< Those that have objects.
+    QSet<const Framework *> m_indexedKinds;
 };
 
 } // namespace batchscope

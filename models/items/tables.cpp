@@ -50,7 +50,7 @@ const Table &jobsTable()
     static const Table table =
         TableOf<JobRow>([](const Analysis &analysis) -> const auto & { return analysis.jobs.rows; },
                         [](const JobRow &job) { return job.record->uid; }, jobMatches)
-            .text(tr("Name"), 20, [](const JobRow &job) { return job.record->name; })
+            .text(tr("Name"), 16, [](const JobRow &job) { return job.record->name; })
             .text(tr("Namespace"), 13, [](const JobRow &job) { return job.record->namespaceName; })
             .text(tr("Framework"), 12, [](const JobRow &job) { return job.record->framework->name; })
             .column(

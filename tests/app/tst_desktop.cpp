@@ -2,6 +2,7 @@
 #include "tests/fixtures/keyring.h"
 #include "tests/fixtures/openwindow.h"
 #include "tests/fixtures/testing.h"
+#include "widgets/figures/imageexport.h"
 #include "widgets/figureview.h"
 
 #include <QAbstractSpinBox>
@@ -14,7 +15,9 @@
 #include <QFileInfo>
 #include <QHeaderView>
 #include <QImage>
+#include <QPushButton>
 #include <QSignalSpy>
+#include <QTableView>
 #include <QVariantMap>
 
 using namespace batchscope;
@@ -134,6 +137,7 @@ private slots:
         {
             OpenWindow ui(files());
             ui.goTo("Jobs");
+            EVENTUALLY(ui.table() != nullptr);
             ui.table()->horizontalHeader()->moveSection(3, 0);
             ui.table()->setColumnWidth(1, 222);
             ui.table()->sortByColumn(2, Qt::DescendingOrder);
@@ -169,7 +173,9 @@ private slots:
         for (QWidget *widget : ui.window().findChildren<QWidget *>()) {
             const bool isPart = qobject_cast<QAbstractSpinBox *>(widget->parent()) ||
                                 widget->window()->windowType() == Qt::Popup;
-            if ((widget->focusPolicy() & Qt::TabFocus) != 0 && !isPart)
+            // Such a button gets its text as it is shown.
+            const bool isSpare = qobject_cast<QPushButton *>(widget) && !widget->isVisible();
+            if ((widget->focusPolicy() & Qt::TabFocus) != 0 && !isPart && !isSpare)
                 QVERIFY2(!(widget->accessibleName() +
                            QAccessible::queryAccessibleInterface(widget)->text(QAccessible::Name))
                               .isEmpty(),

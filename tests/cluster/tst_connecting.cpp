@@ -1,6 +1,8 @@
 #include "tests/fixtures/controlplane.h"
 #include "tests/fixtures/keyring.h"
 
+#include <QFileInfo>
+
 #include <httplib.h>
 
 using namespace batchscope;
@@ -112,9 +114,9 @@ class TestConnecting : public QObject
         row("chain", asUser(inData({writeFile("chain.crt", contentOf(leaf.certificate) +
                                                                contentOf(intermediate.certificate)),
                                     leaf.key})));
-        row("relative files",
-            kubeconfig("server: 'https://127.0.0.1:6443', certificate-authority: pki/cluster-ca.crt",
-                       "client-certificate: pki/ec.crt, client-key: ./pki/ec.key"));
+        row("relative files", kubeconfig("server: 'https://127.0.0.1:6443', certificate-authority: pki/" +
+                                             QFileInfo(ca.certificate).fileName(),
+                                         "client-certificate: pki/ec.crt, client-key: ./pki/ec.key"));
         const KeyPair expired = issue(ca, {.name = "expired", .days = -1});
         row("expired certificate", asUser(inData(expired)), "client certificate expired on 20");
         row("expired certificate beside a token", asUser(inData(expired) + ", " + m_token));

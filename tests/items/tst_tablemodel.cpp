@@ -131,7 +131,7 @@ private slots:
         BuiltCluster cluster;
         for (int i = 200; i < 300; ++i)
             cluster.add("Job", object("a/job-" + QString::number(i)));
-        RowsView view(jobsTable(), 0);
+        RowsView view("jobs", jobsTable(), 0);
         view.sortByColumn(0, Qt::AscendingOrder);
         view.show();
         QVERIFY(show(view.rows(), cluster));

@@ -50,6 +50,8 @@ DesktopAppearance::DesktopAppearance()
                                                            u"org.freedesktop.portal.Settings"_s, u"Read"_s);
     question << QString(appearance) << QString(colourScheme);
     QDBusConnection bus = QDBusConnection::sessionBus();
+    // The slot's parameters are looked up by name, and Qt 6.4 registers this one only on first use.
+    qRegisterMetaType<QDBusVariant>();
     bus.connect(question.service(), question.path(), question.interface(), u"SettingChanged"_s, this,
                 SLOT(noteSetting(QString, QString, QDBusVariant)));
     connect(new QDBusPendingCallWatcher(bus.asyncCall(question), this), &QDBusPendingCallWatcher::finished,

@@ -8,10 +8,20 @@
 
 namespace batchscope {
 
+namespace {
+
+/// The Metrics page's chart takes its title from the chosen metric.
+QString nameOf(const Figure &figure)
+{
+    return figure.title().isEmpty() ? tr("Chart") : figure.title();
+}
+
+} // namespace
+
 FigureView::FigureView(const Figure &figure) : m_figure(figure)
 {
     setObjectName(figure.id());
-    setAccessibleName(figure.title());
+    setAccessibleName(nameOf(figure));
     setMouseTracking(true);
     setFocusPolicy(Qt::TabFocus);
     setMinimumSize(280, 110);
@@ -21,6 +31,8 @@ FigureView::FigureView(const Figure &figure) : m_figure(figure)
 void FigureView::setAnalysis(AnalysisPtr analysis)
 {
     m_analysis = std::move(analysis);
+    if (const QString name = nameOf(m_figure); name != accessibleName())
+        setAccessibleName(name);
     if (!m_analysis) {
         m_hitAreas.clear();
         m_drawn.reset();

@@ -146,7 +146,9 @@ void OverviewPage::showPins(const QList<SeriesQuery> &pins)
 
 void OverviewPage::setAnalysis(const AnalysisPtr &analysis)
 {
-    m_headlines->setAnalysis(analysis ? *analysis : Analysis());
+    // With a temporary in one branch, the other would copy every row.
+    const Analysis none;
+    m_headlines->setAnalysis(analysis ? *analysis : none);
     for (FigureCard *card : m_cards)
         card->setAnalysis(analysis);
 

@@ -164,8 +164,10 @@ ExitStatus runCommandLine(int argc, char **argv)
 
     const std::unique_ptr<QCoreApplication> application = makeApplication(command->graphics, argv);
     QCoreApplication::setApplicationName(u"batchscope"_s);
-    // kubectl gives `credential` no terminal when it is piped to, though somebody is there to answer.
-    if (command->graphics != Graphics::Window && command->name != u"credential" && !standardInputIsTerminal())
+    // When kubectl is piped to, it leaves `credential` only the terminal's error stream.
+    const bool isAttended =
+        standardInputIsTerminal() || (command->name == u"credential" && standardErrorIsTerminal());
+    if (command->graphics != Graphics::Window && !isAttended)
         Keychain::forbidPrompts();
 
     Workspace workspace{.kubeconfig = KubeconfigPaths::choose(parser.value(u"kubeconfig"_s)),

@@ -69,7 +69,12 @@ void TunnelledGet::open(const Handshake &handshake, const Cluster &cluster)
     connect(&m_socket, &QWebSocket::binaryMessageReceived, this, &TunnelledGet::receive);
     // The end reaches the TLS socket after the last of the data.
     connect(&m_socket, &QWebSocket::disconnected, this, [this] { m_tunnelEnd.disconnectFromServer(); });
-    connect(&m_socket, qOverload<QAbstractSocket::SocketError>(&QWebSocket::error), this, [this] {
+#if QT_VERSION >= QT_VERSION_CHECK(6, 5, 0)
+    const auto failed = &QWebSocket::errorOccurred;
+#else
+    const auto failed = qOverload<QAbstractSocket::SocketError>(&QWebSocket::error);
+#endif
+    connect(&m_socket, failed, this, [this] {
         if (!m_tls.isOpen())
             finish(fail(handshakeFailure(m_socket.errorString())));
     });

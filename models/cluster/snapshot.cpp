@@ -5,7 +5,9 @@ namespace batchscope {
 void NodeIndex::count(const NodeRecord &node, int sign)
 {
     for (auto key = node.labels.keyBegin(); key != node.labels.keyEnd(); ++key) {
-        if ((labelKeys[*key] += sign) == 0)
+        int &nodes = labelKeys[*key];
+        nodes += sign;
+        if (nodes == 0)
             labelKeys.remove(*key);
     }
     if (sign > 0)

@@ -120,9 +120,13 @@ UsageRows UsageTracker::take(const Changes &changes, Timestamp now)
         if (stretch.span.to > stretch.span.from)
             rows.idle.push_back({pod, stretch, m_idlePercent});
     }
-    if (!rows.areWhole && changes.jobs.empty() && changes.pods.empty() && changes.workloads.empty())
-        return rows;
+    if (rows.areWhole || !changes.jobs.empty() || !changes.pods.empty() || !changes.workloads.empty())
+        addRunsAndHolds(rows, changes);
+    return rows;
+}
 
+void UsageTracker::addRunsAndHolds(UsageRows &rows, const Changes &changes) const
+{
     RunBuilder builder(m_snapshot);
     for (const auto &[before, job, gone] : changes.jobs) {
         if (!gone)
@@ -150,7 +154,6 @@ UsageRows UsageTracker::take(const Changes &changes, Timestamp now)
     }
     rows.jobs.reserve(builder.runs.size());
     std::ranges::move(builder.runs | std::views::values, std::back_inserter(rows.jobs));
-    return rows;
 }
 
 } // namespace batchscope

@@ -21,6 +21,7 @@ public:
 
 private:
     void addSpans(UsageRows &rows, Timestamp now);
+    void addRunsAndHolds(UsageRows &rows, const Changes &changes) const;
     void addHold(UsageRows &rows, const PodRecord &pod, const Uid &job, bool gone) const;
 
     const Snapshot &m_snapshot;

@@ -235,6 +235,8 @@ private slots:
         QCOMPARE(import(file).status, 0);
         QVERIFY(QFile::remove(file));
         Keyring::lock();
+        const Daemon bus("dbus-monitor", {"--session"});
+        EVENTUALLY(bus.log().contains("member=NameLost"));
         for (const Outcome &outcome :
              {runBatchscope({"contexts", "forget", "prod"}), runBatchscope({"report"}),
               runBatchscope({"credential", "prod"}), runBatchscope({"contexts", "export", "prod"}),
@@ -242,6 +244,9 @@ private slots:
             QCOMPARE(outcome.status, 1);
             VERIFY_CONTAINS(outcome.err, "locked");
         }
+        // With no terminal, nobody is asked to unlock it.
+        EVENTUALLY(bus.log().count("string \"Locked\"") >= 5);
+        QVERIFY(!bus.log().contains("member=Unlock"));
         m_keyring.restart();
         QCOMPARE(listed().toArray().size(), 1);
         QCOMPARE(sentBy({}), "Bearer locked-secret");

@@ -18,6 +18,11 @@
 
 namespace batchscope {
 
+bool standardErrorIsTerminal()
+{
+    return isatty(STDERR_FILENO) != 0;
+}
+
 bool standardInputIsTerminal()
 {
     return isatty(STDIN_FILENO) == 1;

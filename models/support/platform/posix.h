@@ -10,6 +10,7 @@ class QProcess;
 namespace batchscope {
 
 bool standardInputIsTerminal();
+bool standardErrorIsTerminal();
 
 /// The PATH that the user's terminal has, which a desktop's launcher often lacks. Takes up to 3 s.
 QStringList loginShellPath();

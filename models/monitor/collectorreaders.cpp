@@ -1,0 +1,274 @@
+// Which readers a collector has, and how they are wired.
+
+#include "models/cluster/recordsink.h"
+#include "models/metrics/promql.h"
+#include "models/monitor/collector.h"
+#include "models/monitor/gpupoller.h"
+#include "models/monitor/identitypoller.h"
+#include "models/monitor/kueueconfigpoller.h"
+#include "models/monitor/monitor.h"
+#include "models/monitor/nodeexporterpoller.h"
+#include "models/monitor/nodemetricspoller.h"
+#include "models/monitor/volcanoconfigpoller.h"
+
+#include <algorithm>
+
+namespace batchscope {
+namespace {
+
+constexpr auto autoscalingGroup = "autoscaling.x-k8s.io"_L1;
+constexpr auto volcanoGroup = VolcanoConfigPoller::group;
+constexpr auto draGroup = "resource.k8s.io"_L1;
+
+QStringList fallbackNamespaces(const Context &context, const MonitorOptions &options)
+{
+    QStringList names = options.settings.namespaces + options.analysis.namespaces;
+    if (names.isEmpty())
+        names.append(context.defaultNamespace.isEmpty() ? u"default"_s : context.defaultNamespace);
+    names.removeDuplicates();
+    return names;
+}
+
+ResourceByFramework operatorWords(const Catalogue &catalogue)
+{
+    ResourceByFramework resources;
+    for (const Framework &framework : catalogue.frameworks) {
+        if (!framework.operatorWord.isEmpty())
+            resources.insert(framework.operatorWord, framework.resourceName());
+    }
+    return resources;
+}
+
+QSet<QString> groupsOfInterest(const Catalogue &catalogue)
+{
+    QSet<QString> groups{
+        NodeMetricsPoller::group, KueueConfigPoller::group, volcanoGroup, autoscalingGroup, draGroup,
+        sources::customMetrics,   sources::externalMetrics};
+    for (const Framework &framework : catalogue.frameworks) {
+        if (!framework.builtIn)
+            groups.insert(framework.group);
+    }
+    return groups;
+}
+
+} // namespace
+
+template <typename Reader, typename... Arguments>
+Reader &Collector::addReader(Arguments &&...arguments)
+{
+    auto reader = std::make_unique<Reader>(m_environment, std::forward<Arguments>(arguments)...);
+    Reader &added = *reader;
+    enlist(added);
+    m_ownedReaders.push_back(std::move(reader));
+    return added;
+}
+
+void Collector::enlist(SourceReader &reader)
+{
+    connect(&reader, &SourceReader::changed, this, &Collector::publishSoon);
+    connect(&reader, &SourceReader::refreshed, this, &Collector::publishLater);
+    m_readers.push_back(&reader);
+}
+
+template <typename Table, typename Decode>
+Feed &Collector::addFeed(const Wanted &wanted, Table &table, Decode decode)
+{
+    const QString name = wanted.resource.name();
+    Feed &feed = addReader<Feed>(
+        SourceDescription{name, wanted.purpose, tr("list and watch %1").arg(name), {}, {}, wanted.optional},
+        m_fallbackNamespaces, [&table, decode](const QString &inNamespace) {
+            return std::make_unique<RecordSink<Table>>(table, inNamespace, decode);
+        });
+    if (wanted.resource.version.isEmpty() || wanted.needsKueue)
+        m_discoveredFeeds.emplace_back(&feed, wanted);
+    else
+        feed.locate(wanted.resource);
+    return feed;
+}
+
+Collector::Collector(ApiClient &client, const MonitorOptions &options)
+    : m_label(ContextLabel::of(client.context().name, client.context().cluster, options.settings,
+                               options.isDemo)),
+      m_settings(options.analysis),
+      m_fallbackNamespaces(fallbackNamespaces(client.context(), options)),
+      m_waitsForTurn(options.waitsForTurn),
+      m_environment{client, options.pacing, options.clock, options.following},
+      m_catalogue(std::make_shared<Catalogue>(Catalogue::builtIn())),
+      m_ownKinds(m_catalogue->addFromFile(options.frameworksFile)),
+      m_snapshot(*m_catalogue),
+      m_scraper(m_environment, options.settings, operatorWords(*m_snapshot.catalogue)),
+      m_decoder(*m_snapshot.catalogue, m_scraper.rules()),
+      m_link(m_environment),
+      m_lookups(m_environment, m_snapshot, m_link),
+      m_pins(options.settings.pins)
+{
+    m_publishTimer.setSingleShot(true);
+    m_publishTimer.callOnTimeout(this, &Collector::publish);
+    m_laterTimer.setSingleShot(true);
+    m_laterTimer.callOnTimeout(this, &Collector::publishSoon);
+
+    auto &discovery = addReader<DiscoveryPoller>(groupsOfInterest(*m_snapshot.catalogue));
+    addFeed({{{}, u"nodes"_s, u"v1"_s, false}, {}, tr("Nodes and what they offer")}, m_snapshot.nodes,
+            std::bind_front(&Decoder::node, &m_decoder));
+    auto &metrics = addReader<NodeMetricsPoller>(m_snapshot);
+    addFeed({{{}, u"pods"_s, u"v1"_s}, {}, tr("Requests, and the GPUs that jobs hold")}, m_snapshot.pods,
+            std::bind_front(&Decoder::pod, &m_decoder));
+    auto &kueue = addReader<KueueConfigPoller>(m_snapshot);
+    m_discovery = &discovery;
+    m_autoscaler = &addReader<AutoscalerPoller>(m_snapshot);
+    addReader<IdentityPoller>(m_snapshot);
+    addQueueFeeds();
+    for (const Framework &framework : m_catalogue->frameworks) {
+        if (framework.builtIn)
+            m_snapshot.installed[framework.index] = true;
+        if (!framework.isMadeOfPods())
+            addJobFeed(framework);
+    }
+    addLoadReaders(options);
+    if (options.history != HistoryUse::None)
+        addHistory(options);
+
+    connect(&discovery, &DiscoveryPoller::discovered, this, &Collector::noteDiscovery);
+    connect(&discovery, &DiscoveryPoller::discovered, &metrics, &NodeMetricsPoller::locate);
+    connect(&discovery, &DiscoveryPoller::discovered, &kueue, &KueueConfigPoller::locate);
+    connect(&m_scraper, &Scraper::changed, this, &Collector::publishSoon);
+    connect(&m_scraper, &Scraper::refreshed, this, &Collector::publishLater);
+    connect(&m_link, &Link::statusChanged, this, [this] { emit linkChanged(m_link.status()); });
+    connect(&m_link, &Link::cameUp, this, [this] {
+        if (!m_waitsForTurn)
+            proceed();
+    });
+    // While the server is away only the link asks, so that its return meets no storm.
+    connect(&m_link, &Link::wentDown, this, [this](const Error &reason) {
+        for (SourceReader *reader : m_readers)
+            reader->pause(reason, m_link.status().lastContact);
+        m_scraper.pause(reason);
+        if (m_recorder)
+            m_recorder->interrupt(reason.kind != ErrorKind::LoginRequired);
+    });
+    publishSoon();
+}
+
+void Collector::addHistory(const MonitorOptions &options)
+{
+    addFeed({{{}, u"services"_s, u"v1"_s}, {}, tr("Services that jobs create")}, m_snapshot.services,
+            std::bind_front(&Decoder::owned, &m_decoder));
+    if (m_prometheus)
+        enlist(*m_prometheus);
+    m_recorder = std::make_unique<Recorder>(m_snapshot, options, m_environment.client.context().cluster);
+    for (const ApiMetricsPoller *poller : m_apiMetrics)
+        connect(poller, &ApiMetricsPoller::observed, this,
+                std::bind_front(&Recorder::observe, m_recorder.get()));
+    if (options.history != HistoryUse::Record)
+        return;
+    connect(&m_scraper, &Scraper::observed, this, std::bind_front(&Recorder::observe, m_recorder.get()));
+    connect(m_recorder.get(), &Recorder::changed, this, &Collector::publishLater);
+    m_recordTimer.callOnTimeout(this, &Collector::record);
+    m_recordTimer.start(options.pacing.recordEvery);
+}
+
+void Collector::addLoadReaders(const MonitorOptions &options)
+{
+    const Timestamp now = m_environment.clock();
+    m_snapshot.trends = options.inventTrends
+                            ? options.inventTrends(now)
+                            : recordedTrends(historyPathOf(m_environment.client.context().cluster),
+                                             m_settings.load.idlePercent, now);
+    if (!options.settings.prometheus.address.isEmpty()) {
+        m_prometheus = std::make_unique<Prometheus>(m_environment, options.settings.prometheus,
+                                                    operatorWords(*m_catalogue));
+        addReader<NodeExporterPoller>(m_snapshot, *m_prometheus);
+    }
+    m_apiMetrics.push_back(&addReader<ApiMetricsPoller>(m_snapshot, sources::customMetrics));
+    // Only charts show these.
+    if (options.history != HistoryUse::None)
+        m_apiMetrics.push_back(&addReader<ApiMetricsPoller>(m_snapshot, sources::externalMetrics));
+    for (const ApiMetricsPoller *poller : m_apiMetrics)
+        connect(m_discovery, &DiscoveryPoller::discovered, poller, &ApiMetricsPoller::locate);
+    addReader<GpuPoller>(m_snapshot, m_prometheus.get(), *m_apiMetrics.front(), m_settings.load.idlePercent);
+    addFeed({.resource = {draGroup, u"resourceslices"_s},
+             .purpose = tr("Where devices are handed out through DRA"),
+             .optional = true},
+            m_snapshot.deviceSlices, std::bind_front(&Decoder::deviceSlice, &m_decoder));
+    connect(m_discovery, &DiscoveryPoller::discovered, &addReader<VolcanoConfigPoller>(m_snapshot),
+            &VolcanoConfigPoller::locate);
+}
+
+void Collector::addQueueFeeds()
+{
+    const auto inKueue = [](const QString &plural, const QString &purpose) {
+        return Wanted{{KueueConfigPoller::group, plural}, {u"v1beta2"_s, u"v1beta1"_s}, purpose};
+    };
+    const auto by = [this](auto decode) { return std::bind_front(decode, &m_decoder); };
+    addFeed(inKueue(u"workloads"_s, tr("Which jobs Kueue queues")), m_snapshot.workloads,
+            by(&Decoder::workload));
+    addFeed(inKueue(u"localqueues"_s, tr("Where a job's queue leads")), m_snapshot.localQueues,
+            by(&Decoder::kueueQueue));
+    addFeed(inKueue(u"clusterqueues"_s, tr("Kueue's quota and its use")), m_snapshot.clusterQueues,
+            by(&Decoder::kueueQueue));
+    addFeed(inKueue(u"cohorts"_s, tr("What queues may borrow")), m_snapshot.cohorts,
+            by(&Decoder::kueueQueue));
+    addFeed(inKueue(u"resourceflavors"_s, tr("The nodes behind each quota")), m_snapshot.flavors,
+            by(&Decoder::flavor));
+    addFeed({{autoscalingGroup, u"provisioningrequests"_s}, {}, tr("Whether a node may be coming")},
+            m_snapshot.provisioningRequests, by(&Decoder::owned));
+    addFeed({{volcanoGroup, u"podgroups"_s}, {}, tr("Which jobs Volcano queues")}, m_snapshot.podGroups,
+            by(&Decoder::podGroup));
+    addFeed({{volcanoGroup, u"queues"_s}, {}, tr("Volcano's quota and its use")}, m_snapshot.volcanoQueues,
+            by(&Decoder::volcanoQueue));
+}
+
+Feed &Collector::addJobFeed(const Framework &framework)
+{
+    const QString version = framework.builtIn ? framework.preferredVersions.first() : QString();
+    Feed &feed = addFeed({{framework.group, framework.plural, version},
+                          framework.preferredVersions,
+                          tr("%1 objects").arg(framework.name),
+                          framework.onlyWhenManaged},
+                         m_snapshot.jobs[framework.index], [this, &framework](const JsonValue &object) {
+                             return m_decoder.job(object, framework);
+                         });
+    m_jobFeeds.emplace_back(&feed, &framework);
+    return feed;
+}
+
+void Collector::addExternalFrameworks(const Discovery &discovery)
+{
+    for (const QString &name : std::as_const(m_externalsAskedFor)) {
+        const auto group = discovery.groups.find(name.section(u'.', 2));
+        for (const Resource &resource :
+             group == discovery.groups.end() ? std::vector<Resource>() : group->second.resources) {
+            // OpenShift writes the resource's name where others write the kind.
+            const QString wanted = name.section(u'.', 0, 0);
+            const bool isIt = resource.version == name.section(u'.', 1, 1) &&
+                              (resource.kind == wanted || resource.plural == wanted);
+            if (!isIt || resource.plural.contains(u'/') ||
+                std::ranges::count(m_catalogue->frameworks, resource.name(), &Framework::resourceName) > 0)
+                continue;
+            m_snapshot.jobs.emplace_back();
+            m_snapshot.installed.emplace_back();
+            if (m_recorder)
+                m_snapshot.jobs.back().journalEverything();
+            addJobFeed(m_catalogue->addExternal(resource, name)).resume();
+        }
+    }
+    m_awaitsExternals = false;
+}
+
+void Collector::noteDiscovery(const Result<Discovery> &discovery)
+{
+    if (discovery)
+        addExternalFrameworks(*discovery);
+    for (const auto &[feed, wanted] : m_discoveredFeeds) {
+        feed->locate(discovery.and_then([&wanted = wanted](const Discovery &found) -> Result<Resource> {
+            if (!wanted.needsKueue)
+                return found.find(wanted.resource.group, wanted.resource.plural, wanted.preferredVersions);
+            if (!found.groups.contains(KueueConfigPoller::group))
+                return fail(ErrorKind::NotFound,
+                            tr("These are jobs only where Kueue manages them, and it is not installed."));
+            return wanted.resource;
+        }));
+    }
+}
+
+} // namespace batchscope

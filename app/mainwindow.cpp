@@ -250,7 +250,7 @@ void MainWindow::showStatus()
     const Freshness freshness = freshnessOf(link, analysis.sources, m_session.options().clock());
     m_topBar->setFreshness(freshness);
     m_notices->showStaleness(freshness.level == Freshness::Level::Stale);
-    m_placeholder->showStatus(m_session.label().name, link, !m_session.directory().contexts.empty());
+    m_placeholder->showStatus(m_session.label().shortName(), link, !m_session.directory().contexts.empty());
     const bool hasNothingToShow =
         !m_session.analysis() || !link.lastContact || freshness.level == Freshness::Level::Down;
     Page *page = &currentPage();

@@ -143,15 +143,20 @@ void ActivityTotals::fill()
     for (int column = nameColumns; column < m_table->columnCount(); ++column)
         m_table->resizeColumnToContents(column);
     constexpr int mostRowsShown = 9;
+    m_table->setVisible(!rows.empty());
     m_table->setFixedHeight(m_table->horizontalHeader()->sizeHint().height() + 4 +
                             m_table->verticalHeader()->defaultSectionSize() *
                                 std::min(m_table->rowCount(), mostRowsShown));
 
     const std::optional<SeriesSet> &ours = m_feeds[0]->data();
     const std::optional<SeriesSet> &theirs = m_feeds[1]->data();
-    m_subtitle->setText(ours && theirs ? tr("From the job objects: %1 · From operators' counters: %2")
-                                             .arg(describeRecording(*ours), describeRecording(*theirs))
-                                       : tr("Loading…"));
+    if (!ours || !theirs) {
+        m_subtitle->setText(tr("Loading…"));
+        return;
+    }
+    const QString recorded = tr("From the job objects: %1 · From operators' counters: %2")
+                                 .arg(describeRecording(*ours), describeRecording(*theirs));
+    m_subtitle->setText(rows.empty() ? tr("None recorded · %1").arg(recorded) : recorded);
 }
 
 } // namespace batchscope

@@ -12,6 +12,7 @@ DetailCard::DetailCard(const QString &objectName, const QStringList &sections)
     : m_title(new ElidedLabel("heading")),
       m_facts(makeParagraph("muted")),
       m_why(makeParagraph()),
+      m_about(new QVBoxLayout),
       m_list(new TwoLineList)
 {
     setProperty("role", u"card"_s);
@@ -23,11 +24,11 @@ DetailCard::DetailCard(const QString &objectName, const QStringList &sections)
     close->setText(tr("Close"));
     connect(close, &QToolButton::clicked, this, &DetailCard::closeWanted);
 
-    auto *about = new QVBoxLayout;
+    m_about->setSpacing(8);
     for (QLabel *label : {m_title, m_facts, m_why})
-        about->addWidget(label);
-    about->addStretch();
-    QWidget *scrolling = makeScrolling(about);
+        m_about->addWidget(label);
+    m_about->addStretch();
+    QWidget *scrolling = makeScrolling(m_about);
     scrolling->setProperty("role", u"inCard"_s);
     auto *tabs = new QHBoxLayout;
     tabs->addWidget(makeSegments(sections, 0, [this](int index) {
@@ -54,6 +55,12 @@ void DetailCard::setAbout(const QString &title, QStringList facts, const QString
     m_title->setText(plainLine(title));
     m_facts->setText(plainLine(facts.join(u" · "_s)));
     m_why->setText(explanation);
+    m_why->setHidden(explanation.isEmpty());
+}
+
+void DetailCard::addToAbout(QLayout *layout)
+{
+    m_about->insertLayout(m_about->count() - 1, layout);
 }
 
 void DetailCard::fill()

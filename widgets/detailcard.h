@@ -3,7 +3,9 @@
 #include "widgets/twolinelist.h"
 
 #include <QFrame>
+
 class QLabel;
+class QVBoxLayout;
 
 namespace batchscope {
 
@@ -19,6 +21,7 @@ protected:
     DetailCard(const QString &objectName, const QStringList &sections);
 
     void setAbout(const QString &title, QStringList facts, const QString &explanation);
+    void addToAbout(QLayout *layout);
     void fill();
     /// Nothing while it loads.
     virtual std::optional<std::vector<TwoLineList::Row>> rowsIn(int section) const = 0;
@@ -28,6 +31,7 @@ private:
     QLabel *m_title;
     QLabel *m_facts;
     QLabel *m_why;
+    QVBoxLayout *m_about;
     TwoLineList *m_list;
 };
 

@@ -69,7 +69,7 @@ void FigureView::paintEvent(QPaintEvent * /*event*/)
         drawCursor(painter);
     } else if (m_analysis->link.isDown()) {
         QColor veil = Theme::current().card;
-        veil.setAlphaF(0.5F);
+        veil.setAlphaF(0.25F);
         painter.fillRect(rect(), veil);
     }
 }

@@ -1,7 +1,9 @@
 #include "widgets/nodedetailcard.h"
 
 #include "models/support/format.h"
-#include "widgets/figures/nodeview.h"
+#include "widgets/controls.h"
+
+#include <QFormLayout>
 
 #include <algorithm>
 
@@ -46,13 +48,13 @@ std::vector<Row> shareRows(const NodeDetail &detail, const NodeRecord &node, boo
                          gpus > 0 ? (gpus == 1 ? tr("%1 GPU") : tr("%1 GPUs")).arg(formatDecimal(gpus))
                                   : QString()};
         tags.removeAll(QString());
+        const QString cores = formatDecimal(asked.cores);
+        const QString bytes = formatBytes(asked.bytes);
         const QString usage =
-            used ? tr("Uses %1 cores, %2").arg(formatDecimal(used->cores), formatBytes(used->bytes))
-                 : tr("Usage unknown");
-        rows.push_back(
-            {name,
-             tr("%1 · asks for %2, %3").arg(usage, formatDecimal(asked.cores), formatBytes(asked.bytes)),
-             tags.join(u" · "_s)});
+            used ? tr("Uses %1 of %2 cores, %3 of %4 asked")
+                       .arg(formatDecimal(used->cores), cores, formatBytes(used->bytes), bytes)
+                 : tr("Usage unknown · asks for %1 cores, %2").arg(cores, bytes);
+        rows.push_back({name, usage, tags.join(u" · "_s)});
     }
     return rows;
 }
@@ -86,8 +88,12 @@ std::vector<Row> gpuRows(const NodeRow &node)
 NodeDetailCard::NodeDetailCard(Fetch fetch)
     : DetailCard(u"nodeDetail"_s, {tr("Pods"), tr("Jobs"), tr("GPUs"), tr("Conditions")}),
       m_fetch(std::move(fetch)),
-      m_detail([this] { fill(); })
+      m_detail([this] { fill(); }),
+      m_readings(new QFormLayout)
 {
+    m_readings->setHorizontalSpacing(10);
+    m_readings->setVerticalSpacing(5);
+    addToAbout(m_readings);
 }
 
 void NodeDetailCard::setNode(const NodeRow *node, Timestamp now)
@@ -99,16 +105,34 @@ void NodeDetailCard::setNode(const NodeRow *node, Timestamp now)
     if (!node)
         return;
 
-    QStringList lines = describeLoad(*node);
+    std::vector<Reading> readings = describeLoad(*node);
+    if (node->load)
+        readings.insert(readings.begin(),
+                        {tr("Load"), tr("%1 (%2)").arg(capitalised(keyOf(*node->load)), node->loadBasis())});
     for (const Taint &taint : node->record->taints)
-        lines.append(plainLine(
-            tr("Taint %1:%2")
-                .arg(taint.value.isEmpty() ? taint.key : taint.key + u'=' + taint.value, taint.effect)));
-    setAbout(name,
-             {node->record->pool, node->condition(),
-              node->load ? tr("%1 by the %2").arg(keyOf(*node->load), node->loadBasis()) : QString()},
-             lines.join(u'\n'));
+        readings.push_back(
+            {tr("Taint"),
+             plainLine(tr("%1:%2").arg(taint.value.isEmpty() ? taint.key : taint.key + u'=' + taint.value,
+                                       taint.effect))});
+    setAbout(name, {node->record->pool, node->condition()}, {});
+    showReadings(readings);
     fill();
+}
+
+void NodeDetailCard::showReadings(const std::vector<Reading> &readings)
+{
+    while (m_readings->rowCount() > std::ssize(readings))
+        m_readings->removeRow(0);
+    while (m_readings->rowCount() < std::ssize(readings))
+        m_readings->addRow(makeLabel({}, "muted"), new ElidedLabel);
+    for (int row = 0; const auto &[name, value] : readings) {
+        const auto label = [&](QFormLayout::ItemRole role) {
+            return static_cast<QLabel *>(m_readings->itemAt(row, role)->widget());
+        };
+        label(QFormLayout::LabelRole)->setText(name);
+        label(QFormLayout::FieldRole)->setText(value);
+        ++row;
+    }
 }
 
 std::optional<std::vector<Row>> NodeDetailCard::rowsIn(int section) const

@@ -3,6 +3,9 @@
 #include "models/analysis/nodedetail.h"
 #include "widgets/asked.h"
 #include "widgets/detailcard.h"
+#include "widgets/figures/nodeview.h"
+
+class QFormLayout;
 
 namespace batchscope {
 
@@ -19,12 +22,14 @@ public:
     void setNode(const NodeRow *node, Timestamp now);
 
 private:
+    void showReadings(const std::vector<Reading> &readings);
     std::optional<std::vector<TwoLineList::Row>> rowsIn(int section) const override;
 
     Fetch m_fetch;
     std::optional<NodeRow> m_node;
     Timestamp m_now;
     Asked<NodeDetail> m_detail;
+    QFormLayout *m_readings;
 };
 
 } // namespace batchscope

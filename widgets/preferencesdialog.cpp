@@ -13,6 +13,8 @@
 #include <QStackedWidget>
 #include <QVBoxLayout>
 
+#include <array>
+
 namespace batchscope {
 
 namespace {
@@ -98,6 +100,8 @@ PreferencesDialog::PreferencesDialog(const Values &values, Section first, Check 
          nullptr}));
     layout->addWidget(sections, 1);
     layout->addLayout(makeSaveRow(*this, m_problem));
+    const std::array<QWidget *, 3> firstFields{m_theme, m_namespaces, m_scraping};
+    firstFields.at(size_t(first))->setFocus();
 }
 
 void PreferencesDialog::addGeneral(QFormLayout &form, const Values &values)

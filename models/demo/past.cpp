@@ -70,7 +70,7 @@ private:
         level(metric::poolGpusHeld, 95, std::nullopt);
         if (!m_profile.hasMetrics)
             return;
-        level(metric::poolCpu, 45, 38);
+        level(metric::poolCpu, 41, 66);
         level(metric::poolMemory, 36, 33);
         level(metric::poolGpuUse, 72, std::nullopt);
     }

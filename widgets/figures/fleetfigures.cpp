@@ -146,6 +146,9 @@ void drawMatrixHeader(Canvas &canvas, const QRectF &header, const Fleet &fleet)
 
 void drawMatrixRow(Canvas &canvas, const QRectF &row, const Member &member, const Fleet &fleet)
 {
+    if (fleet.integrations.empty())
+        canvas.text(part(row, 0.28, 1), tr("Kueue: %1").arg(member.summary().describeKueue()),
+                    {canvas.theme().muted, Qt::AlignLeft, 12});
     QRectF cell(row.left() + row.width() * 0.28, row.top(), cellWidthOf(row, fleet), row.height());
     for (const auto &[name, label] : fleet.integrations) {
         const ClusterSummary::Integration integration = member.integration(name);

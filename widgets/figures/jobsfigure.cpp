@@ -194,7 +194,7 @@ void JobsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) con
         for (const FrameworkRow &row : analysis.frameworks.rows)
             kinds.append(row.framework->name);
         canvas.notice(area, analysis.isSettled() ? tr("No jobs") : tr("Loading…"),
-                      tr("Watching %1.").arg(shortList(kinds, 6)));
+                      tr("Kinds watched: %1").arg(shortList(kinds, 6)));
         return;
     }
 

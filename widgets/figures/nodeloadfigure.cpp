@@ -99,9 +99,10 @@ void drawTile(Canvas &canvas, const QRectF &tile, const NodeRow &node, std::opti
     }
     // The row belongs to the analysis, which the view keeps for as long as its hit areas.
     const auto explain = [&node] {
-        return QStringList(QStringList{tr("%1 · %2").arg(plainLine(node.record->name), node.condition())} +
-                           describeLoad(node))
-            .join(u'\n');
+        QStringList lines{tr("%1 · %2").arg(plainLine(node.record->name), node.condition())};
+        for (const auto &[name, amount] : describeLoad(node))
+            lines.append(tr("%1: %2").arg(name, amount));
+        return lines.join(u'\n');
     };
     canvas.addHitArea({tile, explain, Drilldown{.page = Drilldown::Page::Nodes, .key = node.record->uid}});
 }

@@ -98,27 +98,29 @@ QString NodeView::idSuffix() const
     return std::array{QString(), u"-memory"_s, u"-gpu"_s, u"-gpu-use"_s, u"-metric"_s}.at(size_t(measure));
 }
 
-QStringList describeLoad(const NodeRow &node)
+std::vector<Reading> describeLoad(const NodeRow &node)
 {
-    const auto line = [](const QString &name, const Gauge &gauge, QString (*format)(double)) {
+    std::vector<Reading> readings;
+    const auto add = [&](const QString &name, const Gauge &gauge, QString (*format)(double)) {
         const auto text = [&](std::optional<double> amount) {
             return amount ? format(*amount) : unknownMark();
         };
-        return tr("%1: %2 used (%3) of %5; %4 requested")
-            .arg(name, text(gauge.used), formatPercent(gauge.usedPercent()), text(gauge.requested),
-                 text(gauge.allocatable));
+        readings.push_back({tr("%1 used").arg(name), tr("%1 of %2 (%3)")
+                                                         .arg(text(gauge.used), text(gauge.allocatable),
+                                                              formatPercent(gauge.usedPercent()))});
+        readings.push_back({tr("%1 asked").arg(name), text(gauge.requested)});
     };
-    QStringList lines{line(tr("Cores"), node.cpu, formatDecimal),
-                      line(tr("Memory"), node.memory, formatBytes)};
+    add(tr("Cores"), node.cpu, formatDecimal);
+    add(tr("Memory"), node.memory, formatBytes);
     for (const DeviceGauge &one : node.devices)
-        lines.append(plainLine(tr("%1 held").arg(one.describe())));
+        readings.push_back({tr("Held"), plainLine(one.describe())});
     if (node.usesDra)
-        lines.append(tr("Devices handed out through DRA are not counted"));
+        readings.push_back({tr("Not counted"), tr("Devices handed out through DRA")});
     if (node.hasDevices())
-        lines.append(tr("GPU utilization: %1").arg(formatPercent(node.gpuUtilization)));
+        readings.push_back({tr("GPU use"), formatPercent(node.gpuUtilization)});
     if (node.metric)
-        lines.append(tr("Chosen metric: %1").arg(formatDecimal(*node.metric)));
-    return lines;
+        readings.push_back({tr("Chosen metric"), formatDecimal(*node.metric)});
+    return readings;
 }
 
 QString describeUsageSource(const Analysis &analysis)

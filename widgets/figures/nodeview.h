@@ -31,8 +31,12 @@ struct NodeView {
     QString idSuffix() const;
 };
 
-/// A line for each resource: used, requested and allocatable.
-QStringList describeLoad(const NodeRow &node);
+struct Reading {
+    QString name;
+    QString value;
+};
+/// Of each resource, what is used and requested of the allocatable.
+std::vector<Reading> describeLoad(const NodeRow &node);
 /// "Usage from metrics.k8s.io", or why there is none: not installed, down or forbidden.
 QString describeUsageSource(const Analysis &analysis);
 

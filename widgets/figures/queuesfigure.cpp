@@ -127,7 +127,9 @@ void QueuesFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) c
             canvas.text(cell(0.81, 1.01), queue.record->inactivity.isEmpty() ? counts : tr("Admits nothing"),
                         {queue.record->inactivity.isEmpty() ? theme.muted : theme.fault, Qt::AlignRight, 12});
         }
-        const QString what = QString(line.quota.flavor + u' ' + line.quota.resource).trimmed();
+        const QString what = line.quota.flavor.isEmpty()
+                                 ? line.quota.resource
+                                 : tr("%1 · %2").arg(line.quota.flavor, line.quota.resource);
         canvas.text(cell(0.23, 0.41), what, {theme.muted, Qt::AlignLeft, 12});
         drawBar(canvas, cell(0.41, 0.62).adjusted(0, row.height() * 0.22, 0, -row.height() * 0.22),
                 line.quota, largest[line.quota.resource]);

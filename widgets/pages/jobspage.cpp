@@ -119,10 +119,7 @@ RowFilter JobsPage::filter() const
 
 TablePage::Summary JobsPage::summarise(const Analysis &analysis) const
 {
-    const Listing<JobRow> &jobs = analysis.jobs;
-    return {jobs.coverage == Coverage::None ? QString()
-                                            : qualified(countOf(std::ssize(jobs.rows), "job", "jobs"),
-                                                        jobs.coverage, jobSources(analysis)),
+    return {countJobs(std::ssize(analysis.jobs.rows), analysis),
             explainEmpty(analysis.source(u"jobs.batch"), tr("No jobs."))};
 }
 

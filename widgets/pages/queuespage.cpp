@@ -66,8 +66,7 @@ void QueuesPage::setAnalysis(const AnalysisPtr &analysis)
 
 TablePage::Summary QueuesPage::summarise(const Analysis &analysis) const
 {
-    return {qualified(countOf(std::ssize(analysis.queueMembers), "job", "jobs"), analysis.jobs.coverage,
-                      jobSources(analysis)),
+    return {countJobs(std::ssize(analysis.queueMembers), analysis),
             explainEmpty(analysis.source(u"jobs.batch"),
                          tr("No job that can be read holds quota or waits for it."))};
 }

@@ -2,6 +2,7 @@
 
 #include "models/support/format.h"
 #include "widgets/controls.h"
+#include "widgets/figures/figure.h"
 #include "widgets/saving.h"
 
 #include <QAbstractButton>
@@ -98,6 +99,14 @@ QString TablePage::explainEmpty(const Source &source, const QString &whenRead)
     if (source.state == SourceState::Loading)
         return tr("Loading…");
     return source.coverage == Coverage::None ? source.detail + u'\n' + source.fix : whenRead;
+}
+
+QString TablePage::countJobs(qint64 count, const Analysis &analysis)
+{
+    const Coverage coverage = analysis.jobs.coverage;
+    return coverage == Coverage::None
+               ? QString()
+               : qualified(countOf(count, "job", "jobs"), coverage, jobSources(analysis));
 }
 
 void TablePage::updateSummary()

@@ -51,6 +51,8 @@ protected:
     }
     /// What to say of a source that gave no rows.
     static QString explainEmpty(const Source &source, const QString &whenRead);
+    /// Empty where no job can be read.
+    static QString countJobs(qint64 count, const Analysis &analysis);
 
 private:
     void updateSummary();

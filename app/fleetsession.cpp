@@ -11,7 +11,7 @@ namespace {
 
 MonitorOptions optionsForFleet(const MonitorOptions &window)
 {
-    return {.following = Following::Once, .pacing = window.pacing, .clock = window.clock};
+    return {.following = Following::Once, .yields = true, .pacing = window.pacing, .clock = window.clock};
 }
 
 /// A summary can be older than a change of its context's alias or colour.
@@ -115,7 +115,7 @@ void FleetSession::combine()
             summaries.push_back(
                 relabelled(isOpen ? ClusterSummary::of(*open) : kept.value(label.name), label));
         }
-        return std::make_shared<const Analysis>(analysisOf(Fleet::of(summaries), now));
+        return AnalysisPtr(releasedInBackground(analysisOf(Fleet::of(summaries), now)));
     };
     runInBackground(QThreadPool::globalInstance(), this, work, [this](const AnalysisPtr &analysis) {
         m_isCombining = false;

@@ -89,6 +89,8 @@ void MainWindow::addPages()
         connect(page, &Page::outcomeReady, m_notices, &Notices::showOutcome);
         connect(page, &Page::pinToggled, &m_settings, &SettingsActions::togglePin);
         m_stack->addWidget(page);
+        // Styling a page's widgets would otherwise hold up its first showing.
+        QTimer::singleShot(500ms + row * 100ms, page, [page] { page->ensurePolished(); });
         m_sidebar->addItem(page->title());
         m_sidebar->item(row)->setSizeHint({0, fontMetrics().height() * 9 / 4});
         constexpr int padding = 52;
@@ -96,7 +98,8 @@ void MainWindow::addPages()
             std::max(m_sidebar->minimumWidth(), fontMetrics().horizontalAdvance(page->title()) + padding));
     }
     m_sidebar->setCurrentRow(0);
-    connect(m_sidebar, &QListWidget::currentRowChanged, this, &MainWindow::showAnalysis);
+    m_inFront = overview;
+    connect(m_sidebar, &QListWidget::currentRowChanged, this, &MainWindow::turnPage);
 }
 
 void MainWindow::connectFleet(FleetPage &fleet, UsagePage &usage)
@@ -224,6 +227,15 @@ void MainWindow::showContext()
     for (Page *page : m_pages)
         page->setAnalysis(nullptr);
     showAnalysis();
+}
+
+void MainWindow::turnPage()
+{
+    showAnalysis();
+    // Or each page that was visited would keep a whole cluster of its own in memory.
+    Page *left = std::exchange(m_inFront, &currentPage());
+    if (m_session.analysis() && !left->listsJobs())
+        left->setAnalysis(releasedInBackground(m_session.analysis()->outline()));
 }
 
 void MainWindow::showAnalysis()

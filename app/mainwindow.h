@@ -54,6 +54,7 @@ private:
     void connectSwitcher();
 
     void showContext();
+    void turnPage();
     void showAnalysis();
     void showStatus();
     void drill(const Drilldown &drilldown);
@@ -72,6 +73,7 @@ private:
     Placeholder *m_placeholder;
     ContextSwitcher *m_switcher;
     std::vector<Page *> m_pages; ///< In the sidebar's order.
+    Page *m_inFront = nullptr;
     QMap<Drilldown::Page, Page *> m_drillTargets;
     QTimer m_everySecond;
     QList<QAction *> m_needAnalysis;

@@ -33,7 +33,7 @@ void FigureView::setAnalysis(AnalysisPtr analysis)
     m_analysis = std::move(analysis);
     if (const QString name = nameOf(m_figure); name != accessibleName())
         setAccessibleName(name);
-    if (!m_analysis) {
+    if (!m_analysis || !isVisible()) {
         m_hitAreas.clear();
         m_drawn.reset();
     }

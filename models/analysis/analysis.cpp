@@ -42,6 +42,26 @@ std::optional<QString> Analysis::failure() const
     return discovery.hasFailed() && isSettled() ? std::optional(discovery.detail) : std::nullopt;
 }
 
+Analysis Analysis::outline() const
+{
+    return {.catalogue = catalogue,
+            .context = context,
+            .link = link,
+            .at = at,
+            .settings = settings,
+            .sources = sources,
+            .frameworks = frameworks,
+            .integrations = integrations,
+            .nodes = nodes,
+            .metrics = metrics,
+            .pins = pins,
+            .nodeTotals = nodeTotals,
+            .nodeLabels = nodeLabels,
+            .thresholds = thresholds,
+            .usageSource = usageSource,
+            .namespaces = namespaces};
+}
+
 Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Timestamp now)
 {
     Analysis analysis{.at = now, .settings = settings, .sources = snapshot.sources};
@@ -57,15 +77,17 @@ Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Tim
     analysis.queueMembers = queueMembers(jobs, quotas);
     analysis.flavors = summariseFlavors(snapshot, jobs, capacity);
 
-    QSet<QString> namespaces;
-    for (const JobRow &job : jobs)
-        namespaces.insert(job.record->namespaceName);
-    analysis.namespaces = namespaces.values();
+    analysis.jobGroups = groupJobs(jobs);
+    for (const JobGroup &group : analysis.jobGroups)
+        analysis.namespaces.append(group.namespaceName);
+    analysis.namespaces.removeDuplicates();
     analysis.namespaces.sort();
-    if (!settings.namespaces.isEmpty())
-        std::erase_if(jobs, [&](const JobRow &job) {
-            return !settings.namespaces.contains(job.record->namespaceName);
-        });
+    if (!settings.namespaces.isEmpty()) {
+        const auto isHidden = [&](const QString &name) { return !settings.namespaces.contains(name); };
+        std::erase_if(jobs, [&](const JobRow &job) { return isHidden(job.record->namespaceName); });
+        std::erase_if(analysis.jobGroups,
+                      [&](const JobGroup &group) { return isHidden(group.namespaceName); });
+    }
     for (const JobRow &job : jobs)
         ++analysis.jobTotals[job.state];
 

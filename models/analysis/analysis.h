@@ -31,6 +31,12 @@ public:
     qint64 &operator[](JobState state) { return m_counts.at(size_t(state)); }
     qint64 operator[](JobState state) const { return m_counts.at(size_t(state)); }
     qint64 total() const { return std::accumulate(m_counts.begin(), m_counts.end(), qint64(0)); }
+    StateCounts &operator+=(const StateCounts &other)
+    {
+        for (const JobState state : allJobStates)
+            (*this)[state] += other[state];
+        return *this;
+    }
     bool operator==(const StateCounts &) const = default;
 
 private:
@@ -53,6 +59,17 @@ struct JobRow {
     std::vector<std::pair<std::shared_ptr<const PodRecord>, IdleStretch>> idlePods;
     std::optional<Waiting> waiting;
     std::vector<Finding> findings;
+};
+
+/// Sums over the jobs that agree in all that charts group by, so that drawing need not walk every job.
+struct JobGroup {
+    const Framework *framework = nullptr;
+    QString namespaceName;
+    QString queue;
+    QString runtime;
+    StateCounts jobs;
+    StateCounts gpusAsked;
+    qint64 ofUnknownSize = 0;
 };
 
 struct FrameworkRow {
@@ -137,6 +154,7 @@ struct Analysis {
     std::vector<Source> sources;
 
     Listing<JobRow> jobs;
+    std::vector<JobGroup> jobGroups;
     Listing<FrameworkRow> frameworks;
     Listing<IntegrationRow> integrations;
     Listing<NodeRow> nodes; ///< By name.
@@ -170,6 +188,8 @@ struct Analysis {
     bool isSettled() const;
     /// Why nothing at all could be read.
     std::optional<QString> failure() const;
+    /// The little that a page out of sight needs: nothing that has a row for each job.
+    Analysis outline() const;
 };
 
 using AnalysisPtr = std::shared_ptr<const Analysis>;

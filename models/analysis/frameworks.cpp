@@ -10,6 +10,19 @@ struct Tally {
     qint64 bypassing = 0;
 };
 
+struct GroupKey {
+    const Framework *framework;
+    QStringView namespaceName;
+    QStringView queue;
+    QStringView runtime;
+
+    bool operator==(const GroupKey &) const = default;
+    friend size_t qHash(const GroupKey &key, size_t seed)
+    {
+        return qHashMulti(seed, key.framework, key.namespaceName, key.queue, key.runtime);
+    }
+};
+
 void addKnown(std::optional<qint64> &sum, std::optional<qint64> amount)
 {
     sum = sum && amount ? std::optional(*sum + *amount) : std::nullopt;
@@ -47,6 +60,21 @@ bool isUnused(const Snapshot &snapshot, const Framework &framework)
 }
 
 } // namespace
+
+std::vector<JobGroup> groupJobs(const std::vector<JobRow> &jobs)
+{
+    QHash<GroupKey, JobGroup> groups;
+    for (const JobRow &job : jobs) {
+        const JobRecord &record = *job.record;
+        JobGroup &group = groups[{record.framework, record.namespaceName, job.queue, record.runtime}];
+        if (!group.framework)
+            group = {record.framework, record.namespaceName, job.queue, record.runtime};
+        ++group.jobs[job.state];
+        group.gpusAsked[job.state] += job.gpusAsked.value_or(0);
+        group.ofUnknownSize += job.gpusAsked ? 0 : 1;
+    }
+    return {groups.cbegin(), groups.cend()};
+}
 
 Listing<FrameworkRow> summariseFrameworks(const Snapshot &snapshot, const std::vector<JobRow> &jobs,
                                           const QStringList &filter)

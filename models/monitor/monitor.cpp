@@ -1,6 +1,7 @@
 #include "models/monitor/monitor.h"
 
 #include "models/monitor/collector.h"
+#include "models/support/platform/posix.h"
 
 #include <QPromise>
 
@@ -11,6 +12,8 @@ Monitor::Monitor(const Context &context, MonitorOptions options) : m_options(std
     m_thread.setObjectName(u"monitor"_s);
     m_onThread.moveToThread(&m_thread);
     connect(&m_thread, &QThread::started, &m_onThread, [this, context] {
+        if (m_options.yields)
+            yieldToOtherThreads();
         m_client = std::make_unique<ApiClient>(context, m_options.plugin, m_options.clock);
         collect();
     });

@@ -22,6 +22,8 @@ struct MonitorOptions {
     bool isDemo = false;
     /// It only greets the server until it is told to proceed.
     bool waitsForTurn = false;
+    /// It gives way where it would compete with the window for a core.
+    bool yields = false;
     PluginRun plugin;
     Pacing pacing;
     Clock clock = systemNow;

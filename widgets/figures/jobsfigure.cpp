@@ -26,29 +26,28 @@ using Grouping = JobsView::Grouping;
 constexpr std::array groupingWords{"framework", "namespace", "queue", "runtime"};
 
 /// A kind that is made for one runtime stands for it.
-bool goesByFramework(const JobRow &job, Grouping grouping)
+bool goesByFramework(const JobGroup &group, Grouping grouping)
 {
-    return grouping == Grouping::Framework ||
-           (grouping == Grouping::Runtime && job.record->runtime.isEmpty());
+    return grouping == Grouping::Framework || (grouping == Grouping::Runtime && group.runtime.isEmpty());
 }
 
-const QString &groupNameOf(const JobRow &job, Grouping grouping)
+const QString &barNameOf(const JobGroup &group, Grouping grouping)
 {
-    if (goesByFramework(job, grouping))
-        return job.record->framework->name;
-    return grouping == Grouping::Namespace ? job.record->namespaceName
-           : grouping == Grouping::Queue   ? job.queue
-                                           : job.record->runtime;
+    if (goesByFramework(group, grouping))
+        return group.framework->name;
+    return grouping == Grouping::Namespace ? group.namespaceName
+           : grouping == Grouping::Queue   ? group.queue
+                                           : group.runtime;
 }
 
-Bar groupOf(const JobRow &job, Grouping grouping)
+Bar emptyBarFor(const JobGroup &group, Grouping grouping)
 {
-    const QString &name = groupNameOf(job, grouping);
-    if (goesByFramework(job, grouping))
-        return {name,
-                {.framework = job.record->framework,
-                 .text = grouping == Grouping::Runtime ? u"runtime:"_s : QString()},
-                StateCounts()};
+    const QString &name = barNameOf(group, grouping);
+    if (goesByFramework(group, grouping))
+        return {
+            name,
+            {.framework = group.framework, .text = grouping == Grouping::Runtime ? u"runtime:"_s : QString()},
+            StateCounts()};
     return {name.isEmpty() ? tr("No queue") : name,
             {.text = QString::fromLatin1(groupingWords.at(size_t(grouping))) + u':' + name},
             StateCounts()};
@@ -57,15 +56,14 @@ Bar groupOf(const JobRow &job, Grouping grouping)
 /// Unread kinds keep a row, so that they are not mistaken for empty ones.
 std::vector<Bar> barsOf(const Analysis &analysis, JobsView view, size_t most)
 {
-    // This walks every job on the GUI thread, so a bar is made once for each group.
-    QHash<QStringView, Bar> groups;
-    for (const JobRow &job : analysis.jobs.rows) {
-        Bar &bar = groups[groupNameOf(job, view.grouping)];
+    QHash<QStringView, Bar> byName;
+    for (const JobGroup &group : analysis.jobGroups) {
+        Bar &bar = byName[barNameOf(group, view.grouping)];
         if (!bar.jobs)
-            bar = groupOf(job, view.grouping);
-        (*bar.jobs)[job.state] += view.countsGpus ? job.gpusAsked.value_or(0) : 1;
+            bar = emptyBarFor(group, view.grouping);
+        *bar.jobs += view.countsGpus ? group.gpusAsked : group.jobs;
     }
-    std::vector<Bar> bars(groups.begin(), groups.end());
+    std::vector<Bar> bars(byName.begin(), byName.end());
     std::ranges::sort(bars, {}, [](const Bar &bar) {
         return std::pair(-bar.jobs.value_or(StateCounts()).total(), bar.label);
     });
@@ -78,12 +76,8 @@ std::vector<Bar> barsOf(const Analysis &analysis, JobsView view, size_t most)
 
     Bar rest{tr("%1 others").arg(bars.size() - most + 1), {}, std::nullopt, bars.back().source};
     for (const Bar &bar : bars | std::views::drop(most - 1)) {
-        if (!bar.jobs)
-            continue;
-        StateCounts sum = rest.jobs.value_or(StateCounts());
-        for (const JobState state : allJobStates)
-            sum[state] += (*bar.jobs)[state];
-        rest.jobs = sum;
+        if (bar.jobs)
+            (rest.jobs ? *rest.jobs : rest.jobs.emplace()) += *bar.jobs;
     }
     bars.resize(most - 1);
     bars.push_back(rest);
@@ -169,8 +163,9 @@ Sheet JobsFigure::sheet(const Analysis &analysis) const
 QString JobsFigure::subtitle(const Analysis &analysis) const
 {
     if (m_view.countsGpus) {
-        const auto unsized =
-            std::ranges::count_if(analysis.jobs.rows, [](const JobRow &job) { return !job.gpusAsked; });
+        qint64 unsized = 0;
+        for (const JobGroup &group : analysis.jobGroups)
+            unsized += group.ofUnknownSize;
         const QString caveat =
             unsized > 0 ? tr("; %1 of unknown size").arg(countOf(unsized, "job", "jobs")) : QString();
         return qualified(tr("GPUs that jobs ask for, by state%1").arg(caveat), analysis.jobs.coverage,
@@ -189,7 +184,7 @@ void JobsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) con
         canvas.sourceNotice(area, tr("Jobs"), analysis.source(u"jobs.batch"));
         return;
     }
-    if (analysis.jobs.rows.empty() && barsOf(analysis, m_view, 1).empty()) {
+    if (analysis.jobGroups.empty() && barsOf(analysis, m_view, 1).empty()) {
         QStringList kinds;
         for (const FrameworkRow &row : analysis.frameworks.rows)
             kinds.append(row.framework->name);

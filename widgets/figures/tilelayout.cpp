@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 #include <optional>
 
 namespace batchscope {
@@ -26,6 +27,10 @@ std::optional<TileLayout> tryLayout(const std::vector<size_t> &sizes, const QRec
     const QSizeF pitch = pitchFor(area.width() / double(columns));
     const double gap = std::clamp(pitch.width() / 9, 0.4, 5.0);
     const double above = headings ? headingHeight : 0;
+    // Most tries fail, and should do so before they have placed thousands of tiles.
+    const size_t fewestLines = std::reduce(sizes.begin(), sizes.end()) / columns;
+    if (pitch.height() * double(fewestLines) > area.height() + gap)
+        return std::nullopt;
 
     TileLayout layout;
     size_t column = 0;

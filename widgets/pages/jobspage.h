@@ -19,6 +19,7 @@ public:
     QString title() const override { return tr("Jobs"); }
     bool followsTimeRange() const override { return false; }
     void setAnalysis(const AnalysisPtr &analysis) override;
+    bool listsJobs() const override { return true; }
     void narrowTo(const Drilldown &drilldown) override;
 
 private:

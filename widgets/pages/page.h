@@ -22,6 +22,8 @@ public:
     virtual bool needsCluster() const { return true; }
     /// Whether the time range changes anything on it.
     virtual bool followsTimeRange() const { return true; }
+    /// Whether it has a row for each job. Out of sight it keeps those, for its selection and scroll position.
+    virtual bool listsJobs() const { return false; }
     /// Puts the keyboard in its search field, if it has one.
     virtual void find() {}
 

@@ -18,6 +18,7 @@ public:
     QString title() const override { return tr("Queues"); }
     bool followsTimeRange() const override { return false; }
     void setAnalysis(const AnalysisPtr &analysis) override;
+    bool listsJobs() const override { return true; }
 
 private:
     Summary summarise(const Analysis &analysis) const override;

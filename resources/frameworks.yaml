@@ -1,4 +1,4 @@
-# The framework catalogue. docs/architecture.md explains the fields.
+# The framework catalogue. docs/frameworks.md explains the fields.
 version: 1
 
 shared:

@@ -232,10 +232,12 @@ void MainWindow::showContext()
 void MainWindow::turnPage()
 {
     showAnalysis();
-    // Or each page that was visited would keep a whole cluster of its own in memory.
     Page *left = std::exchange(m_inFront, &currentPage());
-    if (m_session.analysis() && !left->listsJobs())
-        left->setAnalysis(releasedInBackground(m_session.analysis()->outline()));
+    // Once the new page is painted. Or each page that was visited would keep a whole cluster in memory.
+    QTimer::singleShot(100ms, this, [this, left] {
+        if (left != m_inFront && !left->listsJobs() && m_session.analysis())
+            left->setAnalysis(releasedInBackground(m_session.analysis()->outline()));
+    });
 }
 
 void MainWindow::showAnalysis()

@@ -6,12 +6,13 @@ namespace batchscope {
 
 RowDiff RowDiff::between(const std::vector<QByteArray> &oldKeys, const std::vector<QByteArray> &newKeys)
 {
-    QHash<QByteArray, int> newPositions;
+    QHash<QByteArrayView, int> newPositions;
     newPositions.reserve(qsizetype(newKeys.size()));
     for (size_t i = 0; i < newKeys.size(); ++i)
         newPositions.insert(newKeys[i], int(i));
 
     RowDiff diff;
+    diff.destination.reserve(oldKeys.size());
     std::vector<bool> kept(newKeys.size());
     for (size_t i = 0; i < oldKeys.size(); ++i) {
         const int position = newPositions.value(oldKeys[i], -1);

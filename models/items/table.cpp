@@ -1,6 +1,34 @@
 #include "models/items/table.h"
 
+#include <QtEndian>
+
+#include <algorithm>
+#include <array>
+
 namespace batchscope {
+namespace {
+
+struct Keyed {
+    SortKey value;
+    quint64 keyStart; ///< Settles nearly every tie, without a trip to the key's own memory.
+    size_t row;
+};
+
+int compareAlike(const SortKey &left, const SortKey &right)
+{
+    if (const QString *text = std::get_if<QString>(&left))
+        return text->compare(std::get<QString>(right));
+    return left < right ? -1 : int(right < left);
+}
+
+quint64 startOf(const QByteArray &key)
+{
+    std::array<char, sizeof(quint64)> bytes{};
+    std::copy_n(key.begin(), std::min(size_t(key.size()), bytes.size()), bytes.begin());
+    return qFromBigEndian<quint64>(bytes.data());
+}
+
+} // namespace
 
 std::vector<size_t> arrangeRows(const Table &table, const Analysis &analysis, const RowFilter &filter,
                                 RowOrder order)
@@ -13,23 +41,19 @@ std::vector<size_t> arrangeRows(const Table &table, const Analysis &analysis, co
     if (order.column < 0)
         return rows;
 
-    struct Keyed {
-        SortKey value;
-        QByteArray key;
-        size_t row;
-    };
     const Column &column = table.columns.at(size_t(order.column));
     std::vector<Keyed> keyed;
     keyed.reserve(rows.size());
-    for (const size_t row : rows) {
-        keyed.push_back({column.sortKey(analysis, row), table.key(analysis, row), row});
-    }
+    for (const size_t row : rows)
+        keyed.push_back({column.sortKey(analysis, row), startOf(table.key(analysis, row)), row});
     std::ranges::sort(keyed, [&](const Keyed &left, const Keyed &right) {
         if (left.value.index() != right.value.index())
             return left.value.index() > right.value.index();
-        if (left.value == right.value)
-            return left.key < right.key;
-        return (left.value < right.value) == (order.direction == Qt::AscendingOrder);
+        if (const int difference = compareAlike(left.value, right.value); difference != 0)
+            return (difference < 0) == (order.direction == Qt::AscendingOrder);
+        return left.keyStart != right.keyStart
+                   ? left.keyStart < right.keyStart
+                   : table.key(analysis, left.row) < table.key(analysis, right.row);
     });
     std::ranges::transform(keyed, rows.begin(), &Keyed::row);
     return rows;

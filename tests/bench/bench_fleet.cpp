@@ -19,8 +19,8 @@ private slots:
         const double first = secondsUntil([&] { return ui.text("count").endsWith("50 of 50 clusters"); });
         qInfo("%s after %.1f s: %.0f MB", qPrintable(ui.text("count")), first, ownMegabytes());
         idleFor(130s);
-        qInfo("after two more rounds: %.0f MB, peak %.0f; longest stall %.0f ms", ownMegabytes(),
-              ownMegabytes("VmHWM"), stalls.takeWorstMs());
+        qInfo("after two more rounds: %.0f MB, peak %.0f; %s", ownMegabytes(), ownMegabytes("VmHWM"),
+              stalls.take().describe().constData());
     }
 };
 

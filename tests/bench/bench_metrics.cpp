@@ -43,6 +43,7 @@ private slots:
             file.isEmpty() ? ControlPlane().kubectl({"get", "--raw", "/metrics"}).toUtf8() : contentOf(file);
         const Exposition parsed = *Exposition::parse(page);
         QCOMPARE(parsed.badLines(), 0);
+        QVERIFY(!parsed.samples().empty());
         const double megabytes = double(page.size()) / 1e6;
         const double parsing = medianSeconds(
             31, [&] { QCOMPARE(Exposition::parse(page)->samples().size(), parsed.samples().size()); });

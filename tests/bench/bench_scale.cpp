@@ -53,7 +53,7 @@ private slots:
         StallMeter stalls;
         waitUntilLive(ui);
         idleFor(5s);
-        qInfo("while loading: longest stall %.0f ms", stalls.takeWorstMs());
+        qInfo("while loading: %s", stalls.take().describe().constData());
 
         // The server makes a job each second, on the second, and names it after that time.
         ui.goTo("Jobs");
@@ -67,7 +67,8 @@ private slots:
 
         const int minutes =
             qEnvironmentVariableIsSet("SOAK_MINUTES") ? qEnvironmentVariableIntValue("SOAK_MINUTES") : 20;
-        QMap<QString, double> worstStalls;
+        QMap<QString, Stalls> byPage;
+        const double stolenBefore = stolenSeconds();
         QStringList memory;
         for (int minute = 0; minute < minutes; ++minute) {
             for (const QString page :
@@ -75,17 +76,19 @@ private slots:
                 ui.goTo(page);
                 awaited = page == "Jobs" ? QDateTime::currentSecsSinceEpoch() + 1 : 0;
                 idleFor(page == "Jobs" ? 25s : 5s);
-                worstStalls[page] = std::max(worstStalls[page], stalls.takeWorstMs());
+                byPage[page].add(stalls.take());
             }
             memory.append(QString::number(qRound(ownMegabytes())));
         }
         rows.disconnect(this);
         std::ranges::sort(delays);
         qInfo("MB after each minute: %s; peak %.0f", qPrintable(memory.join(' ')), ownMegabytes("VmHWM"));
-        qInfo("a change on screen, of %zu: median %lld ms, worst %lld ms", delays.size(),
-              delays.at(delays.size() / 2), delays.back());
-        for (const auto &[page, stall] : worstStalls.asKeyValueRange())
-            qInfo("longest stall on %s: %.0f ms", qPrintable(page), stall);
+        qInfo("a change on screen, of %zu: median %lld ms, worst %lld ms, %td over 1 s", delays.size(),
+              delays.at(delays.size() / 2), delays.back(),
+              delays.end() - std::ranges::upper_bound(delays, 1000));
+        for (const auto &[page, onPage] : byPage.asKeyValueRange())
+            qInfo("%s: %s", qPrintable(page), onPage.describe().constData());
+        qInfo("the host withheld the cores for %.1f s", stolenSeconds() - stolenBefore);
     }
 
     void filteringAndSorting()

@@ -74,6 +74,30 @@ private slots:
         QCOMPARE(resets.size(), 0);
     }
 
+    void textsSortInFull()
+    {
+        QStringList names{"b",
+                          "a",
+                          "ab",
+                          "sixteen-letters-b",
+                          "sixteen-letters-a",
+                          "sixteen-letters-",
+                          "zéb",
+                          "zéa",
+                          "zÿb",
+                          "z中a",
+                          "z丁b",
+                          "zĀc"};
+        BuiltCluster cluster;
+        for (const QString &name : std::as_const(names))
+            cluster.add("Job", object("a/" + name));
+        TableModel model(jobsTable());
+        model.sort(0, Qt::AscendingOrder);
+        QVERIFY(show(model, cluster));
+        names.sort();
+        QCOMPARE(firstColumn(model), names);
+    }
+
     void everyTableIsASoundModel()
     {
         BuiltCluster cluster;

@@ -45,6 +45,6 @@ set(CPACK_DEBIAN_PACKAGE_SECTION admin)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # These are loaded at run time, so dpkg-shlibdeps cannot see them.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "qt6-qpa-plugins, libqt6sql6-sqlite, libsecret-1-0, ca-certificates, fonts-inter | fonts-dejavu-core")
+    "qt6-qpa-plugins, libqt6sql6-sqlite, libsecret-1-0, ca-certificates, fonts-inter, fonts-dejavu-core")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS gnome-keyring)
 include(CPack)

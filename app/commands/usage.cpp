@@ -73,8 +73,10 @@ QByteArray asJson(const Usage &usage, Timestamp now)
 QString asTable(const Analysis &analysis)
 {
     const Usage &usage = *analysis.usage;
-    QStringList heading{plainLine(analysis.context.name), formatRange(usage.query.period.range),
-                        usage.describeCoverage()};
+    QStringList heading{formatRange(usage.query.period.range), usage.describeCoverage()};
+    // Several are counted in the coverage.
+    if (usage.clusters.size() == 1)
+        heading.prepend(plainLine(analysis.context.name));
     if (analysis.context.isDemo)
         heading.append(tr("Demo data"));
     return heading.join(u" · "_s) + u"\n\n"_s + TextTable::of(usageTable(), analysis, {}).render() + u'\n' +

@@ -33,7 +33,8 @@ HistoryStore::HistoryStore(const QString &path, HistoryLimits limits, InventPast
       m_startedAt(startedAt),
       m_memoryPrunedAt(startedAt),
       m_memory(HistoryDatabase::open({})),
-      m_file(path, limits)
+      m_file(path, limits),
+      m_precedence(path)
 {
 }
 
@@ -41,8 +42,10 @@ HistoryStore::Written HistoryStore::write(HistoryBatch &batch)
 {
     Written written;
     if (!batch.mayWriteFile)
+        m_precedence.withdraw();
+    if (!batch.mayWriteFile || m_precedence.isOutranked(batch.view)) {
         m_file.release();
-    if (batch.mayWriteFile && m_file.claim()) {
+    } else if (m_file.claim()) {
         written.wantsReplay = !batch.isReplay;
         m_fileKnowsUsage = false;
     }

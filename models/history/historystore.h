@@ -5,6 +5,7 @@
 #include "models/history/database.h"
 #include "models/history/historyfile.h"
 #include "models/history/objectevent.h"
+#include "models/history/precedence.h"
 #include "models/history/usagerows.h"
 #include "models/support/clock.h"
 #include "models/support/settings.h"
@@ -20,6 +21,7 @@ struct HistoryBatch {
     QList<SeriesQuery> pins;
     bool isReplay = false; ///< Its events are those of every present object.
     bool mayWriteFile = false;
+    int view = 0; ///< How much of the cluster is visible, as Precedence counts it.
 };
 
 /// History in memory and on disk. Everything goes into memory for an hour; the file gets what Batchscope
@@ -49,6 +51,7 @@ private:
     bool m_fileKnowsUsage = false;
     Result<std::unique_ptr<HistoryDatabase>> m_memory;
     HistoryFile m_file;
+    Precedence m_precedence;
 };
 
 } // namespace batchscope

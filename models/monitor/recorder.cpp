@@ -84,7 +84,9 @@ void Recorder::record(bool isLive)
         std::make_shared<HistoryBatch>(HistoryBatch{.now = now,
                                                     .observations = std::exchange(m_pending, {}),
                                                     .pins = m_pins,
-                                                    .mayWriteFile = m_wantsFile});
+                                                    .mayWriteFile = m_wantsFile,
+                                                    .view = int(m_snapshot.source(sources::pods).coverage) +
+                                                            int(m_snapshot.source(u"jobs.batch").coverage)});
     if (isLive) {
         const Changes changes = Changes::takeFrom(m_snapshot);
         batch->events = m_events.eventsOf(changes, m_eventsTakenAt + (now - m_eventsTakenAt) / 2);

@@ -1,3 +1,4 @@
+#include "models/history/historyfile.h"
 #include "tests/fixtures/controlplane.h"
 #include "tests/fixtures/openwindow.h"
 #include "tests/fixtures/serving.h"
@@ -104,6 +105,21 @@ private slots:
                      .toArray()
                      .size(),
                  2);
+    }
+
+    void aNarrowRoleLeavesTheHistoryToAWiderOne()
+    {
+        const QString narrow = m_manager.kubeconfigOf("alice");
+        const auto coverage = [&] {
+            return runBatchscope({"usage", "--kubeconfig", narrow, "--since", "1h", "-o", "json"})
+                .json()["clusters"][0]["coveragePercent"]
+                .toDouble();
+        };
+        const Serving first({"--kubeconfig", narrow, "--interval", "1s"});
+        EVENTUALLY(!QDir(QFileInfo(historyPathOf({})).path()).entryList({"*.sqlite"}).isEmpty());
+        QCOMPARE(coverage(), 0);
+        const Serving second({"--context", "manager", "--interval", "1s"});
+        EVENTUALLY(coverage() > 0);
     }
 
     void serveRecordsEveryClusterOnce()

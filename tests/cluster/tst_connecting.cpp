@@ -275,6 +275,9 @@ private slots:
 
         QVERIFY2(theirs.out.contains("the-node") == cause.isEmpty(),
                  qPrintable("kubectl: " + theirs.out + theirs.err));
+        // The one stated difference that depends on the build.
+        if (QT_VERSION >= QT_VERSION_CHECK(6, 7, 0) && config.contains("scope: [a, b]"))
+            cause = "Impersonating several groups or extra values needs";
         QVERIFY2((ours.cluster()["nodes"][0]["name"] == "the-node") == cause.isEmpty(), qPrintable(ours.err));
         VERIFY_CONTAINS(ours.err, cause);
         for (const QString &secret : {ControlPlane::tokenOf("admin"), u"-secret"_s, u"PRIVATE KEY"_s})

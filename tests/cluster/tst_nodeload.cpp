@@ -275,7 +275,8 @@ private slots:
                              rows->item(0)->data(Qt::AccessibleDescriptionRole).toString()
                        : QString();
         };
-        EVENTUALLY(firstDetail("nodeDetail").startsWith("default/train-0: Uses 1.5 cores, 2 MiB"));
+        EVENTUALLY(firstDetail("nodeDetail").startsWith("default/train-0: Uses 1.5 of ") &&
+                   firstDetail("nodeDetail").contains("cores, 2 MiB of "));
         QCOMPARE(podRequests(), 2);
         QVERIFY(ui.click("Rebalancing preview"));
         EVENTUALLY(firstDetail("moves").startsWith("default/train-0: node → random-"));

@@ -8,6 +8,29 @@
 #include <set>
 
 namespace batchscope {
+namespace {
+
+/// The running pods that DCGM's series may name.
+struct GpuPods {
+    /// By "namespace/name". Series that kept the exporter's own pod label are about its whole node.
+    QHash<QString, std::pair<QString, bool>> nodeAndHolding;
+    std::set<QString> namespaces;
+};
+
+GpuPods gpuPodsOf(const Snapshot &snapshot)
+{
+    GpuPods found;
+    for (const auto &pod : snapshot.pods.records()) {
+        if (pod->phase != PodPhase::Running ||
+            (!pod->devices && !snapshot.pods.totals().gpuExporters.contains(pod.get())))
+            continue;
+        found.nodeAndHolding.insert(pod->qualifiedName(), {pod->node, bool(pod->devices)});
+        found.namespaces.insert(pod->namespaceName);
+    }
+    return found;
+}
+
+} // namespace
 
 GpuPoller::GpuPoller(const ReadEnvironment &environment, Snapshot &snapshot, Prometheus *prometheus,
                      const ApiMetricsPoller &custom, double idlePercent)
@@ -118,33 +141,23 @@ void GpuPoller::readExporters()
 
 void GpuPoller::readCustomMetrics()
 {
-    // By "namespace/name". Series that kept the exporter's own pod label are about its whole node.
-    QHash<QString, std::pair<QString, bool>> nodeAndHolding;
-    std::set<QString> namespaces;
     const auto isDcgm = [](const ApiMetric &metric) {
         return DcgmReadings::metricNames().contains(metric.name.section(u'/', 1));
     };
-    if (std::ranges::any_of(m_custom.offered(), isDcgm)) {
-        for (const auto &pod : m_snapshot.pods.records()) {
-            if (pod->phase != PodPhase::Running ||
-                (!pod->devices && !m_snapshot.pods.totals().gpuExporters.contains(pod.get())))
-                continue;
-            nodeAndHolding.insert(pod->qualifiedName(), {pod->node, bool(pod->devices)});
-            namespaces.insert(pod->namespaceName);
-        }
-    }
+    const GpuPods pods = std::ranges::any_of(m_custom.offered(), isDcgm) ? gpuPodsOf(m_snapshot) : GpuPods();
     std::vector<ApiMetric> asked;
     std::vector<ApiRequest> requests;
     for (const ApiMetric &metric : m_custom.offered()) {
         if (!isDcgm(metric) || (metric.resource() != u"nodes" && metric.resource() != u"pods"))
             continue;
-        for (const QString &name : metric.namespaced ? namespaces : std::set{QString()}) {
+        for (const QString &name : metric.namespaced ? pods.namespaces : std::set{QString()}) {
             asked.push_back(metric);
             requests.push_back(metric.request(name));
         }
     }
 
-    const auto onAnswer = [this, asked, nodeAndHolding](size_t index, const Result<ApiResponse> &response) {
+    const auto onAnswer = [this, asked, nodeAndHolding = pods.nodeAndHolding](
+                              size_t index, const Result<ApiResponse> &response) {
         JsonParser parser;
         const Result<JsonValue> list = parseAnswer(parser, response);
         if (!list && list.error().kind != ErrorKind::NotFound)

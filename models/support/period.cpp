@@ -28,7 +28,7 @@ Result<QDateTime> parseMoment(const QString &option, const QString &text, const 
     if (date.isValid() && !match.hasCaptured(2))
         return date.startOfDay(spansEnd.timeZone());
     if (date.isValid() && time.isValid()) {
-        const QDateTime moment(date, time, spansEnd.timeZone());
+        QDateTime moment(date, time, spansEnd.timeZone());
         if (!moment.isValid() || moment.time() != time)
             return fail(
                 tr("%1 is %2, which does not exist here: the clocks went forward then.").arg(option, text));

@@ -35,10 +35,11 @@ private slots:
 
     void theInstalledProgramRunsTheMainJob()
     {
-        QVERIFY(run(m_prefix + "/bin/batchscope", {"report", "--demo", "--context", "demo-lab", "-o", "json"})
-                    .cluster()["jobs"]
-                    .toArray()
-                    .size() > 0);
+        QVERIFY(
+            !run(m_prefix + "/bin/batchscope", {"report", "--demo", "--context", "demo-lab", "-o", "json"})
+                 .cluster()["jobs"]
+                 .toArray()
+                 .isEmpty());
         for (const char *file :
              {"share/batchscope/rbac/clusterrole.yaml", "share/icons/hicolor/scalable/apps/batchscope.svg",
               "lib/systemd/user/batchscope.service"})

@@ -7,6 +7,7 @@
 #include <QDialog>
 #include <QHostAddress>
 #include <QLineEdit>
+#include <QTableView>
 #include <QTcpServer>
 
 using namespace batchscope;

@@ -8,6 +8,7 @@
 #include <QListWidget>
 #include <QRandomGenerator>
 #include <QRegularExpression>
+#include <QTableView>
 
 #include <httplib.h>
 
@@ -286,10 +287,10 @@ private slots:
     {
         m_cluster.installKind("scheduling.volcano.sh/v1beta1", "PodGroup");
         m_cluster.kubectl({"create", "namespace", "volcano-system"});
-        m_cluster.kubectl(
-            {"create", "configmap", "-n", "volcano-system", "volcano-scheduler-configmap",
-             "--from-literal=volcano-scheduler.conf={tiers: [{plugins: [{name: usage, arguments: "
-             "{thresholds: {cpu: 99}}}]}], metrics: {elasticsearch.password: hush}}"});
+        const QString configuration = "{tiers: [{plugins: [{name: usage, arguments: {thresholds: {cpu: "
+                                      "99}}}]}], metrics: {elasticsearch.password: hush}}";
+        m_cluster.kubectl({"create", "configmap", "-n", "volcano-system", "volcano-scheduler-configmap",
+                           "--from-literal=volcano-scheduler.conf=" + configuration});
         m_cluster.create("resource.k8s.io/v1", "ResourceSlice",
                          object("gpus", "spec: {driver: gpu.example.com, nodeName: node, pool: {name: p, "
                                         "generation: 1, resourceSliceCount: 1}}"));

@@ -3,6 +3,9 @@
 #include "models/analysis/headlines.h"
 #include "widgets/controls.h"
 
+#include <QHBoxLayout>
+#include <QVBoxLayout>
+
 namespace batchscope {
 
 HeadlineStrip::HeadlineStrip()

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "models/analysis/analysis.h"
+
+#include <QFrame>
 class QLabel;
 
 namespace batchscope {

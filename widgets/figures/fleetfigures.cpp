@@ -4,6 +4,8 @@
 #include "models/items/tables.h"
 #include "models/support/format.h"
 
+#include <QPainter>
+
 #include <algorithm>
 #include <ranges>
 
@@ -144,6 +146,17 @@ void drawMatrixHeader(Canvas &canvas, const QRectF &header, const Fleet &fleet)
     }
 }
 
+Mark markOf(std::optional<bool> enabled, const Fleet::Use &use)
+{
+    if (use.managed > 0)
+        return Mark::Used;
+    if (!enabled)
+        return Mark::Unknown;
+    if (*enabled)
+        return Mark::Enabled;
+    return use.unmanaged > 0 ? Mark::Outside : Mark::Off;
+}
+
 void drawMatrixRow(Canvas &canvas, const QRectF &row, const Member &member, const Fleet &fleet)
 {
     if (fleet.integrations.empty())
@@ -153,11 +166,7 @@ void drawMatrixRow(Canvas &canvas, const QRectF &row, const Member &member, cons
     for (const auto &[name, label] : fleet.integrations) {
         const ClusterSummary::Integration integration = member.integration(name);
         const Fleet::Use use = member.byIntegration.value(name);
-        const Mark mark = use.managed > 0        ? Mark::Used
-                          : !integration.enabled ? Mark::Unknown
-                          : *integration.enabled ? Mark::Enabled
-                          : use.unmanaged > 0    ? Mark::Outside
-                                                 : Mark::Off;
+        const Mark mark = markOf(integration.enabled, use);
         const qint64 count = mark == Mark::Used ? use.managed : mark == Mark::Outside ? use.unmanaged : 0;
         const QString shown = count >= 1000              ? tr("%1k").arg(count / 1000)
                               : count > 0                ? formatCount(count)

@@ -4,6 +4,8 @@
 #include "models/support/format.h"
 #include "widgets/figures/tilelayout.h"
 
+#include <QPainter>
+
 namespace batchscope {
 
 namespace {

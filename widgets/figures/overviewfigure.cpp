@@ -6,6 +6,8 @@
 #include "widgets/figures/jobsfigure.h"
 #include "widgets/figures/nodeloadfigure.h"
 
+#include <QPainter>
+
 #include <ranges>
 
 namespace batchscope {

@@ -88,8 +88,8 @@ Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Tim
         std::erase_if(analysis.jobGroups,
                       [&](const JobGroup &group) { return isHidden(group.namespaceName); });
     }
-    for (const JobRow &job : jobs)
-        ++analysis.jobTotals[job.state];
+    for (const JobGroup &group : analysis.jobGroups)
+        analysis.jobTotals += group.jobs;
 
     analysis.frameworks = summariseFrameworks(snapshot, jobs, settings.namespaces);
     analysis.integrations = summariseIntegrations(snapshot, jobs, settings.namespaces);

@@ -21,7 +21,6 @@ bool connectsAlike(Context left, Context right)
 Session::Session(Workspace workspace, ContextDirectory directory, MonitorOptions options)
     : m_workspace(std::move(workspace)), m_directory(std::move(directory)), m_options(std::move(options))
 {
-    m_options.yields = true;
     connect(&m_files, &FileWatch::changed, this, &Session::reloadDirectory);
     watchFiles();
 }

@@ -1,7 +1,6 @@
 #include "app/commands/reading.h"
 #include "app/console.h"
 #include "app/session.h"
-#include "models/analysis/fleet.h"
 #include "models/monitor/ownmetrics.h"
 #include "models/support/platform/posix.h"
 
@@ -87,10 +86,11 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
         return failure(contexts.error().message);
 
     Latest latest;
-    const auto answer = [&latest](const httplib::Request &request, httplib::Response &response) {
-        const std::vector<AnalysisPtr> all = latest.all();
+    // Each context tells its events once an interval, at a moment of its own.
+    JobCounters counters(contexts->size() > 1 ? 2 * *interval : 0s);
+    const auto answer = [&](const httplib::Request &request, httplib::Response &response) {
         if (request.path == "/metrics")
-            response.set_content(ownMetricsPage(all.size() > 1 ? withoutRepeats(all, fleetOf(all)) : all),
+            response.set_content(ownMetricsPage(latest.all(), counters),
                                  "text/plain; version=0.0.4; charset=utf-8");
         else
             response.status = 404;
@@ -107,6 +107,9 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
     QHash<const Session *, QSet<QString>> troubles;
     QEventLoop loop;
     for (const KnownContext &known : *contexts) {
+        options.takeJobEvents = [&counters, name = known.name](const std::vector<ObjectEvent> &events) {
+            counters.add(name, events, systemNow());
+        };
         Session &session = sessions.emplace_back(workspace, directory, options);
         for (const auto signal : {&Session::analysisChanged, &Session::linkChanged, &Session::contextChanged})
             QObject::connect(&session, signal, &loop,
@@ -114,6 +117,10 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
         QObject::connect(&session, &Session::warned, &loop, warn);
         session.open(known.name);
     }
+
+    QTimer settling;
+    settling.callOnTimeout(&loop, [&] { counters.settle(latest.all(), systemNow()); });
+    settling.start(*interval / 2);
 
     // Nobody is there to press "Sign in" once the keychain is unlocked, or a plugin's session renewed.
     QTimer signIn;

@@ -29,6 +29,7 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
     Session session(workspace, directory,
                     {.analysis = {invocation.namespaces},
                      .history = HistoryUse::Record,
+                     .yields = true,
                      .plugin = {.timeout = attendedPluginTimeout}});
     MainWindow window(session, invocation.parser.isSet(u"theme"_s) ? *theme : nullptr);
     session.open(context.isEmpty() ? context : named->name);

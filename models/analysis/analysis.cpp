@@ -7,6 +7,7 @@
 #include "models/analysis/nodeload.h"
 #include "models/analysis/queues.h"
 #include "models/analysis/waiting.h"
+#include "models/support/prefetch.h"
 
 namespace batchscope {
 
@@ -70,7 +71,7 @@ Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Tim
     const Quotas quotas(snapshot);
     Capacity capacity(snapshot);
     Diagnosis diagnosis(snapshot, quotas, capacity);
-    for (JobRow &job : jobs)
+    for (JobRow &job : fetchingAhead(jobs, &JobRow::record))
         diagnosis.examine(job);
     findIdleGpus(snapshot, quotas, settings.load, now, jobs);
     analysis.queues = summariseQueues(snapshot, quotas);
@@ -91,8 +92,8 @@ Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Tim
     for (const JobGroup &group : analysis.jobGroups)
         analysis.jobTotals += group.jobs;
 
-    analysis.frameworks = summariseFrameworks(snapshot, jobs, settings.namespaces);
-    analysis.integrations = summariseIntegrations(snapshot, jobs, settings.namespaces);
+    analysis.frameworks = summariseFrameworks(snapshot, analysis.jobGroups, settings.namespaces);
+    analysis.integrations = summariseIntegrations(snapshot, analysis.jobGroups, settings.namespaces);
     analysis.jobs = {analysis.frameworks.coverage, std::move(jobs)};
     analysis.thresholds = thresholdsFor(snapshot, settings.load);
     if (!snapshot.usageSource.isEmpty())

@@ -70,6 +70,9 @@ struct JobGroup {
     StateCounts jobs;
     StateCounts gpusAsked;
     qint64 ofUnknownSize = 0;
+    std::optional<qint64> gpusHeld = 0;
+    std::optional<qint64> managed = 0;
+    qint64 bypassing = 0;
 };
 
 struct FrameworkRow {
@@ -123,21 +126,6 @@ struct AttentionItem {
     bool operator==(const AttentionItem &) const = default;
 };
 
-/// A series of `batchscope_jobs`, or of one of its counters.
-struct JobKey {
-    QString resource;
-    QString namespaceName;
-    QString managed;
-    QString what; ///< A state or an event.
-
-    bool operator<(const JobKey &other) const
-    {
-        return std::tie(resource, namespaceName, managed, what) <
-               std::tie(other.resource, other.namespaceName, other.managed, other.what);
-    }
-};
-using JobEventCounts = std::map<JobKey, qint64>;
-
 struct AnalysisSettings {
     QStringList namespaces; ///< Narrows jobs, never nodes. Empty for all.
     LoadRules load;
@@ -165,7 +153,6 @@ struct Analysis {
     Listing<OperatorCounter> counters;
     MetricIndex metrics; ///< What is scraped.
     QList<SeriesQuery> pins;
-    JobEventCounts eventsSinceStart;
     StateCounts jobTotals;
     NodeTotals nodeTotals;
     QStringList nodeLabels; ///< The keys that any node has, sorted.

@@ -50,8 +50,8 @@ void addLongWaits(const Analysis &analysis, JobState state, std::vector<Attentio
     const JobRecord *oldest = nullptr;
     qint64 count = 0;
     for (const JobRow &job : analysis.jobs.rows) {
-        const std::optional<Timestamp> &created = job.record->created;
-        if (job.state != state || !created || analysis.at - *created < longWait)
+        const std::optional<Timestamp> created = job.state == state ? job.record->created : std::nullopt;
+        if (!created || analysis.at - *created < longWait)
             continue;
         ++count;
         if (!oldest || std::tie(created, job.record->uid) < std::tie(oldest->created, oldest->uid))

@@ -1,6 +1,7 @@
 #include "models/analysis/families.h"
 
 #include "models/cluster/podjobs.h"
+#include "models/support/prefetch.h"
 
 #include <QLatin1String>
 
@@ -26,14 +27,7 @@ Families::Families(const Snapshot &snapshot) : m_snapshot(snapshot)
         if (!table.records().isEmpty())
             m_kinds.push_back(m_all.back().job().framework);
     }
-    m_byUid.reserve(std::ssize(m_all));
-    for (size_t i = 0; i < m_all.size(); ++i) {
-        // At 50,000 jobs nearly all of the time goes on waiting for memory.
-        constexpr size_t ahead = 8;
-        __builtin_prefetch(m_all[std::min(i + 2 * ahead, m_all.size() - 1)].record.get());
-        __builtin_prefetch(m_all[std::min(i + ahead, m_all.size() - 1)].job().uid.constData());
-        m_byUid.insert(m_all[i].job().uid, &m_all[i]);
-    }
+    index();
     link();
     gatherPodsAndChildren();
     for (const PodJob &job : podJobsOf(snapshot, [this](const PodRecord &pod) {
@@ -57,15 +51,30 @@ Families::Families(const Snapshot &snapshot) : m_snapshot(snapshot)
     }
 }
 
+void Families::index()
+{
+    // Side by side, the UIDs can be compared without a trip to each one's own memory.
+    std::vector<QByteArrayView> uids;
+    uids.reserve(m_all.size());
+    qsizetype size = 0;
+    for (Family &family : fetchingAhead(m_all, [](const Family &one) { return one.record.get(); })) {
+        size += uids.emplace_back(family.job().uid).size();
+        if (!family.job().owner.uid.isEmpty())
+            m_owned.push_back(&family);
+    }
+    m_uids.reserve(size);
+    m_byUid.reserve(std::ssize(m_all));
+    for (size_t i = 0; const QByteArrayView uid : fetchingAhead(uids, &QByteArrayView::data))
+        m_byUid.insert(QByteArrayView(m_uids.append(uid)).last(uid.size()), &m_all[i++]);
+}
+
 void Families::link()
 {
-    for (Family &family : m_all) {
+    for (Family *family : m_owned) {
         // A LeaderWorkerSet's workers are a StatefulSet that the leader's pod owns.
-        const Uid &owner = family.job().owner.uid;
-        if (owner.isEmpty())
-            continue;
+        const Uid &owner = family->job().owner.uid;
         const auto pod = m_snapshot.pods.records().value(owner);
-        family.parent = m_byUid.value(pod ? pod->lineage.owner.uid : owner);
+        family->parent = m_byUid.value(pod ? pod->lineage.owner.uid : owner);
     }
     for (Family &family : m_all) {
         // Kueue gives up at ten steps too.
@@ -141,7 +150,7 @@ void Families::gatherPodsAndChildren()
     auto ahead = std::next(sums.cbegin(), std::min(sums.size(), qsizetype(8)));
     for (const auto &[lineage, sum] : sums.asKeyValueRange()) {
         if (ahead != sums.cend())
-            __builtin_prefetch((ahead++).key().owner.uid.constData());
+            prefetch((ahead++).key().owner.uid.constData());
         if (Family *top = topOf(lineage)) {
             top->hasRunningPod |= sum.running > 0;
             top->hasUnreadablePod |= sum.unreadable > 0;
@@ -149,13 +158,19 @@ void Families::gatherPodsAndChildren()
             top->holders += sum.holders;
         }
     }
-    for (const PodRecord *pod : m_snapshot.pods.totals().waiting) {
+    const QList<const PodRecord *> waiting = m_snapshot.pods.totals().waiting.values();
+    for (const PodRecord *pod : fetchingAhead(waiting, std::identity())) {
+        prefetch(pod->lineage.owner.uid.constData());
+        prefetch(pod->waiting.get());
+        prefetch(pod->name.constData());
+    }
+    for (const PodRecord *pod : waiting) {
         if (Family *top = topOf(pod->lineage))
             noteWaiting(*top, pod);
     }
-    for (const Family &family : m_all) {
-        if (family.parent && family.job().gpus)
-            family.parent->gpusOfChildren = family.parent->gpusOfChildren.value_or(0) + *family.job().gpus;
+    for (const Family *family : m_owned) {
+        if (family->parent && family->job().gpus)
+            family->parent->gpusOfChildren = family->parent->gpusOfChildren.value_or(0) + *family->job().gpus;
     }
 }
 

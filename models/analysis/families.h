@@ -8,6 +8,13 @@
 
 namespace batchscope {
 
+/// Kinds without a `managedBy` field show that they are handed on only through their Workload.
+inline MultiKueueRole multiKueueRoleOf(const JobRecord &job, const WorkloadRecord *workload)
+{
+    return job.role == MultiKueueRole::None && workload && workload->runsElsewhere ? MultiKueueRole::Original
+                                                                                   : job.role;
+}
+
 /// A job object, and what other objects say about it. Those facts gather at the top-level job.
 struct Family {
     const std::shared_ptr<const JobRecord>
@@ -33,12 +40,7 @@ struct Family {
     {
         return !record->framework->onlyWhenManaged || !record->kueueQueue.isEmpty() || workload;
     }
-    MultiKueueRole role() const
-    {
-        return record->role == MultiKueueRole::None && workload && workload->runsElsewhere
-                   ? MultiKueueRole::Original
-                   : record->role;
-    }
+    MultiKueueRole role() const { return multiKueueRoleOf(*record, workload.get()); }
 };
 
 /// Who owns whom in a snapshot, with pods and queues folded into each top-level job.
@@ -54,6 +56,7 @@ public:
 
 private:
     Family *topOf(const PodLineage &lineage);
+    void index();
     void link();
     void indexLabel(const Framework &kind, const QString &key);
     void gatherQueues();
@@ -62,6 +65,8 @@ private:
     const Snapshot &m_snapshot;
     std::deque<Family> m_all;
     std::deque<std::shared_ptr<const JobRecord>> m_podJobs;
+    std::vector<Family *> m_owned;
+    QByteArray m_uids; ///< Never outgrows its room, since m_byUid points into it.
     QHash<QByteArrayView, Family *> m_byUid;
     QHash<std::pair<QString, QString>, const Family *> m_byLabel;
     std::vector<const Framework *> m_kinds; ///< Those that have objects.

@@ -1,5 +1,6 @@
 #include "models/analysis/fleet.h"
 
+#include "models/analysis/jobs.h"
 #include "models/support/format.h"
 
 #include <algorithm>
@@ -36,9 +37,9 @@ std::vector<Fleet::Member> groupByCluster(const std::vector<SummaryPtr> &summari
     return members;
 }
 
-QString nameInFleet(const FleetJob &job)
+QString nameOf(const FleetJob &job)
 {
-    return job.resource + u' ' + job.namespaceName + u'/' + job.name;
+    return nameInFleet(job.resource, job.namespaceName, job.name);
 }
 
 QSet<QString> copiesIn(const std::vector<SummaryPtr> &summaries)
@@ -47,7 +48,7 @@ QSet<QString> copiesIn(const std::vector<SummaryPtr> &summaries)
     for (const SummaryPtr &summary : summaries) {
         for (const FleetJob &job : summary->jobs.rows) {
             if (job.role == MultiKueueRole::Copy)
-                names.insert(nameInFleet(job));
+                names.insert(nameOf(job));
         }
     }
     return names;
@@ -62,13 +63,13 @@ void countJobs(Fleet &fleet, Fleet::Member &member, const QSet<QString> &copies,
                 continue;
             if (member.summaries.size() > 1)
                 seen.insert(job.uid);
-            if (job.role == MultiKueueRole::Original && copies.contains(nameInFleet(job)))
+            if (job.role == MultiKueueRole::Original && copies.contains(nameOf(job)))
                 continue;
             // For a moment after a requeue, two workers can have it.
-            if (job.role == MultiKueueRole::Copy && countedCopies.contains(nameInFleet(job)))
+            if (job.role == MultiKueueRole::Copy && countedCopies.contains(nameOf(job)))
                 continue;
             if (job.role == MultiKueueRole::Copy)
-                countedCopies.insert(nameInFleet(job));
+                countedCopies.insert(nameOf(job));
 
             fleet.jobs.push_back({summary.get(), &job});
             for (Fleet::Counts *counts : {&member.counts, &fleet.totals}) {

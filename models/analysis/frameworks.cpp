@@ -1,5 +1,7 @@
 #include "models/analysis/frameworks.h"
 
+#include "models/support/prefetch.h"
+
 namespace batchscope {
 namespace {
 
@@ -28,15 +30,15 @@ void addKnown(std::optional<qint64> &sum, std::optional<qint64> amount)
     sum = sum && amount ? std::optional(*sum + *amount) : std::nullopt;
 }
 
-std::vector<Tally> tallyByFramework(const Snapshot &snapshot, const std::vector<JobRow> &jobs)
+std::vector<Tally> tallyByFramework(const Snapshot &snapshot, const std::vector<JobGroup> &groups)
 {
     std::vector<Tally> tallies(snapshot.catalogue->frameworks.size());
-    for (const JobRow &job : jobs) {
-        Tally &tally = tallies[job.record->framework->index];
-        ++tally.states[job.state];
-        addKnown(tally.gpusHeld, job.gpusHeld);
-        addKnown(tally.managed, job.managed);
-        tally.bypassing += std::ranges::count(job.findings, FindingKind::BypassesQueue, &Finding::kind);
+    for (const JobGroup &group : groups) {
+        Tally &tally = tallies[group.framework->index];
+        tally.states += group.jobs;
+        addKnown(tally.gpusHeld, group.gpusHeld);
+        addKnown(tally.managed, group.managed);
+        tally.bypassing += group.bypassing;
     }
     return tallies;
 }
@@ -64,7 +66,7 @@ bool isUnused(const Snapshot &snapshot, const Framework &framework)
 std::vector<JobGroup> groupJobs(const std::vector<JobRow> &jobs)
 {
     QHash<GroupKey, JobGroup> groups;
-    for (const JobRow &job : jobs) {
+    for (const JobRow &job : fetchingAhead(jobs, &JobRow::record)) {
         const JobRecord &record = *job.record;
         JobGroup &group = groups[{record.framework, record.namespaceName, job.queue, record.runtime}];
         if (!group.framework)
@@ -72,14 +74,17 @@ std::vector<JobGroup> groupJobs(const std::vector<JobRow> &jobs)
         ++group.jobs[job.state];
         group.gpusAsked[job.state] += job.gpusAsked.value_or(0);
         group.ofUnknownSize += job.gpusAsked ? 0 : 1;
+        addKnown(group.gpusHeld, job.gpusHeld);
+        addKnown(group.managed, job.managed);
+        group.bypassing += std::ranges::count(job.findings, FindingKind::BypassesQueue, &Finding::kind);
     }
     return {groups.cbegin(), groups.cend()};
 }
 
-Listing<FrameworkRow> summariseFrameworks(const Snapshot &snapshot, const std::vector<JobRow> &jobs,
+Listing<FrameworkRow> summariseFrameworks(const Snapshot &snapshot, const std::vector<JobGroup> &groups,
                                           const QStringList &filter)
 {
-    const std::vector<Tally> tallies = tallyByFramework(snapshot, jobs);
+    const std::vector<Tally> tallies = tallyByFramework(snapshot, groups);
     const bool podsRead = snapshot.source(sources::pods).coverageOf(filter) != Coverage::None;
     CoverageSum coverage;
     std::vector<FrameworkRow> rows;
@@ -105,10 +110,10 @@ Listing<FrameworkRow> summariseFrameworks(const Snapshot &snapshot, const std::v
     return {coverage.total(), rows};
 }
 
-Listing<IntegrationRow> summariseIntegrations(const Snapshot &snapshot, const std::vector<JobRow> &jobs,
+Listing<IntegrationRow> summariseIntegrations(const Snapshot &snapshot, const std::vector<JobGroup> &groups,
                                               const QStringList &filter)
 {
-    const std::vector<Tally> tallies = tallyByFramework(snapshot, jobs);
+    const std::vector<Tally> tallies = tallyByFramework(snapshot, groups);
     const Source &workloads = snapshot.source(sources::workloads);
     CoverageSum coverage;
     for (const Source *source :

@@ -9,11 +9,11 @@ namespace batchscope {
 std::vector<JobGroup> groupJobs(const std::vector<JobRow> &jobs);
 
 /// A row for each installed kind, the busiest first.
-Listing<FrameworkRow> summariseFrameworks(const Snapshot &snapshot, const std::vector<JobRow> &jobs,
+Listing<FrameworkRow> summariseFrameworks(const Snapshot &snapshot, const std::vector<JobGroup> &groups,
                                           const QStringList &filter);
 
 /// A row for each integration that the catalogue knows or Kueue's configuration names.
-Listing<IntegrationRow> summariseIntegrations(const Snapshot &snapshot, const std::vector<JobRow> &jobs,
+Listing<IntegrationRow> summariseIntegrations(const Snapshot &snapshot, const std::vector<JobGroup> &groups,
                                               const QStringList &filter);
 
 } // namespace batchscope

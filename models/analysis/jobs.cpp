@@ -1,6 +1,7 @@
 #include "models/analysis/jobs.h"
 
 #include "models/analysis/families.h"
+#include "models/support/prefetch.h"
 
 namespace batchscope {
 namespace {
@@ -60,7 +61,8 @@ std::vector<JobRow> topLevelJobs(const Snapshot &snapshot)
     const Source &pods = snapshot.source(sources::pods);
     std::vector<JobRow> rows;
     rows.reserve(families.all().size());
-    for (const Family &family : families.all()) {
+    for (const Family &family :
+         fetchingAhead(families.all(), [](const Family &one) { return one.record.get(); })) {
         const JobRecord &job = family.job();
         if (family.top != &family || !family.isJob())
             continue;
@@ -96,12 +98,17 @@ std::vector<JobRow> topLevelJobs(const Snapshot &snapshot)
     return rows;
 }
 
-std::map<JobKey, qint64> countJobs(const std::vector<JobRow> &jobs)
+QString nameInFleet(const QString &resource, const QString &namespaceName, const QString &name)
+{
+    return resource + u' ' + namespaceName + u'/' + name;
+}
+
+JobCounts countJobs(const std::vector<JobRow> &jobs)
 {
     std::map<std::tuple<const Framework *, QString, std::optional<bool>, JobState>, qint64> tallies;
-    for (const JobRow &job : jobs)
+    for (const JobRow &job : fetchingAhead(jobs, &JobRow::record))
         ++tallies[{job.record->framework, job.record->namespaceName, job.managed, job.state}];
-    std::map<JobKey, qint64> counts;
+    JobCounts counts;
     for (const auto &[key, count] : tallies) {
         const auto &[framework, namespaceName, managed, state] = key;
         counts.emplace(JobKey{framework->resourceName(), namespaceName, managedLabel(managed), keyOf(state)},

@@ -47,7 +47,6 @@ void wait(JobRow &job, Stage stage, std::optional<Timestamp> since, const QStrin
 
 void find(JobRow &job, FindingKind kind, const QString &evidence, const QString &nextStep)
 {
-
     job.findings.push_back({kind, job.record->qualifiedName(), evidence + u'.', nextStep,
                             job.gpusAsked.value_or(0), job.record->created});
 }
@@ -300,7 +299,8 @@ QString Diagnosis::checkNodeFit(JobRow &job, const std::vector<PodSet> &podSets,
 QString Diagnosis::autoscalerNote(const JobRow &job) const
 {
     const bool provisioning = job.workload && m_provisioning.contains(job.workload->uid);
-    const bool scaling = job.slowestPod && m_snapshot.scalingUpFor.contains(job.slowestPod->qualifiedName());
+    const bool scaling = job.slowestPod && !m_snapshot.scalingUpFor.isEmpty() &&
+                         m_snapshot.scalingUpFor.contains(job.slowestPod->qualifiedName());
     return provisioning || scaling ? tr("; an autoscaler is at work, so a node may be coming") : QString();
 }
 

@@ -71,7 +71,9 @@ struct PodLineage {
     bool operator==(const PodLineage &) const = default;
     friend size_t qHash(const PodLineage &lineage, size_t seed = 0)
     {
-        return qHashMulti(seed, lineage.namespaceName, lineage.owner.uid, lineage.jobLabels);
+        // As its owner hashes, so that a walk over lineages meets jobs in the order of their own table.
+        return lineage.owner.uid.isEmpty() ? qHashMulti(seed, lineage.namespaceName, lineage.jobLabels)
+                                           : qHash(lineage.owner.uid, seed);
     }
 };
 

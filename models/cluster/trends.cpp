@@ -1,5 +1,7 @@
 #include "models/cluster/trends.h"
 
+#include <cmath>
+
 namespace batchscope {
 
 void LoadWindow::addSample(Timestamp at, Load load)
@@ -14,7 +16,17 @@ void LoadWindow::addSample(Timestamp at, Load load)
 void LoadWindow::addSpan(TimeRange span, Load load)
 {
     std::erase_if(m_spans, [&](const auto &old) { return old.first.to <= span.to - length; });
-    m_spans.emplace_back(span, load);
+    // Joined up to a minute, or 5,000 nodes would keep 10 MB of samples.
+    constexpr Duration longestJoined = 1min;
+    if (m_spans.empty() || m_spans.back().first.to != span.from || span.to <= span.from ||
+        span.to - m_spans.back().first.from > longestJoined) {
+        m_spans.emplace_back(span, load);
+        return;
+    }
+    auto &[joined, mean] = m_spans.back();
+    const double weight = toSeconds(span.to - span.from) / toSeconds(span.to - joined.from);
+    mean = {std::lerp(mean.cores, load.cores, weight), std::lerp(mean.bytes, load.bytes, weight)};
+    joined.to = span.to;
 }
 
 std::optional<LoadWindow::Load> LoadWindow::mean() const

@@ -354,6 +354,17 @@ void HistoryDatabase::deleteBefore(Timestamp horizon, Timestamp now)
     m_ids.clear();
 }
 
+Result<void> HistoryDatabase::thinEvents(qint64 most, Timestamp keptFrom)
+{
+    return m_sql.inTransaction([&] {
+        const qint64 horizon =
+            std::min(seconds(keptFrom),
+                     m_sql.number("SELECT time FROM events ORDER BY time DESC LIMIT 1 OFFSET ?", {most}));
+        m_sql.run("UPDATE horizon SET time = max(time, ?)", {horizon});
+        m_sql.run("DELETE FROM events WHERE time < ?", {horizon});
+    });
+}
+
 Result<void> HistoryDatabase::prune(Duration retention, qint64 maxBytes, Timestamp now)
 {
     const auto usedBytes = [this] {

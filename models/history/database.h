@@ -33,6 +33,10 @@ public:
     /// Deletes what is older than `retention`, and then the oldest until the file fits.
     Result<void> prune(Duration retention, qint64 maxBytes, Timestamp now);
 
+    /// Keeps the newest `most` events and all from `keptFrom` on. The others stay in the samples, and are not
+    /// taken again.
+    Result<void> thinEvents(qint64 most, Timestamp keptFrom);
+
     HistoryDatabase(const QString &path, bool readOnly) : m_sql(path, readOnly) {}
 
 private:

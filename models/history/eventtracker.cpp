@@ -1,5 +1,7 @@
 #include "models/history/eventtracker.h"
 
+#include "models/analysis/families.h"
+
 namespace batchscope {
 namespace {
 
@@ -20,18 +22,18 @@ bool isJob(const JobRecord &record)
 std::vector<ObjectEvent> EventTracker::eventsOf(const Changes &changes, Timestamp undated)
 {
     m_undated = undated;
-    m_withWorkload.reset();
+    m_workloadOf.reset();
     m_events.reserve(2 * changes.jobs.size() + changes.pods.size());
-    for (const Change<JobRecord> &change : changes.jobs)
-        m_jobs.insert(change.after->uid, {change.after, change.gone ? std::optional(undated) : std::nullopt});
+    for (const Change<JobRecord> &change : changes.jobs) {
+        m_jobs.insert(change.after->uid, change.after);
+        m_gone.remove(change.after->uid);
+    }
 
     addJobs(changes.jobs);
     addPods(changes.pods);
     addServices(changes.services);
     addWorkloads(changes.workloads);
-    m_jobs.removeIf([&](const auto &entry) {
-        return entry.value().goneAt && undated - *entry.value().goneAt > rememberedFor;
-    });
+    retire(changes.jobs);
     // Of a job's pods, the first to start gives its start, and storage keeps the first of equal events.
     const auto starts =
         std::ranges::partition(m_events, [](const ObjectEvent &one) { return one.event != u"started"; });
@@ -39,12 +41,23 @@ std::vector<ObjectEvent> EventTracker::eventsOf(const Changes &changes, Timestam
     return std::exchange(m_events, {});
 }
 
+void EventTracker::retire(const std::vector<Change<JobRecord>> &changes)
+{
+    m_gone.removeIf([this](const auto &entry) { return m_undated - entry.value().at > rememberedFor; });
+    for (const auto &[before, job, gone] : changes) {
+        if (gone && m_jobs.value(job->uid) == job) {
+            m_gone.insert(job->uid, {resourceOwning({job->uid}), m_undated});
+            m_jobs.remove(job->uid);
+        }
+    }
+}
+
 const JobRecord *EventTracker::topOf(const Uid &uid) const
 {
     constexpr int mostSteps = 10;
-    const JobRecord *top = m_jobs.value(uid).record.get();
+    const JobRecord *top = m_jobs.value(uid).get();
     for (int steps = 0; top && steps < mostSteps && m_jobs.contains(top->owner.uid); ++steps)
-        top = m_jobs.value(top->owner.uid).record.get();
+        top = m_jobs.value(top->owner.uid).get();
     return top;
 }
 
@@ -59,6 +72,8 @@ const QString &EventTracker::resourceOf(const Framework &framework) const
 QString EventTracker::resourceOwning(const Owner &owner) const
 {
     const JobRecord *top = topOf(owner.uid);
+    if (const auto gone = m_gone.constFind(top ? top->owner.uid : owner.uid); gone != m_gone.cend())
+        return gone->resource;
     const Framework *framework = top ? top->framework : owner.framework;
     const bool belongsToJob = top ? isJob(*top) : framework && !framework->onlyWhenManaged;
     return belongsToJob ? resourceOf(*framework) : QString();
@@ -73,22 +88,24 @@ ObjectEvent &EventTracker::add(const Identity &object, const QString &objects, c
 
 ObjectEvent &EventTracker::addForJob(const JobRecord &job, const QString &event, std::optional<Timestamp> at)
 {
-    if (!m_withWorkload) {
-        m_withWorkload.emplace();
+    if (!m_workloadOf) {
+        m_workloadOf.emplace();
         for (const auto &workload : m_snapshot.workloads.records()) {
             for (const Uid &owner : workload->owners) {
                 if (const JobRecord *top = topOf(owner))
-                    m_withWorkload->insert(top->uid);
+                    m_workloadOf->insert(top->uid, workload.get());
             }
         }
     }
     // A Workload comes after its job's creation and may go before its deletion, so the label counts too.
     const bool enabled = m_snapshot.kueue && m_snapshot.kueue->frameworks.contains(job.framework->kueueName);
-    const bool managed = m_withWorkload->contains(job.uid) || (enabled && !job.kueueQueue.isEmpty());
+    const WorkloadRecord *workload = m_workloadOf->value(job.uid);
+    const bool managed = workload || (enabled && !job.kueueQueue.isEmpty());
     const bool known = managed || m_snapshot.source(sources::workloads).knows(job.namespaceName);
 
     ObjectEvent &added = add(job, u"jobs"_s, event, at, resourceOf(*job.framework));
     added.managed = managedLabel(known ? std::optional(managed) : std::nullopt);
+    added.role = multiKueueRoleOf(job, workload);
     return added;
 }
 
@@ -148,7 +165,8 @@ void EventTracker::addPods(const std::vector<Change<PodRecord>> &changes)
             add(*pod, pods, u"deleted"_s, std::nullopt, resource);
 
         const JobRecord *job = topOf(pod->lineage.owner.uid);
-        if (job && job->framework->started.isEmpty() && pod->started && !(before && before->started))
+        if (job && !m_gone.contains(job->owner.uid) && job->framework->started.isEmpty() && pod->started &&
+            !(before && before->started))
             addForJob(*job, u"started"_s, pod->started).waited = since(job->created, *pod->started);
     }
 }

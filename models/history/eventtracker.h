@@ -16,16 +16,17 @@ public:
     std::vector<ObjectEvent> eventsOf(const Changes &changes, Timestamp undated);
 
 private:
-    /// A job object, remembered for a while after it is gone, since its pods go later.
-    struct Known {
-        std::shared_ptr<const JobRecord> record;
-        std::optional<Timestamp> goneAt;
+    /// A job object is remembered for a while after it is gone, since what it owns goes later.
+    struct Gone {
+        QString resource; ///< Of the top-level job that it was part of, if any.
+        Timestamp at;
     };
 
     const JobRecord *topOf(const Uid &uid) const;
     /// One text for all the events of a kind.
     const QString &resourceOf(const Framework &framework) const;
     QString resourceOwning(const Owner &owner) const;
+    void retire(const std::vector<Change<JobRecord>> &changes);
     void addJobs(const std::vector<Change<JobRecord>> &changes);
     void addRestarts(const JobRecord *before, const JobRecord *job);
     void addPods(const std::vector<Change<PodRecord>> &changes);
@@ -36,12 +37,13 @@ private:
     ObjectEvent &addForJob(const JobRecord &job, const QString &event, std::optional<Timestamp> at);
 
     const Snapshot &m_snapshot;
-    QHash<Uid, Known> m_jobs;
+    RecordsByUid<JobRecord> m_jobs;
+    QHash<Uid, Gone> m_gone;
     mutable std::map<const Framework *, QString> m_resources;
     // Of the call in progress.
     std::vector<ObjectEvent> m_events;
     Timestamp m_undated;
-    std::optional<QSet<Uid>> m_withWorkload;
+    std::optional<QHash<Uid, const WorkloadRecord *>> m_workloadOf;
 };
 
 } // namespace batchscope

@@ -1,5 +1,6 @@
 #include "models/history/historyfile.h"
 
+#include "models/history/precedence.h"
 #include "models/support/limits.h"
 
 #include <QCryptographicHash>
@@ -42,8 +43,6 @@ Result<UsageRows> recordedUsage(const QString &path, TimeRange range, Duration i
 HistoryFile::HistoryFile(QString path, HistoryLimits limits)
     : m_path(std::move(path)), m_limits(limits), m_lock(m_path + u".lock"_s)
 {
-    // The lock is held for days, and is stale only once its process is gone.
-    m_lock.setStaleLockTime(0);
 }
 
 bool HistoryFile::claim()
@@ -54,7 +53,7 @@ bool HistoryFile::claim()
         const QString folder = QFileInfo(m_path).path();
         if (!QDir(folder).exists() && QDir().mkpath(folder))
             QFile::setPermissions(folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
-        m_anotherWrites = !m_lock.tryLock() && m_lock.error() == QLockFile::LockFailedError;
+        m_anotherWrites = !takeLastingLock(m_lock) && m_lock.error() == QLockFile::LockFailedError;
         if (!m_lock.isLocked()) {
             m_failure =
                 m_anotherWrites

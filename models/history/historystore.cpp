@@ -74,8 +74,12 @@ HistoryStore::Written HistoryStore::write(HistoryBatch &batch)
              .value_or(std::vector<const ObjectEvent *>())) {
         // What was there before we started is not counted, or every start would look like a burst.
         if (event->objects == u"jobs" && event->at >= m_startedAt && jobEventNames().contains(event->event))
-            ++written.newJobEvents[{event->resource, event->namespaceName, event->managed, event->event}];
+            written.newJobEvents.push_back(*event);
     }
+    // Here events serve only to tell new ones from those seen before.
+    constexpr qint64 mostEvents = 20'000;
+    if (!batch.events.empty())
+        (void)(*m_memory)->thinEvents(mostEvents, batch.now - 5min);
     if (batch.now - m_memoryPrunedAt >= 5min) {
         m_memoryPrunedAt = batch.now;
         (void)(*m_memory)->prune(keptInMemory, limits::recentHistoryBytes, batch.now);

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "models/analysis/analysis.h"
 #include "models/cluster/source.h"
 #include "models/history/database.h"
 #include "models/history/historyfile.h"
@@ -21,7 +20,7 @@ struct HistoryBatch {
     QList<SeriesQuery> pins;
     bool isReplay = false; ///< Its events are those of every present object.
     bool mayWriteFile = false;
-    int view = 0; ///< How much of the cluster is visible, as Precedence counts it.
+    Precedence::View view;
 };
 
 /// History in memory and on disk. Everything goes into memory for an hour; the file gets what Batchscope
@@ -32,7 +31,7 @@ public:
     using InventPast = std::function<std::vector<Observation>(Timestamp)>;
 
     struct Written {
-        JobEventCounts newJobEvents;
+        std::vector<ObjectEvent> newJobEvents;
         bool wantsReplay = false; ///< It has taken over the file, which lacks what it was not told.
         Source source;
     };

@@ -18,7 +18,8 @@ struct ObjectEvent {
     QString name;
     QString managed; ///< For jobs: "true", "false" or "unknown".
     QString reason;
-    std::optional<Duration> waited; ///< Since creation, or since the Workload was last queued.
+    std::optional<Duration> waited;             ///< Since creation, or since the Workload was last queued.
+    MultiKueueRole role = MultiKueueRole::None; ///< For jobs.
 };
 
 /// The counts and durations that the event adds to charts.

@@ -5,32 +5,28 @@
 #include <QFile>
 
 namespace batchscope {
-namespace {
 
-bool take(QLockFile &lock)
+bool takeLastingLock(QLockFile &lock)
 {
-    // It is held for days, and is stale only once its process is gone.
     lock.setStaleLockTime(0);
     return lock.isLocked() || lock.tryLock();
 }
 
-} // namespace
-
-QString Precedence::lockPathFor(int view) const
+QString Precedence::lockPathFor(int width) const
 {
-    return m_path + u".view-%1.lock"_s.arg(view);
+    return m_path + u".view-%1.lock"_s.arg(width);
 }
 
-bool Precedence::isOutranked(int view)
+bool Precedence::isOutranked(View view)
 {
     if (m_path.isEmpty())
         return false;
-    if (std::exchange(m_view, view) != view || !m_announced)
-        m_announced = std::make_unique<QLockFile>(lockPathFor(view));
-    take(*m_announced);
-    for (int wider = view + 1; wider <= widestView; ++wider) {
+    if (std::exchange(m_width, view.width()) != view.width() || !m_announced)
+        m_announced = std::make_unique<QLockFile>(lockPathFor(m_width));
+    takeLastingLock(*m_announced);
+    for (int wider = m_width + 1; wider <= View{Coverage::All, Coverage::All}.width(); ++wider) {
         QLockFile theirs(lockPathFor(wider));
-        if (QFile::exists(lockPathFor(wider)) && !take(theirs) &&
+        if (QFile::exists(lockPathFor(wider)) && !takeLastingLock(theirs) &&
             theirs.error() == QLockFile::LockFailedError)
             return true;
     }

@@ -1,30 +1,40 @@
 #pragma once
 
+#include "models/cluster/source.h"
+
 #include <QLockFile>
 
 #include <memory>
 
 namespace batchscope {
 
+/// For a lock that is held for days, and so is stale only once its process is gone. True if we hold it now.
+bool takeLastingLock(QLockFile &lock);
+
 /// Several contexts may lead to one cluster, and so to one history file. Each announces by a lock how much it
 /// can see, so that one with a narrow role leaves the file to one with a wider.
 class Precedence
 {
 public:
-    static constexpr int widestView = 4;
+    struct View {
+        Coverage pods = Coverage::None;
+        Coverage jobs = Coverage::None;
+
+        constexpr int width() const { return int(pods) + int(jobs); }
+    };
 
     /// Nothing competes for a file with an empty path, which is in memory.
     explicit Precedence(QString path) : m_path(std::move(path)) {}
 
-    /// Announces a view, from 0 for none. Returns whether anybody, in any process, has a wider one.
-    bool isOutranked(int view);
+    /// Announces a view. Returns whether anybody, in any process, has a wider one.
+    bool isOutranked(View view);
     void withdraw() { m_announced.reset(); }
 
 private:
-    QString lockPathFor(int view) const;
+    QString lockPathFor(int width) const;
 
     QString m_path;
-    int m_view = 0;
+    int m_width = 0;
     std::unique_ptr<QLockFile> m_announced;
 };
 

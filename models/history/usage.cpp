@@ -1,5 +1,6 @@
 #include "models/history/usage.h"
 
+#include "models/analysis/jobs.h"
 #include "models/support/format.h"
 
 #include <QMultiHash>
@@ -98,7 +99,7 @@ std::vector<Ledger> ledgersOf(const std::vector<ContextUsage> &contexts)
     // A name can be used again, so the original must be of the copy's own time.
     QMultiHash<QString, const JobRun *> copies;
     const auto nameOf = [](const JobRun &job) {
-        return QString(job.resource + u' ' + job.namespaceName + u'/' + job.name);
+        return nameInFleet(job.resource, job.namespaceName, job.name);
     };
     for (const Ledger &ledger : ledgers) {
         for (const JobRun *job : ledger.jobs) {

@@ -170,10 +170,8 @@ void Collector::publish()
         analysis->metrics.insert(poller->index());
     chooseApiMetrics(analysis->namespaces);
     analysis->pins = m_pins;
-    if (m_recorder) {
-        analysis->eventsSinceStart = m_recorder->jobEventCounts();
+    if (m_recorder)
         m_recorder->noteAnalysis(analysis);
-    }
     const Duration spent(work.elapsed());
     // Analysis gets half of this thread at most, and a fifth where only the last one matters.
     m_earliestPublish.setRemainingTime(m_environment.following == Following::Once

@@ -3,6 +3,7 @@
 #include "models/analysis/analysis.h"
 #include "models/api/pacing.h"
 #include "models/credentials/execplugin.h"
+#include "models/history/objectevent.h"
 #include "models/support/settings.h"
 
 namespace batchscope {
@@ -10,11 +11,15 @@ namespace batchscope {
 enum class HistoryUse { None, Read, Record };
 
 struct MonitorOptions {
+    using JobEventSink = std::function<void(const std::vector<ObjectEvent> &)>;
+
     Following following = Following::Continuously;
     AnalysisSettings analysis;
     ContextSettings settings;
     HistoryUse history = HistoryUse::None;
     HistoryLimits historyLimits;
+    /// Gets each job event that is recorded from now on, once, on the monitor's thread.
+    JobEventSink takeJobEvents;
     /// For the demo: history up to the given time.
     std::function<std::vector<Observation>(Timestamp)> inventPast;
     std::function<Trends(Timestamp)> inventTrends;

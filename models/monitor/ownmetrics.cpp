@@ -1,6 +1,6 @@
 #include "models/monitor/ownmetrics.h"
 
-#include "models/analysis/jobs.h"
+#include "models/analysis/fleet.h"
 
 #include <prometheus/metric_family.h>
 #include <prometheus/text_serializer.h>
@@ -39,17 +39,33 @@ private:
     std::map<QString, prometheus::MetricFamily> m_families;
 };
 
-void addJobs(Page &page, const Analysis &analysis)
+/// Without those that a context before it, of the same cluster, sees too.
+JobCounts eventsOnlyIn(const Analysis &analysis, const std::vector<AnalysisPtr> &clusters,
+                       const JobCounters &counters)
 {
-    const std::map<JobKey, qint64> present = countJobs(analysis.jobs.rows);
+    JobCounts events = counters.of(analysis.context.name);
+    for (const AnalysisPtr &other : clusters) {
+        if (other.get() == &analysis)
+            break;
+        if (isOneCluster(other->context, other->clusterId, analysis.context, analysis.clusterId))
+            std::erase_if(events, [&](const auto &entry) {
+                return other->source(entry.first.resource).knows(entry.first.namespaceName);
+            });
+    }
+    return events;
+}
+
+void addJobs(Page &page, const Analysis &analysis, const JobCounts &events)
+{
+    const JobCounts present = countJobs(analysis.jobs.rows);
     // Every state and event of a group is there from its first job on: Prometheus cannot see a counter's
     // rise from a series that did not exist.
     std::set<JobKey> groups;
-    for (const auto *counts : {&present, &analysis.eventsSinceStart}) {
+    for (const auto *counts : {&present, &events}) {
         for (const auto &[key, count] : *counts)
             groups.insert({key.resource, key.namespaceName, key.managed});
     }
-    const auto countIn = [](const std::map<JobKey, qint64> &counts, JobKey key, const QString &what) {
+    const auto countIn = [](const JobCounts &counts, JobKey key, const QString &what) {
         key.what = what;
         return counts.contains(key) ? double(counts.at(key)) : 0;
     };
@@ -64,7 +80,7 @@ void addJobs(Page &page, const Analysis &analysis)
         for (const QString &event : jobEventNames()) {
             page.add(metric::counting(u"jobs"_s, event), Type::Counter,
                      u"Top-level jobs %1 since this process started, derived from the objects."_s.arg(event),
-                     labels, countIn(analysis.eventsSinceStart, group, event));
+                     labels, countIn(events, group, event));
         }
         for (const JobState state : allJobStates) {
             labels.insert(u"state"_s, keyOf(state));
@@ -93,11 +109,13 @@ void addIntegrations(Page &page, const Analysis &analysis)
 
 } // namespace
 
-std::string ownMetricsPage(const std::vector<AnalysisPtr> &clusters)
+std::string ownMetricsPage(const std::vector<AnalysisPtr> &clusters, const JobCounters &counters)
 {
     Page page;
-    for (const AnalysisPtr &analysis : clusters) {
-        addJobs(page, *analysis);
+    const std::vector<AnalysisPtr> distinct =
+        clusters.size() > 1 ? withoutRepeats(clusters, fleetOf(clusters)) : clusters;
+    for (const AnalysisPtr &analysis : distinct) {
+        addJobs(page, *analysis, eventsOnlyIn(*analysis, distinct, counters));
         addIntegrations(page, *analysis);
         for (size_t kind = 0; analysis->link.state == LinkState::Live && kind < findingKinds; ++kind) {
             const auto count = std::ranges::count(analysis->findings.rows, FindingKind(kind), &Finding::kind);

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "models/analysis/analysis.h"
+#include "models/history/jobcounters.h"
 
 namespace batchscope {
 
 /// The page that `serve` exposes, in Prometheus' text format. What is unknown or stale has no series.
 /// The names and labels are a public interface, which docs/history.md lists.
-std::string ownMetricsPage(const std::vector<AnalysisPtr> &clusters);
+std::string ownMetricsPage(const std::vector<AnalysisPtr> &clusters, const JobCounters &counters);
 
 } // namespace batchscope

@@ -17,7 +17,8 @@ Recorder::Recorder(Snapshot &snapshot, const MonitorOptions &options, const Clus
       m_startedAt(floorTo(m_clock(), 1s)),
       m_eventsTakenAt(m_startedAt),
       m_events(snapshot),
-      m_usage(snapshot, options.analysis.load.idlePercent)
+      m_usage(snapshot, options.analysis.load.idlePercent),
+      m_takeJobEvents(options.takeJobEvents)
 {
     const QString path = options.isDemo ? QString() : historyPathOf(cluster);
     m_source = HistoryFile(path, options.historyLimits).source();
@@ -80,13 +81,12 @@ void Recorder::record(bool isLive)
     }
     m_wantsFile |= isLive && m_writes;
 
-    const auto batch =
-        std::make_shared<HistoryBatch>(HistoryBatch{.now = now,
-                                                    .observations = std::exchange(m_pending, {}),
-                                                    .pins = m_pins,
-                                                    .mayWriteFile = m_wantsFile,
-                                                    .view = int(m_snapshot.source(sources::pods).coverage) +
-                                                            int(m_snapshot.source(u"jobs.batch").coverage)});
+    const auto batch = std::make_shared<HistoryBatch>(HistoryBatch{
+        .now = now,
+        .observations = std::exchange(m_pending, {}),
+        .pins = m_pins,
+        .mayWriteFile = m_wantsFile,
+        .view = {m_snapshot.source(sources::pods).coverage, m_snapshot.source(u"jobs.batch").coverage}});
     if (isLive) {
         const Changes changes = Changes::takeFrom(m_snapshot);
         batch->events = m_events.eventsOf(changes, m_eventsTakenAt + (now - m_eventsTakenAt) / 2);
@@ -114,8 +114,8 @@ void Recorder::noteWritten(const HistoryStore::Written &written)
         m_usage.interrupt();
         m_isReplaying = true;
     }
-    for (const auto &[key, count] : written.newJobEvents)
-        m_counts[key] += count;
+    if (m_takeJobEvents)
+        m_takeJobEvents(written.newJobEvents);
     m_source = written.source;
     emit changed();
 }

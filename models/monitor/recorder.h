@@ -33,7 +33,6 @@ public:
     void interrupt(bool keepsFile);
 
     void query(const SeriesQuery &query, TimeRange range, const std::function<void(const SeriesSet &)> &done);
-    const JobEventCounts &jobEventCounts() const { return m_counts; }
     const Source &source() const { return m_source; }
 
 signals:
@@ -58,7 +57,7 @@ private:
     EventTracker m_events;
     UsageTracker m_usage;
     std::vector<Observation> m_pending;
-    JobEventCounts m_counts;
+    MonitorOptions::JobEventSink m_takeJobEvents;
     AnalysisPtr m_latest;
     Source m_source;
 

@@ -49,7 +49,7 @@ private slots:
     void aThousandChangesASecond()
     {
         const SimulatedCluster cluster(5000, 1000);
-        OpenWindow ui(cluster.kubeconfigs(), {.history = HistoryUse::Record});
+        OpenWindow ui(cluster.kubeconfigs(), {.history = HistoryUse::Record, .yields = true});
         StallMeter stalls;
         waitUntilLive(ui);
         idleFor(5s);

@@ -142,6 +142,34 @@ private slots:
             1);
     }
 
+    void serveCountsTheEventsOfAMultiKueueJobOnce()
+    {
+        const Serving both({"--all-contexts"});
+        const Serving workerAlone({"--context", arn});
+        EVENTUALLY(both.valueOf("batchscope_jobs") == 3 && workerAlone.valueOf("batchscope_jobs") == 2);
+        const QString now = toRfc3339(systemNow() + 1s);
+        const QString failed = u"startTime: '%1', conditions: [{type: FailureTarget, status: 'True'}, "
+                               "{type: Failed, status: 'True', lastTransitionTime: '%1'}]"_s.arg(now);
+        m_manager.createJob("default/brief", "managedBy: kueue.x-k8s.io/multikueue", failed);
+        m_worker.createJob("default/brief", {}, failed,
+                           "labels: {kueue.x-k8s.io/multikueue-origin: multikueue}");
+        EVENTUALLY(workerAlone.valueOf("batchscope_jobs_failed_total") == 1);
+        m_worker.kubectl({"delete", "job", "brief"});
+        m_manager.kubectl({"delete", "job", "brief"});
+        // A copy without an original counts as late as any can, so nothing is still to come after it.
+        m_worker.createJob("kube-public/last", {}, {}, "labels: {kueue.x-k8s.io/multikueue-origin: other}");
+        m_worker.kubectl({"delete", "job", "last", "-n", "kube-public"});
+        EVENTUALLY(both.valueOf("batchscope_jobs_deleted_total", {{"job_namespace", "kube-public"}}) == 1);
+
+        for (const auto &[event, context] :
+             {std::pair("created", "manager"), {"deleted", "manager"}, {"failed", arn}}) {
+            const QString metric = u"batchscope_jobs_%1_total"_s.arg(event);
+            QCOMPARE(both.valueOf(metric, {{"job_namespace", "default"}}), 1);
+            QCOMPARE(both.valueOf(metric, {{"job_namespace", "default"}, {"context", context}}), 1);
+            EVENTUALLY(workerAlone.valueOf(metric, {{"job_namespace", "default"}}) == 1);
+        }
+    }
+
     void theWindowSearchesNamesAndSwitches()
     {
         OpenWindow ui(m_files);

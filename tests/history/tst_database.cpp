@@ -48,6 +48,19 @@ private slots:
         }
     }
 
+    void thinnedEventsStayInChartsAndAreNotTakenAgain()
+    {
+        const auto database = *HistoryDatabase::open({});
+        const std::vector events{creation(1, noon - 30min), creation(2, noon - 3min),
+                                 creation(3, noon - 2min), creation(4, noon - 1min)};
+        QVERIFY(database->write(events, {}, {}, noon));
+        QVERIFY(database->thinEvents(1, noon - 5min));
+        QVERIFY(database->write(events, {}, {}, noon)->empty());
+        QCOMPARE(database->write({creation(5, noon - 4min), creation(6, noon - 6min)}, {}, {}, noon)->size(),
+                 1U);
+        QCOMPARE(database->query(increaseOf(created), {noon - 1h, noon}, noon)->series.at(0).overall, 5.0);
+    }
+
     void gapsAreNotZeroAndTotalsKnowTheirShare()
     {
         const auto database = *HistoryDatabase::open({});

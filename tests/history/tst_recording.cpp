@@ -75,10 +75,11 @@ private slots:
         api.put(workloads, object("a/workload", "status: {" + condition("Evicted", 1min) + '}', ofSet));
         api.put(podsResource(), object("a/pod", "status: {phase: Failed}", ofChild));
         api.put(jobSets, object("a/set", "status: {restarts: 2, " + condition("Failed", 5s) + '}', created));
-        for (const auto &[resource, name] : {std::pair(jobSets, "set"),
-                                             {jobsResource(), "child"},
-                                             {servicesResource(), "service"},
-                                             {podsResource(), "pod"}})
+        // What a job owns goes later, and is still that job's.
+        api.remove(jobSets, "a", "set");
+        EVENTUALLY(totals(followed, "jobs", "deleted") == once);
+        for (const auto &[resource, name] :
+             {std::pair(jobsResource(), "child"), {servicesResource(), "service"}, {podsResource(), "pod"}})
             api.remove(resource, "a", name);
         for (const auto &pair : {std::pair("jobs", "deleted"),
                                  {"jobs", "failed"},

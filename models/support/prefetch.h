@@ -1,0 +1,33 @@
+#pragma once
+
+#include <algorithm>
+#include <functional>
+#include <ranges>
+
+/// A walk over 50,000 records spends nearly all of its time waiting for memory, unless it asks ahead.
+namespace batchscope {
+
+template <typename T>
+void prefetch(const T *object)
+{
+    constexpr size_t cacheLine = 64;
+    const auto *bytes = static_cast<const char *>(static_cast<const void *>(object));
+    for (size_t offset = 0; offset < sizeof(T); offset += cacheLine)
+        __builtin_prefetch(bytes + offset);
+}
+
+/// The items in order. Meanwhile, what `pointerOf` gives for later ones is fetched.
+template <std::ranges::random_access_range Items, typename PointerOf>
+auto fetchingAhead(Items &items, PointerOf pointerOf)
+{
+    using Index = decltype(items.size());
+    constexpr Index ahead = 8;
+    return std::views::iota(Index(0), items.size()) |
+           std::views::transform([&items, pointerOf](Index i) -> auto & {
+               prefetch(
+                   std::to_address(std::invoke(pointerOf, items[std::min(i + ahead, items.size() - 1)])));
+               return items[i];
+           });
+}
+
+} // namespace batchscope

@@ -4,6 +4,7 @@
 
 #include <QHelpEvent>
 #include <QPainter>
+#include <QTimer>
 #include <QToolTip>
 
 namespace batchscope {
@@ -14,6 +15,16 @@ namespace {
 QString nameOf(const Figure &figure)
 {
     return figure.title().isEmpty() ? tr("Chart") : figure.title();
+}
+
+/// One figure is drawn in each turn of the event loop, so that input gets in between a page's figures.
+bool takeTurn()
+{
+    static bool isTaken = false;
+    if (std::exchange(isTaken, true))
+        return false;
+    QTimer::singleShot(0, [] { isTaken = false; });
+    return true;
 }
 
 } // namespace
@@ -37,25 +48,52 @@ void FigureView::setAnalysis(AnalysisPtr analysis)
         m_hitAreas.clear();
         m_drawn.reset();
     }
+    if (!m_analysis)
+        m_picture = {};
+    m_pictureIsOld = true;
     update();
+}
+
+void FigureView::drawPicture()
+{
+    if (const QSize pixels = size() * devicePixelRatio(); m_picture.size() != pixels)
+        m_picture = QPixmap(pixels);
+    m_picture.setDevicePixelRatio(devicePixelRatio());
+    m_pictureTheme = &Theme::current();
+    m_picture.fill(m_pictureTheme->card);
+    m_pictureIsOld = false;
+
+    const double scale = double(fontInfo().pixelSize()) / figureTextPixels;
+    const auto scaled = [scale](const QRectF &rect) {
+        return QRectF(rect.topLeft() * scale, rect.size() * scale);
+    };
+    QPainter painter(&m_picture);
+    painter.scale(scale, scale);
+    Canvas canvas(painter, *m_pictureTheme);
+    m_figure.draw(canvas, QRectF({}, QSizeF(size()) / scale), *m_analysis);
+
+    m_drawn = m_analysis;
+    m_hitAreas = canvas.takeHitAreas();
+    for (HitArea &area : m_hitAreas)
+        area.rect = scaled(area.rect);
+    m_timeAxis = canvas.timeAxis();
+    if (m_timeAxis)
+        m_timeAxis->plot = scaled(m_timeAxis->plot);
 }
 
 void FigureView::paintEvent(QPaintEvent * /*event*/)
 {
     if (!m_analysis)
         return;
-    const double scale = double(fontInfo().pixelSize()) / figureTextPixels;
-    QPainter painter(this);
-    painter.scale(scale, scale);
-    Canvas canvas(painter, Theme::current());
-    m_figure.draw(canvas, QRectF({}, QSizeF(size()) / scale), *m_analysis);
+    const bool fits = m_picture.size() == size() * devicePixelRatio() && m_pictureTheme == &Theme::current();
+    if ((m_pictureIsOld && takeTurn()) || !fits)
+        drawPicture();
+    else if (m_pictureIsOld)
+        QTimer::singleShot(1ms, this, qOverload<>(&QWidget::update));
 
-    m_drawn = m_analysis;
-    m_hitAreas = canvas.takeHitAreas();
-    for (HitArea &area : m_hitAreas)
-        area.rect = {area.rect.topLeft() * scale, area.rect.size() * scale};
-    m_timeAxis = canvas.timeAxis();
-    painter.resetTransform();
+    QPainter painter(this);
+    painter.drawPixmap(0, 0, m_picture);
+    painter.setRenderHint(QPainter::Antialiasing);
     if (hasFocus()) {
         painter.setPen(QPen(m_focused ? Theme::current().text : Theme::current().accent, m_focused ? 2 : 1));
         painter.setBrush(Qt::NoBrush);
@@ -65,7 +103,6 @@ void FigureView::paintEvent(QPaintEvent * /*event*/)
                                 3, 3);
     }
     if (m_timeAxis && m_timeline) {
-        m_timeAxis->plot = {m_timeAxis->plot.topLeft() * scale, m_timeAxis->plot.size() * scale};
         drawCursor(painter);
     } else if (m_analysis->link.isDown()) {
         QColor veil = Theme::current().card;
@@ -107,6 +144,7 @@ const HitArea *FigureView::hitAreaAt(QPointF position) const
 
 bool FigureView::event(QEvent *event)
 {
+    m_pictureIsOld |= event->type() == QEvent::FontChange;
     if (event->type() != QEvent::ToolTip)
         return QWidget::event(event);
     const auto *help = static_cast<QHelpEvent *>(event);

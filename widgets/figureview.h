@@ -4,6 +4,7 @@
 #include "widgets/timeline.h"
 
 #include <QKeyEvent>
+#include <QPixmap>
 #include <QWidget>
 
 namespace batchscope {
@@ -19,6 +20,8 @@ public:
     void setAnalysis(AnalysisPtr analysis);
     /// Shares the crosshair, and zooms by dragging, if the figure has a time axis.
     void follow(Timeline &timeline);
+    /// Whether the picture shows the last analysis. A page's figures are drawn one after another.
+    bool isDrawn() const { return !m_pictureIsOld; }
     /// As last drawn, in this widget's coordinates.
     const std::vector<HitArea> &hitAreas() const { return m_hitAreas; }
 
@@ -37,6 +40,7 @@ protected:
 private:
     const HitArea *hitAreaAt(QPointF position) const;
 
+    void drawPicture();
     void drawCursor(QPainter &painter) const;
 
     const Figure &m_figure;
@@ -45,6 +49,9 @@ private:
     std::optional<Timestamp> m_dragStart;
     AnalysisPtr m_analysis;
     AnalysisPtr m_drawn; ///< What the hit areas refer to.
+    QPixmap m_picture;
+    const Theme *m_pictureTheme = nullptr;
+    bool m_pictureIsOld = true;
     std::vector<HitArea> m_hitAreas;
     std::optional<size_t> m_focused; ///< The hit area that the arrow keys have reached.
 };

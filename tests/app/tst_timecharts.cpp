@@ -70,7 +70,9 @@ private slots:
 
         auto *view = ui.visible<FigureView>("jobs-created");
         auto *otherView = other->findChild<FigureView *>();
-        view->repaint();
+        // The second is below the fold, where only a grab paints it.
+        EVENTUALLY(view->isDrawn() && view->hitAreas().size() > 28 && !otherView->grab().isNull() &&
+                   otherView->isDrawn());
         const QPoint from = view->hitAreas().at(20).rect.center().toPoint();
         const QPoint to = view->hitAreas().at(28).rect.center().toPoint();
         const QImage before = otherView->grab().toImage();

@@ -35,7 +35,8 @@ void populate(FakeServer &server)
 
 bool clickArea(FigureView *view, const std::function<bool(const Drilldown &)> &wanted)
 {
-    view->repaint();
+    if (!eventually([view] { return view->isDrawn(); }))
+        return false;
     const auto area = std::ranges::find_if(
         view->hitAreas(), [&](const HitArea &one) { return one.drilldown && wanted(*one.drilldown); });
     if (area == view->hitAreas().end())

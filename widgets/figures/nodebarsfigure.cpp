@@ -55,11 +55,11 @@ std::vector<Bar> barsOf(const Analysis &analysis, const NodeView &view, size_t m
 
 QString NodeBarsFigure::subtitle(const Analysis &analysis) const
 {
-    const QString unit = m_view.isAboutGpus()                ? tr("Whole GPUs; a busy one counts as 1 used")
-                         : m_view.measure == Measure::Memory ? tr("Memory")
+    const QString unit = view().isAboutGpus()                ? tr("Whole GPUs; a busy one counts as 1 used")
+                         : view().measure == Measure::Memory ? tr("Memory")
                                                              : tr("CPU, in cores");
     return qualified(
-        unit, m_view.isAboutGpus() && analysis.nodeTotals.usesDra ? Coverage::Some : analysis.nodes.coverage,
+        unit, view().isAboutGpus() && analysis.nodeTotals.usesDra ? Coverage::Some : analysis.nodes.coverage,
         {&analysis.source(sources::nodes), &analysis.source(sources::pods)});
 }
 
@@ -72,9 +72,9 @@ void NodeBarsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis)
     constexpr double lowestRow = 30;
     const Theme &theme = canvas.theme();
     const auto room = size_t(std::max((area.height() - 26) / lowestRow, 1.0));
-    const std::vector<Bar> bars = barsOf(analysis, m_view, room);
+    const std::vector<Bar> bars = barsOf(analysis, view(), room);
     if (bars.empty()) {
-        canvas.notice(area, m_view.isAboutGpus() ? tr("No node has whole GPUs") : tr("No nodes"), {});
+        canvas.notice(area, view().isAboutGpus() ? tr("No node has whole GPUs") : tr("No nodes"), {});
         return;
     }
     const QColor track = mix(theme.card, theme.muted, 0.17);
@@ -90,7 +90,7 @@ void NodeBarsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis)
         longest = std::max({longest, bar.gauge.allocatable.value_or(0), bar.gauge.requested.value_or(0),
                             bar.gauge.used.value_or(0)});
     const auto format = [this](std::optional<double> amount) {
-        return amount && m_view.measure == Measure::Memory ? formatBytes(*amount) : formatDecimal(amount);
+        return amount && view().measure == Measure::Memory ? formatBytes(*amount) : formatDecimal(amount);
     };
     QRectF row(area.topLeft(),
                QSizeF(area.width(), std::min(area.height() / double(std::min(bars.size(), room)), 52.0)));
@@ -129,7 +129,7 @@ Sheet NodeBarsFigure::sheet(const Analysis &analysis) const
 {
     Sheet sheet{
         {{tr("Group"), tr("Used"), tr("Requested"), tr("Allocatable"), tr("Nodes with unknown usage")}}};
-    for (const Bar &bar : barsOf(analysis, m_view, 0))
+    for (const Bar &bar : barsOf(analysis, view(), 0))
         sheet.rows.push_back({bar.name, numberKey(bar.gauge.used), numberKey(bar.gauge.requested),
                               numberKey(bar.gauge.allocatable), double(bar.unsampled)});
     return sheet;

@@ -10,6 +10,8 @@ namespace batchscope {
 
 namespace {
 
+constexpr double narrowestWithText = 22;
+
 /// How values become colours.
 struct Scale {
     double low = 0;
@@ -78,15 +80,16 @@ void drawTile(Canvas &canvas, const QRectF &tile, const NodeRow &node, std::opti
               const Scale &scale)
 {
     const Theme &theme = canvas.theme();
+    const bool marked = !node.record->takesPods();
     QColor ink = theme.muted;
     if (value) {
         const QColor fill = scale.colour(theme, *value);
         canvas.box(tile, fill, tile.height() < 8 ? 0 : std::min(tile.height() / 5, 5.0));
-        ink = readableOn(fill);
+        if (marked || node.isTainted() || tile.width() >= narrowestWithText)
+            ink = readableOn(fill);
     } else {
         drawUnknown(canvas, tile);
     }
-    const bool marked = !node.record->takesPods();
     if (marked)
         drawMark(canvas, tile, node.record->ready == false, node.record->ready == false ? theme.fault : ink);
     else if (node.isTainted())
@@ -96,7 +99,7 @@ void drawTile(Canvas &canvas, const QRectF &tile, const NodeRow &node, std::opti
         const QRectF upper(tile.left() + 8, tile.center().y() - 16, tile.width() - (marked ? 26 : 14), 15);
         canvas.text(upper, node.record->name, {ink, Qt::AlignLeft, 11});
         canvas.text(upper.translated(0, 16), scale.format(value), {ink, Qt::AlignLeft, 14, QFont::DemiBold});
-    } else if (tile.width() >= 22 && value && !marked && scale.isPercent) {
+    } else if (tile.width() >= narrowestWithText && value && !marked && scale.isPercent) {
         canvas.text(tile, formatPercent(value).chopped(1), {ink, Qt::AlignHCenter, 11});
     }
     // The row belongs to the analysis, which the view keeps for as long as its hit areas.
@@ -147,37 +150,37 @@ std::vector<Canvas::LegendEntry> legendOf(Canvas &canvas, const std::vector<Node
 
 QString NodeLoadFigure::subtitle(const Analysis &analysis) const
 {
-    const Source &source = m_view.sourceIn(analysis);
+    const Source &source = view().sourceIn(analysis);
     const QString from = source.name == sources::nodeExporter ? tr(", from node-exporter") : QString();
     const std::array texts{
         tr("CPU in use, % of allocatable%1").arg(from), tr("Memory in use, % of allocatable%1").arg(from),
         tr("GPUs held by pods, % of allocatable"), tr("GPU utilization, the mean of a node's devices"),
         plainLine(analysis.settings.nodeMetric)};
-    const bool isPartial = (m_view.measure == Measure::GpusHeld && analysis.nodeTotals.usesDra) ||
-                           (m_view.measure == Measure::GpuUse && source.state == SourceState::Partial);
-    return qualified(texts.at(size_t(m_view.measure)), isPartial ? Coverage::Some : analysis.nodes.coverage,
+    const bool isPartial = (view().measure == Measure::GpusHeld && analysis.nodeTotals.usesDra) ||
+                           (view().measure == Measure::GpuUse && source.state == SourceState::Partial);
+    return qualified(texts.at(size_t(view().measure)), isPartial ? Coverage::Some : analysis.nodes.coverage,
                      {&analysis.source(sources::nodes), &source});
 }
 
 void NodeLoadFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) const
 {
-    const std::vector<NodeView::Group> groups = m_view.groupsIn(analysis);
-    const Source &source = m_view.sourceIn(analysis);
+    const std::vector<NodeView::Group> groups = view().groupsIn(analysis);
+    const Source &source = view().sourceIn(analysis);
     if (analysis.nodes.coverage == Coverage::None) {
         canvas.sourceNotice(area, tr("Nodes"), analysis.source(sources::nodes));
         return;
     }
     if (groups.empty()) {
-        canvas.notice(area, m_view.isAboutGpus() ? tr("No node has GPUs") : tr("No nodes"), {});
+        canvas.notice(area, view().isAboutGpus() ? tr("No node has GPUs") : tr("No nodes"), {});
         return;
     }
     if (source.coverage != Coverage::All && source.state != SourceState::Loading) {
         const std::array subjects{tr("Node metrics"), tr("Node metrics"), tr("Pods"), tr("DCGM exporter"),
                                   tr("Custom metrics")};
-        canvas.sourceNotice(area, subjects.at(size_t(m_view.measure)), source);
+        canvas.sourceNotice(area, subjects.at(size_t(view().measure)), source);
         return;
     }
-    if (m_view.measure <= Measure::Memory && source.coverage == Coverage::All &&
+    if (view().measure <= Measure::Memory && source.coverage == Coverage::All &&
         analysis.nodeTotals.sampled == 0) {
         canvas.notice(
             area, tr("No node has a recent sample"),
@@ -185,8 +188,8 @@ void NodeLoadFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis)
         return;
     }
 
-    const Scale scale = scaleFor(m_view, analysis);
-    canvas.legend(area, legendOf(canvas, groups, m_view, scale));
+    const Scale scale = scaleFor(view(), analysis);
+    canvas.legend(area, legendOf(canvas, groups, view(), scale));
     std::vector<size_t> sizes;
     std::ranges::transform(groups, std::back_inserter(sizes),
                            [](const NodeView::Group &group) { return group.nodes.size(); });
@@ -198,13 +201,13 @@ void NodeLoadFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis)
                         tr("%1 · %2").arg(groups[i].name, countOf(qint64(sizes[i]), "node", "nodes")),
                         {canvas.theme().muted, Qt::AlignLeft, 11, QFont::Medium});
         for (size_t j = 0; j < group.tiles.size(); ++j)
-            drawTile(canvas, group.tiles[j], *groups[i].nodes[j], m_view.valueOf(*groups[i].nodes[j]), scale);
+            drawTile(canvas, group.tiles[j], *groups[i].nodes[j], view().valueOf(*groups[i].nodes[j]), scale);
     }
 }
 
 Sheet NodeLoadFigure::sheet(const Analysis &analysis) const
 {
-    return Sheet::of(m_view.measure == Measure::Metric ? nodesPageTable() : nodesTable(), analysis);
+    return Sheet::of(view().measure == Measure::Metric ? nodesPageTable() : nodesTable(), analysis);
 }
 
 } // namespace batchscope

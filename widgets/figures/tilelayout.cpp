@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <optional>
 
 namespace batchscope {
@@ -27,10 +26,6 @@ std::optional<TileLayout> tryLayout(const std::vector<size_t> &sizes, const QRec
     const QSizeF pitch = pitchFor(area.width() / double(columns));
     const double gap = std::clamp(pitch.width() / 9, 0.4, 5.0);
     const double above = headings ? headingHeight : 0;
-    // Most tries fail, and should do so before they have placed thousands of tiles.
-    const size_t fewestLines = std::reduce(sizes.begin(), sizes.end()) / columns;
-    if (pitch.height() * double(fewestLines) > area.height() + gap)
-        return std::nullopt;
 
     TileLayout layout;
     size_t column = 0;
@@ -49,15 +44,19 @@ std::optional<TileLayout> tryLayout(const std::vector<size_t> &sizes, const QRec
             return std::nullopt;
 
         const double left = area.left() + pitch.width() * double(column);
-        TileLayout::Group &group = layout.groups.emplace_back();
-        group.heading = {left, top, pitch.width() * double(span), above};
+        layout.groups.push_back({{left, top, pitch.width() * double(span), above}});
+        column += span + (pitch.width() < 40 ? 1 : 0);
+    }
+    // Only now, since most tries fail.
+    for (size_t index = 0; TileLayout::Group & group : layout.groups) {
+        const size_t size = sizes[index++];
+        group.tiles.reserve(size);
         for (size_t i = 0; i < size; ++i) {
             const size_t line = i / columns;
-            group.tiles.emplace_back(left + pitch.width() * double(i % columns),
-                                     top + above + pitch.height() * double(line), pitch.width() - gap,
-                                     pitch.height() - gap);
+            group.tiles.emplace_back(group.heading.left() + pitch.width() * double(i % columns),
+                                     group.heading.bottom() + pitch.height() * double(line),
+                                     pitch.width() - gap, pitch.height() - gap);
         }
-        column += span + (pitch.width() < 40 ? 1 : 0);
     }
     return layout;
 }

@@ -59,24 +59,34 @@ QStringList Quotas::volcanoParentsOf(const QueueRecord &queue) const
     return chainAbove(queue, m_volcanoQueues);
 }
 
+const std::vector<Quotas::Offer> &Quotas::offersBelow(const QString &root) const
+{
+    const auto [entry, isNew] = m_offers.try_emplace(root);
+    if (!isNew)
+        return entry->second;
+    for (const auto *members : {&m_clusterQueues, &m_cohorts}) {
+        const bool areCohorts = members == &m_cohorts;
+        for (const QueueRecord *lender : *members) {
+            if (!(areCohorts && lender->name == root) && !cohortsOf(*lender).contains(root))
+                continue;
+            for (const Quota &quota : lender->quotas) {
+                const Quantity nominal = quota.nominal.value_or(Quantity());
+                entry->second.push_back(
+                    {lender, &quota,
+                     areCohorts ? nominal : std::min(nominal, quota.lendingLimit.value_or(nominal))});
+            }
+        }
+    }
+    return entry->second;
+}
+
 /// An upper bound: limits between cohorts are left out, so that no job is wrongly called too large.
 Quantity Quotas::lendable(const QueueRecord &borrower, const Quota &quota) const
 {
-    const QString root = cohortsOf(borrower).constLast();
     Quantity total;
-    for (const auto *members : {&m_clusterQueues, &m_cohorts}) {
-        for (const QueueRecord *lender : *members) {
-            const QStringList above = cohortsOf(*lender);
-            const bool isRoot = members == &m_cohorts && lender->name == root;
-            if (lender == &borrower || !(isRoot || above.contains(root)))
-                continue;
-            for (const Quota &theirs : lender->quotas) {
-                const Quantity nominal = theirs.nominal.value_or(Quantity());
-                if (theirs.flavor == quota.flavor && theirs.resource == quota.resource)
-                    total += members == &m_cohorts ? nominal
-                                                   : std::min(nominal, theirs.lendingLimit.value_or(nominal));
-            }
-        }
+    for (const auto &[lender, theirs, amount] : offersBelow(cohortsOf(borrower).constLast())) {
+        if (lender != &borrower && theirs->flavor == quota.flavor && theirs->resource == quota.resource)
+            total += amount;
     }
     return std::min(total, quota.borrowingLimit.value_or(total));
 }

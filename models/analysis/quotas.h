@@ -23,6 +23,14 @@ public:
     std::optional<Quantity> mostFor(const QueueRecord &queue, const QString &resource) const;
 
 private:
+    struct Offer {
+        const QueueRecord *lender;
+        const Quota *quota;
+        Quantity amount;
+    };
+
+    /// What a cohort and all below it would lend.
+    const std::vector<Offer> &offersBelow(const QString &root) const;
     Quantity lendable(const QueueRecord &borrower, const Quota &quota) const;
 
     const Snapshot &m_snapshot;
@@ -30,6 +38,7 @@ private:
     QHash<QString, const QueueRecord *> m_clusterQueues;
     QHash<QString, const QueueRecord *> m_cohorts;
     QHash<QString, const QueueRecord *> m_volcanoQueues;
+    mutable std::map<QString, std::vector<Offer>> m_offers;
     mutable QHash<std::pair<QString, QString>, std::optional<Quantity>> m_most;
 };
 

@@ -20,6 +20,7 @@
 
 #include <QHBoxLayout>
 #include <QListWidget>
+#include <QScreen>
 #include <QStackedWidget>
 
 namespace batchscope {
@@ -46,7 +47,7 @@ MainWindow::MainWindow(Session &session, const Theme *theme)
     connectSession();
     connectSwitcher();
     addMenus();
-    resize(1360, 840);
+    resize(QSize(1360, 840).boundedTo(screen()->availableSize().expandedTo({1280, 720})));
     restoreWindowState(*this);
     m_sidebar->setFocus();
     showContext();

@@ -86,7 +86,7 @@ void FigureView::paintEvent(QPaintEvent * /*event*/)
     if (!m_analysis)
         return;
     const bool fits = m_picture.size() == size() * devicePixelRatio() && m_pictureTheme == &Theme::current();
-    if ((m_pictureIsOld && takeTurn()) || !fits)
+    if ((m_pictureIsOld && takeTurn()) || (!fits && !m_picture.isNull()))
         drawPicture();
     else if (m_pictureIsOld)
         QTimer::singleShot(1ms, this, qOverload<>(&QWidget::update));

@@ -53,9 +53,9 @@ QPushButton[role="primary"]:focus { border-color: @text; }
 QComboBox, #contextButton { padding-right: 28px; text-align: left; }
 QComboBox { combobox-popup: 0; }
 QComboBox::drop-down { border: none; width: 26px; }
-QComboBox::down-arrow { image: url(:/icons/chevron.png); width: 12px; height: 12px; }
+QComboBox::down-arrow { image: url(:/icons/chevron.png); width: 16px; height: 16px; }
 QComboBox QAbstractItemView { border: 1px solid @border; outline: none; }
-#contextButton { font-weight: 600; image: url(:/icons/chevron.png); image-position: right; padding-right: 8px; }
+#contextButton { font-weight: 600; image: url(:/icons/chevron.png); image-position: right; padding-right: 4px; }
 QToolButton { border: 1px solid transparent; border-radius: 6px; padding: 3px 7px; color: @muted; }
 QToolButton:hover { background: @track; color: @text; }
 QToolButton:focus { border-color: @accent; }

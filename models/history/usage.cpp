@@ -367,9 +367,10 @@ QString Usage::describeCoverage() const
 QString Usage::describeTotal() const
 {
     const UsageFigures &all = total.now;
-    return tr("In all: %1 jobs run, %2 failed · %3 GPU-hours, %4 idle")
+    return tr("In all: %1 jobs run, %2 failed · %3 GPU-hours, %4")
         .arg(formatDecimal(all.jobsRun), formatDecimal(all.jobsFailed), formatDecimal(all.gpuHours),
-             formatDecimal(all.idleGpuHours));
+             all.idleGpuHours ? tr("%1 idle").arg(formatDecimal(all.idleGpuHours))
+                              : tr("idle hours unknown"));
 }
 
 } // namespace batchscope

@@ -65,12 +65,12 @@ bool AutoscalerPoller::discardAfter(const Error & /*error*/)
 
 Source AutoscalerPoller::source() const
 {
-    Source source = Poller::source();
-    if (source.state == SourceState::Loading && !m_wasEverNeeded) {
-        source.state = SourceState::Ok;
-        source.detail = tr("Not asked for, since no finding needs them.");
-    }
-    return source;
+    if (m_wasEverNeeded)
+        return Poller::source();
+    return {.name = description().name,
+            .purpose = description().purpose,
+            .state = SourceState::Ok,
+            .detail = tr("Not asked for, since no finding needs them.")};
 }
 
 } // namespace batchscope

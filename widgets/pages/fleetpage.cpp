@@ -77,10 +77,12 @@ TablePage::Summary FleetPage::summarise(const Analysis &analysis) const
 {
     if (!analysis.fleet)
         return {{}, tr("Loading…")};
+    if (analysis.fleet->answered == 0)
+        return {analysis.fleet->describeCoverage(), tr("No cluster has answered.")};
     return {tr("%1 in %2")
                 .arg(countOf(std::ssize(analysis.fleet->jobs), "job", "jobs"),
                      analysis.fleet->describeCoverage()),
-            analysis.fleet->answered > 0 ? tr("No jobs.") : tr("No cluster has answered.")};
+            tr("No jobs.")};
 }
 
 } // namespace batchscope

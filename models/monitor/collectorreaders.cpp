@@ -1,12 +1,10 @@
 // Which readers a collector has, and how they are wired.
 
 #include "models/cluster/recordsink.h"
-#include "models/metrics/promql.h"
 #include "models/monitor/collector.h"
 #include "models/monitor/gpupoller.h"
 #include "models/monitor/identitypoller.h"
 #include "models/monitor/kueueconfigpoller.h"
-#include "models/monitor/monitor.h"
 #include "models/monitor/nodeexporterpoller.h"
 #include "models/monitor/nodemetricspoller.h"
 #include "models/monitor/volcanoconfigpoller.h"

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <ranges>
+#include <span>
 
 /// A walk over 50,000 records spends nearly all of its time waiting for memory, unless it asks ahead.
 namespace batchscope {
@@ -11,9 +12,9 @@ template <typename T>
 void prefetch(const T *object)
 {
     constexpr size_t cacheLine = 64;
-    const auto *bytes = static_cast<const char *>(static_cast<const void *>(object));
-    for (size_t offset = 0; offset < sizeof(T); offset += cacheLine)
-        __builtin_prefetch(bytes + offset);
+    const auto bytes = std::as_bytes(std::span(object, 1));
+    for (size_t offset = 0; offset < bytes.size(); offset += cacheLine)
+        __builtin_prefetch(&bytes[offset]);
 }
 
 /// The items in order. Meanwhile, what `pointerOf` gives for later ones is fetched.

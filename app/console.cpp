@@ -45,7 +45,7 @@ TextTable TextTable::of(const Table &table, const Analysis &analysis, RowOrder o
             text.rightAligned.append(text.rows.first().size());
         text.rows.first().append((column.titleIn ? column.titleIn(analysis) : column.title).toUpper());
     }
-    for (const size_t row : arrangeRows(table, analysis, {}, order)) {
+    for (const size_t row : arrangeRows(table, analysis, {}, order).rows) {
         QStringList &cells = text.rows.emplace_back();
         for (const Column &column : table.columns)
             cells.append(column.cell(analysis, row).text);

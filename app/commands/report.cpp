@@ -72,7 +72,7 @@ QByteArray asCsv(const std::vector<AnalysisPtr> &clusters)
 {
     Sheet all;
     for (const AnalysisPtr &cluster : clusters) {
-        Sheet sheet = Sheet::of(jobsTable(), *cluster, arrangeRows(jobsTable(), *cluster, {}, {0}));
+        Sheet sheet = Sheet::of(jobsTable(), *cluster, arrangeRows(jobsTable(), *cluster, {}, {0}).rows);
         for (size_t i = all.rows.empty() ? 0 : 1; i < sheet.rows.size(); ++i) {
             sheet.rows[i].emplace(sheet.rows[i].begin(), i == 0 ? tr("Context") : cluster->context.name);
             all.rows.push_back(sheet.rows[i]);

@@ -51,7 +51,7 @@ Sheet Sheet::of(const Table &table, const Analysis &analysis, const std::vector<
 
 Sheet Sheet::of(const Table &table, const Analysis &analysis)
 {
-    return of(table, analysis, arrangeRows(table, analysis, {}, {}));
+    return of(table, analysis, arrangeRows(table, analysis, {}, {}).rows);
 }
 
 QByteArray Sheet::toCsv() const

@@ -1,5 +1,7 @@
 #include "models/items/rowdiff.h"
 
+#include "models/support/prefetch.h"
+
 #include <QHash>
 
 namespace batchscope {
@@ -8,20 +10,20 @@ RowDiff RowDiff::between(const std::vector<QByteArray> &oldKeys, const std::vect
 {
     QHash<QByteArrayView, int> newPositions;
     newPositions.reserve(qsizetype(newKeys.size()));
-    for (size_t i = 0; i < newKeys.size(); ++i)
-        newPositions.insert(newKeys[i], int(i));
+    for (int i = 0; const QByteArray &key : fetchingAhead(newKeys, &QByteArray::constData))
+        newPositions.insert(key, i++);
 
     RowDiff diff;
     diff.destination.reserve(oldKeys.size());
     std::vector<bool> kept(newKeys.size());
-    for (size_t i = 0; i < oldKeys.size(); ++i) {
-        const int position = newPositions.value(oldKeys[i], -1);
+    for (const QByteArray &key : fetchingAhead(oldKeys, &QByteArray::constData)) {
+        const int position = newPositions.value(key, -1);
         if (position >= 0 && !kept[size_t(position)]) {
             kept[size_t(position)] = true;
             diff.destination.push_back(position);
         } else {
-            diff.destination.push_back(int(newKeys.size() + diff.removed.size()));
-            diff.removed.push_back(int(i));
+            diff.removed.push_back(int(diff.destination.size()));
+            diff.destination.push_back(int(newKeys.size() + diff.removed.size() - 1));
         }
     }
     for (size_t i = 0; i < newKeys.size(); ++i) {

@@ -30,7 +30,7 @@ struct Keyed {
     TextStart textStart;
     QStringView text;
     quint64 keyStart; ///< Settles nearly every tie, without a trip to the key's own memory.
-    size_t row;
+    size_t position;
 
     int compareValue(const Keyed &other) const
     {
@@ -49,43 +49,60 @@ quint64 startOf(const QByteArray &key)
     return qFromBigEndian<quint64>(bytes.data());
 }
 
-} // namespace
-
-std::vector<size_t> arrangeRows(const Table &table, const Analysis &analysis, const RowFilter &filter,
-                                RowOrder order)
+Keyed keyedBy(const SortKey &value, const QByteArray &key, size_t position)
 {
-    std::vector<size_t> rows;
-    for (size_t row = 0, count = table.rowCount(analysis); row < count; ++row) {
-        if (table.matches(analysis, row, filter))
-            rows.push_back(row);
-    }
-    if (order.column < 0)
-        return rows;
+    const double *number = std::get_if<double>(&value);
+    const QStringView text =
+        std::holds_alternative<QString>(value) ? QStringView(std::get<QString>(value)) : QStringView();
+    return {value.index(), number ? *number : 0, startOf(text), text, startOf(key), position};
+}
 
-    const Column &column = table.columns.at(size_t(order.column));
-    std::vector<SortKey> values;
-    std::vector<Keyed> keyed;
-    values.reserve(rows.size());
-    keyed.reserve(rows.size());
-    for (const size_t row : rows) {
-        const SortKey &value = values.emplace_back(column.sortKey(analysis, row));
-        const double *number = std::get_if<double>(&value);
-        const QStringView text =
-            std::holds_alternative<QString>(value) ? QStringView(std::get<QString>(value)) : QStringView();
-        keyed.push_back({value.index(), number ? *number : 0, startOf(text), text,
-                         startOf(table.key(analysis, row)), row});
-    }
+ArrangedRows sorted(ArrangedRows unsorted, std::vector<Keyed> keyed, Qt::SortOrder direction)
+{
     std::ranges::sort(keyed, [&](const Keyed &left, const Keyed &right) {
         if (left.kind != right.kind)
             return left.kind > right.kind;
         if (const int difference = left.compareValue(right); difference != 0)
-            return (difference < 0) == (order.direction == Qt::AscendingOrder);
-        return left.keyStart != right.keyStart
-                   ? left.keyStart < right.keyStart
-                   : table.key(analysis, left.row) < table.key(analysis, right.row);
+            return (difference < 0) == (direction == Qt::AscendingOrder);
+        return left.keyStart != right.keyStart ? left.keyStart < right.keyStart
+                                               : unsorted.keys[left.position] < unsorted.keys[right.position];
     });
-    std::ranges::transform(keyed, rows.begin(), &Keyed::row);
-    return rows;
+    ArrangedRows result;
+    result.rows.reserve(keyed.size());
+    result.keys.reserve(keyed.size());
+    for (const Keyed &one : keyed) {
+        result.rows.push_back(unsorted.rows[one.position]);
+        result.keys.push_back(std::move(unsorted.keys[one.position]));
+    }
+    return result;
+}
+
+} // namespace
+
+ArrangedRows arrangeRows(const Table &table, const Analysis &analysis, const RowFilter &filter,
+                         RowOrder order)
+{
+    const size_t count = table.rowCount(analysis);
+    const Column *column = order.column < 0 ? nullptr : &table.columns.at(size_t(order.column));
+    ArrangedRows matching;
+    std::vector<SortKey> values;
+    std::vector<Keyed> keyed;
+    values.reserve(column ? count : 0);
+    keyed.reserve(column ? count : 0);
+    // One walk, since reaching a row's record costs more than all that is done with it.
+    for (size_t row = 0; row < count; ++row) {
+        if (table.fetchAhead)
+            table.fetchAhead(analysis, row);
+        if (!table.matches(analysis, row, filter))
+            continue;
+        matching.rows.push_back(row);
+        const QByteArray &key = matching.keys.emplace_back(table.key(analysis, row));
+        if (column)
+            keyed.push_back(keyedBy(values.emplace_back(column->sortKey(analysis, row)), key, keyed.size()));
+    }
+    if (column)
+        return sorted(std::move(matching), std::move(keyed), order.direction);
+    return matching;
 }
 
 } // namespace batchscope

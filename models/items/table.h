@@ -53,6 +53,8 @@ struct Table {
     std::function<bool(const Analysis &, size_t row, const RowFilter &)> matches;
     /// What makes kubectl describe the row. Null for a table whose rows are not objects.
     std::function<QStringList(const Analysis &, size_t row)> kubectlArguments;
+    /// Asks for the memory of the rows after this one. Null for a table that is never long.
+    std::function<void(const Analysis &, size_t row)> fetchAhead;
 };
 
 struct RowOrder {
@@ -60,8 +62,13 @@ struct RowOrder {
     Qt::SortOrder direction = Qt::AscendingOrder;
 };
 
+struct ArrangedRows {
+    std::vector<size_t> rows;
+    std::vector<QByteArray> keys;
+};
+
 /// The rows that pass the filter, sorted. Equal rows go by key, so that they keep their places.
-std::vector<size_t> arrangeRows(const Table &table, const Analysis &analysis, const RowFilter &filter,
-                                RowOrder order);
+ArrangedRows arrangeRows(const Table &table, const Analysis &analysis, const RowFilter &filter,
+                         RowOrder order);
 
 } // namespace batchscope

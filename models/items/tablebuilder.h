@@ -2,6 +2,7 @@
 
 #include "models/items/table.h"
 #include "models/support/format.h"
+#include "models/support/prefetch.h"
 
 namespace batchscope {
 
@@ -105,6 +106,23 @@ public:
     TableOf &describedBy(Get arguments)
     {
         m_table.kubectlArguments = ofRow(arguments);
+        return *this;
+    }
+
+    /// For rows that point to a record: first that is fetched, and then its texts.
+    TableOf &fetchingRecordsAhead()
+    {
+        m_table.fetchAhead = [rowsOf = m_rows](const Analysis &analysis, size_t row) {
+            constexpr size_t ahead = 6;
+            const std::vector<Row> &rows = rowsOf(analysis);
+            if (row + 2 * ahead >= rows.size())
+                return;
+            prefetch(rows[row + 2 * ahead].record.get());
+            const Identity &record = *rows[row + ahead].record;
+            prefetchText(record.uid);
+            prefetchText(record.name);
+            prefetchText(record.namespaceName);
+        };
         return *this;
     }
 

@@ -49,10 +49,7 @@ void TableModel::rearrange()
     m_working = true;
     const auto work = [&table = m_table, analysis = m_analysis, filter = m_filter, order = m_order,
                        shown = m_shown] {
-        auto next = releasedInBackground(Arrangement{analysis, arrangeRows(table, *analysis, filter, order)});
-        next->keys.reserve(next->rows.size());
-        for (const size_t row : next->rows)
-            next->keys.push_back(table.key(*analysis, row));
+        auto next = releasedInBackground(Arrangement{arrangeRows(table, *analysis, filter, order), analysis});
         return Update{next, RowDiff::between(shown->keys, next->keys)};
     };
     runInBackground(QThreadPool::globalInstance(), this, work, [this, base = m_shown](const Update &update) {

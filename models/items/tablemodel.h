@@ -43,10 +43,8 @@ signals:
     void refreshed();
 
 private:
-    struct Arrangement {
+    struct Arrangement : ArrangedRows {
         AnalysisPtr analysis;
-        std::vector<size_t> rows;
-        std::vector<QByteArray> keys;
     };
     using ArrangementPtr = std::shared_ptr<const Arrangement>;
     struct Update {

@@ -70,6 +70,7 @@ const Table &jobsTable()
             .age(tr("Age"), tr("Created"), [](const JobRow &job) { return job.record->created; })
             .describedBy(
                 [](const JobRow &job, const Analysis &analysis) { return describeArguments(job, analysis); })
+            .fetchingRecordsAhead()
             .done();
     return table;
 }

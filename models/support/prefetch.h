@@ -17,6 +17,14 @@ void prefetch(const T *object)
         __builtin_prefetch(&bytes[offset]);
 }
 
+/// Of a short QString or QByteArray.
+template <typename Text>
+void prefetchText(const Text &text)
+{
+    __builtin_prefetch(text.constData());
+    __builtin_prefetch(text.constData() + text.size());
+}
+
 /// The items in order. Meanwhile, what `pointerOf` gives for later ones is fetched.
 template <std::ranges::random_access_range Items, typename PointerOf>
 auto fetchingAhead(Items &items, PointerOf pointerOf)

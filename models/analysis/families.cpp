@@ -95,6 +95,12 @@ Family *Families::topOf(const Uid &uid)
     return pod ? topOf(pod->lineage) : nullptr;
 }
 
+Family *Families::topOf(const PodRecord &pod)
+{
+    const Family *own = m_podJobs.empty() ? nullptr : m_byUid.value(pod.uid);
+    return own ? own->top : topOf(pod.lineage);
+}
+
 void Families::indexLabel(const Framework &kind, const QString &key)
 {
     if (m_indexedKinds.contains(&kind))

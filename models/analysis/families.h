@@ -53,6 +53,7 @@ public:
     const std::deque<Family> &all() const { return m_all; }
     /// The top-level job that an object with this UID, a pod included, belongs to.
     Family *topOf(const Uid &uid);
+    Family *topOf(const PodRecord &pod);
 
 private:
     Family *topOf(const PodLineage &lineage);

@@ -1,6 +1,7 @@
 #include "models/history/eventtracker.h"
 
 #include "models/analysis/families.h"
+#include "models/support/prefetch.h"
 
 namespace batchscope {
 namespace {
@@ -55,9 +56,13 @@ void EventTracker::retire(const std::vector<Change<JobRecord>> &changes)
 const JobRecord *EventTracker::topOf(const Uid &uid) const
 {
     constexpr int mostSteps = 10;
-    const JobRecord *top = m_jobs.value(uid).get();
-    for (int steps = 0; top && steps < mostSteps && m_jobs.contains(top->owner.uid); ++steps)
-        top = m_jobs.value(top->owner.uid).get();
+    const JobRecord *top = nullptr;
+    for (int steps = 0; steps <= mostSteps; ++steps) {
+        const auto next = m_jobs.constFind(top ? top->owner.uid : uid);
+        if (next == m_jobs.cend())
+            break;
+        top = next->get();
+    }
     return top;
 }
 
@@ -111,7 +116,7 @@ ObjectEvent &EventTracker::addForJob(const JobRecord &job, const QString &event,
 
 void EventTracker::addJobs(const std::vector<Change<JobRecord>> &changes)
 {
-    for (const auto &[before, job, gone] : changes) {
+    for (const auto &[before, job, gone] : fetchingAhead(changes, &Change<JobRecord>::after)) {
         // A child can arrive before its parent, whose kind tells all the same.
         if (job->owner.framework &&
             m_snapshot.source(job->owner.framework->resourceName()).coverage != Coverage::None)
@@ -153,7 +158,7 @@ void EventTracker::addRestarts(const JobRecord *before, const JobRecord *job)
 void EventTracker::addPods(const std::vector<Change<PodRecord>> &changes)
 {
     const QString pods = u"pods"_s;
-    for (const auto &[before, pod, gone] : changes) {
+    for (const auto &[before, pod, gone] : fetchingAhead(changes, &Change<PodRecord>::after)) {
         const QString resource = resourceOwning(pod->lineage.owner);
         if (resource.isEmpty())
             continue;
@@ -164,9 +169,9 @@ void EventTracker::addPods(const std::vector<Change<PodRecord>> &changes)
         if (gone)
             add(*pod, pods, u"deleted"_s, std::nullopt, resource);
 
-        const JobRecord *job = topOf(pod->lineage.owner.uid);
-        if (job && !m_gone.contains(job->owner.uid) && job->framework->started.isEmpty() && pod->started &&
-            !(before && before->started))
+        const bool hasJustStarted = pod->started && !(before && before->started);
+        const JobRecord *job = hasJustStarted ? topOf(pod->lineage.owner.uid) : nullptr;
+        if (job && job->framework->started.isEmpty() && !m_gone.contains(job->owner.uid))
             addForJob(*job, u"started"_s, pod->started).waited = since(job->created, *pod->started);
     }
 }

@@ -4,9 +4,10 @@
 #include "models/analysis/quotas.h"
 #include "models/cluster/accelerators.h"
 #include "models/cluster/requests.h"
+#include "models/support/prefetch.h"
 
 #include <algorithm>
-#include <ranges>
+#include <deque>
 
 namespace batchscope {
 
@@ -38,30 +39,55 @@ public:
     /// Returns the UID of the job that the object belongs to, if any.
     Uid note(const Uid &object, std::optional<Timestamp> podStarted = {})
     {
-        const Family *family = m_families.topOf(object);
+        return note(m_families.topOf(object), podStarted);
+    }
+    Uid note(const PodRecord &pod) { return note(m_families.topOf(pod), pod.started); }
+
+    void noteEveryJob()
+    {
+        for (const Family &family :
+             fetchingAhead(m_families.all(), [](const Family &one) { return one.record.get(); }))
+            note(family.top, {});
+    }
+
+    void noteGone(const JobRecord &job) { m_gone.insert(job.uid, runOf(job, true)); }
+    bool isGone(const Uid &job) const { return m_gone.contains(job); }
+
+    /// A job that went and came back is written last as it is now.
+    std::vector<JobRun> takeRuns()
+    {
+        std::vector<JobRun> runs;
+        runs.reserve(size_t(m_gone.size()) + m_present.size());
+        std::ranges::move(m_gone, std::back_inserter(runs));
+        std::ranges::move(m_present, std::back_inserter(runs));
+        return runs;
+    }
+
+private:
+    Uid note(const Family *family, std::optional<Timestamp> podStarted)
+    {
         if (!family || !family->isJob())
             return {};
         const JobRecord &job = family->job();
-        const auto [entry, isNew] = runs.try_emplace(job.uid);
-        JobRun &run = entry->second;
-        if (isNew) {
-            run = runOf(job, false);
-            run.role = family->role();
+        JobRun *&run = m_runOf[family];
+        if (!run) {
+            run = &m_present.emplace_back(runOf(job, false));
+            run->role = family->role();
             if (family->workload)
-                run.queue = m_quotas.clusterQueueOf(*family->workload);
+                run->queue = m_quotas.clusterQueueOf(*family->workload);
             else if (family->podGroup)
-                run.queue = family->podGroup->queue;
+                run->queue = family->podGroup->queue;
         }
         if (podStarted && job.framework->started.isEmpty())
-            run.started = std::min(run.started.value_or(*podStarted), *podStarted);
+            run->started = std::min(run->started.value_or(*podStarted), *podStarted);
         return job.uid;
     }
 
-    std::map<Uid, JobRun> runs;
-
-private:
     Families m_families;
     Quotas m_quotas;
+    std::deque<JobRun> m_present;
+    QHash<const Family *, JobRun *> m_runOf;
+    QHash<Uid, JobRun> m_gone;
 };
 
 } // namespace
@@ -129,10 +155,10 @@ void UsageTracker::addRunsAndHolds(UsageRows &rows, const Changes &changes) cons
 {
     RunBuilder builder(m_snapshot);
     for (const auto &[before, job, gone] : changes.jobs) {
-        if (!gone)
+        if (!gone && !rows.areWhole)
             builder.note(job->uid);
-        else if (!job->owner.framework && (!job->framework->onlyWhenManaged || !job->kueueQueue.isEmpty()))
-            builder.runs[job->uid] = runOf(*job, true);
+        if (gone && !job->owner.framework && (!job->framework->onlyWhenManaged || !job->kueueQueue.isEmpty()))
+            builder.noteGone(*job);
     }
     for (const auto &change : changes.workloads)
         builder.note(change.after->owners.value(0));
@@ -142,18 +168,18 @@ void UsageTracker::addRunsAndHolds(UsageRows &rows, const Changes &changes) cons
             continue;
         const Uid &owner = pod->lineage.owner.uid;
         const Uid job = builder.note(gone ? owner : pod->uid, pod->started);
-        addHold(rows, *pod, job.isEmpty() && builder.runs.contains(owner) ? owner : job, gone);
+        addHold(rows, *pod, job.isEmpty() && builder.isGone(owner) ? owner : job, gone);
     }
     if (rows.areWhole) {
-        for (const JobTable &table : m_snapshot.jobs) {
-            for (const auto &job : table.records())
-                builder.note(job->uid);
-        }
+        builder.noteEveryJob();
+        std::vector<const PodRecord *> pods;
+        pods.reserve(size_t(m_snapshot.pods.records().size()));
         for (const auto &pod : m_snapshot.pods.records())
-            addHold(rows, *pod, builder.note(pod->uid, pod->started), false);
+            pods.push_back(pod.get());
+        for (const PodRecord *pod : fetchingAhead(pods, std::identity()))
+            addHold(rows, *pod, builder.note(*pod), false);
     }
-    rows.jobs.reserve(builder.runs.size());
-    std::ranges::move(builder.runs | std::views::values, std::back_inserter(rows.jobs));
+    rows.jobs = builder.takeRuns();
 }
 
 } // namespace batchscope

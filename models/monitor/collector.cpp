@@ -71,6 +71,7 @@ void Collector::record()
     const bool isLive =
         m_link.status().state == LinkState::Live && std::ranges::none_of(m_jobFeeds, isLoading);
     m_hasRecorded |= isLive;
+    m_hasRecordedPods |= isLive && m_snapshot.source(sources::pods).isCurrent();
     m_recorder->record(isLive);
     m_recordIsFresh.setRemainingTime(m_environment.pacing.recordEvery / 5);
 }
@@ -150,7 +151,9 @@ void Collector::publish()
 {
     m_laterTimer.stop();
     updateSources();
-    if (m_recordTimer.isActive() && !m_hasRecorded)
+    // The first record of all pods is long. It belongs to loading, rather than in the way of a live change.
+    const bool podsAreNew = !m_hasRecordedPods && m_snapshot.source(sources::pods).isCurrent();
+    if (m_recordTimer.isActive() && (!m_hasRecorded || podsAreNew))
         record();
 
     QElapsedTimer work;

@@ -97,6 +97,7 @@ private:
     QTimer m_recordTimer; ///< Runs only where history is recorded.
     QDeadlineTimer m_recordIsFresh;
     bool m_hasRecorded = false;
+    bool m_hasRecordedPods = false;
     QTimer m_publishTimer;
     QTimer m_laterTimer;
     QDeadlineTimer m_earliestPublish;

@@ -17,6 +17,18 @@ class BenchLiveness : public QObject
 
     bool isLive() const { return m_ui.text("freshness").startsWith("Live"); }
 
+    /// A failure tells both sides, since it may not come again.
+    double secondsUntilShown(const std::function<bool()> &condition)
+    {
+        QElapsedTimer timer;
+        timer.start();
+        if (!eventually(condition))
+            abandon(u"The window says \"%1\" and \"%2\". The server's log ends:\n%3"_s.arg(
+                m_ui.text("freshness"), m_ui.text("staleBanner"),
+                m_outages.cluster().apiServer().log().right(4000)));
+        return double(timer.elapsed()) / 1000;
+    }
+
 private slots:
     void initTestCase()
     {
@@ -43,13 +55,14 @@ private slots:
         for (int i = 0; const Outages::Outage &outage : m_outages.all()) {
             const QString missed = "job-" + QString::number(i++);
             outage.begin();
-            const double stale = secondsUntil([this] { return m_ui.text("freshness").startsWith("Stale"); });
+            const double stale =
+                secondsUntilShown([this] { return m_ui.text("freshness").startsWith("Stale"); });
             ControlPlane::deleteFromEtcd("/registry/jobs/default/" + missed);
             // Long enough for every retry to have slowed to its longest wait.
             QTest::qWait(20'000);
             outage.end();
             const double right =
-                secondsUntil([&] { return isLive() && !m_ui.column("Name").contains(missed); });
+                secondsUntilShown([&] { return isLive() && !m_ui.column("Name").contains(missed); });
             qInfo("%s: stale after %.1f s; right %.1f s after the server was ready", outage.name, stale,
                   right);
         }

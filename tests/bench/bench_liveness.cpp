@@ -2,8 +2,6 @@
 #include "tests/fixtures/openwindow.h"
 #include "tests/fixtures/outages.h"
 
-#include <QElapsedTimer>
-
 using namespace batchscope;
 using namespace batchscope::test;
 
@@ -20,13 +18,11 @@ class BenchLiveness : public QObject
     /// A failure tells both sides, since it may not come again.
     double secondsUntilShown(const std::function<bool()> &condition)
     {
-        QElapsedTimer timer;
-        timer.start();
-        if (!eventually(condition))
-            abandon(u"The window says \"%1\" and \"%2\". The server's log ends:\n%3"_s.arg(
+        return secondsUntil(condition, [this] {
+            return u"The window says \"%1\" and \"%2\". The server's log ends:\n%3"_s.arg(
                 m_ui.text("freshness"), m_ui.text("staleBanner"),
-                m_outages.cluster().apiServer().log().right(4000)));
-        return double(timer.elapsed()) / 1000;
+                m_outages.cluster().apiServer().log().right(4000));
+        });
     }
 
 private slots:

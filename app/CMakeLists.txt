@@ -1,5 +1,5 @@
 batchscope_library(batchscope_app . commands)
-target_link_libraries(batchscope_app PUBLIC batchscope_widgets PRIVATE PkgConfig::httplib)
+target_link_libraries(batchscope_app PUBLIC batchscope_widgets)
 target_precompile_headers(batchscope_app PRIVATE ${BATCHSCOPE_COMMON_HEADERS} <QtWidgets>)
 
 add_executable(batchscope main.cpp)

@@ -2,6 +2,7 @@
 
 #include "models/support/files.h"
 #include "models/support/format.h"
+#include "widgets/controls.h"
 #include "widgets/figures/fleetfigures.h"
 #include "widgets/figures/imageexport.h"
 #include "widgets/figures/overviewfigure.h"
@@ -12,8 +13,24 @@
 
 #include <QFileDialog>
 #include <QFutureWatcher>
+#include <QPushButton>
 
 namespace batchscope {
+namespace {
+
+std::vector<std::unique_ptr<Figure>> figuresOfOneContext()
+{
+    std::vector<std::unique_ptr<Figure>> figures = allFigures();
+    std::erase_if(figures, [](const auto &figure) { return dynamic_cast<FleetFigure *>(figure.get()); });
+    return figures;
+}
+
+QString pathOf(const Figure &figure, const QString &folder)
+{
+    return folder + u'/' + figure.id() + u".png"_s;
+}
+
+} // namespace
 
 ChartExport::ChartExport(Session &session, const Timeline &timeline, ReadUsage readUsage, QWidget *window)
     : m_session(session), m_timeline(timeline), m_readUsage(std::move(readUsage)), m_window(window)
@@ -33,17 +50,39 @@ void ChartExport::saveAll()
     auto *dialog = new QFileDialog(m_window, tr("Save all charts into"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setFileMode(QFileDialog::Directory);
-    connect(dialog, &QFileDialog::fileSelected, this, [this](const QString &folder) {
-        if (!m_left.empty() || !m_session.analysis())
-            return;
-        m_folder = folder;
-        m_analysis = m_session.analysis();
-        m_saved = 0;
-        m_left = allFigures();
-        std::erase_if(m_left, [](const auto &figure) { return dynamic_cast<FleetFigure *>(figure.get()); });
-        step();
-    });
+    connect(dialog, &QFileDialog::fileSelected, this, &ChartExport::saveAllInto);
     dialog->open();
+}
+
+void ChartExport::saveAllInto(const QString &folder)
+{
+    QStringList existing;
+    for (const auto &figure : figuresOfOneContext()) {
+        if (QFile::exists(pathOf(*figure, folder)))
+            existing.append(QFileInfo(pathOf(*figure, folder)).fileName());
+    }
+    if (existing.isEmpty()) {
+        start(folder);
+        return;
+    }
+    QMessageBox *question = makeQuestion(
+        m_window, tr("Replace the earlier charts?"),
+        tr("Saving into %1 replaces %2 there: %3.")
+            .arg(plainLine(folder), countOf(existing.size(), "file", "files"), shortList(existing)));
+    connect(question->addButton(tr("Replace"), QMessageBox::DestructiveRole), &QPushButton::clicked, this,
+            [this, folder] { start(folder); });
+    question->open();
+}
+
+void ChartExport::start(const QString &folder)
+{
+    if (!m_left.empty() || !m_session.analysis())
+        return;
+    m_folder = folder;
+    m_analysis = m_session.analysis();
+    m_saved = 0;
+    m_left = figuresOfOneContext();
+    step();
 }
 
 template <typename Answer, typename Use>
@@ -92,8 +131,8 @@ void ChartExport::step()
 void ChartExport::write(const Analysis &analysis)
 {
     const Figure &figure = *m_left.back();
-    if (const Result<void> saved = replaceFile(m_folder + u'/' + figure.id() + u".png"_s,
-                                               encodeFigure(figure, analysis, Theme::current(), u"png"_s));
+    if (const Result<void> saved =
+            replaceFile(pathOf(figure, m_folder), encodeFigure(figure, analysis, Theme::current(), u"png"_s));
         !saved) {
         m_left.clear();
         emit finished(fail(saved.error()));

@@ -26,6 +26,9 @@ signals:
     void finished(const batchscope::Result<QString> &outcome);
 
 private:
+    /// Asks first, if that would replace files.
+    void saveAllInto(const QString &folder);
+    void start(const QString &folder);
     /// One chart for each turn of the event loop, so that the window stays alive.
     void step();
     template <typename Answer, typename Use>

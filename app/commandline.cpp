@@ -174,6 +174,8 @@ ExitStatus runCommandLine(int argc, char **argv)
                         .demoOnly = parser.isSet(u"demo"_s)};
     if (workspace.demoOnly)
         workspace.demo = std::make_shared<Demo>();
+    if (command->warnsOfMistakes)
+        std::ranges::for_each(workspace.mistakes(), warn);
     return command->run(*invocation, workspace);
 }
 

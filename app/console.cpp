@@ -1,5 +1,7 @@
 #include "app/console.h"
 
+#include <QTextStream>
+
 #include <cstdio>
 
 namespace batchscope {
@@ -17,6 +19,18 @@ ExitStatus printResult(const QByteArray &bytes)
 {
     return write(stdout, bytes) ? ExitStatus::Done
                                 : failure(tr("Cannot write the output: %1.").arg(qt_error_string()));
+}
+
+QByteArray toJsonText(const QJsonDocument &document, QJsonDocument::JsonFormat format)
+{
+    return withControlsEscaped(QString::fromUtf8(document.toJson(format))).toUtf8();
+}
+
+bool confirm(const QString &question)
+{
+    write(stderr, plainLine(question).toUtf8() + " [y/N] ");
+    const QString answer = QTextStream(stdin).readLine().trimmed().toLower();
+    return answer == u"y" || answer == u"yes";
 }
 
 void warn(const QString &message)

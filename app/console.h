@@ -3,10 +3,19 @@
 #include "app/commands/command.h"
 #include "models/items/table.h"
 
+#include <QJsonDocument>
+
 namespace batchscope {
 
 /// To standard output. Fails if it cannot be written whole.
 [[nodiscard]] ExitStatus printResult(const QByteArray &bytes);
+
+/// JSON text with no character that a terminal would obey. Qt escapes only those that JSON requires.
+QByteArray toJsonText(const QJsonDocument &document,
+                      QJsonDocument::JsonFormat format = QJsonDocument::Indented);
+
+/// Asks on the terminal. Anything but yes is no.
+bool confirm(const QString &question);
 
 /// These write one line to standard error, in which no text can steer the terminal.
 void warn(const QString &message);

@@ -71,6 +71,8 @@ void FleetSession::setActive(bool active)
     m_nextRound.stop();
     if (active)
         readRound();
+    else
+        emit consentWanted({});
 }
 
 void FleetSession::refresh()
@@ -93,6 +95,18 @@ void FleetSession::readRound()
     if (m_session.namespaceFilter().isEmpty())
         std::erase_if(contexts,
                       [this](const KnownContext &known) { return known.name == m_session.label().name; });
+    // Opening a page is no choice of a context, so it runs no plugin that the operator does not know of.
+    std::vector<Context> unread;
+    for (const KnownContext &known : contexts) {
+        if (!m_session.needsConsent(known))
+            continue;
+        unread.push_back(*known.inFile);
+        const Error why{ErrorKind::LoginRequired, tr("It is not read until you allow its sign-in command.")};
+        m_summaries.insert(known.name, ClusterSummary::of({.context = m_session.workspace().labelOf(known),
+                                                           .link = linkFailedWith(why)}));
+    }
+    std::erase_if(contexts, [this](const KnownContext &known) { return m_session.needsConsent(known); });
+    emit consentWanted(unread);
     m_reader.read(contexts);
     m_combineSoon.start(0);
 }

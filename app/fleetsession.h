@@ -24,6 +24,8 @@ public:
 signals:
     /// The analysis holds only a fleet.
     void fleetChanged(const batchscope::AnalysisPtr &analysis);
+    /// These are left out until their plugins are allowed. It has none while the view is not active.
+    void consentWanted(const std::vector<batchscope::Context> &contexts);
 
 private:
     void readRound();

@@ -26,9 +26,13 @@ QKeySequence withControl(Qt::Key key, Qt::KeyboardModifiers more = {})
 void MainWindow::addMenus()
 {
     QMenu *file = menuBar()->addMenu(tr("&File"));
-    file->addAction(tr("&Import a kubeconfig…"), QKeySequence::Open, &m_keychain,
-                    &KeychainActions::chooseFileToImport)
-        ->setEnabled(!m_session.workspace().demoOnly);
+    for (QAction *action : {file->addAction(tr("&Import a kubeconfig…"), QKeySequence::Open, &m_keychain,
+                                            &KeychainActions::chooseFileToImport),
+                            file->addAction(tr("Open a kubeconfig where it &lies…"), &m_kubeconfigs,
+                                            &KubeconfigActions::chooseFileToOpen),
+                            file->addAction(tr("Save a &kubeconfig without secrets…"), &m_keychain,
+                                            &KeychainActions::saveKubeconfig)})
+        action->setEnabled(!m_session.workspace().demoOnly);
     file->addSeparator();
     m_needAnalysis = {file->addAction(tr("Save the &Overview as PNG…"), QKeySequence::Save, &m_charts,
                                       &ChartExport::saveOverview),

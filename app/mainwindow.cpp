@@ -28,16 +28,17 @@ namespace batchscope {
 MainWindow::MainWindow(Session &session, const Theme *theme)
     : m_session(session),
       m_desktop(session, theme),
-      m_keychain(session, this),
+      m_kubeconfigs(session, this),
+      m_keychain(session, m_kubeconfigs, this),
       m_settings(session, this),
       m_fleet(session),
-      m_timeline(std::bind_front(&Session::query, &session), session.options().clock,
+      m_timeline(std::bind_front(&Session::query, &session), std::bind_front(&Session::now, &session),
                  session.options().pacing.recordEvery),
       m_charts(
           session, m_timeline, [this](const UsageQuery &query) { return readUsage(query, false); }, this),
       m_topBar(new TopBar(m_timeline)),
       m_sidebar(new QListWidget),
-      m_notices(new Notices(session, m_keychain)),
+      m_notices(new Notices(session, m_kubeconfigs, m_keychain)),
       m_stack(new QStackedWidget),
       m_placeholder(new Placeholder),
       m_switcher(new ContextSwitcher(this))
@@ -115,6 +116,7 @@ void MainWindow::connectFleet(FleetPage &fleet, UsagePage &usage)
     };
     showSettings();
     connect(&m_settings, &SettingsActions::changed, this, showSettings);
+    connect(&m_fleet, &FleetSession::consentWanted, m_notices, &Notices::showUnreadContexts);
     connect(&m_fleet, &FleetSession::fleetChanged, &fleet, &FleetPage::setFleet);
     connect(m_stack, &QStackedWidget::currentChanged, &m_fleet,
             [this, &fleet] { m_fleet.setActive(m_stack->currentWidget() == &fleet); });
@@ -184,6 +186,7 @@ void MainWindow::connectSwitcher()
     });
     connect(m_switcher, &ContextSwitcher::importFileWanted, &m_keychain,
             &KeychainActions::chooseFileToImport);
+    connect(m_switcher, &ContextSwitcher::closeFileWanted, &m_kubeconfigs, &KubeconfigActions::close);
     connect(m_switcher, &ContextSwitcher::forgetWanted, &m_keychain, &KeychainActions::forget);
     connect(m_switcher, &ContextSwitcher::importWanted, this, [this](const KnownContext &context) {
         if (context.inFile)
@@ -262,7 +265,7 @@ void MainWindow::showStatus()
     if (failure && link.state == LinkState::Live)
         link = {LinkState::Lost, *failure};
 
-    const Freshness freshness = freshnessOf(link, analysis.sources, m_session.options().clock());
+    const Freshness freshness = freshnessOf(link, analysis.sources, m_session.now());
     m_topBar->setFreshness(freshness);
     m_notices->showStaleness(freshness.level == Freshness::Level::Stale);
     m_placeholder->showStatus(m_session.label().shortName(), link, !m_session.directory().contexts.empty());

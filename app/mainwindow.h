@@ -61,6 +61,7 @@ private:
 
     Session &m_session;
     Desktop m_desktop; ///< Before any widget, which takes its font from the theme.
+    KubeconfigActions m_kubeconfigs;
     KeychainActions m_keychain;
     SettingsActions m_settings;
     FleetSession m_fleet;

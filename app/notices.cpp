@@ -9,18 +9,21 @@ namespace batchscope {
 
 using Urgency = Banner::Urgency;
 
-Notices::Notices(Session &session, KeychainActions &keychain)
+Notices::Notices(Session &session, KubeconfigActions &files, KeychainActions &keychain)
     : m_session(session),
+      m_kubeconfigs(files),
       m_keychain(keychain),
+      m_mistakes(session.workspace()),
       m_stale(new Banner(u"staleBanner"_s)),
       m_files(new Banner(u"filesBanner"_s)),
+      m_consent(new Banner(u"consentBanner"_s)),
       m_offer(new Banner(u"offerBanner"_s)),
       m_outcome(new Banner(u"outcomeBanner"_s))
 {
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    for (Banner *banner : {m_stale, m_files, m_offer, m_outcome})
+    for (Banner *banner : {m_stale, m_files, m_consent, m_offer, m_outcome})
         layout->addWidget(banner);
     m_outcomeExpiry.setSingleShot(true);
     m_outcomeExpiry.callOnTimeout(m_outcome, &QWidget::hide);
@@ -31,6 +34,15 @@ Notices::Notices(Session &session, KeychainActions &keychain)
     connect(&session, &Session::contextChanged, m_offer, &QWidget::hide);
     connect(&keychain, &KeychainActions::finished, m_offer, &QWidget::hide);
     connect(&keychain, &KeychainActions::finished, this, &Notices::showOutcome);
+    connect(&keychain, &KeychainActions::imported, this, [this](const QString &message) {
+        m_offer->hide();
+        m_outcomeExpiry.stop();
+        m_outcome->present(
+            Urgency::Informing, message,
+            {{tr("Save one for kubectl…"), [this] { m_keychain.saveKubeconfig(); }}, {tr("Dismiss")}});
+    });
+    connect(&files, &KubeconfigActions::finished, this, &Notices::showOutcome);
+    connect(&m_mistakes, &MistakeWatch::changed, this, &Notices::showFileProblems);
     showFileProblems();
 }
 
@@ -62,38 +74,69 @@ void Notices::showOutcome(const Result<QString> &outcome)
 
 void Notices::showFileProblems()
 {
-    QStringList messages;
-    for (const Error &problem : m_session.directory().problems)
-        messages.append(problem.message);
+    QStringList messages = m_mistakes.mistakes();
     // With nothing else to show, the placeholder gives the reason.
-    if (messages.isEmpty() || (m_session.directory().contexts.empty() && !m_session.analysis()))
+    if (!m_session.directory().contexts.empty() || m_session.analysis()) {
+        for (const Error &problem : m_session.directory().problems)
+            messages.append(problem.message);
+    }
+    constexpr qsizetype shown = 3;
+    if (const qsizetype more = messages.size() - shown; more > 1)
+        messages = messages.first(shown) + QStringList{tr("\"batchscope doctor\" lists %1 more.").arg(more)};
+    if (messages.isEmpty())
         m_files->hide();
     else
-        m_files->tell(Urgency::Alarming, messages.join(u'\n'));
+        m_files->tell(Urgency::Alarming, withControlsEscaped(messages.join(u'\n')));
+}
+
+void Notices::showUnreadContexts(const std::vector<Context> &contexts)
+{
+    if (contexts.empty()) {
+        m_consent->hide();
+        return;
+    }
+    const auto review = [this, contexts] {
+        // The question may be cancelled, and the contexts are then as unread as before.
+        m_consent->show();
+        m_kubeconfigs.allowPlugins(contexts);
+    };
+    m_consent->present(Urgency::Informing,
+                       tr("%1 by running a command on your computer. Nothing is run until you allow it.")
+                           .arg(countOf(std::ssize(contexts), "context signs in", "contexts sign in")),
+                       {{tr("Review…"), review}});
 }
 
 void Notices::offerImport()
 {
-    const KnownContext *known = m_session.directory().find(m_session.label().name);
-    if (!known || !known->isWorthImporting())
+    const KnownContext *open = m_session.directory().find(m_session.label().name);
+    // A file that was opened where it lies was not to be imported, or could not be.
+    if (!open || !open->isWorthImporting() || open->isFromOpenedFile || !checkLasts(open->inFile->user))
         return;
-    const Context context = *known->inFile;
     const Settings settings = m_session.workspace().settings;
-    if (settings.forContext(context.name).value_or(ContextSettings()).importDeclined)
+    if (settings.forContext(open->name).value_or(ContextSettings()).importDeclined)
         return;
 
+    // The file can go only once all its contexts are stored.
+    std::vector<Context> contexts;
+    for (const KnownContext &known : m_session.directory().contexts) {
+        if (!known.stored && known.sourceFile() == open->sourceFile())
+            contexts.push_back(*known.inFile);
+    }
     const auto decline = [=, this] {
-        const Result<void> saved =
-            settings.changeContext(context.name, [](ContextSettings &one) { one.importDeclined = true; });
-        if (!saved)
-            showOutcome(fail(saved.error()));
+        for (const Context &context : contexts) {
+            const Result<void> saved =
+                settings.changeContext(context.name, [](ContextSettings &one) { one.importDeclined = true; });
+            if (!saved)
+                showOutcome(fail(saved.error()));
+        }
     };
     m_offer->present(
         Urgency::Informing,
-        tr("The credentials of \"%1\" are in a plain-text file. With a copy in the keychain, it works "
-           "without that file.")
-            .arg(plainLine(context.name, 80)),
-        {{tr("Store in keychain"), [this, context] { m_keychain.import({context}); }},
+        tr("%1 holds credentials as plain text. With %2 in the keychain, Batchscope works without that file.")
+            .arg(plainLine(open->sourceFile(), 120), contexts.size() == 1
+                                                         ? u'"' + plainLine(open->name, 80) + u'"'
+                                                         : tr("its %1 contexts").arg(contexts.size())),
+        {{tr("Store in keychain"), [this, contexts] { m_keychain.import(contexts); }},
          {tr("No thanks"), decline}});
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/keychainactions.h"
+#include "app/mistakewatch.h"
 
 #include <QWidget>
 
@@ -8,27 +9,33 @@ namespace batchscope {
 
 class Banner;
 
-/// The banners above the pages: a lost server, unusable files, the offer to import, and outcomes.
+/// The banners above the pages: a lost server, mistakes in files, plugins to allow, the offer to import, and
+/// outcomes.
 class Notices : public QWidget
 {
     Q_OBJECT
 
 public:
-    Notices(Session &session, KeychainActions &keychain);
+    Notices(Session &session, KubeconfigActions &files, KeychainActions &keychain);
 
     /// Says why the data on screen is old, for as long as it is.
     void showStaleness(bool stale);
     /// Good news goes away by itself; a failure stays until it is dismissed.
     void showOutcome(const Result<QString> &outcome);
+    /// Offers to allow the plugins of these contexts, until it is called with none.
+    void showUnreadContexts(const std::vector<Context> &contexts);
 
 private:
     void showFileProblems();
     void offerImport();
 
     Session &m_session;
+    KubeconfigActions &m_kubeconfigs;
     KeychainActions &m_keychain;
+    MistakeWatch m_mistakes;
     Banner *m_stale;
     Banner *m_files;
+    Banner *m_consent;
     Banner *m_offer;
     Banner *m_outcome;
     QTimer m_outcomeExpiry;

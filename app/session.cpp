@@ -29,10 +29,12 @@ void Session::watchFiles()
 {
     if (m_workspace.demoOnly)
         return;
-    QStringList files = m_workspace.kubeconfig.files << m_workspace.store.indexPath();
+    QStringList files = m_workspace.kubeconfig.files + QStringList{m_workspace.store.indexPath()};
     for (const KnownContext &known : m_directory.contexts) {
         if (known.stored)
             files.append(known.stored->sourceFile);
+        if (known.isFromOpenedFile)
+            files.append(known.sourceFile());
     }
     files.removeDuplicates();
     m_files.setFiles(files);
@@ -46,6 +48,17 @@ void Session::reloadDirectory()
         [this](const ContextDirectory &directory) { adoptDirectory(directory); });
 }
 
+void Session::reloadAndOpen(Match isWanted)
+{
+    m_toOpen = std::move(isWanted);
+    reloadDirectory();
+}
+
+bool Session::needsConsent(const KnownContext &known) const
+{
+    return known.hasPluginToAllow() && !m_chosenPlugins.contains(consentKeyOf(*known.inFile));
+}
+
 void Session::adoptDirectory(const ContextDirectory &directory)
 {
     const KnownContext *old = m_directory.find(m_label.name);
@@ -53,6 +66,14 @@ void Session::adoptDirectory(const ContextDirectory &directory)
     m_directory = directory;
     watchFiles();
     emit directoryChanged();
+
+    const Match isWanted = std::exchange(m_toOpen, {});
+    const auto wanted =
+        isWanted ? std::ranges::find_if(m_directory.contexts, isWanted) : m_directory.contexts.end();
+    if (wanted != m_directory.contexts.end() && wanted->name != m_label.name) {
+        open(wanted->name);
+        return;
+    }
 
     const KnownContext *known = m_directory.find(m_label.name);
     // A file that is half written, or has a typo, does not end a connection that works.
@@ -80,12 +101,14 @@ void Session::close(const QString &nextName)
 void Session::open(const QString &name)
 {
     m_resolving.reset();
-    const Result<KnownContext> known = m_directory.choose(name);
+    const Result<KnownContext> known = m_directory.choose(name.isEmpty() ? m_directory.lastOpened : name);
     close(known ? known->name : QString(name));
     if (known)
         resolve(*known);
     else
         failToOpen(known.error());
+    if (known && known->isFromOpenedFile && known->hasPluginToAllow())
+        emit consentWanted(*known->inFile);
 }
 
 void Session::openDemo()
@@ -105,8 +128,15 @@ void Session::resolve(const KnownContext &known)
         waitingPool(), m_resolving.get(),
         [known, store = m_workspace.store] { return resolveContext(known, store); },
         [this](const Result<ResolvedContext> &resolved) {
-            if (resolved && m_connected && connectsAlike(*m_connected, resolved->context))
+            if (resolved && !resolved->warning.isEmpty() &&
+                (!m_connected || m_connected->warning != resolved->warning))
+                emit warned(resolved->warning);
+            if (resolved && m_connected && connectsAlike(m_connected->context, resolved->context)) {
+                m_connected = *resolved;
+                m_isRefreshDue = true;
+                refreshKeychainCopy();
                 return;
+            }
             if (m_monitor || m_link.isDown())
                 close(m_label.name);
             if (resolved)
@@ -124,7 +154,9 @@ void Session::failToOpen(const Error &error)
 
 void Session::connectTo(const ResolvedContext &resolved)
 {
-    m_connected = resolved.context;
+    m_connected = resolved;
+    m_isRefreshDue = true;
+    m_chosenPlugins.insert(consentKeyOf(resolved.context));
     m_monitor =
         std::make_unique<Monitor>(resolved.context, m_workspace.optionsFor(resolved.context, m_options));
     connect(m_monitor.get(), &Monitor::analysisReady, this, [this](const AnalysisPtr &analysis) {
@@ -137,13 +169,20 @@ void Session::connectTo(const ResolvedContext &resolved)
         emit linkChanged();
         if (isFirstContact)
             emit accepted();
+        refreshKeychainCopy();
     });
+}
 
-    if (!resolved.copyToRefresh)
+void Session::refreshKeychainCopy()
+{
+    // A changed secret is put to the server first, so this waits until the server answers.
+    const bool serverAnswers = m_link.state == LinkState::Live || m_link.state == LinkState::LoginRequired;
+    if (!m_isRefreshDue || !serverAnswers || !m_connected->copyToRefresh)
         return;
+    m_isRefreshDue = false;
     runInBackground(
         waitingPool(), m_monitor.get(),
-        [resolved, store = m_workspace.store] { return refreshCopy(resolved, store); },
+        [resolved = *m_connected, store = m_workspace.store] { return refreshCopy(resolved, store); },
         [this](const Result<void> &refreshed) {
             if (!refreshed)
                 emit warned(refreshed.error().message);
@@ -159,7 +198,7 @@ void Session::setNamespaceFilter(const QStringList &namespaces)
 void Session::applyAnalysisSettings()
 {
     if (m_monitor && m_connected)
-        m_monitor->setAnalysisSettings(m_workspace.optionsFor(*m_connected, m_options).analysis);
+        m_monitor->setAnalysisSettings(m_workspace.optionsFor(m_connected->context, m_options).analysis);
 }
 
 QFuture<JobDetail> Session::describeJob(const Uid &job)

@@ -24,7 +24,13 @@ public:
     const QStringList &namespaceFilter() const { return m_options.analysis.namespaces; }
     const MonitorOptions &options() const { return m_options; }
 
-    /// Drops the old context first, whole. An empty name opens the kubeconfig's current one.
+    /// By the open cluster's clock, which dates all that is read from it.
+    Timestamp now() const { return m_options.clock() + m_link.serverAhead; }
+    /// Whether reading the context would run a plugin that the operator has neither chosen nor agreed to.
+    bool needsConsent(const KnownContext &known) const;
+
+    /// Drops the old context first, whole. An empty name opens the kubeconfig's current one, else the last
+    /// one that the window had open.
     void open(const QString &name);
     /// Starts over with the same context, which also lets a failed exec plugin run again.
     void reconnect() { open(m_label.name); }
@@ -35,6 +41,9 @@ public:
     /// After the open context's snoozed findings or node metric have changed in the settings.
     void applyAnalysisSettings();
     void reloadDirectory();
+    using Match = std::function<bool(const KnownContext &)>;
+    /// Then opens the first context that matches, if any does.
+    void reloadAndOpen(Match isWanted);
     QFuture<JobDetail> describeJob(const Uid &job);
     QFuture<NodeDetail> describeNode(const QString &node);
     QFuture<Rebalance> previewRebalance();
@@ -50,12 +59,15 @@ signals:
     /// The server has accepted the open context for the first time.
     void accepted();
     void warned(const QString &message);
+    /// The context that was to be opened is from an opened file, and its plugin has not been allowed.
+    void consentWanted(const batchscope::Context &context);
 
 private:
     void watchFiles();
     void adoptDirectory(const ContextDirectory &directory);
     void resolve(const KnownContext &known);
     void connectTo(const ResolvedContext &resolved);
+    void refreshKeychainCopy();
     void close(const QString &nextName);
     void failToOpen(const Error &error);
 
@@ -66,7 +78,10 @@ private:
     ContextLabel m_label;
     LinkStatus m_link;
     AnalysisPtr m_analysis;
-    std::optional<Context> m_connected;
+    std::optional<ResolvedContext> m_connected;
+    bool m_isRefreshDue = false;
+    Match m_toOpen;
+    QSet<QString> m_chosenPlugins; ///< Of the contexts that were open. Each is a `consentKeyOf`.
     /// Each owns the background work for its purpose; replacing it drops an outdated result.
     std::unique_ptr<QObject> m_loading;
     std::unique_ptr<QObject> m_resolving;

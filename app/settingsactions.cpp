@@ -23,17 +23,22 @@ Result<void> checkContextSettings(const ContextSettings &settings)
                                                  : checkPrometheusSettings(settings.prometheus);
 }
 
-/// Blocks on the keychain.
-Result<void> storeToken(const PrometheusSettings &before, const PrometheusSettings &after,
-                        const QString &token)
+SettingsValues valuesOf(const ContextNamesDialog::Entry &entry)
 {
-    if (after.tokenInKeychain && !token.isEmpty()) {
-        if (Result<void> written = Keychain().write(after.keychainEntry(), token); !written)
-            return written;
+    return {.context = {.alias = entry.alias, .colour = entry.colour, .groups = entry.groups}};
+}
+
+/// Blocks on the keychain, and on the Prometheus where a stored token would be replaced.
+Result<void> storeToken(const PrometheusSettings &settings, const QString &token)
+{
+    const Keychain keychain;
+    if (const Result<QString> kept = keychain.read(settings.keychainEntry()); kept && *kept != token) {
+        if (const Result<void> accepted = checkPrometheusToken(settings.address, token); !accepted)
+            return fail(
+                tr("The keychain keeps the earlier token, because Prometheus did not accept the new one. %1")
+                    .arg(accepted.error().message));
     }
-    return before.tokenInKeychain && before.address != after.address
-               ? Keychain().remove(before.keychainEntry())
-               : Result<void>();
+    return keychain.write(settings.keychainEntry(), token);
 }
 
 } // namespace
@@ -55,43 +60,47 @@ void SettingsActions::reconnectAfter(const Result<void> &saved)
 
 void SettingsActions::edit(PreferencesDialog::Section first)
 {
-    const Settings &store = m_session.workspace().settings;
-    const PreferencesDialog::Values before{store.preferences(), store.historyLimits(),
-                                           m_session.label().shortName(), current()};
-    auto *dialog = new PreferencesDialog(before, first, checkContextSettings, m_window);
+    const QString context = m_session.label().name;
+    auto *dialog =
+        new PreferencesDialog(m_session.workspace().settings.valuesFor(context),
+                              m_session.label().shortName(), first, checkContextSettings, m_window);
     connect(dialog, &PreferencesDialog::namesWanted, this, &SettingsActions::editContextNames);
-    connect(dialog, &QDialog::accepted, this, [this, dialog, before] { save(*dialog, before); });
+    connect(dialog, &QDialog::accepted, this, [this, dialog, context, before = dialog->edited()] {
+        save(context, before, dialog->edited(), dialog->prometheusToken());
+    });
     dialog->open();
 }
 
-void SettingsActions::save(const PreferencesDialog &dialog, const PreferencesDialog::Values &before)
+void SettingsActions::save(const QString &context, const SettingsValues &before, const SettingsValues &after,
+                           const QString &token)
 {
-    changePreferences([&](Preferences &preferences) { dialog.applyTo(preferences); });
-    ContextSettings after = before.settings;
-    dialog.applyTo(after);
-    if (after == before.settings && dialog.historyLimits() == before.history &&
-        dialog.prometheusToken().isEmpty())
+    const Settings &store = m_session.workspace().settings;
+    const Result<void> saved = store.saveEdits(context, before, after);
+    if (!saved) {
+        emit failed(fail(saved.error()));
+        return;
+    }
+    emit changed();
+    if (after.context == before.context && token.isEmpty())
         return;
 
-    const Settings &store = m_session.workspace().settings;
-    const Result<void> saved = store.setHistoryLimits(dialog.historyLimits()).and_then([&] {
-        return before.context.isEmpty()
-                   ? Result<void>()
-                   : store.changeContext(m_session.label().name,
-                                         [&](ContextSettings &settings) { dialog.applyTo(settings); });
-    });
     // Contexts that name the same Prometheus share its token.
-    PrometheusSettings old = before.settings.prometheus;
-    for (const KnownContext &other :
-         old.tokenInKeychain ? m_session.directory().contexts : std::vector<KnownContext>())
-        old.tokenInKeychain &=
-            store.forContext(other.name).value_or(before.settings).prometheus.address != old.address;
-    runInBackground(
-        waitingPool(), this,
-        [=, token = dialog.prometheusToken()] {
-            return saved.and_then([&] { return storeToken(old, after.prometheus, token); });
-        },
-        std::bind_front(&SettingsActions::reconnectAfter, this));
+    const PrometheusSettings &old = before.context.prometheus;
+    const bool isOldTokenUnused =
+        old.tokenInKeychain && old.address != after.context.prometheus.address &&
+        std::ranges::none_of(m_session.directory().contexts, [&](const KnownContext &other) {
+            return store.forContext(other.name).value_or(before.context).prometheus.address == old.address;
+        });
+    const auto work = [old, isOldTokenUnused, token, prometheus = after.context.prometheus] {
+        const Result<void> stored =
+            prometheus.tokenInKeychain && !token.isEmpty() ? storeToken(prometheus, token) : Result<void>();
+        return stored && isOldTokenUnused ? Keychain().remove(old.keychainEntry()) : stored;
+    };
+    runInBackground(waitingPool(), this, work, [this](const Result<void> &stored) {
+        m_session.reconnect();
+        if (!stored)
+            emit failed(fail(stored.error()));
+    });
 }
 
 void SettingsActions::editContextNames()
@@ -105,14 +114,11 @@ void SettingsActions::editContextNames()
         before, QApplication::activeModalWidget() ? QApplication::activeModalWidget() : m_window);
     connect(dialog, &QDialog::accepted, this, [this, dialog, before] {
         for (const ContextNamesDialog::Entry &entry : dialog->entries()) {
-            if (std::ranges::count(before, entry) > 0)
+            const auto old = std::ranges::find(before, entry.context, &ContextNamesDialog::Entry::context);
+            if (*old == entry)
                 continue;
             const Result<void> saved =
-                m_session.workspace().settings.changeContext(entry.context, [&](ContextSettings &settings) {
-                    settings.alias = entry.alias;
-                    settings.colour = entry.colour;
-                    settings.groups = entry.groups;
-                });
+                m_session.workspace().settings.saveEdits(entry.context, valuesOf(*old), valuesOf(entry));
             if (!saved || entry.context == m_session.label().name)
                 reconnectAfter(saved);
         }
@@ -152,7 +158,7 @@ void SettingsActions::changeAnalysis(const std::function<void(ContextSettings &)
 
 void SettingsActions::snooze(const QStringList &findings, Duration length)
 {
-    changeAnalysis([&, now = m_session.options().clock()](ContextSettings &settings) {
+    changeAnalysis([&, now = m_session.now()](ContextSettings &settings) {
         QMap<QString, Timestamp> &snoozed = settings.snoozed;
         snoozed.removeIf([&](QMap<QString, Timestamp>::iterator entry) { return entry.value() <= now; });
         for (const QString &finding : findings)

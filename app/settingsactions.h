@@ -33,7 +33,8 @@ private:
     ContextSettings current() const;
     /// For settings that need no new connection.
     void changeAnalysis(const std::function<void(ContextSettings &)> &edit);
-    void save(const PreferencesDialog &dialog, const PreferencesDialog::Values &before);
+    void save(const QString &context, const SettingsValues &before, const SettingsValues &after,
+              const QString &token);
     void reconnectAfter(const Result<void> &saved);
 
     Session &m_session;

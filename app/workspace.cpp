@@ -1,17 +1,13 @@
 #include "app/workspace.h"
 
-#include "models/history/historyfile.h"
+#include "models/history/recorded.h"
 
 namespace batchscope {
 
 ContextDirectory Workspace::loadDirectory() const
 {
-    ContextDirectory directory;
-    if (!demoOnly) {
-        directory = ContextDirectory::load(kubeconfig, store);
-        if (const Result<ContextSettings> readable = settings.forContext({}); !readable)
-            directory.problems.push_back(readable.error());
-    }
+    ContextDirectory directory =
+        demoOnly ? ContextDirectory() : ContextDirectory::load(kubeconfig, store, choices);
     if (!demo)
         return directory;
     for (const Context &context : demo->contexts()) {
@@ -22,6 +18,13 @@ ContextDirectory Workspace::loadDirectory() const
     return directory;
 }
 
+QStringList Workspace::mistakes() const
+{
+    Catalogue catalogue = Catalogue::builtIn();
+    const Result<QStringList> ofFrameworks = catalogue.addFromFile(frameworksFile());
+    return settings.mistakes() + (ofFrameworks ? *ofFrameworks : QStringList{ofFrameworks.error().message});
+}
+
 MonitorOptions Workspace::optionsFor(const Context &context, MonitorOptions options) const
 {
     options.isDemo = isDemo(context.cluster.server);
@@ -29,8 +32,8 @@ MonitorOptions Workspace::optionsFor(const Context &context, MonitorOptions opti
     options.analysis.snoozed = options.settings.snoozed;
     options.analysis.load = options.settings.load;
     options.analysis.nodeMetric = options.settings.nodeMetric;
-    options.frameworksFile = configFolder() + u"/frameworks.yaml"_s;
-    options.historyLimits = settings.historyLimits();
+    options.frameworksFile = frameworksFile();
+    options.readHistoryLimits = settings.followHistoryLimits();
     if (options.isDemo) {
         options.inventPast = std::bind_front(&Demo::pastOf, context.name);
         options.inventTrends = std::bind_front(&Demo::trendsOf, demo, context.name);
@@ -78,12 +81,14 @@ AnalysisPtr Workspace::usageOf(const std::vector<KnownContext> &contexts, const 
     std::vector<ContextUsage> histories;
     histories.reserve(contexts.size());
     for (const KnownContext &known : contexts) {
-        histories.push_back(
-            {labelOf(known), isDemo(known.server())
-                                 ? Demo::usageOf(known.name, now)
-                                 : recordedUsage(historyPathOf(known.cluster()),
-                                                 {query.period.before.from, query.period.range.to},
-                                                 settingsOf(known.name).load.idleFor)});
+        const auto read = [&](const HistoryPlace &place) {
+            return recordedUsage(place, {query.period.before.from, query.period.range.to},
+                                 settingsOf(known.name).load.idleFor);
+        };
+        const HistoryOwner owner = HistoryOwner::of(known.name, known.sourceFile(), known.cluster());
+        histories.push_back({labelOf(known), isDemo(known.server())
+                                                 ? Demo::usageOf(known.name, now)
+                                                 : lastHistoryPlace(owner).and_then(read)});
     }
     const auto usage = std::make_shared<const Usage>(Usage::of(histories, query));
     std::vector<ContextLabel> labels;

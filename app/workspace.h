@@ -1,6 +1,7 @@
 #pragma once
 
-#include "models/credentials/contextdirectory.h"
+#include "models/api/acceptance.h"
+#include "models/credentials/resolving.h"
 #include "models/demo/demo.h"
 #include "models/history/usage.h"
 #include "models/monitor/monitoroptions.h"
@@ -11,13 +12,17 @@ namespace batchscope {
 /// Where contexts and settings come from in this run. A copy may go to another thread.
 struct Workspace {
     KubeconfigPaths kubeconfig;
-    ContextStore store = ContextStore();
+    ContextStore store = ContextStore(checkAcceptedByCluster);
+    ChoiceStore choices = ChoiceStore();
     Settings settings = Settings();
     /// Its contexts are offered beside the real ones, or instead of them if `demoOnly`.
     std::shared_ptr<const Demo> demo;
     bool demoOnly = false;
 
     ContextDirectory loadDirectory() const;
+    static QString frameworksFile() { return configFolder() + u"/frameworks.yaml"_s; }
+    /// A message for each mistake in settings.json and frameworks.yaml.
+    QStringList mistakes() const;
     bool isDemo(const QUrl &server) const { return demo && demo->serves(server); }
     /// `options`, with what this workspace knows of the context.
     MonitorOptions optionsFor(const Context &context, MonitorOptions options) const;

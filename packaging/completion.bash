@@ -10,12 +10,12 @@ _batchscope() {
     done
 
     case $previous in
-    --context | credential | forget) choices=$("$program" contexts list -o json 2>/dev/null | sed -n 's/^ *"name": "\(.*\)",\?$/\1/p') ;;
+    --context | credential | forget | use) choices=$("$program" contexts list -o json 2>/dev/null | sed -n 's/^ *"name": "\(.*\)",\?$/\1/p') ;;
     -o | --output) choices=$'table\njson\ncsv' ;;
     --by) choices=$'team\nframework\nqueue\ncontext' ;;
     --format) choices=$'png\nsvg\ncsv' ;;
     --theme) choices=$'light\ndark' ;;
-    contexts) choices=$'list\nimport\nforget\nexport' ;;
+    contexts) choices=$'list\nimport\nuse\nforget\nexport' ;;
     export) [[ $command == export ]] && choices=all$'\n'$("$program" export --list) ;;
     *)
         if [[ $current == -* ]]; then

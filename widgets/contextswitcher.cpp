@@ -16,7 +16,8 @@ ContextSwitcher::ContextSwitcher(QWidget *parent)
       m_search(new QLineEdit),
       m_list(new TwoLineList),
       m_importFile(new QPushButton(tr("Import a kubeconfig…"))),
-      m_keychain(new QPushButton)
+      m_keychain(new QPushButton),
+      m_closeFile(new QPushButton(tr("Close its file")))
 {
     setWindowTitle(tr("Contexts"));
     resize(620, 440);
@@ -45,6 +46,10 @@ ContextSwitcher::ContextSwitcher(QWidget *parent)
         else if (context)
             emit importWanted(*context);
     });
+    connect(m_closeFile, &QPushButton::clicked, this, [this] {
+        if (const std::optional<KnownContext> context = highlighted())
+            emit closeFileWanted(*context);
+    });
 
     QFrame *card = makeCard();
     auto *inCard = new QVBoxLayout(card);
@@ -53,6 +58,7 @@ ContextSwitcher::ContextSwitcher(QWidget *parent)
     auto *buttons = new QHBoxLayout;
     buttons->addWidget(m_importFile);
     buttons->addWidget(m_keychain);
+    buttons->addWidget(m_closeFile);
     buttons->addStretch();
     buttons->addWidget(openButton);
     auto *layout = new QVBoxLayout(this);
@@ -137,6 +143,7 @@ void ContextSwitcher::updateKeychainButton()
 {
     const std::optional<KnownContext> context = highlighted();
     const bool stored = context && context->stored;
+    m_closeFile->setVisible(context && context->isFromOpenedFile);
     m_keychain->setText(stored ? tr("Forget…") : tr("Store in keychain"));
     m_keychain->setEnabled(stored ||
                            (context && !context->problem() && !context->inFile->sourceFile.isEmpty()));

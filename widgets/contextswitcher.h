@@ -30,6 +30,7 @@ signals:
     void chosen(const QString &name);
     void importFileWanted();
     void importWanted(const batchscope::KnownContext &context);
+    void closeFileWanted(const batchscope::KnownContext &context);
     void forgetWanted(const batchscope::KnownContext &context);
 
 protected:
@@ -49,6 +50,7 @@ private:
     TwoLineList *m_list;
     QPushButton *m_importFile;
     QPushButton *m_keychain;
+    QPushButton *m_closeFile;
 };
 
 } // namespace batchscope

@@ -64,11 +64,9 @@ double unlessUntouched(const QSpinBox &box, double before)
 
 } // namespace
 
-PreferencesDialog::PreferencesDialog(const Values &values, Section first, Check check, QWidget *parent)
-    : QDialog(parent),
-      m_before(values.settings),
-      m_check(std::move(check)),
-      m_problem(makeParagraph("problem"))
+PreferencesDialog::PreferencesDialog(const SettingsValues &values, const QString &context, Section first,
+                                     Check check, QWidget *parent)
+    : QDialog(parent), m_before(values), m_check(std::move(check)), m_problem(makeParagraph("problem"))
 {
     setWindowTitle(tr("Preferences"));
     setAttribute(Qt::WA_DeleteOnClose);
@@ -85,13 +83,13 @@ PreferencesDialog::PreferencesDialog(const Values &values, Section first, Check 
         return *form;
     };
     addGeneral(addSection(), values);
-    addContext(addSection(), values.settings);
-    addMetrics(addSection(), values.settings);
+    addContext(addSection(), values.context);
+    addMetrics(addSection(), values.context);
     sections->setCurrentIndex(int(first));
 
     QStringList titles{tr("General")};
-    if (!values.context.isEmpty())
-        titles << asButtonText(plainLine(values.context, 40)) << tr("Its metrics");
+    if (!context.isEmpty())
+        titles << asButtonText(plainLine(context, 40)) << tr("Its metrics");
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(16, 14, 16, 14);
     layout->setSpacing(10);
@@ -104,7 +102,7 @@ PreferencesDialog::PreferencesDialog(const Values &values, Section first, Check 
     firstFields.at(size_t(first))->setFocus();
 }
 
-void PreferencesDialog::addGeneral(QFormLayout &form, const Values &values)
+void PreferencesDialog::addGeneral(QFormLayout &form, const SettingsValues &values)
 {
     addHeading(form, tr("Desktop"));
     m_theme = makeComboBox(u"theme"_s, tr("Theme"));
@@ -173,19 +171,23 @@ void PreferencesDialog::addMetrics(QFormLayout &form, const ContextSettings &set
                          tr("If serve calls this context by another name"));
 }
 
-void PreferencesDialog::applyTo(Preferences &preferences) const
+SettingsValues PreferencesDialog::edited() const
 {
-    preferences.theme = ThemeChoice(m_theme->currentIndex());
-    preferences.notifiesOfFindings = m_notifyFindings->isChecked();
-    preferences.notifiesOfFailures = m_notifyFailures->isChecked();
-    preferences.teamLabel = m_teamLabel->text().trimmed();
+    SettingsValues values = m_before;
+    values.preferences.theme = ThemeChoice(m_theme->currentIndex());
+    values.preferences.notifiesOfFindings = m_notifyFindings->isChecked();
+    values.preferences.notifiesOfFailures = m_notifyFailures->isChecked();
+    values.preferences.teamLabel = m_teamLabel->text().trimmed();
+    values.history = {std::chrono::days(m_days->value()), m_mebibytes->value()};
+    applyTo(values.context);
+    return values;
 }
 
 void PreferencesDialog::applyTo(ContextSettings &settings) const
 {
     settings.namespaces = parseNamespaces(m_namespaces->text()).value_or(settings.namespaces);
     settings.importDeclined = !m_offersImport->isChecked();
-    const LoadRules &load = m_before.load;
+    const LoadRules &load = m_before.context.load;
     settings.load = {
         unlessUntouched(*m_hot, load.hotPercent), unlessUntouched(*m_cold, load.coldPercent),
         unlessUntouched(*m_idle, load.idlePercent),
@@ -199,15 +201,11 @@ void PreferencesDialog::applyTo(ContextSettings &settings) const
     }
     settings.kueueServiceAccount = m_serviceAccount->text().trimmed();
     const QString address = m_address->text().trimmed();
-    const bool keepsToken = m_before.prometheus.tokenInKeychain && address == m_before.prometheus.address;
+    const bool keepsToken =
+        m_before.context.prometheus.tokenInKeychain && address == m_before.context.prometheus.address;
     settings.prometheus = {address, m_tokenCommand->text().trimmed(),
                            !address.isEmpty() && (keepsToken || !prometheusToken().isEmpty()),
                            m_context->text().trimmed()};
-}
-
-HistoryLimits PreferencesDialog::historyLimits() const
-{
-    return {std::chrono::days(m_days->value()), m_mebibytes->value()};
 }
 
 QString PreferencesDialog::prometheusToken() const
@@ -217,10 +215,8 @@ QString PreferencesDialog::prometheusToken() const
 
 void PreferencesDialog::accept()
 {
-    ContextSettings entered;
-    applyTo(entered);
     if (const Result<void> valid = parseNamespaces(m_namespaces->text()).and_then([&](const QStringList &) {
-            return m_check(entered);
+            return m_check(edited().context);
         }))
         QDialog::accept();
     else

@@ -25,20 +25,13 @@ public:
     enum class Section { General, Context, Metrics };
     using Check = std::function<Result<void>(const ContextSettings &)>;
 
-    struct Values {
-        Preferences preferences;
-        HistoryLimits history;
-        QString context; ///< Empty while none is open.
-        ContextSettings settings;
-    };
+    /// It stays open, with the reason, while `check` refuses what was entered. `context` is the title of the
+    /// open context, and is empty while none is open.
+    PreferencesDialog(const SettingsValues &values, const QString &context, Section first, Check check,
+                      QWidget *parent);
 
-    /// It stays open, with the reason, while `check` refuses what was entered.
-    PreferencesDialog(const Values &values, Section first, Check check, QWidget *parent);
-
-    // These put in the entered values, and leave the other fields.
-    void applyTo(Preferences &preferences) const;
-    void applyTo(ContextSettings &settings) const;
-    HistoryLimits historyLimits() const;
+    /// The values that it was given, with the operator's edits.
+    SettingsValues edited() const;
     /// Empty unless a new one was typed.
     QString prometheusToken() const;
 
@@ -48,11 +41,12 @@ signals:
     void namesWanted();
 
 private:
-    void addGeneral(QFormLayout &form, const Values &values);
+    void applyTo(ContextSettings &settings) const;
+    void addGeneral(QFormLayout &form, const SettingsValues &values);
     void addContext(QFormLayout &form, const ContextSettings &settings);
     void addMetrics(QFormLayout &form, const ContextSettings &settings);
 
-    ContextSettings m_before;
+    SettingsValues m_before;
     Check m_check;
     QLabel *m_problem;
 

@@ -33,6 +33,8 @@ struct Command {
     qsizetype mostArguments = 0;
     bool takesSeveralContexts = false;
     Graphics graphics = Graphics::None;
+    /// False for a command that reads no settings, or tells of their mistakes in its own way.
+    bool warnsOfMistakes = true;
     ExitStatus (*run)(const Invocation &, const Workspace &) = nullptr;
 };
 

@@ -3,6 +3,7 @@
 #include "models/credentials/importing.h"
 #include "models/credentials/sharing.h"
 #include "models/support/format.h"
+#include "models/support/platform/posix.h"
 
 #include <QCoreApplication>
 #include <QJsonArray>
@@ -36,28 +37,29 @@ ExitStatus list(const Invocation &invocation, const Workspace &workspace)
         table.rows.append({current ? u"*"_s : QString(), context.name, server,
                            formatYesNo(context.stored.has_value()), problem ? problem->message : QString()});
     }
-    return printResult(format == OutputFormat::Json ? QJsonDocument(array).toJson()
+    return printResult(format == OutputFormat::Json ? toJsonText(QJsonDocument(array))
                                                     : table.render().toUtf8());
 }
 
-ExitStatus import(const QString &file, const Invocation &invocation, const ContextStore &store)
+ExitStatus import(const QString &path, const Invocation &invocation, const Workspace &workspace)
 {
     const PluginTrust trust =
         invocation.parser.isSet(u"trust-exec"_s) ? PluginTrust::Given : PluginTrust::Withheld;
-    const Result<std::vector<Context>> contexts = readForImport(file, invocation.contexts.value(0));
-    if (!contexts)
-        return failure(contexts.error().message);
-    const Result<std::vector<ImportOutcome>> outcomes = awaitKeychain(invocation, [=] {
-        return Result<std::vector<ImportOutcome>>(importContexts(*contexts, trust, store));
-    });
+    const Result<Kubeconfig> file = readForImport(path, invocation.contexts.value(0));
+    if (!file)
+        return failure(file.error().message);
+    const Result<std::vector<ImportOutcome>> outcomes =
+        awaitKeychain(invocation, [file, trust, store = workspace.store] {
+            return Result<std::vector<ImportOutcome>>(importContexts(file->contexts, trust, store));
+        });
     if (!outcomes)
         return failure(outcomes.error().message);
 
     // Any miss is a failure, because the next step is often to delete the file.
     ExitStatus status = ExitStatus::Done;
     QString text;
-    for (size_t i = 0; const auto &[name, storedAs] : *outcomes) {
-        const std::optional<QString> command = commandToTrust(contexts->at(i++));
+    for (size_t i = 0; const auto &[name, storedAs, expires] : *outcomes) {
+        const std::optional<QString> command = commandToTrust(file->contexts.at(i++));
         if (!storedAs) {
             const QString advice = command && trust == PluginTrust::Withheld
                                        ? tr("To agree to that, add --trust-exec.")
@@ -71,14 +73,40 @@ ExitStatus import(const QString &file, const Invocation &invocation, const Conte
                     : tr("Imported \"%1\" as \"%2\".\n").arg(plainLine(name), plainLine(*storedAs));
         if (command)
             text += tr("  It signs in by running: %1\n").arg(*command);
+        if (expires)
+            text += tr("  Its credential is valid only until %1.\n").arg(formatTime(*expires));
     }
+    if (const Result<void> kept = keepCurrent(*file, *outcomes, workspace.loadDirectory(), workspace.choices);
+        !kept)
+        warn(kept.error().message);
     return std::max(status, printResult(text.toUtf8()));
 }
 
-/// By the name that `list` shows, else by its name in the keychain.
-Result<KnownContext> findImported(const QString &name, const Workspace &workspace)
+ExitStatus use(const QString &name, const Workspace &workspace)
 {
     const ContextDirectory directory = workspace.loadDirectory();
+    const Result<KnownContext> known = workspace.choose(directory, name);
+    if (!known)
+        return failure(known.error().message);
+    if (workspace.demoOnly)
+        return wrongUsage(tr("contexts use does not go with --demo."));
+    const Result<void> saved = workspace.choices.change([&](Choices &choices) {
+        choices.current = known->name;
+        choices.lastOpened.clear();
+    });
+    if (!saved)
+        return failure(saved.error().message);
+    if (directory.isCurrentFromKubeconfig && directory.currentContext != known->name)
+        return printResult(tr("\"%1\" will be current where no kubeconfig names a context. Yours names "
+                              "\"%2\", which stays current.\n")
+                               .arg(plainLine(known->name), plainLine(directory.currentContext))
+                               .toUtf8());
+    return printResult(tr("\"%1\" is now the current context.\n").arg(plainLine(known->name)).toUtf8());
+}
+
+/// By the name that `list` shows, else by its name in the keychain.
+Result<KnownContext> findImported(const QString &name, const ContextDirectory &directory)
+{
     if (const KnownContext *known = directory.find(name); known && known->stored)
         return *known;
     for (const KnownContext &known : directory.contexts) {
@@ -92,55 +120,107 @@ Result<KnownContext> findImported(const QString &name, const Workspace &workspac
             .arg(name));
 }
 
-ExitStatus forget(const QString &entry, const Invocation &invocation, const ContextStore &store)
+ExitStatus forget(const QString &name, const Invocation &invocation, const Workspace &workspace)
 {
-    const Result<void> forgotten = awaitKeychain(invocation, [=] { return store.forget(entry); });
+    const Result<KnownContext> known = findImported(name, workspace.loadDirectory());
+    if (!known)
+        return failure(known.error().message);
+    const QString entry = known->stored->name;
+    const ContextStore &store = workspace.store;
+    const Result<QString> loss =
+        awaitKeychain(invocation, [known, store] { return Result<QString>(describeLoss(*known, store)); });
+    if (!loss)
+        return failure(tr("\"%1\" was not removed. %2").arg(entry, loss.error().message));
+
+    const bool asks = !loss->isEmpty() && standardInputIsTerminal() && !invocation.parser.isSet(u"yes"_s);
+    if (asks && !confirm(tr("Forgetting \"%1\" destroys %2, for good. Forget it?").arg(entry, *loss)))
+        return failure(tr("\"%1\" stays in the keychain.").arg(entry));
+    const Result<void> forgotten = awaitKeychain(invocation, [entry, store] { return store.forget(entry); });
     if (!forgotten)
         return failure(tr("\"%1\" was not removed. %2").arg(entry, forgotten.error().message));
-    return printResult(tr("Removed \"%1\" from the keychain.\n").arg(plainLine(entry)).toUtf8());
+    const QString consequence = loss->isEmpty() ? tr("Its kubeconfig still holds the same credentials.")
+                                                : tr("That was %1, which is now lost.").arg(*loss);
+    return printResult(
+        tr("Removed \"%1\" from the keychain. %2\n").arg(plainLine(entry), consequence).toUtf8());
 }
 
-ExitStatus exportContext(const KnownContext &known, const QString &entry, const Invocation &invocation,
-                         const ContextStore &store)
+/// The keychain's copy, after a try at bringing it up to date: the export may be about to replace the other
+/// copy.
+Result<Context> readForExport(const KnownContext &known, const Invocation &invocation,
+                              const ContextStore &store)
 {
-    // The output may be about to replace the only other copy, so the keychain's must be current and readable.
-    const Result<Context> stored = awaitKeychain(invocation, [=] {
-        return resolveContext(known, store)
-            .and_then([&](const ResolvedContext &resolved) { return refreshCopy(resolved, store); })
-            .and_then([&] { return store.read(entry); });
-    });
-    const Result<QByteArray> kubeconfig = stored.and_then([](const Context &context) {
-        return exportKubeconfig(context, QCoreApplication::applicationFilePath());
-    });
-    if (!kubeconfig)
-        return failure(kubeconfig.error().message);
-    if (!stored->cluster.proxy.userInfo().isEmpty())
+    const Result<ResolvedContext> resolved =
+        awaitKeychain(invocation, [known, store] { return resolveContext(known, store); });
+    if (!resolved)
+        return fail(resolved.error());
+    if (!resolved->warning.isEmpty())
+        warn(resolved->warning);
+    const Result<void> refreshed =
+        awaitKeychain(invocation, [resolved, store] { return refreshCopy(*resolved, store); });
+    Result<Context> stored =
+        awaitKeychain(invocation, [known, store] { return store.read(known.stored->name); });
+    if (stored && !refreshed)
+        warn(refreshed.error().message);
+    if (stored && !stored->cluster.proxy.userInfo().isEmpty())
         warn(tr("The proxy's user name and password are left out. kubectl needs them, in HTTPS_PROXY or in "
                 "proxy-url."));
-    return printResult(*kubeconfig);
+    return stored;
+}
+
+/// With no names, every imported context.
+ExitStatus exportContexts(QStringList names, const Invocation &invocation, const Workspace &workspace)
+{
+    const ContextDirectory directory = workspace.loadDirectory();
+    if (names.isEmpty()) {
+        for (const KnownContext &known : directory.contexts) {
+            if (known.stored)
+                names.append(known.name);
+            else
+                warn(tr("\"%1\" is not in the keychain, and is left out.").arg(known.name));
+        }
+    }
+    if (names.isEmpty())
+        return failure(
+            tr("No context is in the keychain. \"batchscope contexts import FILE\" puts one there."));
+
+    std::vector<Context> contexts;
+    for (const QString &name : std::as_const(names)) {
+        const Result<Context> stored = findImported(name, directory).and_then([&](const KnownContext &known) {
+            return readForExport(known, invocation, workspace.store);
+        });
+        if (!stored)
+            return failure(stored.error().message);
+        if (std::ranges::count(contexts, stored->name, &Context::name) == 0)
+            contexts.push_back(*stored);
+    }
+    const Result<QByteArray> kubeconfig =
+        exportKubeconfig(contexts, directory.currentContext, QCoreApplication::applicationFilePath());
+    return kubeconfig ? printResult(*kubeconfig) : failure(kubeconfig.error().message);
 }
 
 ExitStatus run(const Invocation &invocation, const Workspace &workspace)
 {
     const QString action = invocation.arguments.value(0, u"list"_s);
-    const QString argument = invocation.arguments.value(1);
+    const QStringList arguments = invocation.arguments.mid(1);
     if (action == u"list")
-        return argument.isEmpty() ? list(invocation, workspace)
-                                  : wrongUsage(tr("contexts list takes no argument."));
-    if (action != u"import" && action != u"forget" && action != u"export")
-        return wrongUsage(tr("contexts takes list, import, forget or export, not \"%1\".").arg(action));
-    if (argument.isEmpty())
+        return arguments.isEmpty() ? list(invocation, workspace)
+                                   : wrongUsage(tr("contexts list takes no argument."));
+    if (action == u"export") {
+        if (arguments.isEmpty() != invocation.parser.isSet(u"all"_s))
+            return wrongUsage(tr("contexts export needs either the names of contexts, or --all."));
+        return exportContexts(arguments, invocation, workspace);
+    }
+    if (action != u"import" && action != u"use" && action != u"forget")
+        return wrongUsage(tr("contexts takes list, import, use, forget or export, not \"%1\".").arg(action));
+    if (arguments.size() > 1)
+        return wrongUsage(tr("Unexpected argument \"%1\".").arg(arguments.last()));
+    if (arguments.value(0).isEmpty())
         return wrongUsage(tr("contexts %1 needs %2.")
                               .arg(action, action == u"import" ? tr("a file") : tr("a context's name")));
     if (action == u"import")
-        return import(argument, invocation, workspace.store);
-
-    const Result<KnownContext> known = findImported(argument, workspace);
-    if (!known)
-        return failure(known.error().message);
-    const QString entry = known->stored->name;
-    return action == u"forget" ? forget(entry, invocation, workspace.store)
-                               : exportContext(*known, entry, invocation, workspace.store);
+        return import(arguments.first(), invocation, workspace);
+    return action == u"use" ? use(arguments.first(), workspace)
+                            : forget(arguments.first(), invocation, workspace);
 }
 
 } // namespace
@@ -148,13 +228,19 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
 Command contextsCommand()
 {
     return {.name = u"contexts"_s,
-            .usage = tr("contexts list [-o json] | import FILE [--trust-exec] | forget NAME | export NAME"),
-            .summary = tr("List contexts, and move their credentials in and out of the keychain.\n"
-                          "import takes every context of the file, or the one that --context names.\n"
-                          "export prints a kubeconfig without secrets, for kubectl, helm and k9s."),
+            .usage =
+                tr("contexts list [-o json] | import FILE [--trust-exec] | use NAME | forget NAME [--yes]\n"
+                   "       batchscope contexts export NAME... | export --all"),
+            .summary =
+                tr("List contexts, and move their credentials in and out of the keychain.\n"
+                   "import takes every context of the file, or the one that --context names.\n"
+                   "use makes a context current where no kubeconfig names one, and changes no kubeconfig.\n"
+                   "export prints a kubeconfig without secrets, for kubectl, helm and k9s."),
             .options = {outputOption(),
-                        {u"trust-exec"_s, tr("Agree that the imported file's exec plugins may run.")}},
-            .mostArguments = 2,
+                        {u"trust-exec"_s, tr("Agree that the imported file's exec plugins may run.")},
+                        {u"yes"_s, tr("Forget the last copy of a secret without a question.")},
+                        {u"all"_s, tr("Export every context that is in the keychain.")}},
+            .mostArguments = std::numeric_limits<qsizetype>::max(),
             .run = run};
 }
 

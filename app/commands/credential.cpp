@@ -29,6 +29,7 @@ Command credentialCommand()
             .usage = tr("credential NAME"),
             .summary = tr("Answer as a kubectl exec plugin, from the keychain."),
             .mostArguments = 1,
+            .warnsOfMistakes = false,
             .run = run};
 }
 

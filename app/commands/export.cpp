@@ -2,6 +2,7 @@
 #include "app/commands/reading.h"
 #include "app/console.h"
 #include "models/support/files.h"
+#include "models/support/format.h"
 #include "models/support/limits.h"
 #include "widgets/figures/imageexport.h"
 #include "widgets/figures/rebalancefigure.h"
@@ -69,43 +70,86 @@ std::vector<Figure *> chooseFigures(const std::vector<std::unique_ptr<Figure>> &
     return figures;
 }
 
-/// With several contexts, each has a folder of its own for the charts of one cluster.
-ExitStatus writeAll(const std::vector<std::unique_ptr<Figure>> &all,
-                    const std::vector<KnownContext> &contexts, const Output &output,
-                    const Invocation &invocation, const Workspace &workspace)
-{
-    qsizetype written = 0;
-    qsizetype missing = 0;
-    const auto writeInto = [&](const QString &folder, bool spanning,
-                               const std::vector<KnownContext> &read) -> Result<void> {
-        const std::vector<Figure *> figures = chooseFigures(all, spanning, contexts.size() > 1);
-        for (size_t i = 0;
-             const AnalysisPtr &analysis : readForFigures(figures, read, invocation, workspace)) {
-            const Figure &figure = *figures[i++];
-            ++(analysis ? written : missing);
-            if (!analysis)
-                continue;
-            if (!QDir().mkpath(folder))
-                return fail(tr("Cannot make the folder %1.").arg(folder));
-            if (Result<void> saved =
-                    output.write(figure, *analysis, folder + u'/' + figure.id() + u'.' + output.format);
-                !saved)
-                return saved;
-        }
-        return {};
-    };
+/// Charts that are read together, and the folder that they go into.
+struct Batch {
+    std::vector<Figure *> figures;
+    std::vector<KnownContext> contexts;
+    QString folder;
 
-    const QString folder = invocation.parser.value(u"folder"_s);
-    Result<void> outcome = writeInto(folder, true, contexts);
+    QString pathOf(const Figure &figure, const Output &output) const
+    {
+        return folder + u'/' + figure.id() + u'.' + output.format;
+    }
+};
+
+/// With several contexts, each has a folder of its own for the charts of one cluster.
+std::vector<Batch> batchesOf(const std::vector<std::unique_ptr<Figure>> &all,
+                             const std::vector<KnownContext> &contexts, const QString &folder)
+{
+    const bool isFleet = contexts.size() > 1;
+    std::vector<Batch> batches{{chooseFigures(all, true, isFleet), contexts, folder}};
     for (const KnownContext &context : contexts) {
         // A context may be named "..", or hold a slash.
         const QString own = QString::fromLatin1(QUrl::toPercentEncoding(context.name, {}, "."));
-        if (outcome)
-            outcome = writeInto(contexts.size() > 1 ? folder + u'/' + own : folder, false, {context});
+        batches.push_back(
+            {chooseFigures(all, false, isFleet), {context}, isFleet ? folder + u'/' + own : folder});
     }
-    if (!outcome)
-        return failure(outcome.error().message);
-    return written == 0 || (invocation.strict && missing > 0) ? ExitStatus::Failed : ExitStatus::Done;
+    return batches;
+}
+
+/// Beside new charts, one from an earlier run would pass for new. Returns whether none is left.
+bool removeEarlierCharts(const QStringList &paths)
+{
+    qsizetype removed = 0;
+    bool isClean = true;
+    for (const QString &path : paths) {
+        if (!QFileInfo(path).isFile())
+            continue;
+        if (QFile file(path); file.remove()) {
+            ++removed;
+        } else {
+            warn(tr("%1 is from an earlier run, and cannot be removed: %2.").arg(path, file.errorString()));
+            isClean = false;
+        }
+    }
+    if (removed > 0)
+        warn(tr("Removed %1 of an earlier run that could not be drawn again.")
+                 .arg(countOf(removed, "chart", "charts")));
+    return isClean;
+}
+
+ExitStatus writeAll(const std::vector<Batch> &batches, const Output &output, const Invocation &invocation,
+                    const Workspace &workspace)
+{
+    QStringList unwritten;
+    for (const Batch &batch : batches) {
+        for (const Figure *figure : batch.figures)
+            unwritten.append(batch.pathOf(*figure, output));
+    }
+    const qsizetype wanted = unwritten.size();
+
+    bool hasFailed = false;
+    for (const Batch &batch : batches) {
+        const std::vector<AnalysisPtr> analyses =
+            readForFigures(batch.figures, batch.contexts, invocation, workspace);
+        for (size_t i = 0; i < analyses.size(); ++i) {
+            if (!analyses[i])
+                continue;
+            const QString path = batch.pathOf(*batch.figures[i], output);
+            const Result<void> saved = QDir().mkpath(batch.folder)
+                                           ? output.write(*batch.figures[i], *analyses[i], path)
+                                           : fail(tr("Cannot make the folder %1.").arg(batch.folder));
+            if (saved)
+                unwritten.removeOne(path);
+            // One cause, such as a full disk, mostly fails them all.
+            else if (!std::exchange(hasFailed, true))
+                warn(saved.error().message);
+        }
+    }
+    const bool wroteAny = unwritten.size() < wanted;
+    if (!wroteAny || !removeEarlierCharts(unwritten))
+        return ExitStatus::Failed;
+    return hasFailed || (invocation.strict && !unwritten.isEmpty()) ? ExitStatus::Failed : ExitStatus::Done;
 }
 
 ExitStatus run(const Invocation &invocation, const Workspace &workspace)
@@ -136,7 +180,8 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
     if (!contexts)
         return failure(contexts.error().message);
     if (!figure)
-        return writeAll(figures, *contexts, *output, invocation, workspace);
+        return writeAll(batchesOf(figures, *contexts, invocation.parser.value(u"folder"_s)), *output,
+                        invocation, workspace);
 
     const AnalysisPtr analysis = readForFigures({figure}, *contexts, invocation, workspace).front();
     if (!analysis)

@@ -47,7 +47,7 @@ QByteArray asJson(const Exposition &page)
             {u"name"_s, unescapeText(sample.name)},
             {u"labels"_s, object},
             {u"value"_s, std::isfinite(sample.value) ? QJsonValue(sample.value) : textOf(sample.value)}};
-        rows.append('\n' + QJsonDocument(row).toJson(QJsonDocument::Compact));
+        rows.append('\n' + toJsonText(QJsonDocument(row), QJsonDocument::Compact));
     }
     return '[' + rows.join(',') + "\n]\n";
 }
@@ -92,6 +92,7 @@ Command metricsCommand()
             .summary = tr("Parse one /metrics page, and print a row for each sample."),
             .options = {outputOption()},
             .mostArguments = 1,
+            .warnsOfMistakes = false,
             .run = run};
 }
 

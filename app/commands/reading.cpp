@@ -134,7 +134,10 @@ std::vector<AnalysisPtr> readClusters(const std::vector<KnownContext> &contexts,
     }
     for (const AnalysisPtr &analysis : analyses) {
         const std::optional<ResolvedContext> &resolved = reader.progressOf(analysis->context.name).resolved;
-        if (resolved && resolved->copyToRefresh && !analysis->failure())
+        if (resolved && !resolved->warning.isEmpty())
+            warn(resolved->warning);
+        const bool serverAnswers = !analysis->failure() || analysis->link.state == LinkState::LoginRequired;
+        if (resolved && resolved->copyToRefresh && serverAnswers)
             refreshKeychainCopy(*resolved, invocation, workspace.store);
     }
     return analyses;
@@ -168,7 +171,8 @@ void warnOfTrouble(const Analysis &analysis)
         warn(tr("%1: the server's certificate is not verified (insecure-skip-tls-verify).")
                  .arg(analysis.context.name));
     for (const Source &source : analysis.sources) {
-        if (source.hasFailed())
+        // Every command has told of the mistakes in that file as it started.
+        if (source.hasFailed() && source.name != sources::ownFrameworks)
             warn(tr("%1: %2 is %3. %4")
                      .arg(analysis.context.name, source.name, keyOf(source.state), source.detail));
     }

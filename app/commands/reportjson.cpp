@@ -1,6 +1,7 @@
 #include "app/commands/reportjson.h"
 
 #include "app/commands/jsonvalues.h"
+#include "app/console.h"
 #include "models/cluster/requests.h"
 
 #include <QJsonArray>
@@ -231,7 +232,7 @@ QByteArray reportAsJson(const std::vector<AnalysisPtr> &clusters, const Fleet *f
         {u"schema"_s, schema}, {u"generatedAt"_s, toRfc3339(generatedAt)}, {u"clusters"_s, entries}};
     if (fleet)
         report.insert(u"fleet", fleetAsJson(*fleet));
-    return QJsonDocument(report).toJson();
+    return toJsonText(QJsonDocument(report));
 }
 
 } // namespace batchscope

@@ -1,12 +1,12 @@
 #include "app/commands/reading.h"
 #include "app/console.h"
+#include "app/mistakewatch.h"
 #include "app/session.h"
 #include "models/monitor/ownmetrics.h"
+#include "models/support/pageserver.h"
 #include "models/support/platform/posix.h"
 
 #include <QCommandLineOption>
-
-#include <httplib.h>
 
 #include <algorithm>
 
@@ -25,7 +25,7 @@ Result<ListenAddress> parseListenAddress(const QString &text)
     return ListenAddress{url.host(), quint16(url.port())};
 }
 
-/// Each session's latest analysis, for the server's threads.
+/// Each session's latest analysis, with the present state of its link.
 class Latest
 {
 public:
@@ -39,18 +39,12 @@ public:
             relinked->link = session.link();
             analysis = relinked;
         }
-        const std::scoped_lock lock(m_mutex);
         return m_analyses[session.label().name] = analysis;
     }
 
-    std::vector<AnalysisPtr> all() const
-    {
-        const std::scoped_lock lock(m_mutex);
-        return {m_analyses.begin(), m_analyses.end()};
-    }
+    std::vector<AnalysisPtr> all() const { return {m_analyses.begin(), m_analyses.end()}; }
 
 private:
-    mutable std::mutex m_mutex;
     QMap<QString, AnalysisPtr> m_analyses;
 };
 
@@ -66,7 +60,7 @@ void warnOfNewTrouble(const Analysis &analysis, QSet<QString> &known)
     if (analysis.link.isDown())
         note({}, analysis.link.message);
     for (const Source &source : analysis.sources) {
-        if (source.hasFailed() && !analysis.link.isDown())
+        if (source.hasFailed() && !analysis.link.isDown() && source.name != sources::ownFrameworks)
             note(source.name, tr("%1 is %2. %3").arg(source.name, keyOf(source.state), source.detail));
     }
     known = troubled;
@@ -88,16 +82,11 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
     Latest latest;
     // Each context tells its events once an interval, at a moment of its own.
     JobCounters counters(contexts->size() > 1 ? 2 * *interval : 0s);
-    const auto answer = [&](const httplib::Request &request, httplib::Response &response) {
-        if (request.path == "/metrics")
-            response.set_content(ownMetricsPage(latest.all(), counters),
-                                 "text/plain; version=0.0.4; charset=utf-8");
-        else
-            response.status = 404;
-    };
-    const HttpServer server(answer, {}, {}, *address);
-    if (!server.url())
-        return failure(server.url().error().message);
+    PageServer server({"/metrics", "text/plain; version=0.0.4; charset=utf-8",
+                       [&] { return QByteArray::fromStdString(ownMetricsPage(latest.all(), counters)); }});
+    const Result<QUrl> url = server.listen(*address);
+    if (!url)
+        return failure(url.error().message);
 
     MonitorOptions options{.analysis = {invocation.namespaces}, .history = HistoryUse::Record};
     options.pacing.recordEvery = *interval;
@@ -117,6 +106,10 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
         QObject::connect(&session, &Session::warned, &loop, warn);
         session.open(known.name);
     }
+
+    const MistakeWatch files(workspace);
+    QObject::connect(&files, &MistakeWatch::changed, &loop,
+                     [](const QStringList &added) { std::ranges::for_each(added, warn); });
 
     QTimer settling;
     settling.callOnTimeout(&loop, [&] { counters.settle(latest.all(), systemNow()); });
@@ -140,7 +133,7 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
     });
     stopCheck.start(200ms);
     if (!isAskedToStop()) {
-        warn(tr("Serving %1/metrics").arg(server.url()->toString()));
+        warn(tr("Serving %1").arg(url->toString()));
         runUntilDeadline(loop, invocation);
     }
     if (invocation.strict)

@@ -57,17 +57,16 @@ QByteArray asJson(const Usage &usage, Timestamp now)
                                     {u"coveragePercent"_s, covered},
                                     {u"error"_s, orNull(problem)}});
     const auto [range, before] = usage.query.period;
-    return QJsonDocument(QJsonObject{{u"schema"_s, 1},
-                                     {u"generatedAt"_s, toRfc3339(now)},
-                                     {u"since"_s, toRfc3339(range.from)},
-                                     {u"until"_s, toRfc3339(range.to)},
-                                     {u"beforeSince"_s, toRfc3339(before.from)},
-                                     {u"by"_s, usageGroupingKeys().at(int(usage.query.by))},
-                                     {u"teamLabel"_s, orNull(usage.query.teamLabel)},
-                                     {u"clusters"_s, clusters},
-                                     {u"rows"_s, rows},
-                                     {u"total"_s, toJson(usage.total)}})
-        .toJson();
+    return toJsonText(QJsonDocument(QJsonObject{{u"schema"_s, 1},
+                                                {u"generatedAt"_s, toRfc3339(now)},
+                                                {u"since"_s, toRfc3339(range.from)},
+                                                {u"until"_s, toRfc3339(range.to)},
+                                                {u"beforeSince"_s, toRfc3339(before.from)},
+                                                {u"by"_s, usageGroupingKeys().at(int(usage.query.by))},
+                                                {u"teamLabel"_s, orNull(usage.query.teamLabel)},
+                                                {u"clusters"_s, clusters},
+                                                {u"rows"_s, rows},
+                                                {u"total"_s, toJson(usage.total)}}));
 }
 
 QString asTable(const Analysis &analysis)

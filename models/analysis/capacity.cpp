@@ -27,9 +27,10 @@ Capacity::Capacity(const Snapshot &snapshot)
     m_hosts.reserve(size_t(snapshot.nodes.records().size()));
     for (const auto &node : snapshot.nodes.records()) {
         const qint64 gpus = node->gpus.value_or(Quantity()).units();
-        const qint64 free = gpus > 0 && node->takesPods()
-                                ? gpus - snapshot.pods.totals().on(node->name).held.gpus.units()
-                                : 0;
+        const NodeSum &pods = snapshot.pods.totals().on(node->name);
+        // A pod whose requests cannot be read may hold every GPU.
+        const qint64 free =
+            gpus > 0 && node->takesPods() && pods.unreadable == 0 ? gpus - pods.held.gpus.units() : 0;
         m_hosts.push_back({node.get(), lasting(node->taints), gpus, std::max(free, qint64(0))});
     }
 }

@@ -40,6 +40,7 @@ Families::Families(const Snapshot &snapshot) : m_snapshot(snapshot)
             family.gpusHeld +=
                 pod->phase == PodPhase::Ended || pod->node.isEmpty() ? Quantity() : pod->requests.gpus;
             family.holders += pod->devices && pod->phase != PodPhase::Ended && !pod->node.isEmpty() ? 1 : 0;
+            family.hasUnreadablePod |= !pod->problem.isEmpty();
             noteWaiting(family, pod);
         }
     }

@@ -1,5 +1,6 @@
 #include "models/analysis/frameworks.h"
 
+#include "models/analysis/sums.h"
 #include "models/support/prefetch.h"
 
 namespace batchscope {
@@ -24,11 +25,6 @@ struct GroupKey {
         return qHashMulti(seed, key.framework, key.namespaceName, key.queue, key.runtime);
     }
 };
-
-void addKnown(std::optional<qint64> &sum, std::optional<qint64> amount)
-{
-    sum = sum && amount ? std::optional(*sum + *amount) : std::nullopt;
-}
 
 std::vector<Tally> tallyByFramework(const Snapshot &snapshot, const std::vector<JobGroup> &groups)
 {

@@ -7,12 +7,12 @@ namespace {
 /// Rounded up to millicores, as kubectl does before it divides.
 std::optional<double> cores(std::optional<Quantity> amount)
 {
-    return amount ? std::optional(double(amount->millis()) / 1000) : std::nullopt;
+    return amount ? std::optional(amount->roundedToMillis()) : std::nullopt;
 }
 
 std::optional<double> whole(std::optional<Quantity> amount)
 {
-    return amount ? std::optional(double(amount->units())) : std::nullopt;
+    return amount ? std::optional(amount->roundedToUnits()) : std::nullopt;
 }
 
 std::optional<NodeLoad> classify(const NodeRow &node, const LoadThresholds &thresholds)

@@ -70,8 +70,8 @@ struct QueueMember {
 /// GPUs of one Kueue flavor.
 struct FlavorRow {
     QString name;
-    qint64 quota = 0;
-    qint64 held = 0;
+    std::optional<qint64> quota = 0;
+    std::optional<qint64> held = 0;
     std::optional<qint64> heldUnplaced;
     std::optional<qint64> physical;
     std::optional<qint64> free;

@@ -1,5 +1,6 @@
 #include "models/analysis/queues.h"
 
+#include "models/analysis/sums.h"
 #include "models/cluster/requests.h"
 
 namespace batchscope {
@@ -101,8 +102,8 @@ std::vector<FlavorRow> summariseFlavors(const Snapshot &snapshot, const std::vec
             if (!isGpuResource(quota.resource.toStdString()))
                 continue;
             FlavorRow &row = flavors.try_emplace(quota.flavor, FlavorRow{quota.flavor}).first->second;
-            row.quota += quota.nominal.value_or(Quantity()).units();
-            row.held += quota.used.value_or(Quantity()).units();
+            addKnown(row.quota, quota.nominal.value_or(Quantity()).units());
+            addKnown(row.held, quota.used.value_or(Quantity()).units());
             if (capacity.knowsFree() && snapshot.source(sources::workloads).coverage == Coverage::All)
                 row.heldUnplaced = 0;
         }

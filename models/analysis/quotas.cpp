@@ -112,9 +112,9 @@ QString describeAmount(const QString &resource, Quantity amount)
     if (isGpuResource(resource.toStdString()))
         return countOf(amount.units(), "GPU", "GPUs");
     if (resource == u"cpu")
-        return tr("%1 cores").arg(formatDecimal(double(amount.millis()) / 1000));
+        return tr("%1 cores").arg(formatDecimal(amount.roundedToMillis()));
     return tr("%1 of %2")
-        .arg(resource == u"memory" ? formatBytes(double(amount.units())) : formatCount(amount.units()),
+        .arg(resource == u"memory" ? formatBytes(amount.roundedToUnits()) : formatCount(amount.units()),
              resource);
 }
 

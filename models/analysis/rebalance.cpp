@@ -87,9 +87,35 @@ std::vector<Rebalance::Move> candidatesOn(const Host &host, const Snapshot &snap
     return moves;
 }
 
-/// The one that would be coolest with the pod. A pod without GPUs takes a node with GPUs last.
-Host *bestHostFor(const Rebalance::Move &move, std::vector<Host> &hosts, CpuAndMemory limit)
+/// The values of each node label that the pod must avoid, because of the anti-affinity of pods that are
+/// there.
+QHash<QString, QSet<QString>> domainsClosedTo(const PodRecord &pod, const Snapshot &snapshot)
 {
+    QMap<QString, QString> labels;
+    for (const QString &line : pod.labels.split(u'\n', Qt::SkipEmptyParts))
+        labels.insert(line.section(u'=', 0, 0), line.section(u'=', 1));
+    QHash<QString, QSet<QString>> closed;
+    for (const PodRecord *other : snapshot.pods.totals().repelling) {
+        const NodeRecord *node = snapshot.nodes.totals().byName.value(other->node);
+        for (const Repulsion &repulsion : *other->repulsions) {
+            if (node && node->labels.contains(repulsion.topologyKey) &&
+                repulsion.repels(pod.namespaceName, labels))
+                closed[repulsion.topologyKey].insert(node->labels[repulsion.topologyKey]);
+        }
+    }
+    return closed;
+}
+
+/// The one that would be coolest with the pod. A pod without GPUs takes a node with GPUs last.
+Host *bestHostFor(const Rebalance::Move &move, std::vector<Host> &hosts, CpuAndMemory limit,
+                  const Snapshot &snapshot)
+{
+    const QHash<QString, QSet<QString>> closed = domainsClosedTo(*move.pod, snapshot);
+    const auto isClosed = [&](const NodeRecord &node) {
+        return std::any_of(closed.keyBegin(), closed.keyEnd(), [&](const QString &label) {
+            return node.labels.contains(label) && closed[label].contains(node.labels[label]);
+        });
+    };
     Host *best = nullptr;
     std::pair<bool, double> bestRank;
     for (Host &host : hosts) {
@@ -97,7 +123,8 @@ Host *bestHostFor(const Rebalance::Move &move, std::vector<Host> &hosts, CpuAndM
         const std::pair rank(!move.pod->devices && host.row->hasDevices(), std::max(after.cpu, after.memory));
         const NodeRecord &node = *host.row->record;
         if ((!best || rank < bestRank) && !isAbove(after, limit) && host.hasRoomFor(*move.pod) &&
-            move.pod->placement->selects(node.labels) && move.pod->placement->tolerates(node.taints)) {
+            move.pod->placement->selects(node.labels) && move.pod->placement->tolerates(node.taints) &&
+            !isClosed(node)) {
             best = &host;
             bestRank = rank;
         }
@@ -151,7 +178,7 @@ Rebalance previewRebalance(const Snapshot &snapshot, const Listing<NodeRow> &nod
             // A restart is not worth less than a point of load.
             const bool helps = (now.cpu > limit.cpu && now.cpu - without.cpu >= 1) ||
                                (now.memory > limit.memory && now.memory - without.memory >= 1);
-            Host *host = helps ? bestHostFor(move, hosts, limit) : nullptr;
+            Host *host = helps ? bestHostFor(move, hosts, limit, snapshot) : nullptr;
             if (!host)
                 continue;
             host->receive(*move.pod, move.load);

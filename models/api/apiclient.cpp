@@ -4,6 +4,7 @@
 #include "models/api/httprequest.h"
 #include "models/api/proxy.h"
 #include "models/api/tls.h"
+#include "models/support/platform/posix.h"
 
 #include <QNetworkAccessManager>
 
@@ -30,6 +31,7 @@ ApiCall::~ApiCall()
 
 ApiClient::ApiClient(Context context, PluginRun run, Clock clock)
     : m_context(std::move(context)),
+      m_serverClock(clock),
       m_authenticator(m_context, std::move(run), std::move(clock)),
       m_proxy(chooseProxy(m_context.cluster, QProcessEnvironment::systemEnvironment()))
 {
@@ -136,8 +138,14 @@ void ApiClient::start(ApiCall &call, const Credential &credential)
         http.setSslConfiguration(*m_tls);
 
     ApiHandlers handlers = call.m_handlers;
-    handlers.onDone = [this, &call, credential,
+    handlers.onDone = [this, &call, credential, sentAt = timeSinceBoot(),
                        generation = m_authenticator.generation()](Result<ApiResponse> result) {
+        // A gateway's report that the server is away bears the gateway's date.
+        const bool tellsTime =
+            call.m_request.kind == RequestKind::Probe && (result || !result.error().mayPass());
+        if (const auto date = tellsTime ? call.m_exchange->serverTime() : std::nullopt)
+            m_serverClock.noteDate(*date, timeSinceBoot() - sentAt);
+
         const bool refused = !result && result.error().kind == ErrorKind::LoginRequired;
         const bool renews = refused && call.m_request.kind != RequestKind::Aggregated;
         if (renews && m_authenticator.noteRefused(generation, call.m_resent)) {

@@ -2,6 +2,7 @@
 
 #include "models/api/authenticator.h"
 #include "models/api/request.h"
+#include "models/api/serverclock.h"
 
 #include <QNetworkProxy>
 #include <QNetworkRequest>
@@ -61,6 +62,8 @@ public:
     void dropConnections();
 
     const Context &context() const { return m_context; }
+    /// Each probe sets it. Other answers may carry the date of a pod's node.
+    const ServerClock &serverClock() const { return m_serverClock; }
 
 signals:
     /// A request could not reach the server, or could not sign in.
@@ -79,6 +82,7 @@ private:
     void finish(ApiCall &call, Result<ApiResponse> result);
 
     Context m_context;
+    ServerClock m_serverClock;
     Authenticator m_authenticator;
     Result<QNetworkProxy> m_proxy;
     std::optional<QSslConfiguration> m_tls;

@@ -116,10 +116,14 @@ Result<ApiResponse> Exchange::outcome()
     if (m_reply->error() != QNetworkReply::NoError)
         return fail(transportFailure(*m_reply, m_tlsErrors, m_cluster, m_manager->proxy()));
 
+    return ApiResponse{false, m_body, m_reply->rawHeader("ETag"), serverTime()};
+}
+
+std::optional<Timestamp> Exchange::serverTime() const
+{
     const QByteArray date = m_reply->rawHeader("Date").replace("GMT", "+0000");
-    const QDateTime serverTime = QDateTime::fromString(QString::fromLatin1(date), Qt::RFC2822Date);
-    return ApiResponse{false, m_body, m_reply->rawHeader("ETag"),
-                       serverTime.isValid() ? std::optional(toTimestamp(serverTime)) : std::nullopt};
+    const QDateTime time = QDateTime::fromString(QString::fromLatin1(date), Qt::RFC2822Date);
+    return time.isValid() ? std::optional(toTimestamp(time)) : std::nullopt;
 }
 
 void Exchange::finish(const Result<ApiResponse> &result)

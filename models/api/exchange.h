@@ -19,6 +19,9 @@ public:
              const ApiRequest &request, Cluster cluster, ApiHandlers handlers);
     ~Exchange() override;
 
+    /// The answer's Date header, whatever its status.
+    std::optional<Timestamp> serverTime() const;
+
 private:
     int status() const;
     bool isSuccess() const { return status() >= 200 && status() < 300; }

@@ -5,7 +5,8 @@ namespace batchscope {
 Link::Link(const ReadEnvironment &environment)
     : m_environment(environment),
       m_backoff(environment.pacing.firstRetry, environment.pacing.probeEvery),
-      m_lastTick(environment.clock())
+      m_lastTick(environment.clock()),
+      m_lastLocalTick(environment.client.serverClock().localNow())
 {
     m_nextProbe.setSingleShot(true);
     m_nextProbe.callOnTimeout(this, &Link::probe);
@@ -57,22 +58,31 @@ void Link::finishProbe(const Result<ApiResponse> &response)
     m_nextProbe.start(
         std::max<Duration>(m_environment.pacing.probeEvery, response ? 0s : response.error().retryAfter));
     m_status.lastContact = m_environment.clock();
+    m_status.serverAhead = *m_status.lastContact - m_environment.client.serverClock().localNow();
     m_status.message.clear();
-    if (std::exchange(m_status.state, LinkState::Live) != LinkState::Live)
+    if (m_status.state != LinkState::Live) {
+        // Every watch starts anew from here, so an earlier leap of a clock no longer matters.
+        noticeSleep();
+        m_status.state = LinkState::Live;
         emit cameUp();
+    }
     emit statusChanged();
 }
 
 void Link::noticeSleep()
 {
-    // Timers stand still while the machine sleeps, and the wall clock does not.
+    // Timers stand still while the machine sleeps. A resumed virtual machine learns of it only from the
+    // server.
     const Timestamp before = std::exchange(m_lastTick, m_environment.clock());
-    if (m_lastTick - before < m_environment.pacing.probeEvery + 10s || m_status.state != LinkState::Live)
+    const Timestamp localBefore =
+        std::exchange(m_lastLocalTick, m_environment.client.serverClock().localNow());
+    const Duration passed = std::max(m_lastTick - before, m_lastLocalTick - localBefore);
+    if (passed < m_environment.pacing.probeEvery + 10s || m_status.state != LinkState::Live)
         return;
     // A probe may have passed since waking, on a new connection, while every watch is dead.
     m_status.lastContact = std::min(m_status.lastContact.value_or(before), before);
     m_call.reset();
-    goDown({ErrorKind::Unreachable, tr("This computer was asleep. Reconnecting.")});
+    goDown({ErrorKind::Unreachable, tr("This computer was asleep, or a clock was set. Reconnecting.")});
     m_nextProbe.start(0);
 }
 

@@ -15,6 +15,9 @@ public:
     explicit Link(const ReadEnvironment &environment);
 
     const LinkStatus &status() const { return m_status; }
+    /// Goes down if a clock has leapt since the last call. Call it before trusting that the watches are
+    /// alive.
+    void noticeSleep();
 
 signals:
     void cameUp();
@@ -25,13 +28,13 @@ private:
     void probe();
     void probeSoon();
     void finishProbe(const Result<ApiResponse> &response);
-    void noticeSleep();
     void goDown(const Error &reason);
 
     const ReadEnvironment &m_environment;
     LinkStatus m_status;
     Backoff m_backoff;
     Timestamp m_lastTick;
+    Timestamp m_lastLocalTick;
     QTimer m_tick;
     QTimer m_nextProbe;
     std::unique_ptr<ApiCall> m_call;

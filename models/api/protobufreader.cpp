@@ -44,6 +44,13 @@ void writeTime(std::string &json, std::string_view message)
         json += "null";
 }
 
+bool isWanted(std::string_view key, const ProtobufField &map)
+{
+    return map.keyPrefixes.empty() || std::ranges::any_of(map.keyPrefixes, [key](std::string_view prefix) {
+               return key.starts_with(prefix);
+           });
+}
+
 void writeMessage(std::string &json, std::string_view message, const ProtobufSchema &schema);
 
 void writeValue(std::string &json, const ProtobufField &field, protozero::pbf_reader &reader)
@@ -64,7 +71,7 @@ void writeValue(std::string &json, const ProtobufField &field, protozero::pbf_re
             json += "null";
         else
             writeText(json, bytes);
-    } else if (const std::string_view key = protobufField(bytes, 1); key.starts_with(field.keyPrefix)) {
+    } else if (const std::string_view key = protobufField(bytes, 1); isWanted(key, field)) {
         const std::string_view value = protobufField(bytes, 2);
         writeText(json, key);
         json += ':';
@@ -95,9 +102,8 @@ void close(std::string &json, std::string_view brackets)
 }
 
 /// Kubernetes writes the values of a repeated field one after another.
-void writeMessage(std::string &json, std::string_view message, const ProtobufSchema &schema)
+void writeFields(std::string &json, std::string_view message, const ProtobufSchema &schema)
 {
-    json += '{';
     const ProtobufField *open = nullptr;
     for (protozero::pbf_reader reader(message.data(), message.size()); reader.next();) {
         const auto field = std::ranges::find(schema, reader.tag(), &ProtobufField::number);
@@ -111,6 +117,11 @@ void writeMessage(std::string &json, std::string_view message, const ProtobufSch
             throw protozero::unknown_pbf_wire_type_exception();
         if (open && open != &*field)
             close(json, bracketsOf(*open));
+        if (field->type == Type::Inline) {
+            open = nullptr;
+            writeFields(json, bytesOf(reader), field->fields);
+            continue;
+        }
         separate(json);
         if (std::exchange(open, &*field) != &*field)
             json.append("\"").append(field->name).append("\":").append(bracketsOf(*field).substr(0, 1));
@@ -118,6 +129,12 @@ void writeMessage(std::string &json, std::string_view message, const ProtobufSch
     }
     if (open)
         close(json, bracketsOf(*open));
+}
+
+void writeMessage(std::string &json, std::string_view message, const ProtobufSchema &schema)
+{
+    json += '{';
+    writeFields(json, message, schema);
     json += '}';
 }
 

@@ -35,7 +35,13 @@ Field metadata()
          {8, "creationTimestamp", Type::Time},
          {9, "deletionTimestamp", Type::Time},
          {11, "labels", Type::TextMap},
-         {12, "annotations", Type::TextMap, {}, false, "kueue.x-k8s.io/"},
+         {12,
+          "annotations",
+          Type::TextMap,
+          {},
+          false,
+          {"kueue.x-k8s.io/", "cluster-autoscaler.kubernetes.io/safe-to-evict", "karpenter.sh/do-not-",
+           "descheduler.alpha.kubernetes.io/"}},
          messages(13, "ownerReferences",
                   {{1, "kind"}, {3, "name"}, {4, "uid"}, {5, "apiVersion"}, {6, "controller", Type::Flag}})});
 }
@@ -53,31 +59,59 @@ Field resources(quint32 number)
                    {{1, "limits", Type::QuantityMap}, {2, "requests", Type::QuantityMap}});
 }
 
+/// Only the kinds of volume that any node can supply are told apart.
+Field volumes()
+{
+    const ProtobufSchema sources{message(2, "emptyDir", {}),   message(6, "secret", {}),
+                                 message(7, "nfs", {}),        message(16, "downwardAPI", {}),
+                                 message(19, "configMap", {}), message(26, "projected", {}),
+                                 message(30, "image", {})};
+    return messages(1, "volumes", {{2, "volumeSource", Type::Inline, sources}});
+}
+
+Field affinity()
+{
+    constexpr auto required = "requiredDuringSchedulingIgnoredDuringExecution";
+    const ProtobufSchema requirement{{1, "key"}, {2, "operator"}, texts(3, "values")};
+    const Field nodeTerms =
+        messages(1, "nodeSelectorTerms",
+                 {messages(1, "matchExpressions", requirement), messages(2, "matchFields", requirement)});
+    const ProtobufSchema podTerm{
+        message(1, "labelSelector",
+                {{1, "matchLabels", Type::TextMap}, messages(2, "matchExpressions", requirement)}),
+        texts(2, "namespaces"),
+        {3, "topologyKey"},
+        message(4, "namespaceSelector", {})};
+    return message(18, "affinity",
+                   {message(1, "nodeAffinity", {message(1, required, {nodeTerms})}),
+                    message(2, "podAffinity", {messages(1, required, {})}),
+                    message(3, "podAntiAffinity", {messages(1, required, podTerm)})});
+}
+
 Field podSpec()
 {
     const ProtobufSchema container{
-        {1, "name"},      texts(3, "command"),
-        texts(4, "args"), messages(6, "ports", {{1, "name"}, {3, "containerPort", Type::Integer}}),
-        resources(8),     {24, "restartPolicy"}};
-    const ProtobufSchema requirement{{1, "key"}, {2, "operator"}, texts(3, "values")};
-    const Field terms =
-        messages(1, "nodeSelectorTerms",
-                 {messages(1, "matchExpressions", requirement), messages(2, "matchFields", requirement)});
-    return message(
-        2, "spec",
-        {messages(2, "containers", container),
-         {7, "nodeSelector", Type::TextMap},
-         {10, "nodeName"},
-         message(18, "affinity",
-                 {message(1, "nodeAffinity",
-                          {message(1, "requiredDuringSchedulingIgnoredDuringExecution", {terms})})}),
-         messages(20, "initContainers", container),
-         messages(22, "tolerations", {{1, "key"}, {2, "operator"}, {3, "value"}, {4, "effect"}}),
-         {25, "priority", Type::Integer},
-         {32, "overhead", Type::QuantityMap},
-         messages(38, "schedulingGates", {{1, "name"}}),
-         messages(39, "resourceClaims", {{1, "name"}}),
-         resources(40)});
+        {1, "name"},
+        texts(3, "command"),
+        texts(4, "args"),
+        messages(6, "ports",
+                 {{1, "name"}, {2, "hostPort", Type::Integer}, {3, "containerPort", Type::Integer}}),
+        resources(8),
+        {24, "restartPolicy"}};
+    return message(2, "spec",
+                   {volumes(),
+                    messages(2, "containers", container),
+                    {7, "nodeSelector", Type::TextMap},
+                    {10, "nodeName"},
+                    affinity(),
+                    messages(20, "initContainers", container),
+                    messages(22, "tolerations", {{1, "key"}, {2, "operator"}, {3, "value"}, {4, "effect"}}),
+                    {25, "priority", Type::Integer},
+                    {32, "overhead", Type::QuantityMap},
+                    messages(33, "topologySpreadConstraints", {{3, "whenUnsatisfiable"}}),
+                    messages(38, "schedulingGates", {{1, "name"}}),
+                    messages(39, "resourceClaims", {{1, "name"}}),
+                    resources(40)});
 }
 
 ProtobufSchema pod()

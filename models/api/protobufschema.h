@@ -9,14 +9,15 @@ namespace batchscope {
 /// The fields of built-in kinds that our decoders read, by their numbers in Kubernetes' protobuf messages.
 
 struct ProtobufField {
-    enum class Type { Text, Integer, Flag, Time, Message, TextMap, QuantityMap };
+    /// An Inline message's fields stand among those of its parent in JSON.
+    enum class Type { Text, Integer, Flag, Time, Message, Inline, TextMap, QuantityMap };
 
     quint32 number = 0;
     std::string_view name; ///< As in JSON.
     Type type = Type::Text;
     std::vector<ProtobufField> fields; ///< Of a message.
     bool isRepeated = false;
-    std::string_view keyPrefix; ///< Of the entries of a map that are wanted.
+    std::vector<std::string_view> keyPrefixes; ///< Of the entries of a map that are wanted. Empty for all.
 };
 using ProtobufSchema = std::vector<ProtobufField>;
 

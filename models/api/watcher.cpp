@@ -33,6 +33,9 @@ void Watcher::pause(const Error &reason, std::optional<Timestamp> lastContact)
     m_call.reset();
     m_nextStep.stop();
     m_proof.stop();
+    // A server that was rebuilt meanwhile would accept a watch from this version, and send nothing.
+    m_version.clear();
+    m_status.isCatchingUp = false;
     if (m_status.hasData && !m_status.readAt)
         m_status.readAt = lastContact;
     // What was refused or missing stays so; narrower watchers depend on that.
@@ -53,6 +56,7 @@ void Watcher::resume()
                 ? std::optional(Error{ErrorKind::Unreachable, tr("Catching up with the server.")})
                 : std::nullopt;
     }
+    m_status.isCatchingUp = m_status.hasData;
     step();
 }
 
@@ -65,10 +69,17 @@ void Watcher::discardData()
 void Watcher::step()
 {
     m_nextStep.stop();
-    if (!m_version.isEmpty()) {
+    if (!m_version.isEmpty() && !m_doubtsVersion) {
         watch();
         return;
     }
+    if (m_everHadData)
+        emit reconnecting();
+    if (!m_version.isEmpty()) {
+        requestList({{u"limit"_s, u"1"_s}});
+        return;
+    }
+    m_doubtsVersion = false;
     beginList();
     requestList({{u"limit"_s, QString::number(m_environment.pacing.pageSize)}});
 }
@@ -92,6 +103,8 @@ bool Watcher::isProtobuf(const QByteArray &contentType) const
 void Watcher::addListed(const JsonValue &object)
 {
     constexpr qsizetype betweenReports = 2000;
+    if (m_doubtsVersion)
+        return;
     m_sink->addListed(object);
     if (++m_listed % betweenReports != 0 || m_expected == 0 || m_status.hasData)
         return;
@@ -126,7 +139,10 @@ void Watcher::requestList(const QList<std::pair<QString, QString>> &query)
         if (!page && m_list && m_gotProtobuf && page.error().kind == ErrorKind::Unavailable)
             m_schema = nullptr;
         m_list.reset();
-        finishPage(page);
+        if (m_doubtsVersion)
+            compareVersions(page);
+        else
+            finishPage(page);
     };
     m_call =
         m_environment.client.send({.path = m_resource.path(m_namespace), .query = query, .accept = accept()},
@@ -173,6 +189,21 @@ void Watcher::finishPage(const Result<ListMetadata> &page)
     watch();
 }
 
+void Watcher::compareVersions(const Result<ListMetadata> &page)
+{
+    m_doubtsVersion = false;
+    if (!page) {
+        m_version.clear();
+        retryAfter(page.error());
+        return;
+    }
+    bool isNumber = false;
+    const qulonglong ours = m_version.toULongLong(&isNumber);
+    if (!isNumber || page->resourceVersion.toULongLong() < ours)
+        m_version.clear();
+    m_nextStep.start(0);
+}
+
 void Watcher::watch()
 {
     const Pacing &pacing = m_environment.pacing;
@@ -199,6 +230,7 @@ void Watcher::watch()
         m_proof.start(m_environment.pacing.watchProof);
     };
     m_watchProved = false;
+    m_watchRunsUntil.setRemainingTime(Duration(length) * 9 / 10);
     m_call = m_environment.client.send(
         request, {std::bind_front(&Watcher::finishWatch, this),
                   [this](std::string_view bytes) { return m_events->feed(bytes); }, onOpened});
@@ -231,6 +263,7 @@ void Watcher::noteWatchProved()
 void Watcher::finishWatch(const Result<ApiResponse> &outcome)
 {
     m_proof.stop();
+    m_doubtsVersion = !outcome || !m_watchRunsUntil.hasExpired();
     const Error error =
         outcome ? Error{ErrorKind::Unreachable, tr("The server keeps closing the watch.")} : outcome.error();
     if (error.kind == ErrorKind::Forbidden || error.kind == ErrorKind::Unsupported) {
@@ -244,7 +277,7 @@ void Watcher::finishWatch(const Result<ApiResponse> &outcome)
         return;
     }
     if (error.kind == ErrorKind::Unreachable && m_watchProved) {
-        // It ran its course, or a front cut it: nothing is lost by going on from the last version.
+        // It ran its course, or a front cut it. Nothing is lost by going on from the last version.
         m_nextStep.start(outcome ? 0ms : m_environment.pacing.firstRetry / 2);
         return;
     }
@@ -260,6 +293,7 @@ void Watcher::finishWatch(const Result<ApiResponse> &outcome)
 
 void Watcher::retryAfter(const Error &error)
 {
+    m_status.isCatchingUp = false;
     Duration wait = m_backoff.after(error);
     const bool isVerdict = error.kind == ErrorKind::Forbidden || error.kind == ErrorKind::NotFound;
     if (isVerdict && m_status.hasData)

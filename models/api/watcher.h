@@ -8,6 +8,8 @@
 #include "models/api/resource.h"
 #include "models/support/json.h"
 
+#include <QDeadlineTimer>
+
 namespace batchscope {
 
 /// Objects that did not look as their kind should.
@@ -46,6 +48,7 @@ struct ReadStatus {
     std::optional<Error> error;
     bool pollsInsteadOfWatching = false;
     std::optional<double> loadedShare; ///< Of a long first list, where the server tells its length.
+    bool isCatchingUp = false;         ///< Its data is from before an outage, and a new list is on its way.
 };
 
 /// What to ask for, of the kinds that have both.
@@ -55,7 +58,7 @@ enum class Encoding { Protobuf, Json };
 struct ReadEnvironment {
     ApiClient &client;
     Pacing pacing;
-    Clock clock;
+    Clock clock; ///< The server's time.
     Following following = Following::Continuously;
     Encoding encoding = Encoding::Protobuf;
 };
@@ -70,7 +73,8 @@ public:
     Watcher(const ReadEnvironment &environment, Resource resource, QString inNamespace,
             std::unique_ptr<ObjectSink> sink);
 
-    /// Sends nothing more until `resume`. `lastContact` is when the server last answered at all.
+    /// Sends nothing more until `resume`, which lists again. `lastContact` is when the server last answered
+    /// at all.
     void pause(const Error &reason, std::optional<Timestamp> lastContact);
     void resume();
 
@@ -83,6 +87,8 @@ public:
 signals:
     /// The data or the status changed. A receiver must not destroy the watcher in the call.
     void changed();
+    /// It is about to go on after a break, in which another cluster may have taken the address.
+    void reconnecting();
 
 private:
     void step();
@@ -92,6 +98,7 @@ private:
     QByteArray accept() const;
     bool isProtobuf(const QByteArray &contentType) const;
     void finishPage(const Result<ListMetadata> &page);
+    void compareVersions(const Result<ListMetadata> &page);
     void watch();
     void applyEvent(EventType type, const JsonValue &object);
     void noteWatchProved();
@@ -105,6 +112,9 @@ private:
 
     ReadStatus m_status;
     QString m_version; ///< Where a watch would start. Empty when the next step is a list.
+    /// The last watch broke off, so the next step asks whether the server has reached `m_version`.
+    bool m_doubtsVersion = false;
+    QDeadlineTimer m_watchRunsUntil;
     qsizetype m_listed = 0;
     qint64 m_expected = 0;
     bool m_mayListFromCache = true;

@@ -11,7 +11,7 @@ namespace batchscope {
 
 struct FieldTest {
     FieldPath path;
-    /// A flag that must have this value, or text that must be one of these.
+    /// A flag that must have this value, or text or a whole number that must be one of these.
     std::variant<bool, std::vector<std::string>> expected;
 };
 
@@ -65,9 +65,10 @@ struct Framework {
     FieldPath finished;
     FieldPath restarts;
     bool restartsCountLastFailure = false;
-    QString operatorWord;          ///< The `framework` label of its operator's counters.
-    std::vector<StateRule> states; ///< The first that holds wins; with none, the job is pending.
-    std::vector<PodSetRule> pods;  ///< Empty where the templates are not in the object.
+    QString operatorWord;                          ///< The `framework` label of its operator's counters.
+    std::vector<StateRule> states;                 ///< The first that holds wins.
+    JobState stateWithoutRule = JobState::Pending; ///< Of a job for which no rule holds.
+    std::vector<PodSetRule> pods;                  ///< Empty where the templates are not in the object.
 
     /// Its jobs are Pods and pod groups, which no decoder of the catalogue reads.
     bool isMadeOfPods() const { return group.isEmpty() && plural == u"pods"; }
@@ -81,8 +82,9 @@ struct Catalogue {
     /// The one in resources/. It lasts as long as the program, so records may point into it.
     static const Catalogue &builtIn();
 
-    /// Adds the kinds in the operator's own file, if there is one. On a mistake, it adds none.
-    Result<void> addFromFile(const QString &path);
+    /// Adds the kinds in the operator's own file, if there is one. Returns a message for each rule that
+    /// cannot work. A file that cannot be read is an error, and adds nothing.
+    Result<QStringList> addFromFile(const QString &path);
     /// One of Kueue's external frameworks, whose states are guessed from the usual conditions.
     const Framework &addExternal(const Resource &resource, const QString &kueueName);
 

@@ -22,10 +22,17 @@ QByteArray bytesOf(const JsonValue &value)
     return {text.data(), qsizetype(text.size())};
 }
 
+/// A node with a wrong clock dates a start in 1970. An object that was restored from a backup really did
+/// start before its creation, so only a difference of more than a year counts as wrong.
+std::optional<Timestamp> believableStart(std::optional<Timestamp> start, std::optional<Timestamp> created)
+{
+    return start && created && *created - *start > std::chrono::years(1) ? created : start;
+}
+
 void readTimeline(JobRecord &job, const JsonValue &object, const StateRule *rule)
 {
     const Framework &framework = *job.framework;
-    job.started = framework.started.first(object).time();
+    job.started = believableStart(framework.started.first(object).time(), job.created);
     if (isFinished(job.ownState))
         job.stateSince = framework.finished.first(object).time();
     if (!job.stateSince && rule && !rule->condition.empty() &&
@@ -119,21 +126,6 @@ MultiKueueRole roleOf(const JsonValue &job)
     return isHandedOn ? MultiKueueRole::Original : MultiKueueRole::None;
 }
 
-/// Not a DaemonSet's pod, a static or bare one, one that is leaving, or one that is bound to its node's name
-/// or devices.
-bool couldMove(const JsonValue &pod)
-{
-    static const FieldPath namedNodes(
-        u"spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms[].matchFields[]"_s);
-    const auto remakesIt = [](const JsonValue &owner) {
-        return owner["controller"].boolean() == true && owner["kind"].text() != "DaemonSet" &&
-               owner["kind"].text() != "Node";
-    };
-    return std::ranges::any_of(pod["metadata"]["ownerReferences"].items(), remakesIt) &&
-           !pod["metadata"]["deletionTimestamp"].exists() && !namedNodes.first(pod).exists() &&
-           pod["spec"]["resourceClaims"].items().empty();
-}
-
 /// A ReplicaSet is named after its Deployment, with the hash that its pods carry.
 QString deploymentOf(const JsonValue &metadata)
 {
@@ -214,10 +206,14 @@ std::vector<PodSet> Decoder::podSetsOf(const JsonValue &object, const Framework 
     std::vector<PodSet> sets = podSetsByRules(object, framework.pods);
     for (const JsonValue &wrapped : framework.wraps.all(object)) {
         if (const Framework *kind =
-                m_catalogue.findKind(wrapped["apiVersion"].text(), wrapped["kind"].text()))
-            std::ranges::move(podSetsByRules(wrapped, kind->pods), std::back_inserter(sets));
-        else if (wrapped["kind"].text() == "Pod")
+                m_catalogue.findKind(wrapped["apiVersion"].text(), wrapped["kind"].text())) {
+            std::vector<PodSet> inner = podSetsByRules(wrapped, kind->pods);
+            if (inner.empty())
+                return {};
+            std::ranges::move(inner, std::back_inserter(sets));
+        } else if (wrapped["kind"].text() == "Pod") {
             sets.push_back({1, effectiveRequests(wrapped["spec"])});
+        }
     }
     return sets;
 }
@@ -241,7 +237,7 @@ JobRecord Decoder::job(const JsonValue &object, const Framework &framework)
     QString stateProblem;
     QString sizeProblem;
     const StateRule *rule = ruleFor(object.reportingTo(&stateProblem), framework);
-    const JobState state = rule ? rule->state : JobState::Pending;
+    const JobState state = rule ? rule->state : framework.stateWithoutRule;
     std::vector<PodSet> podSets = podSetsOf(object.reportingTo(&sizeProblem), framework);
     job.ownState = stateProblem.isEmpty() ? state : JobState::Unknown;
     job.gpus = sizeProblem.isEmpty() ? gpusOf(podSets) : std::nullopt;
@@ -280,12 +276,15 @@ PodRecord Decoder::pod(const JsonValue &object)
     pod.requests = effectiveRequests(spec, status);
 
     // Unchecked, since a bad time says nothing against the requests.
-    pod.started = object["status"]["startTime"].time();
+    pod.started = believableStart(object["status"]["startTime"].time(), pod.created);
     pod.failed = phase == "Failed";
     for (const JsonValue &container : pod.phase == PodPhase::Ended
                                           ? object["status"]["containerStatuses"].items()
                                           : std::vector<JsonValue>())
         pod.ended = std::max(pod.ended, container["state"]["terminated"]["finishedAt"].time());
+    // An end before the start comes from a node's wrong clock too.
+    if (pod.ended < pod.started)
+        pod.ended.reset();
     if (const auto target = pod.phase == PodPhase::Running ? targetIn(object, m_targetRules) : std::nullopt)
         pod.scrapeTarget = std::make_shared<const ScrapeTarget>(*target);
     pod.queueing = queueingOf(object);
@@ -295,8 +294,12 @@ PodRecord Decoder::pod(const JsonValue &object)
         pod.devices = std::make_shared<const PodDevices>(std::move(devices));
     }
     pod.priority = object["spec"]["priority"].integer().value_or(0);
-    if (pod.phase == PodPhase::Running && couldMove(object))
+    if (pod.phase == PodPhase::Running && couldMove(object)) {
         pod.placement = shared(Placement::read(object["spec"]));
+        pod.labels = shared(describingLabels(object["metadata"]));
+    }
+    if (std::vector<Repulsion> repulsions = Repulsion::read(object); !repulsions.empty())
+        pod.repulsions = std::make_shared<const std::vector<Repulsion>>(std::move(repulsions));
     pod.waiting = pod.phase == PodPhase::Pending ? waitOf(object) : nullptr;
     pod.enabledSchemes = pod.phase == PodPhase::Running ? enabledSchemesOf(object) : nullptr;
     return pod;
@@ -324,7 +327,7 @@ NodeRecord Decoder::node(const JsonValue &object)
     node.pods = allocatable["pods"].quantity();
     for (const JsonValue &amount : allocatable.members()) {
         if (isDeviceResource(amount.key()))
-            node.devices.insert(fromUtf8(amount.key()), amount.quantity());
+            node.devices.insert(fromUtf8(amount.key()), amount.deviceCount());
     }
     for (const JsonValue &address : status["addresses"].items())
         node.addresses.append(address["address"].string());

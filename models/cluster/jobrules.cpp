@@ -1,12 +1,12 @@
 #include "models/cluster/jobrules.h"
 
 #include "models/cluster/requests.h"
+#include "models/support/limits.h"
 
 namespace batchscope {
 namespace {
 
-/// Beyond any real request, and small enough that a cluster's sum cannot overflow.
-constexpr qint64 absurd = 1'000'000'000'000;
+constexpr qint64 absurd = limits::devices;
 
 bool passes(const FieldTest &test, const JsonValue &object)
 {
@@ -14,7 +14,9 @@ bool passes(const FieldTest &test, const JsonValue &object)
     if (const bool *flag = std::get_if<bool>(&test.expected))
         return value.boolean().value_or(false) == *flag;
     const auto &texts = std::get<std::vector<std::string>>(test.expected);
-    return std::ranges::find(texts, value.text()) != texts.end();
+    const std::optional<qint64> number = value.reportingTo(nullptr).integer();
+    return (number ? std::ranges::count(texts, std::to_string(*number))
+                   : std::ranges::count(texts, value.text())) > 0;
 }
 
 bool holds(const StateRule &rule, const JsonValue &object)
@@ -78,10 +80,13 @@ std::vector<PodSet> podSetsByRules(const JsonValue &object, const std::vector<Po
             double count = 1;
             for (const CountFactor &factor : rule.count)
                 count = std::min(count * double(valueOf(factor, entry)), double(absurd));
+            // Without its template, a pod set asks for an unknown amount, and so does the whole job.
+            if (count > 0 && !spec.exists() && !resources.exists() && rule.gpus.isEmpty())
+                return {};
             PodSet &set = sets.emplace_back(
                 PodSet{qint64(count), resources.exists() ? requestsIn(resources) : effectiveRequests(spec),
                        Placement::read(spec)});
-            set.requests.gpus += rule.gpus.first(entry).quantity().value_or(Quantity());
+            set.requests.gpus += rule.gpus.first(entry).deviceCount().value_or(Quantity());
         }
     }
     return sets;

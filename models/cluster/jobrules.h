@@ -13,6 +13,7 @@ JsonValue trueCondition(const JsonValue &object, std::string_view type);
 /// The first that holds.
 const StateRule *ruleFor(const JsonValue &object, const Framework &framework);
 
+/// None at all if the template of any is missing.
 std::vector<PodSet> podSetsByRules(const JsonValue &object, const std::vector<PodSetRule> &rules);
 
 /// Nothing for no pod set at all.

@@ -1,23 +1,27 @@
 #include "models/cluster/placement.h"
 
 namespace batchscope {
-namespace {
 
-bool holds(const Placement::Requirement &wanted, const QMap<QString, QString> &labels)
+Placement::Requirement Placement::Requirement::read(const JsonValue &expression)
 {
-    const bool present = labels.contains(wanted.key);
-    const QString value = labels.value(wanted.key);
-    if (wanted.operation == u"In" || wanted.operation == u"NotIn")
-        return (present && wanted.values.contains(value)) == (wanted.operation == u"In");
-    if (wanted.operation == u"Gt" || wanted.operation == u"Lt") {
-        const qint64 bound = wanted.values.value(0).toLongLong();
-        return present &&
-               (wanted.operation == u"Gt" ? value.toLongLong() > bound : value.toLongLong() < bound);
-    }
-    return present != (wanted.operation == u"DoesNotExist");
+    Requirement requirement{expression["key"].string(), expression["operator"].string()};
+    for (const JsonValue &value : expression["values"].items())
+        requirement.values.append(value.string());
+    return requirement;
 }
 
-} // namespace
+bool Placement::Requirement::holdsFor(const QMap<QString, QString> &labels) const
+{
+    const bool present = labels.contains(key);
+    const QString value = labels.value(key);
+    if (operation == u"In" || operation == u"NotIn")
+        return (present && values.contains(value)) == (operation == u"In");
+    if (operation == u"Gt" || operation == u"Lt") {
+        const qint64 bound = values.value(0).toLongLong();
+        return present && (operation == u"Gt" ? value.toLongLong() > bound : value.toLongLong() < bound);
+    }
+    return present != (operation == u"DoesNotExist");
+}
 
 QMap<QString, QString> readLabels(const JsonValue &map)
 {
@@ -38,10 +42,7 @@ Placement Placement::read(const JsonValue &podSpec)
         std::vector<Requirement> &requirements = placement.terms.emplace_back();
         key.append(u"|"_s);
         for (const JsonValue &expression : term["matchExpressions"].items()) {
-            Requirement &one = requirements.emplace_back(
-                Requirement{expression["key"].string(), expression["operator"].string()});
-            for (const JsonValue &value : expression["values"].items())
-                one.values.append(value.string());
+            const Requirement &one = requirements.emplace_back(Requirement::read(expression));
             key << one.key << one.operation << one.values;
         }
     }
@@ -62,7 +63,7 @@ bool Placement::selects(const QMap<QString, QString> &nodeLabels) const
     }
     return terms.empty() || std::ranges::any_of(terms, [&](const std::vector<Requirement> &term) {
                return std::ranges::all_of(term,
-                                          [&](const Requirement &one) { return holds(one, nodeLabels); });
+                                          [&](const Requirement &one) { return one.holdsFor(nodeLabels); });
            });
 }
 

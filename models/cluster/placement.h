@@ -21,6 +21,9 @@ struct Placement {
         QString key;
         QString operation;
         QStringList values;
+
+        static Requirement read(const JsonValue &expression);
+        bool holdsFor(const QMap<QString, QString> &labels) const;
     };
     struct Toleration {
         Taint taint; ///< An empty key or effect matches any.

@@ -46,6 +46,8 @@ std::vector<PodJob> podJobsOf(const Snapshot &snapshot, const std::function<bool
         // A failed pod of a group that goes on has been replaced.
         for (const PodRecord *pod : pods)
             *job.gpus += pod->failed && job.ownState != JobState::Failed ? 0 : pod->requests.gpus.units();
+        if (std::ranges::any_of(pods, [](const PodRecord *pod) { return !pod->problem.isEmpty(); }))
+            job.gpus.reset();
         jobs.push_back({std::make_shared<const JobRecord>(std::move(job)), pods});
     }
     return jobs;

@@ -53,6 +53,7 @@ void PodTotals::count(const PodRecord &pod, int sign)
     for (const auto &[belongs, pods] : {std::pair(bool(pod.waiting), &waiting),
                                         {bool(pod.queueing), &queued},
                                         {bool(pod.enabledSchemes), &trainingOperators},
+                                        {pod.repulsions && pod.phase != PodPhase::Ended, &repelling},
                                         {exportsGpus, &gpuExporters}}) {
         if (belongs && sign > 0)
             pods->insert(&pod);

@@ -31,6 +31,7 @@ struct PodTotals {
     QSet<const PodRecord *> queued;
     QSet<const PodRecord *> trainingOperators;
     QSet<const PodRecord *> gpuExporters;
+    QSet<const PodRecord *> repelling;
 
     const NodeSum &on(const QString &node) const;
 

@@ -75,7 +75,7 @@ void readWait(WorkloadRecord &workload, const JsonValue &object)
         for (const JsonValue &amount : assignment["resourceUsage"].members()) {
             if (isGpuResource(amount.key()))
                 workload.gpusByFlavor[assignment["flavors"][amount.key()].string()] +=
-                    amount.quantity().value_or(Quantity());
+                    amount.deviceCount().value_or(Quantity());
         }
     }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/catalogue.h"
+#include "models/cluster/mobility.h"
 #include "models/cluster/placement.h"
 #include "models/metrics/targets.h"
 
@@ -117,6 +118,8 @@ struct PodRecord : Identity {
     std::shared_ptr<const QStringList> enabledSchemes; ///< Of a Training Operator. Empty for all.
     /// Only of a running pod that its controller would make again on another node.
     std::shared_ptr<const Placement> placement;
+    QString labels; ///< As a job has them. Only of a pod that has a `placement`.
+    std::shared_ptr<const std::vector<Repulsion>> repulsions;
     qint64 priority = 0;
     Resources requests; ///< As the scheduler counts them. Not to be trusted if there is a `problem`.
 };

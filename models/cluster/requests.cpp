@@ -40,7 +40,7 @@ struct RequestReader {
                               : name == "memory" ? &sum.memory
                               : isDevice         ? &sum.gpus
                                                  : nullptr)
-            *total += amount.quantity().value_or(Quantity());
+            *total += (isDevice ? amount.deviceCount() : amount.quantity()).value_or(Quantity());
     }
 
     Resources ofList(const JsonValue &resourceList) const
@@ -112,7 +112,7 @@ std::optional<Quantity> gpusIn(const JsonValue &resourceList)
     for (const JsonValue &amount : resourceList.members()) {
         if (!isGpuResource(amount.key()))
             continue;
-        const std::optional<Quantity> gpus = amount.quantity();
+        const std::optional<Quantity> gpus = amount.deviceCount();
         if (!gpus)
             return std::nullopt;
         sum += *gpus;
@@ -152,7 +152,7 @@ std::optional<double> inBaseUnit(const QString &resource, const std::optional<Qu
 {
     if (!amount)
         return std::nullopt;
-    return resource == u"cpu" ? double(amount->millis()) / 1000 : double(amount->units());
+    return resource == u"cpu" ? amount->roundedToMillis() : amount->roundedToUnits();
 }
 
 } // namespace batchscope

@@ -30,6 +30,8 @@ struct Source {
     std::optional<double> loadedShare; ///< While it loads, where that is known.
     bool notSetUp = false;             ///< It is optional, and waits for the operator to want it.
     bool lacksObjects = false;         ///< Some could not be read at all.
+    QString missingPermission;         ///< What a role must allow, while it is forbidden.
+    bool isCatchingUp = false;         ///< Its data is from before an outage, and a new list is on its way.
 
     /// Something that is not installed is known to have no objects.
     bool knows(const QString &inNamespace) const;
@@ -84,6 +86,7 @@ constexpr auto cohorts = "cohorts.kueue.x-k8s.io"_L1;
 constexpr auto volcanoQueues = "queues.scheduling.volcano.sh"_L1;
 constexpr auto services = "services"_L1;
 constexpr auto scraping = "scraping"_L1;
+constexpr auto ownFrameworks = "frameworks.yaml"_L1;
 constexpr auto history = "history"_L1;
 constexpr auto prometheus = "prometheus"_L1;
 } // namespace sources

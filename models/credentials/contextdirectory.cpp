@@ -19,47 +19,16 @@ std::optional<StoredContext> findCopy(const Context &context, const std::vector<
     return copy == stored.end() ? std::nullopt : std::optional(*copy);
 }
 
-bool hasOwnCredential(const Context &context)
+/// Each file is read by itself, so that its clusters and users are never mixed with another file's.
+void addOpenedFile(ContextDirectory &directory, const QString &file)
 {
-    const bool hasPlugin = context.user.exec && !keychainEntryNamedBy(context.user);
-    return !context.problem() && (context.user.holdsPlainSecret() || hasPlugin);
-}
-
-/// The file's context with the keychain's secret.
-Result<Context> withSecretOf(const QString &entry, Context context, const ContextStore &store)
-{
-    Result<Context> kept = store.read(entry);
-    if (!kept)
-        return kept;
-    if (context.clusterProblem)
-        context.cluster = kept->cluster;
-    if (const Result<void> bound = checkBinding(*kept, context.cluster); !bound)
-        return fail(bound.error());
-
-    if (context.cluster.proxy == kept->cluster.proxy.adjusted(QUrl::RemoveUserInfo))
-        context.cluster.proxy = kept->cluster.proxy;
-    // A user entry that was emptied must not gain the rights of whoever it impersonated from.
-    if (context.impersonation.user.isEmpty() && !keychainEntryNamedBy(context.user))
-        context.impersonation = kept->impersonation;
-    context.user = kept->user;
-    context.clusterProblem = context.userProblem = std::nullopt;
-    return context;
-}
-
-Result<ResolvedContext> resolveImported(const KnownContext &known, const ContextStore &store)
-{
-    const StoredContext &stored = *known.stored;
-    const Kubeconfig source = loadKubeconfig({{stored.sourceFile}});
-    const Context *original = source.find(stored.sourceName);
-    // A plugin is never taken from here: the operator agreed to the command as it was at the import.
-    const bool sourceWins =
-        original && stored.cameFrom(*original) && !original->problem() && original->user.holdsPlainSecret();
-
-    Result<Context> context = sourceWins ? *original : store.read(stored.name);
-    if (!context)
-        return fail(context.error());
-    context->name = known.name;
-    return ResolvedContext{*context, sourceWins ? std::optional(stored.name) : std::nullopt};
+    const Kubeconfig config = loadKubeconfig({{file}});
+    directory.problems.insert(directory.problems.end(), config.problems.begin(), config.problems.end());
+    for (const Context &context : config.contexts) {
+        const QString name =
+            directory.find(context.name) ? u"%1 (%2)"_s.arg(context.name, file) : context.name;
+        directory.contexts.push_back({.name = name, .inFile = context, .isFromOpenedFile = true});
+    }
 }
 
 } // namespace
@@ -74,19 +43,37 @@ bool KnownContext::isWorthImporting() const
     return !stored && !inFile->problem() && inFile->user.holdsPlainSecret();
 }
 
-ContextDirectory ContextDirectory::load(const KubeconfigPaths &paths, const ContextStore &store)
+bool KnownContext::hasPluginToAllow() const
+{
+    return !stored && !isPluginAllowed && commandToTrust(*inFile);
+}
+
+ContextDirectory ContextDirectory::load(const KubeconfigPaths &paths, const ContextStore &store,
+                                        const ChoiceStore &choiceStore)
 {
     const Kubeconfig config = loadKubeconfig(paths);
     ContextDirectory directory{.currentContext = config.currentContext,
+                               .isCurrentFromKubeconfig = !config.currentContext.isEmpty(),
                                .problems = config.problems,
                                .namedFileFailed = paths.mustExist && !config.problems.empty()};
-    const Result<std::vector<StoredContext>> listed = store.list();
-    if (!listed)
-        directory.problems.push_back(listed.error());
-    const std::vector<StoredContext> stored = listed.value_or(std::vector<StoredContext>());
+    const auto orProblem = [&directory]<typename T>(const Result<T> &read) {
+        if (!read)
+            directory.problems.push_back(read.error());
+        return read.value_or(T());
+    };
+    const std::vector<StoredContext> stored = orProblem(store.list());
+    const Choices choices = orProblem(choiceStore.read());
 
     for (const Context &context : config.contexts)
-        directory.contexts.push_back({context.name, context, findCopy(context, stored)});
+        directory.contexts.push_back({context.name, context});
+    for (const QString &file : choices.openedFiles) {
+        if (!paths.includes(file))
+            addOpenedFile(directory, file);
+    }
+    for (KnownContext &known : directory.contexts) {
+        known.stored = findCopy(*known.inFile, stored);
+        known.isPluginAllowed = choices.allowedPlugins.contains(consentKeyOf(*known.inFile));
+    }
     for (const StoredContext &imported : stored) {
         const KnownContext *namesake = directory.find(imported.name);
         if (!namesake || namesake->stored != imported)
@@ -94,6 +81,13 @@ ContextDirectory ContextDirectory::load(const KubeconfigPaths &paths, const Cont
                 {namesake ? imported.name + u" (imported)"_s : imported.name, {}, imported});
     }
     std::ranges::sort(directory.contexts, {}, &KnownContext::name);
+
+    // A kubeconfig that cannot be read may name a current context, and another cluster must not stand in for
+    // it.
+    if (!directory.isCurrentFromKubeconfig && config.problems.empty()) {
+        directory.currentContext = directory.find(choices.current) ? choices.current : QString();
+        directory.lastOpened = directory.find(choices.lastOpened) ? choices.lastOpened : QString();
+    }
     return directory;
 }
 
@@ -122,41 +116,10 @@ Result<KnownContext> ContextDirectory::choose(const QString &name) const
         names.append(known.name);
     constexpr qsizetype shown = 10;
     if (wanted.isEmpty())
-        return fail(tr("No context is current. Choose one of: %1.").arg(shortList(names, shown)));
+        return fail(tr("No context is current. Choose one of: %1. \"batchscope contexts use NAME\" makes the "
+                       "choice last.")
+                        .arg(shortList(names, shown)));
     return fail(tr("There is no context \"%1\". Choose one of: %2.").arg(wanted, shortList(names, shown)));
-}
-
-Result<ResolvedContext> resolveContext(const KnownContext &known, const ContextStore &store)
-{
-    if (!known.inFile)
-        return resolveImported(known, store);
-    if (const std::optional<Error> problem = known.problem())
-        return fail(*problem);
-
-    const Context &context = *known.inFile;
-    if (hasOwnCredential(context)) {
-        // Another file's namesake may be another user, whose secret must not replace the stored one.
-        const bool refreshes =
-            known.stored && known.stored->cameFrom(context) && context.user.holdsPlainSecret();
-        return ResolvedContext{context, refreshes ? std::optional(known.stored->name) : std::nullopt};
-    }
-    const std::optional<QString> entry =
-        known.stored ? known.stored->name : keychainEntryNamedBy(context.user);
-    if (!entry)
-        return ResolvedContext{context};
-    return withSecretOf(*entry, context, store).map([](const Context &full) {
-        return ResolvedContext{full};
-    });
-}
-
-Result<void> refreshCopy(const ResolvedContext &resolved, const ContextStore &store)
-{
-    if (!resolved.copyToRefresh)
-        return {};
-    return store.refresh(*resolved.copyToRefresh, resolved.context).map_error([](const Error &error) {
-        return Error{error.kind,
-                     tr("The keychain's copy could not be brought up to date. %1").arg(error.message)};
-    });
 }
 
 } // namespace batchscope

@@ -1,21 +1,18 @@
 #include "models/credentials/contextstore.h"
 
+#include "models/credentials/secrets.h"
 #include "models/kubeconfig/entries.h"
 #include "models/kubeconfig/writer.h"
+#include "models/support/platform/filelock.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
-
-#include <mutex>
 
 namespace batchscope {
 namespace {
 
 constexpr int indexVersion = 1;
 constexpr int entryVersion = 1;
-
-/// Held across a read and the write that depends on it, so that a refresh cannot undo a forget.
-std::mutex changing;
 
 Cluster withoutSecrets(Cluster cluster)
 {
@@ -59,27 +56,10 @@ Result<Context> decodeEntry(const QString &name, const QString &text)
     return context;
 }
 
-/// `current`, with whatever secret only `kept` has.
-Context keepingSecrets(Context current, const Context &kept)
+/// Empty for a plugin with a secret, which could be guessed from its fingerprint.
+QString publicFingerprintOf(const User &user)
 {
-    User &user = current.user;
-    if (user.token.isEmpty())
-        user.token = kept.user.token;
-    if (user.oidcIdToken.isEmpty())
-        user.oidcIdToken = kept.user.oidcIdToken;
-    if (user.password.isEmpty()) {
-        user.username = kept.user.username;
-        user.password = kept.user.password;
-    }
-    if (user.keyPem.isEmpty()) {
-        user.certificatePem = kept.user.certificatePem;
-        user.keyPem = kept.user.keyPem;
-    }
-    if (!user.exec)
-        user.exec = kept.user.exec;
-    if (current.cluster.proxy.password().isEmpty() && !kept.cluster.proxy.password().isEmpty())
-        current.cluster.proxy = kept.cluster.proxy;
-    return current;
+    return user.usesPlugin() && user.exec->namedSecrets().isEmpty() ? user.exec->fingerprint() : QString();
 }
 
 } // namespace
@@ -92,8 +72,8 @@ bool StoredContext::cameFrom(const Context &context) const
     return sameServer && sourceFile == context.sourceFile && sourceName == context.name;
 }
 
-ContextStore::ContextStore(const QString &folder, Keychain keychain)
-    : m_index(folder + u"/contexts.json"_s, indexVersion), m_keychain(std::move(keychain))
+ContextStore::ContextStore(AskServer askServer, const QString &folder)
+    : m_index(folder + u"/contexts.json"_s, indexVersion), m_askServer(std::move(askServer))
 {
 }
 
@@ -119,7 +99,8 @@ Result<std::vector<StoredContext>> ContextStore::list() const
                                .caPem = QByteArray::fromBase64(
                                    cluster[u"certificate-authority-data"].toString().toLatin1()),
                                .tlsServerName = cluster[u"tls-server-name"].toString(),
-                               .insecure = cluster[u"insecure-skip-tls-verify"].toBool()}});
+                               .insecure = cluster[u"insecure-skip-tls-verify"].toBool()},
+                              listing[u"plugin"].toString()});
         }
         return stored;
     });
@@ -133,6 +114,7 @@ Result<void> ContextStore::setListing(const QString &name, const std::optional<S
         if (listing) {
             contexts.insert(name, QJsonObject{{u"sourceFile"_s, listing->sourceFile},
                                               {u"sourceName"_s, listing->sourceName},
+                                              {u"plugin"_s, listing->pluginFingerprint},
                                               {u"cluster"_s, toEntry(withoutSecrets(listing->cluster))}});
         }
         index.insert(u"contexts", contexts);
@@ -158,9 +140,38 @@ Result<void> ContextStore::write(const QString &name, const Context &context) co
     return m_keychain.write(name, encodeEntry(context));
 }
 
+Result<std::unique_ptr<FileLock>> ContextStore::lock() const
+{
+    const QString folder = QFileInfo(indexPath()).path();
+    QDir().mkpath(folder);
+    auto lock = std::make_unique<FileLock>(folder + u"/keychain.lock"_s);
+    const Result<bool> locked = lock->lockWithin(3 * m_keychain.patience());
+    if (!locked)
+        return fail(tr("Cannot write in %1: %2.").arg(folder, locked.error().message));
+    if (!*locked)
+        return fail(ErrorKind::Unreachable,
+                    tr("Another Batchscope is changing the keychain. Try again once it is done."));
+    return lock;
+}
+
+Result<void> ContextStore::replace(const QString &name, const Context &kept, const Context &updated) const
+{
+    for (const auto &[kind, trial] : changedSecrets(kept, updated)) {
+        if (const Result<void> accepted = m_askServer(trial); !accepted)
+            return fail(accepted.error().kind == ErrorKind::LoginRequired ? ErrorKind::LoginRequired
+                                                                          : ErrorKind::Invalid,
+                        tr("The keychain keeps what it has for \"%1\", because the server did not accept the "
+                           "file's %2. %3")
+                            .arg(name, kind, accepted.error().message));
+    }
+    return write(name, updated);
+}
+
 Result<QString> ContextStore::add(const Context &context) const
 {
-    const std::scoped_lock lock(changing);
+    const Result<std::unique_ptr<FileLock>> locked = lock();
+    if (!locked)
+        return fail(locked.error());
     const Result<std::vector<StoredContext>> listed = list();
     if (!listed)
         return fail(listed.error());
@@ -185,32 +196,42 @@ Result<QString> ContextStore::add(const Context &context) const
         if (!isFree && !isUpdate && !isRepeat)
             continue;
 
-        return write(name, isUpdate ? keepingSecrets(context, *kept) : context)
-            .and_then([&] {
-                return setListing(name,
-                                  StoredContext{name, context.sourceFile, context.name, context.cluster});
-            })
+        const StoredContext entry{name, context.sourceFile, context.name, context.cluster,
+                                  publicFingerprintOf(context.user)};
+        return (isUpdate ? replace(name, *kept, keepingSecrets(context, *kept)) : write(name, context))
+            .and_then([&] { return setListing(name, entry); })
             .map([&] { return QString(name); });
     }
 }
 
 Result<void> ContextStore::refresh(const QString &name, const Context &current) const
 {
-    const std::scoped_lock lock(changing);
-    const Result<Context> kept = read(name);
-    if (!kept)
-        return fail(kept.error());
-    if (!kept->cluster.isSameServerAs(current.cluster))
-        return {};
+    const auto updated = [&](const Context &kept) {
+        Context context = keepingSecrets(current, kept);
+        context.user.exec = kept.user.exec;
+        return context;
+    };
+    const auto isUpToDate = [&](const Context &kept) {
+        return !kept.cluster.isSameServerAs(current.cluster) ||
+               encodeEntry(updated(kept)) == encodeEntry(kept);
+    };
+    // Mostly nothing has changed, which takes no lock to see.
+    if (const Result<bool> isDone = read(name).map(isUpToDate); isDone != false)
+        return isDone.map([](bool) {});
 
-    Context updated = keepingSecrets(current, *kept);
-    updated.user.exec = kept->user.exec;
-    return encodeEntry(updated) == encodeEntry(*kept) ? Result<void>() : write(name, updated);
+    const Result<std::unique_ptr<FileLock>> locked = lock();
+    if (!locked)
+        return fail(locked.error());
+    return read(name).and_then([&](const Context &kept) {
+        return isUpToDate(kept) ? Result<void>() : replace(name, kept, updated(kept));
+    });
 }
 
 Result<void> ContextStore::forget(const QString &name) const
 {
-    const std::scoped_lock lock(changing);
+    const Result<std::unique_ptr<FileLock>> locked = lock();
+    if (!locked)
+        return fail(locked.error());
     return m_keychain.remove(name).and_then([&] { return setListing(name, std::nullopt); });
 }
 

@@ -8,25 +8,33 @@
 
 namespace batchscope {
 
+class FileLock;
+
 /// What contexts.json knows of an imported context. Holds no secret.
 struct StoredContext {
     QString name;
     QString sourceFile;
     QString sourceName; ///< Its name in that file.
     Cluster cluster;
+    /// Of the plugin that the operator agreed to. Where it is empty, only the keychain's entry can tell.
+    QString pluginFingerprint;
 
     bool cameFrom(const Context &context) const;
     bool operator==(const StoredContext &) const = default;
 };
 
 /// Imported contexts: a keychain entry for each, and a list of them in contexts.json.
-/// The entry names its own server and CA, so no edit of a file can point its secret elsewhere.
+/// The entry names its own server and CA, so no edit of a file can point its secret elsewhere. A stored
+/// secret is replaced only by one that the server has accepted.
 ///
 /// All but `list` block on the keychain; see Keychain for which threads may do that.
 class ContextStore
 {
 public:
-    explicit ContextStore(const QString &folder = configFolder(), Keychain keychain = Keychain());
+    /// Succeeds if the context's server accepts its credential. It may block.
+    using AskServer = std::function<Result<void>(const Context &)>;
+
+    explicit ContextStore(AskServer askServer, const QString &folder = configFolder());
 
     const QString &indexPath() const { return m_index.path(); }
     ContextStore withKeychain(Keychain keychain) const;
@@ -42,11 +50,15 @@ public:
     Result<void> forget(const QString &name) const;
 
 private:
+    /// It is held across a read and the write that depends on it, against other threads and processes.
+    Result<std::unique_ptr<FileLock>> lock() const;
+    Result<void> replace(const QString &name, const Context &kept, const Context &updated) const;
     Result<void> write(const QString &name, const Context &context) const;
     Result<void> setListing(const QString &name, const std::optional<StoredContext> &listing) const;
 
     StoredFile m_index;
     Keychain m_keychain;
+    AskServer m_askServer;
 };
 
 } // namespace batchscope

@@ -76,6 +76,17 @@ QByteArray authorizationOf(const Credential &credential)
     return {};
 }
 
+std::optional<Timestamp> expiryOf(const User &user)
+{
+    const std::optional<Timestamp> ofToken = expiryOfJwt(user.token);
+    const QSslCertificate certificate(user.certificatePem);
+    if (user.certificatePem.isEmpty() || certificate.isNull())
+        return ofToken;
+    if (!user.token.isEmpty() && !ofToken)
+        return std::nullopt;
+    return std::max(ofToken, std::optional(toTimestamp(certificate.expiryDate())));
+}
+
 QString certificateDateProblem(const Credential &credential)
 {
     if (credential.certificatePem.isEmpty())

@@ -13,6 +13,9 @@ QByteArray authorizationOf(const Credential &credential);
 /// Says whom the server refused, and why if the credential shows it.
 QString explainRefusal(const Context &context, const Credential &credential);
 
+/// When the user's token or client certificate stops working, if it says. It is the later, if there are both.
+std::optional<Timestamp> expiryOf(const User &user);
+
 /// A sentence, if the client certificate is outside its dates.
 QString certificateDateProblem(const Credential &credential);
 

@@ -4,6 +4,7 @@
 #include "models/support/format.h"
 #include "models/support/json.h"
 #include "models/support/limits.h"
+#include "models/support/platform/childprocess.h"
 #include "models/support/platform/posix.h"
 
 #include <QDeadlineTimer>
@@ -141,8 +142,7 @@ Result<Credential> execute(const ExecPlugin &plugin, const Cluster &cluster, con
 
     std::unique_lock turn(oneAtATime, std::defer_lock);
     // Turns keep browsers from all opening at once. Only a terminal is worth waiting for longer, since the
-    // plugin
-    // ahead may be waiting for a sign-in that never comes.
+    // plugin ahead may be waiting for a sign-in that never comes.
     const QDeadlineTimer patience =
         interactive ? QDeadlineTimer(QDeadlineTimer::Forever) : QDeadlineTimer(1s);
     while (!turn.try_lock_for(Duration(pollMs)) && !patience.hasExpired()) {
@@ -150,20 +150,13 @@ Result<Credential> execute(const ExecPlugin &plugin, const Cluster &cluster, con
             return fail(tr("was not started."));
     }
 
-    QProcess process;
+    ChildProcess process(interactive ? ChildProcess::Terminal::Shared : ChildProcess::Terminal::None);
     process.setProcessEnvironment(environment);
-    if (interactive) {
-        process.setInputChannelMode(QProcess::ForwardedInputChannel);
-    } else {
-        process.setStandardInputFile(QProcess::nullDevice());
-        detachFromTerminal(process);
-    }
-    process.start(*program, plugin.args);
-    if (!process.waitForStarted())
+    if (!process.launch(*program, plugin.args))
         return fail(tr("could not be started: %1.").arg(process.errorString()));
-    const Result<QByteArray> output = collect(process, plugin, run);
-    endProcess(process);
-    return output.and_then([&](const QByteArray &bytes) { return decode(bytes, plugin); });
+    return collect(process, plugin, run).and_then([&](const QByteArray &bytes) {
+        return decode(bytes, plugin);
+    });
 }
 
 } // namespace

@@ -1,5 +1,7 @@
 #include "models/credentials/importing.h"
 
+#include "models/credentials/credential.h"
+#include "models/credentials/secrets.h"
 #include "models/credentials/sharing.h"
 #include "models/kubeconfig/kubeconfig.h"
 
@@ -19,6 +21,8 @@ Result<QString> importOne(Context context, PluginTrust trust, const ContextStore
     if (const std::optional<QString> command = commandToTrust(context);
         command && trust != PluginTrust::Given)
         return fail(ErrorKind::LoginRequired, tr("It signs in by running a command: %1").arg(*command));
+    if (const Result<void> lasts = checkLasts(context.user); !lasts)
+        return fail(lasts.error());
     if (!context.user.usesPlugin())
         context.user.exec.reset();
     return store.add(context);
@@ -26,7 +30,19 @@ Result<QString> importOne(Context context, PluginTrust trust, const ContextStore
 
 } // namespace
 
-Result<std::vector<Context>> readForImport(const QString &file, const QString &onlyContext)
+Result<void> checkLasts(const User &user)
+{
+    if (!user.oidcIdToken.isEmpty() && user.token.isEmpty() && user.keyPem.isEmpty())
+        return fail(tr(
+            "Only kubectl can renew the ID token of its oidc auth-provider, in the file, so a copy would "
+            "soon stop working. Keep using the file, or change the context to the exec plugin kubelogin."));
+    if (user.token == u"REDACTED")
+        return fail(tr("Its token is the word REDACTED, which \"kubectl config view\" prints unless it is "
+                       "given --raw."));
+    return {};
+}
+
+Result<Kubeconfig> readForImport(const QString &file, const QString &onlyContext)
 {
     Kubeconfig config = loadKubeconfig({{file}, true});
     if (!config.problems.empty())
@@ -38,14 +54,7 @@ Result<std::vector<Context>> readForImport(const QString &file, const QString &o
     });
     if (config.contexts.empty())
         return fail(tr("%1 has no context to import.").arg(file));
-    return config.contexts;
-}
-
-std::optional<QString> commandToTrust(const Context &context)
-{
-    if (context.problem() || !context.user.usesPlugin() || keychainEntryNamedBy(context.user))
-        return std::nullopt;
-    return context.user.exec->commandLine();
+    return config;
 }
 
 std::vector<ImportOutcome> importContexts(const std::vector<Context> &contexts, PluginTrust trust,
@@ -59,9 +68,45 @@ std::vector<ImportOutcome> importContexts(const std::vector<Context> &contexts, 
         if (!stored &&
             (stored.error().kind == ErrorKind::Unreachable || stored.error().kind == ErrorKind::Forbidden))
             keychainDown = stored.error();
-        outcomes.push_back({context.name, stored});
+        const std::optional<Timestamp> expiry = expiryOf(context.user);
+        // A certificate for a year needs no mention.
+        constexpr std::chrono::days soon(30);
+        const bool endsSoon = stored && expiry && *expiry < systemNow() + soon;
+        outcomes.push_back({context.name, stored, endsSoon ? expiry : std::nullopt});
     }
     return outcomes;
+}
+
+QString storedNameOf(const QString &name, const std::vector<ImportOutcome> &outcomes)
+{
+    const auto outcome = std::ranges::find(outcomes, name, &ImportOutcome::name);
+    return outcome == outcomes.end() ? QString() : outcome->storedAs.value_or(QString());
+}
+
+Result<void> keepCurrent(const Kubeconfig &imported, const std::vector<ImportOutcome> &outcomes,
+                         const ContextDirectory &directory, const ChoiceStore &choices)
+{
+    const QString name = storedNameOf(imported.currentContext, outcomes);
+    if (name.isEmpty())
+        return {};
+    const KnownContext *current = directory.find(directory.currentContext);
+    const bool isCurrentNow = current && current->stored && current->stored->name == name;
+    return choices.change([&](Choices &chosen) {
+        if (isCurrentNow || !directory.find(chosen.current))
+            chosen.current = name;
+    });
+}
+
+QString describeLoss(const KnownContext &known, const ContextStore &store)
+{
+    const Result<Context> kept = store.read(known.stored->name);
+    if (!kept)
+        return tr("what may be the only copy of its credentials");
+    std::vector<Context> others = loadKubeconfig({{known.stored->sourceFile}}).contexts;
+    if (known.inFile)
+        others.push_back(*known.inFile);
+    const QStringList kinds = secretsOnlyIn(*kept, others);
+    return kinds.isEmpty() ? QString() : tr("the only known copy of its %1").arg(kinds.join(tr(" and ")));
 }
 
 } // namespace batchscope

@@ -21,6 +21,8 @@ public:
     {
     }
 
+    Duration patience() const { return m_patience; }
+
     /// From now on a locked keychain is an error, in place of a prompt for its password.
     static void forbidPrompts();
 

@@ -47,19 +47,33 @@ Result<void> checkBinding(const Context &stored, const Cluster &destination)
             .arg(stored.name, stored.cluster.server.toString()));
 }
 
-Result<QByteArray> exportKubeconfig(const Context &stored, const QString &program)
+std::optional<QString> commandToTrust(const Context &context)
 {
-    return checkCanBeShared(stored).map([&] {
-        QStringList args{commandName, stored.name};
-        if (stored.name.startsWith(u'-'))
+    if (context.problem() || !context.user.usesPlugin() || keychainEntryNamedBy(context.user))
+        return std::nullopt;
+    return context.user.exec->commandLine();
+}
+
+Result<QByteArray> exportKubeconfig(const std::vector<Context> &stored, const QString &current,
+                                    const QString &program)
+{
+    std::vector<Context> exported = stored;
+    for (Context &context : exported) {
+        context.cluster.proxy.setUserInfo({});
+        context.cluster.execConfig = {};
+        // A context with no credential, such as one for kubectl proxy, has nothing to hide.
+        if (context.user == User())
+            continue;
+        if (const Result<void> shareable = checkCanBeShared(context); !shareable)
+            return fail(shareable.error());
+        QStringList args{commandName, context.name};
+        if (context.name.startsWith(u'-'))
             args.insert(1, u"--"_s);
-        Context exported = stored;
-        exported.cluster.proxy.setUserInfo({});
-        exported.cluster.execConfig = {};
         // With the cluster's details, `credential` can refuse a file that was edited to point elsewhere.
-        exported.user = {.exec = ExecPlugin{execVersion, program, args, {}, {}, true}};
-        return toKubeconfig(exported);
-    });
+        context.user = {.exec = ExecPlugin{execVersion, program, args, {}, {}, true}};
+    }
+    const bool hasCurrent = std::ranges::count(stored, current, &Context::name) > 0;
+    return toKubeconfig(exported, hasCurrent || stored.empty() ? current : stored.front().name);
 }
 
 Result<QByteArray> answerExecRequest(const Context &stored, const QByteArray &execInfo, const PluginRun &run)

@@ -9,11 +9,16 @@ namespace batchscope {
 /// The entry that a user's `batchscope credential NAME` plugin asks for, if that is how it signs in.
 std::optional<QString> keychainEntryNamedBy(const User &user);
 
+/// The command that the context signs in with, unless that is Batchscope itself, which never runs itself.
+std::optional<QString> commandToTrust(const Context &context);
+
 /// Refuses to use a stored secret with any server or CA but its own.
 Result<void> checkBinding(const Context &stored, const Cluster &destination);
 
-/// A kubeconfig without secrets, whose user runs `program credential NAME`.
-Result<QByteArray> exportKubeconfig(const Context &stored, const QString &program);
+/// A kubeconfig without secrets, whose users run `program credential NAME`. It fails unless it can have
+/// every context. The first is current, unless `current` is among them.
+Result<QByteArray> exportKubeconfig(const std::vector<Context> &stored, const QString &current,
+                                    const QString &program);
 
 /// The ExecCredential for a caller that sent `execInfo`, which is empty when a person runs the command.
 Result<QByteArray> answerExecRequest(const Context &stored, const QByteArray &execInfo, const PluginRun &run);

@@ -1,5 +1,6 @@
 #include "models/history/database.h"
 
+#include "models/history/tiers.h"
 #include "models/history/usagetables.h"
 
 #include <QJsonDocument>
@@ -12,15 +13,7 @@ namespace {
 
 constexpr int formatVersion = 2;
 
-struct Tier {
-    Duration resolution;
-    Duration keptFor;
-};
-constexpr std::array tiers{Tier{15s, 6h}, Tier{5min, 72h}, Tier{1h, std::chrono::years(100)}};
-
-/// Job durations have a series for each kind, namespace and bucket, and so nearly a row for each job. For
-/// charts of weeks they are also kept by half a day, once for each of these labels alone.
-constexpr Duration summaryResolution = 12h;
+/// For charts of weeks, job durations are also kept once for each of these labels alone.
 constexpr std::array summarisedBy{"resource"_L1, "job_namespace"_L1};
 
 QString summaryOf(const QString &metric, const QString &label)
@@ -40,16 +33,6 @@ constexpr std::array schema{
     " low REAL, high REAL, sum REAL, seconds REAL, PRIMARY KEY (series, resolution, time)) WITHOUT ROWID",
     "CREATE TABLE horizon (time INTEGER NOT NULL)",
     "INSERT INTO horizon VALUES (0)"};
-
-qint64 seconds(Duration duration)
-{
-    return duration / 1s;
-}
-
-qint64 seconds(Timestamp time)
-{
-    return time.time_since_epoch() / 1s;
-}
 
 QString encode(const Labels &labels)
 {
@@ -91,9 +74,14 @@ struct Row {
 
 Result<std::unique_ptr<HistoryDatabase>> HistoryDatabase::open(const QString &path, bool readOnly)
 {
-    auto database = std::make_unique<HistoryDatabase>(path, readOnly);
-    if (const Result<void> prepared = database->prepare(readOnly); !prepared)
-        return fail(prepared.error());
+    const auto openWith = [&](Sqlite::Access access) {
+        auto database = std::make_unique<HistoryDatabase>(path, access);
+        return database->prepare(readOnly).map([&] { return std::move(database); });
+    };
+    auto database = openWith(readOnly ? Sqlite::Access::Read : Sqlite::Access::Write);
+    // The first to open a file makes an index of the log beside it. Where that fails, nobody is writing.
+    if (readOnly && !database && database.error().kind == ErrorKind::Unavailable)
+        return openWith(Sqlite::Access::ReadAlone);
     return database;
 }
 
@@ -339,48 +327,10 @@ Result<UsageRows> HistoryDatabase::usage(TimeRange range)
     return m_sql.takeFailure().map([&] { return std::move(rows); });
 }
 
-void HistoryDatabase::deleteBefore(Timestamp horizon, Timestamp now)
+Result<QString> HistoryDatabase::clusterId()
 {
-    m_sql.run("UPDATE horizon SET time = max(time, ?)", {seconds(horizon)});
-    m_sql.run("DELETE FROM events WHERE time < ?", {seconds(horizon)});
-    deleteUsageBefore(m_sql, horizon);
-    for (const auto &[resolution, keptFor] :
-         {tiers[0], tiers[1], tiers[2], Tier{summaryResolution, tiers[2].keptFor}}) {
-        m_sql.run(
-            "DELETE FROM samples WHERE series IN (SELECT id FROM series) AND resolution = ? AND time < ?",
-            {seconds(resolution), seconds(floorTo(std::max(horizon, now - keptFor - 10min), resolution))});
-    }
-    m_sql.run("DELETE FROM series WHERE NOT EXISTS (SELECT 1 FROM samples WHERE series = id)");
-    m_ids.clear();
-}
-
-Result<void> HistoryDatabase::thinEvents(qint64 most, Timestamp keptFrom)
-{
-    return m_sql.inTransaction([&] {
-        const qint64 horizon =
-            std::min(seconds(keptFrom),
-                     m_sql.number("SELECT time FROM events ORDER BY time DESC LIMIT 1 OFFSET ?", {most}));
-        m_sql.run("UPDATE horizon SET time = max(time, ?)", {horizon});
-        m_sql.run("DELETE FROM events WHERE time < ?", {horizon});
-    });
-}
-
-Result<void> HistoryDatabase::prune(Duration retention, qint64 maxBytes, Timestamp now)
-{
-    const auto usedBytes = [this] {
-        return (m_sql.number("PRAGMA page_count") - m_sql.number("PRAGMA freelist_count")) *
-               m_sql.number("PRAGMA page_size");
-    };
-    const Result<void> pruned = m_sql.inTransaction([&] {
-        Duration kept = retention;
-        deleteBefore(now - kept, now);
-        while (usedBytes() > maxBytes && kept > 5min) {
-            kept = kept * 4 / 5;
-            deleteBefore(now - kept, now);
-        }
-    });
-    m_sql.number("PRAGMA wal_checkpoint(TRUNCATE)");
-    return pruned.and_then([this] { return m_sql.takeFailure(); });
+    const QString id = m_hasUsageTables ? readClusterId(m_sql) : QString();
+    return m_sql.takeFailure().map([&] { return QString(id); });
 }
 
 } // namespace batchscope

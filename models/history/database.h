@@ -15,7 +15,8 @@ namespace batchscope {
 class HistoryDatabase
 {
 public:
-    /// An empty path is a database in memory. Invalid means that the file is damaged.
+    /// An empty path is a database in memory. Invalid means that the file is damaged. Reading needs no free
+    /// space.
     static Result<std::unique_ptr<HistoryDatabase>> open(const QString &path, bool readOnly = false);
 
     /// All or nothing. Returns the events that were new. Those before `notBefore` are left out.
@@ -30,14 +31,31 @@ public:
     Trends trends(double idlePercent, Timestamp now);
     Result<UsageRows> usage(TimeRange range);
 
-    /// Deletes what is older than `retention`, and then the oldest until the file fits.
-    Result<void> prune(Duration retention, qint64 maxBytes, Timestamp now);
+    /// The UID of kube-system, if the file knows it.
+    Result<QString> clusterId();
+
+    struct Pruning {
+        /// Fine samples expire by this time. Empty where the time is in doubt, and nothing goes by its age.
+        std::optional<Timestamp> surelyReached;
+        std::optional<Duration> retention; ///< Empty to keep all.
+        std::optional<qint64> maxBytes;
+    };
+    /// Deletes what is past its days. To meet the size it then thins the samples of nodes, and after them the
+    /// other samples and the events, the oldest first. What `usage` reports never goes for the size.
+    Result<void> prune(const Pruning &pruning, Timestamp now);
+    /// A wrong clock may have left a horizon in the future, before which no event is taken.
+    Result<void> mendHorizon(Timestamp now);
+
+    /// Takes in another file of the same cluster. Where both have a sample, the fuller one stays.
+    Result<void> merge(const QString &otherPath, Timestamp now);
+    /// Ends what is open and empties the log, so that the file can be moved or merged by itself.
+    Result<void> seal(Timestamp now);
 
     /// Keeps the newest `most` events and all from `keptFrom` on. The others stay in the samples, and are not
     /// taken again.
     Result<void> thinEvents(qint64 most, Timestamp keptFrom);
 
-    HistoryDatabase(const QString &path, bool readOnly) : m_sql(path, readOnly) {}
+    HistoryDatabase(const QString &path, Sqlite::Access access) : m_sql(path, access) {}
 
 private:
     struct StoredSeries {
@@ -53,7 +71,6 @@ private:
     std::pair<std::vector<double>, std::vector<double>> read(const QList<qint64> &series,
                                                              const TimeGrid &grid, Duration resolution);
     void readRecording(SeriesSet &set, const SeriesQuery &query, Duration resolution);
-    void deleteBefore(Timestamp horizon, Timestamp now);
 
     Sqlite m_sql;
     bool m_hasUsageTables = true; ///< Not so in a file of version 1 that is open for reading.

@@ -20,7 +20,7 @@ bool isJob(const JobRecord &record)
 
 } // namespace
 
-std::vector<ObjectEvent> EventTracker::eventsOf(const Changes &changes, Timestamp undated)
+std::vector<ObjectEvent> EventTracker::eventsOf(const Changes &changes, Timestamp undated, Timestamp now)
 {
     m_undated = undated;
     m_workloadOf.reset();
@@ -35,6 +35,12 @@ std::vector<ObjectEvent> EventTracker::eventsOf(const Changes &changes, Timestam
     addServices(changes.services);
     addWorkloads(changes.workloads);
     retire(changes.jobs);
+    for (ObjectEvent &event : m_events) {
+        const Duration ahead = std::max(event.at - now, Duration(0));
+        event.at -= ahead;
+        if (event.waited)
+            event.waited = std::max(*event.waited - ahead, Duration(0));
+    }
     // Of a job's pods, the first to start gives its start, and storage keeps the first of equal events.
     const auto starts =
         std::ranges::partition(m_events, [](const ObjectEvent &one) { return one.event != u"started"; });

@@ -12,8 +12,9 @@ class EventTracker
 public:
     explicit EventTracker(const Snapshot &snapshot) : m_snapshot(snapshot) {}
 
-    /// `undated` is the time given to what the objects do not date, such as most deletions.
-    std::vector<ObjectEvent> eventsOf(const Changes &changes, Timestamp undated);
+    /// `undated` is the time given to what the objects do not date, such as most deletions. No event is
+    /// later than `now`, whatever a node's clock says.
+    std::vector<ObjectEvent> eventsOf(const Changes &changes, Timestamp undated, Timestamp now);
 
 private:
     /// A job object is remembered for a while after it is gone, since what it owns goes later.

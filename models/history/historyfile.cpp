@@ -1,116 +1,185 @@
 #include "models/history/historyfile.h"
 
-#include "models/history/precedence.h"
+#include "models/support/files.h"
+#include "models/support/format.h"
 #include "models/support/limits.h"
 
-#include <QCryptographicHash>
-#include <QDir>
 #include <QFileInfo>
-#include <QStandardPaths>
 
 namespace batchscope {
+namespace {
 
-QString historyPathOf(const Cluster &cluster)
+constexpr std::array companionSuffixes{"-wal"_L1, "-shm"_L1};
+
+void removeCompanionsOf(const QString &path)
 {
-    const QByteArray identity = cluster.server.toEncoded() + '\n' + cluster.caPem.simplified();
-    const QByteArray name = QCryptographicHash::hash(identity, QCryptographicHash::Sha256).toHex().first(24);
-    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + u"/batchscope/history/"_s +
-           QString::fromLatin1(name) + u".sqlite"_s;
+    for (const auto suffix : companionSuffixes)
+        QFile::remove(path + suffix);
 }
 
-Trends recordedTrends(const QString &path, double idlePercent, Timestamp now)
-{
-    if (!QFile::exists(path))
-        return {};
-    const Result<std::unique_ptr<HistoryDatabase>> database = HistoryDatabase::open(path, true);
-    return database ? (*database)->trends(idlePercent, now) : Trends();
-}
+} // namespace
 
-Result<UsageRows> recordedUsage(const QString &path, TimeRange range, Duration idleFor)
-{
-    if (!QFile::exists(path))
-        return UsageRows();
-    Result<UsageRows> rows = HistoryDatabase::open(path, true).and_then([&](const auto &database) {
-        return database->usage(range);
-    });
-    if (rows)
-        std::erase_if(rows->idle, [&](const IdleRun &run) {
-            return run.stretch.span.to - run.stretch.span.from < idleFor;
-        });
-    return rows;
-}
-
-HistoryFile::HistoryFile(QString path, HistoryLimits limits)
-    : m_path(std::move(path)), m_limits(limits), m_lock(m_path + u".lock"_s)
+HistoryFile::HistoryFile(HistoryPlace place, ReadHistoryLimits readLimits)
+    : m_place(std::move(place)), m_readLimits(std::move(readLimits)), m_lock(lockPath())
 {
 }
 
-bool HistoryFile::claim()
+HistoryFile::Claim HistoryFile::claim(Timestamp now)
 {
-    if (m_database)
-        return false;
-    if (!m_path.isEmpty() && !m_lock.isLocked()) {
-        const QString folder = QFileInfo(m_path).path();
-        if (!QDir(folder).exists() && QDir().mkpath(folder))
-            QFile::setPermissions(folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
-        m_anotherWrites = !takeLastingLock(m_lock) && m_lock.error() == QLockFile::LockFailedError;
-        if (!m_lock.isLocked()) {
-            m_failure =
-                m_anotherWrites
-                    ? QString()
-                    : tr("Cannot write in %1: the disk is full, or the folder is not writable.").arg(folder);
-            return false;
+    if (!m_place.path.isEmpty()) {
+        // Someone may have cleared the folder, and what goes into a deleted file is lost.
+        if (m_database && (!m_lock.isHeld() || FileIdentity::of(m_place.path) != m_opened))
+            release();
+        makeFolderFor(m_place.path);
+        const bool wasHeld = m_lock.isHeld();
+        const Result<bool> locked = m_lock.tryLock();
+        if (locked == false) {
+            release();
+            m_failure.clear();
+            return Claim::Refused;
+        }
+        if (!locked) {
+            noteFailure(locked.error());
+        } else if (!wasHeld) {
+            // Taking in other files, and the first record of a large cluster, may last a while.
+            promiseWriteBy(now + 1min);
+            m_strays = m_place.strays();
         }
     }
-    Result<std::unique_ptr<HistoryDatabase>> opened = HistoryDatabase::open(m_path);
-    if (opened)
-        m_database = std::move(*opened);
-    else
+    if (m_place.path.isEmpty() || m_lock.isHeld())
+        open(now);
+    return std::exchange(m_isNew, false) ? Claim::New : Claim::Kept;
+}
+
+void HistoryFile::open(Timestamp now)
+{
+    for (const QString &stray : QStringList(m_strays)) {
+        const Result<void> adopted = adopt(stray, now);
+        if (!adopted && adopted.error().kind == ErrorKind::Invalid)
+            setAside(stray);
+        if (!QFile::exists(stray))
+            m_strays.removeOne(stray);
+    }
+    if (m_database)
+        return;
+    Result<std::unique_ptr<HistoryDatabase>> opened = HistoryDatabase::open(m_place.path);
+    if (!opened) {
         noteFailure(opened.error());
-    return opened.has_value();
+        return;
+    }
+    m_database = std::move(*opened);
+    m_opened = FileIdentity::of(m_place.path);
+}
+
+Result<void> HistoryFile::adopt(const QString &stray, Timestamp now)
+{
+    FileLock lock(stray + u".lock"_s);
+    if (lock.tryLock() != true || !QFile::exists(stray))
+        return fail(ErrorKind::Unavailable, tr("another program has it"));
+    const auto unlessDamaged = [](const Error &error) {
+        return Error{ErrorKind::Unavailable, error.message};
+    };
+    Result<void> outcome =
+        HistoryDatabase::open(stray).and_then([&](const auto &other) { return other->seal(now); });
+    if (outcome)
+        outcome = rememberAddress(stray, m_place.clusterId).map_error(unlessDamaged);
+    if (!outcome)
+        return outcome;
+
+    if (QFile::exists(m_place.path)) {
+        // Which of the two files is damaged cannot be told from here, so neither is set aside.
+        outcome = HistoryDatabase::open(m_place.path)
+                      .and_then([&](const auto &ours) { return ours->merge(stray, now); })
+                      .map_error(unlessDamaged);
+        if (!outcome)
+            return outcome;
+        QFile::remove(stray);
+    } else {
+        // A log that a deleted file left behind would be replayed into this one.
+        removeCompanionsOf(m_place.path);
+        QFile::rename(stray, m_place.path);
+    }
+    removeCompanionsOf(stray);
+    m_isNew = true;
+    return {};
 }
 
 void HistoryFile::release()
 {
-    if (m_path.isEmpty())
+    if (m_place.path.isEmpty())
         return;
     m_database.reset();
     m_lock.unlock();
+    m_isNew = true;
+}
+
+void HistoryFile::setAside(const QString &path)
+{
+    const QString aside = path + u".damaged-"_s + QString::number(systemNow().time_since_epoch().count());
+    if (!QFile::rename(path, aside))
+        return;
+    for (const auto suffix : companionSuffixes)
+        QFile::rename(path + suffix, aside + suffix);
+    m_setAside = aside;
 }
 
 void HistoryFile::noteFailure(const Error &error)
 {
-    m_database.reset();
-    m_failure = tr("Cannot write %1: %2.").arg(m_path, error.message);
+    m_failure = tr("Cannot write %1: %2.").arg(m_place.path, error.message);
     if (error.kind != ErrorKind::Invalid)
         return;
-    const QString aside = m_path + u".damaged-"_s + QString::number(systemNow().time_since_epoch().count());
-    if (!QFile::rename(m_path, aside))
-        return;
-    for (const auto suffix : {"-wal"_L1, "-shm"_L1})
-        QFile::rename(m_path + suffix, aside + suffix);
-    m_setAside = aside;
-    m_failure.clear();
+    m_database.reset();
+    setAside(m_place.path);
+    m_isNew = !QFile::exists(m_place.path);
 }
 
-void HistoryFile::write(const std::vector<ObjectEvent> &events, const std::vector<Observation> &observations,
-                        Timestamp notBefore, Timestamp now, const UsageRows &usage)
+bool HistoryFile::write(const HistoryEntry &entry)
 {
     if (!m_database)
-        return;
-    Result<void> written =
-        m_database->write(events, observations, std::max(notBefore, now - m_limits.retention), now, usage)
-            .map([](const auto &) {});
-    if (written && (!m_prunedAt || std::chrono::abs(now - *m_prunedAt) >= 10min)) {
-        m_prunedAt = now;
-        written = m_database->prune(m_limits.retention, m_limits.mebibytes * limits::mebibyte, now);
+        return false;
+    const std::optional<HistoryLimits> limits = m_readLimits();
+    HistoryDatabase::Pruning pruning{.surelyReached = entry.surelyReached};
+    Timestamp notBefore = entry.notBefore;
+    if (limits) {
+        pruning.retention = limits->retention;
+        pruning.maxBytes = limits->mebibytes * limits::mebibyte;
     }
+    if (limits && entry.surelyReached)
+        notBefore = std::max(notBefore, *entry.surelyReached - limits->retention);
+
+    const bool isPruningDue = !m_prunedAt || std::chrono::abs(entry.now - *m_prunedAt) >= 10min;
+    Result<void> written =
+        isPruningDue && entry.surelyReached ? m_database->mendHorizon(entry.now) : Result<void>();
+    if (written)
+        written = m_database->write(entry.events, entry.observations, notBefore, entry.now, entry.usage)
+                      .map([](const auto &) {});
     if (!written) {
         noteFailure(written.error());
-        return;
+        return false;
     }
     m_failure.clear();
-    m_writtenAt = now;
+    m_writtenAt = entry.now;
+    if (!isPruningDue)
+        return true;
+    if (const Result<void> pruned = m_database->prune(pruning, entry.now); pruned)
+        m_prunedAt = entry.now;
+    else
+        noteFailure(pruned.error());
+    return true;
+}
+
+void HistoryFile::promiseWriteBy(Timestamp time) const
+{
+    if (m_lock.isHeld())
+        m_lock.leaveNote(toRfc3339(time).toLatin1());
+}
+
+std::optional<Timestamp> HistoryFile::brokenPromise(Timestamp now) const
+{
+    const std::optional<Timestamp> due =
+        parseRfc3339(viewOf(readFile(lockPath(), 100).value_or(QByteArray())));
+    // Two processes know the server's time only to a second or two.
+    return due && now > *due + 3s ? due : std::nullopt;
 }
 
 Result<SeriesSet> HistoryFile::query(const SeriesQuery &query, TimeRange range, Timestamp now)
@@ -121,36 +190,76 @@ Result<SeriesSet> HistoryFile::query(const SeriesQuery &query, TimeRange range, 
             noteFailure(set.error());
         return set;
     }
-    if (!QFile::exists(m_path))
+    const QString path = pathToRead();
+    if (path.isEmpty())
         return SeriesSet{TimeGrid::covering(range, 0s)};
     // Opened anew each time, since the writer may have set the file aside.
-    return HistoryDatabase::open(m_path, true).and_then([&](const auto &database) {
+    return HistoryDatabase::open(path, true).and_then([&](const auto &database) {
         return database->query(query, range, now);
     });
 }
 
-Source HistoryFile::source() const
+QString HistoryFile::pathToRead() const
 {
-    Source source{.name = sources::history,
-                  .purpose = tr("Charts over time"),
-                  .state = SourceState::Ok,
-                  .readAt = m_writtenAt};
-    if (!m_failure.isEmpty()) {
-        source.state = SourceState::Unavailable;
-        source.detail = tr("%1 The live view goes on, with the last hour in memory.").arg(m_failure);
-        source.fix = tr("Free some space, or mend the file's permissions. Recording resumes by itself.");
-    } else if (!m_setAside.isEmpty()) {
-        source.state = SourceState::Partial;
-        source.detail =
-            tr("The file was damaged, and is set aside as %1. A new one was started.").arg(m_setAside);
-        source.fix = tr("The .recover command of sqlite3 may save some of it.");
-    } else if (m_path.isEmpty()) {
-        source.detail = tr("Kept in memory.");
-    } else {
-        source.detail =
-            (m_anotherWrites ? tr("Another Batchscope records it in %1.") : tr("Kept in %1.")).arg(m_path);
+    return QFile::exists(m_place.path) ? m_place.path : m_place.strays().value(0);
+}
+
+bool HistoryFile::hasWriter() const
+{
+    return m_place.path.isEmpty() || FileLock::isHeldByAnyone(lockPath());
+}
+
+Source HistoryFile::source(Timestamp now) const
+{
+    Source source = historySource(SourceState::Ok, tr("Kept in memory."));
+    if (m_place.path.isEmpty())
+        return source;
+    if (!m_failure.isEmpty())
+        return historySource(
+            SourceState::Unavailable,
+            tr("%1 The live view goes on, with the last hour in memory.").arg(m_failure),
+            tr("Free some space, or mend the file's permissions. Recording resumes by itself."));
+
+    const QString path = pathToRead();
+    const bool anotherWrites = !m_lock.isHeld() && hasWriter();
+    if (const std::optional<Timestamp> due = anotherWrites ? brokenPromise(now) : std::nullopt)
+        return historySource(
+            SourceState::Unavailable,
+            tr("Nothing is being recorded. Another Batchscope holds %1, and should have written it by %2.")
+                .arg(m_place.path, formatTime(*due)),
+            tr("See whether that one is suspended or has a full disk. Once it ends, a running window or "
+               "serve takes over."));
+    if (!m_database && !path.isEmpty()) {
+        if (const auto opened = HistoryDatabase::open(path, true); !opened)
+            return historySource(SourceState::Unavailable,
+                                 tr("Cannot read %1: %2.").arg(path, opened.error().message),
+                                 tr("Mend the file's permissions, or move it away."));
     }
+    if (!m_setAside.isEmpty())
+        return historySource(
+            SourceState::Partial,
+            tr("The file was damaged, and is set aside as %1. A new one was started.").arg(m_setAside),
+            tr("The .recover command of sqlite3 may save some of it."));
+    // It grows a little between two prunings.
+    const auto bytes = double(QFileInfo(path).size());
+    if (const std::optional<HistoryLimits> limits = m_readLimits();
+        limits && bytes > 1.1 * double(limits->mebibytes * limits::mebibyte))
+        return historySource(
+            SourceState::Partial,
+            tr("%1 takes %2, and its limit is %3. Charts over time are thinned to meet it, and usage never "
+               "is.")
+                .arg(path, formatBytes(bytes), formatBytes(double(limits->mebibytes * limits::mebibyte))),
+            tr("Raise the size of history in the preferences, or lower its days."));
+
+    source.readAt = m_writtenAt;
+    source.detail = (anotherWrites ? tr("Another Batchscope records it in %1.") : tr("Kept in %1."))
+                        .arg(path.isEmpty() ? m_place.path : path);
     return source;
+}
+
+Source historySource(SourceState state, const QString &detail, const QString &fix)
+{
+    return {sources::history, tr("Charts over time, and usage"), state, detail, fix};
 }
 
 } // namespace batchscope

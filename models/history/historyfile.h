@@ -2,51 +2,74 @@
 
 #include "models/cluster/source.h"
 #include "models/history/database.h"
-#include "models/kubeconfig/context.h"
-
-#include <QLockFile>
+#include "models/history/historyplace.h"
+#include "models/support/platform/filelock.h"
 
 namespace batchscope {
 
-/// $XDG_DATA_HOME/batchscope/history/NAME.sqlite, one for each server and CA.
-QString historyPathOf(const Cluster &cluster);
-/// What that file knows of the last minutes, whoever writes it. Nothing if it cannot be read.
-Trends recordedTrends(const QString &path, double idlePercent, Timestamp now);
-/// Without the idle stretches that are shorter than `idleFor`.
-Result<UsageRows> recordedUsage(const QString &path, TimeRange range, Duration idleFor);
+/// What is written to a history file at one time.
+struct HistoryEntry {
+    Timestamp now;                          ///< By the server's clock.
+    std::optional<Timestamp> surelyReached; ///< Empty until the server has confirmed the time.
+    std::vector<ObjectEvent> events;
+    std::vector<Observation> observations;
+    UsageRows usage;
+    Timestamp notBefore; ///< Earlier events are left out.
+};
 
 /// A cluster's history on disk. One process writes it; the others read, and one takes over when that exits.
-/// No failure here reaches the live view: it shows in `source`, and the next write tries again.
+/// No failure here reaches the live view: it shows in `source`.
 class HistoryFile
 {
 public:
-    /// An empty path keeps it in memory.
-    HistoryFile(QString path, HistoryLimits limits);
+    enum class Claim {
+        Refused, ///< Another process writes it.
+        Kept,    ///< It has all that we wrote since the last `New`, unless a write said otherwise.
+        New,     ///< It lacks what we wrote before: we have just taken it over, or it was replaced.
+    };
 
-    /// Becomes the writer if it can. Returns true when it has just become so, and so lacks what it was not
-    /// told.
-    bool claim();
+    HistoryFile(HistoryPlace place, ReadHistoryLimits readLimits);
+
+    const HistoryPlace &place() const { return m_place; }
+
+    /// Becomes or stays the writer if it can. Call it once in each interval, before `write`.
+    Claim claim(Timestamp now);
     /// Lets another process become the writer.
     void release();
-    bool isWritten() const { return m_database != nullptr; }
-    void write(const std::vector<ObjectEvent> &events, const std::vector<Observation> &observations,
-               Timestamp notBefore, Timestamp now, const UsageRows &usage = {});
+
+    /// All or nothing. It also prunes the file, every ten minutes.
+    [[nodiscard]] bool write(const HistoryEntry &entry);
+    /// Tells other processes to count history as down, unless we write again by then.
+    void promiseWriteBy(Timestamp time) const;
+
     Result<SeriesSet> query(const SeriesQuery &query, TimeRange range, Timestamp now);
 
-    Source source() const;
+    bool hasWriter() const;
+    Source source(Timestamp now) const;
 
 private:
+    QString lockPath() const { return m_place.path + u".lock"_s; }
+    void open(Timestamp now);
+    Result<void> adopt(const QString &stray, Timestamp now);
+    void setAside(const QString &path);
     void noteFailure(const Error &error);
+    /// Empty if there is no file yet.
+    QString pathToRead() const;
+    std::optional<Timestamp> brokenPromise(Timestamp now) const;
 
-    QString m_path;
-    HistoryLimits m_limits;
-    QLockFile m_lock;
+    HistoryPlace m_place;
+    ReadHistoryLimits m_readLimits;
+    FileLock m_lock;
     std::unique_ptr<HistoryDatabase> m_database; ///< Only while we are the writer.
+    std::optional<FileIdentity> m_opened;
+    QStringList m_strays; ///< Those that are still to be taken in.
+    bool m_isNew = true;
     std::optional<Timestamp> m_prunedAt;
     std::optional<Timestamp> m_writtenAt;
-    bool m_anotherWrites = false;
     QString m_failure;
     QString m_setAside;
 };
+
+Source historySource(SourceState state, const QString &detail = {}, const QString &fix = {});
 
 } // namespace batchscope

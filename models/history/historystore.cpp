@@ -3,12 +3,15 @@
 #include "models/support/limits.h"
 
 #include <algorithm>
+#include <ranges>
 
 namespace batchscope {
 
 namespace {
 
 constexpr Duration keptInMemory = 1h;
+/// History is down once its writer has missed this many intervals.
+constexpr int missedIntervals = 3;
 
 QString subjectOf(const Observation &observation)
 {
@@ -24,76 +27,192 @@ bool isForFile(const Observation &observation, const QList<SeriesQuery> &pins)
            name == metric::reconcileErrors || std::ranges::count(pins, name, &SeriesQuery::metric) > 0;
 }
 
-} // namespace
-
-HistoryStore::HistoryStore(const QString &path, HistoryLimits limits, InventPast inventPast,
-                           Timestamp startedAt)
-    : m_inventPast(std::move(inventPast)),
-      m_fileStartsAt(m_inventPast ? startedAt : Timestamp()),
-      m_startedAt(startedAt),
-      m_memoryPrunedAt(startedAt),
-      m_memory(HistoryDatabase::open({})),
-      m_file(path, limits),
-      m_precedence(path)
+size_t rowsIn(const HistoryEntry &entry)
 {
+    return entry.events.size() + entry.observations.size() + entry.usage.jobs.size() +
+           entry.usage.holds.size() + entry.usage.idle.size() + entry.usage.spans.size();
 }
 
-HistoryStore::Written HistoryStore::write(HistoryBatch &batch)
-{
-    Written written;
-    if (!batch.mayWriteFile)
-        m_precedence.withdraw();
-    if (!batch.mayWriteFile || m_precedence.isOutranked(batch.view)) {
-        m_file.release();
-    } else if (m_file.claim()) {
-        written.wantsReplay = !batch.isReplay;
-        m_fileKnowsUsage = false;
-    }
-    // Rows that follow on from ones that the file never got would leave pods open for good.
-    m_fileKnowsUsage |= batch.usage.areWhole;
-    std::vector<Observation> forFile;
-    std::ranges::copy_if(batch.observations, std::back_inserter(forFile),
-                         [&](const Observation &one) { return isForFile(one, batch.pins); });
-    m_file.write(batch.events, forFile, m_fileStartsAt, batch.now,
-                 m_fileKnowsUsage ? std::exchange(batch.usage, {}) : UsageRows());
-    written.source = m_file.source();
-    if (!m_memory)
-        return written;
+} // namespace
 
+HistoryStore::HistoryStore(Setup setup)
+    : m_setup(std::move(setup)),
+      m_fileStartsAt(m_setup.inventPast ? m_setup.startedAt : Timestamp()),
+      m_memoryPrunedAt(m_setup.startedAt),
+      m_memory(HistoryDatabase::open({}))
+{
+    moveTo(m_setup.owner ? lastHistoryPlace(*m_setup.owner) : HistoryPlace());
+}
+
+void HistoryStore::moveTo(const Result<HistoryPlace> &place)
+{
+    m_placeProblem = place ? std::nullopt : std::optional(place.error());
+    if (place && m_file && m_file->place() == *place)
+        return;
+    forgetFile();
+    m_file.reset();
+    m_precedence.reset();
+    if (!place)
+        return;
+    m_file.emplace(*place, m_setup.readLimits);
+    m_precedence.emplace(place->path);
+}
+
+void HistoryStore::followCluster()
+{
+    if (!m_setup.owner || !m_clusterId)
+        return;
+    // A context that cannot read the UID learns here when another has, at the same address.
+    moveTo(historyPlaceOf(*m_setup.owner, *m_clusterId));
+    if (m_setup.records && !m_clusterId->isEmpty())
+        m_placeProblem = problemOf(rememberCluster(*m_setup.owner, *m_clusterId));
+}
+
+Source HistoryStore::noteCluster(const QString &clusterId, Timestamp startedAt, Timestamp now)
+{
+    m_clusterId = clusterId;
+    m_setup.startedAt = startedAt;
+    followCluster();
+    return source(now);
+}
+
+void HistoryStore::forgetFile()
+{
+    m_backlog.clear();
+    m_fileKnowsEvents = m_fileKnowsUsage = false;
+}
+
+bool HistoryStore::writeFile(const HistoryBatch &batch, UsageRows usage)
+{
+    const Timestamp now = batch.entry.now;
+    if (!batch.mayWriteFile)
+        m_precedence->withdraw();
+    HistoryFile::Claim claim = HistoryFile::Claim::Refused;
+    if (batch.mayWriteFile && !m_precedence->isOutranked(batch.view))
+        claim = m_file->claim(now);
+    else
+        m_file->release();
+    m_isWriter = claim != HistoryFile::Claim::Refused;
+    m_intervalsWithoutWriter =
+        m_isWriter || !batch.mayWriteFile || m_file->hasWriter() ? 0 : m_intervalsWithoutWriter + 1;
+    if (claim != HistoryFile::Claim::Kept)
+        forgetFile();
+    if (!m_isWriter)
+        return false;
+
+    m_fileKnowsEvents |= batch.isReplay;
+    // Write changes in usage only after the file has received a full listing. Otherwise a pod that ended
+    // while nobody was recording would seem to hold its GPUs for ever.
+    m_fileKnowsUsage |= usage.isFullListing;
+    HistoryEntry entry{.now = now,
+                       .surelyReached = batch.entry.surelyReached,
+                       .events = batch.entry.events,
+                       .usage = m_fileKnowsUsage ? std::move(usage) : UsageRows(),
+                       .notBefore = m_fileStartsAt};
+    std::ranges::copy_if(batch.entry.observations, std::back_inserter(entry.observations),
+                         [&](const Observation &one) { return isForFile(one, batch.pins); });
+    m_backlog.push_back(std::move(entry));
+    writeBacklog();
+    if (m_backlog.empty() && m_fileKnowsEvents)
+        m_file->promiseWriteBy(now + missedIntervals * m_setup.interval);
+    return !m_fileKnowsEvents;
+}
+
+void HistoryStore::writeBacklog()
+{
+    while (!m_backlog.empty() && m_file->write(m_backlog.front()))
+        m_backlog.pop_front();
+    // The first entry may be a whole cluster. Past the limit, the objects that still exist must tell their
+    // past.
+    size_t waiting = 0;
+    for (const HistoryEntry &entry : m_backlog | std::views::drop(1))
+        waiting += rowsIn(entry);
+    if (waiting > limits::unwrittenHistoryRows) {
+        forgetFile();
+        m_hasDroppedBacklog = true;
+    } else if (m_backlog.empty() && m_fileKnowsEvents) {
+        m_hasDroppedBacklog = false;
+    }
+}
+
+std::vector<ObjectEvent> HistoryStore::writeMemory(HistoryEntry &entry)
+{
+    HistoryDatabase &memory = **m_memory;
     // Nodes and pods are most of the work, and need no second home.
-    if (m_file.isWritten()) {
-        std::erase_if(batch.events, [](const ObjectEvent &one) { return one.objects == u"pods"; });
-        std::erase_if(batch.observations, [](const Observation &one) {
+    if (m_isWriter && m_backlog.empty()) {
+        std::erase_if(entry.events, [](const ObjectEvent &one) { return one.objects == u"pods"; });
+        std::erase_if(entry.observations, [](const Observation &one) {
             const QString of = metric::recordedAs(subjectOf(one));
             return of == u"nodes" || of == u"pods";
         });
     }
+    (void)memory.mendHorizon(entry.now);
+    std::vector<ObjectEvent> newJobEvents;
     for (const ObjectEvent *event :
-         (*m_memory)
-             ->write(batch.events, batch.observations, batch.now - keptInMemory, batch.now)
+         memory.write(entry.events, entry.observations, entry.now - keptInMemory, entry.now)
              .value_or(std::vector<const ObjectEvent *>())) {
         // What was there before we started is not counted, or every start would look like a burst.
-        if (event->objects == u"jobs" && event->at >= m_startedAt && jobEventNames().contains(event->event))
-            written.newJobEvents.push_back(*event);
+        if (event->objects == u"jobs" && event->at >= m_setup.startedAt &&
+            jobEventNames().contains(event->event))
+            newJobEvents.push_back(*event);
     }
     // Here events serve only to tell new ones from those seen before.
     constexpr qint64 mostEvents = 20'000;
-    if (!batch.events.empty())
-        (void)(*m_memory)->thinEvents(mostEvents, batch.now - 5min);
-    if (batch.now - m_memoryPrunedAt >= 5min) {
-        m_memoryPrunedAt = batch.now;
-        (void)(*m_memory)->prune(keptInMemory, limits::recentHistoryBytes, batch.now);
+    if (!entry.events.empty())
+        (void)memory.thinEvents(mostEvents, entry.now - 5min);
+    if (std::chrono::abs(entry.now - m_memoryPrunedAt) >= 5min) {
+        m_memoryPrunedAt = entry.now;
+        (void)memory.prune({entry.now, keptInMemory, limits::recentHistoryBytes}, entry.now);
     }
+    return newJobEvents;
+}
+
+HistoryStore::Written HistoryStore::write(HistoryBatch &batch)
+{
+    followCluster();
+    Written written;
+    m_isWriter = false;
+    if (m_file)
+        written.wantsReplay = writeFile(batch, std::exchange(batch.entry.usage, {}));
+    written.source = source(batch.entry.now);
+    if (m_memory)
+        written.newJobEvents = writeMemory(batch.entry);
     return written;
+}
+
+Source HistoryStore::source(Timestamp now) const
+{
+    Source source = m_file ? m_file->source(now) : historySource(SourceState::Ok);
+    if (source.state == SourceState::Unavailable)
+        return source;
+    if (m_placeProblem)
+        return historySource(
+            m_file ? SourceState::Partial : SourceState::Unavailable,
+            tr("It cannot be noted which history is this context's. %1").arg(m_placeProblem->message),
+            tr("Mend that. Recording resumes by itself."));
+    if (m_isWriter && m_hasDroppedBacklog)
+        return historySource(SourceState::Unavailable,
+                             tr("The file has missed too much, and is being brought up to date."),
+                             tr("Free some space, if the disk is full. Recording resumes by itself."));
+    if (m_intervalsWithoutWriter >= missedIntervals)
+        return historySource(SourceState::Unavailable,
+                             tr("Nothing is being recorded. A Batchscope with a wider role is to record this "
+                                "cluster, and does not."),
+                             tr("See whether that one is suspended. Once it ends, this one takes over."));
+    if (!m_setup.records && !m_file->hasWriter())
+        source.detail += tr(" Nothing records it now: that takes the window, or \"batchscope serve\".");
+    return source;
 }
 
 SeriesSet HistoryStore::query(const SeriesQuery &query, TimeRange range, Timestamp now)
 {
-    if (m_inventPast) {
-        m_file.claim();
-        m_file.write({}, std::exchange(m_inventPast, {})(m_fileStartsAt), m_fileStartsAt, now);
+    if (m_setup.inventPast) {
+        m_file->claim(now);
+        (void)m_file->write({.now = now,
+                             .observations = std::exchange(m_setup.inventPast, {})(m_fileStartsAt),
+                             .notBefore = m_fileStartsAt});
     }
-    const Result<SeriesSet> stored = m_file.query(query, range, now);
+    const Result<SeriesSet> stored = m_file ? m_file->query(query, range, now) : fail(*m_placeProblem);
     SeriesSet set = stored.value_or(SeriesSet{TimeGrid::covering(range, 0s)});
 
     // The file is a little behind when another process writes it, which is no reason to leave it.

@@ -1,22 +1,15 @@
 #pragma once
 
-#include "models/cluster/source.h"
-#include "models/history/database.h"
 #include "models/history/historyfile.h"
-#include "models/history/objectevent.h"
 #include "models/history/precedence.h"
-#include "models/history/usagerows.h"
-#include "models/support/clock.h"
-#include "models/support/settings.h"
+
+#include <deque>
 
 namespace batchscope {
 
 /// One interval's worth of history.
 struct HistoryBatch {
-    Timestamp now;
-    std::vector<ObjectEvent> events;
-    std::vector<Observation> observations;
-    UsageRows usage;
+    HistoryEntry entry;
     QList<SeriesQuery> pins;
     bool isReplay = false; ///< Its events are those of every present object.
     bool mayWriteFile = false;
@@ -30,27 +23,57 @@ class HistoryStore
 public:
     using InventPast = std::function<std::vector<Observation>(Timestamp)>;
 
+    struct Setup {
+        std::optional<HistoryOwner> owner; ///< Empty for the demo, whose file is in memory.
+        ReadHistoryLimits readLimits;
+        Duration interval;
+        bool records = false;
+        InventPast inventPast; ///< For the demo, whose file holds this up to `startedAt`.
+        Timestamp startedAt;
+    };
+
     struct Written {
         std::vector<ObjectEvent> newJobEvents;
-        bool wantsReplay = false; ///< It has taken over the file, which lacks what it was not told.
+        bool wantsReplay = false; ///< The file lacks what it was not told.
         Source source;
     };
 
-    /// With `inventPast`, for the demo, the file holds that up to `startedAt`.
-    HistoryStore(const QString &path, HistoryLimits limits, InventPast inventPast, Timestamp startedAt);
+    explicit HistoryStore(Setup setup);
+
+    /// Until this is called, it reads the cluster that the context last recorded, and writes no file.
+    /// `clusterId` is empty if it cannot be read. Job events count as new from `startedAt` on.
+    Source noteCluster(const QString &clusterId, Timestamp startedAt, Timestamp now);
 
     Written write(HistoryBatch &batch);
     SeriesSet query(const SeriesQuery &query, TimeRange range, Timestamp now);
 
 private:
-    InventPast m_inventPast;
+    void moveTo(const Result<HistoryPlace> &place);
+    void followCluster();
+    /// Returns whether the file is ours, and wants to be told of every present object.
+    bool writeFile(const HistoryBatch &batch, UsageRows usage);
+    void writeBacklog();
+    std::vector<ObjectEvent> writeMemory(HistoryEntry &entry);
+    void forgetFile();
+    Source source(Timestamp now) const;
+
+    Setup m_setup;
     Timestamp m_fileStartsAt;
-    Timestamp m_startedAt;
     Timestamp m_memoryPrunedAt;
-    bool m_fileKnowsUsage = false;
     Result<std::unique_ptr<HistoryDatabase>> m_memory;
-    HistoryFile m_file;
-    Precedence m_precedence;
+
+    std::optional<QString> m_clusterId;
+    std::optional<Error> m_placeProblem;
+    std::optional<HistoryFile> m_file; ///< Empty while it is not known where history belongs.
+    std::optional<Precedence> m_precedence;
+
+    std::deque<HistoryEntry> m_backlog; ///< What the file could not take yet, the oldest first.
+    // Whether the file, or else the backlog, has been told of all that existed at some moment and all since.
+    bool m_fileKnowsEvents = false;
+    bool m_fileKnowsUsage = false;
+    bool m_isWriter = false;
+    bool m_hasDroppedBacklog = false; ///< And no replay has been written since.
+    int m_intervalsWithoutWriter = 0;
 };
 
 } // namespace batchscope

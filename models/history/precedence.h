@@ -1,15 +1,11 @@
 #pragma once
 
 #include "models/cluster/source.h"
-
-#include <QLockFile>
+#include "models/support/platform/filelock.h"
 
 #include <memory>
 
 namespace batchscope {
-
-/// For a lock that is held for days, and so is stale only once its process is gone. True if we hold it now.
-bool takeLastingLock(QLockFile &lock);
 
 /// Several contexts may lead to one cluster, and so to one history file. Each announces by a lock how much it
 /// can see, so that one with a narrow role leaves the file to one with a wider.
@@ -35,7 +31,7 @@ private:
 
     QString m_path;
     int m_width = 0;
-    std::unique_ptr<QLockFile> m_announced;
+    std::unique_ptr<FileLock> m_announced;
 };
 
 } // namespace batchscope

@@ -1,17 +1,31 @@
 #include "models/history/sqlite.h"
 
+#include <QFileInfo>
 #include <QSqlError>
+#include <QUrl>
 
 namespace batchscope {
 
-Sqlite::Sqlite(const QString &path, bool readOnly)
+Sqlite::Sqlite(const QString &path, Access access)
     : m_name(QString::number(quintptr(this))), m_database(QSqlDatabase::addDatabase(u"QSQLITE"_s, m_name))
 {
-    m_database.setDatabaseName(path.isEmpty() ? u":memory:"_s : path);
-    m_database.setConnectOptions(readOnly ? u"QSQLITE_BUSY_TIMEOUT=1000;QSQLITE_OPEN_READONLY"_s
-                                          : u"QSQLITE_BUSY_TIMEOUT=1000"_s);
+    QString name = path.isEmpty() ? u":memory:"_s : path;
+    QString options = u"QSQLITE_BUSY_TIMEOUT=1000"_s;
+    if (access != Access::Write)
+        options += u";QSQLITE_OPEN_READONLY"_s;
+    if (access == Access::ReadAlone) {
+        // A killed writer leaves a log, which can be indexed in memory where no locks are taken.
+        const bool hasLog = QFileInfo(path + u"-wal"_s).size() > 0;
+        name = QUrl::fromLocalFile(path).toString(QUrl::FullyEncoded) +
+               (hasLog ? u"?vfs=unix-none"_s : u"?immutable=1"_s);
+        options += u";QSQLITE_OPEN_URI"_s;
+    }
+    m_database.setDatabaseName(name);
+    m_database.setConnectOptions(options);
     if (!m_database.open())
         note(m_database.lastError());
+    if (access == Access::ReadAlone)
+        run("PRAGMA locking_mode = EXCLUSIVE");
 }
 
 Sqlite::~Sqlite()

@@ -14,8 +14,15 @@ namespace batchscope {
 class Sqlite
 {
 public:
+    enum class Access {
+        Write,
+        Read,
+        /// Needs neither free space nor a writable folder, but must not meet a writer.
+        ReadAlone,
+    };
+
     /// An empty path is a database in memory.
-    explicit Sqlite(const QString &path, bool readOnly = false);
+    explicit Sqlite(const QString &path, Access access = Access::Write);
     ~Sqlite();
     Q_DISABLE_COPY_MOVE(Sqlite)
 

@@ -262,7 +262,7 @@ struct Tallies {
 QString explainNoRecord(const Ledger &ledger, TimeRange period)
 {
     if (!ledger.problem.isEmpty())
-        return tr("Its history cannot be read: %1.").arg(ledger.problem);
+        return tr("Its history cannot be read. %1").arg(ledger.problem);
     const auto spans = ledger.spans.find(RecordedSpan::objects);
     if (spans == ledger.spans.end())
         return tr(
@@ -302,18 +302,25 @@ Usage Usage::of(const std::vector<ContextUsage> &contexts, const UsageQuery &que
         current.add(ledger, query, range);
         earlier.add(ledger, query, before);
         const double covered = coverageOf(ledger, RecordedSpan::objects, range).percent;
+        const bool isSound = covered > 0 && ledger.problem.isEmpty();
         usage.clusters.push_back(
-            {ledger.context, covered, covered > 0 ? QString() : explainNoRecord(ledger, range)});
+            {ledger.context, covered, isSound ? QString() : explainNoRecord(ledger, range)});
         if (query.by == UsageGrouping::Context)
             current.byGroup.try_emplace(ledger.context.name);
     }
 
     usage.total = {{}, figuresOf(current.total, all, range), figuresOf(earlier.total, all, before)};
     if (!usage.total.now.gpuHours) {
-        usage.problem =
-            ledgers.size() == 1
-                ? usage.clusters.front().problem
-                : tr("Nothing was recorded from %1, in any of the clusters.").arg(formatRange(range));
+        const bool anyUnreadable =
+            std::ranges::any_of(ledgers, [](const Ledger &one) { return !one.problem.isEmpty(); });
+        if (ledgers.size() == 1)
+            usage.problem = usage.clusters.front().problem;
+        else if (anyUnreadable)
+            usage.problem =
+                tr("Some history cannot be read, and the rest has nothing from %1.").arg(formatRange(range));
+        else
+            usage.problem =
+                tr("Nothing was recorded from %1, in any of the clusters.").arg(formatRange(range));
         return usage;
     }
     for (const QString &name : earlier.byGroup | std::views::keys)

@@ -63,8 +63,9 @@ struct UsageRows {
 
     // For writing.
     /// These are all that exist. What was open before and is not among them ended when it was last seen.
-    bool areWhole = false;
-    Timestamp undated; ///< For what is over and does not say since when.
+    bool isFullListing = false;
+    Timestamp seenAt = Timestamp::max(); ///< Nothing started or ended later, whatever a node's clock says.
+    Timestamp undated;                   ///< For what is over and does not say since when.
 };
 
 } // namespace batchscope

@@ -22,9 +22,39 @@ std::optional<Timestamp> timeIn(const QSqlQuery &row, int column)
     return row.isNull(column) ? std::nullopt : std::optional(Timestamp(1s * row.value(column).toLongLong()));
 }
 
-qint64 lastSeen(Sqlite &sql)
+/// A span that a wrong clock put after `now` does not count.
+qint64 lastSeen(Sqlite &sql, Timestamp now = Timestamp::max())
 {
-    return sql.number("SELECT max(ended) FROM spans WHERE what = ?", {QString(RecordedSpan::objects)});
+    return sql.number("SELECT max(ended) FROM spans WHERE what = ? AND started <= ?",
+                      {QString(RecordedSpan::objects), toColumn(now)});
+}
+
+struct Ending {
+    std::optional<Timestamp> at;
+    bool isGuess = false;
+};
+
+/// `told` is the end that the object gives. After a break nothing was seen to end, so `start` is the guess.
+Ending endingOf(const UsageRows &rows, std::optional<Timestamp> told, bool isOver, Timestamp start)
+{
+    if (told)
+        return {std::min(*told, rows.seenAt), *told > rows.seenAt};
+    if (!isOver)
+        return {};
+    return {rows.isFullListing ? std::min(start, rows.seenAt) : rows.undated, true};
+}
+
+/// Completes an upsert. Its last value says whether the new end is a guess, which never replaces a known end.
+/// A later end replaces an earlier one only if that one was set at the end of a recording, since nothing ends
+/// after it was first seen to have.
+QByteArray withEnding(const char *upsert)
+{
+    return upsert +
+           QByteArray(
+               ", ended = CASE WHEN ended IS NULL OR excluded.ended IS NULL THEN excluded.ended WHEN ? THEN "
+               "ended "
+               "WHEN excluded.ended <= ended OR ended IN (SELECT ended FROM spans WHERE what = 'objects') "
+               "THEN excluded.ended ELSE ended END");
 }
 
 } // namespace
@@ -47,40 +77,62 @@ void createUsageTables(Sqlite &sql)
     sql.run("INSERT INTO cluster VALUES ('')");
 }
 
+void closeOpenRows(Sqlite &sql, Timestamp now)
+{
+    const qint64 last = lastSeen(sql, now);
+    sql.run("UPDATE runs SET ended = ? WHERE ended IS NULL", {last});
+    sql.run("UPDATE holds SET ended = max(started, ?) WHERE ended IS NULL", {last});
+}
+
+void copyUsageFromOther(Sqlite &sql)
+{
+    sql.run("INSERT INTO runs SELECT * FROM other.runs WHERE true ON CONFLICT DO UPDATE SET started = "
+            "coalesce(started, excluded.started), queue = coalesce(queue, excluded.queue), ended = "
+            "excluded.ended, failed = excluded.failed WHERE excluded.ended > ended");
+    sql.run("INSERT INTO holds SELECT * FROM other.holds WHERE true ON CONFLICT DO UPDATE SET ended = "
+            "max(ended, excluded.ended)");
+    sql.run("INSERT INTO idle SELECT * FROM other.idle WHERE true ON CONFLICT DO UPDATE SET ended = "
+            "max(ended, excluded.ended)");
+    sql.run("INSERT INTO spans SELECT * FROM other.spans WHERE true ON CONFLICT DO UPDATE SET ended = "
+            "max(ended, excluded.ended)");
+}
+
+QString readClusterId(Sqlite &sql)
+{
+    QString id;
+    sql.run("SELECT id FROM cluster", {}, [&](const QSqlQuery &row) { id = row.value(0).toString(); });
+    return id;
+}
+
 void writeUsageRows(Sqlite &sql, const UsageRows &rows)
 {
-    if (rows.areWhole) {
-        const qint64 last = lastSeen(sql);
-        sql.run("UPDATE runs SET ended = ? WHERE ended IS NULL", {last});
-        sql.run("UPDATE holds SET ended = max(started, ?) WHERE ended IS NULL", {last});
-    }
+    if (rows.isFullListing)
+        closeOpenRows(sql, rows.seenAt);
     if (!rows.clusterId.isEmpty())
         sql.run("UPDATE cluster SET id = ?", {rows.clusterId});
 
-    // An end that is only our guess never replaces an earlier one. After a break nothing was seen to end, so
-    // the guess is the start.
+    static const QByteArray upsertRun = withEnding(
+        "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET queue = "
+        "coalesce(excluded.queue, queue), labels = excluded.labels, role = max(role, excluded.role), "
+        "started = min(coalesce(started, excluded.started), coalesce(excluded.started, started)), "
+        "failed = excluded.failed");
     for (const JobRun &job : rows.jobs) {
-        const std::optional<Timestamp> guess = !job.isOver ? std::nullopt
-                                               : rows.areWhole
-                                                   ? std::max(job.started, job.created).value_or(rows.undated)
-                                                   : std::optional(rows.undated);
-        sql.run("INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET queue = "
-                "coalesce(excluded.queue, queue), labels = excluded.labels, role = max(role, excluded.role), "
-                "started = min(coalesce(started, excluded.started), coalesce(excluded.started, started)), "
-                "ended = iif(?, coalesce(ended, excluded.ended), excluded.ended), failed = excluded.failed",
-                {QString::fromUtf8(job.uid), job.resource, job.namespaceName, job.name, toColumn(job.queue),
-                 job.labels, int(job.role), toColumn(job.created), toColumn(job.started),
-                 toColumn(job.ended ? job.ended : guess), job.failed, job.isOver && !job.ended});
+        const std::optional<Timestamp> started = std::min(job.started, std::optional(rows.seenAt));
+        const Ending end =
+            endingOf(rows, job.ended, job.isOver, std::max(started, job.created).value_or(rows.undated));
+        sql.run(upsertRun.constData(), {QString::fromUtf8(job.uid), job.resource, job.namespaceName, job.name,
+                                        toColumn(job.queue), job.labels, int(job.role), toColumn(job.created),
+                                        toColumn(started), toColumn(end.at), job.failed, end.isGuess});
     }
+    static const QByteArray upsertHold =
+        withEnding("INSERT INTO holds VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET job = "
+                   "iif(excluded.ended IS NULL, coalesce(excluded.job, job), coalesce(job, excluded.job))");
     for (const GpuHold &hold : rows.holds) {
-        const std::optional<Timestamp> guess =
-            hold.isOver ? std::optional(rows.areWhole ? hold.start : rows.undated) : std::nullopt;
-        sql.run("INSERT INTO holds VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET job = "
-                "iif(excluded.ended IS NULL, coalesce(excluded.job, job), coalesce(job, excluded.job)), "
-                "ended = iif(?, coalesce(ended, excluded.ended), excluded.ended)",
+        const Ending end = endingOf(rows, hold.end, hold.isOver, hold.start);
+        sql.run(upsertHold.constData(),
                 {QString::fromUtf8(hold.pod), toColumn(QString::fromUtf8(hold.job)), hold.namespaceName,
-                 hold.labels, hold.gpus, toColumn(hold.start), toColumn(hold.end ? hold.end : guess),
-                 hold.isOver && !hold.end});
+                 hold.labels, hold.gpus, toColumn(std::min(hold.start, rows.seenAt)), toColumn(end.at),
+                 end.isGuess});
     }
     for (const auto &[pod, stretch, below] : rows.idle)
         sql.run("INSERT OR REPLACE INTO idle VALUES (?, ?, ?, ?, ?)",
@@ -140,8 +192,7 @@ UsageRows readUsageRows(Sqlite &sql, TimeRange range)
     sql.run("SELECT what, value, started, ended FROM spans", {}, [&](const QSqlQuery &row) {
         rows.spans.push_back({text(row, 0), row.value(1).toDouble(), {*timeIn(row, 2), *timeIn(row, 3)}});
     });
-    sql.run("SELECT id FROM cluster", {},
-            [&](const QSqlQuery &row) { rows.clusterId = row.value(0).toString(); });
+    rows.clusterId = readClusterId(sql);
     return rows;
 }
 

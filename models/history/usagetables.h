@@ -9,10 +9,15 @@ namespace batchscope {
 
 void createUsageTables(Sqlite &sql);
 void writeUsageRows(Sqlite &sql, const UsageRows &rows);
+/// What is still open ends when it was last seen.
+void closeOpenRows(Sqlite &sql, Timestamp now);
+/// From the database that is attached as `other`. Neither may have open rows.
+void copyUsageFromOther(Sqlite &sql);
 void deleteUsageBefore(Sqlite &sql, Timestamp horizon);
 
 /// What overlaps the range, and every span. What is still open ends when it was last seen.
 UsageRows readUsageRows(Sqlite &sql, TimeRange range);
+QString readClusterId(Sqlite &sql);
 std::vector<IdleRun> readIdleRuns(Sqlite &sql, TimeRange range);
 
 } // namespace batchscope

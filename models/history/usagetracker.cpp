@@ -115,7 +115,7 @@ void UsageTracker::addSpans(UsageRows &rows, Timestamp now)
         for (const auto &queue : queues->records()) {
             for (const Quota &quota : queue->quotas) {
                 if (quota.nominal && isGpuResource(quota.resource.toStdString()))
-                    values[RecordedSpan::quota + queue->name] += double(quota.nominal->units());
+                    values[RecordedSpan::quota + queue->name] += quota.nominal->roundedToUnits();
             }
         }
     }
@@ -139,14 +139,16 @@ UsageRows UsageTracker::take(const Changes &changes, Timestamp now)
         return {};
     }
     const Timestamp last = m_spans.empty() ? now : m_spans.at(RecordedSpan::objects).span.to;
-    UsageRows rows{
-        .clusterId = m_snapshot.clusterId, .areWhole = m_spans.empty(), .undated = last + (now - last) / 2};
+    UsageRows rows{.clusterId = m_snapshot.clusterId,
+                   .isFullListing = m_spans.empty(),
+                   .seenAt = now,
+                   .undated = last + (now - last) / 2};
     addSpans(rows, now);
     for (const auto &[pod, stretch] : m_snapshot.trends.idlePods.asKeyValueRange()) {
         if (stretch.span.to > stretch.span.from)
             rows.idle.push_back({pod, stretch, m_idlePercent});
     }
-    if (rows.areWhole || !changes.jobs.empty() || !changes.pods.empty() || !changes.workloads.empty())
+    if (rows.isFullListing || !changes.jobs.empty() || !changes.pods.empty() || !changes.workloads.empty())
         addRunsAndHolds(rows, changes);
     return rows;
 }
@@ -155,7 +157,7 @@ void UsageTracker::addRunsAndHolds(UsageRows &rows, const Changes &changes) cons
 {
     RunBuilder builder(m_snapshot);
     for (const auto &[before, job, gone] : changes.jobs) {
-        if (!gone && !rows.areWhole)
+        if (!gone && !rows.isFullListing)
             builder.note(job->uid);
         if (gone && !job->owner.framework && (!job->framework->onlyWhenManaged || !job->kueueQueue.isEmpty()))
             builder.noteGone(*job);
@@ -164,13 +166,13 @@ void UsageTracker::addRunsAndHolds(UsageRows &rows, const Changes &changes) cons
         builder.note(change.after->owners.value(0));
     for (const auto &[before, pod, gone] : changes.pods) {
         const bool isNews = gone || !before || before->started != pod->started || before->phase != pod->phase;
-        if (!isNews || (rows.areWhole && !gone))
+        if (!isNews || (rows.isFullListing && !gone))
             continue;
         const Uid &owner = pod->lineage.owner.uid;
         const Uid job = builder.note(gone ? owner : pod->uid, pod->started);
         addHold(rows, *pod, job.isEmpty() && builder.isGone(owner) ? owner : job, gone);
     }
-    if (rows.areWhole) {
+    if (rows.isFullListing) {
         builder.noteEveryJob();
         std::vector<const PodRecord *> pods;
         pods.reserve(size_t(m_snapshot.pods.records().size()));

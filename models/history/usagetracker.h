@@ -15,7 +15,7 @@ public:
     {
     }
 
-    /// The next rows will be whole, and the time until then not recorded.
+    /// The next rows will be a full listing, and the time until then not recorded.
     void interrupt() { m_spans.clear(); }
     UsageRows take(const Changes &changes, Timestamp now);
 

@@ -43,8 +43,8 @@ const Table &flavorsTable()
         TableOf<FlavorRow>([](const Analysis &analysis) -> const auto & { return analysis.flavors; },
                            [](const FlavorRow &row) { return row.name.toUtf8(); }, everyRow)
             .text(tr("GPU flavor"), 12, [](const FlavorRow &row) { return row.name; })
-            .count(tr("Quota"), [](const FlavorRow &row) { return std::optional(row.quota); })
-            .count(tr("Quota held"), [](const FlavorRow &row) { return std::optional(row.held); })
+            .count(tr("Quota"), [](const FlavorRow &row) { return row.quota; })
+            .count(tr("Quota held"), [](const FlavorRow &row) { return row.held; })
             .count(tr("Held by jobs that cannot be placed"),
                    [](const FlavorRow &row) { return row.heldUnplaced; })
             .count(tr("Physical"), [](const FlavorRow &row) { return row.physical; })

@@ -1,5 +1,8 @@
 #include "models/kubeconfig/context.h"
 
+#include <QCryptographicHash>
+#include <QJsonArray>
+#include <QJsonDocument>
 #include <QRegularExpression>
 
 namespace batchscope {
@@ -58,6 +61,24 @@ QString ExecPlugin::commandLine() const
 QStringList ExecPlugin::secrets() const
 {
     return env.values() + secretArguments(args);
+}
+
+QStringList ExecPlugin::namedSecrets() const
+{
+    QStringList values = secretArguments(args);
+    for (const auto &[name, value] : env.asKeyValueRange()) {
+        if (namesSecret(name))
+            values.append(value);
+    }
+    return values;
+}
+
+QString ExecPlugin::fingerprint() const
+{
+    const QJsonArray parts{command, QJsonArray::fromStringList(args), QJsonArray::fromStringList(env.keys()),
+                           QJsonArray::fromStringList(env.values())};
+    const QByteArray text = QJsonDocument(parts).toJson(QJsonDocument::Compact);
+    return QString::fromLatin1(QCryptographicHash::hash(text, QCryptographicHash::Sha256).toHex());
 }
 
 bool User::holdsPlainSecret() const

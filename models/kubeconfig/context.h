@@ -41,6 +41,10 @@ struct ExecPlugin {
     QString commandLine() const;
     /// The values that must not show up in a message.
     QStringList secrets() const;
+    /// Those of its arguments and variables whose names say that they are secrets.
+    QStringList namedSecrets() const;
+    /// Equal for plugins with the same command, arguments and environment.
+    QString fingerprint() const;
     bool operator==(const ExecPlugin &) const = default;
 };
 

@@ -119,6 +119,13 @@ KubeconfigPaths KubeconfigPaths::choose(const QString &explicitFile)
     return {files.isEmpty() ? QStringList{QDir::homePath() + u"/.kube/config"_s} : files};
 }
 
+bool KubeconfigPaths::includes(const QString &file) const
+{
+    const QFileInfo wanted(file);
+    return wanted.exists() &&
+           std::ranges::any_of(files, [&](const QString &one) { return QFileInfo(one) == wanted; });
+}
+
 const Context *Kubeconfig::find(const QString &name) const
 {
     const auto found = std::ranges::find(contexts, name, &Context::name);

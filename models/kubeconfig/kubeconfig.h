@@ -13,6 +13,8 @@ struct KubeconfigPaths {
 
     /// `explicitFile` if given, else KUBECONFIG, else ~/.kube/config.
     static KubeconfigPaths choose(const QString &explicitFile);
+    /// By any name of that file.
+    bool includes(const QString &file) const;
 };
 
 struct Kubeconfig {

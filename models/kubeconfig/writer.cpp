@@ -108,21 +108,29 @@ QJsonObject toEntry(const User &user, const Impersonation &impersonation)
     return entry;
 }
 
-QByteArray toKubeconfig(const Context &context)
+QByteArray toKubeconfig(const std::vector<Context> &contexts, const QString &current)
 {
-    const auto named = [&](const QString &field, const QJsonObject &entry) {
-        return QJsonArray{QJsonObject{{u"name"_s, context.name}, {field, entry}}};
-    };
-    QJsonObject link{{u"cluster"_s, context.name}, {u"user"_s, context.name}};
-    setIfAny(link, u"namespace", context.defaultNamespace);
+    QJsonArray clusters;
+    QJsonArray users;
+    QJsonArray links;
+    for (const Context &context : contexts) {
+        const auto named = [&](const QString &field, const QJsonObject &entry) {
+            return QJsonObject{{u"name"_s, context.name}, {field, entry}};
+        };
+        QJsonObject link{{u"cluster"_s, context.name}, {u"user"_s, context.name}};
+        setIfAny(link, u"namespace", context.defaultNamespace);
+        clusters.append(named(u"cluster"_s, toEntry(context.cluster)));
+        users.append(named(u"user"_s, toEntry(context.user, context.impersonation)));
+        links.append(named(u"context"_s, link));
+    }
 
     YAML::Emitter out;
     emitYaml(out, QJsonObject{{u"apiVersion"_s, u"v1"_s},
                               {u"kind"_s, u"Config"_s},
-                              {u"current-context"_s, context.name},
-                              {u"clusters"_s, named(u"cluster"_s, toEntry(context.cluster))},
-                              {u"users"_s, named(u"user"_s, toEntry(context.user, context.impersonation))},
-                              {u"contexts"_s, named(u"context"_s, link)}});
+                              {u"current-context"_s, current},
+                              {u"clusters"_s, clusters},
+                              {u"users"_s, users},
+                              {u"contexts"_s, links}});
     return QByteArray(out.c_str()) + '\n';
 }
 

@@ -10,7 +10,7 @@ namespace batchscope {
 QJsonObject toEntry(const Cluster &cluster);
 QJsonObject toEntry(const User &user, const Impersonation &impersonation);
 
-/// A whole kubeconfig, as YAML, with this one context.
-QByteArray toKubeconfig(const Context &context);
+/// A whole kubeconfig, as YAML, in which each context has a cluster and a user of its own name.
+QByteArray toKubeconfig(const std::vector<Context> &contexts, const QString &current);
 
 } // namespace batchscope

@@ -1,5 +1,6 @@
 #include "models/monitor/collector.h"
 
+#include "models/history/recorded.h"
 #include "models/metrics/promql.h"
 #include "models/support/background.h"
 
@@ -9,7 +10,7 @@ namespace batchscope {
 
 Collector::~Collector()
 {
-    if (m_recordTimer.isActive() && m_hasRecorded)
+    if (m_recordTimer.isActive())
         record();
 }
 
@@ -62,15 +63,45 @@ void Collector::setPins(const QList<SeriesQuery> &pins)
     m_publishTimer.start(0);
 }
 
-void Collector::record()
+void Collector::noteIdentity()
+{
+    if (m_recorder)
+        m_recorder->noteCluster();
+    publishSoon();
+    const Result<HistoryPlace> place = historyPlaceOf(m_historyOwner, m_snapshot.clusterId);
+    if (m_label.isDemo || !place || place->path == m_trendsFrom)
+        return;
+    m_trendsFrom = place->path;
+    // What history says of idle GPUs must not replace a newer reading.
+    if (m_snapshot.gpuReadings.isEmpty())
+        m_snapshot.trends = recordedTrends(*place, m_settings.load.idlePercent, m_environment.clock());
+    // A command that only reads has found the history of a context whose address or CA is new.
+    const Result<HistoryPlace> last = lastHistoryPlace(m_historyOwner);
+    if (!m_snapshot.clusterId.isEmpty() && last && last->files().isEmpty() && !place->files().isEmpty())
+        (void)rememberCluster(m_historyOwner, m_snapshot.clusterId);
+}
+
+bool Collector::isSnapshotCurrent() const
 {
     // While a kind is loading, its children would be taken for jobs of their own.
     const auto isLoading = [](const auto &feed) {
         return feed.first->source().state == SourceState::Loading;
     };
-    const bool isLive =
-        m_link.status().state == LinkState::Live && std::ranges::none_of(m_jobFeeds, isLoading);
-    m_hasRecorded |= isLive;
+    return m_link.status().state == LinkState::Live && m_identity->isSettled() &&
+           std::ranges::none_of(m_jobFeeds, isLoading) &&
+           std::ranges::none_of(m_snapshot.sources, &Source::isCatchingUp);
+}
+
+void Collector::record()
+{
+    // After a sleep this may run before the link's own timer, and would take the old snapshot for the
+    // present.
+    m_link.noticeSleep();
+    updateSources();
+    const bool isLive = isSnapshotCurrent();
+    m_isRecordDue = !isLive;
+    if (!isLive && !m_link.status().isDown())
+        return;
     m_hasRecordedPods |= isLive && m_snapshot.source(sources::pods).isCurrent();
     m_recorder->record(isLive);
     m_recordIsFresh.setRemainingTime(m_environment.pacing.recordEvery / 5);
@@ -83,7 +114,7 @@ void Collector::query(const SeriesQuery &query, TimeRange range,
         done({TimeGrid::covering(range, 0s)});
         return;
     }
-    if (m_recordTimer.isActive() && m_hasRecorded && m_recordIsFresh.hasExpired())
+    if (m_recordTimer.isActive() && !m_isRecordDue && m_recordIsFresh.hasExpired())
         record();
     const auto answer = [=, this](const Result<SeriesSet> &remote) {
         if (remote && remote->recordedShare() > 0) {
@@ -137,9 +168,10 @@ void Collector::updateSources()
     if (Source &discovery = m_snapshot.sources.front();
         m_awaitsExternals && discovery.state == SourceState::Ok)
         discovery.state = SourceState::Loading;
-    if (!m_ownKinds) {
-        m_snapshot.sources.push_back({u"frameworks.yaml"_s, tr("Your own kinds of job"),
-                                      SourceState::Unavailable, m_ownKinds.error().message,
+    if (!m_ownKinds || !m_ownKinds->isEmpty()) {
+        m_snapshot.sources.push_back({sources::ownFrameworks, tr("Your own kinds of job"),
+                                      m_ownKinds ? SourceState::Partial : SourceState::Unavailable,
+                                      m_ownKinds ? m_ownKinds->join(u' ') : m_ownKinds.error().message,
                                       tr("Correct that line, and open the context again.")});
     }
     m_scraper.update(m_snapshot);
@@ -150,11 +182,15 @@ void Collector::updateSources()
 void Collector::publish()
 {
     m_laterTimer.stop();
+    if (m_isReplaced)
+        return;
     updateSources();
     // The first record of all pods is long. It belongs to loading, rather than in the way of a live change.
     const bool podsAreNew = !m_hasRecordedPods && m_snapshot.source(sources::pods).isCurrent();
-    if (m_recordTimer.isActive() && (!m_hasRecorded || podsAreNew))
+    if (m_recordTimer.isActive() && (m_isRecordDue || podsAreNew) && isSnapshotCurrent()) {
         record();
+        updateSources();
+    }
 
     QElapsedTimer work;
     work.start();

@@ -9,6 +9,7 @@
 #include "models/monitor/autoscalerpoller.h"
 #include "models/monitor/discoverypoller.h"
 #include "models/monitor/feed.h"
+#include "models/monitor/identitypoller.h"
 #include "models/monitor/lookups.h"
 #include "models/monitor/monitoroptions.h"
 #include "models/monitor/prometheus.h"
@@ -40,6 +41,8 @@ public:
 signals:
     void analysisReady(const batchscope::AnalysisPtr &analysis);
     void linkChanged(const batchscope::LinkStatus &status);
+    /// Another cluster has taken the address. The collector records and publishes nothing more.
+    void clusterReplaced();
 
 private:
     struct Wanted {
@@ -64,6 +67,8 @@ private:
     void noteDiscovery(const Result<Discovery> &discovery);
     void addHistory(const MonitorOptions &options);
     void updateSources();
+    void noteIdentity();
+    bool isSnapshotCurrent() const;
     void record();
     void publishSoon();
     /// With the next change, so that a quiet cluster is not analysed for every poll.
@@ -76,7 +81,7 @@ private:
     bool m_waitsForTurn;
     ReadEnvironment m_environment;
     std::shared_ptr<Catalogue> m_catalogue;
-    Result<void> m_ownKinds; ///< How reading the operator's own frameworks went.
+    Result<QStringList> m_ownKinds; ///< The mistakes in the operator's own frameworks.
     Snapshot m_snapshot;
     Scraper m_scraper;
     Decoder m_decoder;
@@ -88,7 +93,10 @@ private:
     std::vector<std::pair<Feed *, Wanted>> m_discoveredFeeds;
     std::vector<std::pair<const Feed *, const Framework *>> m_jobFeeds;
     std::unique_ptr<Recorder> m_recorder;
+    HistoryOwner m_historyOwner;
+    QString m_trendsFrom; ///< The history file that the snapshot's trends began with.
     DiscoveryPoller *m_discovery = nullptr;
+    IdentityPoller *m_identity = nullptr;
     AutoscalerPoller *m_autoscaler = nullptr;
     std::vector<ApiMetricsPoller *> m_apiMetrics;
     QStringList m_externalsAskedFor;
@@ -96,7 +104,9 @@ private:
     QList<SeriesQuery> m_pins;
     QTimer m_recordTimer; ///< Runs only where history is recorded.
     QDeadlineTimer m_recordIsFresh;
-    bool m_hasRecorded = false;
+    bool m_isRecordDue =
+        true; ///< The last record was put off, and is made as soon as the snapshot is current.
+    bool m_isReplaced = false;
     bool m_hasRecordedPods = false;
     QTimer m_publishTimer;
     QTimer m_laterTimer;

@@ -1,9 +1,9 @@
 // Which readers a collector has, and how they are wired.
 
 #include "models/cluster/recordsink.h"
+#include "models/history/recorded.h"
 #include "models/monitor/collector.h"
 #include "models/monitor/gpupoller.h"
-#include "models/monitor/identitypoller.h"
 #include "models/monitor/kueueconfigpoller.h"
 #include "models/monitor/nodeexporterpoller.h"
 #include "models/monitor/nodemetricspoller.h"
@@ -77,6 +77,7 @@ Feed &Collector::addFeed(const Wanted &wanted, Table &table, Decode decode)
         m_fallbackNamespaces, [&table, decode](const QString &inNamespace) {
             return std::make_unique<RecordSink<Table>>(table, inNamespace, decode);
         });
+    connect(&feed, &Feed::reconnecting, this, [this] { m_identity->verify(); });
     if (wanted.resource.version.isEmpty() || wanted.needsKueue)
         m_discoveredFeeds.emplace_back(&feed, wanted);
     else
@@ -90,7 +91,8 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
       m_settings(options.analysis),
       m_fallbackNamespaces(fallbackNamespaces(client.context(), options)),
       m_waitsForTurn(options.waitsForTurn),
-      m_environment{client, options.pacing, options.clock, options.following},
+      m_environment{client, options.pacing, [&client] { return client.serverClock().now(); },
+                    options.following},
       m_catalogue(std::make_shared<Catalogue>(Catalogue::builtIn())),
       m_ownKinds(m_catalogue->addFromFile(options.frameworksFile)),
       m_snapshot(*m_catalogue),
@@ -98,6 +100,8 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
       m_decoder(*m_snapshot.catalogue, m_scraper.rules()),
       m_link(m_environment),
       m_lookups(m_environment, m_snapshot, m_link),
+      m_historyOwner(
+          HistoryOwner::of(client.context().name, client.context().sourceFile, client.context().cluster)),
       m_pins(options.settings.pins)
 {
     m_publishTimer.setSingleShot(true);
@@ -114,7 +118,7 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
     auto &kueue = addReader<KueueConfigPoller>(m_snapshot);
     m_discovery = &discovery;
     m_autoscaler = &addReader<AutoscalerPoller>(m_snapshot);
-    addReader<IdentityPoller>(m_snapshot);
+    m_identity = &addReader<IdentityPoller>(m_snapshot);
     addQueueFeeds();
     for (const Framework &framework : m_catalogue->frameworks) {
         if (framework.builtIn)
@@ -129,6 +133,12 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
     connect(&discovery, &DiscoveryPoller::discovered, this, &Collector::noteDiscovery);
     connect(&discovery, &DiscoveryPoller::discovered, &metrics, &NodeMetricsPoller::locate);
     connect(&discovery, &DiscoveryPoller::discovered, &kueue, &KueueConfigPoller::locate);
+    connect(m_identity, &IdentityPoller::identified, this, &Collector::noteIdentity);
+    connect(m_identity, &IdentityPoller::replaced, this, [this] {
+        m_isReplaced = true;
+        m_recordTimer.stop();
+        emit clusterReplaced();
+    });
     connect(&m_scraper, &Scraper::changed, this, &Collector::publishSoon);
     connect(&m_scraper, &Scraper::refreshed, this, &Collector::publishLater);
     connect(&m_link, &Link::statusChanged, this, [this] { emit linkChanged(m_link.status()); });
@@ -141,8 +151,9 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
         for (SourceReader *reader : m_readers)
             reader->pause(reason, m_link.status().lastContact);
         m_scraper.pause(reason);
+        m_isRecordDue = true;
         if (m_recorder)
-            m_recorder->interrupt(reason.kind != ErrorKind::LoginRequired);
+            m_recorder->noteOutage();
     });
     publishSoon();
 }
@@ -153,25 +164,24 @@ void Collector::addHistory(const MonitorOptions &options)
             std::bind_front(&Decoder::owned, &m_decoder));
     if (m_prometheus)
         enlist(*m_prometheus);
-    m_recorder = std::make_unique<Recorder>(m_snapshot, options, m_environment.client.context().cluster);
+    m_recorder =
+        std::make_unique<Recorder>(m_snapshot, options, m_historyOwner, m_environment.client.serverClock());
+    connect(m_recorder.get(), &Recorder::changed, this, &Collector::publishSoon);
     for (const ApiMetricsPoller *poller : m_apiMetrics)
         connect(poller, &ApiMetricsPoller::observed, this,
                 std::bind_front(&Recorder::observe, m_recorder.get()));
     if (options.history != HistoryUse::Record)
         return;
     connect(&m_scraper, &Scraper::observed, this, std::bind_front(&Recorder::observe, m_recorder.get()));
-    connect(m_recorder.get(), &Recorder::changed, this, &Collector::publishLater);
+    connect(m_recorder.get(), &Recorder::refreshed, this, &Collector::publishLater);
     m_recordTimer.callOnTimeout(this, &Collector::record);
     m_recordTimer.start(options.pacing.recordEvery);
 }
 
 void Collector::addLoadReaders(const MonitorOptions &options)
 {
-    const Timestamp now = m_environment.clock();
-    m_snapshot.trends = options.inventTrends
-                            ? options.inventTrends(now)
-                            : recordedTrends(historyPathOf(m_environment.client.context().cluster),
-                                             m_settings.load.idlePercent, now);
+    if (options.inventTrends)
+        m_snapshot.trends = options.inventTrends(m_environment.clock());
     if (!options.settings.prometheus.address.isEmpty()) {
         m_prometheus = std::make_unique<Prometheus>(m_environment, options.settings.prometheus,
                                                     operatorWords(*m_catalogue));

@@ -47,6 +47,7 @@ std::unique_ptr<Watcher> Feed::makeWatcher(const QString &inNamespace)
     if (inNamespace.isEmpty())
         connect(watcher.get(), &Watcher::changed, this, &Feed::adjustScope);
     connect(watcher.get(), &Watcher::changed, this, &Feed::changed);
+    connect(watcher.get(), &Watcher::reconnecting, this, &Feed::reconnecting);
     if (m_running)
         watcher->resume();
     return watcher;
@@ -91,6 +92,8 @@ Source Feed::source() const
         return describeSource(m_description, {.error = m_resource ? m_resource->error() : m_pausedBy});
     Source source = m_watchers.size() > 1 ? narrowedSource()
                                           : describeSource(m_description, m_watchers.front()->status());
+    source.isCatchingUp =
+        std::ranges::any_of(m_watchers, [](const auto &one) { return one->status().isCatchingUp; });
     noteShapeProblems(source);
     return source;
 }

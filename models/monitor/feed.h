@@ -23,6 +23,10 @@ public:
     void resume() override;
     Source source() const override;
 
+signals:
+    /// One of its watchers goes on after a break.
+    void reconnecting();
+
 private:
     std::unique_ptr<Watcher> makeWatcher(const QString &inNamespace);
     void adjustScope();

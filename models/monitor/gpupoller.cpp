@@ -213,10 +213,15 @@ void GpuPoller::finishWay(const QString &origin, void (GpuPoller::*next)())
 
 void GpuPoller::giveUp()
 {
-    finishReading(fail(
-        m_failures.empty()
-            ? Error{ErrorKind::NotFound, tr("No DCGM exporter was found among the pods that can be read.")}
-            : m_failures.front()));
+    const Source &pods = m_snapshot.source(sources::pods);
+    if (!m_failures.empty())
+        finishReading(fail(m_failures.front()));
+    else if (pods.coverage == Coverage::All)
+        finishReading(fail(ErrorKind::NotFound, tr("No pod of the cluster is a running DCGM exporter.")));
+    else
+        finishReading(
+            fail(pods.state == SourceState::Unavailable ? ErrorKind::Unreachable : ErrorKind::Forbidden,
+                 tr("It is not known whether DCGM exporter is installed, since not all pods can be read.")));
 }
 
 void GpuPoller::cancel()

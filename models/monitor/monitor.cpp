@@ -15,7 +15,7 @@ Monitor::Monitor(const Context &context, MonitorOptions options) : m_options(std
         if (m_options.yields)
             yieldToOtherThreads();
         m_client = std::make_unique<ApiClient>(context, m_options.plugin, m_options.clock);
-        collect();
+        collect(m_options.waitsForTurn);
     });
     const auto end = [this] {
         m_collector.reset();
@@ -25,9 +25,17 @@ Monitor::Monitor(const Context &context, MonitorOptions options) : m_options(std
     m_thread.start();
 }
 
-void Monitor::collect()
+void Monitor::collect(bool waitsForTurn)
 {
-    m_collector = std::make_unique<Collector>(*m_client, m_options);
+    MonitorOptions options = m_options;
+    options.waitsForTurn = waitsForTurn;
+    m_collector.reset();
+    m_collector = std::make_unique<Collector>(*m_client, options);
+    const auto startOver = [this] {
+        if (m_collector)
+            collect(false);
+    };
+    connect(m_collector.get(), &Collector::clusterReplaced, &m_onThread, startOver, Qt::QueuedConnection);
     connect(m_collector.get(), &Collector::analysisReady, this, &Monitor::analysisReady);
     connect(m_collector.get(), &Collector::linkChanged, this, &Monitor::linkChanged);
 }
@@ -47,7 +55,7 @@ void Monitor::rest()
 
 void Monitor::restart()
 {
-    QMetaObject::invokeMethod(&m_onThread, [this] { collect(); });
+    QMetaObject::invokeMethod(&m_onThread, [this] { collect(m_options.waitsForTurn); });
 }
 
 Monitor::~Monitor()
@@ -59,12 +67,18 @@ Monitor::~Monitor()
 
 void Monitor::setAnalysisSettings(const AnalysisSettings &settings)
 {
-    QMetaObject::invokeMethod(&m_onThread, [this, settings] { m_collector->setAnalysisSettings(settings); });
+    QMetaObject::invokeMethod(&m_onThread, [this, settings] {
+        m_options.analysis = settings;
+        m_collector->setAnalysisSettings(settings);
+    });
 }
 
 void Monitor::setPins(const QList<SeriesQuery> &pins)
 {
-    QMetaObject::invokeMethod(&m_onThread, [this, pins] { m_collector->setPins(pins); });
+    QMetaObject::invokeMethod(&m_onThread, [this, pins] {
+        m_options.settings.pins = pins;
+        m_collector->setPins(pins);
+    });
 }
 
 template <typename Answer, typename Ask>

@@ -24,7 +24,8 @@ public:
     Monitor(const Context &context, MonitorOptions options);
     ~Monitor() override;
 
-    /// For one that waits for its turn.
+    /// Starts listing the cluster's objects. Call it on a monitor that was made with `waitsForTurn`, which
+    /// until then only checks that the server answers.
     void proceed();
     /// Drops all but the credential. Until `restart`, nothing else may be asked of it.
     void rest();
@@ -48,7 +49,7 @@ private:
     template <typename Answer, typename Ask>
     QFuture<Answer> askCollector(Ask ask);
 
-    void collect();
+    void collect(bool waitsForTurn);
 
     MonitorOptions m_options;
     QThread m_thread;

@@ -17,7 +17,7 @@ struct MonitorOptions {
     AnalysisSettings analysis;
     ContextSettings settings;
     HistoryUse history = HistoryUse::None;
-    HistoryLimits historyLimits;
+    ReadHistoryLimits readHistoryLimits = [] { return HistoryLimits(); };
     /// Gets each job event that is recorded from now on, once, on the monitor's thread.
     JobEventSink takeJobEvents;
     /// For the demo: history up to the given time.

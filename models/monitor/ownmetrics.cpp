@@ -22,7 +22,7 @@ public:
             family = {name.toStdString(), help.toStdString(), type};
         prometheus::ClientMetric &series = family.metric.emplace_back();
         for (const auto &[label, text] : labels.asKeyValueRange())
-            series.label.push_back({label.toStdString(), text.toStdString()});
+            series.label.push_back({label.toStdString(), withControlsEscaped(text).toStdString()});
         series.gauge.value = series.counter.value = value;
     }
 

@@ -1,5 +1,6 @@
 #include "models/monitor/prometheus.h"
 
+#include "models/api/acceptance.h"
 #include "models/api/directclient.h"
 #include "models/api/pacedgets.h"
 #include "models/metrics/promql.h"
@@ -16,6 +17,11 @@ QRegularExpressionMatch matchService(const QString &address)
     static const QRegularExpression form(
         uR"(\A([a-z0-9-]+)/((?:https:)?[a-z0-9-]+:[a-z0-9-]+)((?:/[\w-][\w.-]*)*)/?\z)"_s);
     return form.match(address);
+}
+
+QString basePathOf(const QUrl &url)
+{
+    return url.path() == u"/" ? QString() : url.path(QUrl::FullyEncoded);
 }
 
 bool wantsToken(const PrometheusSettings &settings)
@@ -58,6 +64,14 @@ Result<void> checkPrometheusSettings(const PrometheusSettings &settings)
     });
 }
 
+Result<void> checkPrometheusToken(const QString &address, const QString &token)
+{
+    const QUrl url = QUrl(address).adjusted(QUrl::StripTrailingSlash);
+    Context context = contextFor(url, {});
+    context.user.token = token;
+    return checkAccepted(context, basePathOf(url) + u"/api/v1/query"_s, {{u"query"_s, u"1"_s}});
+}
+
 Prometheus::Prometheus(const ReadEnvironment &environment, const PrometheusSettings &settings,
                        ResourceByFramework resources)
     : m_environment(environment),
@@ -70,8 +84,8 @@ Prometheus::Prometheus(const ReadEnvironment &environment, const PrometheusSetti
                      service.captured(2) + u"/proxy"_s + service.captured(3);
     } else if (m_usable) {
         const QUrl url = QUrl(settings.address).adjusted(QUrl::StripTrailingSlash);
-        m_basePath = url.path() == u"/" ? QString() : url.path(QUrl::FullyEncoded);
-        m_ownClient = std::make_unique<ApiClient>(contextFor(url, settings), PluginRun(), environment.clock);
+        m_basePath = basePathOf(url);
+        m_ownClient = std::make_unique<ApiClient>(contextFor(url, settings), PluginRun(), systemNow);
     }
     m_nextCheck.setSingleShot(true);
     m_nextCheck.callOnTimeout(this, &Prometheus::check);

@@ -11,6 +11,8 @@ namespace batchscope {
 
 /// Refuses an address or a token that cannot work, or would not be safe.
 Result<void> checkPrometheusSettings(const PrometheusSettings &settings);
+/// Whether the Prometheus at that URL accepts the token. It blocks, and the settings must have been checked.
+Result<void> checkPrometheusToken(const QString &address, const QString &token);
 
 /// A context's Prometheus-compatible server: by URL with a token of its own, or a Service behind the API
 /// server's proxy.

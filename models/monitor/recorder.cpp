@@ -8,28 +8,33 @@
 
 namespace batchscope {
 
-Recorder::Recorder(Snapshot &snapshot, const MonitorOptions &options, const Cluster &cluster)
+Recorder::Recorder(Snapshot &snapshot, const MonitorOptions &options, const HistoryOwner &owner,
+                   const ServerClock &clock)
     : m_snapshot(snapshot),
-      m_clock(options.clock),
+      m_clock(clock),
       m_interval(options.pacing.recordEvery),
       m_writes(options.history == HistoryUse::Record || options.isDemo),
       m_pins(options.settings.pins),
-      m_startedAt(floorTo(m_clock(), 1s)),
-      m_eventsTakenAt(m_startedAt),
       m_events(snapshot),
       m_usage(snapshot, options.analysis.load.idlePercent),
-      m_takeJobEvents(options.takeJobEvents)
+      m_takeJobEvents(options.takeJobEvents),
+      m_source(historySource(SourceState::Loading))
 {
-    const QString path = options.isDemo ? QString() : historyPathOf(cluster);
-    m_source = HistoryFile(path, options.historyLimits).source();
+    m_sinceStart.start();
     if (options.history == HistoryUse::Record)
         Changes::replay(snapshot);
+    const HistoryStore::Setup setup{.owner = options.isDemo ? std::nullopt : std::optional(owner),
+                                    .readLimits = options.readHistoryLimits,
+                                    .interval = m_interval,
+                                    .records = m_writes,
+                                    .inventPast = options.inventPast,
+                                    .startedAt = floorTo(clock.now(), 1s)};
     // A connection must stay on the thread that made it.
     m_sqlThread.setMaxThreadCount(1);
     m_sqlThread.setExpiryTimeout(-1);
-    m_sqlThread.start([this, path, limits = options.historyLimits, past = options.inventPast] {
+    m_sqlThread.start([this, setup] {
         yieldToOtherThreads();
-        m_store = std::make_unique<HistoryStore>(path, limits, past, m_startedAt);
+        m_store = std::make_unique<HistoryStore>(setup);
     });
 }
 
@@ -45,11 +50,38 @@ void Recorder::observe(const std::vector<Observation> &observations)
         m_pending.insert(m_pending.end(), observations.begin(), observations.end());
 }
 
-void Recorder::interrupt(bool keepsFile)
+void Recorder::noteCluster()
+{
+    // Only now is the server's time known, and so when we started by its clock.
+    const Timestamp now = m_clock.now();
+    const Timestamp startedAt = floorTo(now - Duration(m_sinceStart.elapsed()), 1s);
+    runInBackground(
+        &m_sqlThread, this,
+        [this, id = m_snapshot.clusterId, startedAt, now] {
+            return m_store->noteCluster(id, startedAt, now);
+        },
+        std::bind_front(&Recorder::noteSource, this));
+}
+
+void Recorder::interrupt()
 {
     m_coveredUntil = m_nodesCoveredUntil = std::nullopt;
     m_usage.interrupt();
-    m_wantsFile &= keepsFile;
+}
+
+void Recorder::noteOutage()
+{
+    interrupt();
+    m_isCutOff = true;
+}
+
+Source Recorder::source() const
+{
+    if (!m_isCutOff || !m_writes)
+        return m_source;
+    return historySource(SourceState::Unavailable,
+                         tr("Nothing is recorded while the cluster cannot be read."),
+                         tr("Recording resumes by itself."));
 }
 
 void Recorder::observeLevels(TimeRange span)
@@ -71,33 +103,37 @@ void Recorder::observeLevels(TimeRange span)
 
 void Recorder::record(bool isLive)
 {
-    const Timestamp now = m_clock();
+    const Timestamp now = m_clock.now();
     // A longer pause than that was a sleep, whatever the link has noticed yet.
     if (isLive && m_coveredUntil && now >= *m_coveredUntil && now - *m_coveredUntil < m_interval + 10s) {
         if (now > *m_coveredUntil)
             observeLevels({*m_coveredUntil, now});
     } else {
-        interrupt(true);
+        interrupt();
     }
-    m_wantsFile |= isLive && m_writes;
+    // After a while without the server, the file is left to any other context that still reaches the cluster.
+    const bool wasLiveLately = m_eventsTakenAt && now - *m_eventsTakenAt < 2 * m_interval;
 
     const auto batch = std::make_shared<HistoryBatch>(HistoryBatch{
-        .now = now,
-        .observations = std::exchange(m_pending, {}),
+        .entry = {.now = now,
+                  .surelyReached = m_clock.surelyReached(),
+                  .observations = std::exchange(m_pending, {})},
         .pins = m_pins,
-        .mayWriteFile = m_wantsFile,
+        .mayWriteFile = m_writes && (isLive || wasLiveLately),
         .view = {m_snapshot.source(sources::pods).coverage, m_snapshot.source(u"jobs.batch").coverage}});
     if (isLive) {
         const Changes changes = Changes::takeFrom(m_snapshot);
-        batch->events = m_events.eventsOf(changes, m_eventsTakenAt + (now - m_eventsTakenAt) / 2);
-        batch->usage = m_usage.take(changes, now);
+        const Timestamp last = m_eventsTakenAt.value_or(now);
+        batch->entry.events = m_events.eventsOf(changes, last + (now - last) / 2, now);
+        batch->entry.usage = m_usage.take(changes, now);
         batch->isReplay = std::exchange(m_isReplaying, false);
         m_coveredUntil = m_eventsTakenAt = now;
+        m_isCutOff = false;
     }
     runInBackground(
         &m_sqlThread, this,
         [this, batch] {
-            const bool isLarge = batch->events.size() > 2000;
+            const bool isLarge = batch->entry.events.size() > 2000;
             HistoryStore::Written written = m_store->write(*batch);
             *batch = {};
             if (isLarge)
@@ -109,15 +145,24 @@ void Recorder::record(bool isLive)
 
 void Recorder::noteWritten(const HistoryStore::Written &written)
 {
-    if (written.wantsReplay) {
+    if (written.wantsReplay && !m_isReplaying) {
         Changes::replay(m_snapshot);
         m_usage.interrupt();
         m_isReplaying = true;
     }
     if (m_takeJobEvents)
         m_takeJobEvents(written.newJobEvents);
-    m_source = written.source;
-    emit changed();
+    noteSource(written.source);
+}
+
+void Recorder::noteSource(const Source &source)
+{
+    const bool isNews = source.state != m_source.state;
+    m_source = source;
+    if (isNews)
+        emit changed();
+    else
+        emit refreshed();
 }
 
 void Recorder::query(const SeriesQuery &query, TimeRange range,
@@ -125,7 +170,7 @@ void Recorder::query(const SeriesQuery &query, TimeRange range,
 {
     runInBackground(
         &m_sqlThread, this,
-        [this, query, range, now = m_clock()] { return m_store->query(query, range, now); }, done);
+        [this, query, range, now = m_clock.now()] { return m_store->query(query, range, now); }, done);
 }
 
 } // namespace batchscope

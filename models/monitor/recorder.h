@@ -1,11 +1,13 @@
 #pragma once
 
+#include "models/api/serverclock.h"
 #include "models/cluster/snapshot.h"
 #include "models/history/eventtracker.h"
 #include "models/history/historystore.h"
 #include "models/history/usagetracker.h"
 #include "models/monitor/monitoroptions.h"
 
+#include <QElapsedTimer>
 #include <QObject>
 #include <QThreadPool>
 
@@ -18,7 +20,9 @@ class Recorder : public QObject
     Q_OBJECT
 
 public:
-    Recorder(Snapshot &snapshot, const MonitorOptions &options, const Cluster &cluster);
+    /// The clock must outlive it.
+    Recorder(Snapshot &snapshot, const MonitorOptions &options, const HistoryOwner &owner,
+             const ServerClock &clock);
     /// Waits for what is still to be written.
     ~Recorder() override;
 
@@ -26,33 +30,38 @@ public:
     void observe(const std::vector<Observation> &observations);
     /// Its jobs, if they are all the cluster's, save walking the snapshot again.
     void noteAnalysis(const AnalysisPtr &analysis) { m_latest = analysis; }
+    /// The snapshot's `clusterId` has been read, or found to be unreadable. No file is written before this.
+    void noteCluster();
     /// Records the time since the last call. `isLive` says whether the snapshot is current.
     void record(bool isLive);
-    /// The time until the next `record` counts as not recorded. Unless it `keepsFile`, another process may
-    /// take over.
-    void interrupt(bool keepsFile);
+    /// The server is lost, so the time until the next live `record` counts as not recorded.
+    void noteOutage();
 
     void query(const SeriesQuery &query, TimeRange range, const std::function<void(const SeriesSet &)> &done);
-    const Source &source() const { return m_source; }
+    Source source() const;
 
 signals:
     void changed();
+    /// It has written, and nothing that could not wait came of it.
+    void refreshed();
 
 private:
+    void interrupt();
+    void noteSource(const Source &source);
     void observeLevels(TimeRange span);
     void noteWritten(const HistoryStore::Written &written);
 
     Snapshot &m_snapshot;
-    Clock m_clock;
+    const ServerClock &m_clock;
     Duration m_interval;
     bool m_writes;
     QList<SeriesQuery> m_pins;
-    Timestamp m_startedAt;
-    Timestamp m_eventsTakenAt;
+    QElapsedTimer m_sinceStart;
+    std::optional<Timestamp> m_eventsTakenAt;
     std::optional<Timestamp> m_coveredUntil;
     std::optional<Timestamp> m_nodesCoveredUntil;
     bool m_isReplaying = true;
-    bool m_wantsFile = false;
+    bool m_isCutOff = false;
 
     EventTracker m_events;
     UsageTracker m_usage;

@@ -27,6 +27,7 @@ Source describeSource(const SourceDescription &description, const ReadStatus &st
     case ErrorKind::Forbidden:
         source.state = SourceState::Forbidden;
         source.notSetUp = description.optional;
+        source.missingPermission = description.permission;
         source.fix = tr("Ask for a role that allows: %1.").arg(description.permission);
         break;
     case ErrorKind::LoginRequired:

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/support/listenaddress.h"
 #include "models/support/result.h"
 
 #include <QUrl>
@@ -16,12 +17,7 @@ class Server;
 
 namespace batchscope {
 
-struct ListenAddress {
-    QString host = u"127.0.0.1"_s;
-    quint16 port = 0; ///< 0 for any free one.
-};
-
-/// Answers GETs, each on a thread of its own, since a watch holds one.
+/// Answers the demo's GETs, each on a thread of its own, since a watch holds one.
 class HttpServer
 {
 public:

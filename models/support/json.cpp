@@ -1,5 +1,7 @@
 #include "models/support/json.h"
 
+#include "models/support/limits.h"
+
 #include <simdjson.h>
 
 #include <bit>
@@ -115,6 +117,15 @@ std::optional<Quantity> JsonValue::quantity() const
     if (!amount)
         noteMismatch("a quantity");
     return amount;
+}
+
+std::optional<Quantity> JsonValue::deviceCount() const
+{
+    const std::optional<Quantity> amount = quantity();
+    if (!amount || (*amount >= Quantity() && *amount <= Quantity::fromUnits(limits::devices)))
+        return amount;
+    noteMismatch("a believable number of devices");
+    return std::nullopt;
 }
 
 std::optional<Timestamp> JsonValue::time() const

@@ -37,6 +37,8 @@ public:
     std::optional<bool> boolean() const;
     std::optional<qint64> integer() const;
     std::optional<Quantity> quantity() const;
+    /// A quantity that is neither negative nor beyond `limits::devices`.
+    std::optional<Quantity> deviceCount() const;
     std::optional<Timestamp> time() const;
 
 private:

@@ -34,6 +34,14 @@ constexpr qsizetype metricNamespaces = 20;
 /// By one rebalancing preview.
 constexpr qsizetype nodesRelieved = 100;
 constexpr qsizetype recentHistoryBytes = 24 * mebibyte;
+/// That wait in memory while the history file cannot be written.
+constexpr size_t unwrittenHistoryRows = 200'000;
+
+/// Of one pod or node. It is beyond any real count, and small enough that no sum over a cluster overflows.
+constexpr qint64 devices = 1'000'000'000'000;
+
+constexpr size_t serveConnections = 64;
+constexpr qsizetype serveRequestBytes = qsizetype(64) * 1024;
 
 constexpr int smallestImageSide = 200;
 constexpr int largestImageSide = 8192;

@@ -58,6 +58,12 @@ void multiplyBy1024(std::string &digits)
         digits.insert(0, std::to_string(carry));
 }
 
+qint64 saturated(__int128_t number)
+{
+    constexpr __int128_t largest = std::numeric_limits<qint64>::max();
+    return qint64(std::clamp(number, -largest, largest));
+}
+
 } // namespace
 
 std::optional<Quantity> Quantity::parse(std::string_view text)
@@ -102,19 +108,28 @@ std::optional<Quantity> Quantity::parse(std::string_view text)
 
 qint64 Quantity::units() const
 {
-    return inStepsOf(nanosPerUnit);
+    return saturated(inStepsOf(nanosPerUnit));
 }
 
 qint64 Quantity::millis() const
 {
-    return inStepsOf(nanosPerUnit / 1000);
+    return saturated(inStepsOf(nanosPerUnit / 1000));
 }
 
-qint64 Quantity::inStepsOf(qint64 nanosPerStep) const
+double Quantity::roundedToUnits() const
 {
-    constexpr Nanos largest = std::numeric_limits<qint64>::max();
+    return double(inStepsOf(nanosPerUnit));
+}
+
+double Quantity::roundedToMillis() const
+{
+    return double(inStepsOf(nanosPerUnit / 1000)) / 1000;
+}
+
+Quantity::Nanos Quantity::inStepsOf(qint64 nanosPerStep) const
+{
     const Nanos rounding = m_nanos < 0 ? 1 - nanosPerStep : nanosPerStep - 1;
-    return qint64(std::clamp((m_nanos + rounding) / nanosPerStep, -largest, largest));
+    return (m_nanos + rounding) / nanosPerStep;
 }
 
 } // namespace batchscope

@@ -20,6 +20,9 @@ public:
     /// Both round away from zero, and saturate.
     qint64 units() const;
     qint64 millis() const;
+    /// Both round likewise and give units. They stay right for a sum that is beyond 64 bits.
+    double roundedToUnits() const;
+    double roundedToMillis() const;
     double approximately() const { return double(m_nanos) / nanosPerUnit; }
 
     constexpr Quantity &operator+=(Quantity other)
@@ -42,7 +45,7 @@ private:
     static constexpr qint64 nanosPerUnit = 1'000'000'000;
 
     constexpr explicit Quantity(Nanos nanos) : m_nanos(nanos) {}
-    qint64 inStepsOf(qint64 nanosPerStep) const;
+    Nanos inStepsOf(qint64 nanosPerStep) const;
 
     Nanos m_nanos = 0;
 };

@@ -1,28 +1,18 @@
 #include "models/support/settings.h"
 
+#include "models/support/settingscheck.h"
+
 #include <QJsonArray>
 #include <QRegularExpression>
 
 namespace batchscope {
 namespace {
 
-const QStringList &modeKeys()
-{
-    static const QStringList keys{u"value"_s, u"increase"_s, u"rate"_s, u"quantile"_s};
-    return keys;
-}
-
-const QStringList &themeKeys()
-{
-    static const QStringList keys{u"system"_s, u"light"_s, u"dark"_s};
-    return keys;
-}
-
 SeriesQuery readPin(const QJsonValue &pin)
 {
     SeriesQuery query{
         .metric = pin[u"metric"].toString(),
-        .mode = SeriesQuery::Mode(std::max(modeKeys().indexOf(pin[u"mode"].toString()), qsizetype(0))),
+        .mode = SeriesQuery::Mode(std::max(pinModeKeys().indexOf(pin[u"mode"].toString()), qsizetype(0))),
         .quantile = std::clamp(pin[u"quantile"].toDouble(SeriesQuery().quantile), 0.0, 1.0),
         .isHistogram = pin[u"histogram"].toBool(),
         .groupBy = toStringList(pin[u"groupBy"])};
@@ -36,7 +26,7 @@ QJsonObject writePin(const SeriesQuery &query)
     QJsonObject filter;
     for (const auto &[label, value] : query.filter.asKeyValueRange())
         filter.insert(label, value);
-    return {{u"metric"_s, query.metric},     {u"mode"_s, modeKeys().at(int(query.mode))},
+    return {{u"metric"_s, query.metric},     {u"mode"_s, pinModeKeys().at(int(query.mode))},
             {u"quantile"_s, query.quantile}, {u"histogram"_s, query.isHistogram},
             {u"filter"_s, filter},           {u"groupBy"_s, QJsonArray::fromStringList(query.groupBy)}};
 }
@@ -83,9 +73,9 @@ ContextSettings readContext(const QJsonValue &entry)
     return settings;
 }
 
-/// Keeps what `entry` holds besides.
-QJsonObject writeContext(QJsonObject entry, const ContextSettings &settings)
+QJsonObject writeContext(const ContextSettings &settings)
 {
+    QJsonObject entry;
     QJsonArray pins;
     for (const SeriesQuery &pin : settings.pins)
         pins.append(writePin(pin));
@@ -116,7 +106,82 @@ QJsonObject writeContext(QJsonObject entry, const ContextSettings &settings)
     return entry;
 }
 
+HistoryLimits readHistoryLimits(const QJsonValue &history)
+{
+    const auto limit = [&](QStringView key, qint64 usual, qint64 most) {
+        const qint64 value = history[key].isUndefined() ? usual : history[key].toInteger();
+        return value >= 1 ? std::min(value, most) : most;
+    };
+    const HistoryLimits usual;
+    return {std::chrono::days(limit(u"days", usual.retention.count(), mostHistory.retention.count())),
+            limit(u"mebibytes", usual.mebibytes, mostHistory.mebibytes)};
+}
+
+SettingsValues readValues(const QJsonObject &content, const QString &context)
+{
+    return {readPreferences(content), readHistoryLimits(content.value(u"history")),
+            readContext(content.value(u"contexts")[context])};
+}
+
+QJsonObject writeValues(const SettingsValues &values, const QString &context)
+{
+    const Preferences &preferences = values.preferences;
+    return {{u"teamLabel"_s, preferences.teamLabel},
+            {u"fleetGroup"_s, preferences.fleetGroup},
+            {u"theme"_s, themeKeys().at(int(preferences.theme))},
+            {u"notify"_s, QJsonObject{{u"findings"_s, preferences.notifiesOfFindings},
+                                      {u"failedJobs"_s, preferences.notifiesOfFailures}}},
+            {u"history"_s, QJsonObject{{u"days"_s, int(values.history.retention.count())},
+                                       {u"mebibytes"_s, values.history.mebibytes}}},
+            {u"contexts"_s, QJsonObject{{context, writeContext(values.context)}}}};
+}
+
+/// `target`, changed only where `after` differs from `before`.
+QJsonObject withDifference(QJsonObject target, const QJsonObject &before, const QJsonObject &after)
+{
+    for (const QString &key : before.keys() + after.keys()) {
+        const QJsonValue old = before.value(key);
+        const QJsonValue fresh = after.value(key);
+        if (fresh.isUndefined())
+            target.remove(key);
+        else if (fresh != old && fresh.isObject())
+            target.insert(key,
+                          withDifference(target.value(key).toObject(), old.toObject(), fresh.toObject()));
+        else if (fresh != old)
+            target.insert(key, fresh);
+    }
+    return target;
+}
+
+Result<void> changeValues(const StoredFile &file, const QString &context,
+                          const std::function<void(SettingsValues &)> &edit)
+{
+    return file.change([&](QJsonObject &content) {
+        const SettingsValues before = readValues(content, context);
+        SettingsValues after = before;
+        edit(after);
+        content = withDifference(content, writeValues(before, context), writeValues(after, context));
+    });
+}
+
+std::vector<SettingsMistake> mistakesIn(const StoredFile &file, const QJsonObject &content)
+{
+    return findSettingsMistakes(content, file.readText().value_or(QByteArray()));
+}
+
 } // namespace
+
+const QStringList &pinModeKeys()
+{
+    static const QStringList keys{u"value"_s, u"increase"_s, u"rate"_s, u"quantile"_s};
+    return keys;
+}
+
+const QStringList &themeKeys()
+{
+    static const QStringList keys{u"system"_s, u"light"_s, u"dark"_s};
+    return keys;
+}
 
 Settings::Settings(const QString &folder) : m_file(folder + u"/settings.json"_s, 1) {}
 
@@ -129,13 +194,7 @@ Result<ContextSettings> Settings::forContext(const QString &name) const
 Result<void> Settings::changeContext(const QString &name,
                                      const std::function<void(ContextSettings &)> &edit) const
 {
-    return m_file.change([&](QJsonObject &content) {
-        QJsonObject contexts = content.value(u"contexts").toObject();
-        ContextSettings settings = readContext(contexts.value(name));
-        edit(settings);
-        contexts.insert(name, writeContext(contexts.value(name).toObject(), settings));
-        content.insert(u"contexts", contexts);
-    });
+    return changeValues(m_file, name, [&](SettingsValues &values) { edit(values.context); });
 }
 
 Preferences Settings::preferences() const
@@ -145,37 +204,56 @@ Preferences Settings::preferences() const
 
 Result<void> Settings::changePreferences(const std::function<void(Preferences &)> &edit) const
 {
-    return m_file.change([&](QJsonObject &content) {
-        Preferences preferences = readPreferences(content);
-        edit(preferences);
-        content.insert(u"teamLabel", preferences.teamLabel);
-        content.insert(u"fleetGroup", preferences.fleetGroup);
-        content.insert(u"theme", themeKeys().at(int(preferences.theme)));
-        content.insert(u"notify", QJsonObject{{u"findings"_s, preferences.notifiesOfFindings},
-                                              {u"failedJobs"_s, preferences.notifiesOfFailures}});
-    });
+    return changeValues(m_file, {}, [&](SettingsValues &values) { edit(values.preferences); });
 }
 
-HistoryLimits Settings::historyLimits() const
+SettingsValues Settings::valuesFor(const QString &context) const
 {
-    // With the settings unreadable, nothing that a longer retention had kept may be deleted.
+    const Result<QJsonObject> content = m_file.read();
+    return content ? readValues(*content, context) : SettingsValues{.history = mostHistory};
+}
+
+Result<void> Settings::saveEdits(const QString &context, const SettingsValues &before,
+                                 const SettingsValues &after) const
+{
+    const QJsonObject old = writeValues(before, context);
+    const QJsonObject fresh = writeValues(after, context);
+    if (old == fresh)
+        return {};
+    return m_file.change([&](QJsonObject &content) { content = withDifference(content, old, fresh); });
+}
+
+ReadHistoryLimits Settings::followHistoryLimits() const
+{
+    ReadHistoryLimits read = [file = m_file, last = std::optional<HistoryLimits>(),
+                              hasSeenFile = false]() mutable {
+        const Result<QJsonObject> content = file.read();
+        const bool isMissing = content && content->isEmpty();
+        // An editor may move the file away while it saves.
+        if (content && !(isMissing && hasSeenFile)) {
+            const bool isInDoubt =
+                std::ranges::any_of(mistakesIn(file, *content), &SettingsMistake::mayConcernHistory);
+            last = isInDoubt ? std::nullopt : std::optional(readHistoryLimits(content->value(u"history")));
+        }
+        hasSeenFile |= !isMissing;
+        return last;
+    };
+    read();
+    return read;
+}
+
+QStringList Settings::mistakes() const
+{
     const Result<QJsonObject> content = m_file.read();
     if (!content)
-        return mostHistory;
-    const QJsonValue history = content->value(u"history");
-    const HistoryLimits defaults;
-    return {
-        std::clamp(std::chrono::days(history[u"days"].toInteger(defaults.retention.count())),
-                   std::chrono::days(1), mostHistory.retention),
-        std::clamp(history[u"mebibytes"].toInteger(defaults.mebibytes), qint64(1), mostHistory.mebibytes)};
-}
-
-Result<void> Settings::setHistoryLimits(const HistoryLimits &limits) const
-{
-    return m_file.change([&](QJsonObject &content) {
-        content.insert(u"history", QJsonObject{{u"days"_s, int(limits.retention.count())},
-                                               {u"mebibytes"_s, limits.mebibytes}});
-    });
+        return {content.error().message};
+    QStringList messages;
+    for (const SettingsMistake &mistake : mistakesIn(m_file, *content)) {
+        messages.append(tr("%1: \"%2\" %3.").arg(path(), mistake.place, mistake.cause));
+        if (mistake.mayConcernHistory)
+            messages.last() += tr(" No history is deleted until this is mended.");
+    }
+    return messages;
 }
 
 Result<QStringList> parseNamespaces(const QString &text)

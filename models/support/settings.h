@@ -66,11 +66,26 @@ struct HistoryLimits {
 
 constexpr HistoryLimits mostHistory{std::chrono::days(3650), 1'000'000};
 
+/// Gives the limits that hold at that moment. Empty means that they are in doubt, and nothing may be deleted.
+using ReadHistoryLimits = std::function<std::optional<HistoryLimits>()>;
+
+/// All that the preferences show: what holds for every context, and the settings of one.
+struct SettingsValues {
+    Preferences preferences;
+    HistoryLimits history;
+    ContextSettings context;
+};
+
 /// The operator's preferences, in settings.json. Holds no secret.
+///
+/// A change writes only the values that differ. So it undoes nothing that another program saved meanwhile,
+/// and replaces no mistake by a default.
 class Settings
 {
 public:
     explicit Settings(const QString &folder = configFolder());
+
+    const QString &path() const { return m_file.path(); }
 
     Result<ContextSettings> forContext(const QString &name) const;
     Result<void> changeContext(const QString &name, const std::function<void(ContextSettings &)> &edit) const;
@@ -79,12 +94,24 @@ public:
     Preferences preferences() const;
     Result<void> changePreferences(const std::function<void(Preferences &)> &edit) const;
 
-    HistoryLimits historyLimits() const;
-    Result<void> setHistoryLimits(const HistoryLimits &limits) const;
+    /// A history limit that is in doubt shows as the largest, which is how it acts.
+    SettingsValues valuesFor(const QString &context) const;
+    Result<void> saveEdits(const QString &context, const SettingsValues &before,
+                           const SettingsValues &after) const;
+
+    /// Reads the file at each call. While that is unreadable or gone, the last limits that were read hold.
+    ReadHistoryLimits followHistoryLimits() const;
+
+    /// A message for each mistake in the file, with its place and cause.
+    QStringList mistakes() const;
 
 private:
     StoredFile m_file;
 };
+
+/// The words for ThemeChoice and SeriesQuery::Mode in the file, in the enums' order.
+const QStringList &themeKeys();
+const QStringList &pinModeKeys();
 
 /// Splits names at commas and spaces, and refuses what cannot be a namespace.
 Result<QStringList> parseNamespaces(const QString &text);

@@ -19,6 +19,8 @@ public:
 
     /// Empty when the file does not exist yet.
     Result<QJsonObject> read() const;
+    /// As UTF-8, whichever way an editor saved it.
+    Result<QByteArray> readText() const;
     Result<void> change(const std::function<void(QJsonObject &)> &edit) const;
 
 private:

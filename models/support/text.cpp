@@ -4,6 +4,19 @@
 #include <QRegularExpression>
 
 namespace batchscope {
+namespace {
+
+/// Whether a terminal obeys the character, it turns the direction of text, or XML forbids it.
+bool isUnsafe(QChar character)
+{
+    const char16_t code = character.unicode();
+    const bool isControl = code < 0x20 || (code >= 0x7f && code <= 0x9f);
+    const bool turnsDirection = code == 0x061c || code == 0x200e || code == 0x200f ||
+                                (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+    return isControl || turnsDirection || code >= 0xfffe;
+}
+
+} // namespace
 
 QString tr(const char *source)
 {
@@ -23,15 +36,30 @@ std::string_view viewOf(const QByteArray &bytes)
 QString plainLine(const QString &text, qsizetype maxLength)
 {
     QString line = text.left(maxLength);
+    // The cut may have split a character in two.
+    if (!line.isEmpty() && line.back().isHighSurrogate())
+        line.chop(1);
     for (QChar &character : line) {
-        const char16_t code = character.unicode();
-        const bool overridesDirection =
-            (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-        if (character.category() == QChar::Other_Control || overridesDirection)
+        if (isUnsafe(character))
             character = u' ';
     }
     line = std::move(line).simplified();
     return text.size() > maxLength ? line + u'…' : line;
+}
+
+QString withControlsEscaped(const QString &text)
+{
+    const auto needsEscape = [](QChar one) { return isUnsafe(one) && one != u'\n' && one != u'\t'; };
+    if (std::ranges::none_of(text, needsEscape))
+        return text;
+    QString escaped;
+    for (const QChar character : text) {
+        if (needsEscape(character))
+            escaped += uR"(\u)"_s + QString::number(character.unicode(), 16).rightJustified(4, u'0');
+        else
+            escaped += character;
+    }
+    return escaped;
 }
 
 QString redacted(QString text, const QStringList &secrets)

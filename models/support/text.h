@@ -18,6 +18,10 @@ std::string_view viewOf(const QByteArray &bytes);
 /// Foreign text as one line that cannot steer a terminal or reorder its neighbours, cut to `maxLength`.
 QString plainLine(const QString &text, qsizetype maxLength = 2000);
 
+/// Foreign text in full, with each character that `plainLine` would drop written as in JSON: \u001b.
+/// Tabs and line feeds stay. JSON that goes through this keeps its meaning.
+QString withControlsEscaped(const QString &text);
+
 /// `text` with every occurrence of a secret masked.
 QString redacted(QString text, const QStringList &secrets);
 

@@ -21,12 +21,16 @@ struct YamlNode {
     QString scalar;
     QStringList keys; ///< A map's keys, in step with `children`.
     std::vector<Pointer> children;
-    qsizetype expandedSize = 1; ///< Values in this node once aliases are followed.
+    std::vector<std::pair<QString, int>> repeatedKeys; ///< Each with the line on which it comes again.
+    qsizetype expandedSize = 1;                        ///< Values in this node once aliases are followed.
     int expandedDepth = 0;
 };
 
 /// Reads the first document. An error gives the line and never quotes the input, which may hold secrets.
 Result<YamlNode::Pointer> parseYaml(const QByteArray &bytes);
+
+/// The line on which a second document begins, which `parseYaml` does not read.
+std::optional<int> lineOfSecondDocument(const QByteArray &bytes);
 
 /// Typed reading of a YamlNode. Null, empty and absent are alike; the first wrong type met is kept.
 class YamlValue
@@ -36,7 +40,9 @@ public:
 
     bool exists() const { return m_node && m_node->type != YamlNode::Type::Null; }
     bool isList() const { return m_node && m_node->type == YamlNode::Type::List; }
+    bool isNumber() const { return m_node && m_node->type == YamlNode::Type::Number; }
     const QString &key() const { return m_key; }
+    int line() const { return m_line; }
 
     YamlValue operator[](QStringView key) const;
     std::vector<YamlValue> items() const;

@@ -3,6 +3,7 @@
 
 #include <QHash>
 #include <QRegularExpression>
+#include <QSet>
 #include <QStringDecoder>
 
 #include <yaml-cpp/eventhandler.h>
@@ -52,6 +53,7 @@ void pairUp(YamlNode &map)
 {
     const std::vector<YamlNode::Pointer> flat = std::exchange(map.children, {});
     QHash<QString, size_t> positions;
+    QSet<QString> written;
     const auto set = [&](const QString &key, const YamlNode::Pointer &value) {
         if (const auto known = positions.constFind(key); known != positions.cend()) {
             map.children[*known] = value;
@@ -73,6 +75,9 @@ void pairUp(YamlNode &map)
         const YamlNode::Pointer &value = flat[i + 1];
         if (key.type == Type::List || key.type == Type::Map || key.type == Type::Null)
             refuse(key.line, tr("a key must be text"));
+        if (key.scalar != u"<<" && written.contains(key.scalar))
+            map.repeatedKeys.emplace_back(key.scalar, key.line);
+        written.insert(key.scalar);
         if (key.scalar != u"<<")
             set(key.scalar, value);
         else if (value->type == Type::List)
@@ -215,7 +220,42 @@ qsizetype countSeparators(std::string_view text)
     return count;
 }
 
+/// A tab or a no-break space cannot be seen in an editor, and yaml-cpp stumbles only on what follows from it.
+std::optional<QString> explainInvisibleSlip(const QByteArray &text, qsizetype lastLine)
+{
+    static const QRegularExpression tab(uR"(\A *\t\s*[^\s#])"_s);
+    static const QRegularExpression noBreakSpace(uR"(\A(?:[ -]*|[^#"']*:)\x{a0})"_s);
+    const QStringList lines = QString::fromUtf8(text).split(u'\n');
+    const bool isJson = text.trimmed().startsWith('{');
+    for (qsizetype number = 1; number <= std::min(lastLine, lines.size()); ++number) {
+        if (!isJson && tab.match(lines[number - 1]).hasMatch())
+            return tr("line %1: it is indented with a tab, and YAML allows only spaces").arg(number);
+        if (noBreakSpace.match(lines[number - 1]).hasMatch())
+            return tr("line %1: it has a no-break space where a plain space belongs").arg(number);
+    }
+    return std::nullopt;
+}
+
 } // namespace
+
+std::optional<int> lineOfSecondDocument(const QByteArray &bytes)
+{
+    std::istringstream stream(toUtf8(bytes).value_or(QByteArray()).toStdString());
+    TreeBuilder builder;
+    try {
+        YAML::Parser parser(stream);
+        parser.HandleNextDocument(builder);
+        // A marker with nothing behind it hides nothing.
+        for (int documents = 0; documents < limits::yamlDepth && parser.HandleNextDocument(builder);
+             ++documents) {
+            if (builder.root->type != Type::Null)
+                return builder.root->line;
+        }
+    } catch (const YAML::Exception &error) {
+        return error.mark.line + 1;
+    }
+    return std::nullopt;
+}
 
 Result<YamlNode::Pointer> parseYaml(const QByteArray &bytes)
 {
@@ -234,6 +274,8 @@ Result<YamlNode::Pointer> parseYaml(const QByteArray &bytes)
         if (error.msg == YAML::ErrorMsg::DOC_IN_SCALAR)
             return fail(tr("line %1: a quote is never closed").arg(builder.lastLine));
         const qsizetype line = std::min<qsizetype>(error.mark.line, text->count('\n')) + 1;
+        if (const std::optional<QString> slip = explainInvisibleSlip(*text, line))
+            return fail(*slip);
         // What follows a colon in yaml-cpp's messages is taken from the input.
         return fail(tr("line %1: %2").arg(line).arg(QString::fromStdString(error.msg).section(u':', 0, 0)));
     }

@@ -328,6 +328,29 @@ private slots:
         QVERIFY(!parseKueueConfig("integrations: {frameworks: all}"));
     }
 
+    void aSumIsRightOrUnknown()
+    {
+        BuiltCluster cluster;
+        cluster.add("Node", object("n1", "status: {allocatable: {cpu: 64, nvidia.com/gpu: 8}}"));
+        cluster.add("Node", object("n2", "status: {allocatable: {cpu: 64}}"));
+        for (const QString name : {"a/one", "a/two"}) {
+            cluster.add("Job", object(name));
+            cluster.add("Pod",
+                        object(name + "-0", podSpec("nvidia.com/gpu: '4611686018427387904'", "nodeName: n1"),
+                               ownedByJob(name)));
+            cluster.add("Pod", object(name + "-1", podSpec("cpu: '4611686018427387904'", "nodeName: n2")));
+            cluster.add("ClusterQueue",
+                        object(name.mid(2),
+                               "spec: {resourceGroups: [{flavors: [{name: any, resources: "
+                               "[{name: nvidia.com/gpu, nominalQuota: '9223372036854775807'}]}]}]}"));
+        }
+        const AnalysisPtr analysis = cluster.analyse();
+        QCOMPARE(analysis->frameworks.rows.at(0).gpusHeld, std::nullopt);
+        QCOMPARE(analysis->nodes.rows.at(0).gpu.requested, std::nullopt);
+        QCOMPARE(analysis->nodes.rows.at(1).cpu.requested, 0x1p63);
+        QCOMPARE(analysis->flavors.at(0).quota, std::nullopt);
+    }
+
     void aMistakeInACatalogueHasItsLine()
     {
         VERIFY_CONTAINS(errorOf(Catalogue::parse("version: 1\nframeworks:\n- name: A\n  plural: as\n  "

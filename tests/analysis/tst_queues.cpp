@@ -306,7 +306,7 @@ private slots:
                 key + ": Ready}\n");
             file.close();
             Catalogue catalogue = Catalogue::builtIn();
-            const Result<void> result = catalogue.addFromFile(file.fileName());
+            const Result<QStringList> result = catalogue.addFromFile(file.fileName());
             return result ? catalogue.frameworks.back().resourceName() : result.error().message;
         };
         QCOMPARE(added("condition"), "sweeps.example.com");

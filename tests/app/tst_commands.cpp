@@ -1,6 +1,8 @@
 #include "tests/fixtures/fakeserver.h"
+#include "tests/fixtures/serving.h"
 
 #include <QImage>
+#include <QRegularExpression>
 #include <QTcpServer>
 
 using namespace batchscope;
@@ -29,6 +31,9 @@ private slots:
         QTest::newRow("export node-load --file a.png --size 99999x99999") << 2 << "8192";
         QTest::newRow("export node-load --file a.png --theme pink") << 2 << "\"pink\"";
         QTest::newRow("contexts import") << 2 << "needs a file";
+        QTest::newRow("contexts use") << 2 << "needs a context";
+        QTest::newRow("contexts forget a b") << 2 << "\"b\"";
+        QTest::newRow("contexts export") << 2 << "--all";
         QTest::newRow("credential") << 2 << "needs the name";
         QTest::newRow("metrics") << 2 << "needs a file";
         QTest::newRow("serve --listen nowhere") << 2 << "HOST:PORT";
@@ -162,6 +167,75 @@ private slots:
         for (const char *part :
              {"allows: list and watch nodes", "Install metrics-server", "No usable keychain"})
             VERIFY_CONTAINS(doctor.out, part);
+        QCOMPARE(doctor.out.section('\n', 0, 0), "test: these work: jobs, history. These do not work: nodes, "
+                                                 "keychain, node load, GPU utilization.");
+    }
+
+    void doctorFailsForARoleThatReadsNothingAndGuessesNothing()
+    {
+        FakeServer server;
+        server.setFault([](const SeenRequest &request) {
+            return request.query.contains("limit") ? std::optional(Answer{403}) : std::nullopt;
+        });
+        writeFile(".kube/config", kubeconfig(server.cluster()));
+        const Outcome doctor = runBatchscope({"doctor"});
+        QCOMPARE(doctor.status, 1);
+        VERIFY_CONTAINS(doctor.out.section('\n', 0, 0), "no job, pod or node can be read");
+        QVERIFY2(!doctor.out.contains("Install NVIDIA") && !doctor.out.contains("It is not installed"),
+                 qPrintable(doctor.out));
+    }
+
+    void noOutputCarriesAControlCharacter()
+    {
+        const QString odd = u"a\x1b[2J\u009b31m\u202e\uffffb"_s;
+        FakeServer server;
+        QJsonObject job = object("a/job");
+        job["metadata"] = QJsonObject{{"name", "job"}, {"namespace", odd}, {"uid", "job"}};
+        server.api().put(jobsResource(), job);
+        server.setFault([odd](const SeenRequest &request) {
+            return request.isListOf("nodes") ? std::optional(Answer{403, toBytes({{"message", odd}})})
+                                             : std::nullopt;
+        });
+        writeFile(".kube/config", kubeconfig(server.cluster()));
+        const Serving serving({});
+        EVENTUALLY(serving.valueOf("batchscope_jobs") == 1);
+        const Outcome report = runBatchscope({"report", "-o", "json"});
+        QCOMPARE(report.cluster()["jobs"][0]["namespace"], odd);
+
+        QStringList outputs{report.out, report.err, QString::fromUtf8(download(serving.url()))};
+        for (const char *chart : {"jobs-per-namespace", "node-load"}) {
+            QCOMPARE(runBatchscope({"export", chart, "--file", pathInHome("odd.svg")}).status, 0);
+            outputs.append(QString::fromUtf8(contentOf("odd.svg")));
+        }
+        for (const QString &output : std::as_const(outputs)) {
+            VERIFY_CONTAINS(output, "31m");
+            QVERIFY2(!output.contains(QRegularExpression(R"([\x1b\x9b\x{202e}\x{ffff}])")),
+                     qPrintable(output));
+        }
+    }
+
+    void noChartOfAnEarlierRunIsLeftBesideNewOnes()
+    {
+        FakeServer server;
+        server.setFault([](const SeenRequest &request) {
+            return request.headers.value("Authorization") == "Bearer expired" ? std::optional(Answer{401})
+                                                                              : std::nullopt;
+        });
+        const auto exportWith = [&](const QString &euToken) {
+            writeFile(".kube/config", kubeconfigOfAll(server.cluster(), {{"eu", "token: " + euToken},
+                                                                         {"us", "token: expired"}}));
+            return runBatchscope(
+                       {"export", "all", "--all-contexts", "--format", "csv", "--folder", pathInHome("week")})
+                .status;
+        };
+        for (const char *name : {"eu/overview.csv", "us/overview.csv", "us/notes.csv", "us/overview.png"})
+            writeFile(u"week/"_s + name, "last week");
+        QCOMPARE(exportWith("expired"), 1);
+        QCOMPARE(contentOf("week/us/overview.csv"), "last week");
+        QCOMPARE(exportWith("valid"), 0);
+        QVERIFY(contentOf("week/eu/overview.csv") != "last week");
+        QCOMPARE(QDir(pathInHome("week/us")).entryList(QDir::Files),
+                 (QStringList{"notes.csv", "overview.png"}));
     }
 
     void aDeadClusterKeepsItsEntry()

@@ -15,6 +15,7 @@
 #include <QFileInfo>
 #include <QHeaderView>
 #include <QImage>
+#include <QMessageBox>
 #include <QPushButton>
 #include <QSignalSpy>
 #include <QTableView>
@@ -193,6 +194,14 @@ private slots:
         EVENTUALLY(ui.text("outcomeBanner").startsWith("Saved"));
         for (const char *chart : {"overview", "jobs-created", "rebalance", "usage-by-team"})
             QCOMPARE(QImage(folder.filePath(chart + u".png"_s)).size(), defaultExportSize);
+
+        const QString earlier = writeFile(folder.filePath("overview.png"), "last week");
+        ui.press(Qt::Key_S, Qt::ControlModifier | Qt::ShiftModifier);
+        QVERIFY(ui.chooseFile(folder.path()));
+        EVENTUALLY(ui.visible<QMessageBox>() != nullptr);
+        QCOMPARE(contentOf(earlier), "last week");
+        QVERIFY(ui.click("Replace"));
+        EVENTUALLY(QImage(earlier).size() == defaultExportSize);
     }
 };
 

@@ -122,6 +122,7 @@ private slots:
         const HttpServer prometheus([&](const httplib::Request &request, httplib::Response &response) {
             const std::scoped_lock lock(mutex);
             sent.insert(QString::fromStdString(request.get_header_value("Authorization")));
+            response.status = request.get_header_value("Authorization") == "Bearer mistyped" ? 401 : 200;
             response.set_content(toBytes({{"status", "success"}}).toStdString(), "text/plain");
         });
         const auto hasSent = [&](const QSet<QString> &expected) {
@@ -144,6 +145,12 @@ private slots:
         QTest::keyClicks(ui.visible<QLineEdit>("tokenCommand"), "echo printed-token");
         QVERIFY(ui.click("Save"));
         EVENTUALLY(hasSent({"Bearer typed-secret", "Bearer printed-token"}));
+
+        QVERIFY(ui.click("Metrics settings…"));
+        QTest::keyClicks(ui.visible<QLineEdit>("prometheusToken"), "mistyped");
+        QVERIFY(ui.click("Save"));
+        EVENTUALLY(ui.text("outcomeBanner").contains("keeps the earlier token"));
+        QCOMPARE(Keyring::lookup(".prometheus " + prometheus.url()->toString()), "typed-secret");
     }
 };
 

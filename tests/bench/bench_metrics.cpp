@@ -62,8 +62,8 @@ private slots:
         const Timestamp now = systemNow();
         const QString path = pathInHome("month.sqlite");
         {
-            HistoryFile file(path, {});
-            file.claim();
+            HistoryFile file({path}, MonitorOptions().readHistoryLimits);
+            file.claim(now);
             QRandomGenerator random(1);
             for (int day = 29; day >= 0; --day) {
                 const Timestamp end = now - 24h * day;
@@ -84,13 +84,13 @@ private slots:
                                           ? std::nullopt
                                           : std::optional(1s * qRound(std::exp(random.bounded(7.0))))});
                 }
-                file.write(events, {recording("jobs", {end - 24h, end})}, {}, now);
+                QVERIFY(file.write({now, now, events, {recording("jobs", {end - 24h, end})}}));
             }
         }
         for (const TimeChart &chart : {activityCharts().at(0), activityCharts().at(4)}) {
             TimeFigure figure(chart);
             const double seconds = medianSeconds(9, [&] {
-                figure.setData(*HistoryFile(path, {}).query(chart.query, {now - 30 * 24h, now}, now));
+                figure.setData(*HistoryFile({path}, {}).query(chart.query, {now - 30 * 24h, now}, now));
                 renderFigure(figure, {}, Theme::light());
             });
             QCOMPARE(figure.data()->series.size(), 8U);
@@ -102,3 +102,4 @@ private slots:
 
 BATCHSCOPE_TEST_MAIN(BenchMetrics)
 #include "bench_metrics.moc"
+#include "models/monitor/monitoroptions.h"

@@ -1,4 +1,4 @@
-#include "models/history/historyfile.h"
+#include "models/history/historyplace.h"
 #include "tests/fixtures/controlplane.h"
 #include "tests/fixtures/openwindow.h"
 #include "tests/fixtures/serving.h"
@@ -117,7 +117,7 @@ private slots:
                 .toDouble();
         };
         const Serving first({"--kubeconfig", narrow, "--interval", "1s"});
-        EVENTUALLY(!QDir(QFileInfo(historyPathOf({})).path()).entryList({"*.sqlite"}).isEmpty());
+        EVENTUALLY(!QDir(historyFolder()).entryList({"*.sqlite"}).isEmpty());
         QCOMPARE(coverage(), 0);
         const Serving second({"--context", "manager", "--interval", "1s"});
         EVENTUALLY(coverage() > 0);

@@ -65,6 +65,8 @@ struct Dump {
     void put(const Owner &one) { (*this)(one.uid, one.framework ? one.framework->name : QString()); }
     void put(const Resources &one) { (*this)(one.cpu, one.memory, one.gpus); }
     void put(const Placement &one) { put(one.key); }
+    void put(const Placement::Requirement &one) { (*this)(one.key, one.operation, one.values); }
+    void put(const Repulsion &one) { (*this)(one.topologyKey, one.namespaces, one.requirements); }
     void put(const Taint &one) { (*this)(one.key, one.value, one.effect); }
     void put(const NodeCondition &one) { (*this)(one.type, one.status, one.message, one.since); }
     void put(const PodWait &one) { (*this)(one.reason, one.message, one.since, one.placement); }
@@ -90,7 +92,8 @@ struct Dump {
     {
         (*this)(static_cast<const Identity &>(one), one.lineage.owner, one.lineage.jobLabels, one.node,
                 one.phase, one.failed, one.started, one.ended, one.scrapeTarget, one.waiting, one.queueing,
-                one.devices, one.enabledSchemes, one.placement, one.priority, one.requests);
+                one.devices, one.enabledSchemes, one.placement, one.labels, one.repulsions, one.priority,
+                one.requests);
     }
 };
 
@@ -232,6 +235,14 @@ class TestProtobuf : public QObject
              "lastTransitionTime: " +
                  at + "}]",
              "labels: {batch.kubernetes.io/job-name: failed}"},
+            {"nodeName: gpu, volumes: [{name: a, emptyDir: {}}, {name: b, nfs: {server: s, path: /}}]",
+             "phase: Running", owned},
+            {"nodeName: gpu, affinity: {podAntiAffinity: {requiredDuringSchedulingIgnoredDuringExecution: "
+             "[{topologyKey: zone, "
+             "namespaces: [a, b], labelSelector: {matchLabels: {app: x}, matchExpressions: [{key: k, "
+             "operator: Exists}]}}, "
+             "{topologyKey: host, labelSelector: {}, namespaceSelector: {}}]}}",
+             "phase: Running", owned},
             {"nodeName: gpu, resourceClaims: [{name: gpu, resourceClaimName: claim}]",
              "containerStatuses: [{name: main, state: {waiting: {reason: ErrImagePull, message: denied}}}]",
              "labels: {pod-template-hash: owner}"},
@@ -257,7 +268,7 @@ class TestProtobuf : public QObject
                 object(u"default/operator-%1"_s.arg(how.size()),
                        "spec: {containers: [{name: c, image: i, " + how + "}]}, status: {phase: Running}",
                        "labels: {control-plane: kubeflow-training-operator}"));
-        return 17;
+        return 19;
     }
 
     ControlPlane m_cluster;

@@ -100,7 +100,7 @@ private slots:
                  (QStringList{"nodes", "nodes.metrics.k8s.io", "kueue-configuration", "namespaces",
                               "clusterqueues.kueue.x-k8s.io", "cohorts.kueue.x-k8s.io",
                               "resourceflavors.kueue.x-k8s.io", "queues.scheduling.volcano.sh",
-                              "resourceslices.resource.k8s.io", "volcano-configuration"}));
+                              "dcgm-exporter", "resourceslices.resource.k8s.io", "volcano-configuration"}));
         QCOMPARE(rowWith(cluster["integrations"], "batch/job")["enabled"], QJsonValue());
 
         const QJsonValue named =

@@ -6,6 +6,8 @@
 #include <QMessageBox>
 #include <QtConcurrentRun>
 
+#include <deque>
+
 using namespace batchscope;
 using namespace batchscope::test;
 
@@ -114,6 +116,96 @@ private slots:
         fileWith("username: ann, password: a-password");
         VERIFY_CONTAINS(sentBy({"--kubeconfig", file}), "Basic ");
         VERIFY_CONTAINS(Keyring::lookup("prod"), "rotated-secret");
+    }
+
+    void aChangedSecretThatCannotBeTestedReplacesNothing()
+    {
+        const QString dead = "server: 'https://127.0.0.1:1'";
+        const QString file = writeFile("offline.yaml", kubeconfig(dead, "token: first-secret", "prod"));
+        QCOMPARE(import(file).status, 0);
+        QCOMPARE(import(file).status, 0);
+        QCOMPARE(runBatchscope({"contexts", "export", "prod"}).err, QString());
+
+        writeFile(file, kubeconfig(dead, "token: untested-secret", "prod"));
+        const Outcome exported = runBatchscope({"contexts", "export", "prod"});
+        QCOMPARE(exported.status, 0);
+        VERIFY_CONTAINS(exported.err, "The keychain keeps what it has");
+        QCOMPARE(import(file).status, 1);
+        VERIFY_CONTAINS(Keyring::lookup("prod"), "first-secret");
+    }
+
+    void anImportThatCannotLastIsRefused()
+    {
+        const QString file = writeFile(
+            "mixed.yaml",
+            kubeconfigOfAll(m_server.cluster(),
+                            {{"oidc", "auth-provider: {name: oidc, config: {id-token: short-lived}}"},
+                             {"viewed", "token: REDACTED"},
+                             {"plain", "token: plain-secret"}}));
+        const Outcome outcome = import(file);
+        QCOMPARE(outcome.status, 1);
+        VERIFY_CONTAINS(outcome.err, "kubelogin");
+        VERIFY_CONTAINS(outcome.err, "--raw");
+        QCOMPARE(listed().toArray().size(), 1);
+        QCOMPARE(sentBy({"--kubeconfig", file}), "Bearer short-lived");
+    }
+
+    void importsAtOnceKeepEverySecret()
+    {
+        std::deque<Daemon> imports;
+        for (int i = 0; i < 6; ++i)
+            imports.emplace_back(programPath(), QStringList{"contexts", "import",
+                                                            fileWith(u"token: secret-%1"_s.arg(i), "default",
+                                                                     u"%1.yaml"_s.arg(i))});
+        EVENTUALLY(std::ranges::all_of(imports, [](const Daemon &one) { return one.exitStatus() == 0; }));
+        QSet<QString> tokens;
+        for (const QJsonValue context : listed().toArray())
+            tokens.insert(runBatchscope({"credential", context["name"].toString()})
+                              .json()["status"]["token"]
+                              .toString());
+        QCOMPARE(tokens.size(), 6);
+    }
+
+    void commandsGoOnOnceTheFileIsGone()
+    {
+        const QString file =
+            writeFile("three.yaml", kubeconfigOfAll(m_server.cluster(), {{"us", "token: us-secret"},
+                                                                         {"eu", "token: eu-secret"},
+                                                                         {"lab", "token: lab-secret"}}));
+        QCOMPARE(import(file).status, 0);
+        QVERIFY(QFile::remove(file));
+        QCOMPARE(sentBy({}), "Bearer us-secret");
+        QCOMPARE(runBatchscope({"contexts", "use", "eu"}).status, 0);
+        QCOMPARE(runBatchscope({"contexts", "use", "nowhere"}).status, 1);
+        QCOMPARE(import(fileWith("token: later-secret", "later")).status, 0);
+        QCOMPARE(sentBy({}), "Bearer eu-secret");
+        QCOMPARE(rowWith(listed(), "eu")["current"], true);
+
+        const QByteArray named = kubeconfig(m_server.cluster(), "token: named-secret");
+        writeFile(".kube/config", named);
+        VERIFY_CONTAINS(runBatchscope({"contexts", "use", "lab"}).out, "stays current");
+        QCOMPARE(sentBy({}), "Bearer named-secret");
+        QCOMPARE(contentOf(".kube/config"), named);
+    }
+
+    void forgettingTheLastCopyAsksInATerminalAndSaysWhatWasLost()
+    {
+        const QString file = fileWith("token: last-secret");
+        const auto forgetInTerminal = [](const QByteArray &typed) {
+            return run("script", {"-qec", shellQuoted(programPath()) + " contexts forget prod", "/dev/null"},
+                       {}, typed);
+        };
+        QCOMPARE(import(file).status, 0);
+        VERIFY_CONTAINS(forgetInTerminal("n\n").out, "still holds the same credentials");
+
+        QCOMPARE(import(file).status, 0);
+        QVERIFY(QFile::remove(file));
+        const Outcome declined = forgetInTerminal("\n");
+        QCOMPARE(declined.status, 1);
+        VERIFY_CONTAINS(declined.out, "destroys the only known copy of its token");
+        VERIFY_CONTAINS(Keyring::lookup("prod"), "last-secret");
+        VERIFY_CONTAINS(forgetInTerminal("y\n").out, "now lost");
+        QCOMPARE(Keyring::lookup("prod"), QString());
     }
 
     void aSecretGoesOnlyToItsOwnServer()

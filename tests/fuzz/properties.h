@@ -53,7 +53,7 @@ inline bool kubeconfigHolds(const QByteArray &bytes)
     return std::ranges::all_of(config.contexts, [&](const Context &context) {
         if (context.problem())
             return true;
-        const Kubeconfig again = load(toKubeconfig(context));
+        const Kubeconfig again = load(toKubeconfig({context}, context.name));
         return again.contexts.size() == 1 && again.contexts.front().cluster.server == context.cluster.server;
     });
 }

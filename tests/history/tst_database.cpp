@@ -18,6 +18,30 @@ ObjectEvent creation(int number, Timestamp at)
     return {"uid-" + QByteArray::number(number), "jobs", "created", 0, at, "jobs.batch", "a", "job", "false"};
 }
 
+using Claim = HistoryFile::Claim;
+
+ReadHistoryLimits keeping(const HistoryLimits &limits)
+{
+    return [limits] { return limits; };
+}
+
+/// For each of the last 28 days, a pod that held 8 GPUs for an hour, and a job's creation.
+HistoryEntry fourWeeks()
+{
+    HistoryEntry entry{noon, noon};
+    for (int day = 1; day <= 28; ++day) {
+        const Timestamp end = noon - 24h * day;
+        entry.usage.holds.push_back({QByteArray::number(day), {}, "a", {}, 8, end - 1h, end, true});
+        entry.events.push_back(creation(day, end));
+    }
+    return entry;
+}
+
+qint64 rowsOf(const QString &path, const char *query)
+{
+    return Sqlite(path).number(query);
+}
+
 double createdIn(HistoryFile &file, Duration length = 1h)
 {
     const SeriesSet set = *file.query(increaseOf(created), {noon - length, noon}, noon);
@@ -38,11 +62,12 @@ private slots:
     void anEventCountsOnceAcrossRestarts()
     {
         for (int start = 0; start < 2; ++start) {
-            HistoryFile file(m_path, {});
-            QVERIFY(file.claim());
-            file.write({creation(1, noon - 5min), creation(1, noon - 5min), creation(2, noon - 10 * 24h),
-                        creation(3, noon - 40 * 24h)},
-                       {}, {}, noon);
+            HistoryFile file({m_path}, keeping({}));
+            QVERIFY(file.claim(noon) == Claim::New);
+            QVERIFY(file.write({noon,
+                                noon,
+                                {creation(1, noon - 5min), creation(1, noon - 5min),
+                                 creation(2, noon - 10 * 24h), creation(3, noon - 40 * 24h)}}));
             QCOMPARE(createdIn(file), 1.0);
             QCOMPARE(createdIn(file, 60 * 24h), 2.0);
         }
@@ -94,11 +119,14 @@ private slots:
     void levelsRollUpToMinimumMeanAndMaximum()
     {
         {
-            HistoryFile file(m_path, {});
-            file.claim();
-            file.write({}, {{"g", {}, Observation::Kind::Level, 2, {noon - 4min, noon - 1min}, 5min}}, {},
-                       noon);
-            file.write({}, {{"g", {}, Observation::Kind::Level, 10, {noon - 1min, noon}, 5min}}, {}, noon);
+            HistoryFile file({m_path}, keeping({}));
+            file.claim(noon);
+            QVERIFY(file.write({noon,
+                                noon,
+                                {},
+                                {{"g", {}, Observation::Kind::Level, 2, {noon - 4min, noon - 1min}, 5min}}}));
+            QVERIFY(file.write(
+                {noon, noon, {}, {{"g", {}, Observation::Kind::Level, 10, {noon - 1min, noon}, 5min}}}));
             QCOMPARE(file.query({"g"}, {noon - 7 * 24h, noon}, noon)->series.at(0).overall, 4.0);
         }
         QStringList rows;
@@ -154,9 +182,9 @@ private slots:
                 sql.run(statement);
             QVERIFY(sql.takeFailure());
         }
-        HistoryFile file(m_path, {});
-        QVERIFY(file.claim());
-        file.write({creation(1, noon - 1min), creation(2, noon - 1min)}, {}, {}, noon);
+        HistoryFile file({m_path}, keeping({}));
+        QVERIFY(file.claim(noon) == Claim::New);
+        QVERIFY(file.write({noon, noon, {creation(1, noon - 1min), creation(2, noon - 1min)}}));
         QCOMPARE(createdIn(file), 2.0);
     }
 
@@ -166,14 +194,14 @@ private slots:
         events.reserve(30'000);
         for (int i = 0; i < 30'000; ++i)
             events.push_back(creation(i, noon - 1min * (i + 1)));
-        HistoryFile file(m_path, {.mebibytes = 1});
-        file.claim();
-        file.write(events, {}, {}, noon);
+        HistoryFile file({m_path}, keeping({.mebibytes = 1}));
+        file.claim(noon);
+        QVERIFY(file.write({noon, noon, events}));
         QVERIFY(QFileInfo(m_path).size() <= limits::mebibyte + 8192);
         QCOMPARE(createdIn(file), 60.0);
         const double kept = createdIn(file, 30 * 24h);
         QVERIFY(kept > 3000 && kept < 30'000);
-        file.write(events, {}, {}, noon);
+        QVERIFY(file.write({noon, noon, events}));
         QCOMPARE(createdIn(file, 30 * 24h), kept);
     }
 
@@ -181,22 +209,23 @@ private slots:
     {
         const QByteArray damaged(9000, 'x');
         writeFile(m_path, damaged);
-        HistoryFile file(m_path, {});
-        QVERIFY(!file.claim());
-        QVERIFY(file.claim());
-        file.write({creation(1, noon - 1min)}, {}, {}, noon);
+        HistoryFile file({m_path}, keeping({}));
+        file.claim(noon);
+        QVERIFY(!file.write({noon}));
+        file.claim(noon);
+        QVERIFY(file.write({noon, noon, {creation(1, noon - 1min)}}));
         QCOMPARE(createdIn(file), 1.0);
         const QString aside = QFileInfo(m_path).dir().entryInfoList({"*.damaged-*"}).value(0).filePath();
         QCOMPARE(contentOf(aside), damaged);
-        VERIFY_CONTAINS(file.source().detail, aside);
+        VERIFY_CONTAINS(file.source(noon).detail, aside);
     }
 
     void aFileOfVersionOneOpensWhole()
     {
         {
-            HistoryFile file(m_path, {});
-            QVERIFY(file.claim());
-            file.write({creation(1, noon - 5min)}, {}, {}, noon);
+            HistoryFile file({m_path}, keeping({}));
+            QVERIFY(file.claim(noon) == Claim::New);
+            QVERIFY(file.write({noon, noon, {creation(1, noon - 5min)}}));
         }
         Sqlite older(m_path);
         for (const char *statement : {"DROP TABLE runs", "DROP TABLE holds", "DROP TABLE idle",
@@ -204,11 +233,14 @@ private slots:
             older.run(statement);
         QVERIFY(older.takeFailure());
 
-        HistoryFile file(m_path, {});
+        HistoryFile file({m_path}, keeping({}));
         QCOMPARE(createdIn(file), 1);
-        QVERIFY(file.claim());
-        file.write({creation(2, noon - 5min)}, {}, {}, noon,
-                   {.spans = {{RecordedSpan::objects, 1, {noon - 1min, noon}}}});
+        QVERIFY(file.claim(noon) == Claim::New);
+        QVERIFY(file.write({noon,
+                            noon,
+                            {creation(2, noon - 5min)},
+                            {},
+                            {.spans = {{RecordedSpan::objects, 1, {noon - 1min, noon}}}}}));
         QCOMPARE(createdIn(file), 2);
         QCOMPARE(older.number("SELECT count(*) FROM spans"), 1);
     }
@@ -217,18 +249,105 @@ private slots:
     {
         Sqlite(writeFile(m_path, {})).run("PRAGMA user_version = 3");
         const QByteArray before = contentOf(m_path);
-        HistoryFile file(m_path, {});
-        QVERIFY(!file.claim());
-        VERIFY_CONTAINS(file.source().detail, "newer Batchscope");
+        HistoryFile file({m_path}, keeping({}));
+        file.claim(noon);
+        QVERIFY(!file.write({noon}));
+        VERIFY_CONTAINS(file.source(noon).detail, "newer Batchscope");
         QCOMPARE(contentOf(m_path), before);
     }
 
-    void oneFileForEachServerAndAuthority()
+    void nodeSamplesGiveWayToTheSizeAndUsageNever()
     {
-        const QString path = historyPathOf({QUrl("https://a"), "one"});
-        QCOMPARE(historyPathOf({QUrl("https://a"), "one\r\n", "name"}), path);
-        QVERIFY(historyPathOf({QUrl("https://a"), "two"}) != path &&
-                historyPathOf({QUrl("https://b"), "one"}) != path);
+        HistoryEntry entry = fourWeeks();
+        for (int node = 0; node < 100; ++node)
+            entry.observations.push_back({metric::nodeCpu,
+                                          {{"node", QString::number(node)}},
+                                          Observation::Kind::Level,
+                                          node + 0.1,
+                                          {noon - 28 * 24h, noon - 4 * 24h},
+                                          5min});
+        HistoryFile file({m_path}, keeping({.mebibytes = 1}));
+        file.claim(noon);
+        QVERIFY(file.write(entry));
+        QVERIFY(QFileInfo(m_path).size() <= limits::mebibyte + 8192);
+        QCOMPARE(rowsOf(m_path, "SELECT count(*) FROM holds"), 28);
+        QCOMPARE(createdIn(file, 30 * 24h), 28.0);
+        const auto hasNodes = [&](Duration age) {
+            const SeriesSet set = *file.query({metric::nodeCpu}, {noon - age, noon - age + 24h}, noon);
+            return !set.series.empty() && !std::ranges::all_of(set.series.front().values,
+                                                               [](double one) { return std::isnan(one); });
+        };
+        QVERIFY(hasNodes(5 * 24h) && !hasNodes(28 * 24h));
+        QCOMPARE(file.source(noon).state, SourceState::Ok);
+    }
+
+    void usageThatAloneIsTooLargeStaysAndIsReported()
+    {
+        HistoryEntry entry{noon, noon};
+        for (int pod = 0; pod < 3000; ++pod)
+            entry.usage.holds.push_back(
+                {QByteArray::number(pod), {}, "a", QString(600, 'x'), 1, noon - 2h, noon - 1h, true});
+        HistoryFile file({m_path}, keeping({.mebibytes = 1}));
+        file.claim(noon);
+        QVERIFY(file.write(entry));
+        QCOMPARE(rowsOf(m_path, "SELECT count(*) FROM holds"), 3000);
+        QCOMPARE(HistoryFile({m_path}, keeping({.mebibytes = 1})).source(noon).state, SourceState::Partial);
+    }
+
+    void eachPruningGoesByTheLimitsAndTheTimeThatAreSureThen()
+    {
+        std::optional<HistoryLimits> limits = HistoryLimits();
+        HistoryFile file({m_path}, [&limits] { return limits; });
+        file.claim(noon);
+        QVERIFY(file.write(fourWeeks()));
+        const auto leftAfter = [&](Timestamp now, std::optional<Timestamp> surelyReached) {
+            return file.write({now, surelyReached}) ? rowsOf(m_path, "SELECT count(*) FROM holds") : -1;
+        };
+        QCOMPARE(leftAfter(noon + 365 * 24h, std::nullopt), 28);
+        limits.reset();
+        QCOMPARE(leftAfter(noon + 13 * 24h, noon + 13 * 24h), 28);
+        limits = HistoryLimits{std::chrono::days(40)};
+        QCOMPARE(leftAfter(noon + 14 * 24h, noon + 14 * 24h), 26);
+    }
+
+    void aHorizonThatAWrongClockLeftInTheFutureIsUndone()
+    {
+        QVERIFY(HistoryDatabase::open(writeFile(m_path, {})));
+        Sqlite(m_path).run("UPDATE horizon SET time = ?",
+                           {qint64((noon + 335 * 24h).time_since_epoch() / 1s)});
+        HistoryFile file({m_path}, keeping({}));
+        file.claim(noon);
+        QVERIFY(file.write({noon, noon, {creation(1, noon - 1min)}}));
+        QCOMPARE(createdIn(file), 1.0);
+    }
+
+    void anEndIsNoLaterThanItWasFirstSeen()
+    {
+        const auto database = *HistoryDatabase::open({});
+        const auto endAfterListingAt = [&](Timestamp now) {
+            const UsageRows rows{.holds = {{"pod", {}, "a", {}, 8, noon - 1h, noon + 3h, true}},
+                                 .spans = {{RecordedSpan::objects, 1, {now, now + 1min}}},
+                                 .isFullListing = true,
+                                 .seenAt = now};
+            (void)database->write({}, {}, {}, now, rows);
+            return database->usage({noon - 24h, noon + 24h})->holds.at(0).end;
+        };
+        QVERIFY(endAfterListingAt(noon) == noon);
+        QVERIFY(endAfterListingAt(noon + 1h) == noon);
+        QVERIFY(endAfterListingAt(noon + 5h) == noon);
+    }
+
+    void aLockCountsOnlyWhileItIsHeld()
+    {
+        writeFile(m_path + ".lock", "1\nbatchscope\nanother-host\n\n\n");
+        HistoryFile writer({m_path}, keeping({}));
+        HistoryFile other({m_path}, keeping({}));
+        QVERIFY(writer.claim(noon) == Claim::New && other.claim(noon) == Claim::Refused);
+        writer.promiseWriteBy(noon + 45s);
+        QCOMPARE(other.source(noon + 40s).state, SourceState::Ok);
+        QCOMPARE(other.source(noon + 50s).state, SourceState::Unavailable);
+        writer.release();
+        QVERIFY(other.claim(noon) == Claim::New);
     }
 };
 

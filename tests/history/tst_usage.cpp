@@ -104,7 +104,8 @@ private slots:
     void aWeekWithGapsMatchesAnIndependentSum()
     {
         const QString config = writeFile("week.yaml", kubeconfig("server: 'https://127.0.0.1:1'"));
-        const Cluster server = loadKubeconfig({{config}}).contexts.at(0).cluster;
+        const HistoryOwner owner =
+            HistoryOwner::of("test", config, loadKubeconfig({{config}}).contexts.at(0).cluster);
         std::vector<Story> stories = inventWeek();
         Timestamp now = monday;
         const MonitorOptions options{
@@ -115,7 +116,9 @@ private slots:
         for (const auto &awake : runs) {
             BuiltCluster cluster;
             now = monday + 1h * awake.front().first;
-            Recorder recorder(cluster.snapshot(), options, server);
+            const ServerClock clock(options.clock);
+            Recorder recorder(cluster.snapshot(), options, owner, clock);
+            recorder.noteCluster();
             for (const auto &[from, to] : awake) {
                 for (now = monday + 1h * from; now <= monday + 1h * to; now += step) {
                     play(cluster, stories, now);

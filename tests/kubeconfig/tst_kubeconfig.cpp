@@ -183,7 +183,7 @@ private slots:
                     "no", "namespace: team"))
                 .contexts.at(0);
         QVERIFY(!context.problem());
-        QVERIFY(load(toKubeconfig(context)).contexts.at(0) == context);
+        QVERIFY(load(toKubeconfig({context}, context.name)).contexts.at(0) == context);
     }
 
     void aCommandIsShownWithoutItsSecrets()

@@ -383,7 +383,28 @@ private slots:
 
         server.setFault({});
         EVENTUALLY(followed.stateOf(jobs) == SourceState::Ok);
-        QCOMPARE(server.count(isJobList), 1);
+        QCOMPARE(server.count(isJobList), 2);
+    }
+
+    void aWatchThatBreaksOffGoesOnOnlyIfTheServerHasItsVersion()
+    {
+        FakeServer server;
+        server.api().put(jobsResource(), object("a/old"));
+        const Followed followed(server.context());
+        EVENTUALLY(followed->isSettled() && !followed->source(jobs).readAt);
+        const auto isWholeList = [](const SeenRequest &request) {
+            return isJobList(request) && request.query["limit"] != "1";
+        };
+        server.api().endWatches();
+        EVENTUALLY(server.count(isJobWatch) == 2);
+        QCOMPARE(server.count(isWholeList), 1);
+
+        // Behind a load balancer, a restored server answers with no outage in between.
+        const QByteArray list =
+            R"({"metadata": {"resourceVersion": "1"}, "items": [)" + toBytes(object("a/restored")) + "]}";
+        server.setFault(answering({200, list}, isJobList));
+        server.api().endWatches();
+        EVENTUALLY(followed.jobs().contains("a/restored pending"));
     }
 
     void aSleepOpensEveryWatchAnew()

@@ -129,7 +129,8 @@ private slots:
     {
         QFETCH(QByteArray, content);
         const QString path = writeFile(".config/batchscope/settings.json", content);
-        VERIFY_CONTAINS(errorOf(Settings().setHistoryLimits({})), QTest::currentDataTag());
+        VERIFY_CONTAINS(errorOf(Settings().saveEdits({}, {}, {.history = {.mebibytes = 1}})),
+                        QTest::currentDataTag());
         QCOMPARE(contentOf(path), content);
     }
 };

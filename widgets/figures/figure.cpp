@@ -28,7 +28,8 @@ double Canvas::paragraph(const QRectF &rect, const QString &text, const TextStyl
     m_painter.setFont(figureFont(style.pixels, style.weight));
     m_painter.setPen(style.colour);
     QRectF taken;
-    m_painter.drawText(rect, int(style.alignment | Qt::AlignTop) | Qt::TextWordWrap, text, &taken);
+    m_painter.drawText(rect, int(style.alignment | Qt::AlignTop) | Qt::TextWordWrap,
+                       withControlsEscaped(text), &taken);
     return taken.height();
 }
 

@@ -1,8 +1,7 @@
 #include "models/support/platform/posix.h"
 
+#include "models/support/platform/childprocess.h"
 #include "models/support/text.h"
-
-#include <QProcess>
 
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -31,14 +30,12 @@ bool standardInputIsTerminal()
 QStringList loginShellPath()
 {
     constexpr int patienceMs = 3000;
-    QProcess shell;
-    shell.setStandardInputFile(QProcess::nullDevice());
+    ChildProcess shell(ChildProcess::Terminal::None);
     shell.setStandardErrorFile(QProcess::nullDevice());
-    detachFromTerminal(shell);
     // Interactive too, since most people set PATH in .bashrc or .zshrc. `env` reads alike in every shell.
-    shell.start(qEnvironmentVariable("SHELL", u"/bin/sh"_s), {u"-l"_s, u"-i"_s, u"-c"_s, u"echo; env"_s});
-    shell.waitForFinished(patienceMs);
-    endProcess(shell);
+    if (shell.launch(qEnvironmentVariable("SHELL", u"/bin/sh"_s),
+                     {u"-l"_s, u"-i"_s, u"-c"_s, u"echo; env"_s}))
+        shell.waitForFinished(patienceMs);
 
     for (const QByteArray &line : shell.readAllStandardOutput().split('\n')) {
         if (line.startsWith("PATH="))
@@ -47,19 +44,12 @@ QStringList loginShellPath()
     return {};
 }
 
-void detachFromTerminal(QProcess &process)
+std::chrono::milliseconds timeSinceBoot()
 {
-    process.setChildProcessModifier([] { setsid(); });
-}
-
-void endProcess(QProcess &process)
-{
-    if (process.state() == QProcess::NotRunning)
-        return;
-    if (const auto id = pid_t(process.processId()); id > 0 && process.childProcessModifier())
-        killpg(id, SIGKILL);
-    process.kill();
-    process.waitForFinished();
+    timespec time{};
+    clock_gettime(CLOCK_BOOTTIME, &time);
+    return std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::seconds(time.tv_sec) +
+                                                                 std::chrono::nanoseconds(time.tv_nsec));
 }
 
 std::optional<std::pair<qintptr, qintptr>> makeSocketPair()

@@ -2,9 +2,8 @@
 
 #include <QStringList>
 
+#include <chrono>
 #include <optional>
-
-class QProcess;
 
 /// All that is specific to POSIX.
 namespace batchscope {
@@ -15,11 +14,8 @@ bool standardErrorIsTerminal();
 /// The PATH that the user's terminal has, which a desktop's launcher often lacks. Takes up to 3 s.
 QStringList loginShellPath();
 
-/// Gives the process a session of its own: it cannot prompt on our terminal, and ends with its children.
-void detachFromTerminal(QProcess &process);
-
-/// Kills the process if it still runs, with its children if it was detached, and waits for it.
-void endProcess(QProcess &process);
+/// A time that nobody can set, and that goes on while the computer sleeps.
+std::chrono::milliseconds timeSinceBoot();
 
 /// Two sockets that are connected to each other and to nothing else.
 std::optional<std::pair<qintptr, qintptr>> makeSocketPair();

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <QtNumeric>
+
+#include <optional>
+
+namespace batchscope {
+
+/// The sum becomes unknown with an unknown amount, and when it no longer fits in 64 bits.
+inline void addKnown(std::optional<qint64> &sum, std::optional<qint64> amount)
+{
+    qint64 total = 0;
+    const bool isKnown = sum && amount && !qAddOverflow(*sum, *amount, &total);
+    sum = isKnown ? std::optional(total) : std::nullopt;
+}
+
+} // namespace batchscope

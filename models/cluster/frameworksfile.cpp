@@ -1,0 +1,242 @@
+#include "models/cluster/frameworksfile.h"
+
+#include "models/support/yaml.h"
+
+#include <QRegularExpression>
+
+#include <set>
+
+namespace batchscope {
+namespace {
+
+constexpr int formatVersion = 1;
+
+/// A misspelt key would otherwise be a rule that silently never holds.
+void checkKeys(const YamlValue &entry, const QString &known)
+{
+    for (const YamlValue &member : entry.members()) {
+        if (!known.split(u' ').contains(member.key()))
+            member.reject(tr("\"%1\" is not one of: %2").arg(plainLine(member.key(), 60), known));
+    }
+}
+
+bool matches(const QString &text, const QString &pattern)
+{
+    return QRegularExpression(QRegularExpression::anchoredPattern(pattern)).match(text).hasMatch();
+}
+
+/// Reads entries. What is malformed fails the file, through the YamlValue. What can never work is a slip.
+class Reader
+{
+public:
+    /// Empty for a kind that no server can have.
+    std::optional<Framework> framework(const YamlValue &entry, size_t index);
+    void checkRepeats(const YamlNode &node);
+
+    void noteSlip(int line, const QString &cause) { m_slips.emplace(line, cause); }
+    QStringList slips() const;
+
+private:
+    bool checkForm(const YamlValue &place, const QString &text, const QString &pattern,
+                   const QString &expected);
+    FieldPath path(const YamlValue &place, const QString &text);
+    FieldPath path(const YamlValue &value) { return path(value, value.string()); }
+    FieldTest test(const YamlValue &entry);
+    StateRule stateRule(const YamlValue &entry);
+    PodSetRule podSetRule(const YamlValue &entry);
+
+    std::set<std::pair<int, QString>> m_slips; ///< A set, since an alias brings the same line again.
+    int m_badForms = 0;
+};
+
+QStringList Reader::slips() const
+{
+    QStringList lines;
+    for (const auto &[line, cause] : m_slips)
+        lines.append(tr("line %1: %2").arg(line).arg(cause));
+    return lines;
+}
+
+void Reader::checkRepeats(const YamlNode &node)
+{
+    for (const auto &[key, line] : node.repeatedKeys)
+        noteSlip(line,
+                 tr("\"%1\" is given again, and replaces the first. A new entry of a list begins with a dash")
+                     .arg(plainLine(key, 60)));
+    for (const YamlNode::Pointer &child : node.children)
+        checkRepeats(*child);
+}
+
+bool Reader::checkForm(const YamlValue &place, const QString &text, const QString &pattern,
+                       const QString &expected)
+{
+    if (text.isEmpty() || matches(text, pattern))
+        return true;
+    ++m_badForms;
+    noteSlip(place.line(), tr("\"%1\" cannot be %2").arg(plainLine(text, 80), expected));
+    return false;
+}
+
+FieldPath Reader::path(const YamlValue &place, const QString &text)
+{
+    checkForm(
+        place, text, uR"(\.?(?<step>(?:\*|[^\s\p{Z}.,*\[\]{}()$=?'"\\]*)(?:\[\])*)(?:\.(?&step))*)"_s,
+        tr("a path. Join keys with dots, as in spec.workers[].replicas, with no braces, index or filter"));
+    return FieldPath(text);
+}
+
+FieldTest Reader::test(const YamlValue &entry)
+{
+    const FieldPath place = path(entry, entry.key());
+    if (entry.toJson().isBool())
+        return {place, entry.boolean()};
+    std::vector<std::string> texts;
+    for (const YamlValue &value : entry.isList() ? entry.items() : std::vector{entry})
+        texts.push_back(value.isNumber() ? std::to_string(value.integer().value_or(0))
+                                         : value.string().toStdString());
+    if (texts.empty()) {
+        ++m_badForms;
+        noteSlip(entry.line(),
+                 tr("\"%1\" has an empty list, which no value is in").arg(plainLine(entry.key(), 80)));
+    }
+    return {place, texts};
+}
+
+StateRule Reader::stateRule(const YamlValue &entry)
+{
+    checkKeys(entry, u"state condition positive when"_s);
+    const std::optional<JobState> state = jobStateFromKey(entry[u"state"].string());
+    const QString condition = entry[u"condition"].string();
+    checkForm(entry[u"condition"], condition, uR"([\w./-]+)"_s,
+              tr("a condition's type. Give the type alone, as in Ready; its status must be True"));
+    StateRule rule{state.value_or(JobState::Unknown), condition.toStdString(), path(entry[u"positive"])};
+    for (const YamlValue &one : entry[u"when"].members())
+        rule.tests.push_back(test(one));
+    if (!state)
+        entry[u"state"].reject(tr("\"%1\" is not a state").arg(plainLine(entry[u"state"].string(), 60)));
+    if (rule.condition.empty() && rule.positive.isEmpty() && rule.tests.empty())
+        entry.reject(tr("a state rule needs \"condition\", \"positive\" or \"when\""));
+    return rule;
+}
+
+PodSetRule Reader::podSetRule(const YamlValue &entry)
+{
+    checkKeys(entry, u"each template otherTemplate resources gpus count"_s);
+    PodSetRule rule{.each = path(entry[u"each"]),
+                    .podTemplate = path(entry[u"template"]),
+                    .otherTemplate = path(entry[u"otherTemplate"]),
+                    .resources = path(entry[u"resources"]),
+                    .gpus = path(entry[u"gpus"])};
+    for (const YamlValue &factor : entry[u"count"].items()) {
+        checkKeys(factor, u"path default atLeast atMost plus"_s);
+        rule.count.push_back({path(factor[u"path"]), factor[u"default"].integer().value_or(1),
+                              factor[u"atLeast"].integer().value_or(0), path(factor[u"atMost"]),
+                              factor[u"plus"].integer().value_or(0)});
+    }
+    if (rule.each.isEmpty() ||
+        (rule.podTemplate.isEmpty() && rule.resources.isEmpty() && rule.gpus.isEmpty()))
+        entry.reject(tr("a pod set needs \"each\" and \"template\""));
+    return rule;
+}
+
+std::optional<Framework> Reader::framework(const YamlValue &entry, size_t index)
+{
+    checkKeys(entry,
+              u"name kind group plural versions builtIn kueue podLabel podLabelValue queue runtime "
+              u"runtimeMap runtimeKeys wraps onlyWhenManaged started finished restarts failures counters "
+              u"states pods"_s);
+    const QString name = entry[u"name"].string();
+    Framework framework{.index = index,
+                        .name = name,
+                        .kind = (entry[u"kind"].exists() ? entry[u"kind"].string() : name).toStdString(),
+                        .group = entry[u"group"].string(),
+                        .plural = entry[u"plural"].string(),
+                        .preferredVersions = entry[u"versions"].strings(),
+                        .builtIn = entry[u"builtIn"].boolean(),
+                        .kueueName = entry[u"kueue"].string(),
+                        .podLabel = entry[u"podLabel"].string().toStdString(),
+                        .podLabelValue = path(entry[u"podLabelValue"]),
+                        .queue = path(entry[u"queue"]),
+                        .runtime = path(entry[u"runtime"]),
+                        .runtimeMap = path(entry[u"runtimeMap"]),
+                        .runtimeKeys = entry[u"runtimeKeys"].strings(),
+                        .wraps = path(entry[u"wraps"]),
+                        .onlyWhenManaged = entry[u"onlyWhenManaged"].boolean(),
+                        .started = path(entry[u"started"]),
+                        .finished = path(entry[u"finished"]),
+                        .restarts = path(entry[entry[u"failures"].exists() ? u"failures" : u"restarts"]),
+                        .restartsCountLastFailure = entry[u"failures"].exists(),
+                        .operatorWord = entry[u"counters"].string()};
+
+    // What a broken rule was to tell is unknown. It must not read as "pending", or as one pod.
+    m_badForms = 0;
+    for (const YamlValue &rule : entry[u"states"].items())
+        framework.states.push_back(stateRule(rule));
+    if (m_badForms > 0)
+        framework.stateWithoutRule = JobState::Unknown;
+    m_badForms = 0;
+    for (const YamlValue &rule : entry[u"pods"].items())
+        framework.pods.push_back(podSetRule(rule));
+    if (m_badForms > 0)
+        framework.pods.clear();
+
+    if (name.isEmpty() || framework.plural.isEmpty())
+        entry.reject(tr("a framework needs \"name\" and \"plural\""));
+    if (framework.states.empty() && !framework.isMadeOfPods())
+        entry.reject(tr("a framework needs \"states\""));
+    if (framework.builtIn && framework.preferredVersions.isEmpty())
+        entry.reject(tr("a built-in kind needs \"versions\""));
+
+    checkForm(entry[u"kind"].exists() ? entry[u"kind"] : entry[u"name"], fromUtf8(framework.kind),
+              u"[A-Za-z][A-Za-z0-9-]*"_s,
+              tr("a kind, which is one word. Give it as \"kind\", as the objects have it"));
+    for (const QString &version : std::as_const(framework.preferredVersions))
+        checkForm(entry[u"versions"], version, u"[a-z][a-z0-9-]*"_s, tr("a version, such as v1beta1"));
+    const bool hasPlural = checkForm(entry[u"plural"], framework.plural, u"[a-z][a-z0-9-]*"_s,
+                                     tr("a plural, which is in lower case and has no dot"));
+    const bool hasGroup = checkForm(entry[u"group"], framework.group, uR"([a-z0-9-]+(\.[a-z0-9-]+)*)"_s,
+                                    tr("an API group, which is in lower case and has no version"));
+    if (framework.group.isEmpty() && !framework.builtIn)
+        noteSlip(entry.line(),
+                 tr("\"%1\" has no \"group\", and every custom kind is in one").arg(plainLine(name, 60)));
+    return hasPlural && hasGroup ? std::optional(framework) : std::nullopt;
+}
+
+} // namespace
+
+Result<FrameworksFile> readFrameworks(const QByteArray &yaml, const Catalogue &known)
+{
+    const Result<YamlNode::Pointer> document = parseYaml(yaml);
+    if (!document)
+        return fail(document.error());
+    std::optional<Error> problem;
+    const YamlValue root(*document, &problem);
+    checkKeys(root, u"version shared frameworks"_s);
+    if (root.exists() && root[u"version"].integer() != formatVersion)
+        root[u"version"].reject(tr("\"version\" must be %1").arg(formatVersion));
+
+    Reader reader;
+    reader.checkRepeats(**document);
+    if (const std::optional<int> line = lineOfSecondDocument(yaml))
+        reader.noteSlip(
+            *line,
+            tr("a second document begins here, and is not read. List all kinds under one \"frameworks\""));
+    FrameworksFile file;
+    for (const YamlValue &entry : root[u"frameworks"].items()) {
+        const std::optional<Framework> framework =
+            reader.framework(entry, known.frameworks.size() + file.frameworks.size());
+        if (!framework)
+            continue;
+        const QString resource = framework->resourceName();
+        if (std::ranges::count(known.frameworks, resource, &Framework::resourceName) > 0 ||
+            std::ranges::count(file.frameworks, resource, &Framework::resourceName) > 0)
+            entry.reject(tr("%1 is in the catalogue already").arg(resource));
+        file.frameworks.push_back(*framework);
+    }
+    if (problem)
+        return fail(*problem);
+    file.slips = reader.slips();
+    return file;
+}
+
+} // namespace batchscope

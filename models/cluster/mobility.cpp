@@ -1,0 +1,109 @@
+#include "models/cluster/mobility.h"
+
+#include <array>
+
+namespace batchscope {
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr auto required = "requiredDuringSchedulingIgnoredDuringExecution"sv;
+
+bool isRemadeElsewhere(const JsonValue &metadata)
+{
+    return std::ranges::any_of(metadata["ownerReferences"].items(), [](const JsonValue &owner) {
+        return owner["controller"].boolean() == true && owner["kind"].text() != "DaemonSet" &&
+               owner["kind"].text() != "Node";
+    });
+}
+
+bool isMarkedToStay(const JsonValue &annotations)
+{
+    // Karpenter's mark may also be a length of time.
+    const auto isSet = [&](std::string_view key) {
+        return annotations[key].exists() && annotations[key].text() != "false";
+    };
+    return annotations["cluster-autoscaler.kubernetes.io/safe-to-evict"].text() == "false" ||
+           isSet("karpenter.sh/do-not-disrupt") || isSet("karpenter.sh/do-not-evict") ||
+           isSet("descheduler.alpha.kubernetes.io/prefer-no-eviction");
+}
+
+bool usesHostPort(const JsonValue &spec)
+{
+    for (const std::string_view list : {"containers", "initContainers"}) {
+        for (const JsonValue &container : spec[list].items()) {
+            for (const JsonValue &port : container["ports"].items()) {
+                if (port["hostPort"].integer() > 0)
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
+/// A claim may be bound to a disk of one node or zone, and we do not read PersistentVolumes.
+bool anyNodeSupplies(const JsonValue &volume)
+{
+    constexpr std::array kinds{"configMap"sv, "secret"sv, "projected"sv, "downwardAPI"sv,
+                               "emptyDir"sv,  "nfs"sv,    "image"sv};
+    return std::ranges::any_of(kinds, [&](std::string_view kind) { return volume[kind].exists(); });
+}
+
+bool namesItsNode(const JsonValue &affinity)
+{
+    return std::ranges::any_of(affinity["nodeAffinity"][required]["nodeSelectorTerms"].items(),
+                               [](const JsonValue &term) { return !term["matchFields"].items().empty(); });
+}
+
+bool dependsOnOtherPods(const JsonValue &spec)
+{
+    const auto isHard = [](const JsonValue &spread) {
+        return spread["whenUnsatisfiable"].text() == "DoNotSchedule";
+    };
+    return !spec["affinity"]["podAffinity"][required].items().empty() ||
+           !spec["affinity"]["podAntiAffinity"][required].items().empty() ||
+           std::ranges::any_of(spec["topologySpreadConstraints"].items(), isHard);
+}
+
+} // namespace
+
+bool couldMove(const JsonValue &pod)
+{
+    const JsonValue metadata = pod["metadata"];
+    const JsonValue spec = pod["spec"];
+    return isRemadeElsewhere(metadata) && !metadata["deletionTimestamp"].exists() &&
+           !isMarkedToStay(metadata["annotations"]) && spec["resourceClaims"].items().empty() &&
+           !usesHostPort(spec) && std::ranges::all_of(spec["volumes"].items(), anyNodeSupplies) &&
+           !namesItsNode(spec["affinity"]) && !dependsOnOtherPods(spec);
+}
+
+std::vector<Repulsion> Repulsion::read(const JsonValue &pod)
+{
+    std::vector<Repulsion> repulsions;
+    for (const JsonValue &term : pod["spec"]["affinity"]["podAntiAffinity"][required].items()) {
+        const JsonValue selector = term["labelSelector"];
+        if (!selector.exists())
+            continue;
+        Repulsion &one = repulsions.emplace_back(Repulsion{term["topologyKey"].string()});
+        for (const JsonValue &label : selector["matchLabels"].members())
+            one.requirements.push_back({fromUtf8(label.key()), u"In"_s, {label.string()}});
+        for (const JsonValue &expression : selector["matchExpressions"].items())
+            one.requirements.push_back(Placement::Requirement::read(expression));
+        // We do not read the labels of namespaces, so a selector of them may match any.
+        if (term["namespaceSelector"].exists())
+            continue;
+        for (const JsonValue &name : term["namespaces"].items())
+            one.namespaces.append(name.string());
+        if (one.namespaces.isEmpty())
+            one.namespaces.append(pod["metadata"]["namespace"].string());
+    }
+    return repulsions;
+}
+
+bool Repulsion::repels(const QString &inNamespace, const QMap<QString, QString> &podLabels) const
+{
+    return (namespaces.isEmpty() || namespaces.contains(inNamespace)) &&
+           std::ranges::all_of(requirements, [&](const auto &one) { return one.holdsFor(podLabels); });
+}
+
+} // namespace batchscope

@@ -1,0 +1,159 @@
+// How a history database is kept within its limits, and how two become one.
+
+#include "models/history/database.h"
+#include "models/history/tiers.h"
+#include "models/history/usagetables.h"
+
+#include <QJsonArray>
+#include <QJsonDocument>
+
+namespace batchscope {
+namespace {
+
+constexpr std::array resolutions{tiers[0].resolution, tiers[1].resolution, tiers[2].resolution,
+                                 summaryResolution};
+
+enum class Which { OfNodes, All };
+
+/// Their ids, as a JSON list. The record that nodes were observed goes with their samples.
+QString idsOfSeries(Sqlite &sql, Which which)
+{
+    QJsonArray ids;
+    sql.run("SELECT id, metric, json_extract(labels, '$.of') FROM series", {}, [&](const QSqlQuery &row) {
+        const QString name = row.value(1).toString();
+        const QString subject = name == metric::recorded ? row.value(2).toString() : metric::recordedAs(name);
+        if (which == Which::All || subject == u"nodes")
+            ids.append(row.value(0).toLongLong());
+    });
+    return QString::fromLatin1(QJsonDocument(ids).toJson(QJsonDocument::Compact));
+}
+
+void deleteSamplesBefore(Sqlite &sql, const QString &series, Duration resolution, Timestamp time)
+{
+    sql.run("DELETE FROM samples WHERE series IN (SELECT value FROM json_each(?)) AND resolution = ? AND "
+            "time < ?",
+            {series, seconds(resolution), seconds(floorTo(time, resolution))});
+}
+
+void deleteSamplesBefore(Sqlite &sql, const QString &series, Timestamp time)
+{
+    for (const Duration resolution : resolutions)
+        deleteSamplesBefore(sql, series, resolution, time);
+}
+
+void deleteEventsBefore(Sqlite &sql, Timestamp horizon)
+{
+    sql.run("UPDATE horizon SET time = max(time, ?)", {seconds(horizon)});
+    sql.run("DELETE FROM events WHERE time < ?", {seconds(horizon)});
+}
+
+qint64 usedBytes(Sqlite &sql)
+{
+    return (sql.number("PRAGMA page_count") - sql.number("PRAGMA freelist_count")) *
+           sql.number("PRAGMA page_size");
+}
+
+/// Deletes the oldest of these samples, a slice at a time, until the file fits. With all series, events go
+/// too.
+void thinToFit(Sqlite &sql, Which which, qint64 maxBytes, Timestamp now)
+{
+    if (usedBytes(sql) <= maxBytes)
+        return;
+    const QString series = idsOfSeries(sql, which);
+    std::optional<TimeRange> stored;
+    sql.run("SELECT min(time), max(time) FROM samples WHERE series IN (SELECT value FROM json_each(?))",
+            {series}, [&](const QSqlQuery &row) {
+                if (!row.isNull(0))
+                    stored = {Timestamp(1s * row.value(0).toLongLong()),
+                              Timestamp(1s * row.value(1).toLongLong())};
+            });
+    if (!stored)
+        return;
+    // The slices go by the stored times, so that a clock that is ahead cannot make one slice of everything.
+    constexpr Duration alwaysKept = 5min;
+    const Timestamp newest = std::min(stored->to, now);
+    for (Duration kept = newest - stored->from; kept > alwaysKept && usedBytes(sql) > maxBytes;) {
+        kept = std::max(kept * 9 / 10, alwaysKept);
+        deleteSamplesBefore(sql, series, newest - kept);
+        if (which == Which::All)
+            deleteEventsBefore(sql, newest - kept);
+    }
+}
+
+} // namespace
+
+Result<void> HistoryDatabase::prune(const Pruning &pruning, Timestamp now)
+{
+    const Result<void> pruned = m_sql.inTransaction([&] {
+        if (pruning.surelyReached) {
+            const QString all = idsOfSeries(m_sql, Which::All);
+            for (const auto &[resolution, keptFor] : tiers)
+                deleteSamplesBefore(m_sql, all, resolution, *pruning.surelyReached - keptFor - 10min);
+            if (pruning.retention) {
+                const Timestamp horizon = *pruning.surelyReached - *pruning.retention;
+                deleteSamplesBefore(m_sql, all, horizon);
+                deleteEventsBefore(m_sql, horizon);
+                deleteUsageBefore(m_sql, horizon);
+            }
+        }
+        if (pruning.maxBytes) {
+            thinToFit(m_sql, Which::OfNodes, *pruning.maxBytes, now);
+            thinToFit(m_sql, Which::All, *pruning.maxBytes, now);
+        }
+        m_sql.run("DELETE FROM series WHERE NOT EXISTS (SELECT 1 FROM samples WHERE series = id)");
+    });
+    m_ids.clear();
+    m_sql.number("PRAGMA wal_checkpoint(TRUNCATE)");
+    const Result<void> shrunk = m_sql.takeFailure();
+    return pruned ? shrunk : pruned;
+}
+
+Result<void> HistoryDatabase::thinEvents(qint64 most, Timestamp keptFrom)
+{
+    return m_sql.inTransaction([&] {
+        const Timestamp oldestKept(
+            1s * m_sql.number("SELECT time FROM events ORDER BY time DESC LIMIT 1 OFFSET ?", {most}));
+        deleteEventsBefore(m_sql, std::min(keptFrom, oldestKept));
+    });
+}
+
+Result<void> HistoryDatabase::mendHorizon(Timestamp now)
+{
+    m_sql.run("UPDATE horizon SET time = 0 WHERE time > ?", {seconds(now)});
+    return m_sql.takeFailure();
+}
+
+Result<void> HistoryDatabase::seal(Timestamp now)
+{
+    return m_sql.inTransaction([&] { closeOpenRows(m_sql, now); }).and_then([this]() -> Result<void> {
+        if (m_sql.number("PRAGMA wal_checkpoint(TRUNCATE)") != 0)
+            return fail(ErrorKind::Unavailable, tr("another program is reading it"));
+        return m_sql.takeFailure();
+    });
+}
+
+Result<void> HistoryDatabase::merge(const QString &otherPath, Timestamp now)
+{
+    m_sql.run("ATTACH DATABASE ? AS other", {otherPath});
+    const Result<void> merged = m_sql.inTransaction([&] {
+        closeOpenRows(m_sql, now);
+        copyUsageFromOther(m_sql);
+        m_sql.run("UPDATE horizon SET time = max(time, (SELECT time FROM other.horizon))");
+        m_sql.run("INSERT OR IGNORE INTO events SELECT * FROM other.events");
+        m_sql.run("INSERT OR IGNORE INTO series (metric, labels) SELECT metric, labels FROM other.series");
+        // Objects tell their past to each file, so adding the two up would count it twice.
+        m_sql.run("INSERT INTO samples SELECT ours.id, resolution, time, low, high, sum, seconds FROM "
+                  "other.samples "
+                  "JOIN other.series AS theirs ON theirs.id = series JOIN main.series AS ours USING (metric, "
+                  "labels) "
+                  "WHERE true ON CONFLICT DO UPDATE SET low = excluded.low, high = excluded.high, sum = "
+                  "excluded.sum, "
+                  "seconds = excluded.seconds WHERE (excluded.seconds, excluded.sum) > (seconds, sum)");
+    });
+    m_sql.run("DETACH DATABASE other");
+    (void)m_sql.takeFailure();
+    // The other file is deleted next, so a power cut must not undo the merge.
+    return merged.and_then([&] { return seal(now); });
+}
+
+} // namespace batchscope

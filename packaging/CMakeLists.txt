@@ -12,7 +12,7 @@ function(install_compressed file destination)
     install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${name}.gz DESTINATION ${destination})
 endfunction()
 
-# Debian wants a changelog. The changes themselves are in the source's history.
+# Debian wants a changelog in its own format. The one for users is CHANGELOG.md.
 string(TIMESTAMP today "%a, %d %b %Y 00:00:00 +0000" UTC)
 file(CONFIGURE OUTPUT changelog CONTENT "batchscope (@PROJECT_VERSION@) stable; urgency=medium
 
@@ -29,7 +29,7 @@ install(FILES ../resources/icons/batchscope.svg DESTINATION ${share}/icons/hicol
 install(FILES completion.bash DESTINATION ${share}/bash-completion/completions RENAME batchscope)
 install(FILES batchscope.service DESTINATION lib/systemd/user)
 install(DIRECTORY rbac DESTINATION ${share}/batchscope)
-install(FILES copyright ../README.md DESTINATION ${doc})
+install(FILES copyright ../README.md ../CHANGELOG.md DESTINATION ${doc})
 install(DIRECTORY ../docs DESTINATION ${doc})
 
 set(CPACK_GENERATOR DEB)

@@ -4,6 +4,7 @@
 #include "widgets/controls.h"
 
 #include <QPushButton>
+#include <QTextEdit>
 
 namespace batchscope {
 
@@ -29,9 +30,14 @@ void askForConsent(QWidget *window, const std::vector<Context> &contexts, const 
     // A long list would push the buttons off the screen, so it scrolls.
     const bool isLong = commands.size() > 4 || list.size() > 1200;
     QMessageBox *box =
-        makeQuestion(window, tr("Allow a command to run?"), isLong ? warning : warning + u"\n\n"_s + list);
+        makeQuestion(window,
+                     commands.size() == 1 ? tr("Allow a command to run?")
+                                          : tr("Allow %1 commands to run?").arg(commands.size()),
+                     isLong ? warning : warning + u"\n\n"_s + list);
     if (isLong) {
         box->setDetailedText(list);
+        if (auto *details = box->findChild<QTextEdit *>())
+            details->setFixedHeight(details->fontMetrics().lineSpacing() * 16);
         for (QAbstractButton *button : box->buttons()) {
             if (box->buttonRole(button) == QMessageBox::ActionRole)
                 button->click();

@@ -26,19 +26,21 @@ Result<QString> summarise(const std::vector<ImportOutcome> &outcomes)
         else
             failedByReason[outcome.storedAs.error().message].append(outcome.name);
         if (outcome.expires)
-            expiring.append(tr("%1 until %2").arg(*outcome.storedAs, formatTime(*outcome.expires)));
+            expiring.append(tr("that of %1 at %2").arg(*outcome.storedAs, formatTime(*outcome.expires)));
     }
     QStringList sentences;
     if (!stored.isEmpty())
         sentences.append(
             tr("Stored in the keychain: %1. The kubeconfig is unchanged.").arg(shortList(stored, 5)));
     if (!expiring.isEmpty())
-        sentences.append(tr("Valid only for a time: %1.").arg(shortList(expiring)));
+        sentences.append(tr("Some credentials expire soon: %1.").arg(shortList(expiring)));
     if (!failedByReason.isEmpty())
         sentences.append(tr("Keep the file, since it holds more than the keychain does."));
+    QStringList lines{plainLine(sentences.join(u' '), 600)};
     for (const auto &[reason, names] : failedByReason.asKeyValueRange())
-        sentences.append(tr("Not imported: %1. %2").arg(shortList(names), reason));
-    const QString text = plainLine(sentences.join(u' '), 800);
+        lines.append(plainLine(tr("Not imported: %1. %2").arg(shortList(names), reason), 300));
+    constexpr qsizetype mostLines = 6;
+    const QString text = lines.mid(0, mostLines).join(u'\n');
     return failedByReason.isEmpty() ? Result<QString>(text) : fail(text);
 }
 
@@ -46,30 +48,41 @@ Result<QString> summarise(const std::vector<ImportOutcome> &outcomes)
 Result<QString> writeKubeconfig(const QString &path, const ContextDirectory &directory,
                                 const ContextStore &store)
 {
-    // A kubeconfig may hold what the keychain does not, such as a context that could not be imported.
-    const auto hasSecret = [](const Context &context) {
-        return context.user != User() && !keychainEntryNamedBy(context.user);
-    };
-    if (std::ranges::any_of(loadKubeconfig({{path}}).contexts, hasSecret))
-        return fail(
-            tr("%1 is a kubeconfig with credentials of its own, and is left as it is. Save under another "
-               "name, try that file with kubectl, and then move it into place.")
-                .arg(path));
-    return store.list().and_then([&](const std::vector<StoredContext> &listed) -> Result<QString> {
-        std::vector<Context> contexts;
-        for (const StoredContext &one : listed) {
-            const Result<Context> kept = store.read(one.name);
-            if (!kept)
-                return fail(kept.error());
+    // A file may hold what the keychain does not, such as a context that could not be imported.
+    if (QFileInfo(path).size() > 0)
+        return fail(tr("%1 is left as it is, since it may hold the only copy of a secret. Save under a new "
+                       "name, try that file with kubectl, and then move it into place.")
+                        .arg(path));
+    const Result<std::vector<StoredContext>> listed = store.list();
+    if (!listed)
+        return fail(listed.error());
+    std::vector<Context> contexts;
+    QStringList caveats;
+    for (const StoredContext &one : *listed) {
+        const Result<Context> kept = store.read(one.name);
+        if (!kept)
+            return fail(kept.error());
+        if (const Result<void> exportable = checkCanBeExported(*kept); exportable)
             contexts.push_back(*kept);
-        }
-        return exportKubeconfig(contexts, directory.currentContext, QCoreApplication::applicationFilePath())
-            .and_then([&](const QByteArray &kubeconfig) { return replaceFile(path, kubeconfig); })
-            .map([&] {
-                return tr("Saved %1, with %2 and no secret. kubectl can use it in place of the old file.")
-                    .arg(path, countOf(std::ssize(contexts), "context", "contexts"));
-            });
-    });
+        else
+            caveats.append(tr("%1 It is left out.").arg(exportable.error().message));
+    }
+    if (contexts.empty())
+        return fail(tr("Nothing was saved. %1").arg(caveats.join(u' ')));
+    const Result<ExportedKubeconfig> kubeconfig =
+        exportKubeconfig(contexts, directory.currentKeychainName(), QCoreApplication::applicationFilePath());
+    if (!kubeconfig)
+        return fail(kubeconfig.error());
+    if (const Result<void> written = replaceFile(path, kubeconfig->text); !written)
+        return fail(written.error());
+
+    const QString saved = tr("Saved %1, with %2 and no secret.")
+                              .arg(path, countOf(std::ssize(contexts), "context", "contexts"));
+    caveats += kubeconfig->caveats;
+    // As an error, it stays on the screen until it has been read.
+    if (!caveats.isEmpty())
+        return fail(plainLine(saved + u' ' + caveats.join(u' '), 800));
+    return tr("%1 Try it with kubectl before you delete the old file.").arg(saved);
 }
 
 } // namespace
@@ -117,13 +130,17 @@ void KeychainActions::askAndStore(const Kubeconfig &file, Afterwards afterwards)
         m_window, file.contexts, {tr("Allow and import"), tr("Import the others")},
         [=, this](PluginTrust trust) {
             const auto work = [file, trust, workspace = m_session.workspace()] {
-                std::vector<ImportOutcome> outcomes = importContexts(file.contexts, trust, workspace.store);
-                // A failure to write the choices shows as a problem of that file.
-                (void)keepCurrent(file, outcomes, workspace.loadDirectory(), workspace.choices);
-                return outcomes;
+                const std::vector<ImportOutcome> outcomes =
+                    importContexts(file.contexts, trust, workspace.store);
+                return std::pair(outcomes,
+                                 keepCurrent(file, outcomes, workspace.loadDirectory(), workspace.choices));
             };
-            runInBackground(waitingPool(), this, work, [=, this](const std::vector<ImportOutcome> &outcomes) {
+            runInBackground(waitingPool(), this, work, [=, this](const auto &done) {
+                const auto &[outcomes, keptCurrent] = done;
                 noteStored(file, outcomes, afterwards);
+                if (!keptCurrent && summarise(outcomes))
+                    emit finished(fail(tr("The contexts are stored, but not which one is current. %1")
+                                           .arg(keptCurrent.error().message)));
             });
         });
 }
@@ -144,9 +161,8 @@ void KeychainActions::noteStored(const Kubeconfig &file, const std::vector<Impor
 
     const Result<QString> summary = summarise(outcomes);
     if (summary)
-        emit imported(
-            tr("%1 kubectl stops working without that file, unless you give it one without secrets.")
-                .arg(*summary));
+        emit imported(tr("%1 Before you delete the file, save a kubeconfig without secrets for kubectl.")
+                          .arg(*summary));
     else
         emit finished(summary);
 }
@@ -161,13 +177,15 @@ void KeychainActions::saveKubeconfig()
     auto *dialog = new QFileDialog(m_window, tr("Save a kubeconfig without secrets"));
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     dialog->setAcceptMode(QFileDialog::AcceptSave);
+    // No file is ever replaced, so there is nothing to confirm.
+    dialog->setOption(QFileDialog::DontConfirmOverwrite);
     dialog->setFilter(dialog->filter() | QDir::Hidden);
     dialog->selectFile(u"kubeconfig.yaml"_s);
     connect(dialog, &QFileDialog::fileSelected, this, [this](const QString &path) {
         runInBackground(
             waitingPool(), this,
-            [path, directory = m_session.directory(), store = m_session.workspace().store] {
-                return writeKubeconfig(path, directory, store);
+            [path, workspace = m_session.workspace()] {
+                return writeKubeconfig(path, workspace.loadDirectory(), workspace.store);
             },
             std::bind_front(&KeychainActions::finished, this));
     });
@@ -186,7 +204,7 @@ void KeychainActions::forget(const KnownContext &context)
 
 void KeychainActions::askToForget(const QString &name, const QString &loss)
 {
-    const QString consequence = loss.isEmpty() ? tr("Its kubeconfig still holds the same credentials.")
+    const QString consequence = loss.isEmpty() ? tr("It holds no secret that a kubeconfig does not.")
                                                : tr("That destroys %1, for good.").arg(loss);
     QMessageBox *question =
         makeQuestion(m_window, tr("Forget a context?"),

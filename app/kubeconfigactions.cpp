@@ -21,11 +21,11 @@ void KubeconfigActions::rememberOpenContext()
 {
     const ContextLabel &label = m_session.label();
     const ChoiceStore &choices = m_session.workspace().choices;
-    if (label.isDemo || !m_session.directory().find(label.name) ||
-        choices.read().value_or(Choices()).lastOpened == label.name)
+    const KnownContext *known = m_session.directory().find(label.name);
+    if (label.isDemo || !known || choices.read().value_or(Choices()).lastOpened == known->asChoice())
         return;
     // A read-only home is no reason for a complaint at every switch.
-    (void)choices.change([&](Choices &chosen) { chosen.lastOpened = label.name; });
+    (void)choices.change([&](Choices &chosen) { chosen.lastOpened = known->asChoice(); });
 }
 
 bool KubeconfigActions::change(const std::function<void(Choices &)> &edit)
@@ -89,9 +89,8 @@ void KubeconfigActions::open(const Kubeconfig &file)
         });
 }
 
-void KubeconfigActions::close(const KnownContext &context)
+void KubeconfigActions::close(const QString &path)
 {
-    const QString path = context.sourceFile();
     if (!change([&](Choices &choices) { choices.openedFiles.removeAll(path); }))
         return;
     m_session.reloadDirectory();

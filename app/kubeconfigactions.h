@@ -19,7 +19,7 @@ public:
     void chooseFileToOpen();
     /// Its contexts are on offer from now on, in later runs too. No secret is stored.
     void open(const Kubeconfig &file);
-    void close(const KnownContext &context);
+    void close(const QString &path);
     /// Asks whether their plugins may run.
     void allowPlugins(const std::vector<Context> &contexts);
 

@@ -62,7 +62,8 @@ void MainWindow::addPages()
     auto *nodes = new NodesPage(m_timeline, std::bind_front(&Session::describeNode, &m_session),
                                 std::bind_front(&Session::previewRebalance, &m_session));
     auto *fleet = new FleetPage;
-    auto *usage = new UsagePage(std::bind_front(&MainWindow::readUsage, this), m_session.options().clock);
+    auto *usage = new UsagePage(std::bind_front(&MainWindow::readUsage, this),
+                                std::bind_front(&Session::now, &m_session));
     auto *sources = new SourcesPage;
     m_pages = {overview, jobs,   new ActivityPage(m_timeline), new IntegrationsPage(m_timeline),
                queues,   nodes,  new MetricsPage(m_timeline),  fleet,
@@ -134,7 +135,7 @@ QFuture<AnalysisPtr> MainWindow::readUsage(const UsageQuery &query, bool wholeFl
 {
     const KnownContext *open = m_session.directory().find(m_session.label().name);
     return QtConcurrent::run(
-        waitingPool(), [query, workspace = m_session.workspace(), now = m_session.options().clock(),
+        waitingPool(), [query, workspace = m_session.workspace(), now = m_session.now(),
                         contexts = wholeFleet || !open ? m_fleet.chosenContexts() : std::vector{*open}] {
             return workspace.usageOf(contexts, query, now);
         });

@@ -76,17 +76,23 @@ void Notices::showFileProblems()
 {
     QStringList messages = m_mistakes.mistakes();
     // With nothing else to show, the placeholder gives the reason.
-    if (!m_session.directory().contexts.empty() || m_session.analysis()) {
+    const QStringList broken = m_session.directory().brokenOpenedFiles;
+    if (!m_session.directory().contexts.empty() || m_session.analysis() || !broken.isEmpty()) {
         for (const Error &problem : m_session.directory().problems)
             messages.append(problem.message);
     }
     constexpr qsizetype shown = 3;
     if (const qsizetype more = messages.size() - shown; more > 1)
         messages = messages.first(shown) + QStringList{tr("\"batchscope doctor\" lists %1 more.").arg(more)};
+    std::vector<Banner::Choice> choices{{tr("Dismiss")}};
+    // With no context of its own, the switcher cannot close it.
+    if (!broken.isEmpty())
+        choices.insert(choices.begin(), {tr("Close the kubeconfig"),
+                                         [this, path = broken.first()] { m_kubeconfigs.close(path); }});
     if (messages.isEmpty())
         m_files->hide();
     else
-        m_files->tell(Urgency::Alarming, withControlsEscaped(messages.join(u'\n')));
+        m_files->present(Urgency::Alarming, withControlsEscaped(messages.join(u'\n')), choices);
 }
 
 void Notices::showUnreadContexts(const std::vector<Context> &contexts)
@@ -100,17 +106,18 @@ void Notices::showUnreadContexts(const std::vector<Context> &contexts)
         m_consent->show();
         m_kubeconfigs.allowPlugins(contexts);
     };
-    m_consent->present(Urgency::Informing,
-                       tr("%1 by running a command on your computer. Nothing is run until you allow it.")
-                           .arg(countOf(std::ssize(contexts), "context signs in", "contexts sign in")),
-                       {{tr("Review…"), review}});
+    m_consent->present(
+        Urgency::Informing,
+        tr("%1 left out. Signing in runs a command on your computer, and that needs your consent.")
+            .arg(countOf(std::ssize(contexts), "context is", "contexts are")),
+        {{tr("Review…"), review}});
 }
 
 void Notices::offerImport()
 {
     const KnownContext *open = m_session.directory().find(m_session.label().name);
     // A file that was opened where it lies was not to be imported, or could not be.
-    if (!open || !open->isWorthImporting() || open->isFromOpenedFile || !checkLasts(open->inFile->user))
+    if (!open || !open->isWorthImporting() || open->isFromOpenedFile || !checkLasts(*open->inFile))
         return;
     const Settings settings = m_session.workspace().settings;
     if (settings.forContext(open->name).value_or(ContextSettings()).importDeclined)

@@ -29,12 +29,11 @@ void Session::watchFiles()
 {
     if (m_workspace.demoOnly)
         return;
-    QStringList files = m_workspace.kubeconfig.files + QStringList{m_workspace.store.indexPath()};
+    QStringList files =
+        m_workspace.kubeconfig.files + m_directory.openedFiles + QStringList{m_workspace.store.indexPath()};
     for (const KnownContext &known : m_directory.contexts) {
         if (known.stored)
             files.append(known.stored->sourceFile);
-        if (known.isFromOpenedFile)
-            files.append(known.sourceFile());
     }
     files.removeDuplicates();
     m_files.setFiles(files);

@@ -32,11 +32,16 @@ SettingsValues valuesOf(const ContextNamesDialog::Entry &entry)
 Result<void> storeToken(const PrometheusSettings &settings, const QString &token)
 {
     const Keychain keychain;
-    if (const Result<QString> kept = keychain.read(settings.keychainEntry()); kept && *kept != token) {
+    if (const Result<void> unlocked = keychain.checkUnlocked(); !unlocked)
+        return fail(unlocked.error());
+    const Result<QString> kept = keychain.read(settings.keychainEntry());
+    if (!kept && kept.error().kind != ErrorKind::NotFound)
+        return fail(kept.error());
+    if (kept && *kept != token) {
         if (const Result<void> accepted = checkPrometheusToken(settings.address, token); !accepted)
-            return fail(
-                tr("The keychain keeps the earlier token, because Prometheus did not accept the new one. %1")
-                    .arg(accepted.error().message));
+            return fail(tr("The keychain keeps the earlier token, because the new one did not pass a test "
+                           "with Prometheus. %1")
+                            .arg(accepted.error().message));
     }
     return keychain.write(settings.keychainEntry(), token);
 }

@@ -48,7 +48,7 @@ ContextSwitcher::ContextSwitcher(QWidget *parent)
     });
     connect(m_closeFile, &QPushButton::clicked, this, [this] {
         if (const std::optional<KnownContext> context = highlighted())
-            emit closeFileWanted(*context);
+            emit closeFileWanted(context->sourceFile());
     });
 
     QFrame *card = makeCard();

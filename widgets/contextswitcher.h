@@ -30,7 +30,7 @@ signals:
     void chosen(const QString &name);
     void importFileWanted();
     void importWanted(const batchscope::KnownContext &context);
-    void closeFileWanted(const batchscope::KnownContext &context);
+    void closeFileWanted(const QString &path);
     void forgetWanted(const batchscope::KnownContext &context);
 
 protected:

@@ -45,6 +45,7 @@ QFrame[role="banner"] { margin-bottom: 12px; border-radius: 8px; background: @se
 QFrame[role="banner"][alarming="true"] { background: @warningWash; }
 
 QPushButton, QComboBox, QLineEdit, QSpinBox, QPlainTextEdit { background: @card; border: 1px solid @border; border-radius: 7px; padding: 6px 12px; outline: none; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
 QPushButton:hover, QComboBox:hover { border-color: @muted; }
 QPushButton:focus, QComboBox:focus, QLineEdit:focus, QSpinBox:focus, QPlainTextEdit:focus { border-color: @accent; }
 QPushButton:disabled { color: @faint; }

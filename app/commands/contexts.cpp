@@ -59,7 +59,8 @@ ExitStatus import(const QString &path, const Invocation &invocation, const Works
     ExitStatus status = ExitStatus::Done;
     QString text;
     for (size_t i = 0; const auto &[name, storedAs, expires] : *outcomes) {
-        const std::optional<QString> command = commandToTrust(file->contexts.at(i++));
+        const Context &context = file->contexts.at(i++);
+        const std::optional<QString> command = commandToTrust(context);
         if (!storedAs) {
             const QString advice = command && trust == PluginTrust::Withheld
                                        ? tr("To agree to that, add --trust-exec.")
@@ -71,6 +72,9 @@ ExitStatus import(const QString &path, const Invocation &invocation, const Works
         text += *storedAs == name
                     ? tr("Imported \"%1\".\n").arg(plainLine(name))
                     : tr("Imported \"%1\" as \"%2\".\n").arg(plainLine(name), plainLine(*storedAs));
+        if (*storedAs != name && !keychainEntryNamedBy(context.user))
+            text += tr("  Its own name was taken by an earlier import, with another file, server, CA or "
+                       "user. Forget that one if you no longer need it.\n");
         if (command)
             text += tr("  It signs in by running: %1\n").arg(*command);
         if (expires)
@@ -91,8 +95,8 @@ ExitStatus use(const QString &name, const Workspace &workspace)
     if (workspace.demoOnly)
         return wrongUsage(tr("contexts use does not go with --demo."));
     const Result<void> saved = workspace.choices.change([&](Choices &choices) {
-        choices.current = known->name;
-        choices.lastOpened.clear();
+        choices.current = known->asChoice();
+        choices.lastOpened = {};
     });
     if (!saved)
         return failure(saved.error().message);
@@ -122,10 +126,17 @@ Result<KnownContext> findImported(const QString &name, const ContextDirectory &d
 
 ExitStatus forget(const QString &name, const Invocation &invocation, const Workspace &workspace)
 {
-    const Result<KnownContext> known = findImported(name, workspace.loadDirectory());
+    const ContextDirectory directory = workspace.loadDirectory();
+    const Result<KnownContext> known = findImported(name, directory);
     if (!known)
         return failure(known.error().message);
     const QString entry = known->stored->name;
+    for (const KnownContext &other : directory.contexts) {
+        if (entry != name && other.stored && other.stored->name == name)
+            return failure(tr("\"%1\" may mean two imports, so none was removed. Name \"%2\" for the one of "
+                              "your kubeconfig, or \"%3\" for the other.")
+                               .arg(name, entry, other.name));
+    }
     const ContextStore &store = workspace.store;
     const Result<QString> loss =
         awaitKeychain(invocation, [known, store] { return Result<QString>(describeLoss(*known, store)); });
@@ -138,7 +149,7 @@ ExitStatus forget(const QString &name, const Invocation &invocation, const Works
     const Result<void> forgotten = awaitKeychain(invocation, [entry, store] { return store.forget(entry); });
     if (!forgotten)
         return failure(tr("\"%1\" was not removed. %2").arg(entry, forgotten.error().message));
-    const QString consequence = loss->isEmpty() ? tr("Its kubeconfig still holds the same credentials.")
+    const QString consequence = loss->isEmpty() ? tr("It held no secret that a kubeconfig does not.")
                                                 : tr("That was %1, which is now lost.").arg(*loss);
     return printResult(
         tr("Removed \"%1\" from the keychain. %2\n").arg(plainLine(entry), consequence).toUtf8());
@@ -161,9 +172,6 @@ Result<Context> readForExport(const KnownContext &known, const Invocation &invoc
         awaitKeychain(invocation, [known, store] { return store.read(known.stored->name); });
     if (stored && !refreshed)
         warn(refreshed.error().message);
-    if (stored && !stored->cluster.proxy.userInfo().isEmpty())
-        warn(tr("The proxy's user name and password are left out. kubectl needs them, in HTTPS_PROXY or in "
-                "proxy-url."));
     return stored;
 }
 
@@ -193,9 +201,12 @@ ExitStatus exportContexts(QStringList names, const Invocation &invocation, const
         if (std::ranges::count(contexts, stored->name, &Context::name) == 0)
             contexts.push_back(*stored);
     }
-    const Result<QByteArray> kubeconfig =
-        exportKubeconfig(contexts, directory.currentContext, QCoreApplication::applicationFilePath());
-    return kubeconfig ? printResult(*kubeconfig) : failure(kubeconfig.error().message);
+    const Result<ExportedKubeconfig> kubeconfig =
+        exportKubeconfig(contexts, directory.currentKeychainName(), QCoreApplication::applicationFilePath());
+    if (!kubeconfig)
+        return failure(kubeconfig.error().message);
+    std::ranges::for_each(kubeconfig->caveats, warn);
+    return printResult(kubeconfig->text);
 }
 
 ExitStatus run(const Invocation &invocation, const Workspace &workspace)

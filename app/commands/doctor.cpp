@@ -1,6 +1,10 @@
 #include "app/commands/checkup.h"
 #include "app/commands/reading.h"
 #include "app/console.h"
+#include "models/credentials/resolving.h"
+#include "models/credentials/sharing.h"
+#include "models/history/historyfile.h"
+#include "models/history/recorded.h"
 #include "models/support/format.h"
 
 namespace batchscope {
@@ -38,6 +42,40 @@ Source checkServer(const KnownContext &context, const Analysis &analysis)
     return server;
 }
 
+/// A file that opens may still be damaged further in, so this reads it as `usage` does.
+void checkHistory(const KnownContext &context, Timestamp now, std::vector<Source> &checks)
+{
+    const auto history = std::ranges::find(checks, sources::history, &Source::name);
+    if (history == checks.end() || history->hasFailed())
+        return;
+    const Result<HistoryPlace> place =
+        lastHistoryPlace(HistoryOwner::of(context.name, context.sourceFile(), context.cluster()));
+    if (!place) {
+        *history = historySource(SourceState::Unavailable, place.error().message,
+                                 tr("Mend that, or remove the file and let Batchscope record again."));
+    } else if (const Result<UsageRows> rows = recordedUsage(*place, {now - 24h * 7, now}, 0s); !rows) {
+        *history = historySource(SourceState::Unavailable, rows.error().message,
+                                 rows.error().kind == ErrorKind::Invalid ? adviceForDamagedHistory()
+                                                                         : tr("Mend that, and try again."));
+    }
+}
+
+/// In the files that say which contexts there are, and how this one signs in.
+QStringList mistakesOfContexts(const KnownContext &context, const Invocation &invocation,
+                               const Workspace &workspace)
+{
+    QStringList messages;
+    for (const Error &problem : workspace.loadDirectory().problems)
+        messages.append(problem.message);
+    if (context.inFile && context.stored && commandToTrust(*context.inFile)) {
+        const Result<ResolvedContext> resolved = awaitKeychain(
+            invocation, [context, store = workspace.store] { return resolveContext(context, store); });
+        if (resolved && !resolved->warning.isEmpty())
+            messages.append(resolved->warning);
+    }
+    return messages;
+}
+
 ExitStatus run(const Invocation &invocation, const Workspace &workspace)
 {
     const QStringList mistakes = workspace.mistakes();
@@ -50,11 +88,15 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
     const AnalysisPtr analysis =
         readCluster(context, invocation, workspace, {Following::Continuously, HistoryUse::Read});
 
-    Checkup checkup{*analysis, {checkServer(context, *analysis)}, mistakes};
+    Checkup checkup{*analysis,
+                    {checkServer(context, *analysis)},
+                    mistakes + mistakesOfContexts(context, invocation, workspace)};
     if (!workspace.demoOnly)
         checkup.checks.push_back(checkKeychain(invocation, !context.inFile));
     if (!analysis->failure())
         checkup.checks.insert(checkup.checks.end(), analysis->sources.begin(), analysis->sources.end());
+    if (!analysis->context.isDemo)
+        checkHistory(context, analysis->at, checkup.checks);
     const ExitStatus status =
         checkup.readsNothing() ? ExitStatus::Failed : exitStatusOf({analysis}, invocation);
     return std::max(printResult(checkup.render().toUtf8()), status);

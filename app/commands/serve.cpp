@@ -61,7 +61,8 @@ void warnOfNewTrouble(const Analysis &analysis, QSet<QString> &known)
         note({}, analysis.link.message);
     for (const Source &source : analysis.sources) {
         if (source.hasFailed() && !analysis.link.isDown() && source.name != sources::ownFrameworks)
-            note(source.name, tr("%1 is %2. %3").arg(source.name, keyOf(source.state), source.detail));
+            note(source.name + keyOf(source.state),
+                 tr("%1 is %2. %3").arg(source.name, keyOf(source.state), source.detail));
     }
     known = troubled;
 }

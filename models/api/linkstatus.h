@@ -13,8 +13,8 @@ struct LinkStatus {
     QString message; ///< Why it is not live; while connecting, what an exec plugin says.
     std::optional<Timestamp> lastContact;
     QString serverVersion;
-    Duration serverAhead{
-        0}; ///< Of this computer's clock. What is read from the cluster bears the server's time.
+    /// Of this computer's clock. What is read from the cluster bears the server's time.
+    Duration serverAhead{0};
 
     bool isDown() const { return state == LinkState::Lost || state == LinkState::LoginRequired; }
 };

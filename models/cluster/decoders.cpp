@@ -102,15 +102,12 @@ std::shared_ptr<const QStringList> enabledSchemesOf(const JsonValue &pod)
     return std::make_shared<const QStringList>(schemes);
 }
 
-/// Without those that differ from job to job, so that many records share one text.
+/// Without the identifying ones, so that many records share one text.
 QString describingLabels(const JsonValue &metadata)
 {
-    constexpr std::array identifying{"-uid"sv,        "-hash"sv,    "-index"sv,  "job-name"sv,
-                                     "jobset-name"sv, "pod-name"sv, "job-key"sv, "workload-name"sv};
     std::string lines;
     for (const JsonValue &label : metadata["labels"].members()) {
-        if (std::ranges::none_of(identifying,
-                                 [&](std::string_view end) { return label.key().ends_with(end); }))
+        if (!isIdentifyingLabel(label.key()))
             lines.append(label.key()).append("=").append(label.text()).append("\n");
     }
     return fromUtf8(lines);

@@ -73,7 +73,7 @@ bool Reader::checkForm(const YamlValue &place, const QString &text, const QStrin
     if (text.isEmpty() || matches(text, pattern))
         return true;
     ++m_badForms;
-    noteSlip(place.line(), tr("\"%1\" cannot be %2").arg(plainLine(text, 80), expected));
+    noteSlip(place.line(), tr("\"%1\" is not valid as %2").arg(plainLine(text, 80), expected));
     return false;
 }
 
@@ -112,8 +112,13 @@ StateRule Reader::stateRule(const YamlValue &entry)
     StateRule rule{state.value_or(JobState::Unknown), condition.toStdString(), path(entry[u"positive"])};
     for (const YamlValue &one : entry[u"when"].members())
         rule.tests.push_back(test(one));
-    if (!state)
-        entry[u"state"].reject(tr("\"%1\" is not a state").arg(plainLine(entry[u"state"].string(), 60)));
+    if (!state) {
+        QStringList keys;
+        for (const JobState one : allJobStates)
+            keys.append(keyOf(one));
+        entry[u"state"].reject(tr("\"%1\" is not a state. The states are %2")
+                                   .arg(plainLine(entry[u"state"].string(), 60), keys.join(u", ")));
+    }
     if (rule.condition.empty() && rule.positive.isEmpty() && rule.tests.empty())
         entry.reject(tr("a state rule needs \"condition\", \"positive\" or \"when\""));
     return rule;
@@ -129,6 +134,10 @@ PodSetRule Reader::podSetRule(const YamlValue &entry)
                     .gpus = path(entry[u"gpus"])};
     for (const YamlValue &factor : entry[u"count"].items()) {
         checkKeys(factor, u"path default atLeast atMost plus"_s);
+        if (factor[u"atMost"].isNumber())
+            factor[u"atMost"].reject(tr("\"atMost\" takes the path of a number, and not the number itself"));
+        checkForm(factor[u"atMost"], factor[u"atMost"].string(), uR"(.*\D.*)"_s,
+                  tr("\"atMost\", which takes the path of a number"));
         rule.count.push_back({path(factor[u"path"]), factor[u"default"].integer().value_or(1),
                               factor[u"atLeast"].integer().value_or(0), path(factor[u"atMost"]),
                               factor[u"plus"].integer().value_or(0)});
@@ -189,13 +198,13 @@ std::optional<Framework> Reader::framework(const YamlValue &entry, size_t index)
 
     checkForm(entry[u"kind"].exists() ? entry[u"kind"] : entry[u"name"], fromUtf8(framework.kind),
               u"[A-Za-z][A-Za-z0-9-]*"_s,
-              tr("a kind, which is one word. Give it as \"kind\", as the objects have it"));
+              tr("a kind. Give the objects' own, which is one word, as \"kind\""));
     for (const QString &version : std::as_const(framework.preferredVersions))
         checkForm(entry[u"versions"], version, u"[a-z][a-z0-9-]*"_s, tr("a version, such as v1beta1"));
     const bool hasPlural = checkForm(entry[u"plural"], framework.plural, u"[a-z][a-z0-9-]*"_s,
-                                     tr("a plural, which is in lower case and has no dot"));
+                                     tr("a plural. Write it in lower case, with no dot"));
     const bool hasGroup = checkForm(entry[u"group"], framework.group, uR"([a-z0-9-]+(\.[a-z0-9-]+)*)"_s,
-                                    tr("an API group, which is in lower case and has no version"));
+                                    tr("an API group. Write it in lower case, with no version"));
     if (framework.group.isEmpty() && !framework.builtIn)
         noteSlip(entry.line(),
                  tr("\"%1\" has no \"group\", and every custom kind is in one").arg(plainLine(name, 60)));

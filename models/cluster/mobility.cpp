@@ -77,6 +77,13 @@ bool couldMove(const JsonValue &pod)
            !namesItsNode(spec["affinity"]) && !dependsOnOtherPods(spec);
 }
 
+bool isIdentifyingLabel(std::string_view key)
+{
+    constexpr std::array endings{"-uid"sv,        "-hash"sv,    "-index"sv,  "job-name"sv,
+                                 "jobset-name"sv, "pod-name"sv, "job-key"sv, "workload-name"sv};
+    return std::ranges::any_of(endings, [&](std::string_view ending) { return key.ends_with(ending); });
+}
+
 std::vector<Repulsion> Repulsion::read(const JsonValue &pod)
 {
     std::vector<Repulsion> repulsions;
@@ -89,6 +96,10 @@ std::vector<Repulsion> Repulsion::read(const JsonValue &pod)
             one.requirements.push_back({fromUtf8(label.key()), u"In"_s, {label.string()}});
         for (const JsonValue &expression : selector["matchExpressions"].items())
             one.requirements.push_back(Placement::Requirement::read(expression));
+        // Any pod may meet a requirement on a label that is not kept.
+        std::erase_if(one.requirements, [](const auto &requirement) {
+            return isIdentifyingLabel(requirement.key.toStdString());
+        });
         // We do not read the labels of namespaces, so a selector of them may match any.
         if (term["namespaceSelector"].exists())
             continue;

@@ -9,6 +9,9 @@ namespace batchscope {
 /// those of a Placement.
 bool couldMove(const JsonValue &pod);
 
+/// Whether its value differs from job to job, or from pod to pod. Records do not keep such labels.
+bool isIdentifyingLabel(std::string_view key);
+
 /// One term of a pod's required anti-affinity. The scheduler keeps the pods that match it away from that pod.
 struct Repulsion {
     QString topologyKey;

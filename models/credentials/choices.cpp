@@ -5,10 +5,41 @@
 namespace batchscope {
 namespace {
 
+ChosenContext decodeContext(const QJsonValue &entry)
+{
+    return {entry[u"name"].toString(), entry[u"sourceFile"].toString(), entry[u"sourceName"].toString(),
+            entry[u"server"].toString()};
+}
+
+QJsonObject encodeContext(const ChosenContext &context)
+{
+    return {{u"name"_s, context.name},
+            {u"sourceFile"_s, context.sourceFile},
+            {u"sourceName"_s, context.sourceName},
+            {u"server"_s, context.server}};
+}
+
 Choices decode(const QJsonObject &content)
 {
-    return {content.value(u"current").toString(), content.value(u"lastOpened").toString(),
+    return {decodeContext(content.value(u"current")), decodeContext(content.value(u"lastOpened")),
             toStringList(content.value(u"openedFiles")), toStringList(content.value(u"allowedPlugins"))};
+}
+
+/// A password could be guessed from a fingerprint that covers it.
+ExecPlugin withoutSecrets(ExecPlugin plugin)
+{
+    const QStringList secrets = plugin.namedSecrets();
+    for (QString &argument : plugin.args) {
+        if (secrets.contains(argument))
+            argument = u"…"_s;
+        else if (argument.contains(u'=') && secrets.contains(argument.section(u'=', 1)))
+            argument = argument.section(u'=', 0, 0) + u"=…"_s;
+    }
+    for (QString &value : plugin.env) {
+        if (secrets.contains(value))
+            value = u"…"_s;
+    }
+    return plugin;
 }
 
 } // namespace
@@ -21,7 +52,8 @@ void Choices::allowPluginOf(const Context &context)
 
 QString consentKeyOf(const Context &context)
 {
-    return context.cluster.server.toString() + u' ' + context.user.exec.value_or(ExecPlugin()).fingerprint();
+    return context.cluster.server.toString() + u' ' +
+           withoutSecrets(context.user.exec.value_or(ExecPlugin())).fingerprint();
 }
 
 ChoiceStore::ChoiceStore(const QString &folder) : m_file(folder + u"/choices.json"_s, 1) {}
@@ -36,8 +68,8 @@ Result<void> ChoiceStore::change(const std::function<void(Choices &)> &edit) con
     return m_file.change([&](QJsonObject &content) {
         Choices choices = decode(content);
         edit(choices);
-        content.insert(u"current", choices.current);
-        content.insert(u"lastOpened", choices.lastOpened);
+        content.insert(u"current", encodeContext(choices.current));
+        content.insert(u"lastOpened", encodeContext(choices.lastOpened));
         content.insert(u"openedFiles", QJsonArray::fromStringList(choices.openedFiles));
         content.insert(u"allowedPlugins", QJsonArray::fromStringList(choices.allowedPlugins));
     });

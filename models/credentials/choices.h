@@ -5,10 +5,20 @@
 
 namespace batchscope {
 
+/// More than a name, since a name passes to another cluster when a file is deleted after its import.
+struct ChosenContext {
+    QString name;
+    QString sourceFile;
+    QString sourceName;
+    QString server;
+
+    bool operator==(const ChosenContext &) const = default;
+};
+
 /// What the operator has chosen about contexts. Kubeconfig files are never written, so it is kept apart.
 struct Choices {
-    QString current;            ///< It holds where no kubeconfig names a current context.
-    QString lastOpened;         ///< In the window, which prefers it to `current`.
+    ChosenContext current;      ///< It holds where no kubeconfig names a current context.
+    ChosenContext lastOpened;   ///< In the window, which prefers it to `current`.
     QStringList openedFiles;    ///< Kubeconfigs that are read where they lie, beside the usual ones.
     QStringList allowedPlugins; ///< Each is a `consentKeyOf`.
 

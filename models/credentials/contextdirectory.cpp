@@ -24,6 +24,9 @@ void addOpenedFile(ContextDirectory &directory, const QString &file)
 {
     const Kubeconfig config = loadKubeconfig({{file}});
     directory.problems.insert(directory.problems.end(), config.problems.begin(), config.problems.end());
+    directory.openedFiles.append(file);
+    if (!config.problems.empty())
+        directory.brokenOpenedFiles.append(file);
     for (const Context &context : config.contexts) {
         const QString name =
             directory.find(context.name) ? u"%1 (%2)"_s.arg(context.name, file) : context.name;
@@ -32,6 +35,11 @@ void addOpenedFile(ContextDirectory &directory, const QString &file)
 }
 
 } // namespace
+
+ChosenContext KnownContext::asChoice() const
+{
+    return {name, sourceFile(), inFile ? inFile->name : stored->sourceName, server().toString()};
+}
 
 std::optional<Error> KnownContext::problem() const
 {
@@ -85,8 +93,10 @@ ContextDirectory ContextDirectory::load(const KubeconfigPaths &paths, const Cont
     // A kubeconfig that cannot be read may name a current context, and another cluster must not stand in for
     // it.
     if (!directory.isCurrentFromKubeconfig && config.problems.empty()) {
-        directory.currentContext = directory.find(choices.current) ? choices.current : QString();
-        directory.lastOpened = directory.find(choices.lastOpened) ? choices.lastOpened : QString();
+        if (const KnownContext *current = directory.findAgain(choices.current))
+            directory.currentContext = current->name;
+        if (const KnownContext *last = directory.findAgain(choices.lastOpened))
+            directory.lastOpened = last->name;
     }
     return directory;
 }
@@ -95,6 +105,31 @@ const KnownContext *ContextDirectory::find(const QString &name) const
 {
     const auto found = std::ranges::find(contexts, name, &KnownContext::name);
     return found == contexts.end() ? nullptr : &*found;
+}
+
+const KnownContext *ContextDirectory::findAgain(const ChosenContext &chosen) const
+{
+    const KnownContext *best = nullptr;
+    std::tuple<bool, bool, bool> bestLikeness;
+    for (const KnownContext &known : contexts) {
+        const ChosenContext one = known.asChoice();
+        const bool sameServer = one.server == chosen.server;
+        const bool sameOrigin = one.sourceFile == chosen.sourceFile && one.sourceName == chosen.sourceName;
+        const bool sameName = one.name == chosen.name;
+        // A file may give its own context a new server. A namesake from elsewhere is another cluster then.
+        const bool isIt = sameServer ? sameOrigin || sameName : sameOrigin && known.inFile;
+        if (const std::tuple likeness(sameServer, sameOrigin, sameName); isIt && likeness > bestLikeness) {
+            best = &known;
+            bestLikeness = likeness;
+        }
+    }
+    return best;
+}
+
+QString ContextDirectory::currentKeychainName() const
+{
+    const KnownContext *current = find(currentContext);
+    return current && current->stored ? current->stored->name : QString();
 }
 
 Result<KnownContext> ContextDirectory::choose(const QString &name) const

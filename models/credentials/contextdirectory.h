@@ -17,6 +17,7 @@ struct KnownContext {
     const Cluster &cluster() const { return inFile ? inFile->cluster : stored->cluster; }
     const QString &sourceFile() const { return inFile ? inFile->sourceFile : stored->sourceFile; }
     QUrl server() const { return cluster().server; }
+    ChosenContext asChoice() const;
     /// Why choosing it will fail, as far as is known without the keychain.
     std::optional<Error> problem() const;
     /// Whether it has a secret in a file, and no copy in the keychain.
@@ -33,13 +34,19 @@ struct ContextDirectory {
     bool isCurrentFromKubeconfig = false;
     QString lastOpened; ///< Empty unless the window is to prefer it to the current context.
     std::vector<Error> problems;
-    bool namedFileFailed =
-        false; ///< The file given by --kubeconfig cannot be used; its problem is the first.
+    /// The file given by --kubeconfig cannot be used. Its problem is the first.
+    bool namedFileFailed = false;
+    QStringList openedFiles;
+    QStringList brokenOpenedFiles; ///< Each has one of the problems, and so no context.
 
     static ContextDirectory load(const KubeconfigPaths &paths, const ContextStore &store,
                                  const ChoiceStore &choiceStore);
 
     const KnownContext *find(const QString &name) const;
+    /// Under whatever name it has now. Null if it is gone.
+    const KnownContext *findAgain(const ChosenContext &chosen) const;
+    /// Empty unless the current context is imported.
+    QString currentKeychainName() const;
     /// The context of that name; for an empty name, the current or the only one.
     Result<KnownContext> choose(const QString &name) const;
 };

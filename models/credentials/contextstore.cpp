@@ -62,6 +62,29 @@ QString publicFingerprintOf(const User &user)
     return user.usesPlugin() && user.exec->namedSecrets().isEmpty() ? user.exec->fingerprint() : QString();
 }
 
+/// A rotated secret replaces the stored one. Another user's must not, since the stored one may be the only
+/// copy.
+bool isOfAnotherUser(const StoredContext &listing, const Context &kept, const Context &current)
+{
+    const bool hasNewSecret = !changedSecrets(kept, keepingSecrets(current, kept)).empty();
+    const bool namesAnother = !listing.sourceUser.isEmpty() && listing.sourceUser != current.userName;
+    return (hasNewSecret && namesAnother) || signsInAsAnother(kept, current);
+}
+
+/// Of several imports of one context, the latest stands for it.
+void releaseOrigin(QJsonObject &contexts, const StoredContext &latest)
+{
+    for (const QString &name : contexts.keys()) {
+        QJsonObject listing = contexts.value(name).toObject();
+        if (listing.value(u"sourceFile") == latest.sourceFile &&
+            listing.value(u"sourceName") == latest.sourceName &&
+            listing.value(u"cluster") == toEntry(withoutSecrets(latest.cluster))) {
+            listing.insert(u"sourceName", QString());
+            contexts.insert(name, listing);
+        }
+    }
+}
+
 } // namespace
 
 bool StoredContext::cameFrom(const Context &context) const
@@ -100,7 +123,8 @@ Result<std::vector<StoredContext>> ContextStore::list() const
                                    cluster[u"certificate-authority-data"].toString().toLatin1()),
                                .tlsServerName = cluster[u"tls-server-name"].toString(),
                                .insecure = cluster[u"insecure-skip-tls-verify"].toBool()},
-                              listing[u"plugin"].toString()});
+                              listing[u"plugin"].toString(),
+                              listing[u"sourceUser"].toString()});
         }
         return stored;
     });
@@ -112,8 +136,10 @@ Result<void> ContextStore::setListing(const QString &name, const std::optional<S
         QJsonObject contexts = index.value(u"contexts").toObject();
         contexts.remove(name);
         if (listing) {
+            releaseOrigin(contexts, *listing);
             contexts.insert(name, QJsonObject{{u"sourceFile"_s, listing->sourceFile},
                                               {u"sourceName"_s, listing->sourceName},
+                                              {u"sourceUser"_s, listing->sourceUser},
                                               {u"plugin"_s, listing->pluginFingerprint},
                                               {u"cluster"_s, toEntry(withoutSecrets(listing->cluster))}});
         }
@@ -154,17 +180,26 @@ Result<std::unique_ptr<FileLock>> ContextStore::lock() const
     return lock;
 }
 
-Result<void> ContextStore::replace(const QString &name, const Context &kept, const Context &updated) const
+Result<void> ContextStore::checkChangedSecrets(const QString &name, const Context &kept,
+                                               const Context &updated) const
 {
     for (const auto &[kind, trial] : changedSecrets(kept, updated)) {
-        if (const Result<void> accepted = m_askServer(trial); !accepted)
-            return fail(accepted.error().kind == ErrorKind::LoginRequired ? ErrorKind::LoginRequired
-                                                                          : ErrorKind::Invalid,
-                        tr("The keychain keeps what it has for \"%1\", because the server did not accept the "
-                           "file's %2. %3")
-                            .arg(name, kind, accepted.error().message));
+        const Result<void> accepted = m_askServer(trial);
+        if (accepted)
+            continue;
+        const bool isRefused = accepted.error().kind == ErrorKind::LoginRequired;
+        const QString cause =
+            isRefused ? tr("signing in with the file's %1 failed") : tr("the file's %1 could not be tested");
+        return fail(isRefused ? ErrorKind::LoginRequired : ErrorKind::Invalid,
+                    tr("The keychain keeps what it has for \"%1\", because %2. %3")
+                        .arg(name, cause.arg(kind), accepted.error().message));
     }
-    return write(name, updated);
+    return {};
+}
+
+Result<void> ContextStore::replace(const QString &name, const Context &kept, const Context &updated) const
+{
+    return checkChangedSecrets(name, kept, updated).and_then([&] { return write(name, updated); });
 }
 
 Result<QString> ContextStore::add(const Context &context) const
@@ -191,13 +226,24 @@ Result<QString> ContextStore::add(const Context &context) const
             return fail(kept.error());
         const bool isFree = absence == ErrorKind::NotFound && (!isListed || sameOrigin);
         const bool isUpdate = kept && sameOrigin && kept->cluster.isSameServerAs(context.cluster) &&
-                              kept->user.usesPlugin() == context.user.usesPlugin();
+                              kept->user.usesPlugin() == context.user.usesPlugin() &&
+                              !isOfAnotherUser(*listing, *kept, context);
         const bool isRepeat = kept && encodeEntry(*kept) == encodeEntry(context);
-        if (!isFree && !isUpdate && !isRepeat)
+        if (!isFree && !isUpdate && !isRepeat) {
+            // The new import will stand for this context in place of the earlier one, so it must work.
+            const Result<void> works =
+                kept && sameOrigin ? checkChangedSecrets(name, *kept, context) : Result<void>();
+            if (!works)
+                return fail(works.error());
             continue;
+        }
 
-        const StoredContext entry{name, context.sourceFile, context.name, context.cluster,
-                                  publicFingerprintOf(context.user)};
+        const StoredContext entry{name,
+                                  context.sourceFile,
+                                  context.name,
+                                  context.cluster,
+                                  publicFingerprintOf(context.user),
+                                  context.userName};
         return (isUpdate ? replace(name, *kept, keepingSecrets(context, *kept)) : write(name, context))
             .and_then([&] { return setListing(name, entry); })
             .map([&] { return QString(name); });
@@ -222,8 +268,35 @@ Result<void> ContextStore::refresh(const QString &name, const Context &current) 
     const Result<std::unique_ptr<FileLock>> locked = lock();
     if (!locked)
         return fail(locked.error());
-    return read(name).and_then([&](const Context &kept) {
-        return isUpToDate(kept) ? Result<void>() : replace(name, kept, updated(kept));
+    const Result<std::vector<StoredContext>> listed = list();
+    if (!listed)
+        return fail(listed.error());
+    const auto listing = std::ranges::find(*listed, name, &StoredContext::name);
+    return read(name).and_then([&](const Context &kept) -> Result<void> {
+        if (listing == listed->end() || isUpToDate(kept))
+            return {};
+        if (isOfAnotherUser(*listing, kept, current))
+            return fail(tr("The keychain keeps what it has for \"%1\", because the file now names another "
+                           "user or kind of credential. "
+                           "Import the file again to store that one beside it.")
+                            .arg(name));
+        return replace(name, kept, updated(kept));
+    });
+}
+
+Result<void> ContextStore::notePlugin(const StoredContext &listing, const User &kept) const
+{
+    const QString fingerprint = publicFingerprintOf(kept);
+    if (fingerprint == listing.pluginFingerprint)
+        return {};
+    return m_index.change([&](QJsonObject &index) {
+        QJsonObject contexts = index.value(u"contexts").toObject();
+        if (!contexts.contains(listing.name))
+            return;
+        QJsonObject entry = contexts.value(listing.name).toObject();
+        entry.insert(u"plugin", fingerprint);
+        contexts.insert(listing.name, entry);
+        index.insert(u"contexts", contexts);
     });
 }
 

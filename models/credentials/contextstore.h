@@ -14,10 +14,11 @@ class FileLock;
 struct StoredContext {
     QString name;
     QString sourceFile;
-    QString sourceName; ///< Its name in that file.
+    QString sourceName; ///< Its name in that file. Empty once a later import stands for that context.
     Cluster cluster;
     /// Of the plugin that the operator agreed to. Where it is empty, only the keychain's entry can tell.
     QString pluginFingerprint;
+    QString sourceUser; ///< The name of its user in that file, where that is known.
 
     bool cameFrom(const Context &context) const;
     bool operator==(const StoredContext &) const = default;
@@ -45,13 +46,16 @@ public:
     Result<Context> read(const QString &name) const;
     /// Returns the name it is kept under, which differs when another context has its own.
     Result<QString> add(const Context &context) const;
-    /// Takes over the secrets that `current` has. Removes none, and takes over no new command.
+    /// Takes over the secrets that `current` has. Removes none, and takes over no new command or other user.
     Result<void> refresh(const QString &name, const Context &current) const;
     Result<void> forget(const QString &name) const;
+    /// Lists the plugin that the keychain's entry was seen to have, so that the next check needs no keychain.
+    Result<void> notePlugin(const StoredContext &listing, const User &kept) const;
 
 private:
     /// It is held across a read and the write that depends on it, against other threads and processes.
     Result<std::unique_ptr<FileLock>> lock() const;
+    Result<void> checkChangedSecrets(const QString &name, const Context &kept, const Context &updated) const;
     Result<void> replace(const QString &name, const Context &kept, const Context &updated) const;
     Result<void> write(const QString &name, const Context &context) const;
     Result<void> setListing(const QString &name, const std::optional<StoredContext> &listing) const;

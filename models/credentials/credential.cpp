@@ -3,23 +3,29 @@
 #include "models/credentials/keychain.h"
 #include "models/kubeconfig/entries.h"
 #include "models/support/format.h"
-#include "models/support/json.h"
 
+#include <QJsonDocument>
+#include <QJsonObject>
 #include <QSslCertificate>
 
 namespace batchscope {
 namespace {
 
+/// Empty for a token that is no JWT.
+QJsonObject claimsOf(const QString &token)
+{
+    return QJsonDocument::fromJson(
+               QByteArray::fromBase64(token.section(u'.', 1, 1).toLatin1(), QByteArray::Base64UrlEncoding))
+        .object();
+}
+
 std::optional<Timestamp> expiryOfJwt(const QString &token)
 {
-    const QByteArray claims =
-        QByteArray::fromBase64(token.section(u'.', 1, 1).toLatin1(), QByteArray::Base64UrlEncoding);
-    JsonParser parser;
-    const std::optional<qint64> seconds = parser.parse(viewOf(claims)).value_or(JsonValue())["exp"].integer();
+    const qint64 seconds = claimsOf(token).value(u"exp").toInteger(-1);
     constexpr qint64 year9999 = 253'370'764'800;
-    if (!seconds || *seconds < 0 || *seconds > year9999)
+    if (seconds < 0 || seconds > year9999)
         return std::nullopt;
-    return Timestamp(std::chrono::seconds(*seconds));
+    return Timestamp(std::chrono::seconds(seconds));
 }
 
 Result<Credential> fromStorage(User user, const PluginRun &run)
@@ -85,6 +91,19 @@ std::optional<Timestamp> expiryOf(const User &user)
     if (!user.token.isEmpty() && !ofToken)
         return std::nullopt;
     return std::max(ofToken, std::optional(toTimestamp(certificate.expiryDate())));
+}
+
+bool nameDifferentUsers(const User &one, const User &other)
+{
+    const auto subjectsOf = [](const User &user) {
+        return std::array{
+            QSslCertificate(user.certificatePem).subjectInfo(QSslCertificate::CommonName).value(0),
+            claimsOf(user.token).value(u"sub").toString(), user.username};
+    };
+    return !std::ranges::equal(subjectsOf(one), subjectsOf(other),
+                               [](const QString &left, const QString &right) {
+                                   return left.isEmpty() || right.isEmpty() || left == right;
+                               });
 }
 
 QString certificateDateProblem(const Credential &credential)

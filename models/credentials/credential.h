@@ -16,6 +16,9 @@ QString explainRefusal(const Context &context, const Credential &credential);
 /// When the user's token or client certificate stops working, if it says. It is the later, if there are both.
 std::optional<Timestamp> expiryOf(const User &user);
 
+/// As far as their certificates, tokens and user names say. An opaque token says nothing.
+bool nameDifferentUsers(const User &one, const User &other);
+
 /// A sentence, if the client certificate is outside its dates.
 QString certificateDateProblem(const Credential &credential);
 

@@ -4,6 +4,7 @@
 #include "models/credentials/secrets.h"
 #include "models/credentials/sharing.h"
 #include "models/kubeconfig/kubeconfig.h"
+#include "models/support/format.h"
 
 namespace batchscope {
 namespace {
@@ -21,7 +22,7 @@ Result<QString> importOne(Context context, PluginTrust trust, const ContextStore
     if (const std::optional<QString> command = commandToTrust(context);
         command && trust != PluginTrust::Given)
         return fail(ErrorKind::LoginRequired, tr("It signs in by running a command: %1").arg(*command));
-    if (const Result<void> lasts = checkLasts(context.user); !lasts)
+    if (const Result<void> lasts = checkLasts(context); !lasts)
         return fail(lasts.error());
     if (!context.user.usesPlugin())
         context.user.exec.reset();
@@ -30,15 +31,23 @@ Result<QString> importOne(Context context, PluginTrust trust, const ContextStore
 
 } // namespace
 
-Result<void> checkLasts(const User &user)
+Result<void> checkLasts(const Context &context)
 {
+    const User &user = context.user;
     if (!user.oidcIdToken.isEmpty() && user.token.isEmpty() && user.keyPem.isEmpty())
         return fail(tr(
             "Only kubectl can renew the ID token of its oidc auth-provider, in the file, so a copy would "
             "soon stop working. Keep using the file, or change the context to the exec plugin kubelogin."));
-    if (user.token == u"REDACTED")
-        return fail(tr("Its token is the word REDACTED, which \"kubectl config view\" prints unless it is "
+    const auto isOmitted = [](const QByteArray &data) {
+        return data.toBase64() == "DATA+OMITTED" || data.toBase64() == "REDACTED";
+    };
+    if (user.token == u"REDACTED" || user.password == u"REDACTED" || isOmitted(user.keyPem) ||
+        isOmitted(context.cluster.caPem))
+        return fail(tr("It has REDACTED or DATA+OMITTED in place of a value, as \"kubectl config view\" "
+                       "prints unless it is "
                        "given --raw."));
+    if (const std::optional<Timestamp> expiry = expiryOf(user); expiry && *expiry < systemNow())
+        return fail(tr("Its credential expired on %1.").arg(formatTime(*expiry)));
     return {};
 }
 
@@ -87,13 +96,13 @@ Result<void> keepCurrent(const Kubeconfig &imported, const std::vector<ImportOut
                          const ContextDirectory &directory, const ChoiceStore &choices)
 {
     const QString name = storedNameOf(imported.currentContext, outcomes);
-    if (name.isEmpty())
+    const auto known = std::ranges::find_if(
+        directory.contexts, [&](const KnownContext &one) { return one.stored && one.stored->name == name; });
+    if (known == directory.contexts.end())
         return {};
-    const KnownContext *current = directory.find(directory.currentContext);
-    const bool isCurrentNow = current && current->stored && current->stored->name == name;
     return choices.change([&](Choices &chosen) {
-        if (isCurrentNow || !directory.find(chosen.current))
-            chosen.current = name;
+        if (directory.currentKeychainName() == name || !directory.findAgain(chosen.current))
+            chosen.current = known->asChoice();
     });
 }
 

@@ -17,7 +17,7 @@ struct ImportOutcome {
 Result<Kubeconfig> readForImport(const QString &file, const QString &onlyContext = {});
 
 /// The file is often deleted after its import, so a copy that is sure to stop working is refused.
-Result<void> checkLasts(const User &user);
+Result<void> checkLasts(const Context &context);
 
 /// Blocks on the keychain, and on the server where a stored secret would be replaced.
 std::vector<ImportOutcome> importContexts(const std::vector<Context> &contexts, PluginTrust trust,

@@ -45,7 +45,15 @@ Result<ResolvedContext> resolveImported(const KnownContext &known, const Context
 Result<bool> isPluginAsImported(const KnownContext &known, const ContextStore &store)
 {
     const Context &context = *known.inFile;
-    std::vector<StoredContext> imports = store.list().value_or(std::vector<StoredContext>());
+    const auto cannotCompare = [](const Error &error) {
+        return fail(error.kind,
+                    tr("Its command is not run, since it cannot be compared with what you imported. %1")
+                        .arg(error.message));
+    };
+    const Result<std::vector<StoredContext>> listed = store.list();
+    if (!listed)
+        return cannotCompare(listed.error());
+    std::vector<StoredContext> imports = *listed;
     // An edit that changes the server too must not make it a context that was never imported.
     std::erase_if(imports, [&](const StoredContext &one) {
         return one != known.stored &&
@@ -57,12 +65,12 @@ Result<bool> isPluginAsImported(const KnownContext &known, const ContextStore &s
     for (const StoredContext &one : imports) {
         const Result<Context> kept = store.read(one.name);
         if (!kept)
-            return fail(
-                kept.error().kind,
-                tr("Its command is not run, since it cannot be compared with the one that you imported. %1")
-                    .arg(kept.error().message));
-        if (kept->user.exec && kept->user.exec->fingerprint() == fingerprint)
+            return cannotCompare(kept.error());
+        if (kept->user.exec && kept->user.exec->fingerprint() == fingerprint) {
+            // If that fails, the keychain is only asked again.
+            (void)store.notePlugin(one, kept->user);
             return true;
+        }
     }
     return false;
 }

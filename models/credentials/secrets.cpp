@@ -1,5 +1,7 @@
 #include "models/credentials/secrets.h"
 
+#include "models/credentials/credential.h"
+
 namespace batchscope {
 namespace {
 
@@ -78,6 +80,17 @@ std::vector<ChangedSecret> changedSecrets(const Context &kept, const Context &up
     if (!keepsProxyPassword(updated, kept))
         changed.push_back({tr("proxy password"), updated});
     return changed;
+}
+
+bool signsInAsAnother(const Context &kept, const Context &current)
+{
+    const User &was = kept.user;
+    const User &now = current.user;
+    if (!now.holdsPlainSecret() || takenApart(keepingSecrets(current, kept).user) == takenApart(was))
+        return false;
+    const bool isOutranked =
+        now.keyPem.isEmpty() && (!was.keyPem.isEmpty() || (now.token.isEmpty() && !was.token.isEmpty()));
+    return isOutranked || nameDifferentUsers(was, now);
 }
 
 QStringList secretsOnlyIn(const Context &kept, const std::vector<Context> &others)

@@ -19,6 +19,10 @@ struct ChangedSecret {
 /// The secrets in which `updated` differs from `kept`.
 std::vector<ChangedSecret> changedSecrets(const Context &kept, const Context &updated);
 
+/// Whether `current` has a new secret that is no successor of `kept`'s: it is another user's, or of a kind
+/// that the kept one would outrank at the server.
+bool signsInAsAnother(const Context &kept, const Context &current);
+
 /// The kinds of secret that `kept` has and none of `others` does.
 QStringList secretsOnlyIn(const Context &kept, const std::vector<Context> &others);
 

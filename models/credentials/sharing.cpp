@@ -54,26 +54,42 @@ std::optional<QString> commandToTrust(const Context &context)
     return context.user.exec->commandLine();
 }
 
-Result<QByteArray> exportKubeconfig(const std::vector<Context> &stored, const QString &current,
-                                    const QString &program)
+Result<void> checkCanBeExported(const Context &stored)
 {
+    // A context with no credential, such as one for kubectl proxy, has nothing to hide.
+    return stored.user == User() ? Result<void>() : checkCanBeShared(stored);
+}
+
+Result<ExportedKubeconfig> exportKubeconfig(const std::vector<Context> &stored, const QString &current,
+                                            const QString &program)
+{
+    QStringList caveats;
     std::vector<Context> exported = stored;
     for (Context &context : exported) {
+        if (const Result<void> exportable = checkCanBeExported(context); !exportable)
+            return fail(exportable.error());
+        if (!context.cluster.proxy.userInfo().isEmpty())
+            caveats.append(tr("The proxy's user name and password are left out of \"%1\". kubectl needs "
+                              "them, in HTTPS_PROXY or in proxy-url.")
+                               .arg(context.name));
         context.cluster.proxy.setUserInfo({});
         context.cluster.execConfig = {};
-        // A context with no credential, such as one for kubectl proxy, has nothing to hide.
         if (context.user == User())
             continue;
-        if (const Result<void> shareable = checkCanBeShared(context); !shareable)
-            return fail(shareable.error());
         QStringList args{commandName, context.name};
         if (context.name.startsWith(u'-'))
             args.insert(1, u"--"_s);
         // With the cluster's details, `credential` can refuse a file that was edited to point elsewhere.
         context.user = {.exec = ExecPlugin{execVersion, program, args, {}, {}, true}};
     }
-    const bool hasCurrent = std::ranges::count(stored, current, &Context::name) > 0;
-    return toKubeconfig(exported, hasCurrent || stored.empty() ? current : stored.front().name);
+    // A guess among several would aim the operator's next kubectl command at another cluster.
+    QString name = stored.size() == 1 ? stored.front().name : current;
+    if (std::ranges::count(stored, name, &Context::name) == 0) {
+        name.clear();
+        caveats.append(
+            tr("None of its contexts is current. Choose one with \"kubectl config use-context\"."));
+    }
+    return ExportedKubeconfig{toKubeconfig(exported, name), caveats};
 }
 
 Result<QByteArray> answerExecRequest(const Context &stored, const QByteArray &execInfo, const PluginRun &run)

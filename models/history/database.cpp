@@ -106,7 +106,8 @@ Result<void> HistoryDatabase::prepare(bool readOnly)
         }
         if (version < 2)
             createUsageTables(m_sql);
-        m_sql.run("PRAGMA user_version = 2");
+        static const std::string setVersion = "PRAGMA user_version = " + std::to_string(formatVersion);
+        m_sql.run(setVersion.c_str());
     });
 }
 

@@ -4,6 +4,7 @@
 #include "models/support/format.h"
 #include "models/support/limits.h"
 
+#include <QDir>
 #include <QFileInfo>
 
 namespace batchscope {
@@ -233,7 +234,9 @@ Source HistoryFile::source(Timestamp now) const
         if (const auto opened = HistoryDatabase::open(path, true); !opened)
             return historySource(SourceState::Unavailable,
                                  tr("Cannot read %1: %2.").arg(path, opened.error().message),
-                                 tr("Mend the file's permissions, or move it away."));
+                                 opened.error().kind == ErrorKind::Invalid
+                                     ? adviceForDamagedHistory()
+                                     : tr("Mend that, and check the file's permissions."));
     }
     if (!m_setAside.isEmpty())
         return historySource(
@@ -254,7 +257,17 @@ Source HistoryFile::source(Timestamp now) const
     source.readAt = m_writtenAt;
     source.detail = (anotherWrites ? tr("Another Batchscope records it in %1.") : tr("Kept in %1."))
                         .arg(path.isEmpty() ? m_place.path : path);
+    const QFileInfo file(m_place.path);
+    if (const QStringList aside = file.dir().entryList({file.fileName() + u".damaged-*[0-9]"_s}, QDir::Files);
+        !aside.isEmpty())
+        source.detail += tr(" An earlier file was damaged, and lies beside it as %1.").arg(aside.last());
     return source;
+}
+
+QString adviceForDamagedHistory()
+{
+    return tr(
+        "Move the file away, and a new one is begun. The .recover command of sqlite3 may save some of it.");
 }
 
 Source historySource(SourceState state, const QString &detail, const QString &fix)

@@ -70,6 +70,7 @@ private:
     QString m_setAside;
 };
 
+QString adviceForDamagedHistory();
 Source historySource(SourceState state, const QString &detail = {}, const QString &fix = {});
 
 } // namespace batchscope

@@ -85,10 +85,12 @@ void HistoryStore::forgetFile()
 bool HistoryStore::writeFile(const HistoryBatch &batch, UsageRows usage)
 {
     const Timestamp now = batch.entry.now;
-    if (!batch.mayWriteFile)
+    // Only we can write what waits, so the file stays ours through an outage until that is done.
+    const bool wantsFile = batch.mayWriteFile || !m_backlog.empty();
+    if (!wantsFile)
         m_precedence->withdraw();
     HistoryFile::Claim claim = HistoryFile::Claim::Refused;
-    if (batch.mayWriteFile && !m_precedence->isOutranked(batch.view))
+    if (wantsFile && !m_precedence->isOutranked(batch.view))
         claim = m_file->claim(now);
     else
         m_file->release();

@@ -38,11 +38,14 @@ Sqlite::~Sqlite()
 void Sqlite::note(const QSqlError &error)
 {
     constexpr int primaryCode = 0xff;
+    constexpr int busy = 5;
     constexpr int corrupt = 11;
     constexpr int notADatabase = 26;
     const int code = error.nativeErrorCode().toInt() & primaryCode;
-    m_failure = Error{code == corrupt || code == notADatabase ? ErrorKind::Invalid : ErrorKind::Unavailable,
-                      error.databaseText().isEmpty() ? error.text() : error.databaseText()};
+    ErrorKind kind = code == busy ? ErrorKind::Throttled : ErrorKind::Unavailable;
+    if (code == corrupt || code == notADatabase)
+        kind = ErrorKind::Invalid;
+    m_failure = Error{kind, error.databaseText().isEmpty() ? error.text() : error.databaseText()};
 }
 
 int Sqlite::run(const char *sql, std::initializer_list<QVariant> values, const OnRow &onRow)

@@ -32,7 +32,8 @@ public:
     /// The first column of the last row, or 0.
     qint64 number(const char *sql, std::initializer_list<QVariant> values = {});
 
-    /// A damaged file is Invalid; anything else, such as a full disk, is Unavailable.
+    /// A damaged file is Invalid, and a locked one Throttled. Anything else, such as a full disk, is
+    /// Unavailable.
     Result<void> takeFailure();
     /// Commits, or rolls back and returns the failure.
     Result<void> inTransaction(const std::function<void()> &work);

@@ -11,7 +11,7 @@ struct Tier {
     Duration resolution;
     Duration keptFor;
 };
-constexpr std::array tiers{Tier{15s, 6h}, Tier{5min, 72h}, Tier{1h, std::chrono::years(100)}};
+inline constexpr std::array tiers{Tier{15s, 6h}, Tier{5min, 72h}, Tier{1h, std::chrono::years(100)}};
 
 /// Job durations have a series for each kind, namespace and bucket, and so nearly a row for each job. For
 /// charts of weeks they are also kept at this resolution.

@@ -1,5 +1,7 @@
 #include "models/history/usagetables.h"
 
+#include "models/history/tiers.h"
+
 #include <QSet>
 
 namespace batchscope {
@@ -8,7 +10,7 @@ namespace {
 
 QVariant toColumn(std::optional<Timestamp> time)
 {
-    return time ? QVariant(qint64(time->time_since_epoch() / 1s)) : QVariant();
+    return time ? QVariant(seconds(*time)) : QVariant();
 }
 
 /// Null for an empty one, so that it does not replace what is known.

@@ -104,8 +104,8 @@ private:
     QList<SeriesQuery> m_pins;
     QTimer m_recordTimer; ///< Runs only where history is recorded.
     QDeadlineTimer m_recordIsFresh;
-    bool m_isRecordDue =
-        true; ///< The last record was put off, and is made as soon as the snapshot is current.
+    /// The last record was put off, and is made as soon as the snapshot is current.
+    bool m_isRecordDue = true;
     bool m_isReplaced = false;
     bool m_hasRecordedPods = false;
     QTimer m_publishTimer;

@@ -77,7 +77,9 @@ void Recorder::noteOutage()
 
 Source Recorder::source() const
 {
-    if (!m_isCutOff || !m_writes)
+    // Records are also put off while a list is under way, which may drag on.
+    const bool isOverdue = m_eventsTakenAt && m_clock.now() - *m_eventsTakenAt > 3 * m_interval + 30s;
+    if (!m_writes || (!m_isCutOff && !isOverdue))
         return m_source;
     return historySource(SourceState::Unavailable,
                          tr("Nothing is recorded while the cluster cannot be read."),

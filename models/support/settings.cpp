@@ -4,6 +4,7 @@
 
 #include <QJsonArray>
 #include <QRegularExpression>
+#include <QStandardPaths>
 
 namespace batchscope {
 namespace {
@@ -106,13 +107,48 @@ QJsonObject writeContext(const ContextSettings &settings)
     return entry;
 }
 
+/// It lies beside the history, so it is still there when the settings are moved away or not mounted.
+StoredFile lastLimitsFile()
+{
+    return {QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) +
+                u"/batchscope/limits.json"_s,
+            1};
+}
+
+/// They stand in for those that the settings leave out, so that only a lower number lowers a limit.
+HistoryLimits lastHistoryLimits()
+{
+    const Result<QJsonObject> last = lastLimitsFile().read();
+    if (!last)
+        return mostHistory;
+    const HistoryLimits usual;
+    return {
+        std::clamp(std::chrono::days(last->value(u"days").toInt()), usual.retention, mostHistory.retention),
+        std::clamp(last->value(u"mebibytes").toInteger(), usual.mebibytes, mostHistory.mebibytes)};
+}
+
+void rememberHistoryLimits(const HistoryLimits &limits)
+{
+    const HistoryLimits usual;
+    const HistoryLimits toKeep{std::max(limits.retention, usual.retention),
+                               std::max(limits.mebibytes, usual.mebibytes)};
+    if (toKeep == lastHistoryLimits())
+        return;
+    // Where this folder cannot be written, no history can be deleted either.
+    (void)lastLimitsFile().change([&](QJsonObject &last) {
+        last.insert(u"days", int(toKeep.retention.count()));
+        last.insert(u"mebibytes", toKeep.mebibytes);
+    });
+}
+
 HistoryLimits readHistoryLimits(const QJsonValue &history)
 {
     const auto limit = [&](QStringView key, qint64 usual, qint64 most) {
-        const qint64 value = history[key].isUndefined() ? usual : history[key].toInteger();
+        const bool isLeftOut = history.isUndefined() || (history.isObject() && history[key].isUndefined());
+        const qint64 value = isLeftOut ? usual : history[key].toInteger();
         return value >= 1 ? std::min(value, most) : most;
     };
-    const HistoryLimits usual;
+    const HistoryLimits usual = lastHistoryLimits();
     return {std::chrono::days(limit(u"days", usual.retention.count(), mostHistory.retention.count())),
             limit(u"mebibytes", usual.mebibytes, mostHistory.mebibytes)};
 }
@@ -144,7 +180,7 @@ QJsonObject withDifference(QJsonObject target, const QJsonObject &before, const 
         const QJsonValue fresh = after.value(key);
         if (fresh.isUndefined())
             target.remove(key);
-        else if (fresh != old && fresh.isObject())
+        else if (fresh != old && fresh.isObject() && (!target.contains(key) || target.value(key).isObject()))
             target.insert(key,
                           withDifference(target.value(key).toObject(), old.toObject(), fresh.toObject()));
         else if (fresh != old)
@@ -153,20 +189,30 @@ QJsonObject withDifference(QJsonObject target, const QJsonObject &before, const 
     return target;
 }
 
+std::vector<SettingsMistake> mistakesIn(const StoredFile &file, const QJsonObject &content)
+{
+    return findSettingsMistakes(content, file.readText().value_or(QByteArray()));
+}
+
+Result<void> changeUnlessLossy(const StoredFile &file, const std::function<void(QJsonObject &)> &edit)
+{
+    for (const SettingsMistake &mistake : mistakesIn(file, file.read().value_or(QJsonObject()))) {
+        if (mistake.isRepeat)
+            return fail(tr("Nothing was saved, since %1 gives \"%2\" twice. Take one of the two out.")
+                            .arg(file.path(), mistake.place));
+    }
+    return file.change(edit);
+}
+
 Result<void> changeValues(const StoredFile &file, const QString &context,
                           const std::function<void(SettingsValues &)> &edit)
 {
-    return file.change([&](QJsonObject &content) {
+    return changeUnlessLossy(file, [&](QJsonObject &content) {
         const SettingsValues before = readValues(content, context);
         SettingsValues after = before;
         edit(after);
         content = withDifference(content, writeValues(before, context), writeValues(after, context));
     });
-}
-
-std::vector<SettingsMistake> mistakesIn(const StoredFile &file, const QJsonObject &content)
-{
-    return findSettingsMistakes(content, file.readText().value_or(QByteArray()));
 }
 
 } // namespace
@@ -220,22 +266,21 @@ Result<void> Settings::saveEdits(const QString &context, const SettingsValues &b
     const QJsonObject fresh = writeValues(after, context);
     if (old == fresh)
         return {};
-    return m_file.change([&](QJsonObject &content) { content = withDifference(content, old, fresh); });
+    return changeUnlessLossy(m_file,
+                             [&](QJsonObject &content) { content = withDifference(content, old, fresh); });
 }
 
 ReadHistoryLimits Settings::followHistoryLimits() const
 {
-    ReadHistoryLimits read = [file = m_file, last = std::optional<HistoryLimits>(),
-                              hasSeenFile = false]() mutable {
+    ReadHistoryLimits read = [file = m_file, last = std::optional<HistoryLimits>()]() mutable {
         const Result<QJsonObject> content = file.read();
-        const bool isMissing = content && content->isEmpty();
-        // An editor may move the file away while it saves.
-        if (content && !(isMissing && hasSeenFile)) {
-            const bool isInDoubt =
-                std::ranges::any_of(mistakesIn(file, *content), &SettingsMistake::mayConcernHistory);
-            last = isInDoubt ? std::nullopt : std::optional(readHistoryLimits(content->value(u"history")));
-        }
-        hasSeenFile |= !isMissing;
+        if (!content)
+            return last;
+        const bool isInDoubt =
+            std::ranges::any_of(mistakesIn(file, *content), &SettingsMistake::mayConcernHistory);
+        last = isInDoubt ? std::nullopt : std::optional(readHistoryLimits(content->value(u"history")));
+        if (last)
+            rememberHistoryLimits(*last);
         return last;
     };
     read();

@@ -139,8 +139,10 @@ public:
         QSet<QString> seen;
         for (const JsonValue &member : value.members()) {
             const QStringList below = path + QStringList{fromUtf8(member.key())};
-            if (seen.contains(below.last()))
+            if (seen.contains(below.last())) {
                 note(below, tr("is given twice, and only the last one counts"));
+                m_mistakes.back().isRepeat = true;
+            }
             seen.insert(below.last());
             checkRepeats(member, below);
         }

@@ -12,6 +12,7 @@ struct SettingsMistake {
     QString cause; ///< It continues a sentence that begins with the place.
     /// It may stand for a wish to keep more history, so that none may be deleted.
     bool mayConcernHistory = false;
+    bool isRepeat = false; ///< Saving the file would drop the first of the two values.
 };
 
 /// `text` is what `content` was parsed from. Only there can a repeated key be seen.

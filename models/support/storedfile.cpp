@@ -60,8 +60,7 @@ Result<QJsonObject> StoredFile::read() const
     if (!text)
         return text.error().kind == ErrorKind::NotFound ? Result<QJsonObject>() : fail(text.error());
     const auto damaged = [this](const QString &cause) {
-        return fail(
-            tr("%1 is damaged: %2. Mend it or move it away; it is left as it is.").arg(m_path, cause));
+        return fail(tr("%1 is damaged: %2. It is left as it is until you mend it.").arg(m_path, cause));
     };
 
     QJsonParseError error{};

@@ -112,6 +112,15 @@ private slots:
         QCOMPARE(read()->retention.count(), 365);
         QVERIFY(QFile::remove(Settings().path()));
         QCOMPARE(read()->retention.count(), 365);
+
+        // A later run knows them too, even after a save has begun a new file.
+        QVERIFY(Settings().changePreferences([](Preferences &one) { one.teamLabel = "team"; }));
+        QCOMPARE(Settings().followHistoryLimits()()->retention.count(), 365);
+        QCOMPARE(Settings().valuesFor("a").history.retention.count(), 365);
+        writeSettings(R"({"history": {"days": 7}})");
+        QCOMPARE(read()->retention.count(), 7);
+        writeSettings("{}");
+        QCOMPARE(read()->retention.count(), 30);
     }
 
     void writersAtOnceLoseNothingAndMendNothing()
@@ -129,6 +138,22 @@ private slots:
             QVERIFY(writer.get());
         QCOMPARE(Settings().forContext("a")->groups.size(), 8);
         VERIFY_CONTAINS(contentOf(Settings().path()), R"("hotPercent": "40")");
+    }
+
+    void noSaveTurnsADoubtAboutHistoryIntoThirtyDays()
+    {
+        const QByteArray twice = R"({"history": {"days": 365}, "history": {"mebibytes": 1024}})";
+        writeSettings(twice);
+        VERIFY_CONTAINS(
+            errorOf(Settings().changePreferences([](Preferences &one) { one.teamLabel = "team"; })), "twice");
+        QCOMPARE(contentOf(Settings().path()), twice);
+
+        writeSettings(R"({"history": 365})");
+        const SettingsValues before = Settings().valuesFor("a");
+        SettingsValues after = before;
+        after.history.mebibytes = 1024;
+        QVERIFY(Settings().saveEdits("a", before, after));
+        QCOMPARE(Settings().followHistoryLimits()()->retention, mostHistory.retention);
     }
 
     void thePreferencesSaveOnlyWhatWasEdited()
@@ -176,6 +201,8 @@ private slots:
         row("a condition with its status", "Ready", "Ready=True", "line 7", "unknown 4");
         row("JSONPath", "path: trials", "path: '{.trials}'", "line 8", "running -1");
         row("an index", "each: spec", "each: 'spec.workers[0]'", "line 8", "running -1");
+        row("a number for a path", "{path: trials}", "{path: trials, atMost: 2}",
+            "takes the path of a number", " -1");
         row("a plural in capitals", "sweeps", "SWEEPS", "line 5", " -1");
         row("a group with its version", "example.com", "example.com/v1", "line 4", " -1");
         row("a repeated key",

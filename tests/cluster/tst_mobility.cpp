@@ -38,11 +38,11 @@ class TestMobility : public QObject
         const QString fields =
             u"spec: {nodeName: %1, containers: [{name: main, image: i, resources: {requests: {cpu: 1100m}}, %2}], %3}, status: {phase: Running}"_s
                 .arg(node, pod.container, pod.spec);
-        m_cluster.create(
-            "v1", "Pod",
-            object("default/" + pod.name, fields,
-                   ownedBy("apps/v1", "ReplicaSet", "owner") +
-                       u", labels: {app: %1}, annotations: {%2}"_s.arg(pod.name, pod.annotations)));
+        m_cluster.create("v1", "Pod",
+                         object("default/" + pod.name, fields,
+                                ownedBy("apps/v1", "ReplicaSet", "owner") +
+                                    u", labels: {app: %1, job-name: %1}, annotations: {%2}"_s.arg(
+                                        pod.name, pod.annotations)));
     }
 
     ControlPlane m_cluster;
@@ -74,7 +74,8 @@ private slots:
             {"affinity", affinity("podAffinity", "free")},
             {"anti-affinity", affinity("podAntiAffinity", "nobody")},
             {"spread", spread("DoNotSchedule")},
-            {"repelled"}};
+            {"repelled"},
+            {"repelled-by-its-job"}};
         FakeServer metrics;
         for (const auto &[node, cores] : {std::pair(u"hot"_s, "99"), {u"cold"_s, "1"}}) {
             m_cluster.create("v1", "Node",
@@ -91,6 +92,9 @@ private slots:
         for (const Tenant &pod : bound)
             add(pod);
         add({"repeller", affinity("podAntiAffinity", "repelled")}, "cold");
+        add({"job-repeller",
+             affinity("podAntiAffinity", "repelled-by-its-job, job-name: repelled-by-its-job")},
+            "cold");
 
         Followed followed(loadKubeconfig({{m_cluster.kubeconfigOf("admin")}}).contexts.at(0));
         EVENTUALLY(followed->isSettled() && followed.stateOf(sources::nodeMetrics) == SourceState::Ok);

@@ -68,6 +68,7 @@ private slots:
         const Outcome report = runBatchscope({"report"});
         QCOMPARE(report.status, 0);
         VERIFY_CONTAINS(report.err, "which is not run");
+        VERIFY_CONTAINS(runBatchscope({"doctor"}).out, "which is not run");
         {
             const OpenWindow ui({pathInHome(".kube/config")});
             EVENTUALLY(ui.text("freshness").startsWith("Live") &&
@@ -103,6 +104,57 @@ private slots:
         QCOMPARE(ran(), QStringList{"agreed"});
     }
 
+    void aPluginThatIsNotListedIsComparedWithTheKeychainOnce()
+    {
+        QCOMPARE(
+            runBatchscope({"contexts", "import", activeFileWith(plugin("agreed")), "--trust-exec"}).status,
+            0);
+        const QString index = ".config/batchscope/contexts.json";
+        writeFile(index, contentOf(index).replace("\"plugin\"", "\"unused\""));
+        const QStringList noBus{"DBUS_SESSION_BUS_ADDRESS=unix:path=" + pathInHome("no-bus")};
+        QCOMPARE(runBatchscope({"report"}, noBus).status, 1);
+        QCOMPARE(runBatchscope({"report"}).status, 0);
+        QCOMPARE(runBatchscope({"report"}, noBus).status, 0);
+    }
+
+    void aDamagedListOfImportsIsNoWayAround()
+    {
+        QCOMPARE(
+            runBatchscope({"contexts", "import", activeFileWith(plugin("agreed")), "--trust-exec"}).status,
+            0);
+        writeFile(".config/batchscope/contexts.json", "{");
+        activeFileWith(plugin("changed"));
+        VERIFY_CONTAINS(runBatchscope({"report"}).err, "cannot be compared");
+        QCOMPARE(ran(), QStringList());
+    }
+
+    void whatIsKeptOfConsentTellsNothingOfAPassword()
+    {
+        const auto keyOf = [](const QString &argument, const QString &password) {
+            const ExecPlugin plugin{.command = "login",
+                                    .args = {argument, "--password=" + password, "--token", password},
+                                    .env = {{"CLOUD_SECRET", password}}};
+            return consentKeyOf({.user = {.exec = plugin}});
+        };
+        QCOMPARE(keyOf("eu", "one"), keyOf("eu", "another"));
+        QVERIFY(keyOf("eu", "one") != keyOf("us", "one"));
+    }
+
+    void anOpenedFileThatBreaksCanBeMendedOrClosed()
+    {
+        const QByteArray content = kubeconfig(m_server.cluster());
+        const QString file = writeFile("lies.yaml", "clusters: [");
+        QVERIFY(ChoiceStore().change([&](Choices &choices) { choices.openedFiles = {file}; }));
+        OpenWindow ui(Workspace{{{pathInHome("none")}}});
+        VERIFY_CONTAINS(ui.text("filesBanner"), file);
+        writeFile(file, content);
+        EVENTUALLY(ui.session().directory().contexts.size() == 1 && !ui.visible("filesBanner"));
+        writeFile(file, "clusters: [");
+        QVERIFY(ui.click("Close the kubeconfig"));
+        EVENTUALLY(!ui.visible("filesBanner"));
+        QCOMPARE(ChoiceStore().read()->openedFiles, QStringList());
+    }
+
     void theFleetPageAsksOnceAndReadsTheOthersMeanwhile()
     {
         const QString file =
@@ -117,7 +169,7 @@ private slots:
                        request.headers.value("Authorization") == "Bearer of-the-other";
             }) > 1);
             QCOMPARE(ran(), QStringList{"chosen"});
-            VERIFY_CONTAINS(ui.text("consentBanner"), "1 context signs in");
+            VERIFY_CONTAINS(ui.text("consentBanner"), "1 context is left out");
             QVERIFY(ui.click("Review…"));
             VERIFY_CONTAINS(ui.visible<QMessageBox>()->text(), "login unopened");
             QVERIFY(ui.click("Allow"));

@@ -2,6 +2,7 @@
 #include "tests/fixtures/fakeserver.h"
 #include "tests/fixtures/keyring.h"
 #include "tests/fixtures/openwindow.h"
+#include "tests/fixtures/pki.h"
 
 #include <QMessageBox>
 #include <QtConcurrentRun>
@@ -15,6 +16,13 @@ using namespace batchscope::test;
 class TestKeychain : public QObject
 {
     Q_OBJECT
+
+    static QString tokenWith(const QJsonObject &claims)
+    {
+        return "token: e30." +
+               toBytes(claims).toBase64(QByteArray::Base64UrlEncoding | QByteArray::OmitTrailingEquals) +
+               ".unsigned";
+    }
 
     QString fileWith(const QString &user, const QString &name = "prod", const QString &file = "source.yaml")
     {
@@ -129,19 +137,150 @@ private slots:
         writeFile(file, kubeconfig(dead, "token: untested-secret", "prod"));
         const Outcome exported = runBatchscope({"contexts", "export", "prod"});
         QCOMPARE(exported.status, 0);
-        VERIFY_CONTAINS(exported.err, "The keychain keeps what it has");
+        VERIFY_CONTAINS(exported.err, "because the file's token could not be tested");
         QCOMPARE(import(file).status, 1);
         VERIFY_CONTAINS(Keyring::lookup("prod"), "first-secret");
+    }
+
+    void aPluginsSecretAndAProxysPasswordAreTestedToo_data()
+    {
+        QTest::addColumn<QString>("content");
+        const QString dead = "server: 'https://127.0.0.1:1'";
+        QTest::newRow("plugin") << QString(
+            kubeconfig(dead,
+                       "exec: {apiVersion: client.authentication.k8s.io/v1beta1, command: 'false', args: "
+                       "[--password=first-secret]}",
+                       "prod"));
+        QTest::newRow("proxy") << QString(kubeconfig(
+            dead + ", proxy-url: 'http://ann:first-secret@127.0.0.1:1'", "token: abcdefgh", "prod"));
+    }
+
+    void aPluginsSecretAndAProxysPasswordAreTestedToo()
+    {
+        QFETCH(QString, content);
+        const QStringList arguments{"contexts", "import", writeFile("source.yaml", content.toUtf8()),
+                                    "--trust-exec"};
+        QCOMPARE(runBatchscope(arguments).status, 0);
+        writeFile("source.yaml", content.replace("first-secret", "mistyped").toUtf8());
+        VERIFY_CONTAINS(runBatchscope(arguments).err, "The keychain keeps what it has");
+        VERIFY_CONTAINS(Keyring::lookup("prod"), "first-secret");
+    }
+
+    void aCredentialThatExpiresSoonIsPointedOut()
+    {
+        const auto importedWith = [this](Duration left) {
+            const Outcome outcome =
+                import(fileWith(tokenWith({{"exp", qint64((systemNow() + left).time_since_epoch() / 1s)}})));
+            return outcome.out + outcome.err;
+        };
+        VERIFY_CONTAINS(importedWith(-1h), "was not imported. Its credential expired");
+        VERIFY_CONTAINS(importedWith(1h), "valid only until");
+        QCOMPARE(importedWith(24h * 365), "Imported \"prod\".\n");
+    }
+
+    void anotherUsersSecretIsStoredBesideTheFirst_data()
+    {
+        QTest::addColumn<QByteArray>("first");
+        QTest::addColumn<QByteArray>("second");
+        const auto as = [this](const QString &name, const QString &user) {
+            return u"{current-context: prod, clusters: [{name: c, cluster: {%1}}], users: [{name: %2, user: "
+                   u"{%3}}], "
+                   "contexts: [{name: prod, context: {cluster: c, user: %2}}]}"_s
+                       .arg(m_server.cluster(), name, user)
+                       .toUtf8();
+        };
+        const auto certificateOf = [](const QString &name) {
+            const KeyPair pair = makeAuthority(name);
+            return u"client-certificate-data: %1, client-key-data: %2"_s.arg(base64Of(pair.certificate),
+                                                                             base64Of(pair.key));
+        };
+        QTest::newRow("name") << as("admin", "token: first-secret") << as("intern", "token: second-secret");
+        QTest::newRow("subject") << as("u", tokenWith({{"sub", "admin"}}))
+                                 << as("u", tokenWith({{"sub", "intern"}}));
+        QTest::newRow("certificate") << as("u", certificateOf("admin")) << as("u", certificateOf("intern"));
+        QTest::newRow("a token for a key")
+            << as("u", certificateOf("admin")) << as("u", "token: second-secret");
+    }
+
+    void anotherUsersSecretIsStoredBesideTheFirst()
+    {
+        QFETCH(QByteArray, first);
+        QFETCH(QByteArray, second);
+        const QString file = writeFile(".kube/config", first);
+        QCOMPARE(import(file).status, 0);
+        const QString stored = Keyring::lookup("prod");
+        writeFile(file, second);
+        VERIFY_CONTAINS(runBatchscope({"report"}).err, "names another user");
+        VERIFY_CONTAINS(import(file).out, "as \"prod-2\"");
+        QCOMPARE(runBatchscope({"report"}).err.contains("keychain"), false);
+        VERIFY_CONTAINS(runBatchscope({"contexts", "forget", "prod"}).err, "may mean two imports");
+        QCOMPARE(Keyring::lookup("prod"), stored);
+
+        QVERIFY(QFile::remove(file));
+        QCOMPARE(rowWith(listed(), "prod-2")["current"], true);
+    }
+
+    void aNamesakeInTheKeychainNeverBecomesCurrent()
+    {
+        const FakeServer elsewhere;
+        const QString earlier =
+            writeFile("earlier.yaml", kubeconfig(elsewhere.cluster(), "token: earlier-secret", "prod"));
+        QCOMPARE(import(earlier).status, 0);
+        const QString file = fileWith("token: later-secret", "prod", ".kube/config");
+        VERIFY_CONTAINS(import(file).out, "as \"prod-2\"");
+        const auto exportedCurrent = [] {
+            const QByteArray exported = runBatchscope({"contexts", "export", "--all"}).out.toUtf8();
+            return loadKubeconfig({{writeFile("exported.yaml", exported)}}).currentContext;
+        };
+        QCOMPARE(exportedCurrent(), "prod-2");
+
+        QCOMPARE(runBatchscope({"contexts", "use", "prod"}).status, 0);
+        {
+            const OpenWindow ui({file});
+            EVENTUALLY(ui.text("freshness").startsWith("Live"));
+        }
+        QVERIFY(QFile::remove(file));
+        QCOMPARE(sentBy({}), "Bearer later-secret");
+        QCOMPARE(Workspace{{{file}}}.loadDirectory().lastOpened, "prod-2");
+
+        fileWith("token: not-imported", "other", ".kube/config");
+        QCOMPARE(exportedCurrent(), QString());
+    }
+
+    void theWindowsExportReplacesNoFileAndSaysWhatItLacks()
+    {
+        const QString file =
+            writeFile("both.yaml", kubeconfigOfAll(m_server.cluster(),
+                                                   {{"prod", "token: prod-secret"},
+                                                    {"basic", "username: ann, password: a-password"}}));
+        QCOMPARE(import(file).status, 0);
+        const QByteArray onlyUsers = "users: [{name: ann, user: {token: only-copy}}]";
+        OpenWindow ui({file});
+        const auto saveAs = [&](const QString &path) {
+            for (QAction *action : ui.window().findChildren<QAction *>()) {
+                if (action->text().contains("without secrets"))
+                    action->trigger();
+            }
+            return ui.chooseFile(path);
+        };
+        QVERIFY(saveAs(writeFile("users.yaml", onlyUsers)));
+        EVENTUALLY(ui.text("outcomeBanner").contains("is left as it is"));
+        QCOMPARE(contentOf("users.yaml"), onlyUsers);
+        QVERIFY(saveAs(pathInHome("fresh.yaml")));
+        EVENTUALLY(ui.text("outcomeBanner").contains("\"basic\" has no token"));
+        QCOMPARE(loadKubeconfig({{pathInHome("fresh.yaml")}}).contexts.size(), 1);
     }
 
     void anImportThatCannotLastIsRefused()
     {
         const QString file = writeFile(
             "mixed.yaml",
-            kubeconfigOfAll(m_server.cluster(),
-                            {{"oidc", "auth-provider: {name: oidc, config: {id-token: short-lived}}"},
-                             {"viewed", "token: REDACTED"},
-                             {"plain", "token: plain-secret"}}));
+            kubeconfigOfAll(
+                m_server.cluster(),
+                {{"oidc", "auth-provider: {name: oidc, config: {id-token: short-lived}}"},
+                 {"viewed", "token: REDACTED"},
+                 {"viewed-key", "client-certificate-data: DATA+OMITTED, client-key-data: DATA+OMITTED"},
+                 {"plain", "token: plain-secret"}}));
         const Outcome outcome = import(file);
         QCOMPARE(outcome.status, 1);
         VERIFY_CONTAINS(outcome.err, "kubelogin");
@@ -196,7 +335,7 @@ private slots:
                        {}, typed);
         };
         QCOMPARE(import(file).status, 0);
-        VERIFY_CONTAINS(forgetInTerminal("n\n").out, "still holds the same credentials");
+        VERIFY_CONTAINS(forgetInTerminal("n\n").out, "held no secret that a kubeconfig does not");
 
         QCOMPARE(import(file).status, 0);
         QVERIFY(QFile::remove(file));

@@ -1,5 +1,7 @@
+#include "models/history/historystore.h"
 #include "models/history/recorded.h"
 #include "models/history/sqlite.h"
+#include "models/support/limits.h"
 #include "tests/fixtures/fakeserver.h"
 #include "tests/fixtures/followed.h"
 #include "tests/fixtures/pki.h"
@@ -229,6 +231,45 @@ private slots:
         EVENTUALLY(gpuHours(context) == 4);
     }
 
+    void whatWaitsOutlastsAnOutageUpToItsLimit_data()
+    {
+        QTest::addColumn<bool>("isTooMuch");
+        QTest::newRow("within the limit") << false;
+        QTest::newRow("past the limit") << true;
+    }
+
+    void whatWaitsOutlastsAnOutageUpToItsLimit()
+    {
+        QFETCH(bool, isTooMuch);
+        const Context context{.name = "prod", .cluster = {.server = QUrl("https://prod.example")}};
+        const Timestamp now = systemNow();
+        HistoryStore store({.owner = HistoryOwner::of(context.name, {}, context.cluster),
+                            .readLimits = Settings().followHistoryLimits(),
+                            .interval = 15s,
+                            .records = true,
+                            .startedAt = now});
+        const auto write = [&](const UsageRows &usage, bool isLive = true) {
+            HistoryBatch batch{.entry = {.now = now, .usage = usage},
+                               .isReplay = usage.isFullListing,
+                               .mayWriteFile = isLive};
+            return store.write(batch);
+        };
+        QCOMPARE(write({.isFullListing = true}).source.state, SourceState::Ok);
+        {
+            Sqlite obstacle(placeOf(context).path);
+            obstacle.run("BEGIN IMMEDIATE");
+            const GpuHold hold{.pod = "came-and-went", .gpus = 4, .start = now - 2h, .end = now - 1h};
+            write({.holds = {hold}});
+            if (isTooMuch)
+                write({.holds = std::vector(limits::unwrittenHistoryRows + 1, hold)});
+            write({}, false);
+        }
+        const HistoryStore::Written written = write({});
+        QCOMPARE(gpuHours(context), isTooMuch ? 0 : 4);
+        QCOMPARE(written.wantsReplay, isTooMuch);
+        QCOMPARE(written.source.state, isTooMuch ? SourceState::Unavailable : SourceState::Ok);
+    }
+
     void aSuspendedWriterIsReportedAndADeadOneReplaced()
     {
         FakeServer server;
@@ -284,6 +325,25 @@ private slots:
         server.api().put(podsResource(), podOfAnHour("second", 2));
         EVENTUALLY(gpuHours(context) == 2);
         QCOMPARE(recordedUsage(first, {Timestamp(), systemNow()}, 0s)->holds.size(), 1U);
+    }
+
+    void doctorFindsDamageDeepInTheFile()
+    {
+        FakeServer server;
+        server.setClusterId("one");
+        server.api().put(podsResource(), podOfAnHour("first", 2));
+        const Context context = server.context();
+        {
+            const Followed followed(context);
+            EVENTUALLY(gpuHours(context) == 2);
+        }
+        const QString path = placeOf(context).path;
+        const qint64 page = Sqlite(path).number("SELECT rootpage FROM sqlite_master WHERE name = 'holds'");
+        const qint64 size = Sqlite(path).number("PRAGMA page_size");
+        writeFile(path, contentOf(path).replace((page - 1) * size, size, QByteArray(size, 'x')));
+        const Outcome doctor = runBatchscope({"doctor", "--kubeconfig", context.sourceFile});
+        VERIFY_CONTAINS(doctor.out.section('\n', 0, 0).section("do not work", 1), "history");
+        VERIFY_CONTAINS(doctor.out, ".recover");
     }
 
     void historyThatCannotBeReadIsNotCalledEmpty()

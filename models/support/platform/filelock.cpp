@@ -51,11 +51,11 @@ Result<bool> FileLock::tryLock()
     return isHeld();
 }
 
-Result<bool> FileLock::lockWithin(Duration patience, const std::stop_token &stop)
+Result<bool> FileLock::lockWithin(Duration patience)
 {
     const QDeadlineTimer deadline(patience);
     Result<bool> taken = tryLock();
-    while (taken == false && !deadline.hasExpired() && !stop.stop_requested() && !isShuttingDown()) {
+    while (taken == false && !deadline.hasExpired() && !isShuttingDown()) {
         std::this_thread::sleep_for(10ms);
         taken = tryLock();
     }

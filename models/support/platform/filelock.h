@@ -3,8 +3,6 @@
 #include "models/support/clock.h"
 #include "models/support/result.h"
 
-#include <stop_token>
-
 namespace batchscope {
 
 /// Tells a file from another that later takes its name.
@@ -29,7 +27,7 @@ public:
     /// True if we hold it now, and false if another does. A lock whose file was removed is taken anew.
     Result<bool> tryLock();
     /// The same, after waiting that long for the other to let go.
-    Result<bool> lockWithin(Duration patience, const std::stop_token &stop = {});
+    Result<bool> lockWithin(Duration patience);
     void unlock();
 
     /// Whether we hold it, and its file is still in place.

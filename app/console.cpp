@@ -23,7 +23,12 @@ ExitStatus printResult(const QByteArray &bytes)
 
 QByteArray toJsonText(const QJsonDocument &document, QJsonDocument::JsonFormat format)
 {
-    return withControlsEscaped(QString::fromUtf8(document.toJson(format))).toUtf8();
+    QByteArray text = document.toJson(format);
+    // Qt has escaped all that lies below DEL. A large report mostly has nothing else, and is spared two
+    // copies.
+    if (std::ranges::all_of(std::as_const(text), [](char byte) { return uchar(byte) < 0x7f; }))
+        return text;
+    return withControlsEscaped(QString::fromUtf8(std::exchange(text, {}))).toUtf8();
 }
 
 bool confirm(const QString &question)

@@ -1,4 +1,4 @@
-batchscope_library(batchscope_app . commands)
+batchscope_library(batchscope_app)
 target_link_libraries(batchscope_app PUBLIC batchscope_widgets)
 target_precompile_headers(batchscope_app PRIVATE ${BATCHSCOPE_COMMON_HEADERS} <QtWidgets>)
 

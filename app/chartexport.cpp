@@ -2,14 +2,14 @@
 
 #include "models/support/files.h"
 #include "models/support/format.h"
-#include "widgets/controls.h"
-#include "widgets/figures/fleetfigures.h"
-#include "widgets/figures/imageexport.h"
-#include "widgets/figures/overviewfigure.h"
-#include "widgets/figures/rebalancefigure.h"
-#include "widgets/figures/timefigure.h"
-#include "widgets/figures/usagefigure.h"
-#include "widgets/saving.h"
+#include "widgets/charts/figures/fleetfigures.h"
+#include "widgets/charts/figures/imageexport.h"
+#include "widgets/charts/figures/overviewfigure.h"
+#include "widgets/charts/figures/rebalancefigure.h"
+#include "widgets/charts/figures/timefigure.h"
+#include "widgets/charts/figures/usagefigure.h"
+#include "widgets/kit/controls.h"
+#include "widgets/kit/saving.h"
 
 #include <QFileDialog>
 #include <QFutureWatcher>

@@ -1,10 +1,10 @@
 #pragma once
 
-#include "app/session.h"
 #include "models/analysis/analysis.h"
 #include "models/history/usage.h"
-#include "widgets/figures/figure.h"
-#include "widgets/timeline.h"
+#include "models/session/session.h"
+#include "widgets/charts/figures/figure.h"
+#include "widgets/charts/timeline.h"
 class QWidget;
 
 namespace batchscope {

@@ -1,7 +1,7 @@
 #include "app/consent.h"
 
 #include "models/credentials/sharing.h"
-#include "widgets/controls.h"
+#include "widgets/kit/controls.h"
 
 #include <QPushButton>
 #include <QTextEdit>

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "app/session.h"
 #include "models/analysis/news.h"
+#include "models/session/session.h"
 #include "models/support/platform/freedesktop.h"
-#include "widgets/theme.h"
+#include "widgets/kit/theme.h"
 
 #include <QDeadlineTimer>
 

@@ -5,7 +5,7 @@
 #include "models/support/background.h"
 #include "models/support/files.h"
 #include "models/support/format.h"
-#include "widgets/controls.h"
+#include "widgets/kit/controls.h"
 
 #include <QCoreApplication>
 #include <QFileDialog>

@@ -1,7 +1,7 @@
 #include "app/mainwindow.h"
 #include "app/notices.h"
+#include "widgets/kit/rowsview.h"
 #include "widgets/pages/page.h"
-#include "widgets/rowsview.h"
 
 #include <QApplication>
 #include <QClipboard>

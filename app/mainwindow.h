@@ -2,13 +2,13 @@
 
 #include "app/chartexport.h"
 #include "app/desktop.h"
-#include "app/fleetsession.h"
 #include "app/keychainactions.h"
 #include "app/settingsactions.h"
 #include "models/analysis/analysis.h"
 #include "models/history/usage.h"
-#include "widgets/theme.h"
-#include "widgets/timeline.h"
+#include "models/session/fleetsession.h"
+#include "widgets/charts/timeline.h"
+#include "widgets/kit/theme.h"
 
 #include <QAction>
 #include <QCloseEvent>

@@ -1,7 +1,7 @@
 #include "app/notices.h"
 
 #include "models/support/format.h"
-#include "widgets/banner.h"
+#include "widgets/kit/banner.h"
 
 #include <QVBoxLayout>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "app/keychainactions.h"
-#include "app/mistakewatch.h"
+#include "models/session/mistakewatch.h"
 
 #include <QWidget>
 

@@ -1,8 +1,8 @@
 #include "app/settingsactions.h"
 
-#include "models/monitor/prometheus.h"
+#include "models/readers/prometheus.h"
 #include "models/support/background.h"
-#include "widgets/contextnamesdialog.h"
+#include "widgets/shell/contextnamesdialog.h"
 
 #include <QApplication>
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/session.h"
-#include "widgets/preferencesdialog.h"
+#include "models/session/session.h"
+#include "widgets/shell/preferencesdialog.h"
 
 class QWidget;
 

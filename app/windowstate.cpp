@@ -1,7 +1,7 @@
 #include "app/windowstate.h"
 
 #include "models/support/storedfile.h"
-#include "widgets/rowsview.h"
+#include "widgets/kit/rowsview.h"
 
 #include <QHeaderView>
 #include <QJsonArray>

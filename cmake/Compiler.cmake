@@ -27,13 +27,9 @@ target_compile_options(batchscope_strict INTERFACE -Wconversion)
 set(BATCHSCOPE_COMMON_HEADERS
     <QtCore> <algorithm> <chrono> <functional> <memory> <optional> <ranges> <vector> <tl/expected.hpp>)
 
-# batchscope_library(NAME FOLDER...): a static library of every source file in the folders.
+# batchscope_library(NAME): a static library of every source file in and below the current folder.
 function(batchscope_library name)
-    set(patterns)
-    foreach(folder IN LISTS ARGN)
-        list(APPEND patterns ${folder}/*.cpp ${folder}/*.h)
-    endforeach()
-    file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
     list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
     add_library(${name} STATIC ${sources})
     target_link_libraries(${name} PUBLIC batchscope_options PRIVATE batchscope_strict)

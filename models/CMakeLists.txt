@@ -1,5 +1,4 @@
-batchscope_library(batchscope_models support support/platform
-    kubeconfig credentials api metrics cluster analysis history monitor items demo)
+batchscope_library(batchscope_models)
 
 qt_add_resources(batchscope_models catalogue
     PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${PROJECT_SOURCE_DIR}/resources/frameworks.yaml)

@@ -1,4 +1,4 @@
-batchscope_library(batchscope_widgets . figures pages)
+batchscope_library(batchscope_widgets)
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*)
 qt_add_resources(batchscope_widgets icons
     PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources FILES ${icons})

@@ -1,12 +1,12 @@
 #include "app/commands/chartdata.h"
 
+#include "app/commands/console.h"
 #include "app/commands/reading.h"
-#include "app/console.h"
-#include "models/analysis/fleet.h"
+#include "models/fleet/fleet.h"
 #include "models/monitor/monitor.h"
-#include "widgets/figures/rebalancefigure.h"
-#include "widgets/figures/timefigure.h"
-#include "widgets/figures/usagefigure.h"
+#include "widgets/charts/figures/rebalancefigure.h"
+#include "widgets/charts/figures/timefigure.h"
+#include "widgets/charts/figures/usagefigure.h"
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 #include "app/commands/command.h"
 #include "models/analysis/analysis.h"
 #include "models/credentials/contextdirectory.h"
-#include "widgets/figures/figure.h"
+#include "widgets/charts/figures/figure.h"
 
 namespace batchscope {
 

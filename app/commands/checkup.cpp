@@ -1,6 +1,6 @@
 #include "app/commands/checkup.h"
 
-#include "app/console.h"
+#include "app/commands/console.h"
 #include "models/support/format.h"
 
 namespace batchscope {

@@ -1,6 +1,6 @@
 #include "app/commands/command.h"
 
-#include "widgets/theme.h"
+#include "widgets/kit/theme.h"
 
 namespace batchscope {
 

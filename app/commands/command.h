@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/workspace.h"
+#include "models/session/workspace.h"
 #include "models/support/period.h"
 
 #include <QCommandLineParser>

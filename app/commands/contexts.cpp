@@ -1,5 +1,5 @@
+#include "app/commands/console.h"
 #include "app/commands/reading.h"
-#include "app/console.h"
 #include "models/credentials/importing.h"
 #include "models/credentials/sharing.h"
 #include "models/support/format.h"

@@ -1,5 +1,5 @@
+#include "app/commands/console.h"
 #include "app/commands/reading.h"
-#include "app/console.h"
 #include "models/credentials/sharing.h"
 
 namespace batchscope {

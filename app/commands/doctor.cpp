@@ -1,6 +1,6 @@
 #include "app/commands/checkup.h"
+#include "app/commands/console.h"
 #include "app/commands/reading.h"
-#include "app/console.h"
 #include "models/credentials/resolving.h"
 #include "models/credentials/sharing.h"
 #include "models/history/historyfile.h"

@@ -1,12 +1,12 @@
 #include "app/commands/chartdata.h"
+#include "app/commands/console.h"
 #include "app/commands/reading.h"
-#include "app/console.h"
 #include "models/support/files.h"
 #include "models/support/format.h"
 #include "models/support/limits.h"
-#include "widgets/figures/imageexport.h"
-#include "widgets/figures/rebalancefigure.h"
-#include "widgets/figures/timefigure.h"
+#include "widgets/charts/figures/imageexport.h"
+#include "widgets/charts/figures/rebalancefigure.h"
+#include "widgets/charts/figures/timefigure.h"
 
 #include <QCommandLineOption>
 #include <QDir>

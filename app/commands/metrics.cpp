@@ -1,5 +1,5 @@
+#include "app/commands/console.h"
 #include "app/commands/reading.h"
-#include "app/console.h"
 #include "models/api/apiclient.h"
 #include "models/api/directclient.h"
 #include "models/metrics/exposition.h"

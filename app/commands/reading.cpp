@@ -1,7 +1,7 @@
 #include "app/commands/reading.h"
 
-#include "app/console.h"
-#include "app/fleetreader.h"
+#include "app/commands/console.h"
+#include "models/session/fleetreader.h"
 #include "models/support/format.h"
 #include "models/support/platform/posix.h"
 

@@ -1,6 +1,6 @@
+#include "app/commands/console.h"
 #include "app/commands/reading.h"
 #include "app/commands/reportjson.h"
-#include "app/console.h"
 #include "models/items/csv.h"
 #include "models/items/tables.h"
 #include "models/support/format.h"

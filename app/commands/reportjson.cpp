@@ -1,7 +1,7 @@
 #include "app/commands/reportjson.h"
 
+#include "app/commands/console.h"
 #include "app/commands/jsonvalues.h"
-#include "app/console.h"
 #include "models/cluster/requests.h"
 
 #include <QJsonArray>

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "models/analysis/analysis.h"
-#include "models/analysis/fleet.h"
+#include "models/fleet/fleet.h"
 
 namespace batchscope {
 

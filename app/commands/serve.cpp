@@ -1,8 +1,8 @@
+#include "app/commands/console.h"
 #include "app/commands/reading.h"
-#include "app/console.h"
-#include "app/mistakewatch.h"
-#include "app/session.h"
 #include "models/monitor/ownmetrics.h"
+#include "models/session/mistakewatch.h"
+#include "models/session/session.h"
 #include "models/support/pageserver.h"
 #include "models/support/platform/posix.h"
 

@@ -1,8 +1,8 @@
 #include "models/history/usage.h"
 
+#include "app/commands/console.h"
 #include "app/commands/jsonvalues.h"
 #include "app/commands/reading.h"
-#include "app/console.h"
 #include "models/items/csv.h"
 #include "models/items/tables.h"
 

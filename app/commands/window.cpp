@@ -1,7 +1,7 @@
 #include "app/commands/command.h"
-#include "app/console.h"
+#include "app/commands/console.h"
 #include "app/mainwindow.h"
-#include "widgets/theme.h"
+#include "widgets/kit/theme.h"
 
 #include <QApplication>
 #include <QGuiApplication>

@@ -1,12 +1,12 @@
 #include "models/analysis/analysis.h"
 
+#include "models/admission/queues.h"
+#include "models/admission/waiting.h"
 #include "models/analysis/attention.h"
 #include "models/analysis/frameworks.h"
 #include "models/analysis/jobs.h"
-#include "models/analysis/loadfindings.h"
-#include "models/analysis/nodeload.h"
-#include "models/analysis/queues.h"
-#include "models/analysis/waiting.h"
+#include "models/findings/loadfindings.h"
+#include "models/nodes/nodeload.h"
 #include "models/support/prefetch.h"
 
 namespace batchscope {

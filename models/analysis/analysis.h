@@ -1,13 +1,13 @@
 #pragma once
 
+#include "models/admission/queuerows.h"
 #include "models/analysis/contextlabel.h"
-#include "models/analysis/noderows.h"
-#include "models/analysis/queuerows.h"
 #include "models/api/linkstatus.h"
 #include "models/cluster/records.h"
 #include "models/cluster/source.h"
 #include "models/cluster/trends.h"
 #include "models/metrics/scrapeledger.h"
+#include "models/nodes/noderows.h"
 #include "models/support/settings.h"
 
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "models/analysis/jobdetail.h"
 
-#include "models/analysis/families.h"
+#include "models/jobs/families.h"
 
 namespace batchscope {
 

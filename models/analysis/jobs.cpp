@@ -1,6 +1,6 @@
 #include "models/analysis/jobs.h"
 
-#include "models/analysis/families.h"
+#include "models/jobs/families.h"
 #include "models/support/prefetch.h"
 
 namespace batchscope {

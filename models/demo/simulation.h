@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/analysis/queuerows.h"
+#include "models/admission/queuerows.h"
 #include "models/demo/profiles.h"
 
 #include <QRandomGenerator>

@@ -1,9 +1,9 @@
 #pragma once
 
 #include "models/analysis/analysis.h"
-#include "models/analysis/noderows.h"
 #include "models/cluster/snapshot.h"
 #include "models/metrics/observation.h"
+#include "models/nodes/noderows.h"
 
 namespace batchscope {
 

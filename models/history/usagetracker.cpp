@@ -1,9 +1,9 @@
 #include "models/history/usagetracker.h"
 
-#include "models/analysis/families.h"
-#include "models/analysis/quotas.h"
+#include "models/admission/quotas.h"
 #include "models/cluster/accelerators.h"
 #include "models/cluster/requests.h"
+#include "models/jobs/families.h"
 #include "models/support/prefetch.h"
 
 #include <algorithm>

@@ -1,4 +1,4 @@
-#include "models/analysis/fleet.h"
+#include "models/fleet/fleet.h"
 #include "models/history/usage.h"
 #include "models/items/tablebuilder.h"
 #include "models/items/tables.h"

@@ -5,16 +5,16 @@
 #include "models/api/link.h"
 #include "models/cluster/decoders.h"
 #include "models/cluster/snapshot.h"
-#include "models/monitor/apimetricspoller.h"
-#include "models/monitor/autoscalerpoller.h"
-#include "models/monitor/discoverypoller.h"
-#include "models/monitor/feed.h"
-#include "models/monitor/identitypoller.h"
 #include "models/monitor/lookups.h"
 #include "models/monitor/monitoroptions.h"
-#include "models/monitor/prometheus.h"
 #include "models/monitor/recorder.h"
-#include "models/monitor/scraper.h"
+#include "models/readers/apimetricspoller.h"
+#include "models/readers/autoscalerpoller.h"
+#include "models/readers/discoverypoller.h"
+#include "models/readers/feed.h"
+#include "models/readers/identitypoller.h"
+#include "models/readers/prometheus.h"
+#include "models/readers/scraper.h"
 
 namespace batchscope {
 

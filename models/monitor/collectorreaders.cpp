@@ -1,13 +1,13 @@
 // Which readers a collector has, and how they are wired.
 
-#include "models/cluster/recordsink.h"
 #include "models/history/recorded.h"
 #include "models/monitor/collector.h"
-#include "models/monitor/gpupoller.h"
-#include "models/monitor/kueueconfigpoller.h"
-#include "models/monitor/nodeexporterpoller.h"
-#include "models/monitor/nodemetricspoller.h"
-#include "models/monitor/volcanoconfigpoller.h"
+#include "models/readers/gpupoller.h"
+#include "models/readers/nodeexporterpoller.h"
+#include "models/readers/nodemetricspoller.h"
+#include "models/readers/recordsink.h"
+#include "models/schedulers/kueue/kueueconfigpoller.h"
+#include "models/schedulers/volcano/volcanoconfigpoller.h"
 
 #include <algorithm>
 

@@ -1,7 +1,7 @@
 #include "models/monitor/lookups.h"
 
-#include "models/analysis/nodeload.h"
-#include "models/monitor/nodemetricspoller.h"
+#include "models/nodes/nodeload.h"
+#include "models/readers/nodemetricspoller.h"
 #include "models/support/limits.h"
 
 namespace batchscope {

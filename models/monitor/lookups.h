@@ -1,12 +1,12 @@
 #pragma once
 
 #include "models/analysis/jobdetail.h"
-#include "models/analysis/nodedetail.h"
-#include "models/analysis/rebalance.h"
 #include "models/api/link.h"
 #include "models/api/pacedgets.h"
 #include "models/api/watcher.h"
 #include "models/cluster/snapshot.h"
+#include "models/nodes/nodedetail.h"
+#include "models/nodes/rebalance.h"
 #include "models/support/settings.h"
 
 namespace batchscope {

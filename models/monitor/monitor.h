@@ -1,9 +1,9 @@
 #pragma once
 
 #include "models/analysis/jobdetail.h"
-#include "models/analysis/nodedetail.h"
-#include "models/analysis/rebalance.h"
 #include "models/monitor/monitoroptions.h"
+#include "models/nodes/nodedetail.h"
+#include "models/nodes/rebalance.h"
 
 #include <QFuture>
 #include <QObject>

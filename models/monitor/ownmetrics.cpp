@@ -1,6 +1,6 @@
 #include "models/monitor/ownmetrics.h"
 
-#include "models/analysis/fleet.h"
+#include "models/fleet/fleet.h"
 
 #include <prometheus/metric_family.h>
 #include <prometheus/text_serializer.h>

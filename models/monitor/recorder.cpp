@@ -1,8 +1,8 @@
 #include "models/monitor/recorder.h"
 
 #include "models/analysis/jobs.h"
-#include "models/analysis/nodeload.h"
 #include "models/history/levels.h"
+#include "models/nodes/nodeload.h"
 #include "models/support/background.h"
 #include "models/support/platform/posix.h"
 

@@ -1,4 +1,4 @@
-#include "models/cluster/configlocation.h"
+#include "models/readers/configlocation.h"
 #include "tests/fixtures/builtcluster.h"
 #include "tests/fixtures/followed.h"
 

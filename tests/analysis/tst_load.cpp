@@ -1,4 +1,4 @@
-#include "models/analysis/gpureadings.h"
+#include "models/nodes/gpureadings.h"
 #include "tests/fixtures/builtcluster.h"
 #include "tests/fixtures/testing.h"
 

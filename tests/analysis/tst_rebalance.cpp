@@ -1,5 +1,5 @@
-#include "models/analysis/nodedetail.h"
-#include "models/analysis/rebalance.h"
+#include "models/nodes/nodedetail.h"
+#include "models/nodes/rebalance.h"
 #include "tests/fixtures/builtcluster.h"
 #include "tests/fixtures/testing.h"
 

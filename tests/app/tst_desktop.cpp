@@ -2,8 +2,8 @@
 #include "tests/fixtures/keyring.h"
 #include "tests/fixtures/openwindow.h"
 #include "tests/fixtures/testing.h"
-#include "widgets/figures/imageexport.h"
-#include "widgets/figureview.h"
+#include "widgets/charts/figures/imageexport.h"
+#include "widgets/charts/figureview.h"
 
 #include <QAbstractSpinBox>
 #include <QAccessible>

@@ -1,7 +1,7 @@
 #include "tests/fixtures/fakeserver.h"
 #include "tests/fixtures/keyring.h"
 #include "tests/fixtures/openwindow.h"
-#include "widgets/timecard.h"
+#include "widgets/charts/timecard.h"
 
 #include <QComboBox>
 #include <QLineEdit>

@@ -1,6 +1,6 @@
 #include "tests/fixtures/fakeserver.h"
 #include "tests/fixtures/openwindow.h"
-#include "widgets/figurecard.h"
+#include "widgets/charts/figurecard.h"
 #include "widgets/pages/page.h"
 
 #include <QClipboard>

@@ -2,7 +2,7 @@
 #include "tests/fixtures/measuring.h"
 #include "tests/fixtures/openwindow.h"
 #include "tests/fixtures/testing.h"
-#include "widgets/figureview.h"
+#include "widgets/charts/figureview.h"
 
 #include <QRegularExpression>
 

@@ -2,8 +2,8 @@
 #include "models/metrics/exposition.h"
 #include "tests/fixtures/controlplane.h"
 #include "tests/fixtures/followed.h"
-#include "widgets/figures/imageexport.h"
-#include "widgets/figures/timefigure.h"
+#include "widgets/charts/figures/imageexport.h"
+#include "widgets/charts/figures/timefigure.h"
 
 #include <QElapsedTimer>
 #include <QRandomGenerator>

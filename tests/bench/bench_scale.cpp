@@ -3,7 +3,7 @@
 #include "tests/fixtures/measuring.h"
 #include "tests/fixtures/openwindow.h"
 #include "tests/fixtures/testing.h"
-#include "widgets/rowsview.h"
+#include "widgets/kit/rowsview.h"
 
 #include <QEventLoop>
 

@@ -1,7 +1,7 @@
 #include "models/items/tablemodel.h"
 #include "models/items/tables.h"
 #include "tests/fixtures/builtcluster.h"
-#include "widgets/rowsview.h"
+#include "widgets/kit/rowsview.h"
 
 #include <QAbstractItemModelTester>
 #include <QRandomGenerator>

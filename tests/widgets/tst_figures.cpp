@@ -1,8 +1,8 @@
 #include "tests/fixtures/builtcluster.h"
-#include "widgets/figures/imageexport.h"
-#include "widgets/figures/jobsfigure.h"
-#include "widgets/figures/nodeloadfigure.h"
-#include "widgets/figures/tilelayout.h"
+#include "widgets/charts/figures/imageexport.h"
+#include "widgets/charts/figures/jobsfigure.h"
+#include "widgets/charts/figures/nodeloadfigure.h"
+#include "widgets/charts/figures/tilelayout.h"
 
 #include <QPainter>
 

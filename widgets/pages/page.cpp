@@ -1,6 +1,6 @@
 #include "widgets/pages/page.h"
 
-#include "widgets/figurecard.h"
+#include "widgets/charts/figurecard.h"
 
 namespace batchscope {
 

@@ -1,9 +1,9 @@
 #include "widgets/pages/tablepage.h"
 
 #include "models/support/format.h"
-#include "widgets/controls.h"
-#include "widgets/figures/figure.h"
-#include "widgets/saving.h"
+#include "widgets/charts/figures/figure.h"
+#include "widgets/kit/controls.h"
+#include "widgets/kit/saving.h"
 
 #include <QAbstractButton>
 #include <QHBoxLayout>

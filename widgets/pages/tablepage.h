@@ -1,7 +1,7 @@
 #pragma once
 
+#include "widgets/kit/rowsview.h"
 #include "widgets/pages/page.h"
-#include "widgets/rowsview.h"
 
 #include <algorithm>
 

@@ -1,0 +1,55 @@
+#include "models/fleet/clustersummary.h"
+
+#include "models/support/format.h"
+
+namespace batchscope {
+
+SummaryPtr ClusterSummary::of(const Analysis &analysis)
+{
+    auto summary = std::make_shared<ClusterSummary>(
+        ClusterSummary{.context = analysis.context, .clusterId = analysis.clusterId, .at = analysis.at});
+    const std::optional<QString> failure =
+        analysis.link.isDown() ? analysis.link.message : analysis.failure();
+    if (failure) {
+        summary->state = analysis.link.state == LinkState::LoginRequired ? State::SignedOut : State::Failed;
+        summary->problem = *failure;
+    }
+    if (failure || !analysis.isSettled())
+        return summary;
+
+    summary->state = State::Answered;
+    for (const Source &source : analysis.sources)
+        summary->sourcesRead += qsizetype(source.coverage);
+    std::vector<QString> resources(analysis.catalogue ? analysis.catalogue->frameworks.size()
+                                                      : Catalogue::builtIn().frameworks.size());
+    summary->jobs.coverage = analysis.jobs.coverage;
+    summary->jobs.rows.reserve(analysis.jobs.rows.size());
+    for (const JobRow &job : analysis.jobs.rows) {
+        const Framework &kind = *job.record->framework;
+        if (resources[kind.index].isEmpty())
+            resources[kind.index] = kind.resourceName();
+        summary->jobs.rows.push_back({job.record->uid, resources[kind.index], kind.name, kind.kueueName,
+                                      job.record->namespaceName, job.record->name, job.state, job.role,
+                                      job.managed == true, job.gpusAsked});
+    }
+    for (const IntegrationRow &row : analysis.integrations.rows)
+        summary->integrations.insert(row.name, {row.label(), row.enabled, row.managedJobs.has_value()});
+    summary->gpus = analysis.nodeTotals.gpu.allocatable;
+    summary->freeGpus = analysis.nodeTotals.freeGpus;
+    if (analysis.findings.coverage != Coverage::None)
+        summary->findings = std::ssize(analysis.findings.rows);
+    if (const Source &kueue = analysis.source(sources::workloads);
+        analysis.source(sources::discovery).coverage != Coverage::None)
+        summary->hasKueue = kueue.state != SourceState::Absent;
+    summary->kueueVersion = analysis.kueueVersion;
+    return summary;
+}
+
+QString ClusterSummary::describeKueue() const
+{
+    if (!hasKueue)
+        return unknownMark();
+    return !*hasKueue ? tr("none") : kueueVersion.isEmpty() ? tr("yes") : kueueVersion;
+}
+
+} // namespace batchscope

@@ -1,0 +1,88 @@
+#include "models/nodes/gpureadings.h"
+
+#include "models/cluster/accelerators.h"
+#include "models/jobs/families.h"
+
+#include <algorithm>
+#include <numeric>
+
+namespace batchscope {
+
+namespace {
+
+qint64 deviceCountOf(const PodRecord &pod)
+{
+    return std::accumulate(pod.devices->counts.begin(), pod.devices->counts.end(), qint64(0));
+}
+
+/// Leaves in each device's `pods` only those that do hold devices on this node.
+void tieToPods(std::vector<GpuDevice> &devices, const QList<const PodRecord *> &holders)
+{
+    bool anyTied = false;
+    for (GpuDevice &device : devices) {
+        device.pods.removeIf([&](const QString &name) {
+            return std::ranges::count(holders, name, &PodRecord::qualifiedName) == 0;
+        });
+        anyTied |= !device.pods.isEmpty();
+    }
+    // An exporter need not name pods. With one pod that holds everything, there is no doubt.
+    if (!anyTied && holders.size() == 1 && deviceCountOf(*holders.first()) == std::ssize(devices) &&
+        !devices.front().isWholeNode) {
+        for (GpuDevice &device : devices)
+            device.pods = QStringList{holders.first()->qualifiedName()};
+    }
+}
+
+/// How many devices the pod has, if every one of them was read and is idle.
+qint64 idleDevicesOf(const PodRecord &pod, const NodeGpus &gpus, const NodeRecord *node, double idlePercent)
+{
+    qint64 count = 0;
+    bool coversAll = false;
+    for (const GpuDevice &device : gpus.devices) {
+        if (!device.pods.contains(pod.qualifiedName()))
+            continue;
+        if (!device.utilization || *device.utilization >= idlePercent)
+            return 0;
+        ++count;
+        coversAll |= device.name == pod.qualifiedName();
+    }
+    return coversAll || double(count) >= wholeGpusOf(pod, node) ? count : 0;
+}
+
+} // namespace
+
+void takeGpuReadings(Snapshot &snapshot, QHash<QString, NodeGpus> readings, double idlePercent)
+{
+    Families families(snapshot);
+    QHash<Uid, IdleStretch> &idle = snapshot.trends.idlePods;
+    for (auto &&[name, gpus] : readings.asKeyValueRange()) {
+        QList<const PodRecord *> holders = snapshot.pods.totals().on(name).residents;
+        holders.removeIf([](const PodRecord *pod) { return !pod->devices; });
+        if (!gpus.devices.empty())
+            tieToPods(gpus.devices, holders);
+        const NodeRecord *node = snapshot.nodes.totals().byName.value(name);
+
+        for (const PodRecord *pod : std::as_const(holders)) {
+            const Family *family = families.topOf(pod->uid);
+            for (GpuDevice &device : gpus.devices) {
+                if (family && device.pods.contains(pod->qualifiedName()) &&
+                    !device.jobs.contains(family->job().qualifiedName()))
+                    device.jobs.append(family->job().qualifiedName());
+            }
+            const qint64 count = idleDevicesOf(*pod, gpus, node, idlePercent);
+            const IdleStretch last = idle.take(pod->uid);
+            const bool goesOn =
+                gpus.takenAt - last.span.to <= oldestUsableSample && last.span.from < gpus.takenAt;
+            const double held = wholeGpusOf(*pod, node);
+            if (count > 0)
+                idle.insert(pod->uid, {{goesOn ? last.span.from : gpus.takenAt, gpus.takenAt},
+                                       held > 0 ? held : double(count)});
+        }
+        snapshot.gpuReadings.insert(name, std::make_shared<const NodeGpus>(std::move(gpus)));
+    }
+    idle.removeIf([&](QHash<Uid, IdleStretch>::iterator entry) {
+        return !snapshot.pods.records().contains(entry.key());
+    });
+}
+
+} // namespace batchscope

@@ -1,0 +1,49 @@
+#include "models/nodes/nodedetail.h"
+
+#include "models/jobs/families.h"
+
+#include <algorithm>
+
+namespace batchscope {
+
+void PodUsage::add(const JsonValue &answer)
+{
+    for (const JsonValue &item : answer["items"].exists() ? answer["items"].items() : std::vector{answer}) {
+        LoadWindow::Load sum;
+        const std::vector<JsonValue> containers = item["containers"].items();
+        bool known = !containers.empty();
+        for (const JsonValue &container : containers) {
+            const std::optional<Quantity> cpu = container["usage"]["cpu"].quantity();
+            const std::optional<Quantity> memory = container["usage"]["memory"].quantity();
+            known &= cpu >= Quantity() && memory >= Quantity();
+            sum.cores += cpu.value_or(Quantity()).approximately();
+            sum.bytes += memory.value_or(Quantity()).approximately();
+        }
+        if (known)
+            pods.insert(item["metadata"]["namespace"].string() + u'/' + item["metadata"]["name"].string(),
+                        sum);
+    }
+}
+
+std::optional<LoadWindow::Load> PodUsage::of(const PodRecord &pod) const
+{
+    const auto found = pods.constFind(pod.qualifiedName());
+    return found == pods.cend() ? std::nullopt : std::optional(*found);
+}
+
+NodeDetail detailOfNode(const Snapshot &snapshot, const QString &node, const PodUsage &usage)
+{
+    Families families(snapshot);
+    NodeDetail detail{.usageProblem = usage.problem};
+    for (const PodRecord *pod : snapshot.pods.totals().on(node).residents) {
+        const Family *family = families.topOf(pod->uid);
+        detail.residents.push_back({snapshot.pods.records().value(pod->uid),
+                                    family ? family->job().qualifiedName() : QString(), usage.of(*pod)});
+    }
+    std::ranges::sort(detail.residents, {}, [](const NodeDetail::Resident &one) {
+        return std::pair(one.usage ? -one.usage->cores : 1, one.pod->qualifiedName());
+    });
+    return detail;
+}
+
+} // namespace batchscope

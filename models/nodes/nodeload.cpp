@@ -1,0 +1,159 @@
+#include "models/nodes/nodeload.h"
+
+namespace batchscope {
+
+namespace {
+
+/// Rounded up to millicores, as kubectl does before it divides.
+std::optional<double> cores(std::optional<Quantity> amount)
+{
+    return amount ? std::optional(amount->roundedToMillis()) : std::nullopt;
+}
+
+std::optional<double> whole(std::optional<Quantity> amount)
+{
+    return amount ? std::optional(amount->roundedToUnits()) : std::nullopt;
+}
+
+std::optional<NodeLoad> classify(const NodeRow &node, const LoadThresholds &thresholds)
+{
+    const std::optional<double> cpu = node.cpu.percentOf(node.judgedCpu());
+    const std::optional<double> memory = node.memory.percentOf(node.judgedMemory());
+    if (cpu > thresholds.hotAbove.cpu || memory > thresholds.hotAbove.memory)
+        return NodeLoad::Hot;
+    if (!cpu || !memory)
+        return std::nullopt;
+    return cpu < thresholds.coldBelow.cpu && memory < thresholds.coldBelow.memory ? NodeLoad::Cold
+                                                                                  : NodeLoad::Normal;
+}
+
+void addRequests(NodeRow &node, const NodeSum &pods, bool known)
+{
+    if (known) {
+        node.cpu.requested = cores(pods.held.cpu);
+        node.memory.requested = whole(pods.held.memory);
+        node.gpu.requested = whole(pods.held.gpus);
+    }
+    const auto add = [&](const QString &resource, std::optional<double> allocatable) {
+        const auto held = double(pods.devices.value(resource));
+        if (allocatable != 0 || held > 0)
+            node.devices.push_back({resource,
+                                    deviceKindOf(resource, node.record.get()),
+                                    {allocatable, known ? std::optional(held) : std::nullopt}});
+    };
+    for (const auto &[resource, offered] : node.record->devices.asKeyValueRange())
+        add(resource, whole(offered));
+    // A device plugin that has failed offers nothing, while its pods run on.
+    for (auto held = pods.devices.keyBegin(); held != pods.devices.keyEnd(); ++held) {
+        if (!node.record->devices.contains(*held))
+            add(*held, 0);
+    }
+}
+
+void addUsage(NodeRow &node, const Snapshot &snapshot, Timestamp now)
+{
+    const QString &name = node.record->name;
+    const auto sample = snapshot.nodeSamples.constFind(name);
+    if (sample != snapshot.nodeSamples.cend() && now - sample->takenAt <= oldestUsableSample) {
+        node.cpu.used = cores(sample->cpu);
+        node.memory.used = whole(sample->memory);
+        if (const auto window = snapshot.trends.nodes.constFind(name);
+            window != snapshot.trends.nodes.cend() && sample->cpu && sample->memory)
+            node.mean = window->mean();
+    }
+    if (const auto readings = snapshot.gpuReadings.value(name);
+        readings && now - readings->takenAt <= oldestUsableSample) {
+        node.readings = readings;
+        node.gpuUtilization = readings->utilization();
+    }
+    if (node.gpuUtilization && node.gpu.allocatable) {
+        const auto isCard = [](const GpuDevice &one) { return one.utilization && !one.uuid.isEmpty(); };
+        const auto read = double(std::ranges::count_if(node.readings->devices, isCard));
+        node.gpu.used = *node.gpuUtilization / 100 *
+                        (read > 0 ? std::min(read, *node.gpu.allocatable) : *node.gpu.allocatable);
+    }
+    if (const auto value = snapshot.nodeMetric.constFind(name); value != snapshot.nodeMetric.cend())
+        node.metric = *value;
+}
+
+void addSampled(Gauge &sum, const Gauge &node)
+{
+    if (!node.used || !node.allocatable)
+        return;
+    sum.used = sum.used.value_or(0) + *node.used;
+    sum.allocatable = sum.allocatable.value_or(0) + *node.allocatable;
+}
+
+void addOffered(Gauge &sum, const Gauge &node)
+{
+    sum.allocatable = sum.allocatable.value_or(0) + node.allocatable.value_or(0);
+    sum.requested =
+        sum.requested && node.requested ? std::optional(*sum.requested + *node.requested) : std::nullopt;
+}
+
+} // namespace
+
+LoadThresholds thresholdsFor(const Snapshot &snapshot, const LoadRules &rules)
+{
+    const VolcanoConfig volcano = snapshot.volcano.value_or(VolcanoConfig());
+    return {volcano.hotAbove.value_or(CpuAndMemory{rules.hotPercent, rules.hotPercent}),
+            volcano.coldBelow.value_or(CpuAndMemory{rules.coldPercent, rules.coldPercent}),
+            volcano.hotAbove.has_value()};
+}
+
+Listing<NodeRow> nodeLoads(const Snapshot &snapshot, const LoadThresholds &thresholds, Timestamp now)
+{
+    const Source &pods = snapshot.source(sources::pods);
+    const bool allPodsKnown = pods.coverage == Coverage::All && !pods.lacksObjects;
+    const Source &nodes = snapshot.source(sources::nodes);
+    QSet<QString> withSlices;
+    for (const auto &slice : snapshot.deviceSlices.records()) {
+        if (slice->hasAccelerators)
+            withSlices.insert(slice->node);
+    }
+
+    Listing<NodeRow> listing{nodes.state == SourceState::Absent ? Coverage::None : nodes.coverageOf({})};
+    listing.rows.reserve(size_t(snapshot.nodes.records().size()));
+    for (const auto &record : snapshot.nodes.records()) {
+        NodeRow node{record, {cores(record->cpu)}, {whole(record->memory)}, {whole(record->gpus)}};
+        const NodeSum &sum = snapshot.pods.totals().on(record->name);
+        addRequests(node, sum, allPodsKnown && sum.unreadable == 0);
+        addUsage(node, snapshot, now);
+        node.usesDra = sum.claimants > 0 || withSlices.contains(record->name);
+        node.load = classify(node, thresholds);
+        listing.rows.push_back(std::move(node));
+    }
+    std::ranges::sort(listing.rows, {},
+                      [](const NodeRow &node) -> const QString & { return node.record->name; });
+    return listing;
+}
+
+NodeTotals sumNodes(const Listing<NodeRow> &nodes)
+{
+    NodeTotals totals;
+    if (nodes.coverage == Coverage::None)
+        return totals;
+    totals.gpu = {0, 0};
+    double free = 0;
+    std::map<std::pair<DeviceKind, QString>, Gauge> devices;
+    for (const NodeRow &node : nodes.rows) {
+        addSampled(totals.cpu, node.cpu);
+        addSampled(totals.memory, node.memory);
+        totals.sampled += node.cpu.used || node.memory.used ? 1 : 0;
+        totals.usesDra |= node.usesDra;
+        for (const DeviceGauge &one : node.devices)
+            addOffered(devices.try_emplace({one.kind, one.resource}, Gauge{0, 0}).first->second, one.gauge);
+        const Gauge gpus = node.wholeGpus();
+        if (!(gpus.allocatable > 0))
+            continue;
+        addOffered(totals.gpu, gpus);
+        if (node.record->takesPods())
+            free += std::max(*gpus.allocatable - gpus.requested.value_or(0), 0.0);
+    }
+    for (const auto &[key, gauge] : devices)
+        totals.devices.push_back({key.second, key.first, gauge});
+    totals.freeGpus = totals.gpu.requested ? std::optional(free) : std::nullopt;
+    return totals;
+}
+
+} // namespace batchscope

@@ -1,0 +1,62 @@
+#include "models/nodes/noderows.h"
+
+#include "models/support/format.h"
+
+#include <algorithm>
+
+namespace batchscope {
+
+std::optional<double> Gauge::percentOf(std::optional<double> amount) const
+{
+    if (!amount || !(allocatable > 0))
+        return std::nullopt;
+    // The same operations on the same whole numbers as kubectl, so that truncation falls the same way.
+    return std::round(*amount * 1000) / std::round(*allocatable * 1000) * 100;
+}
+
+QString DeviceGauge::describe() const
+{
+    const QString name = kind == DeviceKind::Whole ? resource
+                         : kind == DeviceKind::Mig ? tr("%1, MIG slices").arg(resource)
+                                                   : tr("%1, shared").arg(resource);
+    return tr("%1: %2 of %3").arg(name, formatDecimal(gauge.requested), formatDecimal(gauge.allocatable));
+}
+
+QString keyOf(NodeLoad load)
+{
+    return load == NodeLoad::Hot ? u"hot"_s : load == NodeLoad::Cold ? u"cold"_s : u"normal"_s;
+}
+
+QString NodeRow::condition() const
+{
+    const QString readiness = !record->ready ? tr("Unknown") : *record->ready ? tr("Ready") : tr("Not ready");
+    return record->cordoned ? tr("%1, cordoned").arg(readiness)
+           : isTainted()    ? tr("%1, tainted").arg(readiness)
+                            : readiness;
+}
+
+bool NodeRow::isTainted() const
+{
+    return std::ranges::any_of(record->taints, &Taint::isLasting);
+}
+
+Gauge NodeRow::wholeGpus() const
+{
+    const auto isPart = [](const DeviceGauge &one) {
+        return one.kind != DeviceKind::Whole && one.resource == u"nvidia.com/gpu";
+    };
+    const auto part = std::ranges::find_if(devices, isPart);
+    if (part == devices.end())
+        return gpu;
+    const auto less = [](std::optional<double> all, std::optional<double> some) {
+        return all && some ? std::optional(*all - *some) : std::nullopt;
+    };
+    return {less(gpu.allocatable, part->gauge.allocatable), less(gpu.requested, part->gauge.requested)};
+}
+
+QString NodeRow::loadBasis() const
+{
+    return mean ? tr("10-minute mean") : tr("latest sample");
+}
+
+} // namespace batchscope

@@ -1,0 +1,201 @@
+#include "models/nodes/rebalance.h"
+
+#include "models/support/limits.h"
+
+#include <algorithm>
+
+namespace batchscope {
+
+namespace {
+
+using Load = LoadWindow::Load;
+
+/// A node as the moves so far would leave it.
+struct Host {
+    const NodeRow *row;
+    Load load;
+    Resources requested;
+    QMap<QString, qint64> devices;
+    qint64 pods = 0;
+    bool receives = false;
+
+    Host(const NodeRow &node, const NodeSum &sum)
+        : row(&node),
+          load{node.judgedCpu().value_or(0), node.judgedMemory().value_or(0)},
+          requested(sum.held),
+          devices(sum.devices),
+          pods(sum.pods)
+    {
+    }
+
+    CpuAndMemory percentWith(Load more = {}) const
+    {
+        return {row->cpu.percentOf(load.cores + more.cores).value_or(0),
+                row->memory.percentOf(load.bytes + more.bytes).value_or(0)};
+    }
+
+    bool hasRoomFor(const PodRecord &pod) const
+    {
+        const NodeRecord &node = *row->record;
+        if (requested.cpu + pod.requests.cpu > node.cpu ||
+            requested.memory + pod.requests.memory > node.memory ||
+            (node.pods && Quantity::fromUnits(pods + 1) > node.pods))
+            return false;
+        const QMap<QString, qint64> wanted = pod.devices ? pod.devices->counts : QMap<QString, qint64>();
+        return std::all_of(wanted.keyBegin(), wanted.keyEnd(), [&](const QString &resource) {
+            return Quantity::fromUnits(devices.value(resource) + wanted[resource]) <=
+                   node.devices.value(resource);
+        });
+    }
+
+    void receive(const PodRecord &pod, Load more)
+    {
+        receives = true;
+        load = {load.cores + more.cores, load.bytes + more.bytes};
+        requested.cpu += pod.requests.cpu;
+        requested.memory += pod.requests.memory;
+        ++pods;
+        if (!pod.devices)
+            return;
+        for (const auto &[resource, count] : pod.devices->counts.asKeyValueRange())
+            devices[resource] += count;
+    }
+};
+
+bool isAbove(CpuAndMemory load, CpuAndMemory limit)
+{
+    return load.cpu > limit.cpu || load.memory > limit.memory;
+}
+
+/// The lowest priority first, as Volcano evicts, and then whatever relieves the node most.
+std::vector<Rebalance::Move> candidatesOn(const Host &host, const Snapshot &snapshot, const PodUsage &usage,
+                                          bool byCpu)
+{
+    std::vector<Rebalance::Move> moves;
+    for (const PodRecord *pod : snapshot.pods.totals().on(host.row->record->name).residents) {
+        const std::optional<Load> used = usage.of(*pod);
+        if (pod->placement)
+            moves.push_back(
+                {snapshot.pods.records().value(pod->uid),
+                 {},
+                 used.value_or(Load{pod->requests.cpu.approximately(), pod->requests.memory.approximately()}),
+                 used.has_value()});
+    }
+    std::ranges::sort(moves, {}, [byCpu](const Rebalance::Move &move) {
+        return std::tuple(move.pod->priority, -(byCpu ? move.load.cores : move.load.bytes), move.pod->uid);
+    });
+    return moves;
+}
+
+/// The values of each node label that the pod must avoid, because of the anti-affinity of pods that are
+/// there.
+QHash<QString, QSet<QString>> domainsClosedTo(const PodRecord &pod, const Snapshot &snapshot)
+{
+    QMap<QString, QString> labels;
+    for (const QString &line : pod.labels.split(u'\n', Qt::SkipEmptyParts))
+        labels.insert(line.section(u'=', 0, 0), line.section(u'=', 1));
+    QHash<QString, QSet<QString>> closed;
+    for (const PodRecord *other : snapshot.pods.totals().repelling) {
+        const NodeRecord *node = snapshot.nodes.totals().byName.value(other->node);
+        for (const Repulsion &repulsion : *other->repulsions) {
+            if (node && node->labels.contains(repulsion.topologyKey) &&
+                repulsion.repels(pod.namespaceName, labels))
+                closed[repulsion.topologyKey].insert(node->labels[repulsion.topologyKey]);
+        }
+    }
+    return closed;
+}
+
+/// The one that would be coolest with the pod. A pod without GPUs takes a node with GPUs last.
+Host *bestHostFor(const Rebalance::Move &move, std::vector<Host> &hosts, CpuAndMemory limit,
+                  const Snapshot &snapshot)
+{
+    const QHash<QString, QSet<QString>> closed = domainsClosedTo(*move.pod, snapshot);
+    const auto isClosed = [&](const NodeRecord &node) {
+        return std::any_of(closed.keyBegin(), closed.keyEnd(), [&](const QString &label) {
+            return node.labels.contains(label) && closed[label].contains(node.labels[label]);
+        });
+    };
+    Host *best = nullptr;
+    std::pair<bool, double> bestRank;
+    for (Host &host : hosts) {
+        const CpuAndMemory after = host.percentWith(move.load);
+        const std::pair rank(!move.pod->devices && host.row->hasDevices(), std::max(after.cpu, after.memory));
+        const NodeRecord &node = *host.row->record;
+        if ((!best || rank < bestRank) && !isAbove(after, limit) && host.hasRoomFor(*move.pod) &&
+            move.pod->placement->selects(node.labels) && move.pod->placement->tolerates(node.taints) &&
+            !isClosed(node)) {
+            best = &host;
+            bestRank = rank;
+        }
+    }
+    return best;
+}
+
+} // namespace
+
+std::vector<const NodeRow *> nodesToRelieve(const Listing<NodeRow> &nodes)
+{
+    std::vector<const NodeRow *> hot;
+    for (const NodeRow &node : nodes.rows) {
+        if (node.load == NodeLoad::Hot)
+            hot.push_back(&node);
+    }
+    std::ranges::stable_sort(hot, std::greater(), [](const NodeRow *node) {
+        return std::max(node->cpu.percentOf(node->judgedCpu()), node->memory.percentOf(node->judgedMemory()));
+    });
+    hot.resize(std::min(hot.size(), size_t(limits::nodesRelieved)));
+    return hot;
+}
+
+Rebalance previewRebalance(const Snapshot &snapshot, const Listing<NodeRow> &nodes,
+                           const LoadThresholds &thresholds, const PodUsage &usage)
+{
+    Rebalance preview{.thresholds = thresholds};
+    if (snapshot.source(sources::pods).coverageOf({}) != Coverage::All)
+        preview.problem = tr("It needs every pod of the cluster, to know where there is room.");
+    else if (std::ranges::none_of(nodes.rows, [](const NodeRow &node) { return node.load.has_value(); }))
+        preview.problem = tr("No node's load is known.");
+    if (!preview.problem.isEmpty())
+        return preview;
+
+    // Volcano's rescheduling moves pods only towards the nodes that it calls low.
+    const NodeLoad warmest =
+        snapshot.volcano && snapshot.volcano->coldBelow ? NodeLoad::Cold : NodeLoad::Normal;
+    const CpuAndMemory limit = thresholds.hotAbove;
+    std::vector<Host> hosts;
+    for (const NodeRow &node : nodes.rows) {
+        if (node.load && node.load <= warmest && node.record->takesPods() && node.cpu.requested)
+            hosts.emplace_back(node, snapshot.pods.totals().on(node.record->name));
+    }
+
+    for (const NodeRow *node : nodesToRelieve(nodes)) {
+        Host hot(*node, {});
+        const CpuAndMemory before = hot.percentWith();
+        for (Rebalance::Move &move : candidatesOn(hot, snapshot, usage, before.cpu > limit.cpu)) {
+            const CpuAndMemory now = hot.percentWith();
+            const CpuAndMemory without = hot.percentWith({-move.load.cores, -move.load.bytes});
+            // A restart is not worth less than a point of load.
+            const bool helps = (now.cpu > limit.cpu && now.cpu - without.cpu >= 1) ||
+                               (now.memory > limit.memory && now.memory - without.memory >= 1);
+            Host *host = helps ? bestHostFor(move, hosts, limit, snapshot) : nullptr;
+            if (!host)
+                continue;
+            host->receive(*move.pod, move.load);
+            hot.load = {std::max(hot.load.cores - move.load.cores, 0.0),
+                        std::max(hot.load.bytes - move.load.bytes, 0.0)};
+            move.to = host->row->record->name;
+            preview.moves.push_back(move);
+        }
+        preview.shifts.push_back(
+            {node->record->name, before, hot.percentWith(), true, isAbove(hot.percentWith(), limit)});
+    }
+    for (const Host &host : hosts) {
+        if (host.receives)
+            preview.shifts.push_back(
+                {host.row->record->name, Host(*host.row, {}).percentWith(), host.percentWith()});
+    }
+    return preview;
+}
+
+} // namespace batchscope

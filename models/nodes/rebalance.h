@@ -1,0 +1,41 @@
+#pragma once
+
+#include "models/analysis/analysis.h"
+#include "models/cluster/records.h"
+#include "models/cluster/snapshot.h"
+#include "models/cluster/trends.h"
+#include "models/cluster/volcanoconfig.h"
+#include "models/nodes/nodedetail.h"
+#include "models/nodes/noderows.h"
+
+namespace batchscope {
+
+/// Which pods could leave hot nodes, and where they would fit. It is advice: nothing is moved.
+struct Rebalance {
+    struct Move {
+        std::shared_ptr<const PodRecord> pod;
+        QString to;
+        LoadWindow::Load load;
+        bool isMeasured = true; ///< Else its requests stand in for its usage.
+    };
+    struct Shift {
+        QString node;
+        CpuAndMemory before;
+        CpuAndMemory after;
+        bool wasHot = false;
+        bool staysHot = false;
+    };
+
+    std::vector<Move> moves;
+    std::vector<Shift> shifts; ///< The hot nodes, hottest first, and then those that would receive pods.
+    LoadThresholds thresholds;
+    QString problem; ///< Why there can be no preview.
+};
+
+/// The hottest nodes, as many as a preview takes on.
+std::vector<const NodeRow *> nodesToRelieve(const Listing<NodeRow> &nodes);
+
+Rebalance previewRebalance(const Snapshot &snapshot, const Listing<NodeRow> &nodes,
+                           const LoadThresholds &thresholds, const PodUsage &usage);
+
+} // namespace batchscope

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "models/api/discovery.h"
+#include "models/api/pacedgets.h"
+#include "models/cluster/snapshot.h"
+#include "models/metrics/metricvalues.h"
+#include "models/metrics/scrapeledger.h"
+#include "models/readers/poller.h"
+
+#include <QDeadlineTimer>
+
+namespace batchscope {
+
+/// Follows what custom.metrics.k8s.io or external.metrics.k8s.io offers, and reads the metrics that are
+/// wanted.
+class ApiMetricsPoller : public Poller
+{
+    Q_OBJECT
+
+public:
+    /// `group` is also the source's name.
+    ApiMetricsPoller(const ReadEnvironment &environment, Snapshot &snapshot, const QString &group);
+
+    void locate(const Result<Discovery> &discovery);
+    const std::vector<ApiMetric> &offered() const { return m_offered; }
+    const MetricIndex &index() const { return m_index; }
+
+    /// `kept` are read for as long as they are named here; `nodeMetric` goes into the snapshot.
+    void setWanted(const QStringList &kept, const QString &nodeMetric, const QStringList &namespaces);
+    /// Reads the metric for the next while, and calls `ready` once it has been tried.
+    void watchForChart(const QString &metric, const std::function<void()> &ready);
+    Source source() const override;
+
+signals:
+    void observed(const std::vector<batchscope::Observation> &observations);
+
+private:
+    void read() override;
+    void cancel() override;
+    bool discardAfter(const Error &error) override;
+    bool isWanted(const QString &metric) const;
+    void readValues();
+    void store(const ApiMetric &metric, const QString &inNamespace, const JsonValue &list, TimeRange span);
+    void finish(const Result<void> &outcome);
+
+    Snapshot &m_snapshot;
+    QString m_group;
+    std::optional<Result<QString>> m_basePath;
+    std::vector<ApiMetric> m_offered;
+    QDeadlineTimer m_offerIsFresh;
+    MetricIndex m_index;
+    QStringList m_kept;
+    QString m_nodeMetric;
+    QStringList m_namespaces;
+    QHash<QString, Timestamp> m_chartedUntil;
+    QHash<QString, Timestamp> m_readAt;
+    std::vector<std::function<void()>> m_waiting;
+    std::unique_ptr<PacedGets> m_gets;
+    std::optional<Error> m_flaw; ///< Of the last round.
+};
+
+} // namespace batchscope

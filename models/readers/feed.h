@@ -1,0 +1,48 @@
+#pragma once
+
+#include "models/readers/sourcereader.h"
+
+namespace batchscope {
+
+/// Watches one resource across the cluster, or, where the role forbids that, in each fallback namespace.
+class Feed : public SourceReader
+{
+    Q_OBJECT
+
+public:
+    using SinkFactory = std::function<std::unique_ptr<ObjectSink>(const QString &inNamespace)>;
+
+    Feed(const ReadEnvironment &environment, SourceDescription description, QStringList fallbackNamespaces,
+         SinkFactory makeSink);
+
+    /// What discovery says of the resource. Until this is called, the feed is loading.
+    void locate(const Result<Resource> &resource);
+    std::optional<bool> isInstalled() const;
+
+    void pause(const Error &reason, std::optional<Timestamp> lastContact) override;
+    void resume() override;
+    Source source() const override;
+
+signals:
+    /// One of its watchers goes on after a break.
+    void reconnecting();
+
+private:
+    std::unique_ptr<Watcher> makeWatcher(const QString &inNamespace);
+    void adjustScope();
+    bool isRefusedClusterWide() const;
+    Source narrowedSource() const;
+    void noteShapeProblems(Source &source) const;
+
+    const ReadEnvironment &m_environment;
+    SourceDescription m_description;
+    QStringList m_fallbackNamespaces;
+    SinkFactory m_makeSink;
+    std::optional<Result<Resource>> m_resource;
+    std::optional<Error> m_pausedBy;
+    bool m_running = false;
+    /// The cluster-wide watcher, then one for each namespace while that is refused.
+    std::vector<std::unique_ptr<Watcher>> m_watchers;
+};
+
+} // namespace batchscope

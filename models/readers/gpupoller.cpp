@@ -1,0 +1,252 @@
+#include "models/readers/gpupoller.h"
+
+#include "models/metrics/pagefetcher.h"
+#include "models/nodes/gpureadings.h"
+#include "models/support/format.h"
+
+#include <algorithm>
+#include <set>
+
+namespace batchscope {
+namespace {
+
+/// The running pods that DCGM's series may name.
+struct GpuPods {
+    /// By "namespace/name". Series that kept the exporter's own pod label are about its whole node.
+    QHash<QString, std::pair<QString, bool>> nodeAndHolding;
+    std::set<QString> namespaces;
+};
+
+GpuPods gpuPodsOf(const Snapshot &snapshot)
+{
+    GpuPods found;
+    for (const auto &pod : snapshot.pods.records()) {
+        if (pod->phase != PodPhase::Running ||
+            (!pod->devices && !snapshot.pods.totals().gpuExporters.contains(pod.get())))
+            continue;
+        found.nodeAndHolding.insert(pod->qualifiedName(), {pod->node, bool(pod->devices)});
+        found.namespaces.insert(pod->namespaceName);
+    }
+    return found;
+}
+
+} // namespace
+
+GpuPoller::GpuPoller(const ReadEnvironment &environment, Snapshot &snapshot, Prometheus *prometheus,
+                     const ApiMetricsPoller &custom, double idlePercent)
+    : Poller(environment,
+             {.name = sources::gpus,
+              .purpose = tr("GPU utilization and memory"),
+              .permission = tr("get pods/proxy in DCGM exporter's namespace (optional-proxy-role.yaml)"),
+              .whenAbsent = tr("Install NVIDIA's DCGM exporter, or name a Prometheus that scrapes it."),
+              .whenDown =
+                  tr("Check the exporters' pods, and any NetworkPolicy between them and the API server."),
+              .optional = true},
+             environment.pacing.metricsEvery * 2),
+      m_snapshot(snapshot),
+      m_prometheus(prometheus),
+      m_custom(custom),
+      m_idlePercent(idlePercent)
+{
+}
+
+void GpuPoller::noteSources()
+{
+    // Devices are tied to pods and jobs as they are read, so those must be there first.
+    const auto isLoading = [this](const QString &name) {
+        return m_snapshot.source(name).state == SourceState::Loading;
+    };
+    if (m_mayStart || isLoading(sources::pods) || isLoading(sources::nodes) ||
+        std::ranges::any_of(m_snapshot.catalogue->frameworks, isLoading, &Framework::resourceName) ||
+        (m_snapshot.pods.totals().gpuExporters.isEmpty() && isLoading(sources::customMetrics)))
+        return;
+    m_mayStart = true;
+    readAgain();
+}
+
+void GpuPoller::read()
+{
+    m_readings = {};
+    m_anyRead = false;
+    m_failures.clear();
+    if (m_mayStart && m_prometheus)
+        readPrometheus();
+    else if (m_mayStart)
+        readExporters();
+}
+
+void GpuPoller::readPrometheus()
+{
+    static const QStringList nodeLabels{u"node"_s, u"Hostname"_s, u"hostname"_s, u"pod"_s};
+    const QString expression = uR"(max by (__name__, %1) ({__name__=~"%2"}))"_s.arg(
+        (DcgmReadings::labelNames() + nodeLabels.first(3)).join(u", "),
+        DcgmReadings::metricNames().join(u'|'));
+    m_query = m_prometheus->queryNow(expression, [this](const Result<std::vector<MetricValue>> &values) {
+        // Without NODE_NAME set, an exporter calls its host by its pod's name.
+        QHash<QString, QString> nodeOf;
+        for (const PodRecord *exporter : m_snapshot.pods.totals().gpuExporters)
+            nodeOf.insert(exporter->name, exporter->node);
+        for (const auto &node : m_snapshot.nodes.records())
+            nodeOf.insert(node->name, node->name);
+        for (const auto &[labels, value] : values.value_or(std::vector<MetricValue>())) {
+            const auto label = std::ranges::find_if(nodeLabels, [&, &labels = labels](const QString &one) {
+                return nodeOf.contains(labels.value(one));
+            });
+            if (label != nodeLabels.end())
+                m_readings.add(nodeOf[labels[*label]], labels.value(u"__name__"_s), labels, value,
+                               environment().clock());
+        }
+        finishWay(tr("Prometheus"), &GpuPoller::readExporters);
+    });
+}
+
+void GpuPoller::readExporters()
+{
+    std::map<QString, ScrapeTarget> byNode;
+    for (const PodRecord *pod : m_snapshot.pods.totals().gpuExporters) {
+        // The proxy would wait in vain for a node that is down.
+        const NodeRecord *node = m_snapshot.nodes.totals().byName.value(pod->node);
+        if (!node || node->ready != false)
+            byNode.emplace(pod->node, *pod->scrapeTarget);
+    }
+    QStringList nodes;
+    std::vector<ApiRequest> requests;
+    for (const auto &[node, target] : byNode) {
+        nodes.append(node);
+        requests.push_back(proxiedRequest(target));
+    }
+
+    const auto onAnswer = [this, nodes](size_t index, const Result<ApiResponse> &response) {
+        const QString &node = nodes[qsizetype(index)];
+        const Result<Exposition> page =
+            response.and_then([](const ApiResponse &answer) { return Exposition::parse(answer.body); });
+        if (!page) {
+            m_snapshot.gpuReadings.remove(node);
+            const ErrorKind kind =
+                page.error().kind == ErrorKind::Forbidden ? ErrorKind::Forbidden : ErrorKind::Invalid;
+            m_failures.push_back({kind, tr("On %1: %2").arg(plainLine(node), page.error().message)});
+            // The role that refuses one refuses a thousand.
+            return kind != ErrorKind::Forbidden || m_anyRead || m_readings.nodeCount() > 0;
+        }
+        m_readings.addPage(node, *page, environment().clock());
+        constexpr size_t nodesAtOnce = 200;
+        if (m_readings.nodeCount() >= nodesAtOnce)
+            flush();
+        return true;
+    };
+    m_gets = std::make_unique<PacedGets>(
+        environment().client, std::move(requests), environment().pacing.betweenScrapes, onAnswer,
+        [this] { finishWay(tr("its pods"), &GpuPoller::readCustomMetrics); });
+}
+
+void GpuPoller::readCustomMetrics()
+{
+    const auto isDcgm = [](const ApiMetric &metric) {
+        return DcgmReadings::metricNames().contains(metric.name.section(u'/', 1));
+    };
+    const GpuPods pods = std::ranges::any_of(m_custom.offered(), isDcgm) ? gpuPodsOf(m_snapshot) : GpuPods();
+    std::vector<ApiMetric> asked;
+    std::vector<ApiRequest> requests;
+    for (const ApiMetric &metric : m_custom.offered()) {
+        if (!isDcgm(metric) || (metric.resource() != u"nodes" && metric.resource() != u"pods"))
+            continue;
+        for (const QString &name : metric.namespaced ? pods.namespaces : std::set{QString()}) {
+            asked.push_back(metric);
+            requests.push_back(metric.request(name));
+        }
+    }
+
+    const auto onAnswer = [this, asked, nodeAndHolding = pods.nodeAndHolding](
+                              size_t index, const Result<ApiResponse> &response) {
+        JsonParser parser;
+        const Result<JsonValue> list = parseAnswer(parser, response);
+        if (!list && list.error().kind != ErrorKind::NotFound)
+            m_failures.push_back(list.error());
+        for (const auto &[labels, value] : readMetricValues(list.value_or(JsonValue()))) {
+            const QString name = labels.value(u"name"_s);
+            const QString space = labels.value(u"namespace"_s);
+            const auto [node, holds] =
+                asked[index].namespaced ? nodeAndHolding.value(space + u'/' + name) : std::pair(name, false);
+            if (!node.isEmpty())
+                m_readings.add(node, asked[index].name.section(u'/', 1),
+                               holds ? Labels{{u"pod"_s, name}, {u"namespace"_s, space}} : Labels(), value,
+                               environment().clock());
+        }
+        return list || list.error().kind != ErrorKind::Forbidden;
+    };
+    const size_t failedBefore = m_failures.size();
+    m_gets = std::make_unique<PacedGets>(
+        environment().client, std::move(requests), environment().pacing.betweenScrapes, onAnswer,
+        [this, failedBefore] {
+            if (m_readings.nodeCount() > 0)
+                m_failures.erase(m_failures.begin(), m_failures.begin() + qsizetype(failedBefore));
+            finishWay(sources::customMetrics, &GpuPoller::giveUp);
+        });
+}
+
+void GpuPoller::flush()
+{
+    if (m_readings.nodeCount() == 0)
+        return;
+    m_anyRead = true;
+    takeGpuReadings(m_snapshot, m_readings.take(), m_idlePercent);
+    emit changed();
+}
+
+void GpuPoller::finishWay(const QString &origin, void (GpuPoller::*next)())
+{
+    flush();
+    if (!m_anyRead) {
+        (this->*next)();
+        return;
+    }
+    m_origin = origin;
+    m_flaws = m_failures.empty() ? QString()
+                                 : tr("%1 failed. %2")
+                                       .arg(countOf(std::ssize(m_failures), "request", "requests"),
+                                            m_failures.front().message);
+    m_snapshot.gpuReadings.removeIf([now = environment().clock()](const auto &entry) {
+        return now - entry.value()->takenAt > oldestUsableSample;
+    });
+    finishReading({});
+}
+
+void GpuPoller::giveUp()
+{
+    const Source &pods = m_snapshot.source(sources::pods);
+    if (!m_failures.empty())
+        finishReading(fail(m_failures.front()));
+    else if (pods.coverage == Coverage::All)
+        finishReading(fail(ErrorKind::NotFound, tr("No pod of the cluster is a running DCGM exporter.")));
+    else
+        finishReading(
+            fail(pods.state == SourceState::Unavailable ? ErrorKind::Unreachable : ErrorKind::Forbidden,
+                 tr("It is not known whether DCGM exporter is installed, since not all pods can be read.")));
+}
+
+void GpuPoller::cancel()
+{
+    m_query.reset();
+    m_gets.reset();
+}
+
+bool GpuPoller::discardAfter(const Error & /*error*/)
+{
+    m_snapshot.gpuReadings.clear();
+    return true;
+}
+
+Source GpuPoller::source() const
+{
+    Source source = Poller::source();
+    if (source.state != SourceState::Ok)
+        return source;
+    source.detail = tr("From %1. %2").arg(m_origin, m_flaws).trimmed();
+    if (!m_flaws.isEmpty()) {
+        source.state = SourceState::Partial;
+        source.fix = description().whenDown;
+    }
+    return source;
+}
+
+} // namespace batchscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "models/api/discovery.h"
+#include "models/cluster/snapshot.h"
+#include "models/readers/configlocation.h"
+#include "models/readers/poller.h"
+
+namespace batchscope {
+
+/// Finds Kueue's Deployment under any name, and reads the configuration that it mounts into the snapshot.
+class KueueConfigPoller : public Poller
+{
+    Q_OBJECT
+
+public:
+    static constexpr auto group = "kueue.x-k8s.io"_L1;
+
+    KueueConfigPoller(const ReadEnvironment &environment, Snapshot &snapshot);
+
+    void locate(const Result<Discovery> &discovery);
+    Source source() const override;
+
+private:
+    void read() override;
+    bool discardAfter(const Error &error) override;
+    void findNamespace(const Error &clusterWideFailure);
+    void findDeployment(const QString &inNamespace, const std::optional<Error> &earlierFailure);
+    void readConfigMap(const ConfigLocation &location);
+    void store(const QByteArray &yaml, const QString &origin);
+
+    Snapshot &m_snapshot;
+    std::optional<Result<void>> m_installed;
+};
+
+} // namespace batchscope

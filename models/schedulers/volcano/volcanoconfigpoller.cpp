@@ -1,0 +1,73 @@
+#include "models/schedulers/volcano/volcanoconfigpoller.h"
+
+namespace batchscope {
+
+VolcanoConfigPoller::VolcanoConfigPoller(const ReadEnvironment &environment, Snapshot &snapshot)
+    : Poller(environment,
+             {.name = sources::volcanoConfiguration,
+              .purpose = tr("Volcano's load thresholds"),
+              .permission = tr("get the ConfigMap of Volcano's scheduler"),
+              .whenDown = tr("Check the ConfigMap that Volcano's scheduler mounts."),
+              .optional = true},
+             environment.pacing.configurationEvery),
+      m_snapshot(snapshot)
+{
+}
+
+void VolcanoConfigPoller::locate(const Result<Discovery> &discovery)
+{
+    const bool installed =
+        discovery && (discovery->groups.contains(group) || discovery->groups.contains(u"batch.volcano.sh"_s));
+    if (std::exchange(m_installed, installed) != installed)
+        readAgain();
+}
+
+void VolcanoConfigPoller::read()
+{
+    if (m_installed == false)
+        finishReading(fail(ErrorKind::NotFound, tr("Volcano is not installed.")));
+    if (m_installed != true)
+        return;
+    get({Resource{u"apps"_s, u"deployments"_s, u"v1"_s}.path(),
+         {{u"labelSelector"_s, u"app=volcano-scheduler"_s}}},
+        [this](const Result<JsonValue> &list, const ApiResponse &) {
+            // Helm names the ConfigMap after its release.
+            ConfigLocation location{
+                u"volcano-system"_s, {}, u"volcano-scheduler-configmap"_s, u"volcano-scheduler.conf"_s};
+            for (const JsonValue &deployment : list.value_or(JsonValue())["items"].items()) {
+                if (const Result<ConfigLocation> found = locateConfig(deployment, u"scheduler-conf"_s);
+                    found && !found->configMap.isEmpty())
+                    location = *found;
+            }
+            readConfigMap(location);
+        });
+}
+
+void VolcanoConfigPoller::readConfigMap(const ConfigLocation &location)
+{
+    get({location.path()}, [this, location](const Result<JsonValue> &map, const ApiResponse &) {
+        const QString origin = location.namespaceName + u'/' + location.configMap;
+        finishReading(
+            map.and_then([&](const JsonValue &object) {
+                   return parseVolcanoConfig(object["data"][location.key.toStdString()].string().toUtf8())
+                       .map_error([&](const Error &error) {
+                           return Error{error.kind, tr("The configuration in %1 cannot be read: %2.")
+                                                        .arg(plainLine(origin), error.message)};
+                       });
+               })
+                .map([&](VolcanoConfig config) {
+                    config.origin = origin;
+                    m_snapshot.volcano = std::move(config);
+                }));
+    });
+}
+
+bool VolcanoConfigPoller::discardAfter(const Error &error)
+{
+    if (error.mayPass())
+        return false;
+    m_snapshot.volcano.reset();
+    return true;
+}
+
+} // namespace batchscope

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "models/monitor/monitor.h"
+#include "models/session/workspace.h"
+
+namespace batchscope {
+
+/// Reads many contexts side by side. All are greeted at once, so that a dead or signed-out one delays no
+/// other; then four at a time list their objects. Lives on the main thread.
+class FleetReader : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// The workspace must outlive it.
+    FleetReader(const Workspace &workspace, MonitorOptions options);
+
+    /// Starts on each that is not being read already, and forgets the contexts that are not among them.
+    void read(const std::vector<KnownContext> &contexts);
+    /// Drops all that was read of the context but its credential, so that no plugin runs again for the next
+    /// round.
+    void rest(const QString &context);
+    /// Lets their plugins run again.
+    void forgetSignedOut();
+
+    struct Progress {
+        AnalysisPtr latest; ///< Null while it rests.
+        QString pluginSaid;
+        std::optional<ResolvedContext> resolved;
+        std::unique_ptr<Monitor> monitor;
+    };
+    const Progress &progressOf(const QString &context) const { return *m_members.at(context); }
+
+signals:
+    /// Every source has answered or failed.
+    void settled(const batchscope::AnalysisPtr &analysis);
+
+private:
+    enum class Stage { Connecting, Waiting, Listing, Finishing, Settled, Resting };
+    struct Member : Progress {
+        KnownContext known;
+        Stage stage = Stage::Resting;
+        bool isSignedOut = false;
+        QObject scope; ///< Of its background work and connections.
+    };
+
+    void start(Member &member);
+    void connectTo(Member &member, const ResolvedContext &resolved);
+    void note(Member &member, const AnalysisPtr &analysis);
+    void giveTurns();
+
+    const Workspace &m_workspace;
+    MonitorOptions m_options;
+    std::map<QString, std::unique_ptr<Member>> m_members;
+};
+
+} // namespace batchscope

@@ -1,0 +1,140 @@
+#include "models/session/fleetsession.h"
+
+#include "models/fleet/fleet.h"
+#include "models/support/background.h"
+
+#include <algorithm>
+
+namespace batchscope {
+
+namespace {
+
+MonitorOptions optionsForFleet(const MonitorOptions &window)
+{
+    return {.following = Following::Once, .yields = true, .pacing = window.pacing, .clock = window.clock};
+}
+
+/// A summary can be older than a change of its context's alias or colour.
+SummaryPtr relabelled(const SummaryPtr &summary, const ContextLabel &label)
+{
+    if (summary && summary->context.alias == label.alias && summary->context.colour == label.colour)
+        return summary;
+    auto copy = std::make_shared<ClusterSummary>(summary ? *summary : ClusterSummary());
+    copy->context = label;
+    return copy;
+}
+
+} // namespace
+
+FleetSession::FleetSession(Session &session)
+    : m_session(session), m_reader(session.workspace(), optionsForFleet(session.options()))
+{
+    m_nextRound.setInterval(session.options().pacing.configurationEvery);
+    m_nextRound.callOnTimeout(this, &FleetSession::readRound);
+    m_combineSoon.setSingleShot(true);
+    m_combineSoon.callOnTimeout(this, &FleetSession::combine);
+    const auto combineWithin = [this](Duration wait) {
+        if (m_nextRound.isActive() &&
+            (!m_combineSoon.isActive() || m_combineSoon.remainingTimeAsDuration() > wait))
+            m_combineSoon.start(wait);
+    };
+    connect(&m_reader, &FleetReader::settled, this, [=, this](const AnalysisPtr &analysis) {
+        m_reader.rest(analysis->context.name);
+        runInBackground(
+            QThreadPool::globalInstance(), this, [analysis] { return ClusterSummary::of(*analysis); },
+            [=, this](const SummaryPtr &summary) {
+                m_summaries.insert(summary->context.name, summary);
+                combineWithin(m_session.options().pacing.publishEvery);
+            });
+    });
+    connect(&session, &Session::analysisChanged, this,
+            [=, this] { combineWithin(m_session.options().pacing.publishEvery * 8); });
+    connect(&session, &Session::directoryChanged, this, [this] {
+        if (m_nextRound.isActive())
+            readRound();
+    });
+}
+
+std::vector<KnownContext> FleetSession::chosenContexts() const
+{
+    const Workspace &workspace = m_session.workspace();
+    const std::vector<KnownContext> &all = m_session.directory().contexts;
+    const std::vector<KnownContext> group =
+        workspace.inGroup(all, workspace.settings.preferences().fleetGroup);
+    return group.empty() ? all : group;
+}
+
+void FleetSession::setActive(bool active)
+{
+    if (active == m_nextRound.isActive())
+        return;
+    m_nextRound.stop();
+    if (active)
+        readRound();
+    else
+        emit consentWanted({});
+}
+
+void FleetSession::refresh()
+{
+    m_reader.forgetSignedOut();
+    readRound();
+}
+
+void FleetSession::readRound()
+{
+    m_nextRound.start();
+    std::vector<KnownContext> contexts = chosenContexts();
+    m_chosen.clear();
+    for (const KnownContext &known : contexts)
+        m_chosen.push_back(m_session.workspace().labelOf(known));
+    m_summaries.removeIf([this](const auto &entry) {
+        return std::ranges::count(m_chosen, entry.key(), &ContextLabel::name) == 0;
+    });
+    // The open context is watched already, unless a filter hides some of its jobs.
+    if (m_session.namespaceFilter().isEmpty())
+        std::erase_if(contexts,
+                      [this](const KnownContext &known) { return known.name == m_session.label().name; });
+    // Opening a page is no choice of a context, so it runs no plugin that the operator does not know of.
+    std::vector<Context> unread;
+    for (const KnownContext &known : contexts) {
+        if (!m_session.needsConsent(known))
+            continue;
+        unread.push_back(*known.inFile);
+        const Error why{ErrorKind::LoginRequired, tr("It is not read until you allow its sign-in command.")};
+        m_summaries.insert(known.name, ClusterSummary::of({.context = m_session.workspace().labelOf(known),
+                                                           .link = linkFailedWith(why)}));
+    }
+    std::erase_if(contexts, [this](const KnownContext &known) { return m_session.needsConsent(known); });
+    emit consentWanted(unread);
+    m_reader.read(contexts);
+    m_combineSoon.start(0);
+}
+
+void FleetSession::combine()
+{
+    if (std::exchange(m_isCombining, true)) {
+        m_combineSoon.start(m_session.options().pacing.publishEvery);
+        return;
+    }
+    const AnalysisPtr open = !m_session.namespaceFilter().isEmpty() ? nullptr
+                             : m_session.analysis()
+                                 ? m_session.analysis()
+                                 : std::make_shared<const Analysis>(
+                                       Analysis{.context = m_session.label(), .link = m_session.link()});
+    const auto work = [chosen = m_chosen, kept = m_summaries, open, now = m_session.options().clock()] {
+        std::vector<SummaryPtr> summaries;
+        for (const ContextLabel &label : chosen) {
+            const bool isOpen = open && open->context.name == label.name && open->isSettled();
+            summaries.push_back(
+                relabelled(isOpen ? ClusterSummary::of(*open) : kept.value(label.name), label));
+        }
+        return AnalysisPtr(releasedInBackground(analysisOf(Fleet::of(summaries), now)));
+    };
+    runInBackground(QThreadPool::globalInstance(), this, work, [this](const AnalysisPtr &analysis) {
+        m_isCombining = false;
+        emit fleetChanged(analysis);
+    });
+}
+
+} // namespace batchscope

@@ -1,0 +1,230 @@
+#include "models/session/session.h"
+
+#include "models/support/background.h"
+
+namespace batchscope {
+namespace {
+
+/// Whether the monitor can go on. It reads token and certificate files again by itself.
+bool connectsAlike(Context left, Context right)
+{
+    for (Context *context : {&left, &right}) {
+        context->sourceFile = context->userName = QString();
+        if (!context->user.tokenFile.isEmpty())
+            context->user.token.clear();
+    }
+    return left == right;
+}
+
+} // namespace
+
+Session::Session(Workspace workspace, ContextDirectory directory, MonitorOptions options)
+    : m_workspace(std::move(workspace)), m_directory(std::move(directory)), m_options(std::move(options))
+{
+    connect(&m_files, &FileWatch::changed, this, &Session::reloadDirectory);
+    watchFiles();
+}
+
+void Session::watchFiles()
+{
+    if (m_workspace.demoOnly)
+        return;
+    QStringList files =
+        m_workspace.kubeconfig.files + m_directory.openedFiles + QStringList{m_workspace.store.indexPath()};
+    for (const KnownContext &known : m_directory.contexts) {
+        if (known.stored)
+            files.append(known.stored->sourceFile);
+    }
+    files.removeDuplicates();
+    m_files.setFiles(files);
+}
+
+void Session::reloadDirectory()
+{
+    m_loading = std::make_unique<QObject>();
+    runInBackground(
+        waitingPool(), m_loading.get(), [workspace = m_workspace] { return workspace.loadDirectory(); },
+        [this](const ContextDirectory &directory) { adoptDirectory(directory); });
+}
+
+void Session::reloadAndOpen(Match isWanted)
+{
+    m_toOpen = std::move(isWanted);
+    reloadDirectory();
+}
+
+bool Session::needsConsent(const KnownContext &known) const
+{
+    return known.hasPluginToAllow() && !m_chosenPlugins.contains(consentKeyOf(*known.inFile));
+}
+
+void Session::adoptDirectory(const ContextDirectory &directory)
+{
+    const KnownContext *old = m_directory.find(m_label.name);
+    const std::optional<KnownContext> before = old ? std::optional(*old) : std::nullopt;
+    m_directory = directory;
+    watchFiles();
+    emit directoryChanged();
+
+    const Match isWanted = std::exchange(m_toOpen, {});
+    const auto wanted =
+        isWanted ? std::ranges::find_if(m_directory.contexts, isWanted) : m_directory.contexts.end();
+    if (wanted != m_directory.contexts.end() && wanted->name != m_label.name) {
+        open(wanted->name);
+        return;
+    }
+
+    const KnownContext *known = m_directory.find(m_label.name);
+    // A file that is half written, or has a typo, does not end a connection that works.
+    if (!known && m_monitor && !directory.problems.empty())
+        return;
+    if (!known)
+        open(m_label.name);
+    else if (before != *known || !known->inFile)
+        resolve(*known);
+}
+
+void Session::close(const QString &nextName)
+{
+    m_monitor.reset();
+    m_connected.reset();
+    m_analysis.reset();
+    m_link = {};
+    if (!m_label.name.isEmpty() && nextName != m_label.name)
+        m_options.analysis.namespaces.clear();
+    const KnownContext *known = m_directory.find(nextName);
+    m_label = known ? m_workspace.labelOf(*known) : ContextLabel{nextName};
+    emit contextChanged();
+}
+
+void Session::open(const QString &name)
+{
+    m_resolving.reset();
+    const Result<KnownContext> known = m_directory.choose(name.isEmpty() ? m_directory.lastOpened : name);
+    close(known ? known->name : QString(name));
+    if (known)
+        resolve(*known);
+    else
+        failToOpen(known.error());
+    if (known && known->isFromOpenedFile && known->hasPluginToAllow())
+        emit consentWanted(*known->inFile);
+}
+
+void Session::openDemo()
+{
+    if (!m_workspace.demo)
+        m_workspace.demo = std::make_shared<Demo>();
+    m_loading.reset();
+    m_directory = m_workspace.loadDirectory();
+    emit directoryChanged();
+    open(m_workspace.demo->contexts().front().name);
+}
+
+void Session::resolve(const KnownContext &known)
+{
+    m_resolving = std::make_unique<QObject>();
+    runInBackground(
+        waitingPool(), m_resolving.get(),
+        [known, store = m_workspace.store] { return resolveContext(known, store); },
+        [this](const Result<ResolvedContext> &resolved) {
+            if (resolved && !resolved->warning.isEmpty() &&
+                (!m_connected || m_connected->warning != resolved->warning))
+                emit warned(resolved->warning);
+            if (resolved && m_connected && connectsAlike(m_connected->context, resolved->context)) {
+                m_connected = *resolved;
+                m_isRefreshDue = true;
+                refreshKeychainCopy();
+                return;
+            }
+            if (m_monitor || m_link.isDown())
+                close(m_label.name);
+            if (resolved)
+                connectTo(*resolved);
+            else
+                failToOpen(resolved.error());
+        });
+}
+
+void Session::failToOpen(const Error &error)
+{
+    m_link = linkFailedWith(error);
+    emit linkChanged();
+}
+
+void Session::connectTo(const ResolvedContext &resolved)
+{
+    m_connected = resolved;
+    m_isRefreshDue = true;
+    m_chosenPlugins.insert(consentKeyOf(resolved.context));
+    m_monitor =
+        std::make_unique<Monitor>(resolved.context, m_workspace.optionsFor(resolved.context, m_options));
+    connect(m_monitor.get(), &Monitor::analysisReady, this, [this](const AnalysisPtr &analysis) {
+        m_analysis = analysis;
+        emit analysisChanged();
+    });
+    connect(m_monitor.get(), &Monitor::linkChanged, this, [this](const LinkStatus &link) {
+        const bool isFirstContact = link.lastContact && !m_link.lastContact;
+        m_link = link;
+        emit linkChanged();
+        if (isFirstContact)
+            emit accepted();
+        refreshKeychainCopy();
+    });
+}
+
+void Session::refreshKeychainCopy()
+{
+    // A changed secret is put to the server first, so this waits until the server answers.
+    const bool serverAnswers = m_link.state == LinkState::Live || m_link.state == LinkState::LoginRequired;
+    if (!m_isRefreshDue || !serverAnswers || !m_connected->copyToRefresh)
+        return;
+    m_isRefreshDue = false;
+    runInBackground(
+        waitingPool(), m_monitor.get(),
+        [resolved = *m_connected, store = m_workspace.store] { return refreshCopy(resolved, store); },
+        [this](const Result<void> &refreshed) {
+            if (!refreshed)
+                emit warned(refreshed.error().message);
+        });
+}
+
+void Session::setNamespaceFilter(const QStringList &namespaces)
+{
+    m_options.analysis.namespaces = namespaces;
+    applyAnalysisSettings();
+}
+
+void Session::applyAnalysisSettings()
+{
+    if (m_monitor && m_connected)
+        m_monitor->setAnalysisSettings(m_workspace.optionsFor(m_connected->context, m_options).analysis);
+}
+
+QFuture<JobDetail> Session::describeJob(const Uid &job)
+{
+    return m_monitor ? m_monitor->describeJob(job) : QFuture<JobDetail>();
+}
+
+QFuture<NodeDetail> Session::describeNode(const QString &node)
+{
+    return m_monitor ? m_monitor->describeNode(node) : QFuture<NodeDetail>();
+}
+
+QFuture<Rebalance> Session::previewRebalance()
+{
+    return m_monitor && m_analysis ? m_monitor->previewRebalance(m_analysis->settings.load)
+                                   : QFuture<Rebalance>();
+}
+
+void Session::setPins(const QList<SeriesQuery> &pins)
+{
+    if (m_monitor)
+        m_monitor->setPins(pins);
+}
+
+QFuture<SeriesSet> Session::query(const SeriesQuery &query, TimeRange range)
+{
+    return m_monitor ? m_monitor->query(query, range) : QFuture<SeriesSet>();
+}
+
+} // namespace batchscope

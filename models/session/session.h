@@ -1,0 +1,91 @@
+#pragma once
+
+#include "models/monitor/monitor.h"
+#include "models/session/filewatch.h"
+#include "models/session/workspace.h"
+
+namespace batchscope {
+
+/// The state of the window or of `serve`: the contexts on offer, and the one that is open. Lives on the main
+/// thread.
+class Session : public QObject
+{
+    Q_OBJECT
+
+public:
+    Session(Workspace workspace, ContextDirectory directory, MonitorOptions options);
+
+    const Workspace &workspace() const { return m_workspace; }
+    const ContextDirectory &directory() const { return m_directory; }
+    const ContextLabel &label() const { return m_label; }
+    const LinkStatus &link() const { return m_link; }
+    /// Null until the open context has published one.
+    const AnalysisPtr &analysis() const { return m_analysis; }
+    const QStringList &namespaceFilter() const { return m_options.analysis.namespaces; }
+    const MonitorOptions &options() const { return m_options; }
+
+    /// By the open cluster's clock, which dates all that is read from it.
+    Timestamp now() const { return m_options.clock() + m_link.serverAhead; }
+    /// Whether reading the context would run a plugin that the operator has neither chosen nor agreed to.
+    bool needsConsent(const KnownContext &known) const;
+
+    /// Drops the old context first, whole. An empty name opens the kubeconfig's current one, else the last
+    /// one that the window had open.
+    void open(const QString &name);
+    /// Starts over with the same context, which also lets a failed exec plugin run again.
+    void reconnect() { open(m_label.name); }
+    /// Offers the simulated clusters beside the real ones from now on.
+    void openDemo();
+    void setNamespaceFilter(const QStringList &namespaces);
+    void setPins(const QList<SeriesQuery> &pins);
+    /// After the open context's snoozed findings or node metric have changed in the settings.
+    void applyAnalysisSettings();
+    void reloadDirectory();
+    using Match = std::function<bool(const KnownContext &)>;
+    /// Then opens the first context that matches, if any does.
+    void reloadAndOpen(Match isWanted);
+    QFuture<JobDetail> describeJob(const Uid &job);
+    QFuture<NodeDetail> describeNode(const QString &node);
+    QFuture<Rebalance> previewRebalance();
+    /// Cancelled while no context is open.
+    QFuture<SeriesSet> query(const SeriesQuery &query, TimeRange range);
+
+signals:
+    void directoryChanged();
+    /// All that was shown belongs to a context that is closed.
+    void contextChanged();
+    void linkChanged();
+    void analysisChanged();
+    /// The server has accepted the open context for the first time.
+    void accepted();
+    void warned(const QString &message);
+    /// The context that was to be opened is from an opened file, and its plugin has not been allowed.
+    void consentWanted(const batchscope::Context &context);
+
+private:
+    void watchFiles();
+    void adoptDirectory(const ContextDirectory &directory);
+    void resolve(const KnownContext &known);
+    void connectTo(const ResolvedContext &resolved);
+    void refreshKeychainCopy();
+    void close(const QString &nextName);
+    void failToOpen(const Error &error);
+
+    Workspace m_workspace;
+    ContextDirectory m_directory;
+    MonitorOptions m_options;
+    FileWatch m_files;
+    ContextLabel m_label;
+    LinkStatus m_link;
+    AnalysisPtr m_analysis;
+    std::optional<ResolvedContext> m_connected;
+    bool m_isRefreshDue = false;
+    Match m_toOpen;
+    QSet<QString> m_chosenPlugins; ///< Of the contexts that were open. Each is a `consentKeyOf`.
+    /// Each owns the background work for its purpose; replacing it drops an outdated result.
+    std::unique_ptr<QObject> m_loading;
+    std::unique_ptr<QObject> m_resolving;
+    std::unique_ptr<Monitor> m_monitor;
+};
+
+} // namespace batchscope

@@ -1,0 +1,102 @@
+#include "models/session/workspace.h"
+
+#include "models/history/recorded.h"
+
+namespace batchscope {
+
+ContextDirectory Workspace::loadDirectory() const
+{
+    ContextDirectory directory =
+        demoOnly ? ContextDirectory() : ContextDirectory::load(kubeconfig, store, choices);
+    if (!demo)
+        return directory;
+    for (const Context &context : demo->contexts()) {
+        if (directory.contexts.empty())
+            directory.currentContext = context.name;
+        directory.contexts.push_back({context.name, context});
+    }
+    return directory;
+}
+
+QStringList Workspace::mistakes() const
+{
+    Catalogue catalogue = Catalogue::builtIn();
+    const Result<QStringList> ofFrameworks = catalogue.addFromFile(frameworksFile());
+    return settings.mistakes() + (ofFrameworks ? *ofFrameworks : QStringList{ofFrameworks.error().message});
+}
+
+MonitorOptions Workspace::optionsFor(const Context &context, MonitorOptions options) const
+{
+    options.isDemo = isDemo(context.cluster.server);
+    options.settings = settingsOf(context.name);
+    options.analysis.snoozed = options.settings.snoozed;
+    options.analysis.load = options.settings.load;
+    options.analysis.nodeMetric = options.settings.nodeMetric;
+    options.frameworksFile = frameworksFile();
+    options.readHistoryLimits = settings.followHistoryLimits();
+    if (options.isDemo) {
+        options.inventPast = std::bind_front(&Demo::pastOf, context.name);
+        options.inventTrends = std::bind_front(&Demo::trendsOf, demo, context.name);
+        // The demo's server is not one to spare.
+        options.pacing.betweenScrapes = 1ms;
+    }
+    return options;
+}
+
+ContextLabel Workspace::labelOf(const KnownContext &known) const
+{
+    return ContextLabel::of(known.name, known.cluster(), settingsOf(known.name), isDemo(known.server()));
+}
+
+Result<KnownContext> Workspace::choose(const ContextDirectory &directory, const QString &name) const
+{
+    for (const KnownContext &known :
+         name.isEmpty() || directory.find(name) ? std::vector<KnownContext>() : directory.contexts) {
+        if (settingsOf(known.name).alias == name)
+            return known;
+    }
+    return directory.choose(name);
+}
+
+QStringList Workspace::groupsOf(const std::vector<KnownContext> &contexts) const
+{
+    QStringList groups;
+    for (const KnownContext &known : contexts)
+        groups += settingsOf(known.name).groups;
+    groups.removeDuplicates();
+    groups.sort();
+    return groups;
+}
+
+std::vector<KnownContext> Workspace::inGroup(std::vector<KnownContext> contexts, const QString &group) const
+{
+    std::erase_if(contexts,
+                  [&](const KnownContext &known) { return !settingsOf(known.name).groups.contains(group); });
+    return contexts;
+}
+
+AnalysisPtr Workspace::usageOf(const std::vector<KnownContext> &contexts, const UsageQuery &query,
+                               Timestamp now) const
+{
+    std::vector<ContextUsage> histories;
+    histories.reserve(contexts.size());
+    for (const KnownContext &known : contexts) {
+        const auto read = [&](const HistoryPlace &place) {
+            return recordedUsage(place, {query.period.before.from, query.period.range.to},
+                                 settingsOf(known.name).load.idleFor);
+        };
+        const HistoryOwner owner = HistoryOwner::of(known.name, known.sourceFile(), known.cluster());
+        histories.push_back({labelOf(known), isDemo(known.server())
+                                                 ? Demo::usageOf(known.name, now)
+                                                 : lastHistoryPlace(owner).and_then(read)});
+    }
+    const auto usage = std::make_shared<const Usage>(Usage::of(histories, query));
+    std::vector<ContextLabel> labels;
+    labels.reserve(usage->clusters.size());
+    for (const Usage::Recording &cluster : usage->clusters)
+        labels.push_back(cluster.context);
+    return std::make_shared<Analysis>(
+        Analysis{.context = labelOfAll(labels), .at = now, .settings = {query.namespaces}, .usage = usage});
+}
+
+} // namespace batchscope

@@ -1,0 +1,92 @@
+#include "widgets/charts/figurecard.h"
+
+#include "widgets/charts/figures/imageexport.h"
+#include "widgets/kit/controls.h"
+#include "widgets/kit/saving.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QHBoxLayout>
+#include <QMenu>
+#include <QToolButton>
+
+namespace batchscope {
+
+FigureCard::FigureCard(std::unique_ptr<Figure> figure)
+    : m_figure(std::move(figure)),
+      m_view(new FigureView(*m_figure)),
+      m_title(new ElidedLabel("heading")),
+      m_subtitle(new ElidedLabel("muted")),
+      m_controls(new QHBoxLayout)
+{
+    setObjectName(m_figure->id() + u"-card"_s);
+    setProperty("role", u"card"_s);
+    m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_subtitle->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    m_subtitle->setObjectName(u"subtitle"_s);
+
+    auto *menu = new QMenu(this);
+    menu->addAction(tr("&Save as PNG…"), this, [this] { save(u"png"_s); });
+    menu->addAction(tr("Save as S&VG…"), this, [this] { save(u"svg"_s); });
+    menu->addAction(tr("Save &data as CSV…"), this, [this] { save(u"csv"_s); });
+    menu->addAction(tr("&Copy as image"), this, &FigureCard::copy);
+    addActions(menu->actions());
+    setContextMenuPolicy(Qt::ActionsContextMenu);
+    auto *exportButton = new QToolButton;
+    exportButton->setObjectName(u"export"_s);
+    exportButton->setText(tr("Export"));
+    exportButton->setAccessibleName(tr("Export %1").arg(m_figure->title()));
+    exportButton->setMenu(menu);
+    exportButton->setPopupMode(QToolButton::InstantPopup);
+
+    auto *header = new QHBoxLayout;
+    header->addWidget(m_title, 1);
+    m_controls->setSpacing(0);
+    header->addLayout(m_controls);
+    header->addSpacing(8);
+    header->addWidget(exportButton);
+
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins(16, 10, 12, 8);
+    layout->setSpacing(0);
+    layout->addLayout(header);
+    layout->addWidget(m_subtitle);
+    layout->addSpacing(8);
+    layout->addWidget(m_view, 1);
+    connect(m_view, &FigureView::drilled, this, &FigureCard::drilled);
+}
+
+void FigureCard::setAnalysis(AnalysisPtr analysis)
+{
+    m_analysis = std::move(analysis);
+    m_title->setText(m_figure->title());
+    m_view->setAccessibleName(m_figure->title());
+    m_subtitle->setText(m_analysis ? m_figure->subtitle(*m_analysis) : QString());
+    m_view->setAccessibleDescription(m_subtitle->text());
+    m_view->setAnalysis(m_analysis);
+}
+
+void FigureCard::addControl(QWidget *control)
+{
+    m_controls->addWidget(control);
+}
+
+void FigureCard::save(const QString &format)
+{
+    // Drawn now, so that the file shows what the operator saw when they asked.
+    if (m_analysis) {
+        offerToSave(this, m_figure->id() + u'.' + format,
+                    encodeFigure(*m_figure, *m_analysis, Theme::current(), format),
+                    std::bind_front(&FigureCard::exported, this));
+    }
+}
+
+void FigureCard::copy()
+{
+    if (!m_analysis)
+        return;
+    QApplication::clipboard()->setImage(renderFigure(*m_figure, *m_analysis, Theme::current()));
+    emit exported(tr("Copied \"%1\" as an image.").arg(m_figure->title()));
+}
+
+} // namespace batchscope

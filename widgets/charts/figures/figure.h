@@ -1,0 +1,113 @@
+#pragma once
+
+#include "models/analysis/analysis.h"
+#include "models/items/csv.h"
+#include "widgets/kit/theme.h"
+
+#include <QRectF>
+
+class QPainter;
+
+namespace batchscope {
+
+/// A part of a figure that explains itself on hover, and may lead to its rows.
+struct HitArea {
+    QRectF rect;
+    std::function<QString()> explain;
+    std::optional<Drilldown> drilldown;
+};
+
+struct TextStyle {
+    QColor colour;
+    Qt::Alignment alignment = Qt::AlignLeft;
+    int pixels = figureTextPixels;
+    QFont::Weight weight = QFont::Normal;
+};
+
+/// Where a chart over time put its range.
+struct TimeAxis {
+    QRectF plot;
+    TimeRange range;
+
+    double xOf(Timestamp time) const
+    {
+        return plot.left() + plot.width() * toSeconds(time - range.from) / toSeconds(range.to - range.from);
+    }
+    Timestamp timeAt(double x) const
+    {
+        const double share = std::clamp((x - plot.left()) / plot.width(), 0.0, 1.0);
+        return range.from + std::chrono::duration_cast<Duration>((range.to - range.from) * share);
+    }
+};
+
+/// What a figure draws with.
+class Canvas
+{
+public:
+    Canvas(QPainter &painter, const Theme &theme);
+
+    QPainter &painter() { return m_painter; }
+    const Theme &theme() const { return m_theme; }
+
+    /// One line of plain text, centred vertically and elided to fit.
+    void text(const QRectF &rect, const QString &text, const TextStyle &style);
+    double widthOf(const QString &text, const TextStyle &style = {}) const;
+    /// Returns the height taken.
+    double paragraph(const QRectF &rect, const QString &text, const TextStyle &style);
+
+    void box(const QRectF &rect, const QColor &colour, double radius);
+
+    struct LegendEntry {
+        QString label;
+        std::function<void(const QRectF &)> drawSwatch;
+    };
+    LegendEntry swatch(const QString &label, const QColor &colour);
+    /// Draws along the bottom of `area`, on as many lines as it needs, and takes that from `area`.
+    void legend(QRectF &area, const std::vector<LegendEntry> &entries);
+
+    /// Stands in for a figure that has nothing to draw.
+    void notice(const QRectF &area, const QString &title, const QString &body);
+    /// The notice for a source that gave nothing. `subject` is what is missing, as in "Nodes".
+    void sourceNotice(const QRectF &area, const QString &subject, const Source &source);
+
+    void setTimeAxis(const TimeAxis &axis) { m_timeAxis = axis; }
+    const std::optional<TimeAxis> &timeAxis() const { return m_timeAxis; }
+    void addHitArea(HitArea area) { m_hitAreas.push_back(std::move(area)); }
+    std::vector<HitArea> takeHitAreas() { return std::exchange(m_hitAreas, {}); }
+
+private:
+    QPainter &m_painter;
+    const Theme &m_theme;
+    std::vector<HitArea> m_hitAreas;
+    std::optional<TimeAxis> m_timeAxis;
+};
+
+/// A chart as a drawing of an Analysis, at any size. The window and exports share it, so they agree.
+class Figure
+{
+public:
+    virtual ~Figure() = default;
+
+    /// Its name on the command line, and of its file.
+    virtual QString id() const = 0;
+    virtual QString title() const = 0;
+    /// Units and scope, and whether the data is partial or stale.
+    virtual QString subtitle(const Analysis &analysis) const = 0;
+    /// Whether the namespace filter narrows it.
+    virtual bool followsNamespaceFilter() const { return true; }
+    /// Whether it draws a fleet or a usage, and not one cluster.
+    virtual bool spansClusters() const { return false; }
+    /// An export is laid out at about this size and then scaled, so that text stays in proportion.
+    virtual QSizeF smallestPage() const { return {880, 495}; }
+    virtual void draw(Canvas &canvas, QRectF area, const Analysis &analysis) const = 0;
+    /// The numbers that it draws.
+    virtual Sheet sheet(const Analysis &analysis) const = 0;
+};
+
+/// `text`, followed by "partial" or "stale" where that is so.
+QString qualified(const QString &text, Coverage coverage, const std::vector<const Source *> &drawnFrom);
+
+/// The sources of the kinds in `analysis.frameworks`, and of their states.
+std::vector<const Source *> jobSources(const Analysis &analysis);
+
+} // namespace batchscope

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "widgets/charts/figures/figure.h"
+
+#include <QImage>
+
+namespace batchscope {
+
+constexpr QSize defaultExportSize(1600, 900);
+
+/// Every chart that `export` knows.
+std::vector<std::unique_ptr<Figure>> allFigures();
+
+/// "prod-eu · All namespaces · 2026-12-25 06:00:00 UTC".
+QString captionOf(const Figure &figure, const Analysis &analysis);
+
+/// The figure with its title and caption, drawn anew at this size.
+QImage renderFigure(const Figure &figure, const Analysis &analysis, const Theme &theme,
+                    QSize size = defaultExportSize);
+
+/// The suffixes that `encodeFigure` knows.
+const QStringList &exportFormats();
+
+/// The content of a file of that format.
+QByteArray encodeFigure(const Figure &figure, const Analysis &analysis, const Theme &theme,
+                        const QString &format, QSize size = defaultExportSize);
+
+} // namespace batchscope

@@ -1,0 +1,167 @@
+#include "widgets/charts/figures/integrationsfigure.h"
+
+#include "models/items/tables.h"
+#include "models/support/format.h"
+
+#include <QPainter>
+
+#include <ranges>
+
+namespace batchscope {
+namespace {
+
+constexpr double headerHeight = 20;
+constexpr double shortestRow = 17;
+constexpr double tallestRow = 40;
+
+qint64 jobsOf(const IntegrationRow &row)
+{
+    return row.managedJobs.value_or(0) + row.unmanagedJobs.value_or(0);
+}
+
+/// Those in use first. What is neither enabled nor an installed add-on says nothing.
+std::vector<IntegrationRow> rowsWorthShowing(const Analysis &analysis)
+{
+    std::vector<IntegrationRow> rows = analysis.integrations.rows;
+    std::erase_if(rows, [](const IntegrationRow &row) {
+        const bool everyClusterHasIt = row.framework && row.framework->onlyWhenManaged && jobsOf(row) == 0;
+        return row.enabled != true && (row.installed != true || everyClusterHasIt);
+    });
+    std::ranges::stable_sort(rows, std::greater(), [](const IntegrationRow &row) {
+        return std::tuple(jobsOf(row), row.enabled == true, row.installed == true);
+    });
+    return rows;
+}
+
+QColor unmanagedColour(const Theme &theme)
+{
+    return mix(theme.card, theme.muted, 0.5);
+}
+
+void drawAnswer(Canvas &canvas, const QRectF &cell, std::optional<bool> answer)
+{
+    const Theme &theme = canvas.theme();
+    if (answer != true) {
+        canvas.text(cell, answer ? tr("no") : u"?"_s, {theme.muted, Qt::AlignHCenter, 12});
+        return;
+    }
+    const QPointF centre = cell.center();
+    canvas.painter().setPen(QPen(theme.good, 2, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    canvas.painter().drawPolyline(
+        QPolygonF{centre + QPointF(-4.5, 0.5), centre + QPointF(-1.5, 3.5), centre + QPointF(4.5, -3.5)});
+}
+
+void drawUse(Canvas &canvas, const QRectF &cell, const IntegrationRow &row, qint64 most)
+{
+    const Theme &theme = canvas.theme();
+    const TextStyle muted{theme.muted, Qt::AlignLeft, 12};
+    if (!row.managedJobs || jobsOf(row) == 0) {
+        canvas.text(cell, row.managedJobs ? tr("no jobs") : tr("unknown"), muted);
+        return;
+    }
+    const auto fraction = [](qint64 part, qint64 whole) {
+        return tr("%1 of %2").arg(formatCount(part), formatCount(whole));
+    };
+    const double perJob =
+        std::max(cell.width() - canvas.widthOf(fraction(most, most), muted) - 8, 8.0) / double(most);
+    const double height = std::min(cell.height() * 0.6, 18.0);
+    QRectF bar(cell.left(), cell.center().y() - height / 2, std::max(perJob * double(jobsOf(row)), 2.0),
+               height);
+    canvas.text({QPointF(bar.right() + 7, cell.top()), cell.bottomRight()},
+                fraction(*row.managedJobs, jobsOf(row)), muted);
+    canvas.box(bar, unmanagedColour(theme), 0);
+    bar.setWidth(bar.width() * double(*row.managedJobs) / double(jobsOf(row)));
+    canvas.box(bar, theme.good, 0);
+}
+
+QString explain(const IntegrationRow &row)
+{
+    return tr("%1\nEnabled in Kueue: %2\nInstalled: %3\nJobs with a Workload: %4\nJobs without: %5")
+        .arg(plainLine(row.name), formatYesNo(row.enabled), formatYesNo(row.installed),
+             formatCount(row.managedJobs), formatCount(row.unmanagedJobs));
+}
+
+} // namespace
+
+QString IntegrationsFigure::subtitle(const Analysis &analysis) const
+{
+    const Source &configuration = analysis.source(sources::kueueConfiguration);
+    std::vector<const Source *> drawnFrom = jobSources(analysis);
+    drawnFrom.push_back(&configuration);
+
+    QString text = tr("Enabled, installed and in use");
+    if (configuration.state == SourceState::Absent)
+        text = tr("Kueue is not installed, so none is enabled");
+    else if (configuration.hasFailed() && configuration.coverage == Coverage::None)
+        text = tr("Kueue's configuration is %1; see Sources").arg(labelOf(configuration.state).toLower());
+    return qualified(text, analysis.integrations.coverage, drawnFrom);
+}
+
+void IntegrationsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) const
+{
+    const Theme &theme = canvas.theme();
+    if (analysis.integrations.coverage == Coverage::None) {
+        canvas.sourceNotice(area, tr("Discovery"), analysis.source(sources::discovery));
+        return;
+    }
+    canvas.legend(area, {canvas.swatch(tr("Managed by Kueue"), theme.good),
+                         canvas.swatch(tr("Not managed"), unmanagedColour(theme))});
+
+    const std::vector<IntegrationRow> rows = rowsWorthShowing(analysis);
+    const auto room = size_t(std::max(2.0, (area.height() - headerHeight) / shortestRow));
+    const size_t shown = rows.size() <= room ? rows.size() : room - 1;
+    const double height = std::min(tallestRow, (area.height() - headerHeight) /
+                                                   double(std::clamp(rows.size(), size_t(1), room)));
+
+    double nameWidth = 70;
+    qint64 most = 1;
+    for (const IntegrationRow &row : rows | std::views::take(shown)) {
+        nameWidth = std::max(nameWidth, canvas.widthOf(row.label()) + 6);
+        most = std::max(most, jobsOf(row));
+    }
+    nameWidth = std::min(nameWidth, area.width() / 3);
+    const double answerWidth = std::clamp(area.width() / 8, 58.0, 100.0);
+    const std::array edges{0.0, nameWidth, nameWidth + answerWidth, nameWidth + 2 * answerWidth + 6,
+                           area.width()};
+    QRectF line(area.topLeft(), QSizeF(area.width(), headerHeight));
+    const auto cell = [&](size_t column) {
+        return QRectF(line.left() + edges.at(column), line.top(), edges.at(column + 1) - edges.at(column),
+                      line.height());
+    };
+
+    canvas.text(cell(1), tr("Enabled"), {theme.muted, Qt::AlignHCenter, 11});
+    canvas.text(cell(2), tr("Installed"), {theme.muted, Qt::AlignHCenter, 11});
+    canvas.text(cell(3), tr("Jobs managed"), {theme.muted, Qt::AlignLeft, 11});
+    for (const IntegrationRow &row : rows | std::views::take(shown)) {
+        line = {line.bottomLeft(), QSizeF(area.width(), height)};
+        canvas.painter().setPen(QPen(theme.track, 1));
+        canvas.painter().drawLine(QLineF(line.topLeft(), line.topRight()));
+        canvas.text(cell(0), row.label(), {theme.text, Qt::AlignLeft, height < 19 ? 12 : figureTextPixels});
+        drawAnswer(canvas, cell(1), row.enabled);
+        drawAnswer(canvas, cell(2), row.installed);
+        drawUse(canvas, cell(3), row, most);
+        canvas.addHitArea({line, [row] { return explain(row); },
+                           jobsOf(row) > 0 ? std::optional(Drilldown{Drilldown::Page::Jobs, row.framework})
+                                           : std::nullopt});
+    }
+    if (shown < rows.size()) {
+        QStringList names;
+        QStringList details;
+        for (const IntegrationRow &row : rows | std::views::drop(shown)) {
+            names.append(row.label());
+            details.append(tr("%1: enabled %2, installed %3")
+                               .arg(row.label(), formatYesNo(row.enabled), formatYesNo(row.installed)));
+        }
+        line.translate(0, height);
+        canvas.text(line, tr("%1 more: %2").arg(QString::number(names.size()), names.join(u", ")),
+                    {theme.muted, Qt::AlignLeft, 12});
+        canvas.addHitArea({line, [details] { return details.join(u'\n'); }});
+    }
+}
+
+Sheet IntegrationsFigure::sheet(const Analysis &analysis) const
+{
+    return Sheet::of(integrationsTable(), analysis);
+}
+
+} // namespace batchscope

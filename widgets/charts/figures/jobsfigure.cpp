@@ -1,0 +1,225 @@
+#include "widgets/charts/figures/jobsfigure.h"
+
+#include "models/support/format.h"
+#include "widgets/charts/figures/stackedbars.h"
+
+#include <ranges>
+
+namespace batchscope {
+namespace {
+
+constexpr std::array stackingOrder{JobState::Running, JobState::Restarting, JobState::Pending,
+                                   JobState::Queued,  JobState::Suspended,  JobState::Succeeded,
+                                   JobState::Failed,  JobState::Unknown};
+constexpr double axisHeight = 18;
+constexpr double shortestRow = 15;
+constexpr double tallestRow = 52;
+
+struct Bar {
+    QString label;
+    Drilldown drilldown;
+    std::optional<StateCounts> jobs;
+    SourceState source = SourceState::Ok;
+};
+
+using Grouping = JobsView::Grouping;
+constexpr std::array groupingWords{"framework", "namespace", "queue", "runtime"};
+
+/// A kind that is made for one runtime stands for it.
+bool goesByFramework(const JobGroup &group, Grouping grouping)
+{
+    return grouping == Grouping::Framework || (grouping == Grouping::Runtime && group.runtime.isEmpty());
+}
+
+const QString &barNameOf(const JobGroup &group, Grouping grouping)
+{
+    if (goesByFramework(group, grouping))
+        return group.framework->name;
+    return grouping == Grouping::Namespace ? group.namespaceName
+           : grouping == Grouping::Queue   ? group.queue
+                                           : group.runtime;
+}
+
+Bar emptyBarFor(const JobGroup &group, Grouping grouping)
+{
+    const QString &name = barNameOf(group, grouping);
+    if (goesByFramework(group, grouping))
+        return {
+            name,
+            {.framework = group.framework, .text = grouping == Grouping::Runtime ? u"runtime:"_s : QString()},
+            StateCounts()};
+    return {name.isEmpty() ? tr("No queue") : name,
+            {.text = QString::fromLatin1(groupingWords.at(size_t(grouping))) + u':' + name},
+            StateCounts()};
+}
+
+/// Unread kinds keep a row, so that they are not mistaken for empty ones.
+std::vector<Bar> barsOf(const Analysis &analysis, JobsView view, size_t most)
+{
+    QHash<QStringView, Bar> byName;
+    for (const JobGroup &group : analysis.jobGroups) {
+        Bar &bar = byName[barNameOf(group, view.grouping)];
+        if (!bar.jobs)
+            bar = emptyBarFor(group, view.grouping);
+        *bar.jobs += view.countsGpus ? group.gpusAsked : group.jobs;
+    }
+    std::vector<Bar> bars(byName.begin(), byName.end());
+    std::ranges::sort(bars, {}, [](const Bar &bar) {
+        return std::pair(-bar.jobs.value_or(StateCounts()).total(), bar.label);
+    });
+    for (const FrameworkRow &row : analysis.frameworks.rows) {
+        if (!row.jobs && view.grouping == Grouping::Framework)
+            bars.push_back({row.framework->name, {}, std::nullopt, row.source});
+    }
+    if (bars.size() <= most)
+        return bars;
+
+    Bar rest{tr("%1 others").arg(bars.size() - most + 1), {}, std::nullopt, bars.back().source};
+    for (const Bar &bar : bars | std::views::drop(most - 1)) {
+        if (bar.jobs)
+            (rest.jobs ? *rest.jobs : rest.jobs.emplace()) += *bar.jobs;
+    }
+    bars.resize(most - 1);
+    bars.push_back(rest);
+    return bars;
+}
+
+QString breakdown(const Bar &bar, const StateCounts &jobs)
+{
+    QStringList lines{tr("%1: %2").arg(bar.label, formatCount(jobs.total()))};
+    for (const JobState state : stackingOrder) {
+        if (jobs[state] > 0)
+            lines.append(u"%1 %2"_s.arg(formatCount(jobs[state]), labelOf(state).toLower()));
+    }
+    return lines.join(u'\n');
+}
+
+void annotate(Canvas &canvas, const QRectF &area, const BarGeometry &geometry, size_t index, const Bar &bar)
+{
+    const Theme &theme = canvas.theme();
+    const QRectF row = geometry.row(index);
+    const int pixels = row.height() < 19 ? 12 : figureTextPixels;
+    const QRectF wholeRow(area.left(), row.top(), area.width(), row.height());
+    canvas.text({area.left(), row.top(), row.left() - area.left() - 10, row.height()}, bar.label,
+                {theme.text, Qt::AlignRight, pixels});
+    if (!bar.jobs) {
+        canvas.text(row.adjusted(8, 0, 0, 0), tr("unknown: %1").arg(labelOf(bar.source).toLower()),
+                    {theme.muted, Qt::AlignLeft, pixels});
+        canvas.addHitArea({wholeRow, [] { return tr("See Sources for the reason."); },
+                           Drilldown{Drilldown::Page::Sources}});
+        return;
+    }
+
+    const StateCounts &jobs = *bar.jobs;
+    const auto explain = [bar, jobs] { return breakdown(bar, jobs); };
+    qint64 start = 0;
+    for (const JobState state : stackingOrder) {
+        const QRectF segment(QPointF(geometry.xOf(start), row.top()),
+                             QPointF(geometry.xOf(start + jobs[state]), row.bottom()));
+        start += jobs[state];
+        if (jobs[state] == 0)
+            continue;
+        canvas.addHitArea(
+            {segment, explain,
+             Drilldown{Drilldown::Page::Jobs, bar.drilldown.framework, state, bar.drilldown.text}});
+        const TextStyle style{readableOn(theme.colour(state)), Qt::AlignHCenter, 11, QFont::Medium};
+        if (const QString count = formatCount(jobs[state]);
+            row.height() >= 21 && canvas.widthOf(count, style) + 8 < segment.width())
+            canvas.text(segment, count, style);
+    }
+    const double end = geometry.xOf(start) + 7;
+    canvas.text({end, row.top(), area.right() - end + 4, row.height()}, formatCount(start),
+                {theme.text, Qt::AlignLeft, pixels, QFont::DemiBold});
+    canvas.addHitArea({wholeRow, explain, bar.drilldown});
+}
+
+} // namespace
+
+QString JobsFigure::id() const
+{
+    return (m_view.countsGpus ? u"gpus-per-"_s : u"jobs-per-"_s) +
+           QString::fromLatin1(groupingWords.at(size_t(m_view.grouping)));
+}
+
+QString JobsFigure::title() const
+{
+    return (m_view.countsGpus ? tr("GPUs per %1") : tr("Jobs per %1"))
+        .arg(tr(groupingWords.at(size_t(m_view.grouping))));
+}
+
+Sheet JobsFigure::sheet(const Analysis &analysis) const
+{
+    Sheet sheet{{{title()}}};
+    for (const JobState state : allJobStates)
+        sheet.rows.front().emplace_back(labelOf(state));
+    for (const Bar &bar : barsOf(analysis, m_view, std::numeric_limits<size_t>::max())) {
+        std::vector<SortKey> &row = sheet.rows.emplace_back(std::vector<SortKey>{bar.label});
+        for (const JobState state : allJobStates)
+            row.push_back(bar.jobs ? SortKey(double((*bar.jobs)[state])) : SortKey());
+    }
+    return sheet;
+}
+
+QString JobsFigure::subtitle(const Analysis &analysis) const
+{
+    if (m_view.countsGpus) {
+        qint64 unsized = 0;
+        for (const JobGroup &group : analysis.jobGroups)
+            unsized += group.ofUnknownSize;
+        const QString caveat =
+            unsized > 0 ? tr("; %1 of unknown size").arg(countOf(unsized, "job", "jobs")) : QString();
+        return qualified(tr("GPUs that jobs ask for, by state%1").arg(caveat), analysis.jobs.coverage,
+                         jobSources(analysis));
+    }
+    const QString count = analysis.jobs.coverage == Coverage::None
+                              ? tr("Jobs")
+                              : countOf(analysis.jobTotals.total(), "job", "jobs");
+    return qualified(tr("%1 in the cluster now, by state").arg(count), analysis.jobs.coverage,
+                     jobSources(analysis));
+}
+
+void JobsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) const
+{
+    if (analysis.frameworks.coverage == Coverage::None) {
+        canvas.sourceNotice(area, tr("Jobs"), analysis.source(u"jobs.batch"));
+        return;
+    }
+    if (analysis.jobGroups.empty() && barsOf(analysis, m_view, 1).empty()) {
+        QStringList kinds;
+        for (const FrameworkRow &row : analysis.frameworks.rows)
+            kinds.append(row.framework->name);
+        canvas.notice(area, analysis.isSettled() ? tr("No jobs") : tr("Loading…"),
+                      tr("Kinds watched: %1").arg(shortList(kinds, 6)));
+        return;
+    }
+
+    std::vector<Canvas::LegendEntry> legend;
+    for (const JobState state : stackingOrder) {
+        if (analysis.jobTotals[state] > 0)
+            legend.push_back(canvas.swatch(labelOf(state), canvas.theme().colour(state)));
+    }
+    canvas.legend(area, legend);
+
+    const std::vector<Bar> bars =
+        barsOf(analysis, m_view, size_t(std::max(2.0, (area.height() - axisHeight) / shortestRow)));
+    std::vector<BarSegments> stack;
+    for (const JobState state : stackingOrder) {
+        BarSegments &segments = stack.emplace_back(BarSegments{canvas.theme().colour(state)});
+        for (const Bar &bar : bars)
+            segments.values.push_back(bar.jobs ? (*bar.jobs)[state] : 0);
+    }
+    double labelWidth = 0;
+    for (const Bar &bar : bars)
+        labelWidth = std::max(labelWidth, canvas.widthOf(bar.label));
+
+    QRectF plot = area.adjusted(
+        std::min(labelWidth + 12, area.width() / 3), 0,
+        -canvas.widthOf(formatCount(bars.front().jobs.value_or(StateCounts()).total() * 10)) - 8,
+        -axisHeight);
+    plot.setHeight(std::clamp(plot.height(), 1.0, tallestRow * double(bars.size())));
+    const BarGeometry geometry = drawStackedBars(canvas, plot, stack, bars.size());
+    for (size_t i = 0; i < bars.size(); ++i)
+        annotate(canvas, area, geometry, i, bars[i]);
+}
+
+} // namespace batchscope

@@ -1,0 +1,138 @@
+#include "widgets/charts/figures/nodebarsfigure.h"
+
+#include "models/support/format.h"
+
+#include <ranges>
+
+namespace batchscope {
+
+namespace {
+
+struct Bar {
+    QString name;
+    Drilldown drilldown;
+    Gauge gauge{0, 0};
+    qint64 unsampled = 0;
+};
+
+Gauge gaugeOf(const NodeRow &node, const NodeView &view)
+{
+    return view.isAboutGpus() ? node.wholeGpus() : view.measure == Measure::Memory ? node.memory : node.cpu;
+}
+
+std::vector<Bar> barsOf(const Analysis &analysis, const NodeView &view, size_t mostNodes)
+{
+    const std::vector<NodeView::Group> groups = view.groupsIn(analysis);
+    size_t nodes = 0;
+    for (const NodeView::Group &group : groups)
+        nodes += group.nodes.size();
+
+    std::vector<Bar> bars;
+    for (const NodeView::Group &group : groups) {
+        Bar sum{group.name, {.page = Drilldown::Page::Nodes, .text = group.filter}};
+        for (const NodeRow *node : group.nodes) {
+            const Gauge one = gaugeOf(*node, view);
+            if (nodes <= mostNodes)
+                bars.push_back(
+                    {node->record->name, {.page = Drilldown::Page::Nodes, .key = node->record->uid}, one});
+            *sum.gauge.allocatable += one.allocatable.value_or(0);
+            sum.gauge.requested = sum.gauge.requested && one.requested
+                                      ? std::optional(*sum.gauge.requested + *one.requested)
+                                      : std::nullopt;
+            if (one.used)
+                sum.gauge.used = sum.gauge.used.value_or(0) + *one.used;
+            else
+                ++sum.unsampled;
+        }
+        if (nodes > mostNodes)
+            bars.push_back(sum);
+    }
+    std::erase_if(bars, [](const Bar &bar) { return bar.gauge.allocatable == 0; });
+    return bars;
+}
+
+} // namespace
+
+QString NodeBarsFigure::subtitle(const Analysis &analysis) const
+{
+    const QString unit = view().isAboutGpus()                ? tr("Whole GPUs; a busy one counts as 1 used")
+                         : view().measure == Measure::Memory ? tr("Memory")
+                                                             : tr("CPU, in cores");
+    return qualified(
+        unit, view().isAboutGpus() && analysis.nodeTotals.usesDra ? Coverage::Some : analysis.nodes.coverage,
+        {&analysis.source(sources::nodes), &analysis.source(sources::pods)});
+}
+
+void NodeBarsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) const
+{
+    if (analysis.nodes.coverage == Coverage::None) {
+        canvas.sourceNotice(area, tr("Nodes"), analysis.source(sources::nodes));
+        return;
+    }
+    constexpr double lowestRow = 30;
+    const Theme &theme = canvas.theme();
+    const auto room = size_t(std::max((area.height() - 26) / lowestRow, 1.0));
+    const std::vector<Bar> bars = barsOf(analysis, view(), room);
+    if (bars.empty()) {
+        canvas.notice(area, view().isAboutGpus() ? tr("No node has whole GPUs") : tr("No nodes"), {});
+        return;
+    }
+    const QColor track = mix(theme.card, theme.muted, 0.17);
+    const QColor pale = theme.scale(0.3);
+    std::vector legend{canvas.swatch(tr("Used"), theme.colour(JobState::Running)),
+                       canvas.swatch(tr("Requested"), pale), canvas.swatch(tr("Allocatable"), track)};
+    if (bars.size() > room)
+        legend.push_back(canvas.swatch(tr("%1 more not shown").arg(bars.size() - room), Qt::transparent));
+    canvas.legend(area, legend);
+
+    double longest = 0;
+    for (const Bar &bar : bars)
+        longest = std::max({longest, bar.gauge.allocatable.value_or(0), bar.gauge.requested.value_or(0),
+                            bar.gauge.used.value_or(0)});
+    const auto format = [this](std::optional<double> amount) {
+        return amount && view().measure == Measure::Memory ? formatBytes(*amount) : formatDecimal(amount);
+    };
+    QRectF row(area.topLeft(),
+               QSizeF(area.width(), std::min(area.height() / double(std::min(bars.size(), room)), 52.0)));
+    for (const Bar &bar : bars | std::views::take(room)) {
+        const Gauge &gauge = bar.gauge;
+        const QString figures =
+            tr("%1 · %2 · %3").arg(format(gauge.used), format(gauge.requested), format(gauge.allocatable));
+        const TextStyle small{theme.muted, Qt::AlignRight, 11};
+        const QRectF line(row.topLeft(), QSizeF(row.width(), 16));
+        canvas.text(line.adjusted(0, 0, -canvas.widthOf(figures, small) - 8, 0), bar.name,
+                    {theme.text, Qt::AlignLeft, 12});
+        canvas.text(line, figures, small);
+
+        // Usage is the thinner, so that the requests show behind it whichever is longer.
+        const double height = std::min(row.height() - 21, 18.0);
+        const auto fill = [&](std::optional<double> amount, const QColor &colour, double inset) {
+            canvas.box({row.left(), line.bottom() + 1 + inset,
+                        longest > 0 ? row.width() * amount.value_or(0) / longest : 0, height - 2 * inset},
+                       colour, 2);
+        };
+        fill(gauge.allocatable, track, 0);
+        fill(gauge.requested, pale, 0);
+        fill(gauge.used, theme.colour(JobState::Running), height / 4);
+
+        QString explanation = tr("%1\n%2 used, %3 requested, of %4 allocatable")
+                                  .arg(plainLine(bar.name), format(gauge.used), format(gauge.requested),
+                                       format(gauge.allocatable));
+        if (bar.unsampled > 0)
+            explanation += tr("\nUsage is unknown on %1").arg(countOf(bar.unsampled, "node", "nodes"));
+        canvas.addHitArea({row, [explanation] { return QString(explanation); }, bar.drilldown});
+        row.translate(0, row.height());
+    }
+}
+
+Sheet NodeBarsFigure::sheet(const Analysis &analysis) const
+{
+    Sheet sheet{
+        {{tr("Group"), tr("Used"), tr("Requested"), tr("Allocatable"), tr("Nodes with unknown usage")}}};
+    for (const Bar &bar : barsOf(analysis, view(), 0))
+        sheet.rows.push_back({bar.name, numberKey(bar.gauge.used), numberKey(bar.gauge.requested),
+                              numberKey(bar.gauge.allocatable), double(bar.unsampled)});
+    return sheet;
+}
+
+} // namespace batchscope

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "widgets/charts/figures/nodefigure.h"
+
+namespace batchscope {
+
+/// Usage and requests within allocatable, on one scale: for each node where there is room, else for each
+/// group.
+class NodeBarsFigure : public NodeFigure
+{
+public:
+    using NodeFigure::NodeFigure;
+
+    QString id() const override { return u"node-requests"_s + view().idSuffix(); }
+    QString title() const override { return tr("Used and requested"); }
+    QString subtitle(const Analysis &analysis) const override;
+    void draw(Canvas &canvas, QRectF area, const Analysis &analysis) const override;
+    Sheet sheet(const Analysis &analysis) const override;
+};
+
+} // namespace batchscope

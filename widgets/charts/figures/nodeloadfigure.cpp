@@ -1,0 +1,213 @@
+#include "widgets/charts/figures/nodeloadfigure.h"
+
+#include "models/items/tables.h"
+#include "models/support/format.h"
+#include "widgets/charts/figures/tilelayout.h"
+
+#include <QPainter>
+
+namespace batchscope {
+
+namespace {
+
+constexpr double narrowestWithText = 22;
+
+/// How values become colours.
+struct Scale {
+    double low = 0;
+    double high = 100;
+    std::optional<double> hotAbove; ///< A full GPU node is good, so only CPU and memory have one.
+    bool isPercent = true;
+
+    QString format(std::optional<double> value) const
+    {
+        return isPercent ? formatPercent(value) : formatDecimal(value);
+    }
+    QColor colour(const Theme &theme, double value) const
+    {
+        return hotAbove && value > *hotAbove ? theme.warning
+                                             : theme.scale(high > low ? (value - low) / (high - low) : 0.5);
+    }
+};
+
+Scale scaleFor(const NodeView &view, const Analysis &analysis)
+{
+    if (view.isAboutGpus())
+        return {};
+    if (view.measure != Measure::Metric)
+        return {.hotAbove = view.measure == Measure::Cpu ? analysis.thresholds.hotAbove.cpu
+                                                         : analysis.thresholds.hotAbove.memory};
+    Scale scale{.high = 0, .isPercent = false};
+    for (const NodeRow &node : analysis.nodes.rows) {
+        scale.low = std::min(scale.low, node.metric.value_or(0));
+        scale.high = std::max(scale.high, node.metric.value_or(0));
+    }
+    return scale;
+}
+
+void drawUnknown(Canvas &canvas, const QRectF &tile)
+{
+    const double radius = tile.height() < 8 ? 0 : std::min(tile.height() / 5, 5.0);
+    canvas.painter().setPen(
+        QPen(mix(canvas.theme().card, canvas.theme().muted, 0.55), std::min(1.0, tile.height() / 5)));
+    canvas.painter().setBrush(Qt::NoBrush);
+    canvas.painter().drawRoundedRect(tile.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius);
+}
+
+/// A cross for a node that is not ready, a slash for a cordoned one.
+void drawMark(Canvas &canvas, const QRectF &tile, bool crossed, const QColor &colour)
+{
+    const double side = tile.height() < 8 ? tile.height() : std::min(tile.height() * 0.5, 9.0);
+    QRectF mark(0, 0, side, side);
+    mark.moveCenter(tile.height() >= 34 ? tile.topRight() + QPointF(-side, side) : tile.center());
+    canvas.painter().setPen(QPen(colour, std::min(1.8, side / 3), Qt::SolidLine, Qt::RoundCap));
+    canvas.painter().drawLine(QLineF(mark.bottomLeft(), mark.topRight()));
+    if (crossed)
+        canvas.painter().drawLine(QLineF(mark.topLeft(), mark.bottomRight()));
+}
+
+/// Small, since whole pools of GPU nodes are tainted.
+void drawTaint(Canvas &canvas, const QRectF &tile, QColor colour)
+{
+    const double radius = std::min(tile.height() / 8, 1.8);
+    colour.setAlphaF(0.7F);
+    canvas.painter().setPen(Qt::NoPen);
+    canvas.painter().setBrush(colour);
+    canvas.painter().drawEllipse(tile.bottomRight() - QPointF(radius, radius) * 2, radius, radius);
+}
+
+void drawTile(Canvas &canvas, const QRectF &tile, const NodeRow &node, std::optional<double> value,
+              const Scale &scale)
+{
+    const Theme &theme = canvas.theme();
+    const bool marked = !node.record->takesPods();
+    QColor ink = theme.muted;
+    if (value) {
+        const QColor fill = scale.colour(theme, *value);
+        canvas.box(tile, fill, tile.height() < 8 ? 0 : std::min(tile.height() / 5, 5.0));
+        if (marked || node.isTainted() || tile.width() >= narrowestWithText)
+            ink = readableOn(fill);
+    } else {
+        drawUnknown(canvas, tile);
+    }
+    if (marked)
+        drawMark(canvas, tile, node.record->ready == false, node.record->ready == false ? theme.fault : ink);
+    else if (node.isTainted())
+        drawTaint(canvas, tile, ink);
+
+    if (tile.height() >= 34) {
+        const QRectF upper(tile.left() + 8, tile.center().y() - 16, tile.width() - (marked ? 26 : 14), 15);
+        canvas.text(upper, node.record->name, {ink, Qt::AlignLeft, 11});
+        canvas.text(upper.translated(0, 16), scale.format(value), {ink, Qt::AlignLeft, 14, QFont::DemiBold});
+    } else if (tile.width() >= narrowestWithText && value && !marked && scale.isPercent) {
+        canvas.text(tile, formatPercent(value).chopped(1), {ink, Qt::AlignHCenter, 11});
+    }
+    // The row belongs to the analysis, which the view keeps for as long as its hit areas.
+    const auto explain = [&node] {
+        QStringList lines{tr("%1 · %2").arg(plainLine(node.record->name), node.condition())};
+        for (const auto &[name, amount] : describeLoad(node))
+            lines.append(tr("%1: %2").arg(name, amount));
+        return lines.join(u'\n');
+    };
+    canvas.addHitArea({tile, explain, Drilldown{.page = Drilldown::Page::Nodes, .key = node.record->uid}});
+}
+
+std::vector<Canvas::LegendEntry> legendOf(Canvas &canvas, const std::vector<NodeView::Group> &groups,
+                                          const NodeView &view, const Scale &scale)
+{
+    const Theme &theme = canvas.theme();
+    const double top = std::min(scale.hotAbove.value_or(scale.high), scale.high);
+    std::vector<Canvas::LegendEntry> legend;
+    for (const double value : {scale.low, (scale.low + top) / 2, top})
+        legend.push_back(canvas.swatch(scale.format(value), scale.colour(theme, value)));
+    if (scale.hotAbove)
+        legend.push_back(canvas.swatch(tr("Over %1").arg(formatPercent(scale.hotAbove)), theme.warning));
+
+    const auto add = [&](const QString &label, auto test, const std::function<void(const QRectF &)> &draw) {
+        if (std::ranges::any_of(
+                groups, [&](const NodeView::Group &group) { return std::ranges::any_of(group.nodes, test); }))
+            legend.push_back({label, draw});
+    };
+    add(
+        tr("Unknown"), [&](const NodeRow *node) { return !view.valueOf(*node); },
+        [&](const QRectF &rect) { drawUnknown(canvas, rect); });
+    add(
+        tr("Not ready"), [](const NodeRow *node) { return node->record->ready == false; },
+        [&](const QRectF &rect) { drawMark(canvas, rect.adjusted(-2, -2, 2, 2), true, theme.fault); });
+    add(
+        tr("Cordoned"), [](const NodeRow *node) { return node->record->cordoned; },
+        [&](const QRectF &rect) { drawMark(canvas, rect.adjusted(-2, -2, 2, 2), false, theme.muted); });
+    add(
+        tr("Tainted"), [](const NodeRow *node) { return node->isTainted(); },
+        [&](const QRectF &rect) {
+            canvas.box(rect, theme.scale(0.2), 2.5);
+            drawTaint(canvas, rect, theme.text);
+        });
+    return legend;
+}
+
+} // namespace
+
+QString NodeLoadFigure::subtitle(const Analysis &analysis) const
+{
+    const Source &source = view().sourceIn(analysis);
+    const QString from = source.name == sources::nodeExporter ? tr(", from node-exporter") : QString();
+    const std::array texts{
+        tr("CPU in use, % of allocatable%1").arg(from), tr("Memory in use, % of allocatable%1").arg(from),
+        tr("GPUs held by pods, % of allocatable"), tr("GPU utilization, the mean of a node's devices"),
+        plainLine(analysis.settings.nodeMetric)};
+    const bool isPartial = (view().measure == Measure::GpusHeld && analysis.nodeTotals.usesDra) ||
+                           (view().measure == Measure::GpuUse && source.state == SourceState::Partial);
+    return qualified(texts.at(size_t(view().measure)), isPartial ? Coverage::Some : analysis.nodes.coverage,
+                     {&analysis.source(sources::nodes), &source});
+}
+
+void NodeLoadFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) const
+{
+    const std::vector<NodeView::Group> groups = view().groupsIn(analysis);
+    const Source &source = view().sourceIn(analysis);
+    if (analysis.nodes.coverage == Coverage::None) {
+        canvas.sourceNotice(area, tr("Nodes"), analysis.source(sources::nodes));
+        return;
+    }
+    if (groups.empty()) {
+        canvas.notice(area, view().isAboutGpus() ? tr("No node has GPUs") : tr("No nodes"), {});
+        return;
+    }
+    if (source.coverage != Coverage::All && source.state != SourceState::Loading) {
+        const std::array subjects{tr("Node metrics"), tr("Node metrics"), tr("Pods"), tr("DCGM exporter"),
+                                  tr("Custom metrics")};
+        canvas.sourceNotice(area, subjects.at(size_t(view().measure)), source);
+        return;
+    }
+    if (view().measure <= Measure::Memory && source.coverage == Coverage::All &&
+        analysis.nodeTotals.sampled == 0) {
+        canvas.notice(
+            area, tr("No node has a recent sample"),
+            tr("The metrics API is starting, or cannot reach the kubelets. If this lasts, check its logs."));
+        return;
+    }
+
+    const Scale scale = scaleFor(view(), analysis);
+    canvas.legend(area, legendOf(canvas, groups, view(), scale));
+    std::vector<size_t> sizes;
+    std::ranges::transform(groups, std::back_inserter(sizes),
+                           [](const NodeView::Group &group) { return group.nodes.size(); });
+    const TileLayout layout = TileLayout::fit(sizes, area);
+    for (size_t i = 0; i < layout.groups.size(); ++i) {
+        const TileLayout::Group &group = layout.groups[i];
+        if (!group.heading.isEmpty())
+            canvas.text(group.heading.adjusted(0, 0, -4, -2),
+                        tr("%1 · %2").arg(groups[i].name, countOf(qint64(sizes[i]), "node", "nodes")),
+                        {canvas.theme().muted, Qt::AlignLeft, 11, QFont::Medium});
+        for (size_t j = 0; j < group.tiles.size(); ++j)
+            drawTile(canvas, group.tiles[j], *groups[i].nodes[j], view().valueOf(*groups[i].nodes[j]), scale);
+    }
+}
+
+Sheet NodeLoadFigure::sheet(const Analysis &analysis) const
+{
+    return Sheet::of(view().measure == Measure::Metric ? nodesPageTable() : nodesTable(), analysis);
+}
+
+} // namespace batchscope

@@ -1,0 +1,136 @@
+#include "widgets/charts/figures/nodeview.h"
+
+#include "models/support/format.h"
+
+#include <algorithm>
+
+namespace batchscope {
+
+namespace {
+
+/// The first of the labels that the node has.
+std::pair<QString, QString> byLabel(const NodeRow &node, const QStringList &keys)
+{
+    for (const QString &key : keys) {
+        if (const auto found = node.record->labels.constFind(key); found != node.record->labels.cend())
+            return {*found, key};
+    }
+    return {};
+}
+
+/// The name of the node's group, and the label that gave it.
+std::pair<QString, QString> groupOf(const NodeRow &node, const NodeView &view)
+{
+    static const QStringList zones{u"topology.kubernetes.io/zone"_s,
+                                   u"failure-domain.beta.kubernetes.io/zone"_s};
+    static const QStringList models{u"nvidia.com/gpu.product"_s, u"cloud.google.com/gke-accelerator"_s,
+                                    u"amd.com/gpu.product-name"_s, u"karpenter.k8s.aws/instance-gpu-name"_s};
+    switch (view.grouping) {
+    case NodeView::Grouping::Pool:
+        return {node.record->pool, {}};
+    case NodeView::Grouping::Zone:
+        return byLabel(node, zones);
+    case NodeView::Grouping::Label:
+        return byLabel(node, {view.label});
+    case NodeView::Grouping::GpuModel:
+        break;
+    }
+    std::pair<QString, QString> model = byLabel(node, models);
+    if (model.first.isEmpty() && node.readings && !node.readings->devices.empty())
+        model.first = node.readings->devices.front().model;
+    return model;
+}
+
+} // namespace
+
+std::vector<NodeView::Group> NodeView::groupsIn(const Analysis &analysis) const
+{
+    const bool splitsByGpus = grouping == Grouping::Pool || grouping == Grouping::GpuModel;
+    const std::array unnamed{splitsByGpus ? tr("Without GPUs") : tr("Not labelled"),
+                             splitsByGpus ? tr("With GPUs") : tr("Not labelled")};
+    std::map<QString, Group> byName;
+    for (const NodeRow &node : analysis.nodes.rows) {
+        if (isAboutGpus() && !node.hasDevices())
+            continue;
+        const auto [name, key] = groupOf(node, *this);
+        Group &group = byName[name.isEmpty() ? unnamed.at(node.hasDevices() ? 1 : 0) : name];
+        if (group.nodes.empty() && !name.isEmpty())
+            group.filter = grouping == Grouping::Pool ? u"pool:"_s + name
+                           : key.isEmpty()            ? QString()
+                                                      : key + u'=' + name;
+        group.nodes.push_back(&node);
+    }
+    std::vector<Group> groups;
+    groups.reserve(byName.size());
+    for (auto &[name, group] : byName)
+        groups.push_back({name, group.filter, std::move(group.nodes)});
+    std::ranges::stable_sort(groups, std::greater(), [](const Group &group) { return group.nodes.size(); });
+    return groups;
+}
+
+std::optional<double> NodeView::valueOf(const NodeRow &node) const
+{
+    switch (measure) {
+    case Measure::Cpu:
+        return node.cpu.usedPercent();
+    case Measure::Memory:
+        return node.memory.usedPercent();
+    case Measure::GpusHeld:
+        return (node.gpu.allocatable > 0 || node.devices.empty() ? node.gpu : node.devices.front().gauge)
+            .requestedPercent();
+    case Measure::GpuUse:
+        return node.gpuUtilization;
+    case Measure::Metric:
+        break;
+    }
+    return node.metric;
+}
+
+const Source &NodeView::sourceIn(const Analysis &analysis) const
+{
+    const std::array<QString, 5> names{analysis.usageSource, analysis.usageSource, sources::pods,
+                                       sources::gpus, sources::customMetrics};
+    return analysis.source(names.at(size_t(measure)));
+}
+
+QString NodeView::idSuffix() const
+{
+    return std::array{QString(), u"-memory"_s, u"-gpu"_s, u"-gpu-use"_s, u"-metric"_s}.at(size_t(measure));
+}
+
+std::vector<Reading> describeLoad(const NodeRow &node)
+{
+    std::vector<Reading> readings;
+    const auto add = [&](const QString &name, const Gauge &gauge, QString (*format)(double)) {
+        const auto text = [&](std::optional<double> amount) {
+            return amount ? format(*amount) : unknownMark();
+        };
+        readings.push_back({tr("%1 used").arg(name), tr("%1 of %2 (%3)")
+                                                         .arg(text(gauge.used), text(gauge.allocatable),
+                                                              formatPercent(gauge.usedPercent()))});
+        readings.push_back({tr("%1 asked").arg(name), text(gauge.requested)});
+    };
+    add(tr("Cores"), node.cpu, formatDecimal);
+    add(tr("Memory"), node.memory, formatBytes);
+    for (const DeviceGauge &one : node.devices)
+        readings.push_back({tr("Held"), plainLine(one.describe())});
+    if (node.usesDra)
+        readings.push_back({tr("Not counted"), tr("Devices handed out through DRA")});
+    if (node.hasDevices())
+        readings.push_back({tr("GPU use"), formatPercent(node.gpuUtilization)});
+    if (node.metric)
+        readings.push_back({tr("Chosen metric"), formatDecimal(*node.metric)});
+    return readings;
+}
+
+QString describeUsageSource(const Analysis &analysis)
+{
+    const Source &source = analysis.source(analysis.usageSource);
+    if (source.coverage != Coverage::None)
+        return source.name == sources::nodeExporter ? tr("usage from node-exporter, through Prometheus")
+                                                    : tr("usage from metrics.k8s.io");
+    return tr("metrics.k8s.io is %1")
+        .arg(source.state == SourceState::Unavailable ? tr("down") : labelOf(source.state).toLower());
+}
+
+} // namespace batchscope

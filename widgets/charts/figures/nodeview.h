@@ -1,0 +1,43 @@
+#pragma once
+
+#include "models/analysis/analysis.h"
+#include "models/nodes/noderows.h"
+
+namespace batchscope {
+
+enum class Measure { Cpu, Memory, GpusHeld, GpuUse, Metric };
+
+/// What the figures about nodes show, and how they group them.
+struct NodeView {
+    enum class Grouping { Pool, Zone, GpuModel, Label };
+
+    Measure measure = Measure::Cpu;
+    Grouping grouping = Grouping::Pool;
+    QString label;
+
+    struct Group {
+        QString name;
+        QString filter; ///< Picks its nodes in the table, where one can.
+        std::vector<const NodeRow *> nodes;
+    };
+
+    bool isAboutGpus() const { return measure == Measure::GpusHeld || measure == Measure::GpuUse; }
+    /// The largest first. A measure of GPUs leaves out the nodes that have none.
+    std::vector<Group> groupsIn(const Analysis &analysis) const;
+    /// A percentage, but for a custom metric.
+    std::optional<double> valueOf(const NodeRow &node) const;
+    const Source &sourceIn(const Analysis &analysis) const;
+    /// The end of a figure's id: "", "-memory" and so on.
+    QString idSuffix() const;
+};
+
+struct Reading {
+    QString name;
+    QString value;
+};
+/// Of each resource, what is used and requested of the allocatable.
+std::vector<Reading> describeLoad(const NodeRow &node);
+/// "Usage from metrics.k8s.io", or why there is none: not installed, down or forbidden.
+QString describeUsageSource(const Analysis &analysis);
+
+} // namespace batchscope

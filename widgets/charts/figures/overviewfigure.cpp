@@ -1,0 +1,88 @@
+#include "widgets/charts/figures/overviewfigure.h"
+
+#include "models/analysis/headlines.h"
+#include "models/support/format.h"
+#include "widgets/charts/figures/integrationsfigure.h"
+#include "widgets/charts/figures/jobsfigure.h"
+#include "widgets/charts/figures/nodeloadfigure.h"
+
+#include <QPainter>
+
+#include <ranges>
+
+namespace batchscope {
+
+namespace {
+
+/// Draws a card with its heading, and returns the room inside.
+QRectF drawCard(Canvas &canvas, const QRectF &rect, const QString &title, const QString &subtitle)
+{
+    canvas.painter().setPen(QPen(canvas.theme().border, 1));
+    canvas.painter().setBrush(Qt::NoBrush);
+    canvas.painter().drawRoundedRect(rect, 10, 10);
+    const QRectF inner = rect.adjusted(16, 10, -14, -8);
+    canvas.text({inner.topLeft(), QSizeF(inner.width(), 22)}, title,
+                {canvas.theme().text, Qt::AlignLeft, 15, QFont::DemiBold});
+    canvas.text({inner.left(), inner.top() + 22, inner.width(), 18}, subtitle, {canvas.theme().muted});
+    return inner.adjusted(0, subtitle.isEmpty() ? 30 : 46, 0, 0);
+}
+
+void drawAttention(Canvas &canvas, const QRectF &area, const std::vector<AttentionItem> &items)
+{
+    constexpr double rowHeight = 41;
+    const Theme &theme = canvas.theme();
+    if (items.empty())
+        canvas.notice(area, {}, tr("No finding, failing source, troubled node or long wait."));
+    const size_t shown = std::min(items.size(), size_t(std::max((area.height() - 16) / rowHeight, 0.0)));
+    QRectF line(area.left() + 16, area.top(), area.width() - 16, 18);
+    for (const AttentionItem &item : items | std::views::take(shown)) {
+        canvas.box({area.left(), line.center().y() - 4, 8, 8},
+                   item.severity == AttentionItem::Severity::Fault ? theme.fault : theme.warning, 4);
+        canvas.text(line.adjusted(0, 0, -canvas.widthOf(item.tag) - 8, 0), item.title,
+                    {theme.text, Qt::AlignLeft, figureTextPixels, QFont::Medium});
+        canvas.text(line, item.tag, {theme.accent, Qt::AlignRight});
+        canvas.text(line.translated(0, 17), item.detail, {theme.muted, Qt::AlignLeft, 12});
+        line.translate(0, rowHeight);
+    }
+    if (shown < items.size())
+        canvas.text(line, tr("%1 more not shown").arg(items.size() - shown),
+                    {theme.muted, Qt::AlignLeft, 12});
+}
+
+} // namespace
+
+void OverviewFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) const
+{
+    const std::vector<Headline> headlines = headlinesOf(analysis);
+    QRectF cell(area.topLeft(), QSizeF(area.width() / double(headlines.size()), 28));
+    for (const Headline &headline : headlines) {
+        canvas.text(cell, headline.value, {canvas.theme().text, Qt::AlignLeft, 23, QFont::DemiBold});
+        canvas.text(cell.translated(0, 24), headline.caption, {canvas.theme().muted});
+        cell.translate(cell.width(), 0);
+    }
+    area.setTop(area.top() + 62);
+
+    constexpr double gap = 12;
+    const QRectF left(area.topLeft(), QSizeF((area.width() - gap) * 4 / 7, (area.height() - gap) / 2));
+    const QRectF right(QPointF(left.right() + gap, left.top()), QPointF(area.right(), left.bottom()));
+    const auto panel = [&](const Figure &figure, const QRectF &rect) {
+        figure.draw(canvas, drawCard(canvas, rect, figure.title(), figure.subtitle(analysis)), analysis);
+    };
+    panel(JobsFigure(), left);
+    panel(IntegrationsFigure(), right);
+    panel(NodeLoadFigure(), left.translated(0, left.height() + gap));
+    drawAttention(canvas,
+                  drawCard(canvas, right.translated(0, left.height() + gap), tr("Needs attention"), {}),
+                  analysis.attention);
+}
+
+Sheet OverviewFigure::sheet(const Analysis &analysis) const
+{
+    Sheet sheet{{{tr("Figure"), tr("Value")}}};
+    for (const Headline &headline : headlinesOf(analysis))
+        sheet.rows.push_back(
+            {headline.caption, headline.value == unknownMark() ? SortKey() : SortKey(headline.value)});
+    return sheet;
+}
+
+} // namespace batchscope

@@ -1,0 +1,161 @@
+#include "widgets/charts/figures/queuesfigure.h"
+
+#include "models/cluster/requests.h"
+#include "models/support/format.h"
+
+#include <QPainter>
+
+#include <ranges>
+
+namespace batchscope {
+namespace {
+
+constexpr double rowHeight = 26;
+
+struct Line {
+    const QueueRow *queue;
+    Quota quota;
+};
+
+/// A queue that has no GPU quota shows its first resource, so that none is missing.
+std::vector<Line> linesOf(const Analysis &analysis, QueuesFigure::Resources resources)
+{
+    std::vector<Line> lines;
+    for (const QueueRow &queue : analysis.queues.rows) {
+        const size_t before = lines.size();
+        for (const Quota &quota : queue.record->quotas) {
+            if (resources == QueuesFigure::Resources::All || isGpuResource(quota.resource.toStdString()))
+                lines.push_back({&queue, quota});
+        }
+        if (lines.size() == before)
+            lines.push_back({&queue, queue.record->quotas.empty() ? Quota() : queue.record->quotas.front()});
+    }
+    return lines;
+}
+
+QString amount(const Quota &quota, const std::optional<Quantity> &value)
+{
+    const std::optional<double> number = inBaseUnit(quota.resource, value);
+    return !number                       ? unknownMark()
+           : quota.resource == u"memory" ? formatBytes(*number)
+                                         : formatDecimal(*number);
+}
+
+QString figuresOf(const Line &line)
+{
+    const Quota &quota = line.quota;
+    QString text = quota.nominal ? tr("%1 of %2").arg(amount(quota, quota.used), amount(quota, quota.nominal))
+                   : quota.used  ? tr("%1, no quota set").arg(amount(quota, quota.used))
+                                 : tr("no quota set");
+    return quota.borrowed > Quantity() ? tr("%1, %2 borrowed").arg(text, amount(quota, quota.borrowed))
+                                       : text;
+}
+
+QString placeOf(const QueueRow &queue)
+{
+    QStringList names(queue.above.rbegin(), queue.above.rend());
+    return QStringList(names << queue.record->name).join(u" › "_s) +
+           (queue.scheduler == Scheduler::Volcano ? u" (Volcano)"_s : QString());
+}
+
+void drawBar(Canvas &canvas, const QRectF &rect, const Quota &quota, double largest)
+{
+    const auto widthOf = [&](const std::optional<Quantity> &value) {
+        return rect.width() * inBaseUnit(quota.resource, value).value_or(0) / largest;
+    };
+    const auto fill = [&](double width, const QColor &colour) {
+        canvas.box({rect.topLeft(), QSizeF(std::max(width, 0.0), rect.height())}, colour, 0);
+    };
+    fill(widthOf(quota.nominal), mix(canvas.theme().card, canvas.theme().muted, 0.2));
+    fill(widthOf(quota.used), canvas.theme().colour(JobState::Pending));
+    fill(widthOf(quota.used) - widthOf(quota.borrowed), canvas.theme().colour(JobState::Running));
+}
+
+} // namespace
+
+QString QueuesFigure::subtitle(const Analysis &analysis) const
+{
+    return qualified(tr("Requests against nominal quota, by cohort and queue"), analysis.queues.coverage,
+                     {&analysis.source(sources::clusterQueues), &analysis.source(sources::volcanoQueues)});
+}
+
+double QueuesFigure::heightFor(const Analysis &analysis) const
+{
+    return rowHeight * double(linesOf(analysis, m_resources).size()) + 30;
+}
+
+void QueuesFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) const
+{
+    const Theme &theme = canvas.theme();
+    if (analysis.queues.coverage == Coverage::None) {
+        const Source &kueue = analysis.source(sources::clusterQueues);
+        canvas.sourceNotice(area, tr("Queues"),
+                            kueue.state == SourceState::Absent ? analysis.source(sources::volcanoQueues)
+                                                               : kueue);
+        return;
+    }
+    const std::vector<Line> lines = linesOf(analysis, m_resources);
+    if (lines.empty()) {
+        canvas.notice(area, tr("No queues"),
+                      tr("This cluster has no Kueue ClusterQueue and no Volcano Queue."));
+        return;
+    }
+    const auto shown = std::min(lines.size(), size_t(std::max((area.height() - 26) / 16, 1.0)));
+    std::vector legend{canvas.swatch(tr("In use"), theme.colour(JobState::Running)),
+                       canvas.swatch(tr("Borrowed"), theme.colour(JobState::Pending)),
+                       canvas.swatch(tr("Unused quota"), mix(theme.card, theme.muted, 0.2))};
+    if (shown < lines.size())
+        legend.push_back(canvas.swatch(tr("%1 more not shown").arg(lines.size() - shown), Qt::transparent));
+    canvas.legend(area, legend);
+
+    QHash<QString, double> largest;
+    for (const auto &[queue, quota] : lines)
+        largest[quota.resource] =
+            std::max({largest.value(quota.resource, 1e-9),
+                      inBaseUnit(quota.resource, std::max(quota.nominal, quota.used)).value_or(0)});
+    QRectF row(area.topLeft(), QSizeF(area.width(), std::min(area.height() / double(shown), 40.0)));
+    const auto cell = [&](double from, double to) {
+        return QRectF(row.left() + row.width() * from, row.top(), row.width() * (to - from) - 10,
+                      row.height());
+    };
+    for (const QueueRow *previous = nullptr; const Line &line : lines | std::views::take(shown)) {
+        const QueueRow &queue = *line.queue;
+        const QString counts =
+            tr("%1 admitted, %2 pending").arg(formatCount(queue.admitted), formatCount(queue.pending));
+        if (std::exchange(previous, &queue) != &queue) {
+            canvas.text(cell(0, 0.23), placeOf(queue), {theme.text});
+            canvas.text(cell(0.81, 1.01), queue.record->inactivity.isEmpty() ? counts : tr("Admits nothing"),
+                        {queue.record->inactivity.isEmpty() ? theme.muted : theme.fault, Qt::AlignRight, 12});
+        }
+        const QString what = line.quota.flavor.isEmpty()
+                                 ? line.quota.resource
+                                 : tr("%1 · %2").arg(line.quota.flavor, line.quota.resource);
+        canvas.text(cell(0.23, 0.41), what, {theme.muted, Qt::AlignLeft, 12});
+        drawBar(canvas, cell(0.41, 0.62).adjusted(0, row.height() * 0.22, 0, -row.height() * 0.22),
+                line.quota, largest[line.quota.resource]);
+        canvas.text(cell(0.62, 0.82), figuresOf(line), {theme.text, Qt::AlignLeft, 12});
+        const QString explanation =
+            QStringList{placeOf(queue), what + u": "_s + figuresOf(line), counts, queue.record->inactivity}
+                .join(u'\n')
+                .trimmed();
+        canvas.addHitArea(
+            {row, [explanation] { return QString(explanation); },
+             Drilldown{.page = Drilldown::Page::Queues, .text = u"queue:"_s + queue.record->name}});
+        row.translate(0, row.height());
+    }
+}
+
+Sheet QueuesFigure::sheet(const Analysis &analysis) const
+{
+    Sheet sheet{{{tr("Queue"), tr("Within"), tr("Flavor"), tr("Resource"), tr("Nominal"), tr("Used"),
+                  tr("Borrowed")}}};
+    for (const auto &[queue, quota] : linesOf(analysis, Resources::All)) {
+        std::vector<SortKey> &row = sheet.rows.emplace_back(std::vector<SortKey>{
+            queue->record->name, queue->above.join(u", "), quota.flavor, quota.resource});
+        for (const std::optional<Quantity> &value : {quota.nominal, quota.used, quota.borrowed})
+            row.push_back(numberKey(inBaseUnit(quota.resource, value)));
+    }
+    return sheet;
+}
+
+} // namespace batchscope

@@ -1,0 +1,81 @@
+#include "widgets/charts/figures/tilelayout.h"
+
+#include <algorithm>
+#include <cmath>
+#include <optional>
+
+namespace batchscope {
+namespace {
+
+constexpr double widestTile = 150;
+constexpr double headingHeight = 19;
+constexpr double narrowestHeading = 110;
+constexpr double groupGap = 5;
+
+QSizeF pitchFor(double width)
+{
+    // Wide enough for text, a tile takes the shape of text.
+    constexpr double widestSquare = 26;
+    return {width, width <= widestSquare ? width : std::max(widestSquare, width * 0.5)};
+}
+
+/// Small groups share a line.
+std::optional<TileLayout> tryLayout(const std::vector<size_t> &sizes, const QRectF &area, size_t columns,
+                                    bool headings)
+{
+    const QSizeF pitch = pitchFor(area.width() / double(columns));
+    const double gap = std::clamp(pitch.width() / 9, 0.4, 5.0);
+    const double above = headings ? headingHeight : 0;
+
+    TileLayout layout;
+    size_t column = 0;
+    double top = area.top();
+    double bottom = top;
+    for (const size_t size : sizes) {
+        const auto forHeading = headings ? size_t(std::ceil(narrowestHeading / pitch.width())) : 0;
+        const size_t span = std::min(std::max(size, forHeading), columns);
+        if (column > 0 && column + span > columns) {
+            column = 0;
+            top = bottom + (headings ? groupGap : 0);
+        }
+        const size_t lines = (size + columns - 1) / columns;
+        bottom = std::max(bottom, top + above + pitch.height() * double(lines));
+        if (bottom > area.bottom() + gap)
+            return std::nullopt;
+
+        const double left = area.left() + pitch.width() * double(column);
+        layout.groups.push_back({{left, top, pitch.width() * double(span), above}});
+        column += span + (pitch.width() < 40 ? 1 : 0);
+    }
+    // Only now, since most tries fail.
+    for (size_t index = 0; TileLayout::Group & group : layout.groups) {
+        const size_t size = sizes[index++];
+        group.tiles.reserve(size);
+        for (size_t i = 0; i < size; ++i) {
+            const size_t line = i / columns;
+            group.tiles.emplace_back(group.heading.left() + pitch.width() * double(i % columns),
+                                     group.heading.bottom() + pitch.height() * double(line),
+                                     pitch.width() - gap, pitch.height() - gap);
+        }
+    }
+    return layout;
+}
+
+} // namespace
+
+TileLayout TileLayout::fit(const std::vector<size_t> &groupSizes, const QRectF &area)
+{
+    if (area.isEmpty())
+        return {};
+    for (const bool headings : {true, false}) {
+        const double narrowestTile = headings ? 3 : 0.5;
+        for (auto columns = size_t(std::ceil(area.width() / widestTile));
+             area.width() / double(columns) >= narrowestTile; columns += 1 + columns / 50) {
+            if (std::optional<TileLayout> layout = tryLayout(groupSizes, area, columns, headings))
+                return *layout;
+        }
+    }
+    return {};
+}
+
+} // namespace batchscope

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "models/support/series.h"
+#include "widgets/charts/figures/nodeview.h"
+
+namespace batchscope {
+
+/// A chart over time: what it asks for, and how it reads.
+struct TimeChart {
+    enum class Unit { Plain, Seconds, Bytes, Percent };
+
+    QString id;
+    QString title;
+    QString basis; ///< What it counts or measures, and from where.
+    SeriesQuery query;
+    Unit unit = Unit::Plain;
+    bool followsNamespaceFilter = true;
+};
+
+/// What the Activity page's controls choose.
+struct ActivityChoice {
+    QString event = u"created"_s;
+    QString groupBy = u"resource"_s;
+    double quantile = 0.95;
+};
+
+/// Always the same number, in the page's order.
+std::vector<TimeChart> activityCharts(const ActivityChoice &choice = {});
+
+/// A line for each node pool.
+TimeChart poolChart(Measure measure);
+/// For any metric on the Metrics page, or pinned.
+TimeChart chartOf(const SeriesQuery &query);
+
+/// "82% of the range recorded", with the origin and any caveat.
+QString describeRecording(const SeriesSet &set);
+
+} // namespace batchscope

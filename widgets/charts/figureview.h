@@ -1,0 +1,59 @@
+#pragma once
+
+#include "widgets/charts/figures/figure.h"
+#include "widgets/charts/timeline.h"
+
+#include <QKeyEvent>
+#include <QPixmap>
+#include <QWidget>
+
+namespace batchscope {
+
+/// Shows a Figure, with tooltips and clicks. The figure must outlive it.
+class FigureView : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit FigureView(const Figure &figure);
+
+    void setAnalysis(AnalysisPtr analysis);
+    /// Shares the crosshair, and zooms by dragging, if the figure has a time axis.
+    void follow(Timeline &timeline);
+    /// Whether the picture shows the last analysis. A page's figures are drawn one after another.
+    bool isDrawn() const { return !m_pictureIsOld; }
+    /// As last drawn, in this widget's coordinates.
+    const std::vector<HitArea> &hitAreas() const { return m_hitAreas; }
+
+signals:
+    void drilled(const batchscope::Drilldown &drilldown);
+
+protected:
+    bool event(QEvent *event) override;
+    void paintEvent(QPaintEvent *event) override;
+    void keyPressEvent(QKeyEvent *event) override;
+    void leaveEvent(QEvent *event) override;
+    void mousePressEvent(QMouseEvent *event) override;
+    void mouseMoveEvent(QMouseEvent *event) override;
+    void mouseReleaseEvent(QMouseEvent *event) override;
+
+private:
+    const HitArea *hitAreaAt(QPointF position) const;
+
+    void drawPicture();
+    void drawCursor(QPainter &painter) const;
+
+    const Figure &m_figure;
+    Timeline *m_timeline = nullptr;
+    std::optional<TimeAxis> m_timeAxis;
+    std::optional<Timestamp> m_dragStart;
+    AnalysisPtr m_analysis;
+    AnalysisPtr m_drawn; ///< What the hit areas refer to.
+    QPixmap m_picture;
+    const Theme *m_pictureTheme = nullptr;
+    bool m_pictureIsOld = true;
+    std::vector<HitArea> m_hitAreas;
+    std::optional<size_t> m_focused; ///< The hit area that the arrow keys have reached.
+};
+
+} // namespace batchscope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "models/readers/prometheus.h"
+#include "models/support/clock.h"
+
+#include <QDeadlineTimer>
+#include <QFuture>
+#include <QFutureWatcher>
+
+namespace batchscope {
+
+/// The latest answer about one subject, asked for again once it is old.
+template <typename Answer>
+class Asked
+{
+public:
+    explicit Asked(const std::function<void()> &onChanged) : m_onChanged(onChanged)
+    {
+        QObject::connect(&m_pending, &QFutureWatcherBase::finished, [this] {
+            if (m_pending.isCanceled())
+                return;
+            m_answer = m_pending.result();
+            m_onChanged();
+        });
+    }
+
+    /// Another subject drops the answer at once. An empty one asks nothing.
+    void follow(const QString &subject, const std::function<QFuture<Answer>()> &ask, Duration freshFor = 10s)
+    {
+        const bool isAnother = std::exchange(m_subject, subject) != subject;
+        if (isAnother) {
+            m_answer.reset();
+            m_onChanged();
+        }
+        if (isAnother || (m_fresh.hasExpired() && m_pending.isFinished())) {
+            m_pending.future().cancel();
+            m_pending.setFuture(subject.isEmpty() ? QFuture<Answer>() : ask());
+            m_fresh.setRemainingTime(freshFor);
+        }
+    }
+
+    const std::optional<Answer> &answer() const { return m_answer; }
+
+private:
+    std::function<void()> m_onChanged;
+    QString m_subject;
+    std::optional<Answer> m_answer;
+    QFutureWatcher<Answer> m_pending;
+    QDeadlineTimer m_fresh;
+};
+
+} // namespace batchscope

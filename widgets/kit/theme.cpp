@@ -1,0 +1,271 @@
+#include "widgets/kit/theme.h"
+
+#include <QApplication>
+#include <QCheckBox>
+#include <QMenu>
+#include <QMenuBar>
+#include <QPainter>
+#include <QPalette>
+#include <QPixmap>
+#include <QScrollArea>
+#include <QStyle>
+#include <QSvgRenderer>
+
+namespace batchscope {
+namespace {
+
+constexpr auto styleSheet = R"(
+QFrame[role="card"] { background: @card; border: 1px solid @border; border-radius: 10px; }
+QLabel[role="heading"] { font-weight: 600; font-size: @headingSize; }
+QLabel[role="figure"] { font-weight: 600; font-size: @figureSize; }
+QLabel[role="problem"] { color: @fault; }
+QLabel[role="muted"] { color: @muted; }
+QLabel[role="badge"], QLabel[role="warningBadge"] { border-radius: 9px; padding: 2px 10px; font-weight: 600; }
+QLabel[role="badge"] { color: @accent; background: @selection; }
+QLabel[role="warningBadge"] { color: @text; background: @warningWash; }
+
+#topBar { background: @card; border-bottom: 1px solid @border; }
+QMenuBar { background: @card; padding: 2px 6px 0; }
+QMenuBar::item { padding: 3px 9px; border-radius: 5px; }
+QMenuBar::item:selected, QMenu::item:selected { background: @selection; }
+QMenu { background: @card; border: 1px solid @border; padding: 5px; }
+QMenu::item { padding: 5px 22px 5px 12px; border-radius: 5px; }
+QMenu::item:disabled { color: @faint; }
+QMenu::separator { height: 1px; background: @border; margin: 5px 6px; }
+QCheckBox::indicator { width: 14px; height: 14px; border: 1px solid @faint; border-radius: 5px; background: @card; }
+QCheckBox::indicator:checked { border-color: @accent; background: @accent; image: url(:/icons/check.png); }
+QCheckBox:focus { color: @accent; outline: none; }
+#sidebar { background: @card; border: none; border-right: 1px solid @border; padding: 10px 8px; outline: none; }
+#sidebar::item { padding: 0 10px; margin-bottom: 2px; border-radius: 7px; color: @muted; }
+#sidebar::item:hover { background: @track; }
+#sidebar::item:selected { background: @selection; color: @accent; }
+#sidebar::item:selected:focus { border-left: 3px solid @accent; padding-left: 7px; }
+
+QFrame[role="banner"] { margin-bottom: 12px; border-radius: 8px; background: @selection; }
+QFrame[role="banner"][alarming="true"] { background: @warningWash; }
+
+QPushButton, QComboBox, QLineEdit, QSpinBox, QPlainTextEdit { background: @card; border: 1px solid @border; border-radius: 7px; padding: 6px 12px; outline: none; }
+QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }
+QPushButton:hover, QComboBox:hover { border-color: @muted; }
+QPushButton:focus, QComboBox:focus, QLineEdit:focus, QSpinBox:focus, QPlainTextEdit:focus { border-color: @accent; }
+QPushButton:disabled { color: @faint; }
+QPushButton[role="primary"] { background: @accent; border-color: @accent; color: @card; font-weight: 600; }
+QPushButton[role="primary"]:focus { border-color: @text; }
+QComboBox, #contextButton { padding-right: 28px; text-align: left; }
+QComboBox { combobox-popup: 0; }
+QComboBox::drop-down { border: none; width: 26px; }
+QComboBox::down-arrow { image: url(:/icons/chevron.png); width: 16px; height: 16px; }
+QComboBox QAbstractItemView { border: 1px solid @border; outline: none; }
+#contextButton { font-weight: 600; image: url(:/icons/chevron.png); image-position: right; padding-right: 4px; }
+QToolButton { border: 1px solid transparent; border-radius: 6px; padding: 3px 7px; color: @muted; }
+QToolButton:hover { background: @track; color: @text; }
+QToolButton:focus { border-color: @accent; }
+QToolButton:checked { background: @selection; color: @accent; }
+QToolButton::menu-indicator { image: none; }
+
+QTableView, QListView[role="rows"] { border: none; background: @card; outline: none; }
+QTableWidget::item { border: none; padding: 0 7px; }
+QTableWidget::item:selected { background: @selection; color: @text; }
+QHeaderView { background: @card; }
+QScrollArea[role="inCard"], QScrollArea[role="inCard"] > QWidget > QWidget { background: @card; }
+QScrollBar { background: transparent; border: none; }
+QScrollBar:vertical { width: 10px; }
+QScrollBar:horizontal { height: 10px; }
+QScrollBar::handle { background: @faint; border-radius: 3px; margin: 2px; min-height: 24px; min-width: 24px; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: none; }
+QToolTip { background: @card; color: @text; border: 1px solid @border; padding: 6px; }
+)"_L1;
+
+QStringList fontFamilies()
+{
+    return QStringList{u"Inter"_s} + QApplication::font().families();
+}
+
+} // namespace
+
+const Theme &Theme::light()
+{
+    static const Theme theme{false,    0xf4f5f8, 0xffffff, 0xe1e4ea, 0xeef0f4, 0x1b2130, 0x606a7c,
+                             0x1c66c9, 0x0b8a68, 0xe08a00, 0xcc4b14, 0xdcebfb, 0x124c9c};
+    return theme;
+}
+
+const Theme &Theme::dark()
+{
+    static const Theme theme{true,     0x11141a, 0x1a1e27, 0x2b313e, 0x252a36, 0xe7eaf0, 0x98a2b5,
+                             0x62a6f7, 0x3dbd98, 0xf0a92e, 0xf0703c, 0x1f3049, 0x7dbbff};
+    return theme;
+}
+
+const Theme &Theme::current()
+{
+    const QPalette palette = QApplication::palette();
+    return palette.window().color().lightness() < palette.windowText().color().lightness() ? dark() : light();
+}
+
+QColor Theme::colour(Tone tone) const
+{
+    return std::array{muted, good, warning, fault}.at(size_t(tone));
+}
+
+QColor Theme::colour(JobState state) const
+{
+    switch (state) {
+    case JobState::Running:
+        return isDark ? 0x3f8ceb : 0x1c66c9;
+    case JobState::Pending:
+        return isDark ? 0xa3d3f7 : 0x84c1f0;
+    case JobState::Queued:
+        return isDark ? 0xc987bb : 0xb765a3;
+    case JobState::Suspended:
+        return isDark ? 0x69738a : 0x5d6779;
+    case JobState::Restarting:
+        return warning;
+    case JobState::Succeeded:
+        return isDark ? 0x2c7f69 : 0x9ad8c0;
+    case JobState::Failed:
+        return fault;
+    case JobState::Unknown:
+        break;
+    }
+    return mix(card, muted, 0.35);
+}
+
+QColor Theme::colour(SourceState state) const
+{
+    switch (state) {
+    case SourceState::Ok:
+        return good;
+    case SourceState::Loading:
+        return accent;
+    case SourceState::Absent:
+        return mix(card, muted, 0.4);
+    case SourceState::Partial:
+    case SourceState::Stale:
+        return warning;
+    default:
+        return fault;
+    }
+}
+
+QColor Theme::colour(NodeLoad load) const
+{
+    return load == NodeLoad::Hot ? warning : scale(load == NodeLoad::Cold ? 0.2 : 0.7);
+}
+
+QColor Theme::colour(const ContextLabel &context) const
+{
+    const QColor chosen(context.colour);
+    return chosen.isValid() ? chosen : mix(card, muted, 0.4);
+}
+
+QColor Theme::seriesColour(const QString &name, const QList<QColor> &taken) const
+{
+    if (const std::optional<JobState> state = jobStateFromKey(name))
+        return colour(*state);
+    static const QList<QColor> palette{0x5d6779, 0x84c1f0, 0x1c66c9, 0xb765a3, 0x9a9a3a,
+                                       0x7ac2a8, 0x8c6b4f, 0xe3a9c9, 0x4a3a9e, 0x0b8a68,
+                                       0x35b0c7, 0xd9c46a, 0xa99be0, 0x7a2a5c, 0x2c5560};
+    const auto shade = [this](qsizetype index) {
+        return mix(palette[index % palette.size()], Qt::white, isDark ? 0.18 : 0);
+    };
+    const std::deque<Framework> &frameworks = Catalogue::builtIn().frameworks;
+    if (const auto framework = std::ranges::find(frameworks, name, &Framework::name);
+        framework != frameworks.end()) {
+        // The commonest kinds get the colours that are furthest apart.
+        constexpr std::array places{0, 1, 2, 3, 4, 12, 13, 14, 8, 6, 9, 5, 10, 11, 7};
+        return shade(places.at(framework->index % places.size()));
+    }
+    constexpr std::array order{2, 3, 9, 1, 11, 0, 8, 5, 6, 7};
+    const size_t first = qChecksum(name.toUtf8());
+    for (size_t i = 0; i < order.size(); ++i) {
+        if (const QColor free = shade(order.at((first + i) % order.size())); !taken.contains(free))
+            return free;
+    }
+    return muted;
+}
+
+QColor Theme::scale(double fraction) const
+{
+    return mix(scaleLow, scaleHigh, std::clamp(fraction, 0.0, 1.0));
+}
+
+void Theme::apply() const
+{
+    const QColor selection = mix(card, accent, isDark ? 0.2 : 0.11);
+    const QColor faint = mix(card, muted, 0.45);
+    QPalette palette(card, window);
+    for (const auto &[role, colour] :
+         std::initializer_list<std::pair<QPalette::ColorRole, QColor>>{{QPalette::Base, card},
+                                                                       {QPalette::AlternateBase, window},
+                                                                       {QPalette::WindowText, text},
+                                                                       {QPalette::Text, text},
+                                                                       {QPalette::ButtonText, text},
+                                                                       {QPalette::PlaceholderText, muted},
+                                                                       {QPalette::Highlight, selection},
+                                                                       {QPalette::HighlightedText, text},
+                                                                       {QPalette::Link, accent}})
+        palette.setColor(role, colour);
+    palette.setColor(QPalette::Disabled, QPalette::Text, faint);
+
+    QFont font = QApplication::font();
+    font.setFamilies(fontFamilies());
+    font.setPointSizeF(std::max(font.pointSizeF(), 9.75));
+
+    QString sheet = styleSheet;
+    for (const auto &[name, value] : std::initializer_list<std::pair<QString, QString>>{
+             {u"@card"_s, card.name()},
+             {u"@border"_s, border.name()},
+             {u"@track"_s, track.name()},
+             {u"@text"_s, text.name()},
+             {u"@muted"_s, muted.name()},
+             {u"@fault"_s, fault.name()},
+             {u"@faint"_s, faint.name()},
+             {u"@accent"_s, accent.name()},
+             {u"@selection"_s, selection.name()},
+             {u"@warningWash"_s, mix(card, warning, 0.2).name()},
+             {u"@headingSize"_s, u"%1pt"_s.arg(font.pointSizeF() * 1.12)},
+             {u"@figureSize"_s, u"%1pt"_s.arg(font.pointSizeF() * 1.8)}})
+        sheet.replace(name, value);
+
+    QApplication::setStyle(u"Fusion"_s);
+    QApplication::setPalette(palette);
+    QApplication::setFont(font);
+    qApp->setStyleSheet(sheet);
+}
+
+QColor mix(const QColor &from, const QColor &to, double amount)
+{
+    const auto channel = [amount](int start, int end) { return qRound(start + (end - start) * amount); };
+    return {channel(from.red(), to.red()), channel(from.green(), to.green()),
+            channel(from.blue(), to.blue())};
+}
+
+QColor readableOn(const QColor &fill)
+{
+    const double brightness = 0.299 * fill.red() + 0.587 * fill.green() + 0.114 * fill.blue();
+    return brightness > 142 ? Theme::light().text : Theme::light().card;
+}
+
+QFont figureFont(int pixels, QFont::Weight weight)
+{
+    QFont font(fontFamilies());
+    font.setPixelSize(pixels);
+    font.setWeight(weight);
+    // Hinted widths would not survive the scaling.
+    font.setHintingPreference(QFont::PreferVerticalHinting);
+    return font;
+}
+
+QIcon applicationIcon()
+{
+    // Drawn here, since Qt's SVG icon plugin may not be installed.
+    QPixmap pixmap(256, 256);
+    pixmap.fill(Qt::transparent);
+    QPainter painter(&pixmap);
+    QSvgRenderer(u":/icons/batchscope.svg"_s).render(&painter);
+    return {pixmap};
+}
+
+} // namespace batchscope

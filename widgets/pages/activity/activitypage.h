@@ -1,0 +1,34 @@
+#pragma once
+
+#include "widgets/charts/figures/timecharts.h"
+#include "widgets/pages/page.h"
+
+class QHBoxLayout;
+
+namespace batchscope {
+
+class ActivityTotals;
+class TimeCard;
+class Timeline;
+
+/// What happened to jobs over the time range, and to what they own.
+class ActivityPage : public Page
+{
+    Q_OBJECT
+
+public:
+    explicit ActivityPage(Timeline &timeline);
+
+    QString title() const override { return tr("Activity"); }
+    void setAnalysis(const AnalysisPtr &analysis) override;
+
+private:
+    QHBoxLayout *makeControls();
+    void showChoice();
+
+    ActivityChoice m_choice;
+    ActivityTotals *m_totals;
+    std::vector<TimeCard *> m_cards;
+};
+
+} // namespace batchscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "widgets/charts/figurecard.h"
+#include "widgets/pages/tablepage.h"
+class QComboBox;
+
+namespace batchscope {
+
+/// The chosen contexts side by side, above a search through all their jobs.
+class FleetPage : public TablePage
+{
+    Q_OBJECT
+
+public:
+    FleetPage();
+
+    QString title() const override { return tr("Fleet"); }
+    bool followsTimeRange() const override { return false; }
+    bool needsCluster() const override { return false; }
+    /// The open context's own analysis is not for this page.
+    void setAnalysis(const AnalysisPtr & /*analysis*/) override {}
+    void setFleet(const AnalysisPtr &analysis);
+    void setGroups(const QStringList &groups, const QString &chosen);
+
+signals:
+    /// Empty for all contexts.
+    void groupChosen(const QString &group);
+    void namesWanted();
+    void refreshWanted();
+
+private:
+    Summary summarise(const Analysis &analysis) const override;
+
+    QComboBox *m_groupBox;
+    std::array<FigureCard *, 2> m_cards;
+    QWidget *m_scrolling;
+};
+
+} // namespace batchscope

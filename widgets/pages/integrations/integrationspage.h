@@ -1,0 +1,27 @@
+#pragma once
+
+#include "widgets/charts/timecard.h"
+#include "widgets/pages/tablepage.h"
+
+namespace batchscope {
+
+/// Each Kueue integration: enabled, installed, and how much it is used and bypassed.
+class IntegrationsPage : public TablePage
+{
+    Q_OBJECT
+
+public:
+    explicit IntegrationsPage(Timeline &timeline);
+
+    QString title() const override { return tr("Integrations"); }
+    void setAnalysis(const AnalysisPtr &analysis) override;
+
+private:
+    Summary summarise(const Analysis &analysis) const override;
+    void showWithHistory();
+
+    AnalysisPtr m_latest;
+    SeriesFeed m_created;
+};
+
+} // namespace batchscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "models/nodes/nodedetail.h"
+#include "widgets/charts/figures/nodeview.h"
+#include "widgets/kit/asked.h"
+#include "widgets/kit/detailcard.h"
+
+class QFormLayout;
+
+namespace batchscope {
+
+/// One node: what it offers, its taints, and its pods, jobs, GPUs and conditions.
+class NodeDetailCard : public DetailCard
+{
+    Q_OBJECT
+
+public:
+    using Fetch = std::function<QFuture<NodeDetail>(const QString &)>;
+
+    explicit NodeDetailCard(Fetch fetch);
+
+    void setNode(const NodeRow *node, Timestamp now);
+
+private:
+    void showReadings(const std::vector<Reading> &readings);
+    std::optional<std::vector<TwoLineList::Row>> rowsIn(int section) const override;
+
+    Fetch m_fetch;
+    std::optional<NodeRow> m_node;
+    Timestamp m_now;
+    Asked<NodeDetail> m_detail;
+    QFormLayout *m_readings;
+};
+
+} // namespace batchscope

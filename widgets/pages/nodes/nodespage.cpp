@@ -1,0 +1,206 @@
+#include "widgets/pages/nodes/nodespage.h"
+
+#include "models/items/tables.h"
+#include "models/support/format.h"
+#include "widgets/kit/controls.h"
+
+#include <QAbstractItemView>
+#include <QComboBox>
+#include <QHBoxLayout>
+#include <QItemSelectionModel>
+#include <QStackedWidget>
+#include <QToolButton>
+
+#include <algorithm>
+
+namespace batchscope {
+
+namespace {
+
+constexpr int namedGroupings = int(NodeView::Grouping::Label);
+
+QToolButton *makeToggle(const QString &text)
+{
+    auto *button = new QToolButton;
+    button->setText(text);
+    button->setCheckable(true);
+    return button;
+}
+
+} // namespace
+
+NodesPage::NodesPage(Timeline &timeline, NodeDetailCard::Fetch fetchDetail, RebalancePane::Fetch fetchPreview)
+    : TablePage(u"nodesPage"_s, nodesPageTable(), 0, tr("Filter by name, label=value or is:hot")),
+      m_map(new NodeLoadFigure),
+      m_bars(new NodeBarsFigure),
+      m_mapCard(new FigureCard(std::unique_ptr<Figure>(m_map))),
+      m_barsCard(new FigureCard(std::unique_ptr<Figure>(m_bars))),
+      m_overTime(new TimeCard(timeline, poolChart(Measure::Cpu))),
+      m_detail(new NodeDetailCard(std::move(fetchDetail))),
+      m_rebalance(new RebalancePane(std::move(fetchPreview))),
+      m_beside(new QStackedWidget),
+      m_groupBox(makeComboBox(u"nodeGrouping"_s, tr("Group by"))),
+      m_metricBox(makeComboBox(u"nodeMetric"_s, tr("Custom metric"))),
+      m_colourByMetric(makeToggle(tr("Colour by it"))),
+      m_previewButton(makeToggle(tr("Rebalancing preview")))
+{
+    view().setAccessibleName(tr("Nodes"));
+    view().sortByColumn(0, Qt::AscendingOrder);
+    addAbove(makeCards());
+    addAbove(makeControls());
+    for (const FigureCard *card :
+         {m_mapCard, m_barsCard, static_cast<FigureCard *>(m_overTime), &m_rebalance->card()}) {
+        adopt(*card);
+    }
+    connect(view().selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
+        if (view().selectionModel()->hasSelection())
+            m_previewButton->setChecked(false);
+        showFigures();
+    });
+    connect(m_detail, &DetailCard::closeWanted, &view(), &QAbstractItemView::clearSelection);
+    offerLabels();
+    offerMetrics();
+}
+
+QWidget *NodesPage::makeControls()
+{
+    QWidget *measures =
+        makeSegments({tr("CPU"), tr("Memory"), tr("GPUs held"), tr("GPU use")}, 0, [this](int index) {
+            m_chosenMeasure = Measure(index);
+            m_colourByMetric->setChecked(false);
+            showFigures();
+        });
+
+    connect(m_groupBox, &QComboBox::activated, this, [this](int index) {
+        m_view.grouping = NodeView::Grouping(std::min(index, namedGroupings));
+        m_view.label = m_groupBox->itemData(index).toString();
+        showFigures();
+    });
+    connect(m_metricBox, &QComboBox::activated, this, [this](int index) {
+        m_colourByMetric->setChecked(index > 0);
+        emit metricChosen(m_metrics.value(index - 1));
+    });
+    connect(m_colourByMetric, &QToolButton::clicked, this, &NodesPage::showFigures);
+    connect(m_previewButton, &QToolButton::clicked, this, &NodesPage::showFigures);
+    return makeRow({measures, m_groupBox, m_metricBox, m_colourByMetric, nullptr, m_previewButton});
+}
+
+QWidget *NodesPage::makeCards()
+{
+    auto *charts = new QWidget;
+    auto *inCharts = new QHBoxLayout(charts);
+    inCharts->setContentsMargins({});
+    inCharts->setSpacing(12);
+    m_overTime->setMinimumHeight(0);
+    inCharts->addWidget(m_barsCard, 1);
+    inCharts->addWidget(m_overTime, 1);
+    for (QWidget *pane : std::initializer_list<QWidget *>{charts, m_detail, m_rebalance})
+        m_beside->addWidget(pane);
+
+    auto *row = new QWidget;
+    row->setFixedHeight(fontMetrics().height() * 19);
+    auto *layout = new QHBoxLayout(row);
+    layout->setContentsMargins({});
+    layout->setSpacing(12);
+    layout->addWidget(m_mapCard, 2);
+    layout->addWidget(m_beside, 3);
+    return row;
+}
+
+void NodesPage::setAnalysis(const AnalysisPtr &analysis)
+{
+    TablePage::setAnalysis(analysis);
+    if (!analysis)
+        m_previewButton->setChecked(false);
+    if ((analysis ? analysis->nodes.rows.size() : 0) != m_labelledNodes)
+        offerLabels();
+    offerMetrics();
+    showFigures();
+}
+
+void NodesPage::offerLabels()
+{
+    if (m_groupBox->view()->isVisible())
+        return;
+    m_labelledNodes = analysis() ? analysis()->nodes.rows.size() : 0;
+    const QStringList keys = analysis() ? analysis()->nodeLabels : QStringList();
+    m_groupBox->clear();
+    m_groupBox->addItems({tr("By pool"), tr("By zone"), tr("By GPU model")});
+    for (const QString &key : keys)
+        m_groupBox->addItem(tr("By %1").arg(plainLine(key, 80)), key);
+    if (m_view.grouping == NodeView::Grouping::Label && !keys.contains(m_view.label))
+        m_view.grouping = NodeView::Grouping::Pool;
+    m_groupBox->setCurrentIndex(m_view.grouping == NodeView::Grouping::Label
+                                    ? m_groupBox->findData(m_view.label)
+                                    : int(m_view.grouping));
+    widenPopup(*m_groupBox);
+}
+
+void NodesPage::offerMetrics()
+{
+    const QString chosen = analysis() ? analysis()->settings.nodeMetric : QString();
+    QStringList metrics = analysis() ? analysis()->metrics.keys() : QStringList();
+    metrics.removeIf([](const QString &name) { return !name.startsWith(u"custom:nodes/"); });
+    if (!chosen.isEmpty() && !metrics.contains(chosen))
+        metrics.append(chosen);
+    if (!m_metricBox->view()->isVisible()) {
+        if (std::exchange(m_metrics, metrics) != metrics) {
+            m_metricBox->clear();
+            m_metricBox->addItem(tr("No custom metric"));
+            for (const QString &name : std::as_const(metrics))
+                m_metricBox->addItem(plainLine(name.section(u'/', 1), 80));
+            widenPopup(*m_metricBox);
+        }
+        m_metricBox->setCurrentIndex(int(m_metrics.indexOf(chosen)) + 1);
+    }
+    m_metricBox->setVisible(!metrics.isEmpty());
+    m_colourByMetric->setVisible(!chosen.isEmpty());
+    view().showColumn(view().rows().columnCount() - 1, !chosen.isEmpty());
+    // It takes the room of the two amounts, which the percentages' tooltips repeat.
+    for (const int amountUsed : {4, 7})
+        view().showColumn(amountUsed, chosen.isEmpty());
+}
+
+void NodesPage::showFigures()
+{
+    const AnalysisPtr &shown = analysis();
+    m_view.measure = m_chosenMeasure;
+    m_bars->view() = m_view;
+    if (m_colourByMetric->isChecked() && shown && !shown->settings.nodeMetric.isEmpty())
+        m_view.measure = Measure::Metric;
+    m_map->view() = m_view;
+    m_overTime->setChart(poolChart(m_chosenMeasure));
+    for (FigureCard *card : {m_mapCard, m_barsCard, static_cast<FigureCard *>(m_overTime)})
+        card->setAnalysis(shown);
+
+    const NodeRow *node = shown ? chosenAmong(shown->nodes.rows) : nullptr;
+    const bool previews = m_previewButton->isChecked();
+    m_detail->setNode(previews ? nullptr : node, shown ? shown->at : Timestamp());
+    m_rebalance->setAnalysis(previews ? shown : nullptr);
+    m_beside->setCurrentIndex(previews ? 2 : node ? 1 : 0);
+}
+
+TablePage::Summary NodesPage::summarise(const Analysis &analysis) const
+{
+    const Source &nodes = analysis.source(sources::nodes);
+    QStringList parts{countOf(std::ssize(analysis.nodes.rows), "node", "nodes"),
+                      describeUsageSource(analysis)};
+    const auto judged =
+        std::ranges::count_if(analysis.nodes.rows, [](const NodeRow &node) { return node.load.has_value(); });
+    const auto averaged = std::ranges::count_if(analysis.nodes.rows,
+                                                [](const NodeRow &node) { return node.load && node.mean; });
+    if (judged > 0)
+        parts.append(averaged == judged ? tr("load by the 10-minute mean")
+                     : averaged == 0
+                         ? tr("load by the latest sample")
+                         : tr("load of %1 by the latest sample").arg(formatCount(judged - averaged)));
+    if (judged > 0 && analysis.thresholds.areVolcanos)
+        parts.append(tr("estimated, by Volcano's thresholds"));
+    return {analysis.nodes.coverage == Coverage::None
+                ? QString()
+                : qualified(parts.join(u" · "_s), analysis.nodes.coverage,
+                            {&nodes, &analysis.source(analysis.usageSource)}),
+            explainEmpty(nodes, tr("No nodes."))};
+}
+
+} // namespace batchscope

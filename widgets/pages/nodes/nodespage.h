@@ -1,0 +1,61 @@
+#pragma once
+
+#include "widgets/charts/figurecard.h"
+#include "widgets/charts/figures/nodebarsfigure.h"
+#include "widgets/charts/figures/nodeloadfigure.h"
+#include "widgets/charts/figures/nodeview.h"
+#include "widgets/charts/timecard.h"
+#include "widgets/charts/timeline.h"
+#include "widgets/pages/nodes/nodedetailcard.h"
+#include "widgets/pages/nodes/rebalancepane.h"
+#include "widgets/pages/tablepage.h"
+class QComboBox;
+class QStackedWidget;
+class QToolButton;
+
+namespace batchscope {
+
+/// A map of the nodes above their table. Beside the map: bars and load over time, a node's detail, or the
+/// rebalancing preview.
+class NodesPage : public TablePage
+{
+    Q_OBJECT
+
+public:
+    NodesPage(Timeline &timeline, NodeDetailCard::Fetch fetchDetail, RebalancePane::Fetch fetchPreview);
+
+    QString title() const override { return tr("Nodes"); }
+    void setAnalysis(const AnalysisPtr &analysis) override;
+
+signals:
+    /// Empty for none.
+    void metricChosen(const QString &metric);
+
+private:
+    Summary summarise(const Analysis &analysis) const override;
+    QWidget *makeControls();
+    QWidget *makeCards();
+    void offerLabels();
+    void offerMetrics();
+    void showFigures();
+
+    NodeView m_view;
+    Measure m_chosenMeasure = Measure::Cpu; ///< What the buttons say, which a custom metric may override.
+    size_t m_labelledNodes = 0;
+    QStringList m_metrics; ///< In step with m_metricBox, after its first entry.
+
+    NodeLoadFigure *m_map;
+    NodeBarsFigure *m_bars;
+    FigureCard *m_mapCard;
+    FigureCard *m_barsCard;
+    TimeCard *m_overTime;
+    NodeDetailCard *m_detail;
+    RebalancePane *m_rebalance;
+    QStackedWidget *m_beside;
+    QComboBox *m_groupBox;
+    QComboBox *m_metricBox;
+    QToolButton *m_colourByMetric;
+    QToolButton *m_previewButton;
+};
+
+} // namespace batchscope

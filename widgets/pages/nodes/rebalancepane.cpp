@@ -1,0 +1,60 @@
+#include "widgets/pages/nodes/rebalancepane.h"
+
+#include "models/support/format.h"
+#include "widgets/kit/controls.h"
+
+#include <QHBoxLayout>
+#include <QVBoxLayout>
+
+namespace batchscope {
+
+RebalancePane::RebalancePane(Fetch fetch)
+    : m_fetch(std::move(fetch)),
+      m_figure(new RebalanceFigure),
+      m_card(new FigureCard(std::unique_ptr<Figure>(m_figure))),
+      m_heading(new ElidedLabel("heading")),
+      m_moves(new TwoLineList),
+      m_preview([this] { showPreview(); })
+{
+    m_heading->setContentsMargins(8, 0, 0, 0);
+    m_moves->setObjectName(u"moves"_s);
+    m_moves->setAccessibleName(tr("Pods that could move"));
+    m_moves->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    QFrame *list = makeCard();
+    auto *inList = new QVBoxLayout(list);
+    inList->setContentsMargins(8, 14, 8, 8);
+    inList->addWidget(m_heading);
+    inList->addWidget(m_moves, 1);
+
+    auto *layout = new QHBoxLayout(this);
+    layout->setContentsMargins({});
+    layout->setSpacing(12);
+    layout->addWidget(m_card, 1);
+    layout->addWidget(list, 1);
+}
+
+void RebalancePane::setAnalysis(const AnalysisPtr &analysis)
+{
+    m_card->setAnalysis(analysis);
+    m_preview.follow(analysis ? analysis->context.name : QString(), m_fetch, 15s);
+}
+
+void RebalancePane::showPreview()
+{
+    const std::optional<Rebalance> &preview = m_preview.answer();
+    m_figure->setPreview(preview);
+    m_card->redraw();
+    std::vector<TwoLineList::Row> rows;
+    for (const auto &[pod, to, load, isMeasured] : preview ? preview->moves : std::vector<Rebalance::Move>())
+        rows.push_back(
+            {pod->qualifiedName(),
+             (isMeasured ? tr("%1 → %2 · uses %3 cores, %4") : tr("%1 → %2 · asks for %3 cores, %4"))
+                 .arg(pod->node, to, formatDecimal(load.cores), formatBytes(load.bytes))});
+    m_heading->setText(preview ? countOf(std::ssize(rows), "pod could move", "pods could move") : QString());
+    if (preview && rows.empty() && !preview->shifts.empty())
+        rows.push_back(
+            {tr("No pod that would help fits elsewhere"), tr("DaemonSet and bare pods are left alone.")});
+    m_moves->setRows(rows);
+}
+
+} // namespace batchscope

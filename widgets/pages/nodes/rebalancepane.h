@@ -1,0 +1,36 @@
+#pragma once
+
+#include "models/nodes/rebalance.h"
+#include "widgets/charts/figurecard.h"
+#include "widgets/charts/figures/rebalancefigure.h"
+#include "widgets/kit/asked.h"
+#include "widgets/kit/twolinelist.h"
+class QLabel;
+
+namespace batchscope {
+
+/// The rebalancing preview beside the list of its moves. It asks for one only while it is given an analysis.
+class RebalancePane : public QWidget
+{
+    Q_OBJECT
+
+public:
+    using Fetch = std::function<QFuture<Rebalance>()>;
+
+    explicit RebalancePane(Fetch fetch);
+
+    void setAnalysis(const AnalysisPtr &analysis);
+    FigureCard &card() const { return *m_card; }
+
+private:
+    void showPreview();
+
+    Fetch m_fetch;
+    RebalanceFigure *m_figure;
+    FigureCard *m_card;
+    QLabel *m_heading;
+    TwoLineList *m_moves;
+    Asked<Rebalance> m_preview;
+};
+
+} // namespace batchscope

@@ -1,0 +1,74 @@
+#include "widgets/pages/queues/queuespage.h"
+
+#include "models/items/tables.h"
+#include "models/support/format.h"
+#include "widgets/charts/figurecard.h"
+#include "widgets/charts/figures/queuesfigure.h"
+#include "widgets/kit/controls.h"
+#include "widgets/kit/saving.h"
+
+#include <QAbstractButton>
+#include <QHBoxLayout>
+#include <QHeaderView>
+
+namespace batchscope {
+
+QueuesPage::QueuesPage()
+    : TablePage(u"queuesPage"_s, queueMembersTable(), 1, tr("Filter by job, or queue:NAME")),
+      m_figure(new QueuesFigure),
+      m_card(new FigureCard(std::unique_ptr<Figure>(m_figure))),
+      m_flavors(new RowsView(u"flavors"_s, flavorsTable(), 0)),
+      m_flavorsCard(makeCard())
+{
+    view().setAccessibleName(tr("Jobs in queues"));
+    view().sortByColumn(-1, Qt::AscendingOrder);
+    m_card->addControl(makeSegments({tr("GPUs"), tr("All resources")}, 0, [this](int index) {
+        m_figure->setResources(QueuesFigure::Resources(index));
+        setAnalysis(AnalysisPtr(analysis()));
+    }));
+    connect(m_card, &FigureCard::drilled, this, &QueuesPage::narrowTo);
+    connect(m_card, &FigureCard::exported, this, &Page::outcomeReady);
+    auto *inScroll = new QVBoxLayout;
+    inScroll->addWidget(m_card);
+    m_scrolling = makeScrolling(inScroll);
+
+    m_flavors->setAccessibleName(tr("GPU flavors"));
+    m_flavors->sortByColumn(0, Qt::AscendingOrder);
+    auto *inCard = new QHBoxLayout(m_flavorsCard);
+    inCard->setContentsMargins(6, 4, 6, 4);
+    inCard->addWidget(m_flavors);
+    inCard->addWidget(makeCsvButton(
+                          u"flavors"_s, [this] { return m_flavors->rows().sheet(); },
+                          std::bind_front(&Page::outcomeReady, this)),
+                      0, Qt::AlignTop);
+    addAbove(m_flavorsCard);
+    addAbove(m_scrolling);
+}
+
+void QueuesPage::setAnalysis(const AnalysisPtr &analysis)
+{
+    TablePage::setAnalysis(analysis);
+    m_card->setAnalysis(analysis);
+    m_flavors->rows().setAnalysis(analysis);
+
+    const int line = fontMetrics().height();
+    const int wanted = std::max(5 * line + (analysis ? qRound(m_figure->heightFor(*analysis) *
+                                                              fontInfo().pixelSize() / figureTextPixels)
+                                                     : 0),
+                                13 * line);
+    m_card->setMinimumHeight(wanted);
+    m_scrolling->setFixedHeight(std::min(wanted, 19 * line));
+    const int flavors = analysis ? int(analysis->flavors.size()) : 0;
+    m_flavors->setFixedHeight(m_flavors->verticalHeader()->defaultSectionSize() * (1 + std::min(flavors, 3)) +
+                              2);
+    m_flavorsCard->setVisible(flavors > 0);
+}
+
+TablePage::Summary QueuesPage::summarise(const Analysis &analysis) const
+{
+    return {countJobs(std::ssize(analysis.queueMembers), analysis),
+            explainEmpty(analysis.source(u"jobs.batch"),
+                         tr("No job that can be read holds quota or waits for it."))};
+}
+
+} // namespace batchscope

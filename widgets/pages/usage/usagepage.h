@@ -1,0 +1,62 @@
+#pragma once
+
+#include "models/history/usage.h"
+#include "widgets/charts/figurecard.h"
+#include "widgets/charts/figures/usagefigure.h"
+#include "widgets/kit/asked.h"
+#include "widgets/pages/tablepage.h"
+
+#include <QShowEvent>
+class QComboBox;
+class QLineEdit;
+
+namespace batchscope {
+
+/// Who used what over a period, from history.
+class UsagePage : public TablePage
+{
+    Q_OBJECT
+
+public:
+    /// The answer holds only a usage.
+    using Fetch = std::function<QFuture<AnalysisPtr>(const UsageQuery &, bool wholeFleet)>;
+
+    UsagePage(Fetch fetch, Clock clock);
+
+    QString title() const override { return tr("Usage"); }
+    bool followsTimeRange() const override { return false; }
+    bool needsCluster() const override { return false; }
+    /// Says only which context and namespaces are open.
+    void setAnalysis(const AnalysisPtr &analysis) override;
+    void setTeamLabel(const QString &label);
+
+signals:
+    void teamLabelChosen(const QString &label);
+
+protected:
+    void showEvent(QShowEvent *event) override;
+
+private:
+    Summary summarise(const Analysis &analysis) const override;
+    void choosePreset(int index);
+    void ask();
+    void showAnswer();
+
+    Fetch m_fetch;
+    Clock m_clock;
+    QStringList m_namespaces;
+    int m_contextsOpened = 0;
+    bool m_wholeFleet = false;
+    QString m_teamLabel;
+    QStringList m_period; ///< Since and until, as they were last entered.
+
+    UsageFigure *m_figure;
+    FigureCard *m_card;
+    QComboBox *m_presets;
+    QLineEdit *m_since;
+    QLineEdit *m_until;
+    QLineEdit *m_teamField;
+    Asked<AnalysisPtr> m_answer;
+};
+
+} // namespace batchscope

@@ -1,0 +1,226 @@
+#include "widgets/shell/preferencesdialog.h"
+
+#include "widgets/kit/controls.h"
+
+#include <QAbstractSpinBox>
+#include <QCheckBox>
+#include <QComboBox>
+#include <QFormLayout>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QSpinBox>
+#include <QStackedWidget>
+#include <QVBoxLayout>
+
+#include <array>
+
+namespace batchscope {
+
+namespace {
+
+QLineEdit *addField(QFormLayout &form, const QString &label, const QString &objectName, const QString &text,
+                    const QString &hint)
+{
+    auto *field = new QLineEdit(text);
+    field->setObjectName(objectName);
+    field->setPlaceholderText(hint);
+    form.addRow(label, field);
+    return field;
+}
+
+QSpinBox *addNumber(QFormLayout &form, const QString &label, double value, qint64 most, const QString &suffix)
+{
+    auto *box = new QSpinBox;
+    box->setButtonSymbols(QAbstractSpinBox::NoButtons);
+    box->setRange(1, int(most));
+    box->setValue(qRound(value));
+    box->setSuffix(suffix);
+    box->setFixedWidth(box->fontMetrics().averageCharWidth() * 17);
+    form.addRow(label, box);
+    return box;
+}
+
+QCheckBox *addChoice(QFormLayout &form, const QString &text, bool chosen)
+{
+    auto *box = new QCheckBox(text);
+    box->setChecked(chosen);
+    form.addRow(QString(), box);
+    return box;
+}
+
+void addHeading(QFormLayout &form, const QString &text)
+{
+    QLabel *heading = makeLabel(text, "heading");
+    heading->setContentsMargins(0, form.rowCount() > 0 ? 8 : 0, 0, 0);
+    form.addRow(heading);
+}
+
+/// The file may hold a finer value than a box can show.
+double unlessUntouched(const QSpinBox &box, double before)
+{
+    return box.value() == std::max(qRound(before), box.minimum()) ? before : box.value();
+}
+
+} // namespace
+
+PreferencesDialog::PreferencesDialog(const SettingsValues &values, const QString &context, Section first,
+                                     Check check, QWidget *parent)
+    : QDialog(parent), m_before(values), m_check(std::move(check)), m_problem(makeParagraph("problem"))
+{
+    setWindowTitle(tr("Preferences"));
+    setAttribute(Qt::WA_DeleteOnClose);
+    setMinimumWidth(fontMetrics().averageCharWidth() * 92);
+    m_problem->setObjectName(u"problem"_s);
+
+    auto *sections = new QStackedWidget;
+    const auto addSection = [sections]() -> QFormLayout & {
+        QFrame *card = makeCard();
+        sections->addWidget(card);
+        auto *form = new QFormLayout(card);
+        form->setContentsMargins(16, 14, 16, 14);
+        form->setSpacing(9);
+        return *form;
+    };
+    addGeneral(addSection(), values);
+    addContext(addSection(), values.context);
+    addMetrics(addSection(), values.context);
+    sections->setCurrentIndex(int(first));
+
+    QStringList titles{tr("General")};
+    if (!context.isEmpty())
+        titles << asButtonText(plainLine(context, 40)) << tr("Its metrics");
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins(16, 14, 16, 14);
+    layout->setSpacing(10);
+    layout->addWidget(makeRow(
+        {makeSegments(titles, int(first), [sections](int index) { sections->setCurrentIndex(index); }),
+         nullptr}));
+    layout->addWidget(sections, 1);
+    layout->addLayout(makeSaveRow(*this, m_problem));
+    const std::array<QWidget *, 3> firstFields{m_theme, m_namespaces, m_scraping};
+    firstFields.at(size_t(first))->setFocus();
+}
+
+void PreferencesDialog::addGeneral(QFormLayout &form, const SettingsValues &values)
+{
+    addHeading(form, tr("Desktop"));
+    m_theme = makeComboBox(u"theme"_s, tr("Theme"));
+    m_theme->addItems({tr("As the system"), tr("Light"), tr("Dark")});
+    m_theme->setCurrentIndex(int(values.preferences.theme));
+    form.addRow(tr("Theme"), m_theme);
+    m_notifyFindings =
+        addChoice(form, tr("Notify me of new findings"), values.preferences.notifiesOfFindings);
+    m_notifyFailures = addChoice(form, tr("Notify me of failed jobs"), values.preferences.notifiesOfFailures);
+
+    addHeading(form, tr("Fleet and usage"));
+    auto *names = new QPushButton(tr("Aliases and groups…"));
+    names->setAutoDefault(false);
+    connect(names, &QPushButton::clicked, this, &PreferencesDialog::namesWanted);
+    form.addRow(tr("Contexts"), makeRow({names, nullptr}));
+    m_teamLabel = addField(form, tr("Team label"), u"teamLabel"_s, values.preferences.teamLabel,
+                           tr("Without one, a team is a namespace"));
+
+    addHeading(form, tr("History"));
+    m_days = addNumber(form, tr("Keep for"), double(values.history.retention.count()),
+                       mostHistory.retention.count(), tr(" days"));
+    m_mebibytes = addNumber(form, tr("Size for each cluster"), double(values.history.mebibytes),
+                            mostHistory.mebibytes, tr(" MiB"));
+}
+
+void PreferencesDialog::addContext(QFormLayout &form, const ContextSettings &settings)
+{
+    addHeading(form, tr("Access"));
+    m_namespaces = addField(form, tr("Namespaces to read"), u"namespaces"_s, settings.namespaces.join(u", "),
+                            tr("Where your role does not cover the whole cluster"));
+    m_offersImport =
+        addChoice(form, tr("Offer to store its credentials in the keychain"), !settings.importDeclined);
+
+    addHeading(form, tr("Load"));
+    m_hot = addNumber(form, tr("A node is hot above"), settings.load.hotPercent, 100, tr("%"));
+    m_cold = addNumber(form, tr("A node is cold below"), settings.load.coldPercent, 100, tr("%"));
+    m_idle = addNumber(form, tr("A GPU is idle under"), settings.load.idlePercent, 100, tr("%"));
+    m_idleMinutes =
+        addNumber(form, tr("For at least"), toSeconds(settings.load.idleFor) / 60, 24h / 1min, tr(" min"));
+}
+
+void PreferencesDialog::addMetrics(QFormLayout &form, const ContextSettings &settings)
+{
+    addHeading(form, tr("Scraping"));
+    m_scraping =
+        addChoice(form, tr("Scrape operators' and GPU exporters' /metrics pages"), settings.scraping);
+    m_targets = new QPlainTextEdit(settings.scrapeTargets.join(u'\n'));
+    m_targets->setPlaceholderText(tr("One a line: a URL, or a selector and port such as app=gateway 9090"));
+    m_targets->setTabChangesFocus(true);
+    m_targets->setFixedHeight(fontMetrics().height() * 5);
+    form.addRow(tr("Other targets"), m_targets);
+    m_serviceAccount = addField(form, tr("Kueue's ServiceAccount"), u"serviceAccount"_s,
+                                settings.kueueServiceAccount, tr("Such as batchscope-metrics"));
+
+    const PrometheusSettings &prometheus = settings.prometheus;
+    addHeading(form, tr("Prometheus"));
+    m_address = addField(form, tr("Address"), u"prometheusAddress"_s, prometheus.address,
+                         tr("A URL, or namespace/service:port"));
+    m_token =
+        addField(form, tr("Token"), u"prometheusToken"_s, {},
+                 prometheus.tokenInKeychain ? tr("In the keychain") : tr("Optional; goes into the keychain"));
+    m_token->setEchoMode(QLineEdit::Password);
+    m_tokenCommand = addField(form, tr("Token command"), u"tokenCommand"_s, prometheus.tokenCommand,
+                              tr("Or a command that prints one"));
+    m_context = addField(form, tr("Context label"), u"prometheusContext"_s, prometheus.context,
+                         tr("If serve calls this context by another name"));
+}
+
+SettingsValues PreferencesDialog::edited() const
+{
+    SettingsValues values = m_before;
+    values.preferences.theme = ThemeChoice(m_theme->currentIndex());
+    values.preferences.notifiesOfFindings = m_notifyFindings->isChecked();
+    values.preferences.notifiesOfFailures = m_notifyFailures->isChecked();
+    values.preferences.teamLabel = m_teamLabel->text().trimmed();
+    values.history = {std::chrono::days(m_days->value()), m_mebibytes->value()};
+    applyTo(values.context);
+    return values;
+}
+
+void PreferencesDialog::applyTo(ContextSettings &settings) const
+{
+    settings.namespaces = parseNamespaces(m_namespaces->text()).value_or(settings.namespaces);
+    settings.importDeclined = !m_offersImport->isChecked();
+    const LoadRules &load = m_before.context.load;
+    settings.load = {
+        unlessUntouched(*m_hot, load.hotPercent), unlessUntouched(*m_cold, load.coldPercent),
+        unlessUntouched(*m_idle, load.idlePercent),
+        Duration(qRound64(unlessUntouched(*m_idleMinutes, toSeconds(load.idleFor) / 60) * 60'000))};
+
+    settings.scraping = m_scraping->isChecked();
+    settings.scrapeTargets.clear();
+    for (const QString &line : m_targets->toPlainText().split(u'\n')) {
+        if (!line.trimmed().isEmpty())
+            settings.scrapeTargets.append(line.trimmed());
+    }
+    settings.kueueServiceAccount = m_serviceAccount->text().trimmed();
+    const QString address = m_address->text().trimmed();
+    const bool keepsToken =
+        m_before.context.prometheus.tokenInKeychain && address == m_before.context.prometheus.address;
+    settings.prometheus = {address, m_tokenCommand->text().trimmed(),
+                           !address.isEmpty() && (keepsToken || !prometheusToken().isEmpty()),
+                           m_context->text().trimmed()};
+}
+
+QString PreferencesDialog::prometheusToken() const
+{
+    return m_token->text().trimmed();
+}
+
+void PreferencesDialog::accept()
+{
+    if (const Result<void> valid = parseNamespaces(m_namespaces->text()).and_then([&](const QStringList &) {
+            return m_check(edited().context);
+        }))
+        QDialog::accept();
+    else
+        m_problem->setText(valid.error().message);
+}
+
+} // namespace batchscope

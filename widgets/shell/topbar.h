@@ -1,0 +1,43 @@
+#pragma once
+
+#include "models/analysis/freshness.h"
+#include "widgets/charts/timeline.h"
+
+#include <QFrame>
+
+class QComboBox;
+class QLabel;
+class QPushButton;
+
+namespace batchscope {
+
+/// Which context and namespaces are shown, and how fresh they are.
+class TopBar : public QFrame
+{
+    Q_OBJECT
+
+public:
+    explicit TopBar(Timeline &timeline);
+
+    void setContext(const ContextLabel &context);
+    void setNamespaces(const QStringList &offered, const QStringList &chosen);
+    void setFreshness(const Freshness &freshness);
+    void showTimeRange(bool shown);
+
+signals:
+    void switchWanted();
+    /// Empty for all.
+    void namespacesChosen(const QStringList &namespaces);
+
+private:
+    QPushButton *m_context;
+    QComboBox *m_namespaceBox;
+    QComboBox *m_rangeBox;
+    QLabel *m_demo;
+    QLabel *m_insecure;
+    QLabel *m_dot;
+    QLabel *m_freshness;
+    QList<QStringList> m_choices; ///< In step with the box.
+};
+
+} // namespace batchscope

@@ -28,9 +28,25 @@ set(BATCHSCOPE_COMMON_HEADERS
     <QtCore> <algorithm> <chrono> <functional> <memory> <optional> <ranges> <vector> <tl/expected.hpp>)
 
 # batchscope_library(NAME): a static library of every source file in and below the current folder.
+#
+# Each folder is compiled as one unit, which spares most of the time that templates take. So two files of one
+# folder cannot use the same private name. A subfolder belongs to its parent's unit.
 function(batchscope_library name)
-    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp *.h)
-    list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.h)
+    list(REMOVE_ITEM sources main.cpp)
     add_library(${name} STATIC ${sources})
     target_link_libraries(${name} PUBLIC batchscope_options PRIVATE batchscope_strict)
+    batchscope_compile_by_folder(${name} ${sources})
+endfunction()
+
+function(batchscope_compile_by_folder target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP
+        UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+    foreach(source IN LISTS ARGN)
+        set(unit top)
+        if(source MATCHES "^([a-z]+)/")
+            set(unit ${CMAKE_MATCH_1})
+        endif()
+        set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
+    endforeach()
 endfunction()

@@ -10,7 +10,7 @@ build_packages=(
     libsecret-1-0 ca-certificates fonts-inter fonts-dejavu-core
 )
 test_packages=(dbus-daemon dbus-bin gnome-keyring libsecret-tools tzdata openssl iproute2 tinyproxy-bin microsocks)
-lint_packages=(clang-format-19 clang-tidy-19 python3 shellcheck)
+lint_packages=(clang-format-19 clang-tidy-19 clang-19 python3 python3-flake8 python3-mypy shellcheck)
 package_packages=(dpkg-dev file lintian desktop-file-utils appstream)
 
 kubernetes_version=1.34.3

@@ -7,8 +7,9 @@ set_target_properties(Qt6::Test PROPERTIES INTERFACE_COMPILE_DEFINITIONS "${defi
 # Tests spend their time in the libraries, and compile several times faster so.
 add_compile_options(-O0)
 
-file(GLOB fixtures CONFIGURE_DEPENDS fixtures/*.cpp fixtures/*.h)
+file(GLOB fixtures CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} fixtures/*.cpp fixtures/*.h)
 add_library(batchscope_fixtures STATIC ${fixtures})
+batchscope_compile_by_folder(batchscope_fixtures ${fixtures})
 target_link_libraries(batchscope_fixtures PUBLIC batchscope_app Qt6::DBus Qt6::Test PkgConfig::httplib)
 target_precompile_headers(batchscope_fixtures PRIVATE ${BATCHSCOPE_COMMON_HEADERS} <QtNetwork> <QtWidgets> <QtTest>)
 

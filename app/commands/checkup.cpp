@@ -15,7 +15,7 @@ struct Feature {
 QString featureOf(const Source &source, const Analysis &analysis)
 {
     const QString &name = source.name;
-    if (std::ranges::count(analysis.catalogue->frameworks, name, &Framework::resourceName) > 0)
+    if (analysis.catalogue->findResource(name))
         return tr("jobs");
     if (name == sources::nodes)
         return tr("nodes");

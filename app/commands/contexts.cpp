@@ -209,7 +209,7 @@ ExitStatus exportContexts(QStringList names, const Invocation &invocation, const
     return printResult(kubeconfig->text);
 }
 
-ExitStatus run(const Invocation &invocation, const Workspace &workspace)
+ExitStatus runContexts(const Invocation &invocation, const Workspace &workspace)
 {
     const QString action = invocation.arguments.value(0, u"list"_s);
     const QStringList arguments = invocation.arguments.mid(1);
@@ -252,7 +252,7 @@ Command contextsCommand()
                         {u"yes"_s, tr("Forget the last copy of a secret without a question.")},
                         {u"all"_s, tr("Export every context that is in the keychain.")}},
             .mostArguments = std::numeric_limits<qsizetype>::max(),
-            .run = run};
+            .run = runContexts};
 }
 
 } // namespace batchscope

@@ -5,7 +5,7 @@
 namespace batchscope {
 namespace {
 
-ExitStatus run(const Invocation &invocation, const Workspace &workspace)
+ExitStatus runCredential(const Invocation &invocation, const Workspace &workspace)
 {
     if (invocation.arguments.isEmpty())
         return wrongUsage(tr("credential needs the name of an imported context."));
@@ -30,7 +30,7 @@ Command credentialCommand()
             .summary = tr("Answer as a kubectl exec plugin, from the keychain."),
             .mostArguments = 1,
             .warnsOfMistakes = false,
-            .run = run};
+            .run = runCredential};
 }
 
 } // namespace batchscope

@@ -76,7 +76,7 @@ QStringList mistakesOfContexts(const KnownContext &context, const Invocation &in
     return messages;
 }
 
-ExitStatus run(const Invocation &invocation, const Workspace &workspace)
+ExitStatus runDoctor(const Invocation &invocation, const Workspace &workspace)
 {
     const QStringList mistakes = workspace.mistakes();
     const Result<std::vector<KnownContext>> contexts = chooseContexts(invocation, workspace);
@@ -110,7 +110,7 @@ Command doctorCommand()
             .usage = tr("doctor [--context NAME]"),
             .summary = tr("Check each source and permission, and say how to mend what is missing."),
             .warnsOfMistakes = false,
-            .run = run};
+            .run = runDoctor};
 }
 
 } // namespace batchscope

@@ -152,7 +152,7 @@ ExitStatus writeAll(const std::vector<Batch> &batches, const Output &output, con
     return hasFailed || (invocation.strict && !unwritten.isEmpty()) ? ExitStatus::Failed : ExitStatus::Done;
 }
 
-ExitStatus run(const Invocation &invocation, const Workspace &workspace)
+ExitStatus runExport(const Invocation &invocation, const Workspace &workspace)
 {
     const std::vector<std::unique_ptr<Figure>> figures = allFigures();
     QStringList names;
@@ -214,7 +214,7 @@ Command exportCommand()
             .mostArguments = 1,
             .takesSeveralContexts = true,
             .graphics = Graphics::Offscreen,
-            .run = run};
+            .run = runExport};
 }
 
 } // namespace batchscope

@@ -60,7 +60,7 @@ QByteArray asTable(const Exposition &page)
     return table.render().toUtf8();
 }
 
-ExitStatus run(const Invocation &invocation, const Workspace & /*workspace*/)
+ExitStatus runMetrics(const Invocation &invocation, const Workspace & /*workspace*/)
 {
     const Result<OutputFormat> format = outputFormatOf(invocation);
     const QString input = invocation.arguments.value(0);
@@ -93,7 +93,7 @@ Command metricsCommand()
             .options = {outputOption()},
             .mostArguments = 1,
             .warnsOfMistakes = false,
-            .run = run};
+            .run = runMetrics};
 }
 
 } // namespace batchscope

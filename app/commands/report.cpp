@@ -19,7 +19,7 @@ QString section(const QString &title, Coverage coverage, const Table &table, con
     return u'\n' + heading + u'\n' + TextTable::of(table, analysis, order).render(u"  "_s);
 }
 
-QString asTable(const Analysis &analysis)
+QString reportAsText(const Analysis &analysis)
 {
     QStringList heading{plainLine(analysis.context.name), formatTime(analysis.at)};
     if (!analysis.settings.namespaces.isEmpty())
@@ -81,7 +81,7 @@ QByteArray asCsv(const std::vector<AnalysisPtr> &clusters)
     return all.toCsv();
 }
 
-ExitStatus run(const Invocation &invocation, const Workspace &workspace)
+ExitStatus runReport(const Invocation &invocation, const Workspace &workspace)
 {
     const Result<OutputFormat> format = outputFormatOf(invocation, OutputFormat::Csv);
     if (!format)
@@ -106,7 +106,7 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
         return std::max(status, printResult(asCsv(clusters)));
     QStringList tables;
     for (const AnalysisPtr &cluster : invocation.isFleet ? std::vector<AnalysisPtr>() : clusters)
-        tables.append(asTable(*cluster));
+        tables.append(reportAsText(*cluster));
     if (all.fleet)
         tables.append(fleetAsTable(all));
     return std::max(status, printResult(tables.join(u'\n').toUtf8()));
@@ -121,7 +121,7 @@ Command reportCommand()
             .summary = tr("Read everything once and print it."),
             .options = QList{outputOption()} + fleetOptions(),
             .takesSeveralContexts = true,
-            .run = run};
+            .run = runReport};
 }
 
 } // namespace batchscope

@@ -2,6 +2,7 @@
 
 #include "app/commands/console.h"
 #include "app/commands/jsonvalues.h"
+#include "models/admission/wording.h"
 #include "models/cluster/requests.h"
 
 #include <QJsonArray>
@@ -42,7 +43,7 @@ QJsonObject toJson(const Waiting &waiting)
 {
     return {{u"stage"_s, keyOf(waiting.stage)},
             {u"since"_s, orNull(waiting.since)},
-            {u"message"_s, waiting.message}};
+            {u"message"_s, describe(waiting)}};
 }
 
 QJsonObject toJson(const Finding &finding)
@@ -55,15 +56,15 @@ QJsonObject toJson(const Finding &finding)
 QJsonObject toJson(const QueueRow &queue)
 {
     QJsonArray resources;
-    for (const Quota &quota : queue.record->quotas) {
+    for (const Quota &quota : queue.quotas) {
         resources.append(QJsonObject{{u"flavor"_s, orNull(quota.flavor)},
                                      {u"resource"_s, quota.resource},
                                      {u"nominal"_s, orNull(inBaseUnit(quota.resource, quota.nominal))},
                                      {u"used"_s, orNull(inBaseUnit(quota.resource, quota.used))},
                                      {u"borrowed"_s, orNull(inBaseUnit(quota.resource, quota.borrowed))}});
     }
-    return {{u"name"_s, queue.record->name},
-            {u"scheduler"_s, queue.scheduler == Scheduler::Kueue ? u"kueue"_s : u"volcano"_s},
+    return {{u"name"_s, queue.id.name},
+            {u"scheduler"_s, queue.id.scheduler.key()},
             {u"within"_s, QJsonArray::fromStringList(queue.above)},
             {u"pending"_s, orNull(queue.pending)},
             {u"admitted"_s, orNull(queue.admitted)},
@@ -131,8 +132,8 @@ QJsonObject gpusAsJson(const NodeRow &node)
 
 QJsonObject toJson(const NodeRow &node)
 {
-    return {{u"name"_s, node.record->name},
-            {u"ready"_s, orNull(node.record->ready)},
+    return {{u"name"_s, node.name},
+            {u"ready"_s, orNull(node.ready)},
             {u"load"_s, node.load ? QJsonValue(keyOf(*node.load)) : QJsonValue()},
             {u"cpu"_s, toJson(node.cpu)},
             {u"memory"_s, toJson(node.memory)},
@@ -160,17 +161,17 @@ QJsonObject toJson(const AnalysisPtr &analysis)
         {u"error"_s, orNull(analysis->failure())},     {u"sources"_s, toJson(analysis->sources)}};
     QJsonArray partial;
     const auto add = [&](const QString &name, const auto &listing) {
-        cluster.insert(name, listing.coverage == Coverage::None ? QJsonValue() : toJson(listing.rows));
+        cluster.insert(name, listing.coverage == Coverage::None ? QJsonValue() : toJson(listing.rows.all()));
         if (listing.coverage == Coverage::Some)
             partial.append(name);
     };
 
-    Listing<JobRow> jobs = analysis->jobs;
-    std::ranges::sort(jobs.rows, {}, [](const JobRow &job) {
+    std::vector<JobRow> jobs = analysis->jobs.rows.all();
+    std::ranges::sort(jobs, {}, [](const JobRow &job) {
         return std::tie(job.record->namespaceName, job.record->name, job.record->framework->index);
     });
     add(u"frameworks"_s, analysis->frameworks);
-    add(u"jobs"_s, jobs);
+    add(u"jobs"_s, Listing<JobRow>{analysis->jobs.coverage, std::move(jobs)});
     add(u"integrations"_s, analysis->integrations);
     add(u"queues"_s, analysis->queues);
     add(u"findings"_s, analysis->findings);

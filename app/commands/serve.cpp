@@ -67,7 +67,7 @@ void warnOfNewTrouble(const Analysis &analysis, QSet<QString> &known)
     known = troubled;
 }
 
-ExitStatus run(const Invocation &invocation, const Workspace &workspace)
+ExitStatus runServe(const Invocation &invocation, const Workspace &workspace)
 {
     const Result<ListenAddress> address = parseListenAddress(invocation.parser.value(u"listen"_s));
     const std::optional<Duration> interval = parseDuration(invocation.parser.value(u"interval"_s));
@@ -158,7 +158,7 @@ Command serveCommand()
                 {u"interval"_s, tr("How often to scrape and record; 15s by default."), u"TIME"_s, u"15s"_s}} +
             fleetOptions(),
         .takesSeveralContexts = true,
-        .run = run};
+        .run = runServe};
 }
 
 } // namespace batchscope

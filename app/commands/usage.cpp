@@ -69,7 +69,7 @@ QByteArray asJson(const Usage &usage, Timestamp now)
                                                 {u"total"_s, toJson(usage.total)}}));
 }
 
-QString asTable(const Analysis &analysis)
+QString usageAsText(const Analysis &analysis)
 {
     const Usage &usage = *analysis.usage;
     QStringList heading{formatRange(usage.query.period.range), usage.describeCoverage()};
@@ -82,7 +82,7 @@ QString asTable(const Analysis &analysis)
            usage.describeTotal() + u'\n';
 }
 
-ExitStatus run(const Invocation &invocation, const Workspace &workspace)
+ExitStatus runUsage(const Invocation &invocation, const Workspace &workspace)
 {
     const Result<OutputFormat> format = outputFormatOf(invocation, OutputFormat::Csv);
     const Result<Period> period = periodOf(invocation, u"7d"_s);
@@ -104,7 +104,7 @@ ExitStatus run(const Invocation &invocation, const Workspace &workspace)
     const ExitStatus printed =
         printResult(format == OutputFormat::Json  ? asJson(usage, (*analysis)->at)
                     : format == OutputFormat::Csv ? Sheet::of(usageTable(), **analysis).toCsv()
-                                                  : asTable(**analysis).toUtf8());
+                                                  : usageAsText(**analysis).toUtf8());
     return std::max(printed, exitStatusOf(usage, invocation));
 }
 
@@ -122,7 +122,7 @@ Command usageCommand()
                                           outputOption()} +
                 periodOptions() + fleetOptions(),
             .takesSeveralContexts = true,
-            .run = run};
+            .run = runUsage};
 }
 
 } // namespace batchscope

@@ -9,7 +9,7 @@
 namespace batchscope {
 namespace {
 
-ExitStatus run(const Invocation &invocation, const Workspace &workspace)
+ExitStatus runWindow(const Invocation &invocation, const Workspace &workspace)
 {
     const Result<const Theme *> theme = themeOf(invocation, Theme::current());
     if (!theme)
@@ -47,7 +47,7 @@ Command windowCommand()
                 "A dashboard for Kubernetes batch and GPU clusters. With no command, it opens the window."),
             .options = {themeOption()},
             .graphics = Graphics::Window,
-            .run = run};
+            .run = runWindow};
 }
 
 } // namespace batchscope

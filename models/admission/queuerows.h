@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/cluster/queueid.h"
 #include "models/cluster/records.h"
 
 /// The parts of an Analysis that concern queues and waiting.
@@ -14,40 +15,12 @@ struct Waiting {
 };
 QString keyOf(Waiting::Stage stage);
 
-enum class FindingKind {
-    BypassesQueue,
-    IntegrationDisabled,
-    UnknownQueue,
-    ExceedsQuota,
-    FitsNoNode,
-    FragmentedGpus,
-    IdleGpus,
-    HotNode,
-    InertPlugin
-};
-constexpr size_t findingKinds = size_t(FindingKind::InertPlugin) + 1;
-QString keyOf(FindingKind kind);
-/// "3 jobs bypass the queue".
-QString describeFindings(FindingKind kind, qint64 count);
-
-struct Finding {
-    FindingKind kind = FindingKind::BypassesQueue;
-    QString subject;
-    QString message;
-    QString nextStep;
-    qint64 gpus = 0;
-    std::optional<Timestamp> since;
-
-    /// What a snooze is kept under.
-    QString id() const { return keyOf(kind) + u' ' + subject; }
-};
-
-enum class Scheduler { Kueue, Volcano };
-
 struct QueueRow {
-    std::shared_ptr<const QueueRecord> record;
-    Scheduler scheduler = Scheduler::Kueue;
-    QStringList above; ///< Its cohort or parent, then theirs.
+    Uid uid;
+    QueueId id;
+    QStringList above;  ///< Its cohort or parent, then theirs.
+    QString inactivity; ///< Why it admits nothing. Empty if it admits jobs.
+    std::vector<Quota> quotas;
     std::optional<qint64> pending;
     std::optional<qint64> admitted;
 };

@@ -16,7 +16,11 @@ bool isUnplaced(const JobRow &job)
 QueueRow volcanoRow(const std::shared_ptr<const QueueRecord> &queue, const Snapshot &snapshot,
                     const Quotas &quotas)
 {
-    QueueRow row{queue, Scheduler::Volcano, quotas.volcanoParentsOf(*queue)};
+    QueueRow row{queue->uid,
+                 {{"Volcano"_L1}, QueueKind::Queue, queue->name},
+                 quotas.volcanoParentsOf(*queue),
+                 queue->inactivity,
+                 queue->quotas};
     // Volcano stopped writing these counts in 1.11.
     if (snapshot.source(sources::podGroups).coverageOf({}) == Coverage::All) {
         const auto count = [&](bool waits) {
@@ -64,11 +68,17 @@ Listing<QueueRow> summariseQueues(const Snapshot &snapshot, const Quotas &quotas
     coverage.add(snapshot.source(sources::volcanoQueues), {});
     std::vector<QueueRow> rows;
     for (const auto &queue : snapshot.clusterQueues.records())
-        rows.push_back({queue, Scheduler::Kueue, quotas.cohortsOf(*queue), queue->pending, queue->admitted});
+        rows.push_back({queue->uid,
+                        {{"Kueue"_L1, Gate::Job}, QueueKind::Queue, queue->name},
+                        quotas.cohortsOf(*queue),
+                        queue->inactivity,
+                        queue->quotas,
+                        queue->pending,
+                        queue->admitted});
     for (const auto &queue : snapshot.volcanoQueues.records())
         rows.push_back(volcanoRow(queue, snapshot, quotas));
     std::ranges::sort(rows, {}, [](const QueueRow &row) {
-        return std::tuple(row.scheduler, row.above.value(0), row.record->name);
+        return std::tuple(row.id.scheduler.gate, row.above.value(0), row.id.name);
     });
     return {coverage.total(), rows};
 }

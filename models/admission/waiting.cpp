@@ -101,7 +101,7 @@ void Diagnosis::examine(JobRow &job)
 void Diagnosis::examineQueueing(JobRow &job)
 {
     const JobRecord &record = *job.record;
-    const QString &integration = record.framework->kueueName;
+    const QString &integration = record.framework->integration;
 
     if (integration.isEmpty())
         return;
@@ -308,25 +308,25 @@ Listing<Finding> collectFindings(const Snapshot &snapshot, const Listing<JobRow>
                                  std::vector<Finding> others)
 {
     Listing<Finding> findings{jobs.coverage == Coverage::None && !others.empty() ? Coverage::Some
-                                                                                 : jobs.coverage,
-                              std::move(others)};
+                                                                                 : jobs.coverage};
     for (const auto name : {sources::nodes, sources::pods, sources::workloads, sources::localQueues,
                             sources::clusterQueues, sources::kueueConfiguration}) {
         if (snapshot.source(name).coverageOf({}) != Coverage::All)
             findings.coverage = std::min(findings.coverage, Coverage::Some);
     }
     for (const JobRow &job : jobs.rows)
-        findings.rows.insert(findings.rows.end(), job.findings.begin(), job.findings.end());
-    std::ranges::sort(findings.rows, {}, [](const Finding &one) {
+        others.insert(others.end(), job.findings.begin(), job.findings.end());
+    std::ranges::sort(others, {}, [](const Finding &one) {
         return std::tuple(-one.gpus, one.kind, QStringView(one.subject));
     });
     // Jobs of two kinds can share a name.
     QSet<QString> seen;
-    std::erase_if(findings.rows, [&](const Finding &one) {
+    std::erase_if(others, [&](const Finding &one) {
         const qsizetype before = seen.size();
         seen.insert(one.id());
         return seen.size() == before;
     });
+    findings.rows = std::move(others);
     return findings;
 }
 

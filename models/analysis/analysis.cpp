@@ -1,15 +1,25 @@
 #include "models/analysis/analysis.h"
 
-#include "models/admission/queues.h"
-#include "models/admission/waiting.h"
-#include "models/analysis/attention.h"
-#include "models/analysis/frameworks.h"
-#include "models/analysis/jobs.h"
-#include "models/findings/loadfindings.h"
-#include "models/nodes/nodeload.h"
-#include "models/support/prefetch.h"
-
 namespace batchscope {
+
+const Source &Analysis::workloadsSource() const
+{
+    return source(jobManagerAmong(schedulers).entrySource);
+}
+
+const Source &Analysis::integrationsSource() const
+{
+    return source(jobManagerAmong(schedulers).configurationSource);
+}
+
+std::vector<const Source *> Analysis::queueSources() const
+{
+    std::vector<const Source *> found;
+    found.reserve(schedulers.size());
+    for (const SchedulerInfo &scheduler : schedulers)
+        found.push_back(&source(scheduler.queueSource));
+    return found;
+}
 
 bool Analysis::isSettled() const
 {
@@ -25,7 +35,10 @@ bool Analysis::knowsAll(FindingKind kind) const
     case FindingKind::HotNode:
         return source(usageSource).state == SourceState::Ok && nodes.coverage == Coverage::All;
     case FindingKind::InertPlugin:
-        return source(sources::volcanoConfiguration).coverageOf({}) == Coverage::All;
+        return std::ranges::all_of(schedulers, [this](const SchedulerInfo &scheduler) {
+            return scheduler.id.gate != Gate::Pods || scheduler.configurationSource.isEmpty() ||
+                   source(scheduler.configurationSource).coverageOf({}) == Coverage::All;
+        });
     default:
         return findings.coverage == Coverage::All;
     }
@@ -51,6 +64,7 @@ Analysis Analysis::outline() const
             .at = at,
             .settings = settings,
             .sources = sources,
+            .schedulers = schedulers,
             .frameworks = frameworks,
             .integrations = integrations,
             .nodes = nodes,
@@ -61,61 +75,6 @@ Analysis Analysis::outline() const
             .thresholds = thresholds,
             .usageSource = usageSource,
             .namespaces = namespaces};
-}
-
-Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Timestamp now)
-{
-    Analysis analysis{.at = now, .settings = settings, .sources = snapshot.sources};
-
-    std::vector<JobRow> jobs = topLevelJobs(snapshot);
-    const Quotas quotas(snapshot);
-    Capacity capacity(snapshot);
-    Diagnosis diagnosis(snapshot, quotas, capacity);
-    for (JobRow &job : fetchingAhead(jobs, &JobRow::record))
-        diagnosis.examine(job);
-    findIdleGpus(snapshot, quotas, settings.load, now, jobs);
-    analysis.queues = summariseQueues(snapshot, quotas);
-    analysis.queueMembers = queueMembers(jobs, quotas);
-    analysis.flavors = summariseFlavors(snapshot, jobs, capacity);
-
-    analysis.jobGroups = groupJobs(jobs);
-    for (const JobGroup &group : analysis.jobGroups)
-        analysis.namespaces.append(group.namespaceName);
-    analysis.namespaces.removeDuplicates();
-    analysis.namespaces.sort();
-    if (!settings.namespaces.isEmpty()) {
-        const auto isHidden = [&](const QString &name) { return !settings.namespaces.contains(name); };
-        std::erase_if(jobs, [&](const JobRow &job) { return isHidden(job.record->namespaceName); });
-        std::erase_if(analysis.jobGroups,
-                      [&](const JobGroup &group) { return isHidden(group.namespaceName); });
-    }
-    for (const JobGroup &group : analysis.jobGroups)
-        analysis.jobTotals += group.jobs;
-
-    analysis.frameworks = summariseFrameworks(snapshot, analysis.jobGroups, settings.namespaces);
-    analysis.integrations = summariseIntegrations(snapshot, analysis.jobGroups, settings.namespaces);
-    analysis.jobs = {analysis.frameworks.coverage, std::move(jobs)};
-    analysis.thresholds = thresholdsFor(snapshot, settings.load);
-    if (!snapshot.usageSource.isEmpty())
-        analysis.usageSource = snapshot.usageSource;
-    analysis.nodes = nodeLoads(snapshot, analysis.thresholds, now);
-    analysis.nodeTotals = sumNodes(analysis.nodes);
-    analysis.clusterId = snapshot.clusterId;
-    analysis.kueueVersion = snapshot.kueueVersion;
-    analysis.nodeLabels = snapshot.nodes.totals().labelKeys.keys();
-
-    analysis.findings = collectFindings(snapshot, analysis.jobs,
-                                        findNodeTrouble(snapshot, analysis.nodes, analysis.thresholds));
-    if (analysis.source(analysis.usageSource).hasFailed() || analysis.source(sources::gpus).hasFailed())
-        analysis.findings.coverage = std::min(analysis.findings.coverage, Coverage::Some);
-    if (analysis.source(sources::gpus).coverage != Coverage::None)
-        analysis.idleGpus = 0;
-    for (const Finding &finding : analysis.findings.rows) {
-        if (finding.kind == FindingKind::IdleGpus)
-            analysis.idleGpus = analysis.idleGpus.value_or(0) + finding.gpus;
-    }
-    analysis.attention = needsAttention(analysis);
-    return analysis;
 }
 
 } // namespace batchscope

@@ -1,5 +1,6 @@
 #include "models/analysis/attention.h"
 
+#include "models/analysis/analysis.h"
 #include "models/support/format.h"
 
 namespace batchscope {
@@ -33,8 +34,8 @@ void addNodes(const Analysis &analysis, std::vector<AttentionItem> &items)
     QStringList notReady;
 
     for (const NodeRow &node : analysis.nodes.rows) {
-        if (node.record->ready == false)
-            notReady.append(node.record->name);
+        if (node.ready == false)
+            notReady.append(node.name);
     }
     if (!notReady.isEmpty()) {
         items.push_back({Severity::Fault,

@@ -28,7 +28,7 @@ struct GroupKey {
 
 std::vector<Tally> tallyByFramework(const Snapshot &snapshot, const std::vector<JobGroup> &groups)
 {
-    std::vector<Tally> tallies(snapshot.catalogue->frameworks.size());
+    std::vector<Tally> tallies(snapshot.catalogue->size());
     for (const JobGroup &group : groups) {
         Tally &tally = tallies[group.framework->index];
         tally.states += group.jobs;
@@ -84,13 +84,13 @@ Listing<FrameworkRow> summariseFrameworks(const Snapshot &snapshot, const std::v
     const bool podsRead = snapshot.source(sources::pods).coverageOf(filter) != Coverage::None;
     CoverageSum coverage;
     std::vector<FrameworkRow> rows;
-    for (const Framework &framework : snapshot.catalogue->frameworks) {
+    for (const Framework &framework : snapshot.catalogue->frameworks()) {
         if (isUnused(snapshot, framework))
             continue;
         const Source &source = snapshot.source(framework.resourceName());
         // Every cluster has these kinds, so they earn a row only by a job, or by Kueue's taking them.
         const bool isIdle = framework.onlyWhenManaged && tallies[framework.index].states.total() == 0;
-        if (isIdle && snapshot.isEnabled(framework.kueueName) != true)
+        if (isIdle && snapshot.isEnabled(framework.integration) != true)
             continue;
         coverage.add(source, filter);
         if (snapshot.installed[framework.index] != true)
@@ -117,11 +117,11 @@ Listing<IntegrationRow> summariseIntegrations(const Snapshot &snapshot, const st
         coverage.add(*source, filter);
 
     std::vector<IntegrationRow> rows;
-    for (const Framework &framework : snapshot.catalogue->frameworks) {
-        if (framework.kueueName.isEmpty())
+    for (const Framework &framework : snapshot.catalogue->frameworks()) {
+        if (framework.integration.isEmpty())
             continue;
-        IntegrationRow &row = rows.emplace_back(IntegrationRow{framework.kueueName, &framework,
-                                                               snapshot.isEnabled(framework.kueueName),
+        IntegrationRow &row = rows.emplace_back(IntegrationRow{framework.integration, &framework,
+                                                               snapshot.isEnabled(framework.integration),
                                                                snapshot.installed[framework.index]});
         row.runByOperator = isRunByOperator(snapshot, framework);
         if (row.installed == false || isUnused(snapshot, framework)) {

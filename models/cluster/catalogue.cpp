@@ -11,7 +11,10 @@ Result<Catalogue> Catalogue::parse(const QByteArray &yaml)
     return readFrameworks(yaml, {}).and_then([](const FrameworksFile &file) -> Result<Catalogue> {
         if (!file.slips.isEmpty())
             return fail(file.slips.first());
-        return Catalogue{file.frameworks};
+        Catalogue catalogue;
+        for (const Framework &framework : file.frameworks)
+            catalogue.add(framework);
+        return catalogue;
     });
 }
 
@@ -23,36 +26,47 @@ Result<QStringList> Catalogue::addFromFile(const QString &path)
     const Result<FrameworksFile> file = readFrameworks(*yaml, *this);
     if (!file)
         return fail(tr("%1 is left out: %2.").arg(path, file.error().message));
-    frameworks.insert(frameworks.end(), file->frameworks.begin(), file->frameworks.end());
+    for (const Framework &framework : file->frameworks)
+        add(framework);
     QStringList messages;
     for (const QString &slip : file->slips)
         messages.append(tr("%1, %2.").arg(path, slip));
     return messages;
 }
 
-const Framework &Catalogue::addExternal(const Resource &resource, const QString &kueueName)
+const Framework &Catalogue::addExternal(const Resource &resource, const QString &integration)
 {
-    const QString kind = resource.kind.isEmpty() ? kueueName.section(u'.', 0, 0) : resource.kind;
-    return frameworks.emplace_back(
-        Framework{.index = frameworks.size(),
-                  .name = plainLine(kind, 60),
-                  .kind = kind.toStdString(),
-                  .group = resource.group,
-                  .plural = resource.plural,
-                  .preferredVersions = {resource.version},
-                  .kueueName = kueueName,
-                  .states = {{JobState::Failed, "Failed"},
-                             {JobState::Succeeded, "Succeeded"},
-                             {JobState::Succeeded, "Complete"},
-                             {JobState::Succeeded, "Completed"},
-                             {JobState::Suspended, {}, {}, {{FieldPath(u"spec.suspend"_s), true}}},
-                             {JobState::Running, "Running"}}});
+    const QString kind = resource.kind.isEmpty() ? integration.section(u'.', 0, 0) : resource.kind;
+    return add(Framework{.index = size(),
+                         .name = plainLine(kind, 60),
+                         .kind = kind.toStdString(),
+                         .group = resource.group,
+                         .plural = resource.plural,
+                         .preferredVersions = {resource.version},
+                         .integration = integration,
+                         .states = {{JobState::Failed, "Failed"},
+                                    {JobState::Succeeded, "Succeeded"},
+                                    {JobState::Succeeded, "Complete"},
+                                    {JobState::Succeeded, "Completed"},
+                                    {JobState::Suspended, {}, {}, {{FieldPath(u"spec.suspend"_s), true}}},
+                                    {JobState::Running, "Running"}}});
+}
+
+const Framework &Catalogue::add(Framework framework)
+{
+    return *m_frameworks.emplace_back(std::make_shared<const Framework>(std::move(framework)));
 }
 
 const Framework *Catalogue::podFramework() const
 {
-    const auto found = std::ranges::find_if(frameworks, &Framework::isMadeOfPods);
-    return found == frameworks.end() ? nullptr : &*found;
+    const auto found = std::ranges::find_if(m_frameworks, &Framework::isMadeOfPods);
+    return found == m_frameworks.end() ? nullptr : found->get();
+}
+
+const Framework *Catalogue::findResource(const QString &resource) const
+{
+    const auto found = std::ranges::find(m_frameworks, resource, &Framework::resourceName);
+    return found == m_frameworks.end() ? nullptr : found->get();
 }
 
 const Catalogue &Catalogue::builtIn()
@@ -68,18 +82,18 @@ const Framework *Catalogue::findKind(std::string_view apiVersion, std::string_vi
 {
     const size_t slash = apiVersion.find('/');
     const QUtf8StringView group = apiVersion.substr(0, slash == std::string_view::npos ? 0 : slash);
-    const auto found = std::ranges::find_if(frameworks, [&](const Framework &framework) {
-        return !framework.isMadeOfPods() && framework.kind == kind &&
-               QAnyStringView(framework.group) == QAnyStringView(group);
-    });
-    return found == frameworks.end() ? nullptr : &*found;
+    for (const Framework &framework : frameworks()) {
+        if (framework.kind == kind && !framework.isMadeOfPods() &&
+            QAnyStringView(framework.group) == QAnyStringView(group))
+            return &framework;
+    }
+    return nullptr;
 }
 
 QString frameworkNameOf(const QString &resource)
 {
-    const std::deque<Framework> &all = Catalogue::builtIn().frameworks;
-    const auto found = std::ranges::find(all, resource, &Framework::resourceName);
-    return found == all.end() ? resource : found->name;
+    const Framework *framework = Catalogue::builtIn().findResource(resource);
+    return framework ? framework->name : resource;
 }
 
 } // namespace batchscope

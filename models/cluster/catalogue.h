@@ -4,7 +4,8 @@
 #include "models/cluster/fieldpath.h"
 #include "models/cluster/jobstate.h"
 
-#include <deque>
+#include <memory>
+#include <ranges>
 #include <variant>
 
 namespace batchscope {
@@ -51,7 +52,7 @@ struct Framework {
     QString plural;
     QStringList preferredVersions;
     bool builtIn = false; ///< Served by every cluster, at its first version.
-    QString kueueName;
+    QString integration;
     std::string podLabel;
     FieldPath podLabelValue; ///< Where the label's value is, if it is not the job's name.
     FieldPath queue;
@@ -75,21 +76,35 @@ struct Framework {
     QString resourceName() const { return Resource{group, plural}.name(); }
 };
 
-struct Catalogue {
-    std::deque<Framework> frameworks; ///< Records point into it, so it only grows.
-
+/// The kinds of job that are known. A copy shares each Framework, so records may point to one for as long as
+/// any copy lasts. A catalogue that other threads can see is never changed; a changed copy replaces it.
+class Catalogue
+{
+public:
     static Result<Catalogue> parse(const QByteArray &yaml);
-    /// The one in resources/. It lasts as long as the program, so records may point into it.
+    /// The one in resources/. It lasts as long as the program.
     static const Catalogue &builtIn();
+
+    /// In the order of their `index`.
+    auto frameworks() const { return m_frameworks | std::views::transform(&Catalogue::pointee); }
+    size_t size() const { return m_frameworks.size(); }
+    const Framework *podFramework() const;
+    const Framework *findKind(std::string_view apiVersion, std::string_view kind) const;
+    /// By a name such as "tfjobs.kubeflow.org".
+    const Framework *findResource(const QString &resource) const;
 
     /// Adds the kinds in the operator's own file, if there is one. Returns a message for each rule that
     /// cannot work. A file that cannot be read is an error, and adds nothing.
     Result<QStringList> addFromFile(const QString &path);
-    /// One of Kueue's external frameworks, whose states are guessed from the usual conditions.
-    const Framework &addExternal(const Resource &resource, const QString &kueueName);
+    /// Adds a kind that only an integration's name tells of. Its states are guessed from the usual
+    /// conditions.
+    const Framework &addExternal(const Resource &resource, const QString &integration);
 
-    const Framework *podFramework() const;
-    const Framework *findKind(std::string_view apiVersion, std::string_view kind) const;
+private:
+    static const Framework &pointee(const std::shared_ptr<const Framework> &framework) { return *framework; }
+    const Framework &add(Framework framework);
+
+    std::vector<std::shared_ptr<const Framework>> m_frameworks;
 };
 
 /// "TFJob" for "tfjobs.kubeflow.org".

@@ -148,7 +148,7 @@ Uid uidOf(const JsonValue &object)
 Decoder::Decoder(const Catalogue &catalogue, std::vector<TargetRule> targetRules)
     : m_catalogue(catalogue), m_targetRules(std::move(targetRules))
 {
-    for (const Framework &framework : catalogue.frameworks) {
+    for (const Framework &framework : catalogue.frameworks()) {
         if (!framework.podLabel.empty() && std::ranges::count(m_podLabels, framework.podLabel) == 0)
             m_podLabels.push_back(framework.podLabel);
     }

@@ -162,7 +162,7 @@ std::optional<Framework> Reader::framework(const YamlValue &entry, size_t index)
                         .plural = entry[u"plural"].string(),
                         .preferredVersions = entry[u"versions"].strings(),
                         .builtIn = entry[u"builtIn"].boolean(),
-                        .kueueName = entry[u"kueue"].string(),
+                        .integration = entry[u"kueue"].string(),
                         .podLabel = entry[u"podLabel"].string().toStdString(),
                         .podLabelValue = path(entry[u"podLabelValue"]),
                         .queue = path(entry[u"queue"]),
@@ -233,11 +233,11 @@ Result<FrameworksFile> readFrameworks(const QByteArray &yaml, const Catalogue &k
     FrameworksFile file;
     for (const YamlValue &entry : root[u"frameworks"].items()) {
         const std::optional<Framework> framework =
-            reader.framework(entry, known.frameworks.size() + file.frameworks.size());
+            reader.framework(entry, known.size() + file.frameworks.size());
         if (!framework)
             continue;
         const QString resource = framework->resourceName();
-        if (std::ranges::count(known.frameworks, resource, &Framework::resourceName) > 0 ||
+        if (known.findResource(resource) ||
             std::ranges::count(file.frameworks, resource, &Framework::resourceName) > 0)
             entry.reject(tr("%1 is in the catalogue already").arg(resource));
         file.frameworks.push_back(*framework);

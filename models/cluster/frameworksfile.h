@@ -2,6 +2,8 @@
 
 #include "models/cluster/catalogue.h"
 
+#include <deque>
+
 namespace batchscope {
 
 /// The kinds that one file describes, in the format of docs/frameworks.md.

@@ -3,6 +3,7 @@
 #include <QString>
 
 #include <array>
+#include <numeric>
 #include <optional>
 
 namespace batchscope {
@@ -25,5 +26,23 @@ std::optional<JobState> jobStateFromKey(const QString &key);
 QString managedLabel(std::optional<bool> managed);
 /// The word in the window.
 QString labelOf(JobState state);
+
+class StateCounts
+{
+public:
+    qint64 &operator[](JobState state) { return m_counts.at(size_t(state)); }
+    qint64 operator[](JobState state) const { return m_counts.at(size_t(state)); }
+    qint64 total() const { return std::accumulate(m_counts.begin(), m_counts.end(), qint64(0)); }
+    StateCounts &operator+=(const StateCounts &other)
+    {
+        for (const JobState state : allJobStates)
+            (*this)[state] += other[state];
+        return *this;
+    }
+    bool operator==(const StateCounts &) const = default;
+
+private:
+    std::array<qint64, allJobStates.size()> m_counts{};
+};
 
 } // namespace batchscope

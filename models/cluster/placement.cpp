@@ -67,7 +67,7 @@ bool Placement::selects(const QMap<QString, QString> &nodeLabels) const
            });
 }
 
-bool Placement::tolerates(const std::vector<Taint> &taints) const
+bool Placement::tolerates(const QList<Taint> &taints) const
 {
     return std::ranges::all_of(taints, [this](const Taint &taint) {
         return taint.effect == u"PreferNoSchedule" ||

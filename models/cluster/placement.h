@@ -39,7 +39,7 @@ struct Placement {
     static Placement read(const JsonValue &podSpec);
 
     bool selects(const QMap<QString, QString> &nodeLabels) const;
-    bool tolerates(const std::vector<Taint> &taints) const;
+    bool tolerates(const QList<Taint> &taints) const;
 };
 
 QMap<QString, QString> readLabels(const JsonValue &map);

@@ -141,10 +141,10 @@ struct NodeRecord : Identity {
     std::optional<bool> ready;
     bool cordoned = false;
     QMap<QString, QString> labels;
-    std::vector<Taint> taints;
+    QList<Taint> taints;
     std::optional<Quantity> pods; ///< Allocatable, as is the next.
     QMap<QString, std::optional<Quantity>> devices;
-    std::vector<NodeCondition> conditions;
+    QList<NodeCondition> conditions;
     QStringList addresses;
 
     bool takesPods() const { return !cordoned && ready != false; }

@@ -8,6 +8,8 @@
 #include "models/cluster/volcanoconfig.h"
 #include "models/metrics/dcgm.h"
 
+#include <deque>
+
 namespace batchscope {
 
 struct NodeIndex {
@@ -23,7 +25,7 @@ using PodTable = RecordTable<PodRecord, PodTotals>;
 /// All that is known of one cluster. A copy is cheap, and shares every record.
 struct Snapshot {
     explicit Snapshot(const Catalogue &frameworks = Catalogue::builtIn())
-        : catalogue(&frameworks), jobs(frameworks.frameworks.size()), installed(frameworks.frameworks.size())
+        : catalogue(&frameworks), jobs(frameworks.size()), installed(frameworks.size())
     {
     }
 

@@ -134,10 +134,10 @@ Finding hotNode(const NodeRow &node, const LoadThresholds &thresholds)
     note(tr("CPU"), node.cpu.percentOf(node.judgedCpu()), thresholds.hotAbove.cpu);
     note(parts.isEmpty() ? tr("Memory") : tr("memory"), node.memory.percentOf(node.judgedMemory()),
          thresholds.hotAbove.memory);
-    const QString basis = thresholds.areVolcanos
+    const QString basis = !thresholds.scheduler.isEmpty()
                               ? tr("%1; an estimate, by Volcano's thresholds").arg(node.loadBasis())
                               : node.loadBasis();
-    return {FindingKind::HotNode, node.record->name, tr("%1 (%2).").arg(parts.join(tr(", and ")), basis),
+    return {FindingKind::HotNode, node.name, tr("%1 (%2).").arg(parts.join(tr(", and ")), basis),
             tr("The Nodes page previews which pods could move. Raise the requests of those that use more "
                "than they ask for.")};
 }

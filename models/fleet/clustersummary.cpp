@@ -20,25 +20,26 @@ SummaryPtr ClusterSummary::of(const Analysis &analysis)
     summary->state = State::Answered;
     for (const Source &source : analysis.sources)
         summary->sourcesRead += qsizetype(source.coverage);
-    std::vector<QString> resources(analysis.catalogue ? analysis.catalogue->frameworks.size()
-                                                      : Catalogue::builtIn().frameworks.size());
-    summary->jobs.coverage = analysis.jobs.coverage;
-    summary->jobs.rows.reserve(analysis.jobs.rows.size());
+    // The jobs of one kind share one text.
+    QHash<const Framework *, QString> resources;
+    std::vector<FleetJob> jobs;
+    jobs.reserve(analysis.jobs.rows.size());
     for (const JobRow &job : analysis.jobs.rows) {
         const Framework &kind = *job.record->framework;
-        if (resources[kind.index].isEmpty())
-            resources[kind.index] = kind.resourceName();
-        summary->jobs.rows.push_back({job.record->uid, resources[kind.index], kind.name, kind.kueueName,
-                                      job.record->namespaceName, job.record->name, job.state, job.role,
-                                      job.managed == true, job.gpusAsked});
+        if (resources[&kind].isEmpty())
+            resources[&kind] = kind.resourceName();
+        jobs.push_back({job.record->uid, resources[&kind], kind.name, kind.integration,
+                        job.record->namespaceName, job.record->name, job.state, job.role, job.managed == true,
+                        job.gpusAsked});
     }
+    summary->jobs = {analysis.jobs.coverage, std::move(jobs)};
     for (const IntegrationRow &row : analysis.integrations.rows)
         summary->integrations.insert(row.name, {row.label(), row.enabled, row.managedJobs.has_value()});
     summary->gpus = analysis.nodeTotals.gpu.allocatable;
     summary->freeGpus = analysis.nodeTotals.freeGpus;
     if (analysis.findings.coverage != Coverage::None)
         summary->findings = std::ssize(analysis.findings.rows);
-    if (const Source &kueue = analysis.source(sources::workloads);
+    if (const Source &kueue = analysis.workloadsSource();
         analysis.source(sources::discovery).coverage != Coverage::None)
         summary->hasKueue = kueue.state != SourceState::Absent;
     summary->kueueVersion = analysis.kueueVersion;

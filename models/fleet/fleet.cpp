@@ -82,21 +82,35 @@ void countJobs(Fleet &fleet, Fleet::Member &member, const QSet<QString> &copies,
     }
 }
 
-void forget(Analysis &analysis, const JobRow &job)
+/// The analysis with only these jobs, and with the others taken out of its sums.
+Analysis narrowedTo(Analysis analysis, const QSet<Uid> &kept)
 {
-    --analysis.jobTotals[job.state];
-    for (FrameworkRow &row : analysis.frameworks.rows) {
-        if (row.framework != job.record->framework || !row.jobs)
+    std::vector<JobRow> jobs;
+    std::vector<FrameworkRow> frameworks = analysis.frameworks.rows.all();
+    std::vector<IntegrationRow> integrations = analysis.integrations.rows.all();
+    for (const JobRow &job : analysis.jobs.rows) {
+        if (kept.contains(job.record->uid)) {
+            jobs.push_back(job);
             continue;
-        --(*row.jobs)[job.state];
-        if (row.gpusHeld)
-            *row.gpusHeld -= job.gpusHeld.value_or(0);
+        }
+        --analysis.jobTotals[job.state];
+        for (FrameworkRow &row : frameworks) {
+            if (row.framework != job.record->framework || !row.jobs)
+                continue;
+            --(*row.jobs)[job.state];
+            if (row.gpusHeld)
+                *row.gpusHeld -= job.gpusHeld.value_or(0);
+        }
+        for (IntegrationRow &row : integrations) {
+            std::optional<qint64> &count = job.managed == true ? row.managedJobs : row.unmanagedJobs;
+            if (row.framework == job.record->framework && count)
+                --*count;
+        }
     }
-    for (IntegrationRow &row : analysis.integrations.rows) {
-        std::optional<qint64> &count = job.managed == true ? row.managedJobs : row.unmanagedJobs;
-        if (row.framework == job.record->framework && count)
-            --*count;
-    }
+    analysis.jobs.rows = std::move(jobs);
+    analysis.frameworks.rows = std::move(frameworks);
+    analysis.integrations.rows = std::move(integrations);
+    return analysis;
 }
 
 } // namespace
@@ -212,10 +226,7 @@ std::vector<AnalysisPtr> withoutRepeats(const std::vector<AnalysisPtr> &analyses
             if (isFirst && own.size() == std::ssize(summary->jobs.rows)) {
                 kept.push_back(whole);
             } else if (isFirst || !own.isEmpty()) {
-                auto rest = std::make_shared<Analysis>(*whole);
-                std::erase_if(rest->jobs.rows, [&](const JobRow &job) {
-                    return !own.contains(job.record->uid) && (forget(*rest, job), true);
-                });
+                auto rest = std::make_shared<Analysis>(narrowedTo(*whole, own));
                 if (!isFirst) {
                     rest->nodes = {};
                     rest->queues = {};

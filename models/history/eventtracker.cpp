@@ -109,7 +109,8 @@ ObjectEvent &EventTracker::addForJob(const JobRecord &job, const QString &event,
         }
     }
     // A Workload comes after its job's creation and may go before its deletion, so the label counts too.
-    const bool enabled = m_snapshot.kueue && m_snapshot.kueue->frameworks.contains(job.framework->kueueName);
+    const bool enabled =
+        m_snapshot.kueue && m_snapshot.kueue->frameworks.contains(job.framework->integration);
     const WorkloadRecord *workload = m_workloadOf->value(job.uid);
     const bool managed = workload || (enabled && !job.kueueQueue.isEmpty());
     const bool known = managed || m_snapshot.source(sources::workloads).knows(job.namespaceName);

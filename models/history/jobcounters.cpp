@@ -3,7 +3,7 @@
 namespace batchscope {
 namespace {
 
-constexpr Duration rememberedFor = 15min;
+constexpr Duration countedJobsRememberedFor = 15min;
 
 QString jobOf(const ObjectEvent &event)
 {
@@ -67,7 +67,8 @@ void JobCounters::settle(const std::vector<AnalysisPtr> &clusters, Timestamp now
         else
             m_doubtful.push_back(std::move(one));
     }
-    m_accountedFor.removeIf([&](const auto &entry) { return now - entry.value() > rememberedFor; });
+    m_accountedFor.removeIf(
+        [&](const auto &entry) { return now - entry.value() > countedJobsRememberedFor; });
 }
 
 JobCounts JobCounters::of(const QString &context) const

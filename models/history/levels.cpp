@@ -34,7 +34,7 @@ std::vector<Observation> observeObjects(const Snapshot &snapshot, const std::vec
 {
     std::vector<Observation> observations;
     std::vector<const Source *> jobSources;
-    for (const Framework &framework : snapshot.catalogue->frameworks) {
+    for (const Framework &framework : snapshot.catalogue->frameworks()) {
         if (!framework.onlyWhenManaged)
             jobSources.push_back(&snapshot.source(framework.resourceName()));
     }
@@ -70,7 +70,7 @@ std::vector<Observation> observePools(const std::vector<NodeRow> &nodes, TimeRan
                              std::optional<double> whole) {
             if (!part || !(whole > 0))
                 return;
-            Gauge &sum = sums.try_emplace({name, node.record->pool}, Gauge{0, 0, 0}).first->second;
+            Gauge &sum = sums.try_emplace({name, node.pool}, Gauge{0, 0, 0}).first->second;
             *sum.used += *part;
             *sum.allocatable += *whole;
         };
@@ -93,7 +93,7 @@ std::vector<Observation> observeNodes(const std::vector<NodeRow> &nodes, TimeRan
 {
     std::vector<Observation> observations;
     for (const NodeRow &node : nodes) {
-        const Labels labels{{u"node"_s, node.record->name}, {u"pool"_s, node.record->pool}};
+        const Labels labels{{u"node"_s, node.name}, {u"pool"_s, node.pool}};
         for (const auto &[name, used] : {std::pair(metric::nodeCpu, node.cpu.used),
                                          {metric::nodeMemory, node.memory.used},
                                          {metric::nodeGpu, node.gpuUtilization}}) {

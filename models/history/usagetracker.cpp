@@ -107,7 +107,7 @@ void UsageTracker::addSpans(UsageRows &rows, Timestamp now)
         return m_snapshot.source(source).coverageOf({}) == Coverage::All;
     };
     const bool seesAll =
-        std::ranges::all_of(m_snapshot.catalogue->frameworks, isWhole, &Framework::resourceName);
+        std::ranges::all_of(m_snapshot.catalogue->frameworks(), isWhole, &Framework::resourceName);
     std::map<QString, double> values{{RecordedSpan::objects, seesAll}};
     if (const Source &gpus = m_snapshot.source(sources::gpus); gpus.isCurrent())
         values.emplace(RecordedSpan::gpuUse, gpus.state == SourceState::Ok);

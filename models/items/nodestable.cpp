@@ -12,26 +12,25 @@ using Kind = Column::Kind;
 
 bool matchesWord(const NodeRow &node, const QString &word)
 {
-    const NodeRecord &record = *node.record;
     if (word == u"is:not-ready")
-        return record.ready == false;
+        return node.ready == false;
     if (word == u"is:cordoned")
-        return record.cordoned;
+        return node.cordoned;
     if (word == u"is:tainted")
         return node.isTainted();
     if (word.startsWith(u"is:"))
         return node.load && keyOf(*node.load) == word.sliced(3);
     if (word.startsWith(u"pool:"))
-        return record.pool == word.section(u':', 1);
+        return node.pool == word.section(u':', 1);
     if (word.contains(u'='))
-        return record.labels.value(word.section(u'=', 0, 0)) == word.section(u'=', 1);
-    return hasWord(word, {record.name, record.pool, node.condition()});
+        return node.labels.value(word.section(u'=', 0, 0)) == word.section(u'=', 1);
+    return hasWord(word, {node.name, node.pool, node.condition()});
 }
 
 Cell statusCell(const NodeRow &node)
 {
     QStringList taints;
-    for (const Taint &taint : node.record->taints)
+    for (const Taint &taint : node.taints)
         taints.append(taint.key + u':' + taint.effect);
     return {node.condition(), {}, taints.isEmpty() ? QString() : tr("Taints: %1").arg(taints.join(u", "))};
 }
@@ -102,14 +101,14 @@ void addGauge(TableOf<NodeRow> &table, const QString &name, Gauge NodeRow::*gaug
 
 TableOf<NodeRow> nodeColumns()
 {
-    TableOf<NodeRow> nodes([](const Analysis &analysis) -> const auto & { return analysis.nodes.rows; },
-                           [](const NodeRow &node) { return node.record->uid; },
+    TableOf<NodeRow> nodes([](const Analysis &analysis) -> const auto & { return analysis.nodes.rows.all(); },
+                           [](const NodeRow &node) { return node.uid; },
                            [](const NodeRow &node, const RowFilter &filter) {
                                return std::ranges::all_of(filter.words,
                                                           std::bind_front(matchesWord, std::cref(node)));
                            });
-    nodes.text(tr("Name"), 11, [](const NodeRow &node) { return node.record->name; })
-        .text(tr("Pool"), 7, [](const NodeRow &node) { return node.record->pool; })
+    nodes.text(tr("Name"), 11, [](const NodeRow &node) { return node.name; })
+        .text(tr("Pool"), 7, [](const NodeRow &node) { return node.pool; })
         .column(tr("Status"), Kind::Text, 13, statusCell,
                 [](const NodeRow &node) { return SortKey(node.condition()); })
         .column(tr("Load"), Kind::Text, 8, loadCell,
@@ -119,7 +118,7 @@ TableOf<NodeRow> nodeColumns()
     addGauge(nodes, tr("Memory"), &NodeRow::memory, formatBytes);
     return nodes
         .describedBy([](const NodeRow &node, const Analysis &analysis) {
-            return describeArguments(analysis.context.name, u"node"_s, {}, node.record->name);
+            return describeArguments(analysis.context.name, u"node"_s, {}, node.name);
         })
         .column(tr("GPUs held"), Kind::Number, 11, gpuCell,
                 [](const NodeRow &node) { return numberKey(node.gpu.requested); })

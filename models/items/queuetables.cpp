@@ -15,8 +15,9 @@ const Table &queueMembersTable()
         });
     };
     static const Table table =
-        TableOf<QueueMember>([](const Analysis &analysis) -> const auto & { return analysis.queueMembers; },
-                             [](const QueueMember &member) { return member.uid; }, matches)
+        TableOf<QueueMember>(
+            [](const Analysis &analysis) -> const auto & { return analysis.queueMembers.all(); },
+            [](const QueueMember &member) { return member.uid; }, matches)
             .text(tr("Queue"), 16, [](const QueueMember &member) { return member.queue; })
             .text(tr("Job"), 26, [](const QueueMember &member) { return member.job; })
             .text(tr("Standing"), 27, [](const QueueMember &member) { return roles.at(size_t(member.role)); })
@@ -40,7 +41,7 @@ const Table &queueMembersTable()
 const Table &flavorsTable()
 {
     static const Table table =
-        TableOf<FlavorRow>([](const Analysis &analysis) -> const auto & { return analysis.flavors; },
+        TableOf<FlavorRow>([](const Analysis &analysis) -> const auto & { return analysis.flavors.all(); },
                            [](const FlavorRow &row) { return row.name.toUtf8(); }, everyRow)
             .text(tr("GPU flavor"), 12, [](const FlavorRow &row) { return row.name; })
             .count(tr("Quota"), [](const FlavorRow &row) { return row.quota; })
@@ -57,13 +58,10 @@ const Table &flavorsTable()
 const Table &queuesTable()
 {
     static const Table table =
-        TableOf<QueueRow>([](const Analysis &analysis) -> const auto & { return analysis.queues.rows; },
-                          [](const QueueRow &row) { return row.record->uid; }, everyRow)
-            .text(tr("Queue"), 16, [](const QueueRow &row) { return row.record->name; })
-            .text(tr("Scheduler"), 9,
-                  [](const QueueRow &row) {
-                      return row.scheduler == Scheduler::Kueue ? u"Kueue"_s : u"Volcano"_s;
-                  })
+        TableOf<QueueRow>([](const Analysis &analysis) -> const auto & { return analysis.queues.rows.all(); },
+                          [](const QueueRow &row) { return row.uid; }, everyRow)
+            .text(tr("Queue"), 16, [](const QueueRow &row) { return row.id.name; })
+            .text(tr("Scheduler"), 9, [](const QueueRow &row) { return QString(row.id.scheduler.name); })
             .text(tr("Within"), 16, [](const QueueRow &row) { return row.above.join(u", "); })
             .count(tr("Pending"), [](const QueueRow &row) { return row.pending; })
             .count(tr("Admitted"), [](const QueueRow &row) { return row.admitted; })
@@ -74,8 +72,9 @@ const Table &queuesTable()
 const Table &findingsTable()
 {
     static const Table table =
-        TableOf<Finding>([](const Analysis &analysis) -> const auto & { return analysis.findings.rows; },
-                         [](const Finding &finding) { return finding.id().toUtf8(); }, everyRow)
+        TableOf<Finding>(
+            [](const Analysis &analysis) -> const auto & { return analysis.findings.rows.all(); },
+            [](const Finding &finding) { return finding.id().toUtf8(); }, everyRow)
             .text(tr("Finding"), 20, [](const Finding &finding) { return keyOf(finding.kind); })
             .text(tr("Subject"), 26, [](const Finding &finding) { return finding.subject; })
             .text(tr("Evidence and next step"), 40,

@@ -1,5 +1,6 @@
 #include "models/items/tables.h"
 
+#include "models/admission/wording.h"
 #include "models/items/tablebuilder.h"
 #include "models/items/tablemodel.h"
 
@@ -33,7 +34,7 @@ bool jobMatches(const JobRow &job, const RowFilter &filter)
 
 Cell waitingCell(const JobRow &job)
 {
-    return job.waiting ? Cell{keyOf(job.waiting->stage), {}, plainLine(job.waiting->message)} : Cell();
+    return job.waiting ? Cell{keyOf(job.waiting->stage), {}, plainLine(describe(*job.waiting))} : Cell();
 }
 
 Cell sourceAgeCell(const Source &source, const Analysis &analysis)
@@ -48,7 +49,7 @@ Cell sourceAgeCell(const Source &source, const Analysis &analysis)
 const Table &jobsTable()
 {
     static const Table table =
-        TableOf<JobRow>([](const Analysis &analysis) -> const auto & { return analysis.jobs.rows; },
+        TableOf<JobRow>([](const Analysis &analysis) -> const auto & { return analysis.jobs.rows.all(); },
                         [](const JobRow &job) { return job.record->uid; }, jobMatches)
             .text(tr("Name"), 16, [](const JobRow &job) { return job.record->name; })
             .text(tr("Namespace"), 13, [](const JobRow &job) { return job.record->namespaceName; })
@@ -106,7 +107,7 @@ const Table &frameworksTable()
 {
     static const Table table = [] {
         TableOf<FrameworkRow> frameworks(
-            [](const Analysis &analysis) -> const auto & { return analysis.frameworks.rows; },
+            [](const Analysis &analysis) -> const auto & { return analysis.frameworks.rows.all(); },
             [](const FrameworkRow &row) { return row.framework->resourceName().toUtf8(); }, everyRow);
         frameworks.text(tr("Framework"), 12, [](const FrameworkRow &row) { return row.framework->name; });
         for (const JobState state : allJobStates) {
@@ -124,7 +125,7 @@ namespace {
 TableOf<IntegrationRow> integrationColumns()
 {
     TableOf<IntegrationRow> table(
-        [](const Analysis &analysis) -> const auto & { return analysis.integrations.rows; },
+        [](const Analysis &analysis) -> const auto & { return analysis.integrations.rows.all(); },
         [](const IntegrationRow &row) { return row.name.toUtf8(); },
         [](const IntegrationRow &row, const RowFilter &filter) {
             return hasAllWords(filter, {row.name, row.label()});
@@ -164,7 +165,7 @@ const Table &countersTable()
 {
     static const Table table =
         TableOf<OperatorCounter>(
-            [](const Analysis &analysis) -> const auto & { return analysis.counters.rows; },
+            [](const Analysis &analysis) -> const auto & { return analysis.counters.rows.all(); },
             [](const OperatorCounter &row) {
                 return QStringList{row.resource, row.namespaceName, row.event}.join(u' ').toUtf8();
             },

@@ -1,5 +1,6 @@
 #include "models/monitor/collector.h"
 
+#include "models/analysis/analyse.h"
 #include "models/history/recorded.h"
 #include "models/metrics/promql.h"
 #include "models/support/background.h"

@@ -30,7 +30,7 @@ QStringList fallbackNamespaces(const Context &context, const MonitorOptions &opt
 ResourceByFramework operatorWords(const Catalogue &catalogue)
 {
     ResourceByFramework resources;
-    for (const Framework &framework : catalogue.frameworks) {
+    for (const Framework &framework : catalogue.frameworks()) {
         if (!framework.operatorWord.isEmpty())
             resources.insert(framework.operatorWord, framework.resourceName());
     }
@@ -42,7 +42,7 @@ QSet<QString> groupsOfInterest(const Catalogue &catalogue)
     QSet<QString> groups{
         NodeMetricsPoller::group, KueueConfigPoller::group, volcanoGroup, autoscalingGroup, draGroup,
         sources::customMetrics,   sources::externalMetrics};
-    for (const Framework &framework : catalogue.frameworks) {
+    for (const Framework &framework : catalogue.frameworks()) {
         if (!framework.builtIn)
             groups.insert(framework.group);
     }
@@ -120,7 +120,7 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
     m_autoscaler = &addReader<AutoscalerPoller>(m_snapshot);
     m_identity = &addReader<IdentityPoller>(m_snapshot);
     addQueueFeeds();
-    for (const Framework &framework : m_catalogue->frameworks) {
+    for (const Framework &framework : m_catalogue->frameworks()) {
         if (framework.builtIn)
             m_snapshot.installed[framework.index] = true;
         if (!framework.isMadeOfPods())
@@ -250,8 +250,7 @@ void Collector::addExternalFrameworks(const Discovery &discovery)
             const QString wanted = name.section(u'.', 0, 0);
             const bool isIt = resource.version == name.section(u'.', 1, 1) &&
                               (resource.kind == wanted || resource.plural == wanted);
-            if (!isIt || resource.plural.contains(u'/') ||
-                std::ranges::count(m_catalogue->frameworks, resource.name(), &Framework::resourceName) > 0)
+            if (!isIt || resource.plural.contains(u'/') || m_catalogue->findResource(resource.name()))
                 continue;
             m_snapshot.jobs.emplace_back();
             m_snapshot.installed.emplace_back();

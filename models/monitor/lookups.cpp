@@ -85,7 +85,7 @@ void Lookups::previewRebalance(const LoadRules &rules, const Done<Rebalance> &do
     const Listing<NodeRow> nodes = nodeLoads(m_snapshot, thresholds, m_environment.clock());
     QStringList hot;
     for (const NodeRow *node : nodesToRelieve(nodes))
-        hot.append(node->record->name);
+        hot.append(node->name);
     m_previewUsage = fetchUsage(hot, [this, thresholds, done](const PodUsage &usage) {
         done(batchscope::previewRebalance(
             m_snapshot, nodeLoads(m_snapshot, thresholds, m_environment.clock()), thresholds, usage));

@@ -57,7 +57,7 @@ JobCounts eventsOnlyIn(const Analysis &analysis, const std::vector<AnalysisPtr> 
 
 void addJobs(Page &page, const Analysis &analysis, const JobCounts &events)
 {
-    const JobCounts present = countJobs(analysis.jobs.rows);
+    const JobCounts present = countJobs(analysis.jobs.rows.all());
     // Every state and event of a group is there from its first job on: Prometheus cannot see a counter's
     // rise from a series that did not exist.
     std::set<JobKey> groups;
@@ -92,16 +92,14 @@ void addJobs(Page &page, const Analysis &analysis, const JobCounts &events)
 
 void addIntegrations(Page &page, const Analysis &analysis)
 {
-    const auto isStale = [&](QLatin1StringView source) {
-        return analysis.source(source).state == SourceState::Stale;
-    };
-    for (const IntegrationRow &row :
-         analysis.link.isDown() ? std::vector<IntegrationRow>() : analysis.integrations.rows) {
+    if (analysis.link.isDown())
+        return;
+    for (const IntegrationRow &row : analysis.integrations.rows) {
         const Labels labels{{u"context"_s, analysis.context.name}, {u"integration"_s, row.name}};
-        if (row.enabled && !isStale(sources::kueueConfiguration))
+        if (row.enabled && analysis.integrationsSource().state != SourceState::Stale)
             page.add(u"batchscope_integration_enabled"_s, Type::Gauge,
                      u"Whether Kueue's configuration lists it."_s, labels, *row.enabled);
-        if (row.installed && !isStale(sources::discovery))
+        if (row.installed && analysis.source(sources::discovery).state != SourceState::Stale)
             page.add(u"batchscope_integration_installed"_s, Type::Gauge,
                      u"Whether the API server offers its kind."_s, labels, *row.installed);
     }

@@ -89,12 +89,12 @@ Source Recorder::source() const
 void Recorder::observeLevels(TimeRange span)
 {
     if (m_latest && m_latest->settings.namespaces.isEmpty())
-        observe(observeObjects(m_snapshot, m_latest->jobs.rows, span));
+        observe(observeObjects(m_snapshot, m_latest->jobs.rows.all(), span));
     else
         observe(observeObjects(m_snapshot, topLevelJobs(m_snapshot), span));
     if (!m_snapshot.source(sources::nodes).isCurrent())
         return;
-    const std::vector<NodeRow> nodes = nodeLoads(m_snapshot, {}, span.to).rows;
+    const std::vector<NodeRow> nodes = nodeLoads(m_snapshot, {}, span.to).rows.all();
     observe(observePools(nodes, span));
     // Series for each node are kept by five minutes, so a large cluster's need not be written each time.
     constexpr size_t fewNodes = 200;

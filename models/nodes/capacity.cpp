@@ -12,9 +12,9 @@ bool fitsIn(const Resources &requests, const NodeRecord &node)
     return has(node.cpu, requests.cpu) && has(node.memory, requests.memory) && has(node.gpus, requests.gpus);
 }
 
-std::vector<Taint> lasting(std::vector<Taint> taints)
+QList<Taint> lasting(QList<Taint> taints)
 {
-    std::erase_if(taints, [](const Taint &taint) { return !taint.isLasting(); });
+    taints.removeIf([](const Taint &taint) { return !taint.isLasting(); });
     return taints;
 }
 

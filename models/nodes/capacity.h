@@ -29,7 +29,7 @@ public:
 private:
     struct Host {
         const NodeRecord *node;
-        std::vector<Taint> lastingTaints;
+        QList<Taint> lastingTaints;
         qint64 gpus;
         qint64 freeGpus; ///< None on a node that takes no pods.
     };

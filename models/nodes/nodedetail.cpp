@@ -1,5 +1,6 @@
 #include "models/nodes/nodedetail.h"
 
+#include "models/cluster/accelerators.h"
 #include "models/jobs/families.h"
 
 #include <algorithm>
@@ -37,11 +38,14 @@ NodeDetail detailOfNode(const Snapshot &snapshot, const QString &node, const Pod
     NodeDetail detail{.usageProblem = usage.problem};
     for (const PodRecord *pod : snapshot.pods.totals().on(node).residents) {
         const Family *family = families.topOf(pod->uid);
-        detail.residents.push_back({snapshot.pods.records().value(pod->uid),
-                                    family ? family->job().qualifiedName() : QString(), usage.of(*pod)});
+        detail.residents.push_back({pod->qualifiedName(),
+                                    family ? family->job().qualifiedName() : QString(),
+                                    {pod->requests.cpu.approximately(), pod->requests.memory.approximately()},
+                                    wholeGpusOf(*pod, snapshot.nodes.totals().byName.value(node)),
+                                    usage.of(*pod)});
     }
     std::ranges::sort(detail.residents, {}, [](const NodeDetail::Resident &one) {
-        return std::pair(one.usage ? -one.usage->cores : 1, one.pod->qualifiedName());
+        return std::pair(one.usage ? -one.usage->cores : 1, one.pod);
     });
     return detail;
 }

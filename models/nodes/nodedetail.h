@@ -18,8 +18,10 @@ struct PodUsage {
 /// What runs on one node.
 struct NodeDetail {
     struct Resident {
-        std::shared_ptr<const PodRecord> pod;
+        QString pod; ///< As "namespace/name".
         QString job; ///< As "namespace/name". Empty for a pod of no job.
+        LoadWindow::Load asked;
+        double gpus = 0; ///< In whole GPUs.
         std::optional<LoadWindow::Load> usage;
     };
 

@@ -27,7 +27,7 @@ std::optional<NodeLoad> classify(const NodeRow &node, const LoadThresholds &thre
                                                                                   : NodeLoad::Normal;
 }
 
-void addRequests(NodeRow &node, const NodeSum &pods, bool known)
+void addRequests(NodeRow &node, const NodeRecord &record, const NodeSum &pods, bool known)
 {
     if (known) {
         node.cpu.requested = cores(pods.held.cpu);
@@ -38,21 +38,21 @@ void addRequests(NodeRow &node, const NodeSum &pods, bool known)
         const auto held = double(pods.devices.value(resource));
         if (allocatable != 0 || held > 0)
             node.devices.push_back({resource,
-                                    deviceKindOf(resource, node.record.get()),
+                                    deviceKindOf(resource, &record),
                                     {allocatable, known ? std::optional(held) : std::nullopt}});
     };
-    for (const auto &[resource, offered] : node.record->devices.asKeyValueRange())
+    for (const auto &[resource, offered] : record.devices.asKeyValueRange())
         add(resource, whole(offered));
     // A device plugin that has failed offers nothing, while its pods run on.
     for (auto held = pods.devices.keyBegin(); held != pods.devices.keyEnd(); ++held) {
-        if (!node.record->devices.contains(*held))
+        if (!record.devices.contains(*held))
             add(*held, 0);
     }
 }
 
 void addUsage(NodeRow &node, const Snapshot &snapshot, Timestamp now)
 {
-    const QString &name = node.record->name;
+    const QString &name = node.name;
     const auto sample = snapshot.nodeSamples.constFind(name);
     if (sample != snapshot.nodeSamples.cend() && now - sample->takenAt <= oldestUsableSample) {
         node.cpu.used = cores(sample->cpu);
@@ -98,7 +98,7 @@ LoadThresholds thresholdsFor(const Snapshot &snapshot, const LoadRules &rules)
     const VolcanoConfig volcano = snapshot.volcano.value_or(VolcanoConfig());
     return {volcano.hotAbove.value_or(CpuAndMemory{rules.hotPercent, rules.hotPercent}),
             volcano.coldBelow.value_or(CpuAndMemory{rules.coldPercent, rules.coldPercent}),
-            volcano.hotAbove.has_value()};
+            volcano.hotAbove ? u"Volcano"_s : QString()};
 }
 
 Listing<NodeRow> nodeLoads(const Snapshot &snapshot, const LoadThresholds &thresholds, Timestamp now)
@@ -112,20 +112,24 @@ Listing<NodeRow> nodeLoads(const Snapshot &snapshot, const LoadThresholds &thres
             withSlices.insert(slice->node);
     }
 
-    Listing<NodeRow> listing{nodes.state == SourceState::Absent ? Coverage::None : nodes.coverageOf({})};
-    listing.rows.reserve(size_t(snapshot.nodes.records().size()));
+    std::vector<NodeRow> rows;
+    rows.reserve(size_t(snapshot.nodes.records().size()));
     for (const auto &record : snapshot.nodes.records()) {
-        NodeRow node{record, {cores(record->cpu)}, {whole(record->memory)}, {whole(record->gpus)}};
+        NodeRow node{record->uid,          record->name,
+                     record->pool,         record->ready,
+                     record->cordoned,     record->labels,
+                     record->taints,       record->conditions,
+                     {cores(record->cpu)}, {whole(record->memory)},
+                     {whole(record->gpus)}};
         const NodeSum &sum = snapshot.pods.totals().on(record->name);
-        addRequests(node, sum, allPodsKnown && sum.unreadable == 0);
+        addRequests(node, *record, sum, allPodsKnown && sum.unreadable == 0);
         addUsage(node, snapshot, now);
         node.usesDra = sum.claimants > 0 || withSlices.contains(record->name);
         node.load = classify(node, thresholds);
-        listing.rows.push_back(std::move(node));
+        rows.push_back(std::move(node));
     }
-    std::ranges::sort(listing.rows, {},
-                      [](const NodeRow &node) -> const QString & { return node.record->name; });
-    return listing;
+    std::ranges::sort(rows, {}, [](const NodeRow &node) -> const QString & { return node.name; });
+    return {nodes.state == SourceState::Absent ? Coverage::None : nodes.coverageOf({}), std::move(rows)};
 }
 
 NodeTotals sumNodes(const Listing<NodeRow> &nodes)
@@ -147,7 +151,7 @@ NodeTotals sumNodes(const Listing<NodeRow> &nodes)
         if (!(gpus.allocatable > 0))
             continue;
         addOffered(totals.gpu, gpus);
-        if (node.record->takesPods())
+        if (node.takesPods())
             free += std::max(*gpus.allocatable - gpus.requested.value_or(0), 0.0);
     }
     for (const auto &[key, gauge] : devices)

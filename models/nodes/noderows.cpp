@@ -29,15 +29,15 @@ QString keyOf(NodeLoad load)
 
 QString NodeRow::condition() const
 {
-    const QString readiness = !record->ready ? tr("Unknown") : *record->ready ? tr("Ready") : tr("Not ready");
-    return record->cordoned ? tr("%1, cordoned").arg(readiness)
-           : isTainted()    ? tr("%1, tainted").arg(readiness)
-                            : readiness;
+    const QString readiness = !ready ? tr("Unknown") : *ready ? tr("Ready") : tr("Not ready");
+    return cordoned      ? tr("%1, cordoned").arg(readiness)
+           : isTainted() ? tr("%1, tainted").arg(readiness)
+                         : readiness;
 }
 
 bool NodeRow::isTainted() const
 {
-    return std::ranges::any_of(record->taints, &Taint::isLasting);
+    return std::ranges::any_of(taints, &Taint::isLasting);
 }
 
 Gauge NodeRow::wholeGpus() const

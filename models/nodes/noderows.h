@@ -36,12 +36,21 @@ QString keyOf(NodeLoad load);
 struct LoadThresholds {
     CpuAndMemory hotAbove;
     CpuAndMemory coldBelow;
-    /// Volcano judges by a source of its own, so our verdicts are then estimates.
-    bool areVolcanos = false;
+    /// The scheduler whose configuration sets them. It judges by a source of its own, so our verdicts are
+    /// then estimates. Empty for the operator's own thresholds.
+    QString scheduler;
 };
 
 struct NodeRow {
-    std::shared_ptr<const NodeRecord> record;
+    Uid uid;
+    QString name;
+    QString pool;
+    std::optional<bool> ready;
+    bool cordoned = false;
+    QMap<QString, QString> labels;
+    QList<Taint> taints;
+    QList<NodeCondition> conditions;
+
     Gauge cpu;
     Gauge memory;
     /// What the scheduler counts as GPUs. `used` adds up the devices' utilization, a busy one being 1.
@@ -56,6 +65,7 @@ struct NodeRow {
 
     /// "Ready", "Not ready", "Ready, cordoned".
     QString condition() const;
+    bool takesPods() const { return !cordoned && ready != false; }
     bool isTainted() const;
     bool hasDevices() const { return !devices.empty() || usesDra || readings; }
     /// Without replicas and slices.

@@ -13,6 +13,7 @@ using Load = LoadWindow::Load;
 /// A node as the moves so far would leave it.
 struct Host {
     const NodeRow *row;
+    const NodeRecord *record = nullptr;
     Load load;
     Resources requested;
     QMap<QString, qint64> devices;
@@ -36,7 +37,7 @@ struct Host {
 
     bool hasRoomFor(const PodRecord &pod) const
     {
-        const NodeRecord &node = *row->record;
+        const NodeRecord &node = *record;
         if (requested.cpu + pod.requests.cpu > node.cpu ||
             requested.memory + pod.requests.memory > node.memory ||
             (node.pods && Quantity::fromUnits(pods + 1) > node.pods))
@@ -72,7 +73,7 @@ std::vector<Rebalance::Move> candidatesOn(const Host &host, const Snapshot &snap
                                           bool byCpu)
 {
     std::vector<Rebalance::Move> moves;
-    for (const PodRecord *pod : snapshot.pods.totals().on(host.row->record->name).residents) {
+    for (const PodRecord *pod : snapshot.pods.totals().on(host.row->name).residents) {
         const std::optional<Load> used = usage.of(*pod);
         if (pod->placement)
             moves.push_back(
@@ -121,7 +122,7 @@ Host *bestHostFor(const Rebalance::Move &move, std::vector<Host> &hosts, CpuAndM
     for (Host &host : hosts) {
         const CpuAndMemory after = host.percentWith(move.load);
         const std::pair rank(!move.pod->devices && host.row->hasDevices(), std::max(after.cpu, after.memory));
-        const NodeRecord &node = *host.row->record;
+        const NodeRecord &node = *host.record;
         if ((!best || rank < bestRank) && !isAbove(after, limit) && host.hasRoomFor(*move.pod) &&
             move.pod->placement->selects(node.labels) && move.pod->placement->tolerates(node.taints) &&
             !isClosed(node)) {
@@ -165,8 +166,9 @@ Rebalance previewRebalance(const Snapshot &snapshot, const Listing<NodeRow> &nod
     const CpuAndMemory limit = thresholds.hotAbove;
     std::vector<Host> hosts;
     for (const NodeRow &node : nodes.rows) {
-        if (node.load && node.load <= warmest && node.record->takesPods() && node.cpu.requested)
-            hosts.emplace_back(node, snapshot.pods.totals().on(node.record->name));
+        if (node.load && node.load <= warmest && node.takesPods() && node.cpu.requested)
+            hosts.emplace_back(node, snapshot.pods.totals().on(node.name)).record =
+                snapshot.nodes.totals().byName.value(node.name);
     }
 
     for (const NodeRow *node : nodesToRelieve(nodes)) {
@@ -184,16 +186,15 @@ Rebalance previewRebalance(const Snapshot &snapshot, const Listing<NodeRow> &nod
             host->receive(*move.pod, move.load);
             hot.load = {std::max(hot.load.cores - move.load.cores, 0.0),
                         std::max(hot.load.bytes - move.load.bytes, 0.0)};
-            move.to = host->row->record->name;
+            move.to = host->row->name;
             preview.moves.push_back(move);
         }
         preview.shifts.push_back(
-            {node->record->name, before, hot.percentWith(), true, isAbove(hot.percentWith(), limit)});
+            {node->name, before, hot.percentWith(), true, isAbove(hot.percentWith(), limit)});
     }
     for (const Host &host : hosts) {
         if (host.receives)
-            preview.shifts.push_back(
-                {host.row->record->name, Host(*host.row, {}).percentWith(), host.percentWith()});
+            preview.shifts.push_back({host.row->name, Host(*host.row, {}).percentWith(), host.percentWith()});
     }
     return preview;
 }

@@ -57,7 +57,7 @@ void GpuPoller::noteSources()
         return m_snapshot.source(name).state == SourceState::Loading;
     };
     if (m_mayStart || isLoading(sources::pods) || isLoading(sources::nodes) ||
-        std::ranges::any_of(m_snapshot.catalogue->frameworks, isLoading, &Framework::resourceName) ||
+        std::ranges::any_of(m_snapshot.catalogue->frameworks(), isLoading, &Framework::resourceName) ||
         (m_snapshot.pods.totals().gpuExporters.isEmpty() && isLoading(sources::customMetrics)))
         return;
     m_mayStart = true;

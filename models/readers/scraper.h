@@ -1,8 +1,9 @@
 #pragma once
 
+#include "models/cluster/listing.h"
 #include "models/cluster/snapshot.h"
-#include "models/monitor/monitoroptions.h"
 #include "models/readers/componentpoller.h"
+#include "models/support/settings.h"
 
 namespace batchscope {
 

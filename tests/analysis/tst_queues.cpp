@@ -1,3 +1,4 @@
+#include "models/analysis/analyse.h"
 #include "models/items/csv.h"
 #include "tests/fixtures/builtcluster.h"
 
@@ -244,7 +245,7 @@ private slots:
 
     void everyKindIsPendingQueuedOrUnknown()
     {
-        for (const Framework &framework : Catalogue::builtIn().frameworks) {
+        for (const Framework &framework : Catalogue::builtIn().frameworks()) {
             if (framework.isMadeOfPods())
                 continue;
             const auto stateWith = [&](const QString &fields, bool hasWorkload) {
@@ -307,7 +308,7 @@ private slots:
             file.close();
             Catalogue catalogue = Catalogue::builtIn();
             const Result<QStringList> result = catalogue.addFromFile(file.fileName());
-            return result ? catalogue.frameworks.back().resourceName() : result.error().message;
+            return result ? catalogue.frameworks().back().resourceName() : result.error().message;
         };
         QCOMPARE(added("condition"), "sweeps.example.com");
         QVERIFY2(added("conditon").contains("line 7"), qPrintable(added("conditon")));

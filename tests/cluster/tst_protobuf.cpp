@@ -110,7 +110,7 @@ public:
         watch(servicesResource(), m_snapshot.services, std::bind_front(&Decoder::owned, &m_decoder));
         watch({"resource.k8s.io", "resourceslices", "v1", false}, m_snapshot.deviceSlices,
               std::bind_front(&Decoder::deviceSlice, &m_decoder));
-        for (const Framework &kind : Catalogue::builtIn().frameworks) {
+        for (const Framework &kind : Catalogue::builtIn().frameworks()) {
             if (kind.builtIn && !kind.isMadeOfPods())
                 watch({kind.group, kind.plural, "v1"}, m_snapshot.jobs[kind.index],
                       [this, &kind](const JsonValue &object) { return m_decoder.job(object, kind); });

@@ -43,7 +43,7 @@ class TestRoles : public QObject
 private slots:
     void initTestCase()
     {
-        for (const Framework &framework : Catalogue::builtIn().frameworks) {
+        for (const Framework &framework : Catalogue::builtIn().frameworks()) {
             if (!framework.builtIn)
                 m_cluster.installKind(framework.group + "/v1", QString::fromStdString(framework.kind));
         }

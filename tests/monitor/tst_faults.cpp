@@ -40,7 +40,7 @@ QStringList stateOf(const Followed &followed)
 {
     QStringList lines = followed.jobs();
     for (const NodeRow &node : followed->nodes.rows)
-        lines.append(node.record->name + ' ' + QString::number(node.gpu.requested.value_or(-1)));
+        lines.append(node.name + ' ' + QString::number(node.gpu.requested.value_or(-1)));
     return lines;
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "models/readers/prometheus.h"
 #include "models/support/clock.h"
 
 #include <QDeadlineTimer>

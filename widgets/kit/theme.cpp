@@ -170,12 +170,12 @@ QColor Theme::seriesColour(const QString &name, const QList<QColor> &taken) cons
     const auto shade = [this](qsizetype index) {
         return mix(palette[index % palette.size()], Qt::white, isDark ? 0.18 : 0);
     };
-    const std::deque<Framework> &frameworks = Catalogue::builtIn().frameworks;
+    const auto frameworks = Catalogue::builtIn().frameworks();
     if (const auto framework = std::ranges::find(frameworks, name, &Framework::name);
         framework != frameworks.end()) {
         // The commonest kinds get the colours that are furthest apart.
         constexpr std::array places{0, 1, 2, 3, 4, 12, 13, 14, 8, 6, 9, 5, 10, 11, 7};
-        return shade(places.at(framework->index % places.size()));
+        return shade(places.at((*framework).index % places.size()));
     }
     constexpr std::array order{2, 3, 9, 1, 11, 0, 8, 5, 6, 7};
     const size_t first = qChecksum(name.toUtf8());

@@ -39,14 +39,11 @@ protected:
     RowsView &view() const { return *m_view; }
     const AnalysisPtr &analysis() const { return m_analysis; }
     /// The selected row, among rows whose key is their record's UID.
-    template <typename Row>
-    const Row *chosenAmong(const std::vector<Row> &rows) const
+    template <typename Row, typename UidOf>
+    const Row *chosenAmong(const SharedRows<Row> &rows, UidOf uidOf) const
     {
         const QByteArray key = m_view->chosenKey();
-        const auto found =
-            key.isEmpty()
-                ? rows.end()
-                : std::ranges::find(rows, key, [](const Row &row) -> const Uid & { return row.record->uid; });
+        const auto found = key.isEmpty() ? rows.end() : std::ranges::find(rows, key, uidOf);
         return found == rows.end() ? nullptr : &*found;
     }
     /// What to say of a source that gave no rows.

@@ -109,7 +109,7 @@ QString qualified(const QString &text, Coverage coverage, const std::vector<cons
 
 std::vector<const Source *> jobSources(const Analysis &analysis)
 {
-    std::vector<const Source *> all{&analysis.source(sources::workloads), &analysis.source(sources::pods)};
+    std::vector<const Source *> all{&analysis.workloadsSource(), &analysis.source(sources::pods)};
     for (const FrameworkRow &row : analysis.frameworks.rows)
         all.push_back(&analysis.source(row.framework->resourceName()));
     return all;

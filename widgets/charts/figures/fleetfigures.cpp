@@ -16,7 +16,7 @@ namespace {
 using Member = Fleet::Member;
 using State = ClusterSummary::State;
 
-constexpr double rowHeight = 28;
+constexpr double fleetRowHeight = 28;
 constexpr double headerHeight = 54;
 constexpr double legendHeight = 46;
 
@@ -201,7 +201,7 @@ QString FleetFigure::subtitle(const Analysis &analysis) const
 double FleetFigure::heightFor(const Analysis &analysis)
 {
     return headerHeight + legendHeight +
-           rowHeight * double(analysis.fleet ? analysis.fleet->clusters.size() : 0);
+           fleetRowHeight * double(analysis.fleet ? analysis.fleet->clusters.size() : 0);
 }
 
 void FleetFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) const

@@ -10,9 +10,9 @@
 namespace batchscope {
 namespace {
 
-constexpr double headerHeight = 20;
-constexpr double shortestRow = 17;
-constexpr double tallestRow = 40;
+constexpr double matrixHeaderHeight = 20;
+constexpr double shortestMatrixRow = 17;
+constexpr double tallestMatrixRow = 40;
 
 qint64 jobsOf(const IntegrationRow &row)
 {
@@ -22,7 +22,7 @@ qint64 jobsOf(const IntegrationRow &row)
 /// Those in use first. What is neither enabled nor an installed add-on says nothing.
 std::vector<IntegrationRow> rowsWorthShowing(const Analysis &analysis)
 {
-    std::vector<IntegrationRow> rows = analysis.integrations.rows;
+    std::vector<IntegrationRow> rows = analysis.integrations.rows.all();
     std::erase_if(rows, [](const IntegrationRow &row) {
         const bool everyClusterHasIt = row.framework && row.framework->onlyWhenManaged && jobsOf(row) == 0;
         return row.enabled != true && (row.installed != true || everyClusterHasIt);
@@ -85,7 +85,7 @@ QString explain(const IntegrationRow &row)
 
 QString IntegrationsFigure::subtitle(const Analysis &analysis) const
 {
-    const Source &configuration = analysis.source(sources::kueueConfiguration);
+    const Source &configuration = analysis.integrationsSource();
     std::vector<const Source *> drawnFrom = jobSources(analysis);
     drawnFrom.push_back(&configuration);
 
@@ -108,10 +108,10 @@ void IntegrationsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analy
                          canvas.swatch(tr("Not managed"), unmanagedColour(theme))});
 
     const std::vector<IntegrationRow> rows = rowsWorthShowing(analysis);
-    const auto room = size_t(std::max(2.0, (area.height() - headerHeight) / shortestRow));
+    const auto room = size_t(std::max(2.0, (area.height() - matrixHeaderHeight) / shortestMatrixRow));
     const size_t shown = rows.size() <= room ? rows.size() : room - 1;
-    const double height = std::min(tallestRow, (area.height() - headerHeight) /
-                                                   double(std::clamp(rows.size(), size_t(1), room)));
+    const double height = std::min(tallestMatrixRow, (area.height() - matrixHeaderHeight) /
+                                                         double(std::clamp(rows.size(), size_t(1), room)));
 
     double nameWidth = 70;
     qint64 most = 1;
@@ -123,7 +123,7 @@ void IntegrationsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analy
     const double answerWidth = std::clamp(area.width() / 8, 58.0, 100.0);
     const std::array edges{0.0, nameWidth, nameWidth + answerWidth, nameWidth + 2 * answerWidth + 6,
                            area.width()};
-    QRectF line(area.topLeft(), QSizeF(area.width(), headerHeight));
+    QRectF line(area.topLeft(), QSizeF(area.width(), matrixHeaderHeight));
     const auto cell = [&](size_t column) {
         return QRectF(line.left() + edges.at(column), line.top(), edges.at(column + 1) - edges.at(column),
                       line.height());

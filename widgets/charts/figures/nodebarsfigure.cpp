@@ -8,7 +8,7 @@ namespace batchscope {
 
 namespace {
 
-struct Bar {
+struct NodeBar {
     QString name;
     Drilldown drilldown;
     Gauge gauge{0, 0};
@@ -20,21 +20,20 @@ Gauge gaugeOf(const NodeRow &node, const NodeView &view)
     return view.isAboutGpus() ? node.wholeGpus() : view.measure == Measure::Memory ? node.memory : node.cpu;
 }
 
-std::vector<Bar> barsOf(const Analysis &analysis, const NodeView &view, size_t mostNodes)
+std::vector<NodeBar> barsOf(const Analysis &analysis, const NodeView &view, size_t mostNodes)
 {
     const std::vector<NodeView::Group> groups = view.groupsIn(analysis);
     size_t nodes = 0;
     for (const NodeView::Group &group : groups)
         nodes += group.nodes.size();
 
-    std::vector<Bar> bars;
+    std::vector<NodeBar> bars;
     for (const NodeView::Group &group : groups) {
-        Bar sum{group.name, {.page = Drilldown::Page::Nodes, .text = group.filter}};
+        NodeBar sum{group.name, {.page = Drilldown::Page::Nodes, .text = group.filter}};
         for (const NodeRow *node : group.nodes) {
             const Gauge one = gaugeOf(*node, view);
             if (nodes <= mostNodes)
-                bars.push_back(
-                    {node->record->name, {.page = Drilldown::Page::Nodes, .key = node->record->uid}, one});
+                bars.push_back({node->name, {.page = Drilldown::Page::Nodes, .key = node->uid}, one});
             *sum.gauge.allocatable += one.allocatable.value_or(0);
             sum.gauge.requested = sum.gauge.requested && one.requested
                                       ? std::optional(*sum.gauge.requested + *one.requested)
@@ -47,7 +46,7 @@ std::vector<Bar> barsOf(const Analysis &analysis, const NodeView &view, size_t m
         if (nodes > mostNodes)
             bars.push_back(sum);
     }
-    std::erase_if(bars, [](const Bar &bar) { return bar.gauge.allocatable == 0; });
+    std::erase_if(bars, [](const NodeBar &bar) { return bar.gauge.allocatable == 0; });
     return bars;
 }
 
@@ -72,7 +71,7 @@ void NodeBarsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis)
     constexpr double lowestRow = 30;
     const Theme &theme = canvas.theme();
     const auto room = size_t(std::max((area.height() - 26) / lowestRow, 1.0));
-    const std::vector<Bar> bars = barsOf(analysis, view(), room);
+    const std::vector<NodeBar> bars = barsOf(analysis, view(), room);
     if (bars.empty()) {
         canvas.notice(area, view().isAboutGpus() ? tr("No node has whole GPUs") : tr("No nodes"), {});
         return;
@@ -86,7 +85,7 @@ void NodeBarsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis)
     canvas.legend(area, legend);
 
     double longest = 0;
-    for (const Bar &bar : bars)
+    for (const NodeBar &bar : bars)
         longest = std::max({longest, bar.gauge.allocatable.value_or(0), bar.gauge.requested.value_or(0),
                             bar.gauge.used.value_or(0)});
     const auto format = [this](std::optional<double> amount) {
@@ -94,7 +93,7 @@ void NodeBarsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis)
     };
     QRectF row(area.topLeft(),
                QSizeF(area.width(), std::min(area.height() / double(std::min(bars.size(), room)), 52.0)));
-    for (const Bar &bar : bars | std::views::take(room)) {
+    for (const NodeBar &bar : bars | std::views::take(room)) {
         const Gauge &gauge = bar.gauge;
         const QString figures =
             tr("%1 · %2 · %3").arg(format(gauge.used), format(gauge.requested), format(gauge.allocatable));
@@ -129,7 +128,7 @@ Sheet NodeBarsFigure::sheet(const Analysis &analysis) const
 {
     Sheet sheet{
         {{tr("Group"), tr("Used"), tr("Requested"), tr("Allocatable"), tr("Nodes with unknown usage")}}};
-    for (const Bar &bar : barsOf(analysis, view(), 0))
+    for (const NodeBar &bar : barsOf(analysis, view(), 0))
         sheet.rows.push_back({bar.name, numberKey(bar.gauge.used), numberKey(bar.gauge.requested),
                               numberKey(bar.gauge.allocatable), double(bar.unsampled)});
     return sheet;

@@ -80,7 +80,7 @@ void drawTile(Canvas &canvas, const QRectF &tile, const NodeRow &node, std::opti
               const Scale &scale)
 {
     const Theme &theme = canvas.theme();
-    const bool marked = !node.record->takesPods();
+    const bool marked = !node.takesPods();
     QColor ink = theme.muted;
     if (value) {
         const QColor fill = scale.colour(theme, *value);
@@ -91,25 +91,25 @@ void drawTile(Canvas &canvas, const QRectF &tile, const NodeRow &node, std::opti
         drawUnknown(canvas, tile);
     }
     if (marked)
-        drawMark(canvas, tile, node.record->ready == false, node.record->ready == false ? theme.fault : ink);
+        drawMark(canvas, tile, node.ready == false, node.ready == false ? theme.fault : ink);
     else if (node.isTainted())
         drawTaint(canvas, tile, ink);
 
     if (tile.height() >= 34) {
         const QRectF upper(tile.left() + 8, tile.center().y() - 16, tile.width() - (marked ? 26 : 14), 15);
-        canvas.text(upper, node.record->name, {ink, Qt::AlignLeft, 11});
+        canvas.text(upper, node.name, {ink, Qt::AlignLeft, 11});
         canvas.text(upper.translated(0, 16), scale.format(value), {ink, Qt::AlignLeft, 14, QFont::DemiBold});
     } else if (tile.width() >= narrowestWithText && value && !marked && scale.isPercent) {
         canvas.text(tile, formatPercent(value).chopped(1), {ink, Qt::AlignHCenter, 11});
     }
     // The row belongs to the analysis, which the view keeps for as long as its hit areas.
     const auto explain = [&node] {
-        QStringList lines{tr("%1 · %2").arg(plainLine(node.record->name), node.condition())};
+        QStringList lines{tr("%1 · %2").arg(plainLine(node.name), node.condition())};
         for (const auto &[name, amount] : describeLoad(node))
             lines.append(tr("%1: %2").arg(name, amount));
         return lines.join(u'\n');
     };
-    canvas.addHitArea({tile, explain, Drilldown{.page = Drilldown::Page::Nodes, .key = node.record->uid}});
+    canvas.addHitArea({tile, explain, Drilldown{.page = Drilldown::Page::Nodes, .key = node.uid}});
 }
 
 std::vector<Canvas::LegendEntry> legendOf(Canvas &canvas, const std::vector<NodeView::Group> &groups,
@@ -132,10 +132,10 @@ std::vector<Canvas::LegendEntry> legendOf(Canvas &canvas, const std::vector<Node
         tr("Unknown"), [&](const NodeRow *node) { return !view.valueOf(*node); },
         [&](const QRectF &rect) { drawUnknown(canvas, rect); });
     add(
-        tr("Not ready"), [](const NodeRow *node) { return node->record->ready == false; },
+        tr("Not ready"), [](const NodeRow *node) { return node->ready == false; },
         [&](const QRectF &rect) { drawMark(canvas, rect.adjusted(-2, -2, 2, 2), true, theme.fault); });
     add(
-        tr("Cordoned"), [](const NodeRow *node) { return node->record->cordoned; },
+        tr("Cordoned"), [](const NodeRow *node) { return node->cordoned; },
         [&](const QRectF &rect) { drawMark(canvas, rect.adjusted(-2, -2, 2, 2), false, theme.muted); });
     add(
         tr("Tainted"), [](const NodeRow *node) { return node->isTainted(); },

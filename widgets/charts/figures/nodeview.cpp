@@ -12,7 +12,7 @@ namespace {
 std::pair<QString, QString> byLabel(const NodeRow &node, const QStringList &keys)
 {
     for (const QString &key : keys) {
-        if (const auto found = node.record->labels.constFind(key); found != node.record->labels.cend())
+        if (const auto found = node.labels.constFind(key); found != node.labels.cend())
             return {*found, key};
     }
     return {};
@@ -27,7 +27,7 @@ std::pair<QString, QString> groupOf(const NodeRow &node, const NodeView &view)
                                     u"amd.com/gpu.product-name"_s, u"karpenter.k8s.aws/instance-gpu-name"_s};
     switch (view.grouping) {
     case NodeView::Grouping::Pool:
-        return {node.record->pool, {}};
+        return {node.pool, {}};
     case NodeView::Grouping::Zone:
         return byLabel(node, zones);
     case NodeView::Grouping::Label:

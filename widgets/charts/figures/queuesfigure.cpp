@@ -10,7 +10,7 @@
 namespace batchscope {
 namespace {
 
-constexpr double rowHeight = 26;
+constexpr double queueRowHeight = 26;
 
 struct Line {
     const QueueRow *queue;
@@ -23,12 +23,12 @@ std::vector<Line> linesOf(const Analysis &analysis, QueuesFigure::Resources reso
     std::vector<Line> lines;
     for (const QueueRow &queue : analysis.queues.rows) {
         const size_t before = lines.size();
-        for (const Quota &quota : queue.record->quotas) {
+        for (const Quota &quota : queue.quotas) {
             if (resources == QueuesFigure::Resources::All || isGpuResource(quota.resource.toStdString()))
                 lines.push_back({&queue, quota});
         }
         if (lines.size() == before)
-            lines.push_back({&queue, queue.record->quotas.empty() ? Quota() : queue.record->quotas.front()});
+            lines.push_back({&queue, queue.quotas.empty() ? Quota() : queue.quotas.front()});
     }
     return lines;
 }
@@ -54,8 +54,8 @@ QString figuresOf(const Line &line)
 QString placeOf(const QueueRow &queue)
 {
     QStringList names(queue.above.rbegin(), queue.above.rend());
-    return QStringList(names << queue.record->name).join(u" › "_s) +
-           (queue.scheduler == Scheduler::Volcano ? u" (Volcano)"_s : QString());
+    return QStringList(names << queue.id.name).join(u" › "_s) +
+           (queue.id.scheduler.gate == Gate::Job ? QString() : u" (%1)"_s.arg(queue.id.scheduler.name));
 }
 
 void drawBar(Canvas &canvas, const QRectF &rect, const Quota &quota, double largest)
@@ -76,22 +76,22 @@ void drawBar(Canvas &canvas, const QRectF &rect, const Quota &quota, double larg
 QString QueuesFigure::subtitle(const Analysis &analysis) const
 {
     return qualified(tr("Requests against nominal quota, by cohort and queue"), analysis.queues.coverage,
-                     {&analysis.source(sources::clusterQueues), &analysis.source(sources::volcanoQueues)});
+                     analysis.queueSources());
 }
 
 double QueuesFigure::heightFor(const Analysis &analysis) const
 {
-    return rowHeight * double(linesOf(analysis, m_resources).size()) + 30;
+    return queueRowHeight * double(linesOf(analysis, m_resources).size()) + 30;
 }
 
 void QueuesFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) const
 {
     const Theme &theme = canvas.theme();
     if (analysis.queues.coverage == Coverage::None) {
-        const Source &kueue = analysis.source(sources::clusterQueues);
-        canvas.sourceNotice(area, tr("Queues"),
-                            kueue.state == SourceState::Absent ? analysis.source(sources::volcanoQueues)
-                                                               : kueue);
+        const std::vector<const Source *> sources = analysis.queueSources();
+        const auto installed = std::ranges::find_if(
+            sources, [](const Source *source) { return source->state != SourceState::Absent; });
+        canvas.sourceNotice(area, tr("Queues"), installed == sources.end() ? Source() : **installed);
         return;
     }
     const std::vector<Line> lines = linesOf(analysis, m_resources);
@@ -124,8 +124,8 @@ void QueuesFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) c
             tr("%1 admitted, %2 pending").arg(formatCount(queue.admitted), formatCount(queue.pending));
         if (std::exchange(previous, &queue) != &queue) {
             canvas.text(cell(0, 0.23), placeOf(queue), {theme.text});
-            canvas.text(cell(0.81, 1.01), queue.record->inactivity.isEmpty() ? counts : tr("Admits nothing"),
-                        {queue.record->inactivity.isEmpty() ? theme.muted : theme.fault, Qt::AlignRight, 12});
+            canvas.text(cell(0.81, 1.01), queue.inactivity.isEmpty() ? counts : tr("Admits nothing"),
+                        {queue.inactivity.isEmpty() ? theme.muted : theme.fault, Qt::AlignRight, 12});
         }
         const QString what = line.quota.flavor.isEmpty()
                                  ? line.quota.resource
@@ -135,12 +135,11 @@ void QueuesFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) c
                 line.quota, largest[line.quota.resource]);
         canvas.text(cell(0.62, 0.82), figuresOf(line), {theme.text, Qt::AlignLeft, 12});
         const QString explanation =
-            QStringList{placeOf(queue), what + u": "_s + figuresOf(line), counts, queue.record->inactivity}
+            QStringList{placeOf(queue), what + u": "_s + figuresOf(line), counts, queue.inactivity}
                 .join(u'\n')
                 .trimmed();
-        canvas.addHitArea(
-            {row, [explanation] { return QString(explanation); },
-             Drilldown{.page = Drilldown::Page::Queues, .text = u"queue:"_s + queue.record->name}});
+        canvas.addHitArea({row, [explanation] { return QString(explanation); },
+                           Drilldown{.page = Drilldown::Page::Queues, .text = u"queue:"_s + queue.id.name}});
         row.translate(0, row.height());
     }
 }
@@ -150,8 +149,8 @@ Sheet QueuesFigure::sheet(const Analysis &analysis) const
     Sheet sheet{{{tr("Queue"), tr("Within"), tr("Flavor"), tr("Resource"), tr("Nominal"), tr("Used"),
                   tr("Borrowed")}}};
     for (const auto &[queue, quota] : linesOf(analysis, Resources::All)) {
-        std::vector<SortKey> &row = sheet.rows.emplace_back(std::vector<SortKey>{
-            queue->record->name, queue->above.join(u", "), quota.flavor, quota.resource});
+        std::vector<SortKey> &row = sheet.rows.emplace_back(
+            std::vector<SortKey>{queue->id.name, queue->above.join(u", "), quota.flavor, quota.resource});
         for (const std::optional<Quantity> &value : {quota.nominal, quota.used, quota.borrowed})
             row.push_back(numberKey(inBaseUnit(quota.resource, value)));
     }

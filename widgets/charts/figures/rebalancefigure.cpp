@@ -9,8 +9,9 @@ namespace batchscope {
 
 QString RebalanceFigure::subtitle(const Analysis &analysis) const
 {
-    return analysis.thresholds.areVolcanos ? tr("An estimate, by Volcano's thresholds. Nothing is moved")
-                                           : tr("Advice only. Nothing is moved");
+    return !analysis.thresholds.scheduler.isEmpty()
+               ? tr("An estimate, by %1's thresholds. Nothing is moved").arg(analysis.thresholds.scheduler)
+               : tr("Advice only. Nothing is moved");
 }
 
 void RebalanceFigure::draw(Canvas &canvas, QRectF area, const Analysis & /*analysis*/) const

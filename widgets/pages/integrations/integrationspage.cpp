@@ -33,9 +33,11 @@ void IntegrationsPage::showWithHistory()
     }
     const auto shown = std::make_shared<Analysis>(Analysis{.catalogue = m_latest->catalogue,
                                                            .sources = m_latest->sources,
+                                                           .schedulers = m_latest->schedulers,
                                                            .integrations = m_latest->integrations});
     const std::optional<SeriesSet> &created = m_created.data();
-    for (IntegrationRow &row : shown->integrations.rows) {
+    std::vector<IntegrationRow> rows = shown->integrations.rows.all();
+    for (IntegrationRow &row : rows) {
         if (!created || !row.framework || row.framework->isMadeOfPods() || !row.managedJobs)
             continue;
         const auto series = std::ranges::find(created->series, row.framework->resourceName(),
@@ -43,12 +45,13 @@ void IntegrationsPage::showWithHistory()
         if (series != created->series.end() || created->recordedShare() > 0)
             row.createdInRange = series == created->series.end() ? 0 : qRound64(series->overall);
     }
+    shown->integrations.rows = std::move(rows);
     TablePage::setAnalysis(shown);
 }
 
 TablePage::Summary IntegrationsPage::summarise(const Analysis &analysis) const
 {
-    const Source &configuration = analysis.source(sources::kueueConfiguration);
+    const Source &configuration = analysis.integrationsSource();
     const QString recorded = m_created.data() ? describeRecording(*m_created.data()) : tr("loading history");
     return {qualified(tr("%1 · %2").arg(recorded, plainLine(configuration.detail)),
                       analysis.integrations.coverage, {&configuration})};

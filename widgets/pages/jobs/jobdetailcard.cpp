@@ -1,5 +1,6 @@
 #include "widgets/pages/jobs/jobdetailcard.h"
 
+#include "models/admission/wording.h"
 #include "models/support/format.h"
 
 namespace batchscope {
@@ -60,7 +61,7 @@ void JobDetailCard::setJob(const JobRow *job, Timestamp now)
         facts.append(tr("waits at %1 for %2")
                          .arg(keyOf(job->waiting->stage),
                               job->waiting->since ? formatAge(now - *job->waiting->since) : unknownMark()));
-        paragraphs.append(plainLine(job->waiting->message));
+        paragraphs.append(plainLine(describe(*job->waiting)));
     }
     for (const Finding &finding : job->findings)
         paragraphs.append(plainLine(job->waiting && finding.kind != FindingKind::IdleGpus

@@ -64,7 +64,10 @@ void JobsPage::addChart()
 
 void JobsPage::showChosenJob()
 {
-    const JobRow *job = analysis() ? chosenAmong(analysis()->jobs.rows) : nullptr;
+    const JobRow *job = analysis()
+                            ? chosenAmong(analysis()->jobs.rows,
+                                          [](const JobRow &job) -> const Uid & { return job.record->uid; })
+                            : nullptr;
     m_chart->setVisible(!job);
     m_detail->setJob(job, analysis() ? analysis()->at : Timestamp());
 }

@@ -31,8 +31,8 @@ MetricIndex chartable(const Analysis &analysis)
 
     MetricInfo nodes{MetricType::Gauge, tr("Recorded for each node")};
     for (const NodeRow &node : analysis.nodes.rows) {
-        nodes.labelValues[u"node"_s].insert(node.record->name);
-        nodes.labelValues[u"pool"_s].insert(node.record->pool);
+        nodes.labelValues[u"node"_s].insert(node.name);
+        nodes.labelValues[u"pool"_s].insert(node.pool);
     }
     index.insert(metric::nodeCpu, nodes);
     index.insert(metric::nodeMemory, nodes);

@@ -23,19 +23,19 @@ struct Share {
     std::optional<LoadWindow::Load> used = LoadWindow::Load();
 };
 
-std::vector<Row> shareRows(const NodeDetail &detail, const NodeRecord &node, bool byJob)
+std::vector<Row> shareRows(const NodeDetail &detail, bool byJob)
 {
     std::vector<Share> shares;
-    for (const auto &[pod, job, usage] : detail.residents) {
-        const QString name = byJob ? job : pod->qualifiedName();
+    for (const auto &[pod, job, asked, gpus, usage] : detail.residents) {
+        const QString name = byJob ? job : pod;
         if (name.isEmpty())
             continue;
         const auto known = std::ranges::find(shares, name, &Share::name);
         Share &share = known == shares.end() ? shares.emplace_back(Share{name}) : *known;
         ++share.pods;
-        share.asked.cores += pod->requests.cpu.approximately();
-        share.asked.bytes += pod->requests.memory.approximately();
-        share.gpus += wholeGpusOf(*pod, &node);
+        share.asked.cores += asked.cores;
+        share.asked.bytes += asked.bytes;
+        share.gpus += gpus;
         share.used = share.used && usage ? std::optional(LoadWindow::Load{share.used->cores + usage->cores,
                                                                           share.used->bytes + usage->bytes})
                                          : std::nullopt;
@@ -100,7 +100,7 @@ void NodeDetailCard::setNode(const NodeRow *node, Timestamp now)
 {
     m_node = node ? std::optional(*node) : std::nullopt;
     m_now = now;
-    const QString name = node ? node->record->name : QString();
+    const QString name = node ? node->name : QString();
     m_detail.follow(name, [&] { return m_fetch(name); }, 15s);
     if (!node)
         return;
@@ -109,12 +109,12 @@ void NodeDetailCard::setNode(const NodeRow *node, Timestamp now)
     if (node->load)
         readings.insert(readings.begin(),
                         {tr("Load"), tr("%1 (%2)").arg(capitalised(keyOf(*node->load)), node->loadBasis())});
-    for (const Taint &taint : node->record->taints)
+    for (const Taint &taint : node->taints)
         readings.push_back(
             {tr("Taint"),
              plainLine(tr("%1:%2").arg(taint.value.isEmpty() ? taint.key : taint.key + u'=' + taint.value,
                                        taint.effect))});
-    setAbout(name, {node->record->pool, node->condition()}, {});
+    setAbout(name, {node->pool, node->condition()}, {});
     showReadings(readings);
     fill();
 }
@@ -142,11 +142,10 @@ std::optional<std::vector<Row>> NodeDetailCard::rowsIn(int section) const
     if (section == Gpus)
         return gpuRows(*m_node);
     if (section != Conditions)
-        return m_detail.answer()
-                   ? std::optional(shareRows(*m_detail.answer(), *m_node->record, section == Jobs))
-                   : std::nullopt;
+        return m_detail.answer() ? std::optional(shareRows(*m_detail.answer(), section == Jobs))
+                                 : std::nullopt;
     std::vector<Row> rows;
-    for (const NodeCondition &condition : m_node->record->conditions)
+    for (const NodeCondition &condition : m_node->conditions)
         rows.push_back({tr("%1: %2").arg(condition.type, condition.status), condition.message,
                         condition.since ? tr("for %1").arg(formatAge(m_now - *condition.since)) : QString(),
                         condition.isWell() ? Tone::Good : Tone::Fault});

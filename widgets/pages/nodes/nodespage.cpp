@@ -173,7 +173,7 @@ void NodesPage::showFigures()
     for (FigureCard *card : {m_mapCard, m_barsCard, static_cast<FigureCard *>(m_overTime)})
         card->setAnalysis(shown);
 
-    const NodeRow *node = shown ? chosenAmong(shown->nodes.rows) : nullptr;
+    const NodeRow *node = shown ? chosenAmong(shown->nodes.rows, &NodeRow::uid) : nullptr;
     const bool previews = m_previewButton->isChecked();
     m_detail->setNode(previews ? nullptr : node, shown ? shown->at : Timestamp());
     m_rebalance->setAnalysis(previews ? shown : nullptr);
@@ -194,8 +194,8 @@ TablePage::Summary NodesPage::summarise(const Analysis &analysis) const
                      : averaged == 0
                          ? tr("load by the latest sample")
                          : tr("load of %1 by the latest sample").arg(formatCount(judged - averaged)));
-    if (judged > 0 && analysis.thresholds.areVolcanos)
-        parts.append(tr("estimated, by Volcano's thresholds"));
+    if (judged > 0 && !analysis.thresholds.scheduler.isEmpty())
+        parts.append(tr("estimated, by %1's thresholds").arg(analysis.thresholds.scheduler));
     return {analysis.nodes.coverage == Coverage::None
                 ? QString()
                 : qualified(parts.join(u" · "_s), analysis.nodes.coverage,

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "models/cluster/catalogue.h"
+#include "models/cluster/source.h"
+
+namespace batchscope {
+
+struct FrameworkRow {
+    const Framework *framework = nullptr;
+    SourceState source = SourceState::Loading;
+    std::optional<StateCounts> jobs;
+    std::optional<qint64> gpusHeld;
+
+    bool operator==(const FrameworkRow &) const = default;
+};
+
+struct IntegrationRow {
+    QString name;                         ///< Kueue's.
+    const Framework *framework = nullptr; ///< Null for a name that only Kueue's configuration knows.
+    std::optional<bool> enabled;
+    std::optional<bool> installed;
+    std::optional<qint64> managedJobs;
+    std::optional<qint64> unmanagedJobs;
+    std::optional<qint64> bypassingJobs;
+    std::optional<bool> runByOperator;    ///< By the Training Operator's --enable-scheme.
+    std::optional<qint64> createdInRange; ///< Filled in from history, by the page that shows it.
+
+    QString label() const { return framework ? framework->name : plainLine(name); }
+    bool operator==(const IntegrationRow &) const = default;
+};
+
+} // namespace batchscope

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "models/admission/queuerows.h"
+#include "models/cluster/records.h"
+#include "models/cluster/trends.h"
+#include "models/findings/finding.h"
+
+namespace batchscope {
+
+/// A top-level job, with all that it owns folded in.
+struct JobRow {
+    std::shared_ptr<const JobRecord> record;
+    JobState state = JobState::Unknown;
+    QString queue;
+    std::optional<bool> managed; ///< Whether it has a Kueue Workload.
+    MultiKueueRole role = MultiKueueRole::None;
+    std::optional<qint64> gpusAsked;
+    std::optional<qint64> gpusHeld;
+    std::shared_ptr<const WorkloadRecord> workload;
+    std::shared_ptr<const PodGroupRecord> podGroup;
+    std::shared_ptr<const PodRecord> slowestPod;
+    /// Empty unless every one of its pods that holds an accelerator is idle.
+    std::vector<std::pair<std::shared_ptr<const PodRecord>, IdleStretch>> idlePods;
+    std::optional<Waiting> waiting;
+    std::vector<Finding> findings;
+};
+
+/// Sums over the jobs that agree in all that charts group by, so that drawing need not walk every job.
+struct JobGroup {
+    const Framework *framework = nullptr;
+    QString namespaceName;
+    QString queue;
+    QString runtime;
+    StateCounts jobs;
+    StateCounts gpusAsked;
+    qint64 ofUnknownSize = 0;
+    std::optional<qint64> gpusHeld = 0;
+    std::optional<qint64> managed = 0;
+    qint64 bypassing = 0;
+};
+
+} // namespace batchscope

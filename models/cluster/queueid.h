@@ -1,0 +1,62 @@
+#pragma once
+
+#include "models/support/text.h"
+
+#include <algorithm>
+#include <vector>
+
+namespace batchscope {
+
+/// What a scheduler holds back until a job may run.
+enum class Gate {
+    /// It keeps the whole job suspended. Jobs with such an entry are called managed.
+    Job,
+    /// The job's operator goes ahead, and the scheduler holds back or places its pods as a gang.
+    Pods
+};
+
+struct SchedulerId {
+    QLatin1StringView name; ///< As the window shows it.
+    Gate gate = Gate::Pods;
+
+    /// The word in reports.
+    QString key() const { return QString(name).toLower(); }
+    bool operator==(const SchedulerId &) const = default;
+};
+
+/// Which sources tell of a scheduler. The name is empty for a source that it does not have.
+struct SchedulerInfo {
+    SchedulerId id;
+    QLatin1StringView apiGroup;
+    QLatin1StringView entrySource;
+    QLatin1StringView queueSource;
+    QLatin1StringView localQueueSource;
+    QLatin1StringView configurationSource;
+};
+
+/// The scheduler that gates whole jobs, and so has integrations. Its names are empty if there is none.
+inline SchedulerInfo jobManagerAmong(const std::vector<SchedulerInfo> &schedulers)
+{
+    const auto found =
+        std::ranges::find(schedulers, Gate::Job, [](const SchedulerInfo &one) { return one.id.gate; });
+    return found == schedulers.end() ? SchedulerInfo() : *found;
+}
+
+enum class QueueKind {
+    Queue,
+    /// Its members lend each other quota. It holds no job itself.
+    Cohort,
+    /// A name within one namespace, which leads to a queue.
+    Local
+};
+
+/// Two schedulers may each have a queue of one name, and a cohort may have a queue's name.
+struct QueueId {
+    SchedulerId scheduler;
+    QueueKind kind = QueueKind::Queue;
+    QString name;
+
+    bool operator==(const QueueId &) const = default;
+};
+
+} // namespace batchscope

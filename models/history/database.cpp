@@ -11,8 +11,6 @@
 namespace batchscope {
 namespace {
 
-constexpr int formatVersion = 2;
-
 /// For charts of weeks, job durations are also kept once for each of these labels alone.
 constexpr std::array summarisedBy{"resource"_L1, "job_namespace"_L1};
 
@@ -20,19 +18,6 @@ QString summaryOf(const QString &metric, const QString &label)
 {
     return metric + u":by_"_s + label;
 }
-
-constexpr std::array schema{
-    "CREATE TABLE events (uid TEXT NOT NULL, event TEXT NOT NULL, ordinal INTEGER NOT NULL, time INTEGER NOT "
-    "NULL,"
-    " objects TEXT, resource TEXT, namespace TEXT, name TEXT, managed TEXT, reason TEXT, waited REAL,"
-    " PRIMARY KEY (uid, event, ordinal)) WITHOUT ROWID",
-    "CREATE INDEX events_by_time ON events (time)",
-    "CREATE TABLE series (id INTEGER PRIMARY KEY, metric TEXT NOT NULL, labels TEXT NOT NULL, UNIQUE "
-    "(metric, labels))",
-    "CREATE TABLE samples (series INTEGER NOT NULL, resolution INTEGER NOT NULL, time INTEGER NOT NULL,"
-    " low REAL, high REAL, sum REAL, seconds REAL, PRIMARY KEY (series, resolution, time)) WITHOUT ROWID",
-    "CREATE TABLE horizon (time INTEGER NOT NULL)",
-    "INSERT INTO horizon VALUES (0)"};
 
 QString encode(const Labels &labels)
 {
@@ -87,28 +72,19 @@ Result<std::unique_ptr<HistoryDatabase>> HistoryDatabase::open(const QString &pa
 
 Result<void> HistoryDatabase::prepare(bool readOnly)
 {
-    const qint64 version = m_sql.number("PRAGMA user_version");
-    if (version > formatVersion)
-        return fail(ErrorKind::Unsupported,
-                    tr("it has format version %1, which needs a newer Batchscope").arg(version));
-    m_hasUsageTables = version == formatVersion || !readOnly;
-    if (readOnly)
-        return m_sql.takeFailure();
-    if (version == 0)
+    const Result<HistoryFormat> format = readHistoryFormat(m_sql);
+    if (!format)
+        return fail(format.error());
+    if (readOnly) {
+        m_format = *format;
+        return {};
+    }
+    if (*format == HistoryFormat::Empty)
         m_sql.run("PRAGMA auto_vacuum = FULL");
     // A write-ahead log lets other processes read meanwhile, and a killed writer lose no commit.
     m_sql.number("PRAGMA journal_mode = WAL");
     m_sql.run("PRAGMA synchronous = NORMAL");
-    return m_sql.inTransaction([&] {
-        for (const char *statement : schema) {
-            if (version == 0)
-                m_sql.run(statement);
-        }
-        if (version < 2)
-            createUsageTables(m_sql);
-        static const std::string setVersion = "PRAGMA user_version = " + std::to_string(formatVersion);
-        m_sql.run(setVersion.c_str());
-    });
+    return upgradeHistoryFormat(m_sql, *format);
 }
 
 Result<std::vector<const ObjectEvent *>> HistoryDatabase::write(const std::vector<ObjectEvent> &events,
@@ -124,10 +100,12 @@ Result<std::vector<const ObjectEvent *>> HistoryDatabase::write(const std::vecto
         for (const ObjectEvent &event : events) {
             const bool isNew =
                 seconds(event.at) >= horizon &&
-                m_sql.run("INSERT OR IGNORE INTO events VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                          {QString::fromUtf8(event.uid), event.event, event.ordinal, seconds(event.at),
-                           event.objects, event.resource, event.namespaceName, event.name, event.managed,
-                           event.reason, event.waited ? QVariant(toSeconds(*event.waited)) : QVariant()}) > 0;
+                m_sql.run(
+                    "INSERT OR IGNORE INTO events (uid, event, ordinal, time, objects, resource,"
+                    " namespace, name, managed, reason, waited) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                    {QString::fromUtf8(event.uid), event.event, event.ordinal, seconds(event.at),
+                     event.objects, event.resource, event.namespaceName, event.name, event.managed,
+                     event.reason, event.waited ? QVariant(toSeconds(*event.waited)) : QVariant()}) > 0;
             if (!isNew)
                 continue;
             added.push_back(&event);
@@ -187,10 +165,10 @@ void HistoryDatabase::addSamples(const std::vector<Observation> &observations, T
     }
     for (const auto &[key, row] : rows) {
         m_sql.run(
-            "INSERT INTO samples VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET low = min(low, "
-            "excluded.low),"
-            " high = max(high, excluded.high), sum = sum + excluded.sum, seconds = seconds + "
-            "excluded.seconds",
+            "INSERT INTO samples (series, resolution, time, low, high, sum, seconds)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET low = min(low, excluded.low),"
+            " high = max(high, excluded.high), sum = sum + excluded.sum,"
+            " seconds = seconds + excluded.seconds",
             {std::get<0>(key), std::get<1>(key), std::get<2>(key), row.low, row.high, row.sum, row.seconds});
     }
 }
@@ -314,8 +292,7 @@ Trends HistoryDatabase::trends(double idlePercent, Timestamp now)
             trends.nodes[row.value(0).toString()].addSpan({from, from + 1s * row.value(2).toLongLong()},
                                                           {row.value(3).toDouble(), row.value(4).toDouble()});
         });
-    for (const IdleRun &run :
-         m_hasUsageTables ? readIdleRuns(m_sql, {now - oldestUsableSample, now}) : std::vector<IdleRun>()) {
+    for (const IdleRun &run : readIdleRuns(m_sql, {now - oldestUsableSample, now})) {
         if (run.belowPercent <= idlePercent)
             trends.idlePods.insert(run.pod, run.stretch);
     }
@@ -324,13 +301,17 @@ Trends HistoryDatabase::trends(double idlePercent, Timestamp now)
 
 Result<UsageRows> HistoryDatabase::usage(TimeRange range)
 {
-    UsageRows rows = m_hasUsageTables ? readUsageRows(m_sql, range) : UsageRows();
+    if (m_format == HistoryFormat::Empty)
+        return UsageRows();
+    UsageRows rows = readUsageRows(m_sql, m_format, range);
     return m_sql.takeFailure().map([&] { return std::move(rows); });
 }
 
 Result<QString> HistoryDatabase::clusterId()
 {
-    const QString id = m_hasUsageTables ? readClusterId(m_sql) : QString();
+    if (m_format == HistoryFormat::Empty)
+        return QString();
+    const QString id = readClusterId(m_sql);
     return m_sql.takeFailure().map([&] { return QString(id); });
 }
 

@@ -2,7 +2,7 @@
 
 #include "models/cluster/trends.h"
 #include "models/history/objectevent.h"
-#include "models/history/sqlite.h"
+#include "models/history/schema.h"
 #include "models/history/usagerows.h"
 #include "models/support/settings.h"
 
@@ -73,7 +73,7 @@ private:
     void readRecording(SeriesSet &set, const SeriesQuery &query, Duration resolution);
 
     Sqlite m_sql;
-    bool m_hasUsageTables = true; ///< Not so in a file of version 1 that is open for reading.
+    HistoryFormat m_format = HistoryFormat::Current; ///< A file that is open for reading keeps its own.
     QHash<std::pair<QString, QString>, qint64> m_ids;
 };
 

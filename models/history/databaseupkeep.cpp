@@ -139,16 +139,17 @@ Result<void> HistoryDatabase::merge(const QString &otherPath, Timestamp now)
         closeOpenRows(m_sql, now);
         copyUsageFromOther(m_sql);
         m_sql.run("UPDATE horizon SET time = max(time, (SELECT time FROM other.horizon))");
-        m_sql.run("INSERT OR IGNORE INTO events SELECT * FROM other.events");
+        m_sql.run("INSERT OR IGNORE INTO events (uid, event, ordinal, time, objects, resource, namespace,"
+                  " name, managed, reason, waited) SELECT uid, event, ordinal, time, objects, resource,"
+                  " namespace, name, managed, reason, waited FROM other.events");
         m_sql.run("INSERT OR IGNORE INTO series (metric, labels) SELECT metric, labels FROM other.series");
         // Objects tell their past to each file, so adding the two up would count it twice.
-        m_sql.run("INSERT INTO samples SELECT ours.id, resolution, time, low, high, sum, seconds FROM "
-                  "other.samples "
-                  "JOIN other.series AS theirs ON theirs.id = series JOIN main.series AS ours USING (metric, "
-                  "labels) "
-                  "WHERE true ON CONFLICT DO UPDATE SET low = excluded.low, high = excluded.high, sum = "
-                  "excluded.sum, "
-                  "seconds = excluded.seconds WHERE (excluded.seconds, excluded.sum) > (seconds, sum)");
+        m_sql.run("INSERT INTO samples (series, resolution, time, low, high, sum, seconds)"
+                  " SELECT ours.id, resolution, time, low, high, sum, seconds FROM other.samples"
+                  " JOIN other.series AS theirs ON theirs.id = series"
+                  " JOIN main.series AS ours USING (metric, labels) WHERE true"
+                  " ON CONFLICT DO UPDATE SET low = excluded.low, high = excluded.high, sum = excluded.sum,"
+                  " seconds = excluded.seconds WHERE (excluded.seconds, excluded.sum) > (seconds, sum)");
     });
     m_sql.run("DETACH DATABASE other");
     (void)m_sql.takeFailure();

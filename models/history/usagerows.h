@@ -33,6 +33,10 @@ struct GpuHold {
     Timestamp start;
     std::optional<Timestamp> end;
     bool isOver = false;
+    // Each of these is empty where it is unknown. History keeps the first value that it is given.
+    QString node;
+    QString gpuModel;
+    QString flavor;
 };
 
 struct IdleRun {

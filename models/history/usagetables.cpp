@@ -61,24 +61,6 @@ QByteArray withEnding(const char *upsert)
 
 } // namespace
 
-void createUsageTables(Sqlite &sql)
-{
-    sql.run("CREATE TABLE runs (uid TEXT PRIMARY KEY, resource TEXT, namespace TEXT, name TEXT, queue TEXT, "
-            "labels TEXT, role INTEGER, created INTEGER, started INTEGER, ended INTEGER, failed INTEGER) "
-            "WITHOUT ROWID");
-    sql.run("CREATE INDEX runs_by_end ON runs (ended)");
-    sql.run("CREATE TABLE holds (pod TEXT PRIMARY KEY, job TEXT, namespace TEXT, labels TEXT, gpus REAL, "
-            "started INTEGER NOT NULL, ended INTEGER) WITHOUT ROWID");
-    sql.run("CREATE INDEX holds_by_end ON holds (ended)");
-    sql.run("CREATE TABLE idle (pod TEXT NOT NULL, started INTEGER NOT NULL, ended INTEGER NOT NULL, gpus "
-            "REAL, below REAL, PRIMARY KEY (pod, started)) WITHOUT ROWID");
-    sql.run("CREATE INDEX idle_by_end ON idle (ended)");
-    sql.run("CREATE TABLE spans (what TEXT NOT NULL, started INTEGER NOT NULL, ended INTEGER NOT NULL, value "
-            "REAL, PRIMARY KEY (what, started)) WITHOUT ROWID");
-    sql.run("CREATE TABLE cluster (id TEXT NOT NULL)");
-    sql.run("INSERT INTO cluster VALUES ('')");
-}
-
 void closeOpenRows(Sqlite &sql, Timestamp now)
 {
     const qint64 last = lastSeen(sql, now);
@@ -88,15 +70,20 @@ void closeOpenRows(Sqlite &sql, Timestamp now)
 
 void copyUsageFromOther(Sqlite &sql)
 {
-    sql.run("INSERT INTO runs SELECT * FROM other.runs WHERE true ON CONFLICT DO UPDATE SET started = "
-            "coalesce(started, excluded.started), queue = coalesce(queue, excluded.queue), ended = "
-            "excluded.ended, failed = excluded.failed WHERE excluded.ended > ended");
-    sql.run("INSERT INTO holds SELECT * FROM other.holds WHERE true ON CONFLICT DO UPDATE SET ended = "
-            "max(ended, excluded.ended)");
-    sql.run("INSERT INTO idle SELECT * FROM other.idle WHERE true ON CONFLICT DO UPDATE SET ended = "
-            "max(ended, excluded.ended)");
-    sql.run("INSERT INTO spans SELECT * FROM other.spans WHERE true ON CONFLICT DO UPDATE SET ended = "
-            "max(ended, excluded.ended)");
+    sql.run("INSERT INTO runs (uid, resource, namespace, name, queue, labels, role, created, started, ended,"
+            " failed) SELECT uid, resource, namespace, name, queue, labels, role, created, started, ended,"
+            " failed FROM other.runs WHERE true ON CONFLICT DO UPDATE SET"
+            " started = coalesce(started, excluded.started), queue = coalesce(queue, excluded.queue),"
+            " ended = excluded.ended, failed = excluded.failed WHERE excluded.ended > ended");
+    sql.run("INSERT INTO holds (pod, job, namespace, labels, gpus, started, ended, node, gpu_model, flavor)"
+            " SELECT pod, job, namespace, labels, gpus, started, ended, node, gpu_model, flavor"
+            " FROM other.holds WHERE true ON CONFLICT DO UPDATE SET ended = max(ended, excluded.ended),"
+            " node = coalesce(node, excluded.node), gpu_model = coalesce(gpu_model, excluded.gpu_model),"
+            " flavor = coalesce(flavor, excluded.flavor)");
+    sql.run("INSERT INTO idle (pod, started, ended, gpus, below) SELECT pod, started, ended, gpus, below"
+            " FROM other.idle WHERE true ON CONFLICT DO UPDATE SET ended = max(ended, excluded.ended)");
+    sql.run("INSERT INTO spans (what, started, ended, value) SELECT what, started, ended, value"
+            " FROM other.spans WHERE true ON CONFLICT DO UPDATE SET ended = max(ended, excluded.ended)");
 }
 
 QString readClusterId(Sqlite &sql)
@@ -114,7 +101,8 @@ void writeUsageRows(Sqlite &sql, const UsageRows &rows)
         sql.run("UPDATE cluster SET id = ?", {rows.clusterId});
 
     static const QByteArray upsertRun = withEnding(
-        "INSERT INTO runs VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET queue = "
+        "INSERT INTO runs (uid, resource, namespace, name, queue, labels, role, created, started, ended,"
+        " failed) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET queue = "
         "coalesce(excluded.queue, queue), labels = excluded.labels, role = max(role, excluded.role), "
         "started = min(coalesce(started, excluded.started), coalesce(excluded.started, started)), "
         "failed = excluded.failed");
@@ -126,22 +114,25 @@ void writeUsageRows(Sqlite &sql, const UsageRows &rows)
                                         toColumn(job.queue), job.labels, int(job.role), toColumn(job.created),
                                         toColumn(started), toColumn(end.at), job.failed, end.isGuess});
     }
-    static const QByteArray upsertHold =
-        withEnding("INSERT INTO holds VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET job = "
-                   "iif(excluded.ended IS NULL, coalesce(excluded.job, job), coalesce(job, excluded.job))");
+    static const QByteArray upsertHold = withEnding(
+        "INSERT INTO holds (pod, job, namespace, labels, gpus, started, ended, node, gpu_model, flavor)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
+        " job = iif(excluded.ended IS NULL, coalesce(excluded.job, job), coalesce(job, excluded.job)),"
+        " node = coalesce(node, excluded.node), gpu_model = coalesce(gpu_model, excluded.gpu_model),"
+        " flavor = coalesce(flavor, excluded.flavor)");
     for (const GpuHold &hold : rows.holds) {
         const Ending end = endingOf(rows, hold.end, hold.isOver, hold.start);
         sql.run(upsertHold.constData(),
                 {QString::fromUtf8(hold.pod), toColumn(QString::fromUtf8(hold.job)), hold.namespaceName,
                  hold.labels, hold.gpus, toColumn(std::min(hold.start, rows.seenAt)), toColumn(end.at),
-                 end.isGuess});
+                 toColumn(hold.node), toColumn(hold.gpuModel), toColumn(hold.flavor), end.isGuess});
     }
     for (const auto &[pod, stretch, below] : rows.idle)
-        sql.run("INSERT OR REPLACE INTO idle VALUES (?, ?, ?, ?, ?)",
+        sql.run("INSERT OR REPLACE INTO idle (pod, started, ended, gpus, below) VALUES (?, ?, ?, ?, ?)",
                 {QString::fromUtf8(pod), toColumn(stretch.span.from), toColumn(stretch.span.to), stretch.gpus,
                  below});
     for (const auto &[what, value, span] : rows.spans)
-        sql.run("INSERT OR REPLACE INTO spans VALUES (?, ?, ?, ?)",
+        sql.run("INSERT OR REPLACE INTO spans (what, started, ended, value) VALUES (?, ?, ?, ?)",
                 {what, toColumn(span.from), toColumn(span.to), value});
 }
 
@@ -168,7 +159,7 @@ std::vector<IdleRun> readIdleRuns(Sqlite &sql, TimeRange range)
     return runs;
 }
 
-UsageRows readUsageRows(Sqlite &sql, TimeRange range)
+UsageRows readUsageRows(Sqlite &sql, HistoryFormat format, TimeRange range)
 {
     UsageRows rows{.idle = readIdleRuns(sql, range)};
     const Timestamp last(1s * lastSeen(sql));
@@ -178,19 +169,32 @@ UsageRows readUsageRows(Sqlite &sql, TimeRange range)
     };
 
     // A pod can outlast its job's end, and still needs the job's queue and labels.
-    sql.run("SELECT * FROM runs WHERE ended IS NULL OR ended >= ?", {toColumn(range.from - 24h)},
-            [&](const QSqlQuery &row) {
+    sql.run("SELECT uid, resource, namespace, name, queue, labels, role, created, started, ended, failed"
+            " FROM runs WHERE ended IS NULL OR ended >= ?",
+            {toColumn(range.from - 24h)}, [&](const QSqlQuery &row) {
                 rows.jobs.push_back({row.value(0).toByteArray(), text(row, 1), text(row, 2),
                                      row.value(3).toString(), text(row, 4), text(row, 5),
                                      MultiKueueRole(row.value(6).toInt()), timeIn(row, 7), timeIn(row, 8),
                                      timeIn(row, 9).value_or(last), row.value(10).toBool()});
             });
-    sql.run("SELECT * FROM holds WHERE (ended IS NULL OR ended >= ?) AND started < ?",
-            {toColumn(range.from), toColumn(range.to)}, [&](const QSqlQuery &row) {
-                rows.holds.push_back({row.value(0).toByteArray(), row.value(1).toByteArray(), text(row, 2),
-                                      text(row, 3), row.value(4).toDouble(), *timeIn(row, 5),
-                                      timeIn(row, 6).value_or(last)});
-            });
+    const char *selectHolds =
+        format == HistoryFormat::WithoutPlacement
+            ? "SELECT pod, job, namespace, labels, gpus, started, ended, NULL, NULL, NULL"
+              " FROM holds WHERE (ended IS NULL OR ended >= ?) AND started < ?"
+            : "SELECT pod, job, namespace, labels, gpus, started, ended, node, gpu_model, flavor"
+              " FROM holds WHERE (ended IS NULL OR ended >= ?) AND started < ?";
+    sql.run(selectHolds, {toColumn(range.from), toColumn(range.to)}, [&](const QSqlQuery &row) {
+        rows.holds.push_back({.pod = row.value(0).toByteArray(),
+                              .job = row.value(1).toByteArray(),
+                              .namespaceName = text(row, 2),
+                              .labels = text(row, 3),
+                              .gpus = row.value(4).toDouble(),
+                              .start = *timeIn(row, 5),
+                              .end = timeIn(row, 6).value_or(last),
+                              .node = text(row, 7),
+                              .gpuModel = text(row, 8),
+                              .flavor = text(row, 9)});
+    });
     sql.run("SELECT what, value, started, ended FROM spans", {}, [&](const QSqlQuery &row) {
         rows.spans.push_back({text(row, 0), row.value(1).toDouble(), {*timeIn(row, 2), *timeIn(row, 3)}});
     });

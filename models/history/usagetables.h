@@ -1,22 +1,21 @@
 #pragma once
 
-#include "models/history/sqlite.h"
+#include "models/history/schema.h"
 #include "models/history/usagerows.h"
 
 namespace batchscope {
 
 /// The tables behind UsageRows. Each function leaves its failure in the connection.
 
-void createUsageTables(Sqlite &sql);
 void writeUsageRows(Sqlite &sql, const UsageRows &rows);
 /// What is still open ends when it was last seen.
 void closeOpenRows(Sqlite &sql, Timestamp now);
-/// From the database that is attached as `other`. Neither may have open rows.
+/// From the database that is attached as `other`. Both must have the current format, and no open rows.
 void copyUsageFromOther(Sqlite &sql);
 void deleteUsageBefore(Sqlite &sql, Timestamp horizon);
 
 /// What overlaps the range, and every span. What is still open ends when it was last seen.
-UsageRows readUsageRows(Sqlite &sql, TimeRange range);
+UsageRows readUsageRows(Sqlite &sql, HistoryFormat format, TimeRange range);
 QString readClusterId(Sqlite &sql);
 std::vector<IdleRun> readIdleRuns(Sqlite &sql, TimeRange range);
 

@@ -3,6 +3,8 @@
 #include "tests/fixtures/followed.h"
 #include "tests/fixtures/testing.h"
 
+#include <QDir>
+
 #include <cmath>
 
 using namespace batchscope;
@@ -40,6 +42,51 @@ HistoryEntry fourWeeks()
 qint64 rowsOf(const QString &path, const char *query)
 {
     return Sqlite(path).number(query);
+}
+
+constexpr TimeRange allTime{Timestamp(), noon + 36'500 * 24h};
+
+QString releasedHistory()
+{
+    return QDir("tests/released/1faff5b/history").entryInfoList({"*.sqlite"}).at(0).absoluteFilePath();
+}
+
+/// Each as "pod GPUs seconds node/model/flavor", from a file that is opened for reading.
+QStringList holdsIn(const QString &path)
+{
+    const Result<UsageRows> rows = HistoryDatabase::open(path, true).and_then([](const auto &database) {
+        return database->usage(allTime);
+    });
+    if (!rows)
+        abandon(rows.error().message);
+    QStringList lines;
+    for (const GpuHold &hold : rows->holds)
+        lines.append(u"%1 %2 %3 %4/%5/%6"_s.arg(QString(hold.pod), QString::number(hold.gpus),
+                                                QString::number(toSeconds(*hold.end - hold.start)), hold.node,
+                                                hold.gpuModel, hold.flavor));
+    lines.sort();
+    return lines;
+}
+
+bool writeHold(const QString &path, const QString &node, const QString &gpuModel, const QString &flavor)
+{
+    const GpuHold hold{.pod = "pod",
+                       .gpus = 8,
+                       .start = noon - 1h,
+                       .end = noon,
+                       .node = node,
+                       .gpuModel = gpuModel,
+                       .flavor = flavor};
+    return (*HistoryDatabase::open(path))->write({}, {}, {}, noon, {.holds = {hold}}).has_value();
+}
+
+QStringList columnsIn(const QString &path)
+{
+    QStringList columns;
+    Sqlite(path).run("SELECT t.name || '.' || c.name || ' ' || c.type"
+                     " FROM sqlite_master t, pragma_table_info(t.name) c ORDER BY 1",
+                     {}, [&](const QSqlQuery &row) { columns.append(row.value(0).toString()); });
+    return columns;
 }
 
 double createdIn(HistoryFile &file, Duration length = 1h)
@@ -164,30 +211,6 @@ private slots:
         QCOMPARE(median(30 * 24h), median(24h));
     }
 
-    void versionOneOpens()
-    {
-        QDir().mkpath(QFileInfo(m_path).path());
-        {
-            Sqlite sql(m_path);
-            for (const char *statement :
-                 {"CREATE TABLE events (uid, event, ordinal, time, objects, resource, namespace, name, "
-                  "managed, reason, waited, PRIMARY KEY (uid, event, ordinal))",
-                  "CREATE TABLE series (id INTEGER PRIMARY KEY, metric, labels, UNIQUE (metric, labels))",
-                  "CREATE TABLE samples (series, resolution, time, low, high, sum, seconds, PRIMARY KEY "
-                  "(series, resolution, time))",
-                  "CREATE TABLE horizon (time)", "PRAGMA user_version = 1",
-                  "INSERT INTO events (uid, event, ordinal, time) VALUES ('uid-1', 'created', 0, 1728043140)",
-                  "INSERT INTO series VALUES (1, 'batchscope_jobs_created_total', '{}')",
-                  "INSERT INTO samples VALUES (1, 15, 1728043140, 1, 1, 1, 0)"})
-                sql.run(statement);
-            QVERIFY(sql.takeFailure());
-        }
-        HistoryFile file({m_path}, keeping({}));
-        QVERIFY(file.claim(noon) == Claim::New);
-        QVERIFY(file.write({noon, noon, {creation(1, noon - 1min), creation(2, noon - 1min)}}));
-        QCOMPARE(createdIn(file), 2.0);
-    }
-
     void theOldestGoesToKeepUnderTheCapAndDoesNotReturn()
     {
         std::vector<ObjectEvent> events;
@@ -220,40 +243,79 @@ private slots:
         VERIFY_CONTAINS(file.source(noon).detail, aside);
     }
 
-    void aFileOfVersionOneOpensWhole()
+    void aFileOfAnotherVersionIsLeftAlone_data()
     {
-        {
-            HistoryFile file({m_path}, keeping({}));
-            QVERIFY(file.claim(noon) == Claim::New);
-            QVERIFY(file.write({noon, noon, {creation(1, noon - 5min)}}));
-        }
-        Sqlite older(m_path);
-        for (const char *statement : {"DROP TABLE runs", "DROP TABLE holds", "DROP TABLE idle",
-                                      "DROP TABLE spans", "DROP TABLE cluster", "PRAGMA user_version = 1"})
-            older.run(statement);
-        QVERIFY(older.takeFailure());
-
-        HistoryFile file({m_path}, keeping({}));
-        QCOMPARE(createdIn(file), 1);
-        QVERIFY(file.claim(noon) == Claim::New);
-        QVERIFY(file.write({noon,
-                            noon,
-                            {creation(2, noon - 5min)},
-                            {},
-                            {.spans = {{RecordedSpan::objects, 1, {noon - 1min, noon}}}}}));
-        QCOMPARE(createdIn(file), 2);
-        QCOMPARE(older.number("SELECT count(*) FROM spans"), 1);
+        QTest::addColumn<QByteArray>("version");
+        QTest::addColumn<QString>("cause");
+        QTest::newRow("older") << QByteArray("1") << "format version 1, which is too old";
+        QTest::newRow("newer") << QByteArray("4") << "newer Batchscope";
     }
 
-    void aNewerFileIsLeftAlone()
+    void aFileOfAnotherVersionIsLeftAlone()
     {
-        Sqlite(writeFile(m_path, {})).run("PRAGMA user_version = 3");
+        QFETCH(QByteArray, version);
+        QFETCH(QString, cause);
+        Sqlite(writeFile(m_path, {})).run(QByteArray("PRAGMA user_version = " + version).constData());
         const QByteArray before = contentOf(m_path);
         HistoryFile file({m_path}, keeping({}));
+        VERIFY_CONTAINS(file.source(noon).detail, cause);
         file.claim(noon);
         QVERIFY(!file.write({noon}));
-        VERIFY_CONTAINS(file.source(noon).detail, "newer Batchscope");
+        VERIFY_CONTAINS(file.source(noon).detail, cause);
         QCOMPARE(contentOf(m_path), before);
+    }
+
+    void aFileWithNoTablesYetHasNoUsage() { QCOMPARE(holdsIn(writeFile(m_path, {})), QStringList()); }
+
+    void aFileOfVersionTwoShowsItsUsageWithoutBeingChanged()
+    {
+        const QByteArray before = contentOf(releasedHistory());
+        writeFile(m_path, before);
+        const auto database = *HistoryDatabase::open(m_path, true);
+        const UsageRows rows = *database->usage(allTime);
+        QVERIFY(!rows.holds.empty() && !rows.jobs.empty() && !rows.clusterId.isEmpty());
+        QCOMPARE(std::ssize(rows.holds), rowsOf(m_path, "SELECT count(*) FROM holds"));
+        QCOMPARE(*database->clusterId(), rows.clusterId);
+        for (const GpuHold &hold : rows.holds)
+            QVERIFY(hold.node.isEmpty() && hold.gpuModel.isEmpty() && hold.flavor.isEmpty());
+        QCOMPARE(contentOf(m_path), before);
+    }
+
+    void aFileOfVersionTwoIsMigratedWhole()
+    {
+        writeFile(m_path, contentOf(releasedHistory()));
+        QCOMPARE(rowsOf(m_path, "PRAGMA user_version"), 2);
+        const QStringList before = holdsIn(m_path);
+        QVERIFY(HistoryDatabase::open(m_path));
+        QCOMPARE(rowsOf(m_path, "PRAGMA user_version"), 3);
+        QCOMPARE(holdsIn(m_path), before);
+        QCOMPARE(rowsOf(m_path, "SELECT count(*) FROM holds WHERE coalesce(node, gpu_model, flavor) IS NULL"),
+                 before.size());
+
+        const QString fresh = writeFile("fresh.sqlite", {});
+        QVERIFY(HistoryDatabase::open(fresh));
+        QVERIFY(columnsIn(fresh).contains("holds.gpu_model TEXT"));
+        QCOMPARE(columnsIn(m_path), columnsIn(fresh));
+
+        QVERIFY(writeHold(m_path, "gpu-0", "H100", "spot"));
+        QVERIFY(holdsIn(m_path).contains("pod 8 3600 gpu-0/H100/spot"));
+    }
+
+    void aHoldKeepsWhatWasFirstKnownOfItsPlacement()
+    {
+        QVERIFY(writeHold(writeFile(m_path, {}), "gpu-0", {}, "spot"));
+        QCOMPARE(rowsOf(m_path, "SELECT count(*) FROM holds WHERE gpu_model IS NULL"), 1);
+        QVERIFY(writeHold(m_path, {}, "H100", "reserved"));
+        QCOMPARE(holdsIn(m_path), QStringList{"pod 8 3600 gpu-0/H100/spot"});
+    }
+
+    void mergingKeepsThePlacementThatEitherFileKnows()
+    {
+        const QString other = writeFile("other.sqlite", {});
+        QVERIFY(writeHold(other, {}, "H100", "spot"));
+        QVERIFY(writeHold(writeFile(m_path, {}), "gpu-0", {}, {}));
+        QVERIFY((*HistoryDatabase::open(m_path))->merge(other, noon));
+        QCOMPARE(holdsIn(m_path), QStringList{"pod 8 3600 gpu-0/H100/spot"});
     }
 
     void nodeSamplesGiveWayToTheSizeAndUsageNever()

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "models/history/sqlite.h"
+
+namespace batchscope {
+
+/// The formats of a history file, by their `user_version`. docs/history.md describes the tables.
+enum class HistoryFormat {
+    Empty = 0,            ///< The file has no tables yet.
+    WithoutPlacement = 2, ///< Its holds have no node, GPU model or flavor.
+    Current = 3,
+};
+
+/// Any other version is Unsupported.
+Result<HistoryFormat> readHistoryFormat(Sqlite &sql);
+
+/// Creates the tables of a new file, or migrates an older file. Either happens whole or not at all.
+Result<void> upgradeHistoryFormat(Sqlite &sql, HistoryFormat from);
+
+} // namespace batchscope

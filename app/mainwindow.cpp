@@ -1,6 +1,5 @@
 #include "app/mainwindow.h"
 
-#include "app/commands/reading.h"
 #include "app/notices.h"
 #include "app/windowstate.h"
 #include "models/support/background.h"

@@ -9,7 +9,7 @@ build_packages=(
     # Loaded at run time.
     libsecret-1-0 ca-certificates fonts-inter fonts-dejavu-core
 )
-test_packages=(dbus-daemon dbus-bin gnome-keyring libsecret-tools tzdata openssl iproute2 tinyproxy-bin microsocks)
+test_packages=(python3 dbus-daemon dbus-bin gnome-keyring libsecret-tools tzdata openssl iproute2 tinyproxy-bin microsocks)
 lint_packages=(clang-format-19 clang-tidy-19 clang-19 python3 python3-flake8 python3-mypy shellcheck)
 package_packages=(dpkg-dev file lintian desktop-file-utils appstream)
 

@@ -42,6 +42,8 @@ foreach(source IN LISTS sources)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
 endforeach()
 
+add_test(NAME layout/includes COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/layout/includes.py)
+
 batchscope_test_program(simulatedcluster bench/simulatedcluster.cpp EXCLUDE_FROM_ALL)
 set(commands)
 file(GLOB sources CONFIGURE_DEPENDS bench/bench_*.cpp)

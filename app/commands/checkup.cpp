@@ -23,11 +23,12 @@ QString featureOf(const Source &source, const Analysis &analysis)
         return tr("node load");
     if (name == sources::gpus)
         return tr("GPU utilization");
-    if (name == sources::kueueConfiguration)
-        return tr("Kueue's integrations");
-    if (name.endsWith(u".kueue.x-k8s.io") || name.endsWith(u".volcano.sh") ||
-        name == sources::volcanoConfiguration)
-        return tr("queues");
+    for (const SchedulerInfo &scheduler : analysis.schedulers) {
+        if (name == scheduler.configurationSource && scheduler.id.gate == Gate::Job)
+            return tr("%1's integrations").arg(scheduler.id.name);
+        if (name == scheduler.configurationSource || name.endsWith(u'.' + QString(scheduler.apiGroup)))
+            return tr("queues");
+    }
     if (name == sources::scraping || name.startsWith(u"metrics/"))
         return tr("operators' metrics");
     if (name == sources::history || name == u"keychain")

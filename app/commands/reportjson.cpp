@@ -157,7 +157,7 @@ QJsonObject toJson(const AnalysisPtr &analysis)
 {
     QJsonObject cluster{
         {u"context"_s, analysis->context.name},        {u"demo"_s, analysis->context.isDemo},
-        {u"alias"_s, orNull(analysis->context.alias)}, {u"kueueVersion"_s, orNull(analysis->kueueVersion)},
+        {u"alias"_s, orNull(analysis->context.alias)}, {u"kueueVersion"_s, orNull(analysis->managerVersion)},
         {u"error"_s, orNull(analysis->failure())},     {u"sources"_s, toJson(analysis->sources)}};
     QJsonArray partial;
     const auto add = [&](const QString &name, const auto &listing) {

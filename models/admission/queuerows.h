@@ -1,19 +1,10 @@
 #pragma once
 
 #include "models/cluster/queueid.h"
-#include "models/cluster/records.h"
+#include "models/cluster/queuerecords.h"
 
-/// The parts of an Analysis that concern queues and waiting.
+/// The parts of an Analysis that concern queues.
 namespace batchscope {
-
-struct Waiting {
-    enum class Stage { Configuration, Quota, AdmissionCheck, Scheduling, Startup };
-
-    Stage stage = Stage::Quota;
-    std::optional<Timestamp> since;
-    QString message; ///< What it asks for, what is free, and what blocks it.
-};
-QString keyOf(Waiting::Stage stage);
 
 struct QueueRow {
     Uid uid;
@@ -30,17 +21,18 @@ struct QueueMember {
     enum class Role { Holds, HoldsUnplaced, Waits, Preempted };
 
     Uid uid;
+    SchedulerId scheduler;
     QString queue;
     QString job;
     Role role = Role::Holds;
-    /// Among those that wait, from 1: by priority and then by time, as Kueue orders them.
+    /// Among those that wait, from 1: by priority and then by time.
     std::optional<qint64> position;
     std::optional<qint64> gpus;
     std::optional<Timestamp> since;
     qint64 priority = 0;
 };
 
-/// GPUs of one Kueue flavor.
+/// GPUs of one flavor.
 struct FlavorRow {
     QString name;
     std::optional<qint64> quota = 0;

@@ -1,42 +1,78 @@
 #pragma once
 
-#include "models/admission/quotas.h"
-#include "models/analysis/analysis.h"
-#include "models/nodes/capacity.h"
+#include "models/cluster/queueid.h"
+#include "models/cluster/resourcelist.h"
+#include "models/support/clock.h"
 
 namespace batchscope {
 
-/// Follows a job the whole way, from configuration through quota, admission checks and node fit to image
-/// pulls, and says where it is stuck and what is wrong.
-class Diagnosis
-{
-public:
-    Diagnosis(const Snapshot &snapshot, const Quotas &quotas, Capacity &capacity);
+/// Each comment says which fields of a Reason the code fills.
+enum class ReasonCode {
+    // The job cannot start until somebody changes something.
+    Deactivated,
+    ManagerMissing,         ///< `subject` is the queue.
+    IntegrationDisabled,    ///< `subject` is the queue, and `detail` the integration.
+    NoSuchQueue,            ///< `subject`.
+    NoSuchLocalQueue,       ///< `subject`, in the namespace `place`.
+    LocalQueueLeadsNowhere, ///< `subject` leads to the missing queue `detail`.
+    QueueInactive,          ///< `subject`.
+    QueueClosed,            ///< `subject`, and its state in `detail`.
+    ExceedsQuota, ///< `subject` can never get more than `available` of `resource`, and `asked` is more.
 
-    /// Fills in `job.waiting` and `job.findings`.
-    void examine(JobRow &job);
+    // It waits for its turn.
+    WaitsForQuota, ///< In `subject`, which has `available` GPUs of its own. `detail` is why it was evicted.
+    NotEnqueued,   ///< In `subject`, which has `available` GPUs of its own.
+    AdmissionCheck,
 
-private:
-    void examineQueueing(JobRow &job);
-    bool examineKueueConfiguration(JobRow &job, const QueueRecord *queue);
-    void examineWorkload(JobRow &job);
-    void examinePodGroup(JobRow &job);
-    void examinePod(JobRow &job);
-    /// Adds the finding, and returns its evidence.
-    QString checkNodeFit(JobRow &job, const std::vector<PodSet> &podSets, Capacity::Taints taints);
-    bool checkQuota(JobRow &job, const QString &queue, const QString &resource, Quantity amount,
-                    std::optional<Quantity> most);
-    QString autoscalerNote(const JobRow &job) const;
+    // It waits for nodes.
+    GangUnplaced,
+    Unscheduled, ///< `subject` is the pod.
+    NoMatchingNode,
+    TooFewGpusOnNodes, ///< A pod has `asked`, and the largest node `available`.
+    PodTooLarge,       ///< `requests`.
+    GpusTaken,         ///< A pod has `asked`. One node has at most `available` free, and all have `inTotal`.
+    GpusFragmented,    ///< The same, where `inTotal` would be enough.
+    NodeMayBeComing,
 
-    const Snapshot &m_snapshot;
-    const Quotas &m_quotas;
-    Capacity &m_capacity;
-    bool m_hasKueue;
-    QSet<Uid> m_provisioning; ///< Workloads that have a ProvisioningRequest.
+    PodStarting ///< The pod `subject` on the node `place`, with the kubelet's word for its state in `detail`.
 };
 
-/// Every job's findings and `others`, with the most GPUs at stake first.
-Listing<Finding> collectFindings(const Snapshot &snapshot, const Listing<JobRow> &jobs,
-                                 std::vector<Finding> others);
+struct Reason {
+    ReasonCode code = ReasonCode::WaitsForQuota;
+    QString subject;
+    QString place;
+    QString detail;
+    std::optional<ResourceName> resource;
+    std::optional<Quantity> asked;
+    std::optional<Quantity> available;
+    std::optional<Quantity> inTotal;
+    ResourceList requests;
+};
+
+/// What a part of the cluster itself says of a wait.
+struct Quote {
+    enum class From { QueueScheduler, PodScheduler, Kubelet };
+
+    From from = From::QueueScheduler;
+    QString text;
+};
+
+/// Why a job has not started. admission/wording.h puts it into words.
+struct Waiting {
+    enum class Stage { Configuration, Quota, AdmissionCheck, Scheduling, Startup };
+
+    Stage stage = Stage::Quota;
+    std::optional<Timestamp> since;
+    /// Never empty. The first holds it back now, and the others would next, or may end the wait.
+    std::vector<Reason> reasons;
+    Quote quote;
+    SchedulerId scheduler; ///< Whose queue it is in. The name is empty if it is in none.
+    std::optional<qint64> gpusAsked;
+
+    bool has(ReasonCode code) const;
+};
+
+/// The word in reports.
+QString keyOf(Waiting::Stage stage);
 
 } // namespace batchscope

@@ -1,37 +1,85 @@
 #include "models/analysis/analyse.h"
 
-#include "models/admission/queues.h"
-#include "models/admission/waiting.h"
+#include "models/admission/queuesummary.h"
 #include "models/analysis/frameworks.h"
 #include "models/analysis/jobs.h"
-#include "models/findings/loadfindings.h"
+#include "models/findings/hotnodes.h"
+#include "models/findings/idlegpus.h"
+#include "models/findings/inertplugins.h"
+#include "models/findings/jobfindings.h"
 #include "models/nodes/nodeload.h"
 #include "models/support/prefetch.h"
 
 namespace batchscope {
 
+namespace {
+
+/// Every job's row with its reasons and findings. It also fills in the queues, which need the same work.
+std::vector<JobRow> examineJobs(const Snapshot &snapshot, Analysis &analysis)
+{
+    const JobIndex index(snapshot);
+    const Queues queues(snapshot);
+    const NodeSpace space(snapshot);
+    const Diagnosis diagnosis(snapshot, queues, space);
+    std::vector<JobRow> rows = rowsOf(index);
+    std::vector<ExaminedJob> examined;
+    examined.reserve(rows.size());
+    for (JobRow &row : fetchingAhead(rows, &JobRow::record)) {
+        const Job *job = index.jobs()[examined.size()];
+        row.waiting = diagnosis.examine(*job);
+        examined.push_back({job, row.waiting.get()});
+        row.findings = findJobTrouble(examined.back(), snapshot);
+    }
+    for (const auto &[place, finding] :
+         findIdleGpus(examined, snapshot, queues, space, analysis.settings.load, analysis.at))
+        rows[place].findings.push_back(finding);
+    analysis.queues = summariseQueues(snapshot, queues);
+    analysis.queueMembers = queueMembers(examined, queues);
+    analysis.flavors = summariseFlavors(snapshot, examined, space);
+    return rows;
+}
+
+Coverage coverageOfFindings(const Snapshot &snapshot, Coverage ofJobs, bool hasOthers)
+{
+    Coverage coverage = ofJobs == Coverage::None && hasOthers ? Coverage::Some : ofJobs;
+    const SchedulerInfo &manager = snapshot.manager().info;
+    for (const auto name : {sources::nodes, sources::pods, manager.entrySource, manager.localQueueSource,
+                            manager.queueSource, manager.configurationSource}) {
+        if (snapshot.source(name).coverageOf({}) != Coverage::All)
+            coverage = std::min(coverage, Coverage::Some);
+    }
+    return coverage;
+}
+
+/// Those of jobs, nodes and schedulers, with the most GPUs at stake first.
+Listing<Finding> collectFindings(const Snapshot &snapshot, const Analysis &analysis)
+{
+    std::vector<Finding> findings = findHotNodes(analysis.nodes, analysis.thresholds);
+    std::ranges::move(findInertPlugins(snapshot), std::back_inserter(findings));
+    const Coverage coverage = coverageOfFindings(snapshot, analysis.jobs.coverage, !findings.empty());
+    for (const JobRow &job : analysis.jobs.rows)
+        findings.insert(findings.end(), job.findings.begin(), job.findings.end());
+    std::ranges::sort(findings, {}, [](const Finding &one) {
+        return std::tuple(-one.gpus, one.kind, QStringView(one.subject));
+    });
+    // Jobs of two kinds can share a name.
+    QSet<QString> seen;
+    std::erase_if(findings, [&](const Finding &one) {
+        const qsizetype before = seen.size();
+        seen.insert(one.id());
+        return seen.size() == before;
+    });
+    return {coverage, std::move(findings)};
+}
+
+} // namespace
+
 Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Timestamp now)
 {
     Analysis analysis{.at = now, .settings = settings, .sources = snapshot.sources};
-
-    analysis.schedulers = {
-        {{"Kueue"_L1, Gate::Job},
-         {},
-         sources::workloads,
-         sources::clusterQueues,
-         sources::localQueues,
-         sources::kueueConfiguration},
-        {{"Volcano"_L1}, {}, sources::podGroups, sources::volcanoQueues, {}, sources::volcanoConfiguration}};
-    std::vector<JobRow> jobs = topLevelJobs(snapshot);
-    const Quotas quotas(snapshot);
-    Capacity capacity(snapshot);
-    Diagnosis diagnosis(snapshot, quotas, capacity);
-    for (JobRow &job : fetchingAhead(jobs, &JobRow::record))
-        diagnosis.examine(job);
-    findIdleGpus(snapshot, quotas, settings.load, now, jobs);
-    analysis.queues = summariseQueues(snapshot, quotas);
-    analysis.queueMembers = queueMembers(jobs, quotas);
-    analysis.flavors = summariseFlavors(snapshot, jobs, capacity);
+    for (const SchedulerState &scheduler : snapshot.schedulers)
+        analysis.schedulers.push_back(scheduler.info);
+    std::vector<JobRow> jobs = examineJobs(snapshot, analysis);
 
     std::vector<JobGroup> groups = groupJobs(jobs);
     for (const JobGroup &group : groups)
@@ -56,11 +104,10 @@ Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Tim
     analysis.nodes = nodeLoads(snapshot, analysis.thresholds, now);
     analysis.nodeTotals = sumNodes(analysis.nodes);
     analysis.clusterId = snapshot.clusterId;
-    analysis.kueueVersion = snapshot.kueueVersion;
+    analysis.managerVersion = snapshot.manager().version;
     analysis.nodeLabels = snapshot.nodes.totals().labelKeys.keys();
 
-    analysis.findings = collectFindings(snapshot, analysis.jobs,
-                                        findNodeTrouble(snapshot, analysis.nodes, analysis.thresholds));
+    analysis.findings = collectFindings(snapshot, analysis);
     if (analysis.source(analysis.usageSource).hasFailed() || analysis.source(sources::gpus).hasFailed())
         analysis.findings.coverage = std::min(analysis.findings.coverage, Coverage::Some);
     if (analysis.source(sources::gpus).coverage != Coverage::None)

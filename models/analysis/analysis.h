@@ -55,7 +55,7 @@ struct Analysis {
     std::vector<AttentionItem> attention;
     QStringList namespaces; ///< Those with jobs, whatever the filter.
     QString clusterId;
-    QString kueueVersion;
+    QString managerVersion; ///< Empty if it is not known.
 
     // An analysis that is about several contexts holds one of these, and nothing of the above.
     std::shared_ptr<const Fleet> fleet;

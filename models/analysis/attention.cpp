@@ -69,12 +69,15 @@ void addLongWaits(const Analysis &analysis, JobState state, std::vector<Attentio
          {.page = Page::Jobs, .state = state}});
 }
 
-Drilldown rowsBehind(FindingKind kind)
+Drilldown rowsBehind(FindingKind kind, const Analysis &analysis)
 {
     if (kind == FindingKind::HotNode)
         return {.page = Page::Nodes, .text = u"is:hot"_s};
-    if (kind == FindingKind::InertPlugin)
-        return {.page = Page::Sources, .text = sources::volcanoConfiguration};
+    if (kind == FindingKind::InertPlugin) {
+        const auto scheduler = std::ranges::find_if(analysis.schedulers, &SchedulerInfo::hasLoadPlugins);
+        return {.page = Page::Sources,
+                .text = scheduler == analysis.schedulers.end() ? QString() : scheduler->configurationSource};
+    }
     return {.page = Page::Jobs, .text = u"is:"_s + keyOf(kind)};
 }
 
@@ -91,7 +94,7 @@ void addFindings(const Analysis &analysis, std::vector<AttentionItem> &items)
         const Finding &worst = *findings.front();
         AttentionItem item{Severity::Warning, describeFindings(kind, std::ssize(findings)),
                            tr("%1: %2 %3").arg(worst.subject, worst.message, worst.nextStep),
-                           rowsBehind(kind)};
+                           rowsBehind(kind, analysis)};
         qint64 gpus = 0;
         Timestamp since = analysis.at;
         for (const Finding *finding : findings) {

@@ -15,8 +15,8 @@ struct FrameworkRow {
 };
 
 struct IntegrationRow {
-    QString name;                         ///< Kueue's.
-    const Framework *framework = nullptr; ///< Null for a name that only Kueue's configuration knows.
+    QString name;                         ///< As the job manager's configuration has it.
+    const Framework *framework = nullptr; ///< Null for a name that only that configuration knows.
     std::optional<bool> enabled;
     std::optional<bool> installed;
     std::optional<qint64> managedJobs;

@@ -1,7 +1,7 @@
 #include "models/analysis/frameworks.h"
 
-#include "models/analysis/sums.h"
 #include "models/support/prefetch.h"
+#include "models/support/sums.h"
 
 namespace batchscope {
 namespace {
@@ -51,10 +51,10 @@ std::optional<bool> isRunByOperator(const Snapshot &snapshot, const Framework &f
     });
 }
 
-/// Without Kueue these kinds have no jobs, whatever their sources say.
+/// Without a job manager these kinds have no jobs, whatever their sources say.
 bool isUnused(const Snapshot &snapshot, const Framework &framework)
 {
-    return framework.onlyWhenManaged && snapshot.source(sources::workloads).state == SourceState::Absent;
+    return framework.onlyWhenManaged && snapshot.managedJobsSource().state == SourceState::Absent;
 }
 
 } // namespace
@@ -88,7 +88,7 @@ Listing<FrameworkRow> summariseFrameworks(const Snapshot &snapshot, const std::v
         if (isUnused(snapshot, framework))
             continue;
         const Source &source = snapshot.source(framework.resourceName());
-        // Every cluster has these kinds, so they earn a row only by a job, or by Kueue's taking them.
+        // Every cluster has these kinds, so they earn a row only by a job, or by being enabled.
         const bool isIdle = framework.onlyWhenManaged && tallies[framework.index].states.total() == 0;
         if (isIdle && snapshot.isEnabled(framework.integration) != true)
             continue;
@@ -110,10 +110,10 @@ Listing<IntegrationRow> summariseIntegrations(const Snapshot &snapshot, const st
                                               const QStringList &filter)
 {
     const std::vector<Tally> tallies = tallyByFramework(snapshot, groups);
-    const Source &workloads = snapshot.source(sources::workloads);
+    const Source &workloads = snapshot.managedJobsSource();
     CoverageSum coverage;
-    for (const Source *source :
-         {&snapshot.source(sources::discovery), &snapshot.source(sources::kueueConfiguration), &workloads})
+    for (const Source *source : {&snapshot.source(sources::discovery),
+                                 &snapshot.source(snapshot.manager().info.configurationSource), &workloads})
         coverage.add(*source, filter);
 
     std::vector<IntegrationRow> rows;
@@ -138,7 +138,8 @@ Listing<IntegrationRow> summariseIntegrations(const Snapshot &snapshot, const st
             row.unmanagedJobs = tally.states.total() - *tally.managed;
         }
     }
-    for (const QString &name : snapshot.kueue ? snapshot.kueue->frameworks : QStringList()) {
+    const Integrations integrations = snapshot.manager().integrations.value_or(Integrations());
+    for (const QString &name : integrations.frameworks) {
         if (std::ranges::count(rows, name, &IntegrationRow::name) == 0)
             rows.push_back({.name = name, .enabled = true});
     }

@@ -12,7 +12,7 @@ std::vector<JobGroup> groupJobs(const std::vector<JobRow> &jobs);
 Listing<FrameworkRow> summariseFrameworks(const Snapshot &snapshot, const std::vector<JobGroup> &groups,
                                           const QStringList &filter);
 
-/// A row for each integration that the catalogue knows or Kueue's configuration names.
+/// A row for each integration that the catalogue knows or the job manager's configuration names.
 Listing<IntegrationRow> summariseIntegrations(const Snapshot &snapshot, const std::vector<JobGroup> &groups,
                                               const QStringList &filter);
 

@@ -1,25 +1,26 @@
 #include "models/analysis/jobdetail.h"
 
-#include "models/jobs/families.h"
+#include "models/jobs/jobindex.h"
 
 namespace batchscope {
 
 JobDetail detailOf(const Snapshot &snapshot, const Uid &job)
 {
-    Families families(snapshot);
-    const auto family =
-        std::ranges::find(families.all(), job, [](const Family &one) { return one.job().uid; });
-    if (family == families.all().end())
-        return {};
-    const JobRecord &record = family->job();
-    JobDetail detail{.namespaceName = record.namespaceName};
-    for (const Family &one : families.all()) {
-        if (one.top == &*family)
-            detail.members.insert(one.job().uid);
+    const JobIndex jobs(snapshot);
+    const Job *found = jobs.ownerOf(job);
+    if (!found) {
+        // A pod group has a UID of our own making, which no object has.
+        const auto group =
+            std::ranges::find(jobs.jobs(), job, [](const Job *one) { return one->record->uid; });
+        if (group == jobs.jobs().end())
+            return {};
+        found = *group;
     }
+    const JobRecord &record = *found->record;
+    JobDetail detail{.namespaceName = record.namespaceName, .members = jobs.objectsOf(*found)};
     std::optional<Timestamp> firstPod;
     for (const auto &pod : snapshot.pods.records()) {
-        if (pod->namespaceName != record.namespaceName || families.topOf(pod->uid) != &*family)
+        if (pod->namespaceName != record.namespaceName || jobs.ownerOf(*pod) != found)
             continue;
         detail.pods.push_back(pod);
         detail.members.insert(pod->uid);
@@ -33,14 +34,13 @@ JobDetail detailOf(const Snapshot &snapshot, const Uid &job)
             detail.timeline.push_back({at, title, more});
     };
     note(record.created, tr("Created"));
-    if (const WorkloadRecord *workload = family->workload.get()) {
-        detail.members.insert(workload->uid);
-        note(workload->created, tr("Queued"), workload->queue);
-        note(workload->admittedAt, tr("Admitted"), workload->clusterQueue);
-        note(workload->evictedAt, tr("Evicted"), workload->evictionReason);
+    for (const QueueEntry *entry : found->entries)
+        detail.members.insert(entry->uid);
+    if (const QueueEntry *entry = found->entryAt(Gate::Job)) {
+        note(entry->created, tr("Queued"), entry->queueName);
+        note(entry->admittedAt, tr("Admitted"), entry->admittingQueue);
+        note(entry->evictedAt, tr("Evicted"), entry->evictionReason);
     }
-    if (family->podGroup)
-        detail.members.insert(family->podGroup->uid);
     note(record.started, tr("Started"));
     note(firstPod, tr("First pod started"));
     note(record.stateSince, labelOf(record.ownState));

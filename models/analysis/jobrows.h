@@ -1,8 +1,7 @@
 #pragma once
 
-#include "models/admission/queuerows.h"
+#include "models/admission/waiting.h"
 #include "models/cluster/records.h"
-#include "models/cluster/trends.h"
 #include "models/findings/finding.h"
 
 namespace batchscope {
@@ -12,16 +11,11 @@ struct JobRow {
     std::shared_ptr<const JobRecord> record;
     JobState state = JobState::Unknown;
     QString queue;
-    std::optional<bool> managed; ///< Whether it has a Kueue Workload.
+    std::optional<bool> managed; ///< Whether the job manager has an entry for it.
     MultiKueueRole role = MultiKueueRole::None;
     std::optional<qint64> gpusAsked;
     std::optional<qint64> gpusHeld;
-    std::shared_ptr<const WorkloadRecord> workload;
-    std::shared_ptr<const PodGroupRecord> podGroup;
-    std::shared_ptr<const PodRecord> slowestPod;
-    /// Empty unless every one of its pods that holds an accelerator is idle.
-    std::vector<std::pair<std::shared_ptr<const PodRecord>, IdleStretch>> idlePods;
-    std::optional<Waiting> waiting;
+    std::shared_ptr<const Waiting> waiting; ///< Null for a job that does not wait.
     std::vector<Finding> findings;
 };
 

@@ -1,12 +1,12 @@
 #pragma once
 
 #include "models/analysis/analysis.h"
-#include "models/cluster/snapshot.h"
+#include "models/jobs/jobindex.h"
 
 namespace batchscope {
 
-/// Every job once, at its top-level owner, in the state that its object, queue and pods add up to.
-std::vector<JobRow> topLevelJobs(const Snapshot &snapshot);
+/// In the order of the index, with no reasons or findings yet.
+std::vector<JobRow> rowsOf(const JobIndex &index);
 
 /// A series of `batchscope_jobs`, or of one of its counters.
 struct JobKey {

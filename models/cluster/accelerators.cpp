@@ -1,7 +1,5 @@
 #include "models/cluster/accelerators.h"
 
-#include "models/cluster/requests.h"
-
 #include <QRegularExpression>
 
 namespace batchscope {
@@ -38,12 +36,6 @@ QString keyOf(DeviceKind kind)
     return std::array{u"whole"_s, u"shared"_s, u"mig"_s}.at(size_t(kind));
 }
 
-bool isDeviceResource(std::string_view name)
-{
-    return isGpuResource(name) || name.starts_with("nvidia.com/mig-") || name == "nvidia.com/gpu.shared" ||
-           name == "aws.amazon.com/neuroncore" || name == "volcano.sh/vgpu-number";
-}
-
 DeviceKind deviceKindOf(const QString &resource, const NodeRecord *node)
 {
     if (resource.startsWith(u"nvidia.com/mig-") || migSlicesOf(resource, node) > 0)
@@ -53,13 +45,32 @@ DeviceKind deviceKindOf(const QString &resource, const NodeRecord *node)
     return isGpuResource(resource.toStdString()) ? DeviceKind::Whole : DeviceKind::Shared;
 }
 
+QString gpuModelOf(const NodeRecord &node)
+{
+    static const std::array labels{u"nvidia.com/gpu.product"_s,
+                                   u"amd.com/gpu.product-name"_s,
+                                   u"cloud.google.com/gke-accelerator"_s,
+                                   u"cloud.google.com/gke-tpu-accelerator"_s,
+                                   u"karpenter.k8s.aws/instance-gpu-name"_s,
+                                   u"k8s.amazonaws.com/accelerator"_s};
+    for (const QString &label : labels) {
+        if (QString model = node.labels.value(label); !model.isEmpty())
+            return model;
+    }
+    return {};
+}
+
 double wholeGpusOf(const PodRecord &pod, const NodeRecord *node)
 {
     constexpr double slicesPerGpu = 7;
     double gpus = 0;
     if (!pod.devices)
         return gpus;
-    for (const auto &[resource, count] : pod.devices->counts.asKeyValueRange()) {
+    for (const auto &[name, amount] : pod.requests) {
+        if (!name.isDevice())
+            continue;
+        const QString &resource = name.text();
+        const qint64 count = amount.units();
         const DeviceKind kind = deviceKindOf(resource, node);
         const double size = kind == DeviceKind::Mig ? migSlicesOf(resource, node) / slicesPerGpu : 1;
         if (resource.startsWith(u"nvidia.com/"))

@@ -9,10 +9,10 @@ namespace batchscope {
 enum class DeviceKind { Whole, Shared, Mig };
 QString keyOf(DeviceKind kind);
 
-/// Whether a resource counts accelerators, or replicas or slices of them.
-bool isDeviceResource(std::string_view name);
 /// What one unit of the resource is on that node, whose labels tell where its name does not.
 DeviceKind deviceKindOf(const QString &resource, const NodeRecord *node);
+/// The model of its accelerators, as its labels give it. Empty if they do not.
+QString gpuModelOf(const NodeRecord &node);
 /// What the pod holds, in whole GPUs: a replica is its share, and a MIG slice its sevenths.
 double wholeGpusOf(const PodRecord &pod, const NodeRecord *node);
 

@@ -60,7 +60,7 @@ struct Framework {
     FieldPath runtimeMap; ///< Its runtime is the first of `runtimeKeys` that is a key here.
     QStringList runtimeKeys;
     FieldPath wraps; ///< Whole objects of other kinds, whose pods are its own.
-    /// An object is a job only with a queue label or a Workload, and none is read without Kueue.
+    /// An object is a job only with a queue label or an entry, and none is read without a job manager.
     bool onlyWhenManaged = false;
     FieldPath started;
     FieldPath finished;

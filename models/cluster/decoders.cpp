@@ -1,6 +1,5 @@
 #include "models/cluster/decoders.h"
 
-#include "models/cluster/accelerators.h"
 #include "models/cluster/jobrules.h"
 #include "models/cluster/requests.h"
 
@@ -14,7 +13,6 @@ using namespace std::string_view_literals;
 constexpr std::array poolLabels{"karpenter.sh/nodepool"sv, "cloud.google.com/gke-nodepool"sv,
                                 "eks.amazonaws.com/nodegroup"sv, "kubernetes.azure.com/agentpool"sv,
                                 "node.kubernetes.io/instance-type"sv};
-constexpr auto queueLabel = "kueue.x-k8s.io/queue-name"sv;
 
 QByteArray bytesOf(const JsonValue &value)
 {
@@ -64,32 +62,17 @@ std::shared_ptr<const PodWait> waitOf(const JsonValue &pod)
     if (pod["spec"]["nodeName"].text().empty()) {
         const JsonValue scheduled = conditionOf(pod, "PodScheduled");
         wait = {scheduled["reason"].string(), scheduled["message"].string(),
-                scheduled["lastTransitionTime"].time(), Placement::read(pod["spec"])};
+                scheduled["lastTransitionTime"].time(),
+                std::make_shared<const Placement>(Placement::read(pod["spec"]))};
     }
     for (const std::string_view statuses : {"initContainerStatuses", "containerStatuses"}) {
         for (const JsonValue &container : pod["status"][statuses].items()) {
             const JsonValue waiting = container["state"]["waiting"];
             if (waiting.exists() && wait.message.isEmpty())
-                wait = {waiting["reason"].string(), waiting["message"].string()};
+                wait = {waiting["reason"].string(), waiting["message"].string(), {}, wait.placement};
         }
     }
     return std::make_shared<const PodWait>(std::move(wait));
-}
-
-std::shared_ptr<const PodQueueing> queueingOf(const JsonValue &pod)
-{
-    const JsonValue labels = pod["metadata"]["labels"];
-    if (!labels[queueLabel].exists() && !labels["kueue.x-k8s.io/managed"].exists())
-        return nullptr;
-    const JsonValue annotations = pod["metadata"]["annotations"];
-    constexpr auto groupKey = "kueue.x-k8s.io/pod-group-name"sv;
-    const auto isKueues = [](const JsonValue &gate) {
-        return gate["name"].text() == "kueue.x-k8s.io/admission";
-    };
-    return std::make_shared<const PodQueueing>(PodQueueing{
-        labels[queueLabel].string(), (labels[groupKey].exists() ? labels : annotations)[groupKey].string(),
-        std::max(annotations["kueue.x-k8s.io/pod-group-total-count"].string().toLongLong(), qint64(1)),
-        std::ranges::any_of(pod["spec"]["schedulingGates"].items(), isKueues)});
 }
 
 std::shared_ptr<const QStringList> enabledSchemesOf(const JsonValue &pod)
@@ -111,16 +94,6 @@ QString describingLabels(const JsonValue &metadata)
             lines.append(label.key()).append("=").append(label.text()).append("\n");
     }
     return fromUtf8(lines);
-}
-
-MultiKueueRole roleOf(const JsonValue &job)
-{
-    constexpr auto controller = "kueue.x-k8s.io/multikueue"sv;
-    if (job["metadata"]["labels"]["kueue.x-k8s.io/multikueue-origin"].exists())
-        return MultiKueueRole::Copy;
-    const bool isHandedOn = job["spec"]["managedBy"].text() == controller ||
-                            job["spec"]["runPolicy"]["managedBy"].text() == controller;
-    return isHandedOn ? MultiKueueRole::Original : MultiKueueRole::None;
 }
 
 /// A ReplicaSet is named after its Deployment, with the hash that its pods carry.
@@ -145,8 +118,9 @@ Uid uidOf(const JsonValue &object)
     return uid.isEmpty() ? Uid(bytesOf(metadata["namespace"]) + '/' + bytesOf(metadata["name"])) : uid;
 }
 
-Decoder::Decoder(const Catalogue &catalogue, std::vector<TargetRule> targetRules)
-    : m_catalogue(catalogue), m_targetRules(std::move(targetRules))
+Decoder::Decoder(const Catalogue &catalogue, std::vector<const MarkReader *> markReaders,
+                 std::vector<TargetRule> targetRules)
+    : m_catalogue(catalogue), m_markReaders(std::move(markReaders)), m_targetRules(std::move(targetRules))
 {
     for (const Framework &framework : catalogue.frameworks()) {
         if (!framework.podLabel.empty() && std::ranges::count(m_podLabels, framework.podLabel) == 0)
@@ -163,15 +137,33 @@ QString Decoder::shared(const QString &text)
     return *m_texts.insert(text);
 }
 
-std::shared_ptr<const Placement> Decoder::shared(Placement placement)
+std::shared_ptr<const Placement> Decoder::shared(const Placement &placement)
 {
     constexpr qsizetype mostPlacements = 5000;
     if (m_placements.size() > mostPlacements)
         m_placements.clear();
     std::shared_ptr<const Placement> &known = m_placements[placement.key];
     if (!known)
-        known = std::make_shared<const Placement>(std::move(placement));
+        known = std::make_shared<const Placement>(placement);
     return known;
+}
+
+ResourceList Decoder::shared(const ResourceList &requests)
+{
+    constexpr qsizetype mostLists = 5000;
+    if (m_requests.size() > mostLists)
+        m_requests.clear();
+    return *m_requests.insert(requests);
+}
+
+Demand Decoder::shared(Demand demand)
+{
+    for (PodSet &set : demand) {
+        set.requests = shared(set.requests);
+        set.placement = shared(*set.placement);
+    }
+    demand.shrink_to_fit();
+    return demand;
 }
 
 JsonValue Decoder::identify(const JsonValue &object, Identity &identity)
@@ -198,18 +190,18 @@ Owner Decoder::ownerOf(const JsonValue &metadata) const
     return owner;
 }
 
-std::vector<PodSet> Decoder::podSetsOf(const JsonValue &object, const Framework &framework) const
+Demand Decoder::demandOf(const JsonValue &object, const Framework &framework) const
 {
-    std::vector<PodSet> sets = podSetsByRules(object, framework.pods);
+    Demand sets = demandByRules(object, framework.pods);
     for (const JsonValue &wrapped : framework.wraps.all(object)) {
         if (const Framework *kind =
                 m_catalogue.findKind(wrapped["apiVersion"].text(), wrapped["kind"].text())) {
-            std::vector<PodSet> inner = podSetsByRules(wrapped, kind->pods);
+            Demand inner = demandByRules(wrapped, kind->pods);
             if (inner.empty())
                 return {};
             std::ranges::move(inner, std::back_inserter(sets));
         } else if (wrapped["kind"].text() == "Pod") {
-            sets.push_back({1, effectiveRequests(wrapped["spec"])});
+            sets.push_back({1, effectiveRequests(wrapped["spec"]), std::make_shared<const Placement>()});
         }
     }
     return sets;
@@ -223,9 +215,9 @@ JobRecord Decoder::job(const JsonValue &object, const Framework &framework)
     job.framework = &framework;
     job.owner = ownerOf(metadata);
     job.labels = shared(describingLabels(object["metadata"]));
-    job.role = roleOf(object);
-    const JsonValue queue = metadata["labels"][queueLabel];
-    job.kueueQueue = shared(queue.exists() ? queue : metadata["annotations"][queueLabel]);
+    for (const MarkReader *reader : m_markReaders)
+        reader->readMarks(checked, job);
+    job.queueLabel = shared(job.queueLabel);
     job.ownQueue = shared(framework.queue.first(checked));
     job.podLabelValue =
         framework.podLabelValue.isEmpty() ? job.name : framework.podLabelValue.first(checked).string();
@@ -235,11 +227,11 @@ JobRecord Decoder::job(const JsonValue &object, const Framework &framework)
     QString sizeProblem;
     const StateRule *rule = ruleFor(object.reportingTo(&stateProblem), framework);
     const JobState state = rule ? rule->state : framework.stateWithoutRule;
-    std::vector<PodSet> podSets = podSetsOf(object.reportingTo(&sizeProblem), framework);
+    Demand demand = demandOf(object.reportingTo(&sizeProblem), framework);
     job.ownState = stateProblem.isEmpty() ? state : JobState::Unknown;
-    job.gpus = sizeProblem.isEmpty() ? gpusOf(podSets) : std::nullopt;
-    if (job.gpus && job.ownState == JobState::Pending && !framework.queue.isEmpty())
-        job.podSets = std::move(podSets);
+    job.gpus = sizeProblem.isEmpty() ? gpusOf(demand) : std::nullopt;
+    if (job.gpus && !isFinished(job.ownState))
+        job.demand = shared(std::move(demand));
     job.runtime = runtimeOf(checked, framework);
     if (job.problem.isEmpty())
         job.problem = stateProblem.isEmpty() ? sizeProblem : stateProblem;
@@ -270,7 +262,7 @@ PodRecord Decoder::pod(const JsonValue &object)
     pod.phase = phase == "Running"                          ? PodPhase::Running
                 : phase == "Succeeded" || phase == "Failed" ? PodPhase::Ended
                                                             : PodPhase::Pending;
-    pod.requests = effectiveRequests(spec, status);
+    pod.requests = shared(effectiveRequests(spec, status));
 
     // Unchecked, since a bad time says nothing against the requests.
     pod.started = believableStart(object["status"]["startTime"].time(), pod.created);
@@ -284,12 +276,12 @@ PodRecord Decoder::pod(const JsonValue &object)
         pod.ended.reset();
     if (const auto target = pod.phase == PodPhase::Running ? targetIn(object, m_targetRules) : std::nullopt)
         pod.scrapeTarget = std::make_shared<const ScrapeTarget>(*target);
-    pod.queueing = queueingOf(object);
-    if (PodDevices devices{deviceRequests(object["spec"]), !object["spec"]["resourceClaims"].items().empty()};
-        devices.hasClaims || !devices.counts.isEmpty()) {
-        devices.podLabels = shared(describingLabels(object["metadata"]));
-        pod.devices = std::make_shared<const PodDevices>(std::move(devices));
-    }
+    for (const MarkReader *reader : m_markReaders)
+        reader->readMarks(object, pod);
+    const bool hasClaims = !object["spec"]["resourceClaims"].items().empty();
+    if (hasClaims || pod.requests.devices() > Quantity())
+        pod.devices = std::make_shared<const PodDevices>(
+            PodDevices{.hasClaims = hasClaims, .podLabels = shared(describingLabels(object["metadata"]))});
     pod.priority = object["spec"]["priority"].integer().value_or(0);
     if (pod.phase == PodPhase::Running && couldMove(object)) {
         pod.placement = shared(Placement::read(object["spec"]));
@@ -311,20 +303,20 @@ NodeRecord Decoder::node(const JsonValue &object)
         if (node.pool.isEmpty())
             node.pool = shared(checked["metadata"]["labels"][label]);
     }
-    const JsonValue allocatable = status["allocatable"];
-    node.cpu = allocatable["cpu"].quantity();
-    node.memory = allocatable["memory"].quantity();
-    node.gpus = allocatable.isObject() ? gpusIn(allocatable) : std::nullopt;
+    node.hasAllocatable = status["allocatable"].isObject();
+    for (const JsonValue &member : status["allocatable"].members()) {
+        const ResourceName name(member.key());
+        const std::optional<Quantity> amount = amountOf(name, member);
+        node.allocatable.set(name, amount.value_or(Quantity()));
+        if (!amount)
+            node.unreadable.append(name);
+    }
+    node.allocatable = shared(node.allocatable);
     for (const JsonValue &condition : status["conditions"].items()) {
         if (condition["type"].text() == "Ready")
             node.ready = condition["status"].text() == "True";
         node.conditions.push_back({shared(condition["type"]), shared(condition["status"]),
                                    shared(condition["message"]), condition["lastTransitionTime"].time()});
-    }
-    node.pods = allocatable["pods"].quantity();
-    for (const JsonValue &amount : allocatable.members()) {
-        if (isDeviceResource(amount.key()))
-            node.devices.insert(fromUtf8(amount.key()), amount.deviceCount());
     }
     for (const JsonValue &address : status["addresses"].items())
         node.addresses.append(address["address"].string());

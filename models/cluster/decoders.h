@@ -10,40 +10,52 @@ namespace batchscope {
 /// Empty if the object has no name.
 Uid uidOf(const JsonValue &object);
 
+/// Reads the labels and annotations that a scheduler wants on jobs and pods.
+class MarkReader
+{
+public:
+    virtual ~MarkReader() = default;
+
+    virtual void readMarks(const JsonValue & /*object*/, JobRecord & /*job*/) const {}
+    virtual void readMarks(const JsonValue & /*object*/, PodRecord & /*pod*/) const {}
+};
+
 /// Turns objects into records. A field of the wrong type reads as unknown, and sets the record's `problem`.
 class Decoder
 {
 public:
     /// `targetRules` say which pods serve a /metrics page.
-    explicit Decoder(const Catalogue &catalogue, std::vector<TargetRule> targetRules = {});
+    Decoder(const Catalogue &catalogue, std::vector<const MarkReader *> markReaders,
+            std::vector<TargetRule> targetRules = {});
 
     /// One decoder serves every kind of job; the framework says where to look.
     JobRecord job(const JsonValue &object, const Framework &framework);
     PodRecord pod(const JsonValue &object);
     NodeRecord node(const JsonValue &object);
     DeviceSliceRecord deviceSlice(const JsonValue &object);
-    WorkloadRecord workload(const JsonValue &object);
     OwnedRecord owned(const JsonValue &object);
-    PodGroupRecord podGroup(const JsonValue &object);
-    /// A LocalQueue, ClusterQueue or Cohort.
-    QueueRecord kueueQueue(const JsonValue &object);
-    QueueRecord volcanoQueue(const JsonValue &object);
-    FlavorRecord flavor(const JsonValue &object);
 
-private:
+    // The parts that schedulers make their own decoders from.
+
     /// Fills in the identity, and returns the object with its problems going there.
     JsonValue identify(const JsonValue &object, Identity &identity);
-    std::vector<PodSet> podSetsOf(const JsonValue &object, const Framework &framework) const;
     Owner ownerOf(const JsonValue &metadata) const;
     /// For text that many records repeat, such as a namespace.
     QString shared(const QString &text);
     QString shared(const JsonValue &value) { return shared(value.string()); }
-    std::shared_ptr<const Placement> shared(Placement placement);
+    std::shared_ptr<const Placement> shared(const Placement &placement);
+    ResourceList shared(const ResourceList &requests);
+    Demand shared(Demand demand);
+
+private:
+    Demand demandOf(const JsonValue &object, const Framework &framework) const;
 
     const Catalogue &m_catalogue;
+    std::vector<const MarkReader *> m_markReaders;
     std::vector<TargetRule> m_targetRules;
     std::vector<std::string> m_podLabels;
     QSet<QString> m_texts;
+    QSet<ResourceList> m_requests;
     PodLineage m_lastLineage;
     QHash<QString, std::shared_ptr<const Placement>> m_placements;
 };

@@ -66,9 +66,9 @@ const StateRule *ruleFor(const JsonValue &object, const Framework &framework)
     return rule == framework.states.end() ? nullptr : &*rule;
 }
 
-std::vector<PodSet> podSetsByRules(const JsonValue &object, const std::vector<PodSetRule> &rules)
+Demand demandByRules(const JsonValue &object, const std::vector<PodSetRule> &rules)
 {
-    std::vector<PodSet> sets;
+    Demand sets;
     for (const PodSetRule &rule : rules) {
         for (const JsonValue &entry : rule.each.all(object)) {
             const JsonValue podTemplate = rule.podTemplate.first(entry);
@@ -85,20 +85,21 @@ std::vector<PodSet> podSetsByRules(const JsonValue &object, const std::vector<Po
                 return {};
             PodSet &set = sets.emplace_back(
                 PodSet{qint64(count), resources.exists() ? requestsIn(resources) : effectiveRequests(spec),
-                       Placement::read(spec)});
-            set.requests.gpus += rule.gpus.first(entry).deviceCount().value_or(Quantity());
+                       std::make_shared<const Placement>(Placement::read(spec))});
+            if (const std::optional<Quantity> gpus = rule.gpus.first(entry).deviceCount())
+                set.requests.add(ResourceName::anyGpu(), *gpus);
         }
     }
     return sets;
 }
 
-std::optional<qint64> gpusOf(const std::vector<PodSet> &podSets)
+std::optional<qint64> gpusOf(const Demand &demand)
 {
     double total = 0;
-    for (const PodSet &set : podSets)
-        total += double(set.count) * double(set.requests.gpus.units());
-    return !podSets.empty() && total >= 0 && total < double(absurd) ? std::optional(qint64(total))
-                                                                    : std::nullopt;
+    for (const PodSet &set : demand)
+        total += double(set.count) * double(set.requests.gpus().units());
+    return !demand.empty() && total >= 0 && total < double(absurd) ? std::optional(qint64(total))
+                                                                   : std::nullopt;
 }
 
 } // namespace batchscope

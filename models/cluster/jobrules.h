@@ -14,9 +14,9 @@ JsonValue trueCondition(const JsonValue &object, std::string_view type);
 const StateRule *ruleFor(const JsonValue &object, const Framework &framework);
 
 /// None at all if the template of any is missing.
-std::vector<PodSet> podSetsByRules(const JsonValue &object, const std::vector<PodSetRule> &rules);
+Demand demandByRules(const JsonValue &object, const std::vector<PodSetRule> &rules);
 
 /// Nothing for no pod set at all.
-std::optional<qint64> gpusOf(const std::vector<PodSet> &podSets);
+std::optional<qint64> gpusOf(const Demand &demand);
 
 } // namespace batchscope

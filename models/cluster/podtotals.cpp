@@ -3,36 +3,36 @@
 namespace batchscope {
 namespace {
 
-void countOnNode(NodeSum &sum, const PodRecord &pod, int sign)
+void countHolding(NodeSum &sum, const PodRecord &pod, int sign)
+{
+    if (sign > 0) {
+        sum.residents.append(&pod);
+        sum.held += pod.requests;
+    } else {
+        sum.residents.removeOne(&pod);
+        sum.held -= pod.requests;
+    }
+    sum.claimants += pod.devices && pod.devices->hasClaims ? sign : 0;
+}
+
+void countHolding(LineageSum &sum, const PodRecord &pod, int sign)
 {
     if (sign > 0)
-        sum.residents.append(&pod);
+        sum.gpusHeld += pod.requests.gpus();
     else
-        sum.residents.removeOne(&pod);
-    if (!pod.devices)
-        return;
-    sum.claimants += pod.devices->hasClaims ? sign : 0;
-    for (const auto &[resource, count] : pod.devices->counts.asKeyValueRange())
-        sum.devices[resource] += sign * count;
+        sum.gpusHeld -= pod.requests.gpus();
 }
 
 template <typename Key, typename Sum>
 void countInto(QHash<Key, Sum> &sums, const Key &key, const PodRecord &pod, int sign)
 {
     Sum &sum = sums[key];
-    if constexpr (std::is_same_v<Sum, NodeSum>)
-        countOnNode(sum, pod, sign);
     sum.pods += sign;
     sum.running += pod.phase == PodPhase::Running ? sign : 0;
     if (!pod.node.isEmpty()) {
         sum.unreadable += pod.problem.isEmpty() ? 0 : sign;
         sum.holders += pod.devices ? sign : 0;
-        for (const auto resource : {&Resources::cpu, &Resources::memory, &Resources::gpus}) {
-            if (sign > 0)
-                sum.held.*resource += pod.requests.*resource;
-            else
-                sum.held.*resource -= pod.requests.*resource;
-        }
+        countHolding(sum, pod, sign);
     }
     if (sum.pods == 0)
         sums.remove(key);

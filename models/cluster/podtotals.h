@@ -12,11 +12,14 @@ struct PodSum {
     int running = 0;
     int holders = 0;    ///< Of accelerators.
     int unreadable = 0; ///< Pods whose requests are unknown, which makes the sum unknown.
-    Resources held;     ///< By pods that are bound to a node.
+};
+
+struct LineageSum : PodSum {
+    Quantity gpusHeld; ///< By pods that are bound to a node.
 };
 
 struct NodeSum : PodSum {
-    QMap<QString, qint64> devices;
+    ResourceList held;
     int claimants = 0; ///< Through DRA.
     QList<const PodRecord *> residents;
 };
@@ -24,7 +27,7 @@ struct NodeSum : PodSum {
 /// Sums over the pods that have not ended, per node and per job, and which of them serve /metrics.
 struct PodTotals {
     QHash<QString, NodeSum> byNode;
-    QHash<PodLineage, PodSum> byLineage;
+    QHash<PodLineage, LineageSum> byLineage;
     QHash<Uid, std::shared_ptr<const ScrapeTarget>> scrapeTargets;
     // The pods that have these parts. Their table owns them.
     QSet<const PodRecord *> waiting;

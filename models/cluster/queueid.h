@@ -31,7 +31,9 @@ struct SchedulerInfo {
     QLatin1StringView entrySource;
     QLatin1StringView queueSource;
     QLatin1StringView localQueueSource;
+    QLatin1StringView cohortSource;
     QLatin1StringView configurationSource;
+    bool hasLoadPlugins = false;
 };
 
 /// The scheduler that gates whole jobs, and so has integrations. Its names are empty if there is none.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/catalogue.h"
+#include "models/cluster/demand.h"
 #include "models/cluster/mobility.h"
 #include "models/cluster/placement.h"
 #include "models/metrics/targets.h"
@@ -30,19 +31,6 @@ struct Owner {
     bool operator==(const Owner &) const = default;
 };
 
-struct Resources {
-    Quantity cpu;
-    Quantity memory;
-    Quantity gpus;
-};
-
-/// Equal pods.
-struct PodSet {
-    qint64 count = 0;
-    Resources requests;
-    Placement placement;
-};
-
 /// MultiKueue keeps a job on a manager cluster, and runs a copy of it on a worker.
 enum class MultiKueueRole { None, Original, Copy };
 
@@ -54,10 +42,10 @@ struct JobRecord : Identity {
     qint64 restarts = 0;
     JobState ownState = JobState::Unknown; ///< By the catalogue's rules alone.
     std::optional<qint64> gpus;            ///< Asked for, where the object says.
-    std::vector<PodSet> podSets; ///< Only while it is pending, and only of kinds with a queue of their own.
+    Demand demand;                         ///< Empty once it has ended.
     QString runtime;
-    QString kueueQueue;
-    QString ownQueue;
+    QString queueLabel; ///< The queue that it asks the job manager for.
+    QString ownQueue;   ///< The queue that its own spec names.
     QString podLabelValue;
     QString labels; ///< A "key=value" a line, but for those that only identify the object.
     MultiKueueRole role = MultiKueueRole::None;
@@ -85,10 +73,10 @@ struct PodWait {
     QString reason;
     QString message;
     std::optional<Timestamp> since;
-    Placement placement; ///< Only while it has no node.
+    std::shared_ptr<const Placement> placement; ///< Only while it has no node.
 };
 
-/// Of a pod that has a Kueue queue label.
+/// Of a pod that has the job manager's queue label.
 struct PodQueueing {
     QString queue;
     QString group;
@@ -98,9 +86,8 @@ struct PodQueueing {
 
 /// Of a pod that asks for accelerators in any way.
 struct PodDevices {
-    QMap<QString, qint64> counts; ///< By resource.
-    bool hasClaims = false;       ///< Through DRA, whose devices have no count here.
-    QString podLabels;            ///< As a job has them.
+    bool hasClaims = false; ///< Through DRA, whose devices have no count here.
+    QString podLabels;      ///< As a job has them.
 };
 
 struct PodRecord : Identity {
@@ -121,7 +108,7 @@ struct PodRecord : Identity {
     QString labels; ///< As a job has them. Only of a pod that has a `placement`.
     std::shared_ptr<const std::vector<Repulsion>> repulsions;
     qint64 priority = 0;
-    Resources requests; ///< As the scheduler counts them. Not to be trusted if there is a `problem`.
+    ResourceList requests; ///< As the scheduler counts them. Not to be trusted if there is a `problem`.
 };
 
 struct NodeCondition {
@@ -135,19 +122,20 @@ struct NodeCondition {
 
 struct NodeRecord : Identity {
     QString pool;
-    std::optional<Quantity> cpu; ///< Allocatable, as are the next two.
-    std::optional<Quantity> memory;
-    std::optional<Quantity> gpus;
+    ResourceList allocatable;
+    QList<ResourceName> unreadable; ///< Listed in `allocatable`, with an amount that cannot be read.
+    bool hasAllocatable = false;
     std::optional<bool> ready;
     bool cordoned = false;
     QMap<QString, QString> labels;
     QList<Taint> taints;
-    std::optional<Quantity> pods; ///< Allocatable, as is the next.
-    QMap<QString, std::optional<Quantity>> devices;
     QList<NodeCondition> conditions;
     QStringList addresses;
 
     bool takesPods() const { return !cordoned && ready != false; }
+    /// Nothing if it is not known. A node has none of a resource that it does not list, unless every node
+    /// must have some.
+    std::optional<Quantity> offered(const ResourceName &name) const;
 };
 
 /// A ResourceSlice: devices that are handed out through DRA.
@@ -162,66 +150,9 @@ struct NodeSample {
     Timestamp takenAt; ///< By our clock.
 };
 
-/// From the least telling to the most, for a job that has several Workloads.
-enum class Admission { Finished, Deactivated, Waiting, Admitted, Unknown };
-
-struct WorkloadRecord : Identity {
-    QList<Uid> owners;
-    Admission admission = Admission::Unknown;
-    std::optional<Timestamp> queuedAt;
-    std::optional<Timestamp> admittedAt;
-    std::optional<Timestamp> evictedAt;
-    QString evictionReason;
-    QString clusterQueue; ///< Once it has held quota.
-    qint64 priority = 0;
-    bool holdsQuota = false;
-    bool isInadmissible = false;
-    bool runsElsewhere = false; ///< Through MultiKueue.
-    std::optional<Timestamp> reservedAt;
-    QString message; ///< Kueue's reason for the wait.
-    QMap<QString, Quantity> requests;
-    QMap<QString, Quantity> gpusByFlavor;
-    std::vector<PodSet> podSets; ///< Only while it waits.
-    QString queue;
-    std::optional<qint64> gpus;
-};
-
 /// A Service or a ProvisioningRequest, of which only the owner matters.
 struct OwnedRecord : Identity {
     Owner owner;
-};
-
-struct PodGroupRecord : Identity {
-    Owner owner;
-    bool waitsInQueue = false;
-    bool hasEnded = false;
-    QString message; ///< Why it is unschedulable.
-    QMap<QString, Quantity> requests;
-    QString queue;
-};
-
-struct Quota {
-    QString flavor; ///< Empty in Volcano.
-    QString resource;
-    std::optional<Quantity> nominal;
-    std::optional<Quantity> borrowingLimit; ///< Nothing is no limit, here and in the next.
-    std::optional<Quantity> lendingLimit;
-    std::optional<Quantity> used;
-    std::optional<Quantity> borrowed;
-    std::optional<Quantity> ceiling; ///< Volcano's capability.
-};
-
-/// A LocalQueue, ClusterQueue, Cohort or Volcano Queue.
-struct QueueRecord : Identity {
-    QString parent;
-    QString inactivity; ///< Why it admits nothing, if it does not.
-    std::vector<Quota> quotas;
-    std::optional<qint64> pending;
-    std::optional<qint64> admitted;
-};
-
-struct FlavorRecord : Identity {
-    Placement placement;
 };
 
 } // namespace batchscope

@@ -1,26 +1,24 @@
 #pragma once
 
-#include "models/cluster/records.h"
+#include "models/cluster/resourcelist.h"
+#include "models/support/json.h"
 
 namespace batchscope {
-
-/// Whether a resource is a count of whole accelerators.
-bool isGpuResource(std::string_view name);
 
 /// In cores, bytes or devices.
 std::optional<double> inBaseUnit(const QString &resource, const std::optional<Quantity> &amount);
 
-/// Of a container's `resources`, where a limit stands in for a missing request.
-Resources requestsIn(const JsonValue &resources);
+/// Nothing if it cannot be read, or is not a believable number of devices.
+std::optional<Quantity> amountOf(const ResourceName &name, const JsonValue &amount);
 
-/// The accelerators in a map of resources, of whatever vendor. Nothing if one cannot be read.
-std::optional<Quantity> gpusIn(const JsonValue &resourceList);
+/// Of a map from resources' names to quantities.
+ResourceList resourcesIn(const JsonValue &map);
+
+/// Of a container's `resources`, where a limit stands in for a missing request.
+ResourceList requestsIn(const JsonValue &resources);
 
 /// What the scheduler sets aside for a pod: containers and sidecars, or the peak during start-up, then
 /// pod-level requests and overhead. `status` adds a resize in progress; a template has none.
-Resources effectiveRequests(const JsonValue &spec, const JsonValue &status = {});
-
-/// By the same rule, for each accelerator resource apart.
-QMap<QString, qint64> deviceRequests(const JsonValue &spec);
+ResourceList effectiveRequests(const JsonValue &spec, const JsonValue &status = {});
 
 } // namespace batchscope

@@ -41,4 +41,30 @@ void Snapshot::dropNodeSamples(const QString &from)
     nodeSamples.clear();
 }
 
+const SchedulerState &Snapshot::manager() const
+{
+    static const SchedulerState none;
+    const auto found = std::ranges::find_if(
+        schedulers, [](const SchedulerState &scheduler) { return scheduler.info.id.gate == Gate::Job; });
+    return found == schedulers.end() ? none : *found;
+}
+
+std::optional<bool> Snapshot::isEnabled(const QString &integration) const
+{
+    const SchedulerState &scheduler = manager();
+    if (scheduler.integrations)
+        return scheduler.integrations->frameworks.contains(integration);
+    if (source(scheduler.info.configurationSource).state == SourceState::Absent)
+        return false;
+    return std::nullopt;
+}
+
+const SchedulerState &Snapshot::loadAwareScheduler() const
+{
+    static const SchedulerState none;
+    const auto found = std::ranges::find_if(
+        schedulers, [](const SchedulerState &scheduler) { return scheduler.loadPlugins.has_value(); });
+    return found == schedulers.end() ? none : *found;
+}
+
 } // namespace batchscope

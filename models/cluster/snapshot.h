@@ -1,11 +1,11 @@
 #pragma once
 
-#include "models/cluster/kueueconfig.h"
 #include "models/cluster/podtotals.h"
+#include "models/cluster/queuerecords.h"
 #include "models/cluster/recordtable.h"
+#include "models/cluster/schedulerconfig.h"
 #include "models/cluster/source.h"
 #include "models/cluster/trends.h"
-#include "models/cluster/volcanoconfig.h"
 #include "models/metrics/dcgm.h"
 
 #include <deque>
@@ -22,6 +22,22 @@ struct NodeIndex {
 using JobTable = RecordTable<JobRecord>;
 using PodTable = RecordTable<PodRecord, PodTotals>;
 
+class Scheduler;
+
+/// What is known of one scheduler. Each has tables of its own, since a list replaces all that a table holds.
+struct SchedulerState {
+    SchedulerInfo info;
+    const Scheduler *rules = nullptr;
+    RecordTable<QueueEntry> entries;
+    RecordTable<QueueRecord> queues;
+    RecordTable<QueueRecord> localQueues;
+    RecordTable<QueueRecord> cohorts;
+    RecordTable<FlavorRecord> flavors;
+    std::optional<Integrations> integrations;
+    std::optional<LoadPlugins> loadPlugins;
+    QString version; ///< Empty if it is not known.
+};
+
 /// All that is known of one cluster. A copy is cheap, and shares every record.
 struct Snapshot {
     explicit Snapshot(const Catalogue &frameworks = Catalogue::builtIn())
@@ -35,25 +51,16 @@ struct Snapshot {
     PodTable pods;
     RecordTable<NodeRecord, NodeIndex> nodes;
     RecordTable<DeviceSliceRecord> deviceSlices;
-    RecordTable<WorkloadRecord> workloads;
-    RecordTable<PodGroupRecord> podGroups;
+    std::deque<SchedulerState> schedulers;
     RecordTable<OwnedRecord> services;
     RecordTable<OwnedRecord> provisioningRequests;
-    RecordTable<QueueRecord> localQueues;
-    RecordTable<QueueRecord> clusterQueues;
-    RecordTable<QueueRecord> cohorts;
-    RecordTable<QueueRecord> volcanoQueues;
-    RecordTable<FlavorRecord> flavors;
     QSet<QString> scalingUpFor; ///< Pods, as "namespace/name".
     QHash<QString, NodeSample> nodeSamples;
     QString usageSource; ///< Of `nodeSamples`. Empty while there are none.
     QHash<QString, std::shared_ptr<const NodeGpus>> gpuReadings;
     QHash<QString, double> nodeMetric; ///< The custom metric that the operator chose.
     Trends trends;
-    std::optional<VolcanoConfig> volcano;
     QString clusterId; ///< The UID of kube-system, where that can be read.
-    std::optional<KueueConfig> kueue;
-    QString kueueVersion; ///< Empty if it is not known.
     std::vector<Source> sources;
 
     /// Replaces the samples, and adds them to the trends.
@@ -63,13 +70,13 @@ struct Snapshot {
 
     const Source &source(QAnyStringView name) const { return findSource(sources, name); }
 
-    std::optional<bool> isEnabled(const QString &integration) const
-    {
-        if (kueue)
-            return kueue->frameworks.contains(integration);
-        return source(sources::kueueConfiguration).state == SourceState::Absent ? std::optional(false)
-                                                                                : std::nullopt;
-    }
+    /// The scheduler that gates whole jobs. It is empty if there is none.
+    const SchedulerState &manager() const;
+    /// The source that tells which jobs are managed.
+    const Source &managedJobsSource() const { return source(manager().info.entrySource); }
+    std::optional<bool> isEnabled(const QString &integration) const;
+    /// The first scheduler whose plugins for real load are known. It is empty if there is none.
+    const SchedulerState &loadAwareScheduler() const;
 };
 
 } // namespace batchscope

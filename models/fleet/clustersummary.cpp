@@ -42,7 +42,7 @@ SummaryPtr ClusterSummary::of(const Analysis &analysis)
     if (const Source &kueue = analysis.workloadsSource();
         analysis.source(sources::discovery).coverage != Coverage::None)
         summary->hasKueue = kueue.state != SourceState::Absent;
-    summary->kueueVersion = analysis.kueueVersion;
+    summary->kueueVersion = analysis.managerVersion;
     return summary;
 }
 

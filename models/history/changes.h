@@ -2,6 +2,7 @@
 
 #include "models/cluster/recordtable.h"
 #include "models/cluster/snapshot.h"
+#include "models/jobs/jobindex.h"
 
 namespace batchscope {
 
@@ -10,7 +11,13 @@ struct Changes {
     std::vector<Change<JobRecord>> jobs;
     std::vector<Change<PodRecord>> pods;
     std::vector<Change<OwnedRecord>> services;
-    std::vector<Change<WorkloadRecord>> workloads;
+    std::vector<Change<QueueEntry>> entries;
+    /// Made when it is first needed.
+    mutable std::shared_ptr<const JobIndex> index;
+
+    bool isEmpty() const { return jobs.empty() && pods.empty() && services.empty() && entries.empty(); }
+    /// The jobs of the snapshot, and those that these changes deleted.
+    const JobIndex &jobIndex(const Snapshot &snapshot) const;
 
     /// Turns the journals on. The next `takeFrom` then tells all that the present objects show, as after a
     /// first list.

@@ -1,7 +1,8 @@
 #include "models/history/eventtracker.h"
 
-#include "models/jobs/families.h"
 #include "models/support/prefetch.h"
+
+#include <ranges>
 
 namespace batchscope {
 namespace {
@@ -13,27 +14,29 @@ std::optional<Duration> since(std::optional<Timestamp> start, Timestamp end)
     return start ? std::optional(std::max(end - *start, Duration(0))) : std::nullopt;
 }
 
-bool isJob(const JobRecord &record)
+/// A child can arrive before its parent, or go after it, and is no job of its own meanwhile.
+bool hasEvents(const Job *job)
 {
-    return !record.framework->onlyWhenManaged || (!record.kueueQueue.isEmpty() && record.owner.uid.isEmpty());
+    return job && !job->lacksOwner;
 }
 
 } // namespace
 
 std::vector<ObjectEvent> EventTracker::eventsOf(const Changes &changes, Timestamp undated, Timestamp now)
 {
+    if (changes.isEmpty())
+        return {};
     m_undated = undated;
-    m_workloadOf.reset();
+    m_index = &changes.jobIndex(m_snapshot);
     m_events.reserve(2 * changes.jobs.size() + changes.pods.size());
-    for (const Change<JobRecord> &change : changes.jobs) {
-        m_jobs.insert(change.after->uid, change.after);
+    for (const Change<JobRecord> &change : changes.jobs)
         m_gone.remove(change.after->uid);
-    }
 
     addJobs(changes.jobs);
+    addPodJobs();
     addPods(changes.pods);
     addServices(changes.services);
-    addWorkloads(changes.workloads);
+    addEntries(changes.entries);
     retire(changes.jobs);
     for (ObjectEvent &event : m_events) {
         const Duration ahead = std::max(event.at - now, Duration(0));
@@ -52,24 +55,9 @@ void EventTracker::retire(const std::vector<Change<JobRecord>> &changes)
 {
     m_gone.removeIf([this](const auto &entry) { return m_undated - entry.value().at > rememberedFor; });
     for (const auto &[before, job, gone] : changes) {
-        if (gone && m_jobs.value(job->uid) == job) {
-            m_gone.insert(job->uid, {resourceOwning({job->uid}), m_undated});
-            m_jobs.remove(job->uid);
-        }
+        if (gone && !m_snapshot.jobs[job->framework->index].records().contains(job->uid))
+            m_gone.insert(job->uid, {resourceOwning({job->uid}, m_index->ownerOf(job->uid)), m_undated});
     }
-}
-
-const JobRecord *EventTracker::topOf(const Uid &uid) const
-{
-    constexpr int mostSteps = 10;
-    const JobRecord *top = nullptr;
-    for (int steps = 0; steps <= mostSteps; ++steps) {
-        const auto next = m_jobs.constFind(top ? top->owner.uid : uid);
-        if (next == m_jobs.cend())
-            break;
-        top = next->get();
-    }
-    return top;
 }
 
 const QString &EventTracker::resourceOf(const Framework &framework) const
@@ -80,14 +68,16 @@ const QString &EventTracker::resourceOf(const Framework &framework) const
     return name;
 }
 
-QString EventTracker::resourceOwning(const Owner &owner) const
+QString EventTracker::resourceOwning(const Owner &owner, const Job *job) const
 {
-    const JobRecord *top = topOf(owner.uid);
+    const JobRecord *top = job ? job->record.get() : m_index->outermostOf(owner.uid);
     if (const auto gone = m_gone.constFind(top ? top->owner.uid : owner.uid); gone != m_gone.cend())
         return gone->resource;
-    const Framework *framework = top ? top->framework : owner.framework;
-    const bool belongsToJob = top ? isJob(*top) : framework && !framework->onlyWhenManaged;
-    return belongsToJob ? resourceOf(*framework) : QString();
+    if (job)
+        return resourceOf(*top->framework);
+    // An owner that has not arrived yet is known by its kind.
+    const bool isOfJob = !top && owner.framework && !owner.framework->onlyWhenManaged;
+    return isOfJob ? resourceOf(*owner.framework) : QString();
 }
 
 ObjectEvent &EventTracker::add(const Identity &object, const QString &objects, const QString &event,
@@ -97,76 +87,99 @@ ObjectEvent &EventTracker::add(const Identity &object, const QString &objects, c
                                              object.namespaceName, object.name});
 }
 
-ObjectEvent &EventTracker::addForJob(const JobRecord &job, const QString &event, std::optional<Timestamp> at)
+ObjectEvent &EventTracker::addForJob(const Job &job, const QString &event, std::optional<Timestamp> at)
 {
-    if (!m_workloadOf) {
-        m_workloadOf.emplace();
-        for (const auto &workload : m_snapshot.workloads.records()) {
-            for (const Uid &owner : workload->owners) {
-                if (const JobRecord *top = topOf(owner))
-                    m_workloadOf->insert(top->uid, workload.get());
-            }
-        }
-    }
-    // A Workload comes after its job's creation and may go before its deletion, so the label counts too.
-    const bool enabled =
-        m_snapshot.kueue && m_snapshot.kueue->frameworks.contains(job.framework->integration);
-    const WorkloadRecord *workload = m_workloadOf->value(job.uid);
-    const bool managed = workload || (enabled && !job.kueueQueue.isEmpty());
-    const bool known = managed || m_snapshot.source(sources::workloads).knows(job.namespaceName);
+    const JobRecord &record = *job.record;
+    // An entry comes after its job's creation and may go before its deletion, so the label counts too.
+    const bool isManaged =
+        job.entryAt(Gate::Job) ||
+        (!record.queueLabel.isEmpty() && m_snapshot.isEnabled(record.framework->integration) == true);
 
-    ObjectEvent &added = add(job, u"jobs"_s, event, at, resourceOf(*job.framework));
-    added.managed = managedLabel(known ? std::optional(managed) : std::nullopt);
-    added.role = multiKueueRoleOf(job, workload);
+    ObjectEvent &added = add(record, u"jobs"_s, event, at, resourceOf(*record.framework));
+    added.managed = managedLabel(isManaged ? true : job.managed);
+    added.role = job.role();
+    // A lone pod has events of its own under its UID, and a group's name can be used again.
+    if (record.framework->isMadeOfPods()) {
+        const Timestamp created = m_podJobs.value(record.uid, job.record)->created.value_or(Timestamp());
+        added.uid += " at " + QByteArray::number(created.time_since_epoch() / 1s);
+    }
     return added;
 }
 
 void EventTracker::addJobs(const std::vector<Change<JobRecord>> &changes)
 {
-    for (const auto &[before, job, gone] : fetchingAhead(changes, &Change<JobRecord>::after)) {
-        // A child can arrive before its parent, whose kind tells all the same.
-        if (job->owner.framework &&
-            m_snapshot.source(job->owner.framework->resourceName()).coverage != Coverage::None)
-            continue;
-        if (!isJob(*job))
-            continue;
-        if (!before || !isJob(*before))
-            addForJob(*job, u"created"_s, job->created);
-        if (job->started && !(before && before->started))
-            addForJob(*job, u"started"_s, job->started).waited = since(job->created, *job->started);
-        if (isFinished(job->ownState) && (!before || !isFinished(before->ownState))) {
-            // Without a date of its own, an end that we did not see happen is put at the job's last known
-            // time.
-            const std::optional<Timestamp> end =
-                job->stateSince || before ? job->stateSince : std::max(job->started, job->created);
-            ObjectEvent &event =
-                addForJob(*job, job->ownState == JobState::Succeeded ? u"successful"_s : u"failed"_s, end);
-            event.waited = job->stateSince || before ? since(job->created, event.at) : std::nullopt;
-        }
-
-        addRestarts(before.get(), job.get());
-        if (gone)
-            addForJob(*job, u"deleted"_s, std::nullopt);
+    for (const Change<JobRecord> &change : fetchingAhead(changes, &Change<JobRecord>::after)) {
+        const Job *job = m_index->ownerOf(change.after->uid);
+        if (hasEvents(job) && job->record->uid == change.after->uid)
+            addChange(*job, change);
     }
 }
 
-void EventTracker::addRestarts(const JobRecord *before, const JobRecord *job)
+void EventTracker::addPodJobs()
 {
+    const RecordsByUid<JobRecord> last = std::exchange(m_podJobs, {});
+    // They come last in the index.
+    for (const Job *job : m_index->jobs() | std::views::reverse) {
+        if (!job->record->framework->isMadeOfPods())
+            break;
+        const std::shared_ptr<const JobRecord> before = last.value(job->record->uid);
+        // A group is the same job after its first pod has gone, and stays finished while the others go.
+        auto record = std::make_shared<JobRecord>(*job->record);
+        if (before) {
+            record->created = before->created;
+            record->ownState = isFinished(before->ownState) ? before->ownState : record->ownState;
+        }
+        const std::shared_ptr<const JobRecord> after = std::move(record);
+        addChange({.record = after, .managed = job->managed, .entries = job->entries},
+                  {before, after, job->isDeleted});
+        if (!job->isDeleted)
+            m_podJobs.insert(after->uid, after);
+    }
+}
+
+void EventTracker::addChange(const Job &job, const Change<JobRecord> &change)
+{
+    const JobRecord *before = change.before.get();
+    const JobRecord &after = *change.after;
+    // Some kinds become jobs only when they are given a queue.
+    if (!before ||
+        (after.framework->onlyWhenManaged && before->queueLabel.isEmpty() && !after.queueLabel.isEmpty()))
+        addForJob(job, u"created"_s, after.created);
+    if (after.started && !(before && before->started))
+        addForJob(job, u"started"_s, after.started).waited = since(after.created, *after.started);
+    if (isFinished(after.ownState) && (!before || !isFinished(before->ownState))) {
+        // Without a date of its own, an end that we did not see happen is put at the job's last known time.
+        const bool isDated = after.stateSince || before;
+        ObjectEvent &event =
+            addForJob(job, after.ownState == JobState::Succeeded ? u"successful"_s : u"failed"_s,
+                      isDated ? after.stateSince : std::max(after.started, after.created));
+        event.waited = isDated ? since(after.created, event.at) : std::nullopt;
+    }
+    addRestarts(job, change);
+    if (change.gone)
+        addForJob(job, u"deleted"_s, std::nullopt);
+}
+
+void EventTracker::addRestarts(const Job &job, const Change<JobRecord> &change)
+{
+    const JobRecord *before = change.before.get();
+    const JobRecord &after = *change.after;
     constexpr qint64 mostRestartsAtOnce = 100;
-    const qint64 known = std::max(before ? before->restarts : 0, job->restarts - mostRestartsAtOnce);
-    for (qint64 ordinal = known + 1; ordinal <= job->restarts; ++ordinal)
-        addForJob(*job, u"restarted"_s, before ? std::nullopt : std::max(job->started, job->created))
+    const qint64 known = std::max(before ? before->restarts : 0, after.restarts - mostRestartsAtOnce);
+    for (qint64 ordinal = known + 1; ordinal <= after.restarts; ++ordinal)
+        addForJob(job, u"restarted"_s, before ? std::nullopt : std::max(after.started, after.created))
             .ordinal = ordinal;
     // A kind that does not count its restarts has a condition, whose time tells one from the next.
-    if (job->ownState == JobState::Restarting && job->framework->restarts.isEmpty() && job->stateSince)
-        addForJob(*job, u"restarted"_s, job->stateSince).ordinal = job->stateSince->time_since_epoch() / 1s;
+    if (after.ownState == JobState::Restarting && after.framework->restarts.isEmpty() && after.stateSince)
+        addForJob(job, u"restarted"_s, after.stateSince).ordinal = after.stateSince->time_since_epoch() / 1s;
 }
 
 void EventTracker::addPods(const std::vector<Change<PodRecord>> &changes)
 {
     const QString pods = u"pods"_s;
     for (const auto &[before, pod, gone] : fetchingAhead(changes, &Change<PodRecord>::after)) {
-        const QString resource = resourceOwning(pod->lineage.owner);
+        const Job *job = m_index->ownerOf(*pod);
+        const QString resource = resourceOwning(pod->lineage.owner, job);
         if (resource.isEmpty())
             continue;
         if (!before)
@@ -177,16 +190,15 @@ void EventTracker::addPods(const std::vector<Change<PodRecord>> &changes)
             add(*pod, pods, u"deleted"_s, std::nullopt, resource);
 
         const bool hasJustStarted = pod->started && !(before && before->started);
-        const JobRecord *job = hasJustStarted ? topOf(pod->lineage.owner.uid) : nullptr;
-        if (job && job->framework->started.isEmpty() && !m_gone.contains(job->owner.uid))
-            addForJob(*job, u"started"_s, pod->started).waited = since(job->created, *pod->started);
+        if (hasJustStarted && hasEvents(job) && job->record->framework->started.isEmpty())
+            addForJob(*job, u"started"_s, pod->started).waited = since(job->record->created, *pod->started);
     }
 }
 
 void EventTracker::addServices(const std::vector<Change<OwnedRecord>> &changes)
 {
     for (const auto &[before, service, gone] : changes) {
-        const QString resource = resourceOwning(service->owner);
+        const QString resource = resourceOwning(service->owner, m_index->ownerOf(service->owner.uid));
         if (!resource.isEmpty() && !before)
             add(*service, u"services"_s, u"created"_s, service->created, resource);
         if (!resource.isEmpty() && gone)
@@ -194,10 +206,13 @@ void EventTracker::addServices(const std::vector<Change<OwnedRecord>> &changes)
     }
 }
 
-void EventTracker::addWorkloads(const std::vector<Change<WorkloadRecord>> &changes)
+void EventTracker::addEntries(const std::vector<Change<QueueEntry>> &changes)
 {
     for (const auto &[before, workload, gone] : changes) {
-        const QString resource = resourceOwning({workload->owners.value(0)});
+        if (workload->scheduler.gate != Gate::Job)
+            continue;
+        const Uid owner = workload->owners.value(0);
+        const QString resource = resourceOwning({owner}, m_index->ownerOf(owner));
         const auto addIfNew = [&, &workload = workload](const QString &event, std::optional<Timestamp> at,
                                                         std::optional<Timestamp> earlier) {
             ObjectEvent *added =

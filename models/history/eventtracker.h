@@ -23,28 +23,31 @@ private:
         Timestamp at;
     };
 
-    const JobRecord *topOf(const Uid &uid) const;
     /// One text for all the events of a kind.
     const QString &resourceOf(const Framework &framework) const;
-    QString resourceOwning(const Owner &owner) const;
+    /// `job` is the one that the object belongs to, if any.
+    QString resourceOwning(const Owner &owner, const Job *job) const;
     void retire(const std::vector<Change<JobRecord>> &changes);
     void addJobs(const std::vector<Change<JobRecord>> &changes);
-    void addRestarts(const JobRecord *before, const JobRecord *job);
+    void addPodJobs();
+    void addChange(const Job &job, const Change<JobRecord> &change);
+    void addRestarts(const Job &job, const Change<JobRecord> &change);
     void addPods(const std::vector<Change<PodRecord>> &changes);
     void addServices(const std::vector<Change<OwnedRecord>> &changes);
-    void addWorkloads(const std::vector<Change<WorkloadRecord>> &changes);
+    void addEntries(const std::vector<Change<QueueEntry>> &changes);
     ObjectEvent &add(const Identity &object, const QString &objects, const QString &event,
                      std::optional<Timestamp> at, const QString &resource);
-    ObjectEvent &addForJob(const JobRecord &job, const QString &event, std::optional<Timestamp> at);
+    ObjectEvent &addForJob(const Job &job, const QString &event, std::optional<Timestamp> at);
 
     const Snapshot &m_snapshot;
-    RecordsByUid<JobRecord> m_jobs;
+    /// As they last were, since no table journals these.
+    RecordsByUid<JobRecord> m_podJobs;
     QHash<Uid, Gone> m_gone;
     mutable std::map<const Framework *, QString> m_resources;
     // Of the call in progress.
     std::vector<ObjectEvent> m_events;
     Timestamp m_undated;
-    std::optional<QHash<Uid, const WorkloadRecord *>> m_workloadOf;
+    const JobIndex *m_index = nullptr;
 };
 
 } // namespace batchscope

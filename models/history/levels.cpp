@@ -46,7 +46,7 @@ std::vector<Observation> observeObjects(const Snapshot &snapshot, const std::vec
     };
     cover(u"pods"_s, {&snapshot.source(sources::pods)});
     cover(u"services"_s, {&snapshot.source(sources::services)});
-    cover(u"workloads"_s, {&snapshot.source(sources::workloads)});
+    cover(u"workloads"_s, {&snapshot.managedJobsSource()});
     if (!cover(u"jobs"_s, jobSources))
         return observations;
 

@@ -1,9 +1,7 @@
 #include "models/history/usagetracker.h"
 
-#include "models/admission/quotas.h"
+#include "models/admission/scheduler.h"
 #include "models/cluster/accelerators.h"
-#include "models/cluster/requests.h"
-#include "models/jobs/families.h"
 #include "models/support/prefetch.h"
 
 #include <algorithm>
@@ -30,75 +28,86 @@ JobRun runOf(const JobRecord &job, bool gone)
             finished || gone};
 }
 
-/// Builds a row for each top-level job that something happened to.
+/// Builds a row for each job that something happened to.
 class RunBuilder
 {
 public:
-    explicit RunBuilder(const Snapshot &snapshot) : m_families(snapshot), m_quotas(snapshot) {}
+    explicit RunBuilder(const Snapshot &snapshot) : m_queues(snapshot) {}
 
-    /// Returns the UID of the job that the object belongs to, if any.
-    Uid note(const Uid &object, std::optional<Timestamp> podStarted = {})
+    /// Returns the job, or null for one that history leaves out.
+    const Job *note(const Job *job, std::optional<Timestamp> podStarted = {})
     {
-        return note(m_families.topOf(object), podStarted);
+        // A child can arrive before its parent, or go after it, and is no job of its own meanwhile.
+        if (!job || job->lacksOwner)
+            return nullptr;
+        const JobRecord &record = *job->record;
+        JobRun *&run = m_runOf[job];
+        if (!run) {
+            run = &m_runs.emplace_back(runOf(record, job->isDeleted));
+            run->role = job->role();
+            if (!job->entries.isEmpty())
+                run->queue = m_queues.queueOf(*job->entries.front());
+        }
+        if (podStarted && record.framework->started.isEmpty())
+            run->started = std::min(run->started.value_or(*podStarted), *podStarted);
+        return job;
     }
-    Uid note(const PodRecord &pod) { return note(m_families.topOf(pod), pod.started); }
 
-    void noteEveryJob()
-    {
-        for (const Family &family :
-             fetchingAhead(m_families.all(), [](const Family &one) { return one.record.get(); }))
-            note(family.top, {});
-    }
-
-    void noteGone(const JobRecord &job) { m_gone.insert(job.uid, runOf(job, true)); }
-    bool isGone(const Uid &job) const { return m_gone.contains(job); }
-
-    /// A job that went and came back is written last as it is now.
     std::vector<JobRun> takeRuns()
     {
-        std::vector<JobRun> runs;
-        runs.reserve(size_t(m_gone.size()) + m_present.size());
-        std::ranges::move(m_gone, std::back_inserter(runs));
-        std::ranges::move(m_present, std::back_inserter(runs));
-        return runs;
+        return {std::make_move_iterator(m_runs.begin()), std::make_move_iterator(m_runs.end())};
     }
 
 private:
-    Uid note(const Family *family, std::optional<Timestamp> podStarted)
-    {
-        if (!family || !family->isJob())
-            return {};
-        const JobRecord &job = family->job();
-        JobRun *&run = m_runOf[family];
-        if (!run) {
-            run = &m_present.emplace_back(runOf(job, false));
-            run->role = family->role();
-            if (family->workload)
-                run->queue = m_quotas.clusterQueueOf(*family->workload);
-            else if (family->podGroup)
-                run->queue = family->podGroup->queue;
-        }
-        if (podStarted && job.framework->started.isEmpty())
-            run->started = std::min(run->started.value_or(*podStarted), *podStarted);
-        return job.uid;
-    }
-
-    Families m_families;
-    Quotas m_quotas;
-    std::deque<JobRun> m_present;
-    QHash<const Family *, JobRun *> m_runOf;
-    QHash<Uid, JobRun> m_gone;
+    Queues m_queues;
+    std::deque<JobRun> m_runs;
+    QHash<const Job *, JobRun *> m_runOf;
 };
+
+/// The flavor whose quota pays for the pod's accelerators. Empty unless exactly one can be meant.
+QString flavorOf(const PodRecord &pod, const NodeRecord *node, const QueueEntry &entry,
+                 const SchedulerState &scheduler)
+{
+    QStringList flavors;
+    for (const auto &[flavor, reserved] : entry.reserved.asKeyValueRange()) {
+        const auto isPaidFor = [&reserved = reserved](const ResourceList::Entry &held) {
+            return held.name.isDevice() && held.amount > Quantity() && reserved[held.name] > Quantity();
+        };
+        if (std::ranges::any_of(pod.requests, isPaidFor))
+            flavors.append(flavor);
+    }
+    // Each of a job's pod sets may have a flavor of its own, and the node's labels tell them apart.
+    for (const auto &flavor : scheduler.flavors.records()) {
+        if (flavors.size() > 1 && node && !flavor->placement.selects(node->labels))
+            flavors.removeOne(flavor->name);
+    }
+    return flavors.size() == 1 ? flavors.first() : QString();
+}
 
 } // namespace
 
-void UsageTracker::addHold(UsageRows &rows, const PodRecord &pod, const Uid &job, bool gone) const
+void UsageTracker::addHold(UsageRows &rows, const PodRecord &pod, const Job *job, bool gone) const
 {
-    const double gpus =
-        pod.devices && pod.started ? wholeGpusOf(pod, m_snapshot.nodes.totals().byName.value(pod.node)) : 0;
-    if (gpus > 0 && !pod.node.isEmpty())
-        rows.holds.push_back({pod.uid, job, pod.namespaceName, pod.devices->podLabels, gpus, *pod.started,
-                              pod.ended, gone || pod.phase == PodPhase::Ended});
+    if (!pod.devices || !pod.started || pod.node.isEmpty())
+        return;
+    const NodeRecord *node = m_snapshot.nodes.totals().byName.value(pod.node);
+    const double gpus = wholeGpusOf(pod, node);
+    if (gpus <= 0)
+        return;
+    GpuHold hold{.pod = pod.uid,
+                 .job = job ? job->record->uid : Uid(),
+                 .namespaceName = pod.namespaceName,
+                 .labels = pod.devices->podLabels,
+                 .gpus = gpus,
+                 .start = *pod.started,
+                 .end = pod.ended,
+                 .isOver = gone || pod.phase == PodPhase::Ended};
+    hold.node = pod.node;
+    if (node)
+        hold.gpuModel = gpuModelOf(*node);
+    if (const QueueEntry *entry = job ? job->entryAt(Gate::Job) : nullptr)
+        hold.flavor = flavorOf(pod, node, *entry, m_snapshot.manager());
+    rows.holds.push_back(std::move(hold));
 }
 
 void UsageTracker::addSpans(UsageRows &rows, Timestamp now)
@@ -111,8 +120,8 @@ void UsageTracker::addSpans(UsageRows &rows, Timestamp now)
     std::map<QString, double> values{{RecordedSpan::objects, seesAll}};
     if (const Source &gpus = m_snapshot.source(sources::gpus); gpus.isCurrent())
         values.emplace(RecordedSpan::gpuUse, gpus.state == SourceState::Ok);
-    for (const auto *queues : {&m_snapshot.clusterQueues, &m_snapshot.volcanoQueues}) {
-        for (const auto &queue : queues->records()) {
+    for (const SchedulerState &scheduler : m_snapshot.schedulers) {
+        for (const auto &queue : scheduler.queues.records()) {
             for (const Quota &quota : queue->quotas) {
                 if (quota.nominal && isGpuResource(quota.resource.toStdString()))
                     values[RecordedSpan::quota + queue->name] += quota.nominal->roundedToUnits();
@@ -148,38 +157,39 @@ UsageRows UsageTracker::take(const Changes &changes, Timestamp now)
         if (stretch.span.to > stretch.span.from)
             rows.idle.push_back({pod, stretch, m_idlePercent});
     }
-    if (rows.isFullListing || !changes.jobs.empty() || !changes.pods.empty() || !changes.workloads.empty())
+    if (rows.isFullListing || !changes.isEmpty())
         addRunsAndHolds(rows, changes);
     return rows;
 }
 
 void UsageTracker::addRunsAndHolds(UsageRows &rows, const Changes &changes) const
 {
+    const JobIndex &index = changes.jobIndex(m_snapshot);
     RunBuilder builder(m_snapshot);
-    for (const auto &[before, job, gone] : changes.jobs) {
-        if (!gone && !rows.isFullListing)
-            builder.note(job->uid);
-        if (gone && !job->owner.framework && (!job->framework->onlyWhenManaged || !job->kueueQueue.isEmpty()))
-            builder.noteGone(*job);
+    if (!rows.isFullListing) {
+        for (const Change<JobRecord> &change : changes.jobs)
+            builder.note(index.ownerOf(change.after->uid));
+        for (const Change<QueueEntry> &change : changes.entries)
+            builder.note(index.ownerOf(change.after->owners.value(0)));
     }
-    for (const auto &change : changes.workloads)
-        builder.note(change.after->owners.value(0));
     for (const auto &[before, pod, gone] : changes.pods) {
         const bool isNews = gone || !before || before->started != pod->started || before->phase != pod->phase;
         if (!isNews || (rows.isFullListing && !gone))
             continue;
-        const Uid &owner = pod->lineage.owner.uid;
-        const Uid job = builder.note(gone ? owner : pod->uid, pod->started);
-        addHold(rows, *pod, job.isEmpty() && builder.isGone(owner) ? owner : job, gone);
+        const Job *job = index.ownerOf(*pod);
+        addHold(rows, *pod, builder.note(job, pod->started), gone);
     }
     if (rows.isFullListing) {
-        builder.noteEveryJob();
+        for (const Job *job : fetchingAhead(index.jobs(), [](const Job *one) { return one->record.get(); }))
+            builder.note(job);
         std::vector<const PodRecord *> pods;
         pods.reserve(size_t(m_snapshot.pods.records().size()));
         for (const auto &pod : m_snapshot.pods.records())
             pods.push_back(pod.get());
-        for (const PodRecord *pod : fetchingAhead(pods, std::identity()))
-            addHold(rows, *pod, builder.note(*pod), false);
+        for (const PodRecord *pod : fetchingAhead(pods, std::identity())) {
+            const Job *job = index.ownerOf(*pod);
+            addHold(rows, *pod, builder.note(job, pod->started), false);
+        }
     }
     rows.jobs = builder.takeRuns();
 }

@@ -22,7 +22,8 @@ public:
 private:
     void addSpans(UsageRows &rows, Timestamp now);
     void addRunsAndHolds(UsageRows &rows, const Changes &changes) const;
-    void addHold(UsageRows &rows, const PodRecord &pod, const Uid &job, bool gone) const;
+    /// `job` is null for a pod of no job.
+    void addHold(UsageRows &rows, const PodRecord &pod, const Job *job, bool gone) const;
 
     const Snapshot &m_snapshot;
     double m_idlePercent;

@@ -17,38 +17,66 @@ void noteWaiting(Family &family, const PodRecord *pod)
         family.slowestPod = pod;
 }
 
+/// Of two entries from one scheduler, the higher says more about the job.
+auto tellingness(const QueueEntry &entry)
+{
+    // A job needs each of its gangs, while an admitted entry for the whole job supersedes one that waits.
+    const bool holdsBack = entry.scheduler.gate == Gate::Pods && entry.state == EntryState::Waiting;
+    return std::tuple(holdsBack, entry.state, QStringView(entry.name));
+}
+
+void noteEntry(Family &family, const QueueEntry &entry)
+{
+    if (family.entries.isEmpty() || family.entries.back()->scheduler != entry.scheduler)
+        family.entries.append(&entry);
+    else if (tellingness(entry) > tellingness(*family.entries.back()))
+        family.entries.back() = &entry;
+}
+
 } // namespace
 
-Families::Families(const Snapshot &snapshot) : m_snapshot(snapshot)
+Families::Families(const Snapshot &snapshot, const RecentlyDeleted &deleted) : m_snapshot(snapshot)
 {
     for (const JobTable &table : snapshot.jobs) {
         for (const std::shared_ptr<const JobRecord> &record : table.records())
-            m_all.push_back({record});
+            m_all.push_back({{record}});
         if (!table.records().isEmpty())
             m_kinds.push_back(m_all.back().job().framework);
     }
+    for (const std::shared_ptr<const JobRecord> &record : deleted.jobs)
+        m_all.push_back({{.record = record, .isDeleted = true}});
     index();
     link();
     gatherPodsAndChildren();
-    for (const PodJob &job : podJobsOf(snapshot, [this](const PodRecord &pod) {
-             return pod.lineage.owner.framework || topOf(pod.lineage);
-         })) {
-        Family &family = m_all.emplace_back(Family{m_podJobs.emplace_back(job.record)});
-        family.top = &family;
-        for (const PodRecord *pod : job.pods) {
-            m_byUid.insert(pod->uid, &family);
-            family.gpusHeld +=
-                pod->phase == PodPhase::Ended || pod->node.isEmpty() ? Quantity() : pod->requests.gpus;
-            family.holders += pod->devices && pod->phase != PodPhase::Ended && !pod->node.isEmpty() ? 1 : 0;
-            family.hasUnreadablePod |= !pod->problem.isEmpty();
-            noteWaiting(family, pod);
-        }
-    }
-    gatherQueues();
+    addPodJobs(deleted);
+    gatherEntries();
     for (auto idle = snapshot.trends.idlePods.keyBegin(); idle != snapshot.trends.idlePods.keyEnd(); ++idle) {
         const auto pod = snapshot.pods.records().value(*idle);
         if (Family *top = pod && pod->phase != PodPhase::Ended ? topOf(*idle) : nullptr)
-            top->idlePods.push_back(*idle);
+            top->idlePods.push_back(pod.get());
+    }
+}
+
+void Families::addPodJobs(const RecentlyDeleted &deleted)
+{
+    const auto isOwned = [this](const PodRecord &pod) {
+        return pod.lineage.owner.framework || topOf(pod.lineage);
+    };
+    for (const PodJob &job : podJobsOf(m_snapshot, deleted, isOwned)) {
+        Family &family = m_all.emplace_back(
+            Family{{.record = m_podJobs.emplace_back(job.record), .isDeleted = job.pods.empty()}});
+        family.top = &family;
+        for (const PodRecord *pod : job.deletedPods)
+            m_byUid.insert(pod->uid, &family);
+        for (const PodRecord *pod : job.pods) {
+            m_byUid.insert(pod->uid, &family);
+            if (pod->phase != PodPhase::Ended && !pod->node.isEmpty()) {
+                family.gpusOfPods += pod->requests.gpus();
+                family.holders += pod->devices ? 1 : 0;
+            }
+            family.hasUnreadablePod |= !pod->problem.isEmpty();
+            noteWaiting(family, pod);
+        }
     }
 }
 
@@ -78,7 +106,7 @@ void Families::link()
         family->parent = m_byUid.value(pod ? pod->lineage.owner.uid : owner);
     }
     for (Family &family : m_all) {
-        // Kueue gives up at ten steps too.
+        // A longer chain of owners than that is taken for a cycle.
         constexpr int mostSteps = 10;
         Family *top = &family;
         for (int steps = 0; top->parent && steps < mostSteps; ++steps)
@@ -88,7 +116,7 @@ void Families::link()
     }
 }
 
-Family *Families::topOf(const Uid &uid)
+Family *Families::topOf(const Uid &uid) const
 {
     if (const Family *family = m_byUid.value(uid))
         return family->top;
@@ -96,13 +124,13 @@ Family *Families::topOf(const Uid &uid)
     return pod ? topOf(pod->lineage) : nullptr;
 }
 
-Family *Families::topOf(const PodRecord &pod)
+Family *Families::topOf(const PodRecord &pod) const
 {
     const Family *own = m_podJobs.empty() ? nullptr : m_byUid.value(pod.uid);
     return own ? own->top : topOf(pod.lineage);
 }
 
-void Families::indexLabel(const Framework &kind, const QString &key)
+void Families::indexLabel(const Framework &kind, const QString &key) const
 {
     if (m_indexedKinds.contains(&kind))
         return;
@@ -115,7 +143,7 @@ void Families::indexLabel(const Framework &kind, const QString &key)
 }
 
 /// By owner, else by label.
-Family *Families::topOf(const PodLineage &lineage)
+Family *Families::topOf(const PodLineage &lineage) const
 {
     if (const Family *owner = m_byUid.value(lineage.owner.uid))
         return owner->top;
@@ -134,26 +162,21 @@ Family *Families::topOf(const PodLineage &lineage)
     return nullptr;
 }
 
-void Families::gatherQueues()
+void Families::gatherEntries()
 {
-    for (const auto &workload : m_snapshot.workloads.records()) {
-        for (const Uid &owner : workload->owners) {
-            Family *top = topOf(owner);
-            if (top && (!top->workload || std::tie(workload->admission, workload->name) >
-                                              std::tie(top->workload->admission, top->workload->name)))
-                top->workload = workload;
+    for (const SchedulerState &scheduler : m_snapshot.schedulers) {
+        for (const auto &entry : scheduler.entries.records()) {
+            for (const Uid &owner : entry->owners) {
+                if (Family *top = topOf(owner))
+                    noteEntry(*top, *entry);
+            }
         }
-    }
-    for (const auto &group : m_snapshot.podGroups.records()) {
-        Family *top = topOf(group->owner.uid);
-        if (top && (!top->podGroup || group->waitsInQueue))
-            top->podGroup = group;
     }
 }
 
 void Families::gatherPodsAndChildren()
 {
-    const QHash<PodLineage, PodSum> &sums = m_snapshot.pods.totals().byLineage;
+    const QHash<PodLineage, LineageSum> &sums = m_snapshot.pods.totals().byLineage;
     auto ahead = std::next(sums.cbegin(), std::min(sums.size(), qsizetype(8)));
     for (const auto &[lineage, sum] : sums.asKeyValueRange()) {
         if (ahead != sums.cend())
@@ -161,7 +184,7 @@ void Families::gatherPodsAndChildren()
         if (Family *top = topOf(lineage)) {
             top->hasRunningPod |= sum.running > 0;
             top->hasUnreadablePod |= sum.unreadable > 0;
-            top->gpusHeld += sum.held.gpus;
+            top->gpusOfPods += sum.gpusHeld;
             top->holders += sum.holders;
         }
     }

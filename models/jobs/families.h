@@ -1,6 +1,8 @@
 #pragma once
 
 #include "models/cluster/snapshot.h"
+#include "models/jobs/job.h"
+#include "models/jobs/podjobs.h"
 
 #include <QByteArrayView>
 
@@ -8,59 +10,41 @@
 
 namespace batchscope {
 
-/// Kinds without a `managedBy` field show that they are handed on only through their Workload.
-inline MultiKueueRole multiKueueRoleOf(const JobRecord &job, const WorkloadRecord *workload)
-{
-    return job.role == MultiKueueRole::None && workload && workload->runsElsewhere ? MultiKueueRole::Original
-                                                                                   : job.role;
-}
-
-/// A job object, and what other objects say about it. Those facts gather at the top-level job.
-struct Family {
-    const std::shared_ptr<const JobRecord>
-        &record; ///< The snapshot's own, since a copy for each job is slow.
+/// A job object among its owners. What other objects say gathers at the top-level one.
+struct Family : Job {
     Family *parent = nullptr;
     Family *top = nullptr;
     bool inCycle = false;
-    std::shared_ptr<const WorkloadRecord> workload;
-    std::shared_ptr<const PodGroupRecord> podGroup;
+    bool isJob = false; ///< JobIndex decides it.
     bool hasRunningPod = false;
     bool hasUnreadablePod = false;
-    Quantity gpusHeld;
     int holders = 0; ///< Pods that hold accelerators.
-    std::vector<Uid> idlePods;
+    Quantity gpusOfPods;
     std::optional<qint64> gpusOfChildren;
-    /// Of its pods that have not started, the one furthest from it. Lasts as long as the snapshot is
-    /// unchanged.
-    const PodRecord *slowestPod = nullptr;
 
     const JobRecord &job() const { return *record; }
-    /// Every cluster has Deployments and the like, which are jobs only in a queue.
-    bool isJob() const
-    {
-        return !record->framework->onlyWhenManaged || !record->kueueQueue.isEmpty() || workload;
-    }
-    MultiKueueRole role() const { return multiKueueRoleOf(*record, workload.get()); }
 };
 
 /// Who owns whom in a snapshot, with pods and queues folded into each top-level job.
-/// It lasts only as long as the snapshot is unchanged.
+/// It lasts only as long as both arguments are unchanged. Only JobIndex uses it.
 class Families
 {
 public:
-    explicit Families(const Snapshot &snapshot);
+    Families(const Snapshot &snapshot, const RecentlyDeleted &deleted);
 
+    std::deque<Family> &all() { return m_all; }
     const std::deque<Family> &all() const { return m_all; }
     /// The top-level job that an object with this UID, a pod included, belongs to.
-    Family *topOf(const Uid &uid);
-    Family *topOf(const PodRecord &pod);
+    Family *topOf(const Uid &uid) const;
+    Family *topOf(const PodRecord &pod) const;
 
 private:
-    Family *topOf(const PodLineage &lineage);
+    Family *topOf(const PodLineage &lineage) const;
     void index();
     void link();
-    void indexLabel(const Framework &kind, const QString &key);
-    void gatherQueues();
+    void indexLabel(const Framework &kind, const QString &key) const;
+    void addPodJobs(const RecentlyDeleted &deleted);
+    void gatherEntries();
     void gatherPodsAndChildren();
 
     const Snapshot &m_snapshot;
@@ -69,9 +53,10 @@ private:
     std::vector<Family *> m_owned;
     QByteArray m_uids; ///< Never outgrows its room, since m_byUid points into it.
     QHash<QByteArrayView, Family *> m_byUid;
-    QHash<std::pair<QString, QString>, const Family *> m_byLabel;
+    /// Filled a kind at a time, when a pod first needs it.
+    mutable QHash<std::pair<QString, QString>, const Family *> m_byLabel;
     std::vector<const Framework *> m_kinds; ///< Those that have objects.
-    QSet<const Framework *> m_indexedKinds;
+    mutable QSet<const Framework *> m_indexedKinds;
 };
 
 } // namespace batchscope

@@ -20,35 +20,60 @@ JobState stateOf(const std::vector<const PodRecord *> &pods)
                                                                                   : JobState::Pending;
 }
 
+Uid podJobUidOf(const PodRecord &pod)
+{
+    if (pod.queueing->group.isEmpty())
+        return pod.uid;
+    return QString(u"group "_s + pod.namespaceName + u'/' + pod.queueing->group).toUtf8();
+}
+
+JobRecord recordOfPods(const Uid &uid, const std::vector<const PodRecord *> &pods, const Framework &framework)
+{
+    const PodRecord &first = **std::ranges::min_element(pods, {}, &PodRecord::created);
+    JobRecord job{{uid, first.namespaceName,
+                   first.queueing->group.isEmpty() ? first.name : first.queueing->group, first.created}};
+    job.framework = &framework;
+    job.queueLabel = first.queueing->queue;
+    job.ownState = stateOf(pods);
+    job.gpus = 0;
+    for (const PodRecord *pod : pods) {
+        // A failed pod of a group that goes on has been replaced.
+        if (!pod->failed || job.ownState == JobState::Failed)
+            *job.gpus += pod->requests.gpus().units();
+        if (isFinished(job.ownState))
+            job.stateSince = std::max(job.stateSince, pod->ended);
+    }
+    if (std::ranges::any_of(pods, [](const PodRecord *pod) { return !pod->problem.isEmpty(); }))
+        job.gpus.reset();
+    return job;
+}
+
 } // namespace
 
-std::vector<PodJob> podJobsOf(const Snapshot &snapshot, const std::function<bool(const PodRecord &)> &isOwned)
+std::vector<PodJob> podJobsOf(const Snapshot &snapshot, const RecentlyDeleted &deleted,
+                              const std::function<bool(const PodRecord &)> &isOwned)
 {
     const Framework *framework = snapshot.catalogue->podFramework();
-    std::map<Uid, std::vector<const PodRecord *>> groups;
+    if (!framework)
+        return {};
+    std::map<Uid, PodJob> byUid;
     for (const PodRecord *pod : snapshot.pods.totals().queued) {
-        if (framework && !isOwned(*pod))
-            groups[pod->queueing->group.isEmpty()
-                       ? pod->uid
-                       : QString(u"group "_s + pod->namespaceName + u'/' + pod->queueing->group).toUtf8()]
-                .push_back(pod);
+        if (!isOwned(*pod))
+            byUid[podJobUidOf(*pod)].pods.push_back(pod);
+    }
+    for (const auto &pod : deleted.pods) {
+        if (pod->queueing && !isOwned(*pod))
+            byUid[podJobUidOf(*pod)].deletedPods.push_back(pod.get());
     }
 
     std::vector<PodJob> jobs;
-    for (const auto &[uid, pods] : groups) {
-        const PodRecord &first = **std::ranges::min_element(pods, {}, &PodRecord::created);
-        JobRecord job{{uid, first.namespaceName,
-                       first.queueing->group.isEmpty() ? first.name : first.queueing->group, first.created}};
-        job.framework = framework;
-        job.kueueQueue = first.queueing->queue;
-        job.ownState = stateOf(pods);
-        job.gpus = 0;
-        // A failed pod of a group that goes on has been replaced.
-        for (const PodRecord *pod : pods)
-            *job.gpus += pod->failed && job.ownState != JobState::Failed ? 0 : pod->requests.gpus.units();
-        if (std::ranges::any_of(pods, [](const PodRecord *pod) { return !pod->problem.isEmpty(); }))
-            job.gpus.reset();
-        jobs.push_back({std::make_shared<const JobRecord>(std::move(job)), pods});
+    jobs.reserve(byUid.size());
+    for (auto &[uid, job] : byUid) {
+        // A group's pods often end and go between two records, and its end must not be missed.
+        std::vector<const PodRecord *> all = job.pods;
+        all.insert(all.end(), job.deletedPods.begin(), job.deletedPods.end());
+        job.record = std::make_shared<const JobRecord>(recordOfPods(uid, all, *framework));
+        jobs.push_back(std::move(job));
     }
     return jobs;
 }

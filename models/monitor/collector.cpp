@@ -18,7 +18,7 @@ Collector::~Collector()
 void Collector::proceed()
 {
     m_waitsForTurn = false;
-    for (SourceReader *reader : m_readers)
+    for (SourceReader *reader : m_readers.all())
         reader->resume();
     m_scraper.resume();
     publishSoon();
@@ -151,15 +151,16 @@ void Collector::query(const SeriesQuery &query, TimeRange range,
 void Collector::updateSources()
 {
     m_snapshot.sources.clear();
-    for (SourceReader *reader : m_readers)
+    for (SourceReader *reader : m_readers.all())
         m_snapshot.sources.push_back(reader->source());
     for (const auto &[feed, framework] : m_jobFeeds)
         m_snapshot.installed[framework->index] = framework->onlyWhenManaged ? true : feed->isInstalled();
-    for (SourceReader *reader : m_readers)
+    for (SourceReader *reader : m_readers.all())
         reader->noteSources();
 
-    if (m_snapshot.kueue && m_snapshot.kueue->externalFrameworks != m_externalsAskedFor) {
-        m_externalsAskedFor = m_snapshot.kueue->externalFrameworks;
+    if (const std::optional<Integrations> &integrations = m_snapshot.manager().integrations;
+        integrations && integrations->externalFrameworks != m_externalsAskedFor) {
+        m_externalsAskedFor = integrations->externalFrameworks;
         m_awaitsExternals = true;
         QStringList groups;
         for (const QString &name : std::as_const(m_externalsAskedFor))
@@ -201,7 +202,9 @@ void Collector::publish()
         updateSources();
         analysis->sources = m_snapshot.sources;
     }
-    analysis->catalogue = m_catalogue;
+    if (!m_publishedCatalogue || m_publishedCatalogue->size() != m_catalogue.size())
+        m_publishedCatalogue = std::make_shared<const Catalogue>(m_catalogue);
+    analysis->catalogue = m_publishedCatalogue;
     analysis->context = m_label;
     analysis->link = m_link.status();
     analysis->counters = m_scraper.counters(m_snapshot.source(sources::pods), m_settings.namespaces);

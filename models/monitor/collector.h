@@ -11,10 +11,10 @@
 #include "models/readers/apimetricspoller.h"
 #include "models/readers/autoscalerpoller.h"
 #include "models/readers/discoverypoller.h"
-#include "models/readers/feed.h"
 #include "models/readers/identitypoller.h"
 #include "models/readers/prometheus.h"
 #include "models/readers/scraper.h"
+#include "models/schedulers/schedulerplugin.h"
 
 namespace batchscope {
 
@@ -45,22 +45,9 @@ signals:
     void clusterReplaced();
 
 private:
-    struct Wanted {
-        Resource
-            resource; ///< With a version if every cluster serves it, so that it need not wait for discovery.
-        QStringList preferredVersions;
-        QString purpose;
-        bool needsKueue = false;
-        bool optional = false;
-    };
-
-    template <typename Reader, typename... Arguments>
-    Reader &addReader(Arguments &&...arguments);
-    template <typename Table, typename Decode>
-    Feed &addFeed(const Wanted &wanted, Table &table, Decode decode);
-    void addQueueFeeds();
+    SchedulerPlugin::Wiring wiringOf(size_t scheduler);
+    void addConfigurationReaders(Gate gate);
     void addLoadReaders(const MonitorOptions &options);
-    void enlist(SourceReader &reader);
     void chooseApiMetrics(const QStringList &withJobs);
     Feed &addJobFeed(const Framework &framework);
     void addExternalFrameworks(const Discovery &discovery);
@@ -80,7 +67,9 @@ private:
     QStringList m_fallbackNamespaces;
     bool m_waitsForTurn;
     ReadEnvironment m_environment;
-    std::shared_ptr<Catalogue> m_catalogue;
+    Catalogue m_catalogue;
+    /// A copy for other threads, which is replaced and never changed.
+    std::shared_ptr<const Catalogue> m_publishedCatalogue;
     Result<QStringList> m_ownKinds; ///< The mistakes in the operator's own frameworks.
     Snapshot m_snapshot;
     Scraper m_scraper;
@@ -88,9 +77,7 @@ private:
     Link m_link;
     Lookups m_lookups;
     std::unique_ptr<Prometheus> m_prometheus; ///< Outlives the readers that ask it.
-    std::vector<std::unique_ptr<SourceReader>> m_ownedReaders;
-    std::vector<SourceReader *> m_readers;
-    std::vector<std::pair<Feed *, Wanted>> m_discoveredFeeds;
+    ReaderSet m_readers;
     std::vector<std::pair<const Feed *, const Framework *>> m_jobFeeds;
     std::unique_ptr<Recorder> m_recorder;
     HistoryOwner m_historyOwner;

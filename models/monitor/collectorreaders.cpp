@@ -5,17 +5,13 @@
 #include "models/readers/gpupoller.h"
 #include "models/readers/nodeexporterpoller.h"
 #include "models/readers/nodemetricspoller.h"
-#include "models/readers/recordsink.h"
-#include "models/schedulers/kueue/kueueconfigpoller.h"
-#include "models/schedulers/volcano/volcanoconfigpoller.h"
+#include "models/schedulers/schedulerlist.h"
 
 #include <algorithm>
 
 namespace batchscope {
 namespace {
 
-constexpr auto autoscalingGroup = "autoscaling.x-k8s.io"_L1;
-constexpr auto volcanoGroup = VolcanoConfigPoller::group;
 constexpr auto draGroup = "resource.k8s.io"_L1;
 
 QStringList fallbackNamespaces(const Context &context, const MonitorOptions &options)
@@ -39,9 +35,12 @@ ResourceByFramework operatorWords(const Catalogue &catalogue)
 
 QSet<QString> groupsOfInterest(const Catalogue &catalogue)
 {
-    QSet<QString> groups{
-        NodeMetricsPoller::group, KueueConfigPoller::group, volcanoGroup, autoscalingGroup, draGroup,
-        sources::customMetrics,   sources::externalMetrics};
+    QSet<QString> groups{NodeMetricsPoller::group, draGroup, sources::customMetrics,
+                         sources::externalMetrics};
+    for (const SchedulerPlugin *scheduler : allSchedulers()) {
+        for (const QString &group : scheduler->apiGroups())
+            groups.insert(group);
+    }
     for (const Framework &framework : catalogue.frameworks()) {
         if (!framework.builtIn)
             groups.insert(framework.group);
@@ -51,40 +50,6 @@ QSet<QString> groupsOfInterest(const Catalogue &catalogue)
 
 } // namespace
 
-template <typename Reader, typename... Arguments>
-Reader &Collector::addReader(Arguments &&...arguments)
-{
-    auto reader = std::make_unique<Reader>(m_environment, std::forward<Arguments>(arguments)...);
-    Reader &added = *reader;
-    enlist(added);
-    m_ownedReaders.push_back(std::move(reader));
-    return added;
-}
-
-void Collector::enlist(SourceReader &reader)
-{
-    connect(&reader, &SourceReader::changed, this, &Collector::publishSoon);
-    connect(&reader, &SourceReader::refreshed, this, &Collector::publishLater);
-    m_readers.push_back(&reader);
-}
-
-template <typename Table, typename Decode>
-Feed &Collector::addFeed(const Wanted &wanted, Table &table, Decode decode)
-{
-    const QString name = wanted.resource.name();
-    Feed &feed = addReader<Feed>(
-        SourceDescription{name, wanted.purpose, tr("list and watch %1").arg(name), {}, {}, wanted.optional},
-        m_fallbackNamespaces, [&table, decode](const QString &inNamespace) {
-            return std::make_unique<RecordSink<Table>>(table, inNamespace, decode);
-        });
-    connect(&feed, &Feed::reconnecting, this, [this] { m_identity->verify(); });
-    if (wanted.resource.version.isEmpty() || wanted.needsKueue)
-        m_discoveredFeeds.emplace_back(&feed, wanted);
-    else
-        feed.locate(wanted.resource);
-    return feed;
-}
-
 Collector::Collector(ApiClient &client, const MonitorOptions &options)
     : m_label(ContextLabel::of(client.context().name, client.context().cluster, options.settings,
                                options.isDemo)),
@@ -93,13 +58,14 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
       m_waitsForTurn(options.waitsForTurn),
       m_environment{client, options.pacing, [&client] { return client.serverClock().now(); },
                     options.following},
-      m_catalogue(std::make_shared<Catalogue>(Catalogue::builtIn())),
-      m_ownKinds(m_catalogue->addFromFile(options.frameworksFile)),
-      m_snapshot(*m_catalogue),
+      m_catalogue(Catalogue::builtIn()),
+      m_ownKinds(m_catalogue.addFromFile(options.frameworksFile)),
+      m_snapshot(snapshotWithSchedulers(m_catalogue)),
       m_scraper(m_environment, options.settings, operatorWords(*m_snapshot.catalogue)),
-      m_decoder(*m_snapshot.catalogue, m_scraper.rules()),
+      m_decoder(*m_snapshot.catalogue, allMarkReaders(), m_scraper.rules()),
       m_link(m_environment),
       m_lookups(m_environment, m_snapshot, m_link),
+      m_readers(m_environment, m_fallbackNamespaces),
       m_historyOwner(
           HistoryOwner::of(client.context().name, client.context().sourceFile, client.context().cluster)),
       m_pins(options.settings.pins)
@@ -108,31 +74,36 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
     m_publishTimer.callOnTimeout(this, &Collector::publish);
     m_laterTimer.setSingleShot(true);
     m_laterTimer.callOnTimeout(this, &Collector::publishSoon);
+    connect(&m_readers, &ReaderSet::changed, this, &Collector::publishSoon);
+    connect(&m_readers, &ReaderSet::refreshed, this, &Collector::publishLater);
+    connect(&m_readers, &ReaderSet::reconnecting, this, [this] { m_identity->verify(); });
 
-    auto &discovery = addReader<DiscoveryPoller>(groupsOfInterest(*m_snapshot.catalogue));
-    addFeed({{{}, u"nodes"_s, u"v1"_s, false}, {}, tr("Nodes and what they offer")}, m_snapshot.nodes,
-            std::bind_front(&Decoder::node, &m_decoder));
-    auto &metrics = addReader<NodeMetricsPoller>(m_snapshot);
-    addFeed({{{}, u"pods"_s, u"v1"_s}, {}, tr("Requests, and the GPUs that jobs hold")}, m_snapshot.pods,
-            std::bind_front(&Decoder::pod, &m_decoder));
-    auto &kueue = addReader<KueueConfigPoller>(m_snapshot);
+    auto &discovery = m_readers.add<DiscoveryPoller>(groupsOfInterest(*m_snapshot.catalogue));
+    m_readers.addFeed({{{}, u"nodes"_s, u"v1"_s, false}, {}, tr("Nodes and what they offer")},
+                      m_snapshot.nodes, std::bind_front(&Decoder::node, &m_decoder));
+    auto &metrics = m_readers.add<NodeMetricsPoller>(m_snapshot);
+    m_readers.addFeed({{{}, u"pods"_s, u"v1"_s}, {}, tr("Requests, and the GPUs that jobs hold")},
+                      m_snapshot.pods, std::bind_front(&Decoder::pod, &m_decoder));
+    // The job manager's configuration may name more kinds to read, so it is asked for early.
+    addConfigurationReaders(Gate::Job);
     m_discovery = &discovery;
-    m_autoscaler = &addReader<AutoscalerPoller>(m_snapshot);
-    m_identity = &addReader<IdentityPoller>(m_snapshot);
-    addQueueFeeds();
-    for (const Framework &framework : m_catalogue->frameworks()) {
+    m_autoscaler = &m_readers.add<AutoscalerPoller>(m_snapshot);
+    m_identity = &m_readers.add<IdentityPoller>(m_snapshot);
+    for (size_t i = 0; i < allSchedulers().size(); ++i)
+        allSchedulers()[i]->addQueueReaders(wiringOf(i));
+    for (const Framework &framework : m_catalogue.frameworks()) {
         if (framework.builtIn)
             m_snapshot.installed[framework.index] = true;
         if (!framework.isMadeOfPods())
             addJobFeed(framework);
     }
     addLoadReaders(options);
+    addConfigurationReaders(Gate::Pods);
     if (options.history != HistoryUse::None)
         addHistory(options);
 
     connect(&discovery, &DiscoveryPoller::discovered, this, &Collector::noteDiscovery);
     connect(&discovery, &DiscoveryPoller::discovered, &metrics, &NodeMetricsPoller::locate);
-    connect(&discovery, &DiscoveryPoller::discovered, &kueue, &KueueConfigPoller::locate);
     connect(m_identity, &IdentityPoller::identified, this, &Collector::noteIdentity);
     connect(m_identity, &IdentityPoller::replaced, this, [this] {
         m_isReplaced = true;
@@ -148,7 +119,7 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
     });
     // While the server is away only the link asks, so that its return meets no storm.
     connect(&m_link, &Link::wentDown, this, [this](const Error &reason) {
-        for (SourceReader *reader : m_readers)
+        for (SourceReader *reader : m_readers.all())
             reader->pause(reason, m_link.status().lastContact);
         m_scraper.pause(reason);
         m_isRecordDue = true;
@@ -160,10 +131,10 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
 
 void Collector::addHistory(const MonitorOptions &options)
 {
-    addFeed({{{}, u"services"_s, u"v1"_s}, {}, tr("Services that jobs create")}, m_snapshot.services,
-            std::bind_front(&Decoder::owned, &m_decoder));
+    m_readers.addFeed({{{}, u"services"_s, u"v1"_s}, {}, tr("Services that jobs create")},
+                      m_snapshot.services, std::bind_front(&Decoder::owned, &m_decoder));
     if (m_prometheus)
-        enlist(*m_prometheus);
+        m_readers.enlist(*m_prometheus);
     m_recorder =
         std::make_unique<Recorder>(m_snapshot, options, m_historyOwner, m_environment.client.serverClock());
     connect(m_recorder.get(), &Recorder::changed, this, &Collector::publishSoon);
@@ -184,58 +155,46 @@ void Collector::addLoadReaders(const MonitorOptions &options)
         m_snapshot.trends = options.inventTrends(m_environment.clock());
     if (!options.settings.prometheus.address.isEmpty()) {
         m_prometheus = std::make_unique<Prometheus>(m_environment, options.settings.prometheus,
-                                                    operatorWords(*m_catalogue));
-        addReader<NodeExporterPoller>(m_snapshot, *m_prometheus);
+                                                    operatorWords(m_catalogue));
+        m_readers.add<NodeExporterPoller>(m_snapshot, *m_prometheus);
     }
-    m_apiMetrics.push_back(&addReader<ApiMetricsPoller>(m_snapshot, sources::customMetrics));
+    m_apiMetrics.push_back(&m_readers.add<ApiMetricsPoller>(m_snapshot, sources::customMetrics));
     // Only charts show these.
     if (options.history != HistoryUse::None)
-        m_apiMetrics.push_back(&addReader<ApiMetricsPoller>(m_snapshot, sources::externalMetrics));
+        m_apiMetrics.push_back(&m_readers.add<ApiMetricsPoller>(m_snapshot, sources::externalMetrics));
     for (const ApiMetricsPoller *poller : m_apiMetrics)
         connect(m_discovery, &DiscoveryPoller::discovered, poller, &ApiMetricsPoller::locate);
-    addReader<GpuPoller>(m_snapshot, m_prometheus.get(), *m_apiMetrics.front(), m_settings.load.idlePercent);
-    addFeed({.resource = {draGroup, u"resourceslices"_s},
-             .purpose = tr("Where devices are handed out through DRA"),
-             .optional = true},
-            m_snapshot.deviceSlices, std::bind_front(&Decoder::deviceSlice, &m_decoder));
-    connect(m_discovery, &DiscoveryPoller::discovered, &addReader<VolcanoConfigPoller>(m_snapshot),
-            &VolcanoConfigPoller::locate);
+    m_readers.add<GpuPoller>(m_snapshot, m_prometheus.get(), *m_apiMetrics.front(),
+                             m_settings.load.idlePercent);
+    m_readers.addFeed({.resource = {draGroup, u"resourceslices"_s},
+                       .purpose = tr("Where devices are handed out through DRA"),
+                       .optional = true},
+                      m_snapshot.deviceSlices, std::bind_front(&Decoder::deviceSlice, &m_decoder));
 }
 
-void Collector::addQueueFeeds()
+SchedulerPlugin::Wiring Collector::wiringOf(size_t scheduler)
 {
-    const auto inKueue = [](const QString &plural, const QString &purpose) {
-        return Wanted{{KueueConfigPoller::group, plural}, {u"v1beta2"_s, u"v1beta1"_s}, purpose};
-    };
-    const auto by = [this](auto decode) { return std::bind_front(decode, &m_decoder); };
-    addFeed(inKueue(u"workloads"_s, tr("Which jobs Kueue queues")), m_snapshot.workloads,
-            by(&Decoder::workload));
-    addFeed(inKueue(u"localqueues"_s, tr("Where a job's queue leads")), m_snapshot.localQueues,
-            by(&Decoder::kueueQueue));
-    addFeed(inKueue(u"clusterqueues"_s, tr("Kueue's quota and its use")), m_snapshot.clusterQueues,
-            by(&Decoder::kueueQueue));
-    addFeed(inKueue(u"cohorts"_s, tr("What queues may borrow")), m_snapshot.cohorts,
-            by(&Decoder::kueueQueue));
-    addFeed(inKueue(u"resourceflavors"_s, tr("The nodes behind each quota")), m_snapshot.flavors,
-            by(&Decoder::flavor));
-    addFeed({{autoscalingGroup, u"provisioningrequests"_s}, {}, tr("Whether a node may be coming")},
-            m_snapshot.provisioningRequests, by(&Decoder::owned));
-    addFeed({{volcanoGroup, u"podgroups"_s}, {}, tr("Which jobs Volcano queues")}, m_snapshot.podGroups,
-            by(&Decoder::podGroup));
-    addFeed({{volcanoGroup, u"queues"_s}, {}, tr("Volcano's quota and its use")}, m_snapshot.volcanoQueues,
-            by(&Decoder::volcanoQueue));
+    return {m_readers, m_decoder, m_snapshot, m_snapshot.schedulers.at(scheduler)};
+}
+
+void Collector::addConfigurationReaders(Gate gate)
+{
+    for (size_t i = 0; i < allSchedulers().size(); ++i) {
+        if (allSchedulers()[i]->info().id.gate == gate)
+            allSchedulers()[i]->addConfigurationReader(wiringOf(i));
+    }
 }
 
 Feed &Collector::addJobFeed(const Framework &framework)
 {
     const QString version = framework.builtIn ? framework.preferredVersions.first() : QString();
-    Feed &feed = addFeed({{framework.group, framework.plural, version},
-                          framework.preferredVersions,
-                          tr("%1 objects").arg(framework.name),
-                          framework.onlyWhenManaged},
-                         m_snapshot.jobs[framework.index], [this, &framework](const JsonValue &object) {
-                             return m_decoder.job(object, framework);
-                         });
+    Feed &feed = m_readers.addFeed(
+        {{framework.group, framework.plural, version},
+         framework.preferredVersions,
+         tr("%1 objects").arg(framework.name),
+         framework.onlyWhenManaged ? std::optional(m_snapshot.manager().info) : std::nullopt},
+        m_snapshot.jobs[framework.index],
+        [this, &framework](const JsonValue &object) { return m_decoder.job(object, framework); });
     m_jobFeeds.emplace_back(&feed, &framework);
     return feed;
 }
@@ -250,13 +209,13 @@ void Collector::addExternalFrameworks(const Discovery &discovery)
             const QString wanted = name.section(u'.', 0, 0);
             const bool isIt = resource.version == name.section(u'.', 1, 1) &&
                               (resource.kind == wanted || resource.plural == wanted);
-            if (!isIt || resource.plural.contains(u'/') || m_catalogue->findResource(resource.name()))
+            if (!isIt || resource.plural.contains(u'/') || m_catalogue.findResource(resource.name()))
                 continue;
             m_snapshot.jobs.emplace_back();
             m_snapshot.installed.emplace_back();
             if (m_recorder)
                 m_snapshot.jobs.back().journalEverything();
-            addJobFeed(m_catalogue->addExternal(resource, name)).resume();
+            addJobFeed(m_catalogue.addExternal(resource, name)).resume();
         }
     }
     m_awaitsExternals = false;
@@ -266,16 +225,7 @@ void Collector::noteDiscovery(const Result<Discovery> &discovery)
 {
     if (discovery)
         addExternalFrameworks(*discovery);
-    for (const auto &[feed, wanted] : m_discoveredFeeds) {
-        feed->locate(discovery.and_then([&wanted = wanted](const Discovery &found) -> Result<Resource> {
-            if (!wanted.needsKueue)
-                return found.find(wanted.resource.group, wanted.resource.plural, wanted.preferredVersions);
-            if (!found.groups.contains(KueueConfigPoller::group))
-                return fail(ErrorKind::NotFound,
-                            tr("These are jobs only where Kueue manages them, and it is not installed."));
-            return wanted.resource;
-        }));
-    }
+    m_readers.locate(discovery);
 }
 
 } // namespace batchscope

@@ -91,7 +91,7 @@ void Recorder::observeLevels(TimeRange span)
     if (m_latest && m_latest->settings.namespaces.isEmpty())
         observe(observeObjects(m_snapshot, m_latest->jobs.rows.all(), span));
     else
-        observe(observeObjects(m_snapshot, topLevelJobs(m_snapshot), span));
+        observe(observeObjects(m_snapshot, rowsOf(JobIndex(m_snapshot)), span));
     if (!m_snapshot.source(sources::nodes).isCurrent())
         return;
     const std::vector<NodeRow> nodes = nodeLoads(m_snapshot, {}, span.to).rows.all();

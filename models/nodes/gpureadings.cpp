@@ -1,19 +1,13 @@
 #include "models/nodes/gpureadings.h"
 
 #include "models/cluster/accelerators.h"
-#include "models/jobs/families.h"
+#include "models/jobs/jobindex.h"
 
 #include <algorithm>
-#include <numeric>
 
 namespace batchscope {
 
 namespace {
-
-qint64 deviceCountOf(const PodRecord &pod)
-{
-    return std::accumulate(pod.devices->counts.begin(), pod.devices->counts.end(), qint64(0));
-}
 
 /// Leaves in each device's `pods` only those that do hold devices on this node.
 void tieToPods(std::vector<GpuDevice> &devices, const QList<const PodRecord *> &holders)
@@ -26,8 +20,8 @@ void tieToPods(std::vector<GpuDevice> &devices, const QList<const PodRecord *> &
         anyTied |= !device.pods.isEmpty();
     }
     // An exporter need not name pods. With one pod that holds everything, there is no doubt.
-    if (!anyTied && holders.size() == 1 && deviceCountOf(*holders.first()) == std::ssize(devices) &&
-        !devices.front().isWholeNode) {
+    if (!anyTied && holders.size() == 1 &&
+        holders.first()->requests.devices().units() == std::ssize(devices) && !devices.front().isWholeNode) {
         for (GpuDevice &device : devices)
             device.pods = QStringList{holders.first()->qualifiedName()};
     }
@@ -53,7 +47,7 @@ qint64 idleDevicesOf(const PodRecord &pod, const NodeGpus &gpus, const NodeRecor
 
 void takeGpuReadings(Snapshot &snapshot, QHash<QString, NodeGpus> readings, double idlePercent)
 {
-    Families families(snapshot);
+    const JobIndex jobs(snapshot);
     QHash<Uid, IdleStretch> &idle = snapshot.trends.idlePods;
     for (auto &&[name, gpus] : readings.asKeyValueRange()) {
         QList<const PodRecord *> holders = snapshot.pods.totals().on(name).residents;
@@ -63,11 +57,11 @@ void takeGpuReadings(Snapshot &snapshot, QHash<QString, NodeGpus> readings, doub
         const NodeRecord *node = snapshot.nodes.totals().byName.value(name);
 
         for (const PodRecord *pod : std::as_const(holders)) {
-            const Family *family = families.topOf(pod->uid);
+            const Job *job = jobs.ownerOf(*pod);
             for (GpuDevice &device : gpus.devices) {
-                if (family && device.pods.contains(pod->qualifiedName()) &&
-                    !device.jobs.contains(family->job().qualifiedName()))
-                    device.jobs.append(family->job().qualifiedName());
+                if (job && device.pods.contains(pod->qualifiedName()) &&
+                    !device.jobs.contains(job->record->qualifiedName()))
+                    device.jobs.append(job->record->qualifiedName());
             }
             const qint64 count = idleDevicesOf(*pod, gpus, node, idlePercent);
             const IdleStretch last = idle.take(pod->uid);

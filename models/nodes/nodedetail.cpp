@@ -1,7 +1,7 @@
 #include "models/nodes/nodedetail.h"
 
 #include "models/cluster/accelerators.h"
-#include "models/jobs/families.h"
+#include "models/jobs/jobindex.h"
 
 #include <algorithm>
 
@@ -34,15 +34,16 @@ std::optional<LoadWindow::Load> PodUsage::of(const PodRecord &pod) const
 
 NodeDetail detailOfNode(const Snapshot &snapshot, const QString &node, const PodUsage &usage)
 {
-    Families families(snapshot);
+    const JobIndex jobs(snapshot);
     NodeDetail detail{.usageProblem = usage.problem};
     for (const PodRecord *pod : snapshot.pods.totals().on(node).residents) {
-        const Family *family = families.topOf(pod->uid);
-        detail.residents.push_back({pod->qualifiedName(),
-                                    family ? family->job().qualifiedName() : QString(),
-                                    {pod->requests.cpu.approximately(), pod->requests.memory.approximately()},
-                                    wholeGpusOf(*pod, snapshot.nodes.totals().byName.value(node)),
-                                    usage.of(*pod)});
+        const Job *job = jobs.ownerOf(*pod);
+        detail.residents.push_back(
+            {pod->qualifiedName(),
+             job ? job->record->qualifiedName() : QString(),
+             {pod->requests.cpu().approximately(), pod->requests.memory().approximately()},
+             wholeGpusOf(*pod, snapshot.nodes.totals().byName.value(node)),
+             usage.of(*pod)});
     }
     std::ranges::sort(detail.residents, {}, [](const NodeDetail::Resident &one) {
         return std::pair(one.usage ? -one.usage->cores : 1, one.pod);

@@ -30,23 +30,25 @@ std::optional<NodeLoad> classify(const NodeRow &node, const LoadThresholds &thre
 void addRequests(NodeRow &node, const NodeRecord &record, const NodeSum &pods, bool known)
 {
     if (known) {
-        node.cpu.requested = cores(pods.held.cpu);
-        node.memory.requested = whole(pods.held.memory);
-        node.gpu.requested = whole(pods.held.gpus);
+        node.cpu.requested = cores(pods.held.cpu());
+        node.memory.requested = whole(pods.held.memory());
+        node.gpu.requested = whole(pods.held.gpus());
     }
-    const auto add = [&](const QString &resource, std::optional<double> allocatable) {
-        const auto held = double(pods.devices.value(resource));
+    const auto add = [&](const ResourceName &resource, std::optional<double> allocatable) {
+        const double held = pods.held[resource].roundedToUnits();
         if (allocatable != 0 || held > 0)
-            node.devices.push_back({resource,
-                                    deviceKindOf(resource, &record),
+            node.devices.push_back({resource.text(),
+                                    deviceKindOf(resource.text(), &record),
                                     {allocatable, known ? std::optional(held) : std::nullopt}});
     };
-    for (const auto &[resource, offered] : record.devices.asKeyValueRange())
-        add(resource, whole(offered));
+    for (const ResourceList::Entry &offered : record.allocatable) {
+        if (offered.name.isDevice())
+            add(offered.name, whole(record.offered(offered.name)));
+    }
     // A device plugin that has failed offers nothing, while its pods run on.
-    for (auto held = pods.devices.keyBegin(); held != pods.devices.keyEnd(); ++held) {
-        if (!record.devices.contains(*held))
-            add(*held, 0);
+    for (const ResourceList::Entry &held : pods.held) {
+        if (held.name.isDevice() && !record.allocatable.lists(held.name))
+            add(held.name, 0);
     }
 }
 
@@ -95,10 +97,11 @@ void addOffered(Gauge &sum, const Gauge &node)
 
 LoadThresholds thresholdsFor(const Snapshot &snapshot, const LoadRules &rules)
 {
-    const VolcanoConfig volcano = snapshot.volcano.value_or(VolcanoConfig());
-    return {volcano.hotAbove.value_or(CpuAndMemory{rules.hotPercent, rules.hotPercent}),
-            volcano.coldBelow.value_or(CpuAndMemory{rules.coldPercent, rules.coldPercent}),
-            volcano.hotAbove ? u"Volcano"_s : QString()};
+    const SchedulerState &scheduler = snapshot.loadAwareScheduler();
+    const LoadPlugins plugins = scheduler.loadPlugins.value_or(LoadPlugins());
+    return {plugins.hotAbove.value_or(CpuAndMemory{rules.hotPercent, rules.hotPercent}),
+            plugins.coldBelow.value_or(CpuAndMemory{rules.coldPercent, rules.coldPercent}),
+            plugins.hotAbove ? QString(scheduler.info.id.name) : QString()};
 }
 
 Listing<NodeRow> nodeLoads(const Snapshot &snapshot, const LoadThresholds &thresholds, Timestamp now)
@@ -115,12 +118,11 @@ Listing<NodeRow> nodeLoads(const Snapshot &snapshot, const LoadThresholds &thres
     std::vector<NodeRow> rows;
     rows.reserve(size_t(snapshot.nodes.records().size()));
     for (const auto &record : snapshot.nodes.records()) {
-        NodeRow node{record->uid,          record->name,
-                     record->pool,         record->ready,
-                     record->cordoned,     record->labels,
-                     record->taints,       record->conditions,
-                     {cores(record->cpu)}, {whole(record->memory)},
-                     {whole(record->gpus)}};
+        NodeRow node{record->uid,      record->name,   record->pool,   record->ready,
+                     record->cordoned, record->labels, record->taints, record->conditions};
+        node.cpu.allocatable = cores(record->offered(ResourceName::cpu()));
+        node.memory.allocatable = whole(record->offered(ResourceName::memory()));
+        node.gpu.allocatable = whole(record->offered(ResourceName::anyGpu()));
         const NodeSum &sum = snapshot.pods.totals().on(record->name);
         addRequests(node, *record, sum, allPodsKnown && sum.unreadable == 0);
         addUsage(node, snapshot, now);

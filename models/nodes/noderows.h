@@ -1,8 +1,8 @@
 #pragma once
 
 #include "models/cluster/accelerators.h"
+#include "models/cluster/schedulerconfig.h"
 #include "models/cluster/trends.h"
-#include "models/cluster/volcanoconfig.h"
 #include "models/metrics/dcgm.h"
 
 namespace batchscope {

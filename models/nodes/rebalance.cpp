@@ -1,5 +1,6 @@
 #include "models/nodes/rebalance.h"
 
+#include "models/nodes/nodespace.h"
 #include "models/support/limits.h"
 
 #include <algorithm>
@@ -10,22 +11,14 @@ namespace {
 
 using Load = LoadWindow::Load;
 
-/// A node as the moves so far would leave it.
+/// A node's load, as the moves so far would leave it.
 struct Host {
     const NodeRow *row;
-    const NodeRecord *record = nullptr;
     Load load;
-    Resources requested;
-    QMap<QString, qint64> devices;
-    qint64 pods = 0;
     bool receives = false;
 
-    Host(const NodeRow &node, const NodeSum &sum)
-        : row(&node),
-          load{node.judgedCpu().value_or(0), node.judgedMemory().value_or(0)},
-          requested(sum.held),
-          devices(sum.devices),
-          pods(sum.pods)
+    explicit Host(const NodeRow &node)
+        : row(&node), load{node.judgedCpu().value_or(0), node.judgedMemory().value_or(0)}
     {
     }
 
@@ -35,31 +28,10 @@ struct Host {
                 row->memory.percentOf(load.bytes + more.bytes).value_or(0)};
     }
 
-    bool hasRoomFor(const PodRecord &pod) const
-    {
-        const NodeRecord &node = *record;
-        if (requested.cpu + pod.requests.cpu > node.cpu ||
-            requested.memory + pod.requests.memory > node.memory ||
-            (node.pods && Quantity::fromUnits(pods + 1) > node.pods))
-            return false;
-        const QMap<QString, qint64> wanted = pod.devices ? pod.devices->counts : QMap<QString, qint64>();
-        return std::all_of(wanted.keyBegin(), wanted.keyEnd(), [&](const QString &resource) {
-            return Quantity::fromUnits(devices.value(resource) + wanted[resource]) <=
-                   node.devices.value(resource);
-        });
-    }
-
-    void receive(const PodRecord &pod, Load more)
+    void receive(Load more)
     {
         receives = true;
         load = {load.cores + more.cores, load.bytes + more.bytes};
-        requested.cpu += pod.requests.cpu;
-        requested.memory += pod.requests.memory;
-        ++pods;
-        if (!pod.devices)
-            return;
-        for (const auto &[resource, count] : pod.devices->counts.asKeyValueRange())
-            devices[resource] += count;
     }
 };
 
@@ -68,7 +40,7 @@ bool isAbove(CpuAndMemory load, CpuAndMemory limit)
     return load.cpu > limit.cpu || load.memory > limit.memory;
 }
 
-/// The lowest priority first, as Volcano evicts, and then whatever relieves the node most.
+/// The lowest priority first, as schedulers evict, and then whatever relieves the node most.
 std::vector<Rebalance::Move> candidatesOn(const Host &host, const Snapshot &snapshot, const PodUsage &usage,
                                           bool byCpu)
 {
@@ -76,11 +48,11 @@ std::vector<Rebalance::Move> candidatesOn(const Host &host, const Snapshot &snap
     for (const PodRecord *pod : snapshot.pods.totals().on(host.row->name).residents) {
         const std::optional<Load> used = usage.of(*pod);
         if (pod->placement)
-            moves.push_back(
-                {snapshot.pods.records().value(pod->uid),
-                 {},
-                 used.value_or(Load{pod->requests.cpu.approximately(), pod->requests.memory.approximately()}),
-                 used.has_value()});
+            moves.push_back({snapshot.pods.records().value(pod->uid),
+                             {},
+                             used.value_or(Load{pod->requests.cpu().approximately(),
+                                                pod->requests.memory().approximately()}),
+                             used.has_value()});
     }
     std::ranges::sort(moves, {}, [byCpu](const Rebalance::Move &move) {
         return std::tuple(move.pod->priority, -(byCpu ? move.load.cores : move.load.bytes), move.pod->uid);
@@ -109,10 +81,10 @@ QHash<QString, QSet<QString>> domainsClosedTo(const PodRecord &pod, const Snapsh
 
 /// The one that would be coolest with the pod. A pod without GPUs takes a node with GPUs last.
 Host *bestHostFor(const Rebalance::Move &move, std::vector<Host> &hosts, CpuAndMemory limit,
-                  const Snapshot &snapshot)
+                  const NodeSpace &space, const Snapshot &snapshot)
 {
     const QHash<QString, QSet<QString>> closed = domainsClosedTo(*move.pod, snapshot);
-    const auto isClosed = [&](const NodeRecord &node) {
+    const auto isClosed = [&](const NodeRow &node) {
         return std::any_of(closed.keyBegin(), closed.keyEnd(), [&](const QString &label) {
             return node.labels.contains(label) && closed[label].contains(node.labels[label]);
         });
@@ -122,10 +94,8 @@ Host *bestHostFor(const Rebalance::Move &move, std::vector<Host> &hosts, CpuAndM
     for (Host &host : hosts) {
         const CpuAndMemory after = host.percentWith(move.load);
         const std::pair rank(!move.pod->devices && host.row->hasDevices(), std::max(after.cpu, after.memory));
-        const NodeRecord &node = *host.record;
-        if ((!best || rank < bestRank) && !isAbove(after, limit) && host.hasRoomFor(*move.pod) &&
-            move.pod->placement->selects(node.labels) && move.pod->placement->tolerates(node.taints) &&
-            !isClosed(node)) {
+        if ((!best || rank < bestRank) && !isAbove(after, limit) &&
+            space.accepts(host.row->name, move.pod->requests, *move.pod->placement) && !isClosed(*host.row)) {
             best = &host;
             bestRank = rank;
         }
@@ -160,19 +130,19 @@ Rebalance previewRebalance(const Snapshot &snapshot, const Listing<NodeRow> &nod
     if (!preview.problem.isEmpty())
         return preview;
 
-    // Volcano's rescheduling moves pods only towards the nodes that it calls low.
-    const NodeLoad warmest =
-        snapshot.volcano && snapshot.volcano->coldBelow ? NodeLoad::Cold : NodeLoad::Normal;
+    // A scheduler that moves pods moves them only towards the nodes that it calls low.
+    const std::optional<LoadPlugins> &plugins = snapshot.loadAwareScheduler().loadPlugins;
+    const NodeLoad warmest = plugins && plugins->coldBelow ? NodeLoad::Cold : NodeLoad::Normal;
     const CpuAndMemory limit = thresholds.hotAbove;
     std::vector<Host> hosts;
     for (const NodeRow &node : nodes.rows) {
         if (node.load && node.load <= warmest && node.takesPods() && node.cpu.requested)
-            hosts.emplace_back(node, snapshot.pods.totals().on(node.name)).record =
-                snapshot.nodes.totals().byName.value(node.name);
+            hosts.emplace_back(node);
     }
+    NodeSpace space(snapshot);
 
     for (const NodeRow *node : nodesToRelieve(nodes)) {
-        Host hot(*node, {});
+        Host hot(*node);
         const CpuAndMemory before = hot.percentWith();
         for (Rebalance::Move &move : candidatesOn(hot, snapshot, usage, before.cpu > limit.cpu)) {
             const CpuAndMemory now = hot.percentWith();
@@ -180,10 +150,11 @@ Rebalance previewRebalance(const Snapshot &snapshot, const Listing<NodeRow> &nod
             // A restart is not worth less than a point of load.
             const bool helps = (now.cpu > limit.cpu && now.cpu - without.cpu >= 1) ||
                                (now.memory > limit.memory && now.memory - without.memory >= 1);
-            Host *host = helps ? bestHostFor(move, hosts, limit, snapshot) : nullptr;
+            Host *host = helps ? bestHostFor(move, hosts, limit, space, snapshot) : nullptr;
             if (!host)
                 continue;
-            host->receive(*move.pod, move.load);
+            host->receive(move.load);
+            space.take(host->row->name, move.pod->requests);
             hot.load = {std::max(hot.load.cores - move.load.cores, 0.0),
                         std::max(hot.load.bytes - move.load.bytes, 0.0)};
             move.to = host->row->name;
@@ -194,7 +165,7 @@ Rebalance previewRebalance(const Snapshot &snapshot, const Listing<NodeRow> &nod
     }
     for (const Host &host : hosts) {
         if (host.receives)
-            preview.shifts.push_back({host.row->name, Host(*host.row, {}).percentWith(), host.percentWith()});
+            preview.shifts.push_back({host.row->name, Host(*host.row).percentWith(), host.percentWith()});
     }
     return preview;
 }

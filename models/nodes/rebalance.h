@@ -1,10 +1,10 @@
 #pragma once
 
-#include "models/analysis/analysis.h"
+#include "models/cluster/listing.h"
 #include "models/cluster/records.h"
+#include "models/cluster/schedulerconfig.h"
 #include "models/cluster/snapshot.h"
 #include "models/cluster/trends.h"
-#include "models/cluster/volcanoconfig.h"
 #include "models/nodes/nodedetail.h"
 #include "models/nodes/noderows.h"
 

@@ -15,7 +15,8 @@ AutoscalerPoller::AutoscalerPoller(const ReadEnvironment &environment, Snapshot 
 bool AutoscalerPoller::noteFindings(const Analysis &analysis)
 {
     m_isNeeded = std::ranges::any_of(analysis.jobs.rows, [](const JobRow &job) {
-        return job.slowestPod && std::ranges::any_of(job.findings, [](const Finding &one) {
+        const bool waitsForNode = job.waiting && job.waiting->stage == Waiting::Stage::Scheduling;
+        return waitsForNode && std::ranges::any_of(job.findings, [](const Finding &one) {
                    return one.kind == FindingKind::FitsNoNode || one.kind == FindingKind::FragmentedGpus;
                });
     });

@@ -180,10 +180,10 @@ private slots:
         cluster.add("Job", object("a/plain", "spec: {suspend: true}"));
         QCOMPARE(describeJobs(*cluster.analyse()),
                  (QStringList{"a/labelled suspended", "a/plain suspended"}));
-        cluster.withhold(sources::workloads);
+        cluster.withhold(kueue::info.entrySource);
         QCOMPARE(describeJobs(*cluster.analyse()), (QStringList{"a/labelled unknown", "a/plain suspended"}));
         QVERIFY(!integration(cluster.analyse(), "batch/job").unmanagedJobs);
-        cluster.withhold(sources::workloads, SourceState::Absent);
+        cluster.withhold(kueue::info.entrySource, SourceState::Absent);
         QCOMPARE(describeJobs(*cluster.analyse()),
                  (QStringList{"a/labelled suspended", "a/plain suspended"}));
         QCOMPARE(integration(cluster.analyse(), "batch/job").unmanagedJobs, 2);
@@ -272,7 +272,8 @@ private slots:
     void integrationsKeepEnabledInstalledAndUsedApart()
     {
         BuiltCluster cluster;
-        cluster.snapshot().kueue = KueueConfig{{"batch/job", "ray.io/rayjob", "example.com/later"}};
+        cluster.stateOf(kueue::info).integrations =
+            Integrations{{"batch/job", "ray.io/rayjob", "example.com/later"}};
         cluster.snapshot().installed[frameworkNamed("RayJob").index] = false;
         cluster.add("Job", object("a/job", conditions({"Complete"})));
         cluster.add("Job", object("a/bypasses"));
@@ -286,9 +287,9 @@ private slots:
         QVERIFY(facts("ray.io/rayjob") == std::tuple(true, false, 0, 0));
         QVERIFY(facts("kubeflow.org/tfjob") == std::tuple(false, true, 0, 0));
         QVERIFY(facts("example.com/later") == std::tuple(true, std::nullopt, std::nullopt, std::nullopt));
-        cluster.withhold(sources::kueueConfiguration);
+        cluster.withhold(kueue::info.configurationSource);
         QVERIFY(facts("batch/job") == std::tuple(std::nullopt, true, 1, 1));
-        cluster.withhold(sources::kueueConfiguration, SourceState::Absent);
+        cluster.withhold(kueue::info.configurationSource, SourceState::Absent);
         QVERIFY(facts("batch/job") == std::tuple(false, true, 1, 1));
     }
 

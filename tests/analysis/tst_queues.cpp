@@ -1,3 +1,4 @@
+#include "models/admission/wording.h"
 #include "models/analysis/analyse.h"
 #include "models/items/csv.h"
 #include "tests/fixtures/builtcluster.h"
@@ -68,7 +69,11 @@ public:
         return words.join(' ');
     }
 
-    QString sentence() const { return analyse()->jobs.rows.at(0).waiting.value_or(Waiting()).message; }
+    QString sentence() const
+    {
+        const auto waiting = analyse()->jobs.rows.at(0).waiting;
+        return waiting ? describe(*waiting) : QString();
+    }
 };
 
 } // namespace
@@ -104,7 +109,7 @@ private slots:
     void aQueueThatCannotBeReadIsNotCalledMissing()
     {
         QueuedCluster cluster;
-        cluster.withhold(sources::localQueues);
+        cluster.withhold(kueue::info.localQueueSource);
         cluster.addQueued("a/job", 1, 1, "queueName: hidden");
         QCOMPARE(cluster.verdict(), "queued quota");
         QCOMPARE(cluster.analyse()->findings.coverage, Coverage::Some);

@@ -5,6 +5,7 @@
 #include "models/items/table.h"
 #include "models/kubeconfig/kubeconfig.h"
 #include "models/readers/recordsink.h"
+#include "models/schedulers/schedulerlist.h"
 #include "models/support/quantity.h"
 #include "tests/fixtures/controlplane.h"
 #include "tests/fixtures/testing.h"
@@ -63,7 +64,12 @@ struct Dump {
     }
     void put(const Identity &one) { (*this)(one.uid, one.namespaceName, one.name, one.created, one.problem); }
     void put(const Owner &one) { (*this)(one.uid, one.framework ? one.framework->name : QString()); }
-    void put(const Resources &one) { (*this)(one.cpu, one.memory, one.gpus); }
+    void put(const ResourceName &one) { put(one.text()); }
+    void put(const ResourceList &list)
+    {
+        for (const auto &[name, amount] : list)
+            (*this)(name, amount);
+    }
     void put(const Placement &one) { put(one.key); }
     void put(const Placement::Requirement &one) { (*this)(one.key, one.operation, one.values); }
     void put(const Repulsion &one) { (*this)(one.topologyKey, one.namespaces, one.requirements); }
@@ -71,7 +77,7 @@ struct Dump {
     void put(const NodeCondition &one) { (*this)(one.type, one.status, one.message, one.since); }
     void put(const PodWait &one) { (*this)(one.reason, one.message, one.since, one.placement); }
     void put(const PodQueueing &one) { (*this)(one.queue, one.group, one.groupSize, one.isGated); }
-    void put(const PodDevices &one) { (*this)(one.counts, one.hasClaims, one.podLabels); }
+    void put(const PodDevices &one) { (*this)(one.hasClaims, one.podLabels); }
     void put(const ScrapeTarget &one) { (*this)(one.component, one.route, one.port); }
     void put(const OwnedRecord &one) { (*this)(static_cast<const Identity &>(one), one.owner); }
     void put(const DeviceSliceRecord &one)
@@ -80,13 +86,13 @@ struct Dump {
     }
     void put(const NodeRecord &one)
     {
-        (*this)(static_cast<const Identity &>(one), one.pool, one.cpu, one.memory, one.gpus, one.ready,
-                one.cordoned, one.labels, one.taints, one.pods, one.devices, one.conditions, one.addresses);
+        (*this)(static_cast<const Identity &>(one), one.pool, one.allocatable, one.unreadable, one.ready,
+                one.cordoned, one.labels, one.taints, one.conditions, one.addresses);
     }
     void put(const JobRecord &one)
     {
         (*this)(static_cast<const Identity &>(one), one.owner, one.started, one.stateSince, one.restarts,
-                one.ownState, one.gpus, one.kueueQueue, one.podLabelValue, one.labels, one.role);
+                one.ownState, one.gpus, one.queueLabel, one.podLabelValue, one.labels, one.role);
     }
     void put(const PodRecord &one)
     {
@@ -153,7 +159,7 @@ private:
     ApiClient m_client;
     ReadEnvironment m_environment;
     Snapshot m_snapshot;
-    Decoder m_decoder{Catalogue::builtIn(), builtInTargetRules()};
+    Decoder m_decoder{Catalogue::builtIn(), allMarkReaders(), builtInTargetRules()};
     std::deque<Watcher> m_watchers;
     std::vector<std::function<void(QStringList &)>> m_dumps;
 };

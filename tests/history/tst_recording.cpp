@@ -1,3 +1,5 @@
+#include "models/history/usagetracker.h"
+#include "tests/fixtures/builtcluster.h"
 #include "tests/fixtures/fakeserver.h"
 #include "tests/fixtures/followed.h"
 #include "tests/fixtures/serving.h"
@@ -93,6 +95,62 @@ private slots:
         QCOMPARE(totals(followed, "jobs", "successful"), QStringList());
         EVENTUALLY(totals(followed, "workloads", "evicted", {"reason"}) == QStringList{"Preempted 1"});
         QVERIFY(std::abs(medianOf(followed, metric::timeToFinish) - 595) < 120);
+    }
+
+    void aPodGroupHasEventsAsAnyJobHas()
+    {
+        FakeServer server;
+        ObjectApi &api = server.api();
+        api.put({"kueue.x-k8s.io", "workloads", "v1beta2"},
+                object("a/workload", {}, ownedBy("v1", "Pod", "a/one")));
+        const QString ofGroup =
+            createdAgo(10min) +
+            ", labels: {kueue.x-k8s.io/queue-name: main, kueue.x-k8s.io/pod-group-name: group}, "
+            "annotations: {kueue.x-k8s.io/pod-group-total-count: '2'}";
+        const auto putPods = [&](const QString &phase) {
+            for (const char *name : {"a/one", "a/two"})
+                api.put(podsResource(),
+                        object(name, u"status: {phase: %1, startTime: %2}"_s.arg(phase, ago(8min)), ofGroup));
+        };
+        putPods("Running");
+        Followed followed(server.context());
+        const QStringList once{"pods 1"};
+        EVENTUALLY(totals(followed, "jobs", "created") == once);
+        putPods("Succeeded");
+        EVENTUALLY(totals(followed, "jobs", "successful") == once);
+        api.remove(podsResource(), "a", "one");
+        EVENTUALLY(totals(followed, "pods", "deleted") == once);
+        QCOMPARE(totals(followed, "jobs", "deleted"), QStringList());
+        api.remove(podsResource(), "a", "two");
+        EVENTUALLY(totals(followed, "jobs", "deleted") == once);
+        for (const char *event : {"created", "successful"})
+            QCOMPARE(totals(followed, "jobs", event), once);
+        QCOMPARE(totals(followed, "pods", "created"), QStringList{"pods 2"});
+    }
+
+    void aHoldKnowsItsNodeModelAndFlavor()
+    {
+        BuiltCluster cluster;
+        cluster.add("Node", object("n1", {}, "labels: {nvidia.com/gpu.product: NVIDIA-H100, pool: spot}"));
+        for (const char *flavor : {"spot", "reserved"})
+            cluster.add("ResourceFlavor", object(flavor, u"spec: {nodeLabels: {pool: %1}}"_s.arg(flavor)));
+        const QString assignment = "{flavors: {nvidia.com/gpu: %1}, resourceUsage: {nvidia.com/gpu: 1}}";
+        const QString ofJob = ownedBy("batch/v1", "Job", "a/job");
+        cluster.add("Job", object("a/job"));
+        cluster.add("Workload", object("a/workload",
+                                       u"status: {admission: {podSetAssignments: [%1, %2]}}"_s.arg(
+                                           assignment.arg("reserved"), assignment.arg("spot")),
+                                       ofJob));
+        cluster.add("Pod", object("a/pod",
+                                  podSpec("nvidia.com/gpu: 1", "nodeName: n1") +
+                                      ", status: {phase: Running, startTime: " + ago(1min) + '}',
+                                  ofJob));
+
+        const UsageRows rows = UsageTracker(cluster.snapshot(), 5).take({}, systemNow());
+        QCOMPARE(std::ssize(rows.holds), 1);
+        const GpuHold &hold = rows.holds.front();
+        QCOMPARE((QStringList{hold.job, hold.node, hold.gpuModel, hold.flavor}),
+                 (QStringList{"a/job", "n1", "NVIDIA-H100", "spot"}));
     }
 
     void aRelistAddsOnlyWhatWasMissedAndALostPermissionDeletesNothing()

@@ -1,5 +1,8 @@
 #include "models/schedulers/kueue/kueueconfigpoller.h"
 
+#include "models/schedulers/kueue/kueueconfig.h"
+#include "models/schedulers/kueue/kueuenames.h"
+
 namespace batchscope {
 namespace {
 
@@ -25,22 +28,23 @@ JsonValue pickManager(const JsonValue &list, bool labelsMatched)
 
 } // namespace
 
-KueueConfigPoller::KueueConfigPoller(const ReadEnvironment &environment, Snapshot &snapshot)
+KueueConfigPoller::KueueConfigPoller(const ReadEnvironment &environment, SchedulerState &state)
     : Poller(environment,
-             {.name = sources::kueueConfiguration,
+             {.name = kueue::info.configurationSource,
               .purpose = tr("Which integrations are enabled"),
               .permission = tr("list deployments.apps, and get Kueue's ConfigMap"),
               .whenDown = tr("Check Kueue's Deployment and the ConfigMap that it mounts.")},
              environment.pacing.configurationEvery),
-      m_snapshot(snapshot)
+      m_state(state)
 {
 }
 
 void KueueConfigPoller::locate(const Result<Discovery> &discovery)
 {
     const Result<void> installed = discovery.and_then([](const Discovery &found) {
-        return found.groups.contains(group) ? Result<void>()
-                                            : fail(ErrorKind::NotFound, tr("Kueue is not installed."));
+        return found.groups.contains(kueue::info.apiGroup)
+                   ? Result<void>()
+                   : fail(ErrorKind::NotFound, tr("Kueue is not installed."));
     });
     if (m_installed && problemOf(*m_installed) == problemOf(installed))
         return;
@@ -64,7 +68,7 @@ void KueueConfigPoller::findDeployment(const QString &inNamespace, const std::op
     get(request, [this, earlierFailure](const Result<JsonValue> &list, const ApiResponse &) {
         const JsonValue manager = pickManager(list.value_or(JsonValue()), !earlierFailure);
         if (manager.exists()) {
-            m_snapshot.kueueVersion = versionOf(manager);
+            m_state.version = versionOf(manager);
             if (const Result<ConfigLocation> location = locateConfig(manager, u"config"_s))
                 readConfigMap(*location);
             else
@@ -87,7 +91,8 @@ void KueueConfigPoller::findDeployment(const QString &inNamespace, const std::op
 void KueueConfigPoller::findNamespace(const Error &clusterWideFailure)
 {
     const auto ask = [this](const QString &version, OnObject onObject) {
-        get({u"/apis/apiregistration.k8s.io/v1/apiservices/"_s + version + u".visibility."_s + group},
+        get({u"/apis/apiregistration.k8s.io/v1/apiservices/"_s + version + u".visibility."_s +
+             kueue::info.apiGroup},
             std::move(onObject));
     };
     const auto namespaceIn = [](const Result<JsonValue> &service) {
@@ -127,14 +132,14 @@ void KueueConfigPoller::readConfigMap(const ConfigLocation &location)
 
 void KueueConfigPoller::store(const QByteArray &yaml, const QString &origin)
 {
-    const Result<KueueConfig> config = parseKueueConfig(yaml);
+    const Result<Integrations> config = parseKueueConfig(yaml);
     if (!config) {
         finishReading(
             fail(tr("The configuration in %1 cannot be read: %2.").arg(origin, config.error().message)));
         return;
     }
-    m_snapshot.kueue = *config;
-    m_snapshot.kueue->origin = origin;
+    m_state.integrations = *config;
+    m_state.integrations->origin = origin;
     finishReading({});
 }
 
@@ -142,15 +147,15 @@ bool KueueConfigPoller::discardAfter(const Error &error)
 {
     if (error.mayPass())
         return false;
-    m_snapshot.kueue.reset();
+    m_state.integrations.reset();
     return true;
 }
 
 Source KueueConfigPoller::source() const
 {
     Source source = Poller::source();
-    if (source.state == SourceState::Ok && m_snapshot.kueue)
-        source.detail = tr("From %1.").arg(m_snapshot.kueue->origin);
+    if (source.state == SourceState::Ok && m_state.integrations)
+        source.detail = tr("From %1.").arg(m_state.integrations->origin);
     return source;
 }
 

@@ -13,9 +13,7 @@ class KueueConfigPoller : public Poller
     Q_OBJECT
 
 public:
-    static constexpr auto group = "kueue.x-k8s.io"_L1;
-
-    KueueConfigPoller(const ReadEnvironment &environment, Snapshot &snapshot);
+    KueueConfigPoller(const ReadEnvironment &environment, SchedulerState &state);
 
     void locate(const Result<Discovery> &discovery);
     Source source() const override;
@@ -28,7 +26,7 @@ private:
     void readConfigMap(const ConfigLocation &location);
     void store(const QByteArray &yaml, const QString &origin);
 
-    Snapshot &m_snapshot;
+    SchedulerState &m_state;
     std::optional<Result<void>> m_installed;
 };
 

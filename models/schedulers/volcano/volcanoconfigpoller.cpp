@@ -1,23 +1,26 @@
 #include "models/schedulers/volcano/volcanoconfigpoller.h"
 
+#include "models/schedulers/volcano/volcanoconfig.h"
+#include "models/schedulers/volcano/volcanonames.h"
+
 namespace batchscope {
 
-VolcanoConfigPoller::VolcanoConfigPoller(const ReadEnvironment &environment, Snapshot &snapshot)
+VolcanoConfigPoller::VolcanoConfigPoller(const ReadEnvironment &environment, SchedulerState &state)
     : Poller(environment,
-             {.name = sources::volcanoConfiguration,
+             {.name = volcano::info.configurationSource,
               .purpose = tr("Volcano's load thresholds"),
               .permission = tr("get the ConfigMap of Volcano's scheduler"),
               .whenDown = tr("Check the ConfigMap that Volcano's scheduler mounts."),
               .optional = true},
              environment.pacing.configurationEvery),
-      m_snapshot(snapshot)
+      m_state(state)
 {
 }
 
 void VolcanoConfigPoller::locate(const Result<Discovery> &discovery)
 {
-    const bool installed =
-        discovery && (discovery->groups.contains(group) || discovery->groups.contains(u"batch.volcano.sh"_s));
+    const bool installed = discovery && (discovery->groups.contains(volcano::info.apiGroup) ||
+                                         discovery->groups.contains(u"batch.volcano.sh"_s));
     if (std::exchange(m_installed, installed) != installed)
         readAgain();
 }
@@ -55,9 +58,9 @@ void VolcanoConfigPoller::readConfigMap(const ConfigLocation &location)
                                                         .arg(plainLine(origin), error.message)};
                        });
                })
-                .map([&](VolcanoConfig config) {
+                .map([&](LoadPlugins config) {
                     config.origin = origin;
-                    m_snapshot.volcano = std::move(config);
+                    m_state.loadPlugins = std::move(config);
                 }));
     });
 }
@@ -66,7 +69,7 @@ bool VolcanoConfigPoller::discardAfter(const Error &error)
 {
     if (error.mayPass())
         return false;
-    m_snapshot.volcano.reset();
+    m_state.loadPlugins.reset();
     return true;
 }
 

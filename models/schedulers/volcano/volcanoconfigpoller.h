@@ -13,9 +13,7 @@ class VolcanoConfigPoller : public Poller
     Q_OBJECT
 
 public:
-    static constexpr auto group = "scheduling.volcano.sh"_L1;
-
-    VolcanoConfigPoller(const ReadEnvironment &environment, Snapshot &snapshot);
+    VolcanoConfigPoller(const ReadEnvironment &environment, SchedulerState &state);
 
     void locate(const Result<Discovery> &discovery);
 
@@ -24,7 +22,7 @@ private:
     bool discardAfter(const Error &error) override;
     void readConfigMap(const ConfigLocation &location);
 
-    Snapshot &m_snapshot;
+    SchedulerState &m_state;
     std::optional<bool> m_installed;
 };
 

@@ -1,18 +1,24 @@
-#include "models/cluster/decoders.h"
+#include "models/schedulers/kueue/kueuedecoders.h"
+
 #include "models/cluster/jobrules.h"
 #include "models/cluster/requests.h"
+#include "models/schedulers/kueue/kueuenames.h"
 
-namespace batchscope {
+namespace batchscope::kueue {
 namespace {
 
-Admission admissionOf(const JsonValue &workload)
+using namespace std::string_view_literals;
+
+constexpr auto queueLabel = "kueue.x-k8s.io/queue-name"sv;
+
+EntryState stateOf(const JsonValue &workload)
 {
     // A finished Workload goes on saying Admitted, so the order matters.
     if (trueCondition(workload, "Finished").exists())
-        return Admission::Finished;
+        return EntryState::Finished;
     if (workload["spec"]["active"].boolean() == false)
-        return Admission::Deactivated;
-    return trueCondition(workload, "Admitted").exists() ? Admission::Admitted : Admission::Waiting;
+        return EntryState::Deactivated;
+    return trueCondition(workload, "Admitted").exists() ? EntryState::Admitted : EntryState::Waiting;
 }
 
 /// Why the queue takes no work, if it takes none.
@@ -52,10 +58,10 @@ std::vector<Quota> quotasOf(const JsonValue &object)
     return quotas;
 }
 
-void readWait(WorkloadRecord &workload, const JsonValue &object)
+void readWait(QueueEntry &workload, const JsonValue &object)
 {
     const JsonValue reservation = conditionOf(object, "QuotaReserved");
-    workload.holdsQuota = reservation["status"].text() == "True" || workload.admission == Admission::Admitted;
+    workload.holdsQuota = reservation["status"].text() == "True" || workload.state == EntryState::Admitted;
     workload.reservedAt = workload.holdsQuota ? reservation["lastTransitionTime"].time() : std::nullopt;
     workload.isInadmissible =
         reservation["reason"].text() == "Inadmissible" || reservation["reason"].text() == "Misconfigured";
@@ -69,39 +75,50 @@ void readWait(WorkloadRecord &workload, const JsonValue &object)
     }
     workload.message = workload.message.remove(u" ()"_s).trimmed();
 
-    for (const JsonValue &amount : FieldPath(u"status.resourceRequests[].resources.*"_s).all(object))
-        workload.requests[fromUtf8(amount.key())] += amount.quantity().value_or(Quantity());
-    for (const JsonValue &assignment : object["status"]["admission"]["podSetAssignments"].items()) {
+    for (const JsonValue &podSet : object["status"]["resourceRequests"].items())
+        workload.requests += resourcesIn(podSet["resources"]);
+}
+
+QuotaUse reservationOf(Decoder &decoder, const JsonValue &workload)
+{
+    QuotaUse use;
+    for (const JsonValue &assignment : workload["status"]["admission"]["podSetAssignments"].items()) {
         for (const JsonValue &amount : assignment["resourceUsage"].members()) {
-            if (isGpuResource(amount.key()))
-                workload.gpusByFlavor[assignment["flavors"][amount.key()].string()] +=
-                    amount.deviceCount().value_or(Quantity());
+            const ResourceName name(amount.key());
+            use[decoder.shared(assignment["flavors"][amount.key()])].add(
+                name, amountOf(name, amount).value_or(Quantity()));
         }
     }
+    for (ResourceList &amounts : use)
+        amounts = decoder.shared(amounts);
+    return use;
 }
 
 } // namespace
 
-WorkloadRecord Decoder::workload(const JsonValue &object)
+QueueEntry decodeWorkload(Decoder &decoder, const JsonValue &object)
 {
     static const std::vector<PodSetRule> podSets{
         {FieldPath(u"spec.podSets[]"_s), FieldPath(u"template"_s), {{FieldPath(u"count"_s)}}}};
 
-    WorkloadRecord workload;
-    const JsonValue checked = identify(object, workload);
+    QueueEntry workload;
+    workload.scheduler = info.id;
+    const JsonValue checked = decoder.identify(object, workload);
     for (const JsonValue &reference : checked["metadata"]["ownerReferences"].items())
         workload.owners.append(reference["uid"].string().toUtf8());
-    workload.queue = shared(checked["spec"]["queueName"]);
-    workload.clusterQueue = shared(checked["status"]["admission"]["clusterQueue"]);
+    workload.queueName = decoder.shared(checked["spec"]["queueName"]);
+    workload.admittingQueue = decoder.shared(checked["status"]["admission"]["clusterQueue"]);
     workload.priority = checked["spec"]["priority"].integer().value_or(0);
-    const Admission admission = admissionOf(checked);
-    workload.admission = workload.problem.isEmpty() ? admission : Admission::Unknown;
-    std::vector<PodSet> sets = podSetsByRules(checked, podSets);
+    const EntryState state = stateOf(checked);
+    workload.state = workload.problem.isEmpty() ? state : EntryState::Unknown;
+    Demand sets = demandByRules(checked, podSets);
     workload.gpus = workload.problem.isEmpty() ? gpusOf(sets) : std::nullopt;
-    if (admission == Admission::Waiting && workload.problem.isEmpty())
-        workload.podSets = std::move(sets);
-    if (admission != Admission::Finished)
+    if (state != EntryState::Finished && workload.problem.isEmpty())
+        workload.demand = decoder.shared(std::move(sets));
+    if (state != EntryState::Finished)
         readWait(workload, checked);
+    workload.reserved = reservationOf(decoder, checked);
+    workload.requests = decoder.shared(workload.requests);
 
     // Before Kueue 0.13, only the admission check's message tells.
     const auto namesWorker = [](const JsonValue &check) {
@@ -111,31 +128,15 @@ WorkloadRecord Decoder::workload(const JsonValue &object)
                              std::ranges::any_of(object["status"]["admissionChecks"].items(), namesWorker);
     workload.admittedAt = trueSince(checked, "Admitted");
     workload.evictedAt = trueSince(checked, "Evicted");
-    workload.evictionReason = shared(trueCondition(checked, "Evicted")["reason"]);
+    workload.evictionReason = decoder.shared(trueCondition(checked, "Evicted")["reason"]);
     workload.queuedAt = std::max(workload.created, trueSince(checked, "Requeued"));
     return workload;
 }
 
-PodGroupRecord Decoder::podGroup(const JsonValue &object)
-{
-    PodGroupRecord group;
-    const JsonValue checked = identify(object, group);
-    group.owner = ownerOf(checked["metadata"]);
-    const std::string_view phase = checked["status"]["phase"].text();
-    group.waitsInQueue = group.problem.isEmpty() && (phase.empty() || phase == "Pending");
-    group.hasEnded = phase == "Completed";
-    group.queue = checked["spec"]["queue"].exists() ? shared(checked["spec"]["queue"]) : u"default"_s;
-    if (phase != "Running")
-        group.message = trueCondition(checked, "Unschedulable")["message"].string();
-    for (const JsonValue &amount : checked["spec"]["minResources"].members())
-        group.requests.insert(fromUtf8(amount.key()), amount.quantity().value_or(Quantity()));
-    return group;
-}
-
-QueueRecord Decoder::kueueQueue(const JsonValue &object)
+QueueRecord decodeQueue(Decoder &decoder, const JsonValue &object)
 {
     QueueRecord queue;
-    const JsonValue checked = identify(object, queue);
+    const JsonValue checked = decoder.identify(object, queue);
     // A LocalQueue's ClusterQueue, a ClusterQueue's cohort or a Cohort's parent, in any API version.
     for (const std::string_view field : {"clusterQueue", "cohortName", "cohort", "parentName", "parent"}) {
         if (queue.parent.isEmpty())
@@ -150,40 +151,44 @@ QueueRecord Decoder::kueueQueue(const JsonValue &object)
     return queue;
 }
 
-QueueRecord Decoder::volcanoQueue(const JsonValue &object)
+QString queueLabelOf(const JsonValue &job)
 {
-    QueueRecord queue;
-    const JsonValue checked = identify(object, queue);
-    const JsonValue spec = checked["spec"];
-    const JsonValue allocated = checked["status"]["allocated"];
-    queue.parent = spec["parent"].string();
-    if (const QString state = checked["status"]["state"].string(); state.startsWith(u"Clos"))
-        queue.inactivity = tr("it is %1").arg(state);
-
-    for (const JsonValue &list : {spec["deserved"], spec["capability"], allocated}) {
-        for (const JsonValue &amount : list.members()) {
-            const std::string_view name = amount.key();
-            if (std::ranges::count(queue.quotas, fromUtf8(name), &Quota::resource) > 0)
-                continue;
-            Quota quota{.resource = fromUtf8(name), .ceiling = spec["capability"][name].quantity()};
-            quota.nominal =
-                spec["deserved"][name].exists() ? spec["deserved"][name].quantity() : quota.ceiling;
-            if (checked["status"].exists())
-                quota.used = allocated[name].exists() ? allocated[name].quantity() : Quantity();
-            if (quota.nominal && quota.used)
-                quota.borrowed = std::max(*quota.used - *quota.nominal, Quantity());
-            queue.quotas.push_back(quota);
-        }
-    }
-    return queue;
+    const JsonValue label = job["metadata"]["labels"][queueLabel];
+    return (label.exists() ? label : job["metadata"]["annotations"][queueLabel]).string();
 }
 
-FlavorRecord Decoder::flavor(const JsonValue &object)
+MultiKueueRole roleOf(const JsonValue &job)
+{
+    constexpr auto controller = "kueue.x-k8s.io/multikueue"sv;
+    if (job["metadata"]["labels"]["kueue.x-k8s.io/multikueue-origin"].exists())
+        return MultiKueueRole::Copy;
+    const bool isHandedOn = job["spec"]["managedBy"].text() == controller ||
+                            job["spec"]["runPolicy"]["managedBy"].text() == controller;
+    return isHandedOn ? MultiKueueRole::Original : MultiKueueRole::None;
+}
+
+std::shared_ptr<const PodQueueing> queueingOf(const JsonValue &pod)
+{
+    const JsonValue labels = pod["metadata"]["labels"];
+    if (!labels[queueLabel].exists() && !labels["kueue.x-k8s.io/managed"].exists())
+        return nullptr;
+    const JsonValue annotations = pod["metadata"]["annotations"];
+    constexpr auto groupKey = "kueue.x-k8s.io/pod-group-name"sv;
+    const auto isKueues = [](const JsonValue &gate) {
+        return gate["name"].text() == "kueue.x-k8s.io/admission";
+    };
+    return std::make_shared<const PodQueueing>(PodQueueing{
+        labels[queueLabel].string(), (labels[groupKey].exists() ? labels : annotations)[groupKey].string(),
+        std::max(annotations["kueue.x-k8s.io/pod-group-total-count"].string().toLongLong(), qint64(1)),
+        std::ranges::any_of(pod["spec"]["schedulingGates"].items(), isKueues)});
+}
+
+FlavorRecord decodeFlavor(Decoder &decoder, const JsonValue &object)
 {
     FlavorRecord flavor;
-    flavor.placement.selector = readLabels(identify(object, flavor)["spec"]["nodeLabels"]);
+    flavor.placement.selector = readLabels(decoder.identify(object, flavor)["spec"]["nodeLabels"]);
     flavor.placement.key = u"flavor "_s + flavor.name;
     return flavor;
 }
 
-} // namespace batchscope
+} // namespace batchscope::kueue

@@ -1,4 +1,4 @@
-#include "models/cluster/volcanoconfig.h"
+#include "models/schedulers/volcano/volcanoconfig.h"
 
 #include "models/support/yaml.h"
 
@@ -49,7 +49,7 @@ YamlValue olderThreshold(const YamlValue &thresholds, QStringView prefix, QStrin
 }
 
 QStringList readRescheduling(const YamlValue &arguments, const QString &actions, bool isOlder,
-                             VolcanoConfig &config)
+                             LoadPlugins &config)
 {
     QStringList flaws;
     if (!actions.split(QRegularExpression(uR"([,\s]+)"_s)).contains(u"shuffle"))
@@ -83,7 +83,7 @@ QStringList readRescheduling(const YamlValue &arguments, const QString &actions,
     return flaws;
 }
 
-VolcanoConfig read(const YamlValue &root)
+LoadPlugins read(const YamlValue &root)
 {
     std::map<QString, YamlValue> arguments;
     for (const YamlValue &tier : root[u"tiers"].items()) {
@@ -91,7 +91,7 @@ VolcanoConfig read(const YamlValue &root)
             arguments.emplace(plugin[u"name"].string(), plugin[u"arguments"]);
     }
 
-    VolcanoConfig config;
+    LoadPlugins config;
     const auto note = [&](const QString &plugin, QStringList flaws) {
         flaws.removeAll(QString());
         if (!flaws.isEmpty())
@@ -116,11 +116,11 @@ VolcanoConfig read(const YamlValue &root)
 
 } // namespace
 
-Result<VolcanoConfig> parseVolcanoConfig(const QByteArray &yaml)
+Result<LoadPlugins> parseVolcanoConfig(const QByteArray &yaml)
 {
-    return parseYaml(yaml).and_then([](const YamlNode::Pointer &document) -> Result<VolcanoConfig> {
+    return parseYaml(yaml).and_then([](const YamlNode::Pointer &document) -> Result<LoadPlugins> {
         std::optional<Error> problem;
-        VolcanoConfig config = read(YamlValue(document, &problem));
+        LoadPlugins config = read(YamlValue(document, &problem));
         if (problem)
             return fail(*problem);
         return config;

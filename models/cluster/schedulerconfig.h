@@ -1,8 +1,17 @@
 #pragma once
 
-#include "models/support/result.h"
+#include <QStringList>
+
+#include <optional>
 
 namespace batchscope {
+
+/// The kinds of job that the job manager is set to take.
+struct Integrations {
+    QStringList frameworks;
+    QStringList externalFrameworks; ///< As "Kind.version.group".
+    QString origin;                 ///< Where it was read, as a phrase.
+};
 
 /// In percent of a node.
 struct CpuAndMemory {
@@ -11,15 +20,12 @@ struct CpuAndMemory {
     bool operator==(const CpuAndMemory &) const = default;
 };
 
-/// What Volcano's scheduler configuration says of its `usage` and `rescheduling` plugins.
-struct VolcanoConfig {
+/// What a scheduler's configuration says of placing and moving pods by real load.
+struct LoadPlugins {
     std::optional<CpuAndMemory> hotAbove;
     std::optional<CpuAndMemory> coldBelow;
     QStringList inertReasons; ///< Each a sentence on why a configured plugin can never act.
     QString origin;           ///< The ConfigMap, as "namespace/name".
 };
-
-/// Keeps nothing of the `metrics` block but whether it can work, since that may hold a password.
-Result<VolcanoConfig> parseVolcanoConfig(const QByteArray &yaml);
 
 } // namespace batchscope

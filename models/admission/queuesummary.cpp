@@ -1,0 +1,153 @@
+#include "models/admission/queuesummary.h"
+
+#include "models/support/sums.h"
+
+namespace batchscope {
+
+namespace {
+
+using Role = QueueMember::Role;
+
+bool isUnplaced(const ExaminedJob &examined)
+{
+    return examined.waiting && examined.waiting->stage == Waiting::Stage::Scheduling;
+}
+
+void countEntries(QueueRow &row, const Queues::Domain &domain)
+{
+    qint64 pending = 0;
+    qint64 admitted = 0;
+    for (const auto &entry : domain.state->entries.records()) {
+        if (domain.rules->queueOf(*entry, domain.tree) != row.id.name)
+            continue;
+        pending += entry->state == EntryState::Waiting ? 1 : 0;
+        admitted += entry->holdsQuota ? 1 : 0;
+    }
+    row.pending = pending;
+    row.admitted = admitted;
+}
+
+std::optional<QueueMember> memberOf(const ExaminedJob &examined, const Queues &queues)
+{
+    const Job &job = *examined.job;
+    const auto found = std::ranges::find_if(job.entries, [](const QueueEntry *entry) {
+        return entry->holdsQuota || entry->state == EntryState::Waiting;
+    });
+    if (isFinished(job.state) || found == job.entries.end())
+        return std::nullopt;
+    const QueueEntry &entry = **found;
+    QueueMember member{.uid = job.record->uid,
+                       .scheduler = entry.scheduler,
+                       .queue = queues.queueOf(entry),
+                       .job = job.record->qualifiedName(),
+                       .role = isUnplaced(examined) ? Role::HoldsUnplaced : Role::Holds,
+                       .gpus = job.gpusAsked,
+                       .since = entry.created,
+                       .priority = entry.priority};
+    if (!entry.holdsQuota)
+        member.role = entry.evictionReason == u"Preempted" ? Role::Preempted : Role::Waits;
+    else if (entry.scheduler.gate == Gate::Job)
+        member.since = std::max(entry.reservedAt, entry.admittedAt);
+    return member.queue.isEmpty() ? std::nullopt : std::optional(member);
+}
+
+std::map<QString, FlavorRow> sumGpuQuotas(const SchedulerState &scheduler)
+{
+    std::map<QString, FlavorRow> flavors;
+    for (const auto &owner : scheduler.queues.records().values() + scheduler.cohorts.records().values()) {
+        for (const Quota &quota : owner->quotas) {
+            if (!isGpuResource(quota.resource.toStdString()))
+                continue;
+            FlavorRow &row = flavors.try_emplace(quota.flavor, FlavorRow{quota.flavor}).first->second;
+            addKnown(row.quota, quota.nominal.value_or(Quantity()).units());
+            addKnown(row.held, quota.used.value_or(Quantity()).units());
+        }
+    }
+    return flavors;
+}
+
+qint64 gpusHeldUnplaced(const std::vector<ExaminedJob> &jobs, const QString &flavor)
+{
+    qint64 gpus = 0;
+    for (const ExaminedJob &examined : jobs) {
+        if (const QueueEntry *entry = isUnplaced(examined) ? examined.job->entryAt(Gate::Job) : nullptr)
+            gpus += entry->reserved.value(flavor).gpus().units();
+    }
+    return gpus;
+}
+
+} // namespace
+
+Listing<QueueRow> summariseQueues(const Snapshot &snapshot, const Queues &queues)
+{
+    CoverageSum coverage;
+    std::vector<QueueRow> rows;
+    for (const Queues::Domain &domain : queues.domains()) {
+        const SchedulerInfo &info = domain.state->info;
+        coverage.add(snapshot.source(info.queueSource), {});
+        // The queues of gang schedulers do not count their own jobs.
+        const bool countsEntries =
+            info.id.gate == Gate::Pods && snapshot.source(info.entrySource).coverageOf({}) == Coverage::All;
+        for (const auto &queue : domain.state->queues.records()) {
+            rows.push_back({.uid = queue->uid,
+                            .id = {info.id, QueueKind::Queue, queue->name},
+                            .above = domain.tree.above(queue->name),
+                            .inactivity = queue->inactivity,
+                            .quotas = queue->quotas,
+                            .pending = queue->pending,
+                            .admitted = queue->admitted});
+            if (countsEntries)
+                countEntries(rows.back(), domain);
+        }
+    }
+    std::ranges::sort(rows, {}, [](const QueueRow &row) {
+        return std::tuple(row.id.scheduler.gate, row.above.value(0), row.id.name);
+    });
+    return {coverage.total(), rows};
+}
+
+std::vector<QueueMember> queueMembers(const std::vector<ExaminedJob> &jobs, const Queues &queues)
+{
+    std::vector<QueueMember> members;
+    for (const ExaminedJob &examined : jobs) {
+        if (const std::optional<QueueMember> member = memberOf(examined, queues))
+            members.push_back(*member);
+    }
+    std::ranges::sort(members, {}, [](const QueueMember &one) {
+        return std::tuple(QStringView(one.queue), one.scheduler.name, one.role >= Role::Waits,
+                          queueRankOf(one.priority, one.since), QStringView(one.job));
+    });
+    QHash<std::pair<QLatin1StringView, QString>, qint64> waiting;
+    for (QueueMember &member : members) {
+        if (member.role >= Role::Waits)
+            member.position = ++waiting[{member.scheduler.name, member.queue}];
+    }
+    return members;
+}
+
+std::vector<FlavorRow> summariseFlavors(const Snapshot &snapshot, const std::vector<ExaminedJob> &jobs,
+                                        const NodeSpace &space)
+{
+    std::map<QString, FlavorRow> flavors = sumGpuQuotas(snapshot.manager());
+    for (const auto &flavor : snapshot.manager().flavors.records()) {
+        const auto row = flavors.find(flavor->name);
+        if (row == flavors.end() || !space.knowsNodes())
+            continue;
+        const Fit fit = space.fit({}, flavor->placement, NodeSpace::Taints::Ignored);
+        row->second.physical = fit.gpus;
+        if (space.knowsFree()) {
+            row->second.free = fit.freeGpus;
+            row->second.largestPod = fit.mostFreeGpus;
+        }
+    }
+
+    std::vector<FlavorRow> rows;
+    for (auto &[name, row] : flavors) {
+        if (space.knowsFree() && snapshot.managedJobsSource().coverage == Coverage::All)
+            row.heldUnplaced = gpusHeldUnplaced(jobs, name);
+        rows.push_back(row);
+    }
+    return rows;
+}
+
+} // namespace batchscope

@@ -1,0 +1,38 @@
+#include "models/admission/scheduler.h"
+
+namespace batchscope {
+
+std::optional<Reason> findExcess(const QueueTree &tree, const QString &queue, const ResourceList &charge)
+{
+    for (const auto &[name, amount] : charge) {
+        const std::optional<Quantity> most = tree.mostFor(queue, name.text());
+        if (most && amount > *most)
+            return Reason{.code = ReasonCode::ExceedsQuota,
+                          .subject = queue,
+                          .resource = name,
+                          .asked = amount,
+                          .available = most};
+    }
+    return std::nullopt;
+}
+
+Queues::Queues(const Snapshot &snapshot)
+{
+    m_domains.reserve(snapshot.schedulers.size());
+    for (const SchedulerState &state : snapshot.schedulers)
+        m_domains.push_back({&state, state.rules, QueueTree(snapshot, state, state.rules->sharing())});
+}
+
+const Queues::Domain &Queues::domainOf(const QueueEntry &entry) const
+{
+    return *std::ranges::find(m_domains, entry.scheduler,
+                              [](const Domain &one) { return one.state->info.id; });
+}
+
+QString Queues::queueOf(const QueueEntry &entry) const
+{
+    const Domain &domain = domainOf(entry);
+    return domain.rules->queueOf(entry, domain.tree);
+}
+
+} // namespace batchscope

@@ -1,0 +1,128 @@
+#include "models/cluster/resourcelist.h"
+
+#include "models/support/json.h"
+
+#include <algorithm>
+#include <array>
+
+namespace batchscope {
+
+namespace {
+
+using namespace std::string_view_literals;
+
+constexpr std::array gpuResources{"nvidia.com/gpu"sv,       "amd.com/gpu"sv,     "google.com/tpu"sv,
+                                  "huawei.com/Ascend910"sv, "habana.ai/gaudi"sv, "aws.amazon.com/neuron"sv,
+                                  "gpu.intel.com/i915"sv,   "gpu.intel.com/xe"sv};
+
+bool isDevicePart(std::string_view name)
+{
+    return name.starts_with("nvidia.com/mig-") || name == "nvidia.com/gpu.shared" ||
+           name == "aws.amazon.com/neuroncore" || name == "volcano.sh/vgpu-number";
+}
+
+} // namespace
+
+bool isGpuResource(std::string_view name)
+{
+    return std::ranges::find(gpuResources, name) != gpuResources.end();
+}
+
+ResourceName::ResourceName(std::string_view text)
+{
+    // Nearly every container names the first two, which so cost no memory.
+    if (text == "cpu")
+        *this = cpu();
+    else if (text == "memory")
+        *this = memory();
+    else if (text == "pods")
+        *this = podSlots();
+    else if (isGpuResource(text))
+        *this = {fromUtf8(text), ResourceKind::WholeGpu};
+    else
+        *this = {fromUtf8(text), isDevicePart(text) ? ResourceKind::DevicePart : ResourceKind::Other};
+}
+
+const ResourceName &ResourceName::cpu()
+{
+    static const ResourceName name(u"cpu"_s, ResourceKind::Cpu);
+    return name;
+}
+
+const ResourceName &ResourceName::memory()
+{
+    static const ResourceName name(u"memory"_s, ResourceKind::Memory);
+    return name;
+}
+
+const ResourceName &ResourceName::podSlots()
+{
+    static const ResourceName name(u"pods"_s, ResourceKind::PodSlots);
+    return name;
+}
+
+const ResourceName &ResourceName::anyGpu()
+{
+    // No real resource can have a space in its name.
+    static const ResourceName name(u"any GPU"_s, ResourceKind::WholeGpu);
+    return name;
+}
+
+bool ResourceList::lists(const ResourceName &name) const
+{
+    return std::ranges::find(m_entries, name, &Entry::name) != m_entries.end();
+}
+
+Quantity ResourceList::operator[](const ResourceName &name) const
+{
+    if (name == ResourceName::anyGpu())
+        return gpus();
+    const auto found = std::ranges::find(m_entries, name, &Entry::name);
+    return found == m_entries.end() ? Quantity() : found->amount;
+}
+
+Quantity ResourceList::sumOf(ResourceKind kind) const
+{
+    Quantity sum;
+    for (const Entry &entry : m_entries) {
+        if (entry.name.kind() == kind)
+            sum += entry.amount;
+    }
+    return sum;
+}
+
+Quantity &ResourceList::slotOf(const ResourceName &name)
+{
+    qsizetype index = 0;
+    while (index < m_entries.size() && m_entries.at(index).name.text() < name.text())
+        ++index;
+    if (index == m_entries.size() || m_entries.at(index).name != name)
+        m_entries.insert(index, {name, {}});
+    return m_entries[index].amount;
+}
+
+void ResourceList::raiseTo(const ResourceList &other)
+{
+    for (const auto &[name, amount] : other) {
+        Quantity &own = slotOf(name);
+        own = std::max(own, amount);
+    }
+}
+
+ResourceList &ResourceList::operator+=(const ResourceList &other)
+{
+    if (isEmpty())
+        return *this = other;
+    for (const auto &[name, amount] : other)
+        slotOf(name) += amount;
+    return *this;
+}
+
+ResourceList &ResourceList::operator-=(const ResourceList &other)
+{
+    for (const auto &[name, amount] : other)
+        slotOf(name) -= amount;
+    return *this;
+}
+
+} // namespace batchscope

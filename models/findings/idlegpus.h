@@ -1,0 +1,14 @@
+#pragma once
+
+#include "models/admission/diagnosis.h"
+#include "models/findings/finding.h"
+#include "models/support/settings.h"
+
+namespace batchscope {
+
+/// For each job whose GPUs have all been idle for long enough, by its place in `jobs`.
+std::map<size_t, Finding> findIdleGpus(const std::vector<ExaminedJob> &jobs, const Snapshot &snapshot,
+                                       const Queues &queues, const NodeSpace &space, const LoadRules &rules,
+                                       Timestamp now);
+
+} // namespace batchscope

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "models/cluster/queueid.h"
+
+namespace batchscope::kueue {
+
+constexpr SchedulerInfo info{
+    .id = {"Kueue"_L1, Gate::Job},
+    .apiGroup = "kueue.x-k8s.io"_L1,
+    .entrySource = "workloads.kueue.x-k8s.io"_L1,
+    .queueSource = "clusterqueues.kueue.x-k8s.io"_L1,
+    .localQueueSource = "localqueues.kueue.x-k8s.io"_L1,
+    .cohortSource = "cohorts.kueue.x-k8s.io"_L1,
+    .configurationSource = "kueue-configuration"_L1,
+};
+
+} // namespace batchscope::kueue

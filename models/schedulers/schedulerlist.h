@@ -1,0 +1,15 @@
+#pragma once
+
+#include "models/schedulers/schedulerplugin.h"
+
+namespace batchscope {
+
+/// Every scheduler, in the order in which a job meets them.
+const std::vector<const SchedulerPlugin *> &allSchedulers();
+
+std::vector<const MarkReader *> allMarkReaders();
+
+/// An empty snapshot with a state for each of `allSchedulers`, in their order.
+Snapshot snapshotWithSchedulers(const Catalogue &catalogue);
+
+} // namespace batchscope

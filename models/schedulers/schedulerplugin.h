@@ -1,0 +1,28 @@
+#pragma once
+
+#include "models/admission/scheduler.h"
+#include "models/cluster/decoders.h"
+#include "models/readers/readerset.h"
+
+namespace batchscope {
+
+/// All that Batchscope knows about one scheduler: its rules, its marks on jobs and pods, and what to read.
+class SchedulerPlugin : public Scheduler, public MarkReader
+{
+public:
+    /// Where a scheduler's readers go, and what they fill.
+    struct Wiring {
+        ReaderSet &readers;
+        Decoder &decoder;
+        Snapshot &snapshot;
+        SchedulerState &state;
+    };
+
+    virtual SchedulerInfo info() const = 0;
+    /// The API groups that its readers need discovery to look at.
+    virtual QStringList apiGroups() const = 0;
+    virtual void addQueueReaders(const Wiring &wiring) const = 0;
+    virtual void addConfigurationReader(const Wiring &wiring) const = 0;
+};
+
+} // namespace batchscope

@@ -41,6 +41,7 @@ foreach(source IN LISTS sources)
     add_test(NAME ${name} COMMAND ${launcher} $<TARGET_FILE:${program}> WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
 endforeach()
+target_link_libraries(tst_plots PRIVATE Qt6::Svg)
 
 batchscope_test_program(simulatedcluster bench/simulatedcluster.cpp EXCLUDE_FROM_ALL)
 set(commands)

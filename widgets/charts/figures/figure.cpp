@@ -44,6 +44,12 @@ void Canvas::box(const QRectF &rect, const QColor &colour, double radius)
     m_painter.drawRoundedRect(rect, radius, radius);
 }
 
+void Canvas::hatch(const QRectF &rect)
+{
+    m_painter.fillRect(rect, mix(m_theme.card, m_theme.track, 0.55));
+    m_painter.fillRect(rect, QBrush(mix(m_theme.card, m_theme.muted, 0.25), Qt::BDiagPattern));
+}
+
 Canvas::LegendEntry Canvas::swatch(const QString &label, const QColor &colour)
 {
     return {label, [this, colour](const QRectF &rect) { box(rect, colour, 2.5); }};

@@ -56,6 +56,8 @@ public:
     double paragraph(const QRectF &rect, const QString &text, const TextStyle &style);
 
     void box(const QRectF &rect, const QColor &colour, double radius);
+    /// Marks a time that was not recorded.
+    void hatch(const QRectF &rect);
 
     struct LegendEntry {
         QString label;

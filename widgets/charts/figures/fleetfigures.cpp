@@ -3,6 +3,7 @@
 #include "models/fleet/fleet.h"
 #include "models/items/tables.h"
 #include "models/support/format.h"
+#include "widgets/charts/plot/barplot.h"
 
 #include <QPainter>
 
@@ -72,22 +73,32 @@ void drawClusterHeader(Canvas &canvas, const QRectF &line)
     put(findingsColumn, tr("Findings"), Qt::AlignRight);
 }
 
-void drawCluster(Canvas &canvas, const QRectF &row, const Member &member, const QStringList &frameworks,
-                 qint64 mostJobs)
+/// The bars of the first `shown` clusters, whose rows fill `rows`.
+BarPlot jobBarsOf(const Fleet &fleet, size_t shown, const QRectF &rows, const Theme &theme)
+{
+    constexpr double totalWidth = 44;
+    BarPlot plot{.rect = part(rows, jobsColumn.from, jobsColumn.to).adjusted(0, 0, -totalWidth, 0),
+                 .rows = shown};
+    for (const Member &member : fleet.clusters)
+        plot.end = std::max(plot.end, double(member.counts.jobs.total()));
+    BarPlot::Layer &layer = plot.layers.emplace_back(BarPlot::Layer{.thickness = 0.52});
+    for (const QString &name : frameworksOf(fleet)) {
+        PlotSeries &jobs = layer.stack.emplace_back(PlotSeries{theme.seriesColour(name, {})});
+        for (const Member &member : fleet.clusters | std::views::take(shown))
+            jobs.values.push_back(member.hasAnswered() ? double(member.counts.byFramework.value(name).total())
+                                                       : qQNaN());
+    }
+    return plot;
+}
+
+void drawCluster(Canvas &canvas, const QRectF &row, const Member &member, const BarPlot &jobBars)
 {
     const Theme &theme = canvas.theme();
     const ClusterSummary &summary = member.summary();
     const auto cell = [&](Column column) { return part(row, column.from, column.to); };
     canvas.text(cell(kueueColumn), summary.describeKueue(), {theme.muted, Qt::AlignLeft, 12});
-    QRectF bar = cell(jobsColumn).adjusted(0, row.height() * 0.24, -44, -row.height() * 0.24);
-    const double perJob = bar.width() / double(mostJobs);
-    for (const QString &name : frameworks) {
-        const double width = perJob * double(member.counts.byFramework.value(name).total());
-        canvas.box({bar.topLeft(), QSizeF(width, bar.height())}, theme.seriesColour(name, {}), 0);
-        bar.translate(width, 0);
-    }
     const QString total = formatCount(member.counts.jobs.total());
-    canvas.text({bar.left() + 6, row.top(), 52, row.height()},
+    canvas.text({jobBars.xOf(double(member.counts.jobs.total())) + 6, row.top(), 52, row.height()},
                 summary.jobs.coverage == Coverage::None   ? unknownMark()
                 : summary.jobs.coverage == Coverage::Some ? total + u'+'
                                                           : total,
@@ -237,11 +248,12 @@ void FleetFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) co
         drawMatrixHeader(canvas, header, fleet);
     else
         drawClusterHeader(canvas, header.adjusted(0, headerHeight - 20, 0, 0));
-    qint64 mostJobs = 1;
-    for (const Member &member : fleet.clusters)
-        mostJobs = std::max(mostJobs, member.counts.jobs.total());
 
     QRectF row(header.bottomLeft(), QSizeF(area.width(), std::min(rowsHeight / double(shown), 40.0)));
+    const BarPlot jobBars = jobBarsOf(
+        fleet, shown, {row.topLeft(), QSizeF(row.width(), row.height() * double(shown))}, canvas.theme());
+    if (!isMatrix)
+        drawBarPlot(canvas, jobBars);
     for (const Member &member : fleet.clusters | std::views::take(shown)) {
         const double nameEnd = isMatrix ? 0.28 : nameColumn.to;
         canvas.box({row.topLeft(), QSizeF(row.width(), 1)}, canvas.theme().track, 0);
@@ -251,7 +263,7 @@ void FleetFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) co
         else if (isMatrix)
             drawMatrixRow(canvas, row, member, fleet);
         else
-            drawCluster(canvas, row, member, frameworks, mostJobs);
+            drawCluster(canvas, row, member, jobBars);
         canvas.addHitArea(
             {row, [&member] { return explain(member); },
              Drilldown{.page = Drilldown::Page::Overview, .context = member.summary().context.name}});

@@ -2,6 +2,7 @@
 
 #include "models/items/tables.h"
 #include "models/support/format.h"
+#include "widgets/charts/plot/barplot.h"
 
 #include <QPainter>
 
@@ -51,27 +52,39 @@ void drawAnswer(Canvas &canvas, const QRectF &cell, std::optional<bool> answer)
         QPolygonF{centre + QPointF(-4.5, 0.5), centre + QPointF(-1.5, 3.5), centre + QPointF(4.5, -3.5)});
 }
 
-void drawUse(Canvas &canvas, const QRectF &cell, const IntegrationRow &row, qint64 most)
+/// The last column of the first `shown` rows: a bar of each integration's jobs, and how many are managed.
+void drawUses(Canvas &canvas, const QRectF &column, const std::vector<IntegrationRow> &rows, size_t shown)
 {
     const Theme &theme = canvas.theme();
     const TextStyle muted{theme.muted, Qt::AlignLeft, 12};
-    if (!row.managedJobs || jobsOf(row) == 0) {
-        canvas.text(cell, row.managedJobs ? tr("no jobs") : tr("unknown"), muted);
-        return;
-    }
     const auto fraction = [](qint64 part, qint64 whole) {
         return tr("%1 of %2").arg(formatCount(part), formatCount(whole));
     };
-    const double perJob =
-        std::max(cell.width() - canvas.widthOf(fraction(most, most), muted) - 8, 8.0) / double(most);
-    const double height = std::min(cell.height() * 0.6, 18.0);
-    QRectF bar(cell.left(), cell.center().y() - height / 2, std::max(perJob * double(jobsOf(row)), 2.0),
-               height);
-    canvas.text({QPointF(bar.right() + 7, cell.top()), cell.bottomRight()},
-                fraction(*row.managedJobs, jobsOf(row)), muted);
-    canvas.box(bar, unmanagedColour(theme), 0);
-    bar.setWidth(bar.width() * double(*row.managedJobs) / double(jobsOf(row)));
-    canvas.box(bar, theme.good, 0);
+    qint64 most = 1;
+    for (const IntegrationRow &row : rows | std::views::take(shown))
+        most = std::max(most, jobsOf(row));
+    BarPlot plot{.rect = column, .rows = shown, .end = double(most)};
+    plot.rect.setWidth(std::max(column.width() - canvas.widthOf(fraction(most, most), muted) - 8, 8.0));
+
+    // A few jobs beside thousands still get a bar of two pixels.
+    const double shortest = 2 * plot.end / plot.rect.width();
+    PlotSeries managed{theme.good, std::vector<double>(shown)};
+    PlotSeries unmanaged{unmanagedColour(theme), std::vector<double>(shown)};
+    for (size_t i = 0; i < shown; ++i) {
+        const IntegrationRow &row = rows[i];
+        QRectF cell(column.left(), plot.row(i).top(), column.width(), plot.row(i).height());
+        if (!row.managedJobs || jobsOf(row) == 0) {
+            canvas.text(cell, row.managedJobs ? tr("no jobs") : tr("unknown"), muted);
+            continue;
+        }
+        const double length = std::max(double(jobsOf(row)), shortest);
+        managed.values[i] = length * double(*row.managedJobs) / double(jobsOf(row));
+        unmanaged.values[i] = length - managed.values[i];
+        cell.setLeft(plot.xOf(length) + 7);
+        canvas.text(cell, fraction(*row.managedJobs, jobsOf(row)), muted);
+    }
+    plot.layers = {{std::min(0.6, 18 / plot.row(0).height()), {managed, unmanaged}}};
+    drawBarPlot(canvas, plot);
 }
 
 QString explain(const IntegrationRow &row)
@@ -114,11 +127,8 @@ void IntegrationsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analy
                                                          double(std::clamp(rows.size(), size_t(1), room)));
 
     double nameWidth = 70;
-    qint64 most = 1;
-    for (const IntegrationRow &row : rows | std::views::take(shown)) {
+    for (const IntegrationRow &row : rows | std::views::take(shown))
         nameWidth = std::max(nameWidth, canvas.widthOf(row.label()) + 6);
-        most = std::max(most, jobsOf(row));
-    }
     nameWidth = std::min(nameWidth, area.width() / 3);
     const double answerWidth = std::clamp(area.width() / 8, 58.0, 100.0);
     const std::array edges{0.0, nameWidth, nameWidth + answerWidth, nameWidth + 2 * answerWidth + 6,
@@ -132,6 +142,9 @@ void IntegrationsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analy
     canvas.text(cell(1), tr("Enabled"), {theme.muted, Qt::AlignHCenter, 11});
     canvas.text(cell(2), tr("Installed"), {theme.muted, Qt::AlignHCenter, 11});
     canvas.text(cell(3), tr("Jobs managed"), {theme.muted, Qt::AlignLeft, 11});
+    if (shown > 0)
+        drawUses(canvas, {cell(3).bottomLeft(), QSizeF(cell(3).width(), height * double(shown))}, rows,
+                 shown);
     for (const IntegrationRow &row : rows | std::views::take(shown)) {
         line = {line.bottomLeft(), QSizeF(area.width(), height)};
         canvas.painter().setPen(QPen(theme.track, 1));
@@ -139,7 +152,6 @@ void IntegrationsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analy
         canvas.text(cell(0), row.label(), {theme.text, Qt::AlignLeft, height < 19 ? 12 : figureTextPixels});
         drawAnswer(canvas, cell(1), row.enabled);
         drawAnswer(canvas, cell(2), row.installed);
-        drawUse(canvas, cell(3), row, most);
         canvas.addHitArea({line, [row] { return explain(row); },
                            jobsOf(row) > 0 ? std::optional(Drilldown{Drilldown::Page::Jobs, row.framework})
                                            : std::nullopt});

@@ -1,7 +1,7 @@
 #include "widgets/charts/figures/jobsfigure.h"
 
 #include "models/support/format.h"
-#include "widgets/charts/figures/stackedbars.h"
+#include "widgets/charts/plot/barplot.h"
 
 #include <ranges>
 
@@ -11,7 +11,6 @@ namespace {
 constexpr std::array stackingOrder{JobState::Running, JobState::Restarting, JobState::Pending,
                                    JobState::Queued,  JobState::Suspended,  JobState::Succeeded,
                                    JobState::Failed,  JobState::Unknown};
-constexpr double axisHeight = 18;
 constexpr double shortestRow = 15;
 constexpr double tallestRow = 52;
 
@@ -94,14 +93,12 @@ QString breakdown(const Bar &bar, const StateCounts &jobs)
     return lines.join(u'\n');
 }
 
-void annotate(Canvas &canvas, const QRectF &area, const BarGeometry &geometry, size_t index, const Bar &bar)
+void annotate(Canvas &canvas, const QRectF &area, const BarPlot &plot, size_t index, const Bar &bar)
 {
     const Theme &theme = canvas.theme();
-    const QRectF row = geometry.row(index);
-    const int pixels = row.height() < 19 ? 12 : figureTextPixels;
+    const QRectF row = plot.row(index);
+    const int pixels = plot.textPixels();
     const QRectF wholeRow(area.left(), row.top(), area.width(), row.height());
-    canvas.text({area.left(), row.top(), row.left() - area.left() - 10, row.height()}, bar.label,
-                {theme.text, Qt::AlignRight, pixels});
     if (!bar.jobs) {
         canvas.text(row.adjusted(8, 0, 0, 0), tr("unknown: %1").arg(labelOf(bar.source).toLower()),
                     {theme.muted, Qt::AlignLeft, pixels});
@@ -114,8 +111,8 @@ void annotate(Canvas &canvas, const QRectF &area, const BarGeometry &geometry, s
     const auto explain = [bar, jobs] { return breakdown(bar, jobs); };
     qint64 start = 0;
     for (const JobState state : stackingOrder) {
-        const QRectF segment(QPointF(geometry.xOf(start), row.top()),
-                             QPointF(geometry.xOf(start + jobs[state]), row.bottom()));
+        const QRectF segment(QPointF(plot.xOf(double(start)), row.top()),
+                             QPointF(plot.xOf(double(start + jobs[state])), row.bottom()));
         start += jobs[state];
         if (jobs[state] == 0)
             continue;
@@ -127,7 +124,7 @@ void annotate(Canvas &canvas, const QRectF &area, const BarGeometry &geometry, s
             row.height() >= 21 && canvas.widthOf(count, style) + 8 < segment.width())
             canvas.text(segment, count, style);
     }
-    const double end = geometry.xOf(start) + 7;
+    const double end = plot.xOf(double(start)) + 7;
     canvas.text({end, row.top(), area.right() - end + 4, row.height()}, formatCount(start),
                 {theme.text, Qt::AlignLeft, pixels, QFont::DemiBold});
     canvas.addHitArea({wholeRow, explain, bar.drilldown});
@@ -201,25 +198,25 @@ void JobsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) con
     canvas.legend(area, legend);
 
     const std::vector<Bar> bars =
-        barsOf(analysis, m_view, size_t(std::max(2.0, (area.height() - axisHeight) / shortestRow)));
-    std::vector<BarSegments> stack;
-    for (const JobState state : stackingOrder) {
-        BarSegments &segments = stack.emplace_back(BarSegments{canvas.theme().colour(state)});
-        for (const Bar &bar : bars)
-            segments.values.push_back(bar.jobs ? (*bar.jobs)[state] : 0);
+        barsOf(analysis, m_view, size_t(std::max(2.0, (area.height() - barAxisHeight) / shortestRow)));
+    BarPlot plot{.rows = bars.size(), .axis = BarPlot::Axis::Grid, .countsWholes = true};
+    for (const Bar &bar : bars) {
+        plot.names.append(bar.label);
+        plot.end = std::max(plot.end, double(bar.jobs.value_or(StateCounts()).total()));
     }
-    double labelWidth = 0;
-    for (const Bar &bar : bars)
-        labelWidth = std::max(labelWidth, canvas.widthOf(bar.label));
-
-    QRectF plot = area.adjusted(
-        std::min(labelWidth + 12, area.width() / 3), 0,
-        -canvas.widthOf(formatCount(bars.front().jobs.value_or(StateCounts()).total() * 10)) - 8,
-        -axisHeight);
-    plot.setHeight(std::clamp(plot.height(), 1.0, tallestRow * double(bars.size())));
-    const BarGeometry geometry = drawStackedBars(canvas, plot, stack, bars.size());
+    std::vector<PlotSeries> &stack = plot.layers.emplace_back().stack;
+    for (const JobState state : stackingOrder) {
+        PlotSeries &segments = stack.emplace_back(PlotSeries{canvas.theme().colour(state)});
+        for (const Bar &bar : bars)
+            segments.values.push_back(bar.jobs ? double((*bar.jobs)[state]) : qQNaN());
+    }
+    plot.namesWidth = std::min(widthOfBarNames(canvas, plot.names), area.width() / 3);
+    const double totalsWidth = canvas.widthOf(formatCount(qint64(plot.end) * 10)) + 8;
+    plot.rect = area.adjusted(plot.namesWidth, 0, -totalsWidth, -barAxisHeight);
+    plot.rect.setHeight(std::clamp(plot.rect.height(), 1.0, tallestRow * double(bars.size())));
+    drawBarPlot(canvas, plot);
     for (size_t i = 0; i < bars.size(); ++i)
-        annotate(canvas, area, geometry, i, bars[i]);
+        annotate(canvas, area, plot, i, bars[i]);
 }
 
 } // namespace batchscope

@@ -1,6 +1,7 @@
 #include "widgets/charts/figures/nodebarsfigure.h"
 
 #include "models/support/format.h"
+#include "widgets/charts/plot/barplot.h"
 
 #include <ranges>
 
@@ -69,8 +70,11 @@ void NodeBarsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis)
         return;
     }
     constexpr double lowestRow = 30;
+    constexpr double headingHeight = 16;
+    // The plot lies lower than the rows, since each bar has a heading above it.
+    constexpr double axisRoom = barAxisHeight + 6;
     const Theme &theme = canvas.theme();
-    const auto room = size_t(std::max((area.height() - 26) / lowestRow, 1.0));
+    const auto room = size_t(std::max((area.height() - 26 - axisRoom) / lowestRow, 1.0));
     const std::vector<NodeBar> bars = barsOf(analysis, view(), room);
     if (bars.empty()) {
         canvas.notice(area, view().isAboutGpus() ? tr("No node has whole GPUs") : tr("No nodes"), {});
@@ -84,35 +88,44 @@ void NodeBarsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis)
         legend.push_back(canvas.swatch(tr("%1 more not shown").arg(bars.size() - room), Qt::transparent));
     canvas.legend(area, legend);
 
-    double longest = 0;
+    BarPlot plot{.rows = std::min(bars.size(), room),
+                 .end = 0,
+                 .axis = BarPlot::Axis::Ruler,
+                 .unit = view().measure == Measure::Memory ? AmountUnit::Bytes : AmountUnit::Plain,
+                 .countsWholes = view().isAboutGpus()};
     for (const NodeBar &bar : bars)
-        longest = std::max({longest, bar.gauge.allocatable.value_or(0), bar.gauge.requested.value_or(0),
-                            bar.gauge.used.value_or(0)});
+        plot.end = std::max({plot.end, bar.gauge.allocatable.value_or(0), bar.gauge.requested.value_or(0),
+                             bar.gauge.used.value_or(0)});
+    PlotSeries allocatable{track};
+    PlotSeries requested{pale};
+    PlotSeries used{theme.colour(JobState::Running)};
+    for (const NodeBar &bar : bars | std::views::take(room)) {
+        allocatable.values.push_back(bar.gauge.allocatable.value_or(qQNaN()));
+        requested.values.push_back(bar.gauge.requested.value_or(qQNaN()));
+        used.values.push_back(bar.gauge.used.value_or(qQNaN()));
+    }
+    QRectF row(area.topLeft(), QSizeF(area.width(), std::clamp((area.height() - axisRoom) / double(plot.rows),
+                                                               lowestRow, 52.0)));
+    const double barHeight = std::min(row.height() - headingHeight - 5, 18.0);
+    const double thickness = barHeight / row.height();
+    // Usage is the thinner, so that the requests show behind it whichever is longer.
+    plot.layers = {{thickness, {allocatable}}, {thickness, {requested}}, {thickness / 2, {used}}};
+    plot.rect = {row.left(), row.top() + headingHeight + 1 + (barHeight - row.height()) / 2, row.width(),
+                 row.height() * double(plot.rows)};
+    drawBarPlot(canvas, plot);
+
     const auto format = [this](std::optional<double> amount) {
         return amount && view().measure == Measure::Memory ? formatBytes(*amount) : formatDecimal(amount);
     };
-    QRectF row(area.topLeft(),
-               QSizeF(area.width(), std::min(area.height() / double(std::min(bars.size(), room)), 52.0)));
     for (const NodeBar &bar : bars | std::views::take(room)) {
         const Gauge &gauge = bar.gauge;
         const QString figures =
             tr("%1 · %2 · %3").arg(format(gauge.used), format(gauge.requested), format(gauge.allocatable));
         const TextStyle small{theme.muted, Qt::AlignRight, 11};
-        const QRectF line(row.topLeft(), QSizeF(row.width(), 16));
+        const QRectF line(row.topLeft(), QSizeF(row.width(), headingHeight));
         canvas.text(line.adjusted(0, 0, -canvas.widthOf(figures, small) - 8, 0), bar.name,
                     {theme.text, Qt::AlignLeft, 12});
         canvas.text(line, figures, small);
-
-        // Usage is the thinner, so that the requests show behind it whichever is longer.
-        const double height = std::min(row.height() - 21, 18.0);
-        const auto fill = [&](std::optional<double> amount, const QColor &colour, double inset) {
-            canvas.box({row.left(), line.bottom() + 1 + inset,
-                        longest > 0 ? row.width() * amount.value_or(0) / longest : 0, height - 2 * inset},
-                       colour, 2);
-        };
-        fill(gauge.allocatable, track, 0);
-        fill(gauge.requested, pale, 0);
-        fill(gauge.used, theme.colour(JobState::Running), height / 4);
 
         QString explanation = tr("%1\n%2 used, %3 requested, of %4 allocatable")
                                   .arg(plainLine(bar.name), format(gauge.used), format(gauge.requested),

@@ -2,8 +2,7 @@
 
 #include "models/cluster/requests.h"
 #include "models/support/format.h"
-
-#include <QPainter>
+#include "widgets/charts/plot/barplot.h"
 
 #include <ranges>
 
@@ -58,17 +57,30 @@ QString placeOf(const QueueRow &queue)
            (queue.id.scheduler.gate == Gate::Job ? QString() : u" (%1)"_s.arg(queue.id.scheduler.name));
 }
 
-void drawBar(Canvas &canvas, const QRectF &rect, const Quota &quota, double largest)
+/// Resources have different units, so each bar is a share of the largest amount of its own resource.
+void drawQuotaBars(Canvas &canvas, const QRectF &rect, const std::vector<Line> &lines, size_t shown)
 {
-    const auto widthOf = [&](const std::optional<Quantity> &value) {
-        return rect.width() * inBaseUnit(quota.resource, value).value_or(0) / largest;
-    };
-    const auto fill = [&](double width, const QColor &colour) {
-        canvas.box({rect.topLeft(), QSizeF(std::max(width, 0.0), rect.height())}, colour, 0);
-    };
-    fill(widthOf(quota.nominal), mix(canvas.theme().card, canvas.theme().muted, 0.2));
-    fill(widthOf(quota.used), canvas.theme().colour(JobState::Pending));
-    fill(widthOf(quota.used) - widthOf(quota.borrowed), canvas.theme().colour(JobState::Running));
+    QHash<QString, double> largest;
+    for (const auto &[queue, quota] : lines)
+        largest[quota.resource] =
+            std::max({largest.value(quota.resource, 1e-9),
+                      inBaseUnit(quota.resource, std::max(quota.nominal, quota.used)).value_or(0)});
+
+    const Theme &theme = canvas.theme();
+    PlotSeries own{theme.colour(JobState::Running)};
+    PlotSeries borrowed{theme.colour(JobState::Pending)};
+    PlotSeries unused{mix(theme.card, theme.muted, 0.2)};
+    for (const Line &line : lines | std::views::take(shown)) {
+        const Quota &quota = line.quota;
+        const auto shareOf = [&](const std::optional<Quantity> &value) {
+            return inBaseUnit(quota.resource, value).value_or(0) / largest[quota.resource];
+        };
+        const double used = shareOf(quota.used);
+        borrowed.values.push_back(std::min(shareOf(quota.borrowed), used));
+        own.values.push_back(used - borrowed.values.back());
+        unused.values.push_back(std::max(shareOf(quota.nominal) - used, 0.0));
+    }
+    drawBarPlot(canvas, {.rect = rect, .rows = shown, .layers = {{0.56, {own, borrowed, unused}}}});
 }
 
 } // namespace
@@ -108,16 +120,14 @@ void QueuesFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) c
         legend.push_back(canvas.swatch(tr("%1 more not shown").arg(lines.size() - shown), Qt::transparent));
     canvas.legend(area, legend);
 
-    QHash<QString, double> largest;
-    for (const auto &[queue, quota] : lines)
-        largest[quota.resource] =
-            std::max({largest.value(quota.resource, 1e-9),
-                      inBaseUnit(quota.resource, std::max(quota.nominal, quota.used)).value_or(0)});
     QRectF row(area.topLeft(), QSizeF(area.width(), std::min(area.height() / double(shown), 40.0)));
     const auto cell = [&](double from, double to) {
         return QRectF(row.left() + row.width() * from, row.top(), row.width() * (to - from) - 10,
                       row.height());
     };
+    const QRectF firstBar = cell(0.41, 0.62);
+    drawQuotaBars(canvas, {firstBar.topLeft(), QSizeF(firstBar.width(), row.height() * double(shown))}, lines,
+                  shown);
     for (const QueueRow *previous = nullptr; const Line &line : lines | std::views::take(shown)) {
         const QueueRow &queue = *line.queue;
         const QString counts =
@@ -131,8 +141,6 @@ void QueuesFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) c
                                  ? line.quota.resource
                                  : tr("%1 · %2").arg(line.quota.flavor, line.quota.resource);
         canvas.text(cell(0.23, 0.41), what, {theme.muted, Qt::AlignLeft, 12});
-        drawBar(canvas, cell(0.41, 0.62).adjusted(0, row.height() * 0.22, 0, -row.height() * 0.22),
-                line.quota, largest[line.quota.resource]);
         canvas.text(cell(0.62, 0.82), figuresOf(line), {theme.text, Qt::AlignLeft, 12});
         const QString explanation =
             QStringList{placeOf(queue), what + u": "_s + figuresOf(line), counts, queue.inactivity}

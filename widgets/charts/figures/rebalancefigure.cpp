@@ -1,11 +1,30 @@
 #include "widgets/charts/figures/rebalancefigure.h"
 
 #include "models/support/format.h"
+#include "widgets/charts/plot/barplot.h"
 
 #include <algorithm>
 #include <ranges>
 
 namespace batchscope {
+namespace {
+
+/// A node's load in percent, of the resource that is furthest above its limit.
+struct ShownShift {
+    QString resource;
+    double before = 0;
+    double after = 0;
+};
+
+ShownShift shownShiftOf(const Rebalance::Shift &shift, const CpuAndMemory &limit)
+{
+    const CpuAndMemory &worst = shift.wasHot ? shift.before : shift.after;
+    if (worst.cpu - limit.cpu >= worst.memory - limit.memory)
+        return {tr("CPU"), shift.before.cpu, shift.after.cpu};
+    return {tr("Mem"), shift.before.memory, shift.after.memory};
+}
+
+} // namespace
 
 QString RebalanceFigure::subtitle(const Analysis &analysis) const
 {
@@ -26,7 +45,8 @@ void RebalanceFigure::draw(Canvas &canvas, QRectF area, const Analysis & /*analy
     }
     const Theme &theme = canvas.theme();
     const std::vector<Rebalance::Shift> &shifts = m_preview->shifts;
-    const size_t shown = std::min(shifts.size(), size_t(std::max((area.height() - 46) / 17, 1.0)));
+    const size_t shown =
+        std::min(shifts.size(), size_t(std::max((area.height() - 46 - barAxisHeight) / 16, 1.0)));
     std::vector legend{canvas.swatch(tr("Before"), theme.scale(0.3)),
                        canvas.swatch(tr("After"), theme.colour(JobState::Running))};
     if (std::ranges::any_of(shifts, &Rebalance::Shift::staysHot))
@@ -36,34 +56,38 @@ void RebalanceFigure::draw(Canvas &canvas, QRectF area, const Analysis & /*analy
     canvas.legend(area, legend);
 
     const CpuAndMemory &limit = m_preview->thresholds.hotAbove;
-    QRectF row(area.topLeft(), QSizeF(area.width(), std::min(area.height() / double(shown), 30.0)));
-    for (const auto &[node, before, after, wasHot, staysHot] : shifts | std::views::take(shown)) {
-        const CpuAndMemory &worst = wasHot ? before : after;
-        const bool byCpu = worst.cpu - limit.cpu >= worst.memory - limit.memory;
-        const double from = byCpu ? before.cpu : before.memory;
-        const double to = byCpu ? after.cpu : after.memory;
-        constexpr double figuresWidth = 118;
-        const QRectF track =
-            row.adjusted(row.width() * 0.26, row.height() * 0.15, -figuresWidth, -row.height() * 0.15);
-        const auto fill = [&](double percent, const QColor &colour, double inset) {
-            canvas.box({track.left(), track.top() + inset, track.width() * std::min(percent / 100, 1.0),
-                        track.height() - 2 * inset},
-                       colour, 2);
-        };
-        fill(100, theme.track, 0);
-        fill(from, theme.scale(0.3), 0);
-        fill(to, staysHot ? theme.warning : theme.colour(JobState::Running), track.height() / 4);
-        canvas.text({row.topLeft(), QSizeF(row.width() * 0.25, row.height())}, node,
-                    {theme.text, Qt::AlignLeft, 12});
+    BarPlot plot{.rows = shown, .end = 100, .axis = BarPlot::Axis::Grid, .unit = AmountUnit::Percent};
+    PlotSeries loadBefore{theme.scale(0.3)};
+    PlotSeries roomBefore{theme.track};
+    PlotSeries relieved{theme.colour(JobState::Running)};
+    PlotSeries stillHot{theme.warning};
+    for (const Rebalance::Shift &shift : shifts | std::views::take(shown)) {
+        const ShownShift load = shownShiftOf(shift, limit);
+        plot.names.append(shift.node);
+        loadBefore.values.push_back(std::min(load.before, plot.end));
+        roomBefore.values.push_back(plot.end - loadBefore.values.back());
+        relieved.values.push_back(shift.staysHot ? 0 : std::min(load.after, plot.end));
+        stillHot.values.push_back(shift.staysHot ? std::min(load.after, plot.end) : 0);
+    }
+    constexpr double figuresWidth = 118;
+    plot.layers = {{0.7, {loadBefore, roomBefore}}, {0.35, {relieved, stillHot}}};
+    plot.namesWidth = std::min(widthOfBarNames(canvas, plot.names), area.width() * 0.26);
+    plot.rect = area.adjusted(plot.namesWidth, 0, -figuresWidth, -barAxisHeight);
+    plot.rect.setHeight(std::min(plot.rect.height(), 30 * double(shown)));
+    drawBarPlot(canvas, plot);
+
+    for (size_t i = 0; i < shown; ++i) {
+        const auto &[node, before, after, wasHot, staysHot] = shifts[i];
+        const ShownShift load = shownShiftOf(shifts[i], limit);
+        const QRectF row(area.left(), plot.row(i).top(), area.width(), plot.row(i).height());
         canvas.text(
-            row, tr("%1 %2 → %3").arg(byCpu ? tr("CPU") : tr("Mem"), formatPercent(from), formatPercent(to)),
+            row, tr("%1 %2 → %3").arg(load.resource, formatPercent(load.before), formatPercent(load.after)),
             {theme.muted, Qt::AlignRight, 11});
         const QString explanation =
             tr("%1\nCPU %2 → %3\nMemory %4 → %5")
                 .arg(plainLine(node), formatPercent(before.cpu), formatPercent(after.cpu),
                      formatPercent(before.memory), formatPercent(after.memory));
         canvas.addHitArea({row, [explanation] { return QString(explanation); }});
-        row.translate(0, row.height());
     }
 }
 

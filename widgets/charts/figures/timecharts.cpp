@@ -32,7 +32,7 @@ std::vector<TimeChart> activityCharts(const ActivityChoice &choice)
     const QString podEvent = event == u"deleted" || event == u"failed" ? event : u"created"_s;
     const QString serviceEvent = event == u"deleted" ? event : u"created"_s;
     const QString controller = u"controller"_s;
-    const auto seconds = TimeChart::Unit::Seconds;
+    const auto seconds = AmountUnit::Seconds;
     return {
         {u"jobs-"_s + event, tr("Jobs %1").arg(event), tr("From the job objects"),
          count(metric::counting(u"jobs"_s, event), by)},
@@ -53,7 +53,7 @@ std::vector<TimeChart> activityCharts(const ActivityChoice &choice)
         {u"reconcile-time"_s, tr("Reconcile duration, %1").arg(percentile), tr("Per controller"),
          duration(metric::reconcileTime, controller), seconds, false},
         {u"reconcile-errors"_s, tr("Reconcile errors"), tr("Per controller"),
-         count(metric::reconcileErrors, controller), TimeChart::Unit::Plain, false},
+         count(metric::reconcileErrors, controller), AmountUnit::Plain, false},
     };
 }
 
@@ -65,7 +65,7 @@ TimeChart poolChart(Measure measure)
             tr("Load over time"),
             tr("%1 by pool").arg(bases.at(size_t(measure))),
             {.metric = metrics.at(size_t(measure)), .groupBy = {u"pool"_s}},
-            TimeChart::Unit::Percent,
+            AmountUnit::Percent,
             false};
 }
 
@@ -80,9 +80,9 @@ TimeChart chartOf(const SeriesQuery &query)
         basis.append(label + u'=' + value);
 
     const bool keepsUnit = query.mode == Mode::Value || query.mode == Mode::Quantile;
-    const auto unit = keepsUnit && query.metric.endsWith(u"_seconds") ? TimeChart::Unit::Seconds
-                      : keepsUnit && query.metric.endsWith(u"_bytes") ? TimeChart::Unit::Bytes
-                                                                      : TimeChart::Unit::Plain;
+    const auto unit = keepsUnit && query.metric.endsWith(u"_seconds") ? AmountUnit::Seconds
+                      : keepsUnit && query.metric.endsWith(u"_bytes") ? AmountUnit::Bytes
+                                                                      : AmountUnit::Plain;
     const QString name = plainLine(query.metric, 120);
     return {QString(name).replace(u'/', u'_'), name, plainLine(basis.join(u", ")), query, unit, false};
 }

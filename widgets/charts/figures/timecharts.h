@@ -2,18 +2,17 @@
 
 #include "models/support/series.h"
 #include "widgets/charts/figures/nodeview.h"
+#include "widgets/charts/plot/amounts.h"
 
 namespace batchscope {
 
 /// A chart over time: what it asks for, and how it reads.
 struct TimeChart {
-    enum class Unit { Plain, Seconds, Bytes, Percent };
-
     QString id;
     QString title;
     QString basis; ///< What it counts or measures, and from where.
     SeriesQuery query;
-    Unit unit = Unit::Plain;
+    AmountUnit unit = AmountUnit::Plain;
     bool followsNamespaceFilter = true;
 };
 

@@ -1,10 +1,7 @@
 #include "widgets/charts/figures/timefigure.h"
 
 #include "models/support/format.h"
-#include "widgets/charts/figures/axes.h"
-
-#include <QPainter>
-#include <QPainterPath>
+#include "widgets/charts/plot/timeplot.h"
 
 #include <cmath>
 #include <ranges>
@@ -57,78 +54,29 @@ std::vector<Plotted> choose(const SeriesSet &set, const TimeChart &chart, const 
     return plotted;
 }
 
-std::pair<double, double> extentOf(const std::vector<Plotted> &plotted, size_t buckets, bool stacked)
-{
-    double low = 0;
-    double high = 0;
-    for (size_t i = 0; i < buckets; ++i) {
-        double sum = 0;
-        for (const Plotted &one : plotted) {
-            const double value = std::isfinite(one.series.values[i]) ? one.series.values[i] : 0;
-            sum += value;
-            low = std::min(low, value);
-            high = std::max(high, stacked ? sum : value);
-        }
-    }
-    return {low, high};
-}
-
 QRectF columnOf(const TimeAxis &axis, const TimeGrid &grid, size_t bucket)
 {
     return {QPointF(axis.xOf(grid.startOf(bucket)), axis.plot.top()),
             QPointF(axis.xOf(grid.startOf(bucket + 1)), axis.plot.bottom())};
 }
 
-void hatch(Canvas &canvas, const QRectF &rect)
+std::vector<TimeRange> gapsIn(const SeriesSet &set)
 {
-    canvas.painter().fillRect(rect, mix(canvas.theme().card, canvas.theme().track, 0.55));
-    canvas.painter().fillRect(rect,
-                              QBrush(mix(canvas.theme().card, canvas.theme().muted, 0.25), Qt::BDiagPattern));
-}
-
-void drawColumns(Canvas &canvas, const std::vector<Plotted> &plotted, const TimeGrid &grid,
-                 const TimeAxis &time, const ValueAxis &values)
-{
-    for (size_t i = 0; i < grid.count; ++i) {
-        const QRectF column = columnOf(time, grid, i);
-        const double gap = std::min(column.width() * 0.1, 2.0);
-        double below = 0;
-        for (const Plotted &one : plotted) {
-            const double value = one.series.values[i];
-            if (!(value > 0))
-                continue;
-            canvas.box({QPointF(column.left() + gap, values.yOf(below + value)),
-                        QPointF(column.right() - gap, values.yOf(below))},
-                       one.colour, 0);
-            below += value;
-        }
-    }
-}
-
-void drawLine(Canvas &canvas, const Plotted &one, const TimeGrid &grid, const TimeAxis &time,
-              const ValueAxis &values)
-{
-    const auto isKnown = [&](size_t bucket) {
-        return bucket < grid.count && std::isfinite(one.series.values[bucket]);
-    };
-    QPainterPath path;
-    for (size_t i = 0; i < grid.count; ++i) {
-        if (!isKnown(i))
+    const TimeGrid &grid = set.grid;
+    std::vector<TimeRange> gaps;
+    for (size_t bucket = 0; bucket < grid.count; ++bucket) {
+        // The newest bucket waits for its first sample, and is no gap.
+        const bool isWaiting = bucket + 1 == grid.count && grid.secondsIn(bucket) <= 60;
+        if (set.recordedSeconds[bucket] > 0 || isWaiting)
             continue;
-        const QPointF point(columnOf(time, grid, i).center().x(), values.yOf(one.series.values[i]));
-        if (isKnown(i - 1))
-            path.lineTo(point);
-        else
-            path.moveTo(point);
-        // A point between two gaps has no line to show it.
-        if (!isKnown(i - 1) && !isKnown(i + 1))
-            canvas.box({point - QPointF(2, 2), QSizeF(4, 4)}, one.colour, 2);
+        if (gaps.empty() || gaps.back().to != grid.startOf(bucket))
+            gaps.push_back({grid.startOf(bucket), {}});
+        gaps.back().to = grid.startOf(bucket + 1);
     }
-    canvas.painter().strokePath(path, QPen(one.colour, 1.6, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    return gaps;
 }
 
-QString explain(const std::vector<Plotted> &plotted, const SeriesSet &set, size_t bucket,
-                TimeChart::Unit unit)
+QString explain(const std::vector<Plotted> &plotted, const SeriesSet &set, size_t bucket, AmountUnit unit)
 {
     QStringList lines{tr("%1, for %2").arg(formatTime(set.grid.startOf(bucket)), formatAge(set.grid.step))};
     if (set.recordedSeconds[bucket] <= 0)
@@ -173,10 +121,12 @@ void TimeFigure::draw(Canvas &canvas, QRectF area, const Analysis & /*analysis*/
     const auto plotted = std::make_shared<const std::vector<Plotted>>(choose(*set, m_chart, canvas.theme()));
     const TimeGrid &grid = set->grid;
     const bool counts = m_chart.query.mode == SeriesQuery::Mode::Increase;
-    // The newest bucket waits for its first sample, and is no gap.
-    const auto isGap = [&](size_t bucket) {
-        return set->recordedSeconds[bucket] <= 0 && (bucket + 1 < grid.count || grid.secondsIn(bucket) > 60);
-    };
+    TimePlot plot{.grid = grid,
+                  .marks = counts ? TimePlot::Marks::Columns : TimePlot::Marks::Lines,
+                  .unit = m_chart.unit,
+                  .gaps = gapsIn(*set)};
+    for (const Plotted &one : *plotted)
+        plot.series.push_back({one.colour, one.series.values});
 
     std::vector<Canvas::LegendEntry> legend;
     for (const Plotted &one : *plotted)
@@ -187,30 +137,13 @@ void TimeFigure::draw(Canvas &canvas, QRectF area, const Analysis & /*analysis*/
     if (plotted->size() < set->series.size() && !counts)
         legend.push_back(
             canvas.swatch(tr("%1 smaller not shown").arg(set->series.size() - mostSeries), Qt::transparent));
-    if (std::ranges::any_of(std::views::iota(size_t(0), grid.count), isGap))
-        legend.push_back({tr("Not recorded"), [&canvas](const QRectF &rect) { hatch(canvas, rect); }});
+    if (!plot.gaps.empty())
+        legend.push_back({tr("Not recorded"), [&canvas](const QRectF &rect) { canvas.hatch(rect); }});
     canvas.legend(area, legend);
 
-    const auto [low, high] = extentOf(*plotted, grid.count, counts);
-    const ValueAxis values = ValueAxis::fit(
-        canvas, area.adjusted(0, 8, -4, -18), low,
-        m_chart.unit == TimeChart::Unit::Percent ? std::max(high, 100.0) : high, m_chart.unit, counts);
-    const TimeAxis time{values.plot, {grid.start, grid.startOf(grid.count)}};
-    for (size_t i = 0; i < grid.count; ++i) {
-        const size_t first = i;
-        while (i < grid.count && isGap(i))
-            ++i;
-        if (i > first)
-            hatch(canvas, columnOf(time, grid, first).united(columnOf(time, grid, i - 1)));
-    }
-    values.draw(canvas);
-    drawTimeAxis(canvas, time);
-    if (counts)
-        drawColumns(canvas, *plotted, grid, time, values);
-    for (const Plotted &one : *plotted | std::views::take(counts ? 0 : plotted->size()))
-        drawLine(canvas, one, grid, time, values);
+    const TimeAxis time = drawTimePlot(canvas, area, plot);
     if (plotted->empty())
-        canvas.text(values.plot, tr("None in the time recorded"), {canvas.theme().muted, Qt::AlignHCenter});
+        canvas.text(time.plot, tr("None in the time recorded"), {canvas.theme().muted, Qt::AlignHCenter});
 
     canvas.setTimeAxis(time);
     for (size_t i = 0; i < grid.count; ++i)

@@ -1,6 +1,5 @@
 #include "app/chartexport.h"
 
-#include "models/support/files.h"
 #include "models/support/format.h"
 #include "widgets/charts/figures/fleetfigures.h"
 #include "widgets/charts/figures/imageexport.h"
@@ -41,7 +40,7 @@ void ChartExport::saveOverview()
 {
     if (const AnalysisPtr &analysis = m_session.analysis())
         offerToSave(m_window, u"overview.png"_s,
-                    encodeFigure(OverviewFigure(), *analysis, Theme::current(), u"png"_s),
+                    captureFigure(OverviewFigure(), *analysis, Theme::current(), u"png"_s),
                     std::bind_front(&ChartExport::finished, this));
 }
 
@@ -131,16 +130,18 @@ void ChartExport::step()
 void ChartExport::write(const Analysis &analysis)
 {
     const Figure &figure = *m_left.back();
-    if (const Result<void> saved =
-            replaceFile(pathOf(figure, m_folder), encodeFigure(figure, analysis, Theme::current(), u"png"_s));
-        !saved) {
-        m_left.clear();
-        emit finished(fail(saved.error()));
-        return;
-    }
-    ++m_saved;
-    m_left.pop_back();
-    QTimer::singleShot(0, this, &ChartExport::step);
+    const auto goOn = [this](const Result<QString> &saved) {
+        if (!saved) {
+            m_left.clear();
+            emit finished(saved);
+            return;
+        }
+        ++m_saved;
+        m_left.pop_back();
+        step();
+    };
+    saveInBackground(this, pathOf(figure, m_folder),
+                     captureFigure(figure, analysis, Theme::current(), u"png"_s), goOn);
 }
 
 } // namespace batchscope

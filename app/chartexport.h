@@ -29,7 +29,7 @@ private:
     /// Asks first, if that would replace files.
     void saveAllInto(const QString &folder);
     void start(const QString &folder);
-    /// One chart for each turn of the event loop, so that the window stays alive.
+    /// Draws the next chart once the last is written, so that the window stays alive.
     void step();
     template <typename Answer, typename Use>
     void await(const QFuture<Answer> &future, Use use);

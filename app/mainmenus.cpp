@@ -58,9 +58,10 @@ void MainWindow::addMenus()
     go->addAction(tr("Switch &context…"), withControl(Qt::Key_K), this, &MainWindow::openSwitcher);
     go->addAction(tr("&Reconnect"), withControl(Qt::Key_R), &m_session, &Session::reconnect);
     go->addSeparator();
-    for (int row = 0; row < m_sidebar->count(); ++row)
-        go->addAction(m_sidebar->item(row)->text(), withControl(Qt::Key(Qt::Key_0 + (row + 1) % 10)), this,
-                      [this, row] { m_sidebar->setCurrentRow(row); });
+    for (int row = 0; const Page *page : m_pages) {
+        go->addAction(page->title(), page->shortcut(), this, [this, row] { m_sidebar->setCurrentRow(row); });
+        ++row;
+    }
     go->addSeparator();
     go->addAction(tr("&Full screen"), QKeySequence(Qt::Key_F11), this,
                   [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });

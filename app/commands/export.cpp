@@ -38,7 +38,8 @@ struct Output {
 
     Result<void> write(const Figure &figure, const Analysis &analysis, const QString &file) const
     {
-        return replaceFile(file, encodeFigure(figure, analysis, *theme, format, size));
+        const Encode encode = captureFigure(figure, analysis, *theme, format, size);
+        return replaceFile(file, encode());
     }
 };
 

@@ -16,4 +16,7 @@ struct Sheet {
     QByteArray toCsv() const;
 };
 
+/// Holds some rows, and makes their sheet later, on any thread.
+using DeferredSheet = std::function<Sheet()>;
+
 } // namespace batchscope

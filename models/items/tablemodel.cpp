@@ -136,9 +136,12 @@ int TableModel::rowOf(const QByteArray &key) const
     return found == m_shown->keys.end() ? -1 : int(found - m_shown->keys.begin());
 }
 
-Sheet TableModel::sheet() const
+DeferredSheet TableModel::sheet() const
 {
-    return Sheet::of(m_table, m_shown->analysis ? *m_shown->analysis : Analysis(), m_shown->rows);
+    return [&table = m_table, shown = m_shown] {
+        return shown->analysis ? Sheet::of(table, *shown->analysis, shown->rows)
+                               : Sheet::of(table, Analysis(), {});
+    };
 }
 
 int TableModel::rowCount(const QModelIndex &parent) const

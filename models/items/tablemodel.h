@@ -28,8 +28,8 @@ public:
     const Table &table() const { return m_table; }
     /// -1 if it is not shown.
     int rowOf(const QByteArray &key) const;
-    /// The rows as they are filtered and sorted.
-    Sheet sheet() const;
+    /// The rows as they are filtered and sorted now.
+    DeferredSheet sheet() const;
 
     int rowCount(const QModelIndex &parent = {}) const override;
     int columnCount(const QModelIndex &parent = {}) const override;

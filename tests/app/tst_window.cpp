@@ -176,12 +176,46 @@ private slots:
 
             chooseFromExportMenu(card, Qt::Key_S);
             QVERIFY(ui.chooseFile(pathInHome(card->objectName())));
-            VERIFY_CONTAINS(ui.text("outcomeBanner"), "Saved");
+            EVENTUALLY(ui.text("outcomeBanner") == "Saved " + pathInHome(card->objectName() + ".png") + '.');
             VERIFY_CONTAINS(QImage(pathInHome(card->objectName() + ".png")).text("Description"), "prod");
         }
         chooseFromExportMenu(cards.first(), Qt::Key_S);
         QVERIFY(ui.chooseFile("/proc/chart.png"));
-        VERIFY_CONTAINS(ui.text("outcomeBanner"), "Cannot write /proc/chart.png");
+        EVENTUALLY(ui.text("outcomeBanner").contains("Cannot write /proc/chart.png"));
+    }
+
+    void aTableIsSavedAsItWasShownOnTheClick()
+    {
+        FakeServer server;
+        populate(server);
+        OpenWindow ui({configFor(server, "prod")});
+        ui.goTo("Jobs");
+        EVENTUALLY(ui.column("Name").size() == 3);
+        QVERIFY(ui.click("Export CSV"));
+        server.api().put(jobsResource(), object("speech/later", "status: {ready: 1}"));
+        EVENTUALLY(ui.column("Name").size() == 4);
+        QVERIFY(ui.chooseFile(pathInHome("jobs.csv")));
+        EVENTUALLY(ui.text("outcomeBanner").startsWith("Saved"));
+        QCOMPARE(contentOf(pathInHome("jobs.csv")).count('\n'), 4);
+        QVERIFY(!contentOf(pathInHome("jobs.csv")).contains("later"));
+    }
+
+    void everyPageKeepsItsShortcutAndNoShortcutIsUsedTwice()
+    {
+        const FakeServer server;
+        OpenWindow ui({configFor(server, "prod")});
+        QMultiMap<QString, QString> uses;
+        for (const QAction *action : ui.window().findChildren<QAction *>()) {
+            for (const QKeySequence &keys : action->shortcuts())
+                uses.insert(keys.toString(), action->text());
+        }
+        QCOMPARE(uses.keys(), uses.uniqueKeys());
+
+        QStringList pages;
+        for (const QChar digit : u"1234567890"_s)
+            pages.append(uses.value(u"Ctrl+"_s + digit));
+        QCOMPARE(pages, (QStringList{"Overview", "Jobs", "Activity", "Integrations", "Queues", "Nodes",
+                                     "Metrics", "Fleet", "Usage", "Sources"}));
     }
 
     void afterASwitchNothingOfTheOldContextIsLeft()

@@ -76,7 +76,7 @@ void FigureCard::save(const QString &format)
     // Drawn now, so that the file shows what the operator saw when they asked.
     if (m_analysis) {
         offerToSave(this, m_figure->id() + u'.' + format,
-                    encodeFigure(*m_figure, *m_analysis, Theme::current(), format),
+                    captureFigure(*m_figure, *m_analysis, Theme::current(), format),
                     std::bind_front(&FigureCard::exported, this));
     }
 }

@@ -1,5 +1,6 @@
 #include "widgets/kit/saving.h"
 
+#include "models/support/background.h"
 #include "models/support/files.h"
 
 #include <QFileDialog>
@@ -7,7 +8,15 @@
 
 namespace batchscope {
 
-void offerToSave(QWidget *parent, const QString &fileName, const QByteArray &content, const OnSaved &onSaved)
+void saveInBackground(QObject *owner, const QString &path, const Encode &encode, const OnSaved &onSaved)
+{
+    const auto save = [path, encode] {
+        return replaceFile(path, encode()).map([&] { return tr("Saved %1.").arg(path); });
+    };
+    runInBackground(waitingPool(), owner, save, onSaved);
+}
+
+void offerToSave(QWidget *parent, const QString &fileName, const Encode &encode, const OnSaved &onSaved)
 {
     const QString suffix = fileName.section(u'.', -1);
     auto *dialog = new QFileDialog(parent, tr("Save as %1").arg(suffix.toUpper()), {},
@@ -16,19 +25,21 @@ void offerToSave(QWidget *parent, const QString &fileName, const QByteArray &con
     dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setDefaultSuffix(suffix);
     dialog->selectFile(fileName);
-    QObject::connect(dialog, &QFileDialog::fileSelected, parent, [content, onSaved](const QString &path) {
-        onSaved(replaceFile(path, content).map([&] { return tr("Saved %1.").arg(path); }));
-    });
+    QObject::connect(
+        dialog, &QFileDialog::fileSelected, parent,
+        [parent, encode, onSaved](const QString &path) { saveInBackground(parent, path, encode, onSaved); });
     dialog->open();
 }
 
-QAbstractButton *makeCsvButton(const QString &name, const std::function<Sheet()> &sheet,
+QAbstractButton *makeCsvButton(const QString &name, const std::function<DeferredSheet()> &takeRows,
                                const OnSaved &onSaved)
 {
     auto *button = new QToolButton;
     button->setText(tr("Export CSV"));
     QObject::connect(button, &QToolButton::clicked, button, [=] {
-        offerToSave(button->parentWidget(), name + u".csv"_s, sheet().toCsv(), onSaved);
+        offerToSave(
+            button->parentWidget(), name + u".csv"_s, [sheet = takeRows()] { return sheet().toCsv(); },
+            onSaved);
     });
     return button;
 }

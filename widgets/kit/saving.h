@@ -3,17 +3,24 @@
 #include "models/items/csv.h"
 
 class QAbstractButton;
+class QObject;
 class QWidget;
 
 namespace batchscope {
 
 using OnSaved = std::function<void(const Result<QString> &)>;
 
-/// Asks where to put `content`, suggesting `fileName`, and tells how that went.
-void offerToSave(QWidget *parent, const QString &fileName, const QByteArray &content, const OnSaved &onSaved);
+/// Makes a file's content. It runs in a thread pool, so it holds all that it reads, and touches no widget.
+using Encode = std::function<QByteArray()>;
 
-/// An "Export CSV" button for a table.
-QAbstractButton *makeCsvButton(const QString &name, const std::function<Sheet()> &sheet,
+/// Encodes and writes in a thread pool. Then it tells how that went, unless `owner` is gone.
+void saveInBackground(QObject *owner, const QString &path, const Encode &encode, const OnSaved &onSaved);
+
+/// Asks where to put a file, suggesting `fileName`, and saves it in the background.
+void offerToSave(QWidget *parent, const QString &fileName, const Encode &encode, const OnSaved &onSaved);
+
+/// An "Export CSV" button for a table. `takeRows` is called on the click.
+QAbstractButton *makeCsvButton(const QString &name, const std::function<DeferredSheet()> &takeRows,
                                const OnSaved &onSaved);
 
 } // namespace batchscope

@@ -2,6 +2,7 @@
 
 #include "models/analysis/analysis.h"
 
+#include <QKeySequence>
 #include <QWidget>
 
 namespace batchscope {
@@ -15,6 +16,8 @@ class Page : public QWidget
 
 public:
     virtual QString title() const = 0;
+    /// Brings the page to the front. It stays the same when pages are added or moved.
+    virtual QKeySequence shortcut() const = 0;
     /// Null clears all that the page knows of a context.
     virtual void setAnalysis(const AnalysisPtr &analysis) = 0;
     virtual void narrowTo(const Drilldown & /*drilldown*/) {}

@@ -109,13 +109,13 @@ const QStringList &exportFormats()
     return formats;
 }
 
-QByteArray encodeFigure(const Figure &figure, const Analysis &analysis, const Theme &theme,
-                        const QString &format, QSize size)
+Encode captureFigure(const Figure &figure, const Analysis &analysis, const Theme &theme,
+                     const QString &format, QSize size)
 {
     if (format == u"csv")
-        return figure.sheet(analysis).toCsv();
-    QBuffer buffer;
+        return [sheet = figure.sheet(analysis)] { return sheet.toCsv(); };
     if (format == u"svg") {
+        QBuffer buffer;
         QSvgGenerator svg;
         svg.setOutputDevice(&buffer);
         svg.setSize(size);
@@ -124,12 +124,13 @@ QByteArray encodeFigure(const Figure &figure, const Analysis &analysis, const Th
         svg.setTitle(u"Batchscope"_s);
         svg.setDescription(tr("A chart, with its title and caption drawn in it"));
         drawPage(svg, figure, analysis, theme, size);
-    } else {
-        renderFigure(figure, analysis, theme, size)
-            .convertToFormat(QImage::Format_RGB32)
-            .save(&buffer, "PNG");
+        return [content = buffer.data()] { return content; };
     }
-    return buffer.data();
+    return [image = renderFigure(figure, analysis, theme, size)] {
+        QBuffer buffer;
+        image.convertToFormat(QImage::Format_RGB32).save(&buffer, "PNG");
+        return buffer.data();
+    };
 }
 
 } // namespace batchscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/charts/figures/figure.h"
+#include "widgets/kit/saving.h"
 
 #include <QImage>
 
@@ -18,11 +19,12 @@ QString captionOf(const Figure &figure, const Analysis &analysis);
 QImage renderFigure(const Figure &figure, const Analysis &analysis, const Theme &theme,
                     QSize size = defaultExportSize);
 
-/// The suffixes that `encodeFigure` knows.
+/// The suffixes that `captureFigure` knows.
 const QStringList &exportFormats();
 
-/// The content of a file of that format.
-QByteArray encodeFigure(const Figure &figure, const Analysis &analysis, const Theme &theme,
-                        const QString &format, QSize size = defaultExportSize);
+/// Draws the figure now, which only the GUI thread may do. The result makes a file of that format from the
+/// drawing.
+Encode captureFigure(const Figure &figure, const Analysis &analysis, const Theme &theme,
+                     const QString &format, QSize size = defaultExportSize);
 
 } // namespace batchscope

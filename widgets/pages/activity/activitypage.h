@@ -20,6 +20,7 @@ public:
     explicit ActivityPage(Timeline &timeline);
 
     QString title() const override { return tr("Activity"); }
+    QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_3; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 private:

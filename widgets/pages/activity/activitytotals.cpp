@@ -80,7 +80,7 @@ ActivityTotals::ActivityTotals(Timeline &timeline)
         indented->addWidget(label, 1);
         if (label != m_subtitle)
             indented->addWidget(makeCsvButton(
-                u"job-events"_s, [this] { return m_sheet; },
+                u"job-events"_s, [this] { return [sheet = m_sheet] { return sheet; }; },
                 std::bind_front(&ActivityTotals::exported, this)));
         layout->addLayout(indented);
     }

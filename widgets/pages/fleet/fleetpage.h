@@ -15,6 +15,7 @@ public:
     FleetPage();
 
     QString title() const override { return tr("Fleet"); }
+    QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_8; }
     bool followsTimeRange() const override { return false; }
     bool needsCluster() const override { return false; }
     /// The open context's own analysis is not for this page.

@@ -14,6 +14,7 @@ public:
     explicit IntegrationsPage(Timeline &timeline);
 
     QString title() const override { return tr("Integrations"); }
+    QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_4; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 private:

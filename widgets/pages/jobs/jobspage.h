@@ -17,6 +17,7 @@ public:
     explicit JobsPage(JobDetailCard::Fetch fetchDetail);
 
     QString title() const override { return tr("Jobs"); }
+    QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_2; }
     bool followsTimeRange() const override { return false; }
     void setAnalysis(const AnalysisPtr &analysis) override;
     bool listsJobs() const override { return true; }

@@ -21,6 +21,7 @@ public:
     explicit MetricsPage(Timeline &timeline);
 
     QString title() const override { return tr("Metrics"); }
+    QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_7; }
     void setAnalysis(const AnalysisPtr &analysis) override;
     void find() override;
 

@@ -25,6 +25,7 @@ public:
     NodesPage(Timeline &timeline, NodeDetailCard::Fetch fetchDetail, RebalancePane::Fetch fetchPreview);
 
     QString title() const override { return tr("Nodes"); }
+    QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_6; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 signals:

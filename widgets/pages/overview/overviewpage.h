@@ -22,6 +22,7 @@ public:
     explicit OverviewPage(Timeline &timeline);
 
     QString title() const override { return tr("Overview"); }
+    QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_1; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 signals:

@@ -16,6 +16,7 @@ public:
     QueuesPage();
 
     QString title() const override { return tr("Queues"); }
+    QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_5; }
     bool followsTimeRange() const override { return false; }
     void setAnalysis(const AnalysisPtr &analysis) override;
     bool listsJobs() const override { return true; }

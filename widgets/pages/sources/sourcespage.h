@@ -13,6 +13,7 @@ public:
     SourcesPage();
 
     QString title() const override { return tr("Sources"); }
+    QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_0; }
     bool followsTimeRange() const override { return false; }
 
 signals:

@@ -24,6 +24,7 @@ public:
     UsagePage(Fetch fetch, Clock clock);
 
     QString title() const override { return tr("Usage"); }
+    QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_9; }
     bool followsTimeRange() const override { return false; }
     bool needsCluster() const override { return false; }
     /// Says only which context and namespaces are open.

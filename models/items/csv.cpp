@@ -31,9 +31,7 @@ Sheet Sheet::of(const Table &table, const Analysis &analysis, const std::vector<
     std::erase_if(columns,
                   [&](const Column &column) { return column.titleIn && column.titleIn(analysis).isEmpty(); });
     for (const Column &column : columns)
-        sheet.rows.front().emplace_back(!column.exportTitle.isEmpty() ? column.exportTitle
-                                        : column.titleIn              ? column.titleIn(analysis)
-                                                                      : column.title);
+        sheet.rows.front().emplace_back(column.titleIn ? column.titleIn(analysis) : column.exportTitle);
     for (const size_t row : rows) {
         std::vector<SortKey> &cells = sheet.rows.emplace_back();
         for (const Column &column : columns) {

@@ -21,12 +21,12 @@ QString formatWait(std::optional<double> seconds)
     return seconds ? formatAge(Duration(qRound64(*seconds * 1000))) : unknownMark();
 }
 
-void addFigure(TableOf<UsageRow> &table, const QString &title, Figure figure,
+void addFigure(TableOf<UsageRow> &table, const ColumnName &name, Figure figure,
                QString (*format)(std::optional<double>),
                double UsageFigures::*covered = &UsageFigures::covered)
 {
     table.column(
-        title, Kind::Number, 5,
+        name, Kind::Number, 5,
         [=](const UsageRow &row) {
             return Cell{format(row.now.*figure),
                         {},
@@ -37,19 +37,17 @@ void addFigure(TableOf<UsageRow> &table, const QString &title, Figure figure,
         [=](const UsageRow &row) { return numberKey(row.now.*figure); });
 }
 
-void addChange(TableOf<UsageRow> &table, const QString &exportTitle, Figure figure)
+void addChange(TableOf<UsageRow> &table, const QString &key, Figure figure)
 {
-    table
-        .column(
-            tr("Change"), Kind::Number, 5,
-            [=](const UsageRow &row) {
-                return Cell{formatChange(row.change(figure)),
-                            {},
-                            tr("From %1 in the period before, with %2 recorded")
-                                .arg(formatDecimal(row.before.*figure), formatShare(row.before.covered))};
-            },
-            [=](const UsageRow &row) { return numberKey(row.change(figure)); })
-        .exportedAs(exportTitle);
+    table.column(
+        {key, tr("Change")}, Kind::Number, 5,
+        [=](const UsageRow &row) {
+            return Cell{formatChange(row.change(figure)),
+                        {},
+                        tr("From %1 in the period before, with %2 recorded")
+                            .arg(formatDecimal(row.before.*figure), formatShare(row.before.covered))};
+        },
+        [=](const UsageRow &row) { return numberKey(row.change(figure)); });
 }
 
 } // namespace
@@ -73,15 +71,17 @@ const Table &fleetJobsTable()
                 return QByteArray(row.job->uid + '\n' + row.seenBy->context.name.toUtf8());
             },
             matches)
-            .text(tr("Name"), 24, [](const Job &row) { return row.job->name; })
-            .text(tr("Namespace"), 15, [](const Job &row) { return row.job->namespaceName; })
-            .text(tr("Cluster"), 24, [](const Job &row) { return row.seenBy->context.shortName(); })
-            .text(tr("Framework"), 13, [](const Job &row) { return row.job->framework; })
+            .text({u"Name"_s, tr("Name")}, 24, [](const Job &row) { return row.job->name; })
+            .text({u"Namespace"_s, tr("Namespace")}, 15,
+                  [](const Job &row) { return row.job->namespaceName; })
+            .text({u"Cluster"_s, tr("Cluster")}, 24,
+                  [](const Job &row) { return row.seenBy->context.shortName(); })
+            .text({u"Framework"_s, tr("Framework")}, 13, [](const Job &row) { return row.job->framework; })
             .column(
-                tr("State"), Kind::Text, 12,
+                {u"State"_s, tr("State")}, Kind::Text, 12,
                 [](const Job &row) { return Cell{labelOf(row.job->state), row.job->state}; },
                 [](const Job &row) { return SortKey(double(row.job->state)); })
-            .count(tr("GPUs asked"), [](const Job &row) { return row.job->gpus; })
+            .count({u"GPUs asked"_s, tr("GPUs asked")}, [](const Job &row) { return row.job->gpus; })
             .describedBy([](const Job &row) {
                 return describeArguments(row.seenBy->context.name, row.job->resource, row.job->namespaceName,
                                          row.job->name, row.job->uid);
@@ -100,23 +100,26 @@ const Table &fleetTable()
                 return analysis.fleet ? analysis.fleet->clusters : none;
             },
             [](const Member &row) { return row.summary().context.name.toUtf8(); }, everyRow);
-        clusters.text(tr("Cluster"), 20, [](const Member &row) { return row.summary().context.shortName(); })
-            .text(tr("Kueue"), 9, [](const Member &row) { return row.summary().describeKueue(); });
+        clusters
+            .text({u"Cluster"_s, tr("Cluster")}, 20,
+                  [](const Member &row) { return row.summary().context.shortName(); })
+            .text({u"Kueue"_s, tr("Kueue")}, 9,
+                  [](const Member &row) { return row.summary().describeKueue(); });
         for (const JobState state :
              {JobState::Running, JobState::Queued, JobState::Pending, JobState::Failed})
-            clusters.count(labelOf(state), [state](const Member &row) {
+            clusters.count(columnNameOf(state), [state](const Member &row) {
                 return row.summary().jobs.coverage == Coverage::None ? std::nullopt
                                                                      : std::optional(row.counts.jobs[state]);
             });
         return clusters
             .column(
-                tr("Free GPUs"), Kind::Number, 9,
+                {u"Free GPUs"_s, tr("Free GPUs")}, Kind::Number, 9,
                 [](const Member &row) { return Cell{formatDecimal(row.counts.freeGpus)}; },
                 [](const Member &row) { return numberKey(row.counts.freeGpus); })
-            .count(tr("Findings"), [](const Member &row) { return row.counts.findings; })
-            .text(tr("Jobs per framework"), 30,
+            .count({u"Findings"_s, tr("Findings")}, [](const Member &row) { return row.counts.findings; })
+            .text({u"Jobs per framework"_s, tr("Jobs per framework")}, 30,
                   [](const Member &row) { return row.counts.describeFrameworks(); })
-            .text(tr("Note"), 20, [](const Member &row) { return row.note(); })
+            .text({u"Note"_s, tr("Note")}, 20, [](const Member &row) { return row.note(); })
             .done();
     }();
     return table;
@@ -135,35 +138,30 @@ const Table &usageTable()
                 return hasAllWords(filter, {row.name, frameworkNameOf(row.name)});
             });
         usage.column(
-            tr("Group"), Kind::Text, 13,
+            {u"Group"_s, tr("Group")}, Kind::Text, 13,
             [](const UsageRow &row, const Analysis &analysis) { return Cell{analysis.usage->labelOf(row)}; },
             [](const UsageRow &row, const Analysis &analysis) {
                 return SortKey(analysis.usage->labelOf(row));
             });
-        addFigure(usage, tr("Jobs run"), &UsageFigures::jobsRun, formatDecimal);
-        addChange(usage, tr("Jobs run, change %"), &UsageFigures::jobsRun);
-        addFigure(usage, tr("Failed"), &UsageFigures::jobsFailed, formatDecimal);
-        addFigure(usage, tr("GPU-hours"), &UsageFigures::gpuHours, formatDecimal);
-        addChange(usage, tr("GPU-hours, change %"), &UsageFigures::gpuHours);
-        addFigure(usage, tr("Idle hours"), &UsageFigures::idleGpuHours, formatDecimal,
+        addFigure(usage, {u"Jobs run"_s, tr("Jobs run")}, &UsageFigures::jobsRun, formatDecimal);
+        addChange(usage, u"Jobs run, change %"_s, &UsageFigures::jobsRun);
+        addFigure(usage, {u"Failed"_s, tr("Failed")}, &UsageFigures::jobsFailed, formatDecimal);
+        addFigure(usage, {u"GPU-hours"_s, tr("GPU-hours")}, &UsageFigures::gpuHours, formatDecimal);
+        addChange(usage, u"GPU-hours, change %"_s, &UsageFigures::gpuHours);
+        addFigure(usage, {u"Idle hours"_s, tr("Idle hours")}, &UsageFigures::idleGpuHours, formatDecimal,
                   &UsageFigures::idleCovered);
-        addFigure(usage, tr("Of quota"), &UsageFigures::quotaPercent, formatPercent,
+        addFigure(usage, {u"% of quota"_s, tr("Of quota")}, &UsageFigures::quotaPercent, formatPercent,
                   &UsageFigures::quotaCovered);
-        usage.exportedAs(tr("% of quota"));
-        addFigure(usage, tr("p50 wait"), &UsageFigures::waitP50, formatWait);
-        usage.exportedAs(tr("p50 wait (seconds)"));
-        addFigure(usage, tr("p95 wait"), &UsageFigures::waitP95, formatWait);
-        usage.exportedAs(tr("p95 wait (seconds)"));
-        const auto addCoverage = [&](const QString &title, double UsageFigures::*covered) {
-            usage
-                .column(
-                    title, Kind::Number, 5,
-                    [=](const UsageRow &row) { return Cell{formatShare(row.now.*covered)}; },
-                    [=](const UsageRow &row) { return SortKey(row.now.*covered); })
-                .exportedAs(tr("%1 %").arg(title));
+        addFigure(usage, {u"p50 wait (seconds)"_s, tr("p50 wait")}, &UsageFigures::waitP50, formatWait);
+        addFigure(usage, {u"p95 wait (seconds)"_s, tr("p95 wait")}, &UsageFigures::waitP95, formatWait);
+        const auto addCoverage = [&](const ColumnName &name, double UsageFigures::*covered) {
+            usage.column(
+                name, Kind::Number, 5,
+                [=](const UsageRow &row) { return Cell{formatShare(row.now.*covered)}; },
+                [=](const UsageRow &row) { return SortKey(row.now.*covered); });
         };
-        addCoverage(tr("Recorded"), &UsageFigures::covered);
-        addCoverage(tr("Idle read"), &UsageFigures::idleCovered);
+        addCoverage({u"Recorded %"_s, tr("Recorded")}, &UsageFigures::covered);
+        addCoverage({u"Idle read %"_s, tr("Idle read")}, &UsageFigures::idleCovered);
         Table all = usage.done();
         all.columns.front().titleIn = [](const Analysis &analysis) {
             return analysis.usage ? capitalised(usageGroupingKeys().at(int(analysis.usage->query.by)))

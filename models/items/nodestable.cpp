@@ -73,18 +73,19 @@ Cell gpuCell(const NodeRow &node)
             lines.join(u'\n')};
 }
 
-void addGauge(TableOf<NodeRow> &table, const QString &name, Gauge NodeRow::*gauge, QString (*format)(double))
+void addGauge(TableOf<NodeRow> &table, const ColumnName &resource, Gauge NodeRow::*gauge,
+              QString (*format)(double))
 {
     const auto text = [format](std::optional<double> amount) {
         return amount ? format(*amount) : unknownMark();
     };
-    const auto add = [&](const QString &title, int width, std::optional<double> Gauge::*part,
-                         bool inPercent) -> TableOf<NodeRow> & {
+    const auto add = [&](const ColumnName &name, int width, std::optional<double> Gauge::*part,
+                         bool inPercent) {
         const auto value = [=](const NodeRow &node) {
             return inPercent ? (node.*gauge).percentOf(node.*gauge.*part) : node.*gauge.*part;
         };
-        return table.column(
-            title, Kind::Number, width,
+        table.column(
+            name, Kind::Number, width,
             [=](const NodeRow &node) {
                 return Cell{
                     inPercent ? formatPercent(value(node)) : text(value(node)),
@@ -93,10 +94,11 @@ void addGauge(TableOf<NodeRow> &table, const QString &name, Gauge NodeRow::*gaug
             },
             [=](const NodeRow &node) { return numberKey(value(node)); });
     };
-    add(tr("%1 used").arg(name), 9, &Gauge::used, false)
-        .exportedAs(tr("%1 used (%2)").arg(name, gauge == &NodeRow::cpu ? tr("cores") : tr("bytes")));
-    add(tr("%1 %").arg(name), 4, &Gauge::used, true);
-    add(tr("Asked"), 4, &Gauge::requested, true).exportedAs(tr("%1 requested %").arg(name));
+    const QString unit = gauge == &NodeRow::cpu ? u"cores"_s : u"bytes"_s;
+    add({u"%1 used (%2)"_s.arg(resource.key, unit), tr("%1 used").arg(resource.title)}, 9, &Gauge::used,
+        false);
+    add({u"%1 %"_s.arg(resource.key), tr("%1 %").arg(resource.title)}, 4, &Gauge::used, true);
+    add({u"%1 requested %"_s.arg(resource.key), tr("Asked")}, 4, &Gauge::requested, true);
 }
 
 TableOf<NodeRow> nodeColumns()
@@ -107,23 +109,23 @@ TableOf<NodeRow> nodeColumns()
                                return std::ranges::all_of(filter.words,
                                                           std::bind_front(matchesWord, std::cref(node)));
                            });
-    nodes.text(tr("Name"), 11, [](const NodeRow &node) { return node.name; })
-        .text(tr("Pool"), 7, [](const NodeRow &node) { return node.pool; })
-        .column(tr("Status"), Kind::Text, 13, statusCell,
+    nodes.text({u"Name"_s, tr("Name")}, 11, [](const NodeRow &node) { return node.name; })
+        .text({u"Pool"_s, tr("Pool")}, 7, [](const NodeRow &node) { return node.pool; })
+        .column({u"Status"_s, tr("Status")}, Kind::Text, 13, statusCell,
                 [](const NodeRow &node) { return SortKey(node.condition()); })
-        .column(tr("Load"), Kind::Text, 8, loadCell,
+        .column({u"Load"_s, tr("Load")}, Kind::Text, 8, loadCell,
                 [](const NodeRow &node) { return numberKey(node.load); });
-    addGauge(nodes, tr("CPU"), &NodeRow::cpu,
+    addGauge(nodes, {u"CPU"_s, tr("CPU")}, &NodeRow::cpu,
              [](double cores) { return tr("%1 cores").arg(formatDecimal(cores)); });
-    addGauge(nodes, tr("Memory"), &NodeRow::memory, formatBytes);
+    addGauge(nodes, {u"Memory"_s, tr("Memory")}, &NodeRow::memory, formatBytes);
     return nodes
         .describedBy([](const NodeRow &node, const Analysis &analysis) {
             return describeArguments(analysis.context.name, u"node"_s, {}, node.name);
         })
-        .column(tr("GPUs held"), Kind::Number, 11, gpuCell,
+        .column({u"GPUs held"_s, tr("GPUs held")}, Kind::Number, 11, gpuCell,
                 [](const NodeRow &node) { return numberKey(node.gpu.requested); })
         .column(
-            tr("GPU %"), Kind::Number, 4,
+            {u"GPU %"_s, tr("GPU %")}, Kind::Number, 4,
             [](const NodeRow &node) {
                 return Cell{node.hasDevices() ? formatPercent(node.gpuUtilization) : QString()};
             },
@@ -143,7 +145,7 @@ const Table &nodesPageTable()
     static const Table table = [] {
         Table all = nodeColumns()
                         .column(
-                            tr("Metric"), Kind::Number, 12,
+                            {u"Metric"_s, tr("Metric")}, Kind::Number, 12,
                             [](const NodeRow &node) { return Cell{formatDecimal(node.metric)}; },
                             [](const NodeRow &node) { return numberKey(node.metric); })
                         .done();

@@ -18,17 +18,18 @@ const Table &queueMembersTable()
         TableOf<QueueMember>(
             [](const Analysis &analysis) -> const auto & { return analysis.queueMembers.all(); },
             [](const QueueMember &member) { return member.uid; }, matches)
-            .text(tr("Queue"), 16, [](const QueueMember &member) { return member.queue; })
-            .text(tr("Job"), 26, [](const QueueMember &member) { return member.job; })
-            .text(tr("Standing"), 27, [](const QueueMember &member) { return roles.at(size_t(member.role)); })
+            .text({u"Queue"_s, tr("Queue")}, 16, [](const QueueMember &member) { return member.queue; })
+            .text({u"Job"_s, tr("Job")}, 26, [](const QueueMember &member) { return member.job; })
+            .text({u"Standing"_s, tr("Standing")}, 27,
+                  [](const QueueMember &member) { return roles.at(size_t(member.role)); })
             .column(
-                tr("Position"), Column::Kind::Number, 9,
+                {u"Position"_s, tr("Position")}, Column::Kind::Number, 9,
                 [](const QueueMember &member) {
                     return Cell{member.position ? formatCount(member.position) : QString()};
                 },
                 [](const QueueMember &member) { return numberKey(member.position); })
-            .count(tr("GPUs"), [](const QueueMember &member) { return member.gpus; })
-            .age(tr("For"), tr("Since"), [](const QueueMember &member) { return member.since; })
+            .count({u"GPUs"_s, tr("GPUs")}, [](const QueueMember &member) { return member.gpus; })
+            .age({u"Since"_s, tr("For")}, [](const QueueMember &member) { return member.since; })
             .describedBy([](const QueueMember &member, const Analysis &analysis) {
                 const auto job = std::ranges::find(analysis.jobs.rows, member.uid,
                                                    [](const JobRow &one) { return one.record->uid; });
@@ -43,14 +44,15 @@ const Table &flavorsTable()
     static const Table table =
         TableOf<FlavorRow>([](const Analysis &analysis) -> const auto & { return analysis.flavors.all(); },
                            [](const FlavorRow &row) { return row.name.toUtf8(); }, everyRow)
-            .text(tr("GPU flavor"), 12, [](const FlavorRow &row) { return row.name; })
-            .count(tr("Quota"), [](const FlavorRow &row) { return row.quota; })
-            .count(tr("Quota held"), [](const FlavorRow &row) { return row.held; })
-            .count(tr("Held by jobs that cannot be placed"),
+            .text({u"GPU flavor"_s, tr("GPU flavor")}, 12, [](const FlavorRow &row) { return row.name; })
+            .count({u"Quota"_s, tr("Quota")}, [](const FlavorRow &row) { return row.quota; })
+            .count({u"Quota held"_s, tr("Quota held")}, [](const FlavorRow &row) { return row.held; })
+            .count({u"Held by jobs that cannot be placed"_s, tr("Held by jobs that cannot be placed")},
                    [](const FlavorRow &row) { return row.heldUnplaced; })
-            .count(tr("Physical"), [](const FlavorRow &row) { return row.physical; })
-            .count(tr("Free"), [](const FlavorRow &row) { return row.free; })
-            .count(tr("Largest pod that could start"), [](const FlavorRow &row) { return row.largestPod; })
+            .count({u"Physical"_s, tr("Physical")}, [](const FlavorRow &row) { return row.physical; })
+            .count({u"Free"_s, tr("Free")}, [](const FlavorRow &row) { return row.free; })
+            .count({u"Largest pod that could start"_s, tr("Largest pod that could start")},
+                   [](const FlavorRow &row) { return row.largestPod; })
             .done();
     return table;
 }
@@ -60,11 +62,12 @@ const Table &queuesTable()
     static const Table table =
         TableOf<QueueRow>([](const Analysis &analysis) -> const auto & { return analysis.queues.rows.all(); },
                           [](const QueueRow &row) { return row.uid; }, everyRow)
-            .text(tr("Queue"), 16, [](const QueueRow &row) { return row.id.name; })
-            .text(tr("Scheduler"), 9, [](const QueueRow &row) { return QString(row.id.scheduler.name); })
-            .text(tr("Within"), 16, [](const QueueRow &row) { return row.above.join(u", "); })
-            .count(tr("Pending"), [](const QueueRow &row) { return row.pending; })
-            .count(tr("Admitted"), [](const QueueRow &row) { return row.admitted; })
+            .text({u"Queue"_s, tr("Queue")}, 16, [](const QueueRow &row) { return row.id.name; })
+            .text({u"Scheduler"_s, tr("Scheduler")}, 9,
+                  [](const QueueRow &row) { return QString(row.id.scheduler.name); })
+            .text({u"Within"_s, tr("Within")}, 16, [](const QueueRow &row) { return row.above.join(u", "); })
+            .count({u"Pending"_s, tr("Pending")}, [](const QueueRow &row) { return row.pending; })
+            .count({u"Admitted"_s, tr("Admitted")}, [](const QueueRow &row) { return row.admitted; })
             .done();
     return table;
 }
@@ -75,9 +78,10 @@ const Table &findingsTable()
         TableOf<Finding>(
             [](const Analysis &analysis) -> const auto & { return analysis.findings.rows.all(); },
             [](const Finding &finding) { return finding.id().toUtf8(); }, everyRow)
-            .text(tr("Finding"), 20, [](const Finding &finding) { return keyOf(finding.kind); })
-            .text(tr("Subject"), 26, [](const Finding &finding) { return finding.subject; })
-            .text(tr("Evidence and next step"), 40,
+            .text({u"Finding"_s, tr("Finding")}, 20,
+                  [](const Finding &finding) { return keyOf(finding.kind); })
+            .text({u"Subject"_s, tr("Subject")}, 26, [](const Finding &finding) { return finding.subject; })
+            .text({u"Evidence and next step"_s, tr("Evidence and next step")}, 40,
                   [](const Finding &finding) { return QString(finding.message + u' ' + finding.nextStep); })
             .done();
     return table;

@@ -33,8 +33,11 @@ struct Column {
     int widthInCharacters = 10;
     std::function<Cell(const Analysis &, size_t row)> cell;
     std::function<SortKey(const Analysis &, size_t row)> sortKey;
-    QString exportTitle; ///< Where a file needs more than the title, such as the unit.
-    /// For a title that depends on the data. A column that it gives none is left out of files.
+    /// The column's fixed key: its header in files, and its name in the window's stored state. It is unique
+    /// within its table, is never translated, and stays the same when `title` changes.
+    QString exportTitle;
+    /// For a title that depends on the data, which files then use too. A column that it gives none is left
+    /// out of files.
     std::function<QString(const Analysis &)> titleIn;
 };
 

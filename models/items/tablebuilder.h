@@ -41,6 +41,17 @@ inline QStringList describeArguments(const JobRow &job, const Analysis &analysis
                              job.record->namespaceName, job.record->name, job.record->uid);
 }
 
+struct ColumnName {
+    QString key;   ///< Becomes `Column::exportTitle`. Changing it breaks users' files and stored columns.
+    QString title; ///< Free to change.
+};
+
+/// The name of a column that counts the jobs in that state.
+inline ColumnName columnNameOf(JobState state)
+{
+    return {capitalised(keyOf(state)), labelOf(state)};
+}
+
 /// Builds a Table from functions of one typed row.
 template <typename Row>
 class TableOf
@@ -59,47 +70,39 @@ public:
     }
 
     template <typename MakeCell, typename MakeKey>
-    TableOf &column(const QString &title, Column::Kind kind, int width, MakeCell cell, MakeKey sortKey)
+    TableOf &column(const ColumnName &name, Column::Kind kind, int width, MakeCell cell, MakeKey sortKey)
     {
-        m_table.columns.push_back({title, kind, width, ofRow(cell), ofRow(sortKey)});
+        m_table.columns.push_back({name.title, kind, width, ofRow(cell), ofRow(sortKey), name.key});
         return *this;
     }
 
     template <typename Get>
-    TableOf &text(const QString &title, int width, Get get)
+    TableOf &text(const ColumnName &name, int width, Get get)
     {
         return column(
-            title, Column::Kind::Text, width, [get](const Row &row) { return Cell{plainLine(get(row))}; },
+            name, Column::Kind::Text, width, [get](const Row &row) { return Cell{plainLine(get(row))}; },
             [get](const Row &row) { return SortKey(QString(get(row))); });
     }
 
     template <typename Get>
-    TableOf &count(const QString &title, Get get)
+    TableOf &count(const ColumnName &name, Get get)
     {
         return column(
-            title, Column::Kind::Number, int(title.size()),
+            name, Column::Kind::Number, int(name.title.size()),
             [get](const Row &row) { return Cell{formatCount(get(row))}; },
             [get](const Row &row) { return numberKey(get(row)); });
     }
 
-    /// Sorts the youngest first. A file gets the time itself, under `exportTitle`.
+    /// Sorts the youngest first. A file gets the time itself.
     template <typename Get>
-    TableOf &age(const QString &title, const QString &exportTitle, Get get)
+    TableOf &age(const ColumnName &name, Get get)
     {
         const auto key = [get](const Row &row) {
             return get(row) ? SortKey(-double(get(row)->time_since_epoch().count())) : SortKey();
         };
         return column(
-                   title, Column::Kind::Number, 6,
-                   [get](const Row &row, const Analysis &analysis) { return ageCell(get(row), analysis.at); },
-                   key)
-            .exportedAs(exportTitle);
-    }
-
-    TableOf &exportedAs(const QString &title)
-    {
-        m_table.columns.back().exportTitle = title;
-        return *this;
+            name, Column::Kind::Number, 6,
+            [get](const Row &row, const Analysis &analysis) { return ageCell(get(row), analysis.at); }, key);
     }
 
     template <typename Get>

@@ -51,24 +51,27 @@ const Table &jobsTable()
     static const Table table =
         TableOf<JobRow>([](const Analysis &analysis) -> const auto & { return analysis.jobs.rows.all(); },
                         [](const JobRow &job) { return job.record->uid; }, jobMatches)
-            .text(tr("Name"), 16, [](const JobRow &job) { return job.record->name; })
-            .text(tr("Namespace"), 13, [](const JobRow &job) { return job.record->namespaceName; })
-            .text(tr("Framework"), 12, [](const JobRow &job) { return job.record->framework->name; })
+            .text({u"Name"_s, tr("Name")}, 16, [](const JobRow &job) { return job.record->name; })
+            .text({u"Namespace"_s, tr("Namespace")}, 13,
+                  [](const JobRow &job) { return job.record->namespaceName; })
+            .text({u"Framework"_s, tr("Framework")}, 12,
+                  [](const JobRow &job) { return job.record->framework->name; })
             .column(
-                tr("State"), Kind::Text, 12,
+                {u"State"_s, tr("State")}, Kind::Text, 12,
                 [](const JobRow &job) { return Cell{labelOf(job.state), job.state}; },
                 [](const JobRow &job) { return SortKey(double(job.state)); })
-            .column(tr("Waits at"), Kind::Text, 14, waitingCell,
+            .column({u"Waits at"_s, tr("Waits at")}, Kind::Text, 14, waitingCell,
                     [](const JobRow &job) {
                         return job.waiting ? SortKey(double(job.waiting->stage)) : SortKey();
                     })
-            .text(tr("Queue"), 12, [](const JobRow &job) { return job.queue; })
+            .text({u"Queue"_s, tr("Queue")}, 12, [](const JobRow &job) { return job.queue; })
             .column(
-                tr("Kueue"), Kind::Text, 7, [](const JobRow &job) { return Cell{formatYesNo(job.managed)}; },
+                {u"Kueue"_s, tr("Kueue")}, Kind::Text, 7,
+                [](const JobRow &job) { return Cell{formatYesNo(job.managed)}; },
                 [](const JobRow &job) { return numberKey(job.managed); })
-            .count(tr("GPUs asked"), [](const JobRow &job) { return job.gpusAsked; })
-            .count(tr("GPUs held"), [](const JobRow &job) { return job.gpusHeld; })
-            .age(tr("Age"), tr("Created"), [](const JobRow &job) { return job.record->created; })
+            .count({u"GPUs asked"_s, tr("GPUs asked")}, [](const JobRow &job) { return job.gpusAsked; })
+            .count({u"GPUs held"_s, tr("GPUs held")}, [](const JobRow &job) { return job.gpusHeld; })
+            .age({u"Created"_s, tr("Age")}, [](const JobRow &job) { return job.record->created; })
             .describedBy(
                 [](const JobRow &job, const Analysis &analysis) { return describeArguments(job, analysis); })
             .fetchingRecordsAhead()
@@ -84,21 +87,21 @@ const Table &sourcesTable()
                         [](const Source &source, const RowFilter &filter) {
                             return hasAllWords(filter, {source.name, source.purpose, labelOf(source.state)});
                         })
-            .text(tr("Source"), 31, [](const Source &source) { return source.name; })
+            .text({u"Source"_s, tr("Source")}, 31, [](const Source &source) { return source.name; })
             .column(
-                tr("State"), Kind::Text, 14,
+                {u"State"_s, tr("State")}, Kind::Text, 14,
                 [](const Source &source) { return Cell{labelOf(source.state), source.state}; },
                 [](const Source &source) {
                     // Trouble first, and what is merely not installed last.
                     return SortKey(source.hasFailed() ? -double(source.state) : double(source.state));
                 })
-            .column(tr("Age"), Kind::Number, 6, sourceAgeCell,
+            .column({u"Age"_s, tr("Age")}, Kind::Number, 6, sourceAgeCell,
                     [](const Source &source, const Analysis &analysis) {
                         const Duration age = analysis.at - source.readAt.value_or(analysis.at);
                         return source.coverage == Coverage::None ? SortKey() : SortKey(toSeconds(age));
                     })
-            .text(tr("Gives"), 31, [](const Source &source) { return source.purpose; })
-            .text(tr("Detail"), 24, [](const Source &source) { return source.detail; })
+            .text({u"Gives"_s, tr("Gives")}, 31, [](const Source &source) { return source.purpose; })
+            .text({u"Detail"_s, tr("Detail")}, 24, [](const Source &source) { return source.detail; })
             .done();
     return table;
 }
@@ -109,13 +112,16 @@ const Table &frameworksTable()
         TableOf<FrameworkRow> frameworks(
             [](const Analysis &analysis) -> const auto & { return analysis.frameworks.rows.all(); },
             [](const FrameworkRow &row) { return row.framework->resourceName().toUtf8(); }, everyRow);
-        frameworks.text(tr("Framework"), 12, [](const FrameworkRow &row) { return row.framework->name; });
+        frameworks.text({u"Framework"_s, tr("Framework")}, 12,
+                        [](const FrameworkRow &row) { return row.framework->name; });
         for (const JobState state : allJobStates) {
-            frameworks.count(labelOf(state), [state](const FrameworkRow &row) {
+            frameworks.count(columnNameOf(state), [state](const FrameworkRow &row) {
                 return row.jobs ? std::optional((*row.jobs)[state]) : std::nullopt;
             });
         }
-        return frameworks.count(tr("GPUs held"), [](const FrameworkRow &row) { return row.gpusHeld; }).done();
+        return frameworks
+            .count({u"GPUs held"_s, tr("GPUs held")}, [](const FrameworkRow &row) { return row.gpusHeld; })
+            .done();
     }();
     return table;
 }
@@ -130,12 +136,16 @@ TableOf<IntegrationRow> integrationColumns()
         [](const IntegrationRow &row, const RowFilter &filter) {
             return hasAllWords(filter, {row.name, row.label()});
         });
-    return table.text(tr("Integration"), 30, [](const IntegrationRow &row) { return row.name; })
-        .text(tr("Enabled"), 8, [](const IntegrationRow &row) { return formatYesNo(row.enabled); })
-        .text(tr("Installed"), 8, [](const IntegrationRow &row) { return formatYesNo(row.installed); })
-        .count(tr("Managed"), [](const IntegrationRow &row) { return row.managedJobs; })
-        .count(tr("Unmanaged"), [](const IntegrationRow &row) { return row.unmanagedJobs; })
-        .count(tr("Bypassing"), [](const IntegrationRow &row) { return row.bypassingJobs; });
+    return table
+        .text({u"Integration"_s, tr("Integration")}, 30, [](const IntegrationRow &row) { return row.name; })
+        .text({u"Enabled"_s, tr("Enabled")}, 8,
+              [](const IntegrationRow &row) { return formatYesNo(row.enabled); })
+        .text({u"Installed"_s, tr("Installed")}, 8,
+              [](const IntegrationRow &row) { return formatYesNo(row.installed); })
+        .count({u"Managed"_s, tr("Managed")}, [](const IntegrationRow &row) { return row.managedJobs; })
+        .count({u"Unmanaged"_s, tr("Unmanaged")}, [](const IntegrationRow &row) { return row.unmanagedJobs; })
+        .count({u"Bypassing"_s, tr("Bypassing")},
+               [](const IntegrationRow &row) { return row.bypassingJobs; });
 }
 
 } // namespace
@@ -148,16 +158,16 @@ const Table &integrationsTable()
 
 const Table &integrationsPageTable()
 {
-    static const Table table =
-        integrationColumns()
-            .count(tr("Created in range"), [](const IntegrationRow &row) { return row.createdInRange; })
-            .text(tr("Training Operator"), 17,
-                  [](const IntegrationRow &row) {
-                      return !row.runByOperator   ? QString()
-                             : *row.runByOperator ? tr("scheme on")
-                                                  : tr("scheme off");
-                  })
-            .done();
+    static const Table table = integrationColumns()
+                                   .count({u"Created in range"_s, tr("Created in range")},
+                                          [](const IntegrationRow &row) { return row.createdInRange; })
+                                   .text({u"Training Operator"_s, tr("Training Operator")}, 17,
+                                         [](const IntegrationRow &row) {
+                                             return !row.runByOperator   ? QString()
+                                                    : *row.runByOperator ? tr("scheme on")
+                                                                         : tr("scheme off");
+                                         })
+                                   .done();
     return table;
 }
 
@@ -170,11 +180,13 @@ const Table &countersTable()
                 return QStringList{row.resource, row.namespaceName, row.event}.join(u' ').toUtf8();
             },
             everyRow)
-            .text(tr("Resource"), 26, [](const OperatorCounter &row) { return row.resource; })
-            .text(tr("Namespace"), 13, [](const OperatorCounter &row) { return row.namespaceName; })
-            .text(tr("Event"), 10, [](const OperatorCounter &row) { return row.event; })
+            .text({u"Resource"_s, tr("Resource")}, 26,
+                  [](const OperatorCounter &row) { return row.resource; })
+            .text({u"Namespace"_s, tr("Namespace")}, 13,
+                  [](const OperatorCounter &row) { return row.namespaceName; })
+            .text({u"Event"_s, tr("Event")}, 10, [](const OperatorCounter &row) { return row.event; })
             .count(
-                tr("Total"),
+                {u"Total"_s, tr("Total")},
                 [](const OperatorCounter &row) { return std::optional(qRound64(std::min(row.total, 1e18))); })
             .done();
     return table;

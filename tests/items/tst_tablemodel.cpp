@@ -177,6 +177,36 @@ private slots:
         QCOMPARE(view.indexAt({5, 5}).data(), "job-251");
         QVERIFY(!view.selectionModel()->hasSelection());
     }
+
+    void columnsKeepTheKeysThatFilesAndStoredWindowsKnow()
+    {
+        const std::vector<std::pair<const Table *, QString>> released{
+            {&jobsTable(),
+             "Name|Namespace|Framework|State|Waits at|Queue|Kueue|GPUs asked|GPUs held|Created"},
+            {&nodesPageTable(), "Name|Pool|Status|Load|CPU used (cores)|CPU %|CPU requested %|Memory used "
+                                "(bytes)|Memory %|Memory requested %|GPUs held|GPU %|Metric"},
+            {&sourcesTable(), "Source|State|Age|Gives|Detail"},
+            {&integrationsPageTable(),
+             "Integration|Enabled|Installed|Managed|Unmanaged|Bypassing|Created in range|Training Operator"},
+            {&queueMembersTable(), "Queue|Job|Standing|Position|GPUs|Since"},
+            {&flavorsTable(), "GPU flavor|Quota|Quota held|Held by jobs that cannot be "
+                              "placed|Physical|Free|Largest pod that could start"},
+            {&fleetTable(),
+             "Cluster|Kueue|Running|Queued|Pending|Failed|Free GPUs|Findings|Jobs per framework|Note"},
+            {&fleetJobsTable(), "Name|Namespace|Cluster|Framework|State|GPUs asked"},
+            {&usageTable(), "Group|Jobs run|Jobs run, change %|Failed|GPU-hours|GPU-hours, change %|Idle "
+                            "hours|% of quota|p50 wait (seconds)|p95 wait (seconds)|Recorded %|Idle read %"}};
+        for (const auto &[table, expected] : released) {
+            QStringList keys;
+            for (const Column &column : table->columns)
+                keys.append(column.exportTitle);
+            QCOMPARE(keys.join('|'), expected);
+        }
+
+        Table renamed = sourcesTable();
+        renamed.columns.front().title = "A clearer title";
+        QVERIFY(Sheet::of(renamed, Analysis()).toCsv().startsWith("Source,State,"));
+    }
 };
 
 BATCHSCOPE_TEST_MAIN(TestTableModel)

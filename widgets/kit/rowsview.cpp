@@ -182,15 +182,15 @@ void RowsView::contextMenuEvent(QContextMenuEvent *event)
     for (int column = 0; column < header.count(); ++column) {
         const bool reverses =
             column == header.sortIndicatorSection() && header.sortIndicatorOrder() == Qt::AscendingOrder;
-        const QString exported = table().columns.at(size_t(column)).exportTitle;
-        if (!isColumnHidden(column))
-            sorting->addAction(
-                asButtonText(exported.isEmpty()
+        // Two columns may share a title, such as "Asked", but never their name in files.
+        const Column &described = table().columns.at(size_t(column));
+        const QString name = described.titleIn
                                  ? m_model.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString()
-                                 : exported),
-                this, [this, column, reverses] {
-                    sortByColumn(column, reverses ? Qt::DescendingOrder : Qt::AscendingOrder);
-                });
+                                 : described.exportTitle;
+        if (!isColumnHidden(column))
+            sorting->addAction(asButtonText(name), this, [this, column, reverses] {
+                sortByColumn(column, reverses ? Qt::DescendingOrder : Qt::AscendingOrder);
+            });
     }
     menu->popup(event->globalPos());
 }

@@ -1,6 +1,7 @@
 #include "widgets/charts/plot/amounts.h"
 
 #include "models/support/format.h"
+#include "models/support/text.h"
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,7 @@
 #include "app/commands/commandline.h"
 
 #include "app/commands/console.h"
+#include "models/api/requestlog.h"
 #include "models/support/platform/posix.h"
 
 #include <QApplication>
@@ -25,6 +26,7 @@ QList<QCommandLineOption> commonOptions()
             {u"demo"_s, tr("Use simulated clusters.")},
             {u"timeout"_s, tr("Wait this long at most, such as 30s."), u"TIME"_s},
             {u"strict"_s, tr("Exit with 1 if any cluster or source failed.")},
+            {{u"v"_s, u"verbose"_s}, tr("Log each request, its status and its time to standard error.")},
             {{u"h"_s, u"help"_s}, tr("Show this help.")},
             {u"version"_s, tr("Show the version.")}};
 }
@@ -126,6 +128,20 @@ std::unique_ptr<QCoreApplication> makeApplication(Graphics graphics, char **argv
     return std::make_unique<QApplication>(count, arguments.data());
 }
 
+void logRequestsToStandardError()
+{
+    // Some builds of Qt would send the lines to the system's journal.
+    static const QtMessageHandler printOthers =
+        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext &context, const QString &message) {
+            if (qstrcmp(context.category, requestLogging().categoryName()) == 0)
+                warn(message);
+            else
+                printOthers(type, context, message);
+        });
+    QLoggingCategory::setFilterRules(
+        u"%1.info=true"_s.arg(QLatin1StringView(requestLogging().categoryName())));
+}
+
 bool hasDisplay()
 {
     return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
@@ -164,6 +180,8 @@ ExitStatus runCommandLine(int argc, char **argv)
 
     const std::unique_ptr<QCoreApplication> application = makeApplication(command->graphics, argv);
     QCoreApplication::setApplicationName(u"batchscope"_s);
+    if (parser.isSet(u"verbose"_s))
+        logRequestsToStandardError();
     // When kubectl is piped to, it leaves `credential` only the terminal's error stream.
     const bool isAttended =
         standardInputIsTerminal() || (command->name == u"credential" && standardErrorIsTerminal());

@@ -5,6 +5,7 @@
 #include "models/support/limits.h"
 
 #include <QDeadlineTimer>
+#include <QMetaEnum>
 #include <QThread>
 
 namespace batchscope {
@@ -18,6 +19,8 @@ constexpr qsizetype errorBodyBytes = qsizetype(16) * 1024;
 Exchange::Exchange(std::shared_ptr<QNetworkAccessManager> manager, const QNetworkRequest &http,
                    const ApiRequest &request, Cluster cluster, ApiHandlers handlers)
     : m_manager(std::move(manager)),
+      m_log(request.body.isEmpty() ? "GET" : "POST", http.url()),
+      m_isWatch(request.kind == RequestKind::Watch),
       m_reply(request.body.isEmpty() ? m_manager->get(http) : m_manager->post(http, request.body)),
       m_cluster(std::move(cluster)),
       m_handlers(std::move(handlers)),
@@ -47,6 +50,8 @@ Exchange::Exchange(std::shared_ptr<QNetworkAccessManager> manager, const QNetwor
 
 Exchange::~Exchange()
 {
+    if (m_handlers.onDone)
+        m_log.note(status(), "cancelled");
     m_reply->disconnect(this);
     m_reply->abort();
     m_reply->deleteLater();
@@ -62,6 +67,8 @@ void Exchange::noteOpened()
     if (!isSuccess() || std::exchange(m_opened, true))
         return;
     m_silence.start(m_longestSilence);
+    if (m_isWatch)
+        m_log.note(status(), "opened");
     if (m_handlers.onOpened)
         m_handlers.onOpened(m_reply->rawHeader("Content-Type"));
 }
@@ -126,8 +133,20 @@ std::optional<Timestamp> Exchange::serverTime() const
     return time.isValid() ? std::optional(toTimestamp(time)) : std::nullopt;
 }
 
+void Exchange::logEnd(const Result<ApiResponse> &result) const
+{
+    const bool statusTellsAll = result || (status() != 0 && !isSuccess());
+    if (statusTellsAll)
+        m_log.note(status());
+    else if (m_reply->error() != QNetworkReply::NoError)
+        m_log.note(status(), QMetaEnum::fromType<QNetworkReply::NetworkError>().valueToKey(m_reply->error()));
+    else
+        m_log.note(status(), result.error().kind == ErrorKind::Unreachable ? "timed out" : "abandoned");
+}
+
 void Exchange::finish(const Result<ApiResponse> &result)
 {
+    logEnd(result);
     m_reply->disconnect(this);
     m_silence.stop();
     m_nextSlice.stop();

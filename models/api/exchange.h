@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/api/request.h"
+#include "models/api/requestlog.h"
 #include "models/kubeconfig/context.h"
 
 #include <QNetworkAccessManager>
@@ -30,9 +31,12 @@ private:
     /// Says whether it reached the end of what has arrived.
     Result<bool> drain();
     Result<ApiResponse> outcome();
+    void logEnd(const Result<ApiResponse> &result) const;
     void finish(const Result<ApiResponse> &result);
 
     std::shared_ptr<QNetworkAccessManager> m_manager;
+    RequestLog m_log;
+    bool m_isWatch;
     QNetworkReply *m_reply;
     Cluster m_cluster;
     ApiHandlers m_handlers;

@@ -16,10 +16,15 @@ constexpr char dataChannel = 0;
 constexpr Duration patience = 10s;
 
 /// Qt gives a refused handshake's status only in its text.
-Error handshakeFailure(const QString &text)
+int handshakeStatus(const QString &text)
 {
     static const QRegularExpression status(uR"(status code: (\d{3}))"_s);
-    const int code = status.match(text).captured(1).toInt();
+    return status.match(text).captured(1).toInt();
+}
+
+Error handshakeFailure(const QString &text)
+{
+    const int code = handshakeStatus(text);
     Error error = code > 0 ? httpFailure(code, {}, {}) : Error{ErrorKind::Unavailable, plainLine(text)};
     error.message = tr("The port-forward failed. %1").arg(error.message);
     if (error.kind == ErrorKind::NotFound)
@@ -42,6 +47,7 @@ TunnelledGet::TunnelledGet(ApiClient &client, Request request, Done done)
     m_timeout.setSingleShot(true);
     m_timeout.start(patience);
     m_timeout.callOnTimeout(this, [this] {
+        logEnd(0, "timed out");
         finish(
             fail(ErrorKind::Unavailable, tr("The pod did not answer within %1.").arg(formatAge(patience))));
     });
@@ -58,6 +64,7 @@ TunnelledGet::TunnelledGet(ApiClient &client, Request request, Done done)
 
 TunnelledGet::~TunnelledGet()
 {
+    logEnd(0, "cancelled");
     for (const QObject *socket : std::initializer_list<QObject *>{&m_socket, &m_tunnelEnd, &m_tls})
         socket->disconnect(this);
     m_socket.abort();
@@ -75,8 +82,10 @@ void TunnelledGet::open(const Handshake &handshake, const Cluster &cluster)
     const auto failed = qOverload<QAbstractSocket::SocketError>(&QWebSocket::error);
 #endif
     connect(&m_socket, failed, this, [this] {
-        if (!m_tls.isOpen())
-            finish(fail(handshakeFailure(m_socket.errorString())));
+        if (m_tls.isOpen())
+            return;
+        logEnd(handshakeStatus(m_socket.errorString()), "from the port-forward");
+        finish(fail(handshakeFailure(m_socket.errorString())));
     });
     // QWebSocket ignores the name to verify, and would insist on the URL's.
     connect(&m_socket, &QWebSocket::sslErrors, this,
@@ -95,7 +104,15 @@ void TunnelledGet::open(const Handshake &handshake, const Cluster &cluster)
     m_socket.setMaxAllowedIncomingMessageSize(limits::objectBytes);
     m_socket.setSslConfiguration(handshake.tls);
     m_socket.setProxy(handshake.proxy);
+    m_log.emplace("GET", url);
     m_socket.open(request, options);
+}
+
+void TunnelledGet::logEnd(int status, const char *remark)
+{
+    if (m_log)
+        m_log->note(status, remark);
+    m_log.reset();
 }
 
 void TunnelledGet::startTls()
@@ -149,6 +166,7 @@ void TunnelledGet::finishWithAnswer()
     const qsizetype headEnd = m_answer.indexOf(blankLine.data());
     const int status = m_answer.left(32).split(' ').value(1).toInt();
     const QByteArray body = m_answer.mid(headEnd + qsizetype(blankLine.size()));
+    logEnd(status, "from the pod");
     if (headEnd < 0 || status == 0) {
         finish(fail(ErrorKind::Unavailable,
                     tr("The pod gave no answer over TLS: %1.").arg(m_tls.errorString())));
@@ -166,6 +184,7 @@ void TunnelledGet::finishWithAnswer()
 
 void TunnelledGet::finish(const Result<QByteArray> &outcome)
 {
+    logEnd(0, "abandoned");
     // Queued, since the receiver destroys the sockets that may be signalling now.
     if (m_done)
         QTimer::singleShot(0, this, [done = std::exchange(m_done, {}), outcome] { done(outcome); });

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/api/apiclient.h"
+#include "models/api/requestlog.h"
 
 #include <QLocalSocket>
 #include <QSslSocket>
@@ -31,6 +32,8 @@ public:
 
 private:
     void open(const Handshake &handshake, const Cluster &cluster);
+    /// Logs the first outcome only, since several sockets may each report the end.
+    void logEnd(int status, const char *remark);
     void startTls();
     void receive(const QByteArray &message);
     void readAnswer();
@@ -39,6 +42,7 @@ private:
 
     Request m_request;
     Done m_done;
+    std::optional<RequestLog> m_log; ///< Set while the request is under way.
     QWebSocket m_socket;
     QLocalSocket m_tunnelEnd;
     QSslSocket m_tls;

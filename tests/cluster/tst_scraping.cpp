@@ -174,6 +174,16 @@ private slots:
         QCOMPARE(run("kubectl", {"--kubeconfig", asPod, "auth", "can-i", "get", "/metrics"}).status, 0);
         QCOMPARE(run("kubectl", {"--kubeconfig", asPod, "auth", "can-i", "list", "pods"}).status, 1);
         QCOMPARE(ourFilesContaining(token.toUtf8()), QStringList());
+
+        QVERIFY(Settings().changeContext("test", [&](ContextSettings &all) { all = options.settings; }));
+        // The stand-in kubelet needs this thread's event loop meanwhile.
+        const Serving serving({"-v", "--kubeconfig", file});
+        EVENTUALLY(serving.log().contains("(from the pod)"));
+        const QString log = serving.log();
+        VERIFY_CONTAINS(log, "/serviceaccounts/batchscope-metrics/token 201 in");
+        VERIFY_CONTAINS(log, u"/portforward?ports=%1 200 (from the pod) in"_s.arg(kueue.port()));
+        // All of the server's tokens begin with the same header.
+        QVERIFY(!log.contains(token.section('.', 0, 0)));
     }
 
     void increasesAgreeWithPrometheusWhichAlsoAcceptsServe()

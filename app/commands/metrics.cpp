@@ -74,7 +74,7 @@ ExitStatus runMetrics(const Invocation &invocation, const Workspace & /*workspac
               : readFile(input == u"-" ? u"/dev/stdin"_s : input, limits::metricsPageBytes);
     if (!bytes)
         return failure(bytes.error().message);
-    const Result<Exposition> page = Exposition::parse(*bytes);
+    const Result<Exposition> page = isUrl ? Exposition::parse(*bytes) : Exposition::parseFile(*bytes);
     if (!page)
         return failure(tr("%1: %2").arg(isUrl ? QUrl(input).host() : input, page.error().message));
     if (page->badLines() > 0)

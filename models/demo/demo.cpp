@@ -78,14 +78,15 @@ Demo::Demo()
 {
     for (const demo::Profile &profile : demo::profiles())
         m_clusters.emplace('/' + profile.name.toStdString(), std::make_unique<SimulatedCluster>(profile));
-    m_server =
-        std::make_unique<HttpServer>([this](const httplib::Request &request, httplib::Response &response) {
-            const std::string prefix = request.path.substr(0, request.path.find('/', 1));
-            if (const auto cluster = m_clusters.find(prefix); cluster != m_clusters.end())
-                cluster->second->serve(request.path.substr(prefix.size()), request, response);
-            else
-                response.status = 404;
-        });
+    const auto serve = [this](const httplib::Request &request, httplib::Response &response) {
+        const std::string prefix = request.path.substr(0, request.path.find('/', 1));
+        if (const auto cluster = m_clusters.find(prefix); cluster != m_clusters.end())
+            cluster->second->serve(request.path.substr(prefix.size()), request, response);
+        else
+            response.status = 404;
+    };
+    // All the clusters may be watched at once, and the watches of a closed context linger for a moment.
+    m_server = std::make_unique<HttpServer>(serve, m_clusters.size() * HttpServer::usualThreads);
 }
 
 Demo::~Demo() = default;

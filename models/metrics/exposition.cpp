@@ -4,7 +4,7 @@
 #include "models/support/gzip.h"
 #include "models/support/limits.h"
 
-#include <QStringDecoder>
+#include <QTextStream>
 #include <QVarLengthArray>
 
 #include <charconv>
@@ -152,13 +152,11 @@ std::optional<Sample> parseSample(Cursor cursor)
     return sample;
 }
 
-Result<QByteArray> plainText(const QByteArray &bytes)
+Result<QByteArray> unpackedPage(const QByteArray &bytes)
 {
     Result<QByteArray> page = isGzip(bytes) ? gunzip(bytes, limits::metricsPageBytes) : bytes;
     if (page && page->size() > limits::metricsPageBytes)
         return fail(tr("It is larger than the limit of %1.").arg(formatBytes(limits::metricsPageBytes)));
-    if (const auto marked = page ? QStringConverter::encodingForData(*page) : std::nullopt)
-        return QString(QStringDecoder(*marked).decode(*page)).toUtf8();
     return page;
 }
 
@@ -189,9 +187,15 @@ Labels Sample::labels() const
     return labels;
 }
 
+Result<Exposition> Exposition::parseFile(const QByteArray &bytes)
+{
+    return unpackedPage(bytes).and_then(
+        [](const QByteArray &text) { return parse(QTextStream(text).readAll().toUtf8()); });
+}
+
 Result<Exposition> Exposition::parse(const QByteArray &bytes)
 {
-    const Result<QByteArray> text = plainText(bytes);
+    const Result<QByteArray> text = unpackedPage(bytes);
     if (!text)
         return fail(text.error());
 

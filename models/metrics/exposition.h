@@ -28,8 +28,10 @@ struct MetricFamily {
 class Exposition
 {
 public:
-    /// Takes gzip and UTF-16 too. A bad line is skipped and counted; a page of nothing else is refused.
+    /// Takes gzip too. A bad line is skipped and counted; a page of nothing else is refused.
     static Result<Exposition> parse(const QByteArray &bytes);
+    /// Also follows a byte-order mark, which an editor or a shell may have added. That copies the page.
+    static Result<Exposition> parseFile(const QByteArray &bytes);
 
     const std::vector<Sample> &samples() const { return m_samples; }
     qsizetype badLines() const { return m_badLines; }

@@ -7,6 +7,7 @@
 #include <QTimeZone>
 
 #include <algorithm>
+#include <ctime>
 
 namespace batchscope {
 
@@ -65,23 +66,14 @@ std::string toRfc3339Bytes(qint64 seconds)
 {
     constexpr qint64 yearOne = -62'135'596'800;
     constexpr qint64 lastSecondOf9999 = 253'402'300'799;
-    const std::chrono::sys_seconds time(1s * std::clamp(seconds, yearOne, lastSecondOf9999));
-    const auto day = std::chrono::floor<std::chrono::days>(time);
-    const std::chrono::year_month_day date(day);
-    const auto inDay = unsigned((time - day).count());
+    const std::time_t time = std::clamp(seconds, yearOne, lastSecondOf9999);
+    std::tm parts{};
+    gmtime_r(&time, &parts);
     std::string text = "0000-00-00T00:00:00Z";
-    const auto year = unsigned(int(date.year()));
-    for (const auto &[at, pair] :
-         std::initializer_list<std::pair<size_t, unsigned>>{{0, year / 100},
-                                                            {2, year % 100},
-                                                            {5, unsigned(date.month())},
-                                                            {8, unsigned(date.day())},
-                                                            {11, inDay / 3600},
-                                                            {14, inDay / 60 % 60},
-                                                            {17, inDay % 60}}) {
-        text[at] = char('0' + pair / 10);
-        text[at + 1] = char('0' + pair % 10);
-    }
+    const size_t length = std::strftime(text.data(), text.size() + 1, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    // strftime does not pad a year before 1000.
+    if (const size_t missing = text.size() - length; missing > 0)
+        text = std::string(missing, '0') + text.substr(0, length);
     return text;
 }
 

@@ -4,41 +4,18 @@
 
 #include <httplib.h>
 
-#include <future>
-#include <list>
-
 namespace batchscope {
-namespace {
 
-class ThreadPerConnection : public httplib::TaskQueue
+HttpServer::HttpServer(Handler handler, size_t threads)
+    : HttpServer(std::make_unique<httplib::Server>(), u"http"_s, std::move(handler), {}, threads)
 {
-public:
-    void enqueue(std::function<void()> task) override
-    {
-        m_running.remove_if([](const std::future<void> &one) {
-            return one.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
-        });
-        m_running.push_back(std::async(std::launch::async, std::move(task)));
-    }
+}
 
-    void shutdown() override { m_running.clear(); }
-
-private:
-    std::list<std::future<void>> m_running;
-};
-
-} // namespace
-
-HttpServer::HttpServer(Handler handler, const QString &certificateFile, const QString &keyFile,
-                       const ListenAddress &address)
+HttpServer::HttpServer(std::unique_ptr<httplib::Server> server, const QString &scheme, Handler handler,
+                       const ListenAddress &address, size_t threads)
+    : m_server(std::move(server))
 {
-    const bool secure = !certificateFile.isEmpty();
-    if (secure)
-        m_server =
-            std::make_unique<httplib::SSLServer>(qUtf8Printable(certificateFile), qUtf8Printable(keyFile));
-    else
-        m_server = std::make_unique<httplib::Server>();
-    m_server->new_task_queue = [] { return new ThreadPerConnection; };
+    m_server->new_task_queue = [threads] { return new httplib::ThreadPool(threads); };
     // An idle connection would hold up the shutdown for seconds.
     m_server->set_keep_alive_max_count(1);
     m_server->set_tcp_nodelay(true);
@@ -63,7 +40,7 @@ HttpServer::HttpServer(Handler handler, const QString &certificateFile, const QS
     }
     // httplib's backlog of five would drop part of a client's first burst, for a second each time.
     allowLongestBacklog(listener);
-    m_url->setScheme(secure ? u"https"_s : u"http"_s);
+    m_url->setScheme(scheme);
     m_url->setHost(address.host);
     m_url->setPort(port);
     m_thread = std::thread([this] { m_server->listen_after_bind(); });

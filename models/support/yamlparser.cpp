@@ -4,7 +4,7 @@
 #include <QHash>
 #include <QRegularExpression>
 #include <QSet>
-#include <QStringDecoder>
+#include <QTextStream>
 
 #include <yaml-cpp/eventhandler.h>
 #include <yaml-cpp/exceptions.h>
@@ -191,12 +191,13 @@ private:
 
 Result<QByteArray> toUtf8(const QByteArray &bytes)
 {
-    QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
-    QString text = decoder.decode(bytes);
+    QString text = QTextStream(bytes).readAll();
+    // Qt puts U+FFFD in place of bytes that it cannot decode, but valid text may hold that character too.
+    const bool spellsReplacement = bytes.contains("\xef\xbf\xbd");
     text.replace(u"\r\n"_s, u"\n"_s).replace(u'\r', u'\n');
     const auto bad = std::ranges::find_if(std::as_const(text), [&](QChar character) {
         const bool control = character < u' ' && character != u'\n' && character != u'\t';
-        return control || (decoder.hasError() && character == QChar::ReplacementCharacter);
+        return control || (!spellsReplacement && character == QChar::ReplacementCharacter);
     });
     if (bad != text.cend()) {
         return fail(tr("line %1: it is not UTF-8 text, or UTF-16 text with a byte-order mark")

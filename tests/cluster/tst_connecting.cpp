@@ -1,5 +1,6 @@
 #include "tests/fixtures/controlplane.h"
 #include "tests/fixtures/keyring.h"
+#include "tests/fixtures/testserver.h"
 
 #include <QFileInfo>
 
@@ -225,8 +226,7 @@ class TestConnecting : public QObject
     ControlPlane m_cluster;
     QString m_token = "token: " + ControlPlane::tokenOf("admin");
     KeyPair m_frontPair = issueForServer(m_cluster.authority(), "front");
-    HttpServer m_front{std::bind_front(&TestConnecting::forward, this), m_frontPair.certificate,
-                       m_frontPair.key};
+    TestServer m_front{std::bind_front(&TestConnecting::forward, this), m_frontPair};
     HttpServer m_plainFront{std::bind_front(&TestConnecting::forward, this)};
     Daemon m_http{"tinyproxy", {"-d", "-c", writeFile("open.conf", "Port 3128\nListen 127.0.0.1\n")}};
     Daemon m_httpWithPassword{

@@ -84,7 +84,7 @@ private slots:
     void prometheusStandsInForBothSources()
     {
         std::atomic_int scrapes = 100'000;
-        const HttpServer exporters(
+        const TestServer exporters(
             [&](const httplib::Request &, httplib::Response &response) {
                 QString page =
                     gpuPage(70) + "\nnode_memory_MemTotal_bytes 8e9\nnode_memory_MemAvailable_bytes 5e9\n";
@@ -97,7 +97,7 @@ private slots:
                             .arg(ticks);
                 response.set_content(page.toStdString(), "text/plain");
             },
-            {}, {}, {StandInOperator::podIp});
+            {}, {StandInOperator::podIp});
         // The target's own pod label makes Prometheus rename the exporter's.
         const QString config =
             u"{global: {scrape_interval: 1s}, scrape_configs: [{job_name: all, static_configs: [{targets: ['%1'], labels: {pod: exporter, namespace: gpu}}]}]}"_s

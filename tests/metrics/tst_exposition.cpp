@@ -69,8 +69,8 @@ private slots:
         const QByteArray wide = QStringEncoder(QStringConverter::Utf16LE, QStringConverter::Flag::WriteBom)
                                     .encode(QString::fromUtf8(plain));
         for (const QByteArray &form : {QByteArray(plain).replace("\n", "\r\n"), "\xef\xbb\xbf" + plain, wide,
-                                       gzipped(plain), plain.trimmed()})
-            QCOMPARE(describe(*Exposition::parse(form)), (QStringList{"a|b=é 1", "c 2"}));
+                                       gzipped(plain), gzipped(wide), plain.trimmed()})
+            QCOMPARE(describe(*Exposition::parseFile(form)), (QStringList{"a|b=é 1", "c 2"}));
     }
 
     void refusals()

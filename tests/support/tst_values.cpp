@@ -73,6 +73,8 @@ private slots:
     void timesNeedAZone()
     {
         QCOMPARE(toRfc3339(*parseRfc3339("2026-12-25T07:00:00.5+01:00")), "2026-12-25T06:00:00Z");
+        QCOMPARE(toRfc3339(Timestamp::min() + 1s), "0001-01-01T00:00:00Z");
+        QCOMPARE(toRfc3339(Timestamp::max()), "9999-12-31T23:59:59Z");
         QVERIFY(!parseRfc3339("2026-12-25T07:00:00"));
     }
 

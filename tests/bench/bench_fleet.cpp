@@ -21,6 +21,7 @@ private slots:
         idleFor(130s);
         qInfo("after two more rounds: %.0f MB, peak %.0f; %s", ownMegabytes(), ownMegabytes("VmHWM"),
               stalls.take().describe().constData());
+        expectAtMost("peak memory in MB", ownMegabytes("VmHWM"), 600);
     }
 };
 

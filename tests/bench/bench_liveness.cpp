@@ -44,6 +44,7 @@ private slots:
                              }));
         }
         qInfo("from starting kubectl to the row, worst of 20: %.2f s", worst);
+        expectAtMost("seconds until a new job is on screen", worst, 1);
     }
 
     void outages()
@@ -61,6 +62,8 @@ private slots:
                 secondsUntilShown([&] { return isLive() && !m_ui.column("Name").contains(missed); });
             qInfo("%s: stale after %.1f s; right %.1f s after the server was ready", outage.name, stale,
                   right);
+            expectAtMost(u"%1: seconds until stale"_s.arg(outage.name), stale, 15);
+            expectAtMost(u"%1: seconds until right again"_s.arg(outage.name), right, 35);
         }
     }
 };

@@ -1,5 +1,4 @@
 #include "models/items/tablemodel.h"
-#include "models/items/tables.h"
 #include "tests/fixtures/measuring.h"
 #include "tests/fixtures/openwindow.h"
 #include "tests/fixtures/testing.h"
@@ -16,6 +15,18 @@ using namespace batchscope::test;
 class BenchScale : public QObject
 {
     Q_OBJECT
+
+    static constexpr double longestStallMs = 50;
+    static constexpr double longestArrangingMs = 100;
+
+    /// Memory settles in the first two minutes, and after that varies by up to a twentieth.
+    static void expectFlat(const std::vector<double> &megabytesByMinute)
+    {
+        constexpr size_t firstSettled = 2;
+        if (megabytesByMinute.size() > firstSettled)
+            expectAtMost("last memory in MB, against the third minute's and a tenth",
+                         megabytesByMinute.back(), 1.1 * megabytesByMinute[firstSettled]);
+    }
 
     static TableModel &rowsOf(const OpenWindow &ui) { return static_cast<RowsView *>(ui.table())->rows(); }
 
@@ -53,7 +64,9 @@ private slots:
         StallMeter stalls;
         waitUntilLive(ui);
         idleFor(5s);
-        qInfo("while loading: %s", stalls.take().describe().constData());
+        const Stalls loading = stalls.take();
+        qInfo("while loading: %s", loading.describe().constData());
+        expectAtMost("longest stall in ms while loading", loading.longestMs, longestStallMs);
 
         // The server makes a job each second, on the second, and names it after that time.
         ui.goTo("Jobs");
@@ -69,6 +82,7 @@ private slots:
             qEnvironmentVariableIsSet("SOAK_MINUTES") ? qEnvironmentVariableIntValue("SOAK_MINUTES") : 20;
         QMap<QString, Stalls> byPage;
         const double stolenBefore = stolenSeconds();
+        std::vector<double> megabytes;
         QStringList memory;
         for (int minute = 0; minute < minutes; ++minute) {
             for (const QString page :
@@ -78,7 +92,8 @@ private slots:
                 idleFor(page == "Jobs" ? 25s : 5s);
                 byPage[page].add(stalls.take());
             }
-            memory.append(QString::number(qRound(ownMegabytes())));
+            megabytes.push_back(ownMegabytes());
+            memory.append(QString::number(qRound(megabytes.back())));
         }
         rows.disconnect(this);
         std::ranges::sort(delays);
@@ -86,9 +101,14 @@ private slots:
         qInfo("a change on screen, of %zu: median %lld ms, worst %lld ms, %td over 1 s", delays.size(),
               delays.at(delays.size() / 2), delays.back(),
               delays.end() - std::ranges::upper_bound(delays, 1000));
-        for (const auto &[page, onPage] : byPage.asKeyValueRange())
+        for (const auto &[page, onPage] : byPage.asKeyValueRange()) {
             qInfo("%s: %s", qPrintable(page), onPage.describe().constData());
+            expectAtMost("longest stall in ms on " + page, onPage.longestMs, longestStallMs);
+        }
         qInfo("the host withheld the cores for %.1f s", stolenSeconds() - stolenBefore);
+        expectAtMost("peak memory in MB", ownMegabytes("VmHWM"), 500);
+        expectFlat(megabytes);
+        expectAtMost("ms until a new job is on screen", double(delays.back()), 1000);
     }
 
     void filteringAndSorting()
@@ -98,13 +118,17 @@ private slots:
         ui.goTo("Jobs");
         waitUntilLive(ui);
         TableModel &rows = rowsOf(ui);
-        for (const QString words : {"job-4", "team-1 running", "nothing"})
-            qInfo("filter \"%s\": %.0f ms", qPrintable(words),
-                  millisecondsFor(rows, [&] { rows.setFilter({words.split(' ')}); }));
-        for (int column = 0; column < rows.columnCount(); ++column)
-            qInfo("sort %d jobs by %s: %.0f ms", int(ui.session().analysis()->jobs.rows.size()),
-                  qPrintable(jobsTable().columns[column].title),
-                  millisecondsFor(rows, [&] { rows.sort(column, Qt::DescendingOrder); }));
+        for (const QString words : {"job-4", "team-1 running", "nothing"}) {
+            const double took = millisecondsFor(rows, [&] { rows.setFilter({words.split(' ')}); });
+            qInfo("filter \"%s\": %.0f ms", qPrintable(words), took);
+            expectAtMost("ms to filter by " + words, took, longestArrangingMs);
+        }
+        for (int column = 0; column < rows.columnCount(); ++column) {
+            const QString title = rows.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString();
+            const double took = millisecondsFor(rows, [&] { rows.sort(column, Qt::DescendingOrder); });
+            qInfo("sort %d jobs by %s: %.0f ms", rows.rowCount(), qPrintable(title), took);
+            expectAtMost("ms to sort by " + title, took, longestArrangingMs);
+        }
     }
 
     void tenTimesTheObjects()
@@ -121,6 +145,8 @@ private slots:
         }
         qInfo("%.1f times the time, %.1f times the memory", costs[1].seconds / costs[0].seconds,
               costs[1].megabytes / costs[0].megabytes);
+        expectAtMost("growth of the time", costs[1].seconds / costs[0].seconds, 12);
+        expectAtMost("growth of the memory", costs[1].megabytes / costs[0].megabytes, 12);
     }
 };
 

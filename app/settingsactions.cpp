@@ -23,6 +23,22 @@ Result<void> checkContextSettings(const ContextSettings &settings)
                                                  : checkPrometheusSettings(settings.prometheus);
 }
 
+/// Whether the monitor can go on. A setting that is not named here leads to a new connection.
+bool readsAlike(ContextSettings before, const ContextSettings &after)
+{
+    before.alias = after.alias;
+    before.colour = after.colour;
+    before.groups = after.groups;
+    before.importDeclined = after.importDeclined;
+    before.snoozed = after.snoozed;
+    before.nodeMetric = after.nodeMetric;
+    // idlePercent is left out, because each GPU reading is judged by it as it arrives, and is recorded so.
+    before.load.hotPercent = after.load.hotPercent;
+    before.load.coldPercent = after.load.coldPercent;
+    before.load.idleFor = after.load.idleFor;
+    return before == after;
+}
+
 SettingsValues valuesOf(const ContextNamesDialog::Entry &entry)
 {
     return {.context = {.alias = entry.alias, .colour = entry.colour, .groups = entry.groups}};
@@ -55,14 +71,6 @@ ContextSettings SettingsActions::current() const
     return m_session.workspace().settingsOf(m_session.label().name);
 }
 
-void SettingsActions::reconnectAfter(const Result<void> &saved)
-{
-    if (saved)
-        m_session.reconnect();
-    else
-        emit failed(fail(saved.error()));
-}
-
 void SettingsActions::edit(PreferencesDialog::Section first)
 {
     const QString context = m_session.label().name;
@@ -86,8 +94,10 @@ void SettingsActions::save(const QString &context, const SettingsValues &before,
         return;
     }
     emit changed();
-    if (after.context == before.context && token.isEmpty())
+    if (readsAlike(before.context, after.context) && token.isEmpty()) {
+        m_session.applySettings();
         return;
+    }
 
     // Contexts that name the same Prometheus share its token.
     const PrometheusSettings &old = before.context.prometheus;
@@ -124,9 +134,10 @@ void SettingsActions::editContextNames()
                 continue;
             const Result<void> saved =
                 m_session.workspace().settings.saveEdits(entry.context, valuesOf(*old), valuesOf(entry));
-            if (!saved || entry.context == m_session.label().name)
-                reconnectAfter(saved);
+            if (!saved)
+                emit failed(fail(saved.error()));
         }
+        m_session.applySettings();
         emit changed();
     });
     dialog->open();
@@ -156,7 +167,7 @@ void SettingsActions::changeAnalysis(const std::function<void(ContextSettings &)
 {
     const Result<void> saved = m_session.workspace().settings.changeContext(m_session.label().name, edit);
     if (saved)
-        m_session.applyAnalysisSettings();
+        m_session.applySettings();
     else
         emit failed(fail(saved.error()));
 }

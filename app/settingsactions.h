@@ -35,7 +35,6 @@ private:
     void changeAnalysis(const std::function<void(ContextSettings &)> &edit);
     void save(const QString &context, const SettingsValues &before, const SettingsValues &after,
               const QString &token);
-    void reconnectAfter(const Result<void> &saved);
 
     Session &m_session;
     QWidget *m_window;

@@ -7,6 +7,7 @@
 #include "models/support/platform/posix.h"
 
 #include <QNetworkAccessManager>
+#include <QThread>
 
 namespace batchscope {
 namespace {
@@ -50,6 +51,8 @@ std::unique_ptr<ApiCall> ApiClient::send(ApiRequest request, ApiHandlers handler
 
 Result<Handshake> ApiClient::handshakeFor(const ApiRequest &request)
 {
+    if (thread()->isInterruptionRequested())
+        return fail(ErrorKind::Unavailable, tr("The context is closed."));
     return m_authenticator.credential(Authenticator::Freshness::Any)
         .value_or(fail(ErrorKind::Unavailable, tr("The credential is being renewed.")))
         .and_then([&](const Credential &credential) {
@@ -80,6 +83,9 @@ bool ApiClient::hasRoomFor(RequestKind kind) const
 
 void ApiClient::dispatch()
 {
+    // The thread of a closed context may still work through its last events, and must send nothing more.
+    if (thread()->isInterruptionRequested())
+        return;
     for (ApiCall *call : m_calls) {
         const RequestKind kind = call->m_request.kind;
         if (call->m_exchange || !hasRoomFor(kind))

@@ -44,6 +44,12 @@ void Collector::setAnalysisSettings(const AnalysisSettings &settings)
     m_publishTimer.start(0);
 }
 
+void Collector::setLabel(const ContextLabel &label)
+{
+    m_label = label;
+    m_publishTimer.start(0);
+}
+
 void Collector::publishSoon()
 {
     if (!m_publishTimer.isActive())

@@ -32,6 +32,7 @@ public:
 
     void proceed();
     void setAnalysisSettings(const AnalysisSettings &settings);
+    void setLabel(const ContextLabel &label);
     void setPins(const QList<SeriesQuery> &pins);
     /// From the context's Prometheus if it has the series, else from our own history.
     void query(const SeriesQuery &query, TimeRange range, const std::function<void(const SeriesSet &)> &done);

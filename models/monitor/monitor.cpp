@@ -22,6 +22,7 @@ Monitor::Monitor(const Context &context, MonitorOptions options) : m_options(std
         m_client.reset();
     };
     connect(&m_thread, &QThread::finished, &m_onThread, end, Qt::DirectConnection);
+    connect(&m_thread, &QThread::finished, this, &Monitor::stopped);
     m_thread.start();
 }
 
@@ -58,10 +59,15 @@ void Monitor::restart()
     QMetaObject::invokeMethod(&m_onThread, [this] { collect(m_options.waitsForTurn); });
 }
 
-Monitor::~Monitor()
+void Monitor::stop()
 {
     m_thread.requestInterruption();
     m_thread.quit();
+}
+
+Monitor::~Monitor()
+{
+    stop();
     m_thread.wait();
 }
 
@@ -70,6 +76,17 @@ void Monitor::setAnalysisSettings(const AnalysisSettings &settings)
     QMetaObject::invokeMethod(&m_onThread, [this, settings] {
         m_options.analysis = settings;
         m_collector->setAnalysisSettings(settings);
+    });
+}
+
+void Monitor::setAliasAndColour(const QString &alias, const QString &colour)
+{
+    QMetaObject::invokeMethod(&m_onThread, [this, alias, colour] {
+        m_options.settings.alias = alias;
+        m_options.settings.colour = colour;
+        const Context &context = m_client->context();
+        m_collector->setLabel(
+            ContextLabel::of(context.name, context.cluster, m_options.settings, m_options.isDemo));
     });
 }
 
@@ -89,7 +106,9 @@ QFuture<Answer> Monitor::askCollector(Ask ask)
     QMetaObject::invokeMethod(&m_onThread, [this, ask = std::move(ask), promise] {
         if (promise->isCanceled() || m_thread.isInterruptionRequested())
             return;
-        ask([promise](const Answer &answer) {
+        ask([this, promise](const Answer &answer) {
+            if (m_thread.isInterruptionRequested())
+                return;
             promise->addResult(answer);
             promise->finish();
         });

@@ -30,8 +30,12 @@ public:
     /// Drops all but the credential. Until `restart`, nothing else may be asked of it.
     void rest();
     void restart();
+    /// Returns at once, and no request starts after that. The thread still writes history and frees its
+    /// snapshot, and then `stopped` is emitted. Nothing else may be asked of a stopping monitor.
+    void stop();
 
     void setAnalysisSettings(const AnalysisSettings &settings);
+    void setAliasAndColour(const QString &alias, const QString &colour);
     void setPins(const QList<SeriesQuery> &pins);
     /// Cancelled if the monitor goes first.
     QFuture<SeriesSet> query(const SeriesQuery &query, TimeRange range);
@@ -43,6 +47,8 @@ public:
 signals:
     void analysisReady(const batchscope::AnalysisPtr &analysis);
     void linkChanged(const batchscope::LinkStatus &status);
+    /// From now on the destructor has nothing to wait for.
+    void stopped();
 
 private:
     /// `ask` gets the function that takes its answer.

@@ -76,7 +76,7 @@ void Session::adoptDirectory(const ContextDirectory &directory)
 
     const KnownContext *known = m_directory.find(m_label.name);
     // A file that is half written, or has a typo, does not end a connection that works.
-    if (!known && m_monitor && !directory.problems.empty())
+    if (!known && m_connected && !directory.problems.empty())
         return;
     if (!known)
         open(m_label.name);
@@ -84,9 +84,25 @@ void Session::adoptDirectory(const ContextDirectory &directory)
         resolve(*known);
 }
 
+void Session::retireMonitor()
+{
+    if (!m_monitor)
+        return;
+    m_stopping = std::move(m_monitor);
+    m_stopping->disconnect(this);
+    const auto release = [this] {
+        m_stopping.reset();
+        startMonitorIfDue();
+    };
+    // Queued, so that the monitor is not destroyed while it emits.
+    connect(m_stopping.get(), &Monitor::stopped, this, release, Qt::QueuedConnection);
+    m_stopping->stop();
+}
+
 void Session::close(const QString &nextName)
 {
-    m_monitor.reset();
+    retireMonitor();
+    m_refreshing.reset();
     m_connected.reset();
     m_analysis.reset();
     m_link = {};
@@ -136,7 +152,7 @@ void Session::resolve(const KnownContext &known)
                 refreshKeychainCopy();
                 return;
             }
-            if (m_monitor || m_link.isDown())
+            if (m_connected || m_link.isDown())
                 close(m_label.name);
             if (resolved)
                 connectTo(*resolved);
@@ -156,8 +172,17 @@ void Session::connectTo(const ResolvedContext &resolved)
     m_connected = resolved;
     m_isRefreshDue = true;
     m_chosenPlugins.insert(consentKeyOf(resolved.context));
-    m_monitor =
-        std::make_unique<Monitor>(resolved.context, m_workspace.optionsFor(resolved.context, m_options));
+    startMonitorIfDue();
+}
+
+void Session::startMonitorIfDue()
+{
+    // A monitor starts only after the last one has ended. Otherwise it could find the cluster's history file
+    // still locked and lose its first record, and two clusters would be in memory at once.
+    if (!m_connected || m_stopping)
+        return;
+    const Context &context = m_connected->context;
+    m_monitor = std::make_unique<Monitor>(context, m_workspace.optionsFor(context, m_options));
     connect(m_monitor.get(), &Monitor::analysisReady, this, [this](const AnalysisPtr &analysis) {
         m_analysis = analysis;
         emit analysisChanged();
@@ -179,8 +204,10 @@ void Session::refreshKeychainCopy()
     if (!m_isRefreshDue || !serverAnswers || !m_connected->copyToRefresh)
         return;
     m_isRefreshDue = false;
+    if (!m_refreshing)
+        m_refreshing = std::make_unique<QObject>();
     runInBackground(
-        waitingPool(), m_monitor.get(),
+        waitingPool(), m_refreshing.get(),
         [resolved = *m_connected, store = m_workspace.store] { return refreshCopy(resolved, store); },
         [this](const Result<void> &refreshed) {
             if (!refreshed)
@@ -191,13 +218,22 @@ void Session::refreshKeychainCopy()
 void Session::setNamespaceFilter(const QStringList &namespaces)
 {
     m_options.analysis.namespaces = namespaces;
-    applyAnalysisSettings();
+    applySettings();
 }
 
-void Session::applyAnalysisSettings()
+void Session::applySettings()
 {
     if (m_monitor && m_connected)
         m_monitor->setAnalysisSettings(m_workspace.optionsFor(m_connected->context, m_options).analysis);
+
+    const ContextSettings settings = m_workspace.settingsOf(m_label.name);
+    if (settings.alias == m_label.alias && settings.colour == m_label.colour)
+        return;
+    m_label.alias = settings.alias;
+    m_label.colour = settings.colour;
+    if (m_monitor)
+        m_monitor->setAliasAndColour(settings.alias, settings.colour);
+    emit contextChanged();
 }
 
 QFuture<JobDetail> Session::describeJob(const Uid &job)

@@ -29,8 +29,8 @@ public:
     /// Whether reading the context would run a plugin that the operator has neither chosen nor agreed to.
     bool needsConsent(const KnownContext &known) const;
 
-    /// Drops the old context first, whole. An empty name opens the kubeconfig's current one, else the last
-    /// one that the window had open.
+    /// Drops the old context first, whole, and does not wait for its thread. An empty name opens the
+    /// kubeconfig's current one, else the last one that the window had open.
     void open(const QString &name);
     /// Starts over with the same context, which also lets a failed exec plugin run again.
     void reconnect() { open(m_label.name); }
@@ -38,8 +38,9 @@ public:
     void openDemo();
     void setNamespaceFilter(const QStringList &namespaces);
     void setPins(const QList<SeriesQuery> &pins);
-    /// After the open context's snoozed findings or node metric have changed in the settings.
-    void applyAnalysisSettings();
+    /// Applies the saved settings that need no new connection: the open context's alias, colour, thresholds,
+    /// snoozed findings and node metric.
+    void applySettings();
     void reloadDirectory();
     using Match = std::function<bool(const KnownContext &)>;
     /// Then opens the first context that matches, if any does.
@@ -52,7 +53,7 @@ public:
 
 signals:
     void directoryChanged();
-    /// All that was shown belongs to a context that is closed.
+    /// The context was closed, or has a new alias or colour. All that was shown is out of date.
     void contextChanged();
     void linkChanged();
     void analysisChanged();
@@ -67,6 +68,8 @@ private:
     void adoptDirectory(const ContextDirectory &directory);
     void resolve(const KnownContext &known);
     void connectTo(const ResolvedContext &resolved);
+    void startMonitorIfDue();
+    void retireMonitor();
     void refreshKeychainCopy();
     void close(const QString &nextName);
     void failToOpen(const Error &error);
@@ -85,7 +88,10 @@ private:
     /// Each owns the background work for its purpose; replacing it drops an outdated result.
     std::unique_ptr<QObject> m_loading;
     std::unique_ptr<QObject> m_resolving;
+    std::unique_ptr<QObject> m_refreshing;
     std::unique_ptr<Monitor> m_monitor;
+    /// That of a closed context, until its thread has ended. `m_monitor` is null meanwhile.
+    std::unique_ptr<Monitor> m_stopping;
 };
 
 } // namespace batchscope

@@ -5,7 +5,7 @@
 #include "models/demo/demo.h"
 #include "models/history/usage.h"
 #include "models/monitor/monitoroptions.h"
-#include "models/support/settings.h"
+#include "models/session/settingscache.h"
 
 namespace batchscope {
 
@@ -18,6 +18,7 @@ struct Workspace {
     /// Its contexts are offered beside the real ones, or instead of them if `demoOnly`.
     std::shared_ptr<const Demo> demo;
     bool demoOnly = false;
+    std::shared_ptr<SettingsCache> settingsCache = std::make_shared<SettingsCache>();
 
     ContextDirectory loadDirectory() const;
     static QString frameworksFile() { return configFolder() + u"/frameworks.yaml"_s; }
@@ -29,7 +30,7 @@ struct Workspace {
 
     ContextSettings settingsOf(const QString &context) const
     {
-        return settings.forContext(context).value_or(ContextSettings());
+        return settingsCache->forContext(settings, context);
     }
     ContextLabel labelOf(const KnownContext &known) const;
     /// As `ContextDirectory::choose`, where the name may also be an alias.

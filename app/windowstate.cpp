@@ -21,7 +21,7 @@ QStringList titlesOf(const RowsView &view)
 {
     QStringList titles;
     for (const Column &column : view.table().columns)
-        titles.append(column.exportTitle.isEmpty() ? column.title : column.exportTitle);
+        titles.append(column.key);
     return titles;
 }
 

@@ -2,8 +2,8 @@
 
 Usage: tidy.py BUILD_FOLDER
 
-The build compiles each folder as one unit, and clang-tidy reads those units. A check that passed with the same
-inputs is skipped.
+Most of clang-tidy's time goes into Qt's headers. So it reads the units in which the build compiles each folder,
+and the test programs in a few units of this script's making. A check that passed with the same inputs is skipped.
 """
 
 import functools
@@ -23,6 +23,8 @@ COMPILER = "clang++-19"
 ROOT = Path(__file__).resolve().parent.parent
 PASSED = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "batchscope" / "tidy"
 INCLUDE = re.compile(r'^#include "(.+\.(?:h|cpp))"', re.MULTILINE)
+HEADER_LINE = re.compile(r'^#include (?:<.+>|".+\.h")$', re.MULTILINE)
+TESTS_IN_A_UNIT = 10
 # misc-unused-using-decls looks only at the file that clang-tidy is given, and not at the files that it includes.
 USING_DECLARATION = re.compile(r"^\s*using (?!namespace\b)[^=;]+;", re.MULTILINE)
 
@@ -35,6 +37,8 @@ class Unit:
     flags: tuple[str, ...]
     members: tuple[Path, ...]
     """The files that a generated unit includes. Empty for a file that is compiled by itself."""
+    is_built: bool = True
+    """False where the build compiles each member by itself."""
 
 
 @dataclass(frozen=True)
@@ -91,8 +95,39 @@ def units_in(build: Path) -> list[Unit]:
     return list(units.values())
 
 
+def joined(programs: list[Unit], path: Path) -> Unit:
+    """Each program gets a namespace for its `main` and private names. Its headers come before, at the top level."""
+    lines = sorted({line for program in programs for line in HEADER_LINE.findall(program.path.read_text())})
+    for program in programs:
+        lines += [f"namespace {program.path.stem} {{", "// NOLINTNEXTLINE(bugprone-suspicious-include)",
+                  f'#include "{program.path}"', "}"]
+    path.write_text("\n".join(lines) + "\n")
+    flags = programs[0].flags + tuple(flag for program in programs[1:] for flag in program.flags if is_for_moc(flag))
+    return Unit(path, flags, tuple(program.path for program in programs), is_built=False)
+
+
+def is_for_moc(flag: str) -> bool:
+    return flag.endswith("_autogen/include")
+
+
+def with_tests_joined(units: list[Unit], build: Path) -> list[Unit]:
+    result: list[Unit] = []
+    by_flags: dict[tuple[str, ...], list[Unit]] = {}
+    for unit in sorted(units, key=lambda unit: unit.path):
+        if unit.path.name.startswith(("tst_", "bench_")):
+            by_flags.setdefault(tuple(flag for flag in unit.flags if not is_for_moc(flag)), []).append(unit)
+        else:
+            result.append(unit)
+    for programs in by_flags.values():
+        for start in range(0, len(programs), TESTS_IN_A_UNIT):
+            some = programs[start:start + TESTS_IN_A_UNIT]
+            result.append(joined(some, build / f"from_{some[0].path.stem}.cxx"))
+    return result
+
+
 def tidy(source: Path, flags: tuple[str, ...], *options: str) -> Check:
-    return Check(source, (TIDY, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", *options, str(source), "--", *flags))
+    config = f"--config-file={ROOT / '.clang-tidy'}"
+    return Check(source, (TIDY, "--quiet", config, *options, str(source), "--", *flags))
 
 
 @functools.cache
@@ -110,9 +145,10 @@ def checks_of(unit: Unit, build: Path) -> list[Check]:
     checks = [tidy(unit.path, unit.flags)]
     for member in unit.members:
         # In its unit, a file could lean on what a neighbour includes or declares.
-        header = precompiled_qt(build, unit.flags)
-        checks.append(Check(member, (COMPILER, *unit.flags, "-w", "-include-pch", str(header), "-fsyntax-only",
-                                     str(member))))
+        if unit.is_built:
+            header = precompiled_qt(build, unit.flags)
+            checks.append(Check(member, (COMPILER, *unit.flags, "-w", "-include-pch", str(header), "-fsyntax-only",
+                                         str(member))))
         if USING_DECLARATION.search(member.read_text()):
             checks.append(tidy(member, unit.flags, "--checks=-*,misc-unused-using-decls"))
     return checks
@@ -120,7 +156,7 @@ def checks_of(unit: Unit, build: Path) -> list[Check]:
 
 def main() -> int:
     build = Path(sys.argv[1]).resolve()
-    units = units_in(build)
+    units = with_tests_joined(units_in(build), build)
     # The longest come first, so that no core is left with one at the end.
     units.sort(key=lambda unit: -len(unit.members))
     checks = [check for unit in units for check in checks_of(unit, build)]

@@ -31,7 +31,7 @@ Sheet Sheet::of(const Table &table, const Analysis &analysis, const std::vector<
     std::erase_if(columns,
                   [&](const Column &column) { return column.titleIn && column.titleIn(analysis).isEmpty(); });
     for (const Column &column : columns)
-        sheet.rows.front().emplace_back(column.titleIn ? column.titleIn(analysis) : column.exportTitle);
+        sheet.rows.front().emplace_back(column.titleIn ? column.titleIn(analysis) : column.key);
     for (const size_t row : rows) {
         std::vector<SortKey> &cells = sheet.rows.emplace_back();
         for (const Column &column : columns) {

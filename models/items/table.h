@@ -35,7 +35,7 @@ struct Column {
     std::function<SortKey(const Analysis &, size_t row)> sortKey;
     /// The column's fixed key: its header in files, and its name in the window's stored state. It is unique
     /// within its table, is never translated, and stays the same when `title` changes.
-    QString exportTitle;
+    QString key;
     /// For a title that depends on the data, which files then use too. A column that it gives none is left
     /// out of files.
     std::function<QString(const Analysis &)> titleIn;

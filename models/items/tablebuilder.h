@@ -42,7 +42,7 @@ inline QStringList describeArguments(const JobRow &job, const Analysis &analysis
 }
 
 struct ColumnName {
-    QString key;   ///< Becomes `Column::exportTitle`. Changing it breaks users' files and stored columns.
+    QString key;   ///< Becomes `Column::key`. Changing it breaks users' files and stored columns.
     QString title; ///< Free to change.
 };
 

@@ -199,7 +199,7 @@ private slots:
         for (const auto &[table, expected] : released) {
             QStringList keys;
             for (const Column &column : table->columns)
-                keys.append(column.exportTitle);
+                keys.append(column.key);
             QCOMPARE(keys.join('|'), expected);
         }
 

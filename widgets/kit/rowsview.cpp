@@ -186,7 +186,7 @@ void RowsView::contextMenuEvent(QContextMenuEvent *event)
         const Column &described = table().columns.at(size_t(column));
         const QString name = described.titleIn
                                  ? m_model.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString()
-                                 : described.exportTitle;
+                                 : described.key;
         if (!isColumnHidden(column))
             sorting->addAction(asButtonText(name), this, [this, column, reverses] {
                 sortByColumn(column, reverses ? Qt::DescendingOrder : Qt::AscendingOrder);

@@ -121,8 +121,10 @@ Reason Diagnosis::findObstacle(const PodRecord &pod) const
         return {.code = ReasonCode::Unscheduled, .subject = pod.name};
 
     const Fit fit = m_space.fit(pod.requests, *placement, NodeSpace::Taints::Respected);
-    const bool isFragmented = fit.freeGpus >= needed && fit.mostFreeGpus < needed;
-    return {.code = isFragmented ? ReasonCode::GpusFragmented : ReasonCode::GpusTaken,
+    // With enough GPUs free on a node, something else holds the pod back.
+    if (fit.mostFreeGpus >= needed)
+        return {.code = ReasonCode::Unscheduled, .subject = pod.name};
+    return {.code = fit.freeGpus >= needed ? ReasonCode::GpusFragmented : ReasonCode::GpusTaken,
             .asked = pod.requests.gpus(),
             .available = Quantity::fromUnits(fit.mostFreeGpus),
             .inTotal = Quantity::fromUnits(fit.freeGpus)};

@@ -90,7 +90,7 @@ Listing<QueueRow> summariseQueues(const Snapshot &snapshot, const Queues &queues
             info.id.gate == Gate::Pods && snapshot.source(info.entrySource).coverageOf({}) == Coverage::All;
         for (const auto &queue : domain.state->queues.records()) {
             rows.push_back({.uid = queue->uid,
-                            .id = {info.id, QueueKind::Queue, queue->name},
+                            .id = {info.id, queue->name},
                             .above = domain.tree.above(queue->name),
                             .inactivity = queue->inactivity,
                             .quotas = queue->quotas,

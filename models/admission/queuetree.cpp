@@ -33,6 +33,7 @@ QueueTree::QueueTree(const Snapshot &snapshot, const SchedulerState &scheduler, 
         m_localQueues.insert({local->namespaceName, local->name}, local.get());
     for (const auto &queue : scheduler.queues.records()) {
         fill(m_queues[queue->name], *queue);
+        m_queues[queue->name].isQueue = true;
         if (sharing == Sharing::ThroughCohorts && !queue->parent.isEmpty())
             m_cohorts[queue->parent].queuesBelow.append(queue->name);
     }
@@ -81,46 +82,57 @@ bool QueueTree::knowsLendersOf(const QString &queue) const
     if (cohorts.isEmpty())
         return true;
     const bool isInCycle = !m_cohorts.value(cohorts.last()).parent.isEmpty();
-    return m_knowsAllCohorts && !isInCycle;
+    return m_knowsAllQueues && m_knowsAllCohorts && !isInCycle;
 }
 
 QueueTree::Balance QueueTree::balanceOf(const Member &member, const Quota &like) const
 {
     Balance balance;
     const Quota *own = findQuota(member.quotas, like.flavor, like.resource);
-    const bool isCohort = !member.queuesBelow.isEmpty() || !member.cohortsBelow.isEmpty();
+    balance.isQuotaKnown = !member.record || member.record->problem.isEmpty();
     if (own) {
         balance.quota = own->nominal.value_or(Quantity());
         balance.used = own->used.value_or(Quantity());
-        balance.isUseKnown = isCohort || own->used.has_value();
+        balance.isUseKnown = !member.isQueue || own->used.has_value();
         balance.borrowingLimit = own->borrowingLimit;
     }
-    const auto addBelow = [&](const Member &child) {
-        const Balance theirs = balanceOf(child, like);
+    const auto addBelow = [&](const Balance &theirs) {
+        balance.isQuotaKnown = balance.isQuotaKnown && theirs.isQuotaKnown;
         balance.quota += theirs.quota - theirs.keptBack;
         balance.used += atLeastZero(theirs.used - theirs.keptBack);
         balance.isUseKnown = balance.isUseKnown && theirs.isUseKnown;
     };
     for (const QString &name : member.queuesBelow)
-        addBelow(*m_queues.constFind(name));
+        addBelow(balanceOf(*m_queues.constFind(name), like));
     for (const QString &name : member.cohortsBelow)
-        addBelow(*m_cohorts.constFind(name));
+        addBelow(balanceOfCohort(name, like));
     if (own && own->lendingLimit)
         balance.keptBack = atLeastZero(balance.quota - *own->lendingLimit);
     return balance;
 }
 
-/// A member first uses what it keeps back, and then draws on its parent, to which it has lent the rest.
-std::optional<Quantity> QueueTree::reachOf(const Member &member, const Quota &like, Usage usage) const
+QueueTree::Balance QueueTree::balanceOfCohort(const QString &name, const Quota &like) const
 {
-    const Balance balance = balanceOf(member, like);
-    if (usage == Usage::AsItIs && !balance.isUseKnown)
+    const std::pair key(name, std::pair(like.flavor, like.resource));
+    if (const auto known = m_balances.constFind(key); known != m_balances.cend())
+        return *known;
+    const Balance balance = balanceOf(*m_cohorts.constFind(name), like);
+    m_balances.insert(key, balance);
+    return balance;
+}
+
+/// A member first uses what it keeps back, and then draws on its parent, to which it has lent the rest.
+std::optional<Quantity> QueueTree::reachOf(const Member &member, const Balance &balance, const Quota &like,
+                                           Usage usage) const
+{
+    if (!balance.isQuotaKnown || (usage == Usage::AsItIs && !balance.isUseKnown))
         return std::nullopt;
     const Quantity used = usage == Usage::AsItIs ? balance.used : Quantity();
     if (member.parent.isEmpty())
         return balance.quota - used;
 
-    std::optional<Quantity> fromParent = reachOf(*m_cohorts.constFind(member.parent), like, usage);
+    std::optional<Quantity> fromParent =
+        reachOf(*m_cohorts.constFind(member.parent), balanceOfCohort(member.parent, like), like, usage);
     if (!fromParent)
         return std::nullopt;
     if (balance.borrowingLimit) {
@@ -143,8 +155,11 @@ std::optional<Quantity> QueueTree::mostFor(const QString &queue, const QString &
     } else if (knowsLendersOf(queue)) {
         most = Quantity();
         for (const Quota &quota : member.quotas) {
-            if (quota.resource == resource)
-                *most += reachOf(member, quota, Usage::None).value_or(Quantity());
+            if (!most || quota.resource != resource)
+                continue;
+            const std::optional<Quantity> reach =
+                reachOf(member, balanceOf(member, quota), quota, Usage::None);
+            most = reach ? std::optional(*most + *reach) : std::nullopt;
         }
     }
     m_most.insert({queue, resource}, most);
@@ -163,7 +178,8 @@ std::optional<Quantity> QueueTree::available(const QString &queue, const QString
     }
     if (!knowsLendersOf(queue))
         return std::nullopt;
-    const std::optional<Quantity> reach = quota ? reachOf(member, *quota, Usage::AsItIs) : Quantity();
+    const std::optional<Quantity> reach =
+        quota ? reachOf(member, balanceOf(member, *quota), *quota, Usage::AsItIs) : Quantity();
     return reach ? std::optional(atLeastZero(*reach)) : std::nullopt;
 }
 
@@ -211,6 +227,7 @@ void QueueTree::addUse(const QString &queue, const QString &flavor, const QStrin
     const auto member = m_queues.find(queue);
     if (member == m_queues.end())
         return;
+    m_balances.clear();
     for (Quota &quota : member->quotas) {
         if (quota.used && quota.flavor == flavor && quota.resource == resource)
             quota.used = atLeastZero(*quota.used + amount);

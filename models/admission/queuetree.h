@@ -50,12 +50,14 @@ private:
         QList<Quota> quotas;
         QStringList queuesBelow;
         QStringList cohortsBelow;
+        bool isQueue = false;
     };
     /// Of one flavor and resource, for a member and all below it.
     struct Balance {
         Quantity quota;
         Quantity keptBack; ///< The part that its lending limit keeps from its parent.
         Quantity used;
+        bool isQuotaKnown = true;
         bool isUseKnown = true;
         std::optional<Quantity> borrowingLimit;
     };
@@ -63,7 +65,9 @@ private:
 
     bool knowsLendersOf(const QString &queue) const;
     Balance balanceOf(const Member &member, const Quota &like) const;
-    std::optional<Quantity> reachOf(const Member &member, const Quota &like, Usage usage) const;
+    Balance balanceOfCohort(const QString &name, const Quota &like) const;
+    std::optional<Quantity> reachOf(const Member &member, const Balance &balance, const Quota &like,
+                                    Usage usage) const;
     void addUse(const QString &queue, const QString &flavor, const QString &resource, Quantity amount);
 
     Sharing m_sharing;
@@ -73,6 +77,8 @@ private:
     const Source *m_localQueueSource;
     bool m_knowsAllQueues;
     bool m_knowsAllCohorts;
+    /// By cohort, flavor and resource. Any change of use empties it.
+    mutable QHash<std::pair<QString, std::pair<QString, QString>>, Balance> m_balances;
     /// Every job that waits asks for these, and use does not change them.
     mutable QHash<std::pair<QString, QString>, std::optional<Quantity>> m_most;
 };

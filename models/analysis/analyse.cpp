@@ -30,9 +30,9 @@ std::vector<JobRow> examineJobs(const Snapshot &snapshot, Analysis &analysis)
         examined.push_back({job, row.waiting.get()});
         row.findings = findJobTrouble(examined.back(), snapshot);
     }
-    for (const auto &[place, finding] :
+    for (const auto &[row, finding] :
          findIdleGpus(examined, snapshot, queues, space, analysis.settings.load, analysis.at))
-        rows[place].findings.push_back(finding);
+        rows[row].findings.push_back(finding);
     analysis.queues = summariseQueues(snapshot, queues);
     analysis.queueMembers = queueMembers(examined, queues);
     analysis.flavors = summariseFlavors(snapshot, examined, space);

@@ -44,18 +44,9 @@ inline SchedulerInfo jobManagerAmong(const std::vector<SchedulerInfo> &scheduler
     return found == schedulers.end() ? SchedulerInfo() : *found;
 }
 
-enum class QueueKind {
-    Queue,
-    /// Its members lend each other quota. It holds no job itself.
-    Cohort,
-    /// A name within one namespace, which leads to a queue.
-    Local
-};
-
-/// Two schedulers may each have a queue of one name, and a cohort may have a queue's name.
+/// Two schedulers may each have a queue of one name.
 struct QueueId {
     SchedulerId scheduler;
-    QueueKind kind = QueueKind::Queue;
     QString name;
 
     bool operator==(const QueueId &) const = default;

@@ -11,7 +11,7 @@ enum class EntryState { Finished, Deactivated, Waiting, Admitted, Unknown };
 /// By flavor.
 using QuotaUse = QMap<QString, ResourceList>;
 
-/// The order in which jobs that wait get their turn. The lowest goes first.
+/// The order of jobs that wait, by priority and then by age. The lowest goes first.
 using QueueRank = std::pair<double, std::optional<Timestamp>>;
 
 inline QueueRank queueRankOf(qint64 priority, std::optional<Timestamp> created)

@@ -8,16 +8,16 @@ namespace batchscope {
 namespace {
 
 struct Waste {
-    size_t place = 0;
+    size_t row = 0;
     const Job *job = nullptr;
     double gpus = 0;
     double gpuHours = 0;
     TimeRange span{Timestamp::min(), Timestamp::max()}; ///< In which all of its pods were idle.
 };
 
-Waste wasteOf(size_t place, const Job &job, const Trends &trends)
+Waste wasteOf(size_t row, const Job &job, const Trends &trends)
 {
-    Waste waste{.place = place, .job = &job};
+    Waste waste{.row = row, .job = &job};
     for (const PodRecord *pod : job.idlePods) {
         const IdleStretch stretch = trends.idlePods.value(pod->uid);
         waste.gpus += stretch.gpus;
@@ -51,10 +51,10 @@ std::map<size_t, Finding> findIdleGpus(const std::vector<ExaminedJob> &jobs, con
                                        Timestamp now)
 {
     std::vector<Waste> wastes;
-    for (size_t place = 0; place < jobs.size(); ++place) {
-        if (jobs[place].job->idlePods.empty())
+    for (size_t row = 0; row < jobs.size(); ++row) {
+        if (jobs[row].job->idlePods.empty())
             continue;
-        const Waste waste = wasteOf(place, *jobs[place].job, snapshot.trends);
+        const Waste waste = wasteOf(row, *jobs[row].job, snapshot.trends);
         if (waste.span.to - waste.span.from >= std::max<Duration>(rules.idleFor, 1ms) &&
             now - waste.span.to <= oldestUsableSample)
             wastes.push_back(waste);
@@ -67,7 +67,7 @@ std::map<size_t, Finding> findIdleGpus(const std::vector<ExaminedJob> &jobs, con
     Successors successors(queues, space, jobs);
     std::map<size_t, Finding> findings;
     for (const Waste &waste : wastes)
-        findings.emplace(waste.place, idleFinding(waste, successors.takeFor(*waste.job), rules));
+        findings.emplace(waste.row, idleFinding(waste, successors.takeFor(*waste.job), rules));
     return findings;
 }
 

@@ -51,7 +51,9 @@ Successors::Room Successors::roomLeftBy(const Job &idle) const
     QSet<QString> nodes;
     for (const PodRecord *pod : idle.idlePods)
         nodes.insert(pod->node);
-    Room room{.space = m_space.restrictedTo(nodes), .entry = idle.entries.value(0)};
+    Room room{.space = m_space.restrictedTo(nodes)};
+    if (const QueueEntry *entry = idle.entries.value(0); entry && entry->holdsQuota)
+        room.entry = entry;
     for (const PodRecord *pod : idle.idlePods) {
         room.space.release(pod->node, pod->requests);
         room.gpus += pod->requests.gpus().units();
@@ -83,8 +85,11 @@ bool Successors::start(const ExaminedJob &examined, Room &room) const
     if (entry) {
         const Queues::Domain &domain = m_queues.domainOf(*entry);
         const QString queue = m_queues.queueOf(*entry);
-        if (!domain.tree.sharesQuota(m_queues.queueOf(*room.entry), queue) ||
-            (room.tree && !room.tree->reserve(queue, domain.rules->chargeOf(*entry, domain.tree))))
+        if (!domain.tree.sharesQuota(m_queues.queueOf(*room.entry), queue))
+            return false;
+        const bool isReserved =
+            !room.tree || room.tree->reserve(queue, domain.rules->chargeOf(*entry, domain.tree));
+        if (!isReserved)
             return false;
         room.gpus -= job.gpusAsked.value_or(0);
     }

@@ -17,7 +17,7 @@ private:
     /// What the idle job leaves, and its successors have not yet taken.
     struct Room {
         NodeSpace space;
-        const QueueEntry *entry = nullptr; ///< The idle job's own.
+        const QueueEntry *entry = nullptr; ///< The idle job's own, if that holds quota.
         std::optional<QueueTree> tree;     ///< Only where the entry says which quota it holds.
         qint64 gpus = 0;
     };

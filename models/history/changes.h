@@ -16,7 +16,7 @@ struct Changes {
     mutable std::shared_ptr<const JobIndex> index;
 
     bool isEmpty() const { return jobs.empty() && pods.empty() && services.empty() && entries.empty(); }
-    /// The jobs of the snapshot, and those that these changes deleted.
+    /// The jobs of the snapshot that these changes were taken from, and those that they deleted.
     const JobIndex &jobIndex(const Snapshot &snapshot) const;
 
     /// Turns the journals on. The next `takeFrom` then tells all that the present objects show, as after a

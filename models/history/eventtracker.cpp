@@ -127,7 +127,8 @@ void EventTracker::addPodJobs()
         auto record = std::make_shared<JobRecord>(*job->record);
         if (before) {
             record->created = before->created;
-            record->ownState = isFinished(before->ownState) ? before->ownState : record->ownState;
+            if (isFinished(before->ownState) && !job->hasLivePod)
+                record->ownState = before->ownState;
         }
         const std::shared_ptr<const JobRecord> after = std::move(record);
         addChange({.record = after, .managed = job->managed, .entries = job->entries},

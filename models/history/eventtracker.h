@@ -12,6 +12,8 @@ class EventTracker
 public:
     explicit EventTracker(const Snapshot &snapshot) : m_snapshot(snapshot) {}
 
+    /// The next changes will tell all that the present objects show, as after a first list.
+    void expectReplay() { m_podJobs.clear(); }
     /// `undated` is the time given to what the objects do not date, such as most deletions. No event is
     /// later than `now`, whatever a node's clock says.
     std::vector<ObjectEvent> eventsOf(const Changes &changes, Timestamp undated, Timestamp now);

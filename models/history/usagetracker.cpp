@@ -41,6 +41,10 @@ public:
         if (!job || job->lacksOwner)
             return nullptr;
         const JobRecord &record = *job->record;
+        // A finished group that has lost some of its pods no longer shows how it ended.
+        if (record.framework->isMadeOfPods() && !job->hasLivePod && !job->isDeleted &&
+            !isFinished(record.ownState))
+            return job;
         JobRun *&run = m_runOf[job];
         if (!run) {
             run = &m_runs.emplace_back(runOf(record, job->isDeleted));
@@ -78,7 +82,7 @@ QString flavorOf(const PodRecord &pod, const NodeRecord *node, const QueueEntry 
     }
     // Each of a job's pod sets may have a flavor of its own, and the node's labels tell them apart.
     for (const auto &flavor : scheduler.flavors.records()) {
-        if (flavors.size() > 1 && node && !flavor->placement.selects(node->labels))
+        if (node && !flavor->placement.selects(node->labels))
             flavors.removeOne(flavor->name);
     }
     return flavors.size() == 1 ? flavors.first() : QString();

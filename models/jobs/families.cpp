@@ -59,8 +59,12 @@ Families::Families(const Snapshot &snapshot, const RecentlyDeleted &deleted) : m
 
 void Families::addPodJobs(const RecentlyDeleted &deleted)
 {
-    const auto isOwned = [this](const PodRecord &pod) {
-        return pod.lineage.owner.framework || topOf(pod.lineage);
+    const bool readsDeployments = m_snapshot.source(u"deployments.apps").coverage != Coverage::None;
+    const auto namesDeployment = [](const QString &label) { return label.startsWith(u"deployment="); };
+    // Pods outlive their owner for a while, and are no jobs of their own meanwhile.
+    const auto isOwned = [&](const PodRecord &pod) {
+        return pod.lineage.owner.framework || topOf(pod.lineage) ||
+               (readsDeployments && std::ranges::any_of(pod.lineage.jobLabels, namesDeployment));
     };
     for (const PodJob &job : podJobsOf(m_snapshot, deleted, isOwned)) {
         Family &family = m_all.emplace_back(
@@ -74,6 +78,7 @@ void Families::addPodJobs(const RecentlyDeleted &deleted)
                 family.gpusOfPods += pod->requests.gpus();
                 family.holders += pod->devices ? 1 : 0;
             }
+            family.hasLivePod |= pod->phase != PodPhase::Ended;
             family.hasUnreadablePod |= !pod->problem.isEmpty();
             noteWaiting(family, pod);
         }
@@ -137,8 +142,12 @@ void Families::indexLabel(const Framework &kind, const QString &key) const
     m_indexedKinds.insert(&kind);
     for (const Family &family : m_all) {
         const JobRecord &job = family.job();
-        if (job.framework == &kind)
-            m_byLabel.insert({job.namespaceName, key + u'=' + job.podLabelValue}, &family);
+        if (job.framework != &kind)
+            continue;
+        // A deleted job leaves its name to a new one.
+        const Family *&named = m_byLabel[{job.namespaceName, key + u'=' + job.podLabelValue}];
+        if (!named || !family.isDeleted)
+            named = &family;
     }
 }
 

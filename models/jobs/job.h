@@ -13,6 +13,7 @@ struct Job {
     JobState state = JobState::Unknown;
     std::optional<bool> managed; ///< Whether the job manager has an entry for it.
     bool isDeleted = false;
+    bool hasLivePod = false; ///< Set only for a job that is made of pods.
     /// Its owner is a kind of job that is being read, yet is missing: it has just gone, or is about to come.
     bool lacksOwner = false;
     std::optional<qint64> gpusAsked;

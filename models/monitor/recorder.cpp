@@ -150,6 +150,7 @@ void Recorder::noteWritten(const HistoryStore::Written &written)
     if (written.wantsReplay && !m_isReplaying) {
         Changes::replay(m_snapshot);
         m_usage.interrupt();
+        m_events.expectReplay();
         m_isReplaying = true;
     }
     if (m_takeJobEvents)

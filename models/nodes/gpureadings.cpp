@@ -57,11 +57,11 @@ void takeGpuReadings(Snapshot &snapshot, QHash<QString, NodeGpus> readings, doub
         const NodeRecord *node = snapshot.nodes.totals().byName.value(name);
 
         for (const PodRecord *pod : std::as_const(holders)) {
-            const Job *job = jobs.ownerOf(*pod);
+            const JobRecord *job = jobs.outermostOf(pod->uid);
             for (GpuDevice &device : gpus.devices) {
                 if (job && device.pods.contains(pod->qualifiedName()) &&
-                    !device.jobs.contains(job->record->qualifiedName()))
-                    device.jobs.append(job->record->qualifiedName());
+                    !device.jobs.contains(job->qualifiedName()))
+                    device.jobs.append(job->qualifiedName());
             }
             const qint64 count = idleDevicesOf(*pod, gpus, node, idlePercent);
             const IdleStretch last = idle.take(pod->uid);

@@ -37,10 +37,10 @@ NodeDetail detailOfNode(const Snapshot &snapshot, const QString &node, const Pod
     const JobIndex jobs(snapshot);
     NodeDetail detail{.usageProblem = usage.problem};
     for (const PodRecord *pod : snapshot.pods.totals().on(node).residents) {
-        const Job *job = jobs.ownerOf(*pod);
+        const JobRecord *job = jobs.outermostOf(pod->uid);
         detail.residents.push_back(
             {pod->qualifiedName(),
-             job ? job->record->qualifiedName() : QString(),
+             job ? job->qualifiedName() : QString(),
              {pod->requests.cpu().approximately(), pod->requests.memory().approximately()},
              wholeGpusOf(*pod, snapshot.nodes.totals().byName.value(node)),
              usage.of(*pod)});

@@ -52,13 +52,19 @@ NodeSpace NodeSpace::restrictedTo(const QSet<QString> &nodes) const
     return part;
 }
 
-bool NodeSpace::Host::hasRoomFor(const ResourceList &requests) const
+bool NodeSpace::isCountedOnNodes(const ResourceName &name) const
 {
-    const std::optional<Quantity> podSlots = node->offered(ResourceName::podSlots());
-    if (!isOpen || (podSlots && Quantity::fromUnits(pods + 1) > *podSlots))
+    return name.kind() != ResourceKind::Other || m_offeredAnywhere.lists(name);
+}
+
+bool NodeSpace::hasRoom(const Host &host, const ResourceList &requests) const
+{
+    const std::optional<Quantity> podSlots = host.node->offered(ResourceName::podSlots());
+    if (!host.isOpen || (podSlots && Quantity::fromUnits(host.pods + 1) > *podSlots))
         return false;
-    return std::ranges::all_of(requests, [this](const ResourceList::Entry &wanted) {
-        return wanted.amount <= Quantity() || held[wanted.name] + wanted.amount <= node->offered(wanted.name);
+    return std::ranges::all_of(requests, [&](const ResourceList::Entry &wanted) {
+        return wanted.amount <= Quantity() || !isCountedOnNodes(wanted.name) ||
+               host.held[wanted.name] + wanted.amount <= host.node->offered(wanted.name);
     });
 }
 
@@ -71,8 +77,7 @@ bool NodeSpace::Host::matches(const Placement &placement, Taints taints) const
 bool NodeSpace::fitsWhenEmpty(const ResourceList &requests, const NodeRecord &node) const
 {
     return std::ranges::all_of(requests, [&](const ResourceList::Entry &wanted) {
-        // Schedulers' extensions hand out resources that no node lists, such as a GPU's memory.
-        if (!wanted.name.isWholeGpu() && !m_offeredAnywhere.lists(wanted.name))
+        if (!isCountedOnNodes(wanted.name))
             return true;
         // What cannot be read of a node is no evidence against a pod.
         return wanted.amount <= node.offered(wanted.name).value_or(wanted.amount);
@@ -113,8 +118,7 @@ Fit NodeSpace::fit(const ResourceList &requests, const Placement &placement, Tai
 bool NodeSpace::accepts(const QString &node, const ResourceList &requests, const Placement &placement) const
 {
     const auto host = m_hosts.constFind(node);
-    return host != m_hosts.cend() && host->hasRoomFor(requests) &&
-           host->matches(placement, Taints::Respected);
+    return host != m_hosts.cend() && hasRoom(*host, requests) && host->matches(placement, Taints::Respected);
 }
 
 bool NodeSpace::place(const Demand &demand, Taints taints)
@@ -125,7 +129,7 @@ bool NodeSpace::place(const Demand &demand, Taints taints)
         for (Host &host : hosts) {
             if (unplaced == 0 || !host.matches(*set.placement, taints))
                 continue;
-            for (; unplaced > 0 && host.hasRoomFor(set.requests); --unplaced) {
+            for (; unplaced > 0 && hasRoom(host, set.requests); --unplaced) {
                 host.held += set.requests;
                 ++host.pods;
             }

@@ -48,11 +48,13 @@ private:
         /// False for a node that takes no pods, and for one with a pod whose requests cannot be read.
         bool isOpen = false;
 
-        bool hasRoomFor(const ResourceList &requests) const;
         bool matches(const Placement &placement, Taints taints) const;
     };
 
     NodeSpace() = default;
+    /// Schedulers' extensions hand out resources that no node lists, such as a GPU's memory.
+    bool isCountedOnNodes(const ResourceName &name) const;
+    bool hasRoom(const Host &host, const ResourceList &requests) const;
     bool fitsWhenEmpty(const ResourceList &requests, const NodeRecord &node) const;
 
     QMap<QString, Host> m_hosts;

@@ -92,7 +92,7 @@ private slots:
         QTest::newRow("too many network cards")
             << "nvidia.com/gpu: 1, rdma/ib: 3" << "a pod needs 1 GPU, 3 of rdma/ib, more than any node";
         QTest::newRow("what no node lists is no evidence")
-            << "nvidia.com/gpu: 1, nvidia.com/gpumem: 3000" << "a pod needs 1 GPU on one node; 8 are free";
+            << "nvidia.com/gpu: 1, nvidia.com/gpumem: 3000" << "its pod pod has no node yet";
     }
 
     void aPodIsJudgedByEveryResource()
@@ -154,6 +154,28 @@ private slots:
 
         cluster.withhold(kueue::info.cohortSource);
         QCOMPARE(unitsOf(treeOf(cluster).mostFor("borrower", gpu)), -1);
+    }
+
+    void aLenderThatCannotBeReadMakesQuotaUnknownAndAnEmptyCohortDoesNot()
+    {
+        BuiltCluster cluster;
+        addQueue(cluster, "q", "cohortName: root, " + gpuQuota(4), 1);
+        cluster.add("Cohort", object("empty", "spec: {parentName: root, " + gpuQuota(2) + '}'));
+        QCOMPARE(unitsOf(treeOf(cluster).available("q", "h100", gpu)), 5);
+        addQueue(cluster, "lender", "cohortName: root, " + gpuQuota(8, "lendingLimit: many"));
+        QCOMPARE(unitsOf(treeOf(cluster).mostFor("q", gpu)), -1);
+    }
+
+    void aDeploymentsPodsAreNoJobsOnceItIsGone()
+    {
+        BuiltCluster cluster;
+        const QString metadata =
+            "labels: {kueue.x-k8s.io/queue-name: main, pod-template-hash: abc}, ownerReferences: "
+            "[{apiVersion: apps/v1, kind: ReplicaSet, name: web-abc, uid: set, controller: true}]";
+        cluster.add("Pod", object("a/web-abc-1", {}, metadata));
+        QCOMPARE(std::ssize(cluster.analyse()->jobs.rows), 0);
+        cluster.withhold("deployments.apps");
+        QCOMPARE(std::ssize(cluster.analyse()->jobs.rows), 1);
     }
 
     void aCycleOfCohortsIsUnknown()

@@ -128,6 +128,25 @@ private slots:
         QCOMPARE(totals(followed, "pods", "created"), QStringList{"pods 2"});
     }
 
+    void aFinishedPodGroupKeepsItsRunWhileItsPodsGo()
+    {
+        BuiltCluster cluster;
+        const QString ofGroup =
+            "labels: {kueue.x-k8s.io/queue-name: main, kueue.x-k8s.io/pod-group-name: group}, "
+            "annotations: {kueue.x-k8s.io/pod-group-total-count: '3'}";
+        for (const char *name : {"a/one", "a/two", "a/three"})
+            cluster.add("Pod", object(name, "status: {phase: Succeeded}", ofGroup));
+        Snapshot &snapshot = cluster.snapshot();
+        Changes::replay(snapshot);
+        UsageTracker tracker(snapshot, 5);
+        QCOMPARE(std::ssize(tracker.take(Changes::takeFrom(snapshot), systemNow()).jobs), 1);
+        for (const char *name : {"a/one", "a/two", "a/three"}) {
+            snapshot.pods.remove(name);
+            for (const JobRun &run : tracker.take(Changes::takeFrom(snapshot), systemNow()).jobs)
+                QVERIFY2(run.isOver, name);
+        }
+    }
+
     void aHoldKnowsItsNodeModelAndFlavor()
     {
         BuiltCluster cluster;

@@ -1,32 +1,27 @@
 #include "app/chartexport.h"
 
 #include "models/support/format.h"
-#include "widgets/charts/figures/fleetfigures.h"
 #include "widgets/charts/figures/imageexport.h"
 #include "widgets/charts/figures/overviewfigure.h"
-#include "widgets/charts/figures/rebalancefigure.h"
-#include "widgets/charts/figures/timefigure.h"
-#include "widgets/charts/figures/usagefigure.h"
 #include "widgets/kit/controls.h"
 #include "widgets/kit/saving.h"
 
 #include <QFileDialog>
-#include <QFutureWatcher>
 #include <QPushButton>
 
 namespace batchscope {
 namespace {
 
-std::vector<std::unique_ptr<Figure>> figuresOfOneContext()
+std::vector<Chart> chartsOfOneContext()
 {
-    std::vector<std::unique_ptr<Figure>> figures = allFigures();
-    std::erase_if(figures, [](const auto &figure) { return dynamic_cast<FleetFigure *>(figure.get()); });
-    return figures;
+    std::vector<Chart> charts = allCharts();
+    std::erase_if(charts, [](const Chart &chart) { return chart.subject == Chart::Subject::Fleet; });
+    return charts;
 }
 
-QString pathOf(const Figure &figure, const QString &folder)
+QString pathOf(const Chart &chart, const QString &folder)
 {
-    return folder + u'/' + figure.id() + u".png"_s;
+    return folder + u'/' + chart.id + u".png"_s;
 }
 
 } // namespace
@@ -34,13 +29,14 @@ QString pathOf(const Figure &figure, const QString &folder)
 ChartExport::ChartExport(Session &session, const Timeline &timeline, ReadUsage readUsage, QWidget *window)
     : m_session(session), m_timeline(timeline), m_readUsage(std::move(readUsage)), m_window(window)
 {
+    connect(&m_loading, &QFutureWatcherBase::finished, this, &ChartExport::writeLoaded);
 }
 
 void ChartExport::saveOverview()
 {
     if (const AnalysisPtr &analysis = m_session.analysis())
         offerToSave(m_window, u"overview.png"_s,
-                    captureFigure(OverviewFigure(), *analysis, Theme::current(), u"png"_s),
+                    captureFigure(OverviewFigure(*analysis), Theme::current(), u"png"_s),
                     std::bind_front(&ChartExport::finished, this));
 }
 
@@ -56,9 +52,9 @@ void ChartExport::saveAll()
 void ChartExport::saveAllInto(const QString &folder)
 {
     QStringList existing;
-    for (const auto &figure : figuresOfOneContext()) {
-        if (QFile::exists(pathOf(*figure, folder)))
-            existing.append(QFileInfo(pathOf(*figure, folder)).fileName());
+    for (const Chart &chart : chartsOfOneContext()) {
+        if (QFile::exists(pathOf(chart, folder)))
+            existing.append(QFileInfo(pathOf(chart, folder)).fileName());
     }
     if (existing.isEmpty()) {
         start(folder);
@@ -80,68 +76,51 @@ void ChartExport::start(const QString &folder)
     m_folder = folder;
     m_analysis = m_session.analysis();
     m_saved = 0;
-    m_left = figuresOfOneContext();
+    m_left = chartsOfOneContext();
     step();
 }
 
-template <typename Answer, typename Use>
-void ChartExport::await(const QFuture<Answer> &future, Use use)
+QFuture<UsagePtr> ChartExport::usage(UsageGrouping by)
 {
-    auto *watcher = new QFutureWatcher<Answer>(this);
-    connect(watcher, &QFutureWatcherBase::finished, this, [this, watcher, use] {
-        watcher->deleteLater();
-        if (!watcher->isCanceled() && m_session.label().name == m_analysis->context.name) {
-            use(watcher->result());
-            return;
-        }
-        m_left.clear();
-        emit finished(fail(tr("The context was closed after %1.")
-                               .arg(countOf(m_saved, "chart was saved", "charts were saved"))));
-    });
-    watcher->setFuture(future);
+    return m_readUsage({.period = *parsePeriod(u"7d"_s, {}, m_analysis->at),
+                        .by = by,
+                        .teamLabel = m_session.workspace().settings.preferences().teamLabel,
+                        .namespaces = m_analysis->settings.namespaces});
 }
 
 void ChartExport::step()
 {
-    if (m_left.empty()) {
-        m_analysis.reset();
-        emit finished(tr("Saved %1 into %2.").arg(countOf(m_saved, "chart", "charts"), m_folder));
-    } else if (auto *overTime = dynamic_cast<TimeFigure *>(m_left.back().get())) {
-        await(m_timeline.fetch(overTime->queryFor(m_analysis->settings.namespaces)),
-              [this, overTime](const SeriesSet &set) {
-                  overTime->setData(set);
-                  write(*m_analysis);
-              });
-    } else if (auto *rebalance = dynamic_cast<RebalanceFigure *>(m_left.back().get())) {
-        await(m_session.previewRebalance(), [this, rebalance](const Rebalance &preview) {
-            rebalance->setPreview(preview);
-            write(*m_analysis);
-        });
-    } else if (const auto *usage = dynamic_cast<UsageFigure *>(m_left.back().get())) {
-        const UsageQuery query{*parsePeriod(u"7d"_s, {}, m_analysis->at), usage->grouping(),
-                               m_session.workspace().settings.preferences().teamLabel,
-                               m_analysis->settings.namespaces};
-        await(m_readUsage(query), [this](const AnalysisPtr &analysis) { write(*analysis); });
-    } else {
-        write(*m_analysis);
-    }
+    if (m_left.empty())
+        finish(tr("Saved %1 into %2.").arg(countOf(m_saved, "chart", "charts"), m_folder));
+    else
+        m_loading.setFuture(m_left.back().load(*this));
 }
 
-void ChartExport::write(const Analysis &analysis)
+void ChartExport::writeLoaded()
 {
-    const Figure &figure = *m_left.back();
+    if (m_loading.isCanceled() || m_session.label().name != m_analysis->context.name) {
+        finish(fail(tr("The context was closed after %1.")
+                        .arg(countOf(m_saved, "chart was saved", "charts were saved"))));
+        return;
+    }
     const auto goOn = [this](const Result<QString> &saved) {
         if (!saved) {
-            m_left.clear();
-            emit finished(saved);
+            finish(saved);
             return;
         }
         ++m_saved;
         m_left.pop_back();
         step();
     };
-    saveInBackground(this, pathOf(figure, m_folder),
-                     captureFigure(figure, analysis, Theme::current(), u"png"_s), goOn);
+    saveInBackground(this, pathOf(m_left.back(), m_folder),
+                     captureFigure(*m_loading.result(), Theme::current(), u"png"_s), goOn);
+}
+
+void ChartExport::finish(const Result<QString> &outcome)
+{
+    m_left.clear();
+    m_analysis.reset();
+    emit finished(outcome);
 }
 
 } // namespace batchscope

@@ -100,8 +100,7 @@ void MainWindow::addPages()
             std::max(m_sidebar->minimumWidth(), fontMetrics().horizontalAdvance(page->title()) + padding));
     }
     m_sidebar->setCurrentRow(0);
-    m_inFront = overview;
-    connect(m_sidebar, &QListWidget::currentRowChanged, this, &MainWindow::turnPage);
+    connect(m_sidebar, &QListWidget::currentRowChanged, this, &MainWindow::showAnalysis);
 }
 
 void MainWindow::connectFleet(FleetPage &fleet, UsagePage &usage)
@@ -130,7 +129,7 @@ void MainWindow::connectFleet(FleetPage &fleet, UsagePage &usage)
     });
 }
 
-QFuture<AnalysisPtr> MainWindow::readUsage(const UsageQuery &query, bool wholeFleet) const
+QFuture<UsagePtr> MainWindow::readUsage(const UsageQuery &query, bool wholeFleet) const
 {
     const KnownContext *open = m_session.directory().find(m_session.label().name);
     return QtConcurrent::run(
@@ -231,17 +230,6 @@ void MainWindow::showContext()
     for (Page *page : m_pages)
         page->setAnalysis(nullptr);
     showAnalysis();
-}
-
-void MainWindow::turnPage()
-{
-    showAnalysis();
-    Page *left = std::exchange(m_inFront, &currentPage());
-    // Once the new page is painted. Or each page that was visited would keep a whole cluster in memory.
-    QTimer::singleShot(100ms, this, [this, left] {
-        if (left != m_inFront && !left->listsJobs() && m_session.analysis())
-            left->setAnalysis(releasedInBackground(m_session.analysis()->outline()));
-    });
 }
 
 void MainWindow::showAnalysis()

@@ -47,14 +47,13 @@ private:
     void copyAsKubectl();
     void addPages();
     void connectFleet(FleetPage &fleet, UsagePage &usage);
-    QFuture<AnalysisPtr> readUsage(const UsageQuery &query, bool wholeFleet) const;
+    QFuture<UsagePtr> readUsage(const UsageQuery &query, bool wholeFleet) const;
     void offerContexts();
     void layOut();
     void connectSession();
     void connectSwitcher();
 
     void showContext();
-    void turnPage();
     void showAnalysis();
     void showStatus();
     void drill(const Drilldown &drilldown);
@@ -74,7 +73,6 @@ private:
     Placeholder *m_placeholder;
     ContextSwitcher *m_switcher;
     std::vector<Page *> m_pages; ///< In the sidebar's order.
-    Page *m_inFront = nullptr;
     QMap<Drilldown::Page, Page *> m_drillTargets;
     QTimer m_everySecond;
     QList<QAction *> m_needAnalysis;

@@ -32,10 +32,7 @@ bool readsAlike(ContextSettings before, const ContextSettings &after)
     before.importDeclined = after.importDeclined;
     before.snoozed = after.snoozed;
     before.nodeMetric = after.nodeMetric;
-    // idlePercent is left out, because each GPU reading is judged by it as it arrives, and is recorded so.
-    before.load.hotPercent = after.load.hotPercent;
-    before.load.coldPercent = after.load.coldPercent;
-    before.load.idleFor = after.load.idleFor;
+    before.load = after.load;
     return before == after;
 }
 

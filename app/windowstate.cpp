@@ -16,22 +16,22 @@ StoredFile stateFile()
     return {configFolder() + u"/window.json"_s, 1};
 }
 
-/// Columns go by their titles, so that a release may add some.
-QStringList titlesOf(const RowsView &view)
+/// Columns go by their keys, so that a release may add some. The file calls a key "title".
+QStringList keysOf(const RowsView &view)
 {
-    QStringList titles;
+    QStringList keys;
     for (const Column &column : view.table().columns)
-        titles.append(column.key);
-    return titles;
+        keys.append(column.key);
+    return keys;
 }
 
 void restoreColumns(RowsView &view, const QJsonArray &columns)
 {
-    const QStringList titles = titlesOf(view);
+    const QStringList keys = keysOf(view);
     QHeaderView &header = *view.horizontalHeader();
     for (int place = 0; const auto &entry : columns) {
         const QJsonObject column = entry.toObject();
-        const auto index = int(titles.indexOf(column.value(u"title").toString()));
+        const auto index = int(keys.indexOf(column.value(u"title").toString()));
         if (index < 0)
             continue;
         header.moveSection(header.visualIndex(index), place++);
@@ -46,12 +46,12 @@ void restoreColumns(RowsView &view, const QJsonArray &columns)
 
 QJsonArray columnsOf(const RowsView &view)
 {
-    const QStringList titles = titlesOf(view);
+    const QStringList keys = keysOf(view);
     const QHeaderView &header = *view.horizontalHeader();
     QJsonArray columns;
     for (int place = 0; place < header.count(); ++place) {
         const int index = header.logicalIndex(place);
-        QJsonObject column{{u"title"_s, titles.at(index)}};
+        QJsonObject column{{u"title"_s, keys.at(index)}};
         if (const std::optional<int> width = view.chosenWidth(index))
             column.insert(u"width", *width);
         if (index == header.sortIndicatorSection())

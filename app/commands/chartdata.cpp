@@ -2,11 +2,7 @@
 
 #include "app/commands/console.h"
 #include "app/commands/reading.h"
-#include "models/fleet/fleet.h"
-#include "models/monitor/monitor.h"
-#include "widgets/charts/figures/rebalancefigure.h"
-#include "widgets/charts/figures/timefigure.h"
-#include "widgets/charts/figures/usagefigure.h"
+#include "models/support/format.h"
 
 #include <algorithm>
 
@@ -14,91 +10,133 @@ namespace batchscope {
 
 namespace {
 
-template <typename Kind>
-std::vector<Kind *> ofKind(const std::vector<Figure *> &figures)
+/// Blocks until it has each answer, and warns of each failure once.
+class CommandChartSource : public ChartSource
 {
-    std::vector<Kind *> found;
-    for (Figure *figure : figures) {
-        if (auto *one = dynamic_cast<Kind *>(figure))
-            found.push_back(one);
+public:
+    CommandChartSource(const std::vector<KnownContext> &contexts, const Invocation &invocation,
+                       const Workspace &workspace, HistoryUse history)
+        : m_contexts(contexts),
+          m_invocation(invocation),
+          m_workspace(workspace),
+          m_history(history),
+          m_range(periodOf(invocation, u"1h"_s).value_or(Period()).range)
+    {
     }
-    return found;
-}
 
-/// Null after a failure.
-AnalysisPtr readOneCluster(const std::vector<Figure *> &figures, const KnownContext &context,
-                           const Invocation &invocation, const Workspace &workspace)
-{
-    const std::vector<TimeFigure *> overTime = ofKind<TimeFigure>(figures);
-    const TimeRange range = periodOf(invocation, u"1h"_s).value_or(Period()).range;
-    const auto fill = [&](Monitor &monitor, const Analysis &analysis) {
-        for (TimeFigure *figure : overTime)
-            figure->setData(monitor.query(figure->queryFor(invocation.namespaces), range).result());
-        for (RebalanceFigure *figure : ofKind<RebalanceFigure>(figures))
-            figure->setPreview(monitor.previewRebalance(analysis.settings.load).result());
-    };
-    AnalysisPtr analysis =
-        readCluster(context, invocation, workspace,
-                    {.history = overTime.empty() ? HistoryUse::None : HistoryUse::Read, .then = fill});
-    warnOfTrouble(*analysis);
-    if (exitStatusOf({analysis}, invocation) != ExitStatus::Done)
-        return nullptr;
+    AnalysisPtr cluster() override
+    {
+        if (!m_reading) {
+            m_reading.emplace(std::vector{m_contexts.front()}, m_invocation, m_workspace,
+                              ReadingPlan{.history = m_history});
+            if (accepts(m_reading->analyses()))
+                m_cluster = m_reading->analyses().front();
+        }
+        return m_cluster;
+    }
 
-    const auto isBlank = [](const TimeFigure *figure) {
-        return !figure->data() || figure->data()->recordedShare() == 0;
-    };
-    if (overTime.empty() || !std::ranges::all_of(overTime, isBlank))
-        return analysis;
-    warn(tr("%1: nothing was recorded from %2.").arg(context.name, formatRange(range)));
-    return invocation.strict ? nullptr : analysis;
-}
+    FleetPtr fleet() override
+    {
+        if (!m_fleet) {
+            const std::vector<AnalysisPtr> clusters = readClusters(m_contexts, m_invocation, m_workspace);
+            m_fleet = accepts(clusters) ? fleetOf(clusters, systemNow()) : nullptr;
+        }
+        return *m_fleet;
+    }
 
-AnalysisPtr readFleet(const std::vector<KnownContext> &contexts, const Invocation &invocation,
-                      const Workspace &workspace)
-{
-    const std::vector<AnalysisPtr> clusters = readClusters(contexts, invocation, workspace);
-    for (const AnalysisPtr &cluster : clusters)
-        warnOfTrouble(*cluster);
-    return exitStatusOf(clusters, invocation) == ExitStatus::Done
-               ? std::make_shared<Analysis>(analysisOf(fleetOf(clusters), systemNow()))
-               : nullptr;
-}
+    QFuture<SeriesSet> series(const SeriesQuery &query) override
+    {
+        Monitor *asked = monitor();
+        if (!asked)
+            return {};
+        SeriesSet answer = asked->query(query, m_range).result();
+        m_foundHistory = m_foundHistory.value_or(false) || answer.recordedShare() > 0;
+        return readyFuture(std::move(answer));
+    }
 
-AnalysisPtr readUsageFor(const UsageFigure &figure, const std::vector<KnownContext> &contexts,
-                         const Invocation &invocation, const Workspace &workspace)
-{
-    const Result<AnalysisPtr> analysis = periodOf(invocation, u"7d"_s).and_then([&](const Period &period) {
-        return readUsage(contexts, period, figure.grouping(), invocation, workspace);
-    });
-    if (!analysis)
-        warn(analysis.error().message);
-    return analysis && exitStatusOf(*(*analysis)->usage, invocation) == ExitStatus::Done ? *analysis
-                                                                                         : nullptr;
-}
+    QFuture<Rebalance> rebalance() override
+    {
+        Monitor *asked = monitor();
+        return asked ? readyFuture(asked->previewRebalance(m_cluster->settings.load).result())
+                     : QFuture<Rebalance>();
+    }
+
+    QFuture<UsagePtr> usage(UsageGrouping by) override
+    {
+        // Every grouping reads the same files, and would fail in the same way.
+        if (m_lacksUsage)
+            return {};
+        const Result<UsagePtr> usage = periodOf(m_invocation, u"7d"_s).and_then([&](const Period &period) {
+            return readUsage(m_contexts, period, by, m_invocation, m_workspace);
+        });
+        if (!usage)
+            warn(usage.error().message);
+        m_lacksUsage = !usage || exitStatusOf(**usage, m_invocation) != ExitStatus::Done;
+        return m_lacksUsage ? QFuture<UsagePtr>() : readyFuture(*usage);
+    }
+
+    /// Whether series were read, and none of them had anything recorded.
+    bool foundNoHistory() const { return m_foundHistory == false; }
+    TimeRange range() const { return m_range; }
+
+private:
+    bool accepts(const std::vector<AnalysisPtr> &clusters) const
+    {
+        for (const AnalysisPtr &one : clusters)
+            warnOfTrouble(*one);
+        return exitStatusOf(clusters, m_invocation) == ExitStatus::Done;
+    }
+
+    /// Null if the cluster could not be read, or if that took all of the time.
+    Monitor *monitor()
+    {
+        if (!cluster())
+            return nullptr;
+        if (!m_reading->monitor() && !m_warnedOfTimeout) {
+            m_warnedOfTimeout = true;
+            warn(tr("%1: no time was left to read history or to preview a rebalancing. Give a longer "
+                    "--timeout.")
+                     .arg(m_cluster->context.name));
+        }
+        return m_reading->monitor();
+    }
+
+    const std::vector<KnownContext> &m_contexts;
+    const Invocation &m_invocation;
+    const Workspace &m_workspace;
+    HistoryUse m_history;
+    TimeRange m_range;
+
+    std::optional<ClusterReading> m_reading;
+    AnalysisPtr m_cluster;
+    std::optional<FleetPtr> m_fleet;    ///< Empty until it has been read.
+    std::optional<bool> m_foundHistory; ///< Empty until a series has been read.
+    bool m_lacksUsage = false;
+    bool m_warnedOfTimeout = false;
+};
 
 } // namespace
 
-std::vector<AnalysisPtr> readForFigures(const std::vector<Figure *> &figures,
-                                        const std::vector<KnownContext> &contexts,
-                                        const Invocation &invocation, const Workspace &workspace)
+std::vector<FigurePtr> loadFigures(const std::vector<Chart> &charts,
+                                   const std::vector<KnownContext> &contexts, const Invocation &invocation,
+                                   const Workspace &workspace)
 {
-    std::optional<AnalysisPtr> cluster;
-    std::optional<AnalysisPtr> fleet;
-    bool hasUsage = true;
-    std::vector<AnalysisPtr> analyses;
-    for (const Figure *figure : figures) {
-        if (const auto *usage = dynamic_cast<const UsageFigure *>(figure)) {
-            analyses.push_back(hasUsage ? readUsageFor(*usage, contexts, invocation, workspace) : nullptr);
-            hasUsage = analyses.back() != nullptr;
-            continue;
-        }
-        std::optional<AnalysisPtr> &read = figure->spansClusters() ? fleet : cluster;
-        if (!read)
-            read = figure->spansClusters() ? readFleet(contexts, invocation, workspace)
-                                           : readOneCluster(figures, contexts.front(), invocation, workspace);
-        analyses.push_back(*read);
+    const bool needsHistory =
+        std::ranges::count(charts, Chart::Subject::ClusterOverTime, &Chart::subject) > 0;
+    CommandChartSource source(contexts, invocation, workspace,
+                              needsHistory ? HistoryUse::Read : HistoryUse::None);
+    std::vector<FigurePtr> figures;
+    for (const Chart &chart : charts) {
+        QFuture<FigurePtr> figure = chart.load(source);
+        figure.waitForFinished();
+        figures.push_back(figure.isCanceled() ? nullptr : figure.result());
     }
-    return analyses;
+    if (source.foundNoHistory()) {
+        warn(tr("%1: nothing was recorded from %2.").arg(contexts.front().name, formatRange(source.range())));
+        if (invocation.strict)
+            std::ranges::fill(figures, nullptr);
+    }
+    return figures;
 }
 
 } // namespace batchscope

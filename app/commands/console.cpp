@@ -56,18 +56,18 @@ ExitStatus wrongUsage(const QString &message)
     return ExitStatus::WrongUsage;
 }
 
-TextTable TextTable::of(const Table &table, const Analysis &analysis, RowOrder order)
+TextTable TextTable::of(const Table &table, RowOrder order)
 {
     TextTable text{{QStringList()}};
     for (const Column &column : table.columns) {
         if (column.kind == Column::Kind::Number)
             text.rightAligned.append(text.rows.first().size());
-        text.rows.first().append((column.titleIn ? column.titleIn(analysis) : column.title).toUpper());
+        text.rows.first().append(column.shownTitle().toUpper());
     }
-    for (const size_t row : arrangeRows(table, analysis, {}, order).rows) {
+    for (const size_t row : arrangeRows(table, {}, order).rows) {
         QStringList &cells = text.rows.emplace_back();
         for (const Column &column : table.columns)
-            cells.append(column.cell(analysis, row).text);
+            cells.append(column.cell(row).text);
     }
     return text;
 }

@@ -28,7 +28,7 @@ struct TextTable {
     QList<qsizetype> rightAligned;
 
     QString render(const QString &indent = {}) const;
-    static TextTable of(const Table &table, const Analysis &analysis, RowOrder order);
+    static TextTable of(const Table &table, RowOrder order);
 };
 
 } // namespace batchscope

@@ -86,7 +86,7 @@ ExitStatus runDoctor(const Invocation &invocation, const Workspace &workspace)
     }
     const KnownContext &context = contexts->front();
     const AnalysisPtr analysis =
-        readCluster(context, invocation, workspace, {Following::Continuously, HistoryUse::Read});
+        readClusters({context}, invocation, workspace, {Following::Continuously, HistoryUse::Read}).front();
 
     Checkup checkup{*analysis,
                     {checkServer(context, *analysis)},

@@ -5,8 +5,6 @@
 #include "models/support/format.h"
 #include "models/support/limits.h"
 #include "widgets/charts/figures/imageexport.h"
-#include "widgets/charts/figures/rebalancefigure.h"
-#include "widgets/charts/figures/timefigure.h"
 
 #include <QCommandLineOption>
 #include <QDir>
@@ -36,9 +34,9 @@ struct Output {
     QSize size;
     const Theme *theme = nullptr;
 
-    Result<void> write(const Figure &figure, const Analysis &analysis, const QString &file) const
+    Result<void> write(const Figure &figure, const QString &file) const
     {
-        const Encode encode = captureFigure(figure, analysis, *theme, format, size);
+        const Encode encode = captureFigure(figure, *theme, format, size);
         return replaceFile(file, encode());
     }
 };
@@ -60,40 +58,37 @@ Result<Output> outputOf(const Invocation &invocation, bool isFolder)
     return periodOf(invocation, u"1h"_s).map([&](const Period &) { return Output{format, *size, *theme}; });
 }
 
-std::vector<Figure *> chooseFigures(const std::vector<std::unique_ptr<Figure>> &all, bool spanning,
-                                    bool withFleet)
+/// Those that span clusters, or else those of one cluster.
+std::vector<Chart> chooseCharts(bool spanning, bool withFleet)
 {
-    std::vector<Figure *> figures;
-    for (const auto &figure : all) {
-        if (figure->spansClusters() == spanning && (withFleet || !figure->id().startsWith(u"fleet")))
-            figures.push_back(figure.get());
-    }
-    return figures;
+    std::vector<Chart> charts = allCharts();
+    std::erase_if(charts, [=](const Chart &chart) {
+        return chart.spansClusters() != spanning || (chart.subject == Chart::Subject::Fleet && !withFleet);
+    });
+    return charts;
 }
 
 /// Charts that are read together, and the folder that they go into.
 struct Batch {
-    std::vector<Figure *> figures;
+    std::vector<Chart> charts;
     std::vector<KnownContext> contexts;
     QString folder;
 
-    QString pathOf(const Figure &figure, const Output &output) const
+    QString pathOf(const Chart &chart, const Output &output) const
     {
-        return folder + u'/' + figure.id() + u'.' + output.format;
+        return folder + u'/' + chart.id + u'.' + output.format;
     }
 };
 
 /// With several contexts, each has a folder of its own for the charts of one cluster.
-std::vector<Batch> batchesOf(const std::vector<std::unique_ptr<Figure>> &all,
-                             const std::vector<KnownContext> &contexts, const QString &folder)
+std::vector<Batch> batchesOf(const std::vector<KnownContext> &contexts, const QString &folder)
 {
     const bool isFleet = contexts.size() > 1;
-    std::vector<Batch> batches{{chooseFigures(all, true, isFleet), contexts, folder}};
+    std::vector<Batch> batches{{chooseCharts(true, isFleet), contexts, folder}};
     for (const KnownContext &context : contexts) {
         // A context may be named "..", or hold a slash.
         const QString own = QString::fromLatin1(QUrl::toPercentEncoding(context.name, {}, "."));
-        batches.push_back(
-            {chooseFigures(all, false, isFleet), {context}, isFleet ? folder + u'/' + own : folder});
+        batches.push_back({chooseCharts(false, isFleet), {context}, isFleet ? folder + u'/' + own : folder});
     }
     return batches;
 }
@@ -124,27 +119,29 @@ ExitStatus writeAll(const std::vector<Batch> &batches, const Output &output, con
 {
     QStringList unwritten;
     for (const Batch &batch : batches) {
-        for (const Figure *figure : batch.figures)
-            unwritten.append(batch.pathOf(*figure, output));
+        for (const Chart &chart : batch.charts)
+            unwritten.append(batch.pathOf(chart, output));
     }
     const qsizetype wanted = unwritten.size();
 
     bool hasFailed = false;
     for (const Batch &batch : batches) {
-        const std::vector<AnalysisPtr> analyses =
-            readForFigures(batch.figures, batch.contexts, invocation, workspace);
-        for (size_t i = 0; i < analyses.size(); ++i) {
-            if (!analyses[i])
+        const std::vector<FigurePtr> figures =
+            loadFigures(batch.charts, batch.contexts, invocation, workspace);
+        for (size_t i = 0; i < figures.size(); ++i) {
+            if (!figures[i])
                 continue;
-            const QString path = batch.pathOf(*batch.figures[i], output);
+            const QString path = batch.pathOf(batch.charts[i], output);
             const Result<void> saved = QDir().mkpath(batch.folder)
-                                           ? output.write(*batch.figures[i], *analyses[i], path)
+                                           ? output.write(*figures[i], path)
                                            : fail(tr("Cannot make the folder %1.").arg(batch.folder));
-            if (saved)
+            if (saved) {
                 unwritten.removeOne(path);
-            // One cause, such as a full disk, mostly fails them all.
-            else if (!std::exchange(hasFailed, true))
+            } else if (!hasFailed) {
+                // One cause, such as a full disk, mostly fails them all.
+                hasFailed = true;
                 warn(saved.error().message);
+            }
         }
     }
     const bool wroteAny = unwritten.size() < wanted;
@@ -155,39 +152,39 @@ ExitStatus writeAll(const std::vector<Batch> &batches, const Output &output, con
 
 ExitStatus runExport(const Invocation &invocation, const Workspace &workspace)
 {
-    const std::vector<std::unique_ptr<Figure>> figures = allFigures();
+    const std::vector<Chart> charts = allCharts();
     QStringList names;
-    for (const auto &figure : figures)
-        names.append(figure->id());
+    for (const Chart &chart : charts)
+        names.append(chart.id);
     if (invocation.parser.isSet(u"list"_s))
         return printResult(names.join(u'\n').toUtf8() + '\n');
 
-    const QString chart = invocation.arguments.value(0);
-    Figure *figure = names.contains(chart) ? figures[size_t(names.indexOf(chart))].get() : nullptr;
-    if (!figure && chart != u"all") {
+    const QString name = invocation.arguments.value(0);
+    const Chart *chart = names.contains(name) ? &charts[size_t(names.indexOf(name))] : nullptr;
+    if (!chart && name != u"all") {
         const QString problem =
-            chart.isEmpty() ? tr("export needs a chart") : tr("There is no chart \"%1\"").arg(chart);
+            name.isEmpty() ? tr("export needs a chart") : tr("There is no chart \"%1\"").arg(name);
         return wrongUsage(tr("%1. Choose all, or one of: %2.").arg(problem, names.join(u", ")));
     }
-    const Result<Output> output = outputOf(invocation, !figure);
+    const Result<Output> output = outputOf(invocation, !chart);
     if (!output)
         return wrongUsage(output.error().message);
-    if (figure && !figure->spansClusters() && (invocation.isFleet || invocation.contexts.size() > 1))
-        return wrongUsage(tr("%1 is a chart of one context.").arg(chart));
+    if (chart && !chart->spansClusters() && (invocation.isFleet || invocation.contexts.size() > 1))
+        return wrongUsage(tr("%1 is a chart of one context.").arg(name));
     if (QFontDatabase::families().isEmpty())
         return failure(
             tr("No font is installed, so the image would have no text. Install one, such as fonts-inter."));
+
     const Result<std::vector<KnownContext>> contexts = chooseContexts(invocation, workspace);
     if (!contexts)
         return failure(contexts.error().message);
+    if (!chart)
+        return writeAll(batchesOf(*contexts, invocation.parser.value(u"folder"_s)), *output, invocation,
+                        workspace);
+    const FigurePtr figure = loadFigures({*chart}, *contexts, invocation, workspace).front();
     if (!figure)
-        return writeAll(batchesOf(figures, *contexts, invocation.parser.value(u"folder"_s)), *output,
-                        invocation, workspace);
-
-    const AnalysisPtr analysis = readForFigures({figure}, *contexts, invocation, workspace).front();
-    if (!analysis)
         return ExitStatus::Failed;
-    const Result<void> saved = output->write(*figure, *analysis, invocation.parser.value(u"file"_s));
+    const Result<void> saved = output->write(*figure, invocation.parser.value(u"file"_s));
     return saved ? ExitStatus::Done : failure(saved.error().message);
 }
 

@@ -1,7 +1,6 @@
 #include "app/commands/reading.h"
 
 #include "app/commands/console.h"
-#include "models/session/fleetreader.h"
 #include "models/support/format.h"
 #include "models/support/platform/posix.h"
 
@@ -37,6 +36,36 @@ void refreshKeychainCopy(const ResolvedContext &resolved, const Invocation &invo
         invocation, [resolved, store] { return refreshCopy(resolved, store.withKeychain(Keychain(3s))); });
     if (!refreshed)
         warn(refreshed.error().message);
+}
+
+MonitorOptions optionsFor(const ReadingPlan &plan, const Invocation &invocation)
+{
+    MonitorOptions options{.following = plan.following,
+                           .analysis = {invocation.namespaces},
+                           .history = plan.history,
+                           .plugin = pluginRunForCommand()};
+    options.pacing.publishEvery = 20ms;
+    return options;
+}
+
+/// By name, the analysis of each context that settled before the time was up.
+QHash<QString, AnalysisPtr> readUntilSettled(FleetReader &reader, const std::vector<KnownContext> &contexts,
+                                             const Invocation &invocation, const ReadingPlan &plan)
+{
+    QHash<QString, AnalysisPtr> settled;
+    QEventLoop loop;
+    QObject::connect(&reader, &FleetReader::settled, &loop, [&](const AnalysisPtr &analysis) {
+        const QString &name = analysis->context.name;
+        settled.insert(name, analysis);
+        const bool waitsForWatches = plan.following == Following::Continuously && !analysis->failure();
+        if (!waitsForWatches && contexts.size() > 1)
+            reader.rest(name);
+        if (settled.size() == std::ssize(contexts))
+            QTimer::singleShot(waitsForWatches ? Pacing().watchProof * 3 / 2 : 0ms, &loop, &QEventLoop::quit);
+    });
+    reader.read(contexts);
+    runUntilDeadline(loop, invocation);
+    return settled;
 }
 
 } // namespace
@@ -90,75 +119,51 @@ Result<std::vector<KnownContext>> chooseContexts(const Invocation &invocation, c
     return chosen;
 }
 
-AnalysisPtr readCluster(const KnownContext &known, const Invocation &invocation, const Workspace &workspace,
-                        const ReadingPlan &plan)
+ClusterReading::ClusterReading(const std::vector<KnownContext> &contexts, const Invocation &invocation,
+                               const Workspace &workspace, const ReadingPlan &plan)
+    : m_reader(workspace, optionsFor(plan, invocation))
 {
-    return readClusters({known}, invocation, workspace, plan).front();
-}
-
-std::vector<AnalysisPtr> readClusters(const std::vector<KnownContext> &contexts, const Invocation &invocation,
-                                      const Workspace &workspace, const ReadingPlan &plan)
-{
-    MonitorOptions options{.following = plan.following,
-                           .analysis = {invocation.namespaces},
-                           .history = plan.history,
-                           .plugin = pluginRunForCommand()};
-    options.pacing.publishEvery = 20ms;
-    FleetReader reader(workspace, options);
-    QHash<QString, AnalysisPtr> settled;
-    QEventLoop loop;
-    QObject::connect(&reader, &FleetReader::settled, &loop, [&](const AnalysisPtr &analysis) {
-        const QString &name = analysis->context.name;
-        settled.insert(name, analysis);
-        if (plan.then && !analysis->failure())
-            plan.then(*reader.progressOf(name).monitor, *analysis);
-        const bool waitsForWatches = plan.following == Following::Continuously && !analysis->failure();
-        if (!waitsForWatches && contexts.size() > 1)
-            reader.rest(name);
-        if (settled.size() == std::ssize(contexts))
-            QTimer::singleShot(waitsForWatches ? options.pacing.watchProof * 3 / 2 : 0ms, &loop,
-                               &QEventLoop::quit);
-    });
-    reader.read(contexts);
-    runUntilDeadline(loop, invocation);
-    reader.disconnect(&loop);
-
-    std::vector<AnalysisPtr> analyses;
-    analyses.reserve(contexts.size());
+    const QHash<QString, AnalysisPtr> settled = readUntilSettled(m_reader, contexts, invocation, plan);
     for (const KnownContext &known : contexts) {
-        const FleetReader::Progress &progress = reader.progressOf(known.name);
-        analyses.push_back(!settled.contains(known.name)
-                               ? std::make_shared<Analysis>(cutShort(progress, invocation))
-                           : progress.latest ? progress.latest
-                                             : settled[known.name]);
+        const FleetReader::Progress &progress = m_reader.progressOf(known.name);
+        if (!settled.contains(known.name)) {
+            m_analyses.push_back(std::make_shared<Analysis>(cutShort(progress, invocation)));
+            continue;
+        }
+        m_analyses.push_back(progress.latest ? progress.latest : settled[known.name]);
+        if (contexts.size() == 1)
+            m_monitor = progress.monitor.get();
     }
-    for (const AnalysisPtr &analysis : analyses) {
-        const std::optional<ResolvedContext> &resolved = reader.progressOf(analysis->context.name).resolved;
+    for (const AnalysisPtr &analysis : m_analyses) {
+        const std::optional<ResolvedContext> &resolved = m_reader.progressOf(analysis->context.name).resolved;
         if (resolved && !resolved->warning.isEmpty())
             warn(resolved->warning);
         const bool serverAnswers = !analysis->failure() || analysis->link.state == LinkState::LoginRequired;
         if (resolved && resolved->copyToRefresh && serverAnswers)
             refreshKeychainCopy(*resolved, invocation, workspace.store);
     }
-    return analyses;
 }
 
-Result<AnalysisPtr> readUsage(const std::vector<KnownContext> &contexts, const Period &period,
-                              UsageGrouping by, const Invocation &invocation, const Workspace &workspace)
+std::vector<AnalysisPtr> readClusters(const std::vector<KnownContext> &contexts, const Invocation &invocation,
+                                      const Workspace &workspace, const ReadingPlan &plan)
+{
+    return ClusterReading(contexts, invocation, workspace, plan).analyses();
+}
+
+Result<UsagePtr> readUsage(const std::vector<KnownContext> &contexts, const Period &period, UsageGrouping by,
+                           const Invocation &invocation, const Workspace &workspace)
 {
     const QString teamLabel = invocation.parser.isSet(u"team-label"_s)
                                   ? invocation.parser.value(u"team-label"_s)
                                   : workspace.settings.preferences().teamLabel;
-    AnalysisPtr analysis =
-        workspace.usageOf(contexts, {period, by, teamLabel, invocation.namespaces}, systemNow());
-    const Usage &usage = *analysis->usage;
-    for (const auto &[context, covered, problem] : usage.clusters) {
-        if (!problem.isEmpty() && problem != usage.problem)
+    UsagePtr usage = workspace.usageOf(contexts, {period, by, teamLabel, invocation.namespaces}, systemNow());
+    for (const auto &[context, covered, problem] : usage->clusters) {
+        if (!problem.isEmpty() && problem != usage->problem)
             warn(tr("%1: %2").arg(context.name, problem));
     }
-    if (!usage.problem.isEmpty())
-        return fail(tr("%1: %2").arg(analysis->context.name, usage.problem));
-    return analysis;
+    if (!usage->problem.isEmpty())
+        return fail(tr("%1: %2").arg(usage->scope().context.name, usage->problem));
+    return usage;
 }
 
 void warnOfTrouble(const Analysis &analysis)

@@ -3,6 +3,7 @@
 #include "app/commands/command.h"
 #include "models/history/usage.h"
 #include "models/monitor/monitor.h"
+#include "models/session/fleetreader.h"
 #include "models/support/background.h"
 
 #include <QEventLoop>
@@ -41,19 +42,34 @@ struct ReadingPlan {
     /// With `Continuously`, it also waits until the watches have answered.
     Following following = Following::Once;
     HistoryUse history = HistoryUse::None;
-    /// Runs once all is read, while the monitor is still there.
-    std::function<void(Monitor &, const Analysis &)> then;
 };
 
-/// Reads until every source has answered or failed.
-AnalysisPtr readCluster(const KnownContext &known, const Invocation &invocation, const Workspace &workspace,
-                        const ReadingPlan &plan = {});
-/// The same for several, side by side, in their order.
+/// Contexts that were read side by side, until every source had answered or failed or the time was up.
+class ClusterReading
+{
+public:
+    /// Blocks until then. The workspace must outlive it.
+    ClusterReading(const std::vector<KnownContext> &contexts, const Invocation &invocation,
+                   const Workspace &workspace, const ReadingPlan &plan = {});
+
+    /// In the order of the contexts.
+    const std::vector<AnalysisPtr> &analyses() const { return m_analyses; }
+    /// For further questions, where only one context was read. Null if the time was up first.
+    Monitor *monitor() const { return m_monitor; }
+
+private:
+    FleetReader m_reader;
+    std::vector<AnalysisPtr> m_analyses;
+    Monitor *m_monitor = nullptr;
+};
+
+/// The analyses alone. The connections are closed when it returns.
 std::vector<AnalysisPtr> readClusters(const std::vector<KnownContext> &contexts, const Invocation &invocation,
                                       const Workspace &workspace, const ReadingPlan &plan = {});
+
 /// From history. Warns of each cluster that has none, and fails if all lack it.
-Result<AnalysisPtr> readUsage(const std::vector<KnownContext> &contexts, const Period &period,
-                              UsageGrouping by, const Invocation &invocation, const Workspace &workspace);
+Result<UsagePtr> readUsage(const std::vector<KnownContext> &contexts, const Period &period, UsageGrouping by,
+                           const Invocation &invocation, const Workspace &workspace);
 
 /// Warns of the cluster's failure, or of each source that is missing.
 void warnOfTrouble(const Analysis &analysis);

@@ -8,15 +8,14 @@
 namespace batchscope {
 namespace {
 
-QString section(const QString &title, Coverage coverage, const Table &table, const Analysis &analysis,
-                RowOrder order = {})
+QString section(const QString &title, Coverage coverage, const Table &table, RowOrder order = {})
 {
     if (coverage == Coverage::None)
         return tr("\n%1: unknown\n").arg(title);
     const QString heading = coverage == Coverage::Some ? tr("%1 (partial)").arg(title) : title;
-    if (table.rowCount(analysis) == 0)
+    if (table.rowCount == 0)
         return tr("\n%1: none\n").arg(heading);
-    return u'\n' + heading + u'\n' + TextTable::of(table, analysis, order).render(u"  "_s);
+    return u'\n' + heading + u'\n' + TextTable::of(table, order).render(u"  "_s);
 }
 
 QString reportAsText(const Analysis &analysis)
@@ -35,24 +34,27 @@ QString reportAsText(const Analysis &analysis)
                                      ? plainLine(metrics.detail + u' ' + metrics.fix) + u'\n'
                                      : QString();
     return text +
-           section(tr("Jobs per framework"), analysis.frameworks.coverage, frameworksTable(), analysis) +
-           section(tr("Kueue integrations"), analysis.integrations.coverage, integrationsTable(), analysis) +
-           section(tr("Queues"), analysis.queues.coverage, queuesTable(), analysis) +
-           section(tr("Findings"), analysis.findings.coverage, findingsTable(), analysis) +
-           section(tr("Nodes"), analysis.nodes.coverage, nodesTable(), analysis) + withoutUsage +
-           section(tr("Operators' own counters"), analysis.counters.coverage, countersTable(), analysis) +
-           section(tr("Jobs"), analysis.jobs.coverage, jobsTable(), analysis, {0});
+           section(tr("Jobs per framework"), analysis.frameworks.coverage,
+                   frameworksTable(analysis, analysis.frameworks.rows)) +
+           section(tr("Kueue integrations"), analysis.integrations.coverage,
+                   integrationsTable(analysis, analysis.integrations.rows)) +
+           section(tr("Queues"), analysis.queues.coverage, queuesTable(analysis.queues.rows)) +
+           section(tr("Findings"), analysis.findings.coverage, findingsTable(analysis.findings.rows)) +
+           section(tr("Nodes"), analysis.nodes.coverage, nodesTable(analysis, analysis.nodes.rows)) +
+           withoutUsage +
+           section(tr("Operators' own counters"), analysis.counters.coverage,
+                   countersTable(analysis.counters.rows)) +
+           section(tr("Jobs"), analysis.jobs.coverage, jobsTable(analysis, analysis.jobs.rows), {0});
 }
 
-QString fleetAsTable(const Analysis &analysis)
+QString fleetAsText(const FleetPtr &fleet)
 {
-    const Fleet &fleet = *analysis.fleet;
     TextTable matrix{{{tr("INTEGRATION")}}};
-    for (const Fleet::Member &member : fleet.clusters)
+    for (const Fleet::Member &member : fleet->clusters)
         matrix.rows.first().append(member.summary().context.shortName());
-    for (const auto &[name, label] : fleet.integrations) {
+    for (const auto &[name, label] : fleet->integrations) {
         QStringList &cells = matrix.rows.emplace_back(QStringList{name});
-        for (const Fleet::Member &member : fleet.clusters) {
+        for (const Fleet::Member &member : fleet->clusters) {
             const ClusterSummary::Integration integration = member.integration(name);
             const QString used = integration.usesAreKnown
                                      ? formatCount(member.byIntegration.value(name).managed)
@@ -62,8 +64,8 @@ QString fleetAsTable(const Analysis &analysis)
                                                 : tr("off"));
         }
     }
-    return fleet.describeTotals() + (analysis.context.isDemo ? tr(" · Demo data") : QString()) + u'\n' +
-           section(tr("Clusters"), Coverage::All, fleetTable(), analysis) +
+    return fleet->describeTotals() + (fleet->scope().context.isDemo ? tr(" · Demo data") : QString()) +
+           u'\n' + section(tr("Clusters"), Coverage::All, fleetTable(fleet)) +
            tr("\nKueue integrations, with the jobs that each manages\n") + matrix.render(u"  "_s);
 }
 
@@ -72,7 +74,8 @@ QByteArray asCsv(const std::vector<AnalysisPtr> &clusters)
 {
     Sheet all;
     for (const AnalysisPtr &cluster : clusters) {
-        Sheet sheet = Sheet::of(jobsTable(), *cluster, arrangeRows(jobsTable(), *cluster, {}, {0}).rows);
+        const Table jobs = jobsTable(*cluster, cluster->jobs.rows);
+        Sheet sheet = Sheet::of(jobs, arrangeRows(jobs, {}, {0}).rows);
         for (size_t i = all.rows.empty() ? 0 : 1; i < sheet.rows.size(); ++i) {
             sheet.rows[i].emplace(sheet.rows[i].begin(), i == 0 ? tr("Context") : cluster->context.name);
             all.rows.push_back(sheet.rows[i]);
@@ -94,21 +97,23 @@ ExitStatus runReport(const Invocation &invocation, const Workspace &workspace)
     for (const AnalysisPtr &cluster : clusters)
         warnOfTrouble(*cluster);
     const ExitStatus status = exitStatusOf(clusters, invocation);
-    const Analysis all =
-        invocation.isFleet || clusters.size() > 1 ? analysisOf(fleetOf(clusters), systemNow()) : Analysis();
+    const FleetPtr fleet =
+        invocation.isFleet || clusters.size() > 1 ? fleetOf(clusters, systemNow()) : nullptr;
     // Contexts that were asked for by name each keep their entry, whole.
     if (invocation.isFleet)
-        clusters = withoutRepeats(clusters, *all.fleet);
+        clusters = withoutRepeats(clusters, *fleet);
 
     if (format == OutputFormat::Json)
-        return std::max(status, printResult(reportAsJson(clusters, all.fleet.get(), systemNow())));
+        return std::max(status, printResult(reportAsJson(clusters, fleet.get(), systemNow())));
     if (format == OutputFormat::Csv)
         return std::max(status, printResult(asCsv(clusters)));
     QStringList tables;
-    for (const AnalysisPtr &cluster : invocation.isFleet ? std::vector<AnalysisPtr>() : clusters)
-        tables.append(reportAsText(*cluster));
-    if (all.fleet)
-        tables.append(fleetAsTable(all));
+    if (!invocation.isFleet) {
+        for (const AnalysisPtr &cluster : clusters)
+            tables.append(reportAsText(*cluster));
+    }
+    if (fleet)
+        tables.append(fleetAsText(fleet));
     return std::max(status, printResult(tables.join(u'\n').toUtf8()));
 }
 

@@ -33,7 +33,7 @@ public:
     {
         AnalysisPtr analysis = session.analysis()
                                    ? session.analysis()
-                                   : std::make_shared<Analysis>(Analysis{.context = session.label()});
+                                   : std::make_shared<Analysis>(Analysis{{.context = session.label()}});
         if (analysis->link.state != session.link().state) {
             const auto relinked = std::make_shared<Analysis>(*analysis);
             relinked->link = session.link();

@@ -45,7 +45,7 @@ QJsonObject toJson(const UsageRow &row)
     return object;
 }
 
-QByteArray asJson(const Usage &usage, Timestamp now)
+QByteArray asJson(const Usage &usage)
 {
     QJsonArray rows;
     for (const UsageRow &row : usage.rows)
@@ -58,7 +58,7 @@ QByteArray asJson(const Usage &usage, Timestamp now)
                                     {u"error"_s, orNull(problem)}});
     const auto [range, before] = usage.query.period;
     return toJsonText(QJsonDocument(QJsonObject{{u"schema"_s, 1},
-                                                {u"generatedAt"_s, toRfc3339(now)},
+                                                {u"generatedAt"_s, toRfc3339(usage.at)},
                                                 {u"since"_s, toRfc3339(range.from)},
                                                 {u"until"_s, toRfc3339(range.to)},
                                                 {u"beforeSince"_s, toRfc3339(before.from)},
@@ -69,17 +69,17 @@ QByteArray asJson(const Usage &usage, Timestamp now)
                                                 {u"total"_s, toJson(usage.total)}}));
 }
 
-QString usageAsText(const Analysis &analysis)
+QString usageAsText(const UsagePtr &usage)
 {
-    const Usage &usage = *analysis.usage;
-    QStringList heading{formatRange(usage.query.period.range), usage.describeCoverage()};
+    const ContextLabel context = usage->scope().context;
+    QStringList heading{formatRange(usage->query.period.range), usage->describeCoverage()};
     // Several are counted in the coverage.
-    if (usage.clusters.size() == 1)
-        heading.prepend(plainLine(analysis.context.name));
-    if (analysis.context.isDemo)
+    if (usage->clusters.size() == 1)
+        heading.prepend(plainLine(context.name));
+    if (context.isDemo)
         heading.append(tr("Demo data"));
-    return heading.join(u" · "_s) + u"\n\n"_s + TextTable::of(usageTable(), analysis, {}).render() + u'\n' +
-           usage.describeTotal() + u'\n';
+    return heading.join(u" · "_s) + u"\n\n"_s + TextTable::of(usageTable(usage), {}).render() + u'\n' +
+           usage->describeTotal() + u'\n';
 }
 
 ExitStatus runUsage(const Invocation &invocation, const Workspace &workspace)
@@ -96,16 +96,14 @@ ExitStatus runUsage(const Invocation &invocation, const Workspace &workspace)
     if (!contexts)
         return failure(contexts.error().message);
 
-    const Result<AnalysisPtr> analysis =
-        readUsage(*contexts, *period, UsageGrouping(by), invocation, workspace);
-    if (!analysis)
-        return failure(analysis.error().message);
-    const Usage &usage = *(*analysis)->usage;
+    const Result<UsagePtr> usage = readUsage(*contexts, *period, UsageGrouping(by), invocation, workspace);
+    if (!usage)
+        return failure(usage.error().message);
     const ExitStatus printed =
-        printResult(format == OutputFormat::Json  ? asJson(usage, (*analysis)->at)
-                    : format == OutputFormat::Csv ? Sheet::of(usageTable(), **analysis).toCsv()
-                                                  : usageAsText(**analysis).toUtf8());
-    return std::max(printed, exitStatusOf(usage, invocation));
+        printResult(format == OutputFormat::Json  ? asJson(**usage)
+                    : format == OutputFormat::Csv ? Sheet::of(usageTable(*usage)).toCsv()
+                                                  : usageAsText(*usage).toUtf8());
+    return std::max(printed, exitStatusOf(**usage, invocation));
 }
 
 } // namespace

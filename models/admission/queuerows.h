@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/cluster/catalogue.h"
 #include "models/cluster/queueid.h"
 #include "models/cluster/queuerecords.h"
 
@@ -23,7 +24,8 @@ struct QueueMember {
     Uid uid;
     SchedulerId scheduler;
     QString queue;
-    QString job;
+    const Framework *framework = nullptr;
+    QString job; ///< As namespace/name.
     Role role = Role::Holds;
     /// Among those that wait, from 1: by priority and then by time.
     std::optional<qint64> position;

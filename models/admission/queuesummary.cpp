@@ -13,18 +13,21 @@ bool isUnplaced(const ExaminedJob &examined)
     return examined.waiting && examined.waiting->stage == Waiting::Stage::Scheduling;
 }
 
-void countEntries(QueueRow &row, const Queues::Domain &domain)
-{
+struct EntryCounts {
     qint64 pending = 0;
     qint64 admitted = 0;
+};
+
+/// By the queue's name.
+QHash<QString, EntryCounts> countEntries(const Queues::Domain &domain)
+{
+    QHash<QString, EntryCounts> byQueue;
     for (const auto &entry : domain.state->entries.records()) {
-        if (domain.rules->queueOf(*entry, domain.tree) != row.id.name)
-            continue;
-        pending += entry->state == EntryState::Waiting ? 1 : 0;
-        admitted += entry->holdsQuota ? 1 : 0;
+        EntryCounts &counts = byQueue[domain.rules->queueOf(*entry, domain.tree)];
+        counts.pending += entry->state == EntryState::Waiting ? 1 : 0;
+        counts.admitted += entry->holdsQuota ? 1 : 0;
     }
-    row.pending = pending;
-    row.admitted = admitted;
+    return byQueue;
 }
 
 std::optional<QueueMember> memberOf(const ExaminedJob &examined, const Queues &queues)
@@ -39,6 +42,7 @@ std::optional<QueueMember> memberOf(const ExaminedJob &examined, const Queues &q
     QueueMember member{.uid = job.record->uid,
                        .scheduler = entry.scheduler,
                        .queue = queues.queueOf(entry),
+                       .framework = job.record->framework,
                        .job = job.record->qualifiedName(),
                        .role = isUnplaced(examined) ? Role::HoldsUnplaced : Role::Holds,
                        .gpus = job.gpusAsked,
@@ -88,6 +92,8 @@ Listing<QueueRow> summariseQueues(const Snapshot &snapshot, const Queues &queues
         // The queues of gang schedulers do not count their own jobs.
         const bool countsEntries =
             info.id.gate == Gate::Pods && snapshot.source(info.entrySource).coverageOf({}) == Coverage::All;
+        const QHash<QString, EntryCounts> counts =
+            countsEntries ? countEntries(domain) : QHash<QString, EntryCounts>();
         for (const auto &queue : domain.state->queues.records()) {
             rows.push_back({.uid = queue->uid,
                             .id = {info.id, queue->name},
@@ -96,8 +102,10 @@ Listing<QueueRow> summariseQueues(const Snapshot &snapshot, const Queues &queues
                             .quotas = queue->quotas,
                             .pending = queue->pending,
                             .admitted = queue->admitted});
-            if (countsEntries)
-                countEntries(rows.back(), domain);
+            if (countsEntries) {
+                rows.back().pending = counts.value(queue->name).pending;
+                rows.back().admitted = counts.value(queue->name).admitted;
+            }
         }
     }
     std::ranges::sort(rows, {}, [](const QueueRow &row) {

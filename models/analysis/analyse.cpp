@@ -76,7 +76,7 @@ Listing<Finding> collectFindings(const Snapshot &snapshot, const Analysis &analy
 
 Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Timestamp now)
 {
-    Analysis analysis{.at = now, .settings = settings, .sources = snapshot.sources};
+    Analysis analysis{{.at = now, .settings = settings, .sources = snapshot.sources}};
     for (const SchedulerState &scheduler : snapshot.schedulers)
         analysis.schedulers.push_back(scheduler.info);
     std::vector<JobRow> jobs = examineJobs(snapshot, analysis);

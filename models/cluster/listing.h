@@ -17,6 +17,13 @@ public:
     SharedRows() = default;
     SharedRows(std::vector<Row> rows) : m_rows(share(std::move(rows))) {}
 
+    /// Shares a list that belongs to `owner`, and keeps that alive. A null owner gives no rows.
+    template <typename Owner>
+    SharedRows(const std::shared_ptr<const Owner> &owner, std::vector<Row> Owner::*rows)
+        : m_rows(owner, owner ? &(*owner.*rows) : nullptr)
+    {
+    }
+
     const std::vector<Row> &all() const
     {
         static const std::vector<Row> none;

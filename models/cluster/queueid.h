@@ -2,9 +2,6 @@
 
 #include "models/support/text.h"
 
-#include <algorithm>
-#include <vector>
-
 namespace batchscope {
 
 /// What a scheduler holds back until a job may run.
@@ -35,14 +32,6 @@ struct SchedulerInfo {
     QLatin1StringView configurationSource;
     bool hasLoadPlugins = false;
 };
-
-/// The scheduler that gates whole jobs, and so has integrations. Its names are empty if there is none.
-inline SchedulerInfo jobManagerAmong(const std::vector<SchedulerInfo> &schedulers)
-{
-    const auto found =
-        std::ranges::find(schedulers, Gate::Job, [](const SchedulerInfo &one) { return one.id.gate; });
-    return found == schedulers.end() ? SchedulerInfo() : *found;
-}
 
 /// Two schedulers may each have a queue of one name.
 struct QueueId {

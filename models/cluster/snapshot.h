@@ -60,7 +60,8 @@ struct Snapshot {
     QHash<QString, std::shared_ptr<const NodeGpus>> gpuReadings;
     QHash<QString, double> nodeMetric; ///< The custom metric that the operator chose.
     Trends trends;
-    QString clusterId; ///< The UID of kube-system, where that can be read.
+    double idlePercent = 0; ///< Every stretch in `trends.idlePods` stayed under it.
+    QString clusterId;      ///< The UID of kube-system, where that can be read.
     std::vector<Source> sources;
 
     /// Replaces the samples, and adds them to the trends.

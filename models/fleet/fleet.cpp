@@ -146,9 +146,9 @@ QString Fleet::Counts::describeFrameworks() const
     return parts.join(u", ");
 }
 
-Fleet Fleet::of(const std::vector<SummaryPtr> &summaries)
+Fleet Fleet::of(const std::vector<SummaryPtr> &summaries, Timestamp now)
 {
-    Fleet fleet{groupByCluster(summaries)};
+    Fleet fleet{.clusters = groupByCluster(summaries), .at = now};
     const QSet<QString> copies = copiesIn(summaries);
     QSet<QString> countedCopies;
     QMap<QString, QString> labels;
@@ -192,22 +192,22 @@ QString Fleet::describeTotals() const
              totals.findings ? countOf(*totals.findings, "finding", "findings") : tr("findings unknown"));
 }
 
-Analysis analysisOf(Fleet fleet, Timestamp now)
+Scope Fleet::scope() const
 {
     std::vector<ContextLabel> labels;
-    labels.reserve(fleet.clusters.size());
-    for (const Fleet::Member &member : fleet.clusters)
+    labels.reserve(clusters.size());
+    for (const Member &member : clusters)
         labels.push_back(member.summary().context);
-    return {.context = labelOfAll(labels), .at = now, .fleet = std::make_shared<Fleet>(std::move(fleet))};
+    return {.context = labelOfAll(labels), .at = at};
 }
 
-Fleet fleetOf(const std::vector<AnalysisPtr> &analyses)
+FleetPtr fleetOf(const std::vector<AnalysisPtr> &analyses, Timestamp now)
 {
     std::vector<SummaryPtr> summaries;
     summaries.reserve(analyses.size());
     for (const AnalysisPtr &analysis : analyses)
         summaries.push_back(ClusterSummary::of(*analysis));
-    return Fleet::of(summaries);
+    return std::make_shared<const Fleet>(Fleet::of(summaries, now));
 }
 
 std::vector<AnalysisPtr> withoutRepeats(const std::vector<AnalysisPtr> &analyses, const Fleet &fleet)

@@ -45,19 +45,20 @@ struct Fleet {
     bool isPartial = false; ///< A cluster that answered could not tell all.
     /// Kueue's names of those that any cluster enables or has jobs of, with their labels.
     QList<std::pair<QString, QString>> integrations;
+    Timestamp at;
 
-    static Fleet of(const std::vector<SummaryPtr> &summaries);
+    static Fleet of(const std::vector<SummaryPtr> &summaries, Timestamp now);
+    Scope scope() const;
     /// "27 of 30 clusters".
     QString describeCoverage() const;
     QString describeTotals() const;
 };
 
+using FleetPtr = std::shared_ptr<const Fleet>;
+
 /// The analyses as the fleet counts them: a second context of a cluster stays only for jobs that the first
 /// cannot see, and a MultiKueue job only where it runs.
 std::vector<AnalysisPtr> withoutRepeats(const std::vector<AnalysisPtr> &analyses, const Fleet &fleet);
-Fleet fleetOf(const std::vector<AnalysisPtr> &analyses);
-
-/// For the figures and tables that show a fleet.
-Analysis analysisOf(Fleet fleet, Timestamp now);
+FleetPtr fleetOf(const std::vector<AnalysisPtr> &analyses, Timestamp now);
 
 } // namespace batchscope

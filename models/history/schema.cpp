@@ -17,8 +17,8 @@ constexpr std::array tablesOfNewFile{
     "CREATE TABLE horizon (time INTEGER NOT NULL)",
     "INSERT INTO horizon (time) VALUES (0)",
     "CREATE TABLE runs (uid TEXT PRIMARY KEY, resource TEXT, namespace TEXT, name TEXT, queue TEXT,"
-    " labels TEXT, role INTEGER, created INTEGER, started INTEGER, ended INTEGER, failed INTEGER)"
-    " WITHOUT ROWID",
+    " labels TEXT, role INTEGER, created INTEGER, started INTEGER, ended INTEGER, failed INTEGER,"
+    " scheduler TEXT) WITHOUT ROWID",
     "CREATE INDEX runs_by_end ON runs (ended)",
     "CREATE TABLE holds (pod TEXT PRIMARY KEY, job TEXT, namespace TEXT, labels TEXT, gpus REAL,"
     " started INTEGER NOT NULL, ended INTEGER, node TEXT, gpu_model TEXT, flavor TEXT) WITHOUT ROWID",
@@ -31,11 +31,12 @@ constexpr std::array tablesOfNewFile{
     "CREATE TABLE cluster (id TEXT NOT NULL)",
     "INSERT INTO cluster (id) VALUES ('')"};
 
-void addPlacementToHolds(Sqlite &sql)
+void addPlacementColumns(Sqlite &sql)
 {
     sql.run("ALTER TABLE holds ADD COLUMN node TEXT");
     sql.run("ALTER TABLE holds ADD COLUMN gpu_model TEXT");
     sql.run("ALTER TABLE holds ADD COLUMN flavor TEXT");
+    sql.run("ALTER TABLE runs ADD COLUMN scheduler TEXT");
 }
 
 } // namespace
@@ -64,7 +65,7 @@ Result<void> upgradeHistoryFormat(Sqlite &sql, HistoryFormat from)
             for (const char *statement : tablesOfNewFile)
                 sql.run(statement);
         } else if (from == HistoryFormat::WithoutPlacement) {
-            addPlacementToHolds(sql);
+            addPlacementColumns(sql);
         }
         static const std::string setVersion =
             "PRAGMA user_version = " + std::to_string(int(HistoryFormat::Current));

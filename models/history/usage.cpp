@@ -1,6 +1,7 @@
 #include "models/history/usage.h"
 
 #include "models/analysis/jobs.h"
+#include "models/history/queuenames.h"
 #include "models/support/format.h"
 
 #include <QMultiHash>
@@ -24,15 +25,19 @@ bool contains(TimeRange period, std::optional<Timestamp> time)
     return time && *time >= period.from && *time < period.to;
 }
 
+using SpansByName = std::map<QString, std::vector<RecordedSpan>>;
+
 /// One cluster's rows, from however many files, each object once.
 struct Ledger {
     ContextLabel context;
+    QueueNames queueNames;
     QString id;
     QString problem;
     QHash<Uid, const JobRun *> jobs;
     QHash<Uid, const GpuHold *> holds;
     QHash<Uid, std::vector<IdleStretch>> idle;
-    std::map<QString, std::vector<RecordedSpan>> spans;
+    SpansByName spans;
+    SpansByName quotas; ///< By the names in `queueNames`.
 
     void add(const UsageRows &rows)
     {
@@ -46,8 +51,12 @@ struct Ledger {
         }
         for (const IdleRun &run : rows.idle)
             idle[run.pod].push_back(run.stretch);
-        for (const RecordedSpan &span : rows.spans)
-            spans[span.what].push_back(span);
+        for (const RecordedSpan &span : rows.spans) {
+            if (const std::optional<QString> queue = queueNames.nameOf(span))
+                quotas[*queue].push_back(span);
+            else
+                spans[span.what].push_back(span);
+        }
     }
 };
 
@@ -67,11 +76,11 @@ struct Covered {
     double meanValue = 0;
 };
 
-Covered coverageOf(const Ledger &ledger, const QString &what, TimeRange period)
+Covered coverageOf(const SpansByName &all, const QString &name, TimeRange period)
 {
     double hours = 0;
     double sum = 0;
-    if (const auto spans = ledger.spans.find(what); spans != ledger.spans.end()) {
+    if (const auto spans = all.find(name); spans != all.end()) {
         forEachCovering(spans->second, period, [&](const RecordedSpan &span, double more) {
             hours += more;
             sum += more * span.value;
@@ -82,13 +91,18 @@ Covered coverageOf(const Ledger &ledger, const QString &what, TimeRange period)
 
 std::vector<Ledger> ledgersOf(const std::vector<ContextUsage> &contexts)
 {
+    QueueNames queueNames;
+    for (const ContextUsage &one : contexts) {
+        if (one.rows)
+            queueNames.note(*one.rows);
+    }
     std::vector<Ledger> ledgers;
     for (const auto &[context, rows] : contexts) {
         const QString id = rows ? rows->clusterId : QString();
         const auto same = std::ranges::find_if(ledgers, [&, &context = context](const Ledger &one) {
             return isOneCluster(one.context, one.id, context, id);
         });
-        Ledger &ledger = same == ledgers.end() ? ledgers.emplace_back(Ledger{context}) : *same;
+        Ledger &ledger = same == ledgers.end() ? ledgers.emplace_back(Ledger{context, queueNames}) : *same;
         if (!id.isEmpty())
             ledger.id = id;
         if (rows)
@@ -135,7 +149,7 @@ QString groupOf(const UsageQuery &query, const Ledger &ledger, const JobRun *job
     case UsageGrouping::Framework:
         return job ? job->resource : QString();
     case UsageGrouping::Queue:
-        return job ? job->queue : QString();
+        return job ? ledger.queueNames.nameOf(*job) : QString();
     case UsageGrouping::Context:
         return ledger.context.name;
     case UsageGrouping::Team:
@@ -176,7 +190,7 @@ void addQuota(UsageFigures &figures, const Tally &tally, TimeRange period)
     double offered = 0;
     double covered = 0;
     for (const auto &[queue, hours] : tally.hoursByQueue) {
-        const Covered quota = coverageOf(*queue.first, RecordedSpan::quota + queue.second, period);
+        const Covered quota = coverageOf(queue.first->quotas, queue.second, period);
         used += quota.percent > 0 ? hours : 0;
         offered += quota.meanValue * hoursIn(period, period);
         covered += quota.meanValue * hoursIn(period, period) * quota.percent;
@@ -193,8 +207,8 @@ UsageFigures figuresOf(Tally &tally, const std::vector<const Ledger *> &within, 
     UsageFigures figures;
     bool knowsIdle = false;
     for (const Ledger *ledger : within) {
-        const Covered objects = coverageOf(*ledger, RecordedSpan::objects, period);
-        const double gpuUse = coverageOf(*ledger, RecordedSpan::gpuUse, period).percent;
+        const Covered objects = coverageOf(ledger->spans, RecordedSpan::objects, period);
+        const double gpuUse = coverageOf(ledger->spans, RecordedSpan::gpuUse, period).percent;
         figures.covered += objects.percent / double(within.size());
         figures.idleCovered += gpuUse / double(within.size());
         figures.isPartial |= objects.percent > 0 && objects.meanValue < 1;
@@ -241,16 +255,14 @@ struct Tallies {
             const JobRun *job = ledger.jobs.value(hold->job);
             for (Tally *tally : {&total, &byGroup[groupOf(query, ledger, job, hold)]}) {
                 tally->gpuHours += hoursIn(held, period) * hold->gpus;
-                tally->hoursByQueue[{&ledger, job ? job->queue : QString()}] +=
+                tally->hoursByQueue[{&ledger, job ? ledger.queueNames.nameOf(*job) : QString()}] +=
                     hoursIn(held, period) * hold->gpus;
                 tally->idleHours += idle;
             }
         }
         // A whole cluster's share is of all its quota, used or not.
-        for (const QString &what : ledger.spans | std::views::keys) {
-            if (!what.startsWith(RecordedSpan::quota))
-                continue;
-            const std::pair queue(&ledger, what.sliced(RecordedSpan::quota.size()));
+        for (const QString &name : ledger.quotas | std::views::keys) {
+            const std::pair queue(&ledger, name);
             total.hoursByQueue.try_emplace(queue);
             if (query.by == UsageGrouping::Context || query.by == UsageGrouping::Queue)
                 byGroup[query.by == UsageGrouping::Queue ? queue.second : ledger.context.name]
@@ -289,11 +301,11 @@ std::optional<double> UsageRow::change(std::optional<double> UsageFigures::*figu
                : std::nullopt;
 }
 
-Usage Usage::of(const std::vector<ContextUsage> &contexts, const UsageQuery &query)
+Usage Usage::of(const std::vector<ContextUsage> &contexts, const UsageQuery &query, Timestamp now)
 {
     const std::vector<Ledger> ledgers = ledgersOf(contexts);
     const auto [range, before] = query.period;
-    Usage usage{query};
+    Usage usage{query, now};
     Tallies current;
     Tallies earlier;
     std::vector<const Ledger *> all;
@@ -301,7 +313,7 @@ Usage Usage::of(const std::vector<ContextUsage> &contexts, const UsageQuery &que
         all.push_back(&ledger);
         current.add(ledger, query, range);
         earlier.add(ledger, query, before);
-        const double covered = coverageOf(ledger, RecordedSpan::objects, range).percent;
+        const double covered = coverageOf(ledger.spans, RecordedSpan::objects, range).percent;
         const bool isSound = covered > 0 && ledger.problem.isEmpty();
         usage.clusters.push_back(
             {ledger.context, covered, isSound ? QString() : explainNoRecord(ledger, range)});
@@ -341,6 +353,15 @@ Usage Usage::of(const std::vector<ContextUsage> &contexts, const UsageQuery &que
         return std::pair(row.now.gpuHours, row.now.jobsRun);
     });
     return usage;
+}
+
+Scope Usage::scope() const
+{
+    std::vector<ContextLabel> labels;
+    labels.reserve(clusters.size());
+    for (const Recording &cluster : clusters)
+        labels.push_back(cluster.context);
+    return {.context = labelOfAll(labels), .namespaces = query.namespaces, .at = at};
 }
 
 QString Usage::labelOf(const UsageRow &row) const

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/analysis/contextlabel.h"
+#include "models/analysis/scope.h"
 #include "models/cluster/catalogue.h"
 #include "models/history/usagerows.h"
 #include "models/kubeconfig/context.h"
@@ -60,18 +60,22 @@ struct Usage {
     };
 
     UsageQuery query;
+    Timestamp at;               ///< When it was worked out.
     std::vector<UsageRow> rows; ///< The most GPU-hours first.
     UsageRow total;
     std::vector<Recording> clusters;
     QString problem; ///< Why there are no figures at all.
 
     /// Contexts of one cluster count as one, and a MultiKueue job where it ran.
-    static Usage of(const std::vector<ContextUsage> &contexts, const UsageQuery &query);
+    static Usage of(const std::vector<ContextUsage> &contexts, const UsageQuery &query, Timestamp now);
+    Scope scope() const;
     /// The row's name as people read it.
     QString labelOf(const UsageRow &row) const;
     /// "2 of 3 clusters · 82% of the period recorded".
     QString describeCoverage() const;
     QString describeTotal() const;
 };
+
+using UsagePtr = std::shared_ptr<const Usage>;
 
 } // namespace batchscope

@@ -21,6 +21,7 @@ struct JobRun {
     std::optional<Timestamp> ended;
     bool failed = false;
     bool isOver = false; ///< Even if `ended` does not say since when.
+    QString scheduler;   ///< Whose queue that is. Empty where it is unknown.
 };
 
 /// One pod's time on its GPUs.
@@ -50,7 +51,8 @@ struct RecordedSpan {
     /// The value is 1, or 0 where some namespaces or kinds were not visible.
     static constexpr auto objects = "objects"_L1;
     static constexpr auto gpuUse = "gpu-use"_L1;
-    /// Followed by a queue's name. The value is its nominal GPUs.
+    /// Followed by a queue's name, a space and its scheduler. Format version 2 has only the name. The value
+    /// is the queue's nominal GPUs.
     static constexpr auto quota = "quota "_L1;
 
     QString what;

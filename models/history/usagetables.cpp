@@ -70,11 +70,13 @@ void closeOpenRows(Sqlite &sql, Timestamp now)
 
 void copyUsageFromOther(Sqlite &sql)
 {
-    sql.run("INSERT INTO runs (uid, resource, namespace, name, queue, labels, role, created, started, ended,"
-            " failed) SELECT uid, resource, namespace, name, queue, labels, role, created, started, ended,"
-            " failed FROM other.runs WHERE true ON CONFLICT DO UPDATE SET"
-            " started = coalesce(started, excluded.started), queue = coalesce(queue, excluded.queue),"
-            " ended = excluded.ended, failed = excluded.failed WHERE excluded.ended > ended");
+    sql.run(
+        "INSERT INTO runs (uid, resource, namespace, name, queue, labels, role, created, started, ended,"
+        " failed, scheduler) SELECT uid, resource, namespace, name, queue, labels, role, created, started,"
+        " ended, failed, scheduler FROM other.runs WHERE true ON CONFLICT DO UPDATE SET"
+        " started = coalesce(started, excluded.started), queue = coalesce(queue, excluded.queue),"
+        " scheduler = coalesce(scheduler, excluded.scheduler),"
+        " ended = excluded.ended, failed = excluded.failed WHERE excluded.ended > ended");
     sql.run("INSERT INTO holds (pod, job, namespace, labels, gpus, started, ended, node, gpu_model, flavor)"
             " SELECT pod, job, namespace, labels, gpus, started, ended, node, gpu_model, flavor"
             " FROM other.holds WHERE true ON CONFLICT DO UPDATE SET ended = max(ended, excluded.ended),"
@@ -102,8 +104,9 @@ void writeUsageRows(Sqlite &sql, const UsageRows &rows)
 
     static const QByteArray upsertRun = withEnding(
         "INSERT INTO runs (uid, resource, namespace, name, queue, labels, role, created, started, ended,"
-        " failed) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET queue = "
-        "coalesce(excluded.queue, queue), labels = excluded.labels, role = max(role, excluded.role), "
+        " failed, scheduler) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
+        "queue = coalesce(excluded.queue, queue), scheduler = coalesce(excluded.scheduler, scheduler), "
+        "labels = excluded.labels, role = max(role, excluded.role), "
         "started = min(coalesce(started, excluded.started), coalesce(excluded.started, started)), "
         // An object that has merely gone does not take back a failure.
         "failed = iif(?, max(failed, excluded.failed), excluded.failed)");
@@ -114,7 +117,7 @@ void writeUsageRows(Sqlite &sql, const UsageRows &rows)
         sql.run(upsertRun.constData(),
                 {QString::fromUtf8(job.uid), job.resource, job.namespaceName, job.name, toColumn(job.queue),
                  job.labels, int(job.role), toColumn(job.created), toColumn(started), toColumn(end.at),
-                 job.failed, end.isGuess, end.isGuess});
+                 job.failed, toColumn(job.scheduler), end.isGuess, end.isGuess});
     }
     static const QByteArray upsertHold = withEnding(
         "INSERT INTO holds (pod, job, namespace, labels, gpus, started, ended, node, gpu_model, flavor)"
@@ -170,15 +173,27 @@ UsageRows readUsageRows(Sqlite &sql, HistoryFormat format, TimeRange range)
         return *texts.insert(row.value(column).toString());
     };
 
+    const char *selectRuns =
+        format == HistoryFormat::WithoutPlacement
+            ? "SELECT uid, resource, namespace, name, queue, labels, role, created, started, ended, failed,"
+              " NULL FROM runs WHERE ended IS NULL OR ended >= ?"
+            : "SELECT uid, resource, namespace, name, queue, labels, role, created, started, ended, failed,"
+              " scheduler FROM runs WHERE ended IS NULL OR ended >= ?";
     // A pod can outlast its job's end, and still needs the job's queue and labels.
-    sql.run("SELECT uid, resource, namespace, name, queue, labels, role, created, started, ended, failed"
-            " FROM runs WHERE ended IS NULL OR ended >= ?",
-            {toColumn(range.from - 24h)}, [&](const QSqlQuery &row) {
-                rows.jobs.push_back({row.value(0).toByteArray(), text(row, 1), text(row, 2),
-                                     row.value(3).toString(), text(row, 4), text(row, 5),
-                                     MultiKueueRole(row.value(6).toInt()), timeIn(row, 7), timeIn(row, 8),
-                                     timeIn(row, 9).value_or(last), row.value(10).toBool()});
-            });
+    sql.run(selectRuns, {toColumn(range.from - 24h)}, [&](const QSqlQuery &row) {
+        rows.jobs.push_back({.uid = row.value(0).toByteArray(),
+                             .resource = text(row, 1),
+                             .namespaceName = text(row, 2),
+                             .name = row.value(3).toString(),
+                             .queue = text(row, 4),
+                             .labels = text(row, 5),
+                             .role = MultiKueueRole(row.value(6).toInt()),
+                             .created = timeIn(row, 7),
+                             .started = timeIn(row, 8),
+                             .ended = timeIn(row, 9).value_or(last),
+                             .failed = row.value(10).toBool(),
+                             .scheduler = text(row, 11)});
+    });
     const char *selectHolds =
         format == HistoryFormat::WithoutPlacement
             ? "SELECT pod, job, namespace, labels, gpus, started, ended, NULL, NULL, NULL"

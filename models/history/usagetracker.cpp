@@ -49,8 +49,10 @@ public:
         if (!run) {
             run = &m_runs.emplace_back(runOf(record, job->isDeleted));
             run->role = job->role();
-            if (!job->entries.isEmpty())
+            if (!job->entries.isEmpty()) {
                 run->queue = m_queues.queueOf(*job->entries.front());
+                run->scheduler = job->entries.front()->scheduler.name;
+            }
         }
         if (podStarted && record.framework->started.isEmpty())
             run->started = std::min(run->started.value_or(*podStarted), *podStarted);
@@ -126,9 +128,10 @@ void UsageTracker::addSpans(UsageRows &rows, Timestamp now)
         values.emplace(RecordedSpan::gpuUse, gpus.state == SourceState::Ok);
     for (const SchedulerState &scheduler : m_snapshot.schedulers) {
         for (const auto &queue : scheduler.queues.records()) {
+            const QString what = RecordedSpan::quota + queue->name + u' ' + scheduler.info.id.name;
             for (const Quota &quota : queue->quotas) {
                 if (quota.nominal && isGpuResource(quota.resource.toStdString()))
-                    values[RecordedSpan::quota + queue->name] += quota.nominal->roundedToUnits();
+                    values[what] += quota.nominal->roundedToUnits();
             }
         }
     }
@@ -159,7 +162,7 @@ UsageRows UsageTracker::take(const Changes &changes, Timestamp now)
     addSpans(rows, now);
     for (const auto &[pod, stretch] : m_snapshot.trends.idlePods.asKeyValueRange()) {
         if (stretch.span.to > stretch.span.from)
-            rows.idle.push_back({pod, stretch, m_idlePercent});
+            rows.idle.push_back({pod, stretch, m_snapshot.idlePercent});
     }
     if (rows.isFullListing || !changes.isEmpty())
         addRunsAndHolds(rows, changes);

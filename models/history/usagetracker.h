@@ -10,10 +10,7 @@ namespace batchscope {
 class UsageTracker
 {
 public:
-    UsageTracker(const Snapshot &snapshot, double idlePercent)
-        : m_snapshot(snapshot), m_idlePercent(idlePercent)
-    {
-    }
+    explicit UsageTracker(const Snapshot &snapshot) : m_snapshot(snapshot) {}
 
     /// The next rows will be a full listing, and the time until then not recorded.
     void interrupt() { m_spans.clear(); }
@@ -26,7 +23,6 @@ private:
     void addHold(UsageRows &rows, const PodRecord &pod, const Job *job, bool gone) const;
 
     const Snapshot &m_snapshot;
-    double m_idlePercent;
     std::map<QString, RecordedSpan> m_spans; ///< Those that the last call extended.
 };
 

@@ -24,22 +24,21 @@ QString fieldOf(const SortKey &value)
 
 } // namespace
 
-Sheet Sheet::of(const Table &table, const Analysis &analysis, const std::vector<size_t> &rows)
+Sheet Sheet::of(const Table &table, const std::vector<size_t> &rows)
 {
     Sheet sheet{{{}}};
     std::vector<Column> columns = table.columns;
-    std::erase_if(columns,
-                  [&](const Column &column) { return column.titleIn && column.titleIn(analysis).isEmpty(); });
+    std::erase_if(columns, [](const Column &column) { return column.titleFromData == QString(); });
     for (const Column &column : columns)
-        sheet.rows.front().emplace_back(column.titleIn ? column.titleIn(analysis) : column.key);
+        sheet.rows.front().emplace_back(column.titleFromData.value_or(column.key));
     for (const size_t row : rows) {
         std::vector<SortKey> &cells = sheet.rows.emplace_back();
         for (const Column &column : columns) {
-            const Cell cell = column.cell(analysis, row);
+            const Cell cell = column.cell(row);
             if (cell.time)
                 cells.emplace_back(toRfc3339(*cell.time));
             else if (column.kind == Column::Kind::Number)
-                cells.push_back(column.sortKey(analysis, row));
+                cells.push_back(column.sortKey(row));
             else
                 cells.emplace_back(cell.text == unknownMark() ? QString() : cell.text);
         }
@@ -47,9 +46,9 @@ Sheet Sheet::of(const Table &table, const Analysis &analysis, const std::vector<
     return sheet;
 }
 
-Sheet Sheet::of(const Table &table, const Analysis &analysis)
+Sheet Sheet::of(const Table &table)
 {
-    return of(table, analysis, arrangeRows(table, analysis, {}, {}).rows);
+    return of(table, arrangeRows(table, {}, {}).rows);
 }
 
 QByteArray Sheet::toCsv() const

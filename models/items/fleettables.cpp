@@ -52,124 +52,100 @@ void addChange(TableOf<UsageRow> &table, const QString &key, Figure figure)
 
 } // namespace
 
-const Table &fleetJobsTable()
+Table fleetJobsTable(const std::shared_ptr<const Fleet> &fleet)
 {
     using Job = Fleet::Job;
-    static const std::vector<Job> none;
     const auto matches = [](const Job &row, const RowFilter &filter) {
         return filter.words.isEmpty() ||
                hasAllWords(filter,
                            {QString(row.job->namespaceName + u'/' + row.job->name), row.job->framework,
                             keyOf(row.job->state), row.seenBy->context.name, row.seenBy->context.alias});
     };
-    static const Table table =
-        TableOf<Job>(
-            [](const Analysis &analysis) -> const auto & {
-                return analysis.fleet ? analysis.fleet->jobs : none;
-            },
-            [](const Job &row) {
-                return QByteArray(row.job->uid + '\n' + row.seenBy->context.name.toUtf8());
-            },
-            matches)
-            .text({u"Name"_s, tr("Name")}, 24, [](const Job &row) { return row.job->name; })
-            .text({u"Namespace"_s, tr("Namespace")}, 15,
-                  [](const Job &row) { return row.job->namespaceName; })
-            .text({u"Cluster"_s, tr("Cluster")}, 24,
-                  [](const Job &row) { return row.seenBy->context.shortName(); })
-            .text({u"Framework"_s, tr("Framework")}, 13, [](const Job &row) { return row.job->framework; })
-            .column(
-                {u"State"_s, tr("State")}, Kind::Text, 12,
-                [](const Job &row) { return Cell{labelOf(row.job->state), row.job->state}; },
-                [](const Job &row) { return SortKey(double(row.job->state)); })
-            .count({u"GPUs asked"_s, tr("GPUs asked")}, [](const Job &row) { return row.job->gpus; })
-            .describedBy([](const Job &row) {
-                return describeArguments(row.seenBy->context.name, row.job->resource, row.job->namespaceName,
-                                         row.job->name, row.job->uid);
-            })
-            .done();
-    return table;
+    return TableOf<Job>(
+               {fleet, &Fleet::jobs},
+               [](const Job &row) {
+                   return QByteArray(row.job->uid + '\n' + row.seenBy->context.name.toUtf8());
+               },
+               matches)
+        .text({u"Name"_s, tr("Name")}, 24, [](const Job &row) { return row.job->name; })
+        .text({u"Namespace"_s, tr("Namespace")}, 15, [](const Job &row) { return row.job->namespaceName; })
+        .text({u"Cluster"_s, tr("Cluster")}, 24,
+              [](const Job &row) { return row.seenBy->context.shortName(); })
+        .text({u"Framework"_s, tr("Framework")}, 13, [](const Job &row) { return row.job->framework; })
+        .column(
+            {u"State"_s, tr("State")}, Kind::Text, 12,
+            [](const Job &row) { return Cell{labelOf(row.job->state), row.job->state}; },
+            [](const Job &row) { return SortKey(double(row.job->state)); })
+        .count({u"GPUs asked"_s, tr("GPUs asked")}, [](const Job &row) { return row.job->gpus; })
+        .describedBy([](const Job &row) {
+            return describeArguments(row.seenBy->context.name, row.job->resource, row.job->namespaceName,
+                                     row.job->name, row.job->uid);
+        })
+        .done();
 }
 
-const Table &fleetTable()
+Table fleetTable(const std::shared_ptr<const Fleet> &fleet)
 {
     using Member = Fleet::Member;
-    static const Table table = [] {
-        static const std::vector<Member> none;
-        TableOf<Member> clusters(
-            [](const Analysis &analysis) -> const auto & {
-                return analysis.fleet ? analysis.fleet->clusters : none;
-            },
-            [](const Member &row) { return row.summary().context.name.toUtf8(); }, everyRow);
-        clusters
-            .text({u"Cluster"_s, tr("Cluster")}, 20,
-                  [](const Member &row) { return row.summary().context.shortName(); })
-            .text({u"Kueue"_s, tr("Kueue")}, 9,
-                  [](const Member &row) { return row.summary().describeKueue(); });
-        for (const JobState state :
-             {JobState::Running, JobState::Queued, JobState::Pending, JobState::Failed})
-            clusters.count(columnNameOf(state), [state](const Member &row) {
-                return row.summary().jobs.coverage == Coverage::None ? std::nullopt
-                                                                     : std::optional(row.counts.jobs[state]);
-            });
-        return clusters
-            .column(
-                {u"Free GPUs"_s, tr("Free GPUs")}, Kind::Number, 9,
-                [](const Member &row) { return Cell{formatDecimal(row.counts.freeGpus)}; },
-                [](const Member &row) { return numberKey(row.counts.freeGpus); })
-            .count({u"Findings"_s, tr("Findings")}, [](const Member &row) { return row.counts.findings; })
-            .text({u"Jobs per framework"_s, tr("Jobs per framework")}, 30,
-                  [](const Member &row) { return row.counts.describeFrameworks(); })
-            .text({u"Note"_s, tr("Note")}, 20, [](const Member &row) { return row.note(); })
-            .done();
-    }();
-    return table;
+
+    TableOf<Member> clusters(
+        {fleet, &Fleet::clusters}, [](const Member &row) { return row.summary().context.name.toUtf8(); },
+        everyRow);
+    clusters
+        .text({u"Cluster"_s, tr("Cluster")}, 20,
+              [](const Member &row) { return row.summary().context.shortName(); })
+        .text({u"Kueue"_s, tr("Kueue")}, 9, [](const Member &row) { return row.summary().describeKueue(); });
+    for (const JobState state : {JobState::Running, JobState::Queued, JobState::Pending, JobState::Failed})
+        clusters.count(columnNameOf(state), [state](const Member &row) {
+            return row.summary().jobs.coverage == Coverage::None ? std::nullopt
+                                                                 : std::optional(row.counts.jobs[state]);
+        });
+    return clusters
+        .column(
+            {u"Free GPUs"_s, tr("Free GPUs")}, Kind::Number, 9,
+            [](const Member &row) { return Cell{formatDecimal(row.counts.freeGpus)}; },
+            [](const Member &row) { return numberKey(row.counts.freeGpus); })
+        .count({u"Findings"_s, tr("Findings")}, [](const Member &row) { return row.counts.findings; })
+        .text({u"Jobs per framework"_s, tr("Jobs per framework")}, 30,
+              [](const Member &row) { return row.counts.describeFrameworks(); })
+        .text({u"Note"_s, tr("Note")}, 20, [](const Member &row) { return row.note(); })
+        .done();
 }
 
-const Table &usageTable()
+Table usageTable(const std::shared_ptr<const Usage> &usage)
 {
-    static const Table table = [] {
-        static const std::vector<UsageRow> none;
-        TableOf<UsageRow> usage(
-            [](const Analysis &analysis) -> const auto & {
-                return analysis.usage ? analysis.usage->rows : none;
-            },
-            [](const UsageRow &row) { return QByteArray('=' + row.name.toUtf8()); },
-            [](const UsageRow &row, const RowFilter &filter) {
-                return hasAllWords(filter, {row.name, frameworkNameOf(row.name)});
-            });
-        usage.column(
+
+    TableOf<UsageRow> table(
+        {usage, &Usage::rows}, [](const UsageRow &row) { return QByteArray('=' + row.name.toUtf8()); },
+        [](const UsageRow &row, const RowFilter &filter) {
+            return hasAllWords(filter, {row.name, frameworkNameOf(row.name)});
+        });
+    const auto labelOf = [usage](const UsageRow &row) { return usage->labelOf(row); };
+    table
+        .column(
             {u"Group"_s, tr("Group")}, Kind::Text, 13,
-            [](const UsageRow &row, const Analysis &analysis) { return Cell{analysis.usage->labelOf(row)}; },
-            [](const UsageRow &row, const Analysis &analysis) {
-                return SortKey(analysis.usage->labelOf(row));
-            });
-        addFigure(usage, {u"Jobs run"_s, tr("Jobs run")}, &UsageFigures::jobsRun, formatDecimal);
-        addChange(usage, u"Jobs run, change %"_s, &UsageFigures::jobsRun);
-        addFigure(usage, {u"Failed"_s, tr("Failed")}, &UsageFigures::jobsFailed, formatDecimal);
-        addFigure(usage, {u"GPU-hours"_s, tr("GPU-hours")}, &UsageFigures::gpuHours, formatDecimal);
-        addChange(usage, u"GPU-hours, change %"_s, &UsageFigures::gpuHours);
-        addFigure(usage, {u"Idle hours"_s, tr("Idle hours")}, &UsageFigures::idleGpuHours, formatDecimal,
-                  &UsageFigures::idleCovered);
-        addFigure(usage, {u"% of quota"_s, tr("Of quota")}, &UsageFigures::quotaPercent, formatPercent,
-                  &UsageFigures::quotaCovered);
-        addFigure(usage, {u"p50 wait (seconds)"_s, tr("p50 wait")}, &UsageFigures::waitP50, formatWait);
-        addFigure(usage, {u"p95 wait (seconds)"_s, tr("p95 wait")}, &UsageFigures::waitP95, formatWait);
-        const auto addCoverage = [&](const ColumnName &name, double UsageFigures::*covered) {
-            usage.column(
-                name, Kind::Number, 5,
-                [=](const UsageRow &row) { return Cell{formatShare(row.now.*covered)}; },
-                [=](const UsageRow &row) { return SortKey(row.now.*covered); });
-        };
-        addCoverage({u"Recorded %"_s, tr("Recorded")}, &UsageFigures::covered);
-        addCoverage({u"Idle read %"_s, tr("Idle read")}, &UsageFigures::idleCovered);
-        Table all = usage.done();
-        all.columns.front().titleIn = [](const Analysis &analysis) {
-            return analysis.usage ? capitalised(usageGroupingKeys().at(int(analysis.usage->query.by)))
-                                  : tr("Group");
-        };
-        return all;
-    }();
-    return table;
+            [labelOf](const UsageRow &row) { return Cell{labelOf(row)}; },
+            [labelOf](const UsageRow &row) { return SortKey(labelOf(row)); })
+        .titledFromData(usage ? capitalised(usageGroupingKeys().at(int(usage->query.by))) : tr("Group"));
+    addFigure(table, {u"Jobs run"_s, tr("Jobs run")}, &UsageFigures::jobsRun, formatDecimal);
+    addChange(table, u"Jobs run, change %"_s, &UsageFigures::jobsRun);
+    addFigure(table, {u"Failed"_s, tr("Failed")}, &UsageFigures::jobsFailed, formatDecimal);
+    addFigure(table, {u"GPU-hours"_s, tr("GPU-hours")}, &UsageFigures::gpuHours, formatDecimal);
+    addChange(table, u"GPU-hours, change %"_s, &UsageFigures::gpuHours);
+    addFigure(table, {u"Idle hours"_s, tr("Idle hours")}, &UsageFigures::idleGpuHours, formatDecimal,
+              &UsageFigures::idleCovered);
+    addFigure(table, {u"% of quota"_s, tr("Of quota")}, &UsageFigures::quotaPercent, formatPercent,
+              &UsageFigures::quotaCovered);
+    addFigure(table, {u"p50 wait (seconds)"_s, tr("p50 wait")}, &UsageFigures::waitP50, formatWait);
+    addFigure(table, {u"p95 wait (seconds)"_s, tr("p95 wait")}, &UsageFigures::waitP95, formatWait);
+    const auto addCoverage = [&](const ColumnName &name, double UsageFigures::*covered) {
+        table.column(
+            name, Kind::Number, 5, [=](const UsageRow &row) { return Cell{formatShare(row.now.*covered)}; },
+            [=](const UsageRow &row) { return SortKey(row.now.*covered); });
+    };
+    addCoverage({u"Recorded %"_s, tr("Recorded")}, &UsageFigures::covered);
+    addCoverage({u"Idle read %"_s, tr("Idle read")}, &UsageFigures::idleCovered);
+    return table.done();
 }
 
 } // namespace batchscope

@@ -101,26 +101,25 @@ void addGauge(TableOf<NodeRow> &table, const ColumnName &resource, Gauge NodeRow
     add({u"%1 requested %"_s.arg(resource.key), tr("Asked")}, 4, &Gauge::requested, true);
 }
 
-TableOf<NodeRow> nodeColumns()
+TableOf<NodeRow> nodeColumns(const Provenance &from, const SharedRows<NodeRow> &nodes)
 {
-    TableOf<NodeRow> nodes([](const Analysis &analysis) -> const auto & { return analysis.nodes.rows.all(); },
-                           [](const NodeRow &node) { return node.uid; },
-                           [](const NodeRow &node, const RowFilter &filter) {
-                               return std::ranges::all_of(filter.words,
-                                                          std::bind_front(matchesWord, std::cref(node)));
-                           });
-    nodes.text({u"Name"_s, tr("Name")}, 11, [](const NodeRow &node) { return node.name; })
+    TableOf<NodeRow> table(
+        nodes, [](const NodeRow &node) { return node.uid; },
+        [](const NodeRow &node, const RowFilter &filter) {
+            return std::ranges::all_of(filter.words, std::bind_front(matchesWord, std::cref(node)));
+        });
+    table.text({u"Name"_s, tr("Name")}, 11, [](const NodeRow &node) { return node.name; })
         .text({u"Pool"_s, tr("Pool")}, 7, [](const NodeRow &node) { return node.pool; })
         .column({u"Status"_s, tr("Status")}, Kind::Text, 13, statusCell,
                 [](const NodeRow &node) { return SortKey(node.condition()); })
         .column({u"Load"_s, tr("Load")}, Kind::Text, 8, loadCell,
                 [](const NodeRow &node) { return numberKey(node.load); });
-    addGauge(nodes, {u"CPU"_s, tr("CPU")}, &NodeRow::cpu,
+    addGauge(table, {u"CPU"_s, tr("CPU")}, &NodeRow::cpu,
              [](double cores) { return tr("%1 cores").arg(formatDecimal(cores)); });
-    addGauge(nodes, {u"Memory"_s, tr("Memory")}, &NodeRow::memory, formatBytes);
-    return nodes
-        .describedBy([](const NodeRow &node, const Analysis &analysis) {
-            return describeArguments(analysis.context.name, u"node"_s, {}, node.name);
+    addGauge(table, {u"Memory"_s, tr("Memory")}, &NodeRow::memory, formatBytes);
+    return table
+        .describedBy([context = from.context.name](const NodeRow &node) {
+            return describeArguments(context, u"node"_s, {}, node.name);
         })
         .column({u"GPUs held"_s, tr("GPUs held")}, Kind::Number, 11, gpuCell,
                 [](const NodeRow &node) { return numberKey(node.gpu.requested); })
@@ -134,27 +133,21 @@ TableOf<NodeRow> nodeColumns()
 
 } // namespace
 
-const Table &nodesTable()
+Table nodesTable(const Provenance &from, const SharedRows<NodeRow> &nodes)
 {
-    static const Table table = nodeColumns().done();
-    return table;
+    return nodeColumns(from, nodes).done();
 }
 
-const Table &nodesPageTable()
+Table nodesPageTable(const Provenance &from, const SharedRows<NodeRow> &nodes)
 {
-    static const Table table = [] {
-        Table all = nodeColumns()
-                        .column(
-                            {u"Metric"_s, tr("Metric")}, Kind::Number, 12,
-                            [](const NodeRow &node) { return Cell{formatDecimal(node.metric)}; },
-                            [](const NodeRow &node) { return numberKey(node.metric); })
-                        .done();
-        all.columns.back().titleIn = [](const Analysis &analysis) {
-            return plainLine(analysis.settings.nodeMetric.section(u'/', 1));
-        };
-        return all;
-    }();
-    return table;
+
+    return nodeColumns(from, nodes)
+        .column(
+            {u"Metric"_s, tr("Metric")}, Kind::Number, 12,
+            [](const NodeRow &node) { return Cell{formatDecimal(node.metric)}; },
+            [](const NodeRow &node) { return numberKey(node.metric); })
+        .titledFromData(plainLine(from.settings.nodeMetric.section(u'/', 1)))
+        .done();
 }
 
 } // namespace batchscope

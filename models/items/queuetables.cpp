@@ -3,7 +3,7 @@
 
 namespace batchscope {
 
-const Table &queueMembersTable()
+Table queueMembersTable(const Provenance &from, const SharedRows<QueueMember> &members)
 {
     static const std::array roles{tr("Holds quota"), tr("Holds quota, cannot be placed"), tr("Waits"),
                                   tr("Preempted, waits again")};
@@ -14,77 +14,66 @@ const Table &queueMembersTable()
                        : hasWord(word, {member.queue, member.job, roles.at(size_t(member.role))});
         });
     };
-    static const Table table =
-        TableOf<QueueMember>(
-            [](const Analysis &analysis) -> const auto & { return analysis.queueMembers.all(); },
-            [](const QueueMember &member) { return member.uid; }, matches)
-            .text({u"Queue"_s, tr("Queue")}, 16, [](const QueueMember &member) { return member.queue; })
-            .text({u"Job"_s, tr("Job")}, 26, [](const QueueMember &member) { return member.job; })
-            .text({u"Standing"_s, tr("Standing")}, 27,
-                  [](const QueueMember &member) { return roles.at(size_t(member.role)); })
-            .column(
-                {u"Position"_s, tr("Position")}, Column::Kind::Number, 9,
-                [](const QueueMember &member) {
-                    return Cell{member.position ? formatCount(member.position) : QString()};
-                },
-                [](const QueueMember &member) { return numberKey(member.position); })
-            .count({u"GPUs"_s, tr("GPUs")}, [](const QueueMember &member) { return member.gpus; })
-            .age({u"Since"_s, tr("For")}, [](const QueueMember &member) { return member.since; })
-            .describedBy([](const QueueMember &member, const Analysis &analysis) {
-                const auto job = std::ranges::find(analysis.jobs.rows, member.uid,
-                                                   [](const JobRow &one) { return one.record->uid; });
-                return job == analysis.jobs.rows.end() ? QStringList() : describeArguments(*job, analysis);
-            })
-            .done();
-    return table;
+    return TableOf<QueueMember>(
+               members, [](const QueueMember &member) { return member.uid; }, matches)
+        .text({u"Queue"_s, tr("Queue")}, 16, [](const QueueMember &member) { return member.queue; })
+        .text({u"Job"_s, tr("Job")}, 26, [](const QueueMember &member) { return member.job; })
+        .text({u"Standing"_s, tr("Standing")}, 27,
+              [](const QueueMember &member) { return roles.at(size_t(member.role)); })
+        .column(
+            {u"Position"_s, tr("Position")}, Column::Kind::Number, 9,
+            [](const QueueMember &member) {
+                return Cell{member.position ? formatCount(member.position) : QString()};
+            },
+            [](const QueueMember &member) { return numberKey(member.position); })
+        .count({u"GPUs"_s, tr("GPUs")}, [](const QueueMember &member) { return member.gpus; })
+        .age({u"Since"_s, tr("For")}, from.at, [](const QueueMember &member) { return member.since; })
+        .describedBy([context = from.context.name](const QueueMember &member) {
+            return describeArguments(context, member.framework->resourceName(),
+                                     member.job.section(u'/', 0, 0), member.job.section(u'/', 1), member.uid);
+        })
+        .keepingAlive(from.catalogue)
+        .done();
 }
 
-const Table &flavorsTable()
+Table flavorsTable(const SharedRows<FlavorRow> &flavors)
 {
-    static const Table table =
-        TableOf<FlavorRow>([](const Analysis &analysis) -> const auto & { return analysis.flavors.all(); },
-                           [](const FlavorRow &row) { return row.name.toUtf8(); }, everyRow)
-            .text({u"GPU flavor"_s, tr("GPU flavor")}, 12, [](const FlavorRow &row) { return row.name; })
-            .count({u"Quota"_s, tr("Quota")}, [](const FlavorRow &row) { return row.quota; })
-            .count({u"Quota held"_s, tr("Quota held")}, [](const FlavorRow &row) { return row.held; })
-            .count({u"Held by jobs that cannot be placed"_s, tr("Held by jobs that cannot be placed")},
-                   [](const FlavorRow &row) { return row.heldUnplaced; })
-            .count({u"Physical"_s, tr("Physical")}, [](const FlavorRow &row) { return row.physical; })
-            .count({u"Free"_s, tr("Free")}, [](const FlavorRow &row) { return row.free; })
-            .count({u"Largest pod that could start"_s, tr("Largest pod that could start")},
-                   [](const FlavorRow &row) { return row.largestPod; })
-            .done();
-    return table;
+    return TableOf<FlavorRow>(
+               flavors, [](const FlavorRow &row) { return row.name.toUtf8(); }, everyRow)
+        .text({u"GPU flavor"_s, tr("GPU flavor")}, 12, [](const FlavorRow &row) { return row.name; })
+        .count({u"Quota"_s, tr("Quota")}, [](const FlavorRow &row) { return row.quota; })
+        .count({u"Quota held"_s, tr("Quota held")}, [](const FlavorRow &row) { return row.held; })
+        .count({u"Held by jobs that cannot be placed"_s, tr("Held by jobs that cannot be placed")},
+               [](const FlavorRow &row) { return row.heldUnplaced; })
+        .count({u"Physical"_s, tr("Physical")}, [](const FlavorRow &row) { return row.physical; })
+        .count({u"Free"_s, tr("Free")}, [](const FlavorRow &row) { return row.free; })
+        .count({u"Largest pod that could start"_s, tr("Largest pod that could start")},
+               [](const FlavorRow &row) { return row.largestPod; })
+        .done();
 }
 
-const Table &queuesTable()
+Table queuesTable(const SharedRows<QueueRow> &queues)
 {
-    static const Table table =
-        TableOf<QueueRow>([](const Analysis &analysis) -> const auto & { return analysis.queues.rows.all(); },
-                          [](const QueueRow &row) { return row.uid; }, everyRow)
-            .text({u"Queue"_s, tr("Queue")}, 16, [](const QueueRow &row) { return row.id.name; })
-            .text({u"Scheduler"_s, tr("Scheduler")}, 9,
-                  [](const QueueRow &row) { return QString(row.id.scheduler.name); })
-            .text({u"Within"_s, tr("Within")}, 16, [](const QueueRow &row) { return row.above.join(u", "); })
-            .count({u"Pending"_s, tr("Pending")}, [](const QueueRow &row) { return row.pending; })
-            .count({u"Admitted"_s, tr("Admitted")}, [](const QueueRow &row) { return row.admitted; })
-            .done();
-    return table;
+    return TableOf<QueueRow>(
+               queues, [](const QueueRow &row) { return row.uid; }, everyRow)
+        .text({u"Queue"_s, tr("Queue")}, 16, [](const QueueRow &row) { return row.id.name; })
+        .text({u"Scheduler"_s, tr("Scheduler")}, 9,
+              [](const QueueRow &row) { return QString(row.id.scheduler.name); })
+        .text({u"Within"_s, tr("Within")}, 16, [](const QueueRow &row) { return row.above.join(u", "); })
+        .count({u"Pending"_s, tr("Pending")}, [](const QueueRow &row) { return row.pending; })
+        .count({u"Admitted"_s, tr("Admitted")}, [](const QueueRow &row) { return row.admitted; })
+        .done();
 }
 
-const Table &findingsTable()
+Table findingsTable(const SharedRows<Finding> &findings)
 {
-    static const Table table =
-        TableOf<Finding>(
-            [](const Analysis &analysis) -> const auto & { return analysis.findings.rows.all(); },
-            [](const Finding &finding) { return finding.id().toUtf8(); }, everyRow)
-            .text({u"Finding"_s, tr("Finding")}, 20,
-                  [](const Finding &finding) { return keyOf(finding.kind); })
-            .text({u"Subject"_s, tr("Subject")}, 26, [](const Finding &finding) { return finding.subject; })
-            .text({u"Evidence and next step"_s, tr("Evidence and next step")}, 40,
-                  [](const Finding &finding) { return QString(finding.message + u' ' + finding.nextStep); })
-            .done();
-    return table;
+    return TableOf<Finding>(
+               findings, [](const Finding &finding) { return finding.id().toUtf8(); }, everyRow)
+        .text({u"Finding"_s, tr("Finding")}, 20, [](const Finding &finding) { return keyOf(finding.kind); })
+        .text({u"Subject"_s, tr("Subject")}, 26, [](const Finding &finding) { return finding.subject; })
+        .text({u"Evidence and next step"_s, tr("Evidence and next step")}, 40,
+              [](const Finding &finding) { return QString(finding.message + u' ' + finding.nextStep); })
+        .done();
 }
 
 } // namespace batchscope

@@ -79,10 +79,9 @@ ArrangedRows sorted(ArrangedRows unsorted, std::vector<Keyed> keyed, Qt::SortOrd
 
 } // namespace
 
-ArrangedRows arrangeRows(const Table &table, const Analysis &analysis, const RowFilter &filter,
-                         RowOrder order)
+ArrangedRows arrangeRows(const Table &table, const RowFilter &filter, RowOrder order)
 {
-    const size_t count = table.rowCount(analysis);
+    const size_t count = table.rowCount;
     const Column *column = order.column < 0 ? nullptr : &table.columns.at(size_t(order.column));
     ArrangedRows matching;
     std::vector<SortKey> values;
@@ -92,13 +91,13 @@ ArrangedRows arrangeRows(const Table &table, const Analysis &analysis, const Row
     // One walk, since reaching a row's record costs more than all that is done with it.
     for (size_t row = 0; row < count; ++row) {
         if (table.fetchAhead)
-            table.fetchAhead(analysis, row);
-        if (!table.matches(analysis, row, filter))
+            table.fetchAhead(row);
+        if (!table.matches(row, filter))
             continue;
         matching.rows.push_back(row);
-        const QByteArray &key = matching.keys.emplace_back(table.key(analysis, row));
+        const QByteArray &key = matching.keys.emplace_back(table.key(row));
         if (column)
-            keyed.push_back(keyedBy(values.emplace_back(column->sortKey(analysis, row)), key, keyed.size()));
+            keyed.push_back(keyedBy(values.emplace_back(column->sortKey(row)), key, keyed.size()));
     }
     if (column)
         return sorted(std::move(matching), std::move(keyed), order.direction);

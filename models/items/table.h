@@ -1,6 +1,8 @@
 #pragma once
 
-#include "models/analysis/analysis.h"
+#include "models/cluster/catalogue.h"
+#include "models/cluster/source.h"
+#include "models/nodes/noderows.h"
 
 #include <variant>
 
@@ -31,14 +33,16 @@ struct Column {
     QString title;
     Kind kind = Kind::Text;
     int widthInCharacters = 10;
-    std::function<Cell(const Analysis &, size_t row)> cell;
-    std::function<SortKey(const Analysis &, size_t row)> sortKey;
+    std::function<Cell(size_t row)> cell;
+    std::function<SortKey(size_t row)> sortKey;
     /// The column's fixed key: its header in files, and its name in the window's stored state. It is unique
     /// within its table, is never translated, and stays the same when `title` changes.
     QString key;
-    /// For a title that depends on the data, which files then use too. A column that it gives none is left
-    /// out of files.
-    std::function<QString(const Analysis &)> titleIn;
+    /// A title that depends on the data, which files then use too. An empty one leaves the column out of
+    /// files.
+    std::optional<QString> titleFromData;
+
+    QString shownTitle() const { return titleFromData.value_or(title); }
 };
 
 struct RowFilter {
@@ -47,17 +51,18 @@ struct RowFilter {
     std::optional<JobState> state;
 };
 
-/// One list of an Analysis as rows and columns, for the window and the terminal alike.
-/// Its functions are pure, and run on any thread.
+/// One list as rows and columns, for the window and the terminal alike. It holds its rows and never changes,
+/// so its functions run on any thread.
 struct Table {
     std::vector<Column> columns;
-    std::function<size_t(const Analysis &)> rowCount;
-    std::function<QByteArray(const Analysis &, size_t row)> key; ///< Stays the same as the row changes.
-    std::function<bool(const Analysis &, size_t row, const RowFilter &)> matches;
+    size_t rowCount = 0;
+    std::function<QByteArray(size_t row)> key; ///< Stays the same as the row changes.
+    std::function<bool(size_t row, const RowFilter &)> matches;
     /// What makes kubectl describe the row. Null for a table whose rows are not objects.
-    std::function<QStringList(const Analysis &, size_t row)> kubectlArguments;
+    std::function<QStringList(size_t row)> kubectlArguments;
     /// Asks for the memory of the rows after this one. Null for a table that is never long.
-    std::function<void(const Analysis &, size_t row)> fetchAhead;
+    std::function<void(size_t row)> fetchAhead;
+    std::shared_ptr<const Catalogue> catalogue; ///< Keeps the frameworks alive, if rows point to any.
 };
 
 struct RowOrder {
@@ -71,7 +76,6 @@ struct ArrangedRows {
 };
 
 /// The rows that pass the filter, sorted. Equal rows go by key, so that they keep their places.
-ArrangedRows arrangeRows(const Table &table, const Analysis &analysis, const RowFilter &filter,
-                         RowOrder order);
+ArrangedRows arrangeRows(const Table &table, const RowFilter &filter, RowOrder order);
 
 } // namespace batchscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/cluster/listing.h"
 #include "models/items/table.h"
 #include "models/support/format.h"
 #include "models/support/prefetch.h"
@@ -35,12 +36,6 @@ inline QStringList describeArguments(const QString &context, const QString &reso
                : words << resource + u'/' + name;
 }
 
-inline QStringList describeArguments(const JobRow &job, const Analysis &analysis)
-{
-    return describeArguments(analysis.context.name, job.record->framework->resourceName(),
-                             job.record->namespaceName, job.record->name, job.record->uid);
-}
-
 struct ColumnName {
     QString key;   ///< Becomes `Column::key`. Changing it breaks users' files and stored columns.
     QString title; ///< Free to change.
@@ -57,15 +52,13 @@ template <typename Row>
 class TableOf
 {
 public:
-    using Rows = const std::vector<Row> &(*)(const Analysis &);
-
     template <typename Key, typename Matches>
-    TableOf(Rows rows, Key key, Matches matches) : m_rows(rows)
+    TableOf(SharedRows<Row> rows, Key key, Matches matches) : m_rows(std::move(rows))
     {
-        m_table.rowCount = [rows](const Analysis &analysis) { return rows(analysis).size(); };
+        m_table.rowCount = m_rows.size();
         m_table.key = ofRow(key);
-        m_table.matches = [rows, matches](const Analysis &analysis, size_t row, const RowFilter &filter) {
-            return matches(rows(analysis)[row], filter);
+        m_table.matches = [rows = m_rows, matches](size_t row, const RowFilter &filter) {
+            return matches(rows[row], filter);
         };
     }
 
@@ -95,14 +88,14 @@ public:
 
     /// Sorts the youngest first. A file gets the time itself.
     template <typename Get>
-    TableOf &age(const ColumnName &name, Get get)
+    TableOf &age(const ColumnName &name, Timestamp now, Get get)
     {
         const auto key = [get](const Row &row) {
             return get(row) ? SortKey(-double(get(row)->time_since_epoch().count())) : SortKey();
         };
         return column(
-            name, Column::Kind::Number, 6,
-            [get](const Row &row, const Analysis &analysis) { return ageCell(get(row), analysis.at); }, key);
+            name, Column::Kind::Number, 6, [get, now](const Row &row) { return ageCell(get(row), now); },
+            key);
     }
 
     template <typename Get>
@@ -115,9 +108,8 @@ public:
     /// For rows that point to a record: first that is fetched, and then its texts.
     TableOf &fetchingRecordsAhead()
     {
-        m_table.fetchAhead = [rowsOf = m_rows](const Analysis &analysis, size_t row) {
+        m_table.fetchAhead = [rows = m_rows](size_t row) {
             constexpr size_t ahead = 6;
-            const std::vector<Row> &rows = rowsOf(analysis);
             if (row + 2 * ahead >= rows.size())
                 return;
             prefetch(rows[row + 2 * ahead].record.get());
@@ -129,22 +121,30 @@ public:
         return *this;
     }
 
-    Table done() { return m_table; }
+    /// Gives the last column a title that depends on the data.
+    TableOf &titledFromData(const QString &title)
+    {
+        m_table.columns.back().titleFromData = title;
+        return *this;
+    }
+
+    /// For rows that point to their frameworks.
+    TableOf &keepingAlive(std::shared_ptr<const Catalogue> catalogue)
+    {
+        m_table.catalogue = std::move(catalogue);
+        return *this;
+    }
+
+    Table done() { return std::move(m_table); }
 
 private:
-    /// A function may take the analysis after the row, for the time.
     template <typename Function>
     auto ofRow(Function function) const
     {
-        return [rows = m_rows, function](const Analysis &analysis, size_t row) {
-            if constexpr (std::is_invocable_v<Function, const Row &>)
-                return function(rows(analysis)[row]);
-            else
-                return function(rows(analysis)[row], analysis);
-        };
+        return [rows = m_rows, function](size_t row) { return function(rows[row]); };
     }
 
-    Rows m_rows;
+    SharedRows<Row> m_rows;
     Table m_table;
 };
 

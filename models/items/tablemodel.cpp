@@ -14,17 +14,22 @@ QVariant alignmentOf(const Column &column)
 
 } // namespace
 
-TableModel::TableModel(const Table &table, QObject *parent) : QAbstractTableModel(parent), m_table(table) {}
-
-void TableModel::setAnalysis(AnalysisPtr analysis)
+TableModel::TableModel(Table blank, QObject *parent)
+    : QAbstractTableModel(parent), m_blank(std::make_shared<const Table>(std::move(blank)))
 {
-    m_analysis = std::move(analysis);
-    if (m_analysis) {
-        rearrange();
-        return;
-    }
+}
+
+void TableModel::setTable(Table table)
+{
+    m_latest = std::make_shared<const Table>(std::move(table));
+    rearrange();
+}
+
+void TableModel::clear()
+{
+    m_latest.reset();
     beginResetModel();
-    m_shown = std::make_shared<Arrangement>();
+    m_shown = std::make_shared<Arrangement>(Arrangement{{}, m_blank});
     endResetModel();
     emit refreshed();
 }
@@ -44,12 +49,11 @@ void TableModel::sort(int column, Qt::SortOrder order)
 void TableModel::rearrange()
 {
     m_outdated = m_working;
-    if (m_working || !m_analysis)
+    if (m_working || !m_latest)
         return;
     m_working = true;
-    const auto work = [&table = m_table, analysis = m_analysis, filter = m_filter, order = m_order,
-                       shown = m_shown] {
-        auto next = releasedInBackground(Arrangement{arrangeRows(table, *analysis, filter, order), analysis});
+    const auto work = [table = m_latest, filter = m_filter, order = m_order, shown = m_shown] {
+        auto next = releasedInBackground(Arrangement{arrangeRows(*table, filter, order), table});
         return Update{next, RowDiff::between(shown->keys, next->keys)};
     };
     runInBackground(QThreadPool::globalInstance(), this, work, [this, base = m_shown](const Update &update) {
@@ -96,7 +100,7 @@ void TableModel::apply(const Update &update)
     if (rowCount() > 0)
         emit dataChanged(index(0, 0), index(rowCount() - 1, columnCount() - 1));
     for (int column = 0; column < columnCount(); ++column) {
-        if (m_table.columns[size_t(column)].titleIn)
+        if (table().columns[size_t(column)].titleFromData)
             emit headerDataChanged(Qt::Horizontal, column, column);
     }
     emit refreshed();
@@ -113,7 +117,7 @@ std::pair<const TableModel::Arrangement *, size_t> TableModel::locate(int row) c
 Cell TableModel::cell(const QModelIndex &index) const
 {
     const auto [arrangement, position] = locate(index.row());
-    return m_table.columns[size_t(index.column())].cell(*arrangement->analysis, arrangement->rows[position]);
+    return arrangement->table->columns[size_t(index.column())].cell(arrangement->rows[position]);
 }
 
 QByteArray TableModel::key(int row) const
@@ -125,9 +129,8 @@ QByteArray TableModel::key(int row) const
 QStringList TableModel::kubectlArguments(int row) const
 {
     const auto [arrangement, position] = locate(row);
-    return m_table.kubectlArguments
-               ? m_table.kubectlArguments(*arrangement->analysis, arrangement->rows[position])
-               : QStringList();
+    const Table &table = *arrangement->table;
+    return table.kubectlArguments ? table.kubectlArguments(arrangement->rows[position]) : QStringList();
 }
 
 int TableModel::rowOf(const QByteArray &key) const
@@ -138,10 +141,7 @@ int TableModel::rowOf(const QByteArray &key) const
 
 DeferredSheet TableModel::sheet() const
 {
-    return [&table = m_table, shown = m_shown] {
-        return shown->analysis ? Sheet::of(table, *shown->analysis, shown->rows)
-                               : Sheet::of(table, Analysis(), {});
-    };
+    return [shown = m_shown] { return Sheet::of(*shown->table, shown->rows); };
 }
 
 int TableModel::rowCount(const QModelIndex &parent) const
@@ -151,7 +151,7 @@ int TableModel::rowCount(const QModelIndex &parent) const
 
 int TableModel::columnCount(const QModelIndex &parent) const
 {
-    return parent.isValid() ? 0 : int(m_table.columns.size());
+    return parent.isValid() ? 0 : int(table().columns.size());
 }
 
 QVariant TableModel::data(const QModelIndex &index, int role) const
@@ -161,7 +161,7 @@ QVariant TableModel::data(const QModelIndex &index, int role) const
     if (role == Qt::DisplayRole)
         return cell(index).text;
     if (role == Qt::TextAlignmentRole)
-        return alignmentOf(m_table.columns[size_t(index.column())]);
+        return alignmentOf(table().columns[size_t(index.column())]);
     return {};
 }
 
@@ -169,10 +169,10 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
 {
     if (orientation != Qt::Horizontal || section < 0 || section >= columnCount())
         return {};
-    const Column &column = m_table.columns[size_t(section)];
-    const QString title =
-        column.titleIn && m_shown->analysis ? column.titleIn(*m_shown->analysis) : column.title;
-    return role == Qt::DisplayRole ? title : role == Qt::TextAlignmentRole ? alignmentOf(column) : QVariant();
+    const Column &column = table().columns[size_t(section)];
+    if (role == Qt::DisplayRole)
+        return column.shownTitle();
+    return role == Qt::TextAlignmentRole ? alignmentOf(column) : QVariant();
 }
 
 } // namespace batchscope

@@ -15,17 +15,20 @@ class TableModel : public QAbstractTableModel
     Q_OBJECT
 
 public:
-    explicit TableModel(const Table &table, QObject *parent = nullptr);
+    /// `blank` gives the columns, which every later table must have too.
+    explicit TableModel(Table blank, QObject *parent = nullptr);
 
-    /// Null empties the model at once.
-    void setAnalysis(AnalysisPtr analysis);
+    void setTable(Table table);
+    /// Empties the model at once.
+    void clear();
     void setFilter(RowFilter filter);
     void sort(int column, Qt::SortOrder order) override;
 
     Cell cell(const QModelIndex &index) const;
     QByteArray key(int row) const;
     QStringList kubectlArguments(int row) const;
-    const Table &table() const { return m_table; }
+    /// The one whose rows are shown now.
+    const Table &table() const { return *m_shown->table; }
     /// -1 if it is not shown.
     int rowOf(const QByteArray &key) const;
     /// The rows as they are filtered and sorted now.
@@ -43,8 +46,9 @@ signals:
     void refreshed();
 
 private:
+    using TablePtr = std::shared_ptr<const Table>;
     struct Arrangement : ArrangedRows {
-        AnalysisPtr analysis;
+        TablePtr table;
     };
     using ArrangementPtr = std::shared_ptr<const Arrangement>;
     struct Update {
@@ -56,14 +60,14 @@ private:
     void apply(const Update &update);
     std::pair<const Arrangement *, size_t> locate(int row) const;
 
-    const Table &m_table;
-    AnalysisPtr m_analysis;
+    TablePtr m_blank;
+    TablePtr m_latest; ///< Null while the model is empty.
     RowFilter m_filter;
     RowOrder m_order;
     bool m_working = false;
     bool m_outdated = false;
 
-    ArrangementPtr m_shown = std::make_shared<Arrangement>();
+    ArrangementPtr m_shown = std::make_shared<Arrangement>(Arrangement{{}, m_blank});
     /// During an update, rows of another arrangement that follow those of m_shown.
     ArrangementPtr m_tailSource;
     std::vector<int> m_tail;

@@ -2,7 +2,6 @@
 
 #include "models/admission/wording.h"
 #include "models/items/tablebuilder.h"
-#include "models/items/tablemodel.h"
 
 namespace batchscope {
 namespace {
@@ -37,106 +36,102 @@ Cell waitingCell(const JobRow &job)
     return job.waiting ? Cell{keyOf(job.waiting->stage), {}, plainLine(describe(*job.waiting))} : Cell();
 }
 
-Cell sourceAgeCell(const Source &source, const Analysis &analysis)
+Cell sourceAgeCell(Timestamp now, const Source &source)
 {
     if (source.coverage == Coverage::None)
         return {};
-    return source.readAt ? ageCell(source.readAt, analysis.at) : Cell{tr("live")};
+    return source.readAt ? ageCell(source.readAt, now) : Cell{tr("live")};
 }
 
 } // namespace
 
-const Table &jobsTable()
+Table jobsTable(const Provenance &from, const SharedRows<JobRow> &jobs)
 {
-    static const Table table =
-        TableOf<JobRow>([](const Analysis &analysis) -> const auto & { return analysis.jobs.rows.all(); },
-                        [](const JobRow &job) { return job.record->uid; }, jobMatches)
-            .text({u"Name"_s, tr("Name")}, 16, [](const JobRow &job) { return job.record->name; })
-            .text({u"Namespace"_s, tr("Namespace")}, 13,
-                  [](const JobRow &job) { return job.record->namespaceName; })
-            .text({u"Framework"_s, tr("Framework")}, 12,
-                  [](const JobRow &job) { return job.record->framework->name; })
-            .column(
-                {u"State"_s, tr("State")}, Kind::Text, 12,
-                [](const JobRow &job) { return Cell{labelOf(job.state), job.state}; },
-                [](const JobRow &job) { return SortKey(double(job.state)); })
-            .column({u"Waits at"_s, tr("Waits at")}, Kind::Text, 14, waitingCell,
-                    [](const JobRow &job) {
-                        return job.waiting ? SortKey(double(job.waiting->stage)) : SortKey();
-                    })
-            .text({u"Queue"_s, tr("Queue")}, 12, [](const JobRow &job) { return job.queue; })
-            .column(
-                {u"Kueue"_s, tr("Kueue")}, Kind::Text, 7,
-                [](const JobRow &job) { return Cell{formatYesNo(job.managed)}; },
-                [](const JobRow &job) { return numberKey(job.managed); })
-            .count({u"GPUs asked"_s, tr("GPUs asked")}, [](const JobRow &job) { return job.gpusAsked; })
-            .count({u"GPUs held"_s, tr("GPUs held")}, [](const JobRow &job) { return job.gpusHeld; })
-            .age({u"Created"_s, tr("Age")}, [](const JobRow &job) { return job.record->created; })
-            .describedBy(
-                [](const JobRow &job, const Analysis &analysis) { return describeArguments(job, analysis); })
-            .fetchingRecordsAhead()
-            .done();
-    return table;
+    return TableOf<JobRow>(
+               jobs, [](const JobRow &job) { return job.record->uid; }, jobMatches)
+        .text({u"Name"_s, tr("Name")}, 16, [](const JobRow &job) { return job.record->name; })
+        .text({u"Namespace"_s, tr("Namespace")}, 13,
+              [](const JobRow &job) { return job.record->namespaceName; })
+        .text({u"Framework"_s, tr("Framework")}, 12,
+              [](const JobRow &job) { return job.record->framework->name; })
+        .column(
+            {u"State"_s, tr("State")}, Kind::Text, 12,
+            [](const JobRow &job) { return Cell{labelOf(job.state), job.state}; },
+            [](const JobRow &job) { return SortKey(double(job.state)); })
+        .column(
+            {u"Waits at"_s, tr("Waits at")}, Kind::Text, 14, waitingCell,
+            [](const JobRow &job) { return job.waiting ? SortKey(double(job.waiting->stage)) : SortKey(); })
+        .text({u"Queue"_s, tr("Queue")}, 12, [](const JobRow &job) { return job.queue; })
+        .column(
+            {u"Kueue"_s, tr("Kueue")}, Kind::Text, 7,
+            [](const JobRow &job) { return Cell{formatYesNo(job.managed)}; },
+            [](const JobRow &job) { return numberKey(job.managed); })
+        .count({u"GPUs asked"_s, tr("GPUs asked")}, [](const JobRow &job) { return job.gpusAsked; })
+        .count({u"GPUs held"_s, tr("GPUs held")}, [](const JobRow &job) { return job.gpusHeld; })
+        .age({u"Created"_s, tr("Age")}, from.at, [](const JobRow &job) { return job.record->created; })
+        .describedBy([context = from.context.name](const JobRow &job) {
+            const JobRecord &record = *job.record;
+            return describeArguments(context, record.framework->resourceName(), record.namespaceName,
+                                     record.name, record.uid);
+        })
+        .keepingAlive(from.catalogue)
+        .fetchingRecordsAhead()
+        .done();
 }
 
-const Table &sourcesTable()
+Table sourcesTable(const Provenance &from)
 {
-    static const Table table =
-        TableOf<Source>([](const Analysis &analysis) -> const auto & { return analysis.sources; },
-                        [](const Source &source) { return source.name.toUtf8(); },
-                        [](const Source &source, const RowFilter &filter) {
-                            return hasAllWords(filter, {source.name, source.purpose, labelOf(source.state)});
-                        })
-            .text({u"Source"_s, tr("Source")}, 31, [](const Source &source) { return source.name; })
-            .column(
-                {u"State"_s, tr("State")}, Kind::Text, 14,
-                [](const Source &source) { return Cell{labelOf(source.state), source.state}; },
-                [](const Source &source) {
-                    // Trouble first, and what is merely not installed last.
-                    return SortKey(source.hasFailed() ? -double(source.state) : double(source.state));
+    return TableOf<Source>(
+               from.sources, [](const Source &source) { return source.name.toUtf8(); },
+               [](const Source &source, const RowFilter &filter) {
+                   return hasAllWords(filter, {source.name, source.purpose, labelOf(source.state)});
+               })
+        .text({u"Source"_s, tr("Source")}, 31, [](const Source &source) { return source.name; })
+        .column(
+            {u"State"_s, tr("State")}, Kind::Text, 14,
+            [](const Source &source) { return Cell{labelOf(source.state), source.state}; },
+            [](const Source &source) {
+                // Trouble first, and what is merely not installed last.
+                return SortKey(source.hasFailed() ? -double(source.state) : double(source.state));
+            })
+        .column({u"Age"_s, tr("Age")}, Kind::Number, 6, std::bind_front(sourceAgeCell, from.at),
+                [now = from.at](const Source &source) {
+                    const Duration age = now - source.readAt.value_or(now);
+                    return source.coverage == Coverage::None ? SortKey() : SortKey(toSeconds(age));
                 })
-            .column({u"Age"_s, tr("Age")}, Kind::Number, 6, sourceAgeCell,
-                    [](const Source &source, const Analysis &analysis) {
-                        const Duration age = analysis.at - source.readAt.value_or(analysis.at);
-                        return source.coverage == Coverage::None ? SortKey() : SortKey(toSeconds(age));
-                    })
-            .text({u"Gives"_s, tr("Gives")}, 31, [](const Source &source) { return source.purpose; })
-            .text({u"Detail"_s, tr("Detail")}, 24, [](const Source &source) { return source.detail; })
-            .done();
-    return table;
+        .text({u"Gives"_s, tr("Gives")}, 31, [](const Source &source) { return source.purpose; })
+        .text({u"Detail"_s, tr("Detail")}, 24, [](const Source &source) { return source.detail; })
+        .done();
 }
 
-const Table &frameworksTable()
+Table frameworksTable(const Provenance &from, const SharedRows<FrameworkRow> &frameworks)
 {
-    static const Table table = [] {
-        TableOf<FrameworkRow> frameworks(
-            [](const Analysis &analysis) -> const auto & { return analysis.frameworks.rows.all(); },
-            [](const FrameworkRow &row) { return row.framework->resourceName().toUtf8(); }, everyRow);
-        frameworks.text({u"Framework"_s, tr("Framework")}, 12,
-                        [](const FrameworkRow &row) { return row.framework->name; });
-        for (const JobState state : allJobStates) {
-            frameworks.count(columnNameOf(state), [state](const FrameworkRow &row) {
-                return row.jobs ? std::optional((*row.jobs)[state]) : std::nullopt;
-            });
-        }
-        return frameworks
-            .count({u"GPUs held"_s, tr("GPUs held")}, [](const FrameworkRow &row) { return row.gpusHeld; })
-            .done();
-    }();
-    return table;
+
+    TableOf<FrameworkRow> table(
+        frameworks, [](const FrameworkRow &row) { return row.framework->resourceName().toUtf8(); }, everyRow);
+    table.text({u"Framework"_s, tr("Framework")}, 12,
+               [](const FrameworkRow &row) { return row.framework->name; });
+    for (const JobState state : allJobStates) {
+        table.count(columnNameOf(state), [state](const FrameworkRow &row) {
+            return row.jobs ? std::optional((*row.jobs)[state]) : std::nullopt;
+        });
+    }
+    return table.keepingAlive(from.catalogue)
+        .count({u"GPUs held"_s, tr("GPUs held")}, [](const FrameworkRow &row) { return row.gpusHeld; })
+        .done();
 }
 
 namespace {
 
-TableOf<IntegrationRow> integrationColumns()
+TableOf<IntegrationRow> integrationColumns(const Provenance &from,
+                                           const SharedRows<IntegrationRow> &integrations)
 {
     TableOf<IntegrationRow> table(
-        [](const Analysis &analysis) -> const auto & { return analysis.integrations.rows.all(); },
-        [](const IntegrationRow &row) { return row.name.toUtf8(); },
+        integrations, [](const IntegrationRow &row) { return row.name.toUtf8(); },
         [](const IntegrationRow &row, const RowFilter &filter) {
             return hasAllWords(filter, {row.name, row.label()});
         });
-    return table
+    return table.keepingAlive(from.catalogue)
         .text({u"Integration"_s, tr("Integration")}, 30, [](const IntegrationRow &row) { return row.name; })
         .text({u"Enabled"_s, tr("Enabled")}, 8,
               [](const IntegrationRow &row) { return formatYesNo(row.enabled); })
@@ -150,46 +145,40 @@ TableOf<IntegrationRow> integrationColumns()
 
 } // namespace
 
-const Table &integrationsTable()
+Table integrationsTable(const Provenance &from, const SharedRows<IntegrationRow> &integrations)
 {
-    static const Table table = integrationColumns().done();
-    return table;
+    return integrationColumns(from, integrations).done();
 }
 
-const Table &integrationsPageTable()
+Table integrationsPageTable(const Provenance &from, const SharedRows<IntegrationRow> &integrations)
 {
-    static const Table table = integrationColumns()
-                                   .count({u"Created in range"_s, tr("Created in range")},
-                                          [](const IntegrationRow &row) { return row.createdInRange; })
-                                   .text({u"Training Operator"_s, tr("Training Operator")}, 17,
-                                         [](const IntegrationRow &row) {
-                                             return !row.runByOperator   ? QString()
-                                                    : *row.runByOperator ? tr("scheme on")
-                                                                         : tr("scheme off");
-                                         })
-                                   .done();
-    return table;
+    return integrationColumns(from, integrations)
+        .count({u"Created in range"_s, tr("Created in range")},
+               [](const IntegrationRow &row) { return row.createdInRange; })
+        .text({u"Training Operator"_s, tr("Training Operator")}, 17,
+              [](const IntegrationRow &row) {
+                  return !row.runByOperator   ? QString()
+                         : *row.runByOperator ? tr("scheme on")
+                                              : tr("scheme off");
+              })
+        .done();
 }
 
-const Table &countersTable()
+Table countersTable(const SharedRows<OperatorCounter> &counters)
 {
-    static const Table table =
-        TableOf<OperatorCounter>(
-            [](const Analysis &analysis) -> const auto & { return analysis.counters.rows.all(); },
-            [](const OperatorCounter &row) {
-                return QStringList{row.resource, row.namespaceName, row.event}.join(u' ').toUtf8();
-            },
-            everyRow)
-            .text({u"Resource"_s, tr("Resource")}, 26,
-                  [](const OperatorCounter &row) { return row.resource; })
-            .text({u"Namespace"_s, tr("Namespace")}, 13,
-                  [](const OperatorCounter &row) { return row.namespaceName; })
-            .text({u"Event"_s, tr("Event")}, 10, [](const OperatorCounter &row) { return row.event; })
-            .count(
-                {u"Total"_s, tr("Total")},
-                [](const OperatorCounter &row) { return std::optional(qRound64(std::min(row.total, 1e18))); })
-            .done();
-    return table;
+    return TableOf<OperatorCounter>(
+               counters,
+               [](const OperatorCounter &row) {
+                   return QStringList{row.resource, row.namespaceName, row.event}.join(u' ').toUtf8();
+               },
+               everyRow)
+        .text({u"Resource"_s, tr("Resource")}, 26, [](const OperatorCounter &row) { return row.resource; })
+        .text({u"Namespace"_s, tr("Namespace")}, 13,
+              [](const OperatorCounter &row) { return row.namespaceName; })
+        .text({u"Event"_s, tr("Event")}, 10, [](const OperatorCounter &row) { return row.event; })
+        .count({u"Total"_s, tr("Total")},
+               [](const OperatorCounter &row) { return std::optional(qRound64(std::min(row.total, 1e18))); })
+        .done();
 }
 
 } // namespace batchscope

@@ -1,30 +1,37 @@
 #pragma once
 
+#include "models/admission/queuerows.h"
+#include "models/analysis/frameworkrows.h"
+#include "models/analysis/jobrows.h"
+#include "models/analysis/provenance.h"
+#include "models/cluster/listing.h"
 #include "models/items/table.h"
+#include "models/metrics/scrapeledger.h"
 
+/// With empty arguments, each of these gives its columns and no rows.
 namespace batchscope {
 
+struct Fleet;
+struct Usage;
+
 /// Besides text, its filter knows namespace:, queue:, runtime: and is:FINDING.
-const Table &jobsTable();
+Table jobsTable(const Provenance &from, const SharedRows<JobRow> &jobs);
 /// Besides text, its filter knows LABEL=VALUE, pool:, is:hot, is:cold, is:not-ready, is:cordoned and
 /// is:tainted.
-const Table &nodesTable();
+Table nodesTable(const Provenance &from, const SharedRows<NodeRow> &nodes);
 /// With the chosen custom metric last.
-const Table &nodesPageTable();
-const Table &sourcesTable();
-const Table &frameworksTable();
-const Table &integrationsTable();
-const Table &countersTable();
-
-const Table &integrationsPageTable();
-const Table &queuesTable();
-const Table &queueMembersTable();
-const Table &flavorsTable();
-const Table &findingsTable();
-
-// Of an analysis that holds a fleet or a usage.
-const Table &fleetTable();
-const Table &fleetJobsTable();
-const Table &usageTable();
+Table nodesPageTable(const Provenance &from, const SharedRows<NodeRow> &nodes);
+Table sourcesTable(const Provenance &from);
+Table frameworksTable(const Provenance &from, const SharedRows<FrameworkRow> &frameworks);
+Table integrationsTable(const Provenance &from, const SharedRows<IntegrationRow> &integrations);
+Table integrationsPageTable(const Provenance &from, const SharedRows<IntegrationRow> &integrations);
+Table countersTable(const SharedRows<OperatorCounter> &counters);
+Table queuesTable(const SharedRows<QueueRow> &queues);
+Table queueMembersTable(const Provenance &from, const SharedRows<QueueMember> &members);
+Table flavorsTable(const SharedRows<FlavorRow> &flavors);
+Table findingsTable(const SharedRows<Finding> &findings);
+Table fleetTable(const std::shared_ptr<const Fleet> &fleet);
+Table fleetJobsTable(const std::shared_ptr<const Fleet> &fleet);
+Table usageTable(const std::shared_ptr<const Usage> &usage);
 
 } // namespace batchscope

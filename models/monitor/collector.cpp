@@ -3,6 +3,7 @@
 #include "models/analysis/analyse.h"
 #include "models/history/recorded.h"
 #include "models/metrics/promql.h"
+#include "models/nodes/gpureadings.h"
 #include "models/support/background.h"
 
 #include <QElapsedTimer>
@@ -41,6 +42,7 @@ void Collector::chooseApiMetrics(const QStringList &withJobs)
 void Collector::setAnalysisSettings(const AnalysisSettings &settings)
 {
     m_settings = settings;
+    setIdleThreshold(m_snapshot, settings.load.idlePercent);
     m_publishTimer.start(0);
 }
 

@@ -2,6 +2,7 @@
 
 #include "models/history/recorded.h"
 #include "models/monitor/collector.h"
+#include "models/nodes/gpureadings.h"
 #include "models/readers/gpupoller.h"
 #include "models/readers/nodeexporterpoller.h"
 #include "models/readers/nodemetricspoller.h"
@@ -151,6 +152,7 @@ void Collector::addHistory(const MonitorOptions &options)
 
 void Collector::addLoadReaders(const MonitorOptions &options)
 {
+    setIdleThreshold(m_snapshot, m_settings.load.idlePercent);
     if (options.inventTrends)
         m_snapshot.trends = options.inventTrends(m_environment.clock());
     if (!options.settings.prometheus.address.isEmpty()) {
@@ -164,8 +166,7 @@ void Collector::addLoadReaders(const MonitorOptions &options)
         m_apiMetrics.push_back(&m_readers.add<ApiMetricsPoller>(m_snapshot, sources::externalMetrics));
     for (const ApiMetricsPoller *poller : m_apiMetrics)
         connect(m_discovery, &DiscoveryPoller::discovered, poller, &ApiMetricsPoller::locate);
-    m_readers.add<GpuPoller>(m_snapshot, m_prometheus.get(), *m_apiMetrics.front(),
-                             m_settings.load.idlePercent);
+    m_readers.add<GpuPoller>(m_snapshot, m_prometheus.get(), *m_apiMetrics.front());
     m_readers.addFeed({.resource = {draGroup, u"resourceslices"_s},
                        .purpose = tr("Where devices are handed out through DRA"),
                        .optional = true},

@@ -111,7 +111,7 @@ std::string ownMetricsPage(const std::vector<AnalysisPtr> &clusters, const JobCo
 {
     Page page;
     const std::vector<AnalysisPtr> distinct =
-        clusters.size() > 1 ? withoutRepeats(clusters, fleetOf(clusters)) : clusters;
+        clusters.size() > 1 ? withoutRepeats(clusters, *fleetOf(clusters, clusters.front()->at)) : clusters;
     for (const AnalysisPtr &analysis : distinct) {
         addJobs(page, *analysis, eventsOnlyIn(*analysis, distinct, counters));
         addIntegrations(page, *analysis);

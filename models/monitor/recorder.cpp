@@ -16,7 +16,7 @@ Recorder::Recorder(Snapshot &snapshot, const MonitorOptions &options, const Hist
       m_writes(options.history == HistoryUse::Record || options.isDemo),
       m_pins(options.settings.pins),
       m_events(snapshot),
-      m_usage(snapshot, options.analysis.load.idlePercent),
+      m_usage(snapshot),
       m_takeJobEvents(options.takeJobEvents),
       m_source(historySource(SourceState::Loading))
 {

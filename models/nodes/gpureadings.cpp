@@ -45,7 +45,7 @@ qint64 idleDevicesOf(const PodRecord &pod, const NodeGpus &gpus, const NodeRecor
 
 } // namespace
 
-void takeGpuReadings(Snapshot &snapshot, QHash<QString, NodeGpus> readings, double idlePercent)
+void takeGpuReadings(Snapshot &snapshot, QHash<QString, NodeGpus> readings)
 {
     const JobIndex jobs(snapshot);
     QHash<Uid, IdleStretch> &idle = snapshot.trends.idlePods;
@@ -63,7 +63,7 @@ void takeGpuReadings(Snapshot &snapshot, QHash<QString, NodeGpus> readings, doub
                     !device.jobs.contains(job->qualifiedName()))
                     device.jobs.append(job->qualifiedName());
             }
-            const qint64 count = idleDevicesOf(*pod, gpus, node, idlePercent);
+            const qint64 count = idleDevicesOf(*pod, gpus, node, snapshot.idlePercent);
             const IdleStretch last = idle.take(pod->uid);
             const bool goesOn =
                 gpus.takenAt - last.span.to <= oldestUsableSample && last.span.from < gpus.takenAt;
@@ -77,6 +77,13 @@ void takeGpuReadings(Snapshot &snapshot, QHash<QString, NodeGpus> readings, doub
     idle.removeIf([&](QHash<Uid, IdleStretch>::iterator entry) {
         return !snapshot.pods.records().contains(entry.key());
     });
+}
+
+void setIdleThreshold(Snapshot &snapshot, double percent)
+{
+    if (percent < snapshot.idlePercent)
+        snapshot.trends.idlePods.clear();
+    snapshot.idlePercent = percent;
 }
 
 } // namespace batchscope

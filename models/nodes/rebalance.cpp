@@ -40,24 +40,28 @@ bool isAbove(CpuAndMemory load, CpuAndMemory limit)
     return load.cpu > limit.cpu || load.memory > limit.memory;
 }
 
+/// A pod that could leave its node, with the load that it would take along.
+struct Candidate {
+    const PodRecord *pod;
+    Load load;
+    bool isMeasured;
+};
+
 /// The lowest priority first, as schedulers evict, and then whatever relieves the node most.
-std::vector<Rebalance::Move> candidatesOn(const Host &host, const Snapshot &snapshot, const PodUsage &usage,
-                                          bool byCpu)
+std::vector<Candidate> candidatesOn(const Host &host, const Snapshot &snapshot, const PodUsage &usage,
+                                    bool byCpu)
 {
-    std::vector<Rebalance::Move> moves;
+    std::vector<Candidate> candidates;
     for (const PodRecord *pod : snapshot.pods.totals().on(host.row->name).residents) {
         const std::optional<Load> used = usage.of(*pod);
+        const Load asked{pod->requests.cpu().approximately(), pod->requests.memory().approximately()};
         if (pod->placement)
-            moves.push_back({snapshot.pods.records().value(pod->uid),
-                             {},
-                             used.value_or(Load{pod->requests.cpu().approximately(),
-                                                pod->requests.memory().approximately()}),
-                             used.has_value()});
+            candidates.push_back({pod, used.value_or(asked), used.has_value()});
     }
-    std::ranges::sort(moves, {}, [byCpu](const Rebalance::Move &move) {
-        return std::tuple(move.pod->priority, -(byCpu ? move.load.cores : move.load.bytes), move.pod->uid);
+    std::ranges::sort(candidates, {}, [byCpu](const Candidate &one) {
+        return std::tuple(one.pod->priority, -(byCpu ? one.load.cores : one.load.bytes), one.pod->uid);
     });
-    return moves;
+    return candidates;
 }
 
 /// The values of each node label that the pod must avoid, because of the anti-affinity of pods that are
@@ -80,8 +84,8 @@ QHash<QString, QSet<QString>> domainsClosedTo(const PodRecord &pod, const Snapsh
 }
 
 /// The one that would be coolest with the pod. A pod without GPUs takes a node with GPUs last.
-Host *bestHostFor(const Rebalance::Move &move, std::vector<Host> &hosts, CpuAndMemory limit,
-                  const NodeSpace &space, const Snapshot &snapshot)
+Host *bestHostFor(const Candidate &move, std::vector<Host> &hosts, CpuAndMemory limit, const NodeSpace &space,
+                  const Snapshot &snapshot)
 {
     const QHash<QString, QSet<QString>> closed = domainsClosedTo(*move.pod, snapshot);
     const auto isClosed = [&](const NodeRow &node) {
@@ -144,7 +148,7 @@ Rebalance previewRebalance(const Snapshot &snapshot, const Listing<NodeRow> &nod
     for (const NodeRow *node : nodesToRelieve(nodes)) {
         Host hot(*node);
         const CpuAndMemory before = hot.percentWith();
-        for (Rebalance::Move &move : candidatesOn(hot, snapshot, usage, before.cpu > limit.cpu)) {
+        for (const Candidate &move : candidatesOn(hot, snapshot, usage, before.cpu > limit.cpu)) {
             const CpuAndMemory now = hot.percentWith();
             const CpuAndMemory without = hot.percentWith({-move.load.cores, -move.load.bytes});
             // A restart is not worth less than a point of load.
@@ -157,8 +161,11 @@ Rebalance previewRebalance(const Snapshot &snapshot, const Listing<NodeRow> &nod
             space.take(host->row->name, move.pod->requests);
             hot.load = {std::max(hot.load.cores - move.load.cores, 0.0),
                         std::max(hot.load.bytes - move.load.bytes, 0.0)};
-            move.to = host->row->name;
-            preview.moves.push_back(move);
+            preview.moves.push_back({.pod = move.pod->qualifiedName(),
+                                     .from = node->name,
+                                     .to = host->row->name,
+                                     .load = move.load,
+                                     .isMeasured = move.isMeasured});
         }
         preview.shifts.push_back(
             {node->name, before, hot.percentWith(), true, isAbove(hot.percentWith(), limit)});

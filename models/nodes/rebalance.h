@@ -13,7 +13,8 @@ namespace batchscope {
 /// Which pods could leave hot nodes, and where they would fit. It is advice: nothing is moved.
 struct Rebalance {
     struct Move {
-        std::shared_ptr<const PodRecord> pod;
+        QString pod; ///< As namespace/name.
+        QString from;
         QString to;
         LoadWindow::Load load;
         bool isMeasured = true; ///< Else its requests stand in for its usage.

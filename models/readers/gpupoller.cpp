@@ -33,7 +33,7 @@ GpuPods gpuPodsOf(const Snapshot &snapshot)
 } // namespace
 
 GpuPoller::GpuPoller(const ReadEnvironment &environment, Snapshot &snapshot, Prometheus *prometheus,
-                     const ApiMetricsPoller &custom, double idlePercent)
+                     const ApiMetricsPoller &custom)
     : Poller(environment,
              {.name = sources::gpus,
               .purpose = tr("GPU utilization and memory"),
@@ -45,8 +45,7 @@ GpuPoller::GpuPoller(const ReadEnvironment &environment, Snapshot &snapshot, Pro
              environment.pacing.metricsEvery * 2),
       m_snapshot(snapshot),
       m_prometheus(prometheus),
-      m_custom(custom),
-      m_idlePercent(idlePercent)
+      m_custom(custom)
 {
 }
 
@@ -189,7 +188,7 @@ void GpuPoller::flush()
     if (m_readings.nodeCount() == 0)
         return;
     m_anyRead = true;
-    takeGpuReadings(m_snapshot, m_readings.take(), m_idlePercent);
+    takeGpuReadings(m_snapshot, m_readings.take());
     emit changed();
 }
 

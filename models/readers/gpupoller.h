@@ -16,7 +16,7 @@ class GpuPoller : public Poller
 public:
     /// `prometheus` may be null.
     GpuPoller(const ReadEnvironment &environment, Snapshot &snapshot, Prometheus *prometheus,
-              const ApiMetricsPoller &custom, double idlePercent);
+              const ApiMetricsPoller &custom);
 
     void noteSources() override;
     Source source() const override;
@@ -36,7 +36,6 @@ private:
     Snapshot &m_snapshot;
     Prometheus *m_prometheus;
     const ApiMetricsPoller &m_custom;
-    double m_idlePercent;
     bool m_mayStart = false;
 
     // Of the round in progress.

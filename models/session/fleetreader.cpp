@@ -33,7 +33,7 @@ void FleetReader::start(Member &member)
 {
     member.stage = Stage::Connecting;
     member.latest = std::make_shared<Analysis>(
-        Analysis{.context = m_workspace.labelOf(member.known), .at = m_options.clock()});
+        Analysis{{.context = m_workspace.labelOf(member.known), .at = m_options.clock()}});
     if (member.monitor) {
         member.monitor->restart();
         return;
@@ -45,9 +45,9 @@ void FleetReader::start(Member &member)
             if (resolved)
                 connectTo(member, *resolved);
             else
-                note(member, std::make_shared<Analysis>(Analysis{.context = member.latest->context,
-                                                                 .link = linkFailedWith(resolved.error()),
-                                                                 .at = m_options.clock()}));
+                note(member, std::make_shared<Analysis>(Analysis{{.context = member.latest->context,
+                                                                  .link = linkFailedWith(resolved.error()),
+                                                                  .at = m_options.clock()}}));
         });
 }
 

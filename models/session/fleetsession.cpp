@@ -1,6 +1,5 @@
 #include "models/session/fleetsession.h"
 
-#include "models/fleet/fleet.h"
 #include "models/support/background.h"
 
 #include <algorithm>
@@ -102,8 +101,8 @@ void FleetSession::readRound()
             continue;
         unread.push_back(*known.inFile);
         const Error why{ErrorKind::LoginRequired, tr("It is not read until you allow its sign-in command.")};
-        m_summaries.insert(known.name, ClusterSummary::of({.context = m_session.workspace().labelOf(known),
-                                                           .link = linkFailedWith(why)}));
+        m_summaries.insert(known.name, ClusterSummary::of({{.context = m_session.workspace().labelOf(known),
+                                                            .link = linkFailedWith(why)}}));
     }
     std::erase_if(contexts, [this](const KnownContext &known) { return m_session.needsConsent(known); });
     emit consentWanted(unread);
@@ -113,15 +112,19 @@ void FleetSession::readRound()
 
 void FleetSession::combine()
 {
-    if (std::exchange(m_isCombining, true)) {
+    if (m_isCombining) {
         m_combineSoon.start(m_session.options().pacing.publishEvery);
         return;
     }
-    const AnalysisPtr open = !m_session.namespaceFilter().isEmpty() ? nullptr
-                             : m_session.analysis()
-                                 ? m_session.analysis()
-                                 : std::make_shared<const Analysis>(
-                                       Analysis{.context = m_session.label(), .link = m_session.link()});
+    m_isCombining = true;
+    // A filter hides some of the open context's jobs, so that context is then read like the others.
+    AnalysisPtr open;
+    if (m_session.namespaceFilter().isEmpty()) {
+        open = m_session.analysis();
+        if (!open)
+            open = std::make_shared<const Analysis>(
+                Analysis{{.context = m_session.label(), .link = m_session.link()}});
+    }
     const auto work = [chosen = m_chosen, kept = m_summaries, open, now = m_session.options().clock()] {
         std::vector<SummaryPtr> summaries;
         for (const ContextLabel &label : chosen) {
@@ -129,11 +132,11 @@ void FleetSession::combine()
             summaries.push_back(
                 relabelled(isOpen ? ClusterSummary::of(*open) : kept.value(label.name), label));
         }
-        return AnalysisPtr(releasedInBackground(analysisOf(Fleet::of(summaries), now)));
+        return FleetPtr(releasedInBackground(Fleet::of(summaries, now)));
     };
-    runInBackground(QThreadPool::globalInstance(), this, work, [this](const AnalysisPtr &analysis) {
+    runInBackground(QThreadPool::globalInstance(), this, work, [this](const FleetPtr &fleet) {
         m_isCombining = false;
-        emit fleetChanged(analysis);
+        emit fleetChanged(fleet);
     });
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/fleet/clustersummary.h"
+#include "models/fleet/fleet.h"
 #include "models/session/fleetreader.h"
 #include "models/session/session.h"
 
@@ -22,8 +22,7 @@ public:
     std::vector<KnownContext> chosenContexts() const;
 
 signals:
-    /// The analysis holds only a fleet.
-    void fleetChanged(const batchscope::AnalysisPtr &analysis);
+    void fleetChanged(const batchscope::FleetPtr &fleet);
     /// These are left out until their plugins are allowed. It has none while the view is not active.
     void consentWanted(const std::vector<batchscope::Context> &contexts);
 

@@ -50,8 +50,9 @@ ContextLabel Workspace::labelOf(const KnownContext &known) const
 
 Result<KnownContext> Workspace::choose(const ContextDirectory &directory, const QString &name) const
 {
-    for (const KnownContext &known :
-         name.isEmpty() || directory.find(name) ? std::vector<KnownContext>() : directory.contexts) {
+    if (name.isEmpty() || directory.find(name))
+        return directory.choose(name);
+    for (const KnownContext &known : directory.contexts) {
         if (settingsOf(known.name).alias == name)
             return known;
     }
@@ -75,8 +76,8 @@ std::vector<KnownContext> Workspace::inGroup(std::vector<KnownContext> contexts,
     return contexts;
 }
 
-AnalysisPtr Workspace::usageOf(const std::vector<KnownContext> &contexts, const UsageQuery &query,
-                               Timestamp now) const
+UsagePtr Workspace::usageOf(const std::vector<KnownContext> &contexts, const UsageQuery &query,
+                            Timestamp now) const
 {
     std::vector<ContextUsage> histories;
     histories.reserve(contexts.size());
@@ -90,13 +91,7 @@ AnalysisPtr Workspace::usageOf(const std::vector<KnownContext> &contexts, const 
                                                  ? Demo::usageOf(known.name, now)
                                                  : lastHistoryPlace(owner).and_then(read)});
     }
-    const auto usage = std::make_shared<const Usage>(Usage::of(histories, query));
-    std::vector<ContextLabel> labels;
-    labels.reserve(usage->clusters.size());
-    for (const Usage::Recording &cluster : usage->clusters)
-        labels.push_back(cluster.context);
-    return std::make_shared<Analysis>(
-        Analysis{.context = labelOfAll(labels), .at = now, .settings = {query.namespaces}, .usage = usage});
+    return std::make_shared<const Usage>(Usage::of(histories, query, now));
 }
 
 } // namespace batchscope

@@ -37,9 +37,8 @@ struct Workspace {
     Result<KnownContext> choose(const ContextDirectory &directory, const QString &name) const;
     QStringList groupsOf(const std::vector<KnownContext> &contexts) const;
     std::vector<KnownContext> inGroup(std::vector<KnownContext> contexts, const QString &group) const;
-    /// Reads history files, and contacts no cluster. The result holds only a usage.
-    AnalysisPtr usageOf(const std::vector<KnownContext> &contexts, const UsageQuery &query,
-                        Timestamp now) const;
+    /// Reads history files, and contacts no cluster.
+    UsagePtr usageOf(const std::vector<KnownContext> &contexts, const UsageQuery &query, Timestamp now) const;
 };
 
 } // namespace batchscope

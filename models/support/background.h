@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QFutureWatcher>
+#include <QPromise>
 #include <QThreadPool>
 #include <QtConcurrentRun>
 
@@ -23,6 +24,17 @@ void runInBackground(QThreadPool *pool, QObject *owner, Work work, Done done)
         done(watcher->result());
     });
     watcher->setFuture(QtConcurrent::run(pool, std::move(work)));
+}
+
+/// A future that has its result already.
+template <typename T>
+QFuture<T> readyFuture(T value)
+{
+    QPromise<T> promise;
+    promise.start();
+    promise.addResult(std::move(value));
+    promise.finish();
+    return promise.future();
 }
 
 /// For a large value whose last user may be the GUI thread, which has no time to take it apart.

@@ -38,7 +38,8 @@ void readGpus(BuiltCluster &cluster, const QString &node, const QStringList &lin
                       {"pod", words[1] == "-" ? "" : words[1]}},
                      words[2].toDouble(), systemNow() - age);
     }
-    takeGpuReadings(cluster.snapshot(), readings.take(), LoadRules().idlePercent);
+    setIdleThreshold(cluster.snapshot(), LoadRules().idlePercent);
+    takeGpuReadings(cluster.snapshot(), readings.take());
 }
 
 QString findingOf(const BuiltCluster &cluster, FindingKind kind)
@@ -169,6 +170,19 @@ private slots:
         }
         QTEST(!findingOf(cluster, FindingKind::IdleGpus).isEmpty(), "isIdle");
         QCOMPARE(cluster.analyse()->nodes.rows.at(0).readings->devices.at(0).jobs, QStringList{"a/train"});
+    }
+
+    void aLowerIdleThresholdStartsTheStretchAnew()
+    {
+        BuiltCluster cluster;
+        cluster.add("Node", node("n1"));
+        addRunningJob(cluster, "train", "nvidia.com/gpu: 1", {"n1"});
+        for (int ago = 30; ago >= 0; ago -= 2)
+            readGpus(cluster, "n1", {"0 train-n1 4"}, 1min * ago);
+        setIdleThreshold(cluster.snapshot(), 10);
+        QCOMPARE(cluster.analyse()->idleGpus, 1);
+        setIdleThreshold(cluster.snapshot(), 2);
+        QCOMPARE(findingOf(cluster, FindingKind::IdleGpus), QString());
     }
 
     void anIdleJobNamesTheJobsThatWouldStart()

@@ -126,10 +126,10 @@ private slots:
                 return one.usedCores > 0.8001 * one.cores || one.usedGibibytes > 0.8001 * one.gibibytes;
             };
             for (const Rebalance::Move &move : preview.moves) {
-                const Tenant pod = cluster.tenants.extract(move.pod->qualifiedName()).mapped();
+                const Tenant pod = cluster.tenants.extract(move.pod).mapped();
                 Machine &to = cluster.machines[move.to];
                 settle(to, pod);
-                cluster.machines[move.pod->node].usedCores -= pod.usedCores;
+                cluster.machines[move.from].usedCores -= pod.usedCores;
                 const QByteArray which = "seed " + QByteArray::number(seed);
                 QVERIFY2(!isOverfilled(to) && !isHot(to), which);
                 QVERIFY2(!pod.isDaemon && !to.cordoned && (pod.tolerant || !to.tainted) &&

@@ -171,8 +171,13 @@ private slots:
         const QSignalSpy closed(&session, &Session::contextChanged);
         actions.edit(PreferencesDialog::Section::Context);
         ui.visible<QSpinBox>()->setValue(65);
+        for (QSpinBox *box : ui.visible<PreferencesDialog>()->findChildren<QSpinBox *>()) {
+            if (box->suffix() == "%" && box->value() == LoadRules().idlePercent)
+                box->setValue(2);
+        }
         ui.visible<PreferencesDialog>()->accept();
         EVENTUALLY(session.analysis() && session.analysis()->settings.load.hotPercent == 65);
+        QCOMPARE(session.analysis()->settings.load.idlePercent, 2.0);
         QCOMPARE(closed.size(), 0);
         QCOMPARE(listsOfPods(server), lists);
 

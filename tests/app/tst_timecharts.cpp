@@ -13,14 +13,19 @@ using namespace batchscope::test;
 
 namespace {
 
+SeriesSet dataOf(const TimeCard *card)
+{
+    return card->feed().data() ? *card->feed().data() : SeriesSet();
+}
+
 QStringList shownBy(const TimeCard *card)
 {
-    return card ? describeTotals(card->timeFigure().data().value_or(SeriesSet())) : QStringList();
+    return card ? describeTotals(dataOf(card)) : QStringList();
 }
 
 Duration rangeOf(const TimeCard *card)
 {
-    const TimeRange range = card->timeFigure().data().value_or(SeriesSet()).grid.range;
+    const TimeRange range = dataOf(card).grid.range;
     return range.to - range.from;
 }
 
@@ -64,7 +69,7 @@ private slots:
         EVENTUALLY(ui.visible<TimeCard>("operator-jobs-created-card") &&
                    rangeOf(ui.visible<TimeCard>("operator-jobs-created-card")) == 7 * 24h);
         const auto *other = ui.visible<TimeCard>("operator-jobs-created-card");
-        const double share = other->timeFigure().data()->recordedShare();
+        const double share = dataOf(other).recordedShare();
         QVERIFY(share > 0.9 && share < 0.95);
         QVERIFY(!QDir(pathInHome(".local/share/batchscope")).exists());
 

@@ -1,5 +1,6 @@
 #include "tests/fixtures/fakeserver.h"
 #include "tests/fixtures/openwindow.h"
+#include "widgets/charts/chart.h"
 #include "widgets/charts/figurecard.h"
 #include "widgets/pages/page.h"
 
@@ -182,6 +183,36 @@ private slots:
         chooseFromExportMenu(cards.first(), Qt::Key_S);
         QVERIFY(ui.chooseFile("/proc/chart.png"));
         EVENTUALLY(ui.text("outcomeBanner").contains("Cannot write /proc/chart.png"));
+    }
+
+    void allChartsAreSavedUntilTheContextCloses()
+    {
+        FakeServer server;
+        populate(server);
+        OpenWindow ui({configFor(server, "prod")});
+        EVENTUALLY(ui.text("freshness").startsWith("Live"));
+        const auto saveAllInto = [&ui](const QString &name) {
+            QDir().mkpath(pathInHome(name));
+            const QList<QAction *> actions = ui.window().findChildren<QAction *>();
+            (*std::ranges::find(actions, u"Save &all charts…"_s, &QAction::text))->trigger();
+            return ui.chooseFile(pathInHome(name));
+        };
+
+        QStringList expected;
+        for (const Chart &chart : allCharts()) {
+            if (!chart.id.startsWith("fleet"))
+                expected.append(chart.id + ".png");
+        }
+        expected.sort();
+        QVERIFY(saveAllInto("whole"));
+        EVENTUALLY(ui.text("outcomeBanner").startsWith(u"Saved %1 charts"_s.arg(expected.size())));
+        QCOMPARE(QDir(pathInHome("whole")).entryList(QDir::Files, QDir::Name), expected);
+        for (const char *chart : {"jobs-per-framework", "jobs-created", "rebalance", "usage-by-team"})
+            VERIFY_CONTAINS(QImage(pathInHome(u"whole/%1.png"_s.arg(chart))).text("Description"), "prod");
+
+        QVERIFY(saveAllInto("cut"));
+        ui.session().open("no-such-context");
+        EVENTUALLY(ui.text("outcomeBanner").startsWith("The context was closed after"));
     }
 
     void aTableIsSavedAsItWasShownOnTheClick()

@@ -172,6 +172,8 @@ private slots:
             const Cost theirs = costOf({"kubectl", "get", "nodes,pods,jobs", "-A", "--kubeconfig", config});
             qInfo("report: %.1f s, %.0f MB; kubectl: %.1f s, %.0f MB; %.2f of its time", ours.seconds,
                   ours.megabytes, theirs.seconds, theirs.megabytes, ours.seconds / theirs.seconds);
+            expectAtMost("The report's share of kubectl's time", ours.seconds / theirs.seconds, 0.25);
+            expectAtMost("The report's megabytes", ours.megabytes, 250);
         }
     }
 
@@ -188,6 +190,7 @@ private slots:
                   qPrintable(ui.text("freshness")));
         };
         note("shown", [] { return true; });
+        expectAtMost("Seconds until the window is shown", double(timer.elapsed()) / 1000, 0.5);
         note("nodes drawn", [&] {
             return ui.visible<FigureView>("node-load") &&
                    ui.visible<FigureView>("node-load")->hitAreas().size() == nodes;
@@ -201,7 +204,10 @@ private slots:
         const std::clock_t before = std::clock();
         idleFor(120s);
         const double share = double(std::clock() - before) / CLOCKS_PER_SEC / 120;
-        qInfo("at rest for 2 min: %.2f%% of a core, %.0f lists", 100 * share, listsServed() - listsBefore);
+        const double lists = listsServed() - listsBefore;
+        qInfo("at rest for 2 min: %.2f%% of a core, %.0f lists", 100 * share, lists);
+        expectAtMost("Percent of a core at rest", 100 * share, 1);
+        expectAtMost("Lists at rest", lists, 0);
     }
 };
 

@@ -88,12 +88,13 @@ private slots:
             }
         }
         for (const TimeChart &chart : {activityCharts().at(0), activityCharts().at(4)}) {
-            TimeFigure figure(chart);
+            std::shared_ptr<const SeriesSet> data;
             const double seconds = medianSeconds(9, [&] {
-                figure.setData(*HistoryFile({path}, {}).query(chart.query, {now - 30 * 24h, now}, now));
-                renderFigure(figure, {}, Theme::light());
+                data = std::make_shared<const SeriesSet>(
+                    *HistoryFile({path}, {}).query(chart.query, {now - 30 * 24h, now}, now));
+                renderFigure(TimeFigure({}, chart, data), Theme::light());
             });
-            QCOMPARE(figure.data()->series.size(), 8U);
+            QCOMPARE(data->series.size(), 8U);
             qInfo("%s, from opening the %lld MB file to the picture: %.0f ms", qPrintable(chart.id),
                   QFileInfo(path).size() / 1'000'000, seconds * 1000);
         }

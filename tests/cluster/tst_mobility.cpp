@@ -101,7 +101,7 @@ private slots:
         const Rebalance preview = followed.monitor().previewRebalance({}).result();
         QStringList moved;
         for (const Rebalance::Move &move : preview.moves)
-            moved.append(move.pod->name);
+            moved.append(move.pod.section('/', 1));
         moved.sort();
         expected.sort();
         QCOMPARE(moved, expected);

@@ -1,3 +1,4 @@
+#include "models/history/database.h"
 #include "models/history/usagetracker.h"
 #include "tests/fixtures/builtcluster.h"
 #include "tests/fixtures/fakeserver.h"
@@ -138,7 +139,7 @@ private slots:
             cluster.add("Pod", object(name, "status: {phase: Succeeded}", ofGroup));
         Snapshot &snapshot = cluster.snapshot();
         Changes::replay(snapshot);
-        UsageTracker tracker(snapshot, 5);
+        UsageTracker tracker(snapshot);
         QCOMPARE(std::ssize(tracker.take(Changes::takeFrom(snapshot), systemNow()).jobs), 1);
         for (const char *name : {"a/one", "a/two", "a/three"}) {
             snapshot.pods.remove(name);
@@ -165,11 +166,52 @@ private slots:
                                       ", status: {phase: Running, startTime: " + ago(1min) + '}',
                                   ofJob));
 
-        const UsageRows rows = UsageTracker(cluster.snapshot(), 5).take({}, systemNow());
+        const UsageRows rows = UsageTracker(cluster.snapshot()).take({}, systemNow());
         QCOMPARE(std::ssize(rows.holds), 1);
         const GpuHold &hold = rows.holds.front();
         QCOMPARE((QStringList{hold.job, hold.node, hold.gpuModel, hold.flavor}),
                  (QStringList{"a/job", "n1", "NVIDIA-H100", "spot"}));
+    }
+
+    void aRunAndAQuotaNameTheirScheduler()
+    {
+        BuiltCluster cluster;
+        cluster.add("ClusterQueue",
+                    object("default",
+                           "spec: {resourceGroups: [{coveredResources: [nvidia.com/gpu], flavors: [{name: "
+                           "h100, resources: [{name: nvidia.com/gpu, nominalQuota: 8}]}]}]}"));
+        cluster.add("Job", object("a/job"));
+        cluster.add("Workload", object("a/workload", "status: {admission: {clusterQueue: default}}",
+                                       ownedBy("batch/v1", "Job", "a/job")));
+        const std::unique_ptr<HistoryDatabase> database =
+            *HistoryDatabase::open(pathInHome("history.sqlite"));
+        const Timestamp now = systemNow();
+        QVERIFY(database->write({}, {}, {}, now, UsageTracker(cluster.snapshot()).take({}, now)));
+
+        const UsageRows rows = *database->usage({now - 1h, now + 1h});
+        QCOMPARE((QStringList{rows.jobs.at(0).queue, rows.jobs.at(0).scheduler}),
+                 (QStringList{"default", "Kueue"}));
+        QCOMPARE(std::ranges::count(rows.spans, u"quota default Kueue"_s, &RecordedSpan::what), 1);
+    }
+
+    void aPodGroupThatRecoversHasNotFailed()
+    {
+        BuiltCluster cluster;
+        const QString ofGroup =
+            "labels: {kueue.x-k8s.io/queue-name: main, kueue.x-k8s.io/pod-group-name: group}, "
+            "annotations: {kueue.x-k8s.io/pod-group-total-count: '1'}";
+        Snapshot &snapshot = cluster.snapshot();
+        Changes::replay(snapshot);
+        UsageTracker tracker(snapshot);
+        const auto runAfter = [&](const QString &pod, const QString &phase) {
+            cluster.add("Pod", object(pod, u"status: {phase: %1}"_s.arg(phase), ofGroup));
+            return tracker.take(Changes::takeFrom(snapshot), systemNow()).jobs.at(0);
+        };
+        const JobRun first = runAfter("a/first", "Failed");
+        QVERIFY(!runAfter("a/replacement", "Running").isOver);
+        const JobRun last = runAfter("a/replacement", "Succeeded");
+        QCOMPARE(last.uid, first.uid);
+        QVERIFY(last.isOver && !last.failed);
     }
 
     void aRelistAddsOnlyWhatWasMissedAndALostPermissionDeletesNothing()

@@ -193,7 +193,8 @@ private slots:
                                                  {{"manager"}, manager},
                                                  {{"new"}, UsageRows()}};
 
-        const Usage usage = Usage::of(contexts, {{day, {monday - 24h, monday}}, UsageGrouping::Queue});
+        const Usage usage =
+            Usage::of(contexts, {{day, {monday - 24h, monday}}, UsageGrouping::Queue}, day.to);
         QCOMPARE(usage.describeCoverage(),
                  "2 of 3 clusters · 67% of the period recorded, 67% of the one before");
         QCOMPARE(usage.total.now.jobsRun, 1.0);
@@ -205,11 +206,41 @@ private slots:
         QCOMPARE(queue.change(&UsageFigures::gpuHours), 100.0);
         QVERIFY(!queue.before.idleGpuHours && !usage.rows.at(1).now.quotaPercent);
 
-        const Usage byContext = Usage::of(contexts, {{day, {monday - 24h, monday}}, UsageGrouping::Context});
+        const Usage byContext =
+            Usage::of(contexts, {{day, {monday - 24h, monday}}, UsageGrouping::Context}, day.to);
         QCOMPARE(byContext.rows.size(), 3);
         QCOMPARE(byContext.rows[0].now.idleCovered, 50.0);
         QCOMPARE(byContext.rows[1].now.gpuHours, 0.0);
         QVERIFY(!byContext.rows[2].now.gpuHours);
+    }
+
+    void queuesOfOneNameInTwoSchedulersStayApart()
+    {
+        const TimeRange day{monday, monday + 24h};
+        UsageRows rows{.spans = {{RecordedSpan::objects, 1, day},
+                                 {"quota default Kueue", 10, day},
+                                 {"quota default Volcano", 2, day},
+                                 {"quota main", 4, {monday, monday + 12h}},
+                                 {"quota main Kueue", 4, {monday + 12h, day.to}}}};
+        const auto run = [&rows](const Uid &uid, const QString &queue, const QString &scheduler) {
+            rows.jobs.push_back(jobRun(uid, queue, 0h, 12h));
+            rows.jobs.back().scheduler = scheduler;
+            rows.holds.push_back({uid + "-pod", uid, "a", {}, 2, monday, monday + 12h});
+        };
+        run("one", "default", "Kueue");
+        run("two", "default", "Volcano");
+        run("recorded-by-version-2", "main", {});
+        run("three", "main", "Kueue");
+
+        QStringList found;
+        for (const UsageRow &row :
+             Usage::of({{{"prod"}, rows}}, {{day, {monday - 24h, monday}}, UsageGrouping::Queue}, day.to)
+                 .rows)
+            found.append(u"%1: %2 h, %3%"_s.arg(row.name)
+                             .arg(row.now.gpuHours.value_or(-1))
+                             .arg(row.now.quotaPercent.value_or(-1)));
+        QCOMPARE(found, (QStringList{"main: 48 h, 50%", "default (Kueue): 24 h, 10%",
+                                     "default (Volcano): 24 h, 50%"}));
     }
 
     void periods_data()

@@ -21,10 +21,16 @@ QStringList firstColumn(const TableModel &model)
     return cells;
 }
 
-bool show(TableModel &model, const BuiltCluster &cluster)
+Table jobsIn(const BuiltCluster &cluster)
+{
+    const AnalysisPtr analysis = cluster.analyse();
+    return jobsTable(*analysis, analysis->jobs.rows);
+}
+
+bool show(TableModel &model, const Table &table)
 {
     QSignalSpy refreshed(&model, &TableModel::refreshed);
-    model.setAnalysis(cluster.analyse());
+    model.setTable(table);
     return refreshed.wait(patienceMs);
 }
 
@@ -42,7 +48,7 @@ class TestTableModel : public QObject
 private slots:
     void rowsArriveChangeAndLeaveWithoutAReset()
     {
-        TableModel model(jobsTable());
+        TableModel model(jobsTable({}, {}));
         const QAbstractItemModelTester tester(&model);
         const QSignalSpy resets(&model, &QAbstractItemModel::modelReset);
         const int stateColumn = 3;
@@ -65,7 +71,7 @@ private slots:
                     cluster.add("Job", object("a/" + name, running[name] ? "status: {ready: 1}" : ""));
                 }
             }
-            QVERIFY(show(model, cluster));
+            QVERIFY(show(model, jobsIn(cluster)));
 
             QCOMPARE(firstColumn(model), running.keys(false) + running.keys(true));
             for (const auto &[name, index] : tracked.asKeyValueRange())
@@ -91,9 +97,9 @@ private slots:
         BuiltCluster cluster;
         for (const QString &name : std::as_const(names))
             cluster.add("Job", object("a/" + name));
-        TableModel model(jobsTable());
+        TableModel model(jobsTable({}, {}));
         model.sort(0, Qt::AscendingOrder);
-        QVERIFY(show(model, cluster));
+        QVERIFY(show(model, jobsIn(cluster)));
         names.sort();
         QCOMPARE(firstColumn(model), names);
     }
@@ -103,16 +109,19 @@ private slots:
         BuiltCluster cluster;
         cluster.add("Job", object("a/job"));
         cluster.add("Node", object("n1"));
-        for (const Table *table :
-             {&jobsTable(), &nodesTable(), &sourcesTable(), &frameworksTable(), &integrationsPageTable()}) {
-            TableModel model(*table);
+        const AnalysisPtr analysis = cluster.analyse();
+        for (const Table &table :
+             {jobsIn(cluster), nodesTable(*analysis, analysis->nodes.rows), sourcesTable(*analysis),
+              frameworksTable(*analysis, analysis->frameworks.rows),
+              integrationsPageTable(*analysis, analysis->integrations.rows)}) {
+            TableModel model(table);
             const QAbstractItemModelTester tester(&model);
             for (int column = 0; column < model.columnCount(); ++column) {
                 model.sort(column, Qt::DescendingOrder);
-                QVERIFY(show(model, cluster));
+                QVERIFY(show(model, table));
                 QVERIFY(model.rowCount() > 0);
             }
-            model.setAnalysis(nullptr);
+            model.clear();
             QCOMPARE(model.rowCount(), 0);
         }
     }
@@ -124,10 +133,10 @@ private slots:
             cluster.add("Node", object(name, "status: {allocatable: {cpu: 10, memory: 1Gi}}"));
         cluster.addSample("nine", "9", "0");
         cluster.addSample("ten", "10", "0");
-        TableModel model(nodesTable());
+        TableModel model(nodesTable({}, {}));
         const int cpuUsed = 4;
         model.sort(cpuUsed, Qt::AscendingOrder);
-        QVERIFY(show(model, cluster));
+        QVERIFY(show(model, nodesTable({}, cluster.analyse()->nodes.rows)));
         QCOMPARE(firstColumn(model), (QStringList{"nine", "ten", "unknown"}));
         model.sort(cpuUsed, Qt::DescendingOrder);
         EVENTUALLY(firstColumn(model) == (QStringList{"ten", "nine", "unknown"}));
@@ -141,12 +150,12 @@ private slots:
         old.add("Job", object("a/old"));
         BuiltCluster next;
         next.add("Job", object("a/next"));
-        TableModel model(jobsTable());
+        TableModel model(jobsTable({}, {}));
         QStringList everShown;
         connect(&model, &TableModel::refreshed, [&] { everShown += firstColumn(model); });
-        model.setAnalysis(old.analyse());
-        model.setAnalysis(nullptr);
-        QVERIFY(show(model, next));
+        model.setTable(jobsIn(old));
+        model.clear();
+        QVERIFY(show(model, jobsIn(next)));
         QCOMPARE(everShown, QStringList{"next"});
     }
 
@@ -155,24 +164,24 @@ private slots:
         BuiltCluster cluster;
         for (int i = 200; i < 300; ++i)
             cluster.add("Job", object("a/job-" + QString::number(i)));
-        RowsView view("jobs", jobsTable(), 0);
+        RowsView view("jobs", jobsTable({}, {}), 0);
         view.sortByColumn(0, Qt::AscendingOrder);
         view.show();
-        QVERIFY(show(view.rows(), cluster));
+        QVERIFY(show(view.rows(), jobsIn(cluster)));
         EVENTUALLY(view.verticalScrollBar()->maximum() > 50);
         view.selectRow(52);
         view.verticalScrollBar()->setValue(50);
 
         for (int i = 100; i < 160; ++i)
             cluster.add("Job", object("a/job-" + QString::number(i)));
-        QVERIFY(show(view.rows(), cluster));
+        QVERIFY(show(view.rows(), jobsIn(cluster)));
         QCoreApplication::processEvents();
         QCOMPARE(view.indexAt({5, 5}).data(), "job-250");
         QCOMPARE(view.selectionModel()->selectedRows().value(0).data(), "job-252");
 
         jobsOf(cluster).remove("a/job-252");
         jobsOf(cluster).remove("a/job-250");
-        QVERIFY(show(view.rows(), cluster));
+        QVERIFY(show(view.rows(), jobsIn(cluster)));
         QCoreApplication::processEvents();
         QCOMPARE(view.indexAt({5, 5}).data(), "job-251");
         QVERIFY(!view.selectionModel()->hasSelection());
@@ -180,32 +189,34 @@ private slots:
 
     void columnsKeepTheKeysThatFilesAndStoredWindowsKnow()
     {
-        const std::vector<std::pair<const Table *, QString>> released{
-            {&jobsTable(),
+        const std::vector<std::pair<Table, QString>> released{
+            {jobsTable({}, {}),
              "Name|Namespace|Framework|State|Waits at|Queue|Kueue|GPUs asked|GPUs held|Created"},
-            {&nodesPageTable(), "Name|Pool|Status|Load|CPU used (cores)|CPU %|CPU requested %|Memory used "
-                                "(bytes)|Memory %|Memory requested %|GPUs held|GPU %|Metric"},
-            {&sourcesTable(), "Source|State|Age|Gives|Detail"},
-            {&integrationsPageTable(),
+            {nodesPageTable({}, {}),
+             "Name|Pool|Status|Load|CPU used (cores)|CPU %|CPU requested %|Memory used "
+             "(bytes)|Memory %|Memory requested %|GPUs held|GPU %|Metric"},
+            {sourcesTable({}), "Source|State|Age|Gives|Detail"},
+            {integrationsPageTable({}, {}),
              "Integration|Enabled|Installed|Managed|Unmanaged|Bypassing|Created in range|Training Operator"},
-            {&queueMembersTable(), "Queue|Job|Standing|Position|GPUs|Since"},
-            {&flavorsTable(), "GPU flavor|Quota|Quota held|Held by jobs that cannot be "
-                              "placed|Physical|Free|Largest pod that could start"},
-            {&fleetTable(),
+            {queueMembersTable({}, {}), "Queue|Job|Standing|Position|GPUs|Since"},
+            {flavorsTable({}), "GPU flavor|Quota|Quota held|Held by jobs that cannot be "
+                               "placed|Physical|Free|Largest pod that could start"},
+            {fleetTable({}),
              "Cluster|Kueue|Running|Queued|Pending|Failed|Free GPUs|Findings|Jobs per framework|Note"},
-            {&fleetJobsTable(), "Name|Namespace|Cluster|Framework|State|GPUs asked"},
-            {&usageTable(), "Group|Jobs run|Jobs run, change %|Failed|GPU-hours|GPU-hours, change %|Idle "
-                            "hours|% of quota|p50 wait (seconds)|p95 wait (seconds)|Recorded %|Idle read %"}};
+            {fleetJobsTable({}), "Name|Namespace|Cluster|Framework|State|GPUs asked"},
+            {usageTable({}),
+             "Group|Jobs run|Jobs run, change %|Failed|GPU-hours|GPU-hours, change %|Idle "
+             "hours|% of quota|p50 wait (seconds)|p95 wait (seconds)|Recorded %|Idle read %"}};
         for (const auto &[table, expected] : released) {
             QStringList keys;
-            for (const Column &column : table->columns)
+            for (const Column &column : table.columns)
                 keys.append(column.key);
             QCOMPARE(keys.join('|'), expected);
         }
 
-        Table renamed = sourcesTable();
+        Table renamed = sourcesTable({});
         renamed.columns.front().title = "A clearer title";
-        QVERIFY(Sheet::of(renamed, Analysis()).toCsv().startsWith("Source,State,"));
+        QVERIFY(Sheet::of(renamed).toCsv().startsWith("Source,State,"));
     }
 };
 

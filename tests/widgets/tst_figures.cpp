@@ -1,4 +1,5 @@
 #include "tests/fixtures/builtcluster.h"
+#include "tests/widgets/givencharts.h"
 #include "widgets/charts/figures/imageexport.h"
 #include "widgets/charts/figures/jobsfigure.h"
 #include "widgets/charts/figures/nodeloadfigure.h"
@@ -15,12 +16,12 @@ struct Drawing {
     QImage image{600, 300, QImage::Format_RGB32};
     std::vector<HitArea> areas;
 
-    Drawing(const Figure &figure, const Analysis &analysis)
+    Drawing(const Figure &figure)
     {
         image.fill(Theme::light().card);
         QPainter painter(&image);
         Canvas canvas(painter, Theme::light());
-        figure.draw(canvas, image.rect(), analysis);
+        figure.draw(canvas, image.rect());
         areas = canvas.takeHitAreas();
     }
 
@@ -46,7 +47,7 @@ private slots:
                         object("a/tf" + QString::number(i), conditions({i < 4 ? "Running" : "Failed"})));
         cluster.add("Job", object("a/job", conditions({"Complete"})));
         const AnalysisPtr analysis = cluster.analyse();
-        const Drawing drawing(JobsFigure(), *analysis);
+        const Drawing drawing(JobsFigure(analysis->jobSums()));
 
         QStringList segments;
         const double perJob = drawing.areas.at(0).rect.width() / 4;
@@ -72,11 +73,11 @@ private slots:
         cluster.add("Pod", object("a/pod", podSpec("nvidia.com/gpu: 1", "nodeName: hot")));
         const AnalysisPtr analysis = cluster.analyse();
 
-        const Drawing cpu(NodeLoadFigure(), *analysis);
+        const Drawing cpu(NodeLoadFigure(analysis->nodeSurvey()));
         QCOMPARE(cpu.colourOf(cpu.areas.at(0)), Theme::light().warning);
         QCOMPARE(cpu.colourOf(cpu.areas.at(1)), Theme::light().scale(0));
         QCOMPARE(cpu.colourOf(cpu.areas.at(2)), Theme::light().card);
-        const Drawing gpu(NodeLoadFigure({Measure::GpusHeld}), *analysis);
+        const Drawing gpu(NodeLoadFigure(analysis->nodeSurvey(), {Measure::GpusHeld}));
         QCOMPARE(gpu.colourOf(gpu.areas.at(0)), Theme::light().scale(1));
     }
 
@@ -110,20 +111,23 @@ private slots:
     void subtitlesOwnUpToPartialAndStaleData()
     {
         BuiltCluster cluster;
-        QCOMPARE(JobsFigure().subtitle(*cluster.analyse()), "0 jobs in the cluster now, by state");
+        QCOMPARE(JobsFigure(cluster.analyse()->jobSums()).subtitle(), "0 jobs in the cluster now, by state");
         cluster.narrow("jobs.batch", {"a"});
-        QVERIFY(JobsFigure().subtitle(*cluster.analyse()).startsWith("Partial"));
+        QVERIFY(JobsFigure(cluster.analyse()->jobSums()).subtitle().startsWith("Partial"));
         cluster.withhold(sources::pods, SourceState::Stale);
-        QVERIFY(JobsFigure().subtitle(*cluster.analyse()).startsWith("Stale"));
+        QVERIFY(JobsFigure(cluster.analyse()->jobSums()).subtitle().startsWith("Stale"));
     }
 
     void anExportHasItsSizeAndSaysWhatItShows()
     {
         Analysis analysis = *BuiltCluster().analyse({"vision"});
         analysis.context = {"<b>prod</b>", true};
-        for (const auto &figure : allFigures()) {
+        GivenCharts source(std::make_shared<const Analysis>(analysis));
+        for (const Chart &chart : allCharts()) {
+            const FigurePtr figure = chart.load(source).result();
+            QCOMPARE(figure->id(), chart.id);
             for (const QSize size : {QSize(200, 200), QSize(3000, 200), defaultExportSize}) {
-                const QImage image = renderFigure(*figure, analysis, Theme::dark(), size);
+                const QImage image = renderFigure(*figure, Theme::dark(), size);
                 QCOMPARE(image.size(), size);
                 VERIFY_CONTAINS(image.text("Description"), "Demo data · <b>prod</b> · ");
                 QCOMPARE(image.text("Description").contains("Namespace vision"),

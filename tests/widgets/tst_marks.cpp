@@ -1,9 +1,5 @@
-#include "models/fleet/fleet.h"
 #include "tests/fixtures/openwindow.h"
-#include "widgets/charts/figures/imageexport.h"
-#include "widgets/charts/figures/rebalancefigure.h"
-#include "widgets/charts/figures/timefigure.h"
-#include "widgets/charts/figures/usagefigure.h"
+#include "tests/widgets/givencharts.h"
 
 #include <QPainter>
 
@@ -14,7 +10,7 @@ namespace {
 
 /// Counts the pixels of marks where the figure explains itself, which leaves out its legend. A mark is a
 /// patch of one colour. Text, grid lines and hatching are grey.
-int markedPixelsOf(const Figure &figure, const Analysis &analysis)
+int markedPixelsOf(const Figure &figure)
 {
     constexpr int scale = 2;
     QImage image(figure.smallestPage().toSize() * scale, QImage::Format_RGB32);
@@ -22,7 +18,7 @@ int markedPixelsOf(const Figure &figure, const Analysis &analysis)
     QPainter painter(&image);
     painter.scale(scale, scale);
     Canvas canvas(painter, Theme::light());
-    figure.draw(canvas, QRectF({}, figure.smallestPage()), analysis);
+    figure.draw(canvas, QRectF({}, figure.smallestPage()));
     painter.end();
 
     int marked = 0;
@@ -56,25 +52,11 @@ private slots:
         EVENTUALLY(session.analysis() && session.analysis()->isSettled() &&
                    std::ranges::any_of(session.analysis()->nodes.rows,
                                        [](const NodeRow &node) { return node.gpuUtilization > 0; }));
-        const AnalysisPtr cluster = session.analysis();
-        const Analysis fleet = analysisOf(fleetOf({cluster}), cluster->at);
-        const TimeGrid grid = TimeGrid::covering({cluster->at - 1h, cluster->at}, 1min);
-        const SeriesSet series{
-            grid,
-            {{{{"resource", "pytorchjobs.kubeflow.org"}}, std::vector<double>(grid.count, 2.7)}},
-            std::vector<double>(grid.count, 60)};
-
+        GivenCharts source(session.analysis());
         QStringList blank;
-        for (const auto &figure : allFigures()) {
-            Analysis analysis = figure->spansClusters() ? fleet : *cluster;
-            if (auto *overTime = dynamic_cast<TimeFigure *>(figure.get()))
-                overTime->setData(series);
-            if (auto *rebalance = dynamic_cast<RebalanceFigure *>(figure.get()))
-                rebalance->setPreview(Rebalance{.shifts = {{"hot", {90, 10}, {50, 10}, true}}});
-            if (dynamic_cast<UsageFigure *>(figure.get()))
-                analysis.usage = std::make_shared<Usage>(Usage{.rows = {{"vision", {.gpuHours = 8}}}});
-            if (markedPixelsOf(*figure, analysis) < 200)
-                blank.append(figure->id());
+        for (const Chart &chart : allCharts()) {
+            if (markedPixelsOf(*chart.load(source).result()) < 200)
+                blank.append(chart.id);
         }
         QCOMPARE(blank.join(' '), QString());
     }

@@ -12,15 +12,15 @@
 
 namespace batchscope {
 
-FigureCard::FigureCard(std::unique_ptr<Figure> figure)
-    : m_figure(std::move(figure)),
-      m_view(new FigureView(*m_figure)),
+FigureCard::FigureCard(const Figure &blank)
+    : m_view(new FigureView(blank)),
       m_title(new ElidedLabel("heading")),
       m_subtitle(new ElidedLabel("muted")),
       m_controls(new QHBoxLayout)
 {
-    setObjectName(m_figure->id() + u"-card"_s);
+    setObjectName(blank.id() + u"-card"_s);
     setProperty("role", u"card"_s);
+    m_title->setText(blank.title());
     m_title->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_subtitle->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_subtitle->setObjectName(u"subtitle"_s);
@@ -35,7 +35,7 @@ FigureCard::FigureCard(std::unique_ptr<Figure> figure)
     auto *exportButton = new QToolButton;
     exportButton->setObjectName(u"export"_s);
     exportButton->setText(tr("Export"));
-    exportButton->setAccessibleName(tr("Export %1").arg(m_figure->title()));
+    exportButton->setAccessibleName(tr("Export %1").arg(blank.title()));
     exportButton->setMenu(menu);
     exportButton->setPopupMode(QToolButton::InstantPopup);
 
@@ -56,14 +56,14 @@ FigureCard::FigureCard(std::unique_ptr<Figure> figure)
     connect(m_view, &FigureView::drilled, this, &FigureCard::drilled);
 }
 
-void FigureCard::setAnalysis(AnalysisPtr analysis)
+void FigureCard::setFigure(FigurePtr figure)
 {
-    m_analysis = std::move(analysis);
-    m_title->setText(m_figure->title());
-    m_view->setAccessibleName(m_figure->title());
-    m_subtitle->setText(m_analysis ? m_figure->subtitle(*m_analysis) : QString());
+    m_figure = std::move(figure);
+    if (m_figure)
+        m_title->setText(m_figure->title());
+    m_subtitle->setText(m_figure ? m_figure->subtitle() : QString());
     m_view->setAccessibleDescription(m_subtitle->text());
-    m_view->setAnalysis(m_analysis);
+    m_view->setFigure(m_figure);
 }
 
 void FigureCard::addControl(QWidget *control)
@@ -74,18 +74,17 @@ void FigureCard::addControl(QWidget *control)
 void FigureCard::save(const QString &format)
 {
     // Drawn now, so that the file shows what the operator saw when they asked.
-    if (m_analysis) {
-        offerToSave(this, m_figure->id() + u'.' + format,
-                    captureFigure(*m_figure, *m_analysis, Theme::current(), format),
+    if (m_figure) {
+        offerToSave(this, m_figure->id() + u'.' + format, captureFigure(*m_figure, Theme::current(), format),
                     std::bind_front(&FigureCard::exported, this));
     }
 }
 
 void FigureCard::copy()
 {
-    if (!m_analysis)
+    if (!m_figure)
         return;
-    QApplication::clipboard()->setImage(renderFigure(*m_figure, *m_analysis, Theme::current()));
+    QApplication::clipboard()->setImage(renderFigure(*m_figure, Theme::current()));
     emit exported(tr("Copied \"%1\" as an image.").arg(m_figure->title()));
 }
 

@@ -15,11 +15,11 @@ class FigureCard : public QFrame
     Q_OBJECT
 
 public:
-    explicit FigureCard(std::unique_ptr<Figure> figure);
+    /// The card takes its name and first title from `blank`, and shows nothing yet.
+    explicit FigureCard(const Figure &blank);
 
-    virtual void setAnalysis(AnalysisPtr analysis);
-    /// After the figure's own settings changed.
-    void redraw() { setAnalysis(m_analysis); }
+    /// Null empties the card.
+    void setFigure(FigurePtr figure);
     void addControl(QWidget *control);
 
 signals:
@@ -28,16 +28,13 @@ signals:
     void exported(const batchscope::Result<QString> &outcome);
 
 protected:
-    Figure &figure() const { return *m_figure; }
     FigureView &view() const { return *m_view; }
-    const AnalysisPtr &analysis() const { return m_analysis; }
 
 private:
     void save(const QString &format);
     void copy();
 
-    std::unique_ptr<Figure> m_figure;
-    AnalysisPtr m_analysis;
+    FigurePtr m_figure;
     FigureView *m_view;
     QLabel *m_title;
     QLabel *m_subtitle;

@@ -21,34 +21,35 @@ QString nameOf(const Figure &figure)
 bool takeTurn()
 {
     static bool isTaken = false;
-    if (std::exchange(isTaken, true))
+    if (isTaken)
         return false;
+    isTaken = true;
     QTimer::singleShot(0, [] { isTaken = false; });
     return true;
 }
 
 } // namespace
 
-FigureView::FigureView(const Figure &figure) : m_figure(figure)
+FigureView::FigureView(const Figure &blank)
 {
-    setObjectName(figure.id());
-    setAccessibleName(nameOf(figure));
+    setObjectName(blank.id());
+    setAccessibleName(nameOf(blank));
     setMouseTracking(true);
     setFocusPolicy(Qt::TabFocus);
     setMinimumSize(280, 110);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
 }
 
-void FigureView::setAnalysis(AnalysisPtr analysis)
+void FigureView::setFigure(FigurePtr figure)
 {
-    m_analysis = std::move(analysis);
-    if (const QString name = nameOf(m_figure); name != accessibleName())
-        setAccessibleName(name);
-    if (!m_analysis || !isVisible()) {
+    m_figure = std::move(figure);
+    if (m_figure && nameOf(*m_figure) != accessibleName())
+        setAccessibleName(nameOf(*m_figure));
+    if (!m_figure || !isVisible()) {
         m_hitAreas.clear();
         m_drawn.reset();
     }
-    if (!m_analysis)
+    if (!m_figure)
         m_picture = {};
     m_pictureIsOld = true;
     update();
@@ -70,9 +71,9 @@ void FigureView::drawPicture()
     QPainter painter(&m_picture);
     painter.scale(scale, scale);
     Canvas canvas(painter, *m_pictureTheme);
-    m_figure.draw(canvas, QRectF({}, QSizeF(size()) / scale), *m_analysis);
+    m_figure->draw(canvas, QRectF({}, QSizeF(size()) / scale));
 
-    m_drawn = m_analysis;
+    m_drawn = m_figure;
     m_hitAreas = canvas.takeHitAreas();
     for (HitArea &area : m_hitAreas)
         area.rect = scaled(area.rect);
@@ -83,7 +84,7 @@ void FigureView::drawPicture()
 
 void FigureView::paintEvent(QPaintEvent * /*event*/)
 {
-    if (!m_analysis)
+    if (!m_figure)
         return;
     const bool fits = m_picture.size() == size() * devicePixelRatio() && m_pictureTheme == &Theme::current();
     if ((m_pictureIsOld && takeTurn()) || (!fits && !m_picture.isNull()))
@@ -104,7 +105,7 @@ void FigureView::paintEvent(QPaintEvent * /*event*/)
     }
     if (m_timeAxis && m_timeline) {
         drawCursor(painter);
-    } else if (m_analysis->link.isDown()) {
+    } else if (m_figure->scope().isStale) {
         QColor veil = Theme::current().card;
         veil.setAlphaF(0.25F);
         painter.fillRect(rect(), veil);

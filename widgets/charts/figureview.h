@@ -9,18 +9,20 @@
 
 namespace batchscope {
 
-/// Shows a Figure, with tooltips and clicks. The figure must outlive it.
+/// Shows a Figure, with tooltips and clicks.
 class FigureView : public QWidget
 {
     Q_OBJECT
 
 public:
-    explicit FigureView(const Figure &figure);
+    /// The view takes its name from `blank`, and shows nothing yet.
+    explicit FigureView(const Figure &blank);
 
-    void setAnalysis(AnalysisPtr analysis);
+    /// Null empties the view.
+    void setFigure(FigurePtr figure);
     /// Shares the crosshair, and zooms by dragging, if the figure has a time axis.
     void follow(Timeline &timeline);
-    /// Whether the picture shows the last analysis. A page's figures are drawn one after another.
+    /// Whether the picture shows the last figure. A page's figures are drawn one after another.
     bool isDrawn() const { return !m_pictureIsOld; }
     /// As last drawn, in this widget's coordinates.
     const std::vector<HitArea> &hitAreas() const { return m_hitAreas; }
@@ -43,12 +45,11 @@ private:
     void drawPicture();
     void drawCursor(QPainter &painter) const;
 
-    const Figure &m_figure;
     Timeline *m_timeline = nullptr;
     std::optional<TimeAxis> m_timeAxis;
     std::optional<Timestamp> m_dragStart;
-    AnalysisPtr m_analysis;
-    AnalysisPtr m_drawn; ///< What the hit areas refer to.
+    FigurePtr m_figure;
+    FigurePtr m_drawn; ///< What the hit areas refer to.
     QPixmap m_picture;
     const Theme *m_pictureTheme = nullptr;
     bool m_pictureIsOld = true;

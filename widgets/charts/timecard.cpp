@@ -16,15 +16,16 @@ SeriesFeed::SeriesFeed(Timeline &timeline, QWidget *viewer) : m_timeline(timelin
     connect(&m_answer, &QFutureWatcherBase::finished, this, [this] {
         if (m_answer.isCanceled())
             return;
-        m_data = m_answer.result();
+        m_data = std::make_shared<const SeriesSet>(m_answer.result());
         emit changed();
     });
 }
 
 void SeriesFeed::setQuery(const std::optional<SeriesQuery> &query)
 {
-    if (std::exchange(m_query, query) == query)
+    if (m_query == query)
         return;
+    m_query = query;
     m_data.reset();
     fetch();
     emit changed();
@@ -44,31 +45,35 @@ bool SeriesFeed::eventFilter(QObject * /*watched*/, QEvent *event)
 }
 
 TimeCard::TimeCard(Timeline &timeline, const TimeChart &chart)
-    : FigureCard(std::make_unique<TimeFigure>(chart)),
-      m_figure(static_cast<TimeFigure &>(figure())),
-      m_feed(timeline, this)
+    : FigureCard(TimeFigure({}, chart, nullptr)), m_chart(chart), m_feed(timeline, this)
 {
     constexpr int lines = 19;
     setMinimumHeight(fontMetrics().height() * lines);
     view().follow(timeline);
-    connect(&m_feed, &SeriesFeed::changed, this, [this] {
-        m_figure.setData(m_feed.data());
-        FigureCard::setAnalysis(analysis());
-    });
+    connect(&m_feed, &SeriesFeed::changed, this, &TimeCard::showData);
 }
 
 void TimeCard::setChart(const TimeChart &chart)
 {
-    m_figure.setChart(chart);
-    redraw();
+    m_chart = chart;
+    follow();
 }
 
-void TimeCard::setAnalysis(AnalysisPtr analysis)
+void TimeCard::setScope(std::optional<Scope> scope)
 {
-    const std::optional<SeriesQuery> query =
-        analysis ? std::optional(m_figure.queryFor(analysis->settings.namespaces)) : std::nullopt;
-    FigureCard::setAnalysis(std::move(analysis));
-    m_feed.setQuery(query);
+    m_scope = std::move(scope);
+    follow();
+}
+
+void TimeCard::follow()
+{
+    m_feed.setQuery(m_scope ? std::optional(m_chart.queryFor(m_scope->namespaces)) : std::nullopt);
+    showData();
+}
+
+void TimeCard::showData()
+{
+    setFigure(m_scope ? std::make_shared<TimeFigure>(*m_scope, m_chart, m_feed.data()) : nullptr);
 }
 
 } // namespace batchscope

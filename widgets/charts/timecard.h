@@ -18,7 +18,8 @@ public:
 
     /// Another query, or none, drops the data at once.
     void setQuery(const std::optional<SeriesQuery> &query);
-    const std::optional<SeriesSet> &data() const { return m_data; }
+    /// Null while it loads.
+    const std::shared_ptr<const SeriesSet> &data() const { return m_data; }
 
 signals:
     void changed();
@@ -32,7 +33,7 @@ private:
     Timeline &m_timeline;
     QWidget *m_viewer;
     std::optional<SeriesQuery> m_query;
-    std::optional<SeriesSet> m_data;
+    std::shared_ptr<const SeriesSet> m_data;
     QFutureWatcher<SeriesSet> m_answer;
 };
 
@@ -45,11 +46,16 @@ public:
     TimeCard(Timeline &timeline, const TimeChart &chart);
 
     void setChart(const TimeChart &chart);
-    void setAnalysis(AnalysisPtr analysis) override;
-    const TimeFigure &timeFigure() const { return m_figure; }
+    /// Without a scope the card is empty, and asks for nothing.
+    void setScope(std::optional<Scope> scope);
+    const SeriesFeed &feed() const { return m_feed; }
 
 private:
-    TimeFigure &m_figure;
+    void follow();
+    void showData();
+
+    TimeChart m_chart;
+    std::optional<Scope> m_scope;
     SeriesFeed m_feed;
 };
 

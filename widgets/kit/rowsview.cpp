@@ -72,8 +72,8 @@ private:
 
 } // namespace
 
-RowsView::RowsView(const QString &objectName, const Table &table, int wideColumn)
-    : m_model(table), m_wideColumn(wideColumn)
+RowsView::RowsView(const QString &objectName, const Table &blank, int wideColumn)
+    : m_model(blank), m_wideColumn(wideColumn)
 {
     setObjectName(objectName);
     setHorizontalHeader(new PlainHeader);
@@ -93,7 +93,7 @@ RowsView::RowsView(const QString &objectName, const Table &table, int wideColumn
     verticalHeader()->setDefaultSectionSize(fontMetrics().height() * 2);
 
     // From the columns' stated widths: measuring the content would read every row.
-    for (int i = 0; const Column &column : table.columns) {
+    for (int i = 0; const Column &column : blank.columns) {
         constexpr int sortArrow = 10;
         const int content = fontMetrics().horizontalAdvance(u'n') * column.widthInCharacters;
         setColumnWidth(i++, std::max(content, fontMetrics().horizontalAdvance(column.title) + sortArrow) +
@@ -184,9 +184,7 @@ void RowsView::contextMenuEvent(QContextMenuEvent *event)
             column == header.sortIndicatorSection() && header.sortIndicatorOrder() == Qt::AscendingOrder;
         // Two columns may share a title, such as "Asked", but never their name in files.
         const Column &described = table().columns.at(size_t(column));
-        const QString name = described.titleIn
-                                 ? m_model.headerData(column, Qt::Horizontal, Qt::DisplayRole).toString()
-                                 : described.key;
+        const QString name = described.titleFromData.value_or(described.key);
         if (!isColumnHidden(column))
             sorting->addAction(asButtonText(name), this, [this, column, reverses] {
                 sortByColumn(column, reverses ? Qt::DescendingOrder : Qt::AscendingOrder);

@@ -15,8 +15,8 @@ class RowsView : public QTableView
     Q_OBJECT
 
 public:
-    /// `wideColumn` takes the width that is left over.
-    RowsView(const QString &objectName, const Table &table, int wideColumn);
+    /// `blank` gives the columns. `wideColumn` takes the width that is left over.
+    RowsView(const QString &objectName, const Table &blank, int wideColumn);
 
     TableModel &rows() { return m_model; }
     const Table &table() const { return m_model.table(); }

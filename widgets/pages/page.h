@@ -18,15 +18,13 @@ public:
     virtual QString title() const = 0;
     /// Brings the page to the front. It stays the same when pages are added or moved.
     virtual QKeySequence shortcut() const = 0;
-    /// Null clears all that the page knows of a context.
+    /// The page keeps only the parts that it shows. Null clears all that it knows of a context.
     virtual void setAnalysis(const AnalysisPtr &analysis) = 0;
     virtual void narrowTo(const Drilldown & /*drilldown*/) {}
     /// Whether it has nothing to show while the open context cannot be read.
     virtual bool needsCluster() const { return true; }
     /// Whether the time range changes anything on it.
     virtual bool followsTimeRange() const { return true; }
-    /// Whether it has a row for each job. Out of sight it keeps those, for its selection and scroll position.
-    virtual bool listsJobs() const { return false; }
     /// Puts the keyboard in its search field, if it has one.
     virtual void find() {}
 
@@ -40,5 +38,10 @@ protected:
     /// Passes the card's clicks and outcomes on as the page's own.
     void adopt(const FigureCard &card);
 };
+
+inline std::optional<Scope> scopeOf(const AnalysisPtr &analysis)
+{
+    return analysis ? std::optional(analysis->scope()) : std::nullopt;
+}
 
 } // namespace batchscope

@@ -11,9 +11,8 @@
 
 namespace batchscope {
 
-TablePage::TablePage(const QString &objectName, const Table &table, int wideColumn, const QString &filterHint)
-    : m_table(table),
-      m_view(new RowsView(objectName.chopped(u"Page"_s.size()), table, wideColumn)),
+TablePage::TablePage(const QString &objectName, const Table &blank, int wideColumn, const QString &filterHint)
+    : m_view(new RowsView(objectName.chopped(u"Page"_s.size()), blank, wideColumn)),
       m_search(new QLineEdit),
       m_count(new ElidedLabel("muted")),
       m_controls(new QHBoxLayout),
@@ -48,12 +47,19 @@ TablePage::TablePage(const QString &objectName, const Table &table, int wideColu
     m_layout->addWidget(card, 1);
 }
 
-void TablePage::setAnalysis(const AnalysisPtr &analysis)
+void TablePage::showRows(Table table, Summary summary)
 {
-    m_analysis = analysis;
-    m_view->rows().setAnalysis(analysis);
-    if (!analysis)
-        narrowTo({});
+    m_summary = std::move(summary);
+    m_rowCount = table.rowCount;
+    m_view->rows().setTable(std::move(table));
+}
+
+void TablePage::clearRows()
+{
+    m_summary = {};
+    m_rowCount = 0;
+    m_view->rows().clear();
+    narrowTo({});
 }
 
 void TablePage::narrowTo(const Drilldown &drilldown)
@@ -101,22 +107,19 @@ QString TablePage::explainEmpty(const Source &source, const QString &whenRead)
     return source.coverage == Coverage::None ? source.detail + u'\n' + source.fix : whenRead;
 }
 
-QString TablePage::countJobs(qint64 count, const Analysis &analysis)
+QString TablePage::countJobs(qint64 count, const JobSums &sums)
 {
-    const Coverage coverage = analysis.jobs.coverage;
-    return coverage == Coverage::None
-               ? QString()
-               : qualified(countOf(count, "job", "jobs"), coverage, jobSources(analysis));
+    const Coverage coverage = sums.frameworks.coverage;
+    return coverage == Coverage::None ? QString()
+                                      : qualified(countOf(count, "job", "jobs"), coverage, sums.sources());
 }
 
 void TablePage::updateSummary()
 {
-    const Summary summary = m_analysis ? summarise(*m_analysis) : Summary();
-    const size_t all = m_analysis ? m_table.rowCount(*m_analysis) : 0;
     const auto shown = size_t(m_view->rows().rowCount());
-    m_count->setText(shown < all ? tr("%1 shown · %2").arg(formatCount(qint64(shown)), summary.count)
-                                 : summary.count);
-    m_view->setEmptyText(all > 0 ? tr("Nothing matches the filter.") : summary.whenEmpty);
+    m_count->setText(shown < m_rowCount ? tr("%1 shown · %2").arg(formatCount(qint64(shown)), m_summary.count)
+                                        : m_summary.count);
+    m_view->setEmptyText(m_rowCount > 0 ? tr("Nothing matches the filter.") : m_summary.whenEmpty);
 }
 
 } // namespace batchscope

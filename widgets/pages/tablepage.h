@@ -18,18 +18,20 @@ class TablePage : public Page
     Q_OBJECT
 
 public:
-    void setAnalysis(const AnalysisPtr &analysis) override;
     void narrowTo(const Drilldown &drilldown) override;
     void find() override;
 
 protected:
-    TablePage(const QString &objectName, const Table &table, int wideColumn, const QString &filterHint);
+    /// `blank` gives the columns.
+    TablePage(const QString &objectName, const Table &blank, int wideColumn, const QString &filterHint);
 
     struct Summary {
         QString count;     ///< "212 jobs", with any caveat.
         QString whenEmpty; ///< Why there are no rows at all.
     };
-    virtual Summary summarise(const Analysis &analysis) const = 0;
+    void showRows(Table table, Summary summary);
+    /// Drops the filter and the selection too.
+    void clearRows();
     virtual RowFilter filter() const;
 
     void applyFilter();
@@ -37,7 +39,7 @@ protected:
     void addAbove(QWidget *widget);
     void addBelow(QWidget *widget);
     RowsView &view() const { return *m_view; }
-    const AnalysisPtr &analysis() const { return m_analysis; }
+
     /// The selected row, among rows whose key is their record's UID.
     template <typename Row, typename UidOf>
     const Row *chosenAmong(const SharedRows<Row> &rows, UidOf uidOf) const
@@ -49,13 +51,13 @@ protected:
     /// What to say of a source that gave no rows.
     static QString explainEmpty(const Source &source, const QString &whenRead);
     /// Empty where no job can be read.
-    static QString countJobs(qint64 count, const Analysis &analysis);
+    static QString countJobs(qint64 count, const JobSums &sums);
 
 private:
     void updateSummary();
 
-    const Table &m_table;
-    AnalysisPtr m_analysis;
+    Summary m_summary;
+    size_t m_rowCount = 0; ///< Before the filter.
     RowsView *m_view;
     QLineEdit *m_search;
     QLabel *m_count;

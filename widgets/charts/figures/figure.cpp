@@ -113,12 +113,4 @@ QString qualified(const QString &text, Coverage coverage, const std::vector<cons
     return coverage == Coverage::Some ? tr("Partial · %1").arg(text) : text;
 }
 
-std::vector<const Source *> jobSources(const Analysis &analysis)
-{
-    std::vector<const Source *> all{&analysis.workloadsSource(), &analysis.source(sources::pods)};
-    for (const FrameworkRow &row : analysis.frameworks.rows)
-        all.push_back(&analysis.source(row.framework->resourceName()));
-    return all;
-}
-
 } // namespace batchscope

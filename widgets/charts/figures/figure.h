@@ -1,6 +1,8 @@
 #pragma once
 
-#include "models/analysis/analysis.h"
+#include "models/analysis/drilldown.h"
+#include "models/analysis/scope.h"
+#include "models/cluster/source.h"
 #include "models/items/csv.h"
 #include "widgets/kit/theme.h"
 
@@ -84,32 +86,35 @@ private:
     std::optional<TimeAxis> m_timeAxis;
 };
 
-/// A chart as a drawing of an Analysis, at any size. The window and exports share it, so they agree.
+/// A chart with its data, which it draws at any size. It never changes. The window and exports share it, so
+/// they agree.
 class Figure
 {
 public:
+    explicit Figure(Scope scope) : m_scope(std::move(scope)) {}
     virtual ~Figure() = default;
 
+    const Scope &scope() const { return m_scope; }
     /// Its name on the command line, and of its file.
     virtual QString id() const = 0;
     virtual QString title() const = 0;
     /// Units and scope, and whether the data is partial or stale.
-    virtual QString subtitle(const Analysis &analysis) const = 0;
+    virtual QString subtitle() const = 0;
     /// Whether the namespace filter narrows it.
     virtual bool followsNamespaceFilter() const { return true; }
-    /// Whether it draws a fleet or a usage, and not one cluster.
-    virtual bool spansClusters() const { return false; }
     /// An export is laid out at about this size and then scaled, so that text stays in proportion.
     virtual QSizeF smallestPage() const { return {880, 495}; }
-    virtual void draw(Canvas &canvas, QRectF area, const Analysis &analysis) const = 0;
+    virtual void draw(Canvas &canvas, QRectF area) const = 0;
     /// The numbers that it draws.
-    virtual Sheet sheet(const Analysis &analysis) const = 0;
+    virtual Sheet sheet() const = 0;
+
+private:
+    Scope m_scope;
 };
+
+using FigurePtr = std::shared_ptr<const Figure>;
 
 /// `text`, followed by "partial" or "stale" where that is so.
 QString qualified(const QString &text, Coverage coverage, const std::vector<const Source *> &drawnFrom);
-
-/// The sources of the kinds in `analysis.frameworks`, and of their states.
-std::vector<const Source *> jobSources(const Analysis &analysis);
 
 } // namespace batchscope

@@ -1,6 +1,5 @@
 #include "widgets/charts/figures/fleetfigures.h"
 
-#include "models/fleet/fleet.h"
 #include "models/items/tables.h"
 #include "models/support/format.h"
 #include "widgets/charts/plot/barplot.h"
@@ -20,6 +19,7 @@ using State = ClusterSummary::State;
 constexpr double fleetRowHeight = 28;
 constexpr double headerHeight = 54;
 constexpr double legendHeight = 46;
+constexpr double matrixStart = 0.28; ///< As a share of the width. The names take the rest.
 
 QRectF part(const QRectF &row, double from, double to)
 {
@@ -140,14 +140,15 @@ void drawMark(Canvas &canvas, const QRectF &rect, Mark mark, const QString &coun
 double cellWidthOf(const QRectF &area, const Fleet &fleet)
 {
     // The last heading leans out to the right.
-    return std::min((area.width() * 0.72 - 24) / double(std::max(fleet.integrations.size(), qsizetype(1))),
+    return std::min((area.width() * (1 - matrixStart) - 24) /
+                        double(std::max(fleet.integrations.size(), qsizetype(1))),
                     64.0);
 }
 
 void drawMatrixHeader(Canvas &canvas, const QRectF &header, const Fleet &fleet)
 {
     const double width = cellWidthOf(header, fleet);
-    for (double x = header.left() + header.width() * 0.28 + width / 2 - 6;
+    for (double x = header.left() + header.width() * matrixStart + width / 2 - 6;
          const auto &[name, label] : fleet.integrations) {
         canvas.painter().save();
         canvas.painter().translate(std::exchange(x, x + width), header.bottom() - 7);
@@ -171,9 +172,9 @@ Mark markOf(std::optional<bool> enabled, const Fleet::Use &use)
 void drawMatrixRow(Canvas &canvas, const QRectF &row, const Member &member, const Fleet &fleet)
 {
     if (fleet.integrations.empty())
-        canvas.text(part(row, 0.28, 1), tr("Kueue: %1").arg(member.summary().describeKueue()),
+        canvas.text(part(row, matrixStart, 1), tr("Kueue: %1").arg(member.summary().describeKueue()),
                     {canvas.theme().muted, Qt::AlignLeft, 12});
-    QRectF cell(row.left() + row.width() * 0.28, row.top(), cellWidthOf(row, fleet), row.height());
+    QRectF cell(row.left() + row.width() * matrixStart, row.top(), cellWidthOf(row, fleet), row.height());
     for (const auto &[name, label] : fleet.integrations) {
         const ClusterSummary::Integration integration = member.integration(name);
         const Fleet::Use use = member.byIntegration.value(name);
@@ -198,46 +199,57 @@ void drawMatrixRow(Canvas &canvas, const QRectF &row, const Member &member, cons
     }
 }
 
+std::vector<Canvas::LegendEntry> legendOfMatrix(Canvas &canvas)
+{
+    const auto entry = [&canvas](const QString &label, Mark mark) {
+        return Canvas::LegendEntry{label,
+                                   [&canvas, mark](const QRectF &rect) { drawMark(canvas, rect, mark); }};
+    };
+    return {entry(tr("In use"), Mark::Used), entry(tr("Enabled, unused"), Mark::Enabled),
+            entry(tr("Off, with jobs"), Mark::Outside), entry(tr("Off"), Mark::Off)};
+}
+
+std::vector<Canvas::LegendEntry> legendOfFrameworks(Canvas &canvas, const Fleet &fleet)
+{
+    std::vector<Canvas::LegendEntry> legend;
+    for (const QString &name : frameworksOf(fleet))
+        legend.push_back(canvas.swatch(name, canvas.theme().seriesColour(name, {})));
+    return legend;
+}
+
 } // namespace
 
-QString FleetFigure::subtitle(const Analysis &analysis) const
+FleetFigure::FleetFigure(FleetPtr fleet, Part part)
+    : Figure(fleet ? fleet->scope() : Scope()), m_fleet(std::move(fleet)), m_part(part)
 {
-    if (!analysis.fleet)
+}
+
+QString FleetFigure::subtitle() const
+{
+    if (!m_fleet)
         return {};
-    return m_part == Part::Clusters
-               ? analysis.fleet->describeTotals()
-               : tr("Enabled, and jobs managed · %1").arg(analysis.fleet->describeCoverage());
+    return m_part == Part::Clusters ? m_fleet->describeTotals()
+                                    : tr("Enabled, and jobs managed · %1").arg(m_fleet->describeCoverage());
 }
 
-double FleetFigure::heightFor(const Analysis &analysis)
+double FleetFigure::wantedHeight() const
 {
-    return headerHeight + legendHeight +
-           fleetRowHeight * double(analysis.fleet ? analysis.fleet->clusters.size() : 0);
+    return headerHeight + legendHeight + fleetRowHeight * double(m_fleet ? m_fleet->clusters.size() : 0);
 }
 
-void FleetFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) const
+void FleetFigure::draw(Canvas &canvas, QRectF area) const
 {
-    if (!analysis.fleet || analysis.fleet->clusters.empty()) {
-        canvas.notice(area, analysis.fleet ? tr("No contexts") : tr("Loading…"), {});
+    if (!m_fleet || m_fleet->clusters.empty()) {
+        canvas.notice(area, m_fleet ? tr("No contexts") : tr("Loading…"), {});
         return;
     }
-    const Fleet &fleet = *analysis.fleet;
-    const QStringList frameworks = frameworksOf(fleet);
+    const Fleet &fleet = *m_fleet;
     const bool isMatrix = m_part == Part::Integrations;
     const double rowsHeight = area.height() - headerHeight - legendHeight;
     const size_t shown = std::min(fleet.clusters.size(), size_t(std::max(rowsHeight / 13, 1.0)));
 
-    std::vector<Canvas::LegendEntry> legend;
-    for (const QString &name : isMatrix ? QStringList() : frameworks)
-        legend.push_back(canvas.swatch(name, canvas.theme().seriesColour(name, {})));
-    for (const auto &[label, mark] : {std::pair(tr("In use"), Mark::Used),
-                                      {tr("Enabled, unused"), Mark::Enabled},
-                                      {tr("Off, with jobs"), Mark::Outside},
-                                      {tr("Off"), Mark::Off}}) {
-        if (isMatrix)
-            legend.push_back(
-                {label, [&canvas, mark = mark](const QRectF &rect) { drawMark(canvas, rect, mark); }});
-    }
+    std::vector<Canvas::LegendEntry> legend =
+        isMatrix ? legendOfMatrix(canvas) : legendOfFrameworks(canvas, fleet);
     if (shown < fleet.clusters.size())
         legend.push_back(
             canvas.swatch(tr("%1 more not shown").arg(fleet.clusters.size() - shown), Qt::transparent));
@@ -255,7 +267,7 @@ void FleetFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) co
     if (!isMatrix)
         drawBarPlot(canvas, jobBars);
     for (const Member &member : fleet.clusters | std::views::take(shown)) {
-        const double nameEnd = isMatrix ? 0.28 : nameColumn.to;
+        const double nameEnd = isMatrix ? matrixStart : nameColumn.to;
         canvas.box({row.topLeft(), QSizeF(row.width(), 1)}, canvas.theme().track, 0);
         drawName(canvas, part(row, 0, nameEnd), member);
         if (!member.hasAnswered())
@@ -271,14 +283,14 @@ void FleetFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) co
     }
 }
 
-Sheet FleetFigure::sheet(const Analysis &analysis) const
+Sheet FleetFigure::sheet() const
 {
-    if (m_part == Part::Clusters || !analysis.fleet)
-        return Sheet::of(fleetTable(), analysis);
+    if (m_part == Part::Clusters || !m_fleet)
+        return Sheet::of(fleetTable(m_fleet));
     Sheet sheet{
         {{tr("Cluster"), tr("Integration"), tr("Enabled"), tr("Managed jobs"), tr("Unmanaged jobs")}}};
-    for (const Member &member : analysis.fleet->clusters) {
-        for (const auto &[name, label] : analysis.fleet->integrations) {
+    for (const Member &member : m_fleet->clusters) {
+        for (const auto &[name, label] : m_fleet->integrations) {
             const ClusterSummary::Integration integration = member.integration(name);
             const Fleet::Use use = member.byIntegration.value(name);
             sheet.rows.push_back({member.summary().context.shortName(), name,

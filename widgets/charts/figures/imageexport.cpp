@@ -1,16 +1,6 @@
 #include "widgets/charts/figures/imageexport.h"
 
 #include "models/support/format.h"
-#include "widgets/charts/figures/fleetfigures.h"
-#include "widgets/charts/figures/integrationsfigure.h"
-#include "widgets/charts/figures/jobsfigure.h"
-#include "widgets/charts/figures/nodebarsfigure.h"
-#include "widgets/charts/figures/nodeloadfigure.h"
-#include "widgets/charts/figures/overviewfigure.h"
-#include "widgets/charts/figures/queuesfigure.h"
-#include "widgets/charts/figures/rebalancefigure.h"
-#include "widgets/charts/figures/timefigure.h"
-#include "widgets/charts/figures/usagefigure.h"
 
 #include <QBuffer>
 #include <QPainter>
@@ -18,55 +8,24 @@
 
 namespace batchscope {
 
-std::vector<std::unique_ptr<Figure>> allFigures()
-{
-    std::vector<std::unique_ptr<Figure>> figures;
-    figures.push_back(std::make_unique<JobsFigure>());
-    figures.push_back(std::make_unique<IntegrationsFigure>());
-    for (const Measure measure : {Measure::Cpu, Measure::Memory, Measure::GpusHeld, Measure::GpuUse}) {
-        figures.push_back(std::make_unique<NodeLoadFigure>(NodeView{measure}));
-        figures.push_back(std::make_unique<TimeFigure>(poolChart(measure)));
-        if (measure != Measure::GpuUse)
-            figures.push_back(std::make_unique<NodeBarsFigure>(NodeView{measure}));
-    }
-    figures.push_back(std::make_unique<RebalanceFigure>());
-    figures.push_back(std::make_unique<OverviewFigure>());
-    figures.push_back(std::make_unique<QueuesFigure>());
-    for (int view = 1; view < 8; ++view)
-        figures.push_back(
-            std::make_unique<JobsFigure>(JobsView{JobsView::Grouping(view / 2), view % 2 == 1}));
-    for (const QString &event : jobEventNames()) {
-        for (const TimeChart &chart : activityCharts({event})) {
-            if (std::ranges::count(figures, chart.id, &Figure::id) == 0)
-                figures.push_back(std::make_unique<TimeFigure>(chart));
-        }
-    }
-    for (const FleetFigure::Part part : {FleetFigure::Part::Clusters, FleetFigure::Part::Integrations})
-        figures.push_back(std::make_unique<FleetFigure>(part));
-    for (int by = 0; by < usageGroupingKeys().size(); ++by)
-        figures.push_back(std::make_unique<UsageFigure>(UsageGrouping(by)));
-    return figures;
-}
-
-QString captionOf(const Figure &figure, const Analysis &analysis)
+QString captionOf(const Figure &figure)
 {
     constexpr qsizetype longestName = 60;
-    QStringList parts{plainLine(analysis.context.shortName(), longestName)};
-    if (analysis.context.isDemo)
+    const Scope &scope = figure.scope();
+    QStringList parts{plainLine(scope.context.shortName(), longestName)};
+    if (scope.context.isDemo)
         parts.prepend(tr("Demo data"));
-    const QStringList &namespaces = analysis.settings.namespaces;
+    const QStringList &namespaces = scope.namespaces;
     if (figure.followsNamespaceFilter())
         parts.append(namespaces.isEmpty() ? tr("All namespaces")
                                           : tr("Namespace %1").arg(shortList(namespaces)));
-    parts.append(
-        formatTime(analysis.link.isDown() ? analysis.link.lastContact.value_or(analysis.at) : analysis.at));
+    parts.append(formatTime(scope.at));
     return parts.join(u" · "_s);
 }
 
 namespace {
 
-void drawPage(QPaintDevice &device, const Figure &figure, const Analysis &analysis, const Theme &theme,
-              QSize size)
+void drawPage(QPaintDevice &device, const Figure &figure, const Theme &theme, QSize size)
 {
     const QSizeF slide = figure.smallestPage();
     constexpr double margin = 30;
@@ -80,26 +39,26 @@ void drawPage(QPaintDevice &device, const Figure &figure, const Analysis &analys
     const QRectF page = QRectF({}, QSizeF(size) / scale).adjusted(margin, margin - 8, -margin, 12 - margin);
     canvas.text({page.topLeft(), QSizeF(page.width(), 30)}, figure.title(),
                 {theme.text, Qt::AlignLeft, 22, QFont::DemiBold});
-    canvas.text({page.left(), page.top() + 30, page.width(), 20}, figure.subtitle(analysis), {theme.muted});
-    if (analysis.context.isDemo) {
+    canvas.text({page.left(), page.top() + 30, page.width(), 20}, figure.subtitle(), {theme.muted});
+    if (figure.scope().context.isDemo) {
         const QRectF badge(page.right() - 60, page.top() + 4, 60, 22);
         canvas.box(badge, mix(theme.card, theme.accent, 0.14), 11);
         canvas.text(badge, tr("Demo"), {theme.accent, Qt::AlignHCenter, 12, QFont::DemiBold});
     }
     const QRectF footer(page.left(), page.bottom() - 16, page.width(), 16);
-    canvas.text(footer.adjusted(0, 0, -80, 0), captionOf(figure, analysis), {theme.muted, Qt::AlignLeft, 11});
+    canvas.text(footer.adjusted(0, 0, -80, 0), captionOf(figure), {theme.muted, Qt::AlignLeft, 11});
     canvas.text(footer, u"Batchscope"_s, {theme.muted, Qt::AlignRight, 11, QFont::Medium});
-    figure.draw(canvas, page.adjusted(0, 64, 0, -26), analysis);
+    figure.draw(canvas, page.adjusted(0, 64, 0, -26));
 }
 
 } // namespace
 
-QImage renderFigure(const Figure &figure, const Analysis &analysis, const Theme &theme, QSize size)
+QImage renderFigure(const Figure &figure, const Theme &theme, QSize size)
 {
     QImage image(size, QImage::Format_ARGB32_Premultiplied);
     image.setText(u"Title"_s, figure.title());
-    image.setText(u"Description"_s, captionOf(figure, analysis));
-    drawPage(image, figure, analysis, theme, size);
+    image.setText(u"Description"_s, captionOf(figure));
+    drawPage(image, figure, theme, size);
     return image;
 }
 
@@ -109,11 +68,10 @@ const QStringList &exportFormats()
     return formats;
 }
 
-Encode captureFigure(const Figure &figure, const Analysis &analysis, const Theme &theme,
-                     const QString &format, QSize size)
+Encode captureFigure(const Figure &figure, const Theme &theme, const QString &format, QSize size)
 {
     if (format == u"csv")
-        return [sheet = figure.sheet(analysis)] { return sheet.toCsv(); };
+        return [sheet = figure.sheet()] { return sheet.toCsv(); };
     if (format == u"svg") {
         QBuffer buffer;
         QSvgGenerator svg;
@@ -123,10 +81,10 @@ Encode captureFigure(const Figure &figure, const Analysis &analysis, const Theme
         // Qt 6.4 would write a title or description unescaped, so these hold no text of the cluster's.
         svg.setTitle(u"Batchscope"_s);
         svg.setDescription(tr("A chart, with its title and caption drawn in it"));
-        drawPage(svg, figure, analysis, theme, size);
+        drawPage(svg, figure, theme, size);
         return [content = buffer.data()] { return content; };
     }
-    return [image = renderFigure(figure, analysis, theme, size)] {
+    return [image = renderFigure(figure, theme, size)] {
         QBuffer buffer;
         image.convertToFormat(QImage::Format_RGB32).save(&buffer, "PNG");
         return buffer.data();

@@ -21,9 +21,8 @@ qint64 jobsOf(const IntegrationRow &row)
 }
 
 /// Those in use first. What is neither enabled nor an installed add-on says nothing.
-std::vector<IntegrationRow> rowsWorthShowing(const Analysis &analysis)
+std::vector<IntegrationRow> rowsWorthShowing(std::vector<IntegrationRow> rows)
 {
-    std::vector<IntegrationRow> rows = analysis.integrations.rows.all();
     std::erase_if(rows, [](const IntegrationRow &row) {
         const bool everyClusterHasIt = row.framework && row.framework->onlyWhenManaged && jobsOf(row) == 0;
         return row.enabled != true && (row.installed != true || everyClusterHasIt);
@@ -96,10 +95,10 @@ QString explain(const IntegrationRow &row)
 
 } // namespace
 
-QString IntegrationsFigure::subtitle(const Analysis &analysis) const
+QString IntegrationsFigure::subtitle() const
 {
-    const Source &configuration = analysis.integrationsSource();
-    std::vector<const Source *> drawnFrom = jobSources(analysis);
+    const Source &configuration = m_jobs.from.integrationsSource();
+    std::vector<const Source *> drawnFrom = m_jobs.sources();
     drawnFrom.push_back(&configuration);
 
     QString text = tr("Enabled, installed and in use");
@@ -107,20 +106,20 @@ QString IntegrationsFigure::subtitle(const Analysis &analysis) const
         text = tr("Kueue is not installed, so none is enabled");
     else if (configuration.hasFailed() && configuration.coverage == Coverage::None)
         text = tr("Kueue's configuration is %1; see Sources").arg(labelOf(configuration.state).toLower());
-    return qualified(text, analysis.integrations.coverage, drawnFrom);
+    return qualified(text, m_integrations.coverage, drawnFrom);
 }
 
-void IntegrationsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) const
+void IntegrationsFigure::draw(Canvas &canvas, QRectF area) const
 {
     const Theme &theme = canvas.theme();
-    if (analysis.integrations.coverage == Coverage::None) {
-        canvas.sourceNotice(area, tr("Discovery"), analysis.source(sources::discovery));
+    if (m_integrations.coverage == Coverage::None) {
+        canvas.sourceNotice(area, tr("Discovery"), m_jobs.from.source(sources::discovery));
         return;
     }
     canvas.legend(area, {canvas.swatch(tr("Managed by Kueue"), theme.good),
                          canvas.swatch(tr("Not managed"), unmanagedColour(theme))});
 
-    const std::vector<IntegrationRow> rows = rowsWorthShowing(analysis);
+    const std::vector<IntegrationRow> rows = rowsWorthShowing(m_integrations.rows.all());
     const auto room = size_t(std::max(2.0, (area.height() - matrixHeaderHeight) / shortestMatrixRow));
     const size_t shown = rows.size() <= room ? rows.size() : room - 1;
     const double height = std::min(tallestMatrixRow, (area.height() - matrixHeaderHeight) /
@@ -171,9 +170,9 @@ void IntegrationsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analy
     }
 }
 
-Sheet IntegrationsFigure::sheet(const Analysis &analysis) const
+Sheet IntegrationsFigure::sheet() const
 {
-    return Sheet::of(integrationsTable(), analysis);
+    return Sheet::of(integrationsTable(m_jobs.from, m_integrations.rows));
 }
 
 } // namespace batchscope

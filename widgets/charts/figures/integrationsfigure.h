@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/analysis/jobsums.h"
 #include "widgets/charts/figures/figure.h"
 
 namespace batchscope {
@@ -8,11 +9,20 @@ namespace batchscope {
 class IntegrationsFigure : public Figure
 {
 public:
+    IntegrationsFigure(JobSums jobs, Listing<IntegrationRow> integrations)
+        : Figure(jobs.from.scope()), m_jobs(std::move(jobs)), m_integrations(std::move(integrations))
+    {
+    }
+
     QString id() const override { return u"integrations"_s; }
     QString title() const override { return tr("Kueue integrations"); }
-    QString subtitle(const Analysis &analysis) const override;
-    void draw(Canvas &canvas, QRectF area, const Analysis &analysis) const override;
-    Sheet sheet(const Analysis &analysis) const override;
+    QString subtitle() const override;
+    void draw(Canvas &canvas, QRectF area) const override;
+    Sheet sheet() const override;
+
+private:
+    JobSums m_jobs;
+    Listing<IntegrationRow> m_integrations;
 };
 
 } // namespace batchscope

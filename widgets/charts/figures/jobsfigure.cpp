@@ -53,10 +53,10 @@ Bar emptyBarFor(const JobGroup &group, Grouping grouping)
 }
 
 /// Unread kinds keep a row, so that they are not mistaken for empty ones.
-std::vector<Bar> barsOf(const Analysis &analysis, JobsView view, size_t most)
+std::vector<Bar> barsOf(const JobSums &sums, JobsView view, size_t most)
 {
     QHash<QStringView, Bar> byName;
-    for (const JobGroup &group : analysis.jobGroups) {
+    for (const JobGroup &group : sums.groups) {
         Bar &bar = byName[barNameOf(group, view.grouping)];
         if (!bar.jobs)
             bar = emptyBarFor(group, view.grouping);
@@ -66,7 +66,7 @@ std::vector<Bar> barsOf(const Analysis &analysis, JobsView view, size_t most)
     std::ranges::sort(bars, {}, [](const Bar &bar) {
         return std::pair(-bar.jobs.value_or(StateCounts()).total(), bar.label);
     });
-    for (const FrameworkRow &row : analysis.frameworks.rows) {
+    for (const FrameworkRow &row : sums.frameworks.rows) {
         if (!row.jobs && view.grouping == Grouping::Framework)
             bars.push_back({row.framework->name, {}, std::nullopt, row.source});
     }
@@ -144,12 +144,12 @@ QString JobsFigure::title() const
         .arg(tr(groupingWords.at(size_t(m_view.grouping))));
 }
 
-Sheet JobsFigure::sheet(const Analysis &analysis) const
+Sheet JobsFigure::sheet() const
 {
     Sheet sheet{{{title()}}};
     for (const JobState state : allJobStates)
         sheet.rows.front().emplace_back(labelOf(state));
-    for (const Bar &bar : barsOf(analysis, m_view, std::numeric_limits<size_t>::max())) {
+    for (const Bar &bar : barsOf(m_jobs, m_view, std::numeric_limits<size_t>::max())) {
         std::vector<SortKey> &row = sheet.rows.emplace_back(std::vector<SortKey>{bar.label});
         for (const JobState state : allJobStates)
             row.push_back(bar.jobs ? SortKey(double((*bar.jobs)[state])) : SortKey());
@@ -157,48 +157,48 @@ Sheet JobsFigure::sheet(const Analysis &analysis) const
     return sheet;
 }
 
-QString JobsFigure::subtitle(const Analysis &analysis) const
+QString JobsFigure::subtitle() const
 {
     if (m_view.countsGpus) {
         qint64 unsized = 0;
-        for (const JobGroup &group : analysis.jobGroups)
+        for (const JobGroup &group : m_jobs.groups)
             unsized += group.ofUnknownSize;
         const QString caveat =
             unsized > 0 ? tr("; %1 of unknown size").arg(countOf(unsized, "job", "jobs")) : QString();
-        return qualified(tr("GPUs that jobs ask for, by state%1").arg(caveat), analysis.jobs.coverage,
-                         jobSources(analysis));
+        return qualified(tr("GPUs that jobs ask for, by state%1").arg(caveat), m_jobs.frameworks.coverage,
+                         m_jobs.sources());
     }
-    const QString count = analysis.jobs.coverage == Coverage::None
+    const QString count = m_jobs.frameworks.coverage == Coverage::None
                               ? tr("Jobs")
-                              : countOf(analysis.jobTotals.total(), "job", "jobs");
-    return qualified(tr("%1 in the cluster now, by state").arg(count), analysis.jobs.coverage,
-                     jobSources(analysis));
+                              : countOf(m_jobs.totals.total(), "job", "jobs");
+    return qualified(tr("%1 in the cluster now, by state").arg(count), m_jobs.frameworks.coverage,
+                     m_jobs.sources());
 }
 
-void JobsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) const
+void JobsFigure::draw(Canvas &canvas, QRectF area) const
 {
-    if (analysis.frameworks.coverage == Coverage::None) {
-        canvas.sourceNotice(area, tr("Jobs"), analysis.source(u"jobs.batch"));
+    if (m_jobs.frameworks.coverage == Coverage::None) {
+        canvas.sourceNotice(area, tr("Jobs"), m_jobs.from.source(u"jobs.batch"));
         return;
     }
-    if (analysis.jobGroups.empty() && barsOf(analysis, m_view, 1).empty()) {
+    if (m_jobs.groups.empty() && barsOf(m_jobs, m_view, 1).empty()) {
         QStringList kinds;
-        for (const FrameworkRow &row : analysis.frameworks.rows)
+        for (const FrameworkRow &row : m_jobs.frameworks.rows)
             kinds.append(row.framework->name);
-        canvas.notice(area, analysis.isSettled() ? tr("No jobs") : tr("Loading…"),
+        canvas.notice(area, m_jobs.from.isSettled() ? tr("No jobs") : tr("Loading…"),
                       tr("Kinds watched: %1").arg(shortList(kinds, 6)));
         return;
     }
 
     std::vector<Canvas::LegendEntry> legend;
     for (const JobState state : stackingOrder) {
-        if (analysis.jobTotals[state] > 0)
+        if (m_jobs.totals[state] > 0)
             legend.push_back(canvas.swatch(labelOf(state), canvas.theme().colour(state)));
     }
     canvas.legend(area, legend);
 
     const std::vector<Bar> bars =
-        barsOf(analysis, m_view, size_t(std::max(2.0, (area.height() - barAxisHeight) / shortestRow)));
+        barsOf(m_jobs, m_view, size_t(std::max(2.0, (area.height() - barAxisHeight) / shortestRow)));
     BarPlot plot{.rows = bars.size(), .axis = BarPlot::Axis::Grid, .countsWholes = true};
     for (const Bar &bar : bars) {
         plot.names.append(bar.label);

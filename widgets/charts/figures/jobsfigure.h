@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/analysis/jobsums.h"
 #include "widgets/charts/figures/figure.h"
 
 namespace batchscope {
@@ -15,17 +16,19 @@ struct JobsView {
 class JobsFigure : public Figure
 {
 public:
-    explicit JobsFigure(JobsView view = {}) : m_view(view) {}
-
-    JobsView &view() { return m_view; }
+    explicit JobsFigure(JobSums jobs, JobsView view = {})
+        : Figure(jobs.from.scope()), m_jobs(std::move(jobs)), m_view(view)
+    {
+    }
 
     QString id() const override;
     QString title() const override;
-    QString subtitle(const Analysis &analysis) const override;
-    void draw(Canvas &canvas, QRectF area, const Analysis &analysis) const override;
-    Sheet sheet(const Analysis &analysis) const override;
+    QString subtitle() const override;
+    void draw(Canvas &canvas, QRectF area) const override;
+    Sheet sheet() const override;
 
 private:
+    JobSums m_jobs;
     JobsView m_view;
 };
 

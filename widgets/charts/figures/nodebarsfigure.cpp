@@ -21,9 +21,9 @@ Gauge gaugeOf(const NodeRow &node, const NodeView &view)
     return view.isAboutGpus() ? node.wholeGpus() : view.measure == Measure::Memory ? node.memory : node.cpu;
 }
 
-std::vector<NodeBar> barsOf(const Analysis &analysis, const NodeView &view, size_t mostNodes)
+std::vector<NodeBar> barsOf(const NodeSurvey &survey, const NodeView &view, size_t mostNodes)
 {
-    const std::vector<NodeView::Group> groups = view.groupsIn(analysis);
+    const std::vector<NodeView::Group> groups = view.groupsIn(survey.nodes.rows);
     size_t nodes = 0;
     for (const NodeView::Group &group : groups)
         nodes += group.nodes.size();
@@ -53,20 +53,20 @@ std::vector<NodeBar> barsOf(const Analysis &analysis, const NodeView &view, size
 
 } // namespace
 
-QString NodeBarsFigure::subtitle(const Analysis &analysis) const
+QString NodeBarsFigure::subtitle() const
 {
     const QString unit = view().isAboutGpus()                ? tr("Whole GPUs; a busy one counts as 1 used")
                          : view().measure == Measure::Memory ? tr("Memory")
                                                              : tr("CPU, in cores");
     return qualified(
-        unit, view().isAboutGpus() && analysis.nodeTotals.usesDra ? Coverage::Some : analysis.nodes.coverage,
-        {&analysis.source(sources::nodes), &analysis.source(sources::pods)});
+        unit, view().isAboutGpus() && survey().totals.usesDra ? Coverage::Some : survey().nodes.coverage,
+        {&survey().from.source(sources::nodes), &survey().from.source(sources::pods)});
 }
 
-void NodeBarsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) const
+void NodeBarsFigure::draw(Canvas &canvas, QRectF area) const
 {
-    if (analysis.nodes.coverage == Coverage::None) {
-        canvas.sourceNotice(area, tr("Nodes"), analysis.source(sources::nodes));
+    if (survey().nodes.coverage == Coverage::None) {
+        canvas.sourceNotice(area, tr("Nodes"), survey().from.source(sources::nodes));
         return;
     }
     constexpr double lowestRow = 30;
@@ -75,7 +75,7 @@ void NodeBarsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis)
     constexpr double axisRoom = barAxisHeight + 6;
     const Theme &theme = canvas.theme();
     const auto room = size_t(std::max((area.height() - 26 - axisRoom) / lowestRow, 1.0));
-    const std::vector<NodeBar> bars = barsOf(analysis, view(), room);
+    const std::vector<NodeBar> bars = barsOf(survey(), view(), room);
     if (bars.empty()) {
         canvas.notice(area, view().isAboutGpus() ? tr("No node has whole GPUs") : tr("No nodes"), {});
         return;
@@ -137,11 +137,11 @@ void NodeBarsFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis)
     }
 }
 
-Sheet NodeBarsFigure::sheet(const Analysis &analysis) const
+Sheet NodeBarsFigure::sheet() const
 {
     Sheet sheet{
         {{tr("Group"), tr("Used"), tr("Requested"), tr("Allocatable"), tr("Nodes with unknown usage")}}};
-    for (const NodeBar &bar : barsOf(analysis, view(), 0))
+    for (const NodeBar &bar : barsOf(survey(), view(), 0))
         sheet.rows.push_back({bar.name, numberKey(bar.gauge.used), numberKey(bar.gauge.requested),
                               numberKey(bar.gauge.allocatable), double(bar.unsampled)});
     return sheet;

@@ -13,9 +13,9 @@ public:
 
     QString id() const override { return u"node-requests"_s + view().idSuffix(); }
     QString title() const override { return tr("Used and requested"); }
-    QString subtitle(const Analysis &analysis) const override;
-    void draw(Canvas &canvas, QRectF area, const Analysis &analysis) const override;
-    Sheet sheet(const Analysis &analysis) const override;
+    QString subtitle() const override;
+    void draw(Canvas &canvas, QRectF area) const override;
+    Sheet sheet() const override;
 };
 
 } // namespace batchscope

@@ -30,15 +30,15 @@ struct Scale {
     }
 };
 
-Scale scaleFor(const NodeView &view, const Analysis &analysis)
+Scale scaleFor(const NodeView &view, const NodeSurvey &survey)
 {
     if (view.isAboutGpus())
         return {};
     if (view.measure != Measure::Metric)
-        return {.hotAbove = view.measure == Measure::Cpu ? analysis.thresholds.hotAbove.cpu
-                                                         : analysis.thresholds.hotAbove.memory};
+        return {.hotAbove = view.measure == Measure::Cpu ? survey.thresholds.hotAbove.cpu
+                                                         : survey.thresholds.hotAbove.memory};
     Scale scale{.high = 0, .isPercent = false};
-    for (const NodeRow &node : analysis.nodes.rows) {
+    for (const NodeRow &node : survey.nodes.rows) {
         scale.low = std::min(scale.low, node.metric.value_or(0));
         scale.high = std::max(scale.high, node.metric.value_or(0));
     }
@@ -102,7 +102,7 @@ void drawTile(Canvas &canvas, const QRectF &tile, const NodeRow &node, std::opti
     } else if (tile.width() >= narrowestWithText && value && !marked && scale.isPercent) {
         canvas.text(tile, formatPercent(value).chopped(1), {ink, Qt::AlignHCenter, 11});
     }
-    // The row belongs to the analysis, which the view keeps for as long as its hit areas.
+    // The row belongs to the figure, which the view keeps for as long as its hit areas.
     const auto explain = [&node] {
         QStringList lines{tr("%1 · %2").arg(plainLine(node.name), node.condition())};
         for (const auto &[name, amount] : describeLoad(node))
@@ -148,26 +148,26 @@ std::vector<Canvas::LegendEntry> legendOf(Canvas &canvas, const std::vector<Node
 
 } // namespace
 
-QString NodeLoadFigure::subtitle(const Analysis &analysis) const
+QString NodeLoadFigure::subtitle() const
 {
-    const Source &source = view().sourceIn(analysis);
+    const Source &source = view().sourceIn(survey().from);
     const QString from = source.name == sources::nodeExporter ? tr(", from node-exporter") : QString();
     const std::array texts{
         tr("CPU in use, % of allocatable%1").arg(from), tr("Memory in use, % of allocatable%1").arg(from),
         tr("GPUs held by pods, % of allocatable"), tr("GPU utilization, the mean of a node's devices"),
-        plainLine(analysis.settings.nodeMetric)};
-    const bool isPartial = (view().measure == Measure::GpusHeld && analysis.nodeTotals.usesDra) ||
+        plainLine(survey().from.settings.nodeMetric)};
+    const bool isPartial = (view().measure == Measure::GpusHeld && survey().totals.usesDra) ||
                            (view().measure == Measure::GpuUse && source.state == SourceState::Partial);
-    return qualified(texts.at(size_t(view().measure)), isPartial ? Coverage::Some : analysis.nodes.coverage,
-                     {&analysis.source(sources::nodes), &source});
+    return qualified(texts.at(size_t(view().measure)), isPartial ? Coverage::Some : survey().nodes.coverage,
+                     {&survey().from.source(sources::nodes), &source});
 }
 
-void NodeLoadFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) const
+void NodeLoadFigure::draw(Canvas &canvas, QRectF area) const
 {
-    const std::vector<NodeView::Group> groups = view().groupsIn(analysis);
-    const Source &source = view().sourceIn(analysis);
-    if (analysis.nodes.coverage == Coverage::None) {
-        canvas.sourceNotice(area, tr("Nodes"), analysis.source(sources::nodes));
+    const std::vector<NodeView::Group> groups = view().groupsIn(survey().nodes.rows);
+    const Source &source = view().sourceIn(survey().from);
+    if (survey().nodes.coverage == Coverage::None) {
+        canvas.sourceNotice(area, tr("Nodes"), survey().from.source(sources::nodes));
         return;
     }
     if (groups.empty()) {
@@ -181,14 +181,14 @@ void NodeLoadFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis)
         return;
     }
     if (view().measure <= Measure::Memory && source.coverage == Coverage::All &&
-        analysis.nodeTotals.sampled == 0) {
+        survey().totals.sampled == 0) {
         canvas.notice(
             area, tr("No node has a recent sample"),
             tr("The metrics API is starting, or cannot reach the kubelets. If this lasts, check its logs."));
         return;
     }
 
-    const Scale scale = scaleFor(view(), analysis);
+    const Scale scale = scaleFor(view(), survey());
     canvas.legend(area, legendOf(canvas, groups, view(), scale));
     std::vector<size_t> sizes;
     std::ranges::transform(groups, std::back_inserter(sizes),
@@ -205,9 +205,10 @@ void NodeLoadFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis)
     }
 }
 
-Sheet NodeLoadFigure::sheet(const Analysis &analysis) const
+Sheet NodeLoadFigure::sheet() const
 {
-    return Sheet::of(view().measure == Measure::Metric ? nodesPageTable() : nodesTable(), analysis);
+    const auto tableOf = view().measure == Measure::Metric ? nodesPageTable : nodesTable;
+    return Sheet::of(tableOf(survey().from, survey().nodes.rows));
 }
 
 } // namespace batchscope

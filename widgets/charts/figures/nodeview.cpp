@@ -43,13 +43,13 @@ std::pair<QString, QString> groupOf(const NodeRow &node, const NodeView &view)
 
 } // namespace
 
-std::vector<NodeView::Group> NodeView::groupsIn(const Analysis &analysis) const
+std::vector<NodeView::Group> NodeView::groupsIn(const SharedRows<NodeRow> &nodes) const
 {
     const bool splitsByGpus = grouping == Grouping::Pool || grouping == Grouping::GpuModel;
     const std::array unnamed{splitsByGpus ? tr("Without GPUs") : tr("Not labelled"),
                              splitsByGpus ? tr("With GPUs") : tr("Not labelled")};
     std::map<QString, Group> byName;
-    for (const NodeRow &node : analysis.nodes.rows) {
+    for (const NodeRow &node : nodes) {
         if (isAboutGpus() && !node.hasDevices())
             continue;
         const auto [name, key] = groupOf(node, *this);
@@ -86,11 +86,11 @@ std::optional<double> NodeView::valueOf(const NodeRow &node) const
     return node.metric;
 }
 
-const Source &NodeView::sourceIn(const Analysis &analysis) const
+const Source &NodeView::sourceIn(const Provenance &from) const
 {
-    const std::array<QString, 5> names{analysis.usageSource, analysis.usageSource, sources::pods,
-                                       sources::gpus, sources::customMetrics};
-    return analysis.source(names.at(size_t(measure)));
+    const std::array<QString, 5> names{from.usageSource, from.usageSource, sources::pods, sources::gpus,
+                                       sources::customMetrics};
+    return from.source(names.at(size_t(measure)));
 }
 
 QString NodeView::idSuffix() const
@@ -123,9 +123,9 @@ std::vector<Reading> describeLoad(const NodeRow &node)
     return readings;
 }
 
-QString describeUsageSource(const Analysis &analysis)
+QString describeUsageSource(const Provenance &from)
 {
-    const Source &source = analysis.source(analysis.usageSource);
+    const Source &source = from.source(from.usageSource);
     if (source.coverage != Coverage::None)
         return source.name == sources::nodeExporter ? tr("usage from node-exporter, through Prometheus")
                                                     : tr("usage from metrics.k8s.io");

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "models/analysis/analysis.h"
+#include "models/analysis/provenance.h"
+#include "models/cluster/listing.h"
 #include "models/nodes/noderows.h"
 
 namespace batchscope {
@@ -23,10 +24,10 @@ struct NodeView {
 
     bool isAboutGpus() const { return measure == Measure::GpusHeld || measure == Measure::GpuUse; }
     /// The largest first. A measure of GPUs leaves out the nodes that have none.
-    std::vector<Group> groupsIn(const Analysis &analysis) const;
+    std::vector<Group> groupsIn(const SharedRows<NodeRow> &nodes) const;
     /// A percentage, but for a custom metric.
     std::optional<double> valueOf(const NodeRow &node) const;
-    const Source &sourceIn(const Analysis &analysis) const;
+    const Source &sourceIn(const Provenance &from) const;
     /// The end of a figure's id: "", "-memory" and so on.
     QString idSuffix() const;
 };
@@ -38,6 +39,6 @@ struct Reading {
 /// Of each resource, what is used and requested of the allocatable.
 std::vector<Reading> describeLoad(const NodeRow &node);
 /// "Usage from metrics.k8s.io", or why there is none: not installed, down or forbidden.
-QString describeUsageSource(const Analysis &analysis);
+QString describeUsageSource(const Provenance &from);
 
 } // namespace batchscope

@@ -1,10 +1,6 @@
 #include "widgets/charts/figures/overviewfigure.h"
 
-#include "models/analysis/headlines.h"
 #include "models/support/format.h"
-#include "widgets/charts/figures/integrationsfigure.h"
-#include "widgets/charts/figures/jobsfigure.h"
-#include "widgets/charts/figures/nodeloadfigure.h"
 
 #include <QPainter>
 
@@ -51,11 +47,20 @@ void drawAttention(Canvas &canvas, const QRectF &area, const std::vector<Attenti
 
 } // namespace
 
-void OverviewFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) const
+OverviewFigure::OverviewFigure(const Analysis &analysis)
+    : Figure(analysis.scope()),
+      m_headlines(headlinesOf(analysis)),
+      m_jobs(analysis.jobSums()),
+      m_integrations(analysis.jobSums(), analysis.integrations),
+      m_nodeLoad(analysis.nodeSurvey()),
+      m_attention(analysis.attention)
 {
-    const std::vector<Headline> headlines = headlinesOf(analysis);
-    QRectF cell(area.topLeft(), QSizeF(area.width() / double(headlines.size()), 28));
-    for (const Headline &headline : headlines) {
+}
+
+void OverviewFigure::draw(Canvas &canvas, QRectF area) const
+{
+    QRectF cell(area.topLeft(), QSizeF(area.width() / double(m_headlines.size()), 28));
+    for (const Headline &headline : m_headlines) {
         canvas.text(cell, headline.value, {canvas.theme().text, Qt::AlignLeft, 23, QFont::DemiBold});
         canvas.text(cell.translated(0, 24), headline.caption, {canvas.theme().muted});
         cell.translate(cell.width(), 0);
@@ -66,20 +71,20 @@ void OverviewFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis)
     const QRectF left(area.topLeft(), QSizeF((area.width() - gap) * 4 / 7, (area.height() - gap) / 2));
     const QRectF right(QPointF(left.right() + gap, left.top()), QPointF(area.right(), left.bottom()));
     const auto panel = [&](const Figure &figure, const QRectF &rect) {
-        figure.draw(canvas, drawCard(canvas, rect, figure.title(), figure.subtitle(analysis)), analysis);
+        figure.draw(canvas, drawCard(canvas, rect, figure.title(), figure.subtitle()));
     };
-    panel(JobsFigure(), left);
-    panel(IntegrationsFigure(), right);
-    panel(NodeLoadFigure(), left.translated(0, left.height() + gap));
+    panel(m_jobs, left);
+    panel(m_integrations, right);
+    panel(m_nodeLoad, left.translated(0, left.height() + gap));
     drawAttention(canvas,
                   drawCard(canvas, right.translated(0, left.height() + gap), tr("Needs attention"), {}),
-                  analysis.attention);
+                  m_attention);
 }
 
-Sheet OverviewFigure::sheet(const Analysis &analysis) const
+Sheet OverviewFigure::sheet() const
 {
     Sheet sheet{{{tr("Figure"), tr("Value")}}};
-    for (const Headline &headline : headlinesOf(analysis))
+    for (const Headline &headline : m_headlines)
         sheet.rows.push_back(
             {headline.caption, headline.value == unknownMark() ? SortKey() : SortKey(headline.value)});
     return sheet;

@@ -11,16 +11,28 @@ namespace {
 
 constexpr double queueRowHeight = 26;
 
+/// Where a column starts and ends, as shares of the width.
+struct QueueColumn {
+    double from;
+    double to;
+};
+constexpr QueueColumn placeColumn{0, 0.23};
+constexpr QueueColumn resourceColumn{0.23, 0.41};
+constexpr QueueColumn barColumn{0.41, 0.62};
+constexpr QueueColumn amountsColumn{0.62, 0.82};
+/// It is aligned to the right, and so reaches past the edge by about the gap that follows each column.
+constexpr QueueColumn countsColumn{0.81, 1.01};
+
 struct Line {
     const QueueRow *queue;
     Quota quota;
 };
 
 /// A queue that has no GPU quota shows its first resource, so that none is missing.
-std::vector<Line> linesOf(const Analysis &analysis, QueuesFigure::Resources resources)
+std::vector<Line> linesOf(const SharedRows<QueueRow> &queues, QueuesFigure::Resources resources)
 {
     std::vector<Line> lines;
-    for (const QueueRow &queue : analysis.queues.rows) {
+    for (const QueueRow &queue : queues) {
         const size_t before = lines.size();
         for (const Quota &quota : queue.quotas) {
             if (resources == QueuesFigure::Resources::All || isGpuResource(quota.resource.toStdString()))
@@ -85,28 +97,28 @@ void drawQuotaBars(Canvas &canvas, const QRectF &rect, const std::vector<Line> &
 
 } // namespace
 
-QString QueuesFigure::subtitle(const Analysis &analysis) const
+QString QueuesFigure::subtitle() const
 {
-    return qualified(tr("Requests against nominal quota, by cohort and queue"), analysis.queues.coverage,
-                     analysis.queueSources());
+    return qualified(tr("Requests against nominal quota, by cohort and queue"), m_queues.coverage,
+                     m_from.queueSources());
 }
 
-double QueuesFigure::heightFor(const Analysis &analysis) const
+double QueuesFigure::wantedHeight() const
 {
-    return queueRowHeight * double(linesOf(analysis, m_resources).size()) + 30;
+    return queueRowHeight * double(linesOf(m_queues.rows, m_resources).size()) + 30;
 }
 
-void QueuesFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) const
+void QueuesFigure::draw(Canvas &canvas, QRectF area) const
 {
     const Theme &theme = canvas.theme();
-    if (analysis.queues.coverage == Coverage::None) {
-        const std::vector<const Source *> sources = analysis.queueSources();
+    if (m_queues.coverage == Coverage::None) {
+        const std::vector<const Source *> sources = m_from.queueSources();
         const auto installed = std::ranges::find_if(
             sources, [](const Source *source) { return source->state != SourceState::Absent; });
         canvas.sourceNotice(area, tr("Queues"), installed == sources.end() ? Source() : **installed);
         return;
     }
-    const std::vector<Line> lines = linesOf(analysis, m_resources);
+    const std::vector<Line> lines = linesOf(m_queues.rows, m_resources);
     if (lines.empty()) {
         canvas.notice(area, tr("No queues"),
                       tr("This cluster has no Kueue ClusterQueue and no Volcano Queue."));
@@ -121,27 +133,29 @@ void QueuesFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) c
     canvas.legend(area, legend);
 
     QRectF row(area.topLeft(), QSizeF(area.width(), std::min(area.height() / double(shown), 40.0)));
-    const auto cell = [&](double from, double to) {
-        return QRectF(row.left() + row.width() * from, row.top(), row.width() * (to - from) - 10,
-                      row.height());
+    const auto cell = [&](QueueColumn column) {
+        constexpr double gap = 10;
+        return QRectF(row.left() + row.width() * column.from, row.top(),
+                      row.width() * (column.to - column.from) - gap, row.height());
     };
-    const QRectF firstBar = cell(0.41, 0.62);
+    const QRectF firstBar = cell(barColumn);
     drawQuotaBars(canvas, {firstBar.topLeft(), QSizeF(firstBar.width(), row.height() * double(shown))}, lines,
                   shown);
     for (const QueueRow *previous = nullptr; const Line &line : lines | std::views::take(shown)) {
         const QueueRow &queue = *line.queue;
         const QString counts =
             tr("%1 admitted, %2 pending").arg(formatCount(queue.admitted), formatCount(queue.pending));
-        if (std::exchange(previous, &queue) != &queue) {
-            canvas.text(cell(0, 0.23), placeOf(queue), {theme.text});
-            canvas.text(cell(0.81, 1.01), queue.inactivity.isEmpty() ? counts : tr("Admits nothing"),
+        if (previous != &queue) {
+            previous = &queue;
+            canvas.text(cell(placeColumn), placeOf(queue), {theme.text});
+            canvas.text(cell(countsColumn), queue.inactivity.isEmpty() ? counts : tr("Admits nothing"),
                         {queue.inactivity.isEmpty() ? theme.muted : theme.fault, Qt::AlignRight, 12});
         }
         const QString what = line.quota.flavor.isEmpty()
                                  ? line.quota.resource
                                  : tr("%1 · %2").arg(line.quota.flavor, line.quota.resource);
-        canvas.text(cell(0.23, 0.41), what, {theme.muted, Qt::AlignLeft, 12});
-        canvas.text(cell(0.62, 0.82), figuresOf(line), {theme.text, Qt::AlignLeft, 12});
+        canvas.text(cell(resourceColumn), what, {theme.muted, Qt::AlignLeft, 12});
+        canvas.text(cell(amountsColumn), figuresOf(line), {theme.text, Qt::AlignLeft, 12});
         const QString explanation =
             QStringList{placeOf(queue), what + u": "_s + figuresOf(line), counts, queue.inactivity}
                 .join(u'\n')
@@ -152,11 +166,11 @@ void QueuesFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) c
     }
 }
 
-Sheet QueuesFigure::sheet(const Analysis &analysis) const
+Sheet QueuesFigure::sheet() const
 {
     Sheet sheet{{{tr("Queue"), tr("Within"), tr("Flavor"), tr("Resource"), tr("Nominal"), tr("Used"),
                   tr("Borrowed")}}};
-    for (const auto &[queue, quota] : linesOf(analysis, Resources::All)) {
+    for (const auto &[queue, quota] : linesOf(m_queues.rows, Resources::All)) {
         std::vector<SortKey> &row = sheet.rows.emplace_back(
             std::vector<SortKey>{queue->id.name, queue->above.join(u", "), quota.flavor, quota.resource});
         for (const std::optional<Quantity> &value : {quota.nominal, quota.used, quota.borrowed})

@@ -1,5 +1,8 @@
 #pragma once
 
+#include "models/admission/queuerows.h"
+#include "models/analysis/provenance.h"
+#include "models/cluster/listing.h"
 #include "widgets/charts/figures/figure.h"
 
 namespace batchscope {
@@ -10,20 +13,25 @@ class QueuesFigure : public Figure
 public:
     enum class Resources { Gpus, All };
 
-    void setResources(Resources resources) { m_resources = resources; }
+    QueuesFigure(Provenance from, Listing<QueueRow> queues, Resources resources = Resources::Gpus)
+        : Figure(from.scope()), m_from(std::move(from)), m_queues(std::move(queues)), m_resources(resources)
+    {
+    }
 
     QString id() const override { return u"queues"_s; }
     QString title() const override { return tr("Quota in use"); }
-    QString subtitle(const Analysis &analysis) const override;
+    QString subtitle() const override;
     bool followsNamespaceFilter() const override { return false; }
-    void draw(Canvas &canvas, QRectF area, const Analysis &analysis) const override;
-    Sheet sheet(const Analysis &analysis) const override;
+    void draw(Canvas &canvas, QRectF area) const override;
+    Sheet sheet() const override;
 
     /// What it takes to show every row.
-    double heightFor(const Analysis &analysis) const;
+    double wantedHeight() const;
 
 private:
-    Resources m_resources = Resources::Gpus;
+    Provenance m_from;
+    Listing<QueueRow> m_queues;
+    Resources m_resources;
 };
 
 } // namespace batchscope

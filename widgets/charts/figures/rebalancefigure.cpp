@@ -26,14 +26,14 @@ ShownShift shownShiftOf(const Rebalance::Shift &shift, const CpuAndMemory &limit
 
 } // namespace
 
-QString RebalanceFigure::subtitle(const Analysis &analysis) const
+QString RebalanceFigure::subtitle() const
 {
-    return !analysis.thresholds.scheduler.isEmpty()
-               ? tr("An estimate, by %1's thresholds. Nothing is moved").arg(analysis.thresholds.scheduler)
+    return m_preview && !m_preview->thresholds.scheduler.isEmpty()
+               ? tr("An estimate, by %1's thresholds. Nothing is moved").arg(m_preview->thresholds.scheduler)
                : tr("Advice only. Nothing is moved");
 }
 
-void RebalanceFigure::draw(Canvas &canvas, QRectF area, const Analysis & /*analysis*/) const
+void RebalanceFigure::draw(Canvas &canvas, QRectF area) const
 {
     if (!m_preview || m_preview->shifts.empty()) {
         canvas.notice(area,
@@ -91,7 +91,7 @@ void RebalanceFigure::draw(Canvas &canvas, QRectF area, const Analysis & /*analy
     }
 }
 
-Sheet RebalanceFigure::sheet(const Analysis & /*analysis*/) const
+Sheet RebalanceFigure::sheet() const
 {
     Sheet sheet{{{tr("Node"), tr("CPU % before"), tr("CPU % after"), tr("Memory % before"),
                   tr("Memory % after"), tr("Pods that leave"), tr("Pods that arrive")}}};
@@ -100,8 +100,10 @@ Sheet RebalanceFigure::sheet(const Analysis & /*analysis*/) const
         QStringList leaving;
         QStringList arriving;
         for (const Rebalance::Move &move : preview.moves) {
-            if (move.pod->node == shift.node || move.to == shift.node)
-                (move.to == shift.node ? arriving : leaving).append(move.pod->qualifiedName());
+            if (move.from == shift.node)
+                leaving.append(move.pod);
+            if (move.to == shift.node)
+                arriving.append(move.pod);
         }
         sheet.rows.push_back({shift.node, shift.before.cpu, shift.after.cpu, shift.before.memory,
                               shift.after.memory, leaving.join(u' '), arriving.join(u' ')});

@@ -9,15 +9,18 @@ namespace batchscope {
 class RebalanceFigure : public Figure
 {
 public:
-    /// Nothing while it loads.
-    void setPreview(std::optional<Rebalance> preview) { m_preview = std::move(preview); }
+    /// There is no preview while it loads.
+    RebalanceFigure(Scope scope, std::optional<Rebalance> preview)
+        : Figure(std::move(scope)), m_preview(std::move(preview))
+    {
+    }
 
     QString id() const override { return u"rebalance"_s; }
     QString title() const override { return tr("Rebalancing preview"); }
-    QString subtitle(const Analysis &analysis) const override;
+    QString subtitle() const override;
     bool followsNamespaceFilter() const override { return false; }
-    void draw(Canvas &canvas, QRectF area, const Analysis &analysis) const override;
-    Sheet sheet(const Analysis &analysis) const override;
+    void draw(Canvas &canvas, QRectF area) const override;
+    Sheet sheet() const override;
 
 private:
     std::optional<Rebalance> m_preview;

@@ -18,6 +18,14 @@ QString percentileName(double quantile)
 
 } // namespace
 
+SeriesQuery TimeChart::queryFor(const QStringList &namespaces) const
+{
+    SeriesQuery narrowed = query;
+    if (followsNamespaceFilter)
+        narrowed.namespaces = namespaces;
+    return narrowed;
+}
+
 std::vector<TimeChart> activityCharts(const ActivityChoice &choice)
 {
     const auto count = [](const QString &metric, const QString &groupBy) {

@@ -14,6 +14,9 @@ struct TimeChart {
     SeriesQuery query;
     AmountUnit unit = AmountUnit::Plain;
     bool followsNamespaceFilter = true;
+
+    /// The query, narrowed to these namespaces if the chart follows the filter.
+    SeriesQuery queryFor(const QStringList &namespaces) const;
 };
 
 /// What the Activity page's controls choose.

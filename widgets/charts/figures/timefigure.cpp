@@ -90,15 +90,7 @@ QString explain(const std::vector<Plotted> &plotted, const SeriesSet &set, size_
 
 } // namespace
 
-SeriesQuery TimeFigure::queryFor(const QStringList &namespaces) const
-{
-    SeriesQuery query = m_chart.query;
-    if (m_chart.followsNamespaceFilter)
-        query.namespaces = namespaces;
-    return query;
-}
-
-QString TimeFigure::subtitle(const Analysis & /*analysis*/) const
+QString TimeFigure::subtitle() const
 {
     if (!m_data)
         return m_chart.basis;
@@ -108,7 +100,7 @@ QString TimeFigure::subtitle(const Analysis & /*analysis*/) const
                              describeRecording(*m_data));
 }
 
-void TimeFigure::draw(Canvas &canvas, QRectF area, const Analysis & /*analysis*/) const
+void TimeFigure::draw(Canvas &canvas, QRectF area) const
 {
     if (!m_data || (m_data->series.empty() && m_data->recordedShare() == 0)) {
         canvas.notice(area, m_data ? tr("Nothing was recorded in this range") : tr("Loading…"),
@@ -117,14 +109,14 @@ void TimeFigure::draw(Canvas &canvas, QRectF area, const Analysis & /*analysis*/
                              : QString());
         return;
     }
-    const auto set = std::make_shared<const SeriesSet>(*m_data);
-    const auto plotted = std::make_shared<const std::vector<Plotted>>(choose(*set, m_chart, canvas.theme()));
-    const TimeGrid &grid = set->grid;
+    const auto plotted =
+        std::make_shared<const std::vector<Plotted>>(choose(*m_data, m_chart, canvas.theme()));
+    const TimeGrid &grid = m_data->grid;
     const bool counts = m_chart.query.mode == SeriesQuery::Mode::Increase;
     TimePlot plot{.grid = grid,
                   .marks = counts ? TimePlot::Marks::Columns : TimePlot::Marks::Lines,
                   .unit = m_chart.unit,
-                  .gaps = gapsIn(*set)};
+                  .gaps = gapsIn(*m_data)};
     for (const Plotted &one : *plotted)
         plot.series.push_back({one.colour, one.series.values});
 
@@ -134,9 +126,9 @@ void TimeFigure::draw(Canvas &canvas, QRectF area, const Analysis & /*analysis*/
             one.name + u": "_s +
                 formatAmount(counts ? std::round(one.series.overall) : one.series.overall, m_chart.unit),
             one.colour));
-    if (plotted->size() < set->series.size() && !counts)
-        legend.push_back(
-            canvas.swatch(tr("%1 smaller not shown").arg(set->series.size() - mostSeries), Qt::transparent));
+    if (plotted->size() < m_data->series.size() && !counts)
+        legend.push_back(canvas.swatch(tr("%1 smaller not shown").arg(m_data->series.size() - mostSeries),
+                                       Qt::transparent));
     if (!plot.gaps.empty())
         legend.push_back({tr("Not recorded"), [&canvas](const QRectF &rect) { canvas.hatch(rect); }});
     canvas.legend(area, legend);
@@ -147,14 +139,14 @@ void TimeFigure::draw(Canvas &canvas, QRectF area, const Analysis & /*analysis*/
 
     canvas.setTimeAxis(time);
     for (size_t i = 0; i < grid.count; ++i)
-        canvas.addHitArea({columnOf(time, grid, i), [plotted, set, i, unit = m_chart.unit] {
+        canvas.addHitArea({columnOf(time, grid, i), [plotted, set = m_data, i, unit = m_chart.unit] {
                                return explain(*plotted, *set, i, unit);
                            }});
 }
 
-Sheet TimeFigure::sheet(const Analysis & /*analysis*/) const
+Sheet TimeFigure::sheet() const
 {
-    const SeriesSet set = m_data.value_or(SeriesSet());
+    const SeriesSet set = m_data ? *m_data : SeriesSet();
     Sheet sheet{{{tr("From"), tr("Seconds recorded")}}};
     for (const Series &series : set.series)
         sheet.rows.front().emplace_back(nameOf(series, m_chart));

@@ -9,26 +9,22 @@ namespace batchscope {
 class TimeFigure : public Figure
 {
 public:
-    explicit TimeFigure(TimeChart chart = {}) : m_chart(std::move(chart)) {}
-
-    const TimeChart &chart() const { return m_chart; }
-    void setChart(TimeChart chart) { m_chart = std::move(chart); }
-    /// The chart's query, narrowed to these namespaces if it follows the filter.
-    SeriesQuery queryFor(const QStringList &namespaces) const;
-    /// Nothing while it loads.
-    void setData(std::optional<SeriesSet> data) { m_data = std::move(data); }
-    const std::optional<SeriesSet> &data() const { return m_data; }
+    /// The data is null while it loads.
+    TimeFigure(Scope scope, TimeChart chart, std::shared_ptr<const SeriesSet> data)
+        : Figure(std::move(scope)), m_chart(std::move(chart)), m_data(std::move(data))
+    {
+    }
 
     QString id() const override { return m_chart.id; }
     QString title() const override { return m_chart.title; }
-    QString subtitle(const Analysis &analysis) const override;
+    QString subtitle() const override;
     bool followsNamespaceFilter() const override { return m_chart.followsNamespaceFilter; }
-    void draw(Canvas &canvas, QRectF area, const Analysis &analysis) const override;
-    Sheet sheet(const Analysis &analysis) const override;
+    void draw(Canvas &canvas, QRectF area) const override;
+    Sheet sheet() const override;
 
 private:
     TimeChart m_chart;
-    std::optional<SeriesSet> m_data;
+    std::shared_ptr<const SeriesSet> m_data;
 };
 
 } // namespace batchscope

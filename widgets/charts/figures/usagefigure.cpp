@@ -5,22 +5,21 @@
 
 namespace batchscope {
 
-QString UsageFigure::subtitle(const Analysis &analysis) const
+QString UsageFigure::subtitle() const
 {
-    if (!analysis.usage || !analysis.usage->problem.isEmpty())
+    if (!m_usage || !m_usage->problem.isEmpty())
         return {};
-    return tr("%1 · %2").arg(formatRange(analysis.usage->query.period.range),
-                             analysis.usage->describeCoverage());
+    return tr("%1 · %2").arg(formatRange(m_usage->query.period.range), m_usage->describeCoverage());
 }
 
-void UsageFigure::draw(Canvas &canvas, QRectF area, const Analysis &analysis) const
+void UsageFigure::draw(Canvas &canvas, QRectF area) const
 {
-    if (!analysis.usage || !analysis.usage->problem.isEmpty()) {
-        canvas.notice(area, analysis.usage ? tr("No figures for this period") : tr("Loading…"),
-                      analysis.usage ? analysis.usage->problem : QString());
+    if (!m_usage || !m_usage->problem.isEmpty()) {
+        canvas.notice(area, m_usage ? tr("No figures for this period") : tr("Loading…"),
+                      m_usage ? m_usage->problem : QString());
         return;
     }
-    const Usage &usage = *analysis.usage;
+    const Usage &usage = *m_usage;
     const Theme &theme = canvas.theme();
     std::vector<const UsageRow *> rows;
     double longest = 0;

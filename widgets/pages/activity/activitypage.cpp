@@ -63,9 +63,9 @@ void ActivityPage::showChoice()
 
 void ActivityPage::setAnalysis(const AnalysisPtr &analysis)
 {
-    m_totals->setAnalysis(analysis);
+    m_totals->setScope(scopeOf(analysis));
     for (TimeCard *card : m_cards)
-        card->setAnalysis(analysis);
+        card->setScope(scopeOf(analysis));
 }
 
 } // namespace batchscope

@@ -1,5 +1,6 @@
 #include "widgets/pages/activity/activitytotals.h"
 
+#include "models/metrics/observation.h"
 #include "models/support/format.h"
 #include "widgets/kit/controls.h"
 #include "widgets/kit/plainheader.h"
@@ -87,7 +88,7 @@ ActivityTotals::ActivityTotals(Timeline &timeline)
     layout->addWidget(m_table);
 }
 
-void ActivityTotals::setAnalysis(const AnalysisPtr &analysis)
+void ActivityTotals::setScope(const std::optional<Scope> &scope)
 {
     for (size_t i = 0; i < m_feeds.size(); ++i) {
         const QString &event = jobEventNames().at(qsizetype(i / 2));
@@ -95,8 +96,8 @@ void ActivityTotals::setAnalysis(const AnalysisPtr &analysis)
                                                      : metric::reportedByOperators(event),
                                 .mode = SeriesQuery::Mode::Increase,
                                 .groupBy = {u"resource"_s, u"job_namespace"_s},
-                                .namespaces = analysis ? analysis->settings.namespaces : QStringList()};
-        m_feeds[i]->setQuery(analysis ? std::optional(query) : std::nullopt);
+                                .namespaces = scope ? scope->namespaces : QStringList()};
+        m_feeds[i]->setQuery(scope ? std::optional(query) : std::nullopt);
     }
 }
 
@@ -104,7 +105,9 @@ void ActivityTotals::fill()
 {
     std::map<Place, std::vector<double>> totals;
     for (size_t i = 0; i < m_feeds.size(); ++i) {
-        for (const Series &series : m_feeds[i]->data().value_or(SeriesSet()).series) {
+        if (!m_feeds[i]->data())
+            continue;
+        for (const Series &series : m_feeds[i]->data()->series) {
             const Place place{frameworkNameOf(series.labels[u"resource"_s]),
                               series.labels[u"job_namespace"_s]};
             totals.try_emplace(place, m_feeds.size()).first->second[i] = series.overall;
@@ -127,7 +130,7 @@ void ActivityTotals::fill()
         m_sheet.rows.push_back({place.first, place.second});
         for (size_t i = 0; i < counts.size(); ++i) {
             const bool isOurs = i % 2 == 0;
-            const std::optional<SeriesSet> &data = m_feeds[i]->data();
+            const std::shared_ptr<const SeriesSet> &data = m_feeds[i]->data();
             // An operator that reports nothing at all of this row may not run its kind.
             const bool applies = isOurs ? !place.second.isEmpty()
                                         : counts[1] + counts[3] + counts[5] + counts[7] + counts[9] > 0;
@@ -148,8 +151,8 @@ void ActivityTotals::fill()
                             m_table->verticalHeader()->defaultSectionSize() *
                                 std::min(m_table->rowCount(), mostRowsShown));
 
-    const std::optional<SeriesSet> &ours = m_feeds[0]->data();
-    const std::optional<SeriesSet> &theirs = m_feeds[1]->data();
+    const std::shared_ptr<const SeriesSet> &ours = m_feeds[0]->data();
+    const std::shared_ptr<const SeriesSet> &theirs = m_feeds[1]->data();
     if (!ours || !theirs) {
         m_subtitle->setText(tr("Loading…"));
         return;

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "models/analysis/analysis.h"
 #include "widgets/charts/timecard.h"
 
 #include <QFrame>
@@ -18,7 +17,7 @@ class ActivityTotals : public QFrame
 public:
     explicit ActivityTotals(Timeline &timeline);
 
-    void setAnalysis(const AnalysisPtr &analysis);
+    void setScope(const std::optional<Scope> &scope);
 
 signals:
     void exported(const batchscope::Result<QString> &outcome);

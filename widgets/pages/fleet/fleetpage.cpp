@@ -1,6 +1,5 @@
 #include "widgets/pages/fleet/fleetpage.h"
 
-#include "models/fleet/fleet.h"
 #include "models/items/tables.h"
 #include "models/support/format.h"
 #include "widgets/charts/figures/fleetfigures.h"
@@ -14,10 +13,10 @@
 namespace batchscope {
 
 FleetPage::FleetPage()
-    : TablePage(u"fleetPage"_s, fleetJobsTable(), 0, tr("Search for a job in every cluster")),
+    : TablePage(u"fleetPage"_s, fleetJobsTable(nullptr), 0, tr("Search for a job in every cluster")),
       m_groupBox(makeComboBox(u"fleetGroup"_s, tr("Group of contexts"))),
-      m_cards{new FigureCard(std::make_unique<FleetFigure>(FleetFigure::Part::Clusters)),
-              new FigureCard(std::make_unique<FleetFigure>(FleetFigure::Part::Integrations))}
+      m_cards{new FigureCard(FleetFigure(nullptr, FleetFigure::Part::Clusters)),
+              new FigureCard(FleetFigure(nullptr, FleetFigure::Part::Integrations))}
 {
     view().setAccessibleName(tr("Jobs of all clusters"));
     view().sortByColumn(0, Qt::AscendingOrder);
@@ -47,7 +46,7 @@ FleetPage::FleetPage()
     connect(m_groupBox, &QComboBox::activated, this,
             [this](int index) { emit groupChosen(m_groupBox->itemData(index).toString()); });
     addAbove(makeRow({m_groupBox, names, nullptr, refresh}));
-    setFleet(std::make_shared<Analysis>());
+    setFleet(nullptr);
 }
 
 void FleetPage::setGroups(const QStringList &groups, const QString &chosen)
@@ -59,29 +58,28 @@ void FleetPage::setGroups(const QStringList &groups, const QString &chosen)
     m_groupBox->setCurrentIndex(int(groups.indexOf(chosen)) + 1);
 }
 
-void FleetPage::setFleet(const AnalysisPtr &analysis)
+void FleetPage::setFleet(const FleetPtr &fleet)
 {
-    TablePage::setAnalysis(analysis);
+    showRows(fleetJobsTable(fleet), summarise(fleet));
+    const auto clusters = std::make_shared<FleetFigure>(fleet, FleetFigure::Part::Clusters);
+    m_cards[0]->setFigure(clusters);
+    m_cards[1]->setFigure(std::make_shared<FleetFigure>(fleet, FleetFigure::Part::Integrations));
+
     const int line = fontMetrics().height();
     const int wanted = std::max(
-        5 * line + qRound(FleetFigure::heightFor(*analysis) * fontInfo().pixelSize() / figureTextPixels),
-        13 * line);
-    for (FigureCard *card : m_cards) {
-        card->setAnalysis(analysis);
+        5 * line + qRound(clusters->wantedHeight() * fontInfo().pixelSize() / figureTextPixels), 13 * line);
+    for (FigureCard *card : m_cards)
         card->setMinimumHeight(wanted);
-    }
     m_scrolling->setFixedHeight(std::min(wanted, std::max(height() * 3 / 5, 17 * line)));
 }
 
-TablePage::Summary FleetPage::summarise(const Analysis &analysis) const
+TablePage::Summary FleetPage::summarise(const FleetPtr &fleet)
 {
-    if (!analysis.fleet)
+    if (!fleet)
         return {{}, tr("Loading…")};
-    if (analysis.fleet->answered == 0)
-        return {analysis.fleet->describeCoverage(), tr("No cluster has answered.")};
-    return {tr("%1 in %2")
-                .arg(countOf(std::ssize(analysis.fleet->jobs), "job", "jobs"),
-                     analysis.fleet->describeCoverage()),
+    if (fleet->answered == 0)
+        return {fleet->describeCoverage(), tr("No cluster has answered.")};
+    return {tr("%1 in %2").arg(countOf(std::ssize(fleet->jobs), "job", "jobs"), fleet->describeCoverage()),
             tr("No jobs.")};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/fleet/fleet.h"
 #include "widgets/charts/figurecard.h"
 #include "widgets/pages/tablepage.h"
 class QComboBox;
@@ -20,7 +21,8 @@ public:
     bool needsCluster() const override { return false; }
     /// The open context's own analysis is not for this page.
     void setAnalysis(const AnalysisPtr & /*analysis*/) override {}
-    void setFleet(const AnalysisPtr &analysis);
+    /// Null while it loads.
+    void setFleet(const FleetPtr &fleet);
     void setGroups(const QStringList &groups, const QString &chosen);
 
 signals:
@@ -30,7 +32,7 @@ signals:
     void refreshWanted();
 
 private:
-    Summary summarise(const Analysis &analysis) const override;
+    static Summary summarise(const FleetPtr &fleet);
 
     QComboBox *m_groupBox;
     std::array<FigureCard *, 2> m_cards;

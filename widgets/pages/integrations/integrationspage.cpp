@@ -1,11 +1,12 @@
 #include "widgets/pages/integrations/integrationspage.h"
 
 #include "models/items/tables.h"
+#include "models/metrics/observation.h"
 
 namespace batchscope {
 
 IntegrationsPage::IntegrationsPage(Timeline &timeline)
-    : TablePage(u"integrationsPage"_s, integrationsPageTable(), 0, tr("Filter integrations")),
+    : TablePage(u"integrationsPage"_s, integrationsPageTable({}, {}), 0, tr("Filter integrations")),
       m_created(timeline, this)
 {
     constexpr int managedColumn = 3;
@@ -16,7 +17,8 @@ IntegrationsPage::IntegrationsPage(Timeline &timeline)
 
 void IntegrationsPage::setAnalysis(const AnalysisPtr &analysis)
 {
-    m_latest = analysis;
+    m_from = analysis ? std::optional(analysis->provenance()) : std::nullopt;
+    m_integrations = analysis ? analysis->integrations : Listing<IntegrationRow>();
     const SeriesQuery created{.metric = metric::counting(u"jobs"_s, u"created"_s),
                               .mode = SeriesQuery::Mode::Increase,
                               .groupBy = {u"resource"_s},
@@ -27,16 +29,12 @@ void IntegrationsPage::setAnalysis(const AnalysisPtr &analysis)
 
 void IntegrationsPage::showWithHistory()
 {
-    if (!m_latest) {
-        TablePage::setAnalysis(nullptr);
+    if (!m_from) {
+        clearRows();
         return;
     }
-    const auto shown = std::make_shared<Analysis>(Analysis{.catalogue = m_latest->catalogue,
-                                                           .sources = m_latest->sources,
-                                                           .schedulers = m_latest->schedulers,
-                                                           .integrations = m_latest->integrations});
-    const std::optional<SeriesSet> &created = m_created.data();
-    std::vector<IntegrationRow> rows = shown->integrations.rows.all();
+    const std::shared_ptr<const SeriesSet> &created = m_created.data();
+    std::vector<IntegrationRow> rows = m_integrations.rows.all();
     for (IntegrationRow &row : rows) {
         if (!created || !row.framework || row.framework->isMadeOfPods() || !row.managedJobs)
             continue;
@@ -45,16 +43,15 @@ void IntegrationsPage::showWithHistory()
         if (series != created->series.end() || created->recordedShare() > 0)
             row.createdInRange = series == created->series.end() ? 0 : qRound64(series->overall);
     }
-    shown->integrations.rows = std::move(rows);
-    TablePage::setAnalysis(shown);
+    showRows(integrationsPageTable(*m_from, std::move(rows)), summarise());
 }
 
-TablePage::Summary IntegrationsPage::summarise(const Analysis &analysis) const
+TablePage::Summary IntegrationsPage::summarise() const
 {
-    const Source &configuration = analysis.integrationsSource();
+    const Source &configuration = m_from->integrationsSource();
     const QString recorded = m_created.data() ? describeRecording(*m_created.data()) : tr("loading history");
-    return {qualified(tr("%1 · %2").arg(recorded, plainLine(configuration.detail)),
-                      analysis.integrations.coverage, {&configuration})};
+    return {qualified(tr("%1 · %2").arg(recorded, plainLine(configuration.detail)), m_integrations.coverage,
+                      {&configuration})};
 }
 
 } // namespace batchscope

@@ -18,10 +18,11 @@ public:
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 private:
-    Summary summarise(const Analysis &analysis) const override;
+    Summary summarise() const;
     void showWithHistory();
 
-    AnalysisPtr m_latest;
+    std::optional<Provenance> m_from; ///< Empty while no context is shown.
+    Listing<IntegrationRow> m_integrations;
     SeriesFeed m_created;
 };
 

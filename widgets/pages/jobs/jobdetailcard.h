@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/analysis/analysis.h"
 #include "models/analysis/jobdetail.h"
+#include "models/analysis/jobrows.h"
 #include "widgets/kit/asked.h"
 #include "widgets/kit/detailcard.h"
 #include "widgets/kit/twolinelist.h"

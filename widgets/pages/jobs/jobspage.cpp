@@ -3,8 +3,6 @@
 #include "models/items/tables.h"
 #include "models/support/format.h"
 #include "widgets/charts/figurecard.h"
-#include "widgets/charts/figures/figure.h"
-#include "widgets/charts/figures/jobsfigure.h"
 #include "widgets/kit/controls.h"
 
 #include <QComboBox>
@@ -12,7 +10,7 @@
 namespace batchscope {
 
 JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail)
-    : TablePage(u"jobsPage"_s, jobsTable(), 0, tr("Filter by name, namespace or queue")),
+    : TablePage(u"jobsPage"_s, jobsTable({}, {}), 0, tr("Filter by name, namespace or queue")),
       m_detail(new JobDetailCard(std::move(fetchDetail))),
       m_frameworkBox(makeComboBox(u"frameworkFilter"_s, tr("Framework"))),
       m_stateBox(makeComboBox(u"stateFilter"_s, tr("State")))
@@ -45,39 +43,50 @@ JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail)
 
 void JobsPage::addChart()
 {
-    auto *figure = new JobsFigure;
-    m_chart = new FigureCard(std::unique_ptr<Figure>(figure));
-    m_chart->addControl(makeSegments({tr("Jobs"), tr("GPUs")}, 0, [this, figure](int index) {
-        figure->view().countsGpus = index == 1;
-        m_chart->redraw();
+    m_chart = new FigureCard(JobsFigure(JobSums()));
+    m_chart->addControl(makeSegments({tr("Jobs"), tr("GPUs")}, 0, [this](int index) {
+        m_chartView.countsGpus = index == 1;
+        showChart();
     }));
     m_chart->addControl(makeLabel(tr("  per  "), "muted"));
-    m_chart->addControl(makeSegments({tr("Framework"), tr("Namespace"), tr("Queue"), tr("Runtime")}, 0,
-                                     [this, figure](int index) {
-                                         figure->view().grouping = JobsView::Grouping(index);
-                                         m_chart->redraw();
-                                     }));
+    m_chart->addControl(
+        makeSegments({tr("Framework"), tr("Namespace"), tr("Queue"), tr("Runtime")}, 0, [this](int index) {
+            m_chartView.grouping = JobsView::Grouping(index);
+            showChart();
+        }));
     connect(m_chart, &FigureCard::drilled, this, &JobsPage::narrowTo);
     connect(m_chart, &FigureCard::exported, this, &Page::outcomeReady);
     addAbove(m_chart);
 }
 
+void JobsPage::showChart()
+{
+    m_chart->setFigure(m_sums ? std::make_shared<JobsFigure>(*m_sums, m_chartView) : nullptr);
+}
+
 void JobsPage::showChosenJob()
 {
-    const JobRow *job = analysis()
-                            ? chosenAmong(analysis()->jobs.rows,
-                                          [](const JobRow &job) -> const Uid & { return job.record->uid; })
-                            : nullptr;
+    const JobRow *job = chosenAmong(m_jobs, [](const JobRow &one) -> const Uid & { return one.record->uid; });
     m_chart->setVisible(!job);
-    m_detail->setJob(job, analysis() ? analysis()->at : Timestamp());
+    m_detail->setJob(job, m_sums ? m_sums->from.at : Timestamp());
 }
 
 void JobsPage::setAnalysis(const AnalysisPtr &analysis)
 {
-    // The kinds on offer belong to the last analysis, which must outlast their being replaced.
-    const AnalysisPtr last = this->analysis();
-    TablePage::setAnalysis(analysis);
-    m_chart->setAnalysis(analysis);
+    // The kinds on offer belong to the last catalogue, which must outlast their being replaced.
+    const std::shared_ptr<const Catalogue> last = m_sums ? m_sums->from.catalogue : nullptr;
+    if (analysis) {
+        m_sums = analysis->jobSums();
+        m_jobs = analysis->jobs.rows;
+        showRows(jobsTable(*analysis, m_jobs),
+                 {countJobs(std::ssize(m_jobs), *m_sums),
+                  explainEmpty(analysis->source(u"jobs.batch"), tr("No jobs."))});
+    } else {
+        m_sums.reset();
+        m_jobs = {};
+        clearRows();
+    }
+    showChart();
     offerFrameworks();
 }
 
@@ -93,8 +102,10 @@ void JobsPage::narrowTo(const Drilldown &drilldown)
 void JobsPage::offerFrameworks()
 {
     std::vector<const Framework *> offered;
-    for (const FrameworkRow &row : analysis() ? analysis()->frameworks.rows : std::vector<FrameworkRow>())
-        offered.push_back(row.framework);
+    if (m_sums) {
+        for (const FrameworkRow &row : m_sums->frameworks.rows)
+            offered.push_back(row.framework);
+    }
     if (m_framework && std::ranges::count(offered, m_framework) == 0)
         offered.push_back(m_framework);
     std::ranges::sort(offered, {}, &Framework::name);
@@ -118,12 +129,6 @@ RowFilter JobsPage::filter() const
     if (m_stateBox->currentIndex() > 0)
         rows.state = JobState(m_stateBox->currentIndex() - 1);
     return rows;
-}
-
-TablePage::Summary JobsPage::summarise(const Analysis &analysis) const
-{
-    return {countJobs(std::ssize(analysis.jobs.rows), analysis),
-            explainEmpty(analysis.source(u"jobs.batch"), tr("No jobs."))};
 }
 
 } // namespace batchscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "widgets/charts/figures/jobsfigure.h"
 #include "widgets/pages/jobs/jobdetailcard.h"
 #include "widgets/pages/tablepage.h"
 
@@ -20,17 +21,20 @@ public:
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_2; }
     bool followsTimeRange() const override { return false; }
     void setAnalysis(const AnalysisPtr &analysis) override;
-    bool listsJobs() const override { return true; }
+
     void narrowTo(const Drilldown &drilldown) override;
 
 private:
-    Summary summarise(const Analysis &analysis) const override;
     RowFilter filter() const override;
     void offerFrameworks();
 
     void addChart();
+    void showChart();
     void showChosenJob();
 
+    std::optional<JobSums> m_sums; ///< Empty while no context is shown.
+    SharedRows<JobRow> m_jobs;
+    JobsView m_chartView;
     FigureCard *m_chart = nullptr;
     JobDetailCard *m_detail;
     QComboBox *m_frameworkBox;

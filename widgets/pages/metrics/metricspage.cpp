@@ -134,7 +134,7 @@ void MetricsPage::connectControls()
 
 void MetricsPage::setAnalysis(const AnalysisPtr &analysis)
 {
-    m_analysis = analysis;
+    m_pins = analysis ? analysis->pins : QList<SeriesQuery>();
     const MetricIndex before = std::exchange(m_index, analysis ? chartable(*analysis) : MetricIndex());
     if (!analysis || m_query.metric.isEmpty())
         choose(analysis ? QString(metric::jobs) : QString());
@@ -143,6 +143,7 @@ void MetricsPage::setAnalysis(const AnalysisPtr &analysis)
     if (before.keys() != m_index.keys())
         listMatches();
     showQuery();
+    m_card->setScope(scopeOf(analysis));
 }
 
 void MetricsPage::find()
@@ -218,9 +219,8 @@ void MetricsPage::offerLabels()
 void MetricsPage::showQuery()
 {
     m_card->setChart(chartOf(m_query));
-    m_card->setAnalysis(m_analysis);
     m_clearFilters->setVisible(!m_query.filter.isEmpty());
-    m_pin->setText(m_analysis && m_analysis->pins.contains(m_query) ? tr("Unpin") : tr("Pin to Overview"));
+    m_pin->setText(m_pins.contains(m_query) ? tr("Unpin") : tr("Pin to Overview"));
 }
 
 } // namespace batchscope

@@ -33,7 +33,7 @@ private:
     void offerLabels();
     void showQuery();
 
-    AnalysisPtr m_analysis;
+    QList<SeriesQuery> m_pins;
     MetricIndex m_index;
     QStringList m_listed;
     SeriesQuery m_query;

@@ -30,11 +30,9 @@ QToolButton *makeToggle(const QString &text)
 } // namespace
 
 NodesPage::NodesPage(Timeline &timeline, NodeDetailCard::Fetch fetchDetail, RebalancePane::Fetch fetchPreview)
-    : TablePage(u"nodesPage"_s, nodesPageTable(), 0, tr("Filter by name, label=value or is:hot")),
-      m_map(new NodeLoadFigure),
-      m_bars(new NodeBarsFigure),
-      m_mapCard(new FigureCard(std::unique_ptr<Figure>(m_map))),
-      m_barsCard(new FigureCard(std::unique_ptr<Figure>(m_bars))),
+    : TablePage(u"nodesPage"_s, nodesPageTable({}, {}), 0, tr("Filter by name, label=value or is:hot")),
+      m_mapCard(new FigureCard(NodeLoadFigure(NodeSurvey()))),
+      m_barsCard(new FigureCard(NodeBarsFigure(NodeSurvey()))),
       m_overTime(new TimeCard(timeline, poolChart(Measure::Cpu))),
       m_detail(new NodeDetailCard(std::move(fetchDetail))),
       m_rebalance(new RebalancePane(std::move(fetchPreview))),
@@ -59,7 +57,7 @@ NodesPage::NodesPage(Timeline &timeline, NodeDetailCard::Fetch fetchDetail, Reba
     });
     connect(m_detail, &DetailCard::closeWanted, &view(), &QAbstractItemView::clearSelection);
     offerLabels();
-    offerMetrics();
+    offerMetrics({});
 }
 
 QWidget *NodesPage::makeControls()
@@ -109,12 +107,19 @@ QWidget *NodesPage::makeCards()
 
 void NodesPage::setAnalysis(const AnalysisPtr &analysis)
 {
-    TablePage::setAnalysis(analysis);
-    if (!analysis)
+    if (analysis) {
+        m_survey = analysis->nodeSurvey();
+        m_labels = analysis->nodeLabels;
+        showRows(nodesPageTable(*analysis, analysis->nodes.rows), summarise(*m_survey));
+    } else {
+        m_survey.reset();
+        m_labels.clear();
+        clearRows();
         m_previewButton->setChecked(false);
+    }
     if ((analysis ? analysis->nodes.rows.size() : 0) != m_labelledNodes)
         offerLabels();
-    offerMetrics();
+    offerMetrics(analysis ? analysis->metrics.keys() : QStringList());
     showFigures();
 }
 
@@ -122,13 +127,12 @@ void NodesPage::offerLabels()
 {
     if (m_groupBox->view()->isVisible())
         return;
-    m_labelledNodes = analysis() ? analysis()->nodes.rows.size() : 0;
-    const QStringList keys = analysis() ? analysis()->nodeLabels : QStringList();
+    m_labelledNodes = m_survey ? m_survey->nodes.rows.size() : 0;
     m_groupBox->clear();
     m_groupBox->addItems({tr("By pool"), tr("By zone"), tr("By GPU model")});
-    for (const QString &key : keys)
+    for (const QString &key : std::as_const(m_labels))
         m_groupBox->addItem(tr("By %1").arg(plainLine(key, 80)), key);
-    if (m_view.grouping == NodeView::Grouping::Label && !keys.contains(m_view.label))
+    if (m_view.grouping == NodeView::Grouping::Label && !m_labels.contains(m_view.label))
         m_view.grouping = NodeView::Grouping::Pool;
     m_groupBox->setCurrentIndex(m_view.grouping == NodeView::Grouping::Label
                                     ? m_groupBox->findData(m_view.label)
@@ -136,15 +140,20 @@ void NodesPage::offerLabels()
     widenPopup(*m_groupBox);
 }
 
-void NodesPage::offerMetrics()
+QString NodesPage::chosenMetric() const
 {
-    const QString chosen = analysis() ? analysis()->settings.nodeMetric : QString();
-    QStringList metrics = analysis() ? analysis()->metrics.keys() : QStringList();
+    return m_survey ? m_survey->from.settings.nodeMetric : QString();
+}
+
+void NodesPage::offerMetrics(QStringList metrics)
+{
+    const QString chosen = chosenMetric();
     metrics.removeIf([](const QString &name) { return !name.startsWith(u"custom:nodes/"); });
     if (!chosen.isEmpty() && !metrics.contains(chosen))
         metrics.append(chosen);
     if (!m_metricBox->view()->isVisible()) {
-        if (std::exchange(m_metrics, metrics) != metrics) {
+        if (m_metrics != metrics) {
+            m_metrics = metrics;
             m_metricBox->clear();
             m_metricBox->addItem(tr("No custom metric"));
             for (const QString &name : std::as_const(metrics))
@@ -163,43 +172,42 @@ void NodesPage::offerMetrics()
 
 void NodesPage::showFigures()
 {
-    const AnalysisPtr &shown = analysis();
+    const std::optional<Scope> scope = m_survey ? std::optional(m_survey->from.scope()) : std::nullopt;
     m_view.measure = m_chosenMeasure;
-    m_bars->view() = m_view;
-    if (m_colourByMetric->isChecked() && shown && !shown->settings.nodeMetric.isEmpty())
+    m_barsCard->setFigure(m_survey ? std::make_shared<NodeBarsFigure>(*m_survey, m_view) : nullptr);
+    if (m_colourByMetric->isChecked() && !chosenMetric().isEmpty())
         m_view.measure = Measure::Metric;
-    m_map->view() = m_view;
+    m_mapCard->setFigure(m_survey ? std::make_shared<NodeLoadFigure>(*m_survey, m_view) : nullptr);
     m_overTime->setChart(poolChart(m_chosenMeasure));
-    for (FigureCard *card : {m_mapCard, m_barsCard, static_cast<FigureCard *>(m_overTime)})
-        card->setAnalysis(shown);
+    m_overTime->setScope(scope);
 
-    const NodeRow *node = shown ? chosenAmong(shown->nodes.rows, &NodeRow::uid) : nullptr;
+    const NodeRow *node = m_survey ? chosenAmong(m_survey->nodes.rows, &NodeRow::uid) : nullptr;
     const bool previews = m_previewButton->isChecked();
-    m_detail->setNode(previews ? nullptr : node, shown ? shown->at : Timestamp());
-    m_rebalance->setAnalysis(previews ? shown : nullptr);
+    m_detail->setNode(previews ? nullptr : node, m_survey ? m_survey->from.at : Timestamp());
+    m_rebalance->setScope(previews ? scope : std::nullopt);
     m_beside->setCurrentIndex(previews ? 2 : node ? 1 : 0);
 }
 
-TablePage::Summary NodesPage::summarise(const Analysis &analysis) const
+TablePage::Summary NodesPage::summarise(const NodeSurvey &survey)
 {
-    const Source &nodes = analysis.source(sources::nodes);
-    QStringList parts{countOf(std::ssize(analysis.nodes.rows), "node", "nodes"),
-                      describeUsageSource(analysis)};
+    const Source &nodes = survey.from.source(sources::nodes);
+    QStringList parts{countOf(std::ssize(survey.nodes.rows), "node", "nodes"),
+                      describeUsageSource(survey.from)};
     const auto judged =
-        std::ranges::count_if(analysis.nodes.rows, [](const NodeRow &node) { return node.load.has_value(); });
-    const auto averaged = std::ranges::count_if(analysis.nodes.rows,
-                                                [](const NodeRow &node) { return node.load && node.mean; });
+        std::ranges::count_if(survey.nodes.rows, [](const NodeRow &node) { return node.load.has_value(); });
+    const auto averaged =
+        std::ranges::count_if(survey.nodes.rows, [](const NodeRow &node) { return node.load && node.mean; });
     if (judged > 0)
         parts.append(averaged == judged ? tr("load by the 10-minute mean")
                      : averaged == 0
                          ? tr("load by the latest sample")
                          : tr("load of %1 by the latest sample").arg(formatCount(judged - averaged)));
-    if (judged > 0 && !analysis.thresholds.scheduler.isEmpty())
-        parts.append(tr("estimated, by %1's thresholds").arg(analysis.thresholds.scheduler));
-    return {analysis.nodes.coverage == Coverage::None
+    if (judged > 0 && !survey.thresholds.scheduler.isEmpty())
+        parts.append(tr("estimated, by %1's thresholds").arg(survey.thresholds.scheduler));
+    return {survey.nodes.coverage == Coverage::None
                 ? QString()
-                : qualified(parts.join(u" · "_s), analysis.nodes.coverage,
-                            {&nodes, &analysis.source(analysis.usageSource)}),
+                : qualified(parts.join(u" · "_s), survey.nodes.coverage,
+                            {&nodes, &survey.from.source(survey.from.usageSource)}),
             explainEmpty(nodes, tr("No nodes."))};
 }
 

@@ -33,20 +33,21 @@ signals:
     void metricChosen(const QString &metric);
 
 private:
-    Summary summarise(const Analysis &analysis) const override;
+    static Summary summarise(const NodeSurvey &survey);
     QWidget *makeControls();
     QWidget *makeCards();
     void offerLabels();
-    void offerMetrics();
+    void offerMetrics(QStringList metrics);
+    QString chosenMetric() const;
     void showFigures();
 
+    std::optional<NodeSurvey> m_survey; ///< Empty while no context is shown.
+    QStringList m_labels;
     NodeView m_view;
     Measure m_chosenMeasure = Measure::Cpu; ///< What the buttons say, which a custom metric may override.
     size_t m_labelledNodes = 0;
     QStringList m_metrics; ///< In step with m_metricBox, after its first entry.
 
-    NodeLoadFigure *m_map;
-    NodeBarsFigure *m_bars;
     FigureCard *m_mapCard;
     FigureCard *m_barsCard;
     TimeCard *m_overTime;

@@ -10,8 +10,7 @@ namespace batchscope {
 
 RebalancePane::RebalancePane(Fetch fetch)
     : m_fetch(std::move(fetch)),
-      m_figure(new RebalanceFigure),
-      m_card(new FigureCard(std::unique_ptr<Figure>(m_figure))),
+      m_card(new FigureCard(RebalanceFigure({}, {}))),
       m_heading(new ElidedLabel("heading")),
       m_moves(new TwoLineList),
       m_preview([this] { showPreview(); })
@@ -33,23 +32,30 @@ RebalancePane::RebalancePane(Fetch fetch)
     layout->addWidget(list, 1);
 }
 
-void RebalancePane::setAnalysis(const AnalysisPtr &analysis)
+void RebalancePane::setScope(const std::optional<Scope> &scope)
 {
-    m_card->setAnalysis(analysis);
-    m_preview.follow(analysis ? analysis->context.name : QString(), m_fetch, 15s);
+    m_scope = scope;
+    m_preview.follow(scope ? scope->context.name : QString(), m_fetch, 15s);
+    showFigure();
+}
+
+void RebalancePane::showFigure()
+{
+    m_card->setFigure(m_scope ? std::make_shared<RebalanceFigure>(*m_scope, m_preview.answer()) : nullptr);
 }
 
 void RebalancePane::showPreview()
 {
+    showFigure();
     const std::optional<Rebalance> &preview = m_preview.answer();
-    m_figure->setPreview(preview);
-    m_card->redraw();
     std::vector<TwoLineList::Row> rows;
-    for (const auto &[pod, to, load, isMeasured] : preview ? preview->moves : std::vector<Rebalance::Move>())
-        rows.push_back(
-            {pod->qualifiedName(),
-             (isMeasured ? tr("%1 → %2 · uses %3 cores, %4") : tr("%1 → %2 · asks for %3 cores, %4"))
-                 .arg(pod->node, to, formatDecimal(load.cores), formatBytes(load.bytes))});
+    if (preview) {
+        for (const auto &[pod, from, to, load, isMeasured] : preview->moves) {
+            const QString text =
+                isMeasured ? tr("%1 → %2 · uses %3 cores, %4") : tr("%1 → %2 · asks for %3 cores, %4");
+            rows.push_back({pod, text.arg(from, to, formatDecimal(load.cores), formatBytes(load.bytes))});
+        }
+    }
     m_heading->setText(preview ? countOf(std::ssize(rows), "pod could move", "pods could move") : QString());
     if (preview && rows.empty() && !preview->shifts.empty())
         rows.push_back(

@@ -9,7 +9,7 @@ class QLabel;
 
 namespace batchscope {
 
-/// The rebalancing preview beside the list of its moves. It asks for one only while it is given an analysis.
+/// The rebalancing preview beside the list of its moves. It asks for one only while it has a scope.
 class RebalancePane : public QWidget
 {
     Q_OBJECT
@@ -19,14 +19,15 @@ public:
 
     explicit RebalancePane(Fetch fetch);
 
-    void setAnalysis(const AnalysisPtr &analysis);
+    void setScope(const std::optional<Scope> &scope);
     FigureCard &card() const { return *m_card; }
 
 private:
+    void showFigure();
     void showPreview();
 
     Fetch m_fetch;
-    RebalanceFigure *m_figure;
+    std::optional<Scope> m_scope;
     FigureCard *m_card;
     QLabel *m_heading;
     TwoLineList *m_moves;

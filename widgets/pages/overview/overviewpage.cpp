@@ -19,14 +19,20 @@ OverviewPage::OverviewPage(Timeline &timeline)
     : m_timeline(timeline),
       m_grid(new QGridLayout),
       m_headlines(new HeadlineStrip),
+      m_jobsCard(new FigureCard(JobsFigure(JobSums()))),
+      m_integrationsCard(new FigureCard(IntegrationsFigure({}, {}))),
+      m_nodeLoadCard(new FigureCard(NodeLoadFigure(NodeSurvey()))),
       m_attentionList(new TwoLineList),
       m_allWell(makeLabel({}, "muted")),
       m_wake(new QToolButton),
       m_snooze(new QToolButton)
 {
-    m_cards = {new FigureCard(std::make_unique<JobsFigure>()),
-               new FigureCard(std::make_unique<IntegrationsFigure>()), makeNodeLoadCard()};
-    for (const FigureCard *card : m_cards)
+    m_nodeLoadCard->addControl(
+        makeSegments({tr("CPU"), tr("Memory"), tr("GPUs held"), tr("GPU use")}, 0, [this](int index) {
+            m_nodeView.measure = Measure(index);
+            showNodeLoad();
+        }));
+    for (const FigureCard *card : {m_jobsCard, m_integrationsCard, m_nodeLoadCard})
         adopt(*card);
 
     auto *layout = new QVBoxLayout(this);
@@ -34,9 +40,9 @@ OverviewPage::OverviewPage(Timeline &timeline)
     layout->addWidget(makeScrolling(m_grid));
     m_grid->setSpacing(12);
     m_grid->addWidget(m_headlines, 0, 0, 1, 2);
-    m_grid->addWidget(m_cards[0], 1, 0);
-    m_grid->addWidget(m_cards[1], 1, 1);
-    m_grid->addWidget(m_cards[2], 2, 0);
+    m_grid->addWidget(m_jobsCard, 1, 0);
+    m_grid->addWidget(m_integrationsCard, 1, 1);
+    m_grid->addWidget(m_nodeLoadCard, 2, 0);
     m_grid->addWidget(makeAttentionCard(), 2, 1);
     m_grid->setColumnStretch(0, 4);
     m_grid->setColumnStretch(1, 3);
@@ -44,17 +50,9 @@ OverviewPage::OverviewPage(Timeline &timeline)
     m_grid->setRowStretch(2, 1);
 }
 
-FigureCard *OverviewPage::makeNodeLoadCard()
+void OverviewPage::showNodeLoad()
 {
-    auto owned = std::make_unique<NodeLoadFigure>();
-    NodeLoadFigure *figure = owned.get();
-    auto *card = new FigureCard(std::move(owned));
-    card->addControl(
-        makeSegments({tr("CPU"), tr("Memory"), tr("GPUs held"), tr("GPU use")}, 0, [card, figure](int index) {
-            figure->view().measure = Measure(index);
-            card->redraw();
-        }));
-    return card;
+    m_nodeLoadCard->setFigure(m_survey ? std::make_shared<NodeLoadFigure>(*m_survey, m_nodeView) : nullptr);
 }
 
 QWidget *OverviewPage::makeAttentionCard()
@@ -123,8 +121,9 @@ void OverviewPage::addSnoozeActions(QMenu &menu, const QStringList &findings)
 
 void OverviewPage::showPins(const QList<SeriesQuery> &pins)
 {
-    if (std::exchange(m_pins, pins) == pins)
+    if (m_pins == pins)
         return;
+    m_pins = pins;
     qDeleteAll(std::exchange(m_pinnedCards, {}));
     constexpr int firstRow = 3;
     for (int index = 0; const SeriesQuery &pin : pins) {
@@ -146,34 +145,39 @@ void OverviewPage::showPins(const QList<SeriesQuery> &pins)
 
 void OverviewPage::setAnalysis(const AnalysisPtr &analysis)
 {
-    // With a temporary in one branch, the other would copy every row.
     const Analysis none;
-    m_headlines->setAnalysis(analysis ? *analysis : none);
-    for (FigureCard *card : m_cards)
-        card->setAnalysis(analysis);
+    const Analysis &shown = analysis ? *analysis : none;
+    m_headlines->setAnalysis(shown);
+    m_jobsCard->setFigure(analysis ? std::make_shared<JobsFigure>(shown.jobSums()) : nullptr);
+    m_integrationsCard->setFigure(
+        analysis ? std::make_shared<IntegrationsFigure>(shown.jobSums(), shown.integrations) : nullptr);
+    m_survey = analysis ? std::optional(shown.nodeSurvey()) : std::nullopt;
+    showNodeLoad();
+    showPins(shown.pins);
+    for (TimeCard *card : m_pinnedCards)
+        card->setScope(scopeOf(analysis));
+    showAttention(shown);
+}
 
-    showPins(analysis ? analysis->pins : QList<SeriesQuery>());
-    for (FigureCard *card : m_pinnedCards)
-        card->setAnalysis(analysis);
-
-    m_attention = analysis ? analysis->attention : std::vector<AttentionItem>();
+void OverviewPage::showAttention(const Analysis &analysis)
+{
+    m_attention = analysis.attention;
     std::vector<TwoLineList::Row> rows;
     rows.reserve(m_attention.size());
     for (const AttentionItem &item : m_attention)
         rows.push_back({item.title, item.detail, item.tag,
                         item.severity == AttentionItem::Severity::Fault ? Tone::Fault : Tone::Warning});
     m_attentionList->setRows(rows);
-    qsizetype hidden = analysis ? std::ssize(analysis->findings.rows) : 0;
+    qsizetype hidden = std::ssize(analysis.findings.rows);
     for (const AttentionItem &item : m_attention)
         hidden -= item.findings.size();
     m_wake->setText(tr("Show %1 hidden").arg(hidden));
     m_wake->setVisible(hidden > 0);
-    m_snooze->setVisible(analysis && hidden < std::ssize(analysis->findings.rows));
+    m_snooze->setVisible(hidden < std::ssize(analysis.findings.rows));
     m_attentionList->setVisible(!rows.empty());
     m_allWell->setVisible(rows.empty());
-    m_allWell->setText(analysis && analysis->isSettled()
-                           ? tr("No finding, failing source, troubled node or long wait.")
-                           : tr("Loading…"));
+    m_allWell->setText(analysis.isSettled() ? tr("No finding, failing source, troubled node or long wait.")
+                                            : tr("Loading…"));
 }
 
 } // namespace batchscope

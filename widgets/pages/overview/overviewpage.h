@@ -1,5 +1,6 @@
 #pragma once
 
+#include "widgets/charts/figures/nodeview.h"
 #include "widgets/pages/page.h"
 
 class QGridLayout;
@@ -11,6 +12,7 @@ namespace batchscope {
 
 class FigureCard;
 class HeadlineStrip;
+class TimeCard;
 class Timeline;
 class TwoLineList;
 
@@ -30,7 +32,8 @@ signals:
     void wakeWanted();
 
 private:
-    FigureCard *makeNodeLoadCard();
+    void showNodeLoad();
+    void showAttention(const Analysis &analysis);
     QWidget *makeAttentionCard();
 
     void offerSnooze(QPoint position);
@@ -40,9 +43,13 @@ private:
     Timeline &m_timeline;
     QGridLayout *m_grid;
     QList<SeriesQuery> m_pins;
-    std::vector<FigureCard *> m_pinnedCards;
+    std::vector<TimeCard *> m_pinnedCards;
     HeadlineStrip *m_headlines;
-    std::vector<FigureCard *> m_cards;
+    FigureCard *m_jobsCard;
+    FigureCard *m_integrationsCard;
+    FigureCard *m_nodeLoadCard;
+    std::optional<NodeSurvey> m_survey; ///< Empty while no context is shown.
+    NodeView m_nodeView;
     TwoLineList *m_attentionList;
     QLabel *m_allWell;
     QToolButton *m_wake;

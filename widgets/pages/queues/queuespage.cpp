@@ -3,7 +3,6 @@
 #include "models/items/tables.h"
 #include "models/support/format.h"
 #include "widgets/charts/figurecard.h"
-#include "widgets/charts/figures/queuesfigure.h"
 #include "widgets/kit/controls.h"
 #include "widgets/kit/saving.h"
 
@@ -14,17 +13,16 @@
 namespace batchscope {
 
 QueuesPage::QueuesPage()
-    : TablePage(u"queuesPage"_s, queueMembersTable(), 1, tr("Filter by job, or queue:NAME")),
-      m_figure(new QueuesFigure),
-      m_card(new FigureCard(std::unique_ptr<Figure>(m_figure))),
-      m_flavors(new RowsView(u"flavors"_s, flavorsTable(), 0)),
+    : TablePage(u"queuesPage"_s, queueMembersTable({}, {}), 1, tr("Filter by job, or queue:NAME")),
+      m_card(new FigureCard(QueuesFigure({}, {}))),
+      m_flavors(new RowsView(u"flavors"_s, flavorsTable({}), 0)),
       m_flavorsCard(makeCard())
 {
     view().setAccessibleName(tr("Jobs in queues"));
     view().sortByColumn(-1, Qt::AscendingOrder);
     m_card->addControl(makeSegments({tr("GPUs"), tr("All resources")}, 0, [this](int index) {
-        m_figure->setResources(QueuesFigure::Resources(index));
-        setAnalysis(AnalysisPtr(analysis()));
+        m_resources = QueuesFigure::Resources(index);
+        showChart();
     }));
     connect(m_card, &FigureCard::drilled, this, &QueuesPage::narrowTo);
     connect(m_card, &FigureCard::exported, this, &Page::outcomeReady);
@@ -47,28 +45,39 @@ QueuesPage::QueuesPage()
 
 void QueuesPage::setAnalysis(const AnalysisPtr &analysis)
 {
-    TablePage::setAnalysis(analysis);
-    m_card->setAnalysis(analysis);
-    m_flavors->rows().setAnalysis(analysis);
+    if (analysis) {
+        m_from = analysis->provenance();
+        m_queues = analysis->queues;
+        showRows(queueMembersTable(*analysis, analysis->queueMembers),
+                 {countJobs(std::ssize(analysis->queueMembers), analysis->jobSums()),
+                  explainEmpty(analysis->source(u"jobs.batch"),
+                               tr("No job that can be read holds quota or waits for it."))});
+        m_flavors->rows().setTable(flavorsTable(analysis->flavors));
+    } else {
+        m_from.reset();
+        m_queues = {};
+        clearRows();
+        m_flavors->rows().clear();
+    }
+    showChart();
 
-    const int line = fontMetrics().height();
-    const int wanted = std::max(5 * line + (analysis ? qRound(m_figure->heightFor(*analysis) *
-                                                              fontInfo().pixelSize() / figureTextPixels)
-                                                     : 0),
-                                13 * line);
-    m_card->setMinimumHeight(wanted);
-    m_scrolling->setFixedHeight(std::min(wanted, 19 * line));
     const int flavors = analysis ? int(analysis->flavors.size()) : 0;
     m_flavors->setFixedHeight(m_flavors->verticalHeader()->defaultSectionSize() * (1 + std::min(flavors, 3)) +
                               2);
     m_flavorsCard->setVisible(flavors > 0);
 }
 
-TablePage::Summary QueuesPage::summarise(const Analysis &analysis) const
+void QueuesPage::showChart()
 {
-    return {countJobs(std::ssize(analysis.queueMembers), analysis),
-            explainEmpty(analysis.source(u"jobs.batch"),
-                         tr("No job that can be read holds quota or waits for it."))};
+    const auto figure = m_from ? std::make_shared<QueuesFigure>(*m_from, m_queues, m_resources) : nullptr;
+    m_card->setFigure(figure);
+
+    const int line = fontMetrics().height();
+    const double rowsHeight = figure ? figure->wantedHeight() : 0;
+    const int wanted =
+        std::max(5 * line + qRound(rowsHeight * fontInfo().pixelSize() / figureTextPixels), 13 * line);
+    m_card->setMinimumHeight(wanted);
+    m_scrolling->setFixedHeight(std::min(wanted, 19 * line));
 }
 
 } // namespace batchscope

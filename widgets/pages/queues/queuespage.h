@@ -1,11 +1,11 @@
 #pragma once
 
+#include "widgets/charts/figures/queuesfigure.h"
 #include "widgets/pages/tablepage.h"
 
 namespace batchscope {
 
 class FigureCard;
-class QueuesFigure;
 
 /// Quota by queue and by flavor, above the jobs that hold it and wait for it.
 class QueuesPage : public TablePage
@@ -19,12 +19,13 @@ public:
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_5; }
     bool followsTimeRange() const override { return false; }
     void setAnalysis(const AnalysisPtr &analysis) override;
-    bool listsJobs() const override { return true; }
 
 private:
-    Summary summarise(const Analysis &analysis) const override;
+    void showChart();
 
-    QueuesFigure *m_figure;
+    std::optional<Provenance> m_from; ///< Empty while no context is shown.
+    Listing<QueueRow> m_queues;
+    QueuesFigure::Resources m_resources = QueuesFigure::Resources::Gpus;
     FigureCard *m_card;
     QWidget *m_scrolling;
     RowsView *m_flavors;

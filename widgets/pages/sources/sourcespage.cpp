@@ -16,7 +16,7 @@ constexpr int detailColumn = 4;
 } // namespace
 
 SourcesPage::SourcesPage()
-    : TablePage(u"sourcesPage"_s, sourcesTable(), detailColumn, tr("Filter sources")),
+    : TablePage(u"sourcesPage"_s, sourcesTable({}), detailColumn, tr("Filter sources")),
       m_heading(makeLabel({}, "heading")),
       m_detail(makeParagraph("muted")),
       m_fix(makeParagraph())
@@ -45,29 +45,40 @@ SourcesPage::SourcesPage()
             &SourcesPage::explainChosen);
 }
 
+void SourcesPage::setAnalysis(const AnalysisPtr &analysis)
+{
+    if (analysis) {
+        m_sources = analysis->sources;
+        showRows(sourcesTable(*analysis), summarise(*analysis));
+    } else {
+        m_sources.clear();
+        clearRows();
+    }
+}
+
 void SourcesPage::explainChosen()
 {
     const TableModel &rows = view().rows();
-    if (!analysis() || rows.rowCount() == 0) {
+    if (rows.rowCount() == 0) {
         for (QLabel *label : {m_heading, m_detail, m_fix})
             label->clear();
         return;
     }
     // With none chosen, the first: the worst, unless the operator sorted otherwise.
     const Source &source =
-        analysis()->source(QString::fromUtf8(rows.key(std::max(view().currentIndex().row(), 0))));
+        findSource(m_sources, QString::fromUtf8(rows.key(std::max(view().currentIndex().row(), 0))));
     m_heading->setText(tr("%1: %2").arg(source.name, labelOf(source.state)));
     m_detail->setText(source.detail.isEmpty() ? source.purpose + u'.' : source.detail);
     m_fix->setText(source.fix.isEmpty() && !source.hasFailed() ? tr("Nothing to mend.") : source.fix);
 }
 
-TablePage::Summary SourcesPage::summarise(const Analysis &analysis) const
+TablePage::Summary SourcesPage::summarise(const Provenance &from)
 {
-    const auto failed = std::ranges::count_if(analysis.sources, &Source::hasFailed);
+    const auto failed = std::ranges::count_if(from.sources, &Source::hasFailed);
     QStringList parts{failed > 0 ? countOf(failed, "source needs attention", "sources need attention")
-                                 : countOf(std::ssize(analysis.sources), "source", "sources")};
-    if (!analysis.link.serverVersion.isEmpty())
-        parts.append(tr("Kubernetes %1").arg(plainLine(analysis.link.serverVersion, 40)));
+                                 : countOf(std::ssize(from.sources), "source", "sources")};
+    if (!from.link.serverVersion.isEmpty())
+        parts.append(tr("Kubernetes %1").arg(plainLine(from.link.serverVersion, 40)));
     return {parts.join(u" · "_s)};
 }
 

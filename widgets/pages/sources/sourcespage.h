@@ -15,15 +15,17 @@ public:
     QString title() const override { return tr("Sources"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_0; }
     bool followsTimeRange() const override { return false; }
+    void setAnalysis(const AnalysisPtr &analysis) override;
 
 signals:
     void namespacesWanted();
     void metricsSettingsWanted();
 
 private:
-    Summary summarise(const Analysis &analysis) const override;
+    static Summary summarise(const Provenance &from);
     void explainChosen();
 
+    std::vector<Source> m_sources;
     QLabel *m_heading;
     QLabel *m_detail;
     QLabel *m_fix;

@@ -1,11 +1,11 @@
 #include "widgets/pages/usage/usagepage.h"
 
+#include "models/support/background.h"
 #include "widgets/kit/controls.h"
 
 #include <QComboBox>
 #include <QDate>
 #include <QLineEdit>
-#include <QtConcurrentRun>
 
 namespace batchscope {
 
@@ -26,11 +26,10 @@ QLineEdit *makeField(const QString &objectName, const QString &hint, int charact
 } // namespace
 
 UsagePage::UsagePage(Fetch fetch, Clock clock)
-    : TablePage(u"usagePage"_s, usageTable(), 0, tr("Filter")),
+    : TablePage(u"usagePage"_s, usageTable(nullptr), 0, tr("Filter")),
       m_fetch(std::move(fetch)),
       m_clock(std::move(clock)),
-      m_figure(new UsageFigure),
-      m_card(new FigureCard(std::unique_ptr<Figure>(m_figure))),
+      m_card(new FigureCard(UsageFigure(nullptr, m_grouping))),
       m_presets(makeComboBox(u"usagePeriod"_s, tr("Period"))),
       m_since(makeField(u"usageSince"_s, tr("Since"), 21)),
       m_until(makeField(u"usageUntil"_s, tr("Until now"), 21)),
@@ -43,7 +42,7 @@ UsagePage::UsagePage(Fetch fetch, Clock clock)
     m_card->setFixedHeight(fontMetrics().height() * 18);
     m_card->addControl(
         makeSegments({tr("Team"), tr("Framework"), tr("Queue"), tr("Context")}, 0, [this](int index) {
-            m_figure->setGrouping(UsageGrouping(index));
+            m_grouping = UsageGrouping(index);
             ask();
         }));
     addAbove(m_card);
@@ -103,41 +102,37 @@ void UsagePage::showEvent(QShowEvent * /*event*/)
 
 void UsagePage::ask()
 {
-    const QStringList subject =
-        m_period + m_namespaces +
-        QStringList{m_figure->id(), m_teamLabel, QString::number(m_wholeFleet ? -1 : m_contextsOpened)};
+    const QStringList subject = m_period + m_namespaces +
+                                QStringList{QString::number(int(m_grouping)), m_teamLabel,
+                                            QString::number(m_wholeFleet ? -1 : m_contextsOpened)};
     m_answer.follow(
         isVisible() ? subject.join(u'\n') : QString(),
         [this] {
             const Result<Period> period = parsePeriod(m_period.value(0), m_period.value(1), m_clock());
             if (period)
-                return m_fetch({*period, m_figure->grouping(), m_teamLabel, m_namespaces}, m_wholeFleet);
+                return m_fetch({*period, m_grouping, m_teamLabel, m_namespaces}, m_wholeFleet);
             const QString problem = QString(period.error().message)
                                         .replace(u"--since"_s, tr("Since"))
                                         .replace(u"--until"_s, tr("Until"));
-            return QtConcurrent::run([problem] {
-                return std::make_shared<const Analysis>(
-                    Analysis{.usage = std::make_shared<Usage>(Usage{.problem = problem})});
-            });
+            return readyFuture(std::make_shared<const Usage>(Usage{.at = m_clock(), .problem = problem}));
         },
         1min);
 }
 
 void UsagePage::showAnswer()
 {
-    const AnalysisPtr analysis = m_answer.answer().value_or(std::make_shared<Analysis>());
-    TablePage::setAnalysis(analysis);
-    m_card->setAnalysis(analysis);
+    const UsagePtr usage = m_answer.answer().value_or(nullptr);
+    showRows(usageTable(usage), summarise(usage));
+    m_card->setFigure(std::make_shared<UsageFigure>(usage, m_grouping));
 }
 
-TablePage::Summary UsagePage::summarise(const Analysis &analysis) const
+TablePage::Summary UsagePage::summarise(const UsagePtr &usage)
 {
-    if (!analysis.usage)
+    if (!usage)
         return {{}, tr("Loading…")};
-    const QString &problem = analysis.usage->problem;
-    return problem.isEmpty()
-               ? Summary{analysis.usage->describeTotal(), tr("Nothing ran in the time recorded.")}
-               : Summary{{}, problem};
+    const QString &problem = usage->problem;
+    return problem.isEmpty() ? Summary{usage->describeTotal(), tr("Nothing ran in the time recorded.")}
+                             : Summary{{}, problem};
 }
 
 } // namespace batchscope

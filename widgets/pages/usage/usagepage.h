@@ -18,8 +18,7 @@ class UsagePage : public TablePage
     Q_OBJECT
 
 public:
-    /// The answer holds only a usage.
-    using Fetch = std::function<QFuture<AnalysisPtr>(const UsageQuery &, bool wholeFleet)>;
+    using Fetch = std::function<QFuture<UsagePtr>(const UsageQuery &, bool wholeFleet)>;
 
     UsagePage(Fetch fetch, Clock clock);
 
@@ -38,7 +37,7 @@ protected:
     void showEvent(QShowEvent *event) override;
 
 private:
-    Summary summarise(const Analysis &analysis) const override;
+    static Summary summarise(const UsagePtr &usage);
     void choosePreset(int index);
     void ask();
     void showAnswer();
@@ -51,13 +50,13 @@ private:
     QString m_teamLabel;
     QStringList m_period; ///< Since and until, as they were last entered.
 
-    UsageFigure *m_figure;
+    UsageGrouping m_grouping = UsageGrouping::Team;
     FigureCard *m_card;
     QComboBox *m_presets;
     QLineEdit *m_since;
     QLineEdit *m_until;
     QLineEdit *m_teamField;
-    Asked<AnalysisPtr> m_answer;
+    Asked<UsagePtr> m_answer;
 };
 
 } // namespace batchscope

@@ -1,0 +1,13 @@
+#include "models/analysis/jobsums.h"
+
+namespace batchscope {
+
+std::vector<const Source *> JobSums::sources() const
+{
+    std::vector<const Source *> all{&from.workloadsSource(), &from.source(sources::pods)};
+    for (const FrameworkRow &row : frameworks.rows)
+        all.push_back(&from.source(row.framework->resourceName()));
+    return all;
+}
+
+} // namespace batchscope

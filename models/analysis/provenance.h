@@ -1,0 +1,44 @@
+#pragma once
+
+#include "models/analysis/scope.h"
+#include "models/api/linkstatus.h"
+#include "models/cluster/catalogue.h"
+#include "models/cluster/queueid.h"
+#include "models/cluster/source.h"
+#include "models/support/settings.h"
+
+namespace batchscope {
+
+struct AnalysisSettings {
+    QStringList namespaces; ///< Narrows jobs, never nodes. Empty for all.
+    LoadRules load;
+    QMap<QString, Timestamp> snoozed;
+    QString nodeMetric;
+};
+
+/// Where some rows came from, and how far each source answered. It holds no rows, so a copy is cheap.
+struct Provenance {
+    std::shared_ptr<const Catalogue> catalogue; ///< Keeps the rows' frameworks alive.
+    ContextLabel context;
+    LinkStatus link;
+    Timestamp at;
+    AnalysisSettings settings;
+    std::vector<Source> sources;
+    std::vector<SchedulerInfo> schedulers;
+    QString usageSource = sources::nodeMetrics; ///< Of CPU and memory in use.
+
+    const Source &source(QAnyStringView name) const { return findSource(sources, name); }
+    /// The source that tells which jobs are managed.
+    const Source &workloadsSource() const;
+    /// The source that tells which integrations are enabled.
+    const Source &integrationsSource() const;
+    /// The source of each scheduler's queues.
+    std::vector<const Source *> queueSources() const;
+    /// Whether every source has answered or failed.
+    bool isSettled() const;
+    /// Why nothing at all could be read.
+    std::optional<QString> failure() const;
+    Scope scope() const;
+};
+
+} // namespace batchscope

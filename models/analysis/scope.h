@@ -1,0 +1,15 @@
+#pragma once
+
+#include "models/analysis/contextlabel.h"
+
+namespace batchscope {
+
+/// What a chart's caption says of its data.
+struct Scope {
+    ContextLabel context;
+    QStringList namespaces; ///< Empty for all.
+    Timestamp at;           ///< When the data was last known to be true.
+    bool isStale = false;
+};
+
+} // namespace batchscope

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "models/support/background.h"
+#include "widgets/charts/chart.h"
+
+namespace batchscope::test {
+
+/// Gives every chart something to draw: one analysis, and a little made-up history of its context.
+class GivenCharts : public ChartSource
+{
+public:
+    explicit GivenCharts(AnalysisPtr cluster) : m_cluster(std::move(cluster)) {}
+
+    AnalysisPtr cluster() override { return m_cluster; }
+    FleetPtr fleet() override { return fleetOf({m_cluster}, m_cluster->at); }
+
+    QFuture<SeriesSet> series(const SeriesQuery & /*query*/) override
+    {
+        const TimeGrid grid = TimeGrid::covering({m_cluster->at - 1h, m_cluster->at}, 1min);
+        return readyFuture(
+            SeriesSet{grid,
+                      {{{{"resource", "pytorchjobs.kubeflow.org"}}, std::vector<double>(grid.count, 2.7)}},
+                      std::vector<double>(grid.count, 60)});
+    }
+
+    QFuture<Rebalance> rebalance() override
+    {
+        return readyFuture(Rebalance{.shifts = {{"hot", {90, 10}, {50, 10}, true}}});
+    }
+
+    QFuture<UsagePtr> usage(UsageGrouping by) override
+    {
+        return readyFuture(std::make_shared<const Usage>(
+            Usage{.query = {.by = by, .namespaces = m_cluster->settings.namespaces},
+                  .rows = {{"vision", {.gpuHours = 8}}},
+                  .clusters = {{m_cluster->context}}}));
+    }
+
+private:
+    AnalysisPtr m_cluster;
+};
+
+} // namespace batchscope::test

@@ -163,6 +163,7 @@ void MainWindow::layOut()
 void MainWindow::connectSession()
 {
     connect(&m_session, &Session::contextChanged, this, &MainWindow::showContext);
+    connect(&m_session, &Session::labelChanged, this, &MainWindow::showLabel);
     connect(&m_session, &Session::analysisChanged, this, &MainWindow::showAnalysis);
     connect(&m_session, &Session::linkChanged, this, &MainWindow::showStatus);
     connect(m_topBar, &TopBar::namespacesChosen, &m_session, &Session::setNamespaceFilter);
@@ -220,13 +221,18 @@ void MainWindow::closeEvent(QCloseEvent *event)
     QMainWindow::closeEvent(event);
 }
 
-void MainWindow::showContext()
+void MainWindow::showLabel()
 {
     const ContextLabel &label = m_session.label();
     QStringList title{label.shortName(), label.isDemo ? tr("Demo") : QString(), u"Batchscope"_s};
     title.removeAll(QString());
     setWindowTitle(title.join(u" – "_s));
     m_topBar->setContext(label);
+}
+
+void MainWindow::showContext()
+{
+    showLabel();
     for (Page *page : m_pages)
         page->setAnalysis(nullptr);
     showAnalysis();

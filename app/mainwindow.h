@@ -53,6 +53,7 @@ private:
     void connectSession();
     void connectSwitcher();
 
+    void showLabel();
     void showContext();
     void showAnalysis();
     void showStatus();

@@ -87,19 +87,8 @@ private:
         return exitStatusOf(clusters, m_invocation) == ExitStatus::Done;
     }
 
-    /// Null if the cluster could not be read, or if that took all of the time.
-    Monitor *monitor()
-    {
-        if (!cluster())
-            return nullptr;
-        if (!m_reading->monitor() && !m_warnedOfTimeout) {
-            m_warnedOfTimeout = true;
-            warn(tr("%1: no time was left to read history or to preview a rebalancing. Give a longer "
-                    "--timeout.")
-                     .arg(m_cluster->context.name));
-        }
-        return m_reading->monitor();
-    }
+    /// Null if the cluster could not be read.
+    Monitor *monitor() { return cluster() ? m_reading->monitorOf(m_cluster->context.name) : nullptr; }
 
     const std::vector<KnownContext> &m_contexts;
     const Invocation &m_invocation;
@@ -112,7 +101,6 @@ private:
     std::optional<FleetPtr> m_fleet;    ///< Empty until it has been read.
     std::optional<bool> m_foundHistory; ///< Empty until a series has been read.
     bool m_lacksUsage = false;
-    bool m_warnedOfTimeout = false;
 };
 
 } // namespace

@@ -58,7 +58,7 @@ Result<Output> outputOf(const Invocation &invocation, bool isFolder)
     return periodOf(invocation, u"1h"_s).map([&](const Period &) { return Output{format, *size, *theme}; });
 }
 
-/// Those that span clusters, or else those of one cluster.
+/// Returns the charts that span clusters if `spanning` is set, and otherwise the charts of one cluster.
 std::vector<Chart> chooseCharts(bool spanning, bool withFleet)
 {
     std::vector<Chart> charts = allCharts();

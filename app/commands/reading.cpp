@@ -108,8 +108,10 @@ Result<std::vector<KnownContext>> chooseContexts(const Invocation &invocation, c
                                                    : tr("Choose one of: %1.").arg(groups.join(u", "))));
     }
 
+    // An empty name stands for the current context.
+    const QStringList names = invocation.contexts.isEmpty() ? QStringList{QString()} : invocation.contexts;
     std::vector<KnownContext> chosen;
-    for (const QString &name : invocation.contexts.isEmpty() ? QStringList{QString()} : invocation.contexts) {
+    for (const QString &name : names) {
         const Result<KnownContext> known = workspace.choose(directory, name);
         if (!known)
             return fail(known.error());
@@ -126,13 +128,10 @@ ClusterReading::ClusterReading(const std::vector<KnownContext> &contexts, const 
     const QHash<QString, AnalysisPtr> settled = readUntilSettled(m_reader, contexts, invocation, plan);
     for (const KnownContext &known : contexts) {
         const FleetReader::Progress &progress = m_reader.progressOf(known.name);
-        if (!settled.contains(known.name)) {
+        if (settled.contains(known.name))
+            m_analyses.push_back(progress.latest ? progress.latest : settled[known.name]);
+        else
             m_analyses.push_back(std::make_shared<Analysis>(cutShort(progress, invocation)));
-            continue;
-        }
-        m_analyses.push_back(progress.latest ? progress.latest : settled[known.name]);
-        if (contexts.size() == 1)
-            m_monitor = progress.monitor.get();
     }
     for (const AnalysisPtr &analysis : m_analyses) {
         const std::optional<ResolvedContext> &resolved = m_reader.progressOf(analysis->context.name).resolved;

@@ -48,22 +48,21 @@ struct ReadingPlan {
 class ClusterReading
 {
 public:
-    /// Blocks until then. The workspace must outlive it.
+    /// Blocks while it reads. The workspace must outlive it.
     ClusterReading(const std::vector<KnownContext> &contexts, const Invocation &invocation,
                    const Workspace &workspace, const ReadingPlan &plan = {});
 
     /// In the order of the contexts.
     const std::vector<AnalysisPtr> &analyses() const { return m_analyses; }
-    /// For further questions, where only one context was read. Null if the time was up first.
-    Monitor *monitor() const { return m_monitor; }
+    /// It is null if the context could not be opened. It answers questions only if no other context was read.
+    Monitor *monitorOf(const QString &context) const { return m_reader.progressOf(context).monitor.get(); }
 
 private:
     FleetReader m_reader;
     std::vector<AnalysisPtr> m_analyses;
-    Monitor *m_monitor = nullptr;
 };
 
-/// The analyses alone. The connections are closed when it returns.
+/// Reads as ClusterReading does, and closes the connections before it returns.
 std::vector<AnalysisPtr> readClusters(const std::vector<KnownContext> &contexts, const Invocation &invocation,
                                       const Workspace &workspace, const ReadingPlan &plan = {});
 

@@ -115,8 +115,10 @@ QJsonObject gpusAsJson(const NodeRow &node)
                                      {u"kind"_s, keyOf(kind)},
                                      {u"allocatable"_s, orNull(gauge.allocatable)},
                                      {u"requested"_s, orNull(gauge.requested)}});
+    const NodeGpus unread;
+    const NodeGpus &readings = node.readings ? *node.readings : unread;
     QJsonArray devices;
-    for (const GpuDevice &device : node.readings ? node.readings->devices : std::vector<GpuDevice>())
+    for (const GpuDevice &device : readings.devices)
         devices.append(QJsonObject{{u"name"_s, orNull(device.name)},
                                    {u"uuid"_s, orNull(device.uuid)},
                                    {u"model"_s, orNull(device.model)},

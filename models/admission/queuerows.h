@@ -32,6 +32,7 @@ struct QueueMember {
     std::optional<qint64> gpus;
     std::optional<Timestamp> since;
     qint64 priority = 0;
+    bool isQueueNameShared = false; ///< Another scheduler has a queue of that name too.
 };
 
 /// GPUs of one flavor.

@@ -55,6 +55,17 @@ std::optional<QueueMember> memberOf(const ExaminedJob &examined, const Queues &q
     return member.queue.isEmpty() ? std::nullopt : std::optional(member);
 }
 
+QSet<QString> sharedQueueNames(const Queues &queues)
+{
+    QSet<QString> seen;
+    QSet<QString> shared;
+    for (const Queues::Domain &domain : queues.domains()) {
+        for (const auto &queue : domain.state->queues.records())
+            (seen.contains(queue->name) ? shared : seen).insert(queue->name);
+    }
+    return shared;
+}
+
 std::map<QString, FlavorRow> sumGpuQuotas(const SchedulerState &scheduler)
 {
     std::map<QString, FlavorRow> flavors;
@@ -126,7 +137,9 @@ std::vector<QueueMember> queueMembers(const std::vector<ExaminedJob> &jobs, cons
                           queueRankOf(one.priority, one.since), QStringView(one.job));
     });
     QHash<std::pair<QLatin1StringView, QString>, qint64> waiting;
+    const QSet<QString> sharedNames = sharedQueueNames(queues);
     for (QueueMember &member : members) {
+        member.isQueueNameShared = sharedNames.contains(member.queue);
         if (member.role >= Role::Waits)
             member.position = ++waiting[{member.scheduler.name, member.queue}];
     }

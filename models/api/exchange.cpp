@@ -64,8 +64,9 @@ int Exchange::status() const
 
 void Exchange::noteOpened()
 {
-    if (!isSuccess() || std::exchange(m_opened, true))
+    if (!isSuccess() || m_opened)
         return;
+    m_opened = true;
     m_silence.start(m_longestSilence);
     if (m_isWatch)
         m_log.note(status(), "opened");

@@ -267,10 +267,10 @@ PodRecord Decoder::pod(const JsonValue &object)
     // Unchecked, since a bad time says nothing against the requests.
     pod.started = believableStart(object["status"]["startTime"].time(), pod.created);
     pod.failed = phase == "Failed";
-    for (const JsonValue &container : pod.phase == PodPhase::Ended
-                                          ? object["status"]["containerStatuses"].items()
-                                          : std::vector<JsonValue>())
-        pod.ended = std::max(pod.ended, container["state"]["terminated"]["finishedAt"].time());
+    if (pod.phase == PodPhase::Ended) {
+        for (const JsonValue &container : object["status"]["containerStatuses"].items())
+            pod.ended = std::max(pod.ended, container["state"]["terminated"]["finishedAt"].time());
+    }
     // An end before the start comes from a node's wrong clock too.
     if (pod.ended < pod.started)
         pod.ended.reset();

@@ -24,6 +24,20 @@ Demand gpuPodsAwaitedBy(const Job &job)
     return demand;
 }
 
+QueueRank rankOf(const ExaminedJob &examined)
+{
+    const QueueEntry *entry = examined.job->entries.value(0);
+    return entry ? queueRankOf(entry->priority, entry->created) : queueRankOf(0, examined.waiting->since);
+}
+
+/// Jobs of equal rank go by name, as their positions in a queue do.
+bool goesBefore(const ExaminedJob &one, const ExaminedJob &other)
+{
+    if (rankOf(one) != rankOf(other))
+        return rankOf(one) < rankOf(other);
+    return one.job->record->qualifiedName() < other.job->record->qualifiedName();
+}
+
 } // namespace
 
 Successors::Successors(const Queues &queues, const NodeSpace &space, const std::vector<ExaminedJob> &jobs)
@@ -37,12 +51,7 @@ Successors::Successors(const Queues &queues, const NodeSpace &space, const std::
     // The front of the queue is enough to name, and bounds the work.
     constexpr std::ptrdiff_t mostConsidered = 100;
     const auto front = m_waiting.begin() + std::min(std::ssize(m_waiting), mostConsidered);
-    std::ranges::partial_sort(m_waiting, front, {}, [](const ExaminedJob &one) {
-        const QueueEntry *entry = one.job->entries.value(0);
-        return std::pair(entry ? queueRankOf(entry->priority, entry->created)
-                               : queueRankOf(0, one.waiting->since),
-                         one.job->record->uid);
-    });
+    std::ranges::partial_sort(m_waiting, front, goesBefore);
     m_waiting.erase(front, m_waiting.end());
 }
 

@@ -2,14 +2,7 @@
 
 namespace batchscope {
 
-namespace {
-
-struct QuotaOwner {
-    QString queue;
-    QString scheduler;
-};
-
-std::optional<QuotaOwner> quotaOwnerOf(const RecordedSpan &span)
+std::optional<QuotaOwner> QuotaOwner::of(const RecordedSpan &span)
 {
     if (!span.what.startsWith(RecordedSpan::quota))
         return std::nullopt;
@@ -18,34 +11,27 @@ std::optional<QuotaOwner> quotaOwnerOf(const RecordedSpan &span)
     return QuotaOwner{owner.section(u' ', 0, 0), owner.section(u' ', 1)};
 }
 
-} // namespace
-
-void QueueNames::note(const UsageRows &rows)
+void QueueNames::note(const UsageRows &rows, TimeRange range)
 {
-    for (const JobRun &job : rows.jobs)
-        note(job.queue, job.scheduler);
-    for (const RecordedSpan &span : rows.spans) {
-        if (const std::optional<QuotaOwner> owner = quotaOwnerOf(span))
-            note(owner->queue, owner->scheduler);
+    for (const JobRun &job : rows.jobs) {
+        if (!job.scheduler.isEmpty() && job.created < range.to && job.ended >= range.from)
+            m_schedulersByQueue[job.queue].insert(job.scheduler);
     }
-}
-
-void QueueNames::note(const QString &queue, const QString &scheduler)
-{
-    if (!queue.isEmpty() && !scheduler.isEmpty())
-        m_schedulersByQueue[queue].insert(scheduler);
-}
-
-std::optional<QString> QueueNames::nameOf(const RecordedSpan &span) const
-{
-    const std::optional<QuotaOwner> owner = quotaOwnerOf(span);
-    return owner ? std::optional(nameOf(owner->queue, owner->scheduler)) : std::nullopt;
+    for (const RecordedSpan &span : rows.spans) {
+        const std::optional<QuotaOwner> owner = QuotaOwner::of(span);
+        if (!owner || span.span.from >= range.to || span.span.to <= range.from)
+            continue;
+        if (owner->scheduler.isEmpty())
+            m_addedUp.insert(owner->queue);
+        else
+            m_schedulersByQueue[owner->queue].insert(owner->scheduler);
+    }
 }
 
 QString QueueNames::nameOf(const QString &queue, const QString &scheduler) const
 {
-    const bool isShared = m_schedulersByQueue.value(queue).size() > 1;
-    return isShared && !scheduler.isEmpty() ? u"%1 (%2)"_s.arg(queue, scheduler) : queue;
+    const bool isSplit = m_schedulersByQueue.value(queue).size() > 1 && !m_addedUp.contains(queue);
+    return isSplit && !scheduler.isEmpty() ? u"%1 (%2)"_s.arg(queue, scheduler) : queue;
 }
 
 } // namespace batchscope

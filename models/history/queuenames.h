@@ -6,24 +6,28 @@
 
 namespace batchscope {
 
-/// Gives recorded queues the names that usage groups them by. A queue goes by its own name, so that it adds
-/// up with rows that were recorded without a scheduler. Only where two schedulers have a queue of one name
-/// does each get its scheduler's too, as in "default (Volcano)".
+/// The queue whose quota a span records.
+struct QuotaOwner {
+    QString queue;
+    QString scheduler; ///< Empty in format version 2, which added up the queues of one name.
+
+    /// Nothing for a span that is no quota.
+    static std::optional<QuotaOwner> of(const RecordedSpan &span);
+};
+
+/// Gives recorded queues the names that usage groups them by. A queue goes by its own name, unless two
+/// schedulers have a queue of that name. Then each gets its scheduler's too, as in "default (Volcano)".
 class QueueNames
 {
 public:
-    /// All rows are noted before any name is asked for.
-    void note(const UsageRows &rows);
-
-    QString nameOf(const JobRun &job) const { return nameOf(job.queue, job.scheduler); }
-    /// Nothing for a span that is no queue's quota.
-    std::optional<QString> nameOf(const RecordedSpan &span) const;
-
-private:
-    void note(const QString &queue, const QString &scheduler);
+    /// All rows must be noted before a name is asked for. Only the rows that touch `range` count.
+    void note(const UsageRows &rows, TimeRange range);
     QString nameOf(const QString &queue, const QString &scheduler) const;
 
+private:
     QHash<QString, QSet<QString>> m_schedulersByQueue;
+    /// The queues whose quota was recorded as one sum for some of the range, which cannot be taken apart.
+    QSet<QString> m_addedUp;
 };
 
 } // namespace batchscope

@@ -31,7 +31,7 @@ constexpr std::array tablesOfNewFile{
     "CREATE TABLE cluster (id TEXT NOT NULL)",
     "INSERT INTO cluster (id) VALUES ('')"};
 
-void addPlacementColumns(Sqlite &sql)
+void addColumnsOfVersion3(Sqlite &sql)
 {
     sql.run("ALTER TABLE holds ADD COLUMN node TEXT");
     sql.run("ALTER TABLE holds ADD COLUMN gpu_model TEXT");
@@ -47,7 +47,7 @@ Result<HistoryFormat> readHistoryFormat(Sqlite &sql)
     if (const Result<void> read = sql.takeFailure(); !read)
         return fail(read.error());
     for (const HistoryFormat format :
-         {HistoryFormat::Empty, HistoryFormat::WithoutPlacement, HistoryFormat::Current}) {
+         {HistoryFormat::Empty, HistoryFormat::Version2, HistoryFormat::Current}) {
         if (version == qint64(format))
             return format;
     }
@@ -64,8 +64,8 @@ Result<void> upgradeHistoryFormat(Sqlite &sql, HistoryFormat from)
         if (from == HistoryFormat::Empty) {
             for (const char *statement : tablesOfNewFile)
                 sql.run(statement);
-        } else if (from == HistoryFormat::WithoutPlacement) {
-            addPlacementColumns(sql);
+        } else if (from == HistoryFormat::Version2) {
+            addColumnsOfVersion3(sql);
         }
         static const std::string setVersion =
             "PRAGMA user_version = " + std::to_string(int(HistoryFormat::Current));

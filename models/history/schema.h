@@ -6,8 +6,8 @@ namespace batchscope {
 
 /// The formats of a history file, by their `user_version`. docs/history.md describes the tables.
 enum class HistoryFormat {
-    Empty = 0,            ///< The file has no tables yet.
-    WithoutPlacement = 2, ///< Its holds have no node, GPU model or flavor, and its runs no scheduler.
+    Empty = 0,    ///< The file has no tables yet.
+    Version2 = 2, ///< Its holds have no node, GPU model or flavor, and its runs no scheduler.
     Current = 3,
 };
 

@@ -37,7 +37,12 @@ struct Ledger {
     QHash<Uid, const GpuHold *> holds;
     QHash<Uid, std::vector<IdleStretch>> idle;
     SpansByName spans;
-    SpansByName quotas; ///< By the names in `queueNames`.
+    std::map<QString, SpansByName> quotas; ///< By the names in `queueNames`, and then by scheduler.
+
+    QString queueOf(const JobRun *job) const
+    {
+        return job ? queueNames.nameOf(job->queue, job->scheduler) : QString();
+    }
 
     void add(const UsageRows &rows)
     {
@@ -52,8 +57,8 @@ struct Ledger {
         for (const IdleRun &run : rows.idle)
             idle[run.pod].push_back(run.stretch);
         for (const RecordedSpan &span : rows.spans) {
-            if (const std::optional<QString> queue = queueNames.nameOf(span))
-                quotas[*queue].push_back(span);
+            if (const std::optional<QuotaOwner> owner = QuotaOwner::of(span))
+                quotas[queueNames.nameOf(owner->queue, owner->scheduler)][owner->scheduler].push_back(span);
             else
                 spans[span.what].push_back(span);
         }
@@ -76,25 +81,57 @@ struct Covered {
     double meanValue = 0;
 };
 
-Covered coverageOf(const SpansByName &all, const QString &name, TimeRange period)
+Covered coverageOf(const std::vector<RecordedSpan> &spans, TimeRange period)
 {
     double hours = 0;
     double sum = 0;
-    if (const auto spans = all.find(name); spans != all.end()) {
-        forEachCovering(spans->second, period, [&](const RecordedSpan &span, double more) {
-            hours += more;
-            sum += more * span.value;
-        });
-    }
+    forEachCovering(spans, period, [&](const RecordedSpan &span, double more) {
+        hours += more;
+        sum += more * span.value;
+    });
     return {100 * hours / hoursIn(period, period), hours > 0 ? sum / hours : 0};
 }
 
-std::vector<Ledger> ledgersOf(const std::vector<ContextUsage> &contexts)
+Covered coverageOf(const SpansByName &all, const QString &name, TimeRange period)
+{
+    const auto spans = all.find(name);
+    return spans == all.end() ? Covered() : coverageOf(spans->second, period);
+}
+
+/// The quota of all the schedulers that go by this queue's name, added up.
+Covered quotaOf(const Ledger &ledger, const QString &queue, TimeRange period)
+{
+    const auto found = ledger.quotas.find(queue);
+    if (found == ledger.quotas.end())
+        return {};
+    const SpansByName &byScheduler = found->second;
+    if (byScheduler.size() == 1)
+        return coverageOf(byScheduler.begin()->second, period);
+
+    std::vector<RecordedSpan> all;
+    std::vector<RecordedSpan> withScheduler;
+    double sum = 0;
+    for (const auto &[scheduler, spans] : byScheduler) {
+        std::ranges::copy(spans, std::back_inserter(all));
+        if (scheduler.isEmpty())
+            continue;
+        std::ranges::copy(spans, std::back_inserter(withScheduler));
+        const Covered own = coverageOf(spans, period);
+        sum += own.meanValue * own.percent;
+    }
+    // A span without a scheduler is a sum already, so it counts only for the time that the others leave.
+    const double percent = coverageOf(all, period).percent;
+    sum +=
+        coverageOf(byScheduler, {}, period).meanValue * (percent - coverageOf(withScheduler, period).percent);
+    return {percent, percent > 0 ? sum / percent : 0};
+}
+
+std::vector<Ledger> ledgersOf(const std::vector<ContextUsage> &contexts, TimeRange range)
 {
     QueueNames queueNames;
     for (const ContextUsage &one : contexts) {
         if (one.rows)
-            queueNames.note(*one.rows);
+            queueNames.note(*one.rows, range);
     }
     std::vector<Ledger> ledgers;
     for (const auto &[context, rows] : contexts) {
@@ -149,7 +186,7 @@ QString groupOf(const UsageQuery &query, const Ledger &ledger, const JobRun *job
     case UsageGrouping::Framework:
         return job ? job->resource : QString();
     case UsageGrouping::Queue:
-        return job ? ledger.queueNames.nameOf(*job) : QString();
+        return ledger.queueOf(job);
     case UsageGrouping::Context:
         return ledger.context.name;
     case UsageGrouping::Team:
@@ -190,7 +227,7 @@ void addQuota(UsageFigures &figures, const Tally &tally, TimeRange period)
     double offered = 0;
     double covered = 0;
     for (const auto &[queue, hours] : tally.hoursByQueue) {
-        const Covered quota = coverageOf(queue.first->quotas, queue.second, period);
+        const Covered quota = quotaOf(*queue.first, queue.second, period);
         used += quota.percent > 0 ? hours : 0;
         offered += quota.meanValue * hoursIn(period, period);
         covered += quota.meanValue * hoursIn(period, period) * quota.percent;
@@ -255,8 +292,7 @@ struct Tallies {
             const JobRun *job = ledger.jobs.value(hold->job);
             for (Tally *tally : {&total, &byGroup[groupOf(query, ledger, job, hold)]}) {
                 tally->gpuHours += hoursIn(held, period) * hold->gpus;
-                tally->hoursByQueue[{&ledger, job ? ledger.queueNames.nameOf(*job) : QString()}] +=
-                    hoursIn(held, period) * hold->gpus;
+                tally->hoursByQueue[{&ledger, ledger.queueOf(job)}] += hoursIn(held, period) * hold->gpus;
                 tally->idleHours += idle;
             }
         }
@@ -303,8 +339,8 @@ std::optional<double> UsageRow::change(std::optional<double> UsageFigures::*figu
 
 Usage Usage::of(const std::vector<ContextUsage> &contexts, const UsageQuery &query, Timestamp now)
 {
-    const std::vector<Ledger> ledgers = ledgersOf(contexts);
     const auto [range, before] = query.period;
+    const std::vector<Ledger> ledgers = ledgersOf(contexts, {before.from, range.to});
     Usage usage{query, now};
     Tallies current;
     Tallies earlier;

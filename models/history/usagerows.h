@@ -21,7 +21,7 @@ struct JobRun {
     std::optional<Timestamp> ended;
     bool failed = false;
     bool isOver = false; ///< Even if `ended` does not say since when.
-    QString scheduler;   ///< Whose queue that is. Empty where it is unknown.
+    QString scheduler;   ///< The scheduler of `queue`. Empty where it is unknown.
 };
 
 /// One pod's time on its GPUs.

@@ -174,7 +174,7 @@ UsageRows readUsageRows(Sqlite &sql, HistoryFormat format, TimeRange range)
     };
 
     const char *selectRuns =
-        format == HistoryFormat::WithoutPlacement
+        format == HistoryFormat::Version2
             ? "SELECT uid, resource, namespace, name, queue, labels, role, created, started, ended, failed,"
               " NULL FROM runs WHERE ended IS NULL OR ended >= ?"
             : "SELECT uid, resource, namespace, name, queue, labels, role, created, started, ended, failed,"
@@ -195,7 +195,7 @@ UsageRows readUsageRows(Sqlite &sql, HistoryFormat format, TimeRange range)
                              .scheduler = text(row, 11)});
     });
     const char *selectHolds =
-        format == HistoryFormat::WithoutPlacement
+        format == HistoryFormat::Version2
             ? "SELECT pod, job, namespace, labels, gpus, started, ended, NULL, NULL, NULL"
               " FROM holds WHERE (ended IS NULL OR ended >= ?) AND started < ?"
             : "SELECT pod, job, namespace, labels, gpus, started, ended, node, gpu_model, flavor"

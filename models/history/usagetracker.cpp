@@ -51,7 +51,8 @@ public:
             run->role = job->role();
             if (!job->entries.isEmpty()) {
                 run->queue = m_queues.queueOf(*job->entries.front());
-                run->scheduler = job->entries.front()->scheduler.name;
+                if (!run->queue.isEmpty())
+                    run->scheduler = job->entries.front()->scheduler.name;
             }
         }
         if (podStarted && record.framework->started.isEmpty())

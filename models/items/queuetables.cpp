@@ -9,14 +9,20 @@ Table queueMembersTable(const Provenance &from, const SharedRows<QueueMember> &m
                                   tr("Preempted, waits again")};
     const auto matches = [](const QueueMember &member, const RowFilter &filter) {
         return std::ranges::all_of(filter.words, [&](const QString &word) {
-            return word.startsWith(u"queue:")
-                       ? member.queue == word.section(u':', 1)
-                       : hasWord(word, {member.queue, member.job, roles.at(size_t(member.role))});
+            if (word.startsWith(u"queue:"))
+                return member.queue == word.section(u':', 1);
+            if (word.startsWith(u"scheduler:"))
+                return word.section(u':', 1).compare(member.scheduler.name, Qt::CaseInsensitive) == 0;
+            return hasWord(word, {member.queue, member.job, roles.at(size_t(member.role))});
         });
     };
     return TableOf<QueueMember>(
                members, [](const QueueMember &member) { return member.uid; }, matches)
-        .text({u"Queue"_s, tr("Queue")}, 16, [](const QueueMember &member) { return member.queue; })
+        .text({u"Queue"_s, tr("Queue")}, 16,
+              [](const QueueMember &member) {
+                  return member.isQueueNameShared ? u"%1 (%2)"_s.arg(member.queue, member.scheduler.name)
+                                                  : member.queue;
+              })
         .text({u"Job"_s, tr("Job")}, 26, [](const QueueMember &member) { return member.job; })
         .text({u"Standing"_s, tr("Standing")}, 27,
               [](const QueueMember &member) { return roles.at(size_t(member.role)); })

@@ -27,7 +27,7 @@ public:
     Cell cell(const QModelIndex &index) const;
     QByteArray key(int row) const;
     QStringList kubectlArguments(int row) const;
-    /// The one whose rows are shown now.
+    /// The table whose rows are shown now.
     const Table &table() const { return *m_shown->table; }
     /// -1 if it is not shown.
     int rowOf(const QByteArray &key) const;

@@ -27,6 +27,7 @@ Table integrationsTable(const Provenance &from, const SharedRows<IntegrationRow>
 Table integrationsPageTable(const Provenance &from, const SharedRows<IntegrationRow> &integrations);
 Table countersTable(const SharedRows<OperatorCounter> &counters);
 Table queuesTable(const SharedRows<QueueRow> &queues);
+/// Besides text, its filter knows queue: and scheduler:.
 Table queueMembersTable(const Provenance &from, const SharedRows<QueueMember> &members);
 Table flavorsTable(const SharedRows<FlavorRow> &flavors);
 Table findingsTable(const SharedRows<Finding> &findings);

@@ -45,19 +45,26 @@ std::unique_ptr<PacedGets> Lookups::fetchUsage(const QStringList &nodes, const D
         usage->problem = metrics.detail;
 
     std::map<QString, QStringList> byNamespace;
-    for (const QString &node : usage->problem.isEmpty() ? nodes : QStringList()) {
-        for (const PodRecord *pod : m_snapshot.pods.totals().on(node).residents)
-            byNamespace[pod->namespaceName].append(pod->name);
+    if (usage->problem.isEmpty()) {
+        for (const QString &node : nodes) {
+            for (const PodRecord *pod : m_snapshot.pods.totals().on(node).residents)
+                byNamespace[pod->namespaceName].append(pod->name);
+        }
     }
     // Pod metrics cannot be selected by node, and a namespace may hold a thousand times what is wanted.
     constexpr qsizetype mostOneByOne = 30;
     std::vector<ApiRequest> requests;
+    const auto ask = [&requests](const QString &path) {
+        requests.push_back({.path = path, .kind = RequestKind::Aggregated, .answerWithin = 10s});
+    };
     for (const auto &[space, names] : byNamespace) {
         const QString list = Resource{NodeMetricsPoller::group, u"pods"_s, u"v1beta1"_s}.path(space);
-        for (const QString &name : names.size() <= mostOneByOne ? names : QStringList{QString()})
-            requests.push_back({.path = name.isEmpty() ? list : list + u'/' + encodeSegment(name),
-                                .kind = RequestKind::Aggregated,
-                                .answerWithin = 10s});
+        if (names.size() > mostOneByOne) {
+            ask(list);
+            continue;
+        }
+        for (const QString &name : names)
+            ask(list + u'/' + encodeSegment(name));
     }
     const auto onAnswer = [usage](size_t, const Result<ApiResponse> &response) {
         JsonParser parser;

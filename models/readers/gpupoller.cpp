@@ -149,7 +149,9 @@ void GpuPoller::readCustomMetrics()
     for (const ApiMetric &metric : m_custom.offered()) {
         if (!isDcgm(metric) || (metric.resource() != u"nodes" && metric.resource() != u"pods"))
             continue;
-        for (const QString &name : metric.namespaced ? pods.namespaces : std::set{QString()}) {
+        // An empty name asks for the whole cluster.
+        const std::set<QString> namespaces = metric.namespaced ? pods.namespaces : std::set{QString()};
+        for (const QString &name : namespaces) {
             asked.push_back(metric);
             requests.push_back(metric.request(name));
         }

@@ -16,8 +16,7 @@ FleetReader::FleetReader(const Workspace &workspace, MonitorOptions options)
 
 void FleetReader::read(const std::vector<KnownContext> &contexts)
 {
-    std::erase_if(m_members,
-                  [&](const auto &entry) { return std::ranges::count(contexts, entry.second->known) == 0; });
+    forgetIf([&](const Member &member) { return std::ranges::count(contexts, member.known) == 0; });
     for (const KnownContext &known : contexts) {
         if (!m_members.contains(known.name))
             m_members.emplace(known.name, std::make_unique<Member>()).first->second->known = known;
@@ -117,7 +116,21 @@ void FleetReader::rest(const QString &context)
 
 void FleetReader::forgetSignedOut()
 {
-    std::erase_if(m_members, [](const auto &entry) { return entry.second->isSignedOut; });
+    forgetIf(&Member::isSignedOut);
+}
+
+void FleetReader::forgetIf(const std::function<bool(const Member &)> &matches)
+{
+    for (const auto &member : m_members | std::views::values) {
+        if (!member->monitor || !matches(*member))
+            continue;
+        // As a child, it is still waited for if the reader ends first.
+        Monitor *monitor = member->monitor.release();
+        monitor->setParent(this);
+        connect(monitor, &Monitor::stopped, monitor, &QObject::deleteLater);
+        monitor->stop();
+    }
+    std::erase_if(m_members, [&](const auto &entry) { return matches(*entry.second); });
 }
 
 } // namespace batchscope

@@ -44,6 +44,8 @@ private:
         QObject scope; ///< Of its background work and connections.
     };
 
+    /// Drops the members that match. Their monitors end in the background.
+    void forgetIf(const std::function<bool(const Member &)> &matches);
     void start(Member &member);
     void connectTo(Member &member, const ResolvedContext &resolved);
     void note(Member &member, const AnalysisPtr &analysis);

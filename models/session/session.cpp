@@ -233,7 +233,7 @@ void Session::applySettings()
     m_label.colour = settings.colour;
     if (m_monitor)
         m_monitor->setAliasAndColour(settings.alias, settings.colour);
-    emit contextChanged();
+    emit labelChanged();
 }
 
 QFuture<JobDetail> Session::describeJob(const Uid &job)

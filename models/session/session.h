@@ -53,8 +53,10 @@ public:
 
 signals:
     void directoryChanged();
-    /// The context was closed, or has a new alias or colour. All that was shown is out of date.
+    /// The context was closed. All that was shown is out of date.
     void contextChanged();
+    /// The open context has a new alias or colour.
+    void labelChanged();
     void linkChanged();
     void analysisChanged();
     /// The server has accepted the open context for the first time.

@@ -3,6 +3,7 @@
 
 #include <QImage>
 #include <QRegularExpression>
+#include <QSemaphore>
 #include <QTcpServer>
 
 using namespace batchscope;
@@ -265,6 +266,42 @@ private slots:
         const Outcome outcome = runBatchscope({"report"});
         QCOMPARE(outcome.status, 1);
         VERIFY_CONTAINS(outcome.err, "did not answer within 8 s");
+    }
+
+    void releasedChartsKeepTheirNames()
+    {
+        const QString released =
+            "jobs-per-framework integrations node-load load-over-time node-requests node-load-memory "
+            "load-over-time-memory node-requests-memory node-load-gpu load-over-time-gpu "
+            "node-requests-gpu node-load-gpu-use load-over-time-gpu-use rebalance overview queues "
+            "gpus-per-framework jobs-per-namespace gpus-per-namespace jobs-per-queue gpus-per-queue "
+            "jobs-per-runtime gpus-per-runtime jobs-created operator-jobs-created pods-created "
+            "services-created time-to-start time-to-finish admission-wait evictions reconcile-time "
+            "reconcile-errors jobs-deleted operator-jobs-deleted pods-deleted services-deleted "
+            "jobs-successful operator-jobs-successful jobs-failed operator-jobs-failed pods-failed "
+            "jobs-restarted operator-jobs-restarted fleet fleet-integrations usage-by-team "
+            "usage-by-framework usage-by-queue usage-by-context ";
+        const QStringList charts = runBatchscope({"export", "--list"}).out.split('\n');
+        for (const QString &name : released.split(' ', Qt::SkipEmptyParts))
+            QVERIFY2(charts.count(name) == 1, qPrintable(name));
+    }
+
+    void aSourceThatHangsCostsNoChartOverTime()
+    {
+        FakeServer server;
+        QSemaphore done;
+        const QSemaphoreReleaser release(done, 100);
+        server.setFault([&done](const SeenRequest &request) -> std::optional<Answer> {
+            if (request.path.endsWith("/nodes"))
+                done.acquire();
+            return std::nullopt;
+        });
+        const Outcome outcome =
+            runBatchscope({"export", "jobs-created", "--kubeconfig", server.context().sourceFile, "--timeout",
+                           "3s", "--file", pathInHome("created.csv")});
+        VERIFY_CONTAINS(outcome.err, "The timeout of 3s ran out");
+        QCOMPARE(outcome.status, 0);
+        QVERIFY(contentOf(pathInHome("created.csv")).count('\n') > 1);
     }
 
     void everyChartExportsWithoutADisplay()

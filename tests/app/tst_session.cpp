@@ -157,6 +157,7 @@ private slots:
         SettingsActions actions(ui.session(), &ui.window());
         EVENTUALLY(session.analysis() && session.analysis()->isSettled());
         const qsizetype lists = listsOfPods(server);
+        const QSignalSpy closed(&session, &Session::contextChanged);
 
         actions.editContextNames();
         auto *names = ui.visible<ContextNamesDialog>();
@@ -168,7 +169,6 @@ private slots:
         QCOMPARE(ui.text("contextButton"), "eu");
         EVENTUALLY(session.analysis()->context.alias == "eu" && session.analysis()->context.colour == colour);
 
-        const QSignalSpy closed(&session, &Session::contextChanged);
         actions.edit(PreferencesDialog::Section::Context);
         ui.visible<QSpinBox>()->setValue(65);
         for (QSpinBox *box : ui.visible<PreferencesDialog>()->findChildren<QSpinBox *>()) {

@@ -241,6 +241,17 @@ private slots:
                              .arg(row.now.quotaPercent.value_or(-1)));
         QCOMPARE(found, (QStringList{"main: 48 h, 50%", "default (Kueue): 24 h, 10%",
                                      "default (Volcano): 24 h, 50%"}));
+
+        // The morning's quota is one sum, as format version 2 has it, and an old recorder ran on for an hour.
+        rows.spans = {{RecordedSpan::objects, 1, day},
+                      {"quota default", 12, {monday, monday + 13h}},
+                      {"quota default Kueue", 10, {monday + 12h, day.to}},
+                      {"quota default Volcano", 2, {monday + 12h, day.to}}};
+        const Usage upgraded =
+            Usage::of({{{"prod"}, rows}}, {{day, {monday - 24h, monday}}, UsageGrouping::Queue}, day.to);
+        QCOMPARE(upgraded.rows.at(0).name, "default");
+        QCOMPARE(*upgraded.rows.at(0).now.quotaPercent, 100.0 * 48 / (12 * 24));
+        QCOMPARE(*upgraded.total.now.quotaPercent, 100.0 * 48 / (12 * 24));
     }
 
     void periods_data()

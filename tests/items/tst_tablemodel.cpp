@@ -144,6 +144,26 @@ private slots:
         EVENTUALLY(firstColumn(model) == QStringList{"nine"});
     }
 
+    void queuesOfOneNameStayApart()
+    {
+        BuiltCluster cluster;
+        for (const char *kind : {"ClusterQueue", "Queue"})
+            cluster.add(kind, object("default"));
+        for (const char *name : {"a/managed", "a/gang"})
+            cluster.add("Job", object(name));
+        cluster.add("Workload", object("a/workload",
+                                       "status: {admission: {clusterQueue: default}, "
+                                       "conditions: [{type: QuotaReserved, status: 'True'}]}",
+                                       ownedBy("batch/v1", "Job", "a/managed")));
+        cluster.add("PodGroup", object("a/group", "spec: {queue: default}, status: {phase: Pending}",
+                                       ownedBy("batch/v1", "Job", "a/gang")));
+        TableModel model(queueMembersTable({}, {}));
+        QVERIFY(show(model, queueMembersTable({}, cluster.analyse()->queueMembers)));
+        QCOMPARE(firstColumn(model), (QStringList{"default (Kueue)", "default (Volcano)"}));
+        model.setFilter({{"queue:default", "scheduler:volcano"}});
+        EVENTUALLY(firstColumn(model) == QStringList{"default (Volcano)"});
+    }
+
     void rowsOfAClosedContextNeverArrive()
     {
         BuiltCluster old;

@@ -71,6 +71,32 @@ private slots:
                    cluster->findings.rows[0].message.contains("a node may be coming"));
     }
 
+    void aNewIdleThresholdJudgesTheNextReadings()
+    {
+        FakeServer server;
+        ObjectApi &api = server.api();
+        api.put(podsResource(), object("gpu/dcgm", "spec: {nodeName: n1}, status: {phase: Running}",
+                                       "labels: {app: nvidia-dcgm-exporter}"));
+        api.put(jobsResource(), object("a/train", "status: {ready: 1}"));
+        api.put(podsResource(),
+                object("a/pod", podSpec("nvidia.com/gpu: 1", "nodeName: n1") + ", status: {phase: Running}",
+                       ownedBy("batch/v1", "Job", "a/train")));
+        server.setFault([](const SeenRequest &request) {
+            return request.path.endsWith("/proxy/metrics")
+                       ? std::optional(Answer{200, "DCGM_FI_DEV_GPU_UTIL{gpu=\"0\",UUID=\"a\"} 7\n"})
+                       : std::nullopt;
+        });
+        MonitorOptions options = quickOptions();
+        options.analysis.load.idleFor = 1ms;
+        Followed followed(server.context(), options);
+        EVENTUALLY(followed->idleGpus == 0);
+        for (const auto &[percent, idle] : {std::pair(10, 1), {2, 0}}) {
+            options.analysis.load.idlePercent = percent;
+            followed.monitor().setAnalysisSettings(options.analysis);
+            QTRY_COMPARE_WITH_TIMEOUT(followed->idleGpus.value_or(-1), idle, patienceMs);
+        }
+    }
+
     void aThousandExportersAreReadTwoAtATime()
     {
         FakeServer server;

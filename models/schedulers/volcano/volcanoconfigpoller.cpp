@@ -21,8 +21,10 @@ void VolcanoConfigPoller::locate(const Result<Discovery> &discovery)
 {
     const bool installed = discovery && (discovery->groups.contains(volcano::info.apiGroup) ||
                                          discovery->groups.contains(u"batch.volcano.sh"_s));
-    if (std::exchange(m_installed, installed) != installed)
-        readAgain();
+    if (m_installed == installed)
+        return;
+    m_installed = installed;
+    readAgain();
 }
 
 void VolcanoConfigPoller::read()

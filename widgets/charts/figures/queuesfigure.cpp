@@ -20,7 +20,7 @@ constexpr QueueColumn placeColumn{0, 0.23};
 constexpr QueueColumn resourceColumn{0.23, 0.41};
 constexpr QueueColumn barColumn{0.41, 0.62};
 constexpr QueueColumn amountsColumn{0.62, 0.82};
-/// It is aligned to the right, and so reaches past the edge by about the gap that follows each column.
+/// The counts are aligned to the right edge, so their column also takes the gap that would follow it.
 constexpr QueueColumn countsColumn{0.81, 1.01};
 
 struct Line {
@@ -67,6 +67,15 @@ QString placeOf(const QueueRow &queue)
     QStringList names(queue.above.rbegin(), queue.above.rend());
     return QStringList(names << queue.id.name).join(u" › "_s) +
            (queue.id.scheduler.gate == Gate::Job ? QString() : u" (%1)"_s.arg(queue.id.scheduler.name));
+}
+
+/// Picks the queue's jobs in the table.
+QString filterFor(const QueueRow &queue, const SharedRows<QueueRow> &all)
+{
+    const QString byName = u"queue:"_s + queue.id.name;
+    const auto namesakes =
+        std::ranges::count(all, queue.id.name, [](const QueueRow &one) { return one.id.name; });
+    return namesakes > 1 ? byName + u" scheduler:"_s + queue.id.scheduler.key() : byName;
 }
 
 /// Resources have different units, so each bar is a share of the largest amount of its own resource.
@@ -120,8 +129,11 @@ void QueuesFigure::draw(Canvas &canvas, QRectF area) const
     }
     const std::vector<Line> lines = linesOf(m_queues.rows, m_resources);
     if (lines.empty()) {
+        QStringList schedulers;
+        for (const SchedulerInfo &scheduler : m_from.schedulers)
+            schedulers.append(scheduler.id.name);
         canvas.notice(area, tr("No queues"),
-                      tr("This cluster has no Kueue ClusterQueue and no Volcano Queue."));
+                      tr("This cluster has no queue of %1.").arg(schedulers.join(tr(" or "))));
         return;
     }
     const auto shown = std::min(lines.size(), size_t(std::max((area.height() - 26) / 16, 1.0)));
@@ -160,8 +172,9 @@ void QueuesFigure::draw(Canvas &canvas, QRectF area) const
             QStringList{placeOf(queue), what + u": "_s + figuresOf(line), counts, queue.inactivity}
                 .join(u'\n')
                 .trimmed();
-        canvas.addHitArea({row, [explanation] { return QString(explanation); },
-                           Drilldown{.page = Drilldown::Page::Queues, .text = u"queue:"_s + queue.id.name}});
+        canvas.addHitArea(
+            {row, [explanation] { return QString(explanation); },
+             Drilldown{.page = Drilldown::Page::Queues, .text = filterFor(queue, m_queues.rows)}});
         row.translate(0, row.height());
     }
 }

@@ -117,6 +117,24 @@ void UsageTracker::addHold(UsageRows &rows, const PodRecord &pod, const Job *job
     rows.holds.push_back(std::move(hold));
 }
 
+void UsageTracker::addHoldsOfAdmitted(UsageRows &rows, const Changes &changes) const
+{
+    const JobIndex &index = changes.jobIndex(m_snapshot);
+    QSet<const Job *> admitted;
+    for (const auto &[before, entry, gone] : changes.entries) {
+        const bool isNews = !gone && !entry->reserved.isEmpty() && (!before || before->reserved.isEmpty());
+        const Job *job = isNews ? index.ownerOf(entry->owners.value(0)) : nullptr;
+        if (job && !job->lacksOwner)
+            admitted.insert(job);
+    }
+    if (admitted.isEmpty())
+        return;
+    for (const auto &pod : m_snapshot.pods.records()) {
+        if (const Job *job = pod->devices ? index.ownerOf(*pod) : nullptr; admitted.contains(job))
+            addHold(rows, *pod, job, false);
+    }
+}
+
 void UsageTracker::addSpans(UsageRows &rows, Timestamp now)
 {
     const auto isWhole = [this](const QString &source) {
@@ -179,6 +197,7 @@ void UsageTracker::addRunsAndHolds(UsageRows &rows, const Changes &changes) cons
             builder.note(index.ownerOf(change.after->uid));
         for (const Change<QueueEntry> &change : changes.entries)
             builder.note(index.ownerOf(change.after->owners.value(0)));
+        addHoldsOfAdmitted(rows, changes);
     }
     for (const auto &[before, pod, gone] : changes.pods) {
         const bool isNews = gone || !before || before->started != pod->started || before->phase != pod->phase;

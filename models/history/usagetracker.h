@@ -19,6 +19,9 @@ public:
 private:
     void addSpans(UsageRows &rows, Timestamp now);
     void addRunsAndHolds(UsageRows &rows, const Changes &changes) const;
+    /// A pod can be seen before the entry that tells its flavor, so its hold is written again with that
+    /// entry.
+    void addHoldsOfAdmitted(UsageRows &rows, const Changes &changes) const;
     /// `job` is null for a pod of no job.
     void addHold(UsageRows &rows, const PodRecord &pod, const Job *job, bool gone) const;
 

@@ -157,20 +157,28 @@ private slots:
         const QString assignment = "{flavors: {nvidia.com/gpu: %1}, resourceUsage: {nvidia.com/gpu: 1}}";
         const QString ofJob = ownedBy("batch/v1", "Job", "a/job");
         cluster.add("Job", object("a/job"));
-        cluster.add("Workload", object("a/workload",
-                                       u"status: {admission: {podSetAssignments: [%1, %2]}}"_s.arg(
-                                           assignment.arg("reserved"), assignment.arg("spot")),
-                                       ofJob));
         cluster.add("Pod", object("a/pod",
                                   podSpec("nvidia.com/gpu: 1", "nodeName: n1") +
                                       ", status: {phase: Running, startTime: " + ago(1min) + '}',
                                   ofJob));
 
-        const UsageRows rows = UsageTracker(cluster.snapshot()).take({}, systemNow());
-        QCOMPARE(std::ssize(rows.holds), 1);
-        const GpuHold &hold = rows.holds.front();
-        QCOMPARE((QStringList{hold.job, hold.node, hold.gpuModel, hold.flavor}),
-                 (QStringList{"a/job", "n1", "NVIDIA-H100", "spot"}));
+        Snapshot &snapshot = cluster.snapshot();
+        Changes::replay(snapshot);
+        UsageTracker tracker(snapshot);
+        QCOMPARE(tracker.take(Changes::takeFrom(snapshot), systemNow()).holds.at(0).flavor, QString());
+
+        // A long list of Workloads arrives after the pods.
+        cluster.add("Workload", object("a/workload",
+                                       u"status: {admission: {podSetAssignments: [%1, %2]}}"_s.arg(
+                                           assignment.arg("reserved"), assignment.arg("spot")),
+                                       ofJob));
+        const UsageRows late = tracker.take(Changes::takeFrom(snapshot), systemNow());
+        for (const UsageRows &rows : {late, UsageTracker(snapshot).take({}, systemNow())}) {
+            QCOMPARE(std::ssize(rows.holds), 1);
+            const GpuHold &hold = rows.holds.front();
+            QCOMPARE((QStringList{hold.job, hold.node, hold.gpuModel, hold.flavor}),
+                     (QStringList{"a/job", "n1", "NVIDIA-H100", "spot"}));
+        }
     }
 
     void aRunAndAQuotaNameTheirScheduler()

@@ -65,7 +65,8 @@ public:
     template <typename MakeCell, typename MakeKey>
     TableOf &column(const ColumnName &name, Column::Kind kind, int width, MakeCell cell, MakeKey sortKey)
     {
-        m_table.columns.push_back({name.title, kind, width, ofRow(cell), ofRow(sortKey), name.key});
+        m_table.columns.push_back(
+            {name.title, kind, width, ofRow(std::move(cell)), ofRow(std::move(sortKey)), name.key});
         return *this;
     }
 
@@ -101,7 +102,7 @@ public:
     template <typename Get>
     TableOf &describedBy(Get arguments)
     {
-        m_table.kubectlArguments = ofRow(arguments);
+        m_table.kubectlArguments = ofRow(std::move(arguments));
         return *this;
     }
 
@@ -141,7 +142,7 @@ private:
     template <typename Function>
     auto ofRow(Function function) const
     {
-        return [rows = m_rows, function](size_t row) { return function(rows[row]); };
+        return [rows = m_rows, function = std::move(function)](size_t row) { return function(rows[row]); };
     }
 
     SharedRows<Row> m_rows;

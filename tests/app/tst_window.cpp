@@ -2,6 +2,7 @@
 #include "tests/fixtures/openwindow.h"
 #include "widgets/charts/chart.h"
 #include "widgets/charts/figurecard.h"
+#include "widgets/pages/nodes/rebalancepane.h"
 #include "widgets/pages/page.h"
 
 #include <QClipboard>
@@ -148,6 +149,21 @@ private slots:
         ui.pick("frameworkFilter", "All frameworks");
         QTest::keyClicks(ui.visible<QLineEdit>(), "VISION ll");
         EVENTUALLY(ui.column("Name") == QStringList{"llm"});
+    }
+
+    void anOpenPreviewFollowsNewThresholds()
+    {
+        QList<double> asked;
+        double hot = 80;
+        RebalancePane pane([&] {
+            asked.append(hot);
+            return readyFuture(Rebalance());
+        });
+        for (const double percent : {80, 80, 39}) {
+            hot = percent;
+            pane.setScope(Scope{{"prod"}}, {.hotAbove = {hot, hot}});
+        }
+        QCOMPARE(asked, (QList<double>{80, 39}));
     }
 
     void theNamespaceNarrowsJobsAndNotNodes()

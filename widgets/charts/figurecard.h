@@ -29,6 +29,8 @@ signals:
 
 protected:
     FigureView &view() const { return *m_view; }
+    /// For a figure that differs from the shown one only in its caption, which only an export has.
+    void setFigureForExport(FigurePtr figure) { m_figure = std::move(figure); }
 
 private:
     void save(const QString &format);

@@ -55,14 +55,22 @@ TimeCard::TimeCard(Timeline &timeline, const TimeChart &chart)
 
 void TimeCard::setChart(const TimeChart &chart)
 {
+    if (m_chart == chart)
+        return;
     m_chart = chart;
     follow();
 }
 
 void TimeCard::setScope(std::optional<Scope> scope)
 {
+    // Most analyses change only the time, and drawing a chart again for each would be costly.
+    const bool looksAlike =
+        m_scope && scope && m_scope->namespaces == scope->namespaces && m_scope->isStale == scope->isStale;
     m_scope = std::move(scope);
-    follow();
+    if (looksAlike)
+        setFigureForExport(makeFigure());
+    else
+        follow();
 }
 
 void TimeCard::follow()
@@ -73,7 +81,12 @@ void TimeCard::follow()
 
 void TimeCard::showData()
 {
-    setFigure(m_scope ? std::make_shared<TimeFigure>(*m_scope, m_chart, m_feed.data()) : nullptr);
+    setFigure(makeFigure());
+}
+
+FigurePtr TimeCard::makeFigure() const
+{
+    return m_scope ? std::make_shared<TimeFigure>(*m_scope, m_chart, m_feed.data()) : nullptr;
 }
 
 } // namespace batchscope

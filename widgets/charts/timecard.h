@@ -53,6 +53,7 @@ public:
 private:
     void follow();
     void showData();
+    FigurePtr makeFigure() const;
 
     TimeChart m_chart;
     std::optional<Scope> m_scope;

@@ -20,8 +20,7 @@ constexpr QueueColumn placeColumn{0, 0.23};
 constexpr QueueColumn resourceColumn{0.23, 0.41};
 constexpr QueueColumn barColumn{0.41, 0.62};
 constexpr QueueColumn amountsColumn{0.62, 0.82};
-/// The counts are aligned to the right edge, so their column also takes the gap that would follow it.
-constexpr QueueColumn countsColumn{0.81, 1.01};
+constexpr QueueColumn countsColumn{0.81, 1};
 
 struct Line {
     const QueueRow *queue;
@@ -133,7 +132,7 @@ void QueuesFigure::draw(Canvas &canvas, QRectF area) const
         for (const SchedulerInfo &scheduler : m_from.schedulers)
             schedulers.append(scheduler.id.name);
         canvas.notice(area, tr("No queues"),
-                      tr("This cluster has no queue of %1.").arg(schedulers.join(tr(" or "))));
+                      tr("This cluster has no %1 queue.").arg(schedulers.join(tr(" or "))));
         return;
     }
     const auto shown = std::min(lines.size(), size_t(std::max((area.height() - 26) / 16, 1.0)));
@@ -146,7 +145,7 @@ void QueuesFigure::draw(Canvas &canvas, QRectF area) const
 
     QRectF row(area.topLeft(), QSizeF(area.width(), std::min(area.height() / double(shown), 40.0)));
     const auto cell = [&](QueueColumn column) {
-        constexpr double gap = 10;
+        const double gap = column.to < 1 ? 10 : 0;
         return QRectF(row.left() + row.width() * column.from, row.top(),
                       row.width() * (column.to - column.from) - gap, row.height());
     };

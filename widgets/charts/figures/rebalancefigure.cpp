@@ -71,7 +71,7 @@ void RebalanceFigure::draw(Canvas &canvas, QRectF area) const
     }
     constexpr double figuresWidth = 118;
     plot.layers = {{0.7, {loadBefore, roomBefore}}, {0.35, {relieved, stillHot}}};
-    plot.namesWidth = std::min(widthOfBarNames(canvas, plot.names), area.width() * 0.26);
+    plot.namesWidth = std::min(widthOfBarNames(canvas, plot.names), area.width() / 3);
     plot.rect = area.adjusted(plot.namesWidth, 0, -figuresWidth, -barAxisHeight);
     plot.rect.setHeight(std::min(plot.rect.height(), 30 * double(shown)));
     drawBarPlot(canvas, plot);

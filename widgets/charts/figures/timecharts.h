@@ -17,6 +17,7 @@ struct TimeChart {
 
     /// The query, narrowed to these namespaces if the chart follows the filter.
     SeriesQuery queryFor(const QStringList &namespaces) const;
+    bool operator==(const TimeChart &) const = default;
 };
 
 /// What the Activity page's controls choose.

@@ -36,7 +36,7 @@ void IntegrationsPage::showWithHistory()
     const std::shared_ptr<const SeriesSet> &created = m_created.data();
     std::vector<IntegrationRow> rows = m_integrations.rows.all();
     for (IntegrationRow &row : rows) {
-        if (!created || !row.framework || row.framework->isMadeOfPods() || !row.managedJobs)
+        if (!created || !row.framework || !row.managedJobs)
             continue;
         const auto series = std::ranges::find(created->series, row.framework->resourceName(),
                                               [](const Series &one) { return one.labels[u"resource"_s]; });

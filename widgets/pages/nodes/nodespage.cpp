@@ -184,7 +184,8 @@ void NodesPage::showFigures()
     const NodeRow *node = m_survey ? chosenAmong(m_survey->nodes.rows, &NodeRow::uid) : nullptr;
     const bool previews = m_previewButton->isChecked();
     m_detail->setNode(previews ? nullptr : node, m_survey ? m_survey->from.at : Timestamp());
-    m_rebalance->setScope(previews ? scope : std::nullopt);
+    m_rebalance->setScope(previews ? scope : std::nullopt,
+                          m_survey ? m_survey->thresholds : LoadThresholds());
     m_beside->setCurrentIndex(previews ? 2 : node ? 1 : 0);
 }
 

@@ -32,10 +32,16 @@ RebalancePane::RebalancePane(Fetch fetch)
     layout->addWidget(list, 1);
 }
 
-void RebalancePane::setScope(const std::optional<Scope> &scope)
+void RebalancePane::setScope(const std::optional<Scope> &scope, const LoadThresholds &thresholds)
 {
     m_scope = scope;
-    m_preview.follow(scope ? scope->context.name : QString(), m_fetch, 15s);
+    QStringList subject;
+    if (scope) {
+        subject.append(scope->context.name);
+        for (const auto &[cpu, memory] : {thresholds.hotAbove, thresholds.coldBelow})
+            subject << QString::number(cpu) << QString::number(memory);
+    }
+    m_preview.follow(subject.join(u'\n'), m_fetch, 15s);
     showFigure();
 }
 

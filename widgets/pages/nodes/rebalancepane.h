@@ -19,7 +19,8 @@ public:
 
     explicit RebalancePane(Fetch fetch);
 
-    void setScope(const std::optional<Scope> &scope);
+    /// New thresholds drop the preview at once, since it was made for the old ones.
+    void setScope(const std::optional<Scope> &scope, const LoadThresholds &thresholds);
     FigureCard &card() const { return *m_card; }
 
 private:

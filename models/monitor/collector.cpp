@@ -52,35 +52,10 @@ void Collector::setLabel(const ContextLabel &label)
     m_publishTimer.start(0);
 }
 
-bool Collector::isAnyReaderLoading() const
-{
-    return std::ranges::any_of(m_readers.all(), [](const SourceReader *reader) {
-        return reader->source().state == SourceState::Loading;
-    });
-}
-
 void Collector::publishSoon()
 {
-    if (m_pausesUntilLoaded && !isAnyReaderLoading()) {
-        m_pausesUntilLoaded = false;
-        m_publishTimer.start(0);
-    } else if (!m_publishTimer.isActive()) {
+    if (!m_publishTimer.isActive())
         m_publishTimer.start(int(m_earliestPublish.remainingTime()));
-    }
-}
-
-void Collector::pauseAfterAnalysis(Duration spent)
-{
-    const Duration usual = m_environment.pacing.publishEvery;
-    if (m_environment.following == Following::Continuously) {
-        // Analysis gets half of this thread at most.
-        m_earliestPublish.setRemainingTime(std::max(usual - spent, spent));
-        return;
-    }
-    // Only the last analysis matters, so the others get a fifth of the thread, and a twentieth while it
-    // loads.
-    m_pausesUntilLoaded = isAnyReaderLoading();
-    m_earliestPublish.setRemainingTime(std::max(usual, spent * (m_pausesUntilLoaded ? 19 : 4)));
 }
 
 void Collector::publishLater()
@@ -248,7 +223,11 @@ void Collector::publish()
     analysis->pins = m_pins;
     if (m_recorder)
         m_recorder->noteAnalysis(analysis);
-    pauseAfterAnalysis(Duration(work.elapsed()));
+    const Duration spent(work.elapsed());
+    // Analysis gets half of this thread at most, and a fifth where only the last one matters.
+    m_earliestPublish.setRemainingTime(m_environment.following == Following::Once
+                                           ? std::max(m_environment.pacing.publishEvery, 4 * spent)
+                                           : std::max(m_environment.pacing.publishEvery - spent, spent));
     emit analysisReady(analysis);
 }
 

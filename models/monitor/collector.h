@@ -58,9 +58,7 @@ private:
     void noteIdentity();
     bool isSnapshotCurrent() const;
     void record();
-    bool isAnyReaderLoading() const;
     void publishSoon();
-    void pauseAfterAnalysis(Duration spent);
     /// With the next change, so that a quiet cluster is not analysed for every poll.
     void publishLater();
     void publish();
@@ -101,7 +99,6 @@ private:
     QTimer m_publishTimer;
     QTimer m_laterTimer;
     QDeadlineTimer m_earliestPublish;
-    bool m_pausesUntilLoaded = false; ///< The end of loading then cuts that pause short.
 };
 
 } // namespace batchscope

@@ -1,7 +1,5 @@
 #include "models/api/protobufschema.h"
 
-#include <map>
-
 namespace batchscope {
 
 namespace {
@@ -24,7 +22,7 @@ Field texts(quint32 number, std::string_view name)
     return {number, name, Type::Text, {}, true};
 }
 
-Field metadata()
+Field objectMetadata(std::vector<std::string_view> annotationPrefixes)
 {
     return message(
         1, "metadata",
@@ -35,13 +33,7 @@ Field metadata()
          {8, "creationTimestamp", Type::Time},
          {9, "deletionTimestamp", Type::Time},
          {11, "labels", Type::TextMap},
-         {12,
-          "annotations",
-          Type::TextMap,
-          {},
-          false,
-          {"kueue.x-k8s.io/", "cluster-autoscaler.kubernetes.io/safe-to-evict", "karpenter.sh/do-not-",
-           "descheduler.alpha.kubernetes.io/"}},
+         {12, "annotations", Type::TextMap, {}, false, std::move(annotationPrefixes)},
          messages(13, "ownerReferences",
                   {{1, "kind"}, {3, "name"}, {4, "uid"}, {5, "apiVersion"}, {6, "controller", Type::Flag}})});
 }
@@ -114,14 +106,14 @@ Field podSpec()
                     resources(40)});
 }
 
-ProtobufSchema pod()
+ProtobufSchema pod(const Field &metadata)
 {
     const Field state = message(2, "state",
                                 {message(1, "waiting", {{1, "reason"}, {2, "message"}}),
                                  message(3, "terminated", {{6, "finishedAt", Type::Time}})});
     const ProtobufSchema container{
         {1, "name"}, state, {10, "allocatedResources", Type::QuantityMap}, resources(11)};
-    return {metadata(), podSpec(),
+    return {metadata, podSpec(),
             message(3, "status",
                     {{1, "phase"},
                      conditions(2),
@@ -130,9 +122,9 @@ ProtobufSchema pod()
                      messages(10, "initContainerStatuses", container)})};
 }
 
-ProtobufSchema node()
+ProtobufSchema node(const Field &metadata)
 {
-    return {metadata(),
+    return {metadata,
             message(2, "spec",
                     {{4, "unschedulable", Type::Flag},
                      messages(5, "taints", {{1, "key"}, {2, "value"}, {3, "effect"}})}),
@@ -142,9 +134,9 @@ ProtobufSchema node()
                      messages(5, "addresses", {{2, "address"}})})};
 }
 
-ProtobufSchema job()
+ProtobufSchema job(const Field &metadata)
 {
-    return {metadata(),
+    return {metadata,
             message(2, "spec",
                     {{1, "parallelism", Type::Integer},
                      {2, "completions", Type::Integer},
@@ -159,26 +151,33 @@ ProtobufSchema job()
                      {9, "ready", Type::Integer}})};
 }
 
-ProtobufSchema replicated(quint32 readyReplicas)
+ProtobufSchema replicated(const Field &metadata, quint32 readyReplicas)
 {
-    return {metadata(),
+    return {metadata,
             message(2, "spec", {{1, "replicas", Type::Integer}, message(3, "template", {podSpec()})}),
             message(3, "status", {{readyReplicas, "readyReplicas", Type::Integer}})};
 }
 
 } // namespace
 
-const ProtobufSchema *protobufSchemaOf(const Resource &resource)
+ProtobufSchemas protobufSchemas(std::vector<std::string_view> annotationPrefixes)
 {
-    static const std::map<QString, ProtobufSchema> schemas{
-        {u"pods"_s, pod()},
-        {u"nodes"_s, node()},
-        {u"services"_s, {metadata()}},
-        {u"jobs.batch"_s, job()},
-        {u"deployments.apps"_s, replicated(7)},
-        {u"statefulsets.apps"_s, replicated(3)},
-        {u"resourceslices.resource.k8s.io"_s,
-         {metadata(), message(2, "spec", {{1, "driver"}, {3, "nodeName"}})}}};
+    annotationPrefixes.insert(annotationPrefixes.end(),
+                              {"cluster-autoscaler.kubernetes.io/safe-to-evict", "karpenter.sh/do-not-",
+                               "descheduler.alpha.kubernetes.io/"});
+    const Field metadata = objectMetadata(std::move(annotationPrefixes));
+    return {{u"pods"_s, pod(metadata)},
+            {u"nodes"_s, node(metadata)},
+            {u"services"_s, {metadata}},
+            {u"jobs.batch"_s, job(metadata)},
+            {u"deployments.apps"_s, replicated(metadata, 7)},
+            {u"statefulsets.apps"_s, replicated(metadata, 3)},
+            {u"resourceslices.resource.k8s.io"_s,
+             {metadata, message(2, "spec", {{1, "driver"}, {3, "nodeName"}})}}};
+}
+
+const ProtobufSchema *protobufSchemaOf(const Resource &resource, const ProtobufSchemas &schemas)
+{
     const auto found = schemas.find(resource.name());
     // Numbers are stable only within a version.
     return found != schemas.end() && resource.version == u"v1" ? &found->second : nullptr;

@@ -2,6 +2,7 @@
 
 #include "models/api/resource.h"
 
+#include <map>
 #include <vector>
 
 namespace batchscope {
@@ -20,9 +21,12 @@ struct ProtobufField {
     std::vector<std::string_view> keyPrefixes; ///< Of the entries of a map that are wanted. Empty for all.
 };
 using ProtobufSchema = std::vector<ProtobufField>;
+using ProtobufSchemas = std::map<QString, ProtobufSchema>; ///< By the resource's name.
 
+/// Of annotations, they keep those that forbid moving a pod, and those with one of the prefixes.
+ProtobufSchemas protobufSchemas(std::vector<std::string_view> annotationPrefixes);
 /// Null for a resource that is read as JSON.
-const ProtobufSchema *protobufSchemaOf(const Resource &resource);
+const ProtobufSchema *protobufSchemaOf(const Resource &resource, const ProtobufSchemas &schemas);
 const ProtobufSchema &statusSchema();
 const ProtobufSchema &listMetadataSchema();
 

@@ -19,7 +19,7 @@ Watcher::Watcher(const ReadEnvironment &environment, Resource resource, QString 
       m_resource(std::move(resource)),
       m_namespace(std::move(inNamespace)),
       m_sink(std::move(sink)),
-      m_schema(environment.encoding == Encoding::Protobuf ? protobufSchemaOf(m_resource) : nullptr),
+      m_schema(protobufSchemaOf(m_resource, environment.schemas)),
       m_backoff(environment.pacing.firstRetry, environment.pacing.longestRetry)
 {
     m_nextStep.setSingleShot(true);

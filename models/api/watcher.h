@@ -51,16 +51,13 @@ struct ReadStatus {
     bool isCatchingUp = false;         ///< Its data is from before an outage, and a new list is on its way.
 };
 
-/// What to ask for, of the kinds that have both.
-enum class Encoding { Protobuf, Json };
-
 /// What the readers of one context share. Outlives them.
 struct ReadEnvironment {
     ApiClient &client;
     Pacing pacing;
     Clock clock; ///< The server's time.
     Following following = Following::Continuously;
-    Encoding encoding = Encoding::Protobuf;
+    ProtobufSchemas schemas; ///< A kind that has none is read as JSON.
 };
 
 /// Keeps a sink equal to a collection on the server: lists it, then watches from the list's

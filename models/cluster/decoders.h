@@ -16,6 +16,8 @@ class MarkReader
 public:
     virtual ~MarkReader() = default;
 
+    /// Other annotations are skipped while an object is read, so `readMarks` may not see them.
+    virtual std::vector<std::string_view> annotationPrefixes() const { return {}; }
     virtual void readMarks(const JsonValue & /*object*/, JobRecord & /*job*/) const {}
     virtual void readMarks(const JsonValue & /*object*/, PodRecord & /*pod*/) const {}
 };

@@ -67,11 +67,13 @@ QStringList flagValues(const JsonValue &container, const QString &name)
     return values;
 }
 
-std::vector<TargetRule> builtInTargetRules()
+TargetRule stockRule(const QString &selector, const ScrapeTarget &target, const QString &portFlag)
 {
-    const auto rule = [](const QString &selector, const ScrapeTarget &target, const QString &portFlag) {
-        return TargetRule{*parseSelector(selector), target, portFlag};
-    };
+    return {*parseSelector(selector), target, portFlag};
+}
+
+std::vector<TargetRule> operatorTargetRules()
+{
     const auto counting = [](const QString &component, int port) {
         return ScrapeTarget{.component = component, .countsJobs = true, .port = port};
     };
@@ -79,25 +81,18 @@ std::vector<TargetRule> builtInTargetRules()
     const QString monitoringPort = u"monitoring-port"_s;
     const ScrapeTarget gpuExporter{.component = u"dcgm-exporter"_s, .port = 9400, .isGpuExporter = true};
     return {
-        rule(u"control-plane=kubeflow-training-operator"_s, counting(u"training-operator"_s, 8080),
-             bindAddress),
+        stockRule(u"control-plane=kubeflow-training-operator"_s, counting(u"training-operator"_s, 8080),
+                  bindAddress),
         // On these, 8443 is plain HTTP.
-        rule(u"name=tf-job-operator"_s, counting(u"tf-operator"_s, 8443), monitoringPort),
-        rule(u"name=pytorch-operator"_s, counting(u"pytorch-operator"_s, 8443), monitoringPort),
-        rule(u"app=mpi-operator"_s, counting(u"mpi-operator"_s, 0), monitoringPort),
-        rule(u"app.kubernetes.io/name=trainer,app.kubernetes.io/component=manager"_s,
-             {.component = u"trainer"_s, .port = 8443, .https = true}, bindAddress),
-        rule(u"app.kubernetes.io/name=kubeflow-trainer,app.kubernetes.io/component=manager"_s,
-             {.component = u"trainer"_s, .port = 8443, .https = true}, bindAddress),
-        rule(u"app=nvidia-dcgm-exporter"_s, gpuExporter, u"address"_s),
-        rule(u"app.kubernetes.io/name=dcgm-exporter"_s, gpuExporter, u"address"_s),
-        rule(u"app=volcano-scheduler"_s, {.component = u"volcano-scheduler"_s, .port = 8080},
-             u"listen-address"_s),
-        rule(u"app=volcano-controller"_s, {.component = u"volcano-controllers"_s, .port = 8081},
-             u"listen-address"_s),
-        rule(u"app.kubernetes.io/name=kueue,control-plane=controller-manager"_s,
-             {.component = u"kueue"_s, .route = ScrapeTarget::Route::Tunnel, .port = 8443, .https = true},
-             bindAddress),
+        stockRule(u"name=tf-job-operator"_s, counting(u"tf-operator"_s, 8443), monitoringPort),
+        stockRule(u"name=pytorch-operator"_s, counting(u"pytorch-operator"_s, 8443), monitoringPort),
+        stockRule(u"app=mpi-operator"_s, counting(u"mpi-operator"_s, 0), monitoringPort),
+        stockRule(u"app.kubernetes.io/name=trainer,app.kubernetes.io/component=manager"_s,
+                  {.component = u"trainer"_s, .port = 8443, .https = true}, bindAddress),
+        stockRule(u"app.kubernetes.io/name=kubeflow-trainer,app.kubernetes.io/component=manager"_s,
+                  {.component = u"trainer"_s, .port = 8443, .https = true}, bindAddress),
+        stockRule(u"app=nvidia-dcgm-exporter"_s, gpuExporter, u"address"_s),
+        stockRule(u"app.kubernetes.io/name=dcgm-exporter"_s, gpuExporter, u"address"_s),
     };
 }
 

@@ -42,8 +42,11 @@ struct TargetRule {
     QString portFlag;
 };
 
-/// Kubeflow's operators, Volcano, Kueue and DCGM exporter, by the labels of their stock manifests.
-std::vector<TargetRule> builtInTargetRules();
+/// Finds a component by the labels of its stock manifest. The selector must be valid.
+TargetRule stockRule(const QString &selector, const ScrapeTarget &target, const QString &portFlag);
+
+/// The rules for Kubeflow's operators and DCGM exporter. Each scheduler brings its own.
+std::vector<TargetRule> operatorTargetRules();
 
 /// A URL, or "SELECTOR [https:]PORT[/PATH]" as in "app=gateway,tier!=test 9090".
 Result<TargetRule> parseTargetRule(const QString &text);

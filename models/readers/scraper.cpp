@@ -3,7 +3,7 @@
 namespace batchscope {
 
 Scraper::Scraper(const ReadEnvironment &environment, const ContextSettings &settings,
-                 ResourceByFramework resources)
+                 std::vector<TargetRule> builtInRules, ResourceByFramework resources)
     : m_environment(environment),
       m_enabled(settings.scraping),
       m_serviceAccount(settings.kueueServiceAccount),
@@ -20,7 +20,7 @@ Scraper::Scraper(const ReadEnvironment &environment, const ContextSettings &sett
     }
     for (const TargetRule &rule : m_rules)
         m_ownTargets.push_back(rule.target);
-    std::ranges::move(builtInTargetRules(), std::back_inserter(m_rules));
+    std::ranges::move(builtInRules, std::back_inserter(m_rules));
 }
 
 void Scraper::update(Snapshot &snapshot)

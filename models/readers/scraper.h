@@ -14,7 +14,7 @@ class Scraper : public QObject
 
 public:
     Scraper(const ReadEnvironment &environment, const ContextSettings &settings,
-            ResourceByFramework resources);
+            std::vector<TargetRule> builtInRules, ResourceByFramework resources);
 
     /// For the pod decoder. Empty while scraping is off.
     const std::vector<TargetRule> &rules() const { return m_rules; }

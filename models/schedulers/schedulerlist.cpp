@@ -16,6 +16,22 @@ std::vector<const MarkReader *> allMarkReaders()
     return {allSchedulers().begin(), allSchedulers().end()};
 }
 
+std::vector<TargetRule> builtInTargetRules()
+{
+    std::vector<TargetRule> rules = operatorTargetRules();
+    for (const SchedulerPlugin *scheduler : allSchedulers())
+        std::ranges::move(scheduler->targetRules(), std::back_inserter(rules));
+    return rules;
+}
+
+ProtobufSchemas schemasWithSchedulers()
+{
+    std::vector<std::string_view> prefixes;
+    for (const SchedulerPlugin *scheduler : allSchedulers())
+        std::ranges::copy(scheduler->annotationPrefixes(), std::back_inserter(prefixes));
+    return protobufSchemas(std::move(prefixes));
+}
+
 Snapshot snapshotWithSchedulers(const Catalogue &catalogue)
 {
     Snapshot snapshot(catalogue);

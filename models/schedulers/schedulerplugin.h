@@ -21,6 +21,8 @@ public:
     virtual SchedulerInfo info() const = 0;
     /// The API groups that its readers need discovery to look at.
     virtual QStringList apiGroups() const = 0;
+    /// Which of its pods serve a /metrics page.
+    virtual std::vector<TargetRule> targetRules() const = 0;
     virtual void addQueueReaders(const Wiring &wiring) const = 0;
     virtual void addConfigurationReader(const Wiring &wiring) const = 0;
 };

@@ -35,11 +35,17 @@ std::string frame(const std::string &type, const std::string &message)
     return std::string{0, 0, char(event.size() >> 8), char(event.size())} + event;
 }
 
+const ProtobufSchema &podSchema()
+{
+    static const ProtobufSchemas schemas = protobufSchemas({});
+    return *protobufSchemaOf(podsResource(), schemas);
+}
+
 /// The items' names and the list's version, or the error.
 QString decodeList(const std::string &bytes, size_t chunk)
 {
     QStringList names;
-    ProtobufListDecoder decoder(*protobufSchemaOf(podsResource()), [&](const JsonValue &item) {
+    ProtobufListDecoder decoder(podSchema(), [&](const JsonValue &item) {
         names.append(item.exists() ? item["metadata"]["name"].string() : "damaged");
     });
     for (size_t at = 0; at < bytes.size(); at += chunk) {
@@ -98,10 +104,9 @@ private slots:
         std::string status = field(3, "too old");
         protozero::pbf_writer(status).add_int32(6, 410);
         QStringList seen;
-        ProtobufWatchDecoder decoder(
-            *protobufSchemaOf(podsResource()), [&](EventType type, const JsonValue &object) {
-                seen.append((type == EventType::Deleted ? "-" : "+") + object["metadata"]["name"].string());
-            });
+        ProtobufWatchDecoder decoder(podSchema(), [&](EventType type, const JsonValue &object) {
+            seen.append((type == EventType::Deleted ? "-" : "+") + object["metadata"]["name"].string());
+        });
         for (const char byte : frame("ADDED", named("a")) + frame("DELETED", named("a")))
             QVERIFY(decoder.feed({&byte, 1}));
         QCOMPARE(seen, (QStringList{"+a", "-a"}));

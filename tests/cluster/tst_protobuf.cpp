@@ -103,13 +103,19 @@ struct Dump {
     }
 };
 
+enum class Encoding { Protobuf, Json };
+
 /// Lists and watches every built-in kind in one encoding.
 class Reading
 {
 public:
     Reading(const Context &context, Encoding encoding, int pageSize = 1000)
         : m_client(context, {}, systemNow),
-          m_environment{m_client, {.pageSize = pageSize}, systemNow, Following::Continuously, encoding}
+          m_environment{m_client,
+                        {.pageSize = pageSize},
+                        systemNow,
+                        Following::Continuously,
+                        encoding == Encoding::Protobuf ? schemasWithSchedulers() : ProtobufSchemas()}
     {
         watch(podsResource(), m_snapshot.pods, std::bind_front(&Decoder::pod, &m_decoder));
         watch(nodesResource(), m_snapshot.nodes, std::bind_front(&Decoder::node, &m_decoder));

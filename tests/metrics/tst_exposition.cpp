@@ -1,5 +1,6 @@
 #include "models/metrics/exposition.h"
 #include "models/metrics/targets.h"
+#include "models/schedulers/schedulerlist.h"
 #include "models/support/limits.h"
 #include "tests/fixtures/objects.h"
 

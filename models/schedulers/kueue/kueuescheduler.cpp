@@ -50,6 +50,14 @@ public:
     QStringList apiGroups() const override { return {kueue::info.apiGroup, autoscalingGroup}; }
     QueueTree::Sharing sharing() const override { return QueueTree::Sharing::ThroughCohorts; }
 
+    std::vector<TargetRule> targetRules() const override
+    {
+        return {stockRule(
+            u"app.kubernetes.io/name=kueue,control-plane=controller-manager"_s,
+            {.component = u"kueue"_s, .route = ScrapeTarget::Route::Tunnel, .port = 8443, .https = true},
+            u"metrics-bind-address"_s)};
+    }
+
     void addQueueReaders(const Wiring &wiring) const override
     {
         const auto add = [&](const QString &plural, const QString &purpose, auto &table, auto decode) {
@@ -72,6 +80,8 @@ public:
         QObject::connect(&wiring.readers, &ReaderSet::discovered,
                          &wiring.readers.add<KueueConfigPoller>(wiring.state), &KueueConfigPoller::locate);
     }
+
+    std::vector<std::string_view> annotationPrefixes() const override { return {"kueue.x-k8s.io/"}; }
 
     void readMarks(const JsonValue &object, JobRecord &job) const override
     {

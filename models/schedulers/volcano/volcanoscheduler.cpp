@@ -15,6 +15,15 @@ public:
     QStringList apiGroups() const override { return {volcano::info.apiGroup}; }
     QueueTree::Sharing sharing() const override { return QueueTree::Sharing::UpToCeiling; }
 
+    std::vector<TargetRule> targetRules() const override
+    {
+        const QString portFlag = u"listen-address"_s;
+        return {stockRule(u"app=volcano-scheduler"_s, {.component = u"volcano-scheduler"_s, .port = 8080},
+                          portFlag),
+                stockRule(u"app=volcano-controller"_s, {.component = u"volcano-controllers"_s, .port = 8081},
+                          portFlag)};
+    }
+
     void addQueueReaders(const Wiring &wiring) const override
     {
         wiring.readers.addFeed(

@@ -229,7 +229,8 @@ private slots:
         const QString commandLine = "/proc/" + contentOf("marks/child").trimmed() + "/cmdline";
         EVENTUALLY(contentOf(commandLine).contains("sleep"));
         program.askToStop();
-        EVENTUALLY(program.exitStatus().has_value() && !contentOf(commandLine).contains("sleep"));
+        EVENTUALLY(program.exitStatus().has_value());
+        EVENTUALLY(!contentOf(commandLine).contains("sleep"));
     }
 };
 

@@ -1,5 +1,7 @@
 #include "models/support/platform/childprocess.h"
 
+#include <QScopeGuard>
+
 #include <unistd.h>
 
 #include <array>
@@ -17,8 +19,18 @@ namespace {
 /// array.
 std::array<std::atomic_int, 1024> running{};
 
-void killChildrenAndEnd(int signal)
+/// The signal that is ending the program, or 0.
+std::atomic_int endingSignal = 0;
+/// How many children may already run without being in the list.
+std::atomic_int launching = 0;
+
+/// A child that is not in the list yet could leave children of its own behind. So a signal waits for the
+/// launches under way, and the last of them ends the program.
+void endIfSignalled()
 {
+    const int signal = endingSignal;
+    if (signal == 0 || launching > 0)
+        return;
     for (const std::atomic_int &entry : running) {
         if (const int target = entry; target != 0)
             ::kill(target, SIGKILL);
@@ -27,13 +39,19 @@ void killChildrenAndEnd(int signal)
     (void)std::raise(signal);
 }
 
+void onEndingSignal(int signal)
+{
+    endingSignal = signal;
+    endIfSignalled();
+}
+
 void handleEndingSignals()
 {
     for (const int signal : {SIGTERM, SIGINT, SIGHUP}) {
         // `nohup` ignores a signal, and `serve` has a handler of its own, after which it ends in good order.
         struct sigaction present = {};
         if (::sigaction(signal, nullptr, &present) == 0 && present.sa_handler == SIG_DFL)
-            (void)std::signal(signal, killChildrenAndEnd);
+            (void)std::signal(signal, onEndingSignal);
     }
 }
 
@@ -52,7 +70,7 @@ ChildProcess::ChildProcess(Terminal terminal) : m_terminal(terminal)
         if (terminal == Terminal::None)
             ::setsid();
 #ifdef __linux__
-        // This covers SIGKILL, a crash, and a signal that comes before the child is in the list.
+        // After SIGKILL or a crash, this ends the child itself, though not its children.
         ::prctl(PR_SET_PDEATHSIG, SIGKILL);
 #endif
     });
@@ -60,6 +78,15 @@ ChildProcess::ChildProcess(Terminal terminal) : m_terminal(terminal)
 
 bool ChildProcess::launch(const QString &program, const QStringList &arguments)
 {
+    ++launching;
+    const auto launched = qScopeGuard([] {
+        --launching;
+        endIfSignalled();
+    });
+    // The handler may have read the list already.
+    if (endingSignal != 0)
+        return false;
+
     start(program, arguments);
     if (!waitForStarted())
         return false;

@@ -276,6 +276,8 @@ private slots:
         const Context context = server.context();
         auto writer = std::make_unique<Serving>(QStringList{"--kubeconfig", context.sourceFile});
         QVERIFY(recordsUntil(context, systemNow()));
+        // A writer is given a minute for its first record, which is surely over once there is a second.
+        QVERIFY(recordsUntil(context, systemNow() + 1s));
         writer->daemon().freeze();
         server.api().put(podsResource(), podOfAnHour("missed", 4));
         const Followed followed(context);

@@ -8,9 +8,6 @@ shared:
   - &replicaPods
     template: template
     count: [{path: replicas}]
-  - &rayWorkerPods
-    template: template
-    count: [{path: replicas}, {path: numOfHosts, atLeast: 1}]
   - &kubeflow
     group: kubeflow.org
     podLabel: training.kubeflow.org/job-name
@@ -36,9 +33,13 @@ frameworks:
     started: status.startTime
     finished: status.completionTime
     failures: status.failed
+    mostRestarts: {path: spec.backoffLimit, default: 6}
     states:
       - {state: failed, condition: Failed}
       - {state: succeeded, condition: Complete}
+      # These settle the outcome. The final conditions wait until every pod has stopped.
+      - {state: failed, condition: FailureTarget}
+      - {state: succeeded, condition: SuccessCriteriaMet}
       - {state: suspended, when: {spec.suspend: true}}
       # Not status.active, which also counts pods that no node will take.
       - {state: running, positive: status.ready}
@@ -55,6 +56,7 @@ frameworks:
       - {state: failed, condition: Failed}
       - {state: succeeded, condition: Completed}
       - {state: suspended, when: {spec.suspend: true}}
+      - {state: restarting, condition: RestartingJobSet}
       - {state: running, positive: "status.replicatedJobsStatus[].ready"}
     pods:
       - each: spec.replicatedJobs[]
@@ -125,7 +127,7 @@ frameworks:
       - {state: suspended, condition: Suspended}
       - {state: running, positive: "status.jobsStatus[].ready"}
     runtime: spec.runtimeRef.name
-    pods: [{each: spec.trainer, resources: resourcesPerNode, count: [{path: numNodes}]}]
+    sizedAs: TrainJob
 
   - name: RayJob
     group: ray.io
@@ -137,16 +139,16 @@ frameworks:
     started: status.startTime
     finished: status.endTime
     failures: status.failed
+    mostRestarts: {path: spec.backoffLimit, default: 0}
     states:
       - {state: succeeded, when: {status.jobDeploymentStatus: Complete, status.jobStatus: SUCCEEDED}}
       - {state: failed, when: {status.jobDeploymentStatus: [Complete, Failed, ValidationFailed]}}
       - {state: suspended, when: {spec.suspend: true}}
+      - {state: suspended, when: {status.jobDeploymentStatus: Suspending}}
       - {state: restarting, when: {status.jobDeploymentStatus: Retrying}}
       - {state: running, when: {status.jobDeploymentStatus: Running}}
       - {state: running, when: {status.jobStatus: RUNNING}}
-    pods:
-      - {each: spec.rayClusterSpec.headGroupSpec, template: template}
-      - {<<: *rayWorkerPods, each: "spec.rayClusterSpec.workerGroupSpecs[]"}
+    sizedAs: Ray
 
   - name: RayCluster
     group: ray.io
@@ -156,10 +158,9 @@ frameworks:
     podLabel: ray.io/cluster
     states:
       - {state: suspended, when: {spec.suspend: true}}
+      - {state: suspended, condition: RayClusterSuspending}
       - {state: running, when: {status.state: ready}}
-    pods:
-      - {each: spec.headGroupSpec, template: template}
-      - {<<: *rayWorkerPods, each: "spec.workerGroupSpecs[]"}
+    sizedAs: Ray
 
   - name: RayService
     group: ray.io
@@ -169,11 +170,12 @@ frameworks:
     podLabel: ray.io/cluster
     podLabelValue: status.activeServiceStatus.rayClusterName
     states:
+      - {state: suspended, when: {spec.suspend: true}}
       - {state: suspended, when: {spec.rayClusterConfig.suspend: true}}
+      - {state: suspended, condition: Suspending}
       - {state: running, condition: Ready}
-    pods:
-      - {each: spec.rayClusterConfig.headGroupSpec, template: template}
-      - {<<: *rayWorkerPods, each: "spec.rayClusterConfig.workerGroupSpecs[]"}
+      - {state: failed, when: {"status.conditions[].reason": [InitializingTimeout, ValidationFailed]}}
+    sizedAs: Ray
 
   - name: Volcano Job
     kind: Job
@@ -185,6 +187,8 @@ frameworks:
     runtimeKeys: [pytorch, tensorflow, mpi, ray]
     finished: status.state.lastTransitionTime
     restarts: status.retryCount
+    # Volcano adds to the count first, and then fails the job if that has reached maxRetry.
+    mostRestarts: {path: spec.maxRetry, default: 3, plus: -1}
     states:
       - {state: failed, when: {status.state.phase: [Failed, Terminating, Terminated]}}
       - {state: succeeded, when: {status.state.phase: Completed}}
@@ -200,11 +204,12 @@ frameworks:
     kueue: workload.codeflare.dev/appwrapper
     podLabel: workload.codeflare.dev/appwrapper
     restarts: status.resettingCount
-    wraps: spec.components[].template
+    sizedAs: AppWrapper
     states:
       - {state: failed, when: {status.phase: Failed}}
       - {state: succeeded, when: {status.phase: Succeeded}}
       - {state: suspended, when: {spec.suspend: true}}
+      - {state: suspended, when: {status.phase: Suspending}}
       - {state: restarting, when: {status.phase: Resetting}}
       - {state: running, condition: PodsReady}
 
@@ -214,15 +219,25 @@ frameworks:
     kueue: sparkoperator.k8s.io/sparkapplication
     podLabel: sparkoperator.k8s.io/app-name
     finished: status.terminationTime
+    attempts: status.executionAttempts
     states:
-      - {state: failed, when: {status.applicationState.state: [FAILED, SUBMISSION_FAILED]}}
+      - {state: failed, when: {status.applicationState.state: FAILED}}
       - {state: succeeded, when: {status.applicationState.state: COMPLETED}}
       - {state: suspended, when: {spec.suspend: true}}
+      - {state: suspended, when: {status.applicationState.state: SUSPENDING}}
       - {state: restarting, when: {status.applicationState.state: [PENDING_RERUN, INVALIDATING]}}
-      - {state: running, when: {status.applicationState.state: [RUNNING, SUCCEEDING, FAILING]}}
-    pods:
-      - {each: spec.driver, gpus: gpu.quantity}
-      - {each: spec.executor, gpus: gpu.quantity, count: [{path: instances}]}
+      # An application stays in one of these states while it waits for its next attempt.
+      - state: restarting
+        when: {status.applicationState.state: [SUBMISSION_FAILED, FAILING, SUCCEEDING], spec.restartPolicy.type: Always}
+      - state: restarting
+        when: {status.applicationState.state: SUBMISSION_FAILED, spec.restartPolicy.type: OnFailure}
+        atMost: {status.submissionAttempts: spec.restartPolicy.onSubmissionFailureRetries}
+      - state: restarting
+        when: {status.applicationState.state: FAILING, spec.restartPolicy.type: OnFailure}
+        atMost: {status.executionAttempts: spec.restartPolicy.onFailureRetries}
+      - {state: failed, when: {status.applicationState.state: [SUBMISSION_FAILED, FAILING]}}
+      - {state: running, when: {status.applicationState.state: [RUNNING, SUCCEEDING]}}
+    sizedAs: Spark
 
   - name: LeaderWorkerSet
     group: leaderworkerset.x-k8s.io
@@ -230,6 +245,7 @@ frameworks:
     kueue: leaderworkerset.x-k8s.io/leaderworkerset
     podLabel: leaderworkerset.sigs.k8s.io/name
     states: &serving
+      - {state: suspended, when: {spec.replicas: 0}}
       - {state: running, positive: status.readyReplicas}
     pods:
       - each: spec

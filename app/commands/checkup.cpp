@@ -23,6 +23,8 @@ QString featureOf(const Source &source, const Analysis &analysis)
         return tr("node load");
     if (name == sources::gpus)
         return tr("GPU utilization");
+    if (name == sources::events || name == sources::namespaceLabels || name == sources::priorityClasses)
+        return tr("why jobs wait");
     for (const SchedulerInfo &scheduler : analysis.schedulers) {
         if (name == scheduler.configurationSource && scheduler.id.gate == Gate::Job)
             return tr("%1's integrations").arg(scheduler.id.name);
@@ -90,22 +92,6 @@ QString verdictOf(const Checkup &checkup)
     if (!failing.isEmpty())
         sentences.append(tr("These do not work: %1.").arg(failing.join(u", ")));
     return sentences.join(u' ');
-}
-
-/// Breaks the text into lines for a terminal, at spaces.
-QString wrapped(const QString &text, const QString &firstIndent)
-{
-    constexpr qsizetype width = 110;
-    QString lines;
-    QString line = firstIndent;
-    for (const QString &word : plainLine(text, text.size()).split(u' ')) {
-        if (line.size() + word.size() > width && line.size() > firstIndent.size()) {
-            lines += line.chopped(1) + u'\n';
-            line = QString(firstIndent.size(), u' ');
-        }
-        line += word + u' ';
-    }
-    return lines + line.chopped(1) + u'\n';
 }
 
 QString fixesOf(const Checkup &checkup)

@@ -40,6 +40,7 @@ struct Command {
 
 Command windowCommand();
 Command reportCommand();
+Command explainCommand();
 Command exportCommand();
 Command doctorCommand();
 Command contextsCommand();

@@ -12,8 +12,8 @@ namespace {
 
 std::vector<Command> allCommands()
 {
-    return {windowCommand(),     reportCommand(),  exportCommand(), doctorCommand(), contextsCommand(),
-            credentialCommand(), metricsCommand(), serveCommand(),  usageCommand()};
+    return {windowCommand(),   reportCommand(),     explainCommand(), exportCommand(), doctorCommand(),
+            contextsCommand(), credentialCommand(), metricsCommand(), serveCommand(),  usageCommand()};
 }
 
 QList<QCommandLineOption> commonOptions()

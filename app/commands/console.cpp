@@ -56,6 +56,21 @@ ExitStatus wrongUsage(const QString &message)
     return ExitStatus::WrongUsage;
 }
 
+QString wrapped(const QString &text, const QString &firstIndent)
+{
+    constexpr qsizetype width = 110;
+    QString lines;
+    QString line = firstIndent;
+    for (const QString &word : plainLine(text, text.size()).split(u' ')) {
+        if (line.size() + word.size() > width && line.size() > firstIndent.size()) {
+            lines += line.chopped(1) + u'\n';
+            line = QString(firstIndent.size(), u' ');
+        }
+        line += word + u' ';
+    }
+    return lines + line.chopped(1) + u'\n';
+}
+
 TextTable TextTable::of(const Table &table, RowOrder order)
 {
     TextTable text{{QStringList()}};

@@ -22,6 +22,9 @@ void warn(const QString &message);
 [[nodiscard]] ExitStatus failure(const QString &message);
 [[nodiscard]] ExitStatus wrongUsage(const QString &message);
 
+/// Breaks the text into plain lines for a terminal, at spaces.
+QString wrapped(const QString &text, const QString &firstIndent = {});
+
 /// Text in aligned columns.
 struct TextTable {
     QList<QStringList> rows;

@@ -45,6 +45,9 @@ MonitorOptions optionsFor(const ReadingPlan &plan, const Invocation &invocation)
                            .history = plan.history,
                            .plugin = pluginRunForCommand()};
     options.pacing.publishEvery = 20ms;
+    options.alsoInNamespace = plan.alsoInNamespace;
+    if (!plan.alsoInNamespace.isEmpty() && !invocation.namespaces.isEmpty())
+        options.analysis.namespaces.append(plan.alsoInNamespace);
     return options;
 }
 

@@ -42,6 +42,8 @@ struct ReadingPlan {
     /// With `Continuously`, it also waits until the watches have answered.
     Following following = Following::Once;
     HistoryUse history = HistoryUse::None;
+    /// Its jobs are read whatever the options say, also by a role that cannot list the whole cluster.
+    QString alsoInNamespace;
 };
 
 /// Contexts that were read side by side, until every source had answered or failed or the time was up.

@@ -1,8 +1,8 @@
 #include "app/commands/reportjson.h"
 
 #include "app/commands/console.h"
+#include "app/commands/jobjson.h"
 #include "app/commands/jsonvalues.h"
-#include "models/admission/wording.h"
 #include "models/cluster/requests.h"
 
 #include <QJsonArray>
@@ -39,13 +39,6 @@ QJsonObject toJson(const FrameworkRow &row)
             {u"jobs"_s, row.jobs ? toJson(*row.jobs) : QJsonValue()}};
 }
 
-QJsonObject toJson(const Waiting &waiting)
-{
-    return {{u"stage"_s, keyOf(waiting.stage)},
-            {u"since"_s, orNull(waiting.since)},
-            {u"message"_s, describe(waiting)}};
-}
-
 QJsonObject toJson(const Finding &finding)
 {
     return {{u"kind"_s, keyOf(finding.kind)}, {u"subject"_s, finding.subject},
@@ -73,14 +66,7 @@ QJsonObject toJson(const QueueRow &queue)
 
 QJsonObject toJson(const JobRow &job)
 {
-    return {{u"resource"_s, job.record->framework->resourceName()},
-            {u"namespace"_s, job.record->namespaceName},
-            {u"name"_s, job.record->name},
-            {u"state"_s, keyOf(job.state)},
-            {u"queue"_s, orNull(job.queue)},
-            {u"gpus"_s, orNull(job.gpusAsked)},
-            {u"createdAt"_s, orNull(job.record->created)},
-            {u"waiting"_s, job.waiting ? toJson(*job.waiting) : QJsonValue()}};
+    return jobAsJson(job);
 }
 
 QJsonObject toJson(const IntegrationRow &row)
@@ -136,6 +122,7 @@ QJsonObject toJson(const NodeRow &node)
 {
     return {{u"name"_s, node.name},
             {u"ready"_s, orNull(node.ready)},
+            {u"virtual"_s, node.isVirtual},
             {u"load"_s, node.load ? QJsonValue(keyOf(*node.load)) : QJsonValue()},
             {u"cpu"_s, toJson(node.cpu)},
             {u"memory"_s, toJson(node.memory)},

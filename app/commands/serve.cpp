@@ -92,6 +92,8 @@ ExitStatus runServe(const Invocation &invocation, const Workspace &workspace)
     MonitorOptions options{.analysis = {invocation.namespaces}, .history = HistoryUse::Record};
     options.pacing.recordEvery = *interval;
     options.pacing.metricsEvery = std::min(options.pacing.metricsEvery, *interval);
+    // Nobody watches, and both history and a scrape need only one analysis in each interval.
+    options.pacing.restPerAnalysis = 50;
     const ContextDirectory directory = workspace.loadDirectory();
     std::deque<Session> sessions;
     QHash<const Session *, QSet<QString>> troubles;

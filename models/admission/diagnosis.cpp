@@ -1,25 +1,61 @@
 #include "models/admission/diagnosis.h"
 
 namespace batchscope {
+namespace {
+
+Cause causeOfHold(Hold hold)
+{
+    return hold == Hold::OnHold  ? Cause::OnHold
+           : hold == Hold::Gated ? Cause::AdmissionGated
+                                 : Cause::Deactivated;
+}
+
+/// The pods of a pod group stay gated, and have no entry, until all of them exist.
+std::optional<Reason> findMissingMembers(const Job &job)
+{
+    if (!job.record->framework->isMadeOfPods() || !job.entries.isEmpty() || job.waitingPods.empty())
+        return std::nullopt;
+    const qint64 size = job.waitingPods.front()->queueing->groupSize;
+    if (job.activePods >= size)
+        return std::nullopt;
+    return Reason{.cause = Cause::GangLacksPods, .pods = size, .count = job.activePods};
+}
+
+} // namespace
 
 std::optional<Reason> whyNeverQueued(const Job &job, const Snapshot &snapshot)
 {
     const JobRecord &record = *job.record;
     const QString &integration = record.framework->integration;
     if (job.managed != false || !job.entries.isEmpty() || record.queueLabel.isEmpty() ||
-        integration.isEmpty() || snapshot.isEnabled(integration) != false)
+        integration.isEmpty())
         return std::nullopt;
-    const bool isInstalled = snapshot.managedJobsSource().state != SourceState::Absent;
-    return Reason{.code = isInstalled ? ReasonCode::IntegrationDisabled : ReasonCode::ManagerMissing,
-                  .subject = record.queueLabel,
-                  .detail = integration};
+    if (snapshot.isEnabled(integration) == false) {
+        const bool isInstalled = snapshot.managedJobsSource().state != SourceState::Absent;
+        return Reason{.cause = isInstalled ? Cause::IntegrationDisabled : Cause::ManagerMissing,
+                      .subject = record.queueLabel,
+                      .detail = integration};
+    }
+    if (snapshot.managesNamespace(record.namespaceName) == false)
+        return Reason{
+            .cause = Cause::NamespaceUnmanaged, .subject = record.queueLabel, .place = record.namespaceName};
+    return std::nullopt;
 }
 
-Diagnosis::Diagnosis(const Snapshot &snapshot, const Queues &queues, const NodeSpace &space)
-    : m_snapshot(snapshot), m_queues(queues), m_space(space)
+Diagnosis::Diagnosis(const Snapshot &snapshot, const JobIndex &jobs, Timestamp now)
+    : m_snapshot(snapshot), m_jobs(jobs), m_now(now), m_queues(snapshot), m_space(snapshot)
 {
+    for (const Queues::Domain &domain : m_queues.domains())
+        m_lines.add(*domain.rules, situationOf(domain, domain.tree));
     for (const auto &request : snapshot.provisioningRequests.records())
         m_provisioning.insert(request->owner.uid);
+    for (const auto &[object, note] : snapshot.events.refusedCreations.asKeyValueRange())
+        m_refused.insert(jobs.ownerOf(object), object);
+}
+
+Situation Diagnosis::situationOf(const Queues::Domain &domain, const QueueTree &tree) const
+{
+    return {m_snapshot, *domain.state, tree, m_space, m_now};
 }
 
 std::shared_ptr<const Waiting> Diagnosis::examine(const Job &job) const
@@ -29,133 +65,119 @@ std::shared_ptr<const Waiting> Diagnosis::examine(const Job &job) const
     std::optional<Waiting> waiting = findWait(job);
     if (!waiting)
         return nullptr;
-    waiting->gpusAsked = job.gpusAsked;
     if (!waiting->since)
         waiting->since = job.record->created;
-    const bool needsNodes =
-        waiting->stage != Waiting::Stage::Configuration && waiting->stage != Waiting::Stage::Startup;
+    const bool needsNodes = waiting->stage != Stage::Configuration && waiting->stage != Stage::Startup;
     if (needsNodes && isNodeComingFor(job))
-        waiting->reasons.push_back({ReasonCode::NodeMayBeComing});
+        (waiting->stage == Stage::Scheduling ? waiting->reasons : waiting->later)
+            .push_back({Cause::NodeMayBeComing});
     return std::make_shared<const Waiting>(std::move(*waiting));
 }
 
 std::optional<Waiting> Diagnosis::findWait(const Job &job) const
 {
-    if (const QueueEntry *entry = job.state == JobState::Queued ? job.waitingEntry() : nullptr)
-        return examineEntry(job, *entry);
-    if (job.state == JobState::Pending)
-        return examinePods(job);
-    if (const QueueEntry *entry = job.entryAt(Gate::Job); entry && entry->state == EntryState::Deactivated) {
-        return Waiting{.stage = Waiting::Stage::Configuration,
-                       .since = entry->evictedAt,
-                       .reasons = {{ReasonCode::Deactivated}},
-                       .scheduler = entry->scheduler};
+    if (job.state != JobState::Suspended) {
+        const QueueEntry *entry = job.waitingEntry();
+        return entry ? examineEntry(job, *entry) : examinePods(job);
     }
-    if (job.state != JobState::Suspended)
-        return std::nullopt;
-    const std::optional<Reason> reason = whyNeverQueued(job, m_snapshot);
-    if (!reason)
-        return std::nullopt;
-    return Waiting{.stage = Waiting::Stage::Configuration,
-                   .reasons = {*reason},
-                   .scheduler = m_snapshot.manager().info.id};
+    const SchedulerId manager = m_snapshot.manager().info.id;
+    if (const QueueEntry *entry = job.entryAt(Gate::Job); entry && entry->state == EntryState::Held) {
+        return Waiting{.stage = Stage::Configuration,
+                       .since = entry->evictedAt,
+                       .reasons = {{causeOfHold(entry->hold)}},
+                       .quote = {.text = entry->message},
+                       .queue = {manager, m_queues.queueOf(*entry)}};
+    }
+    if (const std::optional<Reason> reason = whyNeverQueued(job, m_snapshot))
+        return Waiting{.stage = Stage::Configuration, .reasons = {*reason}, .queue = {manager}};
+    if (const std::optional<Reason> reason = findMissingMembers(job))
+        return Waiting{.stage = Stage::Scheduling, .reasons = {*reason}, .queue = {manager}};
+    return std::nullopt;
 }
 
 Waiting Diagnosis::examineEntry(const Job &job, const QueueEntry &entry) const
 {
     const Queues::Domain &domain = m_queues.domainOf(entry);
-    Waiting waiting = domain.rules->decide(entry, domain.tree);
-    waiting.scheduler = entry.scheduler;
-    if (waiting.stage == Waiting::Stage::Configuration)
-        return waiting;
+    const QueueEntry *admitted = &entry == job.waitingPart ? job.entryAt(Gate::Job) : nullptr;
+    const Candidate candidate{.entry = entry,
+                              .demand = job.demandOf(entry),
+                              .replaced = admitted && admitted->name == entry.replaces ? admitted : nullptr};
+    Decision decision = domain.rules->decide(candidate, situationOf(domain, domain.tree));
 
-    // A scheduler that gates the whole job may add tolerations when it admits it.
-    const auto taints =
-        entry.scheduler.gate == Gate::Job ? NodeSpace::Taints::Ignored : NodeSpace::Taints::Respected;
-    if (const std::optional<Reason> misfit = findMisfit(job.demandOf(entry), taints))
-        waiting.reasons.push_back(*misfit);
+    Waiting waiting{.stage = decision.stage,
+                    .since = entry.holdsQuota ? entry.reservedAt : std::max(entry.queuedAt, entry.evictedAt),
+                    .reasons = std::move(decision.reasons),
+                    .quote = {.text = entry.message},
+                    .queue = {entry.scheduler},
+                    .evictionReason = entry.holdsQuota ? QString() : entry.evictionReason,
+                    .unread = decision.unread};
+    addTurn(waiting, entry);
+    if (waiting.stage != Stage::Configuration && job.role() != MultiKueueRole::Original)
+        waiting.later = findMisfits(candidate.demand, decision);
     return waiting;
 }
 
-std::optional<Waiting> Diagnosis::examinePods(const Job &job) const
+/// Adds the entry's place in line, and the reason for an entry that quota does not hold back.
+void Diagnosis::addTurn(Waiting &waiting, const QueueEntry &entry) const
 {
-    const QueueEntry *gang = job.entryAt(Gate::Pods);
-    const bool gangHasReason = gang && !gang->message.isEmpty();
-    const PodRecord *pod = job.slowestPod;
-    if (pod && !pod->node.isEmpty()) {
-        return Waiting{.stage = Waiting::Stage::Startup,
-                       .since = pod->started ? pod->started : pod->created,
-                       .reasons = {{.code = ReasonCode::PodStarting,
-                                    .subject = pod->name,
-                                    .place = pod->node,
-                                    .detail = pod->waiting->reason}},
-                       .quote = {Quote::From::Kubelet, pod->waiting->message}};
+    const QueueLines::Place place = m_lines.placeOf(entry);
+    waiting.queue.name = place.queue.isEmpty() ? m_queues.queueOf(entry) : place.queue;
+    waiting.position = place.position;
+    if (!place.position && !place.queue.isEmpty()) {
+        const QLatin1StringView positions = m_queues.domainOf(entry).state->info.positionSource;
+        const QLatin1StringView entries = m_queues.domainOf(entry).state->info.entrySource;
+        const bool seesEveryEntry = m_snapshot.source(entries).coverage == Coverage::All;
+        waiting.unread.append(seesEveryEntry        ? sources::priorityClasses
+                              : positions.isEmpty() ? entries
+                                                    : positions);
     }
-    if (!pod && !gangHasReason)
-        return std::nullopt;
-
-    Waiting waiting{.stage = Waiting::Stage::Scheduling};
-    if (pod) {
-        waiting.since = pod->waiting->since ? pod->waiting->since : pod->created;
-        waiting.reasons = {findObstacle(*pod)};
-        waiting.quote = {Quote::From::PodScheduler, pod->waiting->message};
-    } else {
-        waiting.since = gang->created;
-        waiting.reasons = {{ReasonCode::GangUnplaced}};
+    if (waiting.stage == Stage::Quota && place.head && !waiting.has(Cause::BackingOff)) {
+        const Job *head = m_jobs.ownerOf(place.head->owners.value(0));
+        waiting.reasons.insert(waiting.reasons.begin(), {.cause = Cause::BehindHead,
+                                                         .subject = place.queue,
+                                                         .detail = head ? head->record->qualifiedName()
+                                                                        : place.head->qualifiedName()});
     }
-    if (gangHasReason) {
-        waiting.scheduler = gang->scheduler;
-        waiting.quote = {Quote::From::QueueScheduler, gang->message};
-    }
-    return waiting;
+    if (waiting.reasons.empty())
+        waiting.reasons.push_back(
+            {Cause::NotAdmitted, waiting.queue.name.isEmpty() ? entry.queueName : waiting.queue.name});
 }
 
-Reason Diagnosis::findObstacle(const PodRecord &pod) const
+/// The pod sets that would find no node, whichever flavor they were given.
+std::vector<Reason> Diagnosis::findMisfits(const Demand &demand, const Decision &decision) const
 {
-    const std::shared_ptr<const Placement> &placement = pod.waiting->placement;
-    if (const std::optional<Reason> misfit =
-            findMisfit({{1, pod.requests, placement}}, NodeSpace::Taints::Respected))
-        return *misfit;
-    const qint64 needed = pod.requests.gpus().units();
-    if (!m_space.knowsFree() || needed <= 0)
-        return {.code = ReasonCode::Unscheduled, .subject = pod.name};
-
-    const Fit fit = m_space.fit(pod.requests, *placement, NodeSpace::Taints::Respected);
-    // With enough GPUs free on a node, something else holds the pod back.
-    if (fit.mostFreeGpus >= needed)
-        return {.code = ReasonCode::Unscheduled, .subject = pod.name};
-    return {.code = fit.freeGpus >= needed ? ReasonCode::GpusFragmented : ReasonCode::GpusTaken,
-            .asked = pod.requests.gpus(),
-            .available = Quantity::fromUnits(fit.mostFreeGpus),
-            .inTotal = Quantity::fromUnits(fit.freeGpus)};
-}
-
-std::optional<Reason> Diagnosis::findMisfit(const Demand &demand, NodeSpace::Taints taints) const
-{
-    if (!m_space.knowsNodes())
-        return std::nullopt;
-    for (const PodSet &set : demand) {
-        const Fit fit = m_space.fit(set.requests, *set.placement, taints);
-        if (set.count == 0 || fit.fitsWhenEmpty)
-            continue;
-        if (fit.nodes == 0)
-            return Reason{ReasonCode::NoMatchingNode};
-        if (set.requests.gpus().units() <= fit.mostGpus)
-            return Reason{.code = ReasonCode::PodTooLarge, .requests = set.requests};
-        return Reason{.code = ReasonCode::TooFewGpusOnNodes,
-                      .asked = set.requests.gpus(),
-                      .available = Quantity::fromUnits(fit.mostGpus)};
+    std::vector<Reason> reasons;
+    for (qsizetype i = 0; i < std::min(decision.flavors.size(), qsizetype(demand.size())); ++i) {
+        const PodSet &set = demand[size_t(i)];
+        const Decision::Flavors &flavors = decision.flavors[i];
+        Fit closest;
+        for (const Placement *added : flavors.placements) {
+            Fit fit = set.count > 0 ? m_space.fitWhenEmpty(set, added, flavors.taints) : Fit();
+            if (fit.verdict != Fit::Verdict::Never) {
+                closest = {};
+                break;
+            }
+            if (closest.shortages.empty() ||
+                (!fit.shortages.empty() &&
+                 fit.shortages.front().resource == closest.shortages.front().resource &&
+                 fit.shortages.front().available > closest.shortages.front().available))
+                closest = std::move(fit);
+        }
+        std::ranges::move(reasonsIn(closest, set.name, set.count), std::back_inserter(reasons));
     }
-    return std::nullopt;
+    return reasons;
 }
 
 bool Diagnosis::isNodeComingFor(const Job &job) const
 {
-    if (std::ranges::any_of(job.entries,
-                            [this](const QueueEntry *entry) { return m_provisioning.contains(entry->uid); }))
-        return true;
-    return job.slowestPod && !m_snapshot.scalingUpFor.isEmpty() &&
-           m_snapshot.scalingUpFor.contains(job.slowestPod->qualifiedName());
+    const auto hasRequest = [this](const QueueEntry *entry) { return m_provisioning.contains(entry->uid); };
+    const auto hasPromise = [this](const PodRecord *pod) {
+        return pod->node.isEmpty() && m_snapshot.events.isNodeComingFor(*pod, m_now);
+    };
+    // A request outlives its use, so it tells nothing once the job has been admitted.
+    const bool awaitsChecks = job.waitingEntry() != nullptr;
+    return (awaitsChecks && std::ranges::any_of(job.entries, hasRequest)) ||
+           std::ranges::any_of(job.waitingPods, hasPromise);
 }
 
 } // namespace batchscope

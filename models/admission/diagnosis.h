@@ -1,8 +1,8 @@
 #pragma once
 
-#include "models/admission/scheduler.h"
-#include "models/jobs/job.h"
-#include "models/nodes/nodespace.h"
+#include "models/admission/podobstacles.h"
+#include "models/admission/queuelines.h"
+#include "models/jobs/jobindex.h"
 
 namespace batchscope {
 
@@ -13,27 +13,45 @@ struct ExaminedJob {
 };
 
 /// Follows a job the whole way, from configuration through quota, admission checks and node fit to image
-/// pulls, and says where it is stuck.
+/// pulls, and says where it is stuck. It lasts as long as the snapshot is unchanged.
 class Diagnosis
 {
 public:
-    Diagnosis(const Snapshot &snapshot, const Queues &queues, const NodeSpace &space);
+    Diagnosis(const Snapshot &snapshot, const JobIndex &jobs, Timestamp now);
 
     /// Null for a job that does not wait, and for one whose wait has no visible reason.
     std::shared_ptr<const Waiting> examine(const Job &job) const;
+    /// Whether an event could tell more of the job than its objects do.
+    bool needsEvents(const ExaminedJob &examined) const;
+
+    const Queues &queues() const { return m_queues; }
+    const QueueLines &lines() const { return m_lines; }
+    const NodeSpace &space() const { return m_space; }
+    Situation situationOf(const Queues::Domain &domain, const QueueTree &tree) const;
 
 private:
     std::optional<Waiting> findWait(const Job &job) const;
     Waiting examineEntry(const Job &job, const QueueEntry &entry) const;
+    void addTurn(Waiting &waiting, const QueueEntry &entry) const;
+    std::vector<Reason> findMisfits(const Demand &demand, const Decision &decision) const;
     std::optional<Waiting> examinePods(const Job &job) const;
-    Reason findObstacle(const PodRecord &pod) const;
-    std::optional<Reason> findMisfit(const Demand &demand, NodeSpace::Taints taints) const;
+    std::optional<Waiting> examineGangQuota(const Job &job, const std::vector<UnplacedPods> &unplaced) const;
+    void addPodsWithoutNode(Waiting &waiting, const Job &job,
+                            const std::vector<UnplacedPods> &unplaced) const;
+    void addGang(Waiting &waiting, const Job &job, const std::vector<UnplacedPods> &unplaced) const;
+    void addMissingPods(Waiting &waiting, const Job &job) const;
+    std::optional<Reason> findRefusal(const Job &job) const;
     bool isNodeComingFor(const Job &job) const;
+    void noteUnread(Waiting &waiting, const Job &job) const;
 
     const Snapshot &m_snapshot;
-    const Queues &m_queues;
-    const NodeSpace &m_space;
-    QSet<Uid> m_provisioning; ///< Entries that have a ProvisioningRequest.
+    const JobIndex &m_jobs;
+    Timestamp m_now;
+    Queues m_queues;
+    NodeSpace m_space;
+    QueueLines m_lines;
+    QSet<Uid> m_provisioning;               ///< Entries that have a ProvisioningRequest.
+    QMultiHash<const Job *, Uid> m_refused; ///< The objects of each job that could not create something.
 };
 
 /// Why the job manager will never take a job that names one of its queues, if that is so.

@@ -27,7 +27,7 @@ struct QueueMember {
     const Framework *framework = nullptr;
     QString job; ///< As namespace/name.
     Role role = Role::Holds;
-    /// Among those that wait, from 1: by priority and then by time.
+    /// Among those that wait, from 1.
     std::optional<qint64> position;
     std::optional<qint64> gpus;
     std::optional<Timestamp> since;
@@ -44,6 +44,7 @@ struct FlavorRow {
     std::optional<qint64> physical;
     std::optional<qint64> free;
     std::optional<qint64> largestPod;
+    QList<ResourceName> resources; ///< The kinds of GPU that it has quota for.
 };
 
 } // namespace batchscope

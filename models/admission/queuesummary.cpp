@@ -10,7 +10,7 @@ using Role = QueueMember::Role;
 
 bool isUnplaced(const ExaminedJob &examined)
 {
-    return examined.waiting && examined.waiting->stage == Waiting::Stage::Scheduling;
+    return examined.waiting && examined.waiting->stage == Stage::Scheduling;
 }
 
 struct EntryCounts {
@@ -30,7 +30,7 @@ QHash<QString, EntryCounts> countEntries(const Queues::Domain &domain)
     return byQueue;
 }
 
-std::optional<QueueMember> memberOf(const ExaminedJob &examined, const Queues &queues)
+std::optional<QueueMember> memberOf(const ExaminedJob &examined, const Diagnosis &diagnosis)
 {
     const Job &job = *examined.job;
     const auto found = std::ranges::find_if(job.entries, [](const QueueEntry *entry) {
@@ -39,13 +39,15 @@ std::optional<QueueMember> memberOf(const ExaminedJob &examined, const Queues &q
     if (isFinished(job.state) || found == job.entries.end())
         return std::nullopt;
     const QueueEntry &entry = **found;
+    const QueueLines::Place place = diagnosis.lines().placeOf(entry);
     QueueMember member{.uid = job.record->uid,
                        .scheduler = entry.scheduler,
-                       .queue = queues.queueOf(entry),
+                       .queue = place.queue.isEmpty() ? diagnosis.queues().queueOf(entry) : place.queue,
                        .framework = job.record->framework,
                        .job = job.record->qualifiedName(),
                        .role = isUnplaced(examined) ? Role::HoldsUnplaced : Role::Holds,
-                       .gpus = job.gpusAsked,
+                       .position = place.position,
+                       .gpus = job.size->gpus,
                        .since = entry.created,
                        .priority = entry.priority};
     if (!entry.holdsQuota)
@@ -74,6 +76,8 @@ std::map<QString, FlavorRow> sumGpuQuotas(const SchedulerState &scheduler)
             if (!isGpuResource(quota.resource.toStdString()))
                 continue;
             FlavorRow &row = flavors.try_emplace(quota.flavor, FlavorRow{quota.flavor}).first->second;
+            if (const ResourceName kind(quota.resource); !row.resources.contains(kind))
+                row.resources.append(kind);
             addKnown(row.quota, quota.nominal.value_or(Quantity()).units());
             addKnown(row.held, quota.used.value_or(Quantity()).units());
         }
@@ -125,23 +129,27 @@ Listing<QueueRow> summariseQueues(const Snapshot &snapshot, const Queues &queues
     return {coverage.total(), rows};
 }
 
-std::vector<QueueMember> queueMembers(const std::vector<ExaminedJob> &jobs, const Queues &queues)
+std::vector<QueueMember> queueMembers(const std::vector<ExaminedJob> &jobs, const Diagnosis &diagnosis)
 {
-    std::vector<QueueMember> members;
+    QMap<std::pair<QString, QLatin1StringView>, std::vector<QueueMember>> byQueue;
+    size_t count = 0;
     for (const ExaminedJob &examined : jobs) {
-        if (const std::optional<QueueMember> member = memberOf(examined, queues))
-            members.push_back(*member);
+        if (std::optional<QueueMember> member = memberOf(examined, diagnosis)) {
+            byQueue[{member->queue, member->scheduler.name}].push_back(std::move(*member));
+            ++count;
+        }
     }
-    std::ranges::sort(members, {}, [](const QueueMember &one) {
-        return std::tuple(QStringView(one.queue), one.scheduler.name, one.role >= Role::Waits,
-                          queueRankOf(one.priority, one.since), QStringView(one.job));
-    });
-    QHash<std::pair<QLatin1StringView, QString>, qint64> waiting;
-    const QSet<QString> sharedNames = sharedQueueNames(queues);
-    for (QueueMember &member : members) {
-        member.isQueueNameShared = sharedNames.contains(member.queue);
-        if (member.role >= Role::Waits)
-            member.position = ++waiting[{member.scheduler.name, member.queue}];
+    const QSet<QString> sharedNames = sharedQueueNames(diagnosis.queues());
+    std::vector<QueueMember> members;
+    members.reserve(count);
+    for (std::vector<QueueMember> &inQueue : byQueue) {
+        std::ranges::sort(inQueue, {}, [](const QueueMember &one) {
+            return std::tuple(one.role >= Role::Waits, one.position, -double(one.priority), one.since,
+                              QStringView(one.job));
+        });
+        const bool isShared = sharedNames.contains(inQueue.front().queue);
+        for (QueueMember &member : inQueue)
+            members.emplace_back(std::move(member)).isQueueNameShared = isShared;
     }
     return members;
 }
@@ -154,11 +162,11 @@ std::vector<FlavorRow> summariseFlavors(const Snapshot &snapshot, const std::vec
         const auto row = flavors.find(flavor->name);
         if (row == flavors.end() || !space.knowsNodes())
             continue;
-        const Fit fit = space.fit({}, flavor->placement, NodeSpace::Taints::Ignored);
-        row->second.physical = fit.gpus;
+        const GpuRoom room = space.gpuRoom(&flavor->placement, row->second.resources);
+        row->second.physical = room.all;
         if (space.knowsFree()) {
-            row->second.free = fit.freeGpus;
-            row->second.largestPod = fit.mostFreeGpus;
+            row->second.free = room.free;
+            row->second.largestPod = room.mostFreeOnOne;
         }
     }
 

@@ -11,7 +11,7 @@ namespace batchscope {
 Listing<QueueRow> summariseQueues(const Snapshot &snapshot, const Queues &queues);
 
 /// By queue: holders, and then those that wait, in order.
-std::vector<QueueMember> queueMembers(const std::vector<ExaminedJob> &jobs, const Queues &queues);
+std::vector<QueueMember> queueMembers(const std::vector<ExaminedJob> &jobs, const Diagnosis &diagnosis);
 
 std::vector<FlavorRow> summariseFlavors(const Snapshot &snapshot, const std::vector<ExaminedJob> &jobs,
                                         const NodeSpace &space);

@@ -20,6 +20,7 @@ Quantity atLeastZero(Quantity amount)
 
 QueueTree::QueueTree(const Snapshot &snapshot, const SchedulerState &scheduler, Sharing sharing)
     : m_sharing(sharing),
+      m_flavors(&scheduler.flavors.totals()),
       m_localQueueSource(&snapshot.source(scheduler.info.localQueueSource)),
       m_knowsAllQueues(snapshot.source(scheduler.info.queueSource).coverage == Coverage::All),
       m_knowsAllCohorts(snapshot.source(scheduler.info.cohortSource).coverageOf({}) == Coverage::All)
@@ -42,6 +43,21 @@ QueueTree::QueueTree(const Snapshot &snapshot, const SchedulerState &scheduler, 
         if (!cohort->parent.isEmpty())
             m_cohorts[cohort->parent].cohortsBelow.append(cohort->name);
     }
+    QSet<QString> parents;
+    for (const auto &queue : scheduler.queues.records())
+        parents.insert(queue->parent);
+    for (const auto &queue : scheduler.queues.records()) {
+        for (const Quota &quota : queue->quotas) {
+            if (quota.guaranteed > Quantity() && !parents.contains(queue->name))
+                m_guarantees[quota.resource] += quota.guaranteed;
+        }
+    }
+}
+
+const QueueRecord *QueueTree::queue(const QString &name) const
+{
+    const auto member = m_queues.constFind(name);
+    return member == m_queues.cend() ? nullptr : member->record;
 }
 
 const QueueRecord *QueueTree::localQueue(const QString &namespaceName, const QString &name) const
@@ -143,94 +159,110 @@ std::optional<Quantity> QueueTree::reachOf(const Member &member, const Balance &
     return atLeastZero(balance.keptBack - used) + *fromParent;
 }
 
-std::optional<Quantity> QueueTree::mostFor(const QString &queue, const QString &resource) const
+std::optional<Quantity> QueueTree::reachFor(const QString &queue, const QString &flavor,
+                                            const QString &resource, Usage usage) const
 {
-    if (const auto known = m_most.constFind({queue, resource}); known != m_most.cend())
-        return *known;
-    const Member member = m_queues.value(queue);
-    std::optional<Quantity> most;
+    const auto member = m_queues.constFind(queue);
+    if (member == m_queues.cend())
+        return std::nullopt;
+    const Quota *quota = findQuota(member->quotas, flavor, resource);
     if (m_sharing == Sharing::UpToCeiling) {
-        if (const Quota *quota = findQuota(member.quotas, {}, resource))
-            most = quota->ceiling;
-    } else if (knowsLendersOf(queue)) {
-        most = Quantity();
-        for (const Quota &quota : member.quotas) {
-            if (!most || quota.resource != resource)
-                continue;
-            const std::optional<Quantity> reach =
-                reachOf(member, balanceOf(member, quota), quota, Usage::None);
-            most = reach ? std::optional(*most + *reach) : std::nullopt;
-        }
+        if (!quota || !quota->ceiling || usage == Usage::None)
+            return quota ? quota->ceiling : std::nullopt;
+        return quota->used ? std::optional(atLeastZero(*quota->ceiling - *quota->used)) : std::nullopt;
     }
-    m_most.insert({queue, resource}, most);
-    return most;
+    if (!knowsLendersOf(queue))
+        return std::nullopt;
+    const std::optional<Quantity> reach =
+        quota ? reachOf(*member, balanceOf(*member, *quota), *quota, usage) : Quantity();
+    return reach ? std::optional(atLeastZero(*reach)) : std::nullopt;
+}
+
+std::optional<Quantity> QueueTree::mostFor(const QString &queue, const QString &flavor,
+                                           const QString &resource) const
+{
+    return reachFor(queue, flavor, resource, Usage::None);
 }
 
 std::optional<Quantity> QueueTree::available(const QString &queue, const QString &flavor,
                                              const QString &resource) const
 {
-    const Member member = m_queues.value(queue);
-    const Quota *quota = findQuota(member.quotas, flavor, resource);
-    if (m_sharing == Sharing::UpToCeiling) {
-        if (!quota || !quota->ceiling || !quota->used)
-            return std::nullopt;
-        return atLeastZero(*quota->ceiling - *quota->used);
-    }
-    if (!knowsLendersOf(queue))
-        return std::nullopt;
-    const std::optional<Quantity> reach =
-        quota ? reachOf(member, balanceOf(member, *quota), *quota, Usage::AsItIs) : Quantity();
-    return reach ? std::optional(atLeastZero(*reach)) : std::nullopt;
+    return reachFor(queue, flavor, resource, Usage::AsItIs);
 }
 
-std::optional<Quantity> QueueTree::ownFreeGpus(const QString &queue) const
+QString QueueTree::largestBorrowerBeside(const QString &queue, const Quota &like) const
 {
-    const Member member = m_queues.value(queue);
-    std::optional<Quantity> free;
-    for (const Quota &quota : member.quotas) {
-        if (quota.nominal && quota.used && isGpuResource(quota.resource.toStdString()))
-            free = free.value_or(Quantity()) + atLeastZero(*quota.nominal - *quota.used);
+    const QStringList cohorts = above(queue);
+    if (cohorts.isEmpty())
+        return {};
+    const CohortFlavorAndResource key(cohorts.last(), {like.flavor, like.resource});
+    if (const auto known = m_borrowers.constFind(key); known != m_borrowers.cend())
+        return *known;
+
+    std::pair<Quantity, QString> largest;
+    for (QStringList open{cohorts.last()}; !open.isEmpty();) {
+        const Member cohort = m_cohorts.value(open.takeLast());
+        open += cohort.cohortsBelow;
+        for (const QString &name : cohort.queuesBelow) {
+            const Quota *quota = findQuota(m_queues.constFind(name)->quotas, like.flavor, like.resource);
+            if (quota && quota->nominal && quota->used > quota->nominal)
+                largest = std::max(largest, {*quota->used - *quota->nominal, name});
+        }
     }
-    return free;
+    return *m_borrowers.insert(key, largest.second);
 }
 
-bool QueueTree::reserve(const QString &queue, const ResourceList &requests)
+QList<ResourceGroup> QueueTree::offersTo(const QString &queue) const
 {
-    const Member member = m_queues.value(queue);
-    std::vector<std::pair<const Quota *, Quantity>> chosen;
-    for (const ResourceList::Entry &wanted : requests) {
-        if (std::ranges::count(member.quotas, wanted.name.text(), &Quota::resource) == 0)
-            continue;
-        const auto quota = std::ranges::find_if(member.quotas, [&](const Quota &one) {
-            return one.resource == wanted.name.text() &&
-                   wanted.amount <= available(queue, one.flavor, one.resource).value_or(wanted.amount);
-        });
-        if (quota == member.quotas.end())
-            return false;
-        chosen.emplace_back(&*quota, wanted.amount);
+    if (const auto known = m_offers.constFind(queue); known != m_offers.cend())
+        return *known;
+    const QList<Quota> quotas = m_queues.value(queue).quotas;
+    QMap<int, ResourceGroup> groups;
+    for (const Quota &quota : quotas) {
+        ResourceGroup &group = groups[quota.group];
+        if (const ResourceName resource(quota.resource); !group.resources.contains(resource))
+            group.resources.append(resource);
+        if (std::ranges::count(group.flavors, quota.flavor, &FlavorOffer::name) == 0)
+            group.flavors.append({quota.flavor, m_flavors->find(quota.flavor)});
     }
-    for (const auto &[quota, amount] : chosen)
-        addUse(queue, quota->flavor, quota->resource, amount);
-    return true;
+    for (ResourceGroup &group : groups) {
+        for (FlavorOffer &flavor : group.flavors) {
+            for (const ResourceName &resource : std::as_const(group.resources)) {
+                FlavorOffer::Amount amount{mostFor(queue, flavor.name, resource.text()),
+                                           available(queue, flavor.name, resource.text())};
+                const Quota *own = findQuota(quotas, flavor.name, resource.text());
+                if (amount.available && own && own->nominal && own->used &&
+                    *amount.available < *own->nominal - *own->used)
+                    amount.borrower = largestBorrowerBeside(queue, *own);
+                flavor.amounts.append(amount);
+            }
+        }
+    }
+    return *m_offers.insert(queue, groups.values());
+}
+
+void QueueTree::reserve(const QString &queue, const QuotaUse &use)
+{
+    addUse(queue, use, 1);
 }
 
 void QueueTree::release(const QString &queue, const QuotaUse &use)
 {
-    for (const auto &[flavor, amounts] : use.asKeyValueRange()) {
-        for (const auto &[name, amount] : amounts)
-            addUse(queue, flavor, name.text(), Quantity() - amount);
-    }
+    addUse(queue, use, -1);
 }
 
-void QueueTree::addUse(const QString &queue, const QString &flavor, const QString &resource, Quantity amount)
+void QueueTree::addUse(const QString &queue, const QuotaUse &use, qint64 sign)
 {
     const auto member = m_queues.find(queue);
     if (member == m_queues.end())
         return;
     m_balances.clear();
+    m_borrowers.clear();
+    m_offers.clear();
     for (Quota &quota : member->quotas) {
-        if (quota.used && quota.flavor == flavor && quota.resource == resource)
-            quota.used = atLeastZero(*quota.used + amount);
+        if (quota.used)
+            quota.used =
+                atLeastZero(*quota.used + use.value(quota.flavor)[ResourceName(quota.resource)].times(sign));
     }
 }
 

@@ -4,6 +4,27 @@
 
 namespace batchscope {
 
+/// What a queue can get of one flavor. The amounts are in step with the resources of its group, and each is
+/// empty if it cannot be known.
+struct FlavorOffer {
+    struct Amount {
+        std::optional<Quantity> most;      ///< If nobody held any.
+        std::optional<Quantity> available; ///< Now, borrowing included.
+        QString
+            borrower; ///< Set where the queue has lent quota of its own. It is the queue that borrows most.
+    };
+
+    QString name;
+    const FlavorRecord *record = nullptr; ///< Null if it is not known.
+    QList<Amount> amounts;
+};
+
+/// Resources that a pod set takes from one flavor.
+struct ResourceGroup {
+    QList<ResourceName> resources;
+    QList<FlavorOffer> flavors; ///< In the order in which they are tried.
+};
+
 /// One scheduler's queues, and the quota that each has left. Copy it and change the copy to try something
 /// out. It lasts as long as the snapshot is unchanged.
 class QueueTree
@@ -19,28 +40,29 @@ public:
     QueueTree(const Snapshot &snapshot, const SchedulerState &scheduler, Sharing sharing);
 
     /// Both are null for one that is not known.
-    const QueueRecord *queue(const QString &name) const { return m_queues.value(name).record; }
+    const QueueRecord *queue(const QString &name) const;
     const QueueRecord *localQueue(const QString &namespaceName, const QString &name) const;
     /// Whether a queue that is not known does not exist.
     bool knowsAllQueues() const { return m_knowsAllQueues; }
     bool knowsLocalQueuesIn(const QString &namespaceName) const;
+    const QHash<QString, Quantity> &guarantees() const { return m_guarantees; }
 
     /// Its cohort or parent, then theirs.
     QStringList above(const QString &queue) const;
     /// Whether quota that one gives up could go to the other.
     bool sharesQuota(const QString &one, const QString &other) const;
 
-    /// What the queue could get if nobody held any, over every flavor. Nothing if that cannot be known.
-    std::optional<Quantity> mostFor(const QString &queue, const QString &resource) const;
+    /// All that the queue has quota for.
+    QList<ResourceGroup> offersTo(const QString &queue) const;
+    /// What the queue could get if nobody held any. Nothing if that cannot be known, or has no limit.
+    std::optional<Quantity> mostFor(const QString &queue, const QString &flavor,
+                                    const QString &resource) const;
     /// What it could get now, borrowing included. Nothing if that cannot be known.
     std::optional<Quantity> available(const QString &queue, const QString &flavor,
                                       const QString &resource) const;
-    /// The GPUs of its nominal quota that it does not use.
-    std::optional<Quantity> ownFreeGpus(const QString &queue) const;
 
-    /// Takes each resource from the first flavor that is not known to lack it, or else changes nothing.
-    /// Resources for which the queue has no quota are passed over.
-    bool reserve(const QString &queue, const ResourceList &requests);
+    /// It does not check that there is room.
+    void reserve(const QString &queue, const QuotaUse &use);
     void release(const QString &queue, const QuotaUse &use);
 
 private:
@@ -68,19 +90,25 @@ private:
     Balance balanceOfCohort(const QString &name, const Quota &like) const;
     std::optional<Quantity> reachOf(const Member &member, const Balance &balance, const Quota &like,
                                     Usage usage) const;
-    void addUse(const QString &queue, const QString &flavor, const QString &resource, Quantity amount);
+    std::optional<Quantity> reachFor(const QString &queue, const QString &flavor, const QString &resource,
+                                     Usage usage) const;
+    QString largestBorrowerBeside(const QString &queue, const Quota &like) const;
+    void addUse(const QString &queue, const QuotaUse &use, qint64 sign);
 
     Sharing m_sharing;
+    const NameIndex<FlavorRecord> *m_flavors;
     QHash<QString, Member> m_queues;
     QHash<QString, Member> m_cohorts;
     QHash<std::pair<QString, QString>, const QueueRecord *> m_localQueues;
+    QHash<QString, Quantity> m_guarantees; ///< By resource, over the queues that have none below them.
     const Source *m_localQueueSource;
     bool m_knowsAllQueues;
     bool m_knowsAllCohorts;
-    /// By cohort, flavor and resource. Any change of use empties it.
-    mutable QHash<std::pair<QString, std::pair<QString, QString>>, Balance> m_balances;
-    /// Every job that waits asks for these, and use does not change them.
-    mutable QHash<std::pair<QString, QString>, std::optional<Quantity>> m_most;
+    // Every job that waits asks for these. Any change of use empties them.
+    using CohortFlavorAndResource = std::pair<QString, std::pair<QString, QString>>;
+    mutable QHash<CohortFlavorAndResource, Balance> m_balances;
+    mutable QHash<CohortFlavorAndResource, QString> m_borrowers;
+    mutable QHash<QString, QList<ResourceGroup>> m_offers;
 };
 
 } // namespace batchscope

@@ -2,20 +2,6 @@
 
 namespace batchscope {
 
-std::optional<Reason> findExcess(const QueueTree &tree, const QString &queue, const ResourceList &charge)
-{
-    for (const auto &[name, amount] : charge) {
-        const std::optional<Quantity> most = tree.mostFor(queue, name.text());
-        if (most && amount > *most)
-            return Reason{.code = ReasonCode::ExceedsQuota,
-                          .subject = queue,
-                          .resource = name,
-                          .asked = amount,
-                          .available = most};
-    }
-    return std::nullopt;
-}
-
 Queues::Queues(const Snapshot &snapshot)
 {
     m_domains.reserve(snapshot.schedulers.size());

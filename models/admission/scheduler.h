@@ -2,8 +2,43 @@
 
 #include "models/admission/queuetree.h"
 #include "models/admission/waiting.h"
+#include "models/nodes/nodespace.h"
 
 namespace batchscope {
+
+/// All that a scheduler decides by.
+struct Situation {
+    const Snapshot &snapshot;
+    const SchedulerState &state;
+    const QueueTree &tree;
+    const NodeSpace &space;
+    Timestamp now;
+};
+
+/// An entry that asks for quota.
+struct Candidate {
+    const QueueEntry &entry;
+    /// The pods that it stands for. Of a gang that was let in, these are the pods that have no node yet.
+    const Demand &demand;
+    qint64 placedPods = 0;                ///< Those of its gang that have a node already.
+    const QueueEntry *replaced = nullptr; ///< The entry whose quota it takes over.
+};
+
+/// What queues and quota say of a candidate.
+struct Decision {
+    /// The flavors that one pod set could be given. A null one adds nothing to its pods.
+    struct Flavors {
+        QVarLengthArray<const Placement *, 4> placements{nullptr};
+        Taints taints = Taints::ExceptOfDevices;
+    };
+
+    Stage stage = Stage::Quota;
+    std::vector<Reason> reasons; ///< Empty if nothing that is known holds it back.
+    std::optional<QuotaUse> use; ///< What it would take. Set only where the quota is known to be there.
+    /// In step with the pod sets. Empty if the pods will not run on this cluster's nodes.
+    QVarLengthArray<Flavors, 2> flavors;
+    QStringList unread; ///< As a Waiting has it.
+};
 
 /// How one scheduler admits jobs. It holds rules and no data.
 class Scheduler
@@ -15,14 +50,13 @@ public:
     /// The queue that the entry holds quota in or waits for, with any local queue followed. Empty if that
     /// is not known.
     virtual QString queueOf(const QueueEntry &entry, const QueueTree &tree) const = 0;
-    /// What the entry would be charged in that queue. A resource that is not sure is left out.
-    virtual ResourceList chargeOf(const QueueEntry &entry, const QueueTree &tree) const = 0;
-    /// Why an entry that waits has not been admitted, as far as queues and quota tell.
-    virtual Waiting decide(const QueueEntry &entry, const QueueTree &tree) const = 0;
+    virtual Decision decide(const Candidate &candidate, const Situation &situation) const = 0;
+    /// False for an entry that the scheduler has set aside, so that it holds up none of those behind it.
+    virtual bool isTriedInTurn(const QueueEntry & /*entry*/, const Situation & /*situation*/) const
+    {
+        return true;
+    }
 };
-
-/// The reason for an entry that asks for more of some resource than its queue can ever get.
-std::optional<Reason> findExcess(const QueueTree &tree, const QString &queue, const ResourceList &charge);
 
 /// Every scheduler's rules, each with its queues.
 class Queues

@@ -1,18 +1,108 @@
 #include "models/admission/waiting.h"
 
-#include <array>
-
 namespace batchscope {
 
-bool Waiting::has(ReasonCode code) const
+ReasonCode codeOf(Cause cause)
 {
-    return std::ranges::find(reasons, code, &Reason::code) != reasons.end();
+    switch (cause) {
+    case Cause::Deactivated:
+    case Cause::OnHold:
+    case Cause::AdmissionGated:
+        return ReasonCode::Held;
+    case Cause::ManagerMissing:
+    case Cause::IntegrationDisabled:
+        return ReasonCode::IntegrationDisabled;
+    case Cause::NamespaceUnmanaged:
+    case Cause::NamespaceNotSelected:
+        return ReasonCode::NamespaceNotSelected;
+    case Cause::NoQueueNamed:
+    case Cause::NoSuchQueue:
+    case Cause::NoSuchLocalQueue:
+    case Cause::LocalQueueLeadsNowhere:
+        return ReasonCode::UnknownQueue;
+    case Cause::QueueStopped:
+        return ReasonCode::QueueStopped;
+    case Cause::QueueMisconfigured:
+        return ReasonCode::QueueMisconfigured;
+    case Cause::NoMatchingFlavor:
+        return ReasonCode::NoMatchingFlavor;
+    case Cause::ResourceUncovered:
+    case Cause::ExceedsQuota:
+    case Cause::ExceedsCluster:
+        return ReasonCode::ExceedsQuota;
+    case Cause::QuotaShort:
+    case Cause::ClusterShort:
+        return ReasonCode::InsufficientQuota;
+    case Cause::BehindHead:
+    case Cause::BehindUnreadyPods:
+        return ReasonCode::BehindOthers;
+    case Cause::Preempting:
+        return ReasonCode::Preempting;
+    case Cause::BackingOff:
+        return ReasonCode::BackingOff;
+    case Cause::Topology:
+        return ReasonCode::Topology;
+    case Cause::AdmissionCheck:
+        return ReasonCode::AdmissionCheck;
+    case Cause::NoNodeSelected:
+    case Cause::TaintNotTolerated:
+    case Cause::NodesClosed:
+        return ReasonCode::NoMatchingNode;
+    case Cause::PodTooLarge:
+    case Cause::NoRoom:
+        return ReasonCode::InsufficientResource;
+    case Cause::CreationRefused:
+        return ReasonCode::PodCreationRefused;
+    case Cause::UnboundVolume:
+        return ReasonCode::UnboundVolume;
+    case Cause::UnallocatedClaim:
+        return ReasonCode::UnallocatedClaim;
+    case Cause::Gated:
+        return ReasonCode::SchedulingGated;
+    case Cause::GangLacksPods:
+    case Cause::GangDoesNotFit:
+        return ReasonCode::GangIncomplete;
+    case Cause::NodeMayBeComing:
+        return ReasonCode::NodeProvisioning;
+    case Cause::ImagePull:
+        return ReasonCode::ImagePull;
+    case Cause::ContainerConfig:
+        return ReasonCode::ContainerConfig;
+    case Cause::VolumeMount:
+        return ReasonCode::VolumeMount;
+    case Cause::CrashLoop:
+        return ReasonCode::CrashLoop;
+    case Cause::Initializing:
+        return ReasonCode::Initializing;
+    case Cause::Refused:
+    case Cause::NotAdmitted:
+    case Cause::Nominated:
+    case Cause::Unscheduled:
+    case Cause::NotTried:
+    case Cause::NoPodsYet:
+    case Cause::NodeLost:
+    case Cause::StartFailed:
+        break;
+    }
+    return ReasonCode::Other;
 }
 
-QString keyOf(Waiting::Stage stage)
+Stage stageOf(Cause cause)
 {
-    constexpr std::array keys{"configuration", "quota", "admission-check", "scheduling", "startup"};
-    return QString::fromLatin1(keys.at(size_t(stage)));
+    if (cause <= Cause::Refused)
+        return Stage::Configuration;
+    if (cause <= Cause::NotAdmitted)
+        return Stage::Quota;
+    if (cause == Cause::AdmissionCheck)
+        return Stage::AdmissionCheck;
+    return cause <= Cause::NodeMayBeComing ? Stage::Scheduling : Stage::Startup;
+}
+
+bool Waiting::has(Cause cause) const
+{
+    return std::ranges::count(reasons, cause, &Reason::cause) +
+               std::ranges::count(later, cause, &Reason::cause) >
+           0;
 }
 
 } // namespace batchscope

@@ -1,78 +1,122 @@
 #pragma once
 
+#include "models/admission/reasoncode.h"
 #include "models/cluster/queueid.h"
 #include "models/cluster/resourcelist.h"
 #include "models/support/clock.h"
 
 namespace batchscope {
 
-/// Each comment says which fields of a Reason the code fills.
-enum class ReasonCode {
+/// What exactly holds a job back. Within a stage, the more lasting ones come first. The comments say which
+/// fields of a Reason each one fills.
+enum class Cause {
     // The job cannot start until somebody changes something.
     Deactivated,
-    ManagerMissing,         ///< `subject` is the queue.
-    IntegrationDisabled,    ///< `subject` is the queue, and `detail` the integration.
+    OnHold,
+    AdmissionGated,
+    ManagerMissing,       ///< `subject` is the queue.
+    IntegrationDisabled,  ///< `subject` is the queue, and `detail` the integration.
+    NamespaceUnmanaged,   ///< `place` is the namespace.
+    NamespaceNotSelected, ///< The queue `subject` refuses the namespace `place`.
+    NoQueueNamed,
     NoSuchQueue,            ///< `subject`.
     NoSuchLocalQueue,       ///< `subject`, in the namespace `place`.
     LocalQueueLeadsNowhere, ///< `subject` leads to the missing queue `detail`.
-    QueueInactive,          ///< `subject`.
-    QueueClosed,            ///< `subject`, and its state in `detail`.
-    ExceedsQuota, ///< `subject` can never get more than `available` of `resource`, and `asked` is more.
+    QueueStopped,           ///< `subject`.
+    QueueMisconfigured,     ///< `subject`.
+    NoMatchingFlavor,       ///< In the queue `subject`. `detail` lists its flavors.
+    ResourceUncovered,      ///< The queue `subject` has no quota for `resource`.
+    ExceedsQuota,   ///< The queue `subject`, in the flavor `place`, can never get more than `available`.
+    ExceedsCluster, ///< Likewise, where the size of the cluster is the limit.
+    Refused,        ///< Only the scheduler's message says why.
 
     // It waits for its turn.
-    WaitsForQuota, ///< In `subject`, which has `available` GPUs of its own. `detail` is why it was evicted.
-    NotEnqueued,   ///< In `subject`, which has `available` GPUs of its own.
-    AdmissionCheck,
+    QuotaShort,   ///< As for ExceedsQuota, but for now. `detail` is a queue that borrows its quota.
+    ClusterShort, ///< As for ExceedsCluster, but for now.
+    BehindHead,   ///< In the queue `subject`. `detail` is the job at its head, where that is known.
+    BehindUnreadyPods,
+    Preempting,
+    BackingOff, ///< Until `until`.
+    Topology,
+    NotAdmitted,    ///< In the queue `subject`. Our model sees no obstacle.
+    AdmissionCheck, ///< `subject` names the checks.
 
-    // It waits for nodes.
-    GangUnplaced,
-    Unscheduled, ///< `subject` is the pod.
-    NoMatchingNode,
-    TooFewGpusOnNodes, ///< A pod has `asked`, and the largest node `available`.
-    PodTooLarge,       ///< `requests`.
-    GpusTaken,         ///< A pod has `asked`. One node has at most `available` free, and all have `inTotal`.
-    GpusFragmented,    ///< The same, where `inTotal` would be enough.
+    // It waits for nodes. `pods` are affected, and `subject` is the first of them or the name of their pod
+    // set.
+    NoNodeSelected,
+    TaintNotTolerated, ///< `count` nodes are ruled out. `detail` is their commonest taint.
+    PodTooLarge,       ///< The best node, `place`, would have only `available` if it were empty.
+    CreationRefused,   ///< `quoted` is the refusal.
+    UnboundVolume,
+    UnallocatedClaim,
+    Gated,          ///< `detail` names the gates.
+    NodesClosed,    ///< As for TaintNotTolerated, where the taint will pass.
+    GangLacksPods,  ///< `count` of the `pods` that it needs exist.
+    NoRoom,         ///< The best node, `place`, has only `available` free.
+    GangDoesNotFit, ///< At most `count` of the `pods` that it needs fit.
+    Nominated,      ///< Other pods were preempted for it on the node `place`.
+    Unscheduled,    ///< Only the scheduler's message says why.
+    NotTried,       ///< The scheduler `detail` has said nothing of it.
+    NoPodsYet,
     NodeMayBeComing,
 
-    PodStarting ///< The pod `subject` on the node `place`, with the kubelet's word for its state in `detail`.
+    // Its pod `subject` is on the node `place`. `detail` is the kubelet's word, and `quoted` its message.
+    ImagePull,
+    ContainerConfig,
+    VolumeMount,
+    CrashLoop, ///< `detail` is the container, which has restarted `count` times.
+    NodeLost,
+    StartFailed,
+    Initializing, ///< `detail` is the init container that runs, if one does.
 };
 
+ReasonCode codeOf(Cause cause);
+Stage stageOf(Cause cause);
+
 struct Reason {
-    ReasonCode code = ReasonCode::WaitsForQuota;
+    Cause cause = Cause::NotAdmitted;
     QString subject;
     QString place;
     QString detail;
+    QString quoted;
     std::optional<ResourceName> resource;
     std::optional<Quantity> asked;
     std::optional<Quantity> available;
-    std::optional<Quantity> inTotal;
-    ResourceList requests;
+    Quantity freeInTotal; ///< As a Shortage has it.
+    Quantity unhealthy;   ///< As a Shortage has it.
+    qint64 pods = 0;
+    std::optional<qint64> count;
+    std::optional<qint64> exitCode;
+    std::optional<Timestamp> until;
+
+    ReasonCode code() const { return codeOf(cause); }
 };
 
-/// What a part of the cluster itself says of a wait.
+/// What a scheduler itself says of a wait.
 struct Quote {
-    enum class From { QueueScheduler, PodScheduler, Kubelet };
+    enum class From { QueueScheduler, PodScheduler };
 
     From from = From::QueueScheduler;
     QString text;
 };
 
-/// Why a job has not started. admission/wording.h puts it into words.
+/// Why a job, or a part of it, has not started. admission/wording.h puts it into words.
 struct Waiting {
-    enum class Stage { Configuration, Quota, AdmissionCheck, Scheduling, Startup };
-
     Stage stage = Stage::Quota;
     std::optional<Timestamp> since;
-    /// Never empty. The first holds it back now, and the others would next, or may end the wait.
+    /// All that holds it back at this stage, the most lasting first. Never empty.
     std::vector<Reason> reasons;
+    /// What is already known about later stages.
+    std::vector<Reason> later;
     Quote quote;
-    SchedulerId scheduler; ///< Whose queue it is in. The name is empty if it is in none.
-    std::optional<qint64> gpusAsked;
+    QueueId
+        queue; ///< The queue that it is in, with any local queue followed. Each part is empty if it has none.
+    std::optional<qint64> position; ///< In that queue, from 1.
+    QString evictionReason;         ///< Set for a job that has lost its quota, and waits again.
+    QStringList unread;             ///< The sources that could have told more.
 
-    bool has(ReasonCode code) const;
+    /// At this stage or at a later one.
+    bool has(Cause cause) const;
 };
-
-/// The word in reports.
-QString keyOf(Waiting::Stage stage);
 
 } // namespace batchscope

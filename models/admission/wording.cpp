@@ -1,189 +1,361 @@
 #include "models/admission/wording.h"
 
+#include "models/admission/amounts.h"
 #include "models/support/format.h"
+
+#include <span>
 
 namespace batchscope {
 
 namespace {
 
-QString countOfGpus(std::optional<Quantity> count)
+/// Empty for an empty text.
+QString quotation(const QString &speaker, const QString &text)
 {
-    return countOf(count.value_or(Quantity()).units(), "GPU", "GPUs");
+    constexpr int longestQuote = 600;
+    QString line = plainLine(text, longestQuote);
+    if (line.endsWith(u'.'))
+        line.chop(1);
+    return line.isEmpty() ? QString() : tr("%1 says: %2.").arg(speaker, line);
 }
 
-QString bareCount(std::optional<Quantity> count)
+QString joined(QStringList sentences)
 {
-    return formatCount(count.value_or(Quantity()).units());
+    sentences.removeAll(QString());
+    sentences.removeDuplicates();
+    return sentences.join(u' ');
 }
 
-/// "16 GPUs", "2.5 cores", "64 GiB of memory".
-QString describeAmount(const ResourceName &resource, Quantity amount)
+/// Reasons that differ only in their resource, and that one sentence tells together. Never empty.
+using Shortfall = std::span<const Reason>;
+
+bool areOneShortfall(const Reason &one, const Reason &other)
 {
-    if (resource.isWholeGpu())
-        return countOfGpus(amount);
-    if (resource == ResourceName::cpu())
-        return tr("%1 cores").arg(formatDecimal(amount.roundedToMillis()));
-    const bool isBytes = resource == ResourceName::memory() || resource.text() == u"ephemeral-storage" ||
-                         resource.text().startsWith(u"hugepages-");
-    return tr("%1 of %2")
-        .arg(isBytes ? formatBytes(amount.roundedToUnits()) : formatCount(amount.units()), resource.text());
+    return one.asked && other.asked && one.cause == other.cause && one.cause != Cause::ResourceUncovered &&
+           one.subject == other.subject && one.place == other.place &&
+           one.resource != ResourceName::podSlots() && other.resource != ResourceName::podSlots();
 }
 
-QString describeRequests(const ResourceList &requests)
+/// "8 GPUs, 64 cores and 384 GiB of memory".
+QString amountsIn(Shortfall reasons, std::optional<Quantity> Reason::*amount)
 {
     QStringList parts;
-    for (const ResourceKind kind : {ResourceKind::WholeGpu, ResourceKind::DevicePart, ResourceKind::Cpu,
-                                    ResourceKind::Memory, ResourceKind::Other}) {
-        for (const auto &[name, amount] : requests) {
-            if (name.kind() == kind && amount > Quantity())
-                parts.append(describeAmount(name, amount));
-        }
-    }
-    return parts.isEmpty() ? tr("no resources") : parts.join(u", ");
+    for (const Reason &one : reasons)
+        parts.append(one.resource && one.*amount ? describeAmount(*one.resource, *(one.*amount))
+                                                 : unknownMark());
+    const QString last = parts.takeLast();
+    return parts.isEmpty() ? last : tr("%1 and %2").arg(parts.join(u", "), last);
 }
 
-QString describeQuote(const Waiting &waiting)
+QString askedIn(Shortfall reasons)
 {
-    constexpr int longestQuote = 400;
-    QString text = plainLine(waiting.quote.text, longestQuote);
-    if (text.endsWith(u'.'))
-        text.chop(1);
-    if (text.isEmpty())
-        return {};
-    QString speaker = waiting.scheduler.name;
-    if (waiting.quote.from == Quote::From::PodScheduler)
-        speaker = tr("the scheduler");
-    if (waiting.quote.from == Quote::From::Kubelet)
-        speaker = tr("the kubelet");
-    return tr("; %1 says: %2").arg(speaker, text);
+    return amountsIn(reasons, &Reason::asked);
 }
 
-/// A clause on what keeps a pod off the nodes. Empty for any other reason.
-QString describeObstacle(const Reason &reason)
+QString availableIn(Shortfall reasons)
 {
-    switch (reason.code) {
-    case ReasonCode::Unscheduled:
-        return tr("its pod %1 has no node yet").arg(reason.subject);
-    case ReasonCode::GangUnplaced:
-        return tr("its gang cannot be placed");
-    case ReasonCode::NoMatchingNode:
-        return tr("no present node matches a pod's selector, affinity and tolerations");
-    case ReasonCode::TooFewGpusOnNodes:
-        return tr("a pod needs %1, and the largest node that it accepts has %2")
-            .arg(countOfGpus(reason.asked), bareCount(reason.available));
-    case ReasonCode::PodTooLarge:
-        return tr("a pod needs %1, more than any node that it accepts has")
-            .arg(describeRequests(reason.requests));
-    case ReasonCode::GpusTaken:
-    case ReasonCode::GpusFragmented:
-        return tr("a pod needs %1 on one node; %2 are free, at most %3 on any one")
-            .arg(countOfGpus(reason.asked), bareCount(reason.inTotal), bareCount(reason.available));
+    return amountsIn(reasons, &Reason::available);
+}
+
+QString resourceIn(const Reason &reason)
+{
+    return reason.resource ? plainLine(reason.resource->text()) : unknownMark();
+}
+
+/// "the queue research", with the flavor where it has one.
+QString quotaHolderIn(const Reason &reason)
+{
+    return reason.place.isEmpty() ? tr("the queue %1").arg(reason.subject)
+                                  : tr("the queue %1, in the flavor %2,").arg(reason.subject, reason.place);
+}
+
+QString describeUnqueued(const Reason &reason, SchedulerId manager)
+{
+    if (reason.cause == Cause::ManagerMissing)
+        return tr("It names the queue %1, but %2 is not installed.").arg(reason.subject, manager.name);
+    if (reason.cause == Cause::NamespaceUnmanaged)
+        return tr("It names the queue %1, but %2's managedJobsNamespaceSelector leaves out the namespace %3.")
+            .arg(reason.subject, manager.name, reason.place);
+    return tr("It names the queue %1, but %2's integration %3 is off.")
+        .arg(reason.subject, manager.name, reason.detail);
+}
+
+QString describeAtConfiguration(Shortfall reasons, SchedulerId scheduler)
+{
+    const Reason &reason = reasons.front();
+    switch (reason.cause) {
+    case Cause::Deactivated:
+        return tr("Its Workload is deactivated, so it is in no queue.");
+    case Cause::OnHold:
+        return tr("Its Workload is on hold, so it is in no queue.");
+    case Cause::AdmissionGated:
+        return tr("Its Workload has an admission gate, so it is in no queue.");
+    case Cause::ManagerMissing:
+    case Cause::IntegrationDisabled:
+    case Cause::NamespaceUnmanaged:
+        return describeUnqueued(reason, scheduler) + tr(" Nothing will resume it.");
+    case Cause::NamespaceNotSelected:
+        return tr("The namespaceSelector of the queue %1 does not select the namespace %2.")
+            .arg(reason.subject, reason.place);
+    case Cause::NoQueueNamed:
+        return tr("%1 holds it, but it names no queue.").arg(scheduler.name);
+    case Cause::NoSuchQueue:
+        return tr("It names %1's queue \"%2\", which does not exist.").arg(scheduler.name, reason.subject);
+    case Cause::NoSuchLocalQueue:
+        return tr("It names the queue \"%1\", which does not exist in the namespace %2.")
+            .arg(reason.subject, reason.place);
+    case Cause::LocalQueueLeadsNowhere:
+        return tr("Its queue %1 leads to the ClusterQueue \"%2\", which does not exist.")
+            .arg(reason.subject, reason.detail);
+    case Cause::QueueStopped:
+        return tr("The queue %1 is stopped, and admits nothing.").arg(reason.subject);
+    case Cause::QueueMisconfigured:
+        return joined({tr("The queue %1 is not active, and admits nothing.").arg(reason.subject),
+                       quotation(tr("Its status"), reason.quoted)});
+    case Cause::NoMatchingFlavor:
+        return tr("Its selector, affinity or tolerations rule out every flavor of the queue %1: %2.")
+            .arg(reason.subject, reason.detail);
+    case Cause::ResourceUncovered:
+        return tr("It asks for %1, but the queue %2 has no quota for %3 at all.")
+            .arg(reason.asked ? askedIn(reasons) : resourceIn(reason), reason.subject, resourceIn(reason));
+    case Cause::ExceedsQuota:
+        return tr("It needs %1, but %2 can never get more than %3.")
+            .arg(askedIn(reasons), quotaHolderIn(reason), availableIn(reasons));
+    case Cause::ExceedsCluster:
+        return tr("It needs %1, but the whole cluster has only %2 for the queue %3.")
+            .arg(askedIn(reasons), availableIn(reasons), reason.subject);
     default:
-        return {};
+        return tr("%1 refuses it, and waiting will not change that.").arg(scheduler.name);
     }
 }
 
-QString describeUnqueued(const Reason &reason, SchedulerId manager, const QString &asks,
-                         const QString &outcome)
+QString describeQuotaShort(Shortfall reasons)
 {
-    const QString cause = reason.code == ReasonCode::ManagerMissing
-                              ? tr("%1 is not installed").arg(manager.name)
-                              : tr("%1's integration %2 is off").arg(manager.name, reason.detail);
-    return tr("%1 in the queue %2, but %3, so %4").arg(asks, reason.subject, cause, outcome);
+    const Reason &reason = reasons.front();
+    if (!reason.asked)
+        return tr("It waits for quota of %1 in the queue %2.").arg(resourceIn(reason), reason.subject);
+    const QString shortage = tr("It waits for quota: it needs %1, and %2 has %3 available.")
+                                 .arg(askedIn(reasons), quotaHolderIn(reason), availableIn(reasons));
+    if (reason.detail.isEmpty())
+        return shortage;
+    return shortage +
+           tr(" Some of its own quota is lent out, and the queue %1 borrows the most.").arg(reason.detail);
 }
 
-QString describeQueue(const Reason &reason)
+QString describeInQueue(Shortfall reasons, SchedulerId scheduler)
 {
-    if (!reason.available)
-        return reason.subject;
-    return tr("%1, which has %2 of its own free").arg(reason.subject, countOfGpus(reason.available));
-}
-
-/// The main clause of a sentence.
-QString describeCause(const Reason &reason, const Waiting &waiting)
-{
-    const QString asks = describeAsking(waiting.gpusAsked);
-    switch (reason.code) {
-    case ReasonCode::Deactivated:
-        return tr("%1, but its Workload is deactivated, and is not queued until spec.active is true")
-            .arg(asks);
-    case ReasonCode::ManagerMissing:
-    case ReasonCode::IntegrationDisabled:
-        return describeUnqueued(reason, waiting.scheduler, asks, tr("nothing will resume it"));
-    case ReasonCode::NoSuchQueue:
-        return tr("%1 in %2's queue \"%3\", which does not exist")
-            .arg(asks, waiting.scheduler.name, reason.subject);
-    case ReasonCode::NoSuchLocalQueue:
-        return tr("%1 in the queue \"%2\", which does not exist in %3")
-            .arg(asks, reason.subject, reason.place);
-    case ReasonCode::LocalQueueLeadsNowhere:
-        return tr("%1 in the queue %2, whose ClusterQueue \"%3\" does not exist")
-            .arg(asks, reason.subject, reason.detail);
-    case ReasonCode::QueueInactive:
-        return tr("%1, but the queue %2 admits nothing").arg(asks, reason.subject);
-    case ReasonCode::QueueClosed:
-        return tr("%1, but the queue %2 admits nothing: %3").arg(asks, reason.subject, reason.detail);
-    case ReasonCode::ExceedsQuota:
-        return tr("Asks for %1, but the queue %2 can never get more than %3, even by borrowing")
-            .arg(describeAmount(reason.resource.value(), reason.asked.value()), reason.subject,
-                 describeAmount(reason.resource.value(), reason.available.value()));
-    case ReasonCode::WaitsForQuota:
-        if (reason.detail.isEmpty())
-            return tr("%1 and waits for quota in %2").arg(asks, describeQueue(reason));
-        return tr("%1, was evicted (%2), and waits for quota in %3")
-            .arg(asks, reason.detail, describeQueue(reason));
-    case ReasonCode::NotEnqueued:
-        return tr("%1 and waits to be let into the queue %2").arg(asks, describeQueue(reason));
-    case ReasonCode::AdmissionCheck:
-        return tr("%1 and holds the quota, but waits for admission checks").arg(asks);
-    case ReasonCode::PodStarting:
-        if (reason.detail.isEmpty())
-            return tr("%1, and its pod %2 on %3 is starting").arg(asks, reason.subject, reason.place);
-        return tr("%1, and its pod %2 on %3 is in %4").arg(asks, reason.subject, reason.place, reason.detail);
+    const Reason &reason = reasons.front();
+    switch (reason.cause) {
+    case Cause::QuotaShort:
+        return describeQuotaShort(reasons);
+    case Cause::ClusterShort:
+        return tr("It waits for quota: it needs %1, and the size of the cluster leaves the queue %2 only %3.")
+            .arg(askedIn(reasons), reason.subject, availableIn(reasons));
+    case Cause::BehindHead:
+        return tr("The queue %1 admits jobs strictly in order, and %2 is ahead of it.")
+            .arg(reason.subject, reason.detail);
+    case Cause::BehindUnreadyPods:
+        return tr("%1 admits nothing more until the pods of the admitted jobs are ready.")
+            .arg(scheduler.name);
+    case Cause::Preempting:
+        return tr("It waits for the jobs that it has preempted to stop.");
+    case Cause::BackingOff:
+        return tr("%1 backs off, and will not try it again before %2.")
+            .arg(scheduler.name, reason.until ? formatTime(*reason.until) : unknownMark());
+    case Cause::Topology:
+        return tr("%1 cannot fit its pods into the topology of its nodes.").arg(scheduler.name);
+    case Cause::AdmissionCheck:
+        return reason.subject.isEmpty()
+                   ? tr("It holds its quota, but %1 has not yet admitted it.").arg(scheduler.name)
+                   : tr("It holds its quota, and waits for admission checks: %1.").arg(reason.subject);
     default:
-        return tr("%1, and %2").arg(asks, describeObstacle(reason));
+        return tr("%1 has not yet admitted it to the queue %2.").arg(scheduler.name, reason.subject);
     }
 }
 
-QString describeAutoscaling(const Waiting &waiting)
+/// "One pod" or "Each of 3 pods", for a verb in the singular.
+QString eachPodIn(const Reason &reason)
 {
-    return waiting.has(ReasonCode::NodeMayBeComing)
-               ? tr("; an autoscaler is at work, so a node may be coming")
-               : QString();
+    return reason.pods > 1 ? tr("Each of %1 pods").arg(formatCount(reason.pods)) : tr("One pod");
+}
+
+QString describeNoRoom(Shortfall reasons)
+{
+    const Reason &reason = reasons.front();
+    if (reason.resource == ResourceName::podSlots())
+        return tr("The best node that it may use, %1, already runs as many pods as it allows.")
+            .arg(reason.place);
+    QStringList sentences{tr("%1 needs %2. The best node that it may use, %3, has %4 free.")
+                              .arg(eachPodIn(reason), askedIn(reasons), reason.place, availableIn(reasons))};
+    if (reason.resource && reason.freeInTotal > reason.available)
+        sentences.append(tr("All the nodes that it may use have %1 free between them.")
+                             .arg(describeAmount(*reason.resource, reason.freeInTotal)));
+    if (reason.resource && reason.unhealthy > Quantity())
+        sentences.append(tr("Those nodes report %1 as unhealthy.")
+                             .arg(describeAmount(*reason.resource, reason.unhealthy)));
+    return joined(sentences);
+}
+
+QString describeTaint(const Reason &reason)
+{
+    const QString nodes = countOf(reason.count.value_or(0), "node", "nodes");
+    if (reason.cause == Cause::TaintNotTolerated)
+        return tr("%1 is kept off the %2 that it could use by taints that it does not tolerate, such as %3.")
+            .arg(eachPodIn(reason), nodes, reason.detail);
+    if (reason.detail == u"node.kubernetes.io/unschedulable")
+        return tr("%1 is kept off the %2 that could take it for now, mostly by a cordon.")
+            .arg(eachPodIn(reason), nodes);
+    return tr("%1 is kept off the %2 that could take it for now, mostly by the taint %3.")
+        .arg(eachPodIn(reason), nodes, reason.detail);
+}
+
+QString describeAtScheduling(Shortfall reasons)
+{
+    const Reason &reason = reasons.front();
+    const QString pod = eachPodIn(reason);
+    switch (reason.cause) {
+    case Cause::NoNodeSelected:
+        return tr("%1 has a selector or an affinity that no present node matches.").arg(pod);
+    case Cause::TaintNotTolerated:
+    case Cause::NodesClosed:
+        return describeTaint(reason);
+    case Cause::PodTooLarge:
+        return tr("%1 needs %2. The best node that it may use, %3, has %4 even when it is empty.")
+            .arg(pod, askedIn(reasons), reason.place, availableIn(reasons));
+    case Cause::NoRoom:
+        return describeNoRoom(reasons);
+    case Cause::CreationRefused:
+        return joined({tr("It lacks %1, and the last attempt to create one was refused.")
+                           .arg(countOf(reason.pods, "pod", "pods")),
+                       quotation(tr("The event"), reason.quoted)});
+    case Cause::UnboundVolume:
+        return tr("%1 waits for a volume that is missing or not bound.").arg(pod);
+    case Cause::UnallocatedClaim:
+        return tr("%1 waits for a ResourceClaim to be allocated.").arg(pod);
+    case Cause::Gated:
+        return tr("%1 is held by a scheduling gate: %2.").arg(pod, reason.detail);
+    case Cause::GangLacksPods:
+        return tr("It needs %1 pods before any is placed, and has only %2.")
+            .arg(formatCount(reason.pods), formatCount(reason.count));
+    case Cause::GangDoesNotFit:
+        return reason.count
+                   ? tr("It needs room for %1 pods at once, and the nodes have room for no more than %2.")
+                         .arg(formatCount(reason.pods), formatCount(reason.count))
+                   : tr("It needs room for %1 pods at once. They fit one by one, but no placement of "
+                        "them all was found.")
+                         .arg(formatCount(reason.pods));
+    case Cause::Nominated:
+        return tr("The scheduler has chosen the node %1 for its pod %2, and waits for room there.")
+            .arg(reason.place, reason.subject);
+    case Cause::NotTried:
+        return reason.detail.isEmpty() || reason.detail == u"default-scheduler"
+                   ? tr("%1 has no node, and the scheduler has not yet said why.").arg(pod)
+                   : tr("%1 has no node, and its scheduler, %2, has not yet said why.")
+                         .arg(pod, reason.detail);
+    case Cause::NoPodsYet:
+        return tr("No queue holds it back, but it has no pods.");
+    case Cause::NodeMayBeComing:
+        return tr("An autoscaler is at work, so a node may be coming.");
+    default:
+        return tr("%1 has no node yet.").arg(pod);
+    }
+}
+
+QString describeStartupState(const Reason &reason)
+{
+    const QString pod = tr("Its pod %1 on %2").arg(reason.subject, reason.place);
+    switch (reason.cause) {
+    case Cause::ImagePull:
+        return tr("%1 cannot pull an image (%2).").arg(pod, reason.detail);
+    case Cause::ContainerConfig:
+        return tr("%1 has a container that cannot be set up (%2).").arg(pod, reason.detail);
+    case Cause::VolumeMount:
+        return tr("%1 cannot mount a volume (%2).").arg(pod, reason.detail);
+    case Cause::CrashLoop:
+        return joined({tr("%1 is in CrashLoopBackOff: the container %2 has restarted %3.")
+                           .arg(pod, reason.detail, countOf(reason.count.value_or(0), "time", "times")),
+                       reason.exitCode ? tr("Its last exit code was %1.").arg(*reason.exitCode) : QString()});
+    case Cause::NodeLost:
+        return tr("%1 is not at work, and that node is not ready.").arg(pod);
+    case Cause::StartFailed:
+        return tr("%1 cannot start (%2).").arg(pod, reason.detail);
+    default:
+        return reason.detail.isEmpty() ? tr("%1 is starting.").arg(pod)
+                                       : tr("%1 runs its init container %2.").arg(pod, reason.detail);
+    }
+}
+
+QString describeAtStartup(const Reason &reason)
+{
+    const QString others =
+        reason.pods > 1
+            ? tr("The same holds for %1.").arg(countOf(reason.pods - 1, "other pod", "other pods"))
+            : QString();
+    return joined({describeStartupState(reason), others, quotation(tr("The kubelet"), reason.quoted)});
+}
+
+QString describeShortfall(Shortfall reasons, SchedulerId scheduler)
+{
+    switch (stageOf(reasons.front().cause)) {
+    case Stage::Configuration:
+        return plainLine(describeAtConfiguration(reasons, scheduler));
+    case Stage::Quota:
+    case Stage::AdmissionCheck:
+        return plainLine(describeInQueue(reasons, scheduler));
+    case Stage::Scheduling:
+        return plainLine(describeAtScheduling(reasons));
+    case Stage::Startup:
+        break;
+    }
+    return plainLine(describeAtStartup(reasons.front()));
+}
+
+QStringList describeEach(const std::vector<Reason> &reasons, SchedulerId scheduler)
+{
+    QStringList sentences;
+    for (auto first = reasons.begin(); first != reasons.end();) {
+        const auto end =
+            std::find_if_not(first + 1, reasons.end(), std::bind_front(areOneShortfall, std::cref(*first)));
+        sentences.append(describeShortfall({first, end}, scheduler));
+        first = end;
+    }
+    return sentences;
 }
 
 } // namespace
 
-QString describeAsking(std::optional<qint64> gpus)
+QString describe(const Reason &reason, SchedulerId scheduler)
 {
-    if (!gpus)
-        return tr("Asks for resources");
-    return *gpus > 0 ? tr("Asks for %1").arg(countOf(*gpus, "GPU", "GPUs")) : tr("Asks for no GPU");
+    return describeShortfall({&reason, 1}, scheduler);
 }
 
 QString describe(const Waiting &waiting)
 {
-    QString sentence = describeCause(waiting.reasons.front(), waiting) + describeQuote(waiting);
-    for (size_t i = 1; i < waiting.reasons.size(); ++i) {
-        if (const QString obstacle = describeObstacle(waiting.reasons[i]); !obstacle.isEmpty())
-            sentence += tr("; besides, %1").arg(obstacle);
+    const SchedulerId scheduler = waiting.queue.scheduler;
+    QStringList sentences = describeEach(waiting.reasons, scheduler);
+    if (!waiting.evictionReason.isEmpty())
+        sentences.append(tr("It was evicted earlier (%1).").arg(plainLine(waiting.evictionReason)));
+    const bool isQuoted =
+        !waiting.quote.text.isEmpty() && std::ranges::any_of(waiting.reasons, [&](const Reason &one) {
+            return one.quoted == waiting.quote.text;
+        });
+    if (!isQuoted) {
+        sentences.append(
+            quotation(waiting.quote.from == Quote::From::PodScheduler ? tr("The scheduler") : scheduler.name,
+                      waiting.quote.text));
     }
-    return sentence + describeAutoscaling(waiting) + u'.';
+    if (!waiting.later.empty() && waiting.later.front().cause != Cause::NodeMayBeComing)
+        sentences.append(tr("It has a further obstacle."));
+    sentences += describeEach(waiting.later, scheduler);
+    if (!waiting.unread.isEmpty())
+        sentences.append(tr("This answer is partial, because Batchscope cannot read all of: %1.")
+                             .arg(waiting.unread.join(u", ")));
+    return joined(sentences);
 }
 
-QString describe(const Reason &reason, const Waiting &waiting)
+QString describeRunningUnqueued(const Reason &reason, SchedulerId manager)
 {
-    const QString obstacle = describeObstacle(reason);
-    const QString clause = obstacle.isEmpty() || reason.code == ReasonCode::GpusFragmented
-                               ? describeCause(reason, waiting)
-                               : tr("%1, but %2").arg(describeAsking(waiting.gpusAsked), obstacle);
-    return clause + describeAutoscaling(waiting) + u'.';
-}
-
-QString describeRunningUnqueued(const Reason &reason, SchedulerId manager, std::optional<qint64> gpusAsked)
-{
-    return describeUnqueued(reason, manager, describeAsking(gpusAsked), tr("it runs outside any quota")) +
-           u'.';
+    return plainLine(describeUnqueued(reason, manager)) + tr(" It runs outside any quota.");
 }
 
 } // namespace batchscope

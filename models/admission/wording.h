@@ -2,18 +2,16 @@
 
 #include "models/admission/waiting.h"
 
+/// Puts reasons into whole sentences. Text from the cluster comes out as plain lines.
 namespace batchscope {
 
-/// One sentence on what the job asks for, what is free, and what blocks it.
+/// Every reason, then what the scheduler itself says, then what could not be read.
 QString describe(const Waiting &waiting);
 
-/// A sentence on only one of its reasons, as a finding gives it.
-QString describe(const Reason &reason, const Waiting &waiting);
+/// Only one reason. `scheduler` is the one whose queue the job is in.
+QString describe(const Reason &reason, SchedulerId scheduler);
 
 /// For a job that names a queue which will never take it, and that runs regardless.
-QString describeRunningUnqueued(const Reason &reason, SchedulerId manager, std::optional<qint64> gpusAsked);
-
-/// "Asks for 8 GPUs", which opens each of these sentences.
-QString describeAsking(std::optional<qint64> gpus);
+QString describeRunningUnqueued(const Reason &reason, SchedulerId manager);
 
 } // namespace batchscope

@@ -18,9 +18,8 @@ namespace {
 std::vector<JobRow> examineJobs(const Snapshot &snapshot, Analysis &analysis)
 {
     const JobIndex index(snapshot);
-    const Queues queues(snapshot);
-    const NodeSpace space(snapshot);
-    const Diagnosis diagnosis(snapshot, queues, space);
+    const Diagnosis diagnosis(snapshot, index, analysis.at);
+    const QStringList &shown = analysis.settings.namespaces;
     std::vector<JobRow> rows = rowsOf(index);
     std::vector<ExaminedJob> examined;
     examined.reserve(rows.size());
@@ -29,13 +28,16 @@ std::vector<JobRow> examineJobs(const Snapshot &snapshot, Analysis &analysis)
         row.waiting = diagnosis.examine(*job);
         examined.push_back({job, row.waiting.get()});
         row.findings = findJobTrouble(examined.back(), snapshot);
+        if (diagnosis.needsEvents(examined.back()) &&
+            (shown.isEmpty() || shown.contains(row.record->namespaceName)))
+            analysis.namespacesNeedingEvents.insert(row.record->namespaceName);
     }
     for (const auto &[row, finding] :
-         findIdleGpus(examined, snapshot, queues, space, analysis.settings.load, analysis.at))
+         findIdleGpus(examined, snapshot, diagnosis, analysis.settings.load, analysis.at))
         rows[row].findings.push_back(finding);
-    analysis.queues = summariseQueues(snapshot, queues);
-    analysis.queueMembers = queueMembers(examined, queues);
-    analysis.flavors = summariseFlavors(snapshot, examined, space);
+    analysis.queues = summariseQueues(snapshot, diagnosis.queues());
+    analysis.queueMembers = queueMembers(examined, diagnosis);
+    analysis.flavors = summariseFlavors(snapshot, examined, diagnosis.space());
     return rows;
 }
 

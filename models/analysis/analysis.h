@@ -33,7 +33,8 @@ struct Analysis : Provenance {
     LoadThresholds thresholds;
     std::optional<qint64> idleGpus; ///< Held by the jobs that have that finding.
     std::vector<AttentionItem> attention;
-    QStringList namespaces; ///< Those with jobs, whatever the filter.
+    QStringList namespaces;                ///< Those with jobs, whatever the filter.
+    QSet<QString> namespacesNeedingEvents; ///< Events could tell more of some job in each.
     QString clusterId;
     QString managerVersion; ///< Empty if it is not known.
 

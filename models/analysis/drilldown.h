@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/admission/reasoncode.h"
 #include "models/cluster/catalogue.h"
 
 namespace batchscope {
@@ -14,6 +15,7 @@ struct Drilldown {
     QString text;
     QByteArray key;  ///< Of a row to select.
     QString context; ///< To switch to first.
+    std::optional<ReasonCode> reason;
 
     bool operator==(const Drilldown &) const = default;
 };

@@ -18,11 +18,14 @@ struct GroupKey {
     QStringView namespaceName;
     QStringView queue;
     QStringView runtime;
+    QLatin1StringView scheduler;
+    std::optional<ReasonCode> reason;
 
     bool operator==(const GroupKey &) const = default;
     friend size_t qHash(const GroupKey &key, size_t seed)
     {
-        return qHashMulti(seed, key.framework, key.namespaceName, key.queue, key.runtime);
+        return qHashMulti(seed, key.framework, key.namespaceName, key.queue, key.runtime,
+                          key.reason ? int(*key.reason) : -1);
     }
 };
 
@@ -64,9 +67,11 @@ std::vector<JobGroup> groupJobs(const std::vector<JobRow> &jobs)
     QHash<GroupKey, JobGroup> groups;
     for (const JobRow &job : fetchingAhead(jobs, &JobRow::record)) {
         const JobRecord &record = *job.record;
-        JobGroup &group = groups[{record.framework, record.namespaceName, job.queue, record.runtime}];
+        JobGroup &group = groups[{record.framework, record.namespaceName, job.queue, record.runtime,
+                                  job.scheduler.name, job.reason()}];
         if (!group.framework)
-            group = {record.framework, record.namespaceName, job.queue, record.runtime};
+            group = {record.framework, record.namespaceName, job.queue,
+                     record.runtime,   job.scheduler,        job.reason()};
         ++group.jobs[job.state];
         group.gpusAsked[job.state] += job.gpusAsked.value_or(0);
         group.ofUnknownSize += job.gpusAsked ? 0 : 1;

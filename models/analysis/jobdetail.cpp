@@ -4,7 +4,7 @@
 
 namespace batchscope {
 
-JobDetail detailOf(const Snapshot &snapshot, const Uid &job)
+JobDetail detailOf(const Snapshot &snapshot, const Uid &job, Timestamp now)
 {
     const JobIndex jobs(snapshot);
     const Job *found = jobs.ownerOf(job);
@@ -17,7 +17,14 @@ JobDetail detailOf(const Snapshot &snapshot, const Uid &job)
         found = *group;
     }
     const JobRecord &record = *found->record;
-    JobDetail detail{.namespaceName = record.namespaceName, .members = jobs.objectsOf(*found)};
+    JobDetail detail{.demand = found->size->demand,
+                     .knowsPods = found->knowsPods,
+                     .namespaceName = record.namespaceName,
+                     .members = jobs.objectsOf(*found)};
+    if (!isFinished(found->state)) {
+        const Diagnosis diagnosis(snapshot, jobs, now);
+        detail.obstacles = obstaclesOf({found, diagnosis.examine(*found).get()}, diagnosis, jobs, snapshot);
+    }
     std::optional<Timestamp> firstPod;
     for (const auto &pod : snapshot.pods.records()) {
         if (pod->namespaceName != record.namespaceName || jobs.ownerOf(*pod) != found)
@@ -41,11 +48,22 @@ JobDetail detailOf(const Snapshot &snapshot, const Uid &job)
         note(entry->admittedAt, tr("Admitted"), entry->admittingQueue);
         note(entry->evictedAt, tr("Evicted"), entry->evictionReason);
     }
-    note(record.started, tr("Started"));
+    note(record.started, tr("Taken up by its operator"));
     note(firstPod, tr("First pod started"));
     note(record.stateSince, labelOf(record.ownState));
     std::ranges::stable_sort(detail.timeline, {}, &JobDetail::Moment::at);
     return detail;
+}
+
+QString statusOf(const PodRecord &pod)
+{
+    if (pod.phase == PodPhase::Ended)
+        return pod.failed ? tr("Failed") : tr("Succeeded");
+    if (pod.isTerminating)
+        return tr("Terminating");
+    if (!pod.waiting)
+        return tr("Running");
+    return pod.waiting->reason.isEmpty() ? tr("Pending") : plainLine(pod.waiting->reason);
 }
 
 void JobDetail::addEvents(const JsonValue &list)
@@ -54,8 +72,7 @@ void JobDetail::addEvents(const JsonValue &list)
         const JsonValue about = event["involvedObject"];
         if (!members.contains(about["uid"].string().toUtf8()))
             continue;
-        events.push_back({std::max({event["lastTimestamp"].time(), event["eventTime"].time(),
-                                    event["metadata"]["creationTimestamp"].time()}),
+        events.push_back({timeOfEvent(event),
                           tr("%1 · %2").arg(event["reason"].string(), about["name"].string()),
                           event["message"].string(), event["type"].text() == "Warning"});
     }

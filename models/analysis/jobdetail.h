@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/analysis/obstacles.h"
 #include "models/cluster/snapshot.h"
 
 namespace batchscope {
@@ -13,8 +14,11 @@ struct JobDetail {
         bool isWarning = false;
     };
 
+    Demand demand; ///< Empty if it is not known, and once the job has ended.
+    std::vector<Obstacle> obstacles;
     std::vector<Moment> timeline;
     std::vector<std::shared_ptr<const PodRecord>> pods;
+    bool knowsPods = false;
     std::vector<Moment> events;
     QString eventsProblem;
     QString namespaceName;
@@ -25,6 +29,9 @@ struct JobDetail {
 };
 
 /// Walks every pod of the snapshot.
-JobDetail detailOf(const Snapshot &snapshot, const Uid &job);
+JobDetail detailOf(const Snapshot &snapshot, const Uid &job, Timestamp now);
+
+/// One word for what a pod is doing, such as Running or ImagePullBackOff.
+QString statusOf(const PodRecord &pod);
 
 } // namespace batchscope

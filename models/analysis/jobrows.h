@@ -11,12 +11,23 @@ struct JobRow {
     std::shared_ptr<const JobRecord> record;
     JobState state = JobState::Unknown;
     QString queue;
+    SchedulerId scheduler;       ///< Whose queue that is. The name is empty if that is not known.
     std::optional<bool> managed; ///< Whether the job manager has an entry for it.
     MultiKueueRole role = MultiKueueRole::None;
     std::optional<qint64> gpusAsked;
+    std::optional<ResourceList> requests; ///< Over all of its pods.
     std::optional<qint64> gpusHeld;
     std::shared_ptr<const Waiting> waiting; ///< Null for a job that does not wait.
     std::vector<Finding> findings;
+    QString entryProblem; ///< What was unexpected about the shape of its entry in a queue.
+
+    /// The first of its reasons.
+    std::optional<ReasonCode> reason() const
+    {
+        return waiting ? std::optional(waiting->reasons.front().code()) : std::nullopt;
+    }
+    /// Why some of its figures are unknown, if its objects are the cause.
+    QString problem() const;
 };
 
 /// Sums over the jobs that agree in all that charts group by, so that drawing need not walk every job.
@@ -25,6 +36,8 @@ struct JobGroup {
     QString namespaceName;
     QString queue;
     QString runtime;
+    SchedulerId scheduler;
+    std::optional<ReasonCode> reason;
     StateCounts jobs;
     StateCounts gpusAsked;
     qint64 ofUnknownSize = 0;

@@ -4,18 +4,33 @@
 
 namespace batchscope {
 
+namespace {
+
+SchedulerId schedulerOf(const Job &job, SchedulerId manager)
+{
+    if (!job.record->queueLabel.isEmpty())
+        return manager;
+    return job.entries.isEmpty() ? SchedulerId() : job.entries.front()->scheduler;
+}
+
+} // namespace
+
 std::vector<JobRow> rowsOf(const JobIndex &index)
 {
+    const SchedulerId manager = index.manager();
     std::vector<JobRow> rows;
     rows.reserve(index.jobs().size());
     for (const Job *job : fetchingAhead(index.jobs(), [](const Job *one) { return one->record.get(); })) {
         rows.push_back({.record = job->record,
                         .state = job->state,
                         .queue = job->queue(),
+                        .scheduler = schedulerOf(*job, manager),
                         .managed = job->managed,
                         .role = job->role(),
-                        .gpusAsked = job->gpusAsked,
-                        .gpusHeld = job->gpusHeld});
+                        .gpusAsked = job->size->gpus,
+                        .requests = job->size->requests,
+                        .gpusHeld = job->gpusHeld,
+                        .entryProblem = job->entries.isEmpty() ? QString() : job->entries.front()->problem});
     }
     return rows;
 }

@@ -93,9 +93,11 @@ Field podSpec()
     return message(2, "spec",
                    {volumes(),
                     messages(2, "containers", container),
+                    {3, "restartPolicy"},
                     {7, "nodeSelector", Type::TextMap},
                     {10, "nodeName"},
                     affinity(),
+                    {19, "schedulerName"},
                     messages(20, "initContainers", container),
                     messages(22, "tolerations", {{1, "key"}, {2, "operator"}, {3, "value"}, {4, "effect"}}),
                     {25, "priority", Type::Integer},
@@ -108,16 +110,23 @@ Field podSpec()
 
 ProtobufSchema pod(const Field &metadata)
 {
-    const Field state = message(2, "state",
-                                {message(1, "waiting", {{1, "reason"}, {2, "message"}}),
-                                 message(3, "terminated", {{6, "finishedAt", Type::Time}})});
-    const ProtobufSchema container{
-        {1, "name"}, state, {10, "allocatedResources", Type::QuantityMap}, resources(11)};
+    const Field terminated =
+        message(3, "terminated", {{1, "exitCode", Type::Integer}, {6, "finishedAt", Type::Time}});
+    const Field state = message(
+        2, "state",
+        {message(1, "waiting", {{1, "reason"}, {2, "message"}}), message(2, "running", {}), terminated});
+    const ProtobufSchema container{{1, "name"},
+                                   state,
+                                   message(3, "lastState", {terminated}),
+                                   {5, "restartCount", Type::Integer},
+                                   {10, "allocatedResources", Type::QuantityMap},
+                                   resources(11)};
     return {metadata, podSpec(),
             message(3, "status",
                     {{1, "phase"},
                      conditions(2),
                      {7, "startTime", Type::Time},
+                     {11, "nominatedNodeName"},
                      messages(8, "containerStatuses", container),
                      messages(10, "initContainerStatuses", container)})};
 }
@@ -129,7 +138,8 @@ ProtobufSchema node(const Field &metadata)
                     {{4, "unschedulable", Type::Flag},
                      messages(5, "taints", {{1, "key"}, {2, "value"}, {3, "effect"}})}),
             message(3, "status",
-                    {{2, "allocatable", Type::QuantityMap},
+                    {{1, "capacity", Type::QuantityMap},
+                     {2, "allocatable", Type::QuantityMap},
                      conditions(4),
                      messages(5, "addresses", {{2, "address"}})})};
 }
@@ -141,6 +151,7 @@ ProtobufSchema job(const Field &metadata)
                     {{1, "parallelism", Type::Integer},
                      {2, "completions", Type::Integer},
                      message(6, "template", {podSpec()}),
+                     {7, "backoffLimit", Type::Integer},
                      {10, "suspend", Type::Flag},
                      {15, "managedBy"}}),
             message(3, "status",
@@ -164,7 +175,7 @@ ProtobufSchemas protobufSchemas(std::vector<std::string_view> annotationPrefixes
 {
     annotationPrefixes.insert(annotationPrefixes.end(),
                               {"cluster-autoscaler.kubernetes.io/safe-to-evict", "karpenter.sh/do-not-",
-                               "descheduler.alpha.kubernetes.io/"});
+                               "descheduler.alpha.kubernetes.io/", "hami.io/node-nvidia-register"});
     const Field metadata = objectMetadata(std::move(annotationPrefixes));
     return {{u"pods"_s, pod(metadata)},
             {u"nodes"_s, node(metadata)},

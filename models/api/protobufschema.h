@@ -23,7 +23,8 @@ struct ProtobufField {
 using ProtobufSchema = std::vector<ProtobufField>;
 using ProtobufSchemas = std::map<QString, ProtobufSchema>; ///< By the resource's name.
 
-/// Of annotations, they keep those that forbid moving a pod, and those with one of the prefixes.
+/// Of annotations, they keep those that forbid moving a pod or list a node's shared cards, and those with one
+/// of the prefixes.
 ProtobufSchemas protobufSchemas(std::vector<std::string_view> annotationPrefixes);
 /// Null for a resource that is read as JSON.
 const ProtobufSchema *protobufSchemaOf(const Resource &resource, const ProtobufSchemas &schemas);

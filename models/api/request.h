@@ -26,7 +26,7 @@ struct ApiRequest {
     QByteArray ifNoneMatch;
     Duration answerWithin = 30s;
     Duration longestSilence = 30s; ///< Once the answer has begun.
-    QByteArray body;               ///< JSON, which makes it a POST. Only a TokenRequest has one.
+    QByteArray body; ///< JSON, which makes it a POST. Of the product's requests, only a TokenRequest has one.
 };
 
 struct ApiResponse {

@@ -8,12 +8,48 @@ namespace {
 
 constexpr auto nvidiaGpu = "nvidia.com/gpu"_L1;
 
-int replicasOn(const NodeRecord *node)
+int replicasOn(const NodeRecord &node)
 {
+    return std::max({node.labels.value(u"nvidia.com/gpu.replicas"_s).toInt(),
+                     node.labels.value(u"cloud.google.com/gke-max-shared-clients-per-gpu"_s).toInt(), 1});
+}
+
+/// Of a mode such as cpx_nps4. These are the numbers of an MI300X.
+int partitionsIn(const QString &mode)
+{
+    static const QMap<QString, int> byMode{{u"dpx"_s, 2}, {u"tpx"_s, 3}, {u"qpx"_s, 4}, {u"cpx"_s, 8}};
+    return byMode.value(mode.left(3).toLower(), 1);
+}
+
+int intelCardsOn(const NodeRecord &node)
+{
+    if (const int count = node.labels.value(u"gpu.intel.com/device.count"_s).toInt(); count > 0)
+        return count;
+    int cards = 0;
+    for (const auto &[label, value] : node.labels.asKeyValueRange()) {
+        if (label.startsWith(u"gpu.intel.com/device-id.") && label.endsWith(u".count"))
+            cards += value.toUShort();
+    }
+    return cards;
+}
+
+/// How many units of the resource the node offers for each card, or for each MIG slice.
+double unitsPerCard(const QString &resource, const NodeRecord *node)
+{
+    if (resource.startsWith(u"amd.com/") && resource != u"amd.com/gpu")
+        return partitionsIn(resource.section(u'/', 1));
     if (!node)
         return 1;
-    return std::max({node->labels.value(u"nvidia.com/gpu.replicas"_s).toInt(),
-                     node->labels.value(u"cloud.google.com/gke-max-shared-clients-per-gpu"_s).toInt(), 1});
+    const auto over = [&](int cards) {
+        const ResourceName name(resource);
+        const Quantity capacity = node->allocatable[name] + node->unhealthy[name];
+        return cards > 0 ? std::max(capacity.approximately() / cards, 1.0) : 1;
+    };
+    if (resource.startsWith(u"nvidia.com/"))
+        return std::max(double(replicasOn(*node)), over(node->hamiCards));
+    if (resource == u"amd.com/gpu")
+        return partitionsIn(node->labels.value(u"amd.com/compute-memory-partition"_s));
+    return resource.startsWith(u"gpu.intel.com/") ? over(intelCardsOn(*node)) : 1;
 }
 
 /// The compute slices of a MIG profile such as 3g.40gb. 0 for a resource that is none.
@@ -40,9 +76,8 @@ DeviceKind deviceKindOf(const QString &resource, const NodeRecord *node)
 {
     if (resource.startsWith(u"nvidia.com/mig-") || migSlicesOf(resource, node) > 0)
         return DeviceKind::Mig;
-    if (resource == nvidiaGpu)
-        return replicasOn(node) > 1 ? DeviceKind::Shared : DeviceKind::Whole;
-    return isGpuResource(resource.toStdString()) ? DeviceKind::Whole : DeviceKind::Shared;
+    const bool isWhole = isGpuResource(resource.toStdString()) && unitsPerCard(resource, node) <= 1;
+    return isWhole ? DeviceKind::Whole : DeviceKind::Shared;
 }
 
 QString gpuModelOf(const NodeRecord &node)
@@ -73,10 +108,9 @@ double wholeGpusOf(const PodRecord &pod, const NodeRecord *node)
         const qint64 count = amount.units();
         const DeviceKind kind = deviceKindOf(resource, node);
         const double size = kind == DeviceKind::Mig ? migSlicesOf(resource, node) / slicesPerGpu : 1;
-        if (resource.startsWith(u"nvidia.com/"))
-            gpus += double(count) * size / replicasOn(node);
-        else if (kind == DeviceKind::Whole)
-            gpus += double(count);
+        // Other parts, such as the cores of a Neuron device, are no known share of a card.
+        if (name.isWholeGpu() || resource.startsWith(u"nvidia.com/") || resource.startsWith(u"amd.com/"))
+            gpus += double(count) * size / unitsPerCard(resource, node);
     }
     return gpus;
 }

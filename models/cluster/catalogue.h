@@ -16,12 +16,19 @@ struct FieldTest {
     std::variant<bool, std::vector<std::string>> expected;
 };
 
+/// Holds if there is a number at `limit`, and the number at `value` is not above it.
+struct FieldComparison {
+    FieldPath value;
+    FieldPath limit;
+};
+
 /// Holds when all that it names holds.
 struct StateRule {
     JobState state = JobState::Unknown;
     std::string condition; ///< A type in status.conditions, with status True.
     FieldPath positive;    ///< Some number here is above zero.
     std::vector<FieldTest> tests;
+    std::vector<FieldComparison> comparisons;
 };
 
 struct CountFactor {
@@ -43,6 +50,9 @@ struct PodSetRule {
     FieldPath gpus;      ///< A number.
 };
 
+/// How the pods of a kind are worked out. Some operators have rules that no path can express.
+enum class Sizing { ByRules, Ray, Spark, TrainJob, AppWrapper };
+
 /// All that Batchscope knows about one kind of job.
 struct Framework {
     size_t index = 0; ///< Its place in the catalogue.
@@ -62,14 +72,17 @@ struct Framework {
     FieldPath wraps; ///< Whole objects of other kinds, whose pods are its own.
     /// An object is a job only with a queue label or an entry, and none is read without a job manager.
     bool onlyWhenManaged = false;
-    FieldPath started;
+    FieldPath started; ///< It counts only for a job whose pods were never seen.
     FieldPath finished;
     FieldPath restarts;
-    bool restartsCountLastFailure = false;
+    enum class Counted { Restarts, Failures, Attempts };
+    Counted counted = Counted::Restarts; ///< What the number at `restarts` counts.
+    std::optional<CountFactor> mostRestarts;
     QString operatorWord;                          ///< The `framework` label of its operator's counters.
     std::vector<StateRule> states;                 ///< The first that holds wins.
     JobState stateWithoutRule = JobState::Pending; ///< Of a job for which no rule holds.
     std::vector<PodSetRule> pods;                  ///< Empty where the templates are not in the object.
+    Sizing sizing = Sizing::ByRules;
 
     /// Its jobs are Pods and pod groups, which no decoder of the catalogue reads.
     bool isMadeOfPods() const { return group.isEmpty() && plural == u"pods"; }

@@ -35,6 +35,9 @@ public:
     PodRecord pod(const JsonValue &object);
     NodeRecord node(const JsonValue &object);
     DeviceSliceRecord deviceSlice(const JsonValue &object);
+    RuntimeRecord runtime(const JsonValue &object);
+    NamespaceRecord namespaceLabels(const JsonValue &object);
+    PriorityClassRecord priorityClass(const JsonValue &object);
     OwnedRecord owned(const JsonValue &object);
 
     // The parts that schedulers make their own decoders from.
@@ -47,10 +50,15 @@ public:
     QString shared(const JsonValue &value) { return shared(value.string()); }
     std::shared_ptr<const Placement> shared(const Placement &placement);
     ResourceList shared(const ResourceList &requests);
-    Demand shared(Demand demand);
+    JobSize shared(JobSize size, bool hasEnded);
 
 private:
-    Demand demandOf(const JsonValue &object, const Framework &framework) const;
+    /// Leaves out the identifying labels, so that many records share one text.
+    QString describingLabels(const JsonValue &metadata);
+    /// A node with a wrong clock dates a start in 1970. An object that was restored from a backup really did
+    /// start before its creation, so only a difference of more than a year counts as wrong.
+    static std::optional<Timestamp> believableStart(std::optional<Timestamp> start,
+                                                    std::optional<Timestamp> created);
 
     const Catalogue &m_catalogue;
     std::vector<const MarkReader *> m_markReaders;

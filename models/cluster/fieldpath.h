@@ -15,6 +15,7 @@ public:
     explicit FieldPath(const QString &text);
 
     bool isEmpty() const { return m_steps.empty(); }
+    bool endsInList() const { return !isEmpty() && m_steps.back() == "[]"; }
 
     /// The values that exist there.
     std::vector<JsonValue> all(const JsonValue &root) const;

@@ -25,6 +25,19 @@ bool matches(const QString &text, const QString &pattern)
     return QRegularExpression(QRegularExpression::anchoredPattern(pattern)).match(text).hasMatch();
 }
 
+Sizing sizingIn(const YamlValue &value)
+{
+    if (!value.exists())
+        return Sizing::ByRules;
+    const QMap<QString, Sizing> byName{{u"AppWrapper"_s, Sizing::AppWrapper},
+                                       {u"Ray"_s, Sizing::Ray},
+                                       {u"Spark"_s, Sizing::Spark},
+                                       {u"TrainJob"_s, Sizing::TrainJob}};
+    if (!byName.contains(value.string()))
+        value.reject(tr("\"sizedAs\" takes one of: %1").arg(byName.keys().join(u", ")));
+    return byName.value(value.string());
+}
+
 /// Reads entries. What is malformed fails the file, through the YamlValue. What can never work is a slip.
 class Reader
 {
@@ -43,7 +56,9 @@ private:
     FieldPath path(const YamlValue &value) { return path(value, value.string()); }
     FieldTest test(const YamlValue &entry);
     StateRule stateRule(const YamlValue &entry);
+    CountFactor countFactor(const YamlValue &entry);
     PodSetRule podSetRule(const YamlValue &entry);
+    void readRestarts(const YamlValue &entry, Framework &framework);
 
     std::set<std::pair<int, QString>> m_slips; ///< A set, since an alias brings the same line again.
     int m_badForms = 0;
@@ -104,7 +119,7 @@ FieldTest Reader::test(const YamlValue &entry)
 
 StateRule Reader::stateRule(const YamlValue &entry)
 {
-    checkKeys(entry, u"state condition positive when"_s);
+    checkKeys(entry, u"state condition positive when atMost"_s);
     const std::optional<JobState> state = jobStateFromKey(entry[u"state"].string());
     const QString condition = entry[u"condition"].string();
     checkForm(entry[u"condition"], condition, uR"([\w./-]+)"_s,
@@ -112,6 +127,8 @@ StateRule Reader::stateRule(const YamlValue &entry)
     StateRule rule{state.value_or(JobState::Unknown), condition.toStdString(), path(entry[u"positive"])};
     for (const YamlValue &one : entry[u"when"].members())
         rule.tests.push_back(test(one));
+    for (const YamlValue &one : entry[u"atMost"].members())
+        rule.comparisons.push_back({path(one, one.key()), path(one)});
     if (!state) {
         QStringList keys;
         for (const JobState one : allJobStates)
@@ -119,9 +136,36 @@ StateRule Reader::stateRule(const YamlValue &entry)
         entry[u"state"].reject(tr("\"%1\" is not a state. The states are %2")
                                    .arg(plainLine(entry[u"state"].string(), 60), keys.join(u", ")));
     }
-    if (rule.condition.empty() && rule.positive.isEmpty() && rule.tests.empty())
+    if (rule.condition.empty() && rule.positive.isEmpty() && rule.tests.empty() && rule.comparisons.empty())
         entry.reject(tr("a state rule needs \"condition\", \"positive\" or \"when\""));
     return rule;
+}
+
+CountFactor Reader::countFactor(const YamlValue &entry)
+{
+    checkKeys(entry, u"path default atLeast atMost plus"_s);
+    if (entry[u"atMost"].isNumber())
+        entry[u"atMost"].reject(tr("\"atMost\" takes the path of a number, and not the number itself"));
+    checkForm(entry[u"atMost"], entry[u"atMost"].string(), uR"(.*\D.*)"_s,
+              tr("\"atMost\", which takes the path of a number"));
+    return {path(entry[u"path"]), entry[u"default"].integer().value_or(1),
+            entry[u"atLeast"].integer().value_or(0), path(entry[u"atMost"]),
+            entry[u"plus"].integer().value_or(0)};
+}
+
+void Reader::readRestarts(const YamlValue &entry, Framework &framework)
+{
+    using Counted = Framework::Counted;
+    for (const auto &[key, counted] : {std::pair(u"restarts", Counted::Restarts),
+                                       {u"attempts", Counted::Attempts},
+                                       {u"failures", Counted::Failures}}) {
+        if (entry[key].exists()) {
+            framework.restarts = path(entry[key]);
+            framework.counted = counted;
+        }
+    }
+    if (entry[u"mostRestarts"].exists())
+        framework.mostRestarts = countFactor(entry[u"mostRestarts"]);
 }
 
 PodSetRule Reader::podSetRule(const YamlValue &entry)
@@ -132,16 +176,8 @@ PodSetRule Reader::podSetRule(const YamlValue &entry)
                     .otherTemplate = path(entry[u"otherTemplate"]),
                     .resources = path(entry[u"resources"]),
                     .gpus = path(entry[u"gpus"])};
-    for (const YamlValue &factor : entry[u"count"].items()) {
-        checkKeys(factor, u"path default atLeast atMost plus"_s);
-        if (factor[u"atMost"].isNumber())
-            factor[u"atMost"].reject(tr("\"atMost\" takes the path of a number, and not the number itself"));
-        checkForm(factor[u"atMost"], factor[u"atMost"].string(), uR"(.*\D.*)"_s,
-                  tr("\"atMost\", which takes the path of a number"));
-        rule.count.push_back({path(factor[u"path"]), factor[u"default"].integer().value_or(1),
-                              factor[u"atLeast"].integer().value_or(0), path(factor[u"atMost"]),
-                              factor[u"plus"].integer().value_or(0)});
-    }
+    for (const YamlValue &factor : entry[u"count"].items())
+        rule.count.push_back(countFactor(factor));
     if (rule.each.isEmpty() ||
         (rule.podTemplate.isEmpty() && rule.resources.isEmpty() && rule.gpus.isEmpty()))
         entry.reject(tr("a pod set needs \"each\" and \"template\""));
@@ -152,8 +188,8 @@ std::optional<Framework> Reader::framework(const YamlValue &entry, size_t index)
 {
     checkKeys(entry,
               u"name kind group plural versions builtIn kueue podLabel podLabelValue queue runtime "
-              u"runtimeMap runtimeKeys wraps onlyWhenManaged started finished restarts failures counters "
-              u"states pods"_s);
+              u"runtimeMap runtimeKeys wraps onlyWhenManaged started finished restarts failures attempts "
+              u"mostRestarts counters states pods sizedAs"_s);
     const QString name = entry[u"name"].string();
     Framework framework{.index = index,
                         .name = name,
@@ -173,9 +209,9 @@ std::optional<Framework> Reader::framework(const YamlValue &entry, size_t index)
                         .onlyWhenManaged = entry[u"onlyWhenManaged"].boolean(),
                         .started = path(entry[u"started"]),
                         .finished = path(entry[u"finished"]),
-                        .restarts = path(entry[entry[u"failures"].exists() ? u"failures" : u"restarts"]),
-                        .restartsCountLastFailure = entry[u"failures"].exists(),
-                        .operatorWord = entry[u"counters"].string()};
+                        .operatorWord = entry[u"counters"].string(),
+                        .sizing = sizingIn(entry[u"sizedAs"])};
+    readRestarts(entry, framework);
 
     // What a broken rule was to tell is unknown. It must not read as "pending", or as one pod.
     m_badForms = 0;

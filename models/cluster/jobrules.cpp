@@ -10,21 +10,28 @@ constexpr qint64 absurd = limits::devices;
 
 bool passes(const FieldTest &test, const JsonValue &object)
 {
-    const JsonValue value = test.path.first(object);
     if (const bool *flag = std::get_if<bool>(&test.expected))
-        return value.boolean().value_or(false) == *flag;
+        return test.path.first(object).boolean().value_or(false) == *flag;
     const auto &texts = std::get<std::vector<std::string>>(test.expected);
-    const std::optional<qint64> number = value.reportingTo(nullptr).integer();
-    return (number ? std::ranges::count(texts, std::to_string(*number))
-                   : std::ranges::count(texts, value.text())) > 0;
+    const auto isExpected = [&](const JsonValue &value) {
+        const std::optional<qint64> number = value.reportingTo(nullptr).integer();
+        return (number ? std::ranges::count(texts, std::to_string(*number))
+                       : std::ranges::count(texts, value.text())) > 0;
+    };
+    const std::vector<JsonValue> values = test.path.all(object);
+    return values.empty() ? isExpected({}) : std::ranges::any_of(values, isExpected);
 }
 
 bool holds(const StateRule &rule, const JsonValue &object)
 {
     const auto isPositive = [](const JsonValue &value) { return value.integer() > 0; };
+    const auto isWithinLimit = [&](const FieldComparison &one) {
+        return one.value.first(object).integer().value_or(0) <= one.limit.first(object).integer();
+    };
     return (rule.condition.empty() || trueCondition(object, rule.condition).exists()) &&
            (rule.positive.isEmpty() || std::ranges::any_of(rule.positive.all(object), isPositive)) &&
-           std::ranges::all_of(rule.tests, [&](const FieldTest &test) { return passes(test, object); });
+           std::ranges::all_of(rule.tests, [&](const FieldTest &test) { return passes(test, object); }) &&
+           std::ranges::all_of(rule.comparisons, isWithinLimit);
 }
 
 qint64 valueOf(const CountFactor &factor, const JsonValue &podSet)
@@ -33,6 +40,13 @@ qint64 valueOf(const CountFactor &factor, const JsonValue &podSet)
         std::clamp(factor.path.first(podSet).integer().value_or(factor.whenAbsent), -absurd, absurd) +
         factor.plus;
     return std::max(std::min(count, factor.atMost.first(podSet).integer().value_or(count)), factor.atLeast);
+}
+
+/// An item of a list has a name, and a value of a map is named by its key.
+QString nameOfPodSet(const JsonValue &entry, const FieldPath &place)
+{
+    const QString name = entry.reportingTo(nullptr)["name"].string();
+    return !name.isEmpty() || place.endsInList() || entry.key() == "spec" ? name : fromUtf8(entry.key());
 }
 
 } // namespace
@@ -83,9 +97,9 @@ Demand demandByRules(const JsonValue &object, const std::vector<PodSetRule> &rul
             // Without its template, a pod set asks for an unknown amount, and so does the whole job.
             if (count > 0 && !spec.exists() && !resources.exists() && rule.gpus.isEmpty())
                 return {};
-            PodSet &set = sets.emplace_back(
-                PodSet{qint64(count), resources.exists() ? requestsIn(resources) : effectiveRequests(spec),
-                       std::make_shared<const Placement>(Placement::read(spec))});
+            PodSet &set = sets.emplace_back(podSetOf(spec, qint64(count), nameOfPodSet(entry, rule.each)));
+            if (resources.exists())
+                set.requests = requestsIn(resources);
             if (const std::optional<Quantity> gpus = rule.gpus.first(entry).deviceCount())
                 set.requests.add(ResourceName::anyGpu(), *gpus);
         }
@@ -93,13 +107,23 @@ Demand demandByRules(const JsonValue &object, const std::vector<PodSetRule> &rul
     return sets;
 }
 
-std::optional<qint64> gpusOf(const Demand &demand)
+PodSet podSetOf(const JsonValue &podSpec, qint64 count, const QString &name)
 {
-    double total = 0;
-    for (const PodSet &set : demand)
-        total += double(set.count) * double(set.requests.gpus().units());
-    return !demand.empty() && total >= 0 && total < double(absurd) ? std::optional(qint64(total))
-                                                                   : std::nullopt;
+    return {std::clamp(count, qint64(0), absurd), effectiveRequests(podSpec),
+            std::make_shared<const Placement>(Placement::read(podSpec)), name};
+}
+
+qint64 restartsOf(const JsonValue &object, const Framework &framework, JobState state)
+{
+    constexpr qint64 mostBelievable = 1'000'000;
+    const qint64 count =
+        std::clamp(framework.restarts.first(object).integer().value_or(0), qint64(0), mostBelievable);
+    const bool countsOneMore =
+        framework.counted == Framework::Counted::Attempts ||
+        (framework.counted == Framework::Counted::Failures && state == JobState::Failed);
+    const qint64 restarts = std::max(countsOneMore ? count - 1 : count, qint64(0));
+    // An operator counts the last failure before it gives up, and that failure leads to no restart.
+    return framework.mostRestarts ? std::min(restarts, valueOf(*framework.mostRestarts, object)) : restarts;
 }
 
 } // namespace batchscope

@@ -16,7 +16,8 @@ const StateRule *ruleFor(const JsonValue &object, const Framework &framework);
 /// None at all if the template of any is missing.
 Demand demandByRules(const JsonValue &object, const std::vector<PodSetRule> &rules);
 
-/// Nothing for no pod set at all.
-std::optional<qint64> gpusOf(const Demand &demand);
+PodSet podSetOf(const JsonValue &podSpec, qint64 count, const QString &name = {});
+
+qint64 restartsOf(const JsonValue &object, const Framework &framework, JobState state);
 
 } // namespace batchscope

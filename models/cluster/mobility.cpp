@@ -92,10 +92,7 @@ std::vector<Repulsion> Repulsion::read(const JsonValue &pod)
         if (!selector.exists())
             continue;
         Repulsion &one = repulsions.emplace_back(Repulsion{term["topologyKey"].string()});
-        for (const JsonValue &label : selector["matchLabels"].members())
-            one.requirements.push_back({fromUtf8(label.key()), u"In"_s, {label.string()}});
-        for (const JsonValue &expression : selector["matchExpressions"].items())
-            one.requirements.push_back(Placement::Requirement::read(expression));
+        one.requirements = LabelSelector::read(selector).requirements;
         // Any pod may meet a requirement on a label that is not kept.
         std::erase_if(one.requirements, [](const auto &requirement) {
             return isIdentifyingLabel(requirement.key.toStdString());

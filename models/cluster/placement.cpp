@@ -2,6 +2,36 @@
 
 namespace batchscope {
 
+namespace {
+
+std::vector<Placement::Requirement> readRequirements(const JsonValue &list)
+{
+    std::vector<Placement::Requirement> requirements;
+    for (const JsonValue &expression : list.items())
+        requirements.push_back(Placement::Requirement::read(expression));
+    return requirements;
+}
+
+} // namespace
+
+Taint Taint::read(const JsonValue &taint)
+{
+    return {taint["key"].string(), taint["value"].string(), taint["effect"].string()};
+}
+
+bool Taint::isLasting() const
+{
+    constexpr std::array passing{"node.kubernetes.io/"_L1,
+                                 "node.cloudprovider.kubernetes.io/"_L1,
+                                 "ToBeDeletedByClusterAutoscaler"_L1,
+                                 "DeletionCandidateOfClusterAutoscaler"_L1,
+                                 "startup-taint.cluster-autoscaler.kubernetes.io/"_L1,
+                                 "karpenter.sh/disrupt"_L1,
+                                 "karpenter.sh/unregistered"_L1,
+                                 "node.cilium.io/agent-not-ready"_L1};
+    return std::ranges::none_of(passing, [this](QLatin1StringView start) { return key.startsWith(start); });
+}
+
 Placement::Requirement Placement::Requirement::read(const JsonValue &expression)
 {
     Requirement requirement{expression["key"].string(), expression["operator"].string()};
@@ -10,17 +40,24 @@ Placement::Requirement Placement::Requirement::read(const JsonValue &expression)
     return requirement;
 }
 
+bool Placement::Requirement::holdsFor(const std::optional<QString> &value) const
+{
+    if (operation == u"In" || operation == u"NotIn")
+        return (value && values.contains(*value)) == (operation == u"In");
+    if (operation == u"Gt" || operation == u"Lt") {
+        bool isNumber = false;
+        bool hasBound = false;
+        const qint64 number = value.value_or(QString()).toLongLong(&isNumber);
+        const qint64 bound = values.value(0).toLongLong(&hasBound);
+        return isNumber && hasBound && (operation == u"Gt" ? number > bound : number < bound);
+    }
+    return value.has_value() != (operation == u"DoesNotExist");
+}
+
 bool Placement::Requirement::holdsFor(const QMap<QString, QString> &labels) const
 {
-    const bool present = labels.contains(key);
-    const QString value = labels.value(key);
-    if (operation == u"In" || operation == u"NotIn")
-        return (present && values.contains(value)) == (operation == u"In");
-    if (operation == u"Gt" || operation == u"Lt") {
-        const qint64 bound = values.value(0).toLongLong();
-        return present && (operation == u"Gt" ? value.toLongLong() > bound : value.toLongLong() < bound);
-    }
-    return present != (operation == u"DoesNotExist");
+    const auto label = labels.constFind(key);
+    return holdsFor(label == labels.cend() ? std::nullopt : std::optional(*label));
 }
 
 QMap<QString, QString> readLabels(const JsonValue &map)
@@ -34,49 +71,60 @@ QMap<QString, QString> readLabels(const JsonValue &map)
 Placement Placement::read(const JsonValue &podSpec)
 {
     Placement placement{readLabels(podSpec["nodeSelector"])};
-    QStringList key = placement.selector.keys() + placement.selector.values();
-    for (const JsonValue &term :
-         podSpec["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"]
-                ["nodeSelectorTerms"]
-                    .items()) {
-        std::vector<Requirement> &requirements = placement.terms.emplace_back();
-        key.append(u"|"_s);
-        for (const JsonValue &expression : term["matchExpressions"].items()) {
-            const Requirement &one = requirements.emplace_back(Requirement::read(expression));
-            key << one.key << one.operation << one.values;
-        }
-    }
+    const JsonValue required =
+        podSpec["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"];
+    for (const JsonValue &term : required["nodeSelectorTerms"].items())
+        placement.terms.push_back(
+            {readRequirements(term["matchExpressions"]), readRequirements(term["matchFields"])});
     for (const JsonValue &entry : podSpec["tolerations"].items()) {
-        const Taint taint{entry["key"].string(), entry["value"].string(), entry["effect"].string()};
-        placement.tolerations.push_back({taint, entry["operator"].text() == "Exists"});
-        key << taint.key << taint.value << taint.effect << entry["operator"].string();
+        const std::string_view operation = entry["operator"].text();
+        // A comparison of numbers is taken to hold, so that it is never named as the obstacle.
+        placement.tolerations.push_back({Taint::read(entry), !operation.empty() && operation != "Equal"});
     }
-    placement.key = key.join(u' ');
     return placement;
 }
 
-bool Placement::selects(const QMap<QString, QString> &nodeLabels) const
+QString Placement::key() const
 {
-    for (const auto &[label, value] : selector.asKeyValueRange()) {
-        if (!nodeLabels.contains(label) || nodeLabels.value(label) != value)
-            return false;
+    // No label, value or operator can contain the separators.
+    QString text;
+    for (const auto &[label, value] : selector.asKeyValueRange())
+        text += label + u'=' + value + u' ';
+    const auto addRequirements = [&text](QChar mark, const std::vector<Requirement> &requirements) {
+        for (const Requirement &one : requirements)
+            text += mark + one.key + u' ' + one.operation + u' ' + one.values.join(u',');
+    };
+    for (const Term &term : terms) {
+        text += u'|';
+        addRequirements(u'&', term.onLabels);
+        addRequirements(u'#', term.onName);
     }
-    return terms.empty() || std::ranges::any_of(terms, [&](const std::vector<Requirement> &term) {
-               return std::ranges::all_of(term,
-                                          [&](const Requirement &one) { return one.holdsFor(nodeLabels); });
-           });
+    for (const auto &[taint, anyValue] : tolerations)
+        text += u'!' + taint.key + (anyValue ? u'*' : u'=') + taint.value + u':' + taint.effect;
+    return text;
 }
 
-bool Placement::tolerates(const QList<Taint> &taints) const
+bool Placement::tolerates(const Taint &taint) const
 {
-    return std::ranges::all_of(taints, [this](const Taint &taint) {
-        return taint.effect == u"PreferNoSchedule" ||
-               std::ranges::any_of(tolerations, [&](const Toleration &one) {
-                   return (one.taint.key.isEmpty() || one.taint.key == taint.key) &&
-                          (one.anyValue || one.taint.value == taint.value) &&
-                          (one.taint.effect.isEmpty() || one.taint.effect == taint.effect);
-               });
+    return !taint.repels() || std::ranges::any_of(tolerations, [&](const Toleration &one) {
+        return (one.taint.key.isEmpty() || one.taint.key == taint.key) &&
+               (one.anyValue || one.taint.value == taint.value) &&
+               (one.taint.effect.isEmpty() || one.taint.effect == taint.effect);
     });
+}
+
+LabelSelector LabelSelector::read(const JsonValue &selector)
+{
+    LabelSelector result{readRequirements(selector["matchExpressions"])};
+    for (const JsonValue &label : selector["matchLabels"].members())
+        result.requirements.push_back({fromUtf8(label.key()), u"In"_s, {label.string()}});
+    return result;
+}
+
+bool LabelSelector::matches(const QMap<QString, QString> &labels) const
+{
+    return std::ranges::all_of(requirements,
+                               [&](const Placement::Requirement &one) { return one.holdsFor(labels); });
 }
 
 } // namespace batchscope

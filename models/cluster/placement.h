@@ -11,8 +11,12 @@ struct Taint {
     QString value;
     QString effect;
 
-    /// The others come and go with the node's condition, and say nothing of what it is for.
-    bool isLasting() const { return !key.startsWith(u"node.kubernetes.io/"); }
+    static Taint read(const JsonValue &taint);
+    /// The others come and go with the node's condition or age, and say nothing of what it is for.
+    bool isLasting() const;
+    /// A PreferNoSchedule taint only lowers a node's score.
+    bool repels() const { return effect != u"PreferNoSchedule"; }
+    bool operator==(const Taint &) const = default;
 };
 
 /// Which nodes a pod accepts: its selector, required node affinity and tolerations.
@@ -23,7 +27,14 @@ struct Placement {
         QStringList values;
 
         static Requirement read(const JsonValue &expression);
+        /// `value` is that of the label `key`, or nothing where there is no such label.
+        bool holdsFor(const std::optional<QString> &value) const;
         bool holdsFor(const QMap<QString, QString> &labels) const;
+    };
+    /// It holds if all of its requirements do. A term with none matches no node.
+    struct Term {
+        std::vector<Requirement> onLabels;
+        std::vector<Requirement> onName;
     };
     struct Toleration {
         Taint taint; ///< An empty key or effect matches any.
@@ -31,15 +42,23 @@ struct Placement {
     };
 
     QMap<QString, QString> selector;
-    std::vector<std::vector<Requirement>> terms; ///< Any one must hold, whole.
+    std::vector<Term> terms; ///< Any one must hold.
     std::vector<Toleration> tolerations;
-    /// Equal for equal placements, so that work on one serves for all.
-    QString key;
 
+    /// Of a pod's spec, or of anything else that has its `nodeSelector`, `affinity` or `tolerations`.
     static Placement read(const JsonValue &podSpec);
 
-    bool selects(const QMap<QString, QString> &nodeLabels) const;
-    bool tolerates(const QList<Taint> &taints) const;
+    /// Equal placements have equal keys, and no others do.
+    QString key() const;
+    bool tolerates(const Taint &taint) const;
+};
+
+/// A Kubernetes label selector.
+struct LabelSelector {
+    std::vector<Placement::Requirement> requirements;
+
+    static LabelSelector read(const JsonValue &selector);
+    bool matches(const QMap<QString, QString> &labels) const;
 };
 
 QMap<QString, QString> readLabels(const JsonValue &map);

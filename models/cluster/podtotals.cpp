@@ -28,7 +28,8 @@ void countInto(QHash<Key, Sum> &sums, const Key &key, const PodRecord &pod, int 
 {
     Sum &sum = sums[key];
     sum.pods += sign;
-    sum.running += pod.phase == PodPhase::Running ? sign : 0;
+    sum.running += pod.phase == PodPhase::Running && !pod.isTerminating ? sign : 0;
+    sum.terminating += pod.isTerminating ? sign : 0;
     if (!pod.node.isEmpty()) {
         sum.unreadable += pod.problem.isEmpty() ? 0 : sign;
         sum.holders += pod.devices ? sign : 0;
@@ -60,8 +61,12 @@ void PodTotals::count(const PodRecord &pod, int sign)
         else if (belongs)
             pods->remove(&pod);
     }
-    if (pod.phase == PodPhase::Ended)
+    if (pod.phase == PodPhase::Ended) {
+        const Uid &owner = pod.lineage.owner.uid;
+        if (!pod.failed && (succeededByOwner[owner] += sign) == 0)
+            succeededByOwner.remove(owner);
         return;
+    }
     if (pod.scrapeTarget && !exportsGpus && sign > 0)
         scrapeTargets.insert(pod.uid, pod.scrapeTarget);
     else if (pod.scrapeTarget)

@@ -10,8 +10,9 @@ namespace batchscope {
 struct PodSum {
     int pods = 0;
     int running = 0;
-    int holders = 0;    ///< Of accelerators.
-    int unreadable = 0; ///< Pods whose requests are unknown, which makes the sum unknown.
+    int terminating = 0; ///< These do not count as running.
+    int holders = 0;     ///< Of accelerators.
+    int unreadable = 0;  ///< Pods whose requests are unknown, which makes the sum unknown.
 };
 
 struct LineageSum : PodSum {
@@ -28,6 +29,7 @@ struct NodeSum : PodSum {
 struct PodTotals {
     QHash<QString, NodeSum> byNode;
     QHash<PodLineage, LineageSum> byLineage;
+    QHash<Uid, int> succeededByOwner;
     QHash<Uid, std::shared_ptr<const ScrapeTarget>> scrapeTargets;
     // The pods that have these parts. Their table owns them.
     QSet<const PodRecord *> waiting;

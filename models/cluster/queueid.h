@@ -29,6 +29,8 @@ struct SchedulerInfo {
     QLatin1StringView queueSource;
     QLatin1StringView localQueueSource;
     QLatin1StringView cohortSource;
+    QLatin1StringView flavorSource;
+    QLatin1StringView positionSource;
     QLatin1StringView configurationSource;
     bool hasLoadPlugins = false;
 };

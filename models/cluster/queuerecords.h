@@ -6,18 +6,42 @@
 namespace batchscope {
 
 /// From the least telling to the most, for a job that has several entries.
-enum class EntryState { Finished, Deactivated, Waiting, Admitted, Unknown };
+enum class EntryState { Finished, Held, Waiting, Admitted, Unknown };
 
 /// By flavor.
 using QuotaUse = QMap<QString, ResourceList>;
 
-/// The order of jobs that wait, by priority and then by age. The lowest goes first.
-using QueueRank = std::pair<double, std::optional<Timestamp>>;
+/// Why an entry is in no queue.
+enum class Hold { None, Deactivated, OnHold, Gated };
 
-inline QueueRank queueRankOf(qint64 priority, std::optional<Timestamp> created)
-{
-    return {-double(priority), created};
-}
+/// What a scheduler's own message on an entry amounts to.
+enum class EntryVerdict {
+    None,
+    QueueUnusable,
+    NamespaceRefused,
+    Misconfigured,     ///< Waiting will not help, for a cause that only the message gives.
+    ResourceUncovered, ///< The resource is `QueueEntry::blamedResource`.
+    NeverFits,         ///< No flavor suits it, or none is large enough.
+    LacksQuota,        ///< The resource is `QueueEntry::blamedResource`.
+    Preempting,
+    Topology,
+    WaitsForOtherPods
+};
+
+/// What the job manager charges for one pod set of an entry.
+struct Charge {
+    qint64 pods = 0;      ///< Without those that the job has given back.
+    qint64 leastPods = 0; ///< With which it could be admitted.
+    /// By the scheduler's own count, which follows its configuration and a namespace's defaults.
+    std::optional<ResourceList> perPod;
+};
+
+/// The pods that a gang scheduler places together or not at all.
+struct Gang {
+    qint64 leastPods = 0;
+    QMap<QString, qint64> leastByPodSet;
+    ResourceList leastResources;
+};
 
 /// A job's place in one scheduler's queues, such as a Workload or a PodGroup.
 struct QueueEntry : Identity {
@@ -27,43 +51,71 @@ struct QueueEntry : Identity {
     QString admittingQueue; ///< Once it has held quota, where the scheduler says.
     EntryState state = EntryState::Unknown;
     bool holdsQuota = false;
-    bool isInadmissible = false;
     bool runsElsewhere = false; ///< On another cluster.
+    Hold hold = Hold::None;
+    EntryVerdict verdict = EntryVerdict::None;
     qint64 priority = 0;
+    /// Set where the entry gives no number, but only a PriorityClass. An empty name is the default class.
+    std::optional<QString> priorityClass;
+    std::optional<Timestamp> orderedAt; ///< The age by which it stands in line.
+    std::optional<Timestamp> retryAt;   ///< The scheduler leaves it alone until then.
     std::optional<Timestamp> queuedAt;
     std::optional<Timestamp> reservedAt;
     std::optional<Timestamp> admittedAt;
     std::optional<Timestamp> evictedAt;
     QString evictionReason;
-    QString message;       ///< The scheduler's own reason for the wait.
-    ResourceList requests; ///< What the scheduler would charge, where it says.
-    QuotaUse reserved;     ///< What it holds, or held when it finished.
-    Demand demand;         ///< Empty once it has finished, and where the entry does not describe pods.
-    std::optional<qint64> gpus;
+    QString message; ///< The scheduler's own reason for the wait.
+    QString blamedResource;
+    QStringList pendingChecks;   ///< The admission checks that it has yet to pass.
+    QString replaces;            ///< The name of the entry whose quota it takes over, as its job grows.
+    QuotaUse reserved;           ///< What it holds, or held when it finished.
+    JobSize size;                ///< Empty where the entry does not describe pods.
+    std::vector<Charge> charges; ///< In step with the pod sets, while it waits for quota.
+    Gang gang;
+
+    bool waitsInLine() const { return state == EntryState::Waiting && !holdsQuota; }
 };
 
 struct Quota {
     QString flavor; ///< Empty for a scheduler that has no flavors.
     QString resource;
     std::optional<Quantity> nominal;
-    std::optional<Quantity> borrowingLimit; ///< Nothing is no limit, here and in the next.
-    std::optional<Quantity> lendingLimit;
+    std::optional<Quantity> borrowingLimit; ///< Empty if the queue may borrow without limit.
+    std::optional<Quantity> lendingLimit;   ///< Empty if the queue lends all that it does not use.
     std::optional<Quantity> used;
     std::optional<Quantity> borrowed;
     std::optional<Quantity> ceiling; ///< What the queue may never pass, whoever could lend.
+    Quantity guaranteed;             ///< What no other queue may take, even while it is unused.
+    int group = 0;                   ///< A pod set takes all resources of one group from one flavor.
 };
 
 /// A queue, a local queue or a cohort.
 struct QueueRecord : Identity {
-    QString parent;     ///< Of a local queue, the queue that it leads to.
-    QString inactivity; ///< Why it admits nothing, if it does not.
+    QString parent;         ///< Of a local queue, the queue that it leads to.
+    QString inactivity;     ///< Why it admits nothing, if it does not.
+    bool isStopped = false; ///< On purpose. Any other queue that admits nothing is misconfigured.
+    bool isStrictFifo = false;
+    std::optional<LabelSelector> namespaceSelector;
+    QStringList admissionChecks;
     std::vector<Quota> quotas;
     std::optional<qint64> pending;
     std::optional<qint64> admitted;
 };
 
 struct FlavorRecord : Identity {
-    Placement placement;
+    Placement placement; ///< The labels and tolerations that the pods of an admitted job are given.
+    QList<Taint> taints;
+};
+
+struct AdmissionCheckRecord : Identity {
+    bool sendsJobsElsewhere = false; ///< To other clusters.
+};
+
+/// An entry's place in its queue, as the scheduler itself reported it.
+struct ReportedPlace {
+    qint64 position = 0; ///< From 1.
+    Uid entry;           ///< Empty for an entry that we cannot see.
+    Timestamp seenAt;
 };
 
 } // namespace batchscope

@@ -2,6 +2,37 @@
 
 namespace batchscope {
 
+QList<Taint> NodeRecord::barriers() const
+{
+    QList<Taint> all = taints;
+    all.removeIf([](const Taint &taint) { return !taint.repels(); });
+    const auto add = [&all](QLatin1StringView name) {
+        const Taint taint{"node.kubernetes.io/"_L1 + name, {}, u"NoSchedule"_s};
+        if (!all.contains(taint))
+            all.append(taint);
+    };
+    if (cordoned)
+        add("unschedulable"_L1);
+    constexpr std::array pressures{std::pair("MemoryPressure"_L1, "memory-pressure"_L1),
+                                   std::pair("DiskPressure"_L1, "disk-pressure"_L1),
+                                   std::pair("PIDPressure"_L1, "pid-pressure"_L1),
+                                   std::pair("NetworkUnavailable"_L1, "network-unavailable"_L1)};
+    for (const NodeCondition &condition : conditions) {
+        if (condition.type == u"Ready" && !condition.isWell())
+            add(condition.status == u"False" ? "not-ready"_L1 : "unreachable"_L1);
+        for (const auto &[type, name] : pressures) {
+            if (condition.status == u"True" && condition.type == type)
+                add(name);
+        }
+    }
+    return all;
+}
+
+bool NodeRecord::takesPods() const
+{
+    return std::ranges::all_of(barriers(), &Taint::isLasting);
+}
+
 std::optional<Quantity> NodeRecord::offered(const ResourceName &name) const
 {
     const bool isAnyGpu = name == ResourceName::anyGpu();

@@ -4,6 +4,8 @@
 #include "models/cluster/demand.h"
 #include "models/cluster/mobility.h"
 #include "models/cluster/placement.h"
+#include "models/cluster/podwait.h"
+#include "models/cluster/trainingruntime.h"
 #include "models/metrics/targets.h"
 
 #include <QByteArray>
@@ -37,15 +39,15 @@ enum class MultiKueueRole { None, Original, Copy };
 struct JobRecord : Identity {
     const Framework *framework = nullptr;
     Owner owner;
-    std::optional<Timestamp> started;
+    std::optional<Timestamp> started;    ///< As its operator stamped it, which is often before any pod ran.
     std::optional<Timestamp> stateSince; ///< For a job that has ended or is restarting.
     qint64 restarts = 0;
     JobState ownState = JobState::Unknown; ///< By the catalogue's rules alone.
-    std::optional<qint64> gpus;            ///< Asked for, where the object says.
-    Demand demand;                         ///< Empty once it has ended.
+    JobSize size;                          ///< As far as the object itself says.
     QString runtime;
-    QString queueLabel; ///< The queue that it asks the job manager for.
-    QString ownQueue;   ///< The queue that its own spec names.
+    std::shared_ptr<const RuntimeUse> runtimeUse; ///< Null unless its pods are those of its runtime.
+    QString queueLabel;                           ///< The queue that it asks the job manager for.
+    QString ownQueue;                             ///< The queue that its own spec names.
     QString podLabelValue;
     QString labels; ///< A "key=value" a line, but for those that only identify the object.
     MultiKueueRole role = MultiKueueRole::None;
@@ -68,14 +70,6 @@ struct PodLineage {
 
 enum class PodPhase { Pending, Running, Ended };
 
-/// Why a pod has not started.
-struct PodWait {
-    QString reason;
-    QString message;
-    std::optional<Timestamp> since;
-    std::shared_ptr<const Placement> placement; ///< Only while it has no node.
-};
-
 /// Of a pod that has the job manager's queue label.
 struct PodQueueing {
     QString queue;
@@ -95,6 +89,7 @@ struct PodRecord : Identity {
     QString node;
     PodPhase phase = PodPhase::Pending;
     bool failed = false;
+    bool isTerminating = false; ///< It still holds its room on the node, but does no work for its job.
     std::optional<Timestamp> started;
     std::optional<Timestamp> ended;
     // Null for most pods.
@@ -123,16 +118,22 @@ struct NodeCondition {
 struct NodeRecord : Identity {
     QString pool;
     ResourceList allocatable;
+    ResourceList unhealthy;         ///< The devices that are in its capacity, and that it does not offer.
     QList<ResourceName> unreadable; ///< Listed in `allocatable`, with an amount that cannot be read.
     bool hasAllocatable = false;
     std::optional<bool> ready;
     bool cordoned = false;
+    bool isVirtual = false; ///< It stands for a cloud or another cluster, and its figures are only limits.
+    int hamiCards = 0;      ///< The cards that HAMi offers in shares, under the name of whole GPUs.
     QMap<QString, QString> labels;
     QList<Taint> taints;
     QList<NodeCondition> conditions;
     QStringList addresses;
 
-    bool takesPods() const { return !cordoned && ready != false; }
+    /// Its taints that keep pods off, with those that its cordon and its conditions are about to give it.
+    QList<Taint> barriers() const;
+    /// False while a cordon, a condition or a passing taint keeps ordinary pods off.
+    bool takesPods() const;
     /// Nothing if it is not known. A node has none of a resource that it does not list, unless every node
     /// must have some.
     std::optional<Quantity> offered(const ResourceName &name) const;
@@ -148,6 +149,19 @@ struct NodeSample {
     std::optional<Quantity> cpu;
     std::optional<Quantity> memory;
     Timestamp takenAt; ///< By our clock.
+};
+
+struct RuntimeRecord : Identity {
+    TrainingRuntime runtime;
+};
+
+struct NamespaceRecord : Identity {
+    QMap<QString, QString> labels;
+};
+
+struct PriorityClassRecord : Identity {
+    qint64 value = 0;
+    bool isDefault = false;
 };
 
 /// A Service or a ProvisioningRequest, of which only the owner matters.

@@ -66,27 +66,39 @@ ResourceList requestsIn(const JsonValue &resources)
     return sum;
 }
 
-ResourceList effectiveRequests(const JsonValue &spec, const JsonValue &status)
+RequestParts RequestParts::of(const JsonValue &spec, const JsonValue &status)
 {
     const bool isInfeasible = resizeIsInfeasible(status);
-    ResourceList total;
-    ResourceList startup;
+    RequestParts parts{.overhead = resourcesIn(spec["overhead"])};
     for (const JsonValue &container : spec["initContainers"].items()) {
         if (container["restartPolicy"].text() == "Always")
-            total += requestsOfRunning(container, status["initContainerStatuses"], isInfeasible);
+            parts.running += requestsOfRunning(container, status["initContainerStatuses"], isInfeasible);
         else
-            startup.raiseTo(total + requestsIn(container["resources"]));
+            parts.startup.raiseTo(parts.running + requestsIn(container["resources"]));
     }
     for (const JsonValue &container : spec["containers"].items())
-        total += requestsOfRunning(container, status["containerStatuses"], isInfeasible);
-    total.raiseTo(startup);
+        parts.running += requestsOfRunning(container, status["containerStatuses"], isInfeasible);
 
-    for (const JsonValue &podLevel : spec["resources"]["requests"].members()) {
-        if (const std::optional<Quantity> amount = podLevel.quantity())
-            total.set(ResourceName(podLevel.key()), *amount);
+    // A pod-level limit stands in only for a resource that no container asks for.
+    for (const auto &[name, limit] : resourcesIn(spec["resources"]["limits"])) {
+        if (!parts.running.lists(name) && !parts.startup.lists(name))
+            parts.podLevel.set(name, limit);
     }
-    total += resourcesIn(spec["overhead"]);
-    return total;
+    parts.podLevel.overlay(resourcesIn(spec["resources"]["requests"]));
+    return parts;
+}
+
+ResourceList RequestParts::total() const
+{
+    ResourceList sum = running;
+    sum.raiseTo(startup);
+    sum.overlay(podLevel);
+    return sum += overhead;
+}
+
+ResourceList effectiveRequests(const JsonValue &spec, const JsonValue &status)
+{
+    return RequestParts::of(spec, status).total();
 }
 
 std::optional<double> inBaseUnit(const QString &resource, const std::optional<Quantity> &amount)

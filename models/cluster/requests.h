@@ -17,8 +17,20 @@ ResourceList resourcesIn(const JsonValue &map);
 /// Of a container's `resources`, where a limit stands in for a missing request.
 ResourceList requestsIn(const JsonValue &resources);
 
+/// A pod's requests in parts, for an operator that changes or adds a container before it makes the pod.
+struct RequestParts {
+    ResourceList running; ///< Containers and sidecars.
+    ResourceList startup; ///< The peak while init containers run.
+    ResourceList podLevel;
+    ResourceList overhead;
+
+    /// `status` adds a resize in progress. A template has none.
+    static RequestParts of(const JsonValue &spec, const JsonValue &status = {});
+    ResourceList total() const;
+};
+
 /// What the scheduler sets aside for a pod: containers and sidecars, or the peak during start-up, then
-/// pod-level requests and overhead. `status` adds a resize in progress; a template has none.
+/// pod-level requests and overhead.
 ResourceList effectiveRequests(const JsonValue &spec, const JsonValue &status = {});
 
 } // namespace batchscope

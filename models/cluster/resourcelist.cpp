@@ -15,9 +15,15 @@ constexpr std::array gpuResources{"nvidia.com/gpu"sv,       "amd.com/gpu"sv,    
                                   "huawei.com/Ascend910"sv, "habana.ai/gaudi"sv, "aws.amazon.com/neuron"sv,
                                   "gpu.intel.com/i915"sv,   "gpu.intel.com/xe"sv};
 
+/// AMD's device plugin can name a resource after its partition mode, as in amd.com/cpx_nps4.
+bool isAmdPartition(std::string_view name)
+{
+    return name.starts_with("amd.com/") && name.find("px_nps") != std::string_view::npos;
+}
+
 bool isDevicePart(std::string_view name)
 {
-    return name.starts_with("nvidia.com/mig-") || name == "nvidia.com/gpu.shared" ||
+    return isAmdPartition(name) || name.starts_with("nvidia.com/mig-") || name == "nvidia.com/gpu.shared" ||
            name == "aws.amazon.com/neuroncore" || name == "volcano.sh/vgpu-number";
 }
 
@@ -25,7 +31,7 @@ bool isDevicePart(std::string_view name)
 
 bool isGpuResource(std::string_view name)
 {
-    return std::ranges::find(gpuResources, name) != gpuResources.end();
+    return std::ranges::find(gpuResources, name) != gpuResources.end() || name.starts_with("amd.com/spx_nps");
 }
 
 ResourceName::ResourceName(std::string_view text)
@@ -68,6 +74,12 @@ const ResourceName &ResourceName::anyGpu()
     return name;
 }
 
+bool ResourceName::isInBytes() const
+{
+    return m_kind == ResourceKind::Memory || m_text == u"ephemeral-storage" ||
+           m_text.startsWith(u"hugepages-");
+}
+
 bool ResourceList::lists(const ResourceName &name) const
 {
     return std::ranges::find(m_entries, name, &Entry::name) != m_entries.end();
@@ -99,6 +111,22 @@ Quantity &ResourceList::slotOf(const ResourceName &name)
     if (index == m_entries.size() || m_entries.at(index).name != name)
         m_entries.insert(index, {name, {}});
     return m_entries[index].amount;
+}
+
+void ResourceList::overlay(const ResourceList &other)
+{
+    for (const auto &[name, amount] : other)
+        set(name, amount);
+}
+
+ResourceList ResourceList::times(qint64 count) const
+{
+    ResourceList product = *this;
+    if (count == 1)
+        return product;
+    for (Entry &entry : product.m_entries)
+        entry.amount = entry.amount.times(count);
+    return product;
 }
 
 void ResourceList::raiseTo(const ResourceList &other)

@@ -35,6 +35,7 @@ public:
     ResourceKind kind() const { return m_kind; }
     bool isWholeGpu() const { return m_kind == ResourceKind::WholeGpu; }
     bool isDevice() const { return isWholeGpu() || m_kind == ResourceKind::DevicePart; }
+    bool isInBytes() const;
 
     bool operator==(const ResourceName &other) const { return m_text == other.m_text; }
 
@@ -72,6 +73,9 @@ public:
 
     void set(const ResourceName &name, Quantity amount) { slotOf(name) = amount; }
     void add(const ResourceName &name, Quantity amount) { slotOf(name) += amount; }
+    /// Each amount of the other list replaces this one's.
+    void overlay(const ResourceList &other);
+    ResourceList times(qint64 count) const;
     /// Each amount becomes the larger of the two.
     void raiseTo(const ResourceList &other);
     ResourceList &operator+=(const ResourceList &other);

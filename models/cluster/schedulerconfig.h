@@ -1,5 +1,8 @@
 #pragma once
 
+#include "models/cluster/placement.h"
+#include "models/cluster/resourcelist.h"
+
 #include <QStringList>
 
 #include <optional>
@@ -11,6 +14,24 @@ struct Integrations {
     QStringList frameworks;
     QStringList externalFrameworks; ///< As "Kind.version.group".
     QString origin;                 ///< Where it was read, as a phrase.
+};
+
+/// What a scheduler's configuration says of the jobs that it takes, and of how it counts their quota.
+struct QuotaRules {
+    /// Counts a resource as amounts of others.
+    struct Transformation {
+        QString input;
+        QString multiplyBy; ///< A resource whose amount multiplies the input, or empty.
+        bool replacesInput = false;
+        ResourceList outputs; ///< For each unit of the input.
+    };
+
+    LabelSelector managedNamespaces;
+    QStringList excludedPrefixes;
+    std::vector<Transformation> transformations;
+    bool ignoresUncovered = false; ///< A resource for which a queue has no quota is free.
+    bool enforcesCeilings = true;
+    bool ceilingsAreInherited = false; ///< A queue is also held to the ceilings of the queues above it.
 };
 
 /// In percent of a node.

@@ -59,6 +59,29 @@ std::optional<bool> Snapshot::isEnabled(const QString &integration) const
     return std::nullopt;
 }
 
+std::optional<bool> Snapshot::selectsNamespace(const LabelSelector &selector, const QString &name) const
+{
+    if (selector.requirements.empty())
+        return true;
+    const NamespaceRecord *record = namespaces.totals().find(name);
+    std::optional<bool> selects = true;
+    for (const Placement::Requirement &requirement : selector.requirements) {
+        // The API server gives every namespace this label, so its value is known without reading it.
+        const bool isOnName = requirement.key == u"kubernetes.io/metadata.name";
+        if (!isOnName && !record)
+            selects.reset();
+        else if (isOnName ? !requirement.holdsFor(name) : !requirement.holdsFor(record->labels))
+            return false;
+    }
+    return selects;
+}
+
+std::optional<bool> Snapshot::managesNamespace(const QString &name) const
+{
+    const std::optional<QuotaRules> &rules = manager().quotaRules;
+    return rules ? selectsNamespace(rules->managedNamespaces, name) : std::nullopt;
+}
+
 const SchedulerState &Snapshot::loadAwareScheduler() const
 {
     static const SchedulerState none;

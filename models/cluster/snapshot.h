@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/cluster/eventnotes.h"
 #include "models/cluster/podtotals.h"
 #include "models/cluster/queuerecords.h"
 #include "models/cluster/recordtable.h"
@@ -19,6 +20,28 @@ struct NodeIndex {
     void count(const NodeRecord &node, int sign);
 };
 
+/// Finds records by their namespace and name.
+template <typename Record>
+struct NameIndex {
+    QHash<std::pair<QString, QString>, const Record *> byName;
+
+    /// Null if there is none. The namespace of a cluster-scoped object is empty.
+    const Record *find(const QString &name, const QString &inNamespace = {}) const
+    {
+        return byName.value({inNamespace, name});
+    }
+
+    void count(const Record &record, int sign)
+    {
+        if (sign > 0)
+            byName.insert({record.namespaceName, record.name}, &record);
+        else if (find(record.name, record.namespaceName) == &record)
+            byName.remove({record.namespaceName, record.name});
+    }
+};
+
+template <typename Record>
+using NamedTable = RecordTable<Record, NameIndex<Record>>;
 using JobTable = RecordTable<JobRecord>;
 using PodTable = RecordTable<PodRecord, PodTotals>;
 
@@ -32,7 +55,11 @@ struct SchedulerState {
     RecordTable<QueueRecord> queues;
     RecordTable<QueueRecord> localQueues;
     RecordTable<QueueRecord> cohorts;
-    RecordTable<FlavorRecord> flavors;
+    NamedTable<FlavorRecord> flavors;
+    NamedTable<AdmissionCheckRecord> admissionChecks;
+    /// The front of each queue for which the scheduler told its order, by the queue's name.
+    QHash<QString, std::vector<ReportedPlace>> reportedLines;
+    std::optional<QuotaRules> quotaRules;
     std::optional<Integrations> integrations;
     std::optional<LoadPlugins> loadPlugins;
     QString version; ///< Empty if it is not known.
@@ -54,7 +81,11 @@ struct Snapshot {
     std::deque<SchedulerState> schedulers;
     RecordTable<OwnedRecord> services;
     RecordTable<OwnedRecord> provisioningRequests;
-    QSet<QString> scalingUpFor; ///< Pods, as "namespace/name".
+    NamedTable<RuntimeRecord> runtimes;
+    NamedTable<RuntimeRecord> clusterRuntimes;
+    NamedTable<NamespaceRecord> namespaces;
+    NamedTable<PriorityClassRecord> priorityClasses;
+    EventNotes events;
     QHash<QString, NodeSample> nodeSamples;
     QString usageSource; ///< Of `nodeSamples`. Empty while there are none.
     QHash<QString, std::shared_ptr<const NodeGpus>> gpuReadings;
@@ -76,6 +107,10 @@ struct Snapshot {
     /// The source that tells which jobs are managed.
     const Source &managedJobsSource() const { return source(manager().info.entrySource); }
     std::optional<bool> isEnabled(const QString &integration) const;
+    /// Nothing if the answer depends on labels of the namespace that cannot be read.
+    std::optional<bool> selectsNamespace(const LabelSelector &selector, const QString &name) const;
+    /// Whether the job manager looks at the jobs of that namespace. Nothing if that is not known.
+    std::optional<bool> managesNamespace(const QString &name) const;
     /// The first scheduler whose plugins for real load are known. It is empty if there is none.
     const SchedulerState &loadAwareScheduler() const;
 };

@@ -6,6 +6,7 @@
 #include "models/demo/pastusage.h"
 #include "models/demo/queueobjects.h"
 #include "models/demo/sensors.h"
+#include "models/demo/stuckjobs.h"
 
 #include <httplib.h>
 
@@ -38,6 +39,8 @@ private:
     {
         m_simulation.emplace(m_profile, systemNow());
         demo::publishCluster(m_api, m_profile, m_simulation->nodes());
+        if (m_profile.hasStuckJobs)
+            demo::publishStuckJobs(m_api, systemNow());
         if (m_profile.hasMetrics)
             demo::Sensors::install(m_api, m_simulation->nodes());
         tick();

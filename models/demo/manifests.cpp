@@ -126,7 +126,11 @@ QJsonObject jobSpec(const Job &job)
         return {{u"replicatedJobs"_s, QJsonArray{nested(u"template.spec"_s, podSet(job, u"parallelism"_s))}},
                 {u"suspend"_s, held}};
     case Kind::RayJob:
-        return with(nested(u"rayClusterSpec.workerGroupSpecs"_s, QJsonArray{replicas}), u"suspend"_s, held);
+        return {{u"rayClusterSpec"_s, QJsonObject{{u"headGroupSpec"_s, replicas},
+                                                  {u"workerGroupSpecs"_s,
+                                                   QJsonArray{with(replicas, u"replicas"_s, job.pods - 1)}}}},
+                {u"submissionMode"_s, u"HTTPMode"_s},
+                {u"suspend"_s, held}};
     case Kind::VolcanoJob:
         return {{u"tasks"_s, QJsonArray{replicas}}, {u"queue"_s, u"default"_s}};
     default:
@@ -177,7 +181,6 @@ QJsonObject ownedBy(const Job &job, const QString &name, const QString &role)
 
 void publishPods(ObjectApi &api, const Job &job)
 {
-
     for (size_t i = 0; i < (job.isUnplaceable ? size_t(job.pods) : job.placement.size()); ++i) {
         const QString name = podNameOf(job, i);
         const bool isUnplaced = i >= job.placement.size();
@@ -188,10 +191,10 @@ void publishPods(ObjectApi &api, const Job &job)
         const QJsonObject unschedulable{{u"type"_s, u"PodScheduled"_s},
                                         {u"status"_s, u"False"_s},
                                         {u"reason"_s, u"Unschedulable"_s},
-                                        {u"message"_s, u"No node has enough nvidia.com/gpu free"_s}};
+                                        {u"message"_s, u"No node has room for the pod"_s}};
         const QJsonObject status =
             isUnplaced ? QJsonObject{{u"phase"_s, u"Pending"_s}, {u"conditions"_s, QJsonArray{unschedulable}}}
-                       : QJsonObject{{u"phase"_s, job.phase == Phase::Running ? u"Running"_s : u"Pending"_s},
+                       : QJsonObject{{u"phase"_s, job.phase == Phase::Starting ? u"Pending"_s : u"Running"_s},
                                      {u"startTime"_s, toRfc3339(job.placed.value_or(job.created))}};
         api.put(podResource(), manifest(ownedBy(job, name, u"pod"_s),
                                         with(podSpec(*job.habit), u"nodeName"_s,
@@ -204,7 +207,8 @@ void publishQueueing(ObjectApi &api, const Job &job)
 {
     const bool waits = job.phase < Phase::Starting && !job.isUnplaceable;
     if (job.habit->kind == Kind::VolcanoJob) {
-        api.put(podGroupResource(), manifest(ownedBy(job, job.name, u"group"_s), {{u"queue"_s, u"default"_s}},
+        api.put(podGroupResource(), manifest(ownedBy(job, job.name, u"group"_s),
+                                             {{u"queue"_s, u"default"_s}, {u"minMember"_s, job.pods}},
                                              {{u"phase"_s, waits ? u"Pending"_s : u"Running"_s}}));
     } else if (job.queued) {
         const QJsonObject spec{{u"queueName"_s, job.habit->team},
@@ -232,14 +236,16 @@ void publishKueue(ObjectApi &api, const QStringList &integrations)
         {u"containers"_s, QJsonArray{manager}},
         {u"volumes"_s, QJsonArray{with(nested(u"configMap.name"_s, configMap), u"name"_s, u"config"_s)}}};
 
+    const QString configuration =
+        u"{integrations: {frameworks: [%1]}, resources: {quotaCheckStrategy: IgnoreUndeclared}}"_s;
+
     api.install(workloadResource());
     api.put({u"apps"_s, u"deployments"_s, u"v1"_s},
             manifest(named(home, u"kueue-controller-manager"_s, u"deployment"_s),
                      nested(u"template.spec"_s, pod)));
     api.put({{}, u"configmaps"_s, u"v1"_s},
             {{u"metadata"_s, named(home, configMap, u"config"_s)},
-             {u"data"_s,
-              QJsonObject{{key, u"integrations: {frameworks: [%1]}"_s.arg(integrations.join(u", "))}}}});
+             {u"data"_s, QJsonObject{{key, configuration.arg(integrations.join(u", "))}}}});
 }
 
 } // namespace
@@ -253,6 +259,8 @@ void publishCluster(ObjectApi &api, const Profile &profile, const std::vector<No
             api.install(podGroupResource());
     }
     api.install(serviceResource());
+    api.install({{}, u"namespaces"_s, u"v1"_s, false});
+    api.install({u"scheduling.k8s.io"_s, u"priorityclasses"_s, u"v1"_s, false});
     api.install({{}, u"events"_s, u"v1"_s});
     api.install({u"apps"_s, u"statefulsets"_s, u"v1"_s});
     if (!profile.enabledIntegrations.isEmpty()) {

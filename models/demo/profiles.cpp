@@ -4,6 +4,31 @@
 
 namespace batchscope::demo {
 
+QMap<QString, int> Profile::gpuQuotas() const
+{
+    QMap<QString, double> shares;
+    double demand = 0;
+    for (const Habit &habit : habits) {
+        const double own =
+            habit.weight * habit.gpusPerPod * (habit.mostPods + 1) * double(habit.typicalRun / 1min);
+        demand += own;
+        if (habit.kind == Kind::VolcanoJob)
+            shares[QString()] += own;
+        else if (habit.queuedShare > 0 && !enabledIntegrations.isEmpty())
+            shares[habit.team] += own;
+    }
+    int physical = 0;
+    for (const Pool &pool : pools)
+        physical += pool.nodes * pool.gpus;
+
+    // Some GPUs are left out of every quota, for broken nodes and for jobs that bypass the queues.
+    constexpr double handedOut = 0.94;
+    QMap<QString, int> quotas;
+    for (const auto &[team, share] : shares.asKeyValueRange())
+        quotas.insert(team, qRound(handedOut * physical * share / demand / 8) * 8);
+    return quotas;
+}
+
 const std::vector<Profile> &profiles()
 {
     const Habit finetuning{Kind::PyTorchJob,
@@ -49,7 +74,9 @@ const std::vector<Profile> &profiles()
          {u"batch/job"_s, u"kubeflow.org/pytorchjob"_s, u"kubeflow.org/mpijob"_s,
           u"kubeflow.org/xgboostjob"_s, u"jobset.x-k8s.io/jobset"_s, u"ray.io/rayjob"_s,
           u"trainer.kubeflow.org/trainjob"_s},
-         8s},
+         8s,
+         true,
+         true},
         {u"demo-research-us"_s,
          11,
          {{u"a100"_s, 10, 64, 512, 8}, {u"general"_s, 4, 32, 256, 0}},

@@ -2,6 +2,7 @@
 
 #include "models/support/clock.h"
 
+#include <QMap>
 #include <QStringList>
 
 #include <vector>
@@ -39,6 +40,10 @@ struct Profile {
     QStringList enabledIntegrations;
     Duration betweenArrivals = 10s;
     bool hasMetrics = true;
+    bool hasStuckJobs = false; ///< Those of resources/demo-stuck-jobs.yaml.
+
+    /// The nominal GPUs of each team's ClusterQueue. Volcano's one queue is under the empty name.
+    QMap<QString, int> gpuQuotas() const;
 };
 
 const std::vector<Profile> &profiles();

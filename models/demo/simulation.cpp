@@ -11,11 +11,6 @@ constexpr Duration keptAfterEnd = 9min;
 constexpr double failureRate = 0.14;
 constexpr double pauseRate = 0.015;
 
-bool isStranded(const Job &job)
-{
-    return job.isUnplaceable && job.phase == Phase::Waiting;
-}
-
 void occupy(Node &node, const Job &job, int sign)
 {
     node.freeCores -= sign * job.habit->coresPerPod;
@@ -26,7 +21,11 @@ void occupy(Node &node, const Job &job, int sign)
 } // namespace
 
 Simulation::Simulation(const Profile &profile, Timestamp now)
-    : m_profile(profile), m_random(profile.seed), m_now(now - livedBeforeStart), m_nextArrival(m_now)
+    : m_profile(profile),
+      m_quotas(profile.gpuQuotas()),
+      m_random(profile.seed),
+      m_now(now - livedBeforeStart),
+      m_nextArrival(m_now)
 {
     for (const Pool &pool : profile.pools) {
         for (int i = 0; i < pool.nodes; ++i) {
@@ -91,18 +90,12 @@ void Simulation::submit()
 
 void Simulation::progress(Job &job)
 {
-    constexpr Duration patience = 50min;
     switch (job.phase) {
     case Phase::Paused:
         enter(job, Phase::Waiting, 4s);
         break;
     case Phase::Waiting:
-        if (place(job))
-            enter(job, Phase::Starting, 45s);
-        else if (m_now - job.created > patience && !job.isUnplaceable)
-            enter(job, Phase::Deleted, 0s);
-        else
-            keepWaiting(job);
+        tryToStart(job);
         break;
     case Phase::Starting:
         enter(job, Phase::Running, job.isStuck ? Duration(70min) : job.habit->typicalRun);
@@ -120,14 +113,37 @@ void Simulation::progress(Job &job)
     }
 }
 
-void Simulation::keepWaiting(Job &job)
+/// Kueue's queues are one cohort, and lend each other all that they do not use.
+bool Simulation::hasQuotaFor(const Job &job) const
 {
-    job.phaseEnds = m_now + (job.isUnplaceable ? stepLength : 20s);
-    job.changed |= job.isUnplaceable;
-    // Quota knows nothing of nodes, so it admits a job of whole-node pods that finds no room.
+    const bool isVolcano = job.habit->kind == Kind::VolcanoJob;
+    if (job.holdsQuota() || (!job.queued && !isVolcano))
+        return true;
+    int left = 0;
+    for (const auto &[team, gpus] : m_quotas.asKeyValueRange())
+        left += team.isEmpty() == isVolcano ? gpus : 0;
+    for (const Job &other : m_jobs) {
+        if (other.holdsQuota() && (isVolcano ? other.habit->kind == Kind::VolcanoJob : other.queued))
+            left -= other.gpus();
+    }
+    return job.gpus() <= std::max(left, 0);
+}
 
-    if (job.queued && job.habit->gpusPerPod >= 8 && job.pods >= 4 && std::ranges::none_of(m_jobs, isStranded))
-        job.isUnplaceable = job.changed = true;
+void Simulation::tryToStart(Job &job)
+{
+    constexpr Duration patience = 50min;
+    const bool isAdmitted = hasQuotaFor(job);
+    // Quota knows nothing of nodes, so Kueue also admits a job that finds no room.
+    job.isUnplaceable = isAdmitted && job.queued;
+    job.changed |= job.isUnplaceable;
+    if (isAdmitted && place(job)) {
+        enter(job, Phase::Starting, 45s);
+    } else if (m_now - job.created > patience) {
+        release(job);
+        enter(job, Phase::Deleted, 0s);
+    } else {
+        job.phaseEnds = m_now + (job.isUnplaceable ? stepLength : 20s);
+    }
 }
 
 bool Simulation::place(Job &job)

@@ -35,7 +35,14 @@ struct Job {
     std::vector<Node *> placement; ///< For each pod.
     bool changed = true;
     bool isStuck = false;       ///< It runs for hours, and leaves its GPUs idle.
-    bool isUnplaceable = false; ///< It has its quota and its pods, and no node has room for them.
+    bool isUnplaceable = false; ///< It was given its quota and its pods, whether or not nodes had room.
+
+    int gpus() const { return pods * habit->gpusPerPod; }
+    bool holdsQuota() const
+    {
+        return phase == Phase::Starting || phase == Phase::Running ||
+               (phase == Phase::Waiting && isUnplaceable);
+    }
 };
 
 /// Jobs that arrive, queue, run and end on a profile's nodes. The same seed gives the same story.
@@ -56,12 +63,14 @@ private:
     void step();
     void submit();
     void progress(Job &job);
-    void keepWaiting(Job &job);
+    bool hasQuotaFor(const Job &job) const;
+    void tryToStart(Job &job);
     bool place(Job &job);
     void release(Job &job);
     void enter(Job &job, Phase phase, Duration typicalLength);
 
     const Profile &m_profile;
+    QMap<QString, int> m_quotas;
     QRandomGenerator m_random;
     Timestamp m_now;
     Timestamp m_nextArrival;

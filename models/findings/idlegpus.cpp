@@ -47,8 +47,7 @@ Finding idleFinding(const Waste &waste, const QStringList &successors, const Loa
 } // namespace
 
 std::map<size_t, Finding> findIdleGpus(const std::vector<ExaminedJob> &jobs, const Snapshot &snapshot,
-                                       const Queues &queues, const NodeSpace &space, const LoadRules &rules,
-                                       Timestamp now)
+                                       const Diagnosis &diagnosis, const LoadRules &rules, Timestamp now)
 {
     std::vector<Waste> wastes;
     for (size_t row = 0; row < jobs.size(); ++row) {
@@ -64,7 +63,7 @@ std::map<size_t, Finding> findIdleGpus(const std::vector<ExaminedJob> &jobs, con
 
     std::ranges::sort(wastes, {},
                       [](const Waste &one) { return std::pair(-one.gpus, one.job->record->uid); });
-    Successors successors(queues, space, jobs);
+    Successors successors(diagnosis, jobs);
     std::map<size_t, Finding> findings;
     for (const Waste &waste : wastes)
         findings.emplace(waste.row, idleFinding(waste, successors.takeFor(*waste.job), rules));

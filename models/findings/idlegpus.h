@@ -8,7 +8,6 @@ namespace batchscope {
 
 /// For each job whose GPUs have all been idle for long enough, by its index in `jobs`.
 std::map<size_t, Finding> findIdleGpus(const std::vector<ExaminedJob> &jobs, const Snapshot &snapshot,
-                                       const Queues &queues, const NodeSpace &space, const LoadRules &rules,
-                                       Timestamp now);
+                                       const Diagnosis &diagnosis, const LoadRules &rules, Timestamp now);
 
 } // namespace batchscope

@@ -1,57 +1,50 @@
 #include "models/findings/jobfindings.h"
 
+#include "models/admission/advice.h"
+#include "models/admission/amounts.h"
 #include "models/admission/wording.h"
+#include "models/support/format.h"
 
 namespace batchscope {
 
 namespace {
 
-struct Remedy {
-    FindingKind kind;
-    QString nextStep;
-};
-
-/// Nothing for a reason that passes by itself.
-std::optional<Remedy> remedyFor(const Reason &reason)
+/// Nothing for a reason that passes by itself, or that the Jobs page tells well enough.
+std::optional<FindingKind> findingKindOf(const Reason &reason)
 {
-    switch (reason.code) {
-    case ReasonCode::ManagerMissing:
+    switch (reason.code()) {
     case ReasonCode::IntegrationDisabled:
-        return Remedy{
-            FindingKind::IntegrationDisabled,
-            tr("Add %1 to integrations.frameworks and restart Kueue, or remove the job's queue label.")
-                .arg(reason.detail)};
-    case ReasonCode::NoSuchQueue:
-        return Remedy{FindingKind::UnknownQueue, tr("Correct the job's queue, or create it.")};
-    case ReasonCode::NoSuchLocalQueue:
-        return Remedy{FindingKind::UnknownQueue,
-                      tr("Correct the job's queue label, or create that LocalQueue.")};
-    case ReasonCode::LocalQueueLeadsNowhere:
-        return Remedy{FindingKind::UnknownQueue,
-                      tr("Create that ClusterQueue, or point the LocalQueue at another.")};
+        return FindingKind::IntegrationDisabled;
+    case ReasonCode::UnknownQueue:
+        return FindingKind::UnknownQueue;
     case ReasonCode::ExceedsQuota:
-        return Remedy{FindingKind::ExceedsQuota, tr("Make the job smaller, or raise the queue's quota.")};
-    case ReasonCode::NoMatchingNode:
-    case ReasonCode::TooFewGpusOnNodes:
-    case ReasonCode::PodTooLarge:
-        return Remedy{FindingKind::FitsNoNode,
-                      tr("Split it into smaller pods, loosen its placement, or add a node that fits.")};
-    case ReasonCode::GpusFragmented:
-        return Remedy{FindingKind::FragmentedGpus, tr("Let small jobs drain from one node, use smaller pods, "
-                                                      "or have the scheduler pack GPUs tightly.")};
+        return FindingKind::ExceedsQuota;
     default:
-        return std::nullopt;
+        break;
     }
+    if (reason.cause >= Cause::NoNodeSelected && reason.cause <= Cause::PodTooLarge)
+        return FindingKind::FitsNoNode;
+    return isFragmentation(reason) ? std::optional(FindingKind::FragmentedGpus) : std::nullopt;
 }
 
-Finding findingOn(const Job &job, const Remedy &remedy, const QString &message)
+Finding findingOn(const Job &job, FindingKind kind, const QString &message, const QString &nextStep)
 {
-    return {.kind = remedy.kind,
+    return {.kind = kind,
             .subject = job.record->qualifiedName(),
             .message = message,
-            .nextStep = remedy.nextStep,
-            .gpus = job.gpusAsked.value_or(0),
+            .nextStep = nextStep,
+            .gpus = job.size->gpus.value_or(0),
             .since = job.record->created};
+}
+
+QString describeGpusOf(const Job &job)
+{
+    ResourceList devices;
+    for (const auto &[name, amount] : job.size->requests.value_or(ResourceList())) {
+        if (name.isDevice())
+            devices.set(name, amount);
+    }
+    return devices.isEmpty() ? countOf(job.size->gpus.value_or(0), "GPU", "GPUs") : describeRequests(devices);
 }
 
 /// For a job that no queue holds back.
@@ -61,23 +54,33 @@ std::optional<Finding> findEscape(const Job &job, const Snapshot &snapshot)
     if (isFinished(job.state) || job.state == JobState::Unknown || job.managed != false ||
         !job.entries.isEmpty() || record.framework->integration.isEmpty())
         return std::nullopt;
+    const bool hasGpus = job.size->gpus > 0 && record.namespaceName != u"kube-system";
     if (!record.queueLabel.isEmpty()) {
         // A job that is still held has this among its reasons for waiting.
         const std::optional<Reason> reason =
             job.state == JobState::Suspended ? std::nullopt : whyNeverQueued(job, snapshot);
-        if (!reason || reason->code != ReasonCode::IntegrationDisabled)
+        const bool isUnmanaged = reason && reason->cause == Cause::NamespaceUnmanaged && hasGpus;
+        if (!reason || (reason->cause != Cause::IntegrationDisabled && !isUnmanaged))
             return std::nullopt;
-        return findingOn(job, remedyFor(*reason).value(),
-                         describeRunningUnqueued(*reason, snapshot.manager().info.id, job.gpusAsked));
+        return findingOn(job, isUnmanaged ? FindingKind::BypassesQueue : FindingKind::IntegrationDisabled,
+                         describeRunningUnqueued(*reason, snapshot.manager().info.id), adviceFor(*reason));
     }
-    if (job.gpusAsked.value_or(0) <= 0 || record.namespaceName == u"kube-system" ||
-        snapshot.managedJobsSource().state == SourceState::Absent)
+    if (!hasGpus || snapshot.managedJobsSource().state == SourceState::Absent)
         return std::nullopt;
+
+    QString nextStep =
+        tr("Label it kueue.x-k8s.io/queue-name, or give the namespace a LocalQueue named default.");
+    // A label alone would do nothing there, or leave the next such job suspended for ever.
+    if (const std::optional<bool> isManaged = snapshot.managesNamespace(record.namespaceName);
+        isManaged != true) {
+        nextStep.prepend(isManaged
+                             ? tr("First make Kueue's managedJobsNamespaceSelector select the namespace. ")
+                             : tr("Check that Kueue's managedJobsNamespaceSelector selects the namespace. "));
+    }
     return findingOn(
-        job,
-        {FindingKind::BypassesQueue,
-         tr("Label it kueue.x-k8s.io/queue-name, or give the namespace a LocalQueue named default.")},
-        tr("%1 and has no queue label, so no quota counts them.").arg(describeAsking(job.gpusAsked)));
+        job, FindingKind::BypassesQueue,
+        tr("It asks for %1 and has no queue label, so no quota counts them.").arg(describeGpusOf(job)),
+        nextStep);
 }
 
 } // namespace
@@ -85,11 +88,19 @@ std::optional<Finding> findEscape(const Job &job, const Snapshot &snapshot)
 std::vector<Finding> findJobTrouble(const ExaminedJob &examined, const Snapshot &snapshot)
 {
     std::vector<Finding> findings;
-    if (const Waiting *waiting = examined.waiting) {
-        for (const Reason &reason : waiting->reasons) {
-            if (const std::optional<Remedy> remedy = remedyFor(reason))
-                findings.push_back(findingOn(*examined.job, *remedy, describe(reason, *waiting)));
-        }
+    const auto addFor = [&](const Reason &reason) {
+        const std::optional<FindingKind> kind = findingKindOf(reason);
+        if (!kind || std::ranges::count(findings, kind, &Finding::kind) > 0)
+            return;
+        const Waiting &waiting = *examined.waiting;
+        QString message = describe(reason, waiting.queue.scheduler);
+        if (waiting.has(Cause::NodeMayBeComing))
+            message += u' ' + describe(Reason{Cause::NodeMayBeComing}, waiting.queue.scheduler);
+        findings.push_back(findingOn(*examined.job, *kind, message, adviceFor(reason)));
+    };
+    if (examined.waiting) {
+        std::ranges::for_each(examined.waiting->reasons, addFor);
+        std::ranges::for_each(examined.waiting->later, addFor);
     }
     if (std::optional<Finding> escape = findEscape(*examined.job, snapshot))
         findings.push_back(*std::move(escape));

@@ -8,29 +8,36 @@ namespace {
 Demand gpuPodsAwaitedBy(const Job &job)
 {
     Demand demand;
-    if (const QueueEntry *entry = job.waitingEntry())
+    if (const QueueEntry *entry = job.waitingEntry()) {
         demand = job.demandOf(*entry);
-    if (demand.empty() && job.slowestPod && job.slowestPod->waiting->placement) {
-        const qint64 each = job.slowestPod->requests.gpus().units();
-        const qint64 lacking = job.gpusAsked.value_or(each) - job.gpusHeld.value_or(0);
-        if (each > 0)
-            demand.push_back({std::max(lacking / each, qint64(1)), job.slowestPod->requests,
-                              job.slowestPod->waiting->placement});
+    } else {
+        for (const UnplacedPods &pods : groupUnplaced(job.waitingPods))
+            demand.push_back(pods.set);
     }
-    if (demand.empty() && !job.slowestPod && !job.entries.isEmpty())
-        demand = job.demandOf(*job.entries.back());
     std::erase_if(demand,
                   [](const PodSet &set) { return set.count <= 0 || set.requests.gpus() <= Quantity(); });
     return demand;
 }
 
-QueueRank rankOf(const ExaminedJob &examined)
+/// By priority and then by age. The lowest goes first.
+std::pair<double, std::optional<Timestamp>> rankOf(const ExaminedJob &examined)
 {
     const QueueEntry *entry = examined.job->entries.value(0);
-    return entry ? queueRankOf(entry->priority, entry->created) : queueRankOf(0, examined.waiting->since);
+    return entry ? std::pair(-double(entry->priority), entry->orderedAt)
+                 : std::pair(0.0, examined.waiting->since);
 }
 
-/// Jobs of equal rank go by name, as their positions in a queue do.
+/// Whether more room, or more quota, is all that it needs.
+bool waitsForRoom(const Waiting &waiting)
+{
+    return std::ranges::all_of(waiting.reasons, [](const Reason &one) {
+        return one.code() == ReasonCode::InsufficientQuota || one.cause == Cause::NotAdmitted ||
+               one.cause == Cause::NoRoom || one.cause == Cause::GangDoesNotFit ||
+               one.cause == Cause::NodeMayBeComing;
+    });
+}
+
+/// Jobs of equal rank go by name.
 bool goesBefore(const ExaminedJob &one, const ExaminedJob &other)
 {
     if (rankOf(one) != rankOf(other))
@@ -40,12 +47,11 @@ bool goesBefore(const ExaminedJob &one, const ExaminedJob &other)
 
 } // namespace
 
-Successors::Successors(const Queues &queues, const NodeSpace &space, const std::vector<ExaminedJob> &jobs)
-    : m_queues(queues), m_space(space)
+Successors::Successors(const Diagnosis &diagnosis, const std::vector<ExaminedJob> &jobs)
+    : m_diagnosis(diagnosis)
 {
     for (const ExaminedJob &one : jobs) {
-        if (one.waiting && one.job->gpusAsked > 0 &&
-            (one.waiting->stage == Waiting::Stage::Quota || one.waiting->stage == Waiting::Stage::Scheduling))
+        if (one.waiting && one.job->size->gpus > 0 && waitsForRoom(*one.waiting))
             m_waiting.push_back(one);
     }
     // The front of the queue is enough to name, and bounds the work.
@@ -60,7 +66,7 @@ Successors::Room Successors::roomLeftBy(const Job &idle) const
     QSet<QString> nodes;
     for (const PodRecord *pod : idle.idlePods)
         nodes.insert(pod->node);
-    Room room{.space = m_space.restrictedTo(nodes)};
+    Room room{.space = m_diagnosis.space().restrictedTo(nodes)};
     if (const QueueEntry *entry = idle.entries.value(0); entry && entry->holdsQuota)
         room.entry = entry;
     for (const PodRecord *pod : idle.idlePods) {
@@ -68,8 +74,8 @@ Successors::Room Successors::roomLeftBy(const Job &idle) const
         room.gpus += pod->requests.gpus().units();
     }
     if (room.entry && !room.entry->reserved.isEmpty()) {
-        room.tree = m_queues.domainOf(*room.entry).tree;
-        room.tree->release(m_queues.queueOf(*room.entry), room.entry->reserved);
+        room.tree = m_diagnosis.queues().domainOf(*room.entry).tree;
+        room.tree->release(m_diagnosis.queues().queueOf(*room.entry), room.entry->reserved);
     }
     return room;
 }
@@ -77,31 +83,32 @@ Successors::Room Successors::roomLeftBy(const Job &idle) const
 bool Successors::start(const ExaminedJob &examined, Room &room) const
 {
     const Job &job = *examined.job;
-    const QueueEntry *entry = examined.waiting->stage == Waiting::Stage::Quota ? job.waitingEntry() : nullptr;
-    if (entry && (job.gpusAsked > room.gpus || !room.entry || room.entry->scheduler != entry->scheduler))
+    const Queues &queues = m_diagnosis.queues();
+    const QueueEntry *entry = job.waitingEntry();
+    if (entry &&
+        (job.size->gpus > room.gpus || !room.entry || room.entry->scheduler != entry->scheduler ||
+         !queues.domainOf(*entry).tree.sharesQuota(queues.queueOf(*room.entry), queues.queueOf(*entry))))
         return false;
-    const qint64 lacking = job.gpusAsked.value_or(0) - job.gpusHeld.value_or(0);
-    if (lacking > room.space.fit({}, {}, NodeSpace::Taints::Ignored).freeGpus)
+    // Quota that a gang scheduler holds back is not known to come free.
+    if (!entry && examined.waiting->stage == Stage::Quota)
         return false;
 
     // A flavor may add tolerations on admission.
-    const auto taints =
-        job.state == JobState::Queued ? NodeSpace::Taints::Ignored : NodeSpace::Taints::Respected;
     const Demand demand = gpuPodsAwaitedBy(job);
     NodeSpace space = room.space;
-    if (demand.empty() || !space.place(demand, taints))
+    if (demand.empty() ||
+        space.place(demand, entry ? Taints::Ignored : Taints::Respected) < podCountOf(demand))
         return false;
-    if (entry) {
-        const Queues::Domain &domain = m_queues.domainOf(*entry);
-        const QString queue = m_queues.queueOf(*entry);
-        if (!domain.tree.sharesQuota(m_queues.queueOf(*room.entry), queue))
+    if (entry && room.tree) {
+        const Queues::Domain &domain = queues.domainOf(*entry);
+        const Decision decision =
+            domain.rules->decide({*entry, job.demandOf(*entry)}, m_diagnosis.situationOf(domain, *room.tree));
+        if (!decision.reasons.empty())
             return false;
-        const bool isReserved =
-            !room.tree || room.tree->reserve(queue, domain.rules->chargeOf(*entry, domain.tree));
-        if (!isReserved)
-            return false;
-        room.gpus -= job.gpusAsked.value_or(0);
+        room.tree->reserve(queues.queueOf(*entry), decision.use.value_or(QuotaUse()));
     }
+    if (entry)
+        room.gpus -= job.size->gpus.value_or(0);
     room.space = std::move(space);
     return true;
 }

@@ -8,7 +8,7 @@ namespace batchscope {
 class Successors
 {
 public:
-    Successors(const Queues &queues, const NodeSpace &space, const std::vector<ExaminedJob> &jobs);
+    Successors(const Diagnosis &diagnosis, const std::vector<ExaminedJob> &jobs);
 
     /// The names of those that could start if the job ended, on the nodes of its idle pods.
     QStringList takeFor(const Job &idle);
@@ -25,8 +25,7 @@ private:
     Room roomLeftBy(const Job &idle) const;
     bool start(const ExaminedJob &examined, Room &room) const;
 
-    const Queues &m_queues;
-    const NodeSpace &m_space;
+    const Diagnosis &m_diagnosis;
     std::vector<ExaminedJob> m_waiting;
 };
 

@@ -24,7 +24,7 @@ bool hasEvents(const Job *job)
 
 std::vector<ObjectEvent> EventTracker::eventsOf(const Changes &changes, Timestamp undated, Timestamp now)
 {
-    if (changes.isEmpty())
+    if (changes.isEmpty() && m_stamped.isEmpty())
         return {};
     m_undated = undated;
     m_index = &changes.jobIndex(m_snapshot);
@@ -37,6 +37,7 @@ std::vector<ObjectEvent> EventTracker::eventsOf(const Changes &changes, Timestam
     addPods(changes.pods);
     addServices(changes.services);
     addEntries(changes.entries);
+    addStampedStarts();
     retire(changes.jobs);
     for (ObjectEvent &event : m_events) {
         const Duration ahead = std::max(event.at - now, Duration(0));
@@ -146,8 +147,8 @@ void EventTracker::addChange(const Job &job, const Change<JobRecord> &change)
     if (!before ||
         (after.framework->onlyWhenManaged && before->queueLabel.isEmpty() && !after.queueLabel.isEmpty()))
         addForJob(job, u"created"_s, after.created);
-    if (after.started && !(before && before->started))
-        addForJob(job, u"started"_s, after.started).waited = since(after.created, *after.started);
+    if (after.started && (!before || before->ownState != after.ownState || !before->started))
+        m_stamped[after.uid] |= before && !isFinished(before->ownState);
     if (isFinished(after.ownState) && (!before || !isFinished(before->ownState))) {
         // Without a date of its own, an end that we did not see happen is put at the job's last known time.
         const bool isDated = after.stateSince || before;
@@ -191,8 +192,24 @@ void EventTracker::addPods(const std::vector<Change<PodRecord>> &changes)
             add(*pod, pods, u"deleted"_s, std::nullopt, resource);
 
         const bool hasJustStarted = pod->started && !(before && before->started);
-        if (hasJustStarted && hasEvents(job) && job->record->framework->started.isEmpty())
+        if (hasJustStarted && hasEvents(job)) {
             addForJob(*job, u"started"_s, pod->started).waited = since(job->record->created, *pod->started);
+            m_stamped.remove(job->record->uid);
+        }
+    }
+}
+
+/// Storage keeps a job's first start, so a stamp also gives way to a pod that was seen earlier.
+void EventTracker::addStampedStarts()
+{
+    if (m_snapshot.source(sources::pods).state == SourceState::Loading)
+        return;
+    const QHash<Uid, bool> stamped = std::exchange(m_stamped, {});
+    for (const auto &[uid, wasSeenUnfinished] : stamped.asKeyValueRange()) {
+        const Job *job = m_index->ownerOf(uid);
+        if (const std::optional<Timestamp> stamp =
+                job ? job->startWithoutPods(wasSeenUnfinished) : std::nullopt)
+            addForJob(*job, u"started"_s, stamp).waited = since(job->record->created, *stamp);
     }
 }
 

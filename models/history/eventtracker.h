@@ -35,6 +35,7 @@ private:
     void addChange(const Job &job, const Change<JobRecord> &change);
     void addRestarts(const Job &job, const Change<JobRecord> &change);
     void addPods(const std::vector<Change<PodRecord>> &changes);
+    void addStampedStarts();
     void addServices(const std::vector<Change<OwnedRecord>> &changes);
     void addEntries(const std::vector<Change<QueueEntry>> &changes);
     ObjectEvent &add(const Identity &object, const QString &objects, const QString &event,
@@ -45,6 +46,9 @@ private:
     /// As they last were, since no table journals these.
     RecordsByUid<JobRecord> m_podJobs;
     QHash<Uid, Gone> m_gone;
+    /// The jobs whose operator's stamp may have to stand for their start, with whether each was seen
+    /// unfinished. They are kept until the pods have loaded.
+    QHash<Uid, bool> m_stamped;
     mutable std::map<const Framework *, QString> m_resources;
     // Of the call in progress.
     std::vector<ObjectEvent> m_events;

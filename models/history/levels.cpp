@@ -65,6 +65,8 @@ std::vector<Observation> observePools(const std::vector<NodeRow> &nodes, TimeRan
 {
     std::map<std::pair<QLatin1StringView, QString>, Gauge> sums;
     for (const NodeRow &node : nodes) {
+        if (node.isVirtual)
+            continue;
         const Gauge gpus = node.wholeGpus();
         const auto add = [&](QLatin1StringView name, std::optional<double> part,
                              std::optional<double> whole) {

@@ -22,6 +22,8 @@ struct JobRun {
     bool failed = false;
     bool isOver = false; ///< Even if `ended` does not say since when.
     QString scheduler;   ///< The scheduler of `queue`. Empty where it is unknown.
+    /// Its operator's stamp, which is stored as its start only if no pod has told that.
+    std::optional<Timestamp> stampedStart;
 };
 
 /// One pod's time on its GPUs.

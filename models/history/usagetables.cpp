@@ -107,17 +107,19 @@ void writeUsageRows(Sqlite &sql, const UsageRows &rows)
         " failed, scheduler) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
         "queue = coalesce(excluded.queue, queue), scheduler = coalesce(excluded.scheduler, scheduler), "
         "labels = excluded.labels, role = max(role, excluded.role), "
-        "started = min(coalesce(started, excluded.started), coalesce(excluded.started, started)), "
+        "started = iif(?, coalesce(started, excluded.started),"
+        " min(coalesce(started, excluded.started), excluded.started)), "
         // An object that has merely gone does not take back a failure.
         "failed = iif(?, max(failed, excluded.failed), excluded.failed)");
     for (const JobRun &job : rows.jobs) {
-        const std::optional<Timestamp> started = std::min(job.started, std::optional(rows.seenAt));
+        const std::optional<Timestamp> started =
+            std::min(job.started ? job.started : job.stampedStart, std::optional(rows.seenAt));
         const Ending end =
             endingOf(rows, job.ended, job.isOver, std::max(started, job.created).value_or(rows.undated));
         sql.run(upsertRun.constData(),
                 {QString::fromUtf8(job.uid), job.resource, job.namespaceName, job.name, toColumn(job.queue),
                  job.labels, int(job.role), toColumn(job.created), toColumn(started), toColumn(end.at),
-                 job.failed, toColumn(job.scheduler), end.isGuess, end.isGuess});
+                 job.failed, toColumn(job.scheduler), !job.started, end.isGuess, end.isGuess});
     }
     static const QByteArray upsertHold = withEnding(
         "INSERT INTO holds (pod, job, namespace, labels, gpus, started, ended, node, gpu_model, flavor)"

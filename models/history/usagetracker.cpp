@@ -22,7 +22,7 @@ JobRun runOf(const JobRecord &job, bool gone)
             job.labels,
             job.role,
             job.created,
-            job.started,
+            std::nullopt,
             finished ? job.stateSince : std::nullopt,
             job.ownState == JobState::Failed,
             finished || gone};
@@ -32,7 +32,13 @@ JobRun runOf(const JobRecord &job, bool gone)
 class RunBuilder
 {
 public:
-    explicit RunBuilder(const Snapshot &snapshot) : m_queues(snapshot) {}
+    RunBuilder(const Snapshot &snapshot, const Changes &changes) : m_queues(snapshot)
+    {
+        for (const Change<JobRecord> &change : changes.jobs) {
+            if (change.before)
+                m_knownBefore.insert(change.after->uid);
+        }
+    }
 
     /// Returns the job, or null for one that history leaves out.
     const Job *note(const Job *job, std::optional<Timestamp> podStarted = {})
@@ -49,13 +55,14 @@ public:
         if (!run) {
             run = &m_runs.emplace_back(runOf(record, job->isDeleted));
             run->role = job->role();
+            run->stampedStart = job->startWithoutPods(m_knownBefore.contains(record.uid));
             if (!job->entries.isEmpty()) {
                 run->queue = m_queues.queueOf(*job->entries.front());
                 if (!run->queue.isEmpty())
                     run->scheduler = job->entries.front()->scheduler.name;
             }
         }
-        if (podStarted && record.framework->started.isEmpty())
+        if (podStarted)
             run->started = std::min(run->started.value_or(*podStarted), *podStarted);
         return job;
     }
@@ -67,9 +74,17 @@ public:
 
 private:
     Queues m_queues;
+    QSet<Uid> m_knownBefore;
     std::deque<JobRun> m_runs;
     QHash<const Job *, JobRun *> m_runOf;
 };
+
+bool hasLabels(const NodeRecord &node, const QMap<QString, QString> &labels)
+{
+    return std::all_of(labels.keyValueBegin(), labels.keyValueEnd(), [&](const auto &label) {
+        return node.labels.contains(label.first) && node.labels[label.first] == label.second;
+    });
+}
 
 /// The flavor whose quota pays for the pod's accelerators. Empty unless exactly one can be meant.
 QString flavorOf(const PodRecord &pod, const NodeRecord *node, const QueueEntry &entry,
@@ -85,7 +100,7 @@ QString flavorOf(const PodRecord &pod, const NodeRecord *node, const QueueEntry 
     }
     // Each of a job's pod sets may have a flavor of its own, and the node's labels tell them apart.
     for (const auto &flavor : scheduler.flavors.records()) {
-        if (node && !flavor->placement.selects(node->labels))
+        if (node && !hasLabels(*node, flavor->placement.selector))
             flavors.removeOne(flavor->name);
     }
     return flavors.size() == 1 ? flavors.first() : QString();
@@ -191,7 +206,7 @@ UsageRows UsageTracker::take(const Changes &changes, Timestamp now)
 void UsageTracker::addRunsAndHolds(UsageRows &rows, const Changes &changes) const
 {
     const JobIndex &index = changes.jobIndex(m_snapshot);
-    RunBuilder builder(m_snapshot);
+    RunBuilder builder(m_snapshot, changes);
     if (!rows.isFullListing) {
         for (const Change<JobRecord> &change : changes.jobs)
             builder.note(index.ownerOf(change.after->uid));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/admission/reasoncode.h"
 #include "models/cluster/catalogue.h"
 #include "models/cluster/source.h"
 #include "models/nodes/noderows.h"
@@ -49,6 +50,7 @@ struct RowFilter {
     QStringList words; ///< Each must occur in the row, in any case.
     const Framework *framework = nullptr;
     std::optional<JobState> state;
+    std::optional<ReasonCode> reason;
 };
 
 /// One list as rows and columns, for the window and the terminal alike. It holds its rows and never changes,

@@ -12,7 +12,7 @@ bool jobMatches(const JobRow &job, const RowFilter &filter)
 {
     const JobRecord &record = *job.record;
     if ((filter.framework && filter.framework != record.framework) ||
-        (filter.state && filter.state != job.state))
+        (filter.state && filter.state != job.state) || (filter.reason && filter.reason != job.reason()))
         return false;
     return std::ranges::all_of(filter.words, [&](const QString &word) {
         const qsizetype colon = word.indexOf(u':');
@@ -25,6 +25,10 @@ bool jobMatches(const JobRow &job, const RowFilter &filter)
         if (field == u"is")
             return std::ranges::any_of(job.findings,
                                        [&](const Finding &finding) { return keyOf(finding.kind) == value; });
+        if (field == u"reason")
+            return job.waiting && keyOf(job.waiting->reasons.front().code()) == value;
+        if (field == u"scheduler")
+            return value.compare(job.scheduler.name, Qt::CaseInsensitive) == 0;
         return value == (field == u"namespace" ? record.namespaceName
                          : field == u"queue"   ? job.queue
                                                : record.runtime);
@@ -33,7 +37,13 @@ bool jobMatches(const JobRow &job, const RowFilter &filter)
 
 Cell waitingCell(const JobRow &job)
 {
-    return job.waiting ? Cell{keyOf(job.waiting->stage), {}, plainLine(describe(*job.waiting))} : Cell();
+    return job.waiting ? Cell{keyOf(job.waiting->stage), {}, describe(*job.waiting)} : Cell();
+}
+
+Cell reasonCell(const JobRow &job)
+{
+    const std::optional<ReasonCode> reason = job.reason();
+    return reason ? Cell{labelOf(*reason), {}, describe(*job.waiting)} : Cell();
 }
 
 Cell sourceAgeCell(Timestamp now, const Source &source)
@@ -69,6 +79,10 @@ Table jobsTable(const Provenance &from, const SharedRows<JobRow> &jobs)
         .count({u"GPUs asked"_s, tr("GPUs asked")}, [](const JobRow &job) { return job.gpusAsked; })
         .count({u"GPUs held"_s, tr("GPUs held")}, [](const JobRow &job) { return job.gpusHeld; })
         .age({u"Created"_s, tr("Age")}, from.at, [](const JobRow &job) { return job.record->created; })
+        .column({u"Reason"_s, tr("Reason")}, Kind::Text, 18, reasonCell,
+                [](const JobRow &job) {
+                    return job.waiting ? SortKey(double(job.waiting->reasons.front().code())) : SortKey();
+                })
         .describedBy([context = from.context.name](const JobRow &job) {
             const JobRecord &record = *job.record;
             return describeArguments(context, record.framework->resourceName(), record.namespaceName,

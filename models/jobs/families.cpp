@@ -8,13 +8,10 @@
 namespace batchscope {
 namespace {
 
-void noteWaiting(Family &family, const PodRecord *pod)
+/// Every cluster has Deployments and the like. Without a queue they are no jobs, and hide none that they own.
+bool canBeTop(const Family &family)
 {
-    const auto rank = [](const PodRecord *one) {
-        return std::tuple(!one->node.isEmpty(), one->waiting->reason.isEmpty(), QStringView(one->name));
-    };
-    if (pod->waiting && (!family.slowestPod || rank(pod) < rank(family.slowestPod)))
-        family.slowestPod = pod;
+    return !family.job().framework->onlyWhenManaged || !family.job().queueLabel.isEmpty();
 }
 
 /// Of two entries from one scheduler, the higher says more about the job.
@@ -22,15 +19,23 @@ auto tellingness(const QueueEntry &entry)
 {
     // A job needs each of its gangs, while an admitted entry for the whole job supersedes one that waits.
     const bool holdsBack = entry.scheduler.gate == Gate::Pods && entry.state == EntryState::Waiting;
-    return std::tuple(holdsBack, entry.state, QStringView(entry.name));
+    const Duration youth = entry.orderedAt.value_or(Timestamp()).time_since_epoch();
+    return std::tuple(holdsBack, entry.state, entry.priority, -youth, QStringView(entry.name));
 }
 
 void noteEntry(Family &family, const QueueEntry &entry)
 {
-    if (family.entries.isEmpty() || family.entries.back()->scheduler != entry.scheduler)
+    if (family.entries.isEmpty() || family.entries.back()->scheduler != entry.scheduler) {
         family.entries.append(&entry);
-    else if (tellingness(entry) > tellingness(*family.entries.back()))
-        family.entries.back() = &entry;
+        return;
+    }
+    const QueueEntry *lesser = &entry;
+    if (tellingness(entry) > tellingness(*family.entries.back()))
+        std::swap(lesser, family.entries.back());
+    const bool isPart = lesser->scheduler.gate == Gate::Job && lesser->state == EntryState::Waiting &&
+                        family.entries.back()->state == EntryState::Admitted;
+    if (isPart && (!family.waitingPart || tellingness(*lesser) > tellingness(*family.waitingPart)))
+        family.waitingPart = lesser;
 }
 
 } // namespace
@@ -50,6 +55,8 @@ Families::Families(const Snapshot &snapshot, const RecentlyDeleted &deleted) : m
     gatherPodsAndChildren();
     addPodJobs(deleted);
     gatherEntries();
+    for (Family &family : m_all)
+        std::ranges::sort(family.waitingPods, {}, &PodRecord::name);
     for (auto idle = snapshot.trends.idlePods.keyBegin(); idle != snapshot.trends.idlePods.keyEnd(); ++idle) {
         const auto pod = snapshot.pods.records().value(*idle);
         if (Family *top = pod && pod->phase != PodPhase::Ended ? topOf(*idle) : nullptr)
@@ -80,7 +87,10 @@ void Families::addPodJobs(const RecentlyDeleted &deleted)
             }
             family.hasLivePod |= pod->phase != PodPhase::Ended;
             family.hasUnreadablePod |= !pod->problem.isEmpty();
-            noteWaiting(family, pod);
+            family.activePods += pod->phase != PodPhase::Ended && !pod->isTerminating ? 1 : 0;
+            family.hasRunningPod |= pod->phase == PodPhase::Running && !pod->isTerminating;
+            if (pod->waiting)
+                family.waitingPods.push_back(pod);
         }
     }
 }
@@ -109,14 +119,21 @@ void Families::link()
         const Uid &owner = family->job().owner.uid;
         const auto pod = m_snapshot.pods.records().value(owner);
         family->parent = m_byUid.value(pod ? pod->lineage.owner.uid : owner);
+        family->hasOwner = family->parent != nullptr;
     }
     for (Family &family : m_all) {
         // A longer chain of owners than that is taken for a cycle.
         constexpr int mostSteps = 10;
-        Family *top = &family;
-        for (int steps = 0; top->parent && steps < mostSteps; ++steps)
-            top = top->parent;
-        family.inCycle = top->parent != nullptr;
+        Family *outermost = &family;
+        Family *top = nullptr;
+        for (int steps = 0; outermost->parent && steps < mostSteps; ++steps) {
+            if (canBeTop(*outermost))
+                top = outermost;
+            outermost = outermost->parent;
+        }
+        family.inCycle = outermost->parent != nullptr;
+        if (!top || canBeTop(*outermost))
+            top = outermost;
         family.top = family.inCycle ? &family : top;
     }
 }
@@ -192,6 +209,8 @@ void Families::gatherPodsAndChildren()
             prefetch((ahead++).key().owner.uid.constData());
         if (Family *top = topOf(lineage)) {
             top->hasRunningPod |= sum.running > 0;
+            top->hasTerminatingPod |= sum.terminating > 0;
+            top->activePods += sum.pods - sum.terminating;
             top->hasUnreadablePod |= sum.unreadable > 0;
             top->gpusOfPods += sum.gpusHeld;
             top->holders += sum.holders;
@@ -205,11 +224,11 @@ void Families::gatherPodsAndChildren()
     }
     for (const PodRecord *pod : waiting) {
         if (Family *top = topOf(pod->lineage))
-            noteWaiting(*top, pod);
+            top->waitingPods.push_back(pod);
     }
     for (const Family *family : m_owned) {
-        if (family->parent && family->job().gpus)
-            family->parent->gpusOfChildren = family->parent->gpusOfChildren.value_or(0) + *family->job().gpus;
+        if (family->parent && !family->isDeleted)
+            family->parent->children.push_back(&family->job());
     }
 }
 

@@ -15,12 +15,14 @@ struct Family : Job {
     Family *parent = nullptr;
     Family *top = nullptr;
     bool inCycle = false;
-    bool isJob = false; ///< JobIndex decides it.
+    bool isJob = false;    ///< JobIndex decides it.
+    bool hasOwner = false; ///< Its owner is known, even if that is no job.
     bool hasRunningPod = false;
+    bool hasTerminatingPod = false;
     bool hasUnreadablePod = false;
     int holders = 0; ///< Pods that hold accelerators.
     Quantity gpusOfPods;
-    std::optional<qint64> gpusOfChildren;
+    std::vector<const JobRecord *> children;
 
     const JobRecord &job() const { return *record; }
 };

@@ -12,14 +12,12 @@ const QueueEntry *Job::entryAt(Gate gate) const
 const QueueEntry *Job::waitingEntry() const
 {
     const auto found = std::ranges::find(entries, EntryState::Waiting, &QueueEntry::state);
-    return found == entries.end() ? nullptr : *found;
+    return waitingPart || found == entries.end() ? waitingPart : *found;
 }
 
 const Demand &Job::demandOf(const QueueEntry &entry) const
 {
-    // Only a kind with a queue of its own is known to need all of its pods at once.
-    const bool jobDescribesGang = entry.scheduler.gate == Gate::Pods && !record->framework->queue.isEmpty();
-    return jobDescribesGang ? record->demand : entry.demand;
+    return entry.scheduler.gate == Gate::Pods ? size->demand : entry.size.demand;
 }
 
 QString Job::queue() const
@@ -29,6 +27,16 @@ QString Job::queue() const
     if (const QueueEntry *entry = entryAt(Gate::Job))
         return entry->queueName;
     return entries.isEmpty() || !record->ownQueue.isEmpty() ? record->ownQueue : entries.front()->queueName;
+}
+
+std::optional<Timestamp> Job::startWithoutPods(bool wasSeenUnfinished) const
+{
+    const JobState own = record->ownState;
+    const bool podsAreHidden = !knowsPods || role() == MultiKueueRole::Original;
+    // A job can fail at its deadline without ever having had a node, which its pods would have shown.
+    const bool hasRun = own == JobState::Succeeded || (own == JobState::Running && activePods == 0) ||
+                        (own == JobState::Failed && (podsAreHidden || !wasSeenUnfinished));
+    return hasRun ? record->started : std::nullopt;
 }
 
 MultiKueueRole Job::role() const

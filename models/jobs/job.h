@@ -16,12 +16,17 @@ struct Job {
     bool hasLivePod = false; ///< Set only for a job that is made of pods.
     /// Its owner is a kind of job that is being read, yet is missing: it has just gone, or is about to come.
     bool lacksOwner = false;
-    std::optional<qint64> gpusAsked;
+    bool knowsPods = false;
+    int activePods = 0; ///< They have not ended, and are not terminating.
+    /// From its own object, or else from its children, its runtime or its entry. Never null in a JobIndex.
+    const JobSize *size = nullptr;
     std::optional<qint64> gpusHeld;
     /// The most telling one of each scheduler that has any, in the order in which a job meets them.
     QVarLengthArray<const QueueEntry *, 2> entries;
-    /// Of its pods that have not started, the one furthest from it.
-    const PodRecord *slowestPod = nullptr;
+    /// Of a job that the job manager has admitted in part, the next part that waits.
+    const QueueEntry *waitingPart = nullptr;
+    /// Its pods that are not at work, by name.
+    std::vector<const PodRecord *> waitingPods;
     /// Empty unless every one of its pods that holds an accelerator is idle.
     std::vector<const PodRecord *> idlePods;
 
@@ -33,6 +38,9 @@ struct Job {
     /// The queue that it asks for.
     QString queue() const;
     MultiKueueRole role() const;
+    /// A job starts when its first pod does. This is its operator's stamp, for a job that has surely run, and
+    /// whose pods may never be seen. `wasSeenUnfinished` says whether it was known before it ended.
+    std::optional<Timestamp> startWithoutPods(bool wasSeenUnfinished) const;
 };
 
 } // namespace batchscope

@@ -17,6 +17,27 @@ JobState stateWhileHeld(const Family &family, bool entriesKnown)
     return entry->state == EntryState::Admitted ? JobState::Pending : JobState::Suspended;
 }
 
+/// Operators say little of their pods: most call a job running until it ends, whatever became of them.
+JobState stateByPods(const Family &family)
+{
+    const JobRecord &record = family.job();
+    const auto keepsCrashing = [](const PodRecord *pod) { return pod->waiting->keepsCrashing; };
+    if (record.ownState == JobState::Restarting || std::ranges::any_of(family.waitingPods, keepsCrashing))
+        return JobState::Restarting;
+    if (family.hasRunningPod)
+        return JobState::Running;
+    if (record.ownState == JobState::Running) {
+        const bool hasLostItsPods = family.hasTerminatingPod || !family.waitingPods.empty();
+        return hasLostItsPods ? JobState::Pending : JobState::Running;
+    }
+    if (family.waitingEntry())
+        return JobState::Queued;
+    // Its controller waits out a back-off before it makes the next pod.
+    const bool isBetweenAttempts = record.restarts > 0 && family.knowsPods && family.activePods == 0 &&
+                                   family.role() != MultiKueueRole::Original;
+    return isBetweenAttempts ? JobState::Restarting : JobState::Pending;
+}
+
 JobState stateOfFamily(const Family &family, bool entriesKnown)
 {
     const JobState own = family.job().ownState;
@@ -24,24 +45,12 @@ JobState stateOfFamily(const Family &family, bool entriesKnown)
         return JobState::Unknown;
     if (isFinished(own) || own == JobState::Unknown)
         return own;
-    const QueueEntry *waiting = family.waitingEntry();
-    if (waiting && waiting->scheduler.gate == Gate::Job)
-        return JobState::Queued;
-    if (own == JobState::Suspended)
-        return stateWhileHeld(family, entriesKnown);
-    if (own != JobState::Pending)
-        return own;
-    if (family.hasRunningPod)
-        return JobState::Running;
-    return waiting ? JobState::Queued : JobState::Pending;
-}
-
-std::optional<qint64> gpusAskedBy(const Family &family)
-{
-    if (family.job().gpus || !family.job().problem.isEmpty())
-        return family.job().gpus;
     const QueueEntry *entry = family.entryAt(Gate::Job);
-    return entry && entry->gpus ? entry->gpus : family.gpusOfChildren;
+    if (entry && entry->state == EntryState::Waiting)
+        return JobState::Queued;
+    // Kinds that cannot be suspended have their pods gated instead.
+    const bool isHeld = entry && entry->state == EntryState::Held && !family.hasRunningPod;
+    return own == JobState::Suspended || isHeld ? stateWhileHeld(family, entriesKnown) : stateByPods(family);
 }
 
 /// Every cluster has Deployments and the like, which are jobs only in a queue. Without a job manager, a
@@ -57,7 +66,10 @@ bool isJobByKind(const Family &family, const Source &entries)
 } // namespace
 
 JobIndex::JobIndex(const Snapshot &snapshot, RecentlyDeleted deleted)
-    : m_deleted(std::move(deleted)), m_families(snapshot, m_deleted)
+    : m_deleted(std::move(deleted)),
+      m_families(snapshot, m_deleted),
+      m_sizes(snapshot),
+      m_manager(snapshot.manager().info.id)
 {
     const Source &entries = snapshot.managedJobsSource();
     const Source &pods = snapshot.source(sources::pods);
@@ -67,7 +79,7 @@ JobIndex::JobIndex(const Snapshot &snapshot, RecentlyDeleted deleted)
         if (family.top != &family || !isJobByKind(family, entries))
             continue;
         const JobRecord &record = family.job();
-        if (record.owner.framework) {
+        if (record.owner.framework && !family.hasOwner) {
             const Source &owners = snapshot.source(record.owner.framework->resourceName());
             // Its owner is probably on its way, and counting it meanwhile would overstate the totals.
             if (owners.state == SourceState::Loading)
@@ -77,11 +89,12 @@ JobIndex::JobIndex(const Snapshot &snapshot, RecentlyDeleted deleted)
 
         const bool entriesKnown = entries.knows(record.namespaceName);
         family.isJob = true;
+        family.knowsPods = pods.knows(record.namespaceName) && !pods.lacksObjects;
         family.state = stateOfFamily(family, entriesKnown);
-        family.gpusAsked = gpusAskedBy(family);
+        family.size = &m_sizes.of(family);
         if (entriesKnown)
             family.managed = family.entryAt(Gate::Job) != nullptr;
-        if (pods.knows(record.namespaceName) && !pods.lacksObjects && !family.hasUnreadablePod)
+        if (family.knowsPods && !family.hasUnreadablePod)
             family.gpusHeld = family.gpusOfPods.units();
         if (std::ssize(family.idlePods) != family.holders)
             family.idlePods.clear();

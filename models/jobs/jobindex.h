@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/jobs/families.h"
+#include "models/jobs/jobsizes.h"
 
 namespace batchscope {
 
@@ -15,6 +16,8 @@ public:
 
     /// Pods and pod groups come last.
     const std::vector<const Job *> &jobs() const { return m_jobs; }
+    /// The scheduler whose queues a job's queue label names.
+    SchedulerId manager() const { return m_manager; }
     /// The job that an object is, or belongs to. Null if there is none.
     const Job *ownerOf(const Uid &object) const { return asJob(m_families.topOf(object)); }
     /// The same, for a pod that may have left the snapshot.
@@ -29,6 +32,8 @@ private:
 
     RecentlyDeleted m_deleted;
     Families m_families;
+    JobSizes m_sizes;
+    SchedulerId m_manager;
     std::vector<const Job *> m_jobs;
 };
 

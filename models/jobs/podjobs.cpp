@@ -11,7 +11,8 @@ JobState stateOf(const std::vector<const PodRecord *> &pods)
     if (count([](const PodRecord *pod) { return pod->phase == PodPhase::Ended && !pod->failed; }) >=
         pods.front()->queueing->groupSize)
         return JobState::Succeeded;
-    if (count([](const PodRecord *pod) { return pod->phase == PodPhase::Running; }) > 0)
+    if (count([](const PodRecord *pod) { return pod->phase == PodPhase::Running && !pod->isTerminating; }) >
+        0)
         return JobState::Running;
     if (count([](const PodRecord *pod) { return pod->phase != PodPhase::Ended; }) == 0 &&
         count([](const PodRecord *pod) { return pod->failed; }) > 0)
@@ -35,16 +36,21 @@ JobRecord recordOfPods(const Uid &uid, const std::vector<const PodRecord *> &pod
     job.framework = &framework;
     job.queueLabel = first.queueing->queue;
     job.ownState = stateOf(pods);
-    job.gpus = 0;
+    static const auto anywhere = std::make_shared<const Placement>();
+    Demand demand;
     for (const PodRecord *pod : pods) {
         // A failed pod of a group that goes on has been replaced.
-        if (!pod->failed || job.ownState == JobState::Failed)
-            *job.gpus += pod->requests.gpus().units();
+        const qint64 count = !pod->failed || job.ownState == JobState::Failed ? 1 : 0;
+        if (demand.empty() || demand.back().requests != pod->requests)
+            demand.push_back({0, pod->requests, anywhere});
+        demand.back().count += count;
         if (isFinished(job.ownState))
             job.stateSince = std::max(job.stateSince, pod->ended);
+        if (job.problem.isEmpty())
+            job.problem = pod->problem;
     }
-    if (std::ranges::any_of(pods, [](const PodRecord *pod) { return !pod->problem.isEmpty(); }))
-        job.gpus.reset();
+    if (job.problem.isEmpty())
+        job.size = JobSize::of(std::move(demand));
     return job;
 }
 

@@ -39,13 +39,15 @@ QString holderIn(const Labels &labels)
 
 std::optional<double> NodeGpus::utilization() const
 {
+    constexpr double slicesPerCard = 7;
     double sum = 0;
-    int valid = 0;
+    double valid = 0;
     for (const GpuDevice &device : devices) {
         if (device.isWholeNode && device.utilization)
             return device.utilization;
-        sum += device.utilization.value_or(0);
-        valid += device.utilization ? 1 : 0;
+        const double weight = device.migSlices > 0 ? device.migSlices / slicesPerCard : 1;
+        sum += weight * device.utilization.value_or(0);
+        valid += device.utilization ? weight : 0;
     }
     return valid > 0 ? std::optional(sum / valid) : std::nullopt;
 }
@@ -79,8 +81,11 @@ void DcgmReadings::add(const QString &node, const QString &metric, const Labels 
     m_nodes[node].takenAt = at;
     // A shared GPU repeats for each of its pods.
     Device &device = m_nodes[node].devices[uuid.isEmpty() ? name : uuid + u' ' + instance];
-    if (device.values.isEmpty())
+    if (device.values.isEmpty()) {
         device = {{name, uuid, labels.value(u"modelName"_s), name.isEmpty()}, !instance.isEmpty()};
+        // A profile such as 3g.40gb begins with its slices.
+        device.described.migSlices = labels.value(u"GPU_I_PROFILE"_s).left(1).toInt();
+    }
     if (!holder.isEmpty() && !device.described.pods.contains(holder))
         device.described.pods.append(holder);
     if (isPossible(metric, value))

@@ -16,6 +16,7 @@ struct GpuDevice {
     QString uuid;
     QString model;
     bool isWholeNode = false;
+    int migSlices = 0;                 ///< The compute slices of a MIG instance. 0 for a whole card.
     std::optional<double> utilization; ///< In percent.
     std::optional<double> memoryUsed;  ///< In bytes, as is the next.
     std::optional<double> memoryTotal;
@@ -27,7 +28,7 @@ struct NodeGpus {
     std::vector<GpuDevice> devices;
     Timestamp takenAt;
 
-    /// The mean of the valid readings.
+    /// The mean of the valid readings. A MIG instance counts by its share of a card.
     std::optional<double> utilization() const;
 };
 

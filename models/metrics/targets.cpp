@@ -93,6 +93,7 @@ std::vector<TargetRule> operatorTargetRules()
                   {.component = u"trainer"_s, .port = 8443, .https = true}, bindAddress),
         stockRule(u"app=nvidia-dcgm-exporter"_s, gpuExporter, u"address"_s),
         stockRule(u"app.kubernetes.io/name=dcgm-exporter"_s, gpuExporter, u"address"_s),
+        stockRule(u"app.kubernetes.io/name=gke-managed-dcgm-exporter"_s, gpuExporter, u"address"_s),
     };
 }
 

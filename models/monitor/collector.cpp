@@ -206,7 +206,8 @@ void Collector::publish()
     work.start();
     const std::shared_ptr<Analysis> analysis =
         releasedInBackground(analyse(m_snapshot, m_settings, m_environment.clock()));
-    if (m_autoscaler->noteFindings(*analysis)) {
+    // While objects are still loading, every job seems to lack its pods.
+    if (areObjectsLoaded() && m_events->want(analysis->namespacesNeedingEvents)) {
         updateSources();
         analysis->sources = m_snapshot.sources;
     }
@@ -223,12 +224,32 @@ void Collector::publish()
     analysis->pins = m_pins;
     if (m_recorder)
         m_recorder->noteAnalysis(analysis);
-    const Duration spent(work.elapsed());
-    // Analysis gets half of this thread at most, and a fifth where only the last one matters.
-    m_earliestPublish.setRemainingTime(m_environment.following == Following::Once
-                                           ? std::max(m_environment.pacing.publishEvery, 4 * spent)
-                                           : std::max(m_environment.pacing.publishEvery - spent, spent));
+    m_earliestPublish.setRemainingTime(pauseAfter(Duration(work.elapsed())));
     emit analysisReady(analysis);
+}
+
+Duration Collector::pauseAfter(Duration analysing) const
+{
+    const Pacing &pacing = m_environment.pacing;
+    // Analysis gets a fifth of this thread where only the last one matters, and half of it at most.
+    if (m_environment.following == Following::Once)
+        return std::max(pacing.publishEvery, 4 * analysing);
+    const Duration thrifty = std::min(pacing.restPerAnalysis * analysing, pacing.recordEvery / 2);
+    return std::max({pacing.publishEvery - analysing, analysing, thrifty});
+}
+
+bool Collector::areObjectsLoaded() const
+{
+    const auto isLoading = [this](QAnyStringView name) {
+        return m_snapshot.source(name).state == SourceState::Loading;
+    };
+    const auto areEntriesLoading = [&](const SchedulerState &one) { return isLoading(one.info.entrySource); };
+    const auto areJobsLoading = [](const auto &feed) {
+        return feed.first->source().state == SourceState::Loading;
+    };
+    return !isLoading(sources::pods) && !isLoading(sources::nodes) &&
+           std::ranges::none_of(m_snapshot.schedulers, areEntriesLoading) &&
+           std::ranges::none_of(m_jobFeeds, areJobsLoading);
 }
 
 } // namespace batchscope

@@ -9,8 +9,8 @@
 #include "models/monitor/monitoroptions.h"
 #include "models/monitor/recorder.h"
 #include "models/readers/apimetricspoller.h"
-#include "models/readers/autoscalerpoller.h"
 #include "models/readers/discoverypoller.h"
+#include "models/readers/eventspoller.h"
 #include "models/readers/identitypoller.h"
 #include "models/readers/prometheus.h"
 #include "models/readers/scraper.h"
@@ -48,6 +48,7 @@ signals:
 private:
     SchedulerPlugin::Wiring wiringOf(size_t scheduler);
     void addConfigurationReaders(Gate gate);
+    void addRuntimeFeeds();
     void addLoadReaders(const MonitorOptions &options);
     void chooseApiMetrics(const QStringList &withJobs);
     Feed &addJobFeed(const Framework &framework);
@@ -56,12 +57,14 @@ private:
     void addHistory(const MonitorOptions &options);
     void updateSources();
     void noteIdentity();
+    bool areObjectsLoaded() const;
     bool isSnapshotCurrent() const;
     void record();
     void publishSoon();
     /// With the next change, so that a quiet cluster is not analysed for every poll.
     void publishLater();
     void publish();
+    Duration pauseAfter(Duration analysing) const;
 
     ContextLabel m_label;
     AnalysisSettings m_settings;
@@ -85,7 +88,7 @@ private:
     QString m_trendsFrom; ///< The history file that the snapshot's trends began with.
     DiscoveryPoller *m_discovery = nullptr;
     IdentityPoller *m_identity = nullptr;
-    AutoscalerPoller *m_autoscaler = nullptr;
+    EventsPoller *m_events = nullptr;
     std::vector<ApiMetricsPoller *> m_apiMetrics;
     QStringList m_externalsAskedFor;
     bool m_awaitsExternals = false;

@@ -20,6 +20,8 @@ QStringList fallbackNamespaces(const Context &context, const MonitorOptions &opt
     QStringList names = options.settings.namespaces + options.analysis.namespaces;
     if (names.isEmpty())
         names.append(context.defaultNamespace.isEmpty() ? u"default"_s : context.defaultNamespace);
+    if (!options.alsoInNamespace.isEmpty())
+        names.append(options.alsoInNamespace);
     names.removeDuplicates();
     return names;
 }
@@ -88,7 +90,7 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
     // The job manager's configuration may name more kinds to read, so it is asked for early.
     addConfigurationReaders(Gate::Job);
     m_discovery = &discovery;
-    m_autoscaler = &m_readers.add<AutoscalerPoller>(m_snapshot);
+    m_events = &m_readers.add<EventsPoller>(m_snapshot);
     m_identity = &m_readers.add<IdentityPoller>(m_snapshot);
     for (size_t i = 0; i < allSchedulers().size(); ++i)
         allSchedulers()[i]->addQueueReaders(wiringOf(i));
@@ -98,6 +100,7 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
         if (!framework.isMadeOfPods())
             addJobFeed(framework);
     }
+    addRuntimeFeeds();
     addLoadReaders(options);
     addConfigurationReaders(Gate::Pods);
     if (options.history != HistoryUse::None)
@@ -148,6 +151,17 @@ void Collector::addHistory(const MonitorOptions &options)
     connect(m_recorder.get(), &Recorder::refreshed, this, &Collector::publishLater);
     m_recordTimer.callOnTimeout(this, &Collector::record);
     m_recordTimer.start(options.pacing.recordEvery);
+}
+
+void Collector::addRuntimeFeeds()
+{
+    for (const auto &[plural, table] : {std::pair(u"trainingruntimes"_s, &m_snapshot.runtimes),
+                                        {u"clustertrainingruntimes"_s, &m_snapshot.clusterRuntimes}}) {
+        m_readers.addFeed({.resource = {u"trainer.kubeflow.org"_s, plural},
+                           .purpose = tr("What a TrainJob asks for"),
+                           .optional = true},
+                          *table, std::bind_front(&Decoder::runtime, &m_decoder));
+    }
 }
 
 void Collector::addLoadReaders(const MonitorOptions &options)

@@ -13,7 +13,7 @@ Lookups::Lookups(const ReadEnvironment &environment, const Snapshot &snapshot, c
 
 void Lookups::describeJob(const Uid &job, const Done<JobDetail> &done)
 {
-    const auto detail = std::make_shared<JobDetail>(detailOf(m_snapshot, job));
+    const auto detail = std::make_shared<JobDetail>(detailOf(m_snapshot, job, m_environment.clock()));
     if (detail->members.isEmpty() || m_link.status().state != LinkState::Live) {
         detail->eventsProblem = m_link.status().message;
         done(*detail);

@@ -23,7 +23,8 @@ struct MonitorOptions {
     /// For the demo: history up to the given time.
     std::function<std::vector<Observation>(Timestamp)> inventPast;
     std::function<Trends(Timestamp)> inventTrends;
-    QString frameworksFile; ///< The operator's own kinds.
+    QString alsoInNamespace; ///< One more to try, where a role cannot list the whole cluster.
+    QString frameworksFile;  ///< The operator's own kinds.
     bool isDemo = false;
     /// It only greets the server until it is told to proceed.
     bool waitsForTurn = false;

@@ -120,6 +120,8 @@ Listing<NodeRow> nodeLoads(const Snapshot &snapshot, const LoadThresholds &thres
     for (const auto &record : snapshot.nodes.records()) {
         NodeRow node{record->uid,      record->name,   record->pool,   record->ready,
                      record->cordoned, record->labels, record->taints, record->conditions};
+        node.takesPods = record->takesPods();
+        node.isVirtual = record->isVirtual;
         node.cpu.allocatable = cores(record->offered(ResourceName::cpu()));
         node.memory.allocatable = whole(record->offered(ResourceName::memory()));
         node.gpu.allocatable = whole(record->offered(ResourceName::anyGpu()));
@@ -143,6 +145,8 @@ NodeTotals sumNodes(const Listing<NodeRow> &nodes)
     double free = 0;
     std::map<std::pair<DeviceKind, QString>, Gauge> devices;
     for (const NodeRow &node : nodes.rows) {
+        if (node.isVirtual)
+            continue;
         addSampled(totals.cpu, node.cpu);
         addSampled(totals.memory, node.memory);
         totals.sampled += node.cpu.used || node.memory.used ? 1 : 0;
@@ -153,8 +157,10 @@ NodeTotals sumNodes(const Listing<NodeRow> &nodes)
         if (!(gpus.allocatable > 0))
             continue;
         addOffered(totals.gpu, gpus);
-        if (node.takesPods())
-            free += std::max(*gpus.allocatable - gpus.requested.value_or(0), 0.0);
+        for (const DeviceGauge &one : node.devices) {
+            if (node.takesPods && one.kind == DeviceKind::Whole)
+                free += std::max(one.gauge.allocatable.value_or(0) - one.gauge.requested.value_or(0), 0.0);
+        }
     }
     for (const auto &[key, gauge] : devices)
         totals.devices.push_back({key.second, key.first, gauge});

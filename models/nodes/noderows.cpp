@@ -30,9 +30,13 @@ QString keyOf(NodeLoad load)
 QString NodeRow::condition() const
 {
     const QString readiness = !ready ? tr("Unknown") : *ready ? tr("Ready") : tr("Not ready");
-    return cordoned      ? tr("%1, cordoned").arg(readiness)
-           : isTainted() ? tr("%1, tainted").arg(readiness)
-                         : readiness;
+    if (cordoned)
+        return tr("%1, cordoned").arg(readiness);
+    if (ready == true && !takesPods)
+        return tr("%1, takes no pods").arg(readiness);
+    if (isVirtual)
+        return tr("%1, virtual").arg(readiness);
+    return isTainted() ? tr("%1, tainted").arg(readiness) : readiness;
 }
 
 bool NodeRow::isTainted() const
@@ -42,16 +46,16 @@ bool NodeRow::isTainted() const
 
 Gauge NodeRow::wholeGpus() const
 {
-    const auto isPart = [](const DeviceGauge &one) {
-        return one.kind != DeviceKind::Whole && one.resource == u"nvidia.com/gpu";
-    };
-    const auto part = std::ranges::find_if(devices, isPart);
-    if (part == devices.end())
-        return gpu;
     const auto less = [](std::optional<double> all, std::optional<double> some) {
         return all && some ? std::optional(*all - *some) : std::nullopt;
     };
-    return {less(gpu.allocatable, part->gauge.allocatable), less(gpu.requested, part->gauge.requested)};
+    Gauge whole = gpu;
+    for (const DeviceGauge &one : devices) {
+        if (one.kind != DeviceKind::Whole && ResourceName(one.resource).isWholeGpu())
+            whole = {less(whole.allocatable, one.gauge.allocatable),
+                     less(whole.requested, one.gauge.requested)};
+    }
+    return whole;
 }
 
 QString NodeRow::loadBasis() const

@@ -50,6 +50,8 @@ struct NodeRow {
     QMap<QString, QString> labels;
     QList<Taint> taints;
     QList<NodeCondition> conditions;
+    bool takesPods = true; ///< As `NodeRecord::takesPods`.
+    bool isVirtual = false;
 
     Gauge cpu;
     Gauge memory;
@@ -65,7 +67,6 @@ struct NodeRow {
 
     /// "Ready", "Not ready", "Ready, cordoned".
     QString condition() const;
-    bool takesPods() const { return !cordoned && ready != false; }
     bool isTainted() const;
     bool hasDevices() const { return !devices.empty() || usesDra || readings; }
     /// Without replicas and slices.
@@ -77,7 +78,7 @@ struct NodeRow {
     QString loadBasis() const;
 };
 
-/// Sums over the nodes whose figures are known.
+/// Sums over the real nodes whose figures are known.
 struct NodeTotals {
     Gauge cpu; ///< `allocatable` covers only the nodes that have a sample, as it does for memory.
     Gauge memory;

@@ -1,40 +1,74 @@
 #pragma once
 
 #include "models/cluster/snapshot.h"
+#include "models/nodes/nodematcher.h"
 
 namespace batchscope {
 
-/// What the nodes that a pod accepts could do for it. GPUs are those of the vendors that it asks for, or of
-/// all if it asks for none.
-struct Fit {
-    int nodes = 0; ///< That it accepts.
-    bool fitsWhenEmpty = false;
-    qint64 gpus = 0;
-    qint64 mostGpus = 0; ///< On one node, were it empty.
-    qint64 freeGpus = 0; ///< On nodes that take pods now, as is the next.
-    qint64 mostFreeGpus = 0;
+/// A resource of which a node has less than a pod asks for.
+struct Shortage {
+    ResourceName resource;
+    Quantity asked;
+    Quantity available;
+    Quantity freeInTotal; ///< Over the nodes that the pod may use. Only for a pod that has no room now.
+    Quantity unhealthy;   ///< Likewise.
 };
 
-/// The room on each node, by every resource, and which pods it takes, by selector, affinity and taints.
-/// Copy it and change the copy to try something out. It lasts as long as the snapshot is unchanged.
+/// Whether some node takes one pod, by selector, node affinity, taints and every resource.
+struct Fit {
+    enum class Verdict {
+        Unknown,
+        Fits,
+        NotNow, ///< Some node would take it once pods end, or once a cordon or a pressure has passed.
+        Never   ///< No present node would, even an empty one.
+    };
+
+    Verdict verdict = Verdict::Unknown;
+    /// What the best node that the pod may use lacks. With `Never`, that is when the node is empty.
+    std::vector<Shortage> shortages;
+    QString bestNode;
+    /// Set if every node that is large enough has a taint that keeps the pod off. This is the commonest one.
+    std::optional<Taint> barrier;
+    qint64 barredNodes = 0;
+};
+
+/// The GPUs of some real nodes, in the scheduler's units.
+struct GpuRoom {
+    qint64 all = 0;
+    qint64 free = 0; ///< On those that take pods now.
+    qint64 mostFreeOnOne = 0;
+};
+
+/// The room on each node, and which pods it takes. Copy it and change the copy to try something out.
+/// It lasts as long as the snapshot is unchanged.
 class NodeSpace
 {
 public:
-    enum class Taints { Respected, Ignored };
-
     explicit NodeSpace(const Snapshot &snapshot);
-    /// A copy that has only these nodes.
+    /// A copy in which only these nodes have room.
     NodeSpace restrictedTo(const QSet<QString> &nodes) const;
 
     bool knowsNodes() const { return m_knowsNodes; }
     bool knowsFree() const { return m_knowsFree; }
 
-    Fit fit(const ResourceList &requests, const Placement &placement, Taints taints) const;
-    /// Whether one more such pod could go to the node now. What is not known counts against it.
-    bool accepts(const QString &node, const ResourceList &requests, const Placement &placement) const;
+    /// Judges one pod of the set, which exists and waits for a node.
+    Fit fit(const PodSet &pods) const;
+    /// Judges one pod of the set on empty nodes, so the verdict is never `NotNow`. `added` is as for
+    /// `NodeMatcher::match`.
+    Fit fitWhenEmpty(const PodSet &pods, const Placement *added, Taints taints) const;
+    /// How many pods of the set could be placed now, if no other pod were. Nothing if that is not known.
+    std::optional<qint64> roomFor(const PodSet &pods) const;
+    /// Whether one such pod could go to the node now. What is not known counts against it.
+    bool accepts(const QString &node, const PodSet &pods) const;
 
-    /// Takes the room for every pod, on nodes in the order of their names, or else changes nothing.
-    bool place(const Demand &demand, Taints taints);
+    /// What all nodes offer together. Nothing if that is not known.
+    std::optional<Quantity> totalOf(const ResourceName &resource) const;
+    /// Of the nodes that have the labels of `flavor`, which may be null.
+    GpuRoom gpuRoom(const Placement *flavor, const QList<ResourceName> &kinds) const;
+
+    /// Takes the room for as many pods as fit, on nodes in the order of their names. Returns how many that
+    /// is.
+    qint64 place(const Demand &demand, Taints taints);
     /// Both are for one pod.
     void take(const QString &node, const ResourceList &requests);
     void release(const QString &node, const ResourceList &requests);
@@ -42,27 +76,53 @@ public:
 private:
     struct Host {
         const NodeRecord *node = nullptr;
-        QList<Taint> lastingTaints;
         ResourceList held;
         qint64 pods = 0;
-        /// False for a node that takes no pods, and for one with a pod whose requests cannot be read.
-        bool isOpen = false;
-
-        bool matches(const Placement &placement, Taints taints) const;
+        bool isHeldKnown = true;
     };
+    /// One resource on every node, in millicores or in whole units as the scheduler counts.
+    struct Column {
+        ResourceName resource;
+        QList<qint64> most; ///< With unhealthy devices, which may come back.
+        QList<qint64> free;
+        std::optional<Quantity> total;
+        bool isCounted = true;
+    };
+    /// What a pod asks of one column. Any change of room makes it invalid.
+    struct Need {
+        const ResourceName *resource = nullptr;
+        qint64 amount = 0;
+        const qint64 *most = nullptr;
+        const qint64 *free = nullptr;
+    };
+    using Needs = QVarLengthArray<Need, 6>;
+    using Room = const qint64 *Need::*;
 
-    NodeSpace() = default;
-    /// Schedulers' extensions hand out resources that no node lists, such as a GPU's memory.
-    bool isCountedOnNodes(const ResourceName &name) const;
-    bool hasRoom(const Host &host, const ResourceList &requests) const;
-    bool fitsWhenEmpty(const ResourceList &requests, const NodeRecord &node) const;
+    static QList<const NodeRecord *> sortedNodesOf(const Snapshot &snapshot);
+    NodeSpace(const Snapshot &snapshot, const QList<const NodeRecord *> &nodes);
 
-    QMap<QString, Host> m_hosts;
-    ResourceList m_offeredAnywhere; ///< Only its names matter.
+    const Column &columnOf(const ResourceName &resource) const;
+    static qint64 freeOn(const Host &host, const ResourceName &resource);
+    Needs needsOf(const ResourceList &requests) const;
+    static bool suffices(const Needs &needs, qsizetype node, Room room);
+    static QBitArray sufficient(const Needs &needs, const QBitArray &nodes, Room room);
+    /// Nothing if it is not known.
+    static std::optional<qint64> podsThatFit(const Needs &needs, qsizetype node);
+    void describeBestNode(Fit &fit, const Needs &needs, const QBitArray &nodes, Room room) const;
+    void addTotals(Fit &fit, const QBitArray &nodes) const;
+    Fit judgeNow(const PodSet &pods) const;
+    std::optional<qsizetype> indexOf(const QString &node) const;
+    void change(qsizetype node, const ResourceList &requests, qint64 pods);
+
+    QList<Host> m_hosts; ///< By name.
+    NodeMatcher m_matcher;
+    QBitArray m_included;
     bool m_knowsNodes = false;
     bool m_knowsFree = false;
+    bool m_hasDynamicDevices = false;
+    mutable QHash<QString, Column> m_columns;
     /// Many jobs have equal pods. Any change of room empties it.
-    mutable QHash<std::pair<ResourceList, std::pair<QString, int>>, Fit> m_fits;
+    mutable QHash<std::pair<ResourceList, const Placement *>, Fit> m_fits;
 };
 
 } // namespace batchscope

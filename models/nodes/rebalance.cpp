@@ -99,7 +99,8 @@ Host *bestHostFor(const Candidate &move, std::vector<Host> &hosts, CpuAndMemory 
         const CpuAndMemory after = host.percentWith(move.load);
         const std::pair rank(!move.pod->devices && host.row->hasDevices(), std::max(after.cpu, after.memory));
         if ((!best || rank < bestRank) && !isAbove(after, limit) &&
-            space.accepts(host.row->name, move.pod->requests, *move.pod->placement) && !isClosed(*host.row)) {
+            space.accepts(host.row->name, {1, move.pod->requests, move.pod->placement}) &&
+            !isClosed(*host.row)) {
             best = &host;
             bestRank = rank;
         }
@@ -140,7 +141,7 @@ Rebalance previewRebalance(const Snapshot &snapshot, const Listing<NodeRow> &nod
     const CpuAndMemory limit = thresholds.hotAbove;
     std::vector<Host> hosts;
     for (const NodeRow &node : nodes.rows) {
-        if (node.load && node.load <= warmest && node.takesPods() && node.cpu.requested)
+        if (node.load && node.load <= warmest && node.takesPods && !node.isVirtual && node.cpu.requested)
             hosts.emplace_back(node);
     }
     NodeSpace space(snapshot);

@@ -95,6 +95,9 @@ Source Feed::source() const
     source.isCatchingUp =
         std::ranges::any_of(m_watchers, [](const auto &one) { return one->status().isCatchingUp; });
     noteShapeProblems(source);
+    // A role that leaves out an optional kind in some namespaces is no more a failure than one that has none.
+    source.notSetUp |=
+        m_description.optional && m_watchers.size() > 1 && source.state == SourceState::Partial;
     return source;
 }
 

@@ -17,7 +17,7 @@ void ReaderSet::enlist(SourceReader &reader)
 Feed &ReaderSet::addFeed(const WantedResource &wanted, Feed::SinkFactory makeSink)
 {
     const QString name = wanted.resource.name();
-    const SourceDescription description{.name = name,
+    const SourceDescription description{.name = wanted.sourceName.isEmpty() ? name : wanted.sourceName,
                                         .purpose = wanted.purpose,
                                         .permission = tr("list and watch %1").arg(name),
                                         .optional = wanted.optional};
@@ -37,9 +37,9 @@ void ReaderSet::locate(const Result<Discovery> &discovery)
             if (!wanted.onlyWith)
                 return found.find(wanted.resource.group, wanted.resource.plural, wanted.preferredVersions);
             if (!found.groups.contains(wanted.onlyWith->apiGroup))
-                return fail(ErrorKind::NotFound,
-                            tr("These are jobs only where %1 manages them, and it is not installed.")
-                                .arg(wanted.onlyWith->id.name));
+                return fail(
+                    ErrorKind::NotFound,
+                    tr("These matter only to %1, and it is not installed.").arg(wanted.onlyWith->id.name));
             return wanted.resource;
         }));
     }

@@ -13,9 +13,10 @@ struct WantedResource {
     Resource resource;
     QStringList preferredVersions;
     QString purpose;
-    /// For a kind that is read only where this job manager is installed.
+    /// For a kind that is read only where this scheduler is installed.
     std::optional<SchedulerInfo> onlyWith;
     bool optional = false;
+    QString sourceName; ///< Only where another source has the resource's name.
 };
 
 /// The readers of one context, in the order in which their sources are reported.

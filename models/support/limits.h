@@ -21,8 +21,12 @@ constexpr qsizetype objectsPerList = 2'000'000;
 /// A reply that is read whole, such as discovery or node metrics.
 constexpr qsizetype replyBytes = 64 * mebibyte;
 
-/// Of a namespace, for one job's detail.
+/// In one request.
 constexpr qsizetype eventsRead = 5000;
+/// Whose events are listed one by one. Beyond that, those of the whole cluster are.
+constexpr qsizetype eventNamespaces = 20;
+/// From the front of each queue, of Kueue's own order.
+constexpr qsizetype positionsRead = 1000;
 
 constexpr qsizetype metricsPageBytes = replyBytes;
 constexpr qsizetype metricsPageSamples = 1'000'000;

@@ -126,6 +126,15 @@ double Quantity::roundedToMillis() const
     return double(inStepsOf(nanosPerUnit / 1000)) / 1000;
 }
 
+Quantity Quantity::times(qint64 count) const
+{
+    constexpr Nanos largest = Nanos(1) << 100;
+    Nanos product = 0;
+    if (__builtin_mul_overflow(m_nanos, Nanos(count), &product))
+        product = (m_nanos < 0) == (count < 0) ? largest : -largest;
+    return Quantity(std::clamp(product, -largest, largest));
+}
+
 Quantity::Nanos Quantity::inStepsOf(qint64 nanosPerStep) const
 {
     const Nanos rounding = m_nanos < 0 ? 1 - nanosPerStep : nanosPerStep - 1;

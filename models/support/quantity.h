@@ -25,6 +25,11 @@ public:
     double roundedToMillis() const;
     double approximately() const { return double(m_nanos) / nanosPerUnit; }
 
+    /// It saturates far beyond any real amount, so that sums of products cannot overflow.
+    Quantity times(qint64 count) const;
+    /// `count` must be above zero.
+    constexpr Quantity dividedBy(qint64 count) const { return Quantity(m_nanos / count); }
+
     constexpr Quantity &operator+=(Quantity other)
     {
         m_nanos += other.m_nanos;

@@ -13,7 +13,7 @@ rules:
   - {apiGroups: [custom.metrics.k8s.io, external.metrics.k8s.io], resources: ["*"], verbs: [get, list]}
   # Where devices are handed out through DRA, so that GPU totals are marked partial.
   - {apiGroups: [resource.k8s.io], resources: [resourceslices], verbs: [list, watch]}
-  # Volcano's load thresholds. Helm names the ConfigMap after its release.
+  # Volcano's load thresholds and queue plugins. Helm names the ConfigMap after its release.
   - {apiGroups: [""], resources: [configmaps], resourceNames: [volcano-scheduler-configmap], verbs: [get]}
   # Its UID tells that two contexts lead to one cluster.
   - {apiGroups: [""], resources: [namespaces], resourceNames: [kube-system], verbs: [get]}
@@ -27,6 +27,10 @@ rules:
     resources: [jaxjobs, mpijobs, mxjobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
     verbs: [list, watch]
   - {apiGroups: [trainer.kubeflow.org], resources: [trainjobs], verbs: [list, watch]}
+  # A TrainJob's pods are described in its runtime.
+  - apiGroups: [trainer.kubeflow.org]
+    resources: [clustertrainingruntimes, trainingruntimes]
+    verbs: [list, watch]
   - {apiGroups: [ray.io], resources: [rayclusters, rayjobs, rayservices], verbs: [list, watch]}
   - {apiGroups: [workload.codeflare.dev], resources: [appwrappers], verbs: [list, watch]}
   - {apiGroups: [sparkoperator.k8s.io], resources: [sparkapplications], verbs: [list, watch]}
@@ -37,9 +41,14 @@ rules:
   - {apiGroups: [""], resources: [events], verbs: [list]}
   - {apiGroups: [autoscaling.x-k8s.io], resources: [provisioningrequests], verbs: [list, watch]}
   - apiGroups: [kueue.x-k8s.io]
-    resources: [clusterqueues, cohorts, localqueues, resourceflavors, workloads]
+    resources: [admissionchecks, clusterqueues, cohorts, localqueues, resourceflavors, workloads]
     verbs: [list, watch]
   - {apiGroups: [scheduling.volcano.sh], resources: [podgroups, queues], verbs: [list, watch]}
+  # Kueue and its ClusterQueues select namespaces by their labels.
+  - {apiGroups: [""], resources: [namespaces], verbs: [list, watch]}
+  # A job's position: Kueue reports it, and in Volcano's queues it goes by PriorityClass.
+  - {apiGroups: [visibility.kueue.x-k8s.io], resources: [clusterqueues/pendingworkloads], verbs: [get]}
+  - {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: [list, watch]}
 
   # Which integrations are enabled: Kueue's Deployment names its ConfigMap. If a Helm release or an
   # overlay gave that another name, add it here; the Sources page shows it.

@@ -17,7 +17,7 @@ rules:
   - apiGroups: [kubeflow.org]
     resources: [jaxjobs, mpijobs, mxjobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
     verbs: [list, watch]
-  - {apiGroups: [trainer.kubeflow.org], resources: [trainjobs], verbs: [list, watch]}
+  - {apiGroups: [trainer.kubeflow.org], resources: [trainingruntimes, trainjobs], verbs: [list, watch]}
   - {apiGroups: [ray.io], resources: [rayclusters, rayjobs, rayservices], verbs: [list, watch]}
   - {apiGroups: [workload.codeflare.dev], resources: [appwrappers], verbs: [list, watch]}
   - {apiGroups: [sparkoperator.k8s.io], resources: [sparkapplications], verbs: [list, watch]}
@@ -29,3 +29,5 @@ rules:
   - {apiGroups: [autoscaling.x-k8s.io], resources: [provisioningrequests], verbs: [list, watch]}
   - {apiGroups: [kueue.x-k8s.io], resources: [localqueues, workloads], verbs: [list, watch]}
   - {apiGroups: [scheduling.volcano.sh], resources: [podgroups], verbs: [list, watch]}
+  # A job's position among those of all namespaces.
+  - {apiGroups: [visibility.kueue.x-k8s.io], resources: [localqueues/pendingworkloads], verbs: [get]}

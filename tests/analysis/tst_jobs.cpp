@@ -86,6 +86,28 @@ private slots:
         row("SparkApplication", "status: {applicationState: {state: PENDING_RERUN}}", "restarting");
         row("SparkApplication", "status: {applicationState: {state: COMPLETED}}", "succeeded");
         row("SparkApplication", "status: {applicationState: {state: SUBMISSION_FAILED}}", "failed");
+        const auto spark = [&](const QString &state, const QString &policy, const char *expected) {
+            row("SparkApplication",
+                u"spec: {restartPolicy: {%1}}, status: {applicationState: {state: %2}, submissionAttempts: 2, executionAttempts: 3}"_s
+                    .arg(policy, state),
+                expected);
+        };
+        spark("SUBMISSION_FAILED", "type: OnFailure, onSubmissionFailureRetries: 2", "restarting");
+        spark("SUBMISSION_FAILED", "type: OnFailure, onSubmissionFailureRetries: 1", "failed");
+        spark("SUBMISSION_FAILED", "type: OnFailure, onFailureRetries: 9", "failed");
+        spark("SUBMISSION_FAILED", "type: Always", "restarting");
+        spark("FAILING", "type: OnFailure, onFailureRetries: 3", "restarting");
+        spark("FAILING", "type: OnFailure, onFailureRetries: 2", "failed");
+        spark("FAILED", "type: Always", "failed");
+        row("Job", conditions({"FailureTarget"}), "failed");
+        row("Job", conditions({"SuccessCriteriaMet"}), "succeeded");
+        row("Job", "status: {failed: 1}", "restarting");
+        row("JobSet", conditions({"RestartingJobSet"}), "restarting");
+        row("RayService", "spec: {suspend: true}", "suspended");
+        row("RayService",
+            "status: {conditions: [{type: A}, {type: Ready, status: 'False', reason: InitializingTimeout}]}",
+            "failed");
+        row("LeaderWorkerSet", "spec: {replicas: 0}", "suspended");
         row("LeaderWorkerSet", "status: {readyReplicas: 0}", "pending");
         row("LeaderWorkerSet", "status: {readyReplicas: 1}", "running");
         row("Volcano Job", "status: {state: {phase: Restarting}}", "restarting");
@@ -103,52 +125,6 @@ private slots:
         BuiltCluster cluster;
         cluster.add(kind, object("a/job", fields));
         QTEST(keyOf(cluster.analyse()->jobs.rows.at(0).state), "state");
-    }
-
-    void gpusAsked_data()
-    {
-        QTest::addColumn<QString>("kind");
-        QTest::addColumn<QString>("spec");
-        QTest::addColumn<qint64>("gpus");
-        const auto row = [](const char *kind, QString spec, qint64 gpus) {
-            QTest::addRow("%s {%s}", kind, qPrintable(spec))
-                << kind << spec.replace("POD", "template: {" + podSpec("nvidia.com/gpu: 2") + '}') << gpus;
-        };
-        row("Job", "POD", 2);
-        row("Job", "POD, parallelism: 8, completions: 3", 6);
-        row("Job", "template: {" + podSpec("cpu: 1") + '}', 0);
-        row("Job", "template: {" + podSpec("amd.com/gpu: lots") + '}', -1);
-        row("Job", "POD, parallelism: 9000000000000000000", -1);
-        row("JobSet",
-            "replicatedJobs: [{replicas: 2, template: {spec: {parallelism: 3, POD}}}, {template: {spec: "
-            "{POD}}}]",
-            14);
-        row("PyTorchJob", "pytorchReplicaSpecs: {Master: {POD}, Worker: {replicas: 3, POD}}", 8);
-        row("PyTorchJob", "", -1);
-        row("MPIJob", "mpiReplicaSpecs: {Launcher: {POD}, Worker: {POD}}", 2);
-        row("RayJob",
-            "rayClusterSpec: {headGroupSpec: {POD}, workerGroupSpecs: [{replicas: 2, numOfHosts: 3, POD}, "
-            "{numOfHosts: 0, POD}]}",
-            16);
-        row("LeaderWorkerSet",
-            "replicas: 2, leaderWorkerTemplate: {size: 3, workerTemplate: {" + podSpec("nvidia.com/gpu: 2") +
-                "}}",
-            12);
-        row("SparkApplication", "driver: {cores: 1}, executor: {instances: 3, gpu: {quantity: 2}}", 6);
-        row("TrainJob", "trainer: {numNodes: 4, resourcesPerNode: {limits: {nvidia.com/gpu: 2}}}", 8);
-        row("TrainJob", "runtimeRef: {name: torch}", -1);
-        row("AppWrapper",
-            "components: [{template: {apiVersion: batch/v1, kind: Job, spec: {parallelism: 2, POD}}}]", 4);
-        row("Volcano Job", "tasks: [{replicas: 4, POD}]", 8);
-    }
-
-    void gpusAsked()
-    {
-        QFETCH(QString, kind);
-        QFETCH(QString, spec);
-        BuiltCluster cluster;
-        cluster.add(kind, object("a/job", "spec: {" + spec + '}'));
-        QTEST(cluster.analyse()->jobs.rows.at(0).gpusAsked.value_or(-1), "gpus");
     }
 
     void aHeldJobWithAWorkload_data()
@@ -218,6 +194,44 @@ private slots:
         const JobRow train = *std::ranges::find(analysis->jobs.rows, JobState::Running, &JobRow::state);
         QCOMPARE(train.gpusAsked, 12);
         QCOMPARE(train.gpusHeld, 4);
+    }
+
+    void aJobUnderAnOwnerThatIsNoJobIsTopLevel()
+    {
+        BuiltCluster cluster;
+        cluster.add("StatefulSet", object("a/launcher"));
+        cluster.add("Pod", runningPod("a/launcher-0", ownedBy("apps/v1", "StatefulSet", "a/launcher")));
+        cluster.add("Job", object("a/direct", {}, ownedBy("apps/v1", "StatefulSet", "a/launcher")));
+        cluster.add("Job", object("a/by-pod", {}, ownedBy("v1", "Pod", "a/launcher-0")));
+        QCOMPARE(describeJobs(*cluster.analyse()), (QStringList{"a/by-pod pending", "a/direct pending"}));
+        cluster.add("StatefulSet", object("a/launcher", {}, queueLabel));
+        QCOMPARE(describeJobs(*cluster.analyse()), QStringList{"a/launcher running"});
+    }
+
+    void aLastFailureIsNoRestart_data()
+    {
+        QTest::addColumn<QString>("kind");
+        QTest::addColumn<QString>("fields");
+        QTest::addColumn<qint64>("restarts");
+        const auto row = [](const char *kind, const char *fields, qint64 restarts) {
+            QTest::addRow("%s {%s}", kind, fields) << kind << fields << restarts;
+        };
+        row("Volcano Job", "spec: {maxRetry: 2}, status: {retryCount: 2, state: {phase: Restarting}}", 1);
+        row("Volcano Job", "status: {retryCount: 3, state: {phase: Failed}}", 2);
+        row("Volcano Job", "status: {retryCount: 1, state: {phase: Failed}}", 1);
+        row("Job", "spec: {backoffLimit: 0}, status: {failed: 8}", 0);
+        row("Job", "status: {failed: 3, conditions: [{type: FailureTarget, status: 'True'}]}", 2);
+        row("RayJob", "spec: {backoffLimit: 1}, status: {failed: 2}", 1);
+        row("SparkApplication", "status: {executionAttempts: 3}", 2);
+    }
+
+    void aLastFailureIsNoRestart()
+    {
+        QFETCH(QString, kind);
+        QFETCH(QString, fields);
+        BuiltCluster cluster;
+        cluster.add(kind, object("a/job", fields));
+        QTEST(cluster.analyse()->jobs.rows.at(0).record->restarts, "restarts");
     }
 
     void orphansCountAndCyclesAreUnknown()
@@ -323,9 +337,10 @@ private slots:
 
     void kueuesList()
     {
-        QCOMPARE(parseKueueConfig("integrations:\n  frameworks:\n  # - pod\n  - ray.io/rayjob\n")->frameworks,
+        QCOMPARE(parseKueueConfig("integrations:\n  frameworks:\n  # - pod\n  - ray.io/rayjob\n")
+                     ->integrations.frameworks,
                  QStringList{"ray.io/rayjob"});
-        QCOMPARE(parseKueueConfig("kind: Configuration")->frameworks, QStringList{"batch/job"});
+        QCOMPARE(parseKueueConfig("kind: Configuration")->integrations.frameworks, QStringList{"batch/job"});
         QVERIFY(!parseKueueConfig("integrations: {frameworks: all}"));
     }
 

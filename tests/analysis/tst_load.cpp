@@ -245,7 +245,8 @@ private slots:
         QFETCH(QString, yaml);
         QFETCH(QString, inert);
         BuiltCluster cluster;
-        cluster.stateOf(volcano::info).loadPlugins = *parseVolcanoConfig('{' + yaml.toUtf8() + '}');
+        cluster.stateOf(volcano::info).loadPlugins =
+            parseVolcanoConfig('{' + yaml.toUtf8() + '}')->loadPlugins;
         const auto [hot, cold, areVolcanos] = cluster.analyse()->thresholds;
         QTEST(u"%1 %2 %3 %4"_s.arg(hot.cpu).arg(hot.memory).arg(cold.cpu).arg(cold.memory), "thresholds");
         QCOMPARE(findingOf(cluster, FindingKind::InertPlugin).isEmpty(), inert.isEmpty());

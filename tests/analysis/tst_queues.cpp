@@ -17,7 +17,7 @@ QString gpuPod(int gpus, const QString &more = {})
 
 QString quota(int gpus, const QString &more = {})
 {
-    return u"resourceGroups: [{flavors: [{name: h100, resources: [{name: nvidia.com/gpu, nominalQuota: %1, %2}]}]}]"_s
+    return u"namespaceSelector: {}, resourceGroups: [{flavors: [{name: h100, resources: [{name: nvidia.com/gpu, nominalQuota: %1, %2}]}]}]"_s
         .arg(QString::number(gpus), more);
 }
 
@@ -137,7 +137,8 @@ private slots:
             cluster.add("Pod",
                         object("b/" + node, gpuPod(4, "nodeName: " + node) + ", status: {phase: Running}"));
         QCOMPARE(cluster.verdict(), "pending scheduling fragmented-gpus");
-        QVERIFY(cluster.sentence().contains("8 are free, at most 4 on any one"));
+        QVERIFY(
+            cluster.sentence().contains("has 4 GPUs free. All the nodes that it may use have 8 GPUs free"));
     }
 
     void aSelectorThatMatchesNothingFitsNoNode()
@@ -153,7 +154,7 @@ private slots:
         cluster.addReleased(
             1, "nodeName: n1",
             "containerStatuses: [{name: main, state: {waiting: {reason: ImagePullBackOff}}}]");
-        QVERIFY(cluster.sentence().contains("on n1 is in ImagePullBackOff"));
+        QVERIFY(cluster.sentence().contains("on n1 cannot pull an image (ImagePullBackOff)"));
     }
 
     void onlyUnfinishedGpuJobsBypassTheQueue()

@@ -1,5 +1,4 @@
 #include "models/admission/scheduler.h"
-#include "models/admission/wording.h"
 #include "models/nodes/nodespace.h"
 #include "tests/fixtures/builtcluster.h"
 
@@ -83,52 +82,26 @@ private slots:
         }
     }
 
-    void aPodIsJudgedByEveryResource_data()
-    {
-        QTest::addColumn<QString>("limits");
-        QTest::addColumn<QString>("obstacle");
-        QTest::newRow("another vendor")
-            << "amd.com/gpu: 4" << "a pod needs 4 GPUs, and the largest node that it accepts has 0";
-        QTest::newRow("too many network cards")
-            << "nvidia.com/gpu: 1, rdma/ib: 3" << "a pod needs 1 GPU, 3 of rdma/ib, more than any node";
-        QTest::newRow("what no node lists is no evidence")
-            << "nvidia.com/gpu: 1, nvidia.com/gpumem: 3000" << "its pod pod has no node yet";
-    }
-
-    void aPodIsJudgedByEveryResource()
-    {
-        QFETCH(QString, limits);
-        QFETCH(QString, obstacle);
-        BuiltCluster cluster;
-        addNode(cluster, "n", "cpu: 8, memory: 8Gi, nvidia.com/gpu: 8, rdma/ib: 2");
-        cluster.add("Job", object("a/job", "spec: {template: {" + podSpec(limits) + "}}"));
-        cluster.add("Pod", object("a/pod", podSpec(limits), ownedBy("batch/v1", "Job", "a/job")));
-        const auto waiting = cluster.analyse()->jobs.rows.at(0).waiting;
-        QVERIFY(waiting);
-        VERIFY_CONTAINS(describe(*waiting), obstacle);
-    }
-
-    void aGangIsPlacedWholeOrNotAtAllAndOnlyInTheCopy()
+    void podsArePlacedOnlyInTheCopy()
     {
         BuiltCluster cluster;
         addNode(cluster, "n1", "cpu: 8, memory: 8Gi, nvidia.com/gpu: 8");
         addNode(cluster, "n2", "cpu: 8, memory: 8Gi, nvidia.com/gpu: 8, pods: 1");
         const NodeSpace original(cluster.snapshot());
         const auto freeIn = [](const NodeSpace &space) {
-            return space.fit({}, {}, NodeSpace::Taints::Ignored).freeGpus;
+            return space.gpuRoom(nullptr, {ResourceName(std::string_view(gpu))}).free;
         };
-        QCOMPARE(freeIn(original), 16);
+        QCOMPARE(NodeSpace(original).place(pods(3, {{gpu, 1}, {"cpu", 5}}), Taints::Respected), 2);
+        QCOMPARE(original.roomFor(pods(4, {{gpu, 4}}).front()), 3);
 
         NodeSpace copy = original;
-        QVERIFY(!copy.place(pods(3, {{gpu, 1}, {"cpu", 5}}), NodeSpace::Taints::Respected));
-        QVERIFY(!copy.place(pods(4, {{gpu, 4}}), NodeSpace::Taints::Respected));
-        QCOMPARE(freeIn(copy), 16);
-        QVERIFY(copy.place(pods(3, {{gpu, 4}}), NodeSpace::Taints::Respected));
+        QCOMPARE(copy.place(pods(4, {{gpu, 4}}), Taints::Respected), 3);
         QCOMPARE(freeIn(copy), 4);
-        QVERIFY(!copy.accepts("n2", amounts({{gpu, 1}}), {}));
+        QVERIFY(!copy.accepts("n2", pods(1, {{gpu, 1}}).front()));
         copy.release("n2", amounts({{gpu, 4}}));
-        QVERIFY(copy.accepts("n2", amounts({{gpu, 8}}), {}));
+        QVERIFY(copy.accepts("n2", pods(1, {{gpu, 8}}).front()));
         QCOMPARE(freeIn(original), 16);
+        QCOMPARE(original.roomFor(pods(4, {{gpu, 4}}).front()), 3);
     }
 
     void quotaIsLentAndBorrowedWithinEveryLimit()
@@ -141,19 +114,18 @@ private slots:
                     object("left", "spec: {parentName: root, " + gpuQuota(0, "borrowingLimit: 6") + '}'));
         cluster.add("Cohort", object("right", "spec: {parentName: root}"));
         QueueTree tree = treeOf(cluster);
-        QCOMPARE(unitsOf(tree.mostFor("borrower", gpu)), 4 + 2 + 6);
-        QCOMPARE(unitsOf(tree.mostFor("modest", gpu)), 3);
+        QCOMPARE(unitsOf(tree.mostFor("borrower", "h100", gpu)), 4 + 2 + 6);
+        QCOMPARE(unitsOf(tree.mostFor("modest", "h100", gpu)), 3);
         // The lender keeps 12 back, so it uses 3 of the 8 that it would lend.
         QCOMPARE(unitsOf(tree.available("borrower", "h100", gpu)), 2 + 2 + 5);
 
-        QVERIFY(!tree.reserve("borrower", amounts({{gpu, 10}})));
-        QVERIFY(tree.reserve("borrower", amounts({{gpu, 9}})));
+        tree.reserve("borrower", {{"h100", amounts({{gpu, 9}})}});
         QCOMPARE(unitsOf(tree.available("modest", "h100", gpu)), 0);
         tree.release("borrower", {{"h100", amounts({{gpu, 9}})}});
         QCOMPARE(unitsOf(tree.available("modest", "h100", gpu)), 3);
 
         cluster.withhold(kueue::info.cohortSource);
-        QCOMPARE(unitsOf(treeOf(cluster).mostFor("borrower", gpu)), -1);
+        QCOMPARE(unitsOf(treeOf(cluster).mostFor("borrower", "h100", gpu)), -1);
     }
 
     void aLenderThatCannotBeReadMakesQuotaUnknownAndAnEmptyCohortDoesNot()
@@ -163,7 +135,7 @@ private slots:
         cluster.add("Cohort", object("empty", "spec: {parentName: root, " + gpuQuota(2) + '}'));
         QCOMPARE(unitsOf(treeOf(cluster).available("q", "h100", gpu)), 5);
         addQueue(cluster, "lender", "cohortName: root, " + gpuQuota(8, "lendingLimit: many"));
-        QCOMPARE(unitsOf(treeOf(cluster).mostFor("q", gpu)), -1);
+        QCOMPARE(unitsOf(treeOf(cluster).mostFor("q", "h100", gpu)), -1);
     }
 
     void aDeploymentsPodsAreNoJobsOnceItIsGone()
@@ -184,7 +156,7 @@ private slots:
         addQueue(cluster, "q", "cohortName: a, " + gpuQuota(4));
         cluster.add("Cohort", object("a", "spec: {parentName: b}"));
         cluster.add("Cohort", object("b", "spec: {parentName: a}"));
-        QCOMPARE(unitsOf(treeOf(cluster).mostFor("q", gpu)), -1);
+        QCOMPARE(unitsOf(treeOf(cluster).mostFor("q", "h100", gpu)), -1);
         QCOMPARE(unitsOf(treeOf(cluster).available("q", "h100", gpu)), -1);
     }
 
@@ -210,12 +182,13 @@ private slots:
             for (int step = 0; step < 40; ++step) {
                 const QString &queue = queues.at(random.bounded(queues.size()));
                 const qint64 count = 1 + random.bounded(4);
-                if (!tree.reserve(queue, amounts({{gpu, count}})))
+                if (count > unitsOf(tree.available(queue, "h100", gpu)))
                     continue;
+                tree.reserve(queue, {{"h100", amounts({{gpu, count}})}});
                 held[queue] += count;
                 total -= count;
                 QVERIFY(total >= 0);
-                QVERIFY(held[queue] <= unitsOf(tree.mostFor(queue, gpu)));
+                QVERIFY(held[queue] <= unitsOf(tree.mostFor(queue, "h100", gpu)));
             }
         }
     }

@@ -17,7 +17,7 @@ using namespace batchscope::test;
 namespace {
 
 /// Keeps a monitor's thread busy, as a long analysis or a slow disk would.
-class Obstacle
+class Obstruction
 {
 public:
     MonitorOptions options()
@@ -100,7 +100,7 @@ private slots:
         old.api().put(jobsResource(), object("a/old"));
         const Workspace workspace{{{writeFile("old.yaml", kubeconfig(old.cluster(), {}, "old")),
                                     writeFile("next.yaml", kubeconfig(next.cluster(), {}, "next"))}}};
-        Obstacle obstacle;
+        Obstruction obstacle;
         Session session(workspace, workspace.loadDirectory(), obstacle.options());
         session.open("old");
         EVENTUALLY(jobsOf(session).size() == 1);
@@ -131,7 +131,7 @@ private slots:
         server.api().put(jobsResource(), object("a/before"));
         const Context context = server.context();
         const Workspace workspace{{{context.sourceFile}}};
-        Obstacle obstacle;
+        Obstruction obstacle;
         {
             Session session(workspace, workspace.loadDirectory(), obstacle.options());
             session.open({});

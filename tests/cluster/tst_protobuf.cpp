@@ -70,12 +70,17 @@ struct Dump {
         for (const auto &[name, amount] : list)
             (*this)(name, amount);
     }
-    void put(const Placement &one) { put(one.key); }
+    void put(const Placement &one) { put(one.key()); }
     void put(const Placement::Requirement &one) { (*this)(one.key, one.operation, one.values); }
     void put(const Repulsion &one) { (*this)(one.topologyKey, one.namespaces, one.requirements); }
     void put(const Taint &one) { (*this)(one.key, one.value, one.effect); }
     void put(const NodeCondition &one) { (*this)(one.type, one.status, one.message, one.since); }
-    void put(const PodWait &one) { (*this)(one.reason, one.message, one.since, one.placement); }
+    void put(const PodWait &one)
+    {
+        (*this)(one.reason, one.message, one.since, one.placement, one.gates, one.schedulerName,
+                one.nominatedNode, one.container, one.runsInitContainer, one.hasSandbox, one.keepsCrashing,
+                one.restarts, one.lastExitCode);
+    }
     void put(const PodQueueing &one) { (*this)(one.queue, one.group, one.groupSize, one.isGated); }
     void put(const PodDevices &one) { (*this)(one.hasClaims, one.podLabels); }
     void put(const ScrapeTarget &one) { (*this)(one.component, one.route, one.port); }
@@ -86,20 +91,21 @@ struct Dump {
     }
     void put(const NodeRecord &one)
     {
-        (*this)(static_cast<const Identity &>(one), one.pool, one.allocatable, one.unreadable, one.ready,
-                one.cordoned, one.labels, one.taints, one.conditions, one.addresses);
+        (*this)(static_cast<const Identity &>(one), one.pool, one.allocatable, one.unhealthy, one.unreadable,
+                one.hamiCards, one.ready, one.cordoned, one.labels, one.taints, one.conditions,
+                one.addresses);
     }
     void put(const JobRecord &one)
     {
         (*this)(static_cast<const Identity &>(one), one.owner, one.started, one.stateSince, one.restarts,
-                one.ownState, one.gpus, one.queueLabel, one.podLabelValue, one.labels, one.role);
+                one.ownState, one.size.requests, one.queueLabel, one.podLabelValue, one.labels, one.role);
     }
     void put(const PodRecord &one)
     {
         (*this)(static_cast<const Identity &>(one), one.lineage.owner, one.lineage.jobLabels, one.node,
-                one.phase, one.failed, one.started, one.ended, one.scrapeTarget, one.waiting, one.queueing,
-                one.devices, one.enabledSchemes, one.placement, one.labels, one.repulsions, one.priority,
-                one.requests);
+                one.phase, one.failed, one.isTerminating, one.started, one.ended, one.scrapeTarget,
+                one.waiting, one.queueing, one.devices, one.enabledSchemes, one.placement, one.labels,
+                one.repulsions, one.priority, one.requests);
     }
 };
 
@@ -192,14 +198,16 @@ class TestProtobuf : public QObject
         m_cluster.create("v1", "Node",
                          object("gpu",
                                 "spec: {unschedulable: true, taints: [{key: k, value: v, effect: "
-                                "NoSchedule}]}, status: {allocatable: {cpu: 63500m, memory: 1Ti, pods: 110, "
+                                "NoSchedule}]}, status: {capacity: {nvidia.com/gpu: 9}, "
+                                "allocatable: {cpu: 63500m, memory: 1Ti, pods: 110, "
                                 "nvidia.com/gpu: 8, nvidia.com/mig-1g.5gb: 7}, addresses: [{type: Hostname, "
                                 "address: gpu.local}], conditions: [{type: Ready, status: 'False', message: "
                                 "\"caf\\u00e9 \\\"down\\\"\\n\", lastTransitionTime: " +
                                     at + "}]}",
-                                "labels: {karpenter.sh/nodepool: h100, empty: ''}"));
+                                "labels: {karpenter.sh/nodepool: h100, empty: ''}, "
+                                "annotations: {hami.io/node-nvidia-register: 'GPU-0,5:GPU-1,5:'}"));
         const QString job = m_cluster.createJob(
-            "default/failed", "parallelism: 3, completions: 2",
+            "default/failed", "parallelism: 3, completions: 2, backoffLimit: 1",
             u"startTime: %1, failed: 4, conditions: [{type: FailureTarget, status: 'True'}, {type: Failed, status: 'True', lastTransitionTime: %2}]"_s
                 .arg(at, later),
             "annotations: {kueue.x-k8s.io/queue-name: old, other: x}");
@@ -242,8 +250,19 @@ class TestProtobuf : public QObject
             {"nodeName: gpu, resources: {requests: {cpu: 5}}, " +
                  placement.arg(", matchFields: [{key: metadata.name, operator: In, values: [gpu]}]"),
              "phase: Running", owned},
-            {placement.arg(""),
-             "conditions: [{type: PodScheduled, status: 'False', reason: Unschedulable, message: full, "
+            {"nodeName: gpu, restartPolicy: OnFailure",
+             "phase: Running, containerStatuses: [{name: main, restartCount: 3, state: {waiting: {reason: "
+             "CrashLoopBackOff}}, lastState: {terminated: {exitCode: 137}}}]",
+             owned},
+            {"nodeName: gpu, restartPolicy: Never",
+             "phase: Running, containerStatuses: [{name: main, restartCount: 1, state: {terminated: "
+             "{exitCode: 2}}}]",
+             owned},
+            {"nodeName: gpu, initContainers: [{name: fetch, image: i}]",
+             "initContainerStatuses: [{name: fetch, state: {running: {}}}]", owned},
+            {"schedulerName: other, " + placement.arg(""),
+             "nominatedNodeName: gpu, conditions: [{type: PodScheduled, status: 'False', reason: "
+             "Unschedulable, message: full, "
              "lastTransitionTime: " +
                  at + "}]",
              "labels: {batch.kubernetes.io/job-name: failed}"},
@@ -280,7 +299,7 @@ class TestProtobuf : public QObject
                 object(u"default/operator-%1"_s.arg(how.size()),
                        "spec: {containers: [{name: c, image: i, " + how + "}]}, status: {phase: Running}",
                        "labels: {control-plane: kubeflow-training-operator}"));
-        return 19;
+        return 22;
     }
 
     ControlPlane m_cluster;

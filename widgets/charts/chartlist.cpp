@@ -113,8 +113,9 @@ std::vector<Chart> allCharts()
     add(clusterChart([](const Analysis &analysis) { return OverviewFigure(analysis); }));
     add(clusterChart(
         [](const Analysis &analysis) { return QueuesFigure(analysis.provenance(), analysis.queues); }));
-    for (const JobsView::Grouping grouping : {JobsView::Grouping::Framework, JobsView::Grouping::Namespace,
-                                              JobsView::Grouping::Queue, JobsView::Grouping::Runtime}) {
+    for (const JobsView::Grouping grouping :
+         {JobsView::Grouping::Framework, JobsView::Grouping::Namespace, JobsView::Grouping::Queue,
+          JobsView::Grouping::Runtime, JobsView::Grouping::Reason}) {
         add(jobsChart({.grouping = grouping}));
         add(jobsChart({.grouping = grouping, .countsGpus = true}));
     }

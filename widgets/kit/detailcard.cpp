@@ -13,6 +13,7 @@ DetailCard::DetailCard(const QString &objectName, const QStringList &sections)
       m_facts(makeParagraph("muted")),
       m_why(makeParagraph()),
       m_about(new QVBoxLayout),
+      m_columns(new QHBoxLayout(this)),
       m_list(new TwoLineList)
 {
     setProperty("role", u"card"_s);
@@ -31,22 +32,42 @@ DetailCard::DetailCard(const QString &objectName, const QStringList &sections)
     QWidget *scrolling = makeScrolling(m_about);
     scrolling->setProperty("role", u"inCard"_s);
     auto *tabs = new QHBoxLayout;
-    tabs->addWidget(makeSegments(sections, 0, [this](int index) {
+    m_sections = makeSegments(sections, 0, [this](int index) {
         m_section = index;
         m_list->scrollToTop();
         fill();
-    }));
+    });
+    tabs->addWidget(m_sections);
+    for (const auto signal : {&QAbstractItemView::clicked, &QAbstractItemView::activated})
+        connect(m_list, signal, this,
+                [this](const QModelIndex &index) { emit rowActivated(m_section, index.row()); });
     tabs->addStretch();
     tabs->addWidget(close);
     auto *lists = new QVBoxLayout;
     lists->addLayout(tabs);
     lists->addWidget(m_list, 1);
 
-    auto *layout = new QHBoxLayout(this);
-    layout->setContentsMargins(16, 12, 10, 8);
-    layout->setSpacing(16);
-    layout->addWidget(scrolling, 4);
-    layout->addLayout(lists, 5);
+    m_columns->setContentsMargins(16, 12, 10, 8);
+    m_columns->setSpacing(16);
+    m_columns->addWidget(scrolling, 4);
+    m_columns->addLayout(lists, 5);
+}
+
+void DetailCard::addColumn(QWidget *column)
+{
+    m_columns->insertWidget(1, column, 3);
+    m_columns->setStretch(0, 5);
+    m_columns->setStretch(2, 4);
+}
+
+void DetailCard::setFirstSectionShown(bool isShown)
+{
+    const QList<QAbstractButton *> buttons = m_sections->findChildren<QAbstractButton *>();
+    if (buttons.first()->isHidden() != isShown)
+        return;
+    buttons.first()->setVisible(isShown);
+    if (m_section <= 1)
+        buttons.at(isShown ? 0 : 1)->click();
 }
 
 void DetailCard::setAbout(const QString &title, QStringList facts, const QString &explanation)

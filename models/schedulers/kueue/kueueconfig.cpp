@@ -2,19 +2,66 @@
 
 #include "models/support/yaml.h"
 
+#include <QVariant>
+
 namespace batchscope {
-Result<Integrations> parseKueueConfig(const QByteArray &yaml)
+namespace {
+
+Integrations integrationsIn(const YamlValue &section)
 {
-    return parseYaml(yaml).and_then([](const YamlNode::Pointer &document) -> Result<Integrations> {
+    const YamlValue listed = section[u"frameworks"];
+    Integrations integrations{listed.exists() ? listed.strings() : QStringList{u"batch/job"_s},
+                              section[u"externalFrameworks"].strings()};
+    integrations.frameworks += integrations.externalFrameworks;
+    integrations.frameworks.removeDuplicates();
+    return integrations;
+}
+
+LabelSelector managedNamespacesIn(const YamlValue &selector, const QString &ownNamespace)
+{
+    if (!selector.exists())
+        return {{{u"kubernetes.io/metadata.name"_s, u"NotIn"_s, {u"kube-system"_s, ownNamespace}}}};
+    LabelSelector result;
+    for (const YamlValue &label : selector[u"matchLabels"].members())
+        result.requirements.push_back({label.key(), u"In"_s, {label.string()}});
+    for (const YamlValue &one : selector[u"matchExpressions"].items())
+        result.requirements.push_back(
+            {one[u"key"].string(), one[u"operator"].string(), one[u"values"].strings()});
+    return result;
+}
+
+QuotaRules::Transformation transformationIn(const YamlValue &entry)
+{
+    QuotaRules::Transformation transformation{.input = entry[u"input"].string(),
+                                              .multiplyBy = entry[u"multiplyBy"].string(),
+                                              .replacesInput = entry[u"strategy"].string() == u"Replace"};
+    for (const YamlValue &output : entry[u"outputs"].members()) {
+        const QByteArray text = output.toJson().toVariant().toString().toUtf8();
+        if (const std::optional<Quantity> amount = Quantity::parse(viewOf(text)))
+            transformation.outputs.set(ResourceName(output.key()), *amount);
+        else
+            output.reject(tr("\"%1\" is not a quantity").arg(plainLine(output.key(), 80)));
+    }
+    return transformation;
+}
+
+} // namespace
+
+Result<KueueConfig> parseKueueConfig(const QByteArray &yaml, const QString &ownNamespace)
+{
+    return parseYaml(yaml).and_then([&](const YamlNode::Pointer &document) -> Result<KueueConfig> {
         std::optional<Error> problem;
-        const YamlValue integrations = YamlValue(document, &problem)[u"integrations"];
-        const YamlValue listed = integrations[u"frameworks"];
-        Integrations config{listed.exists() ? listed.strings() : QStringList{u"batch/job"_s},
-                            integrations[u"externalFrameworks"].strings()};
+        const YamlValue root(document, &problem);
+        const YamlValue resources = root[u"resources"];
+        KueueConfig config{
+            integrationsIn(root[u"integrations"]),
+            {.managedNamespaces = managedNamespacesIn(root[u"managedJobsNamespaceSelector"], ownNamespace),
+             .excludedPrefixes = resources[u"excludeResourcePrefixes"].strings(),
+             .ignoresUncovered = resources[u"quotaCheckStrategy"].string() == u"IgnoreUndeclared"}};
+        for (const YamlValue &entry : resources[u"transformations"].items())
+            config.quotaRules.transformations.push_back(transformationIn(entry));
         if (problem)
             return fail(*problem);
-        config.frameworks += config.externalFrameworks;
-        config.frameworks.removeDuplicates();
         return config;
     });
 }

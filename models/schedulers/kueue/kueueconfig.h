@@ -5,7 +5,12 @@
 
 namespace batchscope {
 
-/// The integrations that the document turns on. An empty document gives Kueue's default.
-Result<Integrations> parseKueueConfig(const QByteArray &yaml);
+struct KueueConfig {
+    Integrations integrations;
+    QuotaRules quotaRules;
+};
+
+/// An empty document gives Kueue's defaults, by which it leaves alone the namespace that it runs in.
+Result<KueueConfig> parseKueueConfig(const QByteArray &yaml, const QString &ownNamespace = u"kueue-system"_s);
 
 } // namespace batchscope

@@ -113,7 +113,8 @@ void KueueConfigPoller::findNamespace(const Error &clusterWideFailure)
 void KueueConfigPoller::readConfigMap(const ConfigLocation &location)
 {
     if (location.configMap.isEmpty()) {
-        store({}, tr("the built-in defaults of %1/%2").arg(location.namespaceName, location.deployment));
+        store({}, tr("the built-in defaults of %1/%2").arg(location.namespaceName, location.deployment),
+              location.namespaceName);
         return;
     }
     get({location.path()}, [this, location](const Result<JsonValue> &map, const ApiResponse &) {
@@ -121,7 +122,7 @@ void KueueConfigPoller::readConfigMap(const ConfigLocation &location)
             tr("the ConfigMap %1/%2").arg(location.namespaceName, plainLine(location.configMap));
         const JsonValue text = map.value_or(JsonValue())["data"][location.key.toStdString()];
         if (text.exists())
-            store(text.string().toUtf8(), origin);
+            store(text.string().toUtf8(), origin, location.namespaceName);
         else if (map || map.error().kind == ErrorKind::NotFound)
             finishReading(
                 fail(tr("Kueue reads %1 from %2, which is not there.").arg(plainLine(location.key), origin)));
@@ -130,15 +131,16 @@ void KueueConfigPoller::readConfigMap(const ConfigLocation &location)
     });
 }
 
-void KueueConfigPoller::store(const QByteArray &yaml, const QString &origin)
+void KueueConfigPoller::store(const QByteArray &yaml, const QString &origin, const QString &ownNamespace)
 {
-    const Result<Integrations> config = parseKueueConfig(yaml);
+    const Result<KueueConfig> config = parseKueueConfig(yaml, ownNamespace);
     if (!config) {
         finishReading(
             fail(tr("The configuration in %1 cannot be read: %2.").arg(origin, config.error().message)));
         return;
     }
-    m_state.integrations = *config;
+    m_state.quotaRules = config->quotaRules;
+    m_state.integrations = config->integrations;
     m_state.integrations->origin = origin;
     finishReading({});
 }
@@ -148,6 +150,7 @@ bool KueueConfigPoller::discardAfter(const Error &error)
     if (error.mayPass())
         return false;
     m_state.integrations.reset();
+    m_state.quotaRules.reset();
     return true;
 }
 

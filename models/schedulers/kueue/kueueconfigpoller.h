@@ -24,7 +24,7 @@ private:
     void findNamespace(const Error &clusterWideFailure);
     void findDeployment(const QString &inNamespace, const std::optional<Error> &earlierFailure);
     void readConfigMap(const ConfigLocation &location);
-    void store(const QByteArray &yaml, const QString &origin);
+    void store(const QByteArray &yaml, const QString &origin, const QString &ownNamespace);
 
     SchedulerState &m_state;
     std::optional<Result<void>> m_installed;

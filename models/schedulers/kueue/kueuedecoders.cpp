@@ -1,8 +1,6 @@
 #include "models/schedulers/kueue/kueuedecoders.h"
 
 #include "models/cluster/jobrules.h"
-#include "models/cluster/requests.h"
-#include "models/schedulers/kueue/kueuenames.h"
 
 namespace batchscope::kueue {
 namespace {
@@ -10,35 +8,45 @@ namespace {
 using namespace std::string_view_literals;
 
 constexpr auto queueLabel = "kueue.x-k8s.io/queue-name"sv;
+constexpr auto multiKueue = "kueue.x-k8s.io/multikueue"sv;
 
-EntryState stateOf(const JsonValue &workload)
+void readActivity(QueueRecord &queue, const JsonValue &object)
 {
-    // A finished Workload goes on saying Admitted, so the order matters.
-    if (trueCondition(workload, "Finished").exists())
-        return EntryState::Finished;
-    if (workload["spec"]["active"].boolean() == false)
-        return EntryState::Deactivated;
-    return trueCondition(workload, "Admitted").exists() ? EntryState::Admitted : EntryState::Waiting;
+    const JsonValue active = conditionOf(object, "Active");
+    const std::string_view policy = object["spec"]["stopPolicy"].text();
+    if (active["status"].text() == "False")
+        queue.inactivity = (active["message"].text().empty() ? active["reason"] : active["message"]).string();
+    queue.isStopped =
+        policy.starts_with("Hold") || (!queue.inactivity.isEmpty() && active["reason"].text() == "Stopped");
+    if (queue.isStopped && queue.inactivity.isEmpty())
+        queue.inactivity = tr("its stopPolicy is %1").arg(fromUtf8(policy));
 }
 
-/// Why the queue takes no work, if it takes none.
-QString inactivityOf(const JsonValue &queue)
+QStringList admissionChecksOf(const JsonValue &spec)
 {
-    const JsonValue active = conditionOf(queue, "Active");
-    return active["status"].text() == "False"
-               ? (active["message"].exists() ? active["message"] : active["reason"]).string()
-               : QString();
+    QStringList names;
+    for (const JsonValue &check : spec["admissionChecks"].items())
+        names.append(check.string());
+    for (const JsonValue &check : spec["admissionChecksStrategy"]["admissionChecks"].items())
+        names.append(check["name"].string());
+    return names;
 }
 
 std::vector<Quota> quotasOf(const JsonValue &object)
 {
     std::vector<Quota> quotas;
-    for (const JsonValue &flavor : FieldPath(u"spec.resourceGroups[].flavors[]"_s).all(object)) {
-        for (const JsonValue &resource : flavor["resources"].items()) {
-            quotas.push_back({flavor["name"].string(), resource["name"].string(),
-                              resource["nominalQuota"].quantity(), resource["borrowingLimit"].quantity(),
-                              resource["lendingLimit"].quantity()});
+    for (int index = 0; const JsonValue &group : object["spec"]["resourceGroups"].items()) {
+        for (const JsonValue &flavor : group["flavors"].items()) {
+            for (const JsonValue &resource : flavor["resources"].items()) {
+                quotas.push_back({.flavor = flavor["name"].string(),
+                                  .resource = resource["name"].string(),
+                                  .nominal = resource["nominalQuota"].quantity(),
+                                  .borrowingLimit = resource["borrowingLimit"].quantity(),
+                                  .lendingLimit = resource["lendingLimit"].quantity(),
+                                  .group = index});
+            }
         }
+        ++index;
     }
     // A reservation covers every holder of quota, admitted or not yet.
     const JsonValue status = object["status"];
@@ -58,80 +66,7 @@ std::vector<Quota> quotasOf(const JsonValue &object)
     return quotas;
 }
 
-void readWait(QueueEntry &workload, const JsonValue &object)
-{
-    const JsonValue reservation = conditionOf(object, "QuotaReserved");
-    workload.holdsQuota = reservation["status"].text() == "True" || workload.state == EntryState::Admitted;
-    workload.reservedAt = workload.holdsQuota ? reservation["lastTransitionTime"].time() : std::nullopt;
-    workload.isInadmissible =
-        reservation["reason"].text() == "Inadmissible" || reservation["reason"].text() == "Misconfigured";
-    if (!workload.holdsQuota)
-        workload.message = reservation["message"].string();
-    for (const JsonValue &check : object["status"]["admissionChecks"].items()) {
-        if (workload.holdsQuota && check["state"].text() != "Ready")
-            workload.message +=
-                tr("%1 is %2 (%3) ")
-                    .arg(check["name"].string(), check["state"].string(), check["message"].string());
-    }
-    workload.message = workload.message.remove(u" ()"_s).trimmed();
-
-    for (const JsonValue &podSet : object["status"]["resourceRequests"].items())
-        workload.requests += resourcesIn(podSet["resources"]);
-}
-
-QuotaUse reservationOf(Decoder &decoder, const JsonValue &workload)
-{
-    QuotaUse use;
-    for (const JsonValue &assignment : workload["status"]["admission"]["podSetAssignments"].items()) {
-        for (const JsonValue &amount : assignment["resourceUsage"].members()) {
-            const ResourceName name(amount.key());
-            use[decoder.shared(assignment["flavors"][amount.key()])].add(
-                name, amountOf(name, amount).value_or(Quantity()));
-        }
-    }
-    for (ResourceList &amounts : use)
-        amounts = decoder.shared(amounts);
-    return use;
-}
-
 } // namespace
-
-QueueEntry decodeWorkload(Decoder &decoder, const JsonValue &object)
-{
-    static const std::vector<PodSetRule> podSets{
-        {FieldPath(u"spec.podSets[]"_s), FieldPath(u"template"_s), {{FieldPath(u"count"_s)}}}};
-
-    QueueEntry workload;
-    workload.scheduler = info.id;
-    const JsonValue checked = decoder.identify(object, workload);
-    for (const JsonValue &reference : checked["metadata"]["ownerReferences"].items())
-        workload.owners.append(reference["uid"].string().toUtf8());
-    workload.queueName = decoder.shared(checked["spec"]["queueName"]);
-    workload.admittingQueue = decoder.shared(checked["status"]["admission"]["clusterQueue"]);
-    workload.priority = checked["spec"]["priority"].integer().value_or(0);
-    const EntryState state = stateOf(checked);
-    workload.state = workload.problem.isEmpty() ? state : EntryState::Unknown;
-    Demand sets = demandByRules(checked, podSets);
-    workload.gpus = workload.problem.isEmpty() ? gpusOf(sets) : std::nullopt;
-    if (state != EntryState::Finished && workload.problem.isEmpty())
-        workload.demand = decoder.shared(std::move(sets));
-    if (state != EntryState::Finished)
-        readWait(workload, checked);
-    workload.reserved = reservationOf(decoder, checked);
-    workload.requests = decoder.shared(workload.requests);
-
-    // Before Kueue 0.13, only the admission check's message tells.
-    const auto namesWorker = [](const JsonValue &check) {
-        return check["message"].text().starts_with("The workload got reservation on");
-    };
-    workload.runsElsewhere = object["status"]["clusterName"].exists() ||
-                             std::ranges::any_of(object["status"]["admissionChecks"].items(), namesWorker);
-    workload.admittedAt = trueSince(checked, "Admitted");
-    workload.evictedAt = trueSince(checked, "Evicted");
-    workload.evictionReason = decoder.shared(trueCondition(checked, "Evicted")["reason"]);
-    workload.queuedAt = std::max(workload.created, trueSince(checked, "Requeued"));
-    return workload;
-}
 
 QueueRecord decodeQueue(Decoder &decoder, const JsonValue &object)
 {
@@ -142,7 +77,12 @@ QueueRecord decodeQueue(Decoder &decoder, const JsonValue &object)
         if (queue.parent.isEmpty())
             queue.parent = checked["spec"][field].string();
     }
-    queue.inactivity = inactivityOf(checked);
+    const JsonValue spec = checked["spec"];
+    readActivity(queue, checked);
+    queue.isStrictFifo = spec["queueingStrategy"].text() == "StrictFIFO";
+    if (spec["namespaceSelector"].exists())
+        queue.namespaceSelector = LabelSelector::read(spec["namespaceSelector"]);
+    queue.admissionChecks = admissionChecksOf(spec);
     queue.quotas = quotasOf(checked);
     if (const JsonValue status = checked["status"]; status.exists()) {
         queue.pending = status["pendingWorkloads"].integer().value_or(0);
@@ -153,17 +93,16 @@ QueueRecord decodeQueue(Decoder &decoder, const JsonValue &object)
 
 QString queueLabelOf(const JsonValue &job)
 {
-    const JsonValue label = job["metadata"]["labels"][queueLabel];
-    return (label.exists() ? label : job["metadata"]["annotations"][queueLabel]).string();
+    // Up to Kueue 0.14 an annotation worked too. Such a job has a Workload, which tells its queue.
+    return job["metadata"]["labels"][queueLabel].string();
 }
 
 MultiKueueRole roleOf(const JsonValue &job)
 {
-    constexpr auto controller = "kueue.x-k8s.io/multikueue"sv;
     if (job["metadata"]["labels"]["kueue.x-k8s.io/multikueue-origin"].exists())
         return MultiKueueRole::Copy;
-    const bool isHandedOn = job["spec"]["managedBy"].text() == controller ||
-                            job["spec"]["runPolicy"]["managedBy"].text() == controller;
+    const bool isHandedOn = job["spec"]["managedBy"].text() == multiKueue ||
+                            job["spec"]["runPolicy"]["managedBy"].text() == multiKueue;
     return isHandedOn ? MultiKueueRole::Original : MultiKueueRole::None;
 }
 
@@ -186,9 +125,19 @@ std::shared_ptr<const PodQueueing> queueingOf(const JsonValue &pod)
 FlavorRecord decodeFlavor(Decoder &decoder, const JsonValue &object)
 {
     FlavorRecord flavor;
-    flavor.placement.selector = readLabels(decoder.identify(object, flavor)["spec"]["nodeLabels"]);
-    flavor.placement.key = u"flavor "_s + flavor.name;
+    const JsonValue spec = decoder.identify(object, flavor)["spec"];
+    flavor.placement = Placement::read(spec);
+    flavor.placement.selector = readLabels(spec["nodeLabels"]);
+    for (const JsonValue &taint : spec["nodeTaints"].items())
+        flavor.taints.append(Taint::read(taint));
     return flavor;
+}
+
+AdmissionCheckRecord decodeAdmissionCheck(Decoder &decoder, const JsonValue &object)
+{
+    AdmissionCheckRecord check;
+    check.sendsJobsElsewhere = decoder.identify(object, check)["spec"]["controllerName"].text() == multiKueue;
+    return check;
 }
 
 } // namespace batchscope::kueue

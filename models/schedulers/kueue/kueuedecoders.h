@@ -9,6 +9,7 @@ QueueEntry decodeWorkload(Decoder &decoder, const JsonValue &object);
 /// A LocalQueue, ClusterQueue or Cohort.
 QueueRecord decodeQueue(Decoder &decoder, const JsonValue &object);
 FlavorRecord decodeFlavor(Decoder &decoder, const JsonValue &object);
+AdmissionCheckRecord decodeAdmissionCheck(Decoder &decoder, const JsonValue &object);
 
 QString queueLabelOf(const JsonValue &job);
 MultiKueueRole roleOf(const JsonValue &job);

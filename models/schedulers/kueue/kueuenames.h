@@ -11,7 +11,11 @@ constexpr SchedulerInfo info{
     .queueSource = "clusterqueues.kueue.x-k8s.io"_L1,
     .localQueueSource = "localqueues.kueue.x-k8s.io"_L1,
     .cohortSource = "cohorts.kueue.x-k8s.io"_L1,
+    .flavorSource = "resourceflavors.kueue.x-k8s.io"_L1,
+    .positionSource = "pendingworkloads.visibility.kueue.x-k8s.io"_L1,
     .configurationSource = "kueue-configuration"_L1,
 };
+
+constexpr auto visibilityGroup = "visibility.kueue.x-k8s.io"_L1;
 
 } // namespace batchscope::kueue

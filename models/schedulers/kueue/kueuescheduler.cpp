@@ -1,8 +1,10 @@
 #include "models/schedulers/kueue/kueuescheduler.h"
 
+#include "models/schedulers/kueue/kueueadmission.h"
 #include "models/schedulers/kueue/kueueconfigpoller.h"
 #include "models/schedulers/kueue/kueuedecoders.h"
 #include "models/schedulers/kueue/kueuenames.h"
+#include "models/schedulers/kueue/positionpoller.h"
 
 namespace batchscope::kueue {
 
@@ -10,44 +12,14 @@ namespace {
 
 constexpr auto autoscalingGroup = "autoscaling.x-k8s.io"_L1;
 
-/// What is wrong with the queues that a Workload names, if anything.
-std::optional<Waiting> findQueueFault(const QueueEntry &workload, const QueueRecord *queue,
-                                      const QueueTree &tree)
-{
-    Waiting fault{.stage = Waiting::Stage::Configuration};
-    const QueueRecord *local = tree.localQueue(workload.namespaceName, workload.queueName);
-    if (!local && tree.knowsLocalQueuesIn(workload.namespaceName)) {
-        fault.reasons = {{.code = ReasonCode::NoSuchLocalQueue,
-                          .subject = workload.queueName,
-                          .place = workload.namespaceName}};
-        return fault;
-    }
-    if (local && !queue && tree.knowsAllQueues()) {
-        fault.reasons = {
-            {.code = ReasonCode::LocalQueueLeadsNowhere, .subject = local->name, .detail = local->parent}};
-        return fault;
-    }
-
-    fault.since = workload.queuedAt;
-    for (const QueueRecord *one : {queue, local}) {
-        if (one && !one->inactivity.isEmpty()) {
-            fault.reasons = {{.code = ReasonCode::QueueInactive, .subject = one->name}};
-            fault.quote.text = one->inactivity;
-            return fault;
-        }
-    }
-    if (queue || !workload.isInadmissible)
-        return std::nullopt;
-    fault.reasons = {{.code = ReasonCode::QueueInactive, .subject = workload.queueName}};
-    fault.quote.text = workload.message;
-    return fault;
-}
-
 class KueueScheduler : public SchedulerPlugin
 {
 public:
     SchedulerInfo info() const override { return kueue::info; }
-    QStringList apiGroups() const override { return {kueue::info.apiGroup, autoscalingGroup}; }
+    QStringList apiGroups() const override
+    {
+        return {kueue::info.apiGroup, visibilityGroup, autoscalingGroup};
+    }
     QueueTree::Sharing sharing() const override { return QueueTree::Sharing::ThroughCohorts; }
 
     std::vector<TargetRule> targetRules() const override
@@ -73,6 +45,22 @@ public:
         wiring.readers.addFeed(
             {{autoscalingGroup, u"provisioningrequests"_s}, {}, tr("Whether a node may be coming")},
             wiring.snapshot.provisioningRequests, std::bind_front(&Decoder::owned, &wiring.decoder));
+        wiring.readers.addFeed({.resource = {kueue::info.apiGroup, u"admissionchecks"_s},
+                                .preferredVersions = {u"v1beta2"_s, u"v1beta1"_s},
+                                .purpose = tr("Which queues send jobs to other clusters"),
+                                .optional = true},
+                               state.admissionChecks,
+                               std::bind_front(&decodeAdmissionCheck, std::ref(wiring.decoder)));
+        wiring.readers.addFeed({.resource = {{}, u"namespaces"_s, u"v1"_s, false},
+                                .purpose = tr("Which namespaces Kueue selects"),
+                                .onlyWith = kueue::info,
+                                .optional = true,
+                                .sourceName = sources::namespaceLabels},
+                               wiring.snapshot.namespaces,
+                               std::bind_front(&Decoder::namespaceLabels, &wiring.decoder));
+        QObject::connect(&wiring.readers, &ReaderSet::discovered,
+                         &wiring.readers.add<PositionPoller>(wiring.snapshot, state),
+                         &PositionPoller::locate);
     }
 
     void addConfigurationReader(const Wiring &wiring) const override
@@ -96,49 +84,17 @@ public:
 
     QString queueOf(const QueueEntry &workload, const QueueTree &tree) const override
     {
-        if (!workload.admittingQueue.isEmpty())
-            return workload.admittingQueue;
-        const QueueRecord *local = tree.localQueue(workload.namespaceName, workload.queueName);
-        return local ? local->parent : QString();
+        return kueue::queueOf(workload, tree);
     }
 
-    /// Kueue's own totals leave out the resources that it is told to ignore. Without them, only the GPUs
-    /// that the queue covers are sure.
-    ResourceList chargeOf(const QueueEntry &workload, const QueueTree &tree) const override
+    Decision decide(const Candidate &candidate, const Situation &situation) const override
     {
-        const QueueRecord *queue = tree.queue(queueOf(workload, tree));
-        if (!workload.requests.isEmpty() || !workload.gpus || !queue)
-            return workload.requests;
-        ResourceList gpus;
-        for (const PodSet &set : workload.demand) {
-            for (const auto &[name, amount] : set.requests) {
-                if (name.isWholeGpu() && std::ranges::count(queue->quotas, name.text(), &Quota::resource) > 0)
-                    gpus.add(name, Quantity::fromUnits(set.count * amount.units()));
-            }
-        }
-        return gpus;
+        return kueue::decide(candidate, situation);
     }
 
-    Waiting decide(const QueueEntry &workload, const QueueTree &tree) const override
+    bool isTriedInTurn(const QueueEntry &workload, const Situation &situation) const override
     {
-        if (workload.holdsQuota) {
-            return {.stage = Waiting::Stage::AdmissionCheck,
-                    .since = workload.reservedAt,
-                    .reasons = {{ReasonCode::AdmissionCheck}},
-                    .quote = {.text = workload.message}};
-        }
-        const QString queue = queueOf(workload, tree);
-        if (std::optional<Waiting> fault = findQueueFault(workload, tree.queue(queue), tree))
-            return *std::move(fault);
-        if (const std::optional<Reason> excess = findExcess(tree, queue, chargeOf(workload, tree)))
-            return {.stage = Waiting::Stage::Configuration, .reasons = {*excess}};
-        return {.stage = Waiting::Stage::Quota,
-                .since = std::max(workload.queuedAt, workload.evictedAt),
-                .reasons = {{.code = ReasonCode::WaitsForQuota,
-                             .subject = queue.isEmpty() ? workload.queueName : queue,
-                             .detail = workload.evictedAt ? workload.evictionReason : QString(),
-                             .available = tree.ownFreeGpus(queue)}},
-                .quote = {.text = workload.message}};
+        return kueue::isTriedInTurn(workload, situation);
     }
 };
 

@@ -114,13 +114,28 @@ LoadPlugins read(const YamlValue &root)
     return config;
 }
 
+QuotaRules quotaRulesIn(const YamlValue &root)
+{
+    // With no tiers, Volcano runs its stock plugins.
+    QuotaRules rules{.enforcesCeilings = root[u"tiers"].items().empty()};
+    for (const YamlValue &tier : root[u"tiers"].items()) {
+        for (const YamlValue &plugin : tier[u"plugins"].items()) {
+            const QString name = plugin[u"name"].string();
+            rules.enforcesCeilings |= name == u"proportion" || name == u"capacity";
+            rules.ceilingsAreInherited |= name == u"capacity" && plugin[u"enableHierarchy"].boolean();
+        }
+    }
+    return rules;
+}
+
 } // namespace
 
-Result<LoadPlugins> parseVolcanoConfig(const QByteArray &yaml)
+Result<VolcanoConfig> parseVolcanoConfig(const QByteArray &yaml)
 {
-    return parseYaml(yaml).and_then([](const YamlNode::Pointer &document) -> Result<LoadPlugins> {
+    return parseYaml(yaml).and_then([](const YamlNode::Pointer &document) -> Result<VolcanoConfig> {
         std::optional<Error> problem;
-        LoadPlugins config = read(YamlValue(document, &problem));
+        const YamlValue root(document, &problem);
+        VolcanoConfig config{read(root), quotaRulesIn(root)};
         if (problem)
             return fail(*problem);
         return config;

@@ -5,8 +5,13 @@
 
 namespace batchscope {
 
-/// Reads the `usage` and `rescheduling` plugins. Keeps nothing of the `metrics` block but whether it can
-/// work, since that may hold a password.
-Result<LoadPlugins> parseVolcanoConfig(const QByteArray &yaml);
+struct VolcanoConfig {
+    LoadPlugins loadPlugins;
+    QuotaRules quotaRules;
+};
+
+/// Reads the plugins for load and for queues. Keeps nothing of the `metrics` block but whether it can work,
+/// since that may hold a password.
+Result<VolcanoConfig> parseVolcanoConfig(const QByteArray &yaml);
 
 } // namespace batchscope

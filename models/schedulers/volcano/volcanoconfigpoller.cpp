@@ -8,7 +8,7 @@ namespace batchscope {
 VolcanoConfigPoller::VolcanoConfigPoller(const ReadEnvironment &environment, SchedulerState &state)
     : Poller(environment,
              {.name = volcano::info.configurationSource,
-              .purpose = tr("Volcano's load thresholds"),
+              .purpose = tr("Volcano's load thresholds and queue plugins"),
               .permission = tr("get the ConfigMap of Volcano's scheduler"),
               .whenDown = tr("Check the ConfigMap that Volcano's scheduler mounts."),
               .optional = true},
@@ -60,9 +60,10 @@ void VolcanoConfigPoller::readConfigMap(const ConfigLocation &location)
                                                         .arg(plainLine(origin), error.message)};
                        });
                })
-                .map([&](LoadPlugins config) {
-                    config.origin = origin;
-                    m_state.loadPlugins = std::move(config);
+                .map([&](VolcanoConfig config) {
+                    config.loadPlugins.origin = origin;
+                    m_state.loadPlugins = std::move(config.loadPlugins);
+                    m_state.quotaRules = std::move(config.quotaRules);
                 }));
     });
 }
@@ -72,6 +73,7 @@ bool VolcanoConfigPoller::discardAfter(const Error &error)
     if (error.mayPass())
         return false;
     m_state.loadPlugins.reset();
+    m_state.quotaRules.reset();
     return true;
 }
 

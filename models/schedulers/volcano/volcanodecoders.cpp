@@ -5,6 +5,34 @@
 #include "models/schedulers/volcano/volcanonames.h"
 
 namespace batchscope::volcano {
+namespace {
+
+Gang gangOf(Decoder &decoder, const JsonValue &spec)
+{
+    const auto countIn = [](const JsonValue &value) {
+        return std::clamp<qint64>(value.integer().value_or(0), 0, std::numeric_limits<qint32>::max());
+    };
+    Gang gang{.leastPods = countIn(spec["minMember"])};
+    for (const JsonValue &task : spec["minTaskMember"].members())
+        gang.leastByPodSet.insert(decoder.shared(fromUtf8(task.key())), countIn(task));
+    // The same amounts are there again under the names that a ResourceQuota has for them.
+    for (const auto &[resource, amount] : resourcesIn(spec["minResources"])) {
+        const QString &name = resource.text();
+        if (!name.startsWith(u"count/") && !name.startsWith(u"requests.") && !name.startsWith(u"limits."))
+            gang.leastResources.set(resource, amount);
+    }
+    gang.leastResources = decoder.shared(gang.leastResources);
+    return gang;
+}
+
+/// Volcano takes a capability of no CPU or no memory for one without limit.
+std::optional<Quantity> ceilingIn(const JsonValue &capability, std::string_view resource)
+{
+    const std::optional<Quantity> ceiling = capability[resource].quantity();
+    return ceiling <= Quantity() && (resource == "cpu" || resource == "memory") ? std::nullopt : ceiling;
+}
+
+} // namespace
 
 QueueEntry decodePodGroup(Decoder &decoder, const JsonValue &object)
 {
@@ -20,10 +48,11 @@ QueueEntry decodePodGroup(Decoder &decoder, const JsonValue &object)
     group.holdsQuota = group.state != EntryState::Finished && group.state != EntryState::Waiting;
     group.queueName =
         checked["spec"]["queue"].exists() ? decoder.shared(checked["spec"]["queue"]) : u"default"_s;
-    group.queuedAt = group.created;
+    group.queuedAt = group.orderedAt = group.created;
+    group.priorityClass = decoder.shared(checked["spec"]["priorityClassName"]);
     if (phase != "Running")
         group.message = trueCondition(checked, "Unschedulable")["message"].string();
-    group.requests = decoder.shared(resourcesIn(checked["spec"]["minResources"]));
+    group.gang = gangOf(decoder, checked["spec"]);
     return group;
 }
 
@@ -36,13 +65,17 @@ QueueRecord decodeQueue(Decoder &decoder, const JsonValue &object)
     queue.parent = spec["parent"].string();
     if (const QString state = checked["status"]["state"].string(); state.startsWith(u"Clos"))
         queue.inactivity = tr("it is %1").arg(state);
+    queue.isStopped = !queue.inactivity.isEmpty();
 
-    for (const JsonValue &list : {spec["deserved"], spec["capability"], allocated}) {
+    const JsonValue guarantee = spec["guarantee"]["resource"];
+    for (const JsonValue &list : {spec["deserved"], spec["capability"], allocated, guarantee}) {
         for (const JsonValue &amount : list.members()) {
             const std::string_view name = amount.key();
             if (std::ranges::count(queue.quotas, fromUtf8(name), &Quota::resource) > 0)
                 continue;
-            Quota quota{.resource = fromUtf8(name), .ceiling = spec["capability"][name].quantity()};
+            Quota quota{.resource = fromUtf8(name),
+                        .ceiling = ceilingIn(spec["capability"], name),
+                        .guaranteed = guarantee[name].quantity().value_or(Quantity())};
             quota.nominal =
                 spec["deserved"][name].exists() ? spec["deserved"][name].quantity() : quota.ceiling;
             if (checked["status"].exists())

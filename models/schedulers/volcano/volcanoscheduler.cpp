@@ -1,5 +1,6 @@
 #include "models/schedulers/volcano/volcanoscheduler.h"
 
+#include "models/schedulers/volcano/volcanoadmission.h"
 #include "models/schedulers/volcano/volcanoconfigpoller.h"
 #include "models/schedulers/volcano/volcanodecoders.h"
 #include "models/schedulers/volcano/volcanonames.h"
@@ -31,6 +32,12 @@ public:
             wiring.state.entries, std::bind_front(&decodePodGroup, std::ref(wiring.decoder)));
         wiring.readers.addFeed({{volcano::info.apiGroup, u"queues"_s}, {}, tr("Volcano's quota and its use")},
                                wiring.state.queues, std::bind_front(&decodeQueue, std::ref(wiring.decoder)));
+        wiring.readers.addFeed({.resource = {u"scheduling.k8s.io"_s, u"priorityclasses"_s, u"v1"_s, false},
+                                .purpose = tr("The order of jobs in Volcano's queues"),
+                                .onlyWith = volcano::info,
+                                .optional = true},
+                               wiring.snapshot.priorityClasses,
+                               std::bind_front(&Decoder::priorityClass, &wiring.decoder));
     }
 
     void addConfigurationReader(const Wiring &wiring) const override
@@ -45,33 +52,9 @@ public:
         return group.queueName;
     }
 
-    ResourceList chargeOf(const QueueEntry &group, const QueueTree & /*tree*/) const override
+    Decision decide(const Candidate &candidate, const Situation &situation) const override
     {
-        return group.requests;
-    }
-
-    Waiting decide(const QueueEntry &group, const QueueTree &tree) const override
-    {
-        const QueueRecord *queue = tree.queue(group.queueName);
-        if (!queue && tree.knowsAllQueues()) {
-            return {.stage = Waiting::Stage::Configuration,
-                    .reasons = {{.code = ReasonCode::NoSuchQueue, .subject = group.queueName}}};
-        }
-        if (queue && !queue->inactivity.isEmpty()) {
-            return {
-                .stage = Waiting::Stage::Configuration,
-                .since = group.created,
-                .reasons = {
-                    {.code = ReasonCode::QueueClosed, .subject = queue->name, .detail = queue->inactivity}}};
-        }
-        if (const std::optional<Reason> excess = findExcess(tree, group.queueName, group.requests))
-            return {.stage = Waiting::Stage::Configuration, .reasons = {*excess}};
-        return {.stage = Waiting::Stage::Quota,
-                .since = group.created,
-                .reasons = {{.code = ReasonCode::NotEnqueued,
-                             .subject = group.queueName,
-                             .available = tree.ownFreeGpus(group.queueName)}},
-                .quote = {.text = group.message}};
+        return volcano::decide(candidate, situation);
     }
 };
 

@@ -22,7 +22,7 @@ struct Bar {
 };
 
 using Grouping = JobsView::Grouping;
-constexpr std::array groupingWords{"framework", "namespace", "queue", "runtime"};
+constexpr std::array groupingWords{"framework", "namespace", "queue", "runtime", "reason"};
 
 /// A kind that is made for one runtime stands for it.
 bool goesByFramework(const JobGroup &group, Grouping grouping)
@@ -30,36 +30,87 @@ bool goesByFramework(const JobGroup &group, Grouping grouping)
     return grouping == Grouping::Framework || (grouping == Grouping::Runtime && group.runtime.isEmpty());
 }
 
-const QString &barNameOf(const JobGroup &group, Grouping grouping)
+/// A job manager's queue is in a namespace, and each scheduler has names of its own.
+QString queueKeyOf(const JobGroup &group)
+{
+    if (group.queue.isEmpty())
+        return {};
+    return group.scheduler.gate == Gate::Job ? group.namespaceName + u'/' + group.queue : group.queue;
+}
+
+Bar emptyQueueBarFor(const JobGroup &group, bool isNameShared)
+{
+    if (!isNameShared)
+        return {group.queue.isEmpty() ? tr("No queue") : group.queue,
+                {.text = u"queue:"_s + group.queue},
+                StateCounts()};
+    QString filter = u"queue:%1 scheduler:%2"_s.arg(group.queue, group.scheduler.key());
+    if (group.scheduler.gate == Gate::Job)
+        filter += u" namespace:"_s + group.namespaceName;
+    const bool isNamedByScheduler = group.scheduler.gate != Gate::Job && !group.scheduler.name.isEmpty();
+    return {isNamedByScheduler ? u"%1 (%2)"_s.arg(group.queue, group.scheduler.name) : queueKeyOf(group),
+            {.text = filter},
+            StateCounts()};
+}
+
+QString barKeyOf(const JobGroup &group, Grouping grouping)
 {
     if (goesByFramework(group, grouping))
         return group.framework->name;
+    if (grouping == Grouping::Reason)
+        return labelOf(group.reason.value_or(ReasonCode::Other));
     return grouping == Grouping::Namespace ? group.namespaceName
-           : grouping == Grouping::Queue   ? group.queue
+           : grouping == Grouping::Queue   ? queueKeyOf(group)
                                            : group.runtime;
 }
 
 Bar emptyBarFor(const JobGroup &group, Grouping grouping)
 {
-    const QString &name = barNameOf(group, grouping);
+    const QString name = barKeyOf(group, grouping);
     if (goesByFramework(group, grouping))
         return {
             name,
             {.framework = group.framework, .text = grouping == Grouping::Runtime ? u"runtime:"_s : QString()},
             StateCounts()};
-    return {name.isEmpty() ? tr("No queue") : name,
-            {.text = QString::fromLatin1(groupingWords.at(size_t(grouping))) + u':' + name},
-            StateCounts()};
+    if (grouping == Grouping::Reason)
+        return {name, {.reason = group.reason}, StateCounts()};
+    return {
+        name, {.text = QString::fromLatin1(groupingWords.at(size_t(grouping))) + u':' + name}, StateCounts()};
+}
+
+bool isShown(const JobGroup &group, JobsView view)
+{
+    return view.grouping != Grouping::Reason || group.reason;
+}
+
+StateCounts totalsOf(const JobSums &sums, JobsView view)
+{
+    StateCounts totals;
+    for (const JobGroup &group : sums.groups) {
+        if (isShown(group, view))
+            totals += group.jobs;
+    }
+    return totals;
 }
 
 /// Unread kinds keep a row, so that they are not mistaken for empty ones.
 std::vector<Bar> barsOf(const JobSums &sums, JobsView view, size_t most)
 {
-    QHash<QStringView, Bar> byName;
+    QHash<QString, QSet<QString>> queuesByName;
     for (const JobGroup &group : sums.groups) {
-        Bar &bar = byName[barNameOf(group, view.grouping)];
-        if (!bar.jobs)
-            bar = emptyBarFor(group, view.grouping);
+        if (view.grouping == Grouping::Queue)
+            queuesByName[group.queue].insert(queueKeyOf(group));
+    }
+    QHash<QString, Bar> byName;
+    for (const JobGroup &group : sums.groups) {
+        if (!isShown(group, view))
+            continue;
+        Bar &bar = byName[barKeyOf(group, view.grouping)];
+        if (!bar.jobs) {
+            bar = view.grouping == Grouping::Queue
+                      ? emptyQueueBarFor(group, queuesByName[group.queue].size() > 1)
+                      : emptyBarFor(group, view.grouping);
+        }
         *bar.jobs += view.countsGpus ? group.gpusAsked : group.jobs;
     }
     std::vector<Bar> bars(byName.begin(), byName.end());
@@ -116,9 +167,9 @@ void annotate(Canvas &canvas, const QRectF &area, const BarPlot &plot, size_t in
         start += jobs[state];
         if (jobs[state] == 0)
             continue;
-        canvas.addHitArea(
-            {segment, explain,
-             Drilldown{Drilldown::Page::Jobs, bar.drilldown.framework, state, bar.drilldown.text}});
+        Drilldown inState = bar.drilldown;
+        inState.state = state;
+        canvas.addHitArea({segment, explain, inState});
         const TextStyle style{readableOn(theme.colour(state)), Qt::AlignHCenter, 11, QFont::Medium};
         if (const QString count = formatCount(jobs[state]);
             row.height() >= 21 && canvas.widthOf(count, style) + 8 < segment.width())
@@ -162,17 +213,20 @@ QString JobsFigure::subtitle() const
     if (m_view.countsGpus) {
         qint64 unsized = 0;
         for (const JobGroup &group : m_jobs.groups)
-            unsized += group.ofUnknownSize;
+            unsized += isShown(group, m_view) ? group.ofUnknownSize : 0;
         const QString caveat =
             unsized > 0 ? tr("; %1 of unknown size").arg(countOf(unsized, "job", "jobs")) : QString();
-        return qualified(tr("GPUs that jobs ask for, by state%1").arg(caveat), m_jobs.frameworks.coverage,
-                         m_jobs.sources());
+        const QString what = m_view.grouping == Grouping::Reason
+                                 ? tr("GPUs that waiting jobs ask for, by first reason and state%1")
+                                 : tr("GPUs that jobs ask for, by state%1");
+        return qualified(what.arg(caveat), m_jobs.frameworks.coverage, m_jobs.sources());
     }
     const QString count = m_jobs.frameworks.coverage == Coverage::None
                               ? tr("Jobs")
-                              : countOf(m_jobs.totals.total(), "job", "jobs");
-    return qualified(tr("%1 in the cluster now, by state").arg(count), m_jobs.frameworks.coverage,
-                     m_jobs.sources());
+                              : countOf(totalsOf(m_jobs, m_view).total(), "job", "jobs");
+    const QString what = m_view.grouping == Grouping::Reason ? tr("%1 waiting now, by first reason and state")
+                                                             : tr("%1 in the cluster now, by state");
+    return qualified(what.arg(count), m_jobs.frameworks.coverage, m_jobs.sources());
 }
 
 void JobsFigure::draw(Canvas &canvas, QRectF area) const
@@ -190,9 +244,15 @@ void JobsFigure::draw(Canvas &canvas, QRectF area) const
         return;
     }
 
+    const StateCounts totals = totalsOf(m_jobs, m_view);
+    if (m_view.grouping == Grouping::Reason && totals.total() == 0) {
+        canvas.notice(area, m_jobs.from.isSettled() ? tr("No job waits") : tr("Loading…"), {});
+        return;
+    }
+
     std::vector<Canvas::LegendEntry> legend;
     for (const JobState state : stackingOrder) {
-        if (m_jobs.totals[state] > 0)
+        if (totals[state] > 0)
             legend.push_back(canvas.swatch(labelOf(state), canvas.theme().colour(state)));
     }
     canvas.legend(area, legend);

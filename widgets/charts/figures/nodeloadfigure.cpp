@@ -80,7 +80,7 @@ void drawTile(Canvas &canvas, const QRectF &tile, const NodeRow &node, std::opti
               const Scale &scale)
 {
     const Theme &theme = canvas.theme();
-    const bool marked = !node.takesPods();
+    const bool marked = !node.takesPods;
     QColor ink = theme.muted;
     if (value) {
         const QColor fill = scale.colour(theme, *value);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/analysis/drilldown.h"
 #include "models/analysis/jobdetail.h"
 #include "models/analysis/jobrows.h"
 #include "widgets/kit/asked.h"
@@ -8,7 +9,10 @@
 
 namespace batchscope {
 
-/// One job: why it waits, what is wrong with it, and its timeline, pods and events. Hidden without one.
+class ChecklistView;
+
+/// One job: what it asks for, why it waits and what is in its way, and its timeline, pods and events. Hidden
+/// without one.
 class JobDetailCard : public DetailCard
 {
     Q_OBJECT
@@ -20,10 +24,15 @@ public:
 
     void setJob(const JobRow *job, Timestamp now);
 
+signals:
+    void drilled(const batchscope::Drilldown &drilldown);
+
 private:
+    void follow(int section, int row);
     std::optional<std::vector<TwoLineList::Row>> rowsIn(int section) const override;
 
     Fetch m_fetch;
+    ChecklistView *m_checklist;
     Asked<JobDetail> m_detail;
 };
 

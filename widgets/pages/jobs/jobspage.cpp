@@ -6,6 +6,7 @@
 #include "widgets/kit/controls.h"
 
 #include <QComboBox>
+#include <QHeaderView>
 
 namespace batchscope {
 
@@ -13,23 +14,35 @@ JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail)
     : TablePage(u"jobsPage"_s, jobsTable({}, {}), 0, tr("Filter by name, namespace or queue")),
       m_detail(new JobDetailCard(std::move(fetchDetail))),
       m_frameworkBox(makeComboBox(u"frameworkFilter"_s, tr("Framework"))),
-      m_stateBox(makeComboBox(u"stateFilter"_s, tr("State")))
+      m_stateBox(makeComboBox(u"stateFilter"_s, tr("State"))),
+      m_reasonBox(makeComboBox(u"reasonFilter"_s, tr("Reason")))
 {
     m_stateBox->addItem(tr("All states"));
     for (const JobState state : allJobStates)
         m_stateBox->addItem(labelOf(state));
     offerFrameworks();
+    offerReasons();
     connect(m_stateBox, &QComboBox::currentIndexChanged, this, &JobsPage::applyFilter);
     connect(m_frameworkBox, &QComboBox::activated, this, [this](int index) {
         m_framework = m_offered.at(size_t(index));
         applyFilter();
     });
+    connect(m_reasonBox, &QComboBox::activated, this, [this](int index) {
+        m_reason = m_offeredReasons.at(size_t(index));
+        applyFilter();
+    });
     addControl(m_frameworkBox);
     addControl(m_stateBox);
+    addControl(m_reasonBox);
 
     view().setAccessibleName(tr("Jobs"));
-    const int age = view().rows().columnCount() - 1;
-    view().sortByColumn(age, Qt::AscendingOrder);
+    const auto indexOf = [this](const QString &key) {
+        const std::vector<Column> &columns = view().table().columns;
+        return int(std::ranges::find(columns, key, &Column::key) - columns.begin());
+    };
+    view().sortByColumn(indexOf(u"Created"_s), Qt::AscendingOrder);
+    // In files the reason is the last column, so that the others keep their places.
+    view().horizontalHeader()->moveSection(indexOf(u"Reason"_s), indexOf(u"Waits at"_s) + 1);
 
     // The detail takes the chart's place, so that the rows stay where they are.
     addChart();
@@ -39,6 +52,7 @@ JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail)
     connect(view().selectionModel(), &QItemSelectionModel::selectionChanged, this, &JobsPage::showChosenJob);
     connect(&view().rows(), &TableModel::refreshed, this, &JobsPage::showChosenJob);
     connect(m_detail, &JobDetailCard::closeWanted, &view(), &QAbstractItemView::clearSelection);
+    connect(m_detail, &JobDetailCard::drilled, this, &Page::drilled);
 }
 
 void JobsPage::addChart()
@@ -49,8 +63,8 @@ void JobsPage::addChart()
         showChart();
     }));
     m_chart->addControl(makeLabel(tr("  per  "), "muted"));
-    m_chart->addControl(
-        makeSegments({tr("Framework"), tr("Namespace"), tr("Queue"), tr("Runtime")}, 0, [this](int index) {
+    m_chart->addControl(makeSegments(
+        {tr("Framework"), tr("Namespace"), tr("Queue"), tr("Runtime"), tr("Reason")}, 0, [this](int index) {
             m_chartView.grouping = JobsView::Grouping(index);
             showChart();
         }));
@@ -88,12 +102,15 @@ void JobsPage::setAnalysis(const AnalysisPtr &analysis)
     }
     showChart();
     offerFrameworks();
+    offerReasons();
 }
 
 void JobsPage::narrowTo(const Drilldown &drilldown)
 {
     m_framework = drilldown.framework;
+    m_reason = drilldown.reason;
     offerFrameworks();
+    offerReasons();
     m_stateBox->setCurrentIndex(drilldown.state ? int(*drilldown.state) + 1 : 0);
     TablePage::narrowTo(drilldown);
     applyFilter();
@@ -122,10 +139,41 @@ void JobsPage::offerFrameworks()
         m_frameworkBox->setCurrentIndex(index);
 }
 
+void JobsPage::offerReasons()
+{
+    std::map<ReasonCode, qint64> counts;
+    if (m_reason)
+        counts[*m_reason] = 0;
+    for (const JobGroup &group : m_sums ? m_sums->groups : SharedRows<JobGroup>()) {
+        if (group.reason)
+            counts[*group.reason] += group.jobs.total();
+    }
+    std::vector<std::optional<ReasonCode>> offered{std::nullopt};
+    QStringList texts{tr("All reasons")};
+    for (const auto &[reason, count] : counts) {
+        offered.emplace_back(reason);
+        texts.append(u"%1 (%2)"_s.arg(labelOf(reason), formatCount(count)));
+    }
+
+    // An open list keeps its place while only the counts change.
+    if (offered != m_offeredReasons) {
+        m_offeredReasons = offered;
+        m_reasonBox->clear();
+        m_reasonBox->addItems(texts);
+        widenPopup(*m_reasonBox);
+    }
+    for (int index = 0; index < texts.size(); ++index)
+        m_reasonBox->setItemText(index, texts.at(index));
+    if (const auto index = int(std::ranges::find(offered, m_reason) - offered.begin());
+        index != m_reasonBox->currentIndex())
+        m_reasonBox->setCurrentIndex(index);
+}
+
 RowFilter JobsPage::filter() const
 {
     RowFilter rows = TablePage::filter();
     rows.framework = m_framework;
+    rows.reason = m_reason;
     if (m_stateBox->currentIndex() > 0)
         rows.state = JobState(m_stateBox->currentIndex() - 1);
     return rows;

@@ -27,6 +27,7 @@ public:
 private:
     RowFilter filter() const override;
     void offerFrameworks();
+    void offerReasons();
 
     void addChart();
     void showChart();
@@ -39,8 +40,11 @@ private:
     JobDetailCard *m_detail;
     QComboBox *m_frameworkBox;
     QComboBox *m_stateBox;
+    QComboBox *m_reasonBox;
     std::vector<const Framework *> m_offered; ///< In step with the box, whose first entry is "all".
     const Framework *m_framework = nullptr;
+    std::vector<std::optional<ReasonCode>> m_offeredReasons; ///< In step with its box.
+    std::optional<ReasonCode> m_reason;
 };
 
 } // namespace batchscope

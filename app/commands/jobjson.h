@@ -1,0 +1,15 @@
+#pragma once
+
+#include "models/analysis/jobdetail.h"
+#include "models/analysis/jobrows.h"
+
+#include <QJsonObject>
+
+/// A job in the public JSON of `report` and `explain`. Fields may be added, never renamed or removed.
+namespace batchscope {
+
+QJsonObject jobAsJson(const JobRow &job);
+/// The same entry, with all that is looked up about one job.
+QJsonObject jobAsJson(const JobRow &job, const JobDetail &detail);
+
+} // namespace batchscope

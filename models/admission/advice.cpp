@@ -1,0 +1,98 @@
+#include "models/admission/advice.h"
+
+namespace batchscope {
+
+bool isFragmentation(const Reason &reason)
+{
+    return reason.cause == Cause::NoRoom && reason.resource && reason.resource->isWholeGpu() &&
+           reason.freeInTotal >= reason.asked;
+}
+
+QString adviceFor(const Reason &reason)
+{
+    switch (reason.cause) {
+    case Cause::Deactivated:
+        return tr("Set spec.active to true on its Workload.");
+    case Cause::AdmissionGated:
+        return tr("Ask whoever set the annotation kueue.x-k8s.io/admission-gated-by to remove it.");
+    case Cause::ManagerMissing:
+        return tr("Install Kueue, or remove the job's queue label and resume the job.");
+    case Cause::IntegrationDisabled:
+        return tr("Add %1 to integrations.frameworks and restart Kueue, or remove the job's queue label.")
+            .arg(reason.detail);
+    case Cause::NamespaceUnmanaged:
+        return tr("Make Kueue's managedJobsNamespaceSelector select the namespace, or submit the job to a "
+                  "namespace that it selects.");
+    case Cause::NamespaceNotSelected:
+        return tr("Make the queue's namespaceSelector select the namespace, or use another queue.");
+    case Cause::NoQueueNamed:
+        return tr("Label the job kueue.x-k8s.io/queue-name.");
+    case Cause::NoSuchQueue:
+        return tr("Correct the job's queue, or create it.");
+    case Cause::NoSuchLocalQueue:
+        return tr("Correct the job's queue label, or create that LocalQueue.");
+    case Cause::LocalQueueLeadsNowhere:
+        return tr("Create that ClusterQueue, or point the LocalQueue at another.");
+    case Cause::QueueStopped:
+        return tr("Open the queue again, or use another queue.");
+    case Cause::QueueMisconfigured:
+        return tr("Mend what the queue's status names.");
+    case Cause::NoMatchingFlavor:
+        return tr("Tolerate a flavor's taints and match its node labels, or use another queue.");
+    case Cause::ResourceUncovered:
+        return tr("Give the queue quota for that resource, or add it to Kueue's "
+                  "resources.excludeResourcePrefixes.");
+    case Cause::ExceedsQuota:
+        return tr("Make the job smaller, or raise the queue's quota.");
+    case Cause::ExceedsCluster:
+        return tr("Make the job smaller, or add nodes.");
+    case Cause::QuotaShort:
+    case Cause::ClusterShort:
+        return tr("Wait for the jobs that hold the quota to end, or raise the quota.");
+    case Cause::BehindHead:
+        return tr("Find out why the job ahead waits, or raise this job's priority.");
+    case Cause::Topology:
+        return tr("Loosen the job's topology request, or wait for room in one domain.");
+    case Cause::NoNodeSelected:
+        return tr("Correct the pod's selector or affinity, or add a node that matches.");
+    case Cause::TaintNotTolerated:
+        return tr("Let the pod tolerate the taint, or add a node that it may use.");
+    case Cause::PodTooLarge:
+        return tr("Split it into smaller pods, loosen its placement, or add a node that fits.");
+    case Cause::CreationRefused:
+        return tr("Raise the ResourceQuota, or change the pod to satisfy whatever refused it.");
+    case Cause::UnboundVolume:
+        return tr("Check the pod's PersistentVolumeClaims and their storage class.");
+    case Cause::UnallocatedClaim:
+        return tr("Check the pod's ResourceClaims and the driver of their devices.");
+    case Cause::Gated:
+        return tr("Check the controller that owns the gate.");
+    case Cause::NodesClosed:
+        return tr("Uncordon or repair those nodes.");
+    case Cause::GangLacksPods:
+    case Cause::NoPodsYet:
+        return tr("Check the events and the log of the operator that makes its pods.");
+    case Cause::GangDoesNotFit:
+        return tr("Wait for other jobs to end, make the gang smaller, or add nodes.");
+    case Cause::NotTried:
+        return tr("If this lasts, check that its scheduler is running.");
+    case Cause::ImagePull:
+        return tr("Check the image's name and tag, and the pod's pull secret.");
+    case Cause::ContainerConfig:
+        return tr("Check the Secrets, the ConfigMaps and the command that the container names.");
+    case Cause::VolumeMount:
+        return tr("Check the volume that the event names, and its driver on that node.");
+    case Cause::CrashLoop:
+        return tr("Read the log of the container's last run, with kubectl logs --previous.");
+    case Cause::NodeLost:
+        return tr("Repair the node, or delete the pod so that it is made again elsewhere.");
+    case Cause::NoRoom:
+        return isFragmentation(reason) ? tr("Let small jobs drain from one node, use smaller pods, or have "
+                                            "the scheduler pack GPUs tightly.")
+                                       : tr("Wait for other pods to end, ask for less, or add nodes.");
+    default:
+        return {};
+    }
+}
+
+} // namespace batchscope

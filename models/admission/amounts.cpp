@@ -1,0 +1,59 @@
+#include "models/admission/amounts.h"
+
+#include "models/support/format.h"
+
+namespace batchscope {
+namespace {
+
+/// Every other vendor's device goes by the name of its resource, so that two are never taken for one.
+bool isPlainGpu(const ResourceName &resource)
+{
+    return resource.text() == u"nvidia.com/gpu" || resource == ResourceName::anyGpu();
+}
+
+} // namespace
+
+QString formatAmount(const ResourceName &resource, Quantity amount)
+{
+    if (resource.isInBytes())
+        return formatBytes(amount.roundedToUnits());
+    // Two amounts of cores may differ only in their thousandths.
+    const double number = amount.roundedToMillis();
+    return QLocale().toString(number, 'f', QLocale::FloatingPointShortest);
+}
+
+QString nameOfResource(const ResourceName &resource)
+{
+    if (isPlainGpu(resource))
+        return tr("GPUs");
+    return resource == ResourceName::cpu() ? tr("cores") : plainLine(resource.text());
+}
+
+QString describeAmount(const ResourceName &resource, Quantity amount)
+{
+    const QString number = formatAmount(resource, amount);
+    if (resource.isInBytes())
+        return tr("%1 of %2").arg(number, nameOfResource(resource));
+    if (amount == Quantity::fromUnits(1) && isPlainGpu(resource))
+        return tr("1 GPU");
+    if (amount == Quantity::fromUnits(1) && resource == ResourceName::cpu())
+        return tr("1 core");
+    if (amount == Quantity::fromUnits(1) && resource == ResourceName::podSlots())
+        return tr("1 pod");
+    return number + u' ' + nameOfResource(resource);
+}
+
+QString describeRequests(const ResourceList &requests)
+{
+    QStringList parts;
+    for (const ResourceKind kind : {ResourceKind::WholeGpu, ResourceKind::DevicePart, ResourceKind::Cpu,
+                                    ResourceKind::Memory, ResourceKind::Other}) {
+        for (const auto &[name, amount] : requests) {
+            if (name.kind() == kind && amount > Quantity())
+                parts.append(describeAmount(name, amount));
+        }
+    }
+    return parts.isEmpty() ? tr("no resources") : parts.join(u", ");
+}
+
+} // namespace batchscope

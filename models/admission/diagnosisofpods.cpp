@@ -1,0 +1,220 @@
+// The part of a Diagnosis that follows a job once no queue holds it back.
+
+#include "models/admission/diagnosis.h"
+#include "models/admission/startupobstacles.h"
+
+namespace batchscope {
+namespace {
+
+Demand podSetsOf(const std::vector<UnplacedPods> &unplaced)
+{
+    Demand demand;
+    for (const UnplacedPods &pods : unplaced)
+        demand.push_back(pods.set);
+    return demand;
+}
+
+bool lacksPods(const Job &job)
+{
+    return job.knowsPods && job.role() != MultiKueueRole::Original &&
+           !job.record->framework->isMadeOfPods() && job.activePods < podCountOf(job.size->demand);
+}
+
+/// Keeps one reason for each cause and resource, the most lasting first.
+void mergeAlike(std::vector<Reason> &reasons)
+{
+    std::ranges::stable_sort(reasons, {}, &Reason::cause);
+    std::vector<Reason> merged;
+    for (Reason &reason : reasons) {
+        const auto same = std::ranges::find_if(merged, [&](const Reason &one) {
+            return one.cause == reason.cause && one.resource == reason.resource &&
+                   one.asked == reason.asked && one.available == reason.available &&
+                   one.detail == reason.detail;
+        });
+        // More than this would make no message clearer.
+        constexpr size_t mostReasons = 12;
+        if (same != merged.end())
+            same->pods += reason.pods;
+        else if (merged.size() < mostReasons)
+            merged.push_back(std::move(reason));
+    }
+    reasons = std::move(merged);
+}
+
+std::optional<Timestamp> earliestWaitOf(const Job &job, Stage stage)
+{
+    std::optional<Timestamp> earliest;
+    for (const PodRecord *pod : job.waitingPods) {
+        const std::optional<Timestamp> own = pod->node.isEmpty() ? pod->waiting->since : pod->started;
+        const std::optional<Timestamp> since = own ? own : pod->created;
+        if (pod->node.isEmpty() == (stage != Stage::Startup) && since && (!earliest || since < earliest))
+            earliest = since;
+    }
+    return earliest;
+}
+
+} // namespace
+
+std::optional<Waiting> Diagnosis::examinePods(const Job &job) const
+{
+    if (job.waitingPods.empty() && !lacksPods(job))
+        return std::nullopt;
+    const std::vector<UnplacedPods> unplaced = groupUnplaced(job.waitingPods);
+    Waiting waiting{.stage = Stage::Scheduling};
+    if (!job.entries.isEmpty())
+        waiting.queue = {job.entries.back()->scheduler, m_queues.queueOf(*job.entries.back())};
+    addPodsWithoutNode(waiting, job, unplaced);
+    addMissingPods(waiting, job);
+    addGang(waiting, job, unplaced);
+    mergeAlike(waiting.reasons);
+    waiting.later = findStartupObstacles(job.waitingPods, m_snapshot);
+
+    if (std::optional<Waiting> overQuota = examineGangQuota(job, unplaced)) {
+        // What the scheduler says of the pods follows from the quota, but a pod that fits no node stays so.
+        std::erase_if(waiting.reasons, [](const Reason &one) { return one.cause > Cause::PodTooLarge; });
+        waiting.later.insert(waiting.later.begin(), waiting.reasons.begin(), waiting.reasons.end());
+        waiting.stage = overQuota->stage;
+        waiting.reasons = std::move(overQuota->reasons);
+    } else if (waiting.reasons.empty()) {
+        waiting.stage = Stage::Startup;
+        waiting.reasons = std::exchange(waiting.later, {});
+    }
+    if (waiting.reasons.empty())
+        return std::nullopt;
+    // A pod that is only starting is no further obstacle.
+    std::erase_if(waiting.later, [](const Reason &one) { return one.cause == Cause::Initializing; });
+    if (const std::optional<Timestamp> since = earliestWaitOf(job, waiting.stage))
+        waiting.since = since;
+    noteUnread(waiting, job);
+    return waiting;
+}
+
+/// A gang scheduler may let a job in, and then hold its pods to the queue's quota.
+std::optional<Waiting> Diagnosis::examineGangQuota(const Job &job,
+                                                   const std::vector<UnplacedPods> &unplaced) const
+{
+    const QueueEntry *gang = job.entryAt(Gate::Pods);
+    if (!gang || !gang->holdsQuota || unplaced.empty())
+        return std::nullopt;
+    const Demand demand = podSetsOf(unplaced);
+    const Queues::Domain &domain = m_queues.domainOf(*gang);
+    Decision decision = domain.rules->decide({*gang, demand, job.activePods - podCountOf(demand)},
+                                             situationOf(domain, domain.tree));
+    if (decision.reasons.empty())
+        return std::nullopt;
+    return Waiting{.stage = decision.stage, .reasons = std::move(decision.reasons)};
+}
+
+void Diagnosis::addPodsWithoutNode(Waiting &waiting, const Job &job,
+                                   const std::vector<UnplacedPods> &unplaced) const
+{
+    std::optional<Cause> quotedCause;
+    for (const UnplacedPods &pods : unplaced) {
+        std::vector<Reason> reasons = findObstacles(pods, m_space);
+        const PodWait &wait = *pods.first->waiting;
+        const Cause cause = std::ranges::min(reasons, {}, &Reason::cause).cause;
+        if (wait.gates.isEmpty() && !wait.message.isEmpty() && (!quotedCause || cause < quotedCause)) {
+            quotedCause = cause;
+            waiting.quote = {Quote::From::PodScheduler, wait.message};
+        }
+        std::ranges::move(reasons, std::back_inserter(waiting.reasons));
+    }
+    if (const QueueEntry *gang = job.entryAt(Gate::Pods); gang && !unplaced.empty() && !quotedCause)
+        waiting.quote = {Quote::From::QueueScheduler, gang->message};
+}
+
+void Diagnosis::addGang(Waiting &waiting, const Job &job, const std::vector<UnplacedPods> &unplaced) const
+{
+    const QueueEntry *entry = job.entryAt(Gate::Pods);
+    if (!entry || unplaced.empty())
+        return;
+    const Demand demand = podSetsOf(unplaced);
+    const qint64 ended = m_snapshot.pods.totals().succeededByOwner.value(entry->owners.value(0));
+    const qint64 needed = entry->gang.leastPods - ended - (job.activePods - podCountOf(demand));
+    const auto isUnexplained = [](const Reason &one) {
+        return one.cause == Cause::Unscheduled || one.cause == Cause::NotTried;
+    };
+
+    std::optional<Reason> reason;
+    if (needed > podCountOf(demand))
+        reason = {
+            .cause = Cause::GangLacksPods, .pods = entry->gang.leastPods, .count = job.activePods + ended};
+    else if (needed > 1 && std::ranges::any_of(waiting.reasons, isUnexplained))
+        reason = findGangMisfit(demand, needed, m_space);
+    if (!reason)
+        return;
+    std::erase_if(waiting.reasons, isUnexplained);
+    if (waiting.reasons.empty() && !entry->message.isEmpty())
+        waiting.quote = {Quote::From::QueueScheduler, entry->message};
+    waiting.reasons.push_back(*reason);
+}
+
+std::optional<Reason> Diagnosis::findRefusal(const Job &job) const
+{
+    const EventNotes &events = m_snapshot.events;
+    std::optional<EventNotes::Note> latest;
+    qint64 succeeded = 0;
+    for (const Uid &object : m_refused.values(&job)) {
+        const EventNotes::Note note = events.refusedCreations.value(object);
+        succeeded += m_snapshot.pods.totals().succeededByOwner.value(object);
+        if (!latest || note.at > latest->at)
+            latest = note;
+    }
+    if (job.record->framework->kind == "Deployment" &&
+        events.refusedInDeployments.contains(job.record->qualifiedName()))
+        latest = events.refusedInDeployments[job.record->qualifiedName()];
+
+    // An event lasts for an hour, so a pod that has since come and succeeded is not missing.
+    const qint64 missing = podCountOf(job.size->demand) - job.activePods - succeeded;
+    if (!latest || missing <= 0)
+        return std::nullopt;
+    return Reason{.cause = Cause::CreationRefused, .quoted = latest->message, .pods = missing};
+}
+
+void Diagnosis::addMissingPods(Waiting &waiting, const Job &job) const
+{
+    if (!lacksPods(job))
+        return;
+    const QueueEntry *entry = job.entryAt(Gate::Job);
+    const std::optional<Timestamp> releasedAt =
+        std::max({job.record->created, job.record->started, entry ? entry->admittedAt : std::nullopt});
+    // An operator needs a moment to make the first pod, and that is no wait worth a reason.
+    constexpr Duration usualDelay = 2min;
+    const bool isOverdue = m_now - releasedAt.value_or(m_now) > usualDelay;
+    const bool isUnread = m_snapshot.events.unreadNamespaces.contains(job.record->namespaceName);
+
+    if (const std::optional<Reason> refusal = findRefusal(job))
+        waiting.reasons.push_back(*refusal);
+    else if (job.state == JobState::Pending && job.activePods == 0 && (isOverdue || isUnread))
+        waiting.reasons.push_back({Cause::NoPodsYet});
+    waiting.since = releasedAt;
+}
+
+bool Diagnosis::needsEvents(const ExaminedJob &examined) const
+{
+    const Job &job = *examined.job;
+    const bool isReleased =
+        job.state == JobState::Pending || job.state == JobState::Running || job.state == JobState::Restarting;
+    if (!isReleased || job.waitingEntry())
+        return false;
+    const auto eventsMayTell = [](const Reason &reason) {
+        return reason.code() == ReasonCode::InsufficientResource ||
+               reason.code() == ReasonCode::NoMatchingNode || reason.code() == ReasonCode::GangIncomplete;
+    };
+    const auto lacksSandbox = [](const PodRecord *pod) {
+        return !pod->node.isEmpty() && !pod->waiting->hasSandbox && pod->waiting->container.isEmpty();
+    };
+    return lacksPods(job) || std::ranges::any_of(job.waitingPods, lacksSandbox) ||
+           (examined.waiting && std::ranges::any_of(examined.waiting->reasons, eventsMayTell));
+}
+
+void Diagnosis::noteUnread(Waiting &waiting, const Job &job) const
+{
+    if (waiting.stage == Stage::Scheduling && !m_space.knowsFree())
+        waiting.unread.append(m_space.knowsNodes() ? sources::pods : sources::nodes);
+    if (m_snapshot.events.unreadNamespaces.contains(job.record->namespaceName) &&
+        needsEvents({&job, &waiting}))
+        waiting.unread.append(sources::events);
+}
+
+} // namespace batchscope

@@ -1,0 +1,145 @@
+#include "models/admission/podobstacles.h"
+
+namespace batchscope {
+namespace {
+
+bool areAlike(const PodRecord &one, const PodRecord &other)
+{
+    const PodWait &wait = *one.waiting;
+    const PodWait &otherWait = *other.waiting;
+    return wait.placement == otherWait.placement && one.requests == other.requests &&
+           wait.complaint == otherWait.complaint && wait.gates == otherWait.gates &&
+           wait.nominatedNode.isEmpty() == otherWait.nominatedNode.isEmpty() && one.problem == other.problem;
+}
+
+/// The scheduler tries the placement of a node first, and then its resources. So it names another cause only
+/// for a node that got past those.
+bool agreesWith(const Fit &fit, const SchedulerComplaint &complaint)
+{
+    if (!complaint.countsNodes)
+        return true;
+    const auto isNamed = [&](const Shortage &one) { return complaint.lacking.contains(one.resource.text()); };
+    if (std::ranges::any_of(fit.shortages, isNamed) || (fit.barrier && complaint.blamesPlacement))
+        return true;
+    const bool namesOnlyPlacement = complaint.lacking.isEmpty() && !complaint.blamesOther &&
+                                    !complaint.blamesVolume && !complaint.blamesClaim;
+    return namesOnlyPlacement && fit.verdict == Fit::Verdict::Never;
+}
+
+} // namespace
+
+std::vector<UnplacedPods> groupUnplaced(const std::vector<const PodRecord *> &waitingPods)
+{
+    std::vector<UnplacedPods> groups;
+    // Pods of one size are few kinds, even where a job has thousands of sizes.
+    QMultiHash<std::pair<ResourceList, const Placement *>, size_t> bySize;
+    for (const PodRecord *pod : waitingPods) {
+        if (!pod->waiting->placement)
+            continue;
+        if (!groups.empty() && areAlike(*groups.back().first, *pod)) {
+            ++groups.back().set.count;
+            continue;
+        }
+        const std::pair size(pod->requests, pod->waiting->placement.get());
+        const auto [begin, end] = std::as_const(bySize).equal_range(size);
+        const auto same =
+            std::find_if(begin, end, [&](size_t index) { return areAlike(*groups[index].first, *pod); });
+        if (same != end) {
+            ++groups[*same].set.count;
+            continue;
+        }
+        bySize.insert(size, groups.size());
+        groups.push_back({{1, pod->requests, pod->waiting->placement}, pod});
+    }
+    return groups;
+}
+
+std::vector<Reason> reasonsIn(const Fit &fit, const QString &subject, qint64 pods)
+{
+    const bool isLasting = fit.verdict == Fit::Verdict::Never;
+    std::vector<Reason> reasons;
+    if (fit.barrier) {
+        reasons.push_back({.cause = isLasting ? Cause::TaintNotTolerated : Cause::NodesClosed,
+                           .subject = subject,
+                           .detail = fit.barrier->value.isEmpty()
+                                         ? fit.barrier->key
+                                         : fit.barrier->key + u'=' + fit.barrier->value,
+                           .pods = pods,
+                           .count = fit.barredNodes});
+    }
+    for (const Shortage &shortage : fit.shortages) {
+        reasons.push_back({.cause = isLasting ? Cause::PodTooLarge : Cause::NoRoom,
+                           .subject = subject,
+                           .place = fit.bestNode,
+                           .resource = shortage.resource,
+                           .asked = shortage.asked,
+                           .available = shortage.available,
+                           .freeInTotal = shortage.freeInTotal,
+                           .unhealthy = shortage.unhealthy,
+                           .pods = pods});
+    }
+    if (isLasting && reasons.empty())
+        reasons.push_back({.cause = Cause::NoNodeSelected, .subject = subject, .pods = pods});
+    return reasons;
+}
+
+std::vector<Reason> findObstacles(const UnplacedPods &pods, const NodeSpace &space)
+{
+    const PodWait &wait = *pods.first->waiting;
+    const SchedulerComplaint &complaint = wait.complaint;
+    const auto reasonFor = [&](Cause cause, const QString &detail = {}) {
+        return Reason{.cause = cause,
+                      .subject = pods.first->name,
+                      .place = wait.nominatedNode,
+                      .detail = detail,
+                      .pods = pods.set.count};
+    };
+    // Whoever lifts a gate may first add selectors and tolerations, so a gated pod is not judged.
+    if (!wait.gates.isEmpty())
+        return {reasonFor(Cause::Gated, wait.gates.join(u", "))};
+
+    const Fit fit = pods.first->problem.isEmpty() ? space.fit(pods.set) : Fit();
+    // For a missing volume or claim, the scheduler stops before it has looked at any node.
+    const bool stoppedEarly = !complaint.countsNodes && (complaint.blamesVolume || complaint.blamesClaim);
+    std::vector<Reason> reasons;
+    if (agreesWith(fit, complaint) && (!stoppedEarly || fit.verdict == Fit::Verdict::Never))
+        reasons = reasonsIn(fit, pods.first->name, pods.set.count);
+    if (complaint.blamesVolume)
+        reasons.push_back(reasonFor(Cause::UnboundVolume));
+    if (complaint.blamesClaim)
+        reasons.push_back(reasonFor(Cause::UnallocatedClaim));
+    if (!wait.nominatedNode.isEmpty() && fit.verdict != Fit::Verdict::Fits)
+        reasons.push_back(reasonFor(Cause::Nominated));
+    if (reasons.empty()) {
+        const bool wasTried = !wait.reason.isEmpty() || !wait.message.isEmpty();
+        reasons.push_back(wasTried ? reasonFor(Cause::Unscheduled)
+                                   : reasonFor(Cause::NotTried, wait.schedulerName));
+    }
+    return reasons;
+}
+
+std::optional<Reason> findGangMisfit(const Demand &unplaced, qint64 needed, const NodeSpace &space)
+{
+    qint64 most = 0;
+    for (const PodSet &set : unplaced) {
+        const std::optional<qint64> room = space.roomFor(set);
+        if (!room)
+            return std::nullopt;
+        most += *room;
+    }
+    if (most < needed)
+        return Reason{.cause = Cause::GangDoesNotFit, .pods = needed, .count = most};
+    if (unplaced.size() == 1)
+        return std::nullopt;
+
+    // Pods of different sizes compete for the same room. The largest go first, which leaves the least waste.
+    Demand largestFirst = unplaced;
+    std::ranges::sort(largestFirst, std::greater(), [](const PodSet &set) {
+        return std::tuple(set.requests.devices(), set.requests.cpu(), set.requests.memory());
+    });
+    if (needed < podCountOf(unplaced) || NodeSpace(space).place(largestFirst, Taints::Respected) >= needed)
+        return std::nullopt;
+    return Reason{.cause = Cause::GangDoesNotFit, .pods = needed};
+}
+
+} // namespace batchscope

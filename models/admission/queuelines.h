@@ -1,0 +1,26 @@
+#pragma once
+
+#include "models/admission/scheduler.h"
+
+namespace batchscope {
+
+/// The order in which entries wait in each queue. It lasts as long as the snapshot is unchanged.
+class QueueLines
+{
+public:
+    struct Place {
+        QString queue;                    ///< Empty if it is not known.
+        std::optional<qint64> position;   ///< From 1. Nothing if the entries ahead are not all known.
+        const QueueEntry *head = nullptr; ///< The entry ahead that keeps this one from being tried, if any.
+    };
+
+    /// Orders the entries of one scheduler.
+    void add(const Scheduler &rules, const Situation &situation);
+    /// An entry that does not wait in line has no place.
+    Place placeOf(const QueueEntry &entry) const { return m_places.value(&entry); }
+
+private:
+    QHash<const QueueEntry *, Place> m_places;
+};
+
+} // namespace batchscope

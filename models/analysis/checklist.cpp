@@ -1,0 +1,90 @@
+#include "models/analysis/checklist.h"
+
+#include "models/admission/advice.h"
+#include "models/admission/amounts.h"
+#include "models/support/format.h"
+
+namespace batchscope {
+namespace {
+
+using Standing = StageCheck::Standing;
+
+QString noteOn(const Reason &reason)
+{
+    if (reason.resource && reason.asked && reason.available) {
+        const bool isLasting =
+            reason.code() == ReasonCode::ExceedsQuota || reason.cause == Cause::PodTooLarge;
+        return (isLasting ? tr("%1 asked, %2 at most") : tr("%1 asked, %2 available"))
+            .arg(describeAmount(*reason.resource, *reason.asked),
+                 formatAmount(*reason.resource, *reason.available));
+    }
+    if (reason.cause == Cause::GangDoesNotFit && reason.count)
+        return tr("%1 pods asked, room for %2").arg(formatCount(reason.pods), formatCount(reason.count));
+    if (reason.cause == Cause::GangLacksPods)
+        return tr("%1 pods needed, %2 made").arg(formatCount(reason.pods), formatCount(reason.count));
+    return reason.code() == ReasonCode::Other ? QString() : labelOf(reason.code());
+}
+
+Standing standingBefore(Stage stage, const JobRow &job)
+{
+    const bool isQueued = !job.waiting->queue.scheduler.name.isEmpty();
+    // A job whose queue cannot be read may well have one.
+    const bool isUnqueued = !isQueued && job.managed == false;
+    if ((stage == Stage::Quota && isUnqueued) || (stage == Stage::AdmissionCheck && job.managed == false))
+        return Standing::NotNeeded;
+    return Standing::Passed;
+}
+
+} // namespace
+
+QString labelOf(Standing standing)
+{
+    constexpr std::array labels{QT_TR_NOOP("Passed"), QT_TR_NOOP("Not needed"), QT_TR_NOOP("Waits here"),
+                                QT_TR_NOOP("Will wait here"), QT_TR_NOOP("Not reached")};
+    return tr(labels.at(size_t(standing)));
+}
+
+std::vector<StageCheck> checklistOf(const JobRow &job)
+{
+    if (!job.waiting)
+        return {};
+    const Waiting &waiting = *job.waiting;
+    std::vector<StageCheck> checks;
+    for (const Stage stage : allStages) {
+        const Standing standing = stage < waiting.stage    ? standingBefore(stage, job)
+                                  : stage == waiting.stage ? Standing::Blocked
+                                                           : Standing::NotReached;
+        checks.push_back({stage, standing});
+    }
+    for (const Reason &reason : waiting.reasons)
+        checks.at(size_t(waiting.stage)).notes.append(noteOn(reason));
+    for (const Reason &reason : waiting.later) {
+        StageCheck &check = checks.at(size_t(stageOf(reason.cause)));
+        check.notes.append(noteOn(reason));
+        if (reason.cause != Cause::NodeMayBeComing)
+            check.standing = Standing::WillBlock;
+    }
+    for (StageCheck &check : checks) {
+        check.notes.removeAll(QString());
+        check.notes.removeDuplicates();
+    }
+    return checks;
+}
+
+QStringList nextStepsFor(const JobRow &job)
+{
+    QStringList steps;
+    if (job.waiting)
+        steps.append(plainLine(adviceFor(job.waiting->reasons.front())));
+    for (const Finding &finding : job.findings) {
+        // A finding that comes of the wait repeats what the job's message says.
+        const bool isOfWait = job.waiting && finding.kind != FindingKind::IdleGpus &&
+                              finding.kind != FindingKind::BypassesQueue;
+        steps.append(plainLine(isOfWait ? finding.nextStep : finding.message + u' ' + finding.nextStep));
+    }
+    steps.removeAll(QString());
+    steps.removeDuplicates();
+    return steps;
+}
+
+} // namespace batchscope

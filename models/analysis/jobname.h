@@ -1,0 +1,20 @@
+#pragma once
+
+#include "models/analysis/analysis.h"
+#include "models/support/result.h"
+
+namespace batchscope {
+
+/// A job as a command names it: NAMESPACE/NAME, or RESOURCE/NAMESPACE/NAME.
+struct JobName {
+    QString resource; ///< Empty for any kind.
+    QString namespaceName;
+    QString name;
+
+    static Result<JobName> parse(const QString &text);
+};
+
+/// The one job of that name. Otherwise the error names the candidates.
+Result<const JobRow *> findJob(const Analysis &analysis, const JobName &wanted);
+
+} // namespace batchscope

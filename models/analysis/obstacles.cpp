@@ -1,0 +1,185 @@
+#include "models/analysis/obstacles.h"
+
+#include "models/admission/amounts.h"
+#include "models/support/format.h"
+
+namespace batchscope {
+namespace {
+
+using Holdings = QHash<const Job *, Quantity>;
+
+class ObstacleList
+{
+public:
+    ObstacleList(const ExaminedJob &examined, const Diagnosis &diagnosis, const JobIndex &jobs,
+                 const Snapshot &snapshot)
+        : m_job(*examined.job),
+          m_waiting(*examined.waiting),
+          m_diagnosis(diagnosis),
+          m_jobs(jobs),
+          m_snapshot(snapshot)
+    {
+    }
+
+    std::vector<Obstacle> gather();
+
+private:
+    void add(const Obstacle &obstacle);
+    void addQueue(const QString &name, const QString &role);
+    void addNode(const QString &name, const QString &role);
+    void addLargestHolders(const Holdings &holdings, const ResourceName &resource, const QString &where);
+    void addQuotaHolders(const QString &queue, const Reason &reason, const ResourceName &resource);
+    void addNodeHolders(const QString &node, const ResourceName &resource);
+    void addFor(const Reason &reason);
+
+    const Job &m_job;
+    const Waiting &m_waiting;
+    const Diagnosis &m_diagnosis;
+    const JobIndex &m_jobs;
+    const Snapshot &m_snapshot;
+    std::vector<Obstacle> m_obstacles;
+};
+
+void ObstacleList::add(const Obstacle &obstacle)
+{
+    const auto isSame = [&](const Obstacle &one) {
+        return one.kind == obstacle.kind && one.name == obstacle.name && one.uid == obstacle.uid;
+    };
+    if (std::ranges::none_of(m_obstacles, isSame))
+        m_obstacles.push_back(obstacle);
+}
+
+void ObstacleList::addQueue(const QString &name, const QString &role)
+{
+    const auto hasIt = [&](const Queues::Domain &domain) {
+        return domain.state->info.id == m_waiting.queue.scheduler &&
+               (domain.tree.queue(name) || !domain.tree.knowsAllQueues());
+    };
+    if (!name.isEmpty() && std::ranges::any_of(m_diagnosis.queues().domains(), hasIt))
+        add({.kind = Obstacle::Kind::Queue,
+             .name = name,
+             .scheduler = m_waiting.queue.scheduler,
+             .role = role});
+}
+
+void ObstacleList::addNode(const QString &name, const QString &role)
+{
+    if (const NodeRecord *node = m_snapshot.nodes.totals().byName.value(name))
+        add({.kind = Obstacle::Kind::Node, .name = name, .uid = node->uid, .role = role});
+}
+
+void ObstacleList::addLargestHolders(const Holdings &holdings, const ResourceName &resource,
+                                     const QString &where)
+{
+    constexpr qsizetype mostNamed = 5;
+    QList<const Job *> holders = holdings.keys();
+    holders.removeIf([&](const Job *job) { return !job || job == &m_job || holdings[job] <= Quantity(); });
+    std::ranges::sort(holders, {}, [&](const Job *job) {
+        return std::pair(Quantity() - holdings[job], job->record->name);
+    });
+    for (const Job *job : holders.first(std::min(holders.size(), mostNamed))) {
+        add({.kind = Obstacle::Kind::Job,
+             .name = job->record->qualifiedName(),
+             .uid = job->record->uid,
+             .role = tr("Holds %1 %2").arg(describeAmount(resource, holdings[job]), where)});
+    }
+}
+
+void ObstacleList::addQuotaHolders(const QString &queue, const Reason &reason, const ResourceName &resource)
+{
+    const Queues &queues = m_diagnosis.queues();
+    const auto isInQueue = [&](const QueueEntry &entry) {
+        if (!entry.holdsQuota || entry.scheduler != m_waiting.queue.scheduler)
+            return false;
+        // The queues of a gang scheduler count what the queues below them hold.
+        const QString own = queues.queueOf(entry);
+        return own == queue ||
+               (entry.scheduler.gate == Gate::Pods && queues.domainOf(entry).tree.above(own).contains(queue));
+    };
+    Holdings holdings;
+    if (m_waiting.queue.scheduler.gate == Gate::Job) {
+        for (const auto &entry : m_snapshot.manager().entries.records()) {
+            if (isInQueue(*entry))
+                holdings[m_jobs.ownerOf(entry->owners.value(0))] +=
+                    entry->reserved.value(reason.place)[resource];
+        }
+    } else {
+        for (const auto &pod : m_snapshot.pods.records()) {
+            const Job *job =
+                pod->node.isEmpty() || pod->phase == PodPhase::Ended ? nullptr : m_jobs.ownerOf(*pod);
+            if (const QueueEntry *gang = job ? job->entryAt(Gate::Pods) : nullptr; gang && isInQueue(*gang))
+                holdings[job] += pod->requests[resource];
+        }
+    }
+    addLargestHolders(holdings, resource, tr("in the queue %1").arg(queue));
+}
+
+void ObstacleList::addNodeHolders(const QString &node, const ResourceName &resource)
+{
+    Holdings holdings;
+    for (const PodRecord *pod : m_snapshot.pods.totals().on(node).residents)
+        holdings[m_jobs.ownerOf(*pod)] +=
+            resource == ResourceName::podSlots() ? Quantity::fromUnits(1) : pod->requests[resource];
+    addLargestHolders(holdings, resource, tr("on %1").arg(node));
+}
+
+void ObstacleList::addFor(const Reason &reason)
+{
+    if (reason.code() == ReasonCode::InsufficientQuota || reason.code() == ReasonCode::ExceedsQuota)
+        addQueue(reason.subject, tr("Limits the queues below it"));
+    if (reason.code() == ReasonCode::InsufficientQuota && reason.resource) {
+        addQueue(reason.detail, tr("Borrows its queue's quota"));
+        addQuotaHolders(reason.subject, reason, *reason.resource);
+        if (!reason.detail.isEmpty())
+            addQuotaHolders(reason.detail, reason, *reason.resource);
+    }
+    if (reason.code() == ReasonCode::InsufficientResource && reason.resource && reason.available) {
+        const QString amount = describeAmount(*reason.resource, *reason.available);
+        const bool isForNow = reason.cause == Cause::NoRoom;
+        addNode(reason.place, (isForNow ? tr("The best node that it may use, with %1 free")
+                                        : tr("The best node that it may use, with %1 in all"))
+                                  .arg(amount));
+        if (isForNow)
+            addNodeHolders(reason.place, *reason.resource);
+    }
+    if (stageOf(reason.cause) == Stage::Startup || reason.cause == Cause::Nominated)
+        addNode(reason.place, tr("The node of its pod %1").arg(reason.subject));
+}
+
+std::vector<Obstacle> ObstacleList::gather()
+{
+    addQueue(m_waiting.queue.name,
+             m_waiting.position
+                 ? tr("Its queue, in which it is at position %1").arg(formatCount(m_waiting.position))
+                 : tr("Its queue"));
+    const QueueEntry *entry = m_job.waitingEntry();
+    const QueueEntry *head =
+        entry && m_waiting.has(Cause::BehindHead) ? m_diagnosis.lines().placeOf(*entry).head : nullptr;
+    if (const Job *ahead = head ? m_jobs.ownerOf(head->owners.value(0)) : nullptr)
+        add({.kind = Obstacle::Kind::Job,
+             .name = ahead->record->qualifiedName(),
+             .uid = ahead->record->uid,
+             .role = tr("At the head of its queue")});
+    for (const std::vector<Reason> *reasons : {&m_waiting.reasons, &m_waiting.later}) {
+        for (const Reason &reason : *reasons)
+            addFor(reason);
+    }
+    std::ranges::stable_sort(m_obstacles, {}, &Obstacle::kind);
+    return m_obstacles;
+}
+
+} // namespace
+
+QString keyOf(Obstacle::Kind kind)
+{
+    return std::array{u"queue"_s, u"node"_s, u"job"_s}.at(size_t(kind));
+}
+
+std::vector<Obstacle> obstaclesOf(const ExaminedJob &examined, const Diagnosis &diagnosis,
+                                  const JobIndex &jobs, const Snapshot &snapshot)
+{
+    return examined.waiting ? ObstacleList(examined, diagnosis, jobs, snapshot).gather()
+                            : std::vector<Obstacle>();
+}
+
+} // namespace batchscope

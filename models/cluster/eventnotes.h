@@ -1,0 +1,38 @@
+#pragma once
+
+#include "models/cluster/records.h"
+
+#include <QHash>
+#include <QSet>
+
+namespace batchscope {
+
+/// What only events tell about jobs that wait. Of each sort, an object's latest event is kept.
+struct EventNotes {
+    struct Note {
+        QString reason;
+        QString message;
+        std::optional<Timestamp> at;
+
+        bool operator==(const Note &) const = default;
+    };
+
+    QHash<Uid, Note> refusedCreations;         ///< By the object that could not create a pod or a child.
+    QHash<QString, Note> refusedInDeployments; ///< By the Deployment, as "namespace/name".
+    QHash<Uid, Note> failedMounts;             ///< By the pod.
+    QHash<Uid, Note> failedSandboxes;          ///< By the pod.
+    QHash<QString, Note> autoscaling;          ///< By the pod, as "namespace/name".
+    QSet<QString> unreadNamespaces;            ///< Their events were wanted, and could not all be read.
+
+    /// Adds the items of an EventList.
+    void add(const JsonValue &list);
+    /// Whether an autoscaler has lately asked for a node for the pod, and has not given up since.
+    bool isNodeComingFor(const PodRecord &pod, Timestamp now) const;
+
+    bool operator==(const EventNotes &) const = default;
+};
+
+/// When an event was last seen.
+std::optional<Timestamp> timeOfEvent(const JsonValue &event);
+
+} // namespace batchscope

@@ -1,0 +1,95 @@
+// How a Decoder reads pods.
+
+#include "models/cluster/decoders.h"
+#include "models/cluster/requests.h"
+
+namespace batchscope {
+namespace {
+
+std::shared_ptr<const QStringList> enabledSchemesOf(const JsonValue &pod)
+{
+    if (pod["metadata"]["labels"]["control-plane"].text() != "kubeflow-training-operator")
+        return nullptr;
+    QStringList schemes;
+    for (const JsonValue &container : pod["spec"]["containers"].items())
+        schemes += flagValues(container, u"enable-scheme"_s);
+    return std::make_shared<const QStringList>(schemes);
+}
+
+/// A ReplicaSet is named after its Deployment, with the hash that its pods carry.
+QString deploymentOf(const JsonValue &metadata)
+{
+    const QString suffix = u'-' + metadata["labels"]["pod-template-hash"].string();
+    for (const JsonValue &owner : metadata["ownerReferences"].items()) {
+        if (owner["kind"].text() == "ReplicaSet" && owner["name"].string().endsWith(suffix))
+            return owner["name"].string().chopped(suffix.size());
+    }
+    return {};
+}
+
+} // namespace
+
+PodRecord Decoder::pod(const JsonValue &object)
+{
+    PodRecord pod;
+    const JsonValue checked = identify(object, pod);
+    const JsonValue metadata = checked["metadata"];
+    const JsonValue spec = checked["spec"];
+    const JsonValue status = checked["status"];
+    pod.lineage = {pod.namespaceName, ownerOf(metadata)};
+    for (const JsonValue &label : metadata["labels"].members()) {
+        if (label.key() != "deployment" && std::ranges::find(m_podLabels, label.key()) != m_podLabels.end())
+            pod.lineage.jobLabels.append(fromUtf8(label.key()) + u'=' + label.string());
+    }
+    if (const QString deployment = deploymentOf(metadata); !deployment.isEmpty())
+        pod.lineage.jobLabels.append(u"deployment="_s + deployment);
+    // A job's pods come one after another in a list, and can share their lineage's memory.
+    if (pod.lineage != m_lastLineage)
+        m_lastLineage = pod.lineage;
+    pod.lineage = m_lastLineage;
+    pod.node = shared(spec["nodeName"]);
+    const std::string_view phase = status["phase"].text();
+    pod.phase = phase == "Running"                          ? PodPhase::Running
+                : phase == "Succeeded" || phase == "Failed" ? PodPhase::Ended
+                                                            : PodPhase::Pending;
+    pod.requests = shared(effectiveRequests(spec, status));
+
+    // Unchecked, since a bad time says nothing against the requests.
+    pod.started = believableStart(object["status"]["startTime"].time(), pod.created);
+    pod.failed = phase == "Failed";
+    if (pod.phase == PodPhase::Ended) {
+        for (const JsonValue &container : object["status"]["containerStatuses"].items())
+            pod.ended = std::max(pod.ended, container["state"]["terminated"]["finishedAt"].time());
+    }
+    // An end before the start comes from a node's wrong clock too.
+    if (pod.ended < pod.started)
+        pod.ended.reset();
+    if (const auto target = pod.phase == PodPhase::Running ? targetIn(object, m_targetRules) : std::nullopt)
+        pod.scrapeTarget = std::make_shared<const ScrapeTarget>(*target);
+    for (const MarkReader *reader : m_markReaders)
+        reader->readMarks(object, pod);
+    const bool hasClaims = !object["spec"]["resourceClaims"].items().empty();
+    if (hasClaims || pod.requests.devices() > Quantity())
+        pod.devices = std::make_shared<const PodDevices>(
+            PodDevices{.hasClaims = hasClaims, .podLabels = describingLabels(object["metadata"])});
+    pod.priority = object["spec"]["priority"].integer().value_or(0);
+    if (pod.phase == PodPhase::Running && couldMove(object)) {
+        pod.placement = shared(Placement::read(object["spec"]));
+        pod.labels = describingLabels(object["metadata"]);
+    }
+    if (std::vector<Repulsion> repulsions = Repulsion::read(object); !repulsions.empty())
+        pod.repulsions = std::make_shared<const std::vector<Repulsion>>(std::move(repulsions));
+    pod.isTerminating = object["metadata"]["deletionTimestamp"].exists();
+    const bool isActive = pod.phase != PodPhase::Ended && !pod.isTerminating;
+    if (std::optional<PodWait> wait =
+            isActive ? PodWait::read(object, pod.phase == PodPhase::Running) : std::nullopt) {
+        if (wait->placement)
+            wait->placement = shared(*wait->placement);
+        wait->message = shared(wait->message);
+        pod.waiting = std::make_shared<const PodWait>(std::move(*wait));
+    }
+    pod.enabledSchemes = pod.phase == PodPhase::Running ? enabledSchemesOf(object) : nullptr;
+    return pod;
+}
+
+} // namespace batchscope

@@ -1,0 +1,14 @@
+#pragma once
+
+#include "models/cluster/queuerecords.h"
+#include "models/cluster/schedulerconfig.h"
+
+namespace batchscope::kueue {
+
+/// Whether Kueue would consider the flavor for such a pod. It looks at the flavor alone, and at no node.
+bool flavorSuits(const FlavorRecord &flavor, const Placement &pod);
+
+/// What Kueue counts against quota for a pod with these requests.
+ResourceList chargedFor(const ResourceList &requests, const QuotaRules &rules);
+
+} // namespace batchscope::kueue

@@ -1,0 +1,166 @@
+#include "models/schedulers/volcano/volcanoadmission.h"
+
+#include "models/schedulers/volcano/volcanonames.h"
+
+namespace batchscope::volcano {
+namespace {
+
+/// The least of the resource that `needed` of these pods take, whichever of them Volcano picks.
+Quantity leastOf(const ResourceName &resource, const Demand &demand, qint64 needed,
+                 const QMap<QString, qint64> &byTask)
+{
+    Quantity sum;
+    std::vector<std::pair<Quantity, qint64>> others;
+    for (const PodSet &set : demand) {
+        const qint64 own =
+            std::min({byTask.value(set.name.toLower(), byTask.value(set.name)), set.count, needed});
+        sum += set.requests[resource].times(own);
+        needed -= own;
+        others.emplace_back(set.requests[resource], set.count - own);
+    }
+    std::ranges::sort(others);
+    for (const auto &[each, count] : others) {
+        const qint64 taken = std::min(count, needed);
+        sum += each.times(taken);
+        needed -= taken;
+    }
+    return sum;
+}
+
+/// What the gang needs before any more of it starts. A PodGroup's own sum leaves out what a template has only
+/// as a limit.
+ResourceList leastNeededBy(const Candidate &candidate)
+{
+    const Gang &gang = candidate.entry.gang;
+    const bool isLetIn = candidate.entry.holdsQuota;
+    qint64 byTasks = 0;
+    for (const qint64 count : gang.leastByPodSet)
+        byTasks += count;
+    // Volcano holds each task to its own minimum only if the gang's minimum covers them all.
+    const QMap<QString, qint64> byTask =
+        !isLetIn && byTasks <= gang.leastPods ? gang.leastByPodSet : QMap<QString, qint64>();
+    const qint64 needed = std::max(gang.leastPods - candidate.placedPods, qint64(1));
+
+    ResourceList named;
+    for (const PodSet &set : candidate.demand)
+        named.raiseTo(set.requests);
+    ResourceList least = isLetIn ? ResourceList() : gang.leastResources;
+    for (const ResourceList::Entry &entry : named)
+        least.set(entry.name,
+                  std::max(least[entry.name], leastOf(entry.name, candidate.demand, needed, byTask)));
+    return least;
+}
+
+/// One limit on a queue's use of a resource.
+struct Ceiling {
+    QString queue;
+    bool isCluster = false;
+    Quantity most;
+    std::optional<Quantity> left;
+};
+
+const Quota *quotaIn(const QueueRecord &queue, const ResourceName &resource)
+{
+    const auto found = std::ranges::find(queue.quotas, resource.text(), &Quota::resource);
+    return found == queue.quotas.end() ? nullptr : &*found;
+}
+
+/// A queue can have all of the cluster, less what is guaranteed to the others.
+std::optional<Ceiling> clusterCeilingOf(const QueueRecord &queue, const ResourceName &resource,
+                                        const Situation &situation)
+{
+    const std::optional<Quantity> total = situation.space.totalOf(resource);
+    if (!total)
+        return std::nullopt;
+    const Quota *quota = quotaIn(queue, resource);
+    const Quantity unguaranteed =
+        std::max(*total - situation.tree.guarantees().value(resource.text()), Quantity());
+    const Quantity most = std::min(unguaranteed + (quota ? quota->guaranteed : Quantity()), *total);
+    const std::optional<Quantity> used = quota ? quota->used : Quantity();
+    return Ceiling{queue.name, true, most,
+                   used ? std::optional(std::max(most - *used, Quantity())) : std::nullopt};
+}
+
+std::vector<Ceiling> ceilingsOf(const Candidate &candidate, const QueueRecord &queue,
+                                const ResourceName &resource, const Situation &situation)
+{
+    const std::optional<QuotaRules> &rules = situation.state.quotaRules;
+    const QStringList above =
+        rules && rules->ceilingsAreInherited ? situation.tree.above(queue.name) : QStringList();
+    std::vector<Ceiling> ceilings;
+    for (const QString &name : QStringList{queue.name} + above) {
+        if (const std::optional<Quantity> most = situation.tree.mostFor(name, {}, resource.text()))
+            ceilings.push_back({name, false, *most, situation.tree.available(name, {}, resource.text())});
+    }
+    // The size of the cluster keeps a PodGroup out only by that group's own sum. Once it is in, the nodes
+    // tell.
+    const QueueEntry &group = candidate.entry;
+    if (!group.holdsQuota && group.gang.leastResources[resource] > Quantity()) {
+        if (const std::optional<Ceiling> cluster = clusterCeilingOf(queue, resource, situation))
+            ceilings.push_back(*cluster);
+    }
+    return ceilings;
+}
+
+Decision judgeQuota(const Candidate &candidate, const QueueRecord &queue, const Situation &situation)
+{
+    std::vector<Reason> exceeded;
+    std::vector<Reason> lacking;
+    const ResourceList least = leastNeededBy(candidate);
+    for (const auto &[resource, asked] : least) {
+        const std::vector<Ceiling> ceilings = ceilingsOf(candidate, queue, resource, situation);
+        if (asked <= Quantity() || ceilings.empty())
+            continue;
+        const Ceiling lowest = std::ranges::min(ceilings, {}, &Ceiling::most);
+        const Ceiling fullest =
+            std::ranges::min(ceilings, {}, [](const Ceiling &one) { return one.left.value_or(one.most); });
+        if (asked > lowest.most) {
+            exceeded.push_back({.cause = lowest.isCluster ? Cause::ExceedsCluster : Cause::ExceedsQuota,
+                                .subject = lowest.queue,
+                                .resource = resource,
+                                .asked = asked,
+                                .available = lowest.most});
+        } else if (fullest.left && asked > fullest.left) {
+            lacking.push_back({.cause = fullest.isCluster ? Cause::ClusterShort : Cause::QuotaShort,
+                               .subject = fullest.queue,
+                               .resource = resource,
+                               .asked = asked,
+                               .available = fullest.left});
+        }
+    }
+
+    Decision decision{.stage = exceeded.empty() ? Stage::Quota : Stage::Configuration};
+    decision.reasons = exceeded.empty() ? std::move(lacking) : std::move(exceeded);
+    std::ranges::stable_partition(decision.reasons,
+                                  [](const Reason &one) { return one.resource && one.resource->isDevice(); });
+    if (decision.reasons.empty())
+        decision.use = QuotaUse{{QString(), least}};
+    return decision;
+}
+
+} // namespace
+
+Decision decide(const Candidate &candidate, const Situation &situation)
+{
+    const QString &name = candidate.entry.queueName;
+    const QueueRecord *queue = situation.tree.queue(name);
+    if (!queue && situation.tree.knowsAllQueues())
+        return {.stage = Stage::Configuration, .reasons = {{Cause::NoSuchQueue, name}}};
+    if (queue && queue->isStopped)
+        return {.stage = Stage::Configuration, .reasons = {{Cause::QueueStopped, name}}};
+
+    const std::optional<QuotaRules> &rules = situation.state.quotaRules;
+    const bool canModel = queue && queue->problem.isEmpty() && candidate.entry.problem.isEmpty();
+    Decision decision = canModel && (!rules || rules->enforcesCeilings)
+                            ? judgeQuota(candidate, *queue, situation)
+                            : Decision();
+    decision.flavors.resize(qsizetype(candidate.demand.size()));
+    if (!queue)
+        decision.unread.append(info.queueSource);
+    // Every queue is below the root, which has no capability unless somebody gave it one.
+    else if (!rules && decision.reasons.empty() && situation.tree.above(name).size() > 1)
+        decision.unread.append(info.configurationSource);
+    return decision;
+}
+
+} // namespace batchscope::volcano

@@ -1,0 +1,169 @@
+#include "tests/fixtures/waitingcluster.h"
+
+using namespace batchscope;
+using namespace batchscope::test;
+
+namespace {
+
+/// Two nodes of 8 GPUs, and the queue "main".
+class VolcanoCluster : public WaitingCluster
+{
+public:
+    VolcanoCluster()
+    {
+        addNode("n1");
+        addNode("n2");
+        put("Queue", "main");
+    }
+
+    void addGang(const QString &name, const Pods &pods, const QString &group,
+                 const QString &phase = "Pending")
+    {
+        put("Volcano Job", "a/" + name,
+            u"spec: {queue: main, tasks: [{replicas: %1, template: {%2}}]}"_s.arg(pods.count)
+                .arg(pods.spec()));
+        put("PodGroup", "a/" + name + "-group",
+            u"spec: {queue: main, %1}, status: {phase: %2}"_s.arg(group, phase),
+            ownedBy("batch.volcano.sh/v1alpha1", "Job", "a/" + name));
+    }
+
+    void usePlugin(const QByteArray &plugin)
+    {
+        stateOf(volcano::info).quotaRules =
+            parseVolcanoConfig("tiers: [{plugins: [" + plugin + "]}]")->quotaRules;
+    }
+};
+
+} // namespace
+
+class TestVolcanoWaits : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void theCapabilityAndTheClusterBoundAGang_data()
+    {
+        QTest::addColumn<QString>("queue");
+        QTest::addColumn<QString>("group");
+        QTest::addColumn<QString>("verdict");
+        const QString whole = "minMember: 3, minResources: {GPU: 12, requests.GPU: 12, count/pods: 3}";
+        QTest::newRow("above the capability")
+            << "spec: {capability: {GPU: 8}}" << whole << "configuration: exceeds-quota GPU 12/8";
+        QTest::newRow("only as limits")
+            << "spec: {capability: {GPU: 8}}" << "minMember: 3" << "configuration: exceeds-quota GPU 12/8";
+        QTest::newRow("a smaller gang will do")
+            << "spec: {capability: {GPU: 8}}" << "minMember: 2" << "quota: other";
+        QTest::newRow("above what is left") << "spec: {capability: {GPU: 14}}, status: {allocated: {GPU: 3}}"
+                                            << whole << "quota: insufficient-quota GPU 12/11";
+        QTest::newRow("no cores are no limit") << "spec: {capability: {cpu: 0}}" << whole << "quota: other";
+        QTest::newRow("above the cluster")
+            << "" << "minMember: 3, minResources: {GPU: 17}" << "configuration: exceeds-quota GPU 17/16";
+        QTest::newRow("the cluster is in use")
+            << "status: {allocated: {GPU: 6}}" << whole << "quota: insufficient-quota GPU 12/10";
+        QTest::newRow("closed") << "status: {state: Closed}" << whole << "configuration: queue-stopped";
+    }
+
+    void theCapabilityAndTheClusterBoundAGang()
+    {
+        QFETCH(QString, queue);
+        QFETCH(QString, group);
+        VolcanoCluster cluster;
+        cluster.put("Queue", "main", queue);
+        cluster.addGang("job", {3, "cpu: 1, GPU: 4"}, group);
+        QTEST(cluster.verdict().section(' ', 1), "verdict");
+    }
+
+    void aGuaranteeOfAnotherQueueIsNotOnOffer()
+    {
+        VolcanoCluster cluster;
+        cluster.put("Queue", "other", "spec: {guarantee: {resource: {GPU: 6}}}");
+        cluster.addGang("job", {3, "GPU: 4"}, "minMember: 3, minResources: {GPU: 12}");
+        QCOMPARE(cluster.verdict(), "queued configuration: exceeds-quota GPU 12/10");
+    }
+
+    void aParentBindsOnlyInAHierarchy()
+    {
+        VolcanoCluster cluster;
+        cluster.put("Queue", "lab", "spec: {parent: root, capability: {GPU: 8}}");
+        cluster.put("Queue", "main", "spec: {parent: lab}");
+        cluster.addGang("job", {3, "GPU: 4"}, "minMember: 3");
+        QCOMPARE(cluster.verdict(), "queued quota: other");
+        QCOMPARE(cluster.job().waiting->unread, QStringList{volcano::info.configurationSource});
+        cluster.usePlugin("{name: proportion}");
+        QCOMPARE(cluster.verdict(), "queued quota: other");
+        cluster.usePlugin("{name: capacity, enableHierarchy: true}");
+        QCOMPARE(cluster.verdict(), "queued configuration: exceeds-quota GPU 12/8");
+        VERIFY_CONTAINS(cluster.message(), "the queue lab");
+
+        cluster.put("Queue", "main", "spec: {capability: {GPU: 1}}");
+        cluster.usePlugin("{name: gang}");
+        QCOMPARE(cluster.verdict(), "queued quota: other");
+    }
+
+    void aGangThatWasLetInIsStillHeldToTheCapability()
+    {
+        VolcanoCluster cluster;
+        cluster.addGang("job", {3, "GPU: 4"}, "minMember: 3", "Inqueue");
+        cluster.addPods("job", {3, "GPU: 4"}, unschedulable("pod group is not ready"));
+        cluster.put("Queue", "main", "spec: {capability: {GPU: 8}}");
+        QCOMPARE(cluster.verdict(), "pending configuration: exceeds-quota GPU 12/8");
+        cluster.put("Queue", "main", "spec: {capability: {GPU: 12}}, status: {allocated: {GPU: 2}}");
+        QCOMPARE(cluster.verdict(), "pending quota: insufficient-quota GPU 12/10");
+    }
+
+    void aJobWithoutPodsIsJudgedByItsTemplates()
+    {
+        VolcanoCluster cluster;
+        cluster.put("PyTorchJob", "a/job",
+                    "spec: {pytorchReplicaSpecs: {Master: {template: {" + podSpec("GPU: 16") + "}}}}");
+        cluster.put("PodGroup", "a/group", "spec: {queue: main}",
+                    ownedBy("kubeflow.org/v1", "PyTorchJob", "a/job"));
+        QCOMPARE(cluster.verdict(), "queued quota: other > insufficient-resource GPU 16/8");
+        QCOMPARE(cluster.findings(), QStringList{"fits-no-node"});
+    }
+
+    void podsThatFitOneByOneMayNotFitAtOnce()
+    {
+        VolcanoCluster cluster;
+        cluster.addGang("job", {3, "GPU: 5"}, "minMember: 3", "Inqueue");
+        cluster.addPods("job", {3, "GPU: 5"}, unschedulable("pod group is not ready"));
+        QCOMPARE(cluster.verdict(), "pending scheduling: gang-incomplete");
+        VERIFY_CONTAINS(cluster.message(),
+                        "room for 3 pods at once, and the nodes have room for no more than 2");
+        QCOMPARE(cluster.findings(), QStringList());
+
+        cluster.addPods("job", {1, "GPU: 4"}, unschedulable("pod group is not ready"));
+        QCOMPARE(cluster.verdict(), "pending scheduling: gang-incomplete");
+        cluster.addPods("job", {1, "GPU: 3"}, unschedulable("pod group is not ready"));
+        QCOMPARE(cluster.verdict(), "pending scheduling: other");
+    }
+
+    void aGangThatLacksAPodSaysWhoRefusedIt()
+    {
+        VolcanoCluster cluster;
+        cluster.addGang("job", {2, "GPU: 1"}, "minMember: 2", "Inqueue");
+        cluster.addPods("job", {1, "GPU: 1"}, unschedulable("pod group is not ready"));
+        QCOMPARE(cluster.verdict(), "pending scheduling: gang-incomplete");
+        cluster.addEvent("job", "FailedCreate", "exceeded quota: team-limit");
+        QCOMPARE(cluster.verdict(), "pending scheduling: pod-creation-refused, gang-incomplete");
+        VERIFY_CONTAINS(cluster.message(), "team-limit");
+    }
+
+    void positionsGoByPriorityClass()
+    {
+        VolcanoCluster cluster;
+        cluster.put("PriorityClass", "high", "value: 100");
+        cluster.addGang("early", {1, "GPU: 1"}, "minMember: 1");
+        cluster.addGang("job", {1, "GPU: 1"}, "priorityClassName: high");
+        QCOMPARE(cluster.job().waiting->position, 1);
+        cluster.put("PriorityClass", "usual", "value: 200, globalDefault: true");
+        QCOMPARE(cluster.job().waiting->position, 2);
+        cluster.snapshot().priorityClasses.discard({});
+        cluster.withhold(sources::priorityClasses);
+        QCOMPARE(cluster.job().waiting->position, std::nullopt);
+        QCOMPARE(cluster.job().waiting->unread, QStringList{sources::priorityClasses});
+    }
+};
+
+QTEST_GUILESS_MAIN(TestVolcanoWaits)
+#include "tst_volcanowaits.moc"

@@ -2,8 +2,12 @@
 # Objects are listed under their GROUP/VERSION/PLURAL.
 shared:
   - &small {containers: [{name: main, resources: {requests: {cpu: 100m, memory: 256Mi}}}]}
-  - &oneGpu {containers: [{name: main, resources: {limits: {cpu: 4, memory: 16Gi, nvidia.com/gpu: 1}}}]}
-  - &eightGpus {containers: [{name: main, resources: {limits: {cpu: 32, memory: 256Gi, nvidia.com/gpu: 8}}}]}
+  - &oneGpu
+    tolerations: &onGpuNodes [{key: nvidia.com/gpu, operator: Exists}]
+    containers: [{name: main, resources: {limits: {cpu: 4, memory: 16Gi, nvidia.com/gpu: 1}}}]
+  - &eightGpus
+    tolerations: *onGpuNodes
+    containers: [{name: main, resources: {limits: {cpu: 32, memory: 256Gi, nvidia.com/gpu: 8}}}]
   - &amdGpus {containers: [{name: main, resources: {limits: {cpu: 100m, amd.com/gpu: 4}}}]}
   - &inSandbox {namespace: sandbox}
   - &job {apiVersion: batch/v1, kind: Job, controller: true}

@@ -53,6 +53,11 @@ QString adviceFor(const Reason &reason)
         return tr("Find out why the job ahead waits, or raise this job's priority.");
     case Cause::Topology:
         return tr("Loosen the job's topology request, or wait for room in one domain.");
+    case Cause::NoNodes:
+        return tr("Add a node, unless an autoscaler will.");
+    case Cause::NoNodeOfFlavor:
+        return tr(
+            "Check the flavor's nodeLabels. If they are right, add such a node, unless an autoscaler will.");
     case Cause::NoNodeSelected:
         return tr("Correct the pod's selector or affinity, or add a node that matches.");
     case Cause::TaintNotTolerated:

@@ -11,6 +11,13 @@ bool isPlainGpu(const ResourceName &resource)
     return resource.text() == u"nvidia.com/gpu" || resource == ResourceName::anyGpu();
 }
 
+QString nameOfResource(const ResourceName &resource)
+{
+    if (isPlainGpu(resource))
+        return tr("GPUs");
+    return resource == ResourceName::cpu() ? tr("cores") : plainLine(resource.text());
+}
+
 } // namespace
 
 QString formatAmount(const ResourceName &resource, Quantity amount)
@@ -20,13 +27,6 @@ QString formatAmount(const ResourceName &resource, Quantity amount)
     // Two amounts of cores may differ only in their thousandths.
     const double number = amount.roundedToMillis();
     return QLocale().toString(number, 'f', QLocale::FloatingPointShortest);
-}
-
-QString nameOfResource(const ResourceName &resource)
-{
-    if (isPlainGpu(resource))
-        return tr("GPUs");
-    return resource == ResourceName::cpu() ? tr("cores") : plainLine(resource.text());
 }
 
 QString describeAmount(const ResourceName &resource, Quantity amount)

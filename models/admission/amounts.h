@@ -9,8 +9,6 @@ namespace batchscope {
 QString formatAmount(const ResourceName &resource, Quantity amount);
 /// "16 GPUs", "2.5 cores", "64 GiB of memory", "4 amd.com/gpu".
 QString describeAmount(const ResourceName &resource, Quantity amount);
-/// "GPUs", "cores", "memory", "amd.com/gpu".
-QString nameOfResource(const ResourceName &resource);
 /// "8 GPUs, 64 cores, 512 GiB of memory", with devices first.
 QString describeRequests(const ResourceList &requests);
 

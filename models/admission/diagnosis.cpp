@@ -50,7 +50,8 @@ Diagnosis::Diagnosis(const Snapshot &snapshot, const JobIndex &jobs, Timestamp n
     for (const auto &request : snapshot.provisioningRequests.records())
         m_provisioning.insert(request->owner.uid);
     for (const auto &[object, note] : snapshot.events.refusedCreations.asKeyValueRange())
-        m_refused.insert(jobs.ownerOf(object), object);
+        m_refused[jobs.ownerOf(object)].objects.append(object);
+    notePodsOfRefused();
 }
 
 Situation Diagnosis::situationOf(const Queues::Domain &domain, const QueueTree &tree) const
@@ -114,6 +115,8 @@ Waiting Diagnosis::examineEntry(const Job &job, const QueueEntry &entry) const
     addTurn(waiting, entry);
     if (waiting.stage != Stage::Configuration && job.role() != MultiKueueRole::Original)
         waiting.later = findMisfits(candidate.demand, decision);
+    if (&entry == job.waitingPart)
+        addAdmittedPods(waiting, job);
     return waiting;
 }
 
@@ -163,7 +166,11 @@ std::vector<Reason> Diagnosis::findMisfits(const Demand &demand, const Decision 
                  fit.shortages.front().available > closest.shortages.front().available))
                 closest = std::move(fit);
         }
-        std::ranges::move(reasonsIn(closest, set.name, set.count), std::back_inserter(reasons));
+        for (Reason &reason : reasonsIn(closest, set.name, set.count)) {
+            if (reason.cause == Cause::NoNodeSelected && m_space.selectsSomeNode(set))
+                reason.cause = Cause::NoNodeOfFlavor;
+            reasons.push_back(std::move(reason));
+        }
     }
     return reasons;
 }

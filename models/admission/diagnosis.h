@@ -24,18 +24,28 @@ public:
     /// Whether an event could tell more of the job than its objects do.
     bool needsEvents(const ExaminedJob &examined) const;
 
+    const Snapshot &snapshot() const { return m_snapshot; }
     const Queues &queues() const { return m_queues; }
     const QueueLines &lines() const { return m_lines; }
     const NodeSpace &space() const { return m_space; }
     Situation situationOf(const Queues::Domain &domain, const QueueTree &tree) const;
 
 private:
+    /// What tells whether a job's refused creations still hold.
+    struct Refusals {
+        QList<Uid> objects; ///< Those of the job that could not create something.
+        qint64 succeededPods = 0;
+        std::optional<Timestamp> newestPod;
+    };
+
+    void notePodsOfRefused();
     std::optional<Waiting> findWait(const Job &job) const;
     Waiting examineEntry(const Job &job, const QueueEntry &entry) const;
     void addTurn(Waiting &waiting, const QueueEntry &entry) const;
     std::vector<Reason> findMisfits(const Demand &demand, const Decision &decision) const;
     std::optional<Waiting> examinePods(const Job &job) const;
-    std::optional<Waiting> examineGangQuota(const Job &job, const std::vector<UnplacedPods> &unplaced) const;
+    void addAdmittedPods(Waiting &waiting, const Job &job) const;
+    Decision decideGangQuota(const Job &job, const std::vector<UnplacedPods> &unplaced) const;
     void addPodsWithoutNode(Waiting &waiting, const Job &job,
                             const std::vector<UnplacedPods> &unplaced) const;
     void addGang(Waiting &waiting, const Job &job, const std::vector<UnplacedPods> &unplaced) const;
@@ -50,8 +60,8 @@ private:
     Queues m_queues;
     NodeSpace m_space;
     QueueLines m_lines;
-    QSet<Uid> m_provisioning;               ///< Entries that have a ProvisioningRequest.
-    QMultiHash<const Job *, Uid> m_refused; ///< The objects of each job that could not create something.
+    QSet<Uid> m_provisioning; ///< Entries that have a ProvisioningRequest.
+    QHash<const Job *, Refusals> m_refused;
 };
 
 /// Why the job manager will never take a job that names one of its queues, if that is so.

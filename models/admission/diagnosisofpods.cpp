@@ -2,6 +2,7 @@
 
 #include "models/admission/diagnosis.h"
 #include "models/admission/startupobstacles.h"
+#include "models/support/limits.h"
 
 namespace batchscope {
 namespace {
@@ -31,14 +32,19 @@ void mergeAlike(std::vector<Reason> &reasons)
                    one.asked == reason.asked && one.available == reason.available &&
                    one.detail == reason.detail;
         });
-        // More than this would make no message clearer.
-        constexpr size_t mostReasons = 12;
         if (same != merged.end())
             same->pods += reason.pods;
-        else if (merged.size() < mostReasons)
+        else if (std::ssize(merged) < limits::reasonsPerJob)
             merged.push_back(std::move(reason));
     }
     reasons = std::move(merged);
+}
+
+/// A scheduler leaves pods unplaced while their queue is short of quota, which hides whether they have room.
+bool mayFollowFromQuota(const Reason &reason)
+{
+    return reason.cause == Cause::NoRoom || reason.code() == ReasonCode::Other ||
+           reason.cause == Cause::GangDoesNotFit;
 }
 
 std::optional<Timestamp> earliestWaitOf(const Job &job, Stage stage)
@@ -69,12 +75,13 @@ std::optional<Waiting> Diagnosis::examinePods(const Job &job) const
     mergeAlike(waiting.reasons);
     waiting.later = findStartupObstacles(job.waitingPods, m_snapshot);
 
-    if (std::optional<Waiting> overQuota = examineGangQuota(job, unplaced)) {
-        // What the scheduler says of the pods follows from the quota, but a pod that fits no node stays so.
-        std::erase_if(waiting.reasons, [](const Reason &one) { return one.cause > Cause::PodTooLarge; });
+    Decision quota = decideGangQuota(job, unplaced);
+    waiting.unread = quota.unread;
+    if (!quota.reasons.empty()) {
+        std::erase_if(waiting.reasons, mayFollowFromQuota);
         waiting.later.insert(waiting.later.begin(), waiting.reasons.begin(), waiting.reasons.end());
-        waiting.stage = overQuota->stage;
-        waiting.reasons = std::move(overQuota->reasons);
+        waiting.stage = quota.stage;
+        waiting.reasons = std::move(quota.reasons);
     } else if (waiting.reasons.empty()) {
         waiting.stage = Stage::Startup;
         waiting.reasons = std::exchange(waiting.later, {});
@@ -89,20 +96,33 @@ std::optional<Waiting> Diagnosis::examinePods(const Job &job) const
     return waiting;
 }
 
+/// While one part of a job waits in a queue, the pods of its other parts may be stuck further on.
+void Diagnosis::addAdmittedPods(Waiting &waiting, const Job &job) const
+{
+    const std::optional<Waiting> ofPods = examinePods(job);
+    if (!ofPods)
+        return;
+    // The waiting part's own pods are gated or not yet made.
+    const auto isAnotherObstacle = [&](const Reason &one) {
+        return stageOf(one.cause) > waiting.stage && one.cause != Cause::Gated &&
+               one.cause != Cause::NoPodsYet && one.cause != Cause::Initializing && !waiting.has(one.cause);
+    };
+    std::vector<Reason> found;
+    std::ranges::copy_if(ofPods->reasons, std::back_inserter(found), isAnotherObstacle);
+    std::ranges::copy_if(ofPods->later, std::back_inserter(found), isAnotherObstacle);
+    std::ranges::move(found, std::back_inserter(waiting.later));
+}
+
 /// A gang scheduler may let a job in, and then hold its pods to the queue's quota.
-std::optional<Waiting> Diagnosis::examineGangQuota(const Job &job,
-                                                   const std::vector<UnplacedPods> &unplaced) const
+Decision Diagnosis::decideGangQuota(const Job &job, const std::vector<UnplacedPods> &unplaced) const
 {
     const QueueEntry *gang = job.entryAt(Gate::Pods);
     if (!gang || !gang->holdsQuota || unplaced.empty())
-        return std::nullopt;
+        return {};
     const Demand demand = podSetsOf(unplaced);
     const Queues::Domain &domain = m_queues.domainOf(*gang);
-    Decision decision = domain.rules->decide({*gang, demand, job.activePods - podCountOf(demand)},
-                                             situationOf(domain, domain.tree));
-    if (decision.reasons.empty())
-        return std::nullopt;
-    return Waiting{.stage = decision.stage, .reasons = std::move(decision.reasons)};
+    return domain.rules->decide({*gang, demand, job.activePods - podCountOf(demand)},
+                                situationOf(domain, domain.tree));
 }
 
 void Diagnosis::addPodsWithoutNode(Waiting &waiting, const Job &job,
@@ -149,26 +169,44 @@ void Diagnosis::addGang(Waiting &waiting, const Job &job, const std::vector<Unpl
     waiting.reasons.push_back(*reason);
 }
 
+void Diagnosis::notePodsOfRefused()
+{
+    m_refused.remove(nullptr);
+    if (m_refused.isEmpty())
+        return;
+    for (const auto &pod : m_snapshot.pods.records()) {
+        const auto refusals = m_refused.find(m_jobs.ownerOf(*pod));
+        if (refusals == m_refused.end())
+            continue;
+        refusals->succeededPods += pod->phase == PodPhase::Ended && !pod->failed ? 1 : 0;
+        refusals->newestPod = std::max(refusals->newestPod, pod->created);
+    }
+}
+
 std::optional<Reason> Diagnosis::findRefusal(const Job &job) const
 {
     const EventNotes &events = m_snapshot.events;
+    const Refusals refusals = m_refused.value(&job);
     std::optional<EventNotes::Note> latest;
-    qint64 succeeded = 0;
-    for (const Uid &object : m_refused.values(&job)) {
+    for (const Uid &object : refusals.objects) {
         const EventNotes::Note note = events.refusedCreations.value(object);
-        succeeded += m_snapshot.pods.totals().succeededByOwner.value(object);
         if (!latest || note.at > latest->at)
             latest = note;
     }
     if (job.record->framework->kind == "Deployment" &&
         events.refusedInDeployments.contains(job.record->qualifiedName()))
         latest = events.refusedInDeployments[job.record->qualifiedName()];
-
-    // An event lasts for an hour, so a pod that has since come and succeeded is not missing.
-    const qint64 missing = podCountOf(job.size->demand) - job.activePods - succeeded;
-    if (!latest || missing <= 0)
+    if (!latest)
         return std::nullopt;
-    return Reason{.cause = Cause::CreationRefused, .quoted = latest->message, .pods = missing};
+
+    // An event lasts for an hour. Where pods that succeeded may be the missing ones, it holds only if it is
+    // newer than every pod.
+    const qint64 missing = podCountOf(job.size->demand) - job.activePods - refusals.succeededPods;
+    if (missing <= 0 && (!refusals.newestPod || latest->at <= refusals.newestPod))
+        return std::nullopt;
+    return Reason{.cause = Cause::CreationRefused,
+                  .quoted = latest->message,
+                  .pods = refusals.succeededPods > 0 ? 0 : missing};
 }
 
 void Diagnosis::addMissingPods(Waiting &waiting, const Job &job) const

@@ -31,7 +31,7 @@ bool agreesWith(const Fit &fit, const SchedulerComplaint &complaint)
 std::vector<UnplacedPods> groupUnplaced(const std::vector<const PodRecord *> &waitingPods)
 {
     std::vector<UnplacedPods> groups;
-    // Pods of one size are few kinds, even where a job has thousands of sizes.
+    // A job may have thousands of sizes, so a pod is compared only with the groups of its own size.
     QMultiHash<std::pair<ResourceList, const Placement *>, size_t> bySize;
     for (const PodRecord *pod : waitingPods) {
         if (!pod->waiting->placement)
@@ -79,7 +79,9 @@ std::vector<Reason> reasonsIn(const Fit &fit, const QString &subject, qint64 pod
                            .pods = pods});
     }
     if (isLasting && reasons.empty())
-        reasons.push_back({.cause = Cause::NoNodeSelected, .subject = subject, .pods = pods});
+        reasons.push_back({.cause = fit.hasNoNodes ? Cause::NoNodes : Cause::NoNodeSelected,
+                           .subject = subject,
+                           .pods = pods});
     return reasons;
 }
 

@@ -19,21 +19,6 @@ bool standsBefore(const InLine &one, const InLine &other)
                                             : one.entry->uid < other.entry->uid;
 }
 
-std::optional<qint64> priorityOf(const QueueEntry &entry, const Snapshot &snapshot)
-{
-    if (!entry.priorityClass)
-        return entry.priority;
-    if (const PriorityClassRecord *named = snapshot.priorityClasses.totals().find(*entry.priorityClass))
-        return named->value;
-    if (snapshot.source(sources::priorityClasses).coverageOf({}) != Coverage::All)
-        return std::nullopt;
-    for (const auto &record : snapshot.priorityClasses.records()) {
-        if (record->isDefault)
-            return record->value;
-    }
-    return 0;
-}
-
 /// Entries of one class are in order of age, even if that class cannot be read.
 bool knowsPriorities(const Line &line)
 {
@@ -81,6 +66,21 @@ Line inReportedOrder(const Line &ours, const std::vector<ReportedPlace> &reporte
 }
 
 } // namespace
+
+std::optional<qint64> priorityOf(const QueueEntry &entry, const Snapshot &snapshot)
+{
+    if (!entry.priorityClass)
+        return entry.priority;
+    if (const PriorityClassRecord *named = snapshot.priorityClasses.totals().find(*entry.priorityClass))
+        return named->value;
+    if (snapshot.source(sources::priorityClasses).coverageOf({}) != Coverage::All)
+        return std::nullopt;
+    for (const auto &record : snapshot.priorityClasses.records()) {
+        if (record->isDefault)
+            return record->value;
+    }
+    return 0;
+}
 
 void QueueLines::add(const Scheduler &rules, const Situation &situation)
 {

@@ -23,4 +23,7 @@ private:
     QHash<const QueueEntry *, Place> m_places;
 };
 
+/// Nothing if it goes by a PriorityClass that cannot be read.
+std::optional<qint64> priorityOf(const QueueEntry &entry, const Snapshot &snapshot);
+
 } // namespace batchscope

@@ -163,8 +163,9 @@ std::vector<FlavorRow> summariseFlavors(const Snapshot &snapshot, const std::vec
         if (row == flavors.end() || !space.knowsNodes())
             continue;
         const GpuRoom room = space.gpuRoom(&flavor->placement, row->second.resources);
-        row->second.physical = room.all;
-        if (space.knowsFree()) {
+        if (room.knowsAll)
+            row->second.physical = room.all;
+        if (space.knowsFree() && room.knowsFree) {
             row->second.free = room.free;
             row->second.largestPod = room.mostFreeOnOne;
         }

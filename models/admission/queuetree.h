@@ -10,8 +10,8 @@ struct FlavorOffer {
     struct Amount {
         std::optional<Quantity> most;      ///< If nobody held any.
         std::optional<Quantity> available; ///< Now, borrowing included.
-        QString
-            borrower; ///< Set where the queue has lent quota of its own. It is the queue that borrows most.
+        /// The queue that borrows most. It is set only where this queue has lent quota of its own.
+        QString borrower;
     };
 
     QString name;

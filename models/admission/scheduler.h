@@ -37,7 +37,7 @@ struct Decision {
     std::optional<QuotaUse> use; ///< What it would take. Set only where the quota is known to be there.
     /// In step with the pod sets. Empty if the pods will not run on this cluster's nodes.
     QVarLengthArray<Flavors, 2> flavors;
-    QStringList unread; ///< As a Waiting has it.
+    QStringList unread; ///< The sources that could have told more.
 };
 
 /// How one scheduler admits jobs. It holds rules and no data.

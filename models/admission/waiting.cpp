@@ -44,7 +44,9 @@ ReasonCode codeOf(Cause cause)
         return ReasonCode::Topology;
     case Cause::AdmissionCheck:
         return ReasonCode::AdmissionCheck;
+    case Cause::NoNodes:
     case Cause::NoNodeSelected:
+    case Cause::NoNodeOfFlavor:
     case Cause::TaintNotTolerated:
     case Cause::NodesClosed:
         return ReasonCode::NoMatchingNode;
@@ -96,6 +98,19 @@ Stage stageOf(Cause cause)
     if (cause == Cause::AdmissionCheck)
         return Stage::AdmissionCheck;
     return cause <= Cause::NodeMayBeComing ? Stage::Scheduling : Stage::Startup;
+}
+
+bool fitsNoNode(Cause cause)
+{
+    return cause == Cause::NoNodes || cause == Cause::NoNodeSelected || cause == Cause::NoNodeOfFlavor ||
+           cause == Cause::TaintNotTolerated || cause == Cause::PodTooLarge;
+}
+
+void putDevicesFirst(std::vector<Reason> &reasons)
+{
+    const auto isOfDevice = [](const Reason &one) { return one.resource && one.resource->isDevice(); };
+    if (!std::ranges::is_partitioned(reasons, isOfDevice))
+        std::ranges::stable_partition(reasons, isOfDevice);
 }
 
 bool Waiting::has(Cause cause) const

@@ -27,7 +27,7 @@ enum class Cause {
     NoMatchingFlavor,       ///< In the queue `subject`. `detail` lists its flavors.
     ResourceUncovered,      ///< The queue `subject` has no quota for `resource`.
     ExceedsQuota,   ///< The queue `subject`, in the flavor `place`, can never get more than `available`.
-    ExceedsCluster, ///< Likewise, where the size of the cluster is the limit.
+    ExceedsCluster, ///< The cluster is so small that the queue `subject` can never get more than `available`.
     Refused,        ///< Only the scheduler's message says why.
 
     // It waits for its turn.
@@ -43,10 +43,12 @@ enum class Cause {
 
     // It waits for nodes. `pods` are affected, and `subject` is the first of them or the name of their pod
     // set.
+    NoNodes,
     NoNodeSelected,
+    NoNodeOfFlavor,    ///< Only the labels of its flavors leave it without a node.
     TaintNotTolerated, ///< `count` nodes are ruled out. `detail` is their commonest taint.
     PodTooLarge,       ///< The best node, `place`, would have only `available` if it were empty.
-    CreationRefused,   ///< `quoted` is the refusal.
+    CreationRefused,   ///< `quoted` is the refusal. `pods` is 0 where the number that it lacks is unknown.
     UnboundVolume,
     UnallocatedClaim,
     Gated,          ///< `detail` names the gates.
@@ -72,6 +74,8 @@ enum class Cause {
 
 ReasonCode codeOf(Cause cause);
 Stage stageOf(Cause cause);
+/// Whether no present node would take the pod, even an empty one.
+bool fitsNoNode(Cause cause);
 
 struct Reason {
     Cause cause = Cause::NotAdmitted;
@@ -82,8 +86,8 @@ struct Reason {
     std::optional<ResourceName> resource;
     std::optional<Quantity> asked;
     std::optional<Quantity> available;
-    Quantity freeInTotal; ///< As a Shortage has it.
-    Quantity unhealthy;   ///< As a Shortage has it.
+    Quantity freeInTotal; ///< What all the nodes that the pod may use have free between them.
+    Quantity unhealthy;   ///< What those nodes report as unhealthy.
     qint64 pods = 0;
     std::optional<qint64> count;
     std::optional<qint64> exitCode;
@@ -91,6 +95,9 @@ struct Reason {
 
     ReasonCode code() const { return codeOf(cause); }
 };
+
+/// Devices are the scarce resource, so a sentence names them before cores and memory.
+void putDevicesFirst(std::vector<Reason> &reasons);
 
 /// What a scheduler itself says of a wait.
 struct Quote {
@@ -109,8 +116,8 @@ struct Waiting {
     /// What is already known about later stages.
     std::vector<Reason> later;
     Quote quote;
-    QueueId
-        queue; ///< The queue that it is in, with any local queue followed. Each part is empty if it has none.
+    /// The queue that it is in, with any local queue followed. Each part is empty if it has none.
+    QueueId queue;
     std::optional<qint64> position; ///< In that queue, from 1.
     QString evictionReason;         ///< Set for a job that has lost its quota, and waits again.
     QStringList unread;             ///< The sources that could have told more.

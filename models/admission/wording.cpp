@@ -32,7 +32,7 @@ using Shortfall = std::span<const Reason>;
 bool areOneShortfall(const Reason &one, const Reason &other)
 {
     return one.asked && other.asked && one.cause == other.cause && one.cause != Cause::ResourceUncovered &&
-           one.subject == other.subject && one.place == other.place &&
+           one.pods == other.pods && one.subject == other.subject && one.place == other.place &&
            one.resource != ResourceName::podSlots() && other.resource != ResourceName::podSlots();
 }
 
@@ -214,6 +214,10 @@ QString describeAtScheduling(Shortfall reasons)
     const Reason &reason = reasons.front();
     const QString pod = eachPodIn(reason);
     switch (reason.cause) {
+    case Cause::NoNodes:
+        return tr("The cluster has no nodes at present.");
+    case Cause::NoNodeOfFlavor:
+        return tr("No present node that its pods may use has the labels of a flavor that it could be given.");
     case Cause::NoNodeSelected:
         return tr("%1 has a selector or an affinity that no present node matches.").arg(pod);
     case Cause::TaintNotTolerated:
@@ -225,8 +229,9 @@ QString describeAtScheduling(Shortfall reasons)
     case Cause::NoRoom:
         return describeNoRoom(reasons);
     case Cause::CreationRefused:
-        return joined({tr("It lacks %1, and the last attempt to create one was refused.")
-                           .arg(countOf(reason.pods, "pod", "pods")),
+        return joined({reason.pods == 0 ? tr("The last attempt to create one of its pods was refused.")
+                                        : tr("It lacks %1, and the last attempt to create one was refused.")
+                                              .arg(countOf(reason.pods, "pod", "pods")),
                        quotation(tr("The event"), reason.quoted)});
     case Cause::UnboundVolume:
         return tr("%1 waits for a volume that is missing or not bound.").arg(pod);

@@ -28,6 +28,10 @@ QString noteOn(const Reason &reason)
 Standing standingBefore(Stage stage, const JobRow &job)
 {
     const bool isQueued = !job.waiting->queue.scheduler.name.isEmpty();
+    // A pod group comes to its queue only once all of its pods exist.
+    if (stage > Stage::Configuration && job.managed == false &&
+        job.waiting->queue.scheduler.gate == Gate::Job && isQueued)
+        return Standing::NotReached;
     // A job whose queue cannot be read may well have one.
     const bool isUnqueued = !isQueued && job.managed == false;
     if ((stage == Stage::Quota && isUnqueued) || (stage == Stage::AdmissionCheck && job.managed == false))

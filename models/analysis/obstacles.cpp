@@ -125,7 +125,10 @@ void ObstacleList::addNodeHolders(const QString &node, const ResourceName &resou
 
 void ObstacleList::addFor(const Reason &reason)
 {
-    if (reason.code() == ReasonCode::InsufficientQuota || reason.code() == ReasonCode::ExceedsQuota)
+    const bool isOfQuota =
+        reason.code() == ReasonCode::InsufficientQuota || reason.code() == ReasonCode::ExceedsQuota;
+    // Where the job's own queue is unknown, the reason names only its local queue.
+    if (isOfQuota && !m_waiting.queue.name.isEmpty())
         addQueue(reason.subject, tr("Limits the queues below it"));
     if (reason.code() == ReasonCode::InsufficientQuota && reason.resource) {
         addQueue(reason.detail, tr("Borrows its queue's quota"));

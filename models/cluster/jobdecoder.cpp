@@ -42,7 +42,7 @@ JobRecord Decoder::job(const JsonValue &object, const Framework &framework)
     job.podLabelValue =
         framework.podLabelValue.isEmpty() ? job.name : framework.podLabelValue.first(checked).string();
 
-    // Apart, so that a bad template does not cost the state, nor a bad status the size.
+    // The two are kept apart, so that a bad template leaves the state known, and a bad status the size.
     QString stateProblem;
     QString sizeProblem;
     const StateRule *rule = ruleFor(object.reportingTo(&stateProblem), framework);

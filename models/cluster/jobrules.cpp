@@ -126,4 +126,10 @@ qint64 restartsOf(const JsonValue &object, const Framework &framework, JobState 
     return framework.mostRestarts ? std::min(restarts, valueOf(*framework.mostRestarts, object)) : restarts;
 }
 
+std::optional<qint64> smallCount(const JsonValue &value)
+{
+    const std::optional<qint64> count = value.integer();
+    return count ? std::optional(std::clamp<qint64>(*count, 0, std::numeric_limits<qint32>::max())) : count;
+}
+
 } // namespace batchscope

@@ -20,4 +20,7 @@ PodSet podSetOf(const JsonValue &podSpec, qint64 count, const QString &name = {}
 
 qint64 restartsOf(const JsonValue &object, const Framework &framework, JobState state);
 
+/// A count of pods, held to the 32 bits that the API gives it.
+std::optional<qint64> smallCount(const JsonValue &value);
+
 } // namespace batchscope

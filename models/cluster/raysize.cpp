@@ -21,7 +21,7 @@ qint64 podsOfRayGroup(const JsonValue &group)
     if (group["suspend"].boolean() == true)
         return 0;
     const auto number = [&](std::string_view key, qint64 whenAbsent) {
-        return std::clamp(group[key].integer().value_or(whenAbsent), qint64(0), most);
+        return smallCount(group[key]).value_or(whenAbsent);
     };
     const qint64 replicas =
         std::max(std::min(number("replicas", 0), number("maxReplicas", most)), number("minReplicas", 0));

@@ -5,13 +5,6 @@
 namespace batchscope {
 namespace {
 
-/// A count in the API has 32 bits.
-std::optional<qint64> smallCount(const JsonValue &value)
-{
-    const std::optional<qint64> count = value.integer();
-    return count ? std::optional(std::clamp<qint64>(*count, 0, std::numeric_limits<qint32>::max())) : count;
-}
-
 } // namespace
 
 ContainerResources ContainerResources::read(const JsonValue &resources)

@@ -277,7 +277,7 @@ void publishCluster(ObjectApi &api, const Profile &profile, const std::vector<No
             {u"karpenter.sh/nodepool"_s, pool.name},
             {u"topology.kubernetes.io/zone"_s, u"zone-%1"_s.arg(QChar(u'a' + index++ % 3))}};
         QJsonArray taints;
-        if (pool.name == u"a100")
+        if (pool.gpus > 0)
             taints.append(QJsonObject{{u"key"_s, u"nvidia.com/gpu"_s}, {u"effect"_s, u"NoSchedule"_s}});
         api.put({{}, u"nodes"_s, u"v1"_s, false},
                 manifest(with(named({}, node.name, u"node"_s), u"labels"_s, labels),

@@ -133,8 +133,8 @@ void Simulation::tryToStart(Job &job)
 {
     constexpr Duration patience = 50min;
     const bool isAdmitted = hasQuotaFor(job);
-    // Quota knows nothing of nodes, so Kueue also admits a job that finds no room.
-    job.isUnplaceable = isAdmitted && job.queued;
+    // Only Volcano waits for room before it makes a job's pods.
+    job.isUnplaceable = isAdmitted && job.habit->kind != Kind::VolcanoJob;
     job.changed |= job.isUnplaceable;
     if (isAdmitted && place(job)) {
         enter(job, Phase::Starting, 45s);

@@ -22,7 +22,7 @@ std::optional<FindingKind> findingKindOf(const Reason &reason)
     default:
         break;
     }
-    if (reason.cause >= Cause::NoNodeSelected && reason.cause <= Cause::PodTooLarge)
+    if (fitsNoNode(reason.cause))
         return FindingKind::FitsNoNode;
     return isFragmentation(reason) ? std::optional(FindingKind::FragmentedGpus) : std::nullopt;
 }

@@ -20,10 +20,10 @@ Demand gpuPodsAwaitedBy(const Job &job)
 }
 
 /// By priority and then by age. The lowest goes first.
-std::pair<double, std::optional<Timestamp>> rankOf(const ExaminedJob &examined)
+std::pair<double, std::optional<Timestamp>> rankOf(const ExaminedJob &examined, const Snapshot &snapshot)
 {
     const QueueEntry *entry = examined.job->entries.value(0);
-    return entry ? std::pair(-double(entry->priority), entry->orderedAt)
+    return entry ? std::pair(-double(priorityOf(*entry, snapshot).value_or(0)), entry->orderedAt)
                  : std::pair(0.0, examined.waiting->since);
 }
 
@@ -38,10 +38,10 @@ bool waitsForRoom(const Waiting &waiting)
 }
 
 /// Jobs of equal rank go by name.
-bool goesBefore(const ExaminedJob &one, const ExaminedJob &other)
+bool goesBefore(const Snapshot &snapshot, const ExaminedJob &one, const ExaminedJob &other)
 {
-    if (rankOf(one) != rankOf(other))
-        return rankOf(one) < rankOf(other);
+    if (rankOf(one, snapshot) != rankOf(other, snapshot))
+        return rankOf(one, snapshot) < rankOf(other, snapshot);
     return one.job->record->qualifiedName() < other.job->record->qualifiedName();
 }
 
@@ -57,7 +57,7 @@ Successors::Successors(const Diagnosis &diagnosis, const std::vector<ExaminedJob
     // The front of the queue is enough to name, and bounds the work.
     constexpr std::ptrdiff_t mostConsidered = 100;
     const auto front = m_waiting.begin() + std::min(std::ssize(m_waiting), mostConsidered);
-    std::ranges::partial_sort(m_waiting, front, goesBefore);
+    std::ranges::partial_sort(m_waiting, front, std::bind_front(goesBefore, std::cref(diagnosis.snapshot())));
     m_waiting.erase(front, m_waiting.end());
 }
 

@@ -26,7 +26,7 @@ bool jobMatches(const JobRow &job, const RowFilter &filter)
             return std::ranges::any_of(job.findings,
                                        [&](const Finding &finding) { return keyOf(finding.kind) == value; });
         if (field == u"reason")
-            return job.waiting && keyOf(job.waiting->reasons.front().code()) == value;
+            return job.reason() && keyOf(*job.reason()) == value;
         if (field == u"scheduler")
             return value.compare(job.scheduler.name, Qt::CaseInsensitive) == 0;
         return value == (field == u"namespace" ? record.namespaceName
@@ -80,9 +80,7 @@ Table jobsTable(const Provenance &from, const SharedRows<JobRow> &jobs)
         .count({u"GPUs held"_s, tr("GPUs held")}, [](const JobRow &job) { return job.gpusHeld; })
         .age({u"Created"_s, tr("Age")}, from.at, [](const JobRow &job) { return job.record->created; })
         .column({u"Reason"_s, tr("Reason")}, Kind::Text, 18, reasonCell,
-                [](const JobRow &job) {
-                    return job.waiting ? SortKey(double(job.waiting->reasons.front().code())) : SortKey();
-                })
+                [](const JobRow &job) { return job.reason() ? SortKey(double(*job.reason())) : SortKey(); })
         .describedBy([context = from.context.name](const JobRow &job) {
             const JobRecord &record = *job.record;
             return describeArguments(context, record.framework->resourceName(), record.namespaceName,

@@ -201,7 +201,7 @@ Fit NodeSpace::fitWhenEmpty(const PodSet &pods, const Placement *added, Taints t
             return {Fit::Verdict::Fits};
     }
 
-    Fit fit{Fit::Verdict::Never};
+    Fit fit{.verdict = Fit::Verdict::Never, .hasNoNodes = m_hosts.isEmpty()};
     describeBestNode(fit, needs, match.ever, &Need::most);
     const QBitArray barred = sufficient(needs, match.selected, &Need::most);
     // Where no selected node is tolerated, the taint is the first obstacle even if the nodes are too small.
@@ -269,6 +269,11 @@ std::optional<qint64> NodeSpace::roomFor(const PodSet &pods) const
     return room;
 }
 
+bool NodeSpace::selectsSomeNode(const PodSet &pods) const
+{
+    return m_matcher.match(pods.placement, nullptr, Taints::Ignored).selected.count(true) > 0;
+}
+
 bool NodeSpace::accepts(const QString &node, const PodSet &pods) const
 {
     const std::optional<qsizetype> index = indexOf(node);
@@ -294,7 +299,10 @@ GpuRoom NodeSpace::gpuRoom(const Placement *flavor, const QList<ResourceName> &k
         const bool takesPods = host.node->takesPods();
         for (const ResourceName &kind : kinds) {
             const qint64 free = takesPods ? freeOn(host, kind) : 0;
-            room.all += host.node->offered(kind).value_or(Quantity()).units();
+            const std::optional<Quantity> offered = host.node->offered(kind);
+            room.all += offered.value_or(Quantity()).units();
+            room.knowsAll = room.knowsAll && offered;
+            room.knowsFree = room.knowsFree && free != unknownRoom;
             if (free == unknownRoom)
                 continue;
             room.free += free;

@@ -11,7 +11,7 @@ struct Shortage {
     Quantity asked;
     Quantity available;
     Quantity freeInTotal; ///< Over the nodes that the pod may use. Only for a pod that has no room now.
-    Quantity unhealthy;   ///< Likewise.
+    Quantity unhealthy;   ///< What those nodes report as unhealthy.
 };
 
 /// Whether some node takes one pod, by selector, node affinity, taints and every resource.
@@ -30,6 +30,7 @@ struct Fit {
     /// Set if every node that is large enough has a taint that keeps the pod off. This is the commonest one.
     std::optional<Taint> barrier;
     qint64 barredNodes = 0;
+    bool hasNoNodes = false; ///< The cluster has none at all.
 };
 
 /// The GPUs of some real nodes, in the scheduler's units.
@@ -37,6 +38,8 @@ struct GpuRoom {
     qint64 all = 0;
     qint64 free = 0; ///< On those that take pods now.
     qint64 mostFreeOnOne = 0;
+    bool knowsAll = true;  ///< False if some node's offer cannot be read.
+    bool knowsFree = true; ///< False if the room on some node is unknown.
 };
 
 /// The room on each node, and which pods it takes. Copy it and change the copy to try something out.
@@ -60,6 +63,8 @@ public:
     std::optional<qint64> roomFor(const PodSet &pods) const;
     /// Whether one such pod could go to the node now. What is not known counts against it.
     bool accepts(const QString &node, const PodSet &pods) const;
+    /// Whether some node matches its selector and affinity, whatever its taints and size.
+    bool selectsSomeNode(const PodSet &pods) const;
 
     /// What all nodes offer together. Nothing if that is not known.
     std::optional<Quantity> totalOf(const ResourceName &resource) const;

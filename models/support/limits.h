@@ -27,6 +27,8 @@ constexpr qsizetype eventsRead = 5000;
 constexpr qsizetype eventNamespaces = 20;
 /// From the front of each queue, of Kueue's own order.
 constexpr qsizetype positionsRead = 1000;
+/// More than this would make no message clearer.
+constexpr qsizetype reasonsPerJob = 12;
 
 constexpr qsizetype metricsPageBytes = replyBytes;
 constexpr qsizetype metricsPageSamples = 1'000'000;

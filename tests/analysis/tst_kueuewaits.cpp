@@ -199,6 +199,18 @@ private slots:
                        "annotations: {kueue.x-k8s.io/workload-slice-replacement-for: a/job-workload}, " +
                            ownedBy("batch/v1", "Job", "a/job"));
         QCOMPARE(m_cluster->verdict(), "running quota: insufficient-quota GPU 8/4");
+        m_cluster->addPods(
+            "job", {1, "GPU: 4", "nodeName: n1"},
+            "phase: Pending, containerStatuses: [{name: main, state: {waiting: {reason: ErrImagePull}}}]");
+        QCOMPARE(m_cluster->verdict(), "running quota: insufficient-quota GPU 8/4 > image-pull");
+    }
+
+    void aFlavorWithoutNodesIsNotBlamedOnThePod()
+    {
+        m_cluster->put("ResourceFlavor", "b200", "spec: {nodeLabels: {model: b200}}");
+        m_cluster->addClusterQueue("main", "[{b200: {GPU: 16}}]");
+        m_cluster->addQueued("job", {{1, "GPU: 4"}});
+        VERIFY_CONTAINS(m_cluster->message(), "has the labels of a flavor");
     }
 
     void aQueueThatAdmitsNothingSaysWhy_data()

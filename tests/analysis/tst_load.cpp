@@ -134,7 +134,8 @@ private slots:
         readings.addPage("n", *Exposition::parse(page), systemNow());
         const NodeGpus gpus = readings.take()["n"];
         QCOMPARE(gpus.devices.size(), 4);
-        QCOMPARE(gpus.utilization(), 60.0);
+        // The slice is a seventh of a card.
+        QCOMPARE(gpus.utilization().value(), (90 + 30.0 / 7) / (1 + 1.0 / 7));
         QCOMPARE(gpus.devices[0].pods, (QStringList{"n/x", "n/y"}));
         QCOMPARE(gpus.devices[0].memoryTotal, double(qint64(4) << 30));
         QVERIFY(!gpus.devices[1].utilization && !gpus.devices[1].memoryUsed && !gpus.devices[2].utilization);

@@ -192,6 +192,31 @@ private slots:
         QCOMPARE(cluster.verdict(), "running");
     }
 
+    void aRefusalHoldsInAWorkQueueUntilANewerPodComes()
+    {
+        WaitingCluster cluster;
+        cluster.addJob("job", {2, "cpu: 1"});
+        const auto addDone = [&](int index, Duration age) {
+            cluster.put("Pod", u"a/done-%1"_s.arg(index), "status: {phase: Succeeded}",
+                        u"creationTimestamp: '%1', "_s.arg(toRfc3339(systemNow() - age)) +
+                            ownedBy("batch/v1", "Job", "a/job"));
+        };
+        for (int index = 0; index < 3; ++index)
+            addDone(index, 20min);
+        cluster.addEvent("job", "FailedCreate", "exceeded quota", 5min);
+        VERIFY_CONTAINS(cluster.message(), "The last attempt to create one of its pods was refused.");
+        addDone(3, 1min);
+        QVERIFY(!cluster.verdict().contains("pod-creation-refused"));
+    }
+
+    void aClusterWithoutNodesBlamesNoSelector()
+    {
+        WaitingCluster cluster;
+        cluster.addJob("job", {1, "cpu: 1"});
+        cluster.addPods("job", {1, "cpu: 1"}, "phase: Pending");
+        QCOMPARE(cluster.message(), "The cluster has no nodes at present.");
+    }
+
     void aNodeIsPromisedOnlyByTheLatestAndARecentEvent()
     {
         WaitingCluster cluster;

@@ -126,6 +126,10 @@ private slots:
         cluster.add("ProvisioningRequest",
                     object("a/more", {}, ownedBy("kueue.x-k8s.io/v1beta2", "Workload", "a/job-workload")));
         QVERIFY(cluster.sentence().contains("a node may be coming"));
+        cluster.add("ProvisioningRequest",
+                    object("a/more", conditions({"Failed"}),
+                           ownedBy("kueue.x-k8s.io/v1beta2", "Workload", "a/job-workload")));
+        QVERIFY(!cluster.sentence().contains("a node may be coming"));
     }
 
     void freeGpusOnSeveralNodesAreFragmented()

@@ -169,8 +169,9 @@ private slots:
         for (const char *part :
              {"allows: list and watch nodes", "Install metrics-server", "No usable keychain"})
             VERIFY_CONTAINS(doctor.out, part);
-        QCOMPARE(doctor.out.section('\n', 0, 0), "test: these work: jobs, history. These do not work: nodes, "
-                                                 "keychain, node load, GPU utilization.");
+        QCOMPARE(doctor.out.section('\n', 0, 0),
+                 "test: these work: jobs, why jobs wait, history. These do not work: nodes, "
+                 "keychain, node load, GPU utilization.");
     }
 
     void doctorFailsForARoleThatReadsNothingAndGuessesNothing()

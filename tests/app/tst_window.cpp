@@ -117,14 +117,47 @@ private slots:
         ui.goTo("Jobs");
         EVENTUALLY(ui.column("Name").contains("stuck"));
         const auto readsEvents = [](const SeenRequest &request) {
-            return request.path.endsWith("/vision/events");
+            return request.path.endsWith("/vision/events") &&
+                   !request.query["fieldSelector"].contains("reason!=");
         };
         QCOMPARE(server.count(readsEvents), 0);
         ui.table()->selectRow(int(ui.column("Name").indexOf("stuck")));
-        EVENTUALLY(ui.text("why").contains("a pod needs 8 GPUs"));
+        EVENTUALLY(ui.text("why").contains("pod needs 8 GPUs"));
         EVENTUALLY(server.count(readsEvents) > 0);
         QVERIFY(ui.click("Close"));
         QVERIFY(!ui.visible("why"));
+    }
+
+    void aWaitingJobLeadsToWhatIsInItsWay()
+    {
+        FakeServer server;
+        populate(server);
+        server.api().put(nodesResource(),
+                         object("gpu-2", "status: {conditions: [{type: Ready, status: 'True'}], allocatable: "
+                                         "{cpu: 10, nvidia.com/gpu: 8, pods: 9}}"));
+        server.api().put(podsResource(), object("speech/asr-0",
+                                                podSpec("nvidia.com/gpu: 6", "nodeName: gpu-2") +
+                                                    ", status: {phase: Running}",
+                                                ownedBy("batch/v1", "Job", "speech/asr")));
+        server.api().put(jobsResource(), object("vision/stuck"));
+        server.api().put(podsResource(),
+                         object("vision/stuck-0", podSpec("nvidia.com/gpu: 4") + ", status: {phase: Pending}",
+                                ownedBy("batch/v1", "Job", "vision/stuck")));
+        OpenWindow ui({configFor(server, "prod")});
+        ui.goTo("Jobs");
+        EVENTUALLY(ui.column("Reason").contains(labelOf(ReasonCode::InsufficientResource)));
+        ui.pick("reasonFilter", labelOf(ReasonCode::InsufficientResource) + " (1)");
+        EVENTUALLY(ui.column("Name") == QStringList{"stuck"});
+
+        ui.table()->selectRow(0);
+        EVENTUALLY(ui.visible("checklist") != nullptr);
+        VERIFY_CONTAINS(ui.visible("checklist")->accessibleDescription(), "4 GPUs asked, 2 available");
+        const auto *list = ui.visible<QAbstractItemView>("jobDetail");
+        EVENTUALLY(list->model()->index(0, 0).data() == "gpu-2");
+        QTest::mouseClick(list->viewport(), Qt::LeftButton, {},
+                          list->visualRect(list->model()->index(0, 0)).center());
+        EVENTUALLY(ui.visible("nodeDetail") != nullptr);
+        QCOMPARE(ui.column("Name").at(ui.table()->currentIndex().row()), "gpu-2");
     }
 
     void tablesSortAndFilter()

@@ -36,8 +36,9 @@ class TestFleet : public QObject
     {
         QString uid = cluster.createJob("default/" + name, spec, {},
                                         "labels: {kueue.x-k8s.io/queue-name: main, " + labels + '}');
-        cluster.create("kueue.x-k8s.io/v1beta2", "Workload",
-                       object("default/" + name, status, ownedBy("batch/v1", "Job", uid)));
+        cluster.create(
+            "kueue.x-k8s.io/v1beta2", "Workload",
+            object("default/" + name, "spec: {queueName: main}, " + status, ownedBy("batch/v1", "Job", uid)));
         return uid;
     }
 

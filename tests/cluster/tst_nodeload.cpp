@@ -167,6 +167,10 @@ private slots:
     void exportersAreReadFromTheirPods()
     {
         m_exporter.setPage(gpuPage(90));
+        m_exporter.createPod(m_cluster, "kube-system/gke",
+                             "app.kubernetes.io/name: gke-managed-dcgm-exporter");
+        QCOMPARE(report()["nodes"][0]["gpu"]["utilization"], 90);
+        m_cluster.kubectl({"delete", "pod", "-n", "kube-system", "gke", "--force"});
         m_exporter.createPod(m_cluster, "kube-system/dcgm", "app: nvidia-dcgm-exporter");
         const QJsonValue node = report()["nodes"][0];
         QCOMPARE(node["gpu"]["utilization"], 90);

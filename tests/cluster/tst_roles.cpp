@@ -51,12 +51,21 @@ private slots:
         m_cluster.installKind("autoscaling.x-k8s.io/v1", "ProvisioningRequest");
         m_cluster.installKind("kueue.x-k8s.io/v1beta2", "LocalQueue");
         m_cluster.installKind("scheduling.volcano.sh/v1beta1", "Queue", "Cluster");
-        for (const char *kind : {"ClusterQueue", "Cohort", "ResourceFlavor"})
+        for (const char *kind : {"AdmissionCheck", "ClusterQueue", "Cohort", "ResourceFlavor"})
             m_cluster.installKind("kueue.x-k8s.io/v1beta2", kind, "Cluster");
+        m_cluster.installKind("trainer.kubeflow.org/v1", "TrainingRuntime");
+        m_cluster.installKind("trainer.kubeflow.org/v1", "ClusterTrainingRuntime", "Cluster");
         m_cluster.installKueue("kueue", {"batch/job"});
         m_cluster.create("v1", "Node", object("gpu-0", "status: {allocatable: {cpu: 4, memory: 8Gi}}"));
         m_metrics.api().put(nodeMetricsResource(), nodeSample("gpu-0", "1", "1Gi"));
         m_cluster.registerMetricsApi(m_metrics);
+        m_cluster.create("kueue.x-k8s.io/v1beta2", "ClusterQueue", object("shared"));
+        m_metrics.api().install({"visibility.kueue.x-k8s.io", "clusterqueues", "v1beta2", false});
+        m_metrics.setFault([](const SeenRequest &request) {
+            return request.path.endsWith("/pendingworkloads") ? std::optional(Answer{200, R"({"items": []})"})
+                                                              : std::nullopt;
+        });
+        m_cluster.registerMetricsApi(m_metrics, "visibility.kueue.x-k8s.io", "v1beta2");
         for (const QString team : {"vision", "speech", "secret"}) {
             m_cluster.kubectl({"create", "namespace", team});
             m_cluster.createJob(team + '/' + team, "suspend: true", {},
@@ -88,6 +97,52 @@ private slots:
         QVERIFY(!may("alice", {"list", "secrets", "-A"}));
         QVERIFY(!may("alice", {"list", "configmaps", "-A"}));
         QVERIFY(!may("alice", {"get", "nodes", "--subresource=proxy"}));
+    }
+
+    void theReleasedRoleStillPassesStrict()
+    {
+        m_cluster.kubectl({"apply", "-f", "-"},
+                          contentOf(QDir::current().filePath("tests/released/1faff5b/clusterrole.yaml"))
+                              .replace("name: batchscope", "name: released"));
+        m_cluster.kubectl(
+            {"create", "clusterrolebinding", "carol-released", "--clusterrole=released", "--user=carol"});
+        EVENTUALLY(may("carol", {"list", "jobs.batch", "-A"}));
+        const Outcome report = as("carol", {"report", "-o", "json", "--strict"});
+        const Outcome doctor = as("carol", {"doctor", "--strict"});
+        m_cluster.kubectl({"delete", "clusterrolebinding", "carol-released"});
+        QCOMPARE(report.status, 0);
+        QCOMPARE(doctor.status, 0);
+        QVERIFY(namesIn(report.cluster()["sources"], "forbidden").contains("admissionchecks.kueue.x-k8s.io"));
+        VERIFY_CONTAINS(doctor.out, "list and watch admissionchecks");
+    }
+
+    void kueuesPositionsMayBeRead()
+    {
+        m_cluster.create("kueue.x-k8s.io/v1beta2", "LocalQueue",
+                         object("vision/main", "spec: {clusterQueue: shared}"));
+        m_cluster.create("kueue.x-k8s.io/v1beta2", "Workload",
+                         object("vision/waits", "spec: {queueName: main}"));
+        for (const auto &[user, path] : {std::pair("alice", "/clusterqueues/shared/pendingworkloads"),
+                                         {"bob", "/namespaces/vision/localqueues/main/pendingworkloads"}}) {
+            const QJsonValue sources = as(user, {"report", "-o", "json"}).cluster()["sources"];
+            QCOMPARE(rowWith(sources, "pendingworkloads.visibility.kueue.x-k8s.io")["state"], "ok");
+            const QString wanted = path;
+            QVERIFY2(m_metrics.count(
+                         [&](const SeenRequest &request) { return request.path.endsWith(wanted); }) > 0,
+                     path);
+        }
+        m_cluster.kubectl({"delete", "workloads", "-n", "vision", "waits"});
+    }
+
+    void theServerTakesOurSelectorForEvents()
+    {
+        const QString uid = m_cluster.createJob("vision/refused");
+        const QString fields = u"reason: FailedCreate, message: exceeded quota, lastTimestamp: '%1', "
+                               "involvedObject: {kind: Job, namespace: vision, name: refused, uid: %2}"_s;
+        m_cluster.create("v1", "Event", object("vision/refusal", fields.arg(toRfc3339(systemNow()), uid)));
+        const Outcome story = as("bob", {"explain", "vision/refused"});
+        m_cluster.kubectl({"delete", "jobs.batch", "-n", "vision", "refused", "--cascade=background"});
+        VERIFY_CONTAINS(story.out.simplified(), "exceeded quota");
     }
 
     void theRoleGivesItsNamespacesMarkedPartial()

@@ -129,12 +129,15 @@ private:
     QStringList m_devices{"nvidia.com/gpu", "amd.com/gpu", "nvidia.com/mig-1g.5gb", "rdma/hca"};
 };
 
-bool areAllJudged(const QJsonArray &pods)
+/// The status of a pod that the scheduler has neither placed nor refused, or nothing once there is none.
+QByteArray firstUnjudged(const QJsonArray &pods)
 {
-    return std::all_of(pods.begin(), pods.end(), [](const QJsonValue &pod) {
-        return pod["spec"]["nodeName"].isString() ||
-               pod["status"]["conditions"][0]["reason"] == "Unschedulable";
-    });
+    for (const QJsonValue pod : pods) {
+        if (!pod["spec"]["nodeName"].isString() &&
+            pod["status"]["conditions"][0]["reason"] != "Unschedulable")
+            return toBytes(pod["status"].toObject());
+    }
+    return {};
 }
 
 } // namespace
@@ -173,7 +176,8 @@ class TestScheduler : public QObject
                 groupUnplaced({built.snapshot().pods.records().value(uid).get()}).front();
             const bool fits = space.fit(unplaced.set).verdict == Fit::Verdict::Fits;
             const QString node = probe["spec"]["nodeName"].toString();
-            const QByteArray shown = toBytes(probe.toObject());
+            const QByteArray shown =
+                toBytes({{"said", probe["status"]["conditions"][0]["message"]}, {"spec", probe["spec"]}});
             if (!node.isEmpty()) {
                 QVERIFY2(fits && space.accepts(node, unplaced.set), shown);
                 ++seen["placed"];
@@ -216,7 +220,7 @@ private slots:
         const Daemon scheduler(
             "kube-scheduler",
             {"--secure-port=0", "--config",
-             writeFile("scheduler.yaml", configuration.arg(m_cluster.kubeconfigOf("admin")).toUtf8())});
+             writeFile("scheduler.yaml", toBytes(yaml(configuration.arg(m_cluster.kubeconfigOf("admin")))))});
 
         // The pods that one round places take room from those of the next.
         QMap<QString, int> seen;
@@ -225,7 +229,8 @@ private slots:
                 m_cluster.createSoon(podsPath, generator.probe(cluster, round));
             m_cluster.awaitCreations();
             QJsonArray pods;
-            EVENTUALLY(areAllJudged(pods = list(podsPath)));
+            QVERIFY2(eventually([&] { return firstUnjudged(pods = list(podsPath)).isEmpty(); }),
+                     firstUnjudged(pods) + scheduler.log().right(3000));
             compareRound(round, pods, seen);
             if (QTest::currentTestFailed())
                 return;

@@ -98,6 +98,23 @@ private slots:
         QVERIFY(std::abs(medianOf(followed, metric::timeToFinish) - 595) < 120);
     }
 
+    void aJobStartsWithItsFirstPodAndNotWithItsStamp()
+    {
+        FakeServer server;
+        const QString created = createdAgo(10min);
+        const QString ofJob = created + ", " + ownedBy("batch/v1", "Job", "a/job");
+        server.api().put(jobsResource(),
+                         object("a/job", "status: {active: 1, startTime: " + ago(9min) + '}', created));
+        server.api().put(podsResource(), object("a/pod", "status: {phase: Pending}", ofJob));
+        Followed followed(server.context());
+        EVENTUALLY(totals(followed, "pods", "created") == QStringList{"jobs.batch 1"});
+        QCOMPARE(totals(followed, "jobs", "started"), QStringList());
+
+        server.api().put(podsResource(),
+                         object("a/pod", "status: {phase: Running, startTime: " + ago(2min) + '}', ofJob));
+        EVENTUALLY(std::abs(medianOf(followed, metric::timeToStart) - 480) < 96);
+    }
+
     void aPodGroupHasEventsAsAnyJobHas()
     {
         FakeServer server;

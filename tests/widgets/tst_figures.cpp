@@ -39,6 +39,20 @@ class TestFigures : public QObject
     Q_OBJECT
 
 private slots:
+    void queuesOfOneNameHaveABarEach()
+    {
+        BuiltCluster cluster;
+        for (const char *name : {"a/one", "a/two", "b/one"})
+            cluster.add("Job",
+                        object(name, "spec: {suspend: true}", "labels: {kueue.x-k8s.io/queue-name: main}"));
+        const AnalysisPtr analysis = cluster.analyse();
+        const Drawing drawing(JobsFigure(analysis->jobSums(), {.grouping = JobsView::Grouping::Queue}));
+        QSet<QString> bars;
+        for (const HitArea &area : drawing.areas)
+            bars.insert(area.explain().section('\n', 0, 0));
+        QCOMPARE(bars, (QSet<QString>{"a/main: 2", "b/main: 1"}));
+    }
+
     void barsAreWhereTheirLabelsAndClicksAre()
     {
         BuiltCluster cluster;

@@ -183,9 +183,7 @@ std::vector<Reason> FlavorChoice::shortages(Limit limit) const
             }
         }
     }
-    const auto isOfDevice = [](const Reason &one) { return one.resource && one.resource->isDevice(); };
-    if (!std::ranges::is_partitioned(reasons, isOfDevice))
-        std::ranges::stable_partition(reasons, isOfDevice);
+    putDevicesFirst(reasons);
     return reasons;
 }
 

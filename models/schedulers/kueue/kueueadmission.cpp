@@ -108,7 +108,8 @@ void addKueuesWaits(Decision &decision, const QueueEntry &workload, const Route 
         reasons.insert(reasons.begin(), {.cause = Cause::BackingOff, .until = workload.retryAt});
 }
 
-QStringList unreadFor(const Route &route, const Situation &situation, bool knowsQuota)
+QStringList unreadFor(const QueueEntry &workload, const Route &route, const Situation &situation,
+                      bool knowsQuota)
 {
     QStringList unread;
     const auto note = [&](QLatin1StringView source, bool matters) {
@@ -119,6 +120,11 @@ QStringList unreadFor(const Route &route, const Situation &situation, bool knows
     note(info.queueSource, !knowsQuota);
     note(info.cohortSource, !knowsQuota && route.cluster && !route.cluster->parent.isEmpty());
     note(info.flavorSource, route.cluster && situation.state.flavors.records().isEmpty());
+    note(admissionCheckSource, route.cluster && !route.cluster->admissionChecks.isEmpty());
+    const bool hasSelector = route.cluster && route.cluster->namespaceSelector;
+    note(sources::namespaceLabels,
+         hasSelector &&
+             !situation.snapshot.selectsNamespace(*route.cluster->namespaceSelector, workload.namespaceName));
     return unread;
 }
 
@@ -163,7 +169,7 @@ Decision decide(const Candidate &candidate, const Situation &situation)
     if (mayRunElsewhere(route, situation.state))
         decision.flavors.clear();
     if (decision.stage == Stage::Quota || decision.reasons.front().cause == Cause::Refused)
-        decision.unread = unreadFor(route, situation, knowsQuota);
+        decision.unread = unreadFor(workload, route, situation, knowsQuota);
     return decision;
 }
 

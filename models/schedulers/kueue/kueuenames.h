@@ -16,6 +16,7 @@ constexpr SchedulerInfo info{
     .configurationSource = "kueue-configuration"_L1,
 };
 
+constexpr auto admissionCheckSource = "admissionchecks.kueue.x-k8s.io"_L1;
 constexpr auto visibilityGroup = "visibility.kueue.x-k8s.io"_L1;
 
 } // namespace batchscope::kueue

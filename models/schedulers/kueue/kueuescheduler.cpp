@@ -44,7 +44,8 @@ public:
         add(u"resourceflavors"_s, tr("The nodes behind each quota"), state.flavors, &decodeFlavor);
         wiring.readers.addFeed(
             {{autoscalingGroup, u"provisioningrequests"_s}, {}, tr("Whether a node may be coming")},
-            wiring.snapshot.provisioningRequests, std::bind_front(&Decoder::owned, &wiring.decoder));
+            wiring.snapshot.provisioningRequests,
+            std::bind_front(&decodeProvisioningRequest, std::ref(wiring.decoder)));
         wiring.readers.addFeed({.resource = {kueue::info.apiGroup, u"admissionchecks"_s},
                                 .preferredVersions = {u"v1beta2"_s, u"v1beta1"_s},
                                 .purpose = tr("Which queues send jobs to other clusters"),

@@ -24,7 +24,7 @@ struct PositionPoller::Round {
         std::vector<ReportedPlace> &line = lines[queues.at(qsizetype(request))];
         for (const JsonValue &item : summary.value_or(JsonValue())["items"].items()) {
             const JsonValue metadata = item["metadata"];
-            const qint64 index = item["positionInClusterQueue"].integer().value_or(0);
+            const qint64 index = item["positionInClusterQueue"].integer().value_or(-1);
             if (index >= 0 && index < limits::objectsPerList)
                 line.push_back({index + 1,
                                 waiting.value({metadata["namespace"].string(), metadata["name"].string()}),

@@ -110,16 +110,13 @@ std::vector<Charge> chargesOf(Decoder &decoder, const JsonValue &workload)
                                              [](const JsonValue &one) { return one["name"].text(); });
         return found == items.end() ? JsonValue() : *found;
     };
-    const auto countIn = [](const JsonValue &value, qint64 whenAbsent) {
-        return std::clamp<qint64>(value.integer().value_or(whenAbsent), 0,
-                                  std::numeric_limits<qint32>::max());
-    };
     std::vector<Charge> charges;
     for (const JsonValue &podSet : workload["spec"]["podSets"].items()) {
-        const qint64 givenBack = countIn(ofPodSet(workload["status"]["reclaimablePods"], podSet)["count"], 0);
-        const qint64 pods = std::max(countIn(podSet["count"], 1) - givenBack, qint64(0));
+        const qint64 givenBack =
+            smallCount(ofPodSet(workload["status"]["reclaimablePods"], podSet)["count"]).value_or(0);
+        const qint64 pods = std::max(smallCount(podSet["count"]).value_or(1) - givenBack, qint64(0));
         Charge &charge =
-            charges.emplace_back(Charge{pods, std::min(countIn(podSet["minCount"], pods), pods)});
+            charges.emplace_back(Charge{pods, std::min(smallCount(podSet["minCount"]).value_or(pods), pods)});
         const JsonValue totals = ofPodSet(workload["status"]["resourceRequests"], podSet);
         if (!totals.exists() || pods == 0)
             continue;

@@ -131,8 +131,7 @@ Decision judgeQuota(const Candidate &candidate, const QueueRecord &queue, const 
 
     Decision decision{.stage = exceeded.empty() ? Stage::Quota : Stage::Configuration};
     decision.reasons = exceeded.empty() ? std::move(lacking) : std::move(exceeded);
-    std::ranges::stable_partition(decision.reasons,
-                                  [](const Reason &one) { return one.resource && one.resource->isDevice(); });
+    putDevicesFirst(decision.reasons);
     if (decision.reasons.empty())
         decision.use = QuotaUse{{QString(), least}};
     return decision;

@@ -9,9 +9,7 @@ namespace {
 
 Gang gangOf(Decoder &decoder, const JsonValue &spec)
 {
-    const auto countIn = [](const JsonValue &value) {
-        return std::clamp<qint64>(value.integer().value_or(0), 0, std::numeric_limits<qint32>::max());
-    };
+    const auto countIn = [](const JsonValue &value) { return smallCount(value).value_or(0); };
     Gang gang{.leastPods = countIn(spec["minMember"])};
     for (const JsonValue &task : spec["minTaskMember"].members())
         gang.leastByPodSet.insert(decoder.shared(fromUtf8(task.key())), countIn(task));

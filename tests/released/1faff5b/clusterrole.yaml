@@ -1,0 +1,55 @@
+# All that Batchscope reads, across the cluster. It changes nothing.
+#   kubectl create clusterrolebinding NAME --clusterrole batchscope --user USER
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: batchscope
+rules:
+  # Nodes and what they offer; pods for their requests and the GPUs that jobs hold.
+  - {apiGroups: [""], resources: [nodes, pods], verbs: [list, watch]}
+  # CPU and memory in use; that of pods for a node's detail and the rebalancing preview.
+  - {apiGroups: [metrics.k8s.io], resources: [nodes, pods], verbs: [get, list]}
+  # The cluster's own metrics, whose resources its adapter names.
+  - {apiGroups: [custom.metrics.k8s.io, external.metrics.k8s.io], resources: ["*"], verbs: [get, list]}
+  # Where devices are handed out through DRA, so that GPU totals are marked partial.
+  - {apiGroups: [resource.k8s.io], resources: [resourceslices], verbs: [list, watch]}
+  # Volcano's load thresholds. Helm names the ConfigMap after its release.
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [volcano-scheduler-configmap], verbs: [get]}
+  # Its UID tells that two contexts lead to one cluster.
+  - {apiGroups: [""], resources: [namespaces], resourceNames: [kube-system], verbs: [get]}
+  # Services that jobs create and delete, for the Activity page.
+  - {apiGroups: [""], resources: [services], verbs: [list, watch]}
+
+  # Jobs.
+  - {apiGroups: [batch, batch.volcano.sh], resources: [jobs], verbs: [list, watch]}
+  - {apiGroups: [jobset.x-k8s.io], resources: [jobsets], verbs: [list, watch]}
+  - apiGroups: [kubeflow.org]
+    resources: [jaxjobs, mpijobs, mxjobs, paddlejobs, pytorchjobs, tfjobs, xgboostjobs]
+    verbs: [list, watch]
+  - {apiGroups: [trainer.kubeflow.org], resources: [trainjobs], verbs: [list, watch]}
+  - {apiGroups: [ray.io], resources: [rayclusters, rayjobs, rayservices], verbs: [list, watch]}
+  - {apiGroups: [workload.codeflare.dev], resources: [appwrappers], verbs: [list, watch]}
+  - {apiGroups: [sparkoperator.k8s.io], resources: [sparkapplications], verbs: [list, watch]}
+  - {apiGroups: [leaderworkerset.x-k8s.io], resources: [leaderworkersets], verbs: [list, watch]}
+  - {apiGroups: [apps], resources: [deployments, statefulsets], verbs: [list, watch]}
+
+  # Queues, and why a job waits.
+  - {apiGroups: [""], resources: [events], verbs: [list]}
+  - {apiGroups: [autoscaling.x-k8s.io], resources: [provisioningrequests], verbs: [list, watch]}
+  - apiGroups: [kueue.x-k8s.io]
+    resources: [clusterqueues, cohorts, localqueues, resourceflavors, workloads]
+    verbs: [list, watch]
+  - {apiGroups: [scheduling.volcano.sh], resources: [podgroups, queues], verbs: [list, watch]}
+
+  # Which integrations are enabled: Kueue's Deployment names its ConfigMap. If a Helm release or an
+  # overlay gave that another name, add it here; the Sources page shows it.
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [kueue-manager-config], verbs: [get]}
+
+  # Why the metrics API is down, and which namespace Kueue is in if its labels were changed.
+  - apiGroups: [apiregistration.k8s.io]
+    resources: [apiservices]
+    resourceNames:
+      - v1beta1.metrics.k8s.io
+      - v1beta1.visibility.kueue.x-k8s.io
+      - v1beta2.visibility.kueue.x-k8s.io
+    verbs: [get]

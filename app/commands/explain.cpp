@@ -29,6 +29,8 @@ QString sizeAsText(const JobRow &job, const JobDetail &detail)
                                              : tr("What it asks for is unknown. %1"))
                                   .arg(job.problem()));
     }
+    if (podCountOf(detail.demand) == 0)
+        return wrapped(tr("It asks for no pods."));
     TextTable sets;
     for (const PodSet &set : detail.demand) {
         if (set.count > 0)
@@ -43,7 +45,7 @@ QString sizeAsText(const JobRow &job, const JobDetail &detail)
 QString waitAsText(const JobRow &job, Timestamp now)
 {
     if (!job.waiting)
-        return {};
+        return describeStanding(job).isEmpty() ? QString() : wrapped(describeStanding(job));
     const Waiting &waiting = *job.waiting;
     QString opening =
         (job.state == JobState::Running ? tr("A part of it has waited at %1 for %2.")
@@ -91,8 +93,11 @@ QString storyOf(const JobRow &job, const JobDetail &detail, const Analysis &anal
     for (const Obstacle &one : detail.obstacles)
         obstacles.rows.append({keyOf(one.kind), one.name, one.role});
     text += titledTable(tr("In its way"), obstacles);
-    if (const QStringList steps = nextStepsFor(job); !steps.isEmpty())
-        text += tr("\nWhat to do\n") + wrapped(steps.join(u' '), u"  "_s);
+    const QStringList steps = nextStepsFor(job);
+    if (!steps.isEmpty())
+        text += tr("\nWhat to do\n");
+    for (const QString &step : steps)
+        text += wrapped(step, u"  "_s);
     TextTable timeline;
     for (const JobDetail::Moment &moment : detail.timeline)
         timeline.rows.append(

@@ -65,7 +65,8 @@ QString adviceFor(const Reason &reason)
     case Cause::PodTooLarge:
         return tr("Split it into smaller pods, loosen its placement, or add a node that fits.");
     case Cause::CreationRefused:
-        return tr("Raise the ResourceQuota, or change the pod to satisfy whatever refused it.");
+        return tr(
+            "Mend what the refusal names. That is often a ResourceQuota, a webhook or a ServiceAccount.");
     case Cause::UnboundVolume:
         return tr("Check the pod's PersistentVolumeClaims and their storage class.");
     case Cause::UnallocatedClaim:
@@ -77,6 +78,10 @@ QString adviceFor(const Reason &reason)
     case Cause::GangLacksPods:
     case Cause::NoPodsYet:
         return tr("Check the events and the log of the operator that makes its pods.");
+    case Cause::AdmissionCheck:
+        return tr("If this lasts, look at the controller of each check that is not Ready.");
+    case Cause::GangTooLarge:
+        return tr("Make the gang or its pods smaller, or add nodes.");
     case Cause::GangDoesNotFit:
         return tr("Wait for other jobs to end, make the gang smaller, or add nodes.");
     case Cause::NotTried:
@@ -91,7 +96,11 @@ QString adviceFor(const Reason &reason)
         return tr("Read the log of the container's last run, with kubectl logs --previous.");
     case Cause::NodeLost:
         return tr("Repair the node, or delete the pod so that it is made again elsewhere.");
+    case Cause::NodeGone:
+        return tr("Delete the pod, so that it is made again on another node.");
     case Cause::NoRoom:
+        if (reason.unhealthy > Quantity())
+            return tr("Repair the unhealthy devices, or find room on other nodes.");
         return isFragmentation(reason) ? tr("Let small jobs drain from one node, use smaller pods, or have "
                                             "the scheduler pack GPUs tightly.")
                                        : tr("Wait for other pods to end, ask for less, or add nodes.");

@@ -52,6 +52,7 @@ Diagnosis::Diagnosis(const Snapshot &snapshot, const JobIndex &jobs, Timestamp n
     for (const auto &[object, note] : snapshot.events.refusedCreations.asKeyValueRange())
         m_refused[jobs.ownerOf(object)].objects.append(object);
     notePodsOfRefused();
+    notePodsOnLostNodes();
 }
 
 Situation Diagnosis::situationOf(const Queues::Domain &domain, const QueueTree &tree) const
@@ -166,7 +167,7 @@ std::vector<Reason> Diagnosis::findMisfits(const Demand &demand, const Decision 
                  fit.shortages.front().available > closest.shortages.front().available))
                 closest = std::move(fit);
         }
-        for (Reason &reason : reasonsIn(closest, set.name, set.count)) {
+        for (Reason &reason : reasonsIn(closest, set.name, set)) {
             if (reason.cause == Cause::NoNodeSelected && m_space.selectsSomeNode(set))
                 reason.cause = Cause::NoNodeOfFlavor;
             reasons.push_back(std::move(reason));

@@ -39,6 +39,7 @@ private:
     };
 
     void notePodsOfRefused();
+    void notePodsOnLostNodes();
     std::optional<Waiting> findWait(const Job &job) const;
     Waiting examineEntry(const Job &job, const QueueEntry &entry) const;
     void addTurn(Waiting &waiting, const QueueEntry &entry) const;
@@ -62,6 +63,8 @@ private:
     QueueLines m_lines;
     QSet<Uid> m_provisioning; ///< Entries that have a ProvisioningRequest.
     QHash<const Job *, Refusals> m_refused;
+    /// The pods of each job that still read as running, although their node is not ready.
+    QHash<const Job *, std::vector<const PodRecord *>> m_stranded;
 };
 
 /// Why the job manager will never take a job that names one of its queues, if that is so.

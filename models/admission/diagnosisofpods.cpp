@@ -59,11 +59,18 @@ std::optional<Timestamp> earliestWaitOf(const Job &job, Stage stage)
     return earliest;
 }
 
+std::optional<Timestamp> notReadySince(const Snapshot &snapshot, const QString &node)
+{
+    const QList<NodeCondition> &conditions = snapshot.nodes.totals().byName.value(node)->conditions;
+    const auto ready = std::ranges::find(conditions, u"Ready"_s, &NodeCondition::type);
+    return ready == conditions.end() ? std::nullopt : ready->since;
+}
+
 } // namespace
 
 std::optional<Waiting> Diagnosis::examinePods(const Job &job) const
 {
-    if (job.waitingPods.empty() && !lacksPods(job))
+    if (job.waitingPods.empty() && !lacksPods(job) && !m_stranded.contains(&job))
         return std::nullopt;
     const std::vector<UnplacedPods> unplaced = groupUnplaced(job.waitingPods);
     Waiting waiting{.stage = Stage::Scheduling};
@@ -73,7 +80,9 @@ std::optional<Waiting> Diagnosis::examinePods(const Job &job) const
     addMissingPods(waiting, job);
     addGang(waiting, job, unplaced);
     mergeAlike(waiting.reasons);
-    waiting.later = findStartupObstacles(job.waitingPods, m_snapshot);
+    std::vector<const PodRecord *> notAtWork = m_stranded.value(&job);
+    std::ranges::copy(job.waitingPods, std::back_inserter(notAtWork));
+    waiting.later = findStartupObstacles(notAtWork, m_snapshot);
 
     Decision quota = decideGangQuota(job, unplaced);
     waiting.unread = quota.unread;
@@ -92,6 +101,8 @@ std::optional<Waiting> Diagnosis::examinePods(const Job &job) const
     std::erase_if(waiting.later, [](const Reason &one) { return one.cause == Cause::Initializing; });
     if (const std::optional<Timestamp> since = earliestWaitOf(job, waiting.stage))
         waiting.since = since;
+    if (waiting.reasons.front().cause == Cause::NodeLost)
+        waiting.since = std::max(waiting.since, notReadySince(m_snapshot, waiting.reasons.front().place));
     noteUnread(waiting, job);
     return waiting;
 }
@@ -169,6 +180,20 @@ void Diagnosis::addGang(Waiting &waiting, const Job &job, const std::vector<Unpl
     waiting.reasons.push_back(*reason);
 }
 
+void Diagnosis::notePodsOnLostNodes()
+{
+    for (const auto &node : m_snapshot.nodes.records()) {
+        if (node->ready != false)
+            continue;
+        for (const PodRecord *pod : m_snapshot.pods.totals().on(node->name).residents) {
+            if (const Job *job = pod->waiting || pod->isTerminating ? nullptr : m_jobs.ownerOf(*pod))
+                m_stranded[job].push_back(pod);
+        }
+    }
+    for (std::vector<const PodRecord *> &pods : m_stranded)
+        std::ranges::sort(pods, {}, &PodRecord::name);
+}
+
 void Diagnosis::notePodsOfRefused()
 {
     m_refused.remove(nullptr);
@@ -196,10 +221,11 @@ std::optional<Reason> Diagnosis::findRefusal(const Job &job) const
     if (job.record->framework->kind == "Deployment" &&
         events.refusedInDeployments.contains(job.record->qualifiedName()))
         latest = events.refusedInDeployments[job.record->qualifiedName()];
-    if (!latest)
+    // An event lasts for an hour, and a controller that is still refused renews it.
+    if (!latest || (latest->at && latest->at < refusals.newestPod))
         return std::nullopt;
 
-    // An event lasts for an hour. Where pods that succeeded may be the missing ones, it holds only if it is
+    // Where pods that succeeded may be the missing ones, it holds only if it is
     // newer than every pod.
     const qint64 missing = podCountOf(job.size->demand) - job.activePods - refusals.succeededPods;
     if (missing <= 0 && (!refusals.newestPod || latest->at <= refusals.newestPod))

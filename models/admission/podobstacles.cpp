@@ -19,11 +19,20 @@ bool agreesWith(const Fit &fit, const SchedulerComplaint &complaint)
     if (!complaint.countsNodes)
         return true;
     const auto isNamed = [&](const Shortage &one) { return complaint.lacking.contains(one.resource.text()); };
-    if (std::ranges::any_of(fit.shortages, isNamed) || (fit.barrier && complaint.blamesPlacement))
+    if (std::ranges::any_of(fit.shortages, isNamed) ||
+        ((fit.barrier || fit.isBestNodeClosed) && complaint.blamesPlacement))
         return true;
     const bool namesOnlyPlacement = complaint.lacking.isEmpty() && !complaint.blamesOther &&
                                     !complaint.blamesVolume && !complaint.blamesClaim;
     return namesOnlyPlacement && fit.verdict == Fit::Verdict::Never;
+}
+
+QString describeSelector(const Placement &placement)
+{
+    QStringList terms;
+    for (const auto &[key, value] : placement.selector.asKeyValueRange())
+        terms.append(key + u'=' + value);
+    return terms.join(u", ");
 }
 
 } // namespace
@@ -54,8 +63,9 @@ std::vector<UnplacedPods> groupUnplaced(const std::vector<const PodRecord *> &wa
     return groups;
 }
 
-std::vector<Reason> reasonsIn(const Fit &fit, const QString &subject, qint64 pods)
+std::vector<Reason> reasonsIn(const Fit &fit, const QString &subject, const PodSet &set)
 {
+    const qint64 pods = set.count;
     const bool isLasting = fit.verdict == Fit::Verdict::Never;
     std::vector<Reason> reasons;
     if (fit.barrier) {
@@ -81,6 +91,7 @@ std::vector<Reason> reasonsIn(const Fit &fit, const QString &subject, qint64 pod
     if (isLasting && reasons.empty())
         reasons.push_back({.cause = fit.hasNoNodes ? Cause::NoNodes : Cause::NoNodeSelected,
                            .subject = subject,
+                           .detail = describeSelector(*set.placement),
                            .pods = pods});
     return reasons;
 }
@@ -105,7 +116,7 @@ std::vector<Reason> findObstacles(const UnplacedPods &pods, const NodeSpace &spa
     const bool stoppedEarly = !complaint.countsNodes && (complaint.blamesVolume || complaint.blamesClaim);
     std::vector<Reason> reasons;
     if (agreesWith(fit, complaint) && (!stoppedEarly || fit.verdict == Fit::Verdict::Never))
-        reasons = reasonsIn(fit, pods.first->name, pods.set.count);
+        reasons = reasonsIn(fit, pods.first->name, pods.set);
     if (complaint.blamesVolume)
         reasons.push_back(reasonFor(Cause::UnboundVolume));
     if (complaint.blamesClaim)
@@ -123,12 +134,16 @@ std::vector<Reason> findObstacles(const UnplacedPods &pods, const NodeSpace &spa
 std::optional<Reason> findGangMisfit(const Demand &unplaced, qint64 needed, const NodeSpace &space)
 {
     qint64 most = 0;
+    qint64 mostWhenEmpty = 0;
     for (const PodSet &set : unplaced) {
         const std::optional<qint64> room = space.roomFor(set);
         if (!room)
             return std::nullopt;
         most += *room;
+        mostWhenEmpty += space.roomWhenEmptyFor(set);
     }
+    if (mostWhenEmpty < needed)
+        return Reason{.cause = Cause::GangTooLarge, .pods = needed, .count = mostWhenEmpty};
     if (most < needed)
         return Reason{.cause = Cause::GangDoesNotFit, .pods = needed, .count = most};
     if (unplaced.size() == 1)

@@ -15,7 +15,7 @@ struct UnplacedPods {
 std::vector<UnplacedPods> groupUnplaced(const std::vector<const PodRecord *> &waitingPods);
 
 /// Empty unless the verdict is against the pod.
-std::vector<Reason> reasonsIn(const Fit &fit, const QString &subject, qint64 pods);
+std::vector<Reason> reasonsIn(const Fit &fit, const QString &subject, const PodSet &set);
 
 /// What our model and the scheduler's message agree on. Where they disagree, only the message counts.
 std::vector<Reason> findObstacles(const UnplacedPods &pods, const NodeSpace &space);

@@ -22,6 +22,15 @@ Cause causeOfKubeletWord(const QString &word)
 
 Reason startupReasonOf(const PodRecord &pod, const Snapshot &snapshot)
 {
+    // What the kubelet of a lost node said last is no longer the obstacle.
+    const NodeRecord *node = snapshot.nodes.totals().byName.value(pod.node);
+    const Source &nodes = snapshot.source(sources::nodes);
+    if (node ? node->ready == false : nodes.isCurrent() && nodes.coverage == Coverage::All)
+        return {.cause = node ? Cause::NodeLost : Cause::NodeGone,
+                .subject = pod.name,
+                .place = pod.node,
+                .pods = 1};
+
     const PodWait &wait = *pod.waiting;
     Reason reason{
         .subject = pod.name, .place = pod.node, .detail = wait.reason, .quoted = wait.message, .pods = 1};
@@ -31,10 +40,6 @@ Reason startupReasonOf(const PodRecord &pod, const Snapshot &snapshot)
         reason.quoted = note.message;
         return reason;
     };
-    // What the kubelet of a lost node said last is no longer the obstacle.
-    const NodeRecord *node = snapshot.nodes.totals().byName.value(pod.node);
-    if (node && node->ready == false)
-        return quoting(Cause::NodeLost, {});
     if (wait.keepsCrashing) {
         reason.count = wait.restarts;
         reason.exitCode = wait.lastExitCode;

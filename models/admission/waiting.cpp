@@ -61,6 +61,7 @@ ReasonCode codeOf(Cause cause)
         return ReasonCode::UnallocatedClaim;
     case Cause::Gated:
         return ReasonCode::SchedulingGated;
+    case Cause::GangTooLarge:
     case Cause::GangLacksPods:
     case Cause::GangDoesNotFit:
         return ReasonCode::GangIncomplete;
@@ -83,6 +84,7 @@ ReasonCode codeOf(Cause cause)
     case Cause::NotTried:
     case Cause::NoPodsYet:
     case Cause::NodeLost:
+    case Cause::NodeGone:
     case Cause::StartFailed:
         break;
     }

@@ -44,10 +44,11 @@ enum class Cause {
     // It waits for nodes. `pods` are affected, and `subject` is the first of them or the name of their pod
     // set.
     NoNodes,
-    NoNodeSelected,
+    NoNodeSelected,    ///< `detail` is its nodeSelector.
     NoNodeOfFlavor,    ///< Only the labels of its flavors leave it without a node.
     TaintNotTolerated, ///< `count` nodes are ruled out. `detail` is their commonest taint.
     PodTooLarge,       ///< The best node, `place`, would have only `available` if it were empty.
+    GangTooLarge,      ///< Only `count` of the `pods` that it needs would fit if the nodes were empty.
     CreationRefused,   ///< `quoted` is the refusal. `pods` is 0 where the number that it lacks is unknown.
     UnboundVolume,
     UnallocatedClaim,
@@ -68,6 +69,7 @@ enum class Cause {
     VolumeMount,
     CrashLoop, ///< `detail` is the container, which has restarted `count` times.
     NodeLost,
+    NodeGone,
     StartFailed,
     Initializing, ///< `detail` is the init container that runs, if one does.
 };

@@ -36,13 +36,26 @@ bool areOneShortfall(const Reason &one, const Reason &other)
            one.resource != ResourceName::podSlots() && other.resource != ResourceName::podSlots();
 }
 
+/// A node may be short by so little that what is asked and what is available would read the same.
+bool roundsAlike(const Reason &reason)
+{
+    return reason.resource && reason.resource->isInBytes() && reason.asked && reason.available &&
+           formatAmount(*reason.resource, *reason.asked) == formatAmount(*reason.resource, *reason.available);
+}
+
 /// "8 GPUs, 64 cores and 384 GiB of memory".
 QString amountsIn(Shortfall reasons, std::optional<Quantity> Reason::*amount)
 {
     QStringList parts;
-    for (const Reason &one : reasons)
-        parts.append(one.resource && one.*amount ? describeAmount(*one.resource, *(one.*amount))
-                                                 : unknownMark());
+    for (const Reason &one : reasons) {
+        if (!one.resource || !(one.*amount))
+            parts.append(unknownMark());
+        else if (roundsAlike(one))
+            parts.append(tr("%1 bytes of %2")
+                             .arg(formatCount((one.*amount)->units()), plainLine(one.resource->text())));
+        else
+            parts.append(describeAmount(*one.resource, *(one.*amount)));
+    }
     const QString last = parts.takeLast();
     return parts.isEmpty() ? last : tr("%1 and %2").arg(parts.join(u", "), last);
 }
@@ -203,9 +216,9 @@ QString describeTaint(const Reason &reason)
         return tr("%1 is kept off the %2 that it could use by taints that it does not tolerate, such as %3.")
             .arg(eachPodIn(reason), nodes, reason.detail);
     if (reason.detail == u"node.kubernetes.io/unschedulable")
-        return tr("%1 is kept off the %2 that could take it for now, mostly by a cordon.")
+        return tr("%1 cannot use the %2 that would fit it at present. The commonest cause is a cordon.")
             .arg(eachPodIn(reason), nodes);
-    return tr("%1 is kept off the %2 that could take it for now, mostly by the taint %3.")
+    return tr("%1 cannot use the %2 that would fit it at present. The commonest cause is the taint %3.")
         .arg(eachPodIn(reason), nodes, reason.detail);
 }
 
@@ -219,7 +232,9 @@ QString describeAtScheduling(Shortfall reasons)
     case Cause::NoNodeOfFlavor:
         return tr("No present node that its pods may use has the labels of a flavor that it could be given.");
     case Cause::NoNodeSelected:
-        return tr("%1 has a selector or an affinity that no present node matches.").arg(pod);
+        return joined(
+            {tr("%1 has a selector or an affinity that no present node matches.").arg(pod),
+             reason.detail.isEmpty() ? QString() : tr("Its nodeSelector is %1.").arg(reason.detail)});
     case Cause::TaintNotTolerated:
     case Cause::NodesClosed:
         return describeTaint(reason);
@@ -239,6 +254,10 @@ QString describeAtScheduling(Shortfall reasons)
         return tr("%1 waits for a ResourceClaim to be allocated.").arg(pod);
     case Cause::Gated:
         return tr("%1 is held by a scheduling gate: %2.").arg(pod, reason.detail);
+    case Cause::GangTooLarge:
+        return tr("It needs room for %1 pods at once. Even when they are empty, the nodes that it may use "
+                  "have room for only %2.")
+            .arg(formatCount(reason.pods), formatCount(reason.count));
     case Cause::GangLacksPods:
         return tr("It needs %1 pods before any is placed, and has only %2.")
             .arg(formatCount(reason.pods), formatCount(reason.count));
@@ -262,7 +281,8 @@ QString describeAtScheduling(Shortfall reasons)
     case Cause::NodeMayBeComing:
         return tr("An autoscaler is at work, so a node may be coming.");
     default:
-        return tr("%1 has no node yet.").arg(pod);
+        return reason.pods > 1 ? tr("%1 pods have no node yet.").arg(formatCount(reason.pods))
+                               : tr("One pod has no node yet.");
     }
 }
 
@@ -281,7 +301,10 @@ QString describeStartupState(const Reason &reason)
                            .arg(pod, reason.detail, countOf(reason.count.value_or(0), "time", "times")),
                        reason.exitCode ? tr("Its last exit code was %1.").arg(*reason.exitCode) : QString()});
     case Cause::NodeLost:
-        return tr("%1 is not at work, and that node is not ready.").arg(pod);
+        return tr("Its pod %1 is on the node %2, which is not ready.").arg(reason.subject, reason.place);
+    case Cause::NodeGone:
+        return tr("Its pod %1 is bound to the node %2, which does not exist.")
+            .arg(reason.subject, reason.place);
     case Cause::StartFailed:
         return tr("%1 cannot start (%2).").arg(pod, reason.detail);
     default:

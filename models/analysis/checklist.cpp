@@ -2,6 +2,7 @@
 
 #include "models/admission/advice.h"
 #include "models/admission/amounts.h"
+#include "models/admission/wording.h"
 #include "models/support/format.h"
 
 namespace batchscope {
@@ -18,7 +19,7 @@ QString noteOn(const Reason &reason)
             .arg(describeAmount(*reason.resource, *reason.asked),
                  formatAmount(*reason.resource, *reason.available));
     }
-    if (reason.cause == Cause::GangDoesNotFit && reason.count)
+    if ((reason.cause == Cause::GangDoesNotFit || reason.cause == Cause::GangTooLarge) && reason.count)
         return tr("%1 pods asked, room for %2").arg(formatCount(reason.pods), formatCount(reason.count));
     if (reason.cause == Cause::GangLacksPods)
         return tr("%1 pods needed, %2 made").arg(formatCount(reason.pods), formatCount(reason.count));
@@ -75,16 +76,33 @@ std::vector<StageCheck> checklistOf(const JobRow &job)
     return checks;
 }
 
+QString describeStanding(const JobRow &job)
+{
+    if (job.waiting)
+        return describe(*job.waiting);
+    if (job.state == JobState::Unknown && !job.managed)
+        return tr("Whether a queue holds it is unknown, because the objects that queue jobs cannot be read.");
+    if (job.state != JobState::Suspended || job.managed != false)
+        return {};
+    return job.queue.isEmpty() ? tr("It is suspended, and no queue holds it.")
+                               : tr("It names the queue %1, but it has no Workload. If this lasts, read its "
+                                    "events and Kueue's log.")
+                                     .arg(plainLine(job.queue));
+}
+
 QStringList nextStepsFor(const JobRow &job)
 {
     QStringList steps;
-    if (job.waiting)
+    // A pod with a nominated node needs only for the preempted pods to go.
+    if (job.waiting && !job.waiting->has(Cause::Nominated))
         steps.append(plainLine(adviceFor(job.waiting->reasons.front())));
     for (const Finding &finding : job.findings) {
         // A finding that comes of the wait repeats what the job's message says.
         const bool isOfWait = job.waiting && finding.kind != FindingKind::IdleGpus &&
                               finding.kind != FindingKind::BypassesQueue;
-        steps.append(plainLine(isOfWait ? finding.nextStep : finding.message + u' ' + finding.nextStep));
+        const QString opening = job.waiting ? tr("This is not why it waits: ") : QString();
+        steps.append(
+            plainLine(isOfWait ? finding.nextStep : opening + finding.message + u' ' + finding.nextStep));
     }
     steps.removeAll(QString());
     steps.removeDuplicates();

@@ -32,6 +32,7 @@ QStringList candidatesFor(const Analysis &analysis, const JobName &wanted)
     }
     for (QStringList &names : byLikeness) {
         names.sort();
+        names.removeDuplicates();
         if (!names.isEmpty())
             return names;
     }

@@ -50,7 +50,7 @@ void EventNotes::add(const JsonValue &list)
         else if (note.reason == u"FailedMount" || note.reason == u"FailedAttachVolume" ||
                  note.reason == u"FailedMapVolume")
             keepLatest(failedMounts, uid, note);
-        else if (note.reason == u"FailedCreatePodSandBox")
+        else if (note.reason == u"FailedCreatePodSandBox" || note.reason == u"FailedPrepareDynamicResources")
             keepLatest(failedSandboxes, uid, note);
         else if (promisesNode(note.reason) || note.reason == u"NotTriggerScaleUp" ||
                  note.reason == u"FailedScaleUp")

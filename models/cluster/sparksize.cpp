@@ -192,8 +192,14 @@ Demand demandOfSpark(const JsonValue &object, QString &problem)
     if (!spec["driver"].exists() && !spec["executor"].exists())
         return {};
     const SparkSettings settings(spec, problem);
-    return {settings.podsOf("driver", spec["mode"].text() == "client" ? 0 : 1),
-            settings.podsOf("executor", settings.firstExecutors())};
+    Demand demand{settings.podsOf("driver", spec["mode"].text() == "client" ? 0 : 1),
+                  settings.podsOf("executor", settings.firstExecutors())};
+    // Where Spark's own settings name no device, a template file that we cannot read may do so.
+    const bool namesDevices =
+        std::ranges::any_of(demand, [](const PodSet &set) { return set.requests.devices() > Quantity(); });
+    const bool hasTemplateFile = spec["sparkConf"]["spark.kubernetes.driver.podTemplateFile"].exists() ||
+                                 spec["sparkConf"]["spark.kubernetes.executor.podTemplateFile"].exists();
+    return hasTemplateFile && !namesDevices ? Demand() : demand;
 }
 
 } // namespace batchscope

@@ -203,6 +203,8 @@ Fit NodeSpace::fitWhenEmpty(const PodSet &pods, const Placement *added, Taints t
 
     Fit fit{.verdict = Fit::Verdict::Never, .hasNoNodes = m_hosts.isEmpty()};
     describeBestNode(fit, needs, match.ever, &Need::most);
+    if (const std::optional<qsizetype> best = indexOf(fit.bestNode))
+        fit.isBestNodeClosed = !match.now.testBit(*best);
     const QBitArray barred = sufficient(needs, match.selected, &Need::most);
     // Where no selected node is tolerated, the taint is the first obstacle even if the nodes are too small.
     const QBitArray &blamed = barred.count(true) > 0 || !fit.shortages.empty() ? barred : match.selected;
@@ -265,6 +267,20 @@ std::optional<qint64> NodeSpace::roomFor(const PodSet &pods) const
         if (!count)
             return std::nullopt;
         room += std::min(*count, pods.count - room);
+    }
+    return room;
+}
+
+qint64 NodeSpace::roomWhenEmptyFor(const PodSet &pods) const
+{
+    const Needs needs = needsOf(pods.requests);
+    const QBitArray usable = m_matcher.match(pods.placement, nullptr, Taints::Respected).ever;
+    qint64 room = 0;
+    for (qsizetype node = 0; node < usable.size() && room < pods.count; ++node) {
+        qint64 count = usable.testBit(node) ? pods.count - room : 0;
+        for (const Need &need : needs)
+            count = std::min(count, need.most[node] / need.amount);
+        room += count;
     }
     return room;
 }

@@ -27,6 +27,7 @@ struct Fit {
     /// What the best node that the pod may use lacks. With `Never`, that is when the node is empty.
     std::vector<Shortage> shortages;
     QString bestNode;
+    bool isBestNodeClosed = false; ///< A cordon or a passing taint keeps the pod off it as well.
     /// Set if every node that is large enough has a taint that keeps the pod off. This is the commonest one.
     std::optional<Taint> barrier;
     qint64 barredNodes = 0;
@@ -61,6 +62,8 @@ public:
     Fit fitWhenEmpty(const PodSet &pods, const Placement *added, Taints taints) const;
     /// How many pods of the set could be placed now, if no other pod were. Nothing if that is not known.
     std::optional<qint64> roomFor(const PodSet &pods) const;
+    /// How many of the pods would fit if no other pod ran and no node were closed for now.
+    qint64 roomWhenEmptyFor(const PodSet &pods) const;
     /// Whether one such pod could go to the node now. What is not known counts against it.
     bool accepts(const QString &node, const PodSet &pods) const;
     /// Whether some node matches its selector and affinity, whatever its taints and size.

@@ -202,7 +202,7 @@ private slots:
         m_cluster->addPods(
             "job", {1, "GPU: 4", "nodeName: n1"},
             "phase: Pending, containerStatuses: [{name: main, state: {waiting: {reason: ErrImagePull}}}]");
-        QCOMPARE(m_cluster->verdict(), "running quota: insufficient-quota GPU 8/4 > image-pull");
+        QCOMPARE(m_cluster->verdict(), "pending quota: insufficient-quota GPU 8/4 > image-pull");
     }
 
     void aFlavorWithoutNodesIsNotBlamedOnThePod()

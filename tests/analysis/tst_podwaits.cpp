@@ -209,6 +209,43 @@ private slots:
         QVERIFY(!cluster.verdict().contains("pod-creation-refused"));
     }
 
+    void aRefusalThatIsOlderThanAPodHasPassed()
+    {
+        WaitingCluster cluster;
+        cluster.addNode("n1");
+        cluster.addJob("job", {4, "cpu: 1"});
+        cluster.put("Pod", "a/last", podSpec("cpu: 1", "nodeName: n1") + ", status: {phase: Running}",
+                    u"creationTimestamp: '%1', "_s.arg(toRfc3339(systemNow() - 1min)) +
+                        ownedBy("batch/v1", "Job", "a/job"));
+        cluster.addEvent("job", "FailedCreate", "exceeded quota", 6min);
+        QCOMPARE(cluster.verdict(), "running");
+    }
+
+    void aPodWhoseNodeIsLostOrGoneSaysSo()
+    {
+        WaitingCluster cluster;
+        cluster.put("Node", "lost",
+                    "status: {conditions: [{type: Ready, status: Unknown, lastTransitionTime: "
+                    "'2026-03-01T00:00:00Z'}]}");
+        cluster.addJob("job", {1, "cpu: 1"});
+        cluster.addPods("job", {1, "cpu: 1", "nodeName: lost"}, "phase: Running");
+        QCOMPARE(cluster.message(), "Its pod job-0 is on the node lost, which is not ready.");
+        QCOMPARE(toRfc3339(*cluster.job().waiting->since), "2026-03-01T00:00:00Z");
+        cluster.addPods("job", {1, "cpu: 1", "nodeName: gone"}, "phase: Pending");
+        QCOMPARE(cluster.message(), "Its pod job-0 is bound to the node gone, which does not exist.");
+    }
+
+    void aSentenceShowsWhatDiffers()
+    {
+        WaitingCluster cluster;
+        cluster.addNode("n1");
+        cluster.addJob("job", {1, "cpu: 1"});
+        cluster.addPods("job", {1, "memory: 549755814888"}, "phase: Pending");
+        VERIFY_CONTAINS(cluster.message(), "has 549,755,813,888 bytes of memory");
+        cluster.addPods("job", {1, "cpu: 1", "nodeSelector: {pool: gpus}"}, "phase: Pending");
+        VERIFY_CONTAINS(cluster.message(), "Its nodeSelector is pool=gpus.");
+    }
+
     void aClusterWithoutNodesBlamesNoSelector()
     {
         WaitingCluster cluster;
@@ -267,6 +304,7 @@ private slots:
         QFETCH(QString, status);
         QFETCH(QString, event);
         WaitingCluster cluster;
+        cluster.addNode("n1");
         cluster.addJob("job", {1, "cpu: 1"});
         cluster.addPods("job", {1, "cpu: 1", "nodeName: n1, restartPolicy: OnFailure"}, status);
         cluster.addEvent("job-0", "'" + event + "'", "it failed");

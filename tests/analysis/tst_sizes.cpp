@@ -108,6 +108,7 @@ private slots:
         row(spark, "driver: {sidecars: [{resources: {requests: {cpu: 2}}}], POD}, executor: {instances: 0}",
             "cpu=3 memory=1408 GPU=2");
         row(spark, "driver: {memory: 1.5g}", "unknown");
+        row(spark, "driver: {}, sparkConf: {spark.kubernetes.executor.podTemplateFile: gpu.yaml}", "unknown");
         row(spark, "driver: {}, sparkConf: {spark.executor.resource.gpu.amount: '2'}", "unknown");
 
         row("AppWrapper",

@@ -129,7 +129,7 @@ private slots:
         cluster.addPods("job", {3, "GPU: 5"}, unschedulable("pod group is not ready"));
         QCOMPARE(cluster.verdict(), "pending scheduling: gang-incomplete");
         VERIFY_CONTAINS(cluster.message(),
-                        "room for 3 pods at once, and the nodes have room for no more than 2");
+                        "Even when they are empty, the nodes that it may use have room for only 2");
         QCOMPARE(cluster.findings(), QStringList());
 
         cluster.addPods("job", {1, "GPU: 4"}, unschedulable("pod group is not ready"));

@@ -151,11 +151,14 @@ private slots:
         QCOMPARE(namesIn(cluster["jobs"], "suspended"), QStringList{"vision"});
         QCOMPARE(cluster["partial"], (QJsonArray{"frameworks", "jobs", "integrations", "findings"}));
         QCOMPARE(cluster["nodes"], QJsonValue());
-        QCOMPARE(namesIn(cluster["sources"], "forbidden"),
-                 (QStringList{"nodes", "nodes.metrics.k8s.io", "kueue-configuration", "namespaces",
-                              "clusterqueues.kueue.x-k8s.io", "cohorts.kueue.x-k8s.io",
-                              "resourceflavors.kueue.x-k8s.io", "queues.scheduling.volcano.sh",
-                              "dcgm-exporter", "resourceslices.resource.k8s.io", "volcano-configuration"}));
+        QStringList forbidden = namesIn(cluster["sources"], "forbidden");
+        forbidden.sort();
+        QCOMPARE(forbidden.join(' '),
+                 "admissionchecks.kueue.x-k8s.io clusterqueues.kueue.x-k8s.io "
+                 "clustertrainingruntimes.trainer.kubeflow.org "
+                 "cohorts.kueue.x-k8s.io dcgm-exporter kueue-configuration namespace-labels namespaces nodes "
+                 "nodes.metrics.k8s.io priorityclasses.scheduling.k8s.io queues.scheduling.volcano.sh "
+                 "resourceflavors.kueue.x-k8s.io resourceslices.resource.k8s.io volcano-configuration");
         QCOMPARE(rowWith(cluster["integrations"], "batch/job")["enabled"], QJsonValue());
 
         const QJsonValue named =

@@ -89,7 +89,7 @@ void JobDetailCard::setJob(const JobRow *job, Timestamp now)
     if (!job)
         return;
 
-    QStringList paragraphs{job->waiting ? describe(*job->waiting) : QString(), plainLine(job->problem())};
+    QStringList paragraphs{describeStanding(*job), plainLine(job->problem())};
     paragraphs += nextStepsFor(*job);
     paragraphs.removeAll(QString());
     setAbout(job->record->qualifiedName(), factsOf(*job, now), paragraphs.join(u"\n\n"));

@@ -8,6 +8,7 @@
 #include <QJsonArray>
 #include <QJsonDocument>
 #include <QJsonObject>
+#include <QtConcurrentMap>
 
 namespace batchscope {
 namespace {
@@ -137,8 +138,10 @@ template <typename Row>
 QJsonArray toJson(const std::vector<Row> &rows)
 {
     QJsonArray array;
-    for (const Row &row : rows)
-        array.append(toJson(row));
+    // Wording the waits of a deep backlog takes long enough to be worth every core.
+    for (const QJsonObject &entry :
+         QtConcurrent::blockingMapped<QList<QJsonObject>>(rows, [](const Row &row) { return toJson(row); }))
+        array.append(entry);
     return array;
 }
 

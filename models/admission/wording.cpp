@@ -147,8 +147,8 @@ QString describeQuotaShort(Shortfall reasons)
     const Reason &reason = reasons.front();
     if (!reason.asked)
         return tr("It waits for quota of %1 in the queue %2.").arg(resourceIn(reason), reason.subject);
-    const QString shortage = tr("It waits for quota: it needs %1, and %2 has %3 available.")
-                                 .arg(askedIn(reasons), quotaHolderIn(reason), availableIn(reasons));
+    QString shortage = tr("It waits for quota: it needs %1, and %2 has %3 available.")
+                           .arg(askedIn(reasons), quotaHolderIn(reason), availableIn(reasons));
     if (reason.detail.isEmpty())
         return shortage;
     return shortage +

@@ -63,7 +63,9 @@ void PodTotals::count(const PodRecord &pod, int sign)
     }
     if (pod.phase == PodPhase::Ended) {
         const Uid &owner = pod.lineage.owner.uid;
-        if (!pod.failed && (succeededByOwner[owner] += sign) == 0)
+        if (!pod.failed)
+            succeededByOwner[owner] += sign;
+        if (succeededByOwner.value(owner) == 0)
             succeededByOwner.remove(owner);
         return;
     }

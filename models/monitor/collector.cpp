@@ -54,6 +54,12 @@ void Collector::setLabel(const ContextLabel &label)
 
 void Collector::publishSoon()
 {
+    // Whoever reads only once waits for the last source, and should not wait for a pause as well.
+    const auto isLoading = [](const SourceReader *reader) {
+        return reader->source().state == SourceState::Loading;
+    };
+    if (m_environment.following == Following::Once && std::ranges::none_of(m_readers.all(), isLoading))
+        m_publishTimer.start(0);
     if (!m_publishTimer.isActive())
         m_publishTimer.start(int(m_earliestPublish.remainingTime()));
 }

@@ -1,3 +1,4 @@
+#include "models/api/pacing.h"
 #include "tests/fixtures/controlplane.h"
 #include "tests/fixtures/measuring.h"
 #include "tests/fixtures/serving.h"
@@ -185,7 +186,7 @@ private slots:
 
     void reportBesideItsDownloads()
     {
-        // Side by side and unparsed, in the encodings that the report asks for.
+        // The lists come side by side and unparsed. As for the report, they come from the watch cache.
         QStringList download{"curl",       "--silent",
                              "--fail",     "--http1.1",
                              "--parallel", "--parallel-immediate",
@@ -196,7 +197,7 @@ private slots:
              {u"/api/v1/nodes"_s, u"/api/v1/pods"_s, u"/apis/batch/v1/jobs"_s, kueuePath("workloads"),
               kueuePath("localqueues"), kueuePath("clusterqueues")})
             download << "--output" << "/dev/null"
-                     << u"https://127.0.0.1:%1%2"_s.arg(ControlPlane::port).arg(path);
+                     << u"https://127.0.0.1:%1%2?resourceVersion=0"_s.arg(ControlPlane::port).arg(path);
 
         constexpr int runs = 7;
         std::vector<double> ours;
@@ -219,7 +220,8 @@ private slots:
 
     void serveWithOneChangeASecond()
     {
-        Serving serving({"--kubeconfig", config()});
+        // The fixture's interval is a test's, so the default one is given in its place.
+        Serving serving({"--kubeconfig", config(), "--interval", u"%1s"_s.arg(Pacing().recordEvery / 1s)});
         const auto queued = [&] { return serving.valueOf("batchscope_jobs", {{"state", "queued"}}); };
         secondsUntil([&] { return queued() == waitingJobs; });
         idleFor(30s);

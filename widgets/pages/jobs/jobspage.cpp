@@ -43,6 +43,8 @@ JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail)
     view().sortByColumn(indexOf(u"Created"_s), Qt::AscendingOrder);
     // In files the reason is the last column, so that the others keep their places.
     view().horizontalHeader()->moveSection(indexOf(u"Reason"_s), indexOf(u"Waits at"_s) + 1);
+    // Both do not fit on a laptop's screen, and a job's detail shows the stage.
+    view().setColumnHidden(indexOf(u"Waits at"_s), true);
 
     // The detail takes the chart's place, so that the rows stay where they are.
     addChart();

@@ -221,8 +221,9 @@ std::optional<Reason> Diagnosis::findRefusal(const Job &job) const
     if (job.record->framework->kind == "Deployment" &&
         events.refusedInDeployments.contains(job.record->qualifiedName()))
         latest = events.refusedInDeployments[job.record->qualifiedName()];
-    // An event lasts for an hour, and a controller that is still refused renews it.
-    if (!latest || (latest->at && latest->at < refusals.newestPod))
+    // An event lasts for an hour, and a controller that is still refused renews it. Once a job runs, the pods
+    // that it seems to lack may have succeeded and been deleted.
+    if (!latest || (job.state != JobState::Pending && latest->at && latest->at < refusals.newestPod))
         return std::nullopt;
 
     // Where pods that succeeded may be the missing ones, it holds only if it is

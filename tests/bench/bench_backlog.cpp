@@ -236,7 +236,7 @@ private slots:
             // As often as Prometheus would.
             if (change % 15 == 0)
                 download(serving.url());
-            idleFor(std::max(Duration(1000 * (change + 1) - timer.elapsed()), 0ms));
+            idleFor(std::max((change + 1) * 1s - Duration(timer.elapsed()), 0ms));
         }
         const double percent = 100 * (processorSecondsOf(serving.daemon().processId()) - before) /
                                (double(timer.elapsed()) / 1000);

@@ -37,6 +37,8 @@ QString adviceFor(const Reason &reason)
         return tr("Open the queue again, or use another queue.");
     case Cause::QueueMisconfigured:
         return tr("Mend what the queue's status names.");
+    case Cause::CohortCycle:
+        return tr("Correct the parentName of those Cohorts.");
     case Cause::NoMatchingFlavor:
         return tr("Tolerate a flavor's taints and match its node labels, or use another queue.");
     case Cause::ResourceUncovered:
@@ -49,6 +51,8 @@ QString adviceFor(const Reason &reason)
     case Cause::QuotaShort:
     case Cause::ClusterShort:
         return tr("Wait for the jobs that hold the quota to end, or raise the quota.");
+    case Cause::Overcommitted:
+        return tr("Wait for other jobs to end, or add nodes.");
     case Cause::BehindHead:
         return tr("Find out why the job ahead waits, or raise this job's priority.");
     case Cause::Topology:

@@ -63,6 +63,11 @@ std::vector<UnplacedPods> groupUnplaced(const std::vector<const PodRecord *> &wa
     return groups;
 }
 
+std::tuple<Quantity, Quantity, Quantity> bulkOf(const PodSet &set)
+{
+    return {set.requests.devices(), set.requests.cpu(), set.requests.memory()};
+}
+
 std::vector<Reason> reasonsIn(const Fit &fit, const QString &subject, const PodSet &set)
 {
     const qint64 pods = set.count;
@@ -151,9 +156,7 @@ std::optional<Reason> findGangMisfit(const Demand &unplaced, qint64 needed, cons
 
     // Pods of different sizes compete for the same room. The largest go first, which leaves the least waste.
     Demand largestFirst = unplaced;
-    std::ranges::sort(largestFirst, std::greater(), [](const PodSet &set) {
-        return std::tuple(set.requests.devices(), set.requests.cpu(), set.requests.memory());
-    });
+    std::ranges::sort(largestFirst, std::greater(), bulkOf);
     if (needed < podCountOf(unplaced) || NodeSpace(space).place(largestFirst, Taints::Respected) >= needed)
         return std::nullopt;
     return Reason{.cause = Cause::GangDoesNotFit, .pods = needed};

@@ -14,6 +14,9 @@ struct UnplacedPods {
 
 std::vector<UnplacedPods> groupUnplaced(const std::vector<const PodRecord *> &waitingPods);
 
+/// Orders pods by size. Devices count most, since they are the hardest to find.
+std::tuple<Quantity, Quantity, Quantity> bulkOf(const PodSet &set);
+
 /// Empty unless the verdict is against the pod.
 std::vector<Reason> reasonsIn(const Fit &fit, const QString &subject, const PodSet &set);
 

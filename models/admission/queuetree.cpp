@@ -52,6 +52,19 @@ QueueTree::QueueTree(const Snapshot &snapshot, const SchedulerState &scheduler, 
                 m_guarantees[quota.resource] += quota.guaranteed;
         }
     }
+    if (sharing == Sharing::UpToCeiling)
+        notePromises(scheduler);
+}
+
+void QueueTree::notePromises(const SchedulerState &scheduler)
+{
+    for (const auto &entry : scheduler.entries.records()) {
+        if (!entry->gang.awaitsNodes)
+            continue;
+        m_promisedInAll += entry->gang.leastResources;
+        for (const QString &name : QStringList{entry->queueName} + above(entry->queueName))
+            m_promised[name] += entry->gang.leastResources;
+    }
 }
 
 const QueueRecord *QueueTree::queue(const QString &name) const
@@ -81,6 +94,12 @@ QStringList QueueTree::above(const QString &queue) const
     return chain;
 }
 
+bool QueueTree::isBelowCycle(const QString &queue) const
+{
+    const QStringList cohorts = above(queue);
+    return !cohorts.isEmpty() && !m_cohorts.value(cohorts.last()).parent.isEmpty();
+}
+
 bool QueueTree::sharesQuota(const QString &one, const QString &other) const
 {
     if (one == other || m_sharing == Sharing::UpToCeiling)
@@ -94,11 +113,7 @@ bool QueueTree::knowsLendersOf(const QString &queue) const
     const QueueRecord *record = this->queue(queue);
     if (!record || !record->problem.isEmpty())
         return false;
-    const QStringList cohorts = above(queue);
-    if (cohorts.isEmpty())
-        return true;
-    const bool isInCycle = !m_cohorts.value(cohorts.last()).parent.isEmpty();
-    return m_knowsAllQueues && m_knowsAllCohorts && !isInCycle;
+    return record->parent.isEmpty() || (m_knowsAllQueues && m_knowsAllCohorts && !isBelowCycle(queue));
 }
 
 QueueTree::Balance QueueTree::balanceOf(const Member &member, const Quota &like) const

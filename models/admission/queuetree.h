@@ -46,9 +46,14 @@ public:
     bool knowsAllQueues() const { return m_knowsAllQueues; }
     bool knowsLocalQueuesIn(const QString &namespaceName) const;
     const QHash<QString, Quantity> &guarantees() const { return m_guarantees; }
+    /// What gangs that were let in, and have no nodes yet, are promised in a queue and in those below it.
+    ResourceList promisedIn(const QString &queue) const { return m_promised.value(queue); }
+    const ResourceList &promisedInAll() const { return m_promisedInAll; }
 
     /// Its cohort or parent, then theirs.
     QStringList above(const QString &queue) const;
+    /// Whether one of those above it is its own ancestor.
+    bool isBelowCycle(const QString &queue) const;
     /// Whether quota that one gives up could go to the other.
     bool sharesQuota(const QString &one, const QString &other) const;
 
@@ -85,6 +90,7 @@ private:
     };
     enum class Usage { AsItIs, None };
 
+    void notePromises(const SchedulerState &scheduler);
     bool knowsLendersOf(const QString &queue) const;
     Balance balanceOf(const Member &member, const Quota &like) const;
     Balance balanceOfCohort(const QString &name, const Quota &like) const;
@@ -101,6 +107,8 @@ private:
     QHash<QString, Member> m_cohorts;
     QHash<std::pair<QString, QString>, const QueueRecord *> m_localQueues;
     QHash<QString, Quantity> m_guarantees; ///< By resource, over the queues that have none below them.
+    QHash<QString, ResourceList> m_promised;
+    ResourceList m_promisedInAll;
     const Source *m_localQueueSource;
     bool m_knowsAllQueues;
     bool m_knowsAllCohorts;

@@ -23,6 +23,7 @@ ReasonCode codeOf(Cause cause)
     case Cause::QueueStopped:
         return ReasonCode::QueueStopped;
     case Cause::QueueMisconfigured:
+    case Cause::CohortCycle:
         return ReasonCode::QueueMisconfigured;
     case Cause::NoMatchingFlavor:
         return ReasonCode::NoMatchingFlavor;
@@ -32,6 +33,7 @@ ReasonCode codeOf(Cause cause)
         return ReasonCode::ExceedsQuota;
     case Cause::QuotaShort:
     case Cause::ClusterShort:
+    case Cause::Overcommitted:
         return ReasonCode::InsufficientQuota;
     case Cause::BehindHead:
     case Cause::BehindUnreadyPods:

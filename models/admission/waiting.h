@@ -24,6 +24,7 @@ enum class Cause {
     LocalQueueLeadsNowhere, ///< `subject` leads to the missing queue `detail`.
     QueueStopped,           ///< `subject`.
     QueueMisconfigured,     ///< `subject`.
+    CohortCycle,            ///< Above the queue `subject`.
     NoMatchingFlavor,       ///< In the queue `subject`. `detail` lists its flavors.
     ResourceUncovered,      ///< The queue `subject` has no quota for `resource`.
     ExceedsQuota,   ///< The queue `subject`, in the flavor `place`, can never get more than `available`.
@@ -31,9 +32,10 @@ enum class Cause {
     Refused,        ///< Only the scheduler's message says why.
 
     // It waits for its turn.
-    QuotaShort,   ///< As for ExceedsQuota, but for now. `detail` is a queue that borrows its quota.
-    ClusterShort, ///< As for ExceedsCluster, but for now.
-    BehindHead,   ///< In the queue `subject`. `detail` is the job at its head, where that is known.
+    QuotaShort,    ///< As for ExceedsQuota, but for now. `detail` is a queue that borrows its quota.
+    ClusterShort,  ///< As for ExceedsCluster, but for now.
+    Overcommitted, ///< The scheduler lets in jobs for only `available` more, whatever their queue.
+    BehindHead,    ///< In the queue `subject`. `detail` is the job at its head, where that is known.
     BehindUnreadyPods,
     Preempting,
     BackingOff, ///< Until `until`.
@@ -90,6 +92,7 @@ struct Reason {
     std::optional<Quantity> available;
     Quantity freeInTotal; ///< What all the nodes that the pod may use have free between them.
     Quantity unhealthy;   ///< What those nodes report as unhealthy.
+    Quantity promised;    ///< The part of a quota that is kept for gangs which have no nodes yet.
     qint64 pods = 0;
     std::optional<qint64> count;
     std::optional<qint64> exitCode;

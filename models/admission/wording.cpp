@@ -125,6 +125,8 @@ QString describeAtConfiguration(Shortfall reasons, SchedulerId scheduler)
     case Cause::QueueMisconfigured:
         return joined({tr("The queue %1 is not active, and admits nothing.").arg(reason.subject),
                        quotation(tr("Its status"), reason.quoted)});
+    case Cause::CohortCycle:
+        return tr("The cohorts above the queue %1 form a cycle, so it admits nothing.").arg(reason.subject);
     case Cause::NoMatchingFlavor:
         return tr("Its selector, affinity or tolerations rule out every flavor of the queue %1: %2.")
             .arg(reason.subject, reason.detail);
@@ -164,6 +166,10 @@ QString describeInQueue(Shortfall reasons, SchedulerId scheduler)
     case Cause::ClusterShort:
         return tr("It waits for quota: it needs %1, and the size of the cluster leaves the queue %2 only %3.")
             .arg(askedIn(reasons), reason.subject, availableIn(reasons));
+    case Cause::Overcommitted:
+        return tr("It waits for room in the cluster: it needs %1, and %2's overcommit plugin has %3 left to "
+                  "give out.")
+            .arg(askedIn(reasons), scheduler.name, availableIn(reasons));
     case Cause::BehindHead:
         return tr("The queue %1 admits jobs strictly in order, and %2 is ahead of it.")
             .arg(reason.subject, reason.detail);
@@ -184,6 +190,14 @@ QString describeInQueue(Shortfall reasons, SchedulerId scheduler)
     default:
         return tr("%1 has not yet admitted it to the queue %2.").arg(scheduler.name, reason.subject);
     }
+}
+
+QString describePromise(const Reason &reason)
+{
+    return reason.resource && reason.promised > Quantity()
+               ? tr("That leaves out %1, kept for jobs that were let in and have no nodes yet.")
+                     .arg(describeAmount(*reason.resource, reason.promised))
+               : QString();
 }
 
 /// "One pod" or "Each of 3 pods", for a verb in the singular.
@@ -329,7 +343,7 @@ QString describeShortfall(Shortfall reasons, SchedulerId scheduler)
         return plainLine(describeAtConfiguration(reasons, scheduler));
     case Stage::Quota:
     case Stage::AdmissionCheck:
-        return plainLine(describeInQueue(reasons, scheduler));
+        return plainLine(joined({describeInQueue(reasons, scheduler), describePromise(reasons.front())}));
     case Stage::Scheduling:
         return plainLine(describeAtScheduling(reasons));
     case Stage::Startup:

@@ -10,6 +10,31 @@ namespace {
 
 using Standing = StageCheck::Standing;
 
+/// The code says nothing of these causes.
+QString noteOnOther(Cause cause)
+{
+    switch (cause) {
+    case Cause::Refused:
+        return tr("Refused by its scheduler");
+    case Cause::NotAdmitted:
+        return tr("Not admitted yet");
+    case Cause::Nominated:
+        return tr("Preempting other pods");
+    case Cause::NotTried:
+        return tr("No word from its scheduler");
+    case Cause::NoPodsYet:
+        return tr("No pods yet");
+    case Cause::NodeLost:
+        return tr("Node not ready");
+    case Cause::NodeGone:
+        return tr("No such node");
+    case Cause::StartFailed:
+        return tr("Pod cannot start");
+    default:
+        return tr("Not placed by its scheduler");
+    }
+}
+
 QString noteOn(const Reason &reason)
 {
     if (reason.resource && reason.asked && reason.available) {
@@ -23,7 +48,7 @@ QString noteOn(const Reason &reason)
         return tr("%1 pods asked, room for %2").arg(formatCount(reason.pods), formatCount(reason.count));
     if (reason.cause == Cause::GangLacksPods)
         return tr("%1 pods needed, %2 made").arg(formatCount(reason.pods), formatCount(reason.count));
-    return reason.code() == ReasonCode::Other ? QString() : labelOf(reason.code());
+    return reason.code() == ReasonCode::Other ? noteOnOther(reason.cause) : labelOf(reason.code());
 }
 
 Standing standingBefore(Stage stage, const JobRow &job)
@@ -69,10 +94,8 @@ std::vector<StageCheck> checklistOf(const JobRow &job)
         if (reason.cause != Cause::NodeMayBeComing)
             check.standing = Standing::WillBlock;
     }
-    for (StageCheck &check : checks) {
-        check.notes.removeAll(QString());
+    for (StageCheck &check : checks)
         check.notes.removeDuplicates();
-    }
     return checks;
 }
 

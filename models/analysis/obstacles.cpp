@@ -3,6 +3,8 @@
 #include "models/admission/amounts.h"
 #include "models/support/format.h"
 
+#include <span>
+
 namespace batchscope {
 namespace {
 
@@ -30,6 +32,7 @@ private:
     void addLargestHolders(const Holdings &holdings, const ResourceName &resource, const QString &where);
     void addQuotaHolders(const QString &queue, const Reason &reason, const ResourceName &resource);
     void addNodeHolders(const QString &node, const ResourceName &resource);
+    void addCrowdedNodes();
     void addFor(const Reason &reason);
 
     const Job &m_job;
@@ -88,6 +91,7 @@ void ObstacleList::addLargestHolders(const Holdings &holdings, const ResourceNam
 void ObstacleList::addQuotaHolders(const QString &queue, const Reason &reason, const ResourceName &resource)
 {
     const Queues &queues = m_diagnosis.queues();
+    const bool isOfWholeCluster = reason.cause == Cause::Overcommitted;
     const auto isInQueue = [&](const QueueEntry &entry) {
         if (!entry.holdsQuota || entry.scheduler != m_waiting.queue.scheduler)
             return false;
@@ -104,14 +108,23 @@ void ObstacleList::addQuotaHolders(const QString &queue, const Reason &reason, c
                     entry->reserved.value(reason.place)[resource];
         }
     } else {
+        const auto counts = [&](const Job *job) {
+            const QueueEntry *gang = job ? job->entryAt(Gate::Pods) : nullptr;
+            return isOfWholeCluster || (gang && isInQueue(*gang));
+        };
         for (const auto &pod : m_snapshot.pods.records()) {
-            const Job *job =
-                pod->node.isEmpty() || pod->phase == PodPhase::Ended ? nullptr : m_jobs.ownerOf(*pod);
-            if (const QueueEntry *gang = job ? job->entryAt(Gate::Pods) : nullptr; gang && isInQueue(*gang))
+            const Job *job = m_jobs.ownerOf(*pod);
+            if (!pod->node.isEmpty() && pod->phase != PodPhase::Ended && counts(job))
                 holdings[job] += pod->requests[resource];
         }
+        for (const Job *job : m_jobs.jobs()) {
+            const QueueEntry *gang = job->entryAt(Gate::Pods);
+            if (reason.promised > Quantity() && gang && gang->gang.awaitsNodes && counts(job))
+                holdings[job] = std::max(holdings[job], gang->gang.leastResources[resource]);
+        }
     }
-    addLargestHolders(holdings, resource, tr("in the queue %1").arg(queue));
+    addLargestHolders(holdings, resource,
+                      isOfWholeCluster ? tr("in the cluster") : tr("in the queue %1").arg(queue));
 }
 
 void ObstacleList::addNodeHolders(const QString &node, const ResourceName &resource)
@@ -121,6 +134,22 @@ void ObstacleList::addNodeHolders(const QString &node, const ResourceName &resou
         holdings[m_jobs.ownerOf(*pod)] +=
             resource == ResourceName::podSlots() ? Quantity::fromUnits(1) : pod->requests[resource];
     addLargestHolders(holdings, resource, tr("on %1").arg(node));
+}
+
+/// A gang has no one best node, so this names those on which its largest pods come closest to more room.
+void ObstacleList::addCrowdedNodes()
+{
+    constexpr size_t mostNamed = 3;
+    const std::vector<UnplacedPods> unplaced = groupUnplaced(m_job.waitingPods);
+    const PodSet &largest = std::ranges::max_element(unplaced, {}, [](const UnplacedPods &pods) {
+                                return bulkOf(pods.set);
+                            })->set;
+    const std::vector<CrowdedNode> nodes = m_diagnosis.space().crowdedFor(largest);
+    for (const CrowdedNode &node : std::span(nodes).first(std::min(nodes.size(), mostNamed))) {
+        addNode(node.name, tr("Has room for %1 of its pods, and for %2 when it is empty")
+                               .arg(formatCount(node.room), formatCount(node.roomWhenEmpty)));
+        addNodeHolders(node.name, node.resource);
+    }
 }
 
 void ObstacleList::addFor(const Reason &reason)
@@ -145,6 +174,8 @@ void ObstacleList::addFor(const Reason &reason)
         if (isForNow)
             addNodeHolders(reason.place, *reason.resource);
     }
+    if (reason.cause == Cause::GangDoesNotFit)
+        addCrowdedNodes();
     if (stageOf(reason.cause) == Stage::Startup || reason.cause == Cause::Nominated)
         addNode(reason.place, tr("The node of its pod %1").arg(reason.subject));
 }

@@ -41,6 +41,7 @@ struct Gang {
     qint64 leastPods = 0;
     QMap<QString, qint64> leastByPodSet;
     ResourceList leastResources;
+    bool awaitsNodes = false; ///< It was let in, and is promised `leastResources` until its pods are placed.
 };
 
 /// A job's place in one scheduler's queues, such as a Workload or a PodGroup.

@@ -32,6 +32,8 @@ struct QuotaRules {
     bool ignoresUncovered = false; ///< A resource for which a queue has no quota is free.
     bool enforcesCeilings = true;
     bool ceilingsAreInherited = false; ///< A queue is also held to the ceilings of the queues above it.
+    /// Jobs are let in only until this share of the cluster, in percent, is held or promised.
+    std::optional<qint64> overcommitPercent;
 };
 
 /// In percent of a node.

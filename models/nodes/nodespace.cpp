@@ -1,5 +1,7 @@
 #include "models/nodes/nodespace.h"
 
+#include <map>
+
 namespace batchscope {
 
 namespace {
@@ -50,6 +52,7 @@ NodeSpace::NodeSpace(const Snapshot &snapshot, const QList<const NodeRecord *> &
     for (const NodeRecord *node : nodes) {
         const NodeSum &pods = snapshot.pods.totals().on(node->name);
         m_hosts.append({node, pods.held, pods.pods, pods.unreadable == 0});
+        m_knowsAllHeld = m_knowsAllHeld && pods.unreadable == 0;
     }
 }
 
@@ -93,6 +96,7 @@ const NodeSpace::Column &NodeSpace::columnOf(const ResourceName &resource) const
         column.most.append(offered ? inSchedulerUnits(resource, *offered + host.node->unhealthy[resource])
                                    : unknownRoom);
         column.free.append(freeOn(host, resource));
+        column.held += host.held[resource];
         column.total = column.total && offered ? std::optional(*column.total + *offered) : std::nullopt;
     }
     // A DeviceClass can answer for the name of a resource, which then stands on no node.
@@ -143,6 +147,14 @@ std::optional<qint64> NodeSpace::podsThatFit(const Needs &needs, qsizetype node)
             count = std::min(count, need.free[node] / need.amount);
     }
     return isKnown || count == 0 ? std::optional(count) : std::nullopt;
+}
+
+qint64 NodeSpace::podsThatFitWhenEmpty(const Needs &needs, qsizetype node)
+{
+    qint64 count = ampleRoom;
+    for (const Need &need : needs)
+        count = std::min(count, need.most[node] / need.amount);
+    return count;
 }
 
 /// The best node lacks the least of devices, which are the hardest to find, and then the fewest other things.
@@ -277,12 +289,33 @@ qint64 NodeSpace::roomWhenEmptyFor(const PodSet &pods) const
     const QBitArray usable = m_matcher.match(pods.placement, nullptr, Taints::Respected).ever;
     qint64 room = 0;
     for (qsizetype node = 0; node < usable.size() && room < pods.count; ++node) {
-        qint64 count = usable.testBit(node) ? pods.count - room : 0;
-        for (const Need &need : needs)
-            count = std::min(count, need.most[node] / need.amount);
-        room += count;
+        if (usable.testBit(node))
+            room += std::min(podsThatFitWhenEmpty(needs, node), pods.count - room);
     }
     return room;
+}
+
+std::vector<CrowdedNode> NodeSpace::crowdedFor(const PodSet &pods) const
+{
+    const Needs needs = needsOf(pods.requests);
+    const QBitArray usable = m_matcher.match(pods.placement, nullptr, Taints::Respected).now & m_included;
+    std::multimap<double, CrowdedNode> byLack;
+    for (qsizetype node = 0; m_knowsFree && node < usable.size(); ++node) {
+        const std::optional<qint64> room = usable.testBit(node) ? podsThatFit(needs, node) : std::nullopt;
+        const qint64 roomWhenEmpty = podsThatFitWhenEmpty(needs, node);
+        if (!room || *room >= roomWhenEmpty)
+            continue;
+        const auto podsWorth = [node](const Need &need) {
+            return double(need.free[node]) / double(need.amount);
+        };
+        const Need &scarcest = *std::ranges::min_element(needs, {}, podsWorth);
+        byLack.emplace(double(*room + 1) - podsWorth(scarcest),
+                       CrowdedNode{m_hosts[node].node->name, *scarcest.resource, *room, roomWhenEmpty});
+    }
+    std::vector<CrowdedNode> nodes;
+    for (const auto &[lack, node] : byLack)
+        nodes.push_back(node);
+    return nodes;
 }
 
 bool NodeSpace::selectsSomeNode(const PodSet &pods) const
@@ -301,6 +334,11 @@ std::optional<Quantity> NodeSpace::totalOf(const ResourceName &resource) const
 {
     const Column &column = columnOf(resource);
     return m_knowsNodes && column.isCounted ? column.total : std::nullopt;
+}
+
+std::optional<Quantity> NodeSpace::heldOf(const ResourceName &resource) const
+{
+    return m_knowsFree && m_knowsAllHeld ? std::optional(columnOf(resource).held) : std::nullopt;
 }
 
 GpuRoom NodeSpace::gpuRoom(const Placement *flavor, const QList<ResourceName> &kinds) const
@@ -355,8 +393,10 @@ void NodeSpace::change(qsizetype node, const ResourceList &requests, qint64 pods
     Host &host = m_hosts[node];
     host.held += requests.times(pods);
     host.pods += pods;
-    for (Column &column : m_columns)
+    for (Column &column : m_columns) {
         column.free[node] = freeOn(host, column.resource);
+        column.held += requests[column.resource].times(pods);
+    }
     m_fits.clear();
 }
 

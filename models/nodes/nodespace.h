@@ -34,6 +34,14 @@ struct Fit {
     bool hasNoNodes = false; ///< The cluster has none at all.
 };
 
+/// A node that would take more of some pods if its other pods ended.
+struct CrowdedNode {
+    QString name;
+    ResourceName resource; ///< The one that runs out first.
+    qint64 room = 0;       ///< In pods, now.
+    qint64 roomWhenEmpty = 0;
+};
+
 /// The GPUs of some real nodes, in the scheduler's units.
 struct GpuRoom {
     qint64 all = 0;
@@ -64,6 +72,8 @@ public:
     std::optional<qint64> roomFor(const PodSet &pods) const;
     /// How many of the pods would fit if no other pod ran and no node were closed for now.
     qint64 roomWhenEmptyFor(const PodSet &pods) const;
+    /// Among the nodes that the pods may use now. Those that are closest to taking one more come first.
+    std::vector<CrowdedNode> crowdedFor(const PodSet &pods) const;
     /// Whether one such pod could go to the node now. What is not known counts against it.
     bool accepts(const QString &node, const PodSet &pods) const;
     /// Whether some node matches its selector and affinity, whatever its taints and size.
@@ -71,6 +81,8 @@ public:
 
     /// What all nodes offer together. Nothing if that is not known.
     std::optional<Quantity> totalOf(const ResourceName &resource) const;
+    /// What the pods on all nodes hold together. Nothing if that is not known.
+    std::optional<Quantity> heldOf(const ResourceName &resource) const;
     /// Of the nodes that have the labels of `flavor`, which may be null.
     GpuRoom gpuRoom(const Placement *flavor, const QList<ResourceName> &kinds) const;
 
@@ -94,6 +106,7 @@ private:
         QList<qint64> most; ///< With unhealthy devices, which may come back.
         QList<qint64> free;
         std::optional<Quantity> total;
+        Quantity held;
         bool isCounted = true;
     };
     /// What a pod asks of one column. Any change of room makes it invalid.
@@ -116,6 +129,7 @@ private:
     static QBitArray sufficient(const Needs &needs, const QBitArray &nodes, Room room);
     /// Nothing if it is not known.
     static std::optional<qint64> podsThatFit(const Needs &needs, qsizetype node);
+    static qint64 podsThatFitWhenEmpty(const Needs &needs, qsizetype node);
     void describeBestNode(Fit &fit, const Needs &needs, const QBitArray &nodes, Room room) const;
     void addTotals(Fit &fit, const QBitArray &nodes) const;
     Fit judgeNow(const PodSet &pods) const;
@@ -127,6 +141,7 @@ private:
     QBitArray m_included;
     bool m_knowsNodes = false;
     bool m_knowsFree = false;
+    bool m_knowsAllHeld = true;
     bool m_hasDynamicDevices = false;
     mutable QHash<QString, Column> m_columns;
     /// Many jobs have equal pods. Any change of room empties it.

@@ -1,4 +1,4 @@
-#include "models/analysis/jobdetail.h"
+#include "models/analysis/checklist.h"
 #include "tests/fixtures/waitingcluster.h"
 
 using namespace batchscope;
@@ -180,12 +180,9 @@ private slots:
         m_cluster->addQueued("job", {{1, "GPU: 4"}});
         QCOMPARE(m_cluster->verdict(), "queued quota: insufficient-quota GPU 4/1");
         VERIFY_CONTAINS(m_cluster->message(), "the queue product borrows");
-        QStringList inItsWay;
-        for (const Obstacle &one : detailOf(m_cluster->snapshot(), "a/job", systemNow()).obstacles)
-            inItsWay.append(one.name + ": " + one.role);
-        QCOMPARE(inItsWay, (QStringList{"main: Its queue, in which it is at position 1",
-                                        "product: Borrows its queue's quota",
-                                        "a/borrower: Holds 15 GPUs in the queue product"}));
+        QCOMPARE(m_cluster->obstacles(), (QStringList{"main: Its queue, in which it is at position 1",
+                                                      "product: Borrows its queue's quota",
+                                                      "a/borrower: Holds 15 GPUs in the queue product"}));
     }
 
     void anElasticJobAsksOnlyForTheIncrease()
@@ -240,6 +237,42 @@ private slots:
         m_cluster->addClusterQueue("main", "[{h100: {GPU: 8}}]", "{}", spec, status);
         m_cluster->addQueued("job", {{1, "GPU: 1"}});
         QCOMPARE(m_cluster->verdict(), "queued configuration: " + reason);
+    }
+
+    void aQueueBelowACycleOfCohortsAdmitsNothing()
+    {
+        m_cluster->addClusterQueue("main", "[{h100: {GPU: 8}}]", "{}",
+                                   "namespaceSelector: {}, cohortName: team");
+        m_cluster->put("Cohort", "team", "spec: {parentName: lab}");
+        m_cluster->put("Cohort", "lab", "spec: {parentName: company}");
+        m_cluster->addQueued("job", {{1, "GPU: 1"}});
+        QCOMPARE(m_cluster->verdict(), "queued quota: other");
+        m_cluster->put("Cohort", "company", "spec: {parentName: lab}");
+        QCOMPARE(m_cluster->verdict(), "queued configuration: queue-misconfigured");
+        VERIFY_CONTAINS(m_cluster->message(), "form a cycle");
+    }
+
+    void checksAndNamespacesThatCannotBeReadMakeTheAnswerPartial()
+    {
+        m_cluster->addQueued("job", {{1, "GPU: 1"}});
+        m_cluster->addClusterQueue("main", "[{h100: {GPU: 8}}]");
+        QCOMPARE(m_cluster->job().waiting->unread, QStringList());
+        m_cluster->addClusterQueue("main", "[{h100: {GPU: 8}}]", "{}",
+                                   "namespaceSelector: {matchLabels: {team: vision}}, "
+                                   "admissionChecksStrategy: {admissionChecks: [{name: provision}]}");
+        QCOMPARE(m_cluster->job().waiting->unread,
+                 (QStringList{kueue::admissionCheckSource, sources::namespaceLabels}));
+        VERIFY_CONTAINS(m_cluster->message(), "This answer is partial");
+    }
+
+    void aSuspendedJobWithoutAWorkloadSaysWhatIsKnown()
+    {
+        m_cluster->put("Job", "a/job", "spec: {suspend: true}", "labels: {kueue.x-k8s.io/queue-name: main}");
+        m_cluster->put("Job", "a/paused", "spec: {suspend: true}");
+        VERIFY_CONTAINS(describeStanding(m_cluster->job()), "names the queue main, but it has no Workload");
+        QCOMPARE(describeStanding(m_cluster->job("paused")), "It is suspended, and no queue holds it.");
+        m_cluster->withhold(kueue::info.entrySource);
+        VERIFY_CONTAINS(describeStanding(m_cluster->job()), "Whether a queue holds it is unknown");
     }
 
     void whatOnlyKueuesMessageTells_data()

@@ -219,6 +219,12 @@ private slots:
                         ownedBy("batch/v1", "Job", "a/job"));
         cluster.addEvent("job", "FailedCreate", "exceeded quota", 6min);
         QCOMPARE(cluster.verdict(), "running");
+
+        // A job that has not started cannot have lost its other pods by their success.
+        cluster.put("Pod", "a/last", podSpec("cpu: 1") + ", status: {phase: Pending}",
+                    u"creationTimestamp: '%1', "_s.arg(toRfc3339(systemNow() - 1min)) +
+                        ownedBy("batch/v1", "Job", "a/job"));
+        QCOMPARE(cluster.verdict(), "pending scheduling: pod-creation-refused, other");
     }
 
     void aPodWhoseNodeIsLostOrGoneSaysSo()
@@ -284,6 +290,7 @@ private slots:
         row(waits("ContainerCreating"), "", "pending startup: initializing");
         row(waits("ContainerCreating"), "FailedMount", "pending startup: volume-mount");
         row(waits("ContainerCreating"), "FailedCreatePodSandBox", "pending startup: other");
+        row(waits("ContainerCreating"), "FailedPrepareDynamicResources", "pending startup: other");
         row(waits("ContainerCreating") + ", conditions: [{type: PodReadyToStartContainers, status: 'True'}]",
             "FailedMount", "pending startup: initializing");
         row(waits("PodInitializing") + ", initContainerStatuses: [{name: fetch, state: {running: {}}}]",
@@ -322,6 +329,9 @@ private slots:
             lines.append(QStringList(QStringList{labelOf(check.standing)} + check.notes).join(": "));
         QCOMPARE(lines, (QStringList{"Passed", "Waits here: 12 GPUs asked, 11 available", "Not reached",
                                      "Will wait here: 12 GPUs asked, 8 at most", "Not reached"}));
+
+        cluster.addQueued("small", {{1, "GPU: 1"}});
+        QCOMPARE(checklistOf(cluster.job("small")).at(1).notes, QStringList{"Not admitted yet"});
     }
 
     void freeGpusAreThoseThatAPodCouldGet()

@@ -81,6 +81,65 @@ private slots:
         QCOMPARE(cluster.verdict(), "queued configuration: exceeds-quota GPU 12/10");
     }
 
+    void aGangThatWasLetInKeepsItsQuotaFromThoseBehindIt()
+    {
+        VolcanoCluster cluster;
+        cluster.put("Queue", "main", "spec: {capability: {GPU: 12}}, status: {state: Open}");
+        cluster.addGang("stuck", {2, "GPU: 4"}, "minMember: 2, minResources: {GPU: 8}", "Inqueue");
+        cluster.addPods("stuck", {2, "GPU: 4"}, unschedulable("pod group is not ready"));
+        cluster.addGang("job", {1, "GPU: 6"}, "minMember: 1, minResources: {GPU: 6}");
+        QCOMPARE(cluster.verdict(), "queued quota: insufficient-quota GPU 6/4");
+        VERIFY_CONTAINS(cluster.message(), "That leaves out 8 GPUs, kept for jobs that were let in");
+        QCOMPARE(cluster.obstacles().last(), "a/stuck: Holds 8 GPUs in the queue main");
+        QCOMPARE(cluster.verdict("stuck"), "pending scheduling: other");
+
+        cluster.addGang("job", {1, "GPU: 6"}, "minMember: 1");
+        QCOMPARE(cluster.verdict(), "queued quota: other");
+    }
+
+    void theOvercommitPluginCountsTheWholeCluster_data()
+    {
+        QTest::addColumn<QString>("plugin");
+        QTest::addColumn<QString>("verdict");
+        const QString withFactor = "{name: overcommit, arguments: {overcommit-factor: %1}}";
+        QTest::newRow("stock") << "{name: overcommit}" << "quota: insufficient-quota GPU 8/5";
+        QTest::newRow("none over") << withFactor.arg(1) << "quota: insufficient-quota GPU 8/2";
+        QTest::newRow("just enough") << withFactor.arg(1.38) << "quota: other";
+        QTest::newRow("below 1") << withFactor.arg(0.5) << "quota: insufficient-quota GPU 8/5";
+        QTest::newRow("no number") << withFactor.arg("'2'") << "quota: insufficient-quota GPU 8/5";
+        QTest::newRow("off") << "{name: overcommit, enableJobEnqueued: false}" << "quota: other";
+        QTest::newRow("absent") << "{name: proportion}" << "quota: other";
+    }
+
+    void theOvercommitPluginCountsTheWholeCluster()
+    {
+        QFETCH(QString, plugin);
+        VolcanoCluster cluster;
+        cluster.occupy("n1", "GPU: 7");
+        cluster.occupy("n2", "GPU: 7");
+        cluster.addGang("job", {2, "GPU: 4"}, "minMember: 2, minResources: {GPU: 8, pods: 2}");
+        QCOMPARE(cluster.verdict(), "queued quota: other");
+        QCOMPARE(cluster.job().waiting->unread, QStringList{volcano::info.configurationSource});
+        cluster.usePlugin(plugin.toUtf8());
+        QTEST(cluster.verdict().section(' ', 1), "verdict");
+        cluster.withhold(sources::pods);
+        QCOMPARE(cluster.verdict(), "queued quota: other");
+    }
+
+    void aFullClusterNamesWhoHoldsItWhateverTheirQueue()
+    {
+        VolcanoCluster cluster;
+        cluster.usePlugin("{name: overcommit}");
+        cluster.addJob("plain", {1, "GPU: 8"});
+        cluster.addPods("plain", {1, "GPU: 8", "nodeName: n1"}, "phase: Running");
+        cluster.addGang("stuck", {1, "GPU: 6"}, "minResources: {GPU: 6}", "Inqueue");
+        cluster.addGang("job", {1, "GPU: 8"}, "minResources: {GPU: 8}");
+        VERIFY_CONTAINS(cluster.message(),
+                        "overcommit plugin has 5 GPUs left to give out. That leaves out 6 GPUs");
+        QCOMPARE(cluster.obstacles().mid(1), (QStringList{"a/plain: Holds 8 GPUs in the cluster",
+                                                          "a/stuck: Holds 6 GPUs in the cluster"}));
+    }
+
     void aParentBindsOnlyInAHierarchy()
     {
         VolcanoCluster cluster;
@@ -136,6 +195,25 @@ private slots:
         QCOMPARE(cluster.verdict(), "pending scheduling: gang-incomplete");
         cluster.addPods("job", {1, "GPU: 3"}, unschedulable("pod group is not ready"));
         QCOMPARE(cluster.verdict(), "pending scheduling: other");
+    }
+
+    void aGangWithoutRoomNamesTheNodesAndJobsInItsWay()
+    {
+        VolcanoCluster cluster;
+        cluster.addNode("n3");
+        cluster.addNode("tainted", "GPU: 8", "taints: [{key: reserved, effect: NoSchedule}]");
+        cluster.occupy("tainted", "GPU: 1");
+        cluster.addJob("large", {1, "GPU: 7"});
+        cluster.addPods("large", {1, "GPU: 7", "nodeName: n1"}, "phase: Running");
+        cluster.addJob("small", {1, "cpu: 60"});
+        cluster.addPods("small", {1, "cpu: 60", "nodeName: n2"}, "phase: Running");
+        cluster.addGang("job", {3, "cpu: 8, GPU: 4"}, "minMember: 3", "Inqueue");
+        cluster.addPods("job", {3, "cpu: 8, GPU: 4"}, unschedulable("pod group is not ready"));
+        QCOMPARE(cluster.verdict(), "pending scheduling: gang-incomplete");
+        QCOMPARE(cluster.obstacles(),
+                 (QStringList{"main: Its queue", "n2: Has room for 0 of its pods, and for 2 when it is empty",
+                              "n1: Has room for 0 of its pods, and for 2 when it is empty",
+                              "a/small: Holds 60 cores on n2", "a/large: Holds 7 GPUs on n1"}));
     }
 
     void aGangThatLacksAPodSaysWhoRefusedIt()

@@ -36,6 +36,9 @@ std::optional<Reason> findQueueFault(const QueueEntry &workload, const Route &ro
     if (route.cluster && !route.cluster->inactivity.isEmpty())
         return Reason{
             .cause = Cause::QueueMisconfigured, .subject = route.name, .quoted = route.cluster->inactivity};
+    // Kueue passes over such a queue, whatever its status says.
+    if (route.cluster && tree.isBelowCycle(route.name))
+        return Reason{.cause = Cause::CohortCycle, .subject = route.name};
     // Without the ClusterQueue, nothing tells whether it is missing, stopped or misconfigured.
     const bool isUnusable = workload.verdict == EntryVerdict::QueueUnusable ||
                             (route.local && !route.local->inactivity.isEmpty());

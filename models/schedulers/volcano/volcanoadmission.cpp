@@ -1,5 +1,6 @@
 #include "models/schedulers/volcano/volcanoadmission.h"
 
+#include "models/schedulers/volcano/volcanoconfig.h"
 #include "models/schedulers/volcano/volcanonames.h"
 
 namespace batchscope::volcano {
@@ -57,6 +58,7 @@ struct Ceiling {
     bool isCluster = false;
     Quantity most;
     std::optional<Quantity> left;
+    Quantity promised; ///< What has been taken off `left` for gangs that have no nodes yet.
 };
 
 const Quota *quotaIn(const QueueRecord &queue, const ResourceName &resource)
@@ -92,12 +94,18 @@ std::vector<Ceiling> ceilingsOf(const Candidate &candidate, const QueueRecord &q
         if (const std::optional<Quantity> most = situation.tree.mostFor(name, {}, resource.text()))
             ceilings.push_back({name, false, *most, situation.tree.available(name, {}, resource.text())});
     }
-    // The size of the cluster keeps a PodGroup out only by that group's own sum. Once it is in, the nodes
-    // tell.
+    // The size of the cluster and promises to others keep a PodGroup out only by that group's own sum. Once
+    // it is in, the nodes tell.
     const QueueEntry &group = candidate.entry;
-    if (!group.holdsQuota && group.gang.leastResources[resource] > Quantity()) {
-        if (const std::optional<Ceiling> cluster = clusterCeilingOf(queue, resource, situation))
-            ceilings.push_back(*cluster);
+    if (group.holdsQuota || group.gang.leastResources[resource] <= Quantity())
+        return ceilings;
+    if (const std::optional<Ceiling> cluster = clusterCeilingOf(queue, resource, situation))
+        ceilings.push_back(*cluster);
+    for (Ceiling &ceiling : ceilings) {
+        if (!ceiling.left)
+            continue;
+        ceiling.promised = std::min(situation.tree.promisedIn(ceiling.queue)[resource], *ceiling.left);
+        *ceiling.left -= ceiling.promised;
     }
     return ceilings;
 }
@@ -125,7 +133,8 @@ Decision judgeQuota(const Candidate &candidate, const QueueRecord &queue, const 
                                .subject = fullest.queue,
                                .resource = resource,
                                .asked = asked,
-                               .available = fullest.left});
+                               .available = fullest.left,
+                               .promised = fullest.promised});
         }
     }
 
@@ -135,6 +144,56 @@ Decision judgeQuota(const Candidate &candidate, const QueueRecord &queue, const 
     if (decision.reasons.empty())
         decision.use = QuotaUse{{QString(), least}};
     return decision;
+}
+
+/// Only cores can be had in parts.
+Quantity usablePartOf(Quantity amount, const ResourceName &resource)
+{
+    const Quantity roundedUp = Quantity::fromUnits(amount.units());
+    return resource.kind() == ResourceKind::Cpu || roundedUp == amount ? amount
+                                                                       : roundedUp - Quantity::fromUnits(1);
+}
+
+/// The overcommit plugin keeps a PodGroup out while the whole cluster is held or promised beyond its share.
+std::vector<Reason> findOvercommitment(const QueueEntry &group, qint64 percent, const Situation &situation)
+{
+    std::vector<Reason> reasons;
+    for (const auto &[resource, asked] : group.gang.leastResources) {
+        const std::optional<Quantity> total = situation.space.totalOf(resource);
+        const std::optional<Quantity> held = situation.space.heldOf(resource);
+        if (!total || !held || resource.kind() == ResourceKind::PodSlots)
+            continue;
+        const Quantity limit = total->times(percent).dividedBy(100);
+        // Waiting would not help, so the nodes tell what is wrong.
+        if (asked > limit)
+            return {};
+        const Quantity unheld = std::max(limit - *held, Quantity());
+        const Quantity promised = std::min(situation.tree.promisedInAll()[resource], unheld);
+        if (asked > unheld - promised)
+            reasons.push_back({.cause = Cause::Overcommitted,
+                               .resource = resource,
+                               .asked = asked,
+                               .available = usablePartOf(unheld - promised, resource),
+                               .promised = usablePartOf(promised, resource)});
+    }
+    putDevicesFirst(reasons);
+    return reasons;
+}
+
+/// Without the configuration, the stock plugins tell only whether it could have said more.
+void addOvercommitment(Decision &decision, const QueueEntry &group, const Situation &situation)
+{
+    const std::optional<QuotaRules> &rules = situation.state.quotaRules;
+    const std::optional<qint64> percent = rules ? rules->overcommitPercent : stockOvercommitPercent;
+    if (!percent || group.holdsQuota || !group.problem.isEmpty() || !decision.reasons.empty())
+        return;
+    std::vector<Reason> reasons = findOvercommitment(group, *percent, situation);
+    if (reasons.empty())
+        return;
+    if (rules)
+        decision = {.reasons = std::move(reasons)};
+    else
+        decision.unread.append(info.configurationSource);
 }
 
 } // namespace
@@ -153,12 +212,14 @@ Decision decide(const Candidate &candidate, const Situation &situation)
     Decision decision = canModel && (!rules || rules->enforcesCeilings)
                             ? judgeQuota(candidate, *queue, situation)
                             : Decision();
+    addOvercommitment(decision, candidate.entry, situation);
     decision.flavors.resize(qsizetype(candidate.demand.size()));
     if (!queue)
         decision.unread.append(info.queueSource);
     // Every queue is below the root, which has no capability unless somebody gave it one.
     else if (!rules && decision.reasons.empty() && situation.tree.above(name).size() > 1)
         decision.unread.append(info.configurationSource);
+    decision.unread.removeDuplicates();
     return decision;
 }
 

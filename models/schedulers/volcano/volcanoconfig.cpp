@@ -114,15 +114,27 @@ LoadPlugins read(const YamlValue &root)
     return config;
 }
 
+/// Volcano takes its stock factor for anything but a number of at least 1.
+qint64 overcommitPercentIn(const YamlValue &plugin)
+{
+    constexpr double largest = 1e6;
+    const double factor = plugin[u"arguments"][u"overcommit-factor"].toJson().toDouble();
+    return factor >= 1 ? std::llround(std::min(factor, largest) * 100) : stockOvercommitPercent;
+}
+
 QuotaRules quotaRulesIn(const YamlValue &root)
 {
     // With no tiers, Volcano runs its stock plugins.
-    QuotaRules rules{.enforcesCeilings = root[u"tiers"].items().empty()};
+    if (root[u"tiers"].items().empty())
+        return {.overcommitPercent = stockOvercommitPercent};
+    QuotaRules rules{.enforcesCeilings = false};
     for (const YamlValue &tier : root[u"tiers"].items()) {
         for (const YamlValue &plugin : tier[u"plugins"].items()) {
             const QString name = plugin[u"name"].string();
             rules.enforcesCeilings |= name == u"proportion" || name == u"capacity";
             rules.ceilingsAreInherited |= name == u"capacity" && plugin[u"enableHierarchy"].boolean();
+            if (name == u"overcommit" && plugin[u"enableJobEnqueued"].toJson() != false)
+                rules.overcommitPercent = overcommitPercentIn(plugin);
         }
     }
     return rules;

@@ -5,6 +5,8 @@
 
 namespace batchscope {
 
+constexpr qint64 stockOvercommitPercent = 120;
+
 struct VolcanoConfig {
     LoadPlugins loadPlugins;
     QuotaRules quotaRules;

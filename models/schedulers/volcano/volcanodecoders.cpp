@@ -51,6 +51,7 @@ QueueEntry decodePodGroup(Decoder &decoder, const JsonValue &object)
     if (phase != "Running")
         group.message = trueCondition(checked, "Unschedulable")["message"].string();
     group.gang = gangOf(decoder, checked["spec"]);
+    group.gang.awaitsNodes = phase == "Inqueue";
     return group;
 }
 

@@ -1,12 +1,11 @@
 #include "app/commands/reportjson.h"
 
-#include "app/commands/console.h"
 #include "app/commands/jobjson.h"
+#include "app/commands/jsonpieces.h"
 #include "app/commands/jsonvalues.h"
 #include "models/cluster/requests.h"
 
 #include <QJsonArray>
-#include <QJsonDocument>
 #include <QJsonObject>
 #include <QtConcurrentMap>
 
@@ -14,6 +13,7 @@ namespace batchscope {
 namespace {
 
 constexpr int schema = 1;
+constexpr int clusterDepth = 2;
 
 QJsonObject toJson(const Source &source)
 {
@@ -63,11 +63,6 @@ QJsonObject toJson(const QueueRow &queue)
             {u"pending"_s, orNull(queue.pending)},
             {u"admitted"_s, orNull(queue.admitted)},
             {u"resources"_s, resources}};
-}
-
-QJsonObject toJson(const JobRow &job)
-{
-    return jobAsJson(job);
 }
 
 QJsonObject toJson(const IntegrationRow &row)
@@ -138,14 +133,25 @@ template <typename Row>
 QJsonArray toJson(const std::vector<Row> &rows)
 {
     QJsonArray array;
-    // Wording the waits of a deep backlog takes long enough to be worth every core.
-    for (const QJsonObject &entry :
-         QtConcurrent::blockingMapped<QList<QJsonObject>>(rows, [](const Row &row) { return toJson(row); }))
-        array.append(entry);
+    for (const Row &row : rows)
+        array.append(toJson(row));
     return array;
 }
 
-QJsonObject toJson(const AnalysisPtr &analysis)
+/// Wording the waits of a deep backlog takes long enough to be worth every core.
+QList<JsonPieces> jobsAsJson(const Listing<JobRow> &listing)
+{
+    std::vector<const JobRow *> jobs;
+    for (const JobRow &job : listing.rows)
+        jobs.push_back(&job);
+    std::ranges::sort(jobs, {}, [](const JobRow *job) {
+        return std::tie(job->record->namespaceName, job->record->name, job->record->framework->index);
+    });
+    return QtConcurrent::blockingMapped<QList<JsonPieces>>(
+        jobs, [](const JobRow *job) { return JsonPieces(jobAsJson(*job), clusterDepth + 2); });
+}
+
+JsonPieces clusterAsJson(const AnalysisPtr &analysis)
 {
     QJsonObject cluster{
         {u"context"_s, analysis->context.name},        {u"demo"_s, analysis->context.isDemo},
@@ -158,19 +164,19 @@ QJsonObject toJson(const AnalysisPtr &analysis)
             partial.append(name);
     };
 
-    std::vector<JobRow> jobs = analysis->jobs.rows.all();
-    std::ranges::sort(jobs, {}, [](const JobRow &job) {
-        return std::tie(job.record->namespaceName, job.record->name, job.record->framework->index);
-    });
     add(u"frameworks"_s, analysis->frameworks);
-    add(u"jobs"_s, Listing<JobRow>{analysis->jobs.coverage, std::move(jobs)});
+    if (analysis->jobs.coverage == Coverage::Some)
+        partial.append(u"jobs"_s);
     add(u"integrations"_s, analysis->integrations);
     add(u"queues"_s, analysis->queues);
     add(u"findings"_s, analysis->findings);
     add(u"nodes"_s, analysis->nodes);
     add(u"counters"_s, analysis->counters);
     cluster.insert(u"partial", partial);
-    return cluster;
+    if (analysis->jobs.coverage != Coverage::None)
+        return {cluster, clusterDepth, "jobs", jobsAsJson(analysis->jobs)};
+    cluster.insert(u"jobs", QJsonValue());
+    return {cluster, clusterDepth};
 }
 
 QJsonObject toJson(const Fleet::Counts &counts, bool knowsJobs)
@@ -216,16 +222,16 @@ QJsonObject fleetAsJson(const Fleet &fleet)
 
 } // namespace
 
-QByteArray reportAsJson(const std::vector<AnalysisPtr> &clusters, const Fleet *fleet, Timestamp generatedAt)
+QByteArrayList reportAsJson(const std::vector<AnalysisPtr> &clusters, const Fleet *fleet,
+                            Timestamp generatedAt)
 {
-    QJsonArray entries;
+    QList<JsonPieces> entries;
     for (const AnalysisPtr &cluster : clusters)
-        entries.append(toJson(cluster));
-    QJsonObject report{
-        {u"schema"_s, schema}, {u"generatedAt"_s, toRfc3339(generatedAt)}, {u"clusters"_s, entries}};
+        entries.append(clusterAsJson(cluster));
+    QJsonObject report{{u"schema"_s, schema}, {u"generatedAt"_s, toRfc3339(generatedAt)}};
     if (fleet)
         report.insert(u"fleet", fleetAsJson(*fleet));
-    return toJsonText(QJsonDocument(report));
+    return JsonPieces(report, 0, "clusters", entries).asDocument();
 }
 
 } // namespace batchscope

@@ -7,6 +7,7 @@ namespace batchscope {
 
 /// The public format of `report -o json`, which docs/command-line.md describes. Fields may be added,
 /// never renamed or removed. `fleet` is null for a single context.
-QByteArray reportAsJson(const std::vector<AnalysisPtr> &clusters, const Fleet *fleet, Timestamp generatedAt);
+QByteArrayList reportAsJson(const std::vector<AnalysisPtr> &clusters, const Fleet *fleet,
+                            Timestamp generatedAt);
 
 } // namespace batchscope

@@ -2,6 +2,22 @@
 
 namespace batchscope {
 
+namespace {
+
+QString adviceForNoRoom(const Reason &reason)
+{
+    const QString usual =
+        isFragmentation(reason)
+            ? tr("Let small jobs drain from one node, use smaller pods, or have the scheduler "
+                 "pack GPUs tightly.")
+            : tr("Wait for other pods to end, ask for less, or add nodes.");
+    const bool repairMayHelp = reason.unhealthy > Quantity() &&
+                               reason.available.value_or(Quantity()) + reason.unhealthy >= reason.asked;
+    return repairMayHelp ? tr("Repairing the unhealthy devices may make room. ") + usual : usual;
+}
+
+} // namespace
+
 bool isFragmentation(const Reason &reason)
 {
     return reason.cause == Cause::NoRoom && reason.resource && reason.resource->isWholeGpu() &&
@@ -103,11 +119,7 @@ QString adviceFor(const Reason &reason)
     case Cause::NodeGone:
         return tr("Delete the pod, so that it is made again on another node.");
     case Cause::NoRoom:
-        if (reason.unhealthy > Quantity())
-            return tr("Repair the unhealthy devices, or find room on other nodes.");
-        return isFragmentation(reason) ? tr("Let small jobs drain from one node, use smaller pods, or have "
-                                            "the scheduler pack GPUs tightly.")
-                                       : tr("Wait for other pods to end, ask for less, or add nodes.");
+        return adviceForNoRoom(reason);
     default:
         return {};
     }

@@ -51,8 +51,39 @@ Diagnosis::Diagnosis(const Snapshot &snapshot, const JobIndex &jobs, Timestamp n
         m_provisioning.insert(request->owner.uid);
     for (const auto &[object, note] : snapshot.events.refusedCreations.asKeyValueRange())
         m_refused[jobs.ownerOf(object)].objects.append(object);
+    notePromises();
     notePodsOfRefused();
     notePodsOnLostNodes();
+}
+
+void Diagnosis::notePromises()
+{
+    for (const SchedulerState &scheduler : m_snapshot.schedulers) {
+        if (scheduler.info.id.gate != Gate::Pods)
+            continue;
+        for (const auto &entry : scheduler.entries.records()) {
+            if (entry->gang.awaitsNodes)
+                m_queues.promise(*entry, promisedTo(*entry));
+        }
+    }
+}
+
+ResourceList Diagnosis::promisedTo(const QueueEntry &entry) const
+{
+    if (!entry.gang.awaitsNodes)
+        return {};
+    // Nothing is kept for a pod that is gated, and a pod that has a node counts as use.
+    ResourceList promised = entry.gang.leastResources;
+    const Job *job = m_jobs.ownerOf(entry.owners.value(0));
+    if (!job)
+        return promised;
+    for (const PodRecord *pod : job->waitingPods) {
+        if (pod->node.isEmpty() && pod->waiting->gates.isEmpty())
+            continue;
+        for (const auto &[resource, amount] : pod->requests)
+            promised.set(resource, std::max(promised[resource] - amount, Quantity()));
+    }
+    return promised;
 }
 
 Situation Diagnosis::situationOf(const Queues::Domain &domain, const QueueTree &tree) const

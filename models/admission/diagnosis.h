@@ -24,6 +24,9 @@ public:
     /// Whether an event could tell more of the job than its objects do.
     bool needsEvents(const ExaminedJob &examined) const;
 
+    /// The quota that is kept for a gang which was let in, until its pods have nodes.
+    ResourceList promisedTo(const QueueEntry &entry) const;
+
     const Snapshot &snapshot() const { return m_snapshot; }
     const Queues &queues() const { return m_queues; }
     const QueueLines &lines() const { return m_lines; }
@@ -38,6 +41,7 @@ private:
         std::optional<Timestamp> newestPod;
     };
 
+    void notePromises();
     void notePodsOfRefused();
     void notePodsOnLostNodes();
     std::optional<Waiting> findWait(const Job &job) const;

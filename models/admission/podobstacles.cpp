@@ -27,12 +27,30 @@ bool agreesWith(const Fit &fit, const SchedulerComplaint &complaint)
     return namesOnlyPlacement && fit.verdict == Fit::Verdict::Never;
 }
 
+/// Empty where the affinity may be what no node matches.
 QString describeSelector(const Placement &placement)
 {
+    if (!placement.terms.empty())
+        return {};
     QStringList terms;
     for (const auto &[key, value] : placement.selector.asKeyValueRange())
         terms.append(key + u'=' + value);
     return terms.join(u", ");
+}
+
+/// How many of the pods all nodes together could hold of one resource, if the smallest went first.
+qint64 mostWithin(Quantity total, const ResourceName &resource, Demand demand)
+{
+    std::ranges::sort(demand, {}, [&](const PodSet &set) { return set.requests[resource]; });
+    qint64 pods = 0;
+    for (const PodSet &set : demand) {
+        const Quantity each = set.requests[resource];
+        if (each.times(set.count) > total)
+            return pods + qint64(total.approximately() / each.approximately());
+        total -= each.times(set.count);
+        pods += set.count;
+    }
+    return pods;
 }
 
 } // namespace
@@ -140,12 +158,19 @@ std::optional<Reason> findGangMisfit(const Demand &unplaced, qint64 needed, cons
 {
     qint64 most = 0;
     qint64 mostWhenEmpty = 0;
+    ResourceList asked;
     for (const PodSet &set : unplaced) {
         const std::optional<qint64> room = space.roomFor(set);
         if (!room)
             return std::nullopt;
         most += *room;
         mostWhenEmpty += space.roomWhenEmptyFor(set);
+        asked.raiseTo(set.requests);
+    }
+    // So far each pod set has had the nodes to itself.
+    for (const ResourceList::Entry &entry : asked) {
+        if (const std::optional<Quantity> total = space.totalWhenHealthyOf(entry.name))
+            mostWhenEmpty = std::min(mostWhenEmpty, mostWithin(*total, entry.name, unplaced));
     }
     if (mostWhenEmpty < needed)
         return Reason{.cause = Cause::GangTooLarge, .pods = needed, .count = mostWhenEmpty};

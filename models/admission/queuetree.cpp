@@ -52,19 +52,13 @@ QueueTree::QueueTree(const Snapshot &snapshot, const SchedulerState &scheduler, 
                 m_guarantees[quota.resource] += quota.guaranteed;
         }
     }
-    if (sharing == Sharing::UpToCeiling)
-        notePromises(scheduler);
 }
 
-void QueueTree::notePromises(const SchedulerState &scheduler)
+void QueueTree::promise(const QString &queue, const ResourceList &amounts)
 {
-    for (const auto &entry : scheduler.entries.records()) {
-        if (!entry->gang.awaitsNodes)
-            continue;
-        m_promisedInAll += entry->gang.leastResources;
-        for (const QString &name : QStringList{entry->queueName} + above(entry->queueName))
-            m_promised[name] += entry->gang.leastResources;
-    }
+    m_promisedInAll += amounts;
+    for (const QString &name : QStringList{queue} + above(queue))
+        m_promised[name] += amounts;
 }
 
 const QueueRecord *QueueTree::queue(const QString &name) const

@@ -69,6 +69,8 @@ public:
     /// It does not check that there is room.
     void reserve(const QString &queue, const QuotaUse &use);
     void release(const QString &queue, const QuotaUse &use);
+    /// Keeps quota for a gang that has no nodes yet.
+    void promise(const QString &queue, const ResourceList &amounts);
 
 private:
     struct Member {
@@ -90,7 +92,6 @@ private:
     };
     enum class Usage { AsItIs, None };
 
-    void notePromises(const SchedulerState &scheduler);
     bool knowsLendersOf(const QString &queue) const;
     Balance balanceOf(const Member &member, const Quota &like) const;
     Balance balanceOfCohort(const QString &name, const Quota &like) const;

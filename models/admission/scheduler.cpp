@@ -21,4 +21,12 @@ QString Queues::queueOf(const QueueEntry &entry) const
     return domain.rules->queueOf(entry, domain.tree);
 }
 
+void Queues::promise(const QueueEntry &entry, const ResourceList &amounts)
+{
+    for (Domain &domain : m_domains) {
+        if (domain.state->info.id == entry.scheduler)
+            domain.tree.promise(queueOf(entry), amounts);
+    }
+}
+
 } // namespace batchscope

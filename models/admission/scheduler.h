@@ -73,6 +73,7 @@ public:
     const std::vector<Domain> &domains() const { return m_domains; }
     const Domain &domainOf(const QueueEntry &entry) const;
     QString queueOf(const QueueEntry &entry) const;
+    void promise(const QueueEntry &entry, const ResourceList &amounts);
 
 private:
     std::vector<Domain> m_domains;

@@ -25,7 +25,7 @@ Reason startupReasonOf(const PodRecord &pod, const Snapshot &snapshot)
     // What the kubelet of a lost node said last is no longer the obstacle.
     const NodeRecord *node = snapshot.nodes.totals().byName.value(pod.node);
     const Source &nodes = snapshot.source(sources::nodes);
-    if (node ? node->ready == false : nodes.isCurrent() && nodes.coverage == Coverage::All)
+    if (node ? node->ready == false : nodes.isCurrent() && nodes.coverageOf({}) == Coverage::All)
         return {.cause = node ? Cause::NodeLost : Cause::NodeGone,
                 .subject = pod.name,
                 .place = pod.node,

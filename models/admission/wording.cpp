@@ -270,7 +270,7 @@ QString describeAtScheduling(Shortfall reasons)
         return tr("%1 is held by a scheduling gate: %2.").arg(pod, reason.detail);
     case Cause::GangTooLarge:
         return tr("It needs room for %1 pods at once. Even when they are empty, the nodes that it may use "
-                  "have room for only %2.")
+                  "have room for no more than %2.")
             .arg(formatCount(reason.pods), formatCount(reason.count));
     case Cause::GangLacksPods:
         return tr("It needs %1 pods before any is placed, and has only %2.")

@@ -107,18 +107,20 @@ QString describeStanding(const JobRow &job)
         return tr("Whether a queue holds it is unknown, because the objects that queue jobs cannot be read.");
     if (job.state != JobState::Suspended || job.managed != false)
         return {};
-    return job.queue.isEmpty() ? tr("It is suspended, and no queue holds it.")
-                               : tr("It names the queue %1, but it has no Workload. If this lasts, read its "
-                                    "events and Kueue's log.")
-                                     .arg(plainLine(job.queue));
+    const QString &queue = job.record->queueLabel;
+    return queue.isEmpty() ? tr("It is suspended, and no queue holds it.")
+                           : tr("It names the queue %1, but it has no Workload. If this lasts, read its "
+                                "events and Kueue's log.")
+                                 .arg(plainLine(queue));
 }
 
 QStringList nextStepsFor(const JobRow &job)
 {
     QStringList steps;
     // A pod with a nominated node needs only for the preempted pods to go.
-    if (job.waiting && !job.waiting->has(Cause::Nominated))
-        steps.append(plainLine(adviceFor(job.waiting->reasons.front())));
+    const Reason *first = job.waiting ? &job.waiting->reasons.front() : nullptr;
+    if (first && (first->cause != Cause::NoRoom || !job.waiting->has(Cause::Nominated)))
+        steps.append(plainLine(adviceFor(*first)));
     for (const Finding &finding : job.findings) {
         // A finding that comes of the wait repeats what the job's message says.
         const bool isOfWait = job.waiting && finding.kind != FindingKind::IdleGpus &&

@@ -119,8 +119,8 @@ void ObstacleList::addQuotaHolders(const QString &queue, const Reason &reason, c
         }
         for (const Job *job : m_jobs.jobs()) {
             const QueueEntry *gang = job->entryAt(Gate::Pods);
-            if (reason.promised > Quantity() && gang && gang->gang.awaitsNodes && counts(job))
-                holdings[job] = std::max(holdings[job], gang->gang.leastResources[resource]);
+            if (reason.promised > Quantity() && gang && counts(job))
+                holdings[job] += m_diagnosis.promisedTo(*gang)[resource];
         }
     }
     addLargestHolders(holdings, resource,

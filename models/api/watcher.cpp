@@ -81,7 +81,11 @@ void Watcher::step()
     }
     m_doubtsVersion = false;
     beginList();
-    requestList({{u"limit"_s, QString::number(m_environment.pacing.pageSize)}});
+    // The first page of a long list is thrown away, and the server is slow to make one in JSON.
+    constexpr int shortPage = 100;
+    const int pageSize = m_environment.pacing.pageSize;
+    const bool isShort = !m_schema && !m_everHadData;
+    requestList({{u"limit"_s, QString::number(isShort ? std::min(pageSize, shortPage) : pageSize)}});
 }
 
 void Watcher::beginList()
@@ -106,7 +110,9 @@ void Watcher::addListed(const JsonValue &object)
     if (m_doubtsVersion)
         return;
     m_sink->addListed(object);
-    if (++m_listed % betweenReports != 0 || m_expected == 0 || m_status.hasData)
+    // Each report costs an analysis, and whoever reads only once shows no progress.
+    if (++m_listed % betweenReports != 0 || m_expected == 0 || m_status.hasData ||
+        m_environment.following == Following::Once)
         return;
     m_status.loadedShare = std::min(double(m_listed) / double(m_expected), 1.0);
     emit changed();

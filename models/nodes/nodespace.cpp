@@ -96,6 +96,7 @@ const NodeSpace::Column &NodeSpace::columnOf(const ResourceName &resource) const
         column.most.append(offered ? inSchedulerUnits(resource, *offered + host.node->unhealthy[resource])
                                    : unknownRoom);
         column.free.append(freeOn(host, resource));
+        column.unhealthy += host.node->unhealthy[resource];
         column.held += host.held[resource];
         column.total = column.total && offered ? std::optional(*column.total + *offered) : std::nullopt;
     }
@@ -334,6 +335,12 @@ std::optional<Quantity> NodeSpace::totalOf(const ResourceName &resource) const
 {
     const Column &column = columnOf(resource);
     return m_knowsNodes && column.isCounted ? column.total : std::nullopt;
+}
+
+std::optional<Quantity> NodeSpace::totalWhenHealthyOf(const ResourceName &resource) const
+{
+    const std::optional<Quantity> total = totalOf(resource);
+    return total ? std::optional(*total + columnOf(resource).unhealthy) : std::nullopt;
 }
 
 std::optional<Quantity> NodeSpace::heldOf(const ResourceName &resource) const

@@ -81,6 +81,8 @@ public:
 
     /// What all nodes offer together. Nothing if that is not known.
     std::optional<Quantity> totalOf(const ResourceName &resource) const;
+    /// The same, with the unhealthy devices, which may come back.
+    std::optional<Quantity> totalWhenHealthyOf(const ResourceName &resource) const;
     /// What the pods on all nodes hold together. Nothing if that is not known.
     std::optional<Quantity> heldOf(const ResourceName &resource) const;
     /// Of the nodes that have the labels of `flavor`, which may be null.
@@ -106,6 +108,7 @@ private:
         QList<qint64> most; ///< With unhealthy devices, which may come back.
         QList<qint64> free;
         std::optional<Quantity> total;
+        Quantity unhealthy;
         Quantity held;
         bool isCounted = true;
     };

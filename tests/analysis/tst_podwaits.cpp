@@ -126,6 +126,40 @@ private slots:
         QCOMPARE(cluster.verdict(), "pending scheduling: insufficient-resource GPU 1/0");
         VERIFY_CONTAINS(cluster.message(), "16 GPUs as unhealthy");
         QCOMPARE(cluster.findings(), QStringList());
+        VERIFY_CONTAINS(nextStepsFor(cluster.job()).first(), "Repairing");
+
+        cluster.put("Node", "n1", "status: {capacity: {GPU: 16}, allocatable: {GPU: 15}}");
+        cluster.occupy("n1", "GPU: 15");
+        addUnplaced(cluster, {1, "GPU: 8"});
+        QCOMPARE(nextStepsFor(cluster.job()).first(),
+                 "Wait for other pods to end, ask for less, or add nodes.");
+    }
+
+    void aNominatedPodNeedsNoAdviceButItsMissingSiblingDoes()
+    {
+        WaitingCluster cluster;
+        cluster.addNode("n1");
+        cluster.occupy("n1", "GPU: 8");
+        cluster.addJob("job", {2, "GPU: 8"});
+        cluster.addPods("job", {1, "GPU: 8"}, unschedulable("full") + ", nominatedNodeName: n1");
+        QCOMPARE(nextStepsFor(cluster.job()).size(), 1);
+        VERIFY_CONTAINS(nextStepsFor(cluster.job()).first(), "This is not why it waits");
+        cluster.addEvent("job", "FailedCreate", "exceeded quota");
+        VERIFY_CONTAINS(nextStepsFor(cluster.job()).first(), "Mend what the refusal names");
+    }
+
+    void aSelectorIsQuotedOnlyIfNoAffinityCouldBeAtFault()
+    {
+        WaitingCluster cluster;
+        cluster.addNode("n1", "GPU: 8", {}, "os: linux");
+        addUnplaced(cluster, {1, "cpu: 1", "nodeSelector: {os: windows}"});
+        VERIFY_CONTAINS(cluster.message(), "Its nodeSelector is os=windows.");
+        addUnplaced(cluster, {1, "cpu: 1",
+                              "nodeSelector: {os: linux}, affinity: {nodeAffinity: "
+                              "{requiredDuringSchedulingIgnoredDuringExecution: {nodeSelectorTerms: "
+                              "[{matchExpressions: [{key: zone, operator: Exists}]}]}}}"});
+        QCOMPARE(cluster.verdict(), "pending scheduling: no-matching-node");
+        QVERIFY(!cluster.message().contains("os=linux"));
     }
 
     void whatCannotBeReadIsNoShortage()

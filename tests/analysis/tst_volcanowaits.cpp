@@ -1,3 +1,4 @@
+#include "models/analysis/checklist.h"
 #include "tests/fixtures/waitingcluster.h"
 
 using namespace batchscope;
@@ -93,8 +94,32 @@ private slots:
         QCOMPARE(cluster.obstacles().last(), "a/stuck: Holds 8 GPUs in the queue main");
         QCOMPARE(cluster.verdict("stuck"), "pending scheduling: other");
 
+        cluster.addPods("stuck", {1, "GPU: 4", "schedulingGates: [{name: example.com/hold}]"},
+                        "phase: Pending");
+        QCOMPARE(cluster.verdict(), "queued quota: other");
+    }
+
+    void aPromiseInOneQueueCountsInItsParent()
+    {
+        VolcanoCluster cluster;
+        cluster.usePlugin("{name: capacity, enableHierarchy: true}");
+        cluster.put("Queue", "lab", "spec: {capability: {GPU: 12}}, status: {state: Open}");
+        cluster.put("Queue", "main", "spec: {parent: lab}");
+        cluster.put("Queue", "sibling", "spec: {parent: lab}");
+        cluster.put("PodGroup", "b/stuck",
+                    "spec: {queue: sibling, minResources: {GPU: 8}}, status: {phase: Inqueue}");
+        cluster.addGang("job", {1, "GPU: 6"}, "minMember: 1, minResources: {GPU: 6}");
+        QCOMPARE(cluster.verdict(), "queued quota: insufficient-quota GPU 6/4");
+        // Volcano lets in a PodGroup without a sum whatever is promised.
         cluster.addGang("job", {1, "GPU: 6"}, "minMember: 1");
         QCOMPARE(cluster.verdict(), "queued quota: other");
+    }
+
+    void anAbortedJobIsNotBlamedOnKueue()
+    {
+        VolcanoCluster cluster;
+        cluster.put("Volcano Job", "a/job", "spec: {queue: main}, status: {state: {phase: Aborted}}");
+        QCOMPARE(describeStanding(cluster.job()), "It is suspended, and no queue holds it.");
     }
 
     void theOvercommitPluginCountsTheWholeCluster_data()
@@ -188,13 +213,23 @@ private slots:
         cluster.addPods("job", {3, "GPU: 5"}, unschedulable("pod group is not ready"));
         QCOMPARE(cluster.verdict(), "pending scheduling: gang-incomplete");
         VERIFY_CONTAINS(cluster.message(),
-                        "Even when they are empty, the nodes that it may use have room for only 2");
+                        "Even when they are empty, the nodes that it may use have room for no more than 2");
         QCOMPARE(cluster.findings(), QStringList());
 
         cluster.addPods("job", {1, "GPU: 4"}, unschedulable("pod group is not ready"));
         QCOMPARE(cluster.verdict(), "pending scheduling: gang-incomplete");
         cluster.addPods("job", {1, "GPU: 3"}, unschedulable("pod group is not ready"));
         QCOMPARE(cluster.verdict(), "pending scheduling: other");
+    }
+
+    void podsOfSeveralSizesShareTheEmptyCluster()
+    {
+        VolcanoCluster cluster;
+        cluster.addGang("job", {3, "GPU: 8"}, "minMember: 3", "Inqueue");
+        cluster.addPods("job", {1, "cpu: 2, GPU: 8"}, unschedulable("pod group is not ready"));
+        cluster.addPods("job", {2, "cpu: 1, GPU: 8"}, unschedulable("pod group is not ready"), 1);
+        VERIFY_CONTAINS(cluster.message(),
+                        "Even when they are empty, the nodes that it may use have room for no more than 2");
     }
 
     void aGangWithoutRoomNamesTheNodesAndJobsInItsWay()

@@ -199,7 +199,8 @@ private slots:
             download << "--output" << "/dev/null"
                      << u"https://127.0.0.1:%1%2?resourceVersion=0"_s.arg(ControlPlane::port).arg(path);
 
-        constexpr int runs = 7;
+        // One run can take half as long again as the next, so a steady median needs many.
+        constexpr int runs = 21;
         std::vector<double> ours;
         std::vector<double> theirs;
         double megabytes = 0;

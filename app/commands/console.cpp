@@ -7,29 +7,18 @@
 namespace batchscope {
 namespace {
 
-bool writeUnflushed(std::FILE *stream, const QByteArray &bytes)
-{
-    const auto size = size_t(bytes.size());
-    return std::fwrite(bytes.constData(), 1, size, stream) == size;
-}
-
 bool write(std::FILE *stream, const QByteArray &bytes)
 {
-    return writeUnflushed(stream, bytes) && std::fflush(stream) == 0;
+    const auto size = size_t(bytes.size());
+    return std::fwrite(bytes.constData(), 1, size, stream) == size && std::fflush(stream) == 0;
 }
 
 } // namespace
 
 ExitStatus printResult(const QByteArray &bytes)
 {
-    return printResultInPieces({bytes});
-}
-
-ExitStatus printResultInPieces(const QByteArrayList &pieces)
-{
-    const bool isWritten =
-        std::ranges::all_of(pieces, std::bind_front(writeUnflushed, stdout)) && std::fflush(stdout) == 0;
-    return isWritten ? ExitStatus::Done : failure(tr("Cannot write the output: %1.").arg(qt_error_string()));
+    return write(stdout, bytes) ? ExitStatus::Done
+                                : failure(tr("Cannot write the output: %1.").arg(qt_error_string()));
 }
 
 QByteArray toJsonText(const QJsonDocument &document, QJsonDocument::JsonFormat format)

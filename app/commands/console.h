@@ -9,7 +9,6 @@ namespace batchscope {
 
 /// To standard output. Fails if it cannot be written whole.
 [[nodiscard]] ExitStatus printResult(const QByteArray &bytes);
-[[nodiscard]] ExitStatus printResultInPieces(const QByteArrayList &pieces);
 
 /// JSON text with no character that a terminal would obey. Qt escapes only those that JSON requires.
 QByteArray toJsonText(const QJsonDocument &document,

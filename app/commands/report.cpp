@@ -104,7 +104,7 @@ ExitStatus runReport(const Invocation &invocation, const Workspace &workspace)
         clusters = withoutRepeats(clusters, *fleet);
 
     if (format == OutputFormat::Json)
-        return std::max(status, printResultInPieces(reportAsJson(clusters, fleet.get(), systemNow())));
+        return std::max(status, printReportAsJson(clusters, fleet.get(), systemNow()));
     if (format == OutputFormat::Csv)
         return std::max(status, printResult(asCsv(clusters)));
     QStringList tables;

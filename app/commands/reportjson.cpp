@@ -1,19 +1,17 @@
 #include "app/commands/reportjson.h"
 
 #include "app/commands/jobjson.h"
-#include "app/commands/jsonpieces.h"
+#include "app/commands/jsonprinter.h"
 #include "app/commands/jsonvalues.h"
 #include "models/cluster/requests.h"
 
 #include <QJsonArray>
 #include <QJsonObject>
-#include <QtConcurrentMap>
 
 namespace batchscope {
 namespace {
 
 constexpr int schema = 1;
-constexpr int clusterDepth = 2;
 
 QJsonObject toJson(const Source &source)
 {
@@ -138,8 +136,7 @@ QJsonArray toJson(const std::vector<Row> &rows)
     return array;
 }
 
-/// Wording the waits of a deep backlog takes long enough to be worth every core.
-QList<JsonPieces> jobsAsJson(const Listing<JobRow> &listing)
+void printJobs(JsonPrinter &printer, const Listing<JobRow> &listing)
 {
     std::vector<const JobRow *> jobs;
     for (const JobRow &job : listing.rows)
@@ -147,11 +144,10 @@ QList<JsonPieces> jobsAsJson(const Listing<JobRow> &listing)
     std::ranges::sort(jobs, {}, [](const JobRow *job) {
         return std::tie(job->record->namespaceName, job->record->name, job->record->framework->index);
     });
-    return QtConcurrent::blockingMapped<QList<JsonPieces>>(
-        jobs, [](const JobRow *job) { return JsonPieces(jobAsJson(*job), clusterDepth + 2); });
+    printer.printEach(jobs.size(), [&](size_t index) { return jobAsJson(*jobs[index]); });
 }
 
-JsonPieces clusterAsJson(const AnalysisPtr &analysis)
+void printCluster(JsonPrinter &printer, const AnalysisPtr &analysis)
 {
     QJsonObject cluster{
         {u"context"_s, analysis->context.name},        {u"demo"_s, analysis->context.isDemo},
@@ -173,10 +169,14 @@ JsonPieces clusterAsJson(const AnalysisPtr &analysis)
     add(u"nodes"_s, analysis->nodes);
     add(u"counters"_s, analysis->counters);
     cluster.insert(u"partial", partial);
-    if (analysis->jobs.coverage != Coverage::None)
-        return {cluster, clusterDepth, "jobs", jobsAsJson(analysis->jobs)};
-    cluster.insert(u"jobs", QJsonValue());
-    return {cluster, clusterDepth};
+    if (analysis->jobs.coverage == Coverage::None) {
+        cluster.insert(u"jobs", QJsonValue());
+        printer.print(cluster);
+        return;
+    }
+    printer.open(cluster, "jobs");
+    printJobs(printer, analysis->jobs);
+    printer.close();
 }
 
 QJsonObject toJson(const Fleet::Counts &counts, bool knowsJobs)
@@ -222,16 +222,18 @@ QJsonObject fleetAsJson(const Fleet &fleet)
 
 } // namespace
 
-QByteArrayList reportAsJson(const std::vector<AnalysisPtr> &clusters, const Fleet *fleet,
-                            Timestamp generatedAt)
+ExitStatus printReportAsJson(const std::vector<AnalysisPtr> &clusters, const Fleet *fleet,
+                             Timestamp generatedAt)
 {
-    QList<JsonPieces> entries;
-    for (const AnalysisPtr &cluster : clusters)
-        entries.append(clusterAsJson(cluster));
     QJsonObject report{{u"schema"_s, schema}, {u"generatedAt"_s, toRfc3339(generatedAt)}};
     if (fleet)
         report.insert(u"fleet", fleetAsJson(*fleet));
-    return JsonPieces(report, 0, "clusters", entries).asDocument();
+    JsonPrinter printer;
+    printer.open(report, "clusters");
+    for (const AnalysisPtr &cluster : clusters)
+        printCluster(printer, cluster);
+    printer.close();
+    return printer.status();
 }
 
 } // namespace batchscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/commands/command.h"
 #include "models/analysis/analysis.h"
 #include "models/fleet/fleet.h"
 
@@ -7,7 +8,7 @@ namespace batchscope {
 
 /// The public format of `report -o json`, which docs/command-line.md describes. Fields may be added,
 /// never renamed or removed. `fleet` is null for a single context.
-QByteArrayList reportAsJson(const std::vector<AnalysisPtr> &clusters, const Fleet *fleet,
-                            Timestamp generatedAt);
+[[nodiscard]] ExitStatus printReportAsJson(const std::vector<AnalysisPtr> &clusters, const Fleet *fleet,
+                                           Timestamp generatedAt);
 
 } // namespace batchscope

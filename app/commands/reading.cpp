@@ -146,6 +146,14 @@ ClusterReading::ClusterReading(const std::vector<KnownContext> &contexts, const 
     }
 }
 
+void ClusterReading::stop()
+{
+    for (const AnalysisPtr &analysis : m_analyses) {
+        if (Monitor *monitor = monitorOf(analysis->context.name))
+            monitor->stop();
+    }
+}
+
 std::vector<AnalysisPtr> readClusters(const std::vector<KnownContext> &contexts, const Invocation &invocation,
                                       const Workspace &workspace, const ReadingPlan &plan)
 {

@@ -58,6 +58,8 @@ public:
     const std::vector<AnalysisPtr> &analyses() const { return m_analyses; }
     /// It is null if the context could not be opened. It answers questions only if no other context was read.
     Monitor *monitorOf(const QString &context) const { return m_reader.progressOf(context).monitor.get(); }
+    /// Begins to close the connections, which the destructor would wait for. No monitor answers afterwards.
+    void stop();
 
 private:
     FleetReader m_reader;

@@ -93,9 +93,14 @@ ExitStatus runReport(const Invocation &invocation, const Workspace &workspace)
     if (!contexts)
         return failure(contexts.error().message);
 
-    std::vector<AnalysisPtr> clusters = readClusters(*contexts, invocation, workspace);
-    for (const AnalysisPtr &cluster : clusters)
+    ClusterReading reading(*contexts, invocation, workspace);
+    // A monitor takes long to free a large cluster's objects, and does so while the report is printed.
+    reading.stop();
+    std::vector<AnalysisPtr> clusters = reading.analyses();
+    for (const AnalysisPtr &cluster : clusters) {
         warnOfTrouble(*cluster);
+        keepUntilExit(cluster);
+    }
     const ExitStatus status = exitStatusOf(clusters, invocation);
     const FleetPtr fleet =
         invocation.isFleet || clusters.size() > 1 ? fleetOf(clusters, systemNow()) : nullptr;

@@ -3,6 +3,7 @@
 #include <QCoreApplication>
 
 #include <atomic>
+#include <vector>
 
 namespace batchscope {
 namespace {
@@ -34,6 +35,12 @@ QThreadPool *waitingPool()
 bool isShuttingDown()
 {
     return shuttingDown;
+}
+
+void keepUntilExit(std::shared_ptr<const void> value)
+{
+    static auto *const kept = new std::vector<std::shared_ptr<const void>>;
+    kept->push_back(std::move(value));
 }
 
 } // namespace batchscope

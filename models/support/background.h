@@ -49,4 +49,7 @@ std::shared_ptr<T> releasedInBackground(T value)
             }};
 }
 
+/// For a large value in a program that is about to end, which taking the value apart would only delay.
+void keepUntilExit(std::shared_ptr<const void> value);
+
 } // namespace batchscope

@@ -29,7 +29,7 @@ struct Pacing {
     /// Between the requests of a sweep, such as that of every GPU exporter.
     Duration betweenScrapes = 50ms;
     Duration publishEvery = 250ms;
-    /// After an analysis, the next waits this many times as long as it took, up to half of `recordEvery`.
+    /// After an analysis, the next waits this many times as long as it took, up to `recordEvery`.
     int restPerAnalysis = 1;
 
     int pageSize = 1000;

@@ -240,7 +240,7 @@ Duration Collector::pauseAfter(Duration analysing) const
     // Analysis gets a fifth of this thread where only the last one matters, and half of it at most.
     if (m_environment.following == Following::Once)
         return std::max(pacing.publishEvery, 4 * analysing);
-    const Duration thrifty = std::min(pacing.restPerAnalysis * analysing, pacing.recordEvery / 2);
+    const Duration thrifty = std::min(pacing.restPerAnalysis * analysing, pacing.recordEvery);
     return std::max({pacing.publishEvery - analysing, analysing, thrifty});
 }
 

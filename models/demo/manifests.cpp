@@ -217,7 +217,7 @@ void publishQueueing(ObjectApi &api, const Job &job)
         api.put(workloadResource(),
                 manifest(ownedBy(job, job.name, u"workload"_s), spec,
                          conditionStatus(job.phase > Phase::Running ? u"Finished"_s : u"Admitted"_s, !waits,
-                                         job.placed)));
+                                         job.placed.value_or(job.created))));
     }
 }
 

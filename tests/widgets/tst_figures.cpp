@@ -2,6 +2,7 @@
 #include "tests/widgets/givencharts.h"
 #include "widgets/charts/figures/imageexport.h"
 #include "widgets/charts/figures/jobsfigure.h"
+#include "widgets/charts/figures/nodebarsfigure.h"
 #include "widgets/charts/figures/nodeloadfigure.h"
 #include "widgets/charts/figures/tilelayout.h"
 
@@ -93,6 +94,21 @@ private slots:
         QCOMPARE(cpu.colourOf(cpu.areas.at(2)), Theme::light().card);
         const Drawing gpu(NodeLoadFigure(analysis->nodeSurvey(), {Measure::GpusHeld}));
         QCOMPARE(gpu.colourOf(gpu.areas.at(0)), Theme::light().scale(1));
+    }
+
+    void aVirtualNodesLimitsAreNotDrawnAsCapacity()
+    {
+        BuiltCluster cluster;
+        cluster.add("Node", object("real", "status: {allocatable: {cpu: 10, memory: 1Gi}}"));
+        cluster.add("Node", object("cloud", "status: {allocatable: {cpu: 10000, memory: 4Ti}}",
+                                   "labels: {type: virtual-kubelet}"));
+        cluster.addSample("real", "5", "0");
+        const AnalysisPtr analysis = cluster.analyse();
+
+        QCOMPARE(Drawing(NodeLoadFigure(analysis->nodeSurvey())).areas.size(), 1);
+        const Drawing bars(NodeBarsFigure(analysis->nodeSurvey()));
+        QCOMPARE(bars.areas.size(), 1);
+        QCOMPARE(bars.areas.at(0).explain(), "real\n5 used, 0 requested, of 10 allocatable");
     }
 
     void everyTileFitsWithoutOverlap_data()

@@ -77,7 +77,8 @@ void NodeBarsFigure::draw(Canvas &canvas, QRectF area) const
     const auto room = size_t(std::max((area.height() - 26 - axisRoom) / lowestRow, 1.0));
     const std::vector<NodeBar> bars = barsOf(survey(), view(), room);
     if (bars.empty()) {
-        canvas.notice(area, view().isAboutGpus() ? tr("No node has whole GPUs") : tr("No nodes"), {});
+        canvas.notice(area, view().isAboutGpus() ? tr("No node has whole GPUs") : tr("No nodes"),
+                      NodeView::noteOfVirtualIn(survey().nodes.rows));
         return;
     }
     const QColor track = mix(theme.card, theme.muted, 0.17);

@@ -171,7 +171,8 @@ void NodeLoadFigure::draw(Canvas &canvas, QRectF area) const
         return;
     }
     if (groups.empty()) {
-        canvas.notice(area, view().isAboutGpus() ? tr("No node has GPUs") : tr("No nodes"), {});
+        canvas.notice(area, view().isAboutGpus() ? tr("No node has GPUs") : tr("No nodes"),
+                      NodeView::noteOfVirtualIn(survey().nodes.rows));
         return;
     }
     if (source.coverage != Coverage::All && source.state != SourceState::Loading) {

@@ -50,7 +50,7 @@ std::vector<NodeView::Group> NodeView::groupsIn(const SharedRows<NodeRow> &nodes
                              splitsByGpus ? tr("With GPUs") : tr("Not labelled")};
     std::map<QString, Group> byName;
     for (const NodeRow &node : nodes) {
-        if (isAboutGpus() && !node.hasDevices())
+        if (node.isVirtual || (isAboutGpus() && !node.hasDevices()))
             continue;
         const auto [name, key] = groupOf(node, *this);
         Group &group = byName[name.isEmpty() ? unnamed.at(node.hasDevices() ? 1 : 0) : name];
@@ -66,6 +66,13 @@ std::vector<NodeView::Group> NodeView::groupsIn(const SharedRows<NodeRow> &nodes
         groups.push_back({name, group.filter, std::move(group.nodes)});
     std::ranges::stable_sort(groups, std::greater(), [](const Group &group) { return group.nodes.size(); });
     return groups;
+}
+
+QString NodeView::noteOfVirtualIn(const SharedRows<NodeRow> &nodes)
+{
+    return std::any_of(nodes.begin(), nodes.end(), std::mem_fn(&NodeRow::isVirtual))
+               ? tr("Virtual nodes are left out, because their figures are only limits.")
+               : QString();
 }
 
 std::optional<double> NodeView::valueOf(const NodeRow &node) const

@@ -23,8 +23,10 @@ struct NodeView {
     };
 
     bool isAboutGpus() const { return measure == Measure::GpusHeld || measure == Measure::GpuUse; }
-    /// The largest first. A measure of GPUs leaves out the nodes that have none.
+    /// The largest first, without virtual nodes. A measure of GPUs leaves out the nodes that have none.
     std::vector<Group> groupsIn(const SharedRows<NodeRow> &nodes) const;
+    /// For a chart that is empty. It is empty itself if no node is virtual.
+    static QString noteOfVirtualIn(const SharedRows<NodeRow> &nodes);
     /// A percentage, but for a custom metric.
     std::optional<double> valueOf(const NodeRow &node) const;
     const Source &sourceIn(const Provenance &from) const;

@@ -203,6 +203,15 @@ void publishPods(ObjectApi &api, const Job &job)
     }
 }
 
+QJsonObject admissionOf(const Job &job)
+{
+    const QString gpu = u"nvidia.com/gpu"_s;
+    const QJsonObject assignment{{u"flavors"_s, QJsonObject{{gpu, u"gpu"_s}}},
+                                 {u"resourceUsage"_s, QJsonObject{{gpu, QString::number(job.gpus())}}}};
+    return {{u"clusterQueue"_s, job.habit->team},
+            {u"podSetAssignments"_s, job.gpus() > 0 ? QJsonArray{assignment} : QJsonArray()}};
+}
+
 void publishQueueing(ObjectApi &api, const Job &job)
 {
     const bool waits = job.phase < Phase::Starting && !job.isUnplaceable;
@@ -214,10 +223,11 @@ void publishQueueing(ObjectApi &api, const Job &job)
         const QJsonObject spec{{u"queueName"_s, job.habit->team},
                                {u"active"_s, job.phase != Phase::Paused},
                                {u"podSets"_s, QJsonArray{podSet(job, u"count"_s)}}};
+        const QJsonObject status = conditionStatus(job.phase > Phase::Running ? u"Finished"_s : u"Admitted"_s,
+                                                   !waits, job.placed.value_or(job.created));
         api.put(workloadResource(),
                 manifest(ownedBy(job, job.name, u"workload"_s), spec,
-                         conditionStatus(job.phase > Phase::Running ? u"Finished"_s : u"Admitted"_s, !waits,
-                                         job.placed.value_or(job.created))));
+                         job.holdsQuota() ? with(status, u"admission"_s, admissionOf(job)) : status));
     }
 }
 

@@ -62,18 +62,18 @@ Table jobsTable(const Provenance &from, const SharedRows<JobRow> &jobs)
         .text({u"Name"_s, tr("Name")}, 16, [](const JobRow &job) { return job.record->name; })
         .text({u"Namespace"_s, tr("Namespace")}, 13,
               [](const JobRow &job) { return job.record->namespaceName; })
-        .text({u"Framework"_s, tr("Framework")}, 12,
+        .text({u"Framework"_s, tr("Framework")}, 11,
               [](const JobRow &job) { return job.record->framework->name; })
         .column(
-            {u"State"_s, tr("State")}, Kind::Text, 12,
+            {u"State"_s, tr("State")}, Kind::Text, 11,
             [](const JobRow &job) { return Cell{labelOf(job.state), job.state}; },
             [](const JobRow &job) { return SortKey(double(job.state)); })
         .column(
             {u"Waits at"_s, tr("Waits at")}, Kind::Text, 14, waitingCell,
             [](const JobRow &job) { return job.waiting ? SortKey(double(job.waiting->stage)) : SortKey(); })
-        .text({u"Queue"_s, tr("Queue")}, 12, [](const JobRow &job) { return job.queue; })
+        .text({u"Queue"_s, tr("Queue")}, 10, [](const JobRow &job) { return job.queue; })
         .column(
-            {u"Kueue"_s, tr("Kueue")}, Kind::Text, 7,
+            {u"Kueue"_s, tr("Kueue")}, Kind::Text, 4,
             [](const JobRow &job) { return Cell{formatYesNo(job.managed)}; },
             [](const JobRow &job) { return numberKey(job.managed); })
         .count({u"GPUs asked"_s, tr("GPUs asked")}, [](const JobRow &job) { return job.gpusAsked; })

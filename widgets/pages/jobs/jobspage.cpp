@@ -31,6 +31,9 @@ JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail)
         m_reason = m_offeredReasons.at(size_t(index));
         applyFilter();
     });
+    // On a laptop's screen, three boxes of the usual width would crowd out the count of rows.
+    m_frameworkBox->setMinimumContentsLength(11);
+    m_stateBox->setMinimumContentsLength(8);
     addControl(m_frameworkBox);
     addControl(m_stateBox);
     addControl(m_reasonBox);

@@ -147,6 +147,26 @@ private slots:
         QCOMPARE(runBatchscope({"report", "-o", "json", "-n", "other"}).cluster()["jobs"], QJsonArray());
     }
 
+    void aReportThatIsPrintedInPartsIsWholeOrFails()
+    {
+        FakeServer server;
+        QStringList names;
+        for (int number = 1000; number <= 2100; ++number)
+            server.api().put(jobsResource(), object("a/" + names.emplace_back(u"job-%1"_s.arg(number))));
+        writeFile(".kube/config", kubeconfig(server.cluster()));
+        QStringList printed;
+        for (const QJsonValue job : runBatchscope({"report", "-o", "json"}).cluster()["jobs"].toArray())
+            printed.append(job["name"].toString());
+        QCOMPARE(printed, names);
+
+        QProcess report;
+        report.setStandardOutputFile("/dev/full");
+        report.start(programPath(), {"report", "-o", "json"});
+        QVERIFY(eventually([&] { return report.state() == QProcess::NotRunning; }));
+        QCOMPARE(report.exitCode(), 1);
+        QCOMPARE(report.readAllStandardError().count("Cannot write the output"), 1);
+    }
+
     void aMissingSourceIsAWarningUnlessStrict()
     {
         FakeServer server;

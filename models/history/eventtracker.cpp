@@ -45,10 +45,6 @@ std::vector<ObjectEvent> EventTracker::eventsOf(const Changes &changes, Timestam
         if (event.waited)
             event.waited = std::max(*event.waited - ahead, Duration(0));
     }
-    // Of a job's pods, the first to start gives its start, and storage keeps the first of equal events.
-    const auto starts =
-        std::ranges::partition(m_events, [](const ObjectEvent &one) { return one.event != u"started"; });
-    std::ranges::sort(starts, {}, &ObjectEvent::at);
     return std::exchange(m_events, {});
 }
 
@@ -179,6 +175,8 @@ void EventTracker::addRestarts(const Job &job, const Change<JobRecord> &change)
 void EventTracker::addPods(const std::vector<Change<PodRecord>> &changes)
 {
     const QString pods = u"pods"_s;
+    // A job starts with its first pod. Storage keeps that start when a later pod tells of another.
+    QHash<const Job *, Timestamp> firstStarts;
     for (const auto &[before, pod, gone] : fetchingAhead(changes, &Change<PodRecord>::after)) {
         const Job *job = m_index->ownerOf(*pod);
         const QString resource = resourceOwning(pod->lineage.owner, job);
@@ -192,10 +190,12 @@ void EventTracker::addPods(const std::vector<Change<PodRecord>> &changes)
             add(*pod, pods, u"deleted"_s, std::nullopt, resource);
 
         const bool hasJustStarted = pod->started && !(before && before->started);
-        if (hasJustStarted && hasEvents(job)) {
-            addForJob(*job, u"started"_s, pod->started).waited = since(job->record->created, *pod->started);
-            m_stamped.remove(job->record->uid);
-        }
+        if (hasJustStarted && hasEvents(job))
+            firstStarts.insert(job, std::min(firstStarts.value(job, *pod->started), *pod->started));
+    }
+    for (const auto &[job, at] : firstStarts.asKeyValueRange()) {
+        addForJob(*job, u"started"_s, at).waited = since(job->record->created, at);
+        m_stamped.remove(job->record->uid);
     }
 }
 

@@ -1,33 +1,23 @@
 #include "app/chartexport.h"
 
 #include "models/support/format.h"
-#include "widgets/charts/figures/imageexport.h"
 #include "widgets/charts/figures/overviewfigure.h"
+#include "widgets/charts/picturestyle.h"
 #include "widgets/kit/controls.h"
-#include "widgets/kit/saving.h"
 
 #include <QFileDialog>
+#include <QMessageBox>
 #include <QPushButton>
 
 namespace batchscope {
-namespace {
 
-std::vector<Chart> chartsOfOneContext()
+QString ChartExport::Progress::pathOf(const Chart &chart) const
 {
-    std::vector<Chart> charts = allCharts();
-    std::erase_if(charts, [](const Chart &chart) { return chart.subject == Chart::Subject::Fleet; });
-    return charts;
+    return folder + u'/' + pictureNameOf(scope, chart.id, u"png"_s);
 }
 
-QString pathOf(const Chart &chart, const QString &folder)
-{
-    return folder + u'/' + chart.id + u".png"_s;
-}
-
-} // namespace
-
-ChartExport::ChartExport(Session &session, const Timeline &timeline, ReadUsage readUsage, QWidget *window)
-    : m_session(session), m_timeline(timeline), m_readUsage(std::move(readUsage)), m_window(window)
+ChartExport::ChartExport(Session &session, ChartSource &source, QWidget *window)
+    : m_session(session), m_source(source), m_window(window)
 {
     connect(&m_loading, &QFutureWatcherBase::finished, this, &ChartExport::writeLoaded);
 }
@@ -35,9 +25,8 @@ ChartExport::ChartExport(Session &session, const Timeline &timeline, ReadUsage r
 void ChartExport::saveOverview()
 {
     if (const AnalysisPtr &analysis = m_session.analysis())
-        offerToSave(m_window, u"overview.png"_s,
-                    captureFigure(OverviewFigure(*analysis), Theme::current(), u"png"_s),
-                    std::bind_front(&ChartExport::finished, this));
+        offerToSaveFigure(m_window, OverviewFigure(*analysis), u"png"_s,
+                          std::bind_front(&ChartExport::finished, this));
 }
 
 void ChartExport::saveAll()
@@ -51,13 +40,21 @@ void ChartExport::saveAll()
 
 void ChartExport::saveAllInto(const QString &folder)
 {
+    if (!m_session.analysis())
+        return;
+    Progress progress{folder, m_session.analysis()->scope(), allCharts()};
+    std::erase_if(progress.left, [](const Chart &chart) { return chart.subject == Chart::Subject::Fleet; });
+    std::ranges::move(
+        chartsOfBoards(m_session.workspace().settingsOf(progress.scope.context.name).boards, true),
+        std::back_inserter(progress.left));
+
     QStringList existing;
-    for (const Chart &chart : chartsOfOneContext()) {
-        if (QFile::exists(pathOf(chart, folder)))
-            existing.append(QFileInfo(pathOf(chart, folder)).fileName());
+    for (const Chart &chart : progress.left) {
+        if (QFile::exists(progress.pathOf(chart)))
+            existing.append(QFileInfo(progress.pathOf(chart)).fileName());
     }
     if (existing.isEmpty()) {
-        start(folder);
+        start(progress);
         return;
     }
     QMessageBox *question = makeQuestion(
@@ -65,61 +62,62 @@ void ChartExport::saveAllInto(const QString &folder)
         tr("Saving into %1 replaces %2 there: %3.")
             .arg(plainLine(folder), countOf(existing.size(), "file", "files"), shortList(existing)));
     connect(question->addButton(tr("Replace"), QMessageBox::DestructiveRole), &QPushButton::clicked, this,
-            [this, folder] { start(folder); });
+            [this, progress] { start(progress); });
     question->open();
 }
 
-void ChartExport::start(const QString &folder)
+void ChartExport::start(const Progress &progress)
 {
-    if (!m_left.empty() || !m_session.analysis())
+    if (!m_progress.left.empty())
         return;
-    m_folder = folder;
-    m_analysis = m_session.analysis();
-    m_saved = 0;
-    m_left = chartsOfOneContext();
+    m_progress = progress;
     step();
-}
-
-QFuture<UsagePtr> ChartExport::usage(UsageGrouping by)
-{
-    return m_readUsage({.period = *parsePeriod(u"7d"_s, {}, m_analysis->at),
-                        .by = by,
-                        .teamLabel = m_session.workspace().settings.preferences().teamLabel,
-                        .namespaces = m_analysis->settings.namespaces});
 }
 
 void ChartExport::step()
 {
-    if (m_left.empty())
-        finish(tr("Saved %1 into %2.").arg(countOf(m_saved, "chart", "charts"), m_folder));
-    else
-        m_loading.setFuture(m_left.back().load(*this));
+    if (!m_progress.left.empty()) {
+        m_loading.setFuture(m_progress.left.back().load(m_source));
+        return;
+    }
+    const QString blanks =
+        m_progress.blank > 0
+            ? tr(" %1 nothing to show.").arg(countOf(m_progress.blank, "other has", "others have"))
+            : QString();
+    finish(tr("Saved %1 into %2.").arg(countOf(m_progress.saved, "chart", "charts"), m_progress.folder) +
+           blanks);
 }
 
 void ChartExport::writeLoaded()
 {
-    if (m_loading.isCanceled() || m_session.label().name != m_analysis->context.name) {
+    if (m_loading.isCanceled() || m_session.label().name != m_progress.scope.context.name) {
         finish(fail(tr("The context was closed after %1.")
-                        .arg(countOf(m_saved, "chart was saved", "charts were saved"))));
+                        .arg(countOf(m_progress.saved, "chart was saved", "charts were saved"))));
         return;
     }
-    const auto goOn = [this](const Result<QString> &saved) {
-        if (!saved) {
-            finish(saved);
-            return;
-        }
-        ++m_saved;
-        m_left.pop_back();
+    const FigurePtr figure = m_loading.result();
+    const auto goOn = [this](qint64 &count) {
+        ++count;
+        m_progress.left.pop_back();
         step();
     };
-    saveInBackground(this, pathOf(m_left.back(), m_folder),
-                     captureFigure(*m_loading.result(), Theme::current(), u"png"_s), goOn);
+    if (isBlank(*figure)) {
+        goOn(m_progress.blank);
+        return;
+    }
+    saveInBackground(this, m_progress.pathOf(m_progress.left.back()),
+                     PictureStyle::chosen().capture(*figure, u"png"_s),
+                     [this, goOn](const Result<QString> &saved) {
+                         if (saved)
+                             goOn(m_progress.saved);
+                         else
+                             finish(saved);
+                     });
 }
 
 void ChartExport::finish(const Result<QString> &outcome)
 {
-    m_left.clear();
-    m_analysis.reset();
+    m_progress = {};
     emit finished(outcome);
 }
 

@@ -2,23 +2,19 @@
 
 #include "models/session/session.h"
 #include "widgets/charts/chart.h"
-#include "widgets/charts/timeline.h"
 
 #include <QFutureWatcher>
 
 class QWidget;
-
 namespace batchscope {
 
-/// Saves the Overview, or every chart of the open context, from the window.
-class ChartExport : public QObject, private ChartSource
+/// Saves the Overview, or every chart and board of the open context, from the window.
+class ChartExport : public QObject
 {
     Q_OBJECT
 
 public:
-    using ReadUsage = std::function<QFuture<UsagePtr>(const UsageQuery &)>;
-
-    ChartExport(Session &session, const Timeline &timeline, ReadUsage readUsage, QWidget *window);
+    ChartExport(Session &session, ChartSource &source, QWidget *window);
 
     void saveOverview();
     void saveAll();
@@ -27,31 +23,30 @@ signals:
     void finished(const batchscope::Result<QString> &outcome);
 
 private:
-    AnalysisPtr cluster() override { return m_analysis; }
-    FleetPtr fleet() override { return nullptr; }
-    QFuture<SeriesSet> series(const SeriesQuery &query) override { return m_timeline.fetch(query); }
-    QFuture<Rebalance> rebalance() override { return m_session.previewRebalance(); }
-    QFuture<UsagePtr> usage(UsageGrouping by) override;
+    /// The charts of one export, and how far it has come.
+    struct Progress {
+        QString folder;
+        Scope scope;
+        std::vector<Chart> left;
+        qint64 saved = 0;
+        qint64 blank = 0;
+
+        QString pathOf(const Chart &chart) const;
+    };
 
     /// Asks first, if that would replace files.
     void saveAllInto(const QString &folder);
-    void start(const QString &folder);
+    void start(const Progress &progress);
     /// Draws the next chart once the last is written, so that the window stays alive.
     void step();
     void writeLoaded();
     void finish(const Result<QString> &outcome);
 
     Session &m_session;
-    const Timeline &m_timeline;
-    ReadUsage m_readUsage;
+    ChartSource &m_source;
     QWidget *m_window;
-
-    // Of the export in progress.
-    std::vector<Chart> m_left;
+    Progress m_progress;
     QFutureWatcher<FigurePtr> m_loading;
-    AnalysisPtr m_analysis;
-    QString m_folder;
-    qint64 m_saved = 0;
 };
 
 } // namespace batchscope

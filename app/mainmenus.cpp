@@ -1,5 +1,6 @@
 #include "app/mainwindow.h"
 #include "app/notices.h"
+#include "widgets/charts/picturestyle.h"
 #include "widgets/kit/rowsview.h"
 #include "widgets/pages/page.h"
 
@@ -34,10 +35,11 @@ void MainWindow::addMenus()
                                             &KeychainActions::saveKubeconfig)})
         action->setEnabled(!m_session.workspace().demoOnly);
     file->addSeparator();
-    m_needAnalysis = {file->addAction(tr("Save the &Overview as PNG…"), QKeySequence::Save, &m_charts,
-                                      &ChartExport::saveOverview),
+    m_needAnalysis = {file->addAction(tr("Save the &Overview, or the open board…"), QKeySequence::Save, this,
+                                      &MainWindow::savePage),
                       file->addAction(tr("Save &all charts…"), withControl(Qt::Key_S, Qt::ShiftModifier),
                                       &m_charts, &ChartExport::saveAll)};
+    PictureStyle::offerIn(*file);
     file->addSeparator();
     file->addAction(tr("&Quit"), withControl(Qt::Key_Q), this, &QWidget::close);
 
@@ -50,7 +52,7 @@ void MainWindow::addMenus()
             view->offerInMenu(copy);
     }
     edit->addSeparator();
-    edit->addAction(tr("&Aliases and groups…"), &m_settings, &SettingsActions::editContextNames);
+    edit->addAction(tr("&Contexts…"), &m_settings, &SettingsActions::editContexts);
     edit->addAction(tr("&Preferences…"), withControl(Qt::Key_Comma), this,
                     [this] { m_settings.edit(PreferencesDialog::Section::General); });
 

@@ -1,9 +1,10 @@
 #include "app/mainwindow.h"
 
+#include "app/boardactions.h"
 #include "app/notices.h"
 #include "app/windowstate.h"
-#include "models/support/background.h"
 #include "widgets/pages/activity/activitypage.h"
+#include "widgets/pages/boards/boardspage.h"
 #include "widgets/pages/fleet/fleetpage.h"
 #include "widgets/pages/integrations/integrationspage.h"
 #include "widgets/pages/jobs/jobspage.h"
@@ -30,14 +31,15 @@ MainWindow::MainWindow(Session &session, const Theme *theme)
       m_kubeconfigs(session, this),
       m_keychain(session, m_kubeconfigs, this),
       m_settings(session, this),
-      m_fleet(session),
+      m_unseen(session),
+      m_fleet(session, m_unseen),
       m_timeline(std::bind_front(&Session::query, &session), std::bind_front(&Session::now, &session),
                  session.options().pacing.recordEvery),
-      m_charts(
-          session, m_timeline, [this](const UsageQuery &query) { return readUsage(query, false); }, this),
+      m_chartSource(session, m_fleet, m_timeline),
+      m_charts(session, m_chartSource, this),
       m_topBar(new TopBar(m_timeline)),
       m_sidebar(new QListWidget),
-      m_notices(new Notices(session, m_kubeconfigs, m_keychain)),
+      m_notices(new Notices(session, m_kubeconfigs, m_keychain, m_unseen)),
       m_stack(new QStackedWidget),
       m_placeholder(new Placeholder),
       m_switcher(new ContextSwitcher(this))
@@ -55,23 +57,31 @@ MainWindow::MainWindow(Session &session, const Theme *theme)
 
 void MainWindow::addPages()
 {
-    auto *overview = new OverviewPage(m_timeline);
+    const Clock clock = std::bind_front(&Session::now, &m_session);
+    auto *overview = new OverviewPage;
     auto *jobs = new JobsPage(std::bind_front(&Session::describeJob, &m_session));
     auto *queues = new QueuesPage;
     auto *nodes = new NodesPage(m_timeline, std::bind_front(&Session::describeNode, &m_session),
                                 std::bind_front(&Session::previewRebalance, &m_session));
-    auto *fleet = new FleetPage;
-    auto *usage = new UsagePage(std::bind_front(&MainWindow::readUsage, this),
-                                std::bind_front(&Session::now, &m_session));
+    auto *activity = new ActivityPage(m_timeline, std::bind_front(&Session::listEvents, &m_session));
+    auto *integrations =
+        new IntegrationsPage(std::bind_front(&WindowCharts::readAdoption, &m_chartSource, false), clock);
+    auto *metrics = new MetricsPage(m_timeline);
+    m_boards = new BoardsPage(m_timeline, m_chartSource);
+    auto *fleet = new FleetPage(std::bind_front(&WindowCharts::readAdoption, &m_chartSource, true), clock);
+    auto *usage = new UsagePage(std::bind_front(&WindowCharts::readUsage, &m_chartSource), clock);
     auto *sources = new SourcesPage;
-    m_pages = {overview, jobs,   new ActivityPage(m_timeline), new IntegrationsPage(m_timeline),
-               queues,   nodes,  new MetricsPage(m_timeline),  fleet,
-               usage,    sources};
-    m_drillTargets = {{Drilldown::Page::Overview, overview},
-                      {Drilldown::Page::Jobs, jobs},
-                      {Drilldown::Page::Queues, queues},
-                      {Drilldown::Page::Nodes, nodes},
-                      {Drilldown::Page::Sources, sources}};
+    m_pages = {overview, jobs,     activity, integrations, queues, nodes,
+               metrics,  m_boards, fleet,    usage,        sources};
+    m_drillTargets = {{Drilldown::Page::Overview, overview}, {Drilldown::Page::Jobs, jobs},
+                      {Drilldown::Page::Queues, queues},     {Drilldown::Page::Nodes, nodes},
+                      {Drilldown::Page::Sources, sources},   {Drilldown::Page::Integrations, integrations},
+                      {Drilldown::Page::Metrics, metrics}};
+    auto *boards = new BoardActions(m_session, *m_boards, this);
+    connect(boards, &BoardActions::finished, m_notices, &Notices::showOutcome);
+    connect(m_notices, &Notices::recordingWanted, &m_settings, &SettingsActions::keepRecording);
+    connect(&m_settings, &SettingsActions::changed, &m_unseen, &UnseenRecording::applySettings);
+
     connectFleet(*fleet, *usage);
     connect(overview, &OverviewPage::snoozeWanted, &m_settings, &SettingsActions::snooze);
     connect(overview, &OverviewPage::wakeWanted, &m_settings, &SettingsActions::wakeAll);
@@ -89,7 +99,7 @@ void MainWindow::addPages()
         const int row = m_sidebar->count();
         connect(page, &Page::drilled, this, &MainWindow::drill);
         connect(page, &Page::outcomeReady, m_notices, &Notices::showOutcome);
-        connect(page, &Page::pinToggled, &m_settings, &SettingsActions::togglePin);
+        connect(page, &Page::pinWanted, boards, &BoardActions::pin);
         m_stack->addWidget(page);
         // Styling a page's widgets would otherwise hold up its first showing.
         QTimer::singleShot(500ms + row * 100ms, page, [page] { page->ensurePolished(); });
@@ -117,10 +127,11 @@ void MainWindow::connectFleet(FleetPage &fleet, UsagePage &usage)
     connect(&m_settings, &SettingsActions::changed, this, showSettings);
     connect(&m_fleet, &FleetSession::consentWanted, m_notices, &Notices::showUnreadContexts);
     connect(&m_fleet, &FleetSession::fleetChanged, &fleet, &FleetPage::setFleet);
+    connect(&m_fleet, &FleetSession::unrecordedFound, &fleet, &FleetPage::setUnrecorded);
     connect(m_stack, &QStackedWidget::currentChanged, &m_fleet,
             [this, &fleet] { m_fleet.setActive(m_stack->currentWidget() == &fleet); });
     connect(&fleet, &FleetPage::refreshWanted, &m_fleet, &FleetSession::refresh);
-    connect(&fleet, &FleetPage::namesWanted, &m_settings, &SettingsActions::editContextNames);
+    connect(&fleet, &FleetPage::contextsWanted, &m_settings, &SettingsActions::editContexts);
     connect(&fleet, &FleetPage::groupChosen, this, [this](const QString &group) {
         m_settings.changePreferences([&](Preferences &all) { all.fleetGroup = group; });
     });
@@ -129,14 +140,12 @@ void MainWindow::connectFleet(FleetPage &fleet, UsagePage &usage)
     });
 }
 
-QFuture<UsagePtr> MainWindow::readUsage(const UsageQuery &query, bool wholeFleet) const
+void MainWindow::savePage()
 {
-    const KnownContext *open = m_session.directory().find(m_session.label().name);
-    return QtConcurrent::run(
-        waitingPool(), [query, workspace = m_session.workspace(), now = m_session.now(),
-                        contexts = wholeFleet || !open ? m_fleet.chosenContexts() : std::vector{*open}] {
-            return workspace.usageOf(contexts, query, now);
-        });
+    if (&currentPage() == m_boards)
+        m_boards->exportBoard(u"png"_s);
+    else
+        m_charts.saveOverview();
 }
 
 void MainWindow::layOut()

@@ -4,6 +4,7 @@
 #include "app/desktop.h"
 #include "app/keychainactions.h"
 #include "app/settingsactions.h"
+#include "app/windowcharts.h"
 #include "models/analysis/analysis.h"
 #include "models/history/usage.h"
 #include "models/session/fleetsession.h"
@@ -19,6 +20,7 @@ class QStackedWidget;
 
 namespace batchscope {
 
+class BoardsPage;
 class ContextSwitcher;
 class FleetPage;
 class Notices;
@@ -47,7 +49,7 @@ private:
     void copyAsKubectl();
     void addPages();
     void connectFleet(FleetPage &fleet, UsagePage &usage);
-    QFuture<UsagePtr> readUsage(const UsageQuery &query, bool wholeFleet) const;
+    void savePage();
     void offerContexts();
     void layOut();
     void connectSession();
@@ -64,8 +66,10 @@ private:
     KubeconfigActions m_kubeconfigs;
     KeychainActions m_keychain;
     SettingsActions m_settings;
+    UnseenRecording m_unseen;
     FleetSession m_fleet;
     Timeline m_timeline;
+    WindowCharts m_chartSource;
     ChartExport m_charts;
     TopBar *m_topBar;
     QListWidget *m_sidebar;
@@ -73,6 +77,7 @@ private:
     QStackedWidget *m_stack;
     Placeholder *m_placeholder;
     ContextSwitcher *m_switcher;
+    BoardsPage *m_boards = nullptr;
     std::vector<Page *> m_pages; ///< In the sidebar's order.
     QMap<Drilldown::Page, Page *> m_drillTargets;
     QTimer m_everySecond;

@@ -9,21 +9,24 @@ namespace batchscope {
 
 using Urgency = Banner::Urgency;
 
-Notices::Notices(Session &session, KubeconfigActions &files, KeychainActions &keychain)
+Notices::Notices(Session &session, KubeconfigActions &files, KeychainActions &keychain,
+                 UnseenRecording &unseen)
     : m_session(session),
       m_kubeconfigs(files),
       m_keychain(keychain),
+      m_unseen(unseen),
       m_mistakes(session.workspace()),
       m_stale(new Banner(u"staleBanner"_s)),
       m_files(new Banner(u"filesBanner"_s)),
       m_consent(new Banner(u"consentBanner"_s)),
+      m_recording(new Banner(u"recordingBanner"_s)),
       m_offer(new Banner(u"offerBanner"_s)),
       m_outcome(new Banner(u"outcomeBanner"_s))
 {
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    for (Banner *banner : {m_stale, m_files, m_consent, m_offer, m_outcome})
+    for (Banner *banner : {m_stale, m_files, m_consent, m_recording, m_offer, m_outcome})
         layout->addWidget(banner);
     m_outcomeExpiry.setSingleShot(true);
     m_outcomeExpiry.callOnTimeout(m_outcome, &QWidget::hide);
@@ -41,6 +44,8 @@ Notices::Notices(Session &session, KubeconfigActions &files, KeychainActions &ke
             Urgency::Informing, message,
             {{tr("Save one for kubectl…"), [this] { m_keychain.saveKubeconfig(); }}, {tr("Dismiss")}});
     });
+    connect(&unseen, &UnseenRecording::troublesChanged, this, &Notices::showRecordingTroubles);
+    connect(&unseen, &UnseenRecording::stopped, this, &Notices::offerRecording);
     connect(&files, &KubeconfigActions::finished, this, &Notices::showOutcome);
     connect(&m_mistakes, &MistakeWatch::changed, this, &Notices::showFileProblems);
     showFileProblems();
@@ -111,6 +116,38 @@ void Notices::showUnreadContexts(const std::vector<Context> &contexts)
         tr("%1 left out. Signing in runs a command on your computer, and that needs your consent.")
             .arg(countOf(std::ssize(contexts), "context is", "contexts are")),
         {{tr("Review…"), review}});
+}
+
+void Notices::showRecordingTroubles()
+{
+    const std::vector<UnseenRecording::Trouble> &troubles = m_unseen.troubles();
+    if (troubles.empty()) {
+        m_recording->hide();
+        return;
+    }
+    QStringList names;
+    for (const UnseenRecording::Trouble &trouble : troubles)
+        names.append(plainLine(trouble.context, 80));
+    const QString text =
+        names.size() == 1
+            ? tr("%1 is not being recorded. %2").arg(names.first(), plainLine(troubles.front().cause))
+            : tr("%1 are not being recorded. For the first: %2")
+                  .arg(shortList(names), plainLine(troubles.front().cause));
+    const auto retry = [this] {
+        m_unseen.retry();
+        showRecordingTroubles();
+    };
+    m_recording->present(Urgency::Alarming, text, {{tr("Try again"), retry}, {tr("Dismiss")}});
+}
+
+void Notices::offerRecording(const ContextLabel &context)
+{
+    m_outcome->present(
+        Urgency::Informing,
+        tr("This window no longer records %1, since it is not open.").arg(context.shortName()),
+        {{tr("Keep recording it"), [this, name = context.name] { emit recordingWanted(name); }},
+         {tr("Dismiss")}});
+    m_outcomeExpiry.start(20s);
 }
 
 void Notices::offerImport()

@@ -2,6 +2,7 @@
 
 #include "app/keychainactions.h"
 #include "models/session/mistakewatch.h"
+#include "models/session/unseenrecording.h"
 
 #include <QWidget>
 
@@ -9,14 +10,14 @@ namespace batchscope {
 
 class Banner;
 
-/// The banners above the pages: a lost server, mistakes in files, plugins to allow, the offer to import, and
-/// outcomes.
+/// The banners above the pages: a lost server, mistakes in files, plugins to allow, contexts that are not
+/// recorded, the offer to import, and outcomes.
 class Notices : public QWidget
 {
     Q_OBJECT
 
 public:
-    Notices(Session &session, KubeconfigActions &files, KeychainActions &keychain);
+    Notices(Session &session, KubeconfigActions &files, KeychainActions &keychain, UnseenRecording &unseen);
 
     /// Says why the data on screen is old, for as long as it is.
     void showStaleness(bool stale);
@@ -25,17 +26,24 @@ public:
     /// Offers to allow the plugins of these contexts, until it is called with none.
     void showUnreadContexts(const std::vector<Context> &contexts);
 
+signals:
+    void recordingWanted(const QString &context);
+
 private:
     void showFileProblems();
+    void showRecordingTroubles();
+    void offerRecording(const ContextLabel &context);
     void offerImport();
 
     Session &m_session;
     KubeconfigActions &m_kubeconfigs;
     KeychainActions &m_keychain;
+    UnseenRecording &m_unseen;
     MistakeWatch m_mistakes;
     Banner *m_stale;
     Banner *m_files;
     Banner *m_consent;
+    Banner *m_recording;
     Banner *m_offer;
     Banner *m_outcome;
     QTimer m_outcomeExpiry;

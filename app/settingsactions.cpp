@@ -2,7 +2,7 @@
 
 #include "models/readers/prometheus.h"
 #include "models/support/background.h"
-#include "widgets/shell/contextnamesdialog.h"
+#include "widgets/shell/contextsdialog.h"
 
 #include <QApplication>
 
@@ -33,12 +33,17 @@ bool readsAlike(ContextSettings before, const ContextSettings &after)
     before.snoozed = after.snoozed;
     before.nodeMetric = after.nodeMetric;
     before.load = after.load;
+    before.boards = after.boards;
+    before.keepsRecording = after.keepsRecording;
     return before == after;
 }
 
-SettingsValues valuesOf(const ContextNamesDialog::Entry &entry)
+SettingsValues valuesOf(const ContextsDialog::Entry &entry)
 {
-    return {.context = {.alias = entry.alias, .colour = entry.colour, .groups = entry.groups}};
+    return {.context = {.alias = entry.alias,
+                        .colour = entry.colour,
+                        .groups = entry.groups,
+                        .keepsRecording = entry.keepsRecording}};
 }
 
 /// Blocks on the keychain, and on the Prometheus where a stored token would be replaced.
@@ -74,7 +79,7 @@ void SettingsActions::edit(PreferencesDialog::Section first)
     auto *dialog =
         new PreferencesDialog(m_session.workspace().settings.valuesFor(context),
                               m_session.label().shortName(), first, checkContextSettings, m_window);
-    connect(dialog, &PreferencesDialog::namesWanted, this, &SettingsActions::editContextNames);
+    connect(dialog, &PreferencesDialog::contextsWanted, this, &SettingsActions::editContexts);
     connect(dialog, &QDialog::accepted, this, [this, dialog, context, before = dialog->edited()] {
         save(context, before, dialog->edited(), dialog->prometheusToken());
     });
@@ -115,18 +120,19 @@ void SettingsActions::save(const QString &context, const SettingsValues &before,
     });
 }
 
-void SettingsActions::editContextNames()
+void SettingsActions::editContexts()
 {
-    std::vector<ContextNamesDialog::Entry> before;
+    std::vector<ContextsDialog::Entry> before;
     for (const KnownContext &known : m_session.directory().contexts) {
         const ContextSettings settings = m_session.workspace().settingsOf(known.name);
-        before.push_back({known.name, settings.alias, settings.colour, settings.groups});
+        before.push_back(
+            {known.name, settings.alias, settings.colour, settings.groups, settings.keepsRecording});
     }
-    auto *dialog = new ContextNamesDialog(
+    auto *dialog = new ContextsDialog(
         before, QApplication::activeModalWidget() ? QApplication::activeModalWidget() : m_window);
     connect(dialog, &QDialog::accepted, this, [this, dialog, before] {
-        for (const ContextNamesDialog::Entry &entry : dialog->entries()) {
-            const auto old = std::ranges::find(before, entry.context, &ContextNamesDialog::Entry::context);
+        for (const ContextsDialog::Entry &entry : dialog->entries()) {
+            const auto old = std::ranges::find(before, entry.context, &ContextsDialog::Entry::context);
             if (*old == entry)
                 continue;
             const Result<void> saved =
@@ -147,17 +153,13 @@ void SettingsActions::changePreferences(const std::function<void(Preferences &)>
     emit changed();
 }
 
-void SettingsActions::togglePin(const SeriesQuery &query)
+void SettingsActions::keepRecording(const QString &context)
 {
-    const Result<void> saved =
-        m_session.workspace().settings.changeContext(m_session.label().name, [&](ContextSettings &settings) {
-            if (!settings.pins.removeOne(query))
-                settings.pins.append(query);
-        });
-    if (saved)
-        m_session.setPins(current().pins);
-    else
+    const Result<void> saved = m_session.workspace().settings.changeContext(
+        context, [](ContextSettings &settings) { settings.keepsRecording = true; });
+    if (!saved)
         emit failed(fail(saved.error()));
+    emit changed();
 }
 
 void SettingsActions::changeAnalysis(const std::function<void(ContextSettings &)> &edit)

@@ -16,17 +16,17 @@ public:
     SettingsActions(Session &session, QWidget *window);
 
     void edit(PreferencesDialog::Section first);
-    void togglePin(const SeriesQuery &query);
+    void keepRecording(const QString &context);
 
     void snooze(const QStringList &findings, Duration length);
     void wakeAll();
     void chooseNodeMetric(const QString &metric);
-    void editContextNames();
+    void editContexts();
     void changePreferences(const std::function<void(Preferences &)> &edit);
 
 signals:
     void failed(const batchscope::Result<QString> &outcome);
-    /// The preferences, or the contexts' aliases and groups.
+    /// The preferences, or the contexts' aliases, groups and recording.
     void changed();
 
 private:

@@ -1,6 +1,7 @@
 #include "app/windowstate.h"
 
 #include "models/support/storedfile.h"
+#include "widgets/charts/picturestyle.h"
 #include "widgets/kit/rowsview.h"
 
 #include <QHeaderView>
@@ -67,6 +68,11 @@ void restoreWindowState(QMainWindow &window)
 {
     const QJsonObject state = stateFile().read().value_or(QJsonObject());
     window.restoreGeometry(QByteArray::fromBase64(state.value(u"geometry").toString().toLatin1()));
+    const QJsonValue pictures = state.value(u"pictures");
+    const QSize size(pictures[u"width"].toInt(), pictures[u"height"].toInt());
+    PictureStyle::chosen() = {
+        PictureStyle::sizes().contains(size) ? size : defaultExportSize,
+        ThemeChoice(std::max(themeKeys().indexOf(pictures[u"theme"].toString()), qsizetype(0)))};
     for (RowsView *view : window.findChildren<RowsView *>())
         restoreColumns(*view, state.value(u"tables")[view->objectName()].toArray());
 }
@@ -79,6 +85,10 @@ void saveWindowState(const QMainWindow &window)
             tables.insert(view->objectName(), columnsOf(*view));
         state.insert(u"geometry", QString::fromLatin1(window.saveGeometry().toBase64()));
         state.insert(u"tables", tables);
+        const auto &[size, theme] = PictureStyle::chosen();
+        state.insert(u"pictures", QJsonObject{{u"width"_s, size.width()},
+                                              {u"height"_s, size.height()},
+                                              {u"theme"_s, themeKeys().at(int(theme))}});
     });
 }
 

@@ -2,6 +2,7 @@
 
 #include "app/commands/console.h"
 #include "app/commands/reading.h"
+#include "models/history/pastadoption.h"
 #include "models/support/format.h"
 
 #include <algorithm>
@@ -20,7 +21,7 @@ public:
           m_invocation(invocation),
           m_workspace(workspace),
           m_history(history),
-          m_range(periodOf(invocation, u"1h"_s).value_or(Period()).range)
+          m_range(periodOf(invocation, usualActivitySpan).value_or(Period()).range)
     {
     }
 
@@ -50,7 +51,8 @@ public:
         if (!asked)
             return {};
         SeriesSet answer = asked->query(query, m_range).result();
-        m_foundHistory = m_foundHistory.value_or(false) || answer.recordedShare() > 0;
+        if (query.expression.isEmpty())
+            m_foundHistory = m_foundHistory.value_or(false) || answer.recordedShare() > 0;
         return readyFuture(std::move(answer));
     }
 
@@ -66,13 +68,29 @@ public:
         // Every grouping reads the same files, and would fail in the same way.
         if (m_lacksUsage)
             return {};
-        const Result<UsagePtr> usage = periodOf(m_invocation, u"7d"_s).and_then([&](const Period &period) {
-            return readUsage(m_contexts, period, by, m_invocation, m_workspace);
-        });
+        const Result<UsagePtr> usage =
+            periodOf(m_invocation, usualUsageSpan).and_then([&](const Period &period) {
+                return readUsage(m_contexts, period, by, m_invocation, m_workspace);
+            });
         if (!usage)
             warn(usage.error().message);
         m_lacksUsage = !usage || exitStatusOf(**usage, m_invocation) != ExitStatus::Done;
         return m_lacksUsage ? QFuture<UsagePtr>() : readyFuture(*usage);
+    }
+
+    QFuture<AdoptionPtr> adoption() override
+    {
+        const Result<AdoptionPtr> adoption =
+            periodOf(m_invocation, usualAdoptionSpan)
+                .and_then(checkAdoptionPeriod)
+                .and_then([&](const Period &period) {
+                    return readAdoption(m_contexts, period, m_invocation, m_workspace);
+                });
+        if (!adoption)
+            warn(adoption.error().message);
+        return adoption && exitStatusOf(**adoption, m_invocation) == ExitStatus::Done
+                   ? readyFuture(*adoption)
+                   : QFuture<AdoptionPtr>();
     }
 
     /// Whether series were read, and none of them had anything recorded.
@@ -114,10 +132,18 @@ std::vector<FigurePtr> loadFigures(const std::vector<Chart> &charts,
     CommandChartSource source(contexts, invocation, workspace,
                               needsHistory ? HistoryUse::Read : HistoryUse::None);
     std::vector<FigurePtr> figures;
+    QSet<QString> said;
     for (const Chart &chart : charts) {
         QFuture<FigurePtr> figure = chart.load(source);
         figure.waitForFinished();
         figures.push_back(figure.isCanceled() ? nullptr : figure.result());
+        const std::optional<Error> problem = figures.back() ? figures.back()->problem() : std::nullopt;
+        if (problem && !said.contains(problem->message)) {
+            said.insert(problem->message);
+            warn(tr("%1: %2").arg(chart.title, problem->message));
+        }
+        if (problem && invocation.strict)
+            figures.back() = nullptr;
     }
     if (source.foundNoHistory()) {
         warn(tr("%1: nothing was recorded from %2.").arg(contexts.front().name, formatRange(source.range())));

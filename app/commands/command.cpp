@@ -27,8 +27,12 @@ QList<QCommandLineOption> fleetOptions()
 QList<QCommandLineOption> periodOptions()
 {
     return {{u"since"_s, tr("The period's start: a span such as 7d, a date, or a time."), u"TIME"_s},
-            {u"until"_s, tr("Its end; now by default."), u"TIME"_s},
-            {u"team-label"_s, tr("The label that names a job's team, in place of its namespace."), u"KEY"_s}};
+            {u"until"_s, tr("Its end; now by default."), u"TIME"_s}};
+}
+
+QCommandLineOption teamLabelOption()
+{
+    return {u"team-label"_s, tr("The label that names a job's team, in place of its namespace."), u"KEY"_s};
 }
 
 Result<Period> periodOf(const Invocation &invocation, const QString &sinceByDefault)

@@ -48,6 +48,8 @@ Command credentialCommand();
 Command metricsCommand();
 Command serveCommand();
 Command usageCommand();
+Command integrationsCommand();
+Command activityCommand();
 
 enum class OutputFormat { Table, Json, Csv };
 QCommandLineOption outputOption();
@@ -56,8 +58,9 @@ Result<OutputFormat> outputFormatOf(const Invocation &invocation, OutputFormat l
 
 /// --all-contexts and --group.
 QList<QCommandLineOption> fleetOptions();
-/// --since, --until and --team-label.
+/// --since and --until.
 QList<QCommandLineOption> periodOptions();
+QCommandLineOption teamLabelOption();
 Result<Period> periodOf(const Invocation &invocation, const QString &sinceByDefault);
 
 struct Theme;

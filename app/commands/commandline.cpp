@@ -12,8 +12,9 @@ namespace {
 
 std::vector<Command> allCommands()
 {
-    return {windowCommand(),   reportCommand(),     explainCommand(), exportCommand(), doctorCommand(),
-            contextsCommand(), credentialCommand(), metricsCommand(), serveCommand(),  usageCommand()};
+    return {windowCommand(), reportCommand(),   explainCommand(),      exportCommand(),
+            doctorCommand(), contextsCommand(), credentialCommand(),   metricsCommand(),
+            serveCommand(),  usageCommand(),    integrationsCommand(), activityCommand()};
 }
 
 QList<QCommandLineOption> commonOptions()
@@ -86,7 +87,8 @@ Result<Invocation> interpret(const QCommandLineParser &parser, const Command &co
                           .strict = parser.isSet(u"strict"_s)};
     invocation.contexts.removeDuplicates();
     if (invocation.contexts.size() > 1 && !command.takesSeveralContexts)
-        return fail(tr("Only report, export, usage and serve take more than one --context."));
+        return fail(
+            tr("Only report, export, usage, integrations, activity and serve take more than one --context."));
     if (command.takesSeveralContexts) {
         invocation.group = parser.value(u"group"_s);
         invocation.isFleet = parser.isSet(u"all-contexts"_s) || parser.isSet(u"group"_s);

@@ -71,6 +71,17 @@ QString wrapped(const QString &text, const QString &firstIndent)
     return lines + line.chopped(1) + u'\n';
 }
 
+QString periodHeading(const ContextLabel &context, size_t clusters, TimeRange range, const QString &coverage)
+{
+    QStringList parts{formatRange(range), coverage};
+    // Several are counted in the coverage.
+    if (clusters == 1)
+        parts.prepend(plainLine(context.name));
+    if (context.isDemo)
+        parts.append(tr("Demo data"));
+    return parts.join(u" · "_s) + u"\n\n"_s;
+}
+
 TextTable TextTable::of(const Table &table, RowOrder order)
 {
     TextTable text{{QStringList()}};

@@ -25,6 +25,10 @@ void warn(const QString &message);
 /// Breaks the text into plain lines for a terminal, at spaces.
 QString wrapped(const QString &text, const QString &firstIndent = {});
 
+/// The first line of what a command says about a period, and an empty one. `context` stands for all the
+/// clusters.
+QString periodHeading(const ContextLabel &context, size_t clusters, TimeRange range, const QString &coverage);
+
 /// Text in aligned columns.
 struct TextTable {
     QList<QStringList> rows;

@@ -1,13 +1,11 @@
 #include "app/commands/chartdata.h"
+#include "app/commands/chartfiles.h"
 #include "app/commands/console.h"
 #include "app/commands/reading.h"
-#include "models/support/files.h"
-#include "models/support/format.h"
 #include "models/support/limits.h"
 #include "widgets/charts/figures/imageexport.h"
 
 #include <QCommandLineOption>
-#include <QDir>
 #include <QFontDatabase>
 #include <QRegularExpression>
 
@@ -28,34 +26,23 @@ Result<QSize> parseSize(const QString &text)
     return size;
 }
 
-/// The options, checked.
-struct Output {
-    QString format;
-    QSize size;
-    const Theme *theme = nullptr;
-
-    Result<void> write(const Figure &figure, const QString &file) const
-    {
-        const Encode encode = captureFigure(figure, *theme, format, size);
-        return replaceFile(file, encode());
-    }
-};
-
-Result<Output> outputOf(const Invocation &invocation, bool isFolder)
+Result<ChartOutput> outputOf(const Invocation &invocation, bool isFolder)
 {
     const QString file = invocation.parser.value(u"file"_s);
     const QString format = isFolder              ? invocation.parser.value(u"format"_s)
                            : file.contains(u'.') ? file.section(u'.', -1).toLower()
                                                  : QString();
     if (isFolder && (invocation.parser.value(u"folder"_s).isEmpty() || !exportFormats().contains(format)))
-        return fail(tr("export all needs --folder, and a --format of png, svg or csv."));
+        return fail(tr("Several charts need --folder, and a --format of png, svg or csv."));
     if (!exportFormats().contains(format))
         return fail(tr("export needs --file with a name that ends in .png, .svg or .csv."));
     const Result<QSize> size = parseSize(invocation.parser.value(u"size"_s));
     const Result<const Theme *> theme = themeOf(invocation, Theme::light());
     if (!size || !theme)
         return fail(size ? theme.error() : size.error());
-    return periodOf(invocation, u"1h"_s).map([&](const Period &) { return Output{format, *size, *theme}; });
+    return periodOf(invocation, usualActivitySpan).map([&](const Period &) {
+        return ChartOutput{format, *size, *theme};
+    });
 }
 
 /// Returns the charts that span clusters if `spanning` is set, and otherwise the charts of one cluster.
@@ -68,86 +55,75 @@ std::vector<Chart> chooseCharts(bool spanning, bool withFleet)
     return charts;
 }
 
-/// Charts that are read together, and the folder that they go into.
-struct Batch {
-    std::vector<Chart> charts;
-    std::vector<KnownContext> contexts;
-    QString folder;
-
-    QString pathOf(const Chart &chart, const Output &output) const
-    {
-        return folder + u'/' + chart.id + u'.' + output.format;
-    }
-};
-
 /// With several contexts, each has a folder of its own for the charts of one cluster.
-std::vector<Batch> batchesOf(const std::vector<KnownContext> &contexts, const QString &folder)
+std::vector<ChartBatch> batchesOf(const std::vector<KnownContext> &contexts, const QString &folder,
+                                  const ChartOutput &output, const Workspace &workspace)
 {
     const bool isFleet = contexts.size() > 1;
-    std::vector<Batch> batches{{chooseCharts(true, isFleet), contexts, folder}};
+    std::vector<ChartBatch> batches{{chooseCharts(true, isFleet), contexts, folder}};
     for (const KnownContext &context : contexts) {
         // A context may be named "..", or hold a slash.
         const QString own = QString::fromLatin1(QUrl::toPercentEncoding(context.name, {}, "."));
         batches.push_back({chooseCharts(false, isFleet), {context}, isFleet ? folder + u'/' + own : folder});
+        std::ranges::move(chartsOfBoards(workspace.settingsOf(context.name).boards, output.isPicture()),
+                          std::back_inserter(batches.back().charts));
     }
     return batches;
 }
 
-/// Beside new charts, one from an earlier run would pass for new. Returns whether none is left.
-bool removeEarlierCharts(const QStringList &paths)
+Result<Board> boardOf(const QString &name, const KnownContext &context, const Workspace &workspace)
 {
-    qsizetype removed = 0;
-    bool isClean = true;
-    for (const QString &path : paths) {
-        if (!QFileInfo(path).isFile())
-            continue;
-        if (QFile file(path); file.remove()) {
-            ++removed;
-        } else {
-            warn(tr("%1 is from an earlier run, and cannot be removed: %2.").arg(path, file.errorString()));
-            isClean = false;
-        }
-    }
-    if (removed > 0)
-        warn(tr("Removed %1 of an earlier run that could not be drawn again.")
-                 .arg(countOf(removed, "chart", "charts")));
-    return isClean;
+    const QList<Board> boards = workspace.settingsOf(context.name).boards;
+    const Board *board = findBoard(boards, name);
+    if (board)
+        return board->pins.isEmpty() ? fail(tr("The board \"%1\" has no charts.").arg(name))
+                                     : Result<Board>(*board);
+    QStringList names;
+    for (const Board &one : boards)
+        names.append(one.name);
+    return fail(tr("%1 has no board \"%2\". %3")
+                    .arg(context.name, name,
+                         names.isEmpty() ? tr("Make one on the window's Boards page.")
+                                         : tr("Choose one of: %1.").arg(names.join(u", "))));
 }
 
-ExitStatus writeAll(const std::vector<Batch> &batches, const Output &output, const Invocation &invocation,
-                    const Workspace &workspace)
+ExitStatus writeOne(const Chart &chart, const std::vector<KnownContext> &contexts, const ChartOutput &output,
+                    const Invocation &invocation, const Workspace &workspace)
 {
-    QStringList unwritten;
-    for (const Batch &batch : batches) {
-        for (const Chart &chart : batch.charts)
-            unwritten.append(batch.pathOf(chart, output));
-    }
-    const qsizetype wanted = unwritten.size();
-
-    bool hasFailed = false;
-    for (const Batch &batch : batches) {
-        const std::vector<FigurePtr> figures =
-            loadFigures(batch.charts, batch.contexts, invocation, workspace);
-        for (size_t i = 0; i < figures.size(); ++i) {
-            if (!figures[i])
-                continue;
-            const QString path = batch.pathOf(batch.charts[i], output);
-            const Result<void> saved = QDir().mkpath(batch.folder)
-                                           ? output.write(*figures[i], path)
-                                           : fail(tr("Cannot make the folder %1.").arg(batch.folder));
-            if (saved) {
-                unwritten.removeOne(path);
-            } else if (!hasFailed) {
-                // One cause, such as a full disk, mostly fails them all.
-                hasFailed = true;
-                warn(saved.error().message);
-            }
-        }
-    }
-    const bool wroteAny = unwritten.size() < wanted;
-    if (!wroteAny || !removeEarlierCharts(unwritten))
+    const FigurePtr figure = loadFigures({chart}, contexts, invocation, workspace).front();
+    if (!figure)
         return ExitStatus::Failed;
-    return hasFailed || (invocation.strict && !unwritten.isEmpty()) ? ExitStatus::Failed : ExitStatus::Done;
+    const Result<void> saved = output.write(*figure, invocation.parser.value(u"file"_s));
+    return saved ? ExitStatus::Done : failure(saved.error().message);
+}
+
+ExitStatus writeBoard(const QString &name, const KnownContext &context, const ChartOutput &output,
+                      const Invocation &invocation, const Workspace &workspace)
+{
+    const Result<Board> board = boardOf(name, context, workspace);
+    if (!board)
+        return failure(board.error().message);
+    if (!invocation.parser.isSet(u"folder"_s))
+        return writeOne(chartOfBoard(*board), {context}, output, invocation, workspace);
+    return writeFolders({{chartsOfPins(*board), {context}, invocation.parser.value(u"folder"_s)}}, output,
+                        invocation, workspace);
+}
+
+/// `chart` is null for all charts, and for a board.
+Result<void> checkChoice(const Chart *chart, bool isBoard, const ChartOutput &output,
+                         const Invocation &invocation)
+{
+    if ((isBoard || (chart && !chart->spansClusters())) &&
+        (invocation.isFleet || invocation.contexts.size() > 1))
+        return fail(tr("%1 is a chart of one context.").arg(invocation.arguments.value(0)));
+    if (isBoard && invocation.parser.isSet(u"file"_s) &&
+        (invocation.parser.isSet(u"folder"_s) || !output.isPicture()))
+        return fail(
+            tr("A board takes either --file with a .png or .svg, or --folder for a file of each chart."));
+    if (chart && chart->id == u"adoption")
+        return periodOf(invocation, usualAdoptionSpan).and_then(checkAdoptionPeriod).map([](const Period &) {
+        });
+    return {};
 }
 
 ExitStatus runExport(const Invocation &invocation, const Workspace &workspace)
@@ -161,16 +137,19 @@ ExitStatus runExport(const Invocation &invocation, const Workspace &workspace)
 
     const QString name = invocation.arguments.value(0);
     const Chart *chart = names.contains(name) ? &charts[size_t(names.indexOf(name))] : nullptr;
-    if (!chart && name != u"all") {
+    constexpr auto boardPrefix = "board:"_L1;
+    const bool isBoard = name.startsWith(boardPrefix);
+    if (!chart && !isBoard && name != u"all") {
         const QString problem =
             name.isEmpty() ? tr("export needs a chart") : tr("There is no chart \"%1\"").arg(name);
-        return wrongUsage(tr("%1. Choose all, or one of: %2.").arg(problem, names.join(u", ")));
+        return wrongUsage(tr("%1. Choose all, board:NAME, or one of: %2.").arg(problem, names.join(u", ")));
     }
-    const Result<Output> output = outputOf(invocation, !chart);
-    if (!output)
-        return wrongUsage(output.error().message);
-    if (chart && !chart->spansClusters() && (invocation.isFleet || invocation.contexts.size() > 1))
-        return wrongUsage(tr("%1 is a chart of one context.").arg(name));
+    const Result<ChartOutput> output =
+        outputOf(invocation, isBoard ? invocation.parser.isSet(u"folder"_s) : !chart);
+    if (const Result<void> valid = output.and_then(
+            [&](const ChartOutput &one) { return checkChoice(chart, isBoard, one, invocation); });
+        !valid)
+        return wrongUsage(valid.error().message);
     if (QFontDatabase::families().isEmpty())
         return failure(
             tr("No font is installed, so the image would have no text. Install one, such as fonts-inter."));
@@ -178,14 +157,12 @@ ExitStatus runExport(const Invocation &invocation, const Workspace &workspace)
     const Result<std::vector<KnownContext>> contexts = chooseContexts(invocation, workspace);
     if (!contexts)
         return failure(contexts.error().message);
-    if (!chart)
-        return writeAll(batchesOf(*contexts, invocation.parser.value(u"folder"_s)), *output, invocation,
-                        workspace);
-    const FigurePtr figure = loadFigures({*chart}, *contexts, invocation, workspace).front();
-    if (!figure)
-        return ExitStatus::Failed;
-    const Result<void> saved = output->write(*figure, invocation.parser.value(u"file"_s));
-    return saved ? ExitStatus::Done : failure(saved.error().message);
+    if (isBoard)
+        return writeBoard(name.sliced(boardPrefix.size()), contexts->front(), *output, invocation, workspace);
+    if (chart)
+        return writeOne(*chart, *contexts, *output, invocation, workspace);
+    return writeFolders(batchesOf(*contexts, invocation.parser.value(u"folder"_s), *output, workspace),
+                        *output, invocation, workspace);
 }
 
 } // namespace
@@ -195,17 +172,19 @@ Command exportCommand()
     const QString defaultSize = u"%1x%2"_s.arg(defaultExportSize.width()).arg(defaultExportSize.height());
     return {.name = u"export"_s,
             .usage = tr("export CHART --file FILE [--size %1] [--theme light|dark]\n       batchscope export "
-                        "all --folder FOLDER [--format png|svg|csv]")
+                        "all --folder FOLDER [--format png|svg|csv]\n       batchscope export board:NAME "
+                        "--file FILE | --folder FOLDER")
                          .arg(defaultSize),
             .summary =
                 tr("Write a chart to a .png, .svg or .csv file, or all into a folder. Needs no display."),
             .options =
                 QList<QCommandLineOption>{
                     {u"file"_s, tr("Where to write the image."), u"FILE"_s},
-                    {u"folder"_s, tr("Where to write all charts."), u"FOLDER"_s},
-                    {u"format"_s, tr("Of all charts; png by default."), u"FORMAT"_s, u"png"_s},
+                    {u"folder"_s, tr("Where to write all charts, or each chart of a board."), u"FOLDER"_s},
+                    {u"format"_s, tr("Of the files in a folder; png by default."), u"FORMAT"_s, u"png"_s},
                     {u"size"_s, tr("In pixels; %1 by default.").arg(defaultSize), u"WxH"_s, defaultSize},
                     themeOption(),
+                    teamLabelOption(),
 
                     {u"list"_s, tr("Name the charts.")}} +
                 periodOptions() + fleetOptions(),

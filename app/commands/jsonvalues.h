@@ -1,6 +1,9 @@
 #pragma once
 
+#include "models/analysis/contextlabel.h"
 #include "models/support/clock.h"
+
+#include <QJsonObject>
 
 namespace batchscope {
 
@@ -20,6 +23,15 @@ inline QJsonValue orNull(const QString &text)
 inline QJsonValue orNull(const std::optional<Timestamp> &time)
 {
     return time ? QJsonValue(toRfc3339(*time)) : QJsonValue();
+}
+
+/// An entry of `clusters`, in the commands that read history.
+inline QJsonObject recordingAsJson(const ContextLabel &context, double coveredPercent, const QString &problem)
+{
+    return {{u"context"_s, context.name},
+            {u"demo"_s, context.isDemo},
+            {u"coveragePercent"_s, coveredPercent},
+            {u"error"_s, orNull(problem)}};
 }
 
 } // namespace batchscope

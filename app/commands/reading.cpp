@@ -166,7 +166,8 @@ Result<UsagePtr> readUsage(const std::vector<KnownContext> &contexts, const Peri
     const QString teamLabel = invocation.parser.isSet(u"team-label"_s)
                                   ? invocation.parser.value(u"team-label"_s)
                                   : workspace.settings.preferences().teamLabel;
-    UsagePtr usage = workspace.usageOf(contexts, {period, by, teamLabel, invocation.namespaces}, systemNow());
+    UsagePtr usage =
+        usageOf(workspace, contexts, {period, by, teamLabel, invocation.namespaces}, systemNow());
     for (const auto &[context, covered, problem] : usage->clusters) {
         if (!problem.isEmpty() && problem != usage->problem)
             warn(tr("%1: %2").arg(context.name, problem));
@@ -174,6 +175,19 @@ Result<UsagePtr> readUsage(const std::vector<KnownContext> &contexts, const Peri
     if (!usage->problem.isEmpty())
         return fail(tr("%1: %2").arg(usage->scope().context.name, usage->problem));
     return usage;
+}
+
+Result<AdoptionPtr> readAdoption(const std::vector<KnownContext> &contexts, const Period &period,
+                                 const Invocation &invocation, const Workspace &workspace)
+{
+    AdoptionPtr adoption = adoptionOf(workspace, contexts, period, invocation.namespaces, systemNow());
+    for (const ClusterAdoption &cluster : adoption->clusters) {
+        if (!cluster.problem.isEmpty() && cluster.problem != adoption->problem)
+            warn(tr("%1: %2").arg(cluster.context.name, cluster.problem));
+    }
+    if (!adoption->problem.isEmpty())
+        return fail(tr("%1: %2").arg(adoption->scope().context.name, adoption->problem));
+    return adoption;
 }
 
 void warnOfTrouble(const Analysis &analysis)
@@ -209,6 +223,13 @@ ExitStatus exitStatusOf(const Usage &usage, const Invocation &invocation)
 {
     const bool lacksAny = std::ranges::count(usage.clusters, 0, &Usage::Recording::covered) > 0;
     return invocation.strict && lacksAny ? ExitStatus::Failed : ExitStatus::Done;
+}
+
+ExitStatus exitStatusOf(const Adoption &adoption, const Invocation &invocation)
+{
+    return invocation.strict && adoption.clustersWithFigures() < std::ssize(adoption.clusters)
+               ? ExitStatus::Failed
+               : ExitStatus::Done;
 }
 
 } // namespace batchscope

@@ -4,6 +4,7 @@
 #include "models/history/usage.h"
 #include "models/monitor/monitor.h"
 #include "models/session/fleetreader.h"
+#include "models/session/periodreports.h"
 #include "models/support/background.h"
 
 #include <QEventLoop>
@@ -74,6 +75,10 @@ std::vector<AnalysisPtr> readClusters(const std::vector<KnownContext> &contexts,
 Result<UsagePtr> readUsage(const std::vector<KnownContext> &contexts, const Period &period, UsageGrouping by,
                            const Invocation &invocation, const Workspace &workspace);
 
+/// Likewise.
+Result<AdoptionPtr> readAdoption(const std::vector<KnownContext> &contexts, const Period &period,
+                                 const Invocation &invocation, const Workspace &workspace);
+
 /// Warns of the cluster's failure, or of each source that is missing.
 void warnOfTrouble(const Analysis &analysis);
 
@@ -82,5 +87,6 @@ ExitStatus exitStatusOf(const std::vector<AnalysisPtr> &clusters, const Invocati
 
 /// Done, unless --strict is given and a cluster has no history of the period.
 ExitStatus exitStatusOf(const Usage &usage, const Invocation &invocation);
+ExitStatus exitStatusOf(const Adoption &adoption, const Invocation &invocation);
 
 } // namespace batchscope

@@ -18,6 +18,15 @@ QString section(const QString &title, Coverage coverage, const Table &table, Row
     return u'\n' + heading + u'\n' + TextTable::of(table, order).render(u"  "_s);
 }
 
+QString pluginsAsText(const Analysis &analysis)
+{
+    QString text;
+    for (const PluginVerdict &verdict : analysis.thresholds.plugins)
+        text += tr("\n%1: %2\n").arg(verdict.title(), keyOf(verdict.state)) +
+                wrapped(describePlugin(verdict, analysis.nodes.rows.all()).join(u' '), u"  "_s);
+    return text;
+}
+
 QString reportAsText(const Analysis &analysis)
 {
     QStringList heading{plainLine(analysis.context.name), formatTime(analysis.at)};
@@ -41,7 +50,7 @@ QString reportAsText(const Analysis &analysis)
            section(tr("Queues"), analysis.queues.coverage, queuesTable(analysis.queues.rows)) +
            section(tr("Findings"), analysis.findings.coverage, findingsTable(analysis.findings.rows)) +
            section(tr("Nodes"), analysis.nodes.coverage, nodesTable(analysis, analysis.nodes.rows)) +
-           withoutUsage +
+           withoutUsage + pluginsAsText(analysis) +
            section(tr("Operators' own counters"), analysis.counters.coverage,
                    countersTable(analysis.counters.rows)) +
            section(tr("Jobs"), analysis.jobs.coverage, jobsTable(analysis, analysis.jobs.rows), {0});

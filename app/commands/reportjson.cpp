@@ -112,6 +112,25 @@ QJsonObject gpusAsJson(const NodeRow &node)
             {u"devices"_s, node.readings ? devices : QJsonValue()}};
 }
 
+QJsonObject toJson(const CpuAndMemory &percent)
+{
+    return {{u"cpu"_s, percent.cpu}, {u"memory"_s, percent.memory}};
+}
+
+QJsonObject toJson(const PluginVerdict &verdict)
+{
+    const LoadPlugin &plugin = verdict.plugin;
+    QJsonObject object{{u"scheduler"_s, verdict.scheduler.key()},
+                       {u"name"_s, plugin.name},
+                       {u"state"_s, keyOf(verdict.state)},
+                       {u"metricsSource"_s, orNull(verdict.metricsSource)},
+                       {u"thresholds"_s, toJson(plugin.low.value_or(plugin.high))},
+                       {u"message"_s, verdict.message}};
+    if (plugin.low)
+        object.insert(u"targetThresholds", toJson(plugin.high));
+    return object;
+}
+
 QJsonObject toJson(const NodeRow &node)
 {
     return {{u"name"_s, node.name},
@@ -124,6 +143,7 @@ QJsonObject toJson(const NodeRow &node)
                                    {u"requested"_s, orNull(node.gpu.requested)},
                                    {u"utilization"_s, orNull(node.gpuUtilization)}}},
             {u"loadBasis"_s, node.load ? QJsonValue(node.mean ? u"mean"_s : u"sample"_s) : QJsonValue()},
+            {u"closedBy"_s, node.closedBy ? QJsonArray::fromStringList(*node.closedBy) : QJsonValue()},
             {u"accelerators"_s, gpusAsJson(node)}};
 }
 
@@ -168,6 +188,9 @@ void printCluster(JsonPrinter &printer, const AnalysisPtr &analysis)
     add(u"findings"_s, analysis->findings);
     add(u"nodes"_s, analysis->nodes);
     add(u"counters"_s, analysis->counters);
+    add(u"schedulerPlugins"_s,
+        Listing<PluginVerdict>{analysis->knowsLoadPlugins() ? Coverage::All : Coverage::None,
+                               analysis->thresholds.plugins});
     cluster.insert(u"partial", partial);
     if (analysis->jobs.coverage == Coverage::None) {
         cluster.insert(u"jobs", QJsonValue());

@@ -92,8 +92,7 @@ ExitStatus runServe(const Invocation &invocation, const Workspace &workspace)
     MonitorOptions options{.analysis = {invocation.namespaces}, .history = HistoryUse::Record};
     options.pacing.recordEvery = *interval;
     options.pacing.metricsEvery = std::min(options.pacing.metricsEvery, *interval);
-    // Nobody watches, and both history and a scrape need only one analysis in each interval.
-    options.pacing.restPerAnalysis = 50;
+    options.pacing.restPerAnalysis = Pacing::restWhenUnwatched;
     const ContextDirectory directory = workspace.loadDirectory();
     std::deque<Session> sessions;
     QHash<const Session *, QSet<QString>> troubles;
@@ -113,6 +112,12 @@ ExitStatus runServe(const Invocation &invocation, const Workspace &workspace)
     const MistakeWatch files(workspace);
     QObject::connect(&files, &MistakeWatch::changed, &loop,
                      [](const QStringList &added) { std::ranges::for_each(added, warn); });
+
+    // A metric that is pinned in the window must be kept by whoever writes history.
+    FileWatch settings;
+    settings.setFiles({workspace.settings.path()});
+    for (Session &session : sessions)
+        QObject::connect(&settings, &FileWatch::changed, &session, &Session::applySettings);
 
     QTimer settling;
     settling.callOnTimeout(&loop, [&] { counters.settle(latest.all(), systemNow()); });

@@ -52,10 +52,7 @@ QByteArray asJson(const Usage &usage)
         rows.append(toJson(row));
     QJsonArray clusters;
     for (const auto &[context, covered, problem] : usage.clusters)
-        clusters.append(QJsonObject{{u"context"_s, context.name},
-                                    {u"demo"_s, context.isDemo},
-                                    {u"coveragePercent"_s, covered},
-                                    {u"error"_s, orNull(problem)}});
+        clusters.append(recordingAsJson(context, covered, problem));
     const auto [range, before] = usage.query.period;
     return toJsonText(QJsonDocument(QJsonObject{{u"schema"_s, 1},
                                                 {u"generatedAt"_s, toRfc3339(usage.at)},
@@ -71,21 +68,15 @@ QByteArray asJson(const Usage &usage)
 
 QString usageAsText(const UsagePtr &usage)
 {
-    const ContextLabel context = usage->scope().context;
-    QStringList heading{formatRange(usage->query.period.range), usage->describeCoverage()};
-    // Several are counted in the coverage.
-    if (usage->clusters.size() == 1)
-        heading.prepend(plainLine(context.name));
-    if (context.isDemo)
-        heading.append(tr("Demo data"));
-    return heading.join(u" · "_s) + u"\n\n"_s + TextTable::of(usageTable(usage), {}).render() + u'\n' +
-           usage->describeTotal() + u'\n';
+    return periodHeading(usage->scope().context, usage->clusters.size(), usage->query.period.range,
+                         usage->describeCoverage()) +
+           TextTable::of(usageTable(usage), {}).render() + u'\n' + usage->describeTotal() + u'\n';
 }
 
 ExitStatus runUsage(const Invocation &invocation, const Workspace &workspace)
 {
     const Result<OutputFormat> format = outputFormatOf(invocation, OutputFormat::Csv);
-    const Result<Period> period = periodOf(invocation, u"7d"_s);
+    const Result<Period> period = periodOf(invocation, usualUsageSpan);
     const qsizetype by = usageGroupingKeys().indexOf(invocation.parser.value(u"by"_s));
     if (!format || !period)
         return wrongUsage((format ? period.error() : format.error()).message);
@@ -117,6 +108,7 @@ Command usageCommand()
             .options =
                 QList<QCommandLineOption>{{u"by"_s, tr("team, framework, queue or context; team by default."),
                                            u"WHAT"_s, u"team"_s},
+                                          teamLabelOption(),
                                           outputOption()} +
                 periodOptions() + fleetOptions(),
             .takesSeveralContexts = true,

@@ -57,7 +57,7 @@ Coverage coverageOfFindings(const Snapshot &snapshot, Coverage ofJobs, bool hasO
 Listing<Finding> collectFindings(const Snapshot &snapshot, const Analysis &analysis)
 {
     std::vector<Finding> findings = findHotNodes(analysis.nodes, analysis.thresholds);
-    std::ranges::move(findInertPlugins(snapshot), std::back_inserter(findings));
+    std::ranges::move(findInertPlugins(analysis.thresholds.plugins), std::back_inserter(findings));
     const Coverage coverage = coverageOfFindings(snapshot, analysis.jobs.coverage, !findings.empty());
     for (const JobRow &job : analysis.jobs.rows)
         findings.insert(findings.end(), job.findings.begin(), job.findings.end());
@@ -106,6 +106,7 @@ Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Tim
     analysis.nodes = nodeLoads(snapshot, analysis.thresholds, now);
     analysis.nodeTotals = sumNodes(analysis.nodes);
     analysis.clusterId = snapshot.clusterId;
+    analysis.objectCount = snapshot.objectCount();
     analysis.managerVersion = snapshot.manager().version;
     analysis.nodeLabels = snapshot.nodes.totals().labelKeys.keys();
 

@@ -10,10 +10,7 @@ bool Analysis::knowsAll(FindingKind kind) const
     case FindingKind::HotNode:
         return source(usageSource).state == SourceState::Ok && nodes.coverage == Coverage::All;
     case FindingKind::InertPlugin:
-        return std::ranges::all_of(schedulers, [this](const SchedulerInfo &scheduler) {
-            return scheduler.id.gate != Gate::Pods || scheduler.configurationSource.isEmpty() ||
-                   source(scheduler.configurationSource).coverageOf({}) == Coverage::All;
-        });
+        return knowsLoadPlugins();
     default:
         return findings.coverage == Coverage::All;
     }

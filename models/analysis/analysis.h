@@ -26,7 +26,7 @@ struct Analysis : Provenance {
     Listing<Finding> findings;
     Listing<OperatorCounter> counters;
     MetricIndex metrics; ///< What is scraped.
-    QList<SeriesQuery> pins;
+
     StateCounts jobTotals;
     NodeTotals nodeTotals;
     QStringList nodeLabels; ///< The keys that any node has, sorted.
@@ -35,6 +35,7 @@ struct Analysis : Provenance {
     std::vector<AttentionItem> attention;
     QStringList namespaces;                ///< Those with jobs, whatever the filter.
     QSet<QString> namespacesNeedingEvents; ///< Events could tell more of some job in each.
+    qsizetype objectCount = 0;             ///< In the snapshot, whatever the filter.
     QString clusterId;
     QString managerVersion; ///< Empty if it is not known.
 

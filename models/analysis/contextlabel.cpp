@@ -17,7 +17,7 @@ ContextLabel ContextLabel::of(const QString &name, const Cluster &cluster, const
     const QString address = server.host().isEmpty() ? QString()
                                                     : server.toString() + u' ' + cluster.tlsServerName +
                                                           u' ' + cluster.proxy.host();
-    return {name, isDemo, cluster.insecure, settings.alias, settings.colour, address};
+    return {name, isDemo, cluster.insecure, settings.alias, settings.colour, address, settings.groups};
 }
 
 QString ContextLabel::shortName() const

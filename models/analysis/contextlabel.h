@@ -13,6 +13,7 @@ struct ContextLabel {
     QString alias;
     QString colour;  ///< As "#rrggbb". Empty for none.
     QString address; ///< Equal for contexts that reach one server the same way.
+    QStringList groups;
 
     static ContextLabel of(const QString &name, const Cluster &cluster, const ContextSettings &settings,
                            bool isDemo);

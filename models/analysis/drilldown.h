@@ -7,7 +7,7 @@ namespace batchscope {
 
 /// The rows behind a figure: a page, and how to narrow it.
 struct Drilldown {
-    enum class Page { Overview, Jobs, Queues, Nodes, Sources };
+    enum class Page { Overview, Jobs, Queues, Nodes, Sources, Integrations, Metrics };
 
     Page page = Page::Jobs;
     const Framework *framework = nullptr;

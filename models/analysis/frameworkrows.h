@@ -22,8 +22,7 @@ struct IntegrationRow {
     std::optional<qint64> managedJobs;
     std::optional<qint64> unmanagedJobs;
     std::optional<qint64> bypassingJobs;
-    std::optional<bool> runByOperator;    ///< By the Training Operator's --enable-scheme.
-    std::optional<qint64> createdInRange; ///< Filled in from history, by the page that shows it.
+    std::optional<bool> runByOperator; ///< By the Training Operator's --enable-scheme.
 
     QString label() const { return framework ? framework->name : plainLine(name); }
     bool operator==(const IntegrationRow &) const = default;

@@ -35,6 +35,14 @@ std::vector<const Source *> Provenance::queueSources() const
     return found;
 }
 
+bool Provenance::knowsLoadPlugins() const
+{
+    return !failure() && std::ranges::all_of(schedulers, [this](const SchedulerInfo &scheduler) {
+        return !scheduler.hasLoadPlugins ||
+               source(scheduler.configurationSource).coverageOf({}) != Coverage::None;
+    });
+}
+
 bool Provenance::isSettled() const
 {
     return link.isDown() || (link.state == LinkState::Live &&

@@ -34,6 +34,8 @@ struct Provenance {
     const Source &integrationsSource() const;
     /// The source of each scheduler's queues.
     std::vector<const Source *> queueSources() const;
+    /// Whether it is known which load-aware plugins the schedulers have.
+    bool knowsLoadPlugins() const;
     /// Whether every source has answered or failed.
     bool isSettled() const;
     /// Why nothing at all could be read.

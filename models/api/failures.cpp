@@ -44,8 +44,12 @@ QString readableText(const QByteArray &body)
     if (ProtobufReader reader; viewOf(body).starts_with(ProtobufReader::magic))
         return reader.readBody(viewOf(body), statusSchema())["message"].string();
     JsonParser parser;
-    if (const Result<JsonValue> status = parser.parse(viewOf(body)); status && (*status)["message"].exists())
-        return (*status)["message"].string();
+    const JsonValue status = parser.parse(viewOf(body)).value_or(JsonValue());
+    // Kubernetes has the first field, and Prometheus the second.
+    for (const std::string_view field : {"message", "error"}) {
+        if (!status[field].text().empty())
+            return status[field].string();
+    }
 
     static const QRegularExpression markup(uR"(<(head|style|script)\b.*?</\1>|<[^<>]*>)"_s,
                                            QRegularExpression::CaseInsensitiveOption |

@@ -31,6 +31,8 @@ struct Pacing {
     Duration publishEvery = 250ms;
     /// After an analysis, the next waits this many times as long as it took, up to `recordEvery`.
     int restPerAnalysis = 1;
+    /// Where nobody watches, history and a scrape need only one analysis in each interval.
+    static constexpr int restWhenUnwatched = 50;
 
     int pageSize = 1000;
 };

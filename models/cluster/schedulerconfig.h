@@ -3,6 +3,7 @@
 #include "models/cluster/placement.h"
 #include "models/cluster/resourcelist.h"
 
+#include <QSet>
 #include <QStringList>
 
 #include <optional>
@@ -43,12 +44,31 @@ struct CpuAndMemory {
     bool operator==(const CpuAndMemory &) const = default;
 };
 
+/// A plugin of a scheduler that places or moves pods by real load.
+struct LoadPlugin {
+    QString name;
+    CpuAndMemory high; ///< A node above either value is full.
+    std::optional<CpuAndMemory>
+        low;                  ///< Set for a plugin that moves pods, towards the nodes below both values.
+    bool refusesPods = false; ///< A full node gets no new pods.
+    QStringList flaws;        ///< Each a clause on why it can never act, whatever its source holds.
+};
+
+/// What was seen of the source from which the plugins learn the load.
+struct LoadEvidence {
+    enum class Data { Unknown, Missing, Present };
+
+    Data data = Data::Unknown;
+    QString reason;      ///< A clause on why it is unknown or missing.
+    QSet<QString> nodes; ///< The names under which the source has data, if it is present.
+};
+
 /// What a scheduler's configuration says of placing and moving pods by real load.
 struct LoadPlugins {
-    std::optional<CpuAndMemory> hotAbove;
-    std::optional<CpuAndMemory> coldBelow;
-    QStringList inertReasons; ///< Each a sentence on why a configured plugin can never act.
-    QString origin;           ///< The ConfigMap, as "namespace/name".
+    std::vector<LoadPlugin> plugins;
+    QString metricsSource; ///< The kind of source, in the scheduler's word. Empty if it names none.
+    LoadEvidence evidence;
+    QString origin; ///< The ConfigMap, as "namespace/name".
 };
 
 } // namespace batchscope

@@ -90,4 +90,14 @@ const SchedulerState &Snapshot::loadAwareScheduler() const
     return found == schedulers.end() ? none : *found;
 }
 
+qsizetype Snapshot::objectCount() const
+{
+    qsizetype count = pods.records().size() + nodes.records().size() + services.records().size();
+    for (const JobTable &table : jobs)
+        count += table.records().size();
+    for (const SchedulerState &scheduler : schedulers)
+        count += scheduler.entries.records().size();
+    return count;
+}
+
 } // namespace batchscope

@@ -113,6 +113,8 @@ struct Snapshot {
     std::optional<bool> managesNamespace(const QString &name) const;
     /// The first scheduler whose plugins for real load are known. It is empty if there is none.
     const SchedulerState &loadAwareScheduler() const;
+    /// Of the kinds that take most of its memory.
+    qsizetype objectCount() const;
 };
 
 } // namespace batchscope

@@ -3,6 +3,7 @@
 #include "models/demo/manifests.h"
 #include "models/demo/operatorpage.h"
 #include "models/demo/past.h"
+#include "models/demo/pastadoption.h"
 #include "models/demo/pastusage.h"
 #include "models/demo/queueobjects.h"
 #include "models/demo/sensors.h"
@@ -128,6 +129,22 @@ UsageRows Demo::usageOf(const QString &context, Timestamp now)
 {
     const auto profile = std::ranges::find(demo::profiles(), context, &demo::Profile::name);
     return profile == demo::profiles().end() ? UsageRows() : demo::inventUsage(*profile, now);
+}
+
+std::vector<ObjectEvent> Demo::eventsOf(const QString &context, const EventQuery &query, Timestamp end,
+                                        Duration resolution)
+{
+    const auto profile = std::ranges::find(demo::profiles(), context, &demo::Profile::name);
+    return profile == demo::profiles().end() ? std::vector<ObjectEvent>()
+                                             : demo::inventEvents(*profile, query, end, resolution);
+}
+
+AdoptionRows Demo::adoptionOf(const QString &context, const Period &period, const QStringList &namespaces,
+                              Timestamp now)
+{
+    const auto profile = std::ranges::find(demo::profiles(), context, &demo::Profile::name);
+    return profile == demo::profiles().end() ? AdoptionRows{period}
+                                             : demo::inventAdoption(*profile, period, namespaces, now);
 }
 
 } // namespace batchscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/trends.h"
+#include "models/history/objectevent.h"
 #include "models/history/usagerows.h"
 #include "models/kubeconfig/context.h"
 #include "models/metrics/observation.h"
@@ -23,8 +24,13 @@ public:
     std::vector<Context> contexts() const;
     bool serves(const QUrl &server) const;
     static std::vector<Observation> pastOf(const QString &context, Timestamp now);
+    /// The events behind `pastOf` that time, for samples that are read at that resolution.
+    static std::vector<ObjectEvent> eventsOf(const QString &context, const EventQuery &query, Timestamp end,
+                                             Duration resolution);
     Trends trendsOf(const QString &context, Timestamp now) const;
     static UsageRows usageOf(const QString &context, Timestamp now);
+    static AdoptionRows adoptionOf(const QString &context, const Period &period,
+                                   const QStringList &namespaces, Timestamp now);
 
 private:
     class SimulatedCluster;

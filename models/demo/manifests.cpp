@@ -231,14 +231,25 @@ void publishQueueing(ObjectApi &api, const Job &job)
     }
 }
 
-void publishKueue(ObjectApi &api, const QStringList &integrations)
+void publishVolcano(ObjectApi &api)
+{
+    const QString configuration =
+        u"{actions: 'enqueue, allocate, backfill', metrics: {type: prometheus_adaptor}, tiers: [{plugins: ["
+        u"{name: gang}, {name: overcommit}, {name: proportion}, {name: usage, arguments: {thresholds: {cpu: 80, mem: 80}}}]}]}"_s;
+    api.install(podGroupResource());
+    api.put({{}, u"configmaps"_s, u"v1"_s},
+            {{u"metadata"_s, named(u"volcano-system"_s, u"volcano-scheduler-configmap"_s, u"config"_s)},
+             {u"data"_s, QJsonObject{{u"volcano-scheduler.conf"_s, configuration}}}});
+}
+
+void publishKueue(ObjectApi &api, const Profile &profile)
 {
     const QString home = u"kueue-system"_s;
     const QString configMap = u"kueue-manager-config"_s;
     const QString key = u"controller_manager_config.yaml"_s;
     const QJsonObject manager{
         {u"name"_s, u"manager"_s},
-        {u"image"_s, u"kueue:v0.19.2"_s},
+        {u"image"_s, QString(u"kueue:"_s + profile.kueueVersion)},
         {u"args"_s, QJsonArray{QString(u"--config=/etc/kueue/"_s + key)}},
         {u"volumeMounts"_s,
          QJsonArray{QJsonObject{{u"name"_s, u"config"_s}, {u"mountPath"_s, u"/etc/kueue"_s}}}}};
@@ -255,7 +266,7 @@ void publishKueue(ObjectApi &api, const QStringList &integrations)
                      nested(u"template.spec"_s, pod)));
     api.put({{}, u"configmaps"_s, u"v1"_s},
             {{u"metadata"_s, named(home, configMap, u"config"_s)},
-             {u"data"_s, QJsonObject{{key, configuration.arg(integrations.join(u", "))}}}});
+             {u"data"_s, QJsonObject{{key, configuration.arg(profile.enabledIntegrations.join(u", "))}}}});
 }
 
 } // namespace
@@ -266,7 +277,7 @@ void publishCluster(ObjectApi &api, const Profile &profile, const std::vector<No
     for (const Habit &habit : profile.habits) {
         api.install(factsOf(habit.kind).resource);
         if (habit.kind == Kind::VolcanoJob)
-            api.install(podGroupResource());
+            publishVolcano(api);
     }
     api.install(serviceResource());
     api.install({{}, u"namespaces"_s, u"v1"_s, false});
@@ -274,7 +285,7 @@ void publishCluster(ObjectApi &api, const Profile &profile, const std::vector<No
     api.install({{}, u"events"_s, u"v1"_s});
     api.install({u"apps"_s, u"statefulsets"_s, u"v1"_s});
     if (!profile.enabledIntegrations.isEmpty()) {
-        publishKueue(api, profile.enabledIntegrations);
+        publishKueue(api, profile);
         const QJsonObject labels{{u"control-plane"_s, u"kubeflow-training-operator"_s}};
         api.put(podResource(),
                 manifest(with(named(u"kubeflow"_s, u"training-operator"_s, u"pod"_s), u"labels"_s, labels),

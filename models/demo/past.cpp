@@ -158,4 +158,31 @@ std::vector<Observation> inventPast(const Profile &profile, Timestamp now)
     return std::move(past.observations);
 }
 
+std::vector<ObjectEvent> inventEvents(const Profile &profile, const EventQuery &query, Timestamp now,
+                                      Duration resolution)
+{
+    const auto habit = std::ranges::find_if(profile.habits, [&](const Habit &one) {
+        return one.team == query.namespaceName && resourceOf(one.kind).name() == query.resource;
+    });
+    if (habit == profile.habits.end())
+        return {};
+    const Labels labels{{u"resource"_s, query.resource}, {u"job_namespace"_s, query.namespaceName}};
+    const QString counter = metric::counting(query.objects, query.event);
+    std::vector<ObjectEvent> events;
+    for (const Observation &one : inventPast(profile, now)) {
+        const Timestamp at = one.span.from;
+        if (one.metric != counter || one.labels != labels || at < floorTo(query.range.from, resolution) ||
+            floorTo(at, resolution) >= query.range.to)
+            continue;
+        for (int i = 0; i < int(one.value); ++i) {
+            const size_t number = qHashMulti(profile.seed, at.time_since_epoch().count(), i);
+            const QString name = habit->names.at(qsizetype(number % size_t(habit->names.size()))) + u'-' +
+                                 QString::number(number, 36).right(5);
+            events.push_back({QByteArray::number(quint64(number)), query.objects, query.event, 0, at,
+                              query.resource, query.namespaceName, name});
+        }
+    }
+    return events;
+}
+
 } // namespace batchscope::demo

@@ -1,11 +1,17 @@
 #pragma once
 
 #include "models/demo/profiles.h"
+#include "models/history/objectevent.h"
 #include "models/metrics/observation.h"
 
 namespace batchscope::demo {
 
 /// A week of history up to `now`, in keeping with the profile, with a night that was not recorded.
 std::vector<Observation> inventPast(const Profile &profile, Timestamp now);
+
+/// Names for what `inventPast` counts up to `now`, in the samples of that resolution that the query's range
+/// touches.
+std::vector<ObjectEvent> inventEvents(const Profile &profile, const EventQuery &query, Timestamp now,
+                                      Duration resolution);
 
 } // namespace batchscope::demo

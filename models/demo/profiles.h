@@ -32,6 +32,13 @@ struct Habit {
     double queuedShare = 1; ///< The rest is submitted without a Kueue queue.
 };
 
+/// One step of a cluster's past with Kueue.
+struct Milestone {
+    int daysAgo = 0;
+    QString turnedOn;      ///< An integration. Its teams move their jobs to Kueue over the next two months.
+    QString versionBefore; ///< The version of Kueue that was replaced.
+};
+
 struct Profile {
     QString name;
     quint32 seed = 0;
@@ -41,6 +48,8 @@ struct Profile {
     Duration betweenArrivals = 10s;
     bool hasMetrics = true;
     bool hasStuckJobs = false; ///< Those of resources/demo-stuck-jobs.yaml.
+    QString kueueVersion;
+    std::vector<Milestone> milestones; ///< The oldest first.
 
     /// The nominal GPUs of each team's ClusterQueue. Volcano's one queue is under the empty name.
     QMap<QString, int> gpuQuotas() const;

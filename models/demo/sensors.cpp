@@ -44,14 +44,16 @@ void addDevice(QByteArray &page, const Node &node, int index, const QString &hol
     const int used = holder.isEmpty() ? 0 : int(mebibytes * (0.3 + utilization / 160));
     page += "DCGM_FI_DEV_GPU_UTIL" + labels + QByteArray::number(qRound(utilization)) +
             "\nDCGM_FI_DEV_FB_USED" + labels + QByteArray::number(used) + "\nDCGM_FI_DEV_FB_FREE" + labels +
-            QByteArray::number(mebibytes - used) + '\n';
+            QByteArray::number(mebibytes - used) + "\nDCGM_FI_DEV_GPU_TEMP" + labels +
+            QByteArray::number(qRound(34 + index + 0.42 * utilization)) + '\n';
 }
 
 } // namespace
 
 void Sensors::install(ObjectApi &api, const std::vector<Node> &nodes)
 {
-    api.install({sources::customMetrics, u"nodes/power_watts"_s, u"v1beta2"_s, false});
+    for (const QString &name : {u"power_watts"_s, u"node_cpu_usage_avg"_s, u"node_memory_usage_avg"_s})
+        api.install({sources::customMetrics, u"nodes/"_s + name, u"v1beta2"_s, false});
     for (const Node &node : nodes) {
         QJsonObject metadata = named(exporterNamespace, u"dcgm-"_s + node.name);
         metadata.insert(u"labels", QJsonObject{{u"app"_s, u"nvidia-dcgm-exporter"_s}});
@@ -105,7 +107,7 @@ void Sensors::sample(ObjectApi &api, const Simulation &simulation, Timestamp now
     for (const QString &pod : std::as_const(gone))
         api.remove(metricsOf(u"pods"_s), pod.section(u'/', 0, 0), pod.section(u'/', 1));
 
-    QJsonArray watts;
+    std::map<std::string, QJsonArray> customMetrics;
     for (const Node &node : simulation.nodes()) {
         if (!node.ready)
             continue;
@@ -121,12 +123,17 @@ void Sensors::sample(ObjectApi &api, const Simulation &simulation, Timestamp now
             addDevice(gpus.page, node, gpus.taken++, {}, 0);
         m_answers[u"/api/v1/namespaces/%1/pods/dcgm-%2:9400/proxy/metrics"_s.arg(exporterNamespace, node.name)
                       .toStdString()] = gpus.page;
-        watts.append(
-            QJsonObject{{u"describedObject"_s, named({}, node.name)},
-                        {u"value"_s, qRound(180 + 4 * load.cores + 70 * node.pool->gpus + 520 * gpus.busy)}});
+        const auto offer = [&](const std::string &name, double value) {
+            customMetrics[name].append(QJsonObject{{u"describedObject"_s, named({}, node.name)},
+                                                   {u"value"_s, u"%1m"_s.arg(qRound64(value * 1000))}});
+        };
+        offer("power_watts", std::round(180 + 4 * load.cores + 70 * node.pool->gpus + 520 * gpus.busy));
+        offer("node_cpu_usage_avg", load.cores / node.pool->cores);
+        offer("node_memory_usage_avg", load.bytes / double(1 << 30) / node.pool->memoryGiB);
     }
-    m_answers[customMetricsPath + std::string("/nodes/*/power_watts")] =
-        QJsonDocument(QJsonObject{{u"items"_s, watts}}).toJson();
+    for (const auto &[name, items] : customMetrics)
+        m_answers[customMetricsPath + ("/nodes/*/" + name)] =
+            QJsonDocument(QJsonObject{{u"items"_s, items}}).toJson();
 }
 
 std::optional<QByteArray> Sensors::answer(const std::string &path) const

@@ -1,11 +1,10 @@
 #pragma once
 
-#include "models/cluster/snapshot.h"
 #include "models/findings/finding.h"
+#include "models/nodes/pluginverdict.h"
 
 namespace batchscope {
 
-/// For each scheduler whose plugins for real load are configured so that they can never act.
-std::vector<Finding> findInertPlugins(const Snapshot &snapshot);
+std::vector<Finding> findInertPlugins(const std::vector<PluginVerdict> &verdicts);
 
 } // namespace batchscope

@@ -34,7 +34,8 @@ SummaryPtr ClusterSummary::of(const Analysis &analysis)
     }
     summary->jobs = {analysis.jobs.coverage, std::move(jobs)};
     for (const IntegrationRow &row : analysis.integrations.rows)
-        summary->integrations.insert(row.name, {row.label(), row.enabled, row.managedJobs.has_value()});
+        summary->integrations.insert(row.name,
+                                     {row.label(), row.enabled, row.managedJobs.has_value(), row.installed});
     summary->gpus = analysis.nodeTotals.gpu.allocatable;
     summary->freeGpus = analysis.nodeTotals.freeGpus;
     if (analysis.findings.coverage != Coverage::None)

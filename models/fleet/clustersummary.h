@@ -24,6 +24,7 @@ struct ClusterSummary {
         QString label;
         std::optional<bool> enabled;
         bool usesAreKnown = false;
+        std::optional<bool> installed;
     };
 
     ContextLabel context;

@@ -23,13 +23,20 @@ public:
     Result<std::vector<const ObjectEvent *>> write(const std::vector<ObjectEvent> &events,
                                                    const std::vector<Observation> &observations,
                                                    Timestamp notBefore, Timestamp now,
-                                                   const UsageRows &usage = {});
+                                                   const UsageRows &usage = {},
+                                                   const AdoptionReading &adoption = {});
 
     Result<SeriesSet> query(const SeriesQuery &query, TimeRange range, Timestamp now);
 
     /// Idle stretches count only if they were found by a threshold no higher than this one.
     Trends trends(double idlePercent, Timestamp now);
     Result<UsageRows> usage(TimeRange range);
+    /// `namespaces` is empty for all.
+    Result<AdoptionRows> adoption(const Period &period, const QStringList &namespaces);
+    /// The newest first, up to `limits::eventsListed`.
+    Result<std::vector<ObjectEvent>> events(const EventQuery &query);
+    /// Takes in what the other database has of one metric. Where both have a sample, the fuller one stays.
+    Result<void> copyMetric(HistoryDatabase &other, const QString &name);
 
     /// The UID of kube-system, if the file knows it.
     Result<QString> clusterId();
@@ -41,7 +48,8 @@ public:
         std::optional<qint64> maxBytes;
     };
     /// Deletes what is past its days. To meet the size it then thins the samples of nodes, and after them the
-    /// other samples and the events, the oldest first. What `usage` reports never goes for the size.
+    /// other samples and the events, the oldest first. What `usage` and `integrations` report never goes for
+    /// the size.
     Result<void> prune(const Pruning &pruning, Timestamp now);
     /// A wrong clock may have left a horizon in the future, before which no event is taken.
     Result<void> mendHorizon(Timestamp now);
@@ -63,14 +71,23 @@ private:
         Labels labels;
     };
 
+    /// Of some series together, for each bucket. Each is NaN where there is no sample.
+    struct Buckets {
+        std::vector<double> sums;
+        std::vector<double> seconds; ///< That a level's sum is over.
+        std::vector<double> lows;
+        std::vector<double> highs;
+    };
+
     Result<void> prepare(bool readOnly);
     qint64 idOf(const Observation &observation);
     void addSamples(const std::vector<Observation> &observations, Timestamp now);
     std::vector<StoredSeries> seriesOf(const QString &metric);
-    /// Sums for each bucket, and the seconds that a level's sum is over.
-    std::pair<std::vector<double>, std::vector<double>> read(const QList<qint64> &series,
-                                                             const TimeGrid &grid, Duration resolution);
+    Buckets read(const QList<qint64> &series, const TimeGrid &grid, Duration resolution);
     void readRecording(SeriesSet &set, const SeriesQuery &query, Duration resolution);
+    /// The rows at a range's two ends may reach beyond it. These negative series take the events out that lie
+    /// there.
+    std::vector<Series> surplusOf(const SeriesQuery &query, const TimeGrid &grid, Duration resolution);
 
     Sqlite m_sql;
     HistoryFormat m_format = HistoryFormat::Current; ///< A file that is open for reading keeps its own.

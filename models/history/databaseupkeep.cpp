@@ -1,5 +1,6 @@
 // How a history database is kept within its limits, and how two become one.
 
+#include "models/history/adoptiontables.h"
 #include "models/history/database.h"
 #include "models/history/tiers.h"
 #include "models/history/usagetables.h"
@@ -94,6 +95,7 @@ Result<void> HistoryDatabase::prune(const Pruning &pruning, Timestamp now)
                 deleteSamplesBefore(m_sql, all, horizon);
                 deleteEventsBefore(m_sql, horizon);
                 deleteUsageBefore(m_sql, horizon);
+                deleteAdoptionBefore(m_sql, std::min(horizon, *pruning.surelyReached - dailyTotalsKept));
             }
         }
         if (pruning.maxBytes) {
@@ -142,6 +144,7 @@ Result<void> HistoryDatabase::merge(const QString &otherPath, Timestamp now)
         m_sql.run("INSERT OR IGNORE INTO events (uid, event, ordinal, time, objects, resource, namespace,"
                   " name, managed, reason, waited) SELECT uid, event, ordinal, time, objects, resource,"
                   " namespace, name, managed, reason, waited FROM other.events");
+        copyAdoptionFromOther(m_sql);
         m_sql.run("INSERT OR IGNORE INTO series (metric, labels) SELECT metric, labels FROM other.series");
         // Objects tell their past to each file, so adding the two up would count it twice.
         m_sql.run("INSERT INTO samples (series, resolution, time, low, high, sum, seconds)"

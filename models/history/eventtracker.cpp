@@ -20,6 +20,13 @@ bool hasEvents(const Job *job)
     return job && !job->lacksOwner;
 }
 
+Uptake uptakeWithEntry(MultiKueueRole role)
+{
+    return role == MultiKueueRole::Copy       ? Uptake::Copy
+           : role == MultiKueueRole::Original ? Uptake::Original
+                                              : Uptake::Managed;
+}
+
 } // namespace
 
 std::vector<ObjectEvent> EventTracker::eventsOf(const Changes &changes, Timestamp undated, Timestamp now)
@@ -39,6 +46,7 @@ std::vector<ObjectEvent> EventTracker::eventsOf(const Changes &changes, Timestam
     addEntries(changes.entries);
     addStampedStarts();
     retire(changes.jobs);
+    m_createdWithEntry = {};
     for (ObjectEvent &event : m_events) {
         const Duration ahead = std::max(event.at - now, Duration(0));
         event.at -= ahead;
@@ -95,12 +103,24 @@ ObjectEvent &EventTracker::addForJob(const Job &job, const QString &event, std::
     ObjectEvent &added = add(record, u"jobs"_s, event, at, resourceOf(*record.framework));
     added.managed = managedLabel(isManaged ? true : job.managed);
     added.role = job.role();
+    added.uptake = uptakeOf(job);
     // A lone pod has events of its own under its UID, and a group's name can be used again.
     if (record.framework->isMadeOfPods()) {
         const Timestamp created = m_podJobs.value(record.uid, job.record)->created.value_or(Timestamp());
         added.uid += " at " + QByteArray::number(created.time_since_epoch() / 1s);
     }
     return added;
+}
+
+Uptake EventTracker::uptakeOf(const Job &job) const
+{
+    if (job.entryAt(Gate::Job))
+        return uptakeWithEntry(job.role());
+    // Kueue may have deleted the Workload of a job that has ended.
+    const JobRecord &record = *job.record;
+    const bool mayHaveHadEntry = isFinished(record.ownState) && !record.queueLabel.isEmpty() &&
+                                 m_snapshot.isEnabled(record.framework->integration) != false;
+    return job.managed && !mayHaveHadEntry ? Uptake::Unmanaged : Uptake::Unknown;
 }
 
 void EventTracker::addJobs(const std::vector<Change<JobRecord>> &changes)
@@ -141,8 +161,11 @@ void EventTracker::addChange(const Job &job, const Change<JobRecord> &change)
     const JobRecord &after = *change.after;
     // Some kinds become jobs only when they are given a queue.
     if (!before ||
-        (after.framework->onlyWhenManaged && before->queueLabel.isEmpty() && !after.queueLabel.isEmpty()))
+        (after.framework->onlyWhenManaged && before->queueLabel.isEmpty() && !after.queueLabel.isEmpty())) {
         addForJob(job, u"created"_s, after.created);
+        if (job.entryAt(Gate::Job))
+            m_createdWithEntry.insert(job.record.get());
+    }
     if (after.started && (!before || before->ownState != after.ownState || !before->started))
         m_stamped[after.uid] |= before && !isFinished(before->ownState);
     if (isFinished(after.ownState) && (!before || !isFinished(before->ownState))) {
@@ -230,7 +253,13 @@ void EventTracker::addEntries(const std::vector<Change<QueueEntry>> &changes)
         if (workload->scheduler.gate != Gate::Job)
             continue;
         const Uid owner = workload->owners.value(0);
-        const QString resource = resourceOwning({owner}, m_index->ownerOf(owner));
+        const Job *job = m_index->ownerOf(owner);
+        const QString resource = resourceOwning({owner}, job);
+        // A job is often recorded before Kueue has taken it, and counts as managed from its first Workload
+        // on.
+        const bool isNews = !before || before->runsElsewhere != workload->runsElsewhere;
+        if (isNews && hasEvents(job) && !m_createdWithEntry.contains(job->record.get()))
+            addForJob(*job, u"created"_s, job->record->created).uptake = uptakeWithEntry(job->role());
         const auto addIfNew = [&, &workload = workload](const QString &event, std::optional<Timestamp> at,
                                                         std::optional<Timestamp> earlier) {
             ObjectEvent *added =

@@ -4,6 +4,8 @@
 #include "models/history/changes.h"
 #include "models/history/objectevent.h"
 
+#include <QSet>
+
 namespace batchscope {
 
 /// Derives events from the changes that a snapshot's tables have journalled.
@@ -41,6 +43,7 @@ private:
     ObjectEvent &add(const Identity &object, const QString &objects, const QString &event,
                      std::optional<Timestamp> at, const QString &resource);
     ObjectEvent &addForJob(const Job &job, const QString &event, std::optional<Timestamp> at);
+    Uptake uptakeOf(const Job &job) const;
 
     const Snapshot &m_snapshot;
     /// As they last were, since no table journals these.
@@ -54,6 +57,7 @@ private:
     std::vector<ObjectEvent> m_events;
     Timestamp m_undated;
     const JobIndex *m_index = nullptr;
+    QSet<const JobRecord *> m_createdWithEntry;
 };
 
 } // namespace batchscope

@@ -21,7 +21,7 @@ void removeCompanionsOf(const QString &path)
 } // namespace
 
 HistoryFile::HistoryFile(HistoryPlace place, ReadHistoryLimits readLimits)
-    : m_place(std::move(place)), m_readLimits(std::move(readLimits)), m_lock(lockPath())
+    : m_place(std::move(place)), m_readLimits(std::move(readLimits)), m_lock(m_place.lockPath())
 {
 }
 
@@ -152,8 +152,10 @@ bool HistoryFile::write(const HistoryEntry &entry)
     Result<void> written =
         isPruningDue && entry.surelyReached ? m_database->mendHorizon(entry.now) : Result<void>();
     if (written)
-        written = m_database->write(entry.events, entry.observations, notBefore, entry.now, entry.usage)
-                      .map([](const auto &) {});
+        written =
+            m_database
+                ->write(entry.events, entry.observations, notBefore, entry.now, entry.usage, entry.adoption)
+                .map([](const auto &) {});
     if (!written) {
         noteFailure(written.error());
         return false;
@@ -178,7 +180,7 @@ void HistoryFile::promiseWriteBy(Timestamp time) const
 std::optional<Timestamp> HistoryFile::brokenPromise(Timestamp now) const
 {
     const std::optional<Timestamp> due =
-        parseRfc3339(viewOf(readFile(lockPath(), 100).value_or(QByteArray())));
+        parseRfc3339(viewOf(readFile(m_place.lockPath(), 100).value_or(QByteArray())));
     // Two processes know the server's time only to a second or two.
     return due && now > *due + 3s ? due : std::nullopt;
 }
@@ -200,6 +202,23 @@ Result<SeriesSet> HistoryFile::query(const SeriesQuery &query, TimeRange range, 
     });
 }
 
+bool HistoryFile::copyMetric(HistoryDatabase &memory, const QString &name)
+{
+    return m_database && m_database->copyMetric(memory, name);
+}
+
+std::vector<ObjectEvent> HistoryFile::events(const EventQuery &query)
+{
+    if (m_database)
+        return m_database->events(query).value_or(std::vector<ObjectEvent>());
+    const QString path = pathToRead();
+    if (path.isEmpty())
+        return {};
+    return HistoryDatabase::open(path, true)
+        .and_then([&](const auto &database) { return database->events(query); })
+        .value_or(std::vector<ObjectEvent>());
+}
+
 QString HistoryFile::pathToRead() const
 {
     return QFile::exists(m_place.path) ? m_place.path : m_place.strays().value(0);
@@ -207,7 +226,7 @@ QString HistoryFile::pathToRead() const
 
 bool HistoryFile::hasWriter() const
 {
-    return m_place.path.isEmpty() || FileLock::isHeldByAnyone(lockPath());
+    return m_place.path.isEmpty() || FileLock::isHeldByAnyone(m_place.lockPath());
 }
 
 Source HistoryFile::source(Timestamp now) const

@@ -15,6 +15,7 @@ struct HistoryEntry {
     std::vector<Observation> observations;
     UsageRows usage;
     Timestamp notBefore; ///< Earlier events are left out.
+    AdoptionReading adoption;
 };
 
 /// A cluster's history on disk. One process writes it; the others read, and one takes over when that exits.
@@ -42,13 +43,17 @@ public:
     /// Tells other processes to count history as down, unless we write again by then.
     void promiseWriteBy(Timestamp time) const;
 
+    /// Gives the file the past that only memory has of a metric. It does nothing unless we are the writer.
+    [[nodiscard]] bool copyMetric(HistoryDatabase &memory, const QString &name);
+
     Result<SeriesSet> query(const SeriesQuery &query, TimeRange range, Timestamp now);
+    /// None if the file cannot be read.
+    std::vector<ObjectEvent> events(const EventQuery &query);
 
     bool hasWriter() const;
     Source source(Timestamp now) const;
 
 private:
-    QString lockPath() const { return m_place.path + u".lock"_s; }
     void open(Timestamp now);
     Result<void> adopt(const QString &stray, Timestamp now);
     void setAside(const QString &path);

@@ -27,6 +27,8 @@ struct HistoryPlace {
     QStringList strays() const;
     /// Those that exist, of `path` and the strays.
     QStringList files() const;
+    /// Its writer holds this lock.
+    QString lockPath() const { return path + u".lock"_s; }
     bool operator==(const HistoryPlace &) const = default;
 };
 

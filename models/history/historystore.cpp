@@ -1,5 +1,6 @@
 #include "models/history/historystore.h"
 
+#include "models/history/tiers.h"
 #include "models/support/limits.h"
 
 #include <algorithm>
@@ -18,13 +19,13 @@ QString subjectOf(const Observation &observation)
     return observation.metric == metric::recorded ? observation.labels.value(u"of"_s) : observation.metric;
 }
 
-bool isForFile(const Observation &observation, const QList<SeriesQuery> &pins)
+bool isForFile(const Observation &observation, const QStringList &pinned)
 {
     const QString name = subjectOf(observation);
     const bool isScraped = observation.labels.contains(
         observation.metric == metric::recorded ? u"component"_s : u"scraped_from"_s);
     return !isScraped || name.startsWith(u"operators:") || name == metric::reconcileTime ||
-           name == metric::reconcileErrors || std::ranges::count(pins, name, &SeriesQuery::metric) > 0;
+           name == metric::reconcileErrors || pinned.contains(name);
 }
 
 size_t rowsIn(const HistoryEntry &entry)
@@ -80,6 +81,7 @@ void HistoryStore::forgetFile()
 {
     m_backlog.clear();
     m_fileKnowsEvents = m_fileKnowsUsage = false;
+    m_keptMetrics.clear();
 }
 
 bool HistoryStore::writeFile(const HistoryBatch &batch, UsageRows usage)
@@ -110,14 +112,26 @@ bool HistoryStore::writeFile(const HistoryBatch &batch, UsageRows usage)
                        .surelyReached = batch.entry.surelyReached,
                        .events = batch.entry.events,
                        .usage = m_fileKnowsUsage ? std::move(usage) : UsageRows(),
-                       .notBefore = m_fileStartsAt};
+                       .notBefore = m_fileStartsAt,
+                       .adoption = batch.entry.adoption};
     std::ranges::copy_if(batch.entry.observations, std::back_inserter(entry.observations),
-                         [&](const Observation &one) { return isForFile(one, batch.pins); });
+                         [&](const Observation &one) { return isForFile(one, batch.pinnedMetrics); });
+    if (m_backlog.empty())
+        keepPastOfNewPins(batch.pinnedMetrics);
     m_backlog.push_back(std::move(entry));
     writeBacklog();
     if (m_backlog.empty() && m_fileKnowsEvents)
         m_file->promiseWriteBy(now + missedIntervals * m_setup.interval);
     return !m_fileKnowsEvents;
+}
+
+void HistoryStore::keepPastOfNewPins(const QStringList &pinned)
+{
+    const QStringList before = std::exchange(m_keptMetrics, {});
+    for (const QString &name : pinned) {
+        if (before.contains(name) || (m_memory && m_file->copyMetric(**m_memory, name)))
+            m_keptMetrics.append(name);
+    }
 }
 
 void HistoryStore::writeBacklog()
@@ -228,6 +242,25 @@ SeriesSet HistoryStore::query(const SeriesQuery &query, TimeRange range, Timesta
         set.problem =
             Error{stored.error().kind, tr("History cannot be read: %1.").arg(stored.error().message)};
     return set;
+}
+
+std::vector<ObjectEvent> HistoryStore::events(const EventQuery &query, Timestamp now)
+{
+    std::vector<ObjectEvent> found = m_file ? m_file->events(query) : std::vector<ObjectEvent>();
+    // Memory has what a file that is behind, or cannot be written, lacks.
+    if (m_memory)
+        std::ranges::move((*m_memory)->events(query).value_or(std::vector<ObjectEvent>()),
+                          std::back_inserter(found));
+    if (m_setup.inventEvents)
+        std::ranges::move(m_setup.inventEvents(query, m_fileStartsAt, resolutionFor(query.range.from, now)),
+                          std::back_inserter(found));
+
+    const auto identity = [](const ObjectEvent &one) { return std::tie(one.uid, one.ordinal); };
+    std::ranges::stable_sort(found, {}, identity);
+    found.erase(std::ranges::unique(found, {}, identity).begin(), found.end());
+    std::ranges::stable_sort(found, std::greater(), &ObjectEvent::at);
+    found.resize(std::min(found.size(), size_t(limits::eventsListed)));
+    return found;
 }
 
 } // namespace batchscope

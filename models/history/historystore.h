@@ -10,7 +10,7 @@ namespace batchscope {
 /// One interval's worth of history.
 struct HistoryBatch {
     HistoryEntry entry;
-    QList<SeriesQuery> pins;
+    QStringList pinnedMetrics;
     bool isReplay = false; ///< Its events are those of every present object.
     bool mayWriteFile = false;
     Precedence::View view;
@@ -23,6 +23,10 @@ class HistoryStore
 public:
     using InventPast = std::function<std::vector<Observation>(Timestamp)>;
 
+    /// The events behind an invented past that ends at that time, and whose samples are read at that
+    /// resolution.
+    using InventEvents = std::function<std::vector<ObjectEvent>(const EventQuery &, Timestamp, Duration)>;
+
     struct Setup {
         std::optional<HistoryOwner> owner; ///< Empty for the demo, whose file is in memory.
         ReadHistoryLimits readLimits;
@@ -30,6 +34,7 @@ public:
         bool records = false;
         InventPast inventPast; ///< For the demo, whose file holds this up to `startedAt`.
         Timestamp startedAt;
+        InventEvents inventEvents;
     };
 
     struct Written {
@@ -46,6 +51,8 @@ public:
 
     Written write(HistoryBatch &batch);
     SeriesSet query(const SeriesQuery &query, TimeRange range, Timestamp now);
+    /// The newest first, up to `limits::eventsListed`.
+    std::vector<ObjectEvent> events(const EventQuery &query, Timestamp now);
 
 private:
     void moveTo(const Result<HistoryPlace> &place);
@@ -53,6 +60,7 @@ private:
     /// Returns whether the file is ours, and wants to be told of every present object.
     bool writeFile(const HistoryBatch &batch, UsageRows usage);
     void writeBacklog();
+    void keepPastOfNewPins(const QStringList &pinned);
     std::vector<ObjectEvent> writeMemory(HistoryEntry &entry);
     void forgetFile();
     Source source(Timestamp now) const;
@@ -71,6 +79,7 @@ private:
     // Whether the file, or else the backlog, has been told of all that existed at some moment and all since.
     bool m_fileKnowsEvents = false;
     bool m_fileKnowsUsage = false;
+    QStringList m_keptMetrics; ///< The pinned ones whose past the file has been given.
     bool m_isWriter = false;
     bool m_hasDroppedBacklog = false; ///< And no replay has been written since.
     int m_intervalsWithoutWriter = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/records.h"
+#include "models/history/adoptionrows.h"
 #include "models/metrics/observation.h"
 
 namespace batchscope {
@@ -20,6 +21,18 @@ struct ObjectEvent {
     QString reason;
     std::optional<Duration> waited;             ///< Since creation, or since the Workload was last queued.
     MultiKueueRole role = MultiKueueRole::None; ///< For jobs.
+    Uptake uptake = Uptake::Unknown; ///< For a job's creation, which is told again when that rises.
+
+    bool isCreationOfJob() const { return objects == u"jobs" && event == u"created"; }
+};
+
+/// The events behind one count.
+struct EventQuery {
+    QString objects;
+    QString event;
+    QString resource;
+    QString namespaceName;
+    TimeRange range;
 };
 
 /// The counts and durations that the event adds to charts.

@@ -32,4 +32,55 @@ Result<UsageRows> recordedUsage(const HistoryPlace &place, TimeRange range, Dura
     return all;
 }
 
+Result<std::vector<AdoptionRows>> recordedAdoption(const QStringList &files, const Period &period,
+                                                   const QStringList &namespaces)
+{
+    std::vector<AdoptionRows> all;
+    for (const QString &path : files) {
+        Result<AdoptionRows> rows = HistoryDatabase::open(path, true).and_then([&](const auto &database) {
+            return database->adoption(period, namespaces);
+        });
+        if (!rows)
+            return fail(rows.error().kind, tr("%1: %2.").arg(path, rows.error().message));
+        all.push_back(std::move(*rows));
+    }
+    return all;
+}
+
+Result<SeriesAnswers> answersFrom(HistoryDatabase &database, const std::vector<SeriesQuery> &queries,
+                                  TimeRange range, Timestamp now)
+{
+    SeriesAnswers answers;
+    for (const SeriesQuery &query : queries) {
+        const Result<SeriesSet> set = database.query(query, range, now);
+        if (!set)
+            return fail(set.error());
+        answers.push_back(std::make_shared<const SeriesSet>(*set));
+    }
+    return answers;
+}
+
+Result<SeriesAnswers> recordedSeries(const QStringList &files, const std::vector<SeriesQuery> &queries,
+                                     TimeRange range, Timestamp now)
+{
+    SeriesAnswers fullest;
+    for (const QString &path : files) {
+        const Result<SeriesAnswers> answers =
+            HistoryDatabase::open(path, true).and_then([&](const auto &database) {
+                return answersFrom(*database, queries, range, now);
+            });
+        if (!answers)
+            return fail(answers.error().kind, tr("%1: %2.").arg(path, answers.error().message));
+        if (fullest.empty() || answers->front()->recordedShare() > fullest.front()->recordedShare())
+            fullest = *answers;
+    }
+    return fullest;
+}
+
+QString explainNoHistory()
+{
+    return tr("No history of this context was found. To record it, open it in the window, choose it there "
+              "under Edit → Contexts, or run \"batchscope serve\" for it.");
+}
+
 } // namespace batchscope

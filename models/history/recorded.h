@@ -1,16 +1,34 @@
 #pragma once
 
 #include "models/cluster/trends.h"
+#include "models/history/adoptionrows.h"
 #include "models/history/historyplace.h"
 #include "models/history/usagerows.h"
 
 /// Reads history, whoever writes it.
 namespace batchscope {
 
+class HistoryDatabase;
+
 /// What it knows of the last minutes. Nothing if it cannot be read.
 Trends recordedTrends(const HistoryPlace &place, double idlePercent, Timestamp now);
 
 /// The rows of all the cluster's files, without the idle stretches that are shorter than `idleFor`.
 Result<UsageRows> recordedUsage(const HistoryPlace &place, TimeRange range, Duration idleFor);
+
+/// From each of these files. `namespaces` is empty for all.
+Result<std::vector<AdoptionRows>> recordedAdoption(const QStringList &files, const Period &period,
+                                                   const QStringList &namespaces);
+
+using SeriesAnswers = std::vector<std::shared_ptr<const SeriesSet>>;
+/// An answer for each query.
+Result<SeriesAnswers> answersFrom(HistoryDatabase &database, const std::vector<SeriesQuery> &queries,
+                                  TimeRange range, Timestamp now);
+/// The same, from the file that recorded most of the range. Without a file there is no answer.
+Result<SeriesAnswers> recordedSeries(const QStringList &files, const std::vector<SeriesQuery> &queries,
+                                     TimeRange range, Timestamp now);
+
+/// Says that a context has no history, and how to start one.
+QString explainNoHistory();
 
 } // namespace batchscope

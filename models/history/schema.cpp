@@ -1,5 +1,7 @@
 #include "models/history/schema.h"
 
+#include "models/history/adoptiontables.h"
+
 #include <array>
 
 namespace batchscope {
@@ -47,7 +49,7 @@ Result<HistoryFormat> readHistoryFormat(Sqlite &sql)
     if (const Result<void> read = sql.takeFailure(); !read)
         return fail(read.error());
     for (const HistoryFormat format :
-         {HistoryFormat::Empty, HistoryFormat::Version2, HistoryFormat::Current}) {
+         {HistoryFormat::Empty, HistoryFormat::Version2, HistoryFormat::Version3, HistoryFormat::Current}) {
         if (version == qint64(format))
             return format;
     }
@@ -67,6 +69,8 @@ Result<void> upgradeHistoryFormat(Sqlite &sql, HistoryFormat from)
         } else if (from == HistoryFormat::Version2) {
             addColumnsOfVersion3(sql);
         }
+        if (from < HistoryFormat::Current)
+            createAdoptionTables(sql);
         static const std::string setVersion =
             "PRAGMA user_version = " + std::to_string(int(HistoryFormat::Current));
         sql.run(setVersion.c_str());

@@ -8,7 +8,8 @@ namespace batchscope {
 enum class HistoryFormat {
     Empty = 0,    ///< The file has no tables yet.
     Version2 = 2, ///< Its holds have no node, GPU model or flavor, and its runs no scheduler.
-    Current = 3,
+    Version3 = 3, ///< It has no daily totals, and no configurations.
+    Current = 4,
 };
 
 /// Any other version is Unsupported.

@@ -2,6 +2,7 @@
 
 #include "models/support/clock.h"
 
+#include <algorithm>
 #include <array>
 
 /// The resolutions at which history keeps samples, and its unit of time.
@@ -25,6 +26,14 @@ inline qint64 seconds(Duration duration)
 inline qint64 seconds(Timestamp time)
 {
     return time.time_since_epoch() / 1s;
+}
+
+/// The finest one that is still kept at the range's start.
+inline Duration resolutionFor(Timestamp from, Timestamp now)
+{
+    return std::find_if(tiers.begin(), tiers.end() - 1,
+                        [&](const Tier &tier) { return now - from <= tier.keptFor + 1min; })
+        ->resolution;
 }
 
 } // namespace batchscope

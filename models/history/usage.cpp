@@ -2,6 +2,7 @@
 
 #include "models/analysis/jobs.h"
 #include "models/history/queuenames.h"
+#include "models/history/recorded.h"
 #include "models/support/format.h"
 
 #include <QMultiHash>
@@ -313,8 +314,7 @@ QString explainNoRecord(const Ledger &ledger, TimeRange period)
         return tr("Its history cannot be read. %1").arg(ledger.problem);
     const auto spans = ledger.spans.find(RecordedSpan::objects);
     if (spans == ledger.spans.end())
-        return tr("No history of this context was found. History is recorded while the window or "
-                  "\"batchscope serve\" runs.");
+        return explainNoHistory();
     TimeRange all{Timestamp::max(), Timestamp::min()};
     for (const RecordedSpan &one : spans->second)
         all = {std::min(all.from, one.span.from), std::max(all.to, one.span.to)};

@@ -16,6 +16,8 @@ bool matchesWord(const NodeRow &node, const QString &word)
         return node.ready == false;
     if (word == u"is:cordoned")
         return node.cordoned;
+    if (word == u"is:closed")
+        return node.isClosed();
     if (word == u"is:tainted")
         return node.isTainted();
     if (word.startsWith(u"is:"))
@@ -147,6 +149,9 @@ Table nodesPageTable(const Provenance &from, const SharedRows<NodeRow> &nodes)
             [](const NodeRow &node) { return Cell{formatDecimal(node.metric)}; },
             [](const NodeRow &node) { return numberKey(node.metric); })
         .titledFromData(plainLine(from.settings.nodeMetric.section(u'/', 1)))
+        .text({u"Closed by"_s, tr("Closed by")}, 9,
+              [](const NodeRow &node) { return node.closedBy ? node.closedBy->join(u", ") : unknownMark(); })
+        .titledFromData(std::ranges::any_of(nodes, &NodeRow::isClosed) ? tr("Closed by") : QString())
         .done();
 }
 

@@ -1,6 +1,7 @@
 #include "models/items/tables.h"
 
 #include "models/admission/wording.h"
+#include "models/fleet/adoption.h"
 #include "models/items/tablebuilder.h"
 
 namespace batchscope {
@@ -162,17 +163,27 @@ Table integrationsTable(const Provenance &from, const SharedRows<IntegrationRow>
     return integrationColumns(from, integrations).done();
 }
 
-Table integrationsPageTable(const Provenance &from, const SharedRows<IntegrationRow> &integrations)
+Table integrationsPageTable(const Provenance &from, const SharedRows<IntegrationRow> &integrations,
+                            const AdoptionPtr &adoption)
 {
+    const auto created = [adoption](qint64 JobTally::*part) {
+        return [adoption, part](const IntegrationRow &row) -> std::optional<qint64> {
+            const AdoptionRow *past = adoption ? adoption->find(row.name) : nullptr;
+            if (!past || !past->jobs || (part && !past->jobs->isTold()))
+                return std::nullopt;
+            return part ? *past->jobs.*part : past->jobs->total();
+        };
+    };
     return integrationColumns(from, integrations)
-        .count({u"Created in range"_s, tr("Created in range")},
-               [](const IntegrationRow &row) { return row.createdInRange; })
+        .count({u"Created in range"_s, tr("Created in period")}, created(nullptr))
         .text({u"Training Operator"_s, tr("Training Operator")}, 17,
               [](const IntegrationRow &row) {
                   return !row.runByOperator   ? QString()
                          : *row.runByOperator ? tr("scheme on")
                                               : tr("scheme off");
               })
+        .count({u"Managed in range"_s, tr("Managed in period")}, created(&JobTally::managed))
+        .count({u"Unmanaged in range"_s, tr("Unmanaged in period")}, created(&JobTally::unmanaged))
         .done();
 }
 

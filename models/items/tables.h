@@ -11,20 +11,25 @@
 /// With empty arguments, each of these gives its columns and no rows.
 namespace batchscope {
 
+struct ActivityRow;
+struct Adoption;
 struct Fleet;
+struct ObjectEvent;
 struct Usage;
 
 /// Besides text, its filter knows namespace:, queue:, runtime: and is:FINDING.
 Table jobsTable(const Provenance &from, const SharedRows<JobRow> &jobs);
-/// Besides text, its filter knows LABEL=VALUE, pool:, is:hot, is:cold, is:not-ready, is:cordoned and
-/// is:tainted.
+/// Besides text, its filter knows LABEL=VALUE, pool:, is:hot, is:cold, is:not-ready, is:cordoned, is:closed
+/// and is:tainted.
 Table nodesTable(const Provenance &from, const SharedRows<NodeRow> &nodes);
-/// With the chosen custom metric last.
+/// With the chosen custom metric, and the plugins that close each node.
 Table nodesPageTable(const Provenance &from, const SharedRows<NodeRow> &nodes);
 Table sourcesTable(const Provenance &from);
 Table frameworksTable(const Provenance &from, const SharedRows<FrameworkRow> &frameworks);
 Table integrationsTable(const Provenance &from, const SharedRows<IntegrationRow> &integrations);
-Table integrationsPageTable(const Provenance &from, const SharedRows<IntegrationRow> &integrations);
+/// With the jobs that were created in a period. The adoption is null while it loads.
+Table integrationsPageTable(const Provenance &from, const SharedRows<IntegrationRow> &integrations,
+                            const std::shared_ptr<const Adoption> &adoption);
 Table countersTable(const SharedRows<OperatorCounter> &counters);
 Table queuesTable(const SharedRows<QueueRow> &queues);
 /// Besides text, its filter knows queue: and scheduler:.
@@ -34,5 +39,9 @@ Table findingsTable(const SharedRows<Finding> &findings);
 Table fleetTable(const std::shared_ptr<const Fleet> &fleet);
 Table fleetJobsTable(const std::shared_ptr<const Fleet> &fleet);
 Table usageTable(const std::shared_ptr<const Usage> &usage);
+/// The total, and then each integration that is in play.
+Table adoptionTable(const Adoption &adoption);
+Table activityTable(const SharedRows<ActivityRow> &rows);
+Table eventsTable(const SharedRows<ObjectEvent> &events);
 
 } // namespace batchscope

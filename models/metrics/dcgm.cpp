@@ -23,18 +23,6 @@ bool isPossible(const QString &metric, double value)
     return value >= 0 && value <= (metric == utilization ? 100 : metric == engineActive ? 1 : mostMemory);
 }
 
-/// Prometheus renames the exporter's `pod` to make room for the exporter's own name.
-QString holderIn(const Labels &labels)
-{
-    for (const auto &[pod, space] : {std::pair(u"exported_pod"_s, u"exported_namespace"_s),
-                                     {u"pod_name"_s, u"pod_namespace"_s},
-                                     {u"pod"_s, u"namespace"_s}}) {
-        if (!labels.value(pod).isEmpty())
-            return labels.value(space) + u'/' + labels.value(pod);
-    }
-    return {};
-}
-
 } // namespace
 
 std::optional<double> NodeGpus::utilization() const
@@ -50,6 +38,18 @@ std::optional<double> NodeGpus::utilization() const
         valid += device.utilization ? weight : 0;
     }
     return valid > 0 ? std::optional(sum / valid) : std::nullopt;
+}
+
+QString DcgmReadings::holderIn(const Labels &labels)
+{
+    // Prometheus renames the exporter's `pod` to make room for the exporter's own name.
+    for (const auto &[pod, space] : {std::pair(u"exported_pod"_s, u"exported_namespace"_s),
+                                     {u"pod_name"_s, u"pod_namespace"_s},
+                                     {u"pod"_s, u"namespace"_s}}) {
+        if (!labels.value(pod).isEmpty())
+            return labels.value(space) + u'/' + labels.value(pod);
+    }
+    return {};
 }
 
 const QStringList &DcgmReadings::metricNames()

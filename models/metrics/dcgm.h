@@ -39,6 +39,8 @@ public:
     static const QStringList &metricNames();
     /// The labels that `add` reads.
     static const QStringList &labelNames();
+    /// The pod that holds the device, as "namespace/name". Empty for none.
+    static QString holderIn(const Labels &labels);
 
     /// Without device labels, the sample is about all GPUs of its pod, or else of the node.
     void add(const QString &node, const QString &metric, const Labels &labels, double value, Timestamp at);

@@ -1,5 +1,7 @@
 #include "models/metrics/observation.h"
 
+#include "models/metrics/metricnature.h"
+
 #include <cmath>
 #include <map>
 #include <numeric>
@@ -12,7 +14,7 @@ using Bounds = std::pair<double, double>;
 constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 
 /// As Prometheus does it: evenly within a bucket, and the last finite bound for what lies beyond.
-double quantileOf(const std::map<Bounds, double> &counts, double quantile)
+double quantileOf(const std::map<Bounds, double> &counts, double quantile, bool inWholeSeconds)
 {
     double rank = 0;
     for (const auto &[bounds, count] : counts)
@@ -23,6 +25,8 @@ double quantileOf(const std::map<Bounds, double> &counts, double quantile)
             continue;
         const auto [above, upTo] = bounds;
         last = std::isinf(upTo) ? above : above + (upTo - above) * std::min(rank / count, 1.0);
+        if (inWholeSeconds)
+            last = above == 0 ? 0 : std::round(last);
         rank -= count;
         if (rank <= 0)
             break;
@@ -30,7 +34,7 @@ double quantileOf(const std::map<Bounds, double> &counts, double quantile)
     return last;
 }
 
-Series quantiles(const std::vector<const Series *> &members, size_t buckets, double quantile)
+Series quantiles(const std::vector<const Series *> &members, size_t buckets, const SeriesQuery &query)
 {
     std::vector<std::map<Bounds, double>> counts(buckets + 1);
     for (const Series *member : members) {
@@ -43,9 +47,9 @@ Series quantiles(const std::vector<const Series *> &members, size_t buckets, dou
             }
         }
     }
-    Series series{.overall = quantileOf(counts.back(), quantile)};
+    Series series{.overall = quantileOf(counts.back(), query.quantile, isInWholeSeconds(query))};
     for (size_t i = 0; i < buckets; ++i)
-        series.values.push_back(quantileOf(counts[i], quantile));
+        series.values.push_back(quantileOf(counts[i], query.quantile, isInWholeSeconds(query)));
     return series;
 }
 
@@ -71,6 +75,52 @@ Series sums(const std::vector<const Series *> &members, const std::vector<double
     }
     series.overall = mode == Mode::Increase ? total : total / known;
     return series;
+}
+
+/// `how` is the mean, the maximum or the minimum. Unknown values take no part.
+double combine(const std::vector<double> &values, Aggregation how)
+{
+    double result = unknown;
+    double known = 0;
+    for (const double value : values) {
+        if (std::isnan(value))
+            continue;
+        ++known;
+        result = known == 1                    ? value
+                 : how == Aggregation::Maximum ? std::max(result, value)
+                 : how == Aggregation::Minimum ? std::min(result, value)
+                                               : result + (value - result) / known;
+    }
+    return result;
+}
+
+Series combined(const std::vector<const Series *> &members, size_t buckets, Aggregation how)
+{
+    Series series;
+    std::vector<double> atOneTime(members.size());
+    for (size_t i = 0; i < buckets; ++i) {
+        std::ranges::transform(members, atOneTime.begin(),
+                               [i](const Series *member) { return member->values[i]; });
+        series.values.push_back(combine(atOneTime, how));
+    }
+    series.overall = combine(series.values, how);
+    return series;
+}
+
+/// A rise between two scrapes is spread over the buckets that it touches, and Prometheus extrapolates. Each
+/// whole one goes to the bucket in which the running total passes its middle, so that the total is kept.
+void roundToWholes(Series &series)
+{
+    double exact = 0;
+    double shown = 0;
+    for (double &value : series.values) {
+        if (std::isnan(value))
+            continue;
+        exact += std::max(value, 0.0);
+        value = std::round(exact) - shown;
+        shown += value;
+    }
+    series.overall = shown;
 }
 
 } // namespace
@@ -114,18 +164,23 @@ Labels inBucket(Labels labels, double above, double upTo)
 
 SeriesSet shapeSeries(SeriesSet set, const SeriesQuery &query, const std::vector<Series> &raw)
 {
-    std::map<QStringList, std::vector<const Series *>> groups;
+    const Aggregation how = aggregationOf(query);
+    std::map<std::map<QString, QString>, std::vector<const Series *>> groups;
     for (const Series &series : raw) {
-        QStringList key;
+        std::map<QString, QString> key =
+            how == Aggregation::None ? series.labels.toStdMap() : std::map<QString, QString>();
         for (const QString &label : query.groupBy)
-            key.append(series.labels.value(label));
+            key[label] = series.labels.value(label);
         groups[key].push_back(&series);
     }
+    const bool isWhole = countsWholes(query);
     for (const auto &[key, members] : groups) {
-        Series series = query.mode == Mode::Quantile ? quantiles(members, set.grid.count, query.quantile)
-                                                     : sums(members, set.recordedSeconds, query.mode);
-        for (qsizetype i = 0; i < key.size(); ++i)
-            series.labels.insert(query.groupBy[i], key[i]);
+        Series series = query.mode == Mode::Quantile ? quantiles(members, set.grid.count, query)
+                        : how == Aggregation::Sum    ? sums(members, set.recordedSeconds, query.mode)
+                                                     : combined(members, set.grid.count, how);
+        if (isWhole)
+            roundToWholes(series);
+        series.labels = Labels(key);
         if (!std::isnan(series.overall) && (query.mode != Mode::Increase || series.overall > 0))
             set.series.push_back(std::move(series));
     }

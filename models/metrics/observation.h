@@ -56,7 +56,7 @@ Observation recording(const QString &of, TimeRange span, Labels scope = {});
 /// A histogram's buckets are stored apart rather than cumulatively, each with both of its bounds.
 Labels inBucket(Labels labels, double above, double upTo);
 
-/// Groups series of increases or mean values, and works out what the query asks for.
+/// Groups series of increases or values, and works out what the query asks for.
 /// `set` has its grid and recorded seconds already.
 SeriesSet shapeSeries(SeriesSet set, const SeriesQuery &query, const std::vector<Series> &raw);
 

@@ -1,5 +1,8 @@
 #include "models/metrics/promql.h"
 
+#include "models/metrics/dcgmseries.h"
+#include "models/metrics/metricnature.h"
+
 #include <QRegularExpression>
 
 #include <cmath>
@@ -64,6 +67,40 @@ QString operatorQuery(const QString &event, const SeriesQuery &query, Duration s
     return generations.join(u" or ");
 }
 
+/// Gives DCGM's series the labels that they have in our own history. Prometheus renames the `pod` and
+/// `namespace` of a GPU's holder, and puts the exporter's own in their place.
+QString withOurDcgmLabels(QString series)
+{
+    const auto set = [&series](const QString &label, const QString &value, const QString &from,
+                               const QString &pattern) {
+        series = u"label_replace(%1, %2, %3, %4, %5)"_s.arg(series, quoted(label), quoted(value),
+                                                            quoted(from), quoted(pattern));
+    };
+    const auto copy = [&set](const QString &to, const QString &from) { set(to, u"$1"_s, from, u"(.+)"_s); };
+    for (const QString &label : {u"namespace"_s, u"pod"_s})
+        set(label, {}, u"pod"_s, u".*dcgm.*"_s);
+    copy(u"pod"_s, u"exported_pod"_s);
+    copy(u"namespace"_s, u"exported_namespace"_s);
+    copy(u"Hostname"_s, u"hostname"_s);
+    copy(u"Hostname"_s, u"node"_s);
+    copy(u"node"_s, u"Hostname"_s);
+    return series;
+}
+
+/// The function over time, and the aggregation across series.
+std::pair<QString, QString> functionsFor(Aggregation how)
+{
+    const QString across = std::array{u"avg"_s, u"max"_s, u"min"_s, u"sum"_s, QString()}.at(size_t(how));
+    const bool isExtreme = how == Aggregation::Maximum || how == Aggregation::Minimum;
+    return {(isExtreme ? across : u"avg"_s) + u"_over_time"_s, across};
+}
+
+/// Whether the filter is applied to the answer, since the query's series may not have its labels yet.
+bool filtersAnswer(const SeriesQuery &query)
+{
+    return !query.expression.isEmpty() || DcgmSeries::isDcgm(query.metric) || operatorEventOf(query.metric);
+}
+
 Labels labelsOf(const JsonValue &result)
 {
     Labels labels;
@@ -110,6 +147,8 @@ bool mayBeInPrometheus(const SeriesQuery &query)
 
 Result<QString> toPromQl(const SeriesQuery &query, Duration step, const QString &context)
 {
+    if (!query.expression.isEmpty())
+        return query.expression;
     if (const std::optional<QString> event = operatorEventOf(query.metric))
         return operatorQuery(*event, query, step);
 
@@ -118,20 +157,26 @@ Result<QString> toPromQl(const SeriesQuery &query, Duration step, const QString 
         if (!labelName.match(label).hasMatch())
             return fail(tr("\"%1\" cannot be a label in PromQL.").arg(plainLine(label, 80)));
     }
-    Labels filter = query.filter;
+    const bool isDcgm = DcgmSeries::isDcgm(query.metric);
+    Labels filter = isDcgm ? Labels() : query.filter;
     const bool isOurs = query.metric.startsWith(metric::jobs);
     if (isOurs)
         filter.insert(u"context"_s, context);
     const QString series =
         selector(query.isHistogram ? query.metric + u"_bucket"_s : query.metric, filter, query.namespaces);
-    QString inner = query.mode == SeriesQuery::Mode::Value
-                        ? u"avg_over_time(%1%2)"_s.arg(series, window(step))
-                        : increase(series, step);
+    const auto [overTime, across] = functionsFor(aggregationOf(query));
+    QString inner = query.mode == SeriesQuery::Mode::Value ? u"%1(%2%3)"_s.arg(overTime, series, window(step))
+                                                           : increase(series, step);
     // Two of `serve` may watch one cluster.
     if (isOurs)
         inner = u"max by (resource, job_namespace, managed, state) (%1)"_s.arg(inner);
-    const QStringList groups = query.isHistogram ? query.groupBy + QStringList{u"le"_s} : query.groupBy;
-    return u"sum by (%1) (%2)"_s.arg(groups.join(u", "), inner);
+    QStringList groups = query.isHistogram ? query.groupBy + QStringList{u"le"_s} : query.groupBy;
+    if (isDcgm) {
+        inner = withOurDcgmLabels(inner);
+        groups += query.filter.keys();
+        groups.removeDuplicates();
+    }
+    return across.isEmpty() ? inner : u"%1 by (%2) (%3)"_s.arg(across, groups.join(u", "), inner);
 }
 
 SeriesSet readRangeAnswer(const JsonValue &answer, const SeriesQuery &query, const TimeGrid &grid,
@@ -157,7 +202,7 @@ SeriesSet readRangeAnswer(const JsonValue &answer, const SeriesQuery &query, con
         }
         if (const auto counter = recogniseJobCounter(series.labels.value(counterLabel).toStdString()))
             series.labels = counter->ourLabels(series.labels, resources);
-        if (!operatorEventOf(query.metric) || query.matches(series.labels))
+        if (!filtersAnswer(query) || query.matches(series.labels))
             raw.push_back(std::move(series));
     }
     return shapeSeries(set, query, query.isHistogram ? separateBuckets(raw) : raw);

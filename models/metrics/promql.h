@@ -11,7 +11,7 @@ namespace batchscope {
 /// `serve` exposes only some of our own metrics, and the labels that our scraper adds are only ours.
 bool mayBeInPrometheus(const SeriesQuery &query);
 
-/// Gives increases or mean values for each bucket, when evaluated at the bucket's end.
+/// Gives increases or values for each bucket, when evaluated at the bucket's end.
 /// `context` selects among the clusters of a `serve`. Label values stay text; a bad name is refused.
 Result<QString> toPromQl(const SeriesQuery &query, Duration step, const QString &context);
 

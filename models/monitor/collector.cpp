@@ -27,14 +27,12 @@ void Collector::proceed()
 
 void Collector::chooseApiMetrics(const QStringList &withJobs)
 {
-    QStringList pinned;
-    for (const SeriesQuery &pin : std::as_const(m_pins))
-        pinned.append(pin.metric);
+
     QStringList namespaces =
         m_settings.namespaces.isEmpty() ? m_fallbackNamespaces + withJobs : m_settings.namespaces;
     namespaces.removeDuplicates();
     for (ApiMetricsPoller *poller : m_apiMetrics)
-        poller->setWanted(m_recorder ? pinned : QStringList(),
+        poller->setWanted(m_recorder ? m_pinnedMetrics : QStringList(),
                           m_recorder && poller == m_apiMetrics.front() ? m_settings.nodeMetric : QString(),
                           namespaces);
 }
@@ -70,11 +68,19 @@ void Collector::publishLater()
         m_laterTimer.start(m_environment.pacing.metricsEvery * 11 / 10);
 }
 
-void Collector::setPins(const QList<SeriesQuery> &pins)
+void Collector::setPinnedMetrics(const QStringList &metrics)
 {
-    m_pins = pins;
-    if (m_recorder)
-        m_recorder->setPins(pins);
+    m_pinnedMetrics = metrics;
+    if (!m_recorder)
+        return;
+    m_recorder->setPinnedMetrics(metrics);
+    m_gpus->setKept(metrics);
+    m_publishTimer.start(0);
+}
+
+void Collector::setRestPerAnalysis(int rest)
+{
+    m_environment.pacing.restPerAnalysis = rest;
     m_publishTimer.start(0);
 }
 
@@ -102,7 +108,9 @@ bool Collector::isSnapshotCurrent() const
     const auto isLoading = [](const auto &feed) {
         return feed.first->source().state == SourceState::Loading;
     };
+    // And until the Workloads are there, it cannot be told which jobs Kueue manages.
     return m_link.status().state == LinkState::Live && m_identity->isSettled() &&
+           m_snapshot.managedJobsSource().state != SourceState::Loading &&
            std::ranges::none_of(m_jobFeeds, isLoading) &&
            std::ranges::none_of(m_snapshot.sources, &Source::isCatchingUp);
 }
@@ -122,9 +130,40 @@ void Collector::record()
     m_recordIsFresh.setRemainingTime(m_environment.pacing.recordEvery / 5);
 }
 
+bool Collector::queryOnDemand(const SeriesQuery &query, TimeRange range,
+                              const std::function<void(const SeriesSet &)> &done)
+{
+    const auto answer = [=, this, waitedFrom = m_environment.clock()] {
+        if (m_recordTimer.isActive())
+            record();
+        // A range that ended now takes in the reading that was waited for.
+        m_recorder->query(query, {range.from, range.to + (m_environment.clock() - waitedFrom)}, done);
+    };
+    for (ApiMetricsPoller *poller : m_apiMetrics) {
+        if (poller->index().contains(query.metric)) {
+            poller->watchForChart(query.metric, answer);
+            return true;
+        }
+    }
+    if (m_gpus->readsPrometheus() || !m_gpus->index().contains(query.metric))
+        return false;
+    m_gpus->watchForChart(query.metric, answer);
+    return true;
+}
+
 void Collector::query(const SeriesQuery &query, TimeRange range,
                       const std::function<void(const SeriesSet &)> &done)
 {
+    if (!query.expression.isEmpty()) {
+        const auto answerOrRefuse = [done, range](const Result<SeriesSet> &set) {
+            done(set ? *set : SeriesSet{.grid = TimeGrid::covering(range, 0s), .problem = set.error()});
+        };
+        if (m_prometheus)
+            m_prometheus->query(query, range, answerOrRefuse);
+        else
+            answerOrRefuse(fail(tr("This context has no Prometheus. Give its address in the preferences.")));
+        return;
+    }
     if (!m_recorder) {
         done({TimeGrid::covering(range, 0s)});
         return;
@@ -144,22 +183,21 @@ void Collector::query(const SeriesQuery &query, TimeRange range,
             done(set);
         });
     };
-    for (ApiMetricsPoller *poller : m_apiMetrics) {
-        if (!poller->index().contains(query.metric))
-            continue;
-        poller->watchForChart(query.metric, [=, this, waitedFrom = m_environment.clock()] {
-            if (m_recordTimer.isActive())
-                record();
-            // A range that ended now takes in the reading that was waited for.
-            const TimeRange upToNow{range.from, range.to + (m_environment.clock() - waitedFrom)};
-            m_recorder->query(query, upToNow, done);
-        });
+    if (queryOnDemand(query, range, done))
         return;
-    }
     if (m_prometheus && mayBeInPrometheus(query))
         m_prometheus->query(query, range, answer);
     else
         answer(SeriesSet());
+}
+
+void Collector::listEvents(const EventQuery &query,
+                           const std::function<void(const std::vector<ObjectEvent> &)> &done)
+{
+    if (m_recorder)
+        m_recorder->listEvents(query, done);
+    else
+        done({});
 }
 
 void Collector::updateSources()
@@ -226,8 +264,8 @@ void Collector::publish()
     analysis->metrics = m_scraper.index();
     for (const ApiMetricsPoller *poller : m_apiMetrics)
         analysis->metrics.insert(poller->index());
+    analysis->metrics.insert(m_gpus->index());
     chooseApiMetrics(analysis->namespaces);
-    analysis->pins = m_pins;
     if (m_recorder)
         m_recorder->noteAnalysis(analysis);
     m_earliestPublish.setRemainingTime(pauseAfter(Duration(work.elapsed())));

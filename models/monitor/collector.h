@@ -11,6 +11,7 @@
 #include "models/readers/apimetricspoller.h"
 #include "models/readers/discoverypoller.h"
 #include "models/readers/eventspoller.h"
+#include "models/readers/gpupoller.h"
 #include "models/readers/identitypoller.h"
 #include "models/readers/prometheus.h"
 #include "models/readers/scraper.h"
@@ -33,10 +34,14 @@ public:
     void proceed();
     void setAnalysisSettings(const AnalysisSettings &settings);
     void setLabel(const ContextLabel &label);
-    void setPins(const QList<SeriesQuery> &pins);
+    void setPinnedMetrics(const QStringList &metrics);
+    /// See `Pacing::restPerAnalysis`.
+    void setRestPerAnalysis(int rest);
     /// From the context's Prometheus if it has the series, else from our own history.
     void query(const SeriesQuery &query, TimeRange range, const std::function<void(const SeriesSet &)> &done);
 
+    void listEvents(const EventQuery &query,
+                    const std::function<void(const std::vector<ObjectEvent> &)> &done);
     Lookups &lookups() { return m_lookups; }
 
 signals:
@@ -60,6 +65,9 @@ private:
     bool areObjectsLoaded() const;
     bool isSnapshotCurrent() const;
     void record();
+    /// For a metric that is read only while it is charted or pinned. Returns whether it is one.
+    bool queryOnDemand(const SeriesQuery &query, TimeRange range,
+                       const std::function<void(const SeriesSet &)> &done);
     void publishSoon();
     /// With the next change, so that a quiet cluster is not analysed for every poll.
     void publishLater();
@@ -89,10 +97,11 @@ private:
     DiscoveryPoller *m_discovery = nullptr;
     IdentityPoller *m_identity = nullptr;
     EventsPoller *m_events = nullptr;
+    GpuPoller *m_gpus = nullptr;
     std::vector<ApiMetricsPoller *> m_apiMetrics;
     QStringList m_externalsAskedFor;
     bool m_awaitsExternals = false;
-    QList<SeriesQuery> m_pins;
+    QStringList m_pinnedMetrics;
     QTimer m_recordTimer; ///< Runs only where history is recorded.
     QDeadlineTimer m_recordIsFresh;
     /// The last record was put off, and is made as soon as the snapshot is current.

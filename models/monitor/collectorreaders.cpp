@@ -3,7 +3,6 @@
 #include "models/history/recorded.h"
 #include "models/monitor/collector.h"
 #include "models/nodes/gpureadings.h"
-#include "models/readers/gpupoller.h"
 #include "models/readers/nodeexporterpoller.h"
 #include "models/readers/nodemetricspoller.h"
 #include "models/schedulers/schedulerlist.h"
@@ -71,7 +70,7 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
       m_readers(m_environment, m_fallbackNamespaces),
       m_historyOwner(
           HistoryOwner::of(client.context().name, client.context().sourceFile, client.context().cluster)),
-      m_pins(options.settings.pins)
+      m_pinnedMetrics(pinnedMetrics(options.settings.boards))
 {
     m_publishTimer.setSingleShot(true);
     m_publishTimer.callOnTimeout(this, &Collector::publish);
@@ -145,6 +144,8 @@ void Collector::addHistory(const MonitorOptions &options)
     for (const ApiMetricsPoller *poller : m_apiMetrics)
         connect(poller, &ApiMetricsPoller::observed, this,
                 std::bind_front(&Recorder::observe, m_recorder.get()));
+    connect(m_gpus, &GpuPoller::observed, this, std::bind_front(&Recorder::observe, m_recorder.get()));
+    m_gpus->setKept(m_pinnedMetrics);
     if (options.history != HistoryUse::Record)
         return;
     connect(&m_scraper, &Scraper::observed, this, std::bind_front(&Recorder::observe, m_recorder.get()));
@@ -180,7 +181,7 @@ void Collector::addLoadReaders(const MonitorOptions &options)
         m_apiMetrics.push_back(&m_readers.add<ApiMetricsPoller>(m_snapshot, sources::externalMetrics));
     for (const ApiMetricsPoller *poller : m_apiMetrics)
         connect(m_discovery, &DiscoveryPoller::discovered, poller, &ApiMetricsPoller::locate);
-    m_readers.add<GpuPoller>(m_snapshot, m_prometheus.get(), *m_apiMetrics.front());
+    m_gpus = &m_readers.add<GpuPoller>(m_snapshot, m_prometheus.get(), *m_apiMetrics.front());
     m_readers.addFeed({.resource = {draGroup, u"resourceslices"_s},
                        .purpose = tr("Where devices are handed out through DRA"),
                        .optional = true},
@@ -189,7 +190,7 @@ void Collector::addLoadReaders(const MonitorOptions &options)
 
 SchedulerPlugin::Wiring Collector::wiringOf(size_t scheduler)
 {
-    return {m_readers, m_decoder, m_snapshot, m_snapshot.schedulers.at(scheduler)};
+    return {m_readers, m_decoder, m_snapshot, m_snapshot.schedulers.at(scheduler), m_prometheus.get()};
 }
 
 void Collector::addConfigurationReaders(Gate gate)

@@ -79,22 +79,25 @@ void Monitor::setAnalysisSettings(const AnalysisSettings &settings)
     });
 }
 
-void Monitor::setAliasAndColour(const QString &alias, const QString &colour)
+void Monitor::setAppearance(const ContextSettings &settings)
 {
-    QMetaObject::invokeMethod(&m_onThread, [this, alias, colour] {
-        m_options.settings.alias = alias;
-        m_options.settings.colour = colour;
+    QMetaObject::invokeMethod(&m_onThread, [this, settings] {
+        m_options.settings.alias = settings.alias;
+        m_options.settings.colour = settings.colour;
+        m_options.settings.groups = settings.groups;
+        m_options.settings.boards = settings.boards;
+        m_collector->setPinnedMetrics(pinnedMetrics(settings.boards));
         const Context &context = m_client->context();
         m_collector->setLabel(
             ContextLabel::of(context.name, context.cluster, m_options.settings, m_options.isDemo));
     });
 }
 
-void Monitor::setPins(const QList<SeriesQuery> &pins)
+void Monitor::setRestPerAnalysis(int rest)
 {
-    QMetaObject::invokeMethod(&m_onThread, [this, pins] {
-        m_options.settings.pins = pins;
-        m_collector->setPins(pins);
+    QMetaObject::invokeMethod(&m_onThread, [this, rest] {
+        m_options.pacing.restPerAnalysis = rest;
+        m_collector->setRestPerAnalysis(rest);
     });
 }
 
@@ -120,6 +123,12 @@ QFuture<SeriesSet> Monitor::query(const SeriesQuery &query, TimeRange range)
 {
     return askCollector<SeriesSet>(
         [this, query, range](const auto &done) { m_collector->query(query, range, done); });
+}
+
+QFuture<std::vector<ObjectEvent>> Monitor::listEvents(const EventQuery &query)
+{
+    return askCollector<std::vector<ObjectEvent>>(
+        [this, query](const auto &done) { m_collector->listEvents(query, done); });
 }
 
 QFuture<JobDetail> Monitor::describeJob(const Uid &job)

@@ -35,11 +35,15 @@ public:
     void stop();
 
     void setAnalysisSettings(const AnalysisSettings &settings);
-    void setAliasAndColour(const QString &alias, const QString &colour);
-    void setPins(const QList<SeriesQuery> &pins);
+    /// Takes the settings that need no new connection, and concern no analysis: the alias, colour, groups and
+    /// boards.
+    void setAppearance(const ContextSettings &settings);
+    /// See `Pacing::restPerAnalysis`.
+    void setRestPerAnalysis(int rest);
     /// Cancelled if the monitor goes first.
     QFuture<SeriesSet> query(const SeriesQuery &query, TimeRange range);
 
+    QFuture<std::vector<ObjectEvent>> listEvents(const EventQuery &query);
     QFuture<JobDetail> describeJob(const Uid &job);
     QFuture<NodeDetail> describeNode(const QString &node);
     QFuture<Rebalance> previewRebalance(const LoadRules &rules);

@@ -22,6 +22,7 @@ struct MonitorOptions {
     JobEventSink takeJobEvents;
     /// For the demo: history up to the given time.
     std::function<std::vector<Observation>(Timestamp)> inventPast;
+    std::function<std::vector<ObjectEvent>(const EventQuery &, Timestamp, Duration)> inventEvents;
     std::function<Trends(Timestamp)> inventTrends;
     QString alsoInNamespace; ///< One more to try, where a role cannot list the whole cluster.
     QString frameworksFile;  ///< The operator's own kinds.

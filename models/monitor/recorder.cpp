@@ -1,6 +1,7 @@
 #include "models/monitor/recorder.h"
 
 #include "models/analysis/jobs.h"
+#include "models/history/adoptionreading.h"
 #include "models/history/levels.h"
 #include "models/nodes/nodeload.h"
 #include "models/support/background.h"
@@ -14,7 +15,7 @@ Recorder::Recorder(Snapshot &snapshot, const MonitorOptions &options, const Hist
       m_clock(clock),
       m_interval(options.pacing.recordEvery),
       m_writes(options.history == HistoryUse::Record || options.isDemo),
-      m_pins(options.settings.pins),
+      m_pinnedMetrics(pinnedMetrics(options.settings.boards)),
       m_events(snapshot),
       m_usage(snapshot),
       m_takeJobEvents(options.takeJobEvents),
@@ -28,7 +29,8 @@ Recorder::Recorder(Snapshot &snapshot, const MonitorOptions &options, const Hist
                                     .interval = m_interval,
                                     .records = m_writes,
                                     .inventPast = options.inventPast,
-                                    .startedAt = floorTo(clock.now(), 1s)};
+                                    .startedAt = floorTo(clock.now(), 1s),
+                                    .inventEvents = options.inventEvents};
     // A connection must stay on the thread that made it.
     m_sqlThread.setMaxThreadCount(1);
     m_sqlThread.setExpiryTimeout(-1);
@@ -120,7 +122,7 @@ void Recorder::record(bool isLive)
         .entry = {.now = now,
                   .surelyReached = m_clock.surelyReached(),
                   .observations = std::exchange(m_pending, {})},
-        .pins = m_pins,
+        .pinnedMetrics = m_pinnedMetrics,
         .mayWriteFile = m_writes && (isLive || wasLiveLately),
         .view = {m_snapshot.source(sources::pods).coverage, m_snapshot.source(u"jobs.batch").coverage}});
     if (isLive) {
@@ -128,6 +130,7 @@ void Recorder::record(bool isLive)
         const Timestamp last = m_eventsTakenAt.value_or(now);
         batch->entry.events = m_events.eventsOf(changes, last + (now - last) / 2, now);
         batch->entry.usage = m_usage.take(changes, now);
+        batch->entry.adoption = observeAdoption(m_snapshot, {m_coveredUntil.value_or(now), now});
         batch->isReplay = std::exchange(m_isReplaying, false);
         m_coveredUntil = m_eventsTakenAt = now;
         m_isCutOff = false;
@@ -174,6 +177,13 @@ void Recorder::query(const SeriesQuery &query, TimeRange range,
     runInBackground(
         &m_sqlThread, this,
         [this, query, range, now = m_clock.now()] { return m_store->query(query, range, now); }, done);
+}
+
+void Recorder::listEvents(const EventQuery &query,
+                          const std::function<void(const std::vector<ObjectEvent> &)> &done)
+{
+    runInBackground(
+        &m_sqlThread, this, [this, query, now = m_clock.now()] { return m_store->events(query, now); }, done);
 }
 
 } // namespace batchscope

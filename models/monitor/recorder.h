@@ -26,7 +26,7 @@ public:
     /// Waits for what is still to be written.
     ~Recorder() override;
 
-    void setPins(const QList<SeriesQuery> &pins) { m_pins = pins; }
+    void setPinnedMetrics(const QStringList &metrics) { m_pinnedMetrics = metrics; }
     void observe(const std::vector<Observation> &observations);
     /// Its jobs, if they are all the cluster's, save walking the snapshot again.
     void noteAnalysis(const AnalysisPtr &analysis) { m_latest = analysis; }
@@ -38,6 +38,8 @@ public:
     void noteOutage();
 
     void query(const SeriesQuery &query, TimeRange range, const std::function<void(const SeriesSet &)> &done);
+    void listEvents(const EventQuery &query,
+                    const std::function<void(const std::vector<ObjectEvent> &)> &done);
     Source source() const;
 
 signals:
@@ -55,7 +57,7 @@ private:
     const ServerClock &m_clock;
     Duration m_interval;
     bool m_writes;
-    QList<SeriesQuery> m_pins;
+    QStringList m_pinnedMetrics;
     QElapsedTimer m_sinceStart;
     std::optional<Timestamp> m_eventsTakenAt;
     std::optional<Timestamp> m_coveredUntil;

@@ -27,6 +27,22 @@ std::optional<NodeLoad> classify(const NodeRow &node, const LoadThresholds &thre
                                                                                   : NodeLoad::Normal;
 }
 
+std::optional<QStringList> pluginsClosing(const NodeRow &node, const std::vector<PluginVerdict> &verdicts)
+{
+    QStringList names;
+    for (const PluginVerdict &verdict : verdicts) {
+        if (!verdict.guards(node.name))
+            continue;
+        const std::optional<double> cpu = node.cpu.percentOf(node.judgedCpu());
+        const std::optional<double> memory = node.memory.percentOf(node.judgedMemory());
+        if (cpu > verdict.plugin.high.cpu || memory > verdict.plugin.high.memory)
+            names.append(verdict.plugin.name);
+        else if (!cpu || !memory)
+            return std::nullopt;
+    }
+    return names;
+}
+
 void addRequests(NodeRow &node, const NodeRecord &record, const NodeSum &pods, bool known)
 {
     if (known) {
@@ -97,11 +113,21 @@ void addOffered(Gauge &sum, const Gauge &node)
 
 LoadThresholds thresholdsFor(const Snapshot &snapshot, const LoadRules &rules)
 {
-    const SchedulerState &scheduler = snapshot.loadAwareScheduler();
-    const LoadPlugins plugins = scheduler.loadPlugins.value_or(LoadPlugins());
-    return {plugins.hotAbove.value_or(CpuAndMemory{rules.hotPercent, rules.hotPercent}),
-            plugins.coldBelow.value_or(CpuAndMemory{rules.coldPercent, rules.coldPercent}),
-            plugins.hotAbove ? QString(scheduler.info.id.name) : QString()};
+    LoadThresholds thresholds{.hotAbove = {rules.hotPercent, rules.hotPercent},
+                              .coldBelow = {rules.coldPercent, rules.coldPercent},
+                              .plugins = judgeLoadPlugins(snapshot)};
+    bool movesPods = false;
+    for (const PluginVerdict &verdict : thresholds.plugins) {
+        const LoadPlugin &plugin = verdict.plugin;
+        // A node is hot where pods are moved off it. One that only gets no new ones has a mark of its own.
+        if (verdict.state == PluginVerdict::State::Inert || movesPods || (!plugin.low && !plugin.refusesPods))
+            continue;
+        movesPods = plugin.low.has_value();
+        thresholds.hotAbove = plugin.high;
+        thresholds.coldBelow = plugin.low.value_or(thresholds.coldBelow);
+        thresholds.scheduler = verdict.scheduler.name;
+    }
+    return thresholds;
 }
 
 Listing<NodeRow> nodeLoads(const Snapshot &snapshot, const LoadThresholds &thresholds, Timestamp now)
@@ -130,6 +156,7 @@ Listing<NodeRow> nodeLoads(const Snapshot &snapshot, const LoadThresholds &thres
         addUsage(node, snapshot, now);
         node.usesDra = sum.claimants > 0 || withSlices.contains(record->name);
         node.load = classify(node, thresholds);
+        node.closedBy = pluginsClosing(node, thresholds.plugins);
         rows.push_back(std::move(node));
     }
     std::ranges::sort(rows, {}, [](const NodeRow &node) -> const QString & { return node.name; });

@@ -7,7 +7,7 @@
 
 namespace batchscope {
 
-/// A scheduler's where it has any, else the operator's.
+/// A scheduler's where it has a plugin that may act on them, else the operator's.
 LoadThresholds thresholdsFor(const Snapshot &snapshot, const LoadRules &rules);
 Listing<NodeRow> nodeLoads(const Snapshot &snapshot, const LoadThresholds &thresholds, Timestamp now);
 NodeTotals sumNodes(const Listing<NodeRow> &nodes);

@@ -63,4 +63,32 @@ QString NodeRow::loadBasis() const
     return mean ? tr("10-minute mean") : tr("latest sample");
 }
 
+QStringList describePlugin(const PluginVerdict &verdict, const std::vector<NodeRow> &nodes)
+{
+    QStringList sentences{verdict.describeThresholds(),
+                          verdict.metricsSource.isEmpty()
+                              ? tr("It names no metrics source.")
+                              : tr("Its metrics source is %1.").arg(verdict.metricsSource),
+                          verdict.message};
+    if (!verdict.plugin.refusesPods || verdict.state == PluginVerdict::State::Inert)
+        return sentences;
+    QStringList closed;
+    qint64 unknown = 0;
+    for (const NodeRow &node : nodes) {
+        if (!node.closedBy)
+            ++unknown;
+        else if (node.closedBy->contains(verdict.plugin.name))
+            closed.append(plainLine(node.name));
+    }
+    if (!closed.isEmpty())
+        sentences.append(tr("At the load that Batchscope reads, it would close %1: %2.")
+                             .arg(countOf(closed.size(), "node", "nodes"), shortList(closed, 5)));
+    else if (unknown < std::ssize(nodes))
+        sentences.append(tr("At the load that Batchscope reads, it would close no node."));
+    if (unknown > 0)
+        sentences.append(
+            tr("Batchscope does not know the load of %1.").arg(countOf(unknown, "node", "nodes")));
+    return sentences;
+}
+
 } // namespace batchscope

@@ -4,6 +4,7 @@
 #include "models/cluster/schedulerconfig.h"
 #include "models/cluster/trends.h"
 #include "models/metrics/dcgm.h"
+#include "models/nodes/pluginverdict.h"
 
 namespace batchscope {
 
@@ -39,6 +40,7 @@ struct LoadThresholds {
     /// The scheduler whose configuration sets them. It judges by a source of its own, so our verdicts are
     /// then estimates. Empty for the operator's own thresholds.
     QString scheduler;
+    std::vector<PluginVerdict> plugins; ///< That scheduler's, inert ones included.
 };
 
 struct NodeRow {
@@ -64,10 +66,13 @@ struct NodeRow {
     std::shared_ptr<const NodeGpus> readings;
     std::optional<double> gpuUtilization;
     std::optional<double> metric; ///< The custom metric that the operator chose.
+    /// The scheduler's plugins that would refuse it new pods. Unknown where that depends on an unknown load.
+    std::optional<QStringList> closedBy = QStringList();
 
     /// "Ready", "Not ready", "Ready, cordoned".
     QString condition() const;
     bool isTainted() const;
+    bool isClosed() const { return closedBy && !closedBy->isEmpty(); }
     bool hasDevices() const { return !devices.empty() || usesDra || readings; }
     /// Without replicas and slices.
     Gauge wholeGpus() const;
@@ -77,6 +82,9 @@ struct NodeRow {
     /// "10-minute mean" or "latest sample".
     QString loadBasis() const;
 };
+
+/// Sentences on its thresholds, its source, the verdict, and the nodes that it closes.
+QStringList describePlugin(const PluginVerdict &verdict, const std::vector<NodeRow> &nodes);
 
 /// Sums over the real nodes whose figures are known.
 struct NodeTotals {

@@ -136,12 +136,15 @@ Rebalance previewRebalance(const Snapshot &snapshot, const Listing<NodeRow> &nod
         return preview;
 
     // A scheduler that moves pods moves them only towards the nodes that it calls low.
-    const std::optional<LoadPlugins> &plugins = snapshot.loadAwareScheduler().loadPlugins;
-    const NodeLoad warmest = plugins && plugins->coldBelow ? NodeLoad::Cold : NodeLoad::Normal;
+    const bool isMovedByScheduler = std::ranges::any_of(thresholds.plugins, [](const PluginVerdict &one) {
+        return one.plugin.low && one.state != PluginVerdict::State::Inert;
+    });
+    const NodeLoad warmest = isMovedByScheduler ? NodeLoad::Cold : NodeLoad::Normal;
     const CpuAndMemory limit = thresholds.hotAbove;
     std::vector<Host> hosts;
     for (const NodeRow &node : nodes.rows) {
-        if (node.load && node.load <= warmest && node.takesPods && !node.isVirtual && node.cpu.requested)
+        if (node.load && node.load <= warmest && node.takesPods && !node.isClosed() && !node.isVirtual &&
+            node.cpu.requested)
             hosts.emplace_back(node);
     }
     NodeSpace space(snapshot);

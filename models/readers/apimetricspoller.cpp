@@ -18,15 +18,21 @@ ApiMetricsPoller::ApiMetricsPoller(const ReadEnvironment &environment, Snapshot 
 {
 }
 
+QString ApiMetricsPoller::basePathIn(const Discovery &discovery, const QString &group)
+{
+    const QStringList versions =
+        discovery.groups.contains(group) ? discovery.groups.at(group).versions : QStringList();
+    if (versions.isEmpty())
+        return {};
+    return u"/apis/%1/%2"_s.arg(group, versions.contains(u"v1beta2") ? u"v1beta2"_s
+                                                                     : encodeSegment(versions.first()));
+}
+
 void ApiMetricsPoller::locate(const Result<Discovery> &discovery)
 {
     const Result<QString> path = discovery.and_then([this](const Discovery &found) -> Result<QString> {
-        const QStringList versions =
-            found.groups.contains(m_group) ? found.groups.at(m_group).versions : QStringList();
-        if (versions.isEmpty())
-            return fail(ErrorKind::NotFound, tr("It is not installed."));
-        return u"/apis/%1/%2"_s.arg(m_group, versions.contains(u"v1beta2") ? u"v1beta2"_s
-                                                                           : encodeSegment(versions.first()));
+        const QString base = basePathIn(found, m_group);
+        return base.isEmpty() ? fail(ErrorKind::NotFound, tr("It is not installed.")) : Result<QString>(base);
     });
     if (std::exchange(m_basePath, path) == std::optional(path))
         return;

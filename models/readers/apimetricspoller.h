@@ -21,6 +21,8 @@ public:
     /// `group` is also the source's name.
     ApiMetricsPoller(const ReadEnvironment &environment, Snapshot &snapshot, const QString &group);
 
+    /// Of the version to ask. Empty if the group is not served.
+    static QString basePathIn(const Discovery &discovery, const QString &group);
     void locate(const Result<Discovery> &discovery);
     const std::vector<ApiMetric> &offered() const { return m_offered; }
     const MetricIndex &index() const { return m_index; }

@@ -68,6 +68,7 @@ void GpuPoller::read()
     m_readings = {};
     m_anyRead = false;
     m_failures.clear();
+    m_wanted = wanted();
     if (m_mayStart && m_prometheus)
         readPrometheus();
     else if (m_mayStart)
@@ -95,8 +96,48 @@ void GpuPoller::readPrometheus()
                 m_readings.add(nodeOf[labels[*label]], labels.value(u"__name__"_s), labels, value,
                                environment().clock());
         }
+        m_readsPrometheus = m_readings.nodeCount() > 0;
+        if (m_readsPrometheus)
+            listMetricsInPrometheus();
         finishWay(tr("Prometheus"), &GpuPoller::readExporters);
     });
+}
+
+void GpuPoller::listMetricsInPrometheus()
+{
+    if (environment().following == Following::Once || !m_listIsFresh.hasExpired())
+        return;
+    m_listIsFresh.setRemainingTime(environment().pacing.configurationEvery * 10);
+    m_listing =
+        m_prometheus->queryNow(uR"(count by (__name__) ({__name__=~"DCGM_.+"}))"_s,
+                               [this](const Result<std::vector<MetricValue>> &values) {
+                                   for (const MetricValue &one : values.value_or(std::vector<MetricValue>()))
+                                       m_series.offer(one.labels.value(u"__name__"_s));
+                                   m_series.label(m_snapshot.gpuReadings);
+                                   emit changed();
+                               });
+}
+
+QSet<QString> GpuPoller::wanted() const
+{
+    QSet<QString> metrics(m_kept.begin(), m_kept.end());
+    for (const auto &[metric, until] : m_chartedUntil.asKeyValueRange()) {
+        if (until > environment().clock())
+            metrics.insert(metric);
+    }
+    return metrics;
+}
+
+void GpuPoller::watchForChart(const QString &metric, const std::function<void()> &ready)
+{
+    const bool isNew = !wanted().contains(metric);
+    m_chartedUntil.insert(metric, environment().clock() + 10min);
+    if (!isNew || !source().isCurrent()) {
+        ready();
+        return;
+    }
+    readAgain();
+    m_waiting.push_back(ready);
 }
 
 void GpuPoller::readExporters()
@@ -128,14 +169,19 @@ void GpuPoller::readExporters()
             return kind != ErrorKind::Forbidden || m_anyRead || m_readings.nodeCount() > 0;
         }
         m_readings.addPage(node, *page, environment().clock());
+        if (environment().following == Following::Continuously)
+            emit observed(m_series.advance(node, *page, m_wanted, environment().clock()));
         constexpr size_t nodesAtOnce = 200;
         if (m_readings.nodeCount() >= nodesAtOnce)
             flush();
         return true;
     };
     m_gets = std::make_unique<PacedGets>(
-        environment().client, std::move(requests), environment().pacing.betweenScrapes, onAnswer,
-        [this] { finishWay(tr("its pods"), &GpuPoller::readCustomMetrics); });
+        environment().client, std::move(requests), environment().pacing.betweenScrapes, onAnswer, [this] {
+            if (m_anyRead || m_readings.nodeCount() > 0)
+                emit observed(m_series.finishSweep(m_wanted, environment().clock()));
+            finishWay(tr("its pods"), &GpuPoller::readCustomMetrics);
+        });
 }
 
 void GpuPoller::readCustomMetrics()
@@ -209,18 +255,27 @@ void GpuPoller::finishWay(const QString &origin, void (GpuPoller::*next)())
     m_snapshot.gpuReadings.removeIf([now = environment().clock()](const auto &entry) {
         return now - entry.value()->takenAt > oldestUsableSample;
     });
-    finishReading({});
+    if (!m_series.index().isEmpty())
+        m_series.label(m_snapshot.gpuReadings);
+    finish({});
+}
+
+void GpuPoller::finish(const Result<void> &outcome)
+{
+    finishReading(outcome);
+    for (const std::function<void()> &ready : std::exchange(m_waiting, {}))
+        ready();
 }
 
 void GpuPoller::giveUp()
 {
     const Source &pods = m_snapshot.source(sources::pods);
     if (!m_failures.empty())
-        finishReading(fail(m_failures.front()));
+        finish(fail(m_failures.front()));
     else if (pods.coverage == Coverage::All)
-        finishReading(fail(ErrorKind::NotFound, tr("No pod of the cluster is a running DCGM exporter.")));
+        finish(fail(ErrorKind::NotFound, tr("No pod of the cluster is a running DCGM exporter.")));
     else
-        finishReading(
+        finish(
             fail(pods.state == SourceState::Unavailable ? ErrorKind::Unreachable : ErrorKind::Forbidden,
                  tr("It is not known whether DCGM exporter is installed, since not all pods can be read.")));
 }

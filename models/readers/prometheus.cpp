@@ -75,6 +75,7 @@ Result<void> checkPrometheusToken(const QString &address, const QString &token)
 Prometheus::Prometheus(const ReadEnvironment &environment, const PrometheusSettings &settings,
                        ResourceByFramework resources)
     : m_environment(environment),
+      m_address(settings.address),
       m_context(settings.context.isEmpty() ? environment.client.context().name : settings.context),
       m_resources(std::move(resources)),
       m_usable(checkPrometheusSettings(settings))
@@ -93,16 +94,18 @@ Prometheus::Prometheus(const ReadEnvironment &environment, const PrometheusSetti
 
 std::unique_ptr<ApiCall> Prometheus::send(const QString &endpoint,
                                           const QList<std::pair<QString, QString>> &parameters,
-                                          const OnAnswer &onAnswer)
+                                          const OnAnswer &onAnswer, Author author)
 {
-    const auto note = [this, onAnswer](Result<JsonValue> answer) {
+    const auto note = [this, onAnswer, author](Result<JsonValue> answer) {
         if (answer && (*answer)["status"].text() != "success")
             answer = fail(tr("It does not answer like a Prometheus."));
         // It was set up, so it is never merely "not installed".
         if (!answer && answer.error().kind == ErrorKind::NotFound)
             answer.error().kind = ErrorKind::Invalid;
-        m_status = answer ? ReadStatus{true, m_environment.clock()} : ReadStatus{.error = answer.error()};
-        emit changed();
+        if (author == Author::Us) {
+            m_status = answer ? ReadStatus{true, m_environment.clock()} : ReadStatus{.error = answer.error()};
+            emit changed();
+        }
         onAnswer(answer);
     };
     if (!m_usable) {
@@ -123,14 +126,16 @@ std::unique_ptr<ApiCall> Prometheus::send(const QString &endpoint,
 }
 
 void Prometheus::ask(const QString &endpoint, const QList<std::pair<QString, QString>> &parameters,
-                     const OnAnswer &onAnswer)
+                     const OnAnswer &onAnswer, Author author)
 {
     const auto call = m_calls.emplace(m_calls.end());
-    std::unique_ptr<ApiCall> sent =
-        send(endpoint, parameters, [this, call, onAnswer](const Result<JsonValue> &answer) {
+    std::unique_ptr<ApiCall> sent = send(
+        endpoint, parameters,
+        [this, call, onAnswer](const Result<JsonValue> &answer) {
             m_calls.erase(call);
             onAnswer(answer);
-        });
+        },
+        author);
     if (sent)
         *call = std::move(sent);
 }
@@ -160,7 +165,8 @@ void Prometheus::query(const SeriesQuery &query, TimeRange range, const Done &do
         return;
     }
     const auto seconds = [](Duration duration) { return QString::number(duration / 1s); };
-    ask(u"query_range"_s,
+    ask(
+        u"query_range"_s,
         {{u"query"_s, *expression},
          {u"start"_s, seconds(grid.startOf(1).time_since_epoch())},
          {u"end"_s, seconds(grid.startOf(grid.count).time_since_epoch())},
@@ -168,7 +174,26 @@ void Prometheus::query(const SeriesQuery &query, TimeRange range, const Done &do
         [=, this](const Result<JsonValue> &answer) {
             done(answer.map(
                 [&](const JsonValue &json) { return readRangeAnswer(json, query, grid, m_resources); }));
-        });
+        },
+        query.expression.isEmpty() ? Author::Us : Author::Operator);
+}
+
+bool Prometheus::isAt(const QUrl &url, const QString &fromNamespace) const
+{
+    const auto portOf = [](const QUrl &one) { return one.port(one.scheme() == u"https" ? 443 : 80); };
+    const QString path = basePathOf(url.adjusted(QUrl::StripTrailingSlash));
+    const QRegularExpressionMatch service = matchService(m_address);
+    if (!service.hasMatch()) {
+        const QUrl ours = QUrl(m_address).adjusted(QUrl::StripTrailingSlash);
+        return ours.host() == url.host() && portOf(ours) == portOf(url) && basePathOf(ours) == path;
+    }
+    const QStringList host = url.host().split(u'.');
+    const QString port = service.captured(2).section(u':', -1);
+    // A port's name cannot be compared with a number.
+    const bool isOnPort = port.toInt() == 0 || port.toInt() == portOf(url);
+    return host.first() == service.captured(2).section(u':', -2, -2) &&
+           host.value(1, fromNamespace) == service.captured(1) && host.value(2, u"svc"_s) == u"svc" &&
+           isOnPort && service.captured(3) == path;
 }
 
 void Prometheus::pause(const Error &reason, std::optional<Timestamp> /*lastContact*/)

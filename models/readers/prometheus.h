@@ -32,21 +32,27 @@ public:
     queryNow(const QString &expression,
              const std::function<void(const Result<std::vector<MetricValue>> &)> &done);
 
+    /// Whether a pod in that namespace would reach this same server at that URL.
+    bool isAt(const QUrl &url, const QString &fromNamespace) const;
+
     void pause(const Error &reason, std::optional<Timestamp> lastContact) override;
     void resume() override;
     Source source() const override;
 
 private:
     using OnAnswer = std::function<void(const Result<JsonValue> &)>;
+    /// The refusal of a query that the operator wrote says nothing about the server.
+    enum class Author { Us, Operator };
     std::unique_ptr<ApiCall> send(const QString &endpoint,
                                   const QList<std::pair<QString, QString>> &parameters,
-                                  const OnAnswer &onAnswer);
+                                  const OnAnswer &onAnswer, Author author = Author::Us);
     /// The same, keeping the call.
     void ask(const QString &endpoint, const QList<std::pair<QString, QString>> &parameters,
-             const OnAnswer &onAnswer);
+             const OnAnswer &onAnswer, Author author = Author::Us);
     void check();
 
     const ReadEnvironment &m_environment;
+    QString m_address;
     QString m_context;
     ResourceByFramework m_resources;
     Result<void> m_usable;

@@ -6,6 +6,8 @@
 
 namespace batchscope {
 
+class Prometheus;
+
 /// All that Batchscope knows about one scheduler: its rules, its marks on jobs and pods, and what to read.
 class SchedulerPlugin : public Scheduler, public MarkReader
 {
@@ -16,6 +18,7 @@ public:
         Decoder &decoder;
         Snapshot &snapshot;
         SchedulerState &state;
+        Prometheus *prometheus; ///< The context's own. Null if it has none.
     };
 
     virtual SchedulerInfo info() const = 0;

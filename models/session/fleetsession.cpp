@@ -1,5 +1,6 @@
 #include "models/session/fleetsession.h"
 
+#include "models/session/periodreports.h"
 #include "models/support/background.h"
 
 #include <algorithm>
@@ -13,10 +14,11 @@ MonitorOptions optionsForFleet(const MonitorOptions &window)
     return {.following = Following::Once, .yields = true, .pacing = window.pacing, .clock = window.clock};
 }
 
-/// A summary can be older than a change of its context's alias or colour.
+/// A summary can be older than a change of its context's alias, colour or groups.
 SummaryPtr relabelled(const SummaryPtr &summary, const ContextLabel &label)
 {
-    if (summary && summary->context.alias == label.alias && summary->context.colour == label.colour)
+    if (summary && summary->context.alias == label.alias && summary->context.colour == label.colour &&
+        summary->context.groups == label.groups)
         return summary;
     auto copy = std::make_shared<ClusterSummary>(summary ? *summary : ClusterSummary());
     copy->context = label;
@@ -25,33 +27,40 @@ SummaryPtr relabelled(const SummaryPtr &summary, const ContextLabel &label)
 
 } // namespace
 
-FleetSession::FleetSession(Session &session)
-    : m_session(session), m_reader(session.workspace(), optionsForFleet(session.options()))
+FleetSession::FleetSession(Session &session, const UnseenRecording &unseen)
+    : m_session(session), m_unseen(unseen), m_reader(session.workspace(), optionsForFleet(session.options()))
 {
     m_nextRound.setInterval(session.options().pacing.configurationEvery);
     m_nextRound.callOnTimeout(this, &FleetSession::readRound);
     m_combineSoon.setSingleShot(true);
     m_combineSoon.callOnTimeout(this, &FleetSession::combine);
-    const auto combineWithin = [this](Duration wait) {
-        if (m_nextRound.isActive() &&
-            (!m_combineSoon.isActive() || m_combineSoon.remainingTimeAsDuration() > wait))
-            m_combineSoon.start(wait);
-    };
-    connect(&m_reader, &FleetReader::settled, this, [=, this](const AnalysisPtr &analysis) {
+    connect(&m_reader, &FleetReader::settled, this, [this](const AnalysisPtr &analysis) {
         m_reader.rest(analysis->context.name);
-        runInBackground(
-            QThreadPool::globalInstance(), this, [analysis] { return ClusterSummary::of(*analysis); },
-            [=, this](const SummaryPtr &summary) {
-                m_summaries.insert(summary->context.name, summary);
-                combineWithin(m_session.options().pacing.publishEvery);
-            });
+        summarise(analysis);
     });
     connect(&session, &Session::analysisChanged, this,
-            [=, this] { combineWithin(m_session.options().pacing.publishEvery * 8); });
+            [this] { combineWithin(m_session.options().pacing.publishEvery * 8); });
     connect(&session, &Session::directoryChanged, this, [this] {
         if (m_nextRound.isActive())
             readRound();
     });
+}
+
+void FleetSession::combineWithin(Duration wait)
+{
+    if (m_nextRound.isActive() &&
+        (!m_combineSoon.isActive() || m_combineSoon.remainingTimeAsDuration() > wait))
+        m_combineSoon.start(wait);
+}
+
+void FleetSession::summarise(const AnalysisPtr &analysis)
+{
+    runInBackground(
+        QThreadPool::globalInstance(), this, [analysis] { return ClusterSummary::of(*analysis); },
+        [this](const SummaryPtr &summary) {
+            m_summaries.insert(summary->context.name, summary);
+            combineWithin(m_session.options().pacing.publishEvery);
+        });
 }
 
 std::vector<KnownContext> FleetSession::chosenContexts() const
@@ -84,6 +93,7 @@ void FleetSession::readRound()
 {
     m_nextRound.start();
     std::vector<KnownContext> contexts = chosenContexts();
+    findUnrecorded(contexts);
     m_chosen.clear();
     for (const KnownContext &known : contexts)
         m_chosen.push_back(m_session.workspace().labelOf(known));
@@ -94,6 +104,12 @@ void FleetSession::readRound()
     if (m_session.namespaceFilter().isEmpty())
         std::erase_if(contexts,
                       [this](const KnownContext &known) { return known.name == m_session.label().name; });
+    std::erase_if(contexts, [this](const KnownContext &known) {
+        const AnalysisPtr watched = m_unseen.analysisOf(known.name);
+        if (watched)
+            summarise(watched);
+        return watched != nullptr;
+    });
     // Opening a page is no choice of a context, so it runs no plugin that the operator does not know of.
     std::vector<Context> unread;
     for (const KnownContext &known : contexts) {
@@ -108,6 +124,22 @@ void FleetSession::readRound()
     emit consentWanted(unread);
     m_reader.read(contexts);
     m_combineSoon.start(0);
+}
+
+void FleetSession::findUnrecorded(std::vector<KnownContext> contexts)
+{
+    std::erase_if(contexts, [this](const KnownContext &known) {
+        return known.name == m_session.label().name || m_unseen.records(known.name);
+    });
+    const auto work = [contexts, workspace = m_session.workspace()] {
+        QStringList names;
+        for (const KnownContext &known : contexts) {
+            if (workspace.isDemo(known.server()) || !isBeingRecorded(known))
+                names.append(workspace.labelOf(known).shortName());
+        }
+        return names;
+    };
+    runInBackground(waitingPool(), this, work, std::bind_front(&FleetSession::unrecordedFound, this));
 }
 
 void FleetSession::combine()

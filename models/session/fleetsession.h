@@ -3,17 +3,18 @@
 #include "models/fleet/fleet.h"
 #include "models/session/fleetreader.h"
 #include "models/session/session.h"
+#include "models/session/unseenrecording.h"
 
 namespace batchscope {
 
-/// The window's view of the chosen contexts. While it is active, each but the open one is listed once a
-/// minute, and only its summary is kept. The session must outlive it.
+/// The window's view of the chosen contexts. While it is active, each that is not watched already is listed
+/// once a minute, and only its summary is kept. Its arguments must outlive it.
 class FleetSession : public QObject
 {
     Q_OBJECT
 
 public:
-    explicit FleetSession(Session &session);
+    FleetSession(Session &session, const UnseenRecording &unseen);
 
     void setActive(bool active);
     /// Now, and with another try at the contexts that are signed out.
@@ -25,12 +26,18 @@ signals:
     void fleetChanged(const batchscope::FleetPtr &fleet);
     /// These are left out until their plugins are allowed. It has none while the view is not active.
     void consentWanted(const std::vector<batchscope::Context> &contexts);
+    /// The short names of the chosen contexts whose history nothing records.
+    void unrecordedFound(const QStringList &contexts);
 
 private:
     void readRound();
+    void summarise(const AnalysisPtr &analysis);
+    void combineWithin(Duration wait);
     void combine();
+    void findUnrecorded(std::vector<KnownContext> contexts);
 
     Session &m_session;
+    const UnseenRecording &m_unseen;
     FleetReader m_reader;
     std::vector<ContextLabel> m_chosen;
     QHash<QString, SummaryPtr> m_summaries;

@@ -21,13 +21,25 @@ bool connectsAlike(Context left, Context right)
 Session::Session(Workspace workspace, ContextDirectory directory, MonitorOptions options)
     : m_workspace(std::move(workspace)), m_directory(std::move(directory)), m_options(std::move(options))
 {
-    connect(&m_files, &FileWatch::changed, this, &Session::reloadDirectory);
+    connect(&m_files.emplace(), &FileWatch::changed, this, &Session::reloadDirectory);
     watchFiles();
+}
+
+Session::Session(const Session &lead, Unseen /*tag*/)
+    : m_workspace(lead.m_workspace), m_directory(lead.m_directory), m_options(lead.m_options)
+{
+    m_options.analysis.namespaces.clear();
+    m_options.pacing.restPerAnalysis = Pacing::restWhenUnwatched;
+}
+
+std::unique_ptr<Session> Session::unseenBeside(const Session &lead)
+{
+    return std::unique_ptr<Session>(new Session(lead, Unseen()));
 }
 
 void Session::watchFiles()
 {
-    if (m_workspace.demoOnly)
+    if (m_workspace.demoOnly || !m_files)
         return;
     QStringList files =
         m_workspace.kubeconfig.files + m_directory.openedFiles + QStringList{m_workspace.store.indexPath()};
@@ -36,7 +48,7 @@ void Session::watchFiles()
             files.append(known.stored->sourceFile);
     }
     files.removeDuplicates();
-    m_files.setFiles(files);
+    m_files->setFiles(files);
 }
 
 void Session::reloadDirectory()
@@ -88,19 +100,49 @@ void Session::retireMonitor()
 {
     if (!m_monitor)
         return;
-    m_stopping = std::move(m_monitor);
-    m_stopping->disconnect(this);
-    const auto release = [this] {
-        m_stopping.reset();
+    Monitor *monitor = m_stopping.emplace_back(std::move(m_monitor)).get();
+    monitor->disconnect(this);
+    const auto release = [this, monitor] {
+        std::erase_if(m_stopping, [monitor](const auto &one) { return one.get() == monitor; });
         startMonitorIfDue();
+        if (m_stopping.empty() && m_label.name.isEmpty())
+            emit ended();
     };
     // Queued, so that the monitor is not destroyed while it emits.
-    connect(m_stopping.get(), &Monitor::stopped, this, release, Qt::QueuedConnection);
-    m_stopping->stop();
+    connect(monitor, &Monitor::stopped, this, release, Qt::QueuedConnection);
+    monitor->stop();
+}
+
+bool Session::takeOver(Session &other)
+{
+    if (!other.m_monitor)
+        return false;
+    m_monitor = std::move(other.m_monitor);
+    m_monitor->disconnect(&other);
+    other.m_resolving.reset();
+    m_connected = std::exchange(other.m_connected, std::nullopt);
+    m_label = other.m_label;
+    m_link = other.m_link;
+    m_isRefreshDue = other.m_isRefreshDue;
+    // An analysis under another namespace filter would show the wrong jobs.
+    if (other.m_analysis && other.m_analysis->settings.namespaces == namespaceFilter())
+        m_analysis = other.m_analysis;
+    m_chosenPlugins.insert(consentKeyOf(m_connected->context));
+
+    listenToMonitor();
+    m_monitor->setRestPerAnalysis(m_options.pacing.restPerAnalysis);
+    applySettings();
+    emit linkChanged();
+    emit analysisChanged();
+    if (m_link.lastContact)
+        emit accepted();
+    return true;
 }
 
 void Session::close(const QString &nextName)
 {
+    if (nextName != m_label.name)
+        emit leaving();
     retireMonitor();
     m_refreshing.reset();
     m_connected.reset();
@@ -118,12 +160,23 @@ void Session::open(const QString &name)
     m_resolving.reset();
     const Result<KnownContext> known = m_directory.choose(name.isEmpty() ? m_directory.lastOpened : name);
     close(known ? known->name : QString(name));
+    if (Session *follower = known && m_findFollower ? m_findFollower(known->name) : nullptr;
+        follower && takeOver(*follower))
+        return;
     if (known)
         resolve(*known);
     else
         failToOpen(known.error());
     if (known && known->isFromOpenedFile && known->hasPluginToAllow())
         emit consentWanted(*known->inFile);
+}
+
+void Session::end()
+{
+    m_resolving.reset();
+    close({});
+    if (m_stopping.empty())
+        emit ended();
 }
 
 void Session::openDemo()
@@ -179,10 +232,15 @@ void Session::startMonitorIfDue()
 {
     // A monitor starts only after the last one has ended. Otherwise it could find the cluster's history file
     // still locked and lose its first record, and two clusters would be in memory at once.
-    if (!m_connected || m_stopping)
+    if (!m_connected || m_monitor || !m_stopping.empty())
         return;
     const Context &context = m_connected->context;
     m_monitor = std::make_unique<Monitor>(context, m_workspace.optionsFor(context, m_options));
+    listenToMonitor();
+}
+
+void Session::listenToMonitor()
+{
     connect(m_monitor.get(), &Monitor::analysisReady, this, [this](const AnalysisPtr &analysis) {
         m_analysis = analysis;
         emit analysisChanged();
@@ -227,12 +285,14 @@ void Session::applySettings()
         m_monitor->setAnalysisSettings(m_workspace.optionsFor(m_connected->context, m_options).analysis);
 
     const ContextSettings settings = m_workspace.settingsOf(m_label.name);
+    if (m_monitor)
+        m_monitor->setAppearance(settings);
+    m_label.groups = settings.groups;
     if (settings.alias == m_label.alias && settings.colour == m_label.colour)
         return;
     m_label.alias = settings.alias;
     m_label.colour = settings.colour;
-    if (m_monitor)
-        m_monitor->setAliasAndColour(settings.alias, settings.colour);
+
     emit labelChanged();
 }
 
@@ -252,10 +312,9 @@ QFuture<Rebalance> Session::previewRebalance()
                                    : QFuture<Rebalance>();
 }
 
-void Session::setPins(const QList<SeriesQuery> &pins)
+QFuture<std::vector<ObjectEvent>> Session::listEvents(const EventQuery &query)
 {
-    if (m_monitor)
-        m_monitor->setPins(pins);
+    return m_monitor ? m_monitor->listEvents(query) : QFuture<std::vector<ObjectEvent>>();
 }
 
 QFuture<SeriesSet> Session::query(const SeriesQuery &query, TimeRange range)

@@ -14,6 +14,9 @@ class Session : public QObject
 
 public:
     Session(Workspace workspace, ContextDirectory directory, MonitorOptions options);
+    /// A session that only records, and that nobody watches. It has no file watch, so its owner calls
+    /// `adoptDirectory`.
+    static std::unique_ptr<Session> unseenBeside(const Session &lead);
 
     const Workspace &workspace() const { return m_workspace; }
     const ContextDirectory &directory() const { return m_directory; }
@@ -29,19 +32,32 @@ public:
     /// Whether reading the context would run a plugin that the operator has neither chosen nor agreed to.
     bool needsConsent(const KnownContext &known) const;
 
-    /// Drops the old context first, whole, and does not wait for its thread. An empty name opens the
-    /// kubeconfig's current one, else the last one that the window had open.
+    /// Drops the old context first, whole, unless it is taken over, and does not wait for its thread. An
+    /// empty name opens the kubeconfig's current one, else the last one that the window had open.
     void open(const QString &name);
     /// Starts over with the same context, which also lets a failed exec plugin run again.
     void reconnect() { open(m_label.name); }
     /// Offers the simulated clusters beside the real ones from now on.
     void openDemo();
     void setNamespaceFilter(const QStringList &namespaces);
-    void setPins(const QList<SeriesQuery> &pins);
-    /// Applies the saved settings that need no new connection: the open context's alias, colour, thresholds,
-    /// snoozed findings and node metric.
+
+    /// Applies the saved settings that need no new connection: the open context's alias, colour, groups,
+    /// boards, thresholds, snoozed findings and node metric.
     void applySettings();
+    /// Closes the context, and emits `ended` once its thread has. The destructor then has nothing to wait
+    /// for.
+    void end();
+
     void reloadDirectory();
+    void adoptDirectory(const ContextDirectory &directory);
+
+    /// Goes on with the other's context where that one stands, with no gap in its recording. This session
+    /// must have no context open. Returns false, and changes nothing, unless the other is connected.
+    bool takeOver(Session &other);
+    /// Gives the session that already follows a context, or null. `open` then takes over from that one.
+    using FindFollower = std::function<Session *(const QString &context)>;
+    void setFindFollower(FindFollower find) { m_findFollower = std::move(find); }
+
     using Match = std::function<bool(const KnownContext &)>;
     /// Then opens the first context that matches, if any does.
     void reloadAndOpen(Match isWanted);
@@ -50,9 +66,12 @@ public:
     QFuture<Rebalance> previewRebalance();
     /// Cancelled while no context is open.
     QFuture<SeriesSet> query(const SeriesQuery &query, TimeRange range);
+    QFuture<std::vector<ObjectEvent>> listEvents(const EventQuery &query);
 
 signals:
     void directoryChanged();
+    /// The open context is about to be closed for another. A receiver may still take it over.
+    void leaving();
     /// The context was closed. All that was shown is out of date.
     void contextChanged();
     /// The open context has a new alias or colour.
@@ -61,16 +80,21 @@ signals:
     void analysisChanged();
     /// The server has accepted the open context for the first time.
     void accepted();
+    void ended();
     void warned(const QString &message);
     /// The context that was to be opened is from an opened file, and its plugin has not been allowed.
     void consentWanted(const batchscope::Context &context);
 
 private:
+    struct Unseen {
+    };
+    Session(const Session &lead, Unseen);
+
     void watchFiles();
-    void adoptDirectory(const ContextDirectory &directory);
     void resolve(const KnownContext &known);
     void connectTo(const ResolvedContext &resolved);
     void startMonitorIfDue();
+    void listenToMonitor();
     void retireMonitor();
     void refreshKeychainCopy();
     void close(const QString &nextName);
@@ -79,7 +103,8 @@ private:
     Workspace m_workspace;
     ContextDirectory m_directory;
     MonitorOptions m_options;
-    FileWatch m_files;
+    std::optional<FileWatch> m_files;
+    FindFollower m_findFollower;
     ContextLabel m_label;
     LinkStatus m_link;
     AnalysisPtr m_analysis;
@@ -92,8 +117,8 @@ private:
     std::unique_ptr<QObject> m_resolving;
     std::unique_ptr<QObject> m_refreshing;
     std::unique_ptr<Monitor> m_monitor;
-    /// That of a closed context, until its thread has ended. `m_monitor` is null meanwhile.
-    std::unique_ptr<Monitor> m_stopping;
+    /// Those of closed contexts, until their threads have ended. No new monitor starts meanwhile.
+    std::vector<std::unique_ptr<Monitor>> m_stopping;
 };
 
 } // namespace batchscope

@@ -1,7 +1,5 @@
 #include "models/session/workspace.h"
 
-#include "models/history/recorded.h"
-
 namespace batchscope {
 
 ContextDirectory Workspace::loadDirectory() const
@@ -36,6 +34,7 @@ MonitorOptions Workspace::optionsFor(const Context &context, MonitorOptions opti
     options.readHistoryLimits = settings.followHistoryLimits();
     if (options.isDemo) {
         options.inventPast = std::bind_front(&Demo::pastOf, context.name);
+        options.inventEvents = std::bind_front(&Demo::eventsOf, context.name);
         options.inventTrends = std::bind_front(&Demo::trendsOf, demo, context.name);
         // The demo's server is not one to spare.
         options.pacing.betweenScrapes = 1ms;
@@ -74,24 +73,6 @@ std::vector<KnownContext> Workspace::inGroup(std::vector<KnownContext> contexts,
     std::erase_if(contexts,
                   [&](const KnownContext &known) { return !settingsOf(known.name).groups.contains(group); });
     return contexts;
-}
-
-UsagePtr Workspace::usageOf(const std::vector<KnownContext> &contexts, const UsageQuery &query,
-                            Timestamp now) const
-{
-    std::vector<ContextUsage> histories;
-    histories.reserve(contexts.size());
-    for (const KnownContext &known : contexts) {
-        const auto read = [&](const HistoryPlace &place) {
-            return recordedUsage(place, {query.period.before.from, query.period.range.to},
-                                 settingsOf(known.name).load.idleFor);
-        };
-        const HistoryOwner owner = HistoryOwner::of(known.name, known.sourceFile(), known.cluster());
-        histories.push_back({labelOf(known), isDemo(known.server())
-                                                 ? Demo::usageOf(known.name, now)
-                                                 : lastHistoryPlace(owner).and_then(read)});
-    }
-    return std::make_shared<const Usage>(Usage::of(histories, query, now));
 }
 
 } // namespace batchscope

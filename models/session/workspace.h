@@ -1,9 +1,9 @@
 #pragma once
 
+#include "models/analysis/contextlabel.h"
 #include "models/api/acceptance.h"
 #include "models/credentials/resolving.h"
 #include "models/demo/demo.h"
-#include "models/history/usage.h"
 #include "models/monitor/monitoroptions.h"
 #include "models/session/settingscache.h"
 
@@ -37,8 +37,6 @@ struct Workspace {
     Result<KnownContext> choose(const ContextDirectory &directory, const QString &name) const;
     QStringList groupsOf(const std::vector<KnownContext> &contexts) const;
     std::vector<KnownContext> inGroup(std::vector<KnownContext> contexts, const QString &group) const;
-    /// Reads history files, and contacts no cluster.
-    UsagePtr usageOf(const std::vector<KnownContext> &contexts, const UsageQuery &query, Timestamp now) const;
 };
 
 } // namespace batchscope

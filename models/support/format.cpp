@@ -94,4 +94,12 @@ QString formatYesNo(std::optional<bool> answer)
     return *answer ? tr("yes") : tr("no");
 }
 
+QString formatRoughCount(qint64 count)
+{
+    if (count < 10'000)
+        return formatCount(count);
+    return count < 999'500 ? tr("%1k").arg(formatCount(qRound64(double(count) / 1e3)))
+                           : tr("%1M").arg(QLocale().toString(double(count) / 1e6, 'f', 1));
+}
+
 } // namespace batchscope

@@ -14,6 +14,8 @@ QString unknownMark();
 
 QString formatCount(qint64 count);
 QString formatCount(std::optional<qint64> count);
+/// "950", "12k", "3.4M".
+QString formatRoughCount(qint64 count);
 /// "1 job", "1,204 jobs".
 QString countOf(qint64 count, const char *one, const char *many);
 /// "0.25", "90.7", "1,280".

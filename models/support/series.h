@@ -12,6 +12,9 @@ namespace batchscope {
 
 using Labels = QMap<QString, QString>;
 
+/// How the values of several series at one time become one.
+enum class Aggregation { Mean, Maximum, Minimum, Sum, None };
+
 struct SeriesQuery {
     enum class Mode {
         Value,    ///< A gauge's mean.
@@ -27,6 +30,9 @@ struct SeriesQuery {
     Labels filter;
     QStringList groupBy;
     QStringList namespaces; ///< Values of job_namespace. Empty for all.
+    /// Of values. Empty for the one that suits the metric. Increases and rates are always added up.
+    std::optional<Aggregation> aggregation;
+    QString expression; ///< PromQL for the context's Prometheus, in place of `metric`.
 
     bool matches(const Labels &labels) const;
     bool operator==(const SeriesQuery &) const = default;
@@ -56,7 +62,8 @@ struct TimeGrid {
 struct Series {
     Labels labels;
     std::vector<double> values; ///< One for each bucket. NaN where nothing is known.
-    /// Over the whole range: the sum of increases, or the mean value, mean rate or quantile.
+    /// Over the whole range: the sum of increases, the quantile, the highest maximum, the lowest minimum, or
+    /// else the mean.
     double overall = 0;
 };
 

@@ -9,29 +9,6 @@
 namespace batchscope {
 namespace {
 
-SeriesQuery readPin(const QJsonValue &pin)
-{
-    SeriesQuery query{
-        .metric = pin[u"metric"].toString(),
-        .mode = SeriesQuery::Mode(std::max(pinModeKeys().indexOf(pin[u"mode"].toString()), qsizetype(0))),
-        .quantile = std::clamp(pin[u"quantile"].toDouble(SeriesQuery().quantile), 0.0, 1.0),
-        .isHistogram = pin[u"histogram"].toBool(),
-        .groupBy = toStringList(pin[u"groupBy"])};
-    for (const QString &label : pin[u"filter"].toObject().keys())
-        query.filter.insert(label, pin[u"filter"][label].toString());
-    return query;
-}
-
-QJsonObject writePin(const SeriesQuery &query)
-{
-    QJsonObject filter;
-    for (const auto &[label, value] : query.filter.asKeyValueRange())
-        filter.insert(label, value);
-    return {{u"metric"_s, query.metric},     {u"mode"_s, pinModeKeys().at(int(query.mode))},
-            {u"quantile"_s, query.quantile}, {u"histogram"_s, query.isHistogram},
-            {u"filter"_s, filter},           {u"groupBy"_s, QJsonArray::fromStringList(query.groupBy)}};
-}
-
 LoadRules readLoadRules(const QJsonValue &load)
 {
     const LoadRules usual;
@@ -66,8 +43,8 @@ ContextSettings readContext(const QJsonValue &entry)
     settings.alias = entry[u"alias"].toString();
     settings.colour = entry[u"colour"].toString();
     settings.groups = toStringList(entry[u"groups"]);
-    for (const auto &pin : entry[u"pins"].toArray())
-        settings.pins.append(readPin(pin));
+    settings.keepsRecording = entry[u"record"].toBool();
+    settings.boards = readBoards(entry);
     for (const QString &finding : entry[u"snoozed"].toObject().keys())
         settings.snoozed.insert(
             finding, parseRfc3339(entry[u"snoozed"][finding].toString().toStdString()).value_or(Timestamp()));
@@ -77,9 +54,7 @@ ContextSettings readContext(const QJsonValue &entry)
 QJsonObject writeContext(const ContextSettings &settings)
 {
     QJsonObject entry;
-    QJsonArray pins;
-    for (const SeriesQuery &pin : settings.pins)
-        pins.append(writePin(pin));
+
     const PrometheusSettings &prometheus = settings.prometheus;
     entry.insert(u"namespaces", QJsonArray::fromStringList(settings.namespaces));
     entry.insert(u"importDeclined", settings.importDeclined);
@@ -90,7 +65,8 @@ QJsonObject writeContext(const ContextSettings &settings)
                                             {u"tokenCommand"_s, prometheus.tokenCommand},
                                             {u"tokenInKeychain"_s, prometheus.tokenInKeychain},
                                             {u"context"_s, prometheus.context}});
-    entry.insert(u"pins", pins);
+    entry.insert(u"boards", writeBoards(settings.boards));
+    entry.insert(u"record", settings.keepsRecording);
     QJsonObject snoozed;
     for (const auto &[finding, until] : settings.snoozed.asKeyValueRange())
         snoozed.insert(finding, toRfc3339(until));
@@ -189,6 +165,20 @@ QJsonObject withDifference(QJsonObject target, const QJsonObject &before, const 
     return target;
 }
 
+void applyEdits(QJsonObject &content, const QString &context, const SettingsValues &before,
+                const SettingsValues &after)
+{
+    content = withDifference(content, writeValues(before, context), writeValues(after, context));
+    if (before.context.boards == after.context.boards)
+        return;
+    // The loose pins were read into a board, which has now been written.
+    QJsonObject contexts = content.value(u"contexts").toObject();
+    QJsonObject entry = contexts.value(context).toObject();
+    entry.remove(u"pins");
+    contexts.insert(context, entry);
+    content.insert(u"contexts", contexts);
+}
+
 std::vector<SettingsMistake> mistakesIn(const StoredFile &file, const QJsonObject &content)
 {
     return findSettingsMistakes(content, file.readText().value_or(QByteArray()));
@@ -211,17 +201,11 @@ Result<void> changeValues(const StoredFile &file, const QString &context,
         const SettingsValues before = readValues(content, context);
         SettingsValues after = before;
         edit(after);
-        content = withDifference(content, writeValues(before, context), writeValues(after, context));
+        applyEdits(content, context, before, after);
     });
 }
 
 } // namespace
-
-const QStringList &pinModeKeys()
-{
-    static const QStringList keys{u"value"_s, u"increase"_s, u"rate"_s, u"quantile"_s};
-    return keys;
-}
 
 const QStringList &themeKeys()
 {
@@ -262,12 +246,10 @@ SettingsValues Settings::valuesFor(const QString &context) const
 Result<void> Settings::saveEdits(const QString &context, const SettingsValues &before,
                                  const SettingsValues &after) const
 {
-    const QJsonObject old = writeValues(before, context);
-    const QJsonObject fresh = writeValues(after, context);
-    if (old == fresh)
+    if (writeValues(before, context) == writeValues(after, context))
         return {};
     return changeUnlessLossy(m_file,
-                             [&](QJsonObject &content) { content = withDifference(content, old, fresh); });
+                             [&](QJsonObject &content) { applyEdits(content, context, before, after); });
 }
 
 ReadHistoryLimits Settings::followHistoryLimits() const

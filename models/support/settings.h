@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/support/boards.h"
 #include "models/support/series.h"
 #include "models/support/storedfile.h"
 
@@ -34,7 +35,7 @@ struct ContextSettings {
     QStringList scrapeTargets;   ///< As parseTargetRule reads them.
     QString kueueServiceAccount; ///< "name" in Kueue's namespace, or "namespace/name".
     PrometheusSettings prometheus;
-    QList<SeriesQuery> pins;
+    QList<Board> boards;
     /// Findings that the window hides, until that time.
     QMap<QString, Timestamp> snoozed;
     LoadRules load;
@@ -42,6 +43,7 @@ struct ContextSettings {
     QString alias;
     QString colour;
     QStringList groups;
+    bool keepsRecording = false; ///< The window records it while another context is open.
 
     bool operator==(const ContextSettings &) const = default;
 };
@@ -109,9 +111,8 @@ private:
     StoredFile m_file;
 };
 
-/// The words for ThemeChoice and SeriesQuery::Mode in the file, in the enums' order.
+/// The words for ThemeChoice in the file, in the enum's order.
 const QStringList &themeKeys();
-const QStringList &pinModeKeys();
 
 /// Splits names at commas and spaces, and refuses what cannot be a namespace.
 Result<QStringList> parseNamespaces(const QString &text);

@@ -86,12 +86,15 @@ Shape contextShape()
     });
     const Shape pin =
         record({}, {text(u"metric"_s), oneOf(u"mode"_s, pinModeKeys()), numberUpTo(u"quantile"_s, 1),
-                    flag(u"histogram"_s), mapOf(u"filter"_s, text()), listOf(u"groupBy"_s, text())});
+                    flag(u"histogram"_s), mapOf(u"filter"_s, text()), listOf(u"groupBy"_s, text()),
+                    oneOf(u"aggregation"_s, aggregationKeys()), text(u"query"_s), text(u"chart"_s),
+                    text(u"title"_s), text(u"unit"_s), flag(u"wide"_s)});
+    const Shape board = record({}, {text(u"name"_s), listOf(u"charts"_s, pin)});
     return record(
         {}, {text(u"alias"_s), colour, listOf(u"groups"_s, text()), listOf(u"namespaces"_s, namespaceName),
              flag(u"importDeclined"_s), flag(u"scraping"_s), listOf(u"scrapeTargets"_s, text()),
-             text(u"kueueServiceAccount"_s), listOf(u"pins"_s, pin), mapOf(u"snoozed"_s, time),
-             text(u"nodeMetric"_s), flag(u"keepLogTails"_s),
+             text(u"kueueServiceAccount"_s), listOf(u"boards"_s, board), listOf(u"pins"_s, pin),
+             flag(u"record"_s), mapOf(u"snoozed"_s, time), text(u"nodeMetric"_s), flag(u"keepLogTails"_s),
              record(u"load"_s, {numberUpTo(u"hotPercent"_s, 100), numberUpTo(u"coldPercent"_s, 100),
                                 numberUpTo(u"idlePercent"_s, 100), numberUpTo(u"idleMinutes"_s, 24h / 1min)}),
              record(u"prometheus"_s, {text(u"address"_s), text(u"tokenCommand"_s), flag(u"tokenInKeychain"_s),

@@ -98,4 +98,15 @@ QString productVersion()
     return QString::fromLatin1(BATCHSCOPE_VERSION);
 }
 
+QString asFileName(const QString &text)
+{
+    static const QRegularExpression others(uR"([^\p{L}\p{N}]+)"_s);
+    // A file system takes 255 bytes, a letter can be three, and a name has up to three such parts.
+    constexpr qsizetype mostBytes = 60;
+    QString name = text.split(others, Qt::SkipEmptyParts).join(u'-').left(mostBytes);
+    while (name.toUtf8().size() > mostBytes)
+        name.chop(name.back().isLowSurrogate() ? 2 : 1);
+    return name.isEmpty() ? u"unnamed"_s : name;
+}
+
 } // namespace batchscope

@@ -33,6 +33,9 @@ QString shortList(const QStringList &names, qsizetype shown = 3);
 /// The word as a POSIX shell would need it typed.
 QString shellQuoted(const QString &word);
 
+/// The text as a short part of a file's name, which leads to no other folder.
+QString asFileName(const QString &text);
+
 QString productVersion();
 
 } // namespace batchscope

@@ -3,7 +3,7 @@
 #include "models/history/recorded.h"
 #include "tests/fixtures/fakeserver.h"
 #include "tests/fixtures/openwindow.h"
-#include "widgets/shell/contextnamesdialog.h"
+#include "widgets/shell/contextsdialog.h"
 
 #include <QComboBox>
 #include <QLineEdit>
@@ -159,8 +159,8 @@ private slots:
         const qsizetype lists = listsOfPods(server);
         const QSignalSpy closed(&session, &Session::contextChanged);
 
-        actions.editContextNames();
-        auto *names = ui.visible<ContextNamesDialog>();
+        actions.editContexts();
+        auto *names = ui.visible<ContextsDialog>();
         names->findChild<QLineEdit *>()->setText("eu");
         names->findChild<QComboBox *>()->setCurrentIndex(1);
         const QString colour = names->entries().at(0).colour;

@@ -179,7 +179,7 @@ private slots:
         QTest::keyClicks(ui.visible<QLineEdit>(), "dispatched");
         EVENTUALLY(ui.column("Cluster") == QStringList{"workers (eu-west-1)"});
 
-        QVERIFY(ui.click("Aliases and groups…"));
+        QVERIFY(ui.click("Contexts…"));
         const QList<QLineEdit *> fields = ui.visible<QDialog>()->findChildren<QLineEdit *>();
         QTest::keyClicks(fields.at(0), "manager");
         QVERIFY(ui.click("Save"));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/analysis/analysis.h"
+#include "models/fleet/adoption.h"
 #include "models/fleet/fleet.h"
 #include "models/history/usage.h"
 #include "models/nodes/rebalance.h"
@@ -10,6 +11,8 @@
 #include <QFuture>
 
 namespace batchscope {
+
+struct TimeChart;
 
 /// Gives charts their data. The window and the command line each have one. What cannot be had is null or
 /// cancelled, and the source tells the operator why.
@@ -24,6 +27,7 @@ public:
     virtual QFuture<SeriesSet> series(const SeriesQuery &query) = 0;
     virtual QFuture<Rebalance> rebalance() = 0;
     virtual QFuture<UsagePtr> usage(UsageGrouping by) = 0;
+    virtual QFuture<AdoptionPtr> adoption() = 0;
 };
 
 /// A chart that can be exported by its name.
@@ -32,18 +36,31 @@ struct Chart {
         Cluster,
         ClusterOverTime, ///< It needs the cluster's history as well.
         Fleet,
-        Usage,
+        Period, ///< What the history of one cluster or several says of a period.
     };
 
-    QString id; ///< As its figure has it.
+    QString id; ///< Its name for `export`, and its file's.
     Subject subject = Subject::Cluster;
     /// The result is cancelled if the source cannot give the data.
     std::function<QFuture<FigurePtr>(ChartSource &)> load;
+    QString title;
 
-    bool spansClusters() const { return subject == Subject::Fleet || subject == Subject::Usage; }
+    bool spansClusters() const { return subject == Subject::Fleet || subject == Subject::Period; }
 };
 
-/// Every chart that `export` and the window's "Save all charts" know.
+/// Every built-in chart that `export` and the window's "Save all charts" know.
 std::vector<Chart> allCharts();
+Chart chartOverTime(const TimeChart &chart);
+
+/// Where the source cannot give its data, its figure says so.
+Chart chartOfPin(const Pin &pin);
+/// The whole board as one picture.
+Chart chartOfBoard(const Board &board);
+/// A chart for each pin, named by its place and title.
+std::vector<Chart> chartsOfPins(const Board &board);
+/// Each board and each of its pins, for saving all charts. No two have one name.
+std::vector<Chart> chartsOfBoards(const QList<Board> &boards, bool withWholeBoards);
+/// Whether a board can show it. A board is of one context.
+bool canBePinned(const Pin &pin);
 
 } // namespace batchscope

@@ -1,6 +1,7 @@
 #include "models/support/background.h"
 #include "widgets/charts/chart.h"
-#include "widgets/charts/figures/fleetfigures.h"
+#include "widgets/charts/figures/adoptionfigure.h"
+#include "widgets/charts/figures/fleetfigure.h"
 #include "widgets/charts/figures/integrationsfigure.h"
 #include "widgets/charts/figures/jobsfigure.h"
 #include "widgets/charts/figures/nodebarsfigure.h"
@@ -23,14 +24,20 @@ FigurePtr sharedFigure(Kind figure)
     return std::make_shared<const Kind>(std::move(figure));
 }
 
+/// `blank` has no data, and gives the chart's name and title.
+Chart chartLike(const Figure &blank, Chart::Subject subject, decltype(Chart::load) load)
+{
+    return {blank.id(), subject, std::move(load), blank.title()};
+}
+
 /// `figureOf` makes the figure from an Analysis, which may be empty.
 template <typename FigureOf>
 Chart clusterChart(FigureOf figureOf)
 {
-    return {figureOf(Analysis()).id(), Chart::Subject::Cluster, [figureOf](ChartSource &source) {
-                const AnalysisPtr analysis = source.cluster();
-                return analysis ? readyFuture(sharedFigure(figureOf(*analysis))) : QFuture<FigurePtr>();
-            }};
+    return chartLike(figureOf(Analysis()), Chart::Subject::Cluster, [figureOf](ChartSource &source) {
+        const AnalysisPtr analysis = source.cluster();
+        return analysis ? readyFuture(sharedFigure(figureOf(*analysis))) : QFuture<FigurePtr>();
+    });
 }
 
 Chart jobsChart(JobsView view)
@@ -45,50 +52,61 @@ Chart nodesChart(Measure measure)
         [measure](const Analysis &analysis) { return Kind(analysis.nodeSurvey(), {measure}); });
 }
 
-Chart chartOverTime(const TimeChart &chart)
-{
-    return {chart.id, Chart::Subject::ClusterOverTime, [chart](ChartSource &source) {
-                const AnalysisPtr analysis = source.cluster();
-                if (!analysis)
-                    return QFuture<FigurePtr>();
-                const Scope scope = analysis->scope();
-                return source.series(chart.queryFor(scope.namespaces))
-                    .then([scope, chart](const SeriesSet &data) {
-                        return sharedFigure(
-                            TimeFigure(scope, chart, std::make_shared<const SeriesSet>(data)));
-                    });
-            }};
-}
-
 Chart rebalanceChart()
 {
-    return {RebalanceFigure({}, {}).id(), Chart::Subject::Cluster, [](ChartSource &source) {
-                const AnalysisPtr analysis = source.cluster();
-                if (!analysis)
-                    return QFuture<FigurePtr>();
-                return source.rebalance().then([scope = analysis->scope()](const Rebalance &preview) {
-                    return sharedFigure(RebalanceFigure(scope, preview));
-                });
-            }};
+    return chartLike(RebalanceFigure({}, {}), Chart::Subject::Cluster, [](ChartSource &source) {
+        const AnalysisPtr analysis = source.cluster();
+        if (!analysis)
+            return QFuture<FigurePtr>();
+        return source.rebalance().then([scope = analysis->scope()](const Rebalance &preview) {
+            return sharedFigure(RebalanceFigure(scope, preview));
+        });
+    });
 }
 
-Chart fleetChart(FleetFigure::Part part)
+/// `figureOf` makes the figure from a fleet, which may be null.
+template <typename FigureOf>
+Chart fleetChart(FigureOf figureOf)
 {
-    return {FleetFigure(nullptr, part).id(), Chart::Subject::Fleet, [part](ChartSource &source) {
-                const FleetPtr fleet = source.fleet();
-                return fleet ? readyFuture(sharedFigure(FleetFigure(fleet, part))) : QFuture<FigurePtr>();
-            }};
+    return chartLike(figureOf(nullptr), Chart::Subject::Fleet, [figureOf](ChartSource &source) {
+        const FleetPtr fleet = source.fleet();
+        return fleet ? readyFuture(sharedFigure(figureOf(fleet))) : QFuture<FigurePtr>();
+    });
 }
 
 Chart usageChart(UsageGrouping by)
 {
-    return {UsageFigure(nullptr, by).id(), Chart::Subject::Usage, [by](ChartSource &source) {
-                return source.usage(by).then(
-                    [by](const UsagePtr &usage) { return sharedFigure(UsageFigure(usage, by)); });
-            }};
+    return chartLike(UsageFigure(nullptr, by), Chart::Subject::Period, [by](ChartSource &source) {
+        return source.usage(by).then(
+            [by](const UsagePtr &usage) { return sharedFigure(UsageFigure(usage, by)); });
+    });
+}
+
+Chart adoptionChart()
+{
+    constexpr auto of = AdoptionFigure::Of::Period;
+    return chartLike(AdoptionFigure(nullptr, of), Chart::Subject::Period, [](ChartSource &source) {
+        return source.adoption().then(
+            [](const AdoptionPtr &adoption) { return sharedFigure(AdoptionFigure(adoption, of)); });
+    });
 }
 
 } // namespace
+
+Chart chartOverTime(const TimeChart &chart)
+{
+    return chartLike(
+        TimeFigure({}, chart, nullptr), Chart::Subject::ClusterOverTime, [chart](ChartSource &source) {
+            const AnalysisPtr analysis = source.cluster();
+            if (!analysis)
+                return QFuture<FigurePtr>();
+            const Scope scope = analysis->scope();
+            return source.series(chart.queryFor(scope.namespaces))
+                .then([scope, chart](const SeriesSet &data) {
+                    return sharedFigure(TimeFigure(scope, chart, std::make_shared<const SeriesSet>(data)));
+                });
+        });
+}
 
 std::vector<Chart> allCharts()
 {
@@ -123,10 +141,11 @@ std::vector<Chart> allCharts()
         for (const TimeChart &chart : activityCharts({event}))
             add(chartOverTime(chart));
     }
-    add(fleetChart(FleetFigure::Part::Clusters));
-    add(fleetChart(FleetFigure::Part::Integrations));
+    add(fleetChart([](const FleetPtr &fleet) { return FleetFigure(fleet); }));
+    add(fleetChart(AdoptionFigure::ofPresent));
     for (int by = 0; by < usageGroupingKeys().size(); ++by)
         add(usageChart(UsageGrouping(by)));
+    add(adoptionChart());
     return charts;
 }
 

@@ -1,11 +1,9 @@
 #include "widgets/charts/figurecard.h"
 
-#include "widgets/charts/figures/imageexport.h"
+#include "widgets/charts/chart.h"
+#include "widgets/charts/picturestyle.h"
 #include "widgets/kit/controls.h"
-#include "widgets/kit/saving.h"
 
-#include <QApplication>
-#include <QClipboard>
 #include <QHBoxLayout>
 #include <QMenu>
 #include <QToolButton>
@@ -30,14 +28,16 @@ FigureCard::FigureCard(const Figure &blank)
     menu->addAction(tr("Save as S&VG…"), this, [this] { save(u"svg"_s); });
     menu->addAction(tr("Save &data as CSV…"), this, [this] { save(u"csv"_s); });
     menu->addAction(tr("&Copy as image"), this, &FigureCard::copy);
+    PictureStyle::offerIn(*menu);
+    menu->addSeparator();
+    m_pin = menu->addAction(tr("&Pin to a board…"), this, [this] { emit pinWanted(m_figure->asPin()); });
+    m_pin->setEnabled(false);
     addActions(menu->actions());
     setContextMenuPolicy(Qt::ActionsContextMenu);
-    auto *exportButton = new QToolButton;
+    QToolButton *exportButton = makeMenuButton(tr("Export"), menu);
     exportButton->setObjectName(u"export"_s);
-    exportButton->setText(tr("Export"));
+
     exportButton->setAccessibleName(tr("Export %1").arg(blank.title()));
-    exportButton->setMenu(menu);
-    exportButton->setPopupMode(QToolButton::InstantPopup);
 
     auto *header = new QHBoxLayout;
     header->addWidget(m_title, 1);
@@ -64,6 +64,19 @@ void FigureCard::setFigure(FigurePtr figure)
     m_subtitle->setText(m_figure ? m_figure->subtitle() : QString());
     m_view->setAccessibleDescription(m_subtitle->text());
     m_view->setFigure(m_figure);
+    m_pin->setEnabled(m_figure && canBePinned(m_figure->asPin()));
+}
+
+QSize FigureCard::sizeFor(QSizeF area) const
+{
+    const QSize around(layout()->contentsMargins().left() + layout()->contentsMargins().right() + 4,
+                       fontMetrics().height() * 5);
+    return around + (area * fontInfo().pixelSize() / figureTextPixels).toSize();
+}
+
+void FigureCard::forbidPinning()
+{
+    m_pin->setVisible(false);
 }
 
 void FigureCard::addControl(QWidget *control)
@@ -73,19 +86,14 @@ void FigureCard::addControl(QWidget *control)
 
 void FigureCard::save(const QString &format)
 {
-    // Drawn now, so that the file shows what the operator saw when they asked.
-    if (m_figure) {
-        offerToSave(this, m_figure->id() + u'.' + format, captureFigure(*m_figure, Theme::current(), format),
-                    std::bind_front(&FigureCard::exported, this));
-    }
+    if (m_figure)
+        offerToSaveFigure(this, *m_figure, format, std::bind_front(&FigureCard::exported, this));
 }
 
 void FigureCard::copy()
 {
-    if (!m_figure)
-        return;
-    QApplication::clipboard()->setImage(renderFigure(*m_figure, Theme::current()));
-    emit exported(tr("Copied \"%1\" as an image.").arg(m_figure->title()));
+    if (m_figure)
+        emit exported(copyFigure(*m_figure));
 }
 
 } // namespace batchscope

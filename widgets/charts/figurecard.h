@@ -9,7 +9,7 @@ class QLabel;
 
 namespace batchscope {
 
-/// A figure under its title, with the actions that save and copy it.
+/// A figure under its title, with the actions that save, copy and pin it.
 class FigureCard : public QFrame
 {
     Q_OBJECT
@@ -21,9 +21,14 @@ public:
     /// Null empties the card.
     void setFigure(FigurePtr figure);
     void addControl(QWidget *control);
+    /// The size at which its figure has that much room.
+    QSize sizeFor(QSizeF area) const;
+    /// For a card that is on a board already, or that shows more than one context.
+    void forbidPinning();
 
 signals:
     void drilled(const batchscope::Drilldown &drilldown);
+    void pinWanted(const batchscope::Pin &pin);
     /// What to tell the operator about a save or a copy.
     void exported(const batchscope::Result<QString> &outcome);
 
@@ -41,6 +46,7 @@ private:
     QLabel *m_title;
     QLabel *m_subtitle;
     QHBoxLayout *m_controls;
+    QAction *m_pin = nullptr;
 };
 
 } // namespace batchscope

@@ -8,6 +8,7 @@
 #include <QDialog>
 #include <QEvent>
 #include <QHBoxLayout>
+#include <QLineEdit>
 #include <QPainter>
 #include <QPixmap>
 #include <QPushButton>
@@ -55,10 +56,29 @@ QComboBox *makeComboBox(const QString &objectName, const QString &accessibleName
     return box;
 }
 
+QLineEdit *makeField(const QString &objectName, const QString &hint, int characters)
+{
+    auto *field = new QLineEdit;
+    field->setObjectName(objectName);
+    field->setPlaceholderText(hint);
+    field->setAccessibleName(hint);
+    field->setFixedWidth(field->fontMetrics().averageCharWidth() * characters);
+    return field;
+}
+
 void widenPopup(const QComboBox &box)
 {
     constexpr int widest = 520;
     box.view()->setMinimumWidth(std::min(box.view()->sizeHintForColumn(0) + 30, widest));
+}
+
+QToolButton *makeMenuButton(const QString &text, QMenu *menu)
+{
+    auto *button = new QToolButton;
+    button->setText(text);
+    button->setMenu(menu);
+    button->setPopupMode(QToolButton::InstantPopup);
+    return button;
 }
 
 QWidget *makeSegments(const QStringList &texts, int chosen, const std::function<void(int)> &onChosen)

@@ -9,6 +9,9 @@
 class QComboBox;
 class QDialog;
 class QHBoxLayout;
+class QLineEdit;
+class QMenu;
+class QToolButton;
 
 /// Standard widgets, set up so that text from a cluster stays text. The theme styles them by `role`.
 namespace batchscope {
@@ -18,9 +21,13 @@ QLabel *makeLabel(const QString &text = {}, const char *role = nullptr);
 QLabel *makeParagraph(const char *role = nullptr);
 QFrame *makeCard();
 QComboBox *makeComboBox(const QString &objectName, const QString &accessibleName);
+/// `hint` is also its accessible name. It is as wide as that many characters.
+QLineEdit *makeField(const QString &objectName, const QString &hint, int characters);
 /// So that long entries can be read in the list, though not in the box.
 void widenPopup(const QComboBox &box);
 
+/// The menu keeps its own parent.
+QToolButton *makeMenuButton(const QString &text, QMenu *menu);
 /// A row of buttons of which one is chosen.
 QWidget *makeSegments(const QStringList &texts, int chosen, const std::function<void(int)> &onChosen);
 /// Side by side. A null stands for the space that is left over.

@@ -132,6 +132,11 @@ void RowsView::setEmptyText(const QString &text)
     viewport()->update();
 }
 
+int RowsView::columnWithKey(const QString &key) const
+{
+    return int(std::ranges::find(table().columns, key, &Column::key) - table().columns.begin());
+}
+
 void RowsView::showColumn(int column, bool shown)
 {
     if (isColumnHidden(column) != shown)

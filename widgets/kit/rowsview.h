@@ -22,6 +22,7 @@ public:
     const Table &table() const { return m_model.table(); }
     /// Shown when there are no rows.
     void setEmptyText(const QString &text);
+    int columnWithKey(const QString &key) const;
     void showColumn(int column, bool shown);
     /// Empty if no row is selected.
     QByteArray chosenKey() const;

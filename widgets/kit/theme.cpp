@@ -53,6 +53,7 @@ QPushButton[role="primary"] { background: @accent; border-color: @accent; color:
 QPushButton[role="primary"]:focus { border-color: @text; }
 QComboBox, #contextButton { padding-right: 28px; text-align: left; }
 QComboBox { combobox-popup: 0; }
+QComboBox QLineEdit { border: none; padding: 0; }
 QComboBox::drop-down { border: none; width: 26px; }
 QComboBox::down-arrow { image: url(:/icons/chevron.png); width: 16px; height: 16px; }
 QComboBox QAbstractItemView { border: 1px solid @border; outline: none; }

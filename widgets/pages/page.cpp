@@ -8,6 +8,7 @@ void Page::adopt(const FigureCard &card)
 {
     connect(&card, &FigureCard::drilled, this, &Page::drilled);
     connect(&card, &FigureCard::exported, this, &Page::outcomeReady);
+    connect(&card, &FigureCard::pinWanted, this, &Page::pinWanted);
 }
 
 } // namespace batchscope

@@ -31,7 +31,7 @@ public:
 signals:
     /// What to tell the operator about something that they asked for.
     void outcomeReady(const batchscope::Result<QString> &outcome);
-    void pinToggled(const batchscope::SeriesQuery &query);
+    void pinWanted(const batchscope::Pin &pin);
     void drilled(const batchscope::Drilldown &drilldown);
 
 protected:

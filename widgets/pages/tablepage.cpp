@@ -16,7 +16,9 @@ TablePage::TablePage(const QString &objectName, const Table &blank, int wideColu
       m_search(new QLineEdit),
       m_count(new ElidedLabel("muted")),
       m_controls(new QHBoxLayout),
-      m_layout(new QVBoxLayout(this))
+      m_layout(new QVBoxLayout(this)),
+      m_bar(new QWidget),
+      m_card(makeCard())
 {
     setObjectName(objectName);
     m_count->setObjectName(u"count"_s);
@@ -27,7 +29,8 @@ TablePage::TablePage(const QString &objectName, const Table &blank, int wideColu
     connect(m_search, &QLineEdit::textChanged, this, &TablePage::applyFilter);
     connect(&m_view->rows(), &TableModel::refreshed, this, &TablePage::updateSummary);
 
-    auto *bar = new QHBoxLayout;
+    auto *bar = new QHBoxLayout(m_bar);
+    bar->setContentsMargins({});
     bar->setSpacing(8);
     bar->addWidget(m_search);
     bar->addLayout(m_controls);
@@ -36,15 +39,14 @@ TablePage::TablePage(const QString &objectName, const Table &blank, int wideColu
         m_view->objectName(), [this] { return m_view->rows().sheet(); },
         std::bind_front(&Page::outcomeReady, this)));
 
-    QFrame *card = makeCard();
-    auto *inCard = new QVBoxLayout(card);
+    auto *inCard = new QVBoxLayout(m_card);
     inCard->setContentsMargins(6, 4, 6, 6);
     inCard->addWidget(m_view);
 
     m_layout->setContentsMargins({});
     m_layout->setSpacing(12);
-    m_layout->addLayout(bar);
-    m_layout->addWidget(card, 1);
+    m_layout->addWidget(m_bar);
+    m_layout->addWidget(m_card, 1);
 }
 
 void TablePage::showRows(Table table, Summary summary)
@@ -98,6 +100,12 @@ void TablePage::addAbove(QWidget *widget)
 void TablePage::addBelow(QWidget *widget)
 {
     m_layout->addWidget(widget);
+}
+
+void TablePage::setTableShown(bool isShown)
+{
+    m_bar->setVisible(isShown);
+    m_card->setVisible(isShown);
 }
 
 QString TablePage::explainEmpty(const Source &source, const QString &whenRead)

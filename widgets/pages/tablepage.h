@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+class QFrame;
 class QHBoxLayout;
 class QLabel;
 class QLineEdit;
@@ -38,6 +39,8 @@ protected:
     void addControl(QWidget *control);
     void addAbove(QWidget *widget);
     void addBelow(QWidget *widget);
+    /// With its filter.
+    void setTableShown(bool isShown);
     RowsView &view() const { return *m_view; }
 
     /// The selected row, among rows whose key is their record's UID.
@@ -63,6 +66,8 @@ private:
     QLabel *m_count;
     QHBoxLayout *m_controls;
     QVBoxLayout *m_layout;
+    QWidget *m_bar;
+    QFrame *m_card;
 };
 
 } // namespace batchscope

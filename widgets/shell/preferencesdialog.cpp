@@ -114,9 +114,9 @@ void PreferencesDialog::addGeneral(QFormLayout &form, const SettingsValues &valu
     m_notifyFailures = addChoice(form, tr("Notify me of failed jobs"), values.preferences.notifiesOfFailures);
 
     addHeading(form, tr("Fleet and usage"));
-    auto *names = new QPushButton(tr("Aliases and groups…"));
+    auto *names = new QPushButton(tr("Aliases, groups and recording…"));
     names->setAutoDefault(false);
-    connect(names, &QPushButton::clicked, this, &PreferencesDialog::namesWanted);
+    connect(names, &QPushButton::clicked, this, &PreferencesDialog::contextsWanted);
     form.addRow(tr("Contexts"), makeRow({names, nullptr}));
     m_teamLabel = addField(form, tr("Team label"), u"teamLabel"_s, values.preferences.teamLabel,
                            tr("Without one, a team is a namespace"));

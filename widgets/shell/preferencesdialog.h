@@ -38,7 +38,7 @@ public:
     void accept() override;
 
 signals:
-    void namesWanted();
+    void contextsWanted();
 
 private:
     void applyTo(ContextSettings &settings) const;

@@ -23,11 +23,8 @@ double wholeNumber(const YamlValue &value, double whenAbsent, double otherwise)
 }
 
 /// Why no load reaches the plugins. Empty if it can.
-QString metricsFlaw(const YamlValue &metrics, bool defaultsToPrometheus)
+QString metricsFlaw(const QString &type, const YamlValue &metrics)
 {
-    QString type = metrics[u"type"].string();
-    if (type.isEmpty() && defaultsToPrometheus)
-        type = u"prometheus"_s;
     if (type.isEmpty())
         return tr("metrics.type is not set, and Volcano never reads metrics.k8s.io");
     if (type == u"prometheus_adaptor")
@@ -48,70 +45,73 @@ YamlValue olderThreshold(const YamlValue &thresholds, QStringView prefix, QStrin
     return thresholds[currentKey];
 }
 
-QStringList readRescheduling(const YamlValue &arguments, const QString &actions, bool isOlder,
-                             LoadPlugins &config)
+LoadPlugin readRescheduling(const YamlValue &arguments, const QString &actions, bool isOlder)
 {
-    QStringList flaws;
-    if (!actions.split(QRegularExpression(uR"([,\s]+)"_s)).contains(u"shuffle"))
-        flaws.append(tr("actions lacks shuffle"));
-    if (!isOlder && arguments[u"metricsPeriod"].toJson() != u"10m"_s)
-        flaws.append(tr("metricsPeriod is not 10m, the only period that Volcano stores"));
-
     const std::vector<YamlValue> strategies = arguments[u"strategies"].items();
     const auto strategy = std::ranges::find(strategies, u"lowNodeUtilization"_s,
                                             [](const YamlValue &one) { return one[u"name"].string(); });
-    if (strategy == strategies.end())
-        return flaws << (strategies.empty()
-                             ? tr("its thresholds are left at 100")
-                             : tr("it has no lowNodeUtilization strategy, the only one that exists"));
-
     const auto pair = [&](QStringView key) {
+        if (strategy == strategies.end())
+            return CpuAndMemory{never, never};
         const YamlValue values = (*strategy)[u"params"][key];
         return CpuAndMemory{wholeNumber(values[u"cpu"], never, never),
                             wholeNumber(values[u"memory"], never, never)};
     };
     const CpuAndMemory low = pair(u"thresholds");
     const CpuAndMemory high = pair(u"targetThresholds");
-    if (std::min(high.cpu, high.memory) >= never)
-        return flaws << tr("its targetThresholds are 100, so no node is ever high");
-    if (std::min(low.cpu, low.memory) >= never)
-        return flaws << tr("its thresholds are 100, so every node counts as low");
-    if (std::min(low.cpu, low.memory) <= 0)
+
+    QStringList flaws;
+    if (!actions.split(QRegularExpression(uR"([,\s]+)"_s)).contains(u"shuffle"))
+        flaws.append(tr("actions lacks shuffle"));
+    if (!isOlder && arguments[u"metricsPeriod"].toJson() != u"10m"_s)
+        flaws.append(tr("metricsPeriod is not 10m, the only period that Volcano stores"));
+    if (strategy == strategies.end())
+        flaws.append(strategies.empty()
+                         ? tr("its thresholds are left at 100")
+                         : tr("it has no lowNodeUtilization strategy, the only one that exists"));
+    else if (std::min(high.cpu, high.memory) >= never)
+        flaws.append(tr("its targetThresholds are 100, so no node is ever high"));
+    else if (std::min(low.cpu, low.memory) >= never)
+        flaws.append(tr("its thresholds are 100, so every node counts as low"));
+    else if (std::min(low.cpu, low.memory) <= 0)
         flaws.append(tr("one of its thresholds is 0, so no node is ever low"));
-    config.hotAbove = high;
-    config.coldBelow = low;
-    return flaws;
+    return {.name = u"rescheduling"_s, .high = high, .low = low, .flaws = flaws};
 }
 
-LoadPlugins read(const YamlValue &root)
+void readLoadPlugins(const YamlValue &root, VolcanoConfig &config)
 {
-    std::map<QString, YamlValue> arguments;
+    std::map<QString, YamlValue> byName;
     for (const YamlValue &tier : root[u"tiers"].items()) {
         for (const YamlValue &plugin : tier[u"plugins"].items())
-            arguments.emplace(plugin[u"name"].string(), plugin[u"arguments"]);
+            byName.emplace(plugin[u"name"].string(), plugin);
     }
-
-    LoadPlugins config;
-    const auto note = [&](const QString &plugin, QStringList flaws) {
-        flaws.removeAll(QString());
-        if (!flaws.isEmpty())
-            config.inertReasons.append(
-                tr("Volcano's %1 plugin can never act: %2.").arg(plugin, flaws.join(u"; ")));
-    };
-    bool isOlder = false;
-    if (const auto usage = arguments.find(u"usage"_s); usage != arguments.end()) {
+    std::vector<LoadPlugin> &plugins = config.loadPlugins.plugins;
+    if (const auto usage = byName.find(u"usage"_s); usage != byName.end()) {
         constexpr double usual = 80;
-        const YamlValue cpu = olderThreshold(usage->second[u"thresholds"], u"CPUUsageAvg.", u"cpu");
-        const YamlValue memory = olderThreshold(usage->second[u"thresholds"], u"MEMUsageAvg.", u"mem");
-        isOlder = cpu.key() != u"cpu" || memory.key() != u"mem";
-        config.hotAbove = {wholeNumber(cpu, usual, 0), wholeNumber(memory, usual, 0)};
-        note(usage->first, {metricsFlaw(root[u"metrics"], isOlder)});
+        const YamlValue thresholds = usage->second[u"arguments"][u"thresholds"];
+        const YamlValue cpu = olderThreshold(thresholds, u"CPUUsageAvg.", u"cpu");
+        const YamlValue memory = olderThreshold(thresholds, u"MEMUsageAvg.", u"mem");
+        config.isOlder = cpu.key() != u"cpu" || memory.key() != u"mem";
+        plugins.push_back({.name = usage->first,
+                           .high = {wholeNumber(cpu, usual, 0), wholeNumber(memory, usual, 0)},
+                           .refusesPods = usage->second[u"enablePredicate"].toJson() != false});
     }
-    if (const auto moving = arguments.find(u"rescheduling"_s); moving != arguments.end()) {
-        note(moving->first, QStringList{metricsFlaw(root[u"metrics"], isOlder)} +
-                                readRescheduling(moving->second, root[u"actions"].string(), isOlder, config));
+    if (const auto moving = byName.find(u"rescheduling"_s); moving != byName.end())
+        plugins.push_back(
+            readRescheduling(moving->second[u"arguments"], root[u"actions"].string(), config.isOlder));
+    if (plugins.empty())
+        return;
+
+    const YamlValue metrics = root[u"metrics"];
+    const QString type =
+        metrics[u"type"].string().isEmpty() && config.isOlder ? u"prometheus"_s : metrics[u"type"].string();
+    config.loadPlugins.metricsSource = plainLine(type, 40);
+    config.metricsAddress = QUrl(metrics[u"address"].string())
+                                .adjusted(QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment);
+    if (const QString flaw = metricsFlaw(type, metrics); !flaw.isEmpty()) {
+        for (LoadPlugin &plugin : plugins)
+            plugin.flaws.prepend(flaw);
     }
-    return config;
 }
 
 /// Volcano takes its stock factor for anything but a number of at least 1.
@@ -147,7 +147,8 @@ Result<VolcanoConfig> parseVolcanoConfig(const QByteArray &yaml)
     return parseYaml(yaml).and_then([](const YamlNode::Pointer &document) -> Result<VolcanoConfig> {
         std::optional<Error> problem;
         const YamlValue root(document, &problem);
-        VolcanoConfig config{read(root), quotaRulesIn(root)};
+        VolcanoConfig config{.quotaRules = quotaRulesIn(root)};
+        readLoadPlugins(root, config);
         if (problem)
             return fail(*problem);
         return config;

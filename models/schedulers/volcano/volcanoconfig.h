@@ -3,6 +3,8 @@
 #include "models/cluster/schedulerconfig.h"
 #include "models/support/result.h"
 
+#include <QUrl>
+
 namespace batchscope {
 
 constexpr qint64 stockOvercommitPercent = 120;
@@ -10,10 +12,11 @@ constexpr qint64 stockOvercommitPercent = 120;
 struct VolcanoConfig {
     LoadPlugins loadPlugins;
     QuotaRules quotaRules;
+    QUrl metricsAddress;  ///< Without any user, password or query.
+    bool isOlder = false; ///< It has the form of Volcano 1.8.1 and before, which read other series.
 };
 
-/// Reads the plugins for load and for queues. Keeps nothing of the `metrics` block but whether it can work,
-/// since that may hold a password.
+/// Reads the plugins for load and for queues. The `metrics` block may hold a password, which is not kept.
 Result<VolcanoConfig> parseVolcanoConfig(const QByteArray &yaml);
 
 } // namespace batchscope

@@ -1,11 +1,13 @@
 #include "models/schedulers/volcano/volcanoconfigpoller.h"
 
+#include "models/nodes/pluginverdict.h"
 #include "models/schedulers/volcano/volcanoconfig.h"
 #include "models/schedulers/volcano/volcanonames.h"
 
 namespace batchscope {
 
-VolcanoConfigPoller::VolcanoConfigPoller(const ReadEnvironment &environment, SchedulerState &state)
+VolcanoConfigPoller::VolcanoConfigPoller(const ReadEnvironment &environment, Snapshot &snapshot,
+                                         SchedulerState &state, Prometheus *prometheus)
     : Poller(environment,
              {.name = volcano::info.configurationSource,
               .purpose = tr("Volcano's load thresholds and queue plugins"),
@@ -13,7 +15,9 @@ VolcanoConfigPoller::VolcanoConfigPoller(const ReadEnvironment &environment, Sch
               .whenDown = tr("Check the ConfigMap that Volcano's scheduler mounts."),
               .optional = true},
              environment.pacing.configurationEvery),
-      m_state(state)
+      m_snapshot(snapshot),
+      m_state(state),
+      m_probe(environment.client, prometheus)
 {
 }
 
@@ -21,7 +25,8 @@ void VolcanoConfigPoller::locate(const Result<Discovery> &discovery)
 {
     const bool installed = discovery && (discovery->groups.contains(volcano::info.apiGroup) ||
                                          discovery->groups.contains(u"batch.volcano.sh"_s));
-    if (m_installed == installed)
+    const bool hasOtherAdapter = installed && m_probe.locate(*discovery);
+    if (m_installed == installed && !hasOtherAdapter)
         return;
     m_installed = installed;
     readAgain();
@@ -51,21 +56,50 @@ void VolcanoConfigPoller::read()
 void VolcanoConfigPoller::readConfigMap(const ConfigLocation &location)
 {
     get({location.path()}, [this, location](const Result<JsonValue> &map, const ApiResponse &) {
-        const QString origin = location.namespaceName + u'/' + location.configMap;
-        finishReading(
-            map.and_then([&](const JsonValue &object) {
-                   return parseVolcanoConfig(object["data"][location.key.toStdString()].string().toUtf8())
-                       .map_error([&](const Error &error) {
-                           return Error{error.kind, tr("The configuration in %1 cannot be read: %2.")
-                                                        .arg(plainLine(origin), error.message)};
-                       });
-               })
-                .map([&](VolcanoConfig config) {
-                    config.loadPlugins.origin = origin;
-                    m_state.loadPlugins = std::move(config.loadPlugins);
-                    m_state.quotaRules = std::move(config.quotaRules);
-                }));
+        const Result<VolcanoConfig> config = map.and_then([&](const JsonValue &object) {
+            return parseVolcanoConfig(object["data"][location.key.toStdString()].string().toUtf8())
+                .map_error([&](const Error &error) {
+                    return Error{error.kind, tr("The configuration in %1/%2 cannot be read: %3.")
+                                                 .arg(location.namespaceName, plainLine(location.configMap),
+                                                      error.message)};
+                });
+        });
+        if (config)
+            store(*config, location);
+        else
+            finishReading(fail(config.error()));
     });
+}
+
+void VolcanoConfigPoller::store(const VolcanoConfig &config, const ConfigLocation &location)
+{
+    m_state.quotaRules = config.quotaRules;
+    m_probe.probe(config, location.namespaceName,
+                  [this, plugins = config.loadPlugins, location](const LoadEvidence &evidence) {
+                      m_state.loadPlugins = plugins;
+                      m_state.loadPlugins->origin = location.namespaceName + u'/' + location.configMap;
+                      m_state.loadPlugins->evidence = evidence;
+                      finishReading({});
+                  });
+}
+
+void VolcanoConfigPoller::cancel()
+{
+    Poller::cancel();
+    m_probe.cancel();
+}
+
+Source VolcanoConfigPoller::source() const
+{
+    Source source = Poller::source();
+    if (source.state != SourceState::Ok)
+        return source;
+    QStringList sentences;
+    for (const PluginVerdict &verdict : judgeLoadPlugins(m_snapshot))
+        sentences << verdict.message << verdict.describeThresholds();
+    source.detail =
+        sentences.isEmpty() ? tr("It has no plugin that goes by real load.") : sentences.join(u' ');
+    return source;
 }
 
 bool VolcanoConfigPoller::discardAfter(const Error &error)

@@ -4,25 +4,35 @@
 #include "models/cluster/snapshot.h"
 #include "models/readers/configlocation.h"
 #include "models/readers/poller.h"
+#include "models/schedulers/volcano/volcanoloadprobe.h"
 
 namespace batchscope {
 
-/// Reads the configuration that Volcano's scheduler mounts into the snapshot.
+/// Reads the configuration that Volcano's scheduler mounts into the snapshot, with what can be seen of its
+/// source of load.
 class VolcanoConfigPoller : public Poller
 {
     Q_OBJECT
 
 public:
-    VolcanoConfigPoller(const ReadEnvironment &environment, SchedulerState &state);
+    /// `prometheus` may be null.
+    VolcanoConfigPoller(const ReadEnvironment &environment, Snapshot &snapshot, SchedulerState &state,
+                        Prometheus *prometheus);
 
     void locate(const Result<Discovery> &discovery);
+    Source source() const override;
 
 private:
     void read() override;
+    void cancel() override;
     bool discardAfter(const Error &error) override;
     void readConfigMap(const ConfigLocation &location);
 
+    void store(const VolcanoConfig &config, const ConfigLocation &location);
+
+    const Snapshot &m_snapshot;
     SchedulerState &m_state;
+    VolcanoLoadProbe m_probe;
     std::optional<bool> m_installed;
 };
 

@@ -42,9 +42,10 @@ public:
 
     void addConfigurationReader(const Wiring &wiring) const override
     {
-        QObject::connect(&wiring.readers, &ReaderSet::discovered,
-                         &wiring.readers.add<VolcanoConfigPoller>(wiring.state),
-                         &VolcanoConfigPoller::locate);
+        QObject::connect(
+            &wiring.readers, &ReaderSet::discovered,
+            &wiring.readers.add<VolcanoConfigPoller>(wiring.snapshot, wiring.state, wiring.prometheus),
+            &VolcanoConfigPoller::locate);
     }
 
     QString queueOf(const QueueEntry &group, const QueueTree & /*tree*/) const override

@@ -80,8 +80,21 @@ void Canvas::legend(QRectF &area, const std::vector<LegendEntry> &entries)
     area.setBottom(area.bottom() - 6);
 }
 
+QRectF Canvas::panel(const QRectF &rect, const QString &title, const QString &subtitle)
+{
+    m_painter.setPen(QPen(m_theme.border, 1));
+    m_painter.setBrush(Qt::NoBrush);
+    m_painter.drawRoundedRect(rect, 10, 10);
+    const QRectF inner = rect.adjusted(16, 10, -14, -8);
+    text({inner.topLeft(), QSizeF(inner.width(), 22)}, title,
+         {m_theme.text, Qt::AlignLeft, 15, QFont::DemiBold});
+    text({inner.left(), inner.top() + 22, inner.width(), 18}, subtitle, {m_theme.muted});
+    return inner.adjusted(0, subtitle.isEmpty() ? 30 : 46, 0, 0);
+}
+
 void Canvas::notice(const QRectF &area, const QString &title, const QString &body)
 {
+    m_isBlank = true;
     const double width = std::min(area.width(), 460.0);
     QRectF rect(area.center().x() - width / 2, area.top(), width, area.height());
     const double bodyHeight = QFontMetricsF(figureFont()).boundingRect(rect, Qt::TextWordWrap, body).height();
@@ -99,6 +112,12 @@ void Canvas::sourceNotice(const QRectF &area, const QString &subject, const Sour
     notice(area, tr("%1: %2").arg(subject, labelOf(source.state).toLower()),
            source.detail + u'\n' + source.fix);
     addHitArea({area, [detail = source.detail] { return detail; }, Drilldown{Drilldown::Page::Sources}});
+}
+
+double Canvas::rowHeight(double room, size_t rows, double tallestInWindow) const
+{
+    const double share = std::max(room, 1.0) / double(std::max(rows, size_t(1)));
+    return m_fillsFrame ? share : std::min(share, tallestInWindow);
 }
 
 QString qualified(const QString &text, Coverage coverage, const std::vector<const Source *> &drawnFrom)

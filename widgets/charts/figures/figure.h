@@ -4,6 +4,7 @@
 #include "models/analysis/scope.h"
 #include "models/cluster/source.h"
 #include "models/items/csv.h"
+#include "models/support/boards.h"
 #include "widgets/kit/theme.h"
 
 #include <QRectF>
@@ -42,6 +43,12 @@ struct TimeAxis {
     }
 };
 
+/// The room that a legend of one line takes from a figure.
+constexpr double legendLineHeight = 27;
+
+/// What a picture's margins, heading and caption take.
+constexpr QSizeF roomAroundFigure(60, 132);
+
 /// What a figure draws with.
 class Canvas
 {
@@ -69,10 +76,22 @@ public:
     /// Draws along the bottom of `area`, on as many lines as it needs, and takes that from `area`.
     void legend(QRectF &area, const std::vector<LegendEntry> &entries);
 
+    /// Draws a frame with a heading, for a figure within another. Returns the room inside.
+    QRectF panel(const QRectF &rect, const QString &title, const QString &subtitle);
     /// Stands in for a figure that has nothing to draw.
     void notice(const QRectF &area, const QString &title, const QString &body);
     /// The notice for a source that gave nothing. `subject` is what is missing, as in "Nodes".
     void sourceNotice(const QRectF &area, const QString &subject, const Source &source);
+
+    /// Whether all that was drawn is a notice, or axes around nothing.
+    bool isBlank() const { return m_isBlank; }
+    void setBlank(bool isBlank) { m_isBlank = isBlank; }
+
+    /// For a picture, whose rows share all of its height.
+    void fillFrame() { m_fillsFrame = true; }
+    bool fillsFrame() const { return m_fillsFrame; }
+    /// Of each of that many rows. In the window they stay together, however much room there is.
+    double rowHeight(double room, size_t rows, double tallestInWindow) const;
 
     void setTimeAxis(const TimeAxis &axis) { m_timeAxis = axis; }
     const std::optional<TimeAxis> &timeAxis() const { return m_timeAxis; }
@@ -84,6 +103,8 @@ private:
     const Theme &m_theme;
     std::vector<HitArea> m_hitAreas;
     std::optional<TimeAxis> m_timeAxis;
+    bool m_isBlank = false;
+    bool m_fillsFrame = false;
 };
 
 /// A chart with its data, which it draws at any size. It never changes. The window and exports share it, so
@@ -103,7 +124,22 @@ public:
     /// Whether the namespace filter narrows it.
     virtual bool followsNamespaceFilter() const { return true; }
     /// An export is laid out at about this size and then scaled, so that text stays in proportion.
-    virtual QSizeF smallestPage() const { return {880, 495}; }
+    virtual QSizeF smallestPage() const
+    {
+        return QSizeF(880, 495).expandedTo(leastArea() + roomAroundFigure);
+    }
+    /// For a figure that never leaves a row out: the room in which all can be read.
+    virtual QSizeF leastArea() const { return {0, 0}; }
+    /// The height in which it shows every row. A picture's text shrinks to give it that, as far as it stays
+    /// legible.
+    virtual double heightForAllRows() const { return 0; }
+    /// Empty for a figure of the present.
+    virtual std::optional<TimeRange> period() const { return std::nullopt; }
+    /// Why its data is missing or is not what was asked for.
+    virtual std::optional<Error> problem() const { return std::nullopt; }
+    /// What a board keeps of it.
+    virtual Pin asPin() const { return {.chart = id()}; }
+
     virtual void draw(Canvas &canvas, QRectF area) const = 0;
     /// The numbers that it draws.
     virtual Sheet sheet() const = 0;

@@ -1,8 +1,10 @@
 #include "widgets/charts/figures/imageexport.h"
 
 #include "models/support/format.h"
+#include "models/support/period.h"
 
 #include <QBuffer>
+#include <QImageReader>
 #include <QPainter>
 #include <QSvgGenerator>
 
@@ -19,23 +21,49 @@ QString captionOf(const Figure &figure)
     if (figure.followsNamespaceFilter())
         parts.append(namespaces.isEmpty() ? tr("All namespaces")
                                           : tr("Namespace %1").arg(shortList(namespaces)));
-    parts.append(formatTime(scope.at));
+    parts.append(figure.period() ? formatRange(*figure.period()) : formatTime(scope.at));
     return parts.join(u" · "_s);
+}
+
+QString pictureNameOf(const Scope &scope, const QString &id, const QString &format)
+{
+    return u"%1_%2_%3.%4"_s.arg(asFileName(scope.context.shortName()),
+                                toDateTime(scope.at).date().toString(Qt::ISODate), id, format);
+}
+
+bool isBlank(const Figure &figure)
+{
+    QImage unseen(1, 1, QImage::Format_RGB32);
+    QPainter painter(&unseen);
+    Canvas canvas(painter, Theme::light());
+    figure.draw(canvas, QRectF({}, figure.smallestPage()));
+    return canvas.isBlank();
+}
+
+std::optional<Scope> scopeOfPicture(const QString &path)
+{
+    const QImageReader reader(path, "png");
+    const std::optional<Timestamp> at = parseRfc3339(reader.text(u"Time"_s).toStdString());
+    return at ? std::optional(Scope{.context = {reader.text(u"Context"_s)}, .at = *at}) : std::nullopt;
 }
 
 namespace {
 
 void drawPage(QPaintDevice &device, const Figure &figure, const Theme &theme, QSize size)
 {
-    const QSizeF slide = figure.smallestPage();
     constexpr double margin = 30;
+
+    constexpr double smallestLegibleScale = 0.75;
+    const QSizeF slide =
+        figure.smallestPage().expandedTo({0, std::min(figure.heightForAllRows() + roomAroundFigure.height(),
+                                                      size.height() / smallestLegibleScale)});
     const double scale = std::min(size.width() / slide.width(), size.height() / slide.height());
 
     QPainter painter(&device);
     painter.fillRect(QRect({}, size), theme.card);
     painter.scale(scale, scale);
     Canvas canvas(painter, theme);
-
+    canvas.fillFrame();
     const QRectF page = QRectF({}, QSizeF(size) / scale).adjusted(margin, margin - 8, -margin, 12 - margin);
     canvas.text({page.topLeft(), QSizeF(page.width(), 30)}, figure.title(),
                 {theme.text, Qt::AlignLeft, 22, QFont::DemiBold});
@@ -58,6 +86,8 @@ QImage renderFigure(const Figure &figure, const Theme &theme, QSize size)
     QImage image(size, QImage::Format_ARGB32_Premultiplied);
     image.setText(u"Title"_s, figure.title());
     image.setText(u"Description"_s, captionOf(figure));
+    image.setText(u"Context"_s, figure.scope().context.name);
+    image.setText(u"Time"_s, toRfc3339(figure.scope().at));
     drawPage(image, figure, theme, size);
     return image;
 }

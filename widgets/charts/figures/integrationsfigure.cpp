@@ -82,7 +82,8 @@ void drawUses(Canvas &canvas, const QRectF &column, const std::vector<Integratio
         cell.setLeft(plot.xOf(length) + 7);
         canvas.text(cell, fraction(*row.managedJobs, jobsOf(row)), muted);
     }
-    plot.layers = {{std::min(0.6, 18 / plot.row(0).height()), {managed, unmanaged}}};
+    plot.layers = {{plot.row(0).height() > tallestMatrixRow ? 0.45 : std::min(0.6, 18 / plot.row(0).height()),
+                    {managed, unmanaged}}};
     drawBarPlot(canvas, plot);
 }
 
@@ -109,6 +110,12 @@ QString IntegrationsFigure::subtitle() const
     return qualified(text, m_integrations.coverage, drawnFrom);
 }
 
+double IntegrationsFigure::heightForAllRows() const
+{
+    return legendLineHeight + matrixHeaderHeight +
+           shortestMatrixRow * double(rowsWorthShowing(m_integrations.rows.all()).size());
+}
+
 void IntegrationsFigure::draw(Canvas &canvas, QRectF area) const
 {
     const Theme &theme = canvas.theme();
@@ -116,14 +123,17 @@ void IntegrationsFigure::draw(Canvas &canvas, QRectF area) const
         canvas.sourceNotice(area, tr("Discovery"), m_jobs.from.source(sources::discovery));
         return;
     }
-    canvas.legend(area, {canvas.swatch(tr("Managed by Kueue"), theme.good),
-                         canvas.swatch(tr("Not managed"), unmanagedColour(theme))});
-
     const std::vector<IntegrationRow> rows = rowsWorthShowing(m_integrations.rows.all());
+    std::vector legend{canvas.swatch(tr("Managed by Kueue"), theme.good),
+                       canvas.swatch(tr("Not managed"), unmanagedColour(theme))};
+    if (rows.size() < m_integrations.rows.size())
+        legend.push_back(canvas.swatch(
+            tr("%1 unused not shown").arg(m_integrations.rows.size() - rows.size()), Qt::transparent));
+    canvas.legend(area, legend);
     const auto room = size_t(std::max(2.0, (area.height() - matrixHeaderHeight) / shortestMatrixRow));
     const size_t shown = rows.size() <= room ? rows.size() : room - 1;
-    const double height = std::min(tallestMatrixRow, (area.height() - matrixHeaderHeight) /
-                                                         double(std::clamp(rows.size(), size_t(1), room)));
+    const double height =
+        canvas.rowHeight(area.height() - matrixHeaderHeight, std::min(rows.size(), room), tallestMatrixRow);
 
     double nameWidth = 70;
     for (const IntegrationRow &row : rows | std::views::take(shown))

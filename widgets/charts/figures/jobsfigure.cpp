@@ -229,6 +229,12 @@ QString JobsFigure::subtitle() const
     return qualified(what.arg(count), m_jobs.frameworks.coverage, m_jobs.sources());
 }
 
+double JobsFigure::heightForAllRows() const
+{
+    return legendLineHeight + barAxisHeight +
+           shortestRow * double(barsOf(m_jobs, m_view, std::numeric_limits<size_t>::max()).size());
+}
+
 void JobsFigure::draw(Canvas &canvas, QRectF area) const
 {
     if (m_jobs.frameworks.coverage == Coverage::None) {
@@ -273,7 +279,7 @@ void JobsFigure::draw(Canvas &canvas, QRectF area) const
     plot.namesWidth = std::min(widthOfBarNames(canvas, plot.names), area.width() / 3);
     const double totalsWidth = canvas.widthOf(formatCount(qint64(plot.end) * 10)) + 8;
     plot.rect = area.adjusted(plot.namesWidth, 0, -totalsWidth, -barAxisHeight);
-    plot.rect.setHeight(std::clamp(plot.rect.height(), 1.0, tallestRow * double(bars.size())));
+    plot.rect.setHeight(canvas.rowHeight(plot.rect.height(), bars.size(), tallestRow) * double(bars.size()));
     drawBarPlot(canvas, plot);
     for (size_t i = 0; i < bars.size(); ++i)
         annotate(canvas, area, plot, i, bars[i]);

@@ -9,6 +9,10 @@ namespace batchscope {
 
 namespace {
 
+constexpr double lowestNodeBarRow = 30;
+/// The plot lies lower than the rows, since each bar has a heading above it.
+constexpr double axisRoom = barAxisHeight + 6;
+
 struct NodeBar {
     QString name;
     Drilldown drilldown;
@@ -63,18 +67,21 @@ QString NodeBarsFigure::subtitle() const
         {&survey().from.source(sources::nodes), &survey().from.source(sources::pods)});
 }
 
+double NodeBarsFigure::heightForAllRows() const
+{
+    return legendLineHeight + axisRoom + lowestNodeBarRow * double(barsOf(survey(), view(), 0).size());
+}
+
 void NodeBarsFigure::draw(Canvas &canvas, QRectF area) const
 {
     if (survey().nodes.coverage == Coverage::None) {
         canvas.sourceNotice(area, tr("Nodes"), survey().from.source(sources::nodes));
         return;
     }
-    constexpr double lowestRow = 30;
+
     constexpr double headingHeight = 16;
-    // The plot lies lower than the rows, since each bar has a heading above it.
-    constexpr double axisRoom = barAxisHeight + 6;
     const Theme &theme = canvas.theme();
-    const auto room = size_t(std::max((area.height() - 26 - axisRoom) / lowestRow, 1.0));
+    const auto room = size_t(std::max((area.height() - 26 - axisRoom) / lowestNodeBarRow, 1.0));
     const std::vector<NodeBar> bars = barsOf(survey(), view(), room);
     if (bars.empty()) {
         canvas.notice(area, view().isAboutGpus() ? tr("No node has whole GPUs") : tr("No nodes"),
@@ -87,6 +94,7 @@ void NodeBarsFigure::draw(Canvas &canvas, QRectF area) const
                        canvas.swatch(tr("Requested"), pale), canvas.swatch(tr("Allocatable"), track)};
     if (bars.size() > room)
         legend.push_back(canvas.swatch(tr("%1 more not shown").arg(bars.size() - room), Qt::transparent));
+    noteVirtualNodes(legend, canvas);
     canvas.legend(area, legend);
 
     BarPlot plot{.rows = std::min(bars.size(), room),
@@ -105,14 +113,17 @@ void NodeBarsFigure::draw(Canvas &canvas, QRectF area) const
         requested.values.push_back(bar.gauge.requested.value_or(qQNaN()));
         used.values.push_back(bar.gauge.used.value_or(qQNaN()));
     }
-    QRectF row(area.topLeft(), QSizeF(area.width(), std::clamp((area.height() - axisRoom) / double(plot.rows),
-                                                               lowestRow, 52.0)));
-    const double barHeight = std::min(row.height() - headingHeight - 5, 18.0);
-    const double thickness = barHeight / row.height();
-    // Usage is the thinner, so that the requests show behind it whichever is longer.
-    plot.layers = {{thickness, {allocatable}}, {thickness, {requested}}, {thickness / 2, {used}}};
+    QRectF row(area.topLeft(),
+               QSizeF(area.width(),
+                      std::max(canvas.rowHeight(area.height() - axisRoom, plot.rows, 52), lowestNodeBarRow)));
+    const double barHeight =
+        std::min(row.height() - headingHeight - 5, std::clamp(row.height() / 2 - 8, 18.0, 90.0));
+
     plot.rect = {row.left(), row.top() + headingHeight + 1 + (barHeight - row.height()) / 2, row.width(),
                  row.height() * double(plot.rows)};
+    // Usage is the thinner, so that the requests show behind it whichever is longer.
+    const double thickness = barHeight / plot.barRoom();
+    plot.layers = {{thickness, {allocatable}}, {thickness, {requested}}, {thickness / 2, {used}}};
     drawBarPlot(canvas, plot);
 
     const auto format = [this](std::optional<double> amount) {

@@ -16,6 +16,7 @@ public:
     QString subtitle() const override;
     void draw(Canvas &canvas, QRectF area) const override;
     Sheet sheet() const override;
+    double heightForAllRows() const override;
 };
 
 } // namespace batchscope

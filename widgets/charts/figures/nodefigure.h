@@ -4,6 +4,8 @@
 #include "widgets/charts/figures/figure.h"
 #include "widgets/charts/figures/nodeview.h"
 
+#include <algorithm>
+
 namespace batchscope {
 
 /// A figure about nodes, whose measure and grouping can be chosen.
@@ -19,6 +21,11 @@ public:
 protected:
     const NodeSurvey &survey() const { return m_survey; }
     const NodeView &view() const { return m_view; }
+    void noteVirtualNodes(std::vector<Canvas::LegendEntry> &legend, Canvas &canvas) const
+    {
+        if (const auto count = std::ranges::count_if(m_survey.nodes.rows, &NodeRow::isVirtual); count > 0)
+            legend.push_back(canvas.swatch(tr("%1 virtual not shown").arg(count), Qt::transparent));
+    }
 
 private:
     NodeSurvey m_survey;

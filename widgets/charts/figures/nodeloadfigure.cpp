@@ -66,6 +66,14 @@ void drawMark(Canvas &canvas, const QRectF &tile, bool crossed, const QColor &co
         canvas.painter().drawLine(QLineF(mark.topLeft(), mark.bottomRight()));
 }
 
+/// A bar, as on a sign for no entry.
+void drawClosure(Canvas &canvas, const QRectF &tile, const QColor &colour)
+{
+    QRectF bar(0, 0, std::min(tile.width() * 0.6, 11.0), std::min(tile.height() / 4, 3.0));
+    bar.moveCenter(tile.height() >= 34 ? tile.topRight() + QPointF(-10, 9) : tile.center());
+    canvas.box(bar, colour, 0);
+}
+
 /// Small, since whole pools of GPU nodes are tainted.
 void drawTaint(Canvas &canvas, const QRectF &tile, QColor colour)
 {
@@ -80,7 +88,7 @@ void drawTile(Canvas &canvas, const QRectF &tile, const NodeRow &node, std::opti
               const Scale &scale)
 {
     const Theme &theme = canvas.theme();
-    const bool marked = !node.takesPods;
+    const bool marked = !node.takesPods || node.isClosed();
     QColor ink = theme.muted;
     if (value) {
         const QColor fill = scale.colour(theme, *value);
@@ -90,12 +98,14 @@ void drawTile(Canvas &canvas, const QRectF &tile, const NodeRow &node, std::opti
     } else {
         drawUnknown(canvas, tile);
     }
-    if (marked)
+    if (!node.takesPods)
         drawMark(canvas, tile, node.ready == false, node.ready == false ? theme.fault : ink);
+    else if (node.isClosed())
+        drawClosure(canvas, tile, ink);
     else if (node.isTainted())
         drawTaint(canvas, tile, ink);
 
-    if (tile.height() >= 34) {
+    if (tile.height() >= 34 && tile.width() >= 60) {
         const QRectF upper(tile.left() + 8, tile.center().y() - 16, tile.width() - (marked ? 26 : 14), 15);
         canvas.text(upper, node.name, {ink, Qt::AlignLeft, 11});
         canvas.text(upper.translated(0, 16), scale.format(value), {ink, Qt::AlignLeft, 14, QFont::DemiBold});
@@ -137,6 +147,9 @@ std::vector<Canvas::LegendEntry> legendOf(Canvas &canvas, const std::vector<Node
     add(
         tr("Cordoned"), [](const NodeRow *node) { return node->cordoned; },
         [&](const QRectF &rect) { drawMark(canvas, rect.adjusted(-2, -2, 2, 2), false, theme.muted); });
+    add(
+        tr("Closed by load"), [](const NodeRow *node) { return node->isClosed(); },
+        [&](const QRectF &rect) { drawClosure(canvas, rect.adjusted(-3, 0, 3, 0), theme.muted); });
     add(
         tr("Tainted"), [](const NodeRow *node) { return node->isTainted(); },
         [&](const QRectF &rect) {
@@ -190,11 +203,13 @@ void NodeLoadFigure::draw(Canvas &canvas, QRectF area) const
     }
 
     const Scale scale = scaleFor(view(), survey());
-    canvas.legend(area, legendOf(canvas, groups, view(), scale));
+    std::vector<Canvas::LegendEntry> legend = legendOf(canvas, groups, view(), scale);
+    noteVirtualNodes(legend, canvas);
+    canvas.legend(area, legend);
     std::vector<size_t> sizes;
     std::ranges::transform(groups, std::back_inserter(sizes),
                            [](const NodeView::Group &group) { return group.nodes.size(); });
-    const TileLayout layout = TileLayout::fit(sizes, area);
+    const TileLayout layout = TileLayout::fit(sizes, area, canvas.fillsFrame());
     for (size_t i = 0; i < layout.groups.size(); ++i) {
         const TileLayout::Group &group = layout.groups[i];
         if (!group.heading.isEmpty())

@@ -125,6 +125,9 @@ std::vector<Reading> describeLoad(const NodeRow &node)
         readings.push_back({tr("Not counted"), tr("Devices handed out through DRA")});
     if (node.hasDevices())
         readings.push_back({tr("GPU use"), formatPercent(node.gpuUtilization)});
+    if (node.isClosed())
+        readings.push_back(
+            {tr("Closed by"), tr("The scheduler's %1 plugin").arg(node.closedBy->join(u", "))});
     if (node.metric)
         readings.push_back({tr("Chosen metric"), formatDecimal(*node.metric)});
     return readings;

@@ -10,19 +10,6 @@ namespace batchscope {
 
 namespace {
 
-/// Draws a card with its heading, and returns the room inside.
-QRectF drawCard(Canvas &canvas, const QRectF &rect, const QString &title, const QString &subtitle)
-{
-    canvas.painter().setPen(QPen(canvas.theme().border, 1));
-    canvas.painter().setBrush(Qt::NoBrush);
-    canvas.painter().drawRoundedRect(rect, 10, 10);
-    const QRectF inner = rect.adjusted(16, 10, -14, -8);
-    canvas.text({inner.topLeft(), QSizeF(inner.width(), 22)}, title,
-                {canvas.theme().text, Qt::AlignLeft, 15, QFont::DemiBold});
-    canvas.text({inner.left(), inner.top() + 22, inner.width(), 18}, subtitle, {canvas.theme().muted});
-    return inner.adjusted(0, subtitle.isEmpty() ? 30 : 46, 0, 0);
-}
-
 void drawAttention(Canvas &canvas, const QRectF &area, const std::vector<AttentionItem> &items)
 {
     constexpr double rowHeight = 41;
@@ -71,14 +58,14 @@ void OverviewFigure::draw(Canvas &canvas, QRectF area) const
     const QRectF left(area.topLeft(), QSizeF((area.width() - gap) * 4 / 7, (area.height() - gap) / 2));
     const QRectF right(QPointF(left.right() + gap, left.top()), QPointF(area.right(), left.bottom()));
     const auto panel = [&](const Figure &figure, const QRectF &rect) {
-        figure.draw(canvas, drawCard(canvas, rect, figure.title(), figure.subtitle()));
+        figure.draw(canvas, canvas.panel(rect, figure.title(), figure.subtitle()));
     };
     panel(m_jobs, left);
     panel(m_integrations, right);
     panel(m_nodeLoad, left.translated(0, left.height() + gap));
-    drawAttention(canvas,
-                  drawCard(canvas, right.translated(0, left.height() + gap), tr("Needs attention"), {}),
+    drawAttention(canvas, canvas.panel(right.translated(0, left.height() + gap), tr("Needs attention"), {}),
                   m_attention);
+    canvas.setBlank(false);
 }
 
 Sheet OverviewFigure::sheet() const

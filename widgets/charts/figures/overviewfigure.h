@@ -17,7 +17,7 @@ public:
     QString id() const override { return u"overview"_s; }
     QString title() const override { return tr("Overview"); }
     QString subtitle() const override { return scope().context.shortName(); }
-    QSizeF smallestPage() const override { return {1360, 765}; }
+    QSizeF leastArea() const override { return QSizeF(1360, 765) - roomAroundFigure; }
     void draw(Canvas &canvas, QRectF area) const override;
     Sheet sheet() const override;
 

@@ -10,6 +10,7 @@ namespace batchscope {
 namespace {
 
 constexpr double queueRowHeight = 26;
+constexpr double lowestQueueRow = 16;
 
 /// Where a column starts and ends, as shares of the width.
 struct QueueColumn {
@@ -116,6 +117,11 @@ double QueuesFigure::wantedHeight() const
     return queueRowHeight * double(linesOf(m_queues.rows, m_resources).size()) + 30;
 }
 
+double QueuesFigure::heightForAllRows() const
+{
+    return legendLineHeight + lowestQueueRow * double(linesOf(m_queues.rows, m_resources).size());
+}
+
 void QueuesFigure::draw(Canvas &canvas, QRectF area) const
 {
     const Theme &theme = canvas.theme();
@@ -135,7 +141,7 @@ void QueuesFigure::draw(Canvas &canvas, QRectF area) const
                       tr("This cluster has no %1 queue.").arg(schedulers.join(tr(" or "))));
         return;
     }
-    const auto shown = std::min(lines.size(), size_t(std::max((area.height() - 26) / 16, 1.0)));
+    const auto shown = std::min(lines.size(), size_t(std::max((area.height() - 26) / lowestQueueRow, 1.0)));
     std::vector legend{canvas.swatch(tr("In use"), theme.colour(JobState::Running)),
                        canvas.swatch(tr("Borrowed"), theme.colour(JobState::Pending)),
                        canvas.swatch(tr("Unused quota"), mix(theme.card, theme.muted, 0.2))};
@@ -143,7 +149,7 @@ void QueuesFigure::draw(Canvas &canvas, QRectF area) const
         legend.push_back(canvas.swatch(tr("%1 more not shown").arg(lines.size() - shown), Qt::transparent));
     canvas.legend(area, legend);
 
-    QRectF row(area.topLeft(), QSizeF(area.width(), std::min(area.height() / double(shown), 40.0)));
+    QRectF row(area.topLeft(), QSizeF(area.width(), canvas.rowHeight(area.height(), shown, 40)));
     const auto cell = [&](QueueColumn column) {
         const double gap = column.to < 1 ? 10 : 0;
         return QRectF(row.left() + row.width() * column.from, row.top(),

@@ -24,6 +24,7 @@ public:
     bool followsNamespaceFilter() const override { return false; }
     void draw(Canvas &canvas, QRectF area) const override;
     Sheet sheet() const override;
+    double heightForAllRows() const override;
 
     /// What it takes to show every row.
     double wantedHeight() const;

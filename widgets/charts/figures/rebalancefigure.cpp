@@ -9,6 +9,8 @@
 namespace batchscope {
 namespace {
 
+constexpr double lowestShiftRow = 16;
+
 /// A node's load in percent, of the resource that is furthest above its limit.
 struct ShownShift {
     QString resource;
@@ -33,6 +35,12 @@ QString RebalanceFigure::subtitle() const
                : tr("Advice only. Nothing is moved");
 }
 
+double RebalanceFigure::heightForAllRows() const
+{
+    return 2 * legendLineHeight + barAxisHeight +
+           lowestShiftRow * double(m_preview ? m_preview->shifts.size() : 0);
+}
+
 void RebalanceFigure::draw(Canvas &canvas, QRectF area) const
 {
     if (!m_preview || m_preview->shifts.empty()) {
@@ -46,7 +54,7 @@ void RebalanceFigure::draw(Canvas &canvas, QRectF area) const
     const Theme &theme = canvas.theme();
     const std::vector<Rebalance::Shift> &shifts = m_preview->shifts;
     const size_t shown =
-        std::min(shifts.size(), size_t(std::max((area.height() - 46 - barAxisHeight) / 16, 1.0)));
+        std::min(shifts.size(), size_t(std::max((area.height() - 46 - barAxisHeight) / lowestShiftRow, 1.0)));
     std::vector legend{canvas.swatch(tr("Before"), theme.scale(0.3)),
                        canvas.swatch(tr("After"), theme.colour(JobState::Running))};
     if (std::ranges::any_of(shifts, &Rebalance::Shift::staysHot))
@@ -73,7 +81,7 @@ void RebalanceFigure::draw(Canvas &canvas, QRectF area) const
     plot.layers = {{0.7, {loadBefore, roomBefore}}, {0.35, {relieved, stillHot}}};
     plot.namesWidth = std::min(widthOfBarNames(canvas, plot.names), area.width() / 3);
     plot.rect = area.adjusted(plot.namesWidth, 0, -figuresWidth, -barAxisHeight);
-    plot.rect.setHeight(std::min(plot.rect.height(), 30 * double(shown)));
+    plot.rect.setHeight(canvas.rowHeight(plot.rect.height(), shown, 30) * double(shown));
     drawBarPlot(canvas, plot);
 
     for (size_t i = 0; i < shown; ++i) {

@@ -21,6 +21,7 @@ public:
     bool followsNamespaceFilter() const override { return false; }
     void draw(Canvas &canvas, QRectF area) const override;
     Sheet sheet() const override;
+    double heightForAllRows() const override;
 
 private:
     std::optional<Rebalance> m_preview;

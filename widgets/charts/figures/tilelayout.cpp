@@ -61,17 +61,34 @@ std::optional<TileLayout> tryLayout(const std::vector<size_t> &sizes, const QRec
     return layout;
 }
 
+void stretchToBottom(TileLayout &layout, const QRectF &area)
+{
+    double bottom = area.top() + 1;
+    for (const TileLayout::Group &group : layout.groups)
+        bottom = std::max(bottom, group.tiles.empty() ? 0 : group.tiles.back().bottom());
+    const double factor = std::max(area.height() / (bottom - area.top()), 1.0);
+    const auto moved = [&](double y) { return area.top() + (y - area.top()) * factor; };
+    for (TileLayout::Group &group : layout.groups) {
+        group.heading.moveBottom(moved(group.heading.bottom()));
+        for (QRectF &tile : group.tiles)
+            tile = {tile.left(), moved(tile.top()), tile.width(), tile.height() * factor};
+    }
+}
+
 } // namespace
 
-TileLayout TileLayout::fit(const std::vector<size_t> &groupSizes, const QRectF &area)
+TileLayout TileLayout::fit(const std::vector<size_t> &groupSizes, const QRectF &area, bool fills)
 {
     if (area.isEmpty())
         return {};
     for (const bool headings : {true, false}) {
         const double narrowestTile = headings ? 3 : 0.5;
-        for (auto columns = size_t(std::ceil(area.width() / widestTile));
+        for (auto columns = fills ? size_t(1) : size_t(std::ceil(area.width() / widestTile));
              area.width() / double(columns) >= narrowestTile; columns += 1 + columns / 50) {
-            if (std::optional<TileLayout> layout = tryLayout(groupSizes, area, columns, headings))
+            std::optional<TileLayout> layout = tryLayout(groupSizes, area, columns, headings);
+            if (layout && fills)
+                stretchToBottom(*layout, area);
+            if (layout)
                 return *layout;
         }
     }

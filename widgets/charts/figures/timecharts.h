@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/support/boards.h"
 #include "models/support/series.h"
 #include "widgets/charts/figures/nodeview.h"
 #include "widgets/charts/plot/amounts.h"
@@ -14,6 +15,8 @@ struct TimeChart {
     SeriesQuery query;
     AmountUnit unit = AmountUnit::Plain;
     bool followsNamespaceFilter = true;
+    double toBaseUnit = 1; ///< Multiplies each value that is drawn.
+    QString unitName;      ///< Follows an amount whose unit is plain.
 
     /// The query, narrowed to these namespaces if the chart follows the filter.
     SeriesQuery queryFor(const QStringList &namespaces) const;
@@ -32,8 +35,15 @@ std::vector<TimeChart> activityCharts(const ActivityChoice &choice = {});
 
 /// A line for each node pool.
 TimeChart poolChart(Measure measure);
-/// For any metric on the Metrics page, or pinned.
-TimeChart chartOf(const SeriesQuery &query);
+/// Every chart over time that `export` knows by name. One may come twice.
+std::vector<TimeChart> builtInTimeCharts();
+/// For any metric or query, on the Metrics page or on a board. Nothing for a built-in chart that is not over
+/// time.
+std::optional<TimeChart> timeChartOf(const Pin &pin);
+/// The units that are drawn in a way of their own. Any other is only written after each amount.
+QStringList scaledUnits();
+/// "Mean", "Maximum" and so on.
+QString labelOf(Aggregation aggregation);
 
 /// "82% of the range recorded", with the origin and any caveat.
 QString describeRecording(const SeriesSet &set);

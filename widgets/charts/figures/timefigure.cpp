@@ -1,5 +1,6 @@
 #include "widgets/charts/figures/timefigure.h"
 
+#include "models/metrics/metricnature.h"
 #include "models/support/format.h"
 #include "widgets/charts/plot/timeplot.h"
 
@@ -19,15 +20,28 @@ struct Plotted {
 
 QString nameOf(const Series &series, const TimeChart &chart)
 {
+    const Aggregation how = aggregationOf(chart.query);
+    Labels labels = series.labels;
+    // These are the same for most series, and would push out what tells them apart.
+    for (const QString &common : {u"scraped_from"_s, u"__name__"_s}) {
+        if (how == Aggregation::None && labels.size() > 1)
+            labels.remove(common);
+    }
     QStringList parts;
-    for (const auto &[label, value] : series.labels.asKeyValueRange())
+    for (const auto &[label, value] : labels.asKeyValueRange())
         parts.append(value.isEmpty() ? tr("no %1").arg(label == u"job_namespace" ? tr("namespace") : label)
                      : label == u"resource" ? frameworkNameOf(value)
                                             : value);
-    return plainLine(parts.isEmpty()
-                         ? (chart.query.mode == SeriesQuery::Mode::Quantile ? tr("All") : tr("Total"))
-                         : parts.join(u", "),
-                     40);
+    if (!parts.isEmpty())
+        return plainLine(parts.join(u", "));
+    if (chart.query.mode == SeriesQuery::Mode::Quantile)
+        return tr("All");
+    return how == Aggregation::Sum ? tr("Total") : how == Aggregation::None ? tr("Value") : labelOf(how);
+}
+
+QString amountIn(const TimeChart &chart, double value)
+{
+    return QString(formatAmount(value, chart.unit) + u' ' + chart.unitName).trimmed();
 }
 
 /// The largest series. Counts keep the rest as one, so that columns have their true height.
@@ -36,7 +50,7 @@ std::vector<Plotted> choose(const SeriesSet &set, const TimeChart &chart, const 
     std::vector<Plotted> plotted;
     QList<QColor> taken;
     for (const Series &series : set.series | std::views::take(mostSeries)) {
-        const QString name = nameOf(series, chart);
+        const QString name = plainLine(nameOf(series, chart), 40);
         taken.append(theme.seriesColour(name, taken));
         plotted.push_back({name, taken.last(), series});
     }
@@ -52,6 +66,28 @@ std::vector<Plotted> choose(const SeriesSet &set, const TimeChart &chart, const 
     }
     plotted.push_back(rest);
     return plotted;
+}
+
+SeriesSet inBaseUnit(SeriesSet set, double factor)
+{
+    for (Series &series : set.series) {
+        series.overall *= factor;
+        for (double &value : series.values)
+            value *= factor;
+    }
+    return set;
+}
+
+void drawWithoutData(Canvas &canvas, const QRectF &area, const SeriesSet &set, const SeriesQuery &query)
+{
+    if (!query.expression.isEmpty())
+        canvas.notice(area,
+                      set.problem ? tr("The query failed") : tr("The query gives no series in this range"),
+                      set.problem ? set.problem->message : QString());
+    else
+        canvas.notice(area, tr("Nothing was recorded in this range"),
+                      tr("It is recorded while the window or \"batchscope serve\" runs and its source "
+                         "answers. See Sources."));
 }
 
 QRectF columnOf(const TimeAxis &axis, const TimeGrid &grid, size_t bucket)
@@ -76,14 +112,15 @@ std::vector<TimeRange> gapsIn(const SeriesSet &set)
     return gaps;
 }
 
-QString explain(const std::vector<Plotted> &plotted, const SeriesSet &set, size_t bucket, AmountUnit unit)
+QString explain(const std::vector<Plotted> &plotted, const SeriesSet &set, size_t bucket,
+                const TimeChart &chart)
 {
     QStringList lines{tr("%1, for %2").arg(formatTime(set.grid.startOf(bucket)), formatAge(set.grid.step))};
     if (set.recordedSeconds[bucket] <= 0)
         lines.append(tr("Not recorded"));
     for (const Plotted &one : plotted) {
         if (const double value = one.series.values[bucket]; std::isfinite(value))
-            lines.append(tr("%1: %2").arg(one.name, formatAmount(value, unit)));
+            lines.append(tr("%1: %2").arg(one.name, amountIn(chart, value)));
     }
     return lines.join(u'\n');
 }
@@ -92,7 +129,7 @@ QString explain(const std::vector<Plotted> &plotted, const SeriesSet &set, size_
 
 QString TimeFigure::subtitle() const
 {
-    if (!m_data)
+    if (!m_data || (!m_chart.query.expression.isEmpty() && m_data->series.empty()))
         return m_chart.basis;
     const bool counts = m_chart.query.mode == SeriesQuery::Mode::Increase;
     return tr("%1 · %2").arg(counts ? tr("%1, per %2").arg(m_chart.basis, formatAge(m_data->grid.step))
@@ -102,15 +139,16 @@ QString TimeFigure::subtitle() const
 
 void TimeFigure::draw(Canvas &canvas, QRectF area) const
 {
-    if (!m_data || (m_data->series.empty() && m_data->recordedShare() == 0)) {
-        canvas.notice(area, m_data ? tr("Nothing was recorded in this range") : tr("Loading…"),
-                      m_data ? tr("It is recorded while the window or \"batchscope serve\" runs and its "
-                                  "source answers. See Sources.")
-                             : QString());
+    if (!m_data) {
+        canvas.notice(area, tr("Loading…"), {});
         return;
     }
-    const auto plotted =
-        std::make_shared<const std::vector<Plotted>>(choose(*m_data, m_chart, canvas.theme()));
+    if (m_data->series.empty() && (m_data->recordedShare() == 0 || !m_chart.query.expression.isEmpty())) {
+        drawWithoutData(canvas, area, *m_data, m_chart.query);
+        return;
+    }
+    const auto plotted = std::make_shared<const std::vector<Plotted>>(
+        choose(inBaseUnit(*m_data, m_chart.toBaseUnit), m_chart, canvas.theme()));
     const TimeGrid &grid = m_data->grid;
     const bool counts = m_chart.query.mode == SeriesQuery::Mode::Increase;
     TimePlot plot{.grid = grid,
@@ -122,10 +160,8 @@ void TimeFigure::draw(Canvas &canvas, QRectF area) const
 
     std::vector<Canvas::LegendEntry> legend;
     for (const Plotted &one : *plotted)
-        legend.push_back(canvas.swatch(
-            one.name + u": "_s +
-                formatAmount(counts ? std::round(one.series.overall) : one.series.overall, m_chart.unit),
-            one.colour));
+        legend.push_back(
+            canvas.swatch(one.name + u": "_s + amountIn(m_chart, one.series.overall), one.colour));
     if (plotted->size() < m_data->series.size() && !counts)
         legend.push_back(canvas.swatch(tr("%1 smaller not shown").arg(m_data->series.size() - mostSeries),
                                        Qt::transparent));
@@ -134,14 +170,25 @@ void TimeFigure::draw(Canvas &canvas, QRectF area) const
     canvas.legend(area, legend);
 
     const TimeAxis time = drawTimePlot(canvas, area, plot);
+    canvas.setBlank(plotted->empty());
     if (plotted->empty())
         canvas.text(time.plot, tr("None in the time recorded"), {canvas.theme().muted, Qt::AlignHCenter});
 
     canvas.setTimeAxis(time);
     for (size_t i = 0; i < grid.count; ++i)
-        canvas.addHitArea({columnOf(time, grid, i), [plotted, set = m_data, i, unit = m_chart.unit] {
-                               return explain(*plotted, *set, i, unit);
-                           }});
+        canvas.addHitArea(
+            {columnOf(time, grid, i), [this, plotted, i] { return explain(*plotted, *m_data, i, m_chart); }});
+}
+
+std::optional<TimeRange> TimeFigure::period() const
+{
+    return m_data ? std::optional(m_data->grid.range) : std::nullopt;
+}
+
+Pin TimeFigure::asPin() const
+{
+    const bool isBuiltIn = std::ranges::count(builtInTimeCharts(), m_chart.id, &TimeChart::id) > 0;
+    return {.chart = isBuiltIn ? m_chart.id : QString(), .query = m_chart.query};
 }
 
 Sheet TimeFigure::sheet() const

@@ -21,6 +21,9 @@ public:
     bool followsNamespaceFilter() const override { return m_chart.followsNamespaceFilter; }
     void draw(Canvas &canvas, QRectF area) const override;
     Sheet sheet() const override;
+    std::optional<TimeRange> period() const override;
+    std::optional<Error> problem() const override { return m_data ? m_data->problem : std::nullopt; }
+    Pin asPin() const override;
 
 private:
     TimeChart m_chart;

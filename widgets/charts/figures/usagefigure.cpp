@@ -5,6 +5,22 @@
 
 namespace batchscope {
 
+namespace {
+
+constexpr double lowestUsageRow = 18;
+
+} // namespace
+
+std::optional<TimeRange> UsageFigure::period() const
+{
+    return m_usage ? std::optional(m_usage->query.period.range) : std::nullopt;
+}
+
+double UsageFigure::heightForAllRows() const
+{
+    return legendLineHeight + barAxisHeight + lowestUsageRow * double(m_usage ? m_usage->rows.size() : 0);
+}
+
 QString UsageFigure::subtitle() const
 {
     if (!m_usage || !m_usage->problem.isEmpty())
@@ -35,7 +51,7 @@ void UsageFigure::draw(Canvas &canvas, QRectF area) const
     }
 
     const size_t shown =
-        std::min(rows.size(), size_t(std::max((area.height() - 26 - barAxisHeight) / 18, 1.0)));
+        std::min(rows.size(), size_t(std::max((area.height() - 26 - barAxisHeight) / lowestUsageRow, 1.0)));
     const QColor held = theme.colour(JobState::Running);
     const auto drawTick = [&](const QRectF &rect) {
         canvas.box({rect.center().x() - 1, rect.top(), 2, rect.height()}, theme.text, 0);
@@ -49,6 +65,9 @@ void UsageFigure::draw(Canvas &canvas, QRectF area) const
         legend.push_back({tr("The period before"), drawTick});
     if (shown < rows.size())
         legend.push_back(canvas.swatch(tr("%1 smaller not shown").arg(rows.size() - shown), Qt::transparent));
+    if (rows.size() < usage.rows.size())
+        legend.push_back(canvas.swatch(tr("%1 without GPUs not shown").arg(usage.rows.size() - rows.size()),
+                                       Qt::transparent));
     canvas.legend(area, legend);
 
     rows.resize(shown);
@@ -65,7 +84,7 @@ void UsageFigure::draw(Canvas &canvas, QRectF area) const
     plot.layers = {{thickness, {busy, idle}}};
     plot.namesWidth = std::min(widthOfBarNames(canvas, plot.names), area.width() * 0.3);
     plot.rect = area.adjusted(plot.namesWidth, 0, -figureWidth, -barAxisHeight);
-    plot.rect.setHeight(std::min(plot.rect.height(), 44 * double(shown)));
+    plot.rect.setHeight(canvas.rowHeight(plot.rect.height(), shown, 44) * double(shown));
     drawBarPlot(canvas, plot);
 
     for (size_t i = 0; i < shown; ++i) {
@@ -74,7 +93,7 @@ void UsageFigure::draw(Canvas &canvas, QRectF area) const
         double end = plot.xOf(row->now.gpuHours.value_or(0));
         if (row->before.covered > 0) {
             const double earlier = plot.xOf(row->before.gpuHours.value_or(0));
-            const double height = line.height() * thickness + 4;
+            const double height = plot.barRoom() * thickness + 4;
             drawTick({earlier, line.center().y() - height / 2, 0, height});
             end = std::max(end, earlier);
         }

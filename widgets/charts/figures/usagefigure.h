@@ -21,6 +21,8 @@ public:
     QString subtitle() const override;
 
     void draw(Canvas &canvas, QRectF area) const override;
+    double heightForAllRows() const override;
+    std::optional<TimeRange> period() const override;
     Sheet sheet() const override { return Sheet::of(usageTable(m_usage)); }
 
 private:

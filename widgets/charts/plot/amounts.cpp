@@ -21,6 +21,8 @@ QString formatAmount(double value, AmountUnit unit)
 {
     if (unit == AmountUnit::Percent)
         return formatPercent(std::round(value));
+    if (unit == AmountUnit::WholeSeconds)
+        return value < 1 ? tr("under 1 s") : formatAmount(std::round(value), AmountUnit::Seconds);
     const double size = std::abs(value);
     if (value == 0 || size >= 1e15 || size < 1e-6 || (unit == AmountUnit::Plain && size < 0.001))
         return QString::number(value, 'g', 3);

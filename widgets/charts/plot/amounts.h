@@ -4,7 +4,13 @@
 
 namespace batchscope {
 
-enum class AmountUnit { Plain, Seconds, Bytes, Percent };
+enum class AmountUnit {
+    Plain,
+    Seconds,
+    WholeSeconds, ///< From a source that knows no fraction of one.
+    Bytes,
+    Percent,
+};
 
 /// The multiple of the base unit in which an amount of this size is read, such as 60 for minutes.
 double readingScaleOf(double size, AmountUnit unit);

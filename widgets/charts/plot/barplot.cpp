@@ -66,6 +66,12 @@ QRectF BarPlot::row(size_t index) const
     return {rect.left(), rect.top() + height * double(index), rect.width(), height};
 }
 
+double BarPlot::barRoom() const
+{
+    constexpr double most = 110;
+    return std::min(row(0).height(), most);
+}
+
 int BarPlot::textPixels() const
 {
     return row(0).height() < 19 ? figureTextPixels - 1 : figureTextPixels;
@@ -98,7 +104,7 @@ void drawBarPlot(Canvas &canvas, const BarPlot &plot)
             for (double &value : segments.values)
                 value /= step;
         }
-        scene.addBars(Qt::Horizontal, stack, layer.thickness);
+        scene.addBars(Qt::Horizontal, stack, layer.thickness * plot.barRoom() / plot.row(0).height());
         scene.draw();
     }
 }

@@ -12,7 +12,7 @@ constexpr double barAxisHeight = 18;
 struct BarPlot {
     /// Segments that lie end to end.
     struct Layer {
-        double thickness = 0.66; ///< As a share of a row's height.
+        double thickness = 0.66; ///< As a share of `barRoom`.
         std::vector<PlotSeries> stack;
     };
     enum class Axis {
@@ -33,6 +33,8 @@ struct BarPlot {
 
     double xOf(double value) const;
     QRectF row(size_t index) const;
+    /// A row's height, unless that would make a slab of a bar.
+    double barRoom() const;
     /// The size of text that suits the rows' height.
     int textPixels() const;
 };

@@ -16,7 +16,8 @@ struct PlotSeries {
 constexpr int axisLabelPixels = 11;
 
 /// One chart of Qt Charts, built for one drawing on the GUI thread. Only its source file uses that module's
-/// types. Figures call `drawBarPlot` and `drawTimePlot`, which lay a chart out and use this class to draw it.
+/// types. Figures call `drawBarPlot`, `drawTimePlot` and `drawTrendPlot`, which lay a chart out and use this
+/// class to draw it.
 ///
 /// The value at index i of a series lies at coordinate i.
 class ChartScene

@@ -17,6 +17,12 @@ struct ValueSteps {
     int last = 1;
 };
 
+/// A tick is an exact amount, whatever the source.
+AmountUnit axisUnitOf(const TimePlot &plot)
+{
+    return plot.unit == AmountUnit::WholeSeconds ? AmountUnit::Seconds : plot.unit;
+}
+
 ValueSteps stepsFor(const TimePlot &plot, double height)
 {
     const bool isStacked = plot.marks == TimePlot::Marks::Columns;
@@ -34,8 +40,8 @@ ValueSteps stepsFor(const TimePlot &plot, double height)
     low = std::max(low, -largestPlotted);
     high = std::min(high, largestPlotted);
     const double span = high - low > 1 / largestPlotted ? high - low : 1;
-    double step = roundStep(span / std::clamp(height / 38, 2.0, 6.0), plot.unit);
-    if (isStacked)
+    double step = roundStep(span / std::clamp(height / 38, 2.0, 6.0), axisUnitOf(plot));
+    if ((isStacked && high >= 1) || high == 0 || plot.unit == AmountUnit::WholeSeconds)
         step = std::max(step, 1.0);
     return {step, int(std::floor(low / step)), int(std::ceil((low + span) / step))};
 }
@@ -72,7 +78,7 @@ TimeAxis drawTimePlot(Canvas &canvas, const QRectF &area, const TimePlot &plot)
     std::vector<ChartScene::Label> valueLabels;
     double labelWidth = 24;
     for (int tick = first; tick <= last; ++tick) {
-        valueLabels.push_back({double(tick), formatAmount(tick * step, plot.unit)});
+        valueLabels.push_back({double(tick), formatAmount(tick * step, axisUnitOf(plot))});
         labelWidth =
             std::max(labelWidth, canvas.widthOf(valueLabels.back().text, {.pixels = axisLabelPixels}));
     }

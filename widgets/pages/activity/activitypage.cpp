@@ -7,16 +7,18 @@
 
 namespace batchscope {
 
-ActivityPage::ActivityPage(Timeline &timeline) : m_totals(new ActivityTotals(timeline))
+ActivityPage::ActivityPage(Timeline &timeline, EventsDialog::Fetch fetchEvents)
+    : m_totals(new ActivityTotals(timeline, std::move(fetchEvents)))
 {
     connect(m_totals, &ActivityTotals::exported, this, &Page::outcomeReady);
+    connect(m_totals, &ActivityTotals::drilled, this, &Page::drilled);
     auto *grid = new QGridLayout;
     grid->setSpacing(12);
     grid->addWidget(m_totals, 0, 0, 1, 2);
     for (const TimeChart &chart : activityCharts(m_choice)) {
         const int index = int(m_cards.size());
         m_cards.push_back(new TimeCard(timeline, chart));
-        connect(m_cards.back(), &FigureCard::exported, this, &Page::outcomeReady);
+        adopt(*m_cards.back());
         grid->addWidget(m_cards.back(), 1 + index / 2, index % 2);
     }
     grid->setColumnStretch(0, 1);

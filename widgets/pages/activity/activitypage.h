@@ -1,6 +1,7 @@
 #pragma once
 
 #include "widgets/charts/figures/timecharts.h"
+#include "widgets/pages/activity/eventsdialog.h"
 #include "widgets/pages/page.h"
 
 class QHBoxLayout;
@@ -17,7 +18,7 @@ class ActivityPage : public Page
     Q_OBJECT
 
 public:
-    explicit ActivityPage(Timeline &timeline);
+    ActivityPage(Timeline &timeline, EventsDialog::Fetch fetchEvents);
 
     QString title() const override { return tr("Activity"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_3; }

@@ -1,5 +1,6 @@
 #include "widgets/pages/activity/activitytotals.h"
 
+#include "models/items/tables.h"
 #include "models/metrics/observation.h"
 #include "models/support/format.h"
 #include "widgets/kit/controls.h"
@@ -16,12 +17,18 @@ namespace {
 
 constexpr int nameColumns = 2;
 
-using Place = std::pair<QString, QString>; ///< Framework and namespace.
+constexpr int podsColumn = nameColumns + 2 * std::tuple_size_v<ActivityRow::Counts>;
+constexpr int shownColumns = podsColumn + 2;
+
+bool isOperators(int column)
+{
+    return column >= nameColumns && column < podsColumn && column % 2 == 1;
+}
 
 /// Each of our counts stands back to back with the operator's.
 Qt::Alignment alignmentOf(int column)
 {
-    return (column < nameColumns || column % 2 == 1 ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter;
+    return (column < nameColumns || isOperators(column) ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter;
 }
 
 void setCell(QTableWidget &table, int row, int column, const QString &text, const QColor &colour)
@@ -36,18 +43,19 @@ void setCell(QTableWidget &table, int row, int column, const QString &text, cons
 
 } // namespace
 
-ActivityTotals::ActivityTotals(Timeline &timeline)
-    : m_subtitle(new ElidedLabel("muted")), m_table(new QTableWidget)
+ActivityTotals::ActivityTotals(Timeline &timeline, EventsDialog::Fetch fetchEvents)
+    : m_fetchEvents(std::move(fetchEvents)), m_subtitle(new ElidedLabel("muted")), m_table(new QTableWidget)
 {
     setProperty("role", u"card"_s);
     m_subtitle->setObjectName(u"totalsSubtitle"_s);
-    QStringList titles{tr("Framework"), tr("Namespace")};
-    for (const QString &event : jobEventNames())
-        titles << capitalised(event) << tr("operator");
-    for (qsizetype i = nameColumns; i < titles.size(); ++i)
+    QStringList titles;
+    for (const Column &column : activityTable({}).columns)
+        titles.append(column.title);
+    titles.resize(shownColumns);
+    while (m_feeds.size() < activityQueries({}).size())
         connect(m_feeds.emplace_back(std::make_unique<SeriesFeed>(timeline, this)).get(),
                 &SeriesFeed::changed, &m_fillSoon, qOverload<>(&QTimer::start));
-    // Ten answers come together.
+    // The answers come together.
     m_fillSoon.setSingleShot(true);
     m_fillSoon.setInterval(30ms);
     m_fillSoon.callOnTimeout(this, &ActivityTotals::fill);
@@ -59,13 +67,16 @@ ActivityTotals::ActivityTotals(Timeline &timeline)
     for (int column = 0; column < m_table->columnCount(); ++column) {
         QTableWidgetItem *header = m_table->horizontalHeaderItem(column);
         header->setTextAlignment(alignmentOf(column));
-        if (column >= nameColumns && column % 2 == 1)
+        if (column >= podsColumn)
+            header->setToolTip(tr("Those that the jobs created."));
+        else if (isOperators(column))
             header->setToolTip(tr("What the operator's own counter says of the same event. It miscounts."));
         m_table->horizontalHeader()->setSectionResizeMode(column, column < nameColumns ? QHeaderView::Stretch
                                                                                        : QHeaderView::Fixed);
     }
     m_table->setEditTriggers(QAbstractItemView::NoEditTriggers);
-    m_table->setSelectionBehavior(QAbstractItemView::SelectRows);
+    m_table->setSelectionMode(QAbstractItemView::SingleSelection);
+    connect(m_table, &QAbstractItemView::activated, this, &ActivityTotals::listEventsAt);
     m_table->setTabKeyNavigation(false);
     m_table->setShowGrid(false);
     m_table->horizontalHeader()->setResizeContentsPrecision(0);
@@ -81,7 +92,8 @@ ActivityTotals::ActivityTotals(Timeline &timeline)
         indented->addWidget(label, 1);
         if (label != m_subtitle)
             indented->addWidget(makeCsvButton(
-                u"job-events"_s, [this] { return [sheet = m_sheet] { return sheet; }; },
+                u"job-events"_s,
+                [this] { return [rows = m_rows] { return Sheet::of(activityTable(rows)); }; },
                 std::bind_front(&ActivityTotals::exported, this)));
         layout->addLayout(indented);
     }
@@ -90,76 +102,79 @@ ActivityTotals::ActivityTotals(Timeline &timeline)
 
 void ActivityTotals::setScope(const std::optional<Scope> &scope)
 {
-    for (size_t i = 0; i < m_feeds.size(); ++i) {
-        const QString &event = jobEventNames().at(qsizetype(i / 2));
-        const SeriesQuery query{.metric = i % 2 == 0 ? metric::counting(u"jobs"_s, event)
-                                                     : metric::reportedByOperators(event),
-                                .mode = SeriesQuery::Mode::Increase,
-                                .groupBy = {u"resource"_s, u"job_namespace"_s},
-                                .namespaces = scope ? scope->namespaces : QStringList()};
-        m_feeds[i]->setQuery(scope ? std::optional(query) : std::nullopt);
+    if (scope)
+        m_context = scope->context;
+    for (size_t i = 0; const SeriesQuery &query : activityQueries(scope ? scope->namespaces : QStringList()))
+        m_feeds[i++]->setQuery(scope ? std::optional(query) : std::nullopt);
+}
+
+void ActivityTotals::listEventsAt(const QModelIndex &index)
+{
+    const int column = index.column();
+    if (column < nameColumns || isOperators(column) || size_t(index.row()) >= m_rows.size())
+        return;
+    const ActivityRow &row = m_rows[size_t(index.row())];
+    EventQuery query{u"jobs"_s, u"created"_s, row.resource, row.namespaceName, m_range};
+    std::optional<qint64> count;
+    if (column < podsColumn) {
+        const int event = (column - nameColumns) / 2;
+        query.event = jobEventNames().at(event);
+        count = row.jobs.at(size_t(event));
+    } else {
+        query.objects = column == podsColumn ? u"pods"_s : u"services"_s;
+        count = column == podsColumn ? row.podsCreated : row.servicesCreated;
     }
+    if (!(count > 0))
+        return;
+    auto *dialog = new EventsDialog(query, *count, m_fetchEvents, this);
+    connect(dialog, &EventsDialog::jobWanted, this,
+            [this](const QString &job) { emit drilled({.text = job}); });
+    connect(dialog, &EventsDialog::exported, this, &ActivityTotals::exported);
+    dialog->open();
 }
 
 void ActivityTotals::fill()
 {
-    std::map<Place, std::vector<double>> totals;
-    for (size_t i = 0; i < m_feeds.size(); ++i) {
-        if (!m_feeds[i]->data())
-            continue;
-        for (const Series &series : m_feeds[i]->data()->series) {
-            const Place place{frameworkNameOf(series.labels[u"resource"_s]),
-                              series.labels[u"job_namespace"_s]};
-            totals.try_emplace(place, m_feeds.size()).first->second[i] = series.overall;
-        }
-    }
-    std::vector<std::pair<Place, std::vector<double>>> rows(totals.begin(), totals.end());
-    std::ranges::stable_sort(rows, std::greater(), [](const auto &row) { return row.second.front(); });
+    std::vector<std::shared_ptr<const SeriesSet>> answers;
+    std::ranges::transform(m_feeds, std::back_inserter(answers), &SeriesFeed::data);
+    m_rows = activityRows(m_context, answers);
+    if (answers.front())
+        m_range = answers.front()->grid.range;
 
     const Theme &theme = Theme::current();
-    m_table->setRowCount(int(rows.size()));
-    m_sheet = {{{tr("Framework"), tr("Namespace")}}};
-    for (const QString &event : jobEventNames())
-        m_sheet.rows.front().insert(
-            m_sheet.rows.front().end(),
-            {capitalised(event), tr("%1, as the operator reports").arg(capitalised(event))});
-    for (int row = 0; const auto &[place, counts] : rows) {
-        setCell(*m_table, row, 0, plainLine(place.first), theme.text);
-        setCell(*m_table, row, 1, place.second.isEmpty() ? tr("not reported") : plainLine(place.second),
-                theme.text);
-        m_sheet.rows.push_back({place.first, place.second});
-        for (size_t i = 0; i < counts.size(); ++i) {
-            const bool isOurs = i % 2 == 0;
-            const std::shared_ptr<const SeriesSet> &data = m_feeds[i]->data();
-            // An operator that reports nothing at all of this row may not run its kind.
-            const bool applies = isOurs ? !place.second.isEmpty()
-                                        : counts[1] + counts[3] + counts[5] + counts[7] + counts[9] > 0;
-            const bool known = counts[i] > 0 || (applies && data && data->recordedShare() > 0);
-            m_sheet.rows.back().push_back(known ? SortKey(double(qRound64(counts[i]))) : SortKey());
-            setCell(*m_table, row, nameColumns + int(i),
-                    known ? formatCount(qRound64(counts[i])) : unknownMark(),
-                    isOurs ? theme.text : theme.muted);
+    const Table table = activityTable(m_rows);
+    m_table->setRowCount(int(m_rows.size()));
+    for (int row = 0; row < m_table->rowCount(); ++row) {
+        for (int column = 0; column < shownColumns; ++column) {
+            const QString text = table.columns[size_t(column)].cell(size_t(row)).text;
+            setCell(*m_table, row, column, text.isEmpty() ? tr("not reported") : text,
+                    isOperators(column) ? theme.muted : theme.text);
         }
-        ++row;
     }
     // Once, since a header that follows its contents measures every row for each cell that is set.
     for (int column = nameColumns; column < m_table->columnCount(); ++column)
         m_table->resizeColumnToContents(column);
     constexpr int mostRowsShown = 9;
-    m_table->setVisible(!rows.empty());
+    m_table->setVisible(!m_rows.empty());
     m_table->setFixedHeight(m_table->horizontalHeader()->sizeHint().height() + 4 +
                             m_table->verticalHeader()->defaultSectionSize() *
                                 std::min(m_table->rowCount(), mostRowsShown));
 
-    const std::shared_ptr<const SeriesSet> &ours = m_feeds[0]->data();
-    const std::shared_ptr<const SeriesSet> &theirs = m_feeds[1]->data();
+    showSubtitle();
+}
+
+void ActivityTotals::showSubtitle()
+{
+    const std::shared_ptr<const SeriesSet> &ours = m_feeds.front()->data();
+    const std::shared_ptr<const SeriesSet> &theirs = m_feeds.at(size_t(jobEventNames().size()))->data();
     if (!ours || !theirs) {
         m_subtitle->setText(tr("Loading…"));
         return;
     }
     const QString recorded = tr("From the job objects: %1 · From operators' counters: %2")
                                  .arg(describeRecording(*ours), describeRecording(*theirs));
-    m_subtitle->setText(rows.empty() ? tr("None recorded · %1").arg(recorded) : recorded);
+    m_subtitle->setText(m_rows.empty() ? tr("None recorded · %1").arg(recorded)
+                                       : tr("%1 · Double-click a count for its jobs").arg(recorded));
 }
 
 } // namespace batchscope

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "models/history/activity.h"
 #include "widgets/charts/timecard.h"
+#include "widgets/pages/activity/eventsdialog.h"
 
 #include <QFrame>
 
@@ -9,25 +11,31 @@ class QTableWidget;
 namespace batchscope {
 
 /// Each job event's total over the range, by framework and namespace, with the operator's own count beside
-/// it.
+/// it. A count opens the jobs behind it.
 class ActivityTotals : public QFrame
 {
     Q_OBJECT
 
 public:
-    explicit ActivityTotals(Timeline &timeline);
+    ActivityTotals(Timeline &timeline, EventsDialog::Fetch fetchEvents);
 
     void setScope(const std::optional<Scope> &scope);
 
 signals:
     void exported(const batchscope::Result<QString> &outcome);
+    void drilled(const batchscope::Drilldown &drilldown);
 
 private:
     void fill();
+    void showSubtitle();
+    void listEventsAt(const QModelIndex &index);
 
-    /// For each event, ours and then the operators'.
+    EventsDialog::Fetch m_fetchEvents;
+    ContextLabel m_context;
+    /// In step with `activityQueries`.
     std::vector<std::unique_ptr<SeriesFeed>> m_feeds;
-    Sheet m_sheet;
+    std::vector<ActivityRow> m_rows;
+    TimeRange m_range; ///< Of `m_rows`.
     QLabel *m_subtitle;
     QTableWidget *m_table;
     QTimer m_fillSoon;

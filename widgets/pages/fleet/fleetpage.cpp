@@ -2,7 +2,7 @@
 
 #include "models/items/tables.h"
 #include "models/support/format.h"
-#include "widgets/charts/figures/fleetfigures.h"
+#include "widgets/charts/figures/fleetfigure.h"
 #include "widgets/kit/controls.h"
 
 #include <QAbstractItemView>
@@ -12,11 +12,13 @@
 
 namespace batchscope {
 
-FleetPage::FleetPage()
+FleetPage::FleetPage(AdoptionCard::Fetch fetchAdoption, const Clock &clock)
     : TablePage(u"fleetPage"_s, fleetJobsTable(nullptr), 0, tr("Search for a job in every cluster")),
       m_groupBox(makeComboBox(u"fleetGroup"_s, tr("Group of contexts"))),
-      m_cards{new FigureCard(FleetFigure(nullptr, FleetFigure::Part::Clusters)),
-              new FigureCard(FleetFigure(nullptr, FleetFigure::Part::Integrations))}
+      m_unrecorded(new ElidedLabel("muted")),
+      m_clusters(new FigureCard(FleetFigure(nullptr))),
+      m_integrations(new FigureCard(AdoptionFigure::ofPresent(nullptr))),
+      m_adoption(new AdoptionCard(u"fleet"_s, std::move(fetchAdoption), clock))
 {
     view().setAccessibleName(tr("Jobs of all clusters"));
     view().sortByColumn(0, Qt::AscendingOrder);
@@ -30,22 +32,31 @@ FleetPage::FleetPage()
     });
 
     auto *cards = new QHBoxLayout;
-    cards->setSpacing(12);
-    for (int stretch = 5; FigureCard * card : m_cards) {
-        cards->addWidget(card, stretch--);
+    for (FigureCard *card : {m_clusters, m_integrations, static_cast<FigureCard *>(m_adoption)}) {
+        cards->addWidget(card);
         adopt(*card);
     }
+    m_adoption->addControl(&m_adoption->picker());
+    m_adoption->forbidPinning();
     m_scrolling = makeScrolling(cards);
     addAbove(m_scrolling);
 
-    auto *names = new QPushButton(tr("Aliases and groups…"));
+    auto *names = new QPushButton(tr("Contexts…"));
     auto *refresh = new QPushButton(tr("Refresh"));
     refresh->setToolTip(tr("Read every cluster now, and try again to sign in"));
-    connect(names, &QPushButton::clicked, this, &FleetPage::namesWanted);
+    connect(names, &QPushButton::clicked, this, &FleetPage::contextsWanted);
     connect(refresh, &QPushButton::clicked, this, &FleetPage::refreshWanted);
     connect(m_groupBox, &QComboBox::activated, this,
             [this](int index) { emit groupChosen(m_groupBox->itemData(index).toString()); });
-    addAbove(makeRow({m_groupBox, names, nullptr, refresh}));
+    m_unrecorded->setObjectName(u"unrecorded"_s);
+    m_unrecorded->hide();
+    addAbove(m_unrecorded);
+    QWidget *views = makeSegments({tr("Clusters and jobs"), tr("Integrations now"), tr("Adoption over time")},
+                                  0, [this](int index) {
+                                      m_shown = View(index);
+                                      showView();
+                                  });
+    addAbove(makeRow({m_groupBox, views, nullptr, names, refresh}));
     setFleet(nullptr);
 }
 
@@ -58,19 +69,46 @@ void FleetPage::setGroups(const QStringList &groups, const QString &chosen)
     m_groupBox->setCurrentIndex(int(groups.indexOf(chosen)) + 1);
 }
 
+void FleetPage::setUnrecorded(const QStringList &contexts)
+{
+    m_unrecorded->setText(tr("Nothing records the history of %1. To start, tick \"Keep recording\" under "
+                             "Contexts, or run \"batchscope serve --all-contexts\".")
+                              .arg(shortList(contexts)));
+    m_unrecorded->setVisible(!contexts.isEmpty());
+}
+
 void FleetPage::setFleet(const FleetPtr &fleet)
 {
     showRows(fleetJobsTable(fleet), summarise(fleet));
-    const auto clusters = std::make_shared<FleetFigure>(fleet, FleetFigure::Part::Clusters);
-    m_cards[0]->setFigure(clusters);
-    m_cards[1]->setFigure(std::make_shared<FleetFigure>(fleet, FleetFigure::Part::Integrations));
+    const auto clusters = std::make_shared<FleetFigure>(fleet);
+    m_clusters->setFigure(clusters);
+    m_clusters->setMinimumHeight(
+        std::max(m_clusters->sizeFor({0, clusters->wantedHeight()}).height(), 11 * fontMetrics().height()));
+    const auto integrations = std::make_shared<AdoptionFigure>(AdoptionFigure::ofPresent(fleet));
+    m_integrations->setFigure(integrations);
+    m_integrations->setMinimumSize(m_integrations->sizeFor(integrations->leastArea()));
 
-    const int line = fontMetrics().height();
-    const int wanted = std::max(
-        5 * line + qRound(clusters->wantedHeight() * fontInfo().pixelSize() / figureTextPixels), 13 * line);
-    for (FigureCard *card : m_cards)
-        card->setMinimumHeight(wanted);
-    m_scrolling->setFixedHeight(std::min(wanted, std::max(height() * 3 / 5, 17 * line)));
+    QStringList contexts;
+    for (const Fleet::Member &member : fleet ? fleet->clusters : std::vector<Fleet::Member>())
+        contexts += member.contexts();
+    contexts.sort();
+    m_adoption->setSubject(contexts.join(u'\n'));
+    showView();
+}
+
+void FleetPage::showView()
+{
+    m_clusters->setVisible(m_shown == View::Clusters);
+    m_integrations->setVisible(m_shown == View::Integrations);
+    m_adoption->setVisible(m_shown == View::Adoption);
+    setTableShown(m_shown == View::Clusters);
+    if (m_shown == View::Clusters) {
+        m_scrolling->setFixedHeight(
+            std::min(m_clusters->minimumHeight(), std::max(height() * 3 / 5, 17 * fontMetrics().height())));
+    } else {
+        m_scrolling->setMinimumHeight(0);
+        m_scrolling->setMaximumHeight(QWIDGETSIZE_MAX);
+    }
 }
 
 TablePage::Summary FleetPage::summarise(const FleetPtr &fleet)

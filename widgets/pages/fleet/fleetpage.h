@@ -1,19 +1,20 @@
 #pragma once
 
 #include "models/fleet/fleet.h"
-#include "widgets/charts/figurecard.h"
+#include "widgets/charts/adoptioncard.h"
 #include "widgets/pages/tablepage.h"
 class QComboBox;
 
 namespace batchscope {
 
-/// The chosen contexts side by side, above a search through all their jobs.
+/// The chosen contexts side by side: above a search through all their jobs, or by the integrations that they
+/// use.
 class FleetPage : public TablePage
 {
     Q_OBJECT
 
 public:
-    FleetPage();
+    FleetPage(AdoptionCard::Fetch fetchAdoption, const Clock &clock);
 
     QString title() const override { return tr("Fleet"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_8; }
@@ -24,18 +25,27 @@ public:
     /// Null while it loads.
     void setFleet(const FleetPtr &fleet);
     void setGroups(const QStringList &groups, const QString &chosen);
+    /// The contexts whose history nothing records.
+    void setUnrecorded(const QStringList &contexts);
 
 signals:
     /// Empty for all contexts.
     void groupChosen(const QString &group);
-    void namesWanted();
+    void contextsWanted();
     void refreshWanted();
 
 private:
+    enum class View { Clusters, Integrations, Adoption };
+
+    void showView();
     static Summary summarise(const FleetPtr &fleet);
 
     QComboBox *m_groupBox;
-    std::array<FigureCard *, 2> m_cards;
+    View m_shown = View::Clusters;
+    QLabel *m_unrecorded;
+    FigureCard *m_clusters;
+    FigureCard *m_integrations;
+    AdoptionCard *m_adoption;
     QWidget *m_scrolling;
 };
 

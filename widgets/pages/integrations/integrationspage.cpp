@@ -1,29 +1,37 @@
 #include "widgets/pages/integrations/integrationspage.h"
 
 #include "models/items/tables.h"
-#include "models/metrics/observation.h"
+#include "widgets/kit/controls.h"
+
+#include <QVBoxLayout>
 
 namespace batchscope {
 
-IntegrationsPage::IntegrationsPage(Timeline &timeline)
-    : TablePage(u"integrationsPage"_s, integrationsPageTable({}, {}), 0, tr("Filter integrations")),
-      m_created(timeline, this)
+IntegrationsPage::IntegrationsPage(AdoptionCard::Fetch fetch, const Clock &clock)
+    : TablePage(u"integrationsPage"_s, integrationsPageTable({}, {}, nullptr), 0, tr("Filter integrations")),
+      m_adoption(new AdoptionCard(u"integrations"_s, std::move(fetch), clock))
 {
-    constexpr int managedColumn = 3;
     view().setAccessibleName(tr("Integrations"));
-    view().sortByColumn(managedColumn, Qt::DescendingOrder);
-    connect(&m_created, &SeriesFeed::changed, this, &IntegrationsPage::showWithHistory);
+    view().sortByColumn(view().columnWithKey(u"Managed"_s), Qt::DescendingOrder);
+    // The chart above has these two, so they are only for files.
+    for (const QString &key : {u"Managed in range"_s, u"Unmanaged in range"_s})
+        view().showColumn(view().columnWithKey(key), false);
+
+    adopt(*m_adoption);
+    m_adoption->addControl(&m_adoption->picker());
+    connect(m_adoption, &AdoptionCard::answered, this, &IntegrationsPage::showWithHistory);
+    auto *inScroll = new QVBoxLayout;
+    inScroll->addWidget(m_adoption);
+    m_scrolling = makeScrolling(inScroll);
+    addAbove(m_scrolling);
 }
 
 void IntegrationsPage::setAnalysis(const AnalysisPtr &analysis)
 {
     m_from = analysis ? std::optional(analysis->provenance()) : std::nullopt;
     m_integrations = analysis ? analysis->integrations : Listing<IntegrationRow>();
-    const SeriesQuery created{.metric = metric::counting(u"jobs"_s, u"created"_s),
-                              .mode = SeriesQuery::Mode::Increase,
-                              .groupBy = {u"resource"_s},
-                              .namespaces = analysis ? analysis->settings.namespaces : QStringList()};
-    m_created.setQuery(analysis ? std::optional(created) : std::nullopt);
+    m_adoption->setSubject(
+        analysis ? analysis->context.name + u'\n' + analysis->settings.namespaces.join(u',') : QString());
     showWithHistory();
 }
 
@@ -33,25 +41,13 @@ void IntegrationsPage::showWithHistory()
         clearRows();
         return;
     }
-    const std::shared_ptr<const SeriesSet> &created = m_created.data();
-    std::vector<IntegrationRow> rows = m_integrations.rows.all();
-    for (IntegrationRow &row : rows) {
-        if (!created || !row.framework || !row.managedJobs)
-            continue;
-        const auto series = std::ranges::find(created->series, row.framework->resourceName(),
-                                              [](const Series &one) { return one.labels[u"resource"_s]; });
-        if (series != created->series.end() || created->recordedShare() > 0)
-            row.createdInRange = series == created->series.end() ? 0 : qRound64(series->overall);
-    }
-    showRows(integrationsPageTable(*m_from, std::move(rows)), summarise());
-}
-
-TablePage::Summary IntegrationsPage::summarise() const
-{
+    const int line = fontMetrics().height();
+    m_scrolling->setFixedHeight(std::clamp(m_adoption->minimumHeight() + 2 * line, 13 * line,
+                                           std::max(window()->height() * 11 / 20, 13 * line)));
     const Source &configuration = m_from->integrationsSource();
-    const QString recorded = m_created.data() ? describeRecording(*m_created.data()) : tr("loading history");
-    return {qualified(tr("%1 · %2").arg(recorded, plainLine(configuration.detail)), m_integrations.coverage,
-                      {&configuration})};
+    showRows(integrationsPageTable(*m_from, m_integrations.rows, m_adoption->adoption()),
+             {qualified(tr("The jobs that exist now · %1").arg(plainLine(configuration.detail)),
+                        m_integrations.coverage, {&configuration})});
 }
 
 } // namespace batchscope

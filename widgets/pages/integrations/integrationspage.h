@@ -1,29 +1,30 @@
 #pragma once
 
-#include "widgets/charts/timecard.h"
+#include "widgets/charts/adoptioncard.h"
 #include "widgets/pages/tablepage.h"
 
 namespace batchscope {
 
-/// Each Kueue integration: enabled, installed, and how much it is used and bypassed.
+/// Each Kueue integration: how its use has changed, and how much it is used and bypassed now.
 class IntegrationsPage : public TablePage
 {
     Q_OBJECT
 
 public:
-    explicit IntegrationsPage(Timeline &timeline);
+    IntegrationsPage(AdoptionCard::Fetch fetch, const Clock &clock);
 
     QString title() const override { return tr("Integrations"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_4; }
+    bool followsTimeRange() const override { return false; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 private:
-    Summary summarise() const;
     void showWithHistory();
 
     std::optional<Provenance> m_from; ///< Empty while no context is shown.
     Listing<IntegrationRow> m_integrations;
-    SeriesFeed m_created;
+    AdoptionCard *m_adoption;
+    QWidget *m_scrolling;
 };
 
 } // namespace batchscope

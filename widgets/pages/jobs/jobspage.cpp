@@ -39,10 +39,7 @@ JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail)
     addControl(m_reasonBox);
 
     view().setAccessibleName(tr("Jobs"));
-    const auto indexOf = [this](const QString &key) {
-        const std::vector<Column> &columns = view().table().columns;
-        return int(std::ranges::find(columns, key, &Column::key) - columns.begin());
-    };
+    const auto indexOf = std::bind_front(&RowsView::columnWithKey, &view());
     view().sortByColumn(indexOf(u"Created"_s), Qt::AscendingOrder);
     // In files the reason is the last column, so that the others keep their places.
     view().horizontalHeader()->moveSection(indexOf(u"Reason"_s), indexOf(u"Waits at"_s) + 1);
@@ -75,6 +72,7 @@ void JobsPage::addChart()
         }));
     connect(m_chart, &FigureCard::drilled, this, &JobsPage::narrowTo);
     connect(m_chart, &FigureCard::exported, this, &Page::outcomeReady);
+    connect(m_chart, &FigureCard::pinWanted, this, &Page::pinWanted);
     addAbove(m_chart);
 }
 

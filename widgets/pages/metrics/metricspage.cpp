@@ -1,5 +1,6 @@
 #include "widgets/pages/metrics/metricspage.h"
 
+#include "models/metrics/metricnature.h"
 #include "widgets/charts/timecard.h"
 #include "widgets/kit/controls.h"
 #include "widgets/kit/rowsview.h"
@@ -58,17 +59,25 @@ QList<std::pair<QString, SeriesQuery>> modesFor(MetricType type)
 
 MetricsPage::MetricsPage(Timeline &timeline)
     : m_search(new QLineEdit),
+      m_expression(new QLineEdit),
       m_list(new TwoLineList),
       m_modeBox(makeComboBox(u"metricMode"_s, tr("Chart as"))),
+      m_aggregationBox(makeComboBox(u"metricAggregation"_s, tr("Combine series as"))),
       m_groupBox(makeComboBox(u"metricGroup"_s, tr("Group by"))),
       m_filterBox(makeComboBox(u"metricFilter"_s, tr("Add a filter"))),
       m_clearFilters(new QPushButton(tr("Clear filters"))),
-      m_pin(new QPushButton(tr("Pin to Overview"))),
+      m_pin(new QPushButton(tr("Pin to a board…"))),
       m_card(new TimeCard(timeline, {.id = u"metric"_s, .title = tr("Metric")}))
 {
     m_search->setPlaceholderText(tr("Search metrics"));
     m_search->setAccessibleName(tr("Search metrics"));
     m_list->setAccessibleName(tr("Metrics"));
+    m_expression->setObjectName(u"promql"_s);
+    m_expression->setAccessibleName(tr("PromQL query"));
+    m_expression->setPlaceholderText(
+        tr("Or type a PromQL query for this context's Prometheus, and press Enter"));
+    for (int how = 0; how < aggregationKeys().size(); ++how)
+        m_aggregationBox->addItem(labelOf(Aggregation(how)));
     layOut();
     connectControls();
 }
@@ -77,8 +86,8 @@ void MetricsPage::layOut()
 {
     auto *controls = new QHBoxLayout;
     controls->setSpacing(8);
-    for (QWidget *control :
-         std::initializer_list<QWidget *>{m_modeBox, m_groupBox, m_filterBox, m_clearFilters}) {
+    for (QWidget *control : std::initializer_list<QWidget *>{m_modeBox, m_aggregationBox, m_groupBox,
+                                                             m_filterBox, m_clearFilters}) {
         control->setMinimumWidth(fontMetrics().averageCharWidth() * 10);
         controls->addWidget(control);
     }
@@ -94,9 +103,10 @@ void MetricsPage::layOut()
     grid->setContentsMargins({});
     grid->setSpacing(12);
     grid->addWidget(m_search, 0, 0);
-    grid->addLayout(controls, 0, 1);
-    grid->addWidget(listCard, 1, 0);
-    grid->addWidget(m_card, 1, 1);
+    grid->addWidget(listCard, 1, 0, 2, 1);
+    grid->addWidget(m_expression, 0, 1);
+    grid->addLayout(controls, 1, 1);
+    grid->addWidget(m_card, 2, 1);
     grid->setColumnStretch(0, 1);
     grid->setColumnStretch(1, 2);
 }
@@ -106,12 +116,18 @@ void MetricsPage::connectControls()
     connect(m_search, &QLineEdit::textChanged, this, &MetricsPage::listMatches);
     connect(m_search, &QLineEdit::returnPressed, m_list, [this] { m_list->setCurrentRow(0); });
     connect(m_list, &QListWidget::currentRowChanged, this, [this](int row) {
-        if (row >= 0 && m_listed.value(row) != m_query.metric)
+        if (row >= 0 && row < m_listed.size() && m_listed[row] != m_query.metric)
             choose(m_listed.value(row));
     });
     connect(m_modeBox, &QComboBox::activated, this, [this](int index) {
         m_query.mode = m_modes.at(index).mode;
         m_query.quantile = m_modes.at(index).quantile;
+        showQuery();
+    });
+    connect(m_expression, &QLineEdit::returnPressed, this, &MetricsPage::chooseExpression);
+    connect(&m_card->feed(), &SeriesFeed::changed, this, &MetricsPage::noteLabelsOfAnswer);
+    connect(m_aggregationBox, &QComboBox::activated, this, [this](int index) {
+        m_query.aggregation = Aggregation(index);
         showQuery();
     });
     connect(m_groupBox, &QComboBox::activated, this, [this](int index) {
@@ -128,15 +144,15 @@ void MetricsPage::connectControls()
         m_query.filter.clear();
         showQuery();
     });
-    connect(m_pin, &QPushButton::clicked, this, [this] { emit pinToggled(m_query); });
-    connect(m_card, &FigureCard::exported, this, &Page::outcomeReady);
+    connect(m_pin, &QPushButton::clicked, this, [this] { emit pinWanted({.query = m_query}); });
+    adopt(*m_card);
 }
 
 void MetricsPage::setAnalysis(const AnalysisPtr &analysis)
 {
-    m_pins = analysis ? analysis->pins : QList<SeriesQuery>();
+
     const MetricIndex before = std::exchange(m_index, analysis ? chartable(*analysis) : MetricIndex());
-    if (!analysis || m_query.metric.isEmpty())
+    if (!analysis || (m_query.metric.isEmpty() && m_query.expression.isEmpty()))
         choose(analysis ? QString(metric::jobs) : QString());
     else if (before.value(m_query.metric).labelValues != m_index.value(m_query.metric).labelValues)
         offerLabels();
@@ -168,6 +184,8 @@ void MetricsPage::listMatches()
         rows.push_back({name, info.help.isEmpty() ? type : tr("%1 · %2").arg(type, info.help)});
         m_listed.append(name);
     }
+    if (rows.empty() && !words.isEmpty())
+        rows.push_back({tr("No metric matches"), tr("Sources shows what is scraped.")});
     const QSignalBlocker unchosen(m_list);
     m_list->setRows(rows);
     m_list->setCurrentRow(int(m_listed.indexOf(m_query.metric)));
@@ -191,6 +209,37 @@ void MetricsPage::choose(const QString &metric)
     showQuery();
 }
 
+void MetricsPage::chooseExpression()
+{
+    const QString expression = m_expression->text().trimmed();
+    if (expression.isEmpty() || expression == m_query.expression)
+        return;
+    m_query = {.expression = expression};
+    m_labelsOfExpression.clear();
+    m_list->setCurrentRow(-1);
+    offerLabels();
+    showQuery();
+}
+
+void MetricsPage::noteLabelsOfAnswer()
+{
+    const std::shared_ptr<const SeriesSet> &answer = m_card->feed().data();
+    if (m_query.expression.isEmpty() || !answer)
+        return;
+    const QMap<QString, QSet<QString>> before = m_labelsOfExpression;
+    for (const Series &series : answer->series) {
+        for (const auto &[label, value] : series.labels.asKeyValueRange())
+            m_labelsOfExpression[label].insert(value);
+    }
+    if (before != m_labelsOfExpression)
+        offerLabels();
+}
+
+QMap<QString, QSet<QString>> MetricsPage::labelValues() const
+{
+    return m_query.expression.isEmpty() ? m_index.value(m_query.metric).labelValues : m_labelsOfExpression;
+}
+
 void MetricsPage::offerLabels()
 {
     if (m_groupBox->view()->isVisible() || m_filterBox->view()->isVisible())
@@ -200,8 +249,8 @@ void MetricsPage::offerLabels()
     m_filters.clear();
     m_groupBox->addItem(tr("Not grouped"));
     m_filterBox->addItem(tr("Add a filter"));
-    const MetricInfo info = m_index.value(m_query.metric);
-    for (const auto &[label, values] : info.labelValues.asKeyValueRange()) {
+    const QMap<QString, QSet<QString>> offered = labelValues();
+    for (const auto &[label, values] : offered.asKeyValueRange()) {
         m_groupBox->addItem(tr("By %1").arg(plainLine(label, 60)), label);
         QStringList sorted = values.values();
         sorted.sort();
@@ -218,9 +267,13 @@ void MetricsPage::offerLabels()
 
 void MetricsPage::showQuery()
 {
-    m_card->setChart(chartOf(m_query));
+    m_card->setChart(*timeChartOf({.query = m_query}));
+    const bool isOfValues = m_query.mode == Mode::Value;
+    m_modeBox->setVisible(!isOfValues);
+    m_aggregationBox->setVisible(isOfValues);
+    if (!m_aggregationBox->view()->isVisible())
+        m_aggregationBox->setCurrentIndex(int(aggregationOf(m_query)));
     m_clearFilters->setVisible(!m_query.filter.isEmpty());
-    m_pin->setText(m_pins.contains(m_query) ? tr("Unpin") : tr("Pin to Overview"));
 }
 
 } // namespace batchscope

@@ -12,7 +12,7 @@ class TimeCard;
 class Timeline;
 class TwoLineList;
 
-/// Any scraped metric: search for it, filter and group it by label, chart it, and pin it to the Overview.
+/// Any metric or query: search for it, filter and group it by label, chart it, and pin it to a board.
 class MetricsPage : public Page
 {
     Q_OBJECT
@@ -30,18 +30,23 @@ private:
     void connectControls();
     void listMatches();
     void choose(const QString &metric);
+    void chooseExpression();
+    void noteLabelsOfAnswer();
+    QMap<QString, QSet<QString>> labelValues() const;
     void offerLabels();
     void showQuery();
 
-    QList<SeriesQuery> m_pins;
+    QMap<QString, QSet<QString>> m_labelsOfExpression; ///< Those that its answers have had.
     MetricIndex m_index;
     QStringList m_listed;
     SeriesQuery m_query;
     QList<SeriesQuery> m_modes;                   ///< In step with m_modeBox.
     QList<std::pair<QString, QString>> m_filters; ///< In step with m_filterBox, after its first entry.
     QLineEdit *m_search;
+    QLineEdit *m_expression;
     TwoLineList *m_list;
     QComboBox *m_modeBox;
+    QComboBox *m_aggregationBox;
     QComboBox *m_groupBox;
     QComboBox *m_filterBox;
     QPushButton *m_clearFilters;

@@ -36,11 +36,13 @@ NodesPage::NodesPage(Timeline &timeline, NodeDetailCard::Fetch fetchDetail, Reba
       m_overTime(new TimeCard(timeline, poolChart(Measure::Cpu))),
       m_detail(new NodeDetailCard(std::move(fetchDetail))),
       m_rebalance(new RebalancePane(std::move(fetchPreview))),
+      m_plugins(new PluginsPane),
       m_beside(new QStackedWidget),
       m_groupBox(makeComboBox(u"nodeGrouping"_s, tr("Group by"))),
       m_metricBox(makeComboBox(u"nodeMetric"_s, tr("Custom metric"))),
       m_colourByMetric(makeToggle(tr("Colour by it"))),
-      m_previewButton(makeToggle(tr("Rebalancing preview")))
+      m_previewButton(makeToggle(tr("Rebalancing preview"))),
+      m_pluginsButton(makeToggle({}))
 {
     view().setAccessibleName(tr("Nodes"));
     view().sortByColumn(0, Qt::AscendingOrder);
@@ -51,8 +53,10 @@ NodesPage::NodesPage(Timeline &timeline, NodeDetailCard::Fetch fetchDetail, Reba
         adopt(*card);
     }
     connect(view().selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
-        if (view().selectionModel()->hasSelection())
+        if (view().selectionModel()->hasSelection()) {
             m_previewButton->setChecked(false);
+            m_pluginsButton->setChecked(false);
+        }
         showFigures();
     });
     connect(m_detail, &DetailCard::closeWanted, &view(), &QAbstractItemView::clearSelection);
@@ -79,8 +83,15 @@ QWidget *NodesPage::makeControls()
         emit metricChosen(m_metrics.value(index - 1));
     });
     connect(m_colourByMetric, &QToolButton::clicked, this, &NodesPage::showFigures);
-    connect(m_previewButton, &QToolButton::clicked, this, &NodesPage::showFigures);
-    return makeRow({measures, m_groupBox, m_metricBox, m_colourByMetric, nullptr, m_previewButton});
+    m_pluginsButton->setAccessibleName(tr("The scheduler's load-aware plugins"));
+    for (const auto &[button, other] :
+         {std::pair(m_previewButton, m_pluginsButton), {m_pluginsButton, m_previewButton}})
+        connect(button, &QToolButton::clicked, this, [this, other = other] {
+            other->setChecked(false);
+            showFigures();
+        });
+    return makeRow(
+        {measures, m_groupBox, m_metricBox, m_colourByMetric, nullptr, m_pluginsButton, m_previewButton});
 }
 
 QWidget *NodesPage::makeCards()
@@ -92,7 +103,7 @@ QWidget *NodesPage::makeCards()
     m_overTime->setMinimumHeight(0);
     inCharts->addWidget(m_barsCard, 1);
     inCharts->addWidget(m_overTime, 1);
-    for (QWidget *pane : std::initializer_list<QWidget *>{charts, m_detail, m_rebalance})
+    for (QWidget *pane : std::initializer_list<QWidget *>{charts, m_detail, m_rebalance, m_plugins})
         m_beside->addWidget(pane);
 
     auto *row = new QWidget;
@@ -164,10 +175,12 @@ void NodesPage::offerMetrics(QStringList metrics)
     }
     m_metricBox->setVisible(!metrics.isEmpty());
     m_colourByMetric->setVisible(!chosen.isEmpty());
-    view().showColumn(view().rows().columnCount() - 1, !chosen.isEmpty());
-    // It takes the room of the two amounts, which the percentages' tooltips repeat.
-    for (const int amountUsed : {4, 7})
-        view().showColumn(amountUsed, chosen.isEmpty());
+    const bool anyClosed = m_survey && std::ranges::any_of(m_survey->nodes.rows, &NodeRow::isClosed);
+    view().showColumn(view().columnWithKey(u"Metric"_s), !chosen.isEmpty());
+    view().showColumn(view().columnWithKey(u"Closed by"_s), anyClosed);
+    // They take the room of the two amounts, which the percentages' tooltips repeat.
+    for (const QString &key : {u"CPU used (cores)"_s, u"Memory used (bytes)"_s})
+        view().showColumn(view().columnWithKey(key), chosen.isEmpty() && !anyClosed);
 }
 
 void NodesPage::showFigures()
@@ -186,7 +199,13 @@ void NodesPage::showFigures()
     m_detail->setNode(previews ? nullptr : node, m_survey ? m_survey->from.at : Timestamp());
     m_rebalance->setScope(previews ? scope : std::nullopt,
                           m_survey ? m_survey->thresholds : LoadThresholds());
-    m_beside->setCurrentIndex(previews ? 2 : node ? 1 : 0);
+    const QString plugins = m_survey ? PluginsPane::summaryOf(m_survey->thresholds.plugins) : QString();
+    m_pluginsButton->setText(plugins);
+    m_pluginsButton->setVisible(!plugins.isEmpty());
+    const bool showsPlugins = !plugins.isEmpty() && m_pluginsButton->isChecked();
+    if (showsPlugins)
+        m_plugins->setSurvey(*m_survey);
+    m_beside->setCurrentIndex(showsPlugins ? 3 : previews ? 2 : node ? 1 : 0);
 }
 
 TablePage::Summary NodesPage::summarise(const NodeSurvey &survey)

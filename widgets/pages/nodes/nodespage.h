@@ -7,6 +7,7 @@
 #include "widgets/charts/timecard.h"
 #include "widgets/charts/timeline.h"
 #include "widgets/pages/nodes/nodedetailcard.h"
+#include "widgets/pages/nodes/pluginspane.h"
 #include "widgets/pages/nodes/rebalancepane.h"
 #include "widgets/pages/tablepage.h"
 class QComboBox;
@@ -15,8 +16,8 @@ class QToolButton;
 
 namespace batchscope {
 
-/// A map of the nodes above their table. Beside the map: bars and load over time, a node's detail, or the
-/// rebalancing preview.
+/// A map of the nodes above their table. Beside the map: bars and load over time, a node's detail, the
+/// rebalancing preview, or the scheduler's load-aware plugins.
 class NodesPage : public TablePage
 {
     Q_OBJECT
@@ -53,11 +54,13 @@ private:
     TimeCard *m_overTime;
     NodeDetailCard *m_detail;
     RebalancePane *m_rebalance;
+    PluginsPane *m_plugins;
     QStackedWidget *m_beside;
     QComboBox *m_groupBox;
     QComboBox *m_metricBox;
     QToolButton *m_colourByMetric;
     QToolButton *m_previewButton;
+    QToolButton *m_pluginsButton;
 };
 
 } // namespace batchscope

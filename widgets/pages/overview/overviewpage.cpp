@@ -4,7 +4,6 @@
 #include "widgets/charts/figures/integrationsfigure.h"
 #include "widgets/charts/figures/jobsfigure.h"
 #include "widgets/charts/figures/nodeloadfigure.h"
-#include "widgets/charts/timecard.h"
 #include "widgets/kit/controls.h"
 #include "widgets/kit/twolinelist.h"
 #include "widgets/pages/overview/headlinestrip.h"
@@ -15,9 +14,8 @@
 
 namespace batchscope {
 
-OverviewPage::OverviewPage(Timeline &timeline)
-    : m_timeline(timeline),
-      m_grid(new QGridLayout),
+OverviewPage::OverviewPage()
+    : m_grid(new QGridLayout),
       m_headlines(new HeadlineStrip),
       m_jobsCard(new FigureCard(JobsFigure(JobSums()))),
       m_integrationsCard(new FigureCard(IntegrationsFigure({}, {}))),
@@ -119,30 +117,6 @@ void OverviewPage::addSnoozeActions(QMenu &menu, const QStringList &findings)
                        [this, findings, length = length] { emit snoozeWanted(findings, length); });
 }
 
-void OverviewPage::showPins(const QList<SeriesQuery> &pins)
-{
-    if (m_pins == pins)
-        return;
-    m_pins = pins;
-    qDeleteAll(std::exchange(m_pinnedCards, {}));
-    constexpr int firstRow = 3;
-    for (int index = 0; const SeriesQuery &pin : pins) {
-        auto *card = new TimeCard(m_timeline, chartOf(pin));
-        auto *unpin = new QToolButton;
-        unpin->setText(tr("Unpin"));
-        card->addControl(unpin);
-        connect(unpin, &QToolButton::clicked, this, [this, pin] { emit pinToggled(pin); });
-        connect(card, &FigureCard::exported, this, &Page::outcomeReady);
-        const bool isAlone = index % 2 == 0 && index + 1 == pins.size();
-        m_grid->addWidget(card, firstRow + index / 2, index % 2, 1, isAlone ? 2 : 1);
-        m_pinnedCards.push_back(card);
-        ++index;
-    }
-    // The page scrolls rather than squeezing its own charts.
-    for (const int row : {1, 2})
-        m_grid->setRowMinimumHeight(row, pins.isEmpty() ? 0 : fontMetrics().height() * 18);
-}
-
 void OverviewPage::setAnalysis(const AnalysisPtr &analysis)
 {
     const Analysis none;
@@ -153,9 +127,7 @@ void OverviewPage::setAnalysis(const AnalysisPtr &analysis)
         analysis ? std::make_shared<IntegrationsFigure>(shown.jobSums(), shown.integrations) : nullptr);
     m_survey = analysis ? std::optional(shown.nodeSurvey()) : std::nullopt;
     showNodeLoad();
-    showPins(shown.pins);
-    for (TimeCard *card : m_pinnedCards)
-        card->setScope(scopeOf(analysis));
+
     showAttention(shown);
 }
 

@@ -12,8 +12,7 @@ namespace batchscope {
 
 class FigureCard;
 class HeadlineStrip;
-class TimeCard;
-class Timeline;
+
 class TwoLineList;
 
 class OverviewPage : public Page
@@ -21,10 +20,11 @@ class OverviewPage : public Page
     Q_OBJECT
 
 public:
-    explicit OverviewPage(Timeline &timeline);
+    OverviewPage();
 
     QString title() const override { return tr("Overview"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_1; }
+    bool followsTimeRange() const override { return false; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 signals:
@@ -38,12 +38,9 @@ private:
 
     void offerSnooze(QPoint position);
     void addSnoozeActions(QMenu &menu, const QStringList &findings);
-    void showPins(const QList<SeriesQuery> &pins);
 
-    Timeline &m_timeline;
     QGridLayout *m_grid;
-    QList<SeriesQuery> m_pins;
-    std::vector<TimeCard *> m_pinnedCards;
+
     HeadlineStrip *m_headlines;
     FigureCard *m_jobsCard;
     FigureCard *m_integrationsCard;

@@ -26,6 +26,7 @@ QueuesPage::QueuesPage()
     }));
     connect(m_card, &FigureCard::drilled, this, &QueuesPage::narrowTo);
     connect(m_card, &FigureCard::exported, this, &Page::outcomeReady);
+    connect(m_card, &FigureCard::pinWanted, this, &Page::pinWanted);
     auto *inScroll = new QVBoxLayout;
     inScroll->addWidget(m_card);
     m_scrolling = makeScrolling(inScroll);
@@ -73,9 +74,8 @@ void QueuesPage::showChart()
     m_card->setFigure(figure);
 
     const int line = fontMetrics().height();
-    const double rowsHeight = figure ? figure->wantedHeight() : 0;
     const int wanted =
-        std::max(5 * line + qRound(rowsHeight * fontInfo().pixelSize() / figureTextPixels), 13 * line);
+        std::max(m_card->sizeFor({0, figure ? figure->wantedHeight() : 0}).height(), 13 * line);
     m_card->setMinimumHeight(wanted);
     m_scrolling->setFixedHeight(std::min(wanted, 19 * line));
 }

@@ -3,7 +3,6 @@
 #include "models/support/background.h"
 #include "widgets/kit/controls.h"
 
-#include <QComboBox>
 #include <QDate>
 #include <QLineEdit>
 
@@ -11,16 +10,16 @@ namespace batchscope {
 
 namespace {
 
-enum Preset { LastDay, LastSevenDays, LastWeek, LastThirtyDays, Custom };
-
-QLineEdit *makeField(const QString &objectName, const QString &hint, int characters)
+std::vector<PeriodPicker::Preset> usagePresets()
 {
-    auto *field = new QLineEdit;
-    field->setObjectName(objectName);
-    field->setPlaceholderText(hint);
-    field->setAccessibleName(hint);
-    field->setFixedWidth(field->fontMetrics().averageCharWidth() * characters);
-    return field;
+    using Preset = PeriodPicker::Preset;
+    const auto lastWeek = [](QDate today) {
+        return std::pair(u"7d"_s, today.addDays(1 - today.dayOfWeek()).toString(Qt::ISODate));
+    };
+    return {Preset::last(tr("Last 24 h"), u"24h"_s),
+            Preset::last(tr("Last 7 days"), u"7d"_s),
+            {tr("Last calendar week"), lastWeek},
+            Preset::last(tr("Last 30 days"), u"30d"_s)};
 }
 
 } // namespace
@@ -30,9 +29,7 @@ UsagePage::UsagePage(Fetch fetch, Clock clock)
       m_fetch(std::move(fetch)),
       m_clock(std::move(clock)),
       m_card(new FigureCard(UsageFigure(nullptr, m_grouping))),
-      m_presets(makeComboBox(u"usagePeriod"_s, tr("Period"))),
-      m_since(makeField(u"usageSince"_s, tr("Since"), 21)),
-      m_until(makeField(u"usageUntil"_s, tr("Until now"), 21)),
+      m_period(new PeriodPicker(u"usage"_s, usagePresets(), 1, m_clock)),
       m_teamField(makeField(u"teamLabel"_s, tr("Team label, else namespace"), 30)),
       m_answer([this] { showAnswer(); })
 {
@@ -47,13 +44,7 @@ UsagePage::UsagePage(Fetch fetch, Clock clock)
         }));
     addAbove(m_card);
 
-    m_presets->addItems({tr("Last 24 h"), tr("Last 7 days"), tr("Last calendar week"), tr("Last 30 days"),
-                         tr("Other period")});
-    connect(m_presets, &QComboBox::activated, this, &UsagePage::choosePreset);
-    for (QLineEdit *field : {m_since, m_until}) {
-        field->setToolTip(tr("A span such as 7d, or a time such as 2026-12-21 or 2026-12-21T09:00"));
-        connect(field, &QLineEdit::editingFinished, this, [this] { choosePreset(Custom); });
-    }
+    connect(m_period, &PeriodPicker::changed, this, &UsagePage::ask);
     connect(m_teamField, &QLineEdit::editingFinished, this, [this] {
         if (m_teamField->text().trimmed() != m_teamLabel)
             emit teamLabelChosen(m_teamField->text().trimmed());
@@ -62,23 +53,7 @@ UsagePage::UsagePage(Fetch fetch, Clock clock)
         m_wholeFleet = index == 1;
         ask();
     });
-    addAbove(makeRow({m_presets, m_since, m_until, scope, nullptr, m_teamField}));
-    choosePreset(LastSevenDays);
-}
-
-void UsagePage::choosePreset(int index)
-{
-    if (index != Custom) {
-        const QDate today = toDateTime(m_clock()).date();
-        m_since->setText(index == LastDay ? u"24h"_s : index == LastThirtyDays ? u"30d"_s : u"7d"_s);
-        m_until->setText(index == LastWeek ? today.addDays(1 - today.dayOfWeek()).toString(Qt::ISODate)
-                                           : QString());
-    }
-    for (QLineEdit *field : {m_since, m_until})
-        field->setVisible(index == Custom);
-    m_presets->setCurrentIndex(index);
-    m_period = {m_since->text(), m_until->text()};
-    ask();
+    addAbove(makeRow({m_period, scope, nullptr, m_teamField}));
 }
 
 void UsagePage::setAnalysis(const AnalysisPtr &analysis)
@@ -102,19 +77,18 @@ void UsagePage::showEvent(QShowEvent * /*event*/)
 
 void UsagePage::ask()
 {
-    const QStringList subject = m_period + m_namespaces +
-                                QStringList{QString::number(int(m_grouping)), m_teamLabel,
-                                            QString::number(m_wholeFleet ? -1 : m_contextsOpened)};
+    const QStringList subject =
+        m_namespaces + QStringList{m_period->choice(), QString::number(int(m_grouping)), m_teamLabel,
+                                   QString::number(m_wholeFleet ? -1 : m_contextsOpened)};
     m_answer.follow(
         isVisible() ? subject.join(u'\n') : QString(),
         [this] {
-            const Result<Period> period = parsePeriod(m_period.value(0), m_period.value(1), m_clock());
+            const Result<Period> period = m_period->period();
             if (period)
                 return m_fetch({*period, m_grouping, m_teamLabel, m_namespaces}, m_wholeFleet);
-            const QString problem = QString(period.error().message)
-                                        .replace(u"--since"_s, tr("Since"))
-                                        .replace(u"--until"_s, tr("Until"));
-            return readyFuture(std::make_shared<const Usage>(Usage{.at = m_clock(), .problem = problem}));
+
+            return readyFuture(
+                std::make_shared<const Usage>(Usage{.at = m_clock(), .problem = period.error().message}));
         },
         1min);
 }

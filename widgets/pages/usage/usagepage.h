@@ -4,10 +4,11 @@
 #include "widgets/charts/figurecard.h"
 #include "widgets/charts/figures/usagefigure.h"
 #include "widgets/kit/asked.h"
+#include "widgets/kit/periodpicker.h"
 #include "widgets/pages/tablepage.h"
 
 #include <QShowEvent>
-class QComboBox;
+
 class QLineEdit;
 
 namespace batchscope {
@@ -38,7 +39,7 @@ protected:
 
 private:
     static Summary summarise(const UsagePtr &usage);
-    void choosePreset(int index);
+
     void ask();
     void showAnswer();
 
@@ -48,13 +49,10 @@ private:
     int m_contextsOpened = 0;
     bool m_wholeFleet = false;
     QString m_teamLabel;
-    QStringList m_period; ///< Since and until, as they were last entered.
 
     UsageGrouping m_grouping = UsageGrouping::Team;
     FigureCard *m_card;
-    QComboBox *m_presets;
-    QLineEdit *m_since;
-    QLineEdit *m_until;
+    PeriodPicker *m_period;
     QLineEdit *m_teamField;
     Asked<UsagePtr> m_answer;
 };

@@ -4,14 +4,15 @@
 #include <QWidget>
 
 #include <vector>
+class QCheckBox;
 class QComboBox;
 class QLabel;
 class QLineEdit;
 
 namespace batchscope {
 
-/// Edits each context's alias, colour and groups.
-class ContextNamesDialog : public QDialog
+/// Edits each context's alias, colour and groups, and whether it is recorded while another is open.
+class ContextsDialog : public QDialog
 {
     Q_OBJECT
 
@@ -21,10 +22,11 @@ public:
         QString alias;
         QString colour;
         QStringList groups;
+        bool keepsRecording = false;
         bool operator==(const Entry &) const = default;
     };
 
-    ContextNamesDialog(const std::vector<Entry> &entries, QWidget *parent);
+    ContextsDialog(const std::vector<Entry> &entries, QWidget *parent);
 
     std::vector<Entry> entries() const;
     /// It stays open, with the reason, while an alias could mean two contexts.
@@ -36,6 +38,7 @@ private:
         QLineEdit *alias;
         QComboBox *colour;
         QLineEdit *groups;
+        QCheckBox *keepsRecording;
     };
 
     std::vector<Fields> m_fields;

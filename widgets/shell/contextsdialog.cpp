@@ -1,8 +1,9 @@
-#include "widgets/shell/contextnamesdialog.h"
+#include "widgets/shell/contextsdialog.h"
 
 #include "models/analysis/contextlabel.h"
 #include "widgets/kit/controls.h"
 
+#include <QCheckBox>
 #include <QComboBox>
 #include <QGridLayout>
 #include <QLineEdit>
@@ -35,30 +36,33 @@ QComboBox *makeColourBox(const QString &chosen)
 
 } // namespace
 
-ContextNamesDialog::ContextNamesDialog(const std::vector<Entry> &entries, QWidget *parent)
+ContextsDialog::ContextsDialog(const std::vector<Entry> &entries, QWidget *parent)
     : QDialog(parent), m_problem(makeParagraph("problem"))
 {
-    setWindowTitle(tr("Aliases and groups"));
+    setWindowTitle(tr("Contexts"));
     setAttribute(Qt::WA_DeleteOnClose);
-    resize(860, std::min(150 + 42 * int(entries.size()), 560));
+    resize(960, std::min(190 + 42 * int(entries.size()), 560));
     m_problem->setObjectName(u"problem"_s);
 
     auto *grid = new QGridLayout;
     grid->setSpacing(8);
-    for (int column = 0;
-         const QString &title : {tr("Context"), tr("Alias"), tr("Colour"), tr("Groups, with commas between")})
+    for (int column = 0; const QString &title : {tr("Context"), tr("Alias"), tr("Colour"),
+                                                 tr("Groups, with commas between"), tr("History")})
         grid->addWidget(makeLabel(title, "muted"), 0, column++);
-    for (const auto &[context, alias, colour, groups] : entries) {
+    for (const auto &[context, alias, colour, groups, keepsRecording] : entries) {
         const Fields &fields = m_fields.emplace_back(
-            Fields{context, new QLineEdit(alias), makeColourBox(colour), new QLineEdit(groups.join(u", "))});
+            Fields{context, new QLineEdit(alias), makeColourBox(colour), new QLineEdit(groups.join(u", ")),
+                   new QCheckBox(tr("Keep recording"))});
+        fields.keepsRecording->setChecked(keepsRecording);
         auto *name = new ElidedLabel;
         name->setText(plainLine(context));
         name->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
         fields.alias->setPlaceholderText(ContextLabel{context}.shortName());
         fields.alias->setAccessibleName(tr("Alias of %1").arg(name->text()));
+        fields.keepsRecording->setAccessibleName(tr("Keep recording %1").arg(name->text()));
         fields.groups->setAccessibleName(tr("Groups of %1").arg(name->text()));
-        for (int column = 0; QWidget * cell : std::initializer_list<QWidget *>{name, fields.alias,
-                                                                               fields.colour, fields.groups})
+        for (int column = 0; QWidget * cell : std::initializer_list<QWidget *>{
+                                 name, fields.alias, fields.colour, fields.groups, fields.keepsRecording})
             grid->addWidget(cell, int(m_fields.size()), column++);
     }
     grid->setColumnStretch(0, 3);
@@ -69,24 +73,29 @@ ContextNamesDialog::ContextNamesDialog(const std::vector<Entry> &entries, QWidge
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(18, 16, 18, 16);
     layout->addWidget(makeScrolling(grid), 1);
+    QLabel *hint = makeParagraph("muted");
+    hint->setText(tr("The open context is always recorded. With \"Keep recording\", a context is also "
+                     "recorded while another one is open."));
+    layout->addWidget(hint);
     layout->addLayout(makeSaveRow(*this, m_problem));
 }
 
-std::vector<ContextNamesDialog::Entry> ContextNamesDialog::entries() const
+std::vector<ContextsDialog::Entry> ContextsDialog::entries() const
 {
     std::vector<Entry> all;
-    for (const auto &[context, alias, colour, groups] : m_fields) {
+    for (const auto &[context, alias, colour, groups, keepsRecording] : m_fields) {
         Entry &entry =
             all.emplace_back(Entry{context, alias->text().simplified(), colour->currentData().toString()});
         for (const QString &group : groups->text().split(u','))
             entry.groups.append(group.simplified());
         entry.groups.removeAll(QString());
         entry.groups.removeDuplicates();
+        entry.keepsRecording = keepsRecording->isChecked();
     }
     return all;
 }
 
-void ContextNamesDialog::accept()
+void ContextsDialog::accept()
 {
     const std::vector<Entry> all = entries();
     for (const Entry &entry : all) {

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "models/session/session.h"
+
+class QWidget;
+namespace batchscope {
+
+class BoardsPage;
+
+/// Changes the open context's boards, and keeps their page in step with the settings.
+class BoardActions : public QObject
+{
+    Q_OBJECT
+
+public:
+    BoardActions(Session &session, BoardsPage &page, QWidget *window);
+
+    /// Asks for the chart's title and board.
+    void pin(const Pin &pin);
+
+signals:
+    void finished(const batchscope::Result<QString> &outcome);
+
+private:
+    using Edit = std::function<Result<void>(QList<Board> &)>;
+
+    QList<Board> boards() const;
+    /// Edits what is saved at this moment, and then shows that board.
+    bool change(const QString &context, const QString &toShow, const Edit &edit);
+    void askForPin(const Pin &pin, const QString &board,
+                   const std::function<void(const Pin &, const QString &)> &onSaved);
+    void edit(const QString &board, qsizetype index);
+    /// `board` is empty for a new one.
+    void askForName(const QString &board);
+    void askToDelete(const QString &board);
+    void rearrange(const Board &before, const Board &after);
+
+    Session &m_session;
+    BoardsPage &m_page;
+    QWidget *m_window;
+    FileWatch m_settingsFile;
+};
+
+} // namespace batchscope

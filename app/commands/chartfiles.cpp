@@ -1,0 +1,129 @@
+#include "app/commands/chartfiles.h"
+
+#include "app/commands/chartdata.h"
+#include "app/commands/console.h"
+#include "models/support/files.h"
+#include "models/support/format.h"
+#include "widgets/charts/figures/imageexport.h"
+
+#include <QDir>
+
+namespace batchscope {
+
+namespace {
+
+/// One run of `export` into folders.
+class FolderExport
+{
+public:
+    explicit FolderExport(const ChartOutput &output) : m_output(output) {}
+
+    /// `figures` are in step with the batch's charts, and null where one could not be read.
+    void write(const ChartBatch &batch, const std::vector<FigurePtr> &figures)
+    {
+        for (size_t i = 0; i < figures.size(); ++i) {
+            const QString path = batch.folder + u'/' + batch.charts[i].id + u'.' + m_output.format;
+            const QString owner = batch.contexts.size() == 1 ? batch.contexts.front().name : QString();
+            const bool isEmpty = figures[i] && m_output.isPicture() && isBlank(*figures[i]);
+            m_blank += isEmpty ? 1 : 0;
+            m_lacksAny |= !figures[i];
+            if (!figures[i] || isEmpty || !write(*figures[i], path, owner))
+                m_unwritten.append({path, owner});
+        }
+    }
+
+    ExitStatus finish(bool isStrict)
+    {
+        if (m_blank > 0)
+            warn(tr("Left out %1 with nothing to show.").arg(countOf(m_blank, "chart", "charts")));
+        const bool isClean = m_written > 0 && removeEarlierCharts();
+        if (m_setAside > 0)
+            warn(tr("The folder held %1 of another context. Each now has that context and its date in its "
+                    "name.")
+                     .arg(countOf(m_setAside, "picture", "pictures")));
+        return !isClean || m_hasFailed || (isStrict && m_lacksAny) ? ExitStatus::Failed : ExitStatus::Done;
+    }
+
+private:
+    bool write(const Figure &figure, const QString &path, const QString &owner)
+    {
+        const QString folder = QFileInfo(path).path();
+        const Result<void> saved =
+            !QDir().mkpath(folder)
+                ? fail(tr("Cannot make the folder %1.").arg(folder))
+                : setAsideUnlessOf(owner, path).and_then([&] { return m_output.write(figure, path); });
+        m_written += saved ? 1 : 0;
+        // One cause, such as a full disk, mostly fails them all.
+        if (!saved && !std::exchange(m_hasFailed, true))
+            warn(saved.error().message);
+        return saved.has_value();
+    }
+
+    /// Another context's picture is no earlier run of this export, so it is kept.
+    Result<void> setAsideUnlessOf(const QString &context, const QString &path)
+    {
+        const std::optional<Scope> theirs = scopeOfPicture(path);
+        if (!theirs || context.isEmpty() || theirs->context.name == context.simplified())
+            return {};
+        const QFileInfo file(path);
+        QString id = file.completeBaseName();
+        while (file.dir().exists(pictureNameOf(*theirs, id, m_output.format)))
+            id += u'_';
+        if (QFile picture(path);
+            !picture.rename(file.dir().filePath(pictureNameOf(*theirs, id, m_output.format))))
+            return fail(
+                tr("%1 is of another context, and cannot be renamed: %2.").arg(path, picture.errorString()));
+        ++m_setAside;
+        return {};
+    }
+
+    /// Beside new charts, one from an earlier run would pass for new. Returns whether none is left.
+    bool removeEarlierCharts()
+    {
+        qsizetype removed = 0;
+        bool isClean = true;
+        for (const auto &[path, context] : std::as_const(m_unwritten)) {
+            const bool mayGo = setAsideUnlessOf(context, path).has_value();
+            if (!QFileInfo(path).isFile())
+                continue;
+            if (QFile file(path); mayGo && file.remove()) {
+                ++removed;
+            } else {
+                warn(tr("%1 is from an earlier run, and cannot be removed: %2.")
+                         .arg(path, file.errorString()));
+                isClean = false;
+            }
+        }
+        if (removed > 0)
+            warn(tr("Removed %1 of an earlier run that could not be drawn again.")
+                     .arg(countOf(removed, "chart", "charts")));
+        return isClean;
+    }
+
+    const ChartOutput &m_output;
+    QList<std::pair<QString, QString>> m_unwritten; ///< Each path, with its context if it is of one.
+    qint64 m_written = 0;
+    qint64 m_blank = 0;
+    qint64 m_setAside = 0;
+    bool m_lacksAny = false;
+    bool m_hasFailed = false;
+};
+
+} // namespace
+
+Result<void> ChartOutput::write(const Figure &figure, const QString &file) const
+{
+    const Encode encode = captureFigure(figure, *theme, format, size);
+    return replaceFile(file, encode());
+}
+
+ExitStatus writeFolders(const std::vector<ChartBatch> &batches, const ChartOutput &output,
+                        const Invocation &invocation, const Workspace &workspace)
+{
+    FolderExport folders(output);
+    for (const ChartBatch &batch : batches)
+        folders.write(batch, loadFigures(batch.charts, batch.contexts, invocation, workspace));
+    return folders.finish(invocation.strict);
+}
+
+} // namespace batchscope

@@ -1,0 +1,41 @@
+#include "app/windowcharts.h"
+
+#include "models/session/periodreports.h"
+#include "models/support/background.h"
+
+namespace batchscope {
+
+std::vector<KnownContext> WindowCharts::contextsOf(bool wholeFleet) const
+{
+    const KnownContext *open = m_session.directory().find(m_session.label().name);
+    return wholeFleet || !open ? m_fleet.chosenContexts() : std::vector{*open};
+}
+
+QFuture<UsagePtr> WindowCharts::readUsage(const UsageQuery &query, bool wholeFleet) const
+{
+    return QtConcurrent::run(waitingPool(), usageOf, m_session.workspace(), contextsOf(wholeFleet), query,
+                             m_session.now());
+}
+
+QFuture<AdoptionPtr> WindowCharts::readAdoption(bool wholeFleet, const Period &period) const
+{
+    // The namespace filter is the open context's own.
+    return QtConcurrent::run(waitingPool(), adoptionOf, m_session.workspace(), contextsOf(wholeFleet), period,
+                             wholeFleet ? QStringList() : m_session.namespaceFilter(), m_session.now());
+}
+
+QFuture<UsagePtr> WindowCharts::usage(UsageGrouping by)
+{
+    return readUsage({.period = *parsePeriod(usualUsageSpan, {}, m_session.now()),
+                      .by = by,
+                      .teamLabel = m_session.workspace().settings.preferences().teamLabel,
+                      .namespaces = m_session.namespaceFilter()},
+                     false);
+}
+
+QFuture<AdoptionPtr> WindowCharts::adoption()
+{
+    return readAdoption(false, *parsePeriod(usualAdoptionSpan, {}, m_session.now()));
+}
+
+} // namespace batchscope

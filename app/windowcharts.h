@@ -1,0 +1,38 @@
+#pragma once
+
+#include "models/session/fleetsession.h"
+#include "widgets/charts/chart.h"
+#include "widgets/charts/timeline.h"
+
+namespace batchscope {
+
+/// Gives charts the data of the window's open context, over its time range. Its arguments must outlive it.
+class WindowCharts : public ChartSource
+{
+public:
+    WindowCharts(Session &session, const FleetSession &fleet, const Timeline &timeline)
+        : m_session(session), m_fleet(fleet), m_timeline(timeline)
+    {
+    }
+
+    AnalysisPtr cluster() override { return m_session.analysis(); }
+    FleetPtr fleet() override { return nullptr; }
+    QFuture<SeriesSet> series(const SeriesQuery &query) override { return m_timeline.fetch(query); }
+    QFuture<Rebalance> rebalance() override { return m_session.previewRebalance(); }
+    /// These two are of the periods that their commands take by default.
+    QFuture<UsagePtr> usage(UsageGrouping by) override;
+    QFuture<AdoptionPtr> adoption() override;
+
+    /// For the pages that choose a period of their own.
+    QFuture<UsagePtr> readUsage(const UsageQuery &query, bool wholeFleet) const;
+    QFuture<AdoptionPtr> readAdoption(bool wholeFleet, const Period &period) const;
+
+private:
+    std::vector<KnownContext> contextsOf(bool wholeFleet) const;
+
+    Session &m_session;
+    const FleetSession &m_fleet;
+    const Timeline &m_timeline;
+};
+
+} // namespace batchscope

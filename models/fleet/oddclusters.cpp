@@ -1,0 +1,86 @@
+#include "models/fleet/oddclusters.h"
+
+#include <ranges>
+
+namespace batchscope {
+
+namespace {
+
+/// Empty where it is unknown, or cannot be compared.
+using Trait = std::function<QString(const ClusterAdoption &)>;
+
+QStringList groupsOf(const ClusterAdoption &cluster)
+{
+    return cluster.context.groups.isEmpty() ? QStringList{QString()} : cluster.context.groups;
+}
+
+/// What the rest of one of its groups has instead. Empty if the cluster is like them.
+QString usualInstead(const ClusterAdoption &cluster, const std::vector<ClusterAdoption> &all,
+                     const Trait &trait)
+{
+    const QString own = trait(cluster);
+    if (own.isEmpty())
+        return {};
+    for (const QString &group : groupsOf(cluster)) {
+        std::map<QString, int> counts;
+        int others = 0;
+        for (const ClusterAdoption &other : all) {
+            if (const QString theirs = trait(other);
+                &other != &cluster && !theirs.isEmpty() && groupsOf(other).contains(group)) {
+                ++counts[theirs];
+                ++others;
+            }
+        }
+        for (const auto &[value, count] : counts) {
+            if (value != own && 3 * count >= 2 * others)
+                return value;
+        }
+    }
+    return {};
+}
+
+QString wordFor(std::optional<bool> isOn)
+{
+    return !isOn ? QString() : *isOn ? tr("on") : tr("off");
+}
+
+void compareKueue(ClusterAdoption &cluster, const std::vector<ClusterAdoption> &all)
+{
+    const QString usualVersion = usualInstead(cluster, all, [](const ClusterAdoption &one) {
+        return one.hasKueue == true ? one.kueueVersion : QString();
+    });
+    if (!usualInstead(cluster, all, [](const ClusterAdoption &one) {
+             return wordFor(one.hasKueue);
+         }).isEmpty())
+        cluster.differences.append(cluster.hasKueue == true ? tr("has Kueue") : tr("has no Kueue"));
+    else if (!usualVersion.isEmpty())
+        cluster.differences.append(
+            tr("runs Kueue %1 rather than %2")
+                .arg(plainLine(cluster.kueueVersion, 40), plainLine(usualVersion, 40)));
+    cluster.kueueDiffers = !cluster.differences.isEmpty();
+}
+
+} // namespace
+
+void markOddClusters(std::vector<ClusterAdoption> &clusters, const QStringList &names)
+{
+    for (ClusterAdoption &cluster : clusters) {
+        compareKueue(cluster, clusters);
+        std::map<QString, QStringList> labelsByState;
+        for (const QString &name : names) {
+            const Trait isEnabled = [&name](const ClusterAdoption &one) {
+                const auto use = one.uses.constFind(name);
+                return one.hasKueue == true ? wordFor((use == one.uses.cend() ? one.otherwise : *use).enabled)
+                                            : QString();
+            };
+            if (usualInstead(cluster, clusters, isEnabled).isEmpty())
+                continue;
+            labelsByState[isEnabled(cluster)].append(labelOfIntegration(name));
+            cluster.uses.insert(name, cluster.use(name))->differs = true;
+        }
+        for (const auto &[state, labels] : labelsByState)
+            cluster.differences.append(tr("has %1 %2").arg(shortList(labels), state));
+    }
+}
+
+} // namespace batchscope

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "models/analysis/contextlabel.h"
+#include "models/support/period.h"
+
+namespace batchscope {
+
+/// What happened to one kind of job in one namespace. An empty optional is unknown.
+struct ActivityRow {
+    using Counts = std::array<std::optional<qint64>, 5>; ///< In the order of `jobEventNames`.
+
+    ContextLabel context;
+    QString resource;
+    QString namespaceName; ///< Empty where only an operator without that label tells of it.
+    Counts jobs;
+    std::optional<qint64> podsCreated;
+    std::optional<qint64> servicesCreated;
+    std::optional<Counts> byOperator; ///< The operator's own counts, if it reported any.
+};
+
+/// The queries that the table is made from, within these namespaces or else all.
+std::vector<SeriesQuery> activityQueries(const QStringList &namespaces);
+/// `answers` are in step with `activityQueries`, and null while they load. The most jobs created come first.
+std::vector<ActivityRow> activityRows(const ContextLabel &context,
+                                      const std::vector<std::shared_ptr<const SeriesSet>> &answers);
+
+/// The Activity page's table, for one cluster or several.
+struct Activity {
+    struct Recording {
+        ContextLabel context;
+        double covered = 0; ///< In percent of the period.
+        bool isPartial = false;
+        QString problem; ///< Why it may add nothing.
+    };
+
+    TimeRange range;
+    std::vector<ActivityRow> rows;
+    std::vector<Recording> clusters;
+};
+
+} // namespace batchscope

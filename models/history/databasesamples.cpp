@@ -1,0 +1,277 @@
+// How a history database stores observations as samples, and answers charts from them.
+
+#include "models/history/database.h"
+#include "models/history/tiers.h"
+#include "models/metrics/metricnature.h"
+
+#include <QJsonDocument>
+#include <QJsonObject>
+#include <QRegularExpression>
+#include <QSqlQuery>
+
+#include <cmath>
+#include <ranges>
+
+namespace batchscope {
+namespace {
+
+/// For charts of weeks, job durations are also kept once for each of these labels alone.
+constexpr std::array summarisedBy{"resource"_L1, "job_namespace"_L1};
+
+QString summaryOf(const QString &metric, const QString &label)
+{
+    return metric + u":by_"_s + label;
+}
+
+QString encode(const Labels &labels)
+{
+    QJsonObject object;
+    for (const auto &[name, value] : labels.asKeyValueRange())
+        object.insert(name, value);
+    return QString::fromUtf8(QJsonDocument(object).toJson(QJsonDocument::Compact));
+}
+
+Labels decode(const QString &text)
+{
+    Labels labels;
+    const QJsonObject object = QJsonDocument::fromJson(text.toUtf8()).object();
+    for (auto label = object.begin(); label != object.end(); ++label)
+        labels.insert(label.key(), label.value().toString());
+    return labels;
+}
+
+struct Row {
+    double low = std::numeric_limits<double>::infinity();
+    double high = -std::numeric_limits<double>::infinity();
+    double sum = 0;
+    double seconds = 0;
+
+    void add(const Observation &observation, double share)
+    {
+        const bool isLevel = observation.kind == Observation::Kind::Level;
+        // A level seen at one moment still weighs something.
+        const double weight = std::max(toSeconds(observation.span.to - observation.span.from), 0.001) * share;
+        const double value = isLevel ? observation.value : observation.value * share;
+        low = std::min(low, value);
+        high = std::max(high, value);
+        sum += isLevel ? value * weight : value;
+        seconds += isLevel ? weight : 0;
+    }
+};
+
+} // namespace
+
+qint64 HistoryDatabase::idOf(const Observation &observation)
+{
+    const QString labels = encode(observation.labels);
+    qint64 &id = m_ids[{observation.metric, labels}];
+    if (id == 0) {
+        m_sql.run("INSERT OR IGNORE INTO series (metric, labels) VALUES (?, ?)",
+                  {observation.metric, labels});
+        id = m_sql.number("SELECT id FROM series WHERE metric = ? AND labels = ?",
+                          {observation.metric, labels});
+    }
+    return id;
+}
+
+void HistoryDatabase::addSamples(const std::vector<Observation> &observations, Timestamp now)
+{
+    std::map<std::tuple<qint64, qint64, qint64>, Row> rows;
+    for (const Observation &observation : observations) {
+        const qint64 id = idOf(observation);
+        const auto [from, to] = observation.span;
+        for (const QString label : summarisedBy) {
+            const Labels &all = observation.labels;
+            if (!all.contains(u"le"_s) || !all.contains(label))
+                continue;
+            const Labels alone{{label, all[label]}, {u"above"_s, all[u"above"_s]}, {u"le"_s, all[u"le"_s]}};
+            rows[{idOf({summaryOf(observation.metric, label), alone}), seconds(summaryResolution),
+                  seconds(floorTo(from, summaryResolution))}]
+                .add(observation, 1);
+        }
+        for (const auto &[resolution, keptFor] : tiers) {
+            if (resolution < observation.finest || now - to > keptFor)
+                continue;
+            Timestamp start = floorTo(from, resolution);
+            do {
+                const Duration overlap = std::min(to, start + resolution) - std::max(from, start);
+                rows[{id, seconds(resolution), seconds(start)}].add(
+                    observation, to > from ? toSeconds(overlap) / toSeconds(to - from) : 1);
+                start += resolution;
+            } while (start < to);
+        }
+    }
+    for (const auto &[key, row] : rows) {
+        m_sql.run(
+            "INSERT INTO samples (series, resolution, time, low, high, sum, seconds)"
+            " VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET low = min(low, excluded.low),"
+            " high = max(high, excluded.high), sum = sum + excluded.sum,"
+            " seconds = seconds + excluded.seconds",
+            {std::get<0>(key), std::get<1>(key), std::get<2>(key), row.low, row.high, row.sum, row.seconds});
+    }
+}
+
+std::vector<HistoryDatabase::StoredSeries> HistoryDatabase::seriesOf(const QString &metric)
+{
+    std::vector<StoredSeries> found;
+    m_sql.run("SELECT id, labels FROM series WHERE metric = ?", {metric}, [&](const QSqlQuery &row) {
+        found.push_back({row.value(0).toLongLong(), decode(row.value(1).toString())});
+    });
+    return found;
+}
+
+HistoryDatabase::Buckets HistoryDatabase::read(const QList<qint64> &series, const TimeGrid &grid,
+                                               Duration resolution)
+{
+    const std::vector none(grid.count, std::numeric_limits<double>::quiet_NaN());
+    Buckets buckets{none, none, none, none};
+    QStringList ids;
+    for (const qint64 id : series)
+        ids.append(QString::number(id));
+    m_sql.run("SELECT (time - ?) / ? AS bucket, total(sum), total(seconds), min(low), max(high) FROM samples"
+              " WHERE series IN (SELECT value FROM json_each(?)) AND resolution = ? AND time BETWEEN ? AND ? "
+              "GROUP BY bucket",
+              {seconds(grid.start), seconds(grid.step), QString(u'[' + ids.join(u',') + u']'),
+               seconds(resolution), seconds(floorTo(grid.range.from, resolution)),
+               seconds(grid.range.to - 1ms)},
+              [&](const QSqlQuery &row) {
+                  if (const auto bucket = size_t(row.value(0).toLongLong()); bucket < grid.count) {
+                      buckets.sums[bucket] = row.value(1).toDouble();
+                      buckets.seconds[bucket] = row.value(2).toDouble();
+                      buckets.lows[bucket] = row.value(3).toDouble();
+                      buckets.highs[bucket] = row.value(4).toDouble();
+                  }
+              });
+    return buckets;
+}
+
+void HistoryDatabase::readRecording(SeriesSet &set, const SeriesQuery &query, Duration resolution)
+{
+    // Scopes follow one another in time and add up; components run side by side and do not.
+    std::map<QString, std::vector<double>> byComponent;
+    for (const auto &[id, labels] : seriesOf(metric::recorded)) {
+        if (labels.value(u"of"_s) != metric::recordedAs(query.metric))
+            continue;
+        const QStringList visible = labels.value(u"namespaces"_s).split(u',', Qt::SkipEmptyParts);
+        const auto seen = std::ranges::count_if(query.namespaces,
+                                                [&](const QString &name) { return visible.contains(name); });
+        if (!visible.isEmpty() && !query.namespaces.isEmpty() && seen == 0)
+            continue;
+        const bool whole = !labels.contains(u"lacks"_s) &&
+                           (visible.isEmpty() || (seen > 0 && seen == query.namespaces.size()));
+
+        std::vector<double> &total =
+            byComponent.try_emplace(labels.value(u"component"_s), set.grid.count).first->second;
+        const std::vector<double> recorded = read({id}, set.grid, resolution).sums;
+        for (size_t i = 0; i < recorded.size(); ++i) {
+            if (recorded[i] > 0) {
+                total[i] += recorded[i];
+                set.recordedSeconds[i] = std::max(set.recordedSeconds[i], total[i]);
+                set.partial |= !whole;
+            }
+        }
+    }
+}
+
+std::vector<Series> HistoryDatabase::surplusOf(const SeriesQuery &query, const TimeGrid &grid,
+                                               Duration resolution)
+{
+    static const QRegularExpression countsEvents(uR"(\Abatchscope_([a-z]+)_([a-z]+)_total\z)"_s);
+    const QRegularExpressionMatch counted = countsEvents.match(query.metric);
+    // A job's creation is stored with what became known of it later, and its sample is not.
+    if (!counted.hasMatch() || grid.count == 0 || query.groupBy.contains(u"managed") ||
+        query.filter.contains(u"managed"_s))
+        return {};
+
+    std::vector<Series> surplus;
+    const auto takeOut = [&](TimeRange beyond, size_t bucket) {
+        m_sql.run(
+            "SELECT resource, namespace, reason, count(*) FROM events WHERE time > ? AND time <= ? AND "
+            "objects = ? AND event = ? GROUP BY 1, 2, 3",
+            {seconds(beyond.from - 1ms), seconds(beyond.to - 1ms), counted.captured(1), counted.captured(2)},
+            [&](const QSqlQuery &row) {
+                Series series{{{u"resource"_s, row.value(0).toString()},
+                               {u"job_namespace"_s, row.value(1).toString()},
+                               {u"reason"_s, row.value(2).toString()}},
+                              std::vector(grid.count, std::numeric_limits<double>::quiet_NaN())};
+                series.values[bucket] = -row.value(3).toDouble();
+                if (query.matches(series.labels))
+                    surplus.push_back(std::move(series));
+            });
+    };
+    const auto [from, to] = grid.range;
+    takeOut({floorTo(from, resolution), from}, 0);
+    takeOut({to, floorTo(to - 1ms, resolution) + resolution}, grid.count - 1);
+    return surplus;
+}
+
+Result<SeriesSet> HistoryDatabase::query(const SeriesQuery &query, TimeRange range, Timestamp now)
+{
+    const bool perNode = metric::recordedAs(query.metric) == u"nodes";
+    const Duration resolution = std::max(resolutionFor(range.from, now), tiers[perNode ? 1 : 0].resolution);
+    // Finer rows than the step needs keep the range's two ends exact.
+    const TimeGrid grid = TimeGrid::covering(range, resolution);
+    SeriesSet set{.grid = grid, .recordedSeconds = std::vector<double>(grid.count)};
+    if (m_format == HistoryFormat::Empty)
+        return set;
+    readRecording(set, query, resolution);
+
+    const bool isSummarised = query.mode == SeriesQuery::Mode::Quantile && grid.step >= summaryResolution &&
+                              query.filter.isEmpty() && query.namespaces.isEmpty() &&
+                              query.groupBy.size() == 1 &&
+                              std::ranges::count(summarisedBy, query.groupBy.first()) > 0;
+
+    // Increases that end up in one series are summed by SQLite. Levels each need a mean of their own first.
+    std::map<QStringList, std::pair<Labels, QList<qint64>>> merged;
+    const QStringList telling = query.groupBy + QStringList{u"above"_s, u"le"_s};
+    for (const auto &[id, labels] :
+         seriesOf(isSummarised ? summaryOf(query.metric, query.groupBy.first()) : query.metric)) {
+        QStringList key{query.mode == SeriesQuery::Mode::Value ? QString::number(id) : QString()};
+        for (const QString &label : telling)
+            key.append(labels.value(label));
+        if (query.matches(labels))
+            merged.try_emplace(key, labels, QList<qint64>()).first->second.second.append(id);
+    }
+
+    const Aggregation how = aggregationOf(query);
+    std::vector<Series> raw = surplusOf(query, grid, resolution);
+    for (const auto &[labels, ids] : merged | std::views::values) {
+        auto [values, weights, lows, highs] = read(ids, grid, isSummarised ? summaryResolution : resolution);
+        for (size_t i = 0; query.mode == SeriesQuery::Mode::Value && i < grid.count; ++i) {
+            if (how == Aggregation::Maximum || how == Aggregation::Minimum)
+                values[i] = how == Aggregation::Maximum ? highs[i] : lows[i];
+            // A state with no jobs has no series, and counts as none for as long as jobs were recorded.
+            else if (query.metric == metric::jobs && set.recordedSeconds[i] > 0)
+                values[i] = std::isnan(values[i]) ? 0 : values[i] / set.recordedSeconds[i];
+            else
+                values[i] /= weights[i];
+        }
+        raw.push_back({labels, std::move(values)});
+    }
+    return m_sql.takeFailure().map([&] { return shapeSeries(set, query, raw); });
+}
+
+Result<void> HistoryDatabase::copyMetric(HistoryDatabase &other, const QString &name)
+{
+    const Result<void> copied = m_sql.inTransaction([&] {
+        other.m_sql.run(
+            "SELECT metric, labels, resolution, time, low, high, sum, seconds FROM series CROSS JOIN samples "
+            "ON samples.series = id"
+            " WHERE metric = ? OR (metric = ? AND json_extract(labels, '$.of') = ?)",
+            {name, QString(metric::recorded), name}, [&](const QSqlQuery &row) {
+                m_sql.run(
+                    "INSERT INTO samples (series, resolution, time, low, high, sum, seconds) VALUES (?, ?, "
+                    "?, ?, ?, ?, ?)"
+                    " ON CONFLICT DO UPDATE SET low = excluded.low, high = excluded.high, sum = excluded.sum,"
+                    " seconds = excluded.seconds WHERE (excluded.seconds, excluded.sum) > (seconds, sum)",
+                    {idOf({row.value(0).toString(), decode(row.value(1).toString())}), row.value(2),
+                     row.value(3), row.value(4), row.value(5), row.value(6), row.value(7)});
+            });
+    });
+    if (!copied)
+        m_ids.clear();
+    const Result<void> read = other.m_sql.takeFailure();
+    return copied ? read : copied;
+}
+
+} // namespace batchscope

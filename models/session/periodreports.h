@@ -1,0 +1,27 @@
+#pragma once
+
+#include "models/fleet/adoption.h"
+#include "models/history/activity.h"
+#include "models/history/usage.h"
+#include "models/session/workspace.h"
+
+/// What history says of a period, with each cluster counted once. These read files, and contact no cluster.
+namespace batchscope {
+
+// How far each goes back where no period is given.
+constexpr auto usualUsageSpan = "7d"_L1;
+constexpr auto usualAdoptionSpan = "90d"_L1;
+constexpr auto usualActivitySpan = "1h"_L1;
+
+UsagePtr usageOf(const Workspace &workspace, const std::vector<KnownContext> &contexts,
+                 const UsageQuery &query, Timestamp now);
+/// `namespaces` is empty for all, here and in the next.
+AdoptionPtr adoptionOf(const Workspace &workspace, const std::vector<KnownContext> &contexts,
+                       const Period &period, const QStringList &namespaces, Timestamp now);
+Activity activityOf(const Workspace &workspace, const std::vector<KnownContext> &contexts, TimeRange range,
+                    const QStringList &namespaces, Timestamp now);
+
+/// Whether some program, this one included, writes the history of the context's cluster.
+bool isBeingRecorded(const KnownContext &known);
+
+} // namespace batchscope

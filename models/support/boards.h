@@ -1,0 +1,41 @@
+#pragma once
+
+#include "models/support/series.h"
+
+#include <QJsonArray>
+
+namespace batchscope {
+
+/// A chart on one of the operator's own boards.
+struct Pin {
+    QString chart; ///< The name of a built-in chart. Empty for a metric or a query.
+    /// With `chart`, it is the variant of a chart over time that was pinned, or empty.
+    SeriesQuery query;
+    QString title; ///< Empty for the chart's own.
+    QString unit;  ///< Empty for the one that suits the metric.
+    bool isWide = false;
+
+    bool operator==(const Pin &) const = default;
+};
+
+struct Board {
+    QString name;
+    QList<Pin> pins;
+
+    bool operator==(const Board &) const = default;
+};
+
+/// Null if there is none of that name.
+const Board *findBoard(const QList<Board> &boards, const QString &name);
+/// The metrics that history must keep for these boards.
+QStringList pinnedMetrics(const QList<Board> &boards);
+
+/// From a context's entry in settings.json. Its `pins`, which version 0.1.0 wrote, become the first board.
+QList<Board> readBoards(const QJsonValue &context);
+QJsonArray writeBoards(const QList<Board> &boards);
+
+/// The words for SeriesQuery::Mode and Aggregation in the file, in the enums' order.
+const QStringList &pinModeKeys();
+const QStringList &aggregationKeys();
+
+} // namespace batchscope

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "models/fleet/adoption.h"
+#include "models/fleet/fleet.h"
+#include "widgets/charts/figures/figure.h"
+
+namespace batchscope {
+
+/// A row for each of Kueue's integrations, under their total: its managed share, how that changed, and a cell
+/// for each cluster.
+class AdoptionFigure : public Figure
+{
+public:
+    enum class Of { Period, Present };
+
+    /// The adoption is null while it loads.
+    AdoptionFigure(AdoptionPtr adoption, Of of);
+    /// Of the jobs that exist now. The fleet is null while it loads.
+    static AdoptionFigure ofPresent(const FleetPtr &fleet);
+
+    QString id() const override { return m_of == Of::Period ? u"adoption"_s : u"fleet-integrations"_s; }
+    QString title() const override;
+    QString subtitle() const override;
+    bool followsNamespaceFilter() const override { return m_of == Of::Period; }
+    QSizeF leastArea() const override;
+    std::optional<TimeRange> period() const override;
+    void draw(Canvas &canvas, QRectF area) const override;
+    Sheet sheet() const override;
+
+private:
+    AdoptionPtr m_adoption;
+    Of m_of;
+};
+
+} // namespace batchscope

@@ -27,7 +27,9 @@ std::vector<RecordedConfiguration> configurationsOf(const Profile &profile, Time
         };
         if (!framework.integration.isEmpty())
             state.kinds.push_back({framework.integration, framework.resourceName(),
-                                   framework.builtIn || std::ranges::any_of(profile.habits, isOfKind), true});
+                                   framework.builtIn || std::ranges::any_of(profile.habits, isOfKind) ||
+                                       profile.enabledIntegrations.contains(framework.integration),
+                                   true});
     }
     std::vector<RecordedConfiguration> configurations;
     for (const Milestone &milestone : profile.milestones | std::views::reverse) {

@@ -119,7 +119,7 @@ struct Adoption {
     QString describeTotal() const;
     /// A line for each change of configuration, the newest first.
     QStringList describeChanges() const;
-    /// A line for each cluster that differs from its group.
+    /// A line for each way in which a cluster differs from its group.
     QStringList describeDifferences() const;
 };
 

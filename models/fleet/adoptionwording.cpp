@@ -99,8 +99,8 @@ QStringList Adoption::describeDifferences() const
 {
     QStringList lines;
     for (const ClusterAdoption &cluster : clusters) {
-        if (!cluster.differences.isEmpty())
-            lines.append(tr("%1 %2").arg(cluster.context.shortName(), cluster.differences.join(u", ")));
+        for (const QString &difference : cluster.differences)
+            lines.append(tr("%1 %2").arg(cluster.context.shortName(), difference));
     }
     return lines;
 }

@@ -1,17 +1,27 @@
 #include "models/fleet/oddclusters.h"
 
+#include <QVersionNumber>
+
 #include <ranges>
 
 namespace batchscope {
 
 namespace {
 
-/// Empty where it is unknown, or cannot be compared.
+/// A version, or "0" or "1" for a yes or no. Empty where it is unknown, or cannot be compared.
 using Trait = std::function<QString(const ClusterAdoption &)>;
 
 QStringList groupsOf(const ClusterAdoption &cluster)
 {
     return cluster.context.groups.isEmpty() ? QStringList{QString()} : cluster.context.groups;
+}
+
+bool isBehind(const QString &one, const QString &other)
+{
+    const auto orderOf = [](const QString &text) {
+        return std::pair(QVersionNumber::fromString(text.sliced(text.startsWith(u'v') ? 1 : 0)), text);
+    };
+    return orderOf(one) < orderOf(other);
 }
 
 /// What the rest of one of its groups has instead. Empty if the cluster is like them.
@@ -32,16 +42,16 @@ QString usualInstead(const ClusterAdoption &cluster, const std::vector<ClusterAd
             }
         }
         for (const auto &[value, count] : counts) {
-            if (value != own && 3 * count >= 2 * others)
+            if (value != own && 3 * count >= 2 * others && (others > 1 || isBehind(own, value)))
                 return value;
         }
     }
     return {};
 }
 
-QString wordFor(std::optional<bool> isOn)
+QString traitOf(std::optional<bool> isOn)
 {
-    return !isOn ? QString() : *isOn ? tr("on") : tr("off");
+    return !isOn ? QString() : QString::number(int(*isOn));
 }
 
 void compareKueue(ClusterAdoption &cluster, const std::vector<ClusterAdoption> &all)
@@ -50,7 +60,7 @@ void compareKueue(ClusterAdoption &cluster, const std::vector<ClusterAdoption> &
         return one.hasKueue == true ? one.kueueVersion : QString();
     });
     if (!usualInstead(cluster, all, [](const ClusterAdoption &one) {
-             return wordFor(one.hasKueue);
+             return traitOf(one.hasKueue);
          }).isEmpty())
         cluster.differences.append(cluster.hasKueue == true ? tr("has Kueue") : tr("has no Kueue"));
     else if (!usualVersion.isEmpty())
@@ -70,16 +80,17 @@ void markOddClusters(std::vector<ClusterAdoption> &clusters, const QStringList &
         for (const QString &name : names) {
             const Trait isEnabled = [&name](const ClusterAdoption &one) {
                 const auto use = one.uses.constFind(name);
-                return one.hasKueue == true ? wordFor((use == one.uses.cend() ? one.otherwise : *use).enabled)
+                return one.hasKueue == true ? traitOf((use == one.uses.cend() ? one.otherwise : *use).enabled)
                                             : QString();
             };
             if (usualInstead(cluster, clusters, isEnabled).isEmpty())
                 continue;
-            labelsByState[isEnabled(cluster)].append(labelOfIntegration(name));
+            labelsByState[cluster.use(name).enabled == true ? tr("on") : tr("off")].append(
+                labelOfIntegration(name));
             cluster.uses.insert(name, cluster.use(name))->differs = true;
         }
         for (const auto &[state, labels] : labelsByState)
-            cluster.differences.append(tr("has %1 %2").arg(shortList(labels), state));
+            cluster.differences.append(tr("has %1 %2").arg(shortList(labels, 5), state));
     }
 }
 

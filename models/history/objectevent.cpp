@@ -8,7 +8,7 @@ Labels inDurationBucket(const Labels &labels, Duration duration)
 {
     constexpr double growth = 1.2;
     const double seconds = toSeconds(duration);
-    if (seconds <= 1)
+    if (seconds < 1)
         return inBucket(labels, 0, 1);
     const double upTo = std::pow(growth, std::ceil(std::log(seconds) / std::log(growth)));
     return inBucket(labels, upTo / growth, upTo);

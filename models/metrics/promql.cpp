@@ -171,6 +171,11 @@ Result<QString> toPromQl(const SeriesQuery &query, Duration step, const QString 
     if (isOurs)
         inner = u"max by (resource, job_namespace, managed, state) (%1)"_s.arg(inner);
     QStringList groups = query.isHistogram ? query.groupBy + QStringList{u"le"_s} : query.groupBy;
+    if (isDcgm && query.mode == SeriesQuery::Mode::Value) {
+        // Older exporters pass on DCGM's codes for "no value".
+        inner = u"%1 < 1.4e14 unless max_over_time(%2%3) >= 2147483632 <= 2147483635"_s.arg(inner, series,
+                                                                                            window(step));
+    }
     if (isDcgm) {
         inner = withOurDcgmLabels(inner);
         groups += query.filter.keys();

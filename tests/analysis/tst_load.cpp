@@ -230,13 +230,13 @@ private slots:
         QTest::newRow("not whole") << usage.arg("cpu: 70.5, mem: '60'") + metrics << "0 0 20 20" << "";
         QTest::newRow("older") << usage.arg("CPUUsageAvg.5m: 90") + "metrics: {address: 'http://p'}"
                                << "90 80 20 20" << "";
-        QTest::newRow("no source") << usage.arg("cpu: 70") << "70 80 20 20" << "metrics.type is not set";
+        QTest::newRow("no source") << usage.arg("cpu: 70") << "80 80 20 20" << "metrics.type is not set";
         QTest::newRow("misspelt") << usage.arg("") + "metrics: {type: prometheus_adapt}" << "80 80 20 20"
                                   << "prometheus_adapt";
         QTest::newRow("rescheduling") << moving.arg("shuffle", "10m", params) << "60 65 25 30" << "";
-        QTest::newRow("no shuffle") << moving.arg("allocate", "10m", params) << "60 65 25 30"
+        QTest::newRow("no shuffle") << moving.arg("allocate", "10m", params) << "80 80 20 20"
                                     << "lacks shuffle";
-        QTest::newRow("period") << moving.arg("shuffle", "5m", params) << "60 65 25 30" << "metricsPeriod";
+        QTest::newRow("period") << moving.arg("shuffle", "5m", params) << "80 80 20 20" << "metricsPeriod";
         QTest::newRow("defaults") << moving.arg("shuffle", "10m", "") << "80 80 20 20"
                                   << "no node is ever high";
     }
@@ -248,7 +248,7 @@ private slots:
         BuiltCluster cluster;
         cluster.stateOf(volcano::info).loadPlugins =
             parseVolcanoConfig('{' + yaml.toUtf8() + '}')->loadPlugins;
-        const auto [hot, cold, areVolcanos] = cluster.analyse()->thresholds;
+        const auto [hot, cold, areVolcanos, plugins] = cluster.analyse()->thresholds;
         QTEST(u"%1 %2 %3 %4"_s.arg(hot.cpu).arg(hot.memory).arg(cold.cpu).arg(cold.memory), "thresholds");
         QCOMPARE(findingOf(cluster, FindingKind::InertPlugin).isEmpty(), inert.isEmpty());
         VERIFY_CONTAINS(findingOf(cluster, FindingKind::InertPlugin), inert);

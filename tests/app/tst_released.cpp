@@ -1,3 +1,4 @@
+#include "models/history/database.h"
 #include "models/history/historyplace.h"
 #include "models/history/sqlite.h"
 #include "tests/fixtures/fakeserver.h"
@@ -122,8 +123,13 @@ private slots:
             .scrapeTargets = {"app=gateway 9090"},
             .kueueServiceAccount = "batchscope-metrics",
             .prometheus = {"http://127.0.0.1:9090", {}, true, "prod-eu"},
-            .pins =
-                {{"gateway_seconds", SeriesQuery::Mode::Quantile, 0.5, true, {{"code", "200"}}, {"route"}}},
+            .boards = {{"Pinned",
+                        {{.query = {"gateway_seconds",
+                                    SeriesQuery::Mode::Quantile,
+                                    0.5,
+                                    true,
+                                    {{"code", "200"}},
+                                    {"route"}}}}}},
             .snoozed = {{"bypasses-queue/vision/llm", *parseRfc3339("2100-01-01T00:00:00Z")}},
             .load = {.hotPercent = 72.5, .idleFor = 3s},
             .nodeMetric = "custom:nodes/temperature",
@@ -136,6 +142,38 @@ private slots:
         QVERIFY(Settings().changePreferences([](Preferences &all) { all.teamLabel = "owner"; }));
         QCOMPARE(contentOf(Settings().path()).replace("\"owner\"", "\"team\""),
                  contentOf(released("settings.json")));
+    }
+
+    void pinsStayOneBoardOnceBoardsAreSaved()
+    {
+        restore("settings.json");
+        const Board first = Settings().forContext("recorded")->boards.at(0);
+        QVERIFY(Settings().changeContext(
+            "recorded", [](ContextSettings &settings) { settings.boards.append({"Second"}); }));
+        QVERIFY(Settings().forContext("recorded")->boards == (QList<Board>{first, {"Second"}}));
+        QCOMPARE(Workspace().mistakes(), QStringList());
+    }
+
+    void recordedEventsSeedTheDailyTotals()
+    {
+        const QString path = restoreHistory();
+        const auto jobsOf = [](const QString &name) {
+            const QJsonValue answer =
+                runBatchscope({"integrations", "-o", "json", "--kubeconfig", released("kubeconfig.json"),
+                               "--since", "2026-12-28T00:00:00Z", "--until", "2026-12-30T00:00:00Z"})
+                    .json();
+            const QJsonValue row = rowWith(answer["rows"], name);
+            return QJsonArray{row["managedJobs"], row["unmanagedJobs"], row["unknownIn"]};
+        };
+        // That release recorded no configuration, and no job that is made of pods.
+        QCOMPARE(jobsOf("batch/job"), (QJsonArray{0, 4, 1}));
+        QCOMPARE(jobsOf("pod"), (QJsonArray{QJsonValue(), QJsonValue(), 1}));
+        QCOMPARE(Sqlite(path).number("PRAGMA user_version"), 2);
+
+        const Timestamp later = *parseRfc3339("2027-06-01T00:00:00Z");
+        QVERIFY((*HistoryDatabase::open(path))->prune({later, 30 * 24h}, later));
+        QCOMPARE(Sqlite(path).number("SELECT count(*) FROM events"), 0);
+        QCOMPARE(jobsOf("batch/job"), (QJsonArray{0, 4, 1}));
     }
 
     void theWindowKeepsItsSortingAndItsOwnKinds()

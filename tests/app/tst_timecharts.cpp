@@ -89,34 +89,40 @@ private slots:
         VERIFY_CONTAINS(ui.visible<QComboBox>("timeRange")->currentText(), " from ");
     }
 
-    void aMetricIsFoundFilteredGroupedAndPinned()
+    void aCountOpensTheJobsBehindIt()
     {
         FakeServer server;
-        server.api().put(podsResource(), object("volcano/scheduler", "status: {phase: Running}",
-                                                "labels: {app: volcano-scheduler}"));
-        server.setFault([](const SeenRequest &request) {
-            const QByteArray page = "share{queue=\"<b>a\",zone=\"x\"} 1\nshare{queue=\"b\",zone=\"x\"} "
-                                    "2\nshare{queue=\"b\",zone=\"y\"} 4\n";
-            return request.path.endsWith("/proxy/metrics") ? std::optional(Answer{200, page}) : std::nullopt;
-        });
+        const QString created = "creationTimestamp: '" + toRfc3339(systemNow() - 20min) + '\'';
+        const Resource tfJobs{"kubeflow.org", "tfjobs", "v1"};
+        server.api().put(tfJobs, object("speech/fine", conditions({"Succeeded"}), created));
+        server.api().put(tfJobs, object("speech/broken", conditions({"Failed"}), created));
+        server.api().put(tfJobs, object("vision/other", conditions({"Failed"}), created));
         OpenWindow ui({server.context().sourceFile});
-        ui.goTo("Metrics");
-        EVENTUALLY(ui.session().analysis() && ui.session().analysis()->metrics.contains("share"));
-        QTest::keyClicks(ui.visible<QLineEdit>(), "SHAR");
-        QTest::keyClick(ui.visible<QLineEdit>(), Qt::Key_Return);
-        EVENTUALLY(shownBy(ui.visible<TimeCard>()) == QStringList{"7"});
-        ui.pick("metricGroup", "By queue");
-        ui.pick("metricFilter", "zone=x");
-        const QStringList expected{"<b>a 1", "b 2"};
-        EVENTUALLY(shownBy(ui.visible<TimeCard>()) == expected);
+        ui.goTo("Activity");
+        EVENTUALLY(ui.column("Failed") == (QStringList{"1", "1"}) &&
+                   ui.column("Created") == (QStringList{"2", "1"}));
+        constexpr int failedColumn = 8;
+        ui.table()->setCurrentIndex(ui.table()->model()->index(0, failedColumn));
+        QTest::keyClick(ui.table(), Qt::Key_Return);
 
-        QVERIFY(ui.click("Pin to Overview"));
-        ui.session().reconnect();
-        ui.goTo("Overview");
-        EVENTUALLY(shownBy(ui.visible<TimeCard>()) == expected);
-        QVERIFY(ui.click("Unpin"));
-        EVENTUALLY(!ui.visible<TimeCard>());
-        QVERIFY(Settings().forContext("test")->pins.isEmpty());
+        auto *list = ui.visible<QTableView>("events");
+        QVERIFY(list);
+        EVENTUALLY(list->model()->rowCount() == 1);
+        QCOMPARE(list->model()->index(0, 0).data(), "broken");
+        list->setCurrentIndex(list->model()->index(0, 0));
+        QTest::keyClick(list, Qt::Key_Return);
+        EVENTUALLY(ui.column("Name") == QStringList{"broken"} && ui.column("State") == QStringList{"Failed"});
+    }
+
+    void theDemoNamesAsManyJobsAsItCounts()
+    {
+        OpenWindow ui(Workspace{.demo = std::make_shared<Demo>(), .demoOnly = true});
+        ui.goTo("Activity");
+        EVENTUALLY(ui.column("Failed").value(0).toInt() > 0);
+        const int count = ui.column("Failed").first().toInt();
+        ui.table()->setCurrentIndex(ui.table()->model()->index(0, 8));
+        QTest::keyClick(ui.table(), Qt::Key_Return);
+        EVENTUALLY(ui.visible<QTableView>("events")->model()->rowCount() == count);
     }
 
     void aPrometheusGetsItsOwnTokenAndNeverTheClusters()

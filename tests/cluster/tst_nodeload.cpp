@@ -3,8 +3,10 @@
 #include "tests/fixtures/serving.h"
 #include "tests/fixtures/standins.h"
 #include "tests/fixtures/testing.h"
+#include "widgets/charts/timecard.h"
 
 #include <QComboBox>
+#include <QLineEdit>
 #include <QListWidget>
 #include <QRandomGenerator>
 #include <QRegularExpression>
@@ -118,6 +120,30 @@ private slots:
         OpenWindow ui({m_cluster.kubeconfigOf("admin")});
         ui.goTo("Nodes");
         EVENTUALLY(ui.text("count").contains("usage from node-exporter"));
+
+        // DCGM's series have the same labels as in our own history, whatever Prometheus has renamed.
+        ui.goTo("Metrics");
+        EVENTUALLY(ui.session().analysis()->metrics.contains("DCGM_FI_DEV_GPU_UTIL"));
+        const auto chart = [&](const SeriesQuery &query) {
+            const QFuture<SeriesSet> answer = ui.session().query(query, {systemNow() - 15min, systemNow()});
+            return eventually([&] { return answer.isFinished(); }) ? answer.result() : SeriesSet();
+        };
+        const SeriesSet byPod =
+            chart({.metric = "DCGM_FI_DEV_GPU_UTIL", .filter = {{"node", "node"}}, .groupBy = {"pod"}});
+        QCOMPARE(byPod.origin, "Prometheus");
+        QCOMPARE(describeTotals(byPod), QStringList{"train-0 70"});
+        const QString expression = "count_over_time(node_cpu_seconds_total[2m]) ^ 0";
+        QCOMPARE(chart({.expression = expression}).series.size(), 4);
+        QCOMPARE(describeTotals(chart(
+                     {.filter = {{"cpu", "0"}}, .aggregation = Aggregation::Sum, .expression = expression})),
+                 QStringList{"2"});
+
+        QTest::keyClicks(ui.visible<QLineEdit>("promql"), "sum(rate(up[5m])");
+        QTest::keyClick(ui.visible<QLineEdit>("promql"), Qt::Key_Return);
+        EVENTUALLY(ui.visible<TimeCard>()->feed().data() && ui.visible<TimeCard>()->feed().data()->problem);
+        VERIFY_CONTAINS(ui.visible<TimeCard>()->feed().data()->problem->message,
+                        "parse error: unclosed left parenthesis");
+        QCOMPARE(ui.session().analysis()->source(sources::prometheus).state, SourceState::Ok);
     }
 
     void customMetricsAreChartedAndColourNodes_data()

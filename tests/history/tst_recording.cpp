@@ -273,7 +273,8 @@ private slots:
                        : std::nullopt;
         });
         MonitorOptions options = quickOptions();
-        options.settings = {.scrapeTargets = {"app=gateway 9090"}, .pins = {{"pinned"}}};
+        options.settings = {.scrapeTargets = {"app=gateway 9090"},
+                            .boards = {{"Mine", {{.query = {"pinned"}}}}}};
         {
             Followed followed(server.context(), options);
             EVENTUALLY(describeTotals(followed.query({"other"})) == QStringList{"4"});

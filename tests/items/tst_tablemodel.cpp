@@ -113,7 +113,7 @@ private slots:
         for (const Table &table :
              {jobsIn(cluster), nodesTable(*analysis, analysis->nodes.rows), sourcesTable(*analysis),
               frameworksTable(*analysis, analysis->frameworks.rows),
-              integrationsPageTable(*analysis, analysis->integrations.rows)}) {
+              integrationsPageTable(*analysis, analysis->integrations.rows, nullptr)}) {
             TableModel model(table);
             const QAbstractItemModelTester tester(&model);
             for (int column = 0; column < model.columnCount(); ++column) {
@@ -214,10 +214,11 @@ private slots:
              "Name|Namespace|Framework|State|Waits at|Queue|Kueue|GPUs asked|GPUs held|Created|Reason"},
             {nodesPageTable({}, {}),
              "Name|Pool|Status|Load|CPU used (cores)|CPU %|CPU requested %|Memory used "
-             "(bytes)|Memory %|Memory requested %|GPUs held|GPU %|Metric"},
+             "(bytes)|Memory %|Memory requested %|GPUs held|GPU %|Metric|Closed by"},
             {sourcesTable({}), "Source|State|Age|Gives|Detail"},
-            {integrationsPageTable({}, {}),
-             "Integration|Enabled|Installed|Managed|Unmanaged|Bypassing|Created in range|Training Operator"},
+            {integrationsPageTable({}, {}, nullptr),
+             "Integration|Enabled|Installed|Managed|Unmanaged|Bypassing|Created in range|Training "
+             "Operator|Managed in range|Unmanaged in range"},
             {queueMembersTable({}, {}), "Queue|Job|Standing|Position|GPUs|Since"},
             {flavorsTable({}), "GPU flavor|Quota|Quota held|Held by jobs that cannot be "
                                "placed|Physical|Free|Largest pod that could start"},

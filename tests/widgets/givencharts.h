@@ -36,6 +36,15 @@ public:
                   .clusters = {{m_cluster->context}}}));
     }
 
+    QFuture<AdoptionPtr> adoption() override
+    {
+        const IntegrationUse use{.enabled = true, .jobs = JobTally{3, 1}, .trend = {{1, 1}, {3, 1}}};
+        Adoption adoption = Adoption::of({{.context = m_cluster->context, .uses = {{"batch/job", use}}}},
+                                         *parsePeriod("1d", {}, m_cluster->at), m_cluster->at);
+        adoption.namespaces = m_cluster->settings.namespaces;
+        return readyFuture(std::make_shared<const Adoption>(adoption));
+    }
+
 private:
     AnalysisPtr m_cluster;
 };

@@ -282,8 +282,8 @@ QString describeBasis(const Adoption &adoption, size_t rowsDrawn)
         parts.append(tr("the change is within the %1 recorded alike")
                          .arg(countOf(adoption.comparedIn, "cluster", "clusters")));
     if (const size_t idle = adoption.rows.size() + 1 - rowsDrawn; idle > 0)
-        parts.append(tr("%1 with no jobs not enabled or shown")
-                         .arg(countOf(qint64(idle), "integration", "integrations")));
+        parts.append(
+            tr("%1 not shown").arg(countOf(qint64(idle), "unused integration", "unused integrations")));
     parts.removeAll(QString());
     return parts.join(u" · "_s);
 }

@@ -197,7 +197,7 @@ void AdoptionMatrix::drawRow(Canvas &canvas, const QRectF &rect, const AdoptionR
 {
     QRectF column(rect.topLeft(), QSizeF(m_columnWidth, rect.height()));
     const double padding = std::max(rect.height() * 0.13, (rect.height() - 44) / 2);
-    const double gap = m_columnWidth < 30 ? 1.5 : 3;
+    const double gap = m_columnWidth < 30 ? 2 : 3.5;
     for (const ClusterAdoption &cluster : m_adoption.clusters) {
         const IntegrationUse use = useIn(cluster, row);
         const JobTally jobs = use.jobs.value_or(JobTally());
@@ -207,7 +207,7 @@ void AdoptionMatrix::drawRow(Canvas &canvas, const QRectF &rect, const AdoptionR
         if (jobs.share() && mark != UseMark::NoKueue && mark != UseMark::Unknown)
             drawFigures(canvas, cell, jobs, m_adoption.period.has_value(), ink);
         if (row.name.isEmpty() ? cluster.kueueDiffers : use.differs)
-            drawDifference(canvas, cell);
+            drawDifference(canvas, cell.adjusted(-1.5, -1.5, 1.5, 1.5));
         canvas.addHitArea(
             {column, [&cluster, &row] { return explainUse(cluster, row, useIn(cluster, row)); },
              Drilldown{.page = Drilldown::Page::Integrations, .context = cluster.context.name}});

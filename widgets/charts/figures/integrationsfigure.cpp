@@ -126,7 +126,7 @@ void IntegrationsFigure::draw(Canvas &canvas, QRectF area) const
     const std::vector<IntegrationRow> rows = rowsWorthShowing(m_integrations.rows.all());
     std::vector legend{canvas.swatch(tr("Managed by Kueue"), theme.good),
                        canvas.swatch(tr("Not managed"), unmanagedColour(theme))};
-    if (rows.size() < m_integrations.rows.size())
+    if (rows.size() < m_integrations.rows.size() && canvas.fillsFrame())
         legend.push_back(canvas.swatch(
             tr("%1 unused not shown").arg(m_integrations.rows.size() - rows.size()), Qt::transparent));
     canvas.legend(area, legend);

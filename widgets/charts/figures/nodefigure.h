@@ -21,9 +21,11 @@ public:
 protected:
     const NodeSurvey &survey() const { return m_survey; }
     const NodeView &view() const { return m_view; }
+    /// Only in a picture, which has no table beside it.
     void noteVirtualNodes(std::vector<Canvas::LegendEntry> &legend, Canvas &canvas) const
     {
-        if (const auto count = std::ranges::count_if(m_survey.nodes.rows, &NodeRow::isVirtual); count > 0)
+        if (const auto count = std::ranges::count_if(m_survey.nodes.rows, &NodeRow::isVirtual);
+            count > 0 && canvas.fillsFrame())
             legend.push_back(canvas.swatch(tr("%1 virtual not shown").arg(count), Qt::transparent));
     }
 

@@ -45,6 +45,11 @@ Scale scaleFor(const NodeView &view, const NodeSurvey &survey)
     return scale;
 }
 
+bool hasRoomForName(const QRectF &tile)
+{
+    return tile.height() >= 34 && tile.width() >= 60;
+}
+
 void drawUnknown(Canvas &canvas, const QRectF &tile)
 {
     const double radius = tile.height() < 8 ? 0 : std::min(tile.height() / 5, 5.0);
@@ -59,7 +64,7 @@ void drawMark(Canvas &canvas, const QRectF &tile, bool crossed, const QColor &co
 {
     const double side = tile.height() < 8 ? tile.height() : std::min(tile.height() * 0.5, 9.0);
     QRectF mark(0, 0, side, side);
-    mark.moveCenter(tile.height() >= 34 ? tile.topRight() + QPointF(-side, side) : tile.center());
+    mark.moveCenter(hasRoomForName(tile) ? tile.topRight() + QPointF(-side, side) : tile.center());
     canvas.painter().setPen(QPen(colour, std::min(1.8, side / 3), Qt::SolidLine, Qt::RoundCap));
     canvas.painter().drawLine(QLineF(mark.bottomLeft(), mark.topRight()));
     if (crossed)
@@ -70,7 +75,10 @@ void drawMark(Canvas &canvas, const QRectF &tile, bool crossed, const QColor &co
 void drawClosure(Canvas &canvas, const QRectF &tile, const QColor &colour)
 {
     QRectF bar(0, 0, std::min(tile.width() * 0.6, 11.0), std::min(tile.height() / 4, 3.0));
-    bar.moveCenter(tile.height() >= 34 ? tile.topRight() + QPointF(-10, 9) : tile.center());
+    // It leaves room for the tile's figure.
+    bar.moveCenter(hasRoomForName(tile)                ? tile.topRight() + QPointF(-10, 9)
+                   : tile.width() >= narrowestWithText ? QPointF(tile.center().x(), tile.top() + 3.5)
+                                                       : tile.center());
     canvas.box(bar, colour, 0);
 }
 
@@ -105,11 +113,11 @@ void drawTile(Canvas &canvas, const QRectF &tile, const NodeRow &node, std::opti
     else if (node.isTainted())
         drawTaint(canvas, tile, ink);
 
-    if (tile.height() >= 34 && tile.width() >= 60) {
+    if (hasRoomForName(tile)) {
         const QRectF upper(tile.left() + 8, tile.center().y() - 16, tile.width() - (marked ? 26 : 14), 15);
         canvas.text(upper, node.name, {ink, Qt::AlignLeft, 11});
         canvas.text(upper.translated(0, 16), scale.format(value), {ink, Qt::AlignLeft, 14, QFont::DemiBold});
-    } else if (tile.width() >= narrowestWithText && value && !marked && scale.isPercent) {
+    } else if (tile.width() >= narrowestWithText && value && node.takesPods && scale.isPercent) {
         canvas.text(tile, formatPercent(value).chopped(1), {ink, Qt::AlignHCenter, 11});
     }
     // The row belongs to the figure, which the view keeps for as long as its hit areas.

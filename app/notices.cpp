@@ -142,6 +142,9 @@ void Notices::showRecordingTroubles()
 
 void Notices::offerRecording(const ContextLabel &context)
 {
+    // What waits to be dismissed matters more.
+    if (m_outcome->isVisible() && !m_outcomeExpiry.isActive())
+        return;
     m_outcome->present(
         Urgency::Informing,
         tr("This window no longer records %1, since it is not open.").arg(context.shortName()),

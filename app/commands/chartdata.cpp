@@ -146,7 +146,8 @@ std::vector<FigurePtr> loadFigures(const std::vector<Chart> &charts,
             figures.back() = nullptr;
     }
     if (source.foundNoHistory()) {
-        warn(tr("%1: nothing was recorded from %2.").arg(contexts.front().name, formatRange(source.range())));
+        warn(tr("%1: nothing was recorded from %2 of what is charted.")
+                 .arg(contexts.front().name, formatRange(source.range())));
         if (invocation.strict)
             std::ranges::fill(figures, nullptr);
     }

@@ -7,10 +7,25 @@
 #include "widgets/charts/figures/imageexport.h"
 
 #include <QDir>
+#include <QImageReader>
 
 namespace batchscope {
 
 namespace {
+
+QString nameOf(const std::vector<KnownContext> &contexts)
+{
+    std::vector<ContextLabel> labels;
+    for (const KnownContext &context : contexts)
+        labels.push_back({context.name});
+    return labelOfAll(labels).name;
+}
+
+/// Every release has given its pictures a title.
+bool isAnothersPicture(const QString &path)
+{
+    return path.endsWith(u".png") && QImageReader(path, "png").text(u"Title"_s).isEmpty();
+}
 
 /// One run of `export` into folders.
 class FolderExport
@@ -23,7 +38,7 @@ public:
     {
         for (size_t i = 0; i < figures.size(); ++i) {
             const QString path = batch.folder + u'/' + batch.charts[i].id + u'.' + m_output.format;
-            const QString owner = batch.contexts.size() == 1 ? batch.contexts.front().name : QString();
+            const QString owner = figures[i] ? figures[i]->scope().context.name : nameOf(batch.contexts);
             const bool isEmpty = figures[i] && m_output.isPicture() && isBlank(*figures[i]);
             m_blank += isEmpty ? 1 : 0;
             m_lacksAny |= !figures[i];
@@ -63,7 +78,7 @@ private:
     Result<void> setAsideUnlessOf(const QString &context, const QString &path)
     {
         const std::optional<Scope> theirs = scopeOfPicture(path);
-        if (!theirs || context.isEmpty() || theirs->context.name == context.simplified())
+        if (!theirs || theirs->context.name == context.simplified())
             return {};
         const QFileInfo file(path);
         QString id = file.completeBaseName();
@@ -84,7 +99,7 @@ private:
         bool isClean = true;
         for (const auto &[path, context] : std::as_const(m_unwritten)) {
             const bool mayGo = setAsideUnlessOf(context, path).has_value();
-            if (!QFileInfo(path).isFile())
+            if (!QFileInfo(path).isFile() || isAnothersPicture(path))
                 continue;
             if (QFile file(path); mayGo && file.remove()) {
                 ++removed;
@@ -101,7 +116,7 @@ private:
     }
 
     const ChartOutput &m_output;
-    QList<std::pair<QString, QString>> m_unwritten; ///< Each path, with its context if it is of one.
+    QList<std::pair<QString, QString>> m_unwritten; ///< Each path, with its context.
     qint64 m_written = 0;
     qint64 m_blank = 0;
     qint64 m_setAside = 0;

@@ -173,7 +173,7 @@ Result<UsagePtr> readUsage(const std::vector<KnownContext> &contexts, const Peri
             warn(tr("%1: %2").arg(context.name, problem));
     }
     if (!usage->problem.isEmpty())
-        return fail(tr("%1: %2").arg(usage->scope().context.name, usage->problem));
+        return fail(tr("%1: %2").arg(usage->scope().context.shortName(), usage->problem));
     return usage;
 }
 
@@ -186,7 +186,7 @@ Result<AdoptionPtr> readAdoption(const std::vector<KnownContext> &contexts, cons
             warn(tr("%1: %2").arg(cluster.context.name, cluster.problem));
     }
     if (!adoption->problem.isEmpty())
-        return fail(tr("%1: %2").arg(adoption->scope().context.name, adoption->problem));
+        return fail(tr("%1: %2").arg(adoption->scope().context.shortName(), adoption->problem));
     return adoption;
 }
 

@@ -42,8 +42,12 @@ ContextLabel labelOfAll(const std::vector<ContextLabel> &contexts)
 {
     if (contexts.size() == 1)
         return contexts.front();
-    return {countOf(std::ssize(contexts), "cluster", "clusters"),
-            std::ranges::any_of(contexts, &ContextLabel::isDemo)};
+    QStringList names;
+    std::ranges::transform(contexts, std::back_inserter(names), &ContextLabel::name);
+    names.sort();
+    return {.name = names.join(u", "),
+            .isDemo = std::ranges::any_of(contexts, &ContextLabel::isDemo),
+            .alias = countOf(std::ssize(contexts), "cluster", "clusters")};
 }
 
 } // namespace batchscope

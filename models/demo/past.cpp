@@ -15,12 +15,14 @@ namespace {
 class Past
 {
 public:
-    explicit Past(const Profile &profile) : m_profile(profile), m_random(profile.seed) {}
+    explicit Past(const Profile &profile) : m_profile(profile) {}
 
     /// `busy` is 1 at the profile's own pace.
     void live(TimeRange slot, double busy)
     {
         m_slot = slot;
+        // A slot has the same jobs, whenever it is asked for.
+        m_random.seed(quint32(qHashMulti(m_profile.seed, slot.from.time_since_epoch().count())));
         const bool hasKueue = !m_profile.enabledIntegrations.isEmpty();
         QStringList recorded{u"jobs"_s, u"pods"_s, u"services"_s};
         if (hasKueue)
@@ -138,10 +140,21 @@ private:
 
 } // namespace
 
+Timestamp startOfPast(Timestamp now)
+{
+    return floorTo(now - 7 * 24h, 1h);
+}
+
+TimeRange unrecordedNight(Timestamp now)
+{
+    return {floorTo(now - 110h, 1h), floorTo(now - 98h, 1h)};
+}
+
 std::vector<Observation> inventPast(const Profile &profile, Timestamp now)
 {
     Past past(profile);
-    for (Timestamp start = floorTo(now - 7 * 24h, 1h); start < now;) {
+    const TimeRange night = unrecordedNight(now);
+    for (Timestamp start = startOfPast(now); start < now;) {
         // As fine as a chart of that age can show.
         const Duration age = now - start;
         const Duration length = age > 26h     ? 1h
@@ -150,9 +163,10 @@ std::vector<Observation> inventPast(const Profile &profile, Timestamp now)
                                 : age > 17min ? Duration(1min)
                                               : 15s;
         const Timestamp end = std::min(floorTo(start + length, length), now);
-        if (age > 110h || age < 98h)
+        if (start < night.from || start >= night.to)
             past.live({start, end},
-                      0.7 + 0.3 * std::cos(2 * std::numbers::pi * toSeconds(age) / toSeconds(24h)));
+                      0.7 + 0.3 * std::cos(2 * std::numbers::pi * toSeconds(floorTo(now, 1h) - start) /
+                                           toSeconds(24h)));
         start = end;
     }
     return std::move(past.observations);

@@ -6,6 +6,10 @@
 
 namespace batchscope::demo {
 
+/// Where the week of detailed history starts.
+Timestamp startOfPast(Timestamp now);
+TimeRange unrecordedNight(Timestamp now);
+
 /// A week of history up to `now`, in keeping with the profile, with a night that was not recorded.
 std::vector<Observation> inventPast(const Profile &profile, Timestamp now);
 

@@ -2,6 +2,7 @@
 
 #include "models/cluster/catalogue.h"
 #include "models/demo/manifests.h"
+#include "models/demo/past.h"
 
 #include <QRandomGenerator>
 
@@ -59,39 +60,56 @@ double queuedShareAt(Timestamp time, const Habit &habit, const Profile &profile,
     return habit.queuedShare * std::clamp(progress, 0.0, 1.0);
 }
 
+/// Each day's jobs before the detailed history, and after that the very jobs that Activity counts.
+std::vector<AdoptionRows::Piece> jobsOf(const Habit &habit, const Profile &profile, TimeRange range,
+                                        const std::vector<Observation> &week, Timestamp now)
+{
+    double weights = 0;
+    for (const Habit &one : profile.habits)
+        weights += one.weight;
+    std::vector<AdoptionRows::Piece> pieces;
+    for (Timestamp day = floorTo(range.from, 24h); day < std::min(range.to, startOfPast(now)); day += 24h) {
+        // A day has the same jobs, whichever period is asked for.
+        QRandomGenerator random(
+            quint32(qHashMulti(profile.seed, habit.team, habit.weight, day.time_since_epoch().count())));
+        const double arrivals =
+            toSeconds(std::min<Duration>(24h, startOfPast(now) - day)) / toSeconds(profile.betweenArrivals);
+        pieces.push_back({day, qRound64(arrivals * habit.weight / weights * (0.5 + random.bounded(0.4)))});
+    }
+    const QString created = metric::counting(u"jobs"_s, u"created"_s);
+    const Labels labels{{u"resource"_s, resourceOf(habit.kind).name()}, {u"job_namespace"_s, habit.team}};
+    for (const Observation &one : week) {
+        if (one.metric == created && one.labels == labels)
+            pieces.push_back({one.span.from, qRound64(one.value)});
+    }
+    return pieces;
+}
+
 } // namespace
 
 AdoptionRows inventAdoption(const Profile &profile, const Period &period, const QStringList &namespaces,
                             Timestamp now)
 {
     const Timestamp first = floorTo(now - dailyTotalsKept, 24h);
-    AdoptionRows rows{.period = period,
-                      .counted = {{{first, now - 110h}}, {{now - 98h, now}}},
+    const TimeRange night = unrecordedNight(now);
+    AdoptionRows rows{.period = inWholeDaysBefore(startOfPast(now), period),
+                      .counted = {{{first, night.from}}, {{night.to, now}}},
                       .configurations = configurationsOf(profile, first, now)};
-    double weights = 0;
-    for (const Habit &habit : profile.habits)
-        weights += habit.weight;
-
+    const TimeRange range{std::max(rows.period.before.from, first), rows.period.range.to};
+    const std::vector<Observation> week = inventPast(profile, now);
     for (const Habit &habit : profile.habits) {
         if (!namespaces.isEmpty() && !namespaces.contains(habit.team))
             continue;
         AdoptionRows::Created managed{resourceOf(habit.kind).name(), Uptake::Managed};
         AdoptionRows::Created unmanaged{managed.resource, Uptake::Unmanaged};
-        for (Timestamp from = std::max(period.before.from, first); from < period.range.to;) {
-            const Timestamp day = floorTo(from, 24h);
-            const Timestamp to =
-                std::min(day + 24h, from < period.range.from ? period.range.from : period.range.to);
-            // A day has the same jobs, whichever period is asked for.
-            QRandomGenerator random(
-                quint32(qHashMulti(profile.seed, habit.team, habit.weight, day.time_since_epoch().count())));
-            const double jobs = toSeconds(to - from) / toSeconds(profile.betweenArrivals) * habit.weight /
-                                weights * (0.5 + random.bounded(0.4));
-            const qint64 queued = qRound64(
-                jobs *
-                std::min(queuedShareAt(day, habit, profile, now) * (0.97 + random.bounded(0.06)), 1.0));
-            managed.pieces.push_back({from, queued});
-            unmanaged.pieces.push_back({from, qRound64(jobs) - queued});
-            from = to;
+        for (const auto &[at, jobs] : jobsOf(habit, profile, range, week, now)) {
+            QRandomGenerator random(quint32(qHashMulti(habit.weight, at.time_since_epoch().count())));
+            const double share =
+                queuedShareAt(floorTo(at, 24h), habit, profile, now) * (0.97 + random.bounded(0.06));
+            // Rounding at random keeps the share right among pieces of a job or two.
+            const auto queued = qint64(double(jobs) * std::min(share, 1.0) + random.bounded(1.0));
+            managed.pieces.push_back({at, queued});
+            unmanaged.pieces.push_back({at, jobs - queued});
         }
         rows.created.push_back(std::move(managed));
         rows.created.push_back(std::move(unmanaged));

@@ -61,7 +61,10 @@ QString Adoption::describeTotal() const
     if (!total.jobs)
         return tr("Its jobs are not known.");
     const JobTally &jobs = *total.jobs;
-    const QString which = period ? tr("created") : tr("that exist now");
+    // Without a recording, jobs that were deleted soon are missing.
+    const QString which = !period                     ? tr("that exist now")
+                          : clustersWithFigures() > 0 ? tr("created")
+                                                      : tr("that were left from that unrecorded time");
     if (jobs.total() == 0)
         return period ? tr("No job was created in the time recorded.") : tr("There are no jobs.");
     if (!jobs.isTold())

@@ -76,7 +76,7 @@ void markOddClusters(std::vector<ClusterAdoption> &clusters, const QStringList &
 {
     for (ClusterAdoption &cluster : clusters) {
         compareKueue(cluster, clusters);
-        std::map<QString, QStringList> labelsByState;
+        std::map<bool, QStringList> labelsByState;
         for (const QString &name : names) {
             const Trait isEnabled = [&name](const ClusterAdoption &one) {
                 const auto use = one.uses.constFind(name);
@@ -85,12 +85,13 @@ void markOddClusters(std::vector<ClusterAdoption> &clusters, const QStringList &
             };
             if (usualInstead(cluster, clusters, isEnabled).isEmpty())
                 continue;
-            labelsByState[cluster.use(name).enabled == true ? tr("on") : tr("off")].append(
-                labelOfIntegration(name));
+            labelsByState[cluster.use(name).enabled == true].append(labelOfIntegration(name));
             cluster.uses.insert(name, cluster.use(name))->differs = true;
         }
-        for (const auto &[state, labels] : labelsByState)
-            cluster.differences.append(tr("has %1 %2").arg(shortList(labels, 5), state));
+        // The verb comes first, so that a line that is cut short keeps its meaning.
+        for (const auto &[isOn, labels] : labelsByState)
+            cluster.differences.append(
+                (isOn ? tr("enables %1") : tr("does not enable %1")).arg(shortList(labels, 5)));
     }
 }
 

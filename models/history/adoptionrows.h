@@ -47,6 +47,16 @@ struct AdoptionReading {
     std::optional<RecordedConfiguration> configuration;
 };
 
+/// Only daily totals are left from before the horizon, so an end before it moves to the nearest midnight UTC.
+inline Period inWholeDaysBefore(Timestamp horizon, const Period &period)
+{
+    const auto moved = [horizon](Timestamp end) { return end < horizon ? floorTo(end + 12h, 24h) : end; };
+    // An end that has moved must not pass a later one.
+    const Timestamp to = moved(period.range.to);
+    const Timestamp from = std::min(moved(period.range.from), to);
+    return {{from, to}, {std::min(moved(period.before.from), from), from}};
+}
+
 /// What one history file holds of a period and the one before.
 struct AdoptionRows {
     /// Jobs that were created from `at` until the next midnight UTC, or the next end of a period. Pieces of
@@ -66,6 +76,8 @@ struct AdoptionRows {
     std::vector<Created> created;
     std::vector<CountedSpan> counted; ///< All that the file has, as is the next. The oldest first.
     std::vector<RecordedConfiguration> configurations;
+    /// Some namespaces were asked for, and the file has no job of them in either period.
+    bool mayLackNamespaces = false;
 };
 
 } // namespace batchscope

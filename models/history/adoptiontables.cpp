@@ -23,19 +23,28 @@ Uptake uptakeOf(const QString &key)
     return Uptake(std::max(uptakeKeys().indexOf(key), qsizetype(0)));
 }
 
+/// Older formats have a job's part in MultiKueue only in its run.
+constexpr auto uptakeOfEvent =
+    "coalesce((SELECT CASE role WHEN 1 THEN 'original' WHEN 2 THEN 'copy' END FROM runs WHERE runs.uid = "
+    "events.uid AND managed = 'true'), managed, 'unknown')";
+
 /// A row for each namespace, and one with an empty namespace for all of them, so that a fleet's two years are
 /// few rows to read.
 const QByteArray &totalsOfEvents()
 {
     static const QByteArray select =
-        "SELECT iif(is_all, '', namespace) AS namespace, resource, coalesce(managed, 'unknown') AS managed,"
-        " time - time % 86400 AS day, count(*) AS jobs FROM events, (SELECT 0 AS is_all UNION SELECT 1)"
-        " WHERE objects = 'jobs' AND event = 'created' AND (is_all OR events.namespace != '') GROUP BY 1, 2, "
-        "3, 4";
+        QByteArray("SELECT iif(is_all, '', namespace) AS namespace, resource, ") + uptakeOfEvent +
+        " AS managed, time - time % 86400 AS day, count(*) AS jobs FROM events, (SELECT 0 AS is_all UNION "
+        "SELECT 1)"
+        " WHERE objects = 'jobs' AND event = 'created' AND (is_all OR events.namespace != '')"
+        " GROUP BY 1, 2, 3, 4";
     return select;
 }
 
-constexpr auto spansOfObjects = "SELECT started, ended, value AS whole FROM spans WHERE what = 'objects'";
+/// A file that reached its size limit has spans whose events are gone.
+constexpr auto spansOfObjects =
+    "SELECT max(started, horizon.time) AS started, max(ended) AS ended, min(value) AS whole"
+    " FROM spans, horizon WHERE what = 'objects' AND ended > horizon.time GROUP BY 1";
 
 QString jsonText(const QJsonArray &list)
 {
@@ -108,9 +117,12 @@ void readDays(Sqlite &sql, TimeRange range, const QStringList &namespaces, Piece
 /// Moves the jobs that were created from `cut` until midnight out of the piece that starts at `from`.
 void splitDay(Sqlite &sql, Timestamp from, Timestamp cut, const QStringList &namespaces, PiecesByKind &pieces)
 {
-    sql.run("SELECT resource, managed, namespace, count(*) FROM events WHERE time > ? AND time < ? AND "
-            "objects = 'jobs' AND event = 'created' GROUP BY 1, 2, 3",
-            {seconds(cut - 1ms), seconds(floorTo(cut, 24h) + 24h)}, [&](const QSqlQuery &row) {
+    static const QByteArray select =
+        QByteArray("SELECT resource, ") + uptakeOfEvent +
+        ", namespace, count(*) FROM events"
+        " WHERE time > ? AND time < ? AND objects = 'jobs' AND event = 'created' GROUP BY 1, 2, 3";
+    sql.run(select.constData(), {seconds(cut - 1ms), seconds(floorTo(cut, 24h) + 24h)},
+            [&](const QSqlQuery &row) {
                 if (!namespaces.isEmpty() && !namespaces.contains(row.value(2).toString()))
                     return;
                 std::vector<AdoptionRows::Piece> &ofKind =
@@ -129,6 +141,9 @@ QString keyOf(Uptake uptake)
 
 void createAdoptionTables(Sqlite &sql)
 {
+    static const QByteArray noteRoles =
+        QByteArray("UPDATE events SET managed = ") + uptakeOfEvent +
+        " WHERE event = 'created' AND uid IN (SELECT uid FROM runs WHERE role != 0)";
     static const QByteArray fillDaily = "INSERT INTO daily " + totalsOfEvents();
     static const QByteArray fillCounted = QByteArray("INSERT INTO counted ") + spansOfObjects;
     sql.run("CREATE TABLE daily (namespace TEXT NOT NULL, resource TEXT NOT NULL, managed TEXT NOT NULL, day "
@@ -137,6 +152,7 @@ void createAdoptionTables(Sqlite &sql)
     sql.run("CREATE TABLE counted (started INTEGER PRIMARY KEY, ended INTEGER NOT NULL, whole INTEGER)");
     sql.run("CREATE TABLE configurations (time INTEGER PRIMARY KEY, kueue INTEGER, version TEXT, enabled "
             "TEXT, kinds TEXT)");
+    sql.run(noteRoles.constData());
     sql.run(fillDaily.constData());
     sql.run(fillCounted.constData());
 }
@@ -209,8 +225,15 @@ void copyAdoptionFromOther(Sqlite &sql)
     // stays.
     static const QByteArray recount = "INSERT INTO daily SELECT * FROM (" + totalsOfEvents() +
                                       ") WHERE day >= (SELECT time FROM main.horizon)";
-    sql.run("INSERT INTO daily SELECT * FROM other.daily WHERE true ON CONFLICT DO UPDATE SET jobs = "
-            "max(jobs, excluded.jobs)");
+    sql.run("UPDATE main.events SET managed = theirs.managed FROM other.events AS theirs"
+            " WHERE (theirs.uid, theirs.event, theirs.ordinal) = (events.uid, events.event, events.ordinal)"
+            " AND instr(?, theirs.managed) > instr(?, coalesce(events.managed, ''))",
+            {uptakeKeys().join(u' '), uptakeKeys().join(u' ')});
+    sql.run("DELETE FROM main.daily WHERE (namespace, resource, day) IN (SELECT namespace, resource, day"
+            " FROM (SELECT *, -jobs AS gain FROM main.daily UNION ALL SELECT *, jobs FROM other.daily)"
+            " GROUP BY 1, 2, 3 HAVING (sum(gain), sum(gain * (managed != 'unknown'))) > (0, 0))");
+    sql.run("INSERT INTO main.daily SELECT * FROM other.daily"
+            " WHERE (namespace, resource, day) NOT IN (SELECT namespace, resource, day FROM main.daily)");
     sql.run("DELETE FROM daily WHERE day >= (SELECT time FROM main.horizon)");
     sql.run(recount.constData());
     sql.run("INSERT INTO counted SELECT * FROM other.counted WHERE true ON CONFLICT DO UPDATE SET ended = "
@@ -232,13 +255,8 @@ void deleteAdoptionBefore(Sqlite &sql, Timestamp time)
 AdoptionRows readAdoptionRows(Sqlite &sql, const Period &period, const QStringList &namespaces)
 {
     const Timestamp horizon(1s * sql.number("SELECT time FROM horizon"));
-    std::array cuts{period.before.from, period.range.from, period.range.to};
-    for (Timestamp &cut : cuts)
-        cut = cut < horizon ? floorTo(cut + 12h, 24h) : cut;
-    // An end that has moved must not pass a later one.
-    cuts[1] = std::min(cuts[1], cuts[2]);
-    cuts[0] = std::min(cuts[0], cuts[1]);
-    AdoptionRows rows{.period = {{cuts[1], cuts[2]}, {cuts[0], cuts[1]}}};
+    AdoptionRows rows{.period = inWholeDaysBefore(horizon, period)};
+    const std::array cuts{rows.period.before.from, rows.period.range.from, rows.period.range.to};
 
     PiecesByKind pieces;
     readDays(sql, {cuts.front(), cuts.back()}, namespaces, pieces);
@@ -249,6 +267,8 @@ AdoptionRows readAdoptionRows(Sqlite &sql, const Period &period, const QStringLi
     }
     for (auto &[kind, ofKind] : pieces)
         rows.created.push_back({kind.first, kind.second, std::move(ofKind)});
+
+    rows.mayLackNamespaces = !namespaces.isEmpty() && pieces.empty();
 
     sql.run("SELECT started, ended, whole FROM counted ORDER BY started", {}, [&](const QSqlQuery &row) {
         rows.counted.push_back(

@@ -2,6 +2,7 @@
 
 #include "models/history/database.h"
 #include "models/history/tiers.h"
+#include "models/metrics/dcgmseries.h"
 #include "models/metrics/metricnature.h"
 
 #include <QJsonDocument>
@@ -14,6 +15,11 @@
 
 namespace batchscope {
 namespace {
+
+QStringList gpuOf(const Labels &labels)
+{
+    return {labels.value(u"node"_s), labels.value(u"gpu"_s), labels.value(u"GPU_I_ID"_s)};
+}
 
 /// For charts of weeks, job durations are also kept once for each of these labels alone.
 constexpr std::array summarisedBy{"resource"_L1, "job_namespace"_L1};
@@ -235,8 +241,21 @@ Result<SeriesSet> HistoryDatabase::query(const SeriesQuery &query, TimeRange ran
 
     const Aggregation how = aggregationOf(query);
     std::vector<Series> raw = surplusOf(query, grid, resolution);
+    // A GPU has a series for each pod that held it. In a sum, each counts for its part of the GPU's time.
+    const bool sharesGpus =
+        how == Aggregation::Sum && query.mode == SeriesQuery::Mode::Value && DcgmSeries::isDcgm(query.metric);
+    std::map<QStringList, QList<qint64>> seriesByGpu;
+    for (const auto &[labels, ids] : merged | std::views::values) {
+        if (sharesGpus)
+            seriesByGpu[gpuOf(labels)] += ids;
+    }
+    std::map<QStringList, std::vector<double>> secondsByGpu;
+    for (const auto &[gpu, ids] : seriesByGpu)
+        secondsByGpu[gpu] = read(ids, grid, resolution).seconds;
     for (const auto &[labels, ids] : merged | std::views::values) {
         auto [values, weights, lows, highs] = read(ids, grid, isSummarised ? summaryResolution : resolution);
+        if (sharesGpus)
+            weights = secondsByGpu[gpuOf(labels)];
         for (size_t i = 0; query.mode == SeriesQuery::Mode::Value && i < grid.count; ++i) {
             if (how == Aggregation::Maximum || how == Aggregation::Minimum)
                 values[i] = how == Aggregation::Maximum ? highs[i] : lows[i];

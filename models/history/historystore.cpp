@@ -251,9 +251,12 @@ std::vector<ObjectEvent> HistoryStore::events(const EventQuery &query, Timestamp
     if (m_memory)
         std::ranges::move((*m_memory)->events(query).value_or(std::vector<ObjectEvent>()),
                           std::back_inserter(found));
-    if (m_setup.inventEvents)
+    if (m_setup.inventEvents) {
+        // The demo counts only its invented past, and not what its live objects tell of that time.
+        std::erase_if(found, [this](const ObjectEvent &one) { return one.at < m_fileStartsAt; });
         std::ranges::move(m_setup.inventEvents(query, m_fileStartsAt, resolutionFor(query.range.from, now)),
                           std::back_inserter(found));
+    }
 
     const auto identity = [](const ObjectEvent &one) { return std::tie(one.uid, one.ordinal); };
     std::ranges::stable_sort(found, {}, identity);

@@ -229,6 +229,11 @@ ClusterAdoption pastAdoptionOf(const RecordedAdoption &recorded, const Period &p
     const RecordedConfiguration earlier = configurationAt(ledger.configurations, period.before.to);
     if (!isRecorded)
         cluster.problem = ledger.explainNoRecord(period.range);
+    const bool mayBeUnseen = isRecorded && share.partialPercent == share.percent &&
+                             std::ranges::all_of(*recorded.files, &AdoptionRows::mayLackNamespaces);
+    if (mayBeUnseen)
+        cluster.problem =
+            tr("Only a part of the cluster was recorded, and that part had no job in these namespaces.");
     cluster.hasKueue = last.hasKueue;
     cluster.kueueVersion = last.version;
     if (last.enabled)
@@ -245,10 +250,9 @@ ClusterAdoption pastAdoptionOf(const RecordedAdoption &recorded, const Period &p
         if (last.enabled)
             use.enabled = last.enabled->contains(name);
         // Objects tell their own past, so jobs can be known of a time that nobody recorded.
-        if (jobs.total() > 0 || isCounted(last, name))
+        if (jobs.total() > 0 || (isCounted(last, name) && !mayBeUnseen))
             use.jobs = jobs;
-        if (use.jobs && share.isLike(shareBefore) &&
-            (before.total() > 0 || isCounted(earlier, name) || jobs.total() == 0))
+        if (use.jobs && share.isLike(shareBefore) && (before.total() > 0 || isCounted(earlier, name)))
             use.before = before;
     }
     return cluster;

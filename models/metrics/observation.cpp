@@ -26,7 +26,7 @@ double quantileOf(const std::map<Bounds, double> &counts, double quantile, bool 
         const auto [above, upTo] = bounds;
         last = std::isinf(upTo) ? above : above + (upTo - above) * std::min(rank / count, 1.0);
         if (inWholeSeconds)
-            last = above == 0 ? 0 : std::round(last);
+            last = above == 0 ? 0 : std::min(std::round(last), std::floor(upTo));
         rank -= count;
         if (rank <= 0)
             break;

@@ -172,6 +172,12 @@ Result<QString> toPromQl(const SeriesQuery &query, Duration step, const QString 
         inner = u"max by (resource, job_namespace, managed, state) (%1)"_s.arg(inner);
     QStringList groups = query.isHistogram ? query.groupBy + QStringList{u"le"_s} : query.groupBy;
     if (isDcgm && query.mode == SeriesQuery::Mode::Value) {
+        if (aggregationOf(query) == Aggregation::Sum) {
+            // A GPU has a series for each pod that held it. Each counts for its part of the GPU's time.
+            inner = u"sum_over_time(%1) / ignoring (%2) group_left sum without (%2) (count_over_time(%1))"_s.arg(
+                series + window(step),
+                u"pod, namespace, container, pod_uid, exported_pod, exported_namespace, exported_container"_s);
+        }
         // Older exporters pass on DCGM's codes for "no value".
         inner = u"%1 < 1.4e14 unless max_over_time(%2%3) >= 2147483632 <= 2147483635"_s.arg(inner, series,
                                                                                             window(step));

@@ -76,14 +76,19 @@ void UnseenRecording::followChoice()
         return known && known->name != m_window.label().name &&
                m_window.workspace().settingsOf(known->name).keepsRecording;
     };
+    const auto isDropped = [&](const QString &name) {
+        const KnownContext *known = m_window.directory().find(name);
+        // A file that is half written, or has a typo, does not end a recording that works.
+        return known ? !isWanted(known) : m_window.directory().problems.empty();
+    };
     for (auto &[name, member] : m_members) {
         // A sign-in command that has changed must not run unasked.
         if (const KnownContext *known = m_window.directory().find(name);
-            !isWanted(known) || m_window.needsConsent(*known))
+            isDropped(name) || (known && m_window.needsConsent(*known)))
             retire(member);
     }
-    const size_t dropped = std::erase_if(
-        m_members, [&](const auto &entry) { return !isWanted(m_window.directory().find(entry.first)); });
+    const size_t dropped =
+        std::erase_if(m_members, [&](const auto &entry) { return isDropped(entry.first); });
     for (const KnownContext &known : m_window.directory().contexts) {
         if (isWanted(&known))
             m_members[known.name].doesNotFit &= dropped == 0;

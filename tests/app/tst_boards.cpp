@@ -35,6 +35,8 @@ void chooseMetric(OpenWindow &ui, const QString &name)
 /// Chooses the entry of a menu within that widget.
 void trigger(const QWidget *within, const QString &text)
 {
+    if (!within)
+        abandon("What should offer " + text + " is not shown.");
     const QList<QAction *> actions = within->findChildren<QAction *>();
     const auto found = std::ranges::find(actions, text, &QAction::text);
     if (found == actions.end() || !eventually([&] { return (*found)->isEnabled(); }))
@@ -162,8 +164,10 @@ private slots:
 
         ui.goTo("Boards");
         EVENTUALLY(shownBy(ui) == QStringList{"a 1"});
-        trigger(ui.visible<TimeCard>(), "Move &earlier");
-        trigger(ui.visible<TimeCard>(), "Full &width");
+        for (const char *entry : {"Move &earlier", "Full &width"}) {
+            trigger(ui.visible<TimeCard>(), entry);
+            EVENTUALLY(ui.visible<TimeCard>() != nullptr);
+        }
         QCOMPARE(savedBoards(), "My board: jobs-created (wide), jobs-per-framework");
         trigger(ui.visible<TimeCard>(), "&Unpin");
         trigger(&ui.window(), "&Rename…");

@@ -132,7 +132,7 @@ private slots:
             jobs: [{resource: jobs.batch, namespace: vision, name: llm, state: running, queue: null, waiting: null, gpus: 16,
                 problem: null, requests: {nvidia.com/gpu: 16},
                 createdAt: '2026-12-25T06:00:00Z'}],
-            nodes: [{name: gpu-0, load: hot, ready: null, virtual: false, loadBasis: sample,
+            nodes: [{name: gpu-0, load: hot, closedBy: [], ready: null, virtual: false, loadBasis: sample,
                 accelerators: {partial: false, devices: null,
                     resources: [{name: nvidia.com/gpu, kind: whole, allocatable: 8, requested: 5}]}, cpu: {allocatable: 64, requested: 2.4, used: 55.1},
                 memory: {allocatable: 549755813888, requested: 0, used: 107374182400},
@@ -330,13 +330,16 @@ private slots:
     {
         const QStringList charts = runBatchscope({"export", "--list"}).out.split('\n', Qt::SkipEmptyParts);
         QCOMPARE(charts.mid(0, 3), (QStringList{"jobs-per-framework", "integrations", "node-load"}));
-        const Outcome outcome = runBatchscope({"export", "all", "--demo", "--context", "demo-research-us",
-                                               "--context", "demo-lab", "--folder", pathInHome("all"),
-                                               "--size", "900x500", "--theme", "dark"});
-        QCOMPARE(outcome.err, QString());
+        const Outcome outcome =
+            runBatchscope({"export", "all", "--demo", "--context", "demo-prod-eu", "--context", "demo-lab",
+                           "--folder", pathInHome("all"), "--size", "900x500", "--theme", "dark"});
+        // The lab has no Kueue and no metrics.
+        VERIFY_CONTAINS(outcome.err, "charts with nothing to show");
+        QVERIFY(!QFile::exists(pathInHome("all/demo-lab/node-load.png")));
         for (const QString &chart : charts) {
-            const bool spansClusters = chart.startsWith("fleet") || chart.startsWith("usage");
-            const QImage image(pathInHome((spansClusters ? "all/" : "all/demo-lab/") + chart + ".png"));
+            const bool spansClusters =
+                chart.startsWith("fleet") || chart.startsWith("usage") || chart == "adoption";
+            const QImage image(pathInHome((spansClusters ? "all/" : "all/demo-prod-eu/") + chart + ".png"));
             QCOMPARE(image.size(), QSize(900, 500));
             QVERIFY(image.pixelColor(0, 0).lightness() < 64);
             VERIFY_CONTAINS(image.text("Description"), "Demo");

@@ -144,6 +144,21 @@ private slots:
             2);
     }
 
+    void theDemosCommandsAgreeOnItsJobs()
+    {
+        const QString since = toRfc3339(floorTo(systemNow() - 72h, 1h));
+        const QString until = toRfc3339(floorTo(systemNow() - 48h, 1h));
+        const auto rowsOf = [&](const QString &command) {
+            return runBatchscope(
+                       {command, "--demo", "-n", "data", "--since", since, "--until", until, "-o", "json"})
+                .json()["rows"];
+        };
+        const QJsonValue use = rowWith(rowsOf("integrations"), "batch/job");
+        QVERIFY(use["managedJobs"].toInt() > 0);
+        QCOMPARE(use["managedJobs"].toInt() + use["unmanagedJobs"].toInt(),
+                 rowsOf("activity")[0]["created"].toInt());
+    }
+
     void thirtyClustersAddUpAndTheOddOnesAreNamed()
     {
         const QStringList environment{"KUBECONFIG=" + writeFleetHistory(30, 1, systemNow()).join(':')};
@@ -158,9 +173,12 @@ private slots:
         QCOMPARE(row["managedJobs"].toInteger(), managed);
         QVERIFY(row["before"]["managedJobs"].toInteger() > 0);
         QCOMPARE(answer["changes"].toArray().size(), 26);
-        QCOMPARE(answer["clusters"][1]["differences"], QJsonArray{"has no Kueue"});
-        QCOMPARE(answer["clusters"][7]["differences"][0], "runs Kueue v0.17.1 rather than v0.19.2");
-        QCOMPARE(answer["clusters"][0]["differences"], QJsonArray());
+        const auto differencesOf = [&](const QString &name) {
+            return rowWith(answer["clusters"], "gke_ml_" + name, "context")["differences"];
+        };
+        QCOMPARE(differencesOf("us-central1_training-1"), QJsonArray{"has no Kueue"});
+        QCOMPARE(differencesOf("us-central1_training-7")[0], "runs Kueue v0.17.1 rather than v0.19.2");
+        QCOMPARE(differencesOf("europe-west4_training-0"), QJsonArray());
 
         const QString picture = pathInHome("adoption.svg");
         QCOMPARE(

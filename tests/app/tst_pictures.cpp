@@ -129,6 +129,17 @@ private slots:
         QCOMPARE(cron.entryList({"*_jobs-per-framework*.png"}).size(), 1);
         QCOMPARE(cron.entryList({"first_*_jobs-per-framework.png"}).size(), 1);
         QVERIFY(!cron.exists("jobs-failed.png"));
+
+        writeFile("cron/jobs-failed.png", "not ours");
+        QCOMPARE(runBatchscope({"export", "all", "--kubeconfig", files[1], "--folder", cron.path()}).status,
+                 0);
+        QCOMPARE(contentOf("cron/jobs-failed.png"), "not ours");
+        for (const char *other : {"demo-lab", "demo-research-us"})
+            QCOMPARE(runBatchscope({"export", "all", "--demo", "--context", "demo-prod-eu", "--context",
+                                    other, "--size", "640x360", "--folder", cron.path()})
+                         .status,
+                     0);
+        QCOMPARE(cron.entryList({"2*clusters_*_adoption.png"}).size(), 1);
     }
 };
 

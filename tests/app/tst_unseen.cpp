@@ -62,6 +62,21 @@ private slots:
         EVENTUALLY(!isBeingRecorded(*ui.session().directory().find("second")));
     }
 
+    void aTypoInAKubeconfigEndsNoRecording()
+    {
+        TwoClusters clusters;
+        keepRecording("second");
+        OpenWindow ui(clusters.files);
+        const KnownContext second = *ui.session().directory().find("second");
+        EVENTUALLY(isBeingRecorded(second));
+        writeFile("second.yaml", "clusters: [");
+        EVENTUALLY(!ui.session().directory().find("second"));
+        addJob(clusters.second, "a/job");
+        const Timestamp now = systemNow();
+        EVENTUALLY(
+            !activityOf(ui.session().workspace(), {second}, {now - 1h, now + 1min}, {}, now).rows.empty());
+    }
+
     void switchingAwayAndBackListsNothingAgain()
     {
         TwoClusters clusters;

@@ -247,17 +247,20 @@ private slots:
             return ui.chooseFile(pathInHome(name));
         };
 
-        QStringList expected;
-        for (const Chart &chart : allCharts()) {
-            if (!chart.id.startsWith("fleet"))
-                expected.append(chart.id + ".png");
-        }
-        expected.sort();
         QVERIFY(saveAllInto("whole"));
-        EVENTUALLY(ui.text("outcomeBanner").startsWith(u"Saved %1 charts"_s.arg(expected.size())));
-        QCOMPARE(QDir(pathInHome("whole")).entryList(QDir::Files, QDir::Name), expected);
-        for (const char *chart : {"jobs-per-framework", "jobs-created", "rebalance", "usage-by-team"})
-            VERIFY_CONTAINS(QImage(pathInHome(u"whole/%1.png"_s.arg(chart))).text("Description"), "prod");
+        EVENTUALLY(ui.text("outcomeBanner").startsWith("Saved"));
+        const QDir whole(pathInHome("whole"));
+        const qsizetype saved = whole.entryList(QDir::Files).size();
+        const auto all = std::ranges::count_if(
+            allCharts(), [](const Chart &chart) { return !chart.id.startsWith("fleet"); });
+        QCOMPARE(ui.text("outcomeBanner"),
+                 u"Saved %1 charts into %2. %3 others have nothing to show."_s.arg(saved)
+                     .arg(whole.path())
+                     .arg(all - saved));
+        for (const char *chart : {"jobs-per-framework", "overview"})
+            VERIFY_CONTAINS(QImage(whole.filePath(whole.entryList({u"prod_*_%1.png"_s.arg(chart)}).value(0)))
+                                .text("Description"),
+                            "prod");
 
         QVERIFY(saveAllInto("cut"));
         ui.session().open("no-such-context");

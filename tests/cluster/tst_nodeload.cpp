@@ -132,6 +132,8 @@ private slots:
             chart({.metric = "DCGM_FI_DEV_GPU_UTIL", .filter = {{"node", "node"}}, .groupBy = {"pod"}});
         QCOMPARE(byPod.origin, "Prometheus");
         QCOMPARE(describeTotals(byPod), QStringList{"train-0 70"});
+        QCOMPARE(describeTotals(chart({.metric = "DCGM_FI_DEV_GPU_UTIL", .aggregation = Aggregation::Sum})),
+                 QStringList{"140"});
         const QString expression = "count_over_time(node_cpu_seconds_total[2m]) ^ 0";
         QCOMPARE(chart({.expression = expression}).series.size(), 4);
         QCOMPARE(describeTotals(chart(
@@ -327,7 +329,8 @@ private slots:
         const QJsonValue cluster = report();
         QCOMPARE(rowWith(cluster["findings"], "inert-plugin", "kind")["subject"],
                  "volcano-system/volcano-scheduler-configmap");
-        QCOMPARE(cluster["nodes"][0]["load"], "normal");
+        // An inert plugin's thresholds judge no node.
+        QCOMPARE(cluster["nodes"][0]["load"], "hot");
         QCOMPARE(cluster["nodes"][0]["accelerators"]["partial"], true);
         QCOMPARE(cluster["nodes"][1]["accelerators"]["partial"], false);
         QVERIFY(!toBytes(cluster.toObject()).contains("hush"));

@@ -1,6 +1,8 @@
 #include "models/history/database.h"
 #include "models/history/pastadoption.h"
 #include "models/history/recorded.h"
+#include "models/history/sqlite.h"
+#include "models/history/tiers.h"
 #include "tests/fixtures/testing.h"
 
 #include <QRandomGenerator>
@@ -186,6 +188,56 @@ private slots:
         QCOMPARE(read(*database, periodUntil(noon, 90 * 24h)).use(job).jobs->managed, 4);
     }
 
+    void twoFilesThatDisagreeOnAJobKeepWhatIsKnown()
+    {
+        const QString ours = pathInHome("ours.sqlite");
+        const QString theirs = pathInHome("theirs.sqlite");
+        for (const auto &[path, uptake] : {std::pair(ours, Uptake::Unknown), {theirs, Uptake::Managed}}) {
+            const auto database = *HistoryDatabase::open(path);
+            QVERIFY(database->write({creation(1, noon - 50 * 24h, uptake), creation(2, noon - 2h, uptake)},
+                                    {}, {}, noon));
+            QVERIFY(database->prune({noon, 30 * 24h}, noon));
+            QVERIFY(database->seal(noon));
+        }
+        const auto database = *HistoryDatabase::open(ours);
+        QVERIFY(database->merge(theirs, noon));
+        QVERIFY(read(*database, periodUntil(noon, 90 * 24h)).use(job).jobs == JobTally{.managed = 2});
+    }
+
+    void anOlderFileSeedsOnlyWhatItStillHas()
+    {
+        const QString path = pathInHome("old.sqlite");
+        QVERIFY((*HistoryDatabase::open(path))->write({creation(1, noon - 1h)}, {}, {}, noon));
+        {
+            Sqlite sql(path);
+            for (const char *statement :
+                 {"DROP TABLE daily", "DROP TABLE counted", "DROP TABLE configurations",
+                  "PRAGMA user_version = 3", "INSERT INTO runs (uid, role) VALUES ('1', 2)"})
+                sql.run(statement);
+            sql.run("INSERT INTO spans VALUES ('objects', ?, ?, 1)", {seconds(noon - 96h), seconds(noon)});
+            sql.run("UPDATE horizon SET time = ?", {seconds(noon - 12h)});
+            QVERIFY(sql.takeFailure());
+        }
+        const ClusterAdoption cluster = read(**HistoryDatabase::open(path), periodUntil(noon, 36h));
+        QCOMPARE(qRound(cluster.covered), 33);
+        QCOMPARE(cluster.use(job).jobs->copies, 1);
+    }
+
+    void aNamespaceThatTheRoleMayNotHaveSeenIsNotZero()
+    {
+        const Period period = periodUntil(noon, 24h);
+        for (const bool isWhole : {true, false}) {
+            const auto database = *HistoryDatabase::open({});
+            QVERIFY(database->write(
+                {creation(1, noon - 1h)}, {}, {}, noon, {},
+                {CountedSpan{period.range, isWhole}, configured(noon - 48h, QStringList{job})}));
+            QCOMPARE(pastAdoptionOf({{}, std::vector{*database->adoption(period, {"b"})}}, period)
+                         .use(job)
+                         .jobs.has_value(),
+                     isWhole);
+        }
+    }
+
     void aMultiKueueJobCountsOnceInTheFleet()
     {
         const Period period = periodUntil(noon, 24h);
@@ -220,7 +272,7 @@ private slots:
                                                 {.context = {"unread"}}},
                                                {}, noon);
         QCOMPARE(adoption.describeDifferences(),
-                 (QStringList{"old runs Kueue v0.18.0 rather than v0.19.2", "off has RayJob off",
+                 (QStringList{"old runs Kueue v0.18.0 rather than v0.19.2", "off does not enable RayJob",
                               "bare has no Kueue", "lab-old runs Kueue v0.9.1 rather than v0.10.0"}));
         QCOMPARE(adoption.find("ray.io/rayjob")->enabledIn, 3);
         QCOMPARE(adoption.find("ray.io/rayjob")->unknownIn, 1);

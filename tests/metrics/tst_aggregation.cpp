@@ -71,6 +71,21 @@ private slots:
         VERIFY_CONTAINS(timeChartOf({.query = query})->basis, subtitle);
     }
 
+    void aGpuCountsOnceInASumHoweverManyPodsHeldIt()
+    {
+        std::vector<Observation> power;
+        for (int i = 0; i < 8; ++i)
+            power.push_back({"DCGM_FI_DEV_POWER_USAGE",
+                             {{"node", "n"}, {"gpu", QString::number(i / 4)}, {"pod", QString::number(i)}},
+                             Observation::Kind::Level,
+                             300,
+                             {noon + i % 4 * 3s, noon + i % 4 * 3s + 3s}});
+        const auto database = *HistoryDatabase::open({});
+        QVERIFY(database->write({}, power, {}, noon));
+        QCOMPARE(describeTotals(*database->query({"DCGM_FI_DEV_POWER_USAGE"}, {noon, noon + 1h}, noon)),
+                 QStringList{"600"});
+    }
+
     void countsAreWholeAndKeepTheirTotal()
     {
         QRandomGenerator random(5);

@@ -125,7 +125,7 @@ private slots:
     void labelValuesStayTextInPromQl()
     {
         QCOMPARE(*toPromQl({.metric = "m", .filter = {{"a", "x\"} or y{\\"}}}, 5min, "c"),
-                 "sum by () (avg_over_time({__name__=\"m\",a=\"x\\\"} or y{\\\\\"}[300s]))");
+                 "avg by () (avg_over_time({__name__=\"m\",a=\"x\\\"} or y{\\\\\"}[300s]))");
         QVERIFY(!toPromQl({.metric = "m", .groupBy = {"a) (b"}}, 5min, "c"));
     }
 };

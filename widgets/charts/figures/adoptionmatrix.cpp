@@ -51,8 +51,9 @@ UseMark markOf(const ClusterAdoption &cluster, const IntegrationUse &use)
     const JobTally jobs = use.jobs.value_or(JobTally());
     if (jobs.managed > 0)
         return UseMark::Managed;
+    // Its jobs are in the totals, so they must show.
     if (cluster.hasKueue == false)
-        return UseMark::NoKueue;
+        return jobs.total() > 0 ? UseMark::OffWithJobs : UseMark::NoKueue;
     if (use.enabled == false)
         return jobs.total() > 0 ? UseMark::OffWithJobs : UseMark::Off;
     if (!use.enabled || !use.jobs || !jobs.isTold())
@@ -102,8 +103,9 @@ void drawFigures(Canvas &canvas, const QRectF &cell, const JobTally &jobs, bool 
         tr("%1 of %2").arg(formatCount(jobs.managed), formatCount(jobs.managed + jobs.unmanaged));
     for (const auto &[text, pixels] :
          {std::pair(isOfPeriod ? share : counts, 11), {share, 11}, {share.chopped(1), 9}}) {
+        // A short share gets no sign where its neighbours have no room for one.
         if (const TextStyle style{ink, Qt::AlignHCenter, pixels};
-            canvas.widthOf(text, style) + 1 <= cell.width()) {
+            canvas.widthOf(text == share ? share.rightJustified(3, u'8') : text, style) + 1 <= cell.width()) {
             canvas.text(cell, text, style);
             return;
         }

@@ -5,6 +5,8 @@
 
 #include <QPainter>
 
+#include <numeric>
+
 namespace batchscope {
 
 namespace {
@@ -75,6 +77,20 @@ std::vector<BoardPlace> placesOf(const std::vector<BoardFigure::Panel> &panels)
     return arrangeBoard(areWide);
 }
 
+/// What each row of the board would like to have.
+std::vector<double> rowHeightsOf(const std::vector<BoardFigure::Panel> &panels)
+{
+    constexpr double usualHeight = 290;
+    constexpr double heading = 80;
+    const std::vector<BoardPlace> places = placesOf(panels);
+    std::vector heights(places.empty() ? 0 : size_t(places.back().row) + 1, usualHeight);
+    for (size_t i = 0; i < places.size(); ++i) {
+        double &height = heights[size_t(places[i].row)];
+        height = std::clamp(panels[i].figure->leastArea().height() + heading, height, 2 * usualHeight);
+    }
+    return heights;
+}
+
 } // namespace
 
 std::vector<BoardPlace> arrangeBoard(const std::vector<bool> &areWide)
@@ -112,17 +128,21 @@ QString BoardFigure::subtitle() const
 
 QSizeF BoardFigure::smallestPage() const
 {
-    constexpr double rowHeight = 290;
-    const int rows = m_panels.empty() ? 0 : placesOf(m_panels).back().row + 1;
+    const std::vector<double> heights = rowHeightsOf(m_panels);
     return {m_panels.size() > 1 ? 1200.0 : 880.0,
-            std::max(rowHeight * rows + roomAroundFigure.height(), 495.0)};
+            std::max(std::reduce(heights.begin(), heights.end()) + roomAroundFigure.height(), 495.0)};
 }
 
 std::optional<TimeRange> BoardFigure::period() const
 {
-    const auto first =
-        std::ranges::find_if(m_panels, [](const Panel &one) { return one.figure->period().has_value(); });
-    return first == m_panels.end() ? std::nullopt : first->figure->period();
+    // The caption has the period of most charts, and each other chart states its own.
+    const auto periodOf = [](const Panel &panel) {
+        return panel.figure->period() ? formatRange(*panel.figure->period()) : QString();
+    };
+    const auto most = std::ranges::max_element(m_panels, {}, [&](const Panel &panel) {
+        return panel.figure->period() ? std::ranges::count(m_panels, periodOf(panel), periodOf) : 0;
+    });
+    return most == m_panels.end() ? std::nullopt : most->figure->period();
 }
 
 std::optional<Error> BoardFigure::problem() const
@@ -142,14 +162,17 @@ void BoardFigure::draw(Canvas &canvas, QRectF area) const
         return;
     }
     const std::vector<BoardPlace> places = placesOf(m_panels);
-    const QSizeF pitch((area.width() + panelGap) / 2, (area.height() + panelGap) / (places.back().row + 1));
+    const std::vector<double> heights = rowHeightsOf(m_panels);
+    const QSizeF unit((area.width() + panelGap) / 2,
+                      (area.height() + panelGap) / std::reduce(heights.begin(), heights.end()));
     const std::optional<TimeRange> shared = period();
     bool areAllBlank = true;
     for (size_t i = 0; i < places.size(); ++i) {
         const Figure &figure = *m_panels[i].figure;
-        const QRectF frame(area.left() + pitch.width() * places[i].column,
-                           area.top() + pitch.height() * places[i].row,
-                           pitch.width() * places[i].columns - panelGap, pitch.height() - panelGap);
+        const auto row = heights.begin() + places[i].row;
+        const QRectF frame(area.left() + unit.width() * places[i].column,
+                           area.top() + unit.height() * std::reduce(heights.begin(), row),
+                           unit.width() * places[i].columns - panelGap, unit.height() * *row - panelGap);
         const QString time = figure.period() ? formatRange(*figure.period()) : formatTime(figure.scope().at);
         const bool hasOwnTime = shared && time != formatRange(*shared) && !figure.subtitle().contains(time);
         const QRectF inside =

@@ -90,6 +90,13 @@ void drawWithoutData(Canvas &canvas, const QRectF &area, const SeriesSet &set, c
                          "answers. See Sources."));
 }
 
+QString explainLegend(Aggregation how)
+{
+    return how == Aggregation::Maximum   ? tr("(highest in the range)")
+           : how == Aggregation::Minimum ? tr("(lowest in the range)")
+                                         : tr("(mean over the range)");
+}
+
 QRectF columnOf(const TimeAxis &axis, const TimeGrid &grid, size_t bucket)
 {
     return {QPointF(axis.xOf(grid.startOf(bucket)), axis.plot.top()),
@@ -162,6 +169,8 @@ void TimeFigure::draw(Canvas &canvas, QRectF area) const
     for (const Plotted &one : *plotted)
         legend.push_back(
             canvas.swatch(one.name + u": "_s + amountIn(m_chart, one.series.overall), one.colour));
+    if (m_chart.query.mode == SeriesQuery::Mode::Value && !plotted->empty())
+        legend.push_back(canvas.swatch(explainLegend(aggregationOf(m_chart.query)), Qt::transparent));
     if (plotted->size() < m_data->series.size() && !counts)
         legend.push_back(canvas.swatch(tr("%1 smaller not shown").arg(m_data->series.size() - mostSeries),
                                        Qt::transparent));

@@ -16,6 +16,7 @@ namespace {
 QString nameOf(const std::vector<KnownContext> &contexts)
 {
     std::vector<ContextLabel> labels;
+    labels.reserve(contexts.size());
     for (const KnownContext &context : contexts)
         labels.push_back({context.name});
     return labelOfAll(labels).name;

@@ -2,6 +2,7 @@
 #include "app/commands/chartfiles.h"
 #include "app/commands/console.h"
 #include "app/commands/reading.h"
+#include "models/history/pastadoption.h"
 #include "models/support/limits.h"
 #include "widgets/charts/figures/imageexport.h"
 

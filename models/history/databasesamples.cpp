@@ -21,6 +21,23 @@ QStringList gpuOf(const Labels &labels)
     return {labels.value(u"node"_s), labels.value(u"gpu"_s), labels.value(u"GPU_I_ID"_s)};
 }
 
+/// A GPU has a series for each pod that held it. In a sum, each counts for its part of the GPU's time. Empty
+/// for any other query.
+std::map<QStringList, std::vector<double>> secondsByGpuOf(const SeriesQuery &query, const auto &series,
+                                                          const auto &secondsOf)
+{
+    if (aggregationOf(query) != Aggregation::Sum || query.mode != SeriesQuery::Mode::Value ||
+        !DcgmSeries::isDcgm(query.metric))
+        return {};
+    std::map<QStringList, QList<qint64>> seriesByGpu;
+    for (const auto &[labels, ids] : series)
+        seriesByGpu[gpuOf(labels)] += ids;
+    std::map<QStringList, std::vector<double>> secondsByGpu;
+    for (const auto &[gpu, ids] : seriesByGpu)
+        secondsByGpu[gpu] = secondsOf(ids);
+    return secondsByGpu;
+}
+
 /// For charts of weeks, job durations are also kept once for each of these labels alone.
 constexpr std::array summarisedBy{"resource"_L1, "job_namespace"_L1};
 
@@ -241,26 +258,20 @@ Result<SeriesSet> HistoryDatabase::query(const SeriesQuery &query, TimeRange ran
 
     const Aggregation how = aggregationOf(query);
     std::vector<Series> raw = surplusOf(query, grid, resolution);
-    // A GPU has a series for each pod that held it. In a sum, each counts for its part of the GPU's time.
-    const bool sharesGpus =
-        how == Aggregation::Sum && query.mode == SeriesQuery::Mode::Value && DcgmSeries::isDcgm(query.metric);
-    std::map<QStringList, QList<qint64>> seriesByGpu;
-    for (const auto &[labels, ids] : merged | std::views::values) {
-        if (sharesGpus)
-            seriesByGpu[gpuOf(labels)] += ids;
-    }
-    std::map<QStringList, std::vector<double>> secondsByGpu;
-    for (const auto &[gpu, ids] : seriesByGpu)
-        secondsByGpu[gpu] = read(ids, grid, resolution).seconds;
+    auto secondsByGpu = secondsByGpuOf(query, merged | std::views::values, [&](const QList<qint64> &ids) {
+        return read(ids, grid, resolution).seconds;
+    });
     for (const auto &[labels, ids] : merged | std::views::values) {
         auto [values, weights, lows, highs] = read(ids, grid, isSummarised ? summaryResolution : resolution);
-        if (sharesGpus)
+        if (!secondsByGpu.empty())
             weights = secondsByGpu[gpuOf(labels)];
-        for (size_t i = 0; query.mode == SeriesQuery::Mode::Value && i < grid.count; ++i) {
-            if (how == Aggregation::Maximum || how == Aggregation::Minimum)
-                values[i] = how == Aggregation::Maximum ? highs[i] : lows[i];
+        const bool isLevel = query.mode == SeriesQuery::Mode::Value;
+        const bool isExtreme = how == Aggregation::Maximum || how == Aggregation::Minimum;
+        if (isLevel && isExtreme)
+            values = how == Aggregation::Maximum ? highs : lows;
+        for (size_t i = 0; isLevel && !isExtreme && i < grid.count; ++i) {
             // A state with no jobs has no series, and counts as none for as long as jobs were recorded.
-            else if (query.metric == metric::jobs && set.recordedSeconds[i] > 0)
+            if (query.metric == metric::jobs && set.recordedSeconds[i] > 0)
                 values[i] = std::isnan(values[i]) ? 0 : values[i] / set.recordedSeconds[i];
             else
                 values[i] /= weights[i];

@@ -51,10 +51,10 @@ private slots:
         QCOMPARE(jobsOf(context, {"-n", "b"}), "0 1");
         QCOMPARE(jobsOf(context, {"--since", "730d"}), "2 3");
 
+        EVENTUALLY(ask("integrations", context)["clusters"][0]["kueueVersion"] == "v0.19.2");
         const QJsonValue answer = ask("integrations", context);
         QCOMPARE(answer["changes"], QJsonArray());
         QVERIFY(rowWith(answer["rows"], "batch/job")["before"].isNull());
-        QCOMPARE(answer["clusters"][0]["kueueVersion"], "v0.19.2");
         VERIFY_CONTAINS(runBatchscope({"integrations", "--kubeconfig", context.sourceFile, "-o", "csv"}).out,
                         "batch/job,1,1,0,2,3,40,,,,\r\n");
 

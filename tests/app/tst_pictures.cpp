@@ -79,8 +79,9 @@ private slots:
             ClusterAdoption &cluster = clusters.emplace_back(
                 ClusterAdoption{.context = {u"cluster-%1"_s.arg(i)}, .hasKueue = i > 0});
             for (int kind = 0; kind < 15; ++kind)
-                cluster.uses.insert(u"kind-%1"_s.arg(kind),
-                                    {.enabled = i > 1, .jobs = JobTally{i > 3 ? 252 : 0, i == 3 ? 0 : 3}});
+                cluster.uses.insert(
+                    u"kind-%1"_s.arg(kind),
+                    {.enabled = i > 1, .jobs = JobTally{i > 3 ? 252 : 0, i == 3 || i + kind == 0 ? 0 : 3}});
         }
         const QString text =
             textOf(AdoptionFigure(std::make_shared<const Adoption>(Adoption::of(clusters, {}, systemNow())),
@@ -139,7 +140,7 @@ private slots:
                                     other, "--size", "640x360", "--folder", cron.path()})
                          .status,
                      0);
-        QCOMPARE(cron.entryList({"2*clusters_*_adoption.png"}).size(), 1);
+        QCOMPARE(cron.entryList({"demo-lab-demo-prod-eu_*_adoption.png"}).size(), 1);
     }
 };
 

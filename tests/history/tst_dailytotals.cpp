@@ -190,8 +190,8 @@ private slots:
 
     void twoFilesThatDisagreeOnAJobKeepWhatIsKnown()
     {
-        const QString ours = pathInHome("ours.sqlite");
-        const QString theirs = pathInHome("theirs.sqlite");
+        const QString ours = pathInHome("narrow.sqlite");
+        const QString theirs = pathInHome("wide.sqlite");
         for (const auto &[path, uptake] : {std::pair(ours, Uptake::Unknown), {theirs, Uptake::Managed}}) {
             const auto database = *HistoryDatabase::open(path);
             QVERIFY(database->write({creation(1, noon - 50 * 24h, uptake), creation(2, noon - 2h, uptake)},

@@ -71,6 +71,7 @@ Chart chartOfBoard(const Board &board)
         return QtFuture::whenAll(loading.begin(), loading.end())
             .then([id, board, scope = analysis->scope()](const QList<QFuture<FigurePtr>> &figures) {
                 std::vector<BoardFigure::Panel> panels;
+                panels.reserve(size_t(figures.size()));
                 for (qsizetype i = 0; i < figures.size(); ++i)
                     panels.push_back({figures[i].result(), board.pins[i].isWide});
                 return FigurePtr(std::make_shared<BoardFigure>(scope, id, board.name, std::move(panels)));

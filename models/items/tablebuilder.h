@@ -79,7 +79,7 @@ public:
     }
 
     template <typename Get>
-    TableOf &count(const ColumnName &name, Get get)
+    TableOf &count(const ColumnName &name, const Get &get)
     {
         return column(
             name, Column::Kind::Number, int(name.title.size()),

@@ -37,6 +37,19 @@ Period periodUntil(Timestamp until, Duration length)
     return {{until - length, until}, {until - 2 * length, until - length}};
 }
 
+JobTally countIn(const std::vector<ObjectEvent> &jobs, TimeRange range, const QStringList &namespaces)
+{
+    JobTally tally;
+    for (const ObjectEvent &one : jobs) {
+        if (one.at >= range.from && one.at < range.to &&
+            (namespaces.isEmpty() || namespaces.contains(one.namespaceName)))
+            ++(one.uptake == Uptake::Managed     ? tally.managed
+               : one.uptake == Uptake::Unmanaged ? tally.unmanaged
+                                                 : tally.unknown);
+    }
+    return tally;
+}
+
 ClusterAdoption read(HistoryDatabase &database, const Period &period)
 {
     return pastAdoptionOf({{"test"}, std::vector{*database.adoption(period, {})}}, period);
@@ -59,6 +72,7 @@ private slots:
             QRandomGenerator random(seed);
             const auto database = *HistoryDatabase::open({});
             std::vector<ObjectEvent> jobs;
+            jobs.reserve(150);
             for (int i = 0; i < 150; ++i)
                 jobs.push_back(creation(i, noon - 1s * random.bounded(9 * 86'400), Uptake(random.bounded(3)),
                                         random.bounded(2) == 0 ? "a" : "b"));
@@ -82,14 +96,7 @@ private slots:
                 QVERIFY(std::chrono::abs(rows.period.range.from - asked.range.from) <=
                         (asked.range.from < noon - 4 * 24h ? 12h : 0h));
 
-                JobTally expected;
-                for (const ObjectEvent &one : jobs) {
-                    if (one.at >= rows.period.range.from && one.at < rows.period.range.to &&
-                        (namespaces.isEmpty() || one.namespaceName == "a"))
-                        ++(one.uptake == Uptake::Managed     ? expected.managed
-                           : one.uptake == Uptake::Unmanaged ? expected.unmanaged
-                                                             : expected.unknown);
-                }
+                const JobTally expected = countIn(jobs, rows.period.range, namespaces);
                 QVERIFY2(pastAdoptionOf({{}, std::vector{rows}}, asked).use(job).jobs.value_or(JobTally()) ==
                              expected,
                          qPrintable(u"seed %1, round %2"_s.arg(seed).arg(round)));

@@ -74,6 +74,7 @@ private slots:
     void aGpuCountsOnceInASumHoweverManyPodsHeldIt()
     {
         std::vector<Observation> power;
+        power.reserve(8);
         for (int i = 0; i < 8; ++i)
             power.push_back({"DCGM_FI_DEV_POWER_USAGE",
                              {{"node", "n"}, {"gpu", QString::number(i / 4)}, {"pod", QString::number(i)}},

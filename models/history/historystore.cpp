@@ -191,6 +191,9 @@ HistoryStore::Written HistoryStore::write(HistoryBatch &batch)
     if (m_file)
         written.wantsReplay = writeFile(batch, std::exchange(batch.entry.usage, {}));
     written.source = source(batch.entry.now);
+    if (!batch.keepsUnpinned)
+        std::erase_if(batch.entry.observations,
+                      [&](const Observation &one) { return !isForFile(one, batch.pinnedMetrics); });
     if (m_memory)
         written.newJobEvents = writeMemory(batch.entry);
     return written;

@@ -11,7 +11,8 @@ namespace batchscope {
 struct HistoryBatch {
     HistoryEntry entry;
     QStringList pinnedMetrics;
-    bool isReplay = false; ///< Its events are those of every present object.
+    bool keepsUnpinned = true; ///< Whether memory takes the scraped metrics that the file does not.
+    bool isReplay = false;     ///< Its events are those of every present object.
     bool mayWriteFile = false;
     Precedence::View view;
 };

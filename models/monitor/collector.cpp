@@ -78,9 +78,11 @@ void Collector::setPinnedMetrics(const QStringList &metrics)
     m_publishTimer.start(0);
 }
 
-void Collector::setRestPerAnalysis(int rest)
+void Collector::setUnseen(bool isUnseen)
 {
-    m_environment.pacing.restPerAnalysis = rest;
+    m_isUnseen = isUnseen;
+    if (m_recorder)
+        m_recorder->setUnseen(isUnseen);
     m_publishTimer.start(0);
 }
 
@@ -278,7 +280,8 @@ Duration Collector::pauseAfter(Duration analysing) const
     // Analysis gets a fifth of this thread where only the last one matters, and half of it at most.
     if (m_environment.following == Following::Once)
         return std::max(pacing.publishEvery, 4 * analysing);
-    const Duration thrifty = std::min(pacing.restPerAnalysis * analysing, pacing.recordEvery);
+    const int rest = m_isUnseen ? Pacing::restWhenUnwatched : pacing.restPerAnalysis;
+    const Duration thrifty = std::min(rest * analysing, pacing.recordEvery);
     return std::max({pacing.publishEvery - analysing, analysing, thrifty});
 }
 

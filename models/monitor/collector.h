@@ -35,8 +35,8 @@ public:
     void setAnalysisSettings(const AnalysisSettings &settings);
     void setLabel(const ContextLabel &label);
     void setPinnedMetrics(const QStringList &metrics);
-    /// See `Pacing::restPerAnalysis`.
-    void setRestPerAnalysis(int rest);
+    /// See `MonitorOptions::isUnseen`.
+    void setUnseen(bool isUnseen);
     /// From the context's Prometheus if it has the series, else from our own history.
     void query(const SeriesQuery &query, TimeRange range, const std::function<void(const SeriesSet &)> &done);
 
@@ -78,6 +78,7 @@ private:
     AnalysisSettings m_settings;
     QStringList m_fallbackNamespaces;
     bool m_waitsForTurn;
+    bool m_isUnseen;
     ReadEnvironment m_environment;
     Catalogue m_catalogue;
     /// A copy for other threads, which is replaced and never changed.

@@ -58,6 +58,7 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
       m_settings(options.analysis),
       m_fallbackNamespaces(fallbackNamespaces(client.context(), options)),
       m_waitsForTurn(options.waitsForTurn),
+      m_isUnseen(options.isUnseen),
       m_environment{client, options.pacing, [&client] { return client.serverClock().now(); },
                     options.following, schemasWithSchedulers()},
       m_catalogue(Catalogue::builtIn()),

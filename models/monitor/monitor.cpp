@@ -51,6 +51,8 @@ void Monitor::rest()
     QMetaObject::invokeMethod(&m_onThread, [this] {
         m_collector.reset();
         m_client->dropConnections();
+        // Each thread has a heap of its own, which would otherwise stay as large as its cluster was.
+        returnFreeMemory();
     });
 }
 
@@ -93,11 +95,11 @@ void Monitor::setAppearance(const ContextSettings &settings)
     });
 }
 
-void Monitor::setRestPerAnalysis(int rest)
+void Monitor::setUnseen(bool isUnseen)
 {
-    QMetaObject::invokeMethod(&m_onThread, [this, rest] {
-        m_options.pacing.restPerAnalysis = rest;
-        m_collector->setRestPerAnalysis(rest);
+    QMetaObject::invokeMethod(&m_onThread, [this, isUnseen] {
+        m_options.isUnseen = isUnseen;
+        m_collector->setUnseen(isUnseen);
     });
 }
 

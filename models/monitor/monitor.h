@@ -38,8 +38,8 @@ public:
     /// Takes the settings that need no new connection, and concern no analysis: the alias, colour, groups and
     /// boards.
     void setAppearance(const ContextSettings &settings);
-    /// See `Pacing::restPerAnalysis`.
-    void setRestPerAnalysis(int rest);
+    /// See `MonitorOptions::isUnseen`.
+    void setUnseen(bool isUnseen);
     /// Cancelled if the monitor goes first.
     QFuture<SeriesSet> query(const SeriesQuery &query, TimeRange range);
 

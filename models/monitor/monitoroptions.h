@@ -31,6 +31,8 @@ struct MonitorOptions {
     bool waitsForTurn = false;
     /// It gives way where it would compete with the window for a core.
     bool yields = false;
+    /// The window shows another context. This one is analysed seldom, and keeps no unpinned scraped metric.
+    bool isUnseen = false;
     PluginRun plugin;
     Pacing pacing;
     Clock clock = systemNow;

@@ -15,6 +15,7 @@ Recorder::Recorder(Snapshot &snapshot, const MonitorOptions &options, const Hist
       m_clock(clock),
       m_interval(options.pacing.recordEvery),
       m_writes(options.history == HistoryUse::Record || options.isDemo),
+      m_isUnseen(options.isUnseen),
       m_pinnedMetrics(pinnedMetrics(options.settings.boards)),
       m_events(snapshot),
       m_usage(snapshot),
@@ -123,6 +124,7 @@ void Recorder::record(bool isLive)
                   .surelyReached = m_clock.surelyReached(),
                   .observations = std::exchange(m_pending, {})},
         .pinnedMetrics = m_pinnedMetrics,
+        .keepsUnpinned = !m_isUnseen,
         .mayWriteFile = m_writes && (isLive || wasLiveLately),
         .view = {m_snapshot.source(sources::pods).coverage, m_snapshot.source(u"jobs.batch").coverage}});
     if (isLive) {

@@ -27,6 +27,7 @@ public:
     ~Recorder() override;
 
     void setPinnedMetrics(const QStringList &metrics) { m_pinnedMetrics = metrics; }
+    void setUnseen(bool isUnseen) { m_isUnseen = isUnseen; }
     void observe(const std::vector<Observation> &observations);
     /// Its jobs, if they are all the cluster's, save walking the snapshot again.
     void noteAnalysis(const AnalysisPtr &analysis) { m_latest = analysis; }
@@ -57,6 +58,7 @@ private:
     const ServerClock &m_clock;
     Duration m_interval;
     bool m_writes;
+    bool m_isUnseen;
     QStringList m_pinnedMetrics;
     QElapsedTimer m_sinceStart;
     std::optional<Timestamp> m_eventsTakenAt;

@@ -29,7 +29,7 @@ Session::Session(const Session &lead, Unseen /*tag*/)
     : m_workspace(lead.m_workspace), m_directory(lead.m_directory), m_options(lead.m_options)
 {
     m_options.analysis.namespaces.clear();
-    m_options.pacing.restPerAnalysis = Pacing::restWhenUnwatched;
+    m_options.isUnseen = true;
 }
 
 std::unique_ptr<Session> Session::unseenBeside(const Session &lead)
@@ -130,7 +130,7 @@ bool Session::takeOver(Session &other)
     m_chosenPlugins.insert(consentKeyOf(m_connected->context));
 
     listenToMonitor();
-    m_monitor->setRestPerAnalysis(m_options.pacing.restPerAnalysis);
+    m_monitor->setUnseen(m_options.isUnseen);
     applySettings();
     emit linkChanged();
     emit analysisChanged();

@@ -66,7 +66,15 @@ void UnseenRecording::retire(Member &member)
     if (!session)
         return;
     session->setParent(this);
-    connect(session, &Session::ended, session, &QObject::deleteLater);
+    ++m_ending;
+    connect(
+        session, &Session::ended, this,
+        [this, session] {
+            session->deleteLater();
+            --m_ending;
+            m_reviewSoon.start();
+        },
+        Qt::SingleShotConnection);
     session->end();
 }
 
@@ -151,9 +159,10 @@ void UnseenRecording::enforceLimit()
 void UnseenRecording::review()
 {
     enforceLimit();
-    // A first list takes most memory and time, so few contexts make theirs at once.
+    // A first list takes most memory and time, so few contexts make theirs at once. One that is ending still
+    // has its objects.
     constexpr int mostLoading = 2;
-    int loading = 0;
+    int loading = m_ending;
     for (Member &member : m_members | std::views::values) {
         const Session *session = member.session.get();
         member.hasLoaded |=

@@ -63,6 +63,7 @@ private:
     qsizetype m_mostObjects;
     std::map<QString, Member> m_members;
     std::vector<Trouble> m_troubles;
+    int m_ending = 0; ///< The sessions that were retired, and still write their last record.
     QTimer m_reviewSoon;
     QTimer m_nextReview;
 };

@@ -38,7 +38,7 @@ private slots:
         const auto recorded = [&] {
             return std::ranges::count_if(ui.session().directory().contexts, isBeingRecorded);
         };
-        idleFor(150s);
+        idleFor(60s);
         const std::clock_t start = std::clock();
         idleFor(60s);
         qInfo("%td are recorded: %.0f MB, and %.1f%% of a core", recorded(), ownMegabytes(),

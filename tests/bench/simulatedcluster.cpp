@@ -132,9 +132,13 @@ int main(int argc, char **argv)
         return 2;
     Cluster cluster(QByteArray(argv[1]).toInt());
     const int changesPerSecond = QByteArray(argv[2]).toInt();
-    const HttpServer server([&](const httplib::Request &request, httplib::Response &response) {
-        cluster.api.serve(request.path.substr(request.path.find('/', 1)), request, response);
-    });
+    // Each watch holds a thread, and fifty contexts may be watching.
+    constexpr size_t threads = 512;
+    const HttpServer server(
+        [&](const httplib::Request &request, httplib::Response &response) {
+            cluster.api.serve(request.path.substr(request.path.find('/', 1)), request, response);
+        },
+        threads);
     std::cout << server.url().value_or(QUrl()).toString().toStdString() << '\n' << std::flush;
 
     const Timestamp start = systemNow();

@@ -290,6 +290,27 @@ private slots:
         }));
     }
 
+    void anUnseenContextKeepsOnlyPinnedMetricsUntilItIsOpened()
+    {
+        FakeServer server;
+        server.api().put(podsResource(),
+                         object("a/gateway", "status: {phase: Running}", "labels: {app: gateway}"));
+        server.setFault([](const SeenRequest &request) {
+            return request.path.endsWith(":9090/proxy/metrics")
+                       ? std::optional(Answer{200, "pinned 3\nother 4\n"})
+                       : std::nullopt;
+        });
+        MonitorOptions options = quickOptions();
+        options.isUnseen = true;
+        options.settings = {.scrapeTargets = {"app=gateway 9090"},
+                            .boards = {{"Mine", {{.query = {"pinned"}}}}}};
+        Followed followed(server.context(), options);
+        EVENTUALLY(describeTotals(followed.query({"pinned"})) == QStringList{"3"});
+        QCOMPARE(describeTotals(followed.query({"other"})), QStringList());
+        followed.monitor().setUnseen(false);
+        EVENTUALLY(describeTotals(followed.query({"other"})) == QStringList{"4"});
+    }
+
     void theWindowReadsWhileServeWritesAndTakesOverAfterAKill()
     {
         FakeServer server;

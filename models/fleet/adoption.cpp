@@ -3,7 +3,10 @@
 #include "models/fleet/fleet.h"
 #include "models/fleet/oddclusters.h"
 
+#include <QRegularExpression>
+
 #include <cmath>
+#include <map>
 
 namespace batchscope {
 
@@ -71,6 +74,35 @@ QStringList namesIn(const std::vector<ClusterAdoption> &clusters)
     return names;
 }
 
+/// Two accounts can each have a cluster of one name. Each gets the words of its context's name that not all
+/// have.
+void tellNamesakesApart(std::vector<ClusterAdoption> &clusters)
+{
+    static const QRegularExpression separators(u"[:/_@]"_s);
+    const auto wordsOf = [](const ClusterAdoption *cluster) {
+        return cluster->context.name.split(separators);
+    };
+    std::map<QString, std::vector<ClusterAdoption *>> byShortName;
+    for (ClusterAdoption &cluster : clusters)
+        byShortName[cluster.context.shortName()].push_back(&cluster);
+    for (const auto &[shortName, namesakes] : byShortName) {
+        for (ClusterAdoption *cluster : namesakes) {
+            QStringList words = wordsOf(cluster);
+            words.removeIf([&](const QString &word) {
+                return std::ranges::all_of(
+                    namesakes, [&](const ClusterAdoption *one) { return wordsOf(one).contains(word); });
+            });
+            if (words.isEmpty())
+                continue;
+            cluster->context.alias = shortName + u" · "_s + words.join(u' ');
+            for (IntegrationChange &change : cluster->changes)
+                change.context = cluster->context;
+            for (VersionChange &upgrade : cluster->upgrades)
+                upgrade.context = cluster->context;
+        }
+    }
+}
+
 ClusterAdoption adoptionOf(const Fleet::Member &member)
 {
     const ClusterSummary &summary = member.summary();
@@ -116,6 +148,7 @@ Adoption Adoption::of(std::vector<ClusterAdoption> clusters, const std::optional
                       Timestamp now)
 {
     const QStringList names = namesIn(clusters);
+    tellNamesakesApart(clusters);
     markOddClusters(clusters, names);
     Adoption adoption{.period = period, .at = now, .clusters = std::move(clusters)};
 

@@ -116,7 +116,9 @@ Activity activityOf(const Workspace &workspace, const std::vector<KnownContext> 
         recording.covered = 100 * answers->front()->recordedShare();
         recording.isPartial = answers->front()->partial;
         if (recording.covered == 0)
-            recording.problem = tr("Nothing was recorded from %1.").arg(formatRange(range));
+            recording.problem = tr("Its history has nothing from %1. That time was not recorded, or is older "
+                                   "than the days that are kept.")
+                                    .arg(formatRange(range));
         std::ranges::move(activityRows(context, *answers), std::back_inserter(activity.rows));
     }
     return activity;

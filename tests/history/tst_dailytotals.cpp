@@ -285,6 +285,21 @@ private slots:
         QCOMPARE(adoption.find("ray.io/rayjob")->unknownIn, 1);
     }
 
+    void clustersOfOneNameAreToldApart()
+    {
+        const ContextLabel lab{"gke_lab_europe-west4_train"};
+        const Adoption adoption = Adoption::of({{.context = lab, .changes = {{noon, lab, job, true}}},
+                                                {.context = {"gke_shop_europe-west4_train"}},
+                                                {.context = {"gke_shop_europe-west4_serve"}}},
+                                               {}, noon);
+        QStringList names;
+        for (const ClusterAdoption &cluster : adoption.clusters)
+            names << cluster.context.shortName();
+        QCOMPARE(names, (QStringList{"train (europe-west4) · lab", "train (europe-west4) · shop",
+                                     "serve (europe-west4)"}));
+        VERIFY_CONTAINS(adoption.describeChanges().first(), names.first());
+    }
+
     void aShareIsAllOrNoneOnlyWhenItIs()
     {
         QCOMPARE(formatManagedShare(JobTally{9999, 1}.share()) +

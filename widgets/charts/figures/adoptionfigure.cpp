@@ -2,6 +2,7 @@
 
 #include "models/items/tables.h"
 #include "models/support/format.h"
+#include "models/support/text.h"
 #include "widgets/charts/figures/adoptionmatrix.h"
 #include "widgets/charts/plot/barplot.h"
 #include "widgets/charts/plot/trendplot.h"
@@ -285,7 +286,7 @@ QString describeBasis(const Adoption &adoption, size_t rowsDrawn)
         parts.append(
             tr("%1 not shown").arg(countOf(qint64(idle), "unused integration", "unused integrations")));
     parts.removeAll(QString());
-    return parts.join(u" · "_s);
+    return capitalised(parts.join(u" · "_s));
 }
 
 constexpr double basisHeight = 20;

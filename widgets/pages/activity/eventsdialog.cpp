@@ -20,11 +20,11 @@ EventsDialog::EventsDialog(const EventQuery &query, qint64 count, const Fetch &f
     resize(fontMetrics().averageCharWidth() * 100, fontMetrics().height() * 28);
 
     auto *heading = new ElidedLabel("heading");
-    heading->setText(tr("%1: %2 of %3 in %4")
-                         .arg(windowTitle(), formatCount(count), plainLine(frameworkNameOf(query.resource)),
-                              plainLine(query.namespaceName)));
+    heading->setText(tr("%1: %2").arg(windowTitle(), formatCount(count)));
     m_caveat->setObjectName(u"eventsCaveat"_s);
-    m_caveat->setText(formatRange(query.range));
+    m_caveat->setText(tr("%1 in the namespace %2 · %3")
+                          .arg(plainLine(frameworkNameOf(query.resource)), plainLine(query.namespaceName),
+                               formatRange(query.range)));
     m_view->setAccessibleName(windowTitle());
     m_view->setEmptyText(tr("Loading…"));
     m_view->sortByColumn(1, Qt::DescendingOrder);

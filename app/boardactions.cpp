@@ -46,7 +46,7 @@ BoardActions::BoardActions(Session &session, BoardsPage &page, QWidget *window)
 
 QList<Board> BoardActions::boards() const
 {
-    return m_session.workspace().settingsOf(m_session.label().name).boards;
+    return m_session.workspace().boardsOf(m_session.label().name);
 }
 
 bool BoardActions::change(const QString &context, const QString &toShow, const Edit &edit)
@@ -54,7 +54,7 @@ bool BoardActions::change(const QString &context, const QString &toShow, const E
     Result<void> edited;
     const Result<void> saved =
         m_session.workspace().settings.changeContext(context, [&](ContextSettings &settings) {
-            QList<Board> draft = settings.boards;
+            QList<Board> draft = m_session.workspace().boardsOf(context, settings);
             edited = edit(draft);
             if (edited)
                 settings.boards = draft;

@@ -44,9 +44,8 @@ void ChartExport::saveAllInto(const QString &folder)
         return;
     Progress progress{folder, m_session.analysis()->scope(), allCharts()};
     std::erase_if(progress.left, [](const Chart &chart) { return chart.subject == Chart::Subject::Fleet; });
-    std::ranges::move(
-        chartsOfBoards(m_session.workspace().settingsOf(progress.scope.context.name).boards, true),
-        std::back_inserter(progress.left));
+    std::ranges::move(chartsOfBoards(m_session.workspace().boardsOf(progress.scope.context.name), true),
+                      std::back_inserter(progress.left));
 
     QStringList existing;
     for (const Chart &chart : progress.left) {

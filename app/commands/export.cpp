@@ -66,7 +66,7 @@ std::vector<ChartBatch> batchesOf(const std::vector<KnownContext> &contexts, con
         // A context may be named "..", or hold a slash.
         const QString own = QString::fromLatin1(QUrl::toPercentEncoding(context.name, {}, "."));
         batches.push_back({chooseCharts(false, isFleet), {context}, isFleet ? folder + u'/' + own : folder});
-        std::ranges::move(chartsOfBoards(workspace.settingsOf(context.name).boards, output.isPicture()),
+        std::ranges::move(chartsOfBoards(workspace.boardsOf(context.name), output.isPicture()),
                           std::back_inserter(batches.back().charts));
     }
     return batches;
@@ -74,7 +74,7 @@ std::vector<ChartBatch> batchesOf(const std::vector<KnownContext> &contexts, con
 
 Result<Board> boardOf(const QString &name, const KnownContext &context, const Workspace &workspace)
 {
-    const QList<Board> boards = workspace.settingsOf(context.name).boards;
+    const QList<Board> boards = workspace.boardsOf(context.name);
     const Board *board = findBoard(boards, name);
     if (board)
         return board->pins.isEmpty() ? fail(tr("The board \"%1\" has no charts.").arg(name))

@@ -114,6 +114,18 @@ bool Demo::serves(const QUrl &server) const
     return m_server->url() && m_server->url()->authority() == server.authority();
 }
 
+Board Demo::sampleBoard()
+{
+    return {tr("Weekly review"),
+            {{.chart = u"adoption"_s, .isWide = true},
+             {.query = {.metric = metric::jobs,
+                        .filter = {{u"state"_s, u"queued"_s}},
+                        .groupBy = {u"job_namespace"_s}},
+              .title = tr("Queued jobs by team")},
+             {.query = {.metric = metric::poolCpu, .aggregation = Aggregation::Maximum},
+              .title = tr("CPU of the busiest pool")}}};
+}
+
 Trends Demo::trendsOf(const QString &context, Timestamp now) const
 {
     return m_clusters.at('/' + context.toStdString())->trends(now);

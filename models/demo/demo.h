@@ -5,6 +5,7 @@
 #include "models/history/usagerows.h"
 #include "models/kubeconfig/context.h"
 #include "models/metrics/observation.h"
+#include "models/support/boards.h"
 #include "models/support/httpserver.h"
 
 #include <map>
@@ -31,6 +32,8 @@ public:
     static UsageRows usageOf(const QString &context, Timestamp now);
     static AdoptionRows adoptionOf(const QString &context, const Period &period,
                                    const QStringList &namespaces, Timestamp now);
+
+    static Board sampleBoard();
 
 private:
     class SimulatedCluster;

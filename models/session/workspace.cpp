@@ -42,6 +42,12 @@ MonitorOptions Workspace::optionsFor(const Context &context, MonitorOptions opti
     return options;
 }
 
+QList<Board> Workspace::boardsOf(const QString &context, const ContextSettings &saved) const
+{
+    const bool isOfDemo = demo && std::ranges::count(demo->contexts(), context, &Context::name) > 0;
+    return isOfDemo && saved.boards.isEmpty() ? QList{Demo::sampleBoard()} : saved.boards;
+}
+
 ContextLabel Workspace::labelOf(const KnownContext &known) const
 {
     return ContextLabel::of(known.name, known.cluster(), settingsOf(known.name), isDemo(known.server()));

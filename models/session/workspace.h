@@ -32,6 +32,9 @@ struct Workspace {
     {
         return settingsCache->forContext(settings, context);
     }
+    QList<Board> boardsOf(const QString &context) const { return boardsOf(context, settingsOf(context)); }
+    /// A demo context that has no board of the operator's own has a sample one.
+    QList<Board> boardsOf(const QString &context, const ContextSettings &saved) const;
     ContextLabel labelOf(const KnownContext &known) const;
     /// As `ContextDirectory::choose`, where the name may also be an alias.
     Result<KnownContext> choose(const ContextDirectory &directory, const QString &name) const;

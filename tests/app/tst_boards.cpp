@@ -66,6 +66,18 @@ class TestBoards : public QObject
 private slots:
     void init() { resetHome(); }
 
+    void theDemoHasABoardWithFiguresInEachChart()
+    {
+        const QString folder = pathInHome("board");
+        const auto exported = runBatchscope(
+            {"export", "board:Weekly review", "--demo", "--strict", "--folder", folder, "--format", "csv"});
+        QCOMPARE(exported.status, 0);
+        const QFileInfoList files = QDir(folder).entryInfoList({"*.csv"});
+        QCOMPARE(files.size(), 3);
+        for (const QFileInfo &file : files)
+            QVERIFY2(contentOf(file.filePath()).count('\n') > 5, qPrintable(file.fileName()));
+    }
+
     void aPinKeepsItsTitleItsPlaceAndItsPast()
     {
         FakeServer server;

@@ -10,6 +10,7 @@
 #include <QInputDialog>
 #include <QLineEdit>
 #include <QListWidget>
+#include <QRegularExpression>
 
 using namespace batchscope;
 using namespace batchscope::test;
@@ -76,6 +77,15 @@ private slots:
         QCOMPARE(files.size(), 3);
         for (const QFileInfo &file : files)
             QVERIFY2(contentOf(file.filePath()).count('\n') > 5, qPrintable(file.fileName()));
+    }
+
+    void aChartThatIgnoresTheTimeRangeStatesItsOwnPeriod()
+    {
+        OpenWindow ui(Workspace{.demo = std::make_shared<Demo>(), .demoOnly = true});
+        ui.goTo("Boards");
+        EVENTUALLY(ui.text("subtitle").contains("Kueue managed"));
+        QVERIFY2(ui.text("subtitle").contains(QRegularExpression(R"(^\d+ \w+ \d{4}.* to .* · Kueue)")),
+                 qPrintable(ui.text("subtitle")));
     }
 
     void aPinKeepsItsTitleItsPlaceAndItsPast()

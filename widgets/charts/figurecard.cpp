@@ -59,9 +59,13 @@ FigureCard::FigureCard(const Figure &blank)
 void FigureCard::setFigure(FigurePtr figure)
 {
     m_figure = std::move(figure);
-    if (m_figure)
+    if (m_figure) {
         m_title->setText(m_figure->title());
-    m_subtitle->setText(m_figure ? m_figure->subtitle() : QString());
+        m_subtitle->setText(m_statesPeriod && m_figure->period() ? m_figure->datedSubtitle()
+                                                                 : m_figure->subtitle());
+    } else {
+        m_subtitle->clear();
+    }
     m_view->setAccessibleDescription(m_subtitle->text());
     m_view->setFigure(m_figure);
     m_pin->setEnabled(m_figure && canBePinned(m_figure->asPin()));

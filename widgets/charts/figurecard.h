@@ -25,6 +25,8 @@ public:
     QSize sizeFor(QSizeF area) const;
     /// For a card that is on a board already, or that shows more than one context.
     void forbidPinning();
+    /// For a card whose period is not the one that the window's controls show.
+    void statePeriod() { m_statesPeriod = true; }
 
 signals:
     void drilled(const batchscope::Drilldown &drilldown);
@@ -47,6 +49,7 @@ private:
     QLabel *m_subtitle;
     QHBoxLayout *m_controls;
     QAction *m_pin = nullptr;
+    bool m_statesPeriod = false;
 };
 
 } // namespace batchscope

@@ -1,7 +1,7 @@
 #include "widgets/charts/figures/boardfigure.h"
 
-#include "models/support/format.h"
 #include "models/support/period.h"
+#include "models/support/text.h"
 
 #include <QPainter>
 
@@ -173,11 +173,10 @@ void BoardFigure::draw(Canvas &canvas, QRectF area) const
         const QRectF frame(area.left() + unit.width() * places[i].column,
                            area.top() + unit.height() * std::reduce(heights.begin(), row),
                            unit.width() * places[i].columns - panelGap, unit.height() * *row - panelGap);
-        const QString time = figure.period() ? formatRange(*figure.period()) : formatTime(figure.scope().at);
-        const bool hasOwnTime = shared && time != formatRange(*shared) && !figure.subtitle().contains(time);
+        const bool hasOwnTime =
+            shared && (!figure.period() || formatRange(*figure.period()) != formatRange(*shared));
         const QRectF inside =
-            canvas.panel(frame, figure.title(),
-                         hasOwnTime ? tr("%1 · %2").arg(time, figure.subtitle()) : figure.subtitle());
+            canvas.panel(frame, figure.title(), hasOwnTime ? figure.datedSubtitle() : figure.subtitle());
         canvas.setBlank(false);
         drawToFit(canvas, figure, inside);
         areAllBlank &= canvas.isBlank();

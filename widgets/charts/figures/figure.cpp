@@ -1,5 +1,8 @@
 #include "widgets/charts/figures/figure.h"
 
+#include "models/support/format.h"
+#include "models/support/period.h"
+
 #include <QPainter>
 
 namespace batchscope {
@@ -130,6 +133,12 @@ QString qualified(const QString &text, Coverage coverage, const std::vector<cons
     if (any(SourceState::Loading))
         return tr("Loading · %1").arg(text);
     return coverage == Coverage::Some ? tr("Partial · %1").arg(text) : text;
+}
+
+QString Figure::datedSubtitle() const
+{
+    const QString time = period() ? formatRange(*period()) : formatTime(scope().at);
+    return subtitle().contains(time) ? subtitle() : tr("%1 · %2").arg(time, subtitle());
 }
 
 } // namespace batchscope

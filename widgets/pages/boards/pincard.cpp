@@ -23,6 +23,8 @@ PinCard::PinCard(const Pin &pin, Timeline &timeline, ChartSource &source)
         m_card = m_overTime = new TimeCard(timeline, *overTime);
     else
         m_card = new FigureCard(*missingFigure({}, m_chart.title, {}));
+    if (!m_overTime)
+        m_card->statePeriod();
     m_card->forbidPinning();
     m_card->setMinimumHeight(fontMetrics().height() * linesOfPinCard);
     auto *layout = new QVBoxLayout(this);

@@ -100,8 +100,10 @@ private:
                 continue;
             if (event == u"created" || event == u"deleted")
                 add(metric::counting(u"services"_s, event), labels, count);
+            // Rounding to the nearest would lose every single event of a counter that misses most.
             if (hasKueue)
-                add(metric::reportedByOperators(event), labels, std::round(count * operatorMiscount(event)));
+                add(metric::reportedByOperators(event), labels,
+                    std::floor(count * operatorMiscount(event) + m_random.bounded(1.0)));
         }
 
         const double perSecond = arrivals / toSeconds(m_slot.to - m_slot.from);

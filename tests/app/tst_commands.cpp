@@ -330,9 +330,10 @@ private slots:
     {
         const QStringList charts = runBatchscope({"export", "--list"}).out.split('\n', Qt::SkipEmptyParts);
         QCOMPARE(charts.mid(0, 3), (QStringList{"jobs-per-framework", "integrations", "node-load"}));
-        const Outcome outcome =
-            runBatchscope({"export", "all", "--demo", "--context", "demo-prod-eu", "--context", "demo-lab",
-                           "--folder", pathInHome("all"), "--size", "900x500", "--theme", "dark"});
+        // A single hour may pass without one of the rarer events.
+        const Outcome outcome = runBatchscope({"export", "all", "--demo", "--context", "demo-prod-eu",
+                                               "--context", "demo-lab", "--since", "1d", "--folder",
+                                               pathInHome("all"), "--size", "900x500", "--theme", "dark"});
         // The lab has no Kueue and no metrics.
         VERIFY_CONTAINS(outcome.err, "charts with nothing to show");
         QVERIFY(!QFile::exists(pathInHome("all/demo-lab/node-load.png")));
@@ -340,6 +341,7 @@ private slots:
             const bool spansClusters =
                 chart.startsWith("fleet") || chart.startsWith("usage") || chart == "adoption";
             const QImage image(pathInHome((spansClusters ? "all/" : "all/demo-prod-eu/") + chart + ".png"));
+            QVERIFY2(!image.isNull(), qPrintable(chart));
             QCOMPARE(image.size(), QSize(900, 500));
             QVERIFY(image.pixelColor(0, 0).lightness() < 64);
             VERIFY_CONTAINS(image.text("Description"), "Demo");

@@ -38,6 +38,20 @@ std::map<QStringList, std::vector<double>> secondsByGpuOf(const SeriesQuery &que
     return secondsByGpu;
 }
 
+/// Each step's mean, from levels that were added up over `seconds`.
+std::vector<double> meansOf(const QString &name, std::vector<double> sums, const std::vector<double> &seconds,
+                            const std::vector<double> &recordedSeconds)
+{
+    for (size_t i = 0; i < sums.size(); ++i) {
+        // A state with no jobs has no series, and counts as none for as long as jobs were recorded.
+        if (name == metric::jobs && recordedSeconds[i] > 0)
+            sums[i] = std::isnan(sums[i]) ? 0 : sums[i] / recordedSeconds[i];
+        else
+            sums[i] /= seconds[i];
+    }
+    return sums;
+}
+
 /// For charts of weeks, job durations are also kept once for each of these labels alone.
 constexpr std::array summarisedBy{"resource"_L1, "job_namespace"_L1};
 
@@ -265,16 +279,13 @@ Result<SeriesSet> HistoryDatabase::query(const SeriesQuery &query, TimeRange ran
         auto [values, weights, lows, highs] = read(ids, grid, isSummarised ? summaryResolution : resolution);
         if (!secondsByGpu.empty())
             weights = secondsByGpu[gpuOf(labels)];
-        const bool isLevel = query.mode == SeriesQuery::Mode::Value;
-        const bool isExtreme = how == Aggregation::Maximum || how == Aggregation::Minimum;
-        if (isLevel && isExtreme)
-            values = how == Aggregation::Maximum ? highs : lows;
-        for (size_t i = 0; isLevel && !isExtreme && i < grid.count; ++i) {
-            // A state with no jobs has no series, and counts as none for as long as jobs were recorded.
-            if (query.metric == metric::jobs && set.recordedSeconds[i] > 0)
-                values[i] = std::isnan(values[i]) ? 0 : values[i] / set.recordedSeconds[i];
+        if (query.mode == SeriesQuery::Mode::Value) {
+            if (how == Aggregation::Maximum)
+                values = highs;
+            else if (how == Aggregation::Minimum)
+                values = lows;
             else
-                values[i] /= weights[i];
+                values = meansOf(query.metric, values, weights, set.recordedSeconds);
         }
         raw.push_back({labels, std::move(values)});
     }

@@ -32,6 +32,21 @@ double medianOf(Followed &followed, const QString &metric)
     return set.series.empty() ? -1 : set.series.front().overall;
 }
 
+/// Has the server offer the metrics "pinned" and "other". The options scrape both, and pin the first.
+MonitorOptions scrapePinnedAndOther(FakeServer &server)
+{
+    server.api().put(podsResource(),
+                     object("a/gateway", "status: {phase: Running}", "labels: {app: gateway}"));
+    server.setFault([](const SeenRequest &request) {
+        return request.path.endsWith(":9090/proxy/metrics")
+                   ? std::optional(Answer{200, "pinned 3\nother 4\n"})
+                   : std::nullopt;
+    });
+    MonitorOptions options = quickOptions();
+    options.settings = {.scrapeTargets = {"app=gateway 9090"}, .boards = {{"Mine", {{.query = {"pinned"}}}}}};
+    return options;
+}
+
 } // namespace
 
 class TestRecording : public QObject
@@ -265,16 +280,7 @@ private slots:
     void onlyPinnedMetricsOutliveTheProcess()
     {
         FakeServer server;
-        server.api().put(podsResource(),
-                         object("a/gateway", "status: {phase: Running}", "labels: {app: gateway}"));
-        server.setFault([](const SeenRequest &request) {
-            return request.path.endsWith(":9090/proxy/metrics")
-                       ? std::optional(Answer{200, "pinned 3\nother 4\n"})
-                       : std::nullopt;
-        });
-        MonitorOptions options = quickOptions();
-        options.settings = {.scrapeTargets = {"app=gateway 9090"},
-                            .boards = {{"Mine", {{.query = {"pinned"}}}}}};
+        MonitorOptions options = scrapePinnedAndOther(server);
         {
             Followed followed(server.context(), options);
             EVENTUALLY(describeTotals(followed.query({"other"})) == QStringList{"4"});
@@ -293,17 +299,8 @@ private slots:
     void anUnseenContextKeepsOnlyPinnedMetricsUntilItIsOpened()
     {
         FakeServer server;
-        server.api().put(podsResource(),
-                         object("a/gateway", "status: {phase: Running}", "labels: {app: gateway}"));
-        server.setFault([](const SeenRequest &request) {
-            return request.path.endsWith(":9090/proxy/metrics")
-                       ? std::optional(Answer{200, "pinned 3\nother 4\n"})
-                       : std::nullopt;
-        });
-        MonitorOptions options = quickOptions();
+        MonitorOptions options = scrapePinnedAndOther(server);
         options.isUnseen = true;
-        options.settings = {.scrapeTargets = {"app=gateway 9090"},
-                            .boards = {{"Mine", {{.query = {"pinned"}}}}}};
         Followed followed(server.context(), options);
         EVENTUALLY(describeTotals(followed.query({"pinned"})) == QStringList{"3"});
         QCOMPARE(describeTotals(followed.query({"other"})), QStringList());

@@ -173,8 +173,7 @@ void BoardFigure::draw(Canvas &canvas, QRectF area) const
         const QRectF frame(area.left() + unit.width() * places[i].column,
                            area.top() + unit.height() * std::reduce(heights.begin(), row),
                            unit.width() * places[i].columns - panelGap, unit.height() * *row - panelGap);
-        const bool hasOwnTime =
-            shared && (!figure.period() || formatRange(*figure.period()) != formatRange(*shared));
+        const bool hasOwnTime = shared && figure.describeTime() != formatRange(*shared);
         const QRectF inside =
             canvas.panel(frame, figure.title(), hasOwnTime ? figure.datedSubtitle() : figure.subtitle());
         canvas.setBlank(false);

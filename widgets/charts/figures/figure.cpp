@@ -135,9 +135,14 @@ QString qualified(const QString &text, Coverage coverage, const std::vector<cons
     return coverage == Coverage::Some ? tr("Partial · %1").arg(text) : text;
 }
 
+QString Figure::describeTime() const
+{
+    return period() ? formatRange(*period()) : formatTime(scope().at);
+}
+
 QString Figure::datedSubtitle() const
 {
-    const QString time = period() ? formatRange(*period()) : formatTime(scope().at);
+    const QString time = describeTime();
     return subtitle().contains(time) ? subtitle() : tr("%1 · %2").arg(time, subtitle());
 }
 

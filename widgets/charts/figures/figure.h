@@ -135,6 +135,8 @@ public:
     virtual double heightForAllRows() const { return 0; }
     /// Empty for a figure of the present.
     virtual std::optional<TimeRange> period() const { return std::nullopt; }
+    /// Its period, or else the time of its data.
+    QString describeTime() const;
     /// For where nothing else says which period or moment the figure is of.
     QString datedSubtitle() const;
     /// Why its data is missing or is not what was asked for.

@@ -1,7 +1,6 @@
 #include "widgets/charts/figures/imageexport.h"
 
-#include "models/support/format.h"
-#include "models/support/period.h"
+#include "models/support/text.h"
 
 #include <QBuffer>
 #include <QImageReader>
@@ -21,7 +20,7 @@ QString captionOf(const Figure &figure)
     if (figure.followsNamespaceFilter())
         parts.append(namespaces.isEmpty() ? tr("All namespaces")
                                           : tr("Namespace %1").arg(shortList(namespaces)));
-    parts.append(figure.period() ? formatRange(*figure.period()) : formatTime(scope.at));
+    parts.append(figure.describeTime());
     return parts.join(u" · "_s);
 }
 

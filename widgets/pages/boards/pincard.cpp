@@ -19,12 +19,12 @@ PinCard::PinCard(const Pin &pin, Timeline &timeline, ChartSource &source)
       m_freshFor(m_chart.subject != Chart::Subject::Cluster || pin.chart == u"rebalance" ? 15s : 1s),
       m_figure([this] { showFigure(); })
 {
-    if (const std::optional<TimeChart> overTime = canBePinned(pin) ? timeChartOf(pin) : std::nullopt)
+    if (const std::optional<TimeChart> overTime = canBePinned(pin) ? timeChartOf(pin) : std::nullopt) {
         m_card = m_overTime = new TimeCard(timeline, *overTime);
-    else
+    } else {
         m_card = new FigureCard(*missingFigure({}, m_chart.title, {}));
-    if (!m_overTime)
         m_card->statePeriod();
+    }
     m_card->forbidPinning();
     m_card->setMinimumHeight(fontMetrics().height() * linesOfPinCard);
     auto *layout = new QVBoxLayout(this);

@@ -22,10 +22,10 @@ ChartExport::ChartExport(Session &session, ChartSource &source, QWidget *window)
     connect(&m_loading, &QFutureWatcherBase::finished, this, &ChartExport::writeLoaded);
 }
 
-void ChartExport::saveOverview()
+void ChartExport::saveOverview(const HeadlineTrends &trends)
 {
     if (const AnalysisPtr &analysis = m_session.analysis())
-        offerToSaveFigure(m_window, OverviewFigure(*analysis), u"png"_s,
+        offerToSaveFigure(m_window, OverviewFigure(*analysis, trends), u"png"_s,
                           std::bind_front(&ChartExport::finished, this));
 }
 

@@ -2,6 +2,7 @@
 
 #include "models/session/session.h"
 #include "widgets/charts/chart.h"
+#include "widgets/charts/figures/headlinesfigure.h"
 
 #include <QFutureWatcher>
 
@@ -16,7 +17,7 @@ class ChartExport : public QObject
 public:
     ChartExport(Session &session, ChartSource &source, QWidget *window);
 
-    void saveOverview();
+    void saveOverview(const HeadlineTrends &trends);
     void saveAll();
 
 signals:

@@ -3,15 +3,16 @@
 #include "widgets/charts/picturestyle.h"
 #include "widgets/kit/rowsview.h"
 #include "widgets/pages/page.h"
+#include "widgets/shell/searchdialog.h"
 
 #include <QApplication>
 #include <QClipboard>
 #include <QFileInfo>
 #include <QKeyCombination>
-#include <QListWidget>
 #include <QMenu>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QtConcurrentRun>
 
 namespace batchscope {
 
@@ -47,26 +48,22 @@ void MainWindow::addMenus()
     edit->addAction(tr("&Find"), QKeySequence::Find, this, [this] { currentPage().find(); });
     QAction *copy = edit->addAction(tr("Copy as &kubectl command"), withControl(Qt::Key_C, Qt::ShiftModifier),
                                     this, &MainWindow::copyAsKubectl);
+    QAction *manifest = edit->addAction(tr("Show &YAML"), withControl(Qt::Key_Y), this, [this] {
+        if (const std::optional<ObjectName> object = chosenObject())
+            showManifest(*object);
+    });
     for (RowsView *view : findChildren<RowsView *>()) {
-        if (view->table().kubectlArguments)
-            view->offerInMenu(copy);
+        if (!view->table().object)
+            continue;
+        view->offerInMenu(manifest);
+        view->offerInMenu(copy);
     }
     edit->addSeparator();
     edit->addAction(tr("&Contexts…"), &m_settings, &SettingsActions::editContexts);
     edit->addAction(tr("&Preferences…"), withControl(Qt::Key_Comma), this,
                     [this] { m_settings.edit(PreferencesDialog::Section::General); });
 
-    QMenu *go = menuBar()->addMenu(tr("&Go"));
-    go->addAction(tr("Switch &context…"), withControl(Qt::Key_K), this, &MainWindow::openSwitcher);
-    go->addAction(tr("&Reconnect"), withControl(Qt::Key_R), &m_session, &Session::reconnect);
-    go->addSeparator();
-    for (int row = 0; const Page *page : m_pages) {
-        go->addAction(page->title(), page->shortcut(), this, [this, row] { m_sidebar->setCurrentRow(row); });
-        ++row;
-    }
-    go->addSeparator();
-    go->addAction(tr("&Full screen"), QKeySequence(Qt::Key_F11), this,
-                  [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
+    addGoMenu();
 
     QMenu *help = menuBar()->addMenu(tr("&Help"));
     help->addAction(tr("Try the &demo"), &m_session, &Session::openDemo);
@@ -78,15 +75,72 @@ void MainWindow::addMenus()
     });
 }
 
+void MainWindow::addGoMenu()
+{
+    QMenu *go = menuBar()->addMenu(tr("&Go"));
+    go->addActions({m_navigation.backAction(), m_navigation.forwardAction(), m_navigation.searchAction()});
+    connect(m_navigation.searchAction(), &QAction::triggered, this, &MainWindow::openSearch);
+    go->addSeparator();
+    go->addAction(tr("Switch &context…"), withControl(Qt::Key_K), this, &MainWindow::openSwitcher);
+    go->addAction(tr("&Reconnect"), withControl(Qt::Key_R), &m_session, &Session::reconnect);
+    go->addSeparator();
+    for (const Page *page : m_navigation.pages())
+        go->addAction(page->title(), page->shortcut(), this,
+                      [this, page] { m_navigation.showPage(page->id()); });
+    go->addSeparator();
+    go->addAction(tr("F&ull screen"), QKeySequence(Qt::Key_F11), this,
+                  [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
+}
+
+void MainWindow::openSearch()
+{
+    std::vector<SearchDialog::Command> commands;
+    for (const QAction *menu : menuBar()->actions()) {
+        for (QAction *action : menu->menu()->actions()) {
+            const bool isPage = std::ranges::count(m_navigation.pages(), action->text(), &Page::title) > 0;
+            if (!action->isSeparator() && !action->menu() && action != m_navigation.searchAction())
+                commands.push_back({action, isPage ? tr("Page") : tr("Action")});
+        }
+    }
+    std::ranges::stable_partition(commands,
+                                  [](const SearchDialog::Command &one) { return one.kind == tr("Page"); });
+
+    std::vector<ContextLabel> contexts;
+    for (const KnownContext &known : m_session.directory().contexts)
+        contexts.push_back(m_session.workspace().labelOf(known));
+    const auto search = [this, contexts, teamLabel = m_session.workspace().settings.preferences().teamLabel](
+                            const QStringList &words) {
+        return QtConcurrent::run([=, analysis = m_session.analysis()] {
+            std::vector<SearchHit> hits =
+                analysis ? searchCluster(*analysis, words, teamLabel) : std::vector<SearchHit>();
+            std::ranges::move(searchContexts(contexts, words), std::back_inserter(hits));
+            return words.isEmpty() ? std::vector<SearchHit>() : hits;
+        });
+    };
+    const QString caveat = m_session.namespaceFilter().isEmpty()
+                               ? QString()
+                               : tr("Jobs and findings are searched only in the chosen namespaces.");
+    (new SearchDialog(search, commands, caveat, this))->open();
+}
+
+std::optional<ObjectName> MainWindow::chosenObject()
+{
+    std::optional<ObjectName> object;
+    for (const RowsView *view : currentPage().findChildren<RowsView *>()) {
+        if (view->isVisible() && view->chosenObject() && (!object || view->hasFocus()))
+            object = view->chosenObject();
+    }
+    if (!object)
+        m_notices->showOutcome(tr("Select a job, a queue or a node first."));
+    return object;
+}
+
 void MainWindow::copyAsKubectl()
 {
-    QStringList words;
-    for (RowsView *view : currentPage().findChildren<RowsView *>())
-        words += view->chosenKubectlArguments();
-    if (words.isEmpty()) {
-        m_notices->showOutcome(tr("Select a job or a node first."));
+    const std::optional<ObjectName> object = chosenObject();
+    if (!object)
         return;
-    }
+    QStringList words = object->describeArguments();
     if (const KubeconfigPaths &paths = m_session.workspace().kubeconfig; paths.mustExist)
         words.prepend(u"--kubeconfig="_s + QFileInfo(paths.files.first()).absoluteFilePath());
     QString command = u"kubectl"_s;

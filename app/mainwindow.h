@@ -3,19 +3,20 @@
 #include "app/chartexport.h"
 #include "app/desktop.h"
 #include "app/keychainactions.h"
+#include "app/navigation.h"
 #include "app/settingsactions.h"
 #include "app/windowcharts.h"
 #include "models/analysis/analysis.h"
 #include "models/history/usage.h"
 #include "models/session/fleetsession.h"
 #include "widgets/charts/timeline.h"
+#include "widgets/kit/links.h"
 #include "widgets/kit/theme.h"
 
 #include <QAction>
 #include <QCloseEvent>
 #include <QMainWindow>
 
-class QListWidget;
 class QStackedWidget;
 
 namespace batchscope {
@@ -24,13 +25,14 @@ class BoardsPage;
 class ContextSwitcher;
 class FleetPage;
 class Notices;
-class Page;
+class OverviewPage;
 class Placeholder;
+class Sidebar;
 class TopBar;
 class UsagePage;
 
 /// Lays out the pages and shows a Session in them. The session must outlive it.
-class MainWindow : public QMainWindow
+class MainWindow : public QMainWindow, public LinkFollower
 {
     Q_OBJECT
 
@@ -39,15 +41,22 @@ public:
     explicit MainWindow(Session &session, const Theme *theme = nullptr);
 
     void openSwitcher();
+    void follow(const Drilldown &link) override;
+    void showManifest(const ObjectName &object) override;
 
 protected:
     void closeEvent(QCloseEvent *event) override;
 
 private:
-    Page &currentPage() const;
+    Page &currentPage() const { return m_navigation.currentPage(); }
     void addMenus();
+    void addGoMenu();
+    /// Of the row that is selected on the page in front. It tells the operator if there is none.
+    std::optional<ObjectName> chosenObject();
     void copyAsKubectl();
+    void openSearch();
     void addPages();
+    void addPageGroup(const QString &heading, const std::vector<Page *> &pages);
     void connectFleet(FleetPage &fleet, UsagePage &usage);
     void savePage();
     void offerContexts();
@@ -59,7 +68,6 @@ private:
     void showContext();
     void showAnalysis();
     void showStatus();
-    void drill(const Drilldown &drilldown);
 
     Session &m_session;
     Desktop m_desktop; ///< Before any widget, which takes its font from the theme.
@@ -69,17 +77,21 @@ private:
     UnseenRecording m_unseen;
     FleetSession m_fleet;
     Timeline m_timeline;
+    Timeline m_recentTimeline; ///< For the trends on the Overview.
     WindowCharts m_chartSource;
     ChartExport m_charts;
+    Navigation m_navigation;
+
     TopBar *m_topBar;
-    QListWidget *m_sidebar;
+    Sidebar *m_sidebar;
     Notices *m_notices;
     QStackedWidget *m_stack;
     Placeholder *m_placeholder;
     ContextSwitcher *m_switcher;
     BoardsPage *m_boards = nullptr;
-    std::vector<Page *> m_pages; ///< In the sidebar's order.
-    QMap<Drilldown::Page, Page *> m_drillTargets;
+    OverviewPage *m_overview = nullptr;
+    QMap<const Page *, QWidget *>
+        m_frames; ///< Each page scrolls in one where the window is too small for it.
     QTimer m_everySecond;
     QList<QAction *> m_needAnalysis;
 };

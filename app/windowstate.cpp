@@ -7,6 +7,7 @@
 #include <QHeaderView>
 #include <QJsonArray>
 #include <QMainWindow>
+#include <QScreen>
 
 namespace batchscope {
 
@@ -37,15 +38,18 @@ void restoreColumns(RowsView &view, const QJsonArray &columns)
             continue;
         header.moveSection(header.visualIndex(index), place++);
         constexpr int widest = 2000;
-        if (const int width = column.value(u"width").toInt(); width > 0)
-            view.setColumnWidth(index, std::min(width, widest));
+        const int width = std::min(column.value(u"width").toInt(), widest);
+        view.columns().choose(
+            index,
+            {width > 0 ? std::optional(width) : std::nullopt,
+             column.contains(u"shown") ? std::optional(column.value(u"shown").toBool()) : std::nullopt});
         if (column.contains(u"descending"))
             view.sortByColumn(index, column.value(u"descending").toBool() ? Qt::DescendingOrder
                                                                           : Qt::AscendingOrder);
     }
 }
 
-QJsonArray columnsOf(const RowsView &view)
+QJsonArray columnsOf(RowsView &view)
 {
     const QStringList keys = keysOf(view);
     const QHeaderView &header = *view.horizontalHeader();
@@ -53,13 +57,24 @@ QJsonArray columnsOf(const RowsView &view)
     for (int place = 0; place < header.count(); ++place) {
         const int index = header.logicalIndex(place);
         QJsonObject column{{u"title"_s, keys.at(index)}};
-        if (const std::optional<int> width = view.chosenWidth(index))
+        const auto &[width, isShown] = view.columns().choiceFor(index);
+        if (width)
             column.insert(u"width", *width);
+        if (isShown)
+            column.insert(u"shown", *isShown);
         if (index == header.sortIndicatorSection())
             column.insert(u"descending", header.sortIndicatorOrder() == Qt::DescendingOrder);
         columns.append(column);
     }
     return columns;
+}
+
+void fitToScreen(QMainWindow &window)
+{
+    // The window manager has not framed the window yet, so its title bar is allowed for by this much.
+    const QSize room = window.screen()->availableSize() - QSize(4, 40);
+    if (window.windowState() == Qt::WindowNoState)
+        window.resize(window.size().boundedTo(room));
 }
 
 } // namespace
@@ -68,6 +83,7 @@ void restoreWindowState(QMainWindow &window)
 {
     const QJsonObject state = stateFile().read().value_or(QJsonObject());
     window.restoreGeometry(QByteArray::fromBase64(state.value(u"geometry").toString().toLatin1()));
+    fitToScreen(window);
     const QJsonValue pictures = state.value(u"pictures");
     const QSize size(pictures[u"width"].toInt(), pictures[u"height"].toInt());
     PictureStyle::chosen() = {
@@ -81,7 +97,7 @@ void saveWindowState(const QMainWindow &window)
 {
     (void)stateFile().change([&](QJsonObject &state) {
         QJsonObject tables;
-        for (const RowsView *view : window.findChildren<RowsView *>())
+        for (RowsView *view : window.findChildren<RowsView *>())
             tables.insert(view->objectName(), columnsOf(*view));
         state.insert(u"geometry", QString::fromLatin1(window.saveGeometry().toBase64()));
         state.insert(u"tables", tables);

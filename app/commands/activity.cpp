@@ -74,10 +74,7 @@ QString activityAsText(const Activity &activity)
         return (!anyOperator && column.key.endsWith(u"operator reports")) ||
                (contexts.size() == 1 && column.key == u"Context");
     });
-    return heading + TextTable::of(table, {}).render() +
-           (anyOperator
-                ? tr("\nEach OPERATOR column has the operator's own count of the event to its left.\n")
-                : QString());
+    return heading + TextTable::of(table, {}).render();
 }
 
 ExitStatus runActivity(const Invocation &invocation, const Workspace &workspace)

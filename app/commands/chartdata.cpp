@@ -133,8 +133,12 @@ std::vector<FigurePtr> loadFigures(const std::vector<Chart> &charts,
                               needsHistory ? HistoryUse::Read : HistoryUse::None);
     std::vector<FigurePtr> figures;
     QSet<QString> said;
+    const bool isPast = endsInThePast(invocation);
+    if (const auto present = std::ranges::count(charts, true, &Chart::showsPresent); isPast && present > 0)
+        warn(tr("Left out %1 of the present, because --until names an earlier time.")
+                 .arg(countOf(present, "chart", "charts")));
     for (const Chart &chart : charts) {
-        QFuture<FigurePtr> figure = chart.load(source);
+        QFuture<FigurePtr> figure = isPast && chart.showsPresent ? QFuture<FigurePtr>() : chart.load(source);
         figure.waitForFinished();
         figures.push_back(figure.isCanceled() ? nullptr : figure.result());
         const std::optional<Error> problem = figures.back() ? figures.back()->problem() : std::nullopt;

@@ -35,14 +35,14 @@ public:
     explicit FolderExport(const ChartOutput &output) : m_output(output) {}
 
     /// `figures` are in step with the batch's charts, and null where one could not be read.
-    void write(const ChartBatch &batch, const std::vector<FigurePtr> &figures)
+    void write(const ChartBatch &batch, const std::vector<FigurePtr> &figures, bool isOfPast)
     {
         for (size_t i = 0; i < figures.size(); ++i) {
             const QString path = batch.folder + u'/' + batch.charts[i].id + u'.' + m_output.format;
             const QString owner = figures[i] ? figures[i]->scope().context.name : nameOf(batch.contexts);
             const bool isEmpty = figures[i] && m_output.isPicture() && isBlank(*figures[i]);
             m_blank += isEmpty ? 1 : 0;
-            m_lacksAny |= !figures[i];
+            m_lacksAny |= !figures[i] && !(isOfPast && batch.charts[i].showsPresent);
             if (!figures[i] || isEmpty || !write(*figures[i], path, owner))
                 m_unwritten.append({path, owner});
         }
@@ -138,7 +138,8 @@ ExitStatus writeFolders(const std::vector<ChartBatch> &batches, const ChartOutpu
 {
     FolderExport folders(output);
     for (const ChartBatch &batch : batches)
-        folders.write(batch, loadFigures(batch.charts, batch.contexts, invocation, workspace));
+        folders.write(batch, loadFigures(batch.charts, batch.contexts, invocation, workspace),
+                      endsInThePast(invocation));
     return folders.finish(invocation.strict);
 }
 

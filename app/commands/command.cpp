@@ -1,5 +1,6 @@
 #include "app/commands/command.h"
 
+#include "models/session/periodreports.h"
 #include "widgets/kit/theme.h"
 
 namespace batchscope {
@@ -40,6 +41,13 @@ Result<Period> periodOf(const Invocation &invocation, const QString &sinceByDefa
     const QCommandLineParser &parser = invocation.parser;
     return parsePeriod(parser.isSet(u"since"_s) ? parser.value(u"since"_s) : sinceByDefault,
                        parser.value(u"until"_s), systemNow());
+}
+
+bool endsInThePast(const Invocation &invocation)
+{
+    const Timestamp now = systemNow();
+    const Result<Period> period = periodOf(invocation, usualActivitySpan);
+    return period && period->range.to < now;
 }
 
 QCommandLineOption themeOption()

@@ -62,6 +62,8 @@ QList<QCommandLineOption> fleetOptions();
 QList<QCommandLineOption> periodOptions();
 QCommandLineOption teamLabelOption();
 Result<Period> periodOf(const Invocation &invocation, const QString &sinceByDefault);
+/// Whether --until names a moment that is over.
+bool endsInThePast(const Invocation &invocation);
 
 struct Theme;
 QCommandLineOption themeOption();

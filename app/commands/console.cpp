@@ -1,7 +1,10 @@
 #include "app/commands/console.h"
 
+#include "models/support/platform/posix.h"
+
 #include <QTextStream>
 
+#include <cerrno>
 #include <cstdio>
 
 namespace batchscope {
@@ -17,8 +20,11 @@ bool write(std::FILE *stream, const QByteArray &bytes)
 
 ExitStatus printResult(const QByteArray &bytes)
 {
-    return write(stdout, bytes) ? ExitStatus::Done
-                                : failure(tr("Cannot write the output: %1.").arg(qt_error_string()));
+    surviveClosedPipes();
+    // A reader such as head closes the pipe once it has all that it wants.
+    return write(stdout, bytes) || errno == EPIPE
+               ? ExitStatus::Done
+               : failure(tr("Cannot write the output: %1.").arg(qt_error_string()));
 }
 
 QByteArray toJsonText(const QJsonDocument &document, QJsonDocument::JsonFormat format)
@@ -58,17 +64,18 @@ ExitStatus wrongUsage(const QString &message)
 
 QString wrapped(const QString &text, const QString &firstIndent)
 {
-    constexpr qsizetype width = 110;
-    QString lines;
-    QString line = firstIndent;
-    for (const QString &word : plainLine(text, text.size()).split(u' ')) {
-        if (line.size() + word.size() > width && line.size() > firstIndent.size()) {
-            lines += line.chopped(1) + u'\n';
-            line = QString(firstIndent.size(), u' ');
-        }
-        line += word + u' ';
-    }
-    return lines + line.chopped(1) + u'\n';
+    constexpr int widest = 110;
+    const QString indent(firstIndent.size(), u' ');
+    const std::optional<int> terminal = terminalWidth();
+    const QStringList lines = linesOf(plainLine(text, text.size()),
+                                      std::min(terminal.value_or(widest), widest) - firstIndent.size(),
+                                      terminal ? LongWords::Break : LongWords::Keep);
+    return firstIndent + lines.join(u'\n' + indent) + u'\n';
+}
+
+QString fitted(const QString &line)
+{
+    return terminalWidth() ? wrapped(line) : line + u'\n';
 }
 
 QString periodHeading(const ContextLabel &context, size_t clusters, TimeRange range, const QString &coverage)
@@ -79,48 +86,7 @@ QString periodHeading(const ContextLabel &context, size_t clusters, TimeRange ra
         parts.prepend(plainLine(context.name));
     if (context.isDemo)
         parts.append(tr("Demo data"));
-    return parts.join(u" · "_s) + u"\n\n"_s;
-}
-
-TextTable TextTable::of(const Table &table, RowOrder order)
-{
-    TextTable text{{QStringList()}};
-    for (const Column &column : table.columns) {
-        if (column.kind == Column::Kind::Number)
-            text.rightAligned.append(text.rows.first().size());
-        text.rows.first().append(column.shownTitle().toUpper());
-    }
-    for (const size_t row : arrangeRows(table, {}, order).rows) {
-        QStringList &cells = text.rows.emplace_back();
-        for (const Column &column : table.columns)
-            cells.append(column.cell(row).text);
-    }
-    return text;
-}
-
-QString TextTable::render(const QString &indent) const
-{
-    QList<QStringList> cells = rows;
-    QList<qsizetype> widths;
-    for (QStringList &row : cells) {
-        widths.resize(std::max(widths.size(), row.size()));
-        for (qsizetype i = 0; i < row.size(); ++i) {
-            row[i] = plainLine(row[i]);
-            widths[i] = std::max(widths[i], row[i].size());
-        }
-    }
-    QString text;
-    for (const QStringList &row : std::as_const(cells)) {
-        QString line = indent;
-        for (qsizetype i = 0; i < row.size(); ++i)
-            line += (rightAligned.contains(i) ? row[i].rightJustified(widths[i])
-                                              : row[i].leftJustified(widths[i])) +
-                    u"  "_s;
-        while (line.endsWith(u' '))
-            line.chop(1);
-        text += line + u'\n';
-    }
-    return text;
+    return fitted(parts.join(u" · "_s)) + u'\n';
 }
 
 } // namespace batchscope

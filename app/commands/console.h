@@ -1,13 +1,13 @@
 #pragma once
 
 #include "app/commands/command.h"
-#include "models/items/table.h"
+#include "app/commands/texttable.h"
 
 #include <QJsonDocument>
 
 namespace batchscope {
 
-/// To standard output. Fails if it cannot be written whole.
+/// To standard output. Fails if it cannot be written whole, unless its reader has closed the pipe.
 [[nodiscard]] ExitStatus printResult(const QByteArray &bytes);
 
 /// JSON text with no character that a terminal would obey. Qt escapes only those that JSON requires.
@@ -25,17 +25,11 @@ void warn(const QString &message);
 /// Breaks the text into plain lines for a terminal, at spaces.
 QString wrapped(const QString &text, const QString &firstIndent = {});
 
+/// One line for a pipe, which a terminal gets wrapped.
+QString fitted(const QString &line);
+
 /// The first line of what a command says about a period, and an empty one. `context` stands for all the
 /// clusters.
 QString periodHeading(const ContextLabel &context, size_t clusters, TimeRange range, const QString &coverage);
-
-/// Text in aligned columns.
-struct TextTable {
-    QList<QStringList> rows;
-    QList<qsizetype> rightAligned;
-
-    QString render(const QString &indent = {}) const;
-    static TextTable of(const Table &table, RowOrder order);
-};
 
 } // namespace batchscope

@@ -104,6 +104,10 @@ ExitStatus writeBoard(const QString &name, const KnownContext &context, const Ch
     const Result<Board> board = boardOf(name, context, workspace);
     if (!board)
         return failure(board.error().message);
+    if (!invocation.parser.isSet(u"folder"_s) && chartOfBoard(*board).showsPresent &&
+        endsInThePast(invocation))
+        return wrongUsage(tr("This board has charts of the present, so it does not take --until with --file. "
+                             "With --folder, its other charts are written."));
     if (!invocation.parser.isSet(u"folder"_s))
         return writeOne(chartOfBoard(*board), {context}, output, invocation, workspace);
     return writeFolders({{chartsOfPins(*board), {context}, invocation.parser.value(u"folder"_s)}}, output,
@@ -121,6 +125,10 @@ Result<void> checkChoice(const Chart *chart, bool isBoard, const ChartOutput &ou
         (invocation.parser.isSet(u"folder"_s) || !output.isPicture()))
         return fail(
             tr("A board takes either --file with a .png or .svg, or --folder for a file of each chart."));
+    if (chart && chart->showsPresent && endsInThePast(invocation))
+        return fail(tr("%1 is a chart of the present, so it does not take --until. Past moments are not "
+                       "recorded for it.")
+                        .arg(chart->id));
     if (chart && chart->id == u"adoption")
         return periodOf(invocation, usualAdoptionSpan).and_then(checkAdoptionPeriod).map([](const Period &) {
         });

@@ -1,6 +1,7 @@
 #include "app/commands/console.h"
 #include "app/commands/reading.h"
 #include "app/commands/reportjson.h"
+#include "app/commands/reportsummary.h"
 #include "models/items/csv.h"
 #include "models/items/tables.h"
 #include "models/support/format.h"
@@ -27,28 +28,32 @@ QString pluginsAsText(const Analysis &analysis)
     return text;
 }
 
-QString reportAsText(const Analysis &analysis)
+QString reportAsText(const Analysis &analysis, bool withTables)
 {
     QStringList heading{plainLine(analysis.context.name), formatTime(analysis.at)};
     if (!analysis.settings.namespaces.isEmpty())
         heading.insert(1, tr("namespace %1").arg(analysis.settings.namespaces.join(u", ")));
     if (analysis.context.isDemo)
         heading.append(tr("Demo data"));
-    const QString text = heading.join(u" · "_s) + u'\n';
+    QString text = fitted(heading.join(u" · "_s));
     if (const std::optional<QString> failed = analysis.failure())
-        return text + tr("  Failed: %1\n").arg(plainLine(*failed));
+        return text + fitted(tr("  Failed: %1").arg(plainLine(*failed)));
+    text += summaryOf(analysis, terminalWidth());
+    if (!withTables)
+        return text + u'\n' + fitted(tr("Add --full for the tables of jobs, queues, nodes and findings."));
 
     const Source &metrics = analysis.source(analysis.usageSource);
     const QString withoutUsage = metrics.coverage == Coverage::None
-                                     ? plainLine(metrics.detail + u' ' + metrics.fix) + u'\n'
+                                     ? fitted(plainLine(metrics.detail + u' ' + metrics.fix))
                                      : QString();
     return text +
            section(tr("Jobs per framework"), analysis.frameworks.coverage,
                    frameworksTable(analysis, analysis.frameworks.rows)) +
            section(tr("Kueue integrations"), analysis.integrations.coverage,
                    integrationsTable(analysis, analysis.integrations.rows)) +
-           section(tr("Queues"), analysis.queues.coverage, queuesTable(analysis.queues.rows)) +
-           section(tr("Findings"), analysis.findings.coverage, findingsTable(analysis.findings.rows)) +
+           section(tr("Queues"), analysis.queues.coverage, queuesTable(analysis, analysis.queues.rows)) +
+           section(tr("Findings"), analysis.findings.coverage,
+                   findingsTable(analysis, analysis.findings.rows)) +
            section(tr("Nodes"), analysis.nodes.coverage, nodesTable(analysis, analysis.nodes.rows)) +
            withoutUsage + pluginsAsText(analysis) +
            section(tr("Operators' own counters"), analysis.counters.coverage,
@@ -58,7 +63,7 @@ QString reportAsText(const Analysis &analysis)
 
 QString fleetAsText(const FleetPtr &fleet)
 {
-    TextTable matrix{{{tr("INTEGRATION")}}};
+    TextTable matrix{.rows = {{tr("INTEGRATION")}}, .hasHeader = true};
     for (const Fleet::Member &member : fleet->clusters)
         matrix.rows.first().append(member.summary().context.shortName());
     for (const auto &[name, label] : fleet->integrations) {
@@ -73,8 +78,9 @@ QString fleetAsText(const FleetPtr &fleet)
                                                 : tr("off"));
         }
     }
-    return fleet->describeTotals() + (fleet->scope().context.isDemo ? tr(" · Demo data") : QString()) +
-           u'\n' + section(tr("Clusters"), Coverage::All, fleetTable(fleet)) +
+    return fitted(fleet->describeTotals() +
+                  (fleet->scope().context.isDemo ? tr(" · Demo data") : QString())) +
+           section(tr("Clusters"), Coverage::All, fleetTable(fleet)) +
            tr("\nKueue integrations, with the jobs that each manages\n") + matrix.render(u"  "_s);
 }
 
@@ -124,7 +130,7 @@ ExitStatus runReport(const Invocation &invocation, const Workspace &workspace)
     QStringList tables;
     if (!invocation.isFleet) {
         for (const AnalysisPtr &cluster : clusters)
-            tables.append(reportAsText(*cluster));
+            tables.append(reportAsText(*cluster, invocation.parser.isSet(u"full"_s) || !terminalWidth()));
     }
     if (fleet)
         tables.append(fleetAsText(fleet));
@@ -136,9 +142,12 @@ ExitStatus runReport(const Invocation &invocation, const Workspace &workspace)
 Command reportCommand()
 {
     return {.name = u"report"_s,
-            .usage = tr("report [-o table|json|csv] [--context NAME]... [--all-contexts]"),
-            .summary = tr("Read everything once and print it."),
-            .options = QList{outputOption()} + fleetOptions(),
+            .usage = tr("report [--full] [-o table|json|csv] [--context NAME]... [--all-contexts]"),
+            .summary = tr("Read everything once, and print its totals and what needs attention."),
+            .options =
+                QList<QCommandLineOption>{
+                    {u"full"_s, tr("Print the tables too, as a pipe always gets them.")}, outputOption()} +
+                fleetOptions(),
             .takesSeveralContexts = true,
             .run = runReport};
 }

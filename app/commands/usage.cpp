@@ -41,7 +41,7 @@ QJsonObject toJson(const UsageRow &row)
     QJsonObject object = toJson(row.now);
     object.insert(u"name", orNull(row.name));
     object.insert(u"before", toJson(row.before));
-    object.insert(u"changePercent", figuresAsJson([&](auto figure) { return row.change(figure); }));
+    object.insert(u"changePercent", figuresAsJson([&](auto figure) { return row.changes.*figure; }));
     return object;
 }
 
@@ -70,7 +70,7 @@ QString usageAsText(const UsagePtr &usage)
 {
     return periodHeading(usage->scope().context, usage->clusters.size(), usage->query.period.range,
                          usage->describeCoverage()) +
-           TextTable::of(usageTable(usage), {}).render() + u'\n' + usage->describeTotal() + u'\n';
+           TextTable::of(usageTable(usage), {}).render() + u'\n' + fitted(usage->describeTotal());
 }
 
 ExitStatus runUsage(const Invocation &invocation, const Workspace &workspace)

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/admission/loan.h"
+#include "models/admission/reasoncode.h"
 #include "models/cluster/catalogue.h"
 #include "models/cluster/queueid.h"
 #include "models/cluster/queuerecords.h"
@@ -7,15 +9,45 @@
 /// The parts of an Analysis that concern queues.
 namespace batchscope {
 
+struct QueueQuota : Quota {
+    std::shared_ptr<const Loan> loan; ///< Null while it has lent none of this.
+
+    /// What is in use, in percent of the nominal quota. It is infinite for a use without any quota.
+    std::optional<double> usedPercent() const;
+};
+
+/// How many jobs lack quota, by its flavor and resource.
+using Shortages = QHash<std::pair<QString, QString>, qint64>;
+
+/// The quota that most jobs lack, or else the fullest.
+std::optional<QueueQuota> scarcestOf(const std::vector<QueueQuota> &quotas, const Shortages &shortages);
+
 struct QueueRow {
     Uid uid;
     QueueId id;
     QStringList above;  ///< Its cohort or parent, then theirs.
     QString inactivity; ///< Why it admits nothing. Empty if it admits jobs.
-    std::vector<Quota> quotas;
+    std::vector<QueueQuota> quotas;
     std::optional<qint64> pending;
     std::optional<qint64> admitted;
+    std::optional<QueueQuota> scarcest;    ///< Empty if it has no quotas.
+    std::optional<Timestamp> waitingSince; ///< Of the job that has been queued for longest.
+    bool isNameShared = false;             ///< Another scheduler has a queue of that name too.
+
+    /// Its name, with its scheduler where that is needed.
+    QString label() const;
+    /// The sum over its flavors. Empty if one of them has no such amount.
+    std::optional<qint64> gpus(std::optional<Quantity> Quota::*amount) const;
 };
+
+/// The queues below one cohort, or those of a scheduler that are in none.
+struct CohortRow {
+    QueueRow sum; ///< Its name is empty for the queues in no cohort.
+    qint64 queues = 0;
+};
+
+/// Those whose jobs have been queued for longest come first, and then the fullest.
+std::vector<QueueRow> mostStarvedFirst(std::vector<QueueRow> queues);
 
 /// A job in a queue.
 struct QueueMember {
@@ -33,6 +65,7 @@ struct QueueMember {
     std::optional<Timestamp> since;
     qint64 priority = 0;
     bool isQueueNameShared = false; ///< Another scheduler has a queue of that name too.
+    std::optional<ReasonCode> reason;
 };
 
 /// GPUs of one flavor.

@@ -50,6 +50,8 @@ std::optional<QueueMember> memberOf(const ExaminedJob &examined, const Diagnosis
                        .gpus = job.size->gpus,
                        .since = entry.created,
                        .priority = entry.priority};
+    if (examined.waiting)
+        member.reason = examined.waiting->reasons.front().code();
     if (!entry.holdsQuota)
         member.role = entry.evictionReason == u"Preempted" ? Role::Preempted : Role::Waits;
     else if (entry.scheduler.gate == Gate::Job)
@@ -95,10 +97,35 @@ qint64 gpusHeldUnplaced(const std::vector<ExaminedJob> &jobs, const QString &fla
     return gpus;
 }
 
+/// What the jobs that are queued in one queue say about it.
+struct Backlog {
+    std::optional<Timestamp> since;
+    Shortages lacking;
+};
+
+QHash<std::pair<QLatin1StringView, QString>, Backlog> backlogsOf(const std::vector<ExaminedJob> &jobs)
+{
+    QHash<std::pair<QLatin1StringView, QString>, Backlog> backlogs;
+    for (const auto &[job, waiting] : jobs) {
+        if (!waiting || job->state != JobState::Queued)
+            continue;
+        Backlog &backlog = backlogs[{waiting->queue.scheduler.name, waiting->queue.name}];
+        if (waiting->since)
+            backlog.since = std::min(backlog.since.value_or(*waiting->since), *waiting->since);
+        if (const Reason &first = waiting->reasons.front();
+            first.cause == Cause::QuotaShort && first.resource)
+            ++backlog.lacking[{first.place, first.resource->text()}];
+    }
+    return backlogs;
+}
+
 } // namespace
 
-Listing<QueueRow> summariseQueues(const Snapshot &snapshot, const Queues &queues)
+Listing<QueueRow> summariseQueues(const Snapshot &snapshot, const Queues &queues,
+                                  const std::vector<ExaminedJob> &jobs)
 {
+    const auto backlogs = backlogsOf(jobs);
+    const QSet<QString> sharedNames = sharedQueueNames(queues);
     CoverageSum coverage;
     std::vector<QueueRow> rows;
     for (const Queues::Domain &domain : queues.domains()) {
@@ -110,13 +137,21 @@ Listing<QueueRow> summariseQueues(const Snapshot &snapshot, const Queues &queues
         const QHash<QString, EntryCounts> counts =
             countsEntries ? countEntries(domain) : QHash<QString, EntryCounts>();
         for (const auto &queue : domain.state->queues.records()) {
+            const Backlog backlog = backlogs.value({info.id.name, queue->name});
+            std::vector<QueueQuota> quotas;
+            quotas.reserve(queue->quotas.size());
+            for (const Quota &quota : queue->quotas)
+                quotas.push_back({quota, domain.tree.loanOf(queue->name, quota.flavor, quota.resource)});
             rows.push_back({.uid = queue->uid,
                             .id = {info.id, queue->name},
                             .above = domain.tree.above(queue->name),
                             .inactivity = queue->inactivity,
-                            .quotas = queue->quotas,
+                            .quotas = quotas,
                             .pending = queue->pending,
-                            .admitted = queue->admitted});
+                            .admitted = queue->admitted,
+                            .scarcest = scarcestOf(quotas, backlog.lacking),
+                            .waitingSince = backlog.since,
+                            .isNameShared = sharedNames.contains(queue->name)});
             if (countsEntries) {
                 rows.back().pending = counts.value(queue->name).pending;
                 rows.back().admitted = counts.value(queue->name).admitted;

@@ -8,7 +8,8 @@ namespace batchscope {
 
 // Queues are the cluster's, so these take every job, whatever the namespace filter.
 
-Listing<QueueRow> summariseQueues(const Snapshot &snapshot, const Queues &queues);
+Listing<QueueRow> summariseQueues(const Snapshot &snapshot, const Queues &queues,
+                                  const std::vector<ExaminedJob> &jobs);
 
 /// By queue: holders, and then those that wait, in order.
 std::vector<QueueMember> queueMembers(const std::vector<ExaminedJob> &jobs, const Diagnosis &diagnosis);

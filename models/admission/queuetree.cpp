@@ -1,5 +1,8 @@
 #include "models/admission/queuetree.h"
 
+#include <ranges>
+#include <set>
+
 namespace batchscope {
 
 namespace {
@@ -199,7 +202,7 @@ std::optional<Quantity> QueueTree::available(const QString &queue, const QString
     return reachFor(queue, flavor, resource, Usage::AsItIs);
 }
 
-QString QueueTree::largestBorrowerBeside(const QString &queue, const Quota &like) const
+QStringList QueueTree::borrowersBeside(const QString &queue, const Quota &like) const
 {
     const QStringList cohorts = above(queue);
     if (cohorts.isEmpty())
@@ -208,17 +211,32 @@ QString QueueTree::largestBorrowerBeside(const QString &queue, const Quota &like
     if (const auto known = m_borrowers.constFind(key); known != m_borrowers.cend())
         return *known;
 
-    std::pair<Quantity, QString> largest;
+    std::set<std::pair<Quantity, QString>, std::greater<>> ranked;
     for (QStringList open{cohorts.last()}; !open.isEmpty();) {
         const Member cohort = m_cohorts.value(open.takeLast());
         open += cohort.cohortsBelow;
         for (const QString &name : cohort.queuesBelow) {
             const Quota *quota = findQuota(m_queues.constFind(name)->quotas, like.flavor, like.resource);
             if (quota && quota->nominal && quota->used > quota->nominal)
-                largest = std::max(largest, {*quota->used - *quota->nominal, name});
+                ranked.emplace(*quota->used - *quota->nominal, name);
         }
     }
-    return *m_borrowers.insert(key, largest.second);
+    QStringList names;
+    std::ranges::copy(ranked | std::views::values, std::back_inserter(names));
+    return *m_borrowers.insert(key, names);
+}
+
+std::shared_ptr<const Loan> QueueTree::loanOf(const QString &queue, const QString &flavor,
+                                              const QString &resource) const
+{
+    const Member member = m_queues.value(queue);
+    const Quota *own = findQuota(member.quotas, flavor, resource);
+    const std::optional<Quantity> left = available(queue, flavor, resource);
+    if (m_sharing != Sharing::ThroughCohorts || !left || !own || !own->nominal || !own->used ||
+        *left >= *own->nominal - *own->used)
+        return nullptr;
+    const Loan loan{*own->nominal - *own->used - *left, borrowersBeside(queue, *own), member.record->reclaim};
+    return loan.borrowers.isEmpty() ? nullptr : std::make_shared<const Loan>(loan);
 }
 
 QList<ResourceGroup> QueueTree::offersTo(const QString &queue) const
@@ -237,13 +255,9 @@ QList<ResourceGroup> QueueTree::offersTo(const QString &queue) const
     for (ResourceGroup &group : groups) {
         for (FlavorOffer &flavor : group.flavors) {
             for (const ResourceName &resource : std::as_const(group.resources)) {
-                FlavorOffer::Amount amount{mostFor(queue, flavor.name, resource.text()),
-                                           available(queue, flavor.name, resource.text())};
-                const Quota *own = findQuota(quotas, flavor.name, resource.text());
-                if (amount.available && own && own->nominal && own->used &&
-                    *amount.available < *own->nominal - *own->used)
-                    amount.borrower = largestBorrowerBeside(queue, *own);
-                flavor.amounts.append(amount);
+                flavor.amounts.append({mostFor(queue, flavor.name, resource.text()),
+                                       available(queue, flavor.name, resource.text()),
+                                       loanOf(queue, flavor.name, resource.text())});
             }
         }
     }

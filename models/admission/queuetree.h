@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/admission/loan.h"
 #include "models/cluster/snapshot.h"
 
 namespace batchscope {
@@ -10,8 +11,7 @@ struct FlavorOffer {
     struct Amount {
         std::optional<Quantity> most;      ///< If nobody held any.
         std::optional<Quantity> available; ///< Now, borrowing included.
-        /// The queue that borrows most. It is set only where this queue has lent quota of its own.
-        QString borrower;
+        std::shared_ptr<const Loan> loan;  ///< Null unless this queue has lent quota of its own.
     };
 
     QString name;
@@ -66,6 +66,10 @@ public:
     std::optional<Quantity> available(const QString &queue, const QString &flavor,
                                       const QString &resource) const;
 
+    /// Null unless others borrow so much that the queue cannot use all of its own quota.
+    std::shared_ptr<const Loan> loanOf(const QString &queue, const QString &flavor,
+                                       const QString &resource) const;
+
     /// It does not check that there is room.
     void reserve(const QString &queue, const QuotaUse &use);
     void release(const QString &queue, const QuotaUse &use);
@@ -99,7 +103,7 @@ private:
                                     Usage usage) const;
     std::optional<Quantity> reachFor(const QString &queue, const QString &flavor, const QString &resource,
                                      Usage usage) const;
-    QString largestBorrowerBeside(const QString &queue, const Quota &like) const;
+    QStringList borrowersBeside(const QString &queue, const Quota &like) const;
     void addUse(const QString &queue, const QuotaUse &use, qint64 sign);
 
     Sharing m_sharing;
@@ -116,7 +120,7 @@ private:
     // Every job that waits asks for these. Any change of use empties them.
     using CohortFlavorAndResource = std::pair<QString, std::pair<QString, QString>>;
     mutable QHash<CohortFlavorAndResource, Balance> m_balances;
-    mutable QHash<CohortFlavorAndResource, QString> m_borrowers;
+    mutable QHash<CohortFlavorAndResource, QStringList> m_borrowers;
     mutable QHash<QString, QList<ResourceGroup>> m_offers;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/admission/loan.h"
 #include "models/admission/reasoncode.h"
 #include "models/cluster/queueid.h"
 #include "models/cluster/resourcelist.h"
@@ -32,7 +33,7 @@ enum class Cause {
     Refused,        ///< Only the scheduler's message says why.
 
     // It waits for its turn.
-    QuotaShort,    ///< As for ExceedsQuota, but for now. `detail` is a queue that borrows its quota.
+    QuotaShort,    ///< As for ExceedsQuota, but for now. It may have a `loan`.
     ClusterShort,  ///< As for ExceedsCluster, but for now.
     Overcommitted, ///< The scheduler lets in jobs for only `available` more, whatever their queue.
     BehindHead,    ///< In the queue `subject`. `detail` is the job at its head, where that is known.
@@ -97,6 +98,7 @@ struct Reason {
     std::optional<qint64> count;
     std::optional<qint64> exitCode;
     std::optional<Timestamp> until;
+    std::shared_ptr<const Loan> loan;
 
     ReasonCode code() const { return codeOf(cause); }
 };

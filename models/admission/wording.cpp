@@ -1,6 +1,7 @@
 #include "models/admission/wording.h"
 
 #include "models/admission/amounts.h"
+#include "models/admission/quotawording.h"
 #include "models/support/format.h"
 
 #include <span>
@@ -151,10 +152,9 @@ QString describeQuotaShort(Shortfall reasons)
         return tr("It waits for quota of %1 in the queue %2.").arg(resourceIn(reason), reason.subject);
     QString shortage = tr("It waits for quota: it needs %1, and %2 has %3 available.")
                            .arg(askedIn(reasons), quotaHolderIn(reason), availableIn(reasons));
-    if (reason.detail.isEmpty())
-        return shortage;
-    return shortage +
-           tr(" Some of its own quota is lent out, and the queue %1 borrows the most.").arg(reason.detail);
+    const auto lent =
+        std::ranges::find_if(reasons, [](const Reason &one) { return one.loan && one.resource; });
+    return lent == reasons.end() ? shortage : shortage + u' ' + describeLoan(*lent->loan, *lent->resource);
 }
 
 QString describeInQueue(Shortfall reasons, SchedulerId scheduler)

@@ -1,5 +1,6 @@
 #include "models/analysis/analyse.h"
 
+#include "models/admission/cohortsummary.h"
 #include "models/admission/queuesummary.h"
 #include "models/analysis/frameworks.h"
 #include "models/analysis/jobs.h"
@@ -14,8 +15,41 @@ namespace batchscope {
 
 namespace {
 
+QString admittingQueueOf(const Job &job, const JobRow &row, const Queues &queues)
+{
+    if (!job.entries.isEmpty() && job.entries.front()->scheduler == row.scheduler)
+        return queues.queueOf(*job.entries.front());
+    for (const Queues::Domain &domain : queues.domains()) {
+        if (const QueueRecord *local = domain.state->info.id == row.scheduler
+                                           ? domain.tree.localQueue(job.record->namespaceName, row.queue)
+                                           : nullptr)
+            return local->parent;
+    }
+    return {};
+}
+
+/// Returns the findings on the pods of no job that the filter lets through.
+std::vector<Finding> noteIdleGpus(IdleGpus idle, std::vector<JobRow> &rows, Analysis &analysis)
+{
+    for (const auto &[row, finding] : idle.ofJobs)
+        rows[row].findings.push_back(finding);
+    analysis.isIdlenessUndecided = idle.isUndecided;
+    if (idle.count > 0 || (!idle.isUndecided && analysis.source(sources::gpus).coverage != Coverage::None))
+        analysis.idleGpus = idle.count;
+    const QStringList &shown = analysis.settings.namespaces;
+    std::erase_if(idle.ofOtherPods, [&](const Finding &one) {
+        return !shown.isEmpty() && !shown.contains(one.subject.section(u'/', 0, 0));
+    });
+    return idle.ofOtherPods;
+}
+
+struct Examination {
+    std::vector<JobRow> jobs;
+    std::vector<Finding> findingsOnPods;
+};
+
 /// Every job's row with its reasons and findings. It also fills in the queues, which need the same work.
-std::vector<JobRow> examineJobs(const Snapshot &snapshot, Analysis &analysis)
+Examination examineJobs(const Snapshot &snapshot, Analysis &analysis)
 {
     const JobIndex index(snapshot);
     const Diagnosis diagnosis(snapshot, index, analysis.at);
@@ -25,6 +59,7 @@ std::vector<JobRow> examineJobs(const Snapshot &snapshot, Analysis &analysis)
     examined.reserve(rows.size());
     for (JobRow &row : fetchingAhead(rows, &JobRow::record)) {
         const Job *job = index.jobs()[examined.size()];
+        row.admittingQueue = admittingQueueOf(*job, row, diagnosis.queues());
         row.waiting = diagnosis.examine(*job);
         examined.push_back({job, row.waiting.get()});
         row.findings = findJobTrouble(examined.back(), snapshot);
@@ -32,13 +67,13 @@ std::vector<JobRow> examineJobs(const Snapshot &snapshot, Analysis &analysis)
             (shown.isEmpty() || shown.contains(row.record->namespaceName)))
             analysis.namespacesNeedingEvents.insert(row.record->namespaceName);
     }
-    for (const auto &[row, finding] :
-         findIdleGpus(examined, snapshot, diagnosis, analysis.settings.load, analysis.at))
-        rows[row].findings.push_back(finding);
-    analysis.queues = summariseQueues(snapshot, diagnosis.queues());
+    std::vector<Finding> onPods = noteIdleGpus(
+        findIdleGpus(examined, index, diagnosis, analysis.settings.load, analysis.at), rows, analysis);
+    analysis.queues = summariseQueues(snapshot, diagnosis.queues(), examined);
+    analysis.cohorts = summariseCohorts(snapshot, analysis.queues.rows.all());
     analysis.queueMembers = queueMembers(examined, diagnosis);
     analysis.flavors = summariseFlavors(snapshot, examined, diagnosis.space());
-    return rows;
+    return {std::move(rows), std::move(onPods)};
 }
 
 Coverage coverageOfFindings(const Snapshot &snapshot, Coverage ofJobs, bool hasOthers)
@@ -53,10 +88,11 @@ Coverage coverageOfFindings(const Snapshot &snapshot, Coverage ofJobs, bool hasO
     return coverage;
 }
 
-/// Those of jobs, nodes and schedulers, with the most GPUs at stake first.
-Listing<Finding> collectFindings(const Snapshot &snapshot, const Analysis &analysis)
+/// Adds those of jobs, nodes and schedulers, and puts the most GPUs at stake first.
+Listing<Finding> collectFindings(const Snapshot &snapshot, const Analysis &analysis,
+                                 std::vector<Finding> findings)
 {
-    std::vector<Finding> findings = findHotNodes(analysis.nodes, analysis.thresholds);
+    std::ranges::move(findHotNodes(analysis.nodes, analysis.thresholds), std::back_inserter(findings));
     std::ranges::move(findInertPlugins(analysis.thresholds.plugins), std::back_inserter(findings));
     const Coverage coverage = coverageOfFindings(snapshot, analysis.jobs.coverage, !findings.empty());
     for (const JobRow &job : analysis.jobs.rows)
@@ -81,13 +117,13 @@ Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Tim
     Analysis analysis{{.at = now, .settings = settings, .sources = snapshot.sources}};
     for (const SchedulerState &scheduler : snapshot.schedulers)
         analysis.schedulers.push_back(scheduler.info);
-    std::vector<JobRow> jobs = examineJobs(snapshot, analysis);
+    Examination examination = examineJobs(snapshot, analysis);
+    std::vector<JobRow> &jobs = examination.jobs;
 
     std::vector<JobGroup> groups = groupJobs(jobs);
     for (const JobGroup &group : groups)
-        analysis.namespaces.append(group.namespaceName);
-    analysis.namespaces.removeDuplicates();
-    analysis.namespaces.sort();
+        analysis.waitingJobs[group.namespaceName] += group.reason ? group.jobs.total() : 0;
+    analysis.namespaces = analysis.waitingJobs.keys();
     if (!settings.namespaces.isEmpty()) {
         const auto isHidden = [&](const QString &name) { return !settings.namespaces.contains(name); };
         std::erase_if(jobs, [&](const JobRow &job) { return isHidden(job.record->namespaceName); });
@@ -96,6 +132,9 @@ Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Tim
     for (const JobGroup &group : groups)
         analysis.jobTotals += group.jobs;
 
+    analysis.recentFailures = std::ranges::count_if(jobs, [now](const JobRow &job) {
+        return job.state == JobState::Failed && job.hasEndedSince(now - recentTime);
+    });
     analysis.frameworks = summariseFrameworks(snapshot, groups, settings.namespaces);
     analysis.integrations = summariseIntegrations(snapshot, groups, settings.namespaces);
     analysis.jobGroups = std::move(groups);
@@ -110,15 +149,10 @@ Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Tim
     analysis.managerVersion = snapshot.manager().version;
     analysis.nodeLabels = snapshot.nodes.totals().labelKeys.keys();
 
-    analysis.findings = collectFindings(snapshot, analysis);
+    analysis.findings = collectFindings(snapshot, analysis, std::move(examination.findingsOnPods));
     if (analysis.source(analysis.usageSource).hasFailed() || analysis.source(sources::gpus).hasFailed())
         analysis.findings.coverage = std::min(analysis.findings.coverage, Coverage::Some);
-    if (analysis.source(sources::gpus).coverage != Coverage::None)
-        analysis.idleGpus = 0;
-    for (const Finding &finding : analysis.findings.rows) {
-        if (finding.kind == FindingKind::IdleGpus)
-            analysis.idleGpus = analysis.idleGpus.value_or(0) + finding.gpus;
-    }
+
     analysis.attention = needsAttention(analysis);
     return analysis;
 }

@@ -6,7 +6,8 @@ bool Analysis::knowsAll(FindingKind kind) const
 {
     switch (kind) {
     case FindingKind::IdleGpus:
-        return source(sources::gpus).state == SourceState::Ok && jobs.coverage == Coverage::All;
+        return source(sources::gpus).state == SourceState::Ok && jobs.coverage == Coverage::All &&
+               !isIdlenessUndecided;
     case FindingKind::HotNode:
         return source(usageSource).state == SourceState::Ok && nodes.coverage == Coverage::All;
     case FindingKind::InertPlugin:

@@ -14,6 +14,9 @@
 /// What the window, `report` and `export` show. An empty optional is unknown, never zero.
 namespace batchscope {
 
+/// What "recent" means on the Overview.
+constexpr Duration recentTime = 24h;
+
 struct Analysis : Provenance {
     Listing<JobRow> jobs;
     SharedRows<JobGroup> jobGroups;
@@ -21,6 +24,7 @@ struct Analysis : Provenance {
     Listing<IntegrationRow> integrations;
     Listing<NodeRow> nodes; ///< By name.
     Listing<QueueRow> queues;
+    SharedRows<CohortRow> cohorts;
     SharedRows<QueueMember> queueMembers;
     SharedRows<FlavorRow> flavors;
     Listing<Finding> findings;
@@ -31,7 +35,11 @@ struct Analysis : Provenance {
     NodeTotals nodeTotals;
     QStringList nodeLabels; ///< The keys that any node has, sorted.
     LoadThresholds thresholds;
-    std::optional<qint64> idleGpus; ///< Held by the jobs that have that finding.
+    std::optional<qint64>
+        idleGpus; ///< Held by the jobs and pods that have that finding, whatever the filter.
+    bool isIdlenessUndecided = false;  ///< As `IdleGpus::isUndecided`.
+    QMap<QString, qint64> waitingJobs; ///< For each namespace with jobs, whatever the filter.
+    qint64 recentFailures = 0;         ///< Jobs that still exist, and that failed within `recentTime`.
     std::vector<AttentionItem> attention;
     QStringList namespaces;                ///< Those with jobs, whatever the filter.
     QSet<QString> namespacesNeedingEvents; ///< Events could tell more of some job in each.

@@ -40,8 +40,11 @@ void addNodes(const Analysis &analysis, std::vector<AttentionItem> &items)
     if (!notReady.isEmpty()) {
         items.push_back({Severity::Fault,
                          countOf(notReady.size(), "node is not ready", "nodes are not ready"),
-                         shortList(notReady),
-                         {.page = Page::Nodes, .text = u"is:not-ready"_s}});
+                         notReady.size() == 1 ? QString() : tr("Also %1").arg(shortList(notReady.sliced(1))),
+                         notReady.size() == 1 ? Drilldown::toNode(notReady.first())
+                                              : Drilldown{.page = Page::Nodes, .text = u"is:not-ready"_s},
+                         {},
+                         notReady.first()});
     }
 }
 
@@ -64,21 +67,35 @@ void addLongWaits(const Analysis &analysis, JobState state, std::vector<Attentio
         {Severity::Warning,
          tr("%1 %2, over %3 after creation")
              .arg(countOf(count, "job is", "jobs are"), labelOf(state).toLower(), formatAge(longWait)),
-         tr("The oldest is %1/%2, created %3 ago")
-             .arg(oldest->namespaceName, oldest->name, formatAge(analysis.at - *oldest->created)),
-         {.page = Page::Jobs, .state = state}});
+         tr("The oldest was created %1 ago.").arg(formatAge(analysis.at - *oldest->created)),
+         {.page = Page::Jobs, .state = state, .key = oldest->uid},
+         {},
+         oldest->qualifiedName()});
 }
 
-Drilldown rowsBehind(FindingKind kind, const Analysis &analysis)
+void addFailures(const Analysis &analysis, std::vector<AttentionItem> &items)
 {
-    if (kind == FindingKind::HotNode)
-        return {.page = Page::Nodes, .text = u"is:hot"_s};
-    if (kind == FindingKind::InertPlugin) {
-        const auto scheduler = std::ranges::find_if(analysis.schedulers, &SchedulerInfo::hasLoadPlugins);
-        return {.page = Page::Sources,
-                .text = scheduler == analysis.schedulers.end() ? QString() : scheduler->configurationSource};
+    const JobRecord *latest = nullptr;
+    for (const JobRow &job : analysis.jobs.rows) {
+        if (job.state == JobState::Failed && job.hasEndedSince(analysis.at - recentTime) &&
+            (!latest ||
+             std::tie(job.record->stateSince, job.record->uid) > std::tie(latest->stateSince, latest->uid)))
+            latest = job.record.get();
     }
-    return {.page = Page::Jobs, .text = u"is:"_s + keyOf(kind)};
+    if (!latest)
+        return;
+    Drilldown link = recentFailuresLink();
+    link.key = latest->uid;
+    items.push_back({Severity::Warning,
+                     // Others may have failed and been deleted.
+                     tr("At least %1 failed in the last %2")
+                         .arg(countOf(analysis.recentFailures, "job", "jobs"), formatAge(recentTime)),
+                     latest->stateSince
+                         ? tr("The latest failed %1 ago.").arg(formatAge(analysis.at - *latest->stateSince))
+                         : QString(),
+                     link,
+                     {},
+                     latest->qualifiedName()});
 }
 
 /// A row for each kind of finding, with the most GPUs at stake first.
@@ -93,8 +110,9 @@ void addFindings(const Analysis &analysis, std::vector<AttentionItem> &items)
     for (const auto &[kind, findings] : byKind) {
         const Finding &worst = *findings.front();
         AttentionItem item{Severity::Warning, describeFindings(kind, std::ssize(findings)),
-                           tr("%1: %2 %3").arg(worst.subject, worst.message, worst.nextStep),
-                           rowsBehind(kind, analysis)};
+                           worst.message + u' ' + worst.nextStep,
+                           findings.size() == 1 ? Drilldown::toSubjectOf(worst) : findingsLink(kind)};
+        item.subject = worst.subject;
         qint64 gpus = 0;
         Timestamp since = analysis.at;
         for (const Finding *finding : findings) {
@@ -112,12 +130,23 @@ void addFindings(const Analysis &analysis, std::vector<AttentionItem> &items)
 
 } // namespace
 
+Drilldown findingsLink(FindingKind kind)
+{
+    return {.page = Page::Findings, .text = u"is:"_s + keyOf(kind)};
+}
+
+Drilldown recentFailuresLink()
+{
+    return {.page = Page::Jobs, .state = JobState::Failed, .text = u"ended:%1h"_s.arg(recentTime / 1h)};
+}
+
 std::vector<AttentionItem> needsAttention(const Analysis &analysis)
 {
     std::vector<AttentionItem> items;
     addFindings(analysis, items);
     addSources(analysis, items);
     addNodes(analysis, items);
+    addFailures(analysis, items);
     addLongWaits(analysis, JobState::Pending, items);
     addLongWaits(analysis, JobState::Queued, items);
     std::ranges::stable_sort(items, {}, &AttentionItem::severity);

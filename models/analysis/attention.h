@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/analysis/drilldown.h"
+#include "models/findings/finding.h"
 
 namespace batchscope {
 
@@ -14,10 +15,14 @@ struct AttentionItem {
     QString detail;
     Drilldown drilldown;
     QString tag;
+    QString subject;      ///< The name of the worst or oldest of what it stands for. It may be empty.
     QStringList findings; ///< The ids of those that it stands for.
 
     bool operator==(const AttentionItem &) const = default;
 };
+
+Drilldown findingsLink(FindingKind kind);
+Drilldown recentFailuresLink();
 
 /// What an operator should look at first, faults before warnings.
 std::vector<AttentionItem> needsAttention(const Analysis &analysis);

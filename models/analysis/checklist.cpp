@@ -40,12 +40,12 @@ QString noteOn(const Reason &reason)
     if (reason.resource && reason.asked && reason.available) {
         const bool isLasting =
             reason.code() == ReasonCode::ExceedsQuota || reason.cause == Cause::PodTooLarge;
-        return (isLasting ? tr("%1 asked, %2 at most") : tr("%1 asked, %2 available"))
+        return (isLasting ? tr("%1 requested, %2 at most") : tr("%1 requested, %2 available"))
             .arg(describeAmount(*reason.resource, *reason.asked),
                  formatAmount(*reason.resource, *reason.available));
     }
     if ((reason.cause == Cause::GangDoesNotFit || reason.cause == Cause::GangTooLarge) && reason.count)
-        return tr("%1 pods asked, room for %2").arg(formatCount(reason.pods), formatCount(reason.count));
+        return tr("%1 pods requested, room for %2").arg(formatCount(reason.pods), formatCount(reason.count));
     if (reason.cause == Cause::GangLacksPods)
         return tr("%1 pods needed, %2 made").arg(formatCount(reason.pods), formatCount(reason.count));
     return reason.code() == ReasonCode::Other ? noteOnOther(reason.cause) : labelOf(reason.code());

@@ -17,6 +17,7 @@ struct GroupKey {
     const Framework *framework;
     QStringView namespaceName;
     QStringView queue;
+    QStringView admittingQueue;
     QStringView runtime;
     QLatin1StringView scheduler;
     std::optional<ReasonCode> reason;
@@ -67,14 +68,16 @@ std::vector<JobGroup> groupJobs(const std::vector<JobRow> &jobs)
     QHash<GroupKey, JobGroup> groups;
     for (const JobRow &job : fetchingAhead(jobs, &JobRow::record)) {
         const JobRecord &record = *job.record;
-        JobGroup &group = groups[{record.framework, record.namespaceName, job.queue, record.runtime,
-                                  job.scheduler.name, job.reason()}];
+        JobGroup &group = groups[{record.framework, record.namespaceName, job.queue, job.admittingQueue,
+                                  record.runtime, job.scheduler.name, job.reason()}];
         if (!group.framework)
-            group = {record.framework, record.namespaceName, job.queue,
+            group = {record.framework, record.namespaceName, job.shownQueue(),
                      record.runtime,   job.scheduler,        job.reason()};
         ++group.jobs[job.state];
-        group.gpusAsked[job.state] += job.gpusAsked.value_or(0);
-        group.ofUnknownSize += job.gpusAsked ? 0 : 1;
+        if (!isFinished(job.state) && (job.state != JobState::Suspended || job.waiting)) {
+            group.gpusAsked[job.state] += job.gpusAsked.value_or(0);
+            group.ofUnknownSize += job.gpusAsked ? 0 : 1;
+        }
         addKnown(group.gpusHeld, job.gpusHeld);
         addKnown(group.managed, job.managed);
         group.bypassing += std::ranges::count(job.findings, FindingKind::BypassesQueue, &Finding::kind);

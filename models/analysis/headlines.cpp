@@ -1,75 +1,244 @@
 #include "models/analysis/headlines.h"
 
+#include "models/metrics/observation.h"
 #include "models/support/format.h"
-
-#include <algorithm>
 
 namespace batchscope {
 
 namespace {
 
-Headline ofJobs(const Analysis &analysis, JobState state, const QString &caption)
-{
-    const Coverage coverage = analysis.jobs.coverage;
-    // Jobs whose Workloads cannot be read may well be queued.
-    const bool isLowerBound = coverage == Coverage::Some ||
-                              (state == JobState::Queued && analysis.jobTotals[JobState::Unknown] > 0);
-    return {keyOf(state), coverage == Coverage::None ? unknownMark() : formatCount(analysis.jobTotals[state]),
-            isLowerBound ? tr("%1 (partial)").arg(caption) : caption};
-}
+using Of = Headline::Of;
+using Page = Drilldown::Page;
 
-Headline ofGpus(const NodeTotals &totals)
+Headline ofHeldGpus(const NodeTotals &totals)
 {
-    QStringList byResource;
+    QStringList lines{
+        tr("The whole GPUs that pods on nodes request, from the pods and nodes of the whole cluster.")};
     for (const DeviceGauge &one : totals.devices)
-        byResource.append(plainLine(one.describe()));
+        lines.append(plainLine(one.describe()));
     if (totals.usesDra)
-        byResource.append(tr("Devices handed out through DRA are not counted."));
+        lines.append(tr("Devices handed out through DRA are not counted."));
     const bool hasParts = std::ranges::any_of(
         totals.devices, [](const DeviceGauge &one) { return one.kind != DeviceKind::Whole; });
-    return {u"gpus"_s,
-            totals.gpu.allocatable
-                ? u"%1 / %2"_s.arg(formatDecimal(totals.gpu.requested), formatDecimal(totals.gpu.allocatable))
-                : unknownMark(),
-            totals.usesDra ? tr("GPUs held (partial)")
-            : hasParts     ? tr("whole GPUs held")
-                           : tr("GPUs held"),
-            byResource.join(u'\n')};
+    return {Of::HeldGpus,
+            totals.gpu.requested,
+            hasParts ? tr("whole GPUs held") : tr("GPUs held"),
+            totals.gpu.allocatable ? tr("of %1").arg(formatDecimal(totals.gpu.allocatable)) : QString(),
+            lines.join(u'\n'),
+            {.page = Page::Nodes, .text = u"is:held"_s},
+            totals.usesDra};
+}
+
+QString explainUnread(const Analysis &analysis)
+{
+    const Source &readings = analysis.source(sources::gpus);
+    if (readings.coverage == Coverage::None)
+        return u'\n' + readings.detail;
+    const qsizetype unread = analysis.nodeTotals.unreadGpuNodes;
+    return unread == 0 ? QString()
+                       : u'\n' + tr("There is no reading from %1 whose GPUs are held.")
+                                     .arg(countOf(unread, "node", "nodes"));
+}
+
+Headline ofBusyGpus(const Analysis &analysis)
+{
+    const NodeTotals &totals = analysis.nodeTotals;
+    const std::optional<double> busy = totals.readGpus.used;
+    const std::optional<double> percent = totals.readGpus.usedPercent();
+    return {
+        Of::BusyGpus,
+        busy ? std::optional(std::round(*busy)) : std::nullopt,
+        tr("GPUs really busy"),
+        percent ? tr("%1 of held").arg(formatPercent(percent))
+        : busy  ? QString()
+                : tr("no readings"),
+        tr("The utilization of all whole GPUs added up, from DCGM exporter. Two GPUs at 50% count as one.") +
+            explainUnread(analysis),
+        {.page = Page::Nodes, .text = u"is:held"_s},
+        totals.unreadGpuNodes > 0};
 }
 
 Headline ofIdleGpus(const Analysis &analysis)
 {
     const LoadRules &rules = analysis.settings.load;
-    return {u"idle"_s, formatCount(analysis.idleGpus),
-            analysis.idleGpus && !analysis.knowsAll(FindingKind::IdleGpus) ? tr("held idle (partial)")
-                                                                           : tr("GPUs held idle"),
-            analysis.idleGpus ? tr("By jobs whose GPUs have all stayed under %1 for %2")
-                                    .arg(formatPercent(rules.idlePercent), formatAge(rules.idleFor))
-                              : analysis.source(sources::gpus).detail};
+    QString basis = tr("The GPUs of the jobs and other pods whose GPUs have all stayed under %1 for %2, from "
+                       "DCGM exporter.")
+                        .arg(formatPercent(rules.idlePercent), formatAge(rules.idleFor));
+    if (analysis.isIdlenessUndecided)
+        basis += u'\n' + tr("Some GPUs are unused now, and have not been watched for that long yet.");
+    const QString whyUnknown = analysis.isIdlenessUndecided
+                                   ? tr("known within %1").arg(formatAge(rules.idleFor))
+                                   : tr("no readings");
+    return {Of::IdleGpus,
+            analysis.idleGpus,
+            tr("GPUs held idle"),
+            analysis.idleGpus ? tr("for %1").arg(formatAge(rules.idleFor)) : whyUnknown,
+            basis + explainUnread(analysis),
+            findingsLink(FindingKind::IdleGpus),
+            !analysis.knowsAll(FindingKind::IdleGpus) || analysis.nodeTotals.unreadGpuNodes > 0};
+}
+
+QString shareOfAll(std::optional<double> gpus, const NodeTotals &totals)
+{
+    const std::optional<double> percent = totals.gpu.percentOf(gpus);
+    return percent ? tr("%1 of all").arg(formatShare(*percent)) : QString();
+}
+
+Headline ofFreeGpus(const NodeTotals &totals)
+{
+    return {Of::FreeGpus,
+            totals.freeGpus,
+            tr("GPUs free"),
+            shareOfAll(totals.freeGpus, totals),
+            tr("The whole GPUs that no pod holds, on nodes that take pods, from the pods and nodes of the "
+               "whole cluster. A queue's quota may still keep a job from them."),
+            {.page = Page::Nodes, .text = u"is:free"_s},
+            totals.usesDra};
+}
+
+Headline ofUnavailableGpus(const NodeTotals &totals)
+{
+    return {Of::UnavailableGpus,
+            totals.unavailableGpus,
+            tr("GPUs unavailable"),
+            shareOfAll(totals.unavailableGpus, totals),
+            tr("The whole GPUs that no pod holds, on nodes that are not ready, cordoned or under pressure, "
+               "from the pods and nodes of the whole cluster."),
+            {.page = Page::Nodes, .text = u"is:unavailable"_s},
+            totals.usesDra};
+}
+
+Headline ofLoad(Of of, const Analysis &analysis)
+{
+    const NodeTotals &totals = analysis.nodeTotals;
+    const Gauge &gauge = of == Of::Cpu ? totals.cpu : totals.memory;
+    const QString whole = !gauge.allocatable ? QString()
+                          : of == Of::Cpu    ? tr("of %1 cores").arg(formatDecimal(*gauge.allocatable))
+                                             : tr("of %1").arg(formatBytes(*gauge.allocatable));
+    return {
+        of,
+        gauge.usedPercent(),
+        of == Of::Cpu ? tr("CPU used") : tr("memory used"),
+        whole,
+        tr("What is in use of the allocatable amount, from %1. It covers the %2 with a recent sample, of %3.")
+            .arg(analysis.usageSource, countOf(totals.sampled, "node", "nodes"),
+                 formatCount(std::ssize(analysis.nodes.rows))),
+        {Page::Nodes}};
+}
+
+Headline ofJobs(Headline headline, qint64 count, const Analysis &analysis)
+{
+    if (analysis.jobs.coverage != Coverage::None)
+        headline.amount = double(count);
+    headline.isPartial |= analysis.jobs.coverage == Coverage::Some;
+    return headline;
+}
+
+Headline ofWaitingJobs(const Analysis &analysis)
+{
+    StateCounts waiting;
+    for (const JobGroup &group : analysis.jobGroups) {
+        if (group.reason)
+            waiting += group.jobs;
+    }
+    QStringList lines{tr(
+        "The jobs that have a reason to wait, from the jobs, their queues and their pods. A queued job waits "
+        "for its queue to admit it. A pending job has been admitted, and none of its pods runs yet.")};
+    for (const JobState state : allJobStates) {
+        if (waiting[state] > 0)
+            lines.append(tr("%1: %2").arg(labelOf(state), formatCount(waiting[state])));
+    }
+    // Jobs whose Workloads cannot be read may well be queued.
+    return ofJobs({.of = Of::WaitingJobs,
+                   .caption = tr("jobs waiting"),
+                   .note = tr("%1 queued").arg(formatCount(waiting[JobState::Queued])),
+                   .basis = lines.join(u'\n'),
+                   .link = {.page = Page::Jobs, .text = u"is:waiting"_s},
+                   .isPartial = analysis.jobTotals[JobState::Unknown] > 0},
+                  waiting.total(), analysis);
 }
 
 } // namespace
 
+QString Headline::format(std::optional<double> any) const
+{
+    return of == Of::Cpu || of == Of::Memory
+               ? formatPercent(any)
+               : formatDecimal(any ? std::optional(std::round(*any)) : std::nullopt);
+}
+
+QString Headline::describe() const
+{
+    return (amount && isPartial ? tr("%1 %2 (partial)") : tr("%1 %2")).arg(value(), caption);
+}
+
+SeriesQuery Headline::trendQuery(const QStringList &namespaces) const
+{
+    if (isOfCluster())
+        return {.metric = metric::clusterFigure,
+                .filter = {{u"figure"_s, keyOf(of)}},
+                .aggregation = Aggregation::Mean};
+    if (of == Of::FailedJobs)
+        return {.metric = metric::counting(u"jobs"_s, u"failed"_s),
+                .mode = SeriesQuery::Mode::Increase,
+                .namespaces = namespaces};
+    if (of == Of::WaitingJobs)
+        return {.metric = metric::clusterWaitingJobs, .namespaces = namespaces};
+    return {
+        .metric = metric::jobs, .filter = {{u"state"_s, keyOf(JobState::Running)}}, .namespaces = namespaces};
+}
+
+QString keyOf(Headline::Of of)
+{
+    constexpr std::array keys{"held-gpus", "busy-gpus", "idle-gpus",    "free-gpus",    "unavailable-gpus",
+                              "cpu",       "memory",    "running-jobs", "waiting-jobs", "failed-jobs"};
+    return QString::fromLatin1(keys.at(size_t(of)));
+}
+
+std::vector<Headline> allHeadlinesOf(const Analysis &analysis)
+{
+    const NodeTotals &totals = analysis.nodeTotals;
+    const Headline running{.of = Of::RunningJobs,
+                           .caption = tr("jobs running"),
+                           .basis = tr("The jobs of which a pod runs, from the jobs and their pods."),
+                           .link = {.page = Page::Jobs, .state = JobState::Running}};
+    const Headline failed{.of = Of::FailedJobs,
+                          .caption = tr("jobs failed"),
+                          .note = tr("in %1, and still exist").arg(formatAge(recentTime)),
+                          .basis = tr("The jobs that failed in the last %1, from the jobs that still exist.")
+                                       .arg(formatAge(recentTime)),
+                          .link = recentFailuresLink()};
+    return {ofHeldGpus(totals),           ofBusyGpus(analysis),
+            ofIdleGpus(analysis),         ofFreeGpus(totals),
+            ofUnavailableGpus(totals),    ofLoad(Of::Cpu, analysis),
+            ofLoad(Of::Memory, analysis), ofJobs(running, analysis.jobTotals[JobState::Running], analysis),
+            ofWaitingJobs(analysis),      ofJobs(failed, analysis.recentFailures, analysis)};
+}
+
 std::vector<Headline> headlinesOf(const Analysis &analysis)
 {
     const NodeTotals &totals = analysis.nodeTotals;
-    const QString sampled = totals.sampled == 0 ? QString()
-                                                : tr("Over the %1 with a recent sample, of %2")
-                                                      .arg(countOf(totals.sampled, "node", "nodes"),
-                                                           formatCount(std::ssize(analysis.nodes.rows)));
-    return {ofJobs(analysis, JobState::Running, tr("jobs running")),
-            ofJobs(analysis, JobState::Queued, tr("jobs queued")),
-            ofJobs(analysis, JobState::Pending, tr("jobs pending")),
-            ofGpus(totals),
-            ofIdleGpus(analysis),
-            {u"cpu"_s, formatPercent(totals.cpu.usedPercent()),
-             totals.cpu.allocatable ? tr("of %1 cores used").arg(formatDecimal(*totals.cpu.allocatable))
-                                    : tr("CPU used"),
-             sampled},
-            {u"memory"_s, formatPercent(totals.memory.usedPercent()),
-             totals.memory.allocatable ? tr("of %1 memory used").arg(formatBytes(*totals.memory.allocatable))
-                                       : tr("memory used"),
-             sampled}};
+    const bool hasNoGpus = totals.gpu.allocatable == 0 && totals.devices.empty() && !totals.usesDra;
+    std::vector<Headline> headlines = allHeadlinesOf(analysis);
+    std::erase_if(headlines, [hasNoGpus](const Headline &one) {
+        return one.of < Of::WaitingJobs && (one.of < Of::Cpu) == hasNoGpus;
+    });
+    return headlines;
+}
+
+Headline withDeletedFailures(Headline failed, const SeriesSet &recorded)
+{
+    const double inHistory = recorded.series.empty() ? 0 : recorded.series.front().overall;
+    if (!failed.amount || recorded.recordedShare() == 0)
+        return failed;
+    failed.basis =
+        tr("The jobs that failed in the last %1, from history, which has %2 of that time. Of these, %3 still "
+           "exist.")
+            .arg(formatAge(recentTime), formatShare(100 * recorded.recordedShare()), failed.value());
+    failed.amount = std::max(inHistory, *failed.amount);
+    failed.note = tr("in the last %1").arg(formatAge(recentTime));
+    failed.isPartial |= recorded.recordedShare() < 0.95;
+    return failed;
 }
 
 } // namespace batchscope

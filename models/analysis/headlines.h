@@ -1,18 +1,54 @@
 #pragma once
 
 #include "models/analysis/analysis.h"
+#include "models/support/series.h"
 
 namespace batchscope {
 
 /// One of the Overview's large figures.
 struct Headline {
-    QString id;
-    QString value;
+    enum class Of {
+        HeldGpus,
+        BusyGpus,
+        IdleGpus,
+        FreeGpus,
+        UnavailableGpus,
+        Cpu,
+        Memory,
+        RunningJobs,
+        WaitingJobs,
+        FailedJobs
+    };
+
+    Of of = Of::HeldGpus;
+    std::optional<double> amount;
     QString caption;
-    QString basis; ///< For a tooltip.
+    QString note;  ///< What puts the amount in proportion, in a few words.
+    QString basis; ///< Sentences on what it counts, and where that comes from.
+    Drilldown link;
+    bool isPartial = false; ///< There may be more than `amount`.
+
+    QString value() const { return format(amount); }
+    QString format(std::optional<double> any) const;
+    /// "28 GPUs held idle (partial)".
+    QString describe() const;
+    /// Whether it is of the whole cluster, whatever the namespace filter.
+    bool isOfCluster() const { return of < Of::RunningJobs; }
+    /// Its past, in these namespaces.
+    SeriesQuery trendQuery(const QStringList &namespaces) const;
+
+    bool operator==(const Headline &) const = default;
 };
 
-/// Always the same ones, in the same order.
+/// The value of the label `figure` in history.
+QString keyOf(Headline::Of of);
+
+/// One of each, in the order of the enum.
+std::vector<Headline> allHeadlinesOf(const Analysis &analysis);
+/// Those that the Overview shows. CPU, memory and running jobs stand in for the GPUs of a cluster that has
+/// none.
 std::vector<Headline> headlinesOf(const Analysis &analysis);
+/// The count of failed jobs, with those that history knows of and that have since been deleted.
+Headline withDeletedFailures(Headline failed, const SeriesSet &recorded);
 
 } // namespace batchscope

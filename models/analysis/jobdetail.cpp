@@ -4,6 +4,23 @@
 
 namespace batchscope {
 
+namespace {
+
+std::optional<double> gpuUtilizationOf(const JobDetail &detail, const Snapshot &snapshot, Timestamp now)
+{
+    NodeGpus own;
+    for (const auto &pod : detail.pods) {
+        const std::shared_ptr<const NodeGpus> readings = snapshot.gpuReadings.value(pod->node);
+        if (readings && pod->phase != PodPhase::Ended && now - readings->takenAt <= oldestUsableSample)
+            std::ranges::copy_if(
+                readings->devices, std::back_inserter(own.devices),
+                [&](const GpuDevice &device) { return device.pods.contains(pod->qualifiedName()); });
+    }
+    return own.utilization();
+}
+
+} // namespace
+
 JobDetail detailOf(const Snapshot &snapshot, const Uid &job, Timestamp now)
 {
     const JobIndex jobs(snapshot);
@@ -31,10 +48,16 @@ JobDetail detailOf(const Snapshot &snapshot, const Uid &job, Timestamp now)
             continue;
         detail.pods.push_back(pod);
         detail.members.insert(pod->uid);
+        if (!pod->node.isEmpty())
+            detail.nodes.append(pod->node);
         firstPod =
             firstPod && pod->started ? std::min(firstPod, pod->started) : std::max(firstPod, pod->started);
     }
     std::ranges::sort(detail.pods, {}, &PodRecord::name);
+    detail.nodes.sort();
+    detail.nodes.removeDuplicates();
+    detail.started = firstPod ? firstPod : found->startWithoutPods(false);
+    detail.gpuUtilization = gpuUtilizationOf(detail, snapshot, now);
 
     const auto note = [&](std::optional<Timestamp> at, const QString &title, const QString &more = {}) {
         if (at)

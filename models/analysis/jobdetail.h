@@ -19,6 +19,9 @@ struct JobDetail {
     std::vector<Moment> timeline;
     std::vector<std::shared_ptr<const PodRecord>> pods;
     bool knowsPods = false;
+    QStringList nodes;                    ///< Of those pods, each once.
+    std::optional<Timestamp> started;     ///< When its first pod did.
+    std::optional<double> gpuUtilization; ///< The mean over those of its GPUs that have a recent reading.
     std::vector<Moment> events;
     QString eventsProblem;
     QString namespaceName;

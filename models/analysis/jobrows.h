@@ -10,13 +10,15 @@ namespace batchscope {
 struct JobRow {
     std::shared_ptr<const JobRecord> record;
     JobState state = JobState::Unknown;
-    QString queue;
+    QString queue;               ///< The one that it names, which may be a LocalQueue.
+    QString admittingQueue;      ///< The one whose quota it takes. Empty if that is not known.
     SchedulerId scheduler;       ///< Whose queue that is. The name is empty if that is not known.
     std::optional<bool> managed; ///< Whether the job manager has an entry for it.
     MultiKueueRole role = MultiKueueRole::None;
     std::optional<qint64> gpusAsked;
     std::optional<ResourceList> requests; ///< Over all of its pods.
     std::optional<qint64> gpusHeld;
+    QStringList nodes;                      ///< As in Job.
     std::shared_ptr<const Waiting> waiting; ///< Null for a job that does not wait.
     std::vector<Finding> findings;
     QString entryProblem; ///< What was unexpected about the shape of its entry in a queue.
@@ -28,19 +30,28 @@ struct JobRow {
     }
     /// Why some of its figures are unknown, if its objects are the cause.
     QString problem() const;
+    /// The queue as the window names it: the one whose quota it takes, or else its LocalQueue with the
+    /// namespace.
+    QString shownQueue() const;
+    /// Empty if it has no such label.
+    QString label(QStringView key) const;
+    bool hasEndedSince(Timestamp time) const;
+    /// Whether the word is in its name, namespace, kind, state, queues, nodes or the value of a label, in any
+    /// case.
+    bool mentions(const QString &word) const;
 };
 
 /// Sums over the jobs that agree in all that charts group by, so that drawing need not walk every job.
 struct JobGroup {
     const Framework *framework = nullptr;
     QString namespaceName;
-    QString queue;
+    QString queue; ///< As the window names it.
     QString runtime;
     SchedulerId scheduler;
     std::optional<ReasonCode> reason;
     StateCounts jobs;
-    StateCounts gpusAsked;
-    qint64 ofUnknownSize = 0;
+    StateCounts gpusAsked;    ///< By the jobs that hold their GPUs or wait for them.
+    qint64 ofUnknownSize = 0; ///< Among those jobs.
     std::optional<qint64> gpusHeld = 0;
     std::optional<qint64> managed = 0;
     qint64 bypassing = 0;

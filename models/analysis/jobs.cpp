@@ -30,6 +30,7 @@ std::vector<JobRow> rowsOf(const JobIndex &index)
                         .gpusAsked = job->size->gpus,
                         .requests = job->size->requests,
                         .gpusHeld = job->gpusHeld,
+                        .nodes = job->nodes,
                         .entryProblem = job->entries.isEmpty() ? QString() : job->entries.front()->problem});
     }
     return rows;

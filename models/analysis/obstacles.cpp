@@ -160,10 +160,11 @@ void ObstacleList::addFor(const Reason &reason)
     if (isOfQuota && !m_waiting.queue.name.isEmpty())
         addQueue(reason.subject, tr("Limits the queues below it"));
     if (reason.code() == ReasonCode::InsufficientQuota && reason.resource) {
-        addQueue(reason.detail, tr("Borrows its queue's quota"));
+        const QString borrower = reason.loan ? reason.loan->borrowers.first() : QString();
+        addQueue(borrower, tr("Borrows its queue's quota"));
         addQuotaHolders(reason.subject, reason, *reason.resource);
-        if (!reason.detail.isEmpty())
-            addQuotaHolders(reason.detail, reason, *reason.resource);
+        if (!borrower.isEmpty())
+            addQuotaHolders(borrower, reason, *reason.resource);
     }
     if (reason.code() == ReasonCode::InsufficientResource && reason.resource && reason.available) {
         const QString amount = describeAmount(*reason.resource, *reason.available);
@@ -203,6 +204,13 @@ std::vector<Obstacle> ObstacleList::gather()
 }
 
 } // namespace
+
+Drilldown Obstacle::link() const
+{
+    if (kind == Kind::Queue)
+        return Drilldown::toQueue({scheduler, name});
+    return kind == Kind::Node ? Drilldown::toNode(name) : Drilldown::toJob(uid, name);
+}
 
 QString keyOf(Obstacle::Kind kind)
 {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/admission/diagnosis.h"
+#include "models/analysis/drilldown.h"
 
 namespace batchscope {
 
@@ -13,6 +14,8 @@ struct Obstacle {
     Uid uid;               ///< Empty for a queue.
     SchedulerId scheduler; ///< Of a queue.
     QString role;          ///< What it has to do with the wait, as a phrase.
+
+    Drilldown link() const;
 };
 
 /// The word in reports.

@@ -153,6 +153,8 @@ ProtobufSchema job(const Field &metadata)
                      message(6, "template", {podSpec()}),
                      {7, "backoffLimit", Type::Integer},
                      {10, "suspend", Type::Flag},
+                     message(11, "podFailurePolicy", {messages(1, "rules", {{1, "action"}})}),
+                     {12, "backoffLimitPerIndex", Type::Integer},
                      {15, "managedBy"}}),
             message(3, "status",
                     {conditions(1),

@@ -60,6 +60,7 @@ JobRecord Decoder::job(const JsonValue &object, const Framework &framework)
     job.started = believableStart(framework.started.first(checked).time(), job.created);
     job.stateSince = stateSinceOf(checked, job, rule);
     job.restarts = restartsOf(checked, framework, job.ownState);
+    job.mayRestart = hasRetryLeft(checked, framework, job.restarts);
     return job;
 }
 

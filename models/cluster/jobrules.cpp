@@ -126,6 +126,14 @@ qint64 restartsOf(const JsonValue &object, const Framework &framework, JobState 
     return framework.mostRestarts ? std::min(restarts, valueOf(*framework.mostRestarts, object)) : restarts;
 }
 
+bool hasRetryLeft(const JsonValue &object, const Framework &framework, qint64 restarts)
+{
+    // Such a policy may end the job at its first failed pod, whatever the limit is.
+    const JsonValue spec = object.reportingTo(nullptr)["spec"];
+    const bool hasOwnPolicy = spec["podFailurePolicy"].exists() || spec["backoffLimitPerIndex"].exists();
+    return !hasOwnPolicy && framework.mostRestarts && restarts < valueOf(*framework.mostRestarts, object);
+}
+
 std::optional<qint64> smallCount(const JsonValue &value)
 {
     const std::optional<qint64> count = value.integer();

@@ -19,6 +19,8 @@ Demand demandByRules(const JsonValue &object, const std::vector<PodSetRule> &rul
 PodSet podSetOf(const JsonValue &podSpec, qint64 count, const QString &name = {});
 
 qint64 restartsOf(const JsonValue &object, const Framework &framework, JobState state);
+/// False where the kind states no limit.
+bool hasRetryLeft(const JsonValue &object, const Framework &framework, qint64 restarts);
 
 /// A count of pods, held to the 32 bits that the API gives it.
 std::optional<qint64> smallCount(const JsonValue &value);

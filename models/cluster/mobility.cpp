@@ -9,11 +9,12 @@ using namespace std::string_view_literals;
 
 constexpr auto required = "requiredDuringSchedulingIgnoredDuringExecution"sv;
 
+/// Any other controller may end or restart a whole run when it loses a pod.
 bool isRemadeElsewhere(const JsonValue &metadata)
 {
-    return std::ranges::any_of(metadata["ownerReferences"].items(), [](const JsonValue &owner) {
-        return owner["controller"].boolean() == true && owner["kind"].text() != "DaemonSet" &&
-               owner["kind"].text() != "Node";
+    constexpr std::array kinds{"ReplicaSet"sv, "ReplicationController"sv, "StatefulSet"sv, "Job"sv};
+    return std::ranges::any_of(metadata["ownerReferences"].items(), [&](const JsonValue &owner) {
+        return owner["controller"].boolean() == true && std::ranges::count(kinds, owner["kind"].text()) > 0;
     });
 }
 

@@ -17,10 +17,13 @@ void countHolding(NodeSum &sum, const PodRecord &pod, int sign)
 
 void countHolding(LineageSum &sum, const PodRecord &pod, int sign)
 {
-    if (sign > 0)
+    if (sign > 0) {
         sum.gpusHeld += pod.requests.gpus();
-    else
+        sum.nodes.append(pod.node);
+    } else {
         sum.gpusHeld -= pod.requests.gpus();
+        sum.nodes.removeOne(pod.node);
+    }
 }
 
 template <typename Key, typename Sum>

@@ -17,6 +17,7 @@ struct PodSum {
 
 struct LineageSum : PodSum {
     Quantity gpusHeld; ///< By pods that are bound to a node.
+    QStringList nodes; ///< That of each such pod.
 };
 
 struct NodeSum : PodSum {

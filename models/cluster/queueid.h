@@ -40,7 +40,12 @@ struct QueueId {
     SchedulerId scheduler;
     QString name;
 
+    /// Of its row in a table.
+    QByteArray key() const { return QString(scheduler.key() + u'/' + name).toUtf8(); }
     bool operator==(const QueueId &) const = default;
 };
+
+/// Whether a queue's jobs may preempt those of other queues, to take back the quota that it has lent.
+enum class Reclaim { Never, FromLowerPriority, FromAny };
 
 } // namespace batchscope

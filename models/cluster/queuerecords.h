@@ -96,6 +96,7 @@ struct QueueRecord : Identity {
     QString inactivity;     ///< Why it admits nothing, if it does not.
     bool isStopped = false; ///< On purpose. Any other queue that admits nothing is misconfigured.
     bool isStrictFifo = false;
+    Reclaim reclaim = Reclaim::Never;
     std::optional<LabelSelector> namespaceSelector;
     QStringList admissionChecks;
     std::vector<Quota> quotas;

@@ -46,4 +46,13 @@ std::optional<Quantity> NodeRecord::offered(const ResourceName &name) const
     return allocatable[name];
 }
 
+QString labelIn(const QString &labels, QStringView key)
+{
+    for (const QStringView line : QStringView(labels).tokenize(u'\n')) {
+        if (line.startsWith(key) && line.sliced(key.size()).startsWith(u'='))
+            return line.sliced(key.size() + 1).toString();
+    }
+    return {};
+}
+
 } // namespace batchscope

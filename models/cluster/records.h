@@ -36,12 +36,16 @@ struct Owner {
 /// MultiKueue keeps a job on a manager cluster, and runs a copy of it on a worker.
 enum class MultiKueueRole { None, Original, Copy };
 
+/// The value in labels that are kept as a "key=value" a line. Empty if there is none.
+QString labelIn(const QString &labels, QStringView key);
+
 struct JobRecord : Identity {
     const Framework *framework = nullptr;
     Owner owner;
     std::optional<Timestamp> started;    ///< As its operator stamped it, which is often before any pod ran.
     std::optional<Timestamp> stateSince; ///< For a job that has ended or is restarting.
     qint64 restarts = 0;
+    bool mayRestart = false; ///< It is known to have a retry left, so the loss of a pod would not end it.
     JobState ownState = JobState::Unknown; ///< By the catalogue's rules alone.
     JobSize size;                          ///< As far as the object itself says.
     QString runtime;

@@ -39,11 +39,14 @@ private:
 struct IdleStretch {
     TimeRange span; ///< Of no length after one sample.
     double gpus = 0;
+    bool mayBeOlder = true; ///< No reading shows the time just before it.
 };
 
 struct Trends {
     QHash<QString, LoadWindow> nodes;
     QHash<Uid, IdleStretch> idlePods;
+    QHash<QString, Timestamp>
+        gpusJudgedAt; ///< When each node's GPUs were last compared with the idle threshold.
 };
 
 } // namespace batchscope

@@ -205,11 +205,13 @@ void publishPods(ObjectApi &api, const Job &job)
 
 QJsonObject admissionOf(const Job &job)
 {
-    const QString gpu = u"nvidia.com/gpu"_s;
-    const QJsonObject assignment{{u"flavors"_s, QJsonObject{{gpu, u"gpu"_s}}},
-                                 {u"resourceUsage"_s, QJsonObject{{gpu, QString::number(job.gpus())}}}};
-    return {{u"clusterQueue"_s, job.habit->team},
-            {u"podSetAssignments"_s, job.gpus() > 0 ? QJsonArray{assignment} : QJsonArray()}};
+    const bool hasGpus = job.gpus() > 0;
+    const QString resource = hasGpus ? u"nvidia.com/gpu"_s : u"cpu"_s;
+    const QJsonObject assignment{
+        {u"flavors"_s, QJsonObject{{resource, hasGpus ? u"gpu"_s : u"general"_s}}},
+        {u"resourceUsage"_s,
+         QJsonObject{{resource, QString::number(hasGpus ? job.gpus() : job.pods * job.habit->coresPerPod)}}}};
+    return {{u"clusterQueue"_s, job.habit->team}, {u"podSetAssignments"_s, QJsonArray{assignment}}};
 }
 
 void publishQueueing(ObjectApi &api, const Job &job)
@@ -220,7 +222,7 @@ void publishQueueing(ObjectApi &api, const Job &job)
                                              {{u"queue"_s, u"default"_s}, {u"minMember"_s, job.pods}},
                                              {{u"phase"_s, waits ? u"Pending"_s : u"Running"_s}}));
     } else if (job.queued) {
-        const QJsonObject spec{{u"queueName"_s, job.habit->team},
+        const QJsonObject spec{{u"queueName"_s, u"main"_s},
                                {u"active"_s, job.phase != Phase::Paused},
                                {u"podSets"_s, QJsonArray{podSet(job, u"count"_s)}}};
         const QJsonObject status = conditionStatus(job.phase > Phase::Running ? u"Finished"_s : u"Admitted"_s,
@@ -319,10 +321,12 @@ void publishJob(ObjectApi &api, const Job &job)
         QJsonObject metadata =
             with(named(job.habit->team, job.name, u"job"_s), u"creationTimestamp"_s, toRfc3339(job.created));
         if (job.queued)
-            metadata.insert(u"labels", QJsonObject{{u"kueue.x-k8s.io/queue-name"_s, job.habit->team}});
+            metadata.insert(u"labels", QJsonObject{{u"kueue.x-k8s.io/queue-name"_s, u"main"_s}});
         publishQueueing(api, job);
         const QJsonValue started = job.placed ? toRfc3339(*job.placed) : QJsonValue();
-        api.put(resource, manifest(metadata, jobSpec(job), with(jobStatus(job), u"startTime"_s, started)));
+        api.put(resource,
+                with(manifest(metadata, jobSpec(job), with(jobStatus(job), u"startTime"_s, started)),
+                     u"kind"_s, factsOf(job.habit->kind).kind));
     }
     publishPods(api, job);
     if (job.phase == Phase::Deleted)

@@ -1,5 +1,6 @@
 #include "models/demo/past.h"
 
+#include "models/analysis/headlines.h"
 #include "models/demo/manifests.h"
 #include "models/history/objectevent.h"
 
@@ -41,6 +42,8 @@ public:
                      weights,
                  busy, hasKueue);
         loadPools(busy);
+        addHeadlines(busy);
+        m_waiting.clear();
     }
 
     std::vector<Observation> observations;
@@ -75,6 +78,37 @@ private:
         level(metric::poolCpu, 41, 66);
         level(metric::poolMemory, 36, 33);
         level(metric::poolGpuUse, 72, std::nullopt);
+    }
+
+    void addHeadlines(double busy)
+    {
+        using Of = Headline::Of;
+        double all = 0;
+        double unavailable = 0;
+        for (const Pool &pool : m_profile.pools) {
+            all += pool.nodes * pool.gpus;
+            unavailable += pool.hasUnluckyNode() ? pool.gpus : 0;
+        }
+        const double held = (all - unavailable) * (0.5 + busy / 2) * (0.93 + m_random.bounded(0.05));
+        std::map<Of, double> figures{{Of::HeldGpus, held},
+                                     {Of::FreeGpus, all - unavailable - held},
+                                     {Of::UnavailableGpus, unavailable}};
+        if (m_profile.hasMetrics)
+            figures.insert({{Of::BusyGpus, held * (0.72 + m_random.bounded(0.05))},
+                            {Of::IdleGpus, held * m_random.bounded(0.06)}});
+        observations.push_back(recording(metric::recordedAs(metric::clusterFigure), m_slot));
+        for (const auto &[of, amount] : figures)
+            observations.push_back({metric::clusterFigure,
+                                    {{u"figure"_s, keyOf(of)}},
+                                    Observation::Kind::Level,
+                                    amount,
+                                    m_slot});
+        for (const auto &[team, jobs] : std::as_const(m_waiting).asKeyValueRange())
+            observations.push_back({metric::clusterWaitingJobs,
+                                    {{u"job_namespace"_s, team}},
+                                    Observation::Kind::Level,
+                                    jobs,
+                                    m_slot});
     }
 
     void addDurations(const QString &metric, const Labels &labels, double typicalSeconds, double count)
@@ -117,6 +151,7 @@ private:
                                     count * (0.95 + m_random.bounded(0.1)), m_slot});
         }
 
+        m_waiting[habit.team] += running * busy * busy * 0.25;
         const double wait = 6 + 9 * busy * busy * habit.gpusPerPod * pods;
         const double ended = around(arrivals);
         addDurations(metric::timeToStart, labels, wait + 20, ended);
@@ -138,6 +173,7 @@ private:
     const Profile &m_profile;
     QRandomGenerator m_random;
     TimeRange m_slot;
+    QMap<QString, double> m_waiting; ///< In this slot, by team.
 };
 
 } // namespace

@@ -25,15 +25,40 @@ QMap<QString, int> Profile::gpuQuotas() const
     constexpr double handedOut = 0.94;
     QMap<QString, int> quotas;
     for (const auto &[team, share] : shares.asKeyValueRange())
-        quotas.insert(team, qRound(handedOut * physical * share / demand / 8) * 8);
+        quotas.insert(team, qRound(handedOut * physical * share / demand / 4) * 4);
     return quotas;
 }
+
+namespace {
+
+struct Sharing {
+    Habit habit;
+    QMap<QString, int> otherTeams; ///< Each takes that much of the habit's weight.
+};
+
+std::vector<Habit> sharedOut(const std::vector<Sharing> &all)
+{
+    std::vector<Habit> habits;
+    for (const auto &[habit, otherTeams] : all) {
+        const size_t own = habits.size();
+        habits.push_back(habit);
+        for (const auto &[team, weight] : otherTeams.asKeyValueRange()) {
+            habits.emplace_back(habit).team = team;
+            habits.back().weight = weight;
+            habits[own].weight -= weight;
+        }
+    }
+    return habits;
+}
+
+} // namespace
 
 const std::vector<Profile> &profiles()
 {
     const Habit finetuning{Kind::PyTorchJob,
                            u"language"_s,
-                           {u"llm-finetune"_s, u"reward-model"_s, u"distill"_s},
+                           {u"llm-finetune-70b-instruct-sft-lr3e-4-longctx"_s,
+                            u"reward-model-8x22b-preference-pairs"_s, u"distill"_s},
                            16,
                            2,
                            4,
@@ -42,20 +67,42 @@ const std::vector<Profile> &profiles()
                            0.95};
     const Habit pretraining{Kind::PyTorchJob,
                             u"vision"_s,
-                            {u"vit-pretrain"_s, u"diffusion"_s, u"segmenter"_s},
+                            {u"vit-pretrain-giant-patch14-336px-web-images-2b-stage2"_s,
+                             u"diffusion-video-xl-temporal-ablation"_s, u"segmenter"_s},
                             9,
                             4,
                             8,
                             64,
                             30min,
                             1};
-    const Habit preparing{Kind::Job, u"data"_s, {u"tokenize"_s, u"dedupe"_s, u"shard-export"_s}, 17, 2, 0, 12,
-                          14min,     0.6};
-    const Habit tuning{
-        Kind::RayJob, u"robotics"_s, {u"ppo-sweep"_s, u"rollouts"_s, u"tune-policy"_s}, 14, 4, 1, 8, 20min,
-        0.9};
-    const Habit evaluating{
-        Kind::JobSet, u"language"_s, {u"eval-suite"_s, u"ablation"_s}, 9, 3, 2, 16, 16min, 1};
+    const Habit preparing{
+        Kind::Job,
+        u"data"_s,
+        {u"tokenize-and-filter-web-crawl-snapshot"_s, u"dedupe"_s, u"shard-export-daily-partitions"_s},
+        17,
+        2,
+        0,
+        12,
+        14min,
+        0.6};
+    const Habit tuning{Kind::RayJob,
+                       u"robotics"_s,
+                       {u"ppo-sweep-dexterous-manipulation-v4"_s, u"rollouts"_s, u"tune-policy"_s},
+                       14,
+                       4,
+                       1,
+                       8,
+                       20min,
+                       0.9};
+    const Habit evaluating{Kind::JobSet,
+                           u"language"_s,
+                           {u"eval-suite-nightly-regression-full"_s, u"ablation"_s},
+                           9,
+                           3,
+                           2,
+                           16,
+                           16min,
+                           1};
     const Habit transcribing{
         Kind::TFJob, u"speech"_s, {u"asr-conformer"_s, u"wake-word"_s}, 6, 2, 2, 12, 22min, 0};
     const Habit simulating{
@@ -69,8 +116,19 @@ const std::vector<Profile> &profiles()
         {u"demo-prod-eu"_s,
          7,
          {{u"h100"_s, 72, 96, 1024, 8}, {u"a100"_s, 36, 64, 512, 8}, {u"general"_s, 24, 32, 256, 0}},
-         {finetuning, pretraining, preparing, tuning, evaluating, transcribing, simulating, reducing,
-          ranking},
+         sharedOut({{finetuning,
+                     {{u"llm-posttraining"_s, 4},
+                      {u"machine-translation"_s, 3},
+                      {u"recommendations-and-personalization"_s, 3}}},
+                    {pretraining,
+                     {{u"multimodal-foundation-models"_s, 3}, {u"autonomous-driving-perception"_s, 2}}},
+                    {preparing, {{u"feature-store"_s, 5}, {u"clickstream-analytics"_s, 4}}},
+                    {tuning, {{u"reinforcement-learning-infrastructure"_s, 4}, {u"drug-discovery"_s, 3}}},
+                    {evaluating, {{u"trust-and-safety-evaluation"_s, 3}, {u"interpretability"_s, 2}}},
+                    {transcribing},
+                    {simulating},
+                    {reducing},
+                    {ranking, {{u"fraud-detection"_s, 2}}}}),
          {u"batch/job"_s, u"kubeflow.org/pytorchjob"_s, u"kubeflow.org/mpijob"_s,
           u"kubeflow.org/xgboostjob"_s, u"jobset.x-k8s.io/jobset"_s, u"ray.io/rayjob"_s,
           u"trainer.kubeflow.org/trainjob"_s},

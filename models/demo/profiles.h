@@ -17,6 +17,10 @@ struct Pool {
     int cores = 0;
     int memoryGiB = 0;
     int gpus = 0;
+
+    /// Every large pool has a node that is broken or being drained.
+    bool hasUnluckyNode() const { return unluckyNode() < nodes; }
+    int unluckyNode() const { return nodes / 2 + 7; }
 };
 
 /// A sort of work that a team submits.
@@ -47,7 +51,7 @@ struct Profile {
     QStringList enabledIntegrations;
     Duration betweenArrivals = 10s;
     bool hasMetrics = true;
-    bool hasStuckJobs = false; ///< Those of resources/demo-stuck-jobs.yaml.
+    bool hasStuckJobs = false; ///< Those of resources/demo-stuck-jobs.yaml, and a forgotten notebook.
     QString kueueVersion;
     std::vector<Milestone> milestones; ///< The oldest first.
 

@@ -7,6 +7,7 @@ namespace {
 
 struct Use {
     int gpus = 0;
+    int cores = 0;
     QJsonArray waiting; ///< As the visibility API lists them.
     int admitted = 0;
 };
@@ -19,10 +20,44 @@ QJsonObject queue(const QString &namespaceName, const QString &name, const QJson
             {u"status"_s, status}};
 }
 
-QJsonArray inFlavor(const QJsonObject &gpu, const QJsonObject &cpu = {})
+Resource kueueResource(const QString &plural, bool namespaced = false)
 {
-    return {QJsonObject{{u"name"_s, u"gpu"_s},
-                        {u"resources"_s, cpu.isEmpty() ? QJsonArray{gpu} : QJsonArray{gpu, cpu}}}};
+    return {u"kueue.x-k8s.io"_s, plural, u"v1beta2"_s, namespaced};
+}
+
+/// A team without GPUs has quota for CPU instead.
+void publishClusterQueue(ObjectApi &api, const QString &team, int gpus, const Use &use)
+{
+    static const QStringList ofProduct{u"vision"_s,
+                                       u"search"_s,
+                                       u"machine-translation"_s,
+                                       u"recommendations-and-personalization"_s,
+                                       u"autonomous-driving-perception"_s,
+                                       u"trust-and-safety-evaluation"_s};
+    constexpr int coresOfTeam = 192;
+    const QString cohort = gpus == 0                  ? u"data-platform"_s
+                           : ofProduct.contains(team) ? u"product"_s
+                                                      : u"research"_s;
+    const QString flavor = gpus > 0 ? u"gpu"_s : u"general"_s;
+    const int nominal = gpus > 0 ? gpus : coresOfTeam;
+    const int used = gpus > 0 ? use.gpus : use.cores;
+    const auto inFlavor = [&](QJsonObject amounts) {
+        amounts.insert(u"name", gpus > 0 ? u"nvidia.com/gpu"_s : u"cpu"_s);
+        return QJsonArray{QJsonObject{{u"name"_s, flavor}, {u"resources"_s, QJsonArray{amounts}}}};
+    };
+    api.put(kueueResource(u"resourceflavors"_s), queue({}, flavor, {}));
+    api.put(kueueResource(u"cohorts"_s), queue({}, cohort, {{u"parentName"_s, u"company"_s}}));
+    api.put(kueueResource(u"localqueues"_s, true), queue(team, u"main"_s, {{u"clusterQueue"_s, team}}));
+    api.put(kueueResource(u"clusterqueues"_s),
+            queue({}, team,
+                  {{u"cohortName"_s, cohort},
+                   {u"namespaceSelector"_s, QJsonObject()},
+                   {u"resourceGroups"_s,
+                    QJsonArray{QJsonObject{{u"flavors"_s, inFlavor({{u"nominalQuota"_s, nominal}})}}}}},
+                  {{u"pendingWorkloads"_s, use.waiting.size()},
+                   {u"admittedWorkloads"_s, use.admitted},
+                   {u"flavorsUsage"_s,
+                    inFlavor({{u"total"_s, used}, {u"borrowed"_s, std::max(used - nominal, 0)}})}}));
 }
 
 } // namespace
@@ -30,9 +65,7 @@ QJsonArray inFlavor(const QJsonObject &gpu, const QJsonObject &cpu = {})
 void publishQueues(ObjectApi &api, const Profile &profile, const std::list<Job> &jobs)
 {
     const QString gpu = u"nvidia.com/gpu"_s;
-    const auto kueue = [](const QString &plural, bool namespaced) {
-        return Resource{u"kueue.x-k8s.io"_s, plural, u"v1beta2"_s, namespaced};
-    };
+
     QMap<QString, Use> teams;
     for (const Job &job : jobs) {
         const bool isVolcano = job.habit->kind == Kind::VolcanoJob;
@@ -46,6 +79,7 @@ void publishQueues(ObjectApi &api, const Profile &profile, const std::list<Job> 
         }
         use.admitted += job.holdsQuota() ? 1 : 0;
         use.gpus += job.holdsQuota() ? job.gpus() : 0;
+        use.cores += job.holdsQuota() ? job.pods * job.habit->coresPerPod : 0;
     }
 
     const QMap<QString, int> quotas = profile.gpuQuotas();
@@ -57,23 +91,11 @@ void publishQueues(ObjectApi &api, const Profile &profile, const std::list<Job> 
                           {{u"allocated"_s, QJsonObject{{gpu, use.gpus}}}}));
             continue;
         }
-        const QJsonArray groups{
-            QJsonObject{{u"flavors"_s, inFlavor({{u"name"_s, gpu}, {u"nominalQuota"_s, nominal}})}}};
-        api.put(kueue(u"resourceflavors"_s, false), queue({}, u"gpu"_s, {}));
+
         api.put(
             {u"visibility.kueue.x-k8s.io"_s, u"clusterqueues/"_s + team, u"v1beta2"_s, false},
             {{u"metadata"_s, QJsonObject{{u"name"_s, u"pendingworkloads"_s}}}, {u"items"_s, use.waiting}});
-        api.put(kueue(u"localqueues"_s, true), queue(team, team, {{u"clusterQueue"_s, team}}));
-        api.put(kueue(u"clusterqueues"_s, false),
-                queue({}, team,
-                      {{u"cohortName"_s, u"research"_s},
-                       {u"namespaceSelector"_s, QJsonObject()},
-                       {u"resourceGroups"_s, groups}},
-                      {{u"pendingWorkloads"_s, use.waiting.size()},
-                       {u"admittedWorkloads"_s, use.admitted},
-                       {u"flavorsUsage"_s, inFlavor({{u"name"_s, gpu},
-                                                     {u"total"_s, use.gpus},
-                                                     {u"borrowed"_s, std::max(use.gpus - nominal, 0)}})}}));
+        publishClusterQueue(api, team, nominal, use);
     }
 }
 

@@ -11,6 +11,8 @@ namespace batchscope::demo {
 namespace {
 
 constexpr auto exporterNamespace = "gpu-operator"_L1;
+constexpr auto notebookNamespace = "notebooks"_L1;
+constexpr auto notebookName = "jupyter-scratch-0"_L1;
 constexpr auto customMetricsPath = "/apis/custom.metrics.k8s.io/v1beta2";
 
 Resource metricsOf(const QString &plural)
@@ -48,6 +50,18 @@ void addDevice(QByteArray &page, const Node &node, int index, const QString &hol
             QByteArray::number(qRound(34 + index + 0.42 * utilization)) + '\n';
 }
 
+void publishNotebook(ObjectApi &api, const Node &node)
+{
+    const QJsonObject container{
+        {u"name"_s, u"notebook"_s},
+        {u"resources"_s,
+         QJsonObject{{u"requests"_s, QJsonObject{{u"nvidia.com/gpu"_s, node.notebookGpus}}}}}};
+    api.put({{}, u"pods"_s, u"v1"_s},
+            {{u"metadata"_s, named(notebookNamespace, notebookName)},
+             {u"spec"_s, QJsonObject{{u"nodeName"_s, node.name}, {u"containers"_s, QJsonArray{container}}}},
+             {u"status"_s, QJsonObject{{u"phase"_s, u"Running"_s}}}});
+}
+
 } // namespace
 
 void Sensors::install(ObjectApi &api, const std::vector<Node> &nodes)
@@ -55,6 +69,8 @@ void Sensors::install(ObjectApi &api, const std::vector<Node> &nodes)
     for (const QString &name : {u"power_watts"_s, u"node_cpu_usage_avg"_s, u"node_memory_usage_avg"_s})
         api.install({sources::customMetrics, u"nodes/"_s + name, u"v1beta2"_s, false});
     for (const Node &node : nodes) {
+        if (node.notebookGpus > 0)
+            publishNotebook(api, node);
         QJsonObject metadata = named(exporterNamespace, u"dcgm-"_s + node.name);
         metadata.insert(u"labels", QJsonObject{{u"app"_s, u"nvidia-dcgm-exporter"_s}});
         metadata.insert(u"ownerReferences",
@@ -119,6 +135,12 @@ void Sensors::sample(ObjectApi &api, const Simulation &simulation, Timestamp now
                                         {u"usage"_s, usageOf(load)}});
 
         Gpus &gpus = gpusOn[&node];
+        for (int device = 0; device < node.notebookGpus; ++device) {
+            addDevice(gpus.page, node, gpus.taken++,
+                      uR"(,namespace="%1",pod="%2")"_s.arg(notebookNamespace, notebookName), 0);
+            m_idle.insert(u"%1/%2"_s.arg(notebookNamespace, notebookName).toUtf8(),
+                          {{now - 31h, now}, double(node.notebookGpus)});
+        }
         while (gpus.taken < node.pool->gpus)
             addDevice(gpus.page, node, gpus.taken++, {}, 0);
         m_answers[u"/api/v1/namespaces/%1/pods/dcgm-%2:9400/proxy/metrics"_s.arg(exporterNamespace, node.name)

@@ -29,13 +29,15 @@ Simulation::Simulation(const Profile &profile, Timestamp now)
 {
     for (const Pool &pool : profile.pools) {
         for (int i = 0; i < pool.nodes; ++i) {
-            // Every large pool has a node that is broken or being drained.
-            const bool unlucky = i == pool.nodes / 2 + 7;
-            m_nodes.push_back({u"%1-%2"_s.arg(pool.name).arg(i, 2, 10, QChar(u'0')), &pool,
-                               !unlucky || pool.nodes <= 50, unlucky && pool.nodes <= 50, pool.cores,
+            const bool unlucky = i == pool.unluckyNode();
+            m_nodes.push_back({u"gke-%1-%2-pool-7c1e9f3a-%3"_s.arg(profile.name.section(u'-', 1), pool.name)
+                                   .arg(i, 2, 10, QChar(u'0')),
+                               &pool, !unlucky || pool.nodes <= 50, unlucky && pool.nodes <= 50, pool.cores,
                                pool.gpus});
         }
     }
+    if (profile.hasStuckJobs)
+        m_nodes.front().freeGpus -= m_nodes.front().notebookGpus = 4;
     advanceTo(now);
     m_jobs.remove_if([](const Job &job) { return job.phase == Phase::Deleted; });
 }

@@ -17,6 +17,7 @@ struct Node {
     int freeCores = 0;
     int freeGpus = 0;
     double busyCores = 0;
+    int notebookGpus = 0; ///< A forgotten notebook holds them, and leaves them idle.
 };
 
 enum class Phase { Paused, Waiting, Starting, Running, Succeeded, Failed, Deleted };

@@ -1,6 +1,7 @@
 #include "models/findings/finding.h"
 
 #include "models/support/format.h"
+#include "models/support/text.h"
 
 namespace batchscope {
 
@@ -10,6 +11,15 @@ QString keyOf(FindingKind kind)
                               "fits-no-node",   "fragmented-gpus",      "idle-gpus",     "hot-node",
                               "inert-plugin"};
     return QString::fromLatin1(keys.at(size_t(kind)));
+}
+
+QString labelOf(FindingKind kind)
+{
+    constexpr std::array labels{
+        QT_TR_NOOP("Bypasses the queue"), QT_TR_NOOP("Integration is off"), QT_TR_NOOP("Unknown queue"),
+        QT_TR_NOOP("Exceeds the quota"),  QT_TR_NOOP("Fits on no node"),    QT_TR_NOOP("Fragmented GPUs"),
+        QT_TR_NOOP("Idle GPUs"),          QT_TR_NOOP("Hot node"),           QT_TR_NOOP("Plugin cannot act")};
+    return tr(labels.at(size_t(kind)));
 }
 
 QString describeFindings(FindingKind kind, qint64 count)
@@ -22,7 +32,7 @@ QString describeFindings(FindingKind kind, qint64 count)
         Forms{"job exceeds its queue's quota", "jobs exceed their queues' quota"},
         Forms{"job fits on no node", "jobs fit on no node"},
         Forms{"job waits on fragmented GPUs", "jobs wait on fragmented GPUs"},
-        Forms{"job holds idle GPUs", "jobs hold idle GPUs"},
+        Forms{"job or pod holds idle GPUs", "jobs or pods hold idle GPUs"},
         Forms{"node runs hot", "nodes run hot"},
         Forms{"scheduler has a plugin that cannot act", "schedulers have a plugin that cannot act"}};
     return countOf(count, forms.at(size_t(kind)).first, forms.at(size_t(kind)).second);

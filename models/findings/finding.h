@@ -19,6 +19,8 @@ enum class FindingKind {
 };
 constexpr size_t findingKinds = size_t(FindingKind::InertPlugin) + 1;
 QString keyOf(FindingKind kind);
+/// "Bypasses the queue".
+QString labelOf(FindingKind kind);
 /// "3 jobs bypass the queue".
 QString describeFindings(FindingKind kind, qint64 count);
 
@@ -29,6 +31,8 @@ struct Finding {
     QString nextStep;
     qint64 gpus = 0;
     std::optional<Timestamp> since;
+    QByteArray job; ///< The UID of the job that it is about, if it is about one.
+    QString node;   ///< Else the node that it is about, or that has the pod which it is about.
 
     /// What a snooze is kept under.
     QString id() const { return keyOf(kind) + u' ' + subject; }

@@ -21,9 +21,13 @@ Finding hotNode(const NodeRow &node, const LoadThresholds &thresholds)
         !thresholds.scheduler.isEmpty()
             ? tr("%1; an estimate, by %2's thresholds").arg(node.loadBasis(), thresholds.scheduler)
             : node.loadBasis();
-    return {FindingKind::HotNode, node.name, tr("%1 (%2).").arg(parts.join(tr(", and ")), basis),
-            tr("The Nodes page previews which pods could move. Raise the requests of those that use more "
-               "than they ask for.")};
+    return {.kind = FindingKind::HotNode,
+            .subject = node.name,
+            .message = tr("%1 (%2).").arg(parts.join(tr(", and ")), basis),
+            .nextStep =
+                tr("The Nodes page previews which pods could move. Raise the requests of those that use more "
+                   "than they ask for."),
+            .node = node.name};
 }
 
 } // namespace

@@ -3,28 +3,50 @@
 #include "models/findings/successors.h"
 #include "models/support/format.h"
 
+#include <span>
+
 namespace batchscope {
 
 namespace {
 
 struct Waste {
     size_t row = 0;
-    const Job *job = nullptr;
+    const Job *job = nullptr; ///< Null for a pod of no job.
+    const Identity *holder = nullptr;
+    QString node;
     double gpus = 0;
     double gpuHours = 0;
     TimeRange span{Timestamp::min(), Timestamp::max()}; ///< In which all of its pods were idle.
+    Timestamp earliestStart = Timestamp::min();         ///< Of that span, for all that is known.
 };
 
-Waste wasteOf(size_t row, const Job &job, const Trends &trends)
+Waste wasteOf(Waste waste, std::span<const PodRecord *const> pods, const Trends &trends)
 {
-    Waste waste{.row = row, .job = &job};
-    for (const PodRecord *pod : job.idlePods) {
+    for (const PodRecord *pod : pods) {
         const IdleStretch stretch = trends.idlePods.value(pod->uid);
         waste.gpus += stretch.gpus;
         waste.gpuHours += stretch.gpus * toSeconds(stretch.span.to - stretch.span.from) / toSeconds(1h);
         waste.span = {std::max(waste.span.from, stretch.span.from), std::min(waste.span.to, stretch.span.to)};
+        waste.earliestStart = std::max(
+            waste.earliestStart, stretch.mayBeOlder ? pod->started.value_or(Timestamp()) : stretch.span.from);
     }
     return waste;
+}
+
+std::vector<Waste> wastesOf(const std::vector<ExaminedJob> &jobs, const JobIndex &index,
+                            const Snapshot &snapshot)
+{
+    std::vector<Waste> wastes;
+    for (size_t row = 0; row < jobs.size(); ++row) {
+        if (const Job *job = jobs[row].job; !job->idlePods.empty())
+            wastes.push_back(wasteOf({row, job, job->record.get()}, job->idlePods, snapshot.trends));
+    }
+    for (auto uid = snapshot.trends.idlePods.keyBegin(); uid != snapshot.trends.idlePods.keyEnd(); ++uid) {
+        const PodRecord *pod = snapshot.pods.records().value(*uid).get();
+        if (pod && pod->phase != PodPhase::Ended && !index.ownerOf(*pod))
+            wastes.push_back(wasteOf({.holder = pod, .node = pod->node}, {&pod, 1}, snapshot.trends));
+    }
+    return wastes;
 }
 
 Finding idleFinding(const Waste &waste, const QStringList &successors, const LoadRules &rules)
@@ -34,40 +56,48 @@ Finding idleFinding(const Waste &waste, const QStringList &successors, const Loa
     QString message = tr("%1 stayed under %2 for %3, which wasted %4 GPU-hours.")
                           .arg(held, formatPercent(rules.idlePercent),
                                formatAge(waste.span.to - waste.span.from), formatDecimal(waste.gpuHours));
+    if (!waste.job)
+        message += tr(" This pod is on the node %1, and belongs to no job.").arg(plainLine(waste.node));
     if (!successors.isEmpty())
         message += tr(" That would be room to start %1.").arg(shortList(successors));
     return {.kind = FindingKind::IdleGpus,
-            .subject = waste.job->record->qualifiedName(),
+            .subject = waste.holder->qualifiedName(),
             .message = message,
             .nextStep = tr("Ask its owner whether it is stuck, or stop it."),
             .gpus = qint64(std::ceil(waste.gpus)),
-            .since = waste.span.from};
+            .since = waste.span.from,
+            .job = waste.job ? waste.holder->uid : Uid(),
+            .node = waste.node};
 }
 
 } // namespace
 
-std::map<size_t, Finding> findIdleGpus(const std::vector<ExaminedJob> &jobs, const Snapshot &snapshot,
-                                       const Diagnosis &diagnosis, const LoadRules &rules, Timestamp now)
+IdleGpus findIdleGpus(const std::vector<ExaminedJob> &jobs, const JobIndex &index, const Diagnosis &diagnosis,
+                      const LoadRules &rules, Timestamp now)
 {
-    std::vector<Waste> wastes;
-    for (size_t row = 0; row < jobs.size(); ++row) {
-        if (jobs[row].job->idlePods.empty())
-            continue;
-        const Waste waste = wasteOf(row, *jobs[row].job, snapshot.trends);
-        if (waste.span.to - waste.span.from >= std::max<Duration>(rules.idleFor, 1ms) &&
-            now - waste.span.to <= oldestUsableSample)
-            wastes.push_back(waste);
-    }
+    const Duration longEnough = std::max<Duration>(rules.idleFor, 1ms);
+    std::vector<Waste> wastes = wastesOf(jobs, index, diagnosis.snapshot());
+    std::erase_if(wastes, [now](const Waste &one) { return now - one.span.to > oldestUsableSample; });
+    const auto isTooShort = [&](const Waste &one) { return one.span.to - one.span.from < longEnough; };
+    IdleGpus idle{.isUndecided = std::ranges::any_of(wastes, [&](const Waste &one) {
+                      return isTooShort(one) && one.span.to - one.earliestStart >= longEnough;
+                  })};
+    std::erase_if(wastes, isTooShort);
     if (wastes.empty())
-        return {};
+        return idle;
 
-    std::ranges::sort(wastes, {},
-                      [](const Waste &one) { return std::pair(-one.gpus, one.job->record->uid); });
+    std::ranges::sort(wastes, {}, [](const Waste &one) { return std::pair(-one.gpus, one.holder->uid); });
     Successors successors(diagnosis, jobs);
-    std::map<size_t, Finding> findings;
-    for (const Waste &waste : wastes)
-        findings.emplace(waste.row, idleFinding(waste, successors.takeFor(*waste.job), rules));
-    return findings;
+    for (const Waste &waste : wastes) {
+        const Finding finding =
+            idleFinding(waste, waste.job ? successors.takeFor(*waste.job) : QStringList(), rules);
+        idle.count += finding.gpus;
+        if (waste.job)
+            idle.ofJobs.emplace(waste.row, finding);
+        else
+            idle.ofOtherPods.push_back(finding);
+    }
+    return idle;
 }
 
 } // namespace batchscope

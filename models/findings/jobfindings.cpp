@@ -34,7 +34,8 @@ Finding findingOn(const Job &job, FindingKind kind, const QString &message, cons
             .message = message,
             .nextStep = nextStep,
             .gpus = job.size->gpus.value_or(0),
-            .since = job.record->created};
+            .since = job.record->created,
+            .job = job.record->uid};
 }
 
 QString describeGpusOf(const Job &job)

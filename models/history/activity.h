@@ -16,6 +16,8 @@ struct ActivityRow {
     std::optional<qint64> podsCreated;
     std::optional<qint64> servicesCreated;
     std::optional<Counts> byOperator; ///< The operator's own counts, if it reported any.
+
+    QByteArray key() const { return QStringList{context.name, resource, namespaceName}.join(u'\n').toUtf8(); }
 };
 
 /// The queries that the table is made from, within these namespaces or else all.

@@ -1,5 +1,6 @@
 #include "models/history/levels.h"
 
+#include "models/analysis/headlines.h"
 #include "models/analysis/jobs.h"
 
 namespace batchscope {
@@ -58,6 +59,31 @@ std::vector<Observation> observeObjects(const Snapshot &snapshot, const std::vec
         if (snapshot.source(key.resource).isCurrent())
             observations.push_back({metric::jobs, labels, level, double(count), span});
     }
+    return observations;
+}
+
+std::vector<Observation> observeHeadlines(const Analysis &analysis, TimeRange span)
+{
+    // They are drawn only over a whole day.
+    constexpr Duration finest = 5min;
+    std::vector observations{recording(metric::recordedAs(metric::clusterFigure), span)};
+    for (const Headline &headline : allHeadlinesOf(analysis)) {
+        if (headline.isOfCluster() && headline.amount)
+            observations.push_back({metric::clusterFigure,
+                                    {{u"figure"_s, keyOf(headline.of)}},
+                                    level,
+                                    *headline.amount,
+                                    span,
+                                    finest});
+    }
+    if (analysis.jobs.coverage == Coverage::None)
+        return observations;
+    // A cluster without jobs has no namespace to give its zero to.
+    const QMap<QString, qint64> waiting =
+        analysis.waitingJobs.isEmpty() ? QMap<QString, qint64>{{QString(), 0}} : analysis.waitingJobs;
+    for (const auto &[name, count] : waiting.asKeyValueRange())
+        observations.push_back(
+            {metric::clusterWaitingJobs, {{u"job_namespace"_s, name}}, level, double(count), span, finest});
     return observations;
 }
 

@@ -11,6 +11,8 @@ namespace batchscope {
 
 std::vector<Observation> observeObjects(const Snapshot &snapshot, const std::vector<JobRow> &jobs,
                                         TimeRange span);
+/// The Overview's figures that no other series has.
+std::vector<Observation> observeHeadlines(const Analysis &analysis, TimeRange span);
 std::vector<Observation> observePools(const std::vector<NodeRow> &nodes, TimeRange span);
 std::vector<Observation> observeNodes(const std::vector<NodeRow> &nodes, TimeRange span);
 

@@ -1,8 +1,29 @@
 #include "models/history/recorded.h"
 
 #include "models/history/database.h"
+#include "models/history/timeset.h"
 
 namespace batchscope {
+
+namespace {
+
+/// No GPU can be found idle in less time than `idleFor`, so a shorter reading says nothing about idleness.
+void dropBriefGpuReadings(std::vector<RecordedSpan> &spans, Duration idleFor)
+{
+    std::vector<TimeRange> read;
+    for (const RecordedSpan &one : spans) {
+        if (one.what == RecordedSpan::gpuUse)
+            read.push_back(one.span);
+    }
+    read = TimeSet(read, oldestUsableSample).spans();
+    std::erase_if(read, [idleFor](TimeRange span) { return span.to - span.from < idleFor; });
+    const TimeSet lasting(read);
+    std::erase_if(spans, [&](const RecordedSpan &one) {
+        return one.what == RecordedSpan::gpuUse && !lasting.meets(one.span);
+    });
+}
+
+} // namespace
 
 Trends recordedTrends(const HistoryPlace &place, double idlePercent, Timestamp now)
 {
@@ -29,6 +50,7 @@ Result<UsageRows> recordedUsage(const HistoryPlace &place, TimeRange range, Dura
             return run.stretch.span.to - run.stretch.span.from >= idleFor;
         });
     }
+    dropBriefGpuReadings(all.spans, idleFor);
     return all;
 }
 

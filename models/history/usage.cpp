@@ -1,8 +1,10 @@
 #include "models/history/usage.h"
 
 #include "models/analysis/jobs.h"
+#include "models/cluster/records.h"
 #include "models/history/queuenames.h"
 #include "models/history/recorded.h"
+#include "models/history/timeset.h"
 #include "models/support/format.h"
 
 #include <QMultiHash>
@@ -21,10 +23,13 @@ double hoursIn(TimeRange span, TimeRange period)
            toSeconds(1h);
 }
 
-bool contains(TimeRange period, std::optional<Timestamp> time)
+double hoursIn(TimeRange span, const TimeSet &times)
 {
-    return time && *time >= period.from && *time < period.to;
+    return toSeconds(times.lengthWithin(span)) / toSeconds(1h);
 }
+
+/// A change is given only where both periods are recorded for this much of their time, in percent.
+constexpr double wellRecorded = 80;
 
 using SpansByName = std::map<QString, std::vector<RecordedSpan>>;
 
@@ -66,13 +71,13 @@ struct Ledger {
     }
 };
 
-/// Calls `visit` with each item and the hours of the period that it covers and no earlier one does.
+/// Calls `visit` with each item and the part of the period that it covers and no earlier one does.
 template <typename Item, typename Visit>
 void forEachCovering(std::vector<Item> items, TimeRange period, Visit visit)
 {
     std::ranges::sort(items, {}, [](const Item &item) { return item.span.from; });
     for (const Item &item : items) {
-        visit(item, hoursIn(item.span, period));
+        visit(item, TimeRange{std::max(item.span.from, period.from), std::min(item.span.to, period.to)});
         period.from = std::max(period.from, item.span.to);
     }
 }
@@ -86,9 +91,9 @@ Covered coverageOf(const std::vector<RecordedSpan> &spans, TimeRange period)
 {
     double hours = 0;
     double sum = 0;
-    forEachCovering(spans, period, [&](const RecordedSpan &span, double more) {
-        hours += more;
-        sum += more * span.value;
+    forEachCovering(spans, period, [&](const RecordedSpan &span, TimeRange more) {
+        hours += hoursIn(more, period);
+        sum += hoursIn(more, period) * span.value;
     });
     return {100 * hours / hoursIn(period, period), hours > 0 ? sum / hours : 0};
 }
@@ -171,15 +176,6 @@ std::vector<Ledger> ledgersOf(const std::vector<ContextUsage> &contexts, TimeRan
     return ledgers;
 }
 
-QString labelIn(const QString &labels, const QString &key)
-{
-    for (const QStringView line : QStringView(labels).tokenize(u'\n')) {
-        if (line.startsWith(key) && line.sliced(key.size()).startsWith(u'='))
-            return line.sliced(key.size() + 1).toString();
-    }
-    return {};
-}
-
 /// Either may be null.
 QString groupOf(const UsageQuery &query, const Ledger &ledger, const JobRun *job, const GpuHold *hold)
 {
@@ -207,11 +203,14 @@ struct Tally {
     std::vector<double> waits;
     std::map<std::pair<const Ledger *, QString>, double> hoursByQueue;
 
-    void add(const JobRun &job, TimeRange period)
+    void add(const JobRun &job, const TimeSet &times)
     {
-        run += job.started && *job.started < period.to && job.ended >= period.from ? 1 : 0;
-        failed += job.failed && contains(period, job.ended) ? 1 : 0;
-        if (job.created && contains(period, job.started))
+        run += job.started && times.meets({job.ended ? std::min(*job.started, *job.ended) : *job.started,
+                                           job.ended.value_or(*job.started)})
+                   ? 1
+                   : 0;
+        failed += job.failed && times.contains(job.ended) ? 1 : 0;
+        if (job.created && times.contains(job.started))
             waits.push_back(std::max(toSeconds(*job.started - *job.created), 0.0));
     }
 };
@@ -246,7 +245,8 @@ UsageFigures figuresOf(Tally &tally, const std::vector<const Ledger *> &within, 
     bool knowsIdle = false;
     for (const Ledger *ledger : within) {
         const Covered objects = coverageOf(ledger->spans, RecordedSpan::objects, period);
-        const double gpuUse = coverageOf(ledger->spans, RecordedSpan::gpuUse, period).percent;
+        const auto [gpuUse, shareRead] = coverageOf(ledger->spans, RecordedSpan::gpuUse, period);
+        figures.isIdlePartial |= gpuUse < wellRecorded || shareRead < 1;
         figures.covered += objects.percent / double(within.size());
         figures.idleCovered += gpuUse / double(within.size());
         figures.isPartial |= objects.percent > 0 && objects.meanValue < 1;
@@ -271,7 +271,8 @@ struct Tallies {
     std::map<QString, Tally> byGroup;
     Tally total;
 
-    void add(const Ledger &ledger, const UsageQuery &query, TimeRange period)
+    /// Counts only what happened at those `times` of the period.
+    void add(const Ledger &ledger, const UsageQuery &query, TimeRange period, const TimeSet &times)
     {
         const auto isChosen = [&](const QString &name) {
             return query.namespaces.isEmpty() || query.namespaces.contains(name);
@@ -279,8 +280,8 @@ struct Tallies {
         for (const JobRun *job : ledger.jobs) {
             if (!isChosen(job->namespaceName) || job->ended < period.from)
                 continue;
-            total.add(*job, period);
-            byGroup[groupOf(query, ledger, job, nullptr)].add(*job, period);
+            total.add(*job, times);
+            byGroup[groupOf(query, ledger, job, nullptr)].add(*job, times);
         }
         for (const GpuHold *hold : ledger.holds) {
             const TimeRange held{std::max(hold->start, period.from),
@@ -288,12 +289,13 @@ struct Tallies {
             if (!isChosen(hold->namespaceName) || held.to <= held.from)
                 continue;
             double idle = 0;
-            forEachCovering(ledger.idle.value(hold->pod), held,
-                            [&](const IdleStretch &, double hours) { idle += hours * hold->gpus; });
+            forEachCovering(ledger.idle.value(hold->pod), held, [&](const IdleStretch &, TimeRange more) {
+                idle += hoursIn(more, times) * hold->gpus;
+            });
             const JobRun *job = ledger.jobs.value(hold->job);
             for (Tally *tally : {&total, &byGroup[groupOf(query, ledger, job, hold)]}) {
-                tally->gpuHours += hoursIn(held, period) * hold->gpus;
-                tally->hoursByQueue[{&ledger, ledger.queueOf(job)}] += hoursIn(held, period) * hold->gpus;
+                tally->gpuHours += hoursIn(held, times) * hold->gpus;
+                tally->hoursByQueue[{&ledger, ledger.queueOf(job)}] += hoursIn(held, times) * hold->gpus;
                 tally->idleHours += idle;
             }
         }
@@ -306,6 +308,66 @@ struct Tallies {
                     .hoursByQueue.try_emplace(queue);
         }
     }
+};
+
+/// The times of the period that were recorded, and whose counterparts in the period before were too.
+TimeSet recordedInBoth(const Ledger &ledger, const Period &period)
+{
+    std::vector<TimeRange> spans;
+    if (const auto found = ledger.spans.find(RecordedSpan::objects); found != ledger.spans.end())
+        std::ranges::transform(found->second, std::back_inserter(spans), &RecordedSpan::span);
+    const TimeSet recorded(spans);
+    const TimeSet before = recorded.intersected(TimeSet({period.before}));
+    return recorded.intersected(TimeSet({period.range}))
+        .intersected(before.shifted(period.range.from - period.before.from));
+}
+
+/// Both periods over like spans, so that a gap in either one is no change.
+class Comparison
+{
+public:
+    Comparison(const std::vector<Ledger> &ledgers, const UsageQuery &query) : m_period(query.period)
+    {
+        const auto [range, before] = m_period;
+        for (const Ledger &ledger : ledgers) {
+            const TimeSet alike = recordedInBoth(ledger, m_period);
+            m_percent[&ledger] = 100 * hoursIn(range, alike) / hoursIn(range, range);
+            if (alike.spans().empty())
+                continue;
+            m_now.add(ledger, query, range, alike);
+            m_before.add(ledger, query, before, alike.shifted(before.from - range.from));
+        }
+    }
+
+    /// Of a group, or with no name of the total.
+    UsageFigures changesOf(const std::optional<QString> &group, const std::vector<const Ledger *> &within)
+    {
+        double percent = 0;
+        for (const Ledger *ledger : within)
+            percent += m_percent[ledger] / double(within.size());
+        if (percent < wellRecorded)
+            return {};
+        const UsageFigures now =
+            figuresOf(group ? m_now.byGroup[*group] : m_now.total, within, m_period.range);
+        const UsageFigures before =
+            figuresOf(group ? m_before.byGroup[*group] : m_before.total, within, m_period.before);
+        UsageFigures changes;
+        for (const auto figure : {&UsageFigures::jobsRun, &UsageFigures::jobsFailed, &UsageFigures::gpuHours,
+                                  &UsageFigures::idleGpuHours, &UsageFigures::quotaPercent,
+                                  &UsageFigures::waitP50, &UsageFigures::waitP95}) {
+            if (now.*figure && before.*figure > 0)
+                changes.*figure = 100 * (*(now.*figure) / *(before.*figure) - 1);
+        }
+        if (std::min(now.idleCovered, before.idleCovered) < wellRecorded)
+            changes.idleGpuHours.reset();
+        return changes;
+    }
+
+private:
+    Period m_period;
+    std::map<const Ledger *, double> m_percent;
+    Tallies m_now;
+    Tallies m_before;
 };
 
 QString explainNoRecord(const Ledger &ledger, TimeRange period)
@@ -330,13 +392,6 @@ const QStringList &usageGroupingKeys()
     return keys;
 }
 
-std::optional<double> UsageRow::change(std::optional<double> UsageFigures::*figure) const
-{
-    return now.*figure && before.*figure > 0 && before.covered > 0
-               ? std::optional(100 * (*(now.*figure) / *(before.*figure) - 1))
-               : std::nullopt;
-}
-
 Usage Usage::of(const std::vector<ContextUsage> &contexts, const UsageQuery &query, Timestamp now)
 {
     const auto [range, before] = query.period;
@@ -347,8 +402,8 @@ Usage Usage::of(const std::vector<ContextUsage> &contexts, const UsageQuery &que
     std::vector<const Ledger *> all;
     for (const Ledger &ledger : ledgers) {
         all.push_back(&ledger);
-        current.add(ledger, query, range);
-        earlier.add(ledger, query, before);
+        current.add(ledger, query, range, TimeSet({range}));
+        earlier.add(ledger, query, before, TimeSet({before}));
         const double covered = coverageOf(ledger.spans, RecordedSpan::objects, range).percent;
         const bool isSound = covered > 0 && ledger.problem.isEmpty();
         usage.clusters.push_back(
@@ -357,7 +412,11 @@ Usage Usage::of(const std::vector<ContextUsage> &contexts, const UsageQuery &que
             current.byGroup.try_emplace(ledger.context.name);
     }
 
-    usage.total = {{}, figuresOf(current.total, all, range), figuresOf(earlier.total, all, before)};
+    Comparison comparison(ledgers, query);
+    usage.total = {{},
+                   figuresOf(current.total, all, range),
+                   figuresOf(earlier.total, all, before),
+                   comparison.changesOf(std::nullopt, all)};
     if (!usage.total.now.gpuHours) {
         const bool anyUnreadable =
             std::ranges::any_of(ledgers, [](const Ledger &one) { return !one.problem.isEmpty(); });
@@ -377,7 +436,8 @@ Usage Usage::of(const std::vector<ContextUsage> &contexts, const UsageQuery &que
         std::vector<const Ledger *> within = all;
         if (query.by == UsageGrouping::Context)
             std::erase_if(within, [&name = name](const Ledger *one) { return one->context.name != name; });
-        UsageRow row{name, figuresOf(tally, within, range), figuresOf(earlier.byGroup[name], within, before)};
+        UsageRow row{name, figuresOf(tally, within, range), figuresOf(earlier.byGroup[name], within, before),
+                     comparison.changesOf(name, within)};
         const auto isActive = [](const UsageFigures &one) {
             return one.jobsRun > 0 || one.jobsFailed > 0 || one.gpuHours > 0;
         };
@@ -414,6 +474,23 @@ QString Usage::labelOf(const UsageRow &row) const
                                                                            : plainLine(row.name);
 }
 
+Drilldown Usage::linkOf(const UsageRow &row) const
+{
+    switch (query.by) {
+    case UsageGrouping::Framework:
+        return {.framework = row.name.isEmpty() ? QString() : frameworkNameOf(row.name)};
+    case UsageGrouping::Queue:
+        // Two schedulers' queues of one name are told apart as in "default (Volcano)".
+        return {.page = Drilldown::Page::Queues,
+                .text = row.name.isEmpty() ? QString() : u"queue:"_s + row.name.section(u' ', 0, 0)};
+    case UsageGrouping::Context:
+        return {.page = Drilldown::Page::Overview, .context = row.name};
+    case UsageGrouping::Team:
+        break;
+    }
+    return Drilldown::toTeam(query.teamLabel, row.name);
+}
+
 QString Usage::describeCoverage() const
 {
     QStringList parts;
@@ -431,10 +508,12 @@ QString Usage::describeCoverage() const
 QString Usage::describeTotal() const
 {
     const UsageFigures &all = total.now;
+    const QString idle = !all.idleGpuHours ? tr("idle GPU-hours unknown")
+                         : all.isIdlePartial
+                             ? tr("at least %1 of them idle").arg(formatHours(all.idleGpuHours))
+                             : tr("%1 of them idle").arg(formatHours(all.idleGpuHours));
     return tr("In all: %1 jobs run, %2 failed · %3 GPU-hours, %4")
-        .arg(formatDecimal(all.jobsRun), formatDecimal(all.jobsFailed), formatDecimal(all.gpuHours),
-             all.idleGpuHours ? tr("%1 idle").arg(formatDecimal(all.idleGpuHours))
-                              : tr("idle hours unknown"));
+        .arg(formatDecimal(all.jobsRun), formatDecimal(all.jobsFailed), formatHours(all.gpuHours), idle);
 }
 
 } // namespace batchscope

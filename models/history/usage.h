@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/analysis/drilldown.h"
 #include "models/analysis/scope.h"
 #include "models/cluster/catalogue.h"
 #include "models/history/usagerows.h"
@@ -39,7 +40,8 @@ struct UsageFigures {
     double covered = 0;
     double idleCovered = 0;
     double quotaCovered = 0;
-    bool isPartial = false; ///< Some namespaces or kinds were not visible for some of that.
+    bool isPartial = false;     ///< Some namespaces or kinds were not visible for some of that.
+    bool isIdlePartial = false; ///< Some GPUs were not read, or not for most of the period.
 };
 
 struct UsageRow {
@@ -47,8 +49,8 @@ struct UsageRow {
     UsageFigures now;
     UsageFigures before;
 
-    /// In percent of the period before.
-    std::optional<double> change(std::optional<double> UsageFigures::*figure) const;
+    /// In percent of the period before, over the times that were recorded in both. Only its amounts are set.
+    UsageFigures changes;
 };
 
 /// Who used what over a period.
@@ -71,6 +73,8 @@ struct Usage {
     Scope scope() const;
     /// The row's name as people read it.
     QString labelOf(const UsageRow &row) const;
+    /// To what the row stands for, as it is now.
+    Drilldown linkOf(const UsageRow &row) const;
     /// "2 of 3 clusters · 82% of the period recorded".
     QString describeCoverage() const;
     QString describeTotal() const;

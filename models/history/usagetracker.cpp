@@ -86,6 +86,14 @@ bool hasLabels(const NodeRecord &node, const QMap<QString, QString> &labels)
     });
 }
 
+bool areAllHeldGpusRead(const Snapshot &snapshot)
+{
+    const QHash<QString, NodeSum> &nodes = snapshot.pods.totals().byNode;
+    return std::all_of(nodes.keyValueBegin(), nodes.keyValueEnd(), [&](const auto &node) {
+        return node.second.holders == 0 || snapshot.gpuReadings.contains(node.first);
+    });
+}
+
 /// The flavor whose quota pays for the pod's accelerators. Empty unless exactly one can be meant.
 QString flavorOf(const PodRecord &pod, const NodeRecord *node, const QueueEntry &entry,
                  const SchedulerState &scheduler)
@@ -159,7 +167,7 @@ void UsageTracker::addSpans(UsageRows &rows, Timestamp now)
         std::ranges::all_of(m_snapshot.catalogue->frameworks(), isWhole, &Framework::resourceName);
     std::map<QString, double> values{{RecordedSpan::objects, seesAll}};
     if (const Source &gpus = m_snapshot.source(sources::gpus); gpus.isCurrent())
-        values.emplace(RecordedSpan::gpuUse, gpus.state == SourceState::Ok);
+        values.emplace(RecordedSpan::gpuUse, gpus.state == SourceState::Ok && areAllHeldGpusRead(m_snapshot));
     for (const SchedulerState &scheduler : m_snapshot.schedulers) {
         for (const auto &queue : scheduler.queues.records()) {
             const QString what = RecordedSpan::quota + queue->name + u' ' + scheduler.info.id.name;

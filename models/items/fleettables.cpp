@@ -32,22 +32,22 @@ void addFigure(TableOf<UsageRow> &table, const ColumnName &name, Figure figure,
                         {},
                         tr("%1 of the period recorded\nThe period before: %2, with %3 recorded\nChange: %4")
                             .arg(formatShare(row.now.*covered), format(row.before.*figure),
-                                 formatShare(row.before.*covered), formatChange(row.change(figure)))};
+                                 formatShare(row.before.*covered), formatChange(row.changes.*figure))};
         },
         [=](const UsageRow &row) { return numberKey(row.now.*figure); });
 }
 
-void addChange(TableOf<UsageRow> &table, const QString &key, Figure figure)
+void addChange(TableOf<UsageRow> &table, const ColumnName &name, Figure figure)
 {
     table.column(
-        {key, tr("Change")}, Kind::Number, 5,
+        name, Kind::Number, 5,
         [=](const UsageRow &row) {
-            return Cell{formatChange(row.change(figure)),
+            return Cell{formatChange(row.changes.*figure),
                         {},
                         tr("From %1 in the period before, with %2 recorded")
                             .arg(formatDecimal(row.before.*figure), formatShare(row.before.covered))};
         },
-        [=](const UsageRow &row) { return numberKey(row.change(figure)); });
+        [=](const UsageRow &row) { return numberKey(row.changes.*figure); });
 }
 
 } // namespace
@@ -55,6 +55,14 @@ void addChange(TableOf<UsageRow> &table, const QString &key, Figure figure)
 Table fleetJobsTable(const std::shared_ptr<const Fleet> &fleet)
 {
     using Job = Fleet::Job;
+    const auto inItsCluster = [](const Job &row, Drilldown link) {
+        link.context = row.seenBy->context.name;
+        return link;
+    };
+    const auto linkToJob = [=](const Job &row) {
+        return inItsCluster(row,
+                            Drilldown::toJob(row.job->uid, row.job->namespaceName + u'/' + row.job->name));
+    };
     const auto matches = [](const Job &row, const RowFilter &filter) {
         return filter.words.isEmpty() ||
                hasAllWords(filter,
@@ -67,20 +75,29 @@ Table fleetJobsTable(const std::shared_ptr<const Fleet> &fleet)
                    return QByteArray(row.job->uid + '\n' + row.seenBy->context.name.toUtf8());
                },
                matches)
-        .text({u"Name"_s, tr("Name")}, 24, [](const Job &row) { return row.job->name; })
-        .text({u"Namespace"_s, tr("Namespace")}, 15, [](const Job &row) { return row.job->namespaceName; })
-        .text({u"Cluster"_s, tr("Cluster")}, 24,
+        .text({u"Name"_s, tr("Name"), tr("The job's top-level object.")}, 24,
+              [](const Job &row) { return row.job->name; })
+        .linkedTo(linkToJob)
+        .text({u"Namespace"_s, tr("Namespace"), tr("The namespace of the job's object.")}, 15,
+              [](const Job &row) { return row.job->namespaceName; })
+        .linkedTo(
+            [=](const Job &row) { return inItsCluster(row, Drilldown::toNamespace(row.job->namespaceName)); })
+        .text({u"Cluster"_s, tr("Cluster"), tr("The context through which the job was read.")}, 14,
               [](const Job &row) { return row.seenBy->context.shortName(); })
-        .text({u"Framework"_s, tr("Framework")}, 13, [](const Job &row) { return row.job->framework; })
+        .linkedTo([=](const Job &row) { return inItsCluster(row, {Drilldown::Page::Overview}); })
+        .text({u"Framework"_s, tr("Framework"), tr("The kind of the job's object.")}, 13,
+              [](const Job &row) { return row.job->framework; })
         .column(
-            {u"State"_s, tr("State")}, Kind::Text, 12,
+            {u"State"_s, tr("State"), tr("From the job, its queue and its pods.")}, Kind::Text, 12,
             [](const Job &row) { return Cell{labelOf(row.job->state), row.job->state}; },
             [](const Job &row) { return SortKey(double(row.job->state)); })
-        .count({u"GPUs asked"_s, tr("GPUs asked")}, [](const Job &row) { return row.job->gpus; })
-        .describedBy([](const Job &row) {
-            return describeArguments(row.seenBy->context.name, row.job->resource, row.job->namespaceName,
-                                     row.job->name, row.job->uid);
+        .count({u"GPUs asked"_s, tr("GPUs requested"), tr("The whole GPUs that all the job's pods request.")},
+               [](const Job &row) { return row.job->gpus; })
+        .objects([](const Job &row) {
+            return ObjectName::ofJob(row.seenBy->context.name, row.job->resource,
+                                     row.job->namespaceName + u'/' + row.job->name, row.job->uid);
         })
+        .leadingTo(linkToJob)
         .done();
 }
 
@@ -108,6 +125,7 @@ Table fleetTable(const std::shared_ptr<const Fleet> &fleet)
         .count({u"Findings"_s, tr("Findings")}, [](const Member &row) { return row.counts.findings; })
         .text({u"Jobs per framework"_s, tr("Jobs per framework")}, 30,
               [](const Member &row) { return row.counts.describeFrameworks(); })
+        .ifRoom()
         .text({u"Note"_s, tr("Note")}, 20, [](const Member &row) { return row.note(); })
         .done();
 }
@@ -120,31 +138,67 @@ Table usageTable(const std::shared_ptr<const Usage> &usage)
         [](const UsageRow &row, const RowFilter &filter) {
             return hasAllWords(filter, {row.name, frameworkNameOf(row.name)});
         });
+    const auto link = [usage](const UsageRow &row) { return usage->linkOf(row); };
+    const QString change = tr("Against the period before, over the times that were recorded in both. It is "
+                              "unknown unless those are most of the period.");
     const auto labelOf = [usage](const UsageRow &row) { return usage->labelOf(row); };
     table
         .column(
-            {u"Group"_s, tr("Group")}, Kind::Text, 13,
+            {u"Group"_s, tr("Group"), tr("What the figures of the row are added up over.")}, Kind::Text, 13,
             [labelOf](const UsageRow &row) { return Cell{labelOf(row)}; },
             [labelOf](const UsageRow &row) { return SortKey(labelOf(row)); })
+        .linkedTo(link)
+        .leadingTo(link)
         .titledFromData(usage ? capitalised(usageGroupingKeys().at(int(usage->query.by))) : tr("Group"));
-    addFigure(table, {u"Jobs run"_s, tr("Jobs run")}, &UsageFigures::jobsRun, formatDecimal);
-    addChange(table, u"Jobs run, change %"_s, &UsageFigures::jobsRun);
-    addFigure(table, {u"Failed"_s, tr("Failed")}, &UsageFigures::jobsFailed, formatDecimal);
-    addFigure(table, {u"GPU-hours"_s, tr("GPU-hours")}, &UsageFigures::gpuHours, formatDecimal);
-    addChange(table, u"GPU-hours, change %"_s, &UsageFigures::gpuHours);
-    addFigure(table, {u"Idle hours"_s, tr("Idle hours")}, &UsageFigures::idleGpuHours, formatDecimal,
-              &UsageFigures::idleCovered);
-    addFigure(table, {u"% of quota"_s, tr("Of quota")}, &UsageFigures::quotaPercent, formatPercent,
-              &UsageFigures::quotaCovered);
-    addFigure(table, {u"p50 wait (seconds)"_s, tr("p50 wait")}, &UsageFigures::waitP50, formatWait);
-    addFigure(table, {u"p95 wait (seconds)"_s, tr("p95 wait")}, &UsageFigures::waitP95, formatWait);
+    addFigure(
+        table,
+        {u"Jobs run"_s, tr("Jobs run"), tr("The jobs that ran at some time in the period, from history.")},
+        &UsageFigures::jobsRun, formatDecimal);
+    addChange(table, {u"Jobs run, change %"_s, tr("Change in jobs run"), change}, &UsageFigures::jobsRun);
+    addFigure(table,
+              {u"Failed"_s, tr("Jobs failed"), tr("The jobs that failed in the period, from history.")},
+              &UsageFigures::jobsFailed, formatDecimal);
+    addFigure(table,
+              {u"GPU-hours"_s, tr("GPU-hours"),
+               tr("The GPUs that pods held, times the hours for which they held them, from history.")},
+              &UsageFigures::gpuHours, formatHours);
+    addChange(table, {u"GPU-hours, change %"_s, tr("Change in GPU-hours"), change}, &UsageFigures::gpuHours);
+    addFigure(table,
+              {u"Idle hours"_s, tr("Idle GPU-hours"),
+               tr("The GPU-hours in which a pod left all its GPUs idle, from the recorded readings of DCGM "
+                  "exporter.")},
+              &UsageFigures::idleGpuHours, formatHours, &UsageFigures::idleCovered);
+    addFigure(table,
+              {u"% of quota"_s, tr("Share of quota used"),
+               tr("The GPU-hours, in percent of what the nominal quota of their queues offered.")},
+              &UsageFigures::quotaPercent, formatPercent, &UsageFigures::quotaCovered);
+    addFigure(
+        table,
+        {u"p50 wait (seconds)"_s, tr("Median wait"),
+         tr("Half of the jobs that started in the period waited at most this long for their first pod.")},
+        &UsageFigures::waitP50, formatWait);
+    table.ifRoom();
+    addFigure(
+        table,
+        {u"p95 wait (seconds)"_s, tr("p95 wait"),
+         tr("Of the jobs that started in the period, 95% waited at most this long for their first pod.")},
+        &UsageFigures::waitP95, formatWait);
     const auto addCoverage = [&](const ColumnName &name, double UsageFigures::*covered) {
-        table.column(
-            name, Kind::Number, 5, [=](const UsageRow &row) { return Cell{formatShare(row.now.*covered)}; },
-            [=](const UsageRow &row) { return SortKey(row.now.*covered); });
+        table
+            .column(
+                name, Kind::Number, 5,
+                [=](const UsageRow &row) { return Cell{formatShare(row.now.*covered)}; },
+                [=](const UsageRow &row) { return SortKey(row.now.*covered); })
+            .ifRoom();
     };
-    addCoverage({u"Recorded %"_s, tr("Recorded")}, &UsageFigures::covered);
-    addCoverage({u"Idle read %"_s, tr("Idle read")}, &UsageFigures::idleCovered);
+    addCoverage(
+        {u"Recorded %"_s, tr("Period recorded"),
+         tr("How much of the period Batchscope recorded. Jobs that came and went in the rest are missing.")},
+        &UsageFigures::covered);
+    addCoverage({u"Idle read %"_s, tr("GPU use recorded"),
+                 tr("For how much of the period the GPUs' utilization was recorded. Idle time in the rest is "
+                    "missing.")},
+                &UsageFigures::idleCovered);
     return table.done();
 }
 

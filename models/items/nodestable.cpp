@@ -16,6 +16,11 @@ bool matchesWord(const NodeRow &node, const QString &word)
         return node.ready == false;
     if (word == u"is:cordoned")
         return node.cordoned;
+    if (word == u"is:held")
+        return node.gpu.requested > 0;
+    if (word == u"is:free" || word == u"is:unavailable")
+        return node.takesPods == (word == u"is:free") && !node.isVirtual && node.wholeGpus().requested &&
+               node.wholeGpus().requested < node.wholeGpus().allocatable;
     if (word == u"is:closed")
         return node.isClosed();
     if (word == u"is:tainted")
@@ -69,8 +74,9 @@ Cell gpuCell(const NodeRow &node)
     const Gauge &gauge = hasGpus ? node.gpu : shown.gauge;
     const std::array notes{QString(), tr(" shared"), tr(" MIG")};
     const bool hasMore = node.usesDra || node.devices.size() > 1;
-    return {u"%1 / %2%3%4"_s.arg(formatDecimal(gauge.requested), formatDecimal(gauge.allocatable),
-                                 notes.at(size_t(shown.kind)), hasMore ? u" +"_s : QString()),
+    return {tr("%1 of %2%3%4")
+                .arg(formatDecimal(gauge.requested), formatDecimal(gauge.allocatable),
+                     notes.at(size_t(shown.kind)), hasMore ? u" +"_s : QString()),
             {},
             lines.join(u'\n')};
 }
@@ -97,36 +103,52 @@ void addGauge(TableOf<NodeRow> &table, const ColumnName &resource, Gauge NodeRow
             [=](const NodeRow &node) { return numberKey(value(node)); });
     };
     const QString unit = gauge == &NodeRow::cpu ? u"cores"_s : u"bytes"_s;
-    add({u"%1 used (%2)"_s.arg(resource.key, unit), tr("%1 used").arg(resource.title)}, 9, &Gauge::used,
-        false);
-    add({u"%1 %"_s.arg(resource.key), tr("%1 %").arg(resource.title)}, 4, &Gauge::used, true);
-    add({u"%1 requested %"_s.arg(resource.key), tr("Asked")}, 4, &Gauge::requested, true);
+    add({u"%1 used (%2)"_s.arg(resource.key, unit), tr("%1 used").arg(resource.title),
+         tr("What the node uses now, from metrics.k8s.io or node-exporter.")},
+        4, &Gauge::used, false);
+    table.ifRoom();
+    add({u"%1 %"_s.arg(resource.key), tr("%1 used %").arg(resource.title),
+         tr("What the node uses now, in percent of allocatable, as kubectl top gives it.")},
+        4, &Gauge::used, true);
+    add({u"%1 requested %"_s.arg(resource.key), tr("%1 requested %").arg(resource.title),
+         tr("What the node's pods request, in percent of allocatable, as kubectl describe gives it.")},
+        4, &Gauge::requested, true);
+    table.ifRoom();
 }
 
 TableOf<NodeRow> nodeColumns(const Provenance &from, const SharedRows<NodeRow> &nodes)
 {
     TableOf<NodeRow> table(
-        nodes, [](const NodeRow &node) { return node.uid; },
+        nodes, [](const NodeRow &node) { return node.name.toUtf8(); },
         [](const NodeRow &node, const RowFilter &filter) {
             return std::ranges::all_of(filter.words, std::bind_front(matchesWord, std::cref(node)));
         });
-    table.text({u"Name"_s, tr("Name")}, 11, [](const NodeRow &node) { return node.name; })
-        .text({u"Pool"_s, tr("Pool")}, 7, [](const NodeRow &node) { return node.pool; })
-        .column({u"Status"_s, tr("Status")}, Kind::Text, 13, statusCell,
-                [](const NodeRow &node) { return SortKey(node.condition()); })
-        .column({u"Load"_s, tr("Load")}, Kind::Text, 8, loadCell,
-                [](const NodeRow &node) { return numberKey(node.load); });
+    table
+        .text({u"Name"_s, tr("Name"), tr("The node's name.")}, 18,
+              [](const NodeRow &node) { return node.name; })
+        .text(
+            {u"Pool"_s, tr("Pool"), tr("The node's pool, from the label that its cloud or autoscaler sets.")},
+            7, [](const NodeRow &node) { return node.pool; })
+        .ifRoom()
+        .column(
+            {u"Status"_s, tr("Status"), tr("From the node's Ready condition, its cordon and its taints.")},
+            Kind::Text, 9, statusCell, [](const NodeRow &node) { return SortKey(node.condition()); })
+        .column({u"Load"_s, tr("Load"),
+                 tr("Hot or cold, by the CPU and memory in use over the last 10 minutes.")},
+                Kind::Text, 8, loadCell, [](const NodeRow &node) { return numberKey(node.load); });
     addGauge(table, {u"CPU"_s, tr("CPU")}, &NodeRow::cpu,
              [](double cores) { return tr("%1 cores").arg(formatDecimal(cores)); });
     addGauge(table, {u"Memory"_s, tr("Memory")}, &NodeRow::memory, formatBytes);
     return table
-        .describedBy([context = from.context.name](const NodeRow &node) {
-            return describeArguments(context, u"node"_s, {}, node.name);
+        .objects([context = from.context.name](const NodeRow &node) {
+            return ObjectName{context, sources::nodes, {}, node.name};
         })
-        .column({u"GPUs held"_s, tr("GPUs held")}, Kind::Number, 11, gpuCell,
-                [](const NodeRow &node) { return numberKey(node.gpu.requested); })
+        .column({u"GPUs held"_s, tr("GPUs held"),
+                 tr("The GPUs that the node's pods request, of those that it offers.")},
+                Kind::Number, 6, gpuCell, [](const NodeRow &node) { return numberKey(node.gpu.requested); })
         .column(
-            {u"GPU %"_s, tr("GPU %")}, Kind::Number, 4,
+            {u"GPU %"_s, tr("GPU use"), tr("The mean utilization of the node's GPUs, from DCGM exporter.")},
+            Kind::Number, 4,
             [](const NodeRow &node) {
                 return Cell{node.hasDevices() ? formatPercent(node.gpuUtilization) : QString()};
             },
@@ -145,11 +167,13 @@ Table nodesPageTable(const Provenance &from, const SharedRows<NodeRow> &nodes)
 
     return nodeColumns(from, nodes)
         .column(
-            {u"Metric"_s, tr("Metric")}, Kind::Number, 12,
-            [](const NodeRow &node) { return Cell{formatDecimal(node.metric)}; },
+            {u"Metric"_s, tr("Metric"), tr("The custom metric that you chose, from custom.metrics.k8s.io.")},
+            Kind::Number, 12, [](const NodeRow &node) { return Cell{formatDecimal(node.metric)}; },
             [](const NodeRow &node) { return numberKey(node.metric); })
         .titledFromData(plainLine(from.settings.nodeMetric.section(u'/', 1)))
-        .text({u"Closed by"_s, tr("Closed by")}, 9,
+        .text({u"Closed by"_s, tr("Closed by"),
+               tr("The scheduler's load-aware plugins that would refuse the node new pods.")},
+              9,
               [](const NodeRow &node) { return node.closedBy ? node.closedBy->join(u", ") : unknownMark(); })
         .titledFromData(std::ranges::any_of(nodes, &NodeRow::isClosed) ? tr("Closed by") : QString())
         .done();

@@ -65,44 +65,62 @@ Table adoptionTable(const Adoption &adoption)
 
 Table activityTable(const SharedRows<ActivityRow> &rows)
 {
-    TableOf<ActivityRow> table(
-        rows,
-        [](const ActivityRow &row) {
-            return QStringList{row.context.name, row.resource, row.namespaceName}.join(u'\n').toUtf8();
-        },
-        everyRow);
+    TableOf<ActivityRow> table(rows, std::mem_fn(&ActivityRow::key), everyRow);
     table
-        .text({u"Framework"_s, tr("Framework")}, 12,
+        .text({u"Framework"_s, tr("Framework"), tr("The kind of the jobs' objects.")}, 12,
               [](const ActivityRow &row) { return frameworkNameOf(row.resource); })
-        .text({u"Namespace"_s, tr("Namespace")}, 13,
-              [](const ActivityRow &row) { return row.namespaceName; });
+        .linkedTo(
+            [](const ActivityRow &row) { return Drilldown{.framework = frameworkNameOf(row.resource)}; })
+        .text({u"Namespace"_s, tr("Namespace"), tr("The namespace of the jobs' objects.")}, 13,
+              [](const ActivityRow &row) { return row.namespaceName; })
+        .linkedTo([](const ActivityRow &row) { return Drilldown::toNamespace(row.namespaceName); });
     for (size_t i = 0; const QString &event : jobEventNames()) {
         const QString name = capitalised(event);
-        table.count({name, name}, [i](const ActivityRow &row) { return row.jobs.at(i); })
-            .count({name + u", as the operator reports"_s, tr("operator")}, [i](const ActivityRow &row) {
-                return row.byOperator ? row.byOperator->at(i) : std::nullopt;
-            });
+        table
+            .count(
+                {name, name,
+                 tr("The jobs with this event in the time range, from history's record of the job objects.")},
+                [i](const ActivityRow &row) { return row.jobs.at(i); })
+            .count(
+                {name + u", as the operator reports"_s, tr("Operator: %1").arg(event),
+                 tr("The same event, by the counter of the job's operator. Such counters miss some events, "
+                    "and count others twice.")},
+                [i](const ActivityRow &row) {
+                    return row.byOperator ? row.byOperator->at(i) : std::nullopt;
+                });
         ++i;
     }
     return table
-        .count({u"Pods created"_s, tr("Pods")}, [](const ActivityRow &row) { return row.podsCreated; })
-        .count({u"Services created"_s, tr("Services")},
+        .count({u"Pods created"_s, tr("Pods created"), tr("The pods that these jobs created, from history.")},
+               [](const ActivityRow &row) { return row.podsCreated; })
+        .count({u"Services created"_s, tr("Services created"),
+                tr("The services that these jobs created, from history.")},
                [](const ActivityRow &row) { return row.servicesCreated; })
-        .text({u"Context"_s, tr("Context")}, 20, [](const ActivityRow &row) { return row.context.name; })
+        .text({u"Context"_s, tr("Context"), tr("The context that recorded them.")}, 20,
+              [](const ActivityRow &row) { return row.context.name; })
         .done();
 }
 
 Table eventsTable(const SharedRows<ObjectEvent> &events)
 {
+    const auto link = [](const ObjectEvent &one) {
+        return one.objects == u"jobs"
+                   ? std::optional(Drilldown::toJob(one.uid, one.namespaceName + u'/' + one.name))
+                   : std::nullopt;
+    };
     return TableOf<ObjectEvent>(
                events,
                [](const ObjectEvent &one) {
                    return QByteArray(one.uid + ' ' + QByteArray::number(one.ordinal));
                },
                everyRow)
-        .text({u"Name"_s, tr("Name")}, 30, [](const ObjectEvent &one) { return one.name; })
+        .text({u"Name"_s, tr("Name"), tr("The object's name.")}, 30,
+              [](const ObjectEvent &one) { return one.name; })
+        .linkedTo(link)
+        .leadingTo(link)
         .column(
-            {u"Time"_s, tr("Time")}, Column::Kind::Text, 26,
+            {u"Time"_s, tr("Time"), tr("When it happened, by the object's own time where it has one.")},
+            Column::Kind::Text, 26,
             [](const ObjectEvent &one) { return Cell{formatTime(one.at), {}, {}, one.at}; },
             [](const ObjectEvent &one) { return SortKey(double(one.at.time_since_epoch().count())); })
         .done();

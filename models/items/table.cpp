@@ -104,4 +104,18 @@ ArrangedRows arrangeRows(const Table &table, const RowFilter &filter, RowOrder o
     return matching;
 }
 
+QStringList longestTexts(const Table &table, const std::vector<size_t> &rows)
+{
+    constexpr size_t sampled = 120;
+    QStringList longest(std::ssize(table.columns));
+    for (size_t i = 0; i < rows.size(); i += 1 + rows.size() / sampled) {
+        for (qsizetype column = 0; column < longest.size(); ++column) {
+            if (const QString text = table.columns[size_t(column)].cell(rows[i]).text;
+                text.size() > longest[column].size())
+                longest[column] = text;
+        }
+    }
+    return longest;
+}
+
 } // namespace batchscope

@@ -23,22 +23,10 @@ inline bool hasAllWords(const RowFilter &filter, std::initializer_list<QStringVi
     return std::ranges::all_of(filter.words, [&](const QString &word) { return hasWord(word, fields); });
 }
 
-/// `uid` tells a pod group, which is no object, from a Pod.
-inline QStringList describeArguments(const QString &context, const QString &resource,
-                                     const QString &namespaceName, const QString &name, const Uid &uid = {})
-{
-    QStringList words{u"--context="_s + context};
-    if (!namespaceName.isEmpty())
-        words.append(u"--namespace="_s + namespaceName);
-    words.append(u"describe"_s);
-    return uid.startsWith("group ")
-               ? words << resource << u"--selector=kueue.x-k8s.io/pod-group-name="_s + name
-               : words << resource + u'/' + name;
-}
-
 struct ColumnName {
     QString key;   ///< Becomes `Column::key`. Changing it breaks users' files and stored columns.
     QString title; ///< Free to change.
+    QString meaning;
 };
 
 /// The name of a column that counts the jobs in that state.
@@ -65,8 +53,8 @@ public:
     template <typename MakeCell, typename MakeKey>
     TableOf &column(const ColumnName &name, Column::Kind kind, int width, MakeCell cell, MakeKey sortKey)
     {
-        m_table.columns.push_back(
-            {name.title, kind, width, ofRow(std::move(cell)), ofRow(std::move(sortKey)), name.key});
+        m_table.columns.push_back({name.title, kind, width, ofRow(std::move(cell)), ofRow(std::move(sortKey)),
+                                   name.key, std::nullopt, name.meaning});
         return *this;
     }
 
@@ -82,8 +70,7 @@ public:
     TableOf &count(const ColumnName &name, const Get &get)
     {
         return column(
-            name, Column::Kind::Number, int(name.title.size()),
-            [get](const Row &row) { return Cell{formatCount(get(row))}; },
+            name, Column::Kind::Number, 3, [get](const Row &row) { return Cell{formatCount(get(row))}; },
             [get](const Row &row) { return numberKey(get(row)); });
     }
 
@@ -100,9 +87,44 @@ public:
     }
 
     template <typename Get>
-    TableOf &describedBy(Get arguments)
+    TableOf &objects(Get name)
     {
-        m_table.kubectlArguments = ofRow(std::move(arguments));
+        m_table.object = ofRow(std::move(name));
+        return *this;
+    }
+
+    /// Says where each row leads.
+    template <typename Get>
+    TableOf &leadingTo(Get link)
+    {
+        m_table.link = ofRow(std::move(link));
+        return *this;
+    }
+
+    /// Makes the cells of the last column links.
+    template <typename Get>
+    TableOf &linkedTo(Get link)
+    {
+        m_table.columns.back().link = ofRow(std::move(link));
+        return *this;
+    }
+
+    template <typename Get>
+    TableOf &explainedBy(Get explain)
+    {
+        m_table.columns.back().explain = ofRow(std::move(explain));
+        return *this;
+    }
+
+    /// These two let the last column give way to the others.
+    TableOf &ifRoom()
+    {
+        m_table.columns.back().shown = Column::Shown::IfRoom;
+        return *this;
+    }
+    TableOf &onRequest()
+    {
+        m_table.columns.back().shown = Column::Shown::OnRequest;
         return *this;
     }
 
@@ -150,5 +172,13 @@ private:
 };
 
 inline constexpr auto everyRow = [](const auto & /*row*/, const RowFilter & /*filter*/) { return true; };
+
+/// What follows "field:" in a word of a filter. Nothing for any other word.
+inline std::optional<QStringView> valueOfField(QStringView word, QStringView field)
+{
+    return word.startsWith(field) && word.sliced(field.size()).startsWith(u':')
+               ? std::optional(word.sliced(field.size() + 1))
+               : std::nullopt;
+}
 
 } // namespace batchscope

@@ -53,7 +53,9 @@ void TableModel::rearrange()
         return;
     m_working = true;
     const auto work = [table = m_latest, filter = m_filter, order = m_order, shown = m_shown] {
-        auto next = releasedInBackground(Arrangement{arrangeRows(*table, filter, order), table});
+        Arrangement arranged{arrangeRows(*table, filter, order), table};
+        arranged.longest = longestTexts(*table, arranged.rows);
+        auto next = releasedInBackground(std::move(arranged));
         return Update{next, RowDiff::between(shown->keys, next->keys)};
     };
     runInBackground(QThreadPool::globalInstance(), this, work, [this, base = m_shown](const Update &update) {
@@ -126,11 +128,32 @@ QByteArray TableModel::key(int row) const
     return arrangement->keys[position];
 }
 
-QStringList TableModel::kubectlArguments(int row) const
+std::optional<ObjectName> TableModel::object(int row) const
 {
     const auto [arrangement, position] = locate(row);
     const Table &table = *arrangement->table;
-    return table.kubectlArguments ? table.kubectlArguments(arrangement->rows[position]) : QStringList();
+    return table.object ? std::optional(table.object(arrangement->rows[position])) : std::nullopt;
+}
+
+std::optional<Drilldown> TableModel::linkOfRow(int row) const
+{
+    const auto [arrangement, position] = locate(row);
+    const Table &table = *arrangement->table;
+    return table.link ? table.link(arrangement->rows[position]) : std::nullopt;
+}
+
+std::optional<Drilldown> TableModel::link(const QModelIndex &index) const
+{
+    const auto [arrangement, position] = locate(index.row());
+    const Column &column = arrangement->table->columns[size_t(index.column())];
+    return column.link ? column.link(arrangement->rows[position]) : std::nullopt;
+}
+
+QString TableModel::tooltip(const QModelIndex &index) const
+{
+    const auto [arrangement, position] = locate(index.row());
+    const Column &column = arrangement->table->columns[size_t(index.column())];
+    return column.explain ? column.explain(arrangement->rows[position]) : cell(index).exact;
 }
 
 int TableModel::rowOf(const QByteArray &key) const
@@ -172,6 +195,8 @@ QVariant TableModel::headerData(int section, Qt::Orientation orientation, int ro
     const Column &column = table().columns[size_t(section)];
     if (role == Qt::DisplayRole)
         return column.shownTitle();
+    if (role == Qt::AccessibleDescriptionRole)
+        return column.meaning;
     return role == Qt::TextAlignmentRole ? alignmentOf(column) : QVariant();
 }
 

@@ -26,9 +26,16 @@ public:
 
     Cell cell(const QModelIndex &index) const;
     QByteArray key(int row) const;
-    QStringList kubectlArguments(int row) const;
+    std::optional<ObjectName> object(int row) const;
+    std::optional<Drilldown> linkOfRow(int row) const;
+    std::optional<Drilldown> link(const QModelIndex &index) const;
+    QString tooltip(const QModelIndex &index) const;
+    /// As `longestTexts` gives them. Empty while there are no rows.
+    const QStringList &longest() const { return m_shown->longest; }
     /// The table whose rows are shown now.
     const Table &table() const { return *m_shown->table; }
+    /// Whether those rows are of the latest table, filter and order.
+    bool isCurrent() const { return m_latest && !m_working && !m_outdated; }
     /// -1 if it is not shown.
     int rowOf(const QByteArray &key) const;
     /// The rows as they are filtered and sorted now.
@@ -49,6 +56,7 @@ private:
     using TablePtr = std::shared_ptr<const Table>;
     struct Arrangement : ArrangedRows {
         TablePtr table;
+        QStringList longest;
     };
     using ArrangementPtr = std::shared_ptr<const Arrangement>;
     struct Update {

@@ -1,6 +1,5 @@
 #include "models/items/tables.h"
 
-#include "models/admission/wording.h"
 #include "models/fleet/adoption.h"
 #include "models/items/tablebuilder.h"
 
@@ -8,44 +7,6 @@ namespace batchscope {
 namespace {
 
 using Kind = Column::Kind;
-
-bool jobMatches(const JobRow &job, const RowFilter &filter)
-{
-    const JobRecord &record = *job.record;
-    if ((filter.framework && filter.framework != record.framework) ||
-        (filter.state && filter.state != job.state) || (filter.reason && filter.reason != job.reason()))
-        return false;
-    return std::ranges::all_of(filter.words, [&](const QString &word) {
-        const qsizetype colon = word.indexOf(u':');
-        if (colon < 0)
-            return hasWord(word, {record.name, record.namespaceName, record.framework->name, job.queue,
-                                  keyOf(job.state)}) ||
-                   (word.contains(u'/') && hasWord(word, {record.qualifiedName()}));
-        const QStringView field = QStringView(word).first(colon);
-        const QStringView value = QStringView(word).sliced(colon + 1);
-        if (field == u"is")
-            return std::ranges::any_of(job.findings,
-                                       [&](const Finding &finding) { return keyOf(finding.kind) == value; });
-        if (field == u"reason")
-            return job.reason() && keyOf(*job.reason()) == value;
-        if (field == u"scheduler")
-            return value.compare(job.scheduler.name, Qt::CaseInsensitive) == 0;
-        return value == (field == u"namespace" ? record.namespaceName
-                         : field == u"queue"   ? job.queue
-                                               : record.runtime);
-    });
-}
-
-Cell waitingCell(const JobRow &job)
-{
-    return job.waiting ? Cell{keyOf(job.waiting->stage), {}, describe(*job.waiting)} : Cell();
-}
-
-Cell reasonCell(const JobRow &job)
-{
-    const std::optional<ReasonCode> reason = job.reason();
-    return reason ? Cell{labelOf(*reason), {}, describe(*job.waiting)} : Cell();
-}
 
 Cell sourceAgeCell(Timestamp now, const Source &source)
 {
@@ -56,42 +17,6 @@ Cell sourceAgeCell(Timestamp now, const Source &source)
 
 } // namespace
 
-Table jobsTable(const Provenance &from, const SharedRows<JobRow> &jobs)
-{
-    return TableOf<JobRow>(
-               jobs, [](const JobRow &job) { return job.record->uid; }, jobMatches)
-        .text({u"Name"_s, tr("Name")}, 16, [](const JobRow &job) { return job.record->name; })
-        .text({u"Namespace"_s, tr("Namespace")}, 13,
-              [](const JobRow &job) { return job.record->namespaceName; })
-        .text({u"Framework"_s, tr("Framework")}, 11,
-              [](const JobRow &job) { return job.record->framework->name; })
-        .column(
-            {u"State"_s, tr("State")}, Kind::Text, 11,
-            [](const JobRow &job) { return Cell{labelOf(job.state), job.state}; },
-            [](const JobRow &job) { return SortKey(double(job.state)); })
-        .column(
-            {u"Waits at"_s, tr("Waits at")}, Kind::Text, 14, waitingCell,
-            [](const JobRow &job) { return job.waiting ? SortKey(double(job.waiting->stage)) : SortKey(); })
-        .text({u"Queue"_s, tr("Queue")}, 10, [](const JobRow &job) { return job.queue; })
-        .column(
-            {u"Kueue"_s, tr("Kueue")}, Kind::Text, 4,
-            [](const JobRow &job) { return Cell{formatYesNo(job.managed)}; },
-            [](const JobRow &job) { return numberKey(job.managed); })
-        .count({u"GPUs asked"_s, tr("GPUs asked")}, [](const JobRow &job) { return job.gpusAsked; })
-        .count({u"GPUs held"_s, tr("GPUs held")}, [](const JobRow &job) { return job.gpusHeld; })
-        .age({u"Created"_s, tr("Age")}, from.at, [](const JobRow &job) { return job.record->created; })
-        .column({u"Reason"_s, tr("Reason")}, Kind::Text, 18, reasonCell,
-                [](const JobRow &job) { return job.reason() ? SortKey(double(*job.reason())) : SortKey(); })
-        .describedBy([context = from.context.name](const JobRow &job) {
-            const JobRecord &record = *job.record;
-            return describeArguments(context, record.framework->resourceName(), record.namespaceName,
-                                     record.name, record.uid);
-        })
-        .keepingAlive(from.catalogue)
-        .fetchingRecordsAhead()
-        .done();
-}
-
 Table sourcesTable(const Provenance &from)
 {
     return TableOf<Source>(
@@ -99,21 +24,25 @@ Table sourcesTable(const Provenance &from)
                [](const Source &source, const RowFilter &filter) {
                    return hasAllWords(filter, {source.name, source.purpose, labelOf(source.state)});
                })
-        .text({u"Source"_s, tr("Source")}, 31, [](const Source &source) { return source.name; })
+        .text({u"Source"_s, tr("Source"), tr("One thing that Batchscope reads.")}, 20,
+              [](const Source &source) { return source.name; })
         .column(
-            {u"State"_s, tr("State")}, Kind::Text, 14,
+            {u"State"_s, tr("State"), tr("How the last attempt to read it went.")}, Kind::Text, 14,
             [](const Source &source) { return Cell{labelOf(source.state), source.state}; },
             [](const Source &source) {
                 // Trouble first, and what is merely not installed last.
                 return SortKey(source.hasFailed() ? -double(source.state) : double(source.state));
             })
-        .column({u"Age"_s, tr("Age")}, Kind::Number, 6, std::bind_front(sourceAgeCell, from.at),
+        .column({u"Age"_s, tr("Age"), tr("The time since it was last read. A watched source is live.")},
+                Kind::Number, 6, std::bind_front(sourceAgeCell, from.at),
                 [now = from.at](const Source &source) {
                     const Duration age = now - source.readAt.value_or(now);
                     return source.coverage == Coverage::None ? SortKey() : SortKey(toSeconds(age));
                 })
-        .text({u"Gives"_s, tr("Gives")}, 31, [](const Source &source) { return source.purpose; })
-        .text({u"Detail"_s, tr("Detail")}, 24, [](const Source &source) { return source.detail; })
+        .text({u"Gives"_s, tr("Gives"), tr("What would be missing without it.")}, 20,
+              [](const Source &source) { return source.purpose; })
+        .text({u"Detail"_s, tr("Detail"), tr("What the source or the server said.")}, 24,
+              [](const Source &source) { return source.detail; })
         .done();
 }
 
@@ -128,6 +57,8 @@ Table frameworksTable(const Provenance &from, const SharedRows<FrameworkRow> &fr
         table.count(columnNameOf(state), [state](const FrameworkRow &row) {
             return row.jobs ? std::optional((*row.jobs)[state]) : std::nullopt;
         });
+        if (state == JobState::Suspended || state == JobState::Restarting || state == JobState::Unknown)
+            table.ifRoom();
     }
     return table.keepingAlive(from.catalogue)
         .count({u"GPUs held"_s, tr("GPUs held")}, [](const FrameworkRow &row) { return row.gpusHeld; })
@@ -135,6 +66,11 @@ Table frameworksTable(const Provenance &from, const SharedRows<FrameworkRow> &fr
 }
 
 namespace {
+
+std::optional<Drilldown> linkToJobs(const IntegrationRow &row)
+{
+    return row.framework ? std::optional(Drilldown{.framework = row.framework->name}) : std::nullopt;
+}
 
 TableOf<IntegrationRow> integrationColumns(const Provenance &from,
                                            const SharedRows<IntegrationRow> &integrations)
@@ -145,14 +81,20 @@ TableOf<IntegrationRow> integrationColumns(const Provenance &from,
             return hasAllWords(filter, {row.name, row.label()});
         });
     return table.keepingAlive(from.catalogue)
-        .text({u"Integration"_s, tr("Integration")}, 30, [](const IntegrationRow &row) { return row.name; })
-        .text({u"Enabled"_s, tr("Enabled")}, 8,
+        .text({u"Integration"_s, tr("Integration"), tr("Its name in Kueue's configuration.")}, 20,
+              [](const IntegrationRow &row) { return row.name; })
+        .linkedTo(linkToJobs)
+        .leadingTo(linkToJobs)
+        .text({u"Enabled"_s, tr("Enabled"), tr("Whether Kueue's configuration lists it.")}, 8,
               [](const IntegrationRow &row) { return formatYesNo(row.enabled); })
-        .text({u"Installed"_s, tr("Installed")}, 8,
+        .text({u"Installed"_s, tr("Installed"), tr("Whether the API server serves its kind of job.")}, 8,
               [](const IntegrationRow &row) { return formatYesNo(row.installed); })
-        .count({u"Managed"_s, tr("Managed")}, [](const IntegrationRow &row) { return row.managedJobs; })
-        .count({u"Unmanaged"_s, tr("Unmanaged")}, [](const IntegrationRow &row) { return row.unmanagedJobs; })
-        .count({u"Bypassing"_s, tr("Bypassing")},
+        .count({u"Managed"_s, tr("Managed jobs"), tr("The jobs that exist now and have a Workload.")},
+               [](const IntegrationRow &row) { return row.managedJobs; })
+        .count({u"Unmanaged"_s, tr("Unmanaged jobs"), tr("The jobs that exist now and have no Workload.")},
+               [](const IntegrationRow &row) { return row.unmanagedJobs; })
+        .count({u"Bypassing"_s, tr("Bypassing the queue"),
+                tr("The unmanaged jobs that ask for GPUs which no quota counts.")},
                [](const IntegrationRow &row) { return row.bypassingJobs; });
 }
 
@@ -175,15 +117,24 @@ Table integrationsPageTable(const Provenance &from, const SharedRows<Integration
         };
     };
     return integrationColumns(from, integrations)
-        .count({u"Created in range"_s, tr("Created in period")}, created(nullptr))
-        .text({u"Training Operator"_s, tr("Training Operator")}, 17,
+        .count({u"Created in range"_s, tr("Created in period"),
+                tr("The jobs that were created in the chosen period, from history.")},
+               created(nullptr))
+        .text({u"Training Operator"_s, tr("Run by Training Operator"),
+               tr("Whether the Training Operator's --enable-scheme flags let it run this kind.")},
+              4,
               [](const IntegrationRow &row) {
-                  return !row.runByOperator   ? QString()
-                         : *row.runByOperator ? tr("scheme on")
-                                              : tr("scheme off");
+                  return row.runByOperator && row.installed == true ? formatYesNo(row.runByOperator)
+                                                                    : QString();
               })
-        .count({u"Managed in range"_s, tr("Managed in period")}, created(&JobTally::managed))
-        .count({u"Unmanaged in range"_s, tr("Unmanaged in period")}, created(&JobTally::unmanaged))
+        .count({u"Managed in range"_s, tr("Managed in period"),
+                tr("The managed jobs that were created in the chosen period, from history.")},
+               created(&JobTally::managed))
+        .onRequest()
+        .count({u"Unmanaged in range"_s, tr("Unmanaged in period"),
+                tr("The unmanaged jobs that were created in the chosen period, from history.")},
+               created(&JobTally::unmanaged))
+        .onRequest()
         .done();
 }
 

@@ -15,15 +15,16 @@ struct ActivityRow;
 struct Adoption;
 struct Fleet;
 struct ObjectEvent;
+struct Rebalance;
 struct Usage;
 
-/// Besides text, its filter knows namespace:, queue:, runtime: and is:FINDING.
+/// docs/window.md lists the words that the filters of these tables know.
 Table jobsTable(const Provenance &from, const SharedRows<JobRow> &jobs);
-/// Besides text, its filter knows LABEL=VALUE, pool:, is:hot, is:cold, is:not-ready, is:cordoned, is:closed
-/// and is:tainted.
+
 Table nodesTable(const Provenance &from, const SharedRows<NodeRow> &nodes);
 /// With the chosen custom metric, and the plugins that close each node.
 Table nodesPageTable(const Provenance &from, const SharedRows<NodeRow> &nodes);
+Table movesTable(const Rebalance &preview);
 Table sourcesTable(const Provenance &from);
 Table frameworksTable(const Provenance &from, const SharedRows<FrameworkRow> &frameworks);
 Table integrationsTable(const Provenance &from, const SharedRows<IntegrationRow> &integrations);
@@ -31,11 +32,13 @@ Table integrationsTable(const Provenance &from, const SharedRows<IntegrationRow>
 Table integrationsPageTable(const Provenance &from, const SharedRows<IntegrationRow> &integrations,
                             const std::shared_ptr<const Adoption> &adoption);
 Table countersTable(const SharedRows<OperatorCounter> &counters);
-Table queuesTable(const SharedRows<QueueRow> &queues);
-/// Besides text, its filter knows queue: and scheduler:.
+Table queuesTable(const Provenance &from, const SharedRows<QueueRow> &queues);
+bool queueMatches(const QueueRow &queue, const RowFilter &filter);
+Table cohortsTable(const Provenance &from, const SharedRows<CohortRow> &cohorts);
 Table queueMembersTable(const Provenance &from, const SharedRows<QueueMember> &members);
+QString labelOf(QueueMember::Role role);
 Table flavorsTable(const SharedRows<FlavorRow> &flavors);
-Table findingsTable(const SharedRows<Finding> &findings);
+Table findingsTable(const Provenance &from, const SharedRows<Finding> &findings);
 Table fleetTable(const std::shared_ptr<const Fleet> &fleet);
 Table fleetJobsTable(const std::shared_ptr<const Fleet> &fleet);
 Table usageTable(const std::shared_ptr<const Usage> &usage);

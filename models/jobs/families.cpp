@@ -84,6 +84,7 @@ void Families::addPodJobs(const RecentlyDeleted &deleted)
             if (pod->phase != PodPhase::Ended && !pod->node.isEmpty()) {
                 family.gpusOfPods += pod->requests.gpus();
                 family.holders += pod->devices ? 1 : 0;
+                family.nodes.append(pod->node);
             }
             family.hasLivePod |= pod->phase != PodPhase::Ended;
             family.hasUnreadablePod |= !pod->problem.isEmpty();
@@ -214,6 +215,8 @@ void Families::gatherPodsAndChildren()
             top->hasUnreadablePod |= sum.unreadable > 0;
             top->gpusOfPods += sum.gpusHeld;
             top->holders += sum.holders;
+            // Most jobs have one lineage, whose list they share.
+            top->nodes = top->nodes.isEmpty() ? sum.nodes : top->nodes + sum.nodes;
         }
     }
     const QList<const PodRecord *> waiting = m_snapshot.pods.totals().waiting.values();

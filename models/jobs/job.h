@@ -21,6 +21,7 @@ struct Job {
     /// From its own object, or else from its children, its runtime or its entry. Never null in a JobIndex.
     const JobSize *size = nullptr;
     std::optional<qint64> gpusHeld;
+    QStringList nodes; ///< That of each of its pods that has one and has not ended.
     /// The most telling one of each scheduler that has any, in the order in which a job meets them.
     QVarLengthArray<const QueueEntry *, 2> entries;
     /// Of a job that the job manager has admitted in part, the next part that waits.

@@ -1,5 +1,7 @@
 #include "models/kubeconfig/writer.h"
 
+#include "models/support/yamlwriter.h"
+
 #include <QJsonArray>
 
 #include <yaml-cpp/emitter.h>
@@ -35,33 +37,6 @@ QJsonObject toEntry(const ExecPlugin &plugin)
     setIfAny(entry, u"installHint", plugin.installHint);
     setIfAny(entry, u"provideClusterInfo", plugin.provideClusterInfo);
     return entry;
-}
-
-void emitYaml(YAML::Emitter &out, const QJsonValue &value)
-{
-    if (value.isObject()) {
-        const QJsonObject object = value.toObject();
-        out << YAML::BeginMap;
-        for (auto member = object.begin(); member != object.end(); ++member) {
-            out << YAML::Key << member.key().toStdString() << YAML::Value;
-            emitYaml(out, member.value());
-        }
-        out << YAML::EndMap;
-    } else if (value.isArray()) {
-        out << YAML::BeginSeq;
-        for (const auto &item : value.toArray())
-            emitYaml(out, item);
-        out << YAML::EndSeq;
-    } else if (value.isString()) {
-        // Quoted, or a context called "no" or "123" would change its type.
-        out << YAML::DoubleQuoted << value.toString().toStdString();
-    } else if (value.isBool()) {
-        out << value.toBool();
-    } else if (value.isDouble()) {
-        out << value.toDouble();
-    } else {
-        out << YAML::Null;
-    }
 }
 
 } // namespace
@@ -124,14 +99,12 @@ QByteArray toKubeconfig(const std::vector<Context> &contexts, const QString &cur
         links.append(named(u"context"_s, link));
     }
 
-    YAML::Emitter out;
-    emitYaml(out, QJsonObject{{u"apiVersion"_s, u"v1"_s},
+    return toYaml(QJsonObject{{u"apiVersion"_s, u"v1"_s},
                               {u"kind"_s, u"Config"_s},
                               {u"current-context"_s, current},
                               {u"clusters"_s, clusters},
                               {u"users"_s, users},
                               {u"contexts"_s, links}});
-    return QByteArray(out.c_str()) + '\n';
 }
 
 } // namespace batchscope

@@ -42,6 +42,7 @@ public:
 
     void listEvents(const EventQuery &query,
                     const std::function<void(const std::vector<ObjectEvent> &)> &done);
+    const ReaderSet &readers() const { return m_readers; }
     Lookups &lookups() { return m_lookups; }
 
 signals:

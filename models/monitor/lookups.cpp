@@ -1,6 +1,7 @@
 #include "models/monitor/lookups.h"
 
 #include "models/nodes/nodeload.h"
+#include "models/readers/manifest.h"
 #include "models/readers/nodemetricspoller.h"
 #include "models/support/limits.h"
 
@@ -33,6 +34,21 @@ void Lookups::describeJob(const Uid &job, const Done<JobDetail> &done)
                          : list.error().message;
             done(*detail);
         }});
+}
+
+void Lookups::readManifest(const Result<Resource> &resource, const ObjectName &object,
+                           const Done<Result<QString>> &done)
+{
+    if (!resource || m_link.status().state != LinkState::Live) {
+        done(fail(resource ? m_link.status().message : resource.error().message));
+        return;
+    }
+    m_manifest = m_environment.client.send(manifestRequest(*resource, object),
+                                           {[=](const Result<ApiResponse> &response) {
+                                               done(response.and_then([&](const ApiResponse &answer) {
+                                                   return manifestIn(answer, *resource, object);
+                                               }));
+                                           }});
 }
 
 std::unique_ptr<PacedGets> Lookups::fetchUsage(const QStringList &nodes, const Done<PodUsage> &done)
@@ -94,8 +110,9 @@ void Lookups::previewRebalance(const LoadRules &rules, const Done<Rebalance> &do
     for (const NodeRow *node : nodesToRelieve(nodes))
         hot.append(node->name);
     m_previewUsage = fetchUsage(hot, [this, thresholds, done](const PodUsage &usage) {
-        done(batchscope::previewRebalance(
-            m_snapshot, nodeLoads(m_snapshot, thresholds, m_environment.clock()), thresholds, usage));
+        done(batchscope::previewRebalance(m_snapshot,
+                                          nodeLoads(m_snapshot, thresholds, m_environment.clock()),
+                                          thresholds, usage, m_environment.clock()));
     });
 }
 

@@ -3,7 +3,9 @@
 #include "models/analysis/jobdetail.h"
 #include "models/api/link.h"
 #include "models/api/pacedgets.h"
+#include "models/api/resource.h"
 #include "models/api/watcher.h"
+#include "models/cluster/objectname.h"
 #include "models/cluster/snapshot.h"
 #include "models/nodes/nodedetail.h"
 #include "models/nodes/rebalance.h"
@@ -11,7 +13,7 @@
 
 namespace batchscope {
 
-/// What is fetched only when the operator asks: a job's events, and pods' usage.
+/// What is fetched only when the operator asks: a job's events, pods' usage, and an object's YAML.
 /// A question replaces the last of its kind, whose answer then never comes.
 class Lookups
 {
@@ -22,6 +24,8 @@ public:
     Lookups(const ReadEnvironment &environment, const Snapshot &snapshot, const Link &link);
 
     void describeJob(const Uid &job, const Done<JobDetail> &done);
+    void readManifest(const Result<Resource> &resource, const ObjectName &object,
+                      const Done<Result<QString>> &done);
     void describeNode(const QString &node, const Done<NodeDetail> &done);
     void previewRebalance(const LoadRules &rules, const Done<Rebalance> &done);
 
@@ -32,6 +36,7 @@ private:
     const Snapshot &m_snapshot;
     const Link &m_link;
     std::unique_ptr<ApiCall> m_events;
+    std::unique_ptr<ApiCall> m_manifest;
     std::unique_ptr<PacedGets> m_nodeUsage;
     std::unique_ptr<PacedGets> m_previewUsage;
 };

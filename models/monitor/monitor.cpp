@@ -145,6 +145,14 @@ QFuture<NodeDetail> Monitor::describeNode(const QString &node)
         [this, node](const auto &done) { m_collector->lookups().describeNode(node, done); });
 }
 
+QFuture<Result<QString>> Monitor::readManifest(const ObjectName &object)
+{
+    return askCollector<Result<QString>>([this, object](const auto &done) {
+        m_collector->lookups().readManifest(m_collector->readers().resourceNamed(object.resource), object,
+                                            done);
+    });
+}
+
 QFuture<Rebalance> Monitor::previewRebalance(const LoadRules &rules)
 {
     return askCollector<Rebalance>(

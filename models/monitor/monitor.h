@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/analysis/jobdetail.h"
+#include "models/cluster/objectname.h"
 #include "models/monitor/monitoroptions.h"
 #include "models/nodes/nodedetail.h"
 #include "models/nodes/rebalance.h"
@@ -46,6 +47,7 @@ public:
     QFuture<std::vector<ObjectEvent>> listEvents(const EventQuery &query);
     QFuture<JobDetail> describeJob(const Uid &job);
     QFuture<NodeDetail> describeNode(const QString &node);
+    QFuture<Result<QString>> readManifest(const ObjectName &object);
     QFuture<Rebalance> previewRebalance(const LoadRules &rules);
 
 signals:

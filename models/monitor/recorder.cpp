@@ -95,6 +95,8 @@ void Recorder::observeLevels(TimeRange span)
         observe(observeObjects(m_snapshot, m_latest->jobs.rows.all(), span));
     else
         observe(observeObjects(m_snapshot, rowsOf(JobIndex(m_snapshot)), span));
+    if (m_latest && m_latest->isSettled() && !m_latest->link.isDown())
+        observe(observeHeadlines(*m_latest, span));
     if (!m_snapshot.source(sources::nodes).isCurrent())
         return;
     const std::vector<NodeRow> nodes = nodeLoads(m_snapshot, {}, span.to).rows.all();

@@ -55,6 +55,9 @@ void takeGpuReadings(Snapshot &snapshot, QHash<QString, NodeGpus> readings)
         if (!gpus.devices.empty())
             tieToPods(gpus.devices, holders);
         const NodeRecord *node = snapshot.nodes.totals().byName.value(name);
+        const bool isFirstLook =
+            gpus.takenAt - std::exchange(snapshot.trends.gpusJudgedAt[name], gpus.takenAt) >
+            oldestUsableSample;
 
         for (const PodRecord *pod : std::as_const(holders)) {
             const JobRecord *job = jobs.outermostOf(pod->uid);
@@ -70,10 +73,14 @@ void takeGpuReadings(Snapshot &snapshot, QHash<QString, NodeGpus> readings)
             const double held = wholeGpusOf(*pod, node);
             if (count > 0)
                 idle.insert(pod->uid, {{goesOn ? last.span.from : gpus.takenAt, gpus.takenAt},
-                                       held > 0 ? held : double(count)});
+                                       held > 0 ? held : double(count),
+                                       goesOn ? last.mayBeOlder : isFirstLook});
         }
         snapshot.gpuReadings.insert(name, std::make_shared<const NodeGpus>(std::move(gpus)));
     }
+    snapshot.trends.gpusJudgedAt.removeIf([&](QHash<QString, Timestamp>::iterator entry) {
+        return !snapshot.gpuReadings.contains(entry.key());
+    });
     idle.removeIf([&](QHash<Uid, IdleStretch>::iterator entry) {
         return !snapshot.pods.records().contains(entry.key());
     });
@@ -81,8 +88,10 @@ void takeGpuReadings(Snapshot &snapshot, QHash<QString, NodeGpus> readings)
 
 void setIdleThreshold(Snapshot &snapshot, double percent)
 {
-    if (percent < snapshot.idlePercent)
+    if (percent < snapshot.idlePercent) {
         snapshot.trends.idlePods.clear();
+        snapshot.trends.gpusJudgedAt.clear();
+    }
     snapshot.idlePercent = percent;
 }
 

@@ -43,7 +43,8 @@ NodeDetail detailOfNode(const Snapshot &snapshot, const QString &node, const Pod
              job ? job->qualifiedName() : QString(),
              {pod->requests.cpu().approximately(), pod->requests.memory().approximately()},
              wholeGpusOf(*pod, snapshot.nodes.totals().byName.value(node)),
-             usage.of(*pod)});
+             usage.of(*pod),
+             jobs.ownerOf(*pod) ? jobs.ownerOf(*pod)->record->uid : Uid()});
     }
     std::ranges::sort(detail.residents, {}, [](const NodeDetail::Resident &one) {
         return std::pair(one.usage ? -one.usage->cores : 1, one.pod);

@@ -23,6 +23,7 @@ struct NodeDetail {
         LoadWindow::Load asked;
         double gpus = 0; ///< In whole GPUs.
         std::optional<LoadWindow::Load> usage;
+        Uid jobUid; ///< Empty where its owner is no job, such as a Deployment without a queue.
     };
 
     std::vector<Resident> residents; ///< The busiest first.

@@ -170,6 +170,7 @@ NodeTotals sumNodes(const Listing<NodeRow> &nodes)
         return totals;
     totals.gpu = {0, 0};
     double free = 0;
+    double unavailable = 0;
     std::map<std::pair<DeviceKind, QString>, Gauge> devices;
     for (const NodeRow &node : nodes.rows) {
         if (node.isVirtual)
@@ -181,17 +182,21 @@ NodeTotals sumNodes(const Listing<NodeRow> &nodes)
         for (const DeviceGauge &one : node.devices)
             addOffered(devices.try_emplace({one.kind, one.resource}, Gauge{0, 0}).first->second, one.gauge);
         const Gauge gpus = node.wholeGpus();
+        totals.unreadGpuNodes += node.gpu.requested > 0 && !node.gpuUtilization ? 1 : 0;
         if (!(gpus.allocatable > 0))
             continue;
         addOffered(totals.gpu, gpus);
+        addSampled(totals.readGpus, {.allocatable = gpus.requested, .used = gpus.used});
         for (const DeviceGauge &one : node.devices) {
-            if (node.takesPods && one.kind == DeviceKind::Whole)
-                free += std::max(one.gauge.allocatable.value_or(0) - one.gauge.requested.value_or(0), 0.0);
+            if (one.kind == DeviceKind::Whole)
+                (node.takesPods ? free : unavailable) +=
+                    std::max(one.gauge.allocatable.value_or(0) - one.gauge.requested.value_or(0), 0.0);
         }
     }
     for (const auto &[key, gauge] : devices)
         totals.devices.push_back({key.second, key.first, gauge});
     totals.freeGpus = totals.gpu.requested ? std::optional(free) : std::nullopt;
+    totals.unavailableGpus = totals.gpu.requested ? std::optional(unavailable) : std::nullopt;
     return totals;
 }
 

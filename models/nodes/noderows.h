@@ -96,6 +96,11 @@ struct NodeTotals {
     bool usesDra = false; ///< So `gpu` and `devices` are partial.
     /// Whole GPUs that no pod holds, on nodes that take pods.
     std::optional<double> freeGpus;
+    /// Whole GPUs that no pod holds, on the other nodes. With the held and the free ones, they are all.
+    std::optional<double> unavailableGpus;
+    /// Over the nodes that have a reading: the whole GPUs that are held, and their utilization added up.
+    Gauge readGpus;
+    qsizetype unreadGpuNodes = 0; ///< Pods hold GPUs there, and there is no reading.
 };
 
 } // namespace batchscope

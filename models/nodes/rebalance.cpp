@@ -1,6 +1,9 @@
 #include "models/nodes/rebalance.h"
 
+#include "models/cluster/accelerators.h"
+#include "models/jobs/jobindex.h"
 #include "models/nodes/nodespace.h"
+#include "models/support/format.h"
 #include "models/support/limits.h"
 
 #include <algorithm>
@@ -47,15 +50,26 @@ struct Candidate {
     bool isMeasured;
 };
 
+/// A job of several pods ends or restarts as a whole when it loses one, and one without a retry fails.
+bool survivesLoss(const PodRecord &pod, const JobIndex &jobs)
+{
+    const Job *job = jobs.ownerOf(pod);
+    const Framework *kind = pod.lineage.owner.framework;
+    if (!job)
+        return !kind || kind->onlyWhenManaged;
+    return job->record->uid == pod.lineage.owner.uid && job->record->framework->builtIn &&
+           job->activePods == 1 && job->record->mayRestart;
+}
+
 /// The lowest priority first, as schedulers evict, and then whatever relieves the node most.
-std::vector<Candidate> candidatesOn(const Host &host, const Snapshot &snapshot, const PodUsage &usage,
-                                    bool byCpu)
+std::vector<Candidate> candidatesOn(const Host &host, const Snapshot &snapshot, const JobIndex &jobs,
+                                    const PodUsage &usage, bool byCpu)
 {
     std::vector<Candidate> candidates;
     for (const PodRecord *pod : snapshot.pods.totals().on(host.row->name).residents) {
         const std::optional<Load> used = usage.of(*pod);
         const Load asked{pod->requests.cpu().approximately(), pod->requests.memory().approximately()};
-        if (pod->placement)
+        if (pod->placement && survivesLoss(*pod, jobs))
             candidates.push_back({pod, used.value_or(asked), used.has_value()});
     }
     std::ranges::sort(candidates, {}, [byCpu](const Candidate &one) {
@@ -83,7 +97,8 @@ QHash<QString, QSet<QString>> domainsClosedTo(const PodRecord &pod, const Snapsh
     return closed;
 }
 
-/// The one that would be coolest with the pod. A pod without GPUs takes a node with GPUs last.
+/// The one that would be coolest with the pod. A pod without GPUs never goes to a node with GPUs, whose cores
+/// its GPU jobs need.
 Host *bestHostFor(const Candidate &move, std::vector<Host> &hosts, CpuAndMemory limit, const NodeSpace &space,
                   const Snapshot &snapshot)
 {
@@ -94,11 +109,12 @@ Host *bestHostFor(const Candidate &move, std::vector<Host> &hosts, CpuAndMemory 
         });
     };
     Host *best = nullptr;
-    std::pair<bool, double> bestRank;
+    double bestRank = 0;
     for (Host &host : hosts) {
         const CpuAndMemory after = host.percentWith(move.load);
-        const std::pair rank(!move.pod->devices && host.row->hasDevices(), std::max(after.cpu, after.memory));
-        if ((!best || rank < bestRank) && !isAbove(after, limit) &&
+        const double rank = std::max(after.cpu, after.memory);
+        if ((!best || rank < bestRank) && (move.pod->devices || !host.row->hasDevices()) &&
+            !isAbove(after, limit) &&
             space.accepts(host.row->name, {1, move.pod->requests, move.pod->placement}) &&
             !isClosed(*host.row)) {
             best = &host;
@@ -108,7 +124,36 @@ Host *bestHostFor(const Candidate &move, std::vector<Host> &hosts, CpuAndMemory 
     return best;
 }
 
+Rebalance::Move moveOf(const Candidate &candidate, const Job *job, const Snapshot &snapshot, Timestamp now)
+{
+    const PodRecord &pod = *candidate.pod;
+    Rebalance::Move move{.pod = pod.qualifiedName(),
+                         .from = pod.node,
+                         .load = candidate.load,
+                         .isMeasured = candidate.isMeasured,
+                         .gpus = wholeGpusOf(pod, snapshot.nodes.totals().byName.value(pod.node))};
+    if (job) {
+        move.jobUid = job->record->uid;
+        move.job = job->record->qualifiedName();
+        move.lostWork = pod.started ? std::optional(now - *pod.started) : std::nullopt;
+    }
+    return move;
+}
+
 } // namespace
+
+QString Rebalance::Move::describeCost() const
+{
+    if (jobUid.isEmpty())
+        return tr("It belongs to no job, so it only restarts.");
+    if (!lostWork)
+        return tr("Its job uses a retry, and loses all work since its last checkpoint.");
+    const QString time =
+        gpus > 0 ? tr("%1 (%2 GPU-hours)")
+                       .arg(formatAge(*lostWork), formatDecimal(gpus * toSeconds(*lostWork) / toSeconds(1h)))
+                 : formatAge(*lostWork);
+    return tr("Its job uses a retry, and loses up to %1 of work.").arg(time);
+}
 
 std::vector<const NodeRow *> nodesToRelieve(const Listing<NodeRow> &nodes)
 {
@@ -125,7 +170,7 @@ std::vector<const NodeRow *> nodesToRelieve(const Listing<NodeRow> &nodes)
 }
 
 Rebalance previewRebalance(const Snapshot &snapshot, const Listing<NodeRow> &nodes,
-                           const LoadThresholds &thresholds, const PodUsage &usage)
+                           const LoadThresholds &thresholds, const PodUsage &usage, Timestamp at)
 {
     Rebalance preview{.thresholds = thresholds};
     if (snapshot.source(sources::pods).coverageOf({}) != Coverage::All)
@@ -148,11 +193,12 @@ Rebalance previewRebalance(const Snapshot &snapshot, const Listing<NodeRow> &nod
             hosts.emplace_back(node);
     }
     NodeSpace space(snapshot);
+    const JobIndex jobs(snapshot);
 
     for (const NodeRow *node : nodesToRelieve(nodes)) {
         Host hot(*node);
         const CpuAndMemory before = hot.percentWith();
-        for (const Candidate &move : candidatesOn(hot, snapshot, usage, before.cpu > limit.cpu)) {
+        for (const Candidate &move : candidatesOn(hot, snapshot, jobs, usage, before.cpu > limit.cpu)) {
             const CpuAndMemory now = hot.percentWith();
             const CpuAndMemory without = hot.percentWith({-move.load.cores, -move.load.bytes});
             // A restart is not worth less than a point of load.
@@ -165,11 +211,8 @@ Rebalance previewRebalance(const Snapshot &snapshot, const Listing<NodeRow> &nod
             space.take(host->row->name, move.pod->requests);
             hot.load = {std::max(hot.load.cores - move.load.cores, 0.0),
                         std::max(hot.load.bytes - move.load.bytes, 0.0)};
-            preview.moves.push_back({.pod = move.pod->qualifiedName(),
-                                     .from = node->name,
-                                     .to = host->row->name,
-                                     .load = move.load,
-                                     .isMeasured = move.isMeasured});
+            preview.moves.emplace_back(moveOf(move, jobs.ownerOf(*move.pod), snapshot, at)).to =
+                host->row->name;
         }
         preview.shifts.push_back(
             {node->name, before, hot.percentWith(), true, isAbove(hot.percentWith(), limit)});

@@ -17,7 +17,14 @@ struct Rebalance {
         QString from;
         QString to;
         LoadWindow::Load load;
-        bool isMeasured = true; ///< Else its requests stand in for its usage.
+        bool isMeasured = true;           ///< Else its requests stand in for its usage.
+        Uid jobUid;                       ///< Empty for a pod of no job, which has no progress to lose.
+        QString job;                      ///< As namespace/name.
+        std::optional<Duration> lostWork; ///< How long the job's pod has run.
+        double gpus = 0;
+
+        /// A sentence on the work that the move would throw away.
+        QString describeCost() const;
     };
     struct Shift {
         QString node;
@@ -37,6 +44,6 @@ struct Rebalance {
 std::vector<const NodeRow *> nodesToRelieve(const Listing<NodeRow> &nodes);
 
 Rebalance previewRebalance(const Snapshot &snapshot, const Listing<NodeRow> &nodes,
-                           const LoadThresholds &thresholds, const PodUsage &usage);
+                           const LoadThresholds &thresholds, const PodUsage &usage, Timestamp at);
 
 } // namespace batchscope

@@ -18,6 +18,8 @@ public:
     /// What discovery says of the resource. Until this is called, the feed is loading.
     void locate(const Result<Resource> &resource);
     std::optional<bool> isInstalled() const;
+    /// Empty until discovery has told it.
+    const std::optional<Result<Resource>> &resource() const { return m_resource; }
 
     void pause(const Error &reason, std::optional<Timestamp> lastContact) override;
     void resume() override;

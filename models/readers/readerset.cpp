@@ -30,6 +30,16 @@ Feed &ReaderSet::addFeed(const WantedResource &wanted, Feed::SinkFactory makeSin
     return feed;
 }
 
+Result<Resource> ReaderSet::resourceNamed(const QString &name) const
+{
+    for (const SourceReader *reader : m_readers) {
+        if (const auto *feed = qobject_cast<const Feed *>(reader);
+            feed && feed->resource() && feed->source().name == name)
+            return *feed->resource();
+    }
+    return fail(tr("It is not known yet where the server keeps %1.").arg(name));
+}
+
 void ReaderSet::locate(const Result<Discovery> &discovery)
 {
     for (const auto &[feed, wanted] : m_discoveredFeeds) {

@@ -52,6 +52,8 @@ public:
     void enlist(SourceReader &reader);
     const std::vector<SourceReader *> &all() const { return m_readers; }
 
+    /// Where a resource that a feed reads is served, by a name such as "jobs.batch".
+    Result<Resource> resourceNamed(const QString &name) const;
     /// Tells each feed where its resource is served, and then emits `discovered`.
     void locate(const Result<Discovery> &discovery);
 

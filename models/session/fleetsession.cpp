@@ -168,6 +168,14 @@ void FleetSession::combine()
     };
     runInBackground(QThreadPool::globalInstance(), this, work, [this](const FleetPtr &fleet) {
         m_isCombining = false;
+        // The summary of the open context is kept too, for when the operator leaves that context.
+        for (const Fleet::Member &member : fleet->clusters) {
+            for (const SummaryPtr &summary : member.summaries) {
+                if (const SummaryPtr kept = m_summaries.value(summary->context.name);
+                    !kept || kept->at < summary->at)
+                    m_summaries.insert(summary->context.name, summary);
+            }
+        }
         emit fleetChanged(fleet);
     });
 }

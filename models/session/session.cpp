@@ -301,6 +301,11 @@ QFuture<JobDetail> Session::describeJob(const Uid &job)
     return m_monitor ? m_monitor->describeJob(job) : QFuture<JobDetail>();
 }
 
+QFuture<Result<QString>> Session::readManifest(const ObjectName &object)
+{
+    return m_monitor ? m_monitor->readManifest(object) : QFuture<Result<QString>>();
+}
+
 QFuture<NodeDetail> Session::describeNode(const QString &node)
 {
     return m_monitor ? m_monitor->describeNode(node) : QFuture<NodeDetail>();

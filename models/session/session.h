@@ -63,6 +63,7 @@ public:
     void reloadAndOpen(Match isWanted);
     QFuture<JobDetail> describeJob(const Uid &job);
     QFuture<NodeDetail> describeNode(const QString &node);
+    QFuture<Result<QString>> readManifest(const ObjectName &object);
     QFuture<Rebalance> previewRebalance();
     /// Cancelled while no context is open.
     QFuture<SeriesSet> query(const SeriesQuery &query, TimeRange range);

@@ -51,6 +51,14 @@ QString formatDecimal(std::optional<double> value)
     return value ? formatDecimal(*value) : unknownMark();
 }
 
+QString formatHours(std::optional<double> hours)
+{
+    if (!hours)
+        return unknownMark();
+    return *hours > 0 && *hours < 0.05 ? tr("under %1").arg(formatDecimal(0.1))
+                                       : formatDecimal(std::round(*hours * 10) / 10);
+}
+
 QString formatBytes(double bytes)
 {
     constexpr std::array units{"B"_L1, "KiB"_L1, "MiB"_L1, "GiB"_L1, "TiB"_L1, "PiB"_L1, "EiB"_L1};

@@ -21,6 +21,8 @@ QString countOf(qint64 count, const char *one, const char *many);
 /// "0.25", "90.7", "1,280".
 QString formatDecimal(double value);
 QString formatDecimal(std::optional<double> value);
+/// "0.5", "under 0.1", "1,280".
+QString formatHours(std::optional<double> hours);
 QString formatBytes(double bytes);
 /// Truncated, as kubectl top prints it.
 QString formatPercent(std::optional<double> percent);

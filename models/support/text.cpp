@@ -78,6 +78,13 @@ QString capitalised(const QString &text)
     return text.left(1).toUpper() + text.mid(1);
 }
 
+bool endsInName(QStringView text)
+{
+    constexpr qsizetype longestWord = 20;
+    const qsizetype space = text.lastIndexOf(u' ');
+    return space < 0 || text.size() - space > longestWord;
+}
+
 QString shortList(const QStringList &names, qsizetype shown)
 {
     if (names.size() <= shown)

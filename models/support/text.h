@@ -27,6 +27,9 @@ QString redacted(QString text, const QStringList &secrets);
 
 QString capitalised(const QString &text);
 
+/// Whether it is a name, or a phrase that ends in a long one. Names differ at their ends, so such a text is
+/// cut in its middle.
+bool endsInName(QStringView text);
 /// "a, b, c and 4 more".
 QString shortList(const QStringList &names, qsizetype shown = 3);
 

@@ -34,7 +34,7 @@ Chart chartOfPin(const Pin &pin)
     const std::optional<Chart> found = !canBePinned(pin) ? std::nullopt
                                        : overTime        ? chartOverTime(*overTime)
                                                          : builtInChartOf(pin);
-    Chart chart = found.value_or(Chart{.id = u"missing"_s, .title = pin.chart});
+    Chart chart = found.value_or(Chart{.id = u"missing"_s, .title = pin.chart, .showsPresent = false});
     chart.title = titleOf(pin, chart);
     // A board is of one context, whatever its charts could span.
     if (chart.subject == Chart::Subject::Period)
@@ -77,7 +77,8 @@ Chart chartOfBoard(const Board &board)
                 return FigurePtr(std::make_shared<BoardFigure>(scope, id, board.name, std::move(panels)));
             });
     };
-    return {id, Chart::Subject::ClusterOverTime, load, board.name};
+    return {id, Chart::Subject::ClusterOverTime, load, board.name,
+            std::ranges::any_of(board.pins, [](const Pin &pin) { return chartOfPin(pin).showsPresent; })};
 }
 
 std::vector<Chart> chartsOfPins(const Board &board)

@@ -44,6 +44,8 @@ struct Chart {
     /// The result is cancelled if the source cannot give the data.
     std::function<QFuture<FigurePtr>(ChartSource &)> load;
     QString title;
+    /// Whether it is of the present, or has such a part, whatever period is asked for.
+    bool showsPresent = subject == Subject::Cluster || subject == Subject::Fleet;
 
     bool spansClusters() const { return subject == Subject::Fleet || subject == Subject::Period; }
 };

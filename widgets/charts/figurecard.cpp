@@ -4,8 +4,10 @@
 #include "widgets/charts/picturestyle.h"
 #include "widgets/kit/controls.h"
 
+#include <QDialog>
 #include <QHBoxLayout>
 #include <QMenu>
+#include <QPushButton>
 #include <QToolButton>
 
 namespace batchscope {
@@ -14,7 +16,9 @@ FigureCard::FigureCard(const Figure &blank)
     : m_view(new FigureView(blank)),
       m_title(new ElidedLabel("heading")),
       m_subtitle(new ElidedLabel("muted")),
-      m_controls(new QHBoxLayout)
+      m_controls(new QHBoxLayout),
+      m_belowTitle(new QHBoxLayout),
+      m_showAll(makeToolButton(tr("Show all")))
 {
     setObjectName(blank.id() + u"-card"_s);
     setProperty("role", u"card"_s);
@@ -41,19 +45,23 @@ FigureCard::FigureCard(const Figure &blank)
 
     auto *header = new QHBoxLayout;
     header->addWidget(m_title, 1);
-    m_controls->setSpacing(0);
+    m_controls->setSpacing(4);
+    header->setSpacing(6);
     header->addLayout(m_controls);
-    header->addSpacing(8);
+    header->addWidget(m_showAll);
     header->addWidget(exportButton);
 
     auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins(16, 10, 12, 8);
+    layout->setContentsMargins(16, 9, 12, 6);
     layout->setSpacing(0);
     layout->addLayout(header);
-    layout->addWidget(m_subtitle);
-    layout->addSpacing(8);
+    m_belowTitle->setSpacing(8);
+    m_belowTitle->addWidget(m_subtitle, 1);
+    layout->addLayout(m_belowTitle);
+    layout->addSpacing(6);
     layout->addWidget(m_view, 1);
-    connect(m_view, &FigureView::drilled, this, &FigureCard::drilled);
+    m_showAll->hide();
+    connect(m_showAll, &QToolButton::clicked, this, &FigureCard::showAllRows);
 }
 
 void FigureCard::setFigure(FigurePtr figure)
@@ -61,14 +69,53 @@ void FigureCard::setFigure(FigurePtr figure)
     m_figure = std::move(figure);
     if (m_figure) {
         m_title->setText(m_figure->title());
-        m_subtitle->setText(m_statesPeriod && m_figure->period() ? m_figure->datedSubtitle()
-                                                                 : m_figure->subtitle());
+        const QString own =
+            m_figure->period() ? m_figure->datedSubtitle() : tr("Now · %1").arg(m_figure->subtitle());
+        m_subtitle->setText(m_statesPeriod ? own : m_figure->subtitle());
+        for (QLabel *label : {m_title, m_subtitle})
+            label->setAccessibleDescription(m_figure->basis());
     } else {
         m_subtitle->clear();
     }
     m_view->setAccessibleDescription(m_subtitle->text());
     m_view->setFigure(m_figure);
     m_pin->setEnabled(m_figure && canBePinned(m_figure->asPin()));
+    offerAllRows();
+}
+
+void FigureCard::resizeEvent(QResizeEvent *event)
+{
+    QFrame::resizeEvent(event);
+    offerAllRows();
+}
+
+void FigureCard::offerAllRows()
+{
+    m_showAll->setVisible(m_figure &&
+                          m_figure->heightForAllRows() * fontInfo().pixelSize() / figureTextPixels >
+                              m_view->height());
+}
+
+void FigureCard::showAllRows()
+{
+    auto *dialog = new QDialog(this);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setWindowTitle(tr("%1, as of %2").arg(m_figure->title(), m_figure->describeTime()));
+    dialog->resize(window()->size() * 0.86);
+    auto *card = new FigureCard(*m_figure);
+    card->forbidPinning();
+    card->setFigure(m_figure);
+    // Rows of their least height are hard to read.
+    card->setMinimumHeight(card->sizeFor({0, m_figure->heightForAllRows() * 1.35}).height());
+    connect(card, &FigureCard::exported, this, &FigureCard::exported);
+    auto *close = new QPushButton(tr("Close"));
+    connect(close, &QPushButton::clicked, dialog, &QDialog::reject);
+    auto *inScroll = new QVBoxLayout;
+    inScroll->addWidget(card);
+    auto *layout = new QVBoxLayout(dialog);
+    layout->addWidget(makeScrolling(inScroll), 1);
+    layout->addWidget(close, 0, Qt::AlignRight);
+    dialog->open();
 }
 
 QSize FigureCard::sizeFor(QSizeF area) const
@@ -86,6 +133,12 @@ void FigureCard::forbidPinning()
 void FigureCard::addControl(QWidget *control)
 {
     m_controls->addWidget(control);
+}
+
+void FigureCard::addBelowTitle(QWidget *control)
+{
+    control->setProperty("role", u"compact"_s);
+    m_belowTitle->insertWidget(0, control);
 }
 
 void FigureCard::save(const QString &format)

@@ -6,6 +6,7 @@
 
 class QHBoxLayout;
 class QLabel;
+class QToolButton;
 
 namespace batchscope {
 
@@ -21,20 +22,23 @@ public:
     /// Null empties the card.
     void setFigure(FigurePtr figure);
     void addControl(QWidget *control);
+    /// For a card that is too narrow to have it beside the title.
+    void addBelowTitle(QWidget *control);
     /// The size at which its figure has that much room.
     QSize sizeFor(QSizeF area) const;
     /// For a card that is on a board already, or that shows more than one context.
     void forbidPinning();
-    /// For a card whose period is not the one that the window's controls show.
+    /// For a card beside a time range that does not apply to it.
     void statePeriod() { m_statesPeriod = true; }
 
 signals:
-    void drilled(const batchscope::Drilldown &drilldown);
+
     void pinWanted(const batchscope::Pin &pin);
     /// What to tell the operator about a save or a copy.
     void exported(const batchscope::Result<QString> &outcome);
 
 protected:
+    void resizeEvent(QResizeEvent *event) override;
     FigureView &view() const { return *m_view; }
     /// For a figure that differs from the shown one only in its caption, which only an export has.
     void setFigureForExport(FigurePtr figure) { m_figure = std::move(figure); }
@@ -42,12 +46,16 @@ protected:
 private:
     void save(const QString &format);
     void copy();
+    void offerAllRows();
+    void showAllRows();
 
     FigurePtr m_figure;
     FigureView *m_view;
     QLabel *m_title;
     QLabel *m_subtitle;
     QHBoxLayout *m_controls;
+    QHBoxLayout *m_belowTitle;
+    QToolButton *m_showAll;
     QAction *m_pin = nullptr;
     bool m_statesPeriod = false;
 };

@@ -1,6 +1,7 @@
 #include "widgets/charts/figureview.h"
 
 #include "widgets/kit/controls.h"
+#include "widgets/kit/links.h"
 
 #include <QHelpEvent>
 #include <QPainter>
@@ -36,7 +37,7 @@ FigureView::FigureView(const Figure &blank)
     setAccessibleName(nameOf(blank));
     setMouseTracking(true);
     setFocusPolicy(Qt::TabFocus);
-    setMinimumSize(280, 110);
+    setMinimumSize(200, 100);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
 }
 
@@ -168,7 +169,7 @@ void FigureView::keyPressEvent(QKeyEvent *event)
         update();
     } else if ((event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter) && m_focused &&
                *m_focused < count && m_hitAreas[*m_focused].drilldown) {
-        emit drilled(Drilldown(*m_hitAreas[*m_focused].drilldown));
+        openLink(this, *m_hitAreas[*m_focused].drilldown);
     } else {
         QWidget::keyPressEvent(event);
     }
@@ -192,8 +193,9 @@ void FigureView::mouseMoveEvent(QMouseEvent *event)
     const HitArea *area = hitAreaAt(event->position());
     setCursor(area && area->drilldown ? Qt::PointingHandCursor : Qt::ArrowCursor);
     if (m_timeline && m_timeAxis)
-        m_timeline->setCursor(area || m_dragStart ? std::optional(m_timeAxis->timeAt(event->position().x()))
-                                                  : std::nullopt);
+        m_timeline->setCursor(m_timeAxis->plot.contains(event->position()) || m_dragStart
+                                  ? std::optional(m_timeAxis->timeAt(event->position().x()))
+                                  : std::nullopt);
 }
 
 void FigureView::mouseReleaseEvent(QMouseEvent *event)
@@ -206,7 +208,7 @@ void FigureView::mouseReleaseEvent(QMouseEvent *event)
     }
     const HitArea *area = hitAreaAt(event->position());
     if (event->button() == Qt::LeftButton && area && area->drilldown)
-        emit drilled(Drilldown(*area->drilldown));
+        openLink(this, *area->drilldown);
 }
 
 } // namespace batchscope

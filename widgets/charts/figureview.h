@@ -27,9 +27,6 @@ public:
     /// As last drawn, in this widget's coordinates.
     const std::vector<HitArea> &hitAreas() const { return m_hitAreas; }
 
-signals:
-    void drilled(const batchscope::Drilldown &drilldown);
-
 protected:
     bool event(QEvent *event) override;
     void paintEvent(QPaintEvent *event) override;

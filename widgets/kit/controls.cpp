@@ -5,14 +5,17 @@
 #include <QAbstractItemView>
 #include <QButtonGroup>
 #include <QComboBox>
+#include <QCoreApplication>
 #include <QDialog>
 #include <QEvent>
 #include <QHBoxLayout>
+#include <QKeyEvent>
 #include <QLineEdit>
 #include <QPainter>
 #include <QPixmap>
 #include <QPushButton>
 #include <QScrollArea>
+#include <QShortcut>
 #include <QStyledItemDelegate>
 #include <QToolButton>
 
@@ -44,6 +47,15 @@ QFrame *makeCard()
     return card;
 }
 
+QFrame *makeTableCard(QWidget *table)
+{
+    QFrame *card = makeCard();
+    auto *layout = new QVBoxLayout(card);
+    layout->setContentsMargins(6, 4, 6, 6);
+    layout->addWidget(table);
+    return card;
+}
+
 QComboBox *makeComboBox(const QString &objectName, const QString &accessibleName)
 {
     auto *box = new QComboBox;
@@ -72,32 +84,60 @@ void widenPopup(const QComboBox &box)
     box.view()->setMinimumWidth(std::min(box.view()->sizeHintForColumn(0) + 30, widest));
 }
 
-QToolButton *makeMenuButton(const QString &text, QMenu *menu)
+QToolButton *makeToolButton(const QString &text)
 {
     auto *button = new QToolButton;
     button->setText(text);
+    return button;
+}
+
+QToolButton *makeMenuButton(const QString &text, QMenu *menu)
+{
+    QToolButton *button = makeToolButton(text);
     button->setMenu(menu);
     button->setPopupMode(QToolButton::InstantPopup);
     return button;
 }
 
-QWidget *makeSegments(const QStringList &texts, int chosen, const std::function<void(int)> &onChosen)
+Segments::Segments(const QString &name, const QStringList &texts, int chosen,
+                   const std::function<void(int)> &onChosen)
+    : m_group(new QButtonGroup(this))
 {
-    auto *row = new QWidget;
-    auto *layout = new QHBoxLayout(row);
+    setAccessibleName(name);
+    auto *layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    auto *group = new QButtonGroup(row);
     for (int index = 0; const QString &text : texts) {
-        auto *button = new QToolButton;
-        button->setText(text);
+        QToolButton *button = makeToolButton(text);
+        button->setProperty("role", u"segment"_s);
+        button->setAccessibleDescription(name);
         button->setCheckable(true);
         button->setChecked(index == chosen);
-        group->addButton(button, index++);
+        m_group->addButton(button, index++);
         layout->addWidget(button);
     }
-    QObject::connect(group, &QButtonGroup::idClicked, row, onChosen);
-    return row;
+    connect(m_group, &QButtonGroup::idClicked, this, onChosen);
+}
+
+QAbstractButton &Segments::button(int index) const
+{
+    return *m_group->button(index);
+}
+
+void steerFrom(QLineEdit *field, QWidget *list)
+{
+    for (const Qt::Key key : {Qt::Key_Up, Qt::Key_Down, Qt::Key_PageUp, Qt::Key_PageDown}) {
+        auto *shortcut = new QShortcut(QKeySequence(key), field, nullptr, nullptr, Qt::WidgetShortcut);
+        QObject::connect(shortcut, &QShortcut::activated, list, [list, key] {
+            QKeyEvent press(QEvent::KeyPress, key, {});
+            QCoreApplication::sendEvent(list, &press);
+        });
+    }
+}
+
+QString elided(const QFontMetricsF &metrics, const QString &text, double width)
+{
+    return metrics.elidedText(text, endsInName(text) ? Qt::ElideMiddle : Qt::ElideRight, width);
 }
 
 QWidget *makeRow(std::initializer_list<QWidget *> widgets)
@@ -147,6 +187,11 @@ QWidget *makeScrolling(QLayout *layout)
     auto *content = new QWidget;
     layout->setContentsMargins({});
     content->setLayout(layout);
+    return makeScrolling(content);
+}
+
+QWidget *makeScrolling(QWidget *content)
+{
     auto *area = new QScrollArea;
     area->setFrameShape(QFrame::NoFrame);
     // It scrolls to whatever within it has the keyboard.
@@ -167,11 +212,13 @@ QMessageBox *makeQuestion(QWidget *parent, const QString &title, const QString &
 
 QString asTooltip(const QString &plainText)
 {
-    constexpr qsizetype longestUnwrapped = 200;
+    constexpr qsizetype longestUnwrapped = 90;
     if (plainText.isEmpty())
         return {};
-    return u"<p style='white-space:%1'>%2</p>"_s.arg(
-        plainText.size() > longestUnwrapped ? u"pre-wrap"_s : u"pre"_s, plainText.toHtmlEscaped());
+    const bool wraps = std::ranges::any_of(
+        plainText.split(u'\n'), [](const QString &line) { return line.size() > longestUnwrapped; });
+    return u"<p style='white-space:%1'>%2</p>"_s.arg(wraps ? u"pre-wrap"_s : u"pre"_s,
+                                                     plainText.toHtmlEscaped());
 }
 
 QString asButtonText(const QString &plainText)
@@ -188,7 +235,9 @@ ElidedLabel::ElidedLabel(const char *role)
 bool ElidedLabel::event(QEvent *event)
 {
     if (event->type() == QEvent::ToolTip)
-        setToolTip(sizeHint().width() > width() ? asTooltip(text()) : QString());
+        setToolTip(asTooltip(
+            QString((sizeHint().width() > width() ? text() : QString()) + u'\n' + accessibleDescription())
+                .trimmed()));
     return QLabel::event(event);
 }
 
@@ -197,7 +246,7 @@ void ElidedLabel::paintEvent(QPaintEvent * /*event*/)
     QPainter painter(this);
     painter.setPen(palette().color(foregroundRole()));
     painter.drawText(contentsRect(), int(alignment()),
-                     fontMetrics().elidedText(text(), Qt::ElideRight, contentsRect().width() + 1));
+                     elided(fontMetrics(), text(), contentsRect().width() + 1));
 }
 
 } // namespace batchscope

@@ -6,6 +6,8 @@
 #include <QLabel>
 #include <QMessageBox>
 
+class QAbstractButton;
+class QButtonGroup;
 class QComboBox;
 class QDialog;
 class QHBoxLayout;
@@ -20,6 +22,7 @@ QLabel *makeLabel(const QString &text = {}, const char *role = nullptr);
 /// Wraps, and can be selected and copied.
 QLabel *makeParagraph(const char *role = nullptr);
 QFrame *makeCard();
+QFrame *makeTableCard(QWidget *table);
 QComboBox *makeComboBox(const QString &objectName, const QString &accessibleName);
 /// `hint` is also its accessible name. It is as wide as that many characters.
 QLineEdit *makeField(const QString &objectName, const QString &hint, int characters);
@@ -28,8 +31,11 @@ void widenPopup(const QComboBox &box);
 
 /// The menu keeps its own parent.
 QToolButton *makeMenuButton(const QString &text, QMenu *menu);
-/// A row of buttons of which one is chosen.
-QWidget *makeSegments(const QStringList &texts, int chosen, const std::function<void(int)> &onChosen);
+QToolButton *makeToolButton(const QString &text);
+/// Lets the arrow keys in a search field move through its list.
+void steerFrom(QLineEdit *field, QWidget *list);
+/// Cut to that width: a name in its middle, and a phrase at its end.
+QString elided(const QFontMetricsF &metrics, const QString &text, double width);
 /// Side by side. A null stands for the space that is left over.
 QWidget *makeRow(std::initializer_list<QWidget *> widgets);
 /// Cancel and Save for the dialog, beside the label that says why it cannot be saved.
@@ -37,6 +43,7 @@ QHBoxLayout *makeSaveRow(QDialog &dialog, QLabel *problem);
 QIcon dotIcon(const QColor &colour);
 /// Scrolls up and down when the layout needs more room than there is.
 QWidget *makeScrolling(QLayout *layout);
+QWidget *makeScrolling(QWidget *content);
 
 /// Deletes itself once it is answered.
 QMessageBox *makeQuestion(QWidget *parent, const QString &title, const QString &text);
@@ -46,7 +53,24 @@ QString asTooltip(const QString &plainText);
 /// Buttons take "&" for a mnemonic.
 QString asButtonText(const QString &plainText);
 
+/// A row of buttons of which one is chosen.
+class Segments : public QWidget
+{
+    Q_OBJECT
+
+public:
+    /// `name` says what is chosen. `onChosen` is called for the operator's choices only.
+    Segments(const QString &name, const QStringList &texts, int chosen,
+             const std::function<void(int)> &onChosen);
+
+    QAbstractButton &button(int index) const;
+
+private:
+    QButtonGroup *m_group;
+};
+
 /// One line that gives way to its neighbours: it is cut with an ellipsis, and whole in its tooltip.
+/// The tooltip also has its accessible description.
 class ElidedLabel : public QLabel
 {
     Q_OBJECT

@@ -1,87 +1,122 @@
 #include "widgets/kit/detailcard.h"
 
 #include "widgets/kit/controls.h"
+#include "widgets/kit/linkedlabel.h"
+#include "widgets/kit/links.h"
 
-#include <QHBoxLayout>
+#include <QBoxLayout>
+#include <QFormLayout>
 #include <QToolButton>
-#include <QVBoxLayout>
 
 namespace batchscope {
 
 DetailCard::DetailCard(const QString &objectName, const QStringList &sections)
-    : m_title(new ElidedLabel("heading")),
-      m_facts(makeParagraph("muted")),
-      m_why(makeParagraph()),
-      m_about(new QVBoxLayout),
-      m_columns(new QHBoxLayout(this)),
+    : m_title(makeParagraph("heading")),
+      m_summary(new LinkedLabel("muted")),
+      m_why(new LinkedLabel),
+      m_facts(new QFormLayout),
+      m_sections(new Segments(tr("List"), sections, 0,
+                              [this](int index) {
+                                  m_section = index;
+                                  m_list->scrollToTop();
+                                  fill();
+                              })),
+      m_columns(new QHBoxLayout),
       m_list(new TwoLineList)
 {
     setProperty("role", u"card"_s);
+    m_title->setObjectName(u"detailTitle"_s);
+    m_summary->setObjectName(u"detailSummary"_s);
     m_why->setObjectName(u"why"_s);
     m_list->setObjectName(objectName);
     m_list->setAccessibleName(sections.join(u", "));
     m_list->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
-    auto *close = new QToolButton;
-    close->setText(tr("Close"));
-    connect(close, &QToolButton::clicked, this, &DetailCard::closeWanted);
+    m_facts->setHorizontalSpacing(12);
+    m_facts->setVerticalSpacing(4);
 
-    m_about->setSpacing(8);
-    for (QLabel *label : {m_title, m_facts, m_why})
-        m_about->addWidget(label);
-    m_about->addStretch();
-    QWidget *scrolling = makeScrolling(m_about);
+    auto *about = new QVBoxLayout;
+    about->setSpacing(8);
+    about->addWidget(m_why);
+    about->addLayout(m_facts);
+    about->addStretch();
+    QWidget *scrolling = makeScrolling(about);
     scrolling->setProperty("role", u"inCard"_s);
-    auto *tabs = new QHBoxLayout;
-    m_sections = makeSegments(sections, 0, [this](int index) {
-        m_section = index;
-        m_list->scrollToTop();
-        fill();
-    });
-    tabs->addWidget(m_sections);
-    for (const auto signal : {&QAbstractItemView::clicked, &QAbstractItemView::activated})
-        connect(m_list, signal, this,
-                [this](const QModelIndex &index) { emit rowActivated(m_section, index.row()); });
-    tabs->addStretch();
-    tabs->addWidget(close);
-    auto *lists = new QVBoxLayout;
-    lists->addLayout(tabs);
-    lists->addWidget(m_list, 1);
 
-    m_columns->setContentsMargins(16, 12, 10, 8);
+    auto *lists = new QVBoxLayout;
+    lists->setSpacing(2);
+    lists->addWidget(m_sections, 0, Qt::AlignLeft);
+    lists->addWidget(m_list, 1);
     m_columns->setSpacing(16);
-    m_columns->addWidget(scrolling, 4);
-    m_columns->addLayout(lists, 5);
+    m_columns->addWidget(scrolling, 5);
+    m_columns->addLayout(lists, 6);
+
+    auto *layout = new QVBoxLayout(this);
+    layout->setContentsMargins(16, 10, 12, 6);
+    layout->setSpacing(0);
+    layout->addLayout(makeHeader());
+    layout->addWidget(m_summary);
+    layout->addSpacing(8);
+    layout->addLayout(m_columns, 1);
+}
+
+QHBoxLayout *DetailCard::makeHeader()
+{
+    QToolButton *manifest = makeToolButton(tr("YAML"));
+    QToolButton *close = makeToolButton(tr("Close"));
+    manifest->setAccessibleName(tr("Show its YAML"));
+    connect(manifest, &QToolButton::clicked, this, [this] { openManifest(this, m_object); });
+    connect(close, &QToolButton::clicked, this, &DetailCard::closeWanted);
+    auto *header = new QHBoxLayout;
+    header->setSpacing(6);
+    header->addWidget(m_title, 1);
+    header->addWidget(manifest, 0, Qt::AlignTop);
+    header->addWidget(close, 0, Qt::AlignTop);
+    return header;
 }
 
 void DetailCard::addColumn(QWidget *column)
 {
     m_columns->insertWidget(1, column, 3);
-    m_columns->setStretch(0, 5);
-    m_columns->setStretch(2, 4);
+    m_columns->setStretch(0, 6);
+    m_columns->setStretch(2, 5);
 }
 
 void DetailCard::setFirstSectionShown(bool isShown)
 {
-    const QList<QAbstractButton *> buttons = m_sections->findChildren<QAbstractButton *>();
-    if (buttons.first()->isHidden() != isShown)
+    if (m_sections->button(0).isHidden() != isShown)
         return;
-    buttons.first()->setVisible(isShown);
+    m_sections->button(0).setVisible(isShown);
     if (m_section <= 1)
-        buttons.at(isShown ? 0 : 1)->click();
+        m_sections->button(isShown ? 0 : 1).click();
 }
 
-void DetailCard::setAbout(const QString &title, QStringList facts, const QString &explanation)
+void DetailCard::setAbout(const About &about)
 {
-    facts.removeAll(QString());
-    m_title->setText(plainLine(title));
-    m_facts->setText(plainLine(facts.join(u" · "_s)));
-    m_why->setText(explanation);
-    m_why->setHidden(explanation.isEmpty());
+    m_object = about.object;
+    m_title->setText(plainLine(about.title));
+    QStringList summary = about.summary;
+    summary.removeAll(QString());
+    m_summary->setLinkedText(plainLine(summary.join(u" · "_s)), about.links);
+    m_why->setLinkedText(about.explanation, about.links);
+    m_why->setHidden(about.explanation.isEmpty());
+    showFacts(about);
 }
 
-void DetailCard::addToAbout(QLayout *layout)
+void DetailCard::showFacts(const About &about)
 {
-    m_about->insertLayout(m_about->count() - 1, layout);
+    // Rows are hidden and never removed, since one of their links may have led to this change.
+    while (m_facts->rowCount() < std::ssize(about.facts))
+        m_facts->addRow(makeLabel({}, "muted"), new LinkedLabel);
+    for (int row = 0; row < m_facts->rowCount(); ++row) {
+        const Fact fact = size_t(row) < about.facts.size() ? about.facts[size_t(row)] : Fact();
+        auto *value = static_cast<LinkedLabel *>(m_facts->itemAt(row, QFormLayout::FieldRole)->widget());
+        static_cast<QLabel *>(m_facts->itemAt(row, QFormLayout::LabelRole)->widget())
+            ->setText(plainLine(fact.name));
+        value->setObjectName(u"fact "_s + fact.name);
+        value->setLinkedText(withControlsEscaped(fact.value), about.links);
+        if (m_facts->isRowVisible(row) == fact.name.isEmpty())
+            m_facts->setRowVisible(row, !fact.name.isEmpty());
+    }
 }
 
 void DetailCard::fill()

@@ -15,7 +15,11 @@ class PlainHeader : public QHeaderView
 public:
     PlainHeader();
 
+    /// What the title needs, on two lines if it has several words.
+    int widthOfTitle(const QString &title) const;
+
 protected:
+    bool viewportEvent(QEvent *event) override;
     void paintSection(QPainter *painter, const QRect &rect, int section) const override;
     QSize sectionSizeFromContents(int section) const override;
 };

@@ -1,86 +1,26 @@
 #include "widgets/kit/rowsview.h"
 
+#include "widgets/kit/celldelegate.h"
 #include "widgets/kit/controls.h"
-#include "widgets/kit/plainheader.h"
+#include "widgets/kit/links.h"
 #include "widgets/kit/theme.h"
 
 #include <QContextMenuEvent>
 #include <QHeaderView>
-#include <QHelpEvent>
-#include <QItemSelection>
 #include <QMenu>
 #include <QPainter>
-#include <QScopedValueRollback>
 #include <QScrollBar>
-#include <QStyledItemDelegate>
-#include <QToolTip>
 
 namespace batchscope {
-namespace {
 
-constexpr int markWidth = 16;
-
-class CellDelegate : public QStyledItemDelegate
-{
-public:
-    CellDelegate(const TableModel &model, QObject *parent) : QStyledItemDelegate(parent), m_model(model) {}
-
-    void paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override
-    {
-        const Theme &theme = Theme::current();
-        const Cell cell = m_model.cell(index);
-        painter->save();
-        if (option.state & QStyle::State_Selected)
-            painter->fillRect(option.rect, option.palette.highlight());
-        painter->setPen(theme.track);
-        painter->drawLine(option.rect.bottomLeft(), option.rect.bottomRight());
-
-        QRect rect = option.rect.adjusted(cellPadding, 0, -cellPadding, 0);
-        std::visit(
-            [&]<typename Mark>(Mark mark) {
-                if constexpr (!std::is_same_v<Mark, std::monostate>) {
-                    painter->setRenderHint(QPainter::Antialiasing);
-                    painter->setPen(Qt::NoPen);
-                    painter->setBrush(theme.colour(mark));
-                    painter->drawEllipse(QPointF(rect.left() + 4.5, QRectF(rect).center().y()), 4.5, 4.5);
-                    rect.setLeft(rect.left() + markWidth);
-                }
-            },
-            cell.mark);
-        painter->setPen(theme.text);
-        painter->drawText(rect, index.data(Qt::TextAlignmentRole).toInt(),
-                          option.fontMetrics.elidedText(cell.text, Qt::ElideRight, rect.width()));
-        painter->restore();
-    }
-
-    bool helpEvent(QHelpEvent *event, QAbstractItemView *view, const QStyleOptionViewItem &option,
-                   const QModelIndex &index) override
-    {
-        if (!index.isValid())
-            return false;
-        const Cell cell = m_model.cell(index);
-        const bool isCut = option.fontMetrics.horizontalAdvance(cell.text) >
-                           option.rect.width() - 2 * cellPadding - markWidth;
-        const QString text = cell.exact.isEmpty() && isCut ? cell.text : cell.exact;
-        QToolTip::showText(event->globalPos(), asTooltip(text), view->viewport(), option.rect);
-        return true;
-    }
-
-private:
-    const TableModel &m_model;
-};
-
-} // namespace
-
-RowsView::RowsView(const QString &objectName, const Table &blank, int wideColumn)
-    : m_model(blank), m_wideColumn(wideColumn)
+RowsView::RowsView(const QString &objectName, const Table &blank, int nameColumn)
+    : m_model(blank), m_columns(*this, m_model, nameColumn), m_delegate(new CellDelegate(m_model, this))
 {
     setObjectName(objectName);
-    setHorizontalHeader(new PlainHeader);
-    horizontalHeader()->setSectionsMovable(true);
     setCornerButtonEnabled(false);
     setModel(&m_model);
-    setItemDelegate(new CellDelegate(m_model, this));
+    setItemDelegate(m_delegate);
+    setMouseTracking(true);
     setSelectionBehavior(SelectRows);
     setSelectionMode(SingleSelection);
     setTabKeyNavigation(false);
@@ -88,23 +28,22 @@ RowsView::RowsView(const QString &objectName, const Table &blank, int wideColumn
     setHorizontalScrollMode(ScrollPerPixel);
     setVerticalScrollMode(ScrollPerItem);
     setSortingEnabled(true);
+    sortByColumn(-1, Qt::AscendingOrder);
     verticalHeader()->hide();
     verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
-    verticalHeader()->setDefaultSectionSize(fontMetrics().height() * 2);
+    verticalHeader()->setDefaultSectionSize(fontMetrics().height() * 7 / 4);
+    m_columns.fit();
 
-    // From the columns' stated widths: measuring the content would read every row.
-    for (int i = 0; const Column &column : blank.columns) {
-        constexpr int sortArrow = 10;
-        const int content = fontMetrics().horizontalAdvance(u'n') * column.widthInCharacters;
-        setColumnWidth(i++, std::max(content, fontMetrics().horizontalAdvance(column.title) + sortArrow) +
-                                2 * cellPadding);
-    }
-    m_narrowestWideColumn = columnWidth(wideColumn);
-    connect(horizontalHeader(), &QHeaderView::sectionResized, this, [this](int column) {
-        if (!m_isFitting)
-            m_resized.insert(column);
+    connect(this, &QAbstractItemView::activated, this, [this](const QModelIndex &index) {
+        if (const std::optional<Drilldown> link = m_model.linkOfRow(index.row()))
+            openLink(this, *link);
     });
+    connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &QTableView::scrollToTop);
+    keepPlaceOnRefresh();
+}
 
+void RowsView::keepPlaceOnRefresh()
+{
     connect(&m_model, &TableModel::aboutToRefresh, this, [this] {
         // At the very top the view stays there, and shows what arrives.
         m_topRow = verticalScrollBar()->value() > 0 ? m_model.index(rowAt(0), 0) : QModelIndex();
@@ -123,7 +62,11 @@ RowsView::RowsView(const QString &objectName, const Table &blank, int wideColumn
         if (!m_keyToChoose.isEmpty())
             choose(m_keyToChoose);
     });
-    connect(horizontalHeader(), &QHeaderView::sortIndicatorChanged, this, &QTableView::scrollToTop);
+
+    connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, [this] {
+        if (!chosenKey().isEmpty() && chosenKey() != m_keyToChoose)
+            m_keyToChoose.clear();
+    });
 }
 
 void RowsView::setEmptyText(const QString &text)
@@ -137,13 +80,9 @@ int RowsView::columnWithKey(const QString &key) const
     return int(std::ranges::find(table().columns, key, &Column::key) - table().columns.begin());
 }
 
-void RowsView::showColumn(int column, bool shown)
+int RowsView::heightFor(int rows) const
 {
-    if (isColumnHidden(column) != shown)
-        return;
-    const QScopedValueRollback fitting(m_isFitting, true);
-    setColumnHidden(column, !shown);
-    fitWideColumn();
+    return horizontalHeader()->sizeHint().height() + verticalHeader()->defaultSectionSize() * rows + 2;
 }
 
 QByteArray RowsView::chosenKey() const
@@ -156,45 +95,70 @@ QByteArray RowsView::chosenKey() const
 void RowsView::choose(const QByteArray &key)
 {
     const int row = key.isEmpty() ? -1 : m_model.rowOf(key);
-    m_keyToChoose = row < 0 ? key : QByteArray();
+    // A filter that is still being applied will move the row.
+    m_keyToChoose = row < 0 || !m_model.isCurrent() ? key : QByteArray();
     if (row < 0) {
         clearSelection();
         return;
     }
-    setCurrentIndex(m_model.index(row, 0));
+    selectionModel()->setCurrentIndex(m_model.index(row, 0),
+                                      QItemSelectionModel::ClearAndSelect | QItemSelectionModel::Rows);
     scrollTo(currentIndex(), PositionAtCenter);
 }
 
-QStringList RowsView::chosenKubectlArguments() const
+std::optional<ObjectName> RowsView::chosenObject() const
 {
     const int row = m_model.rowOf(chosenKey());
-    return row < 0 ? QStringList() : m_model.kubectlArguments(row);
+    return row < 0 ? std::nullopt : m_model.object(row);
 }
 
-std::optional<int> RowsView::chosenWidth(int column) const
+void RowsView::addLinksTo(QMenu &menu)
 {
-    return m_resized.contains(column) && !isColumnHidden(column) ? std::optional(columnWidth(column))
-                                                                 : std::nullopt;
+    const int row = m_model.rowOf(chosenKey());
+    for (int column = 0; row >= 0 && column < m_model.columnCount(); ++column) {
+        const QModelIndex index = m_model.index(row, column);
+        if (const std::optional<Drilldown> link = m_model.link(index))
+            menu.addAction(asButtonText(tr("Go to %1: %2")
+                                            .arg(table().columns[size_t(column)].shownTitle().toLower(),
+                                                 index.data().toString())),
+                           this, [this, link] { openLink(this, *link); });
+    }
+}
+
+void RowsView::addColumnsTo(QMenu &menu)
+{
+    QMenu *sorting = menu.addMenu(tr("&Sort by"));
+    QMenu *showing = menu.addMenu(tr("&Columns"));
+    const QHeaderView &header = *horizontalHeader();
+    for (int column = 0; column < header.count(); ++column) {
+        if (!m_columns.applies(column))
+            continue;
+        const QString title = asButtonText(table().columns.at(size_t(column)).shownTitle());
+        const bool reverses =
+            column == header.sortIndicatorSection() && header.sortIndicatorOrder() == Qt::AscendingOrder;
+        sorting->addAction(title, this, [this, column, reverses] {
+            sortByColumn(column, reverses ? Qt::DescendingOrder : Qt::AscendingOrder);
+        });
+        QAction *shown = showing->addAction(
+            title, this, [this, column](bool isShown) { m_columns.choose(column, {.isShown = isShown}); });
+        shown->setCheckable(true);
+        shown->setChecked(!isColumnHidden(column));
+        shown->setEnabled(isColumnHidden(column) || header.count() - header.hiddenSectionCount() > 1);
+    }
+    sorting->addSeparator();
+    sorting->addAction(tr("The list's own order"), this, [this] { sortByColumn(-1, Qt::AscendingOrder); });
+    showing->addSeparator();
+    showing->addAction(tr("Fit them to the window"), &m_columns, &ColumnLayout::forgetChoices);
 }
 
 void RowsView::contextMenuEvent(QContextMenuEvent *event)
 {
     auto *menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
+    addLinksTo(*menu);
     menu->addActions(m_rowActions);
-    QMenu *sorting = menu->addMenu(tr("&Sort by"));
-    const QHeaderView &header = *horizontalHeader();
-    for (int column = 0; column < header.count(); ++column) {
-        const bool reverses =
-            column == header.sortIndicatorSection() && header.sortIndicatorOrder() == Qt::AscendingOrder;
-        // Two columns may share a title, such as "Asked", but never their name in files.
-        const Column &described = table().columns.at(size_t(column));
-        const QString name = described.titleFromData.value_or(described.key);
-        if (!isColumnHidden(column))
-            sorting->addAction(asButtonText(name), this, [this, column, reverses] {
-                sortByColumn(column, reverses ? Qt::DescendingOrder : Qt::AscendingOrder);
-            });
-    }
+    menu->addSeparator();
+    addColumnsTo(*menu);
     menu->popup(event->globalPos());
 }
 
@@ -204,7 +168,51 @@ void RowsView::focusInEvent(QFocusEvent *event)
     // Only the selection shows where the keyboard is.
     const bool byTab = event->reason() == Qt::TabFocusReason || event->reason() == Qt::BacktabFocusReason;
     if (byTab && currentIndex().isValid())
-        selectRow(currentIndex().row());
+        selectionModel()->select(currentIndex(), selectionCommand(currentIndex()));
+}
+
+QModelIndex RowsView::linkAt(QPoint position) const
+{
+    const QModelIndex index = indexAt(position);
+    return index.isValid() && m_model.link(index) &&
+                   m_delegate->rectOfText(index, visualRect(index), fontMetrics()).contains(position)
+               ? index
+               : QModelIndex();
+}
+
+void RowsView::leaveEvent(QEvent *event)
+{
+    QTableView::leaveEvent(event);
+    m_delegate->setHovered({});
+    viewport()->update();
+}
+
+void RowsView::mouseMoveEvent(QMouseEvent *event)
+{
+    if (!m_pressedLink)
+        QTableView::mouseMoveEvent(event);
+    const QModelIndex link = linkAt(event->pos());
+    if (link.isValid() || viewport()->cursor().shape() == Qt::PointingHandCursor)
+        viewport()->update();
+    m_delegate->setHovered(link);
+    viewport()->setCursor(link.isValid() ? Qt::PointingHandCursor : Qt::ArrowCursor);
+}
+
+void RowsView::mousePressEvent(QMouseEvent *event)
+{
+    const QModelIndex link = event->button() == Qt::LeftButton ? linkAt(event->pos()) : QModelIndex();
+    m_pressedLink = link.isValid() ? m_model.link(link) : std::nullopt;
+    if (!m_pressedLink)
+        QTableView::mousePressEvent(event);
+}
+
+void RowsView::mouseReleaseEvent(QMouseEvent *event)
+{
+    // The rows may have moved since the press, and it is the pressed link that was meant.
+    if (const std::optional<Drilldown> link = std::exchange(m_pressedLink, std::nullopt); !link)
+        QTableView::mouseReleaseEvent(event);
+    else if (linkAt(event->pos()).isValid())
+        openLink(this, *link);
 }
 
 void RowsView::paintEvent(QPaintEvent *event)
@@ -221,16 +229,7 @@ void RowsView::paintEvent(QPaintEvent *event)
 void RowsView::resizeEvent(QResizeEvent *event)
 {
     QTableView::resizeEvent(event);
-    fitWideColumn();
-}
-
-void RowsView::fitWideColumn()
-{
-    if (m_resized.contains(m_wideColumn))
-        return;
-    const QScopedValueRollback fitting(m_isFitting, true);
-    const int others = horizontalHeader()->length() - columnWidth(m_wideColumn);
-    setColumnWidth(m_wideColumn, std::max(m_narrowestWideColumn, viewport()->width() - others));
+    m_columns.fit();
 }
 
 } // namespace batchscope

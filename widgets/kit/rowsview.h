@@ -1,58 +1,71 @@
 #pragma once
 
 #include "models/items/tablemodel.h"
+#include "widgets/kit/columnlayout.h"
 
-#include <QAction>
-#include <QContextMenuEvent>
-#include <QFocusEvent>
 #include <QTableView>
+
+class QMenu;
 
 namespace batchscope {
 
-/// A sortable table whose selection and scroll position stay with their rows as the data refreshes.
+class CellDelegate;
+
+/// A sortable table whose selection and scroll position stay with their rows as the data refreshes. It
+/// follows the links of its cells and rows.
 class RowsView : public QTableView
 {
     Q_OBJECT
 
 public:
-    /// `blank` gives the columns. `wideColumn` takes the width that is left over.
-    RowsView(const QString &objectName, const Table &blank, int wideColumn);
+    /// `blank` gives the columns. `nameColumn` tells the rows apart, and gets its room first.
+    RowsView(const QString &objectName, const Table &blank, int nameColumn = 0);
 
     TableModel &rows() { return m_model; }
     const Table &table() const { return m_model.table(); }
+    ColumnLayout &columns() { return m_columns; }
     /// Shown when there are no rows.
     void setEmptyText(const QString &text);
     int columnWithKey(const QString &key) const;
-    void showColumn(int column, bool shown);
+    /// The height in which it shows that many rows.
+    int heightFor(int rows) const;
+
     /// Empty if no row is selected.
     QByteArray chosenKey() const;
     /// Selects the row with that key, now or once it is there. An empty key selects none.
     void choose(const QByteArray &key);
-    QStringList chosenKubectlArguments() const;
+    /// The key of the row that `choose` still waits for.
+    const QByteArray &awaitedKey() const { return m_keyToChoose; }
+    std::optional<ObjectName> chosenObject() const;
 
-    /// Nothing while the column has the width that it was given here.
-    std::optional<int> chosenWidth(int column) const;
-    /// Adds it to the menu of a row, above the ways to sort.
+    /// Adds it to the menu of a row.
     void offerInMenu(QAction *action) { m_rowActions.append(action); }
 
 protected:
     void contextMenuEvent(QContextMenuEvent *event) override;
     void focusInEvent(QFocusEvent *event) override;
+    void leaveEvent(QEvent *event) override;
+    void mouseMoveEvent(QMouseEvent *event) override;
+    void mousePressEvent(QMouseEvent *event) override;
+    void mouseReleaseEvent(QMouseEvent *event) override;
     void paintEvent(QPaintEvent *event) override;
     void resizeEvent(QResizeEvent *event) override;
 
 private:
-    void fitWideColumn();
+    void keepPlaceOnRefresh();
+    /// The cell whose link's text lies there. It is invalid if there is none.
+    QModelIndex linkAt(QPoint position) const;
+    void addLinksTo(QMenu &menu);
+    void addColumnsTo(QMenu &menu);
 
     TableModel m_model;
-    int m_wideColumn;
-    int m_narrowestWideColumn = 0;
+    ColumnLayout m_columns;
+    CellDelegate *m_delegate;
     QPersistentModelIndex m_topRow;
     QString m_emptyText;
     QByteArray m_keyToChoose;
+    std::optional<Drilldown> m_pressedLink;
     QList<QAction *> m_rowActions;
-    QSet<int> m_resized; ///< By the operator.
-    bool m_isFitting = false;
 };
 
 } // namespace batchscope

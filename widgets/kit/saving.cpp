@@ -2,6 +2,7 @@
 
 #include "models/support/background.h"
 #include "models/support/files.h"
+#include "widgets/kit/controls.h"
 
 #include <QFileDialog>
 #include <QToolButton>
@@ -34,8 +35,7 @@ void offerToSave(QWidget *parent, const QString &fileName, const Encode &encode,
 QAbstractButton *makeCsvButton(const QString &name, const std::function<DeferredSheet()> &takeRows,
                                const OnSaved &onSaved)
 {
-    auto *button = new QToolButton;
-    button->setText(tr("Export CSV"));
+    QToolButton *button = makeToolButton(tr("Export CSV"));
     QObject::connect(button, &QToolButton::clicked, button, [=] {
         offerToSave(
             button->parentWidget(), name + u".csv"_s, [sheet = takeRows()] { return sheet().toCsv(); },

@@ -10,6 +10,7 @@
 #include <QScrollArea>
 #include <QStyle>
 #include <QSvgRenderer>
+#include <QToolTip>
 
 namespace batchscope {
 namespace {
@@ -36,7 +37,8 @@ QCheckBox::indicator { width: 14px; height: 14px; border: 1px solid @faint; bord
 QCheckBox::indicator:checked { border-color: @accent; background: @accent; image: url(:/icons/check.png); }
 QCheckBox:focus { color: @accent; outline: none; }
 #sidebar { background: @card; border: none; border-right: 1px solid @border; padding: 10px 8px; outline: none; }
-#sidebar::item { padding: 0 10px; margin-bottom: 2px; border-radius: 7px; color: @muted; }
+#sidebar::item { padding: 0 10px; margin-bottom: 1px; border-radius: 7px; color: @text; }
+#sidebar::item:disabled { padding-top: 9px; background: none; color: @muted; }
 #sidebar::item:hover { background: @track; }
 #sidebar::item:selected { background: @selection; color: @accent; }
 #sidebar::item:selected:focus { border-left: 3px solid @accent; padding-left: 7px; }
@@ -53,20 +55,25 @@ QPushButton[role="primary"] { background: @accent; border-color: @accent; color:
 QPushButton[role="primary"]:focus { border-color: @text; }
 QComboBox, #contextButton { padding-right: 28px; text-align: left; }
 QComboBox { combobox-popup: 0; }
+QComboBox[role="compact"] { padding: 1px 22px 1px 7px; }
 QComboBox QLineEdit { border: none; padding: 0; }
 QComboBox::drop-down { border: none; width: 26px; }
 QComboBox::down-arrow { image: url(:/icons/chevron.png); width: 16px; height: 16px; }
 QComboBox QAbstractItemView { border: 1px solid @border; outline: none; }
 #contextButton { font-weight: 600; image: url(:/icons/chevron.png); image-position: right; padding-right: 4px; }
-QToolButton { border: 1px solid transparent; border-radius: 6px; padding: 3px 7px; color: @muted; }
-QToolButton:hover { background: @track; color: @text; }
-QToolButton:focus { border-color: @accent; }
-QToolButton:checked { background: @selection; color: @accent; }
+#searchButton { color: @muted; text-align: left; }
+QToolButton { border: 1px solid @border; border-radius: 6px; padding: 3px 7px; color: @text; background: @card; }
+QToolButton[role="segment"] { border-color: transparent; background: none; color: @muted; }
+QToolButton[role="arrow"] { padding: 5px 6px; }
+QToolButton:disabled { color: @faint; }
+QSplitter::handle { background: none; }
+QSplitter::handle:hover { background: @selection; }
+QToolButton:hover, QToolButton[role="segment"]:hover { background: @track; color: @text; }
+QToolButton:focus, QToolButton[role="segment"]:focus { border-color: @accent; }
+QToolButton:checked, QToolButton[role="segment"]:checked { background: @selection; color: @accent; }
 QToolButton::menu-indicator { image: none; }
 
 QTableView, QListView[role="rows"] { border: none; background: @card; outline: none; }
-QTableWidget::item { border: none; padding: 0 7px; }
-QTableWidget::item:selected { background: @selection; color: @text; }
 QHeaderView { background: @card; }
 QScrollArea[role="inCard"], QScrollArea[role="inCard"] > QWidget > QWidget { background: @card; }
 QScrollBar { background: transparent; border: none; }
@@ -78,9 +85,14 @@ QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 QToolTip { background: @card; color: @text; border: 1px solid @border; padding: 6px; }
 )"_L1;
 
-QStringList fontFamilies()
+/// Shaping would let the font redraw "8x22b" as "8×22b". Scripts that need it still get it.
+QFont withOurFamily(QFont font)
 {
-    return QStringList{u"Inter"_s} + QApplication::font().families();
+    QStringList families = QStringList{u"Inter"_s} + QApplication::font().families();
+    families.removeDuplicates();
+    font.setFamilies(families);
+    font.setStyleStrategy(QFont::PreferNoShaping);
+    return font;
 }
 
 } // namespace
@@ -161,30 +173,44 @@ QColor Theme::colour(const ContextLabel &context) const
     return chosen.isValid() ? chosen : mix(card, muted, 0.4);
 }
 
-QColor Theme::seriesColour(const QString &name, const QList<QColor> &taken) const
+QColor Theme::colour(Use use) const
 {
-    if (const std::optional<JobState> state = jobStateFromKey(name))
-        return colour(*state);
-    static const QList<QColor> palette{0x5d6779, 0x84c1f0, 0x1c66c9, 0xb765a3, 0x9a9a3a,
-                                       0x7ac2a8, 0x8c6b4f, 0xe3a9c9, 0x4a3a9e, 0x0b8a68,
-                                       0x35b0c7, 0xd9c46a, 0xa99be0, 0x7a2a5c, 0x2c5560};
-    const auto shade = [this](qsizetype index) {
-        return mix(palette[index % palette.size()], Qt::white, isDark ? 0.18 : 0);
-    };
+    const QColor violet = isDark ? 0xa99be0 : 0x7a66cc;
+    return std::array{colour(JobState::Running),
+                      QColor(isDark ? 0x4cc3da : 0x1593ab),
+                      warning,
+                      good,
+                      muted,
+                      violet,
+                      mix(card, violet, 0.4),
+                      mix(card, muted, 0.2)}
+        .at(size_t(use));
+}
+
+QColor Theme::nameColour(int index) const
+{
+    static const std::array<QColor, nameHues> hues{0x84c1f0, 0x1c66c9, 0xb765a3, 0x9a9a3a, 0x7ac2a8,
+                                                   0x8c6b4f, 0xe3a9c9, 0x4a3a9e, 0x0b8a68, 0x35b0c7,
+                                                   0xd9c46a, 0xa99be0, 0x7a2a5c, 0x2c5560};
+    const QColor &hue = hues.at(size_t(index % nameHues));
+    // Each round of the hues lies further from the first, towards whichever end has room.
+    const QColor shaded =
+        mix(hue, hue.lightness() < 128 ? Qt::white : Qt::black, 0.27 * (index / nameHues % 3));
+    return mix(shaded, Qt::white, isDark ? 0.18 : 0);
+}
+
+QColor Theme::frameworkColour(const QString &name) const
+{
     const auto frameworks = Catalogue::builtIn().frameworks();
-    if (const auto framework = std::ranges::find(frameworks, name, &Framework::name);
-        framework != frameworks.end()) {
-        // The commonest kinds get the colours that are furthest apart.
-        constexpr std::array places{0, 1, 2, 3, 4, 12, 13, 14, 8, 6, 9, 5, 10, 11, 7};
-        return shade(places.at((*framework).index % places.size()));
-    }
-    constexpr std::array order{2, 3, 9, 1, 11, 0, 8, 5, 6, 7};
-    const size_t first = qChecksum(name.toUtf8());
-    for (size_t i = 0; i < order.size(); ++i) {
-        if (const QColor free = shade(order.at((first + i) % order.size())); !taken.contains(free))
-            return free;
-    }
-    return muted;
+    const auto framework = std::ranges::find(frameworks, name, &Framework::name);
+    if (framework == frameworks.end())
+        return nameColour(nameHues + qChecksum(name.toUtf8()) % nameHues);
+    // The commonest kinds get the colours that are furthest apart.
+    constexpr std::array places{0, 1, 2, 3, 11, 12, 13, 7, 5, 8, 4, 9, 10, 6};
+    const size_t index = (*framework).index;
+    return index == 0 ? mix(0x5d6779, Qt::white, isDark ? 0.18 : 0)
+                      : nameColour(places.at((index - 1) % places.size()) +
+                                   (index > places.size() ? 2 * nameHues : 0));
 }
 
 QColor Theme::scale(double fraction) const
@@ -210,8 +236,7 @@ void Theme::apply() const
         palette.setColor(role, colour);
     palette.setColor(QPalette::Disabled, QPalette::Text, faint);
 
-    QFont font = QApplication::font();
-    font.setFamilies(fontFamilies());
+    QFont font = withOurFamily(QApplication::font());
     font.setPointSizeF(std::max(font.pointSizeF(), 9.75));
 
     QString sheet = styleSheet;
@@ -233,6 +258,7 @@ void Theme::apply() const
     QApplication::setStyle(u"Fusion"_s);
     QApplication::setPalette(palette);
     QApplication::setFont(font);
+    QToolTip::setFont(font);
     qApp->setStyleSheet(sheet);
 }
 
@@ -251,7 +277,7 @@ QColor readableOn(const QColor &fill)
 
 QFont figureFont(int pixels, QFont::Weight weight)
 {
-    QFont font(fontFamilies());
+    QFont font = withOurFamily({});
     font.setPixelSize(pixels);
     font.setWeight(weight);
     // Hinted widths would not survive the scaling.

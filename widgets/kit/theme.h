@@ -10,6 +10,9 @@ namespace batchscope {
 
 enum class Tone { Neutral, Good, Warning, Fault };
 
+/// What has become of some GPUs, or of some quota.
+enum class Use { Held, Busy, Idle, Free, Unavailable, Borrowed, Lent, Unused };
+
 /// Every colour that Batchscope draws with. State colours differ in lightness as well as hue, for
 /// colour-blind eyes; orange and red are kept for waste and faults.
 struct Theme {
@@ -33,13 +36,17 @@ struct Theme {
     static const Theme &current();
 
     QColor colour(Tone tone) const;
+    QColor colour(Use use) const;
     QColor colour(JobState state) const;
     QColor colour(SourceState state) const;
     QColor colour(NodeLoad load) const;
     /// Grey unless the operator chose one.
     QColor colour(const ContextLabel &context) const;
-    /// A framework or state has its own. Any other name gets one that is not `taken`, the same if it can.
-    QColor seriesColour(const QString &name, const QList<QColor> &taken) const;
+    QColor frameworkColour(const QString &name) const;
+    /// One of the `nameColours` colours for teams, pools and other names. The first ones differ most.
+    QColor nameColour(int index) const;
+    static constexpr int nameHues = 14;
+    static constexpr int nameColours = 3 * nameHues;
     /// From 0 to 1 along the sequential scale.
     QColor scale(double fraction) const;
 

@@ -1,6 +1,7 @@
 #include "widgets/kit/twolinelist.h"
 
 #include "widgets/kit/controls.h"
+#include "widgets/kit/links.h"
 
 #include <QPainter>
 #include <QStyledItemDelegate>
@@ -11,15 +12,24 @@ namespace {
 constexpr int detailRole = Qt::AccessibleDescriptionRole;
 constexpr int tagRole = Qt::UserRole;
 constexpr int dotRole = Qt::UserRole + 1;
+constexpr int isLinkRole = Qt::UserRole + 2;
+constexpr int subjectRole = Qt::UserRole + 3;
+
+QStringList linesBelowTitle(const QModelIndex &index)
+{
+    QStringList lines{index.data(subjectRole).toString(), index.data(detailRole).toString()};
+    lines.removeAll(QString());
+    return lines;
+}
 
 class TwoLineDelegate : public QStyledItemDelegate
 {
 public:
     using QStyledItemDelegate::QStyledItemDelegate;
 
-    QSize sizeHint(const QStyleOptionViewItem &option, const QModelIndex & /*index*/) const override
+    QSize sizeHint(const QStyleOptionViewItem &option, const QModelIndex &index) const override
     {
-        return {0, 2 * option.fontMetrics.height() + 16};
+        return {0, int(1 + linesBelowTitle(index).size()) * (option.fontMetrics.height() + 1) + 11};
     }
 
     void paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override
@@ -34,7 +44,7 @@ public:
             painter->drawRoundedRect(option.rect, 7, 7);
         }
 
-        QRect line = option.rect.adjusted(8, 7, -10, 0);
+        QRect line = option.rect.adjusted(8, 6, -10, 0);
         line.setHeight(option.fontMetrics.height());
         if (const QVariant dot = index.data(dotRole); dot.isValid()) {
             painter->setBrush(theme.colour(Tone(dot.toInt())));
@@ -44,18 +54,19 @@ public:
         const auto draw = [&](const QRect &rect, const QString &text, const QColor &colour,
                               Qt::Alignment side) {
             painter->setPen(colour);
-            painter->drawText(rect, int(side),
-                              painter->fontMetrics().elidedText(text, Qt::ElideRight, rect.width()));
+            painter->drawText(rect, int(side), elided(painter->fontMetrics(), text, rect.width()));
         };
         const QString tag = index.data(tagRole).toString();
-        draw(line.translated(0, line.height() + 2), index.data(detailRole).toString(), theme.muted,
-             Qt::AlignLeft);
-        draw(line, tag, theme.accent, Qt::AlignRight);
+        for (QRect below = line; const QString &text : linesBelowTitle(index)) {
+            below.translate(0, line.height() + 1);
+            draw(below, text, text == index.data(subjectRole) ? theme.text : theme.muted, Qt::AlignLeft);
+        }
+        draw(line, tag, theme.muted, Qt::AlignRight);
         QFont bold = option.font;
         bold.setWeight(QFont::Medium);
         painter->setFont(bold);
         draw(line.adjusted(0, 0, -option.fontMetrics.horizontalAdvance(tag) - 8, 0), index.data().toString(),
-             theme.text, Qt::AlignLeft);
+             index.data(isLinkRole).toBool() ? theme.accent : theme.text, Qt::AlignLeft);
         painter->restore();
     }
 };
@@ -68,20 +79,42 @@ TwoLineList::TwoLineList()
     setItemDelegate(new TwoLineDelegate(this));
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setVerticalScrollMode(ScrollPerPixel);
-    setUniformItemSizes(true);
+
     viewport()->setAttribute(Qt::WA_Hover);
+    setMouseTracking(true);
+    const auto linkOf = [this](const QModelIndex &index) {
+        return size_t(index.row()) < m_links.size() ? m_links[size_t(index.row())] : std::nullopt;
+    };
+    connect(this, &QAbstractItemView::entered, this, [this, linkOf](const QModelIndex &index) {
+        viewport()->setCursor(linkOf(index) ? Qt::PointingHandCursor : Qt::ArrowCursor);
+    });
+    connect(this, &QAbstractItemView::viewportEntered, viewport(), &QWidget::unsetCursor);
+    for (const auto signal : {&QAbstractItemView::clicked, &QAbstractItemView::activated})
+        connect(this, signal, this, [this, linkOf](const QModelIndex &index) {
+            if (const std::optional<Drilldown> link = linkOf(index)) {
+                clearSelection();
+                openLink(this, *link);
+            }
+        });
 }
 
 void TwoLineList::setRows(const std::vector<Row> &rows)
 {
     while (size_t(count()) > rows.size())
         delete item(count() - 1);
+    m_links.clear();
     for (int i = 0; const Row &row : rows) {
+        m_links.push_back(row.link);
         QListWidgetItem *entry = i < count() ? item(i) : new QListWidgetItem(this);
         entry->setText(plainLine(row.title));
-        entry->setToolTip(asTooltip(plainLine(row.title) + u'\n' + plainLine(row.detail)));
+        entry->setToolTip(
+            asTooltip(QStringList{plainLine(row.title), plainLine(row.subject + u' ' + row.detail).trimmed()}
+                          .join(u'\n')
+                          .trimmed()));
         entry->setData(detailRole, plainLine(row.detail));
         entry->setData(tagRole, row.tag);
+        entry->setData(subjectRole, plainLine(row.subject));
+        entry->setData(isLinkRole, row.link.has_value());
         entry->setData(dotRole, row.dot ? QVariant(int(*row.dot)) : QVariant());
         ++i;
     }

@@ -6,7 +6,7 @@
 
 namespace batchscope {
 
-/// A short list whose rows have a title, a line of detail, and optionally a dot and a tag.
+/// A short list whose rows have a title, a line of detail, and optionally a dot, a tag and a link.
 class TwoLineList : public QListWidget
 {
     Q_OBJECT
@@ -17,12 +17,17 @@ public:
         QString detail;
         QString tag;
         std::optional<Tone> dot;
+        std::optional<Drilldown> link; ///< A click or Enter follows it.
+        QString subject;               ///< A name, on a line of its own above the detail.
     };
 
     TwoLineList();
 
     /// Reuses the items that are there, so that the scroll position stays.
     void setRows(const std::vector<Row> &rows);
+
+private:
+    std::vector<std::optional<Drilldown>> m_links;
 };
 
 } // namespace batchscope

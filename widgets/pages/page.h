@@ -15,16 +15,18 @@ class Page : public QWidget
     Q_OBJECT
 
 public:
+    virtual Drilldown::Page id() const = 0;
     virtual QString title() const = 0;
     /// Brings the page to the front. It stays the same when pages are added or moved.
     virtual QKeySequence shortcut() const = 0;
     /// The page keeps only the parts that it shows. Null clears all that it knows of a context.
     virtual void setAnalysis(const AnalysisPtr &analysis) = 0;
     virtual void narrowTo(const Drilldown & /*drilldown*/) {}
+    /// What `narrowTo` needs to bring the page back as it is now.
+    virtual Drilldown place() const { return {id()}; }
     /// Whether it has nothing to show while the open context cannot be read.
     virtual bool needsCluster() const { return true; }
-    /// Whether the time range changes anything on it.
-    virtual bool followsTimeRange() const { return true; }
+
     /// Puts the keyboard in its search field, if it has one.
     virtual void find() {}
 
@@ -32,10 +34,9 @@ signals:
     /// What to tell the operator about something that they asked for.
     void outcomeReady(const batchscope::Result<QString> &outcome);
     void pinWanted(const batchscope::Pin &pin);
-    void drilled(const batchscope::Drilldown &drilldown);
 
 protected:
-    /// Passes the card's clicks and outcomes on as the page's own.
+    /// Passes the card's outcomes and pins on as the page's own.
     void adopt(const FigureCard &card);
 };
 

@@ -8,45 +8,90 @@
 #include <QAbstractButton>
 #include <QHBoxLayout>
 #include <QLineEdit>
+#include <QShortcut>
+#include <QSplitter>
+#include <QStackedWidget>
 
 namespace batchscope {
 
-TablePage::TablePage(const QString &objectName, const Table &blank, int wideColumn, const QString &filterHint)
-    : m_view(new RowsView(objectName.chopped(u"Page"_s.size()), blank, wideColumn)),
+TablePage::TablePage(const QString &objectName, const Table &blank, const QString &filterHint, int nameColumn)
+    : m_view(new RowsView(objectName.chopped(u"Page"_s.size()), blank, nameColumn)),
       m_search(new QLineEdit),
       m_count(new ElidedLabel("muted")),
       m_controls(new QHBoxLayout),
       m_layout(new QVBoxLayout(this)),
-      m_bar(new QWidget),
-      m_card(makeCard())
+      m_splitter(new QSplitter(Qt::Vertical)),
+      m_panes(new QStackedWidget),
+      m_tableWithBar(new QWidget)
 {
     setObjectName(objectName);
     m_count->setObjectName(u"count"_s);
     m_count->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     m_search->setPlaceholderText(filterHint);
     m_search->setAccessibleName(tr("Filter"));
-    m_search->setFixedWidth(fontMetrics().averageCharWidth() * 40);
+    m_search->setObjectName(u"filter"_s);
+    m_search->setClearButtonEnabled(true);
+    m_search->findChild<QAbstractButton *>()->setAccessibleName(tr("Clear the filter"));
+    m_search->setMaximumWidth(fontMetrics().averageCharWidth() * 52);
     connect(m_search, &QLineEdit::textChanged, this, &TablePage::applyFilter);
     connect(&m_view->rows(), &TableModel::refreshed, this, &TablePage::updateSummary);
 
-    auto *bar = new QHBoxLayout(m_bar);
-    bar->setContentsMargins({});
+    auto *bar = new QHBoxLayout;
     bar->setSpacing(8);
-    bar->addWidget(m_search);
+    bar->addWidget(m_search, 3);
     bar->addLayout(m_controls);
-    bar->addWidget(m_count, 1);
+    bar->addWidget(m_count, 2);
     bar->addWidget(makeCsvButton(
         m_view->objectName(), [this] { return m_view->rows().sheet(); },
         std::bind_front(&Page::outcomeReady, this)));
 
-    auto *inCard = new QVBoxLayout(m_card);
-    inCard->setContentsMargins(6, 4, 6, 6);
-    inCard->addWidget(m_view);
+    auto *lower = new QVBoxLayout(m_tableWithBar);
+    lower->setContentsMargins({});
+    lower->setSpacing(8);
+    lower->addLayout(bar);
+    lower->addWidget(makeTableCard(m_view), 1);
 
+    new QShortcut(
+        QKeySequence::Cancel, this, m_view, [this] { m_view->choose({}); }, Qt::WidgetWithChildrenShortcut);
+    m_splitter->setHandleWidth(10);
+    m_splitter->addWidget(m_panes);
+    m_splitter->addWidget(m_tableWithBar);
+    m_splitter->setCollapsible(1, false);
+    m_panes->hide();
     m_layout->setContentsMargins({});
-    m_layout->setSpacing(12);
-    m_layout->addWidget(m_bar);
-    m_layout->addWidget(m_card, 1);
+    m_layout->setSpacing(8);
+    m_layout->addWidget(m_splitter, 1);
+}
+
+void TablePage::addPane(QWidget *pane)
+{
+    m_panes->addWidget(pane);
+    m_panes->show();
+}
+
+void TablePage::showPane(QWidget *pane)
+{
+    if (m_panes->currentWidget() == pane)
+        return;
+    m_panes->setCurrentWidget(pane);
+    // The operator may have pushed the pane away, and now asks for something in it.
+    if (m_isDivided && m_splitter->sizes().first() == 0 && m_panes->currentIndex() > 0)
+        m_splitter->setSizes({height(), height()});
+}
+
+void TablePage::showEvent(QShowEvent * /*event*/)
+{
+    if (std::exchange(m_isDivided, true))
+        return;
+    const int pane = std::min(m_splitter->height() * 12 / 25, fontMetrics().height() * 24);
+    m_splitter->setSizes({pane, m_splitter->height() - pane});
+}
+
+Drilldown TablePage::place() const
+{
+    return {.page = id(),
+            .text = m_search->text(),
+            .key = m_view->awaitedKey().isEmpty() ? m_view->chosenKey() : m_view->awaitedKey()};
 }
 
 void TablePage::showRows(Table table, Summary summary)
@@ -67,8 +112,12 @@ void TablePage::clearRows()
 void TablePage::narrowTo(const Drilldown &drilldown)
 {
     m_search->setText(drilldown.text);
+    m_search->setCursorPosition(0);
     m_view->scrollToTop();
     m_view->choose(drilldown.key);
+    if (!drilldown.key.isEmpty() && isVisible())
+        m_view->setFocus();
+    updateSummary();
 }
 
 void TablePage::find()
@@ -104,8 +153,7 @@ void TablePage::addBelow(QWidget *widget)
 
 void TablePage::setTableShown(bool isShown)
 {
-    m_bar->setVisible(isShown);
-    m_card->setVisible(isShown);
+    m_tableWithBar->setVisible(isShown);
 }
 
 QString TablePage::explainEmpty(const Source &source, const QString &whenRead)
@@ -125,9 +173,15 @@ QString TablePage::countJobs(qint64 count, const JobSums &sums)
 void TablePage::updateSummary()
 {
     const auto shown = size_t(m_view->rows().rowCount());
-    m_count->setText(shown < m_rowCount ? tr("%1 shown · %2").arg(formatCount(qint64(shown)), m_summary.count)
-                                        : m_summary.count);
-    m_view->setEmptyText(m_rowCount > 0 ? tr("Nothing matches the filter.") : m_summary.whenEmpty);
+    const bool isMissing = m_rowCount > 0 && m_view->rows().isCurrent() && !m_view->awaitedKey().isEmpty();
+    const QString missing = tr("The row that you asked for is no longer in this list");
+    const QString count = shown < m_rowCount
+                              ? tr("%1 shown · %2").arg(formatCount(qint64(shown)), m_summary.count)
+                              : m_summary.count;
+    m_count->setText(isMissing && shown > 0 ? tr("%1 · %2").arg(missing, count) : count);
+    m_view->setEmptyText(isMissing        ? missing + u'.'
+                         : m_rowCount > 0 ? tr("Nothing matches the filter.")
+                                          : m_summary.whenEmpty);
 }
 
 } // namespace batchscope

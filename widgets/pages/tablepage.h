@@ -5,26 +5,29 @@
 
 #include <algorithm>
 
-class QFrame;
 class QHBoxLayout;
 class QLabel;
 class QLineEdit;
+class QSplitter;
+class QStackedWidget;
 class QVBoxLayout;
 
 namespace batchscope {
 
-/// A page that is one table, under a filter and a count.
+/// A page that is one table, under a filter and a count. Above that it may have a pane, such as a chart or
+/// the chosen row's detail, and the operator moves the border between the two.
 class TablePage : public Page
 {
     Q_OBJECT
 
 public:
     void narrowTo(const Drilldown &drilldown) override;
+    Drilldown place() const override;
     void find() override;
 
 protected:
     /// `blank` gives the columns.
-    TablePage(const QString &objectName, const Table &blank, int wideColumn, const QString &filterHint);
+    TablePage(const QString &objectName, const Table &blank, const QString &filterHint, int nameColumn = 0);
 
     struct Summary {
         QString count;     ///< "212 jobs", with any caveat.
@@ -35,15 +38,20 @@ protected:
     void clearRows();
     virtual RowFilter filter() const;
 
-    void applyFilter();
+    virtual void applyFilter();
     void addControl(QWidget *control);
+    /// Above the pane.
     void addAbove(QWidget *widget);
     void addBelow(QWidget *widget);
+    /// The first one is shown at first.
+    void addPane(QWidget *pane);
+    void showPane(QWidget *pane);
     /// With its filter.
     void setTableShown(bool isShown);
+    void showEvent(QShowEvent *event) override;
     RowsView &view() const { return *m_view; }
 
-    /// The selected row, among rows whose key is their record's UID.
+    /// The selected row, among rows whose key `uidOf` gives.
     template <typename Row, typename UidOf>
     const Row *chosenAmong(const SharedRows<Row> &rows, UidOf uidOf) const
     {
@@ -66,8 +74,10 @@ private:
     QLabel *m_count;
     QHBoxLayout *m_controls;
     QVBoxLayout *m_layout;
-    QWidget *m_bar;
-    QFrame *m_card;
+    QSplitter *m_splitter;
+    QStackedWidget *m_panes;
+    QWidget *m_tableWithBar;
+    bool m_isDivided = false;
 };
 
 } // namespace batchscope

@@ -3,9 +3,7 @@
 #include "widgets/kit/controls.h"
 #include "widgets/kit/twolinelist.h"
 
-#include <QCoreApplication>
 #include <QHBoxLayout>
-#include <QKeyEvent>
 #include <QLineEdit>
 #include <QPushButton>
 
@@ -23,7 +21,7 @@ ContextSwitcher::ContextSwitcher(QWidget *parent)
     resize(620, 440);
     m_search->setPlaceholderText(tr("Search by name or server"));
     m_search->setAccessibleName(tr("Search contexts"));
-    m_search->installEventFilter(this);
+    steerFrom(m_search, m_list);
     m_list->setAccessibleName(tr("Contexts"));
     m_list->setFocusPolicy(Qt::NoFocus);
     auto *openButton = new QPushButton(tr("Open"));
@@ -147,15 +145,6 @@ void ContextSwitcher::updateKeychainButton()
     m_keychain->setText(stored ? tr("Forget…") : tr("Store in keychain"));
     m_keychain->setEnabled(stored ||
                            (context && !context->problem() && !context->inFile->sourceFile.isEmpty()));
-}
-
-bool ContextSwitcher::eventFilter(QObject *watched, QEvent *event)
-{
-    const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent *>(event)->key() : 0;
-    if (key != Qt::Key_Up && key != Qt::Key_Down && key != Qt::Key_PageUp && key != Qt::Key_PageDown)
-        return QDialog::eventFilter(watched, event);
-    QCoreApplication::sendEvent(m_list, event);
-    return true;
 }
 
 } // namespace batchscope

@@ -33,9 +33,6 @@ signals:
     void closeFileWanted(const QString &path);
     void forgetWanted(const batchscope::KnownContext &context);
 
-protected:
-    bool eventFilter(QObject *watched, QEvent *event) override;
-
 private:
     void showMatches(const QString &preferred);
     std::optional<KnownContext> highlighted() const;

@@ -93,9 +93,9 @@ PreferencesDialog::PreferencesDialog(const SettingsValues &values, const QString
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(16, 14, 16, 14);
     layout->setSpacing(10);
-    layout->addWidget(makeRow(
-        {makeSegments(titles, int(first), [sections](int index) { sections->setCurrentIndex(index); }),
-         nullptr}));
+    layout->addWidget(makeRow({new Segments(tr("Section"), titles, int(first),
+                                            [sections](int index) { sections->setCurrentIndex(index); }),
+                               nullptr}));
     layout->addWidget(sections, 1);
     layout->addLayout(makeSaveRow(*this, m_problem));
     const std::array<QWidget *, 3> firstFields{m_theme, m_namespaces, m_scraping};

@@ -5,46 +5,47 @@
 #include "widgets/kit/theme.h"
 
 #include <QAbstractItemView>
+#include <QAction>
 #include <QComboBox>
 #include <QHBoxLayout>
 #include <QPushButton>
+#include <QToolButton>
 
 namespace batchscope {
 
 namespace {
 
-QComboBox *makeRangeBox(Timeline &timeline)
+/// It shows the arrow, and is named as the action is.
+QToolButton *makeArrowButton(QAction *action, const QString &arrow)
 {
-    static constexpr std::array<Duration, 6> lengths{15min, 1h, 6h, 24h, 7 * 24h, 30 * 24h};
-    QComboBox *box = makeComboBox(u"timeRange"_s, tr("Time range"));
-    box->addItems({tr("Last 15 min"), tr("Last 1 h"), tr("Last 6 h"), tr("Last 24 h"), tr("Last 7 days"),
-                   tr("Last 30 days")});
-    box->setSizeAdjustPolicy(QComboBox::AdjustToContents);
-    const auto show = [box, &timeline] {
-        box->removeItem(int(lengths.size()));
-        if (const std::optional<TimeRange> &zoom = timeline.zoom())
-            box->addItem(
-                tr("%1 from %2")
-                    .arg(formatAge(zoom->to - zoom->from), toDateTime(zoom->from).toString(u"d MMM HH:mm")));
-        box->setCurrentIndex(timeline.zoom()
-                                 ? box->count() - 1
-                                 : int(std::ranges::find(lengths, timeline.length()) - lengths.begin()));
-    };
-    show();
-    QObject::connect(&timeline, &Timeline::rangeChanged, box, show);
-    QObject::connect(box, &QComboBox::activated, &timeline, [&timeline](int index) {
-        if (size_t(index) < lengths.size())
-            timeline.setLength(lengths.at(size_t(index)));
-    });
-    return box;
+    QToolButton *button = makeToolButton(arrow);
+    button->setProperty("role", u"arrow"_s);
+    button->setAccessibleName(action->iconText());
+    button->setToolTip(
+        tr("%1 (%2)").arg(action->iconText(), action->shortcut().toString(QKeySequence::NativeText)));
+    button->setEnabled(action->isEnabled());
+    QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setEnabled);
+    QObject::connect(button, &QToolButton::clicked, action, &QAction::trigger);
+    return button;
+}
+
+QPushButton *makeSearchButton(QAction *search)
+{
+    auto *button = new QPushButton(
+        tr("Search jobs, queues, nodes…  %1").arg(search->shortcut().toString(QKeySequence::NativeText)));
+    button->setObjectName(u"searchButton"_s);
+    button->setAccessibleName(search->iconText());
+    button->setMinimumWidth(button->fontMetrics().averageCharWidth() * 14);
+    QObject::connect(button, &QPushButton::clicked, search, &QAction::trigger);
+    return button;
 }
 
 } // namespace
 
-TopBar::TopBar(Timeline &timeline)
+TopBar::TopBar(QAction *back, QAction *forward, QAction *search)
     : m_context(new QPushButton),
       m_namespaceBox(makeComboBox(u"namespaceFilter"_s, tr("Namespace"))),
-      m_rangeBox(makeRangeBox(timeline)),
+
       m_demo(makeLabel(tr("Demo"), "badge")),
       m_insecure(makeLabel(tr("TLS not verified"), "warningBadge")),
       m_dot(makeLabel()),
@@ -65,10 +66,11 @@ TopBar::TopBar(Timeline &timeline)
             [this](int index) { emit namespacesChosen(m_choices.at(index)); });
 
     auto *layout = new QHBoxLayout(this);
-    layout->setContentsMargins(12, 4, 16, 9);
+    layout->setContentsMargins(10, 2, 16, 7);
     layout->setSpacing(8);
-    for (QWidget *widget :
-         std::initializer_list<QWidget *>{m_context, m_namespaceBox, m_rangeBox, m_demo, m_insecure})
+    for (QWidget *widget : std::initializer_list<QWidget *>{
+             makeArrowButton(back, u"←"_s), makeArrowButton(forward, u"→"_s), m_context, m_namespaceBox,
+             makeSearchButton(search), m_demo, m_insecure})
         layout->addWidget(widget, 0, Qt::AlignVCenter);
     layout->addStretch();
     layout->addWidget(m_dot);
@@ -106,13 +108,9 @@ void TopBar::setNamespaces(const QStringList &offered, const QStringList &chosen
         m_namespaceBox->clear();
         for (const QStringList &choice : std::as_const(choices))
             m_namespaceBox->addItem(choice.isEmpty() ? tr("All namespaces") : plainLine(shortList(choice)));
+        widenPopup(*m_namespaceBox);
     }
     m_namespaceBox->setCurrentIndex(int(choices.indexOf(chosen)));
-}
-
-void TopBar::showTimeRange(bool shown)
-{
-    m_rangeBox->setVisible(shown);
 }
 
 void TopBar::setFreshness(const Freshness &freshness)

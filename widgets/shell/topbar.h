@@ -1,7 +1,6 @@
 #pragma once
 
 #include "models/analysis/freshness.h"
-#include "widgets/charts/timeline.h"
 
 #include <QFrame>
 
@@ -11,18 +10,18 @@ class QPushButton;
 
 namespace batchscope {
 
-/// Which context and namespaces are shown, and how fresh they are.
+/// Which context and namespaces are shown, and how fresh they are, with Back, Forward and the search box.
 class TopBar : public QFrame
 {
     Q_OBJECT
 
 public:
-    explicit TopBar(Timeline &timeline);
+    /// The actions are those of the Go menu.
+    TopBar(QAction *back, QAction *forward, QAction *search);
 
     void setContext(const ContextLabel &context);
     void setNamespaces(const QStringList &offered, const QStringList &chosen);
     void setFreshness(const Freshness &freshness);
-    void showTimeRange(bool shown);
 
 signals:
     void switchWanted();
@@ -32,7 +31,7 @@ signals:
 private:
     QPushButton *m_context;
     QComboBox *m_namespaceBox;
-    QComboBox *m_rangeBox;
+
     QLabel *m_demo;
     QLabel *m_insecure;
     QLabel *m_dot;

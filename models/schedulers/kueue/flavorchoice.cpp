@@ -176,10 +176,11 @@ std::vector<Reason> FlavorChoice::shortages(Limit limit) const
                 reasons.push_back({.cause = isForNow ? Cause::QuotaShort : Cause::ExceedsQuota,
                                    .subject = m_queue,
                                    .place = flavor.name,
-                                   .detail = isForNow ? offered.borrower : QString(),
+
                                    .resource = m_claims[claim].group->resources[i],
                                    .asked = load[i],
-                                   .available = offered.*limit});
+                                   .available = offered.*limit,
+                                   .loan = isForNow ? offered.loan : nullptr});
             }
         }
     }

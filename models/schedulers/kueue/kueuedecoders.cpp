@@ -80,6 +80,10 @@ QueueRecord decodeQueue(Decoder &decoder, const JsonValue &object)
     const JsonValue spec = checked["spec"];
     readActivity(queue, checked);
     queue.isStrictFifo = spec["queueingStrategy"].text() == "StrictFIFO";
+    const std::string_view reclaim = spec["preemption"]["reclaimWithinCohort"].text();
+    queue.reclaim = reclaim == "Any"             ? Reclaim::FromAny
+                    : reclaim == "LowerPriority" ? Reclaim::FromLowerPriority
+                                                 : Reclaim::Never;
     if (spec["namespaceSelector"].exists())
         queue.namespaceSelector = LabelSelector::read(spec["namespaceSelector"]);
     queue.admissionChecks = admissionChecksOf(spec);

@@ -13,6 +13,7 @@
 
 #ifdef __GLIBC__
 #include <malloc.h>
+#include <sys/ioctl.h>
 #endif
 
 namespace batchscope {
@@ -20,6 +21,21 @@ namespace batchscope {
 bool standardErrorIsTerminal()
 {
     return isatty(STDERR_FILENO) != 0;
+}
+
+std::optional<int> terminalWidth()
+{
+    constexpr int usual = 80;
+    winsize size{};
+
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0)
+        return std::nullopt;
+    return size.ws_col > 0 ? size.ws_col : usual;
+}
+
+void surviveClosedPipes()
+{
+    (void)std::signal(SIGPIPE, SIG_IGN);
 }
 
 bool standardInputIsTerminal()

@@ -10,6 +10,10 @@ namespace batchscope {
 
 bool standardInputIsTerminal();
 bool standardErrorIsTerminal();
+/// In characters. Nothing unless standard output is a terminal.
+std::optional<int> terminalWidth();
+/// From now on, a write to a pipe whose reader has gone fails with EPIPE, and does not end the program.
+void surviveClosedPipes();
 
 /// The PATH that the user's terminal has, which a desktop's launcher often lacks. Takes up to 3 s.
 QStringList loginShellPath();

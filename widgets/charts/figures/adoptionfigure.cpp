@@ -272,7 +272,11 @@ void drawTotals(Canvas &canvas, const QRectF &line, const TotalsColumns &columns
             : row.change && *row.change <= -0.5 ? theme.fault
                                                 : theme.muted);
     }
-    canvas.addHitArea({line, [&adoption, &row] { return explainRow(adoption, row); }});
+    canvas.addHitArea({line, [&adoption, &row] { return explainRow(adoption, row); },
+                       hasMatrix(adoption)
+                           ? std::nullopt
+                           : std::optional(Drilldown{.framework = row.name.isEmpty() ? QString() : row.label,
+                                                     .context = adoption.clusters.front().context.name})});
 }
 
 /// What was recorded, and what the figure leaves out.

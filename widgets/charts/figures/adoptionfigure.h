@@ -21,6 +21,13 @@ public:
     QString id() const override { return m_of == Of::Period ? u"adoption"_s : u"fleet-integrations"_s; }
     QString title() const override;
     QString subtitle() const override;
+    QString basis() const override
+    {
+        return m_of == Of::Period ? tr("The share of the jobs created in the period that had a Workload of "
+                                       "Kueue, from history.")
+                                  : tr("The share of the jobs that exist now that have a Workload of Kueue, "
+                                       "from each cluster.");
+    }
     bool followsNamespaceFilter() const override { return m_of == Of::Period; }
     QSizeF leastArea() const override;
     std::optional<TimeRange> period() const override;

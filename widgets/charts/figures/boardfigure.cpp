@@ -24,6 +24,7 @@ public:
     QString id() const override { return m_figure->id(); }
     QString title() const override { return m_title; }
     QString subtitle() const override { return m_figure->subtitle(); }
+    QString basis() const override { return m_figure->basis(); }
     bool followsNamespaceFilter() const override { return m_figure->followsNamespaceFilter(); }
     QSizeF smallestPage() const override { return m_figure->smallestPage(); }
     QSizeF leastArea() const override { return m_figure->leastArea(); }

@@ -2,6 +2,7 @@
 
 #include "models/support/format.h"
 #include "models/support/period.h"
+#include "widgets/kit/controls.h"
 
 #include <QPainter>
 
@@ -18,7 +19,7 @@ void Canvas::text(const QRectF &rect, const QString &text, const TextStyle &styl
     m_painter.setFont(font);
     m_painter.setPen(style.colour);
     m_painter.drawText(rect, int(style.alignment | Qt::AlignVCenter) | Qt::TextDontClip,
-                       QFontMetricsF(font).elidedText(plainLine(text), Qt::ElideRight, rect.width() + 1));
+                       elided(QFontMetricsF(font), plainLine(text), rect.width() + 1));
 }
 
 double Canvas::widthOf(const QString &text, const TextStyle &style) const
@@ -53,6 +54,11 @@ void Canvas::hatch(const QRectF &rect)
     m_painter.fillRect(rect, QBrush(mix(m_theme.card, m_theme.muted, 0.25), Qt::BDiagPattern));
 }
 
+void Canvas::hatchInPart(const QRectF &rect)
+{
+    m_painter.fillRect(rect, QBrush(mix(m_theme.card, m_theme.muted, 0.5), Qt::Dense6Pattern));
+}
+
 Canvas::LegendEntry Canvas::swatch(const QString &label, const QColor &colour)
 {
     return {label, [this, colour](const QRectF &rect) { box(rect, colour, 2.5); }};
@@ -79,6 +85,10 @@ void Canvas::legend(QRectF &area, const std::vector<LegendEntry> &entries)
         entries[i].drawSwatch({corner.x(), corner.y() + (lineHeight - side) / 2, side, side});
         text({corner.x() + side + 5, corner.y(), area.width() - places[i].x() - side, lineHeight},
              entries[i].label, style);
+        if (const LegendEntry &entry = entries[i]; entry.link)
+            addHitArea({{corner, QSizeF(side + 5 + widthOf(entry.label, style), lineHeight)},
+                        [label = entry.label] { return label; },
+                        entry.link});
     }
     area.setBottom(area.bottom() - 6);
 }

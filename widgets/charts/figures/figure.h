@@ -67,10 +67,13 @@ public:
     void box(const QRectF &rect, const QColor &colour, double radius);
     /// Marks a time that was not recorded.
     void hatch(const QRectF &rect);
+    /// Marks a time that was recorded only in part.
+    void hatchInPart(const QRectF &rect);
 
     struct LegendEntry {
         QString label;
         std::function<void(const QRectF &)> drawSwatch;
+        std::optional<Drilldown> link;
     };
     LegendEntry swatch(const QString &label, const QColor &colour);
     /// Draws along the bottom of `area`, on as many lines as it needs, and takes that from `area`.
@@ -121,6 +124,8 @@ public:
     virtual QString title() const = 0;
     /// Units and scope, and whether the data is partial or stale.
     virtual QString subtitle() const = 0;
+    /// Sentences on what it counts and where that comes from, for a tooltip.
+    virtual QString basis() const { return {}; }
     /// Whether the namespace filter narrows it.
     virtual bool followsNamespaceFilter() const { return true; }
     /// An export is laid out at about this size and then scaled, so that text stays in proportion.

@@ -83,7 +83,7 @@ BarPlot jobBarsOf(const Fleet &fleet, const QRectF &rows, const Theme &theme)
         plot.end = std::max(plot.end, double(member.counts.jobs.total()));
     BarPlot::Layer &layer = plot.layers.emplace_back(BarPlot::Layer{.thickness = 0.52});
     for (const QString &name : frameworksOf(fleet)) {
-        PlotSeries &jobs = layer.stack.emplace_back(PlotSeries{theme.seriesColour(name, {})});
+        PlotSeries &jobs = layer.stack.emplace_back(PlotSeries{theme.frameworkColour(name)});
         for (const Member &member : fleet.clusters)
             jobs.values.push_back(member.hasAnswered() ? double(member.counts.byFramework.value(name).total())
                                                        : qQNaN());
@@ -125,7 +125,7 @@ std::vector<Canvas::LegendEntry> legendOfFrameworks(Canvas &canvas, const Fleet 
 {
     std::vector<Canvas::LegendEntry> legend;
     for (const QString &name : frameworksOf(fleet))
-        legend.push_back(canvas.swatch(name, canvas.theme().seriesColour(name, {})));
+        legend.push_back(canvas.swatch(name, canvas.theme().frameworkColour(name)));
     return legend;
 }
 

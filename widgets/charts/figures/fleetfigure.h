@@ -15,6 +15,11 @@ public:
     QString id() const override { return u"fleet"_s; }
     QString title() const override { return tr("Clusters"); }
     QString subtitle() const override;
+    QString basis() const override
+    {
+        return tr("The jobs that exist now, the free GPUs and the findings, from each cluster. A cluster "
+                  "counts once, however many contexts reach it.");
+    }
 
     bool followsNamespaceFilter() const override { return false; }
     void draw(Canvas &canvas, QRectF area) const override;

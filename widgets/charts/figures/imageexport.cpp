@@ -111,7 +111,10 @@ Encode captureFigure(const Figure &figure, const Theme &theme, const QString &fo
         svg.setTitle(u"Batchscope"_s);
         svg.setDescription(tr("A chart, with its title and caption drawn in it"));
         drawPage(svg, figure, theme, size);
-        return [content = buffer.data()] { return content; };
+        // A viewer would otherwise let the font redraw "8x22b" as "8×22b".
+        return [content = buffer.buffer().replace("<svg ", "<svg style=\"font-variant-ligatures: none\" ")] {
+            return content;
+        };
     }
     return [image = renderFigure(figure, theme, size)] {
         QBuffer buffer;

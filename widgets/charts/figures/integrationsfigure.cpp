@@ -161,9 +161,9 @@ void IntegrationsFigure::draw(Canvas &canvas, QRectF area) const
         canvas.text(cell(0), row.label(), {theme.text, Qt::AlignLeft, height < 19 ? 12 : figureTextPixels});
         drawAnswer(canvas, cell(1), row.enabled);
         drawAnswer(canvas, cell(2), row.installed);
-        canvas.addHitArea({line, [row] { return explain(row); },
-                           jobsOf(row) > 0 ? std::optional(Drilldown{Drilldown::Page::Jobs, row.framework})
-                                           : std::nullopt});
+        canvas.addHitArea(
+            {line, [row] { return explain(row); },
+             jobsOf(row) > 0 ? std::optional(Drilldown{.framework = row.label()}) : std::nullopt});
     }
     if (shown < rows.size()) {
         QStringList names;

@@ -17,6 +17,11 @@ public:
     QString id() const override { return u"integrations"_s; }
     QString title() const override { return tr("Kueue integrations"); }
     QString subtitle() const override;
+    QString basis() const override
+    {
+        return tr("Enabled is from Kueue's configuration, and installed from the API server. A job that "
+                  "exists now is managed if it has a Workload.");
+    }
     void draw(Canvas &canvas, QRectF area) const override;
     Sheet sheet() const override;
     double heightForAllRows() const override;

@@ -12,13 +12,14 @@ constexpr std::array stackingOrder{JobState::Running, JobState::Restarting, JobS
                                    JobState::Queued,  JobState::Suspended,  JobState::Succeeded,
                                    JobState::Failed,  JobState::Unknown};
 constexpr double shortestRow = 15;
-constexpr double tallestRow = 52;
+constexpr double tallestRow = 40;
 
 struct Bar {
     QString label;
     Drilldown drilldown;
     std::optional<StateCounts> jobs;
     SourceState source = SourceState::Ok;
+    bool isRest = false; ///< It stands for many, and would dwarf the named ones, so only its figure is shown.
 };
 
 using Grouping = JobsView::Grouping;
@@ -30,27 +31,19 @@ bool goesByFramework(const JobGroup &group, Grouping grouping)
     return grouping == Grouping::Framework || (grouping == Grouping::Runtime && group.runtime.isEmpty());
 }
 
-/// A job manager's queue is in a namespace, and each scheduler has names of its own.
+/// Each scheduler has names of its own.
 QString queueKeyOf(const JobGroup &group)
 {
-    if (group.queue.isEmpty())
-        return {};
-    return group.scheduler.gate == Gate::Job ? group.namespaceName + u'/' + group.queue : group.queue;
+    return group.scheduler.gate == Gate::Job && !group.queue.isEmpty() ? group.queue + u'\n' : group.queue;
 }
 
 Bar emptyQueueBarFor(const JobGroup &group, bool isNameShared)
 {
-    if (!isNameShared)
-        return {group.queue.isEmpty() ? tr("No queue") : group.queue,
-                {.text = u"queue:"_s + group.queue},
+    if (!isNameShared || group.scheduler.name.isEmpty())
+        return {group.queue.isEmpty() ? tr("No queue") : group.queue, Drilldown::toJobsOf({{}, group.queue}),
                 StateCounts()};
-    QString filter = u"queue:%1 scheduler:%2"_s.arg(group.queue, group.scheduler.key());
-    if (group.scheduler.gate == Gate::Job)
-        filter += u" namespace:"_s + group.namespaceName;
-    const bool isNamedByScheduler = group.scheduler.gate != Gate::Job && !group.scheduler.name.isEmpty();
-    return {isNamedByScheduler ? u"%1 (%2)"_s.arg(group.queue, group.scheduler.name) : queueKeyOf(group),
-            {.text = filter},
-            StateCounts()};
+    return {u"%1 (%2)"_s.arg(group.queue, group.scheduler.name),
+            Drilldown::toJobsOf({group.scheduler, group.queue}), StateCounts()};
 }
 
 QString barKeyOf(const JobGroup &group, Grouping grouping)
@@ -68,10 +61,9 @@ Bar emptyBarFor(const JobGroup &group, Grouping grouping)
 {
     const QString name = barKeyOf(group, grouping);
     if (goesByFramework(group, grouping))
-        return {
-            name,
-            {.framework = group.framework, .text = grouping == Grouping::Runtime ? u"runtime:"_s : QString()},
-            StateCounts()};
+        return {name,
+                {.framework = name, .text = grouping == Grouping::Runtime ? u"runtime:"_s : QString()},
+                StateCounts()};
     if (grouping == Grouping::Reason)
         return {name, {.reason = group.reason}, StateCounts()};
     return {
@@ -124,7 +116,7 @@ std::vector<Bar> barsOf(const JobSums &sums, JobsView view, size_t most)
     if (bars.size() <= most)
         return bars;
 
-    Bar rest{tr("%1 others").arg(bars.size() - most + 1), {}, std::nullopt, bars.back().source};
+    Bar rest{tr("%1 others").arg(bars.size() - most + 1), {}, std::nullopt, bars.back().source, true};
     for (const Bar &bar : bars | std::views::drop(most - 1)) {
         if (bar.jobs)
             (rest.jobs ? *rest.jobs : rest.jobs.emplace()) += *bar.jobs;
@@ -160,6 +152,12 @@ void annotate(Canvas &canvas, const QRectF &area, const BarPlot &plot, size_t in
 
     const StateCounts &jobs = *bar.jobs;
     const auto explain = [bar, jobs] { return breakdown(bar, jobs); };
+    if (bar.isRest) {
+        canvas.text(row.adjusted(2, 0, 0, 0), tr("%1 between them").arg(formatCount(jobs.total())),
+                    {theme.muted, Qt::AlignLeft, pixels});
+        canvas.addHitArea({wholeRow, explain, bar.drilldown});
+        return;
+    }
     qint64 start = 0;
     for (const JobState state : stackingOrder) {
         const QRectF segment(QPointF(plot.xOf(double(start)), row.top()),
@@ -217,8 +215,8 @@ QString JobsFigure::subtitle() const
         const QString caveat =
             unsized > 0 ? tr("; %1 of unknown size").arg(countOf(unsized, "job", "jobs")) : QString();
         const QString what = m_view.grouping == Grouping::Reason
-                                 ? tr("GPUs that waiting jobs ask for, by first reason and state%1")
-                                 : tr("GPUs that jobs ask for, by state%1");
+                                 ? tr("GPUs that waiting jobs request, by first reason and state%1")
+                                 : tr("GPUs that jobs hold or wait for, by state%1");
         return qualified(what.arg(caveat), m_jobs.frameworks.coverage, m_jobs.sources());
     }
     const QString count = m_jobs.frameworks.coverage == Coverage::None
@@ -258,7 +256,7 @@ void JobsFigure::draw(Canvas &canvas, QRectF area) const
 
     std::vector<Canvas::LegendEntry> legend;
     for (const JobState state : stackingOrder) {
-        if (totals[state] > 0)
+        if (totals[state] > 0 && !(m_view.countsGpus && isFinished(state)))
             legend.push_back(canvas.swatch(labelOf(state), canvas.theme().colour(state)));
     }
     canvas.legend(area, legend);
@@ -268,13 +266,14 @@ void JobsFigure::draw(Canvas &canvas, QRectF area) const
     BarPlot plot{.rows = bars.size(), .axis = BarPlot::Axis::Grid, .countsWholes = true};
     for (const Bar &bar : bars) {
         plot.names.append(bar.label);
-        plot.end = std::max(plot.end, double(bar.jobs.value_or(StateCounts()).total()));
+        if (!bar.isRest)
+            plot.end = std::max(plot.end, double(bar.jobs.value_or(StateCounts()).total()));
     }
     std::vector<PlotSeries> &stack = plot.layers.emplace_back().stack;
     for (const JobState state : stackingOrder) {
         PlotSeries &segments = stack.emplace_back(PlotSeries{canvas.theme().colour(state)});
         for (const Bar &bar : bars)
-            segments.values.push_back(bar.jobs ? double((*bar.jobs)[state]) : qQNaN());
+            segments.values.push_back(bar.jobs && !bar.isRest ? double((*bar.jobs)[state]) : qQNaN());
     }
     plot.namesWidth = std::min(widthOfBarNames(canvas, plot.names), area.width() / 3);
     const double totalsWidth = canvas.widthOf(formatCount(qint64(plot.end) * 10)) + 8;

@@ -24,6 +24,11 @@ public:
     QString id() const override;
     QString title() const override;
     QString subtitle() const override;
+    QString basis() const override
+    {
+        return tr("The top-level jobs that exist now, from their objects, queues and pods. GPUs are those "
+                  "that a job requests while it runs or waits.");
+    }
     void draw(Canvas &canvas, QRectF area) const override;
     Sheet sheet() const override;
     double heightForAllRows() const override;

@@ -38,7 +38,7 @@ std::vector<NodeBar> barsOf(const NodeSurvey &survey, const NodeView &view, size
         for (const NodeRow *node : group.nodes) {
             const Gauge one = gaugeOf(*node, view);
             if (nodes <= mostNodes)
-                bars.push_back({node->name, {.page = Drilldown::Page::Nodes, .key = node->uid}, one});
+                bars.push_back({node->name, Drilldown::toNode(node->name), one});
             *sum.gauge.allocatable += one.allocatable.value_or(0);
             sum.gauge.requested = sum.gauge.requested && one.requested
                                       ? std::optional(*sum.gauge.requested + *one.requested)
@@ -131,8 +131,13 @@ void NodeBarsFigure::draw(Canvas &canvas, QRectF area) const
     };
     for (const NodeBar &bar : bars | std::views::take(room)) {
         const Gauge &gauge = bar.gauge;
-        const QString figures =
-            tr("%1 · %2 · %3").arg(format(gauge.used), format(gauge.requested), format(gauge.allocatable));
+        const QString whole =
+            tr("%1 used, %2 requested, of %3")
+                .arg(format(gauge.used), format(gauge.requested), format(gauge.allocatable));
+        // The name needs its room too, and the tooltip has all three.
+        const QString figures = canvas.widthOf(whole, {.pixels = 11}) < row.width() * 0.78
+                                    ? whole
+                                    : tr("%1 used of %2").arg(format(gauge.used), format(gauge.allocatable));
         const TextStyle small{theme.muted, Qt::AlignRight, 11};
         const QRectF line(row.topLeft(), QSizeF(row.width(), headingHeight));
         canvas.text(line.adjusted(0, 0, -canvas.widthOf(figures, small) - 8, 0), bar.name,

@@ -14,6 +14,11 @@ public:
     QString id() const override { return u"node-requests"_s + view().idSuffix(); }
     QString title() const override { return tr("Used and requested"); }
     QString subtitle() const override;
+    QString basis() const override
+    {
+        return tr("Used is from metrics.k8s.io or DCGM exporter, requested from the pods, and allocatable "
+                  "from the nodes.");
+    }
     void draw(Canvas &canvas, QRectF area) const override;
     Sheet sheet() const override;
     double heightForAllRows() const override;

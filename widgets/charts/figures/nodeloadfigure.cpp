@@ -6,6 +6,8 @@
 
 #include <QPainter>
 
+#include <ranges>
+
 namespace batchscope {
 
 namespace {
@@ -92,8 +94,45 @@ void drawTaint(Canvas &canvas, const QRectF &tile, QColor colour)
     canvas.painter().drawEllipse(tile.bottomRight() - QPointF(radius, radius) * 2, radius, radius);
 }
 
-void drawTile(Canvas &canvas, const QRectF &tile, const NodeRow &node, std::optional<double> value,
-              const Scale &scale)
+/// How much the names of these nodes have in common at their start, up to a hyphen or a dot.
+qsizetype sharedStartOf(const std::vector<const NodeRow *> &nodes)
+{
+    // The nodes are in the order of their names, so the first and the last differ soonest.
+    const QString &first = nodes.front()->name;
+    const QString &last = nodes.back()->name;
+    const qsizetype same = std::ranges::mismatch(first, last).in1 - first.begin();
+    const qsizetype cut =
+        std::max(first.first(same).lastIndexOf(u'-'), first.first(same).lastIndexOf(u'.')) + 1;
+    return nodes.size() > 1 ? cut : 0;
+}
+
+/// A picture has no tooltips, so the nodes in trouble are named under its map. `area` loses that room.
+void nameTroubledNodes(Canvas &canvas, QRectF &area, const SharedRows<NodeRow> &nodes)
+{
+    std::array<std::pair<QString, QStringList>, 3> kinds{
+        {{tr("Not ready: %1"), {}}, {tr("Cordoned: %1"), {}}, {tr("Hot: %1"), {}}}};
+    for (const NodeRow &node : nodes) {
+        if (node.ready == false || node.cordoned || node.load == NodeLoad::Hot)
+            kinds.at(node.ready == false ? 0 : node.cordoned ? 1 : 2).second.append(plainLine(node.name));
+    }
+    constexpr double lineHeight = 15;
+    const TextStyle style{canvas.theme().text, Qt::AlignLeft, 11};
+    const qsizetype mostLines = area.height() > 280 ? 2 : 1;
+    for (auto [text, names] : kinds | std::views::reverse) {
+        if (names.isEmpty())
+            continue;
+        const qsizetype perLine = std::max(
+            qsizetype((area.width() - 130) / (canvas.widthOf(names.first(), style) + 12)), qsizetype(1));
+        const qsizetype lines = std::min((names.size() + perLine - 1) / perLine, mostLines);
+        area.setBottom(area.bottom() - lineHeight * double(lines));
+        canvas.paragraph({area.bottomLeft(), QSizeF(area.width(), lineHeight * double(lines))},
+                         text.arg(shortList(names, perLine * lines)), style);
+    }
+    area.setBottom(area.bottom() - 8);
+}
+
+void drawTile(Canvas &canvas, const QRectF &tile, const NodeRow &node, qsizetype sharedStart,
+              std::optional<double> value, const Scale &scale)
 {
     const Theme &theme = canvas.theme();
     const bool marked = !node.takesPods || node.isClosed();
@@ -115,7 +154,12 @@ void drawTile(Canvas &canvas, const QRectF &tile, const NodeRow &node, std::opti
 
     if (hasRoomForName(tile)) {
         const QRectF upper(tile.left() + 8, tile.center().y() - 16, tile.width() - (marked ? 26 : 14), 15);
-        canvas.text(upper, node.name, {ink, Qt::AlignLeft, 11});
+        const TextStyle style{ink, Qt::AlignLeft, 11};
+        canvas.text(upper,
+                    sharedStart == 0 || canvas.widthOf(node.name, style) <= upper.width()
+                        ? node.name
+                        : u'…' + node.name.sliced(sharedStart),
+                    style);
         canvas.text(upper.translated(0, 16), scale.format(value), {ink, Qt::AlignLeft, 14, QFont::DemiBold});
     } else if (tile.width() >= narrowestWithText && value && node.takesPods && scale.isPercent) {
         canvas.text(tile, formatPercent(value).chopped(1), {ink, Qt::AlignHCenter, 11});
@@ -127,7 +171,7 @@ void drawTile(Canvas &canvas, const QRectF &tile, const NodeRow &node, std::opti
             lines.append(tr("%1: %2").arg(name, amount));
         return lines.join(u'\n');
     };
-    canvas.addHitArea({tile, explain, Drilldown{.page = Drilldown::Page::Nodes, .key = node.uid}});
+    canvas.addHitArea({tile, explain, Drilldown::toNode(node.name)});
 }
 
 std::vector<Canvas::LegendEntry> legendOf(Canvas &canvas, const std::vector<NodeView::Group> &groups,
@@ -179,7 +223,14 @@ QString NodeLoadFigure::subtitle() const
         plainLine(survey().from.settings.nodeMetric)};
     const bool isPartial = (view().measure == Measure::GpusHeld && survey().totals.usesDra) ||
                            (view().measure == Measure::GpuUse && source.state == SourceState::Partial);
-    return qualified(texts.at(size_t(view().measure)), isPartial ? Coverage::Some : survey().nodes.coverage,
+    const NodeTotals &totals = survey().totals;
+    const std::optional<double> overall =
+        std::array<std::optional<double>, 5>{totals.cpu.usedPercent(), totals.memory.usedPercent(),
+                                             totals.gpu.requestedPercent()}
+            .at(size_t(view().measure));
+    const QString &text = texts.at(size_t(view().measure));
+    return qualified(overall ? tr("%1 · %2 over all nodes").arg(text, formatPercent(overall)) : text,
+                     isPartial ? Coverage::Some : survey().nodes.coverage,
                      {&survey().from.source(sources::nodes), &source});
 }
 
@@ -214,6 +265,8 @@ void NodeLoadFigure::draw(Canvas &canvas, QRectF area) const
     std::vector<Canvas::LegendEntry> legend = legendOf(canvas, groups, view(), scale);
     noteVirtualNodes(legend, canvas);
     canvas.legend(area, legend);
+    if (canvas.fillsFrame())
+        nameTroubledNodes(canvas, area, survey().nodes.rows);
     std::vector<size_t> sizes;
     std::ranges::transform(groups, std::back_inserter(sizes),
                            [](const NodeView::Group &group) { return group.nodes.size(); });
@@ -224,8 +277,10 @@ void NodeLoadFigure::draw(Canvas &canvas, QRectF area) const
             canvas.text(group.heading.adjusted(0, 0, -4, -2),
                         tr("%1 · %2").arg(groups[i].name, countOf(qint64(sizes[i]), "node", "nodes")),
                         {canvas.theme().muted, Qt::AlignLeft, 11, QFont::Medium});
+        const qsizetype sharedStart = sharedStartOf(groups[i].nodes);
         for (size_t j = 0; j < group.tiles.size(); ++j)
-            drawTile(canvas, group.tiles[j], *groups[i].nodes[j], view().valueOf(*groups[i].nodes[j]), scale);
+            drawTile(canvas, group.tiles[j], *groups[i].nodes[j], sharedStart,
+                     view().valueOf(*groups[i].nodes[j]), scale);
     }
 }
 

@@ -13,6 +13,11 @@ public:
     QString id() const override { return u"node-load"_s + view().idSuffix(); }
     QString title() const override { return tr("Node load"); }
     QString subtitle() const override;
+    QString basis() const override
+    {
+        return tr("A tile for each node. Use is from metrics.k8s.io or DCGM exporter, and held GPUs are what "
+                  "the node's pods request.");
+    }
     void draw(Canvas &canvas, QRectF area) const override;
     Sheet sheet() const override;
 };

@@ -105,9 +105,16 @@ QString NodeView::idSuffix() const
     return std::array{QString(), u"-memory"_s, u"-gpu"_s, u"-gpu-use"_s, u"-metric"_s}.at(size_t(measure));
 }
 
-std::vector<Reading> describeLoad(const NodeRow &node)
+Measure usualMeasureFor(const NodeTotals &totals)
 {
-    std::vector<Reading> readings;
+    if (totals.devices.empty())
+        return Measure::Cpu;
+    return totals.readGpus.used ? Measure::GpuUse : Measure::GpusHeld;
+}
+
+std::vector<Fact> describeLoad(const NodeRow &node)
+{
+    std::vector<Fact> readings;
     const auto add = [&](const QString &name, const Gauge &gauge, QString (*format)(double)) {
         const auto text = [&](std::optional<double> amount) {
             return amount ? format(*amount) : unknownMark();
@@ -115,9 +122,9 @@ std::vector<Reading> describeLoad(const NodeRow &node)
         readings.push_back({tr("%1 used").arg(name), tr("%1 of %2 (%3)")
                                                          .arg(text(gauge.used), text(gauge.allocatable),
                                                               formatPercent(gauge.usedPercent()))});
-        readings.push_back({tr("%1 asked").arg(name), text(gauge.requested)});
+        readings.push_back({tr("%1 requested").arg(name), text(gauge.requested)});
     };
-    add(tr("Cores"), node.cpu, formatDecimal);
+    add(tr("CPU cores"), node.cpu, formatDecimal);
     add(tr("Memory"), node.memory, formatBytes);
     for (const DeviceGauge &one : node.devices)
         readings.push_back({tr("Held"), plainLine(one.describe())});

@@ -3,6 +3,7 @@
 #include "models/analysis/provenance.h"
 #include "models/cluster/listing.h"
 #include "models/nodes/noderows.h"
+#include "widgets/kit/fact.h"
 
 namespace batchscope {
 
@@ -34,12 +35,11 @@ struct NodeView {
     QString idSuffix() const;
 };
 
-struct Reading {
-    QString name;
-    QString value;
-};
+/// GPUs before CPU: their use where it is read, and else what is held of them.
+Measure usualMeasureFor(const NodeTotals &totals);
+
 /// Of each resource, what is used and requested of the allocatable.
-std::vector<Reading> describeLoad(const NodeRow &node);
+std::vector<Fact> describeLoad(const NodeRow &node);
 /// "Usage from metrics.k8s.io", or why there is none: not installed, down or forbidden.
 QString describeUsageSource(const Provenance &from);
 

@@ -1,125 +1,138 @@
 #include "widgets/charts/figures/queuesfigure.h"
 
+#include "models/admission/quotawording.h"
 #include "models/cluster/requests.h"
 #include "models/support/format.h"
 #include "widgets/charts/plot/barplot.h"
 
-#include <ranges>
+#include <span>
 
 namespace batchscope {
+
 namespace {
 
-constexpr double queueRowHeight = 26;
-constexpr double lowestQueueRow = 16;
+constexpr double lowestQueueRow = 17;
+constexpr double narrowestQueueColumn = 520;
+constexpr double gapBetweenColumns = 20;
+/// A queue that borrows more than this much of its own quota would leave the other bars no room.
+constexpr double longestQuotaBar = 200;
 
-/// Where a column starts and ends, as shares of the width.
-struct QueueColumn {
-    double from;
-    double to;
-};
-constexpr QueueColumn placeColumn{0, 0.23};
-constexpr QueueColumn resourceColumn{0.23, 0.41};
-constexpr QueueColumn barColumn{0.41, 0.62};
-constexpr QueueColumn amountsColumn{0.62, 0.82};
-constexpr QueueColumn countsColumn{0.81, 1};
-
-struct Line {
-    const QueueRow *queue;
-    Quota quota;
-};
-
-/// A queue that has no GPU quota shows its first resource, so that none is missing.
-std::vector<Line> linesOf(const SharedRows<QueueRow> &queues, QueuesFigure::Resources resources)
+std::optional<double> percentUsedBy(const QueueRow &queue)
 {
-    std::vector<Line> lines;
+    return queue.scarcest ? queue.scarcest->usedPercent() : std::nullopt;
+}
+
+QString figuresOf(const QueueRow &queue, bool isBrief)
+{
+    const std::optional<double> percent = percentUsedBy(queue);
+    if (!queue.scarcest || (isBrief && !percent))
+        return tr("no quota");
+    if (!isBrief)
+        return describeUse(*queue.scarcest);
+    return std::isinf(*percent) ? tr("borrows") : formatPercent(percent);
+}
+
+QString explainQueue(const QueueRow &queue)
+{
+    QStringList lines{
+        queue.label(),
+        tr("%1 queued, %2 admitted").arg(formatCount(queue.pending), formatCount(queue.admitted))};
+    for (const QueueQuota &quota : queue.quotas)
+        lines.append(tr("%1: %2").arg(labelOf(quota), describeUse(quota)));
+    return QStringList(lines << plainLine(queue.inactivity)).join(u'\n').trimmed();
+}
+
+BarPlot::Layer quotaBarsOf(std::span<const QueueRow> queues, const Theme &theme)
+{
+    BarPlot::Layer layer{0.6,
+                         {{theme.colour(Use::Held)},
+                          {theme.colour(Use::Unused)},
+                          {theme.colour(Use::Lent)},
+                          {theme.colour(Use::Borrowed)}}};
     for (const QueueRow &queue : queues) {
-        const size_t before = lines.size();
-        for (const Quota &quota : queue.quotas) {
-            if (resources == QueuesFigure::Resources::All || isGpuResource(quota.resource.toStdString()))
-                lines.push_back({&queue, quota});
-        }
-        if (lines.size() == before)
-            lines.push_back({&queue, queue.quotas.empty() ? Quota() : queue.quotas.front()});
+        const double used = percentUsedBy(queue).value_or(0);
+        const double whole = percentUsedBy(queue) && !std::isinf(used) ? 100 : 0;
+        const double own = std::min(used, whole);
+        const double lent = whole > 0 && queue.scarcest->loan
+                                ? 100 * queue.scarcest->loan->amount.approximately() /
+                                      queue.scarcest->nominal->approximately()
+                                : 0;
+        for (size_t i = 0;
+             const double value : {own, whole - own - lent, lent, std::min(used, longestQuotaBar) - own})
+            layer.stack[i++].values.push_back(value);
     }
-    return lines;
+    return layer;
 }
 
-QString amount(const Quota &quota, const std::optional<Quantity> &value)
+void drawQueueColumn(Canvas &canvas, const QRectF &rect, std::span<const QueueRow> queues, double end)
 {
-    const std::optional<double> number = inBaseUnit(quota.resource, value);
-    return !number                       ? unknownMark()
-           : quota.resource == u"memory" ? formatBytes(*number)
-                                         : formatDecimal(*number);
-}
-
-QString figuresOf(const Line &line)
-{
-    const Quota &quota = line.quota;
-    QString text = quota.nominal ? tr("%1 of %2").arg(amount(quota, quota.used), amount(quota, quota.nominal))
-                   : quota.used  ? tr("%1, no quota set").arg(amount(quota, quota.used))
-                                 : tr("no quota set");
-    return quota.borrowed > Quantity() ? tr("%1, %2 borrowed").arg(text, amount(quota, quota.borrowed))
-                                       : text;
-}
-
-QString placeOf(const QueueRow &queue)
-{
-    QStringList names(queue.above.rbegin(), queue.above.rend());
-    return QStringList(names << queue.id.name).join(u" › "_s) +
-           (queue.id.scheduler.gate == Gate::Job ? QString() : u" (%1)"_s.arg(queue.id.scheduler.name));
-}
-
-/// Picks the queue's jobs in the table.
-QString filterFor(const QueueRow &queue, const SharedRows<QueueRow> &all)
-{
-    const QString byName = u"queue:"_s + queue.id.name;
-    const auto namesakes =
-        std::ranges::count(all, queue.id.name, [](const QueueRow &one) { return one.id.name; });
-    return namesakes > 1 ? byName + u" scheduler:"_s + queue.id.scheduler.key() : byName;
-}
-
-/// Resources have different units, so each bar is a share of the largest amount of its own resource.
-void drawQuotaBars(Canvas &canvas, const QRectF &rect, const std::vector<Line> &lines, size_t shown)
-{
-    QHash<QString, double> largest;
-    for (const auto &[queue, quota] : lines)
-        largest[quota.resource] =
-            std::max({largest.value(quota.resource, 1e-9),
-                      inBaseUnit(quota.resource, std::max(quota.nominal, quota.used)).value_or(0)});
-
     const Theme &theme = canvas.theme();
-    PlotSeries own{theme.colour(JobState::Running)};
-    PlotSeries borrowed{theme.colour(JobState::Pending)};
-    PlotSeries unused{mix(theme.card, theme.muted, 0.2)};
-    for (const Line &line : lines | std::views::take(shown)) {
-        const Quota &quota = line.quota;
-        const auto shareOf = [&](const std::optional<Quantity> &value) {
-            return inBaseUnit(quota.resource, value).value_or(0) / largest[quota.resource];
-        };
-        const double used = shareOf(quota.used);
-        borrowed.values.push_back(std::min(shareOf(quota.borrowed), used));
-        own.values.push_back(used - borrowed.values.back());
-        unused.values.push_back(std::max(shareOf(quota.nominal) - used, 0.0));
+    const bool isBrief = rect.width() < 720;
+    const TextStyle small{theme.muted, Qt::AlignLeft, 12};
+    BarPlot plot{.rows = queues.size(),
+                 .end = end,
+                 .layers = {quotaBarsOf(queues, theme)},
+                 .axis = BarPlot::Axis::Grid,
+                 .unit = AmountUnit::Percent};
+    double resourceWidth = 0;
+    double figuresWidth = 0;
+    for (const QueueRow &queue : queues) {
+        plot.names.append(queue.label());
+        resourceWidth = std::max(resourceWidth,
+                                 queue.scarcest ? canvas.widthOf(labelOf(*queue.scarcest), small) + 10 : 0);
+        figuresWidth = std::max(figuresWidth, canvas.widthOf(figuresOf(queue, isBrief), small) + 8);
     }
-    drawBarPlot(canvas, {.rect = rect, .rows = shown, .layers = {{0.56, {own, borrowed, unused}}}});
+    resourceWidth = std::min(resourceWidth, rect.width() * 0.15);
+    figuresWidth = std::min(figuresWidth, rect.width() * 0.26);
+    constexpr double queuedWidth = 74;
+    plot.namesWidth = std::min(widthOfBarNames(canvas, plot.names), rect.width() * (isBrief ? 0.33 : 0.22));
+    plot.rect = rect.adjusted(plot.namesWidth, 0, -resourceWidth - figuresWidth - queuedWidth - 10, 0);
+    drawBarPlot(canvas, plot);
+
+    for (size_t i = 0; const QueueRow &queue : queues) {
+        const QRectF bar = plot.row(i++);
+        const QRectF row(rect.left(), bar.top(), rect.width(), bar.height());
+        const QRectF resource(bar.right() + 10, row.top(), resourceWidth - 6, row.height());
+        canvas.text(resource, queue.scarcest ? labelOf(*queue.scarcest) : QString(), small);
+        canvas.text({resource.right() + 6, row.top(), figuresWidth, row.height()}, figuresOf(queue, isBrief),
+                    {theme.text, Qt::AlignLeft, 12});
+        if (!queue.inactivity.isEmpty())
+            canvas.text(row, tr("inactive"), {theme.fault, Qt::AlignRight, 12});
+        else if (queue.pending != 0)
+            canvas.text(row, tr("%1 queued").arg(formatCount(queue.pending)),
+                        {theme.colour(JobState::Queued), Qt::AlignRight, 12, QFont::Medium});
+        canvas.addHitArea({row, [queue] { return explainQueue(queue); }, Drilldown::toQueue(queue.id)});
+    }
+}
+
+double heightOfQueues(size_t rows)
+{
+    return legendLineHeight + barAxisHeight + lowestQueueRow * double(rows) + 1;
 }
 
 } // namespace
 
 QString QueuesFigure::subtitle() const
 {
-    return qualified(tr("Requests against nominal quota, by cohort and queue"), m_queues.coverage,
-                     m_from.queueSources());
-}
-
-double QueuesFigure::wantedHeight() const
-{
-    return queueRowHeight * double(linesOf(m_queues.rows, m_resources).size()) + 30;
+    return qualified(
+        tr("Each queue's scarcest resource, in percent of its nominal quota · the longest waits first"),
+        m_queues.coverage, m_from.queueSources());
 }
 
 double QueuesFigure::heightForAllRows() const
 {
-    return legendLineHeight + lowestQueueRow * double(linesOf(m_queues.rows, m_resources).size());
+    return heightOfQueues(m_queues.rows.size());
+}
+
+QSizeF QueuesFigure::smallestPage() const
+{
+    for (size_t columns = 1;; ++columns) {
+        const QSizeF area(narrowestQueueColumn * double(columns) + 1,
+                          heightOfQueues((m_queues.rows.size() + columns - 1) / columns));
+        if (const QSizeF page = Figure::smallestPage().expandedTo(area + roomAroundFigure);
+            page.height() <= page.width() * 0.8)
+            return page;
+    }
 }
 
 void QueuesFigure::draw(Canvas &canvas, QRectF area) const
@@ -132,55 +145,43 @@ void QueuesFigure::draw(Canvas &canvas, QRectF area) const
         canvas.sourceNotice(area, tr("Queues"), installed == sources.end() ? Source() : **installed);
         return;
     }
-    const std::vector<Line> lines = linesOf(m_queues.rows, m_resources);
-    if (lines.empty()) {
-        QStringList schedulers;
-        for (const SchedulerInfo &scheduler : m_from.schedulers)
-            schedulers.append(scheduler.id.name);
-        canvas.notice(area, tr("No queues"),
-                      tr("This cluster has no %1 queue.").arg(schedulers.join(tr(" or "))));
+
+    const std::vector<QueueRow> queues = mostStarvedFirst(m_queues.rows.all());
+    if (queues.empty()) {
+        canvas.notice(area, tr("No queues"), {});
         return;
     }
-    const auto shown = std::min(lines.size(), size_t(std::max((area.height() - 26) / lowestQueueRow, 1.0)));
-    std::vector legend{canvas.swatch(tr("In use"), theme.colour(JobState::Running)),
-                       canvas.swatch(tr("Borrowed"), theme.colour(JobState::Pending)),
-                       canvas.swatch(tr("Unused quota"), mix(theme.card, theme.muted, 0.2))};
-    if (shown < lines.size())
-        legend.push_back(canvas.swatch(tr("%1 more not shown").arg(lines.size() - shown), Qt::transparent));
+    const auto room =
+        size_t(std::max((area.height() - legendLineHeight - barAxisHeight) / lowestQueueRow, 1.0));
+    const size_t mostColumns =
+        canvas.fillsFrame() ? std::max(size_t(area.width() / narrowestQueueColumn), size_t(1)) : 1;
+    const size_t columns = std::min((queues.size() + room - 1) / room, mostColumns);
+    const size_t shown = std::min(queues.size(), columns * room);
+    const bool isAnyCut = std::ranges::any_of(
+        queues, [](const QueueRow &queue) { return percentUsedBy(queue) > longestQuotaBar; });
+    std::vector legend{canvas.swatch(tr("In use"), theme.colour(Use::Held)),
+                       canvas.swatch(isAnyCut
+                                         ? tr("Borrowed (cut off at %1)").arg(formatPercent(longestQuotaBar))
+                                         : tr("Borrowed"),
+                                     theme.colour(Use::Borrowed)),
+                       canvas.swatch(tr("Lent"), theme.colour(Use::Lent)),
+                       canvas.swatch(tr("Unused"), theme.colour(Use::Unused))};
+    if (shown < queues.size())
+        legend.push_back(canvas.swatch(tr("%1 more not shown").arg(queues.size() - shown), Qt::transparent));
     canvas.legend(area, legend);
 
-    QRectF row(area.topLeft(), QSizeF(area.width(), canvas.rowHeight(area.height(), shown, 40)));
-    const auto cell = [&](QueueColumn column) {
-        const double gap = column.to < 1 ? 10 : 0;
-        return QRectF(row.left() + row.width() * column.from, row.top(),
-                      row.width() * (column.to - column.from) - gap, row.height());
-    };
-    const QRectF firstBar = cell(barColumn);
-    drawQuotaBars(canvas, {firstBar.topLeft(), QSizeF(firstBar.width(), row.height() * double(shown))}, lines,
-                  shown);
-    for (const QueueRow *previous = nullptr; const Line &line : lines | std::views::take(shown)) {
-        const QueueRow &queue = *line.queue;
-        const QString counts =
-            tr("%1 admitted, %2 pending").arg(formatCount(queue.admitted), formatCount(queue.pending));
-        if (previous != &queue) {
-            previous = &queue;
-            canvas.text(cell(placeColumn), placeOf(queue), {theme.text});
-            canvas.text(cell(countsColumn), queue.inactivity.isEmpty() ? counts : tr("Admits nothing"),
-                        {queue.inactivity.isEmpty() ? theme.muted : theme.fault, Qt::AlignRight, 12});
-        }
-        const QString what = line.quota.flavor.isEmpty()
-                                 ? line.quota.resource
-                                 : tr("%1 · %2").arg(line.quota.flavor, line.quota.resource);
-        canvas.text(cell(resourceColumn), what, {theme.muted, Qt::AlignLeft, 12});
-        canvas.text(cell(amountsColumn), figuresOf(line), {theme.text, Qt::AlignLeft, 12});
-        const QString explanation =
-            QStringList{placeOf(queue), what + u": "_s + figuresOf(line), counts, queue.inactivity}
-                .join(u'\n')
-                .trimmed();
-        canvas.addHitArea(
-            {row, [explanation] { return QString(explanation); },
-             Drilldown{.page = Drilldown::Page::Queues, .text = filterFor(queue, m_queues.rows)}});
-        row.translate(0, row.height());
+    double end = 100;
+    for (const QueueRow &queue : std::span(queues).first(shown))
+        end = std::clamp(percentUsedBy(queue).value_or(0), end, longestQuotaBar);
+    const size_t rows = (shown + columns - 1) / columns;
+    const double rowHeight = canvas.rowHeight(area.height() - barAxisHeight, rows, 32);
+    const double pitch = (area.width() + gapBetweenColumns) / double(columns);
+    for (size_t first = 0; first < shown; first += rows) {
+        const auto own = std::span(queues).subspan(first, std::min(rows, shown - first));
+        drawQueueColumn(canvas,
+                        {area.topLeft(), QSizeF(pitch - gapBetweenColumns, rowHeight * double(own.size()))},
+                        own, end);
+        area.translate(pitch, 0);
     }
 }
 
@@ -188,11 +189,13 @@ Sheet QueuesFigure::sheet() const
 {
     Sheet sheet{{{tr("Queue"), tr("Within"), tr("Flavor"), tr("Resource"), tr("Nominal"), tr("Used"),
                   tr("Borrowed")}}};
-    for (const auto &[queue, quota] : linesOf(m_queues.rows, Resources::All)) {
-        std::vector<SortKey> &row = sheet.rows.emplace_back(
-            std::vector<SortKey>{queue->id.name, queue->above.join(u", "), quota.flavor, quota.resource});
-        for (const std::optional<Quantity> &value : {quota.nominal, quota.used, quota.borrowed})
-            row.push_back(numberKey(inBaseUnit(quota.resource, value)));
+    for (const QueueRow &queue : m_queues.rows) {
+        for (const Quota &quota : queue.quotas.empty() ? std::vector<QueueQuota>(1) : queue.quotas) {
+            std::vector<SortKey> &row = sheet.rows.emplace_back(
+                std::vector<SortKey>{queue.id.name, queue.above.join(u", "), quota.flavor, quota.resource});
+            for (const std::optional<Quantity> &value : {quota.nominal, quota.used, quota.borrowed})
+                row.push_back(numberKey(inBaseUnit(quota.resource, value)));
+        }
     }
     return sheet;
 }

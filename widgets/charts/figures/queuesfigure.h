@@ -7,32 +7,33 @@
 
 namespace batchscope {
 
-/// A bar for each queue, flavor and resource: usage against nominal quota, with what is borrowed.
+/// A bar for each queue, the most starved first: its scarcest resource in percent of its nominal quota.
 class QueuesFigure : public Figure
 {
 public:
-    enum class Resources { Gpus, All };
-
-    QueuesFigure(Provenance from, Listing<QueueRow> queues, Resources resources = Resources::Gpus)
-        : Figure(from.scope()), m_from(std::move(from)), m_queues(std::move(queues)), m_resources(resources)
+    QueuesFigure(Provenance from, Listing<QueueRow> queues)
+        : Figure(from.scope()), m_from(std::move(from)), m_queues(std::move(queues))
     {
     }
 
     QString id() const override { return u"queues"_s; }
     QString title() const override { return tr("Quota in use"); }
     QString subtitle() const override;
+    QString basis() const override
+    {
+        return tr("What admitted jobs reserve of the resource that most of a queue's queued jobs lack, or "
+                  "else of its fullest, from the queue's status.");
+    }
     bool followsNamespaceFilter() const override { return false; }
+    /// A picture has every queue, in several columns if need be.
+    QSizeF smallestPage() const override;
+    double heightForAllRows() const override;
     void draw(Canvas &canvas, QRectF area) const override;
     Sheet sheet() const override;
-    double heightForAllRows() const override;
-
-    /// What it takes to show every row.
-    double wantedHeight() const;
 
 private:
     Provenance m_from;
     Listing<QueueRow> m_queues;
-    Resources m_resources;
 };
 
 } // namespace batchscope

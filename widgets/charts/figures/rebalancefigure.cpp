@@ -95,26 +95,31 @@ void RebalanceFigure::draw(Canvas &canvas, QRectF area) const
             tr("%1\nCPU %2 → %3\nMemory %4 → %5")
                 .arg(plainLine(node), formatPercent(before.cpu), formatPercent(after.cpu),
                      formatPercent(before.memory), formatPercent(after.memory));
-        canvas.addHitArea({row, [explanation] { return QString(explanation); }});
+        canvas.addHitArea({row, [explanation] { return QString(explanation); }, Drilldown::toNode(node)});
     }
 }
 
 Sheet RebalanceFigure::sheet() const
 {
-    Sheet sheet{{{tr("Node"), tr("CPU % before"), tr("CPU % after"), tr("Memory % before"),
-                  tr("Memory % after"), tr("Pods that leave"), tr("Pods that arrive")}}};
+    Sheet sheet{
+        {{tr("Node"), tr("CPU % before"), tr("CPU % after"), tr("Memory % before"), tr("Memory % after"),
+          tr("Pods that leave"), tr("Pods that arrive"), tr("Seconds of work lost")}}};
     const Rebalance preview = m_preview.value_or(Rebalance());
     for (const Rebalance::Shift &shift : preview.shifts) {
         QStringList leaving;
         QStringList arriving;
+        Duration lost = 0s;
         for (const Rebalance::Move &move : preview.moves) {
-            if (move.from == shift.node)
+            if (move.from == shift.node) {
                 leaving.append(move.pod);
+                lost += move.lostWork.value_or(0s);
+            }
             if (move.to == shift.node)
                 arriving.append(move.pod);
         }
         sheet.rows.push_back({shift.node, shift.before.cpu, shift.after.cpu, shift.before.memory,
-                              shift.after.memory, leaving.join(u' '), arriving.join(u' ')});
+                              shift.after.memory, leaving.join(u' '), arriving.join(u' '),
+                              std::round(toSeconds(lost))});
     }
     return sheet;
 }

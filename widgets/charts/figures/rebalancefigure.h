@@ -18,6 +18,11 @@ public:
     QString id() const override { return u"rebalance"_s; }
     QString title() const override { return tr("Rebalancing preview"); }
     QString subtitle() const override;
+    QString basis() const override
+    {
+        return tr("The load of each hot node and of each node that would receive a pod, from the nodes' and "
+                  "pods' usage in metrics.k8s.io.");
+    }
     bool followsNamespaceFilter() const override { return false; }
     void draw(Canvas &canvas, QRectF area) const override;
     Sheet sheet() const override;

@@ -3,6 +3,7 @@
 #include "models/metrics/metricnature.h"
 #include "models/support/format.h"
 #include "widgets/charts/plot/timeplot.h"
+#include "widgets/kit/namecolours.h"
 
 #include <cmath>
 #include <ranges>
@@ -16,6 +17,7 @@ struct Plotted {
     QString name;
     QColor colour;
     Series series;
+    std::optional<Drilldown> link;
 };
 
 QString nameOf(const Series &series, const TimeChart &chart)
@@ -44,16 +46,55 @@ QString amountIn(const TimeChart &chart, double value)
     return QString(formatAmount(value, chart.unit) + u' ' + chart.unitName).trimmed();
 }
 
+std::optional<Drilldown> linkOf(const Labels &labels)
+{
+    if (labels.size() != 1 || labels.first().isEmpty())
+        return std::nullopt;
+    const QString &label = labels.firstKey();
+    if (label == u"job_namespace" || label == u"namespace")
+        return Drilldown::toNamespace(labels.first());
+    if (label == u"resource" && Catalogue::builtIn().findResource(labels.first()))
+        return Drilldown{.framework = frameworkNameOf(labels.first())};
+    if (label == u"cluster_queue")
+        return Drilldown{.page = Drilldown::Page::Queues, .text = u"queue:"_s + labels.first()};
+    if (label == u"pool")
+        return Drilldown{.page = Drilldown::Page::Nodes, .text = u"pool:"_s + labels.first()};
+    return label == u"node" ? std::optional(Drilldown::toNode(labels.first())) : std::nullopt;
+}
+
+/// A state and a framework have colours of their own, and any other name keeps the one that it was first
+/// given.
+void giveColours(std::vector<Plotted> &plotted, const Theme &theme)
+{
+    if (plotted.empty())
+        return;
+    const QString kind =
+        plotted.front().series.labels.keys().join(u',').replace(u"job_namespace"_s, u"namespace"_s);
+    QStringList names;
+    for (Plotted &one : plotted) {
+        if (const std::optional<JobState> state = kind == u"state" ? jobStateFromKey(one.name) : std::nullopt)
+            one.colour = theme.colour(*state);
+        else if (one.link && !one.link->framework.isEmpty())
+            one.colour = theme.frameworkColour(one.name);
+        else if (kind.isEmpty())
+            one.colour = theme.accent;
+        else
+            names.append(one.name);
+    }
+    QList<int> indexes = names.isEmpty() ? QList<int>() : nameColoursOf(kind, names);
+    for (Plotted &one : plotted) {
+        if (!one.colour.isValid())
+            one.colour = theme.nameColour(indexes.takeFirst());
+    }
+}
+
 /// The largest series. Counts keep the rest as one, so that columns have their true height.
 std::vector<Plotted> choose(const SeriesSet &set, const TimeChart &chart, const Theme &theme)
 {
     std::vector<Plotted> plotted;
-    QList<QColor> taken;
-    for (const Series &series : set.series | std::views::take(mostSeries)) {
-        const QString name = plainLine(nameOf(series, chart), 40);
-        taken.append(theme.seriesColour(name, taken));
-        plotted.push_back({name, taken.last(), series});
-    }
+    for (const Series &series : set.series | std::views::take(mostSeries))
+        plotted.push_back({nameOf(series, chart), {}, series, linkOf(series.labels)});
+    giveColours(plotted, theme);
     if (set.series.size() <= mostSeries || chart.query.mode != SeriesQuery::Mode::Increase)
         return plotted;
     Plotted rest{tr("%1 others").arg(set.series.size() - mostSeries),
@@ -103,20 +144,31 @@ QRectF columnOf(const TimeAxis &axis, const TimeGrid &grid, size_t bucket)
             QPointF(axis.xOf(grid.startOf(bucket + 1)), axis.plot.bottom())};
 }
 
-std::vector<TimeRange> gapsIn(const SeriesSet &set)
+enum class Recording { Whole, InPart, None };
+
+Recording recordingOf(const SeriesSet &set, size_t bucket, bool counts)
 {
     const TimeGrid &grid = set.grid;
-    std::vector<TimeRange> gaps;
+    // The newest bucket waits for its first sample, and is no gap.
+    if (set.recordedSeconds[bucket] <= 0)
+        return bucket + 1 == grid.count && grid.secondsIn(bucket) <= 60 ? Recording::Whole : Recording::None;
+    // A count over a part of its bucket is low for that reason alone, which a mean is not.
+    return counts && set.recordedSeconds[bucket] < 0.9 * toSeconds(grid.step) ? Recording::InPart
+                                                                              : Recording::Whole;
+}
+
+std::vector<TimeRange> spansThatAre(Recording wanted, const SeriesSet &set, bool counts)
+{
+    const TimeGrid &grid = set.grid;
+    std::vector<TimeRange> spans;
     for (size_t bucket = 0; bucket < grid.count; ++bucket) {
-        // The newest bucket waits for its first sample, and is no gap.
-        const bool isWaiting = bucket + 1 == grid.count && grid.secondsIn(bucket) <= 60;
-        if (set.recordedSeconds[bucket] > 0 || isWaiting)
+        if (recordingOf(set, bucket, counts) != wanted)
             continue;
-        if (gaps.empty() || gaps.back().to != grid.startOf(bucket))
-            gaps.push_back({grid.startOf(bucket), {}});
-        gaps.back().to = grid.startOf(bucket + 1);
+        if (spans.empty() || spans.back().to != grid.startOf(bucket))
+            spans.push_back({grid.startOf(bucket), {}});
+        spans.back().to = grid.startOf(bucket + 1);
     }
-    return gaps;
+    return spans;
 }
 
 QString explain(const std::vector<Plotted> &plotted, const SeriesSet &set, size_t bucket,
@@ -125,6 +177,9 @@ QString explain(const std::vector<Plotted> &plotted, const SeriesSet &set, size_
     QStringList lines{tr("%1, for %2").arg(formatTime(set.grid.startOf(bucket)), formatAge(set.grid.step))};
     if (set.recordedSeconds[bucket] <= 0)
         lines.append(tr("Not recorded"));
+    else if (recordingOf(set, bucket, true) == Recording::InPart)
+        lines.append(tr("This covers only %1 of that time")
+                         .arg(formatShare(100 * set.recordedSeconds[bucket] / toSeconds(set.grid.step))));
     for (const Plotted &one : plotted) {
         if (const double value = one.series.values[bucket]; std::isfinite(value))
             lines.append(tr("%1: %2").arg(one.name, amountIn(chart, value)));
@@ -161,14 +216,18 @@ void TimeFigure::draw(Canvas &canvas, QRectF area) const
     TimePlot plot{.grid = grid,
                   .marks = counts ? TimePlot::Marks::Columns : TimePlot::Marks::Lines,
                   .unit = m_chart.unit,
-                  .gaps = gapsIn(*m_data)};
+                  .gaps = spansThatAre(Recording::None, *m_data, counts),
+                  .incomplete = spansThatAre(Recording::InPart, *m_data, counts)};
     for (const Plotted &one : *plotted)
         plot.series.push_back({one.colour, one.series.values});
 
     std::vector<Canvas::LegendEntry> legend;
-    for (const Plotted &one : *plotted)
-        legend.push_back(
-            canvas.swatch(one.name + u": "_s + amountIn(m_chart, one.series.overall), one.colour));
+    for (const Plotted &one : *plotted) {
+        const QString name = QFontMetricsF(figureFont(12))
+                                 .elidedText(one.name, Qt::ElideMiddle, std::max(area.width() * 0.36, 150.0));
+        legend.emplace_back(canvas.swatch(name + u": "_s + amountIn(m_chart, one.series.overall), one.colour))
+            .link = one.link;
+    }
     if (m_chart.query.mode == SeriesQuery::Mode::Value && !plotted->empty())
         legend.push_back(canvas.swatch(explainLegend(aggregationOf(m_chart.query)), Qt::transparent));
     if (plotted->size() < m_data->series.size() && !counts)
@@ -176,6 +235,8 @@ void TimeFigure::draw(Canvas &canvas, QRectF area) const
                                        Qt::transparent));
     if (!plot.gaps.empty())
         legend.push_back({tr("Not recorded"), [&canvas](const QRectF &rect) { canvas.hatch(rect); }});
+    if (!plot.incomplete.empty())
+        legend.push_back({tr("Incomplete"), [&canvas](const QRectF &rect) { canvas.hatchInPart(rect); }});
     canvas.legend(area, legend);
 
     const TimeAxis time = drawTimePlot(canvas, area, plot);

@@ -18,6 +18,13 @@ public:
     QString id() const override { return m_chart.id; }
     QString title() const override { return m_chart.title; }
     QString subtitle() const override;
+    QString basis() const override
+    {
+        return tr("%1. It is from %2.")
+            .arg(m_chart.basis, m_data && !m_data->origin.isEmpty()
+                                    ? m_data->origin
+                                    : tr("the history that Batchscope has recorded"));
+    }
     bool followsNamespaceFilter() const override { return m_chart.followsNamespaceFilter; }
     void draw(Canvas &canvas, QRectF area) const override;
     Sheet sheet() const override;

@@ -52,15 +52,15 @@ void UsageFigure::draw(Canvas &canvas, QRectF area) const
 
     const size_t shown =
         std::min(rows.size(), size_t(std::max((area.height() - 26 - barAxisHeight) / lowestUsageRow, 1.0)));
-    const QColor held = theme.colour(JobState::Running);
+    const QColor held = theme.colour(Use::Held);
     const auto drawTick = [&](const QRectF &rect) {
         canvas.box({rect.center().x() - 1, rect.top(), 2, rect.height()}, theme.text, 0);
     };
     std::vector legend{canvas.swatch(tr("Held"), held)};
     if (usage.total.now.idleGpuHours)
-        legend.push_back(canvas.swatch(
-            tr("Held idle (%1 of the period read)").arg(formatShare(usage.total.now.idleCovered)),
-            theme.warning));
+        legend.push_back(canvas.swatch(tr("Held idle (GPU use recorded for %1 of the period)")
+                                           .arg(formatShare(usage.total.now.idleCovered)),
+                                       theme.colour(Use::Idle)));
     if (usage.total.before.covered > 0)
         legend.push_back({tr("The period before"), drawTick});
     if (shown < rows.size())
@@ -73,7 +73,7 @@ void UsageFigure::draw(Canvas &canvas, QRectF area) const
     rows.resize(shown);
     BarPlot plot{.rows = shown, .end = longest, .axis = BarPlot::Axis::Grid};
     PlotSeries busy{held};
-    PlotSeries idle{theme.warning};
+    PlotSeries idle{theme.colour(Use::Idle)};
     for (const UsageRow *row : rows) {
         plot.names.append(usage.labelOf(*row));
         busy.values.push_back(row->now.gpuHours.value_or(qQNaN()) - row->now.idleGpuHours.value_or(0));
@@ -97,13 +97,13 @@ void UsageFigure::draw(Canvas &canvas, QRectF area) const
             drawTick({earlier, line.center().y() - height / 2, 0, height});
             end = std::max(end, earlier);
         }
-        canvas.text({end + 8, line.top(), figureWidth - 6, line.height()}, formatDecimal(row->now.gpuHours),
+        canvas.text({end + 8, line.top(), figureWidth - 6, line.height()}, formatHours(row->now.gpuHours),
                     {theme.text, Qt::AlignLeft, 12, QFont::DemiBold});
         const QString explanation =
             tr("%1\n%2 GPU-hours held, %3 idle\n%4 in the period before")
-                .arg(usage.labelOf(*row), formatDecimal(row->now.gpuHours),
-                     formatDecimal(row->now.idleGpuHours), formatDecimal(row->before.gpuHours));
-        canvas.addHitArea({line, [explanation] { return QString(explanation); }});
+                .arg(usage.labelOf(*row), formatHours(row->now.gpuHours), formatHours(row->now.idleGpuHours),
+                     formatHours(row->before.gpuHours));
+        canvas.addHitArea({line, [explanation] { return QString(explanation); }, usage.linkOf(*row)});
     }
 }
 

@@ -19,6 +19,11 @@ public:
     QString id() const override { return u"usage-by-"_s + usageGroupingKeys().at(int(m_by)); }
     QString title() const override { return tr("GPU-hours by %1").arg(usageGroupingKeys().at(int(m_by))); }
     QString subtitle() const override;
+    QString basis() const override
+    {
+        return tr("The GPUs that pods held, times the hours for which they held them, from history. Idle "
+                  "hours are from the readings of DCGM exporter.");
+    }
 
     void draw(Canvas &canvas, QRectF area) const override;
     double heightForAllRows() const override;

@@ -2,6 +2,7 @@
 
 #include "models/support/format.h"
 #include "widgets/charts/plot/ticks.h"
+#include "widgets/kit/controls.h"
 
 #include <QFontMetricsF>
 
@@ -46,9 +47,8 @@ void addNameAxis(ChartScene &scene, const Canvas &canvas, const BarPlot &plot)
     const QFontMetricsF metrics(figureFont(plot.textPixels()));
     std::vector<ChartScene::Label> labels;
     for (qsizetype row = plot.names.size() - 1; row >= 0; --row) {
-        labels.push_back(
-            {double(labels.size()), metrics.elidedText(plainLine(plot.names[row]), Qt::ElideRight,
-                                                       plot.namesWidth - gapAfterName + 1)});
+        labels.push_back({double(labels.size()),
+                          elided(metrics, plainLine(plot.names[row]), plot.namesWidth - gapAfterName + 1)});
     }
     scene.addLabels(Qt::Vertical, labels, {.colour = canvas.theme().text, .pixels = plot.textPixels()});
 }

@@ -28,7 +28,7 @@ QString labelHtml(const QString &text, size_t index)
 }
 
 /// The stretches of known values.
-std::vector<QList<QPointF>> knownRunsOf(const std::vector<double> &values)
+std::vector<QList<QPointF>> knownRunsOf(const std::vector<double> &values, double start, double step)
 {
     std::vector<QList<QPointF>> runs;
     for (size_t i = 0; i < values.size(); ++i) {
@@ -36,7 +36,7 @@ std::vector<QList<QPointF>> knownRunsOf(const std::vector<double> &values)
             continue;
         if (i == 0 || !std::isfinite(values[i - 1]))
             runs.emplace_back();
-        runs.back().append({double(i), values[i]});
+        runs.back().append({start + step * double(i), values[i]});
     }
     return runs;
 }
@@ -150,14 +150,14 @@ void ChartScene::addBars(Qt::Orientation direction, const std::vector<PlotSeries
     m_parts->add(series);
 }
 
-void ChartScene::addLine(const PlotSeries &line)
+void ChartScene::addLine(const PlotSeries &line, double start, double step)
 {
     // A point that is not a number breaks a line, at far less cost than a series for each stretch. An SVG
     // file cannot hold such a point.
     const bool breaksAtNan = m_canvas.painter().paintEngine()->type() == QPaintEngine::Raster;
     std::vector<QList<QPointF>> strokes;
     QList<QPointF> dots;
-    for (const QList<QPointF> &run : knownRunsOf(line.values)) {
+    for (const QList<QPointF> &run : knownRunsOf(line.values, start, step)) {
         if (run.size() == 1)
             dots.append(run);
         else if (breaksAtNan && !strokes.empty())

@@ -50,7 +50,8 @@ public:
     /// Call it only once, since Qt Charts would put a second stack beside the first.
     void addBars(Qt::Orientation direction, const std::vector<PlotSeries> &stack, double thickness);
     /// Adds a line that breaks where a value is unknown. A value between two breaks becomes a dot.
-    void addLine(const PlotSeries &line);
+    /// Its first value lies at `start`, and the others follow `step` apart.
+    void addLine(const PlotSeries &line, double start = 0, double step = 1);
 
     void draw();
 

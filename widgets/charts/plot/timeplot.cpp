@@ -90,6 +90,10 @@ TimeAxis drawTimePlot(Canvas &canvas, const QRectF &area, const TimePlot &plot)
     for (const TimeRange &gap : plot.gaps)
         canvas.hatch({QPointF(time.xOf(gap.from), rect.top()), QPointF(time.xOf(gap.to), rect.bottom())});
 
+    for (const TimeRange &span : plot.incomplete)
+        canvas.hatchInPart(
+            {QPointF(time.xOf(span.from), rect.top()), QPointF(time.xOf(span.to), rect.bottom())});
+
     // Qt Charts clips to its plot, which would halve a line that runs along the first or last grid line.
     constexpr double overhang = 1;
     const double overhangInSteps = overhang * (last - first) / rect.height();

@@ -17,7 +17,8 @@ struct TimePlot {
     std::vector<PlotSeries> series;
     Marks marks = Marks::Lines;
     AmountUnit unit = AmountUnit::Plain;
-    std::vector<TimeRange> gaps; ///< The times that were not recorded, which are hatched.
+    std::vector<TimeRange> gaps;       ///< The times that were not recorded, which are hatched.
+    std::vector<TimeRange> incomplete; ///< The columns that count only a part of their time.
 };
 
 /// Fills `area` with the plot and its axes, and returns where the times lie.

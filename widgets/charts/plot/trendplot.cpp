@@ -1,5 +1,7 @@
 #include "widgets/charts/plot/trendplot.h"
 
+#include <cmath>
+
 namespace batchscope {
 
 QRectF TrendPlot::band(size_t row) const
@@ -22,6 +24,26 @@ void drawTrendPlot(Canvas &canvas, const TrendPlot &plot)
         for (double &value : line.values)
             value = plot.rect.bottom() - band.bottom() + band.height() * value / 100;
         scene.addLine(line);
+    }
+    scene.draw();
+}
+
+void drawSparklines(Canvas &canvas, const QRectF &rect, const std::vector<Sparkline> &lines)
+{
+    if (lines.empty())
+        return;
+    // One chart holds all the lines, since each chart costs milliseconds. It reaches further than they do, or
+    // it would cut a last dot.
+    const QRectF plot = rect.adjusted(0, 0, 3, 0);
+    ChartScene scene(canvas, plot, {plot.left(), plot.right()}, {0, plot.height()});
+    for (auto [band, line] : lines) {
+        double highest = 1;
+        for (const double value : line.values)
+            highest = std::fmax(highest, value);
+        for (double &value : line.values)
+            value = plot.bottom() - band.bottom() + band.height() * value / highest;
+        if (band.width() > 0 && line.values.size() > 1)
+            scene.addLine(line, band.left(), band.width() / double(line.values.size() - 1));
     }
     scene.draw();
 }

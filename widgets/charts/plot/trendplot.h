@@ -15,4 +15,13 @@ struct TrendPlot {
 
 void drawTrendPlot(Canvas &canvas, const TrendPlot &plot);
 
+/// A small line that runs from 0 at the bottom of its band to its highest value at the top.
+struct Sparkline {
+    QRectF band;
+    PlotSeries line;
+};
+
+/// All bands lie within `rect`.
+void drawSparklines(Canvas &canvas, const QRectF &rect, const std::vector<Sparkline> &lines);
+
 } // namespace batchscope

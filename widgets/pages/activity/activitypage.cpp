@@ -1,8 +1,10 @@
 #include "widgets/pages/activity/activitypage.h"
 
+#include "widgets/charts/rangebox.h"
 #include "widgets/kit/controls.h"
 #include "widgets/pages/activity/activitytotals.h"
 
+#include <QComboBox>
 #include <QGridLayout>
 
 namespace batchscope {
@@ -11,7 +13,7 @@ ActivityPage::ActivityPage(Timeline &timeline, EventsDialog::Fetch fetchEvents)
     : m_totals(new ActivityTotals(timeline, std::move(fetchEvents)))
 {
     connect(m_totals, &ActivityTotals::exported, this, &Page::outcomeReady);
-    connect(m_totals, &ActivityTotals::drilled, this, &Page::drilled);
+
     auto *grid = new QGridLayout;
     grid->setSpacing(12);
     grid->addWidget(m_totals, 0, 0, 1, 2);
@@ -27,31 +29,34 @@ ActivityPage::ActivityPage(Timeline &timeline, EventsDialog::Fetch fetchEvents)
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(10);
-    layout->addLayout(makeControls());
+    layout->addLayout(makeControls(timeline));
     layout->addWidget(makeScrolling(grid), 1);
 }
 
-QHBoxLayout *ActivityPage::makeControls()
+QHBoxLayout *ActivityPage::makeControls(Timeline &timeline)
 {
     QStringList events;
     for (const QString &event : jobEventNames())
         events.append(capitalised(event));
     auto *controls = new QHBoxLayout;
-    controls->setSpacing(24);
-    controls->addWidget(makeSegments(events, 0, [this](int index) {
+    controls->setSpacing(18);
+    controls->addWidget(makeRangeBox(timeline));
+    controls->addWidget(new Segments(tr("Event"), events, 0, [this](int index) {
         m_choice.event = jobEventNames().at(index);
         showChoice();
     }));
-    controls->addWidget(makeSegments({tr("By framework"), tr("By namespace")}, 0, [this](int index) {
-        m_choice.groupBy = index == 0 ? u"resource"_s : u"job_namespace"_s;
-        showChoice();
-    }));
-    controls->addWidget(makeSegments({tr("p50"), tr("p95")}, 1, [this](int index) {
-        m_choice.quantile = index == 0 ? 0.5 : 0.95;
-        showChoice();
-    }));
+    controls->addWidget(
+        new Segments(tr("Group by"), {tr("By framework"), tr("By namespace")}, 0, [this](int index) {
+            m_choice.groupBy = index == 0 ? u"resource"_s : u"job_namespace"_s;
+            showChoice();
+        }));
+    controls->addWidget(
+        new Segments(tr("Percentile of the times"), {tr("p50"), tr("p95")}, 1, [this](int index) {
+            m_choice.quantile = index == 0 ? 0.5 : 0.95;
+            showChoice();
+        }));
     auto *hint = new ElidedLabel("muted");
-    hint->setText(tr("Drag across a chart to zoom"));
+    hint->setText(tr("Drag to zoom"));
     hint->setAlignment(Qt::AlignRight | Qt::AlignVCenter);
     controls->addWidget(hint, 1);
     return controls;

@@ -20,12 +20,13 @@ class ActivityPage : public Page
 public:
     ActivityPage(Timeline &timeline, EventsDialog::Fetch fetchEvents);
 
+    Drilldown::Page id() const override { return Drilldown::Page::Activity; }
     QString title() const override { return tr("Activity"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_3; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 private:
-    QHBoxLayout *makeControls();
+    QHBoxLayout *makeControls(Timeline &timeline);
     void showChoice();
 
     ActivityChoice m_choice;

@@ -6,12 +6,12 @@
 
 #include <QFrame>
 
-class QTableWidget;
+class QToolButton;
 
 namespace batchscope {
 
-/// Each job event's total over the range, by framework and namespace, with the operator's own count beside
-/// it. A count opens the jobs behind it.
+/// Each job event's total over the range, by framework and namespace, and on request the operator's own
+/// count beside it. A count opens the jobs behind it.
 class ActivityTotals : public QFrame
 {
     Q_OBJECT
@@ -23,7 +23,6 @@ public:
 
 signals:
     void exported(const batchscope::Result<QString> &outcome);
-    void drilled(const batchscope::Drilldown &drilldown);
 
 private:
     void fill();
@@ -37,7 +36,8 @@ private:
     std::vector<ActivityRow> m_rows;
     TimeRange m_range; ///< Of `m_rows`.
     QLabel *m_subtitle;
-    QTableWidget *m_table;
+    QToolButton *m_withOperators;
+    RowsView *m_table;
     QTimer m_fillSoon;
 };
 

@@ -13,7 +13,7 @@
 namespace batchscope {
 
 EventsDialog::EventsDialog(const EventQuery &query, qint64 count, const Fetch &fetch, QWidget *parent)
-    : QDialog(parent), m_caveat(makeParagraph("muted")), m_view(new RowsView(u"events"_s, eventsTable({}), 0))
+    : QDialog(parent), m_caveat(makeParagraph("muted")), m_view(new RowsView(u"events"_s, eventsTable({})))
 {
     setAttribute(Qt::WA_DeleteOnClose);
     setWindowTitle(tr("%1 %2").arg(capitalised(query.objects), query.event));
@@ -28,12 +28,7 @@ EventsDialog::EventsDialog(const EventQuery &query, qint64 count, const Fetch &f
     m_view->setAccessibleName(windowTitle());
     m_view->setEmptyText(tr("Loading…"));
     m_view->sortByColumn(1, Qt::DescendingOrder);
-    if (query.objects == u"jobs") {
-        connect(m_view, &QAbstractItemView::activated, this, [this, query](const QModelIndex &index) {
-            emit jobWanted(query.namespaceName + u'/' + index.siblingAtColumn(0).data().toString());
-            accept();
-        });
-    }
+
     auto *close = new QPushButton(tr("Close"));
     close->setAutoDefault(false);
     connect(close, &QPushButton::clicked, this, &QDialog::reject);

@@ -21,8 +21,7 @@ public:
     EventsDialog(const EventQuery &query, qint64 count, const Fetch &fetch, QWidget *parent);
 
 signals:
-    /// As "namespace/name".
-    void jobWanted(const QString &job);
+
     void exported(const batchscope::Result<QString> &outcome);
 
 private:

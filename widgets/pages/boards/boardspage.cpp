@@ -2,7 +2,9 @@
 
 #include "widgets/charts/figures/boardfigure.h"
 #include "widgets/charts/picturestyle.h"
+#include "widgets/charts/rangebox.h"
 #include "widgets/kit/controls.h"
+#include "widgets/kit/links.h"
 #include "widgets/pages/boards/pincard.h"
 
 #include <QComboBox>
@@ -60,7 +62,7 @@ QWidget *BoardsPage::makeControls()
                    save->addAction(tr("Save as S&VG…"), this, [this] { exportBoard(u"svg"_s); }),
                    save->addAction(tr("&Copy as image"), this, [this] { exportBoard({}); })};
     PictureStyle::offerIn(*save);
-    return makeRow({m_boardBox, makeMenuButton(tr("Add a chart"), makeAddMenu()),
+    return makeRow({m_boardBox, makeRangeBox(m_timeline), makeMenuButton(tr("Add a chart"), makeAddMenu()),
                     makeMenuButton(tr("Manage boards"), manage), nullptr,
                     makeMenuButton(tr("Export board"), save)});
 }
@@ -69,7 +71,7 @@ QMenu *BoardsPage::makeAddMenu()
 {
     auto *menu = new QMenu(this);
     menu->addAction(tr("A &metric or a query…"), this,
-                    [this] { emit drilled({.page = Drilldown::Page::Metrics}); });
+                    [this] { openLink(this, {Drilldown::Page::Metrics}); });
     menu->addSeparator();
     const std::map<Chart::Subject, QMenu *> lists{
         {Chart::Subject::Cluster, menu->addMenu(tr("The cluster &now"))},
@@ -144,6 +146,11 @@ void BoardsPage::showBoard(const Board &board)
         card->setScope(isVisible() ? m_scope : std::nullopt);
     }
     m_empty->setVisible(m_cards.empty());
+}
+
+void BoardsPage::narrowTo(const Drilldown &drilldown)
+{
+    setBoards(QList(m_boards), drilldown.text);
 }
 
 void BoardsPage::setAnalysis(const AnalysisPtr &analysis)

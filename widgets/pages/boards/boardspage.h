@@ -25,9 +25,12 @@ public:
     /// The source must outlive it.
     BoardsPage(Timeline &timeline, ChartSource &source);
 
+    Drilldown::Page id() const override { return Drilldown::Page::Boards; }
     QString title() const override { return tr("Boards"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_B; }
     void setAnalysis(const AnalysisPtr &analysis) override;
+    void narrowTo(const Drilldown &drilldown) override;
+    Drilldown place() const override { return {.page = id(), .text = shownBoard()}; }
     /// Shows the board of that name, else the one that was shown, else the first.
     void setBoards(const QList<Board> &boards, const QString &toShow = {});
     /// Empty if there is no board.

@@ -13,7 +13,7 @@
 namespace batchscope {
 
 FleetPage::FleetPage(AdoptionCard::Fetch fetchAdoption, const Clock &clock)
-    : TablePage(u"fleetPage"_s, fleetJobsTable(nullptr), 0, tr("Search for a job in every cluster")),
+    : TablePage(u"fleetPage"_s, fleetJobsTable(nullptr), tr("Search for a job in every cluster")),
       m_groupBox(makeComboBox(u"fleetGroup"_s, tr("Group of contexts"))),
       m_unrecorded(new ElidedLabel("muted")),
       m_clusters(new FigureCard(FleetFigure(nullptr))),
@@ -22,14 +22,6 @@ FleetPage::FleetPage(AdoptionCard::Fetch fetchAdoption, const Clock &clock)
 {
     view().setAccessibleName(tr("Jobs of all clusters"));
     view().sortByColumn(0, Qt::AscendingOrder);
-    connect(&view(), &QAbstractItemView::activated, this, [this](const QModelIndex &index) {
-        const QByteArray key = view().rows().key(index.row());
-        const qsizetype split = key.indexOf('\n');
-        emit drilled({.page = Drilldown::Page::Jobs,
-                      .text = index.siblingAtColumn(0).data().toString(),
-                      .key = key.first(split),
-                      .context = QString::fromUtf8(key.sliced(split + 1))});
-    });
 
     auto *cards = new QHBoxLayout;
     for (FigureCard *card : {m_clusters, m_integrations, static_cast<FigureCard *>(m_adoption)}) {
@@ -38,8 +30,7 @@ FleetPage::FleetPage(AdoptionCard::Fetch fetchAdoption, const Clock &clock)
     }
     m_adoption->addControl(&m_adoption->picker());
     m_adoption->forbidPinning();
-    m_scrolling = makeScrolling(cards);
-    addAbove(m_scrolling);
+    addPane(makeScrolling(cards));
 
     auto *names = new QPushButton(tr("Contexts…"));
     auto *refresh = new QPushButton(tr("Refresh"));
@@ -51,11 +42,12 @@ FleetPage::FleetPage(AdoptionCard::Fetch fetchAdoption, const Clock &clock)
     m_unrecorded->setObjectName(u"unrecorded"_s);
     m_unrecorded->hide();
     addAbove(m_unrecorded);
-    QWidget *views = makeSegments({tr("Clusters and jobs"), tr("Integrations now"), tr("Adoption over time")},
-                                  0, [this](int index) {
-                                      m_shown = View(index);
-                                      showView();
-                                  });
+    QWidget *views =
+        new Segments(tr("View"), {tr("Clusters and jobs"), tr("Integrations now"), tr("Adoption over time")},
+                     0, [this](int index) {
+                         m_shown = View(index);
+                         showView();
+                     });
     addAbove(makeRow({m_groupBox, views, nullptr, names, refresh}));
     setFleet(nullptr);
 }
@@ -102,13 +94,6 @@ void FleetPage::showView()
     m_integrations->setVisible(m_shown == View::Integrations);
     m_adoption->setVisible(m_shown == View::Adoption);
     setTableShown(m_shown == View::Clusters);
-    if (m_shown == View::Clusters) {
-        m_scrolling->setFixedHeight(
-            std::min(m_clusters->minimumHeight(), std::max(height() * 3 / 5, 17 * fontMetrics().height())));
-    } else {
-        m_scrolling->setMinimumHeight(0);
-        m_scrolling->setMaximumHeight(QWIDGETSIZE_MAX);
-    }
 }
 
 TablePage::Summary FleetPage::summarise(const FleetPtr &fleet)

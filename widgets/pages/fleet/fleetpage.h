@@ -16,9 +16,9 @@ class FleetPage : public TablePage
 public:
     FleetPage(AdoptionCard::Fetch fetchAdoption, const Clock &clock);
 
+    Drilldown::Page id() const override { return Drilldown::Page::Fleet; }
     QString title() const override { return tr("Fleet"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_8; }
-    bool followsTimeRange() const override { return false; }
     bool needsCluster() const override { return false; }
     /// The open context's own analysis is not for this page.
     void setAnalysis(const AnalysisPtr & /*analysis*/) override {}
@@ -46,7 +46,6 @@ private:
     FigureCard *m_clusters;
     FigureCard *m_integrations;
     AdoptionCard *m_adoption;
-    QWidget *m_scrolling;
 };
 
 } // namespace batchscope

@@ -8,22 +8,16 @@
 namespace batchscope {
 
 IntegrationsPage::IntegrationsPage(AdoptionCard::Fetch fetch, const Clock &clock)
-    : TablePage(u"integrationsPage"_s, integrationsPageTable({}, {}, nullptr), 0, tr("Filter integrations")),
+    : TablePage(u"integrationsPage"_s, integrationsPageTable({}, {}, nullptr), tr("Filter integrations")),
       m_adoption(new AdoptionCard(u"integrations"_s, std::move(fetch), clock))
 {
     view().setAccessibleName(tr("Integrations"));
     view().sortByColumn(view().columnWithKey(u"Managed"_s), Qt::DescendingOrder);
-    // The chart above has these two, so they are only for files.
-    for (const QString &key : {u"Managed in range"_s, u"Unmanaged in range"_s})
-        view().showColumn(view().columnWithKey(key), false);
 
     adopt(*m_adoption);
     m_adoption->addControl(&m_adoption->picker());
     connect(m_adoption, &AdoptionCard::answered, this, &IntegrationsPage::showWithHistory);
-    auto *inScroll = new QVBoxLayout;
-    inScroll->addWidget(m_adoption);
-    m_scrolling = makeScrolling(inScroll);
-    addAbove(m_scrolling);
+    addPane(makeScrolling(m_adoption));
 }
 
 void IntegrationsPage::setAnalysis(const AnalysisPtr &analysis)
@@ -41,9 +35,7 @@ void IntegrationsPage::showWithHistory()
         clearRows();
         return;
     }
-    const int line = fontMetrics().height();
-    m_scrolling->setFixedHeight(std::clamp(m_adoption->minimumHeight() + 2 * line, 13 * line,
-                                           std::max(window()->height() * 11 / 20, 13 * line)));
+
     const Source &configuration = m_from->integrationsSource();
     showRows(integrationsPageTable(*m_from, m_integrations.rows, m_adoption->adoption()),
              {qualified(tr("The jobs that exist now · %1").arg(plainLine(configuration.detail)),

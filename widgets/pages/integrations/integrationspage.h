@@ -13,9 +13,9 @@ class IntegrationsPage : public TablePage
 public:
     IntegrationsPage(AdoptionCard::Fetch fetch, const Clock &clock);
 
+    Drilldown::Page id() const override { return Drilldown::Page::Integrations; }
     QString title() const override { return tr("Integrations"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_4; }
-    bool followsTimeRange() const override { return false; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 private:
@@ -24,7 +24,6 @@ private:
     std::optional<Provenance> m_from; ///< Empty while no context is shown.
     Listing<IntegrationRow> m_integrations;
     AdoptionCard *m_adoption;
-    QWidget *m_scrolling;
 };
 
 } // namespace batchscope

@@ -30,42 +30,78 @@ std::vector<Row> rowsOf(const std::vector<std::shared_ptr<const PodRecord>> &pod
                           : pod->waiting || pod->isTerminating                         ? Tone::Neutral
                                                                                        : Tone::Good;
         rows.push_back({pod->name, pod->node.isEmpty() ? tr("No node") : tr("On %1").arg(pod->node),
-                        statusOf(*pod), tone});
+                        statusOf(*pod), tone,
+                        pod->node.isEmpty() ? std::nullopt : std::optional(Drilldown::toNode(pod->node))});
     }
     return rows;
 }
 
 std::vector<Row> rowsOf(const std::vector<Obstacle> &obstacles)
 {
-    const std::array links{tr("Show queue"), tr("Show node"), tr("Show job")};
+
     std::vector<Row> rows;
     rows.reserve(obstacles.size());
     for (const Obstacle &obstacle : obstacles)
-        rows.push_back({obstacle.name, obstacle.role, links.at(size_t(obstacle.kind))});
+        rows.push_back(
+            {obstacle.name, obstacle.role, capitalised(keyOf(obstacle.kind)), std::nullopt, obstacle.link()});
     return rows;
 }
 
-Drilldown linkTo(const Obstacle &obstacle)
+/// "Running for 10 h", or "Failed 5 min ago, after 2 h".
+QString describeState(const JobRow &job, std::optional<Timestamp> started, Timestamp now)
 {
-    if (obstacle.kind == Obstacle::Kind::Queue)
-        return {.page = Drilldown::Page::Queues,
-                .text = u"queue:%1 scheduler:%2"_s.arg(obstacle.name, obstacle.scheduler.key())};
-    return {.page = obstacle.kind == Obstacle::Kind::Node ? Drilldown::Page::Nodes : Drilldown::Page::Jobs,
-            .text = obstacle.name,
-            .key = obstacle.uid};
+    const QString state = labelOf(job.state);
+    const std::optional<Timestamp> &ended = job.record->stateSince;
+    if (isFinished(job.state) && ended)
+        return started ? tr("%1 %2 ago, after %3")
+                             .arg(state, formatAge(now - *ended), formatAge(*ended - *started))
+                       : tr("%1 %2 ago").arg(state, formatAge(now - *ended));
+    if (job.state == JobState::Running && started)
+        return tr("%1 for %2").arg(state, formatAge(now - *started));
+    return job.waiting && job.waiting->since
+               ? tr("%1, waiting for %2").arg(state, formatAge(now - *job.waiting->since))
+               : state;
 }
 
-QStringList factsOf(const JobRow &job, Timestamp now)
+std::vector<Fact> factsOf(const JobRow &job, const std::optional<JobDetail> &detail)
 {
-    QStringList facts{job.record->framework->name, job.record->runtime, labelOf(job.state)};
-    if (job.waiting) {
-        const std::optional<Timestamp> &since = job.waiting->since;
-        facts.append(tr("waits at %1 for %2")
-                         .arg(keyOf(job.waiting->stage), since ? formatAge(now - *since) : unknownMark()));
+    std::vector<Fact> facts{{tr("Requests"), job.requests ? describeRequests(*job.requests) : unknownMark()}};
+    if (job.gpusHeld > 0) {
+        const std::optional<double> use = detail ? detail->gpuUtilization : std::nullopt;
+        facts.push_back(
+            {tr("GPU use"), use ? tr("%1 now, on the %2 that it holds")
+                                      .arg(formatPercent(use), countOf(*job.gpusHeld, "GPU", "GPUs"))
+                                : tr("No recent reading")});
     }
-    if (job.requests)
-        facts.append(describeRequests(*job.requests));
+    if (detail && !detail->nodes.isEmpty())
+        facts.push_back({detail->nodes.size() == 1 ? tr("Node") : tr("Nodes"), shortList(detail->nodes, 4)});
+    if (job.record->restarts > 0)
+        facts.push_back({tr("Restarts"), formatCount(job.record->restarts)});
+    if (const QStringList labels = job.record->labels.split(u'\n', Qt::SkipEmptyParts); !labels.isEmpty())
+        facts.push_back({tr("Labels"), labels.join(u'\n')});
     return facts;
+}
+
+std::vector<NamedLink> linksOf(const JobRow &job, const std::optional<JobDetail> &detail)
+{
+    const QString &space = job.record->namespaceName;
+    std::vector<NamedLink> links{{tr("namespace %1").arg(space), Drilldown::toNamespace(space)}};
+    if (!job.admittingQueue.isEmpty())
+        links.push_back({tr("queue %1").arg(job.admittingQueue),
+                         Drilldown::toQueue({job.scheduler, job.admittingQueue})});
+    for (const QString &label : job.record->labels.split(u'\n', Qt::SkipEmptyParts))
+        links.push_back({label, {.text = label}});
+    for (const Reason &reason : job.waiting ? job.waiting->reasons : std::vector<Reason>()) {
+        for (const QString &borrower : reason.loan ? reason.loan->borrowers : QStringList())
+            links.push_back({borrower, Drilldown::toQueue({job.scheduler, borrower})});
+    }
+    if (!detail)
+        return links;
+    for (const Obstacle &obstacle : detail->obstacles)
+        links.push_back({obstacle.name, obstacle.link()});
+    for (const QString &node : detail->nodes.mid(0, 4))
+        links.push_back({node, Drilldown::toNode(node)});
+    return links;
 }
 
 } // namespace
@@ -74,35 +110,48 @@ JobDetailCard::JobDetailCard(Fetch fetch)
     : DetailCard(u"jobDetail"_s, {tr("In its way"), tr("Timeline"), tr("Pods"), tr("Events")}),
       m_fetch(std::move(fetch)),
       m_checklist(new ChecklistView),
-      m_detail([this] { fill(); })
+      m_detail([this] {
+          showJob();
+          fill();
+      })
 {
     addColumn(m_checklist);
-    connect(this, &DetailCard::rowActivated, this, &JobDetailCard::follow);
-    hide();
 }
 
-void JobDetailCard::setJob(const JobRow *job, Timestamp now)
+void JobDetailCard::setJob(const JobRow *job, const Scope &scope)
 {
-    setVisible(job != nullptr);
+    m_job = job ? std::optional(*job) : std::nullopt;
+    m_scope = scope;
     const Uid uid = job ? job->record->uid : Uid();
     m_detail.follow(QString::fromUtf8(uid), [&] { return m_fetch(uid); });
-    if (!job)
-        return;
-
-    QStringList paragraphs{describeStanding(*job), plainLine(job->problem())};
-    paragraphs += nextStepsFor(*job);
-    paragraphs.removeAll(QString());
-    setAbout(job->record->qualifiedName(), factsOf(*job, now), paragraphs.join(u"\n\n"));
-    m_checklist->setChecks(checklistOf(*job));
-    setFirstSectionShown(job->waiting != nullptr);
+    showJob();
 }
 
-void JobDetailCard::follow(int section, int row)
+void JobDetailCard::showJob()
 {
+    if (!m_job)
+        return;
+    const JobRow &job = *m_job;
+    const JobRecord &record = *job.record;
     const std::optional<JobDetail> &detail = m_detail.answer();
-    if (JobSection(section) == JobSection::InItsWay && detail && row >= 0 &&
-        size_t(row) < detail->obstacles.size())
-        emit drilled(linkTo(detail->obstacles[size_t(row)]));
+    QStringList paragraphs{describeStanding(job), plainLine(job.problem())};
+    paragraphs += nextStepsFor(job);
+    paragraphs.removeAll(QString());
+    setAbout({.object = ObjectName::ofJob(m_scope.context.name, record.framework->resourceName(),
+                                          record.qualifiedName(), record.uid),
+              .title = record.name,
+              .summary = {record.framework->name, record.runtime,
+                          describeState(job, detail ? detail->started : std::nullopt, m_scope.at),
+                          tr("namespace %1").arg(record.namespaceName),
+                          job.queue.isEmpty() ? QString() : tr("queue %1").arg(job.shownQueue()),
+                          job.waiting && job.waiting->position
+                              ? tr("position %1").arg(formatCount(job.waiting->position))
+                              : QString()},
+              .explanation = paragraphs.join(u"\n\n"),
+              .facts = factsOf(job, detail),
+              .links = linksOf(job, detail)});
+    m_checklist->setChecks(checklistOf(job));
+    setFirstSectionShown(job.waiting != nullptr);
 }
 
 std::optional<std::vector<Row>> JobDetailCard::rowsIn(int section) const
@@ -114,7 +163,8 @@ std::optional<std::vector<Row>> JobDetailCard::rowsIn(int section) const
     case JobSection::InItsWay:
         return rowsOf(detail->obstacles);
     case JobSection::Timeline:
-        return rowsOf(detail->timeline);
+        // The latest step matters most, and a long timeline scrolls.
+        return rowsOf(std::vector(detail->timeline.rbegin(), detail->timeline.rend()));
     case JobSection::Pods:
         return detail->knowsPods
                    ? rowsOf(detail->pods)

@@ -11,7 +11,7 @@
 namespace batchscope {
 
 JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail)
-    : TablePage(u"jobsPage"_s, jobsTable({}, {}), 0, tr("Filter by name, namespace or queue")),
+    : TablePage(u"jobsPage"_s, jobsTable({}, {}), tr("Filter by name, queue, node or label")),
       m_detail(new JobDetailCard(std::move(fetchDetail))),
       m_frameworkBox(makeComboBox(u"frameworkFilter"_s, tr("Framework"))),
       m_stateBox(makeComboBox(u"stateFilter"_s, tr("State"))),
@@ -24,7 +24,7 @@ JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail)
     offerReasons();
     connect(m_stateBox, &QComboBox::currentIndexChanged, this, &JobsPage::applyFilter);
     connect(m_frameworkBox, &QComboBox::activated, this, [this](int index) {
-        m_framework = m_offered.at(size_t(index));
+        m_framework = m_offered.at(index);
         applyFilter();
     });
     connect(m_reasonBox, &QComboBox::activated, this, [this](int index) {
@@ -41,39 +41,35 @@ JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail)
     view().setAccessibleName(tr("Jobs"));
     const auto indexOf = std::bind_front(&RowsView::columnWithKey, &view());
     view().sortByColumn(indexOf(u"Created"_s), Qt::AscendingOrder);
-    // In files the reason is the last column, so that the others keep their places.
-    view().horizontalHeader()->moveSection(indexOf(u"Reason"_s), indexOf(u"Waits at"_s) + 1);
-    // Both do not fit on a laptop's screen, and a job's detail shows the stage.
-    view().setColumnHidden(indexOf(u"Waits at"_s), true);
+    // In files these two come last, so that the others keep their places.
+    for (const QString &key : {u"Admitting queue"_s, u"Reason"_s})
+        view().horizontalHeader()->moveSection(view().horizontalHeader()->visualIndex(indexOf(key)),
+                                               indexOf(u"Waits at"_s) + 1);
 
     // The detail takes the chart's place, so that the rows stay where they are.
     addChart();
-    addAbove(m_detail);
-    for (QWidget *top : std::initializer_list<QWidget *>{m_chart, m_detail})
-        top->setFixedHeight(fontMetrics().height() * 17);
+    addPane(m_detail);
     connect(view().selectionModel(), &QItemSelectionModel::selectionChanged, this, &JobsPage::showChosenJob);
     connect(&view().rows(), &TableModel::refreshed, this, &JobsPage::showChosenJob);
     connect(m_detail, &JobDetailCard::closeWanted, &view(), &QAbstractItemView::clearSelection);
-    connect(m_detail, &JobDetailCard::drilled, this, &Page::drilled);
 }
 
 void JobsPage::addChart()
 {
     m_chart = new FigureCard(JobsFigure(JobSums()));
-    m_chart->addControl(makeSegments({tr("Jobs"), tr("GPUs")}, 0, [this](int index) {
+    m_chart->addControl(new Segments(tr("Count"), {tr("Jobs"), tr("GPUs")}, 0, [this](int index) {
         m_chartView.countsGpus = index == 1;
         showChart();
     }));
     m_chart->addControl(makeLabel(tr("  per  "), "muted"));
-    m_chart->addControl(makeSegments(
-        {tr("Framework"), tr("Namespace"), tr("Queue"), tr("Runtime"), tr("Reason")}, 0, [this](int index) {
+    m_chart->addControl(new Segments(
+        tr("Group by"), {tr("Framework"), tr("Namespace"), tr("Queue"), tr("Runtime"), tr("Reason")}, 0,
+        [this](int index) {
             m_chartView.grouping = JobsView::Grouping(index);
             showChart();
         }));
-    connect(m_chart, &FigureCard::drilled, this, &JobsPage::narrowTo);
-    connect(m_chart, &FigureCard::exported, this, &Page::outcomeReady);
-    connect(m_chart, &FigureCard::pinWanted, this, &Page::pinWanted);
-    addAbove(m_chart);
+    adopt(*m_chart);
+    addPane(m_chart);
 }
 
 void JobsPage::showChart()
@@ -84,14 +80,13 @@ void JobsPage::showChart()
 void JobsPage::showChosenJob()
 {
     const JobRow *job = chosenAmong(m_jobs, [](const JobRow &one) -> const Uid & { return one.record->uid; });
-    m_chart->setVisible(!job);
-    m_detail->setJob(job, m_sums ? m_sums->from.at : Timestamp());
+    m_detail->setJob(job, m_sums ? m_sums->from.scope() : Scope());
+    showPane(job ? static_cast<QWidget *>(m_detail) : m_chart);
 }
 
 void JobsPage::setAnalysis(const AnalysisPtr &analysis)
 {
-    // The kinds on offer belong to the last catalogue, which must outlast their being replaced.
-    const std::shared_ptr<const Catalogue> last = m_sums ? m_sums->from.catalogue : nullptr;
+
     if (analysis) {
         m_sums = analysis->jobSums();
         m_jobs = analysis->jobs.rows;
@@ -115,30 +110,33 @@ void JobsPage::narrowTo(const Drilldown &drilldown)
     offerFrameworks();
     offerReasons();
     m_stateBox->setCurrentIndex(drilldown.state ? int(*drilldown.state) + 1 : 0);
-    TablePage::narrowTo(drilldown);
     applyFilter();
+    TablePage::narrowTo(drilldown);
+}
+
+Drilldown JobsPage::place() const
+{
+    Drilldown here = TablePage::place();
+    here.framework = m_framework;
+    here.state = filter().state;
+    here.reason = m_reason;
+    return here;
 }
 
 void JobsPage::offerFrameworks()
 {
-    std::vector<const Framework *> offered;
-    if (m_sums) {
-        for (const FrameworkRow &row : m_sums->frameworks.rows)
-            offered.push_back(row.framework);
-    }
-    if (m_framework && std::ranges::count(offered, m_framework) == 0)
-        offered.push_back(m_framework);
-    std::ranges::sort(offered, {}, &Framework::name);
-    offered.insert(offered.begin(), nullptr);
-
+    QStringList offered{QString(), m_framework};
+    for (const FrameworkRow &row : m_sums ? m_sums->frameworks.rows : SharedRows<FrameworkRow>())
+        offered.append(row.framework->name);
+    offered.removeDuplicates();
+    offered.sort();
     if (offered != m_offered) {
         m_offered = offered;
         m_frameworkBox->clear();
-        for (const Framework *framework : offered)
-            m_frameworkBox->addItem(framework ? framework->name : tr("All frameworks"));
+        for (const QString &name : std::as_const(offered))
+            m_frameworkBox->addItem(name.isEmpty() ? tr("All frameworks") : plainLine(name));
     }
-    if (const auto index = int(std::ranges::find(offered, m_framework) - offered.begin());
-        index != m_frameworkBox->currentIndex())
+    if (const auto index = int(offered.indexOf(m_framework)); index != m_frameworkBox->currentIndex())
         m_frameworkBox->setCurrentIndex(index);
 }
 

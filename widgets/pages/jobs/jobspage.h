@@ -17,12 +17,13 @@ class JobsPage : public TablePage
 public:
     explicit JobsPage(JobDetailCard::Fetch fetchDetail);
 
+    Drilldown::Page id() const override { return Drilldown::Page::Jobs; }
     QString title() const override { return tr("Jobs"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_2; }
-    bool followsTimeRange() const override { return false; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
     void narrowTo(const Drilldown &drilldown) override;
+    Drilldown place() const override;
 
 private:
     RowFilter filter() const override;
@@ -41,8 +42,8 @@ private:
     QComboBox *m_frameworkBox;
     QComboBox *m_stateBox;
     QComboBox *m_reasonBox;
-    std::vector<const Framework *> m_offered; ///< In step with the box, whose first entry is "all".
-    const Framework *m_framework = nullptr;
+    QStringList m_offered; ///< In step with the box, whose first entry is "all".
+    QString m_framework;
     std::vector<std::optional<ReasonCode>> m_offeredReasons; ///< In step with its box.
     std::optional<ReasonCode> m_reason;
 };

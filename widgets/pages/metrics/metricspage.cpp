@@ -1,6 +1,7 @@
 #include "widgets/pages/metrics/metricspage.h"
 
 #include "models/metrics/metricnature.h"
+#include "widgets/charts/rangebox.h"
 #include "widgets/charts/timecard.h"
 #include "widgets/kit/controls.h"
 #include "widgets/kit/rowsview.h"
@@ -78,6 +79,7 @@ MetricsPage::MetricsPage(Timeline &timeline)
         tr("Or type a PromQL query for this context's Prometheus, and press Enter"));
     for (int how = 0; how < aggregationKeys().size(); ++how)
         m_aggregationBox->addItem(labelOf(Aggregation(how)));
+    m_card->addControl(makeRangeBox(timeline));
     layOut();
     connectControls();
 }

@@ -20,6 +20,7 @@ class MetricsPage : public Page
 public:
     explicit MetricsPage(Timeline &timeline);
 
+    Drilldown::Page id() const override { return Drilldown::Page::Metrics; }
     QString title() const override { return tr("Metrics"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_7; }
     void setAnalysis(const AnalysisPtr &analysis) override;

@@ -1,9 +1,6 @@
 #include "widgets/pages/nodes/nodedetailcard.h"
 
 #include "models/support/format.h"
-#include "widgets/kit/controls.h"
-
-#include <QFormLayout>
 
 #include <algorithm>
 
@@ -17,6 +14,7 @@ enum Section { Pods, Jobs, Gpus, Conditions };
 /// One pod, or one job's pods on this node.
 struct Share {
     QString name;
+    std::optional<Drilldown> link;
     int pods = 0;
     LoadWindow::Load asked;
     double gpus = 0;
@@ -26,12 +24,16 @@ struct Share {
 std::vector<Row> shareRows(const NodeDetail &detail, bool byJob)
 {
     std::vector<Share> shares;
-    for (const auto &[pod, job, asked, gpus, usage] : detail.residents) {
+    for (const auto &[pod, job, asked, gpus, usage, jobUid] : detail.residents) {
         const QString name = byJob ? job : pod;
         if (name.isEmpty())
             continue;
         const auto known = std::ranges::find(shares, name, &Share::name);
-        Share &share = known == shares.end() ? shares.emplace_back(Share{name}) : *known;
+        Share &share =
+            known == shares.end()
+                ? shares.emplace_back(Share{
+                      name, jobUid.isEmpty() ? std::nullopt : std::optional(Drilldown::toJob(jobUid, job))})
+                : *known;
         ++share.pods;
         share.asked.cores += asked.cores;
         share.asked.bytes += asked.bytes;
@@ -43,7 +45,7 @@ std::vector<Row> shareRows(const NodeDetail &detail, bool byJob)
     std::vector<Row> rows;
     if (!detail.usageProblem.isEmpty())
         rows.push_back({tr("Pods' usage is missing"), detail.usageProblem, {}, Tone::Fault});
-    for (const auto &[name, pods, asked, gpus, used] : shares) {
+    for (const auto &[name, link, pods, asked, gpus, used] : shares) {
         QStringList tags{byJob ? countOf(pods, "pod", "pods") : QString(),
                          gpus > 0 ? (gpus == 1 ? tr("%1 GPU") : tr("%1 GPUs")).arg(formatDecimal(gpus))
                                   : QString()};
@@ -51,15 +53,26 @@ std::vector<Row> shareRows(const NodeDetail &detail, bool byJob)
         const QString cores = formatDecimal(asked.cores);
         const QString bytes = formatBytes(asked.bytes);
         const QString usage =
-            used ? tr("Uses %1 of %2 cores, %3 of %4 asked")
+            used ? tr("Uses %1 of %2 cores, %3 of %4 requested")
                        .arg(formatDecimal(used->cores), cores, formatBytes(used->bytes), bytes)
-                 : tr("Usage unknown · asks for %1 cores, %2").arg(cores, bytes);
-        rows.push_back({name, usage, tags.join(u" · "_s)});
+                 : tr("Usage unknown · requests %1 cores, %2").arg(cores, bytes);
+        rows.push_back({name, usage, tags.join(u" · "_s), std::nullopt, link});
     }
     return rows;
 }
 
-std::vector<Row> gpuRows(const NodeRow &node)
+std::optional<Drilldown> linkToHolder(const GpuDevice &device, const std::optional<NodeDetail> &detail)
+{
+    if (!detail)
+        return std::nullopt;
+    const auto holder = std::ranges::find_if(detail->residents, [&](const NodeDetail::Resident &one) {
+        return !one.jobUid.isEmpty() && device.pods.contains(one.pod);
+    });
+    return holder == detail->residents.end() ? std::nullopt
+                                             : std::optional(Drilldown::toJob(holder->jobUid, holder->job));
+}
+
+std::vector<Row> gpuRows(const NodeRow &node, const std::optional<NodeDetail> &detail)
 {
     if (!node.readings)
         return node.hasDevices()
@@ -78,7 +91,7 @@ std::vector<Row> gpuRows(const NodeRow &node)
                         tr("%1 of %2 memory · %3")
                             .arg(bytes(device.memoryUsed), bytes(device.memoryTotal),
                                  device.model.isEmpty() ? unknownMark() : device.model),
-                        formatPercent(device.utilization)});
+                        formatPercent(device.utilization), std::nullopt, linkToHolder(device, detail)});
     }
     return rows;
 }
@@ -88,24 +101,20 @@ std::vector<Row> gpuRows(const NodeRow &node)
 NodeDetailCard::NodeDetailCard(Fetch fetch)
     : DetailCard(u"nodeDetail"_s, {tr("Pods"), tr("Jobs"), tr("GPUs"), tr("Conditions")}),
       m_fetch(std::move(fetch)),
-      m_detail([this] { fill(); }),
-      m_readings(new QFormLayout)
+      m_detail([this] { fill(); })
 {
-    m_readings->setHorizontalSpacing(10);
-    m_readings->setVerticalSpacing(5);
-    addToAbout(m_readings);
 }
 
-void NodeDetailCard::setNode(const NodeRow *node, Timestamp now)
+void NodeDetailCard::setNode(const NodeRow *node, const Scope &scope)
 {
     m_node = node ? std::optional(*node) : std::nullopt;
-    m_now = now;
+    m_now = scope.at;
     const QString name = node ? node->name : QString();
     m_detail.follow(name, [&] { return m_fetch(name); }, 15s);
     if (!node)
         return;
 
-    std::vector<Reading> readings = describeLoad(*node);
+    std::vector<Fact> readings = describeLoad(*node);
     if (node->load)
         readings.insert(readings.begin(),
                         {tr("Load"), tr("%1 (%2)").arg(capitalised(keyOf(*node->load)), node->loadBasis())});
@@ -114,25 +123,15 @@ void NodeDetailCard::setNode(const NodeRow *node, Timestamp now)
             {tr("Taint"),
              plainLine(tr("%1:%2").arg(taint.value.isEmpty() ? taint.key : taint.key + u'=' + taint.value,
                                        taint.effect))});
-    setAbout(name, {node->pool, node->condition()}, {});
-    showReadings(readings);
+    const QString pool = node->pool.isEmpty() ? QString() : tr("pool %1").arg(node->pool);
+    const QString jobs = tr("its jobs");
+    setAbout({.object = {scope.context.name, sources::nodes, {}, name},
+              .title = name,
+              .summary = {node->condition(), pool, jobs},
+              .facts = readings,
+              .links = {{pool, {.page = Drilldown::Page::Nodes, .text = u"pool:"_s + node->pool}},
+                        {jobs, {.text = u"node:"_s + name}}}});
     fill();
-}
-
-void NodeDetailCard::showReadings(const std::vector<Reading> &readings)
-{
-    while (m_readings->rowCount() > std::ssize(readings))
-        m_readings->removeRow(0);
-    while (m_readings->rowCount() < std::ssize(readings))
-        m_readings->addRow(makeLabel({}, "muted"), new ElidedLabel);
-    for (int row = 0; const auto &[name, value] : readings) {
-        const auto label = [&](QFormLayout::ItemRole role) {
-            return static_cast<QLabel *>(m_readings->itemAt(row, role)->widget());
-        };
-        label(QFormLayout::LabelRole)->setText(name);
-        label(QFormLayout::FieldRole)->setText(value);
-        ++row;
-    }
 }
 
 std::optional<std::vector<Row>> NodeDetailCard::rowsIn(int section) const
@@ -140,7 +139,7 @@ std::optional<std::vector<Row>> NodeDetailCard::rowsIn(int section) const
     if (!m_node)
         return std::nullopt;
     if (section == Gpus)
-        return gpuRows(*m_node);
+        return gpuRows(*m_node, m_detail.answer());
     if (section != Conditions)
         return m_detail.answer() ? std::optional(shareRows(*m_detail.answer(), section == Jobs))
                                  : std::nullopt;

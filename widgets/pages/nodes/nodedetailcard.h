@@ -5,8 +5,6 @@
 #include "widgets/kit/asked.h"
 #include "widgets/kit/detailcard.h"
 
-class QFormLayout;
-
 namespace batchscope {
 
 /// One node: what it offers, its taints, and its pods, jobs, GPUs and conditions.
@@ -19,17 +17,15 @@ public:
 
     explicit NodeDetailCard(Fetch fetch);
 
-    void setNode(const NodeRow *node, Timestamp now);
+    void setNode(const NodeRow *node, const Scope &scope);
 
 private:
-    void showReadings(const std::vector<Reading> &readings);
     std::optional<std::vector<TwoLineList::Row>> rowsIn(int section) const override;
 
     Fetch m_fetch;
     std::optional<NodeRow> m_node;
     Timestamp m_now;
     Asked<NodeDetail> m_detail;
-    QFormLayout *m_readings;
 };
 
 } // namespace batchscope

@@ -2,6 +2,7 @@
 
 #include "models/items/tables.h"
 #include "models/support/format.h"
+#include "widgets/charts/rangebox.h"
 #include "widgets/kit/controls.h"
 
 #include <QAbstractItemView>
@@ -21,8 +22,7 @@ constexpr int namedGroupings = int(NodeView::Grouping::Label);
 
 QToolButton *makeToggle(const QString &text)
 {
-    auto *button = new QToolButton;
-    button->setText(text);
+    QToolButton *button = makeToolButton(text);
     button->setCheckable(true);
     return button;
 }
@@ -30,7 +30,8 @@ QToolButton *makeToggle(const QString &text)
 } // namespace
 
 NodesPage::NodesPage(Timeline &timeline, NodeDetailCard::Fetch fetchDetail, RebalancePane::Fetch fetchPreview)
-    : TablePage(u"nodesPage"_s, nodesPageTable({}, {}), 0, tr("Filter by name, label=value or is:hot")),
+    : TablePage(u"nodesPage"_s, nodesPageTable({}, {}), tr("Filter by name, label=value or is:hot")),
+      m_measure(new MeasurePicker),
       m_mapCard(new FigureCard(NodeLoadFigure(NodeSurvey()))),
       m_barsCard(new FigureCard(NodeBarsFigure(NodeSurvey()))),
       m_overTime(new TimeCard(timeline, poolChart(Measure::Cpu))),
@@ -46,7 +47,10 @@ NodesPage::NodesPage(Timeline &timeline, NodeDetailCard::Fetch fetchDetail, Reba
 {
     view().setAccessibleName(tr("Nodes"));
     view().sortByColumn(0, Qt::AscendingOrder);
-    addAbove(makeCards());
+    addPane(m_cards = makeCards());
+    addPane(m_rebalance);
+    // The range applies to this chart alone, so it stands nowhere else on the page.
+    m_overTime->addBelowTitle(makeRangeBox(timeline));
     addAbove(makeControls());
     for (const FigureCard *card :
          {m_mapCard, m_barsCard, static_cast<FigureCard *>(m_overTime), &m_rebalance->card()}) {
@@ -66,12 +70,10 @@ NodesPage::NodesPage(Timeline &timeline, NodeDetailCard::Fetch fetchDetail, Reba
 
 QWidget *NodesPage::makeControls()
 {
-    QWidget *measures =
-        makeSegments({tr("CPU"), tr("Memory"), tr("GPUs held"), tr("GPU use")}, 0, [this](int index) {
-            m_chosenMeasure = Measure(index);
-            m_colourByMetric->setChecked(false);
-            showFigures();
-        });
+    connect(m_measure, &MeasurePicker::chosen, this, [this] {
+        m_colourByMetric->setChecked(false);
+        showFigures();
+    });
 
     connect(m_groupBox, &QComboBox::activated, this, [this](int index) {
         m_view.grouping = NodeView::Grouping(std::min(index, namedGroupings));
@@ -91,7 +93,7 @@ QWidget *NodesPage::makeControls()
             showFigures();
         });
     return makeRow(
-        {measures, m_groupBox, m_metricBox, m_colourByMetric, nullptr, m_pluginsButton, m_previewButton});
+        {m_measure, m_groupBox, m_metricBox, m_colourByMetric, nullptr, m_pluginsButton, m_previewButton});
 }
 
 QWidget *NodesPage::makeCards()
@@ -103,16 +105,16 @@ QWidget *NodesPage::makeCards()
     m_overTime->setMinimumHeight(0);
     inCharts->addWidget(m_barsCard, 1);
     inCharts->addWidget(m_overTime, 1);
-    for (QWidget *pane : std::initializer_list<QWidget *>{charts, m_detail, m_rebalance, m_plugins})
+    for (QWidget *pane : std::initializer_list<QWidget *>{charts, m_detail, m_plugins})
         m_beside->addWidget(pane);
 
     auto *row = new QWidget;
-    row->setFixedHeight(fontMetrics().height() * 19);
+
     auto *layout = new QHBoxLayout(row);
     layout->setContentsMargins({});
     layout->setSpacing(12);
-    layout->addWidget(m_mapCard, 2);
-    layout->addWidget(m_beside, 3);
+    layout->addWidget(m_mapCard, 1);
+    layout->addWidget(m_beside, 2);
     return row;
 }
 
@@ -121,6 +123,7 @@ void NodesPage::setAnalysis(const AnalysisPtr &analysis)
     if (analysis) {
         m_survey = analysis->nodeSurvey();
         m_labels = analysis->nodeLabels;
+        m_measure->suit(analysis->nodeTotals);
         showRows(nodesPageTable(*analysis, analysis->nodes.rows), summarise(*m_survey));
     } else {
         m_survey.reset();
@@ -176,27 +179,26 @@ void NodesPage::offerMetrics(QStringList metrics)
     m_metricBox->setVisible(!metrics.isEmpty());
     m_colourByMetric->setVisible(!chosen.isEmpty());
     const bool anyClosed = m_survey && std::ranges::any_of(m_survey->nodes.rows, &NodeRow::isClosed);
-    view().showColumn(view().columnWithKey(u"Metric"_s), !chosen.isEmpty());
-    view().showColumn(view().columnWithKey(u"Closed by"_s), anyClosed);
-    // They take the room of the two amounts, which the percentages' tooltips repeat.
-    for (const QString &key : {u"CPU used (cores)"_s, u"Memory used (bytes)"_s})
-        view().showColumn(view().columnWithKey(key), chosen.isEmpty() && !anyClosed);
+    view().columns().setApplies(view().columnWithKey(u"Metric"_s), !chosen.isEmpty());
+    view().columns().setApplies(view().columnWithKey(u"Closed by"_s), anyClosed);
 }
 
 void NodesPage::showFigures()
 {
     const std::optional<Scope> scope = m_survey ? std::optional(m_survey->from.scope()) : std::nullopt;
-    m_view.measure = m_chosenMeasure;
+    m_view.measure = m_measure->measure();
     m_barsCard->setFigure(m_survey ? std::make_shared<NodeBarsFigure>(*m_survey, m_view) : nullptr);
     if (m_colourByMetric->isChecked() && !chosenMetric().isEmpty())
         m_view.measure = Measure::Metric;
     m_mapCard->setFigure(m_survey ? std::make_shared<NodeLoadFigure>(*m_survey, m_view) : nullptr);
-    m_overTime->setChart(poolChart(m_chosenMeasure));
+    m_overTime->setChart(poolChart(m_measure->measure()));
     m_overTime->setScope(scope);
 
-    const NodeRow *node = m_survey ? chosenAmong(m_survey->nodes.rows, &NodeRow::uid) : nullptr;
+    const NodeRow *node =
+        m_survey ? chosenAmong(m_survey->nodes.rows, [](const NodeRow &one) { return one.name.toUtf8(); })
+                 : nullptr;
     const bool previews = m_previewButton->isChecked();
-    m_detail->setNode(previews ? nullptr : node, m_survey ? m_survey->from.at : Timestamp());
+    m_detail->setNode(previews ? nullptr : node, scope.value_or(Scope()));
     m_rebalance->setScope(previews ? scope : std::nullopt,
                           m_survey ? m_survey->thresholds : LoadThresholds());
     const QString plugins = m_survey ? PluginsPane::summaryOf(m_survey->thresholds.plugins) : QString();
@@ -205,7 +207,8 @@ void NodesPage::showFigures()
     const bool showsPlugins = !plugins.isEmpty() && m_pluginsButton->isChecked();
     if (showsPlugins)
         m_plugins->setSurvey(*m_survey);
-    m_beside->setCurrentIndex(showsPlugins ? 3 : previews ? 2 : node ? 1 : 0);
+    m_beside->setCurrentIndex(showsPlugins ? 2 : node ? 1 : 0);
+    showPane(previews ? m_rebalance : m_cards);
 }
 
 TablePage::Summary NodesPage::summarise(const NodeSurvey &survey)

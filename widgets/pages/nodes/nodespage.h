@@ -4,6 +4,7 @@
 #include "widgets/charts/figures/nodebarsfigure.h"
 #include "widgets/charts/figures/nodeloadfigure.h"
 #include "widgets/charts/figures/nodeview.h"
+#include "widgets/charts/measurepicker.h"
 #include "widgets/charts/timecard.h"
 #include "widgets/charts/timeline.h"
 #include "widgets/pages/nodes/nodedetailcard.h"
@@ -16,8 +17,8 @@ class QToolButton;
 
 namespace batchscope {
 
-/// A map of the nodes above their table. Beside the map: bars and load over time, a node's detail, the
-/// rebalancing preview, or the scheduler's load-aware plugins.
+/// A map of the nodes above their table. Beside the map: bars and load over time, a node's detail, or
+/// the scheduler's load-aware plugins. The rebalancing preview takes the place of all.
 class NodesPage : public TablePage
 {
     Q_OBJECT
@@ -25,6 +26,7 @@ class NodesPage : public TablePage
 public:
     NodesPage(Timeline &timeline, NodeDetailCard::Fetch fetchDetail, RebalancePane::Fetch fetchPreview);
 
+    Drilldown::Page id() const override { return Drilldown::Page::Nodes; }
     QString title() const override { return tr("Nodes"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_6; }
     void setAnalysis(const AnalysisPtr &analysis) override;
@@ -45,7 +47,7 @@ private:
     std::optional<NodeSurvey> m_survey; ///< Empty while no context is shown.
     QStringList m_labels;
     NodeView m_view;
-    Measure m_chosenMeasure = Measure::Cpu; ///< What the buttons say, which a custom metric may override.
+    MeasurePicker *m_measure; ///< A custom metric may override it.
     size_t m_labelledNodes = 0;
     QStringList m_metrics; ///< In step with m_metricBox, after its first entry.
 
@@ -56,6 +58,7 @@ private:
     RebalancePane *m_rebalance;
     PluginsPane *m_plugins;
     QStackedWidget *m_beside;
+    QWidget *m_cards = nullptr;
     QComboBox *m_groupBox;
     QComboBox *m_metricBox;
     QToolButton *m_colourByMetric;

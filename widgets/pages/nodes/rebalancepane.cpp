@@ -1,5 +1,6 @@
 #include "widgets/pages/nodes/rebalancepane.h"
 
+#include "models/items/tables.h"
 #include "models/support/format.h"
 #include "widgets/kit/controls.h"
 
@@ -12,11 +13,11 @@ RebalancePane::RebalancePane(Fetch fetch)
     : m_fetch(std::move(fetch)),
       m_card(new FigureCard(RebalanceFigure({}, {}))),
       m_heading(new ElidedLabel("heading")),
-      m_moves(new TwoLineList),
+      m_moves(new RowsView(u"moves"_s, movesTable({}))),
       m_preview([this] { showPreview(); })
 {
     m_heading->setContentsMargins(8, 0, 0, 0);
-    m_moves->setObjectName(u"moves"_s);
+
     m_moves->setAccessibleName(tr("Pods that could move"));
     m_moves->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     QFrame *list = makeCard();
@@ -28,8 +29,8 @@ RebalancePane::RebalancePane(Fetch fetch)
     auto *layout = new QHBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(12);
-    layout->addWidget(m_card, 1);
-    layout->addWidget(list, 1);
+    layout->addWidget(m_card, 2);
+    layout->addWidget(list, 3);
 }
 
 void RebalancePane::setScope(const std::optional<Scope> &scope, const LoadThresholds &thresholds)
@@ -54,19 +55,14 @@ void RebalancePane::showPreview()
 {
     showFigure();
     const std::optional<Rebalance> &preview = m_preview.answer();
-    std::vector<TwoLineList::Row> rows;
-    if (preview) {
-        for (const auto &[pod, from, to, load, isMeasured] : preview->moves) {
-            const QString text =
-                isMeasured ? tr("%1 → %2 · uses %3 cores, %4") : tr("%1 → %2 · asks for %3 cores, %4");
-            rows.push_back({pod, text.arg(from, to, formatDecimal(load.cores), formatBytes(load.bytes))});
-        }
-    }
-    m_heading->setText(preview ? countOf(std::ssize(rows), "pod could move", "pods could move") : QString());
-    if (preview && rows.empty() && !preview->shifts.empty())
-        rows.push_back(
-            {tr("No pod that would help fits elsewhere"), tr("DaemonSet and bare pods are left alone.")});
-    m_moves->setRows(rows);
+    m_moves->rows().setTable(movesTable(preview.value_or(Rebalance())));
+    m_heading->setText(preview ? countOf(std::ssize(preview->moves), "pod could move", "pods could move")
+                               : QString());
+    m_moves->setEmptyText(
+        preview && !preview->shifts.empty()
+            ? tr("No pod that would help can move safely. A pod stays if its job would end or restart, if no "
+                 "controller would make it again, or if no node of its kind has room.")
+            : QString());
 }
 
 } // namespace batchscope

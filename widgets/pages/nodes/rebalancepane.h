@@ -4,7 +4,7 @@
 #include "widgets/charts/figurecard.h"
 #include "widgets/charts/figures/rebalancefigure.h"
 #include "widgets/kit/asked.h"
-#include "widgets/kit/twolinelist.h"
+#include "widgets/kit/rowsview.h"
 class QLabel;
 
 namespace batchscope {
@@ -31,7 +31,7 @@ private:
     std::optional<Scope> m_scope;
     FigureCard *m_card;
     QLabel *m_heading;
-    TwoLineList *m_moves;
+    RowsView *m_moves;
     Asked<Rebalance> m_preview;
 };
 

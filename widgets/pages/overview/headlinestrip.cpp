@@ -1,41 +1,55 @@
 #include "widgets/pages/overview/headlinestrip.h"
 
-#include "models/analysis/headlines.h"
-#include "widgets/kit/controls.h"
-
-#include <QHBoxLayout>
-#include <QVBoxLayout>
+#include <QBoxLayout>
 
 namespace batchscope {
 
-HeadlineStrip::HeadlineStrip()
+HeadlineStrip::HeadlineStrip(Timeline &timeline)
+    : m_timeline(timeline), m_view(new FigureView(HeadlinesFigure({}, {}, {})))
 {
     setProperty("role", u"card"_s);
+    m_view->setFixedHeight(qCeil(HeadlinesFigure::height * fontInfo().pixelSize() / figureTextPixels));
+    m_view->setMinimumWidth(fontMetrics().averageCharWidth() * 110);
     auto *layout = new QHBoxLayout(this);
-    layout->setContentsMargins(16, 10, 16, 12);
-    layout->setSpacing(12);
-    for (const Headline &headline : headlinesOf({})) {
-        const auto &[value, caption] =
-            m_valuesAndCaptions.emplace_back(makeLabel({}, "figure"), new ElidedLabel("muted"));
-        value->setObjectName(headline.id);
-        caption->setObjectName(headline.id + u"Caption"_s);
-        auto *column = new QVBoxLayout;
-        column->setSpacing(0);
-        column->addWidget(value);
-        column->addWidget(caption);
-        layout->addLayout(column, headline.id == u"memory" ? 5 : 4);
-    }
+    layout->setContentsMargins(16, 8, 14, 8);
+    layout->addWidget(m_view);
 }
 
-void HeadlineStrip::setAnalysis(const Analysis &analysis)
+void HeadlineStrip::setAnalysis(const AnalysisPtr &analysis)
 {
-    for (size_t i = 0; const Headline &headline : headlinesOf(analysis)) {
-        const auto &[value, caption] = m_valuesAndCaptions.at(i++);
-        value->setText(headline.value);
-        value->setToolTip(asTooltip(headline.basis));
-        value->setAccessibleName(headline.value + u' ' + headline.caption);
-        caption->setText(headline.caption);
+    const std::vector<Headline> before =
+        std::exchange(m_headlines, analysis ? headlinesOf(*analysis) : std::vector<Headline>());
+    const bool wasStale = std::exchange(m_scope, analysis ? analysis->scope() : Scope()).isStale;
+    std::erase_if(m_feeds, [this](const auto &feed) {
+        return std::ranges::count(m_headlines, feed.first, &Headline::of) == 0;
+    });
+    for (const Headline &headline : m_headlines) {
+        std::unique_ptr<SeriesFeed> &feed = m_feeds[headline.of];
+        if (!feed) {
+            feed = std::make_unique<SeriesFeed>(m_timeline, this);
+            connect(feed.get(), &SeriesFeed::changed, this, &HeadlineStrip::showFigure);
+        }
+        feed->setQuery(headline.trendQuery(m_scope.namespaces));
     }
+    // Most analyses change none of these figures.
+    if (before != m_headlines || wasStale != m_scope.isStale)
+        showFigure();
+}
+
+HeadlineTrends HeadlineStrip::trends() const
+{
+    HeadlineTrends trends;
+    for (const auto &[of, feed] : m_feeds)
+        trends.emplace(of, feed->data());
+    return trends;
+}
+
+void HeadlineStrip::showFigure()
+{
+    const FigurePtr figure =
+        m_headlines.empty() ? nullptr : std::make_shared<HeadlinesFigure>(m_scope, m_headlines, trends());
+    m_view->setAccessibleDescription(figure ? figure->subtitle() : QString());
+    m_view->setFigure(figure);
 }
 
 } // namespace batchscope

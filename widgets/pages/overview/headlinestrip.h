@@ -1,24 +1,33 @@
 #pragma once
 
-#include "models/analysis/analysis.h"
+#include "widgets/charts/figures/headlinesfigure.h"
+#include "widgets/charts/timecard.h"
 
 #include <QFrame>
-class QLabel;
 
 namespace batchscope {
 
-/// The Overview's row of large figures.
+/// The Overview's row of large figures, with their trends.
 class HeadlineStrip : public QFrame
 {
     Q_OBJECT
 
 public:
-    HeadlineStrip();
+    /// The timeline's range is `recentTime`.
+    explicit HeadlineStrip(Timeline &timeline);
 
-    void setAnalysis(const Analysis &analysis);
+    /// Null empties it.
+    void setAnalysis(const AnalysisPtr &analysis);
+    HeadlineTrends trends() const;
 
 private:
-    std::vector<std::pair<QLabel *, QLabel *>> m_valuesAndCaptions;
+    void showFigure();
+
+    Timeline &m_timeline;
+    FigureView *m_view;
+    Scope m_scope;
+    std::vector<Headline> m_headlines;
+    std::map<Headline::Of, std::unique_ptr<SeriesFeed>> m_feeds;
 };
 
 } // namespace batchscope

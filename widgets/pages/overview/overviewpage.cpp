@@ -4,6 +4,7 @@
 #include "widgets/charts/figures/integrationsfigure.h"
 #include "widgets/charts/figures/jobsfigure.h"
 #include "widgets/charts/figures/nodeloadfigure.h"
+#include "widgets/charts/measurepicker.h"
 #include "widgets/kit/controls.h"
 #include "widgets/kit/twolinelist.h"
 #include "widgets/pages/overview/headlinestrip.h"
@@ -14,43 +15,45 @@
 
 namespace batchscope {
 
-OverviewPage::OverviewPage()
-    : m_grid(new QGridLayout),
-      m_headlines(new HeadlineStrip),
+OverviewPage::OverviewPage(Timeline &timeline)
+    : m_headlines(new HeadlineStrip(timeline)),
       m_jobsCard(new FigureCard(JobsFigure(JobSums()))),
       m_integrationsCard(new FigureCard(IntegrationsFigure({}, {}))),
       m_nodeLoadCard(new FigureCard(NodeLoadFigure(NodeSurvey()))),
+      m_measure(new MeasurePicker),
       m_attentionList(new TwoLineList),
       m_allWell(makeLabel({}, "muted")),
       m_wake(new QToolButton),
       m_snooze(new QToolButton)
 {
-    m_nodeLoadCard->addControl(
-        makeSegments({tr("CPU"), tr("Memory"), tr("GPUs held"), tr("GPU use")}, 0, [this](int index) {
-            m_nodeView.measure = Measure(index);
-            showNodeLoad();
-        }));
+    m_nodeLoadCard->addControl(m_measure);
+    connect(m_measure, &MeasurePicker::chosen, this, &OverviewPage::showNodeLoad);
     for (const FigureCard *card : {m_jobsCard, m_integrationsCard, m_nodeLoadCard})
         adopt(*card);
 
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->addWidget(makeScrolling(m_grid));
-    m_grid->setSpacing(12);
-    m_grid->addWidget(m_headlines, 0, 0, 1, 2);
-    m_grid->addWidget(m_jobsCard, 1, 0);
-    m_grid->addWidget(m_integrationsCard, 1, 1);
-    m_grid->addWidget(m_nodeLoadCard, 2, 0);
-    m_grid->addWidget(makeAttentionCard(), 2, 1);
-    m_grid->setColumnStretch(0, 4);
-    m_grid->setColumnStretch(1, 3);
-    m_grid->setRowStretch(1, 1);
-    m_grid->setRowStretch(2, 1);
+    auto *grid = new QGridLayout(this);
+    grid->setContentsMargins({});
+    grid->setSpacing(10);
+    grid->addWidget(m_headlines, 0, 0, 1, 3);
+    grid->addWidget(makeAttentionCard(), 1, 0, 2, 1);
+    grid->addWidget(m_nodeLoadCard, 1, 1, 1, 2);
+    grid->addWidget(m_jobsCard, 2, 1);
+    grid->addWidget(m_integrationsCard, 2, 2);
+    for (int column = 0; const int stretch : {12, 10, 9})
+        grid->setColumnStretch(column++, stretch);
+    grid->setRowStretch(1, 1);
+    grid->setRowStretch(2, 1);
+}
+
+HeadlineTrends OverviewPage::trends() const
+{
+    return m_headlines->trends();
 }
 
 void OverviewPage::showNodeLoad()
 {
-    m_nodeLoadCard->setFigure(m_survey ? std::make_shared<NodeLoadFigure>(*m_survey, m_nodeView) : nullptr);
+    m_nodeLoadCard->setFigure(
+        m_survey ? std::make_shared<NodeLoadFigure>(*m_survey, NodeView{m_measure->measure()}) : nullptr);
 }
 
 QWidget *OverviewPage::makeAttentionCard()
@@ -59,12 +62,6 @@ QWidget *OverviewPage::makeAttentionCard()
     m_attentionList->setAccessibleName(tr("Needs attention"));
     m_attentionList->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
     m_allWell->setAlignment(Qt::AlignCenter);
-    const auto follow = [this](const QModelIndex &index) {
-        m_attentionList->clearSelection();
-        emit drilled(Drilldown(m_attention.at(size_t(index.row())).drilldown));
-    };
-    connect(m_attentionList, &QListView::clicked, this, follow);
-    connect(m_attentionList, &QListView::activated, this, follow);
 
     QFrame *card = makeCard();
     QLabel *heading = makeLabel(tr("Needs attention"), "heading");
@@ -121,7 +118,8 @@ void OverviewPage::setAnalysis(const AnalysisPtr &analysis)
 {
     const Analysis none;
     const Analysis &shown = analysis ? *analysis : none;
-    m_headlines->setAnalysis(shown);
+    m_headlines->setAnalysis(analysis);
+    m_measure->suit(shown.nodeTotals);
     m_jobsCard->setFigure(analysis ? std::make_shared<JobsFigure>(shown.jobSums()) : nullptr);
     m_integrationsCard->setFigure(
         analysis ? std::make_shared<IntegrationsFigure>(shown.jobSums(), shown.integrations) : nullptr);
@@ -138,7 +136,8 @@ void OverviewPage::showAttention(const Analysis &analysis)
     rows.reserve(m_attention.size());
     for (const AttentionItem &item : m_attention)
         rows.push_back({item.title, item.detail, item.tag,
-                        item.severity == AttentionItem::Severity::Fault ? Tone::Fault : Tone::Warning});
+                        item.severity == AttentionItem::Severity::Fault ? Tone::Fault : Tone::Warning,
+                        item.drilldown, item.subject});
     m_attentionList->setRows(rows);
     qsizetype hidden = std::ssize(analysis.findings.rows);
     for (const AttentionItem &item : m_attention)
@@ -148,8 +147,7 @@ void OverviewPage::showAttention(const Analysis &analysis)
     m_snooze->setVisible(hidden < std::ssize(analysis.findings.rows));
     m_attentionList->setVisible(!rows.empty());
     m_allWell->setVisible(rows.empty());
-    m_allWell->setText(analysis.isSettled() ? tr("No finding, failing source, troubled node or long wait.")
-                                            : tr("Loading…"));
+    m_allWell->setText(analysis.isSettled() ? tr("Nothing needs attention.") : tr("Loading…"));
 }
 
 } // namespace batchscope

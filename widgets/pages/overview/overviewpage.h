@@ -1,9 +1,8 @@
 #pragma once
 
-#include "widgets/charts/figures/nodeview.h"
+#include "widgets/charts/figures/headlinesfigure.h"
 #include "widgets/pages/page.h"
 
-class QGridLayout;
 class QLabel;
 class QMenu;
 class QToolButton;
@@ -13,19 +12,24 @@ namespace batchscope {
 class FigureCard;
 class HeadlineStrip;
 
+class MeasurePicker;
+class Timeline;
 class TwoLineList;
 
+/// Whether all is well: the large figures, what needs attention, and three charts.
 class OverviewPage : public Page
 {
     Q_OBJECT
 
 public:
-    OverviewPage();
+    /// The timeline is for the figures' trends. Its range is `recentTime`.
+    explicit OverviewPage(Timeline &timeline);
 
+    Drilldown::Page id() const override { return Drilldown::Page::Overview; }
     QString title() const override { return tr("Overview"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_1; }
-    bool followsTimeRange() const override { return false; }
     void setAnalysis(const AnalysisPtr &analysis) override;
+    HeadlineTrends trends() const;
 
 signals:
     void snoozeWanted(const QStringList &findings, batchscope::Duration length);
@@ -39,14 +43,12 @@ private:
     void offerSnooze(QPoint position);
     void addSnoozeActions(QMenu &menu, const QStringList &findings);
 
-    QGridLayout *m_grid;
-
     HeadlineStrip *m_headlines;
     FigureCard *m_jobsCard;
     FigureCard *m_integrationsCard;
     FigureCard *m_nodeLoadCard;
     std::optional<NodeSurvey> m_survey; ///< Empty while no context is shown.
-    NodeView m_nodeView;
+    MeasurePicker *m_measure;
     TwoLineList *m_attentionList;
     QLabel *m_allWell;
     QToolButton *m_wake;

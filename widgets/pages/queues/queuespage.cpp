@@ -3,81 +3,135 @@
 #include "models/items/tables.h"
 #include "models/support/format.h"
 #include "widgets/charts/figurecard.h"
+#include "widgets/charts/figures/queuesfigure.h"
 #include "widgets/kit/controls.h"
 #include "widgets/kit/saving.h"
+#include "widgets/pages/queues/queuedetailcard.h"
 
 #include <QAbstractButton>
-#include <QHBoxLayout>
-#include <QHeaderView>
+#include <QBoxLayout>
+#include <QStackedWidget>
 
 namespace batchscope {
 
 QueuesPage::QueuesPage()
-    : TablePage(u"queuesPage"_s, queueMembersTable({}, {}), 1, tr("Filter by job, or queue:NAME")),
-      m_card(new FigureCard(QueuesFigure({}, {}))),
-      m_flavors(new RowsView(u"flavors"_s, flavorsTable({}), 0)),
-      m_flavorsCard(makeCard())
+    : TablePage(u"queueListPage"_s, queuesTable({}, {}), tr("Filter by queue or cohort")),
+      m_cohorts(new RowsView(u"cohorts"_s, cohortsTable({}, {}))),
+      m_chart(new FigureCard(QueuesFigure({}, {}))),
+      m_flavors(new RowsView(u"flavors"_s, flavorsTable({}))),
+      // window.json knows the table of jobs by this name.
+      m_jobs(new RowsView(u"queues"_s, queueMembersTable({}, {}), 1)),
+      m_totals(new QStackedWidget),
+      m_detail(new QueueDetailCard)
 {
-    view().setAccessibleName(tr("Jobs in queues"));
-    view().sortByColumn(-1, Qt::AscendingOrder);
-    m_card->addControl(makeSegments({tr("GPUs"), tr("All resources")}, 0, [this](int index) {
-        m_resources = QueuesFigure::Resources(index);
-        showChart();
-    }));
-    connect(m_card, &FigureCard::drilled, this, &QueuesPage::narrowTo);
-    connect(m_card, &FigureCard::exported, this, &Page::outcomeReady);
-    connect(m_card, &FigureCard::pinWanted, this, &Page::pinWanted);
-    auto *inScroll = new QVBoxLayout;
-    inScroll->addWidget(m_card);
-    m_scrolling = makeScrolling(inScroll);
-
+    view().setAccessibleName(tr("Queues"));
+    m_cohorts->setAccessibleName(tr("Cohorts"));
     m_flavors->setAccessibleName(tr("GPU flavors"));
-    m_flavors->sortByColumn(0, Qt::AscendingOrder);
-    auto *inCard = new QHBoxLayout(m_flavorsCard);
-    inCard->setContentsMargins(6, 4, 6, 4);
-    inCard->addWidget(m_flavors);
-    inCard->addWidget(makeCsvButton(
-                          u"flavors"_s, [this] { return m_flavors->rows().sheet(); },
-                          std::bind_front(&Page::outcomeReady, this)),
-                      0, Qt::AlignTop);
-    addAbove(m_flavorsCard);
-    addAbove(m_scrolling);
+    m_flavors->setEmptyText(tr("No queue of Kueue has quota for GPUs."));
+    m_jobs->setAccessibleName(tr("Jobs in queues"));
+    m_jobs->setEmptyText(tr("No job that can be read holds quota in these queues, or waits for it."));
+    adopt(*m_chart);
+    addPane(m_totalsPane = makeTotals());
+    addPane(m_detail);
+    connect(view().selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            &QueuesPage::showChosenQueue);
+    connect(&view().rows(), &TableModel::refreshed, this, &QueuesPage::showChosenQueue);
+    connect(m_detail, &DetailCard::closeWanted, &view(), &QAbstractItemView::clearSelection);
+}
+
+QWidget *QueuesPage::makeTotals()
+{
+    for (QWidget *card : std::initializer_list<QWidget *>{makeTableCard(m_cohorts), m_chart,
+                                                          makeTableCard(m_flavors), makeTableCard(m_jobs)})
+        m_totals->addWidget(card);
+    auto *choice = new Segments(tr("Totals"),
+                                {tr("Cohorts"), tr("Quota chart"), tr("GPU flavors"), tr("Jobs in queues")},
+                                0, [this](int index) {
+                                    m_shown = Totals(index);
+                                    m_totals->setCurrentIndex(index);
+                                    m_saveTotals->setVisible(shownTotals() != nullptr);
+                                    showTotals();
+                                });
+    m_saveTotals = makeCsvButton(
+        u"queue-totals"_s, [this] { return shownTotals()->rows().sheet(); },
+        std::bind_front(&Page::outcomeReady, this));
+    auto *pane = new QWidget;
+    auto *layout = new QVBoxLayout(pane);
+    layout->setContentsMargins({});
+    layout->addWidget(makeRow({choice, nullptr, m_saveTotals}));
+    layout->addWidget(m_totals, 1);
+    return pane;
+}
+
+RowsView *QueuesPage::shownTotals() const
+{
+    return std::array<RowsView *, 4>{m_cohorts, nullptr, m_flavors, m_jobs}.at(size_t(m_shown));
 }
 
 void QueuesPage::setAnalysis(const AnalysisPtr &analysis)
 {
-    if (analysis) {
-        m_from = analysis->provenance();
-        m_queues = analysis->queues;
-        showRows(queueMembersTable(*analysis, analysis->queueMembers),
-                 {countJobs(std::ssize(analysis->queueMembers), analysis->jobSums()),
-                  explainEmpty(analysis->source(u"jobs.batch"),
-                               tr("No job that can be read holds quota or waits for it."))});
-        m_flavors->rows().setTable(flavorsTable(analysis->flavors));
-    } else {
-        m_from.reset();
-        m_queues = {};
+    m_from = analysis ? std::optional(analysis->provenance()) : std::nullopt;
+    m_queues = analysis ? analysis->queues : Listing<QueueRow>();
+    m_members = analysis ? analysis->queueMembers : SharedRows<QueueMember>();
+    if (!analysis) {
         clearRows();
-        m_flavors->rows().clear();
+        for (RowsView *totals : {m_cohorts, m_flavors, m_jobs})
+            totals->rows().clear();
+        m_chart->setFigure(nullptr);
+        return;
     }
-    showChart();
-
-    const int flavors = analysis ? int(analysis->flavors.size()) : 0;
-    m_flavors->setFixedHeight(m_flavors->verticalHeader()->defaultSectionSize() * (1 + std::min(flavors, 3)) +
-                              2);
-    m_flavorsCard->setVisible(flavors > 0);
+    const std::vector<const Source *> sources = analysis->queueSources();
+    const auto installed =
+        std::ranges::find_if(sources, [](const Source *one) { return one->state != SourceState::Absent; });
+    const QString whenEmpty = installed == sources.end()
+                                  ? tr("Neither Kueue nor Volcano is installed, so there are no queues.")
+                                  : explainEmpty(**installed, tr("This cluster has no queue."));
+    showRows(
+        queuesTable(*analysis, m_queues.rows),
+        {m_queues.coverage == Coverage::None
+             ? QString()
+             : qualified(countOf(std::ssize(m_queues.rows), "queue", "queues"), m_queues.coverage, sources),
+         whenEmpty});
+    m_cohorts->rows().setTable(cohortsTable(*analysis, analysis->cohorts));
+    m_flavors->rows().setTable(flavorsTable(analysis->flavors));
+    showTotals();
 }
 
-void QueuesPage::showChart()
+void QueuesPage::applyFilter()
 {
-    const auto figure = m_from ? std::make_shared<QueuesFigure>(*m_from, m_queues, m_resources) : nullptr;
-    m_card->setFigure(figure);
+    TablePage::applyFilter();
+    showTotals();
+}
 
-    const int line = fontMetrics().height();
-    const int wanted =
-        std::max(m_card->sizeFor({0, figure ? figure->wantedHeight() : 0}).height(), 13 * line);
-    m_card->setMinimumHeight(wanted);
-    m_scrolling->setFixedHeight(std::min(wanted, 19 * line));
+void QueuesPage::showTotals()
+{
+    // These two follow the filter, and are made only while they are chosen, since they can be long.
+    if (!m_from || (m_shown != Totals::Chart && m_shown != Totals::Jobs))
+        return;
+    const RowFilter wanted = filter();
+    std::vector<QueueRow> matching;
+    std::ranges::copy_if(m_queues.rows, std::back_inserter(matching),
+                         [&](const QueueRow &queue) { return queueMatches(queue, wanted); });
+    if (m_shown == Totals::Chart) {
+        m_chart->setFigure(
+            std::make_shared<QueuesFigure>(*m_from, Listing<QueueRow>{m_queues.coverage, matching}));
+        return;
+    }
+    QSet<QByteArray> keys;
+    for (const QueueRow &queue : matching)
+        keys.insert(queue.id.key());
+    m_jobs->rows().setFilter({.queues = wanted.words.isEmpty() ? std::nullopt : std::optional(keys)});
+    m_jobs->rows().setTable(queueMembersTable(*m_from, m_members));
+}
+
+void QueuesPage::showChosenQueue()
+{
+    const QueueRow *queue =
+        m_from ? chosenAmong(m_queues.rows, [](const QueueRow &one) { return one.id.key(); }) : nullptr;
+    if (queue)
+        m_detail->setQueue(*queue, view().chosenObject().value_or(ObjectName()),
+                           {m_queues.rows, m_members, m_from->at});
+    showPane(queue ? m_detail : m_totalsPane);
 }
 
 } // namespace batchscope

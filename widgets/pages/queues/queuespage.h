@@ -1,13 +1,16 @@
 #pragma once
 
-#include "widgets/charts/figures/queuesfigure.h"
 #include "widgets/pages/tablepage.h"
+
+class QAbstractButton;
+class QStackedWidget;
+class QueueDetailCard;
 
 namespace batchscope {
 
 class FigureCard;
 
-/// Quota by queue and by flavor, above the jobs that hold it and wait for it.
+/// A row for each queue, the most starved first. Above them are their totals, or the chosen one's detail.
 class QueuesPage : public TablePage
 {
     Q_OBJECT
@@ -15,21 +18,33 @@ class QueuesPage : public TablePage
 public:
     QueuesPage();
 
+    Drilldown::Page id() const override { return Drilldown::Page::Queues; }
     QString title() const override { return tr("Queues"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_5; }
-    bool followsTimeRange() const override { return false; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 private:
-    void showChart();
+    enum class Totals { Cohorts, Chart, Flavors, Jobs };
+
+    void applyFilter() override;
+    QWidget *makeTotals();
+    /// Null for the chart.
+    RowsView *shownTotals() const;
+    void showTotals();
+    void showChosenQueue();
 
     std::optional<Provenance> m_from; ///< Empty while no context is shown.
     Listing<QueueRow> m_queues;
-    QueuesFigure::Resources m_resources = QueuesFigure::Resources::Gpus;
-    FigureCard *m_card;
-    QWidget *m_scrolling;
+    SharedRows<QueueMember> m_members;
+    Totals m_shown = Totals::Cohorts;
+    RowsView *m_cohorts;
+    FigureCard *m_chart;
     RowsView *m_flavors;
-    QWidget *m_flavorsCard;
+    RowsView *m_jobs;
+    QStackedWidget *m_totals;
+    QAbstractButton *m_saveTotals = nullptr;
+    QWidget *m_totalsPane = nullptr;
+    QueueDetailCard *m_detail;
 };
 
 } // namespace batchscope

@@ -11,12 +11,11 @@ namespace batchscope {
 namespace {
 
 constexpr int stateColumn = 1;
-constexpr int detailColumn = 4;
 
 } // namespace
 
 SourcesPage::SourcesPage()
-    : TablePage(u"sourcesPage"_s, sourcesTable({}), detailColumn, tr("Filter sources")),
+    : TablePage(u"sourcesPage"_s, sourcesTable({}), tr("Filter sources")),
       m_heading(makeLabel({}, "heading")),
       m_detail(makeParagraph("muted")),
       m_fix(makeParagraph())

@@ -12,9 +12,9 @@ class SourcesPage : public TablePage
 public:
     SourcesPage();
 
+    Drilldown::Page id() const override { return Drilldown::Page::Sources; }
     QString title() const override { return tr("Sources"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_0; }
-    bool followsTimeRange() const override { return false; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 signals:

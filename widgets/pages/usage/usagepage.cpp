@@ -25,7 +25,7 @@ std::vector<PeriodPicker::Preset> usagePresets()
 } // namespace
 
 UsagePage::UsagePage(Fetch fetch, Clock clock)
-    : TablePage(u"usagePage"_s, usageTable(nullptr), 0, tr("Filter")),
+    : TablePage(u"usagePage"_s, usageTable(nullptr), tr("Filter")),
       m_fetch(std::move(fetch)),
       m_clock(std::move(clock)),
       m_card(new FigureCard(UsageFigure(nullptr, m_grouping))),
@@ -34,22 +34,22 @@ UsagePage::UsagePage(Fetch fetch, Clock clock)
       m_answer([this] { showAnswer(); })
 {
     view().setAccessibleName(tr("Usage"));
-    view().sortByColumn(-1, Qt::AscendingOrder);
+
     adopt(*m_card);
-    m_card->setFixedHeight(fontMetrics().height() * 18);
-    m_card->addControl(
-        makeSegments({tr("Team"), tr("Framework"), tr("Queue"), tr("Context")}, 0, [this](int index) {
-            m_grouping = UsageGrouping(index);
-            ask();
-        }));
-    addAbove(m_card);
+
+    m_card->addControl(new Segments(tr("Group by"), {tr("Team"), tr("Framework"), tr("Queue"), tr("Context")},
+                                    0, [this](int index) {
+                                        m_grouping = UsageGrouping(index);
+                                        ask();
+                                    }));
+    addPane(m_card);
 
     connect(m_period, &PeriodPicker::changed, this, &UsagePage::ask);
     connect(m_teamField, &QLineEdit::editingFinished, this, [this] {
         if (m_teamField->text().trimmed() != m_teamLabel)
             emit teamLabelChosen(m_teamField->text().trimmed());
     });
-    QWidget *scope = makeSegments({tr("This context"), tr("Fleet")}, 0, [this](int index) {
+    QWidget *scope = new Segments(tr("Clusters"), {tr("This context"), tr("Fleet")}, 0, [this](int index) {
         m_wholeFleet = index == 1;
         ask();
     });
@@ -70,8 +70,9 @@ void UsagePage::setTeamLabel(const QString &label)
     ask();
 }
 
-void UsagePage::showEvent(QShowEvent * /*event*/)
+void UsagePage::showEvent(QShowEvent *event)
 {
+    TablePage::showEvent(event);
     ask();
 }
 

@@ -23,9 +23,9 @@ public:
 
     UsagePage(Fetch fetch, Clock clock);
 
+    Drilldown::Page id() const override { return Drilldown::Page::Usage; }
     QString title() const override { return tr("Usage"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_9; }
-    bool followsTimeRange() const override { return false; }
     bool needsCluster() const override { return false; }
     /// Says only which context and namespaces are open.
     void setAnalysis(const AnalysisPtr &analysis) override;

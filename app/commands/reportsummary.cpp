@@ -1,0 +1,78 @@
+#include "app/commands/reportsummary.h"
+
+#include "app/commands/texttable.h"
+#include "models/analysis/headlines.h"
+#include "models/support/format.h"
+
+namespace batchscope {
+
+namespace {
+
+QStringList totalsAsLines(const Analysis &analysis)
+{
+    using Of = Headline::Of;
+    const std::vector<Headline> all = allHeadlinesOf(analysis);
+    const auto of = [&](Of which, const QString &text) {
+        const Headline &one = all.at(size_t(which));
+        return text.arg(one.value() + (one.amount && one.isPartial ? u"+"_s : QString()));
+    };
+    const auto count = [](Coverage coverage, qint64 amount) {
+        return coverage == Coverage::None
+                   ? unknownMark()
+                   : formatCount(amount) + (coverage == Coverage::Some ? u"+"_s : QString());
+    };
+    const auto backlogged =
+        std::ranges::count_if(analysis.queues.rows, [](const QueueRow &queue) { return queue.pending > 0; });
+    const auto line = [](const QString &name, const QStringList &parts) {
+        return name.leftJustified(8) + parts.join(u", ");
+    };
+
+    QStringList lines;
+    if (headlinesOf(analysis).front().of == Of::HeldGpus) {
+        lines << line(tr("GPUs"), {of(Of::HeldGpus, tr("%1 held")), of(Of::FreeGpus, tr("%1 free")),
+                                   of(Of::UnavailableGpus, tr("%1 unavailable"))})
+              << line({}, {of(Of::BusyGpus, tr("%1 really busy")), all.at(size_t(Of::IdleGpus)).amount
+                                                                       ? of(Of::IdleGpus, tr("%1 held idle"))
+                                                                       : tr("idle ones unknown")});
+    }
+    return lines
+           << line(tr("Jobs"),
+                   {of(Of::RunningJobs, tr("%1 running")), of(Of::WaitingJobs, tr("%1 waiting")),
+                    of(Of::FailedJobs, tr("at least %1 failed in the last %2")).arg(formatAge(recentTime))})
+           << line(tr("Queues"),
+                   {tr("%1 in all").arg(count(analysis.queues.coverage, std::ssize(analysis.queues.rows))),
+                    tr("%1 with queued jobs").arg(count(analysis.queues.coverage, backlogged))})
+           << line(tr("Nodes"),
+                   {tr("%1 in all").arg(count(analysis.nodes.coverage, std::ssize(analysis.nodes.rows))),
+                    of(Of::Cpu, tr("%1 of CPU used")), of(Of::Memory, tr("%1 of memory used"))});
+}
+
+} // namespace
+
+QString summaryOf(const Analysis &analysis, std::optional<int> width)
+{
+    constexpr qsizetype mostLines = 20;
+    const std::vector<AttentionItem> &items = analysis.attention;
+    QStringList lines = totalsAsLines(analysis);
+    if (lines.join(QString()).contains(u'+'))
+        lines.append(tr("A + marks a figure that is partial."));
+    lines << QString() << (items.empty() ? tr("Nothing needs attention.") : tr("Needs attention"));
+
+    // Every item gets its title before any gets its detail.
+    const qsizetype room = mostLines - lines.size();
+    const qsizetype shown = std::ssize(items) <= room ? std::ssize(items) : room - 1;
+    qsizetype details = room - std::ssize(items);
+    for (const AttentionItem &item : items | std::views::take(shown)) {
+        lines.append(u"  "_s +
+                     plainLine(item.tag.isEmpty() ? item.title : tr("%1 (%2)").arg(item.title, item.tag)));
+        if (details-- > 0)
+            lines.append(u"    "_s + plainLine(item.subject.isEmpty() ? item.detail : item.subject));
+    }
+    if (shown < std::ssize(items))
+        lines.append(tr("  and %1 more").arg(std::ssize(items) - shown));
+    for (QString &line : lines)
+        line = width ? cutTo(line, *width) : line;
+    return lines.join(u'\n') + u'\n';
+}
+
+} // namespace batchscope

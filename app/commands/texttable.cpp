@@ -1,0 +1,152 @@
+#include "app/commands/texttable.h"
+
+#include "models/items/columnfit.h"
+
+#include <numeric>
+
+namespace batchscope {
+
+namespace {
+
+constexpr int columnGap = 2;
+
+qsizetype longestWordIn(const QString &text)
+{
+    return std::ranges::max(text.split(u' '), {}, &QString::size).size();
+}
+
+std::vector<ColumnWish> wishesOf(const TextTable &table, bool wrapsHeader)
+{
+    constexpr qsizetype shortestName = 24;
+    constexpr qsizetype shortestText = 14;
+    std::vector<ColumnWish> wishes;
+    for (const QStringList &row : table.rows) {
+        const bool isHeader = table.hasHeader && &row == &table.rows.first();
+        wishes.resize(std::max(wishes.size(), size_t(row.size())));
+        for (qsizetype i = 0; i < row.size(); ++i) {
+            ColumnWish &wish = wishes[size_t(i)];
+            const qsizetype wanted = isHeader && wrapsHeader ? longestWordIn(row[i]) : row[i].size();
+            const qsizetype least = isHeader || table.rightAligned.contains(i)
+                                        ? wanted
+                                        : std::min(wanted, i == 0 ? shortestName : shortestText);
+            wish = {std::max(wish.wanted, int(wanted) + columnGap),
+                    std::max(wish.least, int(least) + columnGap), table.optional.contains(i), i == 0};
+        }
+    }
+    return wishes;
+}
+
+/// With the gap after each column. It is 0 for one that is left out.
+std::vector<int> widthsOf(const TextTable &table, std::optional<int> room)
+{
+    std::vector<int> widths;
+    std::ranges::transform(wishesOf(table, false), std::back_inserter(widths), &ColumnWish::wanted);
+    const auto fits = [&] { return !room || std::reduce(widths.begin(), widths.end()) <= *room; };
+    std::vector<ColumnWish> wishes = fits() ? std::vector<ColumnWish>() : wishesOf(table, true);
+    // A terminal cannot scroll sideways, so in the end any column gives way, from the right.
+    for (auto wish = wishes.rbegin(); !fits() && wish != wishes.rend(); ++wish) {
+        widths = fitColumns(wishes, *room);
+        wish->isOptional = table.hasHeader;
+    }
+    return widths;
+}
+
+QString renderRow(const QStringList &row, const std::vector<int> &widths,
+                  const QList<qsizetype> &rightAligned, const QString &indent)
+{
+    QList<QStringList> cells;
+    qsizetype height = 1;
+    for (size_t i = 0; const QString &text : row) {
+        const int width = widths[i++] - columnGap;
+        cells.append(text.size() <= width || width < 0 ? QStringList{text}
+                     : !text.contains(u' ')            ? QStringList{cutTo(text, width)}
+                                                       : linesOf(text, width, LongWords::Break));
+        height = std::max(height, cells.last().size());
+    }
+    QString text;
+    for (qsizetype number = 0; number < height; ++number) {
+        QString line = indent;
+        for (qsizetype i = 0; i < cells.size(); ++i) {
+            const QString part = cells[i].value(number);
+            if (const int width = widths[size_t(i)] - columnGap; width >= 0)
+                line += (rightAligned.contains(i) ? part.rightJustified(width) : part.leftJustified(width)) +
+                        QString(columnGap, u' ');
+        }
+        while (line.endsWith(u' '))
+            line.chop(1);
+        text += line + u'\n';
+    }
+    return text;
+}
+
+} // namespace
+
+QStringList linesOf(const QString &text, qsizetype width, LongWords longWords)
+{
+    width = std::max(width, qsizetype(1));
+    QStringList lines{QString()};
+    for (const QString &word : text.split(u' ')) {
+        if (!lines.last().isEmpty() && lines.last().size() + 1 + word.size() > width)
+            lines.append(QString());
+        lines.last() += lines.last().isEmpty() ? word : u' ' + word;
+        while (longWords == LongWords::Break && lines.last().size() > width) {
+            const QString rest = lines.last().sliced(width);
+            lines.last().truncate(width);
+            lines.append(rest);
+        }
+    }
+    return lines;
+}
+
+QString cutTo(const QString &text, qsizetype width)
+{
+    if (text.size() <= width || width < 1)
+        return text;
+    const qsizetype end = endsInName(text) ? width / 2 : 0;
+    return text.first(width - end - 1) + u'…' + text.last(end);
+}
+
+TextTable TextTable::of(const Table &table, RowOrder order)
+{
+    TextTable text{.rows = {QStringList()}, .hasHeader = true};
+    for (const Column &column : table.columns) {
+        if (column.kind == Column::Kind::Number)
+            text.rightAligned.append(text.rows.first().size());
+        if (column.shown != Column::Shown::Always)
+            text.optional.append(text.rows.first().size());
+        text.rows.first().append(column.shownTitle().toUpper());
+    }
+    for (const size_t row : arrangeRows(table, {}, order).rows) {
+        QStringList &cells = text.rows.emplace_back();
+        for (const Column &column : table.columns)
+            cells.append(column.cell(row).text);
+    }
+    return text;
+}
+
+QString TextTable::render(const QString &indent, std::optional<int> width) const
+{
+    TextTable plain = *this;
+    for (QStringList &row : plain.rows) {
+        for (QString &cell : row)
+            cell = plainLine(cell);
+    }
+    const std::vector<int> widths =
+        widthsOf(plain, width ? std::optional(*width - int(indent.size()) + columnGap) : std::nullopt);
+    QString text;
+    for (const QStringList &row : std::as_const(plain.rows))
+        text += renderRow(row, widths, rightAligned, indent);
+
+    QStringList leftOut;
+    for (size_t i = 0; hasHeader && i < widths.size(); ++i) {
+        if (widths[i] == 0)
+            leftOut.append(plain.rows.first().value(qsizetype(i)));
+    }
+    if (leftOut.isEmpty())
+        return text;
+    const QString note = tr("No room for: %1. A pipe gets them.").arg(leftOut.join(u", "));
+    return text + indent +
+           linesOf(note, width.value_or(0) - indent.size(), LongWords::Break).join(u'\n' + indent) + u'\n';
+}
+
+} // namespace batchscope

@@ -1,0 +1,137 @@
+#include "app/navigation.h"
+
+#include <QApplication>
+#include <QMouseEvent>
+
+namespace batchscope {
+
+Navigation::Navigation(Session &session, QWidget *window)
+    : m_session(session),
+      m_window(window),
+      m_back(tr("&Back")),
+      m_forward(tr("&Forward")),
+      m_search(tr("&Search…"))
+{
+    m_back.setShortcuts({Qt::ALT | Qt::Key_Left, Qt::Key_Back});
+    m_forward.setShortcuts({Qt::ALT | Qt::Key_Right, Qt::Key_Forward});
+    m_search.setShortcuts({Qt::CTRL | Qt::Key_L, Qt::Key_Slash});
+    connect(&m_back, &QAction::triggered, this, [this] { step(m_earlier, m_later); });
+    connect(&m_forward, &QAction::triggered, this, [this] { step(m_later, m_earlier); });
+    updateActions();
+    // Any widget under the pointer would take the mouse's Back button for a click.
+    qApp->installEventFilter(this);
+}
+
+void Navigation::addPage(Page *page)
+{
+    m_pages.push_back(page);
+    m_current = m_pages.front();
+}
+
+Page &Navigation::pageOf(Drilldown::Page id) const
+{
+    return **std::ranges::find(m_pages, id, &Page::id);
+}
+
+Navigation::Place Navigation::here() const
+{
+    Place place{m_current->place(), m_session.namespaceFilter()};
+    place.onPage.context = m_session.label().name;
+    return place;
+}
+
+void Navigation::noteDeparture()
+{
+    constexpr size_t mostPlaces = 200;
+    if (const Place place = here();
+        !place.onPage.context.isEmpty() && (m_earlier.empty() || m_earlier.back() != place))
+        m_earlier.push_back(place);
+    if (m_earlier.size() > mostPlaces)
+        m_earlier.erase(m_earlier.begin());
+    m_later.clear();
+    updateActions();
+}
+
+void Navigation::showPage(Drilldown::Page page)
+{
+    if (m_current->id() == page)
+        return;
+    noteDeparture();
+    m_current = &pageOf(page);
+    emit pageChanged();
+}
+
+void Navigation::follow(const Drilldown &link)
+{
+    Place place{link, m_session.namespaceFilter()};
+    if (!link.namespaceName.isEmpty() && !place.namespaces.contains(link.namespaceName))
+        place.namespaces.clear();
+    noteDeparture();
+    goTo(place);
+    m_linkIsFresh.setRemainingTime(QApplication::doubleClickInterval());
+}
+
+void Navigation::switchContext(const QString &context)
+{
+    if (context != m_session.label().name)
+        noteDeparture();
+    m_session.open(context);
+}
+
+void Navigation::goTo(const Place &place)
+{
+    if (const QString &context = place.onPage.context;
+        !context.isEmpty() && context != m_session.label().name)
+        m_session.open(context);
+    if (place.namespaces != m_session.namespaceFilter())
+        m_session.setNamespaceFilter(place.namespaces);
+    m_current = &pageOf(place.onPage.page);
+    // The page gets the latest rows first, so that it looks for the chosen one among those.
+    emit pageChanged();
+    m_current->narrowTo(place.onPage);
+}
+
+void Navigation::step(std::vector<Place> &from, std::vector<Place> &to)
+{
+    const Place present = here();
+    // A link may have led to the very place that it was on.
+    while (!from.empty() && from.back() == present)
+        from.pop_back();
+    if (!from.empty()) {
+        const Place target = from.back();
+        from.pop_back();
+        to.push_back(present);
+        goTo(target);
+    }
+    updateActions();
+}
+
+void Navigation::updateActions()
+{
+    m_back.setEnabled(!m_earlier.empty());
+    m_forward.setEnabled(!m_later.empty());
+}
+
+bool Navigation::eventFilter(QObject *watched, QEvent *event)
+{
+    const QEvent::Type type = event->type();
+    if ((type != QEvent::MouseButtonPress && type != QEvent::MouseButtonRelease &&
+         type != QEvent::MouseButtonDblClick) ||
+        !watched->isWidgetType() || static_cast<QWidget *>(watched)->window() != m_window)
+        return false;
+    const Qt::MouseButton button = static_cast<QMouseEvent *>(event)->button();
+    if (button == Qt::BackButton || button == Qt::ForwardButton) {
+        if (type != QEvent::MouseButtonRelease)
+            (button == Qt::BackButton ? m_back : m_forward).trigger();
+        return true;
+    }
+    // The second half of a double click on a link would land on whatever the new page has in that spot.
+    if (type == QEvent::MouseButtonRelease)
+        return std::exchange(m_dropsRelease, false);
+    m_dropsRelease = type == QEvent::MouseButtonDblClick && !m_linkIsFresh.hasExpired();
+    if (type == QEvent::MouseButtonPress)
+        m_linkIsFresh = {};
+    return m_dropsRelease;
+}
+
+} // namespace batchscope

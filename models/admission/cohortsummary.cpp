@@ -1,0 +1,82 @@
+#include "models/admission/cohortsummary.h"
+
+#include "models/support/sums.h"
+
+#include <ranges>
+
+namespace batchscope {
+
+namespace {
+
+void addQuota(std::vector<QueueQuota> &sums, const Quota &quota)
+{
+    const auto same = std::ranges::find_if(
+        sums, [&](const Quota &one) { return one.flavor == quota.flavor && one.resource == quota.resource; });
+    if (same == sums.end()) {
+        sums.push_back({{.flavor = quota.flavor,
+                         .resource = quota.resource,
+                         .nominal = quota.nominal,
+                         .used = quota.used}});
+        return;
+    }
+    for (const auto amount : {&Quota::nominal, &Quota::used})
+        *same.*amount = *same.*amount && quota.*amount ? std::optional(*(*same.*amount) + *(quota.*amount))
+                                                       : std::nullopt;
+}
+
+void addQueue(CohortRow &cohort, const QueueRow &queue)
+{
+    ++cohort.queues;
+    addKnown(cohort.sum.pending, queue.pending);
+    addKnown(cohort.sum.admitted, queue.admitted);
+    if (queue.waitingSince)
+        cohort.sum.waitingSince =
+            std::min(cohort.sum.waitingSince.value_or(*queue.waitingSince), *queue.waitingSince);
+    for (const Quota &quota : queue.quotas)
+        addQuota(cohort.sum.quotas, quota);
+}
+
+} // namespace
+
+std::vector<CohortRow> summariseCohorts(const Snapshot &snapshot, const std::vector<QueueRow> &queues)
+{
+    // A gang scheduler's parent queue counts what those below it hold, so only the others are added up.
+    QSet<QByteArray> parents;
+    for (const QueueRow &queue : queues) {
+        if (queue.id.scheduler.gate == Gate::Pods)
+            parents.insert(QueueId{queue.id.scheduler, queue.above.value(0)}.key());
+    }
+    std::map<QByteArray, CohortRow> byKey;
+    for (const QueueRow &queue : queues) {
+        const QStringList cohorts = queue.above.isEmpty() || queue.id.scheduler.gate == Gate::Pods
+                                        ? QStringList{QString()}
+                                        : queue.above;
+        for (qsizetype i = 0; i < cohorts.size() && !parents.contains(queue.id.key()); ++i) {
+            const QueueRow blank{.id = {queue.id.scheduler, cohorts[i]},
+                                 .above = cohorts.sliced(i + 1),
+                                 .pending = 0,
+                                 .admitted = 0};
+            addQueue(byKey.try_emplace(blank.id.key(), CohortRow{blank}).first->second, queue);
+        }
+    }
+    const SchedulerState &manager = snapshot.manager();
+    for (const auto &cohort : manager.cohorts.records()) {
+        const auto own = byKey.find(QueueId{manager.info.id, cohort->name}.key());
+        for (const QString &name :
+             own == byKey.end() ? QStringList() : QStringList{cohort->name} + own->second.sum.above) {
+            for (Quota quota : cohort->quotas) {
+                quota.used = Quantity();
+                addQuota(byKey[QueueId{manager.info.id, name}.key()].sum.quotas, quota);
+            }
+        }
+    }
+    std::vector<CohortRow> rows;
+    rows.reserve(byKey.size());
+    for (CohortRow &row : byKey | std::views::values) {
+        row.sum.scarcest = scarcestOf(row.sum.quotas, {});
+        rows.push_back(std::move(row));
+    }
+    return rows;
+}
+
+} // namespace batchscope

@@ -1,0 +1,55 @@
+#include "models/admission/queuerows.h"
+
+#include "models/support/sums.h"
+
+#include <limits>
+
+namespace batchscope {
+
+std::optional<double> QueueQuota::usedPercent() const
+{
+    if (!used || !nominal)
+        return std::nullopt;
+    if (*nominal > Quantity())
+        return 100 * used->approximately() / nominal->approximately();
+    return *used > Quantity() ? std::optional(std::numeric_limits<double>::infinity()) : std::nullopt;
+}
+
+std::optional<QueueQuota> scarcestOf(const std::vector<QueueQuota> &quotas, const Shortages &shortages)
+{
+    const auto scarcest = std::ranges::max_element(quotas, {}, [&](const QueueQuota &one) {
+        return std::tuple(shortages.value({one.flavor, one.resource}), one.usedPercent(),
+                          one.used > Quantity(), isGpuResource(one.resource.toStdString()));
+    });
+    return scarcest == quotas.end() ? std::nullopt : std::optional(*scarcest);
+}
+
+QString QueueRow::label() const
+{
+    return plainLine(isNameShared ? u"%1 (%2)"_s.arg(id.name, id.scheduler.name) : id.name);
+}
+
+std::optional<qint64> QueueRow::gpus(std::optional<Quantity> Quota::*amount) const
+{
+    std::optional<qint64> sum = 0;
+    bool listsGpus = false;
+    for (const Quota &quota : quotas) {
+        if (!isGpuResource(quota.resource.toStdString()))
+            continue;
+        listsGpus = true;
+        addKnown(sum, quota.*amount ? std::optional((quota.*amount)->units()) : std::nullopt);
+    }
+    // A gang scheduler sets no limit on a resource that the queue does not list.
+    return listsGpus || id.scheduler.gate == Gate::Job || amount != &Quota::nominal ? sum : std::nullopt;
+}
+
+std::vector<QueueRow> mostStarvedFirst(std::vector<QueueRow> queues)
+{
+    std::ranges::stable_sort(queues, {}, [](const QueueRow &queue) {
+        return std::tuple(queue.waitingSince.value_or(Timestamp::max()), -queue.pending.value_or(0),
+                          -(queue.scarcest ? queue.scarcest->usedPercent().value_or(0) : 0));
+    });
+    return queues;
+}
+
+} // namespace batchscope

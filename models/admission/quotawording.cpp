@@ -1,0 +1,45 @@
+#include "models/admission/quotawording.h"
+
+#include "models/admission/amounts.h"
+#include "models/support/format.h"
+
+namespace batchscope {
+
+QString labelOf(const Quota &quota)
+{
+    const QString resource = quota.resource == u"nvidia.com/gpu" ? tr("GPUs")
+                             : quota.resource == u"cpu"          ? tr("CPU")
+                                                                 : quota.resource;
+    return plainLine(quota.flavor.isEmpty() ? resource : quota.flavor + u' ' + resource);
+}
+
+QString describeUse(const QueueQuota &quota)
+{
+    const auto text = [resource = ResourceName(quota.resource)](Quantity amount) {
+        return formatAmount(resource, amount);
+    };
+    QStringList parts{quota.used ? tr("%1 in use").arg(text(*quota.used)) : tr("use unknown"),
+                      quota.nominal ? tr("quota %1").arg(text(*quota.nominal)) : tr("no quota set")};
+    if (quota.borrowed > Quantity())
+        parts.append(tr("%1 borrowed").arg(text(*quota.borrowed)));
+    if (quota.loan)
+        parts.append(tr("%1 lent").arg(text(quota.loan->amount)));
+    return parts.join(u", ");
+}
+
+QString describeLoan(const Loan &loan, const ResourceName &resource)
+{
+    const QString lent =
+        loan.borrowers.size() == 1
+            ? tr("The queue has lent %1 of its own quota to its cohort, where %2 borrows.")
+            : tr("The queue has lent %1 of its own quota to its cohort, where these borrow: %2.");
+    const std::array returns{
+        tr("It cannot take that back by preemption, because its reclaimWithinCohort is Never."),
+        tr("A job that fits its own quota may take that back, by preempting borrowers' jobs of lower "
+           "priority."),
+        tr("A job that fits its own quota may take that back, by preempting borrowers' jobs.")};
+    return plainLine(lent.arg(describeAmount(resource, loan.amount), shortList(loan.borrowers, 4))) + u' ' +
+           returns.at(size_t(loan.reclaim));
+}
+
+} // namespace batchscope

@@ -1,0 +1,127 @@
+#include "models/admission/wording.h"
+#include "models/items/tablebuilder.h"
+#include "models/items/tables.h"
+
+namespace batchscope {
+
+namespace {
+
+using Kind = Column::Kind;
+
+bool jobHasField(const JobRow &job, QStringView field, QStringView value, Timestamp now)
+{
+    if (field == u"is")
+        return value == u"waiting" ? job.waiting != nullptr
+                                   : std::ranges::any_of(job.findings, [&](const Finding &finding) {
+                                         return keyOf(finding.kind) == value;
+                                     });
+    if (field == u"reason")
+        return job.reason() && keyOf(*job.reason()) == value;
+    if (field == u"scheduler")
+        return value.compare(job.scheduler.name, Qt::CaseInsensitive) == 0;
+    if (field == u"node")
+        return job.nodes.contains(value);
+    if (field == u"ended") {
+        const std::optional<Duration> span = parseDuration(value.toString());
+        return span && job.hasEndedSince(now - *span);
+    }
+    return (field == u"namespace" && value == job.record->namespaceName) ||
+           (field == u"queue" && value == job.shownQueue()) ||
+           (field == u"localqueue" && value == job.queue) ||
+           (field == u"runtime" && value == job.record->runtime);
+}
+
+bool jobMatches(Timestamp now, const JobRow &job, const RowFilter &filter)
+{
+    if ((!filter.framework.isEmpty() && filter.framework != job.record->framework->name) ||
+        (filter.state && filter.state != job.state) || (filter.reason && filter.reason != job.reason()))
+        return false;
+    return std::ranges::all_of(filter.words, [&](const QString &word) {
+        const QStringView whole(word);
+        if (const qsizetype colon = word.indexOf(u':'); colon >= 0)
+            return jobHasField(job, whole.first(colon), whole.sliced(colon + 1), now);
+        const qsizetype equals = word.indexOf(u'=');
+        return equals < 0 ? job.mentions(word) : job.label(whole.first(equals)) == whole.sliced(equals + 1);
+    });
+}
+
+QString explainWait(const JobRow &job)
+{
+    return job.waiting ? describe(*job.waiting) : QString();
+}
+
+std::optional<Drilldown> linkToQueue(const JobRow &job)
+{
+    return job.admittingQueue.isEmpty()
+               ? std::nullopt
+               : std::optional(Drilldown::toQueue({job.scheduler, job.admittingQueue}));
+}
+
+} // namespace
+
+Table jobsTable(const Provenance &from, const SharedRows<JobRow> &jobs)
+{
+    return TableOf<JobRow>(
+               jobs, [](const JobRow &job) { return job.record->uid; }, std::bind_front(jobMatches, from.at))
+        .text({u"Name"_s, tr("Name"),
+               tr("The job's top-level object. All that it owns counts as a part of it.")},
+              24, [](const JobRow &job) { return job.record->name; })
+        .text({u"Namespace"_s, tr("Namespace"), tr("The namespace of the job's object.")}, 12,
+              [](const JobRow &job) { return job.record->namespaceName; })
+        .linkedTo([](const JobRow &job) { return Drilldown::toNamespace(job.record->namespaceName); })
+        .text({u"Framework"_s, tr("Framework"), tr("The kind of the job's object.")}, 11,
+              [](const JobRow &job) { return job.record->framework->name; })
+        .ifRoom()
+        .column(
+            {u"State"_s, tr("State"),
+             tr("From the job, its queue and its pods. A queued job waits for its queue to admit it. A "
+                "pending job has been admitted, and none of its pods runs yet.")},
+            Kind::Text, 11, [](const JobRow &job) { return Cell{labelOf(job.state), job.state}; },
+            [](const JobRow &job) { return SortKey(double(job.state)); })
+        .column(
+            {u"Waits at"_s, tr("Stage of the wait"),
+             tr("The step on its way to running at which the job waits.")},
+            Kind::Text, 14,
+            [](const JobRow &job) { return Cell{job.waiting ? keyOf(job.waiting->stage) : QString()}; },
+            [](const JobRow &job) { return job.waiting ? SortKey(double(job.waiting->stage)) : SortKey(); })
+        .explainedBy(explainWait)
+        .onRequest()
+        .text({u"Queue"_s, tr("Submitted to"), tr("The LocalQueue or Volcano queue that the job names.")}, 10,
+              [](const JobRow &job) { return job.queue; })
+        .onRequest()
+        .column(
+            {u"Kueue"_s, tr("Managed by Kueue"), tr("Whether Kueue has a Workload for the job.")}, Kind::Text,
+            4, [](const JobRow &job) { return Cell{formatYesNo(job.managed)}; },
+            [](const JobRow &job) { return numberKey(job.managed); })
+        .ifRoom()
+        .count({u"GPUs asked"_s, tr("GPUs requested"),
+                tr("The whole GPUs that all the job's pods request, from its object.")},
+               [](const JobRow &job) { return job.gpusAsked; })
+        .count({u"GPUs held"_s, tr("GPUs held"),
+                tr("The whole GPUs of the job's pods that are on a node and have not ended.")},
+               [](const JobRow &job) { return job.gpusHeld; })
+        .ifRoom()
+        .age({u"Created"_s, tr("Age"), tr("The time since the job's object was created.")}, from.at,
+             [](const JobRow &job) { return job.record->created; })
+        .column(
+            {u"Reason"_s, tr("Why it waits"),
+             tr("The most lasting of the reasons, from the job's queue, its pods and the nodes.")},
+            Kind::Text, 17,
+            [](const JobRow &job) { return Cell{job.reason() ? labelOf(*job.reason()) : QString()}; },
+            [](const JobRow &job) { return job.reason() ? SortKey(double(*job.reason())) : SortKey(); })
+        .explainedBy(explainWait)
+        .text({u"Admitting queue"_s, tr("Queue"),
+               tr("The ClusterQueue or Volcano queue whose quota the job takes. Where that is not known, it "
+                  "is the LocalQueue with its namespace.")},
+              12, std::mem_fn(&JobRow::shownQueue))
+        .linkedTo(linkToQueue)
+        .objects([context = from.context.name](const JobRow &job) {
+            return ObjectName::ofJob(context, job.record->framework->resourceName(),
+                                     job.record->qualifiedName(), job.record->uid);
+        })
+        .keepingAlive(from.catalogue)
+        .fetchingRecordsAhead()
+        .done();
+}
+
+} // namespace batchscope

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "models/analysis/headlines.h"
+#include "widgets/charts/figures/figure.h"
+
+namespace batchscope {
+
+/// The last day of each headline, where that has been read.
+using HeadlineTrends = std::map<Headline::Of, std::shared_ptr<const SeriesSet>>;
+
+/// The Overview's row of large figures, each with its trend.
+class HeadlinesFigure : public Figure
+{
+public:
+    static constexpr double height = 66;
+
+    HeadlinesFigure(Scope scope, std::vector<Headline> headlines, HeadlineTrends trends);
+
+    QString id() const override { return u"headlines"_s; }
+    QString title() const override { return tr("The cluster now"); }
+    QString subtitle() const override;
+    void draw(Canvas &canvas, QRectF area) const override;
+    Sheet sheet() const override;
+
+private:
+    std::vector<Headline> m_headlines;
+    HeadlineTrends m_trends;
+};
+
+} // namespace batchscope

@@ -1,0 +1,36 @@
+#include "widgets/charts/measurepicker.h"
+
+#include <QAbstractButton>
+
+namespace batchscope {
+
+namespace {
+
+constexpr std::array offeredMeasures{Measure::GpuUse, Measure::GpusHeld, Measure::Cpu, Measure::Memory};
+
+int placeOfMeasure(Measure measure)
+{
+    return int(std::ranges::find(offeredMeasures, measure) - offeredMeasures.begin());
+}
+
+} // namespace
+
+MeasurePicker::MeasurePicker()
+    : Segments(tr("Measure"), {tr("GPU use"), tr("GPUs held"), tr("CPU"), tr("Memory")},
+               placeOfMeasure(Measure::Cpu), [this](int index) {
+                   m_measure = offeredMeasures.at(size_t(index));
+                   m_isChosen = true;
+                   emit chosen();
+               })
+{
+}
+
+void MeasurePicker::suit(const NodeTotals &totals)
+{
+    if (m_isChosen)
+        return;
+    m_measure = usualMeasureFor(totals);
+    button(placeOfMeasure(m_measure)).setChecked(true);
+}
+
+} // namespace batchscope

@@ -1,0 +1,35 @@
+#include "widgets/kit/links.h"
+
+#include <QDialog>
+
+namespace batchscope {
+
+namespace {
+
+LinkFollower *followerOf(QWidget *widget)
+{
+    while (widget && !dynamic_cast<LinkFollower *>(widget))
+        widget = widget->parentWidget();
+    return dynamic_cast<LinkFollower *>(widget);
+}
+
+} // namespace
+
+void openLink(QWidget *from, const Drilldown &link)
+{
+    // The link may belong to a row that the new place replaces.
+    const Drilldown kept = link;
+    LinkFollower *follower = followerOf(from);
+    if (auto *dialog = qobject_cast<QDialog *>(from->window()))
+        dialog->accept();
+    if (follower)
+        follower->follow(kept);
+}
+
+void openManifest(QWidget *from, const ObjectName &object)
+{
+    if (LinkFollower *follower = followerOf(from))
+        follower->showManifest(object);
+}
+
+} // namespace batchscope

@@ -1,0 +1,24 @@
+#pragma once
+
+#include "models/analysis/drilldown.h"
+#include "models/cluster/objectname.h"
+
+class QWidget;
+
+namespace batchscope {
+
+/// What the links within a window lead to. A widget finds it among its ancestors, so no page passes them on.
+class LinkFollower
+{
+public:
+    virtual ~LinkFollower() = default;
+
+    virtual void follow(const Drilldown &link) = 0;
+    virtual void showManifest(const ObjectName &object) = 0;
+};
+
+/// Closes any dialog that `from` is in.
+void openLink(QWidget *from, const Drilldown &link);
+void openManifest(QWidget *from, const ObjectName &object);
+
+} // namespace batchscope

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "widgets/pages/tablepage.h"
+
+
+
+namespace batchscope {
+
+class LinkedLabel;
+
+/// Every finding, and below them the chosen one's whole text.
+class FindingsPage : public TablePage
+{
+    Q_OBJECT
+
+public:
+    FindingsPage();
+
+    Drilldown::Page id() const override { return Drilldown::Page::Findings; }
+    QString title() const override { return tr("Findings"); }
+    QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_I; }
+    void setAnalysis(const AnalysisPtr &analysis) override;
+
+private:
+    void explainChosen();
+
+    SharedRows<Finding> m_findings;
+    QWidget *m_card;
+    LinkedLabel *m_heading;
+    LinkedLabel *m_text;
+};
+
+} // namespace batchscope

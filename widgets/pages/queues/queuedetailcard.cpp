@@ -1,0 +1,120 @@
+#include "widgets/pages/queues/queuedetailcard.h"
+
+#include "models/admission/quotawording.h"
+#include "models/items/tables.h"
+#include "models/support/format.h"
+
+namespace batchscope {
+
+namespace {
+
+enum class QueueSection { Waiting, Holding, Cohort };
+
+constexpr size_t mostListed = 50;
+
+TwoLineList::Row rowOfMember(const QueueMember &member, Timestamp now)
+{
+    QStringList parts{member.position ? tr("Position %1").arg(formatCount(member.position)) : QString(),
+                      member.role == QueueMember::Role::Waits && member.reason ? labelOf(*member.reason)
+                                                                               : labelOf(member.role),
+                      member.gpus > 0 ? countOf(*member.gpus, "GPU", "GPUs") : QString()};
+    parts.removeAll(QString());
+    return {member.job, parts.join(u" · "_s), member.since ? formatAge(now - *member.since) : QString(),
+            std::nullopt, Drilldown::toJob(member.uid, member.job)};
+}
+
+} // namespace
+
+QueueDetailCard::QueueDetailCard()
+    : DetailCard(u"queueDetail"_s, {tr("Queued jobs"), tr("Jobs that hold quota"), tr("Its cohort")})
+{
+}
+
+void QueueDetailCard::setQueue(const QueueRow &queue, const ObjectName &object, Cluster cluster)
+{
+    m_queue = queue;
+    m_cluster = std::move(cluster);
+    const QString cohort = queue.above.isEmpty()
+                               ? QString()
+                               : (queue.id.scheduler.gate == Gate::Job ? tr("cohort %1") : tr("parent %1"))
+                                     .arg(queue.above.first());
+    const QString counts =
+        tr("%1 jobs queued, %2 admitted").arg(formatCount(queue.pending), formatCount(queue.admitted));
+    About about{
+        .object = object,
+        .title = queue.id.name,
+        .summary = {tr("%1's queue").arg(queue.id.scheduler.name), cohort, counts,
+                    queue.waitingSince
+                        ? tr("longest wait %1").arg(formatAge(m_cluster.at - *queue.waitingSince))
+                        : QString()},
+        .links = {{cohort, {.page = Drilldown::Page::Queues, .text = u"cohort:"_s + queue.above.value(0)}},
+                  {counts, Drilldown::toJobsOf(queue.id)}}};
+    if (!queue.inactivity.isEmpty()) {
+        about.explanation = tr("It admits nothing: %1").arg(plainLine(queue.inactivity));
+    } else if (queue.scarcest && queue.scarcest->loan) {
+        about.explanation = describeLoan(*queue.scarcest->loan, ResourceName(queue.scarcest->resource));
+        for (const QString &borrower : queue.scarcest->loan->borrowers)
+            about.links.push_back({borrower, Drilldown::toQueue({queue.id.scheduler, borrower})});
+    }
+    std::vector<QueueQuota> quotas = queue.quotas;
+    std::ranges::stable_partition(quotas,
+                                  [](const Quota &one) { return isGpuResource(one.resource.toStdString()); });
+    for (const QueueQuota &quota : quotas)
+        about.facts.push_back({labelOf(quota), describeUse(quota)});
+    setAbout(about);
+    setFirstSectionShown(queue.pending != 0 || queue.waitingSince);
+    fill();
+}
+
+std::vector<TwoLineList::Row> QueueDetailCard::memberRows(bool waiting) const
+{
+    std::vector<const QueueMember *> members;
+    for (const QueueMember &member : m_cluster.members) {
+        if ((member.role >= QueueMember::Role::Waits) == waiting && member.queue == m_queue.id.name &&
+            member.scheduler == m_queue.id.scheduler)
+            members.push_back(&member);
+    }
+    if (!waiting)
+        std::ranges::stable_sort(members, std::greater(), &QueueMember::gpus);
+    std::vector<TwoLineList::Row> rows;
+    for (const QueueMember *member : members | std::views::take(mostListed))
+        rows.push_back(rowOfMember(*member, m_cluster.at));
+    if (members.size() > rows.size())
+        rows.push_back({tr("%1 more").arg(formatCount(std::ssize(members) - std::ssize(rows))),
+                        tr("Show all jobs of this queue"),
+                        {},
+                        std::nullopt,
+                        Drilldown::toJobsOf(m_queue.id)});
+    return rows;
+}
+
+std::vector<TwoLineList::Row> QueueDetailCard::cohortRows() const
+{
+    std::vector<TwoLineList::Row> rows;
+    for (const QueueRow &other : m_cluster.queues) {
+        if (other.id == m_queue.id || other.id.scheduler != m_queue.id.scheduler || m_queue.above.isEmpty() ||
+            !other.above.endsWith(m_queue.above.last()))
+            continue;
+        // The resource that this queue lacks is the one that matters of the others.
+        const auto same = std::ranges::find_if(other.quotas, [&](const Quota &one) {
+            return m_queue.scarcest && one.flavor == m_queue.scarcest->flavor &&
+                   one.resource == m_queue.scarcest->resource;
+        });
+        const bool borrows = same != other.quotas.end() && same->borrowed > Quantity();
+        rows.insert(
+            borrows ? rows.begin() : rows.end(),
+            {other.id.name,
+             same == other.quotas.end() ? QString() : tr("%1: %2").arg(labelOf(*same), describeUse(*same)),
+             borrows ? tr("Borrows") : QString(), std::nullopt, Drilldown::toQueue(other.id)});
+    }
+    return rows;
+}
+
+std::optional<std::vector<TwoLineList::Row>> QueueDetailCard::rowsIn(int section) const
+{
+    return QueueSection(section) == QueueSection::Cohort
+               ? cohortRows()
+               : memberRows(QueueSection(section) == QueueSection::Waiting);
+}
+
+} // namespace batchscope

@@ -33,10 +33,10 @@ objects:
         queueingStrategy: StrictFIFO
         namespaceSelector: {matchLabels: {team: sandbox}}
         admissionChecksStrategy: {admissionChecks: [{name: budget}]}
-        resourceGroups: [{flavors: [{name: gpu, resources: [{name: nvidia.com/gpu, nominalQuota: 8}]}]}]
+        resourceGroups: [{flavors: [{name: reserved, resources: [{name: nvidia.com/gpu, nominalQuota: 8}]}]}]
       status:
         pendingWorkloads: 2
-        flavorsReservation: [{name: gpu, resources: [{name: nvidia.com/gpu, total: 1}]}]
+        flavorsReservation: [{name: reserved, resources: [{name: nvidia.com/gpu, total: 1}]}]
 
   kueue.x-k8s.io/v1beta2/localqueues:
     - {metadata: {<<: *inSandbox, name: main}, spec: {clusterQueue: sandbox}}
@@ -54,7 +54,7 @@ objects:
         conditions: [{type: QuotaReserved, status: "True"}]
         admission:
           clusterQueue: sandbox
-          podSetAssignments: [{flavors: {nvidia.com/gpu: gpu}, resourceUsage: {nvidia.com/gpu: 1}}]
+          podSetAssignments: [{flavors: {nvidia.com/gpu: reserved}, resourceUsage: {nvidia.com/gpu: 1}}]
         admissionChecks: [{name: budget, state: Pending, message: the team's budget is being checked}]
 
   batch/v1/jobs:

@@ -76,6 +76,9 @@ std::vector<CohortRow> summariseCohorts(const Snapshot &snapshot, const std::vec
         row.sum.scarcest = scarcestOf(row.sum.quotas, {});
         rows.push_back(std::move(row));
     }
+    std::ranges::sort(rows, {}, [](const CohortRow &row) {
+        return std::tuple(row.sum.id.name.isEmpty(), row.sum.id.scheduler.gate, row.path());
+    });
     return rows;
 }
 

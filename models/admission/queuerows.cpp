@@ -43,6 +43,11 @@ std::optional<qint64> QueueRow::gpus(std::optional<Quantity> Quota::*amount) con
     return listsGpus || id.scheduler.gate == Gate::Job || amount != &Quota::nominal ? sum : std::nullopt;
 }
 
+QString CohortRow::path() const
+{
+    return QStringList(QStringList(sum.above.rbegin(), sum.above.rend()) << sum.id.name).join(u" › "_s);
+}
+
 std::vector<QueueRow> mostStarvedFirst(std::vector<QueueRow> queues)
 {
     std::ranges::stable_sort(queues, {}, [](const QueueRow &queue) {

@@ -44,6 +44,9 @@ struct QueueRow {
 struct CohortRow {
     QueueRow sum; ///< Its name is empty for the queues in no cohort.
     qint64 queues = 0;
+
+    /// "company › research".
+    QString path() const;
 };
 
 /// Those whose jobs have been queued for longest come first, and then the fullest.

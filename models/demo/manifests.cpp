@@ -208,7 +208,7 @@ QJsonObject admissionOf(const Job &job)
     const bool hasGpus = job.gpus() > 0;
     const QString resource = hasGpus ? u"nvidia.com/gpu"_s : u"cpu"_s;
     const QJsonObject assignment{
-        {u"flavors"_s, QJsonObject{{resource, hasGpus ? u"gpu"_s : u"general"_s}}},
+        {u"flavors"_s, QJsonObject{{resource, hasGpus ? u"reserved"_s : u"general"_s}}},
         {u"resourceUsage"_s,
          QJsonObject{{resource, QString::number(hasGpus ? job.gpus() : job.pods * job.habit->coresPerPod)}}}};
     return {{u"clusterQueue"_s, job.habit->team}, {u"podSetAssignments"_s, QJsonArray{assignment}}};

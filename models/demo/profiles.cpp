@@ -115,7 +115,7 @@ const std::vector<Profile> &profiles()
     static const std::vector<Profile> all{
         {u"demo-prod-eu"_s,
          7,
-         {{u"h100"_s, 72, 96, 1024, 8}, {u"a100"_s, 36, 64, 512, 8}, {u"general"_s, 24, 32, 256, 0}},
+         {{u"h100"_s, 72, 96, 1024, 8}, {u"a100"_s, 36, 64, 512, 8}, {u"general"_s, 30, 32, 256, 0}},
          sharedOut({{finetuning,
                      {{u"llm-posttraining"_s, 4},
                       {u"machine-translation"_s, 3},

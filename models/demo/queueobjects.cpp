@@ -38,7 +38,7 @@ void publishClusterQueue(ObjectApi &api, const QString &team, int gpus, const Us
     const QString cohort = gpus == 0                  ? u"data-platform"_s
                            : ofProduct.contains(team) ? u"product"_s
                                                       : u"research"_s;
-    const QString flavor = gpus > 0 ? u"gpu"_s : u"general"_s;
+    const QString flavor = gpus > 0 ? u"reserved"_s : u"general"_s;
     const int nominal = gpus > 0 ? gpus : coresOfTeam;
     const int used = gpus > 0 ? use.gpus : use.cores;
     const auto inFlavor = [&](QJsonObject amounts) {

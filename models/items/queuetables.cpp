@@ -51,7 +51,7 @@ void addQuotaAndBacklog(TableOf<Row> &table, Timestamp now, QueueOf queueOf)
             {u"Use"_s, tr("Its use and quota"),
              tr("What admitted jobs reserve of that resource, and its nominal quota, from the status of the "
                 "queues. The meter's notch is at the nominal quota.")},
-            Column::Kind::Text, 22, [=](const Row &row) { return quotaCell(queueOf(row)); },
+            Column::Kind::Text, 34, [=](const Row &row) { return quotaCell(queueOf(row)); },
             [=](const Row &row) {
                 return numberKey(queueOf(row).scarcest ? queueOf(row).scarcest->usedPercent() : std::nullopt);
             })
@@ -154,7 +154,7 @@ Table cohortsTable(const Provenance &from, const SharedRows<CohortRow> &cohorts)
               16,
               [](const CohortRow &row) {
                   const QueueId &id = row.sum.id;
-                  return !id.name.isEmpty()               ? id.name
+                  return !id.name.isEmpty()               ? row.path()
                          : id.scheduler.gate == Gate::Job ? tr("In no cohort")
                                                           : tr("%1's queues").arg(id.scheduler.name);
               })

@@ -104,15 +104,15 @@ ArrangedRows arrangeRows(const Table &table, const RowFilter &filter, RowOrder o
     return matching;
 }
 
-QStringList longestTexts(const Table &table, const std::vector<size_t> &rows)
+std::vector<Cell> longestCells(const Table &table, const std::vector<size_t> &rows)
 {
     constexpr size_t sampled = 120;
-    QStringList longest(std::ssize(table.columns));
+    std::vector<Cell> longest(table.columns.size());
     for (size_t i = 0; i < rows.size(); i += 1 + rows.size() / sampled) {
-        for (qsizetype column = 0; column < longest.size(); ++column) {
-            if (const QString text = table.columns[size_t(column)].cell(rows[i]).text;
-                text.size() > longest[column].size())
-                longest[column] = text;
+        for (size_t column = 0; column < longest.size(); ++column) {
+            if (Cell cell = table.columns[column].cell(rows[i]);
+                cell.text.size() > longest[column].text.size())
+                longest[column] = std::move(cell);
         }
     }
     return longest;

@@ -96,8 +96,9 @@ struct ArrangedRows {
     std::vector<QByteArray> keys;
 };
 
-/// For each column, the longest text in a sample of the rows. Measuring them all would take too long.
-QStringList longestTexts(const Table &table, const std::vector<size_t> &rows);
+/// For each column, the cell with the longest text in a sample of the rows. Measuring them all would take too
+/// long.
+std::vector<Cell> longestCells(const Table &table, const std::vector<size_t> &rows);
 
 /// The rows that pass the filter, sorted. Equal rows go by key, so that they keep their places.
 ArrangedRows arrangeRows(const Table &table, const RowFilter &filter, RowOrder order);

@@ -30,8 +30,8 @@ public:
     std::optional<Drilldown> linkOfRow(int row) const;
     std::optional<Drilldown> link(const QModelIndex &index) const;
     QString tooltip(const QModelIndex &index) const;
-    /// As `longestTexts` gives them. Empty while there are no rows.
-    const QStringList &longest() const { return m_shown->longest; }
+    /// As `longestCells` gives them.
+    const std::vector<Cell> &longest() const { return m_shown->longest; }
     /// The table whose rows are shown now.
     const Table &table() const { return *m_shown->table; }
     /// Whether those rows are of the latest table, filter and order.
@@ -56,7 +56,7 @@ private:
     using TablePtr = std::shared_ptr<const Table>;
     struct Arrangement : ArrangedRows {
         TablePtr table;
-        QStringList longest;
+        std::vector<Cell> longest;
     };
     using ArrangementPtr = std::shared_ptr<const Arrangement>;
     struct Update {

@@ -104,7 +104,7 @@ struct RandomCluster {
     Rebalance preview()
     {
         const AnalysisPtr analysis = built.analyse();
-        return previewRebalance(built.snapshot(), analysis->nodes, analysis->thresholds, usage);
+        return previewRebalance(built.snapshot(), analysis->nodes, analysis->thresholds, usage, analysis->at);
     }
 };
 

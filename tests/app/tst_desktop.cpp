@@ -88,7 +88,7 @@ private slots:
         QVERIFY(ui.click("Import a kubeconfig…"));
         ui.visible<QDialog>()->reject();
         QVERIFY(ui.click("Try the demo"));
-        EVENTUALLY(ui.visible("demoBadge") && ui.text("running").toInt() > 0);
+        EVENTUALLY(ui.visible("demoBadge") && ui.headline("jobs running").toInt() > 0);
     }
 
     void theThemeFollowsTheDesktopUnlessChosen()
@@ -158,7 +158,8 @@ private slots:
     {
         OpenWindow ui(files());
         EVENTUALLY(ui.visible<FigureView>("node-load") &&
-                   ui.visible<FigureView>("node-load")->hitAreas().size() == 1 && ui.text("cpu") == "25%");
+                   ui.visible<FigureView>("node-load")->hitAreas().size() == 1 &&
+                   ui.headline("CPU used") == "25%");
         auto *map = ui.visible<FigureView>("node-load");
         map->setFocus();
         QTest::keyClick(map, Qt::Key_Right);
@@ -187,7 +188,7 @@ private slots:
     void allChartsGoIntoAFolder()
     {
         OpenWindow ui(files());
-        EVENTUALLY(ui.text("cpu") == "25%");
+        EVENTUALLY(ui.headline("CPU used") == "25%");
         const QDir folder(QFileInfo(writeFile("charts/keep", {})).path());
         ui.press(Qt::Key_S, Qt::ControlModifier | Qt::ShiftModifier);
         QVERIFY(ui.chooseFile(folder.path()));

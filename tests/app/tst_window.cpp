@@ -35,18 +35,6 @@ void populate(FakeServer &server)
     server.api().put(nodeMetricsResource(), nodeSample("gpu-0", "9", "2Gi"));
 }
 
-bool clickArea(FigureView *view, const std::function<bool(const Drilldown &)> &wanted)
-{
-    if (!eventually([view] { return view->isDrawn(); }))
-        return false;
-    const auto area = std::ranges::find_if(
-        view->hitAreas(), [&](const HitArea &one) { return one.drilldown && wanted(*one.drilldown); });
-    if (area == view->hitAreas().end())
-        return false;
-    QTest::mouseClick(view, Qt::LeftButton, {}, area->rect.center().toPoint());
-    return true;
-}
-
 /// The button's menu runs a loop of its own, so the key is sent from inside that.
 void chooseFromExportMenu(const QWidget *card, Qt::Key mnemonic)
 {
@@ -79,7 +67,7 @@ private slots:
 
         ui.switchTo("research");
         QCOMPARE(ui.text("contextButton"), "demo-research-us");
-        EVENTUALLY(ui.text("gpus").endsWith("/ 80"));
+        EVENTUALLY(ui.session().analysis() && ui.session().analysis()->nodeTotals.gpu.allocatable == 80);
     }
 
     void chartsLeadToTheirRows()
@@ -88,21 +76,21 @@ private slots:
         populate(server);
         OpenWindow ui({configFor(server, "prod")});
         EVENTUALLY(ui.text("freshness").startsWith("Live"));
-        QCOMPARE(ui.text("running"), "2");
-        QCOMPARE(ui.text("cpu"), "90%");
+        QCOMPARE(ui.headline("jobs running"), "2");
+        QCOMPARE(ui.headline("CPU used"), "90%");
         QVERIFY(!ui.visible("demoBadge"));
 
-        QVERIFY(clickArea(ui.visible<FigureView>("jobs-per-framework"),
-                          [](const Drilldown &to) { return to.state == JobState::Failed; }));
+        QVERIFY(ui.clickArea("jobs-per-framework",
+                             [](const HitArea &area) { return area.drilldown->state == JobState::Failed; }));
         EVENTUALLY(ui.column("Name") == QStringList{"old"});
         QCOMPARE(ui.text("count"), "1 shown · 3 jobs");
 
         ui.press(Qt::Key_1);
-        QVERIFY(clickArea(ui.visible<FigureView>("node-load"),
-                          [](const Drilldown &to) { return to.key == "gpu-1"; }));
+        QVERIFY(
+            ui.clickArea("node-load", [](const HitArea &area) { return area.drilldown->key == "gpu-1"; }));
         EVENTUALLY(ui.visible("nodeDetail") != nullptr);
         QCOMPARE(ui.column("Name").at(ui.table()->currentIndex().row()), "gpu-1");
-        QCOMPARE(ui.column("CPU %").at(ui.table()->currentIndex().row()), "–");
+        QCOMPARE(ui.column("CPU used %").at(ui.table()->currentIndex().row()), "–");
     }
 
     void aSelectedJobSaysWhyItWaits()
@@ -145,13 +133,13 @@ private slots:
                                 ownedBy("batch/v1", "Job", "vision/stuck")));
         OpenWindow ui({configFor(server, "prod")});
         ui.goTo("Jobs");
-        EVENTUALLY(ui.column("Reason").contains(labelOf(ReasonCode::InsufficientResource)));
+        EVENTUALLY(ui.column("Why it waits").contains(labelOf(ReasonCode::InsufficientResource)));
         ui.pick("reasonFilter", labelOf(ReasonCode::InsufficientResource) + " (1)");
         EVENTUALLY(ui.column("Name") == QStringList{"stuck"});
 
         ui.table()->selectRow(0);
         EVENTUALLY(ui.visible("checklist") != nullptr);
-        VERIFY_CONTAINS(ui.visible("checklist")->accessibleDescription(), "4 GPUs asked, 2 available");
+        VERIFY_CONTAINS(ui.visible("checklist")->accessibleDescription(), "4 GPUs requested, 2 available");
         const auto *list = ui.visible<QAbstractItemView>("jobDetail");
         EVENTUALLY(list->model()->index(0, 0).data() == "gpu-2");
         QTest::mouseClick(list->viewport(), Qt::LeftButton, {},
@@ -204,9 +192,9 @@ private slots:
         FakeServer server;
         populate(server);
         OpenWindow ui({configFor(server, "prod")});
-        EVENTUALLY(ui.text("running") == "2");
+        EVENTUALLY(ui.headline("jobs running") == "2");
         ui.pick("namespaceFilter", "speech");
-        EVENTUALLY(ui.text("running") == "1");
+        EVENTUALLY(ui.headline("jobs running") == "1");
         ui.goTo("Nodes");
         EVENTUALLY(ui.column("Name").size() == 2);
     }
@@ -429,7 +417,7 @@ private slots:
         QTest::keyClicks(field, "vision, speech");
         QTest::keyClick(field, Qt::Key_Return);
         ui.goTo("Overview");
-        EVENTUALLY(ui.text("running") == "2");
+        EVENTUALLY(ui.headline("jobs running") == "2");
         QCOMPARE(Settings().forContext("prod")->namespaces, (QStringList{"vision", "speech"}));
     }
 

@@ -195,7 +195,7 @@ private slots:
             return ui.visible<FigureView>("node-load") &&
                    ui.visible<FigureView>("node-load")->hitAreas().size() == nodes;
         });
-        note("jobs drawn", [&] { return ui.text("running") == "10,000"; });
+        note("jobs drawn", [&] { return ui.headline("jobs running") == "10,000"; });
         note("all loaded", [&] { return ui.text("freshness").startsWith("Live"); });
 
         idleFor(20s);

@@ -146,14 +146,14 @@ private slots:
         m_cluster.registerMetricsApi(*backend);
         OpenWindow ui({m_cluster.kubeconfigOf("admin")});
         ui.goTo("Nodes");
-        EVENTUALLY(metricsSource(ui).state == SourceState::Ok && ui.column("CPU %").count("–") == 1);
+        EVENTUALLY(metricsSource(ui).state == SourceState::Ok && ui.column("CPU used %").count("–") == 1);
 
         const QJsonValue nodes = report()["nodes"];
         QStringList ours;
         for (qsizetype i = 0; const QString &name : ui.column("Name")) {
             const QJsonValue node = rowWith(nodes, name);
             const QString known = u"%1m %2 %3Mi %4"_s.arg(
-                QString::number(qRound64(node["cpu"]["used"].toDouble() * 1000)), ui.column("CPU %")[i],
+                QString::number(qRound64(node["cpu"]["used"].toDouble() * 1000)), ui.column("CPU used %")[i],
                 QString::number(node["memory"]["used"].toInteger() >> 20), ui.column("Memory %")[i]);
             ours.append(name + ' ' +
                         (node["cpu"]["used"].isNull() ? u"<unknown> "_s.repeated(4).trimmed() : known));
@@ -168,7 +168,7 @@ private slots:
 
         backend.reset();
         EVENTUALLY(metricsSource(ui).state == SourceState::Unavailable &&
-                   ui.column("CPU %").count("–") == 12);
+                   ui.column("CPU used %").count("–") == 12);
         VERIFY_CONTAINS(metricsSource(ui).detail, "installed, but down");
         QCOMPARE(rowWith(report()["nodes"], "node-0")["gpu"]["requested"], 2);
     }

@@ -203,7 +203,7 @@ private slots:
         QCOMPARE(queue.name, "main");
         QCOMPARE(queue.now.idleGpuHours, 16.0);
         QCOMPARE(queue.now.quotaPercent, 20.0);
-        QCOMPARE(queue.change(&UsageFigures::gpuHours), 100.0);
+        QCOMPARE(queue.changes.gpuHours, 100.0);
         QVERIFY(!queue.before.idleGpuHours && !usage.rows.at(1).now.quotaPercent);
 
         const Usage byContext =

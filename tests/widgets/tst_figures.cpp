@@ -70,7 +70,7 @@ private slots:
             if (!area.drilldown->state)
                 continue;
             QCOMPARE(drawing.colourOf(area), Theme::light().colour(*area.drilldown->state));
-            segments.append(u"%1 %2 %3"_s.arg(area.drilldown->framework->name, keyOf(*area.drilldown->state))
+            segments.append(u"%1 %2 %3"_s.arg(area.drilldown->framework, keyOf(*area.drilldown->state))
                                 .arg(area.rect.width() / perJob));
         }
         QCOMPARE(segments, (QStringList{"TFJob running 4", "TFJob failed 2", "Job succeeded 1"}));

@@ -48,7 +48,7 @@ FigureCard::FigureCard(const Figure &blank)
     m_controls->setSpacing(4);
     header->setSpacing(6);
     header->addLayout(m_controls);
-    header->addWidget(m_showAll);
+
     header->addWidget(exportButton);
 
     auto *layout = new QVBoxLayout(this);
@@ -57,9 +57,11 @@ FigureCard::FigureCard(const Figure &blank)
     layout->addLayout(header);
     m_belowTitle->setSpacing(8);
     m_belowTitle->addWidget(m_subtitle, 1);
+    m_belowTitle->addWidget(m_showAll);
     layout->addLayout(m_belowTitle);
     layout->addSpacing(6);
     layout->addWidget(m_view, 1);
+    m_showAll->setProperty("role", u"link"_s);
     m_showAll->hide();
     connect(m_showAll, &QToolButton::clicked, this, &FigureCard::showAllRows);
 }

@@ -53,15 +53,12 @@ void ColumnLayout::forgetChoices()
 
 void ColumnLayout::measure()
 {
-    for (int i = 0; const QString &text : m_model.longest()) {
-        State &column = m_columns.at(size_t(i));
+    for (size_t i = 0; const Cell &cell : m_model.longest()) {
+        State &column = m_columns.at(i++);
         // The text with the most characters need not be the widest.
-        const int width = m_view.fontMetrics().horizontalAdvance(text);
+        const int width = m_view.fontMetrics().horizontalAdvance(cell.text);
         column.textWidth = std::max(column.textWidth, width + width / 25);
-        if (m_model.rowCount() > 0)
-            column.markWidth =
-                std::max(column.markWidth, CellDelegate::widthOfMark(m_model.cell(m_model.index(0, i)).mark));
-        ++i;
+        column.markWidth = std::max(column.markWidth, CellDelegate::widthOfMark(cell.mark));
     }
     fit();
 }

@@ -65,6 +65,8 @@ QComboBox QAbstractItemView { border: 1px solid @border; outline: none; }
 QToolButton { border: 1px solid @border; border-radius: 6px; padding: 3px 7px; color: @text; background: @card; }
 QToolButton[role="segment"] { border-color: transparent; background: none; color: @muted; }
 QToolButton[role="arrow"] { padding: 5px 6px; }
+QToolButton[role="link"] { padding: 0; border-color: transparent; color: @accent; }
+QToolButton[role="link"]:focus { border-color: @accent; }
 QToolButton:disabled { color: @faint; }
 QSplitter::handle { background: none; }
 QSplitter::handle:hover { background: @selection; }

@@ -56,7 +56,8 @@ void Canvas::hatch(const QRectF &rect)
 
 void Canvas::hatchInPart(const QRectF &rect)
 {
-    m_painter.fillRect(rect, QBrush(mix(m_theme.card, m_theme.muted, 0.5), Qt::Dense6Pattern));
+    m_painter.fillRect(rect, mix(m_theme.card, m_theme.muted, 0.2));
+    m_painter.fillRect(rect, QBrush(mix(m_theme.card, m_theme.muted, 0.55), Qt::FDiagPattern));
 }
 
 Canvas::LegendEntry Canvas::swatch(const QString &label, const QColor &colour)

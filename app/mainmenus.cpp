@@ -1,10 +1,12 @@
 #include "app/mainwindow.h"
 #include "app/notices.h"
 #include "widgets/charts/picturestyle.h"
+#include "widgets/kit/controls.h"
 #include "widgets/kit/rowsview.h"
 #include "widgets/pages/page.h"
 #include "widgets/shell/searchdialog.h"
 
+#include <QAbstractButton>
 #include <QApplication>
 #include <QClipboard>
 #include <QFileInfo>
@@ -12,6 +14,7 @@
 #include <QMenu>
 #include <QMenuBar>
 #include <QMessageBox>
+#include <QTimer>
 #include <QtConcurrentRun>
 
 namespace batchscope {
@@ -21,6 +24,27 @@ namespace {
 QKeySequence withControl(Qt::Key key, Qt::KeyboardModifiers more = {})
 {
     return {QKeyCombination(Qt::ControlModifier | more, key)};
+}
+
+/// An action for each button, which goes to the page and presses it. One word of a group says too little by
+/// itself.
+QList<QAction *> actionsForButtonsOf(const Page &page, Navigation &navigation, QObject *owner)
+{
+    QList<QAction *> actions;
+    for (QAbstractButton *button : page.findChildren<QAbstractButton *>()) {
+        const QString name =
+            button->accessibleName().isEmpty() ? button->text() : asButtonText(button->accessibleName());
+        if (!button->isVisibleTo(&page) || !button->isEnabled() || name.isEmpty() ||
+            (button->group() && !name.contains(u' ')))
+            continue;
+        actions.append(new QAction(name, owner));
+        QObject::connect(actions.last(), &QAction::triggered, button, [&navigation, id = page.id(), button] {
+            navigation.showPage(id);
+            if (!button->isChecked())
+                QTimer::singleShot(0, button, &QAbstractButton::click);
+        });
+    }
+    return actions;
 }
 
 } // namespace
@@ -105,6 +129,11 @@ void MainWindow::openSearch()
     std::ranges::stable_partition(commands,
                                   [](const SearchDialog::Command &one) { return one.kind == tr("Page"); });
 
+    auto *ofPages = new QObject;
+    for (const Page *page : m_navigation.pages()) {
+        for (QAction *action : actionsForButtonsOf(*page, m_navigation, ofPages))
+            commands.push_back({action, tr("On %1").arg(page->title())});
+    }
     std::vector<ContextLabel> contexts;
     for (const KnownContext &known : m_session.directory().contexts)
         contexts.push_back(m_session.workspace().labelOf(known));
@@ -120,7 +149,9 @@ void MainWindow::openSearch()
     const QString caveat = m_session.namespaceFilter().isEmpty()
                                ? QString()
                                : tr("Jobs and findings are searched only in the chosen namespaces.");
-    (new SearchDialog(search, commands, caveat, this))->open();
+    auto *dialog = new SearchDialog(search, commands, caveat, this);
+    ofPages->setParent(dialog);
+    dialog->open();
 }
 
 std::optional<ObjectName> MainWindow::chosenObject()

@@ -55,13 +55,12 @@ void MainWindow::savePage()
 {
     if (&currentPage() == m_boards)
         m_boards->exportBoard(u"png"_s);
-    else
-        m_charts.saveOverview(m_overview->trends());
+    else // The Overview keeps its trends up to date only while it is in front.
+        m_charts.saveOverview(&currentPage() == m_overview ? m_overview->trends() : HeadlineTrends());
 }
 
 void MainWindow::layOut()
 {
-
     auto *content = new QVBoxLayout;
     content->setContentsMargins(12, 10, 12, 10);
     content->setSpacing(0);

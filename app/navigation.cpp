@@ -64,7 +64,9 @@ void Navigation::showPage(Drilldown::Page page)
 void Navigation::follow(const Drilldown &link)
 {
     Place place{link, m_session.namespaceFilter()};
-    if (!link.namespaceName.isEmpty() && !place.namespaces.contains(link.namespaceName))
+    const bool leavesContext = !link.context.isEmpty() && link.context != m_session.label().name;
+    if (leavesContext || link.showsAllNamespaces ||
+        (!link.namespaceName.isEmpty() && !place.namespaces.contains(link.namespaceName)))
         place.namespaces.clear();
     noteDeparture();
     goTo(place);

@@ -27,16 +27,29 @@ QStringList keysOf(const RowsView &view)
     return keys;
 }
 
+/// A column that the file does not know keeps its place, and the stored ones share the other places.
+void restoreOrder(QHeaderView &header, const QList<int> &stored)
+{
+    QList<int> order;
+    order.reserve(header.count());
+    for (qsizetype next = 0; order.size() < header.count();) {
+        const int index = header.logicalIndex(int(order.size()));
+        order.append(stored.contains(index) ? stored.at(next++) : index);
+    }
+    for (int place = 0; place < order.size(); ++place)
+        header.moveSection(header.visualIndex(order.at(place)), place);
+}
+
 void restoreColumns(RowsView &view, const QJsonArray &columns)
 {
     const QStringList keys = keysOf(view);
-    QHeaderView &header = *view.horizontalHeader();
-    for (int place = 0; const auto &entry : columns) {
+    QList<int> stored;
+    for (const auto &entry : columns) {
         const QJsonObject column = entry.toObject();
         const auto index = int(keys.indexOf(column.value(u"title").toString()));
-        if (index < 0)
+        if (index < 0 || stored.contains(index))
             continue;
-        header.moveSection(header.visualIndex(index), place++);
+        stored.append(index);
         constexpr int widest = 2000;
         const int width = std::min(column.value(u"width").toInt(), widest);
         view.columns().choose(
@@ -47,6 +60,7 @@ void restoreColumns(RowsView &view, const QJsonArray &columns)
             view.sortByColumn(index, column.value(u"descending").toBool() ? Qt::DescendingOrder
                                                                           : Qt::AscendingOrder);
     }
+    restoreOrder(*view.horizontalHeader(), stored);
 }
 
 QJsonArray columnsOf(RowsView &view)

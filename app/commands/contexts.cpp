@@ -24,7 +24,7 @@ ExitStatus list(const Invocation &invocation, const Workspace &workspace)
         return ExitStatus::Failed;
 
     QJsonArray array;
-    TextTable table{{{{}, tr("NAME"), tr("SERVER"), tr("STORED")}}};
+    TextTable table{.rows = {{{}, tr("NAME"), tr("SERVER"), tr("STORED")}}, .nameColumn = 1};
     for (const KnownContext &context : directory.contexts) {
         const QString server = context.server().toString();
         const std::optional<Error> problem = context.problem();

@@ -5,6 +5,7 @@
 #include "models/items/csv.h"
 #include "models/items/tables.h"
 #include "models/support/format.h"
+#include "models/support/shortnames.h"
 
 namespace batchscope {
 namespace {
@@ -17,6 +18,36 @@ QString section(const QString &title, Coverage coverage, const Table &table, Row
     if (table.rowCount == 0)
         return tr("\n%1: none\n").arg(heading);
     return u'\n' + heading + u'\n' + TextTable::of(table, order).render(u"  "_s);
+}
+
+/// A terminal has no room for sentences in a column.
+QString findingsAsText(const Analysis &analysis)
+{
+    if (!terminalWidth() || analysis.findings.rows.empty())
+        return section(tr("Findings"), analysis.findings.coverage,
+                       findingsTable(analysis, analysis.findings.rows));
+    QString text =
+        analysis.findings.coverage == Coverage::All ? tr("\nFindings\n") : tr("\nFindings (partial)\n");
+    for (const Finding &finding : analysis.findings.rows) {
+        const QString explanation = plainLine(finding.message + u' ' + finding.nextStep);
+        text +=
+            u"  "_s +
+            cutTo(plainLine(tr("%1: %2").arg(labelOf(finding.kind), finding.subject)), *terminalWidth() - 2) +
+            u"\n    "_s + linesOf(explanation, *terminalWidth() - 4, LongWords::Break).join(u"\n    "_s) +
+            u'\n';
+    }
+    return text;
+}
+
+/// Where a terminal is narrow, why a job waits matters more than these columns.
+Table jobsForTerminal(const Analysis &analysis)
+{
+    Table table = jobsTable(analysis, analysis.jobs.rows);
+    for (Column &column : table.columns) {
+        if (column.key == u"GPUs asked" || column.key == u"Created" || column.key == u"Admitting queue")
+            column.shown = Column::Shown::IfRoom;
+    }
+    return table;
 }
 
 QString pluginsAsText(const Analysis &analysis)
@@ -52,13 +83,12 @@ QString reportAsText(const Analysis &analysis, bool withTables)
            section(tr("Kueue integrations"), analysis.integrations.coverage,
                    integrationsTable(analysis, analysis.integrations.rows)) +
            section(tr("Queues"), analysis.queues.coverage, queuesTable(analysis, analysis.queues.rows)) +
-           section(tr("Findings"), analysis.findings.coverage,
-                   findingsTable(analysis, analysis.findings.rows)) +
+           findingsAsText(analysis) +
            section(tr("Nodes"), analysis.nodes.coverage, nodesTable(analysis, analysis.nodes.rows)) +
            withoutUsage + pluginsAsText(analysis) +
            section(tr("Operators' own counters"), analysis.counters.coverage,
                    countersTable(analysis.counters.rows)) +
-           section(tr("Jobs"), analysis.jobs.coverage, jobsTable(analysis, analysis.jobs.rows), {0});
+           section(tr("Jobs"), analysis.jobs.coverage, jobsForTerminal(analysis), {0});
 }
 
 QString fleetAsText(const FleetPtr &fleet)

@@ -3,6 +3,7 @@
 #include "app/commands/texttable.h"
 #include "models/analysis/headlines.h"
 #include "models/support/format.h"
+#include "models/support/shortnames.h"
 
 namespace batchscope {
 
@@ -36,15 +37,17 @@ QStringList totalsAsLines(const Analysis &analysis)
                                                                        : tr("idle ones unknown")});
     }
     return lines
-           << line(tr("Jobs"),
-                   {of(Of::RunningJobs, tr("%1 running")), of(Of::WaitingJobs, tr("%1 waiting")),
-                    of(Of::FailedJobs, tr("at least %1 failed in the last %2")).arg(formatAge(recentTime))})
+           << line(tr("Jobs"), {of(Of::RunningJobs, tr("%1 running")), of(Of::WaitingJobs, tr("%1 waiting")),
+                                of(Of::FailedJobs, tr("%1 failed in the last %2 and still exist"))
+                                    .arg(formatAge(recentTime))})
            << line(tr("Queues"),
                    {tr("%1 in all").arg(count(analysis.queues.coverage, std::ssize(analysis.queues.rows))),
                     tr("%1 with queued jobs").arg(count(analysis.queues.coverage, backlogged))})
            << line(tr("Nodes"),
                    {tr("%1 in all").arg(count(analysis.nodes.coverage, std::ssize(analysis.nodes.rows))),
-                    of(Of::Cpu, tr("%1 of CPU used")), of(Of::Memory, tr("%1 of memory used"))});
+                    tr("%1 with a sample").arg(count(analysis.nodes.coverage, analysis.nodeTotals.sampled))})
+           << line({}, {of(Of::Cpu, tr("Those use %1 of their CPU")),
+                        of(Of::Memory, tr("and %1 of their memory"))});
 }
 
 } // namespace
@@ -56,6 +59,11 @@ QString summaryOf(const Analysis &analysis, std::optional<int> width)
     QStringList lines = totalsAsLines(analysis);
     if (lines.join(QString()).contains(u'+'))
         lines.append(tr("A + marks a figure that is partial."));
+    const auto snoozed = std::ranges::count_if(analysis.findings.rows, [&](const Finding &one) {
+        return analysis.settings.snoozed.value(one.id()) > analysis.at;
+    });
+    if (snoozed > 0)
+        lines.append(countOf(snoozed, "finding is snoozed.", "findings are snoozed."));
     lines << QString() << (items.empty() ? tr("Nothing needs attention.") : tr("Needs attention"));
 
     // Every item gets its title before any gets its detail.

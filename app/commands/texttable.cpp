@@ -1,6 +1,7 @@
 #include "app/commands/texttable.h"
 
 #include "models/items/columnfit.h"
+#include "models/support/shortnames.h"
 
 #include <numeric>
 
@@ -26,11 +27,13 @@ std::vector<ColumnWish> wishesOf(const TextTable &table, bool wrapsHeader)
         for (qsizetype i = 0; i < row.size(); ++i) {
             ColumnWish &wish = wishes[size_t(i)];
             const qsizetype wanted = isHeader && wrapsHeader ? longestWordIn(row[i]) : row[i].size();
-            const qsizetype least = isHeader || table.rightAligned.contains(i)
-                                        ? wanted
-                                        : std::min(wanted, i == 0 ? shortestName : shortestText);
+            const qsizetype least =
+                isHeader || table.rightAligned.contains(i)
+                    ? wanted
+                    : std::min(wanted, i == table.nameColumn ? shortestName : shortestText);
             wish = {std::max(wish.wanted, int(wanted) + columnGap),
-                    std::max(wish.least, int(least) + columnGap), table.optional.contains(i), i == 0};
+                    std::max(wish.least, int(least) + columnGap), table.optional.contains(i),
+                    i == table.nameColumn};
         }
     }
     return wishes;
@@ -51,16 +54,27 @@ std::vector<int> widthsOf(const TextTable &table, std::optional<int> room)
     return widths;
 }
 
-QString renderRow(const QStringList &row, const std::vector<int> &widths,
-                  const QList<qsizetype> &rightAligned, const QString &indent)
+/// The cells above and below one, from which it must be told apart.
+QStringList neighboursOf(const TextTable &table, qsizetype row, qsizetype column)
+{
+    constexpr qsizetype reach = 20;
+    QStringList cells;
+    for (qsizetype i = std::max(row - reach, qsizetype(0)); i < std::min(row + reach, table.rows.size()); ++i)
+        cells.append(table.rows[i].value(column));
+    return cells;
+}
+
+QString renderRow(const TextTable &table, qsizetype row, const std::vector<int> &widths,
+                  const QString &indent)
 {
     QList<QStringList> cells;
     qsizetype height = 1;
-    for (size_t i = 0; const QString &text : row) {
-        const int width = widths[i++] - columnGap;
+    for (const QString &text : table.rows[row]) {
+        const int width = widths[size_t(cells.size())] - columnGap;
         cells.append(text.size() <= width || width < 0 ? QStringList{text}
-                     : !text.contains(u' ')            ? QStringList{cutTo(text, width)}
-                                                       : linesOf(text, width, LongWords::Break));
+                     : !text.contains(u' ')
+                         ? QStringList{cutTo(text, width, neighboursOf(table, row, cells.size()))}
+                         : linesOf(text, width, LongWords::Break));
         height = std::max(height, cells.last().size());
     }
     QString text;
@@ -69,7 +83,8 @@ QString renderRow(const QStringList &row, const std::vector<int> &widths,
         for (qsizetype i = 0; i < cells.size(); ++i) {
             const QString part = cells[i].value(number);
             if (const int width = widths[size_t(i)] - columnGap; width >= 0)
-                line += (rightAligned.contains(i) ? part.rightJustified(width) : part.leftJustified(width)) +
+                line += (table.rightAligned.contains(i) ? part.rightJustified(width)
+                                                        : part.leftJustified(width)) +
                         QString(columnGap, u' ');
         }
         while (line.endsWith(u' '))
@@ -96,14 +111,6 @@ QStringList linesOf(const QString &text, qsizetype width, LongWords longWords)
         }
     }
     return lines;
-}
-
-QString cutTo(const QString &text, qsizetype width)
-{
-    if (text.size() <= width || width < 1)
-        return text;
-    const qsizetype end = endsInName(text) ? width / 2 : 0;
-    return text.first(width - end - 1) + u'…' + text.last(end);
 }
 
 TextTable TextTable::of(const Table &table, RowOrder order)
@@ -134,8 +141,8 @@ QString TextTable::render(const QString &indent, std::optional<int> width) const
     const std::vector<int> widths =
         widthsOf(plain, width ? std::optional(*width - int(indent.size()) + columnGap) : std::nullopt);
     QString text;
-    for (const QStringList &row : std::as_const(plain.rows))
-        text += renderRow(row, widths, rightAligned, indent);
+    for (qsizetype row = 0; row < rows.size(); ++row)
+        text += renderRow(plain, row, widths, indent);
 
     QStringList leftOut;
     for (size_t i = 0; hasHeader && i < widths.size(); ++i) {

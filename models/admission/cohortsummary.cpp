@@ -34,6 +34,30 @@ void addQueue(CohortRow &cohort, const QueueRow &queue)
             std::min(cohort.sum.waitingSince.value_or(*queue.waitingSince), *queue.waitingSince);
     for (const Quota &quota : queue.quotas)
         addQuota(cohort.sum.quotas, quota);
+    for (const auto &[quota, jobs] : queue.shortages.asKeyValueRange())
+        cohort.sum.shortages[quota] += jobs;
+}
+
+Quantity unusedOf(const Quota &quota)
+{
+    return *quota.nominal > *quota.used ? *quota.nominal - *quota.used : Quantity();
+}
+
+/// A cohort below another borrows what it uses beyond its quota. It has lent what the top one no longer has
+/// unused.
+void noteSharing(QueueRow &cohort, const QueueRow &top)
+{
+    for (QueueQuota &quota : cohort.quotas) {
+        const auto all = std::ranges::find_if(top.quotas, [&](const Quota &one) {
+            return one.flavor == quota.flavor && one.resource == quota.resource;
+        });
+        if (all == top.quotas.end() || !all->nominal || !all->used || !quota.nominal || !quota.used)
+            continue;
+        if (quota.used > quota.nominal)
+            quota.borrowed = *quota.used - *quota.nominal;
+        else if (unusedOf(quota) > unusedOf(*all))
+            quota.loan = std::make_shared<const Loan>(Loan{unusedOf(quota) - unusedOf(*all)});
+    }
 }
 
 } // namespace
@@ -48,9 +72,7 @@ std::vector<CohortRow> summariseCohorts(const Snapshot &snapshot, const std::vec
     }
     std::map<QByteArray, CohortRow> byKey;
     for (const QueueRow &queue : queues) {
-        const QStringList cohorts = queue.above.isEmpty() || queue.id.scheduler.gate == Gate::Pods
-                                        ? QStringList{QString()}
-                                        : queue.above;
+        const QStringList cohorts = cohortsOf(queue);
         for (qsizetype i = 0; i < cohorts.size() && !parents.contains(queue.id.key()); ++i) {
             const QueueRow blank{.id = {queue.id.scheduler, cohorts[i]},
                                  .above = cohorts.sliced(i + 1),
@@ -70,14 +92,23 @@ std::vector<CohortRow> summariseCohorts(const Snapshot &snapshot, const std::vec
             }
         }
     }
+    const auto topOf = [&](const CohortRow &row) -> const QueueRow & {
+        const QueueId &id = row.sum.id;
+        return byKey.at(QueueId{id.scheduler, row.sum.above.isEmpty() ? id.name : row.sum.above.last()}.key())
+            .sum;
+    };
     std::vector<CohortRow> rows;
     rows.reserve(byKey.size());
-    for (CohortRow &row : byKey | std::views::values) {
-        row.sum.scarcest = scarcestOf(row.sum.quotas, {});
+    for (CohortRow row : byKey | std::views::values) {
+        if (!row.sum.above.isEmpty())
+            noteSharing(row.sum, topOf(row));
+        row.sum.scarcest = scarcestOf(row.sum.quotas, row.sum.shortages);
         rows.push_back(std::move(row));
     }
-    std::ranges::sort(rows, {}, [](const CohortRow &row) {
-        return std::tuple(row.sum.id.name.isEmpty(), row.sum.id.scheduler.gate, row.path());
+    // The most starved come first, each with the cohorts below it.
+    std::ranges::sort(rows, {}, [&](const CohortRow &row) {
+        return std::tuple(topOf(row).waitingSince.value_or(Timestamp::max()), row.sum.id.name.isEmpty(),
+                          row.sum.id.scheduler.gate, row.path());
     });
     return rows;
 }

@@ -57,4 +57,10 @@ std::vector<QueueRow> mostStarvedFirst(std::vector<QueueRow> queues)
     return queues;
 }
 
+QStringList cohortsOf(const QueueRow &queue)
+{
+    return queue.above.isEmpty() || queue.id.scheduler.gate == Gate::Pods ? QStringList{QString()}
+                                                                          : queue.above;
+}
+
 } // namespace batchscope

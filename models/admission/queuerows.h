@@ -30,6 +30,7 @@ struct QueueRow {
     std::vector<QueueQuota> quotas;
     std::optional<qint64> pending;
     std::optional<qint64> admitted;
+    Shortages shortages;
     std::optional<QueueQuota> scarcest;    ///< Empty if it has no quotas.
     std::optional<Timestamp> waitingSince; ///< Of the job that has been queued for longest.
     bool isNameShared = false;             ///< Another scheduler has a queue of that name too.
@@ -49,6 +50,8 @@ struct CohortRow {
     QString path() const;
 };
 
+/// The names of the `CohortRow`s that count the queue, from the nearest up.
+QStringList cohortsOf(const QueueRow &queue);
 /// Those whose jobs have been queued for longest come first, and then the fullest.
 std::vector<QueueRow> mostStarvedFirst(std::vector<QueueRow> queues);
 

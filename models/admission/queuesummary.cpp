@@ -149,6 +149,7 @@ Listing<QueueRow> summariseQueues(const Snapshot &snapshot, const Queues &queues
                             .quotas = quotas,
                             .pending = queue->pending,
                             .admitted = queue->admitted,
+                            .shortages = backlog.lacking,
                             .scarcest = scarcestOf(quotas, backlog.lacking),
                             .waitingSince = backlog.since,
                             .isNameShared = sharedNames.contains(queue->name)});

@@ -27,18 +27,21 @@ QString describeUse(const QueueQuota &quota)
     return parts.join(u", ");
 }
 
+QString describeBorrowers(const Loan &loan)
+{
+    return plainLine((loan.borrowers.size() == 1 ? tr("the queue %1 borrows") : tr("these borrow: %1"))
+                         .arg(shortList(loan.borrowers, 4)));
+}
+
 QString describeLoan(const Loan &loan, const ResourceName &resource)
 {
-    const QString lent =
-        loan.borrowers.size() == 1
-            ? tr("The queue has lent %1 of its own quota to its cohort, where %2 borrows.")
-            : tr("The queue has lent %1 of its own quota to its cohort, where these borrow: %2.");
+    const QString lent = tr("The queue has lent %1 of its own quota to its cohort, where %2.");
     const std::array returns{
         tr("It cannot take that back by preemption, because its reclaimWithinCohort is Never."),
         tr("A job that fits its own quota may take that back, by preempting borrowers' jobs of lower "
            "priority."),
         tr("A job that fits its own quota may take that back, by preempting borrowers' jobs.")};
-    return plainLine(lent.arg(describeAmount(resource, loan.amount), shortList(loan.borrowers, 4))) + u' ' +
+    return plainLine(lent.arg(describeAmount(resource, loan.amount), describeBorrowers(loan))) + u' ' +
            returns.at(size_t(loan.reclaim));
 }
 

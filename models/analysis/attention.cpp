@@ -68,7 +68,10 @@ void addLongWaits(const Analysis &analysis, JobState state, std::vector<Attentio
          tr("%1 %2, over %3 after creation")
              .arg(countOf(count, "job is", "jobs are"), labelOf(state).toLower(), formatAge(longWait)),
          tr("The oldest was created %1 ago.").arg(formatAge(analysis.at - *oldest->created)),
-         {.page = Page::Jobs, .state = state, .key = oldest->uid},
+         {.page = Page::Jobs,
+          .state = state,
+          .text = u"older:%1m"_s.arg(longWait / 1min),
+          .key = oldest->uid},
          {},
          oldest->qualifiedName()});
 }

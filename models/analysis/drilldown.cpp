@@ -1,5 +1,6 @@
 #include "models/analysis/drilldown.h"
 
+#include "models/admission/quotawording.h"
 #include "models/findings/finding.h"
 
 namespace batchscope {
@@ -43,6 +44,15 @@ Drilldown Drilldown::toSubjectOf(const Finding &finding)
         return toJob(finding.job, finding.subject);
     return finding.node.isEmpty() ? Drilldown{.page = Page::Findings, .key = finding.id().toUtf8()}
                                   : toNode(finding.node);
+}
+
+std::vector<NamedLink> linksToBorrowers(const Loan &loan, SchedulerId scheduler)
+{
+    std::vector<NamedLink> links;
+    links.reserve(size_t(loan.borrowers.size()));
+    for (const QString &borrower : loan.borrowers)
+        links.push_back({borrower, Drilldown::toQueue({scheduler, borrower}), describeBorrowers(loan)});
+    return links;
 }
 
 } // namespace batchscope

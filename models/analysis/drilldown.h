@@ -9,6 +9,7 @@
 namespace batchscope {
 
 struct Finding;
+struct Loan;
 
 /// A place in the window: a page, how it is narrowed, and the row that is chosen there.
 struct Drilldown {
@@ -35,6 +36,7 @@ struct Drilldown {
     QString context; ///< To switch to first.
     std::optional<ReasonCode> reason;
     QString namespaceName; ///< The namespace filter gives way if it hides this one.
+    bool showsAllNamespaces = false;
 
     /// The name is "namespace/name".
     static Drilldown toJob(const QByteArray &uid, const QString &name);
@@ -54,6 +56,10 @@ struct Drilldown {
 struct NamedLink {
     QString name;
     Drilldown link;
+    QString within; ///< For a name that may be an ordinary word: the only phrase in which it is a link.
 };
+
+/// For the sentences of `describeLoan`.
+std::vector<NamedLink> linksToBorrowers(const Loan &loan, SchedulerId scheduler);
 
 } // namespace batchscope

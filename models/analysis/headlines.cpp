@@ -69,12 +69,14 @@ Headline ofIdleGpus(const Analysis &analysis)
     const QString whyUnknown = analysis.isIdlenessUndecided
                                    ? tr("known within %1").arg(formatAge(rules.idleFor))
                                    : tr("no readings");
+    Drilldown link = findingsLink(FindingKind::IdleGpus);
+    link.showsAllNamespaces = true;
     return {Of::IdleGpus,
             analysis.idleGpus,
             tr("GPUs held idle"),
-            analysis.idleGpus ? tr("for %1").arg(formatAge(rules.idleFor)) : whyUnknown,
+            analysis.idleGpus ? tr("for at least %1").arg(formatAge(rules.idleFor)) : whyUnknown,
             basis + explainUnread(analysis),
-            findingsLink(FindingKind::IdleGpus),
+            link,
             !analysis.knowsAll(FindingKind::IdleGpus) || analysis.nodeTotals.unreadGpuNodes > 0};
 }
 
@@ -112,9 +114,13 @@ Headline ofLoad(Of of, const Analysis &analysis)
 {
     const NodeTotals &totals = analysis.nodeTotals;
     const Gauge &gauge = of == Of::Cpu ? totals.cpu : totals.memory;
+    const bool lacksSamples = totals.sampled < std::ssize(analysis.nodes.rows);
     const QString whole = !gauge.allocatable ? QString()
-                          : of == Of::Cpu    ? tr("of %1 cores").arg(formatDecimal(*gauge.allocatable))
-                                             : tr("of %1").arg(formatBytes(*gauge.allocatable));
+                          : lacksSamples     ? tr("on %1 of %2")
+                                               .arg(formatCount(totals.sampled),
+                                                    countOf(std::ssize(analysis.nodes.rows), "node", "nodes"))
+                          : of == Of::Cpu ? tr("of %1 cores").arg(formatDecimal(*gauge.allocatable))
+                                          : tr("of %1").arg(formatBytes(*gauge.allocatable));
     return {
         of,
         gauge.usedPercent(),
@@ -151,7 +157,9 @@ Headline ofWaitingJobs(const Analysis &analysis)
     // Jobs whose Workloads cannot be read may well be queued.
     return ofJobs({.of = Of::WaitingJobs,
                    .caption = tr("jobs waiting"),
-                   .note = tr("%1 queued").arg(formatCount(waiting[JobState::Queued])),
+                   .note = analysis.jobs.coverage == Coverage::None
+                               ? QString()
+                               : tr("%1 queued").arg(formatCount(waiting[JobState::Queued])),
                    .basis = lines.join(u'\n'),
                    .link = {.page = Page::Jobs, .text = u"is:waiting"_s},
                    .isPartial = analysis.jobTotals[JobState::Unknown] > 0},
@@ -183,7 +191,7 @@ SeriesQuery Headline::trendQuery(const QStringList &namespaces) const
                 .mode = SeriesQuery::Mode::Increase,
                 .namespaces = namespaces};
     if (of == Of::WaitingJobs)
-        return {.metric = metric::clusterWaitingJobs, .namespaces = namespaces};
+        return {.metric = metric::waitingJobs, .namespaces = namespaces};
     return {
         .metric = metric::jobs, .filter = {{u"state"_s, keyOf(JobState::Running)}}, .namespaces = namespaces};
 }
@@ -221,7 +229,8 @@ std::vector<Headline> headlinesOf(const Analysis &analysis)
     const bool hasNoGpus = totals.gpu.allocatable == 0 && totals.devices.empty() && !totals.usesDra;
     std::vector<Headline> headlines = allHeadlinesOf(analysis);
     std::erase_if(headlines, [hasNoGpus](const Headline &one) {
-        return one.of < Of::WaitingJobs && (one.of < Of::Cpu) == hasNoGpus;
+        return hasNoGpus ? one.isOfGpus()
+                         : one.of == Of::Cpu || one.of == Of::Memory || one.of == Of::RunningJobs;
     });
     return headlines;
 }

@@ -32,6 +32,7 @@ struct Headline {
     QString format(std::optional<double> any) const;
     /// "28 GPUs held idle (partial)".
     QString describe() const;
+    bool isOfGpus() const { return of <= Of::UnavailableGpus; }
     /// Whether it is of the whole cluster, whatever the namespace filter.
     bool isOfCluster() const { return of < Of::RunningJobs; }
     /// Its past, in these namespaces.

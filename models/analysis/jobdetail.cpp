@@ -6,7 +6,7 @@ namespace batchscope {
 
 namespace {
 
-std::optional<double> gpuUtilizationOf(const JobDetail &detail, const Snapshot &snapshot, Timestamp now)
+NodeGpus gpusOf(const JobDetail &detail, const Snapshot &snapshot, Timestamp now)
 {
     NodeGpus own;
     for (const auto &pod : detail.pods) {
@@ -16,7 +16,7 @@ std::optional<double> gpuUtilizationOf(const JobDetail &detail, const Snapshot &
                 readings->devices, std::back_inserter(own.devices),
                 [&](const GpuDevice &device) { return device.pods.contains(pod->qualifiedName()); });
     }
-    return own.utilization();
+    return own;
 }
 
 } // namespace
@@ -57,7 +57,10 @@ JobDetail detailOf(const Snapshot &snapshot, const Uid &job, Timestamp now)
     detail.nodes.sort();
     detail.nodes.removeDuplicates();
     detail.started = firstPod ? firstPod : found->startWithoutPods(false);
-    detail.gpuUtilization = gpuUtilizationOf(detail, snapshot, now);
+    const NodeGpus gpus = gpusOf(detail, snapshot, now);
+    detail.gpuUtilization = gpus.utilization();
+    detail.gpusRead =
+        std::ranges::count_if(gpus.devices, [](const GpuDevice &one) { return one.utilization.has_value(); });
 
     const auto note = [&](std::optional<Timestamp> at, const QString &title, const QString &more = {}) {
         if (at)

@@ -22,6 +22,7 @@ struct JobDetail {
     QStringList nodes;                    ///< Of those pods, each once.
     std::optional<Timestamp> started;     ///< When its first pod did.
     std::optional<double> gpuUtilization; ///< The mean over those of its GPUs that have a recent reading.
+    qint64 gpusRead = 0;
     std::vector<Moment> events;
     QString eventsProblem;
     QString namespaceName;

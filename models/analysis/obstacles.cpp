@@ -183,10 +183,12 @@ void ObstacleList::addFor(const Reason &reason)
 
 std::vector<Obstacle> ObstacleList::gather()
 {
-    addQueue(m_waiting.queue.name,
-             m_waiting.position
-                 ? tr("Its queue, in which it is at position %1").arg(formatCount(m_waiting.position))
-                 : tr("Its queue"));
+    // A queue that has let the job through is no longer in its way.
+    if (m_waiting.stage < Stage::Scheduling)
+        addQueue(m_waiting.queue.name,
+                 m_waiting.position
+                     ? tr("Its queue, in which it is at position %1").arg(formatCount(m_waiting.position))
+                     : tr("Its queue"));
     const QueueEntry *entry = m_job.waitingEntry();
     const QueueEntry *head =
         entry && m_waiting.has(Cause::BehindHead) ? m_diagnosis.lines().placeOf(*entry).head : nullptr;

@@ -110,16 +110,17 @@ std::vector<SearchHit> searchCluster(const Analysis &analysis, const QStringList
 
     Shortlist nodes(words, tr("Node"));
     for (const NodeRow &node : analysis.nodes.rows)
-        nodes.consider(node.name, node.pool,
+        nodes.consider(node.name, node.pool + u' ' + node.condition(),
                        [&] { return std::pair(node.condition(), Drilldown::toNode(node.name)); });
     nodes.appendTo(hits, Page::Nodes);
 
     Shortlist jobs(words, tr("Job"));
+    const bool hasNamespace = words.join(u' ').contains(u'/');
     for (const JobRow &job : analysis.jobs.rows) {
         const JobRecord &record = *job.record;
         if (!std::ranges::all_of(words, std::bind_front(&JobRow::mentions, &job)))
             continue;
-        jobs.consider(record.name, words.join(u' '), [&] {
+        jobs.consider(hasNamespace ? record.qualifiedName() : record.name, words.join(u' '), [&] {
             return std::pair(
                 QStringList{record.namespaceName, record.framework->name, labelOf(job.state)}.join(u" · "_s),
                 Drilldown::toJob(record.uid, record.qualifiedName()));

@@ -96,7 +96,8 @@ private:
         if (m_profile.hasMetrics)
             figures.insert({{Of::BusyGpus, held * (0.72 + m_random.bounded(0.05))},
                             {Of::IdleGpus, held * m_random.bounded(0.06)}});
-        observations.push_back(recording(metric::recordedAs(metric::clusterFigure), m_slot));
+        for (const QString name : {metric::clusterFigure, metric::waitingJobs})
+            observations.push_back(recording(metric::recordedAs(name), m_slot));
         for (const auto &[of, amount] : figures)
             observations.push_back({metric::clusterFigure,
                                     {{u"figure"_s, keyOf(of)}},
@@ -104,11 +105,8 @@ private:
                                     amount,
                                     m_slot});
         for (const auto &[team, jobs] : std::as_const(m_waiting).asKeyValueRange())
-            observations.push_back({metric::clusterWaitingJobs,
-                                    {{u"job_namespace"_s, team}},
-                                    Observation::Kind::Level,
-                                    jobs,
-                                    m_slot});
+            observations.push_back(
+                {metric::waitingJobs, {{u"job_namespace"_s, team}}, Observation::Kind::Level, jobs, m_slot});
     }
 
     void addDurations(const QString &metric, const Labels &labels, double typicalSeconds, double count)

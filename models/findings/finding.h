@@ -34,6 +34,8 @@ struct Finding {
     QByteArray job; ///< The UID of the job that it is about, if it is about one.
     QString node;   ///< Else the node that it is about, or that has the pod which it is about.
 
+    QStringList otherJobs; ///< Those that its message names, as namespace/name.
+
     /// What a snooze is kept under.
     QString id() const { return keyOf(kind) + u' ' + subject; }
 };

@@ -67,7 +67,8 @@ Finding idleFinding(const Waste &waste, const QStringList &successors, const Loa
             .gpus = qint64(std::ceil(waste.gpus)),
             .since = waste.span.from,
             .job = waste.job ? waste.holder->uid : Uid(),
-            .node = waste.node};
+            .node = waste.node,
+            .otherJobs = successors};
 }
 
 } // namespace

@@ -43,8 +43,8 @@ std::vector<double> meansOf(const QString &name, std::vector<double> sums, const
                             const std::vector<double> &recordedSeconds)
 {
     for (size_t i = 0; i < sums.size(); ++i) {
-        // A state with no jobs has no series, and counts as none for as long as jobs were recorded.
-        if (name == metric::jobs && recordedSeconds[i] > 0)
+        // A state or namespace with no jobs has no series, and counts as none while jobs were recorded.
+        if ((name == metric::jobs || name == metric::waitingJobs) && recordedSeconds[i] > 0)
             sums[i] = std::isnan(sums[i]) ? 0 : sums[i] / recordedSeconds[i];
         else
             sums[i] /= seconds[i];

@@ -78,12 +78,13 @@ std::vector<Observation> observeHeadlines(const Analysis &analysis, TimeRange sp
     }
     if (analysis.jobs.coverage == Coverage::None)
         return observations;
+    observations.push_back(recording(metric::recordedAs(metric::waitingJobs), span));
     // A cluster without jobs has no namespace to give its zero to.
     const QMap<QString, qint64> waiting =
         analysis.waitingJobs.isEmpty() ? QMap<QString, qint64>{{QString(), 0}} : analysis.waitingJobs;
     for (const auto &[name, count] : waiting.asKeyValueRange())
         observations.push_back(
-            {metric::clusterWaitingJobs, {{u"job_namespace"_s, name}}, level, double(count), span, finest});
+            {metric::waitingJobs, {{u"job_namespace"_s, name}}, level, double(count), span, finest});
     return observations;
 }
 

@@ -271,8 +271,9 @@ struct Tallies {
     std::map<QString, Tally> byGroup;
     Tally total;
 
-    /// Counts only what happened at those `times` of the period.
-    void add(const Ledger &ledger, const UsageQuery &query, TimeRange period, const TimeSet &times)
+    /// Counts only what happened at those `times` of the period, and idleness only at `idleTimes`.
+    void add(const Ledger &ledger, const UsageQuery &query, TimeRange period, const TimeSet &times,
+             const TimeSet &idleTimes)
     {
         const auto isChosen = [&](const QString &name) {
             return query.namespaces.isEmpty() || query.namespaces.contains(name);
@@ -290,7 +291,7 @@ struct Tallies {
                 continue;
             double idle = 0;
             forEachCovering(ledger.idle.value(hold->pod), held, [&](const IdleStretch &, TimeRange more) {
-                idle += hoursIn(more, times) * hold->gpus;
+                idle += hoursIn(more, idleTimes) * hold->gpus;
             });
             const JobRun *job = ledger.jobs.value(hold->job);
             for (Tally *tally : {&total, &byGroup[groupOf(query, ledger, job, hold)]}) {
@@ -311,10 +312,10 @@ struct Tallies {
 };
 
 /// The times of the period that were recorded, and whose counterparts in the period before were too.
-TimeSet recordedInBoth(const Ledger &ledger, const Period &period)
+TimeSet recordedInBoth(const Ledger &ledger, const QString &subject, const Period &period)
 {
     std::vector<TimeRange> spans;
-    if (const auto found = ledger.spans.find(RecordedSpan::objects); found != ledger.spans.end())
+    if (const auto found = ledger.spans.find(subject); found != ledger.spans.end())
         std::ranges::transform(found->second, std::back_inserter(spans), &RecordedSpan::span);
     const TimeSet recorded(spans);
     const TimeSet before = recorded.intersected(TimeSet({period.before}));
@@ -330,22 +331,29 @@ public:
     {
         const auto [range, before] = m_period;
         for (const Ledger &ledger : ledgers) {
-            const TimeSet alike = recordedInBoth(ledger, m_period);
-            m_percent[&ledger] = 100 * hoursIn(range, alike) / hoursIn(range, range);
+            const TimeSet alike = recordedInBoth(ledger, RecordedSpan::objects, m_period);
+            const TimeSet readAlike =
+                alike.intersected(recordedInBoth(ledger, RecordedSpan::gpuUse, m_period));
+            m_shares[&ledger] = {hoursIn(range, alike) / hoursIn(range, range),
+                                 hoursIn(range, readAlike) / hoursIn(range, range)};
             if (alike.spans().empty())
                 continue;
-            m_now.add(ledger, query, range, alike);
-            m_before.add(ledger, query, before, alike.shifted(before.from - range.from));
+            const Duration back = before.from - range.from;
+            m_now.add(ledger, query, range, alike, readAlike);
+            m_before.add(ledger, query, before, alike.shifted(back), readAlike.shifted(back));
         }
     }
 
     /// Of a group, or with no name of the total.
     UsageFigures changesOf(const std::optional<QString> &group, const std::vector<const Ledger *> &within)
     {
-        double percent = 0;
-        for (const Ledger *ledger : within)
-            percent += m_percent[ledger] / double(within.size());
-        if (percent < wellRecorded)
+        const auto isWellRecorded = [&](double Shares::*share) {
+            double sum = 0;
+            for (const Ledger *ledger : within)
+                sum += m_shares[ledger].*share;
+            return !within.empty() && 100 * sum / double(within.size()) >= wellRecorded;
+        };
+        if (!isWellRecorded(&Shares::objects))
             return {};
         const UsageFigures now =
             figuresOf(group ? m_now.byGroup[*group] : m_now.total, within, m_period.range);
@@ -358,14 +366,20 @@ public:
             if (now.*figure && before.*figure > 0)
                 changes.*figure = 100 * (*(now.*figure) / *(before.*figure) - 1);
         }
-        if (std::min(now.idleCovered, before.idleCovered) < wellRecorded)
+        if (!isWellRecorded(&Shares::gpuUse))
             changes.idleGpuHours.reset();
         return changes;
     }
 
 private:
+    /// How much of the period was recorded in both, from 0 to 1.
+    struct Shares {
+        double objects = 0;
+        double gpuUse = 0;
+    };
+
     Period m_period;
-    std::map<const Ledger *, double> m_percent;
+    std::map<const Ledger *, Shares> m_shares;
     Tallies m_now;
     Tallies m_before;
 };
@@ -402,8 +416,8 @@ Usage Usage::of(const std::vector<ContextUsage> &contexts, const UsageQuery &que
     std::vector<const Ledger *> all;
     for (const Ledger &ledger : ledgers) {
         all.push_back(&ledger);
-        current.add(ledger, query, range, TimeSet({range}));
-        earlier.add(ledger, query, before, TimeSet({before}));
+        current.add(ledger, query, range, TimeSet({range}), TimeSet({range}));
+        earlier.add(ledger, query, before, TimeSet({before}), TimeSet({before}));
         const double covered = coverageOf(ledger.spans, RecordedSpan::objects, range).percent;
         const bool isSound = covered > 0 && ledger.problem.isEmpty();
         usage.clusters.push_back(
@@ -462,7 +476,6 @@ Scope Usage::scope() const
 
 QString Usage::labelOf(const UsageRow &row) const
 {
-
     if (row.name.isEmpty())
         return std::array{tr("No team"), tr("Pods of no job"), tr("No queue"), QString()}.at(
             size_t(query.by));

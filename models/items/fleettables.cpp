@@ -44,7 +44,7 @@ void addChange(TableOf<UsageRow> &table, const ColumnName &name, Figure figure)
         [=](const UsageRow &row) {
             return Cell{formatChange(row.changes.*figure),
                         {},
-                        tr("From %1 in the period before, with %2 recorded")
+                        tr("The whole period before had %1, with %2 of it recorded")
                             .arg(formatDecimal(row.before.*figure), formatShare(row.before.covered))};
         },
         [=](const UsageRow &row) { return numberKey(row.changes.*figure); });
@@ -132,7 +132,6 @@ Table fleetTable(const std::shared_ptr<const Fleet> &fleet)
 
 Table usageTable(const std::shared_ptr<const Usage> &usage)
 {
-
     TableOf<UsageRow> table(
         {usage, &Usage::rows}, [](const UsageRow &row) { return QByteArray('=' + row.name.toUtf8()); },
         [](const UsageRow &row, const RowFilter &filter) {

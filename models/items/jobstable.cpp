@@ -21,6 +21,10 @@ bool jobHasField(const JobRow &job, QStringView field, QStringView value, Timest
         return value.compare(job.scheduler.name, Qt::CaseInsensitive) == 0;
     if (field == u"node")
         return job.nodes.contains(value);
+    if (field == u"older") {
+        const std::optional<Duration> age = parseDuration(value.toString());
+        return age && job.record->created && now - *job.record->created >= *age;
+    }
     if (field == u"ended") {
         const std::optional<Duration> span = parseDuration(value.toString());
         return span && job.hasEndedSince(now - *span);

@@ -164,7 +164,6 @@ Table nodesTable(const Provenance &from, const SharedRows<NodeRow> &nodes)
 
 Table nodesPageTable(const Provenance &from, const SharedRows<NodeRow> &nodes)
 {
-
     return nodeColumns(from, nodes)
         .column(
             {u"Metric"_s, tr("Metric"), tr("The custom metric that you chose, from custom.metrics.k8s.io.")},

@@ -146,7 +146,11 @@ Table queuesTable(const Provenance &from, const SharedRows<QueueRow> &queues)
 Table cohortsTable(const Provenance &from, const SharedRows<CohortRow> &cohorts)
 {
     const auto link = [](const CohortRow &row) { return linkToQueuesIn(row.sum.id); };
-    TableOf<CohortRow> table(cohorts, [](const CohortRow &row) { return row.sum.id.key(); }, everyRow);
+    TableOf<CohortRow> table(
+        cohorts, [](const CohortRow &row) { return row.sum.id.key(); },
+        [](const CohortRow &row, const RowFilter &filter) {
+            return !filter.queues || filter.queues->contains(row.sum.id.key());
+        });
     table
         .text({u"Cohort"_s, tr("Cohort"),
                tr("Queues that lend each other their unused quota, added up. A cohort includes those below "

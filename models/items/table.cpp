@@ -104,18 +104,19 @@ ArrangedRows arrangeRows(const Table &table, const RowFilter &filter, RowOrder o
     return matching;
 }
 
-std::vector<Cell> longestCells(const Table &table, const std::vector<size_t> &rows)
+std::vector<ColumnSample> sampleColumns(const Table &table, const std::vector<size_t> &rows)
 {
     constexpr size_t sampled = 120;
-    std::vector<Cell> longest(table.columns.size());
+    std::vector<ColumnSample> samples(table.columns.size());
     for (size_t i = 0; i < rows.size(); i += 1 + rows.size() / sampled) {
-        for (size_t column = 0; column < longest.size(); ++column) {
-            if (Cell cell = table.columns[column].cell(rows[i]);
-                cell.text.size() > longest[column].text.size())
-                longest[column] = std::move(cell);
+        for (size_t column = 0; ColumnSample & sample : samples) {
+            Cell cell = table.columns[column++].cell(rows[i]);
+            sample.texts.append(cell.text);
+            if (cell.text.size() > sample.longest.text.size())
+                sample.longest = std::move(cell);
         }
     }
-    return longest;
+    return samples;
 }
 
 } // namespace batchscope

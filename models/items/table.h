@@ -67,7 +67,8 @@ struct RowFilter {
     QString framework; ///< Its name. Empty for all.
     std::optional<JobState> state;
     std::optional<ReasonCode> reason;
-    std::optional<QSet<QByteArray>> queues; ///< By `QueueId::key`, for a list of what is in queues.
+    std::optional<QSet<QByteArray>>
+        queues; ///< By `QueueId::key`, for a list of cohorts or of what is in queues.
 };
 
 /// One list as rows and columns, for the window and the terminal alike. It holds its rows and never changes,
@@ -96,9 +97,12 @@ struct ArrangedRows {
     std::vector<QByteArray> keys;
 };
 
-/// For each column, the cell with the longest text in a sample of the rows. Measuring them all would take too
-/// long.
-std::vector<Cell> longestCells(const Table &table, const std::vector<size_t> &rows);
+/// Some cells of a column, spread over its rows. Looking at them all would take too long.
+struct ColumnSample {
+    Cell longest;
+    QStringList texts;
+};
+std::vector<ColumnSample> sampleColumns(const Table &table, const std::vector<size_t> &rows);
 
 /// The rows that pass the filter, sorted. Equal rows go by key, so that they keep their places.
 ArrangedRows arrangeRows(const Table &table, const RowFilter &filter, RowOrder order);

@@ -54,7 +54,7 @@ void TableModel::rearrange()
     m_working = true;
     const auto work = [table = m_latest, filter = m_filter, order = m_order, shown = m_shown] {
         Arrangement arranged{arrangeRows(*table, filter, order), table};
-        arranged.longest = longestCells(*table, arranged.rows);
+        arranged.samples = sampleColumns(*table, arranged.rows);
         auto next = releasedInBackground(std::move(arranged));
         return Update{next, RowDiff::between(shown->keys, next->keys)};
     };

@@ -31,7 +31,7 @@ public:
     std::optional<Drilldown> link(const QModelIndex &index) const;
     QString tooltip(const QModelIndex &index) const;
     /// As `longestCells` gives them.
-    const std::vector<Cell> &longest() const { return m_shown->longest; }
+    const std::vector<ColumnSample> &samples() const { return m_shown->samples; }
     /// The table whose rows are shown now.
     const Table &table() const { return *m_shown->table; }
     /// Whether those rows are of the latest table, filter and order.
@@ -56,7 +56,7 @@ private:
     using TablePtr = std::shared_ptr<const Table>;
     struct Arrangement : ArrangedRows {
         TablePtr table;
-        std::vector<Cell> longest;
+        std::vector<ColumnSample> samples;
     };
     using ArrangementPtr = std::shared_ptr<const Arrangement>;
     struct Update {

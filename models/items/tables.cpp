@@ -48,7 +48,6 @@ Table sourcesTable(const Provenance &from)
 
 Table frameworksTable(const Provenance &from, const SharedRows<FrameworkRow> &frameworks)
 {
-
     TableOf<FrameworkRow> table(
         frameworks, [](const FrameworkRow &row) { return row.framework->resourceName().toUtf8(); }, everyRow);
     table.text({u"Framework"_s, tr("Framework")}, 12,

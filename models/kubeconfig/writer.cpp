@@ -4,8 +4,6 @@
 
 #include <QJsonArray>
 
-#include <yaml-cpp/emitter.h>
-
 namespace batchscope {
 namespace {
 

@@ -34,7 +34,7 @@ constexpr auto poolGpusHeld = "batchscope_pool_gpus_held_percent"_L1;
 constexpr auto poolGpuUse = "batchscope_pool_gpu_utilization_percent"_L1;
 /// The Overview's figures of the whole cluster, by the label `figure`, and its waiting jobs.
 constexpr auto clusterFigure = "batchscope_cluster_figure"_L1;
-constexpr auto clusterWaitingJobs = "batchscope_cluster_waiting_jobs"_L1;
+constexpr auto waitingJobs = "batchscope_waiting_jobs"_L1;
 constexpr auto timeToStart = "batchscope_job_start_seconds"_L1;
 constexpr auto timeToFinish = "batchscope_job_finish_seconds"_L1;
 constexpr auto admissionWait = "batchscope_workloads_admission_wait_seconds"_L1;

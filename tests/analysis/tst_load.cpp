@@ -52,6 +52,11 @@ QString findingOf(const BuiltCluster &cluster, FindingKind kind)
     return lines.join('\n');
 }
 
+QString headlineOf(const BuiltCluster &cluster, Headline::Of of)
+{
+    return allHeadlinesOf(*cluster.analyse()).at(size_t(of)).describe();
+}
+
 } // namespace
 
 class TestLoad : public QObject
@@ -173,6 +178,36 @@ private slots:
         QCOMPARE(cluster.analyse()->nodes.rows.at(0).readings->devices.at(0).jobs, QStringList{"a/train"});
     }
 
+    void aPodOfNoJobIsIdleToo()
+    {
+        BuiltCluster cluster;
+        cluster.add("Node", node("n1"));
+        addRunningJob(cluster, "train", "nvidia.com/gpu: 1", {"n1"});
+        cluster.add("Pod", object("a/notebook", podSpec("nvidia.com/gpu: 2", "nodeName: n1") +
+                                                    ", status: {phase: Running}"));
+        for (int ago = 30; ago >= 0; ago -= 2)
+            readGpus(cluster, "n1", {"0 train-n1 0", "1 notebook 0", "2 notebook 0"}, 1min * ago);
+        QCOMPARE(headlineOf(cluster, Headline::Of::IdleGpus), "3 GPUs held idle");
+        VERIFY_CONTAINS(findingOf(cluster, FindingKind::IdleGpus),
+                        "a/notebook: Its 2 GPUs have stayed under");
+    }
+
+    void idlenessIsUnknownUntilItCanBeJudgedAndPartialWithoutEveryNode()
+    {
+        BuiltCluster cluster;
+        for (const char *name : {"n1", "silent"})
+            cluster.add("Node", node(name));
+        addRunningJob(cluster, "train", "nvidia.com/gpu: 1", {"n1"});
+        readGpus(cluster, "n1", {"0 train-n1 0"}, 2min);
+        readGpus(cluster, "n1", {"0 train-n1 0"}, 1min);
+        QCOMPARE(headlineOf(cluster, Headline::Of::IdleGpus), "– GPUs held idle");
+        readGpus(cluster, "n1", {"0 train-n1 100"});
+        QCOMPARE(headlineOf(cluster, Headline::Of::IdleGpus), "0 GPUs held idle");
+        addRunningJob(cluster, "unread", "nvidia.com/gpu: 1", {"silent"});
+        QCOMPARE(headlineOf(cluster, Headline::Of::IdleGpus), "0 GPUs held idle (partial)");
+        QCOMPARE(headlineOf(cluster, Headline::Of::BusyGpus), "1 GPUs really busy (partial)");
+    }
+
     void aLowerIdleThresholdStartsTheStretchAnew()
     {
         BuiltCluster cluster;
@@ -256,4 +291,5 @@ private slots:
 };
 
 BATCHSCOPE_TEST_MAIN(TestLoad)
+#include "models/analysis/headlines.h"
 #include "tst_load.moc"

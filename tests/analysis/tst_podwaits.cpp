@@ -361,8 +361,8 @@ private slots:
         QStringList lines;
         for (const StageCheck &check : checklistOf(cluster.job()))
             lines.append(QStringList(QStringList{labelOf(check.standing)} + check.notes).join(": "));
-        QCOMPARE(lines, (QStringList{"Passed", "Waits here: 12 GPUs asked, 11 available", "Not reached",
-                                     "Will wait here: 12 GPUs asked, 8 at most", "Not reached"}));
+        QCOMPARE(lines, (QStringList{"Passed", "Waits here: 12 GPUs requested, 11 available", "Not reached",
+                                     "Will wait here: 12 GPUs requested, 8 at most", "Not reached"}));
 
         cluster.addQueued("small", {{1, "GPU: 1"}});
         QCOMPARE(checklistOf(cluster.job("small")).at(1).notes, QStringList{"Not admitted yet"});

@@ -1,6 +1,5 @@
 #include "models/nodes/nodedetail.h"
 #include "models/nodes/rebalance.h"
-#include "tests/fixtures/builtcluster.h"
 #include "tests/fixtures/testing.h"
 
 #include <QRandomGenerator>
@@ -146,6 +145,52 @@ private slots:
         QVERIFY2(moves > 200 && cooled > 100, qPrintable(u"%1 moves cooled %2"_s.arg(moves).arg(cooled)));
     }
 
+    void noMoveEndsAJobOrTakesAGpuNode_data()
+    {
+        QTest::addColumn<QString>("kind");
+        QTest::addColumn<QString>("fields");
+        QTest::addColumn<int>("pods");
+        QTest::addColumn<QString>("target"); ///< What the cold node offers.
+        QTest::addColumn<QString>("cost");
+        const auto row = [](const char *name, const char *kind, const char *fields, int pods,
+                            const char *target, const char *cost) {
+            QTest::newRow(name) << kind << fields << pods << target << cost;
+        };
+        row("a retry is left", "Job", "spec: {backoffLimit: 1}", 1, "pods: 9",
+            "Its job uses a retry, and loses up to 10 h of work.");
+        row("no retries", "Job", "spec: {backoffLimit: 0}", 1, "pods: 9", "");
+        row("retries used up", "Job", "spec: {backoffLimit: 2}, status: {failed: 2}", 1, "pods: 9", "");
+        row("a policy of its own", "Job", "spec: {backoffLimit: 6, podFailurePolicy: {rules: []}}", 1,
+            "pods: 9", "");
+        row("several pods", "Job", "spec: {backoffLimit: 6}", 2, "pods: 9", "");
+        row("a distributed job", "PyTorchJob", "spec: {runPolicy: {backoffLimit: 6}}", 8, "pods: 9", "");
+        row("only a GPU node has room", "Job", "spec: {backoffLimit: 6}", 1, "pods: 9, GPU: 8", "");
+    }
+
+    void noMoveEndsAJobOrTakesAGpuNode()
+    {
+        QFETCH(QString, kind);
+        QFETCH(QString, fields);
+        QFETCH(int, pods);
+        QFETCH(QString, target);
+        WaitingCluster cluster;
+        cluster.addNode("hot", "pods: 9");
+        cluster.addNode("cold", target);
+        cluster.addSample("hot", "60", "1Gi");
+        cluster.addSample("cold", "1", "1Gi");
+        cluster.put(kind, "a/job", fields);
+        for (int i = 0; i < pods; ++i)
+            cluster.put("Pod", u"a/job-%1"_s.arg(i),
+                        podSpec("cpu: 6", "nodeName: hot") + ", status: {phase: Running, startTime: '" +
+                            toRfc3339(systemNow() - 10h) + "'}",
+                        ownedBy(kind == "Job" ? "batch/v1" : "kubeflow.org/v1", kind, "a/job"));
+        const AnalysisPtr analysis = cluster.analyse();
+        const Rebalance preview =
+            previewRebalance(cluster.snapshot(), analysis->nodes, analysis->thresholds, {}, analysis->at);
+        QCOMPARE(preview.shifts.at(0).node, "hot");
+        QTEST(preview.moves.empty() ? QString() : preview.moves.front().describeCost(), "cost");
+    }
+
     void withSomePodsHiddenThereIsNoPreview()
     {
         RandomCluster cluster(1);
@@ -155,4 +200,5 @@ private slots:
 };
 
 BATCHSCOPE_TEST_MAIN(TestRebalance)
+#include "tests/fixtures/waitingcluster.h"
 #include "tst_rebalance.moc"

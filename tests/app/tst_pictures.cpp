@@ -142,7 +142,47 @@ private slots:
                      0);
         QCOMPARE(cron.entryList({"demo-lab-demo-prod-eu_*_adoption.png"}).size(), 1);
     }
+
+    void aPictureHasEveryQueueAndNamesTheNodesInTrouble()
+    {
+        const BusyCluster server({.queues = 200, .nodes = 300});
+        const auto svgOf = [&](const QString &chart) {
+            mustRun(programPath(),
+                    {"export", chart, "--kubeconfig", server.files().first(), "--file", pathInHome("a.svg")});
+            return QString::fromUtf8(contentOf(pathInHome("a.svg")));
+        };
+        const QString queues = svgOf("queues");
+        for (int i = 0; i < 200; ++i)
+            QVERIFY2(queues.contains(BusyCluster::queue(i).right(5)), qPrintable(BusyCluster::queue(i)));
+        const QString nodes = svgOf("node-load");
+        for (const int deadOrHot : {0, 2})
+            QVERIFY(nodes.contains(BusyCluster::node(deadOrHot).right(5)));
+    }
+
+    void aColumnThatIsRecordedInPartIsMarked()
+    {
+        const auto pictureWith = [](double recordedSeconds) {
+            const TimeGrid grid{{Timestamp(), Timestamp(2h)}, Timestamp(), 1h, 2};
+            const SeriesSet set{grid, {{{}, {1, 50}}}, {recordedSeconds, 3600}};
+            return textOf(TimeFigure({}, activityCharts().front(), std::make_shared<SeriesSet>(set)));
+        };
+        QVERIFY(pictureWith(300).contains("Incomplete"));
+        QVERIFY(!pictureWith(3600).contains("Incomplete"));
+    }
+
+    void aChartOfThePresentRefusesAPastTime()
+    {
+        for (const char *chart : {"jobs-per-framework", "node-load", "queues", "overview"}) {
+            const Outcome outcome =
+                runBatchscope({"export", chart, "--demo", "--until", "2d", "--file", pathInHome("past.png")});
+            QCOMPARE(outcome.status, 2);
+            VERIFY_CONTAINS(outcome.err, "is a chart of the present");
+        }
+        QVERIFY(!QFile::exists(pathInHome("past.png")));
+    }
 };
 
 BATCHSCOPE_TEST_MAIN(TestPictures)
+#include "tests/fixtures/busycluster.h"
 #include "tst_pictures.moc"
+#include "widgets/charts/figures/timefigure.h"

@@ -187,9 +187,11 @@ private slots:
         OpenWindow ui({server.context().sourceFile});
         ui.goTo("Jobs");
         EVENTUALLY(ui.column("State") == QStringList{"Running"});
-        QCOMPARE(ui.column("GPUs asked"), QStringList{"4"});
+        QCOMPARE(ui.column("GPUs requested"), QStringList{"4"});
         const int sorted = ui.table()->horizontalHeader()->sortIndicatorSection();
         QCOMPARE(ui.table()->model()->headerData(sorted, Qt::Horizontal), "Namespace");
+        // The columns that it did not have stay beside the state, and do not go to the end.
+        QCOMPARE(ui.table()->horizontalHeader()->visualIndex(ui.table()->columnWithKey("Reason")), 5);
     }
 
     void historyIsFoundOfflineByItsName()

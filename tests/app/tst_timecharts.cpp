@@ -51,7 +51,7 @@ private slots:
         EVENTUALLY(ui.column("Created") == (QStringList{"2", "1"}));
         QCOMPARE(ui.column("Namespace"), (QStringList{"speech", "vision"}));
         QCOMPARE(ui.column("Framework"), (QStringList{"TFJob", "TFJob"}));
-        QCOMPARE(ui.column("operator").count("–"), 10);
+        QCOMPARE(ui.column("Operator: created"), (QStringList{"–", "–"}));
         VERIFY_CONTAINS(ui.text("totalsSubtitle"), "of the range recorded");
 
         QVERIFY(ui.click("By namespace"));

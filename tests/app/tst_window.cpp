@@ -407,7 +407,7 @@ private slots:
                        : std::nullopt;
         });
         OpenWindow ui({configFor(server, "prod")});
-        EVENTUALLY(ui.text("runningCaption") == "jobs running (partial)");
+        EVENTUALLY(ui.headline("jobs running").endsWith("(partial)"));
         ui.goTo("Sources");
         EVENTUALLY(ui.column("State").value(0) == "Partial");
         VERIFY_CONTAINS(ui.text("fix"), "list and watch jobs.batch");

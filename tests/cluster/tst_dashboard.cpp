@@ -154,7 +154,7 @@ private slots:
             const QJsonValue node = rowWith(nodes, name);
             const QString known = u"%1m %2 %3Mi %4"_s.arg(
                 QString::number(qRound64(node["cpu"]["used"].toDouble() * 1000)), ui.column("CPU used %")[i],
-                QString::number(node["memory"]["used"].toInteger() >> 20), ui.column("Memory %")[i]);
+                QString::number(node["memory"]["used"].toInteger() >> 20), ui.column("Memory used %")[i]);
             ours.append(name + ' ' +
                         (node["cpu"]["used"].isNull() ? u"<unknown> "_s.repeated(4).trimmed() : known));
             ++i;

@@ -312,7 +312,8 @@ private slots:
                    firstDetail("nodeDetail").contains("cores, 2 MiB of "));
         QCOMPARE(podRequests(), 2);
         QVERIFY(ui.click("Rebalancing preview"));
-        EVENTUALLY(firstDetail("moves").startsWith("default/train-0: node → random-"));
+        EVENTUALLY(ui.column("Pod", "moves").value(0) == "default/train-0");
+        QVERIFY(ui.column("To", "moves").first().startsWith("random-"));
     }
 
     void volcanoAndDraAreNoticed()

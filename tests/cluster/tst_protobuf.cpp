@@ -98,7 +98,8 @@ struct Dump {
     void put(const JobRecord &one)
     {
         (*this)(static_cast<const Identity &>(one), one.owner, one.started, one.stateSince, one.restarts,
-                one.ownState, one.size.requests, one.queueLabel, one.podLabelValue, one.labels, one.role);
+                one.ownState, one.size.requests, one.queueLabel, one.podLabelValue, one.labels, one.role,
+                one.mayRestart);
     }
     void put(const PodRecord &one)
     {
@@ -218,6 +219,11 @@ class TestProtobuf : public QObject
         m_cluster.createJob("default/held",
                             "suspend: true, parallelism: 0, managedBy: kueue.x-k8s.io/multikueue");
         m_cluster.createJob("default/ready", {}, "active: 1, ready: 1");
+        m_cluster.createJob(
+            "default/policy",
+            "podFailurePolicy: {rules: [{action: Ignore, onExitCodes: {operator: In, values: [3]}}]}");
+        m_cluster.createJob("default/indexed",
+                            "completionMode: Indexed, completions: 2, backoffLimitPerIndex: 1");
         const QString replicas =
             "spec: {replicas: 3, selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, "
             "spec: {containers: [{name: c, image: i, resources: {limits: {amd.com/gpu: 2}}}]}}}";

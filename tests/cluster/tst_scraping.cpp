@@ -130,7 +130,13 @@ private slots:
         training.setPage(counters(38, 2));
         QVERIFY(isScrapedAgain(training));
         training.setPage(counters(40, 2));
-        QTRY_COMPARE_WITH_TIMEOUT(ui.column("operator"), (QStringList{"5", "0", "0", "3", "0"}), patienceMs);
+        const auto byOperator = [&] {
+            QStringList counts;
+            for (const QString &event : jobEventNames())
+                counts += ui.column("Operator: " + event);
+            return counts;
+        };
+        QTRY_COMPARE_WITH_TIMEOUT(byOperator(), (QStringList{"5", "0", "0", "3", "0"}), patienceMs);
     }
 
     void kueueIsReachedThroughATunnelWithAShippedRole()

@@ -95,7 +95,71 @@ private slots:
                 QVERIFY2(Quantity::parse(viewOf(text)) == Quantity::fromUnits(units), text);
         }
     }
+
+    void anyTextReadsBackFromYaml()
+    {
+        const QStringList pieces{"true", "no", "null", "~",  "007", "1e3",  "0x1F", ": ",
+                                 " #",   "- ", "\n",   "\t", " ",   "'",    "\"",   "\\",
+                                 "*a",   "&",  "|",    "{",  "é",   "\x1b", "word"};
+        QRandomGenerator random(5);
+        const auto anyText = [&] {
+            QString text;
+            for (int count = random.bounded(4); count > 0; --count)
+                text += pieces.at(random.bounded(pieces.size()));
+            return text;
+        };
+        for (int round = 0; round < 3000; ++round) {
+            const QJsonObject object{
+                {anyText(), anyText()},
+                {"list", QJsonArray{anyText(), QJsonObject(), true, round, QJsonObject{{"in", anyText()}}}}};
+            QCOMPARE(toBytes(yaml(toYaml(object))), toBytes(object));
+        }
+    }
+
+    void columnsFitWheneverTheyCan()
+    {
+        QRandomGenerator random(6);
+        for (int round = 0; round < 5000; ++round) {
+            std::vector<ColumnWish> wishes;
+            int needed = 0;
+            for (int i = random.bounded(1, 12); i > 0; --i) {
+                const int least = random.bounded(20, 120);
+                wishes.push_back(
+                    {least + random.bounded(400), least, i > 1 && random.bounded(3) == 0, i == 1});
+                needed += wishes.back().isOptional ? 0 : least;
+            }
+            const int room = random.bounded(2000);
+            const std::vector<int> widths = fitColumns(wishes, room);
+            QVERIFY(std::reduce(widths.begin(), widths.end()) <= std::max(room, needed));
+            for (size_t i = 0; const ColumnWish &wish : wishes) {
+                const int width = widths.at(i++);
+                QVERIFY((width == 0 && wish.isOptional) || (width >= wish.least && width <= wish.wanted));
+            }
+        }
+    }
+
+    void namesThatDifferInOneWordStayApartWhenTheyAreCut()
+    {
+        QRandomGenerator random(8);
+        for (int round = 0; round < 2000; ++round) {
+            const QString start = QString("europe-west4-").repeated(random.bounded(4));
+            const QString end = QString("-production").repeated(random.bounded(4));
+            QStringList names;
+            for (int i = 0; i < 12; ++i)
+                names.append(start + QString::number(100 + 7 * i) + end);
+            const int width = random.bounded(8, 50);
+            QSet<QString> cut;
+            for (const QString &name : std::as_const(names)) {
+                cut.insert(cutTo(name, width, names));
+                QVERIFY(cutTo(name, width, names).size() <= width);
+            }
+            QVERIFY2(cut.size() == names.size(), qPrintable(cut.values().join(' ')));
+        }
+    }
 };
 
 BATCHSCOPE_TEST_MAIN(TestProperties)
+#include "models/items/columnfit.h"
+#include "models/support/shortnames.h"
+#include "models/support/yamlwriter.h"
 #include "tst_properties.moc"

@@ -163,6 +163,23 @@ private slots:
         QVERIFY(seen({"c"}) == std::pair(0.0, false));
     }
 
+    void jobsThatWaitForAMinuteDoNotCountForTheWholeStep()
+    {
+        const auto database = *HistoryDatabase::open({});
+        QVERIFY(database->write({},
+                                {recording(metric::recordedAs(metric::waitingJobs), {noon - 24h, noon}),
+                                 {metric::waitingJobs,
+                                  {{"job_namespace", "a"}},
+                                  Observation::Kind::Level,
+                                  100,
+                                  {noon - 1min, noon},
+                                  5min}},
+                                {}, noon));
+        const SeriesSet set = *database->query({metric::waitingJobs}, {noon - 24h, noon}, noon);
+        QCOMPARE(set.series.at(0).values.back(), 100.0 * 60 / toSeconds(set.grid.step));
+        QCOMPARE(set.series.at(0).values.front(), 0.0);
+    }
+
     void levelsRollUpToMinimumMeanAndMaximum()
     {
         {

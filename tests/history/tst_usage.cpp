@@ -9,6 +9,7 @@
 #include <QRandomGenerator>
 
 #include <algorithm>
+#include <bitset>
 
 using namespace batchscope;
 using namespace batchscope::test;
@@ -203,7 +204,10 @@ private slots:
         QCOMPARE(queue.name, "main");
         QCOMPARE(queue.now.idleGpuHours, 16.0);
         QCOMPARE(queue.now.quotaPercent, 20.0);
-        QCOMPARE(queue.changes.gpuHours, 100.0);
+        QCOMPARE(Usage::of({contexts[0]}, {{day, {monday - 24h, monday}}, UsageGrouping::Queue}, day.to)
+                     .rows.at(0)
+                     .changes.gpuHours,
+                 100.0);
         QVERIFY(!queue.before.idleGpuHours && !usage.rows.at(1).now.quotaPercent);
 
         const Usage byContext =
@@ -212,6 +216,57 @@ private slots:
         QCOMPARE(byContext.rows[0].now.idleCovered, 50.0);
         QCOMPARE(byContext.rows[1].now.gpuHours, 0.0);
         QVERIFY(!byContext.rows[2].now.gpuHours);
+    }
+
+    void aChangeComparesOnlyTimesThatWereRecordedInBothPeriods()
+    {
+        const Period period{{monday, monday + 10h}, {monday - 10h, monday}};
+        const auto changeWith = [&](const std::vector<TimeRange> &recorded) {
+            UsageRows rows{.jobs = {jobRun("steady", "main", -20h, 20h)},
+                           .holds = {{"pod", "steady", "a", {}, 8, monday - 20h, recorded.back().to}}};
+            for (const TimeRange &span : recorded)
+                rows.spans.push_back({RecordedSpan::objects, 1, span});
+            return Usage::of({{{"prod"}, rows}}, {period, UsageGrouping::Team}, period.range.to)
+                .rows.at(0)
+                .changes.gpuHours;
+        };
+        QCOMPARE(changeWith({{monday - 10h, monday + 9h}}), 0.0);
+        QCOMPARE(changeWith({{monday - 9h, monday + 10h}}), 0.0);
+        QCOMPARE(changeWith({{monday - 1h, monday + 10h}}), std::nullopt);
+        QCOMPARE(changeWith({{monday - 10h, monday + 5h}}), std::nullopt);
+    }
+
+    void idleTimeIsComparedOnlyWhileGpusWereRead()
+    {
+        const Period period{{monday, monday + 10h}, {monday - 10h, monday}};
+        const TimeRange read{monday - 9h, monday + 10h};
+        const UsageRows rows{.holds = {{"pod", {}, "a", {}, 8, monday - 20h, monday + 10h}},
+                             .idle = {{"pod", {{read}}}},
+                             .spans = {{RecordedSpan::objects, 1, {monday - 10h, monday + 10h}},
+                                       {RecordedSpan::gpuUse, 1, read}}};
+        QCOMPARE(Usage::of({{{"prod"}, rows}}, {period, UsageGrouping::Team}, period.range.to)
+                     .total.changes.idleGpuHours,
+                 0.0);
+    }
+
+    void aSetOfTimesAgreesWithCountingItsMinutes()
+    {
+        QRandomGenerator random(3);
+        for (int round = 0; round < 300; ++round) {
+            std::array<std::bitset<60>, 2> minutes;
+            std::array<std::vector<TimeRange>, 2> spans;
+            for (size_t i = 0; i < 8; ++i) {
+                const int from = random.bounded(50);
+                const int to = from + random.bounded(10);
+                spans.at(i % 2).push_back({monday + 1min * from, monday + 1min * to});
+                for (int minute = from; minute < to; ++minute)
+                    minutes.at(i % 2).set(size_t(minute));
+            }
+            const int skipped = random.bounded(60);
+            const TimeSet both = TimeSet(spans[0]).intersected(TimeSet(spans[1])).shifted(1h);
+            QCOMPARE(both.lengthWithin({monday + 1h + 1min * skipped, monday + 2h}) / 1min,
+                     qint64(((minutes[0] & minutes[1]) >> size_t(skipped)).count()));
+        }
     }
 
     void queuesOfOneNameInTwoSchedulersStayApart()
@@ -291,4 +346,5 @@ private slots:
 };
 
 BATCHSCOPE_TEST_MAIN(TestUsage)
+#include "models/history/timeset.h"
 #include "tst_usage.moc"

@@ -160,7 +160,7 @@ private slots:
         TableModel model(queueMembersTable({}, {}));
         QVERIFY(show(model, queueMembersTable({}, cluster.analyse()->queueMembers)));
         QCOMPARE(firstColumn(model), (QStringList{"default (Kueue)", "default (Volcano)"}));
-        model.setFilter({{"queue:default", "scheduler:volcano"}});
+        model.setFilter({.queues = QSet{QueueId{volcano::info.id, "default"}.key()}});
         EVENTUALLY(firstColumn(model) == QStringList{"default (Volcano)"});
     }
 
@@ -210,8 +210,8 @@ private slots:
     void columnsKeepTheKeysThatFilesAndStoredWindowsKnow()
     {
         const std::vector<std::pair<Table, QString>> released{
-            {jobsTable({}, {}),
-             "Name|Namespace|Framework|State|Waits at|Queue|Kueue|GPUs asked|GPUs held|Created|Reason"},
+            {jobsTable({}, {}), "Name|Namespace|Framework|State|Waits at|Queue|Kueue|GPUs asked|GPUs "
+                                "held|Created|Reason|Admitting queue"},
             {nodesPageTable({}, {}),
              "Name|Pool|Status|Load|CPU used (cores)|CPU %|CPU requested %|Memory used "
              "(bytes)|Memory %|Memory requested %|GPUs held|GPU %|Metric|Closed by"},

@@ -77,6 +77,44 @@ private slots:
         QCOMPARE(drawing.areas.at(0).explain(), "TFJob: 6\n4 running\n2 failed");
     }
 
+    void finishedJobsHaveNoGpus()
+    {
+        BuiltCluster cluster;
+        for (const char *state : {"Suspended", "Complete", "Failed"})
+            cluster.add("Job", object(u"a/"_s + state, "spec: {template: {" + podSpec("nvidia.com/gpu: 4") +
+                                                           "}}, " + conditions({state})));
+        const Drawing drawing(
+            JobsFigure(cluster.analyse()->jobSums(), {JobsView::Grouping::Namespace, true}));
+        QCOMPARE(drawing.areas.at(0).explain().section('\n', 0, 0), "a: 4");
+    }
+
+    void theOthersDoNotSetTheScale()
+    {
+        BuiltCluster cluster;
+        for (int i = 0; i < 100; ++i)
+            cluster.add("Job", object(u"team-%1/job"_s.arg(i), conditions({"Complete"})));
+        const Drawing drawing(JobsFigure(cluster.analyse()->jobSums(), {JobsView::Grouping::Namespace}));
+        QVERIFY(drawing.areas.at(0).rect.width() > 400);
+        VERIFY_CONTAINS(drawing.areas.back().explain(), "others");
+    }
+
+    void aNameKeepsItsColourAmongAnyOthers()
+    {
+        const auto colourOfTheLargest = [](const QStringList &names) {
+            const TimeGrid grid{{Timestamp(), Timestamp(1min)}, Timestamp(), 1min, 1};
+            SeriesSet set{grid, {}, {60}};
+            for (const QString &name : names)
+                set.series.push_back({{{"job_namespace", name}}, {name == "interns" ? 99.0 : 0.0}});
+            const TimeChart chart = activityCharts({.groupBy = "job_namespace"}).front();
+            return Drawing(TimeFigure({}, chart, std::make_shared<SeriesSet>(set)))
+                .image.pixelColor(300, 150);
+        };
+        const QColor first = colourOfTheLargest({"vision", "speech", "interns"});
+        QVERIFY(first != Theme::light().card);
+        QCOMPARE(colourOfTheLargest({"interns"}), first);
+        QCOMPARE(colourOfTheLargest({"labelling", "interns", "vision"}), first);
+    }
+
     void idleUnknownAndHotNodesLookDifferent()
     {
         BuiltCluster cluster;
@@ -169,3 +207,4 @@ private slots:
 
 BATCHSCOPE_TEST_MAIN(TestFigures)
 #include "tst_figures.moc"
+#include "widgets/charts/figures/timefigure.h"

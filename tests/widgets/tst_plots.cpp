@@ -180,6 +180,17 @@ private slots:
         }
     }
 
+    void theWidestValueOfAnAxisHasRoom()
+    {
+        TimePlot plot = plotOf(TimePlot::Marks::Lines, {{red, {600, 7200}}});
+        plot.unit = AmountUnit::Seconds;
+        const Draw draw = [&](Canvas &canvas) { drawTimePlot(canvas, page, plot); };
+        QVERIFY(textsOf(draw).contains("30 min"));
+        const QImage edge = imageOf(draw).copy(0, 0, 1, page.height());
+        for (int y = 0; y < edge.height(); ++y)
+            QCOMPARE(edge.pixelColor(0, y), Qt::white);
+    }
+
     void stepsAreRoundInTheirUnit()
     {
         QCOMPARE(roundStep(13, AmountUnit::Plain), 20);

@@ -62,6 +62,16 @@ QRect CellDelegate::rectOfText(const QModelIndex &index, const QRect &rect, cons
     return metrics.boundingRect(room, index.data(Qt::TextAlignmentRole).toInt(), cell.text).intersected(room);
 }
 
+QStringList CellDelegate::textsBeside(const QModelIndex &index) const
+{
+    const std::vector<ColumnSample> &samples = m_model.samples();
+    QStringList texts =
+        size_t(index.column()) < samples.size() ? samples[size_t(index.column())].texts : QStringList();
+    for (const int row : {index.row() - 1, index.row() + 1})
+        texts.append(index.siblingAtRow(row).data().toString());
+    return texts;
+}
+
 void CellDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
                          const QModelIndex &index) const
 {
@@ -81,8 +91,10 @@ void CellDelegate::paint(QPainter *painter, const QStyleOptionViewItem &option,
     painter->setFont(font);
     painter->setPen(m_model.link(index) ? theme.accent : theme.text);
     const QRect room = roomForText(cell, option.rect);
+    const bool fits = option.fontMetrics.horizontalAdvance(cell.text) <= room.width();
     painter->drawText(room, index.data(Qt::TextAlignmentRole).toInt(),
-                      elided(option.fontMetrics, cell.text, room.width()));
+                      fits ? cell.text
+                           : elided(option.fontMetrics, cell.text, room.width(), textsBeside(index)));
     painter->restore();
 }
 

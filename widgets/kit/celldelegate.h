@@ -25,6 +25,9 @@ public:
                    const QModelIndex &index) override;
 
 private:
+    /// Those of its column from which a cell that is cut must be told apart.
+    QStringList textsBeside(const QModelIndex &index) const;
+
     const TableModel &m_model;
     QPersistentModelIndex m_hovered;
 };

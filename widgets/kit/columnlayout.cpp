@@ -53,7 +53,7 @@ void ColumnLayout::forgetChoices()
 
 void ColumnLayout::measure()
 {
-    for (size_t i = 0; const Cell &cell : m_model.longest()) {
+    for (size_t i = 0; const auto &[cell, texts] : m_model.samples()) {
         State &column = m_columns.at(i++);
         // The text with the most characters need not be the widest.
         const int width = m_view.fontMetrics().horizontalAdvance(cell.text);
@@ -71,7 +71,8 @@ void ColumnLayout::fit()
     for (int i = 0; i < std::ssize(m_columns); ++i) {
         const auto &[choice, applies, textWidth, markWidth] = m_columns[size_t(i)];
         const Column &column = m_model.table().columns[size_t(i)];
-        if (!applies || !choice.isShown.value_or(column.shown != Column::Shown::OnRequest)) {
+        const bool isSortedBy = m_header->sortIndicatorSection() == i;
+        if (!applies || !choice.isShown.value_or(column.shown != Column::Shown::OnRequest || isSortedBy)) {
             m_view.setColumnHidden(i, true);
             continue;
         }
@@ -84,10 +85,10 @@ void ColumnLayout::fit()
                 ? textWidth
                 : std::min(textWidth, m_view.fontMetrics().averageCharWidth() * column.widthInCharacters);
         offered.push_back(i);
-        wishes.push_back({choice.width.value_or(around(textWidth)), choice.width.value_or(around(kept)),
-                          column.shown == Column::Shown::IfRoom && !choice.isShown && !choice.width &&
-                              m_header->sortIndicatorSection() != i,
-                          i == m_nameColumn});
+        wishes.push_back(
+            {choice.width.value_or(around(textWidth)), choice.width.value_or(around(kept)),
+             column.shown == Column::Shown::IfRoom && !choice.isShown && !choice.width && !isSortedBy,
+             i == m_nameColumn});
     }
     const std::vector<int> widths = fitColumns(wishes, m_view.viewport()->width());
     const auto stretches = [&](size_t i) { return widths[i] > 0 && !choiceFor(offered[i]).width; };

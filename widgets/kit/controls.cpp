@@ -1,5 +1,6 @@
 #include "widgets/kit/controls.h"
 
+#include "models/support/shortnames.h"
 #include "models/support/text.h"
 
 #include <QAbstractItemView>
@@ -130,14 +131,23 @@ void steerFrom(QLineEdit *field, QWidget *list)
         auto *shortcut = new QShortcut(QKeySequence(key), field, nullptr, nullptr, Qt::WidgetShortcut);
         QObject::connect(shortcut, &QShortcut::activated, list, [list, key] {
             QKeyEvent press(QEvent::KeyPress, key, {});
-            QCoreApplication::sendEvent(list, &press);
+            // An event that was sent would set off this shortcut again.
+            static_cast<QObject *>(list)->event(&press);
         });
     }
 }
 
-QString elided(const QFontMetricsF &metrics, const QString &text, double width)
+QString elided(const QFontMetricsF &metrics, const QString &text, double width, const QStringList &others)
 {
-    return metrics.elidedText(text, endsInName(text) ? Qt::ElideMiddle : Qt::ElideRight, width);
+    QString cut = metrics.elidedText(text, endsInName(text) ? Qt::ElideMiddle : Qt::ElideRight, width);
+    if (others.isEmpty() || cut == text || !endsInName(text))
+        return cut;
+    for (qsizetype characters = std::min(cut.size(), text.size() - 1); characters > 0; --characters) {
+        cut = cutTo(text, characters, others);
+        if (metrics.horizontalAdvance(cut) <= width)
+            break;
+    }
+    return cut;
 }
 
 QWidget *makeRow(std::initializer_list<QWidget *> widgets)

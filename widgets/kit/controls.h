@@ -34,8 +34,9 @@ QToolButton *makeMenuButton(const QString &text, QMenu *menu);
 QToolButton *makeToolButton(const QString &text);
 /// Lets the arrow keys in a search field move through its list.
 void steerFrom(QLineEdit *field, QWidget *list);
-/// Cut to that width: a name in its middle, and a phrase at its end.
-QString elided(const QFontMetricsF &metrics, const QString &text, double width);
+/// As `cutTo`, for a width in pixels.
+QString elided(const QFontMetricsF &metrics, const QString &text, double width,
+               const QStringList &others = {});
 /// Side by side. A null stands for the space that is left over.
 QWidget *makeRow(std::initializer_list<QWidget *> widgets);
 /// Cancel and Save for the dialog, beside the label that says why it cannot be saved.

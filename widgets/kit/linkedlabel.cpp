@@ -17,6 +17,16 @@ bool continuesName(QStringView text, qsizetype at, qsizetype step)
     return isPartOfName(at) || (at >= 0 && at < text.size() && text[at] == u'.' && isPartOfName(at + step));
 }
 
+bool standsAt(const NamedLink &link, QStringView text, qsizetype at)
+{
+    if (!text.sliced(at).startsWith(link.name) || continuesName(text, at + link.name.size(), 1))
+        return false;
+    if (link.within.isEmpty())
+        return true;
+    const qsizetype phrase = text.lastIndexOf(link.within, at);
+    return phrase >= 0 && at < phrase + link.within.size();
+}
+
 } // namespace
 
 LinkedLabel::LinkedLabel(const char *role)
@@ -49,10 +59,8 @@ void LinkedLabel::showText()
     for (qsizetype at = 0; at < text.size();) {
         const auto link = continuesName(text, at - 1, -1)
                               ? m_links.end()
-                              : std::ranges::find_if(m_links, [&](const NamedLink &one) {
-                                    return text.sliced(at).startsWith(one.name) &&
-                                           !continuesName(text, at + one.name.size(), 1);
-                                });
+                              : std::ranges::find_if(
+                                    m_links, [&](const NamedLink &one) { return standsAt(one, text, at); });
         if (link == m_links.end()) {
             html += QString(text[at++]).toHtmlEscaped();
             continue;

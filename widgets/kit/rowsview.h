@@ -34,6 +34,7 @@ public:
     QByteArray chosenKey() const;
     /// Selects the row with that key, now or once it is there. An empty key selects none.
     void choose(const QByteArray &key);
+    void stopAwaiting() { m_keyToChoose.clear(); }
     /// The key of the row that `choose` still waits for.
     const QByteArray &awaitedKey() const { return m_keyToChoose; }
     std::optional<ObjectName> chosenObject() const;

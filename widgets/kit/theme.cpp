@@ -18,7 +18,6 @@ namespace {
 constexpr auto styleSheet = R"(
 QFrame[role="card"] { background: @card; border: 1px solid @border; border-radius: 10px; }
 QLabel[role="heading"] { font-weight: 600; font-size: @headingSize; }
-QLabel[role="figure"] { font-weight: 600; font-size: @figureSize; }
 QLabel[role="problem"] { color: @fault; }
 QLabel[role="muted"] { color: @muted; }
 QLabel[role="badge"], QLabel[role="warningBadge"] { border-radius: 9px; padding: 2px 10px; font-weight: 600; }
@@ -253,8 +252,7 @@ void Theme::apply() const
              {u"@accent"_s, accent.name()},
              {u"@selection"_s, selection.name()},
              {u"@warningWash"_s, mix(card, warning, 0.2).name()},
-             {u"@headingSize"_s, u"%1pt"_s.arg(font.pointSizeF() * 1.12)},
-             {u"@figureSize"_s, u"%1pt"_s.arg(font.pointSizeF() * 1.8)}})
+             {u"@headingSize"_s, u"%1pt"_s.arg(font.pointSizeF() * 1.12)}})
         sheet.replace(name, value);
 
     QApplication::setStyle(u"Fusion"_s);

@@ -44,6 +44,12 @@ public:
             painter->drawRoundedRect(option.rect, 7, 7);
         }
 
+        if (option.state & QStyle::State_HasFocus) {
+            painter->setPen(theme.accent);
+            painter->setBrush(Qt::NoBrush);
+            painter->drawRoundedRect(QRectF(option.rect).adjusted(0.5, 0.5, -0.5, -0.5), 7, 7);
+            painter->setPen(Qt::NoPen);
+        }
         QRect line = option.rect.adjusted(8, 6, -10, 0);
         line.setHeight(option.fontMetrics.height());
         if (const QVariant dot = index.data(dotRole); dot.isValid()) {

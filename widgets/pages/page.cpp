@@ -6,7 +6,6 @@ namespace batchscope {
 
 void Page::adopt(const FigureCard &card)
 {
-
     connect(&card, &FigureCard::exported, this, &Page::outcomeReady);
     connect(&card, &FigureCard::pinWanted, this, &Page::pinWanted);
 }

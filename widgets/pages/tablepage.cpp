@@ -34,7 +34,17 @@ TablePage::TablePage(const QString &objectName, const Table &blank, const QStrin
     m_search->findChild<QAbstractButton *>()->setAccessibleName(tr("Clear the filter"));
     m_search->setMaximumWidth(fontMetrics().averageCharWidth() * 52);
     connect(m_search, &QLineEdit::textChanged, this, &TablePage::applyFilter);
-    connect(&m_view->rows(), &TableModel::refreshed, this, &TablePage::updateSummary);
+    connect(m_search, &QLineEdit::textEdited, m_view, &RowsView::stopAwaiting);
+    connect(&m_view->rows(), &TableModel::aboutToRefresh, this,
+            [this] { m_keyBeforeRefresh = m_view->chosenKey(); });
+    connect(&m_view->rows(), &TableModel::refreshed, this, [this] {
+        // A row that the operator has just filtered away needs no notice.
+        if (!m_isRefiltered && !m_keyBeforeRefresh.isEmpty() && m_view->chosenKey().isEmpty() &&
+            m_view->awaitedKey().isEmpty())
+            m_view->choose(m_keyBeforeRefresh);
+        m_isRefiltered &= !m_view->rows().isCurrent();
+        updateSummary();
+    });
 
     auto *bar = new QHBoxLayout;
     bar->setSpacing(8);
@@ -133,6 +143,7 @@ RowFilter TablePage::filter() const
 
 void TablePage::applyFilter()
 {
+    m_isRefiltered = true;
     m_view->rows().setFilter(filter());
 }
 
@@ -174,14 +185,16 @@ void TablePage::updateSummary()
 {
     const auto shown = size_t(m_view->rows().rowCount());
     const bool isMissing = m_rowCount > 0 && m_view->rows().isCurrent() && !m_view->awaitedKey().isEmpty();
-    const QString missing = tr("The row that you asked for is no longer in this list");
+    const QString missing = tr("The chosen row is no longer in this list");
     const QString count = shown < m_rowCount
                               ? tr("%1 shown · %2").arg(formatCount(qint64(shown)), m_summary.count)
                               : m_summary.count;
     m_count->setText(isMissing && shown > 0 ? tr("%1 · %2").arg(missing, count) : count);
-    m_view->setEmptyText(isMissing        ? missing + u'.'
-                         : m_rowCount > 0 ? tr("Nothing matches the filter.")
-                                          : m_summary.whenEmpty);
+    m_view->setEmptyText(
+        isMissing ? missing + u'.'
+        : m_rowCount > 0
+            ? QString(tr("Nothing matches the filter.") + u'\n' + m_summary.whenNoMatch).trimmed()
+            : m_summary.whenEmpty);
 }
 
 } // namespace batchscope

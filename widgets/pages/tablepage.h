@@ -30,8 +30,9 @@ protected:
     TablePage(const QString &objectName, const Table &blank, const QString &filterHint, int nameColumn = 0);
 
     struct Summary {
-        QString count;     ///< "212 jobs", with any caveat.
-        QString whenEmpty; ///< Why there are no rows at all.
+        QString count;       ///< "212 jobs", with any caveat.
+        QString whenEmpty;   ///< Why there are no rows at all.
+        QString whenNoMatch; ///< What to add when the filter leaves none.
     };
     void showRows(Table table, Summary summary);
     /// Drops the filter and the selection too.
@@ -78,6 +79,8 @@ private:
     QStackedWidget *m_panes;
     QWidget *m_tableWithBar;
     bool m_isDivided = false;
+    bool m_isRefiltered = false;
+    QByteArray m_keyBeforeRefresh;
 };
 
 } // namespace batchscope

@@ -3,6 +3,7 @@
 #include "models/support/platform/childprocess.h"
 #include "models/support/text.h"
 
+#include <sys/ioctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <unistd.h>
@@ -13,7 +14,6 @@
 
 #ifdef __GLIBC__
 #include <malloc.h>
-#include <sys/ioctl.h>
 #endif
 
 namespace batchscope {

@@ -56,8 +56,9 @@ void Canvas::hatch(const QRectF &rect)
 
 void Canvas::hatchInPart(const QRectF &rect)
 {
-    m_painter.fillRect(rect, mix(m_theme.card, m_theme.muted, 0.2));
-    m_painter.fillRect(rect, QBrush(mix(m_theme.card, m_theme.muted, 0.55), Qt::FDiagPattern));
+    // A filled column could be taken for a count, so the strong mark is only a cap.
+    m_painter.fillRect(rect, QBrush(mix(m_theme.card, m_theme.warning, 0.28), Qt::FDiagPattern));
+    m_painter.fillRect(QRectF(rect.topLeft(), QSizeF(rect.width(), 3)), m_theme.warning);
 }
 
 Canvas::LegendEntry Canvas::swatch(const QString &label, const QColor &colour)

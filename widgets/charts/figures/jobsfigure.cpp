@@ -31,7 +31,7 @@ bool goesByFramework(const JobGroup &group, Grouping grouping)
     return grouping == Grouping::Framework || (grouping == Grouping::Runtime && group.runtime.isEmpty());
 }
 
-/// Each scheduler has names of its own.
+/// Two schedulers may have queues of one name, so those of Kueue get a character that no name has.
 QString queueKeyOf(const JobGroup &group)
 {
     return group.scheduler.gate == Gate::Job && !group.queue.isEmpty() ? group.queue + u'\n' : group.queue;
@@ -223,6 +223,7 @@ QString JobsFigure::subtitle() const
                               ? tr("Jobs")
                               : countOf(totalsOf(m_jobs, m_view).total(), "job", "jobs");
     const QString what = m_view.grouping == Grouping::Reason ? tr("%1 waiting now, by first reason and state")
+                         : !scope().namespaces.isEmpty()     ? tr("%1 in the chosen namespaces now, by state")
                                                              : tr("%1 in the cluster now, by state");
     return qualified(what.arg(count), m_jobs.frameworks.coverage, m_jobs.sources());
 }

@@ -3,6 +3,7 @@
 #include "models/items/tables.h"
 #include "models/support/format.h"
 #include "widgets/charts/figures/tilelayout.h"
+#include "widgets/kit/controls.h"
 
 #include <QPainter>
 
@@ -211,6 +212,20 @@ std::vector<Canvas::LegendEntry> legendOf(Canvas &canvas, const std::vector<Node
     return legend;
 }
 
+/// The group's name comes before its size, where there is not room for both.
+void drawHeading(Canvas &canvas, const QRectF &rect, const NodeView::Group &group,
+                 const QStringList &allNames)
+{
+    const TextStyle style{canvas.theme().muted, Qt::AlignLeft, 11, QFont::Medium};
+    const QString whole = tr("%1 · %2").arg(group.name, countOf(std::ssize(group.nodes), "node", "nodes"));
+    canvas.text(rect,
+                canvas.widthOf(whole, style) <= rect.width()
+                    ? whole
+                    : elided(QFontMetricsF(figureFont(style.pixels, style.weight)), group.name, rect.width(),
+                             allNames),
+                style);
+}
+
 } // namespace
 
 QString NodeLoadFigure::subtitle() const
@@ -229,7 +244,12 @@ QString NodeLoadFigure::subtitle() const
                                              totals.gpu.requestedPercent()}
             .at(size_t(view().measure));
     const QString &text = texts.at(size_t(view().measure));
-    return qualified(overall ? tr("%1 · %2 over all nodes").arg(text, formatPercent(overall)) : text,
+    const bool lacksSamples =
+        view().measure != Measure::GpusHeld && totals.sampled < std::ssize(survey().nodes.rows);
+    const QString over = lacksSamples
+                             ? tr("the %1 with a sample").arg(countOf(totals.sampled, "node", "nodes"))
+                             : tr("all nodes");
+    return qualified(overall ? tr("%1 · %2 over %3").arg(text, formatPercent(overall), over) : text,
                      isPartial ? Coverage::Some : survey().nodes.coverage,
                      {&survey().from.source(sources::nodes), &source});
 }
@@ -271,12 +291,12 @@ void NodeLoadFigure::draw(Canvas &canvas, QRectF area) const
     std::ranges::transform(groups, std::back_inserter(sizes),
                            [](const NodeView::Group &group) { return group.nodes.size(); });
     const TileLayout layout = TileLayout::fit(sizes, area, canvas.fillsFrame());
+    QStringList names;
+    std::ranges::transform(groups, std::back_inserter(names), &NodeView::Group::name);
     for (size_t i = 0; i < layout.groups.size(); ++i) {
         const TileLayout::Group &group = layout.groups[i];
         if (!group.heading.isEmpty())
-            canvas.text(group.heading.adjusted(0, 0, -4, -2),
-                        tr("%1 · %2").arg(groups[i].name, countOf(qint64(sizes[i]), "node", "nodes")),
-                        {canvas.theme().muted, Qt::AlignLeft, 11, QFont::Medium});
+            drawHeading(canvas, group.heading.adjusted(0, 0, -4, -2), groups[i], names);
         const qsizetype sharedStart = sharedStartOf(groups[i].nodes);
         for (size_t j = 0; j < group.tiles.size(); ++j)
             drawTile(canvas, group.tiles[j], *groups[i].nodes[j], sharedStart,

@@ -25,6 +25,8 @@ std::optional<double> percentUsedBy(const QueueRow &queue)
 QString figuresOf(const QueueRow &queue, bool isBrief)
 {
     const std::optional<double> percent = percentUsedBy(queue);
+    if (isBrief && queue.scarcest && !queue.scarcest->used)
+        return unknownMark();
     if (!queue.scarcest || (isBrief && !percent))
         return tr("no quota");
     if (!isBrief)
@@ -64,7 +66,9 @@ BarPlot::Layer quotaBarsOf(std::span<const QueueRow> queues, const Theme &theme)
     return layer;
 }
 
-void drawQueueColumn(Canvas &canvas, const QRectF &rect, std::span<const QueueRow> queues, double end)
+/// The texts of `all` columns set the widths, so that the bars of each column have one scale.
+void drawQueueColumn(Canvas &canvas, const QRectF &rect, std::span<const QueueRow> queues,
+                     std::span<const QueueRow> all, double end)
 {
     const Theme &theme = canvas.theme();
     const bool isBrief = rect.width() < 720;
@@ -76,16 +80,18 @@ void drawQueueColumn(Canvas &canvas, const QRectF &rect, std::span<const QueueRo
                  .unit = AmountUnit::Percent};
     double resourceWidth = 0;
     double figuresWidth = 0;
-    for (const QueueRow &queue : queues) {
-        plot.names.append(queue.label());
+    std::ranges::transform(queues, std::back_inserter(plot.names), &QueueRow::label);
+    QStringList allNames;
+    for (const QueueRow &queue : all) {
+        allNames.append(queue.label());
         resourceWidth = std::max(resourceWidth,
                                  queue.scarcest ? canvas.widthOf(labelOf(*queue.scarcest), small) + 10 : 0);
         figuresWidth = std::max(figuresWidth, canvas.widthOf(figuresOf(queue, isBrief), small) + 8);
     }
-    resourceWidth = std::min(resourceWidth, rect.width() * 0.15);
+    resourceWidth = std::min(resourceWidth, rect.width() * 0.18);
     figuresWidth = std::min(figuresWidth, rect.width() * 0.26);
     constexpr double queuedWidth = 74;
-    plot.namesWidth = std::min(widthOfBarNames(canvas, plot.names), rect.width() * (isBrief ? 0.33 : 0.22));
+    plot.namesWidth = std::min(widthOfBarNames(canvas, allNames), rect.width() * (isBrief ? 0.33 : 0.22));
     plot.rect = rect.adjusted(plot.namesWidth, 0, -resourceWidth - figuresWidth - queuedWidth - 10, 0);
     drawBarPlot(canvas, plot);
 
@@ -180,7 +186,7 @@ void QueuesFigure::draw(Canvas &canvas, QRectF area) const
         const auto own = std::span(queues).subspan(first, std::min(rows, shown - first));
         drawQueueColumn(canvas,
                         {area.topLeft(), QSizeF(pitch - gapBetweenColumns, rowHeight * double(own.size()))},
-                        own, end);
+                        own, std::span(queues).first(shown), end);
         area.translate(pitch, 0);
     }
 }

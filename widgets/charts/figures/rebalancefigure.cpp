@@ -1,6 +1,7 @@
 #include "widgets/charts/figures/rebalancefigure.h"
 
 #include "models/support/format.h"
+#include "models/support/sums.h"
 #include "widgets/charts/plot/barplot.h"
 
 #include <algorithm>
@@ -108,18 +109,20 @@ Sheet RebalanceFigure::sheet() const
     for (const Rebalance::Shift &shift : preview.shifts) {
         QStringList leaving;
         QStringList arriving;
-        Duration lost = 0s;
+        std::optional<qint64> lostSeconds = 0;
         for (const Rebalance::Move &move : preview.moves) {
             if (move.from == shift.node) {
                 leaving.append(move.pod);
-                lost += move.lostWork.value_or(0s);
+                if (!move.jobUid.isEmpty())
+                    addKnown(lostSeconds,
+                             move.lostWork ? std::optional<qint64>(*move.lostWork / 1s) : std::nullopt);
             }
             if (move.to == shift.node)
                 arriving.append(move.pod);
         }
         sheet.rows.push_back({shift.node, shift.before.cpu, shift.after.cpu, shift.before.memory,
                               shift.after.memory, leaving.join(u' '), arriving.join(u' '),
-                              std::round(toSeconds(lost))});
+                              numberKey(lostSeconds)});
     }
     return sheet;
 }

@@ -3,6 +3,7 @@
 #include "models/metrics/metricnature.h"
 #include "models/support/format.h"
 #include "widgets/charts/plot/timeplot.h"
+#include "widgets/kit/controls.h"
 #include "widgets/kit/namecolours.h"
 
 #include <cmath>
@@ -221,10 +222,12 @@ void TimeFigure::draw(Canvas &canvas, QRectF area) const
     for (const Plotted &one : *plotted)
         plot.series.push_back({one.colour, one.series.values});
 
+    QStringList names;
+    std::ranges::transform(*plotted, std::back_inserter(names), &Plotted::name);
     std::vector<Canvas::LegendEntry> legend;
     for (const Plotted &one : *plotted) {
-        const QString name = QFontMetricsF(figureFont(12))
-                                 .elidedText(one.name, Qt::ElideMiddle, std::max(area.width() * 0.36, 150.0));
+        const QString name =
+            elided(QFontMetricsF(figureFont(12)), one.name, std::max(area.width() * 0.36, 150.0), names);
         legend.emplace_back(canvas.swatch(name + u": "_s + amountIn(m_chart, one.series.overall), one.colour))
             .link = one.link;
     }

@@ -21,7 +21,7 @@ double endOf(const BarPlot &plot)
 
 double tickStepOf(const BarPlot &plot)
 {
-    const double mostTicks = std::clamp(std::floor(plot.rect.width() / 70), 2.0, 8.0);
+    const double mostTicks = std::clamp(std::floor(plot.rect.width() / 70), 2.5, 8.0);
     const double step = roundStep(endOf(plot) / mostTicks, plot.unit);
     return plot.countsWholes ? std::max(step, 1.0) : step;
 }
@@ -47,8 +47,8 @@ void addNameAxis(ChartScene &scene, const Canvas &canvas, const BarPlot &plot)
     const QFontMetricsF metrics(figureFont(plot.textPixels()));
     std::vector<ChartScene::Label> labels;
     for (qsizetype row = plot.names.size() - 1; row >= 0; --row) {
-        labels.push_back({double(labels.size()),
-                          elided(metrics, plainLine(plot.names[row]), plot.namesWidth - gapAfterName + 1)});
+        labels.push_back({double(labels.size()), elided(metrics, plainLine(plot.names[row]),
+                                                        plot.namesWidth - gapAfterName + 1, plot.names)});
     }
     scene.addLabels(Qt::Vertical, labels, {.colour = canvas.theme().text, .pixels = plot.textPixels()});
 }

@@ -11,7 +11,10 @@
 namespace batchscope {
 
 FindingsPage::FindingsPage()
-    : TablePage(u"findingsPage"_s, findingsTable({}, {}), tr("Filter by kind or name"), 1), m_card(makeCard()), m_heading(new LinkedLabel("heading")), m_text(new LinkedLabel)
+    : TablePage(u"findingsPage"_s, findingsTable({}, {}), tr("Filter by kind or name"), 1),
+      m_card(makeCard()),
+      m_heading(new LinkedLabel("heading")),
+      m_text(new LinkedLabel)
 {
     view().setAccessibleName(tr("Findings"));
     m_text->setObjectName(u"finding"_s);
@@ -23,7 +26,8 @@ FindingsPage::FindingsPage()
     layout->addStretch();
     addBelow(m_card);
     connect(&view().rows(), &TableModel::refreshed, this, &FindingsPage::explainChosen);
-    connect(view().selectionModel(), &QItemSelectionModel::selectionChanged, this, &FindingsPage::explainChosen);
+    connect(view().selectionModel(), &QItemSelectionModel::selectionChanged, this,
+            &FindingsPage::explainChosen);
 }
 
 void FindingsPage::setAnalysis(const AnalysisPtr &analysis)
@@ -34,20 +38,36 @@ void FindingsPage::setAnalysis(const AnalysisPtr &analysis)
         return;
     }
     const Coverage coverage = analysis->findings.coverage;
-    const QString whenEmpty = !analysis->isSettled() ? tr("Loading…") : coverage == Coverage::All ? tr("Batchscope has found nothing wrong.") : tr("Nothing is wrong in what can be read. Sources says what cannot.");
-    showRows(findingsTable(*analysis, m_findings), {coverage == Coverage::None ? QString() : qualified(countOf(std::ssize(m_findings), "finding", "findings"), coverage, {}), whenEmpty});
+    const QString whenEmpty = !analysis->isSettled() ? tr("Loading…")
+                              : coverage == Coverage::All
+                                  ? tr("Batchscope has found nothing wrong.")
+                                  : tr("Nothing is wrong in what can be read. Sources says what cannot.");
+    showRows(findingsTable(*analysis, m_findings),
+             {coverage == Coverage::None
+                  ? QString()
+                  : qualified(countOf(std::ssize(m_findings), "finding", "findings"), coverage, {}),
+              whenEmpty});
 }
 
 void FindingsPage::explainChosen()
 {
-    // With none chosen it is the first, which has the most GPUs at stake unless the operator sorted otherwise.
-    const QByteArray key = !view().chosenKey().isEmpty() || view().rows().rowCount() == 0 ? view().chosenKey() : view().rows().key(0);
-    const auto finding = std::ranges::find(m_findings, QString::fromUtf8(key), &Finding::id);
+    // With none chosen it is the first, which has the most GPUs at stake unless the operator sorted
+    // otherwise.
+    const QByteArray key = !view().chosenKey().isEmpty() || view().rows().rowCount() == 0
+                               ? view().chosenKey()
+                               : view().rows().key(0);
+    const QString id = QString::fromUtf8(key);
+    const auto finding = std::ranges::find_if(
+        m_findings, [&](const Finding &one) { return id.endsWith(one.subject) && one.id() == id; });
     m_card->setVisible(finding != m_findings.end());
     if (finding == m_findings.end())
         return;
-    m_heading->setLinkedText(tr("%1: %2").arg(labelOf(finding->kind), plainLine(finding->subject)), {{finding->subject, Drilldown::toSubjectOf(*finding)}});
-    m_text->setLinkedText(plainLine(finding->message) + u'\n' + plainLine(finding->nextStep), {{finding->node, Drilldown::toNode(finding->node)}});
+    m_heading->setLinkedText(tr("%1: %2").arg(labelOf(finding->kind), plainLine(finding->subject)),
+                             {{finding->subject, Drilldown::toSubjectOf(*finding)}});
+    std::vector<NamedLink> links{{finding->node, Drilldown::toNode(finding->node)}};
+    for (const QString &job : finding->otherJobs)
+        links.push_back({job, Drilldown::toJob({}, job)});
+    m_text->setLinkedText(plainLine(finding->message) + u'\n' + plainLine(finding->nextStep), links);
 }
 
 } // namespace batchscope

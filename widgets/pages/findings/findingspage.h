@@ -2,8 +2,6 @@
 
 #include "widgets/pages/tablepage.h"
 
-
-
 namespace batchscope {
 
 class LinkedLabel;

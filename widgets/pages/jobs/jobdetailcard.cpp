@@ -38,7 +38,6 @@ std::vector<Row> rowsOf(const std::vector<std::shared_ptr<const PodRecord>> &pod
 
 std::vector<Row> rowsOf(const std::vector<Obstacle> &obstacles)
 {
-
     std::vector<Row> rows;
     rows.reserve(obstacles.size());
     for (const Obstacle &obstacle : obstacles)
@@ -63,16 +62,22 @@ QString describeState(const JobRow &job, std::optional<Timestamp> started, Times
                : state;
 }
 
+QString describeGpuUse(qint64 held, const std::optional<JobDetail> &detail)
+{
+    if (!detail || !detail->gpuUtilization)
+        return detail ? tr("No recent reading") : tr("Loading…");
+    const QString use = formatPercent(detail->gpuUtilization);
+    const QString all = countOf(held, "GPU", "GPUs");
+    return detail->gpusRead < held ? tr("%1 now, on %2 of its %3. The others give no reading.")
+                                         .arg(use, formatCount(detail->gpusRead), all)
+                                   : tr("%1 now, on the %2 that it holds").arg(use, all);
+}
+
 std::vector<Fact> factsOf(const JobRow &job, const std::optional<JobDetail> &detail)
 {
     std::vector<Fact> facts{{tr("Requests"), job.requests ? describeRequests(*job.requests) : unknownMark()}};
-    if (job.gpusHeld > 0) {
-        const std::optional<double> use = detail ? detail->gpuUtilization : std::nullopt;
-        facts.push_back(
-            {tr("GPU use"), use ? tr("%1 now, on the %2 that it holds")
-                                      .arg(formatPercent(use), countOf(*job.gpusHeld, "GPU", "GPUs"))
-                                : tr("No recent reading")});
-    }
+    if (job.gpusHeld > 0)
+        facts.push_back({tr("GPU use"), describeGpuUse(*job.gpusHeld, detail)});
     if (detail && !detail->nodes.isEmpty())
         facts.push_back({detail->nodes.size() == 1 ? tr("Node") : tr("Nodes"), shortList(detail->nodes, 4)});
     if (job.record->restarts > 0)
@@ -92,13 +97,15 @@ std::vector<NamedLink> linksOf(const JobRow &job, const std::optional<JobDetail>
     for (const QString &label : job.record->labels.split(u'\n', Qt::SkipEmptyParts))
         links.push_back({label, {.text = label}});
     for (const Reason &reason : job.waiting ? job.waiting->reasons : std::vector<Reason>()) {
-        for (const QString &borrower : reason.loan ? reason.loan->borrowers : QStringList())
-            links.push_back({borrower, Drilldown::toQueue({job.scheduler, borrower})});
+        if (reason.loan)
+            std::ranges::move(linksToBorrowers(*reason.loan, job.scheduler), std::back_inserter(links));
     }
     if (!detail)
         return links;
     for (const Obstacle &obstacle : detail->obstacles)
-        links.push_back({obstacle.name, obstacle.link()});
+        links.push_back(
+            {obstacle.name, obstacle.link(),
+             obstacle.kind == Obstacle::Kind::Queue ? tr("queue %1").arg(obstacle.name) : QString()});
     for (const QString &node : detail->nodes.mid(0, 4))
         links.push_back({node, Drilldown::toNode(node)});
     return links;

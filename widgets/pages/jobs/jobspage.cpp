@@ -51,7 +51,7 @@ JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail)
     addPane(m_detail);
     connect(view().selectionModel(), &QItemSelectionModel::selectionChanged, this, &JobsPage::showChosenJob);
     connect(&view().rows(), &TableModel::refreshed, this, &JobsPage::showChosenJob);
-    connect(m_detail, &JobDetailCard::closeWanted, &view(), &QAbstractItemView::clearSelection);
+    connect(m_detail, &JobDetailCard::closeWanted, this, [this] { view().choose({}); });
 }
 
 void JobsPage::addChart()
@@ -86,13 +86,13 @@ void JobsPage::showChosenJob()
 
 void JobsPage::setAnalysis(const AnalysisPtr &analysis)
 {
-
     if (analysis) {
         m_sums = analysis->jobSums();
         m_jobs = analysis->jobs.rows;
         showRows(jobsTable(*analysis, m_jobs),
                  {countJobs(std::ssize(m_jobs), *m_sums),
-                  explainEmpty(analysis->source(u"jobs.batch"), tr("No jobs."))});
+                  explainEmpty(analysis->source(u"jobs.batch"), tr("No jobs.")),
+                  tr("Pods that belong to no job, such as notebooks, are listed with their nodes.")});
     } else {
         m_sums.reset();
         m_jobs = {};

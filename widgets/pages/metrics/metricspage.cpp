@@ -152,7 +152,6 @@ void MetricsPage::connectControls()
 
 void MetricsPage::setAnalysis(const AnalysisPtr &analysis)
 {
-
     const MetricIndex before = std::exchange(m_index, analysis ? chartable(*analysis) : MetricIndex());
     if (!analysis || (m_query.metric.isEmpty() && m_query.expression.isEmpty()))
         choose(analysis ? QString(metric::jobs) : QString());

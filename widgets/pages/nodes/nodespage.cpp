@@ -63,7 +63,7 @@ NodesPage::NodesPage(Timeline &timeline, NodeDetailCard::Fetch fetchDetail, Reba
         }
         showFigures();
     });
-    connect(m_detail, &DetailCard::closeWanted, &view(), &QAbstractItemView::clearSelection);
+    connect(m_detail, &DetailCard::closeWanted, this, [this] { view().choose({}); });
     offerLabels();
     offerMetrics({});
 }

@@ -38,8 +38,9 @@ void QueueDetailCard::setQueue(const QueueRow &queue, const ObjectName &object, 
                                ? QString()
                                : (queue.id.scheduler.gate == Gate::Job ? tr("cohort %1") : tr("parent %1"))
                                      .arg(queue.above.first());
-    const QString counts =
-        tr("%1 jobs queued, %2 admitted").arg(formatCount(queue.pending), formatCount(queue.admitted));
+    const QString counts = tr("%1 queued, %2 admitted")
+                               .arg(queue.pending ? countOf(*queue.pending, "job", "jobs") : unknownMark(),
+                                    formatCount(queue.admitted));
     About about{
         .object = object,
         .title = queue.id.name,
@@ -53,8 +54,8 @@ void QueueDetailCard::setQueue(const QueueRow &queue, const ObjectName &object, 
         about.explanation = tr("It admits nothing: %1").arg(plainLine(queue.inactivity));
     } else if (queue.scarcest && queue.scarcest->loan) {
         about.explanation = describeLoan(*queue.scarcest->loan, ResourceName(queue.scarcest->resource));
-        for (const QString &borrower : queue.scarcest->loan->borrowers)
-            about.links.push_back({borrower, Drilldown::toQueue({queue.id.scheduler, borrower})});
+        std::ranges::move(linksToBorrowers(*queue.scarcest->loan, queue.id.scheduler),
+                          std::back_inserter(about.links));
     }
     std::vector<QueueQuota> quotas = queue.quotas;
     std::ranges::stable_partition(quotas,
@@ -69,9 +70,10 @@ void QueueDetailCard::setQueue(const QueueRow &queue, const ObjectName &object, 
 std::vector<TwoLineList::Row> QueueDetailCard::memberRows(bool waiting) const
 {
     std::vector<const QueueMember *> members;
-    for (const QueueMember &member : m_cluster.members) {
-        if ((member.role >= QueueMember::Role::Waits) == waiting && member.queue == m_queue.id.name &&
-            member.scheduler == m_queue.id.scheduler)
+    // The members come in the order of their queues' names.
+    for (const QueueMember &member :
+         std::ranges::equal_range(m_cluster.members.all(), m_queue.id.name, {}, &QueueMember::queue)) {
+        if ((member.role >= QueueMember::Role::Waits) == waiting && member.scheduler == m_queue.id.scheduler)
             members.push_back(&member);
     }
     if (!waiting)

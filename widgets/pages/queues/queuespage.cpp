@@ -15,7 +15,7 @@
 namespace batchscope {
 
 QueuesPage::QueuesPage()
-    : TablePage(u"queueListPage"_s, queuesTable({}, {}), tr("Filter by queue or cohort")),
+    : TablePage(u"quotasPage"_s, queuesTable({}, {}), tr("Filter by queue or cohort")),
       m_cohorts(new RowsView(u"cohorts"_s, cohortsTable({}, {}))),
       m_chart(new FigureCard(QueuesFigure({}, {}))),
       m_flavors(new RowsView(u"flavors"_s, flavorsTable({}))),
@@ -36,7 +36,7 @@ QueuesPage::QueuesPage()
     connect(view().selectionModel(), &QItemSelectionModel::selectionChanged, this,
             &QueuesPage::showChosenQueue);
     connect(&view().rows(), &TableModel::refreshed, this, &QueuesPage::showChosenQueue);
-    connect(m_detail, &DetailCard::closeWanted, &view(), &QAbstractItemView::clearSelection);
+    connect(m_detail, &DetailCard::closeWanted, this, [this] { view().choose({}); });
 }
 
 QWidget *QueuesPage::makeTotals()
@@ -49,23 +49,27 @@ QWidget *QueuesPage::makeTotals()
                                 0, [this](int index) {
                                     m_shown = Totals(index);
                                     m_totals->setCurrentIndex(index);
-                                    m_saveTotals->setVisible(shownTotals() != nullptr);
+
                                     showTotals();
                                 });
-    m_saveTotals = makeCsvButton(
-        u"queue-totals"_s, [this] { return shownTotals()->rows().sheet(); },
-        std::bind_front(&Page::outcomeReady, this));
+    QWidget *row = makeRow({choice, nullptr});
+    for (RowsView *totals : {m_cohorts, m_flavors, m_jobs}) {
+        QWidget *save = makeCsvButton(
+            totals->objectName(), [totals] { return totals->rows().sheet(); },
+            std::bind_front(&Page::outcomeReady, this));
+        row->layout()->addWidget(save);
+        const auto follow = [this, save, totals] {
+            save->setVisible(m_totals->currentWidget()->isAncestorOf(totals));
+        };
+        follow();
+        connect(m_totals, &QStackedWidget::currentChanged, save, follow);
+    }
     auto *pane = new QWidget;
     auto *layout = new QVBoxLayout(pane);
     layout->setContentsMargins({});
-    layout->addWidget(makeRow({choice, nullptr, m_saveTotals}));
+    layout->addWidget(row);
     layout->addWidget(m_totals, 1);
     return pane;
-}
-
-RowsView *QueuesPage::shownTotals() const
-{
-    return std::array<RowsView *, 4>{m_cohorts, nullptr, m_flavors, m_jobs}.at(size_t(m_shown));
 }
 
 void QueuesPage::setAnalysis(const AnalysisPtr &analysis)
@@ -105,8 +109,8 @@ void QueuesPage::applyFilter()
 
 void QueuesPage::showTotals()
 {
-    // These two follow the filter, and are made only while they are chosen, since they can be long.
-    if (!m_from || (m_shown != Totals::Chart && m_shown != Totals::Jobs))
+    // Only the totals that are shown are made, since they can be long.
+    if (!m_from || m_shown == Totals::Flavors)
         return;
     const RowFilter wanted = filter();
     std::vector<QueueRow> matching;
@@ -117,11 +121,17 @@ void QueuesPage::showTotals()
             std::make_shared<QueuesFigure>(*m_from, Listing<QueueRow>{m_queues.coverage, matching}));
         return;
     }
+    const bool showsJobs = m_shown == Totals::Jobs;
     QSet<QByteArray> keys;
-    for (const QueueRow &queue : matching)
-        keys.insert(queue.id.key());
-    m_jobs->rows().setFilter({.queues = wanted.words.isEmpty() ? std::nullopt : std::optional(keys)});
-    m_jobs->rows().setTable(queueMembersTable(*m_from, m_members));
+    for (const QueueRow &queue : matching) {
+        for (const QString &name : showsJobs ? QStringList{queue.id.name} : cohortsOf(queue))
+            keys.insert(QueueId{queue.id.scheduler, name}.key());
+    }
+    (showsJobs ? m_jobs : m_cohorts)
+        ->rows()
+        .setFilter({.queues = wanted.words.isEmpty() ? std::nullopt : std::optional(keys)});
+    if (showsJobs)
+        m_jobs->rows().setTable(queueMembersTable(*m_from, m_members));
 }
 
 void QueuesPage::showChosenQueue()

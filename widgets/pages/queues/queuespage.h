@@ -2,13 +2,12 @@
 
 #include "widgets/pages/tablepage.h"
 
-class QAbstractButton;
 class QStackedWidget;
-class QueueDetailCard;
 
 namespace batchscope {
 
 class FigureCard;
+class QueueDetailCard;
 
 /// A row for each queue, the most starved first. Above them are their totals, or the chosen one's detail.
 class QueuesPage : public TablePage
@@ -28,8 +27,6 @@ private:
 
     void applyFilter() override;
     QWidget *makeTotals();
-    /// Null for the chart.
-    RowsView *shownTotals() const;
     void showTotals();
     void showChosenQueue();
 
@@ -42,7 +39,6 @@ private:
     RowsView *m_flavors;
     RowsView *m_jobs;
     QStackedWidget *m_totals;
-    QAbstractButton *m_saveTotals = nullptr;
     QWidget *m_totalsPane = nullptr;
     QueueDetailCard *m_detail;
 };

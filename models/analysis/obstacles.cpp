@@ -183,8 +183,9 @@ void ObstacleList::addFor(const Reason &reason)
 
 std::vector<Obstacle> ObstacleList::gather()
 {
-    // A queue that has let the job through is no longer in its way.
-    if (m_waiting.stage < Stage::Scheduling)
+    // A queue that has admitted the job is no longer in its way. That of a gang scheduler still has a say.
+    if (m_waiting.stage < Stage::Scheduling ||
+        (m_waiting.stage == Stage::Scheduling && m_waiting.queue.scheduler.gate == Gate::Pods))
         addQueue(m_waiting.queue.name,
                  m_waiting.position
                      ? tr("Its queue, in which it is at position %1").arg(formatCount(m_waiting.position))

@@ -1,3 +1,4 @@
+#include "models/analysis/headlines.h"
 #include "models/nodes/gpureadings.h"
 #include "tests/fixtures/builtcluster.h"
 #include "tests/fixtures/testing.h"
@@ -291,5 +292,4 @@ private slots:
 };
 
 BATCHSCOPE_TEST_MAIN(TestLoad)
-#include "models/analysis/headlines.h"
 #include "tst_load.moc"

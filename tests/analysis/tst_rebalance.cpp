@@ -1,6 +1,7 @@
 #include "models/nodes/nodedetail.h"
 #include "models/nodes/rebalance.h"
 #include "tests/fixtures/testing.h"
+#include "tests/fixtures/waitingcluster.h"
 
 #include <QRandomGenerator>
 
@@ -200,5 +201,4 @@ private slots:
 };
 
 BATCHSCOPE_TEST_MAIN(TestRebalance)
-#include "tests/fixtures/waitingcluster.h"
 #include "tst_rebalance.moc"

@@ -1,6 +1,7 @@
 #include "tests/fixtures/busycluster.h"
 #include "tests/fixtures/openwindow.h"
 #include "widgets/charts/figures/figure.h"
+#include "widgets/kit/linkedlabel.h"
 
 #include <QClipboard>
 #include <QComboBox>
@@ -279,4 +280,3 @@ private slots:
 
 BATCHSCOPE_TEST_MAIN(TestLinks)
 #include "tst_links.moc"
-#include "widgets/kit/linkedlabel.h"

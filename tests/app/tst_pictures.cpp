@@ -1,4 +1,5 @@
 #include "tests/fixtures/builtcluster.h"
+#include "tests/fixtures/busycluster.h"
 #include "tests/fixtures/fakekueue.h"
 #include "tests/fixtures/objects.h"
 #include "tests/fixtures/openwindow.h"
@@ -6,6 +7,7 @@
 #include "widgets/charts/figures/imageexport.h"
 #include "widgets/charts/figures/jobsfigure.h"
 #include "widgets/charts/figures/nodeloadfigure.h"
+#include "widgets/charts/figures/timefigure.h"
 
 #include <QAction>
 #include <QDir>
@@ -173,8 +175,8 @@ private slots:
     void aChartOfThePresentRefusesAPastTime()
     {
         for (const char *chart : {"jobs-per-framework", "node-load", "queues", "overview"}) {
-            const Outcome outcome =
-                runBatchscope({"export", chart, "--demo", "--until", "2d", "--file", pathInHome("past.png")});
+            const Outcome outcome = runBatchscope(
+                {"export", chart, "--demo", "--until", "2026-12-01", "--file", pathInHome("past.png")});
             QCOMPARE(outcome.status, 2);
             VERIFY_CONTAINS(outcome.err, "is a chart of the present");
         }
@@ -183,6 +185,4 @@ private slots:
 };
 
 BATCHSCOPE_TEST_MAIN(TestPictures)
-#include "tests/fixtures/busycluster.h"
 #include "tst_pictures.moc"
-#include "widgets/charts/figures/timefigure.h"

@@ -417,7 +417,7 @@ private slots:
         QTest::keyClicks(field, "vision, speech");
         QTest::keyClick(field, Qt::Key_Return);
         ui.goTo("Overview");
-        EVENTUALLY(ui.headline("jobs running") == "2");
+        EVENTUALLY(ui.headline("jobs running") == "2 (partial)");
         QCOMPARE(Settings().forContext("prod")->namespaces, (QStringList{"vision", "speech"}));
     }
 

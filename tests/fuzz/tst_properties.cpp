@@ -1,3 +1,6 @@
+#include "models/items/columnfit.h"
+#include "models/support/shortnames.h"
+#include "models/support/yamlwriter.h"
 #include "tests/fixtures/objects.h"
 #include "tests/fuzz/properties.h"
 
@@ -159,7 +162,4 @@ private slots:
 };
 
 BATCHSCOPE_TEST_MAIN(TestProperties)
-#include "models/items/columnfit.h"
-#include "models/support/shortnames.h"
-#include "models/support/yamlwriter.h"
 #include "tst_properties.moc"

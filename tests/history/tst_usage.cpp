@@ -1,3 +1,4 @@
+#include "models/history/timeset.h"
 #include "models/history/usage.h"
 #include "models/history/usagerows.h"
 #include "models/kubeconfig/kubeconfig.h"
@@ -346,5 +347,4 @@ private slots:
 };
 
 BATCHSCOPE_TEST_MAIN(TestUsage)
-#include "models/history/timeset.h"
 #include "tst_usage.moc"

@@ -5,6 +5,7 @@
 #include "widgets/charts/figures/nodebarsfigure.h"
 #include "widgets/charts/figures/nodeloadfigure.h"
 #include "widgets/charts/figures/tilelayout.h"
+#include "widgets/charts/figures/timefigure.h"
 
 #include <QPainter>
 
@@ -207,4 +208,3 @@ private slots:
 
 BATCHSCOPE_TEST_MAIN(TestFigures)
 #include "tst_figures.moc"
-#include "widgets/charts/figures/timefigure.h"

@@ -36,6 +36,7 @@ QAbstractButton *makeCsvButton(const QString &name, const std::function<Deferred
                                const OnSaved &onSaved)
 {
     QToolButton *button = makeToolButton(tr("Export CSV"));
+    button->setAccessibleName(tr("Export %1.csv").arg(name));
     QObject::connect(button, &QToolButton::clicked, button, [=] {
         offerToSave(
             button->parentWidget(), name + u".csv"_s, [sheet = takeRows()] { return sheet().toCsv(); },

@@ -83,7 +83,8 @@ QString formatAge(Duration age)
     age = std::max(age, Duration(0));
     if (age < 100s)
         return tr("%1 s").arg(age / 1s);
-    if (age < 100min)
+    // "1 h" would look shorter than the "99 min" before it.
+    if (age < 2h)
         return tr("%1 min").arg(age / 1min);
     if (age < 48h)
         return tr("%1 h").arg(age / 1h);

@@ -175,7 +175,7 @@ private slots:
         const Busy server({.queues = 200});
         OpenWindow ui(server.files());
         ui.goTo("Queues");
-        EVENTUALLY(ui.column("Queue").size() == 200 && ui.column("Longest wait").first() == "2 h");
+        EVENTUALLY(ui.column("Queue").size() == 200 && ui.column("Longest wait").first() == "4 h");
         QCOMPARE(ui.column("Queue").first(2), (QStringList{Busy::queue(0), Busy::queue(1)}));
         QCOMPARE(ui.column("Its use and quota").first(2),
                  (QStringList{"0 in use, quota 8, 8 lent", "8 in use, quota 0, 8 borrowed"}));
@@ -251,7 +251,7 @@ private slots:
         ui.pick("stateFilter", "Running");
         QVERIFY(ui.select("Name", Busy::borrower()));
         EVENTUALLY(ui.text("fact Node") == Busy::node(2));
-        VERIFY_CONTAINS(ui.text("detailSummary"), "Running for 1 h");
+        VERIFY_CONTAINS(ui.text("detailSummary"), "Running for 3 h");
         QCOMPARE(ui.text("fact GPU use"), "No recent reading");
     }
 

@@ -222,7 +222,7 @@ private slots:
         OpenWindow ui(server.files());
         ui.goTo("Jobs");
         for (const QString &filter :
-             {u"user-7"_s, u"owner=user-7"_s, Busy::node(2).right(9), QString("node:" + Busy::node(2))}) {
+             {u"user-7"_s, u"owner=user-7"_s, u"h100-pool"_s, QString("node:" + Busy::node(2))}) {
             ui.filterBy({});
             EVENTUALLY(ui.column("Name").size() == 25);
             ui.filterBy(filter);

@@ -305,7 +305,7 @@ class TestProtobuf : public QObject
                 object(u"default/operator-%1"_s.arg(how.size()),
                        "spec: {containers: [{name: c, image: i, " + how + "}]}, status: {phase: Running}",
                        "labels: {control-plane: kubeflow-training-operator}"));
-        return 22;
+        return 24;
     }
 
     ControlPlane m_cluster;

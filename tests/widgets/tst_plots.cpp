@@ -188,7 +188,7 @@ private slots:
         QVERIFY(textsOf(draw).contains("30 min"));
         const QImage edge = imageOf(draw).copy(0, 0, 1, page.height());
         for (int y = 0; y < edge.height(); ++y)
-            QVERIFY(edge.pixelColor(0, y).lightness() > 230);
+            QCOMPARE(edge.pixelColor(0, y), Qt::white);
     }
 
     void stepsAreRoundInTheirUnit()

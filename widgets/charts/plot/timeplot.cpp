@@ -82,7 +82,7 @@ TimeAxis drawTimePlot(Canvas &canvas, const QRectF &area, const TimePlot &plot)
         labelWidth =
             std::max(labelWidth, canvas.widthOf(valueLabels.back().text, {.pixels = axisLabelPixels}));
     }
-    rect.setLeft(rect.left() + labelWidth + 9);
+    rect.setLeft(rect.left() + labelWidth + 12);
     const TimeAxis time{rect, {grid.start, grid.startOf(grid.count)}};
     if (!rect.isValid() || grid.count == 0)
         return time;

@@ -63,6 +63,7 @@ void Navigation::showPage(Drilldown::Page page)
 
 void Navigation::follow(const Drilldown &link)
 {
+    // The link is copied first, since it may belong to a row that the new place replaces.
     Place place{link, m_session.namespaceFilter()};
     const bool leavesContext = !link.context.isEmpty() && link.context != m_session.label().name;
     if (leavesContext || link.showsAllNamespaces ||

@@ -59,7 +59,7 @@ public:
     }
 
     template <typename Get>
-    TableOf &text(const ColumnName &name, int width, Get get)
+    TableOf &text(const ColumnName &name, int width, const Get &get)
     {
         return column(
             name, Column::Kind::Text, width, [get](const Row &row) { return Cell{plainLine(get(row))}; },

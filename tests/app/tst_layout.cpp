@@ -74,7 +74,8 @@ QStringList faultsOfControls(const QWidget &page)
                 .isEmpty())
             faults.append("no name for " + nameOf(*widget));
         // The arrow keys move between the buttons of one group.
-        if (!reached.contains(widget) && !(button && button->group() && !button->isChecked()))
+        const bool isReachedByArrows = button && button->group() && !button->isChecked();
+        if (!reached.contains(widget) && !isReachedByArrows)
             faults.append("Tab does not reach " + nameOf(*widget));
     }
     return faults;

@@ -17,13 +17,11 @@ LinkFollower *followerOf(QWidget *widget)
 
 void openLink(QWidget *from, const Drilldown &link)
 {
-    // The link may belong to a row that the new place replaces.
-    const Drilldown kept = link;
     LinkFollower *follower = followerOf(from);
     if (auto *dialog = qobject_cast<QDialog *>(from->window()))
         dialog->accept();
     if (follower)
-        follower->follow(kept);
+        follower->follow(link);
 }
 
 void openManifest(QWidget *from, const ObjectName &object)

@@ -7,6 +7,7 @@ Sidebar::Sidebar()
     setObjectName(u"sidebar"_s);
     setAccessibleName(tr("Pages"));
     setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setTextElideMode(Qt::ElideNone);
     connect(this, &QListWidget::currentRowChanged, this, [this](int row) {
         if (m_pageAt.contains(row))
             emit pageWanted(m_pageAt.at(row));

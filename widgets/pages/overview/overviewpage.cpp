@@ -43,6 +43,8 @@ OverviewPage::OverviewPage(Timeline &timeline)
         grid->setColumnStretch(column++, stretch);
     grid->setRowStretch(1, 1);
     grid->setRowStretch(2, 1);
+    // On a very low screen the page scrolls, since these charts would have no room for their rows.
+    grid->setRowMinimumHeight(2, fontMetrics().height() * 13);
 }
 
 HeadlineTrends OverviewPage::trends() const

@@ -93,9 +93,9 @@ void addFailures(const Analysis &analysis, std::vector<AttentionItem> &items)
                      // Others may have failed and been deleted.
                      tr("At least %1 failed in the last %2")
                          .arg(countOf(analysis.recentFailures, "job", "jobs"), formatAge(recentTime)),
-                     latest->stateSince
-                         ? tr("The latest failed %1 ago.").arg(formatAge(analysis.at - *latest->stateSince))
-                         : QString(),
+                     latest->stateSince ? tr("The latest failed %1 ago. Deleted jobs are not counted here.")
+                                              .arg(formatAge(analysis.at - *latest->stateSince))
+                                        : QString(),
                      link,
                      {},
                      latest->qualifiedName()});

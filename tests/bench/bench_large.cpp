@@ -195,7 +195,10 @@ private slots:
             return ui.visible<FigureView>("node-load") &&
                    ui.visible<FigureView>("node-load")->hitAreas().size() == nodes;
         });
-        note("jobs drawn", [&] { return ui.headline("jobs running") == "10,000"; });
+        note("jobs drawn", [&] {
+            return ui.visible("jobs-per-framework") &&
+                   ui.visible("jobs-per-framework")->accessibleDescription().contains("10,000 jobs");
+        });
         note("all loaded", [&] { return ui.text("freshness").startsWith("Live"); });
 
         idleFor(20s);

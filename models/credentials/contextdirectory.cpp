@@ -1,6 +1,7 @@
 #include "models/credentials/contextdirectory.h"
 
 #include "models/credentials/sharing.h"
+#include "models/kubeconfig/incluster.h"
 
 namespace batchscope {
 namespace {
@@ -74,6 +75,10 @@ ContextDirectory ContextDirectory::load(const KubeconfigPaths &paths, const Cont
 
     for (const Context &context : config.contexts)
         directory.contexts.push_back({context.name, context});
+    if (config.contexts.empty() && config.problems.empty()) {
+        if (const std::optional<Context> own = inClusterContext())
+            directory.contexts.push_back({own->name, own});
+    }
     for (const QString &file : choices.openedFiles) {
         if (!paths.includes(file))
             addOpenedFile(directory, file);

@@ -70,6 +70,10 @@ Result<Credential> obtainCredential(const Context &context, const PluginRun &run
                     tr("The token of \"%1\" has a line break or another control character in it.")
                         .arg(context.userName));
     }
+    if (credential && !context.user.tokenIsPasswordOf.isEmpty()) {
+        credential->username = context.user.tokenIsPasswordOf;
+        credential->password = std::exchange(credential->token, {});
+    }
     return credential;
 }
 

@@ -2,10 +2,10 @@
 
 #include "models/kubeconfig/writer.h"
 #include "models/support/format.h"
-#include "models/support/json.h"
 #include "models/support/limits.h"
 #include "models/support/platform/childprocess.h"
 #include "models/support/platform/posix.h"
+#include "models/support/yaml.h"
 
 #include <QDeadlineTimer>
 #include <QDir>
@@ -101,23 +101,25 @@ Result<Credential> decode(const QByteArray &output, const ExecPlugin &plugin)
         return Credential{.token = QString::fromUtf8(output.trimmed()), .expires = systemNow() + 10min};
     }
     // The output is never quoted: even a malformed one may hold a token.
-    JsonParser parser;
-    const Result<JsonValue> root = parser.parse(viewOf(output));
-    if (!root || !root->isObject())
-        return fail(tr("did not print an ExecCredential as JSON."));
-    QString problem;
-    const JsonValue answer = root->reportingTo(&problem);
-    const std::string_view kind = answer["kind"].text();
-    if (answer["apiVersion"].string() != plugin.apiVersion || (!kind.empty() && kind != "ExecCredential"))
+    const Result<YamlNode::Pointer> document = parseYaml(output);
+    if (!document || (*document)->type != YamlNode::Type::Map)
+        return fail(tr("did not print an ExecCredential as JSON or YAML."));
+    std::optional<Error> problem;
+    const YamlValue answer(*document, &problem);
+    const QString kind = answer[u"kind"].string();
+    if (answer[u"apiVersion"].string() != plugin.apiVersion || (!kind.isEmpty() && kind != u"ExecCredential"))
         return fail(tr("did not answer with an ExecCredential of %1.").arg(plugin.apiVersion));
 
-    const JsonValue status = answer["status"];
-    Credential credential{.token = status["token"].string(),
-                          .certificatePem = status["clientCertificateData"].string().toUtf8(),
-                          .keyPem = status["clientKeyData"].string().toUtf8(),
-                          .expires = status["expirationTimestamp"].time()};
-    if (!problem.isEmpty())
-        return fail(tr("gave an answer in which %1.").arg(problem));
+    const YamlValue status = answer[u"status"];
+    const YamlValue expiry = status[u"expirationTimestamp"];
+    Credential credential{.token = status[u"token"].string(),
+                          .certificatePem = status[u"clientCertificateData"].string().toUtf8(),
+                          .keyPem = status[u"clientKeyData"].string().toUtf8(),
+                          .expires = parseRfc3339(expiry.string().toStdString())};
+    if (expiry.exists() && !credential.expires)
+        expiry.reject(tr("\"expirationTimestamp\" is not a time such as 2026-12-21T09:00:00Z"));
+    if (problem)
+        return fail(tr("gave an answer with a mistake in %1.").arg(problem->message));
     if (credential.certificatePem.isEmpty() != credential.keyPem.isEmpty())
         return fail(tr("returned only one of a certificate and its key."));
     if (credential.token.isEmpty() && credential.keyPem.isEmpty())
@@ -164,8 +166,10 @@ Result<Credential> execute(const ExecPlugin &plugin, const Cluster &cluster, con
 Result<Credential> runExecPlugin(const ExecPlugin &plugin, const Cluster &cluster, const PluginRun &run)
 {
     return execute(plugin, cluster, run).map_error([&](const Error &error) {
-        return Error{ErrorKind::LoginRequired,
-                     tr("The exec plugin %1 %2").arg(plainLine(plugin.command), error.message.trimmed())};
+        const QString subject = plugin.printsBareToken
+                                    ? tr("The token command")
+                                    : tr("The exec plugin %1").arg(plainLine(plugin.command));
+        return Error{ErrorKind::LoginRequired, tr("%1 %2").arg(subject, error.message.trimmed())};
     });
 }
 

@@ -18,7 +18,8 @@ struct Cluster {
     bool insecure = false;
     QUrl proxy; ///< May hold a password.
     bool disableCompression = false;
-    QJsonValue execConfig; ///< The cluster's extension for exec plugins.
+    QJsonValue execConfig;   ///< The cluster's extension for exec plugins.
+    bool isApiServer = true; ///< False for a metrics URL or a Prometheus, which no kubeconfig describes.
 
     /// Whether a secret meant for `other` may be sent here.
     bool isSameServerAs(const Cluster &other) const;
@@ -61,7 +62,8 @@ struct User {
     QString keyFile;
     std::optional<ExecPlugin> exec;
     // For a Prometheus. No kubeconfig sets these.
-    QString keychainToken; ///< The entry that holds the token.
+    QString keychainToken;     ///< The entry that holds the token.
+    QString tokenIsPasswordOf; ///< A user name, for Basic authentication.
     bool maySignInWithoutTls = false;
 
     bool holdsPlainSecret() const;

@@ -23,6 +23,13 @@ Result<void> readInto(QByteArray &content, const QString &path)
     return readFile(path, limits::credentialFileBytes).map([&](const QByteArray &bytes) { content = bytes; });
 }
 
+Result<void> readKeyPair(User &user)
+{
+    return readInto(user.certificatePem, user.certificateFile).and_then([&] {
+        return readInto(user.keyPem, user.keyFile);
+    });
+}
+
 QUrl serverUrl(const QString &text)
 {
     // kubectl speaks plain HTTP to a bare host and port.
@@ -78,8 +85,8 @@ PluginEntry readPlugin(const YamlValue &exec, const QDir &folder)
     const bool isV1 = plugin.apiVersion == u"client.authentication.k8s.io/v1";
     if (plugin.command.isEmpty())
         return {plugin, fail(tr("Its exec entry has no command."))};
-    if (!isV1 && plugin.apiVersion != u"client.authentication.k8s.io/v1beta1")
-        return {plugin, fail(tr("Its exec apiVersion must be client.authentication.k8s.io/v1 or v1beta1."))};
+    if (plugin.apiVersion.isEmpty())
+        return {plugin, fail(tr("Its exec entry has no apiVersion."))};
     if (mode.isEmpty() ? isV1 : !modes.contains(mode))
         return {plugin, fail(tr("Its exec entry needs interactiveMode: Never, IfAvailable or Always."))};
     if (plugin.env.contains(QString()))
@@ -89,8 +96,7 @@ PluginEntry readPlugin(const YamlValue &exec, const QDir &folder)
 
 Result<void> checkAuthProvider(const QString &name, const User &user)
 {
-    if (user.exec)
-        return fail(tr("It has both exec and auth-provider; keep one."));
+
     if (name == u"gcp")
         return fail(
             tr("The gcp auth-provider is gone from Kubernetes. Use the exec plugin gke-gcloud-auth-plugin."));
@@ -104,6 +110,18 @@ Result<void> checkAuthProvider(const QString &name, const User &user)
                     tr("Its oidc auth-provider has no id-token yet. Run kubectl once, or use kubelogin."));
     }
     return {};
+}
+
+/// What kubectl looks at only when it is about to sign in.
+Result<void> checkSignIn(User &user, const YamlValue &provider)
+{
+    static const QStringList versions{u"client.authentication.k8s.io/v1"_s,
+                                      u"client.authentication.k8s.io/v1beta1"_s};
+    if (user.exec && !versions.contains(user.exec->apiVersion))
+        return fail(tr("Its exec apiVersion must be client.authentication.k8s.io/v1 or v1beta1."));
+    return readUserFiles(user).and_then([&] {
+        return provider.exists() ? checkAuthProvider(provider[u"name"].string(), user) : Result<void>();
+    });
 }
 
 Result<void> checkUser(User &user, const Impersonation &as)
@@ -124,7 +142,7 @@ Result<void> checkUser(User &user, const Impersonation &as)
         user.keyPem.clear();
         user.keyFile.clear();
     }
-    return readUserFiles(user);
+    return readKeyPair(user);
 }
 
 } // namespace
@@ -169,11 +187,12 @@ UserEntry readUserEntry(const YamlValue &entry, const QDir &folder)
         user.exec = std::move(exec.plugin);
         validity = exec.validity;
     }
-    if (validity && provider.exists())
-        validity = checkAuthProvider(provider[u"name"].string(), user);
+    if (validity && user.exec && provider.exists())
+        validity = fail(tr("It has both exec and auth-provider; keep one."));
     if (validity)
         validity = checkUser(user, as);
-    return {user, as, problemOf(validity)};
+    const Result<void> signIn = validity.and_then([&] { return checkSignIn(user, provider); });
+    return {user, as, problemOf(validity), problemOf(signIn)};
 }
 
 Result<void> readUserFiles(User &user)
@@ -185,9 +204,7 @@ Result<void> readUserFiles(User &user)
     else if (!user.tokenFile.isEmpty() && user.token.isEmpty())
         return tokenRead ? fail(tr("The token file %1 is empty.").arg(user.tokenFile)) : tokenRead;
 
-    return readInto(user.certificatePem, user.certificateFile).and_then([&] {
-        return readInto(user.keyPem, user.keyFile);
-    });
+    return readKeyPair(user);
 }
 
 } // namespace batchscope

@@ -18,6 +18,8 @@ struct UserEntry {
     User user;
     Impersonation impersonation;
     std::optional<Error> problem;
+    /// The same, or else one that matters only where a credential is sent, which is over TLS.
+    std::optional<Error> problemWithTls;
 };
 
 /// Relative paths start at `folder`.

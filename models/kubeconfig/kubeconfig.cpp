@@ -98,11 +98,13 @@ Context assemble(const QString &name, const ContextEntry &entry, const Entries &
     } else {
         context.clusterProblem = undefined(tr("cluster"), entry.cluster);
     }
+    const bool signsIn = context.cluster.server.scheme() != u"http";
     if (const auto user = entries.users.find(entry.user); user != entries.users.end()) {
         context.user = user->second.user;
         context.impersonation = user->second.impersonation;
-        context.userProblem = about(tr("The user \"%1\"").arg(entry.user), user->second.problem);
-    } else if (!entry.user.isEmpty()) {
+        context.userProblem = about(tr("The user \"%1\"").arg(entry.user),
+                                    signsIn ? user->second.problemWithTls : user->second.problem);
+    } else if (signsIn && !entry.user.isEmpty()) {
         context.userProblem = undefined(tr("user"), entry.user);
     }
     return context;

@@ -90,7 +90,8 @@ std::optional<Quantity> Quantity::parse(std::string_view text)
     for (int i = 0; i < scale->powerOf1024; ++i)
         multiplyBy1024(digits);
 
-    constexpr Nanos largest = Nanos(std::numeric_limits<qint64>::max()) * nanosPerUnit;
+    const Nanos largest =
+        scale->powerOf1024 > 0 ? Nanos(std::numeric_limits<qint64>::max()) * nanosPerUnit : mostNanos;
     const int length = int(digits.size());
     const int wholeNanoDigits = length - int(fraction.size()) + scale->powerOfTen + 9;
     Nanos nanos = 0;
@@ -99,7 +100,7 @@ std::optional<Quantity> Quantity::parse(std::string_view text)
     if (digits.find_first_not_of('0', size_t(std::max(wholeNanoDigits, 0))) != std::string::npos)
         ++nanos;
 
-    // Upstream caps binary values. A larger decimal one is beyond us, and so unknown.
+    // Upstream caps only binary values. A decimal one that is beyond us is unknown.
     if (nanos > largest && scale->powerOf1024 == 0)
         return std::nullopt;
     nanos = std::min(nanos, largest);
@@ -128,11 +129,10 @@ double Quantity::roundedToMillis() const
 
 Quantity Quantity::times(qint64 count) const
 {
-    constexpr Nanos largest = Nanos(1) << 100;
     Nanos product = 0;
     if (__builtin_mul_overflow(m_nanos, Nanos(count), &product))
-        product = (m_nanos < 0) == (count < 0) ? largest : -largest;
-    return Quantity(std::clamp(product, -largest, largest));
+        product = (m_nanos < 0) == (count < 0) ? mostNanos : -mostNanos;
+    return Quantity(std::clamp(product, -mostNanos, mostNanos));
 }
 
 Quantity::Nanos Quantity::inStepsOf(qint64 nanosPerStep) const

@@ -48,6 +48,8 @@ private:
     // Nano-units overflow 64 bits at 8.6 GiB.
     using Nanos = __int128_t;
     static constexpr qint64 nanosPerUnit = 1'000'000'000;
+    /// About 10,000E. Sixteen million of these can still be added up.
+    static constexpr Nanos mostNanos = Nanos(1) << 103;
 
     constexpr explicit Quantity(Nanos nanos) : m_nanos(nanos) {}
     Nanos inStepsOf(qint64 nanosPerStep) const;

@@ -48,6 +48,16 @@ YamlNode plainScalar(const QString &text, int line)
     return {Type::Text, line, text};
 }
 
+/// The tag !!binary adds a layer of base64, which is no part of the value.
+QString decodeBinary(const std::string &value, int line)
+{
+    const auto decoded = QByteArray::fromBase64Encoding(QByteArray::fromStdString(value).replace('\n', ""),
+                                                        QByteArray::AbortOnBase64DecodingErrors);
+    if (!decoded)
+        refuse(line, tr("a value that is tagged !!binary is not base64"));
+    return QString::fromUtf8(*decoded);
+}
+
 /// Turns a map's alternating keys and values into keyed children.
 void pairUp(YamlNode &map)
 {
@@ -113,8 +123,9 @@ public:
     void OnScalar(const YAML::Mark &mark, const std::string &tag, YAML::anchor_t anchor,
                   const std::string &value) override
     {
-        const QString text = QString::fromStdString(value);
-        const bool quoted = tag == "!" || tag.ends_with(":str");
+        const bool isBinary = tag.ends_with(":binary");
+        const QString text = isBinary ? decodeBinary(value, lineOf(mark)) : QString::fromStdString(value);
+        const bool quoted = isBinary || tag == "!" || tag.ends_with(":str");
         finish(quoted ? YamlNode{Type::Text, lineOf(mark), text} : plainScalar(text, lineOf(mark)), anchor);
     }
 

@@ -58,6 +58,13 @@ private slots:
             QVERIFY2(!Quantity::parse(text), text);
     }
 
+    void onlyBinaryQuantitiesAreCapped()
+    {
+        QCOMPARE(Quantity::parse("12E")->roundedToUnits(), 12e18);
+        QCOMPARE(Quantity::parse("9999E")->times(1).roundedToUnits(), 9999e18);
+        QCOMPARE(Quantity::parse("12Ei")->roundedToUnits(), double(std::numeric_limits<qint64>::max()));
+    }
+
     void sumsRoundOnce() { QCOMPARE((*Quantity::parse("400u") + *Quantity::parse("400u")).millis(), 1); }
 
     void durations()

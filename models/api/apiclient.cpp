@@ -1,9 +1,11 @@
 #include "models/api/apiclient.h"
 
+#include "models/api/directclient.h"
 #include "models/api/exchange.h"
 #include "models/api/httprequest.h"
 #include "models/api/proxy.h"
 #include "models/api/tls.h"
+#include "models/support/limits.h"
 #include "models/support/platform/posix.h"
 
 #include <QNetworkAccessManager>
@@ -14,6 +16,30 @@ namespace {
 
 // A manager opens six connections at most. One stays free, for the probe or for a watch that is closing.
 constexpr long callsPerManager = 5;
+
+/// Destroys a child later, since it may be released from inside its own signal. Its parent destroys it if
+/// there is no later.
+template <typename Child>
+std::shared_ptr<Child> releasedLater(Child *child)
+{
+    return {child, [guard = QPointer(child)](Child *) {
+                if (guard)
+                    guard->deleteLater();
+            }};
+}
+
+QStringList secretsOf(const Credential &credential)
+{
+    return {credential.token, credential.password,
+            QString::fromLatin1(authorizationOf(credential)).section(u' ', 1)};
+}
+
+bool isSameOrigin(const QUrl &one, const QUrl &other)
+{
+    const int usualPort = one.scheme() == u"https" ? 443 : 80;
+    return one.scheme() == other.scheme() && one.host() == other.host() &&
+           one.port(usualPort) == other.port(usualPort);
+}
 
 } // namespace
 
@@ -88,7 +114,7 @@ void ApiClient::dispatch()
         return;
     for (ApiCall *call : m_calls) {
         const RequestKind kind = call->m_request.kind;
-        if (call->m_exchange || !hasRoomFor(kind))
+        if (call->m_exchange || call->m_sentOn || !hasRoomFor(kind))
             continue;
         const std::optional<Result<Credential>> credential = m_authenticator.credential(
             kind == RequestKind::Probe ? Authenticator::Freshness::Any : Authenticator::Freshness::Current);
@@ -124,13 +150,8 @@ ApiClient::Manager ApiClient::managerFor(RequestKind kind)
 {
     for (size_t i = kind == RequestKind::Watch ? 1 : 0;; ++i) {
         while (m_managers.size() <= i) {
-            // Released from inside its own reply's signal, hence later; a child, in case there is no later.
-            const QPointer manager = new QNetworkAccessManager(this);
-            manager->setProxy(*m_proxy);
-            m_managers.emplace_back(manager.get(), [manager](QNetworkAccessManager *) {
-                if (manager)
-                    manager->deleteLater();
-            });
+            m_managers.push_back(releasedLater(new QNetworkAccessManager(this)));
+            m_managers.back()->setProxy(*m_proxy);
         }
         if (kind != RequestKind::Watch || m_managers[i].use_count() <= callsPerManager)
             return m_managers[i];
@@ -152,6 +173,10 @@ void ApiClient::start(ApiCall &call, const Credential &credential)
         if (const auto date = tellsTime ? call.m_exchange->serverTime() : std::nullopt)
             m_serverClock.noteDate(*date, timeSinceBoot() - sentAt);
 
+        if (call.m_exchange->metStranger())
+            dropConnections();
+        if (!result && followRedirect(call, call.m_exchange->redirectTarget()))
+            return;
         const bool refused = !result && result.error().kind == ErrorKind::LoginRequired;
         const bool renews = refused && call.m_request.kind != RequestKind::Aggregated;
         if (renews && m_authenticator.noteRefused(generation, call.m_resent)) {
@@ -164,18 +189,57 @@ void ApiClient::start(ApiCall &call, const Credential &credential)
             m_authenticator.noteAccepted(generation);
         } else {
             QString &message = result.error().message;
-            if (renews)
+            if (renews && m_context.cluster.isApiServer)
                 message = explainRefusal(m_context, credential);
             else if (result.error().kind == ErrorKind::Unreachable)
                 message = QString(message + u' ' + certificateDateProblem(credential)).trimmed();
             // A front may echo the request, headers and all.
-            message = redacted(message, {credential.token, credential.password, m_proxy->password(),
-                                         QString::fromLatin1(authorizationOf(credential)).section(u' ', 1)});
+            message = redacted(message, secretsOf(credential) << m_proxy->password());
         }
         finish(call, std::move(result));
     };
     call.m_exchange = std::make_unique<Exchange>(managerFor(call.m_request.kind), http, call.m_request,
                                                  m_context.cluster, std::move(handlers));
+}
+
+bool ApiClient::followRedirect(ApiCall &call, const QUrl &target)
+{
+    const Redirects &redirects = call.m_request.redirects;
+    const QUrl &server = m_context.cluster.server;
+    const QString root = server.path(QUrl::FullyEncoded);
+    const QString path = target.path(QUrl::FullyEncoded);
+    const bool stays = redirects.below && isSameOrigin(target, server) &&
+                       path.startsWith(root + *redirects.below) && !target.path().contains(u"..");
+    const bool leaves = redirects.mayLeave && (target.scheme() == u"https" || target.scheme() == u"http");
+    if (!stays && !leaves)
+        return false;
+    if (++call.m_redirects > limits::redirects) {
+        finish(call,
+               fail(tr("The answer was a redirect more than the limit of %1 times.").arg(limits::redirects)));
+        return true;
+    }
+    call.m_exchange.reset();
+    m_dispatchSoon.start();
+    ApiRequest next = call.m_request;
+    next.path = stays ? path.sliced(root.size()) : path;
+    next.query = parametersOf(target);
+    if (stays) {
+        call.m_request = next;
+        return true;
+    }
+    next.headers.clear();
+    call.m_elsewhere = releasedLater(new ApiClient(directContext(target), {}, systemNow));
+    call.m_elsewhere->setParent(this);
+    ApiHandlers handlers = call.m_handlers;
+    handlers.onDone = [this, &call](const Result<ApiResponse> &result) { finish(call, result); };
+    call.m_sentOn = call.m_elsewhere->send(next, handlers);
+    call.m_sentOn->m_redirects = call.m_redirects;
+    return true;
+}
+
+QString ApiClient::withoutSecrets(const QString &text) const
+{
+    return redacted(text, secretsOf(m_authenticator.lastCredential()));
 }
 
 void ApiClient::finish(ApiCall &call, Result<ApiResponse> result)

@@ -40,6 +40,10 @@ private:
     ApiHandlers m_handlers;
     std::unique_ptr<Exchange> m_exchange;
     bool m_resent = false;
+    int m_redirects = 0;
+    /// For a redirect to another origin. The call is declared after its client, so it goes first.
+    std::shared_ptr<ApiClient> m_elsewhere;
+    std::unique_ptr<ApiCall> m_sentOn;
 };
 
 /// Talks to one context's API server, on one thread. It shares no connection with any other client,
@@ -61,6 +65,11 @@ public:
     /// Later requests open new connections: after a timeout, Qt would keep using the dead one.
     void dropConnections();
 
+    /// The next request obtains the credential anew, even from a plugin that has failed.
+    void forgetCredential() { m_authenticator.forget(); }
+    /// A server may echo a request, headers and all, so what it says goes through this.
+    QString withoutSecrets(const QString &text) const;
+
     const Context &context() const { return m_context; }
     /// Each probe sets it. Other answers may carry the date of a pod's node.
     const ServerClock &serverClock() const { return m_serverClock; }
@@ -79,6 +88,8 @@ private:
     Result<void> prepareFor(const Credential &credential);
     Manager managerFor(RequestKind kind);
     void start(ApiCall &call, const Credential &credential);
+    /// Says whether the call goes on, or has been ended.
+    bool followRedirect(ApiCall &call, const QUrl &target);
     void finish(ApiCall &call, Result<ApiResponse> result);
 
     Context m_context;

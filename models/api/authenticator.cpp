@@ -56,6 +56,18 @@ void Authenticator::obtain()
     m_obtaining->start();
 }
 
+Credential Authenticator::lastCredential() const
+{
+    return m_current ? m_current->value_or(Credential()) : Credential();
+}
+
+void Authenticator::forget()
+{
+    m_current.reset();
+    m_pluginSpent = false;
+    m_replacesRefused = false;
+}
+
 void Authenticator::noteAccepted(int generation)
 {
     if (generation == m_generation && !m_obtaining && !m_pluginSpent)

@@ -8,7 +8,7 @@
 namespace batchscope {
 
 /// Keeps one context's credential current, and decides when it may be renewed.
-/// A plugin that failed, or whose fresh credential was refused, never runs again in this object's life.
+/// A plugin that failed, or whose fresh credential was refused, does not run again until `forget` is called.
 class Authenticator : public QObject
 {
     Q_OBJECT
@@ -28,6 +28,10 @@ public:
 
     /// Counts up with each credential obtained.
     int generation() const { return m_generation; }
+    /// Empty if there is none.
+    Credential lastCredential() const;
+    void forget();
+
     void noteAccepted(int generation);
     /// Returns whether the request is worth sending again. None is sent a third time.
     bool noteRefused(int generation, bool wasResent);

@@ -1,12 +1,13 @@
 #include "models/api/directclient.h"
 
-#include <QUrlQuery>
-
 namespace batchscope {
 
 Result<QUrl> parseDirectUrl(const QString &text)
 {
-    QUrl url(text.trimmed(), QUrl::StrictMode);
+    QUrl url(text.trimmed().section(u'?', 0, 0), QUrl::StrictMode);
+    // People write braces and quotes in parameters as they are.
+    if (url.isValid() && text.contains(u'?'))
+        url.setQuery(text.trimmed().section(u'?', 1).section(u'#', 0, 0));
     if (!url.isValid() || url.host().isEmpty() || (url.scheme() != u"http" && url.scheme() != u"https"))
         return fail(tr("An address must be an http:// or https:// URL."));
     if (!url.userInfo().isEmpty())
@@ -18,7 +19,9 @@ Context directContext(const QUrl &url)
 {
     return {.name = url.host(),
             .userName = url.host(),
-            .cluster = {.server = url.adjusted(QUrl::RemovePath | QUrl::RemoveQuery | QUrl::RemoveFragment)}};
+            .cluster = {.server = url.adjusted(QUrl::RemoveUserInfo | QUrl::RemovePath | QUrl::RemoveQuery |
+                                               QUrl::RemoveFragment),
+                        .isApiServer = false}};
 }
 
 ApiRequest metricsRequest(const QString &path)
@@ -33,7 +36,8 @@ ApiRequest metricsRequest(const QString &path)
 ApiRequest metricsRequest(const QUrl &url)
 {
     ApiRequest request = metricsRequest(url.path(QUrl::FullyEncoded));
-    request.query = QUrlQuery(url).queryItems(QUrl::FullyDecoded);
+    request.query = parametersOf(url);
+    request.redirects = {u"/"_s, true};
     return request;
 }
 

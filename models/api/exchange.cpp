@@ -1,6 +1,7 @@
 #include "models/api/exchange.h"
 
 #include "models/api/failures.h"
+#include "models/api/trust.h"
 #include "models/support/format.h"
 #include "models/support/limits.h"
 
@@ -30,7 +31,13 @@ Exchange::Exchange(std::shared_ptr<QNetworkAccessManager> manager, const QNetwor
     m_reply->setReadBufferSize(4 * limits::mebibyte);
 
     connect(m_reply, &QNetworkReply::sslErrors, this, [this](const auto &errors) { m_tlsErrors = errors; });
-    connect(m_reply, &QNetworkReply::metaDataChanged, this, &Exchange::noteOpened);
+    // Qt sends nothing on a new connection until this has returned.
+    connect(m_reply, &QNetworkReply::encrypted, this, &Exchange::refuseStranger);
+    // That signal does not come for a connection that Qt opened ahead of need.
+    connect(m_reply, &QNetworkReply::metaDataChanged, this, [this] {
+        if (!refuseStranger())
+            noteOpened();
+    });
     connect(m_reply, &QNetworkReply::readyRead, this, [this] {
         if (!m_nextSlice.isActive())
             pump();
@@ -60,6 +67,23 @@ Exchange::~Exchange()
 int Exchange::status() const
 {
     return m_reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
+}
+
+QUrl Exchange::redirectTarget() const
+{
+    const QUrl target = m_reply->attribute(QNetworkRequest::RedirectionTargetAttribute).toUrl();
+    return target.isEmpty() ? target : m_reply->url().resolved(target);
+}
+
+bool Exchange::refuseStranger()
+{
+    // An answer without a certificate is a proxy's refusal to connect.
+    const QSslCertificate certificate = m_reply->sslConfiguration().peerCertificate();
+    if (m_cluster.insecure || certificate.isNull() || isIssuedFor(certificate, m_cluster))
+        return false;
+    m_metStranger = true;
+    finish(fail(trustFailure({QSslError(QSslError::HostNameMismatch)}, {certificate}, m_cluster)));
+    return true;
 }
 
 void Exchange::noteOpened()
@@ -117,6 +141,8 @@ Result<ApiResponse> Exchange::outcome()
     constexpr int notModified = 304;
     if (status() == notModified)
         return ApiResponse{.notModified = true};
+    if (const QUrl target = redirectTarget(); !target.isEmpty())
+        return fail(redirectFailure(target, m_cluster));
     const bool proxyRefused = m_reply->error() == QNetworkReply::ProxyAuthenticationRequiredError;
     if (status() != 0 && !isSuccess() && !proxyRefused)
         return fail(httpFailure(status(), m_body, m_reply->rawHeader("Retry-After")));

@@ -22,10 +22,16 @@ public:
 
     /// The answer's Date header, whatever its status.
     std::optional<Timestamp> serverTime() const;
+    /// Where the answer sends us on to. Empty unless it is a redirect.
+    QUrl redirectTarget() const;
+    /// Whether it ended because the certificate was for another name.
+    bool metStranger() const { return m_metStranger; }
 
 private:
     int status() const;
     bool isSuccess() const { return status() >= 200 && status() < 300; }
+    /// Ends the exchange, and says so, if the certificate is not for the server that we want.
+    bool refuseStranger();
     void noteOpened();
     void pump();
     /// Says whether it reached the end of what has arrived.
@@ -46,6 +52,7 @@ private:
     QByteArray m_body;
     QList<QSslError> m_tlsErrors;
     bool m_opened = false;
+    bool m_metStranger = false;
 };
 
 } // namespace batchscope

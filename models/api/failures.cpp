@@ -1,6 +1,7 @@
 #include "models/api/failures.h"
 
 #include "models/api/protobufreader.h"
+#include "models/api/trust.h"
 
 #include <QRegularExpression>
 
@@ -64,29 +65,11 @@ std::chrono::seconds parseRetryAfter(const QByteArray &header)
     return std::chrono::seconds(std::clamp(header.toLongLong(), qint64(0), longest));
 }
 
-QString certificateAdvice(const QList<QSslError> &errors, const Cluster &cluster)
-{
-    const auto isAboutName = [](const QSslError &error) {
-        return error.error() == QSslError::HostNameMismatch;
-    };
-    if (std::ranges::all_of(errors, isAboutName)) {
-        return tr("it is not for the name \"%1\". Check the server, or set tls-server-name")
-            .arg(cluster.tlsServerName.isEmpty() ? cluster.server.host() : cluster.tlsServerName);
-    }
-    return tr("%1. Check the cluster's certificate-authority")
-        .arg(std::ranges::find_if_not(errors, isAboutName)->errorString());
-}
-
 } // namespace
 
 Error httpFailure(int status, const QByteArray &body, const QByteArray &retryAfter)
 {
-    if (status >= 300 && status < 400) {
-        return {ErrorKind::Invalid,
-                tr("The server answered %1, a redirect, which is not followed with credentials. Put the API "
-                   "server's own address in the kubeconfig.")
-                    .arg(status)};
-    }
+
     Error error = describe(status, readableText(body));
     error.retryAfter = parseRetryAfter(retryAfter);
     return error;
@@ -106,10 +89,8 @@ Error transportFailure(const QNetworkReply &reply, const QList<QSslError> &tlsEr
                        const QNetworkProxy &proxy)
 {
     const QString server = cluster.server.toString();
-    if (!tlsErrors.isEmpty()) {
-        return {ErrorKind::Unreachable, tr("The certificate of %1 is not trusted: %2.")
-                                            .arg(server, certificateAdvice(tlsErrors, cluster))};
-    }
+    if (!tlsErrors.isEmpty())
+        return trustFailure(tlsErrors, reply.sslConfiguration().peerCertificateChain(), cluster);
     const QString cause = reply.error() == QNetworkReply::ProxyAuthenticationRequiredError
                               ? tr("the proxy wants a password, or refused the one given")
                               : plainLine(reply.errorString(), longestQuote);
@@ -117,6 +98,17 @@ Error transportFailure(const QNetworkReply &reply, const QList<QSslError> &tlsEr
         return {ErrorKind::Unreachable, tr("Cannot reach %1: %2.").arg(server, cause)};
     return {ErrorKind::Unreachable, tr("Cannot reach %1 through the proxy %2:%3: %4.")
                                         .arg(server, proxy.hostName(), QString::number(proxy.port()), cause)};
+}
+
+Error redirectFailure(const QUrl &target, const Cluster &cluster)
+{
+    // Its query may hold a secret, as that of a sign-in page does.
+    const QString where = plainLine(
+        target.toString(QUrl::RemoveUserInfo | QUrl::RemoveQuery | QUrl::RemoveFragment | QUrl::FullyEncoded),
+        200);
+    return {ErrorKind::Invalid,
+            tr("The answer is a redirect to %1, which is not followed with credentials.").arg(where) +
+                (cluster.isApiServer ? QString() : tr(" If that is where it has moved, give that address."))};
 }
 
 } // namespace batchscope

@@ -12,6 +12,7 @@ namespace batchscope {
 /// `body` is a Status, or whatever text or HTML a proxy sent.
 Error httpFailure(int status, const QByteArray &body, const QByteArray &retryAfter);
 
+Error redirectFailure(const QUrl &target, const Cluster &cluster);
 /// A Status that arrived as a watch event.
 Error statusFailure(const JsonValue &status);
 

@@ -2,6 +2,7 @@
 
 #include "models/credentials/credential.h"
 
+#include <QUrlQuery>
 #include <QVersionNumber>
 
 namespace batchscope {
@@ -32,6 +33,12 @@ QString encodeSegment(const QString &name)
     return QString::fromLatin1(QUrl::toPercentEncoding(name));
 }
 
+QList<std::pair<QString, QString>> parametersOf(const QUrl &url)
+{
+    // QUrlQuery takes a plus for itself, and not for a space.
+    return QUrlQuery(url.query(QUrl::FullyEncoded).replace(u'+', u"%20"_s)).queryItems(QUrl::FullyDecoded);
+}
+
 Result<void> checkImpersonation(const Impersonation &impersonation)
 {
     for (const QStringList &values : impersonationHeaders(impersonation)) {
@@ -50,7 +57,7 @@ QNetworkRequest toHttpRequest(const ApiRequest &request, const Context &context,
 {
     QStringList query;
     for (const auto &[key, value] : request.query)
-        query.append(key + u'=' + encodeSegment(value));
+        query.append(encodeSegment(key) + u'=' + encodeSegment(value));
     QUrl url = context.cluster.server;
     url.setPath(url.path(QUrl::FullyEncoded) + request.path, QUrl::StrictMode);
     if (!query.isEmpty())
@@ -65,6 +72,8 @@ QNetworkRequest toHttpRequest(const ApiRequest &request, const Context &context,
     http.setDecompressedSafetyCheckThreshold(-1);
     http.setPeerVerifyName(context.cluster.tlsServerName);
 
+    for (const auto &[name, value] : request.headers.asKeyValueRange())
+        http.setRawHeader(name.toLatin1(), value.toUtf8());
     http.setRawHeader("User-Agent", "batchscope/" + productVersion().toLatin1());
     http.setRawHeader("Accept", request.accept);
     if (!request.body.isEmpty())

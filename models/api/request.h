@@ -5,6 +5,8 @@
 
 #include <QByteArray>
 #include <QList>
+#include <QMap>
+#include <QUrl>
 
 #include <functional>
 
@@ -18,6 +20,14 @@ enum class RequestKind {
     Aggregated,
 };
 
+/// Which redirects a request follows.
+struct Redirects {
+    /// Those to the same origin whose path begins with this, which keep the credential. Nothing for none.
+    std::optional<QString> below;
+    /// Those to anywhere else too, where no credential and none of the request's own headers go.
+    bool mayLeave = false;
+};
+
 struct ApiRequest {
     QString path; ///< Percent-encoded, from the server's root.
     QList<std::pair<QString, QString>> query;
@@ -27,6 +37,8 @@ struct ApiRequest {
     Duration answerWithin = 30s;
     Duration longestSilence = 30s; ///< Once the answer has begun.
     QByteArray body; ///< JSON, which makes it a POST. Of the product's requests, only a TokenRequest has one.
+    QMap<QString, QString> headers; ///< Besides our own.
+    Redirects redirects;
 };
 
 struct ApiResponse {
@@ -44,6 +56,9 @@ struct ApiHandlers {
     /// Before any data, with the Content-Type.
     std::function<void(const QByteArray &)> onOpened;
 };
+
+/// A URL's parameters as a Go server reads them, in their order.
+QList<std::pair<QString, QString>> parametersOf(const QUrl &url);
 
 /// One segment of a path.
 QString encodeSegment(const QString &name);

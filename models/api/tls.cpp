@@ -1,5 +1,7 @@
 #include "models/api/tls.h"
 
+#include "models/api/trust.h"
+
 #include <QScopeGuard>
 #include <QSslCertificate>
 #include <QSslKey>
@@ -49,14 +51,8 @@ Result<QSslConfiguration> makeTlsConfiguration(const Cluster &cluster, const Cre
         return QSslConfiguration();
 
     QSslConfiguration tls = QSslConfiguration::defaultConfiguration();
-    if (cluster.insecure)
-        tls.setPeerVerifyMode(QSslSocket::VerifyNone);
-    if (!cluster.caPem.isEmpty()) {
-        const QList<QSslCertificate> authorities = QSslCertificate::fromData(cluster.caPem);
-        if (authorities.isEmpty())
-            return fail(tr("The cluster's certificate authority is not a PEM certificate."));
-        tls.setCaCertificates(authorities);
-    }
+    if (const Result<void> trusted = applyTrust(tls, cluster); !trusted)
+        return fail(trusted.error());
     if (!credential.keyPem.isEmpty()) {
         const Result<QSslKey> key = readKey(credential);
         if (!key)

@@ -2,6 +2,7 @@
 
 #include "models/api/failures.h"
 #include "models/api/resource.h"
+#include "models/api/trust.h"
 #include "models/support/format.h"
 #include "models/support/limits.h"
 #include "models/support/platform/posix.h"
@@ -30,13 +31,6 @@ Error handshakeFailure(const QString &text)
     if (error.kind == ErrorKind::NotFound)
         error.kind = ErrorKind::Unavailable;
     return error;
-}
-
-bool isFor(const QSslCertificate &certificate, const QString &name)
-{
-    const QStringList names = certificate.subjectAlternativeNames().values();
-    return names.contains(name, Qt::CaseInsensitive) ||
-           names.contains(u"*."_s + name.section(u'.', 1), Qt::CaseInsensitive);
 }
 
 } // namespace
@@ -88,12 +82,11 @@ void TunnelledGet::open(const Handshake &handshake, const Cluster &cluster)
         finish(fail(handshakeFailure(m_socket.errorString())));
     });
     // QWebSocket ignores the name to verify, and would insist on the URL's.
-    connect(&m_socket, &QWebSocket::sslErrors, this,
-            [this, name = cluster.tlsServerName](const QList<QSslError> &errors) {
-                if (errors.size() == 1 && errors.first().error() == QSslError::HostNameMismatch &&
-                    !name.isEmpty() && isFor(errors.first().certificate(), name))
-                    m_socket.ignoreSslErrors();
-            });
+    connect(&m_socket, &QWebSocket::sslErrors, this, [this, cluster](const QList<QSslError> &errors) {
+        if (errors.size() == 1 && errors.first().error() == QSslError::HostNameMismatch &&
+            isIssuedFor(errors.first().certificate(), cluster))
+            m_socket.ignoreSslErrors();
+    });
 
     QNetworkRequest request = handshake.request;
     QUrl url = request.url();

@@ -12,8 +12,12 @@ ApiRequest proxiedRequest(const ScrapeTarget &target)
 {
     const QString pod = u"%1%2:%3"_s.arg(target.https ? u"https:"_s : QString(), encodeSegment(target.pod),
                                          QString::number(target.port));
-    return metricsRequest(QString(Resource{{}, u"pods"_s, u"v1"_s}.path(target.namespaceName) + u'/' + pod +
-                                  u"/proxy"_s + target.path));
+    const QString root =
+        Resource{{}, u"pods"_s, u"v1"_s}.path(target.namespaceName) + u'/' + pod + u"/proxy"_s;
+    ApiRequest request = metricsRequest(QString(root + target.path));
+    // A pod must not steer our credential to the rest of the API.
+    request.redirects.below = root + u'/';
+    return request;
 }
 
 PageFetcher::PageFetcher(ApiClient &client, Clock clock, ScrapeTarget target, QString serviceAccount)

@@ -35,6 +35,8 @@ constexpr qsizetype metricsPageSamples = 1'000'000;
 /// Of one scraped page.
 constexpr qsizetype chartedSamples = 50'000;
 constexpr qsizetype replicasScraped = 20;
+/// That one request for a page or a query follows.
+constexpr int redirects = 10;
 /// In which a namespaced custom or external metric is read.
 constexpr qsizetype metricNamespaces = 20;
 /// By one rebalancing preview.
@@ -50,6 +52,9 @@ constexpr qsizetype objectsRecordedUnseen = 180'000;
 /// Of one pod or node. It is beyond any real count, and small enough that no sum over a cluster overflows.
 constexpr qint64 devices = 1'000'000'000'000;
 
+/// Of one metric about queues or node pools, for one context, on the page of `serve`.
+constexpr qsizetype exportedSeries = 5000;
+constexpr qsizetype exportedHotNodes = 20;
 constexpr size_t serveConnections = 64;
 constexpr qsizetype serveRequestBytes = qsizetype(64) * 1024;
 

@@ -1,4 +1,6 @@
+#include "models/kubeconfig/kubeconfig.h"
 #include "tests/fixtures/controlplane.h"
+#include "tests/fixtures/followed.h"
 #include "tests/fixtures/keyring.h"
 #include "tests/fixtures/testserver.h"
 
@@ -144,6 +146,80 @@ class TestConnecting : public QObject
             "other.test");
     }
 
+    /// A cluster entry, without a CA, for a front that has this certificate.
+    QString frontWith(const KeyPair &pair)
+    {
+        const TestServer &front =
+            m_fronts.emplace_back(std::bind_front(&TestConnecting::forward, this), pair);
+        return "server: '" + front.url()->toString() + "/k8s/clusters/c-1', ";
+    }
+
+    void addTrustRows()
+    {
+        const KeyPair root = makeAuthority("root");
+        const auto intermediate = [&](const QString &name, int days = 2) {
+            return issue(root, {.name = name,
+                                .subject = "/CN=" + name,
+                                .extension = "basicConstraints=critical,CA:TRUE",
+                                .days = days});
+        };
+        const auto trusting = [this](const QString &server, const KeyPair &pair) {
+            return toCluster(server + "certificate-authority: " + pair.certificate);
+        };
+        const KeyPair ours = intermediate("ours");
+        const KeyPair leaf = issueForServer(ours, "below-ours");
+        const QString withChain = frontWith(
+            {writeFile("served.crt", contentOf(leaf.certificate) + contentOf(ours.certificate)), leaf.key});
+        row("intermediate as the CA", trusting(withChain, ours));
+        row("intermediate that the server does not send", trusting(frontWith(leaf), ours));
+        row("another intermediate of that root", trusting(withChain, intermediate("theirs")), "not trusted");
+        row("the server's own certificate as the CA", trusting(withChain, leaf));
+        row("another server's certificate as the CA", trusting(withChain, issueForServer(ours, "sibling")),
+            "not trusted");
+        const KeyPair ended = intermediate("ended", -1);
+        row("expired CA", trusting(frontWith(issueForServer(ended, "below-ended")), ended),
+            "checked against expired on");
+        const KeyPair noAuthority = issue(root, {"no-authority", "/CN=plain", "basicConstraints=CA:FALSE"});
+        row("issuer that is no CA",
+            trusting(frontWith(issueForServer(noAuthority, "below-plain")), noAuthority), "not trusted");
+
+        for (const char *extension :
+             {"extendedKeyUsage=serverAuth", "subjectAltName=DNS:other.test", "subjectAltName=DNS:127.0.0.1"})
+            row(qPrintable(u"name only as the common name, with %1"_s.arg(extension)),
+                trusting(frontWith(issue(root, {"common", "/CN=127.0.0.1", extension})), root),
+                "subject alternative names");
+
+        const QString folder = QFileInfo(writeFile("roots/any name", contentOf(root.certificate))).path();
+        writeFile("roots/notes.txt", "no certificate");
+        const QString file = "SSL_CERT_FILE=" + root.certificate;
+        row("SSL_CERT_FILE", toCluster(withChain), works, {file});
+        row("SSL_CERT_DIR", toCluster(withChain), works, {"SSL_CERT_DIR=/gone:" + folder});
+        row("both, of which one is gone", toCluster(withChain), works,
+            {"SSL_CERT_FILE=/gone", "SSL_CERT_DIR=" + folder});
+        row("SSL_CERT_FILE beside a CA", trusting(withChain, m_cluster.authority()), "not trusted", {file});
+
+        const QByteArray pem = contentOf(root.certificate);
+        row("base64 tagged as binary",
+            toCluster(withChain + "certificate-authority-data: !!binary " + pem.toBase64().toBase64()));
+        row("PEM tagged as binary",
+            toCluster(withChain + "certificate-authority-data: !!binary " + pem.toBase64()), "is not base64");
+    }
+
+    void addPlainHttpRows()
+    {
+        const auto with = [this](const QString &user) {
+            return kubeconfig("server: '" + m_plainFront.url()->toString() + "/k8s/clusters/c-1'", user);
+        };
+        row("HTTP, deleted user", with({}).replace("user: \"test\"", "user: gone"));
+        row("HTTP, gcp", with("auth-provider: {name: gcp}"));
+        row("HTTP, missing token file", with("tokenFile: gone"));
+        row("HTTP, old plugin", with(plugin("alpha", "v1alpha1", {})));
+        row("HTTP, missing certificate file", with("client-certificate: gone, client-key: gone"),
+            "does not exist");
+        row("HTTP, token with a password", with(m_token + ", username: a, password: wrong-secret"),
+            "keep one");
+    }
+
     void addUserRows()
     {
         const QString admin = ControlPlane::tokenOf("admin");
@@ -168,6 +244,11 @@ class TestConnecting : public QObject
             asUser(plugin("pair", "v1beta1",
                           {{"clientCertificateData", QString(contentOf(pair.certificate))},
                            {"clientKeyData", QString(contentOf(pair.key))}})));
+        writeScript("bin/yaml", "printf 'apiVersion: client.authentication.k8s.io/v1beta1\\nkind: "
+                                "ExecCredential\\nstatus:\\n  token: " +
+                                    admin + "\\n  expirationTimestamp: 2099-01-01T00:00:00Z\\n'");
+        row("exec that prints YAML",
+            asUser("exec: {apiVersion: client.authentication.k8s.io/v1beta1, command: bin/yaml}"));
         row("exec v1 without a mode", asUser(plugin("v1", "v1", token)), "interactiveMode");
         row("exec that needs a terminal", asUser(plugin("v1", "v1", token, "interactiveMode: Always")),
             "no terminal");
@@ -228,6 +309,7 @@ class TestConnecting : public QObject
     KeyPair m_frontPair = issueForServer(m_cluster.authority(), "front");
     TestServer m_front{std::bind_front(&TestConnecting::forward, this), m_frontPair};
     HttpServer m_plainFront{std::bind_front(&TestConnecting::forward, this)};
+    std::list<TestServer> m_fronts;
     Daemon m_http{"tinyproxy", {"-d", "-c", writeFile("open.conf", "Port 3128\nListen 127.0.0.1\n")}};
     Daemon m_httpWithPassword{
         "tinyproxy",
@@ -260,6 +342,8 @@ private slots:
         QTest::addColumn<QStringList>("environment");
         addFileRows();
         addTlsRows();
+        addTrustRows();
+        addPlainHttpRows();
         addUserRows();
         addRouteRows();
     }
@@ -282,6 +366,34 @@ private slots:
         VERIFY_CONTAINS(ours.err, cause);
         for (const QString &secret : {ControlPlane::tokenOf("admin"), u"-secret"_s, u"PRIVATE KEY"_s})
             QVERIFY(!(ours.out + ours.err).contains(secret));
+    }
+
+    void nothingIsSentToAServerThatIsNamedOnlyInTheCommonName()
+    {
+        std::atomic_int requests = 0;
+        const TestServer server(
+            [&](const httplib::Request &, httplib::Response &) { ++requests; },
+            issue(m_cluster.authority(), {"stranger", "/CN=127.0.0.1", "extendedKeyUsage=serverAuth"}));
+        const Followed followed(
+            loadKubeconfig({{writeFile("config", toCluster(m_cluster.cluster(server.url()->toString())))}})
+                .contexts.at(0));
+        EVENTUALLY(followed->link.isDown());
+        VERIFY_CONTAINS(followed->link.message, "subject alternative names");
+        QCOMPARE(requests, 0);
+    }
+
+    void aShortKeyIsRefusedByName()
+    {
+        const KeyPair weak =
+            issue(makeAuthority("above"), {"weak",
+                                           "/CN=old-ca",
+                                           "basicConstraints=critical,CA:TRUE",
+                                           {"-algorithm", "RSA", "-pkeyopt", "rsa_keygen_bits:1024"}});
+        const QString file = writeFile("config", toCluster(frontWith(issueForServer(weak, "below-weak")) +
+                                                           "certificate-authority: " + weak.certificate));
+        const Outcome outcome = runBatchscope({"report", "--kubeconfig", file});
+        QCOMPARE(outcome.status, 1);
+        VERIFY_CONTAINS(outcome.err, "key of \"old-ca\" has only 1,024 bits");
     }
 
     void anImportOutlivesItsFilesAndServesKubectl()

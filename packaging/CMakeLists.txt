@@ -28,7 +28,7 @@ install(FILES org.batchscope.Batchscope.metainfo.xml DESTINATION ${share}/metain
 install(FILES ../resources/icons/batchscope.svg DESTINATION ${share}/icons/hicolor/scalable/apps)
 install(FILES completion.bash DESTINATION ${share}/bash-completion/completions RENAME batchscope)
 install(FILES batchscope.service DESTINATION lib/systemd/user)
-install(DIRECTORY rbac DESTINATION ${share}/batchscope)
+install(DIRECTORY exporter rbac DESTINATION ${share}/batchscope)
 install(FILES copyright ../README.md ../CHANGELOG.md DESTINATION ${doc})
 install(DIRECTORY ../docs DESTINATION ${doc})
 

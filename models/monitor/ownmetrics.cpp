@@ -1,43 +1,12 @@
 #include "models/monitor/ownmetrics.h"
 
 #include "models/fleet/fleet.h"
-
-#include <prometheus/metric_family.h>
-#include <prometheus/text_serializer.h>
+#include "models/monitor/clustermetrics.h"
 
 #include <set>
 
 namespace batchscope {
 namespace {
-
-using Type = prometheus::MetricType;
-
-class Page
-{
-public:
-    void add(const QString &name, Type type, const QString &help, const Labels &labels, double value)
-    {
-        prometheus::MetricFamily &family = m_families[name];
-        if (family.name.empty())
-            family = {name.toStdString(), help.toStdString(), type};
-        prometheus::ClientMetric &series = family.metric.emplace_back();
-        for (const auto &[label, text] : labels.asKeyValueRange())
-            series.label.push_back({label.toStdString(), withControlsEscaped(text).toStdString()});
-        series.gauge.value = series.counter.value = value;
-    }
-
-    std::string text() const
-    {
-        std::vector<prometheus::MetricFamily> families;
-        families.reserve(m_families.size());
-        for (const auto &[name, family] : m_families)
-            families.push_back(family);
-        return prometheus::TextSerializer().Serialize(families);
-    }
-
-private:
-    std::map<QString, prometheus::MetricFamily> m_families;
-};
 
 /// Without those that a context before it, of the same cluster, sees too.
 JobCounts eventsOnlyIn(const Analysis &analysis, const std::vector<AnalysisPtr> &clusters,
@@ -55,7 +24,7 @@ JobCounts eventsOnlyIn(const Analysis &analysis, const std::vector<AnalysisPtr> 
     return events;
 }
 
-void addJobs(Page &page, const Analysis &analysis, const JobCounts &events)
+void addJobs(ExportedPage &page, const Analysis &analysis, const JobCounts &events)
 {
     const JobCounts present = countJobs(analysis.jobs.rows.all());
     // Every state and event of a group is there from its first job on: Prometheus cannot see a counter's
@@ -78,30 +47,31 @@ void addJobs(Page &page, const Analysis &analysis, const JobCounts &events)
                       {u"job_namespace"_s, group.namespaceName},
                       {u"managed"_s, group.managed}};
         for (const QString &event : jobEventNames()) {
-            page.add(metric::counting(u"jobs"_s, event), Type::Counter,
-                     u"Top-level jobs %1 since this process started, derived from the objects."_s.arg(event),
-                     labels, countIn(events, group, event));
+            page.addCounter(
+                metric::counting(u"jobs"_s, event),
+                u"Top-level jobs %1 since this process started, derived from the objects."_s.arg(event),
+                labels, countIn(events, group, event));
         }
         for (const JobState state : allJobStates) {
             labels.insert(u"state"_s, keyOf(state));
-            page.add(metric::jobs, Type::Gauge, u"Top-level jobs that exist now."_s, labels,
-                     countIn(present, group, keyOf(state)));
+            page.addGauge(metric::jobs, u"Top-level jobs that exist now."_s, labels,
+                          countIn(present, group, keyOf(state)));
         }
     }
 }
 
-void addIntegrations(Page &page, const Analysis &analysis)
+void addIntegrations(ExportedPage &page, const Analysis &analysis)
 {
     if (analysis.link.isDown())
         return;
     for (const IntegrationRow &row : analysis.integrations.rows) {
         const Labels labels{{u"context"_s, analysis.context.name}, {u"integration"_s, row.name}};
         if (row.enabled && analysis.integrationsSource().state != SourceState::Stale)
-            page.add(u"batchscope_integration_enabled"_s, Type::Gauge,
-                     u"Whether Kueue's configuration lists it."_s, labels, *row.enabled);
+            page.addGauge(u"batchscope_integration_enabled"_s, u"Whether Kueue's configuration lists it."_s,
+                          labels, *row.enabled);
         if (row.installed && analysis.source(sources::discovery).state != SourceState::Stale)
-            page.add(u"batchscope_integration_installed"_s, Type::Gauge,
-                     u"Whether the API server offers its kind."_s, labels, *row.installed);
+            page.addGauge(u"batchscope_integration_installed"_s, u"Whether the API server offers its kind."_s,
+                          labels, *row.installed);
     }
 }
 
@@ -109,25 +79,25 @@ void addIntegrations(Page &page, const Analysis &analysis)
 
 std::string ownMetricsPage(const std::vector<AnalysisPtr> &clusters, const JobCounters &counters)
 {
-    Page page;
+    ExportedPage page;
     const std::vector<AnalysisPtr> distinct =
         clusters.size() > 1 ? withoutRepeats(clusters, *fleetOf(clusters, clusters.front()->at)) : clusters;
     for (const AnalysisPtr &analysis : distinct) {
         addJobs(page, *analysis, eventsOnlyIn(*analysis, distinct, counters));
         addIntegrations(page, *analysis);
+        addClusterMetrics(page, *analysis);
         for (size_t kind = 0; analysis->link.state == LinkState::Live && kind < findingKinds; ++kind) {
             const auto count = std::ranges::count(analysis->findings.rows, FindingKind(kind), &Finding::kind);
             if (count > 0 || analysis->knowsAll(FindingKind(kind))) {
-                page.add(u"batchscope_findings"_s, Type::Gauge,
-                         u"Findings that stand now, snoozed ones included."_s,
-                         {{u"context"_s, analysis->context.name}, {u"kind"_s, keyOf(FindingKind(kind))}},
-                         double(count));
+                page.addGauge(u"batchscope_findings"_s, u"Findings that stand now, snoozed ones included."_s,
+                              {{u"context"_s, analysis->context.name}, {u"kind"_s, keyOf(FindingKind(kind))}},
+                              double(count));
             }
         }
         const auto addSource = [&](const QString &name, bool up) {
-            page.add(u"batchscope_source_up"_s, Type::Gauge,
-                     u"Whether the source answers. One that is not installed has no series."_s,
-                     {{u"context"_s, analysis->context.name}, {u"source"_s, name}}, up);
+            page.addGauge(u"batchscope_source_up"_s,
+                          u"Whether the source answers. One that is not installed has no series."_s,
+                          {{u"context"_s, analysis->context.name}, {u"source"_s, name}}, up);
         };
         if (analysis->link.state != LinkState::Connecting)
             addSource(u"server"_s, analysis->link.state == LinkState::Live);
@@ -136,7 +106,7 @@ std::string ownMetricsPage(const std::vector<AnalysisPtr> &clusters, const JobCo
                 addSource(source.name, source.isCurrent());
         }
     }
-    return page.text();
+    return std::move(page).text();
 }
 
 } // namespace batchscope

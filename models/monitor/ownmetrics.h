@@ -5,7 +5,7 @@
 namespace batchscope {
 
 /// The page that `serve` exposes, in Prometheus' text format. What is unknown or stale has no series.
-/// The names and labels are a public interface, which docs/history.md lists.
+/// The names and labels are a public interface, which docs/exporter.md lists.
 std::string ownMetricsPage(const std::vector<AnalysisPtr> &clusters, const JobCounters &counters);
 
 } // namespace batchscope

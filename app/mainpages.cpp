@@ -57,8 +57,10 @@ void MainWindow::addPages()
     connect(nodes, &NodesPage::metricChosen, &m_settings, &SettingsActions::chooseNodeMetric);
     connect(sources, &SourcesPage::namespacesWanted, this,
             [this] { m_settings.edit(PreferencesDialog::Section::Context); });
-    connect(sources, &SourcesPage::metricsSettingsWanted, this,
-            [this] { m_settings.edit(PreferencesDialog::Section::Metrics); });
+    connect(sources, &SourcesPage::scrapingWanted, this,
+            [this] { m_settings.edit(PreferencesDialog::Section::Scraping); });
+    connect(sources, &SourcesPage::prometheusWanted, this,
+            [this] { m_settings.edit(PreferencesDialog::Section::Prometheus); });
     connect(&m_settings, &SettingsActions::changed, &m_desktop, &Desktop::readPreferences);
     connect(&m_charts, &ChartExport::finished, m_notices, &Notices::showOutcome);
 

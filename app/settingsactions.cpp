@@ -1,6 +1,6 @@
 #include "app/settingsactions.h"
 
-#include "models/readers/prometheus.h"
+#include "models/metrics/storeclient.h"
 #include "models/support/background.h"
 #include "widgets/shell/contextsdialog.h"
 
@@ -56,7 +56,7 @@ Result<void> storeToken(const PrometheusSettings &settings, const QString &token
     if (!kept && kept.error().kind != ErrorKind::NotFound)
         return fail(kept.error());
     if (kept && *kept != token) {
-        if (const Result<void> accepted = checkPrometheusToken(settings.address, token); !accepted)
+        if (const Result<void> accepted = checkPrometheusToken(settings, token); !accepted)
             return fail(tr("The keychain keeps the earlier token, because the new one did not pass a test "
                            "with Prometheus. %1")
                             .arg(accepted.error().message));
@@ -76,9 +76,15 @@ ContextSettings SettingsActions::current() const
 void SettingsActions::edit(PreferencesDialog::Section first)
 {
     const QString context = m_session.label().name;
+    const StoreForm::Help help{m_session.analysis() ? m_session.analysis()->storeAddresses : QStringList(),
+                               [this, context](const PrometheusSettings &settings, const QString &token) {
+                                   return m_session.label().name == context
+                                              ? m_session.testStore(settings, token)
+                                              : QFuture<Result<QString>>();
+                               }};
     auto *dialog =
         new PreferencesDialog(m_session.workspace().settings.valuesFor(context),
-                              m_session.label().shortName(), first, checkContextSettings, m_window);
+                              m_session.label().shortName(), first, checkContextSettings, help, m_window);
     connect(dialog, &PreferencesDialog::contextsWanted, this, &SettingsActions::editContexts);
     connect(dialog, &QDialog::accepted, this, [this, dialog, context, before = dialog->edited()] {
         save(context, before, dialog->edited(), dialog->prometheusToken());

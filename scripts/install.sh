@@ -49,6 +49,7 @@ install_cluster_tools() {
     fi
     unpack_programs etcd-server etcd
     unpack_programs prometheus prometheus promtool
+    unpack_programs victoria-metrics victoria-metrics
 }
 
 # unpack_programs PACKAGE PROGRAM...: unpacked rather than installed, since the package starts a service.

@@ -33,7 +33,7 @@ QString featureOf(const Source &source, const Analysis &analysis)
     }
     if (name == sources::scraping || name.startsWith(u"metrics/"))
         return tr("operators' metrics");
-    if (name == sources::history || name == u"keychain")
+    if (name == sources::history || name == sources::prometheus || name == u"keychain")
         return name;
     // The others have no name of their own to an operator, and are named only when they fail.
     return source.hasFailed() && name != sources::ownFrameworks ? name : QString();
@@ -132,6 +132,15 @@ QString fixesOf(const Checkup &checkup)
     return text;
 }
 
+QString offerOfStores(const Analysis &analysis)
+{
+    if (analysis.storeAddresses.isEmpty() || !analysis.source(sources::prometheus).name.isEmpty())
+        return {};
+    return u'\n' + wrapped(tr("This cluster seems to have a metrics store, from which charts could read "
+                              "their past. To use it, set prometheus.address to one of: %1")
+                               .arg(analysis.storeAddresses.join(u", ")));
+}
+
 QString sourcesOf(const Checkup &checkup)
 {
     TextTable table{{{tr("SOURCE"), tr("STATE"), tr("AGE"), tr("DETAIL")}}};
@@ -167,7 +176,7 @@ QString Checkup::render() const
     QString verdict = tr("%1: %2").arg(name, plainLine(verdictOf(*this)));
     if (!mistakes.isEmpty())
         verdict += tr(" Your own files have %1.").arg(countOf(mistakes.size(), "mistake", "mistakes"));
-    return verdict + u'\n' + fixesOf(*this) + sourcesOf(*this);
+    return verdict + u'\n' + fixesOf(*this) + sourcesOf(*this) + offerOfStores(analysis);
 }
 
 } // namespace batchscope

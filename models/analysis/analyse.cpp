@@ -145,6 +145,8 @@ Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Tim
     analysis.nodes = nodeLoads(snapshot, analysis.thresholds, now);
     analysis.nodeTotals = sumNodes(analysis.nodes);
     analysis.clusterId = snapshot.clusterId;
+    analysis.storeAddresses = snapshot.services.totals().addresses;
+    analysis.storeAddresses.sort();
     analysis.objectCount = snapshot.objectCount();
     analysis.managerVersion = snapshot.manager().version;
     analysis.nodeLabels = snapshot.nodes.totals().labelKeys.keys();

@@ -44,6 +44,7 @@ struct Analysis : Provenance {
     QStringList namespaces;                ///< Those with jobs, whatever the filter.
     QSet<QString> namespacesNeedingEvents; ///< Events could tell more of some job in each.
     qsizetype objectCount = 0;             ///< In the snapshot, whatever the filter.
+    QStringList storeAddresses;            ///< Of the Services that seem to be metrics stores, sorted.
     QString clusterId;
     QString managerVersion; ///< Empty if it is not known.
 

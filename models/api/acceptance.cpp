@@ -8,16 +8,14 @@
 
 namespace batchscope {
 
-Result<void> checkAccepted(const Context &context, const QString &path,
-                           const QList<std::pair<QString, QString>> &query)
+Result<void> checkAccepted(const Context &context, ApiRequest request)
 {
     QEventLoop loop;
     Result<void> outcome = fail(ErrorKind::Unreachable, tr("Batchscope ended before the server answered."));
     ApiClient client(context, {}, systemNow);
-    const Duration patience = Pacing().probeTimeout;
+    request.answerWithin = request.longestSilence = Pacing().probeTimeout;
     const std::unique_ptr<ApiCall> call =
-        client.send({.path = path, .query = query, .answerWithin = patience, .longestSilence = patience},
-                    {[&](const Result<ApiResponse> &response) {
+        client.send(std::move(request), {[&](const Result<ApiResponse> &response) {
                         outcome = response.map([](const ApiResponse &) {});
                         loop.quit();
                     }});
@@ -36,7 +34,7 @@ Result<void> checkAcceptedByCluster(const Context &context)
     if (context.cluster.server.scheme() != u"https")
         return fail(tr("%1 has no TLS, so no secret is sent to it.").arg(context.cluster.server.toString()));
     // Anybody may read /version. Every user may read /apis, and an anonymous client may not.
-    return checkAccepted(context, u"/apis"_s);
+    return checkAccepted(context, {u"/apis"_s});
 }
 
 } // namespace batchscope

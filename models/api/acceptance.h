@@ -1,13 +1,13 @@
 #pragma once
 
+#include "models/api/request.h"
 #include "models/kubeconfig/context.h"
 
 namespace batchscope {
 
-/// Gets `path` with the context's credential, and succeeds if the server answers with success.
+/// Sends the request with the context's credential, and succeeds if the server answers with success.
 /// It blocks, for seconds at most once the credential is there, so call it from the waiting pool.
-Result<void> checkAccepted(const Context &context, const QString &path,
-                           const QList<std::pair<QString, QString>> &query = {});
+Result<void> checkAccepted(const Context &context, ApiRequest request);
 
 /// Whether an API server takes the context's credential for a user's. It blocks likewise.
 Result<void> checkAcceptedByCluster(const Context &context);

@@ -179,14 +179,15 @@ ProtobufSchemas protobufSchemas(std::vector<std::string_view> annotationPrefixes
                               {"cluster-autoscaler.kubernetes.io/safe-to-evict", "karpenter.sh/do-not-",
                                "descheduler.alpha.kubernetes.io/", "hami.io/node-nvidia-register"});
     const Field metadata = objectMetadata(std::move(annotationPrefixes));
-    return {{u"pods"_s, pod(metadata)},
-            {u"nodes"_s, node(metadata)},
-            {u"services"_s, {metadata}},
-            {u"jobs.batch"_s, job(metadata)},
-            {u"deployments.apps"_s, replicated(metadata, 7)},
-            {u"statefulsets.apps"_s, replicated(metadata, 3)},
-            {u"resourceslices.resource.k8s.io"_s,
-             {metadata, message(2, "spec", {{1, "driver"}, {3, "nodeName"}})}}};
+    return {
+        {u"pods"_s, pod(metadata)},
+        {u"nodes"_s, node(metadata)},
+        {u"services"_s, {metadata, message(2, "spec", {messages(1, "ports", {{3, "port", Type::Integer}})})}},
+        {u"jobs.batch"_s, job(metadata)},
+        {u"deployments.apps"_s, replicated(metadata, 7)},
+        {u"statefulsets.apps"_s, replicated(metadata, 3)},
+        {u"resourceslices.resource.k8s.io"_s,
+         {metadata, message(2, "spec", {{1, "driver"}, {3, "nodeName"}})}}};
 }
 
 const ProtobufSchema *protobufSchemaOf(const Resource &resource, const ProtobufSchemas &schemas)

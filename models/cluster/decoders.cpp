@@ -1,5 +1,7 @@
 #include "models/cluster/decoders.h"
 
+#include "models/metrics/storeaddress.h"
+
 namespace batchscope {
 namespace {
 
@@ -138,9 +140,18 @@ PriorityClassRecord Decoder::priorityClass(const JsonValue &object)
 
 OwnedRecord Decoder::owned(const JsonValue &object)
 {
-    OwnedRecord service;
-    service.owner = ownerOf(identify(object, service)["metadata"]);
-    return service;
+    OwnedRecord record;
+    record.owner = ownerOf(identify(object, record)["metadata"]);
+    return record;
+}
+
+ServiceRecord Decoder::service(const JsonValue &object)
+{
+    ServiceRecord record{owned(object)};
+    // A job's own Services are many, and none of them is a store.
+    if (!record.owner.framework || record.owner.framework->onlyWhenManaged)
+        record.storeAddress = storeAddressOf(object);
+    return record;
 }
 
 } // namespace batchscope

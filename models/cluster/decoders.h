@@ -39,6 +39,7 @@ public:
     NamespaceRecord namespaceLabels(const JsonValue &object);
     PriorityClassRecord priorityClass(const JsonValue &object);
     OwnedRecord owned(const JsonValue &object);
+    ServiceRecord service(const JsonValue &object);
 
     // The parts that schedulers make their own decoders from.
 

@@ -168,9 +168,13 @@ struct PriorityClassRecord : Identity {
     bool isDefault = false;
 };
 
-/// A Service or a ProvisioningRequest, of which only the owner matters.
+/// An object of which only the owner matters, such as a ProvisioningRequest.
 struct OwnedRecord : Identity {
     Owner owner;
+};
+
+struct ServiceRecord : OwnedRecord {
+    QString storeAddress; ///< Empty unless it seems to be a metrics store.
 };
 
 } // namespace batchscope

@@ -16,6 +16,16 @@ void NodeIndex::count(const NodeRecord &node, int sign)
         byName.remove(node.name);
 }
 
+void StoreServices::count(const ServiceRecord &service, int sign)
+{
+    if (service.storeAddress.isEmpty())
+        return;
+    if (sign > 0)
+        addresses.append(service.storeAddress);
+    else
+        addresses.removeOne(service.storeAddress);
+}
+
 void Snapshot::takeNodeSamples(const QHash<QString, NodeSample> &samples, const QString &from)
 {
     // The two sources measure differently, so a mean never mixes them.
@@ -88,6 +98,25 @@ const SchedulerState &Snapshot::loadAwareScheduler() const
     const auto found = std::ranges::find_if(
         schedulers, [](const SchedulerState &scheduler) { return scheduler.loadPlugins.has_value(); });
     return found == schedulers.end() ? none : *found;
+}
+
+NodeNames Snapshot::nodeNames() const
+{
+    NodeNames names{.isComplete = source(sources::nodes).coverage == Coverage::All};
+    // Without NODE_NAME set, an exporter calls its host by its pod's name.
+    for (const PodRecord *exporter : pods.totals().gpuExporters)
+        names.byAlias.insert(exporter->name, exporter->node);
+    for (const auto &node : nodes.records()) {
+        for (const QString &address : node->addresses)
+            names.byAlias.insert(address, node->name);
+    }
+    QStringList known = names.isComplete ? nodes.totals().byName.keys() : pods.totals().byNode.keys();
+    known.removeAll(QString());
+    for (const QString &name : std::as_const(known))
+        names.byAlias.insert(name, name);
+    names.byAlias.remove(QString());
+    names.count = known.size();
+    return names;
 }
 
 qsizetype Snapshot::objectCount() const

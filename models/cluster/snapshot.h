@@ -8,6 +8,7 @@
 #include "models/cluster/source.h"
 #include "models/cluster/trends.h"
 #include "models/metrics/dcgm.h"
+#include "models/metrics/nodenames.h"
 
 #include <deque>
 
@@ -18,6 +19,12 @@ struct NodeIndex {
     QMap<QString, int> labelKeys; ///< With how many nodes have each.
 
     void count(const NodeRecord &node, int sign);
+};
+
+struct StoreServices {
+    QStringList addresses; ///< Of the Services that seem to be metrics stores.
+
+    void count(const ServiceRecord &service, int sign);
 };
 
 /// Finds records by their namespace and name.
@@ -79,7 +86,7 @@ struct Snapshot {
     RecordTable<NodeRecord, NodeIndex> nodes;
     RecordTable<DeviceSliceRecord> deviceSlices;
     std::deque<SchedulerState> schedulers;
-    RecordTable<OwnedRecord> services;
+    RecordTable<ServiceRecord, StoreServices> services;
     RecordTable<OwnedRecord> provisioningRequests;
     NamedTable<RuntimeRecord> runtimes;
     NamedTable<RuntimeRecord> clusterRuntimes;
@@ -113,6 +120,8 @@ struct Snapshot {
     std::optional<bool> managesNamespace(const QString &name) const;
     /// The first scheduler whose plugins for real load are known. It is empty if there is none.
     const SchedulerState &loadAwareScheduler() const;
+    /// Under a role that cannot list nodes, those that its pods run on.
+    NodeNames nodeNames() const;
     /// Of the kinds that take most of its memory.
     qsizetype objectCount() const;
 };

@@ -2,6 +2,7 @@
 
 #include "models/cluster/source.h"
 #include "models/demo/manifests.h"
+#include "models/metrics/promql.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -13,6 +14,7 @@ namespace {
 constexpr auto exporterNamespace = "gpu-operator"_L1;
 constexpr auto notebookNamespace = "notebooks"_L1;
 constexpr auto notebookName = "jupyter-scratch-0"_L1;
+constexpr auto storePath = "/api/v1/namespaces/monitoring/services/prometheus:9090/proxy/api/v1/";
 constexpr auto customMetricsPath = "/apis/custom.metrics.k8s.io/v1beta2";
 
 Resource metricsOf(const QString &plural)
@@ -50,6 +52,23 @@ void addDevice(QByteArray &page, const Node &node, int index, const QString &hol
             QByteArray::number(qRound(34 + index + 0.42 * utilization)) + '\n';
 }
 
+/// The demo's Prometheus is shared with another cluster. It knows the names of nodes, and nothing else.
+QByteArray answerOfStore(const std::vector<Node> &nodes)
+{
+    QJsonArray series;
+    for (const Node &node : nodes) {
+        for (const auto &[cluster, name] :
+             {std::pair(u"demo"_s, node.name), {u"other"_s, u"other-"_s + node.name}}) {
+            const QJsonObject labels{
+                {nameLabel, u"kube_node_info"_s}, {u"cluster"_s, cluster}, {u"node"_s, name}};
+            series.append(QJsonObject{{u"metric"_s, labels}, {u"value"_s, QJsonArray{0, u"1"_s}}});
+        }
+    }
+    return QJsonDocument(
+               QJsonObject{{u"status"_s, u"success"_s}, {u"data"_s, QJsonObject{{u"result"_s, series}}}})
+        .toJson();
+}
+
 void publishNotebook(ObjectApi &api, const Node &node)
 {
     const QJsonObject container{
@@ -66,6 +85,9 @@ void publishNotebook(ObjectApi &api, const Node &node)
 
 void Sensors::install(ObjectApi &api, const std::vector<Node> &nodes)
 {
+    api.put({{}, u"services"_s, u"v1"_s},
+            {{u"metadata"_s, named(u"monitoring"_s, u"prometheus"_s)},
+             {u"spec"_s, QJsonObject{{u"ports"_s, QJsonArray{QJsonObject{{u"port"_s, 9090}}}}}}});
     for (const QString &name : {u"power_watts"_s, u"node_cpu_usage_avg"_s, u"node_memory_usage_avg"_s})
         api.install({sources::customMetrics, u"nodes/"_s + name, u"v1beta2"_s, false});
     for (const Node &node : nodes) {
@@ -153,6 +175,8 @@ void Sensors::sample(ObjectApi &api, const Simulation &simulation, Timestamp now
         offer("node_cpu_usage_avg", load.cores / node.pool->cores);
         offer("node_memory_usage_avg", load.bytes / double(1 << 30) / node.pool->memoryGiB);
     }
+    m_answers[std::string(storePath) + "query"] = answerOfStore(simulation.nodes());
+    m_answers[std::string(storePath) + "query_range"] = answerOfStore({});
     for (const auto &[name, items] : customMetrics)
         m_answers[customMetricsPath + ("/nodes/*/" + name)] =
             QJsonDocument(QJsonObject{{u"items"_s, items}}).toJson();

@@ -10,7 +10,7 @@ namespace batchscope {
 struct Changes {
     std::vector<Change<JobRecord>> jobs;
     std::vector<Change<PodRecord>> pods;
-    std::vector<Change<OwnedRecord>> services;
+    std::vector<Change<ServiceRecord>> services;
     std::vector<Change<QueueEntry>> entries;
     /// Made when it is first needed.
     mutable std::shared_ptr<const JobIndex> index;

@@ -260,10 +260,15 @@ Result<SeriesSet> HistoryDatabase::query(const SeriesQuery &query, TimeRange ran
 
     // Increases that end up in one series are summed by SQLite. Levels each need a mean of their own first.
     std::map<QStringList, std::pair<Labels, QList<qint64>>> merged;
+    // A GPU has a series for each pod that held it, and counts once.
+    const bool isByGpu = query.mode == SeriesQuery::Mode::Value && DcgmSeries::isDcgm(query.metric) &&
+                         DcgmSeries::isAboutDevices(query);
     const QStringList telling = query.groupBy + QStringList{u"above"_s, u"le"_s};
     for (const auto &[id, labels] :
          seriesOf(isSummarised ? summaryOf(query.metric, query.groupBy.first()) : query.metric)) {
-        QStringList key{query.mode == SeriesQuery::Mode::Value ? QString::number(id) : QString()};
+        QStringList key =
+            isByGpu ? gpuOf(labels)
+                    : QStringList{query.mode == SeriesQuery::Mode::Value ? QString::number(id) : QString()};
         for (const QString &label : telling)
             key.append(labels.value(label));
         if (query.matches(labels))

@@ -236,7 +236,7 @@ void EventTracker::addStampedStarts()
     }
 }
 
-void EventTracker::addServices(const std::vector<Change<OwnedRecord>> &changes)
+void EventTracker::addServices(const std::vector<Change<ServiceRecord>> &changes)
 {
     for (const auto &[before, service, gone] : changes) {
         const QString resource = resourceOwning(service->owner, m_index->ownerOf(service->owner.uid));

@@ -38,7 +38,7 @@ private:
     void addRestarts(const Job &job, const Change<JobRecord> &change);
     void addPods(const std::vector<Change<PodRecord>> &changes);
     void addStampedStarts();
-    void addServices(const std::vector<Change<OwnedRecord>> &changes);
+    void addServices(const std::vector<Change<ServiceRecord>> &changes);
     void addEntries(const std::vector<Change<QueueEntry>> &changes);
     ObjectEvent &add(const Identity &object, const QString &objects, const QString &event,
                      std::optional<Timestamp> at, const QString &resource);

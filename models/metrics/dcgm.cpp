@@ -3,7 +3,6 @@
 #include "models/support/limits.h"
 
 #include <algorithm>
-#include <cmath>
 #include <ranges>
 
 namespace batchscope {
@@ -16,6 +15,15 @@ constexpr auto memoryUsed = "DCGM_FI_DEV_FB_USED"_L1;
 constexpr auto memoryFree = "DCGM_FI_DEV_FB_FREE"_L1;
 constexpr auto memoryReserved = "DCGM_FI_DEV_FB_RESERVED"_L1;
 
+/// The exporter's releases 1.x, and later ones with their list of metrics, have other names.
+const QMap<QString, QString> &namesOfFirstRelease()
+{
+    static const QMap<QString, QString> names{{u"dcgm_gpu_utilization"_s, utilization},
+                                              {u"dcgm_fb_used"_s, memoryUsed},
+                                              {u"dcgm_fb_free"_s, memoryFree}};
+    return names;
+}
+
 bool isPossible(const QString &metric, double value)
 {
     // In MiB. DCGM's codes for "blank" and "unsupported" start at 2,147,483,632.
@@ -24,6 +32,20 @@ bool isPossible(const QString &metric, double value)
 }
 
 } // namespace
+
+void DeviceReading::add(const Labels &labels, double value)
+{
+    // In a Prometheus, the device's own series has the exporter's name as its `pod`.
+    const auto has = [&](const QString &label) { return !labels.value(label).isEmpty(); };
+    const bool isOfHolder = has(u"vgpu"_s) || has(u"exported_pod"_s) || has(u"pod_name"_s);
+    const std::pair ranked(isOfHolder ? 0 : has(u"pod"_s) ? 1 : 2, value);
+    m_best = std::max(m_best.value_or(ranked), ranked);
+}
+
+std::optional<double> DeviceReading::value() const
+{
+    return m_best ? std::optional(m_best->second) : std::nullopt;
+}
 
 std::optional<double> NodeGpus::utilization() const
 {
@@ -54,14 +76,16 @@ QString DcgmReadings::holderIn(const Labels &labels)
 
 const QStringList &DcgmReadings::metricNames()
 {
-    static const QStringList names{utilization, engineActive, memoryUsed, memoryFree, memoryReserved};
+    static const QStringList names =
+        QStringList{utilization, engineActive, memoryUsed, memoryFree, memoryReserved} +
+        namesOfFirstRelease().keys();
     return names;
 }
 
 const QStringList &DcgmReadings::labelNames()
 {
     static const QStringList names =
-        u"gpu UUID modelName GPU_I_ID GPU_I_PROFILE pod namespace exported_pod exported_namespace pod_name pod_namespace"_s
+        u"gpu vgpu UUID uuid modelName GPU_I_ID GPU_I_PROFILE pod namespace exported_pod exported_namespace pod_name pod_namespace"_s
             .split(u' ');
     return names;
 }
@@ -70,7 +94,7 @@ void DcgmReadings::add(const QString &node, const QString &metric, const Labels 
                        Timestamp at)
 {
     const QString holder = holderIn(labels);
-    const QString uuid = labels.value(u"UUID"_s);
+    const QString uuid = labels.value(u"UUID"_s, labels.value(u"uuid"_s));
     const QString card = labels.value(u"gpu"_s, uuid);
     const QString instance = labels.value(u"GPU_I_ID"_s);
     const QString name = card.isEmpty() ? holder
@@ -88,10 +112,10 @@ void DcgmReadings::add(const QString &node, const QString &metric, const Labels 
     }
     if (!holder.isEmpty() && !device.described.pods.contains(holder))
         device.described.pods.append(holder);
-    if (isPossible(metric, value))
-        device.values.insert(metric, value);
-    else if (!device.values.contains(metric))
-        device.values.insert(metric, std::numeric_limits<double>::quiet_NaN());
+    const QString known = namesOfFirstRelease().value(metric, metric);
+    DeviceReading &reading = device.values[known];
+    if (isPossible(known, value))
+        reading.add(labels, value);
 }
 
 void DcgmReadings::addPage(const QString &node, const Exposition &page, Timestamp at)
@@ -111,8 +135,8 @@ QHash<QString, NodeGpus> DcgmReadings::take()
         NodeGpus &gpus = all[name] = {.takenAt = node.takenAt};
         for (const Device &device : node.devices | std::views::values) {
             const auto read = [&](QLatin1StringView metric, double unit) {
-                const double value = device.values.value(metric, std::numeric_limits<double>::quiet_NaN());
-                return std::isnan(value) ? std::nullopt : std::optional(value * unit);
+                const std::optional<double> value = device.values.value(metric).value();
+                return value ? std::optional(*value * unit) : std::nullopt;
             };
             GpuDevice &one = gpus.devices.emplace_back(device.described);
             // Under MIG the card's own utilization is missing or 0, whatever runs.

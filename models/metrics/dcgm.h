@@ -32,10 +32,24 @@ struct NodeGpus {
     std::optional<double> utilization() const;
 };
 
+/// One metric of one device. A shared device has a series for each of its pods. Those repeat its reading, or,
+/// beside a series of its own, hold only each pod's share.
+class DeviceReading
+{
+public:
+    void add(const Labels &labels, double value);
+    std::optional<double> value() const;
+
+private:
+    /// How likely the series is to be the device's own, and then its value.
+    std::optional<std::pair<int, double>> m_best;
+};
+
 /// Gathers DCGM exporter's samples into devices, whichever way they came.
 class DcgmReadings
 {
 public:
+    /// Those that `add` reads, under the names of every release.
     static const QStringList &metricNames();
     /// The labels that `add` reads.
     static const QStringList &labelNames();
@@ -53,7 +67,7 @@ private:
     struct Device {
         GpuDevice described;
         bool isMig = false;
-        QMap<QString, double> values; ///< By metric. NaN for an impossible one.
+        QMap<QString, DeviceReading> values; ///< By metric. An impossible value is left out.
     };
     struct Node {
         std::map<QString, Device> devices;

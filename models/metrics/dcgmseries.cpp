@@ -1,5 +1,6 @@
 #include "models/metrics/dcgmseries.h"
 
+#include "models/metrics/metricnature.h"
 #include "models/support/limits.h"
 
 #include <cmath>
@@ -25,12 +26,12 @@ TimeRange spanSince(Timestamp last, Timestamp now)
     return {now > last && now - last < longestDcgmSpan ? last : now - 1s, now};
 }
 
-Labels chartLabelsOf(const QString &node, const Labels &theirs)
+Labels chartLabelsOf(const QString &node, const QString &metric, const Labels &theirs)
 {
     const QString holder = DcgmReadings::holderIn(theirs);
     Labels labels{
         {u"node"_s, node}, {u"gpu"_s, theirs.value(u"gpu"_s)}, {u"scraped_from"_s, u"dcgm-exporter"_s}};
-    if (theirs.contains(u"GPU_I_ID"_s))
+    if (theirs.contains(u"GPU_I_ID"_s) && DcgmSeries::differsByMigInstance(metric))
         labels.insert(u"GPU_I_ID"_s, theirs[u"GPU_I_ID"_s]);
     if (!holder.isEmpty()) {
         labels.insert(u"namespace"_s, holder.section(u'/', 0, 0));
@@ -39,7 +40,31 @@ Labels chartLabelsOf(const QString &node, const Labels &theirs)
     return labels;
 }
 
+/// The samples of one gauge for one device.
+struct DeviceLevel {
+    DeviceReading reading;
+    QList<Labels> series; ///< One for each pod that holds it, or else its own.
+
+    void add(const Labels &ours, const Labels &theirs, double value)
+    {
+        reading.add(theirs, value);
+        const auto isHeld = [](const Labels &labels) { return labels.contains(u"pod"_s); };
+        if (!series.contains(ours))
+            series.append(ours);
+        if (std::ranges::any_of(series, isHeld))
+            series.removeIf(std::not_fn(isHeld));
+    }
+};
+
 } // namespace
+
+bool DcgmSeries::isAboutDevices(const SeriesQuery &query)
+{
+    const QStringList labels = query.groupBy + query.filter.keys();
+    return aggregationOf(query) != Aggregation::None && std::ranges::all_of(labels, [](const QString &label) {
+               return label == u"node" || label == u"gpu";
+           });
+}
 
 std::vector<Observation> DcgmSeries::advance(const QString &node, const Exposition &page,
                                              const QSet<QString> &wanted, Timestamp now)
@@ -47,6 +72,7 @@ std::vector<Observation> DcgmSeries::advance(const QString &node, const Expositi
     const Exporter before = std::exchange(m_exporters[node], {now});
     const TimeRange span = spanSince(before.readAt, now);
     std::vector<Observation> observations;
+    std::map<QStringList, DeviceLevel> levels;
     std::string_view lastName;
     QString name;
     for (const Sample &sample : page.samples() | std::views::take(limits::chartedSamples)) {
@@ -61,9 +87,10 @@ std::vector<Observation> DcgmSeries::advance(const QString &node, const Expositi
         }
         if (!wanted.contains(name) || !isDcgm(name) || isBlank(sample.value))
             continue;
-        const Labels labels = chartLabelsOf(node, sample.labels());
+        const Labels theirs = sample.labels();
+        const Labels labels = chartLabelsOf(node, name, theirs);
         if (m_index[name].type == MetricType::Gauge) {
-            observations.push_back({name, labels, Observation::Kind::Level, sample.value, span});
+            levels[{name, labels[u"gpu"_s], labels[u"GPU_I_ID"_s]}].add(labels, theirs, sample.value);
             continue;
         }
         // A counter belongs to the device, whichever pod holds it.
@@ -74,6 +101,11 @@ std::vector<Observation> DcgmSeries::advance(const QString &node, const Expositi
         if (span.from == before.readAt && sample.value > before.counters.value(key, sample.value))
             observations.push_back(
                 {name, labels, Observation::Kind::Increase, sample.value - before.counters[key], span});
+    }
+    for (const auto &[key, level] : levels) {
+        for (const Labels &labels : level.series)
+            observations.push_back(
+                {key.first(), labels, Observation::Kind::Level, *level.reading.value(), span});
     }
     return observations;
 }

@@ -11,6 +11,13 @@ class DcgmSeries
 {
 public:
     static bool isDcgm(const QString &metric) { return metric.startsWith(u"DCGM_"); }
+    /// Of other metrics, each MIG instance repeats its card's reading.
+    static bool differsByMigInstance(const QString &metric)
+    {
+        return metric.contains(u"_FB_") || metric.contains(u"_PROF_");
+    }
+    /// Whether the query does not care which pods held a device, so that each device is one series.
+    static bool isAboutDevices(const SeriesQuery &query);
 
     /// Notes what the page offers.
     std::vector<Observation> advance(const QString &node, const Exposition &page, const QSet<QString> &wanted,

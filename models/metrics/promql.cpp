@@ -1,89 +1,114 @@
 #include "models/metrics/promql.h"
 
 #include "models/metrics/dcgmseries.h"
+#include "models/metrics/matchers.h"
 #include "models/metrics/metricnature.h"
+#include "models/metrics/observation.h"
+#include "models/metrics/operatorcounters.h"
 
 #include <QRegularExpression>
 
-#include <cmath>
-#include <map>
-
 namespace batchscope {
+
 namespace {
 
-constexpr auto counterLabel = "batchscope_counter"_L1;
-
-QString quoted(QString text)
+QString selector(const QString &metric, const QStringList &matchers)
 {
-    return u'"' + text.replace(u'\\', u"\\\\"_s).replace(u'"', u"\\\""_s).replace(u'\n', u"\\n"_s) + u'"';
+    static const QRegularExpression plainName(uR"(\A[A-Za-z]\w*_[\w:]*\z)"_s);
+    if (!plainName.match(metric).hasMatch())
+        return u'{' + (QStringList{matcherOf(u"__name__"_s, {metric})} + matchers).join(u',') + u'}';
+    return matchers.isEmpty() ? metric : metric + u'{' + matchers.join(u',') + u'}';
 }
 
-QString selector(const QString &metric, const Labels &filter, const QStringList &namespaces)
+QStringList matchersOfNamespaces(const SeriesQuery &query)
 {
-    QStringList matchers{u"__name__="_s + quoted(metric)};
-    for (const auto &[label, value] : filter.asKeyValueRange())
-        matchers.append(label + u'=' + quoted(value));
-    QStringList patterns;
-    for (const QString &name : namespaces)
-        patterns.append(QRegularExpression::escape(name));
-    if (!patterns.isEmpty())
-        matchers.append(u"job_namespace=~"_s + quoted(patterns.join(u'|')));
-    return u'{' + matchers.join(u',') + u'}';
+    return query.namespaces.isEmpty() ? QStringList()
+                                      : QStringList{matcherOf(u"job_namespace"_s, query.namespaces)};
 }
 
 /// At least two samples must fall in it, at a scrape interval of up to a minute.
-QString window(Duration step)
+Duration windowOf(Duration step)
 {
-    return u"[%1s]"_s.arg(std::max<Duration>(step, 2min) / 1s);
+    return std::max<Duration>(step, 2min);
 }
 
-QString increase(const QString &series, Duration step)
+QString inSeconds(Duration duration)
 {
-    return u"rate(%1%2) * %3"_s.arg(series, window(step), QString::number(step / 1s));
+    return u"%1s"_s.arg(duration / 1s);
 }
 
-std::optional<QString> operatorEventOf(const QString &metric)
+QString over(const QString &function, const QString &series, Duration window)
 {
-    const auto found = std::ranges::find(jobEventNames(), metric, &metric::reportedByOperators);
-    return found == jobEventNames().end() ? std::nullopt : std::optional(*found);
+    return u"%1(%2[%3])"_s.arg(function, series, inSeconds(window));
 }
 
-QString operatorQuery(const QString &event, const SeriesQuery &query, Duration step)
+/// Windows that are longer than the step overlap.
+QString perStep(const QString &perWindow, Duration step)
 {
+    return step == windowOf(step)
+               ? perWindow
+               : u"(%1) * %2"_s.arg(perWindow, QString::number(toSeconds(step) / toSeconds(windowOf(step))));
+}
+
+QString grouped(const QString &function, QStringList labels, const QString &expression)
+{
+    labels.removeDuplicates();
+    return u"%1 by (%2) (%3)"_s.arg(function, labels.join(u','), expression);
+}
+
+/// How much a series grew within the window. VictoriaMetrics' increase() would count a new series' first
+/// value.
+QString growth(const QString &series, Duration window)
+{
+    return u"%1 - (%2 offset %3 or %4)"_s.arg(over(u"max_over_time"_s, series, window), series,
+                                              inSeconds(window), over(u"min_over_time"_s, series, window));
+}
+
+/// A store that does not merge a pair of scrapers has each series twice.
+QString withoutCopies(const QString &expression)
+{
+    return u"max without (prometheus_replica,__replica__) (%1)"_s.arg(expression);
+}
+
+QString operatorQuery(const QString &event, const SeriesQuery &query, const QueryFrame &frame)
+{
+    const Duration window = windowOf(frame.step);
+    QStringList recounting;
     QStringList generations;
     for (const QString &name : jobCounterNames(event)) {
-        const QString series = selector(name, {}, query.namespaces);
-        QString rises = increase(series, step);
-        if (recogniseJobCounter(name.toStdString()).value_or(JobCounterName()).recounts()) {
-            // A restart counts every existing job again, so its whole window is left out.
-            rises =
-                u"(%1) unless on (job, instance) (changes(process_start_time_seconds%2) > 0 or resets(%3%2) > 0)"_s
-                    .arg(rises, window(step), series);
-        }
-        generations.append(
-            uR"(label_replace(%1 by (framework, job_namespace) (%2), "%3", "%4", "", ""))"_s.arg(
-                event == u"created" ? u"max"_s : u"sum"_s, rises, counterLabel, name));
+        const QString series = selector(name, matchersOfNamespaces(query));
+        if (recogniseJobCounter(name.toStdString()).value_or(JobCounterName()).recounts())
+            recounting.append(namedAs(u"%1 >= 0 unless on (job,instance) %2 > 0"_s.arg(
+                                          growth(series, window), over(u"resets"_s, series, window)),
+                                      name));
+        else
+            generations.append(namedAs(over(u"increase"_s, series, window), name));
     }
-    return generations.join(u" or ");
+    // A restart counts every existing job again, so its whole window is left out.
+    if (!recounting.isEmpty())
+        generations.append(u"((%1) unless on (job,instance) %2 > 0)"_s.arg(
+            recounting.join(u" or "), growth(u"process_start_time_seconds"_s, window)));
+    return perStep(grouped(event == u"created" ? u"max"_s : u"sum"_s,
+                           QStringList{u"framework"_s, u"job_namespace"_s, nameLabel} + frame.keptLabels,
+                           withoutCopies(generations.join(u" or "))),
+                   frame.step);
 }
 
 /// Gives DCGM's series the labels that they have in our own history. Prometheus renames the `pod` and
 /// `namespace` of a GPU's holder, and puts the exporter's own in their place.
 QString withOurDcgmLabels(QString series)
 {
-    const auto set = [&series](const QString &label, const QString &value, const QString &from,
-                               const QString &pattern) {
-        series = u"label_replace(%1, %2, %3, %4, %5)"_s.arg(series, quoted(label), quoted(value),
-                                                            quoted(from), quoted(pattern));
+    // Each pattern always matches, since VictoriaMetrics 1.79 can give a label a stray value where one does
+    // not.
+    const auto choose = [&series](const QString &label, const QString &from, const QString &pattern) {
+        series = uR"(label_replace(label_join(%1,"%2","/",%3),"%4","$1$2$3","%2","%5"))"_s.arg(
+            series, nameLabel, from, label, pattern);
     };
-    const auto copy = [&set](const QString &to, const QString &from) { set(to, u"$1"_s, from, u"(.+)"_s); };
-    for (const QString &label : {u"namespace"_s, u"pod"_s})
-        set(label, {}, u"pod"_s, u".*dcgm.*"_s);
-    copy(u"pod"_s, u"exported_pod"_s);
-    copy(u"namespace"_s, u"exported_namespace"_s);
-    copy(u"Hostname"_s, u"hostname"_s);
-    copy(u"Hostname"_s, u"node"_s);
-    copy(u"node"_s, u"Hostname"_s);
+    const QString eitherOfTwo = u"([^/]+)/.*|/([^/]+)/.*|"_s;
+    choose(u"namespace"_s, uR"("exported_namespace","pod_namespace","pod","namespace")"_s,
+           eitherOfTwo + u"//.*dcgm.*/.*|//.*/(.*)"_s);
+    choose(u"pod"_s, uR"("exported_pod","pod_name","pod")"_s, eitherOfTwo + u"//.*dcgm.*|//(.*)"_s);
+    choose(u"node"_s, uR"("node","hostname","Hostname")"_s, eitherOfTwo + u"//(.*)"_s);
     return series;
 }
 
@@ -95,46 +120,55 @@ std::pair<QString, QString> functionsFor(Aggregation how)
     return {(isExtreme ? across : u"avg"_s) + u"_over_time"_s, across};
 }
 
-/// Whether the filter is applied to the answer, since the query's series may not have its labels yet.
-bool filtersAnswer(const SeriesQuery &query)
+/// A device has a series for each pod that holds it, and may have one of its own beside their shares. At any
+/// one moment, the highest of them is its reading. Each of its pods is given that, as in our own history.
+QString gpuValues(const SeriesQuery &query, const QueryFrame &frame)
 {
-    return !query.expression.isEmpty() || DcgmSeries::isDcgm(query.metric) || operatorEventOf(query.metric);
-}
+    constexpr int momentsPerStep = 60;
+    const Duration moment = std::max<Duration>(frame.step / momentsPerStep, 30s);
+    const QString overTime = functionsFor(aggregationOf(query)).first;
+    const auto samples = [&](const QStringList &matchers) {
+        return over(overTime, selector(query.metric, matchers), std::max<Duration>(moment, 1min));
+    };
+    QStringList device = u"UUID uuid gpu node Hostname hostname"_s.split(u' ') + frame.keptLabels;
+    if (DcgmSeries::differsByMigInstance(query.metric))
+        device.append(u"GPU_I_ID"_s);
+    // Older exporters pass on DCGM's codes for "no value", which begin at 2,147,483,632.
+    const QString isBlank =
+        u"%1 >= 2147483632"_s.arg(over(u"max_over_time"_s, query.metric, std::max<Duration>(moment, 1min)));
+    const QString readings =
+        grouped(u"max"_s, device, u"%1 < 1.4e14 unless %2 <= 2147483635"_s.arg(samples({}), isBlank));
+    const QString moments = u"[%1:%2]"_s.arg(inSeconds(windowOf(frame.step)), inSeconds(moment));
+    if (DcgmSeries::isAboutDevices(query))
+        return u"%1((%2)%3)"_s.arg(overTime, readings, moments);
 
-Labels labelsOf(const JsonValue &result)
-{
-    Labels labels;
-    for (const JsonValue &label : result["metric"].members())
-        labels.insert(fromUtf8(label.key()), label.string());
-    return labels;
-}
-
-/// From cumulative buckets to separate ones.
-std::vector<Series> separateBuckets(const std::vector<Series> &cumulative)
-{
-    std::map<std::map<QString, QString>, std::map<double, const Series *>> histograms;
-    for (const Series &series : cumulative) {
-        Labels labels = series.labels;
-        if (const double upTo = labels.take(u"le"_s).toDouble(); !std::isnan(upTo))
-            histograms[labels.toStdMap()][upTo] = &series;
-    }
-    std::vector<Series> separate;
-    for (const auto &[labels, buckets] : histograms) {
-        double above = 0;
-        const Series *below = nullptr;
-        for (const auto &[upTo, series] : buckets) {
-            Series &bucket = separate.emplace_back(
-                Series{inBucket(Labels(labels), std::min(above, upTo), upTo), series->values});
-            for (size_t i = 0; below && i < bucket.values.size(); ++i)
-                bucket.values[i] = std::max(bucket.values[i] - below->values[i], 0.0);
-            above = upTo;
-            below = series;
-        }
-    }
-    return separate;
+    const QString onDevice = device.join(u',');
+    const QString ofPods = u"((%1 or (%2 unless on (%3) %1)) * 0 + on (%3) group_left %4)%5"_s.arg(
+        samples({uR"(vgpu!="")"_s}), samples({}), onDevice, readings, moments);
+    if (aggregationOf(query) != Aggregation::Sum)
+        return u"%1(%2)"_s.arg(overTime, ofPods);
+    // In a sum, each pod counts for its part of the device's time.
+    return u"sum_over_time(%1) / on (%2) group_left sum by (%2) (count_over_time(%1))"_s.arg(ofPods,
+                                                                                             onDevice);
 }
 
 } // namespace
+
+QString namedAs(const QString &expression, const QString &name)
+{
+    return uR"(label_replace(%1,"%2","%3","",""))"_s.arg(expression, nameLabel, name);
+}
+
+std::optional<QString> operatorEventOf(const QString &metric)
+{
+    const auto found = std::ranges::find(jobEventNames(), metric, &metric::reportedByOperators);
+    return found == jobEventNames().end() ? std::nullopt : std::optional(*found);
+}
+
+bool isFromServe(const SeriesQuery &query)
+{
+    return query.expression.isEmpty() && query.metric.startsWith(metric::jobs);
+}
 
 bool mayBeInPrometheus(const SeriesQuery &query)
 {
@@ -142,94 +176,43 @@ bool mayBeInPrometheus(const SeriesQuery &query)
     if (labels.contains(u"scraped_from") || labels.contains(u"replica") ||
         query.metric.startsWith(u"custom:") || query.metric.startsWith(u"external:"))
         return false;
-    return !query.metric.startsWith(u"batchscope_") || query.metric.startsWith(metric::jobs);
+    return !query.metric.startsWith(u"batchscope_") || isFromServe(query);
 }
 
-Result<QString> toPromQl(const SeriesQuery &query, Duration step, const QString &context)
+Result<QString> toPromQl(const SeriesQuery &query, const QueryFrame &frame)
 {
     if (!query.expression.isEmpty())
         return query.expression;
     if (const std::optional<QString> event = operatorEventOf(query.metric))
-        return operatorQuery(*event, query, step);
-
-    static const QRegularExpression labelName(uR"(\A[A-Za-z_]\w*\z)"_s);
+        return operatorQuery(*event, query, frame);
     for (const QString &label : query.groupBy + query.filter.keys()) {
-        if (!labelName.match(label).hasMatch())
+        if (!isLabelName(label))
             return fail(tr("\"%1\" cannot be a label in PromQL.").arg(plainLine(label, 80)));
     }
-    const bool isDcgm = DcgmSeries::isDcgm(query.metric);
-    Labels filter = isDcgm ? Labels() : query.filter;
-    const bool isOurs = query.metric.startsWith(metric::jobs);
-    if (isOurs)
-        filter.insert(u"context"_s, context);
-    const QString series =
-        selector(query.isHistogram ? query.metric + u"_bucket"_s : query.metric, filter, query.namespaces);
+
+    const bool isDcgm = DcgmSeries::isDcgm(query.metric) && isLabelName(query.metric);
+    QStringList matchers = matchersOfNamespaces(query);
+    for (const QString &label : isDcgm ? QStringList() : query.filter.keys())
+        matchers.append(matcherOf(label, {query.filter[label]}));
+    if (isFromServe(query))
+        matchers.append(matcherOf(u"context"_s, frame.contexts));
+    const QString series = selector(query.isHistogram ? query.metric + u"_bucket"_s : query.metric, matchers);
     const auto [overTime, across] = functionsFor(aggregationOf(query));
-    QString inner = query.mode == SeriesQuery::Mode::Value ? u"%1(%2%3)"_s.arg(overTime, series, window(step))
-                                                           : increase(series, step);
+    const bool isValue = query.mode == SeriesQuery::Mode::Value;
+    const QString own = over(isValue ? overTime : u"increase"_s, series, windowOf(frame.step));
+    QString inner = withoutCopies(isValue ? own : perStep(own, frame.step));
+    QStringList groups = query.groupBy + frame.keptLabels;
+    if (query.isHistogram)
+        groups.append(u"le"_s);
     // Two of `serve` may watch one cluster.
-    if (isOurs)
-        inner = u"max by (resource, job_namespace, managed, state) (%1)"_s.arg(inner);
-    QStringList groups = query.isHistogram ? query.groupBy + QStringList{u"le"_s} : query.groupBy;
-    if (isDcgm && query.mode == SeriesQuery::Mode::Value) {
-        if (aggregationOf(query) == Aggregation::Sum) {
-            // A GPU has a series for each pod that held it. Each counts for its part of the GPU's time.
-            inner = u"sum_over_time(%1) / ignoring (%2) group_left sum without (%2) (count_over_time(%1))"_s.arg(
-                series + window(step),
-                u"pod, namespace, container, pod_uid, exported_pod, exported_namespace, exported_container"_s);
-        }
-        // Older exporters pass on DCGM's codes for "no value".
-        inner = u"%1 < 1.4e14 unless max_over_time(%2%3) >= 2147483632 <= 2147483635"_s.arg(inner, series,
-                                                                                            window(step));
-    }
+    if (isFromServe(query))
+        inner = grouped(u"max"_s, u"resource job_namespace managed state"_s.split(u' ') + frame.keptLabels,
+                        inner);
     if (isDcgm) {
-        inner = withOurDcgmLabels(inner);
+        inner = withOurDcgmLabels(isValue ? gpuValues(query, frame) : inner);
         groups += query.filter.keys();
-        groups.removeDuplicates();
     }
-    return across.isEmpty() ? inner : u"%1 by (%2) (%3)"_s.arg(across, groups.join(u", "), inner);
-}
-
-SeriesSet readRangeAnswer(const JsonValue &answer, const SeriesQuery &query, const TimeGrid &grid,
-                          const ResourceByFramework &resources)
-{
-    SeriesSet set{
-        .grid = grid, .recordedSeconds = std::vector<double>(grid.count), .origin = u"Prometheus"_s};
-    std::vector<Series> raw;
-    for (const JsonValue &result : answer["data"]["result"].items()) {
-        Series series{labelsOf(result), std::vector(grid.count, std::numeric_limits<double>::quiet_NaN())};
-        for (const JsonValue &point : result["values"].items()) {
-            const std::vector<JsonValue> pair = point.items();
-            if (pair.size() != 2)
-                continue;
-            const double end = double(pair[0].quantity().value_or(Quantity()).units()) -
-                               toSeconds(grid.start.time_since_epoch());
-            const double bucket = std::round(end / toSeconds(grid.step)) - 1;
-            const double value = pair[1].string().toDouble();
-            if (bucket >= 0 && bucket < double(grid.count) && std::isfinite(value)) {
-                series.values[size_t(bucket)] = value;
-                set.recordedSeconds[size_t(bucket)] = toSeconds(grid.step);
-            }
-        }
-        if (const auto counter = recogniseJobCounter(series.labels.value(counterLabel).toStdString()))
-            series.labels = counter->ourLabels(series.labels, resources);
-        if (!filtersAnswer(query) || query.matches(series.labels))
-            raw.push_back(std::move(series));
-    }
-    return shapeSeries(set, query, query.isHistogram ? separateBuckets(raw) : raw);
-}
-
-std::vector<MetricValue> readInstantAnswer(const JsonValue &answer)
-{
-    std::vector<MetricValue> values;
-    for (const JsonValue &result : answer["data"]["result"].items()) {
-        const std::vector<JsonValue> point = result["value"].items();
-        bool isNumber = false;
-        const double value = point.size() == 2 ? point[1].string().toDouble(&isNumber) : 0;
-        if (isNumber)
-            values.push_back({labelsOf(result), value});
-    }
-    return values;
+    return across.isEmpty() ? inner : grouped(across, groups, inner);
 }
 
 } // namespace batchscope

@@ -178,10 +178,10 @@ void Collector::query(const SeriesQuery &query, TimeRange range,
             return;
         }
         m_recorder->query(query, range, [remote, done](SeriesSet set) {
-            if (!remote)
-                set.problem =
-                    Error{remote.error().kind,
-                          tr("Prometheus failed, so this is local history. %1").arg(remote.error().message)};
+            if (const std::optional<Error> problem = remote ? remote->problem : remote.error())
+                set.problem = Error{
+                    problem->kind,
+                    tr("Prometheus gave nothing to use, so this is local history. %1").arg(problem->message)};
             done(set);
         });
     };

@@ -136,9 +136,8 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
 void Collector::addHistory(const MonitorOptions &options)
 {
     m_readers.addFeed({{{}, u"services"_s, u"v1"_s}, {}, tr("Services that jobs create")},
-                      m_snapshot.services, std::bind_front(&Decoder::owned, &m_decoder));
-    if (m_prometheus)
-        m_readers.enlist(*m_prometheus);
+                      m_snapshot.services, std::bind_front(&Decoder::service, &m_decoder));
+
     m_recorder =
         std::make_unique<Recorder>(m_snapshot, options, m_historyOwner, m_environment.client.serverClock());
     connect(m_recorder.get(), &Recorder::changed, this, &Collector::publishSoon);
@@ -172,8 +171,9 @@ void Collector::addLoadReaders(const MonitorOptions &options)
     if (options.inventTrends)
         m_snapshot.trends = options.inventTrends(m_environment.clock());
     if (!options.settings.prometheus.address.isEmpty()) {
-        m_prometheus = std::make_unique<Prometheus>(m_environment, options.settings.prometheus,
+        m_prometheus = std::make_unique<Prometheus>(m_environment, m_snapshot, options.settings.prometheus,
                                                     operatorWords(m_catalogue));
+        m_readers.enlist(*m_prometheus);
         m_readers.add<NodeExporterPoller>(m_snapshot, *m_prometheus);
     }
     m_apiMetrics.push_back(&m_readers.add<ApiMetricsPoller>(m_snapshot, sources::customMetrics));

@@ -1,5 +1,8 @@
 #include "models/monitor/lookups.h"
 
+#include "models/metrics/matchers.h"
+#include "models/metrics/storeanswers.h"
+#include "models/metrics/storescope.h"
 #include "models/nodes/nodeload.h"
 #include "models/readers/manifest.h"
 #include "models/readers/nodemetricspoller.h"
@@ -114,6 +117,24 @@ void Lookups::previewRebalance(const LoadRules &rules, const Done<Rebalance> &do
                                           nodeLoads(m_snapshot, thresholds, m_environment.clock()),
                                           thresholds, usage, m_environment.clock()));
     });
+}
+
+void Lookups::testStore(const PrometheusSettings &settings, const QString &token,
+                        const Done<Result<QString>> &done)
+{
+    const QString selector = parseMatchers(settings.selector).value_or(QString());
+    const auto describe = [this, selector](const StoreAnswer &answer) -> Result<QString> {
+        const NodeNames names = m_snapshot.nodeNames();
+        const StoreScope scope = scopeOf(readInstantAnswer(answer.data), names, selector);
+        if (scope.verdict != StoreScope::Verdict::Found)
+            return fail(scope.problem);
+        return tr("The store answers. %1 %2").arg(scope.describe(names), answer.gap).trimmed();
+    };
+    m_storeTest.reset();
+    m_testedStore = std::make_unique<StoreClient>(m_environment.client, settings, token);
+    m_storeTest = m_testedStore->send(
+        u"query"_s, {{u"query"_s, narrowedBy(scopeExpression(), selector)}},
+        [describe, done](const Result<StoreAnswer> &answer) { done(answer.and_then(describe)); });
 }
 
 } // namespace batchscope

@@ -7,14 +7,15 @@
 #include "models/api/watcher.h"
 #include "models/cluster/objectname.h"
 #include "models/cluster/snapshot.h"
+#include "models/metrics/storeclient.h"
 #include "models/nodes/nodedetail.h"
 #include "models/nodes/rebalance.h"
 #include "models/support/settings.h"
 
 namespace batchscope {
 
-/// What is fetched only when the operator asks: a job's events, pods' usage, and an object's YAML.
-/// A question replaces the last of its kind, whose answer then never comes.
+/// What is fetched only when the operator asks: a job's events, pods' usage, an object's YAML, and a store's
+/// test. A question replaces the last of its kind, whose answer then never comes.
 class Lookups
 {
 public:
@@ -29,6 +30,11 @@ public:
     void describeNode(const QString &node, const Done<NodeDetail> &done);
     void previewRebalance(const LoadRules &rules, const Done<Rebalance> &done);
 
+    /// Asks the store as a context with these settings would, and says in sentences what it found. A `token`
+    /// stands in for that of the settings.
+    void testStore(const PrometheusSettings &settings, const QString &token,
+                   const Done<Result<QString>> &done);
+
 private:
     std::unique_ptr<PacedGets> fetchUsage(const QStringList &nodes, const Done<PodUsage> &done);
 
@@ -39,6 +45,8 @@ private:
     std::unique_ptr<ApiCall> m_manifest;
     std::unique_ptr<PacedGets> m_nodeUsage;
     std::unique_ptr<PacedGets> m_previewUsage;
+    std::unique_ptr<StoreClient> m_testedStore;
+    std::unique_ptr<ApiCall> m_storeTest;
 };
 
 } // namespace batchscope

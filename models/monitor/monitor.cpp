@@ -159,4 +159,11 @@ QFuture<Rebalance> Monitor::previewRebalance(const LoadRules &rules)
         [this, rules](const auto &done) { m_collector->lookups().previewRebalance(rules, done); });
 }
 
+QFuture<Result<QString>> Monitor::testStore(const PrometheusSettings &settings, const QString &token)
+{
+    return askCollector<Result<QString>>([this, settings, token](const auto &done) {
+        m_collector->lookups().testStore(settings, token, done);
+    });
+}
+
 } // namespace batchscope

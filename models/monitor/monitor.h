@@ -49,6 +49,7 @@ public:
     QFuture<NodeDetail> describeNode(const QString &node);
     QFuture<Result<QString>> readManifest(const ObjectName &object);
     QFuture<Rebalance> previewRebalance(const LoadRules &rules);
+    QFuture<Result<QString>> testStore(const PrometheusSettings &settings, const QString &token);
 
 signals:
     void analysisReady(const batchscope::AnalysisPtr &analysis);

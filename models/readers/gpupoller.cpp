@@ -1,6 +1,7 @@
 #include "models/readers/gpupoller.h"
 
 #include "models/metrics/pagefetcher.h"
+#include "models/metrics/promql.h"
 #include "models/nodes/gpureadings.h"
 #include "models/support/format.h"
 
@@ -77,26 +78,22 @@ void GpuPoller::read()
 
 void GpuPoller::readPrometheus()
 {
-    static const QStringList nodeLabels{u"node"_s, u"Hostname"_s, u"hostname"_s, u"pod"_s};
-    const QString expression = uR"(max by (__name__, %1) ({__name__=~"%2"}))"_s.arg(
-        (DcgmReadings::labelNames() + nodeLabels.first(3)).join(u", "),
-        DcgmReadings::metricNames().join(u'|'));
-    m_query = m_prometheus->queryNow(expression, [this](const Result<std::vector<MetricValue>> &values) {
-        // Without NODE_NAME set, an exporter calls its host by its pod's name.
-        QHash<QString, QString> nodeOf;
-        for (const PodRecord *exporter : m_snapshot.pods.totals().gpuExporters)
-            nodeOf.insert(exporter->name, exporter->node);
-        for (const auto &node : m_snapshot.nodes.records())
-            nodeOf.insert(node->name, node->name);
-        for (const auto &[labels, value] : values.value_or(std::vector<MetricValue>())) {
-            const auto label = std::ranges::find_if(nodeLabels, [&, &labels = labels](const QString &one) {
-                return nodeOf.contains(labels.value(one));
-            });
-            if (label != nodeLabels.end())
-                m_readings.add(nodeOf[labels[*label]], labels.value(u"__name__"_s), labels, value,
-                               environment().clock());
+    QStringList metrics;
+    for (const QString &name : DcgmReadings::metricNames())
+        metrics.append(namedAs(name, name));
+    QStringList labels = QStringList{nameLabel} + DcgmReadings::labelNames() + NodeNames::labels();
+    labels.removeDuplicates();
+    const QString expression = u"max by (%1) (%2)"_s.arg(labels.join(u','), metrics.join(u" or "));
+    m_query = m_prometheus->queryNow(expression, [this](const Result<Prometheus::Values> &answer) {
+        const NodeNames names = m_snapshot.nodeNames();
+        for (const auto &[series, value] : answer ? answer->values : std::vector<MetricValue>()) {
+            const QString metric = series.value(nameLabel);
+            if (const QString node = names.nodeIn(series);
+                !node.isEmpty() && DcgmReadings::metricNames().contains(metric))
+                m_readings.add(node, metric, series, value, environment().clock());
         }
         m_readsPrometheus = m_readings.nodeCount() > 0;
+        m_isAnswerPartial = m_readsPrometheus && answer->isPartial;
         if (m_readsPrometheus)
             listMetricsInPrometheus();
         finishWay(tr("Prometheus"), &GpuPoller::readExporters);
@@ -108,14 +105,12 @@ void GpuPoller::listMetricsInPrometheus()
     if (environment().following == Following::Once || !m_listIsFresh.hasExpired())
         return;
     m_listIsFresh.setRemainingTime(environment().pacing.configurationEvery * 10);
-    m_listing =
-        m_prometheus->queryNow(uR"(count by (__name__) ({__name__=~"DCGM_.+"}))"_s,
-                               [this](const Result<std::vector<MetricValue>> &values) {
-                                   for (const MetricValue &one : values.value_or(std::vector<MetricValue>()))
-                                       m_series.offer(one.labels.value(u"__name__"_s));
-                                   m_series.label(m_snapshot.gpuReadings);
-                                   emit changed();
-                               });
+    m_listing = m_prometheus->listMetrics([this](const QStringList &names) {
+        for (const QString &name : names.isEmpty() ? DcgmReadings::metricNames() : names)
+            m_series.offer(name);
+        m_series.label(m_snapshot.gpuReadings);
+        emit changed();
+    });
 }
 
 QSet<QString> GpuPoller::wanted() const
@@ -252,6 +247,8 @@ void GpuPoller::finishWay(const QString &origin, void (GpuPoller::*next)())
                                  : tr("%1 failed. %2")
                                        .arg(countOf(std::ssize(m_failures), "request", "requests"),
                                             m_failures.front().message);
+    if (m_isAnswerPartial)
+        m_flaws = tr("Its answer was incomplete, so some GPUs may have no reading.");
     m_snapshot.gpuReadings.removeIf([now = environment().clock()](const auto &entry) {
         return now - entry.value()->takenAt > oldestUsableSample;
     });
@@ -300,7 +297,7 @@ Source GpuPoller::source() const
     source.detail = tr("From %1. %2").arg(m_origin, m_flaws).trimmed();
     if (!m_flaws.isEmpty()) {
         source.state = SourceState::Partial;
-        source.fix = description().whenDown;
+        source.fix = m_isAnswerPartial ? QString() : description().whenDown;
     }
     return source;
 }

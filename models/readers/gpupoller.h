@@ -56,6 +56,7 @@ private:
 
     DcgmSeries m_series;
     bool m_readsPrometheus = false;
+    bool m_isAnswerPartial = false;
     QDeadlineTimer m_listIsFresh;
     std::unique_ptr<ApiCall> m_listing;
     QStringList m_kept;
@@ -67,7 +68,7 @@ private:
     bool m_anyRead = false;
     QSet<QString> m_wanted;
     std::vector<Error> m_failures;
-    std::unique_ptr<ApiCall> m_query;
+    Prometheus::CallPointer m_query;
     std::unique_ptr<PacedGets> m_gets;
 
     // Of the last that brought readings.

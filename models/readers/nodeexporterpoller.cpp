@@ -22,8 +22,7 @@ NodeExporterPoller::NodeExporterPoller(const ReadEnvironment &environment, Snaps
     : Poller(environment,
              {.name = sources::nodeExporter,
               .purpose = tr("CPU and memory in use, from Prometheus"),
-              .permission = tr("queries to this context's Prometheus"),
-              .whenDown = tr("Check the Prometheus address and token in the preferences.")},
+              .whenDown = tr("Mend the source prometheus.")},
              environment.pacing.metricsEvery),
       m_snapshot(snapshot),
       m_prometheus(prometheus)
@@ -52,43 +51,38 @@ void NodeExporterPoller::read()
 
 void NodeExporterPoller::ask(size_t step)
 {
-    m_query =
-        m_prometheus.queryNow(QString::fromLatin1(expressions.at(step)),
-                              [this, step](const Result<std::vector<MetricValue>> &values) {
-                                  if (!values) {
-                                      finishReading(fail(values.error()));
-                                      return;
-                                  }
-                                  for (const auto &[labels, value] : *values) {
-                                      const QString instance = labels.value(u"instance"_s);
-                                      NodeSample &sample = m_gathered.byInstance[instance];
-                                      if (step == Names)
-                                          m_gathered.nodeByInstance.insert(
-                                              instance, labels.value(u"node"_s, labels.value(u"nodename"_s)));
-                                      else if (value >= 0)
-                                          (step == Cpu ? sample.cpu : sample.memory) =
-                                              Quantity::parse(viewOf(QByteArray::number(value, 'f', 3)));
-                                  }
-                                  if (step + 1 < Steps)
-                                      ask(step + 1);
-                                  else
-                                      finishReading(store());
-                              });
+    m_query = m_prometheus.queryNow(
+        QString::fromLatin1(expressions.at(step)), [this, step](const Result<Prometheus::Values> &answer) {
+            if (!answer) {
+                finishReading(
+                    fail(ErrorKind::Invalid,
+                         tr("It is read from Prometheus, which gives no answer that can be used.")));
+                return;
+            }
+            m_gathered.isPartial |= answer->isPartial;
+            for (const auto &[labels, value] : answer->values) {
+                const QString instance = labels.value(u"instance"_s);
+                NodeSample &sample = m_gathered.byInstance[instance];
+                if (step == Names)
+                    m_gathered.namesByInstance.insert(instance, labels);
+                else if (value >= 0)
+                    (step == Cpu ? sample.cpu : sample.memory) =
+                        Quantity::parse(viewOf(QByteArray::number(value, 'f', 3)));
+            }
+            if (step + 1 < Steps)
+                ask(step + 1);
+            else
+                finishReading(store());
+        });
 }
 
 Result<void> NodeExporterPoller::store()
 {
-    QHash<QString, QString> nodeByAddress;
-    for (const auto &node : m_snapshot.nodes.records()) {
-        for (const QString &address : node->addresses + QStringList{node->name})
-            nodeByAddress.insert(address, node->name);
-    }
+    const NodeNames names = m_snapshot.nodeNames();
     QHash<QString, NodeSample> samples;
     for (const auto &[instance, sample] : std::as_const(m_gathered.byInstance).asKeyValueRange()) {
-        const QString host = QUrl(u"//"_s + instance).host();
-        const QString node = nodeByAddress.value(
-            instance,
-            nodeByAddress.value(host, nodeByAddress.value(m_gathered.nodeByInstance.value(instance))));
+        const QString node =
+            names.nodeIn(m_gathered.namesByInstance.value(instance, {{u"instance"_s, instance}}));
         // A rate outlives its exporter by minutes; the memory series ends with it.
         if (!node.isEmpty() && sample.memory)
             samples.insert(node, {sample.cpu, sample.memory, environment().clock()});
@@ -96,9 +90,20 @@ Result<void> NodeExporterPoller::store()
     if (samples.isEmpty())
         return fail(ErrorKind::NotFound,
                     tr("Prometheus has no node-exporter series for this cluster's nodes."));
+    m_wasPartial = m_gathered.isPartial;
     m_snapshot.takeNodeSamples(samples, sources::nodeExporter);
     emit changed();
     return {};
+}
+
+Source NodeExporterPoller::source() const
+{
+    Source source = Poller::source();
+    if (source.state == SourceState::Ok && m_wasPartial) {
+        source.state = SourceState::Partial;
+        source.detail = tr("Prometheus' answer was incomplete, so some nodes may have no sample.");
+    }
+    return source;
 }
 
 bool NodeExporterPoller::discardAfter(const Error & /*error*/)

@@ -15,11 +15,13 @@ public:
     NodeExporterPoller(const ReadEnvironment &environment, Snapshot &snapshot, Prometheus &prometheus);
 
     void noteSources() override;
+    Source source() const override;
 
 private:
     struct Gathered {
-        QHash<QString, QString> nodeByInstance;
+        QHash<QString, Labels> namesByInstance;
         QHash<QString, NodeSample> byInstance;
+        bool isPartial = false;
     };
 
     void read() override;
@@ -32,7 +34,8 @@ private:
     Prometheus &m_prometheus;
     std::optional<bool> m_isNeeded;
     Gathered m_gathered;
-    std::unique_ptr<ApiCall> m_query;
+    bool m_wasPartial = false; ///< Of the last reading that was stored.
+    Prometheus::CallPointer m_query;
 };
 
 } // namespace batchscope

@@ -1,222 +1,275 @@
 #include "models/readers/prometheus.h"
 
-#include "models/api/acceptance.h"
-#include "models/api/directclient.h"
-#include "models/api/pacedgets.h"
+#include "models/kubeconfig/incluster.h"
+#include "models/metrics/matchers.h"
 #include "models/metrics/promql.h"
-#include "models/support/platform/posix.h"
-
-#include <QHostAddress>
-#include <QRegularExpression>
+#include "models/metrics/storeanswers.h"
 
 namespace batchscope {
+
 namespace {
 
-QRegularExpressionMatch matchService(const QString &address)
+QString inUnixSeconds(Timestamp time)
 {
-    static const QRegularExpression form(
-        uR"(\A([a-z0-9-]+)/((?:https:)?[a-z0-9-]+:[a-z0-9-]+)((?:/[\w-][\w.-]*)*)/?\z)"_s);
-    return form.match(address);
+    return QString::number(time.time_since_epoch() / 1s);
 }
 
-QString basePathOf(const QUrl &url)
+bool concernsSignIn(const Error &error)
 {
-    return url.path() == u"/" ? QString() : url.path(QUrl::FullyEncoded);
-}
-
-bool wantsToken(const PrometheusSettings &settings)
-{
-    return settings.tokenInKeychain || !settings.tokenCommand.isEmpty();
-}
-
-Context contextFor(const QUrl &url, const PrometheusSettings &settings)
-{
-    Context context = directContext(url);
-    if (!settings.tokenCommand.isEmpty()) {
-        const QStringList shell = shellCommand(settings.tokenCommand);
-        context.user.exec =
-            ExecPlugin{.command = shell.first(), .args = shell.sliced(1), .printsBareToken = true};
-    } else if (settings.tokenInKeychain) {
-        context.user.keychainToken = settings.keychainEntry();
-    }
-    // checkPrometheusSettings has seen to it that this is TLS or loopback.
-    context.user.maySignInWithoutTls = true;
-    return context;
+    return error.kind == ErrorKind::LoginRequired || error.kind == ErrorKind::Forbidden;
 }
 
 } // namespace
 
-Result<void> checkPrometheusSettings(const PrometheusSettings &settings)
+Prometheus::Prometheus(const ReadEnvironment &environment, const Snapshot &snapshot,
+                       const PrometheusSettings &settings, ResourceByFramework resources)
+    : m_environment(environment),
+      m_snapshot(snapshot),
+      m_settings(settings),
+      m_selector(parseMatchers(settings.selector).value_or(QString())),
+      m_resources(std::move(resources)),
+      m_client(environment.client, settings),
+      m_backoff(environment.pacing.firstRetry * 4, environment.pacing.configurationEvery / 2)
 {
-    if (!settings.address.contains(u"://")) {
-        if (!matchService(settings.address).hasMatch())
-            return fail(
-                tr("The Prometheus address must be a URL, or a Service as in monitoring/prometheus:9090."));
-        return wantsToken(settings)
-                   ? fail(tr("The API server's proxy passes no token on. Give this Prometheus by its URL."))
-                   : Result<void>();
-    }
-    return parseDirectUrl(settings.address).and_then([&](const QUrl &url) -> Result<void> {
-        const bool isLocal = url.host() == u"localhost" || QHostAddress(url.host()).isLoopback();
-        if (wantsToken(settings) && url.scheme() != u"https" && !isLocal)
-            return fail(tr("A token is sent only over https, or to this computer."));
-        return {};
+    if (!m_selector.isEmpty())
+        m_matchers = m_selector;
+    m_nextScope.setSingleShot(true);
+    m_nextScope.callOnTimeout(this, &Prometheus::findScope);
+}
+
+Prometheus::CallPointer Prometheus::whenScoped(std::function<void(Call &)> send)
+{
+    CallPointer call = std::make_shared<Call>(Call{std::move(send)});
+    if (m_matchers)
+        call->send(*call);
+    else
+        m_waiting.push_back(call);
+    return call;
+}
+
+Prometheus::CallPointer Prometheus::queryNow(const QString &expression,
+                                             const std::function<void(const Result<Values> &)> &done)
+{
+    return whenScoped([=, this](Call &call) {
+        if (!*m_matchers) {
+            done(fail(m_matchers->error()));
+            return;
+        }
+        call.sent = m_client.send(u"query"_s, {{u"query"_s, narrowedBy(expression, **m_matchers)}},
+                                  [=, this](const Result<StoreAnswer> &answer) {
+                                      note(expression, answer);
+                                      done(answer.map([](const StoreAnswer &one) {
+                                          return Values{readInstantAnswer(one.data), !one.gap.isEmpty()};
+                                      }));
+                                  });
     });
 }
 
-Result<void> checkPrometheusToken(const QString &address, const QString &token)
+std::unique_ptr<ApiCall> Prometheus::listMetrics(const std::function<void(const QStringList &)> &done)
 {
-    const QUrl url = QUrl(address).adjusted(QUrl::StripTrailingSlash);
-    Context context = contextFor(url, {});
-    context.user.token = token;
-    return checkAccepted(context, basePathOf(url) + u"/api/v1/query"_s, {{u"query"_s, u"1"_s}});
+    const Timestamp now = m_environment.clock();
+    return m_client.send(u"label/__name__/values"_s,
+                         {{u"start"_s, inUnixSeconds(now - 1h)}, {u"end"_s, inUnixSeconds(now)}},
+                         [done](const Result<StoreAnswer> &answer) {
+                             QStringList names;
+                             for (const JsonValue &name : answer.value_or(StoreAnswer()).data.items())
+                                 names.append(name.string());
+                             done(names);
+                         });
 }
 
-Prometheus::Prometheus(const ReadEnvironment &environment, const PrometheusSettings &settings,
-                       ResourceByFramework resources)
-    : m_environment(environment),
-      m_address(settings.address),
-      m_context(settings.context.isEmpty() ? environment.client.context().name : settings.context),
-      m_resources(std::move(resources)),
-      m_usable(checkPrometheusSettings(settings))
+void Prometheus::query(const SeriesQuery &query, TimeRange range,
+                       const std::function<void(const Result<SeriesSet> &)> &done)
 {
-    if (const QRegularExpressionMatch service = matchService(settings.address); service.hasMatch()) {
-        m_basePath = Resource{{}, u"services"_s, u"v1"_s}.path(service.captured(1)) + u'/' +
-                     service.captured(2) + u"/proxy"_s + service.captured(3);
-    } else if (m_usable) {
-        const QUrl url = QUrl(settings.address).adjusted(QUrl::StripTrailingSlash);
-        m_basePath = basePathOf(url);
-        m_ownClient = std::make_unique<ApiClient>(contextFor(url, settings), PluginRun(), systemNow);
-    }
-    m_nextCheck.setSingleShot(true);
-    m_nextCheck.callOnTimeout(this, &Prometheus::check);
+    m_ofCharts.remove_if([](const CallPointer &call) { return call->isDone; });
+    m_ofCharts.push_back(whenScoped([=, this](Call &call) {
+        sendRangeQuery(call, query, range, [&call, done](const Result<SeriesSet> &set) {
+            done(set);
+            call.isDone = true;
+        });
+    }));
 }
 
-std::unique_ptr<ApiCall> Prometheus::send(const QString &endpoint,
-                                          const QList<std::pair<QString, QString>> &parameters,
-                                          const OnAnswer &onAnswer, Author author)
+void Prometheus::sendRangeQuery(Call &call, const SeriesQuery &query, TimeRange range,
+                                const std::function<void(const Result<SeriesSet> &)> &done)
 {
-    const auto note = [this, onAnswer, author](Result<JsonValue> answer) {
-        if (answer && (*answer)["status"].text() != "success")
-            answer = fail(tr("It does not answer like a Prometheus."));
-        // It was set up, so it is never merely "not installed".
-        if (!answer && answer.error().kind == ErrorKind::NotFound)
-            answer.error().kind = ErrorKind::Invalid;
-        if (author == Author::Us) {
-            m_status = answer ? ReadStatus{true, m_environment.clock()} : ReadStatus{.error = answer.error()};
-            emit changed();
-        }
-        onAnswer(answer);
-    };
-    if (!m_usable) {
-        note(fail(m_usable.error()));
-        return nullptr;
-    }
-    const ApiRequest request{m_basePath + u"/api/v1/"_s + endpoint,
-                             parameters,
-                             m_ownClient ? RequestKind::Ordinary : RequestKind::Aggregated,
-                             "application/json",
-                             {},
-                             10s};
-    return (m_ownClient ? *m_ownClient : m_environment.client)
-        .send(request, {[note](const Result<ApiResponse> &response) {
-                  JsonParser parser;
-                  note(parseAnswer(parser, response));
-              }});
-}
-
-void Prometheus::ask(const QString &endpoint, const QList<std::pair<QString, QString>> &parameters,
-                     const OnAnswer &onAnswer, Author author)
-{
-    const auto call = m_calls.emplace(m_calls.end());
-    std::unique_ptr<ApiCall> sent = send(
-        endpoint, parameters,
-        [this, call, onAnswer](const Result<JsonValue> &answer) {
-            m_calls.erase(call);
-            onAnswer(answer);
-        },
-        author);
-    if (sent)
-        *call = std::move(sent);
-}
-
-std::unique_ptr<ApiCall>
-Prometheus::queryNow(const QString &expression,
-                     const std::function<void(const Result<std::vector<MetricValue>> &)> &done)
-{
-    return send(u"query"_s, {{u"query"_s, expression}},
-                [done](const Result<JsonValue> &answer) { done(answer.map(readInstantAnswer)); });
-}
-
-void Prometheus::check()
-{
-    ask(u"query"_s, {{u"query"_s, u"1"_s}},
-        [this](const Result<JsonValue> &) { m_nextCheck.start(m_environment.pacing.configurationEvery); });
-}
-
-void Prometheus::query(const SeriesQuery &query, TimeRange range, const Done &done)
-{
+    // A `serve` that the operator has named may run in any cluster.
+    const bool isNamedServe =
+        isFromServe(query) && !m_settings.context.isEmpty() && m_settings.context != inClusterName;
+    const Result<QString> matchers = isNamedServe ? QString() : *m_matchers;
     const TimeGrid grid = TimeGrid::covering(range, 1min);
-    const Result<QString> expression = toPromQl(query, grid.step, m_context);
-    // While it is down, charts do not each wait for it: the next check tells when it is back.
-    const bool isDown = m_status.error && m_status.error->kind == ErrorKind::Unreachable;
-    if (!expression || isDown) {
-        done(fail(expression ? *m_status.error : expression.error()));
+    QueryFrame frame{grid.step, {m_settings.context}};
+    if (m_settings.context.isEmpty())
+        frame.contexts = {m_environment.client.context().name, inClusterName};
+    // The nodes tell only of the present, and only of clusters whose nodes are scraped.
+    if (!isNamedServe && query.expression.isEmpty() && matchers == QString()) {
+        frame.keptLabels = clusterLabels();
+        frame.keptLabels.removeIf([&](const QString &label) { return query.groupBy.contains(label); });
+    }
+    // While it is down, charts do not each wait for it.
+    if (m_silence || !matchers) {
+        done(fail(m_silence ? *m_silence : matchers.error()));
         return;
     }
-    const auto seconds = [](Duration duration) { return QString::number(duration / 1s); };
-    ask(
-        u"query_range"_s,
-        {{u"query"_s, *expression},
-         {u"start"_s, seconds(grid.startOf(1).time_since_epoch())},
-         {u"end"_s, seconds(grid.startOf(grid.count).time_since_epoch())},
-         {u"step"_s, seconds(grid.step)}},
-        [=, this](const Result<JsonValue> &answer) {
-            done(answer.map(
-                [&](const JsonValue &json) { return readRangeAnswer(json, query, grid, m_resources); }));
-        },
-        query.expression.isEmpty() ? Author::Us : Author::Operator);
+    const Result<QString> expression = toPromQl(query, frame);
+    if (!expression) {
+        done(fail(expression.error()));
+        return;
+    }
+    const StoreClient::Parameters parameters{{u"query"_s, narrowedBy(*expression, *matchers)},
+                                             {u"start"_s, inUnixSeconds(grid.startOf(1))},
+                                             {u"end"_s, inUnixSeconds(grid.startOf(grid.count))},
+                                             {u"step"_s, QString::number(grid.step / 1s)}};
+    call.sent = m_client.send(u"query_range"_s, parameters, [=, this](const Result<StoreAnswer> &answer) {
+        // The refusal of a query that the operator wrote says nothing about the server.
+        if (query.expression.isEmpty() || answer)
+            note(*expression, answer);
+        Result<SeriesSet> set = answer.and_then([&](const StoreAnswer &one) {
+            return readRangeAnswer(one.data, query, grid, m_resources, frame.keptLabels);
+        });
+        if (set && !answer->gap.isEmpty()) {
+            set->partial = true;
+            set->problem = Error{ErrorKind::Unavailable, answer->gap};
+        }
+        done(set);
+    });
+}
+
+void Prometheus::note(const QString &expression, const Result<StoreAnswer> &answer)
+{
+    const Source before = source();
+    const Pacing &pacing = m_environment.pacing;
+    // A chart that is no longer shown is not asked for again, so its failure must lapse by itself.
+    m_flaws.removeIf([](QMap<QString, Flaw>::iterator flaw) { return flaw.value().counts.hasExpired(); });
+    const QDeadlineTimer counts = expression == scopeExpression() ? QDeadlineTimer(QDeadlineTimer::Forever)
+                                                                  : QDeadlineTimer(4 * pacing.metricsEvery);
+    if (!answer)
+        m_flaws.insert(expression, {answer.error(), {}, counts});
+    else if (!answer->gap.isEmpty())
+        m_flaws.insert(expression, {std::nullopt, answer->gap, counts});
+    else
+        m_flaws.remove(expression);
+
+    m_silence = !answer && answer.error().kind == ErrorKind::Unreachable ? std::optional(answer.error())
+                                                                         : std::nullopt;
+    if (answer)
+        m_answeredAt = m_environment.clock();
+    if (!m_flaws.isEmpty() && m_nextScope.remainingTimeAsDuration() > pacing.configurationEvery / 2)
+        m_nextScope.start(pacing.configurationEvery / 2);
+    if (const Source after = source(); after.state != before.state || after.detail != before.detail)
+        emit changed();
+}
+
+void Prometheus::noteSources()
+{
+    const auto isLoading = [this](QAnyStringView name) {
+        return m_snapshot.source(name).state == SourceState::Loading;
+    };
+    if (m_isScopeDue && !isLoading(sources::nodes) && !isLoading(sources::pods)) {
+        m_isScopeDue = false;
+        m_nextScope.start(0);
+    }
+}
+
+void Prometheus::findScope()
+{
+    // Nobody may be there to say that the VPN is up, or that a token has been renewed.
+    const auto needsNewStart = [](const Flaw &flaw) { return flaw.error && !flaw.error->mayPass(); };
+    if (std::ranges::any_of(m_flaws, needsNewStart))
+        m_client.startOver();
+    m_scopeCall = m_client.send(u"query"_s, {{u"query"_s, narrowedBy(scopeExpression(), m_selector)}},
+                                std::bind_front(&Prometheus::takeScope, this));
+}
+
+void Prometheus::takeScope(const Result<StoreAnswer> &answer)
+{
+    const Duration soon = m_environment.pacing.configurationEvery / 2;
+    const bool wasFound = m_matchers && *m_matchers;
+    if (!answer) {
+        m_nextScope.start(answer.error().mayPass() ? m_backoff.after(answer.error()) : soon);
+        note(scopeExpression(), answer);
+        settle(wasFound ? *m_matchers : fail(answer.error()));
+        return;
+    }
+    m_backoff.reset();
+
+    const NodeNames names = m_snapshot.nodeNames();
+    const StoreScope scope = scopeOf(readInstantAnswer(answer->data), names, m_selector);
+    // Nodes come and go, and exporters fail, while a cluster keeps its labels.
+    const bool isFound = scope.verdict == StoreScope::Verdict::Found;
+    const bool keepsLast =
+        wasFound && (isNarrowed() ? !isFound || scope.nodes == 0 || !answer->gap.isEmpty()
+                                  : m_hadOurNodes && scope.verdict == StoreScope::Verdict::Foreign);
+    m_hadOurNodes |= scope.nodes > 0;
+    m_nextScope.start(isFound && scope.nodes > 0 ? 10 * soon : 2 * soon);
+    note(scopeExpression(), answer);
+    if (keepsLast)
+        return;
+    m_scopeNote = isFound ? scope.describe(names) : QString();
+    settle(isFound ? Result<QString>(scope.matchers) : fail(scope.problem));
+}
+
+void Prometheus::settle(const Result<QString> &matchers)
+{
+    m_matchers = matchers;
+    emit changed();
+    for (const std::weak_ptr<Call> &waiting : std::exchange(m_waiting, {})) {
+        if (const CallPointer call = waiting.lock())
+            call->send(*call);
+    }
 }
 
 bool Prometheus::isAt(const QUrl &url, const QString &fromNamespace) const
 {
-    const auto portOf = [](const QUrl &one) { return one.port(one.scheme() == u"https" ? 443 : 80); };
-    const QString path = basePathOf(url.adjusted(QUrl::StripTrailingSlash));
-    const QRegularExpressionMatch service = matchService(m_address);
-    if (!service.hasMatch()) {
-        const QUrl ours = QUrl(m_address).adjusted(QUrl::StripTrailingSlash);
-        return ours.host() == url.host() && portOf(ours) == portOf(url) && basePathOf(ours) == path;
-    }
-    const QStringList host = url.host().split(u'.');
-    const QString port = service.captured(2).section(u':', -1);
-    // A port's name cannot be compared with a number.
-    const bool isOnPort = port.toInt() == 0 || port.toInt() == portOf(url);
-    return host.first() == service.captured(2).section(u':', -2, -2) &&
-           host.value(1, fromNamespace) == service.captured(1) && host.value(2, u"svc"_s) == u"svc" &&
-           isOnPort && service.captured(3) == path;
+    const Result<StoreAddress> address = StoreAddress::parse(m_settings.address);
+    return address && address->isAt(url, fromNamespace);
 }
 
 void Prometheus::pause(const Error &reason, std::optional<Timestamp> /*lastContact*/)
 {
-    if (m_ownClient && (m_status.hasData || m_status.error))
+    // A store with a URL of its own can still be asked while the cluster cannot.
+    if (m_matchers && *m_matchers && m_settings.address.contains(u"://"))
         return;
-    m_nextCheck.stop();
-    m_status = {.error = reason};
+    m_nextScope.stop();
+    m_scopeCall.reset();
+    note(scopeExpression(), fail(reason));
+    settle(m_matchers && *m_matchers ? *m_matchers : fail(reason));
 }
 
 void Prometheus::resume()
 {
-    m_nextCheck.start(0);
+    m_isScopeDue = true;
 }
 
 Source Prometheus::source() const
 {
-    return describeSource(
-        {.name = sources::prometheus,
-         .purpose = tr("Charts over time, beyond this computer's history"),
-         .permission = m_ownClient ? tr("queries with this token") : tr("get services/proxy on that Service"),
-         .whenDown = tr("Check its address and token in the preferences.")},
-        m_status);
+    const auto failed =
+        std::ranges::find_if(m_flaws, [](const Flaw &flaw) { return flaw.error.has_value(); });
+    const bool lacksSelector = failed == m_flaws.end() && m_matchers && !*m_matchers;
+    const std::optional<Error> error = failed != m_flaws.end() ? failed->error
+                                       : lacksSelector         ? std::optional(m_matchers->error())
+                                                               : std::nullopt;
+    const bool isService = !m_settings.address.contains(u"://");
+    Source source = describeSource({.name = sources::prometheus,
+                                    .purpose = tr("Charts over time, beyond this computer's history"),
+                                    .permission = tr("get services/proxy on that Service")},
+                                   error ? ReadStatus{.error = error}
+                                         : ReadStatus{m_answeredAt.has_value(), m_answeredAt});
+    if (lacksSelector) {
+        source.fix = tr("The preferences have a field for it, and a button that tests it.");
+    } else if (error && !(isService && error->kind == ErrorKind::Forbidden)) {
+        source.missingPermission.clear();
+        source.fix = concernsSignIn(*error)
+                         ? tr("Check its token, user name and headers in the preferences.")
+                         : tr("Check the store, and its address and CA file in the preferences.");
+    } else if (!error && !m_flaws.isEmpty()) {
+        source.state = SourceState::Partial;
+        source.detail = m_flaws.first().gap;
+        source.fix = tr("Check the parts of the store. What did arrive is used.");
+    } else if (!error) {
+        source.detail = m_scopeNote;
+    }
+    return source;
 }
 
 } // namespace batchscope

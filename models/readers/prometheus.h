@@ -1,66 +1,97 @@
 #pragma once
 
-#include "models/metrics/metricvalues.h"
+#include "models/cluster/snapshot.h"
 #include "models/metrics/operatorcounters.h"
+#include "models/metrics/storeclient.h"
+#include "models/metrics/storescope.h"
 #include "models/readers/sourcereader.h"
-#include "models/support/settings.h"
+
+#include <QDeadlineTimer>
+#include <QTimer>
 
 #include <list>
 
 namespace batchscope {
 
-/// Refuses an address or a token that cannot work, or would not be safe.
-Result<void> checkPrometheusSettings(const PrometheusSettings &settings);
-/// Whether the Prometheus at that URL accepts the token. It blocks, and the settings must have been checked.
-Result<void> checkPrometheusToken(const QString &address, const QString &token);
-
-/// A context's Prometheus-compatible server: by URL with a token of its own, or a Service behind the API
-/// server's proxy.
+/// A context's Prometheus-compatible store, as a source. Every query goes through here, and is narrowed to
+/// this cluster's series. None is sent before it is known which those are.
 class Prometheus : public SourceReader
 {
     Q_OBJECT
 
 public:
-    using Done = std::function<void(const Result<SeriesSet> &)>;
+    /// A question that waits or is on its way. Destroying it cancels it.
+    struct Call {
+        std::function<void(Call &)> send;
+        std::unique_ptr<ApiCall> sent;
+        bool isDone = false;
+    };
+    using CallPointer = std::shared_ptr<Call>;
 
-    Prometheus(const ReadEnvironment &environment, const PrometheusSettings &settings,
-               ResourceByFramework resources);
+    struct Values {
+        std::vector<MetricValue> values;
+        bool isPartial = false;
+    };
 
-    void query(const SeriesQuery &query, TimeRange range, const Done &done);
-    /// The expression's present values. With unusable settings, `done` runs at once.
-    [[nodiscard]] std::unique_ptr<ApiCall>
-    queryNow(const QString &expression,
-             const std::function<void(const Result<std::vector<MetricValue>> &)> &done);
+    Prometheus(const ReadEnvironment &environment, const Snapshot &snapshot,
+               const PrometheusSettings &settings, ResourceByFramework resources);
+
+    // For each of these, `done` may run at once.
+    void query(const SeriesQuery &query, TimeRange range,
+               const std::function<void(const Result<SeriesSet> &)> &done);
+    /// The expression's present values.
+    [[nodiscard]] CallPointer queryNow(const QString &expression,
+                                       const std::function<void(const Result<Values> &)> &done);
+    /// The names of the store's recent metrics. Empty where it does not tell, which many proxies do not.
+    [[nodiscard]] std::unique_ptr<ApiCall> listMetrics(const std::function<void(const QStringList &)> &done);
 
     /// Whether a pod in that namespace would reach this same server at that URL.
     bool isAt(const QUrl &url, const QString &fromNamespace) const;
+    /// Whether somebody who asks it without our matchers may see more than we do.
+    bool isNarrowed() const { return m_matchers && *m_matchers && !(*m_matchers)->isEmpty(); }
 
     void pause(const Error &reason, std::optional<Timestamp> lastContact) override;
     void resume() override;
+    void noteSources() override;
     Source source() const override;
 
 private:
-    using OnAnswer = std::function<void(const Result<JsonValue> &)>;
-    /// The refusal of a query that the operator wrote says nothing about the server.
-    enum class Author { Us, Operator };
-    std::unique_ptr<ApiCall> send(const QString &endpoint,
-                                  const QList<std::pair<QString, QString>> &parameters,
-                                  const OnAnswer &onAnswer, Author author = Author::Us);
-    /// The same, keeping the call.
-    void ask(const QString &endpoint, const QList<std::pair<QString, QString>> &parameters,
-             const OnAnswer &onAnswer, Author author = Author::Us);
-    void check();
+    /// What was wrong with the last answer to one query.
+    struct Flaw {
+        std::optional<Error> error;
+        QString gap;
+        QDeadlineTimer counts;
+    };
+
+    /// Runs `send` once the matchers are known, or known to be lacking.
+    CallPointer whenScoped(std::function<void(Call &)> send);
+    void sendRangeQuery(Call &call, const SeriesQuery &query, TimeRange range,
+                        const std::function<void(const Result<SeriesSet> &)> &done);
+    void note(const QString &expression, const Result<StoreAnswer> &answer);
+    void findScope();
+    void takeScope(const Result<StoreAnswer> &answer);
+    void settle(const Result<QString> &matchers);
 
     const ReadEnvironment &m_environment;
-    QString m_address;
-    QString m_context;
+    const Snapshot &m_snapshot;
+    PrometheusSettings m_settings;
+    QString m_selector; ///< The operator's own matchers.
     ResourceByFramework m_resources;
-    Result<void> m_usable;
-    QString m_basePath;
-    std::unique_ptr<ApiClient> m_ownClient;
-    std::list<std::unique_ptr<ApiCall>> m_calls;
-    ReadStatus m_status;
-    QTimer m_nextCheck;
+    StoreClient m_client;
+
+    std::optional<Result<QString>> m_matchers; ///< Empty until the store has been asked.
+    QString m_scopeNote;
+    bool m_hadOurNodes = false;
+    bool m_isScopeDue = false;
+    std::unique_ptr<ApiCall> m_scopeCall;
+    QTimer m_nextScope;
+    Backoff m_backoff;
+    std::vector<std::weak_ptr<Call>> m_waiting;
+    std::list<CallPointer> m_ofCharts;
+
+    QMap<QString, Flaw> m_flaws; ///< By the query.
+    std::optional<Timestamp> m_answeredAt;
+    std::optional<Error> m_silence; ///< Set while its last request went unanswered.
 };
 
 } // namespace batchscope

@@ -311,6 +311,11 @@ QFuture<NodeDetail> Session::describeNode(const QString &node)
     return m_monitor ? m_monitor->describeNode(node) : QFuture<NodeDetail>();
 }
 
+QFuture<Result<QString>> Session::testStore(const PrometheusSettings &settings, const QString &token)
+{
+    return m_monitor ? m_monitor->testStore(settings, token) : QFuture<Result<QString>>();
+}
+
 QFuture<Rebalance> Session::previewRebalance()
 {
     return m_monitor && m_analysis ? m_monitor->previewRebalance(m_analysis->settings.load)

@@ -65,6 +65,7 @@ public:
     QFuture<NodeDetail> describeNode(const QString &node);
     QFuture<Result<QString>> readManifest(const ObjectName &object);
     QFuture<Rebalance> previewRebalance();
+    QFuture<Result<QString>> testStore(const PrometheusSettings &settings, const QString &token);
     /// Cancelled while no context is open.
     QFuture<SeriesSet> query(const SeriesQuery &query, TimeRange range);
     QFuture<std::vector<ObjectEvent>> listEvents(const EventQuery &query);

@@ -28,16 +28,44 @@ Preferences readPreferences(const QJsonValue &content)
             content[u"notify"][u"findings"].toBool(), content[u"notify"][u"failedJobs"].toBool()};
 }
 
+PrometheusSettings readPrometheus(const QJsonValue &entry)
+{
+    PrometheusSettings settings{.address = entry[u"address"].toString(),
+                                .tokenCommand = entry[u"tokenCommand"].toString(),
+                                .tokenInKeychain = entry[u"tokenInKeychain"].toBool(),
+                                .context = entry[u"context"].toString(),
+                                .selector = entry[u"selector"].toString(),
+                                .username = entry[u"username"].toString(),
+                                .caFile = entry[u"caFile"].toString()};
+    for (const QString &name : entry[u"headers"].toObject().keys()) {
+        // A tenant's name is often a number, which people write without quotes.
+        const QJsonValue value = entry[u"headers"][name];
+        settings.headers.insert(name,
+                                value.isDouble() ? QString::number(value.toInteger()) : value.toString());
+    }
+    return settings;
+}
+
+QJsonObject writePrometheus(const PrometheusSettings &settings)
+{
+    QJsonObject headers;
+    for (const auto &[name, value] : settings.headers.asKeyValueRange())
+        headers.insert(name, value);
+    return {{u"address"_s, settings.address},
+            {u"tokenCommand"_s, settings.tokenCommand},
+            {u"tokenInKeychain"_s, settings.tokenInKeychain},
+            {u"context"_s, settings.context},
+            {u"selector"_s, settings.selector},
+            {u"headers"_s, headers},
+            {u"username"_s, settings.username},
+            {u"caFile"_s, settings.caFile}};
+}
+
 ContextSettings readContext(const QJsonValue &entry)
 {
-    const QJsonValue prometheus = entry[u"prometheus"];
-    ContextSettings settings{toStringList(entry[u"namespaces"]),
-                             entry[u"importDeclined"].toBool(),
-                             entry[u"scraping"].toBool(true),
-                             toStringList(entry[u"scrapeTargets"]),
-                             entry[u"kueueServiceAccount"].toString(),
-                             {prometheus[u"address"].toString(), prometheus[u"tokenCommand"].toString(),
-                              prometheus[u"tokenInKeychain"].toBool(), prometheus[u"context"].toString()}};
+    ContextSettings settings{toStringList(entry[u"namespaces"]),       entry[u"importDeclined"].toBool(),
+                             entry[u"scraping"].toBool(true),          toStringList(entry[u"scrapeTargets"]),
+                             entry[u"kueueServiceAccount"].toString(), readPrometheus(entry[u"prometheus"])};
     settings.load = readLoadRules(entry[u"load"]);
     settings.nodeMetric = entry[u"nodeMetric"].toString();
     settings.alias = entry[u"alias"].toString();
@@ -55,16 +83,12 @@ QJsonObject writeContext(const ContextSettings &settings)
 {
     QJsonObject entry;
 
-    const PrometheusSettings &prometheus = settings.prometheus;
     entry.insert(u"namespaces", QJsonArray::fromStringList(settings.namespaces));
     entry.insert(u"importDeclined", settings.importDeclined);
     entry.insert(u"scraping", settings.scraping);
     entry.insert(u"scrapeTargets", QJsonArray::fromStringList(settings.scrapeTargets));
     entry.insert(u"kueueServiceAccount", settings.kueueServiceAccount);
-    entry.insert(u"prometheus", QJsonObject{{u"address"_s, prometheus.address},
-                                            {u"tokenCommand"_s, prometheus.tokenCommand},
-                                            {u"tokenInKeychain"_s, prometheus.tokenInKeychain},
-                                            {u"context"_s, prometheus.context}});
+    entry.insert(u"prometheus", writePrometheus(settings.prometheus));
     entry.insert(u"boards", writeBoards(settings.boards));
     entry.insert(u"record", settings.keepsRecording);
     QJsonObject snoozed;

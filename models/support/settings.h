@@ -10,7 +10,11 @@ struct PrometheusSettings {
     QString address;      ///< A URL, or a Service as "namespace/name:port". Empty for none.
     QString tokenCommand; ///< Prints a token. Without one, the keychain is asked if `tokenInKeychain`.
     bool tokenInKeychain = false;
-    QString context; ///< The `context` label of batchscope_* series there, if it is not this context's name.
+    QString context;  ///< The `context` label of batchscope_* series there, if it is not this context's name.
+    QString selector; ///< PromQL matchers that pick this cluster's series.
+    QMap<QString, QString> headers;
+    QString username; ///< With it, the token is the password of Basic authentication.
+    QString caFile;
 
     /// Named after the address, so that the token cannot follow a change of it.
     QString keychainEntry() const { return u".prometheus "_s + address; }

@@ -98,7 +98,8 @@ Shape contextShape()
              record(u"load"_s, {numberUpTo(u"hotPercent"_s, 100), numberUpTo(u"coldPercent"_s, 100),
                                 numberUpTo(u"idlePercent"_s, 100), numberUpTo(u"idleMinutes"_s, 24h / 1min)}),
              record(u"prometheus"_s, {text(u"address"_s), text(u"tokenCommand"_s), flag(u"tokenInKeychain"_s),
-                                      text(u"context"_s)})});
+                                      text(u"context"_s), text(u"selector"_s), mapOf(u"headers"_s, text()),
+                                      text(u"username"_s), text(u"caFile"_s)})});
 }
 
 /// `ownerKeys`, `prices` and a context's `keepLogTails` are reserved. They are checked, and have no effect.

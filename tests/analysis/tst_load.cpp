@@ -65,6 +65,43 @@ class TestLoad : public QObject
     Q_OBJECT
 
 private slots:
+    void aSharedCardsOwnSeriesIsItsReadingInAnyOrder()
+    {
+        const QList<QList<std::pair<Labels, double>>> ways{
+            {{{}, 87}, {{{"pod", "a"}, {"vgpu", "0"}}, 92}, {{{"pod", "b"}, {"vgpu", "1"}}, 0}},
+            {{{{"pod", "exporter"}}, 87},
+             {{{"pod", "exporter"}, {"exported_pod", "a"}}, 92},
+             {{{"pod", "exporter"}, {"exported_pod", "b"}}, 0}},
+            {{{{"pod", "exporter"}}, 87}, {{{"pod", "a"}}, 85}, {{{"pod", "b"}}, 0}}};
+        for (const auto &series : ways) {
+            std::array order{0, 1, 2};
+            for (bool goesOn = true; goesOn; goesOn = std::ranges::next_permutation(order).found) {
+                DcgmReadings readings;
+                for (const int index : order) {
+                    Labels labels = series[index].first;
+                    labels.insert({{"gpu", "0"}, {"UUID", "u"}});
+                    readings.add("n", "DCGM_FI_DEV_GPU_UTIL", labels, series[index].second, {});
+                }
+                QCOMPARE(readings.take()["n"].utilization(), 87);
+            }
+        }
+    }
+
+    void theFirstReleasesNamesAreRead()
+    {
+        DcgmReadings readings;
+        const QByteArray labels = "{gpu=\"0\",uuid=\"u\",pod_name=\"p\",pod_namespace=\"a\"} ";
+        readings.addPage("n",
+                         *Exposition::parse("dcgm_gpu_utilization" + labels + "40\ndcgm_fb_used" + labels +
+                                            "1\ndcgm_fb_free" + labels + "3\n"),
+                         {});
+        const GpuDevice device = readings.take()["n"].devices.at(0);
+        QCOMPARE(device.utilization, 40);
+        QCOMPARE(device.memoryTotal, 4 << 20);
+        QCOMPARE(device.uuid, "u");
+        QCOMPARE(device.pods, QStringList{"a/p"});
+    }
+
     void loadGoesByTheMeanOnceThereIsOne()
     {
         BuiltCluster cluster;

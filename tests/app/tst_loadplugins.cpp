@@ -140,8 +140,12 @@ private slots:
 
     void aServiceIsKnownByItsNamesInTheCluster()
     {
-        const VolcanoCluster cluster(
-            u"type: prometheus, address: \"http://%1\""_s.arg(QTest::currentDataTag()));
+        VolcanoCluster cluster(u"type: prometheus, address: \"http://%1\""_s.arg(QTest::currentDataTag()));
+        cluster.server.setFault([](const SeenRequest &request) {
+            return request.query.contains("query")
+                       ? std::optional(Answer{200, toBytes({{"status", "success"}})})
+                       : std::nullopt;
+        });
         QVERIFY(Settings().changeContext("test", [](ContextSettings &settings) {
             settings.prometheus.address = "monitoring/prometheus:9090";
         }));

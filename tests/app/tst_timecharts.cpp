@@ -142,7 +142,7 @@ private slots:
         };
         OpenWindow ui({server.context().sourceFile});
         ui.goTo("Sources");
-        QVERIFY(ui.click("Metrics settings…"));
+        QVERIFY(ui.click("Prometheus…"));
         QTest::keyClicks(ui.visible<QLineEdit>("prometheusAddress"), "http://prometheus.test");
         QTest::keyClicks(ui.visible<QLineEdit>("prometheusToken"), "typed-secret");
         QVERIFY(ui.click("Save"));
@@ -152,12 +152,12 @@ private slots:
         EVENTUALLY(hasSent({"Bearer typed-secret"}));
         QCOMPARE(ourFilesContaining("typed-secret"), QStringList());
 
-        QVERIFY(ui.click("Metrics settings…"));
+        QVERIFY(ui.click("Prometheus…"));
         QTest::keyClicks(ui.visible<QLineEdit>("tokenCommand"), "echo printed-token");
         QVERIFY(ui.click("Save"));
         EVENTUALLY(hasSent({"Bearer typed-secret", "Bearer printed-token"}));
 
-        QVERIFY(ui.click("Metrics settings…"));
+        QVERIFY(ui.click("Prometheus…"));
         QTest::keyClicks(ui.visible<QLineEdit>("prometheusToken"), "mistyped");
         QVERIFY(ui.click("Save"));
         EVENTUALLY(ui.text("outcomeBanner").contains("keeps the earlier token"));

@@ -84,7 +84,10 @@ struct Dump {
     void put(const PodQueueing &one) { (*this)(one.queue, one.group, one.groupSize, one.isGated); }
     void put(const PodDevices &one) { (*this)(one.hasClaims, one.podLabels); }
     void put(const ScrapeTarget &one) { (*this)(one.component, one.route, one.port); }
-    void put(const OwnedRecord &one) { (*this)(static_cast<const Identity &>(one), one.owner); }
+    void put(const ServiceRecord &one)
+    {
+        (*this)(static_cast<const Identity &>(one), one.owner, one.storeAddress);
+    }
     void put(const DeviceSliceRecord &one)
     {
         (*this)(static_cast<const Identity &>(one), one.node, one.hasAccelerators);
@@ -126,7 +129,7 @@ public:
     {
         watch(podsResource(), m_snapshot.pods, std::bind_front(&Decoder::pod, &m_decoder));
         watch(nodesResource(), m_snapshot.nodes, std::bind_front(&Decoder::node, &m_decoder));
-        watch(servicesResource(), m_snapshot.services, std::bind_front(&Decoder::owned, &m_decoder));
+        watch(servicesResource(), m_snapshot.services, std::bind_front(&Decoder::service, &m_decoder));
         watch({"resource.k8s.io", "resourceslices", "v1", false}, m_snapshot.deviceSlices,
               std::bind_front(&Decoder::deviceSlice, &m_decoder));
         for (const Framework &kind : Catalogue::builtIn().frameworks()) {

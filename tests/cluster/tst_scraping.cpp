@@ -4,6 +4,8 @@
 #include "tests/fixtures/serving.h"
 #include "tests/fixtures/standins.h"
 
+#include <httplib.h>
+
 using namespace batchscope;
 using namespace batchscope::test;
 
@@ -232,6 +234,35 @@ private slots:
         QVERIFY2(check.status == 0, qPrintable(check.err));
     }
 
+    void aPodsRedirectIsFollowedOnlyWithinThatPod()
+    {
+        std::atomic_bool leadsAway = false;
+        const TestServer pod(
+            [&](const httplib::Request &request, httplib::Response &response) {
+                if (request.path == "/metrics/")
+                    response.set_content(counters(7, 0).toStdString(), "text/plain");
+                else
+                    response.set_redirect(leadsAway ? "/../../../../../../../metrics" : "/metrics/", 307);
+            },
+            {}, {StandInOperator::podIp});
+        m_cluster.create(
+            "v1", "Pod",
+            object(
+                "default/training",
+                u"spec: {nodeName: node, containers: [{name: c, image: i, ports: [{name: metrics, containerPort: %1}]}]}, status: {phase: Running, podIP: %2}"_s
+                    .arg(pod.url()->port())
+                    .arg(StandInOperator::podIp),
+                u"labels: {%1}"_s.arg(trainingLabels)));
+        const auto report = [this] {
+            return runBatchscope({"report", "-o", "json", "--kubeconfig", m_cluster.kubeconfigOf("admin")})
+                .cluster();
+        };
+        QCOMPARE(report()["counters"][0]["total"], 7);
+        leadsAway = true;
+        VERIFY_CONTAINS(rowWith(report()["sources"], "metrics/training-operator")["detail"].toString(),
+                        "not followed");
+    }
+
     void chartsReadTheirRangesFromPrometheus_data()
     {
         QTest::addColumn<QString>("address");
@@ -254,7 +285,7 @@ private slots:
         options.settings.prometheus.address = address;
         Followed followed(contextIn(m_cluster.kubeconfigOf("admin")), options);
         EVENTUALLY(followed.stateOf("prometheus") != SourceState::Loading);
-        QCOMPARE(followed->source("prometheus").detail, QString());
+        QCOMPARE(followed.stateOf("prometheus"), SourceState::Ok);
 
         const SeriesSet failed =
             followed.query(increaseOf("batchscope_jobs_failed_total", {"job_namespace"}), 6h);

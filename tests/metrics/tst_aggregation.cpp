@@ -165,7 +165,7 @@ private slots:
                                           {"namespace", "a"},
                                           {"pod", "p"},
                                           {"scraped_from", "dcgm-exporter"}}));
-        QCOMPARE(series.advance("n1", pageWith(130), wanted, noon + 30s).at(1).value, 30);
+        QCOMPARE(series.advance("n1", pageWith(130), wanted, noon + 30s).at(0).value, 30);
     }
 };
 

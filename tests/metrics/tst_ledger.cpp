@@ -1,4 +1,3 @@
-#include "models/metrics/promql.h"
 #include "models/metrics/scrapeledger.h"
 #include "tests/fixtures/testing.h"
 
@@ -120,13 +119,6 @@ private slots:
                                           {"h", SeriesQuery::Mode::Quantile, 0.6}, buckets);
         QCOMPARE(set.series.at(0).overall, 2.0);
         QCOMPARE(ledger.index()["h"].type, MetricType::Histogram);
-    }
-
-    void labelValuesStayTextInPromQl()
-    {
-        QCOMPARE(*toPromQl({.metric = "m", .filter = {{"a", "x\"} or y{\\"}}}, 5min, "c"),
-                 "avg by () (avg_over_time({__name__=\"m\",a=\"x\\\"} or y{\\\\\"}[300s]))");
-        QVERIFY(!toPromQl({.metric = "m", .groupBy = {"a) (b"}}, 5min, "c"));
     }
 };
 

@@ -9,6 +9,7 @@
 #include <QCoreApplication>
 #include <QDialog>
 #include <QEvent>
+#include <QFormLayout>
 #include <QHBoxLayout>
 #include <QKeyEvent>
 #include <QLineEdit>
@@ -257,6 +258,16 @@ void ElidedLabel::paintEvent(QPaintEvent * /*event*/)
     painter.setPen(palette().color(foregroundRole()));
     painter.drawText(contentsRect(), int(alignment()),
                      elided(fontMetrics(), text(), contentsRect().width() + 1));
+}
+
+QLineEdit *addField(QFormLayout &form, const QString &label, const QString &objectName, const QString &text,
+                    const QString &hint)
+{
+    auto *field = new QLineEdit(text);
+    field->setObjectName(objectName);
+    field->setPlaceholderText(hint);
+    form.addRow(label, field);
+    return field;
 }
 
 } // namespace batchscope

@@ -10,6 +10,7 @@ class QAbstractButton;
 class QButtonGroup;
 class QComboBox;
 class QDialog;
+class QFormLayout;
 class QHBoxLayout;
 class QLineEdit;
 class QMenu;
@@ -26,6 +27,9 @@ QFrame *makeTableCard(QWidget *table);
 QComboBox *makeComboBox(const QString &objectName, const QString &accessibleName);
 /// `hint` is also its accessible name. It is as wide as that many characters.
 QLineEdit *makeField(const QString &objectName, const QString &hint, int characters);
+/// Adds a row with a field to the form.
+QLineEdit *addField(QFormLayout &form, const QString &label, const QString &objectName, const QString &text,
+                    const QString &hint);
 /// So that long entries can be read in the list, though not in the box.
 void widenPopup(const QComboBox &box);
 

@@ -19,16 +19,6 @@ namespace batchscope {
 
 namespace {
 
-QLineEdit *addField(QFormLayout &form, const QString &label, const QString &objectName, const QString &text,
-                    const QString &hint)
-{
-    auto *field = new QLineEdit(text);
-    field->setObjectName(objectName);
-    field->setPlaceholderText(hint);
-    form.addRow(label, field);
-    return field;
-}
-
 QSpinBox *addNumber(QFormLayout &form, const QString &label, double value, qint64 most, const QString &suffix)
 {
     auto *box = new QSpinBox;
@@ -65,7 +55,7 @@ double unlessUntouched(const QSpinBox &box, double before)
 } // namespace
 
 PreferencesDialog::PreferencesDialog(const SettingsValues &values, const QString &context, Section first,
-                                     Check check, QWidget *parent)
+                                     Check check, const StoreForm::Help &storeHelp, QWidget *parent)
     : QDialog(parent), m_before(values), m_check(std::move(check)), m_problem(makeParagraph("problem"))
 {
     setWindowTitle(tr("Preferences"));
@@ -84,12 +74,15 @@ PreferencesDialog::PreferencesDialog(const SettingsValues &values, const QString
     };
     addGeneral(addSection(), values);
     addContext(addSection(), values.context);
-    addMetrics(addSection(), values.context);
+    addScraping(addSection(), values.context);
+    QFormLayout &ofStore = addSection();
+    addHeading(ofStore, tr("Prometheus, or a store like it"));
+    m_store = new StoreForm(ofStore, values.context.prometheus, storeHelp);
     sections->setCurrentIndex(int(first));
 
     QStringList titles{tr("General")};
     if (!context.isEmpty())
-        titles << asButtonText(plainLine(context, 40)) << tr("Its metrics");
+        titles << asButtonText(plainLine(context, 40)) << tr("Its scraping") << tr("Its Prometheus");
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins(16, 14, 16, 14);
     layout->setSpacing(10);
@@ -98,7 +91,7 @@ PreferencesDialog::PreferencesDialog(const SettingsValues &values, const QString
                                nullptr}));
     layout->addWidget(sections, 1);
     layout->addLayout(makeSaveRow(*this, m_problem));
-    const std::array<QWidget *, 3> firstFields{m_theme, m_namespaces, m_scraping};
+    const std::array<QWidget *, 4> firstFields{m_theme, m_namespaces, m_scraping, m_store->firstField()};
     firstFields.at(size_t(first))->setFocus();
 }
 
@@ -144,7 +137,7 @@ void PreferencesDialog::addContext(QFormLayout &form, const ContextSettings &set
         addNumber(form, tr("For at least"), toSeconds(settings.load.idleFor) / 60, 24h / 1min, tr(" min"));
 }
 
-void PreferencesDialog::addMetrics(QFormLayout &form, const ContextSettings &settings)
+void PreferencesDialog::addScraping(QFormLayout &form, const ContextSettings &settings)
 {
     addHeading(form, tr("Scraping"));
     m_scraping =
@@ -156,19 +149,6 @@ void PreferencesDialog::addMetrics(QFormLayout &form, const ContextSettings &set
     form.addRow(tr("Other targets"), m_targets);
     m_serviceAccount = addField(form, tr("Kueue's ServiceAccount"), u"serviceAccount"_s,
                                 settings.kueueServiceAccount, tr("Such as batchscope-metrics"));
-
-    const PrometheusSettings &prometheus = settings.prometheus;
-    addHeading(form, tr("Prometheus"));
-    m_address = addField(form, tr("Address"), u"prometheusAddress"_s, prometheus.address,
-                         tr("A URL, or namespace/service:port"));
-    m_token =
-        addField(form, tr("Token"), u"prometheusToken"_s, {},
-                 prometheus.tokenInKeychain ? tr("In the keychain") : tr("Optional; goes into the keychain"));
-    m_token->setEchoMode(QLineEdit::Password);
-    m_tokenCommand = addField(form, tr("Token command"), u"tokenCommand"_s, prometheus.tokenCommand,
-                              tr("Or a command that prints one"));
-    m_context = addField(form, tr("Context label"), u"prometheusContext"_s, prometheus.context,
-                         tr("If serve calls this context by another name"));
 }
 
 SettingsValues PreferencesDialog::edited() const
@@ -200,17 +180,12 @@ void PreferencesDialog::applyTo(ContextSettings &settings) const
             settings.scrapeTargets.append(line.trimmed());
     }
     settings.kueueServiceAccount = m_serviceAccount->text().trimmed();
-    const QString address = m_address->text().trimmed();
-    const bool keepsToken =
-        m_before.context.prometheus.tokenInKeychain && address == m_before.context.prometheus.address;
-    settings.prometheus = {address, m_tokenCommand->text().trimmed(),
-                           !address.isEmpty() && (keepsToken || !prometheusToken().isEmpty()),
-                           m_context->text().trimmed()};
+    settings.prometheus = m_store->edited();
 }
 
 QString PreferencesDialog::prometheusToken() const
 {
-    return m_token->text().trimmed();
+    return m_store->token();
 }
 
 void PreferencesDialog::accept()

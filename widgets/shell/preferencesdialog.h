@@ -2,6 +2,7 @@
 
 #include "models/kubeconfig/context.h"
 #include "models/support/settings.h"
+#include "widgets/shell/storeform.h"
 
 #include <QDialog>
 #include <QWidget>
@@ -22,13 +23,13 @@ class PreferencesDialog : public QDialog
     Q_OBJECT
 
 public:
-    enum class Section { General, Context, Metrics };
+    enum class Section { General, Context, Scraping, Prometheus };
     using Check = std::function<Result<void>(const ContextSettings &)>;
 
     /// It stays open, with the reason, while `check` refuses what was entered. `context` is the title of the
     /// open context, and is empty while none is open.
     PreferencesDialog(const SettingsValues &values, const QString &context, Section first, Check check,
-                      QWidget *parent);
+                      const StoreForm::Help &storeHelp, QWidget *parent);
 
     /// The values that it was given, with the operator's edits.
     SettingsValues edited() const;
@@ -44,7 +45,7 @@ private:
     void applyTo(ContextSettings &settings) const;
     void addGeneral(QFormLayout &form, const SettingsValues &values);
     void addContext(QFormLayout &form, const ContextSettings &settings);
-    void addMetrics(QFormLayout &form, const ContextSettings &settings);
+    void addScraping(QFormLayout &form, const ContextSettings &settings);
 
     SettingsValues m_before;
     Check m_check;
@@ -67,10 +68,7 @@ private:
     QCheckBox *m_scraping = nullptr;
     QPlainTextEdit *m_targets = nullptr;
     QLineEdit *m_serviceAccount = nullptr;
-    QLineEdit *m_address = nullptr;
-    QLineEdit *m_token = nullptr;
-    QLineEdit *m_tokenCommand = nullptr;
-    QLineEdit *m_context = nullptr;
+    StoreForm *m_store = nullptr;
 };
 
 } // namespace batchscope

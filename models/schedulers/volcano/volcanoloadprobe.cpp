@@ -81,14 +81,19 @@ void VolcanoLoadProbe::ask(size_t step, const QSet<QString> &nodes, const Done &
                                }});
         return;
     }
-    m_call =
-        m_prometheus->queryNow(u"count by (instance) (%1)"_s.arg(prometheusSeries.at(step)),
-                               [=](const Result<std::vector<MetricValue>> &values) {
-                                   if (values)
-                                       goOn(*values, u"instance"_s);
-                                   else
-                                       done({Data::Unknown, tr("its Prometheus does not answer Batchscope")});
-                               });
+    m_query = m_prometheus->queryNow(
+        u"count by (instance) (%1)"_s.arg(prometheusSeries.at(step)),
+        [=, this](const Result<Prometheus::Values> &answer) {
+            if (!answer)
+                done({Data::Unknown, tr("its Prometheus gives Batchscope no answer that can be used")});
+            else if (answer->isPartial)
+                done({Data::Unknown, tr("its Prometheus gives Batchscope an incomplete answer")});
+            else if (answer->values.empty() && m_prometheus->isNarrowed())
+                done({Data::Unknown,
+                      tr("it may see series in its Prometheus that Batchscope's selector leaves out")});
+            else
+                goOn(answer->values, u"instance"_s);
+        });
 }
 
 } // namespace batchscope

@@ -25,9 +25,12 @@ SourcesPage::SourcesPage()
     auto *namespaces = new QPushButton(tr("Namespaces to read…"));
     connect(namespaces, &QPushButton::clicked, this, &SourcesPage::namespacesWanted);
     addControl(namespaces);
-    auto *metrics = new QPushButton(tr("Metrics settings…"));
-    connect(metrics, &QPushButton::clicked, this, &SourcesPage::metricsSettingsWanted);
-    addControl(metrics);
+    auto *scraping = new QPushButton(tr("Scraping…"));
+    connect(scraping, &QPushButton::clicked, this, &SourcesPage::scrapingWanted);
+    addControl(scraping);
+    auto *prometheus = new QPushButton(tr("Prometheus…"));
+    connect(prometheus, &QPushButton::clicked, this, &SourcesPage::prometheusWanted);
+    addControl(prometheus);
 
     m_fix->setObjectName(u"fix"_s);
     QFrame *card = makeCard();

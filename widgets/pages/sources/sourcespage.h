@@ -19,7 +19,8 @@ public:
 
 signals:
     void namespacesWanted();
-    void metricsSettingsWanted();
+    void scrapingWanted();
+    void prometheusWanted();
 
 private:
     static Summary summarise(const Provenance &from);

@@ -175,7 +175,7 @@ void ApiClient::start(ApiCall &call, const Credential &credential)
 
         if (call.m_exchange->metStranger())
             dropConnections();
-        if (!result && followRedirect(call, call.m_exchange->redirectTarget()))
+        else if (!result && followRedirect(call, call.m_exchange->redirectTarget()))
             return;
         const bool refused = !result && result.error().kind == ErrorKind::LoginRequired;
         const bool renews = refused && call.m_request.kind != RequestKind::Aggregated;

@@ -65,7 +65,6 @@ public:
     /// Later requests open new connections: after a timeout, Qt would keep using the dead one.
     void dropConnections();
 
-    /// The next request obtains the credential anew, even from a plugin that has failed.
     void forgetCredential() { m_authenticator.forget(); }
     /// A server may echo a request, headers and all, so what it says goes through this.
     QString withoutSecrets(const QString &text) const;

@@ -30,6 +30,7 @@ public:
     int generation() const { return m_generation; }
     /// Empty if there is none.
     Credential lastCredential() const;
+    /// The next request obtains a credential anew, even from a plugin that has failed.
     void forget();
 
     void noteAccepted(int generation);

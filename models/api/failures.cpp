@@ -69,7 +69,6 @@ std::chrono::seconds parseRetryAfter(const QByteArray &header)
 
 Error httpFailure(int status, const QByteArray &body, const QByteArray &retryAfter)
 {
-
     Error error = describe(status, readableText(body));
     error.retryAfter = parseRetryAfter(retryAfter);
     return error;

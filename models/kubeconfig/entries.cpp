@@ -96,7 +96,6 @@ PluginEntry readPlugin(const YamlValue &exec, const QDir &folder)
 
 Result<void> checkAuthProvider(const QString &name, const User &user)
 {
-
     if (name == u"gcp")
         return fail(
             tr("The gcp auth-provider is gone from Kubernetes. Use the exec plugin gke-gcloud-auth-plugin."));

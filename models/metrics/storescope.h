@@ -1,17 +1,13 @@
 #pragma once
 
-#include "models/metrics/metricvalues.h"
-#include "models/metrics/nodenames.h"
+#include "models/metrics/sightings.h"
 
 namespace batchscope {
 
-/// Works out which series of a store are of our cluster, from the series that name nodes.
+/// Works out which series of a store are of our cluster. docs/history.md has the rules.
 
 /// The labels by which stores usually tell clusters apart.
 const QStringList &clusterLabels();
-
-/// Asks for the series that `scopeOf` judges by.
-QString scopeExpression();
 
 struct StoreScope {
     enum class Verdict {
@@ -22,14 +18,14 @@ struct StoreScope {
 
     Verdict verdict = Verdict::Found;
     QString matchers;    ///< They pick our cluster. Empty where the whole store is ours.
-    qsizetype nodes = 0; ///< Of ours, that it has a series of.
-    QString problem;     ///< Unless it was found: whole sentences, which say what to set.
+    qsizetype nodes = 0; ///< How many of our nodes the store has a series of.
+    /// For the operator, in sentences: what was found, or else what to set.
+    QString explanation;
 
-    /// Of one that was found, in sentences.
-    QString describe(const NodeNames &names) const;
+    bool isFound() const { return verdict == Verdict::Found; }
 };
 
-/// With a `selector` of the operator's, by which the answer was narrowed, it is taken as it is.
+/// `answer` is to `sightingsExpression`. If the operator's `selector` has narrowed it, it is taken as it is.
 StoreScope scopeOf(const std::vector<MetricValue> &answer, const NodeNames &names,
                    const QString &selector = {});
 

@@ -126,14 +126,14 @@ void Lookups::testStore(const PrometheusSettings &settings, const QString &token
     const auto describe = [this, selector](const StoreAnswer &answer) -> Result<QString> {
         const NodeNames names = m_snapshot.nodeNames();
         const StoreScope scope = scopeOf(readInstantAnswer(answer.data), names, selector);
-        if (scope.verdict != StoreScope::Verdict::Found)
-            return fail(scope.problem);
-        return tr("The store answers. %1 %2").arg(scope.describe(names), answer.gap).trimmed();
+        if (!scope.isFound())
+            return fail(scope.explanation);
+        return tr("The store answers. %1 %2").arg(scope.explanation, answer.gap).trimmed();
     };
     m_storeTest.reset();
     m_testedStore = std::make_unique<StoreClient>(m_environment.client, settings, token);
     m_storeTest = m_testedStore->send(
-        u"query"_s, {{u"query"_s, narrowedBy(scopeExpression(), selector)}},
+        u"query"_s, {{u"query"_s, narrowedBy(sightingsExpression(), selector)}},
         [describe, done](const Result<StoreAnswer> &answer) { done(answer.and_then(describe)); });
 }
 

@@ -26,6 +26,7 @@ Prometheus::Prometheus(const ReadEnvironment &environment, const Snapshot &snaps
     : m_environment(environment),
       m_snapshot(snapshot),
       m_settings(settings),
+      m_address(StoreAddress::parse(settings.address)),
       m_selector(parseMatchers(settings.selector).value_or(QString())),
       m_resources(std::move(resources)),
       m_client(environment.client, settings),
@@ -93,16 +94,17 @@ void Prometheus::query(const SeriesQuery &query, TimeRange range,
 void Prometheus::sendRangeQuery(Call &call, const SeriesQuery &query, TimeRange range,
                                 const std::function<void(const Result<SeriesSet> &)> &done)
 {
-    // A `serve` that the operator has named may run in any cluster.
+    // A `serve` that the operator has named may run in any cluster, so the matchers of our nodes are not its
+    // own.
     const bool isNamedServe =
         isFromServe(query) && !m_settings.context.isEmpty() && m_settings.context != inClusterName;
-    const Result<QString> matchers = isNamedServe ? QString() : *m_matchers;
+    const Result<QString> matchers = isNamedServe ? m_selector : *m_matchers;
     const TimeGrid grid = TimeGrid::covering(range, 1min);
     QueryFrame frame{grid.step, {m_settings.context}};
     if (m_settings.context.isEmpty())
         frame.contexts = {m_environment.client.context().name, inClusterName};
     // The nodes tell only of the present, and only of clusters whose nodes are scraped.
-    if (!isNamedServe && query.expression.isEmpty() && matchers == QString()) {
+    if (query.expression.isEmpty() && matchers == QString()) {
         frame.keptLabels = clusterLabels();
         frame.keptLabels.removeIf([&](const QString &label) { return query.groupBy.contains(label); });
     }
@@ -141,8 +143,9 @@ void Prometheus::note(const QString &expression, const Result<StoreAnswer> &answ
     const Pacing &pacing = m_environment.pacing;
     // A chart that is no longer shown is not asked for again, so its failure must lapse by itself.
     m_flaws.removeIf([](QMap<QString, Flaw>::iterator flaw) { return flaw.value().counts.hasExpired(); });
-    const QDeadlineTimer counts = expression == scopeExpression() ? QDeadlineTimer(QDeadlineTimer::Forever)
-                                                                  : QDeadlineTimer(4 * pacing.metricsEvery);
+    const QDeadlineTimer counts = expression == sightingsExpression()
+                                      ? QDeadlineTimer(QDeadlineTimer::Forever)
+                                      : QDeadlineTimer(4 * pacing.metricsEvery);
     if (!answer)
         m_flaws.insert(expression, {answer.error(), {}, counts});
     else if (!answer->gap.isEmpty())
@@ -177,36 +180,32 @@ void Prometheus::findScope()
     const auto needsNewStart = [](const Flaw &flaw) { return flaw.error && !flaw.error->mayPass(); };
     if (std::ranges::any_of(m_flaws, needsNewStart))
         m_client.startOver();
-    m_scopeCall = m_client.send(u"query"_s, {{u"query"_s, narrowedBy(scopeExpression(), m_selector)}},
+    m_scopeCall = m_client.send(u"query"_s, {{u"query"_s, narrowedBy(sightingsExpression(), m_selector)}},
                                 std::bind_front(&Prometheus::takeScope, this));
 }
 
 void Prometheus::takeScope(const Result<StoreAnswer> &answer)
 {
     const Duration soon = m_environment.pacing.configurationEvery / 2;
-    const bool wasFound = m_matchers && *m_matchers;
+
     if (!answer) {
         m_nextScope.start(answer.error().mayPass() ? m_backoff.after(answer.error()) : soon);
-        note(scopeExpression(), answer);
-        settle(wasFound ? *m_matchers : fail(answer.error()));
+        note(sightingsExpression(), answer);
+        settle(hasMatchers() ? *m_matchers : fail(answer.error()));
         return;
     }
     m_backoff.reset();
 
-    const NodeNames names = m_snapshot.nodeNames();
-    const StoreScope scope = scopeOf(readInstantAnswer(answer->data), names, m_selector);
-    // Nodes come and go, and exporters fail, while a cluster keeps its labels.
-    const bool isFound = scope.verdict == StoreScope::Verdict::Found;
-    const bool keepsLast =
-        wasFound && (isNarrowed() ? !isFound || scope.nodes == 0 || !answer->gap.isEmpty()
-                                  : m_hadOurNodes && scope.verdict == StoreScope::Verdict::Foreign);
-    m_hadOurNodes |= scope.nodes > 0;
-    m_nextScope.start(isFound && scope.nodes > 0 ? 10 * soon : 2 * soon);
-    note(scopeExpression(), answer);
-    if (keepsLast)
+    const StoreScope scope = scopeOf(readInstantAnswer(answer->data), m_snapshot.nodeNames(), m_selector);
+    m_nextScope.start(scope.nodes > 0 ? 10 * soon : 2 * soon);
+    note(sightingsExpression(), answer);
+    // Exporters and parts of a store fail, while a cluster keeps its labels.
+    const bool saysLess = !answer->gap.isEmpty() || (scope.isFound() && scope.nodes == 0);
+    if (m_isConfirmed && saysLess)
         return;
-    m_scopeNote = isFound ? scope.describe(names) : QString();
-    settle(isFound ? Result<QString>(scope.matchers) : fail(scope.problem));
+    m_isConfirmed = scope.nodes > 0 && answer->gap.isEmpty();
+    m_scopeNote = scope.explanation;
+    settle(scope.isFound() ? Result<QString>(scope.matchers) : fail(scope.explanation));
 }
 
 void Prometheus::settle(const Result<QString> &matchers)
@@ -221,19 +220,18 @@ void Prometheus::settle(const Result<QString> &matchers)
 
 bool Prometheus::isAt(const QUrl &url, const QString &fromNamespace) const
 {
-    const Result<StoreAddress> address = StoreAddress::parse(m_settings.address);
-    return address && address->isAt(url, fromNamespace);
+    return m_address && m_address->isAt(url, fromNamespace);
 }
 
 void Prometheus::pause(const Error &reason, std::optional<Timestamp> /*lastContact*/)
 {
     // A store with a URL of its own can still be asked while the cluster cannot.
-    if (m_matchers && *m_matchers && m_settings.address.contains(u"://"))
+    if (hasMatchers() && !isService())
         return;
     m_nextScope.stop();
     m_scopeCall.reset();
-    note(scopeExpression(), fail(reason));
-    settle(m_matchers && *m_matchers ? *m_matchers : fail(reason));
+    note(sightingsExpression(), fail(reason));
+    settle(hasMatchers() ? *m_matchers : fail(reason));
 }
 
 void Prometheus::resume()
@@ -249,7 +247,7 @@ Source Prometheus::source() const
     const std::optional<Error> error = failed != m_flaws.end() ? failed->error
                                        : lacksSelector         ? std::optional(m_matchers->error())
                                                                : std::nullopt;
-    const bool isService = !m_settings.address.contains(u"://");
+
     Source source = describeSource({.name = sources::prometheus,
                                     .purpose = tr("Charts over time, beyond this computer's history"),
                                     .permission = tr("get services/proxy on that Service")},
@@ -257,7 +255,7 @@ Source Prometheus::source() const
                                          : ReadStatus{m_answeredAt.has_value(), m_answeredAt});
     if (lacksSelector) {
         source.fix = tr("The preferences have a field for it, and a button that tests it.");
-    } else if (error && !(isService && error->kind == ErrorKind::Forbidden)) {
+    } else if (error && !(isService() && error->kind == ErrorKind::Forbidden)) {
         source.missingPermission.clear();
         source.fix = concernsSignIn(*error)
                          ? tr("Check its token, user name and headers in the preferences.")

@@ -48,7 +48,7 @@ public:
     /// Whether a pod in that namespace would reach this same server at that URL.
     bool isAt(const QUrl &url, const QString &fromNamespace) const;
     /// Whether somebody who asks it without our matchers may see more than we do.
-    bool isNarrowed() const { return m_matchers && *m_matchers && !(*m_matchers)->isEmpty(); }
+    bool isNarrowed() const { return hasMatchers() && !(*m_matchers)->isEmpty(); }
 
     void pause(const Error &reason, std::optional<Timestamp> lastContact) override;
     void resume() override;
@@ -63,6 +63,8 @@ private:
         QDeadlineTimer counts;
     };
 
+    bool hasMatchers() const { return m_matchers && *m_matchers; }
+    bool isService() const { return m_address && m_address->service; }
     /// Runs `send` once the matchers are known, or known to be lacking.
     CallPointer whenScoped(std::function<void(Call &)> send);
     void sendRangeQuery(Call &call, const SeriesQuery &query, TimeRange range,
@@ -75,13 +77,14 @@ private:
     const ReadEnvironment &m_environment;
     const Snapshot &m_snapshot;
     PrometheusSettings m_settings;
+    Result<StoreAddress> m_address;
     QString m_selector; ///< The operator's own matchers.
     ResourceByFramework m_resources;
     StoreClient m_client;
 
     std::optional<Result<QString>> m_matchers; ///< Empty until the store has been asked.
     QString m_scopeNote;
-    bool m_hadOurNodes = false;
+    bool m_isConfirmed = false; ///< The matchers came from a whole answer that had our nodes.
     bool m_isScopeDue = false;
     std::unique_ptr<ApiCall> m_scopeCall;
     QTimer m_nextScope;

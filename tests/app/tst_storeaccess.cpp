@@ -286,6 +286,42 @@ private slots:
         EVENTUALLY(ui.session().analysis() &&
                    ui.session().analysis()->source("prometheus").state == SourceState::Ok);
     }
+
+    void theScopeOutlastsAGapAndEndsWithATwin()
+    {
+        std::atomic<const char *> clusters = "prod";
+        std::atomic_int asked = 0;
+        const HttpServer store([&](const httplib::Request &request, httplib::Response &response) {
+            QStringList series;
+            for (const QString &name : QString(clusters.load()).split(' ', Qt::SkipEmptyParts))
+                series.append("{metric: {node: gpu-0, cluster: " + name + "}, value: [1, '1']}");
+            asked += request.get_param_value("query").find("kube_node_info") != std::string::npos ? 1 : 0;
+            response.set_content(
+                toBytes(yaml("{status: success, data: {result: [" + series.join(", ") + "]}}")).toStdString(),
+                "application/json");
+        });
+        MonitorOptions options = quickOptions();
+        options.settings.prometheus = {store.url()->toString()};
+        const Followed followed(m_cluster.context(), options);
+        EVENTUALLY(followed->source("prometheus").detail.contains("prod|"));
+        clusters = "";
+        const int before = asked;
+        EVENTUALLY(asked > before + 3);
+        VERIFY_CONTAINS(followed->source("prometheus").detail, "prod|");
+        clusters = "prod twin";
+        EVENTUALLY(followed.stateOf("prometheus") == SourceState::Unavailable);
+        clusters = "prod";
+        EVENTUALLY(followed.stateOf("prometheus") == SourceState::Ok);
+    }
+
+    void aSelectorThatPicksNoNodeSaysSo()
+    {
+        const HttpServer store([](const httplib::Request &, httplib::Response &response) {
+            response.set_content(toBytes({{"status", "success"}}).toStdString(), "application/json");
+        });
+        useStore({.address = store.url()->toString(), .selector = "cluster=\"prdo\""});
+        VERIFY_CONTAINS(storeIn(report())["detail"].toString(), "None of this cluster's nodes was found");
+    }
 };
 
 BATCHSCOPE_TEST_MAIN(TestStoreAccess)

@@ -80,6 +80,13 @@ struct Recording {
                                                 {"lab", "lab-1"},
                                                 {"lab", "lab-2"}})
                 series.add("kube_node_info", {{"cluster", cluster}, {"node", node}}, at, 1);
+            for (int jobs = 1; const auto &[cluster, context] : {std::pair("prod", "in-cluster"),
+                                                                 {"lab", "in-cluster"},
+                                                                 {"lab", "central"},
+                                                                 {"prod", "default"},
+                                                                 {"lab", "default"}})
+                series.add("batchscope_jobs", {{"cluster", cluster}, {"context", context}}, at,
+                           std::exchange(jobs, jobs * 2));
             for (const auto &observed :
                  {ledger.advance({{pod, ofOperator}}, at), dcgm.advance("gpu-0", ofGpus, wanted, at),
                   dcgm.finishSweep(wanted, at)}) {
@@ -243,6 +250,20 @@ private slots:
         EVENTUALLY(followed.stateOf("prometheus") == SourceState::Unavailable &&
                    followed.stateOf(sources::gpus) != SourceState::Loading);
         QVERIFY(!followed->nodes.rows.at(1).gpuUtilization);
+    }
+
+    void theSeriesOfServeGoByTheirContext()
+    {
+        const auto jobs = [this](const QString &context, const QString &selector = {}) {
+            Followed followed(m_cluster.context(),
+                              asking({.address = storeUrl(), .context = context, .selector = selector}));
+            const SeriesSet set = followed.query({"batchscope_jobs"}, 4h);
+            return set.problem ? set.problem->message : describeTotals(set).join(';');
+        };
+        QCOMPARE(jobs({}), "1");
+        QCOMPARE(jobs("central"), "4");
+        VERIFY_CONTAINS(jobs("default"), "may be of several clusters");
+        QCOMPARE(jobs("default", "cluster=\"prod\""), "8");
     }
 
     void clustersThatHaveNoSeriesOfNodesAreNotAddedUp()

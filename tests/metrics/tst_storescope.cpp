@@ -75,6 +75,14 @@ private slots:
         QCOMPARE(verdictOn({kube("a b c"), hosts("v w x y z", "job=databases")}), "");
         QCOMPARE(verdictOn({hosts("a b c", "role=k8s"), hosts("v w x y z")}), "");
         QCOMPARE(verdictOn({hosts("under-another-name")}), "");
+        QCOMPARE(
+            verdictOn({kube("a b c", "tier=metrics"), hosts("a b c", "tier=metrics"), gpus("a"), hosts("v")}),
+            "");
+        QCOMPARE(verdictOn({kube("a", "job=state"), gpus("unknown-pod other-pod", "job=dcgm")}, "a"), "");
+        QCOMPARE(
+            verdictOn({kube("a", "exported_node=a system_uuid=1"), kube("a", "exported_node=b system_uuid=2"),
+                       kube("a", "exported_node=gone system_uuid=3")}),
+            "");
         QCOMPARE(verdictOn({gpus("a", "UUID=1 job=x team=red"), gpus("a", "UUID=1 job=y team=blue")}), "");
     }
 
@@ -90,6 +98,14 @@ private slots:
         QCOMPARE(verdictOn({gpus("a", "site=paris"), gpus("x", "site=oslo")}), "site=~\"paris|\"");
         QCOMPARE(verdictOn({gpus("a", "cluster=gke location=eu"), gpus("x", "cluster=gke location=us")}),
                  "cluster=~\"gke|\",location=~\"eu|\"");
+    }
+
+    void theOperatorsExternalLabelTellsClustersApartToo()
+    {
+        QCOMPARE(
+            verdictOn({kube("a b c", "prometheus=prod prometheus_replica=0"),
+                       kube("a b c", "prometheus=prod prometheus_replica=1"), kube("x y", "prometheus=lab")}),
+            "prometheus=~\"prod|\"");
     }
 
     void seriesThatLackTheLabelStayOursUnlessAnotherClusterIsThere()
@@ -121,6 +137,7 @@ private slots:
     void aNarrowRoleKnowsOnlySomeNodes()
     {
         QCOMPARE(verdictOn({kube("a x y")}, "a", false), "");
+        QCOMPARE(verdictOn({kube("x y", "cluster=lab")}, "a", false), "foreign");
         QCOMPARE(verdictOn({kube("a x y", "cluster=prod"), kube("z", "cluster=lab")}, "a", false),
                  "cluster=\"prod\"");
         QCOMPARE(verdictOn({kube("x", "cluster=prod"), kube("z", "cluster=lab")}, "a", false), "several");

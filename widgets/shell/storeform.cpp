@@ -1,6 +1,5 @@
 #include "widgets/shell/storeform.h"
 
-#include "models/support/format.h"
 #include "widgets/kit/controls.h"
 
 #include <QComboBox>
@@ -29,13 +28,12 @@ StoreForm::StoreForm(QFormLayout &form, PrometheusSettings settings, Help help)
     m_address->setCurrentIndex(-1);
     m_address->setEditText(m_before.address);
     m_address->lineEdit()->setObjectName(u"prometheusAddress"_s);
-    m_address->lineEdit()->setPlaceholderText(
-        m_help.addresses.isEmpty() ? tr("A URL, or namespace/service:port")
-                                   : tr("A URL, or choose from %1 in this cluster")
-                                         .arg(countOf(m_help.addresses.size(), "Service", "Services")));
+    m_address->lineEdit()->setPlaceholderText(m_help.addresses.isEmpty()
+                                                  ? tr("A URL, or namespace/service:port")
+                                                  : tr("Type a URL, or choose a Service of this cluster"));
     form.addRow(tr("Address"), m_address);
     m_selector = addField(form, tr("Selector"), u"prometheusSelector"_s, m_before.selector,
-                          tr("Such as cluster=\"prod\"; else found by the nodes' names"));
+                          tr("Such as cluster=\"prod\", if the store holds several clusters"));
     m_context = addField(form, tr("Context label"), u"prometheusContext"_s, m_before.context,
                          tr("If serve calls this context by another name"));
     m_token =
@@ -55,7 +53,7 @@ StoreForm::StoreForm(QFormLayout &form, PrometheusSettings settings, Help help)
     m_headers->setFixedHeight(m_headers->fontMetrics().height() * 7 / 2);
     form.addRow(tr("Headers"), m_headers);
     m_caFile = addField(form, tr("CA file"), u"prometheusCaFile"_s, m_before.caFile,
-                        tr("The path of a PEM file, if the system does not trust it"));
+                        tr("A PEM file, if your own CA signed the store's certificate"));
     addTest(form);
 }
 
@@ -67,8 +65,7 @@ void StoreForm::addTest(QFormLayout &form)
     m_outcome->setAlignment(Qt::AlignTop);
     // The dialog does not grow with a text that wraps.
     m_outcome->setMinimumHeight(m_outcome->fontMetrics().lineSpacing() * 4);
-    form.addRow(QString(), makeRow({button, nullptr}));
-    form.addRow(QString(), m_outcome);
+    form.addRow(button, m_outcome);
 
     connect(button, &QPushButton::clicked, this, [this] {
         if (edited().address.isEmpty()) {
@@ -76,7 +73,8 @@ void StoreForm::addTest(QFormLayout &form)
             return;
         }
         showOutcome(tr("Asking the store…"), false);
-        m_test.setFuture(m_help.test(edited(), token()));
+        // Once it is saved, a command wins over a token.
+        m_test.setFuture(m_help.test(edited(), edited().tokenCommand.isEmpty() ? token() : QString()));
     });
     connect(&m_test, &QFutureWatcherBase::finished, this, [this] {
         if (m_outcome->text().isEmpty())

@@ -22,7 +22,8 @@ Analysis cutShort(const FleetReader::Progress &progress, const Invocation &invoc
         if (source.state != SourceState::Loading)
             continue;
         source.state = SourceState::Unavailable;
-        source.detail = error.message;
+        source.detail = source.name == sources::prometheus ? timedOut(invocation, tr("the store")).message
+                                                           : error.message;
         source.fix = tr("Give a longer --timeout.");
     }
     return analysis;

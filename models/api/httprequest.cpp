@@ -1,5 +1,6 @@
 #include "models/api/httprequest.h"
 
+#include "models/api/trust.h"
 #include "models/credentials/credential.h"
 
 #include <QUrlQuery>
@@ -70,7 +71,8 @@ QNetworkRequest toHttpRequest(const ApiRequest &request, const Context &context,
     http.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
     // Honest lists compress a hundredfold and trip Qt's check. Our own limits bound what is read.
     http.setDecompressedSafetyCheckThreshold(-1);
-    http.setPeerVerifyName(context.cluster.tlsServerName);
+    if (const QString name = nameToVerify(context.cluster); name != url.host())
+        http.setPeerVerifyName(name);
 
     for (const auto &[name, value] : request.headers.asKeyValueRange())
         http.setRawHeader(name.toLatin1(), value.toUtf8());

@@ -57,9 +57,11 @@ void addRootsOfEnvironment(QSslConfiguration &tls)
     tls.setCaCertificates(roots);
 }
 
-QString nameToVerify(const Cluster &cluster)
+/// OpenSSL lets a certificate sign others on its key usage alone, and kubectl does not.
+bool signsWithoutBeingAnAuthority(const QSslCertificate &certificate)
 {
-    return cluster.tlsServerName.isEmpty() ? cluster.server.host() : cluster.tlsServerName;
+    constexpr int onlyByKeyUsage = 4;
+    return X509_check_ca(static_cast<X509 *>(certificate.handle())) == onlyByKeyUsage;
 }
 
 /// Qt calls each of these an unknown error.
@@ -106,6 +108,11 @@ QString describeCause(const QSslError &error, const QList<QSslCertificate> &chai
     if (!issuers.isEmpty() && std::ranges::all_of(issuers, hasExpired))
         return tr("The certificate authority that it was checked against expired on %1.")
             .arg(formatTime(toTimestamp(issuers.first().expiryDate())));
+    if (std::ranges::any_of(issuers, signsWithoutBeingAnAuthority))
+        return tr("Its issuer is no certificate authority, since it lacks basicConstraints with CA:TRUE.");
+    if (error.error() == QSslError::UnspecifiedError)
+        return tr("OpenSSL refuses it for a reason that is not passed on, such as a name constraint. "
+                  "\"openssl s_client\" shows that reason.");
     return (cluster.isApiServer ? tr("%1. Check the cluster's certificate-authority.") : tr("%1."))
         .arg(error.errorString());
 }
@@ -122,11 +129,18 @@ Result<void> applyTrust(QSslConfiguration &tls, const Cluster &cluster)
         addRootsOfEnvironment(tls);
         return {};
     }
-    const QList<QSslCertificate> authorities = QSslCertificate::fromData(cluster.caPem);
+    QList<QSslCertificate> authorities = QSslCertificate::fromData(cluster.caPem);
     if (authorities.isEmpty())
         return fail(tr("The cluster's certificate authority is not a PEM certificate."));
+    authorities.removeIf(signsWithoutBeingAnAuthority);
     tls.setCaCertificates(authorities);
     return {};
+}
+
+QString nameToVerify(const Cluster &cluster)
+{
+    const QString name = cluster.tlsServerName.isEmpty() ? cluster.server.host() : cluster.tlsServerName;
+    return name.endsWith(u'.') ? name.chopped(1) : name;
 }
 
 bool isIssuedFor(const QSslCertificate &certificate, const Cluster &cluster)
@@ -134,13 +148,12 @@ bool isIssuedFor(const QSslCertificate &certificate, const Cluster &cluster)
     if (certificate.isNull())
         return false;
     auto *x509 = static_cast<X509 *>(certificate.handle());
-    QString name = nameToVerify(cluster);
+    const QString name = nameToVerify(cluster);
     if (QHostAddress address(name); !address.isNull()) {
         address.setScopeId({});
         return X509_check_ip_asc(x509, qPrintable(address.toString()), 0) == 1;
     }
-    if (name.endsWith(u'.'))
-        name.chop(1);
+
     const QByteArray encoded = QUrl::toAce(name);
     return X509_check_host(x509, encoded.constData(), size_t(encoded.size()),
                            X509_CHECK_FLAG_NEVER_CHECK_SUBJECT | X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS,

@@ -70,28 +70,50 @@ QString withoutCopies(const QString &expression)
     return u"max without (prometheus_replica,__replica__) (%1)"_s.arg(expression);
 }
 
+/// An operator that starts counts every existing job again, so each stretch with a restart is left out. Long
+/// steps are added up from short stretches, so that little is lost with one.
+QString risesWithoutRecounts(const QStringList &names, const QStringList &matchers, const QStringList &labels,
+                             Duration step)
+{
+    constexpr int stretchesPerStep = 48;
+    const Duration stretch =
+        step < 10min ? windowOf(step) : std::max<Duration>(step / stretchesPerStep, 2min);
+    QStringList rises;
+    for (const QString &name : names) {
+        const QString series = selector(name, matchers);
+        rises.append(namedAs(u"%1 >= 0 unless on (job,instance) %2 > 0"_s.arg(
+                                 growth(series, stretch), over(u"resets"_s, series, stretch)),
+                             name));
+    }
+    const QString calm = u"(%1) unless on (job,instance) %2 > 0"_s.arg(
+        rises.join(u" or "), growth(u"process_start_time_seconds"_s, stretch));
+    // Every replica that runs sees each creation.
+    QString kept = grouped(u"max"_s, labels, calm);
+    if (stretch >= step)
+        return kept;
+    // Up to release 3, Prometheus takes in the point at a range's start as well.
+    return u"sum_over_time(%1[%2:%3])"_s.arg(kept, inSeconds(step - 1s), inSeconds(stretch));
+}
+
 QString operatorQuery(const QString &event, const SeriesQuery &query, const QueryFrame &frame)
 {
-    const Duration window = windowOf(frame.step);
+    const QStringList labels = QStringList{u"framework"_s, u"job_namespace"_s, nameLabel} + frame.keptLabels;
     QStringList recounting;
     QStringList generations;
     for (const QString &name : jobCounterNames(event)) {
-        const QString series = selector(name, matchersOfNamespaces(query));
         if (recogniseJobCounter(name.toStdString()).value_or(JobCounterName()).recounts())
-            recounting.append(namedAs(u"%1 >= 0 unless on (job,instance) %2 > 0"_s.arg(
-                                          growth(series, window), over(u"resets"_s, series, window)),
-                                      name));
+            recounting.append(name);
         else
-            generations.append(namedAs(over(u"increase"_s, series, window), name));
+            generations.append(namedAs(
+                over(u"increase"_s, selector(name, matchersOfNamespaces(query)), windowOf(frame.step)),
+                name));
     }
-    // A restart counts every existing job again, so its whole window is left out.
     if (!recounting.isEmpty())
-        generations.append(u"((%1) unless on (job,instance) %2 > 0)"_s.arg(
-            recounting.join(u" or "), growth(u"process_start_time_seconds"_s, window)));
-    return perStep(grouped(event == u"created" ? u"max"_s : u"sum"_s,
-                           QStringList{u"framework"_s, u"job_namespace"_s, nameLabel} + frame.keptLabels,
-                           withoutCopies(generations.join(u" or "))),
-                   frame.step);
+        generations.append(risesWithoutRecounts(recounting, matchersOfNamespaces(query), labels, frame.step));
+
+    // A pod counts once, however many jobs and servers scrape it.
+    const QString ofPods = grouped(u"max"_s, labels + QStringList{u"instance"_s}, generations.join(u" or "));
+    return perStep(grouped(u"sum"_s, labels, ofPods), frame.step);
 }
 
 /// Gives DCGM's series the labels that they have in our own history. Prometheus renames the `pod` and

@@ -25,8 +25,11 @@ Labels namingLabelsOf(const Labels &labels)
 QString sightingsExpression()
 {
     // One card stands for its node. Under MIG, a card has no series of utilization.
-    const QString gpus = uR"(DCGM_FI_DEV_GPU_UTIL{gpu="0"} or DCGM_FI_DEV_FB_FREE{gpu="0"})"_s;
-    QStringList terms{namedAs(gpus, fromDcgm)};
+    QStringList gpus;
+    for (const QString &metric : {u"DCGM_FI_DEV_GPU_UTIL"_s, u"DCGM_FI_PROF_GR_ENGINE_ACTIVE"_s,
+                                  u"DCGM_FI_DEV_FB_FREE"_s, u"dcgm_gpu_utilization"_s})
+        gpus.append(metric + uR"({gpu="0"})"_s);
+    QStringList terms{namedAs(gpus.join(u" or "), fromDcgm)};
     for (const QString &metric :
          {QString(fromKubeState), u"node_uname_info"_s, u"node_memory_MemTotal_bytes"_s})
         terms.append(namedAs(metric, metric));
@@ -72,7 +75,7 @@ bool hasTwins(const Sightings &sightings, const QStringList &labels)
 {
     QHash<std::pair<QString, QString>, QStringList> machines;
     return std::ranges::any_of(sightings, [&](const Sighting &one) {
-        const QString id = one.labels->value(u"UUID"_s, one.labels->value(u"system_uuid"_s));
+        const QString id = one.valuesOf({u"UUID"_s, u"uuid"_s, u"system_uuid"_s}).join(QString());
         const QStringList machine = id.isEmpty() ? one.valuesOf(labels) : QStringList{id};
         const QStringList before = std::exchange(machines[{one.witness, one.ourNode}], machine);
         return !one.ourNode.isEmpty() && !before.isEmpty() && before != machine;

@@ -65,7 +65,8 @@ Result<QByteArray> readAuthority(const QString &caFile)
 {
     if (caFile.isEmpty())
         return QByteArray();
-    const QString path = QDir(configFolder()).absoluteFilePath(caFile);
+    const QString path = caFile.startsWith(u"~/") ? QDir::homePath() + caFile.sliced(1)
+                                                  : QDir(configFolder()).absoluteFilePath(caFile);
     const Result<QByteArray> pem = readFile(path, limits::credentialFileBytes);
     if (!pem)
         return fail(tr("The CA file cannot be used. %1").arg(pem.error().message));
@@ -125,10 +126,11 @@ Result<StoreAnswer> readStoreAnswer(JsonParser &parser, const Result<ApiResponse
                                     const ApiClient &client)
 {
     if (!response) {
+        if (response.error().kind != ErrorKind::NotFound)
+            return fail(response.error());
         // It was set up, so it is never merely "not installed".
-        Error error = response.error();
-        error.kind = error.kind == ErrorKind::NotFound ? ErrorKind::Invalid : error.kind;
-        return fail(error);
+        return fail(
+            tr("%1 The address must end where /api/v1/query would follow.").arg(response.error().message));
     }
     const JsonValue answer = parser.parse(viewOf(response->body)).value_or(JsonValue());
     if (answer["status"].text() == "success")

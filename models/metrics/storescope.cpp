@@ -118,6 +118,13 @@ QStringList otherLabelsIn(const Sightings &sightings)
     return labels;
 }
 
+/// Labels that often name a cluster's place or purpose, and that an exporter may also use for its own ends.
+const QStringList &placeLabels()
+{
+    static const QStringList labels = u"env environment stage region site datacenter"_s.split(u' ');
+    return labels;
+}
+
 /// Judges series that the usual labels do not tell apart, by whichever other label does.
 class OtherLabels
 {
@@ -137,28 +144,54 @@ public:
     {
         const bool hasOthers =
             std::ranges::any_of(m_all.sightings, [](const Sighting &one) { return one.ourNode.isEmpty(); });
-        std::optional<StoreScope> undecided;
-        for (const QString &label : m_hasTwins || hasOthers ? m_labels : QStringList()) {
-            const Groups groups = groupedBy({label}, m_all.sightings);
-            if (const SightingGroup *ours = setApartBy(label, groups))
-                return found(matchers +
-                                 matchersFor({label}, *ours, areUnlabelledOurs(groups, *ours).value_or(true)),
-                             *ours, m_names);
-            if (!undecided && seemsToNameClusters(label, groups))
-                undecided = refused(Verdict::Several, {label}, groups);
+        const QStringList varying = externalLabels(Varies::Yes);
+        for (const QStringList &labels :
+             m_hasTwins || hasOthers ? labelsToTry(varying) : QList<QStringList>()) {
+            const Groups groups = groupedBy(labels, m_all.sightings);
+            if (const SightingGroup *ours = setApartBy(labels, groups))
+                return foundWithPlace(
+                    matchers + matchersFor(labels, *ours, areUnlabelledOurs(groups, *ours).value_or(true)),
+                    *ours);
         }
-        if (undecided || m_hasTwins || hasJobOfAnotherCluster())
-            return undecided.value_or(refused(Verdict::Several));
-        // A narrow role knows only some of our nodes, but a full list must have those.
-        const bool canJudge =
-            m_names.isComplete ? m_all.isOfSomeCluster : m_all.hasFullList && m_names.count > 0;
-        return canJudge && !m_all.mayBeOurs(m_names) ? refused(Verdict::Foreign)
-                                                     : found(matchers, m_all, m_names);
+        const Groups groups = varying.isEmpty() ? Groups() : groupedBy(varying, m_all.sightings);
+        const bool hasOtherCluster =
+            !m_all.ourNodes.isEmpty() && std::ranges::any_of(groups, &SightingGroup::isMostlyForeign);
+        if (m_hasTwins || hasOtherCluster || hasJobOfAnotherCluster())
+            return refused(Verdict::Several, varying, groups);
+        return isForeign() ? refused(Verdict::Foreign) : foundWithPlace(matchers, m_all);
     }
 
 private:
-    /// The group with all of our nodes and no others, where this label makes one.
-    const SightingGroup *setApartBy(const QString &label, const Groups &groups) const
+    enum class Varies { No, Yes };
+
+    QStringList externalLabels(Varies varies) const
+    {
+        QStringList labels = m_external;
+        labels.removeIf([&](const QString &label) {
+            return (groupedBy({label}, m_all.sightings).size() > 1) != (varies == Varies::Yes);
+        });
+        return labels;
+    }
+
+    /// Each label by itself, and then those together in which all of our nodes agree, such as `env` and
+    /// `region`.
+    QList<QStringList> labelsToTry(QStringList varying) const
+    {
+        QList<QStringList> tries;
+        for (const QString &label : m_labels)
+            tries.append({label});
+        varying.removeIf([&](const QString &label) {
+            return std::ranges::count_if(groupedBy({label}, m_all.sightings), [](const SightingGroup &one) {
+                       return !one.ourNodes.isEmpty();
+                   }) > 1;
+        });
+        if (varying.size() > 1)
+            tries.append(varying);
+        return tries;
+    }
+
+    /// The group with all of our nodes and no others, where these labels make one.
+    const SightingGroup *setApartBy(const QStringList &labels, const Groups &groups) const
     {
         const SightingGroup *ours = groups.size() > 1 ? ourGroupAmong(groups, m_names) : nullptr;
         if (!ours || ours->ourNodes != m_all.ourNodes || ours->foreignNodes > 0 ||
@@ -167,19 +200,36 @@ private:
         // A label that only some exporters have would cost us series of our own, so it takes another cluster.
         const bool isAnotherClusterThere = std::ranges::any_of(
             m_all.sightings, [](const Sighting &one) { return one.isForeign && one.isOfSomeCluster(); });
-        return m_external.contains(label) || isAnotherClusterThere ||
+        return m_external.contains(labels.first()) || isAnotherClusterThere ||
                        (ours->isUnlabelled() && m_names.isComplete)
                    ? ours
                    : nullptr;
     }
 
-    bool seemsToNameClusters(const QString &label, const Groups &groups) const
+    bool isForeign() const
     {
-        if (m_hasTwins)
-            return std::ranges::none_of(
-                groups, [this](const SightingGroup &one) { return hasTwins(one.sightings, m_external); });
-        return m_external.contains(label) && groups.size() > 1 && !m_all.ourNodes.isEmpty() &&
-               std::ranges::any_of(groups, &SightingGroup::isMostlyForeign);
+        // A narrow role knows only some of our nodes, but a full list must have those.
+        if (!m_names.isComplete)
+            return m_all.hasFullList && m_names.count > 0 && !m_all.mayBeOurs(m_names);
+        return m_all.isOfSomeCluster ? !m_all.mayBeOurs(m_names)
+                                     : m_all.ourNodes.isEmpty() && m_all.foreignNodes > 0;
+    }
+
+    /// The store may have other clusters that show no nodes now. Those of another place are left out, and the
+    /// labels that could tell of any other are to be watched.
+    StoreScope foundWithPlace(QStringList matchers, const SightingGroup &ours) const
+    {
+        const bool isNamed = !matchers.isEmpty();
+        QStringList watched = m_all.sightings.empty() ? clusterLabels() + placeLabels() : clusterLabels();
+        for (const QString &label : externalLabels(Varies::No)) {
+            if (placeLabels().contains(label))
+                matchers.append(matcherOf(label, {ours.sightings.front().labels->value(label), QString()}));
+            else
+                watched.append(label);
+        }
+        StoreScope scope = found(matchers, ours, m_names);
+        scope.watchedLabels = isNamed ? QStringList() : watched;
+        return scope;
     }
 
     /// Whether one scrape job has our nodes, and another has the same kind of series for other nodes only.
@@ -190,11 +240,13 @@ private:
             if (!one.ourNode.isEmpty())
                 witnessesOfOurs.insert(one.witness);
         }
-        return std::ranges::any_of(groupedBy({u"job"_s, nameLabel}, m_all.sightings),
-                                   [&](const SightingGroup &job) {
-                                       return job.isMostlyForeign() && job.ourNodes.isEmpty() &&
-                                              witnessesOfOurs.contains(job.values.last());
-                                   });
+        return std::ranges::any_of(
+            groupedBy({u"job"_s, nameLabel}, m_all.sightings), [&](const SightingGroup &job) {
+                // Where the only full list of nodes is ours, another job's GPUs are those of a workstation or
+                // the like.
+                return job.isMostlyForeign() && job.ourNodes.isEmpty() &&
+                       job.hasFullList == m_all.hasFullList && witnessesOfOurs.contains(job.values.last());
+            });
     }
 
     const SightingGroup &m_all;

@@ -21,6 +21,8 @@ struct StoreScope {
     qsizetype nodes = 0; ///< How many of our nodes the store has a series of.
     /// For the operator, in sentences: what was found, or else what to set.
     QString explanation;
+    /// An answer whose series differ in one of these may be of several clusters after all.
+    QStringList watchedLabels;
 
     bool isFound() const { return verdict == Verdict::Found; }
 };

@@ -56,14 +56,26 @@ Prometheus::CallPointer Prometheus::queryNow(const QString &expression,
             done(fail(m_matchers->error()));
             return;
         }
-        call.sent = m_client.send(u"query"_s, {{u"query"_s, narrowedBy(expression, **m_matchers)}},
-                                  [=, this](const Result<StoreAnswer> &answer) {
-                                      note(expression, answer);
-                                      done(answer.map([](const StoreAnswer &one) {
-                                          return Values{readInstantAnswer(one.data), !one.gap.isEmpty()};
-                                      }));
-                                  });
+        call.sent = sendInstantQuery(expression, **m_matchers, done);
     });
+}
+
+std::unique_ptr<ApiCall> Prometheus::queryAsOthersDo(const QString &expression,
+                                                     const std::function<void(const Result<Values> &)> &done)
+{
+    return sendInstantQuery(expression, m_selector, done);
+}
+
+std::unique_ptr<ApiCall> Prometheus::sendInstantQuery(const QString &expression, const QString &matchers,
+                                                      const std::function<void(const Result<Values> &)> &done)
+{
+    return m_client.send(u"query"_s, {{u"query"_s, narrowedBy(expression, matchers)}},
+                         [=, this](const Result<StoreAnswer> &answer) {
+                             note(expression, answer);
+                             done(answer.map([](const StoreAnswer &one) {
+                                 return Values{readInstantAnswer(one.data), !one.gap.isEmpty()};
+                             }));
+                         });
 }
 
 std::unique_ptr<ApiCall> Prometheus::listMetrics(const std::function<void(const QStringList &)> &done)
@@ -104,8 +116,8 @@ void Prometheus::sendRangeQuery(Call &call, const SeriesQuery &query, TimeRange 
     if (m_settings.context.isEmpty())
         frame.contexts = {m_environment.client.context().name, inClusterName};
     // The nodes tell only of the present, and only of clusters whose nodes are scraped.
-    if (query.expression.isEmpty() && matchers == QString()) {
-        frame.keptLabels = clusterLabels();
+    if (query.expression.isEmpty() && m_selector.isEmpty()) {
+        frame.keptLabels = isNamedServe ? clusterLabels() : m_watchedLabels;
         frame.keptLabels.removeIf([&](const QString &label) { return query.groupBy.contains(label); });
     }
     // While it is down, charts do not each wait for it.
@@ -205,6 +217,7 @@ void Prometheus::takeScope(const Result<StoreAnswer> &answer)
         return;
     m_isConfirmed = scope.nodes > 0 && answer->gap.isEmpty();
     m_scopeNote = scope.explanation;
+    m_watchedLabels = scope.watchedLabels;
     settle(scope.isFound() ? Result<QString>(scope.matchers) : fail(scope.explanation));
 }
 
@@ -248,11 +261,11 @@ Source Prometheus::source() const
                                        : lacksSelector         ? std::optional(m_matchers->error())
                                                                : std::nullopt;
 
-    Source source = describeSource({.name = sources::prometheus,
-                                    .purpose = tr("Charts over time, beyond this computer's history"),
-                                    .permission = tr("get services/proxy on that Service")},
-                                   error ? ReadStatus{.error = error}
-                                         : ReadStatus{m_answeredAt.has_value(), m_answeredAt});
+    Source source =
+        describeSource({.name = sources::prometheus,
+                        .purpose = tr("Charts over time, beyond this computer's history"),
+                        .permission = tr("get services/proxy on that Service")},
+                       error ? ReadStatus{.error = error} : ReadStatus{!m_scopeNote.isEmpty(), m_answeredAt});
     if (lacksSelector) {
         source.fix = tr("The preferences have a field for it, and a button that tests it.");
     } else if (error && !(isService() && error->kind == ErrorKind::Forbidden)) {
@@ -260,7 +273,7 @@ Source Prometheus::source() const
         source.fix = concernsSignIn(*error)
                          ? tr("Check its token, user name and headers in the preferences.")
                          : tr("Check the store, and its address and CA file in the preferences.");
-    } else if (!error && !m_flaws.isEmpty()) {
+    } else if (source.state == SourceState::Ok && !m_flaws.isEmpty()) {
         source.state = SourceState::Partial;
         source.detail = m_flaws.first().gap;
         source.fix = tr("Check the parts of the store. What did arrive is used.");

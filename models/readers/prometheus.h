@@ -13,8 +13,8 @@
 
 namespace batchscope {
 
-/// A context's Prometheus-compatible store, as a source. Every query goes through here, and is narrowed to
-/// this cluster's series. None is sent before it is known which those are.
+/// A context's Prometheus-compatible store, as a source. Every query goes through here. One for our figures
+/// is narrowed to this cluster's series, and waits until it is known which those are.
 class Prometheus : public SourceReader
 {
     Q_OBJECT
@@ -42,13 +42,17 @@ public:
     /// The expression's present values.
     [[nodiscard]] CallPointer queryNow(const QString &expression,
                                        const std::function<void(const Result<Values> &)> &done);
+    /// To learn what another program finds in the store, and never for figures of our own. Only the
+    /// operator's
+    /// selector narrows it.
+    [[nodiscard]] std::unique_ptr<ApiCall>
+    queryAsOthersDo(const QString &expression, const std::function<void(const Result<Values> &)> &done);
     /// The names of the store's recent metrics. Empty where it does not tell, which many proxies do not.
     [[nodiscard]] std::unique_ptr<ApiCall> listMetrics(const std::function<void(const QStringList &)> &done);
 
     /// Whether a pod in that namespace would reach this same server at that URL.
     bool isAt(const QUrl &url, const QString &fromNamespace) const;
-    /// Whether somebody who asks it without our matchers may see more than we do.
-    bool isNarrowed() const { return hasMatchers() && !(*m_matchers)->isEmpty(); }
+    bool hasSelector() const { return !m_selector.isEmpty(); }
 
     void pause(const Error &reason, std::optional<Timestamp> lastContact) override;
     void resume() override;
@@ -67,6 +71,8 @@ private:
     bool isService() const { return m_address && m_address->service; }
     /// Runs `send` once the matchers are known, or known to be lacking.
     CallPointer whenScoped(std::function<void(Call &)> send);
+    std::unique_ptr<ApiCall> sendInstantQuery(const QString &expression, const QString &matchers,
+                                              const std::function<void(const Result<Values> &)> &done);
     void sendRangeQuery(Call &call, const SeriesQuery &query, TimeRange range,
                         const std::function<void(const Result<SeriesSet> &)> &done);
     void note(const QString &expression, const Result<StoreAnswer> &answer);
@@ -83,7 +89,8 @@ private:
     StoreClient m_client;
 
     std::optional<Result<QString>> m_matchers; ///< Empty until the store has been asked.
-    QString m_scopeNote;
+    QString m_scopeNote;                       ///< Empty until the store has answered about its nodes.
+    QStringList m_watchedLabels;
     bool m_isConfirmed = false; ///< The matchers came from a whole answer that had our nodes.
     bool m_isScopeDue = false;
     std::unique_ptr<ApiCall> m_scopeCall;

@@ -183,6 +183,15 @@ class TestConnecting : public QObject
         row("issuer that is no CA",
             trusting(frontWith(issueForServer(noAuthority, "below-plain")), noAuthority), "not trusted");
 
+        const KeyPair byUsage{
+            writeFile("by-usage.crt",
+                      mustRun("openssl", {"req", "-x509", "-config", "/dev/null", "-key", root.key, "-subj",
+                                          "/CN=by-usage", "-addext", "keyUsage=keyCertSign"})
+                          .toUtf8()),
+            root.key};
+        row("CA by its key usage alone", trusting(frontWith(issueForServer(byUsage, "below-usage")), byUsage),
+            "lacks basicConstraints");
+        row("name with a last dot", toCluster(m_cluster.cluster() + ", tls-server-name: api.internal.test."));
         for (const char *extension :
              {"extendedKeyUsage=serverAuth", "subjectAltName=DNS:other.test", "subjectAltName=DNS:127.0.0.1"})
             row(qPrintable(u"name only as the common name, with %1"_s.arg(extension)),

@@ -252,6 +252,30 @@ private slots:
         QVERIFY(!followed->nodes.rows.at(1).gpuUtilization);
     }
 
+    void aRestartCostsLittleAndACopyCountsOnce()
+    {
+        QFETCH_GLOBAL(int, kind);
+        // Six jobs are created in the morning and six in the evening. At noon the operator recounts 40.
+        const Timestamp day = floorTo(systemNow(), 24h) - 48h;
+        StoredSeries series;
+        for (qint64 minute = 1; minute < 24h / 1min; ++minute) {
+            const qint64 hour = minute / 60;
+            const double made = double(std::clamp<qint64>(hour % 12 - 2, 0, 6));
+            for (const Labels &copy : {Labels{{"job", "a"}, {"instance", "i"}},
+                                       Labels{{"job", "b"}, {"instance", "i"}, {"replica", "1"}}}) {
+                series.add("tf_operator_jobs_created", copy, day + minute * 1min,
+                           (hour < 12 ? 3 : 40) + made);
+                series.add("tf_operator_jobs_failed", copy, day + minute * 1min, made);
+                series.add("process_start_time_seconds", copy, day + minute * 1min, hour < 12 ? 1 : 2);
+            }
+        }
+        const RealStore store(RealStore::Kind(kind), series);
+        Followed followed(m_cluster.context(), asking({store.url()}));
+        for (const char *event : {"created", "failed"})
+            QCOMPARE(describeTotals(followed.query(increaseOf(metric::reportedByOperators(event)), 24h * 60)),
+                     QStringList{"12"});
+    }
+
     void theSeriesOfServeGoByTheirContext()
     {
         const auto jobs = [this](const QString &context, const QString &selector = {}) {

@@ -74,7 +74,7 @@ private slots:
         QCOMPARE(verdictOn({kube("a b c removed")}), "");
         QCOMPARE(verdictOn({kube("a b c"), hosts("v w x y z", "job=databases")}), "");
         QCOMPARE(verdictOn({hosts("a b c", "role=k8s"), hosts("v w x y z")}), "");
-        QCOMPARE(verdictOn({hosts("under-another-name")}), "");
+        QCOMPARE(verdictOn({kube("a b c"), gpus("a", "job=dcgm"), gpus("w", "job=workstation")}), "");
         QCOMPARE(
             verdictOn({kube("a b c", "tier=metrics"), hosts("a b c", "tier=metrics"), gpus("a"), hosts("v")}),
             "");
@@ -98,6 +98,14 @@ private slots:
         QCOMPARE(verdictOn({gpus("a", "site=paris"), gpus("x", "site=oslo")}), "site=~\"paris|\"");
         QCOMPARE(verdictOn({gpus("a", "cluster=gke location=eu"), gpus("x", "cluster=gke location=us")}),
                  "cluster=~\"gke|\",location=~\"eu|\"");
+    }
+
+    void aPlaceIsAlwaysNamedAndMayTakeTwoLabels()
+    {
+        QCOMPARE(verdictOn({kube("a b c", "env=prod")}), "env=~\"prod|\"");
+        QCOMPARE(verdictOn({kube("a b", "env=prod region=eu zone=1"), kube("c", "env=prod region=eu zone=2"),
+                            kube("x", "env=lab region=eu zone=1"), kube("y", "env=prod region=us zone=2")}),
+                 "env=~\"prod|\",region=~\"eu|\"");
     }
 
     void theOperatorsExternalLabelTellsClustersApartToo()
@@ -128,6 +136,7 @@ private slots:
     void anotherClustersStoreIsNotUsed()
     {
         QCOMPARE(verdictOn({kube("x y")}), "foreign");
+        QCOMPARE(verdictOn({hosts("x y")}), "foreign");
         QCOMPARE(verdictOn({kube("a x y")}), "foreign");
         QCOMPARE(verdictOn({kube("a", "cluster=lab")}), "foreign");
         QCOMPARE(verdictOn({hosts("x", "cluster=lab")}), "foreign");

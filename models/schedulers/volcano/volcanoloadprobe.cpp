@@ -81,14 +81,14 @@ void VolcanoLoadProbe::ask(size_t step, const QSet<QString> &nodes, const Done &
                                }});
         return;
     }
-    m_query = m_prometheus->queryNow(
+    m_call = m_prometheus->queryAsOthersDo(
         u"count by (instance) (%1)"_s.arg(prometheusSeries.at(step)),
         [=, this](const Result<Prometheus::Values> &answer) {
             if (!answer)
                 done({Data::Unknown, tr("its Prometheus gives Batchscope no answer that can be used")});
             else if (answer->isPartial)
                 done({Data::Unknown, tr("its Prometheus gives Batchscope an incomplete answer")});
-            else if (answer->values.empty() && m_prometheus->isNarrowed())
+            else if (answer->values.empty() && m_prometheus->hasSelector())
                 done({Data::Unknown,
                       tr("it may see series in its Prometheus that Batchscope's selector leaves out")});
             else

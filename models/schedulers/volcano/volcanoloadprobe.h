@@ -22,11 +22,7 @@ public:
     bool locate(const Discovery &discovery);
     /// `home` is the scheduler's namespace. `done` may run at once.
     void probe(const VolcanoConfig &config, const QString &home, const Done &done);
-    void cancel()
-    {
-        m_call.reset();
-        m_query.reset();
-    }
+    void cancel() { m_call.reset(); }
 
 private:
     /// Asks for CPU or for memory. `nodes` are those that had data in the steps before.
@@ -37,7 +33,6 @@ private:
     QString m_adapterPath; ///< Empty where no custom metrics API is served.
     bool m_asksAdapter = false;
     std::unique_ptr<ApiCall> m_call;
-    Prometheus::CallPointer m_query;
 };
 
 } // namespace batchscope

@@ -129,8 +129,10 @@ Result<StoreAnswer> readStoreAnswer(JsonParser &parser, const Result<ApiResponse
         if (response.error().kind != ErrorKind::NotFound)
             return fail(response.error());
         // It was set up, so it is never merely "not installed".
-        return fail(
-            tr("%1 The address must end where /api/v1/query would follow.").arg(response.error().message));
+        const bool isService = client.context().cluster.isApiServer;
+        return fail(isService ? response.error().message
+                              : tr("%1 The address must end where /api/v1/query would follow.")
+                                    .arg(response.error().message));
     }
     const JsonValue answer = parser.parse(viewOf(response->body)).value_or(JsonValue());
     if (answer["status"].text() == "success")

@@ -59,7 +59,7 @@ QComboBox QLineEdit { border: none; padding: 0; }
 QComboBox::drop-down { border: none; width: 26px; }
 QComboBox::down-arrow { image: url(:/icons/chevron.png); width: 16px; height: 16px; }
 QComboBox QAbstractItemView { border: 1px solid @border; outline: none; }
-QComboBox QAbstractItemView::item { padding: 4px 9px; }
+QComboBox QAbstractItemView::item { padding: 4px 9px; background: @card; }
 QComboBox QAbstractItemView::item:selected { background: @selection; color: @text; }
 #contextButton { font-weight: 600; image: url(:/icons/chevron.png); image-position: right; padding-right: 4px; }
 #searchButton { color: @muted; text-align: left; }

@@ -199,7 +199,6 @@ void Prometheus::findScope()
 void Prometheus::takeScope(const Result<StoreAnswer> &answer)
 {
     const Duration soon = m_environment.pacing.configurationEvery / 2;
-
     if (!answer) {
         m_nextScope.start(answer.error().mayPass() ? m_backoff.after(answer.error()) : soon);
         note(sightingsExpression(), answer);
@@ -268,7 +267,7 @@ Source Prometheus::source() const
                        error ? ReadStatus{.error = error} : ReadStatus{!m_scopeNote.isEmpty(), m_answeredAt});
     if (lacksSelector) {
         source.fix = tr("The preferences have a field for it, and a button that tests it.");
-    } else if (error && !(isService() && error->kind == ErrorKind::Forbidden)) {
+    } else if (error && (!isService() || error->kind != ErrorKind::Forbidden)) {
         source.missingPermission.clear();
         source.fix = concernsSignIn(*error)
                          ? tr("Check its token, user name and headers in the preferences.")

@@ -228,6 +228,7 @@ private slots:
             QVERIFY2(!ui.visible("timeRange"), page);
         }
         ui.goTo("Nodes");
+        EVENTUALLY(ui.visible("timeRange") != nullptr);
         QVERIFY(qobject_cast<FigureCard *>(ui.visible("timeRange")->parent()));
     }
 

@@ -28,6 +28,7 @@ StoreForm::StoreForm(QFormLayout &form, PrometheusSettings settings, Help help)
     m_address->setCurrentIndex(-1);
     m_address->setEditText(m_before.address);
     m_address->lineEdit()->setObjectName(u"prometheusAddress"_s);
+    m_address->lineEdit()->setAccessibleName(m_address->accessibleName());
     m_address->lineEdit()->setPlaceholderText(m_help.addresses.isEmpty()
                                                   ? tr("A URL, or namespace/service:port")
                                                   : tr("Type a URL, or choose a Service of this cluster"));

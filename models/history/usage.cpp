@@ -2,12 +2,9 @@
 
 #include "models/analysis/jobs.h"
 #include "models/cluster/records.h"
-#include "models/history/queuenames.h"
-#include "models/history/recorded.h"
 #include "models/history/timeset.h"
+#include "models/history/usageledger.h"
 #include "models/support/format.h"
-
-#include <QMultiHash>
 
 #include <algorithm>
 #include <map>
@@ -17,12 +14,6 @@ namespace batchscope {
 
 namespace {
 
-double hoursIn(TimeRange span, TimeRange period)
-{
-    return std::max(toSeconds(std::min(span.to, period.to) - std::max(span.from, period.from)), 0.0) /
-           toSeconds(1h);
-}
-
 double hoursIn(TimeRange span, const TimeSet &times)
 {
     return toSeconds(times.lengthWithin(span)) / toSeconds(1h);
@@ -31,153 +22,8 @@ double hoursIn(TimeRange span, const TimeSet &times)
 /// A change is given only where both periods are recorded for this much of their time, in percent.
 constexpr double wellRecorded = 80;
 
-using SpansByName = std::map<QString, std::vector<RecordedSpan>>;
-
-/// One cluster's rows, from however many files, each object once.
-struct Ledger {
-    ContextLabel context;
-    QueueNames queueNames;
-    QString id;
-    QString problem;
-    QHash<Uid, const JobRun *> jobs;
-    QHash<Uid, const GpuHold *> holds;
-    QHash<Uid, std::vector<IdleStretch>> idle;
-    SpansByName spans;
-    std::map<QString, SpansByName> quotas; ///< By the names in `queueNames`, and then by scheduler.
-
-    QString queueOf(const JobRun *job) const
-    {
-        return job ? queueNames.nameOf(job->queue, job->scheduler) : QString();
-    }
-
-    void add(const UsageRows &rows)
-    {
-        for (const JobRun &job : rows.jobs) {
-            if (const JobRun *&known = jobs[job.uid]; !known || job.ended > known->ended)
-                known = &job;
-        }
-        for (const GpuHold &hold : rows.holds) {
-            if (const GpuHold *&known = holds[hold.pod]; !known || hold.end > known->end)
-                known = &hold;
-        }
-        for (const IdleRun &run : rows.idle)
-            idle[run.pod].push_back(run.stretch);
-        for (const RecordedSpan &span : rows.spans) {
-            if (const std::optional<QuotaOwner> owner = QuotaOwner::of(span))
-                quotas[queueNames.nameOf(owner->queue, owner->scheduler)][owner->scheduler].push_back(span);
-            else
-                spans[span.what].push_back(span);
-        }
-    }
-};
-
-/// Calls `visit` with each item and the part of the period that it covers and no earlier one does.
-template <typename Item, typename Visit>
-void forEachCovering(std::vector<Item> items, TimeRange period, Visit visit)
-{
-    std::ranges::sort(items, {}, [](const Item &item) { return item.span.from; });
-    for (const Item &item : items) {
-        visit(item, TimeRange{std::max(item.span.from, period.from), std::min(item.span.to, period.to)});
-        period.from = std::max(period.from, item.span.to);
-    }
-}
-
-struct Covered {
-    double percent = 0;
-    double meanValue = 0;
-};
-
-Covered coverageOf(const std::vector<RecordedSpan> &spans, TimeRange period)
-{
-    double hours = 0;
-    double sum = 0;
-    forEachCovering(spans, period, [&](const RecordedSpan &span, TimeRange more) {
-        hours += hoursIn(more, period);
-        sum += hoursIn(more, period) * span.value;
-    });
-    return {100 * hours / hoursIn(period, period), hours > 0 ? sum / hours : 0};
-}
-
-Covered coverageOf(const SpansByName &all, const QString &name, TimeRange period)
-{
-    const auto spans = all.find(name);
-    return spans == all.end() ? Covered() : coverageOf(spans->second, period);
-}
-
-/// The quota of all the schedulers that go by this queue's name, added up.
-Covered quotaOf(const Ledger &ledger, const QString &queue, TimeRange period)
-{
-    const auto found = ledger.quotas.find(queue);
-    if (found == ledger.quotas.end())
-        return {};
-    const SpansByName &byScheduler = found->second;
-    if (byScheduler.size() == 1)
-        return coverageOf(byScheduler.begin()->second, period);
-
-    std::vector<RecordedSpan> all;
-    std::vector<RecordedSpan> withScheduler;
-    double sum = 0;
-    for (const auto &[scheduler, spans] : byScheduler) {
-        std::ranges::copy(spans, std::back_inserter(all));
-        if (scheduler.isEmpty())
-            continue;
-        std::ranges::copy(spans, std::back_inserter(withScheduler));
-        const Covered own = coverageOf(spans, period);
-        sum += own.meanValue * own.percent;
-    }
-    // A span without a scheduler is a sum already, so it counts only for the time that the others leave.
-    const double percent = coverageOf(all, period).percent;
-    sum +=
-        coverageOf(byScheduler, {}, period).meanValue * (percent - coverageOf(withScheduler, period).percent);
-    return {percent, percent > 0 ? sum / percent : 0};
-}
-
-std::vector<Ledger> ledgersOf(const std::vector<ContextUsage> &contexts, TimeRange range)
-{
-    QueueNames queueNames;
-    for (const ContextUsage &one : contexts) {
-        if (one.rows)
-            queueNames.note(*one.rows, range);
-    }
-    std::vector<Ledger> ledgers;
-    for (const auto &[context, rows] : contexts) {
-        const QString id = rows ? rows->clusterId : QString();
-        const auto same = std::ranges::find_if(ledgers, [&, &context = context](const Ledger &one) {
-            return isOneCluster(one.context, one.id, context, id);
-        });
-        Ledger &ledger = same == ledgers.end() ? ledgers.emplace_back(Ledger{context, queueNames}) : *same;
-        if (!id.isEmpty())
-            ledger.id = id;
-        if (rows)
-            ledger.add(*rows);
-        else
-            ledger.problem = rows.error().message;
-    }
-    // A name can be used again, so the original must be of the copy's own time.
-    QMultiHash<QString, const JobRun *> copies;
-    const auto nameOf = [](const JobRun &job) {
-        return nameInFleet(job.resource, job.namespaceName, job.name);
-    };
-    for (const Ledger &ledger : ledgers) {
-        for (const JobRun *job : ledger.jobs) {
-            if (job->role == MultiKueueRole::Copy)
-                copies.insert(nameOf(*job), job);
-        }
-    }
-    for (Ledger &ledger : ledgers) {
-        ledger.jobs.removeIf([&](QHash<Uid, const JobRun *>::iterator entry) {
-            const JobRun &job = **entry;
-            return job.role == MultiKueueRole::Original &&
-                   std::ranges::any_of(copies.values(nameOf(job)), [&](const JobRun *copy) {
-                       return copy->ended >= job.created && copy->created <= job.ended;
-                   });
-        });
-    }
-    return ledgers;
-}
-
 /// Either may be null.
-QString groupOf(const UsageQuery &query, const Ledger &ledger, const JobRun *job, const GpuHold *hold)
+QString groupOf(const UsageQuery &query, const UsageLedger &ledger, const JobRun *job, const GpuHold *hold)
 {
     switch (query.by) {
     case UsageGrouping::Framework:
@@ -201,7 +47,7 @@ struct Tally {
     double gpuHours = 0;
     double idleHours = 0;
     std::vector<double> waits;
-    std::map<std::pair<const Ledger *, QString>, double> hoursByQueue;
+    std::map<std::pair<const UsageLedger *, QString>, double> hoursByQueue;
 
     void add(const JobRun &job, const TimeSet &times)
     {
@@ -239,11 +85,11 @@ void addQuota(UsageFigures &figures, const Tally &tally, TimeRange period)
 }
 
 /// `within` are the clusters that could have added to the tally.
-UsageFigures figuresOf(Tally &tally, const std::vector<const Ledger *> &within, TimeRange period)
+UsageFigures figuresOf(Tally &tally, const std::vector<const UsageLedger *> &within, TimeRange period)
 {
     UsageFigures figures;
     bool knowsIdle = false;
-    for (const Ledger *ledger : within) {
+    for (const UsageLedger *ledger : within) {
         const Covered objects = coverageOf(ledger->spans, RecordedSpan::objects, period);
         const auto [gpuUse, shareRead] = coverageOf(ledger->spans, RecordedSpan::gpuUse, period);
         figures.isIdlePartial |= gpuUse < wellRecorded || shareRead < 1;
@@ -272,7 +118,7 @@ struct Tallies {
     Tally total;
 
     /// Counts only what happened at those `times` of the period, and idleness only at `idleTimes`.
-    void add(const Ledger &ledger, const UsageQuery &query, TimeRange period, const TimeSet &times,
+    void add(const UsageLedger &ledger, const UsageQuery &query, TimeRange period, const TimeSet &times,
              const TimeSet &idleTimes)
     {
         const auto isChosen = [&](const QString &name) {
@@ -312,7 +158,7 @@ struct Tallies {
 };
 
 /// The times of the period that were recorded, and whose counterparts in the period before were too.
-TimeSet recordedInBoth(const Ledger &ledger, const QString &subject, const Period &period)
+TimeSet recordedInBoth(const UsageLedger &ledger, const QString &subject, const Period &period)
 {
     std::vector<TimeRange> spans;
     if (const auto found = ledger.spans.find(subject); found != ledger.spans.end())
@@ -327,10 +173,10 @@ TimeSet recordedInBoth(const Ledger &ledger, const QString &subject, const Perio
 class Comparison
 {
 public:
-    Comparison(const std::vector<Ledger> &ledgers, const UsageQuery &query) : m_period(query.period)
+    Comparison(const std::vector<UsageLedger> &ledgers, const UsageQuery &query) : m_period(query.period)
     {
         const auto [range, before] = m_period;
-        for (const Ledger &ledger : ledgers) {
+        for (const UsageLedger &ledger : ledgers) {
             const TimeSet alike = recordedInBoth(ledger, RecordedSpan::objects, m_period);
             const TimeSet readAlike =
                 alike.intersected(recordedInBoth(ledger, RecordedSpan::gpuUse, m_period));
@@ -345,11 +191,12 @@ public:
     }
 
     /// Of a group, or with no name of the total.
-    UsageFigures changesOf(const std::optional<QString> &group, const std::vector<const Ledger *> &within)
+    UsageFigures changesOf(const std::optional<QString> &group,
+                           const std::vector<const UsageLedger *> &within)
     {
         const auto isWellRecorded = [&](double Shares::*share) {
             double sum = 0;
-            for (const Ledger *ledger : within)
+            for (const UsageLedger *ledger : within)
                 sum += m_shares[ledger].*share;
             return !within.empty() && 100 * sum / double(within.size()) >= wellRecorded;
         };
@@ -379,24 +226,10 @@ private:
     };
 
     Period m_period;
-    std::map<const Ledger *, Shares> m_shares;
+    std::map<const UsageLedger *, Shares> m_shares;
     Tallies m_now;
     Tallies m_before;
 };
-
-QString explainNoRecord(const Ledger &ledger, TimeRange period)
-{
-    if (!ledger.problem.isEmpty())
-        return tr("Its history cannot be read. %1").arg(ledger.problem);
-    const auto spans = ledger.spans.find(RecordedSpan::objects);
-    if (spans == ledger.spans.end())
-        return explainNoHistory();
-    TimeRange all{Timestamp::max(), Timestamp::min()};
-    for (const RecordedSpan &one : spans->second)
-        all = {std::min(all.from, one.span.from), std::max(all.to, one.span.to)};
-    return tr("Nothing was recorded from %1. Its history runs from %2.")
-        .arg(formatRange(period), formatRange(all));
-}
 
 } // namespace
 
@@ -409,12 +242,12 @@ const QStringList &usageGroupingKeys()
 Usage Usage::of(const std::vector<ContextUsage> &contexts, const UsageQuery &query, Timestamp now)
 {
     const auto [range, before] = query.period;
-    const std::vector<Ledger> ledgers = ledgersOf(contexts, {before.from, range.to});
+    const std::vector<UsageLedger> ledgers = ledgersOf(contexts, {before.from, range.to});
     Usage usage{query, now};
     Tallies current;
     Tallies earlier;
-    std::vector<const Ledger *> all;
-    for (const Ledger &ledger : ledgers) {
+    std::vector<const UsageLedger *> all;
+    for (const UsageLedger &ledger : ledgers) {
         all.push_back(&ledger);
         current.add(ledger, query, range, TimeSet({range}), TimeSet({range}));
         earlier.add(ledger, query, before, TimeSet({before}), TimeSet({before}));
@@ -433,7 +266,7 @@ Usage Usage::of(const std::vector<ContextUsage> &contexts, const UsageQuery &que
                    comparison.changesOf(std::nullopt, all)};
     if (!usage.total.now.gpuHours) {
         const bool anyUnreadable =
-            std::ranges::any_of(ledgers, [](const Ledger &one) { return !one.problem.isEmpty(); });
+            std::ranges::any_of(ledgers, [](const UsageLedger &one) { return !one.problem.isEmpty(); });
         if (ledgers.size() == 1)
             usage.problem = usage.clusters.front().problem;
         else if (anyUnreadable)
@@ -447,9 +280,10 @@ Usage Usage::of(const std::vector<ContextUsage> &contexts, const UsageQuery &que
     for (const QString &name : earlier.byGroup | std::views::keys)
         current.byGroup.try_emplace(name);
     for (auto &[name, tally] : current.byGroup) {
-        std::vector<const Ledger *> within = all;
+        std::vector<const UsageLedger *> within = all;
         if (query.by == UsageGrouping::Context)
-            std::erase_if(within, [&name = name](const Ledger *one) { return one->context.name != name; });
+            std::erase_if(within,
+                          [&name = name](const UsageLedger *one) { return one->context.name != name; });
         UsageRow row{name, figuresOf(tally, within, range), figuresOf(earlier.byGroup[name], within, before),
                      comparison.changesOf(name, within)};
         const auto isActive = [](const UsageFigures &one) {

@@ -3,6 +3,7 @@
 #include "models/api/directclient.h"
 #include "models/api/exchange.h"
 #include "models/api/httprequest.h"
+#include "models/api/origin.h"
 #include "models/api/proxy.h"
 #include "models/api/tls.h"
 #include "models/support/limits.h"
@@ -32,13 +33,6 @@ QStringList secretsOf(const Credential &credential)
 {
     return {credential.token, credential.password,
             QString::fromLatin1(authorizationOf(credential)).section(u' ', 1)};
-}
-
-bool isSameOrigin(const QUrl &one, const QUrl &other)
-{
-    const int usualPort = one.scheme() == u"https" ? 443 : 80;
-    return one.scheme() == other.scheme() && one.host() == other.host() &&
-           one.port(usualPort) == other.port(usualPort);
 }
 
 } // namespace

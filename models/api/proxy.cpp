@@ -1,5 +1,7 @@
 #include "models/api/proxy.h"
 
+#include "models/api/origin.h"
+
 #include <QHostAddress>
 
 namespace batchscope {
@@ -21,8 +23,7 @@ bool exempts(const QString &entry, const QUrl &server)
 
     QString host = entry;
     if (QHostAddress(entry).isNull() && entry.contains(u':')) {
-        const int serverPort = server.port(server.scheme() == u"https" ? 443 : 80);
-        if (entry.section(u':', -1).toInt() != serverPort)
+        if (entry.section(u':', -1).toInt() != effectivePort(server))
             return false;
         host = entry.section(u':', 0, -2).remove(u'[').remove(u']');
     }
@@ -37,7 +38,7 @@ bool exempts(const QString &entry, const QUrl &server)
 
 QString proxyFromEnvironment(const QUrl &server, const QProcessEnvironment &environment)
 {
-    if (server.host() == u"localhost" || QHostAddress(server.host()).isLoopback())
+    if (isOnThisComputer(server))
         return {};
     for (const QString &entry : variable(environment, u"NO_PROXY"_s).toLower().split(u',')) {
         if (!entry.trimmed().isEmpty() && exempts(entry.trimmed(), server))

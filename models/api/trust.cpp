@@ -72,8 +72,7 @@ QString describeWeakness(const QSslCertificate &certificate)
     const QSslKey key = certificate.publicKey();
     if (key.algorithm() == QSsl::Rsa && key.length() > 0 && key.length() < fewestRsaBits)
         return tr("The RSA key of \"%1\" has only %2 bits, which this system's OpenSSL refuses. That "
-                  "certificate "
-                  "needs a key of at least %3 bits.")
+                  "certificate needs a key of at least %3 bits.")
             .arg(name, formatCount(key.length()), formatCount(fewestRsaBits));
     int digest = NID_undef;
     X509_get_signature_info(static_cast<X509 *>(certificate.handle()), &digest, nullptr, nullptr, nullptr);
@@ -96,10 +95,11 @@ QList<QSslCertificate> issuersOf(const QList<QSslCertificate> &chain, const Clus
 QString describeCause(const QSslError &error, const QList<QSslCertificate> &chain, const Cluster &cluster)
 {
     const QList<QSslCertificate> issuers = issuersOf(chain, cluster);
-    for (const QSslCertificate &certificate : chain + issuers) {
-        if (QString weakness = describeWeakness(certificate);
-            error.error() == QSslError::UnspecifiedError && !weakness.isEmpty())
-            return weakness;
+    if (error.error() == QSslError::UnspecifiedError) {
+        for (const QSslCertificate &certificate : chain + issuers) {
+            if (QString weakness = describeWeakness(certificate); !weakness.isEmpty())
+                return weakness;
+        }
     }
     // Qt leaves out an authority that has expired, and then finds no issuer.
     const auto hasExpired = [](const QSslCertificate &one) {

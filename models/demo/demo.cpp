@@ -43,7 +43,7 @@ private:
         if (m_profile.hasStuckJobs)
             demo::publishStuckJobs(m_api, systemNow());
         if (m_profile.hasMetrics)
-            demo::Sensors::install(m_api, m_simulation->nodes());
+            m_sensors.install(m_api, m_simulation->nodes());
         tick();
         m_ticker = std::jthread([this](const std::stop_token &stop) {
             std::mutex unshared;

@@ -85,6 +85,9 @@ void publishNotebook(ObjectApi &api, const Node &node)
 
 void Sensors::install(ObjectApi &api, const std::vector<Node> &nodes)
 {
+    const std::scoped_lock lock(m_mutex);
+    m_answers[std::string(storePath) + "query"] = answerOfStore(nodes);
+    m_answers[std::string(storePath) + "query_range"] = answerOfStore({});
     api.put({{}, u"services"_s, u"v1"_s},
             {{u"metadata"_s, named(u"monitoring"_s, u"prometheus"_s)},
              {u"spec"_s, QJsonObject{{u"ports"_s, QJsonArray{QJsonObject{{u"port"_s, 9090}}}}}}});
@@ -175,8 +178,7 @@ void Sensors::sample(ObjectApi &api, const Simulation &simulation, Timestamp now
         offer("node_cpu_usage_avg", load.cores / node.pool->cores);
         offer("node_memory_usage_avg", load.bytes / double(1 << 30) / node.pool->memoryGiB);
     }
-    m_answers[std::string(storePath) + "query"] = answerOfStore(simulation.nodes());
-    m_answers[std::string(storePath) + "query_range"] = answerOfStore({});
+
     for (const auto &[name, items] : customMetrics)
         m_answers[customMetricsPath + ("/nodes/*/" + name)] =
             QJsonDocument(QJsonObject{{u"items"_s, items}}).toJson();

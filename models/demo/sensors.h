@@ -13,7 +13,7 @@ class Sensors
 {
 public:
     /// The exporters' pods.
-    static void install(ObjectApi &api, const std::vector<Node> &nodes);
+    void install(ObjectApi &api, const std::vector<Node> &nodes);
     void sample(ObjectApi &api, const Simulation &simulation, Timestamp now);
 
     /// The answer to a request for an exporter's page or a custom metric.

@@ -23,6 +23,17 @@ Result<void> readInto(QByteArray &content, const QString &path)
     return readFile(path, limits::credentialFileBytes).map([&](const QByteArray &bytes) { content = bytes; });
 }
 
+Result<void> readTokenFile(User &user)
+{
+    QByteArray token;
+    const Result<void> tokenRead = readInto(token, user.tokenFile);
+    if (!token.trimmed().isEmpty())
+        user.token = QString::fromUtf8(token.trimmed());
+    else if (!user.tokenFile.isEmpty() && user.token.isEmpty())
+        return tokenRead ? fail(tr("The token file %1 is empty.").arg(user.tokenFile)) : tokenRead;
+    return {};
+}
+
 Result<void> readKeyPair(User &user)
 {
     return readInto(user.certificatePem, user.certificateFile).and_then([&] {
@@ -118,7 +129,7 @@ Result<void> checkSignIn(User &user, const YamlValue &provider)
                                       u"client.authentication.k8s.io/v1beta1"_s};
     if (user.exec && !versions.contains(user.exec->apiVersion))
         return fail(tr("Its exec apiVersion must be client.authentication.k8s.io/v1 or v1beta1."));
-    return readUserFiles(user).and_then([&] {
+    return readTokenFile(user).and_then([&] {
         return provider.exists() ? checkAuthProvider(provider[u"name"].string(), user) : Result<void>();
     });
 }
@@ -196,14 +207,7 @@ UserEntry readUserEntry(const YamlValue &entry, const QDir &folder)
 
 Result<void> readUserFiles(User &user)
 {
-    QByteArray token;
-    const Result<void> tokenRead = readInto(token, user.tokenFile);
-    if (!token.trimmed().isEmpty())
-        user.token = QString::fromUtf8(token.trimmed());
-    else if (!user.tokenFile.isEmpty() && user.token.isEmpty())
-        return tokenRead ? fail(tr("The token file %1 is empty.").arg(user.tokenFile)) : tokenRead;
-
-    return readKeyPair(user);
+    return readTokenFile(user).and_then([&] { return readKeyPair(user); });
 }
 
 } // namespace batchscope

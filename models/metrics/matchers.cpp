@@ -104,17 +104,17 @@ private:
     QString m_text;
 };
 
+QString promQlString(QString text)
+{
+    return u'"' + text.replace(u'\\', u"\\\\"_s).replace(u'"', u"\\\""_s).replace(u'\n', u"\\n"_s) + u'"';
+}
+
 } // namespace
 
 bool isLabelName(const QString &text)
 {
     static const QRegularExpression form(uR"(\A[A-Za-z_]\w*\z)"_s);
     return form.match(text).hasMatch();
-}
-
-QString promQlString(QString text)
-{
-    return u'"' + text.replace(u'\\', u"\\\\"_s).replace(u'"', u"\\\""_s).replace(u'\n', u"\\n"_s) + u'"';
 }
 
 QString matcherOf(const QString &label, const QStringList &values)

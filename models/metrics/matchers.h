@@ -8,9 +8,6 @@ namespace batchscope {
 
 bool isLabelName(const QString &text);
 
-/// The text as a string of PromQL.
-QString promQlString(QString text);
-
 /// A matcher for a label that has one of these values.
 QString matcherOf(const QString &label, const QStringList &values);
 

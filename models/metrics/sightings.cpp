@@ -20,9 +20,7 @@ Labels namingLabelsOf(const Labels &labels)
     return {{u"node"_s, labels.value(u"exported_node"_s, labels.value(u"node"_s))}};
 }
 
-} // namespace
-
-QString sightingsExpression()
+QString composeSightingsExpression()
 {
     // One card stands for its node. Under MIG, a card has no series of utilization.
     QStringList gpus;
@@ -34,6 +32,14 @@ QString sightingsExpression()
          {QString(fromKubeState), u"node_uname_info"_s, u"node_memory_MemTotal_bytes"_s})
         terms.append(namedAs(metric, metric));
     return terms.join(u" or ");
+}
+
+} // namespace
+
+const QString &sightingsExpression()
+{
+    static const QString expression = composeSightingsExpression();
+    return expression;
 }
 
 bool Sighting::isOfSomeCluster() const

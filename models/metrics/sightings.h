@@ -10,7 +10,7 @@ namespace batchscope {
 /// The series by which a store is seen to know nodes, and what groups of them say about their cluster.
 
 /// Asks for those series.
-QString sightingsExpression();
+const QString &sightingsExpression();
 
 /// One series that names a node.
 struct Sighting {

@@ -1,6 +1,7 @@
 #include "models/metrics/storeaddress.h"
 
 #include "models/api/directclient.h"
+#include "models/api/origin.h"
 #include "models/api/resource.h"
 
 #include <QRegularExpression>
@@ -13,11 +14,6 @@ QString pathWithoutLastSlash(const QUrl &url)
 {
     const QString path = url.adjusted(QUrl::StripTrailingSlash).path(QUrl::FullyEncoded);
     return path == u"/" ? QString() : path;
-}
-
-int portOfUrl(const QUrl &url)
-{
-    return url.port(url.scheme() == u"https" ? 443 : 80);
 }
 
 /// How a Helm chart or an operator names the Service that answers queries.
@@ -79,10 +75,10 @@ bool StoreAddress::isAt(const QUrl &other, const QString &fromNamespace) const
     if (path != pathWithoutLastSlash(other))
         return false;
     if (!service)
-        return url.host() == other.host() && portOfUrl(url) == portOfUrl(other);
+        return url.host() == other.host() && effectivePort(url) == effectivePort(other);
     const QStringList host = other.host().split(u'.');
     // A port's name cannot be compared with a number.
-    const bool isOnPort = service->port.toInt() == 0 || service->port.toInt() == portOfUrl(other);
+    const bool isOnPort = service->port.toInt() == 0 || service->port.toInt() == effectivePort(other);
     return host.first() == service->name && host.value(1, fromNamespace) == service->namespaceName &&
            host.value(2, u"svc"_s) == u"svc" && isOnPort;
 }

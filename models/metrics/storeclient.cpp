@@ -2,13 +2,13 @@
 
 #include "models/api/acceptance.h"
 #include "models/api/directclient.h"
+#include "models/api/origin.h"
 #include "models/metrics/matchers.h"
 #include "models/support/files.h"
 #include "models/support/limits.h"
 #include "models/support/platform/posix.h"
 
 #include <QDir>
-#include <QHostAddress>
 #include <QRegularExpression>
 #include <QSslCertificate>
 
@@ -55,8 +55,7 @@ Result<void> checkSignIn(const PrometheusSettings &settings, const StoreAddress 
             tr("The API server's proxy checks no certificate, so a CA file needs a Prometheus with a URL."));
     if (settings.username.contains(u':'))
         return fail(tr("A user name cannot have a colon in it. Give the password as the token."));
-    const bool isLocal = address.url.host() == u"localhost" || QHostAddress(address.url.host()).isLoopback();
-    if (wantsToken(settings) && address.url.scheme() != u"https" && !isLocal)
+    if (wantsToken(settings) && address.url.scheme() != u"https" && !isOnThisComputer(address.url))
         return fail(tr("A token is sent only over https, or to this computer."));
     return {};
 }
@@ -75,11 +74,27 @@ Result<QByteArray> readAuthority(const QString &caFile)
     return *pem;
 }
 
-/// The settings must have been checked, which sees to it that a token goes only over TLS or to loopback.
-Context contextOfStore(const QUrl &url, const PrometheusSettings &settings, const QString &token)
+/// What was read from settings that passed every check, so that a token goes only over TLS or to loopback.
+struct CheckedStore {
+    StoreAddress address;
+    QByteArray caPem;
+};
+
+Result<CheckedStore> checkStore(const PrometheusSettings &settings)
 {
-    Context context = directContext(url);
-    context.cluster.caPem = readAuthority(settings.caFile).value_or(QByteArray());
+    return StoreAddress::parse(settings.address).and_then([&](const StoreAddress &address) {
+        return checkSignIn(settings, address)
+            .and_then([&] { return checkHeaders(settings.headers); })
+            .and_then([&] { return parseMatchers(settings.selector); })
+            .and_then([&](const QString &) { return readAuthority(settings.caFile); })
+            .map([&](const QByteArray &caPem) { return CheckedStore{address, caPem}; });
+    });
+}
+
+Context contextOfStore(const CheckedStore &store, const PrometheusSettings &settings, const QString &token)
+{
+    Context context = directContext(store.address.url);
+    context.cluster.caPem = store.caPem;
     context.user = {.token = token, .tokenIsPasswordOf = settings.username, .maySignInWithoutTls = true};
     if (token.isEmpty() && !settings.tokenCommand.isEmpty()) {
         const QStringList shell = shellCommand(settings.tokenCommand);
@@ -146,20 +161,14 @@ Result<StoreAnswer> readStoreAnswer(JsonParser &parser, const Result<ApiResponse
 
 Result<void> checkPrometheusSettings(const PrometheusSettings &settings)
 {
-    return StoreAddress::parse(settings.address)
-        .and_then([&](const StoreAddress &address) { return checkSignIn(settings, address); })
-        .and_then([&] { return checkHeaders(settings.headers); })
-        .and_then([&] { return parseMatchers(settings.selector); })
-        .and_then([&](const QString &) { return readAuthority(settings.caFile); })
-        .map([](const QByteArray &) {});
+    return checkStore(settings).map([](const CheckedStore &) {});
 }
 
 Result<void> checkPrometheusToken(const PrometheusSettings &settings, const QString &token)
 {
-    return checkPrometheusSettings(settings).and_then([&] {
-        const StoreAddress address = *StoreAddress::parse(settings.address);
-        return checkAccepted(contextOfStore(address.url, settings, token),
-                             storeRequest(address, settings, u"query"_s, {{u"query"_s, u"1"_s}}));
+    return checkStore(settings).and_then([&](const CheckedStore &store) {
+        return checkAccepted(contextOfStore(store, settings, token),
+                             storeRequest(store.address, settings, u"query"_s, {{u"query"_s, u"1"_s}}));
     });
 }
 
@@ -170,11 +179,11 @@ StoreClient::StoreClient(ApiClient &cluster, PrometheusSettings settings, QStrin
 
 Result<void> StoreClient::connect()
 {
-    return checkPrometheusSettings(m_settings).map([this] {
-        m_address = *StoreAddress::parse(m_settings.address);
+    return checkStore(m_settings).map([this](const CheckedStore &store) {
+        m_address = store.address;
         if (!m_address.service)
-            m_ownClient = std::make_unique<ApiClient>(contextOfStore(m_address.url, m_settings, m_token),
-                                                      PluginRun(), systemNow);
+            m_ownClient = std::make_unique<ApiClient>(contextOfStore(store, m_settings, m_token), PluginRun(),
+                                                      systemNow);
     });
 }
 

@@ -136,6 +136,8 @@ public:
             return std::ranges::any_of(all.sightings,
                                        [&](const Sighting &one) { return !one.labels->contains(label); });
         });
+        for (const QString &label : std::as_const(m_external))
+            (groupedBy({label}, all.sightings).size() > 1 ? m_varying : m_constant).append(label);
         m_hasTwins = hasTwins(all.sightings, m_external);
     }
 
@@ -144,42 +146,31 @@ public:
     {
         const bool hasOthers =
             std::ranges::any_of(m_all.sightings, [](const Sighting &one) { return one.ourNode.isEmpty(); });
-        const QStringList varying = externalLabels(Varies::Yes);
-        for (const QStringList &labels :
-             m_hasTwins || hasOthers ? labelsToTry(varying) : QList<QStringList>()) {
+
+        for (const QStringList &labels : m_hasTwins || hasOthers ? labelsToTry() : QList<QStringList>()) {
             const Groups groups = groupedBy(labels, m_all.sightings);
             if (const SightingGroup *ours = setApartBy(labels, groups))
                 return foundWithPlace(
                     matchers + matchersFor(labels, *ours, areUnlabelledOurs(groups, *ours).value_or(true)),
                     *ours);
         }
-        const Groups groups = varying.isEmpty() ? Groups() : groupedBy(varying, m_all.sightings);
+        const Groups groups = m_varying.isEmpty() ? Groups() : groupedBy(m_varying, m_all.sightings);
         const bool hasOtherCluster =
             !m_all.ourNodes.isEmpty() && std::ranges::any_of(groups, &SightingGroup::isMostlyForeign);
         if (m_hasTwins || hasOtherCluster || hasJobOfAnotherCluster())
-            return refused(Verdict::Several, varying, groups);
+            return refused(Verdict::Several, m_varying, groups);
         return isForeign() ? refused(Verdict::Foreign) : foundWithPlace(matchers, m_all);
     }
 
 private:
-    enum class Varies { No, Yes };
-
-    QStringList externalLabels(Varies varies) const
-    {
-        QStringList labels = m_external;
-        labels.removeIf([&](const QString &label) {
-            return (groupedBy({label}, m_all.sightings).size() > 1) != (varies == Varies::Yes);
-        });
-        return labels;
-    }
-
     /// Each label by itself, and then those together in which all of our nodes agree, such as `env` and
     /// `region`.
-    QList<QStringList> labelsToTry(QStringList varying) const
+    QList<QStringList> labelsToTry() const
     {
         QList<QStringList> tries;
         for (const QString &label : m_labels)
             tries.append({label});
+        QStringList varying = m_varying;
         varying.removeIf([&](const QString &label) {
             return std::ranges::count_if(groupedBy({label}, m_all.sightings), [](const SightingGroup &one) {
                        return !one.ourNodes.isEmpty();
@@ -221,7 +212,7 @@ private:
     {
         const bool isNamed = !matchers.isEmpty();
         QStringList watched = m_all.sightings.empty() ? clusterLabels() + placeLabels() : clusterLabels();
-        for (const QString &label : externalLabels(Varies::No)) {
+        for (const QString &label : m_constant) {
             if (placeLabels().contains(label))
                 matchers.append(matcherOf(label, {ours.sightings.front().labels->value(label), QString()}));
             else
@@ -252,8 +243,12 @@ private:
     const SightingGroup &m_all;
     const NodeNames &m_names;
     QStringList m_labels;
-    QStringList
-        m_external; ///< Those on every series, as the ones are that a Prometheus adds for its whole cluster.
+    /// Those on every series, as the ones are that a Prometheus adds for its whole cluster. The next two are
+    /// these, by
+    /// whether they have one value or several.
+    QStringList m_external;
+    QStringList m_constant;
+    QStringList m_varying;
     bool m_hasTwins = false;
 };
 

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <set>
+#include <span>
 
 namespace batchscope {
 namespace {
@@ -86,7 +87,8 @@ void GpuPoller::readPrometheus()
     const QString expression = u"max by (%1) (%2)"_s.arg(labels.join(u','), metrics.join(u" or "));
     m_query = m_prometheus->queryNow(expression, [this](const Result<Prometheus::Values> &answer) {
         const NodeNames names = m_snapshot.nodeNames();
-        for (const auto &[series, value] : answer ? answer->values : std::vector<MetricValue>()) {
+        for (const auto &[series, value] :
+             answer ? std::span(answer->values) : std::span<const MetricValue>()) {
             const QString metric = series.value(nameLabel);
             if (const QString node = names.nodeIn(series);
                 !node.isEmpty() && DcgmReadings::metricNames().contains(metric))

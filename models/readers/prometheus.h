@@ -43,8 +43,7 @@ public:
     [[nodiscard]] CallPointer queryNow(const QString &expression,
                                        const std::function<void(const Result<Values> &)> &done);
     /// To learn what another program finds in the store, and never for figures of our own. Only the
-    /// operator's
-    /// selector narrows it.
+    /// operator's selector narrows it.
     [[nodiscard]] std::unique_ptr<ApiCall>
     queryAsOthersDo(const QString &expression, const std::function<void(const Result<Values> &)> &done);
     /// The names of the store's recent metrics. Empty where it does not tell, which many proxies do not.

@@ -130,7 +130,8 @@ private slots:
             const Serving serving({"--all-contexts", "--interval", "1s"});
             EVENTUALLY(serving.valueOf("batchscope_source_up", {{"source", "server"}}) == 2 &&
                        serving.valueOf("batchscope_jobs") == 3);
-            QCOMPARE(serving.valueOf("batchscope_source_up", {{"context", "dead"}, {"source", "server"}}), 0);
+            EVENTUALLY(serving.valueOf("batchscope_source_up", {{"context", "dead"}, {"source", "server"}}) ==
+                       0);
             EVENTUALLY(
                 runBatchscope({"usage", "--all-contexts", "--since", "1d"}).out.contains("2 of 3 clusters"));
         }

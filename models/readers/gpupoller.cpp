@@ -40,7 +40,8 @@ GpuPoller::GpuPoller(const ReadEnvironment &environment, Snapshot &snapshot, Pro
              {.name = sources::gpus,
               .purpose = tr("GPU utilization and memory"),
               .permission = tr("get pods/proxy in DCGM exporter's namespace (optional-proxy-role.yaml)"),
-              .whenAbsent = tr("Install NVIDIA's DCGM exporter, or name a Prometheus that scrapes it."),
+              .whenAbsent = tr("Install NVIDIA's DCGM exporter. Its readings can also come from a Prometheus "
+                               "that scrapes it and is named in the preferences."),
               .whenDown =
                   tr("Check the exporters' pods, and any NetworkPolicy between them and the API server."),
               .optional = true},

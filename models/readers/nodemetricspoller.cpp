@@ -9,7 +9,8 @@ NodeMetricsPoller::NodeMetricsPoller(const ReadEnvironment &environment, Snapsho
              {.name = sources::nodeMetrics,
               .purpose = tr("CPU and memory in use"),
               .permission = tr("list nodes.metrics.k8s.io"),
-              .whenAbsent = tr("Install metrics-server, or name a Prometheus that scrapes node-exporter."),
+              .whenAbsent = tr("Install metrics-server. These readings can also come from a Prometheus that "
+                               "scrapes node-exporter and is named in the preferences."),
               .whenDown =
                   tr("Check the pod and the logs of metrics-server, or of whatever serves metrics.k8s.io.")},
              environment.pacing.metricsEvery),

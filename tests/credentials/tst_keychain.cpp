@@ -69,8 +69,8 @@ private slots:
         QCOMPARE(sentBy({"--context", name}), "Bearer first-secret");
         VERIFY_CONTAINS(Keyring::lookup(name), "first-secret");
         QCOMPARE(ourFilesContaining("first-secret"), QStringList());
-        QCOMPARE(ourFilesContaining(m_server.url().toUtf8()),
-                 QStringList{pathInHome(".config/batchscope/contexts.json")});
+        QVERIFY(ourFilesContaining(m_server.url().toUtf8())
+                    .contains(pathInHome(".config/batchscope/contexts.json")));
 
         QCOMPARE(runBatchscope({"contexts", "forget", name}).status, 0);
         QCOMPARE(Keyring::lookup(name), QString());

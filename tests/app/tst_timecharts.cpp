@@ -1,10 +1,13 @@
+#include "models/metrics/observation.h"
 #include "tests/fixtures/fakeserver.h"
 #include "tests/fixtures/keyring.h"
 #include "tests/fixtures/openwindow.h"
 #include "widgets/charts/timecard.h"
+#include "widgets/pages/activity/activitytotals.h"
 
 #include <QComboBox>
 #include <QLineEdit>
+#include <QPromise>
 
 #include <httplib.h>
 
@@ -112,6 +115,41 @@ private slots:
         list->setCurrentIndex(list->model()->index(0, 0));
         QTest::keyClick(list, Qt::Key_Return);
         EVENTUALLY(ui.column("Name") == QStringList{"broken"} && ui.column("State") == QStringList{"Failed"});
+    }
+
+    void aCountListsItsOwnRangeWhileOthersLoad()
+    {
+        TimeRange counted;
+        const auto answerOnlyFailed = [&](const SeriesQuery &query, TimeRange range) {
+            if (query.metric != metric::counting("jobs", "failed"))
+                return QFuture<SeriesSet>();
+            const SeriesSet set{
+                .grid = TimeGrid::covering(range, 0s),
+                .series = {{.labels = {{"resource", "jobs.batch"}, {"job_namespace", "a"}}, .overall = 2}}};
+            counted = set.grid.range;
+            QPromise<SeriesSet> answer;
+            answer.start();
+            answer.addResult(set);
+            answer.finish();
+            return answer.future();
+        };
+        Timeline timeline(answerOnlyFailed, systemNow, 1h);
+        std::optional<TimeRange> listed;
+        ActivityTotals totals(timeline, [&](const EventQuery &query) {
+            listed = query.range;
+            return QFuture<std::vector<ObjectEvent>>();
+        });
+        totals.show();
+        totals.setScope(Scope());
+
+        auto *table = totals.findChild<QTableView *>();
+        constexpr int failedColumn = 8;
+        EVENTUALLY(table->model()->index(0, failedColumn).data() == "2");
+        table->setCurrentIndex(table->model()->index(0, failedColumn));
+        QTest::keyClick(table, Qt::Key_Return);
+        QVERIFY(listed);
+        QCOMPARE(listed->from, counted.from);
+        QCOMPARE(listed->to, counted.to);
     }
 
     void theDemoNamesAsManyJobsAsItCounts()

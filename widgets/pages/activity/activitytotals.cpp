@@ -37,7 +37,7 @@ ActivityTotals::ActivityTotals(Timeline &timeline, EventsDialog::Fetch fetchEven
     while (m_feeds.size() < activityQueries({}).size())
         connect(m_feeds.emplace_back(std::make_unique<SeriesFeed>(timeline, this)).get(),
                 &SeriesFeed::changed, &m_fillSoon, qOverload<>(&QTimer::start));
-    // The answers come together.
+    // The answers usually come close together.
     m_fillSoon.setSingleShot(true);
     m_fillSoon.setInterval(30ms);
     m_fillSoon.callOnTimeout(this, &ActivityTotals::fill);
@@ -77,7 +77,7 @@ void ActivityTotals::listEventsAt(const QModelIndex &index)
     if (column < nameColumns || isOperators(column) || found == m_rows.end())
         return;
     const ActivityRow &row = *found;
-    EventQuery query{u"jobs"_s, u"created"_s, row.resource, row.namespaceName, m_range};
+    EventQuery query{u"jobs"_s, u"created"_s, row.resource, row.namespaceName};
     std::optional<qint64> count;
     if (column < podsColumn) {
         const int event = (column - nameColumns) / 2;
@@ -89,6 +89,7 @@ void ActivityTotals::listEventsAt(const QModelIndex &index)
     }
     if (!(count > 0))
         return;
+    query.range = m_ranges.value(metric::counting(query.objects, query.event));
     auto *dialog = new EventsDialog(query, *count, m_fetchEvents, this);
 
     connect(dialog, &EventsDialog::exported, this, &ActivityTotals::exported);
@@ -100,8 +101,10 @@ void ActivityTotals::fill()
     std::vector<std::shared_ptr<const SeriesSet>> answers;
     std::ranges::transform(m_feeds, std::back_inserter(answers), &SeriesFeed::data);
     m_rows = activityRows(m_context, answers);
-    if (answers.front())
-        m_range = answers.front()->grid.range;
+    for (size_t i = 0; const SeriesQuery &query : activityQueries({})) {
+        if (const std::shared_ptr<const SeriesSet> &answer = answers[i++])
+            m_ranges.insert(query.metric, answer->grid.range);
+    }
 
     const bool anyReports =
         std::ranges::any_of(m_rows, [](const ActivityRow &row) { return row.byOperator.has_value(); });

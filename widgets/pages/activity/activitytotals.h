@@ -5,6 +5,7 @@
 #include "widgets/pages/activity/eventsdialog.h"
 
 #include <QFrame>
+#include <QHash>
 
 class QToolButton;
 
@@ -34,7 +35,8 @@ private:
     /// In step with `activityQueries`.
     std::vector<std::unique_ptr<SeriesFeed>> m_feeds;
     std::vector<ActivityRow> m_rows;
-    TimeRange m_range; ///< Of `m_rows`.
+    /// What each metric in `m_rows` was counted over. The answers come one by one, so these may differ.
+    QHash<QString, TimeRange> m_ranges;
     QLabel *m_subtitle;
     QToolButton *m_withOperators;
     RowsView *m_table;

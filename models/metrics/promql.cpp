@@ -50,12 +50,6 @@ QString perStep(const QString &perWindow, Duration step)
                : u"(%1) * %2"_s.arg(perWindow, QString::number(toSeconds(step) / toSeconds(windowOf(step))));
 }
 
-QString grouped(const QString &function, QStringList labels, const QString &expression)
-{
-    labels.removeDuplicates();
-    return u"%1 by (%2) (%3)"_s.arg(function, labels.join(u','), expression);
-}
-
 /// How much a series grew within the window. VictoriaMetrics' increase() would count a new series' first
 /// value.
 QString growth(const QString &series, Duration window)
@@ -175,6 +169,12 @@ QString gpuValues(const SeriesQuery &query, const QueryFrame &frame)
 }
 
 } // namespace
+
+QString grouped(const QString &function, QStringList labels, const QString &expression)
+{
+    labels.removeDuplicates();
+    return u"%1 by (%2) (%3)"_s.arg(function, labels.join(u','), expression);
+}
 
 QString namedAs(const QString &expression, const QString &name)
 {

@@ -11,6 +11,8 @@ namespace batchscope {
 constexpr auto nameLabel = "batchscope_name"_L1;
 /// The expression's series, with `name` as their `nameLabel`.
 QString namedAs(const QString &expression, const QString &name);
+/// As in `max by (labels) (expression)`.
+QString grouped(const QString &function, QStringList labels, const QString &expression);
 
 /// `serve` exposes only some of our own metrics, and the labels that our scraper adds are only ours.
 bool mayBeInPrometheus(const SeriesQuery &query);

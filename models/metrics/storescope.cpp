@@ -243,12 +243,10 @@ private:
     const SightingGroup &m_all;
     const NodeNames &m_names;
     QStringList m_labels;
-    /// Those on every series, as the ones are that a Prometheus adds for its whole cluster. The next two are
-    /// these, by
-    /// whether they have one value or several.
+    /// Those on every series, as the ones are that a Prometheus adds for its whole cluster.
     QStringList m_external;
-    QStringList m_constant;
-    QStringList m_varying;
+    QStringList m_constant; ///< The external ones with one value.
+    QStringList m_varying;  ///< The external ones with several.
     bool m_hasTwins = false;
 };
 

@@ -83,9 +83,8 @@ void GpuPoller::readPrometheus()
     QStringList metrics;
     for (const QString &name : DcgmReadings::metricNames())
         metrics.append(namedAs(name, name));
-    QStringList labels = QStringList{nameLabel} + DcgmReadings::labelNames() + NodeNames::labels();
-    labels.removeDuplicates();
-    const QString expression = u"max by (%1) (%2)"_s.arg(labels.join(u','), metrics.join(u" or "));
+    const QStringList labels = QStringList{nameLabel} + DcgmReadings::labelNames() + NodeNames::labels();
+    const QString expression = grouped(u"max"_s, labels, metrics.join(u" or "));
     m_query = m_prometheus->queryNow(expression, [this](const Result<Prometheus::Values> &answer) {
         const NodeNames names = m_snapshot.nodeNames();
         for (const auto &[series, value] :

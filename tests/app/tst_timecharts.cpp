@@ -16,6 +16,8 @@ using namespace batchscope::test;
 
 namespace {
 
+constexpr int failedColumn = 8;
+
 SeriesSet dataOf(const TimeCard *card)
 {
     return card->feed().data() ? *card->feed().data() : SeriesSet();
@@ -104,7 +106,6 @@ private slots:
         ui.goTo("Activity");
         EVENTUALLY(ui.column("Failed") == (QStringList{"1", "1"}) &&
                    ui.column("Created") == (QStringList{"2", "1"}));
-        constexpr int failedColumn = 8;
         ui.table()->setCurrentIndex(ui.table()->model()->index(0, failedColumn));
         QTest::keyClick(ui.table(), Qt::Key_Return);
 
@@ -143,7 +144,6 @@ private slots:
         totals.setScope(Scope());
 
         auto *table = totals.findChild<QTableView *>();
-        constexpr int failedColumn = 8;
         EVENTUALLY(table->model()->index(0, failedColumn).data() == "2");
         table->setCurrentIndex(table->model()->index(0, failedColumn));
         QTest::keyClick(table, Qt::Key_Return);
@@ -158,7 +158,7 @@ private slots:
         ui.goTo("Activity");
         EVENTUALLY(ui.column("Failed").value(0).toInt() > 0);
         const int count = ui.column("Failed").first().toInt();
-        ui.table()->setCurrentIndex(ui.table()->model()->index(0, 8));
+        ui.table()->setCurrentIndex(ui.table()->model()->index(0, failedColumn));
         QTest::keyClick(ui.table(), Qt::Key_Return);
         EVENTUALLY(ui.visible<QTableView>("events")->model()->rowCount() == count);
     }

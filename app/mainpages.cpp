@@ -4,6 +4,7 @@
 #include "widgets/kit/controls.h"
 #include "widgets/pages/activity/activitypage.h"
 #include "widgets/pages/boards/boardspage.h"
+#include "widgets/pages/failures/failurespage.h"
 #include "widgets/pages/findings/findingspage.h"
 #include "widgets/pages/fleet/fleetpage.h"
 #include "widgets/pages/integrations/integrationspage.h"
@@ -27,7 +28,10 @@ void MainWindow::addPages()
 {
     const Clock clock = std::bind_front(&Session::now, &m_session);
     m_overview = new OverviewPage(m_recentTimeline);
-    auto *jobs = new JobsPage(std::bind_front(&Session::describeJob, &m_session));
+    auto *jobs = new JobsPage({std::bind_front(&Session::describeJob, &m_session),
+                               std::bind_front(&Session::readFailureLog, &m_session)});
+    auto *failures = new FailuresPage(std::bind_front(&WindowCharts::readFailures, &m_chartSource),
+                                      std::bind_front(&Session::readFailureLog, &m_session), clock);
     auto *queues = new QueuesPage;
     auto *nodes = new NodesPage(m_timeline, std::bind_front(&Session::describeNode, &m_session),
                                 std::bind_front(&Session::previewRebalance, &m_session));
@@ -42,7 +46,7 @@ void MainWindow::addPages()
     m_stack->addWidget(m_placeholder);
     addPageGroup({}, {m_overview});
     addPageGroup(tr("Now"), {jobs, queues, nodes, new FindingsPage});
-    addPageGroup(tr("Over time"), {activity, usage, integrations});
+    addPageGroup(tr("Over time"), {failures, activity, usage, integrations});
     addPageGroup(tr("Your charts"), {metrics, m_boards});
     addPageGroup(tr("Clusters"), {fleet, sources});
     auto *boards = new BoardActions(m_session, *m_boards, this);

@@ -5,6 +5,7 @@
 #include "widgets/pages/boards/boardspage.h"
 #include "widgets/pages/overview/overviewpage.h"
 #include "widgets/shell/contextswitcher.h"
+#include "widgets/shell/logdialog.h"
 #include "widgets/shell/manifestdialog.h"
 #include "widgets/shell/placeholder.h"
 #include "widgets/shell/sidebar.h"
@@ -200,6 +201,17 @@ void MainWindow::showManifest(const ObjectName &object)
         return;
     }
     (new ManifestDialog(object, m_session.readManifest(object), this))->open();
+}
+
+void MainWindow::showLogs(const JobLogs &logs)
+{
+    auto *dialog = new LogDialog(logs,
+                                 {std::bind_front(&Session::listContainers, &m_session),
+                                  std::bind_front(&Session::streamLog, &m_session)},
+                                 this);
+    // Another cluster may have a pod of the same name.
+    connect(&m_session, &Session::leaving, dialog, &QDialog::reject);
+    dialog->open();
 }
 
 } // namespace batchscope

@@ -43,6 +43,7 @@ public:
     void openSwitcher();
     void follow(const Drilldown &link) override;
     void showManifest(const ObjectName &object) override;
+    void showLogs(const JobLogs &logs) override;
 
 protected:
     void closeEvent(QCloseEvent *event) override;

@@ -35,6 +35,7 @@ bool readsAlike(ContextSettings before, const ContextSettings &after)
     before.load = after.load;
     before.boards = after.boards;
     before.keepsRecording = after.keepsRecording;
+    before.keepsLogTails = after.keepsLogTails;
     return before == after;
 }
 

@@ -38,4 +38,18 @@ QFuture<AdoptionPtr> WindowCharts::adoption()
     return readAdoption(false, *parsePeriod(usualAdoptionSpan, {}, m_session.now()));
 }
 
+QFuture<FailureReportPtr> WindowCharts::readFailures(TimeRange range) const
+{
+    const KnownContext *open = m_session.directory().find(m_session.label().name);
+    if (!open || !m_session.analysis())
+        return {};
+    return QtConcurrent::run(waitingPool(), failuresOf, *open, m_session.analysis(), range,
+                             m_session.workspace().settings.preferences().teamLabel);
+}
+
+QFuture<FailureReportPtr> WindowCharts::failures()
+{
+    return readFailures(parsePeriod(usualFailuresSpan, {}, m_session.now())->range);
+}
+
 } // namespace batchscope

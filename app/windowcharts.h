@@ -19,13 +19,16 @@ public:
     FleetPtr fleet() override { return nullptr; }
     QFuture<SeriesSet> series(const SeriesQuery &query) override { return m_timeline.fetch(query); }
     QFuture<Rebalance> rebalance() override { return m_session.previewRebalance(); }
-    /// These two are of the periods that their commands take by default.
+    /// These three are of the periods that their commands take by default.
     QFuture<UsagePtr> usage(UsageGrouping by) override;
     QFuture<AdoptionPtr> adoption() override;
+    QFuture<FailureReportPtr> failures() override;
 
     /// For the pages that choose a period of their own.
     QFuture<UsagePtr> readUsage(const UsageQuery &query, bool wholeFleet) const;
     QFuture<AdoptionPtr> readAdoption(bool wholeFleet, const Period &period) const;
+    /// Cancelled while no context is open.
+    QFuture<FailureReportPtr> readFailures(TimeRange range) const;
 
 private:
     std::vector<KnownContext> contextsOf(bool wholeFleet) const;

@@ -124,7 +124,7 @@ objects:
           - name: main
             restartCount: 7
             state: {waiting: {reason: CrashLoopBackOff}}
-            lastState: {terminated: {exitCode: 1}}
+            lastState: {terminated: {exitCode: 1, startedAt: 3 minutes ago, finishedAt: 2 minutes ago}}
 
   /v1/events:
     - metadata: {<<: *inSandbox, name: over-limit.refused}

@@ -138,6 +138,8 @@ frameworks:
     podLabelValue: status.rayClusterName
     started: status.startTime
     finished: status.endTime
+    failureReason: status.reason
+    failureMessage: status.message
     failures: status.failed
     mostRestarts: {path: spec.backoffLimit, default: 0}
     states:
@@ -186,6 +188,8 @@ frameworks:
     runtimeMap: spec.plugins
     runtimeKeys: [pytorch, tensorflow, mpi, ray]
     finished: status.state.lastTransitionTime
+    failureReason: status.state.reason
+    failureMessage: status.state.message
     restarts: status.retryCount
     # Volcano adds to the count first, and then fails the job if that has reached maxRetry.
     mostRestarts: {path: spec.maxRetry, default: 3, plus: -1}
@@ -219,6 +223,7 @@ frameworks:
     kueue: sparkoperator.k8s.io/sparkapplication
     podLabel: sparkoperator.k8s.io/app-name
     finished: status.terminationTime
+    failureMessage: status.applicationState.errorMessage
     attempts: status.executionAttempts
     states:
       - {state: failed, when: {status.applicationState.state: FAILED}}

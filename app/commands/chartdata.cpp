@@ -93,6 +93,16 @@ public:
                    : QFuture<AdoptionPtr>();
     }
 
+    QFuture<FailureReportPtr> failures() override
+    {
+        if (!m_failures && cluster()) {
+            m_failures = failuresOf(m_contexts.front(), m_cluster,
+                                    periodOf(m_invocation, usualFailuresSpan).value_or(Period()).range,
+                                    teamLabelOf(m_invocation, m_workspace));
+        }
+        return m_failures ? readyFuture(m_failures) : QFuture<FailureReportPtr>();
+    }
+
     /// Whether series were read, and none of them had anything recorded.
     bool foundNoHistory() const { return m_foundHistory == false; }
     TimeRange range() const { return m_range; }
@@ -116,6 +126,7 @@ private:
 
     std::optional<ClusterReading> m_reading;
     AnalysisPtr m_cluster;
+    FailureReportPtr m_failures;
     std::optional<FleetPtr> m_fleet;    ///< Empty until it has been read.
     std::optional<bool> m_foundHistory; ///< Empty until a series has been read.
     bool m_lacksUsage = false;

@@ -36,6 +36,12 @@ QCommandLineOption teamLabelOption()
     return {u"team-label"_s, tr("The label that names a job's team, in place of its namespace."), u"KEY"_s};
 }
 
+QString teamLabelOf(const Invocation &invocation, const Workspace &workspace)
+{
+    return invocation.parser.isSet(u"team-label"_s) ? invocation.parser.value(u"team-label"_s)
+                                                    : workspace.settings.preferences().teamLabel;
+}
+
 Result<Period> periodOf(const Invocation &invocation, const QString &sinceByDefault)
 {
     const QCommandLineParser &parser = invocation.parser;

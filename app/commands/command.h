@@ -61,6 +61,8 @@ QList<QCommandLineOption> fleetOptions();
 /// --since and --until.
 QList<QCommandLineOption> periodOptions();
 QCommandLineOption teamLabelOption();
+/// That option, or else the preference.
+QString teamLabelOf(const Invocation &invocation, const Workspace &workspace);
 Result<Period> periodOf(const Invocation &invocation, const QString &sinceByDefault);
 /// Whether --until names a moment that is over.
 bool endsInThePast(const Invocation &invocation);

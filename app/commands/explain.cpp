@@ -1,122 +1,93 @@
 #include "app/commands/console.h"
 #include "app/commands/jobjson.h"
+#include "app/commands/jobstory.h"
 #include "app/commands/reading.h"
-#include "models/admission/amounts.h"
-#include "models/admission/wording.h"
-#include "models/analysis/checklist.h"
 #include "models/analysis/jobname.h"
-#include "models/support/format.h"
+#include "models/failures/failurewording.h"
 
 #include <QFutureWatcher>
-
-#include <ranges>
 
 namespace batchscope {
 namespace {
 
-/// Empty for a table without rows.
-QString titledTable(const QString &title, const TextTable &table)
+/// Empty if the time ran out.
+template <typename Answer>
+std::optional<Answer> awaitAnswer(const QFuture<Answer> &future, const Invocation &invocation)
 {
-    return table.rows.isEmpty() ? QString() : u'\n' + title + u'\n' + table.render(u"  "_s);
-}
-
-QString sizeAsText(const JobRow &job, const JobDetail &detail)
-{
-    if (!job.requests) {
-        const QString gpus =
-            job.gpusAsked ? tr("It asks for %1. ").arg(countOf(*job.gpusAsked, "GPU", "GPUs")) : QString();
-        return wrapped(gpus + (job.gpusAsked ? tr("What else it asks for is unknown. %1")
-                                             : tr("What it asks for is unknown. %1"))
-                                  .arg(job.problem()));
-    }
-    if (podCountOf(detail.demand) == 0)
-        return wrapped(tr("It asks for no pods."));
-    TextTable sets;
-    for (const PodSet &set : detail.demand) {
-        if (set.count > 0)
-            sets.rows.append({set.name.isEmpty() ? tr("pods") : set.name, countOf(set.count, "pod", "pods"),
-                              tr("each with %1").arg(describeRequests(set.requests))});
-    }
-    const QString total = isFinished(job.state) ? tr("It asked for %1.") : tr("It asks for %1.");
-    return wrapped(total.arg(describeRequests(*job.requests))) +
-           (podCountOf(detail.demand) > 1 ? sets.render(u"  "_s) : QString());
-}
-
-QString waitAsText(const JobRow &job, Timestamp now)
-{
-    if (!job.waiting)
-        return describeStanding(job).isEmpty() ? QString() : wrapped(describeStanding(job));
-    const Waiting &waiting = *job.waiting;
-    QString opening =
-        (job.state == JobState::Running ? tr("A part of it has waited at %1 for %2.")
-                                        : tr("It has waited at %1 for %2."))
-            .arg(keyOf(waiting.stage), waiting.since ? formatAge(now - *waiting.since) : unknownMark());
-    if (waiting.position)
-        opening += tr(" It is at position %1 in the queue %2.")
-                       .arg(formatCount(waiting.position), waiting.queue.name);
-    TextTable stages;
-    for (const StageCheck &check : checklistOf(job))
-        stages.rows.append(
-            {labelOf(check.stage), labelOf(check.standing).toLower(), check.notes.join(u"; ")});
-    return u'\n' + wrapped(opening) + wrapped(describe(waiting)) + titledTable(tr("Stages"), stages);
-}
-
-QString podsAsText(const JobDetail &detail)
-{
-    // The pods in trouble come first, so that they are among those shown.
-    auto pods = detail.pods;
-    std::ranges::stable_partition(pods, [](const auto &pod) { return pod->waiting || pod->failed; });
-    constexpr size_t mostShown = 20;
-    TextTable table;
-    for (const auto &pod : pods | std::views::take(mostShown))
-        table.rows.append(
-            {pod->name, statusOf(*pod), pod->node.isEmpty() ? tr("no node") : tr("on %1").arg(pod->node)});
-    const QString more = pods.size() > mostShown
-                             ? tr("  and %1 more\n").arg(formatCount(qint64(pods.size() - mostShown)))
-                             : QString();
-    return detail.knowsPods ? titledTable(tr("Pods"), table) + more : tr("\nIts pods cannot be read.\n");
-}
-
-QString storyOf(const JobRow &job, const JobDetail &detail, const Analysis &analysis)
-{
-    const JobRecord &record = *job.record;
-    QStringList heading{record.qualifiedName(), record.framework->name, labelOf(job.state),
-                        analysis.context.name};
-    if (analysis.context.isDemo)
-        heading.append(tr("Demo data"));
-    QString text = plainLine(heading.join(u" · "_s)) + u"\n\n"_s + sizeAsText(job, detail);
-    if (job.requests && !job.problem().isEmpty())
-        text += wrapped(job.problem());
-    text += waitAsText(job, analysis.at);
-
-    TextTable obstacles;
-    for (const Obstacle &one : detail.obstacles)
-        obstacles.rows.append({keyOf(one.kind), one.name, one.role});
-    text += titledTable(tr("In its way"), obstacles);
-    const QStringList steps = nextStepsFor(job);
-    if (!steps.isEmpty())
-        text += tr("\nWhat to do\n");
-    for (const QString &step : steps)
-        text += wrapped(step, u"  "_s);
-    TextTable timeline;
-    for (const JobDetail::Moment &moment : detail.timeline)
-        timeline.rows.append(
-            {moment.at ? formatTime(*moment.at) : unknownMark(), moment.title, moment.detail});
-    return text + podsAsText(detail) + titledTable(tr("Timeline"), timeline);
-}
-
-Result<JobDetail> awaitDetail(Monitor *monitor, const JobRow &job, const Invocation &invocation)
-{
-    QFutureWatcher<JobDetail> detail;
+    QFutureWatcher<Answer> answer;
     QEventLoop loop;
-    QObject::connect(&detail, &QFutureWatcherBase::finished, &loop, &QEventLoop::quit);
-    if (monitor) {
-        detail.setFuture(monitor->describeJob(job.record->uid));
-        runUntilDeadline(loop, invocation);
+    QObject::connect(&answer, &QFutureWatcherBase::finished, &loop, &QEventLoop::quit);
+    answer.setFuture(future);
+    runUntilDeadline(loop, invocation);
+    return future.resultCount() > 0 ? std::optional(future.result()) : std::nullopt;
+}
+
+/// `job` is a JobRow or a PastJob.
+template <typename AnyJob>
+ExitStatus printJob(const AnyJob &job, const JobDetail &detail, const FailureLog &log,
+                    const Analysis &analysis, OutputFormat format)
+{
+    if (format != OutputFormat::Json)
+        return printResult(storyOf(job, detail, log, analysis).toUtf8());
+    return printResult(toJsonText(QJsonDocument(QJsonObject{{u"schema"_s, 1},
+                                                            {u"context"_s, analysis.context.name},
+                                                            {u"demo"_s, analysis.context.isDemo},
+                                                            {u"job"_s, jobAsJson(job, detail, log)}})));
+}
+
+ExitStatus explainPresent(JobRow job, Monitor *monitor, const Analysis &analysis, OutputFormat format,
+                          const Invocation &invocation)
+{
+    const Uid &uid = job.record->uid;
+    const std::optional<JobDetail> early =
+        monitor ? awaitAnswer(monitor->describeJob(uid), invocation) : std::nullopt;
+    if (!early)
+        return failure(timedOut(invocation, tr("the job's detail")).message);
+    JobDetail detail = *early;
+    FailureLog log{detail.failure};
+    if (detail.failure) {
+        log = awaitAnswer(monitor->readFailureLog(uid), invocation)
+                  .value_or(FailureLog{detail.failure, fail(timedOut(invocation, tr("the log")))});
+        detail.reviseFailure(log.failure);
+        job.reviseFailure(log.failure);
     }
-    if (detail.future().resultCount() == 0)
-        return fail(timedOut(invocation, tr("the job's detail")));
-    return detail.result();
+    return printJob(job, detail, log, analysis, format);
+}
+
+ExitStatus explainPast(const PastJob &job, const Analysis &analysis, OutputFormat format)
+{
+    JobDetail detail;
+    const JobRun &run = job.run;
+    for (const auto &[at, title] :
+         {std::pair(run.created, tr("Created")),
+          {run.started, tr("First pod started")},
+          {run.ended, isFinished(job.state) ? labelOf(job.state) : tr("Last seen")}}) {
+        if (at)
+            detail.timeline.push_back({at, title});
+    }
+    detail.reviseFailure(job.failure);
+    FailureLog log{job.failure, job.logTail.value_or(QString())};
+    if (job.failure && !job.logTail)
+        log.tail = fail(explainNoLog(*job.failure));
+    return printJob(job, detail, log, analysis, format);
+}
+
+/// `notFound` says why the cluster does not have it.
+Result<PastJob> findPastJob(const KnownContext &context, const JobName &name, const Error &notFound)
+{
+    Result<std::vector<PastJob>> jobs =
+        pastJobsOf(context, {.namespaceName = name.namespaceName, .name = name.name});
+    if (!jobs)
+        return fail(tr("%1 History cannot be read. %2").arg(notFound.message, jobs.error().message));
+    std::erase_if(*jobs, [&](const PastJob &job) {
+        return !name.allows(job.run.resource, frameworkNameOf(job.run.resource));
+    });
+    if (jobs->size() <= 1)
+        return jobs->empty() ? fail(notFound) : Result<PastJob>(jobs->front());
+    QStringList fullNames;
+    for (const PastJob &job : *jobs)
+        fullNames.append(job.run.resource + u'/' + name.namespaceName + u'/' + name.name);
+    return fail(tr("History has several jobs of that name. Choose one of: %1.").arg(fullNames.join(u", ")));
 }
 
 ExitStatus runExplain(const Invocation &invocation, const Workspace &workspace)
@@ -143,19 +114,14 @@ ExitStatus runExplain(const Invocation &invocation, const Workspace &workspace)
     if (analysis.failure())
         return ExitStatus::Failed;
     const Result<const JobRow *> job = findJob(analysis, *name);
-    if (!job)
-        return failure(job.error().message);
-    const Result<JobDetail> detail = awaitDetail(reading.monitorOf(analysis.context.name), **job, invocation);
-    if (!detail)
-        return failure(detail.error().message);
-
-    const QJsonObject answer{{u"schema"_s, 1},
-                             {u"context"_s, analysis.context.name},
-                             {u"demo"_s, analysis.context.isDemo},
-                             {u"job"_s, jobAsJson(**job, *detail)}};
-    const QByteArray output = format == OutputFormat::Json ? toJsonText(QJsonDocument(answer))
-                                                           : storyOf(**job, *detail, analysis).toUtf8();
-    return std::max(exitStatusOf(reading.analyses(), invocation), printResult(output));
+    const ExitStatus ofReading = exitStatusOf(reading.analyses(), invocation);
+    if (job)
+        return std::max(ofReading, explainPresent(**job, reading.monitorOf(analysis.context.name), analysis,
+                                                  *format, invocation));
+    const bool mayBePast = job.error().kind == ErrorKind::NotFound && !analysis.context.isDemo;
+    const Result<PastJob> past =
+        mayBePast ? findPastJob(contexts->front(), *name, job.error()) : fail(job.error());
+    return past ? std::max(ofReading, explainPast(*past, analysis, *format)) : failure(past.error().message);
 }
 
 } // namespace
@@ -164,7 +130,7 @@ Command explainCommand()
 {
     return {.name = u"explain"_s,
             .usage = tr("explain [RESOURCE/]NAMESPACE/NAME [-o table|json]"),
-            .summary = tr("Say what one job asks for, why it waits, and what stands in its way."),
+            .summary = tr("Say what one job asks for, why it waits or failed, and what it used."),
             .options = {outputOption()},
             .mostArguments = 1,
             .run = runExplain};

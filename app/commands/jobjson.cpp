@@ -3,9 +3,14 @@
 #include "app/commands/jsonvalues.h"
 #include "models/admission/wording.h"
 #include "models/analysis/checklist.h"
+#include "models/analysis/usewording.h"
 #include "models/cluster/requests.h"
+#include "models/failures/failurewording.h"
 
 #include <QJsonArray>
+
+#include <cmath>
+#include <ranges>
 
 namespace batchscope {
 namespace {
@@ -44,6 +49,72 @@ QJsonObject waitingAsJson(const Waiting &waiting)
             {u"unread"_s, QJsonArray::fromStringList(waiting.unread)}};
 }
 
+QJsonObject failureAsJson(const Failure &failure)
+{
+    return {{u"at"_s, orNull(failure.at)},
+            {u"blame"_s, keyOf(failure.blame)},
+            {u"cause"_s, keyOf(failure.cause)},
+            {u"container"_s, orNull(failure.container)},
+            {u"exitCode"_s, orNull(failure.exitCode)},
+            {u"message"_s, describe(failure)},
+            {u"nextStep"_s, adviceFor(failure)},
+            {u"node"_s, orNull(failure.node)},
+            {u"otherPods"_s, failure.otherPods},
+            {u"pod"_s, orNull(failure.pod)},
+            {u"preemptedBy"_s, orNull(failure.preemptor)}};
+}
+
+QJsonValue failureAsJson(const FailureLog &log)
+{
+    if (!log.failure)
+        return {};
+    QJsonObject failure = failureAsJson(*log.failure);
+    failure.insert(u"logLine", orNull(log.failure->logLine));
+    failure.insert(u"logTail", log.tail ? QJsonValue(*log.tail) : QJsonValue());
+    failure.insert(u"logProblem", log.tail ? QJsonValue() : QJsonValue(log.tail.error().message));
+    return failure;
+}
+
+QJsonValue useAsJson(const JobUse *use, JobState state, std::optional<Timestamp> ended)
+{
+    if (!use)
+        return {};
+    QJsonObject object{{u"since"_s, toRfc3339(use->life.from)},
+                       {u"until"_s, toRfc3339(use->life.to)},
+                       {u"stepSeconds"_s, toSeconds(use->step)},
+                       {u"gpu"_s, QJsonValue()},
+                       {u"cpu"_s, QJsonValue()},
+                       {u"memory"_s, QJsonValue()},
+                       {u"laggingGpu"_s, QJsonValue()},
+                       {u"advice"_s, QJsonArray::fromStringList(adviceOnRequests(*use, state, ended))}};
+    for (const UseLine &line : linesOf(*use)) {
+        QJsonArray means;
+        for (const float mean : line.use->means | std::views::take(use->slotsInUse()))
+            means.append(std::isnan(mean) ? QJsonValue() : QJsonValue(mean));
+        object.insert(
+            line.key,
+            QJsonObject{{u"requested"_s, line.use->requested},
+                        {u"mean"_s, orNull(line.use->mean())},
+                        {u"means"_s, means},
+                        {u"highestPercent"_s,
+                         line.use->requested > 0 ? QJsonValue(100 * line.use->highestShare) : QJsonValue()}});
+    }
+    if (const std::optional<LaggingGpu> &lag = use->longestLag)
+        object.insert(u"laggingGpu", QJsonObject{{u"node"_s, lag->node},
+                                                 {u"device"_s, lag->device},
+                                                 {u"message"_s, describeLag(*use, state)}});
+    return object;
+}
+
+QJsonArray timelineAsJson(const JobDetail &detail)
+{
+    QJsonArray timeline;
+    for (const JobDetail::Moment &moment : detail.timeline)
+        timeline.append(QJsonObject{
+            {u"at"_s, orNull(moment.at)}, {u"event"_s, moment.title}, {u"detail"_s, orNull(moment.detail)}});
+    return timeline;
+}
+
 QJsonValue podSetsAsJson(const Demand &demand)
 {
     QJsonArray array;
@@ -61,6 +132,7 @@ QJsonValue podSetsAsJson(const Demand &demand)
 QJsonObject jobAsJson(const JobRow &job)
 {
     return {{u"createdAt"_s, orNull(job.record->created)},
+            {u"failure"_s, job.failure ? failureAsJson(*job.failure) : QJsonValue()},
             {u"gpus"_s, orNull(job.gpusAsked)},
             {u"name"_s, job.record->name},
             {u"namespace"_s, job.record->namespaceName},
@@ -72,7 +144,7 @@ QJsonObject jobAsJson(const JobRow &job)
             {u"waiting"_s, job.waiting ? waitingAsJson(*job.waiting) : QJsonValue()}};
 }
 
-QJsonObject jobAsJson(const JobRow &job, const JobDetail &detail)
+QJsonObject jobAsJson(const JobRow &job, const JobDetail &detail, const FailureLog &log)
 {
     QJsonArray pods;
     for (const auto &pod : detail.pods) {
@@ -81,10 +153,6 @@ QJsonObject jobAsJson(const JobRow &job, const JobDetail &detail)
                                 {u"status"_s, statusOf(*pod)},
                                 {u"startedAt"_s, orNull(pod->started)}});
     }
-    QJsonArray timeline;
-    for (const JobDetail::Moment &moment : detail.timeline)
-        timeline.append(QJsonObject{
-            {u"at"_s, orNull(moment.at)}, {u"event"_s, moment.title}, {u"detail"_s, orNull(moment.detail)}});
     QJsonArray obstacles;
     for (const Obstacle &one : detail.obstacles)
         obstacles.append(
@@ -93,9 +161,32 @@ QJsonObject jobAsJson(const JobRow &job, const JobDetail &detail)
     QJsonObject entry = jobAsJson(job);
     entry.insert(u"podSets", podSetsAsJson(detail.demand));
     entry.insert(u"pods", detail.knowsPods ? pods : QJsonValue());
-    entry.insert(u"timeline", timeline);
+    entry.insert(u"timeline", timelineAsJson(detail));
+    entry.insert(u"failure", failureAsJson(log));
+    entry.insert(u"use", useAsJson(detail.use.get(), job.state, job.record->stateSince));
+    entry.insert(u"fromHistory", false);
     entry.insert(u"inItsWay", obstacles);
     entry.insert(u"nextSteps", QJsonArray::fromStringList(nextStepsFor(job)));
+    return entry;
+}
+
+QJsonObject jobAsJson(const PastJob &job, const JobDetail &detail, const FailureLog &log)
+{
+    const JobRun &run = job.run;
+    QJsonObject entry{
+        {u"createdAt"_s, orNull(run.created)},
+        {u"failure"_s, failureAsJson(log)},
+        {u"fromHistory"_s, true},
+        {u"inItsWay"_s, QJsonArray()},
+        {u"name"_s, run.name},
+        {u"namespace"_s, run.namespaceName},
+        {u"nextSteps"_s, job.state == JobState::Failed ? QJsonArray{adviceFor(*job.failure)} : QJsonArray()},
+        {u"resource"_s, run.resource},
+        {u"state"_s, keyOf(job.state)},
+        {u"timeline"_s, timelineAsJson(detail)},
+        {u"use"_s, useAsJson(job.use.get(), job.state, run.ended)}};
+    for (const QString &unknown : u"gpus podSets pods problem queue requests waiting"_s.split(u' '))
+        entry.insert(unknown, QJsonValue());
     return entry;
 }
 

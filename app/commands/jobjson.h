@@ -2,6 +2,7 @@
 
 #include "models/analysis/jobdetail.h"
 #include "models/analysis/jobrows.h"
+#include "models/history/pastjob.h"
 
 #include <QJsonObject>
 
@@ -10,6 +11,8 @@ namespace batchscope {
 
 QJsonObject jobAsJson(const JobRow &job);
 /// The same entry, with all that is looked up about one job.
-QJsonObject jobAsJson(const JobRow &job, const JobDetail &detail);
+QJsonObject jobAsJson(const JobRow &job, const JobDetail &detail, const FailureLog &log);
+/// The same, for a job that only history knows.
+QJsonObject jobAsJson(const PastJob &job, const JobDetail &detail, const FailureLog &log);
 
 } // namespace batchscope

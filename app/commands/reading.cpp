@@ -164,11 +164,9 @@ std::vector<AnalysisPtr> readClusters(const std::vector<KnownContext> &contexts,
 Result<UsagePtr> readUsage(const std::vector<KnownContext> &contexts, const Period &period, UsageGrouping by,
                            const Invocation &invocation, const Workspace &workspace)
 {
-    const QString teamLabel = invocation.parser.isSet(u"team-label"_s)
-                                  ? invocation.parser.value(u"team-label"_s)
-                                  : workspace.settings.preferences().teamLabel;
     UsagePtr usage =
-        usageOf(workspace, contexts, {period, by, teamLabel, invocation.namespaces}, systemNow());
+        usageOf(workspace, contexts, {period, by, teamLabelOf(invocation, workspace), invocation.namespaces},
+                systemNow());
     for (const auto &[context, covered, problem] : usage->clusters) {
         if (!problem.isEmpty() && problem != usage->problem)
             warn(tr("%1: %2").arg(context.name, problem));

@@ -131,11 +131,24 @@ QJsonObject toJson(const PluginVerdict &verdict)
     return object;
 }
 
+QJsonObject toJson(const NodeHealth &health)
+{
+    QJsonArray problems;
+    for (const NodeProblem &problem : health.problems)
+        problems.append(QJsonObject{{u"kind"_s, keyOf(problem.kind)},
+                                    {u"state"_s, keyOf(problem.severity)},
+                                    {u"device"_s, orNull(problem.device)},
+                                    {u"since"_s, orNull(problem.since)},
+                                    {u"message"_s, problem.message}});
+    return {{u"state"_s, keyOf(health.state)}, {u"problems"_s, problems}};
+}
+
 QJsonObject toJson(const NodeRow &node)
 {
     return {{u"name"_s, node.name},
             {u"ready"_s, orNull(node.ready)},
             {u"virtual"_s, node.isVirtual},
+            {u"health"_s, toJson(node.health)},
             {u"load"_s, node.load ? QJsonValue(keyOf(*node.load)) : QJsonValue()},
             {u"cpu"_s, toJson(node.cpu)},
             {u"memory"_s, toJson(node.memory)},

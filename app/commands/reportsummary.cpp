@@ -59,9 +59,8 @@ QString summaryOf(const Analysis &analysis, std::optional<int> width)
     QStringList lines = totalsAsLines(analysis);
     if (lines.join(QString()).contains(u'+'))
         lines.append(tr("A + marks a figure that is partial."));
-    const auto snoozed = std::ranges::count_if(analysis.findings.rows, [&](const Finding &one) {
-        return analysis.settings.snoozed.value(one.id()) > analysis.at;
-    });
+    const auto snoozed = std::ranges::count_if(
+        analysis.findings.rows, [&](const Finding &one) { return analysis.isSnoozed(one.id()); });
     if (snoozed > 0)
         lines.append(countOf(snoozed, "finding is snoozed.", "findings are snoozed."));
     lines << QString() << (items.empty() ? tr("Nothing needs attention.") : tr("Needs attention"));

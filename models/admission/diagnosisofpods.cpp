@@ -160,7 +160,7 @@ void Diagnosis::addGang(Waiting &waiting, const Job &job, const std::vector<Unpl
     if (!entry || unplaced.empty())
         return;
     const Demand demand = podSetsOf(unplaced);
-    const qint64 ended = m_snapshot.pods.totals().succeededByOwner.value(entry->owners.value(0));
+    const qint64 ended = m_snapshot.pods.totals().succeededByOwner.value(entry->owners.value(0)).count;
     const qint64 needed = entry->gang.leastPods - ended - (job.activePods - podCountOf(demand));
     const auto isUnexplained = [](const Reason &one) {
         return one.cause == Cause::Unscheduled || one.cause == Cause::NotTried;

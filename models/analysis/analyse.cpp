@@ -2,12 +2,16 @@
 
 #include "models/admission/cohortsummary.h"
 #include "models/admission/queuesummary.h"
+#include "models/analysis/failuresurvey.h"
 #include "models/analysis/frameworks.h"
 #include "models/analysis/jobs.h"
+#include "models/failures/lemons.h"
+#include "models/findings/crashloops.h"
 #include "models/findings/hotnodes.h"
 #include "models/findings/idlegpus.h"
 #include "models/findings/inertplugins.h"
 #include "models/findings/jobfindings.h"
+#include "models/findings/unhealthynodes.h"
 #include "models/nodes/nodeload.h"
 #include "models/support/prefetch.h"
 
@@ -45,13 +49,13 @@ std::vector<Finding> noteIdleGpus(IdleGpus idle, std::vector<JobRow> &rows, Anal
 
 struct Examination {
     std::vector<JobRow> jobs;
-    std::vector<Finding> findingsOnPods;
+    std::vector<Finding> otherFindings; ///< Those that are about no job.
 };
 
 /// Every job's row with its reasons and findings. It also fills in the queues, which need the same work.
-Examination examineJobs(const Snapshot &snapshot, Analysis &analysis)
+Examination examineJobs(const Snapshot &snapshot, const JobIndex &index, const FailureSurvey &failures,
+                        Analysis &analysis)
 {
-    const JobIndex index(snapshot);
     const Diagnosis diagnosis(snapshot, index, analysis.at);
     const QStringList &shown = analysis.settings.namespaces;
     std::vector<JobRow> rows = rowsOf(index);
@@ -59,10 +63,13 @@ Examination examineJobs(const Snapshot &snapshot, Analysis &analysis)
     examined.reserve(rows.size());
     for (JobRow &row : fetchingAhead(rows, &JobRow::record)) {
         const Job *job = index.jobs()[examined.size()];
+        row.failure = failures.byJob[examined.size()];
         row.admittingQueue = admittingQueueOf(*job, row, diagnosis.queues());
         row.waiting = diagnosis.examine(*job);
         examined.push_back({job, row.waiting.get()});
         row.findings = findJobTrouble(examined.back(), snapshot);
+        if (std::optional<Finding> loop = findCrashLoop(*job, row.failure.get(), analysis.at))
+            row.findings.push_back(*std::move(loop));
         if (diagnosis.needsEvents(examined.back()) &&
             (shown.isEmpty() || shown.contains(row.record->namespaceName)))
             analysis.namespacesNeedingEvents.insert(row.record->namespaceName);
@@ -74,6 +81,29 @@ Examination examineJobs(const Snapshot &snapshot, Analysis &analysis)
     analysis.queueMembers = queueMembers(examined, diagnosis);
     analysis.flavors = summariseFlavors(snapshot, examined, diagnosis.space());
     return {std::move(rows), std::move(onPods)};
+}
+
+/// Fills in the failures and the nodes too, since each needs the other and the same index of jobs.
+Examination examineCluster(const Snapshot &snapshot, Analysis &analysis)
+{
+    const AnalysisSettings &settings = analysis.settings;
+    const JobIndex index(snapshot);
+    FailureSurvey failures = surveyFailures(snapshot, index, settings.keepsLogTails, analysis.at);
+    Examination examination = examineJobs(snapshot, index, failures, analysis);
+
+    analysis.thresholds = thresholdsFor(snapshot, settings.load);
+    analysis.nodes = nodeLoads(snapshot, analysis.thresholds, analysis.at,
+                               findLemons(failures.all, index, snapshot, analysis.at));
+    std::ranges::move(findUnhealthyNodes(analysis.nodes, index, snapshot, settings.context),
+                      std::back_inserter(examination.otherFindings));
+
+    std::erase_if(failures.all, [&](const FailurePtr &one) {
+        return !settings.namespaces.isEmpty() && !settings.namespaces.contains(one->namespaceName);
+    });
+    analysis.failures = std::move(failures.all);
+    analysis.wantedLogs = std::move(failures.wantedLogs);
+    analysis.namespacesNeedingEvents += failures.namespacesNeedingEvents;
+    return examination;
 }
 
 Coverage coverageOfFindings(const Snapshot &snapshot, Coverage ofJobs, bool hasOthers)
@@ -117,7 +147,7 @@ Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Tim
     Analysis analysis{{.at = now, .settings = settings, .sources = snapshot.sources}};
     for (const SchedulerState &scheduler : snapshot.schedulers)
         analysis.schedulers.push_back(scheduler.info);
-    Examination examination = examineJobs(snapshot, analysis);
+    Examination examination = examineCluster(snapshot, analysis);
     std::vector<JobRow> &jobs = examination.jobs;
 
     std::vector<JobGroup> groups = groupJobs(jobs);
@@ -139,10 +169,9 @@ Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Tim
     analysis.integrations = summariseIntegrations(snapshot, groups, settings.namespaces);
     analysis.jobGroups = std::move(groups);
     analysis.jobs = {analysis.frameworks.coverage, std::move(jobs)};
-    analysis.thresholds = thresholdsFor(snapshot, settings.load);
     if (!snapshot.usageSource.isEmpty())
         analysis.usageSource = snapshot.usageSource;
-    analysis.nodes = nodeLoads(snapshot, analysis.thresholds, now);
+
     analysis.nodeTotals = sumNodes(analysis.nodes);
     analysis.clusterId = snapshot.clusterId;
     analysis.storeAddresses = snapshot.services.totals().addresses;
@@ -151,7 +180,7 @@ Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Tim
     analysis.managerVersion = snapshot.manager().version;
     analysis.nodeLabels = snapshot.nodes.totals().labelKeys.keys();
 
-    analysis.findings = collectFindings(snapshot, analysis, std::move(examination.findingsOnPods));
+    analysis.findings = collectFindings(snapshot, analysis, std::move(examination.otherFindings));
     if (analysis.source(analysis.usageSource).hasFailed() || analysis.source(sources::gpus).hasFailed())
         analysis.findings.coverage = std::min(analysis.findings.coverage, Coverage::Some);
 

@@ -8,6 +8,7 @@
 #include "models/analysis/nodesurvey.h"
 #include "models/analysis/provenance.h"
 #include "models/cluster/listing.h"
+#include "models/cluster/lognotes.h"
 #include "models/metrics/scrapeledger.h"
 #include "models/nodes/noderows.h"
 
@@ -40,6 +41,9 @@ struct Analysis : Provenance {
     bool isIdlenessUndecided = false;  ///< As `IdleGpus::isUndecided`.
     QMap<QString, qint64> waitingJobs; ///< For each namespace with jobs, whatever the filter.
     qint64 recentFailures = 0;         ///< Jobs that still exist, and that failed within `recentTime`.
+    /// The last failure of each job that exists, and of those that failed within `recentTime` and are gone.
+    SharedRows<FailurePtr> failures;
+    SharedRows<FailedRun> wantedLogs; ///< For the diagnoses of any namespace, the most urgent first.
     std::vector<AttentionItem> attention;
     QStringList namespaces;                ///< Those with jobs, whatever the filter.
     QSet<QString> namespacesNeedingEvents; ///< Events could tell more of some job in each.

@@ -1,6 +1,7 @@
 #include "models/analysis/attention.h"
 
 #include "models/analysis/analysis.h"
+#include "models/failures/failurewording.h"
 #include "models/support/format.h"
 
 namespace batchscope {
@@ -34,7 +35,8 @@ void addNodes(const Analysis &analysis, std::vector<AttentionItem> &items)
     QStringList notReady;
 
     for (const NodeRow &node : analysis.nodes.rows) {
-        if (node.ready == false)
+        // After five minutes it has a finding, which says more.
+        if (node.ready == false && node.health.state != Health::Faulty)
             notReady.append(node.name);
     }
     if (!notReady.isEmpty()) {
@@ -78,27 +80,36 @@ void addLongWaits(const Analysis &analysis, JobState state, std::vector<Attentio
 
 void addFailures(const Analysis &analysis, std::vector<AttentionItem> &items)
 {
-    const JobRecord *latest = nullptr;
+    const JobRow *latest = nullptr;
+    qint64 clustersFault = 0;
+    const auto endOf = [](const JobRow &job) { return std::tie(job.record->stateSince, job.record->uid); };
     for (const JobRow &job : analysis.jobs.rows) {
-        if (job.state == JobState::Failed && job.hasEndedSince(analysis.at - recentTime) &&
-            (!latest ||
-             std::tie(job.record->stateSince, job.record->uid) > std::tie(latest->stateSince, latest->uid)))
-            latest = job.record.get();
+        if (job.state != JobState::Failed || !job.hasEndedSince(analysis.at - recentTime))
+            continue;
+        clustersFault += job.failure->blame == Blame::Cluster ? 1 : 0;
+        if (!latest || endOf(job) > endOf(*latest))
+            latest = &job;
     }
     if (!latest)
         return;
+
     Drilldown link = recentFailuresLink();
-    link.key = latest->uid;
-    items.push_back({Severity::Warning,
-                     // Others may have failed and been deleted.
-                     tr("At least %1 failed in the last %2")
-                         .arg(countOf(analysis.recentFailures, "job", "jobs"), formatAge(recentTime)),
-                     latest->stateSince ? tr("The latest failed %1 ago. Deleted jobs are not counted here.")
-                                              .arg(formatAge(analysis.at - *latest->stateSince))
-                                        : QString(),
-                     link,
-                     {},
-                     latest->qualifiedName()});
+    link.key = latest->record->uid;
+    const std::optional<Timestamp> &ended = latest->record->stateSince;
+    const QString summary = summaryOf(*latest->failure);
+    items.push_back(
+        {Severity::Warning,
+         // Others may have failed and been deleted.
+         tr("At least %1 failed in the last %2")
+             .arg(countOf(analysis.recentFailures, "job", "jobs"), formatAge(recentTime)),
+         (ended ? tr("The latest failed %1 ago: %2.").arg(formatAge(analysis.at - *ended), summary)
+                : summary + u'.') +
+             (clustersFault > 0 && analysis.recentFailures > 1
+                  ? tr(" %1 the cluster's fault.").arg(countOf(clustersFault, "of them was", "of them were"))
+                  : QString()),
+         link,
+         {},
+         latest->record->qualifiedName()});
 }
 
 /// A row for each kind of finding, with the most GPUs at stake first.
@@ -106,13 +117,14 @@ void addFindings(const Analysis &analysis, std::vector<AttentionItem> &items)
 {
     std::map<FindingKind, std::vector<const Finding *>> byKind;
     for (const Finding &finding : analysis.findings.rows) {
-        if (analysis.settings.snoozed.value(finding.id()) <= analysis.at)
+        if (!analysis.isSnoozed(finding.id()))
             byKind[finding.kind].push_back(&finding);
     }
     std::multimap<qint64, AttentionItem, std::greater<>> ranked;
     for (const auto &[kind, findings] : byKind) {
         const Finding &worst = *findings.front();
-        AttentionItem item{Severity::Warning, describeFindings(kind, std::ssize(findings)),
+        AttentionItem item{kind == FindingKind::FaultyNode ? Severity::Fault : Severity::Warning,
+                           describeFindings(kind, std::ssize(findings)),
                            worst.message + u' ' + worst.nextStep,
                            findings.size() == 1 ? Drilldown::toSubjectOf(worst) : findingsLink(kind)};
         item.subject = worst.subject;
@@ -123,7 +135,9 @@ void addFindings(const Analysis &analysis, std::vector<AttentionItem> &items)
             since = std::min(since, finding->since.value_or(since));
             item.findings.append(finding->id());
         }
-        if (kind != FindingKind::HotNode && kind != FindingKind::InertPlugin)
+        if (kind == FindingKind::FaultyNode || kind == FindingKind::SuspectNode)
+            item.tag = gpus > 0 ? countOf(gpus, "GPU", "GPUs") : QString();
+        else if (kind != FindingKind::HotNode && kind != FindingKind::InertPlugin)
             item.tag = tr("%1 · for %2").arg(countOf(gpus, "GPU", "GPUs"), formatAge(analysis.at - since));
         ranked.emplace(gpus, item);
     }

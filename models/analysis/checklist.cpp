@@ -3,6 +3,7 @@
 #include "models/admission/advice.h"
 #include "models/admission/amounts.h"
 #include "models/admission/wording.h"
+#include "models/failures/failurewording.h"
 #include "models/support/format.h"
 
 namespace batchscope {
@@ -117,11 +118,17 @@ QString describeStanding(const JobRow &job)
 QStringList nextStepsFor(const JobRow &job)
 {
     QStringList steps;
+    if (job.failure && (job.state == JobState::Failed || job.state == JobState::Restarting))
+        steps.append(plainLine(adviceFor(*job.failure)));
     // A pod with a nominated node needs only for the preempted pods to go.
     const Reason *first = job.waiting ? &job.waiting->reasons.front() : nullptr;
-    if (first && (first->cause != Cause::NoRoom || !job.waiting->has(Cause::Nominated)))
+    // The diagnosis of a crash says more than the wait for its next start.
+    if (first && (first->cause != Cause::CrashLoop || steps.isEmpty()) &&
+        (first->cause != Cause::NoRoom || !job.waiting->has(Cause::Nominated)))
         steps.append(plainLine(adviceFor(*first)));
     for (const Finding &finding : job.findings) {
+        if (finding.kind == FindingKind::CrashLoop && job.failure)
+            continue;
         // A finding that comes of the wait repeats what the job's message says.
         const bool isOfWait = job.waiting && finding.kind != FindingKind::IdleGpus &&
                               finding.kind != FindingKind::BypassesQueue;

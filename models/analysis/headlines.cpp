@@ -215,7 +215,7 @@ std::vector<Headline> allHeadlinesOf(const Analysis &analysis)
                           .note = tr("in %1, and still exist").arg(formatAge(recentTime)),
                           .basis = tr("The jobs that failed in the last %1, from the jobs that still exist.")
                                        .arg(formatAge(recentTime)),
-                          .link = recentFailuresLink()};
+                          .link = {Page::Failures}};
     return {ofHeldGpus(totals),           ofBusyGpus(analysis),
             ofIdleGpus(analysis),         ofFreeGpus(totals),
             ofUnavailableGpus(totals),    ofLoad(Of::Cpu, analysis),

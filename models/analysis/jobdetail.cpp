@@ -1,10 +1,18 @@
 #include "models/analysis/jobdetail.h"
 
+#include "models/failures/attempts.h"
 #include "models/jobs/jobindex.h"
 
 namespace batchscope {
 
 namespace {
+
+std::optional<LogSource> firstLogAmong(const std::vector<std::shared_ptr<const PodRecord>> &pods)
+{
+    const auto placed = std::ranges::find_if(pods, [](const auto &pod) { return !pod->node.isEmpty(); });
+    return placed == pods.end() ? std::nullopt
+                                : std::optional(LogSource{(*placed)->namespaceName, (*placed)->name});
+}
 
 NodeGpus gpusOf(const JobDetail &detail, const Snapshot &snapshot, Timestamp now)
 {
@@ -21,18 +29,21 @@ NodeGpus gpusOf(const JobDetail &detail, const Snapshot &snapshot, Timestamp now
 
 } // namespace
 
+const Job *jobWith(const Uid &uid, const JobIndex &jobs)
+{
+    if (const Job *found = jobs.ownerOf(uid))
+        return found;
+    // A pod group has a UID of our own making, which no object has.
+    const auto group = std::ranges::find(jobs.jobs(), uid, [](const Job *one) { return one->record->uid; });
+    return group == jobs.jobs().end() ? nullptr : *group;
+}
+
 JobDetail detailOf(const Snapshot &snapshot, const Uid &job, Timestamp now)
 {
     const JobIndex jobs(snapshot);
-    const Job *found = jobs.ownerOf(job);
-    if (!found) {
-        // A pod group has a UID of our own making, which no object has.
-        const auto group =
-            std::ranges::find(jobs.jobs(), job, [](const Job *one) { return one->record->uid; });
-        if (group == jobs.jobs().end())
-            return {};
-        found = *group;
-    }
+    const Job *found = jobWith(job, jobs);
+    if (!found)
+        return {};
     const JobRecord &record = *found->record;
     JobDetail detail{.demand = found->size->demand,
                      .knowsPods = found->knowsPods,
@@ -62,6 +73,11 @@ JobDetail detailOf(const Snapshot &snapshot, const Uid &job, Timestamp now)
     detail.gpusRead =
         std::ranges::count_if(gpus.devices, [](const GpuDevice &one) { return one.utilization.has_value(); });
 
+    detail.use = snapshot.memory.uses.value(record.uid);
+    const Attempt attempt = FailureFinder(snapshot, jobs, now).lastOf(*found).value_or(Attempt());
+
+    detail.firstLog = attempt.log ? attempt.log->source : firstLogAmong(detail.pods);
+
     const auto note = [&](std::optional<Timestamp> at, const QString &title, const QString &more = {}) {
         if (at)
             detail.timeline.push_back({at, title, more});
@@ -76,8 +92,11 @@ JobDetail detailOf(const Snapshot &snapshot, const Uid &job, Timestamp now)
     }
     note(record.started, tr("Taken up by its operator"));
     note(firstPod, tr("First pod started"));
-    note(record.stateSince, labelOf(record.ownState));
+
+    if (record.ownState != JobState::Suspended)
+        note(record.stateSince, labelOf(record.ownState));
     std::ranges::stable_sort(detail.timeline, {}, &JobDetail::Moment::at);
+    detail.reviseFailure(attempt.failure);
     return detail;
 }
 
@@ -90,6 +109,17 @@ QString statusOf(const PodRecord &pod)
     if (!pod.waiting)
         return tr("Running");
     return pod.waiting->reason.isEmpty() ? tr("Pending") : plainLine(pod.waiting->reason);
+}
+
+void JobDetail::reviseFailure(const FailurePtr &better)
+{
+    if (!better)
+        return;
+    failure = better;
+    std::erase_if(timeline, std::mem_fn(&Moment::isFailure));
+    if (better->at && !better->pod.isEmpty())
+        timeline.insert(std::ranges::lower_bound(timeline, better->at, {}, &Moment::at),
+                        {better->at, labelOf(better->cause), tr("pod %1").arg(better->pod), true, true});
 }
 
 void JobDetail::addEvents(const JsonValue &list)

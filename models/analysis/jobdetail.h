@@ -2,6 +2,7 @@
 
 #include "models/analysis/obstacles.h"
 #include "models/cluster/snapshot.h"
+#include "models/jobs/jobindex.h"
 
 namespace batchscope {
 
@@ -12,6 +13,7 @@ struct JobDetail {
         QString title;
         QString detail;
         bool isWarning = false;
+        bool isFailure = false;
     };
 
     Demand demand; ///< Empty if it is not known, and once the job has ended.
@@ -23,14 +25,32 @@ struct JobDetail {
     std::optional<Timestamp> started;     ///< When its first pod did.
     std::optional<double> gpuUtilization; ///< The mean over those of its GPUs that have a recent reading.
     qint64 gpusRead = 0;
+    std::shared_ptr<const JobUse> use; ///< Null for a job that was never sampled.
+    QString useProblem;                ///< Why its CPU and memory are not sampled.
+    FailurePtr failure;                ///< With all that history knows of it.
+    std::optional<LogSource>
+        firstLog; ///< Where the log viewer opens. Empty for a job without a pod on a node.
     std::vector<Moment> events;
     QString eventsProblem;
     QString namespaceName;
     QSet<Uid> members; ///< The job, its children, its pods and what queues it.
 
+    /// Takes a better diagnosis, into the timeline too. Null changes nothing.
+    void reviseFailure(const FailurePtr &better);
     /// Keeps those that concern the job, newest first.
     void addEvents(const JsonValue &list);
 };
+
+/// A job's failure after its logs were read.
+struct FailureLog {
+    FailurePtr failure; ///< Null for a job that has had none.
+    /// The end of the log of the container that failed first, or why there is none.
+    Result<QString> tail = QString();
+    std::optional<LogSource> source; ///< Of that log, while its pod exists.
+};
+
+/// Null if there is no such job.
+const Job *jobWith(const Uid &uid, const JobIndex &jobs);
 
 /// Walks every pod of the snapshot.
 JobDetail detailOf(const Snapshot &snapshot, const Uid &job, Timestamp now);

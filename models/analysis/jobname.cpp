@@ -5,14 +5,6 @@ namespace {
 
 constexpr qsizetype mostCandidates = 10;
 
-/// A kind also goes by its plural alone, and by its name in the window.
-bool isOfKind(const JobRow &job, const QString &resource)
-{
-    const Framework &kind = *job.record->framework;
-    return resource.isEmpty() ||
-           QStringList{kind.resourceName(), kind.plural, kind.name}.contains(resource, Qt::CaseInsensitive);
-}
-
 QString fullNameOf(const JobRow &job)
 {
     return job.record->framework->resourceName() + u'/' + job.record->qualifiedName();
@@ -59,13 +51,20 @@ Result<JobName> JobName::parse(const QString &text)
     return JobName{parts.size() == 3 ? parts.first() : QString(), parts.at(parts.size() - 2), parts.last()};
 }
 
+bool JobName::allows(const QString &ofResource, const QString &kindName) const
+{
+    // A kind also goes by its plural alone.
+    const QStringList names{ofResource, ofResource.section(u'.', 0, 0), kindName};
+    return resource.isEmpty() || names.contains(resource, Qt::CaseInsensitive);
+}
+
 Result<const JobRow *> findJob(const Analysis &analysis, const JobName &wanted)
 {
     std::vector<const JobRow *> found;
     QStringList fullNames;
     for (const JobRow &job : analysis.jobs.rows) {
         if (job.record->name == wanted.name && job.record->namespaceName == wanted.namespaceName &&
-            isOfKind(job, wanted.resource)) {
+            wanted.allows(job.record->framework->resourceName(), job.record->framework->name)) {
             found.push_back(&job);
             fullNames.append(fullNameOf(job));
         }

@@ -12,6 +12,8 @@ struct JobName {
     QString name;
 
     static Result<JobName> parse(const QString &text);
+    /// Whether it can mean a job of that resource, whose kind has that name in the window.
+    bool allows(const QString &ofResource, const QString &kindName) const;
 };
 
 /// The one job of that name. Otherwise the error names the candidates.

@@ -20,6 +20,7 @@ struct JobRow {
     std::optional<qint64> gpusHeld;
     QStringList nodes;                      ///< As in Job.
     std::shared_ptr<const Waiting> waiting; ///< Null for a job that does not wait.
+    FailurePtr failure;                     ///< Of its last failed attempt. Null if it has had none.
     std::vector<Finding> findings;
     QString entryProblem; ///< What was unexpected about the shape of its entry in a queue.
 
@@ -36,6 +37,8 @@ struct JobRow {
     /// Empty if it has no such label.
     QString label(QStringView key) const;
     bool hasEndedSince(Timestamp time) const;
+    /// Takes a diagnosis that has read the logs. Null changes nothing.
+    void reviseFailure(const FailurePtr &better) { failure = better ? better : failure; }
     /// Whether the word is in its name, namespace, kind, state, queues, nodes or the value of a label, in any
     /// case.
     bool mentions(const QString &word) const;

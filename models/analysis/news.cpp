@@ -1,5 +1,6 @@
 #include "models/analysis/news.h"
 
+#include "models/failures/failurewording.h"
 #include "models/support/format.h"
 
 namespace batchscope {
@@ -12,7 +13,7 @@ std::optional<News::Notice> News::take(const Analysis &analysis, const Preferenc
     qint64 findings = 0;
     for (const Finding &finding : analysis.findings.rows) {
         if (!m_findingsSeenAt.contains(finding.id()) && wanted.notifiesOfFindings &&
-            analysis.settings.snoozed.value(finding.id()) <= analysis.at) {
+            !analysis.isSnoozed(finding.id())) {
             lines.append(plainLine(tr("%1: %2").arg(finding.subject, finding.message), 160));
             ++findings;
         }
@@ -25,11 +26,17 @@ std::optional<News::Notice> News::take(const Analysis &analysis, const Preferenc
     for (const JobRow &job : analysis.jobs.rows) {
         if (job.state != JobState::Failed)
             continue;
+        // Its log may be about to give the cause.
+        const bool isNew = !failedBefore.contains(job.record->uid);
+        if (isNew && m_hasBaseline && job.failure->awaitsLogs &&
+            analysis.at - job.record->stateSince.value_or(job.failure->time()) < 30s)
+            continue;
         m_failed.insert(job.record->uid);
         // An old failure can come into view with a wider filter or role.
         const bool isRecent = !job.record->stateSince || analysis.at - *job.record->stateSince < 10min;
-        if (wanted.notifiesOfFailures && isRecent && !failedBefore.contains(job.record->uid))
-            lines.append(plainLine(tr("%1 failed").arg(job.record->qualifiedName()), 160));
+        if (wanted.notifiesOfFailures && isRecent && isNew)
+            lines.append(plainLine(
+                tr("%1 failed: %2").arg(job.record->qualifiedName(), summaryOf(*job.failure)), 160));
     }
     if (!std::exchange(m_hasBaseline, true) || lines.isEmpty())
         return std::nullopt;

@@ -14,6 +14,8 @@ struct AnalysisSettings {
     LoadRules load;
     QMap<QString, Timestamp> snoozed;
     QString nodeMetric;
+    QString context; ///< For the kubectl commands that findings offer.
+    bool keepsLogTails = false;
 };
 
 /// Where some rows came from, and how far each source answered. It holds no rows, so a copy is cheap.
@@ -36,6 +38,7 @@ struct Provenance {
     std::vector<const Source *> queueSources() const;
     /// Whether it is known which load-aware plugins the schedulers have.
     bool knowsLoadPlugins() const;
+    bool isSnoozed(const QString &finding) const { return settings.snoozed.value(finding) > at; }
     /// Whether every source has answered or failed.
     bool isSettled() const;
     /// Why nothing at all could be read.

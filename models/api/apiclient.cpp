@@ -29,6 +29,11 @@ std::shared_ptr<Child> releasedLater(Child *child)
             }};
 }
 
+bool isKeptApart(RequestKind kind)
+{
+    return kind == RequestKind::Watch || kind == RequestKind::Log;
+}
+
 QStringList secretsOf(const Credential &credential)
 {
     return {credential.token, credential.password,
@@ -97,7 +102,7 @@ bool ApiClient::hasRoomFor(RequestKind kind) const
     constexpr long mostAggregated = 3;
     if (kind == RequestKind::Aggregated && running(kind) >= mostAggregated)
         return false;
-    return kind == RequestKind::Watch || kind == RequestKind::Probe ||
+    return isKeptApart(kind) || kind == RequestKind::Probe ||
            running(RequestKind::Ordinary) + running(RequestKind::Aggregated) < callsPerManager;
 }
 
@@ -142,12 +147,12 @@ Result<void> ApiClient::prepareFor(const Credential &credential)
 
 ApiClient::Manager ApiClient::managerFor(RequestKind kind)
 {
-    for (size_t i = kind == RequestKind::Watch ? 1 : 0;; ++i) {
+    for (size_t i = isKeptApart(kind) ? 1 : 0;; ++i) {
         while (m_managers.size() <= i) {
             m_managers.push_back(releasedLater(new QNetworkAccessManager(this)));
             m_managers.back()->setProxy(*m_proxy);
         }
-        if (kind != RequestKind::Watch || m_managers[i].use_count() <= callsPerManager)
+        if (!isKeptApart(kind) || m_managers[i].use_count() <= callsPerManager)
             return m_managers[i];
     }
 }
@@ -172,7 +177,8 @@ void ApiClient::start(ApiCall &call, const Credential &credential)
         else if (!result && followRedirect(call, call.m_exchange->redirectTarget()))
             return;
         const bool refused = !result && result.error().kind == ErrorKind::LoginRequired;
-        const bool renews = refused && call.m_request.kind != RequestKind::Aggregated;
+        const bool renews = refused && call.m_request.kind != RequestKind::Aggregated &&
+                            call.m_request.kind != RequestKind::Log;
         if (renews && m_authenticator.noteRefused(generation, call.m_resent)) {
             call.m_resent = true;
             call.m_exchange.reset();

@@ -97,7 +97,7 @@ private:
     Result<QNetworkProxy> m_proxy;
     std::optional<QSslConfiguration> m_tls;
     QByteArray m_tlsCertificate;
-    std::vector<Manager> m_managers; ///< The first is for short requests, the others for watches.
+    std::vector<Manager> m_managers; ///< The first is for short requests, the others for watches and logs.
     std::vector<ApiCall *> m_calls;
     QTimer m_dispatchSoon;
 };

@@ -28,6 +28,8 @@ struct Pacing {
     Duration configurationEvery = 1min;
     /// Between the requests of a sweep, such as that of every GPU exporter.
     Duration betweenScrapes = 50ms;
+    /// Between the logs that are read for diagnoses, however many jobs fail.
+    Duration betweenLogs = 250ms;
     Duration publishEvery = 250ms;
     /// After an analysis, the next waits this many times as long as it took, up to `recordEvery`.
     int restPerAnalysis = 1;

@@ -32,6 +32,7 @@ Field objectMetadata(std::vector<std::string_view> annotationPrefixes)
          {6, "resourceVersion"},
          {8, "creationTimestamp", Type::Time},
          {9, "deletionTimestamp", Type::Time},
+         {10, "deletionGracePeriodSeconds", Type::Integer},
          {11, "labels", Type::TextMap},
          {12, "annotations", Type::TextMap, {}, false, std::move(annotationPrefixes)},
          messages(13, "ownerReferences",
@@ -110,11 +111,15 @@ Field podSpec()
 
 ProtobufSchema pod(const Field &metadata)
 {
-    const Field terminated =
-        message(3, "terminated", {{1, "exitCode", Type::Integer}, {6, "finishedAt", Type::Time}});
-    const Field state = message(
-        2, "state",
-        {message(1, "waiting", {{1, "reason"}, {2, "message"}}), message(2, "running", {}), terminated});
+    const Field terminated = message(3, "terminated",
+                                     {{1, "exitCode", Type::Integer},
+                                      {3, "reason"},
+                                      {4, "message"},
+                                      {5, "startedAt", Type::Time},
+                                      {6, "finishedAt", Type::Time}});
+    const Field state = message(2, "state",
+                                {message(1, "waiting", {{1, "reason"}, {2, "message"}}),
+                                 message(2, "running", {{1, "startedAt", Type::Time}}), terminated});
     const ProtobufSchema container{{1, "name"},
                                    state,
                                    message(3, "lastState", {terminated}),
@@ -125,6 +130,8 @@ ProtobufSchema pod(const Field &metadata)
             message(3, "status",
                     {{1, "phase"},
                      conditions(2),
+                     {3, "message"},
+                     {4, "reason"},
                      {7, "startTime", Type::Time},
                      {11, "nominatedNodeName"},
                      messages(8, "containerStatuses", container),

@@ -18,6 +18,8 @@ enum class RequestKind {
     Probe,    ///< Goes at once, with whatever credential we have.
     /// Goes on to an extension server or a pod, whose 401 says nothing about our credential.
     Aggregated,
+    /// Goes on to a kubelet, and may stay open. It is on a connection apart, and its 401 says nothing either.
+    Log,
 };
 
 /// Which redirects a request follows.

@@ -74,6 +74,9 @@ struct Framework {
     bool onlyWhenManaged = false;
     FieldPath started; ///< It counts only for a job whose pods were never seen.
     FieldPath finished;
+    /// Why it failed, for a kind that has no condition to say so.
+    FieldPath failureReason;
+    FieldPath failureMessage;
     FieldPath restarts;
     enum class Counted { Restarts, Failures, Attempts };
     Counted counted = Counted::Restarts; ///< What the number at `restarts` counts.

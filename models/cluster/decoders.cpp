@@ -23,8 +23,11 @@ Uid uidOf(const JsonValue &object)
 }
 
 Decoder::Decoder(const Catalogue &catalogue, std::vector<const MarkReader *> markReaders,
-                 std::vector<TargetRule> targetRules)
-    : m_catalogue(catalogue), m_markReaders(std::move(markReaders)), m_targetRules(std::move(targetRules))
+                 std::vector<TargetRule> targetRules, LogPatterns patterns)
+    : m_catalogue(catalogue),
+      m_markReaders(std::move(markReaders)),
+      m_targetRules(std::move(targetRules)),
+      m_logPatterns(std::move(patterns))
 {
     for (const Framework &framework : catalogue.frameworks()) {
         if (!framework.podLabel.empty() && std::ranges::count(m_podLabels, framework.podLabel) == 0)

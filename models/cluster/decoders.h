@@ -28,7 +28,9 @@ class Decoder
 public:
     /// `targetRules` say which pods serve a /metrics page.
     Decoder(const Catalogue &catalogue, std::vector<const MarkReader *> markReaders,
-            std::vector<TargetRule> targetRules = {});
+            std::vector<TargetRule> targetRules = {}, LogPatterns patterns = LogPatterns::builtIn());
+
+    const LogPatterns &logPatterns() const { return m_logPatterns; }
 
     /// One decoder serves every kind of job; the framework says where to look.
     JobRecord job(const JsonValue &object, const Framework &framework);
@@ -64,6 +66,7 @@ private:
     const Catalogue &m_catalogue;
     std::vector<const MarkReader *> m_markReaders;
     std::vector<TargetRule> m_targetRules;
+    LogPatterns m_logPatterns;
     std::vector<std::string> m_podLabels;
     QSet<QString> m_texts;
     QSet<ResourceList> m_requests;

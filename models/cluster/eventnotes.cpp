@@ -55,6 +55,8 @@ void EventNotes::add(const JsonValue &list)
         else if (promisesNode(note.reason) || note.reason == u"NotTriggerScaleUp" ||
                  note.reason == u"FailedScaleUp")
             keepLatest(autoscaling, name, note);
+        else if (note.message.startsWith(u"Preempted by pod "))
+            preemptors.insert(uid, note.message.section(u' ', 3, 3).toUtf8());
     }
 }
 

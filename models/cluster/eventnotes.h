@@ -7,7 +7,8 @@
 
 namespace batchscope {
 
-/// What only events tell about jobs that wait. Of each sort, an object's latest event is kept.
+/// What only events tell about jobs that wait or were preempted. Of each sort, an object's latest event is
+/// kept.
 struct EventNotes {
     struct Note {
         QString reason;
@@ -22,6 +23,7 @@ struct EventNotes {
     QHash<Uid, Note> failedMounts;             ///< By the pod.
     QHash<Uid, Note> failedSandboxes;          ///< By the pod.
     QHash<QString, Note> autoscaling;          ///< By the pod, as "namespace/name".
+    QHash<Uid, Uid> preemptors;                ///< The pod that each preempted pod made room for.
     QSet<QString> unreadNamespaces;            ///< Their events were wanted, and could not all be read.
 
     /// Adds the items of an EventList.

@@ -11,15 +11,6 @@ namespace {
 
 constexpr int formatVersion = 1;
 
-/// A misspelt key would otherwise be a rule that silently never holds.
-void checkKeys(const YamlValue &entry, const QString &known)
-{
-    for (const YamlValue &member : entry.members()) {
-        if (!known.split(u' ').contains(member.key()))
-            member.reject(tr("\"%1\" is not one of: %2").arg(plainLine(member.key(), 60), known));
-    }
-}
-
 bool matches(const QString &text, const QString &pattern)
 {
     return QRegularExpression(QRegularExpression::anchoredPattern(pattern)).match(text).hasMatch();
@@ -119,7 +110,7 @@ FieldTest Reader::test(const YamlValue &entry)
 
 StateRule Reader::stateRule(const YamlValue &entry)
 {
-    checkKeys(entry, u"state condition positive when atMost"_s);
+    entry.rejectKeysBut(u"state condition positive when atMost"_s);
     const std::optional<JobState> state = jobStateFromKey(entry[u"state"].string());
     const QString condition = entry[u"condition"].string();
     checkForm(entry[u"condition"], condition, uR"([\w./-]+)"_s,
@@ -143,7 +134,7 @@ StateRule Reader::stateRule(const YamlValue &entry)
 
 CountFactor Reader::countFactor(const YamlValue &entry)
 {
-    checkKeys(entry, u"path default atLeast atMost plus"_s);
+    entry.rejectKeysBut(u"path default atLeast atMost plus"_s);
     if (entry[u"atMost"].isNumber())
         entry[u"atMost"].reject(tr("\"atMost\" takes the path of a number, and not the number itself"));
     checkForm(entry[u"atMost"], entry[u"atMost"].string(), uR"(.*\D.*)"_s,
@@ -170,7 +161,7 @@ void Reader::readRestarts(const YamlValue &entry, Framework &framework)
 
 PodSetRule Reader::podSetRule(const YamlValue &entry)
 {
-    checkKeys(entry, u"each template otherTemplate resources gpus count"_s);
+    entry.rejectKeysBut(u"each template otherTemplate resources gpus count"_s);
     PodSetRule rule{.each = path(entry[u"each"]),
                     .podTemplate = path(entry[u"template"]),
                     .otherTemplate = path(entry[u"otherTemplate"]),
@@ -186,10 +177,11 @@ PodSetRule Reader::podSetRule(const YamlValue &entry)
 
 std::optional<Framework> Reader::framework(const YamlValue &entry, size_t index)
 {
-    checkKeys(entry,
-              u"name kind group plural versions builtIn kueue podLabel podLabelValue queue runtime "
-              u"runtimeMap runtimeKeys wraps onlyWhenManaged started finished restarts failures attempts "
-              u"mostRestarts counters states pods sizedAs"_s);
+    entry.rejectKeysBut(
+        u"name kind group plural versions builtIn kueue podLabel podLabelValue queue runtime "
+        u"runtimeMap runtimeKeys wraps onlyWhenManaged started finished restarts failures attempts "
+        u"failureReason failureMessage "
+        u"mostRestarts counters states pods sizedAs"_s);
     const QString name = entry[u"name"].string();
     Framework framework{.index = index,
                         .name = name,
@@ -209,6 +201,8 @@ std::optional<Framework> Reader::framework(const YamlValue &entry, size_t index)
                         .onlyWhenManaged = entry[u"onlyWhenManaged"].boolean(),
                         .started = path(entry[u"started"]),
                         .finished = path(entry[u"finished"]),
+                        .failureReason = path(entry[u"failureReason"]),
+                        .failureMessage = path(entry[u"failureMessage"]),
                         .operatorWord = entry[u"counters"].string(),
                         .sizing = sizingIn(entry[u"sizedAs"])};
     readRestarts(entry, framework);
@@ -256,7 +250,7 @@ Result<FrameworksFile> readFrameworks(const QByteArray &yaml, const Catalogue &k
         return fail(document.error());
     std::optional<Error> problem;
     const YamlValue root(*document, &problem);
-    checkKeys(root, u"version shared frameworks"_s);
+    root.rejectKeysBut(u"version shared frameworks"_s);
     if (root.exists() && root[u"version"].integer() != formatVersion)
         root[u"version"].reject(tr("\"version\" must be %1").arg(formatVersion));
 

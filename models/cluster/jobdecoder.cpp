@@ -9,11 +9,30 @@ namespace {
 
 std::optional<Timestamp> stateSinceOf(const JsonValue &object, const JobRecord &job, const StateRule *rule)
 {
+    if (job.ownState == JobState::Suspended)
+        return trueSince(object, "Suspended");
     if (!isFinished(job.ownState) && job.ownState != JobState::Restarting)
         return std::nullopt;
     const std::optional<Timestamp> finished =
         isFinished(job.ownState) ? job.framework->finished.first(object).time() : std::nullopt;
     return finished || !rule || rule->condition.empty() ? finished : trueSince(object, rule->condition);
+}
+
+JobVerdict verdictOf(const JsonValue &object, const JobRecord &job, const StateRule *rule,
+                     const LogPatterns &patterns)
+{
+    const Framework &framework = *job.framework;
+    const JsonValue condition =
+        rule && !rule->condition.empty() ? trueCondition(object, rule->condition) : JsonValue();
+    const JsonValue reason = condition.exists() ? condition["reason"] : framework.failureReason.first(object);
+    const JsonValue message =
+        condition.exists() ? condition["message"] : framework.failureMessage.first(object);
+    const std::optional<Timestamp> targeted = trueSince(object, "FailureTarget");
+    // Kubeflow's operators have one reason for every failure, and name a deadline only in the message.
+    return {plainLine(reason.string(), 100),
+            reason.text() == "DeadlineExceeded" ||
+                message.text().ends_with("active longer than specified deadline"),
+            targeted ? targeted : job.stateSince, QuotedOutput::of(message.text(), patterns)};
 }
 
 QString runtimeOf(const JsonValue &object, const Framework &framework)
@@ -59,6 +78,8 @@ JobRecord Decoder::job(const JsonValue &object, const Framework &framework)
         job.problem = stateProblem.isEmpty() ? sizeProblem : stateProblem;
     job.started = believableStart(framework.started.first(checked).time(), job.created);
     job.stateSince = stateSinceOf(checked, job, rule);
+    if (job.ownState == JobState::Failed)
+        job.verdict = std::make_shared<const JobVerdict>(verdictOf(object, job, rule, m_logPatterns));
     job.restarts = restartsOf(checked, framework, job.ownState);
     job.mayRestart = hasRetryLeft(checked, framework, job.restarts);
     return job;

@@ -64,7 +64,8 @@ NodeRecord Decoder::node(const JsonValue &object)
         if (condition["type"].text() == "Ready")
             node.ready = condition["status"].text() == "True";
         node.conditions.push_back({shared(condition["type"]), shared(condition["status"]),
-                                   shared(condition["message"]), condition["lastTransitionTime"].time()});
+                                   shared(condition["message"]), condition["lastTransitionTime"].time(),
+                                   shared(condition["reason"])});
     }
     for (const JsonValue &address : status["addresses"].items())
         node.addresses.append(address["address"].string());

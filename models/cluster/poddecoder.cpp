@@ -88,6 +88,8 @@ PodRecord Decoder::pod(const JsonValue &object)
         wait->message = shared(wait->message);
         pod.waiting = std::make_shared<const PodWait>(std::move(*wait));
     }
+    if (std::optional<PodTrouble> trouble = PodTrouble::read(object, m_logPatterns))
+        pod.trouble = std::make_shared<const PodTrouble>(*std::move(trouble));
     pod.enabledSchemes = pod.phase == PodPhase::Running ? enabledSchemesOf(object) : nullptr;
     return pod;
 }

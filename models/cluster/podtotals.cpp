@@ -1,5 +1,7 @@
 #include "models/cluster/podtotals.h"
 
+#include "models/support/limits.h"
+
 namespace batchscope {
 namespace {
 
@@ -56,6 +58,7 @@ void PodTotals::count(const PodRecord &pod, int sign)
     const bool exportsGpus = pod.scrapeTarget && pod.scrapeTarget->isGpuExporter;
     for (const auto &[belongs, pods] : {std::pair(bool(pod.waiting), &waiting),
                                         {bool(pod.queueing), &queued},
+                                        {bool(pod.trouble), &troubled},
                                         {bool(pod.enabledSchemes), &trainingOperators},
                                         {pod.repulsions && pod.phase != PodPhase::Ended, &repelling},
                                         {exportsGpus, &gpuExporters}}) {
@@ -66,10 +69,12 @@ void PodTotals::count(const PodRecord &pod, int sign)
     }
     if (pod.phase == PodPhase::Ended) {
         const Uid &owner = pod.lineage.owner.uid;
-        if (!pod.failed)
-            succeededByOwner[owner] += sign;
-        if (succeededByOwner.value(owner) == 0)
-            succeededByOwner.remove(owner);
+        if (!pod.failed) {
+            SucceededPods &succeeded = succeededByOwner[owner];
+            succeeded = {succeeded.count + sign, std::max(succeeded.lastEnd, pod.ended)};
+            if (succeeded.count == 0)
+                succeededByOwner.remove(owner);
+        }
         return;
     }
     if (pod.scrapeTarget && !exportsGpus && sign > 0)
@@ -80,6 +85,21 @@ void PodTotals::count(const PodRecord &pod, int sign)
         countInto(byNode, pod.node, pod, sign);
     if (!pod.lineage.owner.uid.isEmpty() || !pod.lineage.jobLabels.isEmpty())
         countInto(byLineage, pod.lineage, pod, sign);
+}
+
+void PodTotals::noteGone(const std::shared_ptr<const PodRecord> &last)
+{
+    if (!last->trouble)
+        return;
+    const auto timeOf = [](const PodRecord &pod) {
+        return std::max(pod.trouble->deletedAt, pod.trouble->lastChange);
+    };
+    departed.push_back(last);
+    // By then history has the diagnosis, and the attempt's last victim has timed out.
+    const Timestamp keptFrom = timeOf(*last).value_or(Timestamp()) - 1h;
+    while (departed.size() > limits::departedPods ||
+           (departed.size() > 1 && timeOf(*departed.front()) < keptFrom))
+        departed.pop_front();
 }
 
 } // namespace batchscope

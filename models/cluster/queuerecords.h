@@ -65,6 +65,8 @@ struct QueueEntry : Identity {
     std::optional<Timestamp> admittedAt;
     std::optional<Timestamp> evictedAt;
     QString evictionReason;
+    QString evictionMessage;
+    Uid preemptor;   ///< The job that it was preempted for, or else that job's entry.
     QString message; ///< The scheduler's own reason for the wait.
     QString blamedResource;
     QStringList pendingChecks;   ///< The admission checks that it has yet to pass.

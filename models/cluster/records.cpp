@@ -18,7 +18,7 @@ QList<Taint> NodeRecord::barriers() const
                                    std::pair("PIDPressure"_L1, "pid-pressure"_L1),
                                    std::pair("NetworkUnavailable"_L1, "network-unavailable"_L1)};
     for (const NodeCondition &condition : conditions) {
-        if (condition.type == u"Ready" && !condition.isWell())
+        if (condition.type == u"Ready" && condition.status != u"True")
             add(condition.status == u"False" ? "not-ready"_L1 : "unreachable"_L1);
         for (const auto &[type, name] : pressures) {
             if (condition.status == u"True" && condition.type == type)
@@ -31,6 +31,12 @@ QList<Taint> NodeRecord::barriers() const
 bool NodeRecord::takesPods() const
 {
     return std::ranges::all_of(barriers(), &Taint::isLasting);
+}
+
+std::optional<Timestamp> NodeRecord::readinessSince() const
+{
+    const auto found = std::ranges::find(conditions, u"Ready"_s, &NodeCondition::type);
+    return found != conditions.end() && found->since ? found->since : created;
 }
 
 std::optional<Quantity> NodeRecord::offered(const ResourceName &name) const

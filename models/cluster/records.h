@@ -4,6 +4,7 @@
 #include "models/cluster/demand.h"
 #include "models/cluster/mobility.h"
 #include "models/cluster/placement.h"
+#include "models/cluster/podtrouble.h"
 #include "models/cluster/podwait.h"
 #include "models/cluster/trainingruntime.h"
 #include "models/metrics/targets.h"
@@ -39,11 +40,20 @@ enum class MultiKueueRole { None, Original, Copy };
 /// The value in labels that are kept as a "key=value" a line. Empty if there is none.
 QString labelIn(const QString &labels, QStringView key);
 
+/// What its operator says of a job that has failed.
+struct JobVerdict {
+    QString reason;
+    bool isDeadline = false;
+    std::optional<Timestamp> decidedAt; ///< Before its pods were stopped.
+    QuotedOutput message;               ///< Ray puts the end of the job's log into it.
+};
+
 struct JobRecord : Identity {
     const Framework *framework = nullptr;
     Owner owner;
     std::optional<Timestamp> started;    ///< As its operator stamped it, which is often before any pod ran.
-    std::optional<Timestamp> stateSince; ///< For a job that has ended or is restarting.
+    std::optional<Timestamp> stateSince; ///< For a job that has ended, is restarting or is suspended.
+    std::shared_ptr<const JobVerdict> verdict; ///< Null unless it has failed.
     qint64 restarts = 0;
     bool mayRestart = false; ///< It is known to have a retry left, so the loss of a pod would not end it.
     JobState ownState = JobState::Unknown; ///< By the catalogue's rules alone.
@@ -99,6 +109,7 @@ struct PodRecord : Identity {
     // Null for most pods.
     std::shared_ptr<const ScrapeTarget> scrapeTarget;
     std::shared_ptr<const PodWait> waiting;
+    std::shared_ptr<const PodTrouble> trouble;
     std::shared_ptr<const PodQueueing> queueing;
     std::shared_ptr<const PodDevices> devices;
     std::shared_ptr<const QStringList> enabledSchemes; ///< Of a Training Operator. Empty for all.
@@ -115,8 +126,7 @@ struct NodeCondition {
     QString status;
     QString message;
     std::optional<Timestamp> since;
-
-    bool isWell() const { return status == (type == u"Ready" ? u"True" : u"False"); }
+    QString reason;
 };
 
 struct NodeRecord : Identity {
@@ -138,6 +148,8 @@ struct NodeRecord : Identity {
     QList<Taint> barriers() const;
     /// False while a cordon, a condition or a passing taint keeps ordinary pods off.
     bool takesPods() const;
+    /// When its Ready condition last changed, or else when it was created.
+    std::optional<Timestamp> readinessSince() const;
     /// Nothing if it is not known. A node has none of a resource that it does not list, unless every node
     /// must have some.
     std::optional<Quantity> offered(const ResourceName &name) const;

@@ -49,8 +49,13 @@ public:
     /// The object was deleted. `last` is how it looked then, if that is known.
     void remove(const Uid &uid, const Pointer &last = {})
     {
-        if (const Pointer old = take(uid))
-            journal({old, last ? last : old, true});
+        const Pointer old = take(uid);
+        if (!old)
+            return;
+        const Pointer &latest = last ? last : old;
+        journal({old, latest, true});
+        if constexpr (requires { m_totals.noteGone(latest); })
+            m_totals.noteGone(latest);
     }
 
     /// Makes `listed` all that one namespace holds; with no namespace, all that the table holds.

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "models/cluster/eventnotes.h"
+#include "models/cluster/jobmemory.h"
+#include "models/cluster/lognotes.h"
 #include "models/cluster/podtotals.h"
 #include "models/cluster/queuerecords.h"
 #include "models/cluster/recordtable.h"
@@ -80,6 +82,8 @@ struct Snapshot {
     }
 
     const Catalogue *catalogue;
+    /// A job that has restarted lately is restarting, so its state depends on the time.
+    Clock clock = systemNow;
     std::deque<JobTable> jobs;                  ///< By framework index.
     std::vector<std::optional<bool>> installed; ///< By framework index.
     PodTable pods;
@@ -93,6 +97,8 @@ struct Snapshot {
     NamedTable<NamespaceRecord> namespaces;
     NamedTable<PriorityClassRecord> priorityClasses;
     EventNotes events;
+    LogNotes logs;
+    JobMemory memory;
     QHash<QString, NodeSample> nodeSamples;
     QString usageSource; ///< Of `nodeSamples`. Empty while there are none.
     QHash<QString, std::shared_ptr<const NodeGpus>> gpuReadings;

@@ -78,6 +78,8 @@ constexpr auto customMetrics = "custom.metrics.k8s.io"_L1;
 constexpr auto externalMetrics = "external.metrics.k8s.io"_L1;
 constexpr auto services = "services"_L1;
 constexpr auto events = "events"_L1;
+constexpr auto logs = "pods/log"_L1;
+
 constexpr auto namespaceLabels = "namespace-labels"_L1;
 constexpr auto priorityClasses = "priorityclasses.scheduling.k8s.io"_L1;
 constexpr auto scraping = "scraping"_L1;

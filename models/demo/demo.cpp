@@ -1,9 +1,11 @@
 #include "models/demo/demo.h"
 
+#include "models/demo/joblives.h"
 #include "models/demo/manifests.h"
 #include "models/demo/operatorpage.h"
 #include "models/demo/past.h"
 #include "models/demo/pastadoption.h"
+#include "models/demo/pastfailures.h"
 #include "models/demo/pastusage.h"
 #include "models/demo/queueobjects.h"
 #include "models/demo/sensors.h"
@@ -23,6 +25,8 @@ public:
         std::call_once(m_started, [this] { start(); });
         if (path == demo::OperatorPage::path)
             response.set_content(m_operator.text().toStdString(), "text/plain");
+        else if (path.ends_with("/log"))
+            m_lives.serveLog(QString::fromStdString(path).section(u'/', -2, -2), request, response);
         else if (const std::optional<QByteArray> answer = m_sensors.answer(path))
             response.set_content(answer->toStdString(), "application/octet-stream");
         else
@@ -35,10 +39,21 @@ public:
         return m_sensors.trends(now);
     }
 
+    JobMemory memory(Timestamp now)
+    {
+        std::call_once(m_started, [this] { start(); });
+        JobMemory memory;
+        demo::inventEndings(memory, m_profile, m_nodesAtStart, now);
+        if (m_profile.hasMetrics)
+            m_lives.addUses(memory, now);
+        return memory;
+    }
+
 private:
     void start()
     {
         m_simulation.emplace(m_profile, systemNow());
+        m_nodesAtStart = m_simulation->nodes();
         demo::publishCluster(m_api, m_profile, m_simulation->nodes());
         if (m_profile.hasStuckJobs)
             demo::publishStuckJobs(m_api, systemNow());
@@ -60,6 +75,7 @@ private:
         const Timestamp now = systemNow();
         m_simulation->advanceTo(now);
         for (const demo::Job &job : m_simulation->takeChanges()) {
+            m_lives.note(job);
             demo::publishJob(m_api, job);
             m_operator.note(job);
         }
@@ -72,6 +88,8 @@ private:
     ObjectApi m_api;
     demo::OperatorPage m_operator;
     demo::Sensors m_sensors;
+    demo::JobLives m_lives;
+    std::vector<demo::Node> m_nodesAtStart; ///< A copy, since the simulation's own change on another thread.
     std::optional<demo::Simulation> m_simulation;
     std::once_flag m_started;
     int m_ticks = 0;
@@ -129,6 +147,17 @@ Board Demo::sampleBoard()
 Trends Demo::trendsOf(const QString &context, Timestamp now) const
 {
     return m_clusters.at('/' + context.toStdString())->trends(now);
+}
+
+JobMemory Demo::memoryOf(const QString &context, Timestamp now) const
+{
+    return m_clusters.at('/' + context.toStdString())->memory(now);
+}
+
+PastFailures Demo::failuresOf(const QString &context, TimeRange range, Timestamp now)
+{
+    const auto profile = std::ranges::find(demo::profiles(), context, &demo::Profile::name);
+    return profile == demo::profiles().end() ? PastFailures() : demo::inventFailures(*profile, range, now);
 }
 
 std::vector<Observation> Demo::pastOf(const QString &context, Timestamp now)

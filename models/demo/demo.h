@@ -2,6 +2,7 @@
 
 #include "models/cluster/trends.h"
 #include "models/history/objectevent.h"
+#include "models/history/pastjob.h"
 #include "models/history/usagerows.h"
 #include "models/kubeconfig/context.h"
 #include "models/metrics/observation.h"
@@ -29,6 +30,8 @@ public:
     static std::vector<ObjectEvent> eventsOf(const QString &context, const EventQuery &query, Timestamp end,
                                              Duration resolution);
     Trends trendsOf(const QString &context, Timestamp now) const;
+    JobMemory memoryOf(const QString &context, Timestamp now) const;
+    static PastFailures failuresOf(const QString &context, TimeRange range, Timestamp now);
     static UsageRows usageOf(const QString &context, Timestamp now);
     static AdoptionRows adoptionOf(const QString &context, const Period &period,
                                    const QStringList &namespaces, Timestamp now);

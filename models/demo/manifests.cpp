@@ -1,5 +1,7 @@
 #include "models/demo/manifests.h"
 
+#include "models/demo/stories.h"
+
 #include <QJsonArray>
 
 #include <cmath>
@@ -101,8 +103,9 @@ QJsonObject podSpec(const Habit &habit)
 {
     const QJsonObject requests =
         resourceList(habit.coresPerPod, habit.coresPerPod * gibPerCore, habit.gpusPerPod);
+    const QJsonObject resources{{u"requests"_s, requests}, {u"limits"_s, requests}};
     const QJsonObject spec{
-        {u"containers"_s, QJsonArray{with(nested(u"resources.requests"_s, requests), u"name"_s, u"main"_s)}}};
+        {u"containers"_s, QJsonArray{with(nested(u"resources"_s, resources), u"name"_s, u"main"_s)}}};
     return habit.gpusPerPod > 0
                ? with(spec, u"tolerations"_s,
                       QJsonArray{QJsonObject{{u"key"_s, u"nvidia.com/gpu"_s}, {u"operator"_s, u"Exists"_s}}})
@@ -184,7 +187,7 @@ void publishPods(ObjectApi &api, const Job &job)
     for (size_t i = 0; i < (job.isUnplaceable ? size_t(job.pods) : job.placement.size()); ++i) {
         const QString name = podNameOf(job, i);
         const bool isUnplaced = i >= job.placement.size();
-        if (job.phase > Phase::Running) {
+        if (job.phase > Phase::Running && job.phase != Phase::Failed) {
             api.remove(podResource(), job.habit->team, name);
             continue;
         }
@@ -193,9 +196,11 @@ void publishPods(ObjectApi &api, const Job &job)
                                         {u"reason"_s, u"Unschedulable"_s},
                                         {u"message"_s, u"No node has room for the pod"_s}};
         const QJsonObject status =
-            isUnplaced ? QJsonObject{{u"phase"_s, u"Pending"_s}, {u"conditions"_s, QJsonArray{unschedulable}}}
-                       : QJsonObject{{u"phase"_s, job.phase == Phase::Starting ? u"Pending"_s : u"Running"_s},
-                                     {u"startTime"_s, toRfc3339(job.placed.value_or(job.created))}};
+            job.phase == Phase::Failed ? statusOfFailedPod(job, i)
+            : isUnplaced
+                ? QJsonObject{{u"phase"_s, u"Pending"_s}, {u"conditions"_s, QJsonArray{unschedulable}}}
+                : QJsonObject{{u"phase"_s, job.phase == Phase::Starting ? u"Pending"_s : u"Running"_s},
+                              {u"startTime"_s, toRfc3339(job.placed.value_or(job.created))}};
         api.put(podResource(), manifest(ownedBy(job, name, u"pod"_s),
                                         with(podSpec(*job.habit), u"nodeName"_s,
                                              isUnplaced ? QString() : job.placement[i]->name),
@@ -305,8 +310,9 @@ void publishCluster(ObjectApi &api, const Profile &profile, const std::vector<No
         api.put({{}, u"nodes"_s, u"v1"_s, false},
                 manifest(with(named({}, node.name, u"node"_s), u"labels"_s, labels),
                          {{u"unschedulable"_s, node.cordoned}, {u"taints"_s, taints}},
-                         with(conditionStatus(u"Ready"_s, node.ready), u"allocatable"_s,
-                              resourceList(pool.cores, pool.memoryGiB, pool.gpus))));
+                         with(conditionStatus(u"Ready"_s, node.ready,
+                                              systemNow() - (node.ready ? 9 * 24h : 47min)),
+                              u"allocatable"_s, resourceList(pool.cores, pool.memoryGiB, pool.gpus))));
     }
 }
 

@@ -13,6 +13,11 @@ void publishCluster(ObjectApi &api, const Profile &profile, const std::vector<No
 void publishJob(ObjectApi &api, const Job &job);
 
 constexpr int gibPerCore = 6;
+/// Of its request, for a pod that uses that share of its cores.
+constexpr double memoryShareOf(double effort)
+{
+    return 0.45 * std::min(1 + effort, 2.2);
+}
 QString podNameOf(const Job &job, size_t index);
 
 Resource resourceOf(Kind kind);

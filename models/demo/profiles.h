@@ -51,7 +51,8 @@ struct Profile {
     QStringList enabledIntegrations;
     Duration betweenArrivals = 10s;
     bool hasMetrics = true;
-    bool hasStuckJobs = false; ///< Those of resources/demo-stuck-jobs.yaml, and a forgotten notebook.
+    bool hasStuckJobs =
+        false; ///< Those of resources/demo-stuck-jobs.yaml, a forgotten notebook, and ailing nodes.
     QString kueueVersion;
     std::vector<Milestone> milestones; ///< The oldest first.
 

@@ -2,6 +2,7 @@
 
 #include "models/cluster/source.h"
 #include "models/demo/manifests.h"
+#include "models/demo/stories.h"
 #include "models/metrics/promql.h"
 
 #include <QJsonArray>
@@ -35,7 +36,27 @@ QJsonObject usageOf(LoadWindow::Load load)
 
 LoadWindow::Load loadOf(double askedCores, double busyCores)
 {
-    return {busyCores, (askedCores + busyCores) * gibPerCore * 0.45 * double(1 << 30)};
+    return {busyCores, askedCores * memoryShareOf(busyCores / askedCores) * gibPerCore * double(1 << 30)};
+}
+
+double shareOf(const Job &job, size_t pod, int device)
+{
+    return pod == 0 && device == laggingDevice && hasLaggingGpu(job) ? laggingShare : 1;
+}
+
+/// The metric that shows the ailment on one of the node's GPUs, with its value.
+std::optional<std::pair<QByteArray, int>> symptomOf(Ailment ailment)
+{
+    switch (ailment) {
+    case Ailment::FallenGpu:
+        return std::pair("DCGM_FI_DEV_XID_ERRORS", 79);
+    case Ailment::WornMemory:
+        return std::pair("DCGM_FI_DEV_ROW_REMAP_FAILURE", 1);
+    case Ailment::Heat:
+        return std::pair("DCGM_FI_DEV_CLOCKS_EVENT_REASONS", 0x40);
+    default:
+        return std::nullopt;
+    }
 }
 
 /// Appends one device's lines to its node's page.
@@ -50,6 +71,9 @@ void addDevice(QByteArray &page, const Node &node, int index, const QString &hol
             "\nDCGM_FI_DEV_FB_USED" + labels + QByteArray::number(used) + "\nDCGM_FI_DEV_FB_FREE" + labels +
             QByteArray::number(mebibytes - used) + "\nDCGM_FI_DEV_GPU_TEMP" + labels +
             QByteArray::number(qRound(34 + index + 0.42 * utilization)) + '\n';
+    constexpr int ailingDevice = 3;
+    if (const auto symptom = symptomOf(node.ailment); symptom && index == ailingDevice)
+        page += symptom->first + labels + QByteArray::number(symptom->second) + '\n';
 }
 
 /// The demo's Prometheus is shared with another cluster. It knows the names of nodes, and nothing else.
@@ -127,13 +151,13 @@ void Sensors::sample(ObjectApi &api, const Simulation &simulation, Timestamp now
              (job.phase == Phase::Starting || job.phase == Phase::Running) && i < job.placement.size(); ++i) {
             const Habit &habit = *job.habit;
             const QString pod = podNameOf(job, i);
-            const double utilization = job.isStuck || job.phase == Phase::Starting
-                                           ? 0
-                                           : std::min((62 + 34 * job.effort) * wobble(), 100.0);
+            const double utilization =
+                job.phase == Phase::Starting ? 0 : std::min(gpuUtilizationOf(job) * wobble(), 100.0);
             Gpus &gpus = gpusOn[job.placement[i]];
             for (int device = 0; device < habit.gpusPerPod; ++device)
                 addDevice(gpus.page, *job.placement[i], gpus.taken++,
-                          uR"(,namespace="%1",pod="%2")"_s.arg(habit.team, pod), utilization);
+                          uR"(,namespace="%1",pod="%2")"_s.arg(habit.team, pod),
+                          utilization * shareOf(job, i, device));
             gpus.busy += habit.gpusPerPod * utilization / 100;
             if (job.isStuck)
                 m_idle.insert("pod-" + pod.toUtf8(),

@@ -20,6 +20,12 @@ void occupy(Node &node, const Job &job, int sign)
 
 } // namespace
 
+QString nodeNameOf(const Profile &profile, const Pool &pool, int index)
+{
+    return u"gke-%1-%2-pool-7c1e9f3a-%3"_s.arg(profile.name.section(u'-', 1), pool.name)
+        .arg(index, 2, 10, QChar(u'0'));
+}
+
 Simulation::Simulation(const Profile &profile, Timestamp now)
     : m_profile(profile),
       m_quotas(profile.gpuQuotas()),
@@ -30,14 +36,17 @@ Simulation::Simulation(const Profile &profile, Timestamp now)
     for (const Pool &pool : profile.pools) {
         for (int i = 0; i < pool.nodes; ++i) {
             const bool unlucky = i == pool.unluckyNode();
-            m_nodes.push_back({u"gke-%1-%2-pool-7c1e9f3a-%3"_s.arg(profile.name.section(u'-', 1), pool.name)
-                                   .arg(i, 2, 10, QChar(u'0')),
-                               &pool, !unlucky || pool.nodes <= 50, unlucky && pool.nodes <= 50, pool.cores,
-                               pool.gpus});
+            m_nodes.push_back({nodeNameOf(profile, pool, i), &pool, !unlucky || pool.nodes <= 50,
+                               unlucky && pool.nodes <= 50, pool.cores, pool.gpus});
         }
     }
-    if (profile.hasStuckJobs)
+    if (profile.hasStuckJobs) {
         m_nodes.front().freeGpus -= m_nodes.front().notebookGpus = 4;
+        m_nodes.at(5).ailment = Ailment::WornMemory;
+        m_nodes.at(12).ailment = Ailment::Heat;
+        m_nodes.at(66).ailment = Ailment::FailsJobs;
+        std::ranges::find(m_nodes, true, &Node::cordoned)->ailment = Ailment::FallenGpu;
+    }
     advanceTo(now);
     m_jobs.remove_if([](const Job &job) { return job.phase == Phase::Deleted; });
 }

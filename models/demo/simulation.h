@@ -9,6 +9,10 @@
 
 namespace batchscope::demo {
 
+enum class Ailment { None, FallenGpu, WornMemory, Heat, FailsJobs };
+
+QString nodeNameOf(const Profile &profile, const Pool &pool, int index);
+
 struct Node {
     QString name;
     const Pool *pool = nullptr;
@@ -18,6 +22,7 @@ struct Node {
     int freeGpus = 0;
     double busyCores = 0;
     int notebookGpus = 0; ///< A forgotten notebook holds them, and leaves them idle.
+    Ailment ailment = Ailment::None;
 };
 
 enum class Phase { Paused, Waiting, Starting, Running, Succeeded, Failed, Deleted };

@@ -8,8 +8,14 @@ namespace batchscope::demo {
 
 void publishStuckJobs(ObjectApi &api, Timestamp now)
 {
+    const auto dated = [now](QByteArray text) {
+        for (const int minutes : {2, 3})
+            text.replace(QByteArray::number(minutes) + " minutes ago",
+                         toRfc3339(now - 1min * minutes).toLatin1());
+        return parseYaml(text);
+    };
     const Result<YamlNode::Pointer> document =
-        readFile(u":/demo-stuck-jobs.yaml"_s, limits::kubeconfigBytes).and_then(parseYaml);
+        readFile(u":/demo-stuck-jobs.yaml"_s, limits::kubeconfigBytes).and_then(dated);
     if (!document)
         qFatal("The demo's stuck jobs are broken: %s", qPrintable(document.error().message));
 

@@ -15,9 +15,12 @@ enum class FindingKind {
     FragmentedGpus,
     IdleGpus,
     HotNode,
-    InertPlugin
+    InertPlugin,
+    FaultyNode,
+    SuspectNode,
+    CrashLoop
 };
-constexpr size_t findingKinds = size_t(FindingKind::InertPlugin) + 1;
+constexpr size_t findingKinds = size_t(FindingKind::CrashLoop) + 1;
 QString keyOf(FindingKind kind);
 /// "Bypasses the queue".
 QString labelOf(FindingKind kind);
@@ -35,6 +38,7 @@ struct Finding {
     QString node;   ///< Else the node that it is about, or that has the pod which it is about.
 
     QStringList otherJobs; ///< Those that its message names, as namespace/name.
+    QString command;       ///< For the operator to copy and run. Empty for none.
 
     /// What a snooze is kept under.
     QString id() const { return keyOf(kind) + u' ' + subject; }

@@ -1,8 +1,11 @@
 #include "models/history/database.h"
 
 #include "models/history/adoptiontables.h"
+#include "models/history/failuretables.h"
+#include "models/history/historyplace.h"
 #include "models/history/tiers.h"
 #include "models/history/usagetables.h"
+#include "models/history/usetable.h"
 #include "models/support/limits.h"
 
 #include <ranges>
@@ -13,6 +16,8 @@ Result<std::unique_ptr<HistoryDatabase>> HistoryDatabase::open(const QString &pa
 {
     const auto openWith = [&](Sqlite::Access access) {
         auto database = std::make_unique<HistoryDatabase>(path, access);
+        if (!readOnly && !path.isEmpty())
+            keepPrivate(path);
         return database->prepare(readOnly).map([&] { return std::move(database); });
     };
     auto database = openWith(readOnly ? Sqlite::Access::Read : Sqlite::Access::Write);
@@ -75,6 +80,8 @@ Result<std::vector<const ObjectEvent *>> HistoryDatabase::write(const std::vecto
         addSamples(all, now);
         daily.write();
         writeUsageRows(m_sql, usage);
+        writeFailures(m_sql, usage.outcomes);
+        writeUses(m_sql, usage.outcomes);
         writeAdoptionReading(m_sql, adoption);
     });
     if (!written)
@@ -117,7 +124,7 @@ Result<AdoptionRows> HistoryDatabase::adoption(const Period &period, const QStri
 {
     if (m_format == HistoryFormat::Empty)
         return AdoptionRows{period};
-    if (m_format != HistoryFormat::Current)
+    if (m_format < HistoryFormat::Version4)
         imitateAdoptionTables(m_sql);
     // The totals and the events must be of one moment, though another process writes.
     m_sql.run("BEGIN");

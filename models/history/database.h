@@ -2,6 +2,7 @@
 
 #include "models/cluster/trends.h"
 #include "models/history/objectevent.h"
+#include "models/history/pastjob.h"
 #include "models/history/schema.h"
 #include "models/history/usagerows.h"
 #include "models/support/settings.h"
@@ -33,6 +34,11 @@ public:
     Result<UsageRows> usage(TimeRange range);
     /// `namespaces` is empty for all.
     Result<AdoptionRows> adoption(const Period &period, const QStringList &namespaces);
+    /// Empty if it cannot be read. The use of jobs is wanted only where it is carried on.
+    JobMemory recall(bool withUses, Timestamp now);
+    /// The youngest first.
+    Result<std::vector<PastJob>> jobs(const PastJobQuery &query);
+    Result<PastFailures> failures(TimeRange range);
     /// The newest first, up to `limits::eventsListed`.
     Result<std::vector<ObjectEvent>> events(const EventQuery &query);
     /// Takes in what the other database has of one metric. Where both have a sample, the fuller one stays.
@@ -47,9 +53,9 @@ public:
         std::optional<Duration> retention; ///< Empty to keep all.
         std::optional<qint64> maxBytes;
     };
-    /// Deletes what is past its days. To meet the size it then thins the samples of nodes, and after them the
-    /// other samples and the events, the oldest first. What `usage` and `integrations` report never goes for
-    /// the size.
+    /// Deletes what is past its days. To meet the size it then drops log tails, then the samples of nodes,
+    /// and after them the other samples and the events, the oldest first. What `usage` and `integrations`
+    /// report never goes for the size.
     Result<void> prune(const Pruning &pruning, Timestamp now);
     /// A wrong clock may have left a horizon in the future, before which no event is taken.
     Result<void> mendHorizon(Timestamp now);
@@ -80,6 +86,8 @@ private:
     };
 
     Result<void> prepare(bool readOnly);
+    /// Lets an older file be read as one that has no diagnoses. Returns false for a file without any tables.
+    bool prepareOutcomes();
     qint64 idOf(const Observation &observation);
     void addSamples(const std::vector<Observation> &observations, Timestamp now);
     std::vector<StoredSeries> seriesOf(const QString &metric);
@@ -91,6 +99,7 @@ private:
 
     Sqlite m_sql;
     HistoryFormat m_format = HistoryFormat::Current; ///< A file that is open for reading keeps its own.
+    bool m_imitatesOutcomes = false;
     QHash<std::pair<QString, QString>, qint64> m_ids;
 };
 

@@ -2,8 +2,10 @@
 
 #include "models/history/adoptiontables.h"
 #include "models/history/database.h"
+#include "models/history/failuretables.h"
 #include "models/history/tiers.h"
 #include "models/history/usagetables.h"
+#include "models/history/usetable.h"
 
 #include <QJsonArray>
 #include <QJsonDocument>
@@ -90,15 +92,20 @@ Result<void> HistoryDatabase::prune(const Pruning &pruning, Timestamp now)
             const QString all = idsOfSeries(m_sql, Which::All);
             for (const auto &[resolution, keptFor] : tiers)
                 deleteSamplesBefore(m_sql, all, resolution, *pruning.surelyReached - keptFor - 10min);
+            deleteEndingsBefore(m_sql, *pruning.surelyReached - failuresCountFor);
             if (pruning.retention) {
                 const Timestamp horizon = *pruning.surelyReached - *pruning.retention;
                 deleteSamplesBefore(m_sql, all, horizon);
                 deleteEventsBefore(m_sql, horizon);
                 deleteUsageBefore(m_sql, horizon);
+                deleteFailuresBefore(m_sql, horizon);
+                deleteUsesBefore(m_sql, horizon);
                 deleteAdoptionBefore(m_sql, std::min(horizon, *pruning.surelyReached - dailyTotalsKept));
             }
         }
         if (pruning.maxBytes) {
+            while (usedBytes(m_sql) > *pruning.maxBytes && dropOlderLogTails(m_sql)) {
+            }
             thinToFit(m_sql, Which::OfNodes, *pruning.maxBytes, now);
             thinToFit(m_sql, Which::All, *pruning.maxBytes, now);
         }
@@ -140,6 +147,8 @@ Result<void> HistoryDatabase::merge(const QString &otherPath, Timestamp now)
     const Result<void> merged = m_sql.inTransaction([&] {
         closeOpenRows(m_sql, now);
         copyUsageFromOther(m_sql);
+        copyFailuresFromOther(m_sql);
+        copyUsesFromOther(m_sql);
         m_sql.run("UPDATE horizon SET time = max(time, (SELECT time FROM other.horizon))");
         m_sql.run("INSERT OR IGNORE INTO events (uid, event, ordinal, time, objects, resource, namespace,"
                   " name, managed, reason, waited) SELECT uid, event, ordinal, time, objects, resource,"

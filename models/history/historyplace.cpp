@@ -127,6 +127,17 @@ void makeFolderFor(const QString &historyPath)
         QFile::setPermissions(folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
 }
 
+void keepPrivate(const QString &historyPath)
+{
+    // SQLite gives the log that it makes later the mode of the file.
+    const QFileInfo file(historyPath);
+    for (const QFileInfo &one : file.dir().entryInfoList({file.fileName() + u'*'}, QDir::Files)) {
+        if ((one.permissions() &
+             (QFile::ReadGroup | QFile::WriteGroup | QFile::ReadOther | QFile::WriteOther)) != 0)
+            QFile::setPermissions(one.filePath(), one.permissions() & (QFile::ReadOwner | QFile::WriteOwner));
+    }
+}
+
 QStringList HistoryPlace::strays() const
 {
     QStringList found;

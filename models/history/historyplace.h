@@ -37,6 +37,9 @@ QString historyFolder();
 /// Makes the folder of a history file, for this user alone.
 void makeFolderFor(const QString &historyPath);
 
+/// Gives a history file, and the files beside it that are named after it, the mode 600.
+void keepPrivate(const QString &historyPath);
+
 /// Of the cluster that the context last recorded. It contacts nobody.
 Result<HistoryPlace> lastHistoryPlace(const HistoryOwner &owner);
 /// Of the cluster that the context reaches now. `clusterId` is empty if that cannot be read.

@@ -7,6 +7,16 @@ namespace batchscope {
 
 namespace {
 
+/// An error names the file.
+template <typename Read>
+std::invoke_result_t<Read, HistoryDatabase &> readFrom(const QString &path, Read read)
+{
+    return HistoryDatabase::open(path, true)
+        .and_then([&](const auto &database) { return read(*database); })
+        .map_error(
+            [&](const Error &error) { return Error{error.kind, tr("%1: %2.").arg(path, error.message)}; });
+}
+
 /// No GPU can be found idle in less time than `idleFor`, so a shorter reading says nothing about idleness.
 void dropBriefGpuReadings(std::vector<RecordedSpan> &spans, Duration idleFor)
 {
@@ -34,15 +44,53 @@ Trends recordedTrends(const HistoryPlace &place, double idlePercent, Timestamp n
     return database ? (*database)->trends(idlePercent, now) : Trends();
 }
 
+JobMemory recordedMemory(const HistoryPlace &place, bool withUses, Timestamp now)
+{
+    const QStringList files = place.files();
+    if (files.isEmpty())
+        return {};
+    const Result<std::unique_ptr<HistoryDatabase>> database = HistoryDatabase::open(files.first(), true);
+    return database ? (*database)->recall(withUses, now) : JobMemory();
+}
+
+Result<std::vector<PastJob>> recordedJobs(const HistoryPlace &place, const PastJobQuery &query)
+{
+    for (const QString &path : place.files()) {
+        Result<std::vector<PastJob>> jobs =
+            readFrom(path, [&](HistoryDatabase &database) { return database.jobs(query); });
+        if (!jobs || !jobs->empty())
+            return jobs;
+    }
+    return {};
+}
+
+Result<PastFailures> recordedFailures(const HistoryPlace &place, TimeRange range)
+{
+    PastFailures all;
+    for (const QString &path : place.files()) {
+        Result<PastFailures> past =
+            readFrom(path, [&](HistoryDatabase &database) { return database.failures(range); });
+        if (!past)
+            return past;
+        QSet<Uid> known;
+        for (const GpuHold &hold : all.holds)
+            known.insert(hold.job);
+        std::ranges::move(past->failures, std::back_inserter(all.failures));
+        std::ranges::move(past->recorded, std::back_inserter(all.recorded));
+        std::ranges::copy_if(past->holds, std::back_inserter(all.holds),
+                             [&](const GpuHold &hold) { return !known.contains(hold.job); });
+    }
+    return all;
+}
+
 Result<UsageRows> recordedUsage(const HistoryPlace &place, TimeRange range, Duration idleFor)
 {
     UsageRows all{.clusterId = place.clusterId};
     for (const QString &path : place.files()) {
-        Result<UsageRows> rows = HistoryDatabase::open(path, true).and_then([&](const auto &database) {
-            return database->usage(range);
-        });
+        Result<UsageRows> rows =
+            readFrom(path, [&](HistoryDatabase &database) { return database.usage(range); });
         if (!rows)
-            return fail(rows.error().kind, tr("%1: %2.").arg(path, rows.error().message));
+            return rows;
         std::ranges::move(rows->jobs, std::back_inserter(all.jobs));
         std::ranges::move(rows->holds, std::back_inserter(all.holds));
         std::ranges::move(rows->spans, std::back_inserter(all.spans));
@@ -59,11 +107,10 @@ Result<std::vector<AdoptionRows>> recordedAdoption(const QStringList &files, con
 {
     std::vector<AdoptionRows> all;
     for (const QString &path : files) {
-        Result<AdoptionRows> rows = HistoryDatabase::open(path, true).and_then([&](const auto &database) {
-            return database->adoption(period, namespaces);
-        });
+        Result<AdoptionRows> rows =
+            readFrom(path, [&](HistoryDatabase &database) { return database.adoption(period, namespaces); });
         if (!rows)
-            return fail(rows.error().kind, tr("%1: %2.").arg(path, rows.error().message));
+            return fail(rows.error());
         all.push_back(std::move(*rows));
     }
     return all;
@@ -87,12 +134,10 @@ Result<SeriesAnswers> recordedSeries(const QStringList &files, const std::vector
 {
     SeriesAnswers fullest;
     for (const QString &path : files) {
-        const Result<SeriesAnswers> answers =
-            HistoryDatabase::open(path, true).and_then([&](const auto &database) {
-                return answersFrom(*database, queries, range, now);
-            });
+        Result<SeriesAnswers> answers = readFrom(
+            path, [&](HistoryDatabase &database) { return answersFrom(database, queries, range, now); });
         if (!answers)
-            return fail(answers.error().kind, tr("%1: %2.").arg(path, answers.error().message));
+            return answers;
         if (fullest.empty() || answers->front()->recordedShare() > fullest.front()->recordedShare())
             fullest = *answers;
     }

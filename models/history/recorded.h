@@ -3,6 +3,7 @@
 #include "models/cluster/trends.h"
 #include "models/history/adoptionrows.h"
 #include "models/history/historyplace.h"
+#include "models/history/pastjob.h"
 #include "models/history/usagerows.h"
 
 /// Reads history, whoever writes it.
@@ -12,6 +13,12 @@ class HistoryDatabase;
 
 /// What it knows of the last minutes. Nothing if it cannot be read.
 Trends recordedTrends(const HistoryPlace &place, double idlePercent, Timestamp now);
+
+/// Likewise. See `HistoryDatabase::recall`.
+JobMemory recordedMemory(const HistoryPlace &place, bool withUses, Timestamp now);
+/// The youngest first, and one of each kind.
+Result<std::vector<PastJob>> recordedJobs(const HistoryPlace &place, const PastJobQuery &query);
+Result<PastFailures> recordedFailures(const HistoryPlace &place, TimeRange range);
 
 /// The rows of all the cluster's files, without the idle stretches that are shorter than `idleFor`.
 Result<UsageRows> recordedUsage(const HistoryPlace &place, TimeRange range, Duration idleFor);

@@ -1,6 +1,8 @@
 #include "models/history/schema.h"
 
 #include "models/history/adoptiontables.h"
+#include "models/history/failuretables.h"
+#include "models/history/usetable.h"
 
 #include <array>
 
@@ -48,8 +50,8 @@ Result<HistoryFormat> readHistoryFormat(Sqlite &sql)
     const qint64 version = sql.number("PRAGMA user_version");
     if (const Result<void> read = sql.takeFailure(); !read)
         return fail(read.error());
-    for (const HistoryFormat format :
-         {HistoryFormat::Empty, HistoryFormat::Version2, HistoryFormat::Version3, HistoryFormat::Current}) {
+    for (const HistoryFormat format : {HistoryFormat::Empty, HistoryFormat::Version2, HistoryFormat::Version3,
+                                       HistoryFormat::Version4, HistoryFormat::Current}) {
         if (version == qint64(format))
             return format;
     }
@@ -69,8 +71,12 @@ Result<void> upgradeHistoryFormat(Sqlite &sql, HistoryFormat from)
         } else if (from == HistoryFormat::Version2) {
             addColumnsOfVersion3(sql);
         }
-        if (from < HistoryFormat::Current)
+        if (from < HistoryFormat::Version4)
             createAdoptionTables(sql);
+        if (from < HistoryFormat::Current) {
+            createFailureTables(sql, false);
+            createUseTable(sql, false);
+        }
         static const std::string setVersion =
             "PRAGMA user_version = " + std::to_string(int(HistoryFormat::Current));
         sql.run(setVersion.c_str());

@@ -9,7 +9,8 @@ enum class HistoryFormat {
     Empty = 0,    ///< The file has no tables yet.
     Version2 = 2, ///< Its holds have no node, GPU model or flavor, and its runs no scheduler.
     Version3 = 3, ///< It has no daily totals, and no configurations.
-    Current = 4,
+    Version4 = 4, ///< It has no diagnoses of failures, and nothing on what jobs used.
+    Current = 5,
 };
 
 /// Any other version is Unsupported.

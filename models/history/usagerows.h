@@ -2,6 +2,7 @@
 
 #include "models/cluster/records.h"
 #include "models/cluster/trends.h"
+#include "models/history/outcomerows.h"
 
 namespace batchscope {
 
@@ -74,6 +75,7 @@ struct UsageRows {
     bool isFullListing = false;
     Timestamp seenAt = Timestamp::max(); ///< Nothing started or ended later, whatever a node's clock says.
     Timestamp undated;                   ///< For what is over and does not say since when.
+    OutcomeRows outcomes;
 };
 
 } // namespace batchscope

@@ -17,23 +17,25 @@ Table findingsTable(const Provenance &from, const SharedRows<Finding> &findings)
         .text({u"Finding"_s, tr("Finding"),
                tr("What Batchscope has found wrong, from the cluster's objects and metrics.")},
               18,
-              [snoozed = from.settings.snoozed, now = from.at](const Finding &finding) {
-                  return snoozed.value(finding.id()) > now ? tr("%1 (snoozed)").arg(labelOf(finding.kind))
-                                                           : labelOf(finding.kind);
+              [from](const Finding &finding) {
+                  return from.isSnoozed(finding.id()) ? tr("%1 (snoozed)").arg(labelOf(finding.kind))
+                                                      : labelOf(finding.kind);
               })
         .text({u"Subject"_s, tr("About"), tr("The job, pod, node or configuration that it is about.")}, 24,
               [](const Finding &finding) { return finding.subject; })
         .linkedTo(Drilldown::toSubjectOf)
         .leadingTo(Drilldown::toSubjectOf)
         .column(
-            {u"GPUs"_s, tr("GPUs at stake"), tr("The GPUs that the job or pod holds or asks for.")},
+            {u"GPUs"_s, tr("GPUs at stake"),
+             tr("The GPUs that the job or pod holds or asks for, or those of the node.")},
             Column::Kind::Number, 3,
             [](const Finding &finding) {
                 return Cell{finding.gpus > 0 ? formatCount(finding.gpus) : QString()};
             },
             [](const Finding &finding) { return SortKey(double(finding.gpus)); })
         .ifRoom()
-        .age({u"Since"_s, tr("Age"), tr("The time since the job was created, or since its GPUs went idle.")},
+        .age({u"Since"_s, tr("Age"),
+              tr("The time since the job was created, its GPUs went idle, or the node's problem began.")},
              from.at, [](const Finding &finding) { return finding.since; })
         .ifRoom()
         .text({u"Evidence and next step"_s, tr("Evidence and next step"),

@@ -1,4 +1,5 @@
 #include "models/admission/wording.h"
+#include "models/failures/failurewording.h"
 #include "models/items/tablebuilder.h"
 #include "models/items/tables.h"
 
@@ -17,6 +18,9 @@ bool jobHasField(const JobRow &job, QStringView field, QStringView value, Timest
                                      });
     if (field == u"reason")
         return job.reason() && keyOf(*job.reason()) == value;
+    if (field == u"cause" || field == u"blame")
+        return job.failure &&
+               value == (field == u"cause" ? keyOf(job.failure->cause) : keyOf(job.failure->blame));
     if (field == u"scheduler")
         return value.compare(job.scheduler.name, Qt::CaseInsensitive) == 0;
     if (field == u"node")
@@ -82,6 +86,9 @@ Table jobsTable(const Provenance &from, const SharedRows<JobRow> &jobs)
                 "pending job has been admitted, and none of its pods runs yet.")},
             Kind::Text, 11, [](const JobRow &job) { return Cell{labelOf(job.state), job.state}; },
             [](const JobRow &job) { return SortKey(double(job.state)); })
+        .explainedBy([](const JobRow &job) {
+            return job.failure ? tr("Its last failure: %1").arg(summaryOf(*job.failure)) : QString();
+        })
         .column(
             {u"Waits at"_s, tr("Stage of the wait"),
              tr("The step on its way to running at which the job waits.")},
@@ -119,6 +126,18 @@ Table jobsTable(const Provenance &from, const SharedRows<JobRow> &jobs)
                   "is the LocalQueue with its namespace.")},
               12, std::mem_fn(&JobRow::shownQueue))
         .linkedTo(linkToQueue)
+        .column(
+            {u"Cause"_s, tr("Why it failed"),
+             tr("The cause of the job's last failed attempt, from its pods, their nodes and their logs.")},
+            Kind::Text, 20,
+            [](const JobRow &job) {
+                return job.failure ? Cell{labelOf(job.failure->cause), job.failure->blame} : Cell();
+            },
+            [](const JobRow &job) { return job.failure ? SortKey(double(job.failure->cause)) : SortKey(); })
+        .explainedBy([](const JobRow &job) {
+            return job.failure ? describe(*job.failure) + u' ' + describeBlame(job.failure->blame)
+                               : QString();
+        })
         .objects([context = from.context.name](const JobRow &job) {
             return ObjectName::ofJob(context, job.record->framework->resourceName(),
                                      job.record->qualifiedName(), job.record->uid);

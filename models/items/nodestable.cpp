@@ -27,6 +27,8 @@ bool matchesWord(const NodeRow &node, const QString &word)
         return node.isTainted();
     if (word.startsWith(u"is:"))
         return node.load && keyOf(*node.load) == word.sliced(3);
+    if (word.startsWith(u"health:"))
+        return keyOf(node.health.state) == word.section(u':', 1);
     if (word.startsWith(u"pool:"))
         return node.pool == word.section(u':', 1);
     if (word.contains(u'='))
@@ -116,6 +118,20 @@ void addGauge(TableOf<NodeRow> &table, const ColumnName &resource, Gauge NodeRow
     table.ifRoom();
 }
 
+/// It comes last, so that the other columns keep their places in files.
+TableOf<NodeRow> &withHealth(TableOf<NodeRow> &table)
+{
+    return table
+        .column(
+            {u"Health"_s, tr("Health"),
+             tr("From the node's conditions and device counts, DCGM exporter, and the jobs that failed "
+                "there.")},
+            Kind::Text, 9,
+            [](const NodeRow &node) { return Cell{labelOf(node.health.state), node.health.state}; },
+            [](const NodeRow &node) { return SortKey(-double(node.health.state)); })
+        .explainedBy([](const NodeRow &node) { return node.health.describe(); });
+}
+
 TableOf<NodeRow> nodeColumns(const Provenance &from, const SharedRows<NodeRow> &nodes)
 {
     TableOf<NodeRow> table(
@@ -159,12 +175,14 @@ TableOf<NodeRow> nodeColumns(const Provenance &from, const SharedRows<NodeRow> &
 
 Table nodesTable(const Provenance &from, const SharedRows<NodeRow> &nodes)
 {
-    return nodeColumns(from, nodes).done();
+    TableOf<NodeRow> table = nodeColumns(from, nodes);
+    return withHealth(table).done();
 }
 
 Table nodesPageTable(const Provenance &from, const SharedRows<NodeRow> &nodes)
 {
-    return nodeColumns(from, nodes)
+    TableOf<NodeRow> table = nodeColumns(from, nodes);
+    table
         .column(
             {u"Metric"_s, tr("Metric"), tr("The custom metric that you chose, from custom.metrics.k8s.io.")},
             Kind::Number, 12, [](const NodeRow &node) { return Cell{formatDecimal(node.metric)}; },
@@ -174,8 +192,8 @@ Table nodesPageTable(const Provenance &from, const SharedRows<NodeRow> &nodes)
                tr("The scheduler's load-aware plugins that would refuse the node new pods.")},
               9,
               [](const NodeRow &node) { return node.closedBy ? node.closedBy->join(u", ") : unknownMark(); })
-        .titledFromData(std::ranges::any_of(nodes, &NodeRow::isClosed) ? tr("Closed by") : QString())
-        .done();
+        .titledFromData(std::ranges::any_of(nodes, &NodeRow::isClosed) ? tr("Closed by") : QString());
+    return withHealth(table).done();
 }
 
 } // namespace batchscope

@@ -28,7 +28,7 @@ struct QuotaMeter {
 };
 
 /// A coloured mark before a cell's text. The theme chooses the colour.
-using CellMark = std::variant<std::monostate, JobState, SourceState, NodeLoad, QuotaMeter>;
+using CellMark = std::variant<std::monostate, JobState, SourceState, NodeLoad, Health, Blame, QuotaMeter>;
 
 struct Cell {
     QString text;

@@ -13,6 +13,7 @@ namespace batchscope {
 
 struct ActivityRow;
 struct Adoption;
+struct FailedJob;
 struct Fleet;
 struct ObjectEvent;
 struct Rebalance;
@@ -39,6 +40,8 @@ Table queueMembersTable(const Provenance &from, const SharedRows<QueueMember> &m
 QString labelOf(QueueMember::Role role);
 Table flavorsTable(const SharedRows<FlavorRow> &flavors);
 Table findingsTable(const Provenance &from, const SharedRows<Finding> &findings);
+Table failuresTable(const SharedRows<FailedJob> &jobs, Timestamp now);
+
 Table fleetTable(const std::shared_ptr<const Fleet> &fleet);
 Table fleetJobsTable(const std::shared_ptr<const Fleet> &fleet);
 Table usageTable(const std::shared_ptr<const Usage> &usage);

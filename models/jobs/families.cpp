@@ -23,6 +23,12 @@ auto tellingness(const QueueEntry &entry)
     return std::tuple(holdsBack, entry.state, entry.priority, -youth, QStringView(entry.name));
 }
 
+void noteCrashing(Family &family, const PodRecord &pod)
+{
+    if (!family.crashingPod || pod.name < family.crashingPod->name)
+        family.crashingPod = &pod;
+}
+
 void noteEntry(Family &family, const QueueEntry &entry)
 {
     if (family.entries.isEmpty() || family.entries.back()->scheduler != entry.scheduler) {
@@ -55,8 +61,14 @@ Families::Families(const Snapshot &snapshot, const RecentlyDeleted &deleted) : m
     gatherPodsAndChildren();
     addPodJobs(deleted);
     gatherEntries();
-    for (Family &family : m_all)
+    gatherTrouble();
+    for (Family &family : m_all) {
         std::ranges::sort(family.waitingPods, {}, &PodRecord::name);
+        for (const PodRecord *pod : family.waitingPods) {
+            if (pod->waiting->keepsCrashing)
+                noteCrashing(family, *pod);
+        }
+    }
     for (auto idle = snapshot.trends.idlePods.keyBegin(); idle != snapshot.trends.idlePods.keyEnd(); ++idle) {
         const auto pod = snapshot.pods.records().value(*idle);
         if (Family *top = pod && pod->phase != PodPhase::Ended ? topOf(*idle) : nullptr)
@@ -198,6 +210,30 @@ void Families::gatherEntries()
                     noteEntry(*top, *entry);
             }
         }
+    }
+}
+
+void Families::gatherTrouble()
+{
+    const PodTotals &pods = m_snapshot.pods.totals();
+    const Timestamp now = m_snapshot.clock();
+    for (const PodRecord *pod : pods.troubled) {
+        Family *top = topOf(*pod);
+        if (!top)
+            continue;
+        top->troubledPods.push_back(pod);
+        if (pod->phase != PodPhase::Ended && !pod->isTerminating && pod->trouble->loopingAt(now))
+            noteCrashing(*top, *pod);
+    }
+    for (const auto &pod : pods.departed) {
+        // A pod that is tied to its job only by a label may be that of an earlier job of the same name.
+        if (Family *top = topOf(*pod);
+            top && pod->created >= top->job().created && !m_snapshot.pods.records().contains(pod->uid))
+            top->troubledPods.push_back(pod.get());
+    }
+    for (const Family *child : m_owned) {
+        if (const JobVerdict *verdict = child->job().verdict.get(); verdict && verdict->isDeadline)
+            child->top->verdict = verdict;
     }
 }
 

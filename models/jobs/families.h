@@ -47,6 +47,7 @@ private:
     void indexLabel(const Framework &kind, const QString &key) const;
     void addPodJobs(const RecentlyDeleted &deleted);
     void gatherEntries();
+    void gatherTrouble();
     void gatherPodsAndChildren();
 
     const Snapshot &m_snapshot;

@@ -28,6 +28,12 @@ struct Job {
     const QueueEntry *waitingPart = nullptr;
     /// Its pods that are not at work, by name.
     std::vector<const PodRecord *> waitingPods;
+    /// Its pods that show a sign of a failure, those that were deleted lately included.
+    std::vector<const PodRecord *> troubledPods;
+    /// One of those, whose container keeps crashing. Null if there is none.
+    const PodRecord *crashingPod = nullptr;
+    /// That of its own object, unless a child's names a deadline. Null unless one of them has failed.
+    const JobVerdict *verdict = nullptr;
     /// Empty unless every one of its pods that holds an accelerator is idle.
     std::vector<const PodRecord *> idlePods;
 

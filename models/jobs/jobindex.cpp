@@ -21,8 +21,7 @@ JobState stateWhileHeld(const Family &family, bool entriesKnown)
 JobState stateByPods(const Family &family)
 {
     const JobRecord &record = family.job();
-    const auto keepsCrashing = [](const PodRecord *pod) { return pod->waiting->keepsCrashing; };
-    if (record.ownState == JobState::Restarting || std::ranges::any_of(family.waitingPods, keepsCrashing))
+    if (record.ownState == JobState::Restarting || family.crashingPod)
         return JobState::Restarting;
     if (family.hasRunningPod)
         return JobState::Running;
@@ -92,6 +91,8 @@ JobIndex::JobIndex(const Snapshot &snapshot, RecentlyDeleted deleted)
         family.knowsPods = pods.knows(record.namespaceName) && !pods.lacksObjects;
         family.state = stateOfFamily(family, entriesKnown);
         family.size = &m_sizes.of(family);
+        if (record.verdict && (!family.verdict || record.verdict->isDeadline))
+            family.verdict = record.verdict.get();
         if (entriesKnown)
             family.managed = family.entryAt(Gate::Job) != nullptr;
         if (family.knowsPods && !family.hasUnreadablePod)

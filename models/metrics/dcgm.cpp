@@ -82,6 +82,12 @@ const QStringList &DcgmReadings::metricNames()
     return names;
 }
 
+const QStringList &DcgmReadings::metricNamesOfCards()
+{
+    static const QStringList names = metricNames() + GpuFault::metricNames();
+    return names;
+}
+
 const QStringList &DcgmReadings::labelNames()
 {
     static const QStringList names =
@@ -102,9 +108,21 @@ void DcgmReadings::add(const QString &node, const QString &metric, const Labels 
                              ? card
                              : u"%1/%2#%3"_s.arg(card, labels.value(u"GPU_I_PROFILE"_s), instance);
 
-    m_nodes[node].takenAt = at;
+    Node &read = m_nodes[node];
+    read.takenAt = at;
+    read.namesCards |= !card.isEmpty();
+    if (GpuFault::metricNames().contains(metric)) {
+        const std::optional<GpuFault> fault = GpuFault::read(metric, card, value);
+        const auto isSame = [&](const GpuFault &one) {
+            return one.card == card && one.kind == fault->kind && one.value == fault->value;
+        };
+        // A card's series repeats for each of its pods and MIG instances.
+        if (fault && std::ranges::none_of(read.faults, isSame))
+            read.faults.push_back(*fault);
+        return;
+    }
     // A shared GPU repeats for each of its pods.
-    Device &device = m_nodes[node].devices[uuid.isEmpty() ? name : uuid + u' ' + instance];
+    Device &device = read.devices[uuid.isEmpty() ? name : uuid + u' ' + instance];
     if (device.values.isEmpty()) {
         device = {{name, uuid, labels.value(u"modelName"_s), name.isEmpty()}, !instance.isEmpty()};
         // A profile such as 3g.40gb begins with its slices.
@@ -123,7 +141,7 @@ void DcgmReadings::addPage(const QString &node, const Exposition &page, Timestam
     m_nodes[node].takenAt = at;
     for (const Sample &sample : page.samples() | std::views::take(limits::chartedSamples)) {
         const QLatin1StringView name(sample.name.data(), qsizetype(sample.name.size()));
-        if (metricNames().contains(name))
+        if (metricNamesOfCards().contains(name))
             add(node, name, sample.labels(), sample.value, at);
     }
 }
@@ -132,7 +150,8 @@ QHash<QString, NodeGpus> DcgmReadings::take()
 {
     QHash<QString, NodeGpus> all;
     for (const auto &[name, node] : std::exchange(m_nodes, {})) {
-        NodeGpus &gpus = all[name] = {.takenAt = node.takenAt};
+        NodeGpus &gpus =
+            all[name] = {.takenAt = node.takenAt, .faults = node.faults, .namesCards = node.namesCards};
         for (const Device &device : node.devices | std::views::values) {
             const auto read = [&](QLatin1StringView metric, double unit) {
                 const std::optional<double> value = device.values.value(metric).value();
@@ -147,9 +166,8 @@ QHash<QString, NodeGpus> DcgmReadings::take()
             if (const std::optional<double> free = read(memoryFree, mebibyte); free && one.memoryUsed)
                 one.memoryTotal = *one.memoryUsed + *free + read(memoryReserved, mebibyte).value_or(0);
         }
-        std::ranges::sort(gpus.devices, {}, [](const GpuDevice &one) {
-            return std::pair(one.name.section(u'/', 0, 0).toInt(), one.name);
-        });
+        std::ranges::sort(gpus.devices, {},
+                          [](const GpuDevice &one) { return std::pair(one.card().toInt(), one.name); });
     }
     return all;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/metrics/exposition.h"
+#include "models/metrics/gpufaults.h"
 #include "models/support/clock.h"
 #include "models/support/series.h"
 
@@ -22,11 +23,18 @@ struct GpuDevice {
     std::optional<double> memoryTotal;
     QStringList pods; ///< That hold it, as "namespace/name".
     QStringList jobs; ///< Of those pods, likewise.
+
+    /// The label `gpu`, which all MIG instances of a card share.
+    QString card() const { return name.section(u'/', 0, 0); }
 };
 
 struct NodeGpus {
     std::vector<GpuDevice> devices;
     Timestamp takenAt;
+    /// With the XIDs that programs cause, since such a code hides an earlier one.
+    std::vector<GpuFault> faults;
+    /// Whether single cards were read. The custom metrics API gives only their sums, and no faults.
+    bool namesCards = false;
 
     /// The mean of the valid readings. A MIG instance counts by its share of a card.
     std::optional<double> utilization() const;
@@ -51,6 +59,8 @@ class DcgmReadings
 public:
     /// Those that `add` reads, under the names of every release.
     static const QStringList &metricNames();
+    /// The same, with those of faults, which have a meaning only for a single card.
+    static const QStringList &metricNamesOfCards();
     /// The labels that `add` reads.
     static const QStringList &labelNames();
     /// The pod that holds the device, as "namespace/name". Empty for none.
@@ -72,6 +82,8 @@ private:
     struct Node {
         std::map<QString, Device> devices;
         Timestamp takenAt;
+        std::vector<GpuFault> faults;
+        bool namesCards = false;
     };
 
     std::map<QString, Node> m_nodes;

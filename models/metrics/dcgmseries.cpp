@@ -144,7 +144,7 @@ void DcgmSeries::label(const QHash<QString, std::shared_ptr<const NodeGpus>> &re
     for (const auto &[node, gpus] : readings.asKeyValueRange()) {
         values[u"node"_s].insert(node);
         for (const GpuDevice &device : gpus->devices) {
-            values[u"gpu"_s].insert(device.name.section(u'/', 0, 0));
+            values[u"gpu"_s].insert(device.card());
             for (const QString &holder : device.pods) {
                 values[u"namespace"_s].insert(holder.section(u'/', 0, 0));
                 values[u"pod"_s].insert(holder.section(u'/', 1));

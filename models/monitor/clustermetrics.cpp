@@ -185,6 +185,28 @@ void addHotNodes(ExportedPage &page, std::vector<const NodeRow *> hot, const Lab
     }
 }
 
+void addHealth(ExportedPage &page, const Analysis &analysis, const Labels &labels)
+{
+    std::array<qint64, allHealths.size()> counts{};
+    for (const NodeRow &node : analysis.nodes.rows) {
+        ++counts.at(size_t(node.health.state));
+        std::map<NodeProblem::Kind, Health> worst;
+        for (const NodeProblem &problem : node.health.problems)
+            worst.emplace(problem.kind, problem.severity);
+        for (const auto &[kind, severity] : worst)
+            page.addBoundedGauge(u"batchscope_node_problem"_s,
+                                 u"A kind of problem that a faulty or suspect node has."_s,
+                                 with(labels, {{u"node_name"_s, node.name},
+                                               {u"pool"_s, node.pool},
+                                               {u"kind"_s, keyOf(kind)},
+                                               {u"health"_s, keyOf(severity)}}),
+                                 1);
+    }
+    for (const Health health : allHealths)
+        page.addGauge(u"batchscope_nodes"_s, u"Nodes, by their health."_s,
+                      with(labels, {{u"health"_s, keyOf(health)}}), double(counts.at(size_t(health))));
+}
+
 void addNodes(ExportedPage &page, const Analysis &analysis, const Labels &labels)
 {
     const bool knowsLoad = analysis.source(analysis.usageSource).isCurrent();
@@ -207,6 +229,7 @@ void addNodes(ExportedPage &page, const Analysis &analysis, const Labels &labels
         addPool(page, pool, with(labels, {{u"pool"_s, name}}), knowsLoad);
     }
     addHotNodes(page, std::move(hot), labels);
+    addHealth(page, analysis, labels);
     if (knowsRequests)
         addGpus(page, analysis, labels);
 }
@@ -223,6 +246,28 @@ void addClusterMetrics(ExportedPage &page, const Analysis &analysis)
     // Of several contexts of one cluster, only the first has its nodes.
     if (analysis.source(sources::nodes).isCurrent() && analysis.nodes.coverage != Coverage::None)
         addNodes(page, analysis, labels);
+}
+
+void addFailureMetrics(ExportedPage &page, const Analysis &analysis, QSet<Uid> &counted)
+{
+    if (analysis.link.state != LinkState::Live || !analysis.isSettled())
+        return;
+    std::map<std::pair<FailureCause, Blame>, qint64> counts;
+    for (size_t cause = 0; analysis.knowsAll(FindingKind::CrashLoop) && cause < failureCauses; ++cause)
+        counts[{FailureCause(cause), usualBlameFor(FailureCause(cause))}] = 0;
+    for (const FailurePtr &failure : analysis.failures) {
+        if (analysis.at - failure->time() <= recentTime && !counted.contains(failure->job)) {
+            counted.insert(failure->job);
+            ++counts[{failure->cause, failure->blame}];
+        }
+    }
+    for (const auto &[key, count] : counts)
+        page.addGauge(u"batchscope_recent_failures"_s,
+                      u"Jobs, deleted ones included, by their last failed attempt of the last 24 hours."_s,
+                      {{u"context"_s, analysis.context.name},
+                       {u"cause"_s, keyOf(key.first)},
+                       {u"blame"_s, keyOf(key.second)}},
+                      double(count));
 }
 
 } // namespace batchscope

@@ -92,9 +92,12 @@ void Collector::noteIdentity()
         m_recorder->noteCluster();
     publishSoon();
     const Result<HistoryPlace> place = historyPlaceOf(m_historyOwner, m_snapshot.clusterId);
-    if (m_label.isDemo || !place || place->path == m_trendsFrom)
+    if (m_label.isDemo || !place || place->path == m_historyPlace.path)
         return;
-    m_trendsFrom = place->path;
+    m_historyPlace = *place;
+    JobMemory recalled = recordedMemory(*place, m_useSampler.has_value(), m_environment.clock());
+    recalled.failures.insert(m_snapshot.memory.failures);
+    m_snapshot.memory = std::move(recalled);
     // What history says of idle GPUs must not replace a newer reading.
     if (m_snapshot.gpuReadings.isEmpty())
         m_snapshot.trends = recordedTrends(*place, m_settings.load.idlePercent, m_environment.clock());
@@ -102,6 +105,37 @@ void Collector::noteIdentity()
     const Result<HistoryPlace> last = lastHistoryPlace(m_historyOwner);
     if (!m_snapshot.clusterId.isEmpty() && last && last->files().isEmpty() && !place->files().isEmpty())
         (void)rememberCluster(m_historyOwner, m_snapshot.clusterId);
+}
+
+std::optional<PastJob> Collector::recall(const Uid &job)
+{
+    if (m_historyPlace.path.isEmpty())
+        return std::nullopt;
+    const std::vector<PastJob> found = recordedJobs(m_historyPlace, {job}).value_or(std::vector<PastJob>());
+    if (found.empty())
+        return std::nullopt;
+    const PastJob &past = found.front();
+    JobMemory &memory = m_snapshot.memory;
+    if (past.failure && past.failure->basis != Failure::Basis::None && !memory.failures.contains(job))
+        memory.failures.insert(job, past.failure);
+    if (past.use && !memory.uses.contains(job))
+        memory.uses.insert(job, past.use);
+    return past;
+}
+
+void Collector::describeJob(const Uid &job, const Lookups::Done<JobDetail> &done)
+{
+    recall(job);
+    m_lookups.describeJob(job, [this, done](JobDetail detail) {
+        if (m_useSampler)
+            detail.useProblem = m_useSampler->problemIn(detail.namespaceName);
+        done(detail);
+    });
+}
+
+void Collector::readFailureLog(const Uid &job, const Lookups::Done<FailureLog> &done)
+{
+    m_logLookups.readFailure(job, recall(job), done);
 }
 
 bool Collector::isSnapshotCurrent() const
@@ -128,7 +162,7 @@ void Collector::record()
     if (!isLive && !m_link.status().isDown())
         return;
     m_hasRecordedPods |= isLive && m_snapshot.source(sources::pods).isCurrent();
-    m_recorder->record(isLive);
+    m_recorder->record(isLive, m_settings.keepsLogTails);
     m_recordIsFresh.setRemainingTime(m_environment.pacing.recordEvery / 5);
 }
 
@@ -257,6 +291,8 @@ void Collector::publish()
         updateSources();
         analysis->sources = m_snapshot.sources;
     }
+    if (m_recordTimer.isActive() && areObjectsLoaded() && m_identity->isSettled())
+        m_logs.want(analysis->wantedLogs);
     if (!m_publishedCatalogue || m_publishedCatalogue->size() != m_catalogue.size())
         m_publishedCatalogue = std::make_shared<const Catalogue>(m_catalogue);
     analysis->catalogue = m_publishedCatalogue;

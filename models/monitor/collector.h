@@ -5,6 +5,7 @@
 #include "models/api/link.h"
 #include "models/cluster/decoders.h"
 #include "models/cluster/snapshot.h"
+#include "models/monitor/loglookups.h"
 #include "models/monitor/lookups.h"
 #include "models/monitor/monitoroptions.h"
 #include "models/monitor/recorder.h"
@@ -13,6 +14,7 @@
 #include "models/readers/eventspoller.h"
 #include "models/readers/gpupoller.h"
 #include "models/readers/identitypoller.h"
+#include "models/readers/jobusesampler.h"
 #include "models/readers/prometheus.h"
 #include "models/readers/scraper.h"
 #include "models/schedulers/schedulerplugin.h"
@@ -44,6 +46,10 @@ public:
                     const std::function<void(const std::vector<ObjectEvent> &)> &done);
     const ReaderSet &readers() const { return m_readers; }
     Lookups &lookups() { return m_lookups; }
+    LogLookups &logLookups() { return m_logLookups; }
+    /// These two add what history knows of the job.
+    void describeJob(const Uid &job, const Lookups::Done<JobDetail> &done);
+    void readFailureLog(const Uid &job, const Lookups::Done<FailureLog> &done);
 
 signals:
     void analysisReady(const batchscope::AnalysisPtr &analysis);
@@ -63,6 +69,8 @@ private:
     void addHistory(const MonitorOptions &options);
     void updateSources();
     void noteIdentity();
+    /// Puts what history has of the job into the snapshot's memory, where that lacks it.
+    std::optional<PastJob> recall(const Uid &job);
     bool areObjectsLoaded() const;
     bool isSnapshotCurrent() const;
     void record();
@@ -90,12 +98,15 @@ private:
     Decoder m_decoder;
     Link m_link;
     Lookups m_lookups;
-    std::unique_ptr<Prometheus> m_prometheus; ///< Outlives the readers that ask it.
+    LogReader m_logs;
+    LogLookups m_logLookups;
+    std::optional<JobUseSampler> m_useSampler; ///< Only where history is recorded.
+    std::unique_ptr<Prometheus> m_prometheus;  ///< Outlives the readers that ask it.
     ReaderSet m_readers;
     std::vector<std::pair<const Feed *, const Framework *>> m_jobFeeds;
     std::unique_ptr<Recorder> m_recorder;
     HistoryOwner m_historyOwner;
-    QString m_trendsFrom; ///< The history file that the snapshot's trends began with.
+    HistoryPlace m_historyPlace; ///< The one that the snapshot's trends and memory began with.
     DiscoveryPoller *m_discovery = nullptr;
     IdentityPoller *m_identity = nullptr;
     EventsPoller *m_events = nullptr;

@@ -65,14 +65,18 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
       m_ownKinds(m_catalogue.addFromFile(options.frameworksFile)),
       m_snapshot(snapshotWithSchedulers(m_catalogue)),
       m_scraper(m_environment, options.settings, builtInTargetRules(), operatorWords(*m_snapshot.catalogue)),
-      m_decoder(*m_snapshot.catalogue, allMarkReaders(), m_scraper.rules()),
+      m_decoder(*m_snapshot.catalogue, allMarkReaders(), m_scraper.rules(),
+                LogPatterns::withFile(options.logPatternsFile).value_or(LogPatterns::builtIn())),
       m_link(m_environment),
       m_lookups(m_environment, m_snapshot, m_link),
+      m_logs(m_environment, m_snapshot, m_decoder.logPatterns()),
+      m_logLookups(m_environment, m_snapshot, m_logs),
       m_readers(m_environment, m_fallbackNamespaces),
       m_historyOwner(
           HistoryOwner::of(client.context().name, client.context().sourceFile, client.context().cluster)),
       m_pinnedMetrics(pinnedMetrics(options.settings.boards))
 {
+    m_snapshot.clock = m_environment.clock;
     m_publishTimer.setSingleShot(true);
     m_publishTimer.callOnTimeout(this, &Collector::publish);
     m_laterTimer.setSingleShot(true);
@@ -139,7 +143,8 @@ void Collector::addHistory(const MonitorOptions &options)
                       m_snapshot.services, std::bind_front(&Decoder::service, &m_decoder));
 
     m_recorder =
-        std::make_unique<Recorder>(m_snapshot, options, m_historyOwner, m_environment.client.serverClock());
+        std::make_unique<Recorder>(m_snapshot, options, m_historyOwner, m_environment.client.serverClock(),
+                                   std::bind_front(&LogReader::tailOf, &m_logs));
     connect(m_recorder.get(), &Recorder::changed, this, &Collector::publishSoon);
     for (const ApiMetricsPoller *poller : m_apiMetrics)
         connect(poller, &ApiMetricsPoller::observed, this,
@@ -150,6 +155,8 @@ void Collector::addHistory(const MonitorOptions &options)
         return;
     connect(&m_scraper, &Scraper::observed, this, std::bind_front(&Recorder::observe, m_recorder.get()));
     connect(m_recorder.get(), &Recorder::refreshed, this, &Collector::publishLater);
+    m_readers.enlist(m_logs);
+    m_useSampler.emplace(m_environment, m_snapshot, m_link);
     m_recordTimer.callOnTimeout(this, &Collector::record);
     m_recordTimer.start(options.pacing.recordEvery);
 }
@@ -170,6 +177,8 @@ void Collector::addLoadReaders(const MonitorOptions &options)
     setIdleThreshold(m_snapshot, m_settings.load.idlePercent);
     if (options.inventTrends)
         m_snapshot.trends = options.inventTrends(m_environment.clock());
+    if (options.inventMemory)
+        m_snapshot.memory = options.inventMemory(m_environment.clock());
     if (!options.settings.prometheus.address.isEmpty()) {
         m_prometheus = std::make_unique<Prometheus>(m_environment, m_snapshot, options.settings.prometheus,
                                                     operatorWords(m_catalogue));

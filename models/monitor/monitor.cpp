@@ -135,8 +135,26 @@ QFuture<std::vector<ObjectEvent>> Monitor::listEvents(const EventQuery &query)
 
 QFuture<JobDetail> Monitor::describeJob(const Uid &job)
 {
-    return askCollector<JobDetail>(
-        [this, job](const auto &done) { m_collector->lookups().describeJob(job, done); });
+    return askCollector<JobDetail>([this, job](const auto &done) { m_collector->describeJob(job, done); });
+}
+
+QFuture<FailureLog> Monitor::readFailureLog(const Uid &job)
+{
+    return askCollector<FailureLog>(
+        [this, job](const auto &done) { m_collector->readFailureLog(job, done); });
+}
+
+QFuture<Result<std::vector<LoggingContainer>>> Monitor::listContainers(const LogSource &pod)
+{
+    return askCollector<Result<std::vector<LoggingContainer>>>(
+        [this, pod](const auto &done) { m_collector->logLookups().listContainers(pod, done); });
+}
+
+QFuture<std::shared_ptr<LogFeed>> Monitor::streamLog(const LogSource &source, bool follows)
+{
+    return askCollector<std::shared_ptr<LogFeed>>([this, source, follows](const auto &done) {
+        done(m_collector->logLookups().stream(source, follows));
+    });
 }
 
 QFuture<NodeDetail> Monitor::describeNode(const QString &node)

@@ -5,6 +5,7 @@
 #include "models/monitor/monitoroptions.h"
 #include "models/nodes/nodedetail.h"
 #include "models/nodes/rebalance.h"
+#include "models/support/logfeed.h"
 
 #include <QFuture>
 #include <QObject>
@@ -46,6 +47,9 @@ public:
 
     QFuture<std::vector<ObjectEvent>> listEvents(const EventQuery &query);
     QFuture<JobDetail> describeJob(const Uid &job);
+    QFuture<FailureLog> readFailureLog(const Uid &job);
+    QFuture<Result<std::vector<LoggingContainer>>> listContainers(const LogSource &pod);
+    QFuture<std::shared_ptr<LogFeed>> streamLog(const LogSource &source, bool follows);
     QFuture<NodeDetail> describeNode(const QString &node);
     QFuture<Result<QString>> readManifest(const ObjectName &object);
     QFuture<Rebalance> previewRebalance(const LoadRules &rules);

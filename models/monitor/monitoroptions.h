@@ -2,6 +2,7 @@
 
 #include "models/analysis/analysis.h"
 #include "models/api/pacing.h"
+#include "models/cluster/jobmemory.h"
 #include "models/credentials/execplugin.h"
 #include "models/history/objectevent.h"
 #include "models/support/settings.h"
@@ -24,8 +25,10 @@ struct MonitorOptions {
     std::function<std::vector<Observation>(Timestamp)> inventPast;
     std::function<std::vector<ObjectEvent>(const EventQuery &, Timestamp, Duration)> inventEvents;
     std::function<Trends(Timestamp)> inventTrends;
+    std::function<JobMemory(Timestamp)> inventMemory;
     QString alsoInNamespace; ///< One more to try, where a role cannot list the whole cluster.
     QString frameworksFile;  ///< The operator's own kinds.
+    QString logPatternsFile;
     bool isDemo = false;
     /// It only greets the server until it is told to proceed.
     bool waitsForTurn = false;

@@ -82,10 +82,12 @@ std::string ownMetricsPage(const std::vector<AnalysisPtr> &clusters, const JobCo
     ExportedPage page;
     const std::vector<AnalysisPtr> distinct =
         clusters.size() > 1 ? withoutRepeats(clusters, *fleetOf(clusters, clusters.front()->at)) : clusters;
+    QSet<Uid> failedJobs;
     for (const AnalysisPtr &analysis : distinct) {
         addJobs(page, *analysis, eventsOnlyIn(*analysis, distinct, counters));
         addIntegrations(page, *analysis);
         addClusterMetrics(page, *analysis);
+        addFailureMetrics(page, *analysis, failedJobs);
         for (size_t kind = 0; analysis->link.state == LinkState::Live && kind < findingKinds; ++kind) {
             const auto count = std::ranges::count(analysis->findings.rows, FindingKind(kind), &Finding::kind);
             if (count > 0 || analysis->knowsAll(FindingKind(kind))) {

@@ -10,7 +10,7 @@
 namespace batchscope {
 
 Recorder::Recorder(Snapshot &snapshot, const MonitorOptions &options, const HistoryOwner &owner,
-                   const ServerClock &clock)
+                   const ServerClock &clock, OutcomeTracker::FindTail findTail)
     : m_snapshot(snapshot),
       m_clock(clock),
       m_interval(options.pacing.recordEvery),
@@ -19,6 +19,7 @@ Recorder::Recorder(Snapshot &snapshot, const MonitorOptions &options, const Hist
       m_pinnedMetrics(pinnedMetrics(options.settings.boards)),
       m_events(snapshot),
       m_usage(snapshot),
+      m_outcomes(snapshot, std::move(findTail)),
       m_takeJobEvents(options.takeJobEvents),
       m_source(historySource(SourceState::Loading))
 {
@@ -108,7 +109,7 @@ void Recorder::observeLevels(TimeRange span)
         observe(observeNodes(nodes, {*std::exchange(m_nodesCoveredUntil, span.to), span.to}));
 }
 
-void Recorder::record(bool isLive)
+void Recorder::record(bool isLive, bool keepsLogText)
 {
     const Timestamp now = m_clock.now();
     // A longer pause than that was a sleep, whatever the link has noticed yet.
@@ -133,7 +134,8 @@ void Recorder::record(bool isLive)
         const Changes changes = Changes::takeFrom(m_snapshot);
         const Timestamp last = m_eventsTakenAt.value_or(now);
         batch->entry.events = m_events.eventsOf(changes, last + (now - last) / 2, now);
-        batch->entry.usage = m_usage.take(changes, now);
+        UsageRows &usage = batch->entry.usage = m_usage.take(changes, now);
+        usage.outcomes = m_outcomes.take(changes, usage.isFullListing, keepsLogText, now);
         batch->entry.adoption = observeAdoption(m_snapshot, {m_coveredUntil.value_or(now), now});
         batch->isReplay = std::exchange(m_isReplaying, false);
         m_coveredUntil = m_eventsTakenAt = now;

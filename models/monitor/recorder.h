@@ -4,6 +4,7 @@
 #include "models/cluster/snapshot.h"
 #include "models/history/eventtracker.h"
 #include "models/history/historystore.h"
+#include "models/history/outcometracker.h"
 #include "models/history/usagetracker.h"
 #include "models/monitor/monitoroptions.h"
 
@@ -22,7 +23,7 @@ class Recorder : public QObject
 public:
     /// The clock must outlive it.
     Recorder(Snapshot &snapshot, const MonitorOptions &options, const HistoryOwner &owner,
-             const ServerClock &clock);
+             const ServerClock &clock, OutcomeTracker::FindTail findTail);
     /// Waits for what is still to be written.
     ~Recorder() override;
 
@@ -34,7 +35,7 @@ public:
     /// The snapshot's `clusterId` has been read, or found to be unreadable. No file is written before this.
     void noteCluster();
     /// Records the time since the last call. `isLive` says whether the snapshot is current.
-    void record(bool isLive);
+    void record(bool isLive, bool keepsLogText);
     /// The server is lost, so the time until the next live `record` counts as not recorded.
     void noteOutage();
 
@@ -69,6 +70,7 @@ private:
 
     EventTracker m_events;
     UsageTracker m_usage;
+    OutcomeTracker m_outcomes;
     std::vector<Observation> m_pending;
     MonitorOptions::JobEventSink m_takeJobEvents;
     AnalysisPtr m_latest;

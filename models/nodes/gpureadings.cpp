@@ -27,6 +27,25 @@ void tieToPods(std::vector<GpuDevice> &devices, const QList<const PodRecord *> &
     }
 }
 
+/// Dates the faults that have come since the reading before, and keeps the dates of the others.
+void dateFaults(NodeGpus &gpus, const NodeGpus &before)
+{
+    const bool followsOn = gpus.takenAt - before.takenAt <= oldestUsableSample;
+    for (GpuFault &fault : gpus.faults) {
+        const auto earlier = std::ranges::find_if(before.faults, [&](const GpuFault &one) {
+            // A program's own XID replaces the last one in the gauge, although nothing has been mended.
+            const bool isHidden =
+                one.kind == GpuFault::Kind::Xid && isApplicationXid(fault.value) && one.isSevere();
+            return one.card == fault.card && one.kind == fault.kind && (one.value == fault.value || isHidden);
+        });
+        const auto isOfCard = [&](const GpuDevice &device) { return device.card() == fault.card; };
+        if (earlier != before.faults.end())
+            fault = *earlier;
+        else if (followsOn && std::ranges::any_of(before.devices, isOfCard))
+            fault.since = gpus.takenAt;
+    }
+}
+
 /// How many devices the pod has, if every one of them was read and is idle.
 qint64 idleDevicesOf(const PodRecord &pod, const NodeGpus &gpus, const NodeRecord *node, double idlePercent)
 {
@@ -54,6 +73,8 @@ void takeGpuReadings(Snapshot &snapshot, QHash<QString, NodeGpus> readings)
         holders.removeIf([](const PodRecord *pod) { return !pod->devices; });
         if (!gpus.devices.empty())
             tieToPods(gpus.devices, holders);
+        if (const std::shared_ptr<const NodeGpus> before = snapshot.gpuReadings.value(name))
+            dateFaults(gpus, *before);
         const NodeRecord *node = snapshot.nodes.totals().byName.value(name);
         const bool isFirstLook =
             gpus.takenAt - std::exchange(snapshot.trends.gpusJudgedAt[name], gpus.takenAt) >

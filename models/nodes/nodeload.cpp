@@ -130,7 +130,8 @@ LoadThresholds thresholdsFor(const Snapshot &snapshot, const LoadRules &rules)
     return thresholds;
 }
 
-Listing<NodeRow> nodeLoads(const Snapshot &snapshot, const LoadThresholds &thresholds, Timestamp now)
+Listing<NodeRow> nodeLoads(const Snapshot &snapshot, const LoadThresholds &thresholds, Timestamp now,
+                           const QHash<QString, NodeProblem> &lemons)
 {
     const Source &pods = snapshot.source(sources::pods);
     const bool allPodsKnown = pods.coverage == Coverage::All && !pods.lacksObjects;
@@ -157,6 +158,9 @@ Listing<NodeRow> nodeLoads(const Snapshot &snapshot, const LoadThresholds &thres
         node.usesDra = sum.claimants > 0 || withSlices.contains(record->name);
         node.load = classify(node, thresholds);
         node.closedBy = pluginsClosing(node, thresholds.plugins);
+        node.health = healthOf(*record, snapshot, now);
+        if (const auto lemon = lemons.constFind(record->name); lemon != lemons.cend())
+            node.health.add(*lemon);
         rows.push_back(std::move(node));
     }
     std::ranges::sort(rows, {}, [](const NodeRow &node) -> const QString & { return node.name; });

@@ -9,7 +9,9 @@ namespace batchscope {
 
 /// A scheduler's where it has a plugin that may act on them, else the operator's.
 LoadThresholds thresholdsFor(const Snapshot &snapshot, const LoadRules &rules);
-Listing<NodeRow> nodeLoads(const Snapshot &snapshot, const LoadThresholds &thresholds, Timestamp now);
+/// `lemons` has the problems that the failures of jobs show, by node.
+Listing<NodeRow> nodeLoads(const Snapshot &snapshot, const LoadThresholds &thresholds, Timestamp now,
+                           const QHash<QString, NodeProblem> &lemons = {});
 NodeTotals sumNodes(const Listing<NodeRow> &nodes);
 
 } // namespace batchscope

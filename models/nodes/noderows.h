@@ -4,6 +4,7 @@
 #include "models/cluster/schedulerconfig.h"
 #include "models/cluster/trends.h"
 #include "models/metrics/dcgm.h"
+#include "models/nodes/nodehealth.h"
 #include "models/nodes/pluginverdict.h"
 
 namespace batchscope {
@@ -68,6 +69,7 @@ struct NodeRow {
     std::optional<double> metric; ///< The custom metric that the operator chose.
     /// The scheduler's plugins that would refuse it new pods. Unknown where that depends on an unknown load.
     std::optional<QStringList> closedBy = QStringList();
+    NodeHealth health;
 
     /// "Ready", "Not ready", "Ready, cordoned".
     QString condition() const;

@@ -38,7 +38,7 @@ GpuPoller::GpuPoller(const ReadEnvironment &environment, Snapshot &snapshot, Pro
                      const ApiMetricsPoller &custom)
     : Poller(environment,
              {.name = sources::gpus,
-              .purpose = tr("GPU utilization and memory"),
+              .purpose = tr("GPU utilization, memory and faults"),
               .permission = tr("get pods/proxy in DCGM exporter's namespace (optional-proxy-role.yaml)"),
               .whenAbsent = tr("Install NVIDIA's DCGM exporter. Its readings can also come from a Prometheus "
                                "that scrapes it and is named in the preferences."),
@@ -81,7 +81,7 @@ void GpuPoller::read()
 void GpuPoller::readPrometheus()
 {
     QStringList metrics;
-    for (const QString &name : DcgmReadings::metricNames())
+    for (const QString &name : DcgmReadings::metricNamesOfCards())
         metrics.append(namedAs(name, name));
     const QStringList labels = QStringList{nameLabel} + DcgmReadings::labelNames() + NodeNames::labels();
     const QString expression = grouped(u"max"_s, labels, metrics.join(u" or "));
@@ -91,7 +91,7 @@ void GpuPoller::readPrometheus()
              answer ? std::span(answer->values) : std::span<const MetricValue>()) {
             const QString metric = series.value(nameLabel);
             if (const QString node = names.nodeIn(series);
-                !node.isEmpty() && DcgmReadings::metricNames().contains(metric))
+                !node.isEmpty() && DcgmReadings::metricNamesOfCards().contains(metric))
                 m_readings.add(node, metric, series, value, environment().clock());
         }
         m_readsPrometheus = m_readings.nodeCount() > 0;

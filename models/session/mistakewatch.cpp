@@ -4,7 +4,7 @@ namespace batchscope {
 
 MistakeWatch::MistakeWatch(const Workspace &workspace) : m_mistakes(workspace.mistakes())
 {
-    m_files.setFiles({workspace.settings.path(), Workspace::frameworksFile()});
+    m_files.setFiles({workspace.settings.path(), Workspace::frameworksFile(), Workspace::logPatternsFile()});
     connect(&m_files, &FileWatch::changed, this, [this, &workspace] {
         const QStringList before = std::exchange(m_mistakes, workspace.mistakes());
         QStringList added = m_mistakes;

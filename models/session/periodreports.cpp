@@ -124,6 +124,22 @@ Activity activityOf(const Workspace &workspace, const std::vector<KnownContext> 
     return activity;
 }
 
+FailureReportPtr failuresOf(const KnownContext &known, const AnalysisPtr &analysis, TimeRange range,
+                            const QString &teamLabel)
+{
+    const Result<PastFailures> past = analysis->context.isDemo
+                                          ? Demo::failuresOf(known.name, range, analysis->at)
+                                          : historyOf(known).and_then([&](const HistoryPlace &place) {
+                                                return recordedFailures(place, range);
+                                            });
+    return releasedInBackground(FailureReport::of(*analysis, past, range, teamLabel));
+}
+
+Result<std::vector<PastJob>> pastJobsOf(const KnownContext &known, const PastJobQuery &query)
+{
+    return historyOf(known).and_then([&](const HistoryPlace &place) { return recordedJobs(place, query); });
+}
+
 bool isBeingRecorded(const KnownContext &known)
 {
     const Result<HistoryPlace> place = historyOf(known);

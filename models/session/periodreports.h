@@ -2,6 +2,7 @@
 
 #include "models/fleet/adoption.h"
 #include "models/history/activity.h"
+#include "models/history/failurereport.h"
 #include "models/history/usage.h"
 #include "models/session/workspace.h"
 
@@ -12,6 +13,7 @@ namespace batchscope {
 constexpr auto usualUsageSpan = "7d"_L1;
 constexpr auto usualAdoptionSpan = "90d"_L1;
 constexpr auto usualActivitySpan = "1h"_L1;
+constexpr auto usualFailuresSpan = "24h"_L1;
 
 UsagePtr usageOf(const Workspace &workspace, const std::vector<KnownContext> &contexts,
                  const UsageQuery &query, Timestamp now);
@@ -20,6 +22,12 @@ AdoptionPtr adoptionOf(const Workspace &workspace, const std::vector<KnownContex
                        const Period &period, const QStringList &namespaces, Timestamp now);
 Activity activityOf(const Workspace &workspace, const std::vector<KnownContext> &contexts, TimeRange range,
                     const QStringList &namespaces, Timestamp now);
+
+/// Of one cluster, whose analysis adds the jobs that exist.
+FailureReportPtr failuresOf(const KnownContext &known, const AnalysisPtr &analysis, TimeRange range,
+                            const QString &teamLabel);
+/// The youngest first, and one of each kind.
+Result<std::vector<PastJob>> pastJobsOf(const KnownContext &known, const PastJobQuery &query);
 
 /// Whether some program, this one included, writes the history of the context's cluster.
 bool isBeingRecorded(const KnownContext &known);

@@ -301,6 +301,21 @@ QFuture<JobDetail> Session::describeJob(const Uid &job)
     return m_monitor ? m_monitor->describeJob(job) : QFuture<JobDetail>();
 }
 
+QFuture<FailureLog> Session::readFailureLog(const Uid &job)
+{
+    return m_monitor ? m_monitor->readFailureLog(job) : QFuture<FailureLog>();
+}
+
+QFuture<Result<std::vector<LoggingContainer>>> Session::listContainers(const LogSource &pod)
+{
+    return m_monitor ? m_monitor->listContainers(pod) : QFuture<Result<std::vector<LoggingContainer>>>();
+}
+
+QFuture<std::shared_ptr<LogFeed>> Session::streamLog(const LogSource &source, bool follows)
+{
+    return m_monitor ? m_monitor->streamLog(source, follows) : QFuture<std::shared_ptr<LogFeed>>();
+}
+
 QFuture<Result<QString>> Session::readManifest(const ObjectName &object)
 {
     return m_monitor ? m_monitor->readManifest(object) : QFuture<Result<QString>>();

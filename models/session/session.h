@@ -62,6 +62,9 @@ public:
     /// Then opens the first context that matches, if any does.
     void reloadAndOpen(Match isWanted);
     QFuture<JobDetail> describeJob(const Uid &job);
+    QFuture<FailureLog> readFailureLog(const Uid &job);
+    QFuture<Result<std::vector<LoggingContainer>>> listContainers(const LogSource &pod);
+    QFuture<std::shared_ptr<LogFeed>> streamLog(const LogSource &source, bool follows);
     QFuture<NodeDetail> describeNode(const QString &node);
     QFuture<Result<QString>> readManifest(const ObjectName &object);
     QFuture<Rebalance> previewRebalance();

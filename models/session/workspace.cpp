@@ -20,7 +20,11 @@ QStringList Workspace::mistakes() const
 {
     Catalogue catalogue = Catalogue::builtIn();
     const Result<QStringList> ofFrameworks = catalogue.addFromFile(frameworksFile());
-    return settings.mistakes() + (ofFrameworks ? *ofFrameworks : QStringList{ofFrameworks.error().message});
+    QStringList all =
+        settings.mistakes() + (ofFrameworks ? *ofFrameworks : QStringList{ofFrameworks.error().message});
+    if (const Result<LogPatterns> patterns = LogPatterns::withFile(logPatternsFile()); !patterns)
+        all.append(patterns.error().message);
+    return all;
 }
 
 MonitorOptions Workspace::optionsFor(const Context &context, MonitorOptions options) const
@@ -30,12 +34,16 @@ MonitorOptions Workspace::optionsFor(const Context &context, MonitorOptions opti
     options.analysis.snoozed = options.settings.snoozed;
     options.analysis.load = options.settings.load;
     options.analysis.nodeMetric = options.settings.nodeMetric;
+    options.analysis.context = context.name;
+    options.analysis.keepsLogTails = options.settings.keepsLogTails;
     options.frameworksFile = frameworksFile();
+    options.logPatternsFile = logPatternsFile();
     options.readHistoryLimits = settings.followHistoryLimits();
     if (options.isDemo) {
         options.inventPast = std::bind_front(&Demo::pastOf, context.name);
         options.inventEvents = std::bind_front(&Demo::eventsOf, context.name);
         options.inventTrends = std::bind_front(&Demo::trendsOf, demo, context.name);
+        options.inventMemory = std::bind_front(&Demo::memoryOf, demo, context.name);
         // The demo's server is not one to spare.
         options.pacing.betweenScrapes = 1ms;
     }

@@ -22,7 +22,8 @@ struct Workspace {
 
     ContextDirectory loadDirectory() const;
     static QString frameworksFile() { return configFolder() + u"/frameworks.yaml"_s; }
-    /// A message for each mistake in settings.json and frameworks.yaml.
+    static QString logPatternsFile() { return configFolder() + u"/log-patterns.yaml"_s; }
+    /// A message for each mistake in settings.json and in those two files.
     QStringList mistakes() const;
     bool isDemo(const QUrl &server) const { return demo && demo->serves(server); }
     /// `options`, with what this workspace knows of the context.

@@ -30,6 +30,24 @@ constexpr qsizetype positionsRead = 1000;
 /// More than this would make no message clearer.
 constexpr qsizetype reasonsPerJob = 12;
 
+/// What a diagnosis reads of one log: its last lines, through at most so many bytes, of which the end is
+/// kept.
+constexpr int logTailLines = 200;
+constexpr qsizetype logBytesRead = 16 * mebibyte;
+constexpr qsizetype logTailBytes = qsizetype(64) * 1024;
+constexpr qsizetype logLineBytes = qsizetype(8) * 1024;
+/// Of one failed attempt.
+constexpr size_t logsPerAttempt = 8;
+/// What the log viewer asks for and shows.
+constexpr int logLinesShown = 10'000;
+constexpr qsizetype logBytesShown = 2 * mebibyte;
+/// Failed pods that are remembered after their deletion.
+constexpr size_t departedPods = 10'000;
+/// Jobs whose last failure is read from history as a context opens.
+constexpr qint64 failuresRecalled = 20'000;
+/// In a namespace with more running pods, their CPU and memory are not sampled.
+constexpr int podsSampledPerNamespace = 10'000;
+
 constexpr qsizetype metricsPageBytes = replyBytes;
 constexpr qsizetype metricsPageSamples = 1'000'000;
 /// Of one scraped page.

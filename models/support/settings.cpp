@@ -72,6 +72,7 @@ ContextSettings readContext(const QJsonValue &entry)
     settings.colour = entry[u"colour"].toString();
     settings.groups = toStringList(entry[u"groups"]);
     settings.keepsRecording = entry[u"record"].toBool();
+    settings.keepsLogTails = entry[u"keepLogTails"].toBool();
     settings.boards = readBoards(entry);
     for (const QString &finding : entry[u"snoozed"].toObject().keys())
         settings.snoozed.insert(
@@ -91,6 +92,7 @@ QJsonObject writeContext(const ContextSettings &settings)
     entry.insert(u"prometheus", writePrometheus(settings.prometheus));
     entry.insert(u"boards", writeBoards(settings.boards));
     entry.insert(u"record", settings.keepsRecording);
+    entry.insert(u"keepLogTails", settings.keepsLogTails);
     QJsonObject snoozed;
     for (const auto &[finding, until] : settings.snoozed.asKeyValueRange())
         snoozed.insert(finding, toRfc3339(until));

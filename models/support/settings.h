@@ -48,6 +48,7 @@ struct ContextSettings {
     QString colour;
     QStringList groups;
     bool keepsRecording = false; ///< The window records it while another context is open.
+    bool keepsLogTails = false;  ///< History may hold the text of failed containers' logs.
 
     bool operator==(const ContextSettings &) const = default;
 };

@@ -102,7 +102,7 @@ Shape contextShape()
                                       text(u"username"_s), text(u"caFile"_s)})});
 }
 
-/// `ownerKeys`, `prices` and a context's `keepLogTails` are reserved. They are checked, and have no effect.
+/// `ownerKeys` and `prices` are reserved. They are checked, and have no effect.
 const Shape &settingsShape()
 {
     constexpr int highestPrice = 1'000'000'000;

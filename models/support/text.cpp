@@ -4,10 +4,7 @@
 #include <QRegularExpression>
 
 namespace batchscope {
-namespace {
-
-/// Whether a terminal obeys the character, it turns the direction of text, or XML forbids it.
-bool isUnsafe(QChar character)
+bool isUnsafeToShow(QChar character)
 {
     const char16_t code = character.unicode();
     const bool isControl = code < 0x20 || (code >= 0x7f && code <= 0x9f);
@@ -15,8 +12,6 @@ bool isUnsafe(QChar character)
                                 (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
     return isControl || turnsDirection || code >= 0xfffe;
 }
-
-} // namespace
 
 QString tr(const char *source)
 {
@@ -40,7 +35,7 @@ QString plainLine(const QString &text, qsizetype maxLength)
     if (!line.isEmpty() && line.back().isHighSurrogate())
         line.chop(1);
     for (QChar &character : line) {
-        if (isUnsafe(character))
+        if (isUnsafeToShow(character))
             character = u' ';
     }
     line = std::move(line).simplified();
@@ -49,7 +44,7 @@ QString plainLine(const QString &text, qsizetype maxLength)
 
 QString withControlsEscaped(const QString &text)
 {
-    const auto needsEscape = [](QChar one) { return isUnsafe(one) && one != u'\n' && one != u'\t'; };
+    const auto needsEscape = [](QChar one) { return isUnsafeToShow(one) && one != u'\n' && one != u'\t'; };
     if (std::ranges::none_of(text, needsEscape))
         return text;
     QString escaped;

@@ -15,6 +15,8 @@ QString tr(const char *source);
 QString fromUtf8(std::string_view bytes);
 std::string_view viewOf(const QByteArray &bytes);
 
+/// Whether a terminal obeys the character, it turns the direction of text, or XML forbids it.
+bool isUnsafeToShow(QChar character);
 /// Foreign text as one line that cannot steer a terminal or reorder its neighbours, cut to `maxLength`.
 QString plainLine(const QString &text, qsizetype maxLength = 2000);
 

@@ -131,4 +131,19 @@ QJsonValue YamlValue::toJson() const
     return {};
 }
 
+void YamlValue::rejectKeysBut(const QString &known) const
+{
+    for (const YamlValue &member : members()) {
+        if (!known.split(u' ').contains(member.key()))
+            member.reject(tr("\"%1\" is not one of: %2").arg(plainLine(member.key(), 60), known));
+    }
+}
+
+void YamlValue::rejectRepeatedKeys() const
+{
+    if (m_node && !m_node->repeatedKeys.empty())
+        reject(tr("\"%1\" is given twice. A new entry of a list begins with a dash")
+                   .arg(plainLine(m_node->repeatedKeys.front().first, 60)));
+}
+
 } // namespace batchscope

@@ -57,6 +57,10 @@ public:
 
     /// Notes a problem at this value's line.
     void reject(const QString &reason) const;
+    /// A misspelt key would otherwise be a rule that silently never holds. `known` has spaces between its
+    /// keys.
+    void rejectKeysBut(const QString &known) const;
+    void rejectRepeatedKeys() const;
 
 private:
     YamlValue child(const YamlNode *node, const QString &key) const;

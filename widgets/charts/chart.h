@@ -3,6 +3,7 @@
 #include "models/analysis/analysis.h"
 #include "models/fleet/adoption.h"
 #include "models/fleet/fleet.h"
+#include "models/history/failurereport.h"
 #include "models/history/usage.h"
 #include "models/nodes/rebalance.h"
 #include "models/support/series.h"
@@ -28,6 +29,7 @@ public:
     virtual QFuture<Rebalance> rebalance() = 0;
     virtual QFuture<UsagePtr> usage(UsageGrouping by) = 0;
     virtual QFuture<AdoptionPtr> adoption() = 0;
+    virtual QFuture<FailureReportPtr> failures() = 0;
 };
 
 /// A chart that can be exported by its name.

@@ -1,6 +1,7 @@
 #include "models/support/background.h"
 #include "widgets/charts/chart.h"
 #include "widgets/charts/figures/adoptionfigure.h"
+#include "widgets/charts/figures/failuresfigure.h"
 #include "widgets/charts/figures/fleetfigure.h"
 #include "widgets/charts/figures/integrationsfigure.h"
 #include "widgets/charts/figures/jobsfigure.h"
@@ -82,6 +83,16 @@ Chart usageChart(UsageGrouping by)
     });
 }
 
+Chart failuresChart(FailuresView view)
+{
+    return chartLike(FailuresFigure(nullptr, view), Chart::Subject::ClusterOverTime,
+                     [view](ChartSource &source) {
+                         return source.failures().then([view](const FailureReportPtr &report) {
+                             return sharedFigure(FailuresFigure(report, view));
+                         });
+                     });
+}
+
 Chart adoptionChart()
 {
     constexpr auto of = AdoptionFigure::Of::Period;
@@ -127,6 +138,7 @@ std::vector<Chart> allCharts()
         if (measure != Measure::GpuUse)
             add(nodesChart<NodeBarsFigure>(measure));
     }
+    add(nodesChart<NodeLoadFigure>(Measure::Health));
     add(rebalanceChart());
     add(clusterChart([](const Analysis &analysis) { return OverviewFigure(analysis); }));
     add(clusterChart(
@@ -140,6 +152,10 @@ std::vector<Chart> allCharts()
     for (const QString &event : jobEventNames()) {
         for (const TimeChart &chart : activityCharts({event}))
             add(chartOverTime(chart));
+    }
+    for (size_t by = 0; by < failureGroupings; ++by) {
+        add(failuresChart({FailureGrouping(by)}));
+        add(failuresChart({FailureGrouping(by), true}));
     }
     add(fleetChart([](const FleetPtr &fleet) { return FleetFigure(fleet); }));
     add(fleetChart(AdoptionFigure::ofPresent));

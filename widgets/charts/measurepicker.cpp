@@ -6,7 +6,8 @@ namespace batchscope {
 
 namespace {
 
-constexpr std::array offeredMeasures{Measure::GpuUse, Measure::GpusHeld, Measure::Cpu, Measure::Memory};
+constexpr std::array offeredMeasures{Measure::GpuUse, Measure::GpusHeld, Measure::Cpu, Measure::Memory,
+                                     Measure::Health};
 
 int placeOfMeasure(Measure measure)
 {
@@ -16,9 +17,11 @@ int placeOfMeasure(Measure measure)
 } // namespace
 
 MeasurePicker::MeasurePicker()
-    : Segments(tr("Measure"), {tr("GPU use"), tr("GPUs held"), tr("CPU"), tr("Memory")},
+    : Segments(tr("Measure"), {tr("GPU use"), tr("GPUs held"), tr("CPU"), tr("Memory"), tr("Health")},
                placeOfMeasure(Measure::Cpu), [this](int index) {
-                   m_measure = offeredMeasures.at(size_t(index));
+                   m_showsHealth = offeredMeasures.at(size_t(index)) == Measure::Health;
+                   if (!m_showsHealth)
+                       m_measure = offeredMeasures.at(size_t(index));
                    m_isChosen = true;
                    emit chosen();
                })

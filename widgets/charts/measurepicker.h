@@ -13,7 +13,9 @@ class MeasurePicker : public Segments
 public:
     MeasurePicker();
 
-    Measure measure() const { return m_measure; }
+    Measure measure() const { return m_showsHealth ? Measure::Health : m_measure; }
+    /// For the charts that have only amounts to show. It is never Health.
+    Measure measureOfLoad() const { return m_measure; }
     void suit(const NodeTotals &totals);
 
 signals:
@@ -22,6 +24,7 @@ signals:
 private:
     Measure m_measure = Measure::Cpu;
     bool m_isChosen = false;
+    bool m_showsHealth = false;
 };
 
 } // namespace batchscope

@@ -6,6 +6,7 @@
 
 #include <QBoxLayout>
 #include <QFormLayout>
+#include <QStackedWidget>
 #include <QToolButton>
 
 namespace batchscope {
@@ -18,10 +19,12 @@ DetailCard::DetailCard(const QString &objectName, const QStringList &sections)
       m_sections(new Segments(tr("List"), sections, 0,
                               [this](int index) {
                                   m_section = index;
+                                  m_shown->setCurrentWidget(m_sectionWidgets.value(index, m_list));
                                   m_list->scrollToTop();
                                   fill();
                               })),
       m_columns(new QHBoxLayout),
+      m_shown(new QStackedWidget),
       m_list(new TwoLineList)
 {
     setProperty("role", u"card"_s);
@@ -45,7 +48,8 @@ DetailCard::DetailCard(const QString &objectName, const QStringList &sections)
     auto *lists = new QVBoxLayout;
     lists->setSpacing(2);
     lists->addWidget(m_sections, 0, Qt::AlignLeft);
-    lists->addWidget(m_list, 1);
+    lists->addWidget(m_shown, 1);
+    m_shown->addWidget(m_list);
     m_columns->setSpacing(16);
     m_columns->addWidget(scrolling, 5);
     m_columns->addLayout(lists, 6);
@@ -61,17 +65,17 @@ DetailCard::DetailCard(const QString &objectName, const QStringList &sections)
 
 QHBoxLayout *DetailCard::makeHeader()
 {
-    QToolButton *manifest = makeToolButton(tr("YAML"));
+    m_manifest = makeToolButton(tr("YAML"));
     QToolButton *close = makeToolButton(tr("Close"));
-    manifest->setAccessibleName(tr("Show its YAML"));
-    connect(manifest, &QToolButton::clicked, this, [this] { openManifest(this, m_object); });
+    m_manifest->setAccessibleName(tr("Show its YAML"));
+    connect(m_manifest, &QToolButton::clicked, this, [this] { openManifest(this, m_object); });
     connect(close, &QToolButton::clicked, this, &DetailCard::closeWanted);
-    auto *header = new QHBoxLayout;
-    header->setSpacing(6);
-    header->addWidget(m_title, 1);
-    header->addWidget(manifest, 0, Qt::AlignTop);
-    header->addWidget(close, 0, Qt::AlignTop);
-    return header;
+    m_header = new QHBoxLayout;
+    m_header->setSpacing(6);
+    m_header->addWidget(m_title, 1);
+    m_header->addWidget(m_manifest, 0, Qt::AlignTop);
+    m_header->addWidget(close, 0, Qt::AlignTop);
+    return m_header;
 }
 
 void DetailCard::addColumn(QWidget *column)
@@ -81,18 +85,34 @@ void DetailCard::addColumn(QWidget *column)
     m_columns->setStretch(2, 5);
 }
 
-void DetailCard::setFirstSectionShown(bool isShown)
+void DetailCard::setSectionWidget(int section, QWidget *widget)
 {
-    if (m_sections->button(0).isHidden() != isShown)
-        return;
-    m_sections->button(0).setVisible(isShown);
-    if (m_section <= 1)
-        m_sections->button(isShown ? 0 : 1).click();
+    widget->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+    m_shown->addWidget(m_sectionWidgets[section] = widget);
+    m_shown->setCurrentWidget(m_sectionWidgets.value(m_section, m_list));
+}
+
+void DetailCard::setSectionsShown(const QList<bool> &areShown)
+{
+    bool hasChanged = false;
+    for (int section = 0; section < areShown.size(); ++section) {
+        hasChanged |= m_sections->button(section).isHidden() == areShown[section];
+        m_sections->button(section).setVisible(areShown[section]);
+    }
+    if (hasChanged && m_section <= areShown.size())
+        m_sections->button(int(areShown.contains(true) ? areShown.indexOf(true) : areShown.size())).click();
+}
+
+void DetailCard::addButton(QToolButton *button)
+{
+    m_header->insertWidget(m_header->indexOf(m_manifest), button, 0, Qt::AlignTop);
+    setTabOrder(m_manifest->previousInFocusChain(), button);
 }
 
 void DetailCard::setAbout(const About &about)
 {
     m_object = about.object;
+    m_manifest->setHidden(about.object.name.isEmpty());
     m_title->setText(plainLine(about.title));
     QStringList summary = about.summary;
     summary.removeAll(QString());

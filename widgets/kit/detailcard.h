@@ -9,6 +9,8 @@
 class QFormLayout;
 class QHBoxLayout;
 class QLabel;
+class QStackedWidget;
+class QToolButton;
 
 namespace batchscope {
 
@@ -27,7 +29,7 @@ protected:
     DetailCard(const QString &objectName, const QStringList &sections);
 
     struct About {
-        ObjectName object; ///< For the button that shows its YAML.
+        ObjectName object; ///< For the button that shows its YAML. Without a name, there is none.
         QString title;
         QStringList summary; ///< Short phrases for the line under the title.
         QString explanation;
@@ -38,8 +40,13 @@ protected:
     void setAbout(const About &about);
     /// Between the explanation and the list.
     void addColumn(QWidget *column);
-    /// A hidden section gives way to the next, and the first comes to the front when it is shown again.
-    void setFirstSectionShown(bool isShown);
+    /// The widget takes the place of the list in that section.
+    void setSectionWidget(int section, QWidget *widget);
+    /// Of the first sections. Unless the operator has chosen a later one, the first that is shown comes to
+    /// the front.
+    void setSectionsShown(const QList<bool> &areShown);
+    /// Before the one for the YAML.
+    void addButton(QToolButton *button);
     void fill();
     /// Nothing while it loads.
     virtual std::optional<std::vector<TwoLineList::Row>> rowsIn(int section) const = 0;
@@ -56,6 +63,10 @@ private:
     QFormLayout *m_facts;
     Segments *m_sections;
     QHBoxLayout *m_columns;
+    QHBoxLayout *m_header = nullptr;
+    QToolButton *m_manifest = nullptr;
+    QStackedWidget *m_shown;
+    QMap<int, QWidget *> m_sectionWidgets;
     TwoLineList *m_list;
 };
 

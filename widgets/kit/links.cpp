@@ -30,4 +30,10 @@ void openManifest(QWidget *from, const ObjectName &object)
         follower->showManifest(object);
 }
 
+void openLogs(QWidget *from, const JobLogs &logs)
+{
+    if (LinkFollower *follower = followerOf(from))
+        follower->showLogs(logs);
+}
+
 } // namespace batchscope

@@ -170,6 +170,17 @@ QColor Theme::colour(NodeLoad load) const
     return load == NodeLoad::Hot ? warning : scale(load == NodeLoad::Cold ? 0.2 : 0.7);
 }
 
+QColor Theme::colour(Health health) const
+{
+    // Most nodes are healthy, and must not outshine the few that are not.
+    return std::array{mix(card, good, 0.3), mix(card, muted, 0.35), warning, fault}.at(size_t(health));
+}
+
+QColor Theme::colour(Blame blame) const
+{
+    return std::array{colour(JobState::Running), fault, mix(card, muted, 0.5)}.at(size_t(blame));
+}
+
 QColor Theme::colour(const ContextLabel &context) const
 {
     const QColor chosen(context.colour);
@@ -295,6 +306,11 @@ QIcon applicationIcon()
     QPainter painter(&pixmap);
     QSvgRenderer(u":/icons/batchscope.svg"_s).render(&painter);
     return {pixmap};
+}
+
+Tone toneOf(Health health)
+{
+    return std::array{Tone::Good, Tone::Neutral, Tone::Warning, Tone::Fault}.at(size_t(health));
 }
 
 } // namespace batchscope

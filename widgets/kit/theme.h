@@ -40,6 +40,8 @@ struct Theme {
     QColor colour(JobState state) const;
     QColor colour(SourceState state) const;
     QColor colour(NodeLoad load) const;
+    QColor colour(Health health) const;
+    QColor colour(Blame blame) const;
     /// Grey unless the operator chose one.
     QColor colour(const ContextLabel &context) const;
     QColor frameworkColour(const QString &name) const;
@@ -53,6 +55,8 @@ struct Theme {
     /// Sets the application's style, palette and font.
     void apply() const;
 };
+
+Tone toneOf(Health health);
 
 /// `amount` of the way from one colour to the other.
 QColor mix(const QColor &from, const QColor &to, double amount);

@@ -6,12 +6,12 @@
 #include <QDialog>
 #include <QFutureWatcher>
 
-class QLabel;
-class QLineEdit;
-class QPlainTextEdit;
 class QPushButton;
 
 namespace batchscope {
+
+class TextSearch;
+class TextView;
 
 /// One object's YAML, to read, search and copy. It deletes itself when it is closed.
 class ManifestDialog : public QDialog
@@ -23,15 +23,10 @@ public:
 
 private:
     void showManifest();
-    void markMatches();
-    void stepToMatch(qsizetype step);
 
-    QLineEdit *m_search;
-    QLabel *m_status;
-    QPlainTextEdit *m_text;
+    TextView *m_text;
+    TextSearch *m_search;
     QPushButton *m_copy;
-    QList<int> m_matches; ///< Where each starts.
-    qsizetype m_match = 0;
     QFutureWatcher<Result<QString>> m_manifest;
 };
 

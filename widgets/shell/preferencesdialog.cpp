@@ -129,6 +129,9 @@ void PreferencesDialog::addContext(QFormLayout &form, const ContextSettings &set
     m_offersImport =
         addChoice(form, tr("Offer to store its credentials in the keychain"), !settings.importDeclined);
 
+    m_keepsLogTails =
+        addChoice(form, tr("Keep the end of a failed job's log in history. Logs can hold secrets."),
+                  settings.keepsLogTails);
     addHeading(form, tr("Load"));
     m_hot = addNumber(form, tr("A node is hot above"), settings.load.hotPercent, 100, tr("%"));
     m_cold = addNumber(form, tr("A node is cold below"), settings.load.coldPercent, 100, tr("%"));
@@ -167,6 +170,7 @@ void PreferencesDialog::applyTo(ContextSettings &settings) const
 {
     settings.namespaces = parseNamespaces(m_namespaces->text()).value_or(settings.namespaces);
     settings.importDeclined = !m_offersImport->isChecked();
+    settings.keepsLogTails = m_keepsLogTails->isChecked();
     const LoadRules &load = m_before.context.load;
     settings.load = {
         unlessUntouched(*m_hot, load.hotPercent), unlessUntouched(*m_cold, load.coldPercent),

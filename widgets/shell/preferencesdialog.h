@@ -64,6 +64,7 @@ private:
     QSpinBox *m_idle = nullptr;
     QSpinBox *m_idleMinutes = nullptr;
     QCheckBox *m_offersImport = nullptr;
+    QCheckBox *m_keepsLogTails = nullptr;
 
     QCheckBox *m_scraping = nullptr;
     QPlainTextEdit *m_targets = nullptr;

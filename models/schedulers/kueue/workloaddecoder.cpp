@@ -5,6 +5,8 @@
 #include "models/schedulers/kueue/kueuedecoders.h"
 #include "models/schedulers/kueue/kueuenames.h"
 
+#include <QRegularExpression>
+
 namespace batchscope::kueue {
 namespace {
 
@@ -38,6 +40,16 @@ QString wordAfter(const QString &message, QStringView lead)
 {
     const qsizetype found = message.indexOf(lead);
     return found < 0 ? QString() : message.sliced(found + lead.size()).section(u' ', 0, 0);
+}
+
+Uid preemptorIn(const QString &message)
+{
+    static const QRegularExpression form(uR"(\(UID: ([^,)]+)(?:, JobUID: ([^,)]+))?\))"_s);
+    if (message.isEmpty())
+        return {};
+    const QRegularExpressionMatch match = form.match(message);
+    const QString job = match.captured(2);
+    return (job.isEmpty() || job == u"UNKNOWN" ? match.captured(1) : job).toUtf8();
 }
 
 /// Most of Kueue's refusals have the one reason Pending, so only the message tells them apart.
@@ -186,6 +198,8 @@ QueueEntry decodeWorkload(Decoder &decoder, const JsonValue &object)
     workload.admittedAt = trueSince(checked, "Admitted");
     workload.evictedAt = trueSince(checked, "Evicted");
     workload.evictionReason = decoder.shared(trueCondition(checked, "Evicted")["reason"]);
+    workload.evictionMessage = decoder.shared(trueCondition(checked, "Evicted")["message"]);
+    workload.preemptor = preemptorIn(workload.evictionMessage);
     workload.queuedAt = std::max(workload.created, trueSince(checked, "Requeued"));
     // A preempted Workload keeps its place. These two evictions send it to the back of the line.
     const bool losesPlace =

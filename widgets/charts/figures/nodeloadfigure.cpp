@@ -21,13 +21,18 @@ struct Scale {
     double high = 100;
     std::optional<double> hotAbove; ///< A full GPU node is good, so only CPU and memory have one.
     bool isPercent = true;
+    bool isHealth = false;
 
     QString format(std::optional<double> value) const
     {
+        if (isHealth)
+            return labelOf(value ? Health(qRound(*value)) : Health::Unknown);
         return isPercent ? formatPercent(value) : formatDecimal(value);
     }
     QColor colour(const Theme &theme, double value) const
     {
+        if (isHealth)
+            return theme.colour(Health(qRound(value)));
         return hotAbove && value > *hotAbove ? theme.warning
                                              : theme.scale(high > low ? (value - low) / (high - low) : 0.5);
     }
@@ -37,6 +42,8 @@ Scale scaleFor(const NodeView &view, const NodeSurvey &survey)
 {
     if (view.isAboutGpus())
         return {};
+    if (view.measure == Measure::Health)
+        return {.isPercent = false, .isHealth = true};
     if (view.measure != Measure::Metric)
         return {.hotAbove = view.measure == Measure::Cpu ? survey.thresholds.hotAbove.cpu
                                                          : survey.thresholds.hotAbove.memory};
@@ -108,12 +115,17 @@ qsizetype sharedStartOf(const std::vector<const NodeRow *> &nodes)
 }
 
 /// A picture has no tooltips, so the nodes in trouble are named under its map. `area` loses that room.
-void nameTroubledNodes(Canvas &canvas, QRectF &area, const SharedRows<NodeRow> &nodes)
+void nameTroubledNodes(Canvas &canvas, QRectF &area, const SharedRows<NodeRow> &nodes, bool byHealth)
 {
-    std::array<std::pair<QString, QStringList>, 3> kinds{
-        {{tr("Not ready: %1"), {}}, {tr("Cordoned: %1"), {}}, {tr("Hot: %1"), {}}}};
+    std::array<std::pair<QString, QStringList>, 5> kinds{{{tr("Not ready: %1"), {}},
+                                                          {tr("Cordoned: %1"), {}},
+                                                          {tr("Hot: %1"), {}},
+                                                          {tr("Faulty: %1"), {}},
+                                                          {tr("Suspect: %1"), {}}}};
     for (const NodeRow &node : nodes) {
-        if (node.ready == false || node.cordoned || node.load == NodeLoad::Hot)
+        if (byHealth && node.health.state >= Health::Suspect)
+            kinds.at(node.health.state == Health::Faulty ? 3 : 4).second.append(plainLine(node.name));
+        else if (!byHealth && (node.ready == false || node.cordoned || node.load == NodeLoad::Hot))
             kinds.at(node.ready == false ? 0 : node.cordoned ? 1 : 2).second.append(plainLine(node.name));
     }
     constexpr double lineHeight = 15;
@@ -147,7 +159,8 @@ void drawTile(Canvas &canvas, const QRectF &tile, const NodeRow &node, qsizetype
         drawUnknown(canvas, tile);
     }
     if (!node.takesPods)
-        drawMark(canvas, tile, node.ready == false, node.ready == false ? theme.fault : ink);
+        drawMark(canvas, tile, node.ready == false,
+                 node.ready == false && !scale.isHealth ? theme.fault : ink);
     else if (node.isClosed())
         drawClosure(canvas, tile, ink);
     else if (node.isTainted())
@@ -168,6 +181,10 @@ void drawTile(Canvas &canvas, const QRectF &tile, const NodeRow &node, qsizetype
     // The row belongs to the figure, which the view keeps for as long as its hit areas.
     const auto explain = [&node] {
         QStringList lines{tr("%1 · %2").arg(plainLine(node.name), node.condition())};
+        if (node.health.state != Health::Ok)
+            lines.append(tr("%1: %2").arg(node.health.state == Health::Unknown ? tr("Health unknown")
+                                                                               : labelOf(node.health.state),
+                                          node.health.describe()));
         for (const auto &[name, amount] : describeLoad(node))
             lines.append(tr("%1: %2").arg(name, amount));
         return lines.join(u'\n');
@@ -181,7 +198,9 @@ std::vector<Canvas::LegendEntry> legendOf(Canvas &canvas, const std::vector<Node
     const Theme &theme = canvas.theme();
     const double top = std::min(scale.hotAbove.value_or(scale.high), scale.high);
     std::vector<Canvas::LegendEntry> legend;
-    for (const double value : {scale.low, (scale.low + top) / 2, top})
+    for (const double value :
+         scale.isHealth ? std::array{double(Health::Ok), double(Health::Suspect), double(Health::Faulty)}
+                        : std::array{scale.low, (scale.low + top) / 2, top})
         legend.push_back(canvas.swatch(scale.format(value), scale.colour(theme, value)));
     if (scale.hotAbove)
         legend.push_back(canvas.swatch(tr("Over %1").arg(formatPercent(scale.hotAbove)), theme.warning));
@@ -212,6 +231,20 @@ std::vector<Canvas::LegendEntry> legendOf(Canvas &canvas, const std::vector<Node
     return legend;
 }
 
+/// "2 faulty · 1 suspect · 135 OK".
+QString describeHealthOf(const SharedRows<NodeRow> &nodes)
+{
+    QStringList parts;
+    for (const Health health : allHealths | std::views::reverse) {
+        const auto count = std::ranges::count_if(
+            nodes, [health](const NodeRow &node) { return !node.isVirtual && node.health.state == health; });
+        if (count > 0)
+            parts.append(u"%1 %2"_s.arg(formatCount(count),
+                                        health == Health::Ok ? labelOf(health) : labelOf(health).toLower()));
+    }
+    return parts.join(u" · "_s);
+}
+
 /// The group's name comes before its size, where there is not room for both.
 void drawHeading(Canvas &canvas, const QRectF &rect, const NodeView::Group &group,
                  const QStringList &allNames)
@@ -228,8 +261,19 @@ void drawHeading(Canvas &canvas, const QRectF &rect, const NodeView::Group &grou
 
 } // namespace
 
+QString NodeLoadFigure::basis() const
+{
+    return showsHealth() ? tr("A tile for each node. Its health is from its conditions and device counts, "
+                              "from DCGM exporter, and from the jobs that failed there.")
+                         : tr("A tile for each node. Use is from metrics.k8s.io or DCGM exporter, and held "
+                              "GPUs are what the node's pods request.");
+}
+
 QString NodeLoadFigure::subtitle() const
 {
+    if (showsHealth())
+        return qualified(describeHealthOf(survey().nodes.rows), survey().nodes.coverage,
+                         {&survey().from.source(sources::nodes)});
     const Source &source = view().sourceIn(survey().from);
     const QString from = source.name == sources::nodeExporter ? tr(", from node-exporter") : QString();
     const std::array texts{
@@ -268,8 +312,8 @@ void NodeLoadFigure::draw(Canvas &canvas, QRectF area) const
         return;
     }
     if (source.coverage != Coverage::All && source.state != SourceState::Loading) {
-        const std::array subjects{tr("Node metrics"), tr("Node metrics"), tr("Pods"), tr("DCGM exporter"),
-                                  tr("Custom metrics")};
+        const std::array subjects{tr("Node metrics"),  tr("Node metrics"),   tr("Pods"),
+                                  tr("DCGM exporter"), tr("Custom metrics"), tr("Nodes")};
         canvas.sourceNotice(area, subjects.at(size_t(view().measure)), source);
         return;
     }
@@ -286,7 +330,7 @@ void NodeLoadFigure::draw(Canvas &canvas, QRectF area) const
     noteVirtualNodes(legend, canvas);
     canvas.legend(area, legend);
     if (canvas.fillsFrame())
-        nameTroubledNodes(canvas, area, survey().nodes.rows);
+        nameTroubledNodes(canvas, area, survey().nodes.rows, showsHealth());
     std::vector<size_t> sizes;
     std::ranges::transform(groups, std::back_inserter(sizes),
                            [](const NodeView::Group &group) { return group.nodes.size(); });

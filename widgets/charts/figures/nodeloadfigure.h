@@ -10,16 +10,15 @@ class NodeLoadFigure : public NodeFigure
 public:
     using NodeFigure::NodeFigure;
 
-    QString id() const override { return u"node-load"_s + view().idSuffix(); }
-    QString title() const override { return tr("Node load"); }
+    QString id() const override { return (showsHealth() ? u"node"_s : u"node-load"_s) + view().idSuffix(); }
+    QString title() const override { return showsHealth() ? tr("Node health") : tr("Node load"); }
     QString subtitle() const override;
-    QString basis() const override
-    {
-        return tr("A tile for each node. Use is from metrics.k8s.io or DCGM exporter, and held GPUs are what "
-                  "the node's pods request.");
-    }
+    QString basis() const override;
     void draw(Canvas &canvas, QRectF area) const override;
     Sheet sheet() const override;
+
+private:
+    bool showsHealth() const { return view().measure == Measure::Health; }
 };
 
 } // namespace batchscope

@@ -87,6 +87,8 @@ std::optional<double> NodeView::valueOf(const NodeRow &node) const
             .requestedPercent();
     case Measure::GpuUse:
         return node.gpuUtilization;
+    case Measure::Health:
+        return node.health.state == Health::Unknown ? std::nullopt : std::optional(double(node.health.state));
     case Measure::Metric:
         break;
     }
@@ -95,14 +97,15 @@ std::optional<double> NodeView::valueOf(const NodeRow &node) const
 
 const Source &NodeView::sourceIn(const Provenance &from) const
 {
-    const std::array<QString, 5> names{from.usageSource, from.usageSource, sources::pods, sources::gpus,
-                                       sources::customMetrics};
+    const std::array<QString, 6> names{from.usageSource, from.usageSource,       sources::pods,
+                                       sources::gpus,    sources::customMetrics, sources::nodes};
     return from.source(names.at(size_t(measure)));
 }
 
 QString NodeView::idSuffix() const
 {
-    return std::array{QString(), u"-memory"_s, u"-gpu"_s, u"-gpu-use"_s, u"-metric"_s}.at(size_t(measure));
+    return std::array{QString(), u"-memory"_s, u"-gpu"_s, u"-gpu-use"_s, u"-metric"_s, u"-health"_s}.at(
+        size_t(measure));
 }
 
 Measure usualMeasureFor(const NodeTotals &totals)

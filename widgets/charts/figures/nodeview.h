@@ -7,7 +7,7 @@
 
 namespace batchscope {
 
-enum class Measure { Cpu, Memory, GpusHeld, GpuUse, Metric };
+enum class Measure { Cpu, Memory, GpusHeld, GpuUse, Metric, Health };
 
 /// What the figures about nodes show, and how they group them.
 struct NodeView {
@@ -28,7 +28,7 @@ struct NodeView {
     std::vector<Group> groupsIn(const SharedRows<NodeRow> &nodes) const;
     /// For a chart that is empty. It is empty itself if no node is virtual.
     static QString noteOfVirtualIn(const SharedRows<NodeRow> &nodes);
-    /// A percentage, but for a custom metric.
+    /// A percentage, but for a custom metric, and for health, which is its enum's number.
     std::optional<double> valueOf(const NodeRow &node) const;
     const Source &sourceIn(const Provenance &from) const;
     /// The end of a figure's id: "", "-memory" and so on.

@@ -4,6 +4,7 @@
 #include "models/support/format.h"
 #include "widgets/charts/figures/figure.h"
 #include "widgets/kit/controls.h"
+#include "widgets/kit/copybutton.h"
 #include "widgets/kit/linkedlabel.h"
 
 #include <QBoxLayout>
@@ -14,14 +15,18 @@ FindingsPage::FindingsPage()
     : TablePage(u"findingsPage"_s, findingsTable({}, {}), tr("Filter by kind or name"), 1),
       m_card(makeCard()),
       m_heading(new LinkedLabel("heading")),
-      m_text(new LinkedLabel)
+      m_text(new LinkedLabel),
+      m_copy(new CopyButton(tr("Copy the command")))
 {
     view().setAccessibleName(tr("Findings"));
     m_text->setObjectName(u"finding"_s);
     m_card->setMinimumHeight(fontMetrics().height() * 7);
     auto *layout = new QVBoxLayout(m_card);
     layout->setContentsMargins(16, 12, 16, 12);
-    layout->addWidget(m_heading);
+    auto *header = new QHBoxLayout;
+    header->addWidget(m_heading, 1);
+    header->addWidget(m_copy, 0, Qt::AlignTop);
+    layout->addLayout(header);
     layout->addWidget(m_text);
     layout->addStretch();
     addBelow(m_card);
@@ -64,6 +69,7 @@ void FindingsPage::explainChosen()
         return;
     m_heading->setLinkedText(tr("%1: %2").arg(labelOf(finding->kind), plainLine(finding->subject)),
                              {{finding->subject, Drilldown::toSubjectOf(*finding)}});
+    m_copy->setContent(finding->command);
     std::vector<NamedLink> links{{finding->node, Drilldown::toNode(finding->node)}};
     for (const QString &job : finding->otherJobs)
         links.push_back({job, Drilldown::toJob({}, job)});

@@ -4,6 +4,7 @@
 
 namespace batchscope {
 
+class CopyButton;
 class LinkedLabel;
 
 /// Every finding, and below them the chosen one's whole text.
@@ -26,6 +27,7 @@ private:
     QWidget *m_card;
     LinkedLabel *m_heading;
     LinkedLabel *m_text;
+    CopyButton *m_copy;
 };
 
 } // namespace batchscope

@@ -2,15 +2,43 @@
 
 #include "models/admission/amounts.h"
 #include "models/admission/wording.h"
+#include "models/analysis/usewording.h"
+#include "models/failures/failurewording.h"
 #include "models/support/format.h"
+#include "widgets/charts/figures/jobusefigure.h"
+#include "widgets/charts/figureview.h"
+#include "widgets/kit/controls.h"
+#include "widgets/kit/links.h"
+#include "widgets/kit/textview.h"
 #include "widgets/pages/jobs/checklistview.h"
+
+#include <QToolButton>
 
 namespace batchscope {
 namespace {
 
 using Row = TwoLineList::Row;
 
-enum class JobSection { InItsWay, Timeline, Pods, Events };
+enum class JobSection { Log, InItsWay, Timeline, Use, Pods, Events };
+
+/// An earlier failure of a job that went on is only a fact about it.
+bool isAboutFailure(const JobRow &job)
+{
+    return job.failure && (job.state == JobState::Failed || job.state == JobState::Restarting);
+}
+
+QString explain(const JobRow &job, const std::optional<JobDetail> &detail)
+{
+    QStringList paragraphs{
+        isAboutFailure(job) ? describe(*job.failure) + u' ' + describeBlame(job.failure->blame) : QString(),
+        describeStanding(job), plainLine(job.problem())};
+    paragraphs += nextStepsFor(job);
+    if (detail && detail->use)
+        paragraphs << describeLag(*detail->use, job.state)
+                   << adviceOnRequests(*detail->use, job.state, job.record->stateSince).join(u' ');
+    paragraphs.removeAll(QString());
+    return paragraphs.join(u"\n\n");
+}
 
 std::vector<Row> rowsOf(const std::vector<JobDetail::Moment> &moments)
 {
@@ -73,13 +101,16 @@ QString describeGpuUse(qint64 held, const std::optional<JobDetail> &detail)
                                    : tr("%1 now, on the %2 that it holds").arg(use, all);
 }
 
-std::vector<Fact> factsOf(const JobRow &job, const std::optional<JobDetail> &detail)
+std::vector<Fact> factsOf(const JobRow &job, const std::optional<JobDetail> &detail, Timestamp now)
 {
     std::vector<Fact> facts{{tr("Requests"), job.requests ? describeRequests(*job.requests) : unknownMark()}};
     if (job.gpusHeld > 0)
         facts.push_back({tr("GPU use"), describeGpuUse(*job.gpusHeld, detail)});
     if (detail && !detail->nodes.isEmpty())
         facts.push_back({detail->nodes.size() == 1 ? tr("Node") : tr("Nodes"), shortList(detail->nodes, 4)});
+    if (job.failure && !isAboutFailure(job))
+        facts.push_back({tr("Last failure"),
+                         tr("%1 ago. %2").arg(formatAge(now - job.failure->time()), describe(*job.failure))});
     if (job.record->restarts > 0)
         facts.push_back({tr("Restarts"), formatCount(job.record->restarts)});
     if (const QStringList labels = job.record->labels.split(u'\n', Qt::SkipEmptyParts); !labels.isEmpty())
@@ -100,6 +131,10 @@ std::vector<NamedLink> linksOf(const JobRow &job, const std::optional<JobDetail>
         if (reason.loan)
             std::ranges::move(linksToBorrowers(*reason.loan, job.scheduler), std::back_inserter(links));
     }
+    if (job.failure) {
+        links.push_back({job.failure->node, Drilldown::toNode(job.failure->node)});
+        links.push_back({job.failure->preemptor, Drilldown::toJob({}, job.failure->preemptor)});
+    }
     if (!detail)
         return links;
     for (const Obstacle &obstacle : detail->obstacles)
@@ -114,15 +149,25 @@ std::vector<NamedLink> linksOf(const JobRow &job, const std::optional<JobDetail>
 } // namespace
 
 JobDetailCard::JobDetailCard(Fetch fetch)
-    : DetailCard(u"jobDetail"_s, {tr("In its way"), tr("Timeline"), tr("Pods"), tr("Events")}),
+    : DetailCard(u"jobDetail"_s, {tr("End of the log"), tr("In its way"), tr("Timeline"), tr("Use"),
+                                  tr("Pods"), tr("Events")}),
       m_fetch(std::move(fetch)),
       m_checklist(new ChecklistView),
+      m_tail(new LogView(u"logTail"_s)),
+      m_use(new FigureView(JobUseFigure())),
+      m_logsButton(makeToolButton(tr("Logs"))),
       m_detail([this] {
           showJob();
+          showUse();
           fill();
-      })
+      }),
+      m_failureLog([this] { showTail(); })
 {
+    addButton(m_logsButton);
     addColumn(m_checklist);
+    setSectionWidget(int(JobSection::Log), m_tail);
+    setSectionWidget(int(JobSection::Use), m_use);
+    connect(m_logsButton, &QToolButton::clicked, this, &JobDetailCard::openJobLogs);
 }
 
 void JobDetailCard::setJob(const JobRow *job, const Scope &scope)
@@ -130,7 +175,11 @@ void JobDetailCard::setJob(const JobRow *job, const Scope &scope)
     m_job = job ? std::optional(*job) : std::nullopt;
     m_scope = scope;
     const Uid uid = job ? job->record->uid : Uid();
-    m_detail.follow(QString::fromUtf8(uid), [&] { return m_fetch(uid); });
+    m_detail.follow(QString::fromUtf8(uid), [&] { return m_fetch.detail(uid); });
+    const bool hasLog = job && isAboutFailure(*job) && !job->failure->pod.isEmpty();
+    m_failureLog.follow(
+        hasLog ? QString::fromUtf8(uid) + toRfc3339(job->failure->attempt.to) : QString(),
+        [&] { return m_fetch.failureLog(uid); }, 1min);
     showJob();
 }
 
@@ -141,24 +190,62 @@ void JobDetailCard::showJob()
     const JobRow &job = *m_job;
     const JobRecord &record = *job.record;
     const std::optional<JobDetail> &detail = m_detail.answer();
-    QStringList paragraphs{describeStanding(job), plainLine(job.problem())};
-    paragraphs += nextStepsFor(job);
-    paragraphs.removeAll(QString());
+    // History may know more of a job that failed long ago.
+    if (detail && detail->failure && job.failure && job.failure->pod.isEmpty() &&
+        detail->failure->isSameAttemptAs(*job.failure))
+        m_job->reviseFailure(detail->failure);
     setAbout({.object = ObjectName::ofJob(m_scope.context.name, record.framework->resourceName(),
                                           record.qualifiedName(), record.uid),
               .title = record.name,
               .summary = {record.framework->name, record.runtime,
                           describeState(job, detail ? detail->started : std::nullopt, m_scope.at),
+                          isAboutFailure(job) ? summaryOf(*job.failure) : QString(),
                           tr("namespace %1").arg(record.namespaceName),
                           job.queue.isEmpty() ? QString() : tr("queue %1").arg(job.shownQueue()),
                           job.waiting && job.waiting->position
                               ? tr("position %1").arg(formatCount(job.waiting->position))
                               : QString()},
-              .explanation = paragraphs.join(u"\n\n"),
-              .facts = factsOf(job, detail),
+              .explanation = explain(job, detail),
+              .facts = factsOf(job, detail, m_scope.at),
               .links = linksOf(job, detail)});
-    m_checklist->setChecks(checklistOf(job));
-    setFirstSectionShown(job.waiting != nullptr);
+    const bool showsLog = isAboutFailure(job) && !job.failure->pod.isEmpty();
+    m_checklist->setChecks(showsLog ? std::vector<StageCheck>() : checklistOf(job));
+    setSectionsShown({showsLog, job.waiting && !showsLog});
+    m_logsButton->setEnabled(detail && detail->firstLog);
+}
+
+void JobDetailCard::showUse()
+{
+    const std::optional<JobDetail> &detail = m_detail.answer();
+    m_use->setFigure(detail ? std::make_shared<JobUseFigure>(detail->use, detail->useProblem) : nullptr);
+}
+
+void JobDetailCard::showTail()
+{
+    const std::optional<FailureLog> &log = m_failureLog.answer();
+    m_tail->showTail(log ? log->tail : fail(tr("Loading…")),
+                     log && log->failure && log->failure->basis == Failure::Basis::Log ? log->failure->logLine
+                                                                                       : QString());
+}
+
+void JobDetailCard::openJobLogs()
+{
+    const std::optional<JobDetail> &detail = m_detail.answer();
+    if (!m_job || !detail || !detail->firstLog)
+        return;
+    const bool isOfFailure = isAboutFailure(*m_job);
+    const std::optional<LogSource> failed =
+        m_failureLog.answer() ? m_failureLog.answer()->source : std::nullopt;
+    JobLogs logs{.job = m_job->record->qualifiedName(),
+                 .first = failed.value_or(*detail->firstLog),
+                 .firstToFail = isOfFailure ? m_job->failure->pod : QString(),
+                 .isRunning = !isFinished(m_job->state)};
+    logs.first.isPrevious &= isOfFailure;
+    for (const auto &pod : detail->pods) {
+        if (!pod->node.isEmpty() || pod->name == logs.first.pod)
+            logs.pods.append(pod->name);
+    }
+    openLogs(this, logs);
 }
 
 std::optional<std::vector<Row>> JobDetailCard::rowsIn(int section) const
@@ -176,6 +263,9 @@ std::optional<std::vector<Row>> JobDetailCard::rowsIn(int section) const
         return detail->knowsPods
                    ? rowsOf(detail->pods)
                    : std::vector<Row>{{tr("Its pods cannot be read"), tr("See Sources for the reason.")}};
+    case JobSection::Log:
+    case JobSection::Use:
+        return std::nullopt;
     case JobSection::Events:
         break;
     }

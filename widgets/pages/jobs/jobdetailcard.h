@@ -10,14 +10,19 @@
 namespace batchscope {
 
 class ChecklistView;
+class FigureView;
+class LogView;
 
-/// One job: what it asks for, why it waits and what is in its way, and its timeline, pods and events.
+/// One job: what it asks for and uses, why it waits or failed, and its log, timeline, pods and events.
 class JobDetailCard : public DetailCard
 {
     Q_OBJECT
 
 public:
-    using Fetch = std::function<QFuture<JobDetail>(const Uid &)>;
+    struct Fetch {
+        std::function<QFuture<JobDetail>(const Uid &)> detail;
+        std::function<QFuture<FailureLog>(const Uid &)> failureLog;
+    };
 
     explicit JobDetailCard(Fetch fetch);
 
@@ -25,13 +30,20 @@ public:
 
 private:
     void showJob();
+    void showUse();
+    void showTail();
+    void openJobLogs();
     std::optional<std::vector<TwoLineList::Row>> rowsIn(int section) const override;
 
     Fetch m_fetch;
     std::optional<JobRow> m_job;
     Scope m_scope;
     ChecklistView *m_checklist;
+    LogView *m_tail;
+    FigureView *m_use;
+    QToolButton *m_logsButton;
     Asked<JobDetail> m_detail;
+    Asked<FailureLog> m_failureLog;
 };
 
 } // namespace batchscope

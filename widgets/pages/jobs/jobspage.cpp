@@ -41,10 +41,12 @@ JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail)
     view().setAccessibleName(tr("Jobs"));
     const auto indexOf = std::bind_front(&RowsView::columnWithKey, &view());
     view().sortByColumn(indexOf(u"Created"_s), Qt::AscendingOrder);
-    // In files these two come last, so that the others keep their places.
-    for (const QString &key : {u"Admitting queue"_s, u"Reason"_s})
+    // In files these come last, so that the others keep their places.
+    for (const QString &key : {u"Admitting queue"_s, u"Reason"_s, u"Cause"_s})
         view().horizontalHeader()->moveSection(view().horizontalHeader()->visualIndex(indexOf(key)),
                                                indexOf(u"Waits at"_s) + 1);
+
+    applyFilter();
 
     // The detail takes the chart's place, so that the rows stay where they are.
     addChart();
@@ -168,6 +170,19 @@ void JobsPage::offerReasons()
     if (const auto index = int(std::ranges::find(offered, m_reason) - offered.begin());
         index != m_reasonBox->currentIndex())
         m_reasonBox->setCurrentIndex(index);
+}
+
+void JobsPage::applyFilter()
+{
+    const RowFilter rows = filter();
+    const auto isOfFailures = [](const QString &word) {
+        return word.startsWith(u"cause:") || word.startsWith(u"blame:");
+    };
+    const bool showsFailures = rows.state == JobState::Failed || rows.state == JobState::Restarting ||
+                               std::ranges::any_of(rows.words, isOfFailures);
+    view().columns().setApplies(view().columnWithKey(u"Cause"_s), showsFailures);
+    view().columns().setApplies(view().columnWithKey(u"Reason"_s), !showsFailures);
+    TablePage::applyFilter();
 }
 
 RowFilter JobsPage::filter() const

@@ -27,6 +27,7 @@ public:
 
 private:
     RowFilter filter() const override;
+    void applyFilter() override;
     void offerFrameworks();
     void offerReasons();
 

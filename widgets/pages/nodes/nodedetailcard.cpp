@@ -1,5 +1,6 @@
 #include "widgets/pages/nodes/nodedetailcard.h"
 
+#include "models/findings/unhealthynodes.h"
 #include "models/support/format.h"
 
 #include <algorithm>
@@ -72,6 +73,14 @@ std::optional<Drilldown> linkToHolder(const GpuDevice &device, const std::option
                                              : std::optional(Drilldown::toJob(holder->jobUid, holder->job));
 }
 
+std::optional<Tone> toneOfGpu(const GpuDevice &device, const NodeHealth &health)
+{
+    const auto problem = std::ranges::find(health.problems, device.card(), &NodeProblem::device);
+    return device.card().isEmpty() || problem == health.problems.end()
+               ? std::nullopt
+               : std::optional(toneOf(problem->severity));
+}
+
 std::vector<Row> gpuRows(const NodeRow &node, const std::optional<NodeDetail> &detail)
 {
     if (!node.readings)
@@ -91,7 +100,8 @@ std::vector<Row> gpuRows(const NodeRow &node, const std::optional<NodeDetail> &d
                         tr("%1 of %2 memory · %3")
                             .arg(bytes(device.memoryUsed), bytes(device.memoryTotal),
                                  device.model.isEmpty() ? unknownMark() : device.model),
-                        formatPercent(device.utilization), std::nullopt, linkToHolder(device, detail)});
+                        formatPercent(device.utilization), toneOfGpu(device, node.health),
+                        linkToHolder(device, detail)});
     }
     return rows;
 }
@@ -101,8 +111,10 @@ std::vector<Row> gpuRows(const NodeRow &node, const std::optional<NodeDetail> &d
 NodeDetailCard::NodeDetailCard(Fetch fetch)
     : DetailCard(u"nodeDetail"_s, {tr("Pods"), tr("Jobs"), tr("GPUs"), tr("Conditions")}),
       m_fetch(std::move(fetch)),
+      m_cordon(new CopyButton(tr("Copy the cordon command"))),
       m_detail([this] { fill(); })
 {
+    addButton(m_cordon);
 }
 
 void NodeDetailCard::setNode(const NodeRow *node, const Scope &scope)
@@ -125,9 +137,15 @@ void NodeDetailCard::setNode(const NodeRow *node, const Scope &scope)
                                        taint.effect))});
     const QString pool = node->pool.isEmpty() ? QString() : tr("pool %1").arg(node->pool);
     const QString jobs = tr("its jobs");
+    m_cordon->setContent(cordonCommandFor(*node, scope.context.name));
     setAbout({.object = {scope.context.name, sources::nodes, {}, name},
               .title = name,
-              .summary = {node->condition(), pool, jobs},
+              .summary = {node->condition(),
+                          node->health.state == Health::Ok        ? QString()
+                          : node->health.state == Health::Unknown ? tr("health unknown")
+                                                                  : labelOf(node->health.state),
+                          pool, jobs},
+              .explanation = node->health.describe(),
               .facts = readings,
               .links = {{pool, {.page = Drilldown::Page::Nodes, .text = u"pool:"_s + node->pool}},
                         {jobs, {.text = u"node:"_s + name}}}});
@@ -147,7 +165,7 @@ std::optional<std::vector<Row>> NodeDetailCard::rowsIn(int section) const
     for (const NodeCondition &condition : m_node->conditions)
         rows.push_back({tr("%1: %2").arg(condition.type, condition.status), condition.message,
                         condition.since ? tr("for %1").arg(formatAge(m_now - *condition.since)) : QString(),
-                        condition.isWell() ? Tone::Good : Tone::Fault});
+                        toneOf(healthOf(condition))});
     return rows;
 }
 

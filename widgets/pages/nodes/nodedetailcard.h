@@ -3,6 +3,7 @@
 #include "models/nodes/nodedetail.h"
 #include "widgets/charts/figures/nodeview.h"
 #include "widgets/kit/asked.h"
+#include "widgets/kit/copybutton.h"
 #include "widgets/kit/detailcard.h"
 
 namespace batchscope {
@@ -25,6 +26,7 @@ private:
     Fetch m_fetch;
     std::optional<NodeRow> m_node;
     Timestamp m_now;
+    CopyButton *m_cordon;
     Asked<NodeDetail> m_detail;
 };
 

@@ -8,6 +8,7 @@
 #include <QAbstractItemView>
 #include <QComboBox>
 #include <QHBoxLayout>
+#include <QHeaderView>
 #include <QItemSelectionModel>
 #include <QStackedWidget>
 #include <QToolButton>
@@ -47,6 +48,9 @@ NodesPage::NodesPage(Timeline &timeline, NodeDetailCard::Fetch fetchDetail, Reba
 {
     view().setAccessibleName(tr("Nodes"));
     view().sortByColumn(0, Qt::AscendingOrder);
+    // In files it comes last, so that the others keep their places.
+    view().horizontalHeader()->moveSection(view().columnWithKey(u"Health"_s),
+                                           view().columnWithKey(u"Status"_s) + 1);
     addPane(m_cards = makeCards());
     addPane(m_rebalance);
     // The range applies to this chart alone, so it stands nowhere else on the page.
@@ -186,12 +190,12 @@ void NodesPage::offerMetrics(QStringList metrics)
 void NodesPage::showFigures()
 {
     const std::optional<Scope> scope = m_survey ? std::optional(m_survey->from.scope()) : std::nullopt;
-    m_view.measure = m_measure->measure();
+    m_view.measure = m_measure->measureOfLoad();
     m_barsCard->setFigure(m_survey ? std::make_shared<NodeBarsFigure>(*m_survey, m_view) : nullptr);
-    if (m_colourByMetric->isChecked() && !chosenMetric().isEmpty())
-        m_view.measure = Measure::Metric;
+    m_view.measure =
+        m_colourByMetric->isChecked() && !chosenMetric().isEmpty() ? Measure::Metric : m_measure->measure();
     m_mapCard->setFigure(m_survey ? std::make_shared<NodeLoadFigure>(*m_survey, m_view) : nullptr);
-    m_overTime->setChart(poolChart(m_measure->measure()));
+    m_overTime->setChart(poolChart(m_measure->measureOfLoad()));
     m_overTime->setScope(scope);
 
     const NodeRow *node =

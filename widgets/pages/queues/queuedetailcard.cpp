@@ -63,7 +63,7 @@ void QueueDetailCard::setQueue(const QueueRow &queue, const ObjectName &object, 
     for (const QueueQuota &quota : quotas)
         about.facts.push_back({labelOf(quota), describeUse(quota)});
     setAbout(about);
-    setFirstSectionShown(queue.pending != 0 || queue.waitingSince);
+    setSectionsShown({queue.pending != 0 || queue.waitingSince});
     fill();
 }
 

@@ -1,0 +1,120 @@
+#include "models/demo/pastfailures.h"
+
+#include "models/cluster/logpatterns.h"
+#include "models/demo/manifests.h"
+#include "models/demo/pastusage.h"
+#include "models/demo/stories.h"
+#include "models/failures/podfailure.h"
+
+namespace batchscope::demo {
+
+using namespace Qt::StringLiterals;
+
+namespace {
+
+void tell(Failure &failure, const Story &story)
+{
+    failure.cause = story.log.isEmpty() ? story.cause : FailureCause::Application;
+    failure.blame = usualBlameFor(failure.cause);
+    failure.exitCode = story.exitCode;
+    failure.isLogRead = true;
+    if (const std::optional<LogClue> clue = LogPatterns::builtIn().find(story.log))
+        applyClue(failure, *clue);
+    failure.logLine.clear();
+}
+
+Failure failureOfRun(const JobRun &run, const QString &name, const QString &node)
+{
+    const Timestamp end = run.ended.value_or(Timestamp());
+    return {.job = "past-" + run.uid,
+            .resource = run.resource,
+            .namespaceName = run.namespaceName,
+            .name = name,
+            .basis = Failure::Basis::Pod,
+            .pod = name + u"-worker-0"_s,
+            .container = u"main"_s,
+            .node = node,
+            .at = end,
+            .attempt = {run.started.value_or(end), end},
+            .firstTrouble = end,
+            .gpuHours = 0,
+            .stoppedAllPods = true,
+            .endedJob = true};
+}
+
+/// Some failures are the cluster's doing, which the live simulation has little of.
+void vary(Failure &failure, const JobRun &run, const Profile &profile, QRandomGenerator &random)
+{
+    const int ticket = random.bounded(100);
+    const Habit &other = profile.habits[size_t(random.bounded(std::min(int(profile.habits.size()), 4)))];
+    if (ticket < 14 && !run.queue.isEmpty() && other.team != run.namespaceName) {
+        failure.cause = FailureCause::Preempted;
+        failure.basis = Failure::Basis::Queue;
+        failure.preemptor =
+            u"%1/%2-%3"_s.arg(other.team, other.names.last(), QString::number(random.bounded(9000)));
+    } else if (ticket >= 96) {
+        failure.cause = ticket >= 98 ? FailureCause::NodeLost : FailureCause::Deadline;
+        failure.basis = Failure::Basis::Pod;
+    } else {
+        return;
+    }
+    failure.blame = usualBlameFor(failure.cause);
+    failure.detail.clear();
+    failure.advice.clear();
+    failure.exitCode.reset();
+}
+
+} // namespace
+
+PastFailures inventFailures(const Profile &profile, TimeRange range, Timestamp now)
+{
+    // The story holds still for an hour, so that a row keeps its time while it is looked at.
+    const UsageRows usage = inventUsage(profile, floorTo(now, 1h));
+    QHash<Uid, double> gpusOf;
+    for (const GpuHold &hold : usage.holds)
+        gpusOf.insert(hold.job, hold.gpus);
+
+    PastFailures past;
+    for (const JobRun &run : usage.jobs) {
+        if (!run.failed || run.ended < range.from || run.ended > std::min(range.to, now))
+            continue;
+        QRandomGenerator random(run.uid.toUInt());
+        const double gpus = gpusOf.value(run.uid);
+        const Pool &pool = gpus > 0 ? profile.pools[size_t(random.bounded(int(profile.pools.size()) - 1))]
+                                    : profile.pools.back();
+        const QString name = run.name + u'-' + QString::fromLatin1(run.uid);
+        Failure failure = failureOfRun(run, name, nodeNameOf(profile, pool, random.bounded(pool.nodes)));
+        failure.gpuHours = gpus * toSeconds(failure.attempt.to - failure.attempt.from) / toSeconds(1h);
+        tell(failure, storyOf(name, gpus > 0));
+        vary(failure, run, profile, random);
+        past.failures.push_back(std::make_shared<const Failure>(std::move(failure)));
+    }
+    past.recorded = {{now - 15 * 24h, now - 110h}, {now - 98h, now}};
+    return past;
+}
+
+void inventEndings(JobMemory &memory, const Profile &profile, const std::vector<Node> &nodes, Timestamp now)
+{
+    constexpr int jobsPerNode = 30;
+    constexpr int failedOnLemon = 24;
+    for (const Node &node : nodes) {
+        for (int i = 0; i < jobsPerNode; ++i) {
+            const Habit &habit = profile.habits[size_t(i) % std::min(profile.habits.size(), size_t(5))];
+            const Timestamp end = now - 25min * (i + 1);
+            const JobRun run{.uid = node.name.toUtf8() + QByteArray::number(i),
+                             .resource = resourceOf(habit.kind).name(),
+                             .namespaceName = habit.team,
+                             .started = end - 9min,
+                             .ended = end};
+            Failure failure = failureOfRun(run, u"%1-%2"_s.arg(habit.names.last()).arg(700 + i), node.name);
+            memory.noteEnding(node.name, failure.job, end);
+            if (node.ailment != Ailment::FailsJobs || i >= failedOnLemon)
+                continue;
+            failure.gpuHours = habit.gpusPerPod * 0.15;
+            tell(failure, {.exitCode = 134, .log = u"ncclSystemError"_s});
+            memory.failures.insert(failure.job, std::make_shared<const Failure>(failure));
+        }
+    }
+}
+
+} // namespace batchscope::demo

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "models/cluster/failure.h"
+#include "models/demo/simulation.h"
+
+#include <QJsonObject>
+
+namespace batchscope::demo {
+
+/// How one of the simulation's jobs fails.
+struct Story {
+    FailureCause cause = FailureCause::Application;
+    int weight = 1;
+    bool needsGpus = false;
+    int exitCode = 1;
+    QString reason;
+    QString log; ///< What the pod that fails first prints last.
+};
+
+/// The same name always gives the same story.
+const Story &storyOf(const QString &job, bool hasGpus);
+/// The pod that fails first.
+size_t culpritOf(const Job &job);
+QJsonObject statusOfFailedPod(const Job &job, size_t pod);
+/// What that pod prints as it fails. The others only lose their peer.
+QString lastWordsOf(const Job &job, size_t pod);
+
+/// Of the first pod of some jobs, this GPU does far less than the others.
+constexpr int laggingDevice = 2;
+bool hasLaggingGpu(const Job &job);
+/// In percent, of a running job's other GPUs.
+double gpuUtilizationOf(const Job &job);
+constexpr double laggingShare = 0.35;
+
+} // namespace batchscope::demo

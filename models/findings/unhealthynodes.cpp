@@ -1,0 +1,70 @@
+#include "models/findings/unhealthynodes.h"
+
+#include "models/support/format.h"
+
+namespace batchscope {
+
+using namespace Qt::StringLiterals;
+
+namespace {
+
+QStringList jobsAtRiskOn(const QString &node, const JobIndex &jobs, const Snapshot &snapshot)
+{
+    QStringList names;
+    for (const PodRecord *pod : snapshot.pods.totals().on(node).residents) {
+        if (const Job *job = jobs.ownerOf(*pod); job && !isFinished(job->state))
+            names.append(job->record->qualifiedName());
+    }
+    names.sort();
+    names.removeDuplicates();
+    return names;
+}
+
+QString nextStepFor(const NodeRow &node, const QString &command)
+{
+    if (command.isEmpty())
+        return tr("It is cordoned already. Uncordon it once it has been repaired or tested.");
+    return (node.health.state == Health::Faulty ? tr("Keep new pods off it until it is repaired: %1")
+                                                : tr("If this lasts, keep new pods off it and test it: %1"))
+        .arg(command);
+}
+
+} // namespace
+
+QString cordonCommandFor(const NodeRow &node, const QString &context)
+{
+    if (node.health.state < Health::Suspect || node.cordoned)
+        return {};
+    const QString command = u"kubectl cordon "_s + shellQuoted(node.name);
+    return context.isEmpty() ? command : command + u' ' + shellQuoted(u"--context="_s + context);
+}
+
+std::vector<Finding> findUnhealthyNodes(const Listing<NodeRow> &nodes, const JobIndex &jobs,
+                                        const Snapshot &snapshot, const QString &context)
+{
+    constexpr qsizetype mostNamed = 8;
+    std::vector<Finding> findings;
+    for (const NodeRow &node : nodes.rows) {
+        if (node.health.state < Health::Suspect)
+            continue;
+        const QStringList atRisk = jobsAtRiskOn(node.name, jobs, snapshot);
+        const QString command = cordonCommandFor(node, context);
+        const QString risk = atRisk.isEmpty() ? QString()
+                                              : tr(" %1 at risk there: %2.")
+                                                    .arg(countOf(atRisk.size(), "job is", "jobs are"),
+                                                         shortList(atRisk, mostNamed));
+        findings.push_back(
+            {.kind = node.health.state == Health::Faulty ? FindingKind::FaultyNode : FindingKind::SuspectNode,
+             .subject = node.name,
+             .message = node.health.describe() + risk,
+             .nextStep = nextStepFor(node, command),
+             .gpus = qint64(std::max(node.wholeGpus().allocatable, node.wholeGpus().requested).value_or(0)),
+             .since = node.health.problems.front().since,
+             .node = node.name,
+             .otherJobs = atRisk.mid(0, mostNamed),
+             .command = command});
+    }
+    return findings;
+}
+
+} // namespace batchscope

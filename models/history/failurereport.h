@@ -1,0 +1,60 @@
+#pragma once
+
+#include "models/analysis/analysis.h"
+#include "models/history/pastjob.h"
+
+namespace batchscope {
+
+enum class FailureGrouping { Cause, Blame, Team, Framework, Node, Preemptor };
+constexpr size_t failureGroupings = size_t(FailureGrouping::Preemptor) + 1;
+/// The words in the charts' names, in the enum's order.
+const QStringList &failureGroupingKeys();
+
+/// The attempts of one job that failed in one way on one node.
+struct FailedJob {
+    FailurePtr failure; ///< The last of them.
+    QString team;
+    qint64 attempts = 0;
+    std::optional<double> lostGpuHours; ///< Empty if the pods of none of them were seen.
+    bool exists = false;
+
+    QByteArray key() const;
+    /// Empty where the failure has no such thing, as one without a node.
+    QString nameIn(FailureGrouping by) const;
+    /// What picks the rows of its group in a table's filter, such as "cause:evicted".
+    QString filterWordIn(FailureGrouping by) const;
+};
+
+struct FailureGroup {
+    QString name;
+    QString filterWord;
+    /// By blame. A job counts once, with the blame for its last failure in the group.
+    std::array<double, allBlames.size()> jobs{};
+    std::array<double, allBlames.size()> lostGpuHours{};
+    bool lacksHours = false; ///< Those of some job are unknown.
+
+    double allJobs() const { return jobs[0] + jobs[1] + jobs[2]; }
+    double allLostGpuHours() const { return lostGpuHours[0] + lostGpuHours[1] + lostGpuHours[2]; }
+};
+
+/// What failed in one cluster over a period, from its history and from the jobs that exist.
+struct FailureReport {
+    Scope scope;
+    TimeRange range;
+    SharedRows<FailedJob> rows;        ///< The latest first.
+    double covered = 0;                ///< The percentage of the period that was recorded.
+    Coverage present = Coverage::None; ///< Of the jobs that exist.
+    QString problem;                   ///< Why history adds nothing.
+    std::array<std::vector<FailureGroup>, failureGroupings>
+        groups;    ///< For each grouping, in the order of their names.
+    QString total; ///< "34 jobs had a failure · 1,204 GPU-hours lost".
+
+    static FailureReport of(const Analysis &analysis, const Result<PastFailures> &past, TimeRange range,
+                            const QString &teamLabel);
+
+    QString describeCoverage() const;
+};
+
+using FailureReportPtr = std::shared_ptr<const FailureReport>;
+
+} // namespace batchscope

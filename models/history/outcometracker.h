@@ -1,0 +1,42 @@
+#pragma once
+
+#include "models/failures/attempts.h"
+#include "models/history/changes.h"
+#include "models/history/outcomerows.h"
+
+namespace batchscope {
+
+/// Keeps the snapshot's memory of jobs up to date, and derives the rows that history keeps of it.
+class OutcomeTracker
+{
+public:
+    /// Gives the end of a log that has been read.
+    using FindTail = std::function<std::optional<QString>(const FailedRun &)>;
+
+    OutcomeTracker(Snapshot &snapshot, FindTail findTail)
+        : m_snapshot(snapshot), m_findTail(std::move(findTail))
+    {
+    }
+
+    /// With `tellsAll`, the rows also have what has not changed.
+    OutcomeRows take(const Changes &changes, bool tellsAll, bool keepsLogText, Timestamp now);
+
+private:
+    void addFailures(OutcomeRows &rows, const Changes &changes, Timestamp now);
+    void addAttempts(OutcomeRows &rows, const std::vector<Attempt> &attempts);
+    void addEndings(OutcomeRows &rows, const Changes &changes, Timestamp now);
+    void addUses(OutcomeRows &rows, const Changes &changes, Timestamp now);
+
+    struct WrittenUse {
+        Timestamp upTo;
+        Timestamp at;
+    };
+
+    Snapshot &m_snapshot;
+    FindTail m_findTail;
+    /// Logs, events and GPU readings can revise a diagnosis while no object changes.
+    Timestamp m_revisesUntil;
+    QHash<Uid, WrittenUse> m_writtenUses;
+};
+
+} // namespace batchscope

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "models/analysis/jobdetail.h"
+#include "models/history/pastjob.h"
+#include "models/readers/logreader.h"
+#include "models/support/logfeed.h"
+
+namespace batchscope {
+
+/// The logs that are read because the operator asks. A question replaces the last of its kind.
+class LogLookups
+{
+public:
+    template <typename Answer>
+    using Done = std::function<void(const Answer &)>;
+
+    LogLookups(const ReadEnvironment &environment, const Snapshot &snapshot, LogReader &reader);
+    ~LogLookups();
+    Q_DISABLE_COPY_MOVE(LogLookups)
+
+    /// Reads the logs that could tell why the job failed. `past` has what history kept, for when the pod is
+    /// gone.
+    void readFailure(const Uid &job, const std::optional<PastJob> &past, const Done<FailureLog> &done);
+    void listContainers(const LogSource &pod, const Done<Result<std::vector<LoggingContainer>>> &done);
+    /// It is read until the feed is closed.
+    std::shared_ptr<LogFeed> stream(const LogSource &source, bool follows);
+
+private:
+    struct Question {
+        Uid job;
+        std::optional<PastJob> past;
+        Done<FailureLog> done;
+        QHash<QByteArray, Result<QString>> tails; ///< By container.
+        size_t awaited = 0;
+    };
+
+    void inquire();
+    void endStream(const Result<void> &outcome);
+
+    const ReadEnvironment &m_environment;
+    const Snapshot &m_snapshot;
+    LogReader &m_reader;
+    std::shared_ptr<Question> m_question;
+    QTimer m_patience; ///< Kubelets that hang must not cost the whole answer.
+    std::unique_ptr<ApiCall> m_containers;
+    std::shared_ptr<LogFeed> m_feed;
+    std::unique_ptr<ApiCall> m_stream;
+    QTimer m_feedCheck;
+};
+
+} // namespace batchscope

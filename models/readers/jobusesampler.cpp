@@ -1,0 +1,98 @@
+#include "models/readers/jobusesampler.h"
+
+#include "models/nodes/jobsamples.h"
+#include "models/readers/nodemetricspoller.h"
+#include "models/support/format.h"
+#include "models/support/limits.h"
+
+namespace batchscope {
+
+using namespace Qt::StringLiterals;
+
+namespace {
+
+/// The running pods of each namespace in which some may be a job's.
+QMap<QString, int> runningPodsByNamespace(const PodTotals &pods)
+{
+    QMap<QString, int> running;
+    QSet<QString> withJobs;
+    for (const auto &[lineage, sum] : pods.byLineage.asKeyValueRange()) {
+        if (sum.running == 0)
+            continue;
+        running[lineage.namespaceName] += sum.running;
+        const auto namesJob = [](const QString &label) { return !label.startsWith(u"deployment="); };
+        if (const Framework *kind = lineage.owner.framework;
+            kind ? !kind->onlyWhenManaged : std::ranges::any_of(lineage.jobLabels, namesJob))
+            withJobs.insert(lineage.namespaceName);
+    }
+    for (const PodRecord *pod : pods.queued) {
+        if (pod->phase == PodPhase::Running)
+            running[*withJobs.insert(pod->namespaceName)] += pod->lineage.owner.uid.isEmpty() ? 1 : 0;
+    }
+    running.removeIf([&](const auto &entry) { return !withJobs.contains(entry.key()); });
+    return running;
+}
+
+} // namespace
+
+JobUseSampler::JobUseSampler(const ReadEnvironment &environment, Snapshot &snapshot, const Link &link)
+    : m_environment(environment), m_snapshot(snapshot), m_link(link)
+{
+    m_tick.callOnTimeout([this] { sweepIfDue(); });
+    m_tick.start(environment.pacing.metricsEvery / 3);
+}
+
+void JobUseSampler::sweepIfDue()
+{
+    const auto isUnsettled = [](const Source &source) {
+        return source.state == SourceState::Loading && source.name != sources::scraping;
+    };
+    if (m_gets || !m_due.hasExpired() || m_link.status().state != LinkState::Live ||
+        std::ranges::any_of(m_snapshot.sources, isUnsettled))
+        return;
+
+    m_problems.clear();
+    const Source &metrics = m_snapshot.source(sources::nodeMetrics);
+    const QMap<QString, int> running = runningPodsByNamespace(m_snapshot.pods.totals());
+    QStringList namespaces;
+    std::vector<ApiRequest> requests;
+    Duration effort = 0s;
+    for (const auto &[name, pods] : running.asKeyValueRange()) {
+        effort += 2ms * pods;
+        if (metrics.state == SourceState::Absent || metrics.state == SourceState::Unavailable) {
+            m_problems.insert(name, metrics.detail);
+        } else if (pods > limits::podsSampledPerNamespace) {
+            m_problems.insert(name, tr("Its namespace runs more than the limit of %1 pods.")
+                                        .arg(formatCount(limits::podsSampledPerNamespace)));
+        } else {
+            effort += 4 * m_environment.pacing.betweenScrapes;
+            namespaces.append(name);
+            requests.push_back(
+                {.path = Resource{NodeMetricsPoller::group, u"pods"_s, u"v1beta1"_s}.path(name),
+                 .kind = RequestKind::Aggregated,
+                 .answerWithin = 10s});
+        }
+    }
+    const Duration interval = std::max(4 * m_environment.pacing.metricsEvery, effort);
+    // The tick that ends the wait may come a little early.
+    m_due.setRemainingTime(interval - m_tick.intervalAsDuration() / 2);
+
+    const auto usage = std::make_shared<PodUsage>();
+    const auto onAnswer = [this, usage, namespaces](size_t index, const Result<ApiResponse> &response) {
+        JsonParser parser;
+        const Result<JsonValue> list = parseAnswer(parser, response);
+        if (list)
+            usage->add(*list);
+        else
+            m_problems.insert(namespaces.at(qsizetype(index)), list.error().message);
+        return list || list.error().kind != ErrorKind::Unreachable;
+    };
+    m_gets =
+        std::make_unique<PacedGets>(m_environment.client, std::move(requests),
+                                    m_environment.pacing.betweenScrapes, onAnswer, [this, usage, interval] {
+                                        sampleJobs(m_snapshot, *usage, m_environment.clock(), interval);
+                                        m_gets.reset();
+                                    });
+}
+
+} // namespace batchscope

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "models/support/result.h"
+
+#include <QPlainTextEdit>
+
+namespace batchscope {
+
+/// Text in a fixed font, to read and to select.
+class TextView : public QPlainTextEdit
+{
+    Q_OBJECT
+
+public:
+    TextView(const QString &objectName, const QString &accessibleName);
+};
+
+/// A log, which shows its end until the operator scrolls away from there. It keeps a bounded number of lines.
+class LogView : public TextView
+{
+    Q_OBJECT
+
+public:
+    explicit LogView(const QString &objectName);
+
+    /// The text must be plain already.
+    void addLines(const QString &lines);
+    /// Replaces all, and marks the last line that has `notable`. An error takes the place of the text.
+    void showTail(const Result<QString> &tail, const QString &notable);
+    void restart();
+
+private:
+    void showEnd();
+
+    bool m_staysAtEnd = true;
+    QString m_tail;
+};
+
+} // namespace batchscope

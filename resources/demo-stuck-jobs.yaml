@@ -105,19 +105,19 @@ objects:
             reason: Unschedulable
             message: "0/133 nodes are available: pod has unbound immediate PersistentVolumeClaims."
     - metadata: {<<: *inSandbox, name: bad-image-0, ownerReferences: [{<<: *job, uid: sandbox/bad-image}]}
-      spec: {<<: *small, nodeName: general-23}
+      spec: {<<: *small, nodeName: gke-prod-eu-general-pool-7c1e9f3a-23}
       status:
         phase: Pending
         containerStatuses:
           - name: main
             state: {waiting: {reason: ImagePullBackOff, message: Back-off pulling image "example.com/train:lastest"}}
     - metadata: {<<: *inSandbox, name: no-secret-0, ownerReferences: [{<<: *job, uid: sandbox/no-secret}]}
-      spec: {<<: *small, nodeName: general-23}
+      spec: {<<: *small, nodeName: gke-prod-eu-general-pool-7c1e9f3a-23}
       status:
         phase: Pending
         containerStatuses: [{name: main, state: {waiting: {reason: ContainerCreating}}}]
     - metadata: {<<: *inSandbox, name: crashes-0, ownerReferences: [{<<: *job, uid: sandbox/crashes}]}
-      spec: {<<: *small, nodeName: general-23}
+      spec: {<<: *small, nodeName: gke-prod-eu-general-pool-7c1e9f3a-23}
       status:
         phase: Running
         containerStatuses:

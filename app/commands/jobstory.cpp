@@ -33,6 +33,8 @@ QString sizeAsText(const JobRow &job, const JobDetail &detail)
                                              : tr("What it asks for is unknown. %1"))
                                   .arg(job.problem()));
     }
+    if (isFinished(job.state))
+        return wrapped(tr("It asked for %1.").arg(describeRequests(*job.requests)));
     if (podCountOf(detail.demand) == 0)
         return wrapped(tr("It asks for no pods."));
     TextTable sets;
@@ -41,8 +43,7 @@ QString sizeAsText(const JobRow &job, const JobDetail &detail)
             sets.rows.append({set.name.isEmpty() ? tr("pods") : set.name, countOf(set.count, "pod", "pods"),
                               tr("each with %1").arg(describeRequests(set.requests))});
     }
-    const QString total = isFinished(job.state) ? tr("It asked for %1.") : tr("It asks for %1.");
-    return wrapped(total.arg(describeRequests(*job.requests))) +
+    return wrapped(tr("It asks for %1.").arg(describeRequests(*job.requests))) +
            (podCountOf(detail.demand) > 1 ? sets.render(u"  "_s) : QString());
 }
 

@@ -125,7 +125,8 @@ void addFindings(const Analysis &analysis, std::vector<AttentionItem> &items)
         const Finding &worst = *findings.front();
         AttentionItem item{kind == FindingKind::FaultyNode ? Severity::Fault : Severity::Warning,
                            describeFindings(kind, std::ssize(findings)),
-                           worst.message + u' ' + worst.nextStep,
+                           worst.command.isEmpty() ? QString(worst.message + u' ' + worst.nextStep)
+                                                   : worst.message,
                            findings.size() == 1 ? Drilldown::toSubjectOf(worst) : findingsLink(kind)};
         item.subject = worst.subject;
         qint64 gpus = 0;
@@ -160,10 +161,10 @@ Drilldown recentFailuresLink()
 std::vector<AttentionItem> needsAttention(const Analysis &analysis)
 {
     std::vector<AttentionItem> items;
+    addFailures(analysis, items);
     addFindings(analysis, items);
     addSources(analysis, items);
     addNodes(analysis, items);
-    addFailures(analysis, items);
     addLongWaits(analysis, JobState::Pending, items);
     addLongWaits(analysis, JobState::Queued, items);
     std::ranges::stable_sort(items, {}, &AttentionItem::severity);

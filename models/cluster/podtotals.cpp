@@ -92,7 +92,7 @@ void PodTotals::noteGone(const std::shared_ptr<const PodRecord> &last)
     if (!last->trouble)
         return;
     const auto timeOf = [](const PodRecord &pod) {
-        return std::max(pod.trouble->deletedAt, pod.trouble->lastChange);
+        return std::max({pod.trouble->deletedAt, pod.trouble->lastChange, pod.ended});
     };
     departed.push_back(last);
     // By then history has the diagnosis, and the attempt's last victim has timed out.

@@ -161,9 +161,11 @@ QJsonObject jobStatus(const Job &job)
             job.phaseBegan);
     case Kind::RayJob:
         return {{u"jobDeploymentStatus"_s, word(u"Running"_s, u"Complete"_s, u"Failed"_s)},
-                {u"jobStatus"_s, word(u"RUNNING"_s, u"SUCCEEDED"_s, u"FAILED"_s)}};
+                {u"jobStatus"_s, word(u"RUNNING"_s, u"SUCCEEDED"_s, u"FAILED"_s)},
+                {u"endTime"_s, job.phase == Phase::Running ? QJsonValue() : toRfc3339(job.phaseBegan)}};
     case Kind::VolcanoJob:
-        return nested(u"state.phase"_s, word(u"Running"_s, u"Completed"_s, u"Failed"_s));
+        return nested(u"state"_s, QJsonObject{{u"phase"_s, word(u"Running"_s, u"Completed"_s, u"Failed"_s)},
+                                              {u"lastTransitionTime"_s, toRfc3339(job.phaseBegan)}});
     default:
         return conditionStatus(word(u"Running"_s, u"Succeeded"_s, u"Failed"_s), true, job.phaseBegan);
     }

@@ -88,11 +88,14 @@ void applyLog(Casualty &casualty, const ContainerTrouble &container, const Snaps
                         failure.node,
                         container.finished};
     const LogNotes::Note *note = snapshot.logs.find(run, now);
-    if (container.exitCode && container.started && snapshot.pods.records().contains(run.pod))
-        casualty.log = run;
+
     casualty.dependsOnLog = failure.cause > FailureCause::GpuFault && container.started;
     casualty.isLogTried = snapshot.logs.wasTried(run, now);
     failure.isLogRead = note && note->isRead;
+    // What was read of a deleted pod's log is still at hand for a while.
+    if (container.exitCode && container.started &&
+        (failure.isLogRead || snapshot.pods.records().contains(run.pod)))
+        casualty.log = run;
     failure.logLine =
         container.output.lastLine.isEmpty() && note ? note->lastLine : container.output.lastLine;
     if (failure.isLogRead && failure.cause == FailureCause::Application)

@@ -43,7 +43,7 @@ Table failuresTable(const SharedRows<FailedJob> &jobs, Timestamp now)
         .explainedBy([](const FailedJob &job) { return describe(*job.failure); })
         .column(
             {u"Blame"_s, tr("Fault of"), tr("Whether the cause lies with the job or with the cluster.")},
-            Column::Kind::Text, 9,
+            Column::Kind::Text, 11,
             [](const FailedJob &job) { return Cell{labelOf(job.failure->blame), job.failure->blame}; },
             [](const FailedJob &job) { return SortKey(labelOf(job.failure->blame)); })
         .text({u"Node"_s, tr("Node"), tr("The node of the pod that failed first.")}, 12,
@@ -55,7 +55,6 @@ Table failuresTable(const SharedRows<FailedJob> &jobs, Timestamp now)
         .text({u"Preempted by"_s, tr("Preempted by"),
                tr("The job that took its place, where Kueue or the scheduler's event names it.")},
               12, [](const FailedJob &job) { return job.failure->preemptor; })
-        .ifRoom()
         .count({u"Attempts"_s, tr("Times"), tr("The job's attempts that failed in this way on this node.")},
                [](const FailedJob &job) { return std::optional(job.attempts); })
         .ifRoom()

@@ -73,6 +73,13 @@ groups:
         annotations:
           summary: '{{ $value }} GPUs of {{ $labels.context }} are on nodes that take no pods.'
 
+      - alert: NodeIsFaulty
+        expr: max by (cluster, context, pool, node_name, kind) (batchscope_node_problem{health="faulty"})
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: The node {{ $labels.node_name }} of {{ $labels.context }} is faulty ({{ $labels.kind }}).
+
       - alert: NodeIsHot
         expr: max by (cluster, context, pool, node_name) (batchscope_hot_node_used_ratio)
         for: 30m

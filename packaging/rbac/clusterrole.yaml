@@ -7,7 +7,7 @@ metadata:
 rules:
   # Nodes and what they offer; pods for their requests and the GPUs that jobs hold.
   - {apiGroups: [""], resources: [nodes, pods], verbs: [list, watch]}
-  # CPU and memory in use; that of pods for a node's detail and the rebalancing preview.
+  # CPU and memory in use; that of pods for what jobs use, a node's detail and the rebalancing preview.
   - {apiGroups: [metrics.k8s.io], resources: [nodes, pods], verbs: [get, list]}
   # The cluster's own metrics, whose resources its adapter names.
   - {apiGroups: [custom.metrics.k8s.io, external.metrics.k8s.io], resources: ["*"], verbs: [get, list]}

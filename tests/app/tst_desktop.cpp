@@ -114,7 +114,8 @@ private slots:
         };
         QVERIFY(publishes(1) && publishes(3));
         m_server.api().put(jobsResource(), object("a/<b>new", conditions({"Failed"})));
-        EVENTUALLY(m_desktop.notifications == QStringList{"it's prod: 1 failed job | a/&lt;b&gt;new failed"});
+        EVENTUALLY(m_desktop.notifications ==
+                   QStringList{"it's prod: 1 failed job | a/&lt;b&gt;new failed: Unknown cause"});
         m_server.api().put(jobsResource(), object("a/third", conditions({"Failed"})));
         EVENTUALLY(ui.column("Name").contains("third"));
         QVERIFY(publishes(3));

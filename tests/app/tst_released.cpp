@@ -108,6 +108,33 @@ private slots:
         QCOMPARE(exported["clusters"][0]["cluster"]["server"], "https://prod.example:6443");
     }
 
+    void aRecordedJobIsExplainedBeforeAndAfterTheMigration()
+    {
+        const QString path = restoreHistory();
+        // No job failed while that file was recorded.
+        Sqlite(path).run("UPDATE runs SET failed = 1 WHERE name = 'done-0'");
+        FakeServer server;
+        server.setClusterId(clusterIdIn(path));
+        const auto explained = [&] {
+            const QJsonValue answer = runBatchscope({"explain", "default/done-0", "-o", "json",
+                                                     "--kubeconfig", server.context().sourceFile})
+                                          .json();
+            const QJsonValue job = answer["job"];
+            return QJsonArray{job["fromHistory"], job["state"], job["failure"]["cause"],
+                              job["failure"]["blame"], job["failure"]["pod"]};
+        };
+        const QJsonArray expected{true, "failed", "unknown", "unknown", QJsonValue()};
+        QCOMPARE(explained(), expected);
+        QCOMPARE(Sqlite(path).number("PRAGMA user_version"), 2);
+
+        QVERIFY(HistoryDatabase::open(path));
+        QCOMPARE(Sqlite(path).number("PRAGMA user_version"), 5);
+        QCOMPARE(QFile::permissions(path) & (QFile::ReadGroup | QFile::ReadOther), QFile::Permissions());
+        QCOMPARE(explained(), expected);
+        QCOMPARE(usageOf(released("kubeconfig.json"))["total"]["gpuHours"],
+                 releasedJson("usage.json").value("total")["gpuHours"]);
+    }
+
     void settingsKeepEveryValueAndThePrometheusItsToken()
     {
         restore("settings.json");
@@ -191,7 +218,7 @@ private slots:
         const int sorted = ui.table()->horizontalHeader()->sortIndicatorSection();
         QCOMPARE(ui.table()->model()->headerData(sorted, Qt::Horizontal), "Namespace");
         // The columns that it did not have stay beside the state, and do not go to the end.
-        QCOMPARE(ui.table()->horizontalHeader()->visualIndex(ui.table()->columnWithKey("Reason")), 5);
+        QCOMPARE(ui.table()->horizontalHeader()->visualIndex(ui.table()->columnWithKey("Reason")), 6);
     }
 
     void historyIsFoundOfflineByItsName()

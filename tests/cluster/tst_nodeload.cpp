@@ -285,7 +285,7 @@ private slots:
         }
     }
 
-    void podUsageIsFetchedOnlyForTheChosenNode()
+    void singlePodsAreFetchedOnlyForTheChosenNode()
     {
         m_metrics.api().put(nodeMetricsResource(), nodeSample("node", "1900m", "1Gi"));
         m_metrics.api().put(
@@ -293,7 +293,8 @@ private slots:
             object("default/train-0",
                    "containers: [{usage: {cpu: 1, memory: 1Mi}}, {usage: {cpu: 500m, memory: 1Mi}}]"));
         const auto podRequests = [this] {
-            return m_metrics.count([](const SeenRequest &request) { return request.path.contains("/pods"); });
+            return m_metrics.count(
+                [](const SeenRequest &request) { return request.path.contains("/pods/"); });
         };
         OpenWindow ui({m_cluster.kubeconfigOf("admin")});
         ui.goTo("Nodes");

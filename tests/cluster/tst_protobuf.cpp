@@ -74,7 +74,22 @@ struct Dump {
     void put(const Placement::Requirement &one) { (*this)(one.key, one.operation, one.values); }
     void put(const Repulsion &one) { (*this)(one.topologyKey, one.namespaces, one.requirements); }
     void put(const Taint &one) { (*this)(one.key, one.value, one.effect); }
-    void put(const NodeCondition &one) { (*this)(one.type, one.status, one.message, one.since); }
+    void put(const NodeCondition &one) { (*this)(one.type, one.status, one.message, one.since, one.reason); }
+    void put(const ContainerTrouble &one)
+    {
+        (*this)(one.name, one.isSidecar, one.hasMemoryLimit, one.isPreviousRun, one.restarts,
+                one.runsAgainSince, one.exitCode, one.reason, one.message, one.output.lastLine, one.started,
+                one.finished);
+    }
+    void put(const PodTrouble &one)
+    {
+        (*this)(one.reason, one.message, one.disruption, one.disruptionMessage, one.disruptedAt,
+                one.deletedAt, one.lastChange, one.runningSince, one.containers);
+    }
+    void put(const JobVerdict &one)
+    {
+        (*this)(one.reason, one.isDeadline, one.decidedAt, one.message.lastLine);
+    }
     void put(const PodWait &one)
     {
         (*this)(one.reason, one.message, one.since, one.placement, one.gates, one.schedulerName,
@@ -102,14 +117,14 @@ struct Dump {
     {
         (*this)(static_cast<const Identity &>(one), one.owner, one.started, one.stateSince, one.restarts,
                 one.ownState, one.size.requests, one.queueLabel, one.podLabelValue, one.labels, one.role,
-                one.mayRestart);
+                one.mayRestart, one.verdict);
     }
     void put(const PodRecord &one)
     {
         (*this)(static_cast<const Identity &>(one), one.lineage.owner, one.lineage.jobLabels, one.node,
                 one.phase, one.failed, one.isTerminating, one.started, one.ended, one.scrapeTarget,
                 one.waiting, one.queueing, one.devices, one.enabledSchemes, one.placement, one.labels,
-                one.repulsions, one.priority, one.requests);
+                one.repulsions, one.priority, one.requests, one.trouble);
     }
 };
 
@@ -199,20 +214,21 @@ class TestProtobuf : public QObject
         m_cluster.create("node.k8s.io/v1", "RuntimeClass",
                          object("vm", "handler: vm, overhead: {podFixed: {cpu: 250m}}"));
         m_cluster.create("scheduling.k8s.io/v1", "PriorityClass", object("low", "value: -7"));
-        m_cluster.create("v1", "Node",
-                         object("gpu",
-                                "spec: {unschedulable: true, taints: [{key: k, value: v, effect: "
-                                "NoSchedule}]}, status: {capacity: {nvidia.com/gpu: 9}, "
-                                "allocatable: {cpu: 63500m, memory: 1Ti, pods: 110, "
-                                "nvidia.com/gpu: 8, nvidia.com/mig-1g.5gb: 7}, addresses: [{type: Hostname, "
-                                "address: gpu.local}], conditions: [{type: Ready, status: 'False', message: "
-                                "\"caf\\u00e9 \\\"down\\\"\\n\", lastTransitionTime: " +
-                                    at + "}]}",
-                                "labels: {karpenter.sh/nodepool: h100, empty: ''}, "
-                                "annotations: {hami.io/node-nvidia-register: 'GPU-0,5:GPU-1,5:'}"));
+        m_cluster.create(
+            "v1", "Node",
+            object("gpu",
+                   "spec: {unschedulable: true, taints: [{key: k, value: v, effect: "
+                   "NoSchedule}]}, status: {capacity: {nvidia.com/gpu: 9}, "
+                   "allocatable: {cpu: 63500m, memory: 1Ti, pods: 110, "
+                   "nvidia.com/gpu: 8, nvidia.com/mig-1g.5gb: 7}, addresses: [{type: Hostname, "
+                   "address: gpu.local}], conditions: [{type: Ready, status: 'False', reason: Down, message: "
+                   "\"caf\\u00e9 \\\"down\\\"\\n\", lastTransitionTime: " +
+                       at + "}]}",
+                   "labels: {karpenter.sh/nodepool: h100, empty: ''}, "
+                   "annotations: {hami.io/node-nvidia-register: 'GPU-0,5:GPU-1,5:'}"));
         const QString job = m_cluster.createJob(
             "default/failed", "parallelism: 3, completions: 2, backoffLimit: 1",
-            u"startTime: %1, failed: 4, conditions: [{type: FailureTarget, status: 'True'}, {type: Failed, status: 'True', lastTransitionTime: %2}]"_s
+            u"startTime: %1, failed: 4, conditions: [{type: FailureTarget, status: 'True'}, {type: Failed, status: 'True', reason: DeadlineExceeded, message: late, lastTransitionTime: %2}]"_s
                 .arg(at, later),
             "annotations: {kueue.x-k8s.io/queue-name: old, other: x}");
         m_cluster.createJob(
@@ -289,6 +305,15 @@ class TestProtobuf : public QObject
             {"schedulingGates: [{name: kueue.x-k8s.io/admission}]", "phase: Pending",
              "labels: {kueue.x-k8s.io/queue-name: q}, annotations: {kueue.x-k8s.io/pod-group-name: g, "
              "kueue.x-k8s.io/pod-group-total-count: '4'}"},
+            {"nodeName: gpu, restartPolicy: OnFailure",
+             "phase: Running, reason: NodeLost, message: silent, conditions: [{type: DisruptionTarget, "
+             "status: 'True', reason: EvictionByEvictionAPI, message: drained, lastTransitionTime: " +
+                 later +
+                 "}], containerStatuses: [{name: main, restartCount: 1, state: {running: {startedAt: " +
+                 later +
+                 "}}, lastState: {terminated: {exitCode: 1, reason: Error, message: last words, startedAt: " +
+                 at + "}}}]",
+             owned},
             {"nodeName: gpu",
              "phase: Failed, containerStatuses: [{name: main, state: {terminated: {exitCode: 1, "
              "finishedAt: " +
@@ -308,7 +333,7 @@ class TestProtobuf : public QObject
                 object(u"default/operator-%1"_s.arg(how.size()),
                        "spec: {containers: [{name: c, image: i, " + how + "}]}, status: {phase: Running}",
                        "labels: {control-plane: kubeflow-training-operator}"));
-        return 24;
+        return 25;
     }
 
     ControlPlane m_cluster;
@@ -334,7 +359,7 @@ private slots:
         }
         QVERIFY(json.objectsInJson >= count);
 
-        m_cluster.kubectl({"delete", "pod", "pod-0", "--wait=false"});
+        m_cluster.kubectl({"delete", "pod", "pod-0", "pod-10", "--wait=false"});
         m_cluster.kubectl({"delete", "job", "held"});
         EVENTUALLY(watchedJson.records().size() == count - 1 && watchedJson.records() == json.records() &&
                    watched.records() == json.records());

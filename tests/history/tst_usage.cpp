@@ -119,12 +119,12 @@ private slots:
             BuiltCluster cluster;
             now = monday + 1h * awake.front().first;
             const ServerClock clock(options.clock);
-            Recorder recorder(cluster.snapshot(), options, owner, clock);
+            Recorder recorder(cluster.snapshot(), options, owner, clock, {});
             recorder.noteCluster();
             for (const auto &[from, to] : awake) {
                 for (now = monday + 1h * from; now <= monday + 1h * to; now += step) {
                     play(cluster, stories, now);
-                    recorder.record(true);
+                    recorder.record(true, false);
                 }
             }
         }

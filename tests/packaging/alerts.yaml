@@ -75,6 +75,8 @@ tests:
       - {series: 'batchscope_gpus{context="calm",state="unavailable"}', values: 0x40 8x29}
       - {series: 'batchscope_hot_node_used_ratio{context="prod",pool="p",node_name="n",resource="cpu"}', values: 0.9x70}
       - {series: 'batchscope_hot_node_used_ratio{context="prod",pool="p",node_name="n",resource="memory"}', values: 0.2x70}
+      - {series: 'batchscope_node_problem{context="prod",pool="p",node_name="n",kind="xid",health="faulty"}', values: 1x70}
+      - {series: 'batchscope_node_problem{context="calm",pool="p",node_name="n",kind="xid",health="suspect"}', values: 1x70}
       - {series: 'batchscope_jobs_failed_total{context="prod"}', values: 0+2x70}
       - {series: 'batchscope_jobs_successful_total{context="prod"}', values: 0+1x70}
       - {series: 'batchscope_jobs_failed_total{context="calm"}', values: 0+2x70}
@@ -95,6 +97,11 @@ tests:
         exp_alerts:
           - exp_labels: {severity: warning, context: prod}
             exp_annotations: {summary: 16 GPUs of prod are on nodes that take no pods.}
+      - eval_time: 65m
+        alertname: NodeIsFaulty
+        exp_alerts:
+          - exp_labels: {severity: warning, context: prod, pool: p, node_name: "n", kind: xid}
+            exp_annotations: {summary: The node n of prod is faulty (xid).}
       - eval_time: 65m
         alertname: NodeIsHot
         exp_alerts:

@@ -45,6 +45,21 @@ public:
         return readyFuture(std::make_shared<const Adoption>(adoption));
     }
 
+    QFuture<FailureReportPtr> failures() override
+    {
+        Failure failure{.job = "gone", .cause = FailureCause::Preempted, .blame = Blame::Cluster};
+        failure.resource = "jobs.batch";
+        failure.namespaceName = "vision";
+        failure.name = "llm";
+        failure.node = "n0";
+        failure.preemptor = "speech/urgent";
+        failure.at = m_cluster->at - 10min;
+        failure.gpuHours = 12;
+        const PastFailures past{.failures = {std::make_shared<const Failure>(failure)}};
+        return readyFuture(std::make_shared<const FailureReport>(
+            FailureReport::of(*m_cluster, past, {m_cluster->at - 1h, m_cluster->at}, {})));
+    }
+
 private:
     AnalysisPtr m_cluster;
 };

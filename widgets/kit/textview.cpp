@@ -85,10 +85,13 @@ void LogView::showTail(const Result<QString> &tail, const QString &notable)
     QTextBlock block = wanted.isEmpty() ? QTextBlock() : document()->lastBlock();
     while (block.isValid() && !block.text().simplified().contains(wanted))
         block = block.previous();
+    setExtraSelections({});
+    if (!block.isValid())
+        return;
     QTextEdit::ExtraSelection mark{QTextCursor(block)};
     mark.cursor.movePosition(QTextCursor::EndOfBlock, QTextCursor::KeepAnchor);
     mark.format.setBackground(mix(Theme::current().card, Theme::current().fault, 0.18));
-    setExtraSelections(block.isValid() ? QList{mark} : QList<QTextEdit::ExtraSelection>());
+    setExtraSelections({mark});
 }
 
 } // namespace batchscope

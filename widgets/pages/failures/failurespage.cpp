@@ -39,11 +39,13 @@ FailuresPage::FailuresPage(Fetch fetch, FailureCard::Fetch fetchLog, Clock clock
         tr("Group by"), {tr("Cause"), tr("Blame"), tr("Team"), tr("Framework"), tr("Node"), tr("Preemptor")},
         0, [this](int index) {
             m_view.by = FailureGrouping(index);
+            applyFilter();
             showChart();
         }));
     addPane(m_chart);
     addPane(m_detail);
     addAbove(makeRow({m_period, nullptr}));
+    FailuresPage::applyFilter();
 
     connect(m_period, &PeriodPicker::changed, this, &FailuresPage::ask);
     connect(view().selectionModel(), &QItemSelectionModel::selectionChanged, this,
@@ -60,6 +62,14 @@ void FailuresPage::setAnalysis(const AnalysisPtr &analysis)
     if (!analysis)
         clearRows();
     ask();
+}
+
+void FailuresPage::applyFilter()
+{
+    const bool isOfPreemption = m_view.by == FailureGrouping::Preemptor ||
+                                !filter().words.filter(u"preempt"_s, Qt::CaseInsensitive).isEmpty();
+    view().columns().setApplies(view().columnWithKey(u"Preempted by"_s), isOfPreemption);
+    TablePage::applyFilter();
 }
 
 void FailuresPage::ask()

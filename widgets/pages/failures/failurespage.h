@@ -24,6 +24,7 @@ public:
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 private:
+    void applyFilter() override;
     void ask();
     void showAnswer();
     void showChart();

@@ -19,8 +19,11 @@ patterns:
     text: GPU is lost
     means: the driver lost a GPU
   - cause: gpu-fault
-    text: "nvidia-container-cli: initialization error"
+    text: ["nvidia-container-cli: initialization error", "nvidia-container-cli: detection error"]
     means: the node's GPU driver could not be set up for the container
+  - cause: gpu-fault
+    text: system not yet initialized
+    means: the node's NVLink switches were not set up, as when its fabric manager does not run
 
   - cause: gpu-out-of-memory
     text:
@@ -48,12 +51,24 @@ patterns:
     advice: Run it again with CUDA_LAUNCH_BLOCKING=1, or under compute-sanitizer, to find the line.
 
   - cause: communication
-    text: [collective operation timeout, RendezvousTimeoutError]
+    text: [collective operation timeout, RendezvousTimeoutError, DistStoreError]
     means: it waited in vain for its peers
   - cause: communication
-    text: [ncclRemoteError, ncclSystemError, DistNetworkError]
+    text:
+      - ncclRemoteError
+      - ncclSystemError
+      - DistNetworkError
+      - NCCL communicator was aborted
+    regex: NCCL error.*unhandled system error
     means: it could not communicate with its peers
-  # These are Gloo's words. With an Errno they are Python's own, about any server at all.
+  # Any client of any server can be reset, so only Gloo's and PyTorch's lines count.
   - cause: communication
-    regex: '^(?!.*(Errno|ConnectionResetError)).*Connection (closed|reset) by peer'
+    text: Connection closed by peer
+    regex: (gloo|Read error|RuntimeError).*Connection reset by peer
     means: it lost its connection to a peer
+
+  - cause: application
+    blame: unknown
+    text: [unspecified launch failure, "CUDA error: unknown error", CUDA unknown error, CUDA_ERROR_UNKNOWN]
+    means: CUDA failed in a way that either a bug or a broken GPU can cause
+    advice: Check the node's health, and run the job on another node to tell which it was.

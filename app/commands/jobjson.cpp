@@ -164,6 +164,7 @@ QJsonObject jobAsJson(const JobRow &job, const JobDetail &detail, const FailureL
     entry.insert(u"timeline", timelineAsJson(detail));
     entry.insert(u"failure", failureAsJson(log));
     entry.insert(u"use", useAsJson(detail.use.get(), job.state, job.record->stateSince));
+    entry.insert(u"nodeWarning", orNull(detail.nodeWarning));
     entry.insert(u"fromHistory", false);
     entry.insert(u"inItsWay", obstacles);
     entry.insert(u"nextSteps", QJsonArray::fromStringList(nextStepsFor(job)));
@@ -185,7 +186,8 @@ QJsonObject jobAsJson(const PastJob &job, const JobDetail &detail, const Failure
         {u"state"_s, keyOf(job.state)},
         {u"timeline"_s, timelineAsJson(detail)},
         {u"use"_s, useAsJson(job.use.get(), job.state, run.ended)}};
-    for (const QString &unknown : u"gpus podSets pods problem queue requests waiting"_s.split(u' '))
+    for (const QString &unknown :
+         u"gpus nodeWarning podSets pods problem queue requests waiting"_s.split(u' '))
         entry.insert(unknown, QJsonValue());
     return entry;
 }

@@ -159,6 +159,8 @@ QString storyOf(const JobRow &job, const JobDetail &detail, const FailureLog &lo
                    sizeAsText(job, detail);
     if (job.requests && !job.problem().isEmpty())
         text += wrapped(job.problem());
+    if (!detail.nodeWarning.isEmpty())
+        text += wrapped(detail.nodeWarning);
     TextTable obstacles;
     for (const Obstacle &one : detail.obstacles)
         obstacles.rows.append({keyOf(one.kind), one.name, one.role});

@@ -2,6 +2,7 @@
 
 #include "models/failures/attempts.h"
 #include "models/jobs/jobindex.h"
+#include "models/nodes/nodehealth.h"
 
 namespace batchscope {
 
@@ -25,6 +26,31 @@ NodeGpus gpusOf(const JobDetail &detail, const Snapshot &snapshot, Timestamp now
                 [&](const GpuDevice &device) { return device.pods.contains(pod->qualifiedName()); });
     }
     return own;
+}
+
+QString describeWorstNode(const JobDetail &detail, const Failure *failure, const Snapshot &snapshot,
+                          Timestamp now)
+{
+    QSet<QString> names;
+    if (failure && failure->endedJob)
+        names.insert(failure->node);
+    for (const auto &pod : detail.pods) {
+        if (pod->phase != PodPhase::Ended)
+            names.insert(pod->node);
+    }
+    QString name;
+    NodeHealth worst;
+    for (const QString &one : detail.nodes) {
+        const NodeRecord *node = names.contains(one) ? snapshot.nodes.totals().byName.value(one) : nullptr;
+        if (const NodeHealth health = node ? healthOf(*node, snapshot, now) : NodeHealth();
+            health.state > worst.state) {
+            worst = health;
+            name = one;
+        }
+    }
+    return worst.problems.empty() ? QString()
+                                  : tr("Its node %1 is %2 now. %3")
+                                        .arg(name, keyOf(worst.state), worst.problems.front().message);
 }
 
 } // namespace
@@ -76,6 +102,7 @@ JobDetail detailOf(const Snapshot &snapshot, const Uid &job, Timestamp now)
     detail.use = snapshot.memory.uses.value(record.uid);
     const Attempt attempt = FailureFinder(snapshot, jobs, now).lastOf(*found).value_or(Attempt());
 
+    detail.nodeWarning = describeWorstNode(detail, attempt.failure.get(), snapshot, now);
     detail.firstLog = attempt.log ? attempt.log->source : firstLogAmong(detail.pods);
 
     const auto note = [&](std::optional<Timestamp> at, const QString &title, const QString &more = {}) {

@@ -27,6 +27,7 @@ struct JobDetail {
     qint64 gpusRead = 0;
     std::shared_ptr<const JobUse> use; ///< Null for a job that was never sampled.
     QString useProblem;                ///< Why its CPU and memory are not sampled.
+    QString nodeWarning;               ///< What is wrong now with a node on which it runs or failed.
     FailurePtr failure;                ///< With all that history knows of it.
     std::optional<LogSource>
         firstLog; ///< Where the log viewer opens. Empty for a job without a pod on a node.

@@ -26,10 +26,11 @@ std::optional<News::Notice> News::take(const Analysis &analysis, const Preferenc
     for (const JobRow &job : analysis.jobs.rows) {
         if (job.state != JobState::Failed)
             continue;
-        // Its log may be about to give the cause.
+        // Its log may be about to give the cause, and its pods come by another watch than it does.
         const bool isNew = !failedBefore.contains(job.record->uid);
-        if (isNew && m_hasBaseline && job.failure->awaitsLogs &&
-            analysis.at - job.record->stateSince.value_or(job.failure->time()) < 30s)
+        const Duration patience = job.failure->awaitsLogs ? 30s : job.failure->pod.isEmpty() ? 5s : 0s;
+        if (isNew && m_hasBaseline && patience > 0s &&
+            analysis.at - job.record->stateSince.value_or(job.failure->time()) < patience)
             continue;
         m_failed.insert(job.record->uid);
         // An old failure can come into view with a wider filter or role.

@@ -71,8 +71,10 @@ bool Failure::isSameAttemptAs(const Failure &other) const
     // The end of a job whose pods were not seen has no attempt of its own to go by.
     if (endedJob && other.endedJob && (pod.isEmpty() || other.pod.isEmpty()))
         return true;
+    const bool overlaps = attempt.from < other.attempt.to && other.attempt.from < attempt.to;
+    // Pods that fail one after another, as an Indexed Job's do, make attempts that overlap without end.
     return attempt.to == other.attempt.to ||
-           (attempt.from < other.attempt.to && other.attempt.from < attempt.to);
+           (overlaps && attempt.from <= other.time() && other.attempt.from <= time());
 }
 
 } // namespace batchscope

@@ -41,6 +41,15 @@ QString labelOf(Blame blame);
 /// Whose fault that cause is, unless the evidence says otherwise.
 Blame usualBlameFor(FailureCause cause);
 
+/// The exit codes of a shell that could not run its command.
+constexpr qint64 exitCannotRun = 126;
+constexpr qint64 exitNoSuchCommand = 127;
+/// Whether that reason of a container's end means that its runtime could not start it.
+inline bool isStartFailure(const QString &reason)
+{
+    return reason == u"StartError" || reason == u"ContainerCannotRun";
+}
+
 /// Why one attempt of a job failed. failures/failurewording.h puts it into words.
 struct Failure {
     /// What showed the cause. History stores the numbers. `None` is for a job that it has with no diagnosis.
@@ -80,6 +89,9 @@ struct Failure {
     bool stoppedAllPods = false;
     bool endedJob = false;
     bool awaitsLogs = false; ///< A log that has not been tried yet could change it.
+    /// The pod only reports for its workers, or the job failed likewise elsewhere. Its node is then no
+    /// suspect.
+    bool isNodeCleared = false;
     /// A line of the job's own output. It may hold a secret, so it is stored only with `keepLogTails`.
     QString logLine;
 

@@ -18,19 +18,30 @@ qsizetype placeAmong(const QStringList &words, const YamlValue &value)
     return std::max(place, qsizetype(0));
 }
 
+/// A block in YAML ends with a line break that nobody means.
+QString unfolded(QString text)
+{
+    if (text.endsWith(u'\n'))
+        text.chop(1);
+    return text;
+}
+
 LogClue clueOf(const YamlValue &entry)
 {
     const auto cause = FailureCause(placeAmong(failureCauseKeys(), entry[u"cause"]));
+    QString meaning = plainLine(entry[u"means"].string());
+    if (meaning.endsWith(u'.'))
+        meaning.chop(1);
     return {cause,
             entry[u"blame"].exists() ? Blame(placeAmong(blameKeys(), entry[u"blame"])) : usualBlameFor(cause),
-            plainLine(entry[u"means"].string()), plainLine(entry[u"advice"].string())};
+            meaning, plainLine(entry[u"advice"].string())};
 }
 
 std::optional<QRegularExpression> expressionOf(const YamlValue &value)
 {
     if (!value.exists())
         return std::nullopt;
-    const QRegularExpression expression(value.string(), QRegularExpression::MultilineOption);
+    QRegularExpression expression(unfolded(value.string()), QRegularExpression::MultilineOption);
     if (!expression.isValid())
         value.reject(tr("\"regex\" is not a regular expression: %1").arg(expression.errorString()));
     else if (expression.match(u""_s).hasMatch())
@@ -38,10 +49,19 @@ std::optional<QRegularExpression> expressionOf(const YamlValue &value)
     return expression;
 }
 
+/// Whether the program printed many more lines, and only then raised an exception.
+bool wentOnAfter(const QString &log, qsizetype position)
+{
+    constexpr qsizetype manyLines = 20;
+    const qsizetype exception = log.indexOf(u"Traceback (most recent call last)");
+    return exception > position &&
+           QStringView(log).sliced(position, exception - position).count(u'\n') > manyLines;
+}
+
 /// A long line is cut around the match.
 QString lineAt(const QString &log, qsizetype position)
 {
-    constexpr qsizetype longest = 400;
+    constexpr qsizetype longest = limits::quotedCharacters;
     const qsizetype start = position == 0 ? 0 : log.lastIndexOf(u'\n', position - 1) + 1;
     const qsizetype from = std::max(start, position - longest / 2);
     const QString line = plainLine(log.mid(from, longest + 1).section(u'\n', 0, 0), longest);
@@ -73,6 +93,7 @@ Result<LogPatterns> LogPatterns::parse(const QByteArray &yaml)
         const YamlValue text = entry[u"text"];
         Pattern pattern{clueOf(entry), text.isList() ? text.strings() : QStringList{text.string()},
                         expressionOf(entry[u"regex"])};
+        std::ranges::transform(pattern.texts, pattern.texts.begin(), unfolded);
         pattern.texts.removeIf([](const QString &one) { return one.trimmed().isEmpty(); });
         if (pattern.texts.isEmpty() && !pattern.expression)
             entry.reject(tr("a pattern needs \"text\" or \"regex\""));
@@ -115,7 +136,8 @@ std::optional<LogClue> LogPatterns::find(const QString &log) const
             for (const QRegularExpressionMatch &match : pattern.expression->globalMatch(log))
                 last = std::max(last, match.capturedStart());
         }
-        if (last >= 0) {
+        // Programs that search for a batch size run out of memory on purpose.
+        if (last >= 0 && (pattern.clue.cause != FailureCause::GpuOutOfMemory || !wentOnAfter(log, last))) {
             LogClue clue = pattern.clue;
             clue.line = lineAt(log, last);
             clue.rank = rank;

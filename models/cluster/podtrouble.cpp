@@ -1,13 +1,17 @@
 #include "models/cluster/podtrouble.h"
 
+#include "models/cluster/failure.h"
 #include "models/cluster/jobrules.h"
+#include "models/support/limits.h"
 #include "models/support/logtext.h"
+
+#include <QRegularExpression>
 
 namespace batchscope {
 
-namespace {
+using namespace Qt::StringLiterals;
 
-constexpr qsizetype longestTroubleMessage = 400;
+namespace {
 
 /// A container that never started is dated 1970.
 std::optional<Timestamp> realTime(const JsonValue &value)
@@ -29,7 +33,8 @@ std::optional<ContainerTrouble> readContainerTrouble(const JsonValue &status, co
         const QString reason = waiting["reason"].string();
         if (isImageReason(reason) || reason == u"CreateContainerConfigError")
             return ContainerTrouble{.reason = reason,
-                                    .message = plainLine(waiting["message"].string(), longestTroubleMessage)};
+                                    .message =
+                                        plainLine(waiting["message"].string(), limits::quotedCharacters)};
     }
 
     const bool isPrevious = !state["terminated"].exists();
@@ -47,8 +52,12 @@ std::optional<ContainerTrouble> readContainerTrouble(const JsonValue &status, co
                              .started = realTime(end["startedAt"]),
                              .finished = realTime(end["finishedAt"])};
     // A container that never ran has printed nothing, so these words are the runtime's.
-    if (trouble.reason == u"StartError" || trouble.reason == u"ContainerCannotRun")
-        trouble.message = plainLine(end["message"].string(), longestTroubleMessage);
+    // Some versions of runc go on to quote a variable's value, which may be a secret.
+    static const QRegularExpression variable(u"(?<=environment variable).*"_s);
+    if (isStartFailure(trouble.reason))
+        trouble.message = plainLine(end["message"].string(), limits::quotedCharacters).remove(variable);
+    if (isStartFailure(trouble.reason) || trouble.reason == u"ContainerStatusUnknown")
+        trouble.output.lastLine.clear();
     return trouble;
 }
 
@@ -78,7 +87,7 @@ QuotedOutput QuotedOutput::of(std::string_view text, const LogPatterns &patterns
 {
     const QString log = plainLog(text);
     const std::optional<LogClue> clue = patterns.find(log);
-    return {plainLine(lastLinesOf(log, 1).value(0), longestTroubleMessage),
+    return {plainLine(lastLinesOf(log, 1).value(0), limits::quotedCharacters),
             clue ? std::make_shared<const LogClue>(*clue) : nullptr};
 }
 
@@ -107,11 +116,11 @@ std::optional<PodTrouble> PodTrouble::read(const JsonValue &pod, const LogPatter
         return std::nullopt;
 
     trouble.reason = status["reason"].string();
-    trouble.message = plainLine(status["message"].string(), longestTroubleMessage);
+    trouble.message = plainLine(status["message"].string(), limits::quotedCharacters);
     if (disruption.exists()) {
         trouble.disruption =
             disruption["reason"].text().empty() ? disruption["type"].string() : disruption["reason"].string();
-        trouble.disruptionMessage = plainLine(disruption["message"].string(), longestTroubleMessage);
+        trouble.disruptionMessage = plainLine(disruption["message"].string(), limits::quotedCharacters);
         trouble.disruptedAt = disruption["lastTransitionTime"].time();
     }
     // The timestamp is the end of the grace period.

@@ -56,6 +56,10 @@ void vary(Failure &failure, const JobRun &run, const Profile &profile, QRandomGe
         failure.cause = ticket >= 98 ? FailureCause::NodeLost : FailureCause::Deadline;
         failure.basis = Failure::Basis::Pod;
     } else {
+        if (ticket >= 94) {
+            failure.gpuHours = 0;
+            tell(failure, {.log = u"exec format error"_s});
+        }
         return;
     }
     failure.blame = usualBlameFor(failure.cause);

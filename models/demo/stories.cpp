@@ -22,7 +22,7 @@ const std::vector<Story> &allStories()
         {FailureCause::Application, 6, false, 1, u"Error"_s, traceback(u"KeyError: 'attention_mask'"_s)},
         {FailureCause::OutOfMemory, 3, false, 137, u"OOMKilled"_s},
         {FailureCause::Evicted, 1, false, 137, u"Error"_s},
-        {FailureCause::Image, 1, false, 1, u"Error"_s, u"exec /workspace/run.sh: exec format error\n"_s},
+
         {FailureCause::Configuration, 1, true, 1, u"Error"_s,
          u"ERROR: A worker had a bus error. This might be caused by insufficient shared memory (shm).\n"_s},
         {FailureCause::GpuOutOfMemory, 4, true, 1, u"Error"_s,

@@ -18,14 +18,17 @@ bool isSameRun(const Failure &one, const Failure &other)
 }
 
 /// Moves the attempt that ended last out of `rest`, in the order in which its pods failed.
-std::vector<Casualty> takeLastAttempt(std::vector<Casualty> &rest)
+std::vector<Casualty> takeLastAttempt(std::vector<Casualty> &rest, std::optional<Timestamp> lastSuccess)
 {
-    const TimeRange last =
+    TimeRange last =
         std::ranges::max_element(rest, {}, [](const Casualty &one) {
             return std::pair(one.failure.attempt.to, -one.failure.attempt.from.time_since_epoch());
         })->failure.attempt;
+    // Where a pod has succeeded since a failure, the job went on, so a much later failure is no victim of it.
+    if (lastSuccess)
+        last.from = std::max(last.from, std::min(*lastSuccess, last.to - longestVerdict));
     const auto within = std::ranges::partition(rest, [&](const Casualty &one) {
-        return one.failure.attempt.to <= last.from && one.failure.attempt.to != last.to;
+        return one.failure.time() <= last.from && one.failure.attempt.to != last.to;
     });
     std::vector<Casualty> attempt(std::make_move_iterator(within.begin()),
                                   std::make_move_iterator(within.end()));
@@ -33,8 +36,19 @@ std::vector<Casualty> takeLastAttempt(std::vector<Casualty> &rest)
     std::ranges::sort(attempt, {}, [](const Casualty &one) {
         return std::tie(one.failure.firstTrouble, one.failure.pod, one.failure.container);
     });
-    for (Casualty &one : attempt)
+    Timestamp firstEnd = last.to;
+    for (Casualty &one : attempt) {
         one.failure.attempt.from = last.from;
+        firstEnd = std::min(firstEnd, one.failure.attempt.to);
+    }
+    // A remembered failure gives up the pods that turn out to belong to this later attempt.
+    for (Casualty &one : rest) {
+        if (Failure &earlier = one.failure; earlier.attempt.to >= firstEnd) {
+            earlier.attempt.to = earlier.time();
+            earlier.otherPods = 0;
+            earlier.gpuHours.reset();
+        }
+    }
     return attempt;
 }
 
@@ -144,6 +158,8 @@ Failure failureWithoutPods(const Job &job, std::optional<Timestamp> lastAttemptE
     if (const JobVerdict *verdict = record.verdict.get()) {
         failure.reason = verdict->reason;
         failure.logLine = verdict->message.lastLine;
+        if (verdict->reason == u"AppFailed")
+            failure.cause = FailureCause::Application;
         if (verdict->message.clue)
             applyClue(failure, *verdict->message.clue);
     }
@@ -154,8 +170,12 @@ Failure failureWithoutPods(const Job &job, std::optional<Timestamp> lastAttemptE
 bool cameBeforeTheEnd(const std::vector<Casualty> &attempt, const Job &job)
 {
     const std::optional<Timestamp> end = job.record->stateSince;
+    // Other jobs may go on without a failed pod, and end much later.
+    const bool endsAtOnce = job.verdict && (job.verdict->reason == u"BackoffLimitExceeded" ||
+                                            job.verdict->reason == u"PodFailurePolicy");
     return end && std::ranges::all_of(attempt, [&](const Casualty &one) {
-               return one.hasRecovered && *end - one.failure.attempt.to > longestVerdict;
+               return (one.hasRecovered || (endsAtOnce && one.failure.at)) &&
+                      *end - one.failure.attempt.to > longestVerdict;
            });
 }
 
@@ -188,6 +208,33 @@ Attempt attemptOf(const std::vector<Casualty> &casualties, Failure &failure)
     Attempt attempt{.log = culprit.log, .wantedLogs = inquiry.wantedLogs(culprit)};
     failure.awaitsLogs = !attempt.wantedLogs.empty();
     return attempt;
+}
+
+/// A launcher, a driver or a head without GPUs reports what went wrong on its workers' nodes.
+void noteHelper(Failure &failure, const std::vector<Casualty> &casualties, const Job &job)
+{
+    const auto isHelper = [&](const Casualty &one) {
+        return one.pod && one.pod->name == failure.pod && !one.pod->devices;
+    };
+    if (job.size->gpus <= 0 || std::ranges::none_of(casualties, isHelper))
+        return;
+    failure.isNodeCleared = true;
+    if (failure.cause == FailureCause::GpuFault && failure.basis == Failure::Basis::Log)
+        failure.node.clear();
+    if (failure.gpuHours == 0)
+        failure.gpuHours.reset();
+}
+
+/// Whether the job's earlier attempts failed in the same way, and all on other nodes.
+bool hasMovedWithJob(const Failure &failure, const std::vector<Casualty> &earlier)
+{
+    return std::ranges::any_of(earlier,
+                               [&](const Casualty &one) {
+                                   return one.failure.cause == failure.cause &&
+                                          one.failure.exitCode == failure.exitCode;
+                               }) &&
+           std::ranges::none_of(earlier,
+                                [&](const Casualty &one) { return one.failure.node == failure.node; });
 }
 
 Uid preemptorOf(const Failure &failure, const std::vector<Casualty> &casualties, const QueueEntry *entry,
@@ -254,9 +301,12 @@ std::vector<Attempt> FailureFinder::allOf(const Job &job, const QueueEntry *entr
     if (hasFailed && rest.empty())
         add({}, remembered ? *remembered : failureWithoutPods(job, {}));
     while (!rest.empty() && attempts.size() < most) {
-        const std::vector<Casualty> casualties = takeLastAttempt(rest);
+        const std::vector<Casualty> casualties =
+            takeLastAttempt(rest, m_snapshot.pods.totals().succeededByOwner.value(job.record->uid).lastEnd);
         Failure failure;
         Attempt attempt = attemptOf(casualties, failure);
+        noteHelper(failure, casualties, job);
+        failure.isNodeCleared |= hasMovedWithJob(failure, rest);
         if (hasFailed && attempts.empty() && cameBeforeTheEnd(casualties, job))
             add({}, failureWithoutPods(job, failure.attempt.to));
         if (failure.cause == FailureCause::Preempted && failure.preemptor.isEmpty()) {

@@ -1,5 +1,7 @@
 #include "models/failures/casualties.h"
 
+#include "models/support/limits.h"
+
 namespace batchscope {
 
 using namespace Qt::StringLiterals;
@@ -17,7 +19,7 @@ Failure failureOfEviction(const QueueEntry &entry)
             .blame = reason == u"PodsReadyTimeout" ? Blame::Unknown : usualBlameFor(cause),
             .basis = Failure::Basis::Queue,
             .reason = reason,
-            .detail = plainLine(entry.evictionMessage, 400),
+            .detail = plainLine(entry.evictionMessage, limits::quotedCharacters),
             .at = entry.evictedAt};
 }
 
@@ -97,8 +99,8 @@ std::optional<Timestamp> stoppedOnPurposeFrom(const Job &job, const QueueEntry *
     return record.ownState == JobState::Suspended ? record.stateSince : std::nullopt;
 }
 
-/// A pod that was deleted has failed only as the victim of another's failure.
-void dropStopped(std::vector<Casualty> &casualties)
+/// A pod that was deleted has failed only as the victim of another's failure, or if that ended its job.
+void dropStopped(std::vector<Casualty> &casualties, Timestamp endsJobFrom = Timestamp::max())
 {
     std::vector<Timestamp> real;
     for (const Casualty &one : casualties) {
@@ -108,7 +110,8 @@ void dropStopped(std::vector<Casualty> &casualties)
     std::ranges::sort(real);
     std::erase_if(casualties, [&](const Casualty &one) {
         const auto cause = std::ranges::lower_bound(real, one.failure.attempt.to - 15min);
-        return one.wasStopped && (cause == real.end() || *cause > one.failure.attempt.to);
+        return one.wasStopped && one.failure.attempt.to < endsJobFrom &&
+               (cause == real.end() || *cause > one.failure.attempt.to);
     });
 }
 
@@ -138,8 +141,10 @@ std::vector<Casualty> casualtiesOf(const Job &job, const QueueEntry *entry, cons
     endStuck(casualties, stop ? stop->firstTrouble : hasFailed ? std::optional(end) : std::nullopt);
     if (stop)
         explainBy(casualties, *stop);
-    if (hasFailed)
+    if (hasFailed) {
+        dropStopped(casualties, end - 1min);
         return casualties;
+    }
 
     const JobState own = job.record->ownState;
     const bool isAtRest = own == JobState::Succeeded || own == JobState::Suspended;

@@ -23,6 +23,10 @@ QString placeOf(const Failure &failure)
 
 QString describeExit(const Failure &failure)
 {
+    constexpr qint64 segmentationFault = 139;
+    if (failure.exitCode == segmentationFault)
+        return tr("The %1 exited with code 139, which stands for a segmentation fault.")
+            .arg(placeOf(failure));
     return failure.exitCode
                ? tr("The %1 exited with code %2.").arg(placeOf(failure), QString::number(*failure.exitCode))
                : tr("The %1 failed.").arg(placeOf(failure));
@@ -59,6 +63,8 @@ QString describeVerdict(const Failure &failure)
         return tr("The job was active for longer than its deadline.");
     if (failure.cause == FailureCause::Configuration)
         return tr("Its operator refused the job as not valid.");
+    if (failure.cause == FailureCause::Application)
+        return tr("Its operator says that the job's program failed. No pod of that attempt was seen.");
     const QString opening = tr("The job failed, and no pod of its last attempt was seen to show why.");
     return failure.reason.isEmpty() ? opening
                                     : tr("%1 Its operator gives the reason %2.").arg(opening, failure.reason);
@@ -80,11 +86,10 @@ QString describeUnexplained(const Failure &failure)
 
 QString describeConfiguration(const Failure &failure)
 {
-    constexpr qint64 cannotRun = 126;
-    constexpr qint64 noSuchCommand = 127;
-    if (failure.exitCode == cannotRun)
+
+    if (failure.exitCode == exitCannotRun)
         return tr("%1 A shell uses that for a command that it cannot run.").arg(describeExit(failure));
-    if (failure.exitCode == noSuchCommand)
+    if (failure.exitCode == exitNoSuchCommand)
         return tr("%1 A shell uses that for a command or library that it cannot find.")
             .arg(describeExit(failure));
     return tr("The %1 could not be started.").arg(placeOf(failure));
@@ -154,8 +159,8 @@ QString describeOthers(const Failure &failure)
 {
     if (failure.otherPods == 0 || failure.basis == Basis::Queue || failure.basis == Basis::Job)
         return {};
-    const QString others = tr("%1 in the same attempt.")
-                               .arg(countOf(failure.otherPods, "other pod failed", "other pods failed"));
+    QString others = tr("%1 in the same attempt.")
+                         .arg(countOf(failure.otherPods, "other pod failed", "other pods failed"));
     if (failure.cause == FailureCause::Communication)
         return failure.unreadLogs == 0 ? tr("%1 No log shows another cause.").arg(others)
                                        : tr("%1 The cause may be in the %2.")
@@ -195,11 +200,10 @@ QString explainNoLog(const Failure &failure)
 {
     if (failure.pod.isEmpty())
         return tr("No pod of that attempt is left.");
-    if (!failure.exitCode || failure.reason == u"StartError" || failure.reason == u"ContainerCannotRun" ||
-        failure.reason == u"ContainerStatusUnknown")
-        return tr("No container of that pod is known to have run to an end.");
-    return tr("That run's pod or log has been deleted. The setting keepLogTails keeps the ends of such logs "
-              "in history.");
+    if (!failure.exitCode || isStartFailure(failure.reason) || failure.reason == u"ContainerStatusUnknown")
+        return tr("No container of that pod is known to have failed after it started.");
+    return tr("That run's pod or log has been deleted. History keeps the end of a log only while the setting "
+              "keepLogTails is on.");
 }
 
 QString adviceFor(const Failure &failure)
@@ -221,6 +225,9 @@ QString adviceFor(const Failure &failure)
         return tr("Run the job again. Check whether the node broke, was shut down, or was taken back by the "
                   "cloud.");
     case FailureCause::Evicted:
+        if (failure.reason == u"EvictionByEvictionAPI")
+            return tr("Run the job again. This is how a drain or an autoscaler empties a node, and a "
+                      "PodDisruptionBudget can hold that off.");
         if (failure.blame == Blame::Unknown)
             return tr("Look at why its pods did not become ready. They may have lacked nodes, an image or a "
                       "volume.");
@@ -233,6 +240,9 @@ QString adviceFor(const Failure &failure)
                           : tr("Give the container a memory request and limit, and look at the other pods of "
                                "its node.");
     case FailureCause::GpuFault:
+        if (failure.node.isEmpty())
+            return tr("That pod has no GPU, so the fault is on a worker's node. Find the failing rank's host "
+                      "in the log, and check its health.");
         return tr(
             "Check the node's health, and cordon it if the fault is still there. Then run the job again.");
     case FailureCause::GpuOutOfMemory:
@@ -243,11 +253,15 @@ QString adviceFor(const Failure &failure)
         return tr("Check the network between its nodes, and whether a rank hung. NCCL_DEBUG=INFO logs more "
                   "on the next run.");
     case FailureCause::Application:
-        return isOwnFault ? tr("Show the end of the log to the job's owner.")
-                          : tr("Read the end of that container's log.");
+        return isOwnFault ? tr("Tell the job's owner how it ended.")
+                          : tr("Look for the end of the job's log, in your log store if the cluster no "
+                               "longer gives it.");
     case FailureCause::Unknown:
         break;
     }
+    if (failure.reason.startsWith(u"OutOf"))
+        return tr("The kubelet had less room than the pod needs. Run the job again, and check that it names "
+                  "no node itself.");
     return failure.pod.isEmpty()
                ? tr("Look at the job's events and its operator's log. While Batchscope records, it diagnoses "
                     "pods before they are deleted.")

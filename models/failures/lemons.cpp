@@ -11,8 +11,9 @@ using JobsByNode = QHash<QString, QSet<size_t>>;
 /// The others are the job's own doing, or that of a scheduler.
 bool mayComeOfNode(const Failure &failure)
 {
-    return failure.cause == FailureCause::Application || failure.cause == FailureCause::Communication ||
-           failure.cause == FailureCause::GpuFault || failure.cause == FailureCause::Unknown;
+    return !failure.isNodeCleared &&
+           (failure.cause == FailureCause::Application || failure.cause == FailureCause::Communication ||
+            failure.cause == FailureCause::GpuFault || failure.cause == FailureCause::Unknown);
 }
 
 qsizetype namespacesOf(const std::vector<const Failure *> &failures)
@@ -79,8 +80,8 @@ QHash<QString, NodeProblem> findLemons(const std::vector<FailurePtr> &failures, 
             failed * endedElsewhere < 3 * failedElsewhere * endedHere)
             continue;
         lemons.insert(node, {NodeProblem::Kind::RepeatedFailures, Health::Suspect,
-                             tr("Of the %1 jobs that ended here in the last %2, %3 from %4 namespaces failed "
-                                "here first. On all other nodes, %5 of %6 did.")
+                             tr("Of the %1 jobs that ended or failed here in the last %2, %3 from %4 "
+                                "namespaces failed here first. On all other nodes, %5 of %6 did.")
                                  .arg(formatCount(endedHere), formatAge(failuresCountFor),
                                       formatCount(failed), formatCount(namespacesOf(here)),
                                       formatCount(failedElsewhere), formatCount(endedElsewhere)),

@@ -59,8 +59,7 @@ void judgeContainer(Failure &failure, const ContainerTrouble &container)
     static const QRegularExpression noSuchImage(
         u"not found|NotFound|manifest unknown|invalid reference format"_s);
     const qint64 code = container.exitCode.value_or(0);
-    constexpr qint64 cannotRun = 126;
-    constexpr qint64 noSuchCommand = 127;
+
     constexpr qint64 killed = 137;
     constexpr qint64 terminated = 143;
     if (container.lacksImage()) {
@@ -71,8 +70,8 @@ void judgeContainer(Failure &failure, const ContainerTrouble &container)
     } else if (container.reason == u"OOMKilled") {
         failure.cause = FailureCause::OutOfMemory;
         failure.blame = container.hasMemoryLimit ? Blame::Job : Blame::Unknown;
-    } else if (!container.exitCode || container.reason == u"StartError" ||
-               container.reason == u"ContainerCannotRun" || code == cannotRun || code == noSuchCommand) {
+    } else if (!container.exitCode || isStartFailure(container.reason) || code == exitCannotRun ||
+               code == exitNoSuchCommand) {
         setCause(failure, FailureCause::Configuration);
     } else if (code != killed && code != terminated && container.reason != u"ContainerStatusUnknown" &&
                container.reason != u"Unknown") {
@@ -172,6 +171,9 @@ Casualty casualtyOfPod(const PodRecord &pod, std::optional<FailureCause> cause, 
     failure.detail = trouble.message.isEmpty() ? trouble.disruptionMessage : trouble.message;
     if (cause == FailureCause::Evicted && failure.detail.contains(overOwnLimit))
         failure.blame = Blame::Job;
+    // Its peers may fail while it is still within its grace period.
+    if (cause && trouble.disruptedAt)
+        failure.firstTrouble = std::min(failure.firstTrouble, *trouble.disruptedAt);
     // A node is marked about 50 seconds after it went silent, and its pods five minutes after that.
     if (cause == FailureCause::NodeLost && node && node->ready != true && node->readinessSince())
         failure.firstTrouble = std::min(failure.firstTrouble, *node->readinessSince() - 1min);

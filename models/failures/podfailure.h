@@ -8,7 +8,7 @@ namespace batchscope {
 struct Casualty {
     Failure failure;                ///< Its `attempt` is this container's own run.
     const PodRecord *pod = nullptr; ///< Null for one of the whole job, and for one that is remembered.
-    std::optional<FailedRun> log;   ///< Of a container that ran, in a pod that still exists.
+    std::optional<FailedRun> log;   ///< Of a container that ran, if it was read or its pod exists.
     bool dependsOnLog = false;      ///< Its log could show another cause.
     bool isLogTried = false;
     bool wasStopped = false;   ///< It ended only after somebody had asked for its pod's deletion.

@@ -107,6 +107,8 @@ Result<void> HistoryDatabase::prune(const Pruning &pruning, Timestamp now)
             while (usedBytes(m_sql) > *pruning.maxBytes && dropOlderLogTails(m_sql)) {
             }
             thinToFit(m_sql, Which::OfNodes, *pruning.maxBytes, now);
+            while (usedBytes(m_sql) > *pruning.maxBytes && dropOlderRetries(m_sql)) {
+            }
             thinToFit(m_sql, Which::All, *pruning.maxBytes, now);
         }
         m_sql.run("DELETE FROM series WHERE NOT EXISTS (SELECT 1 FROM samples WHERE series = id)");

@@ -16,8 +16,8 @@ struct JobPast {
     std::vector<FailurePtr> attempts;
     std::vector<const GpuHold *> holds;
 
-    /// A later source replaces an earlier one, unless it knows less.
-    void add(const FailurePtr &failure)
+    /// What the objects say now replaces what history has of that attempt, unless it knows less.
+    void addPresent(const FailurePtr &failure)
     {
         const auto same = std::ranges::find_if(attempts | std::views::reverse, [&](const FailurePtr &one) {
             return one->isSameAttemptAs(*failure);
@@ -37,7 +37,7 @@ struct JobPast {
     }
 };
 
-void addRowsOf(JobPast &job, std::vector<FailedJob> &rows)
+void addRowsOf(JobPast &job, Timestamp from, std::vector<FailedJob> &rows)
 {
     std::ranges::sort(job.attempts, {}, &Failure::time);
     QHash<QByteArray, size_t> rowByKey;
@@ -51,6 +51,9 @@ void addRowsOf(JobPast &job, std::vector<FailedJob> &rows)
             lost = std::max(lost.value_or(0), *held - countedSince);
         countedSince = failure->stoppedAllPods ? 0 : countedSince + lost.value_or(0);
         countedUntil = failure->stoppedAllPods ? failure->attempt.to : countedUntil;
+
+        if (failure->time() < from)
+            continue;
 
         const QByteArray key = FailedJob{failure}.key();
         if (!rowByKey.contains(key)) {
@@ -101,7 +104,7 @@ QString describeTotalOf(const std::vector<FailedJob> &rows)
         if (row.lostGpuHours)
             hours = hours.value_or(0) + *row.lostGpuHours;
     }
-    const QString count = countOf(jobs.size(), "job had a failure", "jobs had a failure");
+    QString count = countOf(jobs.size(), "job had a failure", "jobs had a failure");
     if (!hours || (lacksHours && *hours == 0))
         return count;
     return (lacksHours ? tr("%1 · at least %2 GPU-hours lost") : tr("%1 · %2 GPU-hours lost"))
@@ -163,12 +166,17 @@ FailureReport FailureReport::of(const Analysis &analysis, const Result<PastFailu
     const PastFailures &recorded = past ? *past : none;
     const QStringList &namespaces = analysis.settings.namespaces;
     QHash<Uid, JobPast> jobs;
-    for (const std::vector<FailurePtr> *failures : {&recorded.failures, &analysis.failures.all()}) {
-        for (const FailurePtr &failure : *failures) {
-            if (failure->time() >= range.from && failure->time() <= range.to &&
-                (namespaces.isEmpty() || namespaces.contains(failure->namespaceName)))
-                jobs[failure->job].add(failure);
-        }
+    const auto counts = [&](const Failure &failure) {
+        return failure.time() <= range.to &&
+               (namespaces.isEmpty() || namespaces.contains(failure.namespaceName));
+    };
+    for (const FailurePtr &failure : recorded.failures) {
+        if (counts(*failure))
+            jobs[failure->job].attempts.push_back(failure);
+    }
+    for (const FailurePtr &failure : analysis.failures) {
+        if (counts(*failure))
+            jobs[failure->job].addPresent(failure);
     }
     for (const GpuHold &hold : recorded.holds) {
         if (const auto job = jobs.find(hold.job); job != jobs.end())
@@ -177,7 +185,7 @@ FailureReport FailureReport::of(const Analysis &analysis, const Result<PastFailu
 
     std::vector<FailedJob> rows;
     for (JobPast &job : jobs)
-        addRowsOf(job, rows);
+        addRowsOf(job, range.from, rows);
     QSet<Uid> existing;
     for (const JobRow &job : analysis.jobs.rows) {
         if (job.failure)
@@ -186,6 +194,8 @@ FailureReport FailureReport::of(const Analysis &analysis, const Result<PastFailu
     for (FailedJob &row : rows) {
         row.team = teamLabel.isEmpty() ? row.failure->namespaceName : labelIn(row.failure->labels, teamLabel);
         row.exists = existing.contains(row.failure->job);
+        row.isDeleted =
+            !row.exists && analysis.source(row.failure->resource).knows(row.failure->namespaceName);
     }
     std::ranges::sort(rows, std::greater(),
                       [](const FailedJob &row) { return std::pair(row.failure->time(), row.failure->job); });
@@ -206,10 +216,14 @@ FailureReport FailureReport::of(const Analysis &analysis, const Result<PastFailu
 
 QString FailureReport::describeCoverage() const
 {
-    if (covered == 0)
-        return problem.isEmpty() ? tr("not recorded, so only jobs that still exist")
-                                 : tr("history cannot be read, so only jobs that still exist");
-    return tr("%1 of the period recorded").arg(formatShare(covered));
+    const QString recorded = covered > 0 ? tr("%1 of the period recorded").arg(formatShare(covered))
+                             : problem.isEmpty()
+                                 ? tr("not recorded, so only the last attempts of jobs that exist")
+                                 : tr("history cannot be read, so only the last attempts of jobs that exist");
+    const auto unread =
+        std::ranges::count_if(rows, [](const FailedJob &row) { return row.failure->awaitsLogs; });
+    return unread == 0 ? recorded
+                       : tr("%1 · logs of %2 not read").arg(recorded, countOf(unread, "failure", "failures"));
 }
 
 } // namespace batchscope

@@ -17,6 +17,7 @@ struct FailedJob {
     qint64 attempts = 0;
     std::optional<double> lostGpuHours; ///< Empty if the pods of none of them were seen.
     bool exists = false;
+    bool isDeleted = false; ///< Neither holds where its kind cannot be read.
 
     QByteArray key() const;
     /// Empty where the failure has no such thing, as one without a node.

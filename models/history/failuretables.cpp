@@ -14,11 +14,10 @@ using namespace Qt::StringLiterals;
 namespace {
 
 /// In the order of `failureIn` and `insertFailure`.
-constexpr auto failureColumns = "job, resource, namespace, name, labels, cause, blame, basis, reason, "
-                                "detail, advice, preemptor, pod, container, "
-                                "node, exit_code, time, log_read, started, ended, first_trouble, other_pods, "
-                                "unread_logs, gpu_hours, stopped_all, "
-                                "ended_job, awaits_logs, log_line";
+constexpr auto failureColumns =
+    "job, resource, namespace, name, labels, cause, blame, basis, reason, detail, advice, preemptor, pod, "
+    "container, node, exit_code, time, log_read, started, ended, first_trouble, other_pods, unread_logs, "
+    "gpu_hours, stopped_all, ended_job, awaits_logs, node_cleared, log_line";
 
 QByteArray selectFailures(const char *rest)
 {
@@ -69,6 +68,7 @@ FailurePtr failureIn(const QSqlQuery &row)
                 .stoppedAllPods = next().toBool(),
                 .endedJob = next().toBool(),
                 .awaitsLogs = next().toBool(),
+                .isNodeCleared = next().toBool(),
                 .logLine = text()});
 }
 
@@ -109,19 +109,21 @@ void insertFailure(Sqlite &sql, const Failure &one, const LogText &log)
                                  one.stoppedAllPods,
                                  one.endedJob,
                                  one.awaitsLogs,
+                                 one.isNodeCleared,
                                  log.line,
                                  log.tail});
 }
 
 void writeDiagnosis(Sqlite &sql, const OutcomeRows::Diagnosis &diagnosis, bool keepsLogText)
 {
-    static const QByteArray select =
-        selectFailures(", log_tail, rowid FROM failures WHERE job = ? AND (ended >= ? OR ended_job)");
+    static const QByteArray select = selectFailures(
+        ", log_tail, rowid FROM failures WHERE job = ? AND (ended >= ? AND started <= ? OR ended_job)");
     const Failure &failure = *diagnosis.failure;
     LogText log;
     QList<qint64> earlier;
     bool wasDiagnosed = false;
-    sql.run(select.constData(), {QString::fromUtf8(failure.job), seconds(failure.attempt.from)},
+    sql.run(select.constData(),
+            {QString::fromUtf8(failure.job), seconds(failure.attempt.from), seconds(failure.attempt.to)},
             [&](const QSqlQuery &row) {
                 const FailurePtr stored = failureIn(row);
                 if (!stored->isSameAttemptAs(failure))
@@ -162,15 +164,12 @@ FailurePtr undiagnosed(const JobRun &run)
 void createFailureTables(Sqlite &sql, bool isTemporary)
 {
     static const QByteArray failures =
-        " failures (job TEXT NOT NULL, resource TEXT, namespace TEXT, name TEXT, labels TEXT, cause TEXT, "
-        "blame TEXT,"
-        " basis INTEGER, reason TEXT, detail TEXT, advice TEXT, preemptor TEXT, pod TEXT, container TEXT, "
-        "node TEXT,"
-        " exit_code INTEGER, time INTEGER, log_read INTEGER, started INTEGER NOT NULL, ended INTEGER NOT "
-        "NULL,"
-        " first_trouble INTEGER, other_pods INTEGER, unread_logs INTEGER, gpu_hours REAL, stopped_all "
-        "INTEGER,"
-        " ended_job INTEGER, awaits_logs INTEGER, log_line TEXT, log_tail TEXT)";
+        " failures (job TEXT NOT NULL, resource TEXT, namespace TEXT, name TEXT, labels TEXT, cause TEXT,"
+        " blame TEXT, basis INTEGER, reason TEXT, detail TEXT, advice TEXT, preemptor TEXT, pod TEXT,"
+        " container TEXT, node TEXT, exit_code INTEGER, time INTEGER, log_read INTEGER,"
+        " started INTEGER NOT NULL, ended INTEGER NOT NULL, first_trouble INTEGER, other_pods INTEGER,"
+        " unread_logs INTEGER, gpu_hours REAL, stopped_all INTEGER, ended_job INTEGER, awaits_logs INTEGER,"
+        " node_cleared INTEGER, log_line TEXT, log_tail TEXT)";
     static const QByteArray endings =
         " endings (node TEXT NOT NULL, job TEXT NOT NULL, time INTEGER NOT NULL,"
         " PRIMARY KEY (node, job)) WITHOUT ROWID";
@@ -225,6 +224,13 @@ bool dropOlderLogTails(Sqlite &sql)
            0;
 }
 
+bool dropOlderRetries(Sqlite &sql)
+{
+    return sql.run("DELETE FROM failures WHERE rowid IN (SELECT rowid FROM failures AS own WHERE EXISTS"
+                   " (SELECT 1 FROM failures WHERE job = own.job AND ended > own.ended)"
+                   " ORDER BY ended LIMIT (SELECT count(*) / 10 + 1 FROM failures))") > 0;
+}
+
 void recallFailures(Sqlite &sql, JobMemory &memory, Timestamp now)
 {
     static const QByteArray select =
@@ -257,15 +263,20 @@ void readFailureOf(Sqlite &sql, PastJob &job)
 PastFailures readPastFailures(Sqlite &sql, TimeRange range)
 {
     static const QByteArray select =
-        selectFailures(" FROM failures WHERE ended >= ? AND coalesce(time, ended) BETWEEN ? AND ?");
+        selectFailures(" FROM failures WHERE ended >= ? AND coalesce(time, ended) <= ?");
+    // What a whole job lost depends on what its earlier attempts had lost already.
+    static const QByteArray selectEarlier =
+        selectFailures(" FROM failures WHERE job IN (SELECT job FROM failures WHERE ended >= ? AND "
+                       "stopped_all) AND +ended < ?");
     const qint64 from = seconds(range.from);
     const qint64 to = seconds(range.to);
     const auto timeIn = [](const QSqlQuery &row, int column) {
         return Timestamp(1s * row.value(column).toLongLong());
     };
     PastFailures past;
-    sql.run(select.constData(), {from, from, to},
-            [&](const QSqlQuery &row) { past.failures.push_back(failureIn(row)); });
+    const auto add = [&past](const QSqlQuery &row) { past.failures.push_back(failureIn(row)); };
+    sql.run(selectEarlier.constData(), {from, from}, add);
+    sql.run(select.constData(), {from, to}, add);
     sql.run("SELECT uid, resource, namespace, name, labels, ended FROM runs WHERE ended BETWEEN ? AND ? AND "
             "failed"
             " AND NOT EXISTS (SELECT 1 FROM failures WHERE job = uid)",
@@ -277,12 +288,12 @@ PastFailures readPastFailures(Sqlite &sql, TimeRange range)
                                                      .labels = row.value(4).toString(),
                                                      .ended = timeIn(row, 5)}));
             });
-    // A job's pods have often ended some minutes before it is marked as failed.
     sql.run(
-        "SELECT job, gpus, started, coalesce(ended, ?) FROM holds WHERE (ended IS NULL OR ended >= ?) AND "
-        "job IN"
-        " (SELECT job FROM failures WHERE ended >= ? UNION SELECT uid FROM runs WHERE ended >= ? AND failed)",
-        {to, seconds(range.from - 1h), from, from}, [&](const QSqlQuery &row) {
+        "WITH failing AS (SELECT job FROM failures WHERE ended >= ?"
+        " UNION SELECT uid FROM runs WHERE ended >= ? AND failed)"
+        " SELECT job, gpus, started, coalesce(ended, ?) FROM holds WHERE job IN failing AND (ended IS NULL"
+        " OR ended >= (SELECT min(coalesce(started, created, 0)) FROM runs WHERE uid IN failing))",
+        {from, from, to}, [&](const QSqlQuery &row) {
             past.holds.push_back({.job = row.value(0).toByteArray(),
                                   .gpus = row.value(1).toDouble(),
                                   .start = timeIn(row, 2),

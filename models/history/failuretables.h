@@ -16,6 +16,8 @@ void deleteFailuresBefore(Sqlite &sql, Timestamp horizon);
 void deleteEndingsBefore(Sqlite &sql, Timestamp horizon);
 /// Takes the log tail from the oldest quarter of the failures that have one. Returns false if none has.
 bool dropOlderLogTails(Sqlite &sql);
+/// Likewise for the attempts before each job's last one, of which a crash loop makes hundreds a day.
+bool dropOlderRetries(Sqlite &sql);
 
 /// Adds each job's last failure, and where jobs have lately ended.
 void recallFailures(Sqlite &sql, JobMemory &memory, Timestamp now);

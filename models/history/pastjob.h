@@ -20,7 +20,7 @@ struct PastJobQuery {
     QString name;
 };
 
-/// The failed attempts of a period.
+/// The failed attempts of a period, and some earlier ones of the same jobs.
 struct PastFailures {
     std::vector<FailurePtr> failures;
     std::vector<GpuHold> holds; ///< Of their jobs.

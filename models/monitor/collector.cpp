@@ -97,6 +97,9 @@ void Collector::noteIdentity()
     m_historyPlace = *place;
     JobMemory recalled = recordedMemory(*place, m_useSampler.has_value(), m_environment.clock());
     recalled.failures.insert(m_snapshot.memory.failures);
+    recalled.uses.insert(m_snapshot.memory.uses);
+    for (const auto &[node, endings] : m_snapshot.memory.endings.asKeyValueRange())
+        recalled.endings[node].insert(endings);
     m_snapshot.memory = std::move(recalled);
     // What history says of idle GPUs must not replace a newer reading.
     if (m_snapshot.gpuReadings.isEmpty())

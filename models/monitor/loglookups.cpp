@@ -70,6 +70,8 @@ void LogLookups::inquire()
         answer.tail = question.tails.value(attempt.log->containerKey(),
                                            fail(tr("Its kubelet did not answer in time.")));
         answer.source = attempt.log->source;
+    } else if (job && !job->knowsPods) {
+        answer.tail = fail(ErrorKind::Forbidden, tr("The job's pods cannot be read."));
     } else if (answer.failure) {
         answer.tail = fail(ErrorKind::NotFound, explainNoLog(*answer.failure));
     }

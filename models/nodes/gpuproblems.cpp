@@ -131,7 +131,13 @@ void addGpuProblems(NodeHealth &health, const NodeRecord &node, const Snapshot &
     if (node.isVirtual)
         return;
     const std::shared_ptr<const NodeGpus> gpus = snapshot.gpuReadings.value(node.name);
-    if (gpus && gpus->namesCards && now - gpus->takenAt <= oldestUsableSample) {
+    const bool isRead = gpus && gpus->namesCards && now - gpus->takenAt <= oldestUsableSample;
+    const int labelled = node.labels.value(u"nvidia.com/gpu.count"_s).toInt();
+    if (isRead ? std::ssize(gpus->devices) < labelled : labelled > 0 || hasCapacityOf(node, u"nvidia.com/")) {
+        health.state = Health::Unknown;
+        health.whyUnknown = tr("DCGM exporter gives no recent reading of some or all of its GPUs.");
+    }
+    if (isRead) {
         for (const GpuFault &fault : gpus->faults) {
             if (fault.kind == GpuFault::Kind::Xid && isApplicationXid(fault.value))
                 continue;
@@ -141,10 +147,6 @@ void addGpuProblems(NodeHealth &health, const NodeRecord &node, const Snapshot &
             problem.isAboutGpus = fault.kind != GpuFault::Kind::Throttled;
             health.add(std::move(problem));
         }
-    } else if (hasCapacityOf(node, u"nvidia.com/") ||
-               node.labels.value(u"nvidia.com/gpu.count"_s).toInt() > 0) {
-        health.state = Health::Unknown;
-        health.whyUnknown = tr("DCGM exporter gives no recent reading of each of its GPUs.");
     }
     // Drivers and device plugins come up some minutes after the kubelet.
     if (node.ready == true && now - node.readinessSince().value_or(Timestamp()) >= 15min)

@@ -46,6 +46,14 @@ void dateFaults(NodeGpus &gpus, const NodeGpus &before)
     }
 }
 
+void nameJobOnDevices(NodeGpus &gpus, const PodRecord &pod, const JobRecord &job)
+{
+    for (GpuDevice &device : gpus.devices) {
+        if (device.pods.contains(pod.qualifiedName()) && !device.jobs.contains(job.qualifiedName()))
+            device.jobs.append(job.qualifiedName());
+    }
+}
+
 /// How many devices the pod has, if every one of them was read and is idle.
 qint64 idleDevicesOf(const PodRecord &pod, const NodeGpus &gpus, const NodeRecord *node, double idlePercent)
 {
@@ -81,12 +89,8 @@ void takeGpuReadings(Snapshot &snapshot, QHash<QString, NodeGpus> readings)
             oldestUsableSample;
 
         for (const PodRecord *pod : std::as_const(holders)) {
-            const JobRecord *job = jobs.outermostOf(pod->uid);
-            for (GpuDevice &device : gpus.devices) {
-                if (job && device.pods.contains(pod->qualifiedName()) &&
-                    !device.jobs.contains(job->qualifiedName()))
-                    device.jobs.append(job->qualifiedName());
-            }
+            if (const JobRecord *job = jobs.outermostOf(pod->uid))
+                nameJobOnDevices(gpus, *pod, *job);
             const qint64 count = idleDevicesOf(*pod, gpus, node, snapshot.idlePercent);
             const IdleStretch last = idle.take(pod->uid);
             const bool goesOn =

@@ -45,6 +45,8 @@ NodeProblem problemOf(const NodeCondition &condition, Health severity)
 {
     static const QRegularExpression aboutGpus(u"gpu|xid|nvlink|nvswitch|accelerated"_s,
                                               QRegularExpression::CaseInsensitiveOption);
+    // A warning of heat or power slows a job down, and does not end it.
+    static const QRegularExpression aboutSpeed(u"Power|Thermal|Clock"_s);
     QString words = plainLine(condition.message.isEmpty() ? condition.reason : condition.message, 300);
     if (words.endsWith(u'.'))
         words.chop(1);
@@ -54,7 +56,7 @@ NodeProblem problemOf(const NodeCondition &condition, Health severity)
             words.isEmpty() || words == condition.type ? state + u'.' : tr("%1: \"%2\".").arg(state, words),
             condition.since,
             {},
-            condition.type.contains(aboutGpus)};
+            condition.type.contains(aboutGpus) && !condition.type.contains(aboutSpeed)};
 }
 
 void addReadiness(NodeHealth &health, const NodeRecord &node, Timestamp now)

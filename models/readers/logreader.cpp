@@ -145,7 +145,8 @@ void LogReader::send(Reading reading)
         constexpr qsizetype kept = 2 * limits::mebibyte;
         if (own->bytes.append(bytes.data(), qsizetype(bytes.size())).size() > 2 * kept)
             own->bytes = own->bytes.last(kept);
-        if ((own->received += qsizetype(bytes.size())) > limits::logBytesRead)
+        own->received += qsizetype(bytes.size());
+        if (own->received > limits::logBytesRead)
             return fail(tr("Its last %1 lines are longer than the limit of %2.")
                             .arg(formatCount(limits::logTailLines), formatBytes(limits::logBytesRead)));
         return {};
@@ -175,15 +176,15 @@ void LogReader::note(const FailedRun &run, const Result<QString> &tail)
     const Timestamp now = m_environment.clock();
     LogNotes &logs = m_snapshot.logs;
     LogNotes::Note note{run.pod, run.finished, tail.has_value()};
+    m_lastOutcome = tail.transform([](const QString &) {});
     if (tail) {
-        m_hasRead = true;
         logs.forbiddenUntil.remove(run.source.namespaceName);
         if (const std::optional<LogClue> clue = m_patterns.find(*tail))
             note.clue = std::make_shared<const LogClue>(*clue);
-        note.lastLine = plainLine(lastLinesOf(*tail, 1).value(0), 400);
+        note.lastLine = plainLine(lastLinesOf(*tail, 1).value(0), limits::quotedCharacters);
         const QByteArray bytes = tail->toUtf8();
         m_tails.insert(tailKeyOf(run), new QByteArray(bytes), bytes.size() + 100);
-    } else if (tail.error().mayPass()) {
+    } else if (tail.error().mayPass() || tail.error().kind == ErrorKind::LoginRequired) {
         // The longer ago it failed, the less likely it is that its log will come back.
         note.retryAt = now + std::max<Duration>(now - run.finished.value_or(now), 1min);
     }
@@ -202,17 +203,24 @@ Source LogReader::source() const
                                         .purpose = tr("Why a job failed, where only its log tells"),
                                         .permission = tr("get pods/log (optional-logs-role.yaml)"),
                                         .optional = true};
-    QStringList refused = m_snapshot.logs.forbiddenUntil.keys();
+    QStringList refused;
+    for (const auto &[name, until] : m_snapshot.logs.forbiddenUntil.asKeyValueRange()) {
+        if (until > m_environment.clock())
+            refused.append(name);
+    }
     refused.sort();
     if (!refused.isEmpty())
         return describeSource(description,
                               {.error = Error{ErrorKind::Forbidden,
                                               tr("Logs may not be read in %1.").arg(shortList(refused))}});
-    return {.name = description.name,
-            .purpose = description.purpose,
-            .state = SourceState::Ok,
-            .detail = m_hasRead ? tr("Read only for a job that has failed.")
-                                : tr("Not asked for, since no job needs them.")};
+    // One kubelet that does not answer is no failure of the source.
+    const QString detail =
+        !m_lastOutcome ? tr("Not asked for, since no job needs them.")
+        : *m_lastOutcome
+            ? tr("Read only for a job that has failed.")
+            : tr("The last log that was asked for could not be read. %1").arg(m_lastOutcome->error().message);
+    return {
+        .name = description.name, .purpose = description.purpose, .state = SourceState::Ok, .detail = detail};
 }
 
 } // namespace batchscope

@@ -63,7 +63,7 @@ private:
     QTimer m_next;
     QDeadlineTimer m_earliestRequest;
     bool m_isPaused = false;
-    bool m_hasRead = false;
+    std::optional<Result<void>> m_lastOutcome;
 };
 
 } // namespace batchscope

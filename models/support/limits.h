@@ -36,6 +36,8 @@ constexpr int logTailLines = 200;
 constexpr qsizetype logBytesRead = 16 * mebibyte;
 constexpr qsizetype logTailBytes = qsizetype(64) * 1024;
 constexpr qsizetype logLineBytes = qsizetype(8) * 1024;
+/// What a diagnosis quotes of a message or a line.
+constexpr qsizetype quotedCharacters = 400;
 /// Of one failed attempt.
 constexpr size_t logsPerAttempt = 8;
 /// What the log viewer asks for and shows.

@@ -34,6 +34,9 @@ LogFeed::Piece LogFeed::take(qsizetype mostBytes)
         size = m_pending.indexOf('\n') + 1;
     if (size == 0 && m_end)
         size = m_pending.size();
+    // A progress bar may never end its line.
+    if (size == 0 && m_pending.size() > limits::logLineBytes)
+        size = m_pending.lastIndexOf('\r') + 1;
     Piece piece{m_pending.first(size), size > 0 ? std::exchange(m_skipped, 0) : 0};
     m_pending.remove(0, size);
     if (m_pending.isEmpty())

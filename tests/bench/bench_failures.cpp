@@ -38,7 +38,7 @@ public:
         const std::scoped_lock lock(m_mutex);
         qsizetype most = 0;
         for (auto first = m_logRequests.begin(); first != m_logRequests.end(); ++first)
-            most = std::max(most, std::ranges::lower_bound(m_logRequests, *first + 1s) - first);
+            most = std::max(most, qsizetype(std::ranges::lower_bound(m_logRequests, *first + 1s) - first));
         return most;
     }
 

@@ -1,3 +1,5 @@
+#include "models/analysis/jobdetail.h"
+#include "models/failures/attempts.h"
 #include "models/failures/failurewording.h"
 #include "models/nodes/gpureadings.h"
 #include "tests/fixtures/builtcluster.h"
@@ -69,6 +71,12 @@ public:
                              .join(' ')
                              .trimmed()
                        : "none";
+    }
+
+    std::vector<Attempt> attempts()
+    {
+        const JobIndex jobs(snapshot());
+        return FailureFinder(snapshot(), jobs, systemNow()).allOf(*jobs.ownerOf("a/job"), nullptr, 10);
     }
 
     /// As the recorder does.
@@ -158,6 +166,20 @@ private slots:
             "application job");
         for (const char *text : {"device-side assert", "illegal memory access"})
             add(text, {}, QString(text) + "\nncclSystemError", "application job");
+        for (const char *text :
+             {"curl: (56) Recv failure: Connection reset by peer",
+              "OperationalError: could not receive data from server: Connection reset by peer"})
+            add(text, {}, text, "application job");
+        for (const char *text :
+             {"NCCL communicator was aborted on rank 0", "DistStoreError: Timed out after 901 seconds",
+              "NCCL error in: ProcessGroupNCCL.cpp:1970, unhandled system error"})
+            add(text, {}, text, "communication unknown");
+        add("no fabric manager", {}, "Error 802: system not yet initialized", "gpu-fault cluster");
+        add("bug or GPU", {}, "CUDA error: unspecified launch failure", "application unknown");
+        add("recovered", {},
+            "CUDA out of memory, trying 256\n" + QString("step\n").repeated(50) +
+                "Traceback (most recent call last):\nKeyError",
+            "application job");
         add("bug", {exited(2)}, "KeyError", "application job");
         add("killed", {exited(137)}, "step 5", "unknown unknown");
         add("terminated", {exited(143)}, {}, "unknown unknown");
@@ -331,6 +353,14 @@ private slots:
         restarted.addPod("p", {runningFor(49), exited(137, "OOMKilled", 50), 1});
         QCOMPARE(restarted.verdict(), "unknown unknown");
 
+        // The retry that passed the limit has been deleted. An Indexed Job goes on without the pod instead.
+        for (const auto &[reason, verdict] : {std::pair("BackoffLimitExceeded", "unknown unknown"),
+                                              {"FailedIndexes", "out-of-memory job p"}}) {
+            FailingJob retried("Failed", reason);
+            retried.addPod("p", {exited(137, "OOMKilled", 50)});
+            QCOMPARE(retried.verdict(), verdict);
+        }
+
         FailingJob preempted("");
         preempted.addPod(
             "p", {.state = exited(1, "Error", 50), .status = disruptedBy("PreemptionByScheduler", 50)});
@@ -339,6 +369,92 @@ private slots:
         QCOMPARE(preempted.verdict(), "preempted cluster p");
         preempted.add("Job", jobThatIs("Failed", "a/job"));
         QCOMPARE(preempted.verdict(), "unknown unknown");
+    }
+
+    void aDrainedPodFailedBeforeItsGracePeriodEnded()
+    {
+        FailingJob job;
+        job.addPod("drained",
+                   {.state = exited(137, "Error", 10), .status = disruptedBy("EvictionByEvictionAPI", 10.5)});
+        job.addPod("peer", {exited(1, "Error", 10.4)}, "KeyError");
+        job.readLogs();
+        QCOMPARE(job.verdict(), "evicted cluster drained");
+    }
+
+    void aFailureThatTheJobGotOverIsSetAside()
+    {
+        FailingJob job;
+        job.addPod("index-0", {exited(137, "OOMKilled", 55)});
+        job.addPod("index-1", {exited(42)}, "KeyError");
+        QCOMPARE(job.verdict(), "out-of-memory job index-0");
+        job.addPod("index-0-again", {exited(0, "Completed", 30, 54)});
+        job.readLogs();
+        QCOMPARE(job.verdict(), "application job index-1");
+    }
+
+    void aLauncherSpeaksForOtherNodes()
+    {
+        FailingJob job;
+        job.addPod("launcher", {.limits = "cpu: 1"}, "[1,9]<stderr>: uncorrectable ECC error");
+        job.readLogs();
+        QCOMPARE(job.verdict(), "gpu-fault cluster launcher");
+        const FailurePtr failure = job.row().failure;
+        QCOMPARE(failure->node, "");
+        QVERIFY(failure->isNodeCleared && !failure->gpuHours);
+    }
+
+    void aBugThatFollowsItsJobClearsTheLastNode()
+    {
+        for (const QString &firstNode : QStringList{"n0", "n1"}) {
+            FailingJob job;
+            job.addPod("first", {.state = exited(1, "Error", 30), .node = firstNode});
+            job.addPod("retry", {exited(1, "Error", 10, 29)});
+            QCOMPARE(job.row().failure->isNodeCleared, firstNode == "n1");
+        }
+    }
+
+    void aJobsDetailNamesTheTroubleOfItsNode()
+    {
+        FailingJob job;
+        job.addPod("p");
+        QCOMPARE(detailOf(job.snapshot(), "a/job", systemNow()).nodeWarning, "");
+        job.add("Node", gpuNode("n0", conditionAt("KernelDeadlock", "Hung", 500)));
+        VERIFY_CONTAINS(detailOf(job.snapshot(), "a/job", systemNow()).nodeWarning,
+                        "Its node n0 is faulty now. Its condition KernelDeadlock");
+    }
+
+    void failuresThatOverlapWithoutEndMoveOn()
+    {
+        FailingJob job("");
+        job.addPod("a", {exited(137, "OOMKilled", 50, 60)});
+        job.addPod("b", {exited(127, "Error", 40, 55)});
+        QCOMPARE(job.verdict(), "out-of-memory job a");
+        job.remember();
+        const FailurePtr first = job.row().failure;
+        job.addPod("c", {exited(2, "Error", 30, 45)});
+        QCOMPARE(job.verdict(), "configuration job b");
+        QVERIFY(!job.row().failure->isSameAttemptAs(*first));
+
+        const std::vector<Attempt> attempts = job.attempts();
+        QCOMPARE(attempts.size(), 2U);
+        QVERIFY(attempts[1].failure->isSameAttemptAs(*first));
+        QCOMPARE(attempts[1].failure->otherPods, 0);
+    }
+
+    void aSuspensionIsNoFailureOfAJobThatFailsLater()
+    {
+        FailingJob job;
+        job.addPod("stopped", {.state = exited(143, "Error", 14), .metadata = deleted(14.1)});
+        job.addPod("p", {exited(137, "OOMKilled", 10, 12)});
+        QCOMPARE(job.attempts().size(), 1U);
+    }
+
+    void aRuntimeDoesNotGetToQuoteAVariable()
+    {
+        FailingJob job;
+        job.addPod("p", {exited(128, "StartError", 10, 10,
+                                "runc create failed: invalid environment variable KEY=hunter2")});
+        VERIFY_CONTAINS(describe(*job.row().failure), "runc create failed: invalid environment variable\"");
     }
 
     void theDiagnosisOutlivesItsPodsAndItsLogs()

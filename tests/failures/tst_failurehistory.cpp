@@ -37,6 +37,7 @@ FailurePtr failureAt(Timestamp end, const std::function<void(Failure &)> &change
 UsageRows rowsWith(const OutcomeRows::Diagnosis &diagnosis)
 {
     UsageRows rows{.jobs = {{.uid = diagnosis.failure->job, .ended = systemNow()}}};
+    rows.seenAt = systemNow();
     rows.outcomes = {.failures = {diagnosis}, .keepsLogText = true};
     return rows;
 }
@@ -77,6 +78,9 @@ private slots:
             api.put(jobsResource(), jobThatIs("Failed", "a/job"));
             EVENTUALLY(serving.valueOf("batchscope_recent_failures",
                                        {{"cause", "gpu-out-of-memory"}, {"blame", "job"}}) == 1);
+            for (const char *format : {"table", "json", "csv"})
+                QVERIFY(!runBatchscope({"report", "-o", format}).out.contains("hunter2"));
+            QVERIFY(!download(serving.url()).contains("hunter2"));
             api.remove(podsResource(), "a", "p");
             EVENTUALLY(explained()["failure"]["cause"] == "gpu-out-of-memory");
             QCOMPARE(
@@ -199,6 +203,45 @@ private slots:
         QCOMPARE(database->failures({now - 100h, now})->failures.size(), 36U);
         QVERIFY(database->jobs({"job"})->at(0).logTail);
         QVERIFY(QFileInfo(pathInHome("ours.sqlite")).size() <= limits::mebibyte);
+    }
+
+    void aCrashLoopGivesWayToTheSizeLimit()
+    {
+        const Timestamp now = floorTo(systemNow(), 1s);
+        UsageRows rows = rowsWith({failureAt(now - 400h)});
+        for (int i = 2500; i >= 0; --i)
+            rows.outcomes.failures.push_back({failureAt(now - 5min * i, [](Failure &one) {
+                one.attempt.from = one.attempt.to - 1min;
+                one.detail = QString(400, 'x');
+            })});
+        const std::unique_ptr<HistoryDatabase> database = *HistoryDatabase::open(pathInHome("loop.sqlite"));
+        QVERIFY(database->write({}, {}, {}, now, rows));
+        QVERIFY(database->prune({now, 720h, limits::mebibyte}, now));
+        QVERIFY(QFileInfo(pathInHome("loop.sqlite")).size() <= limits::mebibyte);
+        QCOMPARE(database->jobs({"job"})->at(0).failure->time(), now);
+    }
+
+    void aFailureCostsTheSameInAnyPeriod()
+    {
+        const Timestamp now = floorTo(systemNow(), 1s);
+        const auto stopsAll = [](Failure &one) { one.stoppedAllPods = true; };
+        UsageRows rows = rowsWith({failureAt(now - 2h, stopsAll)});
+        rows.jobs[0].started = now - 12h;
+        rows.outcomes.failures.push_back({failureAt(now, [](Failure &one) {
+            one.stoppedAllPods = true;
+            one.cause = FailureCause::Deadline;
+        })});
+        rows.holds = {{.pod = "first", .job = "job", .gpus = 8, .start = now - 12h, .end = now - 2h},
+                      {.pod = "second", .job = "job", .gpus = 8, .start = now - 2h, .end = now - 100min},
+                      {.pod = "third", .job = "job", .gpus = 8, .start = now - 100min, .end = now}};
+        const std::unique_ptr<HistoryDatabase> database = *HistoryDatabase::open(pathInHome("costs.sqlite"));
+        QVERIFY(database->write({}, {}, {}, now, rows));
+        for (const auto &[length, rowCount] : {std::pair(10min, 1U), {90min, 1U}, {1440min, 2U}}) {
+            const TimeRange range{now - length, now};
+            const FailureReport report = FailureReport::of({}, database->failures(range), range, {});
+            QCOMPARE(report.rows.size(), rowCount);
+            QCOMPARE(report.rows.front().lostGpuHours.value_or(0), 16.0);
+        }
     }
 
     void lostHoursCountEachHourOnce()

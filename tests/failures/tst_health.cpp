@@ -8,11 +8,12 @@ using namespace batchscope::test;
 
 namespace {
 
-/// Each metric is of GPU 3, without its prefix. GPU 0 is idle and sound.
+/// Each metric is of GPU 3, without its prefix. The other seven are idle and sound.
 void readGpus(BuiltCluster &cluster, const QMap<QString, double> &metrics, Duration age = 0s)
 {
     DcgmReadings readings;
-    readings.add("n0", "DCGM_FI_DEV_GPU_UTIL", {{"gpu", "0"}}, 0, systemNow() - age);
+    for (const QChar gpu : u"0124567"_s)
+        readings.add("n0", "DCGM_FI_DEV_GPU_UTIL", {{"gpu", gpu}}, 0, systemNow() - age);
     QByteArray page = metrics.contains("GPU_UTIL") ? "" : "DCGM_FI_DEV_FB_USED{gpu=\"3\"} 0\n";
     for (const auto &[name, value] : metrics.asKeyValueRange())
         page += u"DCGM_FI_DEV_%1{gpu=\"3\"} %2\n"_s.arg(name, QString::number(value, 'f', 0)).toUtf8();
@@ -107,6 +108,17 @@ private slots:
         cluster.add("Node", gpuNode("n0"));
         readGpus(cluster, metrics);
         QTEST(healthOfNode(cluster), "health");
+    }
+
+    void aGpuThatTheExporterLacksIsNotHealthy()
+    {
+        for (const auto &[count, health] : {std::pair(8, "ok"), {9, "unknown"}}) {
+            BuiltCluster cluster;
+            cluster.add("Node", gpuNode("n0", {}, u"nvidia.com/gpu: %1"_s.arg(count), {},
+                                        u"nvidia.com/gpu.count: '%1'"_s.arg(count)));
+            readGpus(cluster, {});
+            QCOMPARE(healthOfNode(cluster), health);
+        }
     }
 
     void unreadGpusAreNotHealthy()

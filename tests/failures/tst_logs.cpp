@@ -76,6 +76,13 @@ private slots:
         QVERIFY(taken <= limits::logBytesShown);
     }
 
+    void aBarThatNeverEndsItsLineIsShown()
+    {
+        LogFeed feed;
+        feed.append(viewOf(QByteArray("\r 5% [#   ]").repeated(2000) + "\r 6% [#   ]\r 7"));
+        QCOMPARE(plainLog(feed.take(100'000).lines), " 6% [#   ]");
+    }
+
     void ownPatternsComeFirstWhateverEditorSavedThem()
     {
         const QString text = "version: 1\r\npatterns:\r\n  - cause: application\r\n    blame: cluster\r\n    "
@@ -92,6 +99,9 @@ private slots:
             QCOMPARE(patterns->find("ncclRemoteError")->cause, FailureCause::Communication);
         }
         QVERIFY(patternsIn("")->find("GPU is lost"));
+        const Result<LogPatterns> folded = patternsIn(
+            "version: 1\npatterns:\n- cause: unknown\n  means: It hung.\n  text: >\n    Stale file\n");
+        QCOMPARE(folded->find("Stale file handle")->meaning, "It hung");
     }
 
     void aMistakeInThePatternsNamesItsLine()

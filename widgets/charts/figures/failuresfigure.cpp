@@ -1,6 +1,7 @@
 #include "widgets/charts/figures/failuresfigure.h"
 
 #include "models/support/format.h"
+#include "models/support/period.h"
 #include "widgets/charts/plot/barplot.h"
 
 #include <ranges>

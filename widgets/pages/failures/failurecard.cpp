@@ -51,7 +51,7 @@ void FailureCard::showJob()
     const QString space = tr("namespace %1").arg(failure.namespaceName);
     setAbout({.title = failure.name,
               .summary = {frameworkNameOf(failure.resource), summaryOf(failure), space,
-                          m_job->exists ? QString() : tr("deleted since")},
+                          m_job->isDeleted ? tr("deleted since") : QString()},
               .explanation = describe(failure) + u' ' + describeBlame(failure.blame) + u"\n\n"_s +
                              plainLine(adviceFor(failure)),
               .facts = facts,

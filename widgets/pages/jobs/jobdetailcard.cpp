@@ -32,6 +32,8 @@ QString explain(const JobRow &job, const std::optional<JobDetail> &detail)
     QStringList paragraphs{
         isAboutFailure(job) ? describe(*job.failure) + u' ' + describeBlame(job.failure->blame) : QString(),
         describeStanding(job), plainLine(job.problem())};
+    if (detail)
+        paragraphs.append(detail->nodeWarning);
     paragraphs += nextStepsFor(job);
     if (detail && detail->use)
         paragraphs << describeLag(*detail->use, job.state)

@@ -24,8 +24,9 @@ QString nextStepFor(const NodeRow &node, const QString &command)
 {
     if (command.isEmpty())
         return tr("It is cordoned already. Uncordon it once it has been repaired or tested.");
-    return (node.health.state == Health::Faulty ? tr("Keep new pods off it until it is repaired: %1")
-                                                : tr("If this lasts, keep new pods off it and test it: %1"))
+    return (node.health.state == Health::Faulty
+                ? tr("Run %1 to keep new pods off it until it is repaired.")
+                : tr("If this lasts, run %1 to keep new pods off it, and test it."))
         .arg(command);
 }
 
@@ -49,14 +50,13 @@ std::vector<Finding> findUnhealthyNodes(const Listing<NodeRow> &nodes, const Job
             continue;
         const QStringList atRisk = jobsAtRiskOn(node.name, jobs, snapshot);
         const QString command = cordonCommandFor(node, context);
-        const QString risk = atRisk.isEmpty() ? QString()
-                                              : tr(" %1 at risk there: %2.")
-                                                    .arg(countOf(atRisk.size(), "job is", "jobs are"),
-                                                         shortList(atRisk, mostNamed));
+        const QString risk =
+            atRisk.size() == 1 ? tr(" The job %1 is at risk there.") : tr(" The jobs %1 are at risk there.");
         findings.push_back(
             {.kind = node.health.state == Health::Faulty ? FindingKind::FaultyNode : FindingKind::SuspectNode,
              .subject = node.name,
-             .message = node.health.describe() + risk,
+             .message = node.health.describe() +
+                        (atRisk.isEmpty() ? QString() : risk.arg(shortList(atRisk, mostNamed))),
              .nextStep = nextStepFor(node, command),
              .gpus = qint64(std::max(node.wholeGpus().allocatable, node.wholeGpus().requested).value_or(0)),
              .since = node.health.problems.front().since,

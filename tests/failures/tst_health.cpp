@@ -221,7 +221,7 @@ private slots:
         const Finding &finding =
             *std::ranges::find(analysis.findings.rows, FindingKind::FaultyNode, &Finding::kind);
         QCOMPARE(finding.message,
-                 "GPU 3 could not remap a bad row of its memory. 1 job is at risk there: a/runs.");
+                 "GPU 3 could not remap a bad row of its memory. The job a/runs is at risk there.");
         QCOMPARE(finding.command, "kubectl cordon n0 '--context=my prod; rm'");
         QCOMPARE(analysis.attention.front().title, "1 node is faulty");
     }

@@ -81,7 +81,7 @@ struct Failure {
 
     /// From the start of the container that failed last, to its end.
     TimeRange attempt;
-    /// When the trouble began. That is `at`, except on a lost node, whose pods are marked minutes later.
+    /// When the trouble began. It is before `at` for a pod that was evicted, or whose node was lost.
     Timestamp firstTrouble;
     qint64 otherPods = 0;           ///< That failed in the same attempt.
     qint64 unreadLogs = 0;          ///< Of those pods, the ones that only their logs could tell more of.

@@ -53,9 +53,9 @@ public:
         std::optional<Duration> retention; ///< Empty to keep all.
         std::optional<qint64> maxBytes;
     };
-    /// Deletes what is past its days. To meet the size it then drops log tails, then the samples of nodes,
-    /// and after them the other samples and the events, the oldest first. What `usage` and `integrations`
-    /// report never goes for the size.
+    /// Deletes what is past its days. To meet the size it then drops log tails, the samples of nodes, jobs'
+    /// earlier attempts, and last the other samples and the events, the oldest first. What `usage` and
+    /// `integrations` report never goes for the size.
     Result<void> prune(const Pruning &pruning, Timestamp now);
     /// A wrong clock may have left a horizon in the future, before which no event is taken.
     Result<void> mendHorizon(Timestamp now);

@@ -37,19 +37,15 @@ Result<std::vector<PastJob>> HistoryDatabase::jobs(const PastJobQuery &query)
     if (!prepareOutcomes())
         return found;
     const auto add = [&found](const QSqlQuery &row) {
-        const auto time = [&](int column) {
-            return row.isNull(column) ? std::nullopt
-                                      : std::optional(Timestamp(1s * row.value(column).toLongLong()));
-        };
         found.push_back({{.uid = row.value(0).toByteArray(),
                           .resource = row.value(1).toString(),
                           .namespaceName = row.value(2).toString(),
                           .name = row.value(3).toString(),
                           .queue = row.value(4).toString(),
                           .labels = row.value(5).toString(),
-                          .created = time(6),
-                          .started = time(7),
-                          .ended = time(8),
+                          .created = timeIn(row, 6),
+                          .started = timeIn(row, 7),
+                          .ended = timeIn(row, 8),
                           .failed = row.value(9).toBool()}});
     };
     static const QByteArray select = "SELECT uid, resource, namespace, name, queue, labels, created, "

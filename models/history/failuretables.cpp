@@ -270,9 +270,7 @@ PastFailures readPastFailures(Sqlite &sql, TimeRange range)
                        "stopped_all) AND +ended < ?");
     const qint64 from = seconds(range.from);
     const qint64 to = seconds(range.to);
-    const auto timeIn = [](const QSqlQuery &row, int column) {
-        return Timestamp(1s * row.value(column).toLongLong());
-    };
+
     PastFailures past;
     const auto add = [&past](const QSqlQuery &row) { past.failures.push_back(failureIn(row)); };
     sql.run(selectEarlier.constData(), {from, from}, add);
@@ -296,11 +294,14 @@ PastFailures readPastFailures(Sqlite &sql, TimeRange range)
         {from, from, to}, [&](const QSqlQuery &row) {
             past.holds.push_back({.job = row.value(0).toByteArray(),
                                   .gpus = row.value(1).toDouble(),
-                                  .start = timeIn(row, 2),
+                                  .start = timeIn(row, 2).value_or(Timestamp()),
                                   .end = timeIn(row, 3)});
         });
     sql.run("SELECT started, ended FROM spans WHERE what = ?", {QString(RecordedSpan::objects)},
-            [&](const QSqlQuery &row) { past.recorded.push_back({timeIn(row, 0), timeIn(row, 1)}); });
+            [&](const QSqlQuery &row) {
+                past.recorded.push_back(
+                    {timeIn(row, 0).value_or(Timestamp()), timeIn(row, 1).value_or(Timestamp())});
+            });
     return past;
 }
 

@@ -7,6 +7,23 @@ namespace batchscope {
 
 namespace {
 
+/// Two files of one cluster may each have an attempt. The later one counts, unless it knows less.
+void mergeFailures(std::vector<FailurePtr> &all, const std::vector<FailurePtr> &more)
+{
+    QHash<Uid, std::vector<size_t>> earlierByJob;
+    for (size_t i = 0; i < all.size(); ++i)
+        earlierByJob[all[i]->job].push_back(i);
+    for (const FailurePtr &failure : more) {
+        const std::vector<size_t> earlier = earlierByJob.value(failure->job);
+        const auto same =
+            std::ranges::find_if(earlier, [&](size_t i) { return all[i]->isSameAttemptAs(*failure); });
+        if (same == earlier.end())
+            all.push_back(failure);
+        else if (!failure->pod.isEmpty() || all[*same]->pod.isEmpty())
+            all[*same] = failure;
+    }
+}
+
 /// An error names the file.
 template <typename Read>
 std::invoke_result_t<Read, HistoryDatabase &> readFrom(const QString &path, Read read)
@@ -75,7 +92,7 @@ Result<PastFailures> recordedFailures(const HistoryPlace &place, TimeRange range
         QSet<Uid> known;
         for (const GpuHold &hold : all.holds)
             known.insert(hold.job);
-        std::ranges::move(past->failures, std::back_inserter(all.failures));
+        mergeFailures(all.failures, past->failures);
         std::ranges::move(past->recorded, std::back_inserter(all.recorded));
         std::ranges::copy_if(past->holds, std::back_inserter(all.holds),
                              [&](const GpuHold &hold) { return !known.contains(hold.job); });

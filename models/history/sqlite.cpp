@@ -100,4 +100,9 @@ Result<void> Sqlite::inTransaction(const std::function<void()> &work)
     return outcome;
 }
 
+std::optional<Timestamp> timeIn(const QSqlQuery &row, int column)
+{
+    return row.isNull(column) ? std::nullopt : std::optional(Timestamp(1s * row.value(column).toLongLong()));
+}
+
 } // namespace batchscope

@@ -1,11 +1,13 @@
 #pragma once
 
+#include "models/support/clock.h"
 #include "models/support/result.h"
 
 #include <QSqlDatabase>
 #include <QSqlQuery>
 
 #include <map>
+#include <optional>
 
 namespace batchscope {
 
@@ -46,5 +48,8 @@ private:
     std::map<const char *, QSqlQuery> m_statements;
     std::optional<Error> m_failure;
 };
+
+/// Empty for NULL.
+std::optional<Timestamp> timeIn(const QSqlQuery &row, int column);
 
 } // namespace batchscope

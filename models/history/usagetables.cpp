@@ -19,11 +19,6 @@ QVariant toColumn(const QString &text)
     return text.isEmpty() ? QVariant() : QVariant(text);
 }
 
-std::optional<Timestamp> timeIn(const QSqlQuery &row, int column)
-{
-    return row.isNull(column) ? std::nullopt : std::optional(Timestamp(1s * row.value(column).toLongLong()));
-}
-
 /// A span that a wrong clock put after `now` does not count.
 qint64 lastSeen(Sqlite &sql, Timestamp now = Timestamp::max())
 {

@@ -70,10 +70,10 @@ void LogLookups::inquire()
         answer.tail = question.tails.value(attempt.log->containerKey(),
                                            fail(tr("Its kubelet did not answer in time.")));
         answer.source = attempt.log->source;
-    } else if (job && !job->knowsPods) {
-        answer.tail = fail(ErrorKind::Forbidden, tr("The job's pods cannot be read."));
     } else if (answer.failure) {
-        answer.tail = fail(ErrorKind::NotFound, explainNoLog(*answer.failure));
+        answer.tail = job && !job->knowsPods
+                          ? fail(ErrorKind::Forbidden, tr("The job's pods cannot be read."))
+                          : fail(ErrorKind::NotFound, explainNoLog(*answer.failure));
     }
     const PastJob past = question.past.value_or(PastJob());
     if (!answer.tail && past.logTail && past.failure->isSameAttemptAs(*answer.failure) &&

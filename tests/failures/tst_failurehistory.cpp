@@ -1,6 +1,7 @@
 #include "models/history/database.h"
 #include "models/history/failurereport.h"
 #include "models/history/historyplace.h"
+#include "models/history/recorded.h"
 #include "models/support/limits.h"
 #include "tests/fixtures/failingjobs.h"
 #include "tests/fixtures/followed.h"
@@ -203,6 +204,21 @@ private slots:
         QCOMPARE(database->failures({now - 100h, now})->failures.size(), 36U);
         QVERIFY(database->jobs({"job"})->at(0).logTail);
         QVERIFY(QFileInfo(pathInHome("ours.sqlite")).size() <= limits::mebibyte);
+    }
+
+    void anAttemptInTwoFilesOfOneClusterCountsOnce()
+    {
+        const Timestamp now = floorTo(systemNow(), 1s);
+        const HistoryPlace place{.path = historyFolder() + "/cluster-one.sqlite", .clusterId = "one"};
+        QVERIFY(QDir().mkpath(historyFolder()));
+        for (const QString &path :
+             {place.path, QString(historyFolder() + '/' + QString(24, 'a') + ".sqlite")}) {
+            UsageRows rows = rowsWith({failureAt(now - 1h)});
+            rows.clusterId = place.clusterId;
+            QVERIFY((*HistoryDatabase::open(path))->write({}, {}, {}, now, rows));
+        }
+        QCOMPARE(place.files().size(), 2);
+        QCOMPARE(recordedFailures(place, {now - 24h, now})->failures.size(), 1U);
     }
 
     void aCrashLoopGivesWayToTheSizeLimit()

@@ -3,7 +3,7 @@ batchscope_library(batchscope_models)
 qt_add_resources(batchscope_models catalogue
     PREFIX / BASE ${PROJECT_SOURCE_DIR}/resources
     FILES ${PROJECT_SOURCE_DIR}/resources/frameworks.yaml ${PROJECT_SOURCE_DIR}/resources/log-patterns.yaml
-        ${PROJECT_SOURCE_DIR}/resources/demo-stuck-jobs.yaml)
+        ${PROJECT_SOURCE_DIR}/resources/demo-stuck-jobs.yaml ${PROJECT_SOURCE_DIR}/resources/demo-devices.yaml ${PROJECT_SOURCE_DIR}/resources/gpu-exporters.yaml)
 
 target_link_libraries(batchscope_models
     PUBLIC Qt6::Core Qt6::Concurrent Qt6::Network Qt6::Sql Qt6::WebSockets tl::expected

@@ -8,7 +8,7 @@ shared:
   - &eightGpus
     tolerations: *onGpuNodes
     containers: [{name: main, resources: {limits: {cpu: 32, memory: 256Gi, nvidia.com/gpu: 8}}}]
-  - &amdGpus {containers: [{name: main, resources: {limits: {cpu: 100m, amd.com/gpu: 4}}}]}
+  - &gaudis {containers: [{name: main, resources: {limits: {cpu: 100m, habana.ai/gaudi: 4}}}]}
   - &inSandbox {namespace: sandbox}
   - &job {apiVersion: batch/v1, kind: Job, controller: true}
   - &mainQueue {kueue.x-k8s.io/queue-name: main}
@@ -66,7 +66,7 @@ objects:
       spec: {suspend: true, template: {spec: *oneGpu}}
     - metadata: {<<: *inSandbox, name: approval, labels: *mainQueue}
       spec: {suspend: true, template: {spec: *oneGpu}}
-    - {metadata: {<<: *inSandbox, name: rocm-port}, spec: {template: {spec: *amdGpus}}}
+    - {metadata: {<<: *inSandbox, name: gaudi-port}, spec: {template: {spec: *gaudis}}}
     - {metadata: {<<: *inSandbox, name: needs-disk}, spec: {template: {spec: *small}}}
     - {metadata: {<<: *inSandbox, name: bad-image}, spec: {template: {spec: *small}}}
     - {metadata: {<<: *inSandbox, name: no-secret}, spec: {template: {spec: *small}}}
@@ -89,12 +89,12 @@ objects:
       spec: {runtimeRef: {name: torch-distributed}, trainer: {resourcesPerNode: {requests: {memory: 64Gi}}}}
 
   /v1/pods:
-    - metadata: {<<: *inSandbox, name: rocm-port-0, ownerReferences: [{<<: *job, uid: sandbox/rocm-port}]}
-      spec: *amdGpus
+    - metadata: {<<: *inSandbox, name: gaudi-port-0, ownerReferences: [{<<: *job, uid: sandbox/gaudi-port}]}
+      spec: *gaudis
       status:
         phase: Pending
         conditions:
-          - {type: PodScheduled, status: "False", reason: Unschedulable, message: No node has amd.com/gpu}
+          - {type: PodScheduled, status: "False", reason: Unschedulable, message: No node has habana.ai/gaudi}
     - metadata: {<<: *inSandbox, name: needs-disk-0, ownerReferences: [{<<: *job, uid: sandbox/needs-disk}]}
       spec: *small
       status:
@@ -103,7 +103,7 @@ objects:
           - type: PodScheduled
             status: "False"
             reason: Unschedulable
-            message: "0/133 nodes are available: pod has unbound immediate PersistentVolumeClaims."
+            message: "0/144 nodes are available: pod has unbound immediate PersistentVolumeClaims."
     - metadata: {<<: *inSandbox, name: bad-image-0, ownerReferences: [{<<: *job, uid: sandbox/bad-image}]}
       spec: {<<: *small, nodeName: gke-prod-eu-general-pool-7c1e9f3a-23}
       status:

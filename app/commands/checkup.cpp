@@ -23,13 +23,18 @@ QString featureOf(const Source &source, const Analysis &analysis)
         return tr("node load");
     if (name == sources::gpus)
         return tr("GPU utilization");
+    if (name.endsWith(u".resource.k8s.io"))
+        return tr("DRA devices");
+    if (name == sources::autoscalerStatus || name == sources::provisioningRequests ||
+        name.endsWith(u".karpenter.sh"))
+        return tr("autoscalers");
     if (name == sources::events || name == sources::namespaceLabels || name == sources::priorityClasses)
         return tr("why jobs wait");
     for (const SchedulerInfo &scheduler : analysis.schedulers) {
         if (name == scheduler.configurationSource && scheduler.id.gate == Gate::Job)
             return tr("%1's integrations").arg(scheduler.id.name);
         if (name == scheduler.configurationSource || name.endsWith(u'.' + QString(scheduler.apiGroup)))
-            return tr("queues");
+            return scheduler.id.hasQueues ? tr("queues") : tr("why jobs wait");
     }
     if (name == sources::scraping || name.startsWith(u"metrics/"))
         return tr("operators' metrics");
@@ -77,7 +82,9 @@ QString verdictOf(const Checkup &checkup)
     for (const auto &[name, sources] : featuresOf(checkup)) {
         if (std::ranges::none_of(sources, &Source::isCurrent))
             failing.append(name);
-        else if (std::ranges::any_of(sources, &Source::hasFailed))
+        else if (std::ranges::any_of(sources, [](const Source *one) {
+                     return one->hasFailed() || one->state == SourceState::Forbidden;
+                 }))
             partial.append(name);
         else
             working.append(name);

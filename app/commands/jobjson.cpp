@@ -38,9 +38,20 @@ QJsonArray reasonsAsJson(const std::vector<Reason> &reasons)
     return array;
 }
 
+QJsonObject prospectAsJson(const NodeProspect &prospect)
+{
+    using Outlook = NodeProspect::Outlook;
+    return {{u"message"_s, describe(prospect)},
+            {u"nodeComing"_s, prospect.outlook == Outlook::Unknown
+                                  ? QJsonValue()
+                                  : QJsonValue(prospect.outlook == Outlook::Coming)},
+            {u"since"_s, orNull(prospect.since)}};
+}
+
 QJsonObject waitingAsJson(const Waiting &waiting)
 {
-    return {{u"laterReasons"_s, reasonsAsJson(waiting.later)},
+    return {{u"autoscaler"_s, waiting.prospect ? prospectAsJson(*waiting.prospect) : QJsonValue()},
+            {u"laterReasons"_s, reasonsAsJson(waiting.later)},
             {u"message"_s, describe(waiting)},
             {u"position"_s, orNull(waiting.position)},
             {u"reasons"_s, reasonsAsJson(waiting.reasons)},
@@ -133,6 +144,7 @@ QJsonObject jobAsJson(const JobRow &job)
 {
     return {{u"createdAt"_s, orNull(job.record->created)},
             {u"failure"_s, job.failure ? failureAsJson(*job.failure) : QJsonValue()},
+            {u"gpuShare"_s, cardsAsJson(job.cardsHeld)},
             {u"gpus"_s, orNull(job.gpusAsked)},
             {u"name"_s, job.record->name},
             {u"namespace"_s, job.record->namespaceName},
@@ -187,7 +199,7 @@ QJsonObject jobAsJson(const PastJob &job, const JobDetail &detail, const Failure
         {u"timeline"_s, timelineAsJson(detail)},
         {u"use"_s, useAsJson(job.use.get(), job.state, run.ended)}};
     for (const QString &unknown :
-         u"gpus nodeWarning podSets pods problem queue requests waiting"_s.split(u' '))
+         u"gpuShare gpus nodeWarning podSets pods problem queue requests waiting"_s.split(u' '))
         entry.insert(unknown, QJsonValue());
     return entry;
 }

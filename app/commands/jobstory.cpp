@@ -43,8 +43,11 @@ QString sizeAsText(const JobRow &job, const JobDetail &detail)
             sets.rows.append({set.name.isEmpty() ? tr("pods") : set.name, countOf(set.count, "pod", "pods"),
                               tr("each with %1").arg(describeRequests(set.requests))});
     }
-    return wrapped(tr("It asks for %1.").arg(describeRequests(*job.requests))) +
-           (podCountOf(detail.demand) > 1 ? sets.render(u"  "_s) : QString());
+
+    QStringList sentences{tr("It asks for %1.").arg(describeRequests(*job.requests))};
+    if (job.cardsHeld > 0 && job.cardsHeld != job.gpusHeld)
+        sentences.append(tr("In physical GPUs, it holds %1.").arg(formatDecimal(job.cardsHeld)));
+    return wrapped(sentences.join(u' ')) + (podCountOf(detail.demand) > 1 ? sets.render(u"  "_s) : QString());
 }
 
 QString waitAsText(const JobRow &job, Timestamp now)

@@ -5,6 +5,8 @@
 
 #include <QJsonObject>
 
+#include <cmath>
+
 namespace batchscope {
 
 /// In JSON output, what is unknown or empty is null.
@@ -32,6 +34,13 @@ inline QJsonObject recordingAsJson(const ContextLabel &context, double coveredPe
             {u"demo"_s, context.isDemo},
             {u"coveragePercent"_s, coveredPercent},
             {u"error"_s, orNull(problem)}};
+}
+
+/// Sums of sevenths and tenths are rounded, so that whole cards come out as whole numbers.
+inline QJsonValue cardsAsJson(std::optional<double> cards)
+{
+    constexpr double steps = 1e6;
+    return cards ? QJsonValue(std::round(*cards * steps) / steps) : QJsonValue();
 }
 
 } // namespace batchscope

@@ -3,6 +3,7 @@
 #include "app/commands/jobjson.h"
 #include "app/commands/jsonprinter.h"
 #include "app/commands/jsonvalues.h"
+#include "models/cluster/accelerators.h"
 #include "models/cluster/requests.h"
 
 #include <QJsonArray>
@@ -52,6 +53,7 @@ QJsonObject toJson(const QueueRow &queue)
         resources.append(QJsonObject{{u"flavor"_s, orNull(quota.flavor)},
                                      {u"resource"_s, quota.resource},
                                      {u"nominal"_s, orNull(inBaseUnit(quota.resource, quota.nominal))},
+                                     {u"limit"_s, orNull(inBaseUnit(quota.resource, quota.ceiling))},
                                      {u"used"_s, orNull(inBaseUnit(quota.resource, quota.used))},
                                      {u"borrowed"_s, orNull(inBaseUnit(quota.resource, quota.borrowed))}});
     }
@@ -90,11 +92,11 @@ QJsonObject toJson(const Gauge &gauge)
 QJsonObject gpusAsJson(const NodeRow &node)
 {
     QJsonArray resources;
-    for (const auto &[resource, kind, gauge] : node.devices)
+    for (const auto &[resource, kind, allocatable, requested] : node.cards.resources)
         resources.append(QJsonObject{{u"name"_s, resource},
                                      {u"kind"_s, keyOf(kind)},
-                                     {u"allocatable"_s, orNull(gauge.allocatable)},
-                                     {u"requested"_s, orNull(gauge.requested)}});
+                                     {u"allocatable"_s, orNull(allocatable)},
+                                     {u"requested"_s, orNull(requested)}});
     const NodeGpus unread;
     const NodeGpus &readings = node.readings ? *node.readings : unread;
     QJsonArray devices;
@@ -108,7 +110,10 @@ QJsonObject gpusAsJson(const NodeRow &node)
                                    {u"pods"_s, QJsonArray::fromStringList(device.pods)},
                                    {u"jobs"_s, QJsonArray::fromStringList(device.jobs)}});
     return {{u"resources"_s, resources},
-            {u"partial"_s, node.usesDra},
+            {u"physical"_s, orNull(node.cards.physical)},
+            {u"held"_s, cardsAsJson(node.cards.held)},
+            {u"free"_s, orNull(node.cards.free)},
+            {u"partial"_s, node.cards.isPartial},
             {u"devices"_s, node.readings ? devices : QJsonValue()}};
 }
 

@@ -35,6 +35,8 @@ QStringList totalsAsLines(const Analysis &analysis)
               << line({}, {of(Of::BusyGpus, tr("%1 really busy")), all.at(size_t(Of::IdleGpus)).amount
                                                                        ? of(Of::IdleGpus, tr("%1 held idle"))
                                                                        : tr("idle ones unknown")});
+        if (const QString cards = analysis.nodeTotals.describeCards(); !cards.isEmpty())
+            lines << line({}, {cards});
     }
     return lines
            << line(tr("Jobs"), {of(Of::RunningJobs, tr("%1 running")), of(Of::WaitingJobs, tr("%1 waiting")),

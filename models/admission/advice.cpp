@@ -13,7 +13,12 @@ QString adviceForNoRoom(const Reason &reason)
             : tr("Wait for other pods to end, ask for less, or add nodes.");
     const bool repairMayHelp = reason.unhealthy > Quantity() &&
                                reason.available.value_or(Quantity()) + reason.unhealthy >= reason.asked;
-    return repairMayHelp ? tr("Repairing the unhealthy devices may make room. ") + usual : usual;
+    if (!repairMayHelp)
+        return usual;
+    return (reason.resource && reason.resource->isDeviceClass()
+                ? tr("Clearing the taints of the devices may make room. ")
+                : tr("Repairing the unhealthy devices may make room. ")) +
+           usual;
 }
 
 } // namespace
@@ -55,18 +60,37 @@ QString adviceFor(const Reason &reason)
         return tr("Mend what the queue's status names.");
     case Cause::CohortCycle:
         return tr("Correct the parentName of those Cohorts.");
+    case Cause::QueueLacksParent:
+        return tr("Create that queue, or correct the parentQueue that names it.");
+    case Cause::QueueHasChildren:
+        return tr("Submit the job to one of the queues below it.");
+    case Cause::ExceedsGuarantee:
+        return tr("Make the job smaller, make it preemptible, or raise the quota of the queue %1.")
+            .arg(reason.subject);
+    case Cause::GuaranteeShort:
+        return tr(
+            "Wait for the jobs that hold the quota to end, make the job preemptible, or raise the quota.");
+    case Cause::ClaimObjectMissing:
+        return tr("Create it, or correct the name.");
+    case Cause::GangMissing:
+        return tr("Create that PodGroup, or correct the pods' label.");
     case Cause::NoMatchingFlavor:
         return tr("Tolerate a flavor's taints and match its node labels, or use another queue.");
     case Cause::ResourceUncovered:
         return tr("Give the queue quota for that resource, or add it to Kueue's "
                   "resources.excludeResourcePrefixes.");
     case Cause::ExceedsQuota:
-        return tr("Make the job smaller, or raise the queue's quota.");
+        return reason.isOfLimit
+                   ? tr("Make the job smaller, or raise the limit of the queue %1.").arg(reason.subject)
+                   : tr("Make the job smaller, or raise the queue's quota.");
     case Cause::ExceedsCluster:
         return tr("Make the job smaller, or add nodes.");
     case Cause::QuotaShort:
     case Cause::ClusterShort:
-        return tr("Wait for the jobs that hold the quota to end, or raise the quota.");
+        return reason.isOfLimit
+                   ? tr("Wait for the jobs that hold the quota to end, or raise the limit of the queue %1.")
+                         .arg(reason.subject)
+                   : tr("Wait for the jobs that hold the quota to end, or raise the quota.");
     case Cause::Overcommitted:
         return tr("Wait for other jobs to end, or add nodes.");
     case Cause::BehindHead:
@@ -83,6 +107,9 @@ QString adviceFor(const Reason &reason)
     case Cause::TaintNotTolerated:
         return tr("Let the pod tolerate the taint, or add a node that it may use.");
     case Cause::PodTooLarge:
+        if (reason.resource && reason.resource->isDeviceClass() && reason.available == Quantity())
+            return tr(
+                "Check the selectors of the claim and of its class, and that the devices' driver runs.");
         return tr("Split it into smaller pods, loosen its placement, or add a node that fits.");
     case Cause::CreationRefused:
         return tr(
@@ -123,6 +150,16 @@ QString adviceFor(const Reason &reason)
     default:
         return {};
     }
+}
+
+QString adviceFor(const Reason &reason, const Waiting &waiting)
+{
+    const ReasonCode code = codeOf(reason.cause);
+    const bool lacksNode = code == ReasonCode::NoMatchingNode || code == ReasonCode::InsufficientResource ||
+                           reason.cause == Cause::GangTooLarge || reason.cause == Cause::GangDoesNotFit;
+    return lacksNode && waiting.has(Cause::NodeMayBeComing)
+               ? tr("Wait for the node that the autoscaler has asked for.")
+               : adviceFor(reason);
 }
 
 } // namespace batchscope

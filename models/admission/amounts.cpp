@@ -34,6 +34,13 @@ QString describeAmount(const ResourceName &resource, Quantity amount)
     const QString number = formatAmount(resource, amount);
     if (resource.isInBytes())
         return tr("%1 of %2").arg(number, nameOfResource(resource));
+    if (resource.isDeviceClass()) {
+        const qint64 count = amount.units();
+        const QString devices = amount != Quantity::fromUnits(count) ? tr("%1 GPUs").arg(number)
+                                : resource.isWholeGpu()              ? countOf(count, "GPU", "GPUs")
+                                                                     : countOf(count, "device", "devices");
+        return tr("%1 of the class %2").arg(devices, plainLine(resource.text()));
+    }
     if (amount == Quantity::fromUnits(1) && isPlainGpu(resource))
         return tr("1 GPU");
     if (amount == Quantity::fromUnits(1) && resource == ResourceName::cpu())

@@ -1,5 +1,6 @@
 #include "models/admission/cohortsummary.h"
 
+#include "models/admission/gpuquotas.h"
 #include "models/support/sums.h"
 
 #include <ranges>
@@ -8,7 +9,7 @@ namespace batchscope {
 
 namespace {
 
-void addQuota(std::vector<QueueQuota> &sums, const Quota &quota)
+void addQuota(std::vector<QueueQuota> &sums, const QueueQuota &quota)
 {
     const auto same = std::ranges::find_if(
         sums, [&](const Quota &one) { return one.flavor == quota.flavor && one.resource == quota.resource; });
@@ -16,9 +17,13 @@ void addQuota(std::vector<QueueQuota> &sums, const Quota &quota)
         sums.push_back({{.flavor = quota.flavor,
                          .resource = quota.resource,
                          .nominal = quota.nominal,
-                         .used = quota.used}});
+                         .used = quota.used,
+                         .isUnlimited = quota.isUnlimited},
+                        nullptr,
+                        quota.countsGpus});
         return;
     }
+    same->isUnlimited |= quota.isUnlimited;
     for (const auto amount : {&Quota::nominal, &Quota::used})
         *same.*amount = *same.*amount && quota.*amount ? std::optional(*(*same.*amount) + *(quota.*amount))
                                                        : std::nullopt;
@@ -32,7 +37,7 @@ void addQueue(CohortRow &cohort, const QueueRow &queue)
     if (queue.waitingSince)
         cohort.sum.waitingSince =
             std::min(cohort.sum.waitingSince.value_or(*queue.waitingSince), *queue.waitingSince);
-    for (const Quota &quota : queue.quotas)
+    for (const QueueQuota &quota : queue.quotas)
         addQuota(cohort.sum.quotas, quota);
     for (const auto &[quota, jobs] : queue.shortages.asKeyValueRange())
         cohort.sum.shortages[quota] += jobs;
@@ -81,14 +86,23 @@ std::vector<CohortRow> summariseCohorts(const Snapshot &snapshot, const std::vec
             addQueue(byKey.try_emplace(blank.id.key(), CohortRow{blank}).first->second, queue);
         }
     }
+    // Its own quota and limit are what holds those below it.
+    for (const QueueRow &queue : queues) {
+        if (const auto own = byKey.find(queue.id.key());
+            own != byKey.end() && parents.contains(queue.id.key()))
+            own->second.sum.quotas = queue.quotas;
+    }
+
     const SchedulerState &manager = snapshot.manager();
+    const GpuQuotas gpuQuotas(manager, snapshot);
     for (const auto &cohort : manager.cohorts.records()) {
         const auto own = byKey.find(QueueId{manager.info.id, cohort->name}.key());
         for (const QString &name :
              own == byKey.end() ? QStringList() : QStringList{cohort->name} + own->second.sum.above) {
             for (Quota quota : cohort->quotas) {
                 quota.used = Quantity();
-                addQuota(byKey[QueueId{manager.info.id, name}.key()].sum.quotas, quota);
+                addQuota(byKey[QueueId{manager.info.id, name}.key()].sum.quotas,
+                         {quota, nullptr, gpuQuotas.counts(quota.resource)});
             }
         }
     }
@@ -100,7 +114,7 @@ std::vector<CohortRow> summariseCohorts(const Snapshot &snapshot, const std::vec
     std::vector<CohortRow> rows;
     rows.reserve(byKey.size());
     for (CohortRow row : byKey | std::views::values) {
-        if (!row.sum.above.isEmpty())
+        if (!row.sum.above.isEmpty() && row.sum.id.scheduler.gate == Gate::Job)
             noteSharing(row.sum, topOf(row));
         row.sum.scarcest = scarcestOf(row.sum.quotas, row.sum.shortages);
         rows.push_back(std::move(row));

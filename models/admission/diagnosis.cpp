@@ -13,12 +13,31 @@ Cause causeOfHold(Hold hold)
 /// The pods of a pod group stay gated, and have no entry, until all of them exist.
 std::optional<Reason> findMissingMembers(const Job &job)
 {
-    if (!job.record->framework->isMadeOfPods() || !job.entries.isEmpty() || job.waitingPods.empty())
+    if (!job.record->framework->isMadeOfPods() || job.entryAt(Gate::Job) || job.waitingPods.empty() ||
+        !job.waitingPods.front()->queueing)
         return std::nullopt;
     const qint64 size = job.waitingPods.front()->queueing->groupSize;
     if (job.activePods >= size)
         return std::nullopt;
     return Reason{.cause = Cause::GangLacksPods, .pods = size, .count = job.activePods};
+}
+
+std::vector<const QueueEntry *> entriesInLineOf(const SchedulerState &scheduler, const JobIndex &jobs)
+{
+    std::vector<const QueueEntry *> entries;
+    for (const auto &entry : scheduler.entries.records()) {
+        if (entry->waitsInLine())
+            entries.push_back(entry.get());
+    }
+    if (scheduler.gangs.records().isEmpty())
+        return entries;
+    // A job has one place, however many gangs it has.
+    for (const Job *job : jobs.jobs()) {
+        if (const QueueEntry *entry = job->state == JobState::Queued ? job->waitingEntry() : nullptr;
+            entry && entry->scheduler == scheduler.info.id)
+            entries.push_back(entry);
+    }
+    return entries;
 }
 
 } // namespace
@@ -27,8 +46,7 @@ std::optional<Reason> whyNeverQueued(const Job &job, const Snapshot &snapshot)
 {
     const JobRecord &record = *job.record;
     const QString &integration = record.framework->integration;
-    if (job.managed != false || !job.entries.isEmpty() || record.queueLabel.isEmpty() ||
-        integration.isEmpty())
+    if (job.managed != false || job.isInQueue() || record.queueLabel.isEmpty() || integration.isEmpty())
         return std::nullopt;
     if (snapshot.isEnabled(integration) == false) {
         const bool isInstalled = snapshot.managedJobsSource().state != SourceState::Absent;
@@ -43,12 +61,15 @@ std::optional<Reason> whyNeverQueued(const Job &job, const Snapshot &snapshot)
 }
 
 Diagnosis::Diagnosis(const Snapshot &snapshot, const JobIndex &jobs, Timestamp now)
-    : m_snapshot(snapshot), m_jobs(jobs), m_now(now), m_queues(snapshot), m_space(snapshot)
+    : m_snapshot(snapshot),
+      m_jobs(jobs),
+      m_now(now),
+      m_queues(snapshot),
+      m_space(snapshot),
+      m_autoscalers(snapshot, now)
 {
     for (const Queues::Domain &domain : m_queues.domains())
-        m_lines.add(*domain.rules, situationOf(domain, domain.tree));
-    for (const auto &request : snapshot.provisioningRequests.records())
-        m_provisioning.insert(request->owner.uid);
+        m_lines.add(*domain.rules, situationOf(domain, domain.tree), entriesInLineOf(*domain.state, jobs));
     for (const auto &[object, note] : snapshot.events.refusedCreations.asKeyValueRange())
         m_refused[jobs.ownerOf(object)].objects.append(object);
     notePromises();
@@ -100,10 +121,8 @@ std::shared_ptr<const Waiting> Diagnosis::examine(const Job &job) const
         return nullptr;
     if (!waiting->since)
         waiting->since = job.record->created;
-    const bool needsNodes = waiting->stage != Stage::Configuration && waiting->stage != Stage::Startup;
-    if (needsNodes && isNodeComingFor(job))
-        (waiting->stage == Stage::Scheduling ? waiting->reasons : waiting->later)
-            .push_back({Cause::NodeMayBeComing});
+    if (waiting->stage != Stage::Configuration && waiting->stage != Stage::Startup)
+        addProspect(*waiting, job);
     return std::make_shared<const Waiting>(std::move(*waiting));
 }
 
@@ -146,7 +165,7 @@ Waiting Diagnosis::examineEntry(const Job &job, const QueueEntry &entry) const
                     .unread = decision.unread};
     addTurn(waiting, entry);
     if (waiting.stage != Stage::Configuration && job.role() != MultiKueueRole::Original)
-        waiting.later = findMisfits(candidate.demand, decision);
+        waiting.later = findMisfits(candidate, decision);
     if (&entry == job.waitingPart)
         addAdmittedPods(waiting, job);
     return waiting;
@@ -179,11 +198,12 @@ void Diagnosis::addTurn(Waiting &waiting, const QueueEntry &entry) const
 }
 
 /// The pod sets that would find no node, whichever flavor they were given.
-std::vector<Reason> Diagnosis::findMisfits(const Demand &demand, const Decision &decision) const
+std::vector<Reason> Diagnosis::findMisfits(const Candidate &candidate, const Decision &decision) const
 {
+    const Demand &demand = candidate.demand;
     std::vector<Reason> reasons;
     for (qsizetype i = 0; i < std::min(decision.flavors.size(), qsizetype(demand.size())); ++i) {
-        const PodSet &set = demand[size_t(i)];
+        const PodSet set = m_space.withClaims(demand[size_t(i)], candidate.entry.namespaceName);
         const Decision::Flavors &flavors = decision.flavors[i];
         Fit closest;
         for (const Placement *added : flavors.placements) {
@@ -207,16 +227,20 @@ std::vector<Reason> Diagnosis::findMisfits(const Demand &demand, const Decision 
     return reasons;
 }
 
-bool Diagnosis::isNodeComingFor(const Job &job) const
+void Diagnosis::addProspect(Waiting &waiting, const Job &job) const
 {
-    const auto hasRequest = [this](const QueueEntry *entry) { return m_provisioning.contains(entry->uid); };
-    const auto hasPromise = [this](const PodRecord *pod) {
-        return pod->node.isEmpty() && m_snapshot.events.isNodeComingFor(*pod, m_now);
-    };
-    // A request outlives its use, so it tells nothing once the job has been admitted.
-    const bool awaitsChecks = job.waitingEntry() != nullptr;
-    return (awaitsChecks && std::ranges::any_of(job.entries, hasRequest)) ||
-           std::ranges::any_of(job.waitingPods, hasPromise);
+    std::optional<NodeProspect> prospect = m_autoscalers.prospectFor(job);
+    if (!prospect)
+        return;
+    if (prospect->outlook == NodeProspect::Outlook::Coming)
+        (waiting.stage == Stage::Scheduling ? waiting.reasons : waiting.later)
+            .push_back({Cause::NodeMayBeComing});
+    if (!prospect->unread.isEmpty())
+        waiting.unread.append(prospect->unread);
+    // Kueue copies the message of a request into that of its admission check.
+    if (waiting.quote.text.contains(prospect->quoted))
+        prospect->quoted.clear();
+    waiting.prospect = std::make_shared<const NodeProspect>(*std::move(prospect));
 }
 
 } // namespace batchscope

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/admission/autoscalers.h"
 #include "models/admission/podobstacles.h"
 #include "models/admission/queuelines.h"
 #include "models/jobs/jobindex.h"
@@ -47,16 +48,17 @@ private:
     std::optional<Waiting> findWait(const Job &job) const;
     Waiting examineEntry(const Job &job, const QueueEntry &entry) const;
     void addTurn(Waiting &waiting, const QueueEntry &entry) const;
-    std::vector<Reason> findMisfits(const Demand &demand, const Decision &decision) const;
+    std::vector<Reason> findMisfits(const Candidate &candidate, const Decision &decision) const;
     std::optional<Waiting> examinePods(const Job &job) const;
     void addAdmittedPods(Waiting &waiting, const Job &job) const;
     Decision decideGangQuota(const Job &job, const std::vector<UnplacedPods> &unplaced) const;
     void addPodsWithoutNode(Waiting &waiting, const Job &job,
                             const std::vector<UnplacedPods> &unplaced) const;
     void addGang(Waiting &waiting, const Job &job, const std::vector<UnplacedPods> &unplaced) const;
+    void noteUnreadClaims(Waiting &waiting, const std::vector<UnplacedPods> &unplaced) const;
     void addMissingPods(Waiting &waiting, const Job &job) const;
     std::optional<Reason> findRefusal(const Job &job) const;
-    bool isNodeComingFor(const Job &job) const;
+    void addProspect(Waiting &waiting, const Job &job) const;
     void noteUnread(Waiting &waiting, const Job &job) const;
 
     const Snapshot &m_snapshot;
@@ -65,7 +67,7 @@ private:
     Queues m_queues;
     NodeSpace m_space;
     QueueLines m_lines;
-    QSet<Uid> m_provisioning; ///< Entries that have a ProvisioningRequest.
+    Autoscalers m_autoscalers;
     QHash<const Job *, Refusals> m_refused;
     /// The pods of each job that still read as running, although their node is not ready.
     QHash<const Job *, std::vector<const PodRecord *>> m_stranded;

@@ -15,6 +15,21 @@ Demand podSetsOf(const std::vector<UnplacedPods> &unplaced)
     return demand;
 }
 
+struct GangProgress {
+    Demand unplaced;
+    qint64 underWay = 0; ///< Its pods that have a node, or have succeeded.
+};
+
+/// A scheduler does not see a pod that is gated.
+GangProgress progressOf(const GangPods &gang, const NodeSpace &space)
+{
+    std::vector<const PodRecord *> pods;
+    std::ranges::copy_if(gang.pods, std::back_inserter(pods),
+                         [](const PodRecord *pod) { return pod->waiting && pod->waiting->gates.isEmpty(); });
+    std::ranges::sort(pods, {}, &PodRecord::name);
+    return {podSetsOf(groupUnplaced(pods, space)), gang.placed + gang.succeeded};
+}
+
 bool lacksPods(const Job &job)
 {
     return job.knowsPods && job.role() != MultiKueueRole::Original &&
@@ -72,10 +87,12 @@ std::optional<Waiting> Diagnosis::examinePods(const Job &job) const
 {
     if (job.waitingPods.empty() && !lacksPods(job) && !m_stranded.contains(&job))
         return std::nullopt;
-    const std::vector<UnplacedPods> unplaced = groupUnplaced(job.waitingPods);
+    const std::vector<UnplacedPods> unplaced = groupUnplaced(job.waitingPods, m_space);
     Waiting waiting{.stage = Stage::Scheduling};
-    if (!job.entries.isEmpty())
-        waiting.queue = {job.entries.back()->scheduler, m_queues.queueOf(*job.entries.back())};
+    for (const QueueEntry *entry : job.entries) {
+        if (entry->scheduler.hasQueues || waiting.queue.scheduler.name.isEmpty())
+            waiting.queue = {entry->scheduler, m_queues.queueOf(*entry)};
+    }
     addPodsWithoutNode(waiting, job, unplaced);
     addMissingPods(waiting, job);
     addGang(waiting, job, unplaced);
@@ -104,6 +121,7 @@ std::optional<Waiting> Diagnosis::examinePods(const Job &job) const
     if (waiting.reasons.front().cause == Cause::NodeLost)
         waiting.since = std::max(waiting.since, notReadySince(m_snapshot, waiting.reasons.front().place));
     noteUnread(waiting, job);
+    noteUnreadClaims(waiting, unplaced);
     return waiting;
 }
 
@@ -159,17 +177,26 @@ void Diagnosis::addGang(Waiting &waiting, const Job &job, const std::vector<Unpl
     const QueueEntry *entry = job.entryAt(Gate::Pods);
     if (!entry || unplaced.empty())
         return;
-    const Demand demand = podSetsOf(unplaced);
-    const qint64 ended = m_snapshot.pods.totals().succeededByOwner.value(entry->owners.value(0)).count;
-    const qint64 needed = entry->gang.leastPods - ended - (job.activePods - podCountOf(demand));
+
+    const auto [demand, underWay] =
+        entry->gang.members
+            ? progressOf(*entry->gang.members, m_space)
+            : GangProgress{podSetsOf(unplaced),
+                           m_snapshot.pods.totals().succeededByOwner.value(entry->owners.value(0)).count +
+                               job.activePods - podCountOf(podSetsOf(unplaced))};
+    const qint64 needed = entry->gang.leastPods - underWay;
     const auto isUnexplained = [](const Reason &one) {
-        return one.cause == Cause::Unscheduled || one.cause == Cause::NotTried;
+        return one.cause == Cause::Unscheduled || one.cause == Cause::NotTried ||
+               (one.cause == Cause::UnallocatedClaim && one.asked && one.available >= one.asked);
     };
 
     std::optional<Reason> reason;
-    if (needed > podCountOf(demand))
-        reason = {
-            .cause = Cause::GangLacksPods, .pods = entry->gang.leastPods, .count = job.activePods + ended};
+    if (entry->gang.isMissing)
+        reason = {.cause = Cause::GangMissing, .detail = entry->name};
+    else if (needed > podCountOf(demand))
+        reason = {.cause = Cause::GangLacksPods,
+                  .pods = entry->gang.leastPods,
+                  .count = underWay + podCountOf(demand)};
     else if (needed > 1 && std::ranges::any_of(waiting.reasons, isUnexplained))
         reason = findGangMisfit(demand, needed, m_space);
     if (!reason)
@@ -263,7 +290,8 @@ bool Diagnosis::needsEvents(const ExaminedJob &examined) const
     if (!isReleased || job.waitingEntry())
         return false;
     const auto eventsMayTell = [](const Reason &reason) {
-        return reason.code() == ReasonCode::InsufficientResource ||
+        return reason.cause == Cause::Unscheduled || reason.code() == ReasonCode::UnallocatedClaim ||
+               reason.code() == ReasonCode::InsufficientResource ||
                reason.code() == ReasonCode::NoMatchingNode || reason.code() == ReasonCode::GangIncomplete;
     };
     const auto lacksSandbox = [](const PodRecord *pod) {
@@ -273,8 +301,27 @@ bool Diagnosis::needsEvents(const ExaminedJob &examined) const
            (examined.waiting && std::ranges::any_of(examined.waiting->reasons, eventsMayTell));
 }
 
+void Diagnosis::noteUnreadClaims(Waiting &waiting, const std::vector<UnplacedPods> &unplaced) const
+{
+    for (const UnplacedPods &pods : unplaced) {
+        if (pods.gap && !pods.gap->isMissing)
+            waiting.unread.append(pods.gap->source());
+    }
+    if (waiting.has(Cause::UnallocatedClaim) && !knowsAllClaims(m_snapshot))
+        waiting.unread.append(sources::claims);
+    waiting.unread.removeDuplicates();
+}
+
 void Diagnosis::noteUnread(Waiting &waiting, const Job &job) const
 {
+    for (const QueueEntry *entry : job.entries) {
+        const QLatin1StringView source = m_queues.domainOf(*entry).state->info.entrySource;
+        if (!entry->gang.isUnseen || waiting.stage != Stage::Scheduling ||
+            m_snapshot.source(source).knows(entry->namespaceName))
+            continue;
+        waiting.unread.append(source);
+        waiting.mayBeQueued = entry->scheduler.hasQueues && entry->gang.members->placed == 0;
+    }
     if (waiting.stage == Stage::Scheduling && !m_space.knowsFree())
         waiting.unread.append(m_space.knowsNodes() ? sources::pods : sources::nodes);
     if (m_snapshot.events.unreadNamespaces.contains(job.record->namespaceName) &&

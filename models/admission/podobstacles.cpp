@@ -3,13 +3,14 @@
 namespace batchscope {
 namespace {
 
-bool areAlike(const PodRecord &one, const PodRecord &other)
+bool waitAlike(const PodRecord &one, const PodRecord &other)
 {
     const PodWait &wait = *one.waiting;
     const PodWait &otherWait = *other.waiting;
     return wait.placement == otherWait.placement && one.requests == other.requests &&
            wait.complaint == otherWait.complaint && wait.gates == otherWait.gates &&
-           wait.nominatedNode.isEmpty() == otherWait.nominatedNode.isEmpty() && one.problem == other.problem;
+           wait.nominatedNode.isEmpty() == otherWait.nominatedNode.isEmpty() &&
+           one.problem == other.problem && areAlike(one.shares(), other.shares());
 }
 
 /// The scheduler tries the placement of a node first, and then its resources. So it names another cause only
@@ -18,7 +19,10 @@ bool agreesWith(const Fit &fit, const SchedulerComplaint &complaint)
 {
     if (!complaint.countsNodes)
         return true;
-    const auto isNamed = [&](const Shortage &one) { return complaint.lacking.contains(one.resource.text()); };
+    const auto isNamed = [&](const Shortage &one) {
+        return one.resource.isDeviceClass() ? complaint.blamesClaim
+                                            : complaint.lacking.contains(one.resource.text());
+    };
     if (std::ranges::any_of(fit.shortages, isNamed) ||
         ((fit.barrier || fit.isBestNodeClosed) && complaint.blamesPlacement))
         return true;
@@ -38,6 +42,38 @@ QString describeSelector(const Placement &placement)
     return terms.join(u", ");
 }
 
+QString whyUncounted(const DeviceAsk &ask)
+{
+    if (!ask.count)
+        return tr("How many it needs depends on the node.");
+    return ask.selection.hasUnreadTerms ? tr("Only the scheduler can tell which devices match, since that "
+                                             "takes a CEL selector, an alternative or a capacity.")
+                                        : tr("How many of them are free is not known.");
+}
+
+/// For claims that the scheduler cannot allocate, where our count of devices shows no shortage.
+std::vector<Reason> describeClaims(const UnplacedPods &pods, const NodeSpace &space)
+{
+    const Reason plain{.cause = Cause::UnallocatedClaim, .subject = pods.first->name, .pods = pods.set.count};
+    if (pods.gap || !pods.set.wishes || pods.set.wishes->claims.empty())
+        return {plain};
+    // There are none if every claim is allocated, and the scheduler speaks of the nodes that lack its
+    // devices.
+    std::vector<Reason> reasons(pods.set.wishes->asks.size(), plain);
+    for (size_t i = 0; Reason & reason : reasons) {
+        const DeviceAsk &ask = pods.set.wishes->asks[i++];
+        reason.resource = ask.deviceClass;
+        if (ask.count)
+            reason.asked = Quantity::fromUnits(*ask.count);
+        if (const std::optional<qint64> free = space.mostFreeFor(ask, pods.set))
+            reason.available = Quantity::fromUnits(*free);
+        else
+            reason.detail = whyUncounted(ask);
+    }
+    putDevicesFirst(reasons);
+    return reasons;
+}
+
 /// How many of the pods all nodes together could hold of one resource, if the smallest went first.
 qint64 mostWithin(Quantity total, const ResourceName &resource, Demand demand)
 {
@@ -55,7 +91,8 @@ qint64 mostWithin(Quantity total, const ResourceName &resource, Demand demand)
 
 } // namespace
 
-std::vector<UnplacedPods> groupUnplaced(const std::vector<const PodRecord *> &waitingPods)
+std::vector<UnplacedPods> groupUnplaced(const std::vector<const PodRecord *> &waitingPods,
+                                        const NodeSpace &space)
 {
     std::vector<UnplacedPods> groups;
     // A job may have thousands of sizes, so a pod is compared only with the groups of its own size.
@@ -63,20 +100,29 @@ std::vector<UnplacedPods> groupUnplaced(const std::vector<const PodRecord *> &wa
     for (const PodRecord *pod : waitingPods) {
         if (!pod->waiting->placement)
             continue;
-        if (!groups.empty() && areAlike(*groups.back().first, *pod)) {
+        if (!groups.empty() && waitAlike(*groups.back().first, *pod)) {
             ++groups.back().set.count;
             continue;
         }
         const std::pair size(pod->requests, pod->waiting->placement.get());
         const auto [begin, end] = std::as_const(bySize).equal_range(size);
         const auto same =
-            std::find_if(begin, end, [&](size_t index) { return areAlike(*groups[index].first, *pod); });
+            std::find_if(begin, end, [&](size_t index) { return waitAlike(*groups[index].first, *pod); });
         if (same != end) {
             ++groups[*same].set.count;
             continue;
         }
         bySize.insert(size, groups.size());
-        groups.push_back({{1, pod->requests, pod->waiting->placement}, pod});
+        UnplacedPods &group =
+            groups.emplace_back(UnplacedPods{{1, pod->requests, pod->waiting->placement}, pod});
+        if (pod->shares()) {
+            group.set.wishes = pod->devices->shares;
+            group.set = space.withClaims(group.set, pod->namespaceName);
+            group.gap =
+                space.claims()
+                    .asksOf(pod->shares()->claims, pod->namespaceName, ClaimResolver::Allocated::LeftOut)
+                    .gap;
+        }
     }
     return groups;
 }
@@ -142,8 +188,11 @@ std::vector<Reason> findObstacles(const UnplacedPods &pods, const NodeSpace &spa
         reasons = reasonsIn(fit, pods.first->name, pods.set);
     if (complaint.blamesVolume)
         reasons.push_back(reasonFor(Cause::UnboundVolume));
-    if (complaint.blamesClaim)
-        reasons.push_back(reasonFor(Cause::UnallocatedClaim));
+    const auto isOfClaim = [](const Reason &one) { return one.code() == ReasonCode::UnallocatedClaim; };
+    if (pods.gap && pods.gap->isMissing)
+        reasons.push_back(reasonFor(Cause::ClaimObjectMissing, pods.gap->describe()));
+    else if (complaint.blamesClaim && std::ranges::none_of(reasons, isOfClaim))
+        std::ranges::move(describeClaims(pods, space), std::back_inserter(reasons));
     if (!wait.nominatedNode.isEmpty() && fit.verdict != Fit::Verdict::Fits)
         reasons.push_back(reasonFor(Cause::Nominated));
     if (reasons.empty()) {
@@ -169,7 +218,8 @@ std::optional<Reason> findGangMisfit(const Demand &unplaced, qint64 needed, cons
     }
     // So far each pod set has had the nodes to itself.
     for (const ResourceList::Entry &entry : asked) {
-        if (const std::optional<Quantity> total = space.totalWhenHealthyOf(entry.name))
+        if (const std::optional<Quantity> total = space.totalWhenHealthyOf(entry.name);
+            total && entry.amount > Quantity())
             mostWhenEmpty = std::min(mostWhenEmpty, mostWithin(*total, entry.name, unplaced));
     }
     if (mostWhenEmpty < needed)

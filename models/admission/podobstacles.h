@@ -10,9 +10,11 @@ namespace batchscope {
 struct UnplacedPods {
     PodSet set;
     const PodRecord *first = nullptr;
+    std::optional<ClaimGap> gap;
 };
 
-std::vector<UnplacedPods> groupUnplaced(const std::vector<const PodRecord *> &waitingPods);
+std::vector<UnplacedPods> groupUnplaced(const std::vector<const PodRecord *> &waitingPods,
+                                        const NodeSpace &space);
 
 /// Orders pods by size. Devices count most, since they are the hardest to find.
 std::tuple<Quantity, Quantity, Quantity> bulkOf(const PodSet &set);

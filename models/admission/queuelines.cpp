@@ -79,22 +79,18 @@ std::optional<qint64> priorityOf(const QueueEntry &entry, const Snapshot &snapsh
         if (record->isDefault)
             return record->value;
     }
-    return 0;
+    return entry.priority;
 }
 
-void QueueLines::add(const Scheduler &rules, const Situation &situation)
+void QueueLines::add(const Scheduler &rules, const Situation &situation,
+                     const std::vector<const QueueEntry *> &waiting)
 {
     const SchedulerState &state = situation.state;
     QHash<QString, Line> lines;
-    qsizetype count = 0;
-    for (const auto &entry : state.entries.records()) {
-        if (!entry->waitsInLine())
-            continue;
+    for (const QueueEntry *entry : waiting)
         lines[rules.queueOf(*entry, situation.tree)].push_back(
-            {entry.get(), priorityOf(*entry, situation.snapshot), entry->orderedAt});
-        ++count;
-    }
-    m_places.reserve(m_places.size() + count);
+            {entry, priorityOf(*entry, situation.snapshot), entry->orderedAt});
+    m_places.reserve(m_places.size() + std::ssize(waiting));
 
     const bool seesEveryEntry = situation.snapshot.source(state.info.entrySource).coverage == Coverage::All;
     for (auto [queue, line] : lines.asKeyValueRange()) {

@@ -14,8 +14,9 @@ public:
         const QueueEntry *head = nullptr; ///< The entry ahead that keeps this one from being tried, if any.
     };
 
-    /// Orders the entries of one scheduler.
-    void add(const Scheduler &rules, const Situation &situation);
+    /// Orders those entries of one scheduler that wait in line.
+    void add(const Scheduler &rules, const Situation &situation,
+             const std::vector<const QueueEntry *> &waiting);
     /// An entry that does not wait in line has no place.
     Place placeOf(const QueueEntry &entry) const { return m_places.value(&entry); }
 

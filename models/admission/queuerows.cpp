@@ -19,7 +19,7 @@ std::optional<QueueQuota> scarcestOf(const std::vector<QueueQuota> &quotas, cons
 {
     const auto scarcest = std::ranges::max_element(quotas, {}, [&](const QueueQuota &one) {
         return std::tuple(shortages.value({one.flavor, one.resource}), one.usedPercent(),
-                          one.used > Quantity(), isGpuResource(one.resource.toStdString()));
+                          one.used > Quantity(), one.countsGpus);
     });
     return scarcest == quotas.end() ? std::nullopt : std::optional(*scarcest);
 }
@@ -29,15 +29,15 @@ QString QueueRow::label() const
     return plainLine(isNameShared ? u"%1 (%2)"_s.arg(id.name, id.scheduler.name) : id.name);
 }
 
-std::optional<qint64> QueueRow::gpus(std::optional<Quantity> Quota::*amount) const
+std::optional<double> QueueRow::gpus(std::optional<Quantity> Quota::*amount) const
 {
-    std::optional<qint64> sum = 0;
+    std::optional<double> sum = 0;
     bool listsGpus = false;
-    for (const Quota &quota : quotas) {
-        if (!isGpuResource(quota.resource.toStdString()))
+    for (const QueueQuota &quota : quotas) {
+        if (!quota.countsGpus)
             continue;
         listsGpus = true;
-        addKnown(sum, quota.*amount ? std::optional((quota.*amount)->units()) : std::nullopt);
+        addKnown(sum, quota.*amount ? std::optional((quota.*amount)->roundedToMillis()) : std::nullopt);
     }
     // A gang scheduler sets no limit on a resource that the queue does not list.
     return listsGpus || id.scheduler.gate == Gate::Job || amount != &Quota::nominal ? sum : std::nullopt;
@@ -59,8 +59,8 @@ std::vector<QueueRow> mostStarvedFirst(std::vector<QueueRow> queues)
 
 QStringList cohortsOf(const QueueRow &queue)
 {
-    return queue.above.isEmpty() || queue.id.scheduler.gate == Gate::Pods ? QStringList{QString()}
-                                                                          : queue.above;
+    const QStringList above = queue.isBelowRoot ? queue.above.first(queue.above.size() - 1) : queue.above;
+    return above.isEmpty() ? QStringList{QString()} : above;
 }
 
 } // namespace batchscope

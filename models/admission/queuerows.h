@@ -11,6 +11,7 @@ namespace batchscope {
 
 struct QueueQuota : Quota {
     std::shared_ptr<const Loan> loan; ///< Null while it has lent none of this.
+    bool countsGpus = false;
 
     /// What is in use, in percent of the nominal quota. It is infinite for a use without any quota.
     std::optional<double> usedPercent() const;
@@ -33,15 +34,17 @@ struct QueueRow {
     Shortages shortages;
     std::optional<QueueQuota> scarcest;    ///< Empty if it has no quotas.
     std::optional<Timestamp> waitingSince; ///< Of the job that has been queued for longest.
-    bool isNameShared = false;             ///< Another scheduler has a queue of that name too.
+    bool isBelowRoot =
+        false; ///< The last of `above` is above every queue of its scheduler, and so groups nothing.
+    bool isNameShared = false; ///< Another scheduler has a queue of that name too.
 
     /// Its name, with its scheduler where that is needed.
     QString label() const;
     /// The sum over its flavors. Empty if one of them has no such amount.
-    std::optional<qint64> gpus(std::optional<Quantity> Quota::*amount) const;
+    std::optional<double> gpus(std::optional<Quantity> Quota::*amount) const;
 };
 
-/// The queues below one cohort, or those of a scheduler that are in none.
+/// The queues below one cohort or one parent queue, or those of a scheduler that are below none.
 struct CohortRow {
     QueueRow sum; ///< Its name is empty for the queues in no cohort.
     qint64 queues = 0;

@@ -1,6 +1,9 @@
 #include "models/admission/queuesummary.h"
 
+#include "models/admission/gpuquotas.h"
 #include "models/support/sums.h"
+
+#include <span>
 
 namespace batchscope {
 
@@ -18,10 +21,19 @@ struct EntryCounts {
     qint64 admitted = 0;
 };
 
-/// By the queue's name.
-QHash<QString, EntryCounts> countEntries(const Queues::Domain &domain)
+/// By the queue's name. Where a job may have several gangs, it counts once.
+QHash<QString, EntryCounts> countEntries(const Queues::Domain &domain, const std::vector<ExaminedJob> &jobs)
 {
     QHash<QString, EntryCounts> byQueue;
+    for (const ExaminedJob &examined :
+         domain.state->gangs.records().isEmpty() ? std::span<const ExaminedJob>() : jobs) {
+        const Job &job = *examined.job;
+        const auto *entry = std::ranges::find(job.entries, domain.state->info.id, &QueueEntry::scheduler);
+        if (entry != job.entries.end() && !isFinished(job.state)) {
+            EntryCounts &counts = byQueue[(*entry)->queueName];
+            ++(job.state == JobState::Queued ? counts.pending : counts.admitted);
+        }
+    }
     for (const auto &entry : domain.state->entries.records()) {
         EntryCounts &counts = byQueue[domain.rules->queueOf(*entry, domain.tree)];
         counts.pending += entry->state == EntryState::Waiting ? 1 : 0;
@@ -70,16 +82,18 @@ QSet<QString> sharedQueueNames(const Queues &queues)
     return shared;
 }
 
-std::map<QString, FlavorRow> sumGpuQuotas(const SchedulerState &scheduler)
+std::map<QString, FlavorRow> sumGpuQuotas(const SchedulerState &scheduler, const GpuQuotas &gpuQuotas)
 {
     std::map<QString, FlavorRow> flavors;
     for (const auto &owner : scheduler.queues.records().values() + scheduler.cohorts.records().values()) {
         for (const Quota &quota : owner->quotas) {
-            if (!isGpuResource(quota.resource.toStdString()))
+            if (!gpuQuotas.counts(quota.resource))
                 continue;
             FlavorRow &row = flavors.try_emplace(quota.flavor, FlavorRow{quota.flavor}).first->second;
-            if (const ResourceName kind(quota.resource); !row.resources.contains(kind))
-                row.resources.append(kind);
+            for (const ResourceName &kind : gpuQuotas.devicesOf(quota.resource)) {
+                if (!row.resources.contains(kind))
+                    row.resources.append(kind);
+            }
             addKnown(row.quota, quota.nominal.value_or(Quantity()).units());
             addKnown(row.held, quota.used.value_or(Quantity()).units());
         }
@@ -87,12 +101,13 @@ std::map<QString, FlavorRow> sumGpuQuotas(const SchedulerState &scheduler)
     return flavors;
 }
 
-qint64 gpusHeldUnplaced(const std::vector<ExaminedJob> &jobs, const QString &flavor)
+qint64 gpusHeldUnplaced(const std::vector<ExaminedJob> &jobs, const QString &flavor,
+                        const GpuQuotas &gpuQuotas)
 {
     qint64 gpus = 0;
     for (const ExaminedJob &examined : jobs) {
         if (const QueueEntry *entry = isUnplaced(examined) ? examined.job->entryAt(Gate::Job) : nullptr)
-            gpus += entry->reserved.value(flavor).gpus().units();
+            gpus += gpuQuotas.gpusIn(entry->reserved.value(flavor)).units();
     }
     return gpus;
 }
@@ -113,7 +128,7 @@ QHash<std::pair<QLatin1StringView, QString>, Backlog> backlogsOf(const std::vect
         if (waiting->since)
             backlog.since = std::min(backlog.since.value_or(*waiting->since), *waiting->since);
         if (const Reason &first = waiting->reasons.front();
-            first.cause == Cause::QuotaShort && first.resource)
+            (first.cause == Cause::QuotaShort || first.cause == Cause::GuaranteeShort) && first.resource)
             ++backlog.lacking[{first.place, first.resource->text()}];
     }
     return backlogs;
@@ -130,18 +145,22 @@ Listing<QueueRow> summariseQueues(const Snapshot &snapshot, const Queues &queues
     std::vector<QueueRow> rows;
     for (const Queues::Domain &domain : queues.domains()) {
         const SchedulerInfo &info = domain.state->info;
+        if (!info.id.hasQueues)
+            continue;
+        const GpuQuotas gpuQuotas(*domain.state, snapshot);
         coverage.add(snapshot.source(info.queueSource), {});
         // The queues of gang schedulers do not count their own jobs.
         const bool countsEntries =
             info.id.gate == Gate::Pods && snapshot.source(info.entrySource).coverageOf({}) == Coverage::All;
         const QHash<QString, EntryCounts> counts =
-            countsEntries ? countEntries(domain) : QHash<QString, EntryCounts>();
+            countsEntries ? countEntries(domain, jobs) : QHash<QString, EntryCounts>();
         for (const auto &queue : domain.state->queues.records()) {
             const Backlog backlog = backlogs.value({info.id.name, queue->name});
             std::vector<QueueQuota> quotas;
             quotas.reserve(queue->quotas.size());
             for (const Quota &quota : queue->quotas)
-                quotas.push_back({quota, domain.tree.loanOf(queue->name, quota.flavor, quota.resource)});
+                quotas.push_back({quota, domain.tree.loanOf(queue->name, quota.flavor, quota.resource),
+                                  gpuQuotas.counts(quota.resource)});
             rows.push_back({.uid = queue->uid,
                             .id = {info.id, queue->name},
                             .above = domain.tree.above(queue->name),
@@ -153,6 +172,7 @@ Listing<QueueRow> summariseQueues(const Snapshot &snapshot, const Queues &queues
                             .scarcest = scarcestOf(quotas, backlog.lacking),
                             .waitingSince = backlog.since,
                             .isNameShared = sharedNames.contains(queue->name)});
+            rows.back().isBelowRoot = !info.rootQueue.isEmpty() && rows.back().above.endsWith(info.rootQueue);
             if (countsEntries) {
                 rows.back().pending = counts.value(queue->name).pending;
                 rows.back().admitted = counts.value(queue->name).admitted;
@@ -193,7 +213,8 @@ std::vector<QueueMember> queueMembers(const std::vector<ExaminedJob> &jobs, cons
 std::vector<FlavorRow> summariseFlavors(const Snapshot &snapshot, const std::vector<ExaminedJob> &jobs,
                                         const NodeSpace &space)
 {
-    std::map<QString, FlavorRow> flavors = sumGpuQuotas(snapshot.manager());
+    const GpuQuotas gpuQuotas(snapshot.manager(), snapshot);
+    std::map<QString, FlavorRow> flavors = sumGpuQuotas(snapshot.manager(), gpuQuotas);
     for (const auto &flavor : snapshot.manager().flavors.records()) {
         const auto row = flavors.find(flavor->name);
         if (row == flavors.end() || !space.knowsNodes())
@@ -210,7 +231,7 @@ std::vector<FlavorRow> summariseFlavors(const Snapshot &snapshot, const std::vec
     std::vector<FlavorRow> rows;
     for (auto &[name, row] : flavors) {
         if (space.knowsFree() && snapshot.managedJobsSource().coverage == Coverage::All)
-            row.heldUnplaced = gpusHeldUnplaced(jobs, name);
+            row.heldUnplaced = gpusHeldUnplaced(jobs, name, gpuQuotas);
         rows.push_back(row);
     }
     return rows;

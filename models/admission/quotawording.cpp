@@ -19,7 +19,13 @@ QString describeUse(const QueueQuota &quota)
         return formatAmount(resource, amount);
     };
     QStringList parts{quota.used ? tr("%1 in use").arg(text(*quota.used)) : tr("use unknown"),
-                      quota.nominal ? tr("quota %1").arg(text(*quota.nominal)) : tr("no quota set")};
+                      quota.nominal
+                          ? (quota.ceiling == quota.nominal ? tr("quota and limit %1") : tr("quota %1"))
+                                .arg(text(*quota.nominal))
+                      : quota.isUnlimited ? tr("unlimited quota")
+                                          : tr("no quota set")};
+    if (quota.ceiling && quota.ceiling != quota.nominal)
+        parts.append(tr("limit %1").arg(text(*quota.ceiling)));
     if (quota.borrowed > Quantity())
         parts.append(tr("%1 borrowed").arg(text(*quota.borrowed)));
     if (quota.loan)

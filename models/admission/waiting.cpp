@@ -24,14 +24,18 @@ ReasonCode codeOf(Cause cause)
         return ReasonCode::QueueStopped;
     case Cause::QueueMisconfigured:
     case Cause::CohortCycle:
+    case Cause::QueueLacksParent:
+    case Cause::QueueHasChildren:
         return ReasonCode::QueueMisconfigured;
     case Cause::NoMatchingFlavor:
         return ReasonCode::NoMatchingFlavor;
     case Cause::ResourceUncovered:
     case Cause::ExceedsQuota:
+    case Cause::ExceedsGuarantee:
     case Cause::ExceedsCluster:
         return ReasonCode::ExceedsQuota;
     case Cause::QuotaShort:
+    case Cause::GuaranteeShort:
     case Cause::ClusterShort:
     case Cause::Overcommitted:
         return ReasonCode::InsufficientQuota;
@@ -59,11 +63,13 @@ ReasonCode codeOf(Cause cause)
         return ReasonCode::PodCreationRefused;
     case Cause::UnboundVolume:
         return ReasonCode::UnboundVolume;
+    case Cause::ClaimObjectMissing:
     case Cause::UnallocatedClaim:
         return ReasonCode::UnallocatedClaim;
     case Cause::Gated:
         return ReasonCode::SchedulingGated;
     case Cause::GangTooLarge:
+    case Cause::GangMissing:
     case Cause::GangLacksPods:
     case Cause::GangDoesNotFit:
         return ReasonCode::GangIncomplete;

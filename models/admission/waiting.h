@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/admission/loan.h"
+#include "models/admission/nodeprospect.h"
 #include "models/admission/reasoncode.h"
 #include "models/cluster/queueid.h"
 #include "models/cluster/resourcelist.h"
@@ -26,17 +27,21 @@ enum class Cause {
     QueueStopped,           ///< `subject`.
     QueueMisconfigured,     ///< `subject`.
     CohortCycle,            ///< Above the queue `subject`.
+    QueueLacksParent,       ///< The queue `detail`, above the queue `subject`, does not exist.
+    QueueHasChildren,       ///< `subject`.
     NoMatchingFlavor,       ///< In the queue `subject`. `detail` lists its flavors.
     ResourceUncovered,      ///< The queue `subject` has no quota for `resource`.
-    ExceedsQuota,   ///< The queue `subject`, in the flavor `place`, can never get more than `available`.
+    ExceedsQuota,     ///< The queue `subject`, in the flavor `place`, can never get more than `available`.
+    ExceedsGuarantee, ///< As for ExceedsQuota, for a job that may not borrow.
     ExceedsCluster, ///< The cluster is so small that the queue `subject` can never get more than `available`.
     Refused,        ///< Only the scheduler's message says why.
 
     // It waits for its turn.
-    QuotaShort,    ///< As for ExceedsQuota, but for now. It may have a `loan`.
-    ClusterShort,  ///< As for ExceedsCluster, but for now.
-    Overcommitted, ///< The scheduler lets in jobs for only `available` more, whatever their queue.
-    BehindHead,    ///< In the queue `subject`. `detail` is the job at its head, where that is known.
+    QuotaShort,     ///< As for ExceedsQuota, but for now. It may have a `loan`.
+    GuaranteeShort, ///< As for ExceedsGuarantee, but for now.
+    ClusterShort,   ///< As for ExceedsCluster, but for now.
+    Overcommitted,  ///< The scheduler lets in jobs for only `available` more, whatever their queue.
+    BehindHead,     ///< In the queue `subject`. `detail` is the job at its head, where that is known.
     BehindUnreadyPods,
     Preempting,
     BackingOff, ///< Until `until`.
@@ -54,17 +59,20 @@ enum class Cause {
     GangTooLarge,      ///< Only `count` of the `pods` that it needs would fit if the nodes were empty.
     CreationRefused,   ///< `quoted` is the refusal. `pods` is 0 where the number that it lacks is unknown.
     UnboundVolume,
-    UnallocatedClaim,
-    Gated,          ///< `detail` names the gates.
-    NodesClosed,    ///< As for TaintNotTolerated, where the taint will pass.
-    GangLacksPods,  ///< `count` of the `pods` that it needs exist.
-    NoRoom,         ///< The best node, `place`, has only `available` free.
-    GangDoesNotFit, ///< At most `count` of the `pods` that it needs fit.
-    Nominated,      ///< Other pods were preempted for it on the node `place`.
-    Unscheduled,    ///< Only the scheduler's message says why.
-    NotTried,       ///< The scheduler `detail` has said nothing of it.
+    ClaimObjectMissing, ///< `detail` names it, with its kind.
+    UnallocatedClaim,   ///< `resource` is the class, where one is known. `detail` says why no figure is
+                        ///< `available`.
+    Gated,              ///< `detail` names the gates.
+    NodesClosed,        ///< As for TaintNotTolerated, where the taint will pass.
+    GangMissing,        ///< `detail` is its name.
+    GangLacksPods,      ///< `count` of the `pods` that it needs exist.
+    NoRoom,             ///< The best node, `place`, has only `available` free.
+    GangDoesNotFit,     ///< At most `count` of the `pods` that it needs fit.
+    Nominated,          ///< Other pods were preempted for it on the node `place`.
+    Unscheduled,        ///< Only the scheduler's message says why.
+    NotTried,           ///< The scheduler `detail` has said nothing of it.
     NoPodsYet,
-    NodeMayBeComing,
+    NodeMayBeComing, ///< `Waiting::prospect` tells more.
 
     // Its pod `subject` is on the node `place`. `detail` is the kubelet's word, and `quoted` its message.
     ImagePull,
@@ -99,8 +107,14 @@ struct Reason {
     std::optional<qint64> exitCode;
     std::optional<Timestamp> until;
     std::shared_ptr<const Loan> loan;
+    bool isOfLimit = false; ///< It is the queue's limit that binds, and a higher quota would not help.
 
-    ReasonCode code() const { return codeOf(cause); }
+    ReasonCode code() const
+    {
+        return resource && resource->isDeviceClass() && stageOf(cause) == Stage::Scheduling
+                   ? ReasonCode::UnallocatedClaim
+                   : codeOf(cause);
+    }
 };
 
 /// Devices are the scarce resource, so a sentence names them before cores and memory.
@@ -123,11 +137,13 @@ struct Waiting {
     /// What is already known about later stages.
     std::vector<Reason> later;
     Quote quote;
+    std::shared_ptr<const NodeProspect> prospect; ///< Null where no autoscaler has said anything of it.
     /// The queue that it is in, with any local queue followed. Each part is empty if it has none.
     QueueId queue;
     std::optional<qint64> position; ///< In that queue, from 1.
     QString evictionReason;         ///< Set for a job that has lost its quota, and waits again.
-    QStringList unread;             ///< The sources that could have told more.
+    bool mayBeQueued = false; ///< Its pods wait, and it cannot be read whether their queue is the cause.
+    QStringList unread;       ///< The sources that could have told more.
 
     /// At this stage or at a later one.
     bool has(Cause cause) const;

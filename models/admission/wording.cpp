@@ -33,8 +33,9 @@ using Shortfall = std::span<const Reason>;
 bool areOneShortfall(const Reason &one, const Reason &other)
 {
     return one.asked && other.asked && one.cause == other.cause && one.cause != Cause::ResourceUncovered &&
-           one.pods == other.pods && one.subject == other.subject && one.place == other.place &&
-           one.resource != ResourceName::podSlots() && other.resource != ResourceName::podSlots();
+           one.cause != Cause::UnallocatedClaim && one.pods == other.pods && one.subject == other.subject &&
+           one.place == other.place && one.resource != ResourceName::podSlots() &&
+           other.resource != ResourceName::podSlots();
 }
 
 /// A node may be short by so little that what is asked and what is available would read the same.
@@ -128,6 +129,16 @@ QString describeAtConfiguration(Shortfall reasons, SchedulerId scheduler)
                        quotation(tr("Its status"), reason.quoted)});
     case Cause::CohortCycle:
         return tr("The cohorts above the queue %1 form a cycle, so it admits nothing.").arg(reason.subject);
+    case Cause::QueueLacksParent:
+        return tr("The queue %1 is below the queue \"%2\", which does not exist.")
+            .arg(reason.subject, reason.detail);
+    case Cause::QueueHasChildren:
+        return tr("The queue %1 has other queues below it, and only a queue without any runs jobs.")
+            .arg(reason.subject);
+    case Cause::ExceedsGuarantee:
+        return tr("It needs %1, and cannot borrow because it is not preemptible. The quota of the queue %2 "
+                  "is only %3.")
+            .arg(askedIn(reasons), reason.subject, availableIn(reasons));
     case Cause::NoMatchingFlavor:
         return tr("Its selector, affinity or tolerations rule out every flavor of the queue %1: %2.")
             .arg(reason.subject, reason.detail);
@@ -148,6 +159,8 @@ QString describeAtConfiguration(Shortfall reasons, SchedulerId scheduler)
 QString describeQuotaShort(Shortfall reasons)
 {
     const Reason &reason = reasons.front();
+    if (!reason.resource)
+        return tr("It waits for quota in the queue %1.").arg(reason.subject);
     if (!reason.asked)
         return tr("It waits for quota of %1 in the queue %2.").arg(resourceIn(reason), reason.subject);
     QString shortage = tr("It waits for quota: it needs %1, and %2 has %3 available.")
@@ -163,6 +176,8 @@ QString describeInQueue(Shortfall reasons, SchedulerId scheduler)
     switch (reason.cause) {
     case Cause::QuotaShort:
         return describeQuotaShort(reasons);
+    case Cause::GuaranteeShort:
+        return joined({describeQuotaShort(reasons), tr("It cannot borrow, because it is not preemptible.")});
     case Cause::ClusterShort:
         return tr("It waits for quota: it needs %1, and the size of the cluster leaves the queue %2 only %3.")
             .arg(askedIn(reasons), reason.subject, availableIn(reasons));
@@ -218,9 +233,25 @@ QString describeNoRoom(Shortfall reasons)
         sentences.append(tr("All the nodes that it may use have %1 free between them.")
                              .arg(describeAmount(*reason.resource, reason.freeInTotal)));
     if (reason.resource && reason.unhealthy > Quantity())
-        sentences.append(tr("Those nodes report %1 as unhealthy.")
+        sentences.append((reason.resource->isDeviceClass()
+                              ? tr("On those nodes, a taint keeps claims off %1.")
+                              : tr("Those nodes report %1 as unhealthy."))
                              .arg(describeAmount(*reason.resource, reason.unhealthy)));
     return joined(sentences);
+}
+
+QString describeUnallocated(const Reason &reason)
+{
+    const QString pod = eachPodIn(reason);
+    if (!reason.resource)
+        return tr("%1 waits for a ResourceClaim to be allocated.").arg(pod);
+    const QString wanted = reason.asked ? describeAmount(*reason.resource, *reason.asked)
+                                        : tr("devices of the class %1").arg(resourceIn(reason));
+    const QString room = reason.available
+                             ? tr("The most that match and are free on one node that it may use is %1.")
+                                   .arg(formatAmount(*reason.resource, *reason.available))
+                             : reason.detail;
+    return joined({tr("%1 waits for a claim for %2.").arg(pod, wanted), room});
 }
 
 QString describeTaint(const Reason &reason)
@@ -264,8 +295,12 @@ QString describeAtScheduling(Shortfall reasons)
                        quotation(tr("The event"), reason.quoted)});
     case Cause::UnboundVolume:
         return tr("%1 waits for a volume that is missing or not bound.").arg(pod);
+    case Cause::ClaimObjectMissing:
+        return tr("%1 needs %2, which does not exist.").arg(pod, reason.detail);
     case Cause::UnallocatedClaim:
-        return tr("%1 waits for a ResourceClaim to be allocated.").arg(pod);
+        return describeUnallocated(reason);
+    case Cause::GangMissing:
+        return tr("Its pods name the PodGroup \"%1\", which does not exist.").arg(reason.detail);
     case Cause::Gated:
         return tr("%1 is held by a scheduling gate: %2.").arg(pod, reason.detail);
     case Cause::GangTooLarge:
@@ -293,7 +328,7 @@ QString describeAtScheduling(Shortfall reasons)
     case Cause::NoPodsYet:
         return tr("No queue holds it back, but it has no pods.");
     case Cause::NodeMayBeComing:
-        return tr("An autoscaler is at work, so a node may be coming.");
+        return {};
     default:
         return reason.pods > 1 ? tr("%1 pods have no node yet.").arg(formatCount(reason.pods))
                                : tr("One pod has no node yet.");
@@ -371,6 +406,11 @@ QString describe(const Reason &reason, SchedulerId scheduler)
     return describeShortfall({&reason, 1}, scheduler);
 }
 
+QString describe(const NodeProspect &prospect)
+{
+    return plainLine(joined({prospect.account, quotation(prospect.autoscaler, prospect.quoted)}));
+}
+
 QString describe(const Waiting &waiting)
 {
     const SchedulerId scheduler = waiting.queue.scheduler;
@@ -389,6 +429,8 @@ QString describe(const Waiting &waiting)
     if (!waiting.later.empty() && waiting.later.front().cause != Cause::NodeMayBeComing)
         sentences.append(tr("It has a further obstacle."));
     sentences += describeEach(waiting.later, scheduler);
+    if (waiting.prospect)
+        sentences.append(describe(*waiting.prospect));
     if (!waiting.unread.isEmpty())
         sentences.append(tr("This answer is partial, because Batchscope cannot read all of: %1.")
                              .arg(waiting.unread.join(u", ")));

@@ -8,6 +8,8 @@ namespace batchscope {
 /// Every reason, then what the scheduler itself says, then what could not be read.
 QString describe(const Waiting &waiting);
 
+/// Whether a node is coming, and what its autoscaler says.
+QString describe(const NodeProspect &prospect);
 /// Only one reason. `scheduler` is the one whose queue the job is in.
 QString describe(const Reason &reason, SchedulerId scheduler);
 

@@ -54,11 +54,14 @@ QString noteOn(const Reason &reason)
 
 Standing standingBefore(Stage stage, const JobRow &job)
 {
-    const bool isQueued = !job.waiting->queue.scheduler.name.isEmpty();
+    const bool isQueued =
+        !job.waiting->queue.scheduler.name.isEmpty() && job.waiting->queue.scheduler.hasQueues;
     // A pod group comes to its queue only once all of its pods exist.
     if (stage > Stage::Configuration && job.managed == false &&
         job.waiting->queue.scheduler.gate == Gate::Job && isQueued)
         return Standing::NotReached;
+    if (stage < Stage::AdmissionCheck && job.waiting->mayBeQueued)
+        return Standing::Unknown;
     // A job whose queue cannot be read may well have one.
     const bool isUnqueued = !isQueued && job.managed == false;
     if ((stage == Stage::Quota && isUnqueued) || (stage == Stage::AdmissionCheck && job.managed == false))
@@ -70,8 +73,9 @@ Standing standingBefore(Stage stage, const JobRow &job)
 
 QString labelOf(Standing standing)
 {
-    constexpr std::array labels{QT_TR_NOOP("Passed"), QT_TR_NOOP("Not needed"), QT_TR_NOOP("Waits here"),
-                                QT_TR_NOOP("Will wait here"), QT_TR_NOOP("Not reached")};
+    constexpr std::array labels{QT_TR_NOOP("Passed"),      QT_TR_NOOP("Not needed"),
+                                QT_TR_NOOP("Waits here"),  QT_TR_NOOP("Will wait here"),
+                                QT_TR_NOOP("Not reached"), QT_TR_NOOP("Not known")};
     return tr(labels.at(size_t(standing)));
 }
 
@@ -95,6 +99,8 @@ std::vector<StageCheck> checklistOf(const JobRow &job)
         if (reason.cause != Cause::NodeMayBeComing)
             check.standing = Standing::WillBlock;
     }
+    if (waiting.prospect && waiting.prospect->outlook == NodeProspect::Outlook::NotComing)
+        checks.at(size_t(std::max(waiting.stage, Stage::AdmissionCheck))).notes.append(tr("No node coming"));
     for (StageCheck &check : checks)
         check.notes.removeDuplicates();
     return checks;
@@ -125,7 +131,7 @@ QStringList nextStepsFor(const JobRow &job)
     // The diagnosis of a crash says more than the wait for its next start.
     if (first && (first->cause != Cause::CrashLoop || steps.isEmpty()) &&
         (first->cause != Cause::NoRoom || !job.waiting->has(Cause::Nominated)))
-        steps.append(plainLine(adviceFor(*first)));
+        steps.append(plainLine(adviceFor(*first, *job.waiting)));
     for (const Finding &finding : job.findings) {
         if (finding.kind == FindingKind::CrashLoop && job.failure)
             continue;

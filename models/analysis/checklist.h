@@ -11,7 +11,8 @@ struct StageCheck {
         NotNeeded,
         Blocked,
         WillBlock, ///< The job has not come this far, and is already known to be stopped here.
-        NotReached
+        NotReached,
+        Unknown ///< The objects that would tell cannot be read.
     };
 
     Stage stage = Stage::Configuration;

@@ -55,10 +55,11 @@ std::optional<bool> isRunByOperator(const Snapshot &snapshot, const Framework &f
     });
 }
 
-/// Without a job manager these kinds have no jobs, whatever their sources say.
+/// Without a scheduler that queues them, these kinds have no jobs, whatever their sources say.
 bool isUnused(const Snapshot &snapshot, const Framework &framework)
 {
-    return framework.onlyWhenManaged && snapshot.managedJobsSource().state == SourceState::Absent;
+    return framework.onlyWhenManaged && snapshot.managedJobsSource().state == SourceState::Absent &&
+           !snapshot.hasGangQueuesForAnyKind();
 }
 
 } // namespace
@@ -78,7 +79,8 @@ std::vector<JobGroup> groupJobs(const std::vector<JobRow> &jobs)
             group.gpusAsked[job.state] += job.gpusAsked.value_or(0);
             group.ofUnknownSize += job.gpusAsked ? 0 : 1;
         }
-        addKnown(group.gpusHeld, job.gpusHeld);
+        addKnown(group.gpusHeld,
+                 job.gpusHeld ? std::optional(*job.gpusHeld - job.gpusOfOthers) : std::nullopt);
         addKnown(group.managed, job.managed);
         group.bypassing += std::ranges::count(job.findings, FindingKind::BypassesQueue, &Finding::kind);
     }

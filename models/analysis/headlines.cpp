@@ -10,23 +10,29 @@ namespace {
 using Of = Headline::Of;
 using Page = Drilldown::Page;
 
+QString noteOnHeldGpus(const NodeTotals &totals)
+{
+    if (totals.gpu.allocatable == 0 && totals.sharesCards && totals.cards.allocatable > 0)
+        return tr("%1 of %2 in shares")
+            .arg(formatDecimal(totals.cards.requested), formatDecimal(totals.cards.allocatable));
+    return totals.gpu.allocatable ? tr("of %1").arg(formatDecimal(totals.gpu.allocatable)) : QString();
+}
+
 Headline ofHeldGpus(const NodeTotals &totals)
 {
     QStringList lines{
-        tr("The whole GPUs that pods on nodes request, from the pods and nodes of the whole cluster.")};
-    for (const DeviceGauge &one : totals.devices)
+        tr("The whole GPUs that pods and claims hold, from the pods and nodes of the whole cluster.")};
+    for (const DeviceCount &one : totals.devices)
         lines.append(plainLine(one.describe()));
-    if (totals.usesDra)
-        lines.append(tr("Devices handed out through DRA are not counted."));
+    if (const QString cards = totals.describeCards(); !cards.isEmpty())
+        lines.append(cards);
+    if (totals.lacksDevices)
+        lines.append(tr("Some devices that are handed out through DRA could not be counted."));
     const bool hasParts = std::ranges::any_of(
-        totals.devices, [](const DeviceGauge &one) { return one.kind != DeviceKind::Whole; });
-    return {Of::HeldGpus,
-            totals.gpu.requested,
-            hasParts ? tr("whole GPUs held") : tr("GPUs held"),
-            totals.gpu.allocatable ? tr("of %1").arg(formatDecimal(totals.gpu.allocatable)) : QString(),
-            lines.join(u'\n'),
-            {.page = Page::Nodes, .text = u"is:held"_s},
-            totals.usesDra};
+        totals.devices, [](const DeviceCount &one) { return one.kind != DeviceKind::Whole; });
+    return {Of::HeldGpus,           totals.gpu.requested, hasParts ? tr("whole GPUs held") : tr("GPUs held"),
+            noteOnHeldGpus(totals), lines.join(u'\n'),    {.page = Page::Nodes, .text = u"is:held"_s},
+            totals.lacksDevices};
 }
 
 QString explainUnread(const Analysis &analysis)
@@ -45,24 +51,24 @@ Headline ofBusyGpus(const Analysis &analysis)
     const NodeTotals &totals = analysis.nodeTotals;
     const std::optional<double> busy = totals.readGpus.used;
     const std::optional<double> percent = totals.readGpus.usedPercent();
-    return {
-        Of::BusyGpus,
-        busy ? std::optional(std::round(*busy)) : std::nullopt,
-        tr("GPUs really busy"),
-        percent ? tr("%1 of held").arg(formatPercent(percent))
-        : busy  ? QString()
-                : tr("no readings"),
-        tr("The utilization of all whole GPUs added up, from DCGM exporter. Two GPUs at 50% count as one.") +
-            explainUnread(analysis),
-        {.page = Page::Nodes, .text = u"is:held"_s},
-        totals.unreadGpuNodes > 0};
+    return {Of::BusyGpus,
+            busy ? std::optional(std::round(*busy)) : std::nullopt,
+            tr("GPUs really busy"),
+            percent ? tr("%1 of held").arg(formatPercent(percent))
+            : busy  ? QString()
+                    : tr("no readings"),
+            tr("The utilization of all whole GPUs added up, from the GPU exporters. Two GPUs at 50% count as "
+               "one.") +
+                explainUnread(analysis),
+            {.page = Page::Nodes, .text = u"is:held"_s},
+            totals.unreadGpuNodes > 0};
 }
 
 Headline ofIdleGpus(const Analysis &analysis)
 {
     const LoadRules &rules = analysis.settings.load;
     QString basis = tr("The GPUs of the jobs and other pods whose GPUs have all stayed under %1 for %2, from "
-                       "DCGM exporter.")
+                       "the GPU exporters.")
                         .arg(formatPercent(rules.idlePercent), formatAge(rules.idleFor));
     if (analysis.isIdlenessUndecided)
         basis += u'\n' + tr("Some GPUs are unused now, and have not been watched for that long yet.");
@@ -95,7 +101,7 @@ Headline ofFreeGpus(const NodeTotals &totals)
             tr("The whole GPUs that no pod holds, on nodes that take pods, from the pods and nodes of the "
                "whole cluster. A queue's quota may still keep a job from them."),
             {.page = Page::Nodes, .text = u"is:free"_s},
-            totals.usesDra};
+            totals.lacksDevices};
 }
 
 Headline ofUnavailableGpus(const NodeTotals &totals)
@@ -104,10 +110,11 @@ Headline ofUnavailableGpus(const NodeTotals &totals)
             totals.unavailableGpus,
             tr("GPUs unavailable"),
             shareOfAll(totals.unavailableGpus, totals),
-            tr("The whole GPUs that no pod holds, on nodes that are not ready, cordoned or under pressure, "
+            tr("The whole GPUs that no pod holds, and that are tainted or on nodes that are not ready, "
+               "cordoned or under pressure, "
                "from the pods and nodes of the whole cluster."),
             {.page = Page::Nodes, .text = u"is:unavailable"_s},
-            totals.usesDra};
+            totals.lacksDevices};
 }
 
 Headline ofLoad(Of of, const Analysis &analysis)
@@ -226,7 +233,7 @@ std::vector<Headline> allHeadlinesOf(const Analysis &analysis)
 std::vector<Headline> headlinesOf(const Analysis &analysis)
 {
     const NodeTotals &totals = analysis.nodeTotals;
-    const bool hasNoGpus = totals.gpu.allocatable == 0 && totals.devices.empty() && !totals.usesDra;
+    const bool hasNoGpus = totals.gpu.allocatable == 0 && totals.devices.empty() && !totals.lacksDevices;
     std::vector<Headline> headlines = allHeadlinesOf(analysis);
     std::erase_if(headlines, [hasNoGpus](const Headline &one) {
         return hasNoGpus ? one.isOfGpus()

@@ -6,8 +6,8 @@ QString JobRow::problem() const
 {
     if (!record->problem.isEmpty())
         return tr("Its object has an unexpected shape: %1.").arg(record->problem);
-    if (!entryProblem.isEmpty())
-        return tr("The object that queues it has an unexpected shape: %1.").arg(entryProblem);
+    if (!otherProblem.isEmpty())
+        return otherProblem;
     if (requests)
         return {};
     if (record->runtimeUse)

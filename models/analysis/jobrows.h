@@ -18,11 +18,13 @@ struct JobRow {
     std::optional<qint64> gpusAsked;
     std::optional<ResourceList> requests; ///< Over all of its pods.
     std::optional<qint64> gpusHeld;
+    qint64 gpusOfOthers = 0; ///< As in Job.
+    std::optional<double> cardsHeld;
     QStringList nodes;                      ///< As in Job.
     std::shared_ptr<const Waiting> waiting; ///< Null for a job that does not wait.
     FailurePtr failure;                     ///< Of its last failed attempt. Null if it has had none.
     std::vector<Finding> findings;
-    QString entryProblem; ///< What was unexpected about the shape of its entry in a queue.
+    QString otherProblem; ///< A sentence on what is wrong with its entry in a queue, or with its claims.
 
     /// The first of its reasons.
     std::optional<ReasonCode> reason() const

@@ -10,7 +10,14 @@ SchedulerId schedulerOf(const Job &job, SchedulerId manager)
 {
     if (!job.record->queueLabel.isEmpty())
         return manager;
-    return job.entries.isEmpty() ? SchedulerId() : job.entries.front()->scheduler;
+    return job.isInQueue() ? job.entries.front()->scheduler : SchedulerId();
+}
+
+QString otherProblemOf(const Job &job)
+{
+    if (!job.entries.isEmpty() && !job.entries.front()->problem.isEmpty())
+        return tr("The object that queues it has an unexpected shape: %1.").arg(job.entries.front()->problem);
+    return job.sizeProblem ? *job.sizeProblem : QString();
 }
 
 } // namespace
@@ -30,8 +37,10 @@ std::vector<JobRow> rowsOf(const JobIndex &index)
                         .gpusAsked = job->size->gpus,
                         .requests = job->size->requests,
                         .gpusHeld = job->gpusHeld,
+                        .gpusOfOthers = job->gpusOfOthers,
+                        .cardsHeld = job->cardsHeld,
                         .nodes = job->nodes,
-                        .entryProblem = job->entries.isEmpty() ? QString() : job->entries.front()->problem});
+                        .otherProblem = otherProblemOf(*job)});
     }
     return rows;
 }

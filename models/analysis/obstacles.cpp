@@ -1,6 +1,7 @@
 #include "models/analysis/obstacles.h"
 
 #include "models/admission/amounts.h"
+#include "models/devices/holdings.h"
 #include "models/support/format.h"
 
 #include <span>
@@ -9,6 +10,22 @@ namespace batchscope {
 namespace {
 
 using Holdings = QHash<const Job *, Quantity>;
+
+Quantity heldBy(const PodRecord &pod, const ResourceName &resource, const Snapshot &snapshot)
+{
+    if (resource == ResourceName::podSlots())
+        return Quantity::fromUnits(1);
+    if (resource.isWholeGpu() && pod.shares() &&
+        (resource.isDeviceClass() || pod.requests[resource] == Quantity()))
+        return Quantity::fromDouble(cardsOf(pod, snapshot).value_or(0));
+    Quantity held = pod.requests[resource];
+    for (const ClaimRecord *claim : allocatedClaimsOf(pod, snapshot)) {
+        held += Quantity::fromUnits(std::ranges::count_if(claim->devices, [&](const AllocatedDevice &one) {
+            return one.request && one.request->deviceClass == resource.text();
+        }));
+    }
+    return held;
+}
 
 class ObstacleList
 {
@@ -115,7 +132,7 @@ void ObstacleList::addQuotaHolders(const QString &queue, const Reason &reason, c
         for (const auto &pod : m_snapshot.pods.records()) {
             const Job *job = m_jobs.ownerOf(*pod);
             if (!pod->node.isEmpty() && pod->phase != PodPhase::Ended && counts(job))
-                holdings[job] += pod->requests[resource];
+                holdings[job] += heldBy(*pod, resource, m_snapshot);
         }
         for (const Job *job : m_jobs.jobs()) {
             const QueueEntry *gang = job->entryAt(Gate::Pods);
@@ -131,8 +148,7 @@ void ObstacleList::addNodeHolders(const QString &node, const ResourceName &resou
 {
     Holdings holdings;
     for (const PodRecord *pod : m_snapshot.pods.totals().on(node).residents)
-        holdings[m_jobs.ownerOf(*pod)] +=
-            resource == ResourceName::podSlots() ? Quantity::fromUnits(1) : pod->requests[resource];
+        holdings[m_jobs.ownerOf(*pod)] += heldBy(*pod, resource, m_snapshot);
     addLargestHolders(holdings, resource, tr("on %1").arg(node));
 }
 
@@ -140,7 +156,10 @@ void ObstacleList::addNodeHolders(const QString &node, const ResourceName &resou
 void ObstacleList::addCrowdedNodes()
 {
     constexpr size_t mostNamed = 3;
-    const std::vector<UnplacedPods> unplaced = groupUnplaced(m_job.waitingPods);
+    const std::vector<UnplacedPods> unplaced = groupUnplaced(m_job.waitingPods, m_diagnosis.space());
+    // The pods that lack room may be those of another job in its gang.
+    if (unplaced.empty())
+        return;
     const PodSet &largest = std::ranges::max_element(unplaced, {}, [](const UnplacedPods &pods) {
                                 return bulkOf(pods.set);
                             })->set;
@@ -166,7 +185,8 @@ void ObstacleList::addFor(const Reason &reason)
         if (!borrower.isEmpty())
             addQuotaHolders(borrower, reason, *reason.resource);
     }
-    if (reason.code() == ReasonCode::InsufficientResource && reason.resource && reason.available) {
+    if ((reason.cause == Cause::NoRoom || reason.cause == Cause::PodTooLarge) && reason.resource &&
+        reason.available) {
         const QString amount = describeAmount(*reason.resource, *reason.available);
         const bool isForNow = reason.cause == Cause::NoRoom;
         addNode(reason.place, (isForNow ? tr("The best node that it may use, with %1 free")

@@ -30,8 +30,10 @@ std::vector<const Source *> Provenance::queueSources() const
 {
     std::vector<const Source *> found;
     found.reserve(schedulers.size());
-    for (const SchedulerInfo &scheduler : schedulers)
-        found.push_back(&source(scheduler.queueSource));
+    for (const SchedulerInfo &scheduler : schedulers) {
+        if (scheduler.id.hasQueues)
+            found.push_back(&source(scheduler.queueSource));
+    }
     return found;
 }
 

@@ -65,6 +65,8 @@ void writeValue(std::string &json, const ProtobufField &field, protozero::pbf_re
         writeMessage(json, bytes, field.fields);
     } else if (field.type == Type::Time) {
         writeTime(json, bytes);
+    } else if (field.type == Type::Quantity) {
+        writeText(json, protobufField(bytes, 1));
     } else if (field.type == Type::Text) {
         // JSON leaves out what protobuf sends empty.
         if (bytes.empty() && !field.isRepeated)
@@ -75,16 +77,19 @@ void writeValue(std::string &json, const ProtobufField &field, protozero::pbf_re
         const std::string_view value = protobufField(bytes, 2);
         writeText(json, key);
         json += ':';
-        writeText(json, field.type == Type::QuantityMap ? protobufField(value, 1) : value);
+        if (field.type == Type::MessageMap)
+            writeMessage(json, value, field.fields);
+        else
+            writeText(json, field.type == Type::QuantityMap ? protobufField(value, 1) : value);
     }
 }
 
 /// What stands around the field's values in JSON.
 std::string_view bracketsOf(const ProtobufField &field)
 {
-    return field.isRepeated                                                 ? "[]"
-           : field.type == Type::TextMap || field.type == Type::QuantityMap ? "{}"
-                                                                            : "";
+    const bool isMap =
+        field.type == Type::TextMap || field.type == Type::QuantityMap || field.type == Type::MessageMap;
+    return field.isRepeated ? "[]" : isMap ? "{}" : "";
 }
 
 void separate(std::string &json)

@@ -105,7 +105,8 @@ Field podSpec()
                     {32, "overhead", Type::QuantityMap},
                     messages(33, "topologySpreadConstraints", {{3, "whenUnsatisfiable"}}),
                     messages(38, "schedulingGates", {{1, "name"}}),
-                    messages(39, "resourceClaims", {{1, "name"}}),
+                    messages(39, "resourceClaims",
+                             {{1, "name"}, {3, "resourceClaimName"}, {4, "resourceClaimTemplateName"}}),
                     resources(40)});
 }
 
@@ -135,7 +136,11 @@ ProtobufSchema pod(const Field &metadata)
                      {7, "startTime", Type::Time},
                      {11, "nominatedNodeName"},
                      messages(8, "containerStatuses", container),
-                     messages(10, "initContainerStatuses", container)})};
+                     messages(10, "initContainerStatuses", container),
+                     messages(15, "resourceClaimStatuses", {{1, "name"}, {2, "resourceClaimName"}}),
+                     message(18, "extendedResourceClaimStatus",
+                             {messages(1, "requestMappings", {{2, "resourceName"}}),
+                              {2, "resourceClaimName"}})})};
 }
 
 ProtobufSchema node(const Field &metadata)
@@ -151,13 +156,19 @@ ProtobufSchema node(const Field &metadata)
                      messages(5, "addresses", {{2, "address"}})})};
 }
 
+Field podTemplate(quint32 number)
+{
+    const Field fractions{12, "annotations", Type::TextMap, {}, false, {"gpu-"}};
+    return message(number, "template", {message(1, "metadata", {fractions}), podSpec()});
+}
+
 ProtobufSchema job(const Field &metadata)
 {
     return {metadata,
             message(2, "spec",
                     {{1, "parallelism", Type::Integer},
                      {2, "completions", Type::Integer},
-                     message(6, "template", {podSpec()}),
+                     podTemplate(6),
                      {7, "backoffLimit", Type::Integer},
                      {10, "suspend", Type::Flag},
                      message(11, "podFailurePolicy", {messages(1, "rules", {{1, "action"}})}),
@@ -173,9 +184,68 @@ ProtobufSchema job(const Field &metadata)
 
 ProtobufSchema replicated(const Field &metadata, quint32 readyReplicas)
 {
-    return {metadata,
-            message(2, "spec", {{1, "replicas", Type::Integer}, message(3, "template", {podSpec()})}),
+    return {metadata, message(2, "spec", {{1, "replicas", Type::Integer}, podTemplate(3)}),
             message(3, "status", {{readyReplicas, "readyReplicas", Type::Integer}})};
+}
+
+ProtobufSchema resourceSlice(const Field &metadata)
+{
+    const ProtobufSchema device{
+        {1, "name"},
+        {2,
+         "attributes",
+         Type::MessageMap,
+         {{2, "int", Type::Integer}, {3, "bool", Type::Flag}, {4, "string"}}},
+        {3, "capacity", Type::MessageMap, {{1, "value", Type::Quantity}}, false, {"memory"}},
+        messages(4, "consumesCounters", {}),
+        {5, "nodeName"},
+        messages(8, "taints", {{3, "effect"}}),
+        {12, "allowMultipleAllocations", Type::Flag}};
+    const Field pool = message(
+        2, "pool", {{1, "name"}, {2, "generation", Type::Integer}, {3, "resourceSliceCount", Type::Integer}});
+    return {metadata,
+            message(2, "spec", {{1, "driver"}, pool, {3, "nodeName"}, messages(6, "devices", device)})};
+}
+
+Field claimSpec()
+{
+    const ProtobufSchema selector{message(1, "cel", {{1, "expression"}})};
+    const Field tolerations = messages(6, "tolerations", {});
+    const Field capacity = message(7, "capacity", {{1, "requests", Type::QuantityMap}});
+    const Field exactly = message(2, "exactly",
+                                  {{1, "deviceClassName"},
+                                   messages(2, "selectors", selector),
+                                   {3, "allocationMode"},
+                                   {4, "count", Type::Integer},
+                                   {5, "adminAccess", Type::Flag},
+                                   tolerations,
+                                   capacity});
+    const Field alternatives = messages(3, "firstAvailable",
+                                        {{1, "name"},
+                                         {2, "deviceClassName"},
+                                         messages(3, "selectors", selector),
+                                         {4, "allocationMode"},
+                                         {5, "count", Type::Integer},
+                                         tolerations,
+                                         capacity});
+    return message(2, "spec",
+                   {message(1, "devices", {messages(1, "requests", {{1, "name"}, exactly, alternatives})})});
+}
+
+ProtobufSchema resourceClaim()
+{
+    // A large cluster has tens of thousands of claims, whose labels and owners nothing reads.
+    const Field metadata =
+        message(1, "metadata", {{1, "name"}, {3, "namespace"}, {5, "uid"}, {6, "resourceVersion"}});
+    const Field results = messages(1, "results",
+                                   {{1, "request"},
+                                    {2, "driver"},
+                                    {3, "pool"},
+                                    {4, "device"},
+                                    {5, "adminAccess", Type::Flag},
+                                    {10, "consumedCapacity", Type::QuantityMap}});
+    return {metadata, claimSpec(),
+            message(3, "status", {message(1, "allocation", {message(1, "devices", {results})})})};
 }
 
 } // namespace
@@ -184,7 +254,10 @@ ProtobufSchemas protobufSchemas(std::vector<std::string_view> annotationPrefixes
 {
     annotationPrefixes.insert(annotationPrefixes.end(),
                               {"cluster-autoscaler.kubernetes.io/safe-to-evict", "karpenter.sh/do-not-",
-                               "descheduler.alpha.kubernetes.io/", "hami.io/node-nvidia-register"});
+                               "descheduler.alpha.kubernetes.io/", "hami.io/node-nvidia-register",
+                               "hami.io/vgpu-devices-allocated", "volcano.sh/node-vgpu-register",
+                               "volcano.sh/vgpu-ids-new", "gpu-",
+                               "autoscaling.x-k8s.io/consume-provisioning-request"});
     const Field metadata = objectMetadata(std::move(annotationPrefixes));
     return {
         {u"pods"_s, pod(metadata)},
@@ -193,8 +266,9 @@ ProtobufSchemas protobufSchemas(std::vector<std::string_view> annotationPrefixes
         {u"jobs.batch"_s, job(metadata)},
         {u"deployments.apps"_s, replicated(metadata, 7)},
         {u"statefulsets.apps"_s, replicated(metadata, 3)},
-        {u"resourceslices.resource.k8s.io"_s,
-         {metadata, message(2, "spec", {{1, "driver"}, {3, "nodeName"}})}}};
+        {u"resourceslices.resource.k8s.io"_s, resourceSlice(metadata)},
+        {u"resourceclaims.resource.k8s.io"_s, resourceClaim()},
+        {u"resourceclaimtemplates.resource.k8s.io"_s, {metadata, message(2, "spec", {claimSpec()})}}};
 }
 
 const ProtobufSchema *protobufSchemaOf(const Resource &resource, const ProtobufSchemas &schemas)

@@ -11,20 +11,30 @@ namespace batchscope {
 
 struct ProtobufField {
     /// An Inline message's fields stand among those of its parent in JSON.
-    enum class Type { Text, Integer, Flag, Time, Message, Inline, TextMap, QuantityMap };
+    enum class Type {
+        Text,
+        Integer,
+        Flag,
+        Time,
+        Message,
+        Inline,
+        TextMap,
+        QuantityMap,
+        MessageMap,
+        Quantity
+    };
 
     quint32 number = 0;
     std::string_view name; ///< As in JSON.
     Type type = Type::Text;
-    std::vector<ProtobufField> fields; ///< Of a message.
+    std::vector<ProtobufField> fields; ///< Of a message, or of the values of a MessageMap.
     bool isRepeated = false;
     std::vector<std::string_view> keyPrefixes; ///< Of the entries of a map that are wanted. Empty for all.
 };
 using ProtobufSchema = std::vector<ProtobufField>;
 using ProtobufSchemas = std::map<QString, ProtobufSchema>; ///< By the resource's name.
 
-/// Of annotations, they keep those that forbid moving a pod or list a node's shared cards, and those with one
-/// of the prefixes.
+/// Of annotations, they keep those that the decoders in cluster/ read, and those with one of the prefixes.
 ProtobufSchemas protobufSchemas(std::vector<std::string_view> annotationPrefixes);
 /// Null for a resource that is read as JSON.
 const ProtobufSchema *protobufSchemaOf(const Resource &resource, const ProtobufSchemas &schemas);

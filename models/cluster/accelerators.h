@@ -4,16 +4,25 @@
 
 namespace batchscope {
 
-/// Accelerators that are not whole devices.
+/// Accelerators as device plugins offer them: whole, as replicas, or in slices.
 
-enum class DeviceKind { Whole, Shared, Mig };
 QString keyOf(DeviceKind kind);
 
-/// What one unit of the resource is on that node, whose labels tell where its name does not.
-DeviceKind deviceKindOf(const QString &resource, const NodeRecord *node);
+void readRegisteredCards(NodeRecord &node, const JsonValue &annotations);
+/// For a node whose other fields are filled in. Its labels tell what a unit is where the resource's name does
+/// not.
+QList<DeviceUnit> partUnitsOf(const NodeRecord &node);
+
+/// The node is null where it is not known.
+DeviceUnit unitOf(const ResourceName &resource, const NodeRecord *node);
+
+/// What all the resources have in common that stand for the same cards, such as "nvidia.com".
+QStringView vendorOf(const ResourceName &resource);
+
+/// The cards of one vendor behind the node's capacity, healthy or not. Nothing if its object does not tell.
+std::optional<qint64> cardsBehindResources(const NodeRecord &node, QStringView vendor);
+
 /// The model of its accelerators, as its labels give it. Empty if they do not.
 QString gpuModelOf(const NodeRecord &node);
-/// What the pod holds, in whole GPUs: a replica is its share, and a MIG slice its sevenths.
-double wholeGpusOf(const PodRecord &pod, const NodeRecord *node);
 
 } // namespace batchscope

@@ -67,7 +67,7 @@ JobSize Decoder::shared(JobSize size, bool hasEnded)
 {
     if (size.requests)
         size.requests = shared(*size.requests);
-    if (hasEnded)
+    if (hasEnded && !hasWishes(size.demand))
         size.demand.clear();
     for (PodSet &set : size.demand) {
         set.requests = shared(set.requests);
@@ -141,16 +141,10 @@ PriorityClassRecord Decoder::priorityClass(const JsonValue &object)
     return record;
 }
 
-OwnedRecord Decoder::owned(const JsonValue &object)
-{
-    OwnedRecord record;
-    record.owner = ownerOf(identify(object, record)["metadata"]);
-    return record;
-}
-
 ServiceRecord Decoder::service(const JsonValue &object)
 {
-    ServiceRecord record{owned(object)};
+    ServiceRecord record;
+    record.owner = ownerOf(identify(object, record)["metadata"]);
     // A job's own Services are many, and none of them is a store.
     if (!record.owner.framework || record.owner.framework->onlyWhenManaged)
         record.storeAddress = storeAddressOf(object);

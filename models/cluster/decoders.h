@@ -36,11 +36,11 @@ public:
     JobRecord job(const JsonValue &object, const Framework &framework);
     PodRecord pod(const JsonValue &object);
     NodeRecord node(const JsonValue &object);
-    DeviceSliceRecord deviceSlice(const JsonValue &object);
+
     RuntimeRecord runtime(const JsonValue &object);
     NamespaceRecord namespaceLabels(const JsonValue &object);
     PriorityClassRecord priorityClass(const JsonValue &object);
-    OwnedRecord owned(const JsonValue &object);
+
     ServiceRecord service(const JsonValue &object);
 
     // The parts that schedulers make their own decoders from.

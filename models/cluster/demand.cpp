@@ -27,4 +27,9 @@ qint64 podCountOf(const Demand &demand)
     return count;
 }
 
+bool hasWishes(const Demand &demand)
+{
+    return std::ranges::any_of(demand, [](const PodSet &set) { return set.wishes != nullptr; });
+}
+
 } // namespace batchscope

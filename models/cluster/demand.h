@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/cluster/devicewishes.h"
 #include "models/cluster/placement.h"
 #include "models/cluster/resourcelist.h"
 
@@ -13,6 +14,7 @@ struct PodSet {
     ResourceList requests;                      ///< Of each pod.
     std::shared_ptr<const Placement> placement; ///< Never null.
     QString name;                               ///< Such as "worker". It may be empty.
+    std::shared_ptr<const DeviceWishes> wishes; ///< Null for pods that ask for devices only by resources.
 };
 
 /// All the pods that a job needs. Empty if that is not known.
@@ -22,11 +24,12 @@ using Demand = std::vector<PodSet>;
 struct JobSize {
     std::optional<qint64> gpus;
     std::optional<ResourceList> requests; ///< Over all of its pods.
-    Demand demand;                        ///< It is dropped once the job has ended.
+    Demand demand;                        ///< It is dropped once the job has ended, unless it has wishes.
 
     static JobSize of(Demand demand);
 };
 
 qint64 podCountOf(const Demand &demand);
+bool hasWishes(const Demand &demand);
 
 } // namespace batchscope

@@ -12,9 +12,15 @@ bool tellsOfRefusal(const QString &reason)
     return reasons.contains(reason);
 }
 
-bool promisesNode(const QString &reason)
+bool isOfAutoscaler(const JsonValue &event)
 {
-    return reason == u"TriggeredScaleUp" || reason == u"Nominated";
+    const std::string_view reason = event["reason"].text();
+    // kube-scheduler has events of this reason too, which say nothing of new nodes.
+    if (reason == "FailedScheduling")
+        return event["source"]["component"].text() == "karpenter" ||
+               event["reportingComponent"].text() == "karpenter";
+    return reason == "TriggeredScaleUp" || reason == "NotTriggerScaleUp" || reason == "FailedScaleUp" ||
+           reason == "Nominated";
 }
 
 template <typename Key>
@@ -40,7 +46,8 @@ void EventNotes::add(const JsonValue &list)
         const JsonValue about = event["involvedObject"];
         const Uid uid = about["uid"].string().toUtf8();
         const QString name = about["namespace"].string() + u'/' + about["name"].string();
-        const Note note{event["reason"].string(), event["message"].string(), timeOfEvent(event)};
+        const Note note{event["reason"].string(), event["message"].string(), timeOfEvent(event),
+                        event["firstTimestamp"].time()};
         // A ReplicaSet is named after its Deployment, with a hash at the end.
         if (tellsOfRefusal(note.reason) && about["kind"].text() == "ReplicaSet")
             keepLatest(refusedInDeployments, name.section(u'-', 0, -2), note);
@@ -52,22 +59,20 @@ void EventNotes::add(const JsonValue &list)
             keepLatest(failedMounts, uid, note);
         else if (note.reason == u"FailedCreatePodSandBox" || note.reason == u"FailedPrepareDynamicResources")
             keepLatest(failedSandboxes, uid, note);
-        else if (promisesNode(note.reason) || note.reason == u"NotTriggerScaleUp" ||
-                 note.reason == u"FailedScaleUp")
-            keepLatest(autoscaling, name, note);
+        else if (isOfAutoscaler(event))
+            keepLatest(autoscaling, uid.isEmpty() ? name.toUtf8() : uid, note);
         else if (note.message.startsWith(u"Preempted by pod "))
             preemptors.insert(uid, note.message.section(u' ', 3, 3).toUtf8());
     }
 }
 
-bool EventNotes::isNodeComingFor(const PodRecord &pod, Timestamp now) const
+EventNotes::Note EventNotes::autoscalersNoteOn(const PodRecord &pod) const
 {
     if (autoscaling.isEmpty())
-        return false;
-    // By default the Cluster Autoscaler gives up on a node after this long.
-    constexpr Duration longestProvisioning = 15min;
-    const Note note = autoscaling.value(pod.qualifiedName());
-    return promisesNode(note.reason) && now - note.at.value_or(now) <= longestProvisioning;
+        return {};
+    const Note own = autoscaling.value(pod.uid);
+    const Note ofName = autoscaling.value(pod.qualifiedName().toUtf8());
+    return own.reason.isEmpty() || ofName.at > own.at ? ofName : own;
 }
 
 } // namespace batchscope

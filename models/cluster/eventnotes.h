@@ -14,6 +14,7 @@ struct EventNotes {
         QString reason;
         QString message;
         std::optional<Timestamp> at;
+        std::optional<Timestamp> firstAt; ///< Earlier than `at` for an event that was repeated.
 
         bool operator==(const Note &) const = default;
     };
@@ -22,14 +23,14 @@ struct EventNotes {
     QHash<QString, Note> refusedInDeployments; ///< By the Deployment, as "namespace/name".
     QHash<Uid, Note> failedMounts;             ///< By the pod.
     QHash<Uid, Note> failedSandboxes;          ///< By the pod.
-    QHash<QString, Note> autoscaling;          ///< By the pod, as "namespace/name".
-    QHash<Uid, Uid> preemptors;                ///< The pod that each preempted pod made room for.
-    QSet<QString> unreadNamespaces;            ///< Their events were wanted, and could not all be read.
+    QHash<Uid, Note> autoscaling;   ///< By the pod's UID, or by "namespace/name" where the event has none.
+    QHash<Uid, Uid> preemptors;     ///< The pod that each preempted pod made room for.
+    QSet<QString> unreadNamespaces; ///< Their events were wanted, and could not all be read.
 
     /// Adds the items of an EventList.
     void add(const JsonValue &list);
-    /// Whether an autoscaler has lately asked for a node for the pod, and has not given up since.
-    bool isNodeComingFor(const PodRecord &pod, Timestamp now) const;
+    /// The last word of any autoscaler on the pod. Its reason is empty if there is none.
+    Note autoscalersNoteOn(const PodRecord &pod) const;
 
     bool operator==(const EventNotes &) const = default;
 };

@@ -57,7 +57,7 @@ JobRecord Decoder::job(const JsonValue &object, const Framework &framework)
     for (const MarkReader *reader : m_markReaders)
         reader->readMarks(checked, job);
     job.queueLabel = shared(job.queueLabel);
-    job.ownQueue = shared(framework.queue.first(checked));
+    job.ownQueue = job.hasGangQueueLabel ? shared(job.ownQueue) : shared(framework.queue.first(checked));
     job.podLabelValue =
         framework.podLabelValue.isEmpty() ? job.name : framework.podLabelValue.first(checked).string();
 

@@ -85,9 +85,8 @@ Demand demandByRules(const JsonValue &object, const std::vector<PodSetRule> &rul
     Demand sets;
     for (const PodSetRule &rule : rules) {
         for (const JsonValue &entry : rule.each.all(object)) {
-            const JsonValue podTemplate = rule.podTemplate.first(entry);
-            const JsonValue spec =
-                (podTemplate.exists() ? podTemplate : rule.otherTemplate.first(entry))["spec"];
+            const JsonValue own = rule.podTemplate.first(entry);
+            const JsonValue pod = own.exists() ? own : rule.otherTemplate.first(entry);
             const JsonValue resources = rule.resources.first(entry);
             if (!rule.resources.isEmpty() && !resources.exists())
                 continue;
@@ -95,9 +94,9 @@ Demand demandByRules(const JsonValue &object, const std::vector<PodSetRule> &rul
             for (const CountFactor &factor : rule.count)
                 count = std::min(count * double(valueOf(factor, entry)), double(absurd));
             // Without its template, a pod set asks for an unknown amount, and so does the whole job.
-            if (count > 0 && !spec.exists() && !resources.exists() && rule.gpus.isEmpty())
+            if (count > 0 && !pod["spec"].exists() && !resources.exists() && rule.gpus.isEmpty())
                 return {};
-            PodSet &set = sets.emplace_back(podSetOf(spec, qint64(count), nameOfPodSet(entry, rule.each)));
+            PodSet &set = sets.emplace_back(podSetOf(pod, qint64(count), nameOfPodSet(entry, rule.each)));
             if (resources.exists())
                 set.requests = requestsIn(resources);
             if (const std::optional<Quantity> gpus = rule.gpus.first(entry).deviceCount())
@@ -107,10 +106,12 @@ Demand demandByRules(const JsonValue &object, const std::vector<PodSetRule> &rul
     return sets;
 }
 
-PodSet podSetOf(const JsonValue &podSpec, qint64 count, const QString &name)
+PodSet podSetOf(const JsonValue &pod, qint64 count, const QString &name)
 {
-    return {std::clamp(count, qint64(0), absurd), effectiveRequests(podSpec),
-            std::make_shared<const Placement>(Placement::read(podSpec)), name};
+    DeviceWishes wishes = DeviceWishes::read(pod);
+    return {std::clamp(count, qint64(0), absurd), effectiveRequests(pod["spec"]),
+            std::make_shared<const Placement>(Placement::read(pod["spec"])), name,
+            wishes.isEmpty() ? nullptr : std::make_shared<const DeviceWishes>(std::move(wishes))};
 }
 
 qint64 restartsOf(const JsonValue &object, const Framework &framework, JobState state)

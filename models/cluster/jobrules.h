@@ -16,7 +16,8 @@ const StateRule *ruleFor(const JsonValue &object, const Framework &framework);
 /// None at all if the template of any is missing.
 Demand demandByRules(const JsonValue &object, const std::vector<PodSetRule> &rules);
 
-PodSet podSetOf(const JsonValue &podSpec, qint64 count, const QString &name = {});
+/// `pod` is a pod or a pod's template.
+PodSet podSetOf(const JsonValue &pod, qint64 count, const QString &name = {});
 
 qint64 restartsOf(const JsonValue &object, const Framework &framework, JobState state);
 /// False where the kind states no limit.

@@ -40,10 +40,10 @@ Demand declaredPodsOf(const JsonValue &component, const JsonValue &podSets, QStr
     Demand sets;
     for (const JsonValue &declared : podSets.items()) {
         const QString path = declared["path"].string();
-        const JsonValue spec = valueAt(component, path)["spec"];
-        if (!spec.exists())
+        const JsonValue pod = valueAt(component, path);
+        if (!pod["spec"].exists())
             problem = tr("there is no pod template at \"%1\"").arg(plainLine(path, 120));
-        sets.push_back(podSetOf(spec, declared["replicas"].integer().value_or(1)));
+        sets.push_back(podSetOf(pod, declared["replicas"].integer().value_or(1)));
     }
     return sets;
 }
@@ -53,7 +53,7 @@ std::optional<Demand> podsOfWrapped(const JsonValue &wrapped, const Catalogue &c
 {
     const Framework *kind = catalogue.findKind(wrapped["apiVersion"].text(), wrapped["kind"].text());
     if (!kind)
-        return wrapped["kind"].text() == "Pod" ? Demand{podSetOf(wrapped["spec"], 1)} : Demand();
+        return wrapped["kind"].text() == "Pod" ? Demand{podSetOf(wrapped, 1)} : Demand();
     Demand sets = ownDemandOf(wrapped, *kind, problem);
     return sets.empty() ? std::nullopt : std::optional(std::move(sets));
 }

@@ -1,5 +1,6 @@
-// How a Decoder reads nodes and their devices.
+// How a Decoder reads nodes.
 
+#include "models/cluster/accelerators.h"
 #include "models/cluster/decoders.h"
 #include "models/cluster/requests.h"
 
@@ -31,12 +32,6 @@ bool isVirtualNode(const NodeRecord &node)
     return node.labels.value(u"type"_s) == u"virtual-kubelet" ||
            node.labels.value(u"liqo.io/type"_s) == u"virtual-node" ||
            std::ranges::count(node.taints, u"virtual-kubelet.io/provider"_s, &Taint::key) > 0;
-}
-
-/// HAMi lists a node's cards in JSON. Its older releases end each card's fields with a colon.
-int cardsIn(const QString &registration)
-{
-    return int(registration.startsWith(u'[') ? registration.count(u"\"id\"") : registration.count(u':'));
 }
 
 } // namespace
@@ -75,18 +70,9 @@ NodeRecord Decoder::node(const JsonValue &object)
     for (const JsonValue &label : checked["metadata"]["labels"].members())
         node.labels.insert(shared(fromUtf8(label.key())), shared(label));
     node.isVirtual = isVirtualNode(node);
-    node.hamiCards = cardsIn(object["metadata"]["annotations"]["hami.io/node-nvidia-register"].string());
+    readRegisteredCards(node, object["metadata"]["annotations"]);
+    node.partUnits = partUnitsOf(node);
     return node;
-}
-
-DeviceSliceRecord Decoder::deviceSlice(const JsonValue &object)
-{
-    static const QRegularExpression accelerator(u"gpu|tpu|npu|gaudi|neuron"_s);
-    DeviceSliceRecord slice;
-    const JsonValue spec = identify(object, slice)["spec"];
-    slice.node = shared(spec["nodeName"]);
-    slice.hasAccelerators = spec["driver"].string().contains(accelerator);
-    return slice;
 }
 
 } // namespace batchscope

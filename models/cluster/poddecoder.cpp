@@ -68,12 +68,12 @@ PodRecord Decoder::pod(const JsonValue &object)
         pod.scrapeTarget = std::make_shared<const ScrapeTarget>(*target);
     for (const MarkReader *reader : m_markReaders)
         reader->readMarks(object, pod);
-    const bool hasClaims = !object["spec"]["resourceClaims"].items().empty();
-    if (hasClaims || pod.requests.devices() > Quantity())
-        pod.devices = std::make_shared<const PodDevices>(
-            PodDevices{.hasClaims = hasClaims, .podLabels = describingLabels(object["metadata"])});
+    if (const auto shares = PodShares::read(object); shares || pod.requests.devices() > Quantity())
+        pod.devices =
+            std::make_shared<const PodDevices>(PodDevices{describingLabels(object["metadata"]), shares});
     pod.priority = object["spec"]["priority"].integer().value_or(0);
-    if (pod.phase == PodPhase::Running && couldMove(object)) {
+    // A part of a card is tied to its node as a claim is.
+    if (pod.phase == PodPhase::Running && !pod.shares() && couldMove(object)) {
         pod.placement = shared(Placement::read(object["spec"]));
         pod.labels = describingLabels(object["metadata"]);
     }

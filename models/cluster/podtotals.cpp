@@ -14,7 +14,7 @@ void countHolding(NodeSum &sum, const PodRecord &pod, int sign)
         sum.residents.removeOne(&pod);
         sum.held -= pod.requests;
     }
-    sum.claimants += pod.devices && pod.devices->hasClaims ? sign : 0;
+    sum.sharers += pod.shares() ? sign : 0;
 }
 
 void countHolding(LineageSum &sum, const PodRecord &pod, int sign)
@@ -44,6 +44,38 @@ void countInto(QHash<Key, Sum> &sums, const Key &key, const PodRecord &pod, int 
         sums.remove(key);
 }
 
+void countInGang(QHash<NamespacedName, GangPods> &gangs, const PodRecord &pod, int sign)
+{
+    const Uid &owner = pod.lineage.owner.uid.isEmpty() ? pod.uid : pod.lineage.owner.uid;
+    // No object's name begins with a space.
+    const NamespacedName key(pod.namespaceName,
+                             pod.gang->name.isEmpty() ? u' ' + QString::fromUtf8(owner) : pod.gang->name);
+    GangPods &gang = gangs[key];
+    const bool isActive = pod.phase != PodPhase::Ended && !pod.isTerminating;
+    gang.active += isActive ? sign : 0;
+    gang.placed += isActive && !pod.node.isEmpty() ? sign : 0;
+    gang.succeeded += pod.phase == PodPhase::Ended && !pod.failed ? sign : 0;
+    if (sign > 0)
+        gang.pods.insert(&pod);
+    else if (gang.pods.remove(&pod) && gang.pods.isEmpty())
+        gangs.remove(key);
+}
+
+void countInSharedClaims(QHash<NamespacedName, QList<const PodRecord *>> &byClaim, const PodRecord &pod,
+                         int sign)
+{
+    for (const ClaimUse &use : pod.shares()->claims) {
+        if (!use.isShared())
+            continue;
+        const NamespacedName key(pod.namespaceName, use.claim);
+        QList<const PodRecord *> &pods = byClaim[key];
+        if (sign > 0)
+            pods.append(&pod);
+        else if (pods.removeOne(&pod) && pods.isEmpty())
+            byClaim.remove(key);
+    }
+}
+
 } // namespace
 
 const NodeSum &PodTotals::on(const QString &node) const
@@ -57,7 +89,8 @@ void PodTotals::count(const PodRecord &pod, int sign)
 {
     const bool exportsGpus = pod.scrapeTarget && pod.scrapeTarget->isGpuExporter;
     for (const auto &[belongs, pods] : {std::pair(bool(pod.waiting), &waiting),
-                                        {bool(pod.queueing), &queued},
+                                        {pod.mayBeJob(), &queued},
+                                        {pod.shares() && pod.isResident(), &sharers},
                                         {bool(pod.trouble), &troubled},
                                         {bool(pod.enabledSchemes), &trainingOperators},
                                         {pod.repulsions && pod.phase != PodPhase::Ended, &repelling},
@@ -67,6 +100,10 @@ void PodTotals::count(const PodRecord &pod, int sign)
         else if (belongs)
             pods->remove(&pod);
     }
+    if (pod.gang)
+        countInGang(gangs[pod.gang->scheduler.name], pod, sign);
+    if (pod.shares() && !pod.node.isEmpty())
+        countInSharedClaims(bySharedClaim, pod, sign);
     if (pod.phase == PodPhase::Ended) {
         const Uid &owner = pod.lineage.owner.uid;
         if (!pod.failed) {

@@ -24,7 +24,7 @@ struct LineageSum : PodSum {
 
 struct NodeSum : PodSum {
     ResourceList held;
-    int claimants = 0; ///< Through DRA.
+    int sharers = 0; ///< Pods that have `shares`.
     QList<const PodRecord *> residents;
 };
 
@@ -32,6 +32,17 @@ struct SucceededPods {
     int count = 0;
     std::optional<Timestamp> lastEnd;
 };
+
+/// The pods that name one gang, ended ones included.
+struct GangPods {
+    QSet<const PodRecord *> pods;
+    qint64 active = 0; ///< They have not ended, and are not terminating.
+    qint64 placed = 0; ///< Those of them that have a node.
+    qint64 succeeded = 0;
+};
+
+/// A namespace, and a name in it.
+using NamespacedName = std::pair<QString, QString>;
 
 /// Sums over the pods that have not ended, per node and per job, and which of them serve /metrics.
 struct PodTotals {
@@ -46,6 +57,11 @@ struct PodTotals {
     QSet<const PodRecord *> gpuExporters;
     QSet<const PodRecord *> repelling;
     QSet<const PodRecord *> troubled;
+    QSet<const PodRecord *> sharers; ///< Only those that are resident.
+    /// The pods that name each shared claim, and that have or had a node.
+    QHash<NamespacedName, QList<const PodRecord *>> bySharedClaim;
+    /// By the scheduler's name. Pods that are in no gang yet count as one for each owner.
+    QHash<QLatin1StringView, QHash<NamespacedName, GangPods>> gangs;
 
     /// Troubled pods that were deleted lately, the oldest first. A preempted pod goes within seconds.
     std::deque<std::shared_ptr<const PodRecord>> departed;

@@ -36,12 +36,15 @@ void noteCause(SchedulerComplaint &complaint, const QString &cause)
 PodWait waitForNode(const JsonValue &pod)
 {
     const JsonValue scheduled = conditionOf(pod, "PodScheduled");
-    PodWait wait{.reason = scheduled["reason"].string(),
-                 .message = scheduled["message"].string(),
-                 .since = scheduled["lastTransitionTime"].time(),
-                 .placement = std::make_shared<const Placement>(Placement::read(pod["spec"])),
-                 .schedulerName = pod["spec"]["schedulerName"].string(),
-                 .nominatedNode = pod["status"]["nominatedNodeName"].string()};
+    PodWait wait{
+        .reason = scheduled["reason"].string(),
+        .message = scheduled["message"].string(),
+        .since = scheduled["lastTransitionTime"].time(),
+        .placement = std::make_shared<const Placement>(Placement::read(pod["spec"])),
+        .schedulerName = pod["spec"]["schedulerName"].string(),
+        .provisioningRequest =
+            pod["metadata"]["annotations"]["autoscaling.x-k8s.io/consume-provisioning-request"].string(),
+        .nominatedNode = pod["status"]["nominatedNodeName"].string()};
     wait.complaint = SchedulerComplaint::read(wait.message);
     for (const JsonValue &gate : pod["spec"]["schedulingGates"].items())
         wait.gates.append(gate["name"].string());

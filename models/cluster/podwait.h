@@ -31,7 +31,8 @@ struct PodWait {
     SchedulerComplaint complaint;
     QStringList gates;
     QString schedulerName;
-    QString nominatedNode; ///< Where the scheduler has preempted other pods for it.
+    QString provisioningRequest; ///< The one whose nodes it is to use.
+    QString nominatedNode;       ///< Where the scheduler has preempted other pods for it.
 
     // These are set only once it has a node.
     QString container; ///< The one that `reason` is about.

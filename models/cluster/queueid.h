@@ -15,6 +15,7 @@ enum class Gate {
 struct SchedulerId {
     QLatin1StringView name; ///< As the window shows it.
     Gate gate = Gate::Pods;
+    bool hasQueues = true;
 
     /// The word in reports.
     QString key() const { return QString(name).toLower(); }
@@ -33,6 +34,8 @@ struct SchedulerInfo {
     QLatin1StringView positionSource;
     QLatin1StringView configurationSource;
     bool hasLoadPlugins = false;
+    bool queuesAnyKind = false;  ///< Its queue label makes a job of a Pod, a Deployment or a StatefulSet.
+    QLatin1StringView rootQueue; ///< The one that is above all others, if it has such a queue.
 };
 
 /// Two schedulers may each have a queue of one name.

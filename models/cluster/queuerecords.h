@@ -1,7 +1,9 @@
 #pragma once
 
+#include "models/cluster/podtotals.h"
 #include "models/cluster/queueid.h"
 #include "models/cluster/records.h"
+#include "models/cluster/recordtable.h"
 
 namespace batchscope {
 
@@ -25,7 +27,10 @@ enum class EntryVerdict {
     LacksQuota,        ///< The resource is `QueueEntry::blamedResource`.
     Preempting,
     Topology,
-    WaitsForOtherPods
+    WaitsForOtherPods,
+    OverLimit,     ///< Of the queue `QueueEntry::blamedQueue`.
+    OverGuarantee, ///< As OverLimit, for a job that may not borrow.
+    Unexplained    ///< It is not placed, for a cause that only the message gives.
 };
 
 /// What the job manager charges for one pod set of an entry.
@@ -42,6 +47,10 @@ struct Gang {
     QMap<QString, qint64> leastByPodSet;
     ResourceList leastResources;
     bool awaitsNodes = false; ///< It was let in, and is promised `leastResources` until its pods are placed.
+    /// Set for a gang that its pods name. Otherwise all the pods of the entry's job are its members.
+    const GangPods *members = nullptr;
+    bool isUnseen = false;  ///< Only its pods tell of it.
+    bool isMissing = false; ///< It is known not to exist, and its pods wait until it does.
 };
 
 /// A job's place in one scheduler's queues, such as a Workload or a PodGroup.
@@ -55,7 +64,7 @@ struct QueueEntry : Identity {
     bool runsElsewhere = false; ///< On another cluster.
     Hold hold = Hold::None;
     EntryVerdict verdict = EntryVerdict::None;
-    qint64 priority = 0;
+    qint64 priority = 0; ///< With a `priorityClass`, it holds only where no class does.
     /// Set where the entry gives no number, but only a PriorityClass. An empty name is the default class.
     std::optional<QString> priorityClass;
     std::optional<Timestamp> orderedAt; ///< The age by which it stands in line.
@@ -69,6 +78,7 @@ struct QueueEntry : Identity {
     Uid preemptor;   ///< The job that it was preempted for, or else that job's entry.
     QString message; ///< The scheduler's own reason for the wait.
     QString blamedResource;
+    QString blamedQueue;
     QStringList pendingChecks;   ///< The admission checks that it has yet to pass.
     QString replaces;            ///< The name of the entry whose quota it takes over, as its job grows.
     QuotaUse reserved;           ///< What it holds, or held when it finished.
@@ -89,7 +99,10 @@ struct Quota {
     std::optional<Quantity> borrowed;
     std::optional<Quantity> ceiling; ///< What the queue may never pass, whoever could lend.
     Quantity guaranteed;             ///< What no other queue may take, even while it is unused.
-    int group = 0;                   ///< A pod set takes all resources of one group from one flavor.
+    std::optional<Quantity>
+        unpreemptible;        ///< The part of `used` that may not be borrowed, where some may not.
+    bool isUnlimited = false; ///< Its `nominal` is empty because there is no bound.
+    int group = 0;            ///< A pod set takes all resources of one group from one flavor.
 };
 
 /// A queue, a local queue or a cohort.
@@ -104,6 +117,18 @@ struct QueueRecord : Identity {
     std::vector<Quota> quotas;
     std::optional<qint64> pending;
     std::optional<qint64> admitted;
+};
+
+struct QueueIndex : NameIndex<QueueRecord> {
+    QHash<QString, int> children; ///< By their parent's name.
+
+    void count(const QueueRecord &queue, int sign)
+    {
+        NameIndex::count(queue, sign);
+        children[queue.parent] += sign;
+        if (children[queue.parent] == 0)
+            children.remove(queue.parent);
+    }
 };
 
 struct FlavorRecord : Identity {

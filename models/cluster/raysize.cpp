@@ -30,24 +30,24 @@ qint64 podsOfRayGroup(const JsonValue &group)
 
 PodSet rayHeadOf(const JsonValue &cluster, bool hasSubmitter)
 {
-    const JsonValue spec = cluster["headGroupSpec"]["template"]["spec"];
-    RequestParts parts = RequestParts::of(spec);
+    const JsonValue pod = cluster["headGroupSpec"]["template"];
+    RequestParts parts = RequestParts::of(pod["spec"]);
     if (cluster["enableInTreeAutoscaling"].boolean() == true) {
         const JsonValue resources = cluster["autoscalerOptions"]["resources"];
         parts.running += resources.exists() ? requestsIn(resources) : halfCoreAnd("512Mi");
     }
     if (hasSubmitter)
         parts.running += halfCoreAnd("200Mi");
-    PodSet head = podSetOf(spec, 1, u"head"_s);
+    PodSet head = podSetOf(pod, 1, u"head"_s);
     head.requests = parts.total();
     return head;
 }
 
 PodSet raySubmitterOf(const JsonValue &job)
 {
-    const JsonValue spec = job["submitterPodTemplate"]["spec"];
-    PodSet submitter = podSetOf(spec, 1, u"submitter"_s);
-    if (!spec.exists())
+    const JsonValue pod = job["submitterPodTemplate"];
+    PodSet submitter = podSetOf(pod, 1, u"submitter"_s);
+    if (!pod["spec"].exists())
         submitter.requests = halfCoreAnd("200Mi");
     return submitter;
 }
@@ -70,9 +70,9 @@ Demand demandOfRay(const JsonValue &object)
             return {};
         sets.push_back(rayHeadOf(cluster, isJob && mode == "SidecarMode"));
         for (const JsonValue &group : cluster["workerGroupSpecs"].items()) {
-            const JsonValue pod = group["template"]["spec"];
+            const JsonValue pod = group["template"];
             sets.push_back(podSetOf(pod, podsOfRayGroup(group), group["groupName"].string()));
-            if (sets.back().count > 0 && !pod.exists())
+            if (sets.back().count > 0 && !pod["spec"].exists())
                 return {};
         }
     }

@@ -6,6 +6,7 @@
 #include "models/cluster/placement.h"
 #include "models/cluster/podtrouble.h"
 #include "models/cluster/podwait.h"
+#include "models/cluster/queueid.h"
 #include "models/cluster/trainingruntime.h"
 #include "models/metrics/targets.h"
 
@@ -55,6 +56,7 @@ struct JobRecord : Identity {
     std::optional<Timestamp> stateSince; ///< For a job that has ended, is restarting or is suspended.
     std::shared_ptr<const JobVerdict> verdict; ///< Null unless it has failed.
     qint64 restarts = 0;
+    bool hasGangQueueLabel = false; ///< Its `ownQueue` is from the label of a scheduler that gates pods.
     bool mayRestart = false; ///< It is known to have a retry left, so the loss of a pod would not end it.
     JobState ownState = JobState::Unknown; ///< By the catalogue's rules alone.
     JobSize size;                          ///< As far as the object itself says.
@@ -94,8 +96,15 @@ struct PodQueueing {
 
 /// Of a pod that asks for accelerators in any way.
 struct PodDevices {
-    bool hasClaims = false; ///< Through DRA, whose devices have no count here.
-    QString podLabels;      ///< As a job has them.
+    QString podLabels;                       ///< As a job has them.
+    std::shared_ptr<const PodShares> shares; ///< Null if it asks for them only by resources.
+};
+
+/// Of a pod that names the gang which a scheduler places it with.
+struct PodGang {
+    SchedulerId scheduler;
+    QString name;  ///< Empty until the scheduler has put it into one.
+    QString queue; ///< The one that the pod's own label names.
 };
 
 struct PodRecord : Identity {
@@ -112,6 +121,7 @@ struct PodRecord : Identity {
     std::shared_ptr<const PodTrouble> trouble;
     std::shared_ptr<const PodQueueing> queueing;
     std::shared_ptr<const PodDevices> devices;
+    std::shared_ptr<const PodGang> gang;
     std::shared_ptr<const QStringList> enabledSchemes; ///< Of a Training Operator. Empty for all.
     /// Only of a running pod that its controller would make again on another node.
     std::shared_ptr<const Placement> placement;
@@ -119,6 +129,12 @@ struct PodRecord : Identity {
     std::shared_ptr<const std::vector<Repulsion>> repulsions;
     qint64 priority = 0;
     ResourceList requests; ///< As the scheduler counts them. Not to be trusted if there is a `problem`.
+
+    const PodShares *shares() const { return devices ? devices->shares.get() : nullptr; }
+    /// It has its room and its devices on a node.
+    bool isResident() const { return !node.isEmpty() && phase != PodPhase::Ended; }
+    /// It names a queue, so it is a job if it belongs to no other.
+    bool mayBeJob() const { return queueing || (gang && !gang->queue.isEmpty() && !lineage.owner.framework); }
 };
 
 struct NodeCondition {
@@ -129,6 +145,22 @@ struct NodeCondition {
     QString reason;
 };
 
+enum class DeviceKind { Whole, Shared, Mig };
+
+/// What one unit of an accelerator's resource is.
+struct DeviceUnit {
+    ResourceName resource;
+    DeviceKind kind = DeviceKind::Whole;
+    std::optional<double> cards;
+};
+
+/// A card that HAMi or Volcano offers in shares.
+struct RegisteredCard {
+    QString uuid;
+    double mebibytes = 0;
+    QString model;
+};
+
 struct NodeRecord : Identity {
     QString pool;
     ResourceList allocatable;
@@ -137,8 +169,10 @@ struct NodeRecord : Identity {
     bool hasAllocatable = false;
     std::optional<bool> ready;
     bool cordoned = false;
-    bool isVirtual = false; ///< It stands for a cloud or another cluster, and its figures are only limits.
-    int hamiCards = 0;      ///< The cards that HAMi offers in shares, under the name of whole GPUs.
+    bool isVirtual = false;    ///< It stands for a cloud or another cluster, and its figures are only limits.
+    bool isRegistered = false; ///< With HAMi or Volcano, even if its cards cannot be read from that.
+    QList<RegisteredCard> registeredCards;
+    QList<DeviceUnit> partUnits; ///< Of the accelerators that it offers in other units than whole cards.
     QMap<QString, QString> labels;
     QList<Taint> taints;
     QList<NodeCondition> conditions;
@@ -153,12 +187,6 @@ struct NodeRecord : Identity {
     /// Nothing if it is not known. A node has none of a resource that it does not list, unless every node
     /// must have some.
     std::optional<Quantity> offered(const ResourceName &name) const;
-};
-
-/// A ResourceSlice: devices that are handed out through DRA.
-struct DeviceSliceRecord : Identity {
-    QString node;
-    bool hasAccelerators = false;
 };
 
 struct NodeSample {
@@ -180,12 +208,8 @@ struct PriorityClassRecord : Identity {
     bool isDefault = false;
 };
 
-/// An object of which only the owner matters, such as a ProvisioningRequest.
-struct OwnedRecord : Identity {
+struct ServiceRecord : Identity {
     Owner owner;
-};
-
-struct ServiceRecord : OwnedRecord {
     QString storeAddress; ///< Empty unless it seems to be a metrics store.
 };
 

@@ -121,4 +121,27 @@ private:
     Totals m_totals;
 };
 
+/// Finds records by their namespace and name.
+template <typename Record>
+struct NameIndex {
+    QHash<std::pair<QString, QString>, const Record *> byName;
+
+    /// Null if there is none. The namespace of a cluster-scoped object is empty.
+    const Record *find(const QString &name, const QString &inNamespace = {}) const
+    {
+        return byName.value({inNamespace, name});
+    }
+
+    void count(const Record &record, int sign)
+    {
+        if (sign > 0)
+            byName.insert({record.namespaceName, record.name}, &record);
+        else if (find(record.name, record.namespaceName) == &record)
+            byName.remove({record.namespaceName, record.name});
+    }
+};
+
+template <typename Record>
+using NamedTable = RecordTable<Record, NameIndex<Record>>;
+
 } // namespace batchscope

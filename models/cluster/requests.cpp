@@ -105,7 +105,9 @@ std::optional<double> inBaseUnit(const QString &resource, const std::optional<Qu
 {
     if (!amount)
         return std::nullopt;
-    return resource == u"cpu" ? amount->roundedToMillis() : amount->roundedToUnits();
+    // KAI hands out fractions of a GPU.
+    const bool hasFractions = resource == u"cpu" || resource == u"nvidia.com/gpu";
+    return hasFractions ? amount->roundedToMillis() : amount->roundedToUnits();
 }
 
 } // namespace batchscope

@@ -67,11 +67,24 @@ const ResourceName &ResourceName::podSlots()
     return name;
 }
 
+const ResourceName &ResourceName::nvidiaGpu()
+{
+    static const ResourceName name(u"nvidia.com/gpu"_s, ResourceKind::WholeGpu);
+    return name;
+}
+
 const ResourceName &ResourceName::anyGpu()
 {
     // No real resource can have a space in its name.
     static const ResourceName name(u"any GPU"_s, ResourceKind::WholeGpu);
     return name;
+}
+
+ResourceName ResourceName::ofDeviceClass(const QString &name, ResourceKind kind)
+{
+    ResourceName deviceClass(name, kind);
+    deviceClass.m_isDeviceClass = true;
+    return deviceClass;
 }
 
 bool ResourceName::isInBytes() const

@@ -28,13 +28,17 @@ public:
     static const ResourceName &cpu();
     static const ResourceName &memory();
     static const ResourceName &podSlots();
+    static const ResourceName &nvidiaGpu();
     /// Stands for the GPUs of every vendor, where a job gives their number and not their name.
     static const ResourceName &anyGpu();
+    /// Devices that are claimed through DRA go by their DeviceClass, whose name does not tell their kind.
+    static ResourceName ofDeviceClass(const QString &name, ResourceKind kind);
 
     const QString &text() const { return m_text; }
     ResourceKind kind() const { return m_kind; }
     bool isWholeGpu() const { return m_kind == ResourceKind::WholeGpu; }
     bool isDevice() const { return isWholeGpu() || m_kind == ResourceKind::DevicePart; }
+    bool isDeviceClass() const { return m_isDeviceClass; }
     bool isInBytes() const;
 
     bool operator==(const ResourceName &other) const { return m_text == other.m_text; }
@@ -44,6 +48,7 @@ private:
 
     QString m_text;
     ResourceKind m_kind = ResourceKind::Other;
+    bool m_isDeviceClass = false;
 };
 
 /// An amount of each of any resources, in the order of their names. Copies share their memory.

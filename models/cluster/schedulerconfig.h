@@ -27,10 +27,17 @@ struct QuotaRules {
         ResourceList outputs; ///< For each unit of the input.
     };
 
+    /// The quota that claims of one DeviceClass are charged to.
+    struct DeviceCharge {
+        QString resource;
+        bool countsDevices = true; ///< Otherwise it counts something of theirs, such as memory.
+    };
+
     LabelSelector managedNamespaces;
     QStringList excludedPrefixes;
     std::vector<Transformation> transformations;
-    bool ignoresUncovered = false; ///< A resource for which a queue has no quota is free.
+    QMap<QString, DeviceCharge> deviceCharges; ///< By the class.
+    bool ignoresUncovered = false;             ///< A resource for which a queue has no quota is free.
     bool enforcesCeilings = true;
     bool ceilingsAreInherited = false; ///< A queue is also held to the ceilings of the queues above it.
     /// Jobs are let in only until this share of the cluster, in percent, is held or promised.

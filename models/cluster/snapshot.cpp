@@ -59,6 +59,14 @@ const SchedulerState &Snapshot::manager() const
     return found == schedulers.end() ? none : *found;
 }
 
+bool Snapshot::hasGangQueuesForAnyKind() const
+{
+    return std::ranges::any_of(schedulers, [this](const SchedulerState &one) {
+        return one.info.queuesAnyKind && one.info.id.gate == Gate::Pods &&
+               source(one.info.entrySource).state != SourceState::Absent;
+    });
+}
+
 std::optional<bool> Snapshot::isEnabled(const QString &integration) const
 {
     const SchedulerState &scheduler = manager();
@@ -100,6 +108,13 @@ const SchedulerState &Snapshot::loadAwareScheduler() const
     return found == schedulers.end() ? none : *found;
 }
 
+bool Snapshot::isLoadingDevices() const
+{
+    return std::ranges::any_of(sources, [](const Source &one) {
+        return one.state == SourceState::Loading && one.name.endsWith(u".resource.k8s.io");
+    });
+}
+
 NodeNames Snapshot::nodeNames() const
 {
     NodeNames names{.isComplete = source(sources::nodes).coverage == Coverage::All};
@@ -121,11 +136,12 @@ NodeNames Snapshot::nodeNames() const
 
 qsizetype Snapshot::objectCount() const
 {
-    qsizetype count = pods.records().size() + nodes.records().size() + services.records().size();
+    qsizetype count = pods.records().size() + nodes.records().size() + services.records().size() +
+                      dra.claims.records().size();
     for (const JobTable &table : jobs)
         count += table.records().size();
     for (const SchedulerState &scheduler : schedulers)
-        count += scheduler.entries.records().size();
+        count += scheduler.entries.records().size() + scheduler.gangs.records().size();
     return count;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "models/cluster/autoscaling.h"
+#include "models/cluster/drarecords.h"
 #include "models/cluster/eventnotes.h"
 #include "models/cluster/jobmemory.h"
 #include "models/cluster/lognotes.h"
@@ -9,7 +11,7 @@
 #include "models/cluster/schedulerconfig.h"
 #include "models/cluster/source.h"
 #include "models/cluster/trends.h"
-#include "models/metrics/dcgm.h"
+#include "models/metrics/gpusamples.h"
 #include "models/metrics/nodenames.h"
 
 #include <deque>
@@ -29,39 +31,31 @@ struct StoreServices {
     void count(const ServiceRecord &service, int sign);
 };
 
-/// Finds records by their namespace and name.
-template <typename Record>
-struct NameIndex {
-    QHash<std::pair<QString, QString>, const Record *> byName;
-
-    /// Null if there is none. The namespace of a cluster-scoped object is empty.
-    const Record *find(const QString &name, const QString &inNamespace = {}) const
-    {
-        return byName.value({inNamespace, name});
-    }
-
-    void count(const Record &record, int sign)
-    {
-        if (sign > 0)
-            byName.insert({record.namespaceName, record.name}, &record);
-        else if (find(record.name, record.namespaceName) == &record)
-            byName.remove({record.namespaceName, record.name});
-    }
-};
-
-template <typename Record>
-using NamedTable = RecordTable<Record, NameIndex<Record>>;
 using JobTable = RecordTable<JobRecord>;
 using PodTable = RecordTable<PodRecord, PodTotals>;
 
 class Scheduler;
+struct SchedulerState;
+struct Snapshot;
+
+/// For a scheduler whose pods name their gang. The gang's object does not say how it stands.
+class GangRules
+{
+public:
+    virtual ~GangRules() = default;
+
+    /// Sets the state of an entry whose `gang.members` are set.
+    virtual void settle(QueueEntry &entry, const SchedulerState &state, const Snapshot &snapshot) const = 0;
+};
 
 /// What is known of one scheduler. Each has tables of its own, since a list replaces all that a table holds.
 struct SchedulerState {
     SchedulerInfo info;
     const Scheduler *rules = nullptr;
+    const GangRules *gangRules = nullptr; ///< Set where `gangs` takes the place of `entries`.
     RecordTable<QueueEntry> entries;
-    RecordTable<QueueRecord> queues;
+    NamedTable<QueueEntry> gangs; ///< As their objects have them. A JobIndex gives each job a settled copy.
+    RecordTable<QueueRecord, QueueIndex> queues;
     RecordTable<QueueRecord> localQueues;
     RecordTable<QueueRecord> cohorts;
     NamedTable<FlavorRecord> flavors;
@@ -88,10 +82,10 @@ struct Snapshot {
     std::vector<std::optional<bool>> installed; ///< By framework index.
     PodTable pods;
     RecordTable<NodeRecord, NodeIndex> nodes;
-    RecordTable<DeviceSliceRecord> deviceSlices;
+    DraTables dra;
     std::deque<SchedulerState> schedulers;
     RecordTable<ServiceRecord, StoreServices> services;
-    RecordTable<OwnedRecord> provisioningRequests;
+    AutoscalerTables autoscalers;
     NamedTable<RuntimeRecord> runtimes;
     NamedTable<RuntimeRecord> clusterRuntimes;
     NamedTable<NamespaceRecord> namespaces;
@@ -119,6 +113,9 @@ struct Snapshot {
     const SchedulerState &manager() const;
     /// The source that tells which jobs are managed.
     const Source &managedJobsSource() const { return source(manager().info.entrySource); }
+    /// Whether a scheduler is installed whose queue label makes a job of a Pod or a Deployment, as the job
+    /// manager's does.
+    bool hasGangQueuesForAnyKind() const;
     std::optional<bool> isEnabled(const QString &integration) const;
     /// Nothing if the answer depends on labels of the namespace that cannot be read.
     std::optional<bool> selectsNamespace(const LabelSelector &selector, const QString &name) const;
@@ -126,6 +123,8 @@ struct Snapshot {
     std::optional<bool> managesNamespace(const QString &name) const;
     /// The first scheduler whose plugins for real load are known. It is empty if there is none.
     const SchedulerState &loadAwareScheduler() const;
+    /// Until DRA's objects are there, it cannot be told what a pod with claims holds.
+    bool isLoadingDevices() const;
     /// Under a role that cannot list nodes, those that its pods run on.
     NodeNames nodeNames() const;
     /// Of the kinds that take most of its memory.

@@ -82,6 +82,15 @@ constexpr auto logs = "pods/log"_L1;
 
 constexpr auto namespaceLabels = "namespace-labels"_L1;
 constexpr auto priorityClasses = "priorityclasses.scheduling.k8s.io"_L1;
+constexpr auto deviceSlices = "resourceslices.resource.k8s.io"_L1;
+constexpr auto deviceClasses = "deviceclasses.resource.k8s.io"_L1;
+constexpr auto claims = "resourceclaims.resource.k8s.io"_L1;
+constexpr auto claimTemplates = "resourceclaimtemplates.resource.k8s.io"_L1;
+constexpr auto deviceTaintRules = "devicetaintrules.resource.k8s.io"_L1;
+constexpr auto provisioningRequests = "provisioningrequests.autoscaling.x-k8s.io"_L1;
+constexpr auto nodeClaims = "nodeclaims.karpenter.sh"_L1;
+constexpr auto nodePools = "nodepools.karpenter.sh"_L1;
+constexpr auto autoscalerStatus = "cluster-autoscaler-status"_L1;
 constexpr auto scraping = "scraping"_L1;
 constexpr auto ownFrameworks = "frameworks.yaml"_L1;
 constexpr auto history = "history"_L1;

@@ -165,7 +165,8 @@ PodSet SparkSettings::podsOf(const std::string &role, qint64 count) const
         parts.running += requestsIn(sidecar["resources"]);
     for (const JsonValue &container : typed["initContainers"].items())
         parts.startup.raiseTo(requestsIn(container["resources"]));
-    return {count, parts.total(), std::make_shared<const Placement>(placementOf(role)), fromUtf8(role)};
+    return {count, parts.total(), std::make_shared<const Placement>(placementOf(role)), fromUtf8(role),
+            podSetOf(typed["template"], count).wishes};
 }
 
 qint64 SparkSettings::firstExecutors() const

@@ -3,9 +3,6 @@
 #include "models/cluster/jobrules.h"
 
 namespace batchscope {
-namespace {
-
-} // namespace
 
 ContainerResources ContainerResources::read(const JsonValue &resources)
 {
@@ -34,12 +31,13 @@ TrainingRuntime TrainingRuntime::read(const JsonValue &runtime)
                            .launcherIsNode = policy["mpi"]["runLauncherAsNode"].boolean() == true};
     for (const JsonValue &job : runtime["spec"]["template"]["spec"]["replicatedJobs"].items()) {
         const JsonValue labels = job["template"]["metadata"]["labels"];
-        const JsonValue pod = job["template"]["spec"]["template"]["spec"];
+        const JsonValue podTemplate = job["template"]["spec"]["template"];
+        const JsonValue pod = podTemplate["spec"];
         const bool isTrainer = labels["trainer.kubeflow.org/trainjob-ancestor-step"].text() == "trainer";
         const JsonValue each =
             isTrainer && policy.exists() ? policy["numNodes"] : job["template"]["spec"]["parallelism"];
         const qint64 count = smallCount(job["replicas"]).value_or(1) * smallCount(each).value_or(1);
-        Step step{.pods = podSetOf(pod, count, job["name"].string()),
+        Step step{.pods = podSetOf(podTemplate, count, job["name"].string()),
                   .isTrainer = isTrainer,
                   .parts = RequestParts::of(pod)};
         for (const JsonValue &container : pod["containers"].items()) {

@@ -1,5 +1,6 @@
 #include "models/demo/demo.h"
 
+#include "models/demo/fixedobjects.h"
 #include "models/demo/joblives.h"
 #include "models/demo/manifests.h"
 #include "models/demo/operatorpage.h"
@@ -9,7 +10,6 @@
 #include "models/demo/pastusage.h"
 #include "models/demo/queueobjects.h"
 #include "models/demo/sensors.h"
-#include "models/demo/stuckjobs.h"
 
 #include <httplib.h>
 
@@ -29,6 +29,8 @@ public:
             m_lives.serveLog(QString::fromStdString(path).section(u'/', -2, -2), request, response);
         else if (const std::optional<QByteArray> answer = m_sensors.answer(path))
             response.set_content(answer->toStdString(), "application/octet-stream");
+        else if (const std::optional<QByteArray> page = m_devices ? m_devices->answer(path) : std::nullopt)
+            response.set_content(page->toStdString(), "application/octet-stream");
         else
             m_api.serve(path, request, response);
     }
@@ -55,8 +57,10 @@ private:
         m_simulation.emplace(m_profile, systemNow());
         m_nodesAtStart = m_simulation->nodes();
         demo::publishCluster(m_api, m_profile, m_simulation->nodes());
-        if (m_profile.hasStuckJobs)
-            demo::publishStuckJobs(m_api, systemNow());
+        if (m_profile.hasStuckJobs) {
+            demo::FixedObjects(u"demo-stuck-jobs.yaml"_s, systemNow()).publish(m_api);
+            m_devices.emplace(u"demo-devices.yaml"_s, systemNow()).publish(m_api);
+        }
         if (m_profile.hasMetrics)
             m_sensors.install(m_api, m_simulation->nodes());
         tick();
@@ -80,6 +84,8 @@ private:
             m_operator.note(job);
         }
         demo::publishQueues(m_api, m_profile, m_simulation->jobs());
+        if (m_devices && m_ticks % ticksPerSample == 0)
+            m_devices->renew(m_api, now);
         if (m_profile.hasMetrics && m_ticks++ % ticksPerSample == 0)
             m_sensors.sample(m_api, *m_simulation, now);
     }
@@ -89,6 +95,7 @@ private:
     demo::OperatorPage m_operator;
     demo::Sensors m_sensors;
     demo::JobLives m_lives;
+    std::optional<demo::FixedObjects> m_devices;
     std::vector<demo::Node> m_nodesAtStart; ///< A copy, since the simulation's own change on another thread.
     std::optional<demo::Simulation> m_simulation;
     std::once_flag m_started;

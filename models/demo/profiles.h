@@ -51,8 +51,7 @@ struct Profile {
     QStringList enabledIntegrations;
     Duration betweenArrivals = 10s;
     bool hasMetrics = true;
-    bool hasStuckJobs =
-        false; ///< Those of resources/demo-stuck-jobs.yaml, a forgotten notebook, and ailing nodes.
+    bool hasStuckJobs = false; ///< The demo's files in resources/, a forgotten notebook, and ailing nodes.
     QString kueueVersion;
     std::vector<Milestone> milestones; ///< The oldest first.
 

@@ -1,6 +1,6 @@
 #include "models/failures/podfailure.h"
 
-#include "models/cluster/accelerators.h"
+#include "models/devices/holdings.h"
 #include "models/nodes/nodehealth.h"
 
 #include <QRegularExpression>
@@ -122,7 +122,7 @@ void applyGpuProblems(Failure &failure, const NodeRecord &node, const Snapshot &
 }
 
 /// `container` is null where none has ended.
-Casualty casualtyOf(const PodRecord &pod, const ContainerTrouble *container, const NodeRecord *node)
+Casualty casualtyOf(const PodRecord &pod, const ContainerTrouble *container, const Snapshot &snapshot)
 {
     static const ContainerTrouble none;
     const ContainerTrouble &own = container ? *container : none;
@@ -149,7 +149,8 @@ Casualty casualtyOf(const PodRecord &pod, const ContainerTrouble *container, con
     failure.firstTrouble = end;
     const Timestamp heldFrom =
         own.restarts > 0 ? failure.attempt.from : std::min(pod.started.value_or(end), end);
-    failure.gpuHours = wholeGpusOf(pod, node) * toSeconds(end - heldFrom) / toSeconds(1h);
+    if (const std::optional<double> cards = cardsOf(pod, snapshot))
+        failure.gpuHours = *cards * toSeconds(end - heldFrom) / toSeconds(1h);
     return casualty;
 }
 
@@ -164,7 +165,7 @@ Casualty casualtyOfPod(const PodRecord &pod, std::optional<FailureCause> cause, 
         return one.exitCode && !one.isPreviousRun && !one.isSidecar;
     });
     const ContainerTrouble *container = found == trouble.containers.end() ? nullptr : &*found;
-    Casualty casualty = casualtyOf(pod, container, node);
+    Casualty casualty = casualtyOf(pod, container, snapshot);
     Failure &failure = casualty.failure;
     setCause(failure, cause.value_or(FailureCause::Unknown));
     failure.reason = trouble.reason.isEmpty() ? trouble.disruption : trouble.reason;
@@ -220,7 +221,7 @@ std::vector<Casualty> casualtiesOf(const PodRecord &pod, const Snapshot &snapsho
     for (const ContainerTrouble &container : trouble.containers) {
         if (!countsAsFailure(container, pod))
             continue;
-        Casualty &casualty = casualties.emplace_back(casualtyOf(pod, &container, node));
+        Casualty &casualty = casualties.emplace_back(casualtyOf(pod, &container, snapshot));
         Failure &failure = casualty.failure;
         judgeContainer(failure, container);
         casualty.isStuck &= !pod.failed;

@@ -52,8 +52,8 @@ QString describeGpusOf(const Job &job)
 std::optional<Finding> findEscape(const Job &job, const Snapshot &snapshot)
 {
     const JobRecord &record = *job.record;
-    if (isFinished(job.state) || job.state == JobState::Unknown || job.managed != false ||
-        !job.entries.isEmpty() || record.framework->integration.isEmpty())
+    if (isFinished(job.state) || job.state == JobState::Unknown || job.managed != false || job.isInQueue() ||
+        record.framework->integration.isEmpty())
         return std::nullopt;
     const bool hasGpus = job.size->gpus > 0 && record.namespaceName != u"kube-system";
     if (!record.queueLabel.isEmpty()) {
@@ -68,6 +68,16 @@ std::optional<Finding> findEscape(const Job &job, const Snapshot &snapshot)
     }
     if (!hasGpus || snapshot.managedJobsSource().state == SourceState::Absent)
         return std::nullopt;
+    if (record.hasGangQueueLabel && snapshot.hasGangQueuesForAnyKind()) {
+        // A scheduler that gates pods knows of a job only once that has pods.
+        if (job.activePods == 0)
+            return std::nullopt;
+        return findingOn(job, FindingKind::BypassesQueue,
+                         tr("It asks for %1 and names the queue %2, but its pods go to another scheduler, so "
+                            "no quota counts them.")
+                             .arg(describeGpusOf(job), plainLine(record.ownQueue)),
+                         tr("Set the schedulerName of its pods to that of the queue's scheduler."));
+    }
 
     QString nextStep =
         tr("Label it kueue.x-k8s.io/queue-name, or give the namespace a LocalQueue named default.");
@@ -95,9 +105,9 @@ std::vector<Finding> findJobTrouble(const ExaminedJob &examined, const Snapshot 
             return;
         const Waiting &waiting = *examined.waiting;
         QString message = describe(reason, waiting.queue.scheduler);
-        if (waiting.has(Cause::NodeMayBeComing))
-            message += u' ' + describe(Reason{Cause::NodeMayBeComing}, waiting.queue.scheduler);
-        findings.push_back(findingOn(*examined.job, *kind, message, adviceFor(reason)));
+        if (waiting.prospect)
+            message += u' ' + describe(*waiting.prospect);
+        findings.push_back(findingOn(*examined.job, *kind, message, adviceFor(reason, waiting)));
     };
     if (examined.waiting) {
         std::ranges::for_each(examined.waiting->reasons, addFor);

@@ -5,18 +5,25 @@ namespace batchscope {
 namespace {
 
 /// Pods without GPUs are left out, since they could go to other nodes.
-Demand gpuPodsAwaitedBy(const Job &job)
+Demand gpuPodsAwaitedBy(const Job &job, const NodeSpace &space)
 {
     Demand demand;
     if (const QueueEntry *entry = job.waitingEntry()) {
-        demand = job.demandOf(*entry);
+        for (const PodSet &set : job.demandOf(*entry))
+            demand.push_back(space.withClaims(set, job.record->namespaceName));
     } else {
-        for (const UnplacedPods &pods : groupUnplaced(job.waitingPods))
+        for (const UnplacedPods &pods : groupUnplaced(job.waitingPods, space))
             demand.push_back(pods.set);
     }
     std::erase_if(demand,
                   [](const PodSet &set) { return set.count <= 0 || set.requests.gpus() <= Quantity(); });
     return demand;
+}
+
+bool hasUncountedAsk(const PodSet &set)
+{
+    return set.wishes && (set.wishes->fraction.isAsked() ||
+                          !std::ranges::all_of(set.wishes->asks, &DeviceAsk::isCountable));
 }
 
 /// By priority and then by age. The lowest goes first.
@@ -69,10 +76,9 @@ Successors::Room Successors::roomLeftBy(const Job &idle) const
     Room room{.space = m_diagnosis.space().restrictedTo(nodes)};
     if (const QueueEntry *entry = idle.entries.value(0); entry && entry->holdsQuota)
         room.entry = entry;
-    for (const PodRecord *pod : idle.idlePods) {
-        room.space.release(pod->node, pod->requests);
-        room.gpus += pod->requests.gpus().units();
-    }
+    for (const PodRecord *pod : idle.idlePods)
+        room.space.release(*pod);
+    room.gpus = idle.gpusHeld.value_or(0);
     if (room.entry && !room.entry->reserved.isEmpty()) {
         room.tree = m_diagnosis.queues().domainOf(*room.entry).tree;
         room.tree->release(m_diagnosis.queues().queueOf(*room.entry), room.entry->reserved);
@@ -94,9 +100,9 @@ bool Successors::start(const ExaminedJob &examined, Room &room) const
         return false;
 
     // A flavor may add tolerations on admission.
-    const Demand demand = gpuPodsAwaitedBy(job);
+    const Demand demand = gpuPodsAwaitedBy(job, room.space);
     NodeSpace space = room.space;
-    if (demand.empty() ||
+    if (demand.empty() || std::ranges::any_of(demand, hasUncountedAsk) ||
         space.place(demand, entry ? Taints::Ignored : Taints::Respected) < podCountOf(demand))
         return false;
     if (entry && room.tree) {

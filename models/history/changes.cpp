@@ -35,7 +35,7 @@ const JobIndex &Changes::jobIndex(const Snapshot &snapshot) const
             deleted.jobs.insert(job->uid, job);
     }
     for (const auto &[before, pod, gone] : pods) {
-        if (gone && pod->queueing && !snapshot.pods.records().contains(pod->uid))
+        if (gone && pod->mayBeJob() && !snapshot.pods.records().contains(pod->uid))
             deleted.pods.insert(pod->uid, pod);
     }
     index = std::make_shared<const JobIndex>(snapshot, std::move(deleted));

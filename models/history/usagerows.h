@@ -43,6 +43,14 @@ struct GpuHold {
     QString flavor;
 };
 
+/// What a pod held for a part of its life. Its hold's `gpus` becomes the mean over all of its life so far.
+struct GpuAccrual {
+    Uid pod;
+    double gpus = 0;
+    std::optional<Timestamp> from; ///< Nothing for the end of what was recorded before.
+    Timestamp to;
+};
+
 struct IdleRun {
     Uid pod;
     IdleStretch stretch;
@@ -76,6 +84,7 @@ struct UsageRows {
     Timestamp seenAt = Timestamp::max(); ///< Nothing started or ended later, whatever a node's clock says.
     Timestamp undated;                   ///< For what is over and does not say since when.
     OutcomeRows outcomes;
+    std::vector<GpuAccrual> accruals;
 };
 
 } // namespace batchscope

@@ -116,14 +116,29 @@ void writeUsageRows(Sqlite &sql, const UsageRows &rows)
                  job.labels, int(job.role), toColumn(job.created), toColumn(started), toColumn(end.at),
                  job.failed, toColumn(job.scheduler), !job.started, end.isGuess, end.isGuess});
     }
+    // These come before the holds, which open again what a full listing has closed.
+    for (const GpuAccrual &accrual : rows.accruals) {
+        sql.run("WITH part (gpus, since, until) AS (VALUES (?, ?, ?))"
+                " UPDATE holds SET gpus = holds.gpus + (part.gpus - holds.gpus) * (until - "
+                "max(coalesce(since, ended), started)) / (until - started)"
+                " FROM part WHERE pod = ? AND until > max(coalesce(since, ended), started)",
+                {accrual.gpus, toColumn(accrual.from), toColumn(accrual.to), QString::fromUtf8(accrual.pod)});
+    }
     static const QByteArray upsertHold = withEnding(
         "INSERT INTO holds (pod, job, namespace, labels, gpus, started, ended, node, gpu_model, flavor)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
+
         " job = iif(excluded.ended IS NULL, coalesce(excluded.job, job), coalesce(job, excluded.job)),"
         " node = coalesce(node, excluded.node), gpu_model = coalesce(gpu_model, excluded.gpu_model),"
         " flavor = coalesce(flavor, excluded.flavor)");
     for (const GpuHold &hold : rows.holds) {
         const Ending end = endingOf(rows, hold.end, hold.isOver, hold.start);
+        // A hold of no known size only ends one that was begun.
+        if (hold.gpus <= 0) {
+            sql.run("UPDATE holds SET ended = ? WHERE pod = ? AND ended IS NULL",
+                    {toColumn(end.at), QString::fromUtf8(hold.pod)});
+            continue;
+        }
         sql.run(upsertHold.constData(),
                 {QString::fromUtf8(hold.pod), toColumn(QString::fromUtf8(hold.job)), hold.namespaceName,
                  hold.labels, hold.gpus, toColumn(std::min(hold.start, rows.seenAt)), toColumn(end.at),

@@ -1,7 +1,8 @@
 #include "models/history/usagetracker.h"
 
+#include "models/admission/gpuquotas.h"
 #include "models/admission/scheduler.h"
-#include "models/cluster/accelerators.h"
+#include "models/devices/holdings.h"
 #include "models/support/prefetch.h"
 
 #include <algorithm>
@@ -56,7 +57,7 @@ public:
             run = &m_runs.emplace_back(runOf(record, job->isDeleted));
             run->role = job->role();
             run->stampedStart = job->startWithoutPods(m_knownBefore.contains(record.uid));
-            if (!job->entries.isEmpty()) {
+            if (job->isInQueue()) {
                 run->queue = m_queues.queueOf(*job->entries.front());
                 if (!run->queue.isEmpty())
                     run->scheduler = job->entries.front()->scheduler.name;
@@ -103,7 +104,13 @@ QString flavorOf(const PodRecord &pod, const NodeRecord *node, const QueueEntry 
         const auto isPaidFor = [&reserved = reserved](const ResourceList::Entry &held) {
             return held.name.isDevice() && held.amount > Quantity() && reserved[held.name] > Quantity();
         };
-        if (std::ranges::any_of(pod.requests, isPaidFor))
+        const auto isChargedForClaims = [&reserved = reserved](const QuotaRules::DeviceCharge &charge) {
+            return reserved[ResourceName(charge.resource)] > Quantity();
+        };
+        const bool paysForClaims =
+            pod.shares() && scheduler.quotaRules &&
+            std::ranges::any_of(scheduler.quotaRules->deviceCharges, isChargedForClaims);
+        if (paysForClaims || std::ranges::any_of(pod.requests, isPaidFor))
             flavors.append(flavor);
     }
     // Each of a job's pod sets may have a flavor of its own, and the node's labels tell them apart.
@@ -121,8 +128,12 @@ void UsageTracker::addHold(UsageRows &rows, const PodRecord &pod, const Job *job
     if (!pod.devices || !pod.started || pod.node.isEmpty())
         return;
     const NodeRecord *node = m_snapshot.nodes.totals().byName.value(pod.node);
-    const double gpus = wholeGpusOf(pod, node);
-    if (gpus <= 0)
+    // A claim that cannot be read takes nothing from the GPUs that are known.
+    const std::optional<double> cards = cardsOf(pod, m_snapshot);
+    const double gpus = cards ? *cards : cardsOutsideClaims(pod, m_snapshot).value_or(0);
+    // A pod that has ended may have lost its claim, and the hold that was begun for it must still end.
+    const bool isOver = gone || pod.phase == PodPhase::Ended;
+    if (gpus <= 0 && !isOver)
         return;
     GpuHold hold{.pod = pod.uid,
                  .job = job ? job->record->uid : Uid(),
@@ -131,10 +142,10 @@ void UsageTracker::addHold(UsageRows &rows, const PodRecord &pod, const Job *job
                  .gpus = gpus,
                  .start = *pod.started,
                  .end = pod.ended,
-                 .isOver = gone || pod.phase == PodPhase::Ended};
+                 .isOver = isOver};
+
     hold.node = pod.node;
-    if (node)
-        hold.gpuModel = gpuModelOf(*node);
+    hold.gpuModel = gpuModelOf(pod, m_snapshot);
     if (const QueueEntry *entry = job ? job->entryAt(Gate::Job) : nullptr)
         hold.flavor = flavorOf(pod, node, *entry, m_snapshot.manager());
     rows.holds.push_back(std::move(hold));
@@ -163,17 +174,20 @@ void UsageTracker::addSpans(UsageRows &rows, Timestamp now)
     const auto isWhole = [this](const QString &source) {
         return m_snapshot.source(source).coverageOf({}) == Coverage::All;
     };
+    const auto isCounted = [this](const PodRecord *pod) { return cardsOf(*pod, m_snapshot).has_value(); };
     const bool seesAll =
-        std::ranges::all_of(m_snapshot.catalogue->frameworks(), isWhole, &Framework::resourceName);
+        std::ranges::all_of(m_snapshot.catalogue->frameworks(), isWhole, &Framework::resourceName) &&
+        std::ranges::all_of(m_snapshot.pods.totals().sharers, isCounted);
     std::map<QString, double> values{{RecordedSpan::objects, seesAll}};
     if (const Source &gpus = m_snapshot.source(sources::gpus); gpus.isCurrent())
         values.emplace(RecordedSpan::gpuUse, gpus.state == SourceState::Ok && areAllHeldGpusRead(m_snapshot));
     for (const SchedulerState &scheduler : m_snapshot.schedulers) {
+        const GpuQuotas gpuQuotas(scheduler, m_snapshot);
         for (const auto &queue : scheduler.queues.records()) {
             const QString what = RecordedSpan::quota + queue->name + u' ' + scheduler.info.id.name;
             for (const Quota &quota : queue->quotas) {
-                if (quota.nominal && isGpuResource(quota.resource.toStdString()))
-                    values[what] += quota.nominal->roundedToUnits();
+                if (quota.nominal && gpuQuotas.counts(quota.resource))
+                    values[what] += quota.nominal->roundedToMillis();
             }
         }
     }
@@ -206,9 +220,37 @@ UsageRows UsageTracker::take(const Changes &changes, Timestamp now)
         if (stretch.span.to > stretch.span.from)
             rows.idle.push_back({pod, stretch, m_snapshot.idlePercent});
     }
+    addAccruals(rows);
     if (rows.isFullListing || !changes.isEmpty())
         addRunsAndHolds(rows, changes);
+
     return rows;
+}
+
+void UsageTracker::addAccruals(UsageRows &rows)
+{
+    // A part that stays the same is written only now and then, to bound what a crash could lose.
+    constexpr Duration longestUnwritten = 5min;
+    const Timestamp now = rows.seenAt;
+    QHash<Uid, Rate> before = std::exchange(m_rates, {});
+    if (rows.isFullListing)
+        before.clear();
+    for (const QList<const PodRecord *> &pods : m_snapshot.pods.totals().bySharedClaim) {
+        for (const PodRecord *pod : pods) {
+            const double gpus =
+                pod->isResident() && !m_rates.contains(pod->uid) ? cardsOf(*pod, m_snapshot).value_or(0) : 0;
+            if (gpus <= 0)
+                continue;
+            // A time that was not recorded is charged at the present part.
+            const Rate last = before.contains(pod->uid) ? before.take(pod->uid) : Rate{gpus};
+            const bool isDue = !last.since || last.gpus != gpus || now - *last.since >= longestUnwritten;
+            if (isDue)
+                rows.accruals.push_back({pod->uid, last.gpus, last.since, now});
+            m_rates.insert(pod->uid, isDue ? Rate{gpus, now} : last);
+        }
+    }
+    for (const auto &[pod, last] : before.asKeyValueRange())
+        rows.accruals.push_back({pod, last.gpus, last.since, rows.undated});
 }
 
 void UsageTracker::addRunsAndHolds(UsageRows &rows, const Changes &changes) const

@@ -18,6 +18,8 @@ public:
 
 private:
     void addSpans(UsageRows &rows, Timestamp now);
+    /// A pod's part of a shared claim changes as other pods come and go.
+    void addAccruals(UsageRows &rows);
     void addRunsAndHolds(UsageRows &rows, const Changes &changes) const;
     /// A pod can be seen before the entry that tells its flavor, so its hold is written again with that
     /// entry.
@@ -26,6 +28,12 @@ private:
     void addHold(UsageRows &rows, const PodRecord &pod, const Job *job, bool gone) const;
 
     const Snapshot &m_snapshot;
+    /// What a pod with a shared claim has held since its hold was last brought up to date.
+    struct Rate {
+        double gpus = 0;
+        std::optional<Timestamp> since;
+    };
+    QHash<Uid, Rate> m_rates;
     std::map<QString, RecordedSpan> m_spans; ///< Those that the last call extended.
 };
 

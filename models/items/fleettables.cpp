@@ -162,11 +162,12 @@ Table usageTable(const std::shared_ptr<const Usage> &usage)
                tr("The GPUs that pods held, times the hours for which they held them, from history.")},
               &UsageFigures::gpuHours, formatHours);
     addChange(table, {u"GPU-hours, change %"_s, tr("Change in GPU-hours"), change}, &UsageFigures::gpuHours);
-    addFigure(table,
-              {u"Idle hours"_s, tr("Idle GPU-hours"),
-               tr("The GPU-hours in which a pod left all its GPUs idle, from the recorded readings of DCGM "
-                  "exporter.")},
-              &UsageFigures::idleGpuHours, formatHours, &UsageFigures::idleCovered);
+    addFigure(
+        table,
+        {u"Idle hours"_s, tr("Idle GPU-hours"),
+         tr("The GPU-hours in which a pod left all its GPUs idle, from the recorded readings of the GPU "
+            "exporter.")},
+        &UsageFigures::idleGpuHours, formatHours, &UsageFigures::idleCovered);
     addFigure(table,
               {u"% of quota"_s, tr("Share of quota used"),
                tr("The GPU-hours, in percent of what the nominal quota of their queues offered.")},

@@ -122,7 +122,7 @@ Table jobsTable(const Provenance &from, const SharedRows<JobRow> &jobs)
             [](const JobRow &job) { return job.reason() ? SortKey(double(*job.reason())) : SortKey(); })
         .explainedBy(explainWait)
         .text({u"Admitting queue"_s, tr("Queue"),
-               tr("The ClusterQueue or Volcano queue whose quota the job takes. Where that is not known, it "
+               tr("The ClusterQueue or other queue whose quota the job takes. Where that is not known, it "
                   "is the LocalQueue with its namespace.")},
               12, std::mem_fn(&JobRow::shownQueue))
         .linkedTo(linkToQueue)
@@ -138,6 +138,13 @@ Table jobsTable(const Provenance &from, const SharedRows<JobRow> &jobs)
             return job.failure ? describe(*job.failure) + u' ' + describeBlame(job.failure->blame)
                                : QString();
         })
+        .column(
+            {u"Cards held"_s, tr("Cards held"),
+             tr("The physical GPUs that the job's pods hold. A slice, a replica or a fraction counts as its "
+                "part of one.")},
+            Kind::Number, 4, [](const JobRow &job) { return Cell{formatDecimal(job.cardsHeld)}; },
+            [](const JobRow &job) { return numberKey(job.cardsHeld); })
+        .onRequest()
         .objects([context = from.context.name](const JobRow &job) {
             return ObjectName::ofJob(context, job.record->framework->resourceName(),
                                      job.record->qualifiedName(), job.record->uid);

@@ -17,10 +17,13 @@ bool matchesWord(const NodeRow &node, const QString &word)
     if (word == u"is:cordoned")
         return node.cordoned;
     if (word == u"is:held")
-        return node.gpu.requested > 0;
-    if (word == u"is:free" || word == u"is:unavailable")
-        return node.takesPods == (word == u"is:free") && !node.isVirtual && node.wholeGpus().requested &&
-               node.wholeGpus().requested < node.wholeGpus().allocatable;
+        return std::max(node.gpu.requested, node.cards.held) > 0;
+    if (word == u"is:free")
+        return node.cards.free > 0;
+    if (word == u"is:unavailable")
+        return node.cards.free && node.cards.taken && *node.cards.taken + *node.cards.free < node.cards.whole;
+    if (word == u"is:shared")
+        return node.cards.hasParts();
     if (word == u"is:closed")
         return node.isClosed();
     if (word == u"is:tainted")
@@ -59,26 +62,27 @@ Cell loadCell(const NodeRow &node)
 
 Cell gpuCell(const NodeRow &node)
 {
+    const std::vector<DeviceCount> &resources = node.cards.resources;
     QStringList lines;
-    for (const DeviceGauge &one : node.devices)
+    for (const DeviceCount &one : resources)
         lines.append(one.describe());
-    if (node.usesDra)
-        lines.append(tr("Devices handed out through DRA are not counted."));
-    if (node.devices.empty())
-        return {node.usesDra ? tr("DRA") : QString(), {}, lines.join(u'\n')};
+    if (node.cards.isPartial)
+        lines.append(tr("Some devices that are handed out through DRA could not be counted."));
+    if (resources.empty())
+        return {node.cards.isPartial ? unknownMark() : QString(), {}, lines.join(u'\n')};
 
     const bool hasGpus = node.gpu.allocatable != 0 || node.gpu.requested > 0;
-    const auto isCounted = [&](const DeviceGauge &one) {
-        return !hasGpus || isGpuResource(one.resource.toStdString());
+    const auto isCounted = [&](const DeviceCount &one) {
+        return !hasGpus || one.kind == DeviceKind::Whole || isGpuResource(one.resource.toStdString());
     };
-    const auto counted = std::ranges::find_if(node.devices, isCounted);
-    const DeviceGauge &shown = counted == node.devices.end() ? node.devices.front() : *counted;
-    const Gauge &gauge = hasGpus ? node.gpu : shown.gauge;
+    const auto counted = std::ranges::find_if(resources, isCounted);
+    const DeviceCount &shown = counted == resources.end() ? resources.front() : *counted;
+    const Gauge gauge = hasGpus ? node.gpu : Gauge{shown.allocatable, shown.requested};
     const std::array notes{QString(), tr(" shared"), tr(" MIG")};
-    const bool hasMore = node.usesDra || node.devices.size() > 1;
+    const QString more = node.cards.isPartial ? u" +"_s : resources.size() > 1 ? u", …"_s : QString();
     return {tr("%1 of %2%3%4")
                 .arg(formatDecimal(gauge.requested), formatDecimal(gauge.allocatable),
-                     notes.at(size_t(shown.kind)), hasMore ? u" +"_s : QString()),
+                     notes.at(size_t(shown.kind)), more),
             {},
             lines.join(u'\n')};
 }
@@ -118,10 +122,11 @@ void addGauge(TableOf<NodeRow> &table, const ColumnName &resource, Gauge NodeRow
     table.ifRoom();
 }
 
-/// It comes last, so that the other columns keep their places in files.
-TableOf<NodeRow> &withHealth(TableOf<NodeRow> &table)
+/// These come last, so that the other columns keep their places in files.
+TableOf<NodeRow> &withLastColumns(TableOf<NodeRow> &table, const SharedRows<NodeRow> &nodes)
 {
-    return table
+    const bool sharesCards = std::ranges::any_of(nodes, &NodeCards::hasParts, &NodeRow::cards);
+    table
         .column(
             {u"Health"_s, tr("Health"),
              tr("From the node's conditions and device counts, DCGM exporter, and the jobs that failed "
@@ -129,7 +134,20 @@ TableOf<NodeRow> &withHealth(TableOf<NodeRow> &table)
             Kind::Text, 9,
             [](const NodeRow &node) { return Cell{labelOf(node.health.state), node.health.state}; },
             [](const NodeRow &node) { return SortKey(-double(node.health.state)); })
-        .explainedBy([](const NodeRow &node) { return node.health.describe(); });
+        .explainedBy([](const NodeRow &node) { return node.health.describe(); })
+        .column(
+            {u"Cards held"_s, tr("Cards held"),
+             tr("The physical GPUs that are held, of those that the node has. A slice or a replica counts as "
+                "its part of one.")},
+            Kind::Number, 6,
+            [](const NodeRow &node) {
+                return Cell{node.hasDevices() && !node.isVirtual
+                                ? tr("%1 of %2")
+                                      .arg(formatDecimal(node.cards.held), formatDecimal(node.cards.physical))
+                                : QString()};
+            },
+            [](const NodeRow &node) { return numberKey(node.cards.held); });
+    return sharesCards ? table.ifRoom() : table.onRequest();
 }
 
 TableOf<NodeRow> nodeColumns(const Provenance &from, const SharedRows<NodeRow> &nodes)
@@ -163,7 +181,8 @@ TableOf<NodeRow> nodeColumns(const Provenance &from, const SharedRows<NodeRow> &
                  tr("The GPUs that the node's pods request, of those that it offers.")},
                 Kind::Number, 6, gpuCell, [](const NodeRow &node) { return numberKey(node.gpu.requested); })
         .column(
-            {u"GPU %"_s, tr("GPU use"), tr("The mean utilization of the node's GPUs, from DCGM exporter.")},
+            {u"GPU %"_s, tr("GPU use"),
+             tr("The mean utilization of the node's GPUs, from its GPU exporter.")},
             Kind::Number, 4,
             [](const NodeRow &node) {
                 return Cell{node.hasDevices() ? formatPercent(node.gpuUtilization) : QString()};
@@ -176,7 +195,7 @@ TableOf<NodeRow> nodeColumns(const Provenance &from, const SharedRows<NodeRow> &
 Table nodesTable(const Provenance &from, const SharedRows<NodeRow> &nodes)
 {
     TableOf<NodeRow> table = nodeColumns(from, nodes);
-    return withHealth(table).done();
+    return withLastColumns(table, nodes).done();
 }
 
 Table nodesPageTable(const Provenance &from, const SharedRows<NodeRow> &nodes)
@@ -193,7 +212,7 @@ Table nodesPageTable(const Provenance &from, const SharedRows<NodeRow> &nodes)
               9,
               [](const NodeRow &node) { return node.closedBy ? node.closedBy->join(u", ") : unknownMark(); })
         .titledFromData(std::ranges::any_of(nodes, &NodeRow::isClosed) ? tr("Closed by") : QString());
-    return withHealth(table).done();
+    return withLastColumns(table, nodes).done();
 }
 
 } // namespace batchscope

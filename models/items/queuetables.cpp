@@ -36,6 +36,14 @@ Cell quotaCell(const QueueRow &queue)
     return {describeUse(quota), meter, all.join(u'\n')};
 }
 
+QString formatGpus(const QueueRow &queue, std::optional<Quantity> Quota::*amount)
+{
+    const auto isUnlimited = [](const QueueQuota &one) { return one.countsGpus && one.isUnlimited; };
+    return amount == &Quota::nominal && std::ranges::any_of(queue.quotas, isUnlimited)
+               ? tr("unlimited")
+               : formatDecimal(queue.gpus(amount));
+}
+
 /// The columns that a queue and a cohort have in common. `queueOf` gives a row's figures.
 template <typename Row, typename QueueOf>
 void addQuotaAndBacklog(TableOf<Row> &table, Timestamp now, QueueOf queueOf)
@@ -77,14 +85,20 @@ void addQuotaAndBacklog(TableOf<Row> &table, Timestamp now, QueueOf queueOf)
         .count({u"Admitted"_s, tr("Jobs admitted"),
                 tr("The jobs that hold quota and have not ended, from the status of the queues.")},
                [=](const Row &row) { return queueOf(row).admitted; })
-        .ifRoom()
-        .count({u"GPUs in use"_s, tr("GPUs in use"),
-                tr("The GPUs that admitted jobs reserve, over all flavors, from the status of the queues.")},
-               [=](const Row &row) { return queueOf(row).gpus(&Quota::used); })
-        .ifRoom()
-        .count({u"GPU quota"_s, tr("GPU quota"), tr("The nominal quota of GPUs, over all flavors.")},
-               [=](const Row &row) { return queueOf(row).gpus(&Quota::nominal); })
         .ifRoom();
+    const auto addGpus = [&](const ColumnName &name, std::optional<Quantity> Quota::*amount) {
+        table
+            .column(
+                name, Column::Kind::Number, 5,
+                [=](const Row &row) { return Cell{formatGpus(queueOf(row), amount)}; },
+                [=](const Row &row) { return numberKey(queueOf(row).gpus(amount)); })
+            .ifRoom();
+    };
+    addGpus({u"GPUs in use"_s, tr("GPUs in use"),
+             tr("The GPUs that admitted jobs reserve, over all flavors, from the status of the queues.")},
+            &Quota::used);
+    addGpus({u"GPU quota"_s, tr("GPU quota"), tr("The nominal quota of GPUs, over all flavors.")},
+            &Quota::nominal);
 }
 
 Drilldown linkToQueuesIn(const QueueId &cohort)
@@ -110,7 +124,8 @@ Table queuesTable(const Provenance &from, const SharedRows<QueueRow> &queues)
     table
         .column(
             {u"Queue"_s, tr("Queue"),
-             tr("A ClusterQueue of Kueue, or a queue of Volcano. Until you sort them, the queues whose jobs "
+             tr("A ClusterQueue of Kueue, or a queue of Volcano or KAI. Until you sort them, the queues "
+                "whose jobs "
                 "have waited longest come first.")},
             Column::Kind::Text, 16,
             [](const QueueRow &row) {
@@ -122,10 +137,11 @@ Table queuesTable(const Provenance &from, const SharedRows<QueueRow> &queues)
         .text({u"Scheduler"_s, tr("Scheduler"), tr("The scheduler that has the queue.")}, 9,
               [](const QueueRow &row) { return QString(row.id.scheduler.name); })
         .onRequest()
-        .text({u"Within"_s, tr("Cohort"),
-               tr("The cohort in which the queue lends and borrows quota. For Volcano it is the parent "
-                  "queue.")},
-              8, [](const QueueRow &row) { return row.above.value(0); })
+        .text(
+            {u"Within"_s, tr("Cohort"),
+             tr("The cohort in which the queue lends and borrows quota. For Volcano and KAI it is the parent "
+                "queue.")},
+            8, [](const QueueRow &row) { return row.above.value(0); })
         .linkedTo([](const QueueRow &row) {
             return row.above.isEmpty() ? std::nullopt
                                        : std::optional(linkToQueuesIn({row.id.scheduler, row.above.first()}));
@@ -154,7 +170,7 @@ Table cohortsTable(const Provenance &from, const SharedRows<CohortRow> &cohorts)
     table
         .text({u"Cohort"_s, tr("Cohort"),
                tr("Queues that lend each other their unused quota, added up. A cohort includes those below "
-                  "it.")},
+                  "it. For Volcano and KAI it is a parent queue, with its own quota and limit.")},
               16,
               [](const CohortRow &row) {
                   const QueueId &id = row.sum.id;
@@ -185,13 +201,14 @@ Table queueMembersTable(const Provenance &from, const SharedRows<QueueMember> &m
     const auto linkToJob = [](const QueueMember &member) { return Drilldown::toJob(member.uid, member.job); };
     return TableOf<QueueMember>(
                members, [](const QueueMember &member) { return member.uid; }, matches)
-        .text({u"Queue"_s, tr("Queue"),
-               tr("The ClusterQueue or Volcano queue whose quota the job holds or waits for.")},
-              12,
-              [](const QueueMember &member) {
-                  return member.isQueueNameShared ? u"%1 (%2)"_s.arg(member.queue, member.scheduler.name)
-                                                  : member.queue;
-              })
+        .text(
+            {u"Queue"_s, tr("Queue"),
+             tr("The ClusterQueue, or the queue of Volcano or KAI, whose quota the job holds or waits for.")},
+            12,
+            [](const QueueMember &member) {
+                return member.isQueueNameShared ? u"%1 (%2)"_s.arg(member.queue, member.scheduler.name)
+                                                : member.queue;
+            })
         .linkedTo(
             [](const QueueMember &member) { return Drilldown::toQueue({member.scheduler, member.queue}); })
         .text({u"Job"_s, tr("Job"), tr("The job's namespace and name.")}, 26,

@@ -11,7 +11,8 @@ namespace {
 /// Every cluster has Deployments and the like. Without a queue they are no jobs, and hide none that they own.
 bool canBeTop(const Family &family)
 {
-    return !family.job().framework->onlyWhenManaged || !family.job().queueLabel.isEmpty();
+    return !family.job().framework->onlyWhenManaged || !family.job().queueLabel.isEmpty() ||
+           family.job().hasGangQueueLabel;
 }
 
 /// Of two entries from one scheduler, the higher says more about the job.
@@ -20,7 +21,8 @@ auto tellingness(const QueueEntry &entry)
     // A job needs each of its gangs, while an admitted entry for the whole job supersedes one that waits.
     const bool holdsBack = entry.scheduler.gate == Gate::Pods && entry.state == EntryState::Waiting;
     const Duration youth = entry.orderedAt.value_or(Timestamp()).time_since_epoch();
-    return std::tuple(holdsBack, entry.state, entry.priority, -youth, QStringView(entry.name));
+    const bool lacksNodes = entry.gang.members && entry.gang.members->placed < entry.gang.members->active;
+    return std::tuple(holdsBack, entry.state, lacksNodes, entry.priority, -youth, QStringView(entry.name));
 }
 
 void noteCrashing(Family &family, const PodRecord &pod)
@@ -209,6 +211,54 @@ void Families::gatherEntries()
                 if (Family *top = topOf(owner))
                     noteEntry(*top, *entry);
             }
+        }
+        // Where the scheduler is not installed, its label is only a label.
+        if (scheduler.gangRules && m_snapshot.source(scheduler.info.entrySource).state != SourceState::Absent)
+            gatherGangs(scheduler);
+    }
+}
+
+void Families::noteGang(Family &family, QueueEntry entry, const SchedulerState &scheduler)
+{
+    entry.owners = {family.job().uid};
+    scheduler.gangRules->settle(entry, scheduler, m_snapshot);
+    noteEntry(family, m_gangs.emplace_back(std::move(entry)));
+}
+
+void Families::gatherGangs(const SchedulerState &scheduler)
+{
+    static const QHash<NamespacedName, GangPods> noGangs;
+    const auto known = m_snapshot.pods.totals().gangs.constFind(scheduler.info.id.name);
+    const QHash<NamespacedName, GangPods> &gangs =
+        known == m_snapshot.pods.totals().gangs.cend() ? noGangs : *known;
+    for (const auto &[key, members] : gangs.asKeyValueRange()) {
+        const QueueEntry *record = scheduler.gangs.totals().find(key.second, key.first);
+        QSet<const Family *> noted;
+        for (const PodRecord *pod : members.pods) {
+            Family *top = topOf(*pod);
+            if (!top || noted.contains(top))
+                continue;
+            noted.insert(top);
+            top->hasLabelledPod |= !pod->gang->queue.isEmpty();
+            QueueEntry entry =
+                record ? *record
+                       : QueueEntry{{.namespaceName = key.first, .name = pod->gang->name}, scheduler.info.id};
+            entry.gang.members = &members;
+            entry.gang.isUnseen = !record;
+            if (!record && scheduler.info.id.hasQueues)
+                entry.queueName = top->job().hasGangQueueLabel ? top->job().ownQueue : pod->gang->queue;
+            noteGang(*top, std::move(entry), scheduler);
+        }
+    }
+    // A job whose pods are gone still has the queue of the gang that it owns.
+    for (const auto &record : scheduler.gangs.records()) {
+        static const GangPods nobody;
+        if (Family *top = gangs.contains({record->namespaceName, record->name})
+                              ? nullptr
+                              : topOf(record->owners.value(0))) {
+            QueueEntry entry = *record;
+            entry.gang.members = &nobody;
+            noteGang(*top, std::move(entry), scheduler);
         }
     }
 }

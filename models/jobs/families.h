@@ -22,6 +22,7 @@ struct Family : Job {
     bool hasUnreadablePod = false;
     int holders = 0; ///< Pods that hold accelerators.
     Quantity gpusOfPods;
+    bool hasLabelledPod = false; ///< One of its pods has the queue label of a scheduler that gates pods.
     std::vector<const JobRecord *> children;
 
     const JobRecord &job() const { return *record; }
@@ -47,12 +48,15 @@ private:
     void indexLabel(const Framework &kind, const QString &key) const;
     void addPodJobs(const RecentlyDeleted &deleted);
     void gatherEntries();
+    void gatherGangs(const SchedulerState &scheduler);
+    void noteGang(Family &family, QueueEntry entry, const SchedulerState &scheduler);
     void gatherTrouble();
     void gatherPodsAndChildren();
 
     const Snapshot &m_snapshot;
     std::deque<Family> m_all;
     std::deque<std::shared_ptr<const JobRecord>> m_podJobs;
+    std::deque<QueueEntry> m_gangs; ///< Settled, and one for each job that has pods in the gang.
     std::vector<Family *> m_owned;
     QByteArray m_uids; ///< Never outgrows its room, since m_byUid points into it.
     QHash<QByteArrayView, Family *> m_byUid;

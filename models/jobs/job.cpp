@@ -15,6 +15,11 @@ const QueueEntry *Job::waitingEntry() const
     return waitingPart || found == entries.end() ? waitingPart : *found;
 }
 
+bool Job::isInQueue() const
+{
+    return std::ranges::any_of(entries, [](const QueueEntry *one) { return one->scheduler.hasQueues; });
+}
+
 const Demand &Job::demandOf(const QueueEntry &entry) const
 {
     return entry.scheduler.gate == Gate::Pods ? size->demand : entry.size.demand;
@@ -26,7 +31,11 @@ QString Job::queue() const
         return record->queueLabel;
     if (const QueueEntry *entry = entryAt(Gate::Job))
         return entry->queueName;
-    return entries.isEmpty() || !record->ownQueue.isEmpty() ? record->ownQueue : entries.front()->queueName;
+    // A gang that its pods name keeps the queue that it was made with, whatever the job's label says now.
+    const bool goesByEntry =
+        !entries.isEmpty() &&
+        (record->ownQueue.isEmpty() || (record->hasGangQueueLabel && entries.front()->scheduler.hasQueues));
+    return goesByEntry ? entries.front()->queueName : record->ownQueue;
 }
 
 std::optional<Timestamp> Job::startWithoutPods(bool wasSeenUnfinished) const

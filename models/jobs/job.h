@@ -20,7 +20,11 @@ struct Job {
     int activePods = 0; ///< They have not ended, and are not terminating.
     /// From its own object, or else from its children, its runtime or its entry. Never null in a JobIndex.
     const JobSize *size = nullptr;
-    std::optional<qint64> gpusHeld;
+    const QString *sizeProblem = nullptr; ///< Why its claims leave its size unknown. Null if they do not.
+    std::optional<qint64> gpusHeld;       ///< In the units of `size->gpus`.
+    /// Those of them that it shares with another job of its framework, and that a sum counts for that job.
+    qint64 gpusOfOthers = 0;
+    std::optional<double> cardsHeld;
     QStringList nodes; ///< That of each of its pods that has one and has not ended.
     /// The most telling one of each scheduler that has any, in the order in which a job meets them.
     QVarLengthArray<const QueueEntry *, 2> entries;
@@ -40,6 +44,8 @@ struct Job {
     /// Both are null if it has none.
     const QueueEntry *entryAt(Gate gate) const;
     const QueueEntry *waitingEntry() const;
+    /// Whether a scheduler that has queues knows of it.
+    bool isInQueue() const;
     /// The pods that the entry describes, or else those of the job itself.
     const Demand &demandOf(const QueueEntry &entry) const;
     /// The queue that it asks for.

@@ -1,6 +1,8 @@
 #include "models/jobs/jobindex.h"
 
+#include "models/jobs/jobholdings.h"
 #include "models/support/prefetch.h"
+#include "models/support/sums.h"
 
 namespace batchscope {
 
@@ -52,14 +54,28 @@ JobState stateOfFamily(const Family &family, bool entriesKnown)
     return own == JobState::Suspended || isHeld ? stateWhileHeld(family, entriesKnown) : stateByPods(family);
 }
 
-/// Every cluster has Deployments and the like, which are jobs only in a queue. Without a job manager, a
-/// queue label is only a label.
-bool isJobByKind(const Family &family, const Source &entries)
+/// Every cluster has Deployments and the like, which are jobs only in a queue. Without its scheduler, a queue
+/// label is only a label.
+bool isJobByKind(const Family &family, const Source &entries, bool hasGangQueues)
 {
-    if (!family.job().framework->onlyWhenManaged)
+    if (!family.job().framework->onlyWhenManaged ||
+        (hasGangQueues && (family.job().hasGangQueueLabel || family.hasLabelledPod)))
         return true;
     return entries.state != SourceState::Absent &&
            (!family.job().queueLabel.isEmpty() || family.entryAt(Gate::Job));
+}
+
+void noteHoldings(Family &family, const JobHoldings::Extra &extra)
+{
+    if (family.knowsPods && !family.hasUnreadablePod) {
+        family.gpusHeld = family.gpusOfPods.units();
+        family.cardsHeld = family.gpusOfPods.roundedToUnits();
+        addKnown(family.gpusHeld, extra.gpus);
+        addKnown(family.cardsHeld, extra.cards);
+        family.gpusOfOthers = extra.gpusOfOthers;
+    }
+    if (std::ssize(family.idlePods) != family.holders - extra.podsWithoutGpus)
+        family.idlePods.clear();
 }
 
 } // namespace
@@ -72,10 +88,13 @@ JobIndex::JobIndex(const Snapshot &snapshot, RecentlyDeleted deleted)
 {
     const Source &entries = snapshot.managedJobsSource();
     const Source &pods = snapshot.source(sources::pods);
+    const bool hasGangQueues = snapshot.hasGangQueuesForAnyKind();
+    const JobHoldings holdings(snapshot, m_families);
+    const ClaimResolver claims(snapshot);
     m_jobs.reserve(m_families.all().size());
     for (Family &family :
          fetchingAhead(m_families.all(), [](const Family &one) { return one.record.get(); })) {
-        if (family.top != &family || !isJobByKind(family, entries))
+        if (family.top != &family || !isJobByKind(family, entries, hasGangQueues))
             continue;
         const JobRecord &record = family.job();
         if (record.owner.framework && !family.hasOwner) {
@@ -91,14 +110,17 @@ JobIndex::JobIndex(const Snapshot &snapshot, RecentlyDeleted deleted)
         family.knowsPods = pods.knows(record.namespaceName) && !pods.lacksObjects;
         family.state = stateOfFamily(family, entriesKnown);
         family.size = &m_sizes.of(family);
+        if (needsResolving(*family.size, claims)) {
+            const WishedSize &wished = m_wishedSizes.emplace_back(resolveWishes(
+                *family.size, record.namespaceName, holdings.of(family).sharers, claims, snapshot));
+            family.size = &wished.size;
+            family.sizeProblem = wished.problem.isEmpty() ? nullptr : &wished.problem;
+        }
         if (record.verdict && (!family.verdict || record.verdict->isDeadline))
             family.verdict = record.verdict.get();
         if (entriesKnown)
             family.managed = family.entryAt(Gate::Job) != nullptr;
-        if (family.knowsPods && !family.hasUnreadablePod)
-            family.gpusHeld = family.gpusOfPods.units();
-        if (std::ssize(family.idlePods) != family.holders)
-            family.idlePods.clear();
+        noteHoldings(family, holdings.of(family));
         m_jobs.push_back(&family);
     }
 }

@@ -2,6 +2,7 @@
 
 #include "models/jobs/families.h"
 #include "models/jobs/jobsizes.h"
+#include "models/jobs/wishedsize.h"
 
 namespace batchscope {
 
@@ -33,6 +34,7 @@ private:
     RecentlyDeleted m_deleted;
     Families m_families;
     JobSizes m_sizes;
+    std::deque<WishedSize> m_wishedSizes;
     SchedulerId m_manager;
     std::vector<const Job *> m_jobs;
 };

@@ -5,11 +5,18 @@
 namespace batchscope {
 namespace {
 
+/// A pod that is a job by the label of another scheduler stands alone.
+const PodQueueing &queueingOf(const PodRecord &pod)
+{
+    static const PodQueueing alone;
+    return pod.queueing ? *pod.queueing : alone;
+}
+
 JobState stateOf(const std::vector<const PodRecord *> &pods)
 {
     const auto count = [&](auto test) { return std::ranges::count_if(pods, test); };
     if (count([](const PodRecord *pod) { return pod->phase == PodPhase::Ended && !pod->failed; }) >=
-        pods.front()->queueing->groupSize)
+        queueingOf(*pods.front()).groupSize)
         return JobState::Succeeded;
     if (count([](const PodRecord *pod) { return pod->phase == PodPhase::Running && !pod->isTerminating; }) >
         0)
@@ -17,32 +24,37 @@ JobState stateOf(const std::vector<const PodRecord *> &pods)
     if (count([](const PodRecord *pod) { return pod->phase != PodPhase::Ended; }) == 0 &&
         count([](const PodRecord *pod) { return pod->failed; }) > 0)
         return JobState::Failed;
-    return count([](const PodRecord *pod) { return pod->queueing->isGated; }) > 0 ? JobState::Suspended
-                                                                                  : JobState::Pending;
+    return count([](const PodRecord *pod) { return queueingOf(*pod).isGated; }) > 0 ? JobState::Suspended
+                                                                                    : JobState::Pending;
 }
 
 Uid podJobUidOf(const PodRecord &pod)
 {
-    if (pod.queueing->group.isEmpty())
+    if (queueingOf(pod).group.isEmpty())
         return pod.uid;
-    return QString(u"group "_s + pod.namespaceName + u'/' + pod.queueing->group).toUtf8();
+    return QString(u"group "_s + pod.namespaceName + u'/' + queueingOf(pod).group).toUtf8();
 }
 
 JobRecord recordOfPods(const Uid &uid, const std::vector<const PodRecord *> &pods, const Framework &framework)
 {
     const PodRecord &first = **std::ranges::min_element(pods, {}, &PodRecord::created);
     JobRecord job{{uid, first.namespaceName,
-                   first.queueing->group.isEmpty() ? first.name : first.queueing->group, first.created}};
+                   queueingOf(first).group.isEmpty() ? first.name : queueingOf(first).group, first.created}};
     job.framework = &framework;
-    job.queueLabel = first.queueing->queue;
+    job.queueLabel = queueingOf(first).queue;
+    job.hasGangQueueLabel = first.gang && !first.gang->queue.isEmpty();
+    if (job.hasGangQueueLabel)
+        job.ownQueue = first.gang->queue;
     job.ownState = stateOf(pods);
     static const auto anywhere = std::make_shared<const Placement>();
     Demand demand;
     for (const PodRecord *pod : pods) {
         // A failed pod of a group that goes on has been replaced.
         const qint64 count = !pod->failed || job.ownState == JobState::Failed ? 1 : 0;
-        if (demand.empty() || demand.back().requests != pod->requests)
-            demand.push_back({0, pod->requests, anywhere});
+        const auto wishes = pod->shares() && !pod->shares()->isEmpty() ? pod->devices->shares : nullptr;
+        if (demand.empty() || demand.back().requests != pod->requests ||
+            !areAlike(demand.back().wishes.get(), wishes.get()))
+            demand.push_back({0, pod->requests, anywhere, {}, wishes});
         demand.back().count += count;
         if (isFinished(job.ownState))
             job.stateSince = std::max(job.stateSince, pod->ended);
@@ -68,7 +80,7 @@ std::vector<PodJob> podJobsOf(const Snapshot &snapshot, const RecentlyDeleted &d
             byUid[podJobUidOf(*pod)].pods.push_back(pod);
     }
     for (const auto &pod : deleted.pods) {
-        if (pod->queueing && !isOwned(*pod))
+        if (pod->mayBeJob() && !isOwned(*pod))
             byUid[podJobUidOf(*pod)].deletedPods.push_back(pod.get());
     }
 

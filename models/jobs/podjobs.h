@@ -10,7 +10,7 @@ struct RecentlyDeleted {
     RecordsByUid<PodRecord> pods;
 };
 
-/// A Pod or pod group that has the job manager's queue label, as a job.
+/// A Pod or pod group that has a queue label, as a job.
 struct PodJob {
     std::shared_ptr<const JobRecord> record;
     std::vector<const PodRecord *> pods;

@@ -1,5 +1,6 @@
 #include "models/metrics/dcgmseries.h"
 
+#include "models/metrics/gpuexporters.h"
 #include "models/metrics/metricnature.h"
 #include "models/support/limits.h"
 
@@ -28,7 +29,7 @@ TimeRange spanSince(Timestamp last, Timestamp now)
 
 Labels chartLabelsOf(const QString &node, const QString &metric, const Labels &theirs)
 {
-    const QString holder = DcgmReadings::holderIn(theirs);
+    const QString holder = dcgmExporter().labels.holderIn(theirs);
     Labels labels{
         {u"node"_s, node}, {u"gpu"_s, theirs.value(u"gpu"_s)}, {u"scraped_from"_s, u"dcgm-exporter"_s}};
     if (theirs.contains(u"GPU_I_ID"_s) && DcgmSeries::differsByMigInstance(metric))
@@ -142,8 +143,10 @@ void DcgmSeries::label(const QHash<QString, std::shared_ptr<const NodeGpus>> &re
     QMap<QString, QSet<QString>> values{
         {u"node"_s, {}}, {u"gpu"_s, {}}, {u"namespace"_s, {}}, {u"pod"_s, {}}};
     for (const auto &[node, gpus] : readings.asKeyValueRange()) {
-        values[u"node"_s].insert(node);
         for (const GpuDevice &device : gpus->devices) {
+            if (device.vendor != dcgmExporter().vendor)
+                continue;
+            values[u"node"_s].insert(node);
             values[u"gpu"_s].insert(device.card());
             for (const QString &holder : device.pods) {
                 values[u"namespace"_s].insert(holder.section(u'/', 0, 0));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/metrics/dcgm.h"
+#include "models/metrics/gpusamples.h"
 #include "models/metrics/scrapeledger.h"
 
 namespace batchscope {

@@ -1,5 +1,7 @@
 #include "models/metrics/sightings.h"
 
+#include "models/metrics/gpuexporters.h"
+#include "models/metrics/gpuqueries.h"
 #include "models/metrics/promql.h"
 
 #include <map>
@@ -22,16 +24,19 @@ Labels namingLabelsOf(const Labels &labels)
 
 QString composeSightingsExpression()
 {
-    // One card stands for its node. Under MIG, a card has no series of utilization.
-    QStringList gpus;
-    for (const QString &metric : {u"DCGM_FI_DEV_GPU_UTIL"_s, u"DCGM_FI_PROF_GR_ENGINE_ACTIVE"_s,
-                                  u"DCGM_FI_DEV_FB_FREE"_s, u"dcgm_gpu_utilization"_s})
-        gpus.append(metric + uR"({gpu="0"})"_s);
-    QStringList terms{namedAs(gpus.join(u" or "), fromDcgm)};
+    QStringList terms{namedAs(gpuNodesExpression(dcgmExporter()), fromDcgm)};
     for (const QString &metric :
          {QString(fromKubeState), u"node_uname_info"_s, u"node_memory_MemTotal_bytes"_s})
         terms.append(namedAs(metric, metric));
-    return terms.join(u" or ");
+
+    // The other GPU exporters can be given any labels, which may look like those of a cluster. So they are
+    // asked only where nothing else names a node.
+    QStringList lastResort;
+    for (const GpuExporter &exporter : gpuExporters()) {
+        if (!exporter.isDcgm)
+            lastResort.append(namedAs(gpuNodesExpression(exporter), exporter.name));
+    }
+    return u"(%1) or on () (%2)"_s.arg(terms.join(u" or "), lastResort.join(u" or "));
 }
 
 } // namespace
@@ -44,7 +49,7 @@ const QString &sightingsExpression()
 
 bool Sighting::isOfSomeCluster() const
 {
-    return witness == fromKubeState || witness == fromDcgm;
+    return witness == fromKubeState || witness == fromDcgm || gpuExporterNamed(witness);
 }
 
 bool Sighting::isFromFullList() const

@@ -19,7 +19,7 @@ StoreScope found(const QStringList &matchers, const SightingGroup &ours, const N
     QString explanation = nodes > 0 ? tr("It has series of %1 of this cluster's %2.")
                                           .arg(formatCount(nodes), countOf(names.count, "node", "nodes"))
                                     : tr("None of this cluster's nodes was found in it, by the series of "
-                                         "kube-state-metrics, node-exporter and DCGM exporter.");
+                                         "kube-state-metrics, node-exporter and GPU exporters.");
     if (!matchers.isEmpty())
         explanation += tr(" Queries are narrowed to %1.").arg(plainLine(matchers.join(u','), 200));
     return {Verdict::Found, matchers.join(u','), nodes, explanation};

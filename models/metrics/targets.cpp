@@ -1,6 +1,7 @@
 #include "models/metrics/targets.h"
 
 #include "models/api/directclient.h"
+#include "models/metrics/gpuexporters.h"
 
 #include <QRegularExpression>
 
@@ -31,7 +32,10 @@ bool selects(const TargetRule &rule, const JsonValue &labels)
 {
     return !rule.selector.empty() && std::ranges::all_of(rule.selector, [&](const LabelRequirement &wanted) {
         const JsonValue label = labels[wanted.key];
-        return (label.exists() && (!wanted.value || label.text() == *wanted.value)) != wanted.negated;
+        const auto fits = [&](std::string_view text) {
+            return wanted.isSuffix ? text.ends_with(*wanted.value) : text == *wanted.value;
+        };
+        return (label.exists() && (!wanted.value || fits(label.text()))) != wanted.negated;
     });
 }
 
@@ -47,6 +51,17 @@ int portOf(const JsonValue &containers, const TargetRule &rule)
             return addresses.last().section(u':', -1).toInt();
     }
     return port;
+}
+
+/// Nothing unless the pod declares exactly one port.
+std::optional<int> onlyPortOf(const JsonValue &containers)
+{
+    QList<int> ports;
+    for (const JsonValue &container : containers.items()) {
+        for (const JsonValue &declared : container["ports"].items())
+            ports.append(int(declared["containerPort"].integer().value_or(0)));
+    }
+    return ports.size() == 1 ? std::optional(ports.first()) : std::nullopt;
 }
 
 } // namespace
@@ -67,9 +82,18 @@ QStringList flagValues(const JsonValue &container, const QString &name)
     return values;
 }
 
+Result<std::vector<LabelRequirement>> parseStockSelector(const QString &text)
+{
+    const QStringList terms = text.split(u',');
+    Result<std::vector<LabelRequirement>> selector = parseSelector(QString(text).replace(u"=*"_s, u"="_s));
+    for (qsizetype i = 0; selector && i < terms.size(); ++i)
+        (*selector)[size_t(i)].isSuffix = terms[i].contains(u"=*");
+    return selector;
+}
+
 TargetRule stockRule(const QString &selector, const ScrapeTarget &target, const QString &portFlag)
 {
-    return {*parseSelector(selector), target, portFlag};
+    return {*parseStockSelector(selector), target, portFlag};
 }
 
 std::vector<TargetRule> operatorTargetRules()
@@ -79,8 +103,7 @@ std::vector<TargetRule> operatorTargetRules()
     };
     const QString bindAddress = u"metrics-bind-address"_s;
     const QString monitoringPort = u"monitoring-port"_s;
-    const ScrapeTarget gpuExporter{.component = u"dcgm-exporter"_s, .port = 9400, .isGpuExporter = true};
-    return {
+    std::vector<TargetRule> rules{
         stockRule(u"control-plane=kubeflow-training-operator"_s, counting(u"training-operator"_s, 8080),
                   bindAddress),
         // On these, 8443 is plain HTTP.
@@ -91,10 +114,10 @@ std::vector<TargetRule> operatorTargetRules()
                   {.component = u"trainer"_s, .port = 8443, .https = true}, bindAddress),
         stockRule(u"app.kubernetes.io/name=kubeflow-trainer,app.kubernetes.io/component=manager"_s,
                   {.component = u"trainer"_s, .port = 8443, .https = true}, bindAddress),
-        stockRule(u"app=nvidia-dcgm-exporter"_s, gpuExporter, u"address"_s),
-        stockRule(u"app.kubernetes.io/name=dcgm-exporter"_s, gpuExporter, u"address"_s),
-        stockRule(u"app.kubernetes.io/name=gke-managed-dcgm-exporter"_s, gpuExporter, u"address"_s),
     };
+    for (const GpuExporter &exporter : gpuExporters())
+        rules.insert(rules.end(), exporter.rules.begin(), exporter.rules.end());
+    return rules;
 }
 
 Result<TargetRule> parseTargetRule(const QString &text)
@@ -137,6 +160,8 @@ std::optional<ScrapeTarget> targetIn(const JsonValue &pod, const std::vector<Tar
     const JsonValue containers = pod["spec"]["containers"];
     if (!rule->portFlag.isEmpty())
         target.port = portOf(containers, *rule);
+    else if (target.isGpuExporter)
+        target.port = onlyPortOf(containers).value_or(target.port);
     // Up to Kueue 0.10 a sidecar guards 8443, and the manager itself serves plain HTTP.
     const auto isGuard = [](const JsonValue &container) {
         return container["name"].text() == "kube-rbac-proxy";

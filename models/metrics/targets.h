@@ -24,6 +24,8 @@ struct ScrapeTarget {
     QString path = u"/metrics"_s;
     QUrl url;
     bool isGpuExporter = false; ///< One of many, each about its own node.
+    /// The pod may be other software's, or serve no page. It has not failed until it has given readings.
+    bool isUncertain = false;
 
     bool operator==(const ScrapeTarget &) const = default;
 };
@@ -32,6 +34,7 @@ struct LabelRequirement {
     std::string key;
     std::optional<std::string> value; ///< Without one, the label need only be there.
     bool negated = false;
+    bool isSuffix = false; ///< The label need only end in `value`.
 };
 
 /// Which pods serve a component's page, and where.
@@ -42,10 +45,13 @@ struct TargetRule {
     QString portFlag;
 };
 
+/// A selector as in `parseTargetRule`. Here a value may also begin with `*`, which stands for any text.
+Result<std::vector<LabelRequirement>> parseStockSelector(const QString &text);
+
 /// Finds a component by the labels of its stock manifest. The selector must be valid.
 TargetRule stockRule(const QString &selector, const ScrapeTarget &target, const QString &portFlag);
 
-/// The rules for Kubeflow's operators and DCGM exporter. Each scheduler brings its own.
+/// The rules for Kubeflow's operators and the GPU exporters. Each scheduler brings its own.
 std::vector<TargetRule> operatorTargetRules();
 
 /// A URL, or "SELECTOR [https:]PORT[/PATH]" as in "app=gateway,tier!=test 9090".

@@ -10,6 +10,18 @@
 
 namespace batchscope {
 
+namespace {
+
+template <typename Reader>
+bool isAnyLoading(const ReaderSet &readers)
+{
+    return std::ranges::any_of(readers.all(), [](const SourceReader *reader) {
+        return qobject_cast<const Reader *>(reader) && reader->source().state == SourceState::Loading;
+    });
+}
+
+} // namespace
+
 Collector::~Collector()
 {
     if (m_recordTimer.isActive())
@@ -50,13 +62,16 @@ void Collector::setLabel(const ContextLabel &label)
     m_publishTimer.start(0);
 }
 
+bool Collector::hasJustListedAll() const
+{
+    return !m_hasListedAll && !isAnyLoading<Feed>(m_readers);
+}
+
 void Collector::publishSoon()
 {
     // Whoever reads only once waits for the last source, and should not wait for a pause as well.
-    const auto isLoading = [](const SourceReader *reader) {
-        return reader->source().state == SourceState::Loading;
-    };
-    if (m_environment.following == Following::Once && std::ranges::none_of(m_readers.all(), isLoading))
+    if (m_environment.following == Following::Once &&
+        (!isAnyLoading<SourceReader>(m_readers) || hasJustListedAll()))
         m_publishTimer.start(0);
     if (!m_publishTimer.isActive())
         m_publishTimer.start(int(m_earliestPublish.remainingTime()));
@@ -149,7 +164,7 @@ bool Collector::isSnapshotCurrent() const
     };
     // And until the Workloads are there, it cannot be told which jobs Kueue manages.
     return m_link.status().state == LinkState::Live && m_identity->isSettled() &&
-           m_snapshot.managedJobsSource().state != SourceState::Loading &&
+           m_snapshot.managedJobsSource().state != SourceState::Loading && !m_snapshot.isLoadingDevices() &&
            std::ranges::none_of(m_jobFeeds, isLoading) &&
            std::ranges::none_of(m_snapshot.sources, &Source::isCatchingUp);
 }
@@ -278,6 +293,16 @@ void Collector::publish()
     if (m_isReplaced)
         return;
     updateSources();
+    if (m_environment.following == Following::Once && hasJustListedAll()) {
+        m_hasListedAll = true;
+        // The pollers that waited for the lists have only now begun. Most answer at once, which saves an
+        // analysis.
+        if (isAnyLoading<SourceReader>(m_readers)) {
+            constexpr Duration quickAnswer = 250ms;
+            m_publishTimer.start(quickAnswer);
+            return;
+        }
+    }
     // The first record of all pods is long. It belongs to loading, rather than in the way of a live change.
     const bool podsAreNew = !m_hasRecordedPods && m_snapshot.source(sources::pods).isCurrent();
     if (m_recordTimer.isActive() && (m_isRecordDue || podsAreNew) && isSnapshotCurrent()) {
@@ -316,9 +341,9 @@ void Collector::publish()
 Duration Collector::pauseAfter(Duration analysing) const
 {
     const Pacing &pacing = m_environment.pacing;
-    // Analysis gets a fifth of this thread where only the last one matters, and half of it at most.
+    // Analysis gets a tenth of this thread where only the last one matters, and half of it at most.
     if (m_environment.following == Following::Once)
-        return std::max(pacing.publishEvery, 4 * analysing);
+        return std::max(pacing.publishEvery, 9 * analysing);
     const int rest = m_isUnseen ? Pacing::restWhenUnwatched : pacing.restPerAnalysis;
     const Duration thrifty = std::min(rest * analysing, pacing.recordEvery);
     return std::max({pacing.publishEvery - analysing, analysing, thrifty});
@@ -333,8 +358,8 @@ bool Collector::areObjectsLoaded() const
     const auto areJobsLoading = [](const auto &feed) {
         return feed.first->source().state == SourceState::Loading;
     };
-    return !isLoading(sources::pods) && !isLoading(sources::nodes) &&
-           std::ranges::none_of(m_snapshot.schedulers, areEntriesLoading) &&
+    return !isLoading(sources::pods) && !isLoading(sources::nodes) && !isLoading(sources::nodeClaims) &&
+           !m_snapshot.isLoadingDevices() && std::ranges::none_of(m_snapshot.schedulers, areEntriesLoading) &&
            std::ranges::none_of(m_jobFeeds, areJobsLoading);
 }
 

@@ -4,6 +4,7 @@
 #include "models/api/discovery.h"
 #include "models/api/link.h"
 #include "models/cluster/decoders.h"
+#include "models/cluster/dradecoder.h"
 #include "models/cluster/snapshot.h"
 #include "models/monitor/loglookups.h"
 #include "models/monitor/lookups.h"
@@ -61,6 +62,8 @@ private:
     SchedulerPlugin::Wiring wiringOf(size_t scheduler);
     void addConfigurationReaders(Gate gate);
     void addRuntimeFeeds();
+    void addDeviceFeeds();
+    void addAutoscalerReaders();
     void addLoadReaders(const MonitorOptions &options);
     void chooseApiMetrics(const QStringList &withJobs);
     Feed &addJobFeed(const Framework &framework);
@@ -72,6 +75,7 @@ private:
     /// Puts what history has of the job into the snapshot's memory, where that lacks it.
     std::optional<PastJob> recall(const Uid &job);
     bool areObjectsLoaded() const;
+    bool hasJustListedAll() const;
     bool isSnapshotCurrent() const;
     void record();
     /// For a metric that is read only while it is charted or pinned. Returns whether it is one.
@@ -96,6 +100,7 @@ private:
     Snapshot m_snapshot;
     Scraper m_scraper;
     Decoder m_decoder;
+    DraDecoder m_draDecoder{m_decoder};
     Link m_link;
     Lookups m_lookups;
     LogReader m_logs;
@@ -121,6 +126,7 @@ private:
     bool m_isRecordDue = true;
     bool m_isReplaced = false;
     bool m_hasRecordedPods = false;
+    bool m_hasListedAll = false; ///< Only where the cluster is read once.
     QTimer m_publishTimer;
     QTimer m_laterTimer;
     QDeadlineTimer m_earliestPublish;

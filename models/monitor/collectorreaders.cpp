@@ -1,8 +1,10 @@
 // Which readers a collector has, and how they are wired.
 
+#include "models/cluster/autoscalerdecoders.h"
 #include "models/history/recorded.h"
 #include "models/monitor/collector.h"
 #include "models/nodes/gpureadings.h"
+#include "models/readers/autoscalerpoller.h"
 #include "models/readers/nodeexporterpoller.h"
 #include "models/readers/nodemetricspoller.h"
 #include "models/schedulers/schedulerlist.h"
@@ -13,6 +15,19 @@ namespace batchscope {
 namespace {
 
 constexpr auto draGroup = "resource.k8s.io"_L1;
+constexpr auto autoscalingGroup = "autoscaling.x-k8s.io"_L1;
+constexpr auto karpenterGroup = "karpenter.sh"_L1;
+
+template <typename Test>
+std::vector<SchedulerInfo> schedulersThat(Test test)
+{
+    std::vector<SchedulerInfo> found;
+    for (const SchedulerPlugin *scheduler : allSchedulers()) {
+        if (std::invoke(test, scheduler->info()))
+            found.push_back(scheduler->info());
+    }
+    return found;
+}
 
 QStringList fallbackNamespaces(const Context &context, const MonitorOptions &options)
 {
@@ -37,8 +52,9 @@ ResourceByFramework operatorWords(const Catalogue &catalogue)
 
 QSet<QString> groupsOfInterest(const Catalogue &catalogue)
 {
-    QSet<QString> groups{NodeMetricsPoller::group, draGroup, sources::customMetrics,
-                         sources::externalMetrics};
+    QSet<QString> groups{NodeMetricsPoller::group, draGroup,
+                         autoscalingGroup,         karpenterGroup,
+                         sources::customMetrics,   sources::externalMetrics};
     for (const SchedulerPlugin *scheduler : allSchedulers()) {
         for (const QString &group : scheduler->apiGroups())
             groups.insert(group);
@@ -98,6 +114,13 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
     m_identity = &m_readers.add<IdentityPoller>(m_snapshot);
     for (size_t i = 0; i < allSchedulers().size(); ++i)
         allSchedulers()[i]->addQueueReaders(wiringOf(i));
+    m_readers.addFeed({.resource = {u"scheduling.k8s.io"_s, u"priorityclasses"_s, u"v1"_s, false},
+                       .purpose = tr("The order of jobs in the queues of schedulers that gate pods"),
+                       .onlyWith = schedulersThat([](const SchedulerInfo &one) {
+                           return one.id.gate == Gate::Pods && one.id.hasQueues;
+                       }),
+                       .optional = true},
+                      m_snapshot.priorityClasses, std::bind_front(&Decoder::priorityClass, &m_decoder));
     for (const Framework &framework : m_catalogue.frameworks()) {
         if (framework.builtIn)
             m_snapshot.installed[framework.index] = true;
@@ -105,6 +128,8 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
             addJobFeed(framework);
     }
     addRuntimeFeeds();
+    addDeviceFeeds();
+    addAutoscalerReaders();
     addLoadReaders(options);
     addConfigurationReaders(Gate::Pods);
     if (options.history != HistoryUse::None)
@@ -172,6 +197,42 @@ void Collector::addRuntimeFeeds()
     }
 }
 
+void Collector::addDeviceFeeds()
+{
+    const auto add = [this](const QString &plural, const QString &purpose, auto &table, auto decode) {
+        m_readers.addFeed({.resource = {draGroup, plural},
+                           .preferredVersions = {u"v1"_s, u"v1beta2"_s, u"v1beta1"_s},
+                           .purpose = purpose,
+                           .optional = true},
+                          table, std::bind_front(decode, &m_draDecoder));
+    };
+    DraTables &dra = m_snapshot.dra;
+    add(u"resourceslices"_s, tr("The devices that DRA drivers offer"), dra.slices, &DraDecoder::slice);
+    add(u"deviceclasses"_s, tr("Which devices a claim asks for"), dra.classes, &DraDecoder::deviceClass);
+    add(u"resourceclaims"_s, tr("Who holds the devices of DRA drivers"), dra.claims, &DraDecoder::claim);
+    add(u"resourceclaimtemplates"_s, tr("The devices that jobs will claim"), dra.templates,
+        &DraDecoder::claimTemplate);
+    add(u"devicetaintrules"_s, tr("The devices that are closed to claims"), dra.taintRules,
+        &DraDecoder::taintRule);
+}
+
+void Collector::addAutoscalerReaders()
+{
+    AutoscalerTables &tables = m_snapshot.autoscalers;
+    m_readers.addFeed({{autoscalingGroup, u"provisioningrequests"_s}, {}, tr("Whether a node may be coming")},
+                      tables.provisioningRequests,
+                      std::bind_front(&decodeProvisioningRequest, std::ref(m_decoder)));
+    m_readers.addFeed({.resource = {karpenterGroup, u"nodeclaims"_s},
+                       .purpose = tr("Whether Karpenter's nodes are coming"),
+                       .optional = true},
+                      tables.nodeClaims, std::bind_front(&decodeNodeClaim, std::ref(m_decoder)));
+    m_readers.addFeed({.resource = {karpenterGroup, u"nodepools"_s},
+                       .purpose = tr("The limits of Karpenter's pools"),
+                       .optional = true},
+                      tables.nodePools, std::bind_front(&decodeNodePool, std::ref(m_decoder)));
+    m_readers.add<AutoscalerPoller>(m_snapshot);
+}
+
 void Collector::addLoadReaders(const MonitorOptions &options)
 {
     setIdleThreshold(m_snapshot, m_settings.load.idlePercent);
@@ -192,10 +253,6 @@ void Collector::addLoadReaders(const MonitorOptions &options)
     for (const ApiMetricsPoller *poller : m_apiMetrics)
         connect(m_discovery, &DiscoveryPoller::discovered, poller, &ApiMetricsPoller::locate);
     m_gpus = &m_readers.add<GpuPoller>(m_snapshot, m_prometheus.get(), *m_apiMetrics.front());
-    m_readers.addFeed({.resource = {draGroup, u"resourceslices"_s},
-                       .purpose = tr("Where devices are handed out through DRA"),
-                       .optional = true},
-                      m_snapshot.deviceSlices, std::bind_front(&Decoder::deviceSlice, &m_decoder));
 }
 
 SchedulerPlugin::Wiring Collector::wiringOf(size_t scheduler)
@@ -214,13 +271,15 @@ void Collector::addConfigurationReaders(Gate gate)
 Feed &Collector::addJobFeed(const Framework &framework)
 {
     const QString version = framework.builtIn ? framework.preferredVersions.first() : QString();
-    Feed &feed = m_readers.addFeed(
-        {{framework.group, framework.plural, version},
-         framework.preferredVersions,
-         tr("%1 objects").arg(framework.name),
-         framework.onlyWhenManaged ? std::optional(m_snapshot.manager().info) : std::nullopt},
-        m_snapshot.jobs[framework.index],
-        [this, &framework](const JsonValue &object) { return m_decoder.job(object, framework); });
+    Feed &feed =
+        m_readers.addFeed({{framework.group, framework.plural, version},
+                           framework.preferredVersions,
+                           tr("%1 objects").arg(framework.name),
+                           framework.onlyWhenManaged ? schedulersThat(&SchedulerInfo::queuesAnyKind)
+                                                     : std::vector<SchedulerInfo>()},
+                          m_snapshot.jobs[framework.index], [this, &framework](const JsonValue &object) {
+                              return m_decoder.job(object, framework);
+                          });
     m_jobFeeds.emplace_back(&feed, &framework);
     return feed;
 }

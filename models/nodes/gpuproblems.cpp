@@ -85,12 +85,19 @@ bool hasCapacityOf(const NodeRecord &node, QStringView prefix)
     return std::ranges::any_of(node.allocatable, isOne) || std::ranges::any_of(node.unhealthy, isOne);
 }
 
+bool publishesNvidiaGpus(const NodeRecord &node, const Snapshot &snapshot)
+{
+    return std::ranges::count(snapshot.dra.slices.totals().byNode.value(node.name), u"gpu.nvidia.com"_s,
+                              &DeviceSliceRecord::driver) > 0;
+}
+
 bool usesDeviceClaims(const NodeRecord &node, const Snapshot &snapshot)
 {
-    return snapshot.pods.totals().on(node.name).claimants > 0 ||
-           std::ranges::any_of(snapshot.deviceSlices.records(), [&](const auto &slice) {
-               return slice->hasAccelerators && slice->node == node.name;
-           });
+    const auto hasClaims = [](const PodRecord *pod) {
+        return pod->shares() && !pod->shares()->claims.empty();
+    };
+    return publishesNvidiaGpus(node, snapshot) ||
+           std::ranges::any_of(snapshot.pods.totals().on(node.name).residents, hasClaims);
 }
 
 void addDeviceCounts(NodeHealth &health, const NodeRecord &node, const Snapshot &snapshot)
@@ -110,7 +117,7 @@ void addDeviceCounts(NodeHealth &health, const NodeRecord &node, const Snapshot 
                               .arg(all, resource)});
     }
 
-    static const ResourceName gpu(u"nvidia.com/gpu"_s);
+    const ResourceName &gpu = ResourceName::nvidiaGpu();
     const qint64 capacity = (node.allocatable[gpu] + node.unhealthy[gpu]).units();
     if (capacity == 0)
         return;
@@ -133,7 +140,9 @@ void addGpuProblems(NodeHealth &health, const NodeRecord &node, const Snapshot &
     const std::shared_ptr<const NodeGpus> gpus = snapshot.gpuReadings.value(node.name);
     const bool isRead = gpus && gpus->namesCards && now - gpus->takenAt <= oldestUsableSample;
     const int labelled = node.labels.value(u"nvidia.com/gpu.count"_s).toInt();
-    if (isRead ? std::ssize(gpus->devices) < labelled : labelled > 0 || hasCapacityOf(node, u"nvidia.com/")) {
+    if (isRead ? std::ranges::count(gpus->devices, u"NVIDIA"_s, &GpuDevice::vendor) < labelled
+               : labelled > 0 || node.isRegistered || hasCapacityOf(node, u"nvidia.com/") ||
+                     publishesNvidiaGpus(node, snapshot)) {
         health.state = Health::Unknown;
         health.whyUnknown = tr("DCGM exporter gives no recent reading of some or all of its GPUs.");
     }

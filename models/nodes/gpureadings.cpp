@@ -1,6 +1,7 @@
 #include "models/nodes/gpureadings.h"
 
-#include "models/cluster/accelerators.h"
+#include "models/devices/cardtenants.h"
+#include "models/devices/holdings.h"
 #include "models/jobs/jobindex.h"
 
 #include <algorithm>
@@ -9,8 +10,26 @@ namespace batchscope {
 
 namespace {
 
+/// An exporter does not name the pods of claims or of shares, and takes KAI's reservation pod for a card's
+/// user.
+void tieToTenants(std::vector<GpuDevice> &devices, const std::vector<TenantedCard> &cards)
+{
+    for (GpuDevice &device : devices) {
+        const auto card =
+            std::ranges::find_if(cards, [&](const TenantedCard &one) { return one.isReadAs(device); });
+        // No object says which of a card's MIG instances is whose.
+        if (card == cards.end() || device.migSlices > 0)
+            continue;
+        for (const TenantedCard::Tenant &tenant : card->tenants) {
+            if (tenant.pod && !device.pods.contains(tenant.pod->qualifiedName()))
+                device.pods.append(tenant.pod->qualifiedName());
+        }
+    }
+}
+
 /// Leaves in each device's `pods` only those that do hold devices on this node.
-void tieToPods(std::vector<GpuDevice> &devices, const QList<const PodRecord *> &holders)
+void tieToPods(std::vector<GpuDevice> &devices, const QList<const PodRecord *> &holders,
+               const Snapshot &snapshot)
 {
     bool anyTied = false;
     for (GpuDevice &device : devices) {
@@ -21,7 +40,10 @@ void tieToPods(std::vector<GpuDevice> &devices, const QList<const PodRecord *> &
     }
     // An exporter need not name pods. With one pod that holds everything, there is no doubt.
     if (!anyTied && holders.size() == 1 &&
-        holders.first()->requests.devices().units() == std::ssize(devices) && !devices.front().isWholeNode) {
+        (holders.first()->shares()
+             ? cardsOf(*holders.first(), snapshot)
+             : holders.first()->requests.devices().roundedToUnits()) == std::ssize(devices) &&
+        !devices.front().isWholeNode) {
         for (GpuDevice &device : devices)
             device.pods = QStringList{holders.first()->qualifiedName()};
     }
@@ -55,7 +77,7 @@ void nameJobOnDevices(NodeGpus &gpus, const PodRecord &pod, const JobRecord &job
 }
 
 /// How many devices the pod has, if every one of them was read and is idle.
-qint64 idleDevicesOf(const PodRecord &pod, const NodeGpus &gpus, const NodeRecord *node, double idlePercent)
+qint64 idleDevicesOf(const PodRecord &pod, const NodeGpus &gpus, double held, double idlePercent)
 {
     qint64 count = 0;
     bool coversAll = false;
@@ -67,7 +89,7 @@ qint64 idleDevicesOf(const PodRecord &pod, const NodeGpus &gpus, const NodeRecor
         ++count;
         coversAll |= device.name == pod.qualifiedName();
     }
-    return coversAll || double(count) >= wholeGpusOf(pod, node) ? count : 0;
+    return coversAll || double(count) >= held ? count : 0;
 }
 
 } // namespace
@@ -78,12 +100,16 @@ void takeGpuReadings(Snapshot &snapshot, QHash<QString, NodeGpus> readings)
     QHash<Uid, IdleStretch> &idle = snapshot.trends.idlePods;
     for (auto &&[name, gpus] : readings.asKeyValueRange()) {
         QList<const PodRecord *> holders = snapshot.pods.totals().on(name).residents;
-        holders.removeIf([](const PodRecord *pod) { return !pod->devices; });
+        holders.removeIf([&](const PodRecord *pod) {
+            return !pod->devices || (pod->shares() && cardsOf(*pod, snapshot) == 0);
+        });
+        if (snapshot.pods.totals().on(name).sharers > 0)
+            tieToTenants(gpus.devices, tenantedCardsOn(name, snapshot));
         if (!gpus.devices.empty())
-            tieToPods(gpus.devices, holders);
+            tieToPods(gpus.devices, holders, snapshot);
         if (const std::shared_ptr<const NodeGpus> before = snapshot.gpuReadings.value(name))
             dateFaults(gpus, *before);
-        const NodeRecord *node = snapshot.nodes.totals().byName.value(name);
+
         const bool isFirstLook =
             gpus.takenAt - std::exchange(snapshot.trends.gpusJudgedAt[name], gpus.takenAt) >
             oldestUsableSample;
@@ -91,11 +117,12 @@ void takeGpuReadings(Snapshot &snapshot, QHash<QString, NodeGpus> readings)
         for (const PodRecord *pod : std::as_const(holders)) {
             if (const JobRecord *job = jobs.outermostOf(pod->uid))
                 nameJobOnDevices(gpus, *pod, *job);
-            const qint64 count = idleDevicesOf(*pod, gpus, node, snapshot.idlePercent);
+            const double held = cardsOf(*pod, snapshot).value_or(0);
+            const qint64 count = idleDevicesOf(*pod, gpus, held, snapshot.idlePercent);
             const IdleStretch last = idle.take(pod->uid);
             const bool goesOn =
                 gpus.takenAt - last.span.to <= oldestUsableSample && last.span.from < gpus.takenAt;
-            const double held = wholeGpusOf(*pod, node);
+
             if (count > 0)
                 idle.insert(pod->uid, {{goesOn ? last.span.from : gpus.takenAt, gpus.takenAt},
                                        held > 0 ? held : double(count),

@@ -1,6 +1,6 @@
 #include "models/nodes/jobsamples.h"
 
-#include "models/cluster/accelerators.h"
+#include "models/devices/holdings.h"
 #include "models/jobs/jobindex.h"
 
 namespace batchscope {
@@ -105,7 +105,7 @@ private:
                 m_gpuMemoryShare =
                     std::max(m_gpuMemoryShare.value_or(0), *device.memoryUsed / *device.memoryTotal);
         }
-        const double held = wholeGpusOf(pod, snapshot.nodes.totals().byName.value(pod.node));
+        const double held = cardsOf(pod, snapshot).value_or(0);
         const std::optional<double> percent = own.utilization();
         if (held > 0)
             m_gpus.add(held, percent ? std::optional(held * *percent / 100) : std::nullopt);

@@ -1,6 +1,8 @@
 #include "models/nodes/nodedetail.h"
 
-#include "models/cluster/accelerators.h"
+#include "models/devices/cardtenants.h"
+#include "models/devices/holdings.h"
+#include "models/devices/nodecards.h"
 #include "models/jobs/jobindex.h"
 
 #include <algorithm>
@@ -32,6 +34,19 @@ std::optional<LoadWindow::Load> PodUsage::of(const PodRecord &pod) const
     return found == pods.cend() ? std::nullopt : std::optional(*found);
 }
 
+namespace {
+
+NodeDetail::Card describeCard(const TenantedCard &card)
+{
+    NodeDetail::Card described{card.name, card.uuid, card.model, card.isTainted};
+    described.tenants.reserve(card.tenants.size());
+    for (const auto &[pod, claim, part, share] : card.tenants)
+        described.tenants.push_back({pod ? pod->qualifiedName() : claim, pod != nullptr, part, share});
+    return described;
+}
+
+} // namespace
+
 NodeDetail detailOfNode(const Snapshot &snapshot, const QString &node, const PodUsage &usage)
 {
     const JobIndex jobs(snapshot);
@@ -42,10 +57,13 @@ NodeDetail detailOfNode(const Snapshot &snapshot, const QString &node, const Pod
             {pod->qualifiedName(),
              job ? job->qualifiedName() : QString(),
              {pod->requests.cpu().approximately(), pod->requests.memory().approximately()},
-             wholeGpusOf(*pod, snapshot.nodes.totals().byName.value(node)),
+             cardsOf(*pod, snapshot).value_or(0),
              usage.of(*pod),
              jobs.ownerOf(*pod) ? jobs.ownerOf(*pod)->record->uid : Uid()});
     }
+    std::ranges::transform(tenantedCardsOn(node, snapshot), std::back_inserter(detail.cards), describeCard);
+    const NodeRecord *record = snapshot.nodes.totals().byName.value(node);
+    detail.knowsTenants = record && cardsOn(*record, snapshot).held.has_value();
     std::ranges::sort(detail.residents, {}, [](const NodeDetail::Resident &one) {
         return std::pair(one.usage ? -one.usage->cores : 1, one.pod);
     });

@@ -26,6 +26,24 @@ struct NodeDetail {
         Uid jobUid; ///< Empty where its owner is no job, such as a Deployment without a queue.
     };
 
+    /// A card whose tenants are known from objects.
+    struct Card {
+        struct Tenant {
+            QString name; ///< The pod, or else a claim that no pod on the node uses, as "namespace/name".
+            bool isPod = true;
+            QString part; ///< The profile of a partition.
+            std::optional<double> share;
+        };
+
+        QString name;
+        QString uuid;
+        QString model;
+        bool isTainted = false;
+        std::vector<Tenant> tenants;
+    };
+
+    std::vector<Card> cards;
+    bool knowsTenants = true;        ///< False if a card without tenants may be held all the same.
     std::vector<Resident> residents; ///< The busiest first.
     QString usageProblem;
 };

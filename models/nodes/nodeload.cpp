@@ -1,5 +1,7 @@
 #include "models/nodes/nodeload.h"
 
+#include "models/support/sums.h"
+
 namespace batchscope {
 
 namespace {
@@ -43,31 +45,6 @@ std::optional<QStringList> pluginsClosing(const NodeRow &node, const std::vector
     return names;
 }
 
-void addRequests(NodeRow &node, const NodeRecord &record, const NodeSum &pods, bool known)
-{
-    if (known) {
-        node.cpu.requested = cores(pods.held.cpu());
-        node.memory.requested = whole(pods.held.memory());
-        node.gpu.requested = whole(pods.held.gpus());
-    }
-    const auto add = [&](const ResourceName &resource, std::optional<double> allocatable) {
-        const double held = pods.held[resource].roundedToUnits();
-        if (allocatable != 0 || held > 0)
-            node.devices.push_back({resource.text(),
-                                    deviceKindOf(resource.text(), &record),
-                                    {allocatable, known ? std::optional(held) : std::nullopt}});
-    };
-    for (const ResourceList::Entry &offered : record.allocatable) {
-        if (offered.name.isDevice())
-            add(offered.name, whole(record.offered(offered.name)));
-    }
-    // A device plugin that has failed offers nothing, while its pods run on.
-    for (const ResourceList::Entry &held : pods.held) {
-        if (held.name.isDevice() && !record.allocatable.lists(held.name))
-            add(held.name, 0);
-    }
-}
-
 void addUsage(NodeRow &node, const Snapshot &snapshot, Timestamp now)
 {
     const QString &name = node.name;
@@ -102,11 +79,23 @@ void addSampled(Gauge &sum, const Gauge &node)
     sum.allocatable = sum.allocatable.value_or(0) + *node.allocatable;
 }
 
-void addOffered(Gauge &sum, const Gauge &node)
+void addCount(std::map<std::pair<DeviceKind, QString>, DeviceCount> &sums, const DeviceCount &one)
 {
-    sum.allocatable = sum.allocatable.value_or(0) + node.allocatable.value_or(0);
-    sum.requested =
-        sum.requested && node.requested ? std::optional(*sum.requested + *node.requested) : std::nullopt;
+    DeviceCount &sum =
+        sums.try_emplace({one.kind, one.resource}, DeviceCount{one.resource, one.kind, 0, 0}).first->second;
+    addKnown(sum.allocatable, one.allocatable);
+    addKnown(sum.requested, one.requested);
+}
+
+void addWholeGpus(NodeTotals &totals, const NodeRow &node)
+{
+    const Gauge gpus = node.wholeGpus();
+    const double free = node.cards.free.value_or(0);
+    addKnown(totals.gpu.requested, gpus.requested);
+    addKnown(totals.freeGpus, free);
+    addKnown(totals.unavailableGpus,
+             std::max(gpus.allocatable.value_or(0) - gpus.requested.value_or(0) - free, 0.0));
+    addSampled(totals.readGpus, {.allocatable = gpus.requested, .used = gpus.used});
 }
 
 } // namespace
@@ -136,11 +125,6 @@ Listing<NodeRow> nodeLoads(const Snapshot &snapshot, const LoadThresholds &thres
     const Source &pods = snapshot.source(sources::pods);
     const bool allPodsKnown = pods.coverage == Coverage::All && !pods.lacksObjects;
     const Source &nodes = snapshot.source(sources::nodes);
-    QSet<QString> withSlices;
-    for (const auto &slice : snapshot.deviceSlices.records()) {
-        if (slice->hasAccelerators)
-            withSlices.insert(slice->node);
-    }
 
     std::vector<NodeRow> rows;
     rows.reserve(size_t(snapshot.nodes.records().size()));
@@ -151,11 +135,15 @@ Listing<NodeRow> nodeLoads(const Snapshot &snapshot, const LoadThresholds &thres
         node.isVirtual = record->isVirtual;
         node.cpu.allocatable = cores(record->offered(ResourceName::cpu()));
         node.memory.allocatable = whole(record->offered(ResourceName::memory()));
-        node.gpu.allocatable = whole(record->offered(ResourceName::anyGpu()));
+        node.cards = cardsOn(*record, snapshot);
+        node.gpu = {node.cards.allocatable, node.cards.requested};
         const NodeSum &sum = snapshot.pods.totals().on(record->name);
-        addRequests(node, *record, sum, allPodsKnown && sum.unreadable == 0);
+        if (allPodsKnown && sum.unreadable == 0) {
+            node.cpu.requested = cores(sum.held.cpu());
+            node.memory.requested = whole(sum.held.memory());
+        }
         addUsage(node, snapshot, now);
-        node.usesDra = sum.claimants > 0 || withSlices.contains(record->name);
+
         node.load = classify(node, thresholds);
         node.closedBy = pluginsClosing(node, thresholds.plugins);
         node.health = healthOf(*record, snapshot, now);
@@ -173,34 +161,39 @@ NodeTotals sumNodes(const Listing<NodeRow> &nodes)
     if (nodes.coverage == Coverage::None)
         return totals;
     totals.gpu = {0, 0};
-    double free = 0;
-    double unavailable = 0;
-    std::map<std::pair<DeviceKind, QString>, Gauge> devices;
+    totals.freeGpus = totals.unavailableGpus = 0;
+    std::map<std::pair<DeviceKind, QString>, DeviceCount> devices;
+    bool knowsSomeHolders = false;
+    bool lacksSomeHolders = false;
     for (const NodeRow &node : nodes.rows) {
         if (node.isVirtual)
             continue;
         addSampled(totals.cpu, node.cpu);
         addSampled(totals.memory, node.memory);
         totals.sampled += node.cpu.used || node.memory.used ? 1 : 0;
-        totals.usesDra |= node.usesDra;
-        for (const DeviceGauge &one : node.devices)
-            addOffered(devices.try_emplace({one.kind, one.resource}, Gauge{0, 0}).first->second, one.gauge);
-        const Gauge gpus = node.wholeGpus();
-        totals.unreadGpuNodes += node.gpu.requested > 0 && !node.gpuUtilization ? 1 : 0;
-        if (!(gpus.allocatable > 0))
+        totals.lacksDevices |= node.cards.isPartial;
+        for (const DeviceCount &one : node.cards.resources)
+            addCount(devices, one);
+        totals.sharesCards |= node.cards.hasParts();
+        if (node.cards.physical && node.cards.held)
+            totals.cards = {totals.cards.allocatable.value_or(0) + *node.cards.physical,
+                            totals.cards.requested.value_or(0) + *node.cards.held};
+        else if (!node.cards.resources.empty())
+            ++totals.nodesOfUnknownCards;
+        totals.unreadGpuNodes +=
+            std::max(node.gpu.requested, node.cards.held) > 0 && !node.gpuUtilization ? 1 : 0;
+        if (!(node.cards.whole > 0))
             continue;
-        addOffered(totals.gpu, gpus);
-        addSampled(totals.readGpus, {.allocatable = gpus.requested, .used = gpus.used});
-        for (const DeviceGauge &one : node.devices) {
-            if (one.kind == DeviceKind::Whole)
-                (node.takesPods ? free : unavailable) +=
-                    std::max(one.gauge.allocatable.value_or(0) - one.gauge.requested.value_or(0), 0.0);
-        }
+        addKnown(totals.gpu.allocatable, node.cards.whole);
+        // A role that cannot read claims still gets the figures of the other nodes.
+        const bool isLeftOut = node.cards.isPartial && !node.cards.taken;
+        (isLeftOut ? lacksSomeHolders : knowsSomeHolders) = true;
+        if (!isLeftOut)
+            addWholeGpus(totals, node);
     }
-    for (const auto &[key, gauge] : devices)
-        totals.devices.push_back({key.second, key.first, gauge});
-    totals.freeGpus = totals.gpu.requested ? std::optional(free) : std::nullopt;
-    totals.unavailableGpus = totals.gpu.requested ? std::optional(unavailable) : std::nullopt;
+    std::ranges::copy(devices | std::views::values, std::back_inserter(totals.devices));
+    if (!totals.gpu.requested || (lacksSomeHolders && !knowsSomeHolders))
+        totals.gpu.requested = totals.freeGpus = totals.unavailableGpus = std::nullopt;
     return totals;
 }
 

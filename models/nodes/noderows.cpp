@@ -14,14 +14,6 @@ std::optional<double> Gauge::percentOf(std::optional<double> amount) const
     return std::round(*amount * 1000) / std::round(*allocatable * 1000) * 100;
 }
 
-QString DeviceGauge::describe() const
-{
-    const QString name = kind == DeviceKind::Whole ? resource
-                         : kind == DeviceKind::Mig ? tr("%1, MIG slices").arg(resource)
-                                                   : tr("%1, shared").arg(resource);
-    return tr("%1: %2 of %3").arg(name, formatDecimal(gauge.requested), formatDecimal(gauge.allocatable));
-}
-
 QString keyOf(NodeLoad load)
 {
     return load == NodeLoad::Hot ? u"hot"_s : load == NodeLoad::Cold ? u"cold"_s : u"normal"_s;
@@ -42,20 +34,6 @@ QString NodeRow::condition() const
 bool NodeRow::isTainted() const
 {
     return std::ranges::any_of(taints, &Taint::isLasting);
-}
-
-Gauge NodeRow::wholeGpus() const
-{
-    const auto less = [](std::optional<double> all, std::optional<double> some) {
-        return all && some ? std::optional(*all - *some) : std::nullopt;
-    };
-    Gauge whole = gpu;
-    for (const DeviceGauge &one : devices) {
-        if (one.kind != DeviceKind::Whole && ResourceName(one.resource).isWholeGpu())
-            whole = {less(whole.allocatable, one.gauge.allocatable),
-                     less(whole.requested, one.gauge.requested)};
-    }
-    return whole;
 }
 
 QString NodeRow::loadBasis() const
@@ -89,6 +67,17 @@ QStringList describePlugin(const PluginVerdict &verdict, const std::vector<NodeR
         sentences.append(
             tr("Batchscope does not know the load of %1.").arg(countOf(unknown, "node", "nodes")));
     return sentences;
+}
+
+QString NodeTotals::describeCards() const
+{
+    if (!sharesCards || !(cards.allocatable > 0))
+        return {};
+    QString held = tr("With slices and shares, %1 of %2 physical cards are held.")
+                       .arg(formatDecimal(cards.requested), formatDecimal(cards.allocatable));
+    return nodesOfUnknownCards == 0 ? held
+                                    : held + tr(" That leaves out %1 whose cards are not known.")
+                                                 .arg(countOf(nodesOfUnknownCards, "node", "nodes"));
 }
 
 } // namespace batchscope

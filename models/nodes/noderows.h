@@ -1,9 +1,9 @@
 #pragma once
 
-#include "models/cluster/accelerators.h"
 #include "models/cluster/schedulerconfig.h"
 #include "models/cluster/trends.h"
-#include "models/metrics/dcgm.h"
+#include "models/devices/nodecards.h"
+#include "models/metrics/gpusamples.h"
 #include "models/nodes/nodehealth.h"
 #include "models/nodes/pluginverdict.h"
 
@@ -20,16 +20,6 @@ struct Gauge {
     std::optional<double> usedPercent() const { return percentOf(used); }
     std::optional<double> requestedPercent() const { return percentOf(requested); }
     std::optional<double> percentOf(std::optional<double> amount) const;
-};
-
-/// One accelerator resource, in the scheduler's units.
-struct DeviceGauge {
-    QString resource;
-    DeviceKind kind = DeviceKind::Whole;
-    Gauge gauge;
-
-    /// "nvidia.com/gpu, shared: 12 of 32".
-    QString describe() const;
 };
 
 enum class NodeLoad { Cold, Normal, Hot };
@@ -62,8 +52,7 @@ struct NodeRow {
     Gauge gpu;
     std::optional<NodeLoad> load;
     std::optional<LoadWindow::Load> mean; ///< What `load` goes by, once there is one.
-    std::vector<DeviceGauge> devices;
-    bool usesDra = false;
+    NodeCards cards;
     std::shared_ptr<const NodeGpus> readings;
     std::optional<double> gpuUtilization;
     std::optional<double> metric; ///< The custom metric that the operator chose.
@@ -75,9 +64,9 @@ struct NodeRow {
     QString condition() const;
     bool isTainted() const;
     bool isClosed() const { return closedBy && !closedBy->isEmpty(); }
-    bool hasDevices() const { return !devices.empty() || usesDra || readings; }
+    bool hasDevices() const { return !cards.resources.empty() || cards.isPartial || readings; }
     /// Without replicas and slices.
-    Gauge wholeGpus() const;
+    Gauge wholeGpus() const { return {cards.whole, cards.taken, gpu.used}; }
     /// In cores and bytes: the mean, else the latest sample.
     std::optional<double> judgedCpu() const { return mean ? mean->cores : cpu.used; }
     std::optional<double> judgedMemory() const { return mean ? mean->bytes : memory.used; }
@@ -94,15 +83,22 @@ struct NodeTotals {
     Gauge memory;
     Gauge gpu; ///< Whole ones.
     qsizetype sampled = 0;
-    std::vector<DeviceGauge> devices;
-    bool usesDra = false; ///< So `gpu` and `devices` are partial.
+    std::vector<DeviceCount> devices;
+    Gauge cards; ///< The physical ones, and how many are held, over the nodes for which both are known.
+    qsizetype nodesOfUnknownCards = 0;
+    bool sharesCards = false;
+    bool lacksDevices = false; ///< Some DRA devices are missing from the figures of GPUs.
     /// Whole GPUs that no pod holds, on nodes that take pods.
     std::optional<double> freeGpus;
-    /// Whole GPUs that no pod holds, on the other nodes. With the held and the free ones, they are all.
+    /// Whole GPUs that no pod holds, and that are tainted or on the other nodes. With the held and the free
+    /// ones, they are all.
     std::optional<double> unavailableGpus;
     /// Over the nodes that have a reading: the whole GPUs that are held, and their utilization added up.
     Gauge readGpus;
     qsizetype unreadGpuNodes = 0; ///< Pods hold GPUs there, and there is no reading.
+
+    /// A sentence on the physical cards. Empty where all are handed out whole.
+    QString describeCards() const;
 };
 
 } // namespace batchscope

@@ -1,7 +1,11 @@
 #pragma once
 
 #include "models/cluster/snapshot.h"
+#include "models/devices/claimresolver.h"
+#include "models/devices/devicestock.h"
 #include "models/nodes/nodematcher.h"
+
+#include <map>
 
 namespace batchscope {
 
@@ -11,7 +15,7 @@ struct Shortage {
     Quantity asked;
     Quantity available;
     Quantity freeInTotal; ///< Over the nodes that the pod may use. Only for a pod that has no room now.
-    Quantity unhealthy;   ///< What those nodes report as unhealthy.
+    Quantity unhealthy;   ///< What those nodes report as unhealthy, or for a DeviceClass as tainted.
 };
 
 /// Whether some node takes one pod, by selector, node affinity, taints and every resource.
@@ -49,6 +53,9 @@ struct GpuRoom {
     qint64 mostFreeOnOne = 0;
     bool knowsAll = true;  ///< False if some node's offer cannot be read.
     bool knowsFree = true; ///< False if the room on some node is unknown.
+
+    /// Adds one kind of GPU on one node.
+    void add(qint64 most, qint64 unhealthy, qint64 freeOnNode);
 };
 
 /// The room on each node, and which pods it takes. Copy it and change the copy to try something out.
@@ -62,6 +69,13 @@ public:
 
     bool knowsNodes() const { return m_knowsNodes; }
     bool knowsFree() const { return m_knowsFree; }
+
+    /// The set with its claims looked up. The other functions leave out the claims of a set that has not been
+    /// through this.
+    PodSet withClaims(PodSet pods, const QString &namespaceName) const;
+    const ClaimResolver &claims() const { return m_claims; }
+    /// The most such devices that are free on one node which the pods may use. Nothing if that is not known.
+    std::optional<qint64> mostFreeFor(const DeviceAsk &ask, const PodSet &pods) const;
 
     /// Judges one pod of the set, which exists and waits for a node.
     Fit fit(const PodSet &pods) const;
@@ -94,6 +108,8 @@ public:
     /// Both are for one pod.
     void take(const QString &node, const ResourceList &requests);
     void release(const QString &node, const ResourceList &requests);
+    /// Frees all that the pod holds, the devices of its own claims included.
+    void release(const PodRecord &pod);
 
 private:
     struct Host {
@@ -102,19 +118,29 @@ private:
         qint64 pods = 0;
         bool isHeldKnown = true;
     };
-    /// One resource on every node, in millicores or in whole units as the scheduler counts.
+    /// One resource, or one choice of DRA devices, on every node, in millicores or in whole units as the
+    /// scheduler counts.
     struct Column {
         ResourceName resource;
         QList<qint64> most; ///< With unhealthy devices, which may come back.
         QList<qint64> free;
+        QList<qint64> unhealthy;
         std::optional<Quantity> total;
-        Quantity unhealthy;
+        Quantity unhealthyInTotal;
         Quantity held;
         bool isCounted = true;
+        bool isOfFractions = false; ///< It has the largest part of one card, in thousandths.
+        std::optional<DeviceAsk>
+            ask; ///< The devices that serve it, on the nodes that do not offer it as a resource.
+
+        bool isServedByClaimOn(const NodeRecord &node) const
+        {
+            return ask && (resource.isDeviceClass() || node.offered(resource) == Quantity());
+        }
     };
     /// What a pod asks of one column. Any change of room makes it invalid.
     struct Need {
-        const ResourceName *resource = nullptr;
+        const Column *column = nullptr;
         qint64 amount = 0;
         const qint64 *most = nullptr;
         const qint64 *free = nullptr;
@@ -126,19 +152,31 @@ private:
     NodeSpace(const Snapshot &snapshot, const QList<const NodeRecord *> &nodes);
 
     const Column &columnOf(const ResourceName &resource) const;
-    static qint64 freeOn(const Host &host, const ResourceName &resource);
-    Needs needsOf(const ResourceList &requests) const;
+    const Column &columnOf(const DeviceAsk &ask) const;
+    const Column &addColumn(const QString &key, Column column) const;
+    const Column &columnOfFractions() const;
+    qint64 largestFreePartOn(const Host &host) const;
+    const DeviceStock &stockOf(qsizetype node) const;
+    qint64 freeOn(qsizetype node, const Column &column) const;
+    /// A claim that pods name, and a fraction of a card, are judged only for the first pod.
+    enum class Pod { First, Each };
+    Needs needsOf(const PodSet &pods, Pod pod = Pod::Each) const;
+    Shortage shortageOf(const Need &need, qsizetype node, Room room) const;
     static bool suffices(const Needs &needs, qsizetype node, Room room);
     static QBitArray sufficient(const Needs &needs, const QBitArray &nodes, Room room);
     /// Nothing if it is not known.
     static std::optional<qint64> podsThatFit(const Needs &needs, qsizetype node);
     static qint64 podsThatFitWhenEmpty(const Needs &needs, qsizetype node);
-    void describeBestNode(Fit &fit, const Needs &needs, const QBitArray &nodes, Room room) const;
-    void addTotals(Fit &fit, const QBitArray &nodes) const;
+    /// The totals of each shortage are over `summed`, which may be empty.
+    void describeBestNode(Fit &fit, const Needs &needs, const QBitArray &nodes, Room room,
+                          const QBitArray &summed = {}) const;
     Fit judgeNow(const PodSet &pods) const;
     std::optional<qsizetype> indexOf(const QString &node) const;
+    void takeRoom(qsizetype node, const PodSet &pods, qint64 count);
     void change(qsizetype node, const ResourceList &requests, qint64 pods);
 
+    const Snapshot *m_snapshot;
+    ClaimResolver m_claims;
     QList<Host> m_hosts; ///< By name.
     NodeMatcher m_matcher;
     QBitArray m_included;
@@ -146,9 +184,11 @@ private:
     bool m_knowsFree = false;
     bool m_knowsAllHeld = true;
     bool m_hasDynamicDevices = false;
-    mutable QHash<QString, Column> m_columns;
+    mutable std::map<QString, std::shared_ptr<Column>>
+        m_columns;                       ///< Copies of a space share those that neither changes.
+    mutable QList<DeviceStock> m_stocks; ///< In step with the hosts, once any is needed.
     /// Many jobs have equal pods. Any change of room empties it.
-    mutable QHash<std::pair<ResourceList, const Placement *>, Fit> m_fits;
+    mutable QHash<std::pair<std::pair<ResourceList, const Placement *>, QString>, Fit> m_fits;
 };
 
 } // namespace batchscope

@@ -1,6 +1,6 @@
 #include "models/nodes/rebalance.h"
 
-#include "models/cluster/accelerators.h"
+#include "models/devices/holdings.h"
 #include "models/jobs/jobindex.h"
 #include "models/nodes/nodespace.h"
 #include "models/support/format.h"
@@ -131,7 +131,7 @@ Rebalance::Move moveOf(const Candidate &candidate, const Job *job, const Snapsho
                          .from = pod.node,
                          .load = candidate.load,
                          .isMeasured = candidate.isMeasured,
-                         .gpus = wholeGpusOf(pod, snapshot.nodes.totals().byName.value(pod.node))};
+                         .gpus = cardsOf(pod, snapshot).value_or(0)};
     if (job) {
         move.jobUid = job->record->uid;
         move.job = job->record->qualifiedName();

@@ -5,7 +5,9 @@
 namespace batchscope {
 namespace {
 
-ApiRequest requestForEvents(const QString &inNamespace)
+enum class EventsOf { Anyone, Karpenter };
+
+ApiRequest requestForEvents(const QString &inNamespace, EventsOf of)
 {
     // A selector cannot list the reasons that are wanted, so it leaves out the commonest of the others.
     static const QString selector = [] {
@@ -19,8 +21,11 @@ ApiRequest requestForEvents(const QString &inNamespace)
             terms.append(u"reason!="_s + reason);
         return terms.join(u',');
     }();
+    // Karpenter's refusals have the reason of kube-scheduler's, which are too many to read.
     return {Resource{{}, u"events"_s, u"v1"_s}.path(inNamespace),
-            {{u"fieldSelector"_s, selector}, {u"limit"_s, QString::number(limits::eventsRead)}}};
+            {{u"fieldSelector"_s,
+              of == EventsOf::Karpenter ? u"reason=FailedScheduling,source=karpenter"_s : selector},
+             {u"limit"_s, QString::number(limits::eventsRead)}}};
 }
 
 /// One reading of some namespaces.
@@ -78,8 +83,12 @@ void EventsPoller::read()
 void EventsPoller::readIn(const QStringList &namespaces)
 {
     std::vector<ApiRequest> requests;
-    for (const QString &name : namespaces)
-        requests.push_back(requestForEvents(name));
+    for (const EventsOf of : {EventsOf::Anyone, EventsOf::Karpenter}) {
+        if (of == EventsOf::Karpenter && m_snapshot.source(sources::nodeClaims).state == SourceState::Absent)
+            continue;
+        for (const QString &name : namespaces)
+            requests.push_back(requestForEvents(name, of));
+    }
     const auto round = std::make_shared<EventsRound>();
     const auto onAnswer = [this, round, namespaces](size_t index, const Result<ApiResponse> &response) {
         JsonParser parser;
@@ -88,7 +97,7 @@ void EventsPoller::readIn(const QStringList &namespaces)
         round->hasAnswer |= list.has_value();
         if (!list)
             round->failure = list.error();
-        const QString &name = namespaces.at(qsizetype(index));
+        const QString &name = namespaces.at(qsizetype(index) % namespaces.size());
         if (!list || !(*list)["metadata"]["continue"].text().empty())
             round->notes.unreadNamespaces += name.isEmpty() ? m_asked : QSet{name};
         return true;

@@ -17,6 +17,8 @@ public:
 
     /// What discovery says of the resource. Until this is called, the feed is loading.
     void locate(const Result<Resource> &resource);
+    /// As in `SourceDescription`.
+    void setOptional(bool optional) { m_description.optional = optional; }
     std::optional<bool> isInstalled() const;
     /// Empty until discovery has told it.
     const std::optional<Result<Resource>> &resource() const { return m_resource; }

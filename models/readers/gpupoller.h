@@ -2,14 +2,18 @@
 
 #include "models/cluster/snapshot.h"
 #include "models/metrics/dcgmseries.h"
+#include "models/metrics/targets.h"
 #include "models/readers/apimetricspoller.h"
 #include "models/readers/poller.h"
 #include "models/readers/prometheus.h"
 
+#include <deque>
+#include <set>
+
 namespace batchscope {
 
-/// Reads DCGM exporter's figures by the first way that has any: the context's Prometheus, the exporters'
-/// pods, or the custom metrics API.
+/// Reads each GPU exporter's figures by the first way that has any of them: the context's Prometheus, the
+/// exporter's pods, or the custom metrics API.
 class GpuPoller : public Poller
 {
     Q_OBJECT
@@ -35,15 +39,57 @@ signals:
     void observed(const std::vector<batchscope::Observation> &observations);
 
 private:
+    /// The pods of one exporter in one namespace. A role allows all of them or none.
+    struct PodGroup {
+        const GpuExporter *exporter = nullptr;
+        QString namespaceName;
+        bool isUncertain = false;
+        QStringList nodes;
+        std::vector<ApiRequest> requests; ///< In step with `nodes`.
+        bool anyRead = false;
+        std::vector<Error> errors;
+
+        QString key() const;
+    };
+    struct ReadError {
+        const GpuExporter *exporter = nullptr;
+        Error error;
+    };
+    /// What one round has found so far.
+    struct Round {
+        GpuSamples samples;
+        QSet<QString> wanted;
+        std::deque<PodGroup> groups; ///< Those still to be read. The first is being read.
+        QSet<QString> nodesRead;
+        QSet<QString>
+            nodesFailed; ///< Their earlier readings are to be dropped, unless another exporter answers.
+        std::set<const GpuExporter *> exportersRead;
+        std::set<const GpuExporter *> exportersReadFromPods;
+        std::set<const GpuExporter *> exportersReadFromAdapter;
+        QStringList origins;
+        std::vector<ReadError> failures;
+        std::vector<ReadError> adapterFailures;
+        /// Of pods that nobody has set up to be read. These do not make the source partial.
+        std::vector<ReadError> passedOver;
+    };
+
     void read() override;
     void cancel() override;
     bool discardAfter(const Error &error) override;
     void readPrometheus();
     void listMetricsInPrometheus();
+    std::deque<PodGroup> unreadGroups() const;
     void readExporters();
+    void readNextGroup();
+    /// Returns whether to go on with the group.
+    bool takePage(size_t index, const Result<ApiResponse> &response);
+    /// Whether an error from that group's pods would mean that something which should work does not.
+    bool isExpectedToAnswer(const PodGroup &group) const;
+    void finishGroup();
     void readCustomMetrics();
-    /// Ends the round if that way brought readings. Otherwise `next` is tried.
-    void finishWay(const QString &origin, void (GpuPoller::*next)());
+    void finishCustomMetrics();
+    QString describePassedOver() const;
+    void finishRound();
     void giveUp();
     void flush();
     void finish(const Result<void> &outcome);
@@ -62,18 +108,17 @@ private:
     QStringList m_kept;
     QHash<QString, Timestamp> m_chartedUntil;
     std::vector<std::function<void()>> m_waiting;
+    QSet<QString> m_provenGroups; ///< The keys of those that have given readings in any round.
 
     // Of the round in progress.
-    DcgmReadings m_readings;
-    bool m_anyRead = false;
-    QSet<QString> m_wanted;
-    std::vector<Error> m_failures;
+    Round m_round;
     Prometheus::CallPointer m_query;
     std::unique_ptr<PacedGets> m_gets;
 
     // Of the last that brought readings.
     QString m_origin;
     QString m_flaws;
+    QString m_remark;
 };
 
 } // namespace batchscope

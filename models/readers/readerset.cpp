@@ -2,6 +2,26 @@
 
 namespace batchscope {
 
+namespace {
+
+Result<Resource> findWanted(const WantedResource &wanted, const Discovery &discovery)
+{
+    if (wanted.onlyWith.empty())
+        return discovery.find(wanted.resource.group, wanted.resource.plural, wanted.preferredVersions);
+    QStringList names;
+    for (const SchedulerInfo &scheduler : wanted.onlyWith) {
+        if (discovery.groups.contains(scheduler.apiGroup))
+            return wanted.resource;
+        names.append(scheduler.id.name);
+    }
+    return fail(ErrorKind::NotFound,
+                (names.size() == 1 ? tr("These matter only to %1, and it is not installed.")
+                                   : tr("These matter only to %1, and none of them is installed."))
+                    .arg(names.join(tr(" or "))));
+}
+
+} // namespace
+
 ReaderSet::ReaderSet(const ReadEnvironment &environment, QStringList fallbackNamespaces)
     : m_environment(environment), m_fallbackNamespaces(std::move(fallbackNamespaces))
 {
@@ -23,7 +43,7 @@ Feed &ReaderSet::addFeed(const WantedResource &wanted, Feed::SinkFactory makeSin
                                         .optional = wanted.optional};
     Feed &feed = add<Feed>(description, m_fallbackNamespaces, std::move(makeSink));
     connect(&feed, &Feed::reconnecting, this, &ReaderSet::reconnecting);
-    if (wanted.resource.version.isEmpty() || wanted.onlyWith)
+    if (wanted.resource.version.isEmpty() || !wanted.onlyWith.empty())
         m_discoveredFeeds.emplace_back(&feed, wanted);
     else
         feed.locate(wanted.resource);
@@ -43,15 +63,13 @@ Result<Resource> ReaderSet::resourceNamed(const QString &name) const
 void ReaderSet::locate(const Result<Discovery> &discovery)
 {
     for (const auto &[feed, wanted] : m_discoveredFeeds) {
-        feed->locate(discovery.and_then([&wanted = wanted](const Discovery &found) -> Result<Resource> {
-            if (!wanted.onlyWith)
-                return found.find(wanted.resource.group, wanted.resource.plural, wanted.preferredVersions);
-            if (!found.groups.contains(wanted.onlyWith->apiGroup))
-                return fail(
-                    ErrorKind::NotFound,
-                    tr("These matter only to %1, and it is not installed.").arg(wanted.onlyWith->id.name));
-            return wanted.resource;
-        }));
+        // A role from before a scheduler was known must not fail on a kind that only this scheduler needs.
+        const auto requiresIt = [&](const SchedulerInfo &one) {
+            return one.id.gate == Gate::Job && discovery->groups.contains(one.apiGroup);
+        };
+        if (discovery && !wanted.onlyWith.empty())
+            feed->setOptional(wanted.optional || std::ranges::none_of(wanted.onlyWith, requiresIt));
+        feed->locate(discovery.and_then(std::bind_front(findWanted, std::cref(wanted))));
     }
     emit discovered(discovery);
 }

@@ -13,8 +13,9 @@ struct WantedResource {
     Resource resource;
     QStringList preferredVersions;
     QString purpose;
-    /// For a kind that is read only where this scheduler is installed.
-    std::optional<SchedulerInfo> onlyWith;
+    /// For a kind that is read only where one of these schedulers is installed. It is optional unless the job
+    /// manager is among them.
+    std::vector<SchedulerInfo> onlyWith;
     bool optional = false;
     QString sourceName; ///< Only where another source has the resource's name.
 };

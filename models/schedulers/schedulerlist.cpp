@@ -1,5 +1,7 @@
 #include "models/schedulers/schedulerlist.h"
 
+#include "models/schedulers/coscheduling/coscheduler.h"
+#include "models/schedulers/kai/kaischeduler.h"
 #include "models/schedulers/kueue/kueuescheduler.h"
 #include "models/schedulers/volcano/volcanoscheduler.h"
 
@@ -7,7 +9,8 @@ namespace batchscope {
 
 const std::vector<const SchedulerPlugin *> &allSchedulers()
 {
-    static const std::vector<const SchedulerPlugin *> schedulers{&kueue::scheduler(), &volcano::scheduler()};
+    static const std::vector<const SchedulerPlugin *> schedulers{
+        &kueue::scheduler(), &volcano::scheduler(), &kai::scheduler(), &coscheduling::scheduler()};
     return schedulers;
 }
 
@@ -36,7 +39,8 @@ Snapshot snapshotWithSchedulers(const Catalogue &catalogue)
 {
     Snapshot snapshot(catalogue);
     for (const SchedulerPlugin *scheduler : allSchedulers())
-        snapshot.schedulers.push_back({.info = scheduler->info(), .rules = scheduler});
+        snapshot.schedulers.push_back(
+            {.info = scheduler->info(), .rules = scheduler, .gangRules = scheduler->gangRules()});
     return snapshot;
 }
 

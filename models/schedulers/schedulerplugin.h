@@ -23,11 +23,13 @@ public:
 
     virtual SchedulerInfo info() const = 0;
     /// The API groups that its readers need discovery to look at.
-    virtual QStringList apiGroups() const = 0;
+    virtual QStringList apiGroups() const { return {info().apiGroup}; }
     /// Which of its pods serve a /metrics page.
-    virtual std::vector<TargetRule> targetRules() const = 0;
+    virtual std::vector<TargetRule> targetRules() const { return {}; }
+    /// Null unless its pods name their gang.
+    virtual const GangRules *gangRules() const { return nullptr; }
     virtual void addQueueReaders(const Wiring &wiring) const = 0;
-    virtual void addConfigurationReader(const Wiring &wiring) const = 0;
+    virtual void addConfigurationReader(const Wiring & /*wiring*/) const {}
 };
 
 } // namespace batchscope

@@ -67,7 +67,8 @@ constexpr size_t unwrittenHistoryRows = 200'000;
 
 /// In the list behind one count of the Activity page.
 constexpr qint64 eventsListed = 5000;
-/// Pods, jobs, queue entries, services and nodes, over all the contexts that the window records unseen.
+/// Pods, jobs, queue entries, claims, services and nodes, over all the contexts that the window records
+/// unseen.
 constexpr qsizetype objectsRecordedUnseen = 180'000;
 /// Of one pod or node. It is beyond any real count, and small enough that no sum over a cluster overflows.
 constexpr qint64 devices = 1'000'000'000'000;

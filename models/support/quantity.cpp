@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <charconv>
+#include <cmath>
 #include <limits>
 #include <string>
 
@@ -105,6 +106,14 @@ std::optional<Quantity> Quantity::parse(std::string_view text)
         return std::nullopt;
     nanos = std::min(nanos, largest);
     return Quantity(negative ? -nanos : nanos);
+}
+
+Quantity Quantity::fromDouble(double units)
+{
+    constexpr qint64 stepsPerUnit = 1'000'000;
+    constexpr double most = 1e18;
+    const double steps = std::isnan(units) ? 0 : std::round(std::clamp(units, -most, most) * stepsPerUnit);
+    return Quantity(Nanos(steps) * (nanosPerUnit / stepsPerUnit));
 }
 
 qint64 Quantity::units() const

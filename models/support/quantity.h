@@ -17,6 +17,9 @@ public:
     static std::optional<Quantity> parse(std::string_view text);
     static constexpr Quantity fromUnits(qint64 units) { return Quantity(Nanos(units) * nanosPerUnit); }
 
+    /// For a share or a plain number, to the nearest millionth. It saturates.
+    static Quantity fromDouble(double units);
+
     /// Both round away from zero, and saturate.
     qint64 units() const;
     qint64 millis() const;

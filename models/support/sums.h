@@ -14,4 +14,9 @@ inline void addKnown(std::optional<qint64> &sum, std::optional<qint64> amount)
     sum = isKnown ? std::optional(total) : std::nullopt;
 }
 
+inline void addKnown(std::optional<double> &sum, std::optional<double> amount)
+{
+    sum = sum && amount ? std::optional(*sum + *amount) : std::nullopt;
+}
+
 } // namespace batchscope

@@ -11,8 +11,10 @@ rules:
   - {apiGroups: [metrics.k8s.io], resources: [nodes, pods], verbs: [get, list]}
   # The cluster's own metrics, whose resources its adapter names.
   - {apiGroups: [custom.metrics.k8s.io, external.metrics.k8s.io], resources: ["*"], verbs: [get, list]}
-  # Where devices are handed out through DRA, so that GPU totals are marked partial.
-  - {apiGroups: [resource.k8s.io], resources: [resourceslices], verbs: [list, watch]}
+  # The devices that are handed out through DRA, and who holds them.
+  - apiGroups: [resource.k8s.io]
+    resources: [deviceclasses, devicetaintrules, resourceclaims, resourceclaimtemplates, resourceslices]
+    verbs: [list, watch]
   # Volcano's load thresholds and queue plugins. Helm names the ConfigMap after its release.
   - {apiGroups: [""], resources: [configmaps], resourceNames: [volcano-scheduler-configmap], verbs: [get]}
   # Its UID tells that two contexts lead to one cluster.
@@ -43,10 +45,14 @@ rules:
   - apiGroups: [kueue.x-k8s.io]
     resources: [admissionchecks, clusterqueues, cohorts, localqueues, resourceflavors, workloads]
     verbs: [list, watch]
-  - {apiGroups: [scheduling.volcano.sh], resources: [podgroups, queues], verbs: [list, watch]}
+  - {apiGroups: [scheduling.run.ai, scheduling.volcano.sh], resources: [podgroups, queues], verbs: [list, watch]}
+  - {apiGroups: [scheduling.x-k8s.io], resources: [podgroups], verbs: [list, watch]}
+  # Whether an autoscaler is bringing a node.
+  - {apiGroups: [karpenter.sh], resources: [nodeclaims, nodepools], verbs: [list, watch]}
+  - {apiGroups: [""], resources: [configmaps], resourceNames: [cluster-autoscaler-status], verbs: [get]}
   # Kueue and its ClusterQueues select namespaces by their labels.
   - {apiGroups: [""], resources: [namespaces], verbs: [list, watch]}
-  # A job's position: Kueue reports it, and in Volcano's queues it goes by PriorityClass.
+  # A job's position: Kueue reports it, and in Volcano's and KAI's queues it goes by PriorityClass.
   - {apiGroups: [visibility.kueue.x-k8s.io], resources: [clusterqueues/pendingworkloads], verbs: [get]}
   - {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: [list, watch]}
 

@@ -1,4 +1,4 @@
-# Optional: reading an operator's or DCGM exporter's /metrics page through the API server's proxy.
+# Optional: reading an operator's or a GPU exporter's /metrics page through the API server's proxy.
 #
 # It is apart, and a Role, because it lets its holder send a GET to any port of any pod in the
 # namespace, past network policies. Apply it only where those run:

@@ -8,6 +8,8 @@ metadata:
 rules:
   # The GPUs that jobs hold.
   - {apiGroups: [""], resources: [pods], verbs: [list, watch]}
+  # What they claim through DRA. Whether those devices are GPUs takes the cluster's DeviceClasses too.
+  - {apiGroups: [resource.k8s.io], resources: [resourceclaims, resourceclaimtemplates], verbs: [list, watch]}
   # Services that jobs create and delete, for the Activity page.
   - {apiGroups: [""], resources: [services], verbs: [list, watch]}
 
@@ -28,6 +30,8 @@ rules:
   - {apiGroups: [""], resources: [events], verbs: [list]}
   - {apiGroups: [autoscaling.x-k8s.io], resources: [provisioningrequests], verbs: [list, watch]}
   - {apiGroups: [kueue.x-k8s.io], resources: [localqueues, workloads], verbs: [list, watch]}
-  - {apiGroups: [scheduling.volcano.sh], resources: [podgroups], verbs: [list, watch]}
+  - apiGroups: [scheduling.run.ai, scheduling.volcano.sh, scheduling.x-k8s.io]
+    resources: [podgroups]
+    verbs: [list, watch]
   # A job's position among those of all namespaces.
   - {apiGroups: [visibility.kueue.x-k8s.io], resources: [localqueues/pendingworkloads], verbs: [get]}

@@ -29,7 +29,7 @@ void addRunningJob(BuiltCluster &cluster, const QString &name, const QString &li
 /// Each line is "GPU POD UTILIZATION", with "-" for no pod.
 void readGpus(BuiltCluster &cluster, const QString &node, const QStringList &lines, Duration age = 0s)
 {
-    DcgmReadings readings;
+    GpuSamples readings;
     for (const QString &line : lines) {
         const QStringList words = line.split(' ');
         readings.add(node, "DCGM_FI_DEV_GPU_UTIL",
@@ -76,7 +76,7 @@ private slots:
         for (const auto &series : ways) {
             std::array order{0, 1, 2};
             for (bool goesOn = true; goesOn; goesOn = std::ranges::next_permutation(order).found) {
-                DcgmReadings readings;
+                GpuSamples readings;
                 for (const int index : order) {
                     Labels labels = series[index].first;
                     labels.insert({{"gpu", "0"}, {"UUID", "u"}});
@@ -89,7 +89,7 @@ private slots:
 
     void theFirstReleasesNamesAreRead()
     {
-        DcgmReadings readings;
+        GpuSamples readings;
         const QByteArray labels = "{gpu=\"0\",uuid=\"u\",pod_name=\"p\",pod_namespace=\"a\"} ";
         readings.addPage("n",
                          *Exposition::parse("dcgm_gpu_utilization" + labels + "40\ndcgm_fb_used" + labels +
@@ -142,7 +142,7 @@ private slots:
 
         const NodeTotals totals = cluster.analyse()->nodeTotals;
         QStringList described;
-        for (const DeviceGauge &one : totals.devices)
+        for (const DeviceCount &one : totals.devices)
             described.append(one.describe());
         QCOMPARE(described,
                  (QStringList{"amd.com/gpu: 0 of 2", "nvidia.com/gpu: 1 of 1",
@@ -150,15 +150,7 @@ private slots:
                               "nvidia.com/mig-3g.40gb, MIG slices: 1 of 2"}));
         QCOMPARE(totals.gpu.allocatable, 3.0);
         QCOMPARE(totals.freeGpus, 2.0);
-        QVERIFY(!totals.usesDra);
-        const Snapshot &snapshot = cluster.snapshot();
-        QCOMPARE(
-            wholeGpusOf(*snapshot.pods.records()["a/small-shared"], snapshot.nodes.totals().byName["shared"]),
-            0.25);
-        QCOMPARE(wholeGpusOf(*snapshot.pods.records()["a/slice-mixed"], nullptr), 3.0 / 7);
-
-        cluster.add("Pod", object("a/claim", podSpec({}, "nodeName: amd, resourceClaims: [{name: gpu}]")));
-        QVERIFY(cluster.analyse()->nodeTotals.usesDra);
+        QVERIFY(!totals.lacksDevices);
     }
 
     void impossibleReadingsAreLeftOutOfTheMean()
@@ -173,7 +165,7 @@ private slots:
             "DCGM_FI_DEV_GPU_UTIL{gpu=\"10\",UUID=\"d\",GPU_I_ID=\"7\",GPU_I_PROFILE=\"1g.5gb\"} 0\n"
             "DCGM_FI_PROF_GR_ENGINE_ACTIVE{gpu=\"10\",UUID=\"d\",GPU_I_ID=\"7\",GPU_I_PROFILE=\"1g.5gb\"} "
             "0.3\n";
-        DcgmReadings readings;
+        GpuSamples readings;
         readings.addPage("n", *Exposition::parse(page), systemNow());
         const NodeGpus gpus = readings.take()["n"];
         QCOMPARE(gpus.devices.size(), 4);

@@ -1,4 +1,5 @@
 #include "models/analysis/checklist.h"
+#include "models/devices/holdings.h"
 #include "tests/fixtures/waitingcluster.h"
 
 using namespace batchscope;
@@ -416,13 +417,14 @@ private slots:
         cluster.put("Node", "n1", "status: {allocatable: {" + offer + "}}", metadata);
         cluster.occupy("n1", offer.section(':', 0, 0) + ": 1");
         const AnalysisPtr analysis = cluster.analyse();
-        QCOMPARE(analysis->nodes.rows.at(0).devices.at(0).kind,
+        QCOMPARE(analysis->nodes.rows.at(0).cards.resources.at(0).kind,
                  share < 1 ? DeviceKind::Shared : DeviceKind::Whole);
         QCOMPARE(analysis->nodeTotals.freeGpus, share < 1 ? 0 : 7);
         const Snapshot &snapshot = cluster.snapshot();
-        QCOMPARE(wholeGpusOf(**snapshot.pods.records().begin(), snapshot.nodes.totals().byName["n1"]), share);
+        QCOMPARE(cardsOf(**snapshot.pods.records().begin(), snapshot).value_or(-1), share);
     }
 };
 
 QTEST_GUILESS_MAIN(TestPodWaits)
+#include "models/devices/holdings.h"
 #include "tst_podwaits.moc"

@@ -124,7 +124,8 @@ private slots:
         QVERIFY(cluster.sentence().contains("provision is Pending"));
         QVERIFY(!cluster.sentence().contains("may be coming"));
         cluster.add("ProvisioningRequest",
-                    object("a/more", {}, ownedBy("kueue.x-k8s.io/v1beta2", "Workload", "a/job-workload")));
+                    object("a/more", conditions({"Accepted"}),
+                           ownedBy("kueue.x-k8s.io/v1beta2", "Workload", "a/job-workload")));
         QVERIFY(cluster.sentence().contains("a node may be coming"));
         cluster.add("ProvisioningRequest",
                     object("a/more", conditions({"Failed"}),

@@ -130,11 +130,11 @@ private slots:
             frameworks: [{resource: jobs.batch, name: Job, gpus: 5, jobs: {queued: 0, suspended: 0, pending: 0, running: 1,
                 restarting: 0, succeeded: 0, failed: 0, unknown: 0}}],
             jobs: [{resource: jobs.batch, namespace: vision, name: llm, state: running, queue: null, waiting: null, gpus: 16,
-                problem: null, failure: null, requests: {nvidia.com/gpu: 16},
+                gpuShare: 5, problem: null, failure: null, requests: {nvidia.com/gpu: 16},
                 createdAt: '2026-12-25T06:00:00Z'}],
             nodes: [{name: gpu-0, load: hot, closedBy: [], ready: null, virtual: false, loadBasis: sample,
                 health: {state: unknown, problems: []},
-                accelerators: {partial: false, devices: null,
+                accelerators: {physical: 8, held: 5, free: 3, partial: false, devices: null,
                     resources: [{name: nvidia.com/gpu, kind: whole, allocatable: 8, requested: 5}]}, cpu: {allocatable: 64, requested: 2.4, used: 55.1},
                 memory: {allocatable: 549755813888, requested: 0, used: 107374182400},
                 gpu: {allocatable: 8, requested: 5, utilization: null}}]})");

@@ -88,7 +88,7 @@ private slots:
         QVERIFY(ui.click("Import a kubeconfig…"));
         ui.visible<QDialog>()->reject();
         QVERIFY(ui.click("Try the demo"));
-        EVENTUALLY(ui.visible("demoBadge") && ui.headline("GPUs held").toInt() > 0);
+        EVENTUALLY(ui.visible("demoBadge") && ui.headline("whole GPUs held").toInt() > 0);
     }
 
     void theThemeFollowsTheDesktopUnlessChosen()

@@ -1,5 +1,6 @@
 #include "tests/fixtures/controlplane.h"
 #include "tests/fixtures/measuring.h"
+#include "tests/fixtures/multiplying.h"
 #include "tests/fixtures/openwindow.h"
 #include "tests/fixtures/testing.h"
 #include "widgets/charts/figureview.h"
@@ -17,27 +18,6 @@ constexpr int nodes = 2000;
 constexpr int pods = 50'000;
 constexpr int jobs = 10'000;
 
-QByteArray numbered(const char *prefix, int number)
-{
-    return prefix + QByteArray::number(number).rightJustified(6, '0');
-}
-
-QByteArray uidOf(int kind, int number)
-{
-    return "0000000" + QByteArray::number(kind) + "-0000-4000-8000-" +
-           QByteArray::number(number).rightJustified(12, '0');
-}
-
-/// Many small fields, as real pods have.
-QString podSpecWith(int variables, const QString &more)
-{
-    QStringList environment;
-    for (int i = 0; i < variables; ++i)
-        environment.append(u"{name: SETTING_%1, valueFrom: {fieldRef: {fieldPath: metadata.name}}}"_s.arg(i));
-    return u"spec: {restartPolicy: Never, %1 containers: [{name: main, image: train, args: [--epochs=10], env: [%2], resources: {limits: {cpu: 2, memory: 8Gi}}}]}"_s
-        .arg(more, environment.join(", "));
-}
-
 } // namespace
 
 /// A real API server with 2,000 nodes, 50,000 pods and 10,000 Jobs.
@@ -50,10 +30,7 @@ class BenchLarge : public QObject
     {
         m_cluster.kubectl(
             {"patch", kind, name, "--type=merge", "-p", R"({"metadata":{"managedFields":[{}]}})"});
-        const QByteArray value = QByteArray::fromBase64(
-            ControlPlane::askEtcd("range", {{"key", QString(key.toUtf8().toBase64())}})["kvs"][0]["value"]
-                .toString()
-                .toLatin1());
+        const QByteArray value = storedUnder(key);
         qInfo("a %s: %lld bytes as JSON, %lld as protobuf", qPrintable(kind),
               m_cluster
                   .kubectl({"get", "--raw",
@@ -64,22 +41,6 @@ class BenchLarge : public QObject
                   .size(),
               value.size());
         return value;
-    }
-
-    /// Straight into etcd, since creating them through the API takes a quarter of an hour.
-    static void multiply(int count, const QByteArray &keyPrefix, const char *name,
-                         const std::function<QByteArray(int)> &valueOf)
-    {
-        QJsonArray puts;
-        for (int i = 0; i < count; ++i) {
-            puts.append(QJsonObject{
-                {"requestPut",
-                 QJsonObject{{"key", QString(QByteArray(keyPrefix + numbered(name, i)).toBase64())},
-                             {"value", QString(valueOf(i).toBase64())}}}});
-            if ((puts.size() == 100 || i + 1 == count) &&
-                !ControlPlane::askEtcd("txn", {{"success", std::exchange(puts, {})}})["succeeded"].toBool())
-                abandon("etcd refused the objects.");
-        }
     }
 
     double listsServed() const

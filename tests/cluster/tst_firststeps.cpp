@@ -160,6 +160,7 @@ private slots:
     {
         const Followed followed(loadKubeconfig({{activeFileWith(tokenOf("admin"))}}).contexts.at(0));
         EVENTUALLY(followed.jobs() == QStringList{"default/old pending"} && !followed->clusterId.isEmpty());
+        EVENTUALLY(QDir(historyFolder()).entryList({"*.sqlite"}).size() == 1);
         const QString before = followed->clusterId;
         m_cluster.rebuild();
         EVENTUALLY(followed->clusterId != before && followed->isSettled() && followed.jobs().isEmpty());

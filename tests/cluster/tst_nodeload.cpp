@@ -327,7 +327,7 @@ private slots:
                            "--from-literal=volcano-scheduler.conf=" + configuration});
         m_cluster.create("resource.k8s.io/v1", "ResourceSlice",
                          object("gpus", "spec: {driver: gpu.example.com, nodeName: node, pool: {name: p, "
-                                        "generation: 1, resourceSliceCount: 1}}"));
+                                        "generation: 1, resourceSliceCount: 1}, devices: [{name: one}]}"));
         const QJsonValue cluster = report();
         QCOMPARE(rowWith(cluster["findings"], "inert-plugin", "kind")["subject"],
                  "volcano-system/volcano-scheduler-configmap");

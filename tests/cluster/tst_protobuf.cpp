@@ -1,5 +1,6 @@
 #include "models/api/watcher.h"
 #include "models/cluster/decoders.h"
+#include "models/cluster/dradecoder.h"
 #include "models/cluster/records.h"
 #include "models/cluster/snapshot.h"
 #include "models/items/table.h"
@@ -8,6 +9,7 @@
 #include "models/schedulers/schedulerlist.h"
 #include "models/support/quantity.h"
 #include "tests/fixtures/controlplane.h"
+#include "tests/fixtures/draobjects.h"
 #include "tests/fixtures/testing.h"
 
 using namespace batchscope;
@@ -93,11 +95,41 @@ struct Dump {
     void put(const PodWait &one)
     {
         (*this)(one.reason, one.message, one.since, one.placement, one.gates, one.schedulerName,
-                one.nominatedNode, one.container, one.runsInitContainer, one.hasSandbox, one.keepsCrashing,
-                one.restarts, one.lastExitCode);
+                one.nominatedNode, one.provisioningRequest, one.container, one.runsInitContainer,
+                one.hasSandbox, one.keepsCrashing, one.restarts, one.lastExitCode);
     }
     void put(const PodQueueing &one) { (*this)(one.queue, one.group, one.groupSize, one.isGated); }
-    void put(const PodDevices &one) { (*this)(one.hasClaims, one.podLabels); }
+    void put(const PodDevices &one) { (*this)(one.shares, one.podLabels); }
+    void put(const ClaimUse &one) { (*this)(one.claim, one.fromTemplate); }
+    void put(const CardPart &one) { (*this)(one.card, one.mebibytes); }
+    void put(const DeviceWishes &one)
+    {
+        (*this)(one.claims, one.fraction.isAsked(), one.fraction.mebibytes, one.fraction.cards);
+    }
+    void put(const PodShares &one)
+    {
+        (*this)(static_cast<const DeviceWishes &>(one), one.parts, one.extendedClaim, one.servedByClaim);
+    }
+    void put(const PodSet &one) { put(one.wishes); }
+    void put(const PodGang &one) { (*this)(one.name, one.queue); }
+    void put(const RegisteredCard &one) { (*this)(one.uuid, one.mebibytes); }
+    void put(const Device &one)
+    {
+        (*this)(one.name, one.node, one.uuid, one.parentUuid, one.isTainted, one.traits->attributes,
+                one.traits->memory, one.traits->overlapsOthers, one.traits->allowsSeveralClaims);
+    }
+    void put(const DeviceRequest &one)
+    {
+        (*this)(one.name, one.deviceClass, one.selection.key(), one.count, one.toleratesTaints);
+    }
+    void put(const AllocatedDevice &one)
+    {
+        (*this)(one.pool, one.name, one.request != nullptr, one.consumedMemory);
+    }
+    void put(const ClaimRecord &one)
+    {
+        (*this)(one.uid, one.qualifiedName(), one.problem, one.spec, one.isAllocated, one.devices);
+    }
     void put(const ScrapeTarget &one) { (*this)(one.component, one.route, one.port); }
     void put(const ServiceRecord &one)
     {
@@ -105,26 +137,27 @@ struct Dump {
     }
     void put(const DeviceSliceRecord &one)
     {
-        (*this)(static_cast<const Identity &>(one), one.node, one.hasAccelerators);
+        (*this)(static_cast<const Identity &>(one), one.node, one.pool, one.generation, one.slicesInPool,
+                one.devices);
     }
     void put(const NodeRecord &one)
     {
         (*this)(static_cast<const Identity &>(one), one.pool, one.allocatable, one.unhealthy, one.unreadable,
-                one.hamiCards, one.ready, one.cordoned, one.labels, one.taints, one.conditions,
+                one.registeredCards, one.ready, one.cordoned, one.labels, one.taints, one.conditions,
                 one.addresses);
     }
     void put(const JobRecord &one)
     {
         (*this)(static_cast<const Identity &>(one), one.owner, one.started, one.stateSince, one.restarts,
-                one.ownState, one.size.requests, one.queueLabel, one.podLabelValue, one.labels, one.role,
-                one.mayRestart, one.verdict);
+                one.ownState, one.size.requests, one.size.demand, one.queueLabel, one.podLabelValue,
+                one.labels, one.role, one.mayRestart, one.verdict);
     }
     void put(const PodRecord &one)
     {
         (*this)(static_cast<const Identity &>(one), one.lineage.owner, one.lineage.jobLabels, one.node,
                 one.phase, one.failed, one.isTerminating, one.started, one.ended, one.scrapeTarget,
-                one.waiting, one.queueing, one.devices, one.enabledSchemes, one.placement, one.labels,
-                one.repulsions, one.priority, one.requests, one.trouble);
+                one.waiting, one.queueing, one.devices, one.gang, one.enabledSchemes, one.placement,
+                one.labels, one.repulsions, one.priority, one.requests, one.trouble);
     }
 };
 
@@ -145,8 +178,12 @@ public:
         watch(podsResource(), m_snapshot.pods, std::bind_front(&Decoder::pod, &m_decoder));
         watch(nodesResource(), m_snapshot.nodes, std::bind_front(&Decoder::node, &m_decoder));
         watch(servicesResource(), m_snapshot.services, std::bind_front(&Decoder::service, &m_decoder));
-        watch({"resource.k8s.io", "resourceslices", "v1", false}, m_snapshot.deviceSlices,
-              std::bind_front(&Decoder::deviceSlice, &m_decoder));
+        watch({"resource.k8s.io", "resourceslices", "v1", false}, m_snapshot.dra.slices,
+              std::bind_front(&DraDecoder::slice, &m_draDecoder));
+        watch({"resource.k8s.io", "resourceclaims", "v1"}, m_snapshot.dra.claims,
+              std::bind_front(&DraDecoder::claim, &m_draDecoder));
+        watch({"resource.k8s.io", "resourceclaimtemplates", "v1"}, m_snapshot.dra.templates,
+              std::bind_front(&DraDecoder::claimTemplate, &m_draDecoder));
         for (const Framework &kind : Catalogue::builtIn().frameworks()) {
             if (kind.builtIn && !kind.isMadeOfPods())
                 watch({kind.group, kind.plural, "v1"}, m_snapshot.jobs[kind.index],
@@ -191,6 +228,7 @@ private:
     ReadEnvironment m_environment;
     Snapshot m_snapshot;
     Decoder m_decoder{Catalogue::builtIn(), allMarkReaders(), builtInTargetRules()};
+    DraDecoder m_draDecoder{m_decoder};
     std::deque<Watcher> m_watchers;
     std::vector<std::function<void(QStringList &)>> m_dumps;
 };
@@ -204,6 +242,67 @@ class TestProtobuf : public QObject
     Context contextOf(const QString &user) const
     {
         return loadKubeconfig({{m_cluster.kubeconfigOf(user)}}).contexts.at(0);
+    }
+
+    void createObjectsOfSharedGpus() const
+    {
+        const QString dra = "resource.k8s.io/v1";
+        const QString counters = "{memory: {value: 80Gi}}";
+        m_cluster.create(
+            dra, "ResourceSlice",
+            object("gpus", u"spec: {driver: gpu.nvidia.com, perDeviceNodeSelection: true, pool: {name: p, "
+                           u"generation: 3, resourceSliceCount: 2}, "
+                           "sharedCounters: [{name: c, counters: %1}], devices: [%2, %3, %4]}"_s.arg(
+                               counters,
+                               card(0, "nodeName: gpu, allowMultipleAllocations: true, taints: [{key: k, "
+                                       "effect: NoSchedule}]"),
+                               migDevice(1, "1g.10gb", 0,
+                                         "nodeName: gpu, consumesCounters: [{counterSet: c, counters: " +
+                                             counters + "}]"),
+                               "{name: odd, nodeName: gpu, attributes: {set: {bool: true}, unset: {bool: "
+                               "false}, zero: {int: 0}, v: {version: 1.2.3}}}")));
+        const QString requests = "spec: {devices: {requests: [{name: r, exactly: {deviceClassName: gpu, "
+                                 "count: 2, tolerations: [{operator: Exists}], "
+                                 "selectors: [{cel: {expression: \"device.driver == 'a'\"}}]}}, {name: big, "
+                                 "exactly: {deviceClassName: gpu, capacity: {requests: {memory: 1Gi}}}}, "
+                                 "{name: either, firstAvailable: [{name: a, deviceClassName: a, "
+                                 "allocationMode: All, selectors: [{cel: {expression: 'false'}}]}, "
+                                 "{name: b, deviceClassName: b, count: 3}]}]}}";
+        m_cluster.create(dra, "ResourceClaimTemplate", object("default/pair", "spec: {" + requests + '}'));
+        m_cluster.create(dra, "ResourceClaim",
+                         object("default/claim",
+                                requests + ", " +
+                                    allocated("p", {"gpu-0"},
+                                              "request: big, shareID: 00000000-0000-4000-8000-000000000000, "
+                                              "consumedCapacity: {memory: 1Gi}")));
+        m_cluster.kubectl({"label", "namespace", "default", "resource.kubernetes.io/admin-access=true"});
+        m_cluster.create(
+            dra, "ResourceClaim",
+            object("default/probe", asking("adminAccess: true") + ", " +
+                                        allocated("p", {"gpu-0"}, "request: r, adminAccess: true")));
+        m_cluster.create(
+            "v1", "Pod",
+            object("default/claims",
+                   podSpec("nvidia.com/gpu: 1",
+                           "nodeName: gpu, resourceClaims: [{name: c, resourceClaimTemplateName: pair}]") +
+                       ", status: {resourceClaimStatuses: [{name: c, resourceClaimName: claim}], "
+                       "extendedResourceClaimStatus: {resourceClaimName: extended, "
+                       "requestMappings: [{containerName: main, resourceName: nvidia.com/gpu, requestName: "
+                       "r}]}}"));
+        m_cluster.create("v1", "Pod",
+                         object("default/allotted", podSpec("nvidia.com/gpu: 1", "nodeName: gpu"),
+                                "annotations: {hami.io/vgpu-devices-allocated: 'GPU-0,NVIDIA,10,0:;', "
+                                "volcano.sh/vgpu-ids-new: 'GPU-1,NVIDIA,20,0:;'}"));
+        const QString fraction =
+            "annotations: {gpu-memory: '2000', gpu-fraction-num-devices: '2', pod-group-name: pg, "
+            "autoscaling.x-k8s.io/consume-provisioning-request: more}";
+        m_cluster.create("v1", "Pod",
+                         object("default/fraction", podSpec({}, "schedulerName: kai-scheduler"), fraction));
+        m_cluster.create("batch/v1", "Job",
+                         object("default/fractions",
+                                u"spec: {template: {metadata: {%1}, %2}}"_s.arg(
+                                    fraction, podSpec({}, "schedulerName: kai-scheduler, resourceClaims: "
+                                                          "[{name: c, resourceClaimTemplateName: pair}]"))));
     }
 
     /// Between them, these have every field that a decoder reads. Returns how many objects that is.
@@ -225,7 +324,7 @@ class TestProtobuf : public QObject
                    "\"caf\\u00e9 \\\"down\\\"\\n\", lastTransitionTime: " +
                        at + "}]}",
                    "labels: {karpenter.sh/nodepool: h100, empty: ''}, "
-                   "annotations: {hami.io/node-nvidia-register: 'GPU-0,5:GPU-1,5:'}"));
+                   "annotations: {hami.io/node-nvidia-register: 'GPU-0,5,100:GPU-1,5,100:'}"));
         const QString job = m_cluster.createJob(
             "default/failed", "parallelism: 3, completions: 2, backoffLimit: 1",
             u"startTime: %1, failed: 4, conditions: [{type: FailureTarget, status: 'True'}, {type: Failed, status: 'True', reason: DeadlineExceeded, message: late, lastTransitionTime: %2}]"_s
@@ -253,9 +352,7 @@ class TestProtobuf : public QObject
         }
         m_cluster.create("v1", "Service",
                          object("default/peers", "spec: {clusterIP: None}", ownedBy("batch/v1", "Job", job)));
-        m_cluster.create("resource.k8s.io/v1", "ResourceSlice",
-                         object("gpus", "spec: {driver: gpu.example.com, nodeName: gpu, pool: {name: p, "
-                                        "generation: 1, resourceSliceCount: 1}}"));
+        createObjectsOfSharedGpus();
 
         const QString placement =
             "nodeSelector: {zone: a}, tolerations: [{key: k, operator: Equal, value: v, effect: "
@@ -333,12 +430,14 @@ class TestProtobuf : public QObject
                 object(u"default/operator-%1"_s.arg(how.size()),
                        "spec: {containers: [{name: c, image: i, " + how + "}]}, status: {phase: Running}",
                        "labels: {control-plane: kubeflow-training-operator}"));
-        return 25;
+        return 32;
     }
 
     ControlPlane m_cluster;
 
 private slots:
+    void initTestCase() { m_cluster.startApiServer(ControlPlane::allOfDra()); }
+
     void bothEncodingsGiveTheSameRecords()
     {
         const Reading watchedJson(contextOf("admin"), Encoding::Json);

@@ -43,6 +43,7 @@ class TestRoles : public QObject
 private slots:
     void initTestCase()
     {
+        m_cluster.startApiServer(ControlPlane::allOfDra());
         for (const Framework &framework : Catalogue::builtIn().frameworks()) {
             if (!framework.builtIn)
                 m_cluster.installKind(framework.group + "/v1", QString::fromStdString(framework.kind));
@@ -50,6 +51,12 @@ private slots:
         m_cluster.installKind("scheduling.volcano.sh/v1beta1", "PodGroup");
         m_cluster.installKind("autoscaling.x-k8s.io/v1", "ProvisioningRequest");
         m_cluster.installKind("kueue.x-k8s.io/v1beta2", "LocalQueue");
+        m_cluster.installKind("scheduling.run.ai/v2alpha2", "PodGroup");
+        m_cluster.installKind("scheduling.run.ai/v2", "Queue", "Cluster");
+        m_cluster.installKind("scheduling.x-k8s.io/v1alpha1", "PodGroup");
+        m_cluster.installKind("karpenter.sh/v1", "NodeClaim", "Cluster");
+        m_cluster.installKind("karpenter.sh/v1", "NodePool", "Cluster");
+        m_cluster.create("v1", "ConfigMap", object("kube-system/cluster-autoscaler-status"));
         m_cluster.installKind("scheduling.volcano.sh/v1beta1", "Queue", "Cluster");
         for (const char *kind : {"AdmissionCheck", "ClusterQueue", "Cohort", "ResourceFlavor"})
             m_cluster.installKind("kueue.x-k8s.io/v1beta2", kind, "Cluster");
@@ -114,6 +121,10 @@ private slots:
         QCOMPARE(doctor.status, 0);
         QVERIFY(namesIn(report.cluster()["sources"], "forbidden").contains("admissionchecks.kueue.x-k8s.io"));
         VERIFY_CONTAINS(doctor.out, "list and watch admissionchecks");
+        for (const char *permission :
+             {"resourceclaims.resource.k8s.io", "queues.scheduling.run.ai", "podgroups.scheduling.x-k8s.io",
+              "nodeclaims.karpenter.sh", "cluster-autoscaler-status"})
+            VERIFY_CONTAINS(doctor.out.section("To mend", 1).section("SOURCE", 0, 0), permission);
     }
 
     void kueuesPositionsMayBeRead()
@@ -153,12 +164,10 @@ private slots:
         QCOMPARE(cluster["nodes"], QJsonValue());
         QStringList forbidden = namesIn(cluster["sources"], "forbidden");
         forbidden.sort();
-        QCOMPARE(forbidden.join(' '),
-                 "admissionchecks.kueue.x-k8s.io clusterqueues.kueue.x-k8s.io "
-                 "clustertrainingruntimes.trainer.kubeflow.org "
-                 "cohorts.kueue.x-k8s.io dcgm-exporter kueue-configuration namespace-labels namespaces nodes "
-                 "nodes.metrics.k8s.io priorityclasses.scheduling.k8s.io queues.scheduling.volcano.sh "
-                 "resourceflavors.kueue.x-k8s.io resourceslices.resource.k8s.io volcano-configuration");
+        QCOMPARE(
+            forbidden,
+            u"admissionchecks.kueue.x-k8s.io cluster-autoscaler-status clusterqueues.kueue.x-k8s.io clustertrainingruntimes.trainer.kubeflow.org cohorts.kueue.x-k8s.io dcgm-exporter deviceclasses.resource.k8s.io devicetaintrules.resource.k8s.io kueue-configuration namespace-labels namespaces nodeclaims.karpenter.sh nodepools.karpenter.sh nodes nodes.metrics.k8s.io priorityclasses.scheduling.k8s.io queues.scheduling.run.ai queues.scheduling.volcano.sh resourceflavors.kueue.x-k8s.io resourceslices.resource.k8s.io volcano-configuration"_s
+                .split(' '));
         QCOMPARE(rowWith(cluster["integrations"], "batch/job")["enabled"], QJsonValue());
 
         const QJsonValue named =

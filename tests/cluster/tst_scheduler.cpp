@@ -173,7 +173,7 @@ class TestScheduler : public QObject
         const NodeSpace space(built.snapshot());
         for (const auto &[uid, probe] : probes.asKeyValueRange()) {
             const UnplacedPods unplaced =
-                groupUnplaced({built.snapshot().pods.records().value(uid).get()}).front();
+                groupUnplaced({built.snapshot().pods.records().value(uid).get()}, space).front();
             const bool fits = space.fit(unplaced.set).verdict == Fit::Verdict::Fits;
             const QString node = probe["spec"]["nodeName"].toString();
             const QByteArray shown =

@@ -227,6 +227,56 @@ private slots:
         EVENTUALLY(followed->metrics.contains("DCGM_FI_DEV_POWER_USAGE"));
     }
 
+    void otherVendorsAreReadFromTheStoreAndTheRestFromTheirPods()
+    {
+        QFETCH_GLOBAL(int, kind);
+        // Only the GPU exporters name nodes here, and cluster "lab" has a node of the same name as ours.
+        StoredSeries series;
+        const Timestamp now = floorTo(systemNow(), 1min);
+        for (Timestamp at = now - 10min; at <= now + 10min; at += scrapeEvery) {
+            for (const auto &[cluster, node, percent] : {std::tuple("prod", "amd", 80.0),
+                                                         {"lab", "amd", 99},
+                                                         {"lab", "lab-1", 99},
+                                                         {"lab", "lab-2", 99}}) {
+                for (const char *partition : {"0", "1"})
+                    series.add("amd_gpu_gfx_activity",
+                               {{"cluster", cluster},
+                                {"cluster_name", "amdgpu-k8s-metrics-exporter"},
+                                {"hostname", node},
+                                {"gpu_id", partition},
+                                {"gpu_partition_id", partition},
+                                {"serial_number", "1"}},
+                               at, *partition == '0' ? percent : 0);
+            }
+            for (const char *part : {"0", "1"}) {
+                Labels labels{
+                    {"cluster", "prod"}, {"node", "intel"}, {"pci_bdf", "0000:29:00.0"}, {"hw_name", part}};
+                series.add("hw_gpu_utilization_ratio", labels, at, *part == '0' ? 0.5 : 0);
+                labels.insert("hw_memory_location", "device");
+                series.add("hw_memory_usage_bytes", labels, at, 100);
+            }
+        }
+        const RealStore store(RealStore::Kind(kind), series);
+        FakeServer cluster;
+        for (const char *name : {"amd", "intel", "nvidia"})
+            cluster.api().put(nodesResource(), object(name));
+        cluster.api().put(podsResource(),
+                          object("gpu/dcgm", "spec: {nodeName: nvidia}, status: {phase: Running}",
+                                 "labels: {app: nvidia-dcgm-exporter}"));
+        cluster.setFault([](const SeenRequest &request) {
+            return request.path.endsWith("/proxy/metrics")
+                       ? std::optional(Answer{200, "DCGM_FI_DEV_GPU_UTIL{gpu=\"0\"} 20\n"})
+                       : std::nullopt;
+        });
+        const Followed followed(cluster.context(), asking({store.url()}));
+        EVENTUALLY(followed->source(sources::gpus).isCurrent());
+        QCOMPARE(followed->source(sources::gpus).detail, "From Prometheus and the exporters' pods.");
+        QCOMPARE(followed->nodes.rows.at(0).gpuUtilization, 80);
+        QCOMPARE(followed->nodes.rows.at(1).gpuUtilization, 50);
+        QCOMPARE(followed->nodes.rows.at(1).readings->devices.at(0).memoryUsed, 200);
+        QCOMPARE(followed->nodes.rows.at(2).gpuUtilization, 20);
+    }
+
     void aSelectorNarrowsWhatTheOperatorTypes()
     {
         Followed followed(m_cluster.context(),

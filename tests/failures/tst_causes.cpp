@@ -486,7 +486,7 @@ private slots:
             job.addPod("p", {exited(1, "Error", 3)});
             job.readLogs();
             for (const auto &[xid, age] : xidsAndAges) {
-                DcgmReadings readings;
+                GpuSamples readings;
                 readings.add("n0", "DCGM_FI_DEV_GPU_UTIL", {{"gpu", "0"}}, 0, systemNow() - age);
                 readings.add("n0", "DCGM_FI_DEV_XID_ERRORS", {{"gpu", "0"}}, xid, systemNow() - age);
                 takeGpuReadings(job.snapshot(), readings.take());

@@ -11,7 +11,7 @@ namespace {
 /// Each metric is of GPU 3, without its prefix. The other seven are idle and sound.
 void readGpus(BuiltCluster &cluster, const QMap<QString, double> &metrics, Duration age = 0s)
 {
-    DcgmReadings readings;
+    GpuSamples readings;
     for (const QChar gpu : u"0124567"_s)
         readings.add("n0", "DCGM_FI_DEV_GPU_UTIL", {{"gpu", gpu}}, 0, systemNow() - age);
     QByteArray page = metrics.contains("GPU_UTIL") ? "" : "DCGM_FI_DEV_FB_USED{gpu=\"3\"} 0\n";

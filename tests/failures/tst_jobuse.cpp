@@ -32,7 +32,7 @@ public:
     {
         for (int minute = 0; minute < minutes; ++minute) {
             m_now += 1min;
-            DcgmReadings readings;
+            GpuSamples readings;
             for (int i = 0; i < 16; ++i) {
                 const QString node = i < 8 ? "n0" : "n1";
                 const Labels labels{{"gpu", QString::number(i % 8)},

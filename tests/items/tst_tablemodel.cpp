@@ -211,10 +211,10 @@ private slots:
     {
         const std::vector<std::pair<Table, QString>> released{
             {jobsTable({}, {}), "Name|Namespace|Framework|State|Waits at|Queue|Kueue|GPUs asked|GPUs "
-                                "held|Created|Reason|Admitting queue|Cause"},
+                                "held|Created|Reason|Admitting queue|Cause|Cards held"},
             {nodesPageTable({}, {}),
              "Name|Pool|Status|Load|CPU used (cores)|CPU %|CPU requested %|Memory used "
-             "(bytes)|Memory %|Memory requested %|GPUs held|GPU %|Metric|Closed by|Health"},
+             "(bytes)|Memory %|Memory requested %|GPUs held|GPU %|Metric|Closed by|Health|Cards held"},
             {sourcesTable({}), "Source|State|Age|Gives|Detail"},
             {integrationsPageTable({}, {}, nullptr),
              "Integration|Enabled|Installed|Managed|Unmanaged|Bypassing|Created in range|Training "

@@ -9,7 +9,7 @@ using Amounts = QVarLengthArray<Quantity, 6>;
 using Limit = std::optional<Quantity> FlavorOffer::Amount::*;
 
 /// What one pod set asks of one resource group.
-struct Claim {
+struct QuotaNeed {
     size_t podSet = 0;
     const ResourceGroup *group = nullptr;
     Amounts amounts; ///< In step with the group's resources.
@@ -31,11 +31,12 @@ public:
     Decision decide();
 
 private:
-    void addClaims(size_t podSet, Decision &decision);
+    ResourceList chargeOfEach(const Charge &charge, const PodSet &pods);
+    void addNeeds(size_t podSet, Decision &decision);
     bool suits(const FlavorOffer &flavor, const PodSet &pods) const;
-    Amounts loadWith(qsizetype claim, const FlavorOffer &flavor, Limit limit) const;
-    std::pair<int, double> lackIn(qsizetype claim, const FlavorOffer &flavor, Limit limit) const;
-    bool couldEverFit(qsizetype claim, int &stepsLeft);
+    Amounts loadWith(qsizetype need, const FlavorOffer &flavor, Limit limit) const;
+    std::pair<int, double> lackIn(qsizetype need, const FlavorOffer &flavor, Limit limit) const;
+    bool couldEverFit(qsizetype need, int &stepsLeft);
     void chooseInTurn(Limit limit);
     std::vector<Reason> shortages(Limit limit) const;
     void describePlacements(Decision &decision) const;
@@ -44,7 +45,8 @@ private:
     const QString &m_queue;
     const Situation &m_situation;
     const QList<ResourceGroup> m_groups;
-    QVarLengthArray<Claim, 2> m_claims;
+    QVarLengthArray<QuotaNeed, 2> m_needs;
+    bool m_knowsCharges = true;
 };
 
 bool FlavorChoice::suits(const FlavorOffer &flavor, const PodSet &pods) const
@@ -55,14 +57,27 @@ bool FlavorChoice::suits(const FlavorOffer &flavor, const PodSet &pods) const
     return !flavor.record || flavorSuits(*flavor.record, *pods.placement);
 }
 
-void FlavorChoice::addClaims(size_t podSet, Decision &decision)
+ResourceList FlavorChoice::chargeOfEach(const Charge &charge, const PodSet &pods)
+{
+    if (charge.perPod)
+        return *charge.perPod;
+    const std::optional<QuotaRules> &rules = m_situation.state.quotaRules;
+    ResourceList each = rules ? chargedFor(pods.requests, *rules) : pods.requests;
+    if (!pods.wishes || pods.wishes->claims.empty())
+        return each;
+    const ClaimAsks claims =
+        m_situation.space.claims().asksOf(pods.wishes->claims, m_candidate.entry.namespaceName);
+    const std::optional<ResourceList> ofClaims = rules ? chargedFor(claims, *rules) : std::nullopt;
+    m_knowsCharges = m_knowsCharges && ofClaims;
+    return each + ofClaims.value_or(ResourceList());
+}
+
+void FlavorChoice::addNeeds(size_t podSet, Decision &decision)
 {
     const Charge &charge = m_candidate.entry.charges[podSet];
     const PodSet &pods = m_candidate.demand[podSet];
     const std::optional<QuotaRules> &rules = m_situation.state.quotaRules;
-    const ResourceList each = charge.perPod ? *charge.perPod
-                              : rules       ? chargedFor(pods.requests, *rules)
-                                            : pods.requests;
+    const ResourceList each = chargeOfEach(charge, pods);
     if (charge.leastPods == 0)
         return;
 
@@ -83,48 +98,48 @@ void FlavorChoice::addClaims(size_t podSet, Decision &decision)
     }
 
     for (const ResourceGroup &group : m_groups) {
-        Claim claim{podSet, &group};
+        QuotaNeed need{podSet, &group};
         for (const ResourceName &resource : group.resources) {
             const bool isPodCount = resource.kind() == ResourceKind::PodSlots;
-            claim.amounts.append(
+            need.amounts.append(
                 (isPodCount ? Quantity::fromUnits(1) : each[resource]).times(charge.leastPods));
         }
-        if (std::ranges::all_of(claim.amounts, [](Quantity amount) { return amount <= Quantity(); }))
+        if (std::ranges::all_of(need.amounts, [](Quantity amount) { return amount <= Quantity(); }))
             continue;
         QStringList names;
         for (const FlavorOffer &flavor : group.flavors) {
             if (suits(flavor, pods))
-                claim.usable.append(&flavor);
+                need.usable.append(&flavor);
             else
                 names.append(flavor.name);
         }
-        if (!claim.usable.isEmpty())
-            m_claims.append(std::move(claim));
+        if (!need.usable.isEmpty())
+            m_needs.append(std::move(need));
         else if (std::ranges::count(decision.reasons, Cause::NoMatchingFlavor, &Reason::cause) == 0)
             decision.reasons.push_back(
                 {.cause = Cause::NoMatchingFlavor, .subject = m_queue, .detail = shortList(names)});
     }
 }
 
-/// What the claim, and the earlier ones that chose the same flavor, ask of it together.
-Amounts FlavorChoice::loadWith(qsizetype claim, const FlavorOffer &flavor, Limit limit) const
+/// What the need, and the earlier ones that chose the same flavor, ask of it together.
+Amounts FlavorChoice::loadWith(qsizetype need, const FlavorOffer &flavor, Limit limit) const
 {
-    Amounts load = m_claims[claim].amounts;
-    for (qsizetype earlier = 0; earlier < claim; ++earlier) {
-        for (qsizetype i = 0; m_claims[earlier].chosen == &flavor && i < load.size(); ++i)
-            load[i] += m_claims[earlier].amounts[i];
+    Amounts load = m_needs[need].amounts;
+    for (qsizetype earlier = 0; earlier < need; ++earlier) {
+        for (qsizetype i = 0; m_needs[earlier].chosen == &flavor && i < load.size(); ++i)
+            load[i] += m_needs[earlier].amounts[i];
     }
     // The quota of the entry that it replaces is its own already.
     for (qsizetype i = 0; m_candidate.replaced && limit == &FlavorOffer::Amount::available && i < load.size();
          ++i)
-        load[i] -= m_candidate.replaced->reserved.value(flavor.name)[m_claims[claim].group->resources[i]];
+        load[i] -= m_candidate.replaced->reserved.value(flavor.name)[m_needs[need].group->resources[i]];
     return load;
 }
 
 /// How many resources the flavor is known to be short of, and by what shares in all.
-std::pair<int, double> FlavorChoice::lackIn(qsizetype claim, const FlavorOffer &flavor, Limit limit) const
+std::pair<int, double> FlavorChoice::lackIn(qsizetype need, const FlavorOffer &flavor, Limit limit) const
 {
-    const Amounts load = loadWith(claim, flavor, limit);
+    const Amounts load = loadWith(need, flavor, limit);
     std::pair<int, double> lack;
     for (qsizetype i = 0; i < load.size(); ++i) {
         if (const std::optional<Quantity> &there = flavor.amounts[i].*limit; there && load[i] > *there) {
@@ -136,25 +151,25 @@ std::pair<int, double> FlavorChoice::lackIn(qsizetype claim, const FlavorOffer &
 }
 
 /// Kueue takes the first flavor that has room, so under other use it may come to any combination.
-bool FlavorChoice::couldEverFit(qsizetype claim, int &stepsLeft)
+bool FlavorChoice::couldEverFit(qsizetype need, int &stepsLeft)
 {
-    if (claim == m_claims.size() || --stepsLeft < 0)
+    if (need == m_needs.size() || --stepsLeft < 0)
         return true;
-    return std::ranges::any_of(m_claims[claim].usable, [&](const FlavorOffer *flavor) {
-        m_claims[claim].chosen = flavor;
-        return lackIn(claim, *flavor, &FlavorOffer::Amount::most).first == 0 &&
-               couldEverFit(claim + 1, stepsLeft);
+    return std::ranges::any_of(m_needs[need].usable, [&](const FlavorOffer *flavor) {
+        m_needs[need].chosen = flavor;
+        return lackIn(need, *flavor, &FlavorOffer::Amount::most).first == 0 &&
+               couldEverFit(need + 1, stepsLeft);
     });
 }
 
-/// Each claim takes the first flavor that has room, or else the one that comes closest.
+/// Each need takes the first flavor that has room, or else the one that comes closest.
 void FlavorChoice::chooseInTurn(Limit limit)
 {
-    for (qsizetype claim = 0; claim < m_claims.size(); ++claim) {
-        m_claims[claim].chosen =
-            *std::ranges::min_element(m_claims[claim].usable, {}, [&](const FlavorOffer *flavor) {
-                return std::pair(lackIn(claim, *flavor, &FlavorOffer::Amount::most),
-                                 lackIn(claim, *flavor, limit));
+    for (qsizetype need = 0; need < m_needs.size(); ++need) {
+        m_needs[need].chosen =
+            *std::ranges::min_element(m_needs[need].usable, {}, [&](const FlavorOffer *flavor) {
+                return std::pair(lackIn(need, *flavor, &FlavorOffer::Amount::most),
+                                 lackIn(need, *flavor, limit));
             });
     }
 }
@@ -163,13 +178,13 @@ std::vector<Reason> FlavorChoice::shortages(Limit limit) const
 {
     const bool isForNow = limit == &FlavorOffer::Amount::available;
     std::vector<Reason> reasons;
-    for (qsizetype claim = 0; claim < m_claims.size(); ++claim) {
-        const FlavorOffer &flavor = *m_claims[claim].chosen;
-        // The last claim on a flavor has the sum of all.
-        if (std::any_of(m_claims.begin() + claim + 1, m_claims.end(),
-                        [&](const Claim &one) { return one.chosen == &flavor; }))
+    for (qsizetype need = 0; need < m_needs.size(); ++need) {
+        const FlavorOffer &flavor = *m_needs[need].chosen;
+        // The last need on a flavor has the sum of all.
+        if (std::any_of(m_needs.begin() + need + 1, m_needs.end(),
+                        [&](const QuotaNeed &one) { return one.chosen == &flavor; }))
             continue;
-        const Amounts load = loadWith(claim, flavor, limit);
+        const Amounts load = loadWith(need, flavor, limit);
         for (qsizetype i = 0; i < load.size(); ++i) {
             const FlavorOffer::Amount &offered = flavor.amounts[i];
             if (offered.*limit && load[i] > offered.*limit) {
@@ -177,7 +192,7 @@ std::vector<Reason> FlavorChoice::shortages(Limit limit) const
                                    .subject = m_queue,
                                    .place = flavor.name,
 
-                                   .resource = m_claims[claim].group->resources[i],
+                                   .resource = m_needs[need].group->resources[i],
                                    .asked = load[i],
                                    .available = offered.*limit,
                                    .loan = isForNow ? offered.loan : nullptr});
@@ -191,16 +206,16 @@ std::vector<Reason> FlavorChoice::shortages(Limit limit) const
 void FlavorChoice::describePlacements(Decision &decision) const
 {
     decision.flavors.resize(qsizetype(m_candidate.demand.size()));
-    for (const Claim &claim : m_claims) {
-        Decision::Flavors &flavors = decision.flavors[qsizetype(claim.podSet)];
-        const bool isKnown = std::ranges::all_of(claim.usable, &FlavorOffer::record);
+    for (const QuotaNeed &need : m_needs) {
+        Decision::Flavors &flavors = decision.flavors[qsizetype(need.podSet)];
+        const bool isKnown = std::ranges::all_of(need.usable, &FlavorOffer::record);
         // With several groups a pod gets the tolerations of several flavors, which are not combined here.
-        if (!isKnown || std::ranges::count(m_claims, claim.podSet, &Claim::podSet) > 1) {
+        if (!isKnown || std::ranges::count(m_needs, need.podSet, &QuotaNeed::podSet) > 1) {
             flavors.taints = Taints::Ignored;
             continue;
         }
         flavors.placements.clear();
-        for (const FlavorOffer *flavor : claim.usable)
+        for (const FlavorOffer *flavor : need.usable)
             flavors.placements.append(&flavor->record->placement);
     }
 }
@@ -209,7 +224,7 @@ Decision FlavorChoice::decide()
 {
     Decision decision{.stage = Stage::Configuration};
     for (size_t podSet = 0; podSet < m_candidate.entry.charges.size(); ++podSet)
-        addClaims(podSet, decision);
+        addNeeds(podSet, decision);
     // A search that would take longer than this proves nothing, and the job is taken to fit.
     int stepsLeft = 2000;
     if (!couldEverFit(0, stepsLeft)) {
@@ -223,16 +238,16 @@ Decision FlavorChoice::decide()
     chooseInTurn(&FlavorOffer::Amount::available);
     decision.reasons = shortages(&FlavorOffer::Amount::available);
     describePlacements(decision);
-    const auto isKnown = [](const Claim &claim) {
-        return std::ranges::all_of(claim.chosen->amounts,
+    const auto isKnown = [](const QuotaNeed &need) {
+        return std::ranges::all_of(need.chosen->amounts,
                                    [](const FlavorOffer::Amount &one) { return one.available.has_value(); });
     };
-    if (!decision.reasons.empty() || !std::ranges::all_of(m_claims, isKnown))
+    if (!decision.reasons.empty() || !m_knowsCharges || !std::ranges::all_of(m_needs, isKnown))
         return decision;
     decision.use.emplace();
-    for (const Claim &claim : m_claims) {
-        for (qsizetype i = 0; i < claim.amounts.size(); ++i)
-            (*decision.use)[claim.chosen->name].add(claim.group->resources[i], claim.amounts[i]);
+    for (const QuotaNeed &need : m_needs) {
+        for (qsizetype i = 0; i < need.amounts.size(); ++i)
+            (*decision.use)[need.chosen->name].add(need.group->resources[i], need.amounts[i]);
     }
     return decision;
 }

@@ -31,6 +31,22 @@ bool flavorSuits(const FlavorRecord &flavor, const Placement &pod)
            (pod.terms.empty() || std::ranges::any_of(pod.terms, allows));
 }
 
+std::optional<ResourceList> chargedFor(const ClaimAsks &claims, const QuotaRules &rules)
+{
+    ResourceList charged;
+    for (const DeviceAsk &ask : claims.asks) {
+        const auto charge = rules.deviceCharges.constFind(ask.deviceClass.text());
+        // With no mappings, Kueue may not look at claims at all.
+        if (rules.deviceCharges.isEmpty())
+            continue;
+        if (charge == rules.deviceCharges.cend() || !charge->countsDevices || !ask.count || ask.isShared)
+            return std::nullopt;
+        charged.add(ResourceName(charge->resource), Quantity::fromUnits(*ask.count));
+    }
+    const bool lacksClaim = claims.gap && claims.gap->kind != ClaimGap::Kind::Class;
+    return lacksClaim && !rules.deviceCharges.isEmpty() ? std::nullopt : std::optional(charged);
+}
+
 ResourceList chargedFor(const ResourceList &requests, const QuotaRules &rules)
 {
     if (rules.excludedPrefixes.isEmpty() && rules.transformations.empty())

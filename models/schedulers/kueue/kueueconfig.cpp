@@ -60,6 +60,11 @@ Result<KueueConfig> parseKueueConfig(const QByteArray &yaml, const QString &ownN
              .ignoresUncovered = resources[u"quotaCheckStrategy"].string() == u"IgnoreUndeclared"}};
         for (const YamlValue &entry : resources[u"transformations"].items())
             config.quotaRules.transformations.push_back(transformationIn(entry));
+        for (const YamlValue &mapping : resources[u"deviceClassMappings"].items()) {
+            for (const QString &deviceClass : mapping[u"deviceClassNames"].strings())
+                config.quotaRules.deviceCharges.insert(
+                    deviceClass, {mapping[u"name"].string(), mapping[u"sources"].items().empty()});
+        }
         if (problem)
             return fail(*problem);
         return config;

@@ -144,12 +144,4 @@ AdmissionCheckRecord decodeAdmissionCheck(Decoder &decoder, const JsonValue &obj
     return check;
 }
 
-OwnedRecord decodeProvisioningRequest(Decoder &decoder, const JsonValue &object)
-{
-    OwnedRecord request = decoder.owned(object);
-    if (conditionOf(object, "Failed")["status"].text() == "True")
-        request.owner = {};
-    return request;
-}
-
 } // namespace batchscope::kueue

@@ -10,8 +10,6 @@ QueueEntry decodeWorkload(Decoder &decoder, const JsonValue &object);
 QueueRecord decodeQueue(Decoder &decoder, const JsonValue &object);
 FlavorRecord decodeFlavor(Decoder &decoder, const JsonValue &object);
 AdmissionCheckRecord decodeAdmissionCheck(Decoder &decoder, const JsonValue &object);
-/// A request that has failed brings no node, so it is given no owner.
-OwnedRecord decodeProvisioningRequest(Decoder &decoder, const JsonValue &object);
 
 QString queueLabelOf(const JsonValue &job);
 MultiKueueRole roleOf(const JsonValue &job);

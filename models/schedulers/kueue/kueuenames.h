@@ -14,6 +14,7 @@ constexpr SchedulerInfo info{
     .flavorSource = "resourceflavors.kueue.x-k8s.io"_L1,
     .positionSource = "pendingworkloads.visibility.kueue.x-k8s.io"_L1,
     .configurationSource = "kueue-configuration"_L1,
+    .queuesAnyKind = true,
 };
 
 constexpr auto admissionCheckSource = "admissionchecks.kueue.x-k8s.io"_L1;

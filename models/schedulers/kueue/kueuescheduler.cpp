@@ -10,16 +10,11 @@ namespace batchscope::kueue {
 
 namespace {
 
-constexpr auto autoscalingGroup = "autoscaling.x-k8s.io"_L1;
-
 class KueueScheduler : public SchedulerPlugin
 {
 public:
     SchedulerInfo info() const override { return kueue::info; }
-    QStringList apiGroups() const override
-    {
-        return {kueue::info.apiGroup, visibilityGroup, autoscalingGroup};
-    }
+    QStringList apiGroups() const override { return {kueue::info.apiGroup, visibilityGroup}; }
     QueueTree::Sharing sharing() const override { return QueueTree::Sharing::ThroughCohorts; }
 
     std::vector<TargetRule> targetRules() const override
@@ -42,10 +37,7 @@ public:
         add(u"clusterqueues"_s, tr("Kueue's quota and its use"), state.queues, &decodeQueue);
         add(u"cohorts"_s, tr("What queues may borrow"), state.cohorts, &decodeQueue);
         add(u"resourceflavors"_s, tr("The nodes behind each quota"), state.flavors, &decodeFlavor);
-        wiring.readers.addFeed(
-            {{autoscalingGroup, u"provisioningrequests"_s}, {}, tr("Whether a node may be coming")},
-            wiring.snapshot.provisioningRequests,
-            std::bind_front(&decodeProvisioningRequest, std::ref(wiring.decoder)));
+
         wiring.readers.addFeed({.resource = {kueue::info.apiGroup, u"admissionchecks"_s},
                                 .preferredVersions = {u"v1beta2"_s, u"v1beta1"_s},
                                 .purpose = tr("Which queues send jobs to other clusters"),
@@ -54,7 +46,7 @@ public:
                                std::bind_front(&decodeAdmissionCheck, std::ref(wiring.decoder)));
         wiring.readers.addFeed({.resource = {{}, u"namespaces"_s, u"v1"_s, false},
                                 .purpose = tr("Which namespaces Kueue selects"),
-                                .onlyWith = kueue::info,
+                                .onlyWith = {kueue::info},
                                 .optional = true,
                                 .sourceName = sources::namespaceLabels},
                                wiring.snapshot.namespaces,

@@ -62,6 +62,10 @@ void readVerdict(QueueEntry &workload, std::string_view reason)
     const auto verdict = [&] {
         if (says({u"doesn't match ClusterQueue selector"}))
             return EntryVerdict::NamespaceRefused;
+        // Kueue refuses some claims and unmapped classes, and names the field of the claim.
+        if (reason == "DRAResourcesUnresolved" ||
+            says({u".spec.resourceClaims[", u"devices.requests[", u" DRA "}))
+            return EntryVerdict::Misconfigured;
         if (reason == "Inadmissible" || reason == "Suspended")
             return EntryVerdict::QueueUnusable;
         if (reason == "Misconfigured" || says({u"didn't satisfy LimitRange", u"resources validation failed"}))

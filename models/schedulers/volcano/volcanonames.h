@@ -11,6 +11,7 @@ constexpr SchedulerInfo info{
     .queueSource = "queues.scheduling.volcano.sh"_L1,
     .configurationSource = "volcano-configuration"_L1,
     .hasLoadPlugins = true,
+    .rootQueue = "root"_L1,
 };
 
 } // namespace batchscope::volcano

@@ -13,7 +13,7 @@ class VolcanoScheduler : public SchedulerPlugin
 {
 public:
     SchedulerInfo info() const override { return volcano::info; }
-    QStringList apiGroups() const override { return {volcano::info.apiGroup}; }
+
     QueueTree::Sharing sharing() const override { return QueueTree::Sharing::UpToCeiling; }
 
     std::vector<TargetRule> targetRules() const override
@@ -32,12 +32,6 @@ public:
             wiring.state.entries, std::bind_front(&decodePodGroup, std::ref(wiring.decoder)));
         wiring.readers.addFeed({{volcano::info.apiGroup, u"queues"_s}, {}, tr("Volcano's quota and its use")},
                                wiring.state.queues, std::bind_front(&decodeQueue, std::ref(wiring.decoder)));
-        wiring.readers.addFeed({.resource = {u"scheduling.k8s.io"_s, u"priorityclasses"_s, u"v1"_s, false},
-                                .purpose = tr("The order of jobs in Volcano's queues"),
-                                .onlyWith = volcano::info,
-                                .optional = true},
-                               wiring.snapshot.priorityClasses,
-                               std::bind_front(&Decoder::priorityClass, &wiring.decoder));
     }
 
     void addConfigurationReader(const Wiring &wiring) const override

@@ -63,7 +63,7 @@ QString NodeBarsFigure::subtitle() const
                          : view().measure == Measure::Memory ? tr("Memory")
                                                              : tr("CPU, in cores");
     return qualified(
-        unit, view().isAboutGpus() && survey().totals.usesDra ? Coverage::Some : survey().nodes.coverage,
+        unit, view().isAboutGpus() && survey().totals.lacksDevices ? Coverage::Some : survey().nodes.coverage,
         {&survey().from.source(sources::nodes), &survey().from.source(sources::pods)});
 }
 

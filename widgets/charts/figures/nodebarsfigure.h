@@ -16,7 +16,7 @@ public:
     QString subtitle() const override;
     QString basis() const override
     {
-        return tr("Used is from metrics.k8s.io or DCGM exporter, requested from the pods, and allocatable "
+        return tr("Used is from metrics.k8s.io or a GPU exporter, requested from the pods, and allocatable "
                   "from the nodes.");
     }
     void draw(Canvas &canvas, QRectF area) const override;

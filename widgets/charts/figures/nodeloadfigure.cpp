@@ -265,7 +265,7 @@ QString NodeLoadFigure::basis() const
 {
     return showsHealth() ? tr("A tile for each node. Its health is from its conditions and device counts, "
                               "from DCGM exporter, and from the jobs that failed there.")
-                         : tr("A tile for each node. Use is from metrics.k8s.io or DCGM exporter, and held "
+                         : tr("A tile for each node. Use is from metrics.k8s.io or a GPU exporter, and held "
                               "GPUs are what the node's pods request.");
 }
 
@@ -280,7 +280,7 @@ QString NodeLoadFigure::subtitle() const
         tr("CPU in use, % of allocatable%1").arg(from), tr("Memory in use, % of allocatable%1").arg(from),
         tr("GPUs held by pods, % of allocatable"), tr("GPU utilization, the mean of a node's devices"),
         plainLine(survey().from.settings.nodeMetric)};
-    const bool isPartial = (view().measure == Measure::GpusHeld && survey().totals.usesDra) ||
+    const bool isPartial = (view().measure == Measure::GpusHeld && survey().totals.lacksDevices) ||
                            (view().measure == Measure::GpuUse && source.state == SourceState::Partial);
     const NodeTotals &totals = survey().totals;
     const std::optional<double> overall =
@@ -312,8 +312,8 @@ void NodeLoadFigure::draw(Canvas &canvas, QRectF area) const
         return;
     }
     if (source.coverage != Coverage::All && source.state != SourceState::Loading) {
-        const std::array subjects{tr("Node metrics"),  tr("Node metrics"),   tr("Pods"),
-                                  tr("DCGM exporter"), tr("Custom metrics"), tr("Nodes")};
+        const std::array subjects{tr("Node metrics"), tr("Node metrics"),   tr("Pods"),
+                                  tr("GPU exporter"), tr("Custom metrics"), tr("Nodes")};
         canvas.sourceNotice(area, subjects.at(size_t(view().measure)), source);
         return;
     }

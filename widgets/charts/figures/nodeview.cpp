@@ -36,6 +36,8 @@ std::pair<QString, QString> groupOf(const NodeRow &node, const NodeView &view)
         break;
     }
     std::pair<QString, QString> model = byLabel(node, models);
+    if (model.first.isEmpty())
+        model.first = node.cards.model;
     if (model.first.isEmpty() && node.readings && !node.readings->devices.empty())
         model.first = node.readings->devices.front().model;
     return model;
@@ -83,7 +85,11 @@ std::optional<double> NodeView::valueOf(const NodeRow &node) const
     case Measure::Memory:
         return node.memory.usedPercent();
     case Measure::GpusHeld:
-        return (node.gpu.allocatable > 0 || node.devices.empty() ? node.gpu : node.devices.front().gauge)
+        if (node.cards.physical > 0)
+            return Gauge{node.cards.physical, node.cards.held}.requestedPercent();
+        if (node.gpu.allocatable > 0 || node.cards.resources.empty())
+            return node.gpu.requestedPercent();
+        return Gauge{node.cards.resources.front().allocatable, node.cards.resources.front().requested}
             .requestedPercent();
     case Measure::GpuUse:
         return node.gpuUtilization;
@@ -129,10 +135,14 @@ std::vector<Fact> describeLoad(const NodeRow &node)
     };
     add(tr("CPU cores"), node.cpu, formatDecimal);
     add(tr("Memory"), node.memory, formatBytes);
-    for (const DeviceGauge &one : node.devices)
+    if (node.cards.hasParts() && !node.isVirtual)
+        readings.push_back(
+            {tr("Cards held"),
+             tr("%1 of %2").arg(formatDecimal(node.cards.held), formatDecimal(node.cards.physical))});
+    for (const DeviceCount &one : node.cards.resources)
         readings.push_back({tr("Held"), plainLine(one.describe())});
-    if (node.usesDra)
-        readings.push_back({tr("Not counted"), tr("Devices handed out through DRA")});
+    if (node.cards.isPartial)
+        readings.push_back({tr("Not counted"), tr("Some devices that are handed out through DRA")});
     if (node.hasDevices())
         readings.push_back({tr("GPU use"), formatPercent(node.gpuUtilization)});
     if (node.isClosed())

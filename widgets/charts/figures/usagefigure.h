@@ -22,7 +22,7 @@ public:
     QString basis() const override
     {
         return tr("The GPUs that pods held, times the hours for which they held them, from history. Idle "
-                  "hours are from the readings of DCGM exporter.");
+                  "hours are from the readings of the GPU exporters.");
     }
 
     void draw(Canvas &canvas, QRectF area) const override;

@@ -31,7 +31,7 @@ void drawStanding(QPainter &painter, QPointF centre, double radius, const StageC
         painter.drawPolyline(QPolygonF{at(-0.42, 0.03), at(-0.12, 0.33), at(0.42, -0.3)});
     } else if (check.standing == Standing::NotNeeded) {
         painter.drawLine(at(-0.4, 0), at(0.4, 0));
-    } else if (check.standing != Standing::NotReached) {
+    } else if (check.standing == Standing::Blocked || check.standing == Standing::WillBlock) {
         painter.drawLine(at(0, -0.48), at(0, 0.08));
         painter.drawPoint(at(0, 0.48));
     }
@@ -87,7 +87,8 @@ void ChecklistView::paintEvent(QPaintEvent * /*event*/)
     for (const StageCheck &check : m_checks) {
         const QPointF centre(radius + 1, top + line / 2.0);
         const bool isBlocked = check.standing == Standing::Blocked;
-        const bool isFaint = check.standing == Standing::NotReached || check.standing == Standing::NotNeeded;
+        const bool isFaint = check.standing == Standing::NotReached ||
+                             check.standing == Standing::NotNeeded || check.standing == Standing::Unknown;
         write(top, labelOf(check.stage), isFaint ? theme.muted : theme.text,
               isBlocked ? QFont::DemiBold : QFont::Normal);
         top += line;

@@ -106,7 +106,16 @@ QString describeGpuUse(qint64 held, const std::optional<JobDetail> &detail)
 std::vector<Fact> factsOf(const JobRow &job, const std::optional<JobDetail> &detail, Timestamp now)
 {
     std::vector<Fact> facts{{tr("Requests"), job.requests ? describeRequests(*job.requests) : unknownMark()}};
-    if (job.gpusHeld > 0)
+    const bool holdsParts = job.cardsHeld > 0 && job.cardsHeld != job.gpusHeld;
+    if (holdsParts)
+        facts.push_back({tr("Cards held"), formatDecimal(job.cardsHeld)});
+    if (holdsParts)
+        facts.push_back(
+            {tr("GPU use"),
+             detail && detail->gpuUtilization
+                 ? tr("%1 now, on the GPUs that it has a part of").arg(formatPercent(detail->gpuUtilization))
+                 : describeGpuUse(0, detail)});
+    else if (job.gpusHeld > 0)
         facts.push_back({tr("GPU use"), describeGpuUse(*job.gpusHeld, detail)});
     if (detail && !detail->nodes.isEmpty())
         facts.push_back({detail->nodes.size() == 1 ? tr("Node") : tr("Nodes"), shortList(detail->nodes, 4)});

@@ -2,6 +2,7 @@
 
 #include "models/findings/unhealthynodes.h"
 #include "models/support/format.h"
+#include "widgets/pages/nodes/gpurows.h"
 
 #include <algorithm>
 
@@ -58,50 +59,6 @@ std::vector<Row> shareRows(const NodeDetail &detail, bool byJob)
                        .arg(formatDecimal(used->cores), cores, formatBytes(used->bytes), bytes)
                  : tr("Usage unknown · requests %1 cores, %2").arg(cores, bytes);
         rows.push_back({name, usage, tags.join(u" · "_s), std::nullopt, link});
-    }
-    return rows;
-}
-
-std::optional<Drilldown> linkToHolder(const GpuDevice &device, const std::optional<NodeDetail> &detail)
-{
-    if (!detail)
-        return std::nullopt;
-    const auto holder = std::ranges::find_if(detail->residents, [&](const NodeDetail::Resident &one) {
-        return !one.jobUid.isEmpty() && device.pods.contains(one.pod);
-    });
-    return holder == detail->residents.end() ? std::nullopt
-                                             : std::optional(Drilldown::toJob(holder->jobUid, holder->job));
-}
-
-std::optional<Tone> toneOfGpu(const GpuDevice &device, const NodeHealth &health)
-{
-    const auto problem = std::ranges::find(health.problems, device.card(), &NodeProblem::device);
-    return device.card().isEmpty() || problem == health.problems.end()
-               ? std::nullopt
-               : std::optional(toneOf(problem->severity));
-}
-
-std::vector<Row> gpuRows(const NodeRow &node, const std::optional<NodeDetail> &detail)
-{
-    if (!node.readings)
-        return node.hasDevices()
-                   ? std::vector<Row>{{tr("No recent reading"), tr("See dcgm-exporter under Sources.")}}
-                   : std::vector<Row>();
-    std::vector<Row> rows;
-    for (const GpuDevice &device : node.readings->devices) {
-        const auto bytes = [](std::optional<double> amount) {
-            return amount ? formatBytes(*amount) : unknownMark();
-        };
-        const QStringList holders = device.jobs.isEmpty() ? device.pods : device.jobs;
-        const QString name = device.isWholeNode || device.pods.contains(device.name)
-                                 ? tr("GPUs")
-                                 : tr("GPU %1").arg(device.name);
-        rows.push_back({holders.isEmpty() ? name : tr("%1 · %2").arg(name, shortList(holders)),
-                        tr("%1 of %2 memory · %3")
-                            .arg(bytes(device.memoryUsed), bytes(device.memoryTotal),
-                                 device.model.isEmpty() ? unknownMark() : device.model),
-                        formatPercent(device.utilization), toneOfGpu(device, node.health),
-                        linkToHolder(device, detail)});
     }
     return rows;
 }

@@ -58,8 +58,7 @@ void QueueDetailCard::setQueue(const QueueRow &queue, const ObjectName &object, 
                           std::back_inserter(about.links));
     }
     std::vector<QueueQuota> quotas = queue.quotas;
-    std::ranges::stable_partition(quotas,
-                                  [](const Quota &one) { return isGpuResource(one.resource.toStdString()); });
+    std::ranges::stable_partition(quotas, &QueueQuota::countsGpus);
     for (const QueueQuota &quota : quotas)
         about.facts.push_back({labelOf(quota), describeUse(quota)});
     setAbout(about);

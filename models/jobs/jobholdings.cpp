@@ -1,0 +1,91 @@
+#include "models/jobs/jobholdings.h"
+
+#include "models/support/sums.h"
+
+#include <algorithm>
+
+namespace batchscope {
+
+JobHoldings::JobHoldings(const Snapshot &snapshot, const Families &families) : m_snapshot(snapshot)
+{
+    const PodTotals &pods = snapshot.pods.totals();
+    // Going node by node keeps each one's slices in the processor's cache.
+    for (const auto &[name, sum] : pods.byNode.asKeyValueRange()) {
+        const NodeRecord *node =
+            sum.holders > sum.sharers ? snapshot.nodes.totals().byName.value(name) : nullptr;
+        const bool hasParts = (node && !node->partUnits.isEmpty()) || sum.held.devices() != sum.held.gpus();
+        if (!hasParts && sum.sharers == 0)
+            continue;
+        for (const PodRecord *pod : sum.residents) {
+            if (pod->shares() || (hasParts && pod->devices))
+                addPod(*pod, families);
+        }
+    }
+    // The job with the lowest UID stands for those of its framework, so that every analysis chooses alike.
+    for (const QList<const Family *> &holders : std::as_const(m_holders)) {
+        for (const Family *family : holders) {
+            const auto goesFirst = [family](const Family *other) {
+                return other->job().framework == family->job().framework &&
+                       other->job().uid < family->job().uid;
+            };
+            m_byJob[family].gpusOfOthers += std::ranges::any_of(holders, goesFirst) ? 1 : 0;
+        }
+    }
+}
+
+const JobHoldings::Extra &JobHoldings::of(const Family &family) const
+{
+    static const Extra none;
+    const auto found = m_byJob.find(&family);
+    return found == m_byJob.end() ? none : found->second;
+}
+
+void JobHoldings::addPod(const PodRecord &pod, const Families &families)
+{
+    const Family *top = families.topOf(pod);
+    if (!top)
+        return;
+    Extra &extra = m_byJob[top];
+    const std::optional<double> cards = cardsOf(pod, m_snapshot);
+    addKnown(extra.cards,
+             cards ? std::optional(*cards - pod.requests.gpus().roundedToUnits()) : std::nullopt);
+    extra.podsWithoutGpus += cards == 0 ? 1 : 0;
+    if (!pod.shares())
+        return;
+    extra.sharers.push_back(&pod);
+    countDevices(pod, *top, extra);
+}
+
+void JobHoldings::addGrant(const Grant &grant, bool mayBeShared, const Family &family, Extra &extra)
+{
+    if (!grant.type)
+        extra.gpus.reset();
+    if (grant.type != DeviceType::WholeGpu)
+        return;
+    if (mayBeShared || (grant.device && grant.device->traits->allowsSeveralClaims)) {
+        QList<const Family *> &holders = m_holders[{grant.allocated->pool, grant.allocated->name}];
+        if (holders.contains(&family))
+            return;
+        holders.append(&family);
+    }
+    addKnown(extra.gpus, qint64(1));
+}
+
+void JobHoldings::countDevices(const PodRecord &pod, const Family &family, Extra &extra)
+{
+    const auto addClaim = [&](const QString &name, bool mayBeShared) {
+        const ClaimRecord *claim = allocatedClaimOf(pod, name, m_snapshot);
+        for (const Grant &grant : claim ? grantsOf(*claim, m_snapshot) : Grants())
+            addGrant(grant, mayBeShared, family, extra);
+        return claim != nullptr;
+    };
+    if (addClaim(pod.shares()->extendedClaim, false))
+        addKnown(extra.gpus,
+                 requestsOutsideClaims(pod, m_snapshot).gpus().units() - pod.requests.gpus().units());
+    for (const ClaimUse &use : pod.shares()->claims) {
+        if (!addClaim(use.claim, use.isShared()) && cardsInClaim(pod, use, m_snapshot) != 0)
+            extra.gpus.reset();
+    }
+}
+
+} // namespace batchscope

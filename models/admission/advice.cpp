@@ -6,11 +6,10 @@ namespace {
 
 QString adviceForNoRoom(const Reason &reason)
 {
-    const QString usual =
-        isFragmentation(reason)
-            ? tr("Let small jobs drain from one node, use smaller pods, or have the scheduler "
-                 "pack GPUs tightly.")
-            : tr("Wait for other pods to end, ask for less, or add nodes.");
+    QString usual = isFragmentation(reason)
+                        ? tr("Let small jobs drain from one node, use smaller pods, or have the scheduler "
+                             "pack GPUs tightly.")
+                        : tr("Wait for other pods to end, ask for less, or add nodes.");
     const bool repairMayHelp = reason.unhealthy > Quantity() &&
                                reason.available.value_or(Quantity()) + reason.unhealthy >= reason.asked;
     if (!repairMayHelp)

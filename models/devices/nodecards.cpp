@@ -49,6 +49,7 @@ private:
     void addResources();
     void addResource(const ResourceName &resource, double held);
     void addPublished();
+    void addWholeCard(const DeviceStock::Item &item, Offer &offer, DeviceCount &row);
     void addClaims();
     void noteUnreadClaims();
     void addGrant(const Grant &grant);
@@ -153,6 +154,25 @@ void CardCounter::addResources()
     m_pluginRows = m_cards.resources.size();
 }
 
+void CardCounter::addWholeCard(const DeviceStock::Item &item, Offer &offer, DeviceCount &row)
+{
+    // One card may be published twice, as for a virtual machine.
+    const auto isTwin = [&](const DeviceStock::Item &other) {
+        return other.card == item.card && other.device->traits->type == DeviceType::WholeGpu;
+    };
+    const auto isAllocated = [&](const DeviceStock::Item &other) {
+        return isTwin(other) && other.claims > 0;
+    };
+    const auto isTainted = [&](const DeviceStock::Item &other) { return isTwin(other) && other.isTainted; };
+    const double requested = std::ranges::any_of(m_stock.items(), isAllocated) ? 1 : 0;
+    addKnown(row.allocatable, 1.0);
+    addKnown(row.requested, requested);
+    addKnown(m_cards.requested, requested);
+    offer.units = ++offer.whole;
+    offer.taken += m_stock.isTaken(item) ? 1 : 0;
+    offer.tainted += !m_stock.isTaken(item) && std::ranges::any_of(m_stock.items(), isTainted) ? 1 : 0;
+}
+
 void CardCounter::addPublished()
 {
     QVarLengthArray<qsizetype, 16> wholeCards;
@@ -173,23 +193,7 @@ void CardCounter::addPublished()
             addKnown(row.requested, item.claims > 0 ? 1.0 : 0.0);
         } else if (!wholeCards.contains(item.card)) {
             wholeCards.append(item.card);
-            const auto isTwin = [&](const DeviceStock::Item &other) {
-                return other.card == item.card && other.device->traits->type == DeviceType::WholeGpu;
-            };
-            const auto isAllocated = [&](const DeviceStock::Item &other) {
-                return isTwin(other) && other.claims > 0;
-            };
-            const auto isTainted = [&](const DeviceStock::Item &other) {
-                return isTwin(other) && other.isTainted;
-            };
-            const double requested = std::ranges::any_of(m_stock.items(), isAllocated) ? 1 : 0;
-            addKnown(row.allocatable, 1.0);
-            addKnown(row.requested, requested);
-            addKnown(m_cards.requested, requested);
-            offer.units = ++offer.whole;
-            offer.taken += m_stock.isTaken(item) ? 1 : 0;
-            offer.tainted +=
-                !m_stock.isTaken(item) && std::ranges::any_of(m_stock.items(), isTainted) ? 1 : 0;
+            addWholeCard(item, offer, row);
         }
     }
     for (const QString &driver : m_stock.incompleteDrivers()) {

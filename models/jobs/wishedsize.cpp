@@ -104,6 +104,20 @@ qint64 gpusServedByClasses(const ResourceList &requests, const ClaimResolver &cl
     return gpus;
 }
 
+/// Leaves out the claims that pods share, since those count once for the job.
+void addOwnClaims(Claimed &claimed, PodSet &set, const ClaimAsks &asked)
+{
+    for (const DeviceAsk &ask : asked.asks) {
+        if (ask.isShared)
+            continue;
+        claimed.add(ask, set.count);
+        if (ask.count)
+            set.requests.add(ask.deviceClass, Quantity::fromUnits(*ask.count));
+    }
+    if (asked.gap)
+        claimed.add(*asked.gap);
+}
+
 } // namespace
 
 bool needsResolving(const JobSize &size, const ClaimResolver &claims)
@@ -138,16 +152,7 @@ WishedSize resolveWishes(const JobSize &size, const QString &namespaceName,
             if (use.isShared() && std::ranges::count(shared, use.claim, &ClaimUse::claim) == 0)
                 shared.push_back(use);
         }
-        const ClaimAsks asked = claims.asksOf(set.wishes->claims, namespaceName);
-        for (const DeviceAsk &ask : asked.asks) {
-            if (ask.isShared)
-                continue;
-            claimed.add(ask, set.count);
-            if (ask.count)
-                set.requests.add(ask.deviceClass, Quantity::fromUnits(*ask.count));
-        }
-        if (asked.gap)
-            claimed.add(*asked.gap);
+        addOwnClaims(claimed, set, claims.asksOf(set.wishes->claims, namespaceName));
     }
     for (const DeviceAsk &ask : claims.asksOf(shared, namespaceName).asks)
         claimed.add(ask, 1);

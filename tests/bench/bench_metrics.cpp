@@ -103,4 +103,3 @@ private slots:
 
 BATCHSCOPE_TEST_MAIN(BenchMetrics)
 #include "bench_metrics.moc"
-#include "models/monitor/monitoroptions.h"

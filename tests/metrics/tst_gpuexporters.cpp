@@ -128,8 +128,7 @@ private slots:
              "gpu_used_vram" + amdPartition(11, "", 1, "q") + "0"},
             {"8 80 ?/? a/p", "10 20 ?/? a/q"});
         row("XPU Manager 1.x",
-            {"xpum_engine_ratio{pci_bdf='b',dev_name='Max',kube_namespace='a',kube_pod='p',pod='exporter'} "
-             "0.5",
+            {"xpum_engine_ratio{pci_bdf='b',dev_name='Max',kube_namespace='a',kube_pod='p',pod='x'} 0.5",
              "xpum_engine_ratio{pci_bdf='b',sub_dev='0'} 0.9",
              "xpum_engine_ratio{pci_bdf='b',sub_dev='1'} 0.2",
              "xpum_per_engine_ratio{pci_bdf='b',type='compute',engine_id='0'} 1",

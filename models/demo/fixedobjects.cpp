@@ -11,7 +11,7 @@ namespace {
 
 YamlNode::Pointer parseDated(QByteArray text, Timestamp now)
 {
-    for (const int minutes : {2, 3, 40})
+    for (const int minutes : {2, 3, 15, 40})
         text.replace(QByteArray::number(minutes) + " minutes ago",
                      toRfc3339(now - 1min * minutes).toLatin1());
     const Result<YamlNode::Pointer> document = parseYaml(text);

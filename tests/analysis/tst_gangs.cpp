@@ -251,5 +251,4 @@ private slots:
 };
 
 BATCHSCOPE_TEST_MAIN(TestGangs)
-#include "models/admission/advice.h"
 #include "tst_gangs.moc"

@@ -426,5 +426,4 @@ private slots:
 };
 
 QTEST_GUILESS_MAIN(TestPodWaits)
-#include "models/devices/holdings.h"
 #include "tst_podwaits.moc"

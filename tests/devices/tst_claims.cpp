@@ -491,8 +491,4 @@ private slots:
 };
 
 BATCHSCOPE_TEST_MAIN(TestClaims)
-#include "models/kubeconfig/kubeconfig.h"
-#include "models/monitor/monitoroptions.h"
-#include "models/monitor/recorder.h"
-#include "tests/fixtures/testing.h"
 #include "tst_claims.moc"

@@ -13,6 +13,7 @@ shared:
     podLabel: training.kubeflow.org/job-name
     started: status.startTime
     finished: status.completionTime
+    timeLimit: spec.runPolicy.activeDeadlineSeconds
     states:
       # A TFJob can end with both final conditions true; Failed is then the later.
       - {state: failed, condition: Failed}
@@ -32,6 +33,7 @@ frameworks:
     podLabel: batch.kubernetes.io/job-name
     started: status.startTime
     finished: status.completionTime
+    timeLimit: spec.activeDeadlineSeconds
     failures: status.failed
     mostRestarts: {path: spec.backoffLimit, default: 6}
     states:
@@ -127,6 +129,7 @@ frameworks:
       - {state: suspended, condition: Suspended}
       - {state: running, positive: "status.jobsStatus[].ready"}
     runtime: spec.runtimeRef.name
+    timeLimit: spec.activeDeadlineSeconds
     sizedAs: TrainJob
 
   - name: RayJob
@@ -138,6 +141,7 @@ frameworks:
     podLabelValue: status.rayClusterName
     started: status.startTime
     finished: status.endTime
+    timeLimit: spec.activeDeadlineSeconds
     failureReason: status.reason
     failureMessage: status.message
     failures: status.failed

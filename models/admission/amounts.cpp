@@ -63,4 +63,20 @@ QString describeRequests(const ResourceList &requests)
     return parts.isEmpty() ? tr("no resources") : parts.join(u", ");
 }
 
+QString asManifestQuantity(const ResourceName &resource, Quantity amount)
+{
+    qint64 units = amount.units();
+    if (Quantity::fromUnits(units) != amount)
+        return QString::number(amount.millis()) + u'm';
+    constexpr qint64 step = 1024;
+    QString suffix;
+    for (const char16_t prefix : {u'K', u'M', u'G', u'T', u'P'}) {
+        if (!resource.isInBytes() || units == 0 || units % step != 0)
+            break;
+        units /= step;
+        suffix = QString(QChar(prefix)) + u'i';
+    }
+    return QString::number(units) + suffix;
+}
+
 } // namespace batchscope

@@ -203,7 +203,7 @@ std::vector<Reason> Diagnosis::findMisfits(const Candidate &candidate, const Dec
     const Demand &demand = candidate.demand;
     std::vector<Reason> reasons;
     for (qsizetype i = 0; i < std::min(decision.flavors.size(), qsizetype(demand.size())); ++i) {
-        const PodSet set = m_space.withClaims(demand[size_t(i)], candidate.entry.namespaceName);
+        const PodSet set = m_space.claims().withClaims(demand[size_t(i)], candidate.entry.namespaceName);
         const Decision::Flavors &flavors = decision.flavors[i];
         Fit closest;
         for (const Placement *added : flavors.placements) {

@@ -117,7 +117,7 @@ std::vector<UnplacedPods> groupUnplaced(const std::vector<const PodRecord *> &wa
             groups.emplace_back(UnplacedPods{{1, pod->requests, pod->waiting->placement}, pod});
         if (pod->shares()) {
             group.set.wishes = pod->devices->shares;
-            group.set = space.withClaims(group.set, pod->namespaceName);
+            group.set = space.claims().withClaims(group.set, pod->namespaceName);
             group.gap =
                 space.claims()
                     .asksOf(pod->shares()->claims, pod->namespaceName, ClaimResolver::Allocated::LeftOut)

@@ -5,6 +5,7 @@
 #include "models/cluster/catalogue.h"
 #include "models/cluster/queueid.h"
 #include "models/cluster/queuerecords.h"
+#include "models/cluster/forecast.h"
 
 /// The parts of an Analysis that concern queues.
 namespace batchscope {
@@ -75,6 +76,8 @@ struct QueueMember {
     qint64 priority = 0;
     bool isQueueNameShared = false; ///< Another scheduler has a queue of that name too.
     std::optional<ReasonCode> reason;
+    std::shared_ptr<const Forecast> forecast; ///< Of its start. Null where nothing supports one.
+    std::optional<Timestamp> likelyEnd;
 };
 
 /// GPUs of one flavor.

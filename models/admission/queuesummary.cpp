@@ -62,8 +62,12 @@ std::optional<QueueMember> memberOf(const ExaminedJob &examined, const Diagnosis
                        .gpus = job.size->gpus,
                        .since = entry.created,
                        .priority = entry.priority};
-    if (examined.waiting)
+    if (examined.waiting) {
         member.reason = examined.waiting->reasons.front().code();
+        member.forecast = examined.waiting->forecast;
+    }
+    if (const auto &forecasts = diagnosis.snapshot().forecasts; forecasts && forecasts->likelyEnds.contains(member.uid))
+        member.likelyEnd = forecasts->likelyEnds.value(member.uid);
     if (!entry.holdsQuota)
         member.role = entry.evictionReason == u"Preempted" ? Role::Preempted : Role::Waits;
     else if (entry.scheduler.gate == Gate::Job)

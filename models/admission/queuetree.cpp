@@ -7,7 +7,7 @@ namespace batchscope {
 
 namespace {
 
-const Quota *findQuota(const QList<Quota> &quotas, const QString &flavor, const QString &resource)
+const Quota *findQuota(const std::vector<Quota> &quotas, const QString &flavor, const QString &resource)
 {
     const auto found = std::ranges::find_if(
         quotas, [&](const Quota &one) { return one.flavor == flavor && one.resource == resource; });
@@ -23,29 +23,14 @@ Quantity atLeastZero(Quantity amount)
 
 QueueTree::QueueTree(const Snapshot &snapshot, const SchedulerState &scheduler, Sharing sharing)
     : m_sharing(sharing),
+ m_ledger(scheduler, sharing == Sharing::ThroughCohorts),
       m_flavors(&scheduler.flavors.totals()),
       m_localQueueSource(&snapshot.source(scheduler.info.localQueueSource)),
       m_knowsAllQueues(snapshot.source(scheduler.info.queueSource).coverage == Coverage::All),
       m_knowsAllCohorts(snapshot.source(scheduler.info.cohortSource).coverageOf({}) == Coverage::All)
 {
-    const auto fill = [](Member &member, const QueueRecord &record) {
-        member.record = &record;
-        member.parent = record.parent;
-        member.quotas = {record.quotas.begin(), record.quotas.end()};
-    };
     for (const auto &local : scheduler.localQueues.records())
         m_localQueues.insert({local->namespaceName, local->name}, local.get());
-    for (const auto &queue : scheduler.queues.records()) {
-        fill(m_queues[queue->name], *queue);
-        m_queues[queue->name].isQueue = true;
-        if (sharing == Sharing::ThroughCohorts && !queue->parent.isEmpty())
-            m_cohorts[queue->parent].queuesBelow.append(queue->name);
-    }
-    for (const auto &cohort : scheduler.cohorts.records()) {
-        fill(m_cohorts[cohort->name], *cohort);
-        if (!cohort->parent.isEmpty())
-            m_cohorts[cohort->parent].cohortsBelow.append(cohort->name);
-    }
     QSet<QString> parents;
     for (const auto &queue : scheduler.queues.records())
         parents.insert(queue->parent);
@@ -66,8 +51,8 @@ void QueueTree::promise(const QString &queue, const ResourceList &amounts)
 
 const QueueRecord *QueueTree::queue(const QString &name) const
 {
-    const auto member = m_queues.constFind(name);
-    return member == m_queues.cend() ? nullptr : member->record;
+    const QuotaLedger::Index member = m_ledger.queueNamed(name);
+    return member == QuotaLedger::none ? nullptr : m_ledger.member(member).record;
 }
 
 const QueueRecord *QueueTree::localQueue(const QString &namespaceName, const QString &name) const
@@ -80,21 +65,26 @@ bool QueueTree::knowsLocalQueuesIn(const QString &namespaceName) const
     return m_localQueueSource->coverage != Coverage::None && m_localQueueSource->knows(namespaceName);
 }
 
+QString QueueTree::parentOf(const QString &name, bool isQueue) const
+{
+    const QuotaLedger::Index member = isQueue ? m_ledger.queueNamed(name) : m_ledger.cohortNamed(name);
+    const QueueRecord *record = member == QuotaLedger::none ? nullptr : m_ledger.member(member).record;
+    return record ? record->parent : QString();
+}
+
 QStringList QueueTree::above(const QString &queue) const
 {
-    const QHash<QString, Member> &parents = m_sharing == Sharing::ThroughCohorts ? m_cohorts : m_queues;
     QStringList chain;
     // A cycle of parents ends where it repeats.
-    for (QString name = m_queues.value(queue).parent; !name.isEmpty() && !chain.contains(name);
-         name = parents.value(name).parent)
+    for (QString name = parentOf(queue, true); !name.isEmpty() && !chain.contains(name); name = parentOf(name, m_sharing == Sharing::UpToCeiling))
         chain.append(name);
     return chain;
 }
 
 bool QueueTree::isBelowCycle(const QString &queue) const
 {
-    const QStringList cohorts = above(queue);
-    return !cohorts.isEmpty() && !m_cohorts.value(cohorts.last()).parent.isEmpty();
+    const QuotaLedger::Index member = m_ledger.queueNamed(queue);
+    return m_sharing == Sharing::ThroughCohorts && member != QuotaLedger::none && m_ledger.member(member).parent == QuotaLedger::none && !parentOf(queue, true).isEmpty();
 }
 
 bool QueueTree::sharesQuota(const QString &one, const QString &other) const
@@ -110,116 +100,71 @@ bool QueueTree::knowsLendersOf(const QString &queue) const
     const QueueRecord *record = this->queue(queue);
     if (!record || !record->problem.isEmpty())
         return false;
-    return record->parent.isEmpty() || (m_knowsAllQueues && m_knowsAllCohorts && !isBelowCycle(queue));
+    return record->parent.isEmpty() || (m_knowsAllQueues && m_knowsAllCohorts && !isBelowCycle(queue) && m_ledger.member(m_ledger.rootOf(m_ledger.queueNamed(queue))).isQuotaKnown);
 }
 
-QueueTree::Balance QueueTree::balanceOf(const Member &member, const Quota &like) const
+std::optional<Quota> QueueTree::quotaOf(const QString &queue, const QString &flavor, const QString &resource) const
 {
-    Balance balance;
-    const Quota *own = findQuota(member.quotas, like.flavor, like.resource);
-    balance.isQuotaKnown = !member.record || member.record->problem.isEmpty();
-    if (own) {
-        balance.quota = own->nominal.value_or(Quantity());
-        balance.used = own->used.value_or(Quantity());
-        balance.isUseKnown = !member.isQueue || own->used.has_value();
-        balance.borrowingLimit = own->borrowingLimit;
-    }
-    const auto addBelow = [&](const Balance &theirs) {
-        balance.isQuotaKnown = balance.isQuotaKnown && theirs.isQuotaKnown;
-        balance.quota += theirs.quota - theirs.keptBack;
-        balance.used += atLeastZero(theirs.used - theirs.keptBack);
-        balance.isUseKnown = balance.isUseKnown && theirs.isUseKnown;
-    };
-    for (const QString &name : member.queuesBelow)
-        addBelow(balanceOf(*m_queues.constFind(name), like));
-    for (const QString &name : member.cohortsBelow)
-        addBelow(balanceOfCohort(name, like));
-    if (own && own->lendingLimit)
-        balance.keptBack = atLeastZero(balance.quota - *own->lendingLimit);
-    return balance;
-}
-
-QueueTree::Balance QueueTree::balanceOfCohort(const QString &name, const Quota &like) const
-{
-    const std::pair key(name, std::pair(like.flavor, like.resource));
-    if (const auto known = m_balances.constFind(key); known != m_balances.cend())
-        return *known;
-    const Balance balance = balanceOf(*m_cohorts.constFind(name), like);
-    m_balances.insert(key, balance);
-    return balance;
-}
-
-/// A member first uses what it keeps back, and then draws on its parent, to which it has lent the rest.
-std::optional<Quantity> QueueTree::reachOf(const Member &member, const Balance &balance, const Quota &like,
-                                           Usage usage) const
-{
-    if (!balance.isQuotaKnown || (usage == Usage::AsItIs && !balance.isUseKnown))
+    const QuotaLedger::Index member = m_ledger.queueNamed(queue);
+    const QuotaLedger::Index account = m_ledger.accountOf(member, flavor, resource);
+    const Quota *stated = account == QuotaLedger::none ? nullptr : findQuota(m_ledger.member(member).record->quotas, flavor, resource);
+    if (!stated)
         return std::nullopt;
-    const Quantity used = usage == Usage::AsItIs ? balance.used : Quantity();
-    if (member.parent.isEmpty())
-        return balance.quota - used;
-
-    std::optional<Quantity> fromParent =
-        reachOf(*m_cohorts.constFind(member.parent), balanceOfCohort(member.parent, like), like, usage);
-    if (!fromParent)
-        return std::nullopt;
-    if (balance.borrowingLimit) {
-        const Quantity lent = balance.quota - balance.keptBack;
-        const Quantity drawn = atLeastZero(used - balance.keptBack);
-        fromParent = std::min(*fromParent, lent + *balance.borrowingLimit - drawn);
-    }
-    return atLeastZero(balance.keptBack - used) + *fromParent;
+    Quota quota = m_changedQuotas.value(account, *stated);
+    if (quota.used)
+        quota.used = m_ledger.account(account).used;
+    if (quota.unpreemptible)
+        quota.unpreemptible = m_ledger.account(m_ledger.accountOf(member, QuotaLedger::unpreemptible, resource)).used;
+    return quota;
 }
 
-std::optional<Quantity> QueueTree::reachFor(const QString &queue, const QString &flavor,
-                                            const QString &resource, Usage usage) const
+std::optional<Quantity> QueueTree::reachFor(const QString &queue, const QString &flavor, const QString &resource, bool countsUse) const
 {
-    const auto member = m_queues.constFind(queue);
-    if (member == m_queues.cend())
-        return std::nullopt;
-    const Quota *quota = findQuota(member->quotas, flavor, resource);
     if (m_sharing == Sharing::UpToCeiling) {
-        if (!quota || !quota->ceiling || usage == Usage::None)
-            return quota ? quota->ceiling : std::nullopt;
-        return quota->used ? std::optional(atLeastZero(*quota->ceiling - *quota->used)) : std::nullopt;
+        const bool mayBorrow = flavor != QuotaLedger::unpreemptible;
+        const Quota quota = quotaOf(queue, {}, resource).value_or(Quota());
+        const std::optional<Quantity> &bound = mayBorrow ? quota.ceiling : quota.nominal;
+        const std::optional<Quantity> &used = mayBorrow ? quota.used : quota.unpreemptible;
+        if (!bound || !countsUse)
+            return bound;
+        return used ? std::optional(atLeastZero(*bound - *used)) : std::nullopt;
     }
     if (!knowsLendersOf(queue))
         return std::nullopt;
-    const std::optional<Quantity> reach =
-        quota ? reachOf(*member, balanceOf(*member, *quota), *quota, usage) : Quantity();
-    return reach ? std::optional(atLeastZero(*reach)) : std::nullopt;
+    const QuotaLedger::Index account = m_ledger.accountOf(m_ledger.queueNamed(queue), flavor, resource);
+    if (account == QuotaLedger::none)
+        return Quantity();
+    if (!countsUse)
+        return m_ledger.account(account).most;
+    return m_ledger.knowsUse(account) ? std::optional(m_ledger.available(account)) : std::nullopt;
 }
 
-std::optional<Quantity> QueueTree::mostFor(const QString &queue, const QString &flavor,
-                                           const QString &resource) const
+std::optional<Quantity> QueueTree::mostFor(const QString &queue, const QString &flavor, const QString &resource) const
 {
-    return reachFor(queue, flavor, resource, Usage::None);
+    return reachFor(queue, flavor, resource, false);
 }
 
-std::optional<Quantity> QueueTree::available(const QString &queue, const QString &flavor,
-                                             const QString &resource) const
+std::optional<Quantity> QueueTree::available(const QString &queue, const QString &flavor, const QString &resource) const
 {
-    return reachFor(queue, flavor, resource, Usage::AsItIs);
+    return reachFor(queue, flavor, resource, true);
 }
 
 QStringList QueueTree::borrowersBeside(const QString &queue, const Quota &like) const
 {
-    const QStringList cohorts = above(queue);
-    if (cohorts.isEmpty())
+    const QuotaLedger::Index root = m_ledger.rootOf(m_ledger.queueNamed(queue));
+    if (m_ledger.member(root).isQueue)
         return {};
-    const CohortFlavorAndResource key(cohorts.last(), {like.flavor, like.resource});
+    const CohortFlavorAndResource key(m_ledger.member(root).name, {like.flavor, like.resource});
     if (const auto known = m_borrowers.constFind(key); known != m_borrowers.cend())
         return *known;
-
     std::set<std::pair<Quantity, QString>, std::greater<>> ranked;
-    for (QStringList open{cohorts.last()}; !open.isEmpty();) {
-        const Member cohort = m_cohorts.value(open.takeLast());
-        open += cohort.cohortsBelow;
-        for (const QString &name : cohort.queuesBelow) {
-            const Quota *quota = findQuota(m_queues.constFind(name)->quotas, like.flavor, like.resource);
-            if (quota && quota->nominal && quota->used > quota->nominal)
-                ranked.emplace(*quota->used - *quota->nominal, name);
-        }
+    for (std::vector open{root}; !open.empty();) {
+        const QuotaLedger::Member &member = m_ledger.member(open.back());
+        open.pop_back();
+        open.insert(open.end(), member.children.begin(), member.children.end());
+        const Quota quota = member.isQueue ? quotaOf(member.name, like.flavor, like.resource).value_or(Quota()) : Quota();
+        if (quota.nominal && quota.used && *quota.used > *quota.nominal)
+            ranked.emplace(*quota.used - *quota.nominal, member.name);
     }
     QStringList names;
     std::ranges::copy(ranked | std::views::values, std::back_inserter(names));
@@ -229,13 +174,12 @@ QStringList QueueTree::borrowersBeside(const QString &queue, const Quota &like) 
 std::shared_ptr<const Loan> QueueTree::loanOf(const QString &queue, const QString &flavor,
                                               const QString &resource) const
 {
-    const Member member = m_queues.value(queue);
-    const Quota *own = findQuota(member.quotas, flavor, resource);
+    const std::optional<Quota> own = quotaOf(queue, flavor, resource);
     const std::optional<Quantity> left = available(queue, flavor, resource);
     if (m_sharing != Sharing::ThroughCohorts || !left || !own || !own->nominal || !own->used ||
         *left >= *own->nominal - *own->used)
         return nullptr;
-    const Loan loan{*own->nominal - *own->used - *left, borrowersBeside(queue, *own), member.record->reclaim};
+    const Loan loan{*own->nominal - *own->used - *left, borrowersBeside(queue, *own), this->queue(queue)->reclaim};
     return loan.borrowers.isEmpty() ? nullptr : std::make_shared<const Loan>(loan);
 }
 
@@ -243,10 +187,12 @@ QList<ResourceGroup> QueueTree::offersTo(const QString &queue) const
 {
     if (const auto known = m_offers.constFind(queue); known != m_offers.cend())
         return *known;
-    const QList<Quota> quotas = m_queues.value(queue).quotas;
+    const QueueRecord *record = this->queue(queue);
+    if (!record)
+        return {};
     QMap<int, ResourceGroup> groups;
-    for (const Quota &quota : quotas) {
-        ResourceGroup &group = groups[quota.group];
+    for (const Quota &quota : record->quotas) {
+ ResourceGroup &group = groups[quota.group];
         if (const ResourceName resource(quota.resource); !group.resources.contains(resource))
             group.resources.append(resource);
         if (std::ranges::count(group.flavors, quota.flavor, &FlavorOffer::name) == 0)
@@ -274,19 +220,40 @@ void QueueTree::release(const QString &queue, const QuotaUse &use)
     addUse(queue, use, -1);
 }
 
-void QueueTree::addUse(const QString &queue, const QuotaUse &use, qint64 sign)
+QuotaLedger &QueueTree::changeLedger()
 {
-    const auto member = m_queues.find(queue);
-    if (member == m_queues.end())
-        return;
-    m_balances.clear();
     m_borrowers.clear();
     m_offers.clear();
-    for (Quota &quota : member->quotas) {
-        if (quota.used)
-            quota.used =
-                atLeastZero(*quota.used + use.value(quota.flavor)[ResourceName(quota.resource)].times(sign));
+    return m_ledger;
+}
+
+void QueueTree::addUse(const QString &queue, const QuotaUse &use, qint64 sign)
+{
+    QuotaLedger &ledger = changeLedger();
+    for (const QString &name : QStringList{queue} + (m_sharing == Sharing::UpToCeiling ? above(queue) : QStringList())) {
+        const QuotaLedger::Index member = ledger.queueNamed(name);
+        for (const auto &[flavor, amounts] : use.asKeyValueRange()) {
+            for (const auto &[resource, amount] : amounts) {
+                if (const QuotaLedger::Index account = ledger.accountOf(member, flavor, resource.text()); account != QuotaLedger::none)
+                    ledger.add(account, std::max(amount.times(sign), Quantity() - ledger.account(account).used));
+            }
+        }
     }
+}
+
+void QueueTree::setNominal(const QString &name, const QString &flavor, const QString &resource, Quantity nominal)
+{
+    const QuotaLedger::Index member = queue(name) ? m_ledger.queueNamed(name) : m_ledger.cohortNamed(name);
+    const QuotaLedger::Index account = m_ledger.accountOf(member, flavor, resource);
+    if (account == QuotaLedger::none)
+        return;
+    if (std::optional<Quota> quota = quotaOf(name, flavor, resource)) {
+        quota->nominal = nominal;
+        if (quota->ceilingFollows(nominal))
+            quota->ceiling = nominal;
+        m_changedQuotas.insert(account, *quota);
+    }
+    changeLedger().setNominal(account, nominal);
 }
 
 } // namespace batchscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/admission/loan.h"
+#include "models/admission/quotaledger.h"
 #include "models/cluster/snapshot.h"
 
 namespace batchscope {
@@ -57,6 +58,10 @@ public:
     /// Whether quota that one gives up could go to the other.
     bool sharesQuota(const QString &one, const QString &other) const;
 
+    /// Whether the queue and all that it shares quota with can be read.
+    bool knowsLendersOf(const QString &queue) const;
+    /// With its use as it is now. Nothing if the queue does not list it.
+    std::optional<Quota> quotaOf(const QString &queue, const QString &flavor, const QString &resource) const;
     /// All that the queue has quota for.
     QList<ResourceGroup> offersTo(const QString &queue) const;
     /// What the queue could get if nobody held any. Nothing if that cannot be known, or has no limit.
@@ -70,46 +75,30 @@ public:
     std::shared_ptr<const Loan> loanOf(const QString &queue, const QString &flavor,
                                        const QString &resource) const;
 
-    /// It does not check that there is room.
+    /// It does not check that there is room. Where a queue's parent is a queue, that is charged too.
     void reserve(const QString &queue, const QuotaUse &use);
     void release(const QString &queue, const QuotaUse &use);
     /// Keeps quota for a gang that has no nodes yet.
     void promise(const QString &queue, const ResourceList &amounts);
 
-private:
-    struct Member {
-        const QueueRecord *record = nullptr; ///< Null for a cohort that only its members name.
-        QString parent;
-        QList<Quota> quotas;
-        QStringList queuesBelow;
-        QStringList cohortsBelow;
-        bool isQueue = false;
-    };
-    /// Of one flavor and resource, for a member and all below it.
-    struct Balance {
-        Quantity quota;
-        Quantity keptBack; ///< The part that its lending limit keeps from its parent.
-        Quantity used;
-        bool isQuotaKnown = true;
-        bool isUseKnown = true;
-        std::optional<Quantity> borrowingLimit;
-    };
-    enum class Usage { AsItIs, None };
+/// Of a queue, or else of a cohort, that lists it. A ceiling that is lower rises with it.
+    void setNominal(const QString &name, const QString &flavor, const QString &resource, Quantity nominal);
 
-    bool knowsLendersOf(const QString &queue) const;
-    Balance balanceOf(const Member &member, const Quota &like) const;
-    Balance balanceOfCohort(const QString &name, const Quota &like) const;
-    std::optional<Quantity> reachOf(const Member &member, const Balance &balance, const Quota &like,
-                                    Usage usage) const;
-    std::optional<Quantity> reachFor(const QString &queue, const QString &flavor, const QString &resource,
-                                     Usage usage) const;
+    const QuotaLedger &ledger() const { return m_ledger; }
+    /// The reference is good for changes only until the tree is next asked something.
+    QuotaLedger &changeLedger();
+
+private:
+    std::optional<Quantity> reachFor(const QString &queue, const QString &flavor, const QString &resource, bool countsUse) const;
+    QString parentOf(const QString &name, bool isQueue) const;
     QStringList borrowersBeside(const QString &queue, const Quota &like) const;
     void addUse(const QString &queue, const QuotaUse &use, qint64 sign);
 
     Sharing m_sharing;
+    QuotaLedger m_ledger;
+    QHash<QuotaLedger::Index, Quota> m_changedQuotas; ///< By account.
     const NameIndex<FlavorRecord> *m_flavors;
-    QHash<QString, Member> m_queues;
-    QHash<QString, Member> m_cohorts;
+    
     QHash<std::pair<QString, QString>, const QueueRecord *> m_localQueues;
     QHash<QString, Quantity> m_guarantees; ///< By resource, over the queues that have none below them.
     QHash<QString, ResourceList> m_promised;
@@ -119,7 +108,7 @@ private:
     bool m_knowsAllCohorts;
     // Every job that waits asks for these. Any change of use empties them.
     using CohortFlavorAndResource = std::pair<QString, std::pair<QString, QString>>;
-    mutable QHash<CohortFlavorAndResource, Balance> m_balances;
+    
     mutable QHash<CohortFlavorAndResource, QStringList> m_borrowers;
     mutable QHash<QString, QList<ResourceGroup>> m_offers;
 };

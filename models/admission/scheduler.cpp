@@ -15,6 +15,11 @@ const Queues::Domain &Queues::domainOf(const QueueEntry &entry) const
                               [](const Domain &one) { return one.state->info.id; });
 }
 
+Queues::Domain &Queues::domainOf(SchedulerId scheduler)
+{
+    return *std::ranges::find(m_domains, scheduler, [](const Domain &one) { return one.state->info.id; });
+}
+
 QString Queues::queueOf(const QueueEntry &entry) const
 {
     const Domain &domain = domainOf(entry);
@@ -23,10 +28,7 @@ QString Queues::queueOf(const QueueEntry &entry) const
 
 void Queues::promise(const QueueEntry &entry, const ResourceList &amounts)
 {
-    for (Domain &domain : m_domains) {
-        if (domain.state->info.id == entry.scheduler)
-            domain.tree.promise(queueOf(entry), amounts);
-    }
+    domainOf(entry.scheduler).tree.promise(queueOf(entry), amounts);
 }
 
 } // namespace batchscope

@@ -6,6 +6,7 @@
 #include "models/cluster/queueid.h"
 #include "models/cluster/resourcelist.h"
 #include "models/support/clock.h"
+#include "models/cluster/forecast.h"
 
 namespace batchscope {
 
@@ -138,6 +139,7 @@ struct Waiting {
     std::vector<Reason> later;
     Quote quote;
     std::shared_ptr<const NodeProspect> prospect; ///< Null where no autoscaler has said anything of it.
+    std::shared_ptr<const Forecast> forecast; ///< Null where nothing supports one.
     /// The queue that it is in, with any local queue followed. Each part is empty if it has none.
     QueueId queue;
     std::optional<qint64> position; ///< In that queue, from 1.

@@ -74,6 +74,7 @@ struct Framework {
     bool onlyWhenManaged = false;
     FieldPath started; ///< It counts only for a job whose pods were never seen.
     FieldPath finished;
+    FieldPath timeLimit; ///< In seconds.
     /// Why it failed, for a kind that has no condition to say so.
     FieldPath failureReason;
     FieldPath failureMessage;

@@ -180,7 +180,7 @@ std::optional<Framework> Reader::framework(const YamlValue &entry, size_t index)
     entry.rejectKeysBut(
         u"name kind group plural versions builtIn kueue podLabel podLabelValue queue runtime "
         u"runtimeMap runtimeKeys wraps onlyWhenManaged started finished restarts failures attempts "
-        u"failureReason failureMessage "
+        u"timeLimit failureReason failureMessage "
         u"mostRestarts counters states pods sizedAs"_s);
     const QString name = entry[u"name"].string();
     Framework framework{.index = index,
@@ -201,6 +201,7 @@ std::optional<Framework> Reader::framework(const YamlValue &entry, size_t index)
                         .onlyWhenManaged = entry[u"onlyWhenManaged"].boolean(),
                         .started = path(entry[u"started"]),
                         .finished = path(entry[u"finished"]),
+.timeLimit = path(entry[u"timeLimit"]),
                         .failureReason = path(entry[u"failureReason"]),
                         .failureMessage = path(entry[u"failureMessage"]),
                         .operatorWord = entry[u"counters"].string(),

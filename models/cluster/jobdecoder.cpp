@@ -78,6 +78,7 @@ JobRecord Decoder::job(const JsonValue &object, const Framework &framework)
         job.problem = stateProblem.isEmpty() ? sizeProblem : stateProblem;
     job.started = believableStart(framework.started.first(checked).time(), job.created);
     job.stateSince = stateSinceOf(checked, job, rule);
+    job.timeLimit = timeLimitIn(framework.timeLimit.first(object));
     if (job.ownState == JobState::Failed)
         job.verdict = std::make_shared<const JobVerdict>(verdictOf(object, job, rule, m_logPatterns));
     job.restarts = restartsOf(checked, framework, job.ownState);

@@ -141,4 +141,10 @@ std::optional<qint64> smallCount(const JsonValue &value)
     return count ? std::optional(std::clamp<qint64>(*count, 0, std::numeric_limits<qint32>::max())) : count;
 }
 
+std::optional<Duration> timeLimitIn(const JsonValue &seconds)
+{
+    const Duration limit = 1s * smallCount(seconds).value_or(0);
+    return limit > 0s && limit <= std::chrono::years(1) ? std::optional(limit) : std::nullopt;
+}
+
 } // namespace batchscope

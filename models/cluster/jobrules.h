@@ -25,5 +25,7 @@ bool hasRetryLeft(const JsonValue &object, const Framework &framework, qint64 re
 
 /// A count of pods, held to the 32 bits that the API gives it.
 std::optional<qint64> smallCount(const JsonValue &value);
+/// Of a number of seconds. Nothing unless it is above zero, and short enough to be meant as a limit.
+std::optional<Duration> timeLimitIn(const JsonValue &seconds);
 
 } // namespace batchscope

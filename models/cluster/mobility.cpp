@@ -29,53 +29,23 @@ bool isMarkedToStay(const JsonValue &annotations)
            isSet("descheduler.alpha.kubernetes.io/prefer-no-eviction");
 }
 
-bool usesHostPort(const JsonValue &spec)
-{
-    for (const std::string_view list : {"containers", "initContainers"}) {
-        for (const JsonValue &container : spec[list].items()) {
-            for (const JsonValue &port : container["ports"].items()) {
-                if (port["hostPort"].integer() > 0)
-                    return true;
-            }
-        }
-    }
-    return false;
-}
-
-/// A claim may be bound to a disk of one node or zone, and we do not read PersistentVolumes.
-bool anyNodeSupplies(const JsonValue &volume)
-{
-    constexpr std::array kinds{"configMap"sv, "secret"sv, "projected"sv, "downwardAPI"sv,
-                               "emptyDir"sv,  "nfs"sv,    "image"sv};
-    return std::ranges::any_of(kinds, [&](std::string_view kind) { return volume[kind].exists(); });
-}
-
 bool namesItsNode(const JsonValue &affinity)
 {
     return std::ranges::any_of(affinity["nodeAffinity"][required]["nodeSelectorTerms"].items(),
                                [](const JsonValue &term) { return !term["matchFields"].items().empty(); });
 }
 
-bool dependsOnOtherPods(const JsonValue &spec)
-{
-    const auto isHard = [](const JsonValue &spread) {
-        return spread["whenUnsatisfiable"].text() == "DoNotSchedule";
-    };
-    return !spec["affinity"]["podAffinity"][required].items().empty() ||
-           !spec["affinity"]["podAntiAffinity"][required].items().empty() ||
-           std::ranges::any_of(spec["topologySpreadConstraints"].items(), isHard);
-}
-
 } // namespace
 
-bool couldMove(const JsonValue &pod)
+std::optional<Placement> placementIfMovable(const JsonValue &pod)
 {
     const JsonValue metadata = pod["metadata"];
     const JsonValue spec = pod["spec"];
-    return isRemadeElsewhere(metadata) && !metadata["deletionTimestamp"].exists() &&
-           !isMarkedToStay(metadata["annotations"]) && spec["resourceClaims"].items().empty() &&
-           !usesHostPort(spec) && std::ranges::all_of(spec["volumes"].items(), anyNodeSupplies) &&
-           !namesItsNode(spec["affinity"]) && !dependsOnOtherPods(spec);
+    if (!isRemadeElsewhere(metadata) || metadata["deletionTimestamp"].exists() || isMarkedToStay(metadata["annotations"]) ||
+        !spec["resourceClaims"].items().empty() || namesItsNode(spec["affinity"]))
+        return std::nullopt;
+    Placement placement = Placement::read(spec);
+    return placement.dependsOnOtherPods || placement.dependsOnVolumes ? std::nullopt : std::optional(std::move(placement));
 }
 
 bool isIdentifyingLabel(std::string_view key)

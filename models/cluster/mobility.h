@@ -5,9 +5,8 @@
 /// Whether a pod could run on another node, as far as pods say.
 namespace batchscope {
 
-/// True if its controller would make it again, it is not marked to stay, and it has no hard constraint beyond
-/// those of a Placement.
-bool couldMove(const JsonValue &pod);
+/// Which nodes the pod accepts. Nothing unless its controller would make it again, it is not marked to stay, and it has no hard constraint beyond those that a Placement works out.
+std::optional<Placement> placementIfMovable(const JsonValue &pod);
 
 /// Whether its value differs from job to job, or from pod to pod. Records do not keep such labels.
 bool isIdentifyingLabel(std::string_view key);

@@ -1,8 +1,14 @@
 #include "models/cluster/placement.h"
 
+#include <array>
+
 namespace batchscope {
 
 namespace {
+
+using namespace std::string_view_literals;
+
+constexpr auto requiredTerms = "requiredDuringSchedulingIgnoredDuringExecution"sv;
 
 std::vector<Placement::Requirement> readRequirements(const JsonValue &list)
 {
@@ -10,6 +16,37 @@ std::vector<Placement::Requirement> readRequirements(const JsonValue &list)
     for (const JsonValue &expression : list.items())
         requirements.push_back(Placement::Requirement::read(expression));
     return requirements;
+}
+
+bool usesHostPort(const JsonValue &spec)
+{
+    for (const std::string_view list : {"containers", "initContainers"}) {
+        for (const JsonValue &container : spec[list].items()) {
+            for (const JsonValue &port : container["ports"].items()) {
+                if (port["hostPort"].integer() > 0)
+                    return true;
+            }
+        }
+    }
+    return false;
+}
+
+/// A claim may be bound to a disk of one node or zone, and we do not read PersistentVolumes.
+bool anyNodeSupplies(const JsonValue &volume)
+{
+    constexpr std::array kinds{"configMap"sv, "secret"sv, "projected"sv, "downwardAPI"sv,
+                               "emptyDir"sv,  "nfs"sv,    "image"sv};
+    return std::ranges::any_of(kinds, [&](std::string_view kind) { return volume[kind].exists(); });
+}
+
+bool hasRulesOnOtherPods(const JsonValue &spec)
+{
+    const auto isHard = [](const JsonValue &spread) {
+        return spread["whenUnsatisfiable"].text() == "DoNotSchedule";
+    };
+    return !spec["affinity"]["podAffinity"][requiredTerms].items().empty() ||
+           !spec["affinity"]["podAntiAffinity"][requiredTerms].items().empty() ||
+           std::ranges::any_of(spec["topologySpreadConstraints"].items(), isHard);
 }
 
 } // namespace
@@ -71,9 +108,7 @@ QMap<QString, QString> readLabels(const JsonValue &map)
 Placement Placement::read(const JsonValue &podSpec)
 {
     Placement placement{readLabels(podSpec["nodeSelector"])};
-    const JsonValue required =
-        podSpec["affinity"]["nodeAffinity"]["requiredDuringSchedulingIgnoredDuringExecution"];
-    for (const JsonValue &term : required["nodeSelectorTerms"].items())
+    for (const JsonValue &term : podSpec["affinity"]["nodeAffinity"][requiredTerms]["nodeSelectorTerms"].items())
         placement.terms.push_back(
             {readRequirements(term["matchExpressions"]), readRequirements(term["matchFields"])});
     for (const JsonValue &entry : podSpec["tolerations"].items()) {
@@ -81,13 +116,16 @@ Placement Placement::read(const JsonValue &podSpec)
         // A comparison of numbers is taken to hold, so that it is never named as the obstacle.
         placement.tolerations.push_back({Taint::read(entry), !operation.empty() && operation != "Equal"});
     }
+    const JsonValue unchecked = podSpec.reportingTo(nullptr);
+    placement.dependsOnOtherPods = hasRulesOnOtherPods(unchecked) || usesHostPort(unchecked);
+    placement.dependsOnVolumes = !std::ranges::all_of(unchecked["volumes"].items(), anyNodeSupplies);
     return placement;
 }
 
 QString Placement::key() const
 {
     // No label, value or operator can contain the separators.
-    QString text;
+    QString text = QString::number((dependsOnOtherPods ? 1 : 0) + (dependsOnVolumes ? 2 : 0));
     for (const auto &[label, value] : selector.asKeyValueRange())
         text += label + u'=' + value + u' ';
     const auto addRequirements = [&text](QChar mark, const std::vector<Requirement> &requirements) {

@@ -44,6 +44,9 @@ struct Placement {
     QMap<QString, QString> selector;
     std::vector<Term> terms; ///< Any one must hold.
     std::vector<Toleration> tolerations;
+    // These two narrow its choice of nodes further, in ways that are not worked out.
+    bool dependsOnOtherPods = false; ///< By pod affinity, topology spread or a host port.
+    bool dependsOnVolumes = false;
 
     /// Of a pod's spec, or of anything else that has its `nodeSelector`, `affinity` or `tolerations`.
     static Placement read(const JsonValue &podSpec);

@@ -33,6 +33,7 @@ struct SchedulerInfo {
     QLatin1StringView flavorSource;
     QLatin1StringView positionSource;
     QLatin1StringView configurationSource;
+    QLatin1StringView jobPrioritySource; ///< Read only for a what-if.
     bool hasLoadPlugins = false;
     bool queuesAnyKind = false;  ///< Its queue label makes a job of a Pod, a Deployment or a StatefulSet.
     QLatin1StringView rootQueue; ///< The one that is above all others, if it has such a queue.

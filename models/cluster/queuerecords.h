@@ -62,6 +62,7 @@ struct QueueEntry : Identity {
     EntryState state = EntryState::Unknown;
     bool holdsQuota = false;
     bool runsElsewhere = false; ///< On another cluster.
+    std::optional<bool> isPreemptible; ///< Where it says so itself.
     Hold hold = Hold::None;
     EntryVerdict verdict = EntryVerdict::None;
     qint64 priority = 0; ///< With a `priorityClass`, it holds only where no class does.
@@ -73,6 +74,7 @@ struct QueueEntry : Identity {
     std::optional<Timestamp> reservedAt;
     std::optional<Timestamp> admittedAt;
     std::optional<Timestamp> evictedAt;
+    std::optional<Duration> timeLimit; ///< For how much longer it may hold quota, from its admission on.
     QString evictionReason;
     QString evictionMessage;
     Uid preemptor;   ///< The job that it was preempted for, or else that job's entry.
@@ -83,7 +85,7 @@ struct QueueEntry : Identity {
     QString replaces;            ///< The name of the entry whose quota it takes over, as its job grows.
     QuotaUse reserved;           ///< What it holds, or held when it finished.
     JobSize size;                ///< Empty where the entry does not describe pods.
-    std::vector<Charge> charges; ///< In step with the pod sets, while it waits for quota.
+    std::vector<Charge> charges; ///< In step with the pod sets, until it has finished.
     Gang gang;
 
     bool waitsInLine() const { return state == EntryState::Waiting && !holdsQuota; }
@@ -101,8 +103,27 @@ struct Quota {
     Quantity guaranteed;             ///< What no other queue may take, even while it is unused.
     std::optional<Quantity>
         unpreemptible;        ///< The part of `used` that may not be borrowed, where some may not.
+    bool nominalIsCeiling = false; ///< The queue states only a ceiling, which stands for its `nominal` too.
     bool isUnlimited = false; ///< Its `nominal` is empty because there is no bound.
     int group = 0;            ///< A pod set takes all resources of one group from one flavor.
+
+    /// Whether a new nominal quota would be of use only with the ceiling moved to it.
+    bool ceilingFollows(Quantity newNominal) const { return nominalIsCeiling || (ceiling && *ceiling < newNominal); }
+};
+
+/// Whom a queue's jobs may preempt, and how they choose between flavors.
+struct QueuePolicy {
+    enum class OwnVictims { None, LowerPriority, LowerOrNewerEqualPriority };
+
+    OwnVictims ownVictims = OwnVictims::None;
+    /// Set if a job may preempt while it borrows. It is the highest priority that the victims may have.
+    std::optional<qint64> borrowersVictimsUpTo;
+    bool triesNextFlavorToBorrow = false; ///< A flavor in which it would borrow does not end the search.
+    bool triesNextFlavorToPreempt = true;
+    bool prefersPreempting = false; ///< To borrowing.
+    double weight = 1;              ///< Under fair sharing.
+    bool reportsShare = false;      ///< Its status has a share, so fair sharing is on.
+    bool ordersByPastUse = false;   ///< Jobs of the local queues that have used least go first.
 };
 
 /// A queue, a local queue or a cohort.
@@ -112,6 +133,7 @@ struct QueueRecord : Identity {
     bool isStopped = false; ///< On purpose. Any other queue that admits nothing is misconfigured.
     bool isStrictFifo = false;
     Reclaim reclaim = Reclaim::Never;
+    QueuePolicy policy;
     std::optional<LabelSelector> namespaceSelector;
     QStringList admissionChecks;
     std::vector<Quota> quotas;
@@ -134,6 +156,7 @@ struct QueueIndex : NameIndex<QueueRecord> {
 struct FlavorRecord : Identity {
     Placement placement; ///< The labels and tolerations that the pods of an admitted job are given.
     QList<Taint> taints;
+    bool hasTopology = false; ///< A job is admitted only where its pods fit one rack, block or the like.
 };
 
 struct AdmissionCheckRecord : Identity {

@@ -33,7 +33,13 @@ struct QuotaRules {
         bool countsDevices = true; ///< Otherwise it counts something of theirs, such as memory.
     };
 
+    /// When a job may preempt one of another queue under fair sharing.
+    enum class FairStrategy { AtMostFinalShare, BelowInitialShare };
+
     LabelSelector managedNamespaces;
+    bool managesUnlabelledJobs = false;
+    std::vector<FairStrategy> fairStrategies; ///< Empty without fair sharing.
+    bool admitsOneAtATime = false;            ///< The next job waits until the pods of the last are ready.
     QStringList excludedPrefixes;
     std::vector<Transformation> transformations;
     QMap<QString, DeviceCharge> deviceCharges; ///< By the class.

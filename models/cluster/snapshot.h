@@ -13,6 +13,7 @@
 #include "models/cluster/trends.h"
 #include "models/metrics/gpusamples.h"
 #include "models/metrics/nodenames.h"
+#include "models/cluster/forecast.h"
 
 #include <deque>
 
@@ -93,6 +94,7 @@ struct Snapshot {
     EventNotes events;
     LogNotes logs;
     JobMemory memory;
+    std::shared_ptr<const Forecasts> forecasts; ///< Made from an earlier copy. Null while there are none.
     QHash<QString, NodeSample> nodeSamples;
     QString usageSource; ///< Of `nodeSamples`. Empty while there are none.
     QHash<QString, std::shared_ptr<const NodeGpus>> gpuReadings;

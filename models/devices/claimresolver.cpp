@@ -165,4 +165,27 @@ QString ClaimResolver::nodeTiedBy(const std::vector<ClaimUse> &claims, const QSt
     return {};
 }
 
+PodSet ClaimResolver::withClaims(PodSet pods, const QString &namespaceName) const
+{
+    if (!pods.wishes || pods.wishes->claims.empty())
+        return pods;
+    DeviceWishes wishes = *pods.wishes;
+    wishes.asks = asksOf(wishes.claims, namespaceName, Allocated::LeftOut).asks;
+    ResourceList byClass;
+    for (const DeviceAsk &ask : wishes.asks) {
+        if (ask.count && !ask.isShared)
+            byClass.add(ask.deviceClass, Quantity::fromUnits(*ask.count));
+    }
+    pods.requests.overlay(byClass);
+    if (const QString node = nodeTiedBy(wishes.claims, namespaceName); !node.isEmpty()) {
+        Placement tied = *pods.placement;
+        tied.terms.resize(std::max(tied.terms.size(), size_t(1)));
+        for (Placement::Term &term : tied.terms)
+            term.onName.push_back({u"metadata.name"_s, u"In"_s, {node}});
+        pods.placement = std::make_shared<const Placement>(std::move(tied));
+    }
+    pods.wishes = std::make_shared<const DeviceWishes>(std::move(wishes));
+    return pods;
+}
+
 } // namespace batchscope

@@ -34,6 +34,8 @@ public:
     /// What one pod with these claims asks for.
     ClaimAsks asksOf(const std::vector<ClaimUse> &claims, const QString &namespaceName,
                      Allocated allocated = Allocated::Included) const;
+    /// The set with its claims looked up, for a NodeSpace, which leaves out the claims of any other.
+    PodSet withClaims(PodSet pods, const QString &namespaceName) const;
     /// The node that has the devices of those claims which are allocated already. Empty if there is none.
     QString nodeTiedBy(const std::vector<ClaimUse> &claims, const QString &namespaceName) const;
     /// One request alone. Its kind is unknown if its class is.

@@ -120,10 +120,13 @@ DeviceStock::Room DeviceStock::roomFor(const DeviceAsk &ask) const
 
 void DeviceStock::take(const DeviceAsk &ask, qint64 count)
 {
-    for (qsizetype i = 0; i < m_items.size() && count > 0; ++i) {
-        if (m_items.at(i).device->matches(ask.selection) && isFree(m_items.at(i))) {
-            ++m_items[i].claims;
-            --count;
+    const int sign = count > 0 ? 1 : -1;
+    for (qsizetype i = 0; i < m_items.size() && count != 0; ++i) {
+        const Item &item = m_items.at(i);
+        if (item.device->matches(ask.selection) && (sign > 0 ? isFree(item) : item.isTakenOnTrial)) {
+            m_items[i].claims += sign;
+            m_items[i].isTakenOnTrial = sign > 0;
+            count -= sign;
         }
     }
 }

@@ -17,6 +17,7 @@ public:
         qsizetype card = -1;
         bool isTainted = false;
         int claims = 0; ///< That it is allocated to.
+        bool isTakenOnTrial = false; ///< By `take`, which counts as one of those claims.
     };
 
     /// Of the devices that suit one request. Each amount is empty where it cannot be told.
@@ -42,7 +43,7 @@ public:
     bool isFree(const Item &item) const { return !item.isTainted && !isTaken(item); }
     Room roomFor(const DeviceAsk &ask) const;
 
-    /// Takes as many of them as are free.
+    /// Takes as many of them as are free. With a negative count, it gives back some that were taken so.
     void take(const DeviceAsk &ask, qint64 count);
     void release(const ClaimRecord &claim) { countClaim(claim, -1); }
 

@@ -10,7 +10,7 @@ Demand gpuPodsAwaitedBy(const Job &job, const NodeSpace &space)
     Demand demand;
     if (const QueueEntry *entry = job.waitingEntry()) {
         for (const PodSet &set : job.demandOf(*entry))
-            demand.push_back(space.withClaims(set, job.record->namespaceName));
+            demand.push_back(space.claims().withClaims(set, job.record->namespaceName));
     } else {
         for (const UnplacedPods &pods : groupUnplaced(job.waitingPods, space))
             demand.push_back(pods.set);

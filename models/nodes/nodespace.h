@@ -1,11 +1,7 @@
 #pragma once
 
-#include "models/cluster/snapshot.h"
-#include "models/devices/claimresolver.h"
-#include "models/devices/devicestock.h"
+#include "models/nodes/nodecolumns.h"
 #include "models/nodes/nodematcher.h"
-
-#include <map>
 
 namespace batchscope {
 
@@ -58,6 +54,20 @@ struct GpuRoom {
     void add(qint64 most, qint64 unhealthy, qint64 freeOnNode);
 };
 
+/// What one pod needs and which nodes it may use, worked out once for a pod that is placed many times. It holds for the space that made it, and for later copies of that.
+struct Footprint {
+    ResourceList requests;
+    NodeColumns::Asks asks;
+    QBitArray nodes;
+};
+
+/// Equal pods on one node.
+struct Seat {
+    qsizetype node = 0;
+    qint64 pods = 0;
+};
+using Seats = QVarLengthArray<Seat, 2>;
+
 /// The room on each node, and which pods it takes. Copy it and change the copy to try something out.
 /// It lasts as long as the snapshot is unchanged.
 class NodeSpace
@@ -70,10 +80,7 @@ public:
     bool knowsNodes() const { return m_knowsNodes; }
     bool knowsFree() const { return m_knowsFree; }
 
-    /// The set with its claims looked up. The other functions leave out the claims of a set that has not been
-    /// through this.
-    PodSet withClaims(PodSet pods, const QString &namespaceName) const;
-    const ClaimResolver &claims() const { return m_claims; }
+    const ClaimResolver &claims() const { return m_columns.claims(); }
     /// The most such devices that are free on one node which the pods may use. Nothing if that is not known.
     std::optional<qint64> mostFreeFor(const DeviceAsk &ask, const PodSet &pods) const;
 
@@ -102,42 +109,26 @@ public:
     /// Of the nodes that have the labels of `flavor`, which may be null.
     GpuRoom gpuRoom(const Placement *flavor, const QList<ResourceName> &kinds) const;
 
-    /// Takes the room for as many pods as fit, on nodes in the order of their names. Returns how many that
-    /// is.
+    /// Whether all that such a pod asks for is counted on nodes, so that a seat for it is a true one.
+    bool countsAllOf(const PodSet &pods) const;
+    Footprint footprintOf(const PodSet &pods, Taints taints) const;
+    /// Nodes are numbered in the order of their names.
+    std::optional<qsizetype> indexOf(const QString &node) const { return m_columns.indexOf(node); }
+    /// In pods. What is not known counts as no room.
+    qint64 roomOn(qsizetype node, const Footprint &footprint) const;
+
+    /// Takes the room for as many of the pods as fit, on nodes in the order of their names.
+    Seats seat(const Footprint &footprint, qint64 pods);
+    void unseat(const Footprint &footprint, const Seat &seat);
+    /// As `seat`, for each set in turn. Returns how many pods fit.
     qint64 place(const Demand &demand, Taints taints);
-    /// Both are for one pod.
+    /// For one pod.
     void take(const QString &node, const ResourceList &requests);
-    void release(const QString &node, const ResourceList &requests);
     /// Frees all that the pod holds, the devices of its own claims included.
     void release(const PodRecord &pod);
 
 private:
-    struct Host {
-        const NodeRecord *node = nullptr;
-        ResourceList held;
-        qint64 pods = 0;
-        bool isHeldKnown = true;
-    };
-    /// One resource, or one choice of DRA devices, on every node, in millicores or in whole units as the
-    /// scheduler counts.
-    struct Column {
-        ResourceName resource;
-        QList<qint64> most; ///< With unhealthy devices, which may come back.
-        QList<qint64> free;
-        QList<qint64> unhealthy;
-        std::optional<Quantity> total;
-        Quantity unhealthyInTotal;
-        Quantity held;
-        bool isCounted = true;
-        bool isOfFractions = false; ///< It has the largest part of one card, in thousandths.
-        std::optional<DeviceAsk>
-            ask; ///< The devices that serve it, on the nodes that do not offer it as a resource.
-
-        bool isServedByClaimOn(const NodeRecord &node) const
-        {
-            return ask && (resource.isDeviceClass() || node.offered(resource) == Quantity());
-        }
-    };
+    using Column = NodeColumns::Column;
     /// What a pod asks of one column. Any change of room makes it invalid.
     struct Need {
         const Column *column = nullptr;
@@ -148,19 +139,10 @@ private:
     using Needs = QVarLengthArray<Need, 6>;
     using Room = const qint64 *Need::*;
 
-    static QList<const NodeRecord *> sortedNodesOf(const Snapshot &snapshot);
-    NodeSpace(const Snapshot &snapshot, const QList<const NodeRecord *> &nodes);
-
-    const Column &columnOf(const ResourceName &resource) const;
-    const Column &columnOf(const DeviceAsk &ask) const;
-    const Column &addColumn(const QString &key, Column column) const;
-    const Column &columnOfFractions() const;
-    qint64 largestFreePartOn(const Host &host) const;
-    const DeviceStock &stockOf(qsizetype node) const;
-    qint64 freeOn(qsizetype node, const Column &column) const;
     /// A claim that pods name, and a fraction of a card, are judged only for the first pod.
     enum class Pod { First, Each };
     Needs needsOf(const PodSet &pods, Pod pod = Pod::Each) const;
+    NodeColumns::Asks asksFor(const PodSet &pods) const;
     Shortage shortageOf(const Need &need, qsizetype node, Room room) const;
     static bool suffices(const Needs &needs, qsizetype node, Room room);
     static QBitArray sufficient(const Needs &needs, const QBitArray &nodes, Room room);
@@ -168,25 +150,16 @@ private:
     static std::optional<qint64> podsThatFit(const Needs &needs, qsizetype node);
     static qint64 podsThatFitWhenEmpty(const Needs &needs, qsizetype node);
     /// The totals of each shortage are over `summed`, which may be empty.
-    void describeBestNode(Fit &fit, const Needs &needs, const QBitArray &nodes, Room room,
-                          const QBitArray &summed = {}) const;
+    void describeBestNode(Fit &fit, const Needs &needs, const QBitArray &nodes, Room room, const QBitArray &summed = {}) const;
     Fit judgeNow(const PodSet &pods) const;
-    std::optional<qsizetype> indexOf(const QString &node) const;
-    void takeRoom(qsizetype node, const PodSet &pods, qint64 count);
-    void change(qsizetype node, const ResourceList &requests, qint64 pods);
 
-    const Snapshot *m_snapshot;
-    ClaimResolver m_claims;
-    QList<Host> m_hosts; ///< By name.
+    NodeColumns m_columns;
+    
     NodeMatcher m_matcher;
     QBitArray m_included;
     bool m_knowsNodes = false;
     bool m_knowsFree = false;
-    bool m_knowsAllHeld = true;
-    bool m_hasDynamicDevices = false;
-    mutable std::map<QString, std::shared_ptr<Column>>
-        m_columns;                       ///< Copies of a space share those that neither changes.
-    mutable QList<DeviceStock> m_stocks; ///< In step with the hosts, once any is needed.
+    
     /// Many jobs have equal pods. Any change of room empties it.
     mutable QHash<std::pair<std::pair<ResourceList, const Placement *>, QString>, Fit> m_fits;
 };

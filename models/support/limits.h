@@ -59,6 +59,13 @@ constexpr qsizetype replicasScraped = 20;
 constexpr int redirects = 10;
 /// In which a namespaced custom or external metric is read.
 constexpr qsizetype metricNamespaces = 20;
+/// Of one what-if.
+constexpr qsizetype manifestBytes = 16 * mebibyte;
+constexpr qint64 submittedJobs = 10'000;
+constexpr qint64 addedNodes = 10'000;
+/// Of history, for forecasts.
+constexpr qint64 runsRecalled = 50'000;
+
 /// By one rebalancing preview.
 constexpr qsizetype nodesRelieved = 100;
 constexpr qsizetype recentHistoryBytes = 24 * mebibyte;

@@ -98,7 +98,7 @@ private slots:
         QCOMPARE(copy.place(pods(4, {{gpu, 4}}), Taints::Respected), 3);
         QCOMPARE(freeIn(copy), 4);
         QVERIFY(!copy.accepts("n2", pods(1, {{gpu, 1}}).front()));
-        copy.release("n2", amounts({{gpu, 4}}));
+        copy.unseat(copy.footprintOf(pods(1, {{gpu, 4}}).front(), Taints::Respected), {.node = 1, .pods = 1});
         QVERIFY(copy.accepts("n2", pods(1, {{gpu, 8}}).front()));
         QCOMPARE(freeIn(original), 16);
         QCOMPARE(original.roomFor(pods(4, {{gpu, 4}}).front()), 3);

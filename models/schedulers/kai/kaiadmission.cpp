@@ -1,6 +1,7 @@
 #include "models/schedulers/kai/kaiadmission.h"
 
 #include "models/schedulers/kai/kainames.h"
+#include "models/schedulers/kai/kaimeasures.h"
 
 #include <algorithm>
 
@@ -36,10 +37,11 @@ std::optional<Reason> findQueueFault(const QString &name, const SchedulerState &
 }
 
 /// Adds what one queue's limits, or its quotas for a job that may not borrow, say of the smallest gang.
-void judgeBounds(const QueueRecord &queue, const ResourceList &needed, bool isOfGuarantee,
+void judgeBounds(const QueueRecord &queue, const QueueTree &tree, const ResourceList &needed, bool isOfGuarantee,
                  std::vector<Reason> &reasons)
 {
-    for (const Quota &quota : queue.quotas) {
+    for (const Quota &stated : queue.quotas) {
+ const Quota quota = tree.quotaOf(queue.name, {}, stated.resource).value_or(stated);
         const ResourceName resource(quota.resource);
         const Quantity asked = needed[resource];
         const std::optional<Quantity> bound = isOfGuarantee ? quota.nominal : quota.ceiling;
@@ -67,9 +69,9 @@ Decision judgeQuota(const QueueEntry &group, const Situation &situation)
     for (const QString &name : QStringList{group.queueName} + situation.tree.above(group.queueName)) {
         const QueueRecord *queue = situation.tree.queue(name);
         if (queue && mayNotBorrow)
-            judgeBounds(*queue, group.gang.leastResources, true, reasons);
+            judgeBounds(*queue, situation.tree, group.gang.leastResources, true, reasons);
         if (queue)
-            judgeBounds(*queue, group.gang.leastResources, false, reasons);
+            judgeBounds(*queue, situation.tree, group.gang.leastResources, false, reasons);
     }
     const auto isLasting = [](const Reason &one) { return stageOf(one.cause) == Stage::Configuration; };
     const Stage stage = std::ranges::any_of(reasons, isLasting) ? Stage::Configuration : Stage::Quota;
@@ -132,6 +134,27 @@ Decision decide(const Candidate &candidate, const Situation &situation)
     if (!knowsAllQueues(situation.snapshot))
         decision.unread.append(info.queueSource);
     return decision;
+}
+
+std::optional<QStringList> boundsOn(const QueueEntry &group, const Situation &situation)
+{
+    if (group.verdict == EntryVerdict::QueueUnusable || findQueueFault(group.queueName, situation.state, situation.snapshot))
+        return std::nullopt;
+    return QStringList{group.queueName} + situation.tree.above(group.queueName);
+}
+
+QuotaUse useOf(const PodSet &pods, const QueueEntry &group, qint64 priority)
+{
+    ResourceList amounts;
+    for (const Measure &measure : measures)
+        amounts.set(ResourceName(measure.resource), amountIn(pods.requests, measure));
+    if (const CardFraction fraction = pods.wishes ? pods.wishes->fraction : CardFraction(); fraction.share)
+        amounts.add(ResourceName::nvidiaGpu(), Quantity::fromDouble(*fraction.share).times(fraction.cards));
+    constexpr qint64 lowestUnpreemptible = 100;
+    QuotaUse use{{QString(), amounts}};
+    if (group.verdict == EntryVerdict::OverGuarantee || !group.isPreemptible.value_or(priority < lowestUnpreemptible))
+        use.insert(QuotaLedger::unpreemptible, amounts);
+    return use;
 }
 
 } // namespace batchscope::kai

@@ -9,4 +9,7 @@ namespace batchscope::kai {
 void settle(QueueEntry &group, const SchedulerState &state, const Snapshot &snapshot);
 Decision decide(const Candidate &candidate, const Situation &situation);
 
+std::optional<QStringList> boundsOn(const QueueEntry &group, const Situation &situation);
+QuotaUse useOf(const PodSet &pods, const QueueEntry &group, qint64 priority);
+
 } // namespace batchscope::kai

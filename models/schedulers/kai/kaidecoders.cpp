@@ -3,6 +3,7 @@
 #include "models/cluster/jobrules.h"
 #include "models/cluster/requests.h"
 #include "models/schedulers/kai/kainames.h"
+#include "models/schedulers/kai/kaimeasures.h"
 
 #include <QRegularExpression>
 
@@ -11,22 +12,6 @@
 namespace batchscope::kai {
 
 namespace {
-
-/// One of the three things that a queue has quota for.
-struct Measure {
-    std::string_view field;
-    QLatin1StringView resource;
-    double baseUnits; ///< In one of KAI's units, which are GPUs, millicores and megabytes.
-};
-
-constexpr std::array measures{Measure{"gpu", "nvidia.com/gpu"_L1, 1}, Measure{"cpu", "cpu"_L1, 1e-3},
-                              Measure{"memory", "memory"_L1, 1e6}};
-
-/// KAI counts the GPUs of every vendor as one.
-Quantity amountIn(const ResourceList &amounts, const Measure &measure)
-{
-    return measure.field == "gpu" ? amounts.gpus() : amounts[ResourceName(measure.resource)];
-}
 
 /// Nothing for -1, which is no bound. A missing number is 0.
 std::optional<Quantity> boundIn(const JsonValue &value, const Measure &measure)
@@ -80,7 +65,6 @@ void readRefusal(Decoder &decoder, QueueEntry &group, const JsonValue &condition
 
 QueueEntry decodePodGroup(Decoder &decoder, const JsonValue &object)
 {
-    constexpr qint64 priorityWithoutClass = 50;
     QueueEntry group;
     group.scheduler = info.id;
     const JsonValue checked = decoder.identify(object, group);
@@ -92,6 +76,8 @@ QueueEntry decodePodGroup(Decoder &decoder, const JsonValue &object)
     group.queuedAt = group.orderedAt = group.created;
     group.priorityClass = decoder.shared(spec["priorityClassName"]);
     group.priority = priorityWithoutClass;
+    if (const std::string_view word = spec["preemptibility"].text(); !word.empty())
+        group.isPreemptible = word == "preemptible";
     group.gang.leastPods = smallCount(spec["minMember"]).value_or(1);
     if (const std::vector<JsonValue> conditions = checked["status"]["schedulingConditions"].items();
         !conditions.empty())

@@ -31,7 +31,7 @@ public:
     Decision decide();
 
 private:
-    ResourceList chargeOfEach(const Charge &charge, const PodSet &pods);
+    
     void addNeeds(size_t podSet, Decision &decision);
     bool suits(const FlavorOffer &flavor, const PodSet &pods) const;
     Amounts loadWith(qsizetype need, const FlavorOffer &flavor, Limit limit) const;
@@ -57,27 +57,13 @@ bool FlavorChoice::suits(const FlavorOffer &flavor, const PodSet &pods) const
     return !flavor.record || flavorSuits(*flavor.record, *pods.placement);
 }
 
-ResourceList FlavorChoice::chargeOfEach(const Charge &charge, const PodSet &pods)
-{
-    if (charge.perPod)
-        return *charge.perPod;
-    const std::optional<QuotaRules> &rules = m_situation.state.quotaRules;
-    ResourceList each = rules ? chargedFor(pods.requests, *rules) : pods.requests;
-    if (!pods.wishes || pods.wishes->claims.empty())
-        return each;
-    const ClaimAsks claims =
-        m_situation.space.claims().asksOf(pods.wishes->claims, m_candidate.entry.namespaceName);
-    const std::optional<ResourceList> ofClaims = rules ? chargedFor(claims, *rules) : std::nullopt;
-    m_knowsCharges = m_knowsCharges && ofClaims;
-    return each + ofClaims.value_or(ResourceList());
-}
-
 void FlavorChoice::addNeeds(size_t podSet, Decision &decision)
 {
     const Charge &charge = m_candidate.entry.charges[podSet];
     const PodSet &pods = m_candidate.demand[podSet];
     const std::optional<QuotaRules> &rules = m_situation.state.quotaRules;
-    const ResourceList each = chargeOfEach(charge, pods);
+    const auto [each, isKnown] = chargeOfEach(charge, pods, m_candidate.entry.namespaceName, m_situation);
+    m_knowsCharges = m_knowsCharges && isKnown;
     if (charge.leastPods == 0)
         return;
 

@@ -72,4 +72,17 @@ ResourceList chargedFor(const ResourceList &requests, const QuotaRules &rules)
     return charged;
 }
 
+PodCharge chargeOfEach(const Charge &charge, const PodSet &pods, const QString &namespaceName, const Situation &situation)
+{
+    if (charge.perPod)
+        return {*charge.perPod};
+    const std::optional<QuotaRules> &rules = situation.state.quotaRules;
+    const ResourceList each = rules ? chargedFor(pods.requests, *rules) : pods.requests;
+    if (!pods.wishes || pods.wishes->claims.empty())
+        return {each};
+    const ClaimAsks claims = situation.space.claims().asksOf(pods.wishes->claims, namespaceName);
+    const std::optional<ResourceList> ofClaims = rules ? chargedFor(claims, *rules) : std::nullopt;
+    return {each + ofClaims.value_or(ResourceList()), ofClaims.has_value()};
+}
+
 } // namespace batchscope::kueue

@@ -3,6 +3,7 @@
 #include "models/cluster/queuerecords.h"
 #include "models/cluster/schedulerconfig.h"
 #include "models/devices/claimresolver.h"
+#include "models/admission/scheduler.h"
 
 namespace batchscope::kueue {
 
@@ -13,5 +14,12 @@ bool flavorSuits(const FlavorRecord &flavor, const Placement &pod);
 std::optional<ResourceList> chargedFor(const ClaimAsks &claims, const QuotaRules &rules);
 /// What Kueue counts against quota for a pod with these requests.
 ResourceList chargedFor(const ResourceList &requests, const QuotaRules &rules);
+
+/// What one pod of a Workload costs.
+struct PodCharge {
+    ResourceList amounts;
+    bool isKnown = true; ///< False if its claims may cost more.
+};
+PodCharge chargeOfEach(const Charge &charge, const PodSet &pods, const QString &namespaceName, const Situation &situation);
 
 } // namespace batchscope::kueue

@@ -56,15 +56,6 @@ bool refusesNamespace(const QueueEntry &workload, const Route &route, const Snap
     return selects ? !*selects : workload.verdict == EntryVerdict::NamespaceRefused;
 }
 
-/// Under MultiKueue the pods run on other clusters. A check that cannot be read may be MultiKueue's.
-bool mayRunElsewhere(const Route &route, const SchedulerState &state)
-{
-    return !route.cluster || std::ranges::any_of(route.cluster->admissionChecks, [&](const QString &name) {
-        const AdmissionCheckRecord *check = state.admissionChecks.totals().find(name);
-        return !check || check->sendsJobsElsewhere;
-    });
-}
-
 /// Adds the lasting refusals that our model cannot see, or could not work out.
 void addKueuesRefusal(Decision &decision, const QueueEntry &workload, const Route &route, bool knowsQuota)
 {
@@ -169,7 +160,7 @@ Decision decide(const Candidate &candidate, const Situation &situation)
     addKueuesRefusal(decision, workload, route, knowsQuota);
     if (decision.stage == Stage::Quota)
         addKueuesWaits(decision, workload, route, knowsQuota, situation.now);
-    if (mayRunElsewhere(route, situation.state))
+    if (!route.cluster || mayRunElsewhere(*route.cluster, situation.state))
         decision.flavors.clear();
     if (decision.stage == Stage::Quota || decision.reasons.front().cause == Cause::Refused)
         decision.unread = unreadFor(workload, route, situation, knowsQuota);
@@ -181,6 +172,20 @@ bool isTriedInTurn(const QueueEntry &workload, const Situation &situation)
     const Route route = routeOf(workload, situation.tree);
     return !(workload.retryAt > situation.now) && !(route.local && route.local->isStopped) &&
            !refusesNamespace(workload, route, situation.snapshot);
+}
+
+bool hasUsableQueue(const QueueEntry &workload, const Situation &situation)
+{
+    const Route route = routeOf(workload, situation.tree);
+    return route.cluster && !findQueueFault(workload, route, situation.tree) && !refusesNamespace(workload, route, situation.snapshot);
+}
+
+bool mayRunElsewhere(const QueueRecord &queue, const SchedulerState &state)
+{
+    return std::ranges::any_of(queue.admissionChecks, [&](const QString &name) {
+        const AdmissionCheckRecord *check = state.admissionChecks.totals().find(name);
+        return !check || check->sendsJobsElsewhere;
+    });
 }
 
 } // namespace batchscope::kueue

@@ -9,4 +9,9 @@ QString queueOf(const QueueEntry &workload, const QueueTree &tree);
 Decision decide(const Candidate &candidate, const Situation &situation);
 bool isTriedInTurn(const QueueEntry &workload, const Situation &situation);
 
+/// Whether its queues take it, now or once its back-off is over.
+bool hasUsableQueue(const QueueEntry &workload, const Situation &situation);
+/// Under MultiKueue the pods run on other clusters. A check that cannot be read may be MultiKueue's.
+bool mayRunElsewhere(const QueueRecord &queue, const SchedulerState &state);
+
 } // namespace batchscope::kueue

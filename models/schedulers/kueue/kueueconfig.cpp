@@ -45,6 +45,28 @@ QuotaRules::Transformation transformationIn(const YamlValue &entry)
     return transformation;
 }
 
+/// In v1beta1 the section has a switch. Later it is on by being there.
+std::vector<QuotaRules::FairStrategy> fairStrategiesIn(const YamlValue &root)
+{
+    using enum QuotaRules::FairStrategy;
+    const YamlValue section = root[u"fairSharing"];
+    if (root[u"apiVersion"].string().endsWith(u"/v1beta1") ? !section[u"enable"].boolean() : !section.exists())
+        return {};
+    std::vector<QuotaRules::FairStrategy> strategies;
+    for (const QString &name : section[u"preemptionStrategies"].strings())
+        strategies.push_back(name == u"LessThanInitialShare" ? BelowInitialShare : AtMostFinalShare);
+    return strategies.empty() ? std::vector{AtMostFinalShare, BelowInitialShare} : strategies;
+}
+
+bool blocksAdmission(const YamlValue &root)
+{
+    const YamlValue section = root[u"waitForPodsReady"];
+    const YamlValue blocks = section[u"blockAdmission"];
+    if (root[u"apiVersion"].string().endsWith(u"/v1beta1"))
+        return section[u"enable"].boolean() && (!blocks.exists() || blocks.boolean());
+    return blocks.boolean();
+}
+
 } // namespace
 
 Result<KueueConfig> parseKueueConfig(const QByteArray &yaml, const QString &ownNamespace)
@@ -56,7 +78,10 @@ Result<KueueConfig> parseKueueConfig(const QByteArray &yaml, const QString &ownN
         KueueConfig config{
             integrationsIn(root[u"integrations"]),
             {.managedNamespaces = managedNamespacesIn(root[u"managedJobsNamespaceSelector"], ownNamespace),
-             .excludedPrefixes = resources[u"excludeResourcePrefixes"].strings(),
+             .managesUnlabelledJobs = root[u"manageJobsWithoutQueueName"].boolean(),
+.fairStrategies = fairStrategiesIn(root),
+.admitsOneAtATime = blocksAdmission(root),
+.excludedPrefixes = resources[u"excludeResourcePrefixes"].strings(),
              .ignoresUncovered = resources[u"quotaCheckStrategy"].string() == u"IgnoreUndeclared"}};
         for (const YamlValue &entry : resources[u"transformations"].items())
             config.quotaRules.transformations.push_back(transformationIn(entry));

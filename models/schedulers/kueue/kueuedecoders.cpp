@@ -32,6 +32,26 @@ QStringList admissionChecksOf(const JsonValue &spec)
     return names;
 }
 
+QueuePolicy policyOf(const JsonValue &queue)
+{
+    const JsonValue spec = queue["spec"];
+    const JsonValue fungibility = spec["flavorFungibility"];
+    const std::string_view within = spec["preemption"]["withinClusterQueue"].text();
+    const std::string_view whenCanPreempt = fungibility["whenCanPreempt"].text();
+    using OwnVictims = QueuePolicy::OwnVictims;
+    QueuePolicy policy{
+        .ownVictims = within == "LowerPriority" ? OwnVictims::LowerPriority : within == "LowerOrNewerEqualPriority" ? OwnVictims::LowerOrNewerEqualPriority : OwnVictims::None,
+        .triesNextFlavorToBorrow = fungibility["whenCanBorrow"].text() == "TryNextFlavor",
+        .triesNextFlavorToPreempt = whenCanPreempt.empty() || whenCanPreempt == "TryNextFlavor",
+        .prefersPreempting = fungibility["preference"].text() == "PreemptionOverBorrowing",
+        .weight = spec["fairSharing"]["weight"].quantity().value_or(Quantity::fromUnits(1)).approximately(),
+        .reportsShare = queue["status"]["fairSharing"].exists(),
+        .ordersByPastUse = spec["admissionScope"]["admissionMode"].text() == "UsageBasedAdmissionFairSharing"};
+    if (const JsonValue borrowing = spec["preemption"]["borrowWithinCohort"]; borrowing["policy"].text() == "LowerPriority")
+        policy.borrowersVictimsUpTo = borrowing["maxPriorityThreshold"].integer().value_or(std::numeric_limits<qint64>::max());
+    return policy;
+}
+
 std::vector<Quota> quotasOf(const JsonValue &object)
 {
     std::vector<Quota> quotas;
@@ -84,6 +104,7 @@ QueueRecord decodeQueue(Decoder &decoder, const JsonValue &object)
     queue.reclaim = reclaim == "Any"             ? Reclaim::FromAny
                     : reclaim == "LowerPriority" ? Reclaim::FromLowerPriority
                                                  : Reclaim::Never;
+    queue.policy = policyOf(checked);
     if (spec["namespaceSelector"].exists())
         queue.namespaceSelector = LabelSelector::read(spec["namespaceSelector"]);
     queue.admissionChecks = admissionChecksOf(spec);
@@ -134,6 +155,7 @@ FlavorRecord decodeFlavor(Decoder &decoder, const JsonValue &object)
     flavor.placement.selector = readLabels(spec["nodeLabels"]);
     for (const JsonValue &taint : spec["nodeTaints"].items())
         flavor.taints.append(Taint::read(taint));
+    flavor.hasTopology = !spec["topologyName"].text().empty();
     return flavor;
 }
 

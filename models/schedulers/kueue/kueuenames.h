@@ -14,7 +14,8 @@ constexpr SchedulerInfo info{
     .flavorSource = "resourceflavors.kueue.x-k8s.io"_L1,
     .positionSource = "pendingworkloads.visibility.kueue.x-k8s.io"_L1,
     .configurationSource = "kueue-configuration"_L1,
-    .queuesAnyKind = true,
+    .jobPrioritySource = "workloadpriorityclasses.kueue.x-k8s.io"_L1,
+.queuesAnyKind = true,
 };
 
 constexpr auto admissionCheckSource = "admissionchecks.kueue.x-k8s.io"_L1;

@@ -5,6 +5,8 @@
 #include "models/schedulers/kueue/kueuedecoders.h"
 #include "models/schedulers/kueue/kueuenames.h"
 #include "models/schedulers/kueue/positionpoller.h"
+#include "models/schedulers/kueue/kueuechanges.h"
+#include "models/schedulers/kueue/kueuegate.h"
 
 namespace batchscope::kueue {
 
@@ -89,6 +91,12 @@ public:
     {
         return kueue::isTriedInTurn(workload, situation);
     }
+
+    Result<std::vector<QueueEntry>> entriesFor(const Submission &submission, const Snapshot &snapshot) const override { return workloadsFor(submission, snapshot); }
+
+    QStringList quotaPatch(const QueueRecord &queue, bool isCohort, const Quota &quota, Quantity nominal) const override { return kueue::quotaPatch(queue, isCohort, quota, nominal); }
+
+    std::unique_ptr<JobGate> openGate(const std::vector<Ticket> &tickets, const Situation &situation, QuotaLedger &ledger) const override { return kueue::openGate(tickets, situation, ledger); }
 };
 
 } // namespace

@@ -118,45 +118,72 @@ void readWait(QueueEntry &workload, const JsonValue &object)
     workload.message = states.join(u", ");
 }
 
+/// The item of the list that has the pod set's name.
+JsonValue itemFor(const JsonValue &podSet, const JsonValue &list)
+{
+    const std::vector<JsonValue> items = list.items();
+    const auto found = std::ranges::find(items, podSet["name"].text(), [](const JsonValue &one) { return one["name"].text(); });
+    return found == items.end() ? JsonValue() : *found;
+}
+
+/// Without those that the job has given back.
+qint64 podsLeftOf(const JsonValue &podSet, const JsonValue &workload)
+{
+    const qint64 givenBack = smallCount(itemFor(podSet, workload["status"]["reclaimablePods"])["count"]).value_or(0);
+    return std::max(smallCount(podSet["count"]).value_or(1) - givenBack, qint64(0));
+}
+
+qint64 podsIn(const JsonValue &assignment, const JsonValue &podSet)
+{
+    return smallCount(assignment["count"]).value_or(smallCount(podSet["count"]).value_or(1));
+}
+
 std::vector<Charge> chargesOf(Decoder &decoder, const JsonValue &workload)
 {
-    const auto ofPodSet = [](const JsonValue &list, const JsonValue &podSet) {
-        const std::vector<JsonValue> items = list.items();
-        const auto found = std::ranges::find(items, podSet["name"].text(),
-                                             [](const JsonValue &one) { return one["name"].text(); });
-        return found == items.end() ? JsonValue() : *found;
-    };
+    const JsonValue status = workload["status"];
     std::vector<Charge> charges;
     for (const JsonValue &podSet : workload["spec"]["podSets"].items()) {
-        const qint64 givenBack =
-            smallCount(ofPodSet(workload["status"]["reclaimablePods"], podSet)["count"]).value_or(0);
-        const qint64 pods = std::max(smallCount(podSet["count"]).value_or(1) - givenBack, qint64(0));
-        Charge &charge =
-            charges.emplace_back(Charge{pods, std::min(smallCount(podSet["minCount"]).value_or(pods), pods)});
-        const JsonValue totals = ofPodSet(workload["status"]["resourceRequests"], podSet);
-        if (!totals.exists() || pods == 0)
+        const qint64 pods = podsLeftOf(podSet, workload);
+        Charge &charge = charges.emplace_back(Charge{pods, std::min(smallCount(podSet["minCount"]).value_or(pods), pods)});
+        const JsonValue assignment = itemFor(podSet, status["admission"]["podSetAssignments"]);
+        const JsonValue totals = assignment.exists() ? assignment["resourceUsage"] : itemFor(podSet, status["resourceRequests"])["resources"];
+        const qint64 counted = assignment.exists() ? podsIn(assignment, podSet) : pods;
+        if (!totals.exists() || counted == 0)
             continue;
         ResourceList each;
-        for (const auto &[name, total] : resourcesIn(totals["resources"]))
-            each.set(name, total.dividedBy(pods));
+        for (const auto &[name, total] : resourcesIn(totals))
+            each.set(name, total.dividedBy(counted));
         charge.perPod = decoder.shared(each);
     }
     return charges;
 }
 
-QuotaUse reservationOf(Decoder &decoder, const JsonValue &workload)
+/// An admission goes on showing the pods that its job has given back.
+QuotaUse reservationOf(Decoder &decoder, const JsonValue &workload, bool isFinished)
 {
     QuotaUse use;
     for (const JsonValue &assignment : workload["status"]["admission"]["podSetAssignments"].items()) {
+        const JsonValue podSet = itemFor(assignment, workload["spec"]["podSets"]);
+        const qint64 admitted = podsIn(assignment, podSet);
+        const qint64 held = isFinished || !podSet.exists() ? admitted : podsLeftOf(podSet, workload);
         for (const JsonValue &amount : assignment["resourceUsage"].members()) {
             const ResourceName name(amount.key());
-            use[decoder.shared(assignment["flavors"][amount.key()])].add(
-                name, amountOf(name, amount).value_or(Quantity()));
+            const Quantity all = amountOf(name, amount).value_or(Quantity());
+            use[decoder.shared(assignment["flavors"][amount.key()])].add(name, held < admitted ? all.times(held).dividedBy(admitted) : all);
         }
     }
     for (ResourceList &amounts : use)
         amounts = decoder.shared(amounts);
     return use;
+}
+
+std::optional<Duration> timeLeftTo(const JsonValue &workload)
+{
+    const std::optional<Duration> limit = timeLimitIn(workload["spec"]["maximumExecutionTimeSeconds"]);
+    // Kueue's v1beta1 has a slip in the field's name.
+    const JsonValue status = workload["status"];
+    const Duration spent = 1s * std::max(smallCount(status["accumulatedPastExecutionTimeSeconds"]), smallCount(status["accumulatedPastExexcutionTimeSeconds"])).value_or(0);
+    return limit ? std::optional(std::max(*limit - spent, Duration(0))) : std::nullopt;
 }
 
 } // namespace
@@ -183,11 +210,12 @@ QueueEntry decodeWorkload(Decoder &decoder, const JsonValue &object)
     if (state != EntryState::Finished)
         readWait(workload, checked);
     workload.message = decoder.shared(workload.message);
-    workload.reserved = reservationOf(decoder, checked);
+    workload.reserved = reservationOf(decoder, checked, state == EntryState::Finished);
+    workload.timeLimit = timeLeftTo(object);
 
     JobSize size = JobSize::of(demandByRules(checked, podSets));
     std::vector<Charge> charges =
-        workload.waitsInLine() ? chargesOf(decoder, checked) : std::vector<Charge>();
+        state == EntryState::Finished ? std::vector<Charge>() : chargesOf(decoder, checked);
     if (workload.problem.isEmpty() && size.gpus) {
         workload.size = decoder.shared(std::move(size), state == EntryState::Finished);
         workload.charges = std::move(charges);

@@ -61,12 +61,6 @@ struct Ceiling {
     Quantity promised; ///< What has been taken off `left` for gangs that have no nodes yet.
 };
 
-const Quota *quotaIn(const QueueRecord &queue, const ResourceName &resource)
-{
-    const auto found = std::ranges::find(queue.quotas, resource.text(), &Quota::resource);
-    return found == queue.quotas.end() ? nullptr : &*found;
-}
-
 /// A queue can have all of the cluster, less what is guaranteed to the others.
 std::optional<Ceiling> clusterCeilingOf(const QueueRecord &queue, const ResourceName &resource,
                                         const Situation &situation)
@@ -74,7 +68,7 @@ std::optional<Ceiling> clusterCeilingOf(const QueueRecord &queue, const Resource
     const std::optional<Quantity> total = situation.space.totalOf(resource);
     if (!total)
         return std::nullopt;
-    const Quota *quota = quotaIn(queue, resource);
+    const std::optional<Quota> quota = situation.tree.quotaOf(queue.name, {}, resource.text());
     const Quantity unguaranteed =
         std::max(*total - situation.tree.guarantees().value(resource.text()), Quantity());
     const Quantity most = std::min(unguaranteed + (quota ? quota->guaranteed : Quantity()), *total);
@@ -221,6 +215,17 @@ Decision decide(const Candidate &candidate, const Situation &situation)
         decision.unread.append(info.configurationSource);
     decision.unread.removeDuplicates();
     return decision;
+}
+
+std::optional<QStringList> boundsOn(const Candidate &candidate, const Situation &situation)
+{
+    if (!decide(candidate, situation).reasons.empty())
+        return std::nullopt;
+    const std::optional<QuotaRules> &rules = situation.state.quotaRules;
+    if (rules && !rules->enforcesCeilings)
+        return QStringList();
+    const QString &queue = candidate.entry.queueName;
+    return QStringList{queue} + (rules && rules->ceilingsAreInherited ? situation.tree.above(queue) : QStringList());
 }
 
 } // namespace batchscope::volcano

@@ -75,8 +75,8 @@ QueueRecord decodeQueue(Decoder &decoder, const JsonValue &object)
             Quota quota{.resource = fromUtf8(name),
                         .ceiling = ceilingIn(spec["capability"], name),
                         .guaranteed = guarantee[name].quantity().value_or(Quantity())};
-            quota.nominal =
-                spec["deserved"][name].exists() ? spec["deserved"][name].quantity() : quota.ceiling;
+            quota.nominalIsCeiling = !spec["deserved"][name].exists();
+            quota.nominal = quota.nominalIsCeiling ? quota.ceiling : spec["deserved"][name].quantity();
             if (checked["status"].exists())
                 quota.used = allocated[name].exists() ? allocated[name].quantity() : Quantity();
             if (quota.nominal && quota.used)

@@ -1,0 +1,95 @@
+#pragma once
+
+#include "models/cluster/snapshot.h"
+#include "models/devices/claimresolver.h"
+#include "models/devices/devicestock.h"
+
+namespace batchscope {
+
+/// How much of each resource every node has and has left. It lasts as long as the snapshot is unchanged, and only a NodeSpace uses it.
+class NodeColumns
+{
+public:
+    /// Stands in a column for what cannot be read. It is no evidence against a pod, so it suffices for any.
+    static constexpr qint64 unknownRoom = std::numeric_limits<qint64>::max();
+    /// For a node that does not say how many pods it takes.
+    static constexpr qint64 ampleRoom = unknownRoom - 1;
+    static constexpr qint64 thousandths = 1000;
+
+    struct Host {
+        const NodeRecord *node = nullptr;
+        ResourceList held;
+        qint64 pods = 0;
+        bool isHeldKnown = true;
+    };
+    /// One resource, or one choice of DRA devices, on every node, in millicores or in whole units as the scheduler counts.
+    struct Column {
+        ResourceName resource;
+        qsizetype index = 0; ///< Among the columns. It stays the same in a copy.
+        QList<qint64> most; ///< With unhealthy devices, which may come back.
+        QList<qint64> free;
+        QList<qint64> unhealthy;
+        std::optional<Quantity> total;
+        Quantity unhealthyInTotal;
+        Quantity held;
+        bool isCounted = true;
+        bool isOfFractions = false; ///< It has the largest part of one card, in thousandths.
+        /// The devices that serve it, on the nodes that do not offer it as a resource.
+        std::optional<DeviceAsk> ask;
+
+        bool isServedByClaimOn(const NodeRecord &node) const
+        {
+            return ask && (resource.isDeviceClass() || node.offered(resource) == Quantity());
+        }
+        qint64 inUnits(Quantity amount) const;
+        Quantity quantityOf(qint64 units) const;
+    };
+    /// What one pod asks of one column.
+    struct Ask {
+        qsizetype column = 0;
+        qint64 amount = 0;
+    };
+    using Asks = QVarLengthArray<Ask, 6>;
+
+    explicit NodeColumns(const Snapshot &snapshot);
+
+    /// By name.
+    const QList<Host> &hosts() const { return m_hosts; }
+    QList<const NodeRecord *> nodes() const;
+    std::optional<qsizetype> indexOf(const QString &node) const;
+    const ClaimResolver &claims() const { return m_claims; }
+    bool knowsAllHeld() const { return m_knowsAllHeld; }
+    /// Devices that belong to no one node could serve a pod anywhere.
+    bool canCount(const DeviceAsk &ask) const;
+
+    // Any change of room makes these references invalid.
+    const Column &at(qsizetype index) const { return *m_columns[size_t(index)]; }
+    const Column &of(const ResourceName &resource) const;
+    const Column &of(const DeviceAsk &ask) const;
+    const Column &ofFractions() const;
+
+    /// With a negative count, it gives back what was taken so.
+    void take(qsizetype node, const ResourceList &requests, const Asks &asks, qint64 pods);
+    /// Frees all that the pod holds, the devices of its own claims included.
+    void release(qsizetype node, const PodRecord &pod);
+
+private:
+    const Column *find(const QString &key) const;
+    const Column &keep(const QString &key, Column column) const;
+    const Column &addColumn(const QString &key, Column column) const;
+    qint64 largestFreePartOn(const Host &host) const;
+    const DeviceStock &stockOf(qsizetype node) const;
+    DeviceStock &changeStockOf(qsizetype node);
+    qint64 freeOn(qsizetype node, const Column &column) const;
+
+    const Snapshot *m_snapshot;
+    ClaimResolver m_claims;
+    QList<Host> m_hosts;
+    bool m_knowsAllHeld = true;
+    bool m_hasDynamicDevices = false;
+    mutable std::vector<std::shared_ptr<Column>> m_columns; ///< Copies share those that neither changes.
+    mutable QHash<QString, qsizetype> m_indexByKey;
+    mutable QList<DeviceStock> m_stocks; ///< In step with the hosts, once any is needed.
+};
+
+} // namespace batchscope

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "models/admission/scheduler.h"
+
+namespace batchscope::kueue {
+
+std::unique_ptr<JobGate> openGate(const std::vector<Ticket> &tickets, const Situation &situation, QuotaLedger &ledger);
+
+} // namespace batchscope::kueue

@@ -41,6 +41,7 @@ struct Command {
 Command windowCommand();
 Command reportCommand();
 Command explainCommand();
+Command whatIfCommand();
 Command exportCommand();
 Command doctorCommand();
 Command contextsCommand();

@@ -12,9 +12,9 @@ namespace {
 
 std::vector<Command> allCommands()
 {
-    return {windowCommand(), reportCommand(),   explainCommand(),      exportCommand(),
-            doctorCommand(), contextsCommand(), credentialCommand(),   metricsCommand(),
-            serveCommand(),  usageCommand(),    integrationsCommand(), activityCommand()};
+    return {windowCommand(), reportCommand(),       explainCommand(),    whatIfCommand(),  exportCommand(),
+            doctorCommand(), contextsCommand(),     credentialCommand(), metricsCommand(), serveCommand(),
+            usageCommand(),  integrationsCommand(), activityCommand()};
 }
 
 QList<QCommandLineOption> commonOptions()

@@ -5,22 +5,8 @@
 #include "models/analysis/jobname.h"
 #include "models/failures/failurewording.h"
 
-#include <QFutureWatcher>
-
 namespace batchscope {
 namespace {
-
-/// Empty if the time ran out.
-template <typename Answer>
-std::optional<Answer> awaitAnswer(const QFuture<Answer> &future, const Invocation &invocation)
-{
-    QFutureWatcher<Answer> answer;
-    QEventLoop loop;
-    QObject::connect(&answer, &QFutureWatcherBase::finished, &loop, &QEventLoop::quit);
-    answer.setFuture(future);
-    runUntilDeadline(loop, invocation);
-    return future.resultCount() > 0 ? std::optional(future.result()) : std::nullopt;
-}
 
 /// `job` is a JobRow or a PastJob.
 template <typename AnyJob>
@@ -44,6 +30,8 @@ ExitStatus explainPresent(JobRow job, Monitor *monitor, const Analysis &analysis
     if (!early)
         return failure(timedOut(invocation, tr("the job's detail")).message);
     JobDetail detail = *early;
+    if (job.waiting)
+        detail.remedies = awaitAnswer(monitor->findRemedies(uid), invocation).value_or(std::vector<Remedy>());
     FailureLog log{detail.failure};
     if (detail.failure) {
         log = awaitAnswer(monitor->readFailureLog(uid), invocation)
@@ -97,18 +85,15 @@ ExitStatus runExplain(const Invocation &invocation, const Workspace &workspace)
         return wrongUsage(format.error().message);
     if (invocation.arguments.isEmpty())
         return wrongUsage(tr("Name the job to explain, as NAMESPACE/NAME."));
-    // As with kubectl, a bare name is in the one namespace that the options give.
-    const QString &argument = invocation.arguments.first();
-    const bool isBare = !argument.contains(u'/') && invocation.namespaces.size() == 1;
-    const Result<JobName> name =
-        JobName::parse(isBare ? invocation.namespaces.first() + u'/' + argument : argument);
+    const Result<JobName> name = jobNameIn(invocation.arguments.first(), invocation);
     if (!name)
         return wrongUsage(name.error().message);
     const Result<std::vector<KnownContext>> contexts = chooseContexts(invocation, workspace);
     if (!contexts)
         return failure(contexts.error().message);
 
-    const ClusterReading reading(*contexts, invocation, workspace, {.alsoInNamespace = name->namespaceName});
+    const ClusterReading reading(*contexts, invocation, workspace,
+                                 {.alsoInNamespaces = {name->namespaceName}, .forecasts = true});
     const Analysis &analysis = *reading.analyses().front();
     warnOfTrouble(analysis);
     if (analysis.failure())

@@ -6,6 +6,7 @@
 #include "models/analysis/usewording.h"
 #include "models/cluster/requests.h"
 #include "models/failures/failurewording.h"
+#include "models/simulation/forecastwording.h"
 
 #include <QJsonArray>
 
@@ -48,16 +49,27 @@ QJsonObject prospectAsJson(const NodeProspect &prospect)
             {u"since"_s, orNull(prospect.since)}};
 }
 
-QJsonObject waitingAsJson(const Waiting &waiting)
+QJsonObject forecastAsJson(const Forecast &forecast)
 {
-    return {{u"autoscaler"_s, waiting.prospect ? prospectAsJson(*waiting.prospect) : QJsonValue()},
-            {u"laterReasons"_s, reasonsAsJson(waiting.later)},
-            {u"message"_s, describe(waiting)},
-            {u"position"_s, orNull(waiting.position)},
-            {u"reasons"_s, reasonsAsJson(waiting.reasons)},
-            {u"since"_s, orNull(waiting.since)},
-            {u"stage"_s, keyOf(waiting.stage)},
-            {u"unread"_s, QJsonArray::fromStringList(waiting.unread)}};
+    QJsonArray after;
+    for (const Forecast::Predecessor &one : forecast.after)
+        after.append(one.name);
+    return {{u"after"_s, after},
+            {u"basis"_s, describeBasis(forecast)},
+            {u"earliest"_s, orNull(forecast.earliest)},
+            {u"latest"_s, orNull(forecast.latest)},
+            {u"likely"_s, orNull(forecast.likely)},
+            {u"madeAt"_s, toRfc3339(forecast.madeAt)}};
+}
+
+QJsonArray remediesAsJson(const std::vector<Remedy> &remedies)
+{
+    QJsonArray array;
+    for (const Remedy &remedy : remedies)
+        array.append(QJsonObject{{u"kind"_s, keyOf(remedy.kind)},
+                                 {u"message"_s, remedy.description},
+                                 {u"whatif"_s, QJsonArray::fromStringList(asArguments(remedy.changes))}});
+    return array;
 }
 
 QJsonObject failureAsJson(const Failure &failure)
@@ -140,6 +152,19 @@ QJsonValue podSetsAsJson(const Demand &demand)
 
 } // namespace
 
+QJsonObject waitingAsJson(const Waiting &waiting)
+{
+    return {{u"autoscaler"_s, waiting.prospect ? prospectAsJson(*waiting.prospect) : QJsonValue()},
+            {u"forecast"_s, waiting.forecast ? forecastAsJson(*waiting.forecast) : QJsonValue()},
+            {u"laterReasons"_s, reasonsAsJson(waiting.later)},
+            {u"message"_s, describe(waiting)},
+            {u"position"_s, orNull(waiting.position)},
+            {u"reasons"_s, reasonsAsJson(waiting.reasons)},
+            {u"since"_s, orNull(waiting.since)},
+            {u"stage"_s, keyOf(waiting.stage)},
+            {u"unread"_s, QJsonArray::fromStringList(waiting.unread)}};
+}
+
 QJsonObject jobAsJson(const JobRow &job)
 {
     return {{u"createdAt"_s, orNull(job.record->created)},
@@ -179,6 +204,7 @@ QJsonObject jobAsJson(const JobRow &job, const JobDetail &detail, const FailureL
     entry.insert(u"nodeWarning", orNull(detail.nodeWarning));
     entry.insert(u"fromHistory", false);
     entry.insert(u"inItsWay", obstacles);
+    entry.insert(u"remedies", remediesAsJson(detail.remedies));
     entry.insert(u"nextSteps", QJsonArray::fromStringList(nextStepsFor(job)));
     return entry;
 }
@@ -194,6 +220,7 @@ QJsonObject jobAsJson(const PastJob &job, const JobDetail &detail, const Failure
         {u"name"_s, run.name},
         {u"namespace"_s, run.namespaceName},
         {u"nextSteps"_s, job.state == JobState::Failed ? QJsonArray{adviceFor(*job.failure)} : QJsonArray()},
+        {u"remedies"_s, QJsonArray()},
         {u"resource"_s, run.resource},
         {u"state"_s, keyOf(job.state)},
         {u"timeline"_s, timelineAsJson(detail)},

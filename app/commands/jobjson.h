@@ -9,6 +9,7 @@
 /// A job in the public JSON of `report` and `explain`. Fields may be added, never renamed or removed.
 namespace batchscope {
 
+QJsonObject waitingAsJson(const Waiting &waiting);
 QJsonObject jobAsJson(const JobRow &job);
 /// The same entry, with all that is looked up about one job.
 QJsonObject jobAsJson(const JobRow &job, const JobDetail &detail, const FailureLog &log);

@@ -6,6 +6,7 @@
 #include "models/analysis/checklist.h"
 #include "models/analysis/usewording.h"
 #include "models/failures/failurewording.h"
+#include "models/simulation/forecastwording.h"
 #include "models/support/format.h"
 #include "models/support/limits.h"
 #include "models/support/logtext.h"
@@ -67,6 +68,20 @@ QString waitAsText(const JobRow &job, Timestamp now)
         stages.rows.append(
             {labelOf(check.stage), labelOf(check.standing).toLower(), check.notes.join(u"; ")});
     return u'\n' + wrapped(opening) + wrapped(describe(waiting)) + titledTable(tr("Stages"), stages);
+}
+
+QString outlookAsText(const JobRow &job, const JobDetail &detail, Timestamp now)
+{
+    if (!job.waiting)
+        return {};
+    QString text;
+    if (const std::shared_ptr<const Forecast> &forecast = job.waiting->forecast)
+        text = wrapped(describe(*forecast, now), u"  "_s) + wrapped(describeBasis(*forecast), u"  "_s);
+    else if (job.waiting->couldHaveForecast())
+        text = wrapped(explainNoForecast(), u"  "_s);
+    for (const Remedy &remedy : detail.remedies)
+        text += wrapped(remedy.description, u"  "_s);
+    return text.isEmpty() ? text : tr("\nWhen it will start\n") + text;
 }
 
 QString podsAsText(const JobDetail &detail)
@@ -168,9 +183,9 @@ QString storyOf(const JobRow &job, const JobDetail &detail, const FailureLog &lo
     for (const Obstacle &one : detail.obstacles)
         obstacles.rows.append({keyOf(one.kind), one.name, one.role});
     return text + waitAsText(job, analysis.at) + titledTable(tr("In its way"), obstacles) +
-           failureAsText(log, job.state, analysis.at) + stepsAsText(nextStepsFor(job)) +
-           useAsText(detail.use.get(), job.state, record.stateSince) + podsAsText(detail) +
-           timelineAsText(detail);
+           outlookAsText(job, detail, analysis.at) + failureAsText(log, job.state, analysis.at) +
+           stepsAsText(nextStepsFor(job)) + useAsText(detail.use.get(), job.state, record.stateSince) +
+           podsAsText(detail) + timelineAsText(detail);
 }
 
 QString storyOf(const PastJob &job, const JobDetail &detail, const FailureLog &log, const Analysis &analysis)

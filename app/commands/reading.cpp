@@ -46,9 +46,10 @@ MonitorOptions optionsFor(const ReadingPlan &plan, const Invocation &invocation)
                            .history = plan.history,
                            .plugin = pluginRunForCommand()};
     options.pacing.publishEvery = 20ms;
-    options.alsoInNamespace = plan.alsoInNamespace;
-    if (!plan.alsoInNamespace.isEmpty() && !invocation.namespaces.isEmpty())
-        options.analysis.namespaces.append(plan.alsoInNamespace);
+    options.forecasts = plan.forecasts;
+    options.alsoInNamespaces = plan.alsoInNamespaces;
+    if (!invocation.namespaces.isEmpty())
+        options.analysis.namespaces += plan.alsoInNamespaces;
     return options;
 }
 
@@ -86,6 +87,12 @@ void runUntilDeadline(QEventLoop &loop, const Invocation &invocation)
         QTimer::singleShot(Duration(invocation.deadline.remainingTime()), Qt::PreciseTimer, &loop,
                            &QEventLoop::quit);
     loop.exec();
+}
+
+Result<JobName> jobNameIn(const QString &argument, const Invocation &invocation)
+{
+    const bool isBare = !argument.contains(u'/') && invocation.namespaces.size() == 1;
+    return JobName::parse(isBare ? invocation.namespaces.first() + u'/' + argument : argument);
 }
 
 PluginRun pluginRunForCommand()

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "app/commands/command.h"
+#include "models/analysis/jobname.h"
 #include "models/history/usage.h"
 #include "models/monitor/monitor.h"
 #include "models/session/fleetreader.h"
@@ -8,6 +9,7 @@
 #include "models/support/background.h"
 
 #include <QEventLoop>
+#include <QFutureWatcher>
 #include <QTimer>
 
 /// What the commands that read a cluster share.
@@ -17,6 +19,21 @@ Error timedOut(const Invocation &invocation, const QString &waitingFor);
 
 /// Runs `loop` until it quits, or until the invocation's time is up.
 void runUntilDeadline(QEventLoop &loop, const Invocation &invocation);
+
+/// Empty if the time ran out.
+template <typename Answer>
+std::optional<Answer> awaitAnswer(const QFuture<Answer> &future, const Invocation &invocation)
+{
+    QFutureWatcher<Answer> answer;
+    QEventLoop loop;
+    QObject::connect(&answer, &QFutureWatcherBase::finished, &loop, &QEventLoop::quit);
+    answer.setFuture(future);
+    runUntilDeadline(loop, invocation);
+    return future.resultCount() > 0 ? std::optional(future.result()) : std::nullopt;
+}
+
+/// As with kubectl, a bare name is in the one namespace that the options give.
+Result<JobName> jobNameIn(const QString &argument, const Invocation &invocation);
 
 /// Runs work that blocks on the keychain, while this thread serves the keychain's jobs. `work` returns a
 /// Result, and owns all that it uses, since it may outlive a timeout.
@@ -43,8 +60,9 @@ struct ReadingPlan {
     /// With `Continuously`, it also waits until the watches have answered.
     Following following = Following::Once;
     HistoryUse history = HistoryUse::None;
-    /// Its jobs are read whatever the options say, also by a role that cannot list the whole cluster.
-    QString alsoInNamespace;
+    /// Their jobs are read whatever the options say, also by a role that cannot list the whole cluster.
+    QStringList alsoInNamespaces;
+    bool forecasts = false;
 };
 
 /// Contexts that were read side by side, until every source had answered or failed or the time was up.

@@ -138,7 +138,7 @@ ExitStatus runReport(const Invocation &invocation, const Workspace &workspace)
     if (!contexts)
         return failure(contexts.error().message);
 
-    ClusterReading reading(*contexts, invocation, workspace);
+    ClusterReading reading(*contexts, invocation, workspace, {.forecasts = true});
     // A monitor takes long to free a large cluster's objects, and does so while the report is printed.
     reading.stop();
     std::vector<AnalysisPtr> clusters = reading.analyses();

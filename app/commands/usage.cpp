@@ -45,6 +45,14 @@ QJsonObject toJson(const UsageRow &row)
     return object;
 }
 
+QJsonObject toJson(const ForecastScore &score)
+{
+    return {{u"scored"_s, score.scored},
+            {u"startedByLatestPercent"_s, orNull(score.heldPercent)},
+            {u"medianErrorSeconds"_s,
+             score.medianError ? QJsonValue(toSeconds(*score.medianError)) : QJsonValue()}};
+}
+
 QByteArray asJson(const Usage &usage)
 {
     QJsonArray rows;
@@ -62,6 +70,7 @@ QByteArray asJson(const Usage &usage)
                                                 {u"by"_s, usageGroupingKeys().at(int(usage.query.by))},
                                                 {u"teamLabel"_s, orNull(usage.query.teamLabel)},
                                                 {u"clusters"_s, clusters},
+                                                {u"forecasts"_s, toJson(usage.forecasts)},
                                                 {u"rows"_s, rows},
                                                 {u"total"_s, toJson(usage.total)}}));
 }
@@ -70,7 +79,8 @@ QString usageAsText(const UsagePtr &usage)
 {
     return periodHeading(usage->scope().context, usage->clusters.size(), usage->query.period.range,
                          usage->describeCoverage()) +
-           TextTable::of(usageTable(usage), {}).render() + u'\n' + fitted(usage->describeTotal());
+           TextTable::of(usageTable(usage), {}).render() + u'\n' + fitted(usage->describeTotal()) +
+           (usage->forecasts.scored > 0 ? fitted(usage->forecasts.describe()) : QString());
 }
 
 ExitStatus runUsage(const Invocation &invocation, const Workspace &workspace)

@@ -77,6 +77,22 @@ Diagnosis::Diagnosis(const Snapshot &snapshot, const JobIndex &jobs, Timestamp n
     notePodsOnLostNodes();
 }
 
+Diagnosis Diagnosis::after(Queues queues, NodeSpace space,
+                           const std::vector<const QueueEntry *> &inLine) const
+{
+    Diagnosis later = *this;
+    later.m_queues = std::move(queues);
+    later.m_space = std::move(space);
+    later.m_lines = {};
+    for (const Queues::Domain &domain : later.m_queues.domains()) {
+        std::vector<const QueueEntry *> own = inLine;
+        std::erase_if(own,
+                      [&](const QueueEntry *entry) { return entry->scheduler != domain.state->info.id; });
+        later.m_lines.add(*domain.rules, later.situationOf(domain, domain.tree), own);
+    }
+    return later;
+}
+
 void Diagnosis::notePromises()
 {
     for (const SchedulerState &scheduler : m_snapshot.schedulers) {
@@ -123,6 +139,9 @@ std::shared_ptr<const Waiting> Diagnosis::examine(const Job &job) const
         waiting->since = job.record->created;
     if (waiting->stage != Stage::Configuration && waiting->stage != Stage::Startup)
         addProspect(*waiting, job);
+    // A forecast may be some seconds old, and the job may have gone on since.
+    if (m_snapshot.forecasts && (waiting->stage == Stage::Quota || waiting->stage == Stage::Scheduling))
+        waiting->forecast = m_snapshot.forecasts->starts.value(job.record->uid);
     return std::make_shared<const Waiting>(std::move(*waiting));
 }
 

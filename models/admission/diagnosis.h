@@ -20,8 +20,13 @@ class Diagnosis
 public:
     Diagnosis(const Snapshot &snapshot, const JobIndex &jobs, Timestamp now);
 
+    /// Of the same jobs, once a simulation has left the queues and nodes so. `inLine` are all the entries
+    /// that wait then.
+    Diagnosis after(Queues queues, NodeSpace space, const std::vector<const QueueEntry *> &inLine) const;
+
     /// Null for a job that does not wait, and for one whose wait has no visible reason.
     std::shared_ptr<const Waiting> examine(const Job &job) const;
+    Waiting examineEntry(const Job &job, const QueueEntry &entry) const;
     /// Whether an event could tell more of the job than its objects do.
     bool needsEvents(const ExaminedJob &examined) const;
 
@@ -29,6 +34,8 @@ public:
     ResourceList promisedTo(const QueueEntry &entry) const;
 
     const Snapshot &snapshot() const { return m_snapshot; }
+    const JobIndex &jobs() const { return m_jobs; }
+    Timestamp now() const { return m_now; }
     const Queues &queues() const { return m_queues; }
     const QueueLines &lines() const { return m_lines; }
     const NodeSpace &space() const { return m_space; }
@@ -46,7 +53,7 @@ private:
     void notePodsOfRefused();
     void notePodsOnLostNodes();
     std::optional<Waiting> findWait(const Job &job) const;
-    Waiting examineEntry(const Job &job, const QueueEntry &entry) const;
+
     void addTurn(Waiting &waiting, const QueueEntry &entry) const;
     std::vector<Reason> findMisfits(const Candidate &candidate, const Decision &decision) const;
     std::optional<Waiting> examinePods(const Job &job) const;

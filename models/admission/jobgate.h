@@ -27,7 +27,8 @@ struct GateMove {
     std::vector<Grant> grants;
 };
 
-/// Plays a job manager's admissions and preemptions forward. At first, those that wait have all been tried. It lasts as long as the snapshot is unchanged.
+/// Plays a job manager's admissions and preemptions forward. At first, those that wait have all been tried.
+/// It lasts as long as the snapshot is unchanged.
 class JobGate
 {
 public:

@@ -3,9 +3,9 @@
 #include "models/admission/loan.h"
 #include "models/admission/reasoncode.h"
 #include "models/cluster/catalogue.h"
+#include "models/cluster/forecast.h"
 #include "models/cluster/queueid.h"
 #include "models/cluster/queuerecords.h"
-#include "models/cluster/forecast.h"
 
 /// The parts of an Analysis that concern queues.
 namespace batchscope {

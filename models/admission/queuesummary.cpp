@@ -66,7 +66,8 @@ std::optional<QueueMember> memberOf(const ExaminedJob &examined, const Diagnosis
         member.reason = examined.waiting->reasons.front().code();
         member.forecast = examined.waiting->forecast;
     }
-    if (const auto &forecasts = diagnosis.snapshot().forecasts; forecasts && forecasts->likelyEnds.contains(member.uid))
+    if (const auto &forecasts = diagnosis.snapshot().forecasts;
+        forecasts && forecasts->likelyEnds.contains(member.uid))
         member.likelyEnd = forecasts->likelyEnds.value(member.uid);
     if (!entry.holdsQuota)
         member.role = entry.evictionReason == u"Preempted" ? Role::Preempted : Role::Waits;

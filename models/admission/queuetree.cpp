@@ -23,7 +23,7 @@ Quantity atLeastZero(Quantity amount)
 
 QueueTree::QueueTree(const Snapshot &snapshot, const SchedulerState &scheduler, Sharing sharing)
     : m_sharing(sharing),
- m_ledger(scheduler, sharing == Sharing::ThroughCohorts),
+      m_ledger(scheduler, sharing == Sharing::ThroughCohorts),
       m_flavors(&scheduler.flavors.totals()),
       m_localQueueSource(&snapshot.source(scheduler.info.localQueueSource)),
       m_knowsAllQueues(snapshot.source(scheduler.info.queueSource).coverage == Coverage::All),
@@ -76,7 +76,8 @@ QStringList QueueTree::above(const QString &queue) const
 {
     QStringList chain;
     // A cycle of parents ends where it repeats.
-    for (QString name = parentOf(queue, true); !name.isEmpty() && !chain.contains(name); name = parentOf(name, m_sharing == Sharing::UpToCeiling))
+    for (QString name = parentOf(queue, true); !name.isEmpty() && !chain.contains(name);
+         name = parentOf(name, m_sharing == Sharing::UpToCeiling))
         chain.append(name);
     return chain;
 }
@@ -84,7 +85,8 @@ QStringList QueueTree::above(const QString &queue) const
 bool QueueTree::isBelowCycle(const QString &queue) const
 {
     const QuotaLedger::Index member = m_ledger.queueNamed(queue);
-    return m_sharing == Sharing::ThroughCohorts && member != QuotaLedger::none && m_ledger.member(member).parent == QuotaLedger::none && !parentOf(queue, true).isEmpty();
+    return m_sharing == Sharing::ThroughCohorts && member != QuotaLedger::none &&
+           m_ledger.member(member).parent == QuotaLedger::none && !parentOf(queue, true).isEmpty();
 }
 
 bool QueueTree::sharesQuota(const QString &one, const QString &other) const
@@ -100,25 +102,32 @@ bool QueueTree::knowsLendersOf(const QString &queue) const
     const QueueRecord *record = this->queue(queue);
     if (!record || !record->problem.isEmpty())
         return false;
-    return record->parent.isEmpty() || (m_knowsAllQueues && m_knowsAllCohorts && !isBelowCycle(queue) && m_ledger.member(m_ledger.rootOf(m_ledger.queueNamed(queue))).isQuotaKnown);
+    return record->parent.isEmpty() ||
+           (m_knowsAllQueues && m_knowsAllCohorts && !isBelowCycle(queue) &&
+            m_ledger.member(m_ledger.rootOf(m_ledger.queueNamed(queue))).isQuotaKnown);
 }
 
-std::optional<Quota> QueueTree::quotaOf(const QString &queue, const QString &flavor, const QString &resource) const
+std::optional<Quota> QueueTree::quotaOf(const QString &queue, const QString &flavor,
+                                        const QString &resource) const
 {
     const QuotaLedger::Index member = m_ledger.queueNamed(queue);
     const QuotaLedger::Index account = m_ledger.accountOf(member, flavor, resource);
-    const Quota *stated = account == QuotaLedger::none ? nullptr : findQuota(m_ledger.member(member).record->quotas, flavor, resource);
+    const Quota *stated = account == QuotaLedger::none
+                              ? nullptr
+                              : findQuota(m_ledger.member(member).record->quotas, flavor, resource);
     if (!stated)
         return std::nullopt;
     Quota quota = m_changedQuotas.value(account, *stated);
     if (quota.used)
         quota.used = m_ledger.account(account).used;
     if (quota.unpreemptible)
-        quota.unpreemptible = m_ledger.account(m_ledger.accountOf(member, QuotaLedger::unpreemptible, resource)).used;
+        quota.unpreemptible =
+            m_ledger.account(m_ledger.accountOf(member, QuotaLedger::unpreemptible, resource)).used;
     return quota;
 }
 
-std::optional<Quantity> QueueTree::reachFor(const QString &queue, const QString &flavor, const QString &resource, bool countsUse) const
+std::optional<Quantity> QueueTree::reachFor(const QString &queue, const QString &flavor,
+                                            const QString &resource, bool countsUse) const
 {
     if (m_sharing == Sharing::UpToCeiling) {
         const bool mayBorrow = flavor != QuotaLedger::unpreemptible;
@@ -139,12 +148,14 @@ std::optional<Quantity> QueueTree::reachFor(const QString &queue, const QString 
     return m_ledger.knowsUse(account) ? std::optional(m_ledger.available(account)) : std::nullopt;
 }
 
-std::optional<Quantity> QueueTree::mostFor(const QString &queue, const QString &flavor, const QString &resource) const
+std::optional<Quantity> QueueTree::mostFor(const QString &queue, const QString &flavor,
+                                           const QString &resource) const
 {
     return reachFor(queue, flavor, resource, false);
 }
 
-std::optional<Quantity> QueueTree::available(const QString &queue, const QString &flavor, const QString &resource) const
+std::optional<Quantity> QueueTree::available(const QString &queue, const QString &flavor,
+                                             const QString &resource) const
 {
     return reachFor(queue, flavor, resource, true);
 }
@@ -162,7 +173,8 @@ QStringList QueueTree::borrowersBeside(const QString &queue, const Quota &like) 
         const QuotaLedger::Member &member = m_ledger.member(open.back());
         open.pop_back();
         open.insert(open.end(), member.children.begin(), member.children.end());
-        const Quota quota = member.isQueue ? quotaOf(member.name, like.flavor, like.resource).value_or(Quota()) : Quota();
+        const Quota quota =
+            member.isQueue ? quotaOf(member.name, like.flavor, like.resource).value_or(Quota()) : Quota();
         if (quota.nominal && quota.used && *quota.used > *quota.nominal)
             ranked.emplace(*quota.used - *quota.nominal, member.name);
     }
@@ -179,7 +191,8 @@ std::shared_ptr<const Loan> QueueTree::loanOf(const QString &queue, const QStrin
     if (m_sharing != Sharing::ThroughCohorts || !left || !own || !own->nominal || !own->used ||
         *left >= *own->nominal - *own->used)
         return nullptr;
-    const Loan loan{*own->nominal - *own->used - *left, borrowersBeside(queue, *own), this->queue(queue)->reclaim};
+    const Loan loan{*own->nominal - *own->used - *left, borrowersBeside(queue, *own),
+                    this->queue(queue)->reclaim};
     return loan.borrowers.isEmpty() ? nullptr : std::make_shared<const Loan>(loan);
 }
 
@@ -192,7 +205,7 @@ QList<ResourceGroup> QueueTree::offersTo(const QString &queue) const
         return {};
     QMap<int, ResourceGroup> groups;
     for (const Quota &quota : record->quotas) {
- ResourceGroup &group = groups[quota.group];
+        ResourceGroup &group = groups[quota.group];
         if (const ResourceName resource(quota.resource); !group.resources.contains(resource))
             group.resources.append(resource);
         if (std::ranges::count(group.flavors, quota.flavor, &FlavorOffer::name) == 0)
@@ -230,18 +243,22 @@ QuotaLedger &QueueTree::changeLedger()
 void QueueTree::addUse(const QString &queue, const QuotaUse &use, qint64 sign)
 {
     QuotaLedger &ledger = changeLedger();
-    for (const QString &name : QStringList{queue} + (m_sharing == Sharing::UpToCeiling ? above(queue) : QStringList())) {
+    for (const QString &name :
+         QStringList{queue} + (m_sharing == Sharing::UpToCeiling ? above(queue) : QStringList())) {
         const QuotaLedger::Index member = ledger.queueNamed(name);
         for (const auto &[flavor, amounts] : use.asKeyValueRange()) {
             for (const auto &[resource, amount] : amounts) {
-                if (const QuotaLedger::Index account = ledger.accountOf(member, flavor, resource.text()); account != QuotaLedger::none)
-                    ledger.add(account, std::max(amount.times(sign), Quantity() - ledger.account(account).used));
+                if (const QuotaLedger::Index account = ledger.accountOf(member, flavor, resource.text());
+                    account != QuotaLedger::none)
+                    ledger.add(account,
+                               std::max(amount.times(sign), Quantity() - ledger.account(account).used));
             }
         }
     }
 }
 
-void QueueTree::setNominal(const QString &name, const QString &flavor, const QString &resource, Quantity nominal)
+void QueueTree::setNominal(const QString &name, const QString &flavor, const QString &resource,
+                           Quantity nominal)
 {
     const QuotaLedger::Index member = queue(name) ? m_ledger.queueNamed(name) : m_ledger.cohortNamed(name);
     const QuotaLedger::Index account = m_ledger.accountOf(member, flavor, resource);

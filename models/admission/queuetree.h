@@ -81,7 +81,7 @@ public:
     /// Keeps quota for a gang that has no nodes yet.
     void promise(const QString &queue, const ResourceList &amounts);
 
-/// Of a queue, or else of a cohort, that lists it. A ceiling that is lower rises with it.
+    /// Of a queue, or else of a cohort, that lists it. A ceiling that is lower rises with it.
     void setNominal(const QString &name, const QString &flavor, const QString &resource, Quantity nominal);
 
     const QuotaLedger &ledger() const { return m_ledger; }
@@ -89,7 +89,8 @@ public:
     QuotaLedger &changeLedger();
 
 private:
-    std::optional<Quantity> reachFor(const QString &queue, const QString &flavor, const QString &resource, bool countsUse) const;
+    std::optional<Quantity> reachFor(const QString &queue, const QString &flavor, const QString &resource,
+                                     bool countsUse) const;
     QString parentOf(const QString &name, bool isQueue) const;
     QStringList borrowersBeside(const QString &queue, const Quota &like) const;
     void addUse(const QString &queue, const QuotaUse &use, qint64 sign);
@@ -98,7 +99,7 @@ private:
     QuotaLedger m_ledger;
     QHash<QuotaLedger::Index, Quota> m_changedQuotas; ///< By account.
     const NameIndex<FlavorRecord> *m_flavors;
-    
+
     QHash<std::pair<QString, QString>, const QueueRecord *> m_localQueues;
     QHash<QString, Quantity> m_guarantees; ///< By resource, over the queues that have none below them.
     QHash<QString, ResourceList> m_promised;
@@ -108,7 +109,7 @@ private:
     bool m_knowsAllCohorts;
     // Every job that waits asks for these. Any change of use empties them.
     using CohortFlavorAndResource = std::pair<QString, std::pair<QString, QString>>;
-    
+
     mutable QHash<CohortFlavorAndResource, QStringList> m_borrowers;
     mutable QHash<QString, QList<ResourceGroup>> m_offers;
 };

@@ -81,7 +81,8 @@ void QuotaLedger::addMembers(Layout &layout, const SchedulerState &scheduler, bo
         if (one.parent != none)
             members[size_t(one.parent)].children.push_back(index);
         const bool isKnown = !one.record || one.record->problem.isEmpty();
-        for (Index above = index, height = 0; above != none; above = members[size_t(above)].parent, ++height) {
+        for (Index above = index, height = 0; above != none;
+             above = members[size_t(above)].parent, ++height) {
             members[size_t(above)].height = std::max(members[size_t(above)].height, height);
             members[size_t(above)].isQuotaKnown &= isKnown;
         }
@@ -178,7 +179,8 @@ void QuotaLedger::handDown(Index member)
         lendable[account(nearest).resource] += account(nearest).most.approximately();
     }
     for (const Index child : owner.children) {
-        for (Index index = this->member(child).firstAccount; index < this->member(child).endOfAccounts; ++index)
+        for (Index index = this->member(child).firstAccount; index < this->member(child).endOfAccounts;
+             ++index)
             m_accounts[size_t(index)].lendable = lendable.value(account(index).resource);
         handDown(child);
     }
@@ -207,7 +209,8 @@ LedgerIndex QuotaLedger::accountOf(Index member, Index slot) const
     if (member == none)
         return none;
     const auto end = m_accounts.begin() + this->member(member).endOfAccounts;
-    const auto found = std::ranges::lower_bound(m_accounts.begin() + this->member(member).firstAccount, end, slot, {}, &Account::slot);
+    const auto found = std::ranges::lower_bound(m_accounts.begin() + this->member(member).firstAccount, end,
+                                                slot, {}, &Account::slot);
     return found != end && found->slot == slot ? Index(found - m_accounts.begin()) : none;
 }
 
@@ -226,7 +229,8 @@ Quantity QuotaLedger::available(Index account) const
             return own.quota - own.used;
         Quantity fromParent = self(self, this->account(own.parent));
         if (own.borrowingLimit)
-            fromParent = std::min(fromParent, own.quota - own.kept + *own.borrowingLimit - beyond(own.used, own.kept));
+            fromParent =
+                std::min(fromParent, own.quota - own.kept + *own.borrowingLimit - beyond(own.used, own.kept));
         return own.keptAndUnused() + fromParent;
     };
     return std::max(reachOf(reachOf, this->account(account)), Quantity());

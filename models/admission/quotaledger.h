@@ -4,12 +4,12 @@
 
 #include <QVarLengthArray>
 
-
 namespace batchscope {
 
 struct SchedulerState;
 
-/// The arithmetic of quota: what each queue and cohort has, lends, uses and can still get. All goes by index, since a simulation asks millions of times. A QueueTree asks by name.
+/// The arithmetic of quota: what each queue and cohort has, lends, uses and can still get. All goes by index,
+/// since a simulation asks millions of times. A QueueTree asks by name.
 class QuotaLedger
 {
 public:
@@ -34,7 +34,10 @@ public:
         QString flavor;
 
         bool operator==(const Slot &) const = default;
-        bool operator<(const Slot &other) const { return std::tie(resource, flavor) < std::tie(other.resource, other.flavor); }
+        bool operator<(const Slot &other) const
+        {
+            return std::tie(resource, flavor) < std::tie(other.resource, other.flavor);
+        }
     };
     /// One slot of one member, with all that is below the member.
     struct Account {
@@ -71,7 +74,10 @@ public:
     const std::vector<Member> &members() const { return m_layout->members; }
     const Member &member(Index index) const { return members()[size_t(index)]; }
     const Account &account(Index index) const { return m_accounts[size_t(index)]; }
-    const Slot &slotOf(Index account) const { return m_layout->allSlots[size_t(this->account(account).slot)]; }
+    const Slot &slotOf(Index account) const
+    {
+        return m_layout->allSlots[size_t(this->account(account).slot)];
+    }
     Index rootOf(Index member) const;
 
     // Each of these is `none` if there is no such thing.

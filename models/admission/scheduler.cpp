@@ -9,10 +9,9 @@ Queues::Queues(const Snapshot &snapshot)
         m_domains.push_back({&state, state.rules, QueueTree(snapshot, state, state.rules->sharing())});
 }
 
-const Queues::Domain &Queues::domainOf(const QueueEntry &entry) const
+const Queues::Domain &Queues::domainOf(SchedulerId scheduler) const
 {
-    return *std::ranges::find(m_domains, entry.scheduler,
-                              [](const Domain &one) { return one.state->info.id; });
+    return *std::ranges::find(m_domains, scheduler, [](const Domain &one) { return one.state->info.id; });
 }
 
 Queues::Domain &Queues::domainOf(SchedulerId scheduler)

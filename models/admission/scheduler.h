@@ -1,9 +1,9 @@
 #pragma once
 
+#include "models/admission/jobgate.h"
 #include "models/admission/queuetree.h"
 #include "models/admission/waiting.h"
 #include "models/nodes/nodespace.h"
-#include "models/admission/jobgate.h"
 
 namespace batchscope {
 
@@ -48,7 +48,8 @@ struct Submission {
     const Demand &demand;
     const std::vector<JsonValue> &pods; ///< Its pod templates, or the pod that it is.
     QString priorityClass;              ///< That of its pods. Empty for the default.
-    const NameIndex<PriorityClassRecord> *jobPriorities; ///< The job manager's own classes. Null if they cannot be read.
+    const NameIndex<PriorityClassRecord>
+        *jobPriorities; ///< The job manager's own classes. Null if they cannot be read.
 };
 
 /// How one scheduler admits jobs. It holds rules and no data.
@@ -65,24 +66,45 @@ public:
     /// False for an entry that the scheduler has set aside, so that it holds up none of those behind it.
     virtual bool isTriedInTurn(const QueueEntry & /*entry*/, const Situation & /*situation*/) const
     {
-        return true; }
+        return true;
+    }
 
-    /// The entries that the job would be given, without their identities. An error says why it would get none although it asks for one.
-    virtual Result<std::vector<QueueEntry>> entriesFor(const Submission & /*submission*/, const Snapshot & /*snapshot*/) const { return {}; }
+    /// The entries that the job would be given, without their identities. An error says why it would get none
+    /// although it asks for one.
+    virtual Result<std::vector<QueueEntry>> entriesFor(const Submission & /*submission*/,
+                                                       const Snapshot & /*snapshot*/) const
+    {
+        return {};
+    }
     /// The arguments with which `kubectl patch` sets a nominal quota. `quota` is as it is now.
-    virtual QStringList quotaPatch(const QueueRecord & /*queue*/, bool /*isCohort*/, const Quota & /*quota*/, Quantity /*nominal*/) const { return {}; }
+    virtual QStringList quotaPatch(const QueueRecord & /*queue*/, bool /*isCohort*/, const Quota & /*quota*/,
+                                   Quantity /*nominal*/) const
+    {
+        return {};
+    }
 
     // A scheduler that gates jobs plays them forward itself.
 
     /// It may add to the ledger what holders have beyond their queues' status.
-    virtual std::unique_ptr<JobGate> openGate(const std::vector<Ticket> & /*tickets*/, const Situation & /*situation*/, QuotaLedger & /*ledger*/) const { return nullptr; }
+    virtual std::unique_ptr<JobGate> openGate(const std::vector<Ticket> & /*tickets*/,
+                                              const Situation & /*situation*/, QuotaLedger & /*ledger*/) const
+    {
+        return nullptr;
+    }
 
     // For one that gates pods, a simulation places gangs by priority, and asks these.
 
     /// The queues whose bounds the gang must keep. Nothing while it is not let in at all.
-    virtual std::optional<QStringList> boundsOn(const Candidate & /*candidate*/, const Situation & /*situation*/) const { return QStringList(); }
+    virtual std::optional<QStringList> boundsOn(const Candidate & /*candidate*/,
+                                                const Situation & /*situation*/) const
+    {
+        return QStringList();
+    }
     /// What one pod of the set counts for in its queue.
-    virtual QuotaUse useOf(const PodSet & /*pods*/, const QueueEntry & /*gang*/, qint64 /*priority*/) const { return {}; }
+    virtual QuotaUse useOf(const PodSet & /*pods*/, const QueueEntry & /*gang*/, qint64 /*priority*/) const
+    {
+        return {};
+    }
     /// A sentence on what a simulation leaves out of its rules.
     virtual QString unmodelledRules() const { return {}; }
 };
@@ -100,7 +122,8 @@ public:
     explicit Queues(const Snapshot &snapshot);
 
     const std::vector<Domain> &domains() const { return m_domains; }
-    const Domain &domainOf(const QueueEntry &entry) const;
+    const Domain &domainOf(const QueueEntry &entry) const { return domainOf(entry.scheduler); }
+    const Domain &domainOf(SchedulerId scheduler) const;
     Domain &domainOf(SchedulerId scheduler);
     QString queueOf(const QueueEntry &entry) const;
     void promise(const QueueEntry &entry, const ResourceList &amounts);

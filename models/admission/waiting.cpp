@@ -130,4 +130,13 @@ bool Waiting::has(Cause cause) const
            0;
 }
 
+bool Waiting::couldHaveForecast() const
+{
+    const auto passes = [](const Reason &one) {
+        return one.code() == ReasonCode::InsufficientQuota || one.code() == ReasonCode::BehindOthers ||
+               one.cause == Cause::NoRoom || one.cause == Cause::GangDoesNotFit;
+    };
+    return std::ranges::all_of(reasons, passes) && later.empty();
+}
+
 } // namespace batchscope

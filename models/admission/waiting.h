@@ -3,10 +3,10 @@
 #include "models/admission/loan.h"
 #include "models/admission/nodeprospect.h"
 #include "models/admission/reasoncode.h"
+#include "models/cluster/forecast.h"
 #include "models/cluster/queueid.h"
 #include "models/cluster/resourcelist.h"
 #include "models/support/clock.h"
-#include "models/cluster/forecast.h"
 
 namespace batchscope {
 
@@ -139,7 +139,7 @@ struct Waiting {
     std::vector<Reason> later;
     Quote quote;
     std::shared_ptr<const NodeProspect> prospect; ///< Null where no autoscaler has said anything of it.
-    std::shared_ptr<const Forecast> forecast; ///< Null where nothing supports one.
+    std::shared_ptr<const Forecast> forecast;     ///< Null where nothing supports one.
     /// The queue that it is in, with any local queue followed. Each part is empty if it has none.
     QueueId queue;
     std::optional<qint64> position; ///< In that queue, from 1.
@@ -149,6 +149,8 @@ struct Waiting {
 
     /// At this stage or at a later one.
     bool has(Cause cause) const;
+    /// Whether the ends of other jobs are all that it waits for.
+    bool couldHaveForecast() const;
 };
 
 } // namespace batchscope

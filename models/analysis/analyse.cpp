@@ -35,8 +35,10 @@ QString admittingQueueOf(const Job &job, const JobRow &row, const Queues &queues
 /// Returns the findings on the pods of no job that the filter lets through.
 std::vector<Finding> noteIdleGpus(IdleGpus idle, std::vector<JobRow> &rows, Analysis &analysis)
 {
-    for (const auto &[row, finding] : idle.ofJobs)
+    for (const auto &[row, finding] : idle.ofJobs) {
         rows[row].findings.push_back(finding);
+        analysis.idleJobs.push_back(rows[row].record->uid);
+    }
     analysis.isIdlenessUndecided = idle.isUndecided;
     if (idle.count > 0 || (!idle.isUndecided && analysis.source(sources::gpus).coverage != Coverage::None))
         analysis.idleGpus = idle.count;

@@ -37,7 +37,8 @@ struct Analysis : Provenance {
     QStringList nodeLabels; ///< The keys that any node has, sorted.
     LoadThresholds thresholds;
     std::optional<qint64>
-        idleGpus; ///< Held by the jobs and pods that have that finding, whatever the filter.
+        idleGpus;              ///< Held by the jobs and pods that have that finding, whatever the filter.
+    std::vector<Uid> idleJobs; ///< Those jobs.
     bool isIdlenessUndecided = false;  ///< As `IdleGpus::isUndecided`.
     QMap<QString, qint64> waitingJobs; ///< For each namespace with jobs, whatever the filter.
     qint64 recentFailures = 0;         ///< Jobs that still exist, and that failed within `recentTime`.

@@ -3,6 +3,7 @@
 #include "models/analysis/obstacles.h"
 #include "models/cluster/snapshot.h"
 #include "models/jobs/jobindex.h"
+#include "models/simulation/remedies.h"
 
 namespace batchscope {
 
@@ -18,6 +19,7 @@ struct JobDetail {
 
     Demand demand; ///< Empty if it is not known, and once the job has ended.
     std::vector<Obstacle> obstacles;
+    std::vector<Remedy> remedies; ///< They take long to find, and are asked for apart.
     std::vector<Moment> timeline;
     std::vector<std::shared_ptr<const PodRecord>> pods;
     bool knowsPods = false;

@@ -36,6 +36,11 @@ struct Pacing {
     /// Where nobody watches, history and a scrape need only one analysis in each interval.
     static constexpr int restWhenUnwatched = 50;
 
+    /// The rest between rounds of forecasts is at least this long, and this many times a round's processor
+    /// time.
+    Duration forecastEvery = 10s;
+    static constexpr int restPerForecast = 22;
+    Duration recollectEvery = 5min; ///< Reading run times and scores from history.
     int pageSize = 1000;
 };
 

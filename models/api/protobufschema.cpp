@@ -168,7 +168,7 @@ ProtobufSchema job(const Field &metadata)
             message(2, "spec",
                     {{1, "parallelism", Type::Integer},
                      {2, "completions", Type::Integer},
-{3, "activeDeadlineSeconds", Type::Integer},
+                     {3, "activeDeadlineSeconds", Type::Integer},
                      podTemplate(6),
                      {7, "backoffLimit", Type::Integer},
                      {10, "suspend", Type::Flag},

@@ -28,8 +28,8 @@ struct Forecast : TimeSpread {
     std::vector<Predecessor> after;           ///< The jobs whose end lets it in.
     bool usesLimits = false;
     bool usesHistory = false;
-    bool awaitsChecks = false; ///< Admission checks follow, and nothing tells how long those take.
-    bool isWidened = false;    ///< By the score of past forecasts.
+    bool awaitsChecks = false;      ///< Admission checks follow, and nothing tells how long those take.
+    bool isWidened = false;         ///< By the score of past forecasts.
     qint64 holdersWithoutBasis = 0; ///< In its queue. They are taken not to end.
 };
 

@@ -201,7 +201,7 @@ std::optional<Framework> Reader::framework(const YamlValue &entry, size_t index)
                         .onlyWhenManaged = entry[u"onlyWhenManaged"].boolean(),
                         .started = path(entry[u"started"]),
                         .finished = path(entry[u"finished"]),
-.timeLimit = path(entry[u"timeLimit"]),
+                        .timeLimit = path(entry[u"timeLimit"]),
                         .failureReason = path(entry[u"failureReason"]),
                         .failureMessage = path(entry[u"failureMessage"]),
                         .operatorWord = entry[u"counters"].string(),

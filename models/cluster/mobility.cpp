@@ -41,11 +41,13 @@ std::optional<Placement> placementIfMovable(const JsonValue &pod)
 {
     const JsonValue metadata = pod["metadata"];
     const JsonValue spec = pod["spec"];
-    if (!isRemadeElsewhere(metadata) || metadata["deletionTimestamp"].exists() || isMarkedToStay(metadata["annotations"]) ||
-        !spec["resourceClaims"].items().empty() || namesItsNode(spec["affinity"]))
+    if (!isRemadeElsewhere(metadata) || metadata["deletionTimestamp"].exists() ||
+        isMarkedToStay(metadata["annotations"]) || !spec["resourceClaims"].items().empty() ||
+        namesItsNode(spec["affinity"]))
         return std::nullopt;
     Placement placement = Placement::read(spec);
-    return placement.dependsOnOtherPods || placement.dependsOnVolumes ? std::nullopt : std::optional(std::move(placement));
+    return placement.dependsOnOtherPods || placement.dependsOnVolumes ? std::nullopt
+                                                                      : std::optional(std::move(placement));
 }
 
 bool isIdentifyingLabel(std::string_view key)

@@ -5,7 +5,8 @@
 /// Whether a pod could run on another node, as far as pods say.
 namespace batchscope {
 
-/// Which nodes the pod accepts. Nothing unless its controller would make it again, it is not marked to stay, and it has no hard constraint beyond those that a Placement works out.
+/// Which nodes the pod accepts. Nothing unless its controller would make it again, it is not marked to stay,
+/// and it has no hard constraint beyond those that a Placement works out.
 std::optional<Placement> placementIfMovable(const JsonValue &pod);
 
 /// Whether its value differs from job to job, or from pod to pod. Records do not keep such labels.

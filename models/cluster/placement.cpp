@@ -108,7 +108,8 @@ QMap<QString, QString> readLabels(const JsonValue &map)
 Placement Placement::read(const JsonValue &podSpec)
 {
     Placement placement{readLabels(podSpec["nodeSelector"])};
-    for (const JsonValue &term : podSpec["affinity"]["nodeAffinity"][requiredTerms]["nodeSelectorTerms"].items())
+    for (const JsonValue &term :
+         podSpec["affinity"]["nodeAffinity"][requiredTerms]["nodeSelectorTerms"].items())
         placement.terms.push_back(
             {readRequirements(term["matchExpressions"]), readRequirements(term["matchFields"])});
     for (const JsonValue &entry : podSpec["tolerations"].items()) {

@@ -73,7 +73,8 @@ PodRecord Decoder::pod(const JsonValue &object)
             std::make_shared<const PodDevices>(PodDevices{describingLabels(object["metadata"]), shares});
     pod.priority = object["spec"]["priority"].integer().value_or(0);
     // A part of a card is tied to its node as a claim is.
-    if (const std::optional<Placement> placement = pod.phase == PodPhase::Running && !pod.shares() ? placementIfMovable(object) : std::nullopt) {
+    if (const std::optional<Placement> placement =
+            pod.phase == PodPhase::Running && !pod.shares() ? placementIfMovable(object) : std::nullopt) {
         pod.placement = shared(*placement);
         pod.labels = describingLabels(object["metadata"]);
     }

@@ -61,7 +61,7 @@ struct QueueEntry : Identity {
     QString admittingQueue; ///< Once it has held quota, where the scheduler says.
     EntryState state = EntryState::Unknown;
     bool holdsQuota = false;
-    bool runsElsewhere = false; ///< On another cluster.
+    bool runsElsewhere = false;        ///< On another cluster.
     std::optional<bool> isPreemptible; ///< Where it says so itself.
     Hold hold = Hold::None;
     EntryVerdict verdict = EntryVerdict::None;
@@ -102,13 +102,16 @@ struct Quota {
     std::optional<Quantity> ceiling; ///< What the queue may never pass, whoever could lend.
     Quantity guaranteed;             ///< What no other queue may take, even while it is unused.
     std::optional<Quantity>
-        unpreemptible;        ///< The part of `used` that may not be borrowed, where some may not.
+        unpreemptible;             ///< The part of `used` that may not be borrowed, where some may not.
     bool nominalIsCeiling = false; ///< The queue states only a ceiling, which stands for its `nominal` too.
-    bool isUnlimited = false; ///< Its `nominal` is empty because there is no bound.
-    int group = 0;            ///< A pod set takes all resources of one group from one flavor.
+    bool isUnlimited = false;      ///< Its `nominal` is empty because there is no bound.
+    int group = 0;                 ///< A pod set takes all resources of one group from one flavor.
 
     /// Whether a new nominal quota would be of use only with the ceiling moved to it.
-    bool ceilingFollows(Quantity newNominal) const { return nominalIsCeiling || (ceiling && *ceiling < newNominal); }
+    bool ceilingFollows(Quantity newNominal) const
+    {
+        return nominalIsCeiling || (ceiling && *ceiling < newNominal);
+    }
 };
 
 /// Whom a queue's jobs may preempt, and how they choose between flavors.

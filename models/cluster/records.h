@@ -54,7 +54,7 @@ struct JobRecord : Identity {
     Owner owner;
     std::optional<Timestamp> started;    ///< As its operator stamped it, which is often before any pod ran.
     std::optional<Timestamp> stateSince; ///< For a job that has ended, is restarting or is suspended.
-    std::optional<Duration> timeLimit; ///< After which its operator ends it, counted from `started`.
+    std::optional<Duration> timeLimit;   ///< After which its operator ends it, counted from `started`.
     std::shared_ptr<const JobVerdict> verdict; ///< Null unless it has failed.
     qint64 restarts = 0;
     bool hasGangQueueLabel = false; ///< Its `ownQueue` is from the label of a scheduler that gates pods.

@@ -3,6 +3,7 @@
 #include "models/cluster/autoscaling.h"
 #include "models/cluster/drarecords.h"
 #include "models/cluster/eventnotes.h"
+#include "models/cluster/forecast.h"
 #include "models/cluster/jobmemory.h"
 #include "models/cluster/lognotes.h"
 #include "models/cluster/podtotals.h"
@@ -13,7 +14,6 @@
 #include "models/cluster/trends.h"
 #include "models/metrics/gpusamples.h"
 #include "models/metrics/nodenames.h"
-#include "models/cluster/forecast.h"
 
 #include <deque>
 

@@ -173,6 +173,12 @@ std::vector<Observation> Demo::pastOf(const QString &context, Timestamp now)
     return profile == demo::profiles().end() ? std::vector<Observation>() : demo::inventPast(*profile, now);
 }
 
+Recollection Demo::recollectionOf(const QString &context, Timestamp /*now*/)
+{
+    const auto profile = std::ranges::find(demo::profiles(), context, &demo::Profile::name);
+    return profile == demo::profiles().end() ? Recollection() : Recollection{demo::inventRuns(*profile)};
+}
+
 UsageRows Demo::usageOf(const QString &context, Timestamp now)
 {
     const auto profile = std::ranges::find(demo::profiles(), context, &demo::Profile::name);

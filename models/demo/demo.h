@@ -6,6 +6,7 @@
 #include "models/history/usagerows.h"
 #include "models/kubeconfig/context.h"
 #include "models/metrics/observation.h"
+#include "models/simulation/forecasting.h"
 #include "models/support/boards.h"
 #include "models/support/httpserver.h"
 
@@ -32,6 +33,7 @@ public:
     Trends trendsOf(const QString &context, Timestamp now) const;
     JobMemory memoryOf(const QString &context, Timestamp now) const;
     static PastFailures failuresOf(const QString &context, TimeRange range, Timestamp now);
+    static Recollection recollectionOf(const QString &context, Timestamp now);
     static UsageRows usageOf(const QString &context, Timestamp now);
     static AdoptionRows adoptionOf(const QString &context, const Period &period,
                                    const QStringList &namespaces, Timestamp now);

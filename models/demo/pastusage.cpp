@@ -6,18 +6,21 @@ namespace batchscope::demo {
 
 namespace {
 
+Duration around(Duration typical, QRandomGenerator &random)
+{
+    return std::chrono::duration_cast<Duration>(typical * (0.3 + random.bounded(1.4)));
+}
+
 void addJob(UsageRows &rows, const Profile &profile, const Habit &habit, Timestamp created,
             QRandomGenerator &random)
 {
-    const auto around = [&](Duration typical) {
-        return std::chrono::duration_cast<Duration>(typical * (0.3 + random.bounded(1.4)));
-    };
+
     const Uid uid = QByteArray::number(qint64(rows.jobs.size()));
     const int gpus = habit.gpusPerPod * (1 + random.bounded(habit.mostPods));
     const bool isQueued =
         random.generateDouble() < habit.queuedShare && !profile.enabledIntegrations.isEmpty();
-    const Timestamp started = created + around(20s + 4s * gpus * (random.bounded(12) == 0 ? 12 : 1));
-    const Timestamp ended = started + around(habit.typicalRun * 4 / 5);
+    const Timestamp started = created + around(20s + 4s * gpus * (random.bounded(12) == 0 ? 12 : 1), random);
+    const Timestamp ended = started + around(habit.typicalRun * 4 / 5, random);
     rows.jobs.push_back({uid,
                          resourceOf(habit.kind).name(),
                          habit.team,
@@ -29,6 +32,16 @@ void addJob(UsageRows &rows, const Profile &profile, const Habit &habit, Timesta
                          started,
                          ended,
                          random.bounded(7) == 0});
+    if (const Duration wait = started - created; isQueued && wait > 1min) {
+        QRandomGenerator own(quint32(rows.jobs.size()));
+        const Duration likely = around(wait, own);
+        rows.forecasts.push_back(
+            {.job = uid,
+             .namespaceName = habit.team,
+             .madeAt = created,
+             .spread = {created + likely / 2, created + likely, created + likely * 12 / 5},
+             .startedAt = started});
+    }
     if (gpus == 0)
         return;
     rows.holds.push_back({uid, uid, habit.team, {}, double(gpus), started, ended});
@@ -68,6 +81,21 @@ UsageRows inventUsage(const Profile &profile, Timestamp now)
             rows.spans.push_back({RecordedSpan::quota + team, std::ceil(gpus / 8) * 8, span});
     }
     return rows;
+}
+
+std::vector<PastRun> inventRuns(const Profile &profile)
+{
+    constexpr int runsOfEach = 30;
+    QRandomGenerator random(profile.seed);
+    std::vector<PastRun> runs;
+    for (const Habit &habit : profile.habits) {
+        for (const QString &name : habit.names) {
+            for (int run = 0; run < runsOfEach; ++run)
+                runs.push_back({{resourceOf(habit.kind).name(), habit.team, name, habit.team},
+                                around(habit.typicalRun, random)});
+        }
+    }
+    return runs;
 }
 
 } // namespace batchscope::demo

@@ -16,7 +16,7 @@ public:
         /// known.
         qsizetype card = -1;
         bool isTainted = false;
-        int claims = 0; ///< That it is allocated to.
+        int claims = 0;              ///< That it is allocated to.
         bool isTakenOnTrial = false; ///< By `take`, which counts as one of those claims.
     };
 

@@ -2,6 +2,7 @@
 
 #include "models/history/adoptiontables.h"
 #include "models/history/failuretables.h"
+#include "models/history/forecasttable.h"
 #include "models/history/historyplace.h"
 #include "models/history/tiers.h"
 #include "models/history/usagetables.h"
@@ -82,6 +83,7 @@ Result<std::vector<const ObjectEvent *>> HistoryDatabase::write(const std::vecto
         writeUsageRows(m_sql, usage);
         writeFailures(m_sql, usage.outcomes);
         writeUses(m_sql, usage.outcomes);
+        writeForecasts(m_sql, usage.forecasts);
         writeAdoptionReading(m_sql, adoption);
     });
     if (!written)
@@ -114,9 +116,10 @@ Trends HistoryDatabase::trends(double idlePercent, Timestamp now)
 
 Result<UsageRows> HistoryDatabase::usage(TimeRange range)
 {
-    if (m_format == HistoryFormat::Empty)
+    if (!prepareOutcomes())
         return UsageRows();
     UsageRows rows = readUsageRows(m_sql, m_format, range);
+    rows.forecasts = readForecasts(m_sql, range, limits::objectsPerList);
     return m_sql.takeFailure().map([&] { return std::move(rows); });
 }
 

@@ -5,6 +5,7 @@
 #include "models/history/pastjob.h"
 #include "models/history/schema.h"
 #include "models/history/usagerows.h"
+#include "models/simulation/forecasting.h"
 #include "models/support/settings.h"
 
 #include <QHash>
@@ -36,6 +37,8 @@ public:
     Result<AdoptionRows> adoption(const Period &period, const QStringList &namespaces);
     /// Empty if it cannot be read. The use of jobs is wanted only where it is carried on.
     JobMemory recall(bool withUses, Timestamp now);
+    /// Likewise.
+    Recollection recollect(Timestamp now);
     /// The youngest first.
     Result<std::vector<PastJob>> jobs(const PastJobQuery &query);
     Result<PastFailures> failures(TimeRange range);
@@ -86,7 +89,8 @@ private:
     };
 
     Result<void> prepare(bool readOnly);
-    /// Lets an older file be read as one that has no diagnoses. Returns false for a file without any tables.
+    /// Lets an older file be read as one that has no diagnoses or forecasts. Returns false for a file without
+    /// any tables.
     bool prepareOutcomes();
     qint64 idOf(const Observation &observation);
     void addSamples(const std::vector<Observation> &observations, Timestamp now);

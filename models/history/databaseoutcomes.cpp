@@ -2,6 +2,7 @@
 
 #include "models/history/database.h"
 #include "models/history/failuretables.h"
+#include "models/history/forecasttable.h"
 #include "models/history/usetable.h"
 
 #include <QVariant>
@@ -14,8 +15,11 @@ bool HistoryDatabase::prepareOutcomes()
         return false;
     if (m_format < HistoryFormat::Current && !std::exchange(m_imitatesOutcomes, true)) {
         m_sql.run("PRAGMA temp_store = MEMORY");
-        createFailureTables(m_sql, true);
-        createUseTable(m_sql, true);
+        createForecastTable(m_sql, true);
+        if (m_format < HistoryFormat::Version5) {
+            createFailureTables(m_sql, true);
+            createUseTable(m_sql, true);
+        }
     }
     return true;
 }
@@ -77,6 +81,12 @@ Result<PastFailures> HistoryDatabase::failures(TimeRange range)
 {
     PastFailures past = prepareOutcomes() ? readPastFailures(m_sql, range) : PastFailures();
     return m_sql.takeFailure().map([&] { return std::move(past); });
+}
+
+Recollection HistoryDatabase::recollect(Timestamp now)
+{
+    Recollection past = prepareOutcomes() ? readRecollection(m_sql, now) : Recollection();
+    return m_sql.takeFailure() ? past : Recollection();
 }
 
 } // namespace batchscope

@@ -3,6 +3,7 @@
 #include "models/history/adoptiontables.h"
 #include "models/history/database.h"
 #include "models/history/failuretables.h"
+#include "models/history/forecasttable.h"
 #include "models/history/tiers.h"
 #include "models/history/usagetables.h"
 #include "models/history/usetable.h"
@@ -100,6 +101,7 @@ Result<void> HistoryDatabase::prune(const Pruning &pruning, Timestamp now)
                 deleteUsageBefore(m_sql, horizon);
                 deleteFailuresBefore(m_sql, horizon);
                 deleteUsesBefore(m_sql, horizon);
+                deleteForecastsBefore(m_sql, horizon);
                 deleteAdoptionBefore(m_sql, std::min(horizon, *pruning.surelyReached - dailyTotalsKept));
             }
         }
@@ -151,6 +153,7 @@ Result<void> HistoryDatabase::merge(const QString &otherPath, Timestamp now)
         copyUsageFromOther(m_sql);
         copyFailuresFromOther(m_sql);
         copyUsesFromOther(m_sql);
+        copyForecastsFromOther(m_sql);
         m_sql.run("UPDATE horizon SET time = max(time, (SELECT time FROM other.horizon))");
         m_sql.run("INSERT OR IGNORE INTO events (uid, event, ordinal, time, objects, resource, namespace,"
                   " name, managed, reason, waited) SELECT uid, event, ordinal, time, objects, resource,"

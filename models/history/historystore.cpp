@@ -32,7 +32,7 @@ size_t rowsIn(const HistoryEntry &entry)
 {
     return entry.events.size() + entry.observations.size() + entry.usage.jobs.size() +
            entry.usage.holds.size() + entry.usage.accruals.size() + entry.usage.idle.size() +
-           entry.usage.spans.size() + entry.usage.outcomes.size();
+           entry.usage.spans.size() + entry.usage.forecasts.size() + entry.usage.outcomes.size();
 }
 
 } // namespace

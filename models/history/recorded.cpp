@@ -100,6 +100,15 @@ Result<PastFailures> recordedFailures(const HistoryPlace &place, TimeRange range
     return all;
 }
 
+Recollection recordedRecollection(const HistoryPlace &place, Timestamp now)
+{
+    const QStringList files = place.files();
+    if (files.isEmpty())
+        return {};
+    const Result<std::unique_ptr<HistoryDatabase>> database = HistoryDatabase::open(files.first(), true);
+    return database ? (*database)->recollect(now) : Recollection();
+}
+
 Result<UsageRows> recordedUsage(const HistoryPlace &place, TimeRange range, Duration idleFor)
 {
     UsageRows all{.clusterId = place.clusterId};
@@ -111,6 +120,7 @@ Result<UsageRows> recordedUsage(const HistoryPlace &place, TimeRange range, Dura
         std::ranges::move(rows->jobs, std::back_inserter(all.jobs));
         std::ranges::move(rows->holds, std::back_inserter(all.holds));
         std::ranges::move(rows->spans, std::back_inserter(all.spans));
+        std::ranges::move(rows->forecasts, std::back_inserter(all.forecasts));
         std::ranges::copy_if(rows->idle, std::back_inserter(all.idle), [&](const IdleRun &run) {
             return run.stretch.span.to - run.stretch.span.from >= idleFor;
         });

@@ -5,6 +5,7 @@
 #include "models/history/historyplace.h"
 #include "models/history/pastjob.h"
 #include "models/history/usagerows.h"
+#include "models/simulation/forecasting.h"
 
 /// Reads history, whoever writes it.
 namespace batchscope {
@@ -16,6 +17,8 @@ Trends recordedTrends(const HistoryPlace &place, double idlePercent, Timestamp n
 
 /// Likewise. See `HistoryDatabase::recall`.
 JobMemory recordedMemory(const HistoryPlace &place, bool withUses, Timestamp now);
+/// Likewise.
+Recollection recordedRecollection(const HistoryPlace &place, Timestamp now);
 /// The youngest first, and one of each kind.
 Result<std::vector<PastJob>> recordedJobs(const HistoryPlace &place, const PastJobQuery &query);
 Result<PastFailures> recordedFailures(const HistoryPlace &place, TimeRange range);

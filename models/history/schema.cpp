@@ -2,6 +2,7 @@
 
 #include "models/history/adoptiontables.h"
 #include "models/history/failuretables.h"
+#include "models/history/forecasttable.h"
 #include "models/history/usetable.h"
 
 #include <array>
@@ -50,8 +51,9 @@ Result<HistoryFormat> readHistoryFormat(Sqlite &sql)
     const qint64 version = sql.number("PRAGMA user_version");
     if (const Result<void> read = sql.takeFailure(); !read)
         return fail(read.error());
-    for (const HistoryFormat format : {HistoryFormat::Empty, HistoryFormat::Version2, HistoryFormat::Version3,
-                                       HistoryFormat::Version4, HistoryFormat::Current}) {
+    for (const HistoryFormat format :
+         {HistoryFormat::Empty, HistoryFormat::Version2, HistoryFormat::Version3, HistoryFormat::Version4,
+          HistoryFormat::Version5, HistoryFormat::Current}) {
         if (version == qint64(format))
             return format;
     }
@@ -73,10 +75,12 @@ Result<void> upgradeHistoryFormat(Sqlite &sql, HistoryFormat from)
         }
         if (from < HistoryFormat::Version4)
             createAdoptionTables(sql);
-        if (from < HistoryFormat::Current) {
+        if (from < HistoryFormat::Version5) {
             createFailureTables(sql, false);
             createUseTable(sql, false);
         }
+        if (from < HistoryFormat::Current)
+            createForecastTable(sql, false);
         static const std::string setVersion =
             "PRAGMA user_version = " + std::to_string(int(HistoryFormat::Current));
         sql.run(setVersion.c_str());

@@ -10,7 +10,8 @@ enum class HistoryFormat {
     Version2 = 2, ///< Its holds have no node, GPU model or flavor, and its runs no scheduler.
     Version3 = 3, ///< It has no daily totals, and no configurations.
     Version4 = 4, ///< It has no diagnoses of failures, and nothing on what jobs used.
-    Current = 5,
+    Version5 = 5, ///< It has no forecasts.
+    Current = 6,
 };
 
 /// Any other version is Unsupported.

@@ -1,5 +1,7 @@
 #include "models/history/sqlite.h"
 
+#include "models/history/tiers.h"
+
 #include <QFileInfo>
 #include <QSqlError>
 #include <QUrl>
@@ -103,6 +105,11 @@ Result<void> Sqlite::inTransaction(const std::function<void()> &work)
 std::optional<Timestamp> timeIn(const QSqlQuery &row, int column)
 {
     return row.isNull(column) ? std::nullopt : std::optional(Timestamp(1s * row.value(column).toLongLong()));
+}
+
+QVariant toColumn(std::optional<Timestamp> time)
+{
+    return time ? QVariant(seconds(*time)) : QVariant();
 }
 
 } // namespace batchscope

@@ -52,4 +52,7 @@ private:
 /// Empty for NULL.
 std::optional<Timestamp> timeIn(const QSqlQuery &row, int column);
 
+/// In seconds. NULL for an empty one.
+QVariant toColumn(std::optional<Timestamp> time);
+
 } // namespace batchscope

@@ -231,6 +231,25 @@ private:
     Tallies m_before;
 };
 
+ForecastScore scoreOf(const std::vector<ContextUsage> &contexts, const UsageQuery &query)
+{
+    const TimeRange range = query.period.range;
+    std::vector<ScoredForecast> forecasts;
+    QSet<Uid> jobs;
+    for (const ContextUsage &context : contexts) {
+        if (!context.rows)
+            continue;
+        for (const ScoredForecast &one : context.rows->forecasts) {
+            const bool isShown = query.namespaces.isEmpty() || query.namespaces.contains(one.namespaceName);
+            if (isShown && one.madeAt >= range.from && one.madeAt < range.to && !jobs.contains(one.job)) {
+                jobs.insert(one.job);
+                forecasts.push_back(one);
+            }
+        }
+    }
+    return ForecastScore::of(forecasts);
+}
+
 } // namespace
 
 const QStringList &usageGroupingKeys()
@@ -243,7 +262,7 @@ Usage Usage::of(const std::vector<ContextUsage> &contexts, const UsageQuery &que
 {
     const auto [range, before] = query.period;
     const std::vector<UsageLedger> ledgers = ledgersOf(contexts, {before.from, range.to});
-    Usage usage{query, now};
+    Usage usage{.query = query, .at = now, .forecasts = scoreOf(contexts, query)};
     Tallies current;
     Tallies earlier;
     std::vector<const UsageLedger *> all;

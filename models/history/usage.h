@@ -66,7 +66,8 @@ struct Usage {
     std::vector<UsageRow> rows; ///< The most GPU-hours first.
     UsageRow total;
     std::vector<Recording> clusters;
-    QString problem; ///< Why there are no figures at all.
+    ForecastScore forecasts; ///< Of those that were made in the period.
+    QString problem;         ///< Why there are no figures at all.
 
     /// Contexts of one cluster count as one, and a MultiKueue job where it ran.
     static Usage of(const std::vector<ContextUsage> &contexts, const UsageQuery &query, Timestamp now);

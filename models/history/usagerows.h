@@ -3,6 +3,7 @@
 #include "models/cluster/records.h"
 #include "models/cluster/trends.h"
 #include "models/history/outcomerows.h"
+#include "models/simulation/score.h"
 
 namespace batchscope {
 
@@ -76,6 +77,7 @@ struct UsageRows {
     std::vector<GpuHold> holds;
     std::vector<IdleRun> idle;
     std::vector<RecordedSpan> spans;
+    std::vector<ScoredForecast> forecasts;
     QString clusterId;
 
     // For writing.

@@ -8,13 +8,8 @@ namespace batchscope {
 
 namespace {
 
-QVariant toColumn(std::optional<Timestamp> time)
-{
-    return time ? QVariant(seconds(*time)) : QVariant();
-}
-
 /// Null for an empty one, so that it does not replace what is known.
-QVariant toColumn(const QString &text)
+QVariant textOrNull(const QString &text)
 {
     return text.isEmpty() ? QVariant() : QVariant(text);
 }
@@ -112,9 +107,9 @@ void writeUsageRows(Sqlite &sql, const UsageRows &rows)
         const Ending end =
             endingOf(rows, job.ended, job.isOver, std::max(started, job.created).value_or(rows.undated));
         sql.run(upsertRun.constData(),
-                {QString::fromUtf8(job.uid), job.resource, job.namespaceName, job.name, toColumn(job.queue),
+                {QString::fromUtf8(job.uid), job.resource, job.namespaceName, job.name, textOrNull(job.queue),
                  job.labels, int(job.role), toColumn(job.created), toColumn(started), toColumn(end.at),
-                 job.failed, toColumn(job.scheduler), !job.started, end.isGuess, end.isGuess});
+                 job.failed, textOrNull(job.scheduler), !job.started, end.isGuess, end.isGuess});
     }
     // These come before the holds, which open again what a full listing has closed.
     for (const GpuAccrual &accrual : rows.accruals) {
@@ -127,7 +122,6 @@ void writeUsageRows(Sqlite &sql, const UsageRows &rows)
     static const QByteArray upsertHold = withEnding(
         "INSERT INTO holds (pod, job, namespace, labels, gpus, started, ended, node, gpu_model, flavor)"
         " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
-
         " job = iif(excluded.ended IS NULL, coalesce(excluded.job, job), coalesce(job, excluded.job)),"
         " node = coalesce(node, excluded.node), gpu_model = coalesce(gpu_model, excluded.gpu_model),"
         " flavor = coalesce(flavor, excluded.flavor)");
@@ -140,9 +134,9 @@ void writeUsageRows(Sqlite &sql, const UsageRows &rows)
             continue;
         }
         sql.run(upsertHold.constData(),
-                {QString::fromUtf8(hold.pod), toColumn(QString::fromUtf8(hold.job)), hold.namespaceName,
+                {QString::fromUtf8(hold.pod), textOrNull(QString::fromUtf8(hold.job)), hold.namespaceName,
                  hold.labels, hold.gpus, toColumn(std::min(hold.start, rows.seenAt)), toColumn(end.at),
-                 toColumn(hold.node), toColumn(hold.gpuModel), toColumn(hold.flavor), end.isGuess});
+                 textOrNull(hold.node), textOrNull(hold.gpuModel), textOrNull(hold.flavor), end.isGuess});
     }
     for (const auto &[pod, stretch, below] : rows.idle)
         sql.run("INSERT OR REPLACE INTO idle (pod, started, ended, gpus, below) VALUES (?, ?, ?, ?, ?)",

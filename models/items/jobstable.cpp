@@ -2,6 +2,7 @@
 #include "models/failures/failurewording.h"
 #include "models/items/tablebuilder.h"
 #include "models/items/tables.h"
+#include "models/simulation/forecastwording.h"
 
 namespace batchscope {
 
@@ -56,6 +57,17 @@ bool jobMatches(Timestamp now, const JobRow &job, const RowFilter &filter)
 QString explainWait(const JobRow &job)
 {
     return job.waiting ? describe(*job.waiting) : QString();
+}
+
+const Forecast *forecastOf(const JobRow &job)
+{
+    return job.waiting ? job.waiting->forecast.get() : nullptr;
+}
+
+Cell startCell(Timestamp now, const JobRow &job)
+{
+    const Forecast *forecast = forecastOf(job);
+    return forecast ? Cell{.text = describeBriefly(*forecast, now), .time = forecast->likely} : Cell();
 }
 
 std::optional<Drilldown> linkToQueue(const JobRow &job)
@@ -145,6 +157,20 @@ Table jobsTable(const Provenance &from, const SharedRows<JobRow> &jobs)
             Kind::Number, 4, [](const JobRow &job) { return Cell{formatDecimal(job.cardsHeld)}; },
             [](const JobRow &job) { return numberKey(job.cardsHeld); })
         .onRequest()
+        .column({u"Likely start"_s, tr("Likely start"),
+                 tr("When a model of the scheduler starts the job, if the jobs before it run as long as "
+                    "similar ones have, or to their time limits.")},
+                Kind::Text, 9, std::bind_front(startCell, from.at),
+                [](const JobRow &job) {
+                    const Forecast *forecast = forecastOf(job);
+                    return forecast ? SortKey(toSeconds(
+                                          forecast->likely.value_or(Timestamp::max()).time_since_epoch()))
+                                    : SortKey();
+                })
+        .explainedBy([now = from.at](const JobRow &job) {
+            const Forecast *forecast = forecastOf(job);
+            return forecast ? describe(*forecast, now) + u' ' + describeBasis(*forecast) : QString();
+        })
         .objects([context = from.context.name](const JobRow &job) {
             return ObjectName::ofJob(context, job.record->framework->resourceName(),
                                      job.record->qualifiedName(), job.record->uid);

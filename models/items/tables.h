@@ -15,7 +15,9 @@ struct ActivityRow;
 struct Adoption;
 struct FailedJob;
 struct Fleet;
+struct JobFate;
 struct ObjectEvent;
+struct QuotaShift;
 struct Rebalance;
 struct Usage;
 
@@ -39,6 +41,8 @@ Table cohortsTable(const Provenance &from, const SharedRows<CohortRow> &cohorts)
 Table queueMembersTable(const Provenance &from, const SharedRows<QueueMember> &members);
 QString labelOf(QueueMember::Role role);
 Table flavorsTable(const SharedRows<FlavorRow> &flavors);
+Table fatesTable(const SharedRows<JobFate> &fates, std::shared_ptr<const Catalogue> catalogue);
+Table quotaShiftsTable(const SharedRows<QuotaShift> &shifts);
 Table findingsTable(const Provenance &from, const SharedRows<Finding> &findings);
 Table failuresTable(const SharedRows<FailedJob> &jobs, Timestamp now);
 

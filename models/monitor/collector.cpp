@@ -4,6 +4,7 @@
 #include "models/history/recorded.h"
 #include "models/metrics/promql.h"
 #include "models/nodes/gpureadings.h"
+#include "models/schedulers/schedulerlist.h"
 #include "models/support/background.h"
 
 #include <QElapsedTimer>
@@ -96,6 +97,8 @@ void Collector::setPinnedMetrics(const QStringList &metrics)
 void Collector::setUnseen(bool isUnseen)
 {
     m_isUnseen = isUnseen;
+    if (m_forecaster)
+        m_forecaster->setUnseen(isUnseen);
     if (m_recorder)
         m_recorder->setUnseen(isUnseen);
     m_publishTimer.start(0);
@@ -110,6 +113,8 @@ void Collector::noteIdentity()
     if (m_label.isDemo || !place || place->path == m_historyPlace.path)
         return;
     m_historyPlace = *place;
+    if (m_forecaster)
+        m_forecaster->setPast(std::bind_front(&recordedRecollection, *place));
     JobMemory recalled = recordedMemory(*place, m_useSampler.has_value(), m_environment.clock());
     recalled.failures.insert(m_snapshot.memory.failures);
     recalled.uses.insert(m_snapshot.memory.uses);
@@ -154,6 +159,46 @@ void Collector::describeJob(const Uid &job, const Lookups::Done<JobDetail> &done
 void Collector::readFailureLog(const Uid &job, const Lookups::Done<FailureLog> &done)
 {
     m_logLookups.readFailure(job, recall(job), done);
+}
+
+std::shared_ptr<const Catalogue> Collector::publishedCatalogue()
+{
+    if (!m_publishedCatalogue || m_publishedCatalogue->size() != m_catalogue.size())
+        m_publishedCatalogue = std::make_shared<const Catalogue>(m_catalogue);
+    return m_publishedCatalogue;
+}
+
+WhatIfGround Collector::copyGround()
+{
+    WhatIfGround ground{.snapshot = m_snapshot,
+                        .catalogue = publishedCatalogue(),
+                        .markReaders = allMarkReaders(),
+                        .context = m_settings.context};
+    ground.snapshot.catalogue = ground.catalogue.get();
+    ground.snapshot.clock = [now = m_environment.clock()] { return now; };
+    return ground;
+}
+
+void Collector::playWhatIf(const WhatIfChanges &changes, const WhatIfs::OnOutcome &done)
+{
+    if (!areObjectsLoaded()) {
+        done(fail(ErrorKind::Unavailable, tr("The cluster has not been read in full yet.")));
+        return;
+    }
+    const SchedulerInfo &manager = m_snapshot.manager().info;
+    std::optional<Resource> jobPriorities;
+    if (const Result<Resource> entries = m_readers.resourceNamed(manager.entrySource))
+        jobPriorities = {entries->group, QString(manager.jobPrioritySource).section(u'.', 0, 0),
+                         entries->version, false};
+    m_whatIfs.play(changes, jobPriorities, done);
+}
+
+void Collector::findRemedies(const Uid &job, const Lookups::Done<std::vector<Remedy>> &done)
+{
+    if (areObjectsLoaded())
+        m_whatIfs.findRemedies(job, m_idleJobs, done);
+    else
+        done({});
 }
 
 bool Collector::isSnapshotCurrent() const
@@ -310,6 +355,8 @@ void Collector::publish()
         updateSources();
     }
 
+    refreshForecasts();
+
     QElapsedTimer work;
     work.start();
     const std::shared_ptr<Analysis> analysis =
@@ -321,9 +368,8 @@ void Collector::publish()
     }
     if (m_recordTimer.isActive() && areObjectsLoaded() && m_identity->isSettled())
         m_logs.want(analysis->wantedLogs);
-    if (!m_publishedCatalogue || m_publishedCatalogue->size() != m_catalogue.size())
-        m_publishedCatalogue = std::make_shared<const Catalogue>(m_catalogue);
-    analysis->catalogue = m_publishedCatalogue;
+    m_idleJobs = analysis->idleJobs;
+    analysis->catalogue = publishedCatalogue();
     analysis->context = m_label;
     analysis->link = m_link.status();
     analysis->counters = m_scraper.counters(m_snapshot.source(sources::pods), m_settings.namespaces);
@@ -336,6 +382,16 @@ void Collector::publish()
         m_recorder->noteAnalysis(analysis);
     m_earliestPublish.setRemainingTime(pauseAfter(Duration(work.elapsed())));
     emit analysisReady(analysis);
+}
+
+void Collector::refreshForecasts()
+{
+    if (!m_forecaster || !areObjectsLoaded() || !m_identity->isSettled() || m_link.status().isDown())
+        return;
+    if (m_environment.following == Following::Continuously)
+        m_forecaster->refreshSoon();
+    else if (!m_snapshot.forecasts && !isAnyLoading<SourceReader>(m_readers))
+        m_forecaster->refreshNow();
 }
 
 Duration Collector::pauseAfter(Duration analysing) const

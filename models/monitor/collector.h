@@ -6,10 +6,12 @@
 #include "models/cluster/decoders.h"
 #include "models/cluster/dradecoder.h"
 #include "models/cluster/snapshot.h"
+#include "models/monitor/forecaster.h"
 #include "models/monitor/loglookups.h"
 #include "models/monitor/lookups.h"
 #include "models/monitor/monitoroptions.h"
 #include "models/monitor/recorder.h"
+#include "models/monitor/whatifs.h"
 #include "models/readers/apimetricspoller.h"
 #include "models/readers/discoverypoller.h"
 #include "models/readers/eventspoller.h"
@@ -51,6 +53,8 @@ public:
     /// These two add what history knows of the job.
     void describeJob(const Uid &job, const Lookups::Done<JobDetail> &done);
     void readFailureLog(const Uid &job, const Lookups::Done<FailureLog> &done);
+    void playWhatIf(const WhatIfChanges &changes, const WhatIfs::OnOutcome &done);
+    void findRemedies(const Uid &job, const Lookups::Done<std::vector<Remedy>> &done);
 
 signals:
     void analysisReady(const batchscope::AnalysisPtr &analysis);
@@ -74,6 +78,9 @@ private:
     void noteIdentity();
     /// Puts what history has of the job into the snapshot's memory, where that lacks it.
     std::optional<PastJob> recall(const Uid &job);
+    std::shared_ptr<const Catalogue> publishedCatalogue();
+    WhatIfGround copyGround();
+    void addForecaster(const MonitorOptions &options);
     bool areObjectsLoaded() const;
     bool hasJustListedAll() const;
     bool isSnapshotCurrent() const;
@@ -85,6 +92,7 @@ private:
     /// With the next change, so that a quiet cluster is not analysed for every poll.
     void publishLater();
     void publish();
+    void refreshForecasts();
     Duration pauseAfter(Duration analysing) const;
 
     ContextLabel m_label;
@@ -130,6 +138,9 @@ private:
     QTimer m_publishTimer;
     QTimer m_laterTimer;
     QDeadlineTimer m_earliestPublish;
+    std::vector<Uid> m_idleJobs; ///< By the last analysis.
+    WhatIfs m_whatIfs;
+    std::optional<Forecaster> m_forecaster;
 };
 
 } // namespace batchscope

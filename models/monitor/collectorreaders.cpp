@@ -34,8 +34,7 @@ QStringList fallbackNamespaces(const Context &context, const MonitorOptions &opt
     QStringList names = options.settings.namespaces + options.analysis.namespaces;
     if (names.isEmpty())
         names.append(context.defaultNamespace.isEmpty() ? u"default"_s : context.defaultNamespace);
-    if (!options.alsoInNamespace.isEmpty())
-        names.append(options.alsoInNamespace);
+    names += options.alsoInNamespaces;
     names.removeDuplicates();
     return names;
 }
@@ -90,7 +89,8 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
       m_readers(m_environment, m_fallbackNamespaces),
       m_historyOwner(
           HistoryOwner::of(client.context().name, client.context().sourceFile, client.context().cluster)),
-      m_pinnedMetrics(pinnedMetrics(options.settings.boards))
+      m_pinnedMetrics(pinnedMetrics(options.settings.boards)),
+      m_whatIfs(client, std::bind_front(&Collector::copyGround, this))
 {
     m_snapshot.clock = m_environment.clock;
     m_publishTimer.setSingleShot(true);
@@ -134,6 +134,8 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
     addConfigurationReaders(Gate::Pods);
     if (options.history != HistoryUse::None)
         addHistory(options);
+    if (options.forecasts || options.history == HistoryUse::Record)
+        addForecaster(options);
 
     connect(&discovery, &DiscoveryPoller::discovered, this, &Collector::noteDiscovery);
     connect(&discovery, &DiscoveryPoller::discovered, &metrics, &NodeMetricsPoller::locate);
@@ -184,6 +186,15 @@ void Collector::addHistory(const MonitorOptions &options)
     m_useSampler.emplace(m_environment, m_snapshot, m_link);
     m_recordTimer.callOnTimeout(this, &Collector::record);
     m_recordTimer.start(options.pacing.recordEvery);
+}
+
+void Collector::addForecaster(const MonitorOptions &options)
+{
+    Forecaster &forecaster =
+        m_forecaster.emplace(m_snapshot, std::bind_front(&Collector::copyGround, this), options.pacing);
+    forecaster.setPast(options.inventRecollection);
+    forecaster.setUnseen(m_isUnseen || !options.forecasts);
+    connect(&forecaster, &Forecaster::refreshed, this, &Collector::publishSoon);
 }
 
 void Collector::addRuntimeFeeds()

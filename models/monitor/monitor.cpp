@@ -177,6 +177,18 @@ QFuture<Rebalance> Monitor::previewRebalance(const LoadRules &rules)
         [this, rules](const auto &done) { m_collector->lookups().previewRebalance(rules, done); });
 }
 
+QFuture<Result<WhatIfOutcome>> Monitor::playWhatIf(const WhatIfChanges &changes)
+{
+    return askCollector<Result<WhatIfOutcome>>(
+        [this, changes](const auto &done) { m_collector->playWhatIf(changes, done); });
+}
+
+QFuture<std::vector<Remedy>> Monitor::findRemedies(const Uid &job)
+{
+    return askCollector<std::vector<Remedy>>(
+        [this, job](const auto &done) { m_collector->findRemedies(job, done); });
+}
+
 QFuture<Result<QString>> Monitor::testStore(const PrometheusSettings &settings, const QString &token)
 {
     return askCollector<Result<QString>>([this, settings, token](const auto &done) {

@@ -5,6 +5,8 @@
 #include "models/monitor/monitoroptions.h"
 #include "models/nodes/nodedetail.h"
 #include "models/nodes/rebalance.h"
+#include "models/simulation/remedies.h"
+#include "models/simulation/whatifoutcome.h"
 #include "models/support/logfeed.h"
 
 #include <QFuture>
@@ -53,6 +55,8 @@ public:
     QFuture<NodeDetail> describeNode(const QString &node);
     QFuture<Result<QString>> readManifest(const ObjectName &object);
     QFuture<Rebalance> previewRebalance(const LoadRules &rules);
+    QFuture<Result<WhatIfOutcome>> playWhatIf(const WhatIfChanges &changes);
+    QFuture<std::vector<Remedy>> findRemedies(const Uid &job);
     QFuture<Result<QString>> testStore(const PrometheusSettings &settings, const QString &token);
 
 signals:

@@ -5,6 +5,7 @@
 #include "models/cluster/jobmemory.h"
 #include "models/credentials/execplugin.h"
 #include "models/history/objectevent.h"
+#include "models/simulation/forecasting.h"
 #include "models/support/settings.h"
 
 namespace batchscope {
@@ -26,10 +27,13 @@ struct MonitorOptions {
     std::function<std::vector<ObjectEvent>(const EventQuery &, Timestamp, Duration)> inventEvents;
     std::function<Trends(Timestamp)> inventTrends;
     std::function<JobMemory(Timestamp)> inventMemory;
-    QString alsoInNamespace; ///< One more to try, where a role cannot list the whole cluster.
-    QString frameworksFile;  ///< The operator's own kinds.
+    std::function<Recollection(Timestamp)> inventRecollection;
+    QStringList alsoInNamespaces; ///< More to try, where a role cannot list the whole cluster.
+    QString frameworksFile;       ///< The operator's own kinds.
     QString logPatternsFile;
     bool isDemo = false;
+    /// Somebody looks at its forecasts. One that records makes some regardless, to keep score.
+    bool forecasts = false;
     /// It only greets the server until it is told to proceed.
     bool waitsForTurn = false;
     /// It gives way where it would compete with the window for a core.

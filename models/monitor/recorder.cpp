@@ -136,6 +136,7 @@ void Recorder::record(bool isLive, bool keepsLogText)
         batch->entry.events = m_events.eventsOf(changes, last + (now - last) / 2, now);
         UsageRows &usage = batch->entry.usage = m_usage.take(changes, now);
         usage.outcomes = m_outcomes.take(changes, usage.isFullListing, keepsLogText, now);
+        usage.forecasts = m_forecasts.take(m_snapshot.forecasts.get(), usage.isFullListing);
         batch->entry.adoption = observeAdoption(m_snapshot, {m_coveredUntil.value_or(now), now});
         batch->isReplay = std::exchange(m_isReplaying, false);
         m_coveredUntil = m_eventsTakenAt = now;

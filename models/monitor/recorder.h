@@ -3,6 +3,7 @@
 #include "models/api/serverclock.h"
 #include "models/cluster/snapshot.h"
 #include "models/history/eventtracker.h"
+#include "models/history/forecasttracker.h"
 #include "models/history/historystore.h"
 #include "models/history/outcometracker.h"
 #include "models/history/usagetracker.h"
@@ -71,6 +72,7 @@ private:
     EventTracker m_events;
     UsageTracker m_usage;
     OutcomeTracker m_outcomes;
+    ForecastTracker m_forecasts;
     std::vector<Observation> m_pending;
     MonitorOptions::JobEventSink m_takeJobEvents;
     AnalysisPtr m_latest;

@@ -13,7 +13,8 @@ namespace {
 
 qint64 inSchedulerUnits(const ResourceName &resource, Quantity amount)
 {
-    return std::min(resource.kind() == ResourceKind::Cpu ? amount.millis() : amount.units(), NodeColumns::ampleRoom);
+    return std::min(resource.kind() == ResourceKind::Cpu ? amount.millis() : amount.units(),
+                    NodeColumns::ampleRoom);
 }
 
 /// HAMi's scheduler extension hands these out, and no node lists them.
@@ -36,9 +37,12 @@ Quantity NodeColumns::Column::quantityOf(qint64 units) const
 }
 
 NodeColumns::NodeColumns(const Snapshot &snapshot)
-    : m_snapshot(&snapshot), m_claims(snapshot),
+    : m_snapshot(&snapshot),
+      m_claims(snapshot),
       m_hasDynamicDevices(snapshot.source(sources::deviceClasses).coverageOf({}) != Coverage::All &&
-                          std::ranges::any_of(snapshot.dra.slices.records(), [](const auto &slice) { return soundsLikeAccelerator(slice->driver); }))
+                          std::ranges::any_of(snapshot.dra.slices.records(), [](const auto &slice) {
+                              return soundsLikeAccelerator(slice->driver);
+                          }))
 {
     QList<const NodeRecord *> sorted = snapshot.nodes.totals().byName.values();
     std::ranges::sort(sorted, {}, &NodeRecord::name);
@@ -138,8 +142,8 @@ const NodeColumns::Column &NodeColumns::addColumn(const QString &key, Column col
     }
     // A DeviceClass that cannot be read may answer for the name of a resource, which then stands on no node.
     const bool mayBeDynamic = m_hasDynamicDevices && resource.isDevice() && column.total == Quantity();
-    column.isCounted = !mayBeDynamic && !isOfSchedulerExtension(resource) &&
-                       (!column.ask || canCount(*column.ask));
+    column.isCounted =
+        !mayBeDynamic && !isOfSchedulerExtension(resource) && (!column.ask || canCount(*column.ask));
     return keep(key, std::move(column));
 }
 
@@ -228,7 +232,8 @@ void NodeColumns::release(qsizetype node, const PodRecord &pod)
 {
     for (const ClaimRecord *claim : allocatedClaimsOf(pod, *m_snapshot)) {
         // A claim that pods name keeps its devices for as long as one of them runs.
-        const QList<const PodRecord *> sharers = m_snapshot->pods.totals().bySharedClaim.value({claim->namespaceName, claim->name});
+        const QList<const PodRecord *> sharers =
+            m_snapshot->pods.totals().bySharedClaim.value({claim->namespaceName, claim->name});
         if (std::ranges::count_if(sharers, &PodRecord::isResident) <= 1)
             changeStockOf(node).release(*claim);
     }

@@ -6,7 +6,8 @@
 
 namespace batchscope {
 
-/// How much of each resource every node has and has left. It lasts as long as the snapshot is unchanged, and only a NodeSpace uses it.
+/// How much of each resource every node has and has left. It lasts as long as the snapshot is unchanged, and
+/// only a NodeSpace uses it.
 class NodeColumns
 {
 public:
@@ -22,11 +23,12 @@ public:
         qint64 pods = 0;
         bool isHeldKnown = true;
     };
-    /// One resource, or one choice of DRA devices, on every node, in millicores or in whole units as the scheduler counts.
+    /// One resource, or one choice of DRA devices, on every node, in millicores or in whole units as the
+    /// scheduler counts.
     struct Column {
         ResourceName resource;
         qsizetype index = 0; ///< Among the columns. It stays the same in a copy.
-        QList<qint64> most; ///< With unhealthy devices, which may come back.
+        QList<qint64> most;  ///< With unhealthy devices, which may come back.
         QList<qint64> free;
         QList<qint64> unhealthy;
         std::optional<Quantity> total;

@@ -13,9 +13,6 @@ namespace {
 constexpr qint64 unknownRoom = NodeColumns::unknownRoom;
 constexpr qint64 ampleRoom = NodeColumns::ampleRoom;
 
-
-
-
 std::optional<double> fractionOf(const PodSet &pods)
 {
     return pods.wishes ? pods.wishes->fraction.share : std::nullopt;
@@ -39,11 +36,10 @@ void GpuRoom::add(qint64 most, qint64 unhealthy, qint64 freeOnNode)
     mostFreeOnOne = std::max(mostFreeOnOne, freeOnNode);
 }
 
-
-
-
 NodeSpace::NodeSpace(const Snapshot &snapshot)
-    : m_columns(snapshot), m_matcher(m_columns.nodes()), m_included(m_columns.hosts().size(), true),
+    : m_columns(snapshot),
+      m_matcher(m_columns.nodes()),
+      m_included(m_columns.hosts().size(), true),
       m_knowsNodes(snapshot.source(sources::nodes).coverageOf({}) == Coverage::All),
       m_knowsFree(m_knowsNodes && snapshot.source(sources::pods).coverageOf({}) == Coverage::All)
 {
@@ -61,21 +57,12 @@ NodeSpace NodeSpace::restrictedTo(const QSet<QString> &nodes) const
     return part;
 }
 
-
-
-
-
-
-
-
-
 NodeSpace::Needs NodeSpace::needsOf(const PodSet &pods, Pod pod) const
 {
     Needs needs;
     const auto add = [&](const Column &column, Quantity amount) {
         if (column.isCounted)
-            needs.append({&column, column.inUnits(amount), column.most.constData(),
-                          column.free.constData()});
+            needs.append({&column, column.inUnits(amount), column.most.constData(), column.free.constData()});
     };
     for (const auto &[resource, amount] : pods.requests) {
         if (amount > Quantity() && !resource.isDeviceClass())
@@ -90,7 +77,6 @@ NodeSpace::Needs NodeSpace::needsOf(const PodSet &pods, Pod pod) const
     add(m_columns.of(ResourceName::podSlots()), Quantity::fromUnits(1));
     return needs;
 }
-
 
 std::optional<qint64> NodeSpace::mostFreeFor(const DeviceAsk &ask, const PodSet &pods) const
 {
@@ -146,9 +132,9 @@ Shortage NodeSpace::shortageOf(const Need &need, qsizetype node, Room room) cons
     if (column.isOfFractions)
         return {column.resource, Quantity::fromUnits(need.amount).dividedBy(NodeColumns::thousandths),
                 Quantity::fromUnits((need.*room)[node]).dividedBy(NodeColumns::thousandths)};
-    const bool isClaimed = column.ask && column.isServedByClaimOn(*m_columns.hosts()[node].node) && need.most[node] > 0;
-    return {isClaimed ? column.ask->deviceClass : column.resource,
-            column.quantityOf(need.amount),
+    const bool isClaimed =
+        column.ask && column.isServedByClaimOn(*m_columns.hosts()[node].node) && need.most[node] > 0;
+    return {isClaimed ? column.ask->deviceClass : column.resource, column.quantityOf(need.amount),
             column.quantityOf((need.*room)[node])};
 }
 
@@ -337,7 +323,8 @@ std::optional<Quantity> NodeSpace::totalWhenHealthyOf(const ResourceName &resour
 
 std::optional<Quantity> NodeSpace::heldOf(const ResourceName &resource) const
 {
-    return m_knowsFree && m_columns.knowsAllHeld() ? std::optional(m_columns.of(resource).held) : std::nullopt;
+    return m_knowsFree && m_columns.knowsAllHeld() ? std::optional(m_columns.of(resource).held)
+                                                   : std::nullopt;
 }
 
 GpuRoom NodeSpace::gpuRoom(const Placement *flavor, const QList<ResourceName> &kinds) const
@@ -367,11 +354,5 @@ GpuRoom NodeSpace::gpuRoom(const Placement *flavor, const QList<ResourceName> &k
     }
     return room;
 }
-
-
-
-
-
-
 
 } // namespace batchscope

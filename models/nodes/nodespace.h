@@ -54,7 +54,8 @@ struct GpuRoom {
     void add(qint64 most, qint64 unhealthy, qint64 freeOnNode);
 };
 
-/// What one pod needs and which nodes it may use, worked out once for a pod that is placed many times. It holds for the space that made it, and for later copies of that.
+/// What one pod needs and which nodes it may use, worked out once for a pod that is placed many times. It
+/// holds for the space that made it, and for later copies of that.
 struct Footprint {
     ResourceList requests;
     NodeColumns::Asks asks;
@@ -150,16 +151,17 @@ private:
     static std::optional<qint64> podsThatFit(const Needs &needs, qsizetype node);
     static qint64 podsThatFitWhenEmpty(const Needs &needs, qsizetype node);
     /// The totals of each shortage are over `summed`, which may be empty.
-    void describeBestNode(Fit &fit, const Needs &needs, const QBitArray &nodes, Room room, const QBitArray &summed = {}) const;
+    void describeBestNode(Fit &fit, const Needs &needs, const QBitArray &nodes, Room room,
+                          const QBitArray &summed = {}) const;
     Fit judgeNow(const PodSet &pods) const;
 
     NodeColumns m_columns;
-    
+
     NodeMatcher m_matcher;
     QBitArray m_included;
     bool m_knowsNodes = false;
     bool m_knowsFree = false;
-    
+
     /// Many jobs have equal pods. Any change of room empties it.
     mutable QHash<std::pair<std::pair<ResourceList, const Placement *>, QString>, Fit> m_fits;
 };

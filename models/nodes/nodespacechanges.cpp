@@ -9,23 +9,29 @@ NodeColumns::Asks NodeSpace::asksFor(const PodSet &pods) const
 {
     NodeColumns::Asks asks;
     for (const Need &need : needsOf(pods))
-        asks.insert(need.column->resource.isDevice() ? asks.cbegin() : asks.cend(), {need.column->index, need.amount});
+        asks.insert(need.column->resource.isDevice() ? asks.cbegin() : asks.cend(),
+                    {need.column->index, need.amount});
     return asks;
 }
 
 bool NodeSpace::countsAllOf(const PodSet &pods) const
 {
     const auto isCounted = [this](const ResourceList::Entry &one) {
-        return one.amount <= Quantity() || one.name.isDeviceClass() || (one.name != ResourceName::anyGpu() && m_columns.of(one.name).isCounted);
+        return one.amount <= Quantity() || one.name.isDeviceClass() ||
+               (one.name != ResourceName::anyGpu() && m_columns.of(one.name).isCounted);
     };
-    const auto isAskCounted = [this](const DeviceAsk &ask) { return ask.isCountable() && !ask.isShared && m_columns.of(ask).isCounted; };
+    const auto isAskCounted = [this](const DeviceAsk &ask) {
+        return ask.isCountable() && !ask.isShared && m_columns.of(ask).isCounted;
+    };
     return m_knowsFree && std::ranges::all_of(pods.requests, isCounted) &&
-           (!pods.wishes || (!pods.wishes->fraction.isAsked() && std::ranges::all_of(pods.wishes->asks, isAskCounted)));
+           (!pods.wishes ||
+            (!pods.wishes->fraction.isAsked() && std::ranges::all_of(pods.wishes->asks, isAskCounted)));
 }
 
 Footprint NodeSpace::footprintOf(const PodSet &pods, Taints taints) const
 {
-    Footprint footprint{pods.requests, asksFor(pods), m_matcher.match(pods.placement, nullptr, taints).now & m_included};
+    Footprint footprint{pods.requests, asksFor(pods),
+                        m_matcher.match(pods.placement, nullptr, taints).now & m_included};
     // Nothing is going to let a pod tolerate a cordon or a lost node.
     for (qsizetype node = 0; taints == Taints::Ignored && node < footprint.nodes.size(); ++node) {
         if (footprint.nodes.testBit(node) && !m_columns.hosts()[node].node->takesPods())
@@ -52,7 +58,8 @@ Seats NodeSpace::seat(const Footprint &footprint, qint64 pods)
     const NodeColumns::Ask &first = footprint.asks.front();
     const qint64 *free = m_columns.at(first.column).free.constData();
     for (qsizetype node = 0, nodes = footprint.nodes.size(); node < nodes && pods > 0; ++node) {
-        if (const qint64 room = free[node] < first.amount ? 0 : std::min(roomOn(node, footprint), pods); room > 0) {
+        if (const qint64 room = free[node] < first.amount ? 0 : std::min(roomOn(node, footprint), pods);
+            room > 0) {
             seats.append({node, room});
             pods -= room;
         }

@@ -331,6 +331,16 @@ QFuture<Result<QString>> Session::testStore(const PrometheusSettings &settings, 
     return m_monitor ? m_monitor->testStore(settings, token) : QFuture<Result<QString>>();
 }
 
+QFuture<Result<WhatIfOutcome>> Session::playWhatIf(const WhatIfChanges &changes)
+{
+    return m_monitor ? m_monitor->playWhatIf(changes) : QFuture<Result<WhatIfOutcome>>();
+}
+
+QFuture<std::vector<Remedy>> Session::findRemedies(const Uid &job)
+{
+    return m_monitor ? m_monitor->findRemedies(job) : QFuture<std::vector<Remedy>>();
+}
+
 QFuture<Rebalance> Session::previewRebalance()
 {
     return m_monitor && m_analysis ? m_monitor->previewRebalance(m_analysis->settings.load)

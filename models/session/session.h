@@ -68,6 +68,8 @@ public:
     QFuture<NodeDetail> describeNode(const QString &node);
     QFuture<Result<QString>> readManifest(const ObjectName &object);
     QFuture<Rebalance> previewRebalance();
+    QFuture<Result<WhatIfOutcome>> playWhatIf(const WhatIfChanges &changes);
+    QFuture<std::vector<Remedy>> findRemedies(const Uid &job);
     QFuture<Result<QString>> testStore(const PrometheusSettings &settings, const QString &token);
     /// Cancelled while no context is open.
     QFuture<SeriesSet> query(const SeriesQuery &query, TimeRange range);

@@ -44,6 +44,7 @@ MonitorOptions Workspace::optionsFor(const Context &context, MonitorOptions opti
         options.inventEvents = std::bind_front(&Demo::eventsOf, context.name);
         options.inventTrends = std::bind_front(&Demo::trendsOf, demo, context.name);
         options.inventMemory = std::bind_front(&Demo::memoryOf, demo, context.name);
+        options.inventRecollection = std::bind_front(&Demo::recollectionOf, context.name);
         // The demo's server is not one to spare.
         options.pacing.betweenScrapes = 1ms;
     }

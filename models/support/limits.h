@@ -14,6 +14,7 @@ constexpr qsizetype storedFileBytes = 64 * mebibyte;
 
 constexpr int yamlDepth = 100;
 constexpr qsizetype yamlValues = 500'000;
+constexpr size_t yamlDocuments = 20'000;
 
 /// One object in a list, and one line of a watch. etcd's own default is 1.5 MiB.
 constexpr qsizetype objectBytes = 16 * mebibyte;

@@ -150,4 +150,9 @@ Quantity::Nanos Quantity::inStepsOf(qint64 nanosPerStep) const
     return (m_nanos + rounding) / nanosPerStep;
 }
 
+qint64 Quantity::timesItHolds(Quantity part) const
+{
+    return qint64(std::clamp<Nanos>(m_nanos / part.m_nanos, 0, std::numeric_limits<qint64>::max()));
+}
+
 } // namespace batchscope

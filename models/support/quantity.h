@@ -33,6 +33,9 @@ public:
     /// `count` must be above zero.
     constexpr Quantity dividedBy(qint64 count) const { return Quantity(m_nanos / count); }
 
+    /// How often `part`, which must be above zero, goes into it whole. It saturates.
+    qint64 timesItHolds(Quantity part) const;
+
     constexpr Quantity &operator+=(Quantity other)
     {
         m_nanos += other.m_nanos;

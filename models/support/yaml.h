@@ -29,6 +29,8 @@ struct YamlNode {
 /// Reads the first document. An error gives the line and never quotes the input, which may hold secrets.
 Result<YamlNode::Pointer> parseYaml(const QByteArray &bytes);
 
+/// The same for every document that is not empty.
+Result<std::vector<YamlNode::Pointer>> parseYamlDocuments(const QByteArray &bytes);
 /// The line on which a second document begins, which `parseYaml` does not read.
 std::optional<int> lineOfSecondDocument(const QByteArray &bytes);
 

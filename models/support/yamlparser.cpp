@@ -105,7 +105,7 @@ public:
     YamlNode::Pointer root = std::make_shared<YamlNode>();
     int lastLine = 1;
 
-    void OnDocumentStart(const YAML::Mark & /*mark*/) override {}
+    void OnDocumentStart(const YAML::Mark & /*mark*/) override { m_anchors.clear(); }
     void OnDocumentEnd() override {}
 
     void OnNull(const YAML::Mark &mark, YAML::anchor_t anchor) override
@@ -248,6 +248,40 @@ std::optional<QString> explainInvisibleSlip(const QByteArray &text, qsizetype la
     return std::nullopt;
 }
 
+/// There is always at least one, which may be empty.
+Result<std::vector<YamlNode::Pointer>> parseFirstDocuments(const QByteArray &bytes, size_t most)
+{
+    const Result<QByteArray> text = toUtf8(bytes);
+    if (!text)
+        return fail(text.error());
+    if (countSeparators(viewOf(*text)) > limits::yamlValues)
+        return fail(tooManyValues());
+
+    // Without an end marker, an unclosed quote swallows the rest of the file and raises no error.
+    std::istringstream stream(text->toStdString() + (text->endsWith('\n') ? "...\n" : "\n...\n"));
+    TreeBuilder builder;
+    std::vector<YamlNode::Pointer> documents;
+    try {
+        for (YAML::Parser parser(stream); documents.size() < most && parser.HandleNextDocument(builder);) {
+            // yaml-cpp ends a document, without complaint, at a comma where its first value should be.
+            const int line = builder.root->line;
+            if (builder.root->type == Type::Null &&
+                text->split('\n').value(line - 1).trimmed().startsWith(','))
+                return fail(tr("line %1: a value cannot start with a comma").arg(line));
+            documents.push_back(builder.root);
+        }
+    } catch (const YAML::Exception &error) {
+        if (error.msg == YAML::ErrorMsg::DOC_IN_SCALAR)
+            return fail(tr("line %1: a quote is never closed").arg(builder.lastLine));
+        const qsizetype line = std::min<qsizetype>(error.mark.line, text->count('\n')) + 1;
+        if (const std::optional<QString> slip = explainInvisibleSlip(*text, line))
+            return fail(*slip);
+        // What follows a colon in yaml-cpp's messages is taken from the input.
+        return fail(tr("line %1: %2").arg(line).arg(QString::fromStdString(error.msg).section(u':', 0, 0)));
+    }
+    return documents.empty() ? std::vector{builder.root} : documents;
+}
+
 } // namespace
 
 std::optional<int> lineOfSecondDocument(const QByteArray &bytes)
@@ -271,31 +305,17 @@ std::optional<int> lineOfSecondDocument(const QByteArray &bytes)
 
 Result<YamlNode::Pointer> parseYaml(const QByteArray &bytes)
 {
-    const Result<QByteArray> text = toUtf8(bytes);
-    if (!text)
-        return fail(text.error());
-    if (countSeparators(viewOf(*text)) > limits::yamlValues)
-        return fail(tooManyValues());
+    return parseFirstDocuments(bytes, 1).map([](const auto &documents) { return documents.front(); });
+}
 
-    // Without an end marker, an unclosed quote swallows the rest of the file and raises no error.
-    std::istringstream stream(text->toStdString() + (text->endsWith('\n') ? "...\n" : "\n...\n"));
-    TreeBuilder builder;
-    try {
-        YAML::Parser(stream).HandleNextDocument(builder);
-    } catch (const YAML::Exception &error) {
-        if (error.msg == YAML::ErrorMsg::DOC_IN_SCALAR)
-            return fail(tr("line %1: a quote is never closed").arg(builder.lastLine));
-        const qsizetype line = std::min<qsizetype>(error.mark.line, text->count('\n')) + 1;
-        if (const std::optional<QString> slip = explainInvisibleSlip(*text, line))
-            return fail(*slip);
-        // What follows a colon in yaml-cpp's messages is taken from the input.
-        return fail(tr("line %1: %2").arg(line).arg(QString::fromStdString(error.msg).section(u':', 0, 0)));
-    }
-    // yaml-cpp ends a document, without complaint, at a comma where its first value should be.
-    const int line = builder.root->line;
-    if (builder.root->type == Type::Null && text->split('\n').value(line - 1).trimmed().startsWith(','))
-        return fail(tr("line %1: a value cannot start with a comma").arg(line));
-    return builder.root;
+Result<std::vector<YamlNode::Pointer>> parseYamlDocuments(const QByteArray &bytes)
+{
+    Result<std::vector<YamlNode::Pointer>> documents = parseFirstDocuments(bytes, limits::yamlDocuments + 1);
+    if (documents && documents->size() > limits::yamlDocuments)
+        return fail(tr("it has more than %1 documents").arg(limits::yamlDocuments));
+    if (documents)
+        std::erase_if(*documents, [](const YamlNode::Pointer &one) { return one->type == Type::Null; });
+    return documents;
 }
 
 } // namespace batchscope

@@ -10,9 +10,9 @@ INCLUDE = re.compile(r'^#include ["<](.+)[">]', re.MULTILINE)
 # A folder may include only itself and those before it.
 ORDER = """
     models/support models/kubeconfig models/credentials models/api models/metrics
-    models/cluster models/devices models/jobs models/nodes models/failures models/admission models/findings
-    models/analysis models/fleet models/history models/readers models/schedulers models/monitor models/items
-    models/demo models/session widgets/kit widgets/charts widgets/pages widgets/shell
+    models/cluster models/devices models/jobs models/nodes models/failures models/admission models/simulation
+    models/findings models/analysis models/fleet models/history models/readers models/schedulers models/monitor
+    models/items models/demo models/session widgets/kit widgets/charts widgets/pages widgets/shell
     app app/commands
 """.split()
 PURE = ORDER[ORDER.index("models/cluster"):ORDER.index("models/fleet") + 1]

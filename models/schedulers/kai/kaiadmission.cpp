@@ -1,7 +1,7 @@
 #include "models/schedulers/kai/kaiadmission.h"
 
-#include "models/schedulers/kai/kainames.h"
 #include "models/schedulers/kai/kaimeasures.h"
+#include "models/schedulers/kai/kainames.h"
 
 #include <algorithm>
 
@@ -37,11 +37,11 @@ std::optional<Reason> findQueueFault(const QString &name, const SchedulerState &
 }
 
 /// Adds what one queue's limits, or its quotas for a job that may not borrow, say of the smallest gang.
-void judgeBounds(const QueueRecord &queue, const QueueTree &tree, const ResourceList &needed, bool isOfGuarantee,
-                 std::vector<Reason> &reasons)
+void judgeBounds(const QueueRecord &queue, const QueueTree &tree, const ResourceList &needed,
+                 bool isOfGuarantee, std::vector<Reason> &reasons)
 {
     for (const Quota &stated : queue.quotas) {
- const Quota quota = tree.quotaOf(queue.name, {}, stated.resource).value_or(stated);
+        const Quota quota = tree.quotaOf(queue.name, {}, stated.resource).value_or(stated);
         const ResourceName resource(quota.resource);
         const Quantity asked = needed[resource];
         const std::optional<Quantity> bound = isOfGuarantee ? quota.nominal : quota.ceiling;
@@ -138,7 +138,8 @@ Decision decide(const Candidate &candidate, const Situation &situation)
 
 std::optional<QStringList> boundsOn(const QueueEntry &group, const Situation &situation)
 {
-    if (group.verdict == EntryVerdict::QueueUnusable || findQueueFault(group.queueName, situation.state, situation.snapshot))
+    if (group.verdict == EntryVerdict::QueueUnusable ||
+        findQueueFault(group.queueName, situation.state, situation.snapshot))
         return std::nullopt;
     return QStringList{group.queueName} + situation.tree.above(group.queueName);
 }
@@ -152,7 +153,8 @@ QuotaUse useOf(const PodSet &pods, const QueueEntry &group, qint64 priority)
         amounts.add(ResourceName::nvidiaGpu(), Quantity::fromDouble(*fraction.share).times(fraction.cards));
     constexpr qint64 lowestUnpreemptible = 100;
     QuotaUse use{{QString(), amounts}};
-    if (group.verdict == EntryVerdict::OverGuarantee || !group.isPreemptible.value_or(priority < lowestUnpreemptible))
+    if (group.verdict == EntryVerdict::OverGuarantee ||
+        !group.isPreemptible.value_or(priority < lowestUnpreemptible))
         use.insert(QuotaLedger::unpreemptible, amounts);
     return use;
 }

@@ -2,8 +2,8 @@
 
 #include "models/cluster/jobrules.h"
 #include "models/cluster/requests.h"
-#include "models/schedulers/kai/kainames.h"
 #include "models/schedulers/kai/kaimeasures.h"
+#include "models/schedulers/kai/kainames.h"
 
 #include <QRegularExpression>
 

@@ -16,7 +16,7 @@ struct Measure {
 };
 
 inline constexpr std::array measures{Measure{"gpu", "nvidia.com/gpu"_L1, 1}, Measure{"cpu", "cpu"_L1, 1e-3},
-                              Measure{"memory", "memory"_L1, 1e6}};
+                                     Measure{"memory", "memory"_L1, 1e6}};
 
 /// KAI counts the GPUs of every vendor as one.
 inline Quantity amountIn(const ResourceList &amounts, const Measure &measure)

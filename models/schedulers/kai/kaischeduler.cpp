@@ -1,9 +1,9 @@
 #include "models/schedulers/kai/kaischeduler.h"
 
 #include "models/schedulers/kai/kaiadmission.h"
+#include "models/schedulers/kai/kaichanges.h"
 #include "models/schedulers/kai/kaidecoders.h"
 #include "models/schedulers/kai/kainames.h"
-#include "models/schedulers/kai/kaichanges.h"
 
 namespace batchscope::kai {
 
@@ -60,17 +60,32 @@ public:
         return kai::decide(candidate, situation);
     }
 
-    Result<std::vector<QueueEntry>> entriesFor(const Submission &submission, const Snapshot & /*snapshot*/) const override { return podGroupsFor(submission); }
+    Result<std::vector<QueueEntry>> entriesFor(const Submission &submission,
+                                               const Snapshot & /*snapshot*/) const override
+    {
+        return podGroupsFor(submission);
+    }
 
-    QStringList quotaPatch(const QueueRecord &queue, bool /*isCohort*/, const Quota &quota, Quantity nominal) const override { return kai::quotaPatch(queue, quota, nominal); }
+    QStringList quotaPatch(const QueueRecord &queue, bool /*isCohort*/, const Quota &quota,
+                           Quantity nominal) const override
+    {
+        return kai::quotaPatch(queue, quota, nominal);
+    }
 
-    std::optional<QStringList> boundsOn(const Candidate &candidate, const Situation &situation) const override { return kai::boundsOn(candidate.entry, situation); }
+    std::optional<QStringList> boundsOn(const Candidate &candidate, const Situation &situation) const override
+    {
+        return kai::boundsOn(candidate.entry, situation);
+    }
 
-    QuotaUse useOf(const PodSet &pods, const QueueEntry &gang, qint64 priority) const override { return kai::useOf(pods, gang, priority); }
+    QuotaUse useOf(const PodSet &pods, const QueueEntry &gang, qint64 priority) const override
+    {
+        return kai::useOf(pods, gang, priority);
+    }
 
     QString unmodelledRules() const override
     {
-        return tr("KAI's jobs go by priority and age, within the quotas and limits of their queues. Its fair shares, preemption and reclaiming are not modelled.");
+        return tr("KAI's jobs go by priority and age, within the quotas and limits of their queues. Its fair "
+                  "shares, preemption and reclaiming are not modelled.");
     }
 };
 

@@ -6,7 +6,6 @@
 
 #include <ranges>
 
-
 namespace batchscope::kueue {
 
 namespace {
@@ -18,7 +17,10 @@ struct PodSetShape {
     qint64 leastPods = 0;
 
     bool operator==(const PodSetShape &) const = default;
-    friend size_t qHash(const PodSetShape &shape, size_t seed = 0) { return qHashMulti(seed, shape.perPod, shape.placement, shape.pods, shape.leastPods); }
+    friend size_t qHash(const PodSetShape &shape, size_t seed = 0)
+    {
+        return qHashMulti(seed, shape.perPod, shape.placement, shape.pods, shape.leastPods);
+    }
 };
 using WorkloadShape = QList<PodSetShape>;
 
@@ -46,7 +48,8 @@ GroupAsk askOf(const PodSetShape &set, const ResourceGroup &group, Index queue, 
         GroupAsk::Option option{flavor.record, position};
         for (const QString &resource : std::as_const(resources))
             option.accounts.append(ledger.accountOf(queue, flavor.name, resource));
-        if (!option.accounts.contains(QuotaLedger::none) && (!flavor.record || flavorSuits(*flavor.record, *set.placement)))
+        if (!option.accounts.contains(QuotaLedger::none) &&
+            (!flavor.record || flavorSuits(*flavor.record, *set.placement)))
             ask.options.push_back(std::move(option));
     }
     return ask;
@@ -57,12 +60,15 @@ QuotaRequest requestOf(const WorkloadShape &shape, Index queue, const Situation 
     const QuotaLedger &ledger = situation.tree.ledger();
     const QList<ResourceGroup> groups = situation.tree.offersTo(ledger.member(queue).name);
     const auto isUncovered = [&](const ResourceList::Entry &one) {
-        return one.amount > Quantity() && std::ranges::none_of(groups, [&](const ResourceGroup &group) { return group.resources.contains(one.name); });
+        return one.amount > Quantity() && std::ranges::none_of(groups, [&](const ResourceGroup &group) {
+                   return group.resources.contains(one.name);
+               });
     };
     const bool ignoresUncovered = situation.state.quotaRules && situation.state.quotaRules->ignoresUncovered;
     QuotaRequest request;
     for (const PodSetShape &set : shape) {
-        request.isImpossible |= !ignoresUncovered && set.pods > 0 && std::ranges::any_of(set.perPod, isUncovered);
+        request.isImpossible |=
+            !ignoresUncovered && set.pods > 0 && std::ranges::any_of(set.perPod, isUncovered);
         for (const ResourceGroup &group : groups) {
             GroupAsk ask = askOf(set, group, queue, ledger);
             ask.podSet = size_t(request.pods.size());
@@ -97,11 +103,15 @@ bool canBePlayed(Index queue, const Situation &situation)
     if (queue == QuotaLedger::none || !situation.tree.knowsLendersOf(ledger.member(queue).name))
         return false;
     return situation.snapshot.source(situation.state.info.entrySource).coverage == Coverage::All ||
-           std::ranges::all_of(std::views::iota(ledger.member(queue).firstAccount, ledger.member(queue).endOfAccounts), std::bind_front(&QuotaLedger::knowsUse, &ledger));
+           std::ranges::all_of(
+               std::views::iota(ledger.member(queue).firstAccount, ledger.member(queue).endOfAccounts),
+               std::bind_front(&QuotaLedger::knowsUse, &ledger));
 }
 
-/// An empty shape is for a Workload that stands in line and is never admitted. Nothing is for one that does not stand there.
-std::optional<WorkloadShape> shapeInLine(const QueueEntry &workload, const Situation &situation, LeftAside &aside)
+/// An empty shape is for a Workload that stands in line and is never admitted. Nothing is for one that does
+/// not stand there.
+std::optional<WorkloadShape> shapeInLine(const QueueEntry &workload, const Situation &situation,
+                                         LeftAside &aside)
 {
     if (workload.state == EntryState::Held || !hasUsableQueue(workload, situation))
         return std::nullopt;
@@ -128,10 +138,13 @@ QStringList describeLeftAside(const LeftAside &aside)
         if (count > 0)
             sentences.append(sentence.arg(countOf(count, "Workload", "Workloads")));
     };
-    note(aside.forUnreadQuota, tr("Some of Kueue's queues or cohorts cannot be read. The model leaves %1 waiting in them."));
+    note(aside.forUnreadQuota,
+         tr("Some of Kueue's queues or cohorts cannot be read. The model leaves %1 waiting in them."));
     note(aside.forUnknownSize, tr("The model leaves %1 of unknown size waiting."));
-    note(aside.forTopology, tr("Topology-aware scheduling is not modelled. The model leaves %1 waiting that Kueue holds back for it."));
-    note(aside.forGrowing, tr("Jobs that grow while they run are not modelled. The model leaves %1 of such jobs waiting."));
+    note(aside.forTopology, tr("Topology-aware scheduling is not modelled. The model leaves %1 waiting that "
+                               "Kueue holds back for it."));
+    note(aside.forGrowing,
+         tr("Jobs that grow while they run are not modelled. The model leaves %1 of such jobs waiting."));
     return sentences;
 }
 
@@ -142,9 +155,11 @@ QStringList describeUnmodelledSettings(const Situation &situation)
     if (!state.quotaRules)
         sentences.append(tr("Kueue's configuration cannot be read, so its defaults are assumed."));
     else if (state.quotaRules->admitsOneAtATime)
-        sentences.append(tr("Kueue admits the next job only once the pods of the last are ready. That wait is not modelled."));
+        sentences.append(tr("Kueue admits the next job only once the pods of the last are ready. That wait "
+                            "is not modelled."));
     if (situation.snapshot.source(state.info.entrySource).coverage != Coverage::All)
-        sentences.append(tr("Workloads cannot be read in every namespace. The model neither admits nor preempts those that it cannot see."));
+        sentences.append(tr("Workloads cannot be read in every namespace. The model neither admits nor "
+                            "preempts those that it cannot see."));
     if (situation.snapshot.source(state.info.flavorSource).coverageOf({}) != Coverage::All)
         sentences.append(tr("ResourceFlavors cannot be read, so every flavor is taken to suit every job."));
     QStringList byPastUse;
@@ -153,7 +168,8 @@ QStringList describeUnmodelledSettings(const Situation &situation)
             byPastUse.append(member.name);
     }
     if (!byPastUse.isEmpty())
-        sentences.append(tr("Admission fair sharing is not modelled, so jobs go by priority and age in %1.").arg(shortList(byPastUse)));
+        sentences.append(tr("Admission fair sharing is not modelled, so jobs go by priority and age in %1.")
+                             .arg(shortList(byPastUse)));
     return sentences;
 }
 
@@ -162,7 +178,8 @@ std::vector<QuotaRules::FairStrategy> fairStrategiesOf(const SchedulerState &sta
     if (state.quotaRules)
         return state.quotaRules->fairStrategies;
     using enum QuotaRules::FairStrategy;
-    const bool isOn = std::ranges::any_of(state.queues.records(), [](const auto &queue) { return queue->policy.reportsShare; });
+    const bool isOn = std::ranges::any_of(state.queues.records(),
+                                          [](const auto &queue) { return queue->policy.reportsShare; });
     return isOn ? std::vector{AtMostFinalShare, BelowInitialShare} : std::vector<QuotaRules::FairStrategy>();
 }
 
@@ -180,17 +197,23 @@ Applicants::Applicants(const std::vector<Ticket> &tickets, const Situation &situ
             continue;
         const Index queue = situation.tree.ledger().queueNamed(queueOf(*workload, situation.tree));
         if (!canBePlayed(queue, situation)) {
-            const bool isUnread = queue == QuotaLedger::none ? !situation.tree.knowsAllQueues() || !situation.tree.knowsLocalQueuesIn(workload->namespaceName) : hasUsableQueue(*workload, situation);
+            const bool isUnread = queue == QuotaLedger::none
+                                      ? !situation.tree.knowsAllQueues() ||
+                                            !situation.tree.knowsLocalQueuesIn(workload->namespaceName)
+                                      : hasUsableQueue(*workload, situation);
             aside.forUnreadQuota += isUnread && workload->waitsInLine() ? 1 : 0;
             continue;
         }
-        Applicant &applicant = m_all[ticket] = {.queue = queue, .priority = tickets[ticket].priority, .orderedAt = workload->orderedAt.value_or(Timestamp())};
+        Applicant &applicant = m_all[ticket] = {.queue = queue,
+                                                .priority = tickets[ticket].priority,
+                                                .orderedAt = workload->orderedAt.value_or(Timestamp())};
         const std::optional<WorkloadShape> shape = shapeInLine(*workload, situation, aside);
         if (!shape)
             continue;
         const QuotaRequest *&request = requests[{queue, *shape}];
         if (!request)
-            request = &m_requests.emplace_back(shape->isEmpty() ? QuotaRequest{.isImpossible = true} : requestOf(*shape, queue, situation));
+            request = &m_requests.emplace_back(shape->isEmpty() ? QuotaRequest{.isImpossible = true}
+                                                                : requestOf(*shape, queue, situation));
         applicant.request = request;
         applicant.kind = kinds.value({request, applicant.priority}, int(kinds.size()));
         kinds.insert({request, applicant.priority}, applicant.kind);
@@ -211,7 +234,8 @@ void Applicants::rank(const std::vector<Ticket> &tickets)
     for (int place = 0; const size_t ticket : order)
         m_all[ticket].uidRank = place++;
     std::ranges::stable_sort(order, [this](size_t one, size_t other) {
-        return std::tie(m_all[other].priority, m_all[one].orderedAt) < std::tie(m_all[one].priority, m_all[other].orderedAt);
+        return std::tie(m_all[other].priority, m_all[one].orderedAt) <
+               std::tie(m_all[one].priority, m_all[other].orderedAt);
     });
     for (int place = 0; const size_t ticket : order)
         m_all[ticket].rank = place++;

@@ -33,11 +33,11 @@ struct QuotaRequest {
 
 /// A Workload, with all that its admission needs looked up.
 struct Applicant {
-    Index queue = QuotaLedger::none; ///< `none` for one that takes no part.
+    Index queue = QuotaLedger::none;       ///< `none` for one that takes no part.
     const QuotaRequest *request = nullptr; ///< Null for one that may not wait in line.
     qint64 priority = 0;
     Timestamp orderedAt;
-    int rank = 0;    ///< By priority, age and UID, over all queues.
+    int rank = 0; ///< By priority, age and UID, over all queues.
     int uidRank = 0;
     int kind = 0; ///< Those of one kind are refused together.
 };

@@ -27,7 +27,8 @@ bool isBetter(Grade one, Grade other, const QueuePolicy &policy)
 
 bool endsSearch(Grade grade, const QueuePolicy &policy)
 {
-    return grade.mode >= Grade::Mode::Preempt && (grade.mode == Grade::Mode::Fit || !policy.triesNextFlavorToPreempt) &&
+    return grade.mode >= Grade::Mode::Preempt &&
+           (grade.mode == Grade::Mode::Fit || !policy.triesNextFlavorToPreempt) &&
            (grade.level == 0 || !policy.triesNextFlavorToBorrow);
 }
 
@@ -48,7 +49,8 @@ Borrowing borrowingFor(QuotaLedger::Debit debit, const QuotaLedger &ledger)
 
 Victims victimsFor(const Trial &trial, const Debits &request, const Lacking &lacking)
 {
-    if (trial.queue().policy.ownVictims == QueuePolicy::OwnVictims::None && trial.queue().reclaim == Reclaim::Never)
+    if (trial.queue().policy.ownVictims == QueuePolicy::OwnVictims::None &&
+        trial.queue().reclaim == Reclaim::Never)
         return {};
     VictimSearch search(trial, request, lacking);
     return trial.applicants.fairStrategies().empty() ? findClassicVictims(search) : findFairVictims(search);
@@ -63,8 +65,11 @@ Grade gradeOf(const QuotaLedger::Debit &debit, const Trial &trial)
     const Borrowing borrowing = borrowingFor(debit, ledger);
     if (debit.amount <= ledger.available(debit.account))
         return {Grade::Mode::Fit, borrowing.level};
-    const bool preemptsWhileBorrowing = trial.queue().policy.borrowersVictimsUpTo || (!trial.applicants.fairStrategies().empty() && trial.queue().reclaim != Reclaim::Never);
-    if (debit.amount > ledger.account(debit.account).nominal && !borrowing.isBelowRoot && !preemptsWhileBorrowing)
+    const bool preemptsWhileBorrowing =
+        trial.queue().policy.borrowersVictimsUpTo ||
+        (!trial.applicants.fairStrategies().empty() && trial.queue().reclaim != Reclaim::Never);
+    if (debit.amount > ledger.account(debit.account).nominal && !borrowing.isBelowRoot &&
+        !preemptsWhileBorrowing)
         return {};
 
     const Victims victims = victimsFor(trial, {debit}, {debit.account});
@@ -73,7 +78,8 @@ Grade gradeOf(const QuotaLedger::Debit &debit, const Trial &trial)
     Grade grade{Grade::Mode::Reclaim};
     for (const int victim : victims) {
         ledger.subtract(trial.holders.debitsOf(victim));
-        grade.mode = trial.applicants[victim].queue == trial.applicant.queue ? Grade::Mode::Preempt : grade.mode;
+        grade.mode =
+            trial.applicants[victim].queue == trial.applicant.queue ? Grade::Mode::Preempt : grade.mode;
     }
     grade.level = borrowingFor(debit, ledger).level;
     for (const int victim : victims)
@@ -90,7 +96,8 @@ struct FlavorTrial {
 };
 
 /// It counts what the earlier pod sets took.
-FlavorTrial tryFlavor(const GroupAsk &ask, const GroupAsk::Option &option, const Assignment &sofar, const Trial &trial)
+FlavorTrial tryFlavor(const GroupAsk &ask, const GroupAsk::Option &option, const Assignment &sofar,
+                      const Trial &trial)
 {
     FlavorTrial tried{&option, {Grade::Mode::Fit}};
     for (qsizetype i = 0; i < ask.perPod.size() && tried.grade.mode != Grade::Mode::NoFit; ++i) {
@@ -113,7 +120,8 @@ void addChoice(Assignment &assignment, const GroupAsk &ask, const FlavorTrial &b
     assignment.lacking.append(best.lacking.constData(), best.lacking.size());
     for (qsizetype i = 0; i < ask.perPod.size(); ++i) {
         const Quantity amount = ask.perPod[i].times(assignment.pods[qsizetype(ask.podSet)]);
-        const auto earlier = std::ranges::find(assignment.debits, best.option->accounts[i], &QuotaLedger::Debit::account);
+        const auto earlier =
+            std::ranges::find(assignment.debits, best.option->accounts[i], &QuotaLedger::Debit::account);
         if (earlier == assignment.debits.end())
             assignment.debits.append({best.option->accounts[i], amount});
         else
@@ -121,7 +129,8 @@ void addChoice(Assignment &assignment, const GroupAsk &ask, const FlavorTrial &b
     }
 }
 
-Assignment assignPods(const QVarLengthArray<qint64, 4> &pods, const Trial &trial, const FlavorCursors &cursors)
+Assignment assignPods(const QVarLengthArray<qint64, 4> &pods, const Trial &trial,
+                      const FlavorCursors &cursors)
 {
     const std::vector<GroupAsk> &asks = trial.applicant.request->asks;
     const QueuePolicy &policy = trial.queue().policy;
@@ -157,7 +166,9 @@ Assignment assignPods(const QVarLengthArray<qint64, 4> &pods, const Trial &trial
         wanted.removeIf([](const QuotaLedger::Debit &one) { return one.amount == Quantity(); });
         assignment.victims = victimsFor(trial, wanted, assignment.lacking);
     }
-    assignment.outcome = assignment.lacking.isEmpty() ? Fits : assignment.victims.empty() ? NoVictims : Preempts;
+    assignment.outcome = assignment.lacking.isEmpty() ? Fits
+                         : assignment.victims.empty() ? NoVictims
+                                                      : Preempts;
     return assignment;
 }
 
@@ -169,7 +180,8 @@ Assignment assign(const Trial &trial, const FlavorCursors &cursors)
     if (request.isImpossible)
         return {};
     Assignment best = assignPods(request.pods, trial, cursors);
-    const qint64 spare = std::reduce(request.pods.begin(), request.pods.end()) - std::reduce(request.leastPods.begin(), request.leastPods.end());
+    const qint64 spare = std::reduce(request.pods.begin(), request.pods.end()) -
+                         std::reduce(request.leastPods.begin(), request.leastPods.end());
     if (best.outcome >= Assignment::Outcome::Preempts || spare == 0)
         return best;
 
@@ -179,7 +191,8 @@ Assignment assign(const Trial &trial, const FlavorCursors &cursors)
         QVarLengthArray<qint64, 4> pods = request.pods;
         for (qsizetype set = 0; set < pods.size(); ++set)
             pods[set] -= qint64(__int128_t(pods[set] - request.leastPods[set]) * leftOut / spare);
-        if (Assignment smaller = assignPods(pods, trial, cursors); smaller.outcome >= Assignment::Outcome::Preempts) {
+        if (Assignment smaller = assignPods(pods, trial, cursors);
+            smaller.outcome >= Assignment::Outcome::Preempts) {
             best = std::move(smaller);
             high = leftOut;
         } else {

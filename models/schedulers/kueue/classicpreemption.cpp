@@ -26,7 +26,8 @@ Index lowestWithRoom(const VictimSearch &search)
 {
     const QuotaLedger &ledger = search.trial().ledger;
     Debits left = search.request();
-    for (Index member = search.trial().applicant.queue; member != QuotaLedger::none; member = ledger.member(member).parent) {
+    for (Index member = search.trial().applicant.queue; member != QuotaLedger::none;
+         member = ledger.member(member).parent) {
         bool hasRoom = true;
         for (QuotaLedger::Debit &debit : left) {
             const QuotaLedger::Account &account = ledger.account(debit.account);
@@ -46,7 +47,8 @@ void addBorrowers(VictimSources &sources, const VictimSearch &search, Index memb
     const QuotaLedger::Member &borrower = search.trial().ledger.member(member);
     for (const Index child : borrower.children)
         addBorrowers(sources, search, child, like);
-    if (VictimSearch::Candidates candidates = search.candidatesIn(member); borrower.isQueue && search.peek(candidates) >= 0)
+    if (VictimSearch::Candidates candidates = search.candidatesIn(member);
+        borrower.isQueue && search.peek(candidates) >= 0)
         sources.push_back({like.claim, like.commonAncestor, candidates});
 }
 
@@ -56,7 +58,8 @@ VictimSources borrowersAround(const VictimSearch &search, Index withRoom)
     const QuotaLedger &ledger = search.trial().ledger;
     VictimSources sources;
     VictimSource::Claim claim = VictimSource::Claim::Borrower;
-    for (Index below = search.trial().applicant.queue; ledger.member(below).parent != QuotaLedger::none; below = ledger.member(below).parent) {
+    for (Index below = search.trial().applicant.queue; ledger.member(below).parent != QuotaLedger::none;
+         below = ledger.member(below).parent) {
         const Index ancestor = ledger.member(below).parent;
         claim = below == withRoom ? VictimSource::Claim::Owed : claim;
         for (const Index child : ledger.member(ancestor).children) {
@@ -70,7 +73,8 @@ VictimSources borrowersAround(const VictimSearch &search, Index withRoom)
 
 bool stillBorrows(const VictimSource &source, const VictimSearch &search)
 {
-    for (Index member = source.candidates.queue; member != source.commonAncestor; member = search.trial().ledger.member(member).parent) {
+    for (Index member = source.candidates.queue; member != source.commonAncestor;
+         member = search.trial().ledger.member(member).parent) {
         if (!search.borrows(member))
             return false;
     }
@@ -84,7 +88,9 @@ bool couldDoWithoutBorrowing(VictimSearch &search)
     VictimSearch::Candidates own = search.candidatesIn(trial.applicant.queue);
     for (; search.peek(own) >= 0; ++own.position)
         search.take(search.peek(own));
-    const bool could = std::ranges::none_of(search.request(), [&](const QuotaLedger::Debit &one) { return trial.ledger.account(one.account).borrowsWith(one.amount); });
+    const bool could = std::ranges::none_of(search.request(), [&](const QuotaLedger::Debit &one) {
+        return trial.ledger.account(one.account).borrowsWith(one.amount);
+    });
     search.giveUp();
     return could;
 }
@@ -95,13 +101,17 @@ Victims attempt(VictimSearch &search, VictimSources sources, bool mayBorrow)
     const std::optional<qint64> threshold = trial.queue().policy.borrowersVictimsUpTo;
     for (VictimSource &source : sources) {
         if (mayBorrow && source.claim == VictimSource::Claim::Borrower)
-            source.candidates.highestPriority = std::min(trial.applicant.priority - 1, threshold.value_or(std::numeric_limits<qint64>::min()));
+            source.candidates.highestPriority = std::min(
+                trial.applicant.priority - 1, threshold.value_or(std::numeric_limits<qint64>::min()));
     }
     std::erase_if(sources, [&](VictimSource &source) { return search.peek(source.candidates) < 0; });
 
-    const auto nextOf = [&](const VictimSource &source) { return trial.holders.in(source.candidates.queue)[source.candidates.position]; };
+    const auto nextOf = [&](const VictimSource &source) {
+        return trial.holders.in(source.candidates.queue)[source.candidates.position];
+    };
     const auto goesLater = [&](const VictimSource &one, const VictimSource &other) {
-        return one.claim != other.claim ? one.claim > other.claim : trial.holders.goesBefore(nextOf(other), nextOf(one));
+        return one.claim != other.claim ? one.claim > other.claim
+                                        : trial.holders.goesBefore(nextOf(other), nextOf(one));
     };
     std::ranges::make_heap(sources, goesLater);
     while (!sources.empty()) {
@@ -131,14 +141,20 @@ Victims findClassicVictims(VictimSearch &search)
     const QuotaLedger &ledger = trial.ledger;
     const bool preemptsWhileBorrowing = trial.queue().policy.borrowersVictimsUpTo.has_value();
     const Index withRoom = lowestWithRoom(search);
-    const bool mayBeOwed = withRoom != QuotaLedger::none && ledger.member(withRoom).parent != QuotaLedger::none;
+    const bool mayBeOwed =
+        withRoom != QuotaLedger::none && ledger.member(withRoom).parent != QuotaLedger::none;
     // Looking through the other queues is slow, and mostly it could lead to nothing.
-    const bool looksElsewhere = trial.queue().reclaim != Reclaim::Never && (mayBeOwed || preemptsWhileBorrowing || couldDoWithoutBorrowing(search));
+    const bool looksElsewhere = trial.queue().reclaim != Reclaim::Never &&
+                                (mayBeOwed || preemptsWhileBorrowing || couldDoWithoutBorrowing(search));
     VictimSources sources = looksElsewhere ? borrowersAround(search, withRoom) : VictimSources();
 
-    const bool isAtNominal = std::ranges::any_of(search.lacking(), [&](Index account) { return ledger.account(account).used >= ledger.account(account).nominal; });
+    const bool isAtNominal = std::ranges::any_of(search.lacking(), [&](Index account) {
+        return ledger.account(account).used >= ledger.account(account).nominal;
+    });
     const bool triesOnlyBorrowing = sources.empty() || (!preemptsWhileBorrowing && isAtNominal);
-    const bool borrowsFirst = triesOnlyBorrowing || preemptsWhileBorrowing || std::ranges::count(sources, VictimSource::Claim::Owed, &VictimSource::claim) > 0;
+    const bool borrowsFirst =
+        triesOnlyBorrowing || preemptsWhileBorrowing ||
+        std::ranges::count(sources, VictimSource::Claim::Owed, &VictimSource::claim) > 0;
     if (VictimSearch::Candidates own = search.candidatesIn(trial.applicant.queue); search.peek(own) >= 0)
         sources.push_back({.candidates = own});
     Victims victims = attempt(search, sources, borrowsFirst);

@@ -26,7 +26,9 @@ Cycle::Progress Cycle::run(std::vector<Index> &queues)
     for (const Index queue : queues) {
         const int ticket = m_state.lines.headOf(queue);
         const Applicant &applicant = (*m_state.applicants)[ticket];
-        m_heads.push_back({ticket, &applicant, assign({applicant, *m_state.applicants, m_state.holders, m_ledger, m_state.effort}, m_state.lines.cursorsOf(ticket))});
+        m_heads.push_back({ticket, &applicant,
+                           assign({applicant, *m_state.applicants, m_state.holders, m_ledger, m_state.effort},
+                                  m_state.lines.cursorsOf(ticket))});
     }
     std::vector<Head *> order;
     order.reserve(m_heads.size());
@@ -34,11 +36,14 @@ Cycle::Progress Cycle::run(std::vector<Index> &queues)
         order.push_back(&head);
 
     // The order matters only while some head could still be admitted or preempt.
-    const auto couldMove = [](const Head *head) { return head->assignment.outcome >= Assignment::Outcome::Preempts; };
+    const auto couldMove = [](const Head *head) {
+        return head->assignment.outcome >= Assignment::Outcome::Preempts;
+    };
     if (std::ranges::any_of(order, couldMove))
         sort(order);
     // A change of use moves the shares of cohorts, and never the share of another queue.
-    const bool isOrderUnsteady = !queues.empty() && !m_state.applicants->fairStrategies().empty() && m_ledger.member(m_ledger.rootOf(queues.front())).height > 1;
+    const bool isOrderUnsteady = !queues.empty() && !m_state.applicants->fairStrategies().empty() &&
+                                 m_ledger.member(m_ledger.rootOf(queues.front())).height > 1;
     for (auto head = order.begin(); head != order.end(); ++head) {
         if (process(**head) && isOrderUnsteady && std::any_of(head + 1, order.end(), couldMove))
             sort({head + 1, order.end()});
@@ -64,7 +69,8 @@ bool Cycle::process(const Head &head)
     if (assignment.outcome < Assignment::Outcome::Preempts) {
         refuse(head, !queue.isStrictFifo);
         // A queue that can take back whatever it lends need not keep others from borrowing.
-        return assignment.outcome == Assignment::Outcome::NoVictims && queue.reclaim != Reclaim::FromAny && book(bookingWithoutVictims(assignment));
+        return assignment.outcome == Assignment::Outcome::NoVictims && queue.reclaim != Reclaim::FromAny &&
+               book(bookingWithoutVictims(assignment));
     }
     if (!stillFits(assignment)) {
         refuse(head, false);
@@ -93,7 +99,9 @@ bool Cycle::stillFits(const Assignment &assignment)
     }
     for (const int victim : gone)
         m_ledger.subtract(m_state.holders.debitsOf(victim));
-    const bool fits = std::ranges::all_of(assignment.debits, [this](const QuotaLedger::Debit &one) { return one.amount <= m_ledger.available(one.account); });
+    const bool fits = std::ranges::all_of(assignment.debits, [this](const QuotaLedger::Debit &one) {
+        return one.amount <= m_ledger.available(one.account);
+    });
     for (const int victim : gone)
         m_ledger.add(m_state.holders.debitsOf(victim));
     return fits;
@@ -113,8 +121,10 @@ Debits Cycle::bookingWithoutVictims(const Assignment &assignment) const
     Debits booking = assignment.debits;
     for (QuotaLedger::Debit &debit : booking) {
         const QuotaLedger::Account &account = m_ledger.account(debit.account);
-        if (const std::optional<Quantity> limit = assignment.borrowingLevel > 0 ? account.borrowingLimit : Quantity())
-            debit.amount = std::max(std::min(debit.amount, account.nominal + *limit - account.used), Quantity());
+        if (const std::optional<Quantity> limit =
+                assignment.borrowingLevel > 0 ? account.borrowingLimit : Quantity())
+            debit.amount =
+                std::max(std::min(debit.amount, account.nominal + *limit - account.used), Quantity());
     }
     return booking;
 }
@@ -141,7 +151,9 @@ void Cycle::admit(const Head &head)
 /// A head that has flavors left to try is not parked.
 void Cycle::refuse(const Head &head, bool mayPark)
 {
-    const auto isUnderWay = [](const FlavorCursors &cursors) { return std::ranges::any_of(cursors, [](int position) { return position > 0; }); };
+    const auto isUnderWay = [](const FlavorCursors &cursors) {
+        return std::ranges::any_of(cursors, [](int position) { return position > 0; });
+    };
     const FlavorCursors &cursors = head.assignment.cursors;
     if (mayPark && !isUnderWay(cursors)) {
         m_state.lines.park(head.ticket);

@@ -29,7 +29,10 @@ public:
         Evicted
     };
 
-    Cycle(GateState &state, QuotaLedger &ledger, std::vector<GateMove> &moves) : m_state(state), m_ledger(ledger), m_moves(moves) {}
+    Cycle(GateState &state, QuotaLedger &ledger, std::vector<GateMove> &moves)
+        : m_state(state), m_ledger(ledger), m_moves(moves)
+    {
+    }
 
     /// It drops from `queues` those that have no head.
     Progress run(std::vector<Index> &queues);

@@ -47,7 +47,8 @@ private:
     std::vector<Target> m_targets;       ///< By member.
 };
 
-FairSearch::FairSearch(VictimSearch &search) : m_search(search), m_ledger(search.trial().ledger), m_own(search.trial().applicant.queue)
+FairSearch::FairSearch(VictimSearch &search)
+    : m_search(search), m_ledger(search.trial().ledger), m_own(search.trial().applicant.queue)
 {
     m_ledger.add(search.request());
     for (Index member = m_own; member != QuotaLedger::none; member = m_ledger.member(member).parent)
@@ -58,7 +59,8 @@ bool FairSearch::borrowsAnything(Index member) const
 {
     const QuotaLedger::Member &owner = m_ledger.member(member);
     return m_ledger.borrowedShare(member) > 0 ||
-           std::ranges::any_of(std::views::iota(owner.firstAccount, owner.endOfAccounts), [this](Index account) { return m_ledger.account(account).borrowsWith({}); });
+           std::ranges::any_of(std::views::iota(owner.firstAccount, owner.endOfAccounts),
+                               [this](Index account) { return m_ledger.account(account).borrowsWith({}); });
 }
 
 /// Neither strategy takes from a side whose share is below the preemptor's.
@@ -69,7 +71,9 @@ bool FairSearch::couldAnyYield() const
         const FairShare share = fairShareOf(ours, m_ledger);
         const std::vector<Index> &children = m_ledger.member(m_ownPath[level]).children;
         m_search.trial().effort += std::ssize(children) / 16;
-        if (std::ranges::any_of(children, [&](Index child) { return child != ours && fairShareOf(child, m_ledger) >= share; }))
+        if (std::ranges::any_of(children, [&](Index child) {
+                return child != ours && fairShareOf(child, m_ledger) >= share;
+            }))
             return true;
     }
     return false;
@@ -78,7 +82,8 @@ bool FairSearch::couldAnyYield() const
 void FairSearch::offer(Index member)
 {
     const QuotaLedger::Member &owner = m_ledger.member(member);
-    m_targets[size_t(member)] = {.candidates = m_search.candidatesIn(member), .isSpent = owner.isQueue && member != m_own && !m_search.borrows(member)};
+    m_targets[size_t(member)] = {.candidates = m_search.candidatesIn(member),
+                                 .isSpent = owner.isQueue && member != m_own && !m_search.borrows(member)};
     for (const Index child : owner.children)
         offer(child);
 }
@@ -93,7 +98,8 @@ bool FairSearch::goesBefore(Index one, Index other)
         return !m_ledger.member(one).isQueue;
     if (one == m_own || other == m_own)
         return other == m_own;
-    return m_search.trial().holders.goesBefore(m_search.peek(m_targets[size_t(one)].candidates), m_search.peek(m_targets[size_t(other)].candidates));
+    return m_search.trial().holders.goesBefore(m_search.peek(m_targets[size_t(one)].candidates),
+                                               m_search.peek(m_targets[size_t(other)].candidates));
 }
 
 /// Descends by the highest share to a queue that has a candidate. `none` once there is no such queue.
@@ -101,13 +107,16 @@ Index FairSearch::nextQueue(Index member)
 {
     const QuotaLedger::Member &owner = m_ledger.member(member);
     if (owner.isQueue)
-        return !m_targets[size_t(member)].isSpent && m_search.peek(m_targets[size_t(member)].candidates) >= 0 ? member : QuotaLedger::none;
+        return !m_targets[size_t(member)].isSpent && m_search.peek(m_targets[size_t(member)].candidates) >= 0
+                   ? member
+                   : QuotaLedger::none;
     while (true) {
         m_search.trial().effort += 1 + std::ssize(owner.children) / 8;
         Index highest = QuotaLedger::none;
         for (const Index child : owner.children) {
             Target &target = m_targets[size_t(child)];
-            target.isSpent = target.isSpent || (!isOnOwnPath(child) && !borrowsAnything(child)) || (m_ledger.member(child).isQueue && m_search.peek(target.candidates) < 0);
+            target.isSpent = target.isSpent || (!isOnOwnPath(child) && !borrowsAnything(child)) ||
+                             (m_ledger.member(child).isQueue && m_search.peek(target.candidates) < 0);
             if (!target.isSpent && (highest == QuotaLedger::none || goesBefore(child, highest)))
                 highest = child;
         }
@@ -170,7 +179,8 @@ bool FairSearch::retryRefused()
         target.isSpent = m_ledger.member(Index(member)).isQueue && !target.firstRefused;
         target.candidates.position = target.firstRefused.value_or(0);
     }
-    for (Index queue = nextQueue(m_ownPath.back()); queue != QuotaLedger::none && couldAnyYield(); queue = nextQueue(m_ownPath.back())) {
+    for (Index queue = nextQueue(m_ownPath.back()); queue != QuotaLedger::none && couldAnyYield();
+         queue = nextQueue(m_ownPath.back())) {
         const auto [ours, theirs] = rivalsOf(queue);
         if (fairShareOf(ours, m_ledger) < fairShareOf(theirs, m_ledger) && takeNext(m_targets[size_t(queue)]))
             return true;
@@ -184,7 +194,9 @@ bool FairSearch::run()
     const bool reclaims = m_search.trial().queue().reclaim != Reclaim::Never;
     const bool isWithinNominal = !m_search.borrows(m_own);
     VictimSearch::Candidates own = m_search.candidatesIn(m_own);
-    const auto isHopeless = [&] { return m_search.peek(own) < 0 && (!reclaims || (!isWithinNominal && !couldAnyYield())); };
+    const auto isHopeless = [&] {
+        return m_search.peek(own) < 0 && (!reclaims || (!isWithinNominal && !couldAnyYield()));
+    };
     if (isHopeless())
         return false;
 
@@ -193,7 +205,8 @@ bool FairSearch::run()
     m_targets.resize(m_ledger.members().size());
     offer(top);
     for (Index queue = nextQueue(top); queue != QuotaLedger::none; queue = nextQueue(top)) {
-        if (queue == m_own || isWithinNominal ? takeNext(m_targets[size_t(queue)]) : takeFairly(queue, strategies.front()))
+        if (queue == m_own || isWithinNominal ? takeNext(m_targets[size_t(queue)])
+                                              : takeFairly(queue, strategies.front()))
             return true;
         own = m_targets[size_t(m_own)].candidates;
         if (isHopeless())

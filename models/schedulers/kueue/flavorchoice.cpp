@@ -31,7 +31,6 @@ public:
     Decision decide();
 
 private:
-    
     void addNeeds(size_t podSet, Decision &decision);
     bool suits(const FlavorOffer &flavor, const PodSet &pods) const;
     Amounts loadWith(qsizetype need, const FlavorOffer &flavor, Limit limit) const;

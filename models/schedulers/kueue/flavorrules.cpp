@@ -72,7 +72,8 @@ ResourceList chargedFor(const ResourceList &requests, const QuotaRules &rules)
     return charged;
 }
 
-PodCharge chargeOfEach(const Charge &charge, const PodSet &pods, const QString &namespaceName, const Situation &situation)
+PodCharge chargeOfEach(const Charge &charge, const PodSet &pods, const QString &namespaceName,
+                       const Situation &situation)
 {
     if (charge.perPod)
         return {*charge.perPod};

@@ -1,9 +1,9 @@
 #pragma once
 
+#include "models/admission/scheduler.h"
 #include "models/cluster/queuerecords.h"
 #include "models/cluster/schedulerconfig.h"
 #include "models/devices/claimresolver.h"
-#include "models/admission/scheduler.h"
 
 namespace batchscope::kueue {
 
@@ -20,6 +20,7 @@ struct PodCharge {
     ResourceList amounts;
     bool isKnown = true; ///< False if its claims may cost more.
 };
-PodCharge chargeOfEach(const Charge &charge, const PodSet &pods, const QString &namespaceName, const Situation &situation);
+PodCharge chargeOfEach(const Charge &charge, const PodSet &pods, const QString &namespaceName,
+                       const Situation &situation);
 
 } // namespace batchscope::kueue

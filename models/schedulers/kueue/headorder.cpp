@@ -15,7 +15,8 @@ TournamentKey keyWith(const Head &head, Index member, QuotaLedger &ledger)
     const Debits &request = head.assignment.debits;
     ledger.add(request);
     const bool borrowsForIt = std::ranges::any_of(request, [&](const QuotaLedger::Debit &one) {
-        return one.amount > Quantity() && ledger.account(ledger.accountOf(member, ledger.account(one.account).slot)).borrowsWith({});
+        return one.amount > Quantity() &&
+               ledger.account(ledger.accountOf(member, ledger.account(one.account).slot)).borrowsWith({});
     });
     const FairShare share = fairShareOf(member, ledger);
     ledger.subtract(request);
@@ -33,7 +34,9 @@ Index childToward(Index queue, Index cohort, const QuotaLedger &ledger)
 
 void sortClassically(std::span<Head *> heads)
 {
-    std::ranges::sort(heads, {}, [](const Head *one) { return std::pair(one->assignment.borrowingLevel, one->applicant->rank); });
+    std::ranges::sort(heads, {}, [](const Head *one) {
+        return std::pair(one->assignment.borrowingLevel, one->applicant->rank);
+    });
 }
 
 void sortFairly(std::span<Head *> heads, Index root, QuotaLedger &ledger)
@@ -48,7 +51,8 @@ void sortFairly(std::span<Head *> heads, Index root, QuotaLedger &ledger)
     keyed.reserve(heads.size());
     for (auto first = heads.begin(); first != heads.end();) {
         const Index child = childOf(*first);
-        const auto end = std::find_if(first, heads.end(), [&](const Head *one) { return childOf(one) != child; });
+        const auto end =
+            std::find_if(first, heads.end(), [&](const Head *one) { return childOf(one) != child; });
         sortFairly({first, end}, child, ledger);
         for (TournamentKey worst; first != end; ++first) {
             worst = std::max(worst, keyWith(**first, child, ledger));

@@ -15,7 +15,8 @@ struct Head {
 
 /// Those that borrow least come first.
 void sortClassically(std::span<Head *> heads);
-/// As the tournament of fair sharing would pick them one by one, if no use changed meanwhile. They are all below the root.
+/// As the tournament of fair sharing would pick them one by one, if no use changed meanwhile. They are all
+/// below the root.
 void sortFairly(std::span<Head *> heads, Index root, QuotaLedger &ledger);
 
 } // namespace batchscope::kueue

@@ -14,7 +14,8 @@ void Holders::add(int ticket, const Debits &debits, Timestamp reservedAt)
 {
     m_holdings[size_t(ticket)] = {debits, reservedAt};
     std::vector<int> &inQueue = m_byQueue[size_t((*m_applicants)[ticket].queue)];
-    inQueue.insert(std::ranges::lower_bound(inQueue, ticket, std::bind_front(&Holders::goesBefore, this)), ticket);
+    inQueue.insert(std::ranges::lower_bound(inQueue, ticket, std::bind_front(&Holders::goesBefore, this)),
+                   ticket);
 }
 
 void Holders::remove(int ticket)

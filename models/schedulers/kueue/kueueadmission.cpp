@@ -177,7 +177,8 @@ bool isTriedInTurn(const QueueEntry &workload, const Situation &situation)
 bool hasUsableQueue(const QueueEntry &workload, const Situation &situation)
 {
     const Route route = routeOf(workload, situation.tree);
-    return route.cluster && !findQueueFault(workload, route, situation.tree) && !refusesNamespace(workload, route, situation.snapshot);
+    return route.cluster && !findQueueFault(workload, route, situation.tree) &&
+           !refusesNamespace(workload, route, situation.snapshot);
 }
 
 bool mayRunElsewhere(const QueueRecord &queue, const SchedulerState &state)

@@ -14,15 +14,19 @@ std::optional<QString> localQueueFor(const JobRecord &job, const Snapshot &snaps
 {
     const SchedulerState &state = snapshot.manager();
     if (snapshot.managedJobsSource().state == SourceState::Absent || job.framework->integration.isEmpty() ||
-        snapshot.isEnabled(job.framework->integration) == false || snapshot.managesNamespace(job.namespaceName) == false)
+        snapshot.isEnabled(job.framework->integration) == false ||
+        snapshot.managesNamespace(job.namespaceName) == false)
         return std::nullopt;
     if (!job.queueLabel.isEmpty())
         return job.queueLabel;
     // A LocalQueue of this name takes the jobs of its namespace that name none.
-    const auto isDefault = [&](const auto &queue) { return queue->namespaceName == job.namespaceName && queue->name == u"default"; };
+    const auto isDefault = [&](const auto &queue) {
+        return queue->namespaceName == job.namespaceName && queue->name == u"default";
+    };
     if (std::ranges::any_of(state.localQueues.records(), isDefault))
         return u"default"_s;
-    return state.quotaRules && state.quotaRules->managesUnlabelledJobs ? std::optional(QString()) : std::nullopt;
+    return state.quotaRules && state.quotaRules->managesUnlabelledJobs ? std::optional(QString())
+                                                                       : std::nullopt;
 }
 
 Result<qint64> workloadPriorityOf(const Submission &submission, const Snapshot &snapshot)
@@ -53,10 +57,20 @@ Result<std::vector<QueueEntry>> workloadsFor(const Submission &submission, const
     const qint64 copies = isPodByPod ? std::exchange(demand.front().count, 1) : 1;
     if (copies > limits::submittedJobs)
         return fail(tr("it has more than %1 replicas").arg(limits::submittedJobs));
-    QueueEntry workload{.scheduler = info.id, .queueName = *queue, .state = EntryState::Waiting, .priority = *priority, .size = JobSize::of(demand)};
-    const qint64 leastParallelism = submission.job.framework->resourceName() == u"jobs.batch" ? submission.object["metadata"]["annotations"]["kueue.x-k8s.io/job-min-parallelism"].string().toLongLong() : 0;
+    QueueEntry workload{.scheduler = info.id,
+                        .queueName = *queue,
+                        .state = EntryState::Waiting,
+                        .priority = *priority,
+                        .size = JobSize::of(demand)};
+    const qint64 leastParallelism =
+        submission.job.framework->resourceName() == u"jobs.batch"
+            ? submission.object["metadata"]["annotations"]["kueue.x-k8s.io/job-min-parallelism"]
+                  .string()
+                  .toLongLong()
+            : 0;
     for (const PodSet &set : demand)
-        workload.charges.push_back({set.count, leastParallelism > 0 ? std::min(leastParallelism, set.count) : set.count});
+        workload.charges.push_back(
+            {set.count, leastParallelism > 0 ? std::min(leastParallelism, set.count) : set.count});
     return std::vector(size_t(copies), workload);
 }
 
@@ -70,9 +84,12 @@ QStringList quotaPatch(const QueueRecord &queue, bool isCohort, const Quota &quo
         if (one.group == quota.group && one.flavor == quota.flavor)
             resources.append(one.resource);
     }
-    const QString path = u"/spec/resourceGroups/%1/flavors/%2/resources/%3/nominalQuota"_s.arg(quota.group).arg(flavors.indexOf(quota.flavor)).arg(resources.indexOf(quota.resource));
+    const QString path = u"/spec/resourceGroups/%1/flavors/%2/resources/%3/nominalQuota"_s.arg(quota.group)
+                             .arg(flavors.indexOf(quota.flavor))
+                             .arg(resources.indexOf(quota.resource));
     return {isCohort ? info.cohortSource : info.queueSource, queue.name, u"--type=json"_s,
-            uR"(--patch=[{"op":"replace","path":"%1","value":"%2"}])"_s.arg(path, asManifestQuantity(ResourceName(quota.resource), nominal))};
+            uR"(--patch=[{"op":"replace","path":"%1","value":"%2"}])"_s.arg(
+                path, asManifestQuantity(ResourceName(quota.resource), nominal))};
 }
 
 } // namespace batchscope::kueue

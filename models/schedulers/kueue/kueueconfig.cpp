@@ -50,7 +50,8 @@ std::vector<QuotaRules::FairStrategy> fairStrategiesIn(const YamlValue &root)
 {
     using enum QuotaRules::FairStrategy;
     const YamlValue section = root[u"fairSharing"];
-    if (root[u"apiVersion"].string().endsWith(u"/v1beta1") ? !section[u"enable"].boolean() : !section.exists())
+    if (root[u"apiVersion"].string().endsWith(u"/v1beta1") ? !section[u"enable"].boolean()
+                                                           : !section.exists())
         return {};
     std::vector<QuotaRules::FairStrategy> strategies;
     for (const QString &name : section[u"preemptionStrategies"].strings())
@@ -79,9 +80,9 @@ Result<KueueConfig> parseKueueConfig(const QByteArray &yaml, const QString &ownN
             integrationsIn(root[u"integrations"]),
             {.managedNamespaces = managedNamespacesIn(root[u"managedJobsNamespaceSelector"], ownNamespace),
              .managesUnlabelledJobs = root[u"manageJobsWithoutQueueName"].boolean(),
-.fairStrategies = fairStrategiesIn(root),
-.admitsOneAtATime = blocksAdmission(root),
-.excludedPrefixes = resources[u"excludeResourcePrefixes"].strings(),
+             .fairStrategies = fairStrategiesIn(root),
+             .admitsOneAtATime = blocksAdmission(root),
+             .excludedPrefixes = resources[u"excludeResourcePrefixes"].strings(),
              .ignoresUncovered = resources[u"quotaCheckStrategy"].string() == u"IgnoreUndeclared"}};
         for (const YamlValue &entry : resources[u"transformations"].items())
             config.quotaRules.transformations.push_back(transformationIn(entry));

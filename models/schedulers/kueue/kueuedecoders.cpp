@@ -40,15 +40,20 @@ QueuePolicy policyOf(const JsonValue &queue)
     const std::string_view whenCanPreempt = fungibility["whenCanPreempt"].text();
     using OwnVictims = QueuePolicy::OwnVictims;
     QueuePolicy policy{
-        .ownVictims = within == "LowerPriority" ? OwnVictims::LowerPriority : within == "LowerOrNewerEqualPriority" ? OwnVictims::LowerOrNewerEqualPriority : OwnVictims::None,
+        .ownVictims = within == "LowerPriority"               ? OwnVictims::LowerPriority
+                      : within == "LowerOrNewerEqualPriority" ? OwnVictims::LowerOrNewerEqualPriority
+                                                              : OwnVictims::None,
         .triesNextFlavorToBorrow = fungibility["whenCanBorrow"].text() == "TryNextFlavor",
         .triesNextFlavorToPreempt = whenCanPreempt.empty() || whenCanPreempt == "TryNextFlavor",
         .prefersPreempting = fungibility["preference"].text() == "PreemptionOverBorrowing",
         .weight = spec["fairSharing"]["weight"].quantity().value_or(Quantity::fromUnits(1)).approximately(),
         .reportsShare = queue["status"]["fairSharing"].exists(),
-        .ordersByPastUse = spec["admissionScope"]["admissionMode"].text() == "UsageBasedAdmissionFairSharing"};
-    if (const JsonValue borrowing = spec["preemption"]["borrowWithinCohort"]; borrowing["policy"].text() == "LowerPriority")
-        policy.borrowersVictimsUpTo = borrowing["maxPriorityThreshold"].integer().value_or(std::numeric_limits<qint64>::max());
+        .ordersByPastUse =
+            spec["admissionScope"]["admissionMode"].text() == "UsageBasedAdmissionFairSharing"};
+    if (const JsonValue borrowing = spec["preemption"]["borrowWithinCohort"];
+        borrowing["policy"].text() == "LowerPriority")
+        policy.borrowersVictimsUpTo =
+            borrowing["maxPriorityThreshold"].integer().value_or(std::numeric_limits<qint64>::max());
     return policy;
 }
 

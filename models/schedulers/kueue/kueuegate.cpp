@@ -9,7 +9,8 @@ namespace batchscope::kueue {
 
 namespace {
 
-/// Kueue's scheduler. Parked Workloads return a second after quota is freed, so here they do once the cycles have gone quiet.
+/// Kueue's scheduler. Parked Workloads return a second after quota is freed, so here they do once the cycles
+/// have gone quiet.
 class KueueGate : public JobGate
 {
 public:
@@ -36,7 +37,8 @@ private:
         std::vector<int> reconsidered;
     };
 
-    static GateState emptyState(const std::shared_ptr<const Applicants> &applicants, const QuotaLedger &ledger, Timestamp now);
+    static GateState emptyState(const std::shared_ptr<const Applicants> &applicants,
+                                const QuotaLedger &ledger, Timestamp now);
     void addHolder(int ticket, const QueueEntry &workload, const QuotaLedger &ledger, Timestamp now);
     void coverHolders(QuotaLedger &ledger) const;
     /// Null for a ticket that takes no part.
@@ -52,7 +54,8 @@ private:
     bool m_wasCutShort = false;
 };
 
-GateState KueueGate::emptyState(const std::shared_ptr<const Applicants> &applicants, const QuotaLedger &ledger, Timestamp now)
+GateState KueueGate::emptyState(const std::shared_ptr<const Applicants> &applicants,
+                                const QuotaLedger &ledger, Timestamp now)
 {
     return {applicants, {*applicants, ledger}, {*applicants, ledger}, now};
 }
@@ -63,7 +66,9 @@ KueueGate::KueueGate(const std::vector<Ticket> &tickets, const Situation &situat
     for (Index member = 0; const QuotaLedger::Member &one : ledger.members()) {
         m_roots.push_back(ledger.rootOf(member));
         const bool hasChecks = one.isQueue && !one.record->admissionChecks.isEmpty();
-        m_onward.push_back(!hasChecks ? Onward::Nodes : mayRunElsewhere(*one.record, situation.state) ? Onward::OtherCluster : Onward::AdmissionChecks);
+        m_onward.push_back(!hasChecks                                      ? Onward::Nodes
+                           : mayRunElsewhere(*one.record, situation.state) ? Onward::OtherCluster
+                                                                           : Onward::AdmissionChecks);
         if (one.isQueue)
             m_trees[m_roots.back()].queues.push_back(member);
         // The head of a strict queue is never parked.
@@ -87,13 +92,16 @@ void KueueGate::addHolder(int ticket, const QueueEntry &workload, const QuotaLed
     Debits debits;
     for (const auto &[flavor, amounts] : workload.reserved.asKeyValueRange()) {
         for (const auto &[resource, amount] : amounts) {
-            if (const Index account = ledger.accountOf((*m_state.applicants)[ticket].queue, flavor, resource.text()); account != QuotaLedger::none)
+            if (const Index account =
+                    ledger.accountOf((*m_state.applicants)[ticket].queue, flavor, resource.text());
+                account != QuotaLedger::none)
                 debits.append({account, amount});
         }
     }
     m_state.holders.add(ticket, debits, workload.reservedAt.value_or(now));
     m_state.lastReservation = std::max(m_state.lastReservation, workload.reservedAt.value_or(now));
-    if (workload.state == EntryState::Held || (workload.evictedAt && workload.evictedAt >= workload.reservedAt))
+    if (workload.state == EntryState::Held ||
+        (workload.evictedAt && workload.evictedAt >= workload.reservedAt))
         m_leaving.push_back(ticket);
 }
 
@@ -166,7 +174,8 @@ bool KueueGate::unparkWhatIsDue(Tree &tree)
 
 void KueueGate::settleTree(Tree &tree, QuotaLedger &ledger, std::vector<GateMove> &moves)
 {
-    // A head that another one's booking shuts out goes round its flavors for ever, and queues can preempt each other in turn.
+    // A head that another one's booking shuts out goes round its flavors for ever, and queues can preempt
+    // each other in turn.
     constexpr int mostFruitlessCycles = 16;
     const int mostEvictingCycles = 100 + 2 * m_state.applicants->size();
     int fruitless = 0;
@@ -217,13 +226,15 @@ QStringList KueueGate::assumptions() const
 {
     QStringList sentences = m_state.applicants->assumptions();
     if (m_wasCutShort)
-        sentences.append(tr("Some jobs preempt each other without end, so the model stopped at one moment of that."));
+        sentences.append(
+            tr("Some jobs preempt each other without end, so the model stopped at one moment of that."));
     return sentences;
 }
 
 } // namespace
 
-std::unique_ptr<JobGate> openGate(const std::vector<Ticket> &tickets, const Situation &situation, QuotaLedger &ledger)
+std::unique_ptr<JobGate> openGate(const std::vector<Ticket> &tickets, const Situation &situation,
+                                  QuotaLedger &ledger)
 {
     return std::make_unique<KueueGate>(tickets, situation, ledger);
 }

@@ -4,6 +4,7 @@
 
 namespace batchscope::kueue {
 
-std::unique_ptr<JobGate> openGate(const std::vector<Ticket> &tickets, const Situation &situation, QuotaLedger &ledger);
+std::unique_ptr<JobGate> openGate(const std::vector<Ticket> &tickets, const Situation &situation,
+                                  QuotaLedger &ledger);
 
 } // namespace batchscope::kueue

@@ -15,7 +15,7 @@ constexpr SchedulerInfo info{
     .positionSource = "pendingworkloads.visibility.kueue.x-k8s.io"_L1,
     .configurationSource = "kueue-configuration"_L1,
     .jobPrioritySource = "workloadpriorityclasses.kueue.x-k8s.io"_L1,
-.queuesAnyKind = true,
+    .queuesAnyKind = true,
 };
 
 constexpr auto admissionCheckSource = "admissionchecks.kueue.x-k8s.io"_L1;

@@ -1,12 +1,12 @@
 #include "models/schedulers/kueue/kueuescheduler.h"
 
 #include "models/schedulers/kueue/kueueadmission.h"
+#include "models/schedulers/kueue/kueuechanges.h"
 #include "models/schedulers/kueue/kueueconfigpoller.h"
 #include "models/schedulers/kueue/kueuedecoders.h"
+#include "models/schedulers/kueue/kueuegate.h"
 #include "models/schedulers/kueue/kueuenames.h"
 #include "models/schedulers/kueue/positionpoller.h"
-#include "models/schedulers/kueue/kueuechanges.h"
-#include "models/schedulers/kueue/kueuegate.h"
 
 namespace batchscope::kueue {
 
@@ -92,11 +92,23 @@ public:
         return kueue::isTriedInTurn(workload, situation);
     }
 
-    Result<std::vector<QueueEntry>> entriesFor(const Submission &submission, const Snapshot &snapshot) const override { return workloadsFor(submission, snapshot); }
+    Result<std::vector<QueueEntry>> entriesFor(const Submission &submission,
+                                               const Snapshot &snapshot) const override
+    {
+        return workloadsFor(submission, snapshot);
+    }
 
-    QStringList quotaPatch(const QueueRecord &queue, bool isCohort, const Quota &quota, Quantity nominal) const override { return kueue::quotaPatch(queue, isCohort, quota, nominal); }
+    QStringList quotaPatch(const QueueRecord &queue, bool isCohort, const Quota &quota,
+                           Quantity nominal) const override
+    {
+        return kueue::quotaPatch(queue, isCohort, quota, nominal);
+    }
 
-    std::unique_ptr<JobGate> openGate(const std::vector<Ticket> &tickets, const Situation &situation, QuotaLedger &ledger) const override { return kueue::openGate(tickets, situation, ledger); }
+    std::unique_ptr<JobGate> openGate(const std::vector<Ticket> &tickets, const Situation &situation,
+                                      QuotaLedger &ledger) const override
+    {
+        return kueue::openGate(tickets, situation, ledger);
+    }
 };
 
 } // namespace

@@ -11,7 +11,8 @@ VictimSearch::Candidates VictimSearch::candidatesIn(Index queue) const
         return {queue, m_trial.holders.in(queue).size()};
     if (!isOwn && own.reclaim == Reclaim::FromAny)
         return {queue};
-    const bool takesEquals = isOwn && own.policy.ownVictims == QueuePolicy::OwnVictims::LowerOrNewerEqualPriority;
+    const bool takesEquals =
+        isOwn && own.policy.ownVictims == QueuePolicy::OwnVictims::LowerOrNewerEqualPriority;
     return {.queue = queue, .highestPriority = preemptor.priority - (takesEquals ? 0 : 1)};
 }
 
@@ -20,7 +21,9 @@ int VictimSearch::peek(Candidates &candidates) const
     const Applicant &preemptor = m_trial.applicant;
     const QuotaLedger &ledger = m_trial.ledger;
     const auto isLacking = [&](const QuotaLedger::Debit &held) {
-        return std::ranges::any_of(m_lacking, [&](Index account) { return ledger.account(account).slot == ledger.account(held.account).slot; });
+        return std::ranges::any_of(m_lacking, [&](Index account) {
+            return ledger.account(account).slot == ledger.account(held.account).slot;
+        });
     };
     const std::vector<int> &holders = m_trial.holders.in(candidates.queue);
     for (; candidates.position < holders.size(); ++candidates.position) {
@@ -28,7 +31,8 @@ int VictimSearch::peek(Candidates &candidates) const
         const Applicant &holder = m_trial.applicants[ticket];
         if (holder.priority > candidates.highestPriority)
             break;
-        const bool isOlderEqual = holder.queue == preemptor.queue && holder.priority == preemptor.priority && holder.orderedAt <= preemptor.orderedAt;
+        const bool isOlderEqual = holder.queue == preemptor.queue && holder.priority == preemptor.priority &&
+                                  holder.orderedAt <= preemptor.orderedAt;
         if (!isOlderEqual && std::ranges::any_of(m_trial.holders.debitsOf(ticket), isLacking))
             return ticket;
     }
@@ -48,7 +52,8 @@ bool VictimSearch::fits(bool mayBorrow) const
 {
     const QuotaLedger &ledger = m_trial.ledger;
     return std::ranges::all_of(m_request, [&](const QuotaLedger::Debit &one) {
-        return one.amount <= ledger.available(one.account) && (mayBorrow || !ledger.account(one.account).borrowsWith(one.amount));
+        return one.amount <= ledger.available(one.account) &&
+               (mayBorrow || !ledger.account(one.account).borrowsWith(one.amount));
     });
 }
 

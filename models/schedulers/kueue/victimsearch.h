@@ -8,7 +8,8 @@ using Victims = std::vector<int>;
 /// Accounts of the preemptor's queue.
 using Lacking = QVarLengthArray<Index, 4>;
 
-/// What both kinds of preemption do: go through the candidates of a queue, and take them off the ledger on trial.
+/// What both kinds of preemption do: go through the candidates of a queue, and take them off the ledger on
+/// trial.
 class VictimSearch
 {
 public:
@@ -19,7 +20,10 @@ public:
         qint64 highestPriority = std::numeric_limits<qint64>::max();
     };
 
-    VictimSearch(const Trial &trial, const Debits &request, const Lacking &lacking) : m_trial(trial), m_request(request), m_lacking(lacking) {}
+    VictimSearch(const Trial &trial, const Debits &request, const Lacking &lacking)
+        : m_trial(trial), m_request(request), m_lacking(lacking)
+    {
+    }
 
     const Trial &trial() const { return m_trial; }
     const Debits &request() const { return m_request; }

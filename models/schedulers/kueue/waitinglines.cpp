@@ -3,7 +3,10 @@
 namespace batchscope::kueue {
 
 WaitingLines::WaitingLines(const Applicants &applicants, const QuotaLedger &ledger)
-    : m_applicants(&applicants), m_waits(size_t(applicants.size())), m_kinds(size_t(applicants.kinds())), m_lines(ledger.members().size())
+    : m_applicants(&applicants),
+      m_waits(size_t(applicants.size())),
+      m_kinds(size_t(applicants.kinds())),
+      m_lines(ledger.members().size())
 {
     std::vector<bool> isListed(m_kinds.size());
     for (int ticket = 0; ticket < applicants.size(); ++ticket) {
@@ -26,7 +29,8 @@ void WaitingLines::showFront(int ticket)
 {
     const Kind &kind = kindOf(ticket);
     if (Line &line = lineOf(ticket); line.isSorted && !kind.isParked && !kind.waiting.empty())
-        line.fronts.insert(std::ranges::lower_bound(line.fronts, *kind.waiting.begin(), std::greater()), *kind.waiting.begin());
+        line.fronts.insert(std::ranges::lower_bound(line.fronts, *kind.waiting.begin(), std::greater()),
+                           *kind.waiting.begin());
 }
 
 void WaitingLines::add(int ticket)

@@ -122,14 +122,16 @@ void readWait(QueueEntry &workload, const JsonValue &object)
 JsonValue itemFor(const JsonValue &podSet, const JsonValue &list)
 {
     const std::vector<JsonValue> items = list.items();
-    const auto found = std::ranges::find(items, podSet["name"].text(), [](const JsonValue &one) { return one["name"].text(); });
+    const auto found = std::ranges::find(items, podSet["name"].text(),
+                                         [](const JsonValue &one) { return one["name"].text(); });
     return found == items.end() ? JsonValue() : *found;
 }
 
 /// Without those that the job has given back.
 qint64 podsLeftOf(const JsonValue &podSet, const JsonValue &workload)
 {
-    const qint64 givenBack = smallCount(itemFor(podSet, workload["status"]["reclaimablePods"])["count"]).value_or(0);
+    const qint64 givenBack =
+        smallCount(itemFor(podSet, workload["status"]["reclaimablePods"])["count"]).value_or(0);
     return std::max(smallCount(podSet["count"]).value_or(1) - givenBack, qint64(0));
 }
 
@@ -144,9 +146,12 @@ std::vector<Charge> chargesOf(Decoder &decoder, const JsonValue &workload)
     std::vector<Charge> charges;
     for (const JsonValue &podSet : workload["spec"]["podSets"].items()) {
         const qint64 pods = podsLeftOf(podSet, workload);
-        Charge &charge = charges.emplace_back(Charge{pods, std::min(smallCount(podSet["minCount"]).value_or(pods), pods)});
+        Charge &charge =
+            charges.emplace_back(Charge{pods, std::min(smallCount(podSet["minCount"]).value_or(pods), pods)});
         const JsonValue assignment = itemFor(podSet, status["admission"]["podSetAssignments"]);
-        const JsonValue totals = assignment.exists() ? assignment["resourceUsage"] : itemFor(podSet, status["resourceRequests"])["resources"];
+        const JsonValue totals = assignment.exists()
+                                     ? assignment["resourceUsage"]
+                                     : itemFor(podSet, status["resourceRequests"])["resources"];
         const qint64 counted = assignment.exists() ? podsIn(assignment, podSet) : pods;
         if (!totals.exists() || counted == 0)
             continue;
@@ -169,7 +174,8 @@ QuotaUse reservationOf(Decoder &decoder, const JsonValue &workload, bool isFinis
         for (const JsonValue &amount : assignment["resourceUsage"].members()) {
             const ResourceName name(amount.key());
             const Quantity all = amountOf(name, amount).value_or(Quantity());
-            use[decoder.shared(assignment["flavors"][amount.key()])].add(name, held < admitted ? all.times(held).dividedBy(admitted) : all);
+            use[decoder.shared(assignment["flavors"][amount.key()])].add(
+                name, held < admitted ? all.times(held).dividedBy(admitted) : all);
         }
     }
     for (ResourceList &amounts : use)
@@ -182,7 +188,9 @@ std::optional<Duration> timeLeftTo(const JsonValue &workload)
     const std::optional<Duration> limit = timeLimitIn(workload["spec"]["maximumExecutionTimeSeconds"]);
     // Kueue's v1beta1 has a slip in the field's name.
     const JsonValue status = workload["status"];
-    const Duration spent = 1s * std::max(smallCount(status["accumulatedPastExecutionTimeSeconds"]), smallCount(status["accumulatedPastExexcutionTimeSeconds"])).value_or(0);
+    const Duration spent = 1s * std::max(smallCount(status["accumulatedPastExecutionTimeSeconds"]),
+                                         smallCount(status["accumulatedPastExexcutionTimeSeconds"]))
+                                    .value_or(0);
     return limit ? std::optional(std::max(*limit - spent, Duration(0))) : std::nullopt;
 }
 

@@ -225,7 +225,8 @@ std::optional<QStringList> boundsOn(const Candidate &candidate, const Situation 
     if (rules && !rules->enforcesCeilings)
         return QStringList();
     const QString &queue = candidate.entry.queueName;
-    return QStringList{queue} + (rules && rules->ceilingsAreInherited ? situation.tree.above(queue) : QStringList());
+    return QStringList{queue} +
+           (rules && rules->ceilingsAreInherited ? situation.tree.above(queue) : QStringList());
 }
 
 } // namespace batchscope::volcano

@@ -14,7 +14,9 @@ std::vector<QueueEntry> podGroupsFor(const Submission &submission)
     const JsonValue spec = submission.object["spec"];
     const JsonValue policy = spec["runPolicy"]["schedulingPolicy"];
     const bool isOwnKind = submission.job.framework->group == u"batch.volcano.sh";
-    const auto namesVolcano = [](const JsonValue &pod) { return pod["spec"]["schedulerName"].text() == "volcano"; };
+    const auto namesVolcano = [](const JsonValue &pod) {
+        return pod["spec"]["schedulerName"].text() == "volcano";
+    };
     if (!isOwnKind && std::ranges::none_of(submission.pods, namesVolcano))
         return {};
 
@@ -23,7 +25,10 @@ std::vector<QueueEntry> podGroupsFor(const Submission &submission)
         queues.append(pod["metadata"]["annotations"]["scheduling.volcano.sh/queue-name"].string());
     queues.removeAll(QString());
     const QString ownClass = (isOwnKind ? spec["priorityClassName"] : policy["priorityClass"]).string();
-    QueueEntry group{.scheduler = info.id, .queueName = queues.value(0, u"default"_s), .state = EntryState::Waiting, .priorityClass = ownClass.isEmpty() ? submission.priorityClass : ownClass};
+    QueueEntry group{.scheduler = info.id,
+                     .queueName = queues.value(0, u"default"_s),
+                     .state = EntryState::Waiting,
+                     .priorityClass = ownClass.isEmpty() ? submission.priorityClass : ownClass};
 
     // Volcano makes a PodGroup of one pod for a kind whose operator makes none.
     const qint64 pods = podCountOf(submission.demand);
@@ -42,7 +47,10 @@ QStringList quotaPatch(const QueueRecord &queue, const Quota &quota, Quantity no
         spec.insert(u"deserved", amount);
     if (quota.ceilingFollows(nominal))
         spec.insert(u"capability", amount);
-    return {info.queueSource, queue.name, u"--type=merge"_s, u"--patch="_s + QString::fromUtf8(QJsonDocument(QJsonObject{{u"spec"_s, spec}}).toJson(QJsonDocument::Compact))};
+    return {
+        info.queueSource, queue.name, u"--type=merge"_s,
+        u"--patch="_s +
+            QString::fromUtf8(QJsonDocument(QJsonObject{{u"spec"_s, spec}}).toJson(QJsonDocument::Compact))};
 }
 
 } // namespace batchscope::volcano

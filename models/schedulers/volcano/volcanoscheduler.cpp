@@ -1,10 +1,10 @@
 #include "models/schedulers/volcano/volcanoscheduler.h"
 
 #include "models/schedulers/volcano/volcanoadmission.h"
+#include "models/schedulers/volcano/volcanochanges.h"
 #include "models/schedulers/volcano/volcanoconfigpoller.h"
 #include "models/schedulers/volcano/volcanodecoders.h"
 #include "models/schedulers/volcano/volcanonames.h"
-#include "models/schedulers/volcano/volcanochanges.h"
 
 namespace batchscope::volcano {
 
@@ -53,11 +53,22 @@ public:
         return volcano::decide(candidate, situation);
     }
 
-    Result<std::vector<QueueEntry>> entriesFor(const Submission &submission, const Snapshot & /*snapshot*/) const override { return podGroupsFor(submission); }
+    Result<std::vector<QueueEntry>> entriesFor(const Submission &submission,
+                                               const Snapshot & /*snapshot*/) const override
+    {
+        return podGroupsFor(submission);
+    }
 
-    QStringList quotaPatch(const QueueRecord &queue, bool /*isCohort*/, const Quota &quota, Quantity nominal) const override { return volcano::quotaPatch(queue, quota, nominal); }
+    QStringList quotaPatch(const QueueRecord &queue, bool /*isCohort*/, const Quota &quota,
+                           Quantity nominal) const override
+    {
+        return volcano::quotaPatch(queue, quota, nominal);
+    }
 
-    std::optional<QStringList> boundsOn(const Candidate &candidate, const Situation &situation) const override { return volcano::boundsOn(candidate, situation); }
+    std::optional<QStringList> boundsOn(const Candidate &candidate, const Situation &situation) const override
+    {
+        return volcano::boundsOn(candidate, situation);
+    }
 
     QuotaUse useOf(const PodSet &pods, const QueueEntry & /*gang*/, qint64 /*priority*/) const override
     {
@@ -68,7 +79,8 @@ public:
 
     QString unmodelledRules() const override
     {
-        return tr("Volcano's jobs go by priority and age, within the capabilities of their queues. Its fair shares, preemption and reclaiming are not modelled.");
+        return tr("Volcano's jobs go by priority and age, within the capabilities of their queues. Its fair "
+                  "shares, preemption and reclaiming are not modelled.");
     }
 };
 

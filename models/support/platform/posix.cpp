@@ -14,6 +14,8 @@
 
 #ifdef __GLIBC__
 #include <malloc.h>
+
+#include <ctime>
 #endif
 
 namespace batchscope {
@@ -113,6 +115,14 @@ void returnFreeMemory()
 #ifdef __GLIBC__
     malloc_trim(0);
 #endif
+}
+
+std::chrono::milliseconds processorTimeOfThread()
+{
+    timespec used{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return std::chrono::duration_cast<std::chrono::milliseconds>(std::chrono::seconds(used.tv_sec) +
+                                                                 std::chrono::nanoseconds(used.tv_nsec));
 }
 
 } // namespace batchscope

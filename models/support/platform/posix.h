@@ -40,4 +40,6 @@ void yieldToOtherThreads();
 /// Where the allocator would otherwise keep a peak's worth for good.
 void returnFreeMemory();
 
+std::chrono::milliseconds processorTimeOfThread();
+
 } // namespace batchscope

@@ -1,0 +1,67 @@
+#pragma once
+
+#include "models/api/pacing.h"
+#include "models/simulation/changedcluster.h"
+#include "models/simulation/forecasting.h"
+
+#include <QDeadlineTimer>
+#include <QObject>
+#include <QThreadPool>
+#include <QTimer>
+
+namespace batchscope {
+
+/// Keeps a snapshot's forecasts fresh. It works on a copy and on a thread of its own, and rests in step with
+/// how long that takes.
+class Forecaster : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// Gives a copy of the snapshot that another thread may read.
+    using CopyGround = std::function<WhatIfGround()>;
+    /// It is called on another thread.
+    using Recollect = std::function<Recollection(Timestamp)>;
+
+    Forecaster(Snapshot &snapshot, CopyGround copyGround, const Pacing &pacing);
+    /// Stops the round that is under way, and waits for it.
+    ~Forecaster() override;
+
+    void setPast(Recollect recollect);
+    void setUnseen(bool isUnseen) { m_isUnseen = isUnseen; }
+    /// The snapshot has changed, and all its objects have loaded.
+    void refreshSoon();
+    /// On this thread, for a command that reads a cluster once.
+    void refreshNow();
+
+signals:
+    void refreshed();
+
+private:
+    struct Round {
+        std::shared_ptr<const Forecasts> forecasts; ///< Null where there are none.
+        std::shared_ptr<const Experience> experience;
+        Duration processorTime{};
+    };
+
+    /// What a round does, with all that it needs.
+    std::function<Round()> prepareRound();
+    void start();
+    void adopt(const Round &round);
+
+    Snapshot &m_snapshot;
+    CopyGround m_copyGround;
+    Pacing m_pacing;
+    Recollect m_recollect;
+    std::shared_ptr<const Experience> m_experience;
+    QDeadlineTimer m_experienceIsFresh;
+    QDeadlineTimer m_rest;
+    QTimer m_timer;
+    bool m_isUnseen = false;
+    bool m_isWorking = false;
+    bool m_isWanted = false;
+    std::stop_source m_stop;
+    QThreadPool m_thread;
+};
+
+} // namespace batchscope

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "models/api/pacedgets.h"
+#include "models/api/resource.h"
+#include "models/simulation/remedies.h"
+#include "models/simulation/whatif.h"
+
+#include <QThreadPool>
+
+namespace batchscope {
+
+/// Answers what-ifs and looks for remedies, on a copy of the snapshot and on threads of its own. A question
+/// replaces the last of its kind, whose answer then never comes.
+class WhatIfs
+{
+public:
+    using CopyGround = std::function<WhatIfGround()>;
+    using OnOutcome = std::function<void(const Result<WhatIfOutcome> &)>;
+
+    WhatIfs(ApiClient &client, CopyGround copyGround);
+    ~WhatIfs();
+    Q_DISABLE_COPY_MOVE(WhatIfs)
+
+    /// For a change that submits jobs, it first reads what the cluster would apply to them. `jobPriorities`
+    /// is where the job manager's priority classes are, if it has any.
+    void play(const WhatIfChanges &changes, const std::optional<Resource> &jobPriorities,
+              const OnOutcome &done);
+    void findRemedies(const Uid &job, const std::vector<Uid> &idleJobs,
+                      const std::function<void(const std::vector<Remedy> &)> &done);
+
+private:
+    void playWith(const WhatIfChanges &changes, const SubmissionRules &rules, const OnOutcome &done);
+
+    ApiClient &m_client;
+    CopyGround m_copyGround;
+    std::unique_ptr<PacedGets> m_ruleLists;
+    /// Each owns the background work for its purpose; replacing it drops an outdated result.
+    std::unique_ptr<QObject> m_playing;
+    std::unique_ptr<QObject> m_searching;
+    std::stop_source m_stopSearch;
+    QThreadPool m_threads;
+};
+
+} // namespace batchscope

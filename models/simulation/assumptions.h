@@ -1,0 +1,11 @@
+#pragma once
+
+#include "models/simulation/changedcluster.h"
+#include "models/simulation/tally.h"
+
+namespace batchscope {
+
+/// A sentence on each thing that the settled play met and does not model.
+QStringList assumptionsOf(const Play &play, const Tallies &tallies, const WhatIfChanges &changes);
+
+} // namespace batchscope

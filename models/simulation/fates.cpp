@@ -1,0 +1,263 @@
+#include "models/simulation/fates.h"
+
+#include <deque>
+
+namespace batchscope {
+
+namespace {
+
+/// Reads a settled play, job by job.
+class FateReader
+{
+public:
+    FateReader(const Play &play, const Tallies &tallies)
+        : m_play(play),
+          m_cast(play.cast()),
+          m_tallies(tallies),
+          m_inLine(size_t(m_cast.size())),
+          m_after(m_cast.diagnosis().after(play.queues(), play.seating().space(), lineUp()))
+    {
+    }
+
+    JobFate fateOf(const Job &job) const;
+
+private:
+    std::vector<const QueueEntry *> lineUp();
+    void addPart(JobFate &fate, int part) const;
+    void addFlavors(JobFate &fate, int part) const;
+    std::optional<bool> isPlaced(int part) const;
+    std::shared_ptr<const Waiting> waitOf(const Job &job, const QList<int> &parts) const;
+    Waiting waitForNodes(int part) const;
+
+    const Play &m_play;
+    const Cast &m_cast;
+    const Tallies &m_tallies;
+    std::deque<QueueEntry> m_entries;
+    std::vector<const QueueEntry *>
+        m_inLine; ///< By contender. Null for one that stands in no line at the end.
+    Diagnosis m_after;
+};
+
+/// What a scheduler has said of an entry is of the cluster as it is now, so only its lasting refusals are
+/// kept.
+std::vector<const QueueEntry *> FateReader::lineUp()
+{
+    std::vector<const QueueEntry *> entries;
+    for (int part = 0; part < m_cast.size(); ++part) {
+        const Contender &contender = m_cast[part];
+        const Tally &tally = m_tallies.of(part);
+        const bool waits = contender.entry
+                               ? !tally.holdsQuota && contender.entry->state != EntryState::Held
+                               : contender.gang && contender.gang->waitsInLine() && !tally.hasStarted;
+        if (!waits || tally.isEnded)
+            continue;
+        QueueEntry &entry = m_entries.emplace_back(contender.entry ? *contender.entry : *contender.gang);
+        entry.state = EntryState::Waiting;
+        entry.holdsQuota = false;
+        entry.priority = contender.entry ? contender.priority : contender.podPriority;
+        entry.priorityClass.reset();
+        constexpr std::array passing{EntryVerdict::None, EntryVerdict::LacksQuota, EntryVerdict::NeverFits,
+                                     EntryVerdict::Preempting};
+        if (!tally.isDoubted && std::ranges::count(passing, entry.verdict) > 0 &&
+            m_play.queues().domainOf(entry).tree.knowsLendersOf(contender.queue.name)) {
+            entry.verdict = EntryVerdict::None;
+            entry.message.clear();
+        }
+        if (tally.wasEvicted && tally.preemptor >= 0) {
+            entry.evictedAt = m_cast.diagnosis().now();
+            entry.evictionReason = u"Preempted"_s;
+        }
+        entries.push_back(m_inLine[size_t(part)] = &entry);
+    }
+    return entries;
+}
+
+std::optional<bool> FateReader::isPlaced(int part) const
+{
+    const Seating &seating = m_play.seating();
+    if (m_play.onwardFrom(part) == JobGate::Onward::OtherCluster)
+        return std::nullopt;
+    std::optional<bool> placed = !m_tallies.of(part).isDoubted;
+    for (const Seating::Party &party : seating.partiesOf(part)) {
+        const Berth &berth = seating.berthOf(party);
+        if (party.unplaced > 0 && seating.space().fit(berth.pod).verdict != Fit::Verdict::Unknown)
+            return false;
+        if (party.unplaced > 0 || !berth.isCounted)
+            placed.reset();
+    }
+    return placed;
+}
+
+void FateReader::addFlavors(JobFate &fate, int part) const
+{
+    const QueueEntry *entry = m_cast[part].entry;
+    if (!entry)
+        return;
+    for (const QuotaLedger::Debit &debit : m_play.gate()->heldBy(part)) {
+        const QuotaLedger::Slot &slot = m_play.ledger()->slotOf(debit.account);
+        // Pod sets may get different flavors of one resource.
+        QString &flavors = fate.flavors[slot.resource];
+        if (!flavors.split(u',').contains(slot.flavor))
+            flavors += flavors.isEmpty() ? slot.flavor : u',' + slot.flavor;
+    }
+    qint64 granted = 0;
+    qint64 asked = 0;
+    for (size_t set = 0; const GateMove::Grant &grant : m_tallies.of(part).grants) {
+        granted += grant.pods;
+        asked += entry->charges[set++].pods;
+    }
+    if (granted < asked)
+        fate.reducedPods = granted;
+}
+
+void FateReader::addPart(JobFate &fate, int part) const
+{
+    const Contender &contender = m_cast[part];
+    const Tally &tally = m_tallies.of(part);
+    const bool gains = gainsQuota(contender, tally);
+    const bool regains = !gains && tally.wasEvicted && tally.holdsQuota;
+    const bool loses = losesQuota(contender, tally);
+    const bool isDisplaced = tally.isDisplaced && !tally.isEnded;
+    const bool isScheduled = tally.hasStarted && !gains && !regains && !tally.isDisplaced;
+    const bool isFirstToMove =
+        !fate.isAdmitted && !fate.isReadmitted && !fate.isDisplaced && !fate.isScheduled;
+    fate.queue = contender.queue;
+    fate.isNew = contender.isNew;
+    fate.isFinished = tally.isEnded;
+    fate.isAdmitted |= gains;
+    fate.isReadmitted |= regains;
+    fate.isPreempted |= loses;
+    fate.isDisplaced |= isDisplaced;
+    fate.isScheduled |= isScheduled;
+    if (gains || regains)
+        addFlavors(fate, part);
+    if (gains || regains || isDisplaced || isScheduled) {
+        const std::optional<bool> placed = loses ? false : isPlaced(part);
+        fate.isPlaced = isFirstToMove || fate.isPlaced == true || placed == false ? placed : fate.isPlaced;
+    }
+    if (loses || regains) {
+        const Contender *preemptor = tally.preemptor < 0 ? nullptr : &m_cast[tally.preemptor];
+        const Job *job =
+            preemptor ? preemptor->job : m_cast.diagnosis().jobs().ownerOf(contender.entry->preemptor);
+        fate.preemptor = job         ? job->record->qualifiedName()
+                         : preemptor ? preemptor->entry->qualifiedName()
+                                     : QString();
+    }
+}
+
+Waiting FateReader::waitForNodes(int part) const
+{
+    const Seating &seating = m_play.seating();
+    const Contender &contender = m_cast[part];
+    const Demand unplaced = seating.unplacedOf(part);
+    Waiting waiting{.stage = Stage::Scheduling, .since = m_cast.diagnosis().now(), .queue = contender.queue};
+    if (m_play.podLines().obstacleOf(part) == Seating::Outcome::LacksQuota) {
+        const Queues::Domain &domain = m_after.queues().domainOf(*contender.gang);
+        Decision decision = domain.rules->decide(seating.candidateOf(part, seating.gangOf(part), unplaced),
+                                                 m_after.situationOf(domain, domain.tree));
+        waiting.stage = decision.reasons.empty() ? Stage::Quota : decision.stage;
+        waiting.reasons = decision.reasons.empty()
+                              ? std::vector<Reason>{{Cause::QuotaShort, contender.gang->queueName}}
+                              : std::move(decision.reasons);
+        return waiting;
+    }
+    for (const PodSet &pods : unplaced)
+        std::ranges::move(reasonsIn(seating.space().fit(pods),
+                                    pods.name.isEmpty() ? contender.job->record->name : pods.name, pods),
+                          std::back_inserter(waiting.reasons));
+    if (waiting.reasons.empty())
+        waiting.reasons.push_back(
+            findGangMisfit(unplaced, seating.leastFor(part), seating.space())
+                .value_or(Reason{.cause = Cause::GangDoesNotFit, .pods = seating.leastFor(part)}));
+    return waiting;
+}
+
+std::shared_ptr<const Waiting> FateReader::waitOf(const Job &job, const QList<int> &parts) const
+{
+    bool hasMoved = false;
+    for (const int part : parts) {
+        const Tally &tally = m_tallies.of(part);
+        const QueueEntry *inLine = m_inLine[size_t(part)];
+        const bool wantsNodes = m_play.seating().wantsNodes(part);
+        if (inLine && !wantsNodes)
+            return std::make_shared<const Waiting>(m_after.examineEntry(job, *inLine));
+        const bool moves = tally.hasStarted || tally.wasEvicted || tally.isDisplaced || tally.isEnded ||
+                           !tally.grants.empty();
+        if (wantsNodes && (inLine || moves || job.waitingPods.empty())) {
+            Waiting waiting = waitForNodes(part);
+            waiting.position = inLine ? m_after.lines().placeOf(*inLine).position : std::nullopt;
+            waiting.since = inLine ? inLine->queuedAt : waiting.since;
+            return std::make_shared<const Waiting>(std::move(waiting));
+        }
+        hasMoved = hasMoved || moves;
+    }
+    return hasMoved ? nullptr : m_after.examine(job);
+}
+
+JobFate FateReader::fateOf(const Job &job) const
+{
+    const QueueEntry *entry = job.waitingEntry();
+    JobFate fate{.record = job.record,
+                 .gpus = job.size->gpus,
+                 .stateNow = job.state,
+                 .positionNow = entry ? m_cast.diagnosis().lines().placeOf(*entry).position : std::nullopt};
+    const QList<int> parts = m_cast.partsOf(job.record->uid);
+    for (const int part : parts)
+        addPart(fate, part);
+    fate.waiting = waitOf(job, parts);
+    return fate;
+}
+
+} // namespace
+
+std::vector<JobFate> fatesIn(const Play &play, const Tallies &tallies, const QSet<Uid> &unchanged)
+{
+    const FateReader reader(play, tallies);
+    std::vector<JobFate> fates;
+    for (const Job *job : play.cast().diagnosis().jobs().jobs()) {
+        if (isFinished(job->state))
+            continue;
+        JobFate fate = reader.fateOf(*job);
+        fate.needsNoChange =
+            fate.changes() && !fate.isFinished && !fate.isDisplaced && unchanged.contains(job->record->uid);
+        if (fate.changes() || fate.waiting)
+            fates.push_back(std::move(fate));
+    }
+    std::ranges::sort(fates, {}, [](const JobFate &one) {
+        return std::tuple(!one.changes(), QStringView(one.record->namespaceName),
+                          QStringView(one.record->name), one.record->framework->index);
+    });
+    return fates;
+}
+
+std::vector<QuotaShift> shiftsBetween(const Play &before, const Play &after)
+{
+    std::vector<QuotaShift> shifts;
+    for (const Queues::Domain &domain : after.queues().domains()) {
+        const SchedulerId scheduler = domain.state->info.id;
+        for (const QuotaLedger::Member &member : domain.tree.ledger().members()) {
+            for (const Quota &stated : member.isQueue ? member.record->quotas : std::vector<Quota>()) {
+                const auto levelIn = [&](const Play &play) {
+                    const QueueTree &tree = play.queues().domainOf(scheduler).tree;
+                    const QuotaLedger &ledger = tree.ledger();
+                    return QuotaShift::Level{
+                        tree.quotaOf(member.name, stated.flavor, stated.resource).value_or(stated).nominal,
+                        ledger
+                            .account(ledger.accountOf(ledger.queueNamed(member.name), stated.flavor,
+                                                      stated.resource))
+                            .used};
+                };
+                if (const QuotaShift shift{{scheduler, member.name},
+                                           stated.flavor,
+                                           stated.resource,
+                                           levelIn(before),
+                                           levelIn(after)};
+                    shift.before != shift.after)
+                    shifts.push_back(shift);
+            }
+        }
+    }
+    return shifts;
+}
+
+} // namespace batchscope

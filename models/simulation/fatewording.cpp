@@ -1,0 +1,103 @@
+#include "models/simulation/fatewording.h"
+
+#include "models/admission/wording.h"
+#include "models/support/format.h"
+
+#include <map>
+
+namespace batchscope {
+
+JobOutcome outcomeOf(const JobFate &fate)
+{
+    if (fate.isFinished)
+        return JobOutcome::Ends;
+    if (fate.isPreempted || fate.isReadmitted)
+        return fate.isPreempted ? JobOutcome::Preempted : JobOutcome::Readmitted;
+    if (fate.isDisplaced)
+        return JobOutcome::Displaced;
+    if (fate.isAdmitted || fate.isScheduled)
+        return fate.isPlaced == false ? JobOutcome::AdmittedUnplaced : JobOutcome::Starts;
+    return JobOutcome::Waits;
+}
+
+QString labelOf(JobOutcome outcome)
+{
+    switch (outcome) {
+    case JobOutcome::Preempted:
+        return tr("Is preempted");
+    case JobOutcome::Readmitted:
+        return tr("Restarts");
+    case JobOutcome::Displaced:
+        return tr("Is displaced");
+    case JobOutcome::Starts:
+        return tr("Starts");
+    case JobOutcome::AdmittedUnplaced:
+        return tr("Lacks nodes");
+    case JobOutcome::Ends:
+        return tr("Ends");
+    case JobOutcome::Waits:
+        break;
+    }
+    return tr("Waits");
+}
+
+QString describeBefore(const JobFate &fate)
+{
+    if (fate.isNew)
+        return tr("Not submitted");
+    return fate.positionNow ? tr("%1, position %2").arg(labelOf(fate.stateNow), formatCount(fate.positionNow))
+                            : labelOf(fate.stateNow);
+}
+
+QString describeDetail(const JobFate &fate)
+{
+    QStringList sentences;
+    if (fate.isPreempted || fate.isReadmitted)
+        sentences.append(fate.preemptor.isEmpty() ? tr("It is evicted.")
+                                                  : tr("It is preempted for %1.").arg(fate.preemptor));
+    QStringList flavors = fate.flavors.values().join(u',').split(u',', Qt::SkipEmptyParts);
+    flavors.removeDuplicates();
+    if (!flavors.isEmpty())
+        sentences.append(
+            (fate.isReadmitted ? tr("It is admitted again, in %1.") : tr("It is admitted in %1."))
+                .arg(flavors.join(u", ")));
+    if (fate.reducedPods)
+        sentences.append(tr("It gets only %1.").arg(countOf(*fate.reducedPods, "pod", "pods")));
+    if (fate.isPlaced == true && (flavors.isEmpty() || fate.isDisplaced))
+        sentences.append(fate.isDisplaced ? tr("Its drained pods find other nodes.")
+                                          : tr("Its pods find nodes."));
+    if (!fate.isPlaced && (fate.isAdmitted || fate.isDisplaced || fate.isScheduled))
+        sentences.append(tr("It is not known whether its pods find nodes."));
+    if (fate.waiting && fate.waiting->position)
+        sentences.append(tr("It waits at position %1.").arg(formatCount(fate.waiting->position)));
+    if (fate.waiting && !fate.isPreempted)
+        sentences.append(describe(fate.waiting->reasons.front(), fate.waiting->queue.scheduler));
+    if (fate.needsNoChange)
+        sentences.append(tr("The model moves it without any change too."));
+    return plainLine(sentences.join(u' '));
+}
+
+QString summarise(const WhatIfOutcome &outcome)
+{
+    std::map<JobOutcome, qint64> counts;
+    for (const JobFate &fate : outcome.jobs)
+        ++counts[outcomeOf(fate)];
+    QStringList clauses;
+    const auto add = [&](JobOutcome kind, const char *one, const char *many) {
+        if (counts[kind] > 0)
+            clauses.append(countOf(counts[kind], one, many));
+    };
+    add(JobOutcome::Starts, "job starts", "jobs start");
+    add(JobOutcome::AdmittedUnplaced, "job is let in but lacks nodes", "jobs are let in but lack nodes");
+    add(JobOutcome::Preempted, "job is preempted", "jobs are preempted");
+    add(JobOutcome::Readmitted, "job is preempted and restarts", "jobs are preempted and restart");
+    add(JobOutcome::Displaced, "job is displaced", "jobs are displaced");
+    const QString moves = clauses.isEmpty() ? tr("No job starts, and none is preempted or displaced.")
+                                            : clauses.join(u", ") + u'.';
+    return counts[JobOutcome::Waits] == 0
+               ? moves
+               : moves + u' ' + countOf(counts[JobOutcome::Waits], "other job waits", "other jobs wait") +
+                     u'.';
+}
+
+} // namespace batchscope

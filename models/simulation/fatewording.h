@@ -1,0 +1,20 @@
+#pragma once
+
+#include "models/simulation/whatifoutcome.h"
+
+namespace batchscope {
+
+/// What becomes of a job, from the most drastic on. A job has the first that applies.
+enum class JobOutcome { Preempted, Readmitted, Displaced, Starts, AdmittedUnplaced, Ends, Waits };
+
+JobOutcome outcomeOf(const JobFate &fate);
+/// "Starts", "Is preempted".
+QString labelOf(JobOutcome outcome);
+/// "Queued, position 3".
+QString describeBefore(const JobFate &fate);
+/// Phrases on its flavors, its preemptor, its nodes, or why it waits.
+QString describeDetail(const JobFate &fate);
+/// A sentence with the number of each outcome.
+QString summarise(const WhatIfOutcome &outcome);
+
+} // namespace batchscope

@@ -1,0 +1,90 @@
+#include "models/simulation/forecastwording.h"
+
+#include "models/support/format.h"
+
+#include <cmath>
+
+namespace batchscope {
+
+namespace {
+
+/// A forecast is not good to the second.
+QString fromNow(Timestamp time, Timestamp now)
+{
+    const Duration left = time - now;
+    if (left < 1min)
+        return tr("any moment");
+    // Hours alone would be too coarse to tell the two ends of a range apart.
+    const auto minutes = std::chrono::round<std::chrono::minutes>(left);
+    if (minutes < 100min)
+        return tr("in %1 min").arg(minutes.count());
+    const double hours = double(minutes.count()) / 60;
+    if (left < 48h)
+        return tr("in %1 h").arg(formatDecimal(left < 10h ? std::round(2 * hours) / 2 : std::round(hours)));
+    return tr("in %1 d").arg(formatDecimal(std::round(hours / 12) / 2));
+}
+
+} // namespace
+
+QString describeBriefly(const Forecast &forecast, Timestamp now)
+{
+    return forecast.likely ? fromNow(*forecast.likely, now)
+                           : tr("%1 or later").arg(fromNow(forecast.earliest.value_or(now), now));
+}
+
+QString describe(const Forecast &forecast, Timestamp now)
+{
+    QStringList sentences;
+    if (forecast.likely && !forecast.usesHistory && forecast.usesLimits)
+        sentences.append(tr("If the jobs before it run to their time limits, it starts %1.")
+                             .arg(fromNow(*forecast.likely, now)));
+    else if (forecast.likely)
+        sentences.append(tr("It is likely to start %1.").arg(fromNow(*forecast.likely, now)));
+    if (forecast.earliest && forecast.latest)
+        sentences.append(tr("Expect it %1 at the earliest, and %2 at the latest.")
+                             .arg(fromNow(*forecast.earliest, now), fromNow(*forecast.latest, now)));
+    else if (forecast.earliest || forecast.latest)
+        sentences.append(
+            (forecast.latest ? tr("Expect it %1 at the latest.") : tr("Expect it %1 at the earliest."))
+                .arg(fromNow(forecast.latest.value_or(forecast.earliest.value_or(now)), now)));
+    QStringList names;
+    for (const Forecast::Predecessor &one : forecast.after)
+        names.append(one.name);
+    if (!names.isEmpty())
+        sentences.append(tr("It probably gets in after the end of %1.").arg(names.join(u", ")));
+    return plainLine(sentences.join(u' '));
+}
+
+QString describeBasis(const Forecast &forecast)
+{
+    QStringList sentences;
+    if (forecast.usesHistory)
+        sentences.append(
+            forecast.usesLimits
+                ? tr("The run times are those of similar jobs in history, within their declared limits.")
+                : tr("The run times are those of similar jobs in history."));
+    else
+        sentences.append(forecast.usesLimits
+                             ? tr("The run times are the jobs' declared limits, and a job may end sooner.")
+                             : tr("It goes by the end of a back-off."));
+    if (forecast.holdersWithoutBasis > 0)
+        sentences.append(tr("Nothing tells the run time of %1 that could make room, so it may start sooner.")
+                             .arg(countOf(forecast.holdersWithoutBasis, "other job", "other jobs")));
+    if (forecast.awaitsChecks)
+        sentences.append(tr("Admission checks follow, and nothing tells how long they take."));
+    else if (!forecast.latest)
+        sentences.append(tr("It may also wait much longer than can be foreseen."));
+    else
+        sentences.append(forecast.isWidened
+                             ? tr("The range is widened, since jobs have lately started later than forecast.")
+                             : tr("Jobs that are submitted later could get in first."));
+    return sentences.join(u' ');
+}
+
+QString explainNoForecast()
+{
+    return tr("There is no forecast of its start. One needs the run times of the jobs before it, from their "
+              "time limits or from history.");
+}
+
+} // namespace batchscope

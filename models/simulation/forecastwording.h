@@ -1,0 +1,16 @@
+#pragma once
+
+#include "models/cluster/forecast.h"
+
+namespace batchscope {
+
+/// "in 40 min", "any moment" or "after 2 h", for a table.
+QString describeBriefly(const Forecast &forecast, Timestamp now);
+/// Sentences on when it will start, and after which jobs.
+QString describe(const Forecast &forecast, Timestamp now);
+/// Sentences on what it rests on.
+QString describeBasis(const Forecast &forecast);
+/// Says what a forecast would need.
+QString explainNoForecast();
+
+} // namespace batchscope

@@ -1,0 +1,271 @@
+#include "models/simulation/remedies.h"
+
+#include "models/admission/amounts.h"
+#include "models/simulation/tally.h"
+#include "models/support/format.h"
+
+#include <numeric>
+#include <ranges>
+
+namespace batchscope {
+
+namespace {
+
+/// How far a trial gets the job.
+struct Headway {
+    bool isLetIn = false; ///< Quota no longer holds it back.
+    bool hasStarted = false;
+    qint64 preempted = 0;
+};
+
+/// Tries changes for one waiting contender.
+class Trials
+{
+public:
+    Trials(const Cast &cast, int target, std::stop_token stop)
+        : m_play(cast), m_target(target), m_stop(std::move(stop))
+    {
+        for (const int doubted : m_play.findDoubted())
+            m_play.leaveUnplaced(doubted);
+    }
+
+    const Cast &cast() const { return m_play.cast(); }
+    const Contender &target() const { return cast()[m_target]; }
+
+    /// Once the search has been stopped or has gone on for too long, nothing helps.
+    Headway with(const std::function<void(Play &)> &change)
+    {
+        constexpr qint64 mostEffort = 6'000'000;
+        if (m_stop.stop_requested() || m_effort > mostEffort)
+            return {};
+        Play play = m_play;
+        change(play);
+        play.reconsiderAll();
+        Tallies tallies(cast());
+        tallies.note(play.settle(cast().diagnosis().now()));
+        m_effort += play.effort() + cast().size();
+        const Tally &tally = tallies.of(m_target);
+        Headway headway{target().waitsForQuota() ? tally.holdsQuota : tally.hasStarted,
+                        tally.hasStarted && (!target().entry || !play.seating().wantsNodes(m_target))};
+        for (int contender = 0; contender < cast().size(); ++contender)
+            headway.preempted +=
+                losesQuota(cast()[contender], tallies.of(contender)) && tallies.of(contender).wasEvicted ? 1
+                                                                                                         : 0;
+        return headway;
+    }
+
+private:
+    Play m_play;
+    int m_target;
+    std::stop_token m_stop;
+    qint64 m_effort = 0;
+};
+
+QString describeSideEffects(const Headway &headway)
+{
+    return headway.preempted == 0
+               ? QString()
+               : tr(" That would preempt %1.").arg(countOf(headway.preempted, "job", "jobs"));
+}
+
+/// More of one quota, in whole devices, cores or gibibytes.
+struct Raise {
+    const Quota *quota = nullptr;
+    qint64 steps = 0;
+
+    ResourceName resource() const { return ResourceName(quota->resource); }
+    Quantity extra() const
+    {
+        return Quantity::fromUnits(resource().isInBytes() ? qint64(1) << 30 : 1).times(steps);
+    }
+    Quantity nominal() const { return quota->nominal.value_or(Quantity()) + extra(); }
+};
+using Raises = std::vector<Raise>;
+
+Headway headwayWith(const Raises &raises, Trials &trials)
+{
+    return trials.with([&](Play &play) {
+        for (const Raise &raise : raises) {
+            if (raise.steps > 0)
+                play.setNominal(trials.target().queue, raise.quota->flavor, raise.quota->resource,
+                                raise.nominal());
+        }
+    });
+}
+
+/// Starts from plenty of each, and lowers one at a time as far as the job is still let in. Empty if plenty
+/// does not help.
+Raises leastOf(Raises raises, Trials &trials)
+{
+    constexpr qint64 plenty = qint64(1) << 24;
+    for (Raise &raise : raises)
+        raise.steps = plenty;
+    if (!headwayWith(raises, trials).isLetIn)
+        return {};
+    // Devices come first, so that the jobs which plenty of them would let in do not count for the other
+    // resources.
+    std::ranges::stable_partition(raises, [](const Raise &one) { return one.resource().isDevice(); });
+    for (Raise &raise : raises) {
+        qint64 enough = plenty;
+        // The answer is mostly small, so the steps double before they are halved.
+        for (qint64 tooFew = -1; enough - tooFew > 1;) {
+            raise.steps = std::min(std::max(2 * tooFew, tooFew + 1), std::midpoint(tooFew, enough));
+            (headwayWith(raises, trials).isLetIn ? enough : tooFew) = raise.steps;
+        }
+        raise.steps = enough;
+    }
+    const bool isCutShort = std::ranges::count(raises, plenty, &Raise::steps) > 0;
+    std::erase_if(raises, [isCutShort](const Raise &one) { return isCutShort || one.steps == 0; });
+    return raises;
+}
+
+/// One set of quotas for each flavor of the group that has devices, with all the other groups.
+std::vector<Raises> choicesIn(const QueueRecord &queue)
+{
+    const auto device = std::ranges::find_if(
+        queue.quotas, [](const Quota &one) { return ResourceName(one.resource).isDevice(); });
+    const int group = device == queue.quotas.end() ? 0 : device->group;
+    std::vector<Raises> choices;
+    QStringList flavors;
+    for (const Quota &chosen : queue.quotas) {
+        if (chosen.group != group || flavors.contains(chosen.flavor))
+            continue;
+        flavors.append(chosen.flavor);
+        Raises &raises = choices.emplace_back();
+        // The later flavors of the other groups are lowered first, so that the one which is tried first keeps
+        // its share.
+        for (const Quota &quota : queue.quotas | std::views::reverse) {
+            if (quota.nominal && (quota.group != group || quota.flavor == chosen.flavor))
+                raises.push_back({&quota});
+        }
+    }
+    return choices;
+}
+
+Remedy remedyOf(const Raises &raises, const Headway &headway, const QueueId &queue)
+{
+    Remedy remedy{Remedy::Kind::MoreQuota};
+    QStringList amounts;
+    for (const Raise &raise : raises) {
+        remedy.changes.emplace_back(SetQuota{QString::fromUtf8(queue.key()), raise.quota->flavor,
+                                             raise.quota->resource, raise.nominal()});
+        const QString amount = describeAmount(raise.resource(), raise.extra());
+        amounts.append(raise.quota->flavor.isEmpty() ? amount
+                                                     : tr("%1 in %2").arg(amount, raise.quota->flavor));
+    }
+    const QString sentence = headway.hasStarted ? tr("It would start now if the quota of %1 rose by %2.")
+                                                : tr("It would be admitted now if the quota of %1 rose by "
+                                                     "%2, but some of its pods would find no node.");
+    remedy.description =
+        plainLine(sentence.arg(queue.name, amounts.join(tr(" and ")))) + describeSideEffects(headway);
+    return remedy;
+}
+
+std::optional<Remedy> findMoreQuota(Trials &trials)
+{
+    const Contender &target = trials.target();
+    if (target.queue.name.isEmpty() || (target.entry && target.entry->holdsQuota))
+        return std::nullopt;
+    const QueueRecord *queue =
+        trials.cast().diagnosis().queues().domainOf(target.queue.scheduler).tree.queue(target.queue.name);
+    std::optional<Remedy> best;
+    std::tuple<bool, qint64, qint64> lowestCost;
+    for (const Raises &choice : queue ? choicesIn(*queue) : std::vector<Raises>()) {
+        const Raises raises = leastOf(choice, trials);
+        const Headway headway = raises.empty() ? Headway() : headwayWith(raises, trials);
+        std::tuple cost(!headway.hasStarted, qint64(0), qint64(0));
+        for (const Raise &raise : raises)
+            (raise.resource().isDevice() ? std::get<1>(cost) : std::get<2>(cost)) += raise.steps;
+        if (headway.isLetIn && (!best || cost < lowestCost)) {
+            best = remedyOf(raises, headway, target.queue);
+            lowestCost = cost;
+        }
+    }
+    return best;
+}
+
+Headway headwayWithout(const std::vector<const Job *> &ended, Trials &trials)
+{
+    return trials.with([&](Play &play) {
+        for (const Job *job : ended) {
+            for (const int part : trials.cast().partsOf(job->record->uid))
+                play.end(part);
+        }
+    });
+}
+
+/// The largest are spared first, in ever smaller runs, and at last one by one until no more can be.
+std::optional<Remedy> findIdleToEnd(std::vector<const Job *> ended, Trials &trials)
+{
+    std::ranges::sort(ended, {},
+                      [](const Job *one) { return std::pair(-one->gpusHeld.value_or(0), one->record->uid); });
+    Headway headway = ended.empty() ? Headway() : headwayWithout(ended, trials);
+    if (!headway.hasStarted)
+        return std::nullopt;
+    for (std::ptrdiff_t run = std::ssize(ended) / 2; run > 0;) {
+        const size_t before = ended.size();
+        for (std::ptrdiff_t first = 0; first < std::ssize(ended);) {
+            std::vector<const Job *> fewer = ended;
+            fewer.erase(fewer.begin() + first, fewer.begin() + std::min(first + run, std::ssize(fewer)));
+            if (const Headway tried = headwayWithout(fewer, trials); tried.hasStarted) {
+                ended = std::move(fewer);
+                headway = tried;
+            } else {
+                first += run;
+            }
+        }
+        run = run == 1 && ended.size() < before ? 1 : run / 2;
+    }
+    Remedy remedy{Remedy::Kind::EndIdleJobs};
+    QStringList names;
+    for (const Job *job : ended) {
+        remedy.changes.emplace_back(FinishJob{NamedJob::of(*job->record)});
+        names.append(job->record->qualifiedName());
+    }
+    constexpr qsizetype mostNamed = 8;
+    const QString sentence = names.size() == 1 ? tr("It would start now if the idle job %1 ended.")
+                                               : tr("It would start now if these idle jobs ended: %1.");
+    remedy.description = plainLine(sentence.arg(shortList(names, mostNamed))) + describeSideEffects(headway);
+    return remedy;
+}
+
+} // namespace
+
+QString keyOf(Remedy::Kind kind)
+{
+    return kind == Remedy::Kind::MoreQuota ? u"more-quota"_s : u"end-idle-jobs"_s;
+}
+
+std::vector<Remedy> findRemedies(const Snapshot &snapshot, const Uid &job, const std::vector<Uid> &idleJobs,
+                                 Timestamp now, const std::stop_token &stop)
+{
+    const JobIndex jobs(snapshot);
+    const Diagnosis diagnosis(snapshot, jobs, now);
+    const Cast cast(diagnosis);
+    const QList<int> parts = cast.partsOf(job);
+    const auto target = std::ranges::find_if(
+        parts, [&](int part) { return cast[part].waitsForQuota() || !cast[part].unplaced.empty(); });
+    if (target == parts.end())
+        return {};
+    Trials trials(cast, *target, stop);
+    const Headway unchanged = trials.with([](Play & /*play*/) {});
+    if (unchanged.hasStarted)
+        return {};
+
+    std::vector<const Job *> idle;
+    for (const Uid &uid : idleJobs) {
+        if (const QList<int> own = cast.partsOf(uid); !own.isEmpty() && uid != job)
+            idle.push_back(cast[own.first()].job);
+    }
+    // The search for quota may use up the effort, so it comes last.
+    const std::optional<Remedy> byEnding = findIdleToEnd(std::move(idle), trials);
+    std::vector<Remedy> remedies;
+    for (const std::optional<Remedy> &remedy :
+         {unchanged.isLetIn ? std::nullopt : findMoreQuota(trials), byEnding}) {
+        if (remedy)
+            remedies.push_back(*remedy);
+    }
+    return remedies;
+}
+
+} // namespace batchscope

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "models/simulation/berths.h"
+#include "models/simulation/cast.h"
+
+namespace batchscope {
+
+/// Which pods of each contender are on which nodes, and what gangs hold in their queues for them.
+class Seating
+{
+public:
+    /// Equal pods of one contender.
+    struct Party {
+        int berth = 0;
+        qint64 unplaced = 0;
+        Seats seats;
+    };
+    enum class Outcome { Seated, LacksRoom, LacksQuota };
+
+    explicit Seating(const Cast &cast);
+
+    const NodeSpace &space() const { return m_space; }
+    const Berth &berthOf(const Party &party) const { return m_berths[party.berth]; }
+    const std::vector<Party> &partiesOf(int contender) const { return m_places[size_t(contender)].parties; }
+    /// The pods that want a node.
+    Demand unplacedOf(int contender) const;
+    bool wantsNodes(int contender) const;
+    /// How many of those must be placed at once.
+    qint64 leastFor(int contender) const;
+    /// Its gang as it stands now.
+    QueueEntry gangOf(int contender) const;
+    Candidate candidateOf(int contender, const QueueEntry &gang, const Demand &unplaced) const;
+
+    /// `flavors` is as for Berths.
+    void want(int contender, const PodSet &pods, const Berths::Flavors *flavors);
+    /// It wants no node any more. None of its pods may have been seated yet.
+    void forgetUnplaced(int contender) { m_places[size_t(contender)].parties.clear(); }
+    /// Places as many of its pods as there is room and quota for, unless those are fewer than its gang needs.
+    Outcome attempt(int contender, Queues &queues);
+    /// The same, and then takes it back.
+    Outcome rehearse(int contender, Queues &queues);
+    /// Its pods go, and it wants none. Returns the nodes that have more room.
+    std::vector<qsizetype> vacate(int contender, Queues &queues);
+    /// Its pods on the node go, and want another. No pod may have been seated yet. Returns whether it had any
+    /// there.
+    bool displace(int contender, const QString &node, Queues &queues);
+
+private:
+    struct Place {
+        std::vector<Party> parties;
+        qint64 underWay = 0;
+        bool hasResidents = true;
+        bool isLetIn = false; ///< Its gang, by this simulation.
+        bool keepsPromise = true;
+    };
+    /// The seats that one attempt took, in step with the parties.
+    using Taken = QVarLengthArray<Seats, 2>;
+
+    Outcome take(int contender, Queues &queues, Taken &taken);
+    void giveBack(int contender, Queues &queues, const Taken &taken);
+    qint64 podsWithinBounds(int contender, const PodSet &pod, const QStringList &bounds,
+                            const Queues &queues) const;
+    void charge(int contender, const PodSet &pod, qint64 pods, Queues &queues) const;
+    void endPromise(int contender, Queues &queues);
+    void release(int contender, const PodRecord &pod, Queues &queues);
+
+    const Cast *m_cast;
+    NodeSpace m_space;
+    Berths m_berths;
+    std::vector<Place> m_places; ///< By contender.
+    QSet<const PodRecord *> m_displaced;
+};
+
+} // namespace batchscope

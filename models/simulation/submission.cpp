@@ -1,0 +1,264 @@
+// How the jobs of a manifest come into a changed cluster.
+
+#include "models/cluster/jobrules.h"
+#include "models/simulation/changedcluster.h"
+
+#include <QJsonDocument>
+
+namespace batchscope {
+
+namespace {
+
+void addPodTemplates(std::vector<JsonValue> &pods, const JsonValue &value)
+{
+    if (!value["spec"]["containers"].items().empty()) {
+        pods.push_back(value);
+        return;
+    }
+    for (const JsonValue &part : value.isObject() ? value.members() : value.items())
+        addPodTemplates(pods, part);
+}
+
+/// Creates the objects of one manifest.
+class Submitter
+{
+public:
+    Submitter(ChangedCluster &cluster, const WhatIfGround &ground, Timestamp now)
+        : m_cluster(cluster),
+          m_snapshot(cluster.snapshot),
+          m_rules(ground.rules),
+          m_decoder(*m_snapshot.catalogue, ground.markReaders),
+          m_now(now)
+    {
+    }
+
+    /// An error is a clause about the object.
+    Result<void> create(const QJsonObject &object, const Framework &kind, const QString &namespaceName);
+    /// Once all objects exist, so that a job's size may come from any of them.
+    Result<void> enqueueAll();
+
+private:
+    struct Created {
+        std::shared_ptr<const JobRecord> record;
+        QByteArray json;
+    };
+
+    JobRecord decode(const JsonValue &object, const Framework &kind);
+    /// Returns false if it begins a group, or belongs to none.
+    bool joinPodGroup(const JobRecord &pod);
+    Result<void> enqueue(const Created &created, const Job &job, std::vector<QueueEntry> &entries);
+
+    ChangedCluster &m_cluster;
+    Snapshot &m_snapshot;
+    const SubmissionRules &m_rules;
+    Decoder m_decoder;
+    JsonParser m_parser;
+    Timestamp m_now;
+    std::vector<Created> m_created;
+    QHash<const Framework *, QSet<QString>> m_names;
+    QSet<Uid> m_podGroups;
+};
+
+JobRecord Submitter::decode(const JsonValue &object, const Framework &kind)
+{
+    JobRecord job = m_decoder.job(object, kind);
+    if (kind.isMadeOfPods()) {
+        job.size = m_decoder.shared(JobSize::of({podSetOf(object, 1)}), false);
+        if (const std::shared_ptr<const PodQueueing> queueing = m_decoder.pod(object).queueing;
+            queueing && !queueing->group.isEmpty()) {
+            job.name = queueing->group;
+            m_podGroups.insert(job.uid);
+        }
+    }
+    return job;
+}
+
+bool Submitter::joinPodGroup(const JobRecord &pod)
+{
+    const auto isItsGroup = [&](const Created &one) {
+        return m_podGroups.contains(one.record->uid) && one.record->qualifiedName() == pod.qualifiedName();
+    };
+    const auto group =
+        m_podGroups.contains(pod.uid) ? std::ranges::find_if(m_created, isItsGroup) : m_created.end();
+    if (group == m_created.end())
+        return false;
+    JobRecord larger = *group->record;
+    larger.size.demand.push_back(pod.size.demand.front());
+    larger.size = JobSize::of(larger.size.demand);
+    group->record = std::make_shared<const JobRecord>(std::move(larger));
+    m_snapshot.jobs[pod.framework->index].put(group->record);
+    return true;
+}
+
+Result<void> Submitter::create(const QJsonObject &object, const Framework &kind, const QString &namespaceName)
+{
+    if (m_snapshot.installed[kind.index] == false)
+        return fail(tr("the cluster does not have that kind"));
+    const qsizetype number = std::ssize(m_cluster.cast.newJobs) + 1;
+    QJsonObject metadata = object.value(u"metadata").toObject();
+    if (const QString prefix = metadata.value(u"generateName").toString();
+        !metadata.contains(u"name") && !prefix.isEmpty())
+        metadata.insert(u"name", tr("%1new%2").arg(prefix).arg(number));
+    if (metadata.value(u"name").toString().isEmpty())
+        return fail(tr("it has no name"));
+    // A manifest that was saved from a cluster has these, and the new job would not.
+    metadata.remove(u"ownerReferences");
+    metadata.insert(u"namespace", namespaceName);
+    metadata.insert(u"uid", u"what-if-%1"_s.arg(number, 6, 10, QChar(u'0')));
+    QJsonObject fresh = m_rules.appliedTo(object, namespaceName);
+    fresh.remove(u"status");
+    fresh.insert(u"metadata", metadata);
+
+    const QByteArray json = QJsonDocument(fresh).toJson(QJsonDocument::Compact);
+    const Result<JsonValue> parsed = m_parser.parse(viewOf(json));
+    if (!parsed)
+        return fail(parsed.error());
+    JobRecord job = decode(*parsed, kind);
+    if (!job.problem.isEmpty())
+        return fail(job.problem);
+    if (joinPodGroup(job))
+        return {};
+
+    if (!m_names.contains(&kind)) {
+        for (const auto &known : m_snapshot.jobs[kind.index].records())
+            m_names[&kind].insert(known->qualifiedName());
+    }
+    if (m_names[&kind].contains(job.qualifiedName()))
+        return fail(tr("a job of that name exists already"));
+    m_names[&kind].insert(job.qualifiedName());
+    job.created = m_now + 1s + 1ms * number;
+    m_cluster.cast.newJobs.push_back(job.uid);
+    m_snapshot.jobs[kind.index].put(
+        m_created.emplace_back(Created{std::make_shared<const JobRecord>(std::move(job)), json}).record);
+    return {};
+}
+
+Result<void> Submitter::enqueue(const Created &created, const Job &job, std::vector<QueueEntry> &entries)
+{
+    const JobRecord &record = *created.record;
+    // A scheduler looks up claims itself.
+    const Demand &demand = record.size.demand.empty() ? job.size->demand : record.size.demand;
+    if (demand.empty())
+        return fail(record.runtimeUse ? tr("its runtime %1 was not found").arg(record.runtime)
+                                      : tr("it has no pod template"));
+    const JsonValue object = m_parser.parse(viewOf(created.json)).value_or(JsonValue());
+    std::vector<JsonValue> pods;
+    addPodTemplates(pods, object);
+    QString priorityClass;
+    for (const JsonValue &pod : pods | std::views::reverse)
+        priorityClass = pod["spec"]["priorityClassName"].exists() ? pod["spec"]["priorityClassName"].string()
+                                                                  : priorityClass;
+    if (!priorityClass.isEmpty() && m_rules.priorityClasses &&
+        !m_snapshot.priorityClasses.totals().find(priorityClass))
+        return fail(tr("there is no PriorityClass %1").arg(priorityClass));
+
+    const std::ptrdiff_t earlier = std::ssize(entries);
+    const Submission submission{
+        record, object,        demand,
+        pods,   priorityClass, m_rules.jobPriorities ? &m_rules.jobPriorities->totals() : nullptr};
+    for (const SchedulerState &scheduler : m_snapshot.schedulers) {
+        if (m_snapshot.source(scheduler.info.entrySource).state == SourceState::Absent)
+            continue;
+        Result<std::vector<QueueEntry>> given = scheduler.rules->entriesFor(submission, m_snapshot);
+        if (!given)
+            return fail(given.error());
+        for (QueueEntry &entry : *given) {
+            static_cast<Identity &>(entry) = {record.uid + '-' +
+                                                  QByteArray::number(qsizetype(entries.size())),
+                                              record.namespaceName, record.name, record.created};
+            entry.owners = {record.uid};
+            entry.queuedAt = entry.orderedAt = record.created;
+            entries.push_back(std::move(entry));
+        }
+    }
+    const auto own = entries | std::views::drop(earlier);
+    if (record.ownState == JobState::Suspended &&
+        std::ranges::none_of(own, [](const QueueEntry &one) { return one.scheduler.gate == Gate::Job; }))
+        m_cluster.assumptions.append(
+            plainLine(tr("%1 is suspended, and no queue would resume it.").arg(record.qualifiedName())));
+    if (own.empty())
+        m_cluster.cast.priorities.insert(
+            record.uid, priorityOf({.priorityClass = priorityClass}, m_snapshot).value_or(0));
+    return {};
+}
+
+Result<void> Submitter::enqueueAll()
+{
+    std::vector<QueueEntry> entries;
+    {
+        const JobIndex jobs(m_snapshot);
+        for (const Created &created : m_created) {
+            const JobRecord &record = *created.record;
+            const Job *job = jobs.ownerOf(record.uid);
+            const Result<void> queued = job ? enqueue(created, *job, entries)
+                                            : fail(tr("that kind is a job only with the label of a queue"));
+            if (!queued)
+                return fail(u"%1 %2: %3"_s.arg(record.framework->name, record.name, queued.error().message));
+        }
+    }
+    for (QueueEntry &entry : entries) {
+        SchedulerState &scheduler = *std::ranges::find(m_snapshot.schedulers, entry.scheduler,
+                                                       [](const SchedulerState &one) { return one.info.id; });
+        scheduler.entries.put(std::make_shared<const QueueEntry>(std::move(entry)));
+    }
+    return {};
+}
+
+void adoptPriorityClasses(Snapshot &snapshot, const NamedTable<PriorityClassRecord> &classes)
+{
+    snapshot.priorityClasses = classes;
+    std::erase_if(snapshot.sources, [](const Source &one) { return one.name == sources::priorityClasses; });
+    snapshot.sources.push_back(
+        {.name = sources::priorityClasses, .state = SourceState::Ok, .coverage = Coverage::All});
+}
+
+} // namespace
+
+Result<void> submit(ChangedCluster &cluster, const SubmitJobs &change, const WhatIfGround &ground,
+                    Timestamp now)
+{
+    const auto refusal = [&](const QString &clause) {
+        return fail(tr("The manifest %1 cannot be used: %2.").arg(change.file, plainLine(clause)));
+    };
+    if (ground.rules.priorityClasses)
+        adoptPriorityClasses(cluster.snapshot, *ground.rules.priorityClasses);
+    Submitter submitter(cluster, ground, now);
+    QStringList otherKinds;
+    for (const QJsonObject &object : change.objects) {
+        const QString kindName = object.value(u"kind").toString();
+        const Framework *kind = cluster.snapshot.catalogue->findKind(
+            object.value(u"apiVersion").toString().toStdString(), kindName.toStdString());
+        if (!kind && kindName == u"Pod")
+            kind = cluster.snapshot.catalogue->podFramework();
+        if (!kind) {
+            otherKinds.append(kindName);
+            continue;
+        }
+        const QJsonValue metadata = object.value(u"metadata");
+        if (const Result<void> created =
+                submitter.create(object, *kind, change.namespaceOf(object, ground.rules.defaultNamespace));
+            !created)
+            return refusal(u"%1 %2"_s.arg(kindName, metadata[u"name"].toString()).trimmed() + u": "_s +
+                           created.error().message);
+    }
+    const bool hasJobs = otherKinds.size() < std::ssize(change.objects);
+    otherKinds.removeDuplicates();
+    if (!hasJobs)
+        return refusal(
+            tr("it has no job of a kind that Batchscope knows, but only %1").arg(shortList(otherKinds)));
+    if (const Result<void> queued = submitter.enqueueAll(); !queued)
+        return refusal(queued.error().message);
+
+    if (!otherKinds.isEmpty())
+        cluster.assumptions.append(plainLine(tr("These kinds in %1 are no jobs, and are left out: %2.")
+                                                 .arg(change.file, shortList(otherKinds))));
+    if (!ground.rules.unread.isEmpty())
+        cluster.assumptions.append(
+            tr("These cannot be read, and could change what a new job asks for or its priority: %1.")
+                .arg(ground.rules.unread.join(u", ")));
+    cluster.assumptions.append(tr(
+        "New jobs are taken as they are written. Webhooks and ResourceQuotas could change or refuse them."));
+    return {};
+}
+
+} // namespace batchscope

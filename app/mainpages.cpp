@@ -15,6 +15,7 @@
 #include "widgets/pages/queues/queuespage.h"
 #include "widgets/pages/sources/sourcespage.h"
 #include "widgets/pages/usage/usagepage.h"
+#include "widgets/pages/whatif/whatifpage.h"
 #include "widgets/shell/placeholder.h"
 #include "widgets/shell/sidebar.h"
 
@@ -29,12 +30,14 @@ void MainWindow::addPages()
     const Clock clock = std::bind_front(&Session::now, &m_session);
     m_overview = new OverviewPage(m_recentTimeline);
     auto *jobs = new JobsPage({std::bind_front(&Session::describeJob, &m_session),
-                               std::bind_front(&Session::readFailureLog, &m_session)});
+                               std::bind_front(&Session::readFailureLog, &m_session),
+                               std::bind_front(&Session::findRemedies, &m_session)});
     auto *failures = new FailuresPage(std::bind_front(&WindowCharts::readFailures, &m_chartSource),
                                       std::bind_front(&Session::readFailureLog, &m_session), clock);
     auto *queues = new QueuesPage;
     auto *nodes = new NodesPage(m_timeline, std::bind_front(&Session::describeNode, &m_session),
                                 std::bind_front(&Session::previewRebalance, &m_session));
+    m_whatIf = new WhatIfPage(std::bind_front(&Session::playWhatIf, &m_session));
     auto *activity = new ActivityPage(m_timeline, std::bind_front(&Session::listEvents, &m_session));
     auto *integrations =
         new IntegrationsPage(std::bind_front(&WindowCharts::readAdoption, &m_chartSource, false), clock);
@@ -45,7 +48,7 @@ void MainWindow::addPages()
     auto *sources = new SourcesPage;
     m_stack->addWidget(m_placeholder);
     addPageGroup({}, {m_overview});
-    addPageGroup(tr("Now"), {jobs, queues, nodes, new FindingsPage});
+    addPageGroup(tr("Now"), {jobs, queues, nodes, new FindingsPage, m_whatIf});
     addPageGroup(tr("Over time"), {failures, activity, usage, integrations});
     addPageGroup(tr("Your charts"), {metrics, m_boards});
     addPageGroup(tr("Clusters"), {fleet, sources});

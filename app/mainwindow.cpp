@@ -4,6 +4,7 @@
 #include "app/windowstate.h"
 #include "widgets/pages/boards/boardspage.h"
 #include "widgets/pages/overview/overviewpage.h"
+#include "widgets/pages/whatif/whatifpage.h"
 #include "widgets/shell/contextswitcher.h"
 #include "widgets/shell/logdialog.h"
 #include "widgets/shell/manifestdialog.h"
@@ -212,6 +213,12 @@ void MainWindow::showLogs(const JobLogs &logs)
     // Another cluster may have a pod of the same name.
     connect(&m_session, &Session::leaving, dialog, &QDialog::reject);
     dialog->open();
+}
+
+void MainWindow::tryChanges(const WhatIfChanges &changes)
+{
+    m_whatIf->addChanges(changes);
+    m_navigation.follow({Drilldown::Page::WhatIf});
 }
 
 } // namespace batchscope

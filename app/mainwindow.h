@@ -22,6 +22,7 @@ class QStackedWidget;
 namespace batchscope {
 
 class BoardsPage;
+class WhatIfPage;
 class ContextSwitcher;
 class FleetPage;
 class Notices;
@@ -44,6 +45,7 @@ public:
     void follow(const Drilldown &link) override;
     void showManifest(const ObjectName &object) override;
     void showLogs(const JobLogs &logs) override;
+    void tryChanges(const WhatIfChanges &changes) override;
 
 protected:
     void closeEvent(QCloseEvent *event) override;
@@ -90,6 +92,7 @@ private:
     Placeholder *m_placeholder;
     ContextSwitcher *m_switcher;
     BoardsPage *m_boards = nullptr;
+    WhatIfPage *m_whatIf = nullptr;
     OverviewPage *m_overview = nullptr;
     QMap<const Page *, QWidget *>
         m_frames; ///< Each page scrolls in one where the window is too small for it.

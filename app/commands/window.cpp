@@ -29,6 +29,7 @@ ExitStatus runWindow(const Invocation &invocation, const Workspace &workspace)
     Session session(workspace, directory,
                     {.analysis = {invocation.namespaces},
                      .history = HistoryUse::Record,
+                     .forecasts = true,
                      .yields = true,
                      .plugin = {.timeout = attendedPluginTimeout}});
     MainWindow window(session, invocation.parser.isSet(u"theme"_s) ? *theme : nullptr);

@@ -81,6 +81,7 @@ Examination examineJobs(const Snapshot &snapshot, const JobIndex &index, const F
     analysis.queues = summariseQueues(snapshot, diagnosis.queues(), examined);
     analysis.cohorts = summariseCohorts(snapshot, analysis.queues.rows.all());
     analysis.queueMembers = queueMembers(examined, diagnosis);
+    analysis.hasForecasts = snapshot.forecasts && !snapshot.forecasts->starts.isEmpty();
     analysis.flavors = summariseFlavors(snapshot, examined, diagnosis.space());
     return {std::move(rows), std::move(onPods)};
 }

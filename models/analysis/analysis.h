@@ -39,6 +39,7 @@ struct Analysis : Provenance {
     std::optional<qint64>
         idleGpus;              ///< Held by the jobs and pods that have that finding, whatever the filter.
     std::vector<Uid> idleJobs; ///< Those jobs.
+    bool hasForecasts = false; ///< Some job has one, whatever the filter.
     bool isIdlenessUndecided = false;  ///< As `IdleGpus::isUndecided`.
     QMap<QString, qint64> waitingJobs; ///< For each namespace with jobs, whatever the filter.
     qint64 recentFailures = 0;         ///< Jobs that still exist, and that failed within `recentTime`.

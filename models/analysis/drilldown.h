@@ -19,6 +19,7 @@ struct Drilldown {
         Queues,
         Nodes,
         Findings,
+        WhatIf,
         Failures,
         Activity,
         Usage,

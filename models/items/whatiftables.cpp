@@ -30,6 +30,14 @@ JobState stateAfter(const JobFate &fate)
     return JobState::Queued;
 }
 
+/// Among the jobs of one outcome, those nearest the head of a line come first.
+SortKey rankAfter(const JobFate &fate)
+{
+    constexpr qint64 positions = 1'000'000'000;
+    const std::optional<qint64> position = fate.waiting ? fate.waiting->position : std::nullopt;
+    return double(qint64(outcomeOf(fate)) * positions + position.value_or(positions - 1));
+}
+
 bool fateMatches(const JobFate &fate, const RowFilter &filter)
 {
     return hasAllWords(
@@ -73,9 +81,8 @@ Table fatesTable(const SharedRows<JobFate> &fates, std::shared_ptr<const Catalog
             [](const JobFate &fate) { return SortKey(double(fate.stateNow)); })
         .column(
             {u"After"_s, tr("After"), tr("What the model has happen to the job, once nothing more moves.")},
-            Column::Kind::Text, 13,
-            [](const JobFate &fate) { return Cell{labelOf(outcomeOf(fate)), stateAfter(fate)}; },
-            [](const JobFate &fate) { return SortKey(double(outcomeOf(fate))); })
+            Column::Kind::Text, 17,
+            [](const JobFate &fate) { return Cell{describeAfter(fate), stateAfter(fate)}; }, rankAfter)
         .text({u"Detail"_s, tr("Detail"), tr("Its flavors, the job that preempts it, or why it waits.")}, 40,
               describeDetail)
         .explainedBy([](const JobFate &fate) {

@@ -257,6 +257,8 @@ std::vector<QuotaShift> shiftsBetween(const Play &before, const Play &after)
             }
         }
     }
+    std::ranges::stable_partition(
+        shifts, [](const QuotaShift &one) { return one.before.nominal != one.after.nominal; });
     return shifts;
 }
 

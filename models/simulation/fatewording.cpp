@@ -49,6 +49,14 @@ QString describeBefore(const JobFate &fate)
                             : labelOf(fate.stateNow);
 }
 
+QString describeAfter(const JobFate &fate)
+{
+    const JobOutcome outcome = outcomeOf(fate);
+    return outcome == JobOutcome::Waits && fate.waiting && fate.waiting->position
+               ? tr("%1, position %2").arg(labelOf(outcome), formatCount(fate.waiting->position))
+               : labelOf(outcome);
+}
+
 QString describeDetail(const JobFate &fate)
 {
     QStringList sentences;
@@ -60,7 +68,8 @@ QString describeDetail(const JobFate &fate)
     if (!flavors.isEmpty())
         sentences.append(
             (fate.isReadmitted ? tr("It is admitted again, in %1.") : tr("It is admitted in %1."))
-                .arg(flavors.join(u", ")));
+                .arg((flavors.size() == 1 ? tr("the flavor %1") : tr("the flavors %1"))
+                         .arg(flavors.join(u", "))));
     if (fate.reducedPods)
         sentences.append(tr("It gets only %1.").arg(countOf(*fate.reducedPods, "pod", "pods")));
     if (fate.isPlaced == true && (flavors.isEmpty() || fate.isDisplaced))
@@ -68,8 +77,7 @@ QString describeDetail(const JobFate &fate)
                                           : tr("Its pods find nodes."));
     if (!fate.isPlaced && (fate.isAdmitted || fate.isDisplaced || fate.isScheduled))
         sentences.append(tr("It is not known whether its pods find nodes."));
-    if (fate.waiting && fate.waiting->position)
-        sentences.append(tr("It waits at position %1.").arg(formatCount(fate.waiting->position)));
+
     if (fate.waiting && !fate.isPreempted)
         sentences.append(describe(fate.waiting->reasons.front(), fate.waiting->queue.scheduler));
     if (fate.needsNoChange)

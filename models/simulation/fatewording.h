@@ -12,6 +12,7 @@ JobOutcome outcomeOf(const JobFate &fate);
 QString labelOf(JobOutcome outcome);
 /// "Queued, position 3".
 QString describeBefore(const JobFate &fate);
+QString describeAfter(const JobFate &fate);
 /// Phrases on its flavors, its preemptor, its nodes, or why it waits.
 QString describeDetail(const JobFate &fate);
 /// A sentence with the number of each outcome.

@@ -6,10 +6,7 @@
 
 namespace batchscope {
 
-namespace {
-
-/// A forecast is not good to the second.
-QString fromNow(Timestamp time, Timestamp now)
+QString describeFromNow(Timestamp time, Timestamp now)
 {
     const Duration left = time - now;
     if (left < 1min)
@@ -24,12 +21,10 @@ QString fromNow(Timestamp time, Timestamp now)
     return tr("in %1 d").arg(formatDecimal(std::round(hours / 12) / 2));
 }
 
-} // namespace
-
 QString describeBriefly(const Forecast &forecast, Timestamp now)
 {
-    return forecast.likely ? fromNow(*forecast.likely, now)
-                           : tr("%1 or later").arg(fromNow(forecast.earliest.value_or(now), now));
+    return forecast.likely ? describeFromNow(*forecast.likely, now)
+                           : tr("%1 or later").arg(describeFromNow(forecast.earliest.value_or(now), now));
 }
 
 QString describe(const Forecast &forecast, Timestamp now)
@@ -37,16 +32,17 @@ QString describe(const Forecast &forecast, Timestamp now)
     QStringList sentences;
     if (forecast.likely && !forecast.usesHistory && forecast.usesLimits)
         sentences.append(tr("If the jobs before it run to their time limits, it starts %1.")
-                             .arg(fromNow(*forecast.likely, now)));
+                             .arg(describeFromNow(*forecast.likely, now)));
     else if (forecast.likely)
-        sentences.append(tr("It is likely to start %1.").arg(fromNow(*forecast.likely, now)));
+        sentences.append(tr("It is likely to start %1.").arg(describeFromNow(*forecast.likely, now)));
     if (forecast.earliest && forecast.latest)
-        sentences.append(tr("Expect it %1 at the earliest, and %2 at the latest.")
-                             .arg(fromNow(*forecast.earliest, now), fromNow(*forecast.latest, now)));
+        sentences.append(
+            tr("Expect it %1 at the earliest, and %2 at the latest.")
+                .arg(describeFromNow(*forecast.earliest, now), describeFromNow(*forecast.latest, now)));
     else if (forecast.earliest || forecast.latest)
         sentences.append(
             (forecast.latest ? tr("Expect it %1 at the latest.") : tr("Expect it %1 at the earliest."))
-                .arg(fromNow(forecast.latest.value_or(forecast.earliest.value_or(now)), now)));
+                .arg(describeFromNow(forecast.latest.value_or(forecast.earliest.value_or(now)), now)));
     QStringList names;
     for (const Forecast::Predecessor &one : forecast.after)
         names.append(one.name);

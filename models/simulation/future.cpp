@@ -146,7 +146,7 @@ void Future::note(const std::vector<Play::Happening> &happenings)
 std::vector<FutureStart> Future::run()
 {
     constexpr qint64 endsTakenSingly = 100;
-    constexpr qint64 smallestShareAtOnce = 4;
+    constexpr qint64 smallestShareAtOnce = 2;
     const Timestamp horizon = m_now + furthestForecast;
     const qint64 effortAtStart = m_play.effort();
     m_play.reconsiderAll();
@@ -158,8 +158,9 @@ std::vector<FutureStart> Future::run()
             break;
         m_now = *next;
         note(m_play.settle(m_now));
+
         const qint64 effortLeft = std::max(m_draw.mostEffort - (m_play.effort() - effortAtStart), qint64(1));
-        const bool isEarly = m_ends < endsTakenSingly && effortLeft > m_draw.mostEffort * 3 / 4;
+        const bool isEarly = m_ends < endsTakenSingly && effortLeft > m_draw.mostEffort * 7 / 8;
         atOnce = isEarly ? 1
                          : std::clamp(2 * (m_play.effort() - effort) * m_awaitedCount / effortLeft, qint64(1),
                                       std::max(qint64(m_events.size()) / smallestShareAtOnce, qint64(1)));

@@ -43,13 +43,14 @@ QString stemOf(const QString &name)
 
 Duration RunLengths::at(double share) const
 {
-    // The next run is as likely to be longer than all so far as to be like any one of them.
+    // The next run is as likely to be unlike all so far as to be like any one of them.
     const double place = share * double(longer.size() + 1);
     if (size_t(place) < longer.size())
         return longer[size_t(place)];
     constexpr double tailIndex = 1.5;
-    const Duration longest = longer.empty() ? elapsed : longer.back();
-    return std::chrono::duration_cast<Duration>(longest /
+    // That tail starts from the middle run. From the longest, one outlier would lengthen every long line.
+    const Duration middle = longer.empty() ? elapsed : longer[longer.size() / 2];
+    return std::chrono::duration_cast<Duration>(middle /
                                                 std::pow(1 - (place - double(longer.size())), 1 / tailIndex));
 }
 

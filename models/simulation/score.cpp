@@ -56,7 +56,7 @@ QString ForecastScore::describe() const
 {
     if (!heldPercent)
         return {};
-    const QString held = tr("Of %1 with a forecast, %2 started by its latest time.")
+    const QString held = tr("Of %1 whose start was forecast, %2 started by the latest time given.")
                              .arg(countOf(scored, "job", "jobs"), formatPercent(heldPercent));
     return medianError
                ? held + tr(" The likely time was off by %1 in the median.").arg(formatAge(*medianError))

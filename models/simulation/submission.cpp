@@ -100,7 +100,8 @@ Result<void> Submitter::create(const QJsonObject &object, const Framework &kind,
         !metadata.contains(u"name") && !prefix.isEmpty())
         metadata.insert(u"name", tr("%1new%2").arg(prefix).arg(number));
     if (metadata.value(u"name").toString().isEmpty())
-        return fail(tr("it has no name"));
+        return fail(metadata.contains(u"name") ? tr("its name is empty, or is not text")
+                                               : tr("it has no name"));
     // A manifest that was saved from a cluster has these, and the new job would not.
     metadata.remove(u"ownerReferences");
     metadata.insert(u"namespace", namespaceName);

@@ -115,6 +115,18 @@ QString argumentFor(const AddNodes &change)
     return u"--add-nodes=%1:%2"_s.arg(QString::number(change.count), change.node);
 }
 
+/// What is changed, without the amount.
+QString subjectOf(WhatIfChange change)
+{
+    if (auto *quota = std::get_if<SetQuota>(&change))
+        quota->nominal = {};
+    else if (auto *priority = std::get_if<SetPriority>(&change))
+        priority->priority = 0;
+    else if (auto *nodes = std::get_if<AddNodes>(&change))
+        nodes->count = 0;
+    return asArguments({change}).first();
+}
+
 } // namespace
 
 Result<SubmitJobs> SubmitJobs::read(const QString &file)
@@ -140,11 +152,17 @@ Result<SetQuota> SetQuota::parse(const QString &text)
     const QRegularExpressionMatch match = form.match(text);
     if (!match.hasMatch())
         return fail(tr("A quota is written QUEUE:FLAVOR:RESOURCE=QUANTITY, not \"%1\".").arg(text));
-    const std::optional<Quantity> nominal = Quantity::parse(viewOf(match.captured(4).toUtf8()));
-    if (!nominal || *nominal < Quantity())
-        return fail(tr("A quota is a quantity of 0 or more, such as 16 or 512Gi, not \"%1\".")
-                        .arg(match.captured(4)));
-    return SetQuota{match.captured(1), match.captured(2), match.captured(3), *nominal};
+    return readAmount(match.captured(4)).map([&](Quantity amount) {
+        return SetQuota{match.captured(1), match.captured(2), match.captured(3), amount};
+    });
+}
+
+Result<Quantity> SetQuota::readAmount(const QString &text)
+{
+    const std::optional<Quantity> amount = Quantity::parse(viewOf(text.toUtf8()));
+    if (!amount || *amount < Quantity())
+        return fail(tr("A quota is a quantity of 0 or more, such as 16 or 512Gi, not \"%1\".").arg(text));
+    return *amount;
 }
 
 Result<AddNodes> AddNodes::parse(const QString &text)
@@ -159,6 +177,14 @@ Result<AddNodes> AddNodes::parse(const QString &text)
 QString describe(const WhatIfChange &change)
 {
     return plainLine(std::visit([](const auto &one) { return phraseFor(one); }, change));
+}
+
+void addChange(WhatIfChanges &changes, const WhatIfChange &change)
+{
+    if (const auto same = std::ranges::find(changes, subjectOf(change), subjectOf); same != changes.end())
+        *same = change;
+    else
+        changes.push_back(change);
 }
 
 QStringList asArguments(const WhatIfChanges &changes)

@@ -47,6 +47,7 @@ struct SetQuota {
 
     /// From QUEUE:FLAVOR:RESOURCE=QUANTITY.
     static Result<SetQuota> parse(const QString &text);
+    static Result<Quantity> readAmount(const QString &text);
     bool operator==(const SetQuota &) const = default;
 };
 
@@ -75,6 +76,9 @@ using WhatIfChanges = std::vector<WhatIfChange>;
 
 /// A phrase such as "vision/llm ends".
 QString describe(const WhatIfChange &change);
+
+/// Adds it, in place of an earlier change of the same thing.
+void addChange(WhatIfChanges &changes, const WhatIfChange &change);
 
 /// As `whatif` takes them.
 QStringList asArguments(const WhatIfChanges &changes);

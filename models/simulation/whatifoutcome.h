@@ -56,7 +56,7 @@ struct WhatIfOutcome {
     std::shared_ptr<const Catalogue> catalogue; ///< Keeps the records' frameworks alive.
     Timestamp at;
     SharedRows<JobFate> jobs; ///< Those that change, and then those that only wait. Each part is by name.
-    std::vector<QuotaShift> quotas;
+    std::vector<QuotaShift> quotas; ///< Those whose nominal amount changes come first.
     QStringList assumptions;
     QStringList commands; ///< The lines that would make the changes, for a shell.
 };

@@ -56,6 +56,11 @@ rules:
   - {apiGroups: [visibility.kueue.x-k8s.io], resources: [clusterqueues/pendingworkloads], verbs: [get]}
   - {apiGroups: [scheduling.k8s.io], resources: [priorityclasses], verbs: [list, watch]}
 
+  # What a new job would ask for, and its priority. These are read only to simulate a manifest.
+  - {apiGroups: [""], resources: [limitranges], verbs: [list]}
+  - {apiGroups: [node.k8s.io], resources: [runtimeclasses], verbs: [list]}
+  - {apiGroups: [kueue.x-k8s.io], resources: [workloadpriorityclasses], verbs: [list]}
+
   # Which integrations are enabled: Kueue's Deployment names its ConfigMap. If a Helm release or an
   # overlay gave that another name, add it here; the Sources page shows it.
   - {apiGroups: [""], resources: [configmaps], resourceNames: [kueue-manager-config], verbs: [get]}

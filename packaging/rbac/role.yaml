@@ -35,3 +35,5 @@ rules:
     verbs: [list, watch]
   # A job's position among those of all namespaces.
   - {apiGroups: [visibility.kueue.x-k8s.io], resources: [localqueues/pendingworkloads], verbs: [get]}
+  # What a new job would ask for. These are read only to simulate a manifest.
+  - {apiGroups: [""], resources: [limitranges], verbs: [list]}

@@ -36,6 +36,7 @@ struct Dump {
         text += QString::number(qint64(value));
     }
     void put(Timestamp value) { text += toRfc3339(value); }
+    void put(Duration value) { put(value.count()); }
     void put(Quantity value) { put(value.millis()); }
     template <typename T>
     void put(const std::optional<T> &value)
@@ -150,7 +151,7 @@ struct Dump {
     {
         (*this)(static_cast<const Identity &>(one), one.owner, one.started, one.stateSince, one.restarts,
                 one.ownState, one.size.requests, one.size.demand, one.queueLabel, one.podLabelValue,
-                one.labels, one.role, one.mayRestart, one.verdict);
+                one.labels, one.role, one.mayRestart, one.verdict, one.timeLimit);
     }
     void put(const PodRecord &one)
     {
@@ -326,7 +327,7 @@ class TestProtobuf : public QObject
                    "labels: {karpenter.sh/nodepool: h100, empty: ''}, "
                    "annotations: {hami.io/node-nvidia-register: 'GPU-0,5,100:GPU-1,5,100:'}"));
         const QString job = m_cluster.createJob(
-            "default/failed", "parallelism: 3, completions: 2, backoffLimit: 1",
+            "default/failed", "parallelism: 3, completions: 2, backoffLimit: 1, activeDeadlineSeconds: 7200",
             u"startTime: %1, failed: 4, conditions: [{type: FailureTarget, status: 'True'}, {type: Failed, status: 'True', reason: DeadlineExceeded, message: late, lastTransitionTime: %2}]"_s
                 .arg(at, later),
             "annotations: {kueue.x-k8s.io/queue-name: old, other: x}");

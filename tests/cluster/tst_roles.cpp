@@ -63,7 +63,9 @@ private slots:
         m_cluster.installKind("trainer.kubeflow.org/v1", "TrainingRuntime");
         m_cluster.installKind("trainer.kubeflow.org/v1", "ClusterTrainingRuntime", "Cluster");
         m_cluster.installKueue("kueue", {"batch/job"});
-        m_cluster.create("v1", "Node", object("gpu-0", "status: {allocatable: {cpu: 4, memory: 8Gi}}"));
+        m_cluster.create("v1", "Node",
+                         object("gpu-0", "status: {allocatable: {cpu: 4, memory: 8Gi, pods: 110}, "
+                                         "conditions: [{type: Ready, status: 'True'}]}"));
         m_metrics.api().put(nodeMetricsResource(), nodeSample("gpu-0", "1", "1Gi"));
         m_cluster.registerMetricsApi(m_metrics);
         m_cluster.create("kueue.x-k8s.io/v1beta2", "ClusterQueue", object("shared"));
@@ -104,6 +106,24 @@ private slots:
         QVERIFY(!may("alice", {"list", "secrets", "-A"}));
         QVERIFY(!may("alice", {"list", "configmaps", "-A"}));
         QVERIFY(!may("alice", {"get", "nodes", "--subresource=proxy"}));
+    }
+
+    void aSimulatedJobGetsTheDefaultsOfItsNamespace()
+    {
+        m_cluster.create(
+            "v1", "LimitRange",
+            object("speech/defaults", "spec: {limits: [{type: Container, default: {cpu: 100}}]}"));
+        m_cluster.create("node.k8s.io/v1", "RuntimeClass",
+                         object("sandbox", "handler: runsc, overhead: {podFixed: {cpu: 1}}"));
+        const QString file = writeFile(
+            "new.yaml", u"{apiVersion: batch/v1, kind: Job, metadata: {name: new}, spec: {template: {%1}}}"_s
+                            .arg(podSpec("memory: 1Gi", "runtimeClassName: sandbox"))
+                            .toUtf8());
+        const QJsonValue answer =
+            as("alice", {"whatif", "-n", "speech", "--submit", file, "-o", "json"}).json();
+        m_cluster.kubectl({"delete", "limitrange", "defaults", "-n", "speech"});
+        QVERIFY(!answer["assumptions"].toVariant().toStringList().join(' ').contains("cannot be read"));
+        QCOMPARE(rowWith(answer["waiting"], "new")["waiting"]["reasons"][0]["asked"], 101);
     }
 
     void theReleasedRoleStillPassesStrict()

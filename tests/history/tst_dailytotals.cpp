@@ -219,8 +219,8 @@ private slots:
             Sqlite sql(path);
             for (const char *statement :
                  {"DROP TABLE daily", "DROP TABLE counted", "DROP TABLE configurations",
-                  "DROP TABLE failures", "DROP TABLE endings", "DROP TABLE uses", "PRAGMA user_version = 3",
-                  "INSERT INTO runs (uid, role) VALUES ('1', 2)"})
+                  "DROP TABLE failures", "DROP TABLE endings", "DROP TABLE uses", "DROP TABLE forecasts",
+                  "PRAGMA user_version = 3", "INSERT INTO runs (uid, role) VALUES ('1', 2)"})
                 sql.run(statement);
             sql.run("INSERT INTO spans VALUES ('objects', ?, ?, 1)", {seconds(noon - 96h), seconds(noon)});
             sql.run("UPDATE horizon SET time = ?", {seconds(noon - 12h)});

@@ -265,7 +265,7 @@ private slots:
         QTest::addColumn<QByteArray>("version");
         QTest::addColumn<QString>("cause");
         QTest::newRow("older") << QByteArray("1") << "format version 1, which is too old";
-        QTest::newRow("newer") << QByteArray("6") << "newer Batchscope";
+        QTest::newRow("newer") << QByteArray("7") << "newer Batchscope";
     }
 
     void aFileOfAnotherVersionIsLeftAlone()
@@ -304,7 +304,7 @@ private slots:
         QCOMPARE(rowsOf(m_path, "PRAGMA user_version"), 2);
         const QStringList before = holdsIn(m_path);
         QVERIFY(HistoryDatabase::open(m_path));
-        QCOMPARE(rowsOf(m_path, "PRAGMA user_version"), 5);
+        QCOMPARE(rowsOf(m_path, "PRAGMA user_version"), 6);
         QCOMPARE(holdsIn(m_path), before);
         QCOMPARE(rowsOf(m_path, "SELECT count(*) FROM holds WHERE coalesce(node, gpu_model, flavor) IS NULL"),
                  before.size());

@@ -187,6 +187,7 @@ private slots:
              {"notebook", {}, "a", {}, 1, monday, day.to}},
             {{"pod", {{monday + 5h, monday + 9h}}}},
             spans,
+            {},
             "worker-id"};
         const UsageRows manager{.jobs = {jobRun("original", {}, 1h, 7h, MultiKueueRole::Original)},
                                 .spans = {spans[0]}};

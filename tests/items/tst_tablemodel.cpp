@@ -211,7 +211,7 @@ private slots:
     {
         const std::vector<std::pair<Table, QString>> released{
             {jobsTable({}, {}), "Name|Namespace|Framework|State|Waits at|Queue|Kueue|GPUs asked|GPUs "
-                                "held|Created|Reason|Admitting queue|Cause|Cards held"},
+                                "held|Created|Reason|Admitting queue|Cause|Cards held|Likely start"},
             {nodesPageTable({}, {}),
              "Name|Pool|Status|Load|CPU used (cores)|CPU %|CPU requested %|Memory used "
              "(bytes)|Memory %|Memory requested %|GPUs held|GPU %|Metric|Closed by|Health|Cards held"},

@@ -166,9 +166,9 @@ QWidget *makeRow(std::initializer_list<QWidget *> widgets)
     return row;
 }
 
-QHBoxLayout *makeSaveRow(QDialog &dialog, QLabel *problem)
+QHBoxLayout *makeSaveRow(QDialog &dialog, QLabel *problem, const QString &verb)
 {
-    auto *save = new QPushButton(tr("Save"));
+    auto *save = new QPushButton(verb.isEmpty() ? tr("Save") : verb);
     auto *cancel = new QPushButton(tr("Cancel"));
     save->setProperty("role", u"primary"_s);
     save->setDefault(true);

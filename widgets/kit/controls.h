@@ -43,8 +43,8 @@ QString elided(const QFontMetricsF &metrics, const QString &text, double width,
                const QStringList &others = {});
 /// Side by side. A null stands for the space that is left over.
 QWidget *makeRow(std::initializer_list<QWidget *> widgets);
-/// Cancel and Save for the dialog, beside the label that says why it cannot be saved.
-QHBoxLayout *makeSaveRow(QDialog &dialog, QLabel *problem);
+/// Cancel and Save for the dialog, beside the label that says why it cannot be saved. `verb` replaces "Save".
+QHBoxLayout *makeSaveRow(QDialog &dialog, QLabel *problem, const QString &verb = {});
 QIcon dotIcon(const QColor &colour);
 /// Scrolls up and down when the layout needs more room than there is.
 QWidget *makeScrolling(QLayout *layout);

@@ -6,6 +6,7 @@
 
 #include <QBoxLayout>
 #include <QFormLayout>
+#include <QMenu>
 #include <QStackedWidget>
 #include <QToolButton>
 
@@ -107,6 +108,19 @@ void DetailCard::addButton(QToolButton *button)
 {
     m_header->insertWidget(m_header->indexOf(m_manifest), button, 0, Qt::AlignTop);
     setTabOrder(m_manifest->previousInFocusChain(), button);
+}
+
+QMenu &DetailCard::addWhatIfMenu()
+{
+    auto *menu = new QMenu(this);
+    menu->setObjectName(u"whatIfMenu"_s);
+    addButton(m_whatIf = makeMenuButton(tr("What if"), menu));
+    return *menu;
+}
+
+void DetailCard::setWhatIfShown(bool isShown)
+{
+    m_whatIf->setVisible(isShown);
 }
 
 void DetailCard::setAbout(const About &about)

@@ -9,6 +9,7 @@
 class QFormLayout;
 class QHBoxLayout;
 class QLabel;
+class QMenu;
 class QStackedWidget;
 class QToolButton;
 
@@ -47,6 +48,9 @@ protected:
     void setSectionsShown(const QList<bool> &areShown);
     /// Before the one for the YAML.
     void addButton(QToolButton *button);
+    /// Adds a button with a menu for the changes that can be simulated.
+    QMenu &addWhatIfMenu();
+    void setWhatIfShown(bool isShown);
     void fill();
     /// Nothing while it loads.
     virtual std::optional<std::vector<TwoLineList::Row>> rowsIn(int section) const = 0;
@@ -65,6 +69,7 @@ private:
     QHBoxLayout *m_columns;
     QHBoxLayout *m_header = nullptr;
     QToolButton *m_manifest = nullptr;
+    QToolButton *m_whatIf = nullptr;
     QStackedWidget *m_shown;
     QMap<int, QWidget *> m_sectionWidgets;
     TwoLineList *m_list;

@@ -36,4 +36,10 @@ void openLogs(QWidget *from, const JobLogs &logs)
         follower->showLogs(logs);
 }
 
+void openWhatIf(QWidget *from, const WhatIfChanges &changes)
+{
+    if (LinkFollower *follower = followerOf(from))
+        follower->tryChanges(changes);
+}
+
 } // namespace batchscope

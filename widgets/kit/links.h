@@ -3,6 +3,7 @@
 #include "models/analysis/drilldown.h"
 #include "models/cluster/lognotes.h"
 #include "models/cluster/objectname.h"
+#include "models/simulation/whatifchange.h"
 
 class QWidget;
 
@@ -26,12 +27,14 @@ public:
     virtual void follow(const Drilldown &link) = 0;
     virtual void showManifest(const ObjectName &object) = 0;
     virtual void showLogs(const JobLogs &logs) = 0;
+    /// Adds them to the What-if page, and shows it.
+    virtual void tryChanges(const WhatIfChanges &changes) = 0;
 };
 
 /// Closes any dialog that `from` is in.
 void openLink(QWidget *from, const Drilldown &link);
 void openManifest(QWidget *from, const ObjectName &object);
-
 void openLogs(QWidget *from, const JobLogs &logs);
+void openWhatIf(QWidget *from, const WhatIfChanges &changes);
 
 } // namespace batchscope

@@ -53,6 +53,7 @@ Cycle::Progress Cycle::run(std::vector<Index> &queues)
         m_ledger.subtract(booking);
     m_bookings.clear();
     for (const auto &[victim, preemptor] : std::exchange(m_evictions, {})) {
+        ++m_timesEvicted[{victim, preemptor}];
         m_state.release(victim, m_ledger);
         m_state.lines.add(victim);
         m_state.lines.unparkKindOf(victim);
@@ -80,12 +81,27 @@ bool Cycle::process(const Head &head)
         admit(head);
         return true;
     }
+    if (repeatsItself(head)) {
+        m_state.hasMetLoop = true;
+        refuse(head, !queue.isStrictFifo);
+        return false;
+    }
     for (const int victim : assignment.victims)
         m_evictions.emplace_back(victim, head.ticket);
     m_state.lines.resumeAt(head.ticket, {});
     if (!queue.isStrictFifo)
         m_state.lines.keepInFront(head.ticket);
     return book(assignment.debits);
+}
+
+/// A borrower can take the quota that a preemptor has freed. The victim then reclaims it, and all begins
+/// again.
+bool Cycle::repeatsItself(const Head &head) const
+{
+    return std::ranges::any_of(head.assignment.victims, [&](int victim) {
+        const auto times = m_timesEvicted.find({victim, head.ticket});
+        return times != m_timesEvicted.end() && times->second >= 2;
+    });
 }
 
 /// The victims of earlier heads count as gone, and cannot be its own too.

@@ -3,6 +3,8 @@
 #include "models/schedulers/kueue/headorder.h"
 #include "models/schedulers/kueue/waitinglines.h"
 
+#include <map>
+
 namespace batchscope::kueue {
 
 /// All that Kueue's cycles change, but for the ledger.
@@ -12,12 +14,13 @@ struct GateState {
     WaitingLines lines;
     Timestamp lastReservation;
     qint64 effort = 0;
+    bool hasMetLoop = false; ///< Some jobs went on preempting each other.
 
     /// Frees a holder's quota.
     void release(int ticket, QuotaLedger &ledger);
 };
 
-/// One of Kueue's cycles, over the queues below one root.
+/// Runs Kueue's cycles over the queues below one root, for as long as one settling lasts.
 class Cycle
 {
 public:
@@ -42,6 +45,7 @@ private:
     /// Returns whether use has changed.
     bool process(const Head &head);
     bool stillFits(const Assignment &assignment);
+    bool repeatsItself(const Head &head) const;
     bool book(const Debits &debits);
     Debits bookingWithoutVictims(const Assignment &assignment) const;
     void admit(const Head &head);
@@ -53,7 +57,8 @@ private:
     Progress m_progress = Progress::None;
     std::vector<Head> m_heads;
     std::vector<Debits> m_bookings;
-    std::vector<std::pair<int, int>> m_evictions; ///< Each victim, and its preemptor.
+    std::vector<std::pair<int, int>> m_evictions;      ///< Each victim, and its preemptor.
+    std::map<std::pair<int, int>, int> m_timesEvicted; ///< The same pairs, over all cycles.
 };
 
 } // namespace batchscope::kueue

@@ -51,7 +51,6 @@ private:
     std::vector<Index> m_roots;    ///< By member.
     std::vector<Onward> m_onward;  ///< By member.
     std::vector<int> m_leaving;    ///< Those that have been evicted, and hold quota until their pods stop.
-    bool m_wasCutShort = false;
 };
 
 GateState KueueGate::emptyState(const std::shared_ptr<const Applicants> &applicants,
@@ -174,18 +173,14 @@ bool KueueGate::unparkWhatIsDue(Tree &tree)
 
 void KueueGate::settleTree(Tree &tree, QuotaLedger &ledger, std::vector<GateMove> &moves)
 {
-    // A head that another one's booking shuts out goes round its flavors for ever, and queues can preempt
-    // each other in turn.
+    // A head that another one's booking shuts out goes round its flavors for ever.
     constexpr int mostFruitlessCycles = 16;
-    const int mostEvictingCycles = 100 + 2 * m_state.applicants->size();
     int fruitless = 0;
-    int evicting = 0;
     Cycle cycle(m_state, ledger, moves);
-    for (std::vector<Index> queues = tree.queues; evicting < mostEvictingCycles;) {
+    for (std::vector<Index> queues = tree.queues;;) {
         const Cycle::Progress progress = cycle.run(queues);
         fruitless = progress == Cycle::Progress::OtherFlavors ? fruitless + 1 : 0;
         if (progress == Cycle::Progress::Evicted) {
-            ++evicting;
             tree.wantsUnparking = true;
             queues = tree.queues;
         } else if (progress == Cycle::Progress::None || fruitless > mostFruitlessCycles) {
@@ -195,7 +190,6 @@ void KueueGate::settleTree(Tree &tree, QuotaLedger &ledger, std::vector<GateMove
             queues = tree.queues;
         }
     }
-    m_wasCutShort = true;
 }
 
 std::vector<GateMove> KueueGate::settle(QuotaLedger &ledger, Timestamp now)
@@ -225,9 +219,9 @@ JobGate::Onward KueueGate::onwardFrom(int ticket) const
 QStringList KueueGate::assumptions() const
 {
     QStringList sentences = m_state.applicants->assumptions();
-    if (m_wasCutShort)
-        sentences.append(
-            tr("Some jobs preempt each other without end, so the model stopped at one moment of that."));
+    if (m_state.hasMetLoop)
+        sentences.append(tr("Some jobs could preempt each other without end. The model lets no job preempt "
+                            "the same one more than twice."));
     return sentences;
 }
 

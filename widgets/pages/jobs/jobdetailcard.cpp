@@ -4,14 +4,17 @@
 #include "models/admission/wording.h"
 #include "models/analysis/usewording.h"
 #include "models/failures/failurewording.h"
+#include "models/simulation/forecastwording.h"
 #include "models/support/format.h"
 #include "widgets/charts/figures/jobusefigure.h"
 #include "widgets/charts/figureview.h"
+#include "widgets/kit/changedialogs.h"
 #include "widgets/kit/controls.h"
 #include "widgets/kit/links.h"
 #include "widgets/kit/textview.h"
 #include "widgets/pages/jobs/checklistview.h"
 
+#include <QMenu>
 #include <QToolButton>
 
 namespace batchscope {
@@ -27,11 +30,23 @@ bool isAboutFailure(const JobRow &job)
     return job.failure && (job.state == JobState::Failed || job.state == JobState::Restarting);
 }
 
-QString explain(const JobRow &job, const std::optional<JobDetail> &detail)
+QString describeOutlook(const JobRow &job, const std::vector<Remedy> &remedies, Timestamp now)
+{
+    if (!job.waiting)
+        return {};
+    QStringList paragraphs;
+    if (const std::shared_ptr<const Forecast> &forecast = job.waiting->forecast)
+        paragraphs.append(describe(*forecast, now) + u' ' + describeBasis(*forecast));
+    for (const Remedy &remedy : remedies)
+        paragraphs.append(remedy.description);
+    return paragraphs.join(u"\n\n");
+}
+
+QString explain(const JobRow &job, const std::optional<JobDetail> &detail, const QString &outlook)
 {
     QStringList paragraphs{
         isAboutFailure(job) ? describe(*job.failure) + u' ' + describeBlame(job.failure->blame) : QString(),
-        describeStanding(job), plainLine(job.problem())};
+        describeStanding(job), plainLine(job.problem()), outlook};
     if (detail)
         paragraphs.append(detail->nodeWarning);
     paragraphs += nextStepsFor(job);
@@ -142,6 +157,10 @@ std::vector<NamedLink> linksOf(const JobRow &job, const std::optional<JobDetail>
         if (reason.loan)
             std::ranges::move(linksToBorrowers(*reason.loan, job.scheduler), std::back_inserter(links));
     }
+    if (job.waiting && job.waiting->forecast) {
+        for (const auto &[uid, name] : job.waiting->forecast->after)
+            links.push_back({name, Drilldown::toJob(uid, name)});
+    }
     if (job.failure) {
         links.push_back({job.failure->node, Drilldown::toNode(job.failure->node)});
         links.push_back({job.failure->preemptor, Drilldown::toJob({}, job.failure->preemptor)});
@@ -172,8 +191,11 @@ JobDetailCard::JobDetailCard(Fetch fetch)
           showUse();
           fill();
       }),
-      m_failureLog([this] { showTail(); })
+      m_failureLog([this] { showTail(); }),
+      m_remedies([this] { showJob(); })
 {
+    QMenu &whatIf = addWhatIfMenu();
+    connect(&whatIf, &QMenu::aboutToShow, this, [this, &whatIf] { offerChanges(whatIf); });
     addButton(m_logsButton);
     addColumn(m_checklist);
     setSectionWidget(int(JobSection::Log), m_tail);
@@ -191,6 +213,8 @@ void JobDetailCard::setJob(const JobRow *job, const Scope &scope)
     m_failureLog.follow(
         hasLog ? QString::fromUtf8(uid) + toRfc3339(job->failure->attempt.to) : QString(),
         [&] { return m_fetch.failureLog(uid); }, 1min);
+    m_remedies.follow(
+        job && job->waiting ? QString::fromUtf8(uid) : QString(), [&] { return m_fetch.remedies(uid); }, 30s);
     showJob();
 }
 
@@ -215,14 +239,34 @@ void JobDetailCard::showJob()
                           job.queue.isEmpty() ? QString() : tr("queue %1").arg(job.shownQueue()),
                           job.waiting && job.waiting->position
                               ? tr("position %1").arg(formatCount(job.waiting->position))
+                              : QString(),
+                          job.waiting && job.waiting->forecast
+                              ? tr("likely start %1").arg(describeBriefly(*job.waiting->forecast, m_scope.at))
                               : QString()},
-              .explanation = explain(job, detail),
+              .explanation = explain(
+                  job, detail,
+                  describeOutlook(job, m_remedies.answer().value_or(std::vector<Remedy>()), m_scope.at)),
               .facts = factsOf(job, detail, m_scope.at),
               .links = linksOf(job, detail)});
     const bool showsLog = isAboutFailure(job) && !job.failure->pod.isEmpty();
     m_checklist->setChecks(showsLog ? std::vector<StageCheck>() : checklistOf(job));
     setSectionsShown({showsLog, job.waiting && !showsLog});
+    setWhatIfShown(!isFinished(job.state));
     m_logsButton->setEnabled(detail && detail->firstLog);
+}
+
+void JobDetailCard::offerChanges(QMenu &menu)
+{
+    menu.clear();
+    if (!m_job)
+        return;
+    const NamedJob job = NamedJob::of(*m_job->record);
+    menu.addAction(tr("What if this ended?"), this, [this, job] { openWhatIf(this, {FinishJob{job}}); });
+    menu.addAction(tr("Change its priority…"), this, [this, job] { askForPriority(this, job); });
+    for (const Remedy &remedy : m_remedies.answer().value_or(std::vector<Remedy>()))
+        menu.addAction(remedy.kind == Remedy::Kind::MoreQuota ? tr("Add the quota that would start it")
+                                                              : tr("End the idle jobs that keep it waiting"),
+                       this, [this, changes = remedy.changes] { openWhatIf(this, changes); });
 }
 
 void JobDetailCard::showUse()

@@ -3,6 +3,7 @@
 #include "models/analysis/jobdetail.h"
 #include "models/analysis/jobrows.h"
 #include "models/analysis/scope.h"
+#include "models/simulation/remedies.h"
 #include "widgets/kit/asked.h"
 #include "widgets/kit/detailcard.h"
 #include "widgets/kit/twolinelist.h"
@@ -22,6 +23,7 @@ public:
     struct Fetch {
         std::function<QFuture<JobDetail>(const Uid &)> detail;
         std::function<QFuture<FailureLog>(const Uid &)> failureLog;
+        std::function<QFuture<std::vector<Remedy>>(const Uid &)> remedies;
     };
 
     explicit JobDetailCard(Fetch fetch);
@@ -33,6 +35,7 @@ private:
     void showUse();
     void showTail();
     void openJobLogs();
+    void offerChanges(QMenu &menu);
     std::optional<std::vector<TwoLineList::Row>> rowsIn(int section) const override;
 
     Fetch m_fetch;
@@ -44,6 +47,7 @@ private:
     QToolButton *m_logsButton;
     Asked<JobDetail> m_detail;
     Asked<FailureLog> m_failureLog;
+    Asked<std::vector<Remedy>> m_remedies;
 };
 
 } // namespace batchscope

@@ -42,10 +42,11 @@ JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail)
     const auto indexOf = std::bind_front(&RowsView::columnWithKey, &view());
     view().sortByColumn(indexOf(u"Created"_s), Qt::AscendingOrder);
     // In files these come last, so that the others keep their places.
-    for (const QString &key : {u"Admitting queue"_s, u"Reason"_s, u"Cause"_s})
+    for (const QString &key : {u"Admitting queue"_s, u"Likely start"_s, u"Reason"_s, u"Cause"_s})
         view().horizontalHeader()->moveSection(view().horizontalHeader()->visualIndex(indexOf(key)),
                                                indexOf(u"Waits at"_s) + 1);
 
+    view().columns().setApplies(indexOf(u"Likely start"_s), false);
     applyFilter();
 
     // The detail takes the chart's place, so that the rows stay where they are.
@@ -100,6 +101,7 @@ void JobsPage::setAnalysis(const AnalysisPtr &analysis)
         m_jobs = {};
         clearRows();
     }
+    view().columns().setApplies(view().columnWithKey(u"Likely start"_s), analysis && analysis->hasForecasts);
     showChart();
     offerFrameworks();
     offerReasons();

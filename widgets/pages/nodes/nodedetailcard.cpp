@@ -2,7 +2,11 @@
 
 #include "models/findings/unhealthynodes.h"
 #include "models/support/format.h"
+#include "widgets/kit/changedialogs.h"
+#include "widgets/kit/links.h"
 #include "widgets/pages/nodes/gpurows.h"
+
+#include <QMenu>
 
 #include <algorithm>
 
@@ -72,6 +76,10 @@ NodeDetailCard::NodeDetailCard(Fetch fetch)
       m_detail([this] { fill(); })
 {
     addButton(m_cordon);
+    QMenu &whatIf = addWhatIfMenu();
+    const auto name = [this] { return m_node ? m_node->name : QString(); };
+    whatIf.addAction(tr("Drain this node"), this, [this, name] { openWhatIf(this, {DrainNode{name()}}); });
+    whatIf.addAction(tr("Add nodes like it…"), this, [this, name] { askForNodes(this, name()); });
 }
 
 void NodeDetailCard::setNode(const NodeRow *node, const Scope &scope)

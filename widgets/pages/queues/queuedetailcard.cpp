@@ -2,13 +2,19 @@
 
 #include "models/admission/quotawording.h"
 #include "models/items/tables.h"
+#include "models/simulation/forecastwording.h"
 #include "models/support/format.h"
+#include "widgets/charts/figures/queuetimelinefigure.h"
+#include "widgets/charts/figureview.h"
+#include "widgets/kit/changedialogs.h"
+
+#include <QMenu>
 
 namespace batchscope {
 
 namespace {
 
-enum class QueueSection { Waiting, Holding, Cohort };
+enum class QueueSection { Waiting, Holding, Timeline, Cohort };
 
 constexpr size_t mostListed = 50;
 
@@ -17,7 +23,9 @@ TwoLineList::Row rowOfMember(const QueueMember &member, Timestamp now)
     QStringList parts{member.position ? tr("Position %1").arg(formatCount(member.position)) : QString(),
                       member.role == QueueMember::Role::Waits && member.reason ? labelOf(*member.reason)
                                                                                : labelOf(member.role),
-                      member.gpus > 0 ? countOf(*member.gpus, "GPU", "GPUs") : QString()};
+                      member.gpus > 0 ? countOf(*member.gpus, "GPU", "GPUs") : QString(),
+                      member.forecast ? tr("likely start %1").arg(describeBriefly(*member.forecast, now))
+                                      : QString()};
     parts.removeAll(QString());
     return {member.job, parts.join(u" · "_s), member.since ? formatAge(now - *member.since) : QString(),
             std::nullopt, Drilldown::toJob(member.uid, member.job)};
@@ -26,8 +34,12 @@ TwoLineList::Row rowOfMember(const QueueMember &member, Timestamp now)
 } // namespace
 
 QueueDetailCard::QueueDetailCard()
-    : DetailCard(u"queueDetail"_s, {tr("Queued jobs"), tr("Jobs that hold quota"), tr("Its cohort")})
+    : DetailCard(u"queueDetail"_s,
+                 {tr("Queued jobs"), tr("Jobs that hold quota"), tr("Timeline"), tr("Its cohort")}),
+      m_timeline(new FigureView(QueueTimelineFigure()))
 {
+    setSectionWidget(int(QueueSection::Timeline), m_timeline);
+    addWhatIfMenu().addAction(tr("Change quota…"), this, [this] { askForQuota(this, m_queue); });
 }
 
 void QueueDetailCard::setQueue(const QueueRow &queue, const ObjectName &object, Cluster cluster)
@@ -62,6 +74,8 @@ void QueueDetailCard::setQueue(const QueueRow &queue, const ObjectName &object, 
     for (const QueueQuota &quota : quotas)
         about.facts.push_back({labelOf(quota), describeUse(quota)});
     setAbout(about);
+    setWhatIfShown(!queue.quotas.empty());
+    m_timeline->setFigure(std::make_shared<QueueTimelineFigure>(m_cluster.members, queue.id, m_cluster.at));
     setSectionsShown({queue.pending != 0 || queue.waitingSince});
     fill();
 }

@@ -6,6 +6,8 @@
 
 namespace batchscope {
 
+class FigureView;
+
 /// One queue: each of its quotas, the jobs that wait in it and that hold its quota, and the rest of its
 /// cohort.
 class QueueDetailCard : public DetailCard
@@ -30,6 +32,7 @@ private:
 
     QueueRow m_queue;
     Cluster m_cluster;
+    FigureView *m_timeline;
 };
 
 } // namespace batchscope

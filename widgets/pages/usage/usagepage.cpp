@@ -31,6 +31,7 @@ UsagePage::UsagePage(Fetch fetch, Clock clock)
       m_card(new FigureCard(UsageFigure(nullptr, m_grouping))),
       m_period(new PeriodPicker(u"usage"_s, usagePresets(), 1, m_clock)),
       m_teamField(makeField(u"teamLabel"_s, tr("Team label, else namespace"), 30)),
+      m_score(makeParagraph("muted")),
       m_answer([this] { showAnswer(); })
 {
     view().setAccessibleName(tr("Usage"));
@@ -43,6 +44,9 @@ UsagePage::UsagePage(Fetch fetch, Clock clock)
                                         ask();
                                     }));
     addPane(m_card);
+    m_score->setObjectName(u"forecastScore"_s);
+    m_score->hide();
+    addBelow(m_score);
 
     connect(m_period, &PeriodPicker::changed, this, &UsagePage::ask);
     connect(m_teamField, &QLineEdit::editingFinished, this, [this] {
@@ -99,6 +103,8 @@ void UsagePage::showAnswer()
     const UsagePtr usage = m_answer.answer().value_or(nullptr);
     showRows(usageTable(usage), summarise(usage));
     m_card->setFigure(std::make_shared<UsageFigure>(usage, m_grouping));
+    m_score->setText(usage ? usage->forecasts.describe() : QString());
+    m_score->setHidden(m_score->text().isEmpty());
 }
 
 TablePage::Summary UsagePage::summarise(const UsagePtr &usage)

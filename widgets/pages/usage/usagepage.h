@@ -54,6 +54,7 @@ private:
     FigureCard *m_card;
     PeriodPicker *m_period;
     QLineEdit *m_teamField;
+    QLabel *m_score;
     Asked<UsagePtr> m_answer;
 };
 

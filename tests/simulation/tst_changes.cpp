@@ -1,0 +1,213 @@
+#include "models/simulation/fatewording.h"
+#include "tests/fixtures/playedcluster.h"
+
+using namespace batchscope;
+using namespace batchscope::test;
+
+namespace {
+
+/// Two nodes of 8 GPUs, with quota for twice that. Each has 2 GPUs free.
+class TightCluster : public PlayedCluster
+{
+public:
+    TightCluster()
+    {
+        addGpuNodes(2);
+        addQueue({.flavors = {{.nominal = 32}}});
+        addRunning({"left", "main", 1, 6});
+        addRunning({"right", "main", 1, 6});
+    }
+
+    QString afterFile(const QByteArray &content)
+    {
+        const Result<SubmitJobs> jobs = SubmitJobs::read(writeFile("jobs.yaml", content));
+        return jobs ? after({*jobs}) : jobs.error().message;
+    }
+};
+
+QByteArray jobNamed(const char *name)
+{
+    return u"apiVersion: batch/v1\nkind: Job\nmetadata: {name: %1, namespace: a}\nspec: {template: {%2}}\n"_s
+        .arg(name, podSpec("nvidia.com/gpu: 2"))
+        .toUtf8();
+}
+
+SubmitJobs gangOf(const QString &name, int pods, int gpus, const QString &more = {})
+{
+    return {
+        name + ".yaml",
+        {yaml(
+            u"{apiVersion: batch.volcano.sh/v1alpha1, kind: Job, metadata: {name: %1, namespace: a}, spec: {queue: batch, schedulerName: volcano, %2 tasks: [{replicas: %3, template: {%4}}]}}"_s
+                .arg(name, more)
+                .arg(pods)
+                .arg(podSpec(u"nvidia.com/gpu: %1"_s.arg(gpus))))}};
+}
+
+} // namespace
+
+class TestChanges : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void quotaIsNoPromiseOfNodes()
+    {
+        TightCluster cluster;
+        QCOMPARE(cluster.after({manifestOf({{"new", "main", 2, 2}})}), "new starts in h100");
+        QCOMPARE(cluster.after({manifestOf({{"new", "main", 1, 4}})}), "new lacks nodes in h100");
+        QCOMPARE(cluster.after({manifestOf({{"new", "main", 3, 2}})}), "new lacks nodes in h100");
+        QCOMPARE(cluster.after({manifestOf({{"new", "main", 2, 8}}), AddNodes{2, "node-0"}}),
+                 "new starts in h100");
+        QCOMPARE(cluster.after({manifestOf({{"new", "main", 1, 8}}), FinishJob{TightCluster::named("left")}}),
+                 "new starts in h100");
+    }
+
+    void aDrainDisplacesAndSaysWhetherThereIsRoom()
+    {
+        TightCluster cluster;
+        const auto displaced = [&](const WhatIfChanges &changes) {
+            const JobFate fate = cluster.play(changes)->jobs.all().front();
+            return std::tuple(fate.record->name, fate.isDisplaced, fate.isPlaced);
+        };
+        QCOMPARE(displaced({DrainNode{"node-0"}}), std::tuple(u"left"_s, true, std::optional(false)));
+        QCOMPARE(displaced({DrainNode{"node-0"}, AddNodes{1, "node-0"}}),
+                 std::tuple(u"left"_s, true, std::optional(true)));
+        VERIFY_CONTAINS(cluster.play({DrainNode{"node-0"}})->assumptions.join(' '), "disruption budget");
+    }
+
+    void unknownNodesAreNeitherRoomNorNone()
+    {
+        TightCluster cluster;
+        cluster.withhold(sources::nodes);
+        const Result<WhatIfOutcome> outcome = cluster.play({manifestOf({{"new", "main", 1, 4}})});
+        QVERIFY(outcome->jobs.all().front().isAdmitted);
+        QCOMPARE(outcome->jobs.all().front().isPlaced, std::nullopt);
+        VERIFY_CONTAINS(outcome->assumptions.join(' '), "it is not known whether pods find a node");
+    }
+
+    void aVolcanoGangStartsWholeAndWithinItsQueue()
+    {
+        TightCluster cluster;
+        cluster.put("Queue", "batch", "spec: {capability: {GPU: 3}}, status: {state: Open}");
+        const SetQuota more = gpuQuota("volcano/batch", 16, "");
+        QCOMPARE(cluster.after({gangOf("gang", 2, 2)}), "");
+        QCOMPARE(cluster.after({gangOf("gang", 2, 2), more}), "gang starts");
+        // The gang that cannot start whole takes no room from the one after it.
+        VERIFY_CONTAINS(cluster.after({more, gangOf("wide", 3, 2), gangOf("then", 2, 2)}), "then starts");
+        QVERIFY(!cluster.after({more, gangOf("wide", 3, 2)}).contains("starts"));
+    }
+
+    void kaiServesTheHigherPriorityUpToTheLimit()
+    {
+        TightCluster cluster;
+        cluster.put("KaiQueue", "q",
+                    "spec: {resources: {gpu: {quota: 0, limit: 1}, cpu: {quota: -1, limit: -1}, memory: "
+                    "{quota: -1, limit: -1}}}");
+        for (const auto &[name, priority] : {std::pair(u"first"_s, 10), {u"second"_s, 20}}) {
+            cluster.put("PriorityClass", name, u"value: %1"_s.arg(priority));
+            cluster.addJob(name, {1, "GPU: 2"});
+            cluster.put("KaiPodGroup", "a/" + name + "-group",
+                        "spec: {queue: q, minMember: 1, priorityClassName: " + name + '}');
+            cluster.put("Pod", "a/" + name + "-0",
+                        podSpec("GPU: 2", "schedulerName: kai-scheduler") + ", status: {" +
+                            unschedulable("over limit") + '}',
+                        "annotations: {pod-group-name: " + name + "-group}, " +
+                            ownedBy("batch/v1", "Job", "a/" + name));
+        }
+        QCOMPARE(cluster.after({}), "");
+        QCOMPARE(cluster.after({gpuQuota("q", 2, "")}), "second starts");
+        QCOMPARE(cluster.after({gpuQuota("q", 4, "")}), "first starts, second starts");
+    }
+
+    void thePlainSchedulerGoesByPriority()
+    {
+        TightCluster cluster;
+        for (const auto &[name, priority] : {std::pair(u"first"_s, 0), {u"second"_s, 5}}) {
+            cluster.addJob(name, {1, "GPU: 8"});
+            cluster.addPods(name, {1, "GPU: 8", u"priority: %1"_s.arg(priority)},
+                            unschedulable("0/2 nodes are available: 2 Insufficient nvidia.com/gpu."));
+        }
+        QCOMPARE(cluster.after({FinishJob{TightCluster::named("left")}}), "second starts");
+    }
+
+    void roomThatTheSchedulerHasRefusedIsNotPromised()
+    {
+        TightCluster cluster;
+        cluster.addJob("picky", {1, "GPU: 1"});
+        cluster.addPods(
+            "picky", {1, "GPU: 1"},
+            unschedulable("0/2 nodes are available: 2 node(s) had volume node affinity conflict."));
+        const WhatIfChanges changes{FinishJob{TightCluster::named("left")}};
+        QCOMPARE(cluster.after(changes), "");
+        VERIFY_CONTAINS(cluster.play(changes)->assumptions.join(' '), "leaves them without a node: a/picky");
+    }
+
+    void whatIsUnknownIsNamed()
+    {
+        TightCluster cluster;
+        VERIFY_CONTAINS(cluster.after({gpuQuota("mian", 1)}), "There is no queue mian.");
+        VERIFY_CONTAINS(cluster.after({gpuQuota("main", 1, "b200")}), "main has no flavor b200.");
+        VERIFY_CONTAINS(cluster.after({*SetQuota::parse("main:h100:cpu=1")}), "main has no quota for cpu.");
+        VERIFY_CONTAINS(cluster.after({DrainNode{"node-7"}}), "There is no node node-7.");
+        VERIFY_CONTAINS(cluster.after({AddNodes{1, "node-7"}}), "There is no node node-7.");
+        VERIFY_CONTAINS(cluster.after({FinishJob{TightCluster::named("gone")}}), "a/gone no longer exists");
+        VERIFY_CONTAINS(cluster.after({manifestOf({{"left"}})}),
+                        "Job left: a job of that name exists already");
+        VERIFY_CONTAINS(errorOf(SetQuota::parse("main:h100:cpu=-1")), "not \"-1\"");
+        VERIFY_CONTAINS(errorOf(AddNodes::parse("10001:node-0")), "from 1 to 10,000");
+    }
+
+    void aManifestReadsAsPeopleSaveIt()
+    {
+        TightCluster cluster;
+        const QByteArray two = "---\n# Two jobs.\n" + jobNamed("x") +
+                               "---\n---\napiVersion: v1\nkind: ConfigMap\n---\n" + jobNamed("z");
+        QCOMPARE(cluster.afterFile(two), "x starts, z starts");
+        QCOMPARE(cluster.afterFile("\xEF\xBB\xBF" + QByteArray(two).replace('\n', "\r\n")),
+                 "x starts, z starts");
+        QCOMPARE(cluster.afterFile(toBytes(
+                     {{"apiVersion", "v1"}, {"kind", "List"}, {"items", QJsonArray{yaml(jobNamed("x"))}}})),
+                 "x starts");
+        VERIFY_CONTAINS(cluster.afterFile(""), "jobs.yaml cannot be read: it has no objects");
+        VERIFY_CONTAINS(cluster.afterFile("a: [\n"), "jobs.yaml cannot be read");
+        VERIFY_CONTAINS(cluster.afterFile("replicas: 3"), "lacks an apiVersion or a kind");
+        VERIFY_CONTAINS(cluster.afterFile("apiVersion: v1\nkind: Service"), "but only Service");
+    }
+
+    void aLimitRangeGivesANewJobItsRequests()
+    {
+        TightCluster cluster;
+        cluster.rules().add(SubmissionRules::List::LimitRanges,
+                            yaml("{items: [{metadata: {namespace: a}, spec: {limits: [{type: Container, "
+                                 "defaultRequest: {cpu: 100}}]}}]}"));
+        QCOMPARE(cluster.afterFile(jobNamed("x")), "");
+    }
+
+    void theCommandsQuoteWhatAShellWouldRead()
+    {
+        TightCluster cluster;
+        WhatIfGround ground = cluster.ground();
+        ground.context = "prod; rm";
+        const QStringList lines =
+            playWhatIf(ground,
+                       {FinishJob{TightCluster::named("left")}, DrainNode{"node-1"}, gpuQuota("main", 4)},
+                       systemNow())
+                ->commands;
+        QCOMPARE(lines.at(0), "kubectl delete jobs.batch left --namespace=a '--context=prod; rm'");
+        QCOMPARE(lines.at(1), "kubectl drain node-1 --ignore-daemonsets '--context=prod; rm'");
+        VERIFY_CONTAINS(lines.at(2), "/spec/resourceGroups/0/flavors/0/resources/0/nominalQuota");
+    }
+
+    void aLaterChangeOfTheSameThingReplacesTheEarlier()
+    {
+        WhatIfChanges changes;
+        for (const WhatIfChange &change :
+             WhatIfChanges{gpuQuota("main", 1), DrainNode{"n"}, gpuQuota("main", 2), DrainNode{"n"},
+                           gpuQuota("main", 3, "a100")})
+            addChange(changes, change);
+        QCOMPARE(changes, (WhatIfChanges{gpuQuota("main", 2), DrainNode{"n"}, gpuQuota("main", 3, "a100")}));
+    }
+};
+
+BATCHSCOPE_TEST_MAIN(TestChanges)
+#include "tst_changes.moc"

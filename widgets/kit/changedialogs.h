@@ -1,0 +1,16 @@
+#pragma once
+
+#include "models/admission/queuerows.h"
+#include "models/simulation/whatifchange.h"
+
+class QWidget;
+
+namespace batchscope {
+
+// Each of these asks for the amount of one change, and then shows it on the What-if page.
+
+void askForQuota(QWidget *from, const QueueRow &queue);
+void askForPriority(QWidget *from, const NamedJob &job);
+void askForNodes(QWidget *from, const QString &likeNode);
+
+} // namespace batchscope

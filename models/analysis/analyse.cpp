@@ -97,7 +97,7 @@ Examination examineCluster(const Snapshot &snapshot, Analysis &analysis)
     analysis.thresholds = thresholdsFor(snapshot, settings.load);
     analysis.nodes = nodeLoads(snapshot, analysis.thresholds, analysis.at,
                                findLemons(failures.all, index, snapshot, analysis.at));
-    std::ranges::move(findUnhealthyNodes(analysis.nodes, index, snapshot, settings.context),
+    std::ranges::move(findUnhealthyNodes(analysis.nodes, index, snapshot, settings.kubectl),
                       std::back_inserter(examination.otherFindings));
 
     std::erase_if(failures.all, [&](const FailurePtr &one) {

@@ -5,6 +5,7 @@
 #include "models/cluster/catalogue.h"
 #include "models/cluster/queueid.h"
 #include "models/cluster/source.h"
+#include "models/support/kubectltarget.h"
 #include "models/support/settings.h"
 
 namespace batchscope {
@@ -14,7 +15,7 @@ struct AnalysisSettings {
     LoadRules load;
     QMap<QString, Timestamp> snoozed;
     QString nodeMetric;
-    QString context; ///< For the kubectl commands that findings offer.
+    KubectlTarget kubectl; ///< For the commands that findings and what-ifs offer.
     bool keepsLogTails = false;
 };
 

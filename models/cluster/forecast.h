@@ -29,6 +29,7 @@ struct Forecast : TimeSpread {
     bool usesLimits = false;
     bool usesHistory = false;
     bool awaitsChecks = false;      ///< Admission checks follow, and nothing tells how long those take.
+    bool lacksHiddenJobs = false;   ///< Jobs that compete with it may be where the role cannot read.
     bool isWidened = false;         ///< By the score of past forecasts.
     qint64 holdersWithoutBasis = 0; ///< In its queue. They are taken not to end.
 };

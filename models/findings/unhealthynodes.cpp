@@ -32,16 +32,15 @@ QString nextStepFor(const NodeRow &node, const QString &command)
 
 } // namespace
 
-QString cordonCommandFor(const NodeRow &node, const QString &context)
+QString cordonCommandFor(const NodeRow &node, const KubectlTarget &kubectl)
 {
     if (node.health.state < Health::Suspect || node.cordoned)
         return {};
-    const QString command = u"kubectl cordon "_s + shellQuoted(node.name);
-    return context.isEmpty() ? command : command + u' ' + shellQuoted(u"--context="_s + context);
+    return kubectl.command({u"cordon"_s, node.name});
 }
 
 std::vector<Finding> findUnhealthyNodes(const Listing<NodeRow> &nodes, const JobIndex &jobs,
-                                        const Snapshot &snapshot, const QString &context)
+                                        const Snapshot &snapshot, const KubectlTarget &kubectl)
 {
     constexpr qsizetype mostNamed = 8;
     std::vector<Finding> findings;
@@ -49,7 +48,7 @@ std::vector<Finding> findUnhealthyNodes(const Listing<NodeRow> &nodes, const Job
         if (node.health.state < Health::Suspect)
             continue;
         const QStringList atRisk = jobsAtRiskOn(node.name, jobs, snapshot);
-        const QString command = cordonCommandFor(node, context);
+        const QString command = cordonCommandFor(node, kubectl);
         const QString risk =
             atRisk.size() == 1 ? tr(" The job %1 is at risk there.") : tr(" The jobs %1 are at risk there.");
         findings.push_back(

@@ -4,14 +4,15 @@
 #include "models/findings/finding.h"
 #include "models/jobs/jobindex.h"
 #include "models/nodes/noderows.h"
+#include "models/support/kubectltarget.h"
 
 namespace batchscope {
 
 /// One for each faulty or suspect node, with the jobs that have pods there.
 std::vector<Finding> findUnhealthyNodes(const Listing<NodeRow> &nodes, const JobIndex &jobs,
-                                        const Snapshot &snapshot, const QString &context);
+                                        const Snapshot &snapshot, const KubectlTarget &kubectl);
 
 /// The kubectl command that keeps new pods off the node. Empty for one that is healthy or already cordoned.
-QString cordonCommandFor(const NodeRow &node, const QString &context);
+QString cordonCommandFor(const NodeRow &node, const KubectlTarget &kubectl);
 
 } // namespace batchscope

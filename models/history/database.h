@@ -37,7 +37,7 @@ public:
     Result<AdoptionRows> adoption(const Period &period, const QStringList &namespaces);
     /// Empty if it cannot be read. The use of jobs is wanted only where it is carried on.
     JobMemory recall(bool withUses, Timestamp now);
-    /// Likewise.
+    /// Empty if it cannot be read.
     Recollection recollect(Timestamp now);
     /// The youngest first.
     Result<std::vector<PastJob>> jobs(const PastJobQuery &query);

@@ -17,7 +17,7 @@ Trends recordedTrends(const HistoryPlace &place, double idlePercent, Timestamp n
 
 /// Likewise. See `HistoryDatabase::recall`.
 JobMemory recordedMemory(const HistoryPlace &place, bool withUses, Timestamp now);
-/// Likewise.
+/// Empty if history cannot be read.
 Recollection recordedRecollection(const HistoryPlace &place, Timestamp now);
 /// The youngest first, and one of each kind.
 Result<std::vector<PastJob>> recordedJobs(const HistoryPlace &place, const PastJobQuery &query);

@@ -34,7 +34,7 @@ Table sourcesTable(const Provenance &from)
                 return SortKey(source.hasFailed() ? -double(source.state) : double(source.state));
             })
         .column({u"Age"_s, tr("Age"), tr("The time since it was last read. A watched source is live.")},
-                Kind::Number, 6, std::bind_front(sourceAgeCell, from.at),
+                Kind::Number, 8, std::bind_front(sourceAgeCell, from.at),
                 [now = from.at](const Source &source) {
                     const Duration age = now - source.readAt.value_or(now);
                     return source.coverage == Coverage::None ? SortKey() : SortKey(toSeconds(age));

@@ -16,6 +16,7 @@ JobState stateAfter(const JobFate &fate)
     case JobOutcome::Starts:
         return JobState::Running;
     case JobOutcome::Preempted:
+    case JobOutcome::DisplacedUnplaced:
         return JobState::Failed;
     case JobOutcome::Readmitted:
     case JobOutcome::Displaced:
@@ -47,7 +48,9 @@ bool fateMatches(const JobFate &fate, const RowFilter &filter)
 QString describeLevel(const QuotaShift &shift, const QuotaShift::Level &level)
 {
     const ResourceName resource(shift.resource);
-    const QString used = formatAmount(resource, level.used);
+    if (!level.used)
+        return level.nominal ? tr("Quota of %1").arg(formatAmount(resource, *level.nominal)) : tr("Unknown");
+    const QString used = formatAmount(resource, *level.used);
     return level.nominal ? tr("%1 of %2").arg(used, formatAmount(resource, *level.nominal)) : used;
 }
 
@@ -95,12 +98,15 @@ Table fatesTable(const SharedRows<JobFate> &fates, std::shared_ptr<const Catalog
 Table quotaShiftsTable(const SharedRows<QuotaShift> &shifts)
 {
     const auto keyOfShift = [](const QuotaShift &shift) {
-        return QByteArray(shift.queue.key() + ' ' + shift.flavor.toUtf8() + ' ' + shift.resource.toUtf8());
+        return QByteArray(shift.queue.key() + (shift.isCohort ? '*' : ' ') + shift.flavor.toUtf8() + ' ' +
+                          shift.resource.toUtf8());
     };
     return TableOf<QuotaShift>(shifts, keyOfShift, everyRow)
-        .text({u"Queue"_s, tr("Queue"), tr("A queue whose quota or use would change.")}, 10,
+        .text({u"Queue"_s, tr("Queue"), tr("A queue or cohort whose quota or use would change.")}, 10,
               [](const QuotaShift &shift) { return shift.queue.name; })
-        .linkedTo([](const QuotaShift &shift) { return Drilldown::toQueue(shift.queue); })
+        .linkedTo([](const QuotaShift &shift) {
+            return shift.isCohort ? std::nullopt : std::optional(Drilldown::toQueue(shift.queue));
+        })
         .text({u"Quota"_s, tr("Quota"), tr("The flavor and the resource.")}, 12,
               [](const QuotaShift &shift) { return labelOf(Quota{shift.flavor, shift.resource}); })
         .text(

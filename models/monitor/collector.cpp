@@ -168,15 +168,15 @@ std::shared_ptr<const Catalogue> Collector::publishedCatalogue()
     return m_publishedCatalogue;
 }
 
-WhatIfGround Collector::copyGround()
+WhatIfInput Collector::copyInput()
 {
-    WhatIfGround ground{.snapshot = m_snapshot,
-                        .catalogue = publishedCatalogue(),
-                        .markReaders = allMarkReaders(),
-                        .context = m_settings.context};
-    ground.snapshot.catalogue = ground.catalogue.get();
-    ground.snapshot.clock = [now = m_environment.clock()] { return now; };
-    return ground;
+    WhatIfInput input{.snapshot = m_snapshot,
+                      .catalogue = publishedCatalogue(),
+                      .markReaders = allMarkReaders(),
+                      .kubectl = m_settings.kubectl};
+    input.snapshot.catalogue = input.catalogue.get();
+    input.snapshot.clock = [now = m_environment.clock()] { return now; };
+    return input;
 }
 
 void Collector::playWhatIf(const WhatIfChanges &changes, const WhatIfs::OnOutcome &done)

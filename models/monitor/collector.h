@@ -79,7 +79,7 @@ private:
     /// Puts what history has of the job into the snapshot's memory, where that lacks it.
     std::optional<PastJob> recall(const Uid &job);
     std::shared_ptr<const Catalogue> publishedCatalogue();
-    WhatIfGround copyGround();
+    WhatIfInput copyInput();
     void addForecaster(const MonitorOptions &options);
     bool areObjectsLoaded() const;
     bool hasJustListedAll() const;

@@ -90,7 +90,7 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
       m_historyOwner(
           HistoryOwner::of(client.context().name, client.context().sourceFile, client.context().cluster)),
       m_pinnedMetrics(pinnedMetrics(options.settings.boards)),
-      m_whatIfs(client, std::bind_front(&Collector::copyGround, this))
+      m_whatIfs(client, std::bind_front(&Collector::copyInput, this))
 {
     m_snapshot.clock = m_environment.clock;
     m_publishTimer.setSingleShot(true);
@@ -191,7 +191,7 @@ void Collector::addHistory(const MonitorOptions &options)
 void Collector::addForecaster(const MonitorOptions &options)
 {
     Forecaster &forecaster =
-        m_forecaster.emplace(m_snapshot, std::bind_front(&Collector::copyGround, this), options.pacing);
+        m_forecaster.emplace(m_snapshot, std::bind_front(&Collector::copyInput, this), options.pacing);
     forecaster.setPast(options.inventRecollection);
     forecaster.setUnseen(m_isUnseen || !options.forecasts);
     connect(&forecaster, &Forecaster::refreshed, this, &Collector::publishSoon);

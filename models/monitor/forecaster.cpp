@@ -5,8 +5,8 @@
 
 namespace batchscope {
 
-Forecaster::Forecaster(Snapshot &snapshot, CopyGround copyGround, const Pacing &pacing)
-    : m_snapshot(snapshot), m_copyGround(std::move(copyGround)), m_pacing(pacing)
+Forecaster::Forecaster(Snapshot &snapshot, CopyInput copyInput, const Pacing &pacing)
+    : m_snapshot(snapshot), m_copyInput(std::move(copyInput)), m_pacing(pacing)
 {
     m_thread.setMaxThreadCount(1);
     m_timer.setSingleShot(true);
@@ -24,6 +24,16 @@ void Forecaster::setPast(Recollect recollect)
 {
     m_recollect = std::move(recollect);
     m_experienceIsFresh = {};
+}
+
+void Forecaster::setUnseen(bool isUnseen)
+{
+    // The long rest of an unseen context would leave old forecasts on screen.
+    if (std::exchange(m_isUnseen, isUnseen) && !isUnseen) {
+        m_rest = {};
+        if (m_timer.isActive())
+            m_timer.start(0);
+    }
 }
 
 void Forecaster::refreshSoon()
@@ -45,21 +55,21 @@ std::function<Forecaster::Round()> Forecaster::prepareRound()
     if (recollects)
         m_experienceIsFresh.setRemainingTime(m_pacing.recollectEvery);
     // The copy goes as soon as the round has ended, since the collector pays for each change while it lasts.
-    return [copy = std::make_shared<WhatIfGround>(m_copyGround()), experience = m_experience,
+    return [copy = std::make_shared<WhatIfInput>(m_copyInput()), experience = m_experience,
             recollect = recollects ? m_recollect : Recollect(), stop = m_stop.get_token()]() mutable {
         const Duration before = processorTimeOfThread();
-        const std::shared_ptr<WhatIfGround> ground = std::move(copy);
-        const Timestamp now = ground->snapshot.clock();
+        const std::shared_ptr<WhatIfInput> input = std::move(copy);
+        const Timestamp now = input->snapshot.clock();
         Round round{.experience = experience};
         if (recollect || !experience)
             round.experience = std::make_shared<const Experience>(
                 Experience::of(recollect ? recollect(now) : Recollection()));
-        if (hasBasisForForecasts(ground->snapshot, *round.experience, now))
+        if (hasBasisForForecasts(input->snapshot, *round.experience, now))
             round.forecasts =
-                std::make_shared<const Forecasts>(forecast(ground->snapshot, *round.experience, now, stop));
+                std::make_shared<const Forecasts>(forecast(input->snapshot, *round.experience, now, stop));
         if (round.forecasts && round.forecasts->starts.isEmpty() && round.forecasts->likelyEnds.isEmpty())
             round.forecasts.reset();
-        ground->snapshot = Snapshot();
+        input->snapshot = Snapshot();
         round.processorTime = processorTimeOfThread() - before;
         return round;
     };
@@ -68,10 +78,12 @@ std::function<Forecaster::Round()> Forecaster::prepareRound()
 void Forecaster::start()
 {
     m_isWanted = false;
-    const bool isIdle = m_experience && !m_experienceIsFresh.hasExpired() && !m_snapshot.forecasts &&
-                        !hasBasisForForecasts(m_snapshot, *m_experience, m_snapshot.clock());
-    if (isIdle) {
+    const bool isKnownToLackBasis = m_experience && !m_experienceIsFresh.hasExpired() &&
+                                    !hasBasisForForecasts(m_snapshot, *m_experience, m_snapshot.clock());
+    if (isKnownToLackBasis || !hasWaiters(m_snapshot)) {
         m_rest.setRemainingTime(m_pacing.forecastEvery);
+        if (std::exchange(m_snapshot.forecasts, nullptr))
+            emit refreshed();
         return;
     }
     m_isWorking = true;

@@ -19,16 +19,16 @@ class Forecaster : public QObject
 
 public:
     /// Gives a copy of the snapshot that another thread may read.
-    using CopyGround = std::function<WhatIfGround()>;
+    using CopyInput = std::function<WhatIfInput()>;
     /// It is called on another thread.
     using Recollect = std::function<Recollection(Timestamp)>;
 
-    Forecaster(Snapshot &snapshot, CopyGround copyGround, const Pacing &pacing);
+    Forecaster(Snapshot &snapshot, CopyInput copyInput, const Pacing &pacing);
     /// Stops the round that is under way, and waits for it.
     ~Forecaster() override;
 
     void setPast(Recollect recollect);
-    void setUnseen(bool isUnseen) { m_isUnseen = isUnseen; }
+    void setUnseen(bool isUnseen);
     /// The snapshot has changed, and all its objects have loaded.
     void refreshSoon();
     /// On this thread, for a command that reads a cluster once.
@@ -50,7 +50,7 @@ private:
     void adopt(const Round &round);
 
     Snapshot &m_snapshot;
-    CopyGround m_copyGround;
+    CopyInput m_copyInput;
     Pacing m_pacing;
     Recollect m_recollect;
     std::shared_ptr<const Experience> m_experience;

@@ -40,8 +40,7 @@ std::vector<RuleList> ruleListsFor(const std::vector<SubmitJobs> &manifests, con
 
 } // namespace
 
-WhatIfs::WhatIfs(ApiClient &client, CopyGround copyGround)
-    : m_client(client), m_copyGround(std::move(copyGround))
+WhatIfs::WhatIfs(ApiClient &client, CopyInput copyInput) : m_client(client), m_copyInput(std::move(copyInput))
 {
     m_threads.setMaxThreadCount(2);
 }
@@ -91,13 +90,13 @@ void WhatIfs::play(const WhatIfChanges &changes, const std::optional<Resource> &
 
 void WhatIfs::playWith(const WhatIfChanges &changes, const SubmissionRules &rules, const OnOutcome &done)
 {
-    auto copy = std::make_shared<WhatIfGround>(m_copyGround());
+    auto copy = std::make_shared<WhatIfInput>(m_copyInput());
     copy->rules = rules;
     runInBackground(
         &m_threads, m_playing.get(),
         [copy = std::move(copy), changes]() mutable {
-            const std::shared_ptr<WhatIfGround> ground = std::move(copy);
-            return playWhatIf(*ground, changes, ground->snapshot.clock());
+            const std::shared_ptr<WhatIfInput> input = std::move(copy);
+            return playWhatIf(*input, changes, input->snapshot.clock());
         },
         done);
 }
@@ -109,12 +108,12 @@ void WhatIfs::findRemedies(const Uid &job, const std::vector<Uid> &idleJobs,
     m_searching = std::make_unique<QObject>();
     runInBackground(
         &m_threads, m_searching.get(),
-        [copy = std::make_shared<WhatIfGround>(m_copyGround()), job, idleJobs,
+        [copy = std::make_shared<WhatIfInput>(m_copyInput()), job, idleJobs,
          stop = m_stopSearch.get_token()]() mutable {
-            const std::shared_ptr<WhatIfGround> ground = std::move(copy);
+            const std::shared_ptr<WhatIfInput> input = std::move(copy);
             return stop.stop_requested() ? std::vector<Remedy>()
-                                         : batchscope::findRemedies(ground->snapshot, job, idleJobs,
-                                                                    ground->snapshot.clock(), stop);
+                                         : batchscope::findRemedies(input->snapshot, job, idleJobs,
+                                                                    input->snapshot.clock(), stop);
         },
         done);
 }

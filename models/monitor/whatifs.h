@@ -14,10 +14,10 @@ namespace batchscope {
 class WhatIfs
 {
 public:
-    using CopyGround = std::function<WhatIfGround()>;
+    using CopyInput = std::function<WhatIfInput()>;
     using OnOutcome = std::function<void(const Result<WhatIfOutcome> &)>;
 
-    WhatIfs(ApiClient &client, CopyGround copyGround);
+    WhatIfs(ApiClient &client, CopyInput copyInput);
     ~WhatIfs();
     Q_DISABLE_COPY_MOVE(WhatIfs)
 
@@ -32,7 +32,7 @@ private:
     void playWith(const WhatIfChanges &changes, const SubmissionRules &rules, const OnOutcome &done);
 
     ApiClient &m_client;
-    CopyGround m_copyGround;
+    CopyInput m_copyInput;
     std::unique_ptr<PacedGets> m_ruleLists;
     /// Each owns the background work for its purpose; replacing it drops an outdated result.
     std::unique_ptr<QObject> m_playing;

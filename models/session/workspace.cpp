@@ -1,5 +1,7 @@
 #include "models/session/workspace.h"
 
+#include <QFileInfo>
+
 namespace batchscope {
 
 ContextDirectory Workspace::loadDirectory() const
@@ -34,7 +36,9 @@ MonitorOptions Workspace::optionsFor(const Context &context, MonitorOptions opti
     options.analysis.snoozed = options.settings.snoozed;
     options.analysis.load = options.settings.load;
     options.analysis.nodeMetric = options.settings.nodeMetric;
-    options.analysis.context = context.name;
+    options.analysis.kubectl.context = context.name;
+    if (kubeconfig.mustExist)
+        options.analysis.kubectl.kubeconfig = QFileInfo(kubeconfig.files.first()).absoluteFilePath();
     options.analysis.keepsLogTails = options.settings.keepsLogTails;
     options.frameworksFile = frameworksFile();
     options.logPatternsFile = logPatternsFile();

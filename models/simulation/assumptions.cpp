@@ -66,12 +66,16 @@ QStringList assumptionsOfJobs(const Play &play, const Tallies &tallies)
     Encounter elsewhere(
         tr("These jobs may be sent to another cluster, whose quota and nodes are not modelled: %1."));
     Encounter preempting(tr("Preemption of pods by priority is not modelled, and could make room for %1."));
+    Encounter backingOff(
+        tr("These jobs are left out until their back-off ends, and may then take quota: %1."));
     const std::optional<qint64> lowestPriority = lowestPodPriorityIn(cast.diagnosis().snapshot());
     QStringList sentences;
     for (int part = 0; part < cast.size(); ++part) {
         const Contender &contender = cast[part];
         const Tally &tally = tallies.of(part);
         doubted.note(contender, tally.isDoubted && !tally.isEnded);
+        backingOff.note(contender, contender.waitsForQuota() && !tally.isEnded &&
+                                       contender.entry->retryAt > cast.diagnosis().now());
         topology.note(contender, hasTopology(tally));
         checks.note(contender,
                     !tally.grants.empty() && play.onwardFrom(part) == JobGate::Onward::AdmissionChecks);
@@ -80,16 +84,16 @@ QStringList assumptionsOfJobs(const Play &play, const Tallies &tallies)
         preempting.note(contender, !contender.gang && seating.wantsNodes(part) && lowestPriority &&
                                        contender.podPriority > *lowestPriority);
         for (const Seating::Party &party : seating.partiesOf(part)) {
-            const Berth &berth = seating.berthOf(party);
-            affinity.note(contender, tally.hasStarted && berth.pod.placement->dependsOnOtherPods);
-            volumes.note(contender, tally.hasStarted && berth.pod.placement->dependsOnVolumes);
-            uncounted.note(contender, tally.hasStarted && !berth.isCounted && seating.space().knowsFree());
+            const PodShape &shape = seating.shapeOf(party);
+            affinity.note(contender, tally.hasStarted && shape.pod.placement->dependsOnOtherPods);
+            volumes.note(contender, tally.hasStarted && shape.pod.placement->dependsOnVolumes);
+            uncounted.note(contender, tally.hasStarted && !shape.isCounted && seating.space().knowsFree());
         }
         if (contender.gang && !seating.partiesOf(part).empty())
             sentences.append(play.queues().domainOf(*contender.gang).rules->unmodelledRules());
     }
-    for (Encounter *encounter :
-         {&doubted, &affinity, &volumes, &uncounted, &topology, &checks, &elsewhere, &preempting})
+    for (Encounter *encounter : {&doubted, &affinity, &volumes, &uncounted, &topology, &checks, &elsewhere,
+                                 &preempting, &backingOff})
         encounter->tell(sentences);
     return sentences;
 }

@@ -46,6 +46,15 @@ Cast::Cast(const Diagnosis &diagnosis, const CastChanges &changes) : m_diagnosis
     settleOrder(changes);
 }
 
+bool Cast::seesRivalsOf(int contender) const
+{
+    const Contender &one = (*this)[contender];
+    const QueueEntry *entry = one.entry ? one.entry : one.gang;
+    return !entry || m_diagnosis.snapshot()
+                             .source(m_diagnosis.queues().domainOf(*entry).state->info.entrySource)
+                             .coverage == Coverage::All;
+}
+
 void Cast::addEntries()
 {
     for (const auto &record : m_diagnosis.snapshot().manager().entries.records()) {

@@ -44,6 +44,9 @@ public:
     /// Those of one job, which has several if the job manager admits it in parts.
     QList<int> partsOf(const Uid &job) const { return m_byJob.value(job); }
 
+    /// Whether the entries of its scheduler can be read in every namespace.
+    bool seesRivalsOf(int contender) const;
+
 private:
     void addEntries();
     void addOtherJobs();

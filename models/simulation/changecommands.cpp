@@ -7,7 +7,7 @@ namespace {
 struct CommandWriter {
     const ChangedCluster &cluster;
     const Cast &cast;
-    const QString &context;
+    const KubectlTarget &target;
     QStringList lines;
     size_t quotasWritten = 0;
 
@@ -15,11 +15,7 @@ struct CommandWriter {
     {
         if (!namespaceName.isEmpty())
             arguments.append(u"--namespace="_s + namespaceName);
-        if (!context.isEmpty())
-            arguments.append(u"--context="_s + context);
-        for (QString &argument : arguments)
-            argument = shellQuoted(argument);
-        lines.append(u"kubectl "_s + arguments.join(u' '));
+        lines.append(target.command(std::move(arguments)));
     }
 
     void comment(const QString &sentence) { lines.append(u"# "_s + plainLine(sentence)); }
@@ -77,9 +73,9 @@ struct CommandWriter {
 } // namespace
 
 QStringList commandsFor(const WhatIfChanges &changes, const ChangedCluster &cluster, const Cast &cast,
-                        const QString &context)
+                        const KubectlTarget &target)
 {
-    CommandWriter writer{cluster, cast, context};
+    CommandWriter writer{cluster, cast, target};
     for (const WhatIfChange &change : changes)
         std::visit(writer, change);
     return writer.lines;

@@ -1,5 +1,6 @@
 #include "models/simulation/changedcluster.h"
 
+#include "models/simulation/submission.h"
 #include "models/support/limits.h"
 
 namespace batchscope {
@@ -127,12 +128,12 @@ void copyDevices(Snapshot &snapshot, const QString &model, const QString &node)
 /// Makes each kind of change, as far as that is done before the play.
 struct Changer {
     ChangedCluster &cluster;
-    const WhatIfGround &ground;
+    const WhatIfInput &input;
     Timestamp now;
     qint64 addedNodes = 0;
 
     Result<void> operator()(const FinishJob & /*change*/) const { return {}; }
-    Result<void> operator()(const SubmitJobs &change) const { return submit(cluster, change, ground, now); }
+    Result<void> operator()(const SubmitJobs &change) const { return submit(cluster, change, input, now); }
 
     Result<void> operator()(const SetPriority &change) const
     {
@@ -142,14 +143,18 @@ struct Changer {
 
     Result<void> operator()(const SetQuota &change) const
     {
-        return findQuotaOf(ground.snapshot, change).map([this](const QuotaChange &found) {
+        return findQuotaOf(input.snapshot, change).map([this](const QuotaChange &found) {
             cluster.quotas.push_back(found);
+            if (!found.quota->nominalIsCeiling && found.quota->ceilingFollows(found.nominal))
+                cluster.assumptions.append(plainLine(tr("The upper limit of %1 for %2 rises to the new quota "
+                                                        "too, since the queue could not use that otherwise.")
+                                                         .arg(found.queue.name, found.quota->resource)));
         });
     }
 
     Result<void> operator()(const DrainNode &change) const
     {
-        return findNode(ground.snapshot, change.node).map([this](const NodeRecord *found) {
+        return findNode(input.snapshot, change.node).map([this](const NodeRecord *found) {
             NodeRecord node = *found;
             node.cordoned = true;
             cluster.cast.drainedNodes.insert(node.name);
@@ -161,7 +166,7 @@ struct Changer {
     {
         if (addedNodes + change.count > limits::addedNodes)
             return fail(tr("A what-if adds at most %1 nodes.").arg(limits::addedNodes));
-        return findNode(ground.snapshot, change.node).map([&](const NodeRecord *model) {
+        return findNode(input.snapshot, change.node).map([&](const NodeRecord *model) {
             for (qint64 copy = 0; copy < change.count; ++copy) {
                 // No real node can have such a name.
                 const QString name = tr("%1 (copy %2)").arg(model->name).arg(++addedNodes);
@@ -174,15 +179,15 @@ struct Changer {
 
 } // namespace
 
-Result<ChangedCluster> ChangedCluster::of(const WhatIfGround &ground, const WhatIfChanges &changes,
+Result<ChangedCluster> ChangedCluster::of(const WhatIfInput &input, const WhatIfChanges &changes,
                                           Timestamp now)
 {
-    ChangedCluster cluster{ground.snapshot};
+    ChangedCluster cluster{input.snapshot};
     cluster.snapshot.forecasts.reset();
     // The scheduler's own order is of the jobs and priorities as they are now.
     for (SchedulerState &scheduler : cluster.snapshot.schedulers)
         scheduler.reportedLines.clear();
-    Changer changer{cluster, ground, now};
+    Changer changer{cluster, input, now};
     for (const WhatIfChange &change : changes) {
         if (const Result<void> made = std::visit(changer, change); !made)
             return fail(made.error());

@@ -4,16 +4,17 @@
 #include "models/simulation/cast.h"
 #include "models/simulation/submissionrules.h"
 #include "models/simulation/whatifchange.h"
+#include "models/support/kubectltarget.h"
 
 namespace batchscope {
 
 /// All that a what-if starts from. The snapshot is a copy, which no other thread changes.
-struct WhatIfGround {
+struct WhatIfInput {
     Snapshot snapshot;
     std::shared_ptr<const Catalogue> catalogue; ///< Keeps the snapshot's alive, where that is needed.
     std::vector<const MarkReader *> markReaders;
     SubmissionRules rules;
-    QString context; ///< For the kubectl commands. Empty for the current one.
+    KubectlTarget kubectl;
 };
 
 /// A quota that exists, and what it becomes.
@@ -33,11 +34,7 @@ struct ChangedCluster {
     QStringList assumptions;
 
     /// An error names what is unknown, or cannot be used.
-    static Result<ChangedCluster> of(const WhatIfGround &ground, const WhatIfChanges &changes, Timestamp now);
+    static Result<ChangedCluster> of(const WhatIfInput &input, const WhatIfChanges &changes, Timestamp now);
 };
-
-/// Puts the jobs of the manifest into the snapshot, with their entries in queues.
-Result<void> submit(ChangedCluster &cluster, const SubmitJobs &change, const WhatIfGround &ground,
-                    Timestamp now);
 
 } // namespace batchscope

@@ -75,14 +75,14 @@ std::vector<const QueueEntry *> FateReader::lineUp()
 std::optional<bool> FateReader::isPlaced(int part) const
 {
     const Seating &seating = m_play.seating();
-    if (m_play.onwardFrom(part) == JobGate::Onward::OtherCluster)
+    if (m_play.onwardFrom(part) == JobGate::Onward::OtherCluster || !seating.knowsPodsOf(part))
         return std::nullopt;
     std::optional<bool> placed = !m_tallies.of(part).isDoubted;
     for (const Seating::Party &party : seating.partiesOf(part)) {
-        const Berth &berth = seating.berthOf(party);
-        if (party.unplaced > 0 && seating.space().fit(berth.pod).verdict != Fit::Verdict::Unknown)
+        const PodShape &shape = seating.shapeOf(party);
+        if (party.unplaced > 0 && seating.space().fit(shape.pod).verdict != Fit::Verdict::Unknown)
             return false;
-        if (party.unplaced > 0 || !berth.isCounted)
+        if (party.unplaced > 0 || !shape.isCounted)
             placed.reset();
     }
     return placed;
@@ -100,14 +100,7 @@ void FateReader::addFlavors(JobFate &fate, int part) const
         if (!flavors.split(u',').contains(slot.flavor))
             flavors += flavors.isEmpty() ? slot.flavor : u',' + slot.flavor;
     }
-    qint64 granted = 0;
-    qint64 asked = 0;
-    for (size_t set = 0; const GateMove::Grant &grant : m_tallies.of(part).grants) {
-        granted += grant.pods;
-        asked += entry->charges[set++].pods;
-    }
-    if (granted < asked)
-        fate.reducedPods = granted;
+    fate.reducedPods = reducedPodsOf(m_cast[part], m_tallies.of(part));
 }
 
 void FateReader::addPart(JobFate &fate, int part) const
@@ -196,11 +189,7 @@ std::shared_ptr<const Waiting> FateReader::waitOf(const Job &job, const QList<in
 
 JobFate FateReader::fateOf(const Job &job) const
 {
-    const QueueEntry *entry = job.waitingEntry();
-    JobFate fate{.record = job.record,
-                 .gpus = job.size->gpus,
-                 .stateNow = job.state,
-                 .positionNow = entry ? m_cast.diagnosis().lines().placeOf(*entry).position : std::nullopt};
+    JobFate fate{.record = job.record, .gpus = job.size->gpus, .stateNow = job.state};
     const QList<int> parts = m_cast.partsOf(job.record->uid);
     for (const int part : parts)
         addPart(fate, part);
@@ -208,9 +197,23 @@ JobFate FateReader::fateOf(const Job &job) const
     return fate;
 }
 
+QuotaShift::Level levelOf(const QuotaShift &shift, const Quota &stated, const Play &play)
+{
+    const QueueTree &tree = play.queues().domainOf(shift.queue.scheduler).tree;
+    const QuotaLedger &ledger = tree.ledger();
+    const QString &name = shift.queue.name;
+    const QuotaLedger::Account &account = ledger.account(ledger.accountOf(
+        shift.isCohort ? ledger.cohortNamed(name) : ledger.queueNamed(name), stated.flavor, stated.resource));
+    // What the queues of a cohort use is not measured against the cohort's own quota.
+    if (shift.isCohort)
+        return {account.nominal};
+    return {tree.quotaOf(name, stated.flavor, stated.resource).value_or(stated).nominal,
+            account.isUseKnown ? std::optional(account.used) : std::nullopt};
+}
+
 } // namespace
 
-std::vector<JobFate> fatesIn(const Play &play, const Tallies &tallies, const QSet<Uid> &unchanged)
+std::vector<JobFate> fatesIn(const Play &play, const Tallies &tallies)
 {
     const FateReader reader(play, tallies);
     std::vector<JobFate> fates;
@@ -218,8 +221,7 @@ std::vector<JobFate> fatesIn(const Play &play, const Tallies &tallies, const QSe
         if (isFinished(job->state))
             continue;
         JobFate fate = reader.fateOf(*job);
-        fate.needsNoChange =
-            fate.changes() && !fate.isFinished && !fate.isDisplaced && unchanged.contains(job->record->uid);
+
         if (fate.changes() || fate.waiting)
             fates.push_back(std::move(fate));
     }
@@ -236,24 +238,12 @@ std::vector<QuotaShift> shiftsBetween(const Play &before, const Play &after)
     for (const Queues::Domain &domain : after.queues().domains()) {
         const SchedulerId scheduler = domain.state->info.id;
         for (const QuotaLedger::Member &member : domain.tree.ledger().members()) {
-            for (const Quota &stated : member.isQueue ? member.record->quotas : std::vector<Quota>()) {
-                const auto levelIn = [&](const Play &play) {
-                    const QueueTree &tree = play.queues().domainOf(scheduler).tree;
-                    const QuotaLedger &ledger = tree.ledger();
-                    return QuotaShift::Level{
-                        tree.quotaOf(member.name, stated.flavor, stated.resource).value_or(stated).nominal,
-                        ledger
-                            .account(ledger.accountOf(ledger.queueNamed(member.name), stated.flavor,
-                                                      stated.resource))
-                            .used};
-                };
-                if (const QuotaShift shift{{scheduler, member.name},
-                                           stated.flavor,
-                                           stated.resource,
-                                           levelIn(before),
-                                           levelIn(after)};
-                    shift.before != shift.after)
-                    shifts.push_back(shift);
+            for (const Quota &stated : member.record ? member.record->quotas : std::vector<Quota>()) {
+                QuotaShift shift{{scheduler, member.name}, !member.isQueue, stated.flavor, stated.resource};
+                shift.before = levelOf(shift, stated, before);
+                shift.after = levelOf(shift, stated, after);
+                if (shift.before != shift.after)
+                    shifts.push_back(std::move(shift));
             }
         }
     }

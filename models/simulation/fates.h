@@ -5,10 +5,10 @@
 
 namespace batchscope {
 
-/// Of each job that changes or waits, once the play has settled. `unchanged` are the jobs that move without
-/// any change.
-std::vector<JobFate> fatesIn(const Play &play, const Tallies &tallies, const QSet<Uid> &unchanged);
-/// The quotas of queues whose size or use differs.
+/// Of each job that changes or waits, once the play has settled. It leaves `positionNow` and `needsNoChange`
+/// unset.
+std::vector<JobFate> fatesIn(const Play &play, const Tallies &tallies);
+/// The quotas whose size differs, and those of queues whose use does.
 std::vector<QuotaShift> shiftsBetween(const Play &before, const Play &after);
 
 } // namespace batchscope

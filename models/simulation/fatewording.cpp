@@ -14,7 +14,7 @@ JobOutcome outcomeOf(const JobFate &fate)
     if (fate.isPreempted || fate.isReadmitted)
         return fate.isPreempted ? JobOutcome::Preempted : JobOutcome::Readmitted;
     if (fate.isDisplaced)
-        return JobOutcome::Displaced;
+        return fate.isPlaced == false ? JobOutcome::DisplacedUnplaced : JobOutcome::Displaced;
     if (fate.isAdmitted || fate.isScheduled)
         return fate.isPlaced == false ? JobOutcome::AdmittedUnplaced : JobOutcome::Starts;
     return JobOutcome::Waits;
@@ -27,6 +27,8 @@ QString labelOf(JobOutcome outcome)
         return tr("Is preempted");
     case JobOutcome::Readmitted:
         return tr("Restarts");
+    case JobOutcome::DisplacedUnplaced:
+        return tr("Is displaced, no room");
     case JobOutcome::Displaced:
         return tr("Is displaced");
     case JobOutcome::Starts:
@@ -99,13 +101,15 @@ QString summarise(const WhatIfOutcome &outcome)
     add(JobOutcome::AdmittedUnplaced, "job is let in but lacks nodes", "jobs are let in but lack nodes");
     add(JobOutcome::Preempted, "job is preempted", "jobs are preempted");
     add(JobOutcome::Readmitted, "job is preempted and restarts", "jobs are preempted and restart");
+    add(JobOutcome::DisplacedUnplaced, "job is displaced and finds no room",
+        "jobs are displaced and find no room");
     add(JobOutcome::Displaced, "job is displaced", "jobs are displaced");
     const QString moves = clauses.isEmpty() ? tr("No job starts, and none is preempted or displaced.")
                                             : clauses.join(u", ") + u'.';
-    return counts[JobOutcome::Waits] == 0
-               ? moves
-               : moves + u' ' + countOf(counts[JobOutcome::Waits], "other job waits", "other jobs wait") +
-                     u'.';
+    const qint64 waiting = counts[JobOutcome::Waits];
+    const QString waits = clauses.isEmpty() ? countOf(waiting, "job waits", "jobs wait")
+                                            : countOf(waiting, "other job waits", "other jobs wait");
+    return waiting == 0 ? moves : moves + u' ' + waits + u'.';
 }
 
 } // namespace batchscope

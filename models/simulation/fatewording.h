@@ -5,7 +5,16 @@
 namespace batchscope {
 
 /// What becomes of a job, from the most drastic on. A job has the first that applies.
-enum class JobOutcome { Preempted, Readmitted, Displaced, Starts, AdmittedUnplaced, Ends, Waits };
+enum class JobOutcome {
+    Preempted,
+    Readmitted,
+    DisplacedUnplaced,
+    Displaced,
+    Starts,
+    AdmittedUnplaced,
+    Ends,
+    Waits
+};
 
 JobOutcome outcomeOf(const JobFate &fate);
 /// "Starts", "Is preempted".

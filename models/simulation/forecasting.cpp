@@ -53,10 +53,9 @@ Summary::Summary(const Play &play, const std::vector<Lifetime> &lifetimes, const
 
 void Summary::addPredecessors(Forecast &forecast, const FutureStart &start) const
 {
+    forecast.usesHistory = start.usesHistory;
+    forecast.usesLimits = start.usesLimits;
     for (const int ended : start.after) {
-        const Lifetime &life = m_lifetimes[size_t(ended)];
-        forecast.usesHistory |= life.lengths.has_value();
-        forecast.usesLimits |= life.limit && (!life.lengths || life.lengths->at(0.9) >= *life.limit);
         if (const Job *job = m_cast[ended].job;
             job && std::ranges::count(forecast.after, job->record->uid, &Forecast::Predecessor::job) == 0)
             forecast.after.push_back({job->record->uid, job->record->qualifiedName()});
@@ -102,11 +101,12 @@ std::optional<Forecast> Summary::of(int contender, std::vector<const FutureStart
     addPredecessors(forecast, forecast.likely ? middle : first);
     if (forecast.awaitsChecks)
         forecast.likely = forecast.latest = std::nullopt;
-    // A job that only has a limit, or no basis at all, could end at any moment.
-    const bool couldEndAnyTime =
-        std::ranges::any_of(first.after, [this](int ended) { return !m_lifetimes[size_t(ended)].lengths; });
-    if (!first.after.isEmpty() && (couldEndAnyTime || forecast.holdersWithoutBasis > 0))
+    // A job with no basis at all could end at any moment too.
+    if (first.couldBeAnyTimeSooner || (!first.after.isEmpty() && forecast.holdersWithoutBasis > 0))
         forecast.earliest.reset();
+    forecast.lacksHiddenJobs = !m_cast.seesRivalsOf(contender);
+    if (forecast.lacksHiddenJobs)
+        forecast.earliest = forecast.latest = std::nullopt;
     widen(forecast);
     return forecast.earliest || forecast.likely ? std::optional(std::move(forecast)) : std::nullopt;
 }
@@ -115,8 +115,7 @@ std::optional<Forecast> Summary::of(int contender, std::vector<const FutureStart
 std::vector<bool> chooseAwaited(Play &play)
 {
     const Cast &cast = play.cast();
-    for (const int doubted : play.findDoubted())
-        play.leaveUnplaced(doubted);
+    play.setDoubtedAside();
     std::vector<bool> awaited(size_t(cast.size()));
     for (int contender = 0; contender < cast.size(); ++contender)
         awaited[size_t(contender)] =

@@ -14,7 +14,7 @@ struct Recollection {
     std::vector<ScoredForecast> forecasts;
 };
 
-/// The same, made ready for forecasts.
+/// What forecasts learn from a Recollection.
 struct Experience {
     RunTimes runTimes;
     Widening widening;

@@ -66,7 +66,10 @@ QString describeBasis(const Forecast &forecast)
     if (forecast.holdersWithoutBasis > 0)
         sentences.append(tr("Nothing tells the run time of %1 that could make room, so it may start sooner.")
                              .arg(countOf(forecast.holdersWithoutBasis, "other job", "other jobs")));
-    if (forecast.awaitsChecks)
+    if (forecast.lacksHiddenJobs)
+        sentences.append(
+            tr("Jobs that your role cannot read are left out, so it may start much sooner or later."));
+    else if (forecast.awaitsChecks)
         sentences.append(tr("Admission checks follow, and nothing tells how long they take."));
     else if (!forecast.latest)
         sentences.append(tr("It may also wait much longer than can be foreseen."));
@@ -79,8 +82,8 @@ QString describeBasis(const Forecast &forecast)
 
 QString explainNoForecast()
 {
-    return tr("There is no forecast of its start. One needs the run times of the jobs before it, from their "
-              "time limits or from history.");
+    return tr("There is no forecast of its start. The usual cause is that the jobs before it have neither "
+              "time limits nor similar jobs in history.");
 }
 
 } // namespace batchscope

@@ -33,8 +33,9 @@ private:
 
     double shareFor(int contender) const;
     void expectEnd(int contender, std::optional<Timestamp> at);
-    /// Returns the time that stands for them all. Nothing if none is left.
+    /// Takes up to `most` events, and returns their mean time. Nothing if none is left.
     std::optional<Timestamp> takeEvents(qint64 most);
+    FutureStart startAfter(const Predecessors::Contenders &ended) const;
     void note(const std::vector<Play::Happening> &happenings);
 
     Play m_play;
@@ -115,6 +116,20 @@ std::optional<Timestamp> Future::takeEvents(qint64 most)
     return taken == 0 ? std::nullopt : std::optional(m_now + std::max(Duration(sum / taken), Duration()));
 }
 
+FutureStart Future::startAfter(const Predecessors::Contenders &ended) const
+{
+    FutureStart start{m_now, ended};
+    for (const int contender : ended) {
+        const Lifetime &life = m_lifetimes[size_t(contender)];
+        const FutureStart &earlier = m_starts[size_t(contender)];
+        start.usesHistory |= earlier.usesHistory || life.lengths;
+        start.usesLimits |=
+            earlier.usesLimits || (life.limit && (!life.lengths || life.lengths->canReach(*life.limit)));
+        start.couldBeAnyTimeSooner |= earlier.couldBeAnyTimeSooner || !life.lengths;
+    }
+    return start;
+}
+
 void Future::note(const std::vector<Play::Happening> &happenings)
 {
     using enum Play::Happening::Kind;
@@ -133,8 +148,8 @@ void Future::note(const std::vector<Play::Happening> &happenings)
         if (m_awaited[size_t(contender)]) {
             m_awaited[size_t(contender)] = false;
             --m_awaitedCount;
-            m_starts[size_t(contender)] = {
-                m_now, m_predecessors.of(contender, admitted.contains(contender), m_play)};
+            m_starts[size_t(contender)] =
+                startAfter(m_predecessors.of(contender, admitted.contains(contender), m_play));
         }
     }
     for (const Play::Happening &happening : happenings)

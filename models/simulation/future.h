@@ -12,6 +12,10 @@ struct FutureStart {
     Timestamp at =
         Timestamp::max(); ///< This value stands for never, and for later than the future was played.
     Predecessors::Contenders after;
+    // These three are of all the ends that lead up to it, and not only of the last ones.
+    bool usesHistory = false;
+    bool usesLimits = false;
+    bool couldBeAnyTimeSooner = false; ///< Some of those jobs have only a limit, and could end at any moment.
 };
 
 /// Which of several futures is played. Together they draw each run time from all parts of its distribution.

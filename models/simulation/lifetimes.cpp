@@ -15,24 +15,24 @@ std::optional<Timestamp> laterBy(std::optional<Timestamp> start, std::optional<D
     return start && length ? std::optional(*start + *length) : std::nullopt;
 }
 
-/// The pods of a job may be hidden, or on another cluster.
-std::optional<Timestamp> startOf(const Contender &contender)
+/// The pods of a job may be hidden, or on another cluster. Admission checks are taken to pass at once.
+std::optional<Timestamp> startOf(const Contender &contender, Timestamp now)
 {
     if (contender.waitsForQuota())
         return std::nullopt;
     if (contender.startedAt || !contender.unplaced.empty())
         return contender.startedAt;
     if (contender.entry)
-        return contender.entry->admittedAt;
+        return contender.entry->admittedAt.value_or(now);
     return contender.job->state == JobState::Running ? contender.job->record->started : std::nullopt;
 }
 
 Lifetime lifetimeOf(const Contender &contender, const RunTimes &runTimes, Timestamp now)
 {
     const QueueEntry *entry = contender.entry;
-    Lifetime life{.limit = entry ? entry->timeLimit : std::nullopt, .startedAt = startOf(contender)};
+    Lifetime life{.limit = entry ? entry->timeLimit : std::nullopt, .startedAt = startOf(contender, now)};
     if (entry && entry->holdsQuota)
-        life.deadline = laterBy(entry->admittedAt, entry->timeLimit);
+        life.deadline = laterBy(entry->admittedAt.value_or(now), entry->timeLimit);
     if (!contender.job)
         return life;
     const JobRecord &record = *contender.job->record;

@@ -10,7 +10,7 @@ struct Lifetime {
     std::optional<RunLengths> lengths;      ///< Of its present attempt, or of its first.
     std::optional<RunLengths> freshLengths; ///< Of an attempt that begins later.
     std::optional<Duration> limit;          ///< The shortest that is declared, from an admission or start on.
-    std::optional<Timestamp> deadline;      ///< The same for its present attempt, once that has begun.
+    std::optional<Timestamp> deadline;      ///< When that limit ends its present attempt.
     std::optional<Timestamp> startedAt;
     size_t seed = 0; ///< Of its draws, so that a forecast stays steady from one round to the next.
 
@@ -18,7 +18,7 @@ struct Lifetime {
     /// When an attempt that starts at that time ends, at that share of the distribution. Nothing without a
     /// basis.
     std::optional<Timestamp> endIfStartedAt(Timestamp start, double share) const;
-    /// Likewise for the present attempt.
+    /// When its present attempt ends, at that share of the distribution.
     std::optional<Timestamp> presentEnd(double share) const;
 };
 

@@ -45,14 +45,14 @@ JobGate::Onward Play::onwardFrom(int contender) const
 void Play::wantUnplaced(int contender)
 {
     const Contender &one = (*m_cast)[contender];
-    const Berths::Flavors noFlavors;
+    const PodShapes::Flavors noFlavors;
     for (const PodSet &pods : one.unplaced)
         m_seating.want(contender, pods, one.job->activePods == 0 ? &noFlavors : nullptr);
     if (!one.unplaced.empty())
         m_podLines.add(contender);
 }
 
-std::vector<int> Play::findDoubted()
+std::vector<int> Play::setDoubtedAside()
 {
     std::vector<int> doubted;
     for (int contender = 0; contender < m_cast->size(); ++contender) {
@@ -60,6 +60,8 @@ std::vector<int> Play::findDoubted()
             m_seating.rehearse(contender, m_queues) == Seating::Outcome::Seated)
             doubted.push_back(contender);
     }
+    for (const int contender : doubted)
+        leaveUnplaced(contender);
     return doubted;
 }
 

@@ -22,12 +22,13 @@ public:
         std::vector<GateMove::Grant> grants;
     };
 
-    /// Those that wait have all been tried. New jobs, and those that back off, stay out until they `join`.
+    /// Every waiting job counts as tried and refused. New jobs, and jobs that back off, stay out until they
+    /// `join`.
     explicit Play(const Cast &cast);
 
-    /// Those that their scheduler has refused although the model has room for them, so that something outside
-    /// the model holds them back.
-    std::vector<int> findDoubted();
+    /// Finds the contenders that their scheduler has refused although the model has room for them. Something
+    /// outside the model holds them back, so it leaves them unplaced.
+    std::vector<int> setDoubtedAside();
     /// Its pods that have no node never get one.
     void leaveUnplaced(int contender);
 

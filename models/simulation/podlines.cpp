@@ -37,7 +37,7 @@ void PodLines::putToSleep(int contender, Seating::Outcome obstacle, const Seatin
     }
     for (const Seating::Party &party : seating.partiesOf(contender)) {
         if (party.unplaced > 0)
-            key.second << party.berth << (sleeper.gang ? party.unplaced : 0);
+            key.second << party.shape << (sleeper.gang ? party.unplaced : 0);
     }
     const int index = m_groupsByKey.value(key, int(m_groups.size()));
     if (index == std::ssize(m_groups)) {
@@ -57,7 +57,7 @@ bool PodLines::mayWake(const Group &group, const Seating &seating)
     return std::ranges::any_of(
         seating.partiesOf(group.waiting.begin()->second), [&](const Seating::Party &party) {
             const auto hasRoom = [&](qsizetype node) {
-                return seating.space().roomOn(node, seating.berthOf(party).footprint) > 0;
+                return seating.space().roomOn(node, seating.shapeOf(party).footprint) > 0;
             };
             return party.unplaced > 0 && std::ranges::any_of(m_freedNodes, hasRoom);
         });

@@ -10,8 +10,9 @@ class Predecessors
 public:
     using Contenders = QVarLengthArray<int, 3>;
 
-    /// Call the first before the play ends the contender, and the second with what that returns.
+    /// Call it before the play ends the contender.
     void noteQuotaOf(int contender, const Play &play);
+    /// `nodes` are those that its end has freed.
     void noteNodesOf(int contender, const std::vector<qsizetype> &nodes);
 
     /// For one that the last settling has started. The latest end comes first.
@@ -28,7 +29,7 @@ private:
     Contenders ofQuota(int contender, const Play &play) const;
     Contenders ofNodes(int contender, const Play &play) const;
 
-    QHash<QuotaLedger::Index, std::vector<Freed>> m_byAccount; ///< That of the root.
+    QHash<QuotaLedger::Index, std::vector<Freed>> m_byAccount; ///< By the account of the cohort tree's root.
     QHash<qsizetype, std::vector<int>> m_byNode;
     int m_last = -1;
 };

@@ -4,6 +4,8 @@
 #include "models/simulation/tally.h"
 #include "models/support/format.h"
 
+#include <QLocale>
+
 #include <numeric>
 #include <ranges>
 
@@ -12,9 +14,11 @@ namespace batchscope {
 namespace {
 
 /// How far a trial gets the job.
-struct Headway {
+struct TrialResult {
     bool isLetIn = false; ///< Quota no longer holds it back.
     bool hasStarted = false;
+    bool isStartKnown = false; ///< No admission check follows, and its nodes can be judged.
+    std::optional<qint64> reducedPods;
     qint64 preempted = 0;
 };
 
@@ -25,18 +29,24 @@ public:
     Trials(const Cast &cast, int target, std::stop_token stop)
         : m_play(cast), m_target(target), m_stop(std::move(stop))
     {
-        for (const int doubted : m_play.findDoubted())
-            m_play.leaveUnplaced(doubted);
+        m_play.setDoubtedAside();
     }
 
     const Cast &cast() const { return m_play.cast(); }
+    bool seesRivals() const { return cast().seesRivalsOf(m_target); }
     const Contender &target() const { return cast()[m_target]; }
 
-    /// Once the search has been stopped or has gone on for too long, nothing helps.
-    Headway with(const std::function<void(Play &)> &change)
+    /// Whether the search has been stopped, or has gone on for too long.
+    bool isSpent() const
     {
         constexpr qint64 mostEffort = 6'000'000;
-        if (m_stop.stop_requested() || m_effort > mostEffort)
+        return m_stop.stop_requested() || m_effort > mostEffort;
+    }
+
+    /// Once it is spent, nothing helps.
+    TrialResult with(const std::function<void(Play &)> &change)
+    {
+        if (isSpent())
             return {};
         Play play = m_play;
         change(play);
@@ -45,27 +55,47 @@ public:
         tallies.note(play.settle(cast().diagnosis().now()));
         m_effort += play.effort() + cast().size();
         const Tally &tally = tallies.of(m_target);
-        Headway headway{target().waitsForQuota() ? tally.holdsQuota : tally.hasStarted,
-                        tally.hasStarted && (!target().entry || !play.seating().wantsNodes(m_target))};
+        TrialResult result{target().waitsForQuota() ? tally.holdsQuota : tally.hasStarted,
+                           tally.hasStarted && (!target().entry || !play.seating().wantsNodes(m_target)),
+                           isStartKnownIn(play), reducedPodsOf(target(), tally)};
         for (int contender = 0; contender < cast().size(); ++contender)
-            headway.preempted +=
+            result.preempted +=
                 losesQuota(cast()[contender], tallies.of(contender)) && tallies.of(contender).wasEvicted ? 1
                                                                                                          : 0;
-        return headway;
+        return result;
     }
 
 private:
+    bool isStartKnownIn(const Play &play) const
+    {
+        const Seating &seating = play.seating();
+        const auto isCounted = [&](const Seating::Party &party) { return seating.shapeOf(party).isCounted; };
+        return play.onwardFrom(m_target) == JobGate::Onward::Nodes && seating.space().knowsFree() &&
+               std::ranges::all_of(seating.partiesOf(m_target), isCounted);
+    }
+
     Play m_play;
     int m_target;
     std::stop_token m_stop;
     qint64 m_effort = 0;
 };
 
-QString describeSideEffects(const Headway &headway)
+/// `condition` is a clause that can follow "if".
+QString describe(const TrialResult &result, const QString &condition, const Trials &trials)
 {
-    return headway.preempted == 0
-               ? QString()
-               : tr(" That would preempt %1.").arg(countOf(headway.preempted, "job", "jobs"));
+    QStringList sentences{
+        (!result.hasStarted ? tr("It would be admitted now if %1, but some of its pods would find no node.")
+         : result.isStartKnown
+             ? tr("It would start now if %1.")
+             : tr("It would be let in now if %1. It is not known when its pods would then start."))
+            .arg(condition)};
+    if (result.reducedPods)
+        sentences.append(tr("It would get only %1.").arg(countOf(*result.reducedPods, "pod", "pods")));
+    if (result.preempted > 0)
+        sentences.append(tr("That would preempt %1.").arg(countOf(result.preempted, "job", "jobs")));
+    if (!trials.seesRivals())
+        sentences.append(tr("That leaves out the jobs that your role cannot read, which could come first."));
+    return plainLine(sentences.join(u' '));
 }
 
 /// More of one quota, in whole devices, cores or gibibytes.
@@ -82,7 +112,7 @@ struct Raise {
 };
 using Raises = std::vector<Raise>;
 
-Headway headwayWith(const Raises &raises, Trials &trials)
+TrialResult tryWith(const Raises &raises, Trials &trials)
 {
     return trials.with([&](Play &play) {
         for (const Raise &raise : raises) {
@@ -100,7 +130,7 @@ Raises leastOf(Raises raises, Trials &trials)
     constexpr qint64 plenty = qint64(1) << 24;
     for (Raise &raise : raises)
         raise.steps = plenty;
-    if (!headwayWith(raises, trials).isLetIn)
+    if (!tryWith(raises, trials).isLetIn)
         return {};
     // Devices come first, so that the jobs which plenty of them would let in do not count for the other
     // resources.
@@ -110,7 +140,7 @@ Raises leastOf(Raises raises, Trials &trials)
         // The answer is mostly small, so the steps double before they are halved.
         for (qint64 tooFew = -1; enough - tooFew > 1;) {
             raise.steps = std::min(std::max(2 * tooFew, tooFew + 1), std::midpoint(tooFew, enough));
-            (headwayWith(raises, trials).isLetIn ? enough : tooFew) = raise.steps;
+            (tryWith(raises, trials).isLetIn ? enough : tooFew) = raise.steps;
         }
         raise.steps = enough;
     }
@@ -142,22 +172,27 @@ std::vector<Raises> choicesIn(const QueueRecord &queue)
     return choices;
 }
 
-Remedy remedyOf(const Raises &raises, const Headway &headway, const QueueId &queue)
+Remedy remedyOf(const Raises &raises, const TrialResult &result, const Trials &trials)
 {
+    const QueueId &queue = trials.target().queue;
     Remedy remedy{Remedy::Kind::MoreQuota};
-    QStringList amounts;
+    QMap<QString, QStringList> amountsByFlavor;
+    bool raisesLimit = false;
     for (const Raise &raise : raises) {
-        remedy.changes.emplace_back(SetQuota{QString::fromUtf8(queue.key()), raise.quota->flavor,
-                                             raise.quota->resource, raise.nominal()});
-        const QString amount = describeAmount(raise.resource(), raise.extra());
-        amounts.append(raise.quota->flavor.isEmpty() ? amount
-                                                     : tr("%1 in %2").arg(amount, raise.quota->flavor));
+        const Quota &quota = *raise.quota;
+        remedy.changes.emplace_back(
+            SetQuota{QString::fromUtf8(queue.key()), quota.flavor, quota.resource, raise.nominal()});
+        amountsByFlavor[quota.flavor].append(describeAmount(raise.resource(), raise.extra()));
+        raisesLimit |= !quota.nominalIsCeiling && quota.ceilingFollows(raise.nominal());
     }
-    const QString sentence = headway.hasStarted ? tr("It would start now if the quota of %1 rose by %2.")
-                                                : tr("It would be admitted now if the quota of %1 rose by "
-                                                     "%2, but some of its pods would find no node.");
-    remedy.description =
-        plainLine(sentence.arg(queue.name, amounts.join(tr(" and ")))) + describeSideEffects(headway);
+    QStringList phrases;
+    for (const auto &[flavor, amounts] : amountsByFlavor.asKeyValueRange()) {
+        const QString all = QLocale(QLocale::English).createSeparatedList(amounts);
+        phrases.append(flavor.isEmpty() ? all : tr("%1 in %2").arg(all, flavor));
+    }
+    const QString condition = raisesLimit ? tr("the quota of %1 rose by %2, and its upper limit as far")
+                                          : tr("the quota of %1 rose by %2");
+    remedy.description = describe(result, condition.arg(queue.name, phrases.join(tr(", and by "))), trials);
     return remedy;
 }
 
@@ -172,19 +207,19 @@ std::optional<Remedy> findMoreQuota(Trials &trials)
     std::tuple<bool, qint64, qint64> lowestCost;
     for (const Raises &choice : queue ? choicesIn(*queue) : std::vector<Raises>()) {
         const Raises raises = leastOf(choice, trials);
-        const Headway headway = raises.empty() ? Headway() : headwayWith(raises, trials);
-        std::tuple cost(!headway.hasStarted, qint64(0), qint64(0));
+        const TrialResult result = raises.empty() ? TrialResult() : tryWith(raises, trials);
+        std::tuple cost(!result.hasStarted, qint64(0), qint64(0));
         for (const Raise &raise : raises)
             (raise.resource().isDevice() ? std::get<1>(cost) : std::get<2>(cost)) += raise.steps;
-        if (headway.isLetIn && (!best || cost < lowestCost)) {
-            best = remedyOf(raises, headway, target.queue);
+        if (result.isLetIn && (!best || cost < lowestCost)) {
+            best = remedyOf(raises, result, trials);
             lowestCost = cost;
         }
     }
     return best;
 }
 
-Headway headwayWithout(const std::vector<const Job *> &ended, Trials &trials)
+TrialResult tryWithout(const std::vector<const Job *> &ended, Trials &trials)
 {
     return trials.with([&](Play &play) {
         for (const Job *job : ended) {
@@ -199,23 +234,26 @@ std::optional<Remedy> findIdleToEnd(std::vector<const Job *> ended, Trials &tria
 {
     std::ranges::sort(ended, {},
                       [](const Job *one) { return std::pair(-one->gpusHeld.value_or(0), one->record->uid); });
-    Headway headway = ended.empty() ? Headway() : headwayWithout(ended, trials);
-    if (!headway.hasStarted)
+    TrialResult result = ended.empty() ? TrialResult() : tryWithout(ended, trials);
+    if (!result.hasStarted)
         return std::nullopt;
     for (std::ptrdiff_t run = std::ssize(ended) / 2; run > 0;) {
         const size_t before = ended.size();
         for (std::ptrdiff_t first = 0; first < std::ssize(ended);) {
             std::vector<const Job *> fewer = ended;
             fewer.erase(fewer.begin() + first, fewer.begin() + std::min(first + run, std::ssize(fewer)));
-            if (const Headway tried = headwayWithout(fewer, trials); tried.hasStarted) {
+            if (const TrialResult tried = tryWithout(fewer, trials); tried.hasStarted) {
                 ended = std::move(fewer);
-                headway = tried;
+                result = tried;
             } else {
                 first += run;
             }
         }
         run = run == 1 && ended.size() < before ? 1 : run / 2;
     }
+    // Some of those that are left might have been spared.
+    if (trials.isSpent())
+        return std::nullopt;
     Remedy remedy{Remedy::Kind::EndIdleJobs};
     QStringList names;
     for (const Job *job : ended) {
@@ -223,9 +261,9 @@ std::optional<Remedy> findIdleToEnd(std::vector<const Job *> ended, Trials &tria
         names.append(job->record->qualifiedName());
     }
     constexpr qsizetype mostNamed = 8;
-    const QString sentence = names.size() == 1 ? tr("It would start now if the idle job %1 ended.")
-                                               : tr("It would start now if these idle jobs ended: %1.");
-    remedy.description = plainLine(sentence.arg(shortList(names, mostNamed))) + describeSideEffects(headway);
+    const QString condition =
+        names.size() == 1 ? tr("the idle job %1 ended") : tr("these idle jobs ended: %1");
+    remedy.description = describe(result, condition.arg(shortList(names, mostNamed)), trials);
     return remedy;
 }
 
@@ -248,7 +286,7 @@ std::vector<Remedy> findRemedies(const Snapshot &snapshot, const Uid &job, const
     if (target == parts.end())
         return {};
     Trials trials(cast, *target, stop);
-    const Headway unchanged = trials.with([](Play & /*play*/) {});
+    const TrialResult unchanged = trials.with([](Play & /*play*/) {});
     if (unchanged.hasStarted)
         return {};
 

@@ -29,6 +29,7 @@ struct RunLengths {
 
     /// At that share of the distribution, which is at least 0 and under 1.
     Duration at(double share) const;
+    bool canReach(Duration length) const { return longer.empty() || longer.back() >= length; }
 };
 
 /// History's runs, by how similar they are to a job.

@@ -26,18 +26,45 @@ PodSet podSetLike(const PodRecord &pod)
 }
 
 /// Most running pods do not keep their placement, so it is that of the job's pod set which is most like them.
-PodSet replacementOf(const PodRecord &pod, const Job *job)
+PodSet replacementOf(const PodRecord &pod, const Demand &podSets)
 {
     PodSet replacement = podSetLike(pod);
-    if (!job || pod.placement || job->size->demand.empty())
+    if (pod.placement || podSets.empty())
         return replacement;
-    const PodSet &closest = *std::ranges::min_element(job->size->demand, {}, [&](const PodSet &set) {
+    const PodSet &closest = *std::ranges::min_element(podSets, {}, [&](const PodSet &set) {
         return std::tuple(set.requests != pod.requests, set.requests.devices() != pod.requests.devices(),
                           !pod.name.contains(set.name, Qt::CaseInsensitive));
     });
     replacement.placement = closest.placement;
     replacement.wishes = closest.wishes;
     return replacement;
+}
+
+/// A job that is made of pods has no template, so only its entry says where they may run.
+const Demand &podSetsOf(const Contender &contender)
+{
+    static const Demand none;
+    if (contender.job && !contender.job->record->framework->isMadeOfPods())
+        return contender.job->size->demand;
+    return contender.entry ? contender.entry->size.demand : none;
+}
+
+/// For each resource of the pod, the flavor in which its job holds it, if there is only one such.
+PodShapes::Flavors flavorsHeldFor(const PodRecord &pod, const Contender &owner, const Snapshot &snapshot)
+{
+    PodShapes::Flavors flavors;
+    for (const auto &[resource, amount] : owner.entry ? pod.requests : ResourceList()) {
+        QStringList names;
+        for (const auto &[flavor, held] : owner.entry->reserved.asKeyValueRange()) {
+            if (held[resource] > Quantity())
+                names.append(flavor);
+        }
+        const FlavorRecord *flavor =
+            names.size() == 1 ? snapshot.manager().flavors.totals().find(names.first()) : nullptr;
+        if (flavor && !flavors.contains(flavor))
+            flavors.append(flavor);
+    }
+    return flavors;
 }
 
 } // namespace
@@ -54,7 +81,7 @@ Demand Seating::unplacedOf(int contender) const
     Demand demand;
     for (const Party &party : partiesOf(contender)) {
         if (party.unplaced > 0)
-            demand.emplace_back(berthOf(party).pod).count = party.unplaced;
+            demand.emplace_back(shapeOf(party).pod).count = party.unplaced;
     }
     return demand;
 }
@@ -82,21 +109,21 @@ Candidate Seating::candidateOf(int contender, const QueueEntry &gang, const Dema
     return {gang, unplaced, m_places[size_t(contender)].underWay};
 }
 
-void Seating::want(int contender, const PodSet &pods, const Berths::Flavors *flavors)
+void Seating::want(int contender, const PodSet &pods, const PodShapes::Flavors *flavors)
 {
     if (pods.count <= 0)
         return;
-    const int berth = m_berths.indexOf(pods, flavors, (*m_cast)[contender].namespaceName(), m_space);
+    const int shape = m_shapes.indexOf(pods, flavors, (*m_cast)[contender].namespaceName(), m_space);
     std::vector<Party> &parties = m_places[size_t(contender)].parties;
-    if (const auto same = std::ranges::find(parties, berth, &Party::berth); same != parties.end()) {
+    if (const auto same = std::ranges::find(parties, shape, &Party::shape); same != parties.end()) {
         same->unplaced += pods.count;
         return;
     }
     // The largest pods go first, which leaves the least waste.
     const auto smaller = std::ranges::find_if(parties, [&](const Party &party) {
-        return bulkOf(berthOf(party).pod) < bulkOf(m_berths[berth].pod);
+        return bulkOf(shapeOf(party).pod) < bulkOf(m_shapes[shape].pod);
     });
-    parties.insert(smaller, {berth, pods.count});
+    parties.insert(smaller, {shape, pods.count});
 }
 
 qint64 Seating::podsWithinBounds(int contender, const PodSet &pod, const QStringList &bounds,
@@ -146,15 +173,15 @@ Seating::Outcome Seating::take(int contender, Queues &queues, Taken &taken)
     qint64 seated = 0;
     bool isHeldToQuota = false;
     for (const Party &party : partiesOf(contender)) {
-        const Berth &berth = berthOf(party);
+        const PodShape &shape = shapeOf(party);
         const qint64 allowed =
             bounds->isEmpty()
                 ? party.unplaced
-                : std::min(party.unplaced, podsWithinBounds(contender, berth.pod, *bounds, queues));
+                : std::min(party.unplaced, podsWithinBounds(contender, shape.pod, *bounds, queues));
         const Seats &seats =
-            taken.emplace_back(m_space.knowsFree() || allowed == 0 ? m_space.seat(berth.footprint, allowed)
+            taken.emplace_back(m_space.knowsFree() || allowed == 0 ? m_space.seat(shape.footprint, allowed)
                                                                    : Seats{{unknownNode, allowed}});
-        charge(contender, berth.pod, podsIn(seats), queues);
+        charge(contender, shape.pod, podsIn(seats), queues);
         seated += podsIn(seats);
         isHeldToQuota = isHeldToQuota || (allowed < party.unplaced && podsIn(seats) == allowed);
     }
@@ -166,12 +193,12 @@ Seating::Outcome Seating::take(int contender, Queues &queues, Taken &taken)
 void Seating::giveBack(int contender, Queues &queues, const Taken &taken)
 {
     for (qsizetype index = 0; index < taken.size(); ++index) {
-        const Berth &berth = berthOf(partiesOf(contender)[size_t(index)]);
+        const PodShape &shape = shapeOf(partiesOf(contender)[size_t(index)]);
         for (const Seat &seat : taken[index]) {
             if (seat.node != unknownNode)
-                m_space.unseat(berth.footprint, seat);
+                m_space.unseat(shape.footprint, seat);
         }
-        charge(contender, berth.pod, -podsIn(taken[index]), queues);
+        charge(contender, shape.pod, -podsIn(taken[index]), queues);
     }
 }
 
@@ -251,8 +278,11 @@ bool Seating::displace(int contender, const QString &node, Queues &queues)
         release(contender, *pod, queues);
         if (pod->isTerminating)
             continue;
-        const Berths::Flavors noFlavors;
-        want(contender, replacementOf(*pod, owner.job), pod->placement ? nullptr : &noFlavors);
+        const PodShapes::Flavors flavors = flavorsHeldFor(*pod, owner, m_cast->diagnosis().snapshot());
+        if (pod->placement || !podSetsOf(owner).empty())
+            want(contender, replacementOf(*pod, podSetsOf(owner)), pod->placement ? nullptr : &flavors);
+        else
+            place.hasUnknownPods = true;
         --place.underWay;
         hasLostAny = true;
     }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "models/simulation/berths.h"
 #include "models/simulation/cast.h"
+#include "models/simulation/podshapes.h"
 
 namespace batchscope {
 
@@ -11,7 +11,7 @@ class Seating
 public:
     /// Equal pods of one contender.
     struct Party {
-        int berth = 0;
+        int shape = 0;
         qint64 unplaced = 0;
         Seats seats;
     };
@@ -20,24 +20,26 @@ public:
     explicit Seating(const Cast &cast);
 
     const NodeSpace &space() const { return m_space; }
-    const Berth &berthOf(const Party &party) const { return m_berths[party.berth]; }
+    const PodShape &shapeOf(const Party &party) const { return m_shapes[party.shape]; }
     const std::vector<Party> &partiesOf(int contender) const { return m_places[size_t(contender)].parties; }
     /// The pods that want a node.
     Demand unplacedOf(int contender) const;
     bool wantsNodes(int contender) const;
-    /// How many of those must be placed at once.
+    /// False once it has lost a pod of which it is not known where it may run.
+    bool knowsPodsOf(int contender) const { return !m_places[size_t(contender)].hasUnknownPods; }
+    /// How many of its unplaced pods must be placed at once.
     qint64 leastFor(int contender) const;
     /// Its gang as it stands now.
     QueueEntry gangOf(int contender) const;
     Candidate candidateOf(int contender, const QueueEntry &gang, const Demand &unplaced) const;
 
-    /// `flavors` is as for Berths.
-    void want(int contender, const PodSet &pods, const Berths::Flavors *flavors);
+    /// `flavors` is as for PodShapes.
+    void want(int contender, const PodSet &pods, const PodShapes::Flavors *flavors);
     /// It wants no node any more. None of its pods may have been seated yet.
     void forgetUnplaced(int contender) { m_places[size_t(contender)].parties.clear(); }
     /// Places as many of its pods as there is room and quota for, unless those are fewer than its gang needs.
     Outcome attempt(int contender, Queues &queues);
-    /// The same, and then takes it back.
+    /// Says what `attempt` would do, and changes nothing.
     Outcome rehearse(int contender, Queues &queues);
     /// Its pods go, and it wants none. Returns the nodes that have more room.
     std::vector<qsizetype> vacate(int contender, Queues &queues);
@@ -50,8 +52,9 @@ private:
         std::vector<Party> parties;
         qint64 underWay = 0;
         bool hasResidents = true;
-        bool isLetIn = false; ///< Its gang, by this simulation.
+        bool isLetIn = false; ///< This simulation has let its gang into its queue.
         bool keepsPromise = true;
+        bool hasUnknownPods = false;
     };
     /// The seats that one attempt took, in step with the parties.
     using Taken = QVarLengthArray<Seats, 2>;
@@ -66,7 +69,7 @@ private:
 
     const Cast *m_cast;
     NodeSpace m_space;
-    Berths m_berths;
+    PodShapes m_shapes;
     std::vector<Place> m_places; ///< By contender.
     QSet<const PodRecord *> m_displaced;
 };

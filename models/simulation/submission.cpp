@@ -1,7 +1,6 @@
-// How the jobs of a manifest come into a changed cluster.
+#include "models/simulation/submission.h"
 
 #include "models/cluster/jobrules.h"
-#include "models/simulation/changedcluster.h"
 
 #include <QJsonDocument>
 
@@ -23,11 +22,11 @@ void addPodTemplates(std::vector<JsonValue> &pods, const JsonValue &value)
 class Submitter
 {
 public:
-    Submitter(ChangedCluster &cluster, const WhatIfGround &ground, Timestamp now)
+    Submitter(ChangedCluster &cluster, const WhatIfInput &input, Timestamp now)
         : m_cluster(cluster),
           m_snapshot(cluster.snapshot),
-          m_rules(ground.rules),
-          m_decoder(*m_snapshot.catalogue, ground.markReaders),
+          m_rules(input.rules),
+          m_decoder(*m_snapshot.catalogue, input.markReaders),
           m_now(now)
     {
     }
@@ -215,15 +214,15 @@ void adoptPriorityClasses(Snapshot &snapshot, const NamedTable<PriorityClassReco
 
 } // namespace
 
-Result<void> submit(ChangedCluster &cluster, const SubmitJobs &change, const WhatIfGround &ground,
+Result<void> submit(ChangedCluster &cluster, const SubmitJobs &change, const WhatIfInput &input,
                     Timestamp now)
 {
     const auto refusal = [&](const QString &clause) {
         return fail(tr("The manifest %1 cannot be used: %2.").arg(change.file, plainLine(clause)));
     };
-    if (ground.rules.priorityClasses)
-        adoptPriorityClasses(cluster.snapshot, *ground.rules.priorityClasses);
-    Submitter submitter(cluster, ground, now);
+    if (input.rules.priorityClasses)
+        adoptPriorityClasses(cluster.snapshot, *input.rules.priorityClasses);
+    Submitter submitter(cluster, input, now);
     QStringList otherKinds;
     for (const QJsonObject &object : change.objects) {
         const QString kindName = object.value(u"kind").toString();
@@ -237,7 +236,7 @@ Result<void> submit(ChangedCluster &cluster, const SubmitJobs &change, const Wha
         }
         const QJsonValue metadata = object.value(u"metadata");
         if (const Result<void> created =
-                submitter.create(object, *kind, change.namespaceOf(object, ground.rules.defaultNamespace));
+                submitter.create(object, *kind, change.namespaceOf(object, input.rules.defaultNamespace));
             !created)
             return refusal(u"%1 %2"_s.arg(kindName, metadata[u"name"].toString()).trimmed() + u": "_s +
                            created.error().message);
@@ -253,10 +252,10 @@ Result<void> submit(ChangedCluster &cluster, const SubmitJobs &change, const Wha
     if (!otherKinds.isEmpty())
         cluster.assumptions.append(plainLine(tr("These kinds in %1 are no jobs, and are left out: %2.")
                                                  .arg(change.file, shortList(otherKinds))));
-    if (!ground.rules.unread.isEmpty())
+    if (!input.rules.unread.isEmpty())
         cluster.assumptions.append(
             tr("These cannot be read, and could change what a new job asks for or its priority: %1.")
-                .arg(ground.rules.unread.join(u", ")));
+                .arg(input.rules.unread.join(u", ")));
     cluster.assumptions.append(tr(
         "New jobs are taken as they are written. Webhooks and ResourceQuotas could change or refuse them."));
     return {};

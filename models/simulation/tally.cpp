@@ -35,4 +35,15 @@ bool losesQuota(const Contender &contender, const Tally &tally)
     return contender.entry && contender.entry->holdsQuota && !tally.holdsQuota && !tally.isEnded;
 }
 
+std::optional<qint64> reducedPodsOf(const Contender &contender, const Tally &tally)
+{
+    qint64 granted = 0;
+    qint64 asked = 0;
+    for (size_t set = 0; const GateMove::Grant &grant : tally.grants) {
+        granted += grant.pods;
+        asked += contender.entry->charges[set++].pods;
+    }
+    return granted < asked ? std::optional(granted) : std::nullopt;
+}
+
 } // namespace batchscope

@@ -11,7 +11,7 @@ struct Tally {
     bool hasStarted = false;
     bool isEnded = false;
     bool isDisplaced = false;
-    bool isDoubted = false; ///< As Play::findDoubted says.
+    bool isDoubted = false; ///< As Play::setDoubtedAside says.
     int preemptor = -1;     ///< The last one.
     std::vector<GateMove::Grant> grants;
 };
@@ -31,5 +31,7 @@ public:
 /// pods on nodes.
 bool gainsQuota(const Contender &contender, const Tally &tally);
 bool losesQuota(const Contender &contender, const Tally &tally);
+/// The pods that a partial admission has left it. Nothing if it got all, or no admission.
+std::optional<qint64> reducedPodsOf(const Contender &contender, const Tally &tally);
 
 } // namespace batchscope

@@ -10,8 +10,9 @@ namespace {
 
 /// What the model does with the cluster as it is.
 struct Baseline {
-    QSet<Uid> doubted;   ///< Jobs, as Play::findDoubted has them.
-    QSet<Uid> moving;    ///< Jobs that gain or lose quota, or get nodes.
+    QSet<Uid> doubted; ///< Jobs, as Play::setDoubtedAside has them.
+    QSet<Uid> evicted;
+    QSet<Uid> letIn;     ///< Jobs that gain quota or nodes.
     bool isQuiet = true; ///< The job manager does nothing.
 };
 
@@ -19,15 +20,14 @@ Baseline baselineOf(Play play, Timestamp now)
 {
     const Cast &cast = play.cast();
     Baseline baseline;
-    for (const int part : play.findDoubted()) {
-        play.leaveUnplaced(part);
+    for (const int part : play.setDoubtedAside())
         baseline.doubted.insert(cast[part].job->record->uid);
-    }
     play.reconsiderAll();
     for (const Play::Happening &happening : play.settle(now)) {
-        baseline.isQuiet = baseline.isQuiet && happening.kind == Play::Happening::Kind::Started;
+        using enum Play::Happening::Kind;
+        baseline.isQuiet = baseline.isQuiet && happening.kind == Started;
         if (const Job *job = cast[happening.contender].job)
-            baseline.moving.insert(job->record->uid);
+            (happening.kind == Evicted ? baseline.evicted : baseline.letIn).insert(job->record->uid);
     }
     return baseline;
 }
@@ -74,6 +74,17 @@ Result<void> makeChanges(Play &play, Tallies &tallies, const WhatIfChanges &chan
     return {};
 }
 
+/// The changed cluster has the new jobs in its lines already, so positions come from the real one.
+void compareWithPresent(JobFate &fate, const Diagnosis &present, const Baseline &baseline)
+{
+    const Uid &uid = fate.record->uid;
+    const Job *job = present.jobs().ownerOf(uid);
+    if (const QueueEntry *entry = job ? job->waitingEntry() : nullptr)
+        fate.positionNow = present.lines().placeOf(*entry).position;
+    const QSet<Uid> &alike = fate.isPreempted || fate.isReadmitted ? baseline.evicted : baseline.letIn;
+    fate.needsNoChange = fate.changes() && !fate.isFinished && !fate.isDisplaced && alike.contains(uid);
+}
+
 QStringList describeUnsettled(const std::vector<JobFate> &fates)
 {
     QStringList names;
@@ -90,9 +101,9 @@ QStringList describeUnsettled(const std::vector<JobFate> &fates)
 
 } // namespace
 
-Result<WhatIfOutcome> playWhatIf(const WhatIfGround &ground, const WhatIfChanges &changes, Timestamp now)
+Result<WhatIfOutcome> playWhatIf(const WhatIfInput &input, const WhatIfChanges &changes, Timestamp now)
 {
-    const Result<ChangedCluster> cluster = ChangedCluster::of(ground, changes, now);
+    const Result<ChangedCluster> cluster = ChangedCluster::of(input, changes, now);
     if (!cluster)
         return fail(cluster.error());
     const JobIndex jobs(cluster->snapshot);
@@ -100,18 +111,15 @@ Result<WhatIfOutcome> playWhatIf(const WhatIfGround &ground, const WhatIfChanges
     const Cast cast(diagnosis, cluster->cast);
     const Play before(cast);
 
+    const JobIndex presentJobs(input.snapshot);
+    const Diagnosis present(input.snapshot, presentJobs, now);
+
     // Most changes leave the cast as it is, and a large cluster takes long to cast again.
-    const auto castAnew = [&] {
-        const JobIndex presentJobs(ground.snapshot);
-        const Diagnosis present(ground.snapshot, presentJobs, now);
-        const Cast presentCast(present);
-        return baselineOf(Play(presentCast), now);
-    };
     const bool keepsCast = std::ranges::all_of(changes, [](const WhatIfChange &one) {
         return std::holds_alternative<FinishJob>(one) || std::holds_alternative<SetQuota>(one) ||
                std::holds_alternative<SubmitJobs>(one);
     });
-    const Baseline baseline = keepsCast ? baselineOf(before, now) : castAnew();
+    const Baseline baseline = keepsCast ? baselineOf(before, now) : baselineOf(Play(Cast(present)), now);
 
     Play play = before;
     Tallies tallies(cast);
@@ -132,13 +140,15 @@ Result<WhatIfOutcome> playWhatIf(const WhatIfGround &ground, const WhatIfChanges
         tallies.note(play.settle(now));
     }
 
-    std::vector<JobFate> fates = fatesIn(play, tallies, baseline.moving);
+    std::vector<JobFate> fates = fatesIn(play, tallies);
+    for (JobFate &fate : fates)
+        compareWithPresent(fate, present, baseline);
     QStringList assumptions =
         describeUnsettled(fates) + assumptionsOf(play, tallies, changes) + cluster->assumptions;
     assumptions.removeDuplicates();
-    return WhatIfOutcome{ground.catalogue, now,
+    return WhatIfOutcome{input.catalogue,  now,
                          std::move(fates), shiftsBetween(before, play),
-                         assumptions,      commandsFor(changes, *cluster, cast, ground.context)};
+                         assumptions,      commandsFor(changes, *cluster, cast, input.kubectl)};
 }
 
 } // namespace batchscope

@@ -5,8 +5,8 @@
 
 namespace batchscope {
 
-/// What the queues and the scheduler would do next, after these changes. It reads the ground and nothing
+/// What the queues and the scheduler would do next, after these changes. It reads the input and nothing
 /// else.
-Result<WhatIfOutcome> playWhatIf(const WhatIfGround &ground, const WhatIfChanges &changes, Timestamp now);
+Result<WhatIfOutcome> playWhatIf(const WhatIfInput &input, const WhatIfChanges &changes, Timestamp now);
 
 } // namespace batchscope

@@ -40,12 +40,13 @@ struct JobFate {
 struct QuotaShift {
     struct Level {
         std::optional<Quantity> nominal;
-        Quantity used;
+        std::optional<Quantity> used; ///< Empty where it is unknown, and for a cohort.
 
         bool operator==(const Level &) const = default;
     };
 
     QueueId queue;
+    bool isCohort = false;
     QString flavor;
     QString resource;
     Level before;

@@ -64,7 +64,7 @@ class TestWhatIf : public QObject
 private slots:
     void init() { resetHome(); }
 
-    void theCommandOnlyReads()
+    void theCommandAnswersAsJsonAndAsText()
     {
         const Busy server;
         const QString borrower = Busy::team(1) + '/' + Busy::borrower();
@@ -77,6 +77,34 @@ private slots:
         QCOMPARE(text.status, 0);
         VERIFY_CONTAINS(text.out, "2 jobs start");
         VERIFY_CONTAINS(text.out, "kubectl delete jobs.batch " + Busy::borrower());
+    }
+
+    void theReportAndExplainHaveTheForecast()
+    {
+        Busy server;
+        const QString borrower = Busy::team(1) + '/' + Busy::borrower();
+        const Timestamp started = std::chrono::floor<std::chrono::seconds>(systemNow()) - 3h;
+        server.api().put(
+            jobsResource(),
+            object(
+                borrower,
+                u"spec: {activeDeadlineSeconds: 14400, template: {%1}}, status: {ready: 1, startTime: '%2'}"_s
+                    .arg(podSpec("nvidia.com/gpu: 8"), toRfc3339(started)),
+                "labels: {kueue.x-k8s.io/queue-name: main}"));
+        const QStringList options{"-o", "json", "--kubeconfig", server.files().first()};
+        const QJsonValue reported =
+            rowWith(runBatchscope(QStringList{"report"} + options).json()["jobs"], Busy::starved());
+        QCOMPARE(reported["waiting"]["forecast"]["likely"], toRfc3339(started + 4h));
+        QCOMPARE(reported["waiting"]["forecast"]["after"], QJsonArray{borrower});
+
+        const QJsonValue explained =
+            runBatchscope(QStringList{"explain", Busy::team(0) + '/' + Busy::starved()} + options).json();
+        QCOMPARE(explained["waiting"]["forecast"]["likely"], toRfc3339(started + 4h));
+        QCOMPARE(explained["remedies"][0]["kind"], "more-quota");
+        const QStringList remedy = explained["remedies"][0]["whatif"].toVariant().toStringList();
+        QCOMPARE(rowWith(runBatchscope(QStringList{"whatif"} + remedy + options).json()["admitted"],
+                         Busy::starved())["placed"],
+                 true);
     }
 
     void aMistakeIsNamed_data()

@@ -103,23 +103,32 @@ private slots:
         }
     }
 
+    /// Quota can help the last in line. The end of some of the idle jobs can also help the first.
     void theSmallestChangeThatHelps()
     {
-        const GpuJob last = nextWaiting(1);
-        m_cluster.addWaiting(last);
-        QElapsedTimer timer;
-        timer.start();
-        const std::vector<Remedy> remedies =
-            findRemedies(m_cluster.snapshot(), "a/" + last.name.toUtf8(), {}, systemNow());
-        qInfo("%.2f s: %s", double(timer.elapsed()) / 1000,
-              remedies.empty() ? "none" : qPrintable(remedies.front().description));
-        expectAtMost("The seconds of a search", double(timer.elapsed()) / 1000, 5);
+        std::vector<Uid> idle;
+        for (qsizetype job = 0; job < m_running.size(); job += 7)
+            idle.push_back("a/" + m_running[job].name.toUtf8());
+        GpuJob first = nextJob(1, 1, 8, 200);
+        first.created = systemNow() - 48h;
+        for (const auto &[job, expected] : {std::pair(nextJob(1, 1, 8, 0), 1), {first, 2}}) {
+            m_cluster.addWaiting(job);
+            QElapsedTimer timer;
+            timer.start();
+            const std::vector<Remedy> remedies =
+                findRemedies(m_cluster.snapshot(), "a/" + job.name.toUtf8(), idle, systemNow());
+            const double seconds = double(timer.elapsed()) / 1000;
+            for (const Remedy &remedy : remedies)
+                qInfo("%.2f s: %s", seconds, qPrintable(remedy.description));
+            QCOMPARE(std::ssize(remedies), expected);
+            expectAtMost("The seconds of a search", seconds, 5);
+        }
     }
 
     /// The processor time is that of the whole process, so it includes the changes and the snapshot's copies.
     void forecastsWithOneChangeASecond()
     {
-        Forecaster forecaster(m_cluster.snapshot(), [this] { return m_cluster.ground(); }, Pacing());
+        Forecaster forecaster(m_cluster.snapshot(), [this] { return m_cluster.input(); }, Pacing());
         forecaster.setPast([this](Timestamp) { return m_past; });
         const std::shared_ptr<const Forecasts> &forecasts = m_cluster.snapshot().forecasts;
         forecaster.refreshSoon();

@@ -217,12 +217,14 @@ private slots:
         cluster.add("Job", jobThatIs({}, "a/runs"));
         cluster.add("Pod", podOf("a/runs", "p", {runningFor(5)}));
         readGpus(cluster, {{"ROW_REMAP_FAILURE", 1}});
-        const Analysis analysis = analyse(cluster.snapshot(), {.context = "my prod; rm"}, systemNow());
+        const Analysis analysis =
+            analyse(cluster.snapshot(), {.kubectl = {"my prod; rm", "/my files/config"}}, systemNow());
         const Finding &finding =
             *std::ranges::find(analysis.findings.rows, FindingKind::FaultyNode, &Finding::kind);
         QCOMPARE(finding.message,
                  "GPU 3 could not remap a bad row of its memory. The job a/runs is at risk there.");
-        QCOMPARE(finding.command, "kubectl cordon n0 '--context=my prod; rm'");
+        QCOMPARE(finding.command,
+                 "kubectl cordon n0 '--context=my prod; rm' '--kubeconfig=/my files/config'");
         QCOMPARE(analysis.attention.front().title, "1 node is faulty");
     }
 

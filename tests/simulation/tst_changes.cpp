@@ -70,6 +70,7 @@ private slots:
             return std::tuple(fate.record->name, fate.isDisplaced, fate.isPlaced);
         };
         QCOMPARE(displaced({DrainNode{"node-0"}}), std::tuple(u"left"_s, true, std::optional(false)));
+        QCOMPARE(summarise(*cluster.play({DrainNode{"node-0"}})), "1 job is displaced and finds no room.");
         QCOMPARE(displaced({DrainNode{"node-0"}, AddNodes{1, "node-0"}}),
                  std::tuple(u"left"_s, true, std::optional(true)));
         VERIFY_CONTAINS(cluster.play({DrainNode{"node-0"}})->assumptions.join(' '), "disruption budget");
@@ -117,6 +118,8 @@ private slots:
         QCOMPARE(cluster.after({}), "");
         QCOMPARE(cluster.after({gpuQuota("q", 2, "")}), "second starts");
         QCOMPARE(cluster.after({gpuQuota("q", 4, "")}), "first starts, second starts");
+        VERIFY_CONTAINS(cluster.play({gpuQuota("q", 4, "")})->assumptions.join(' '),
+                        "The upper limit of q for nvidia.com/gpu rises");
     }
 
     void thePlainSchedulerGoesByPriority()
@@ -180,22 +183,64 @@ private slots:
         cluster.rules().add(SubmissionRules::List::LimitRanges,
                             yaml("{items: [{metadata: {namespace: a}, spec: {limits: [{type: Container, "
                                  "defaultRequest: {cpu: 100}}]}}]}"));
-        QCOMPARE(cluster.afterFile(jobNamed("x")), "");
+        const JobFate fate =
+            cluster.play({*SubmitJobs::read(writeFile("x.yaml", jobNamed("x")))})->jobs.all().front();
+        QVERIFY(!fate.isScheduled);
+        VERIFY_CONTAINS(describeDetail(fate), "100 cores");
+    }
+
+    void aNewJobDoesNotMoveThePositionsOfNow()
+    {
+        TightCluster cluster;
+        cluster.addJobPriority("high", 100);
+        cluster.addWaiting({"old", "main", 24});
+        const Result<WhatIfOutcome> outcome =
+            cluster.play({manifestOf({{"new", "main", 24}}, "kueue.x-k8s.io/priority-class: high")});
+        const JobFate &old = outcome->jobs.all().back();
+        QCOMPARE(describeBefore(old) + "; " + describeAfter(old), "Queued, position 1; Waits, position 2");
+    }
+
+    void aCohortsQuotaIsListedWithoutAUse()
+    {
+        PlayedCluster cluster;
+        cluster.addGpuNodes(2);
+        cluster.addQueue({.spec = "cohortName: all"});
+        cluster.put("Cohort", "all",
+                    "spec: {resourceGroups: [{coveredResources: [GPU], flavors: [{name: h100, resources: "
+                    "[{name: GPU, nominalQuota: 0}]}]}]}");
+        cluster.addWaiting({"wide", "main", 12});
+        QCOMPARE(cluster.after({gpuQuota("all", 4)}), "wide starts in h100");
+        const QuotaShift shift = cluster.play({gpuQuota("all", 4)})->quotas.front();
+        QVERIFY(shift.isCohort);
+        QVERIFY(shift.after == QuotaShift::Level{Quantity::fromUnits(4)});
+    }
+
+    void aJobThatBacksOffIsLeftOutAndNamed()
+    {
+        TightCluster cluster;
+        cluster.addQueued("resting", {{1, "GPU: 1"}},
+                          u"requeueState: {count: 1, requeueAt: '%1'}"_s.arg(toRfc3339(systemNow() + 1h)));
+        QCOMPARE(cluster.after({}), "");
+        VERIFY_CONTAINS(cluster.play({})->assumptions.join(' '),
+                        "back-off ends, and may then take quota: a/resting");
     }
 
     void theCommandsQuoteWhatAShellWouldRead()
     {
         TightCluster cluster;
-        WhatIfGround ground = cluster.ground();
-        ground.context = "prod; rm";
+        WhatIfInput input = cluster.input();
+        input.kubectl = {"prod; rm"};
         const QStringList lines =
-            playWhatIf(ground,
+            playWhatIf(input,
                        {FinishJob{TightCluster::named("left")}, DrainNode{"node-1"}, gpuQuota("main", 4)},
                        systemNow())
                 ->commands;
         QCOMPARE(lines.at(0), "kubectl delete jobs.batch left --namespace=a '--context=prod; rm'");
         QCOMPARE(lines.at(1), "kubectl drain node-1 --ignore-daemonsets '--context=prod; rm'");
         VERIFY_CONTAINS(lines.at(2), "/spec/resourceGroups/0/flavors/0/resources/0/nominalQuota");
+        input.kubectl.kubeconfig = "/my files/config";
+        VERIFY_CONTAINS(playWhatIf(input, {DrainNode{"node-1"}}, systemNow())->commands.at(0),
+                        " '--kubeconfig=/my files/config'");
     }
 
     void aLaterChangeOfTheSameThingReplacesTheEarlier()

@@ -136,6 +136,40 @@ private slots:
         QVERIFY(forecast(cluster.snapshot(), {}, now).starts.isEmpty());
     }
 
+    void aJobInheritsTheBasisOfThoseBeforeIt()
+    {
+        SmallCluster cluster;
+        cluster.remember("train", {60, 60, 60, 60});
+        cluster.addRunning({"train-77", "main", 8}, now);
+        cluster.addWaiting({.name = "next", .pods = 8, .jobSpec = "activeDeadlineSeconds: 600"});
+        cluster.addWaiting({"last", "main", 8});
+        const Forecast last = cluster.forecastOf("last");
+        QCOMPARE(last.likely, now + 70min);
+        VERIFY_CONTAINS(describeBasis(last), "similar jobs in history, within their declared limits");
+    }
+
+    void aRoleThatHidesRivalsGetsNoRange()
+    {
+        SmallCluster cluster;
+        cluster.addRunning({.name = "holder", .pods = 8, .jobSpec = "activeDeadlineSeconds: 3600"}, now);
+        cluster.addWaiting({"next"});
+        cluster.narrow(kueue::info.entrySource, {"a"});
+        const Forecast next = cluster.forecastOf("next");
+        QCOMPARE(next.likely, now + 1h);
+        QCOMPARE(next.latest, std::nullopt);
+        VERIFY_CONTAINS(describeBasis(next), "your role cannot read");
+        VERIFY_CONTAINS(cluster.remediesFor("next").join(' '), "your role cannot read");
+    }
+
+    void theEndOfABackOffIsAStart()
+    {
+        SmallCluster cluster;
+        cluster.addQueued("resting", {{1, "GPU: 1"}},
+                          u"requeueState: {count: 1, requeueAt: '%1'}"_s.arg(toRfc3339(now + 20min)));
+        QCOMPARE(cluster.forecastOf("resting").likely, now + 20min);
+        VERIFY_CONTAINS(describeBasis(cluster.forecastOf("resting")), "the end of a back-off");
+    }
+
     void aBadScoreWidensTheRange()
     {
         SmallCluster cluster;
@@ -183,6 +217,20 @@ private slots:
         cluster.addRunning({"holder", "main", 8});
         cluster.addWaiting({"job"});
         VERIFY_CONTAINS(cluster.remediesFor("job").join(' '), "but some of its pods would find no node");
+    }
+
+    void aRemedyPromisesNoMoreThanItKnows()
+    {
+        SmallCluster cluster(2);
+        cluster.addRunning({"holder", "main", 8});
+        cluster.addWaiting({.name = "job", .pods = 6, .podSetFields = "minCount: 2"});
+        QCOMPARE(
+            cluster.remediesFor("job"),
+            QStringList{
+                "It would start now if the quota of main rose by 2 GPUs in h100. It would get only 2 pods."});
+        cluster.withhold(sources::nodes);
+        VERIFY_CONTAINS(cluster.remediesFor("job").join(' '),
+                        "It is not known when its pods would then start.");
     }
 
     void noIdleJobIsNamedThatCouldStay()

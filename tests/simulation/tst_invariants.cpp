@@ -19,11 +19,13 @@ struct DrawnQueue {
     QString reclaim;
     bool preemptsToBorrow = false;
     std::optional<int> borrowingLimit;
+    std::optional<int> lendingLimit; ///< In each flavor whose quota is that large.
 };
 
 struct DrawnJob {
     GpuJob job;
     QString flavor; ///< Empty for one that waits.
+    bool isNew = false;
 };
 
 /// A cluster that is within its quotas, and changes that lower none of them.
@@ -46,6 +48,12 @@ struct Drawn {
         }
         if (m_random.bounded(2) == 0)
             changes.emplace_back(DrainNode{u"node-%1"_s.arg(m_random.bounded(2 * nodesPerFlavor))});
+        drawSubmission();
+    }
+
+    bool drains(const QString &node) const
+    {
+        return std::ranges::count(changes, WhatIfChange(DrainNode{node})) > 0;
     }
 
     /// Whether the queues are within their own limits and their cohort's, with that use by "queue flavor".
@@ -57,7 +65,8 @@ struct Drawn {
                 const int borrowed = used.value(one.queue.name + ' ' + flavor.name) - flavor.nominal;
                 if (one.borrowingLimit && borrowed > *one.borrowingLimit)
                     return false;
-                spare[(one.cohort.isEmpty() ? one.queue.name : "root") + flavor.name] -= borrowed;
+                spare[(one.cohort.isEmpty() ? one.queue.name : "root") + flavor.name] +=
+                    std::min(-borrowed, one.lendingLimit.value_or(flavor.nominal));
             }
         }
         return std::ranges::min(spare) >= 0;
@@ -78,11 +87,13 @@ struct Drawn {
             cluster.addQueue(one.queue);
         QList<DrawnJob> shuffledJobs = jobs.values();
         std::ranges::shuffle(shuffledJobs, random);
-        for (const DrawnJob &one : shuffledJobs)
-            cluster.addWaiting(one.job);
-        for (const auto &[job, flavor] : jobs) {
-            if (!flavor.isEmpty())
-                cluster.addRunning(job, job.created, flavor);
+        for (const DrawnJob &one : shuffledJobs) {
+            if (!one.isNew)
+                cluster.addWaiting(one.job);
+        }
+        for (const DrawnJob &one : jobs) {
+            if (!one.flavor.isEmpty())
+                cluster.addRunning(one.job, one.job.created, one.flavor);
         }
     }
 
@@ -98,10 +109,17 @@ private:
         one.preemptsToBorrow = one.reclaim != "Never" && m_random.bounded(3) == 0;
         if (m_random.bounded(3) == 0)
             one.borrowingLimit = m_random.bounded(6);
-        for (const QString &flavor : flavors)
-            one.queue.flavors.append(
-                {flavor, m_random.bounded(14),
-                 one.borrowingLimit ? u"borrowingLimit: %1"_s.arg(*one.borrowingLimit) : QString()});
+        if (!one.cohort.isEmpty() && m_random.bounded(3) == 0)
+            one.lendingLimit = m_random.bounded(6);
+        for (const QString &flavor : flavors) {
+            const int nominal = m_random.bounded(14);
+            QStringList limits;
+            if (one.borrowingLimit)
+                limits.append(u"borrowingLimit: %1"_s.arg(*one.borrowingLimit));
+            if (one.lendingLimit && *one.lendingLimit <= nominal)
+                limits.append(u"lendingLimit: %1"_s.arg(*one.lendingLimit));
+            one.queue.flavors.append({flavor, nominal, limits.join(", ")});
+        }
         const QString strategy = oneOf({"StrictFIFO", "BestEffortFIFO"});
         const QString whenCanBorrow = oneOf({"MayStopSearch", "TryNextFlavor"});
         one.queue.spec =
@@ -117,6 +135,8 @@ private:
         // Some are created within the same second.
         DrawnJob one{{name, oneOf(queues.keys()), 1 + m_random.bounded(3), 1 << m_random.bounded(3),
                       m_random.bounded(4), Timestamp(20'000 * 24h + 1s * m_random.bounded(20))}};
+        if (m_random.bounded(4) == 0)
+            one.job.podSetFields = "minCount: 1";
         const QString flavor = flavors.at(size_t(m_random.bounded(2)));
         QMap<QString, int> used = m_used;
         used[one.job.queue + ' ' + flavor] += one.job.total();
@@ -127,6 +147,17 @@ private:
             m_taken[flavor] += one.job.total();
         }
         jobs.insert(name, one);
+    }
+
+    void drawSubmission()
+    {
+        QList<GpuJob> submitted;
+        for (const char *name : {"new-1", "new-2"}) {
+            submitted.append({name, oneOf(queues.keys()), 1 + m_random.bounded(3), 1 << m_random.bounded(3),
+                              0, Timestamp::max()});
+            jobs.insert(name, {.job = submitted.last(), .isNew = true});
+        }
+        changes.emplace_back(manifestOf(submitted));
     }
 
     QRandomGenerator m_random;
@@ -154,13 +185,24 @@ QMap<qsizetype, int> gpusByNode(const Play &play, const Drawn &drawn, const QSet
         const int gpus = drawn.jobs.value(play.cast()[contender].job->record->name).job.gpus;
         for (const PodRecord *pod : play.cast()[contender].residents)
             taken[play.seating().space().indexOf(pod->node).value_or(-1)] +=
-                left.contains(contender) ? 0 : gpus;
+                left.contains(contender) || drawn.drains(pod->node) ? 0 : gpus;
         for (const Seating::Party &party : play.seating().partiesOf(contender)) {
             for (const Seat &seat : party.seats)
                 taken[seat.node] += int(seat.pods) * gpus;
         }
     }
     return taken;
+}
+
+Play beginPlay(const Cast &cast, const CastChanges &changes)
+{
+    Play play(cast);
+    for (const QString &node : changes.drainedNodes)
+        play.drain(node);
+    for (const Uid &job : changes.newJobs)
+        play.join(cast.partsOf(job).first());
+    play.reconsiderAll();
+    return play;
 }
 
 QStringList wholeStoryOf(const WhatIfOutcome &outcome)
@@ -183,6 +225,7 @@ private slots:
     void noQuotaIsExceeded()
     {
         int admitted = 0;
+        int reduced = 0;
         for (quint32 seed = 0; seed < seeds; ++seed) {
             const Drawn drawn(seed);
             PlayedCluster cluster;
@@ -193,13 +236,16 @@ private slots:
                 admitted += fate.isAdmitted ? 1 : 0;
                 if (fate.isFinished || fate.isPreempted || fate.isAdmitted || fate.isReadmitted)
                     jobs[fate.record->name].flavor = fate.flavors.value("nvidia.com/gpu");
+                reduced += fate.reducedPods ? 1 : 0;
+                int &pods = jobs[fate.record->name].job.pods;
+                pods = int(fate.reducedPods.value_or(pods));
             }
             QMap<QString, int> used;
-            for (const auto &[job, flavor] : std::as_const(jobs))
-                used[job.queue + ' ' + flavor] += job.total();
+            for (const DrawnJob &one : std::as_const(jobs))
+                used[one.job.queue + ' ' + one.flavor] += one.job.total();
             QVERIFY2(drawn.allows(used), qPrintable(QString::number(seed)));
         }
-        QVERIFY(admitted > 300);
+        QVERIFY(admitted > 300 && reduced > 10);
     }
 
     void noNodeIsExceededAndNobodyIsPreemptedAgainstPolicy()
@@ -210,15 +256,15 @@ private slots:
             const Drawn drawn(seed);
             PlayedCluster cluster;
             drawn.fill(cluster, 0);
-            const JobIndex index(cluster.snapshot());
-            const Diagnosis diagnosis(cluster.snapshot(), index, systemNow());
-            const Cast cast(diagnosis);
+            const ChangedCluster changed = *ChangedCluster::of(cluster.input(), drawn.changes, systemNow());
+            const JobIndex index(changed.snapshot);
+            const Diagnosis diagnosis(changed.snapshot, index, systemNow());
+            const Cast cast(diagnosis, changed.cast);
             const auto jobOf = [&](int contender) {
                 return drawn.jobs.value(cast[contender].job->record->name).job;
             };
-            Play play(cast);
+            Play play = beginPlay(cast, changed.cast);
             QSet<int> left;
-            play.reconsiderAll();
             // The jobs end one by one, and the invariants hold after each.
             for (int ending = 0; ending < cast.size(); ++ending) {
                 for (const Play::Happening &happening : play.settle(systemNow())) {
@@ -232,6 +278,8 @@ private slots:
                 const QMap<qsizetype, int> taken = gpusByNode(play, drawn, left);
                 fullNodes += int(std::ranges::count(taken, 8));
                 QVERIFY2(taken.isEmpty() || std::ranges::max(taken) <= 8, qPrintable(QString::number(seed)));
+                for (const QString &node : changed.cast.drainedNodes)
+                    QCOMPARE(taken.value(play.seating().space().indexOf(node).value_or(-1)), 0);
                 play.end(ending);
                 left.insert(ending);
             }

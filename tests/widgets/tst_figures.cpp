@@ -1,9 +1,11 @@
-#include "tests/fixtures/builtcluster.h"
+#include "models/simulation/forecasting.h"
+#include "tests/fixtures/playedcluster.h"
 #include "tests/widgets/givencharts.h"
 #include "widgets/charts/figures/imageexport.h"
 #include "widgets/charts/figures/jobsfigure.h"
 #include "widgets/charts/figures/nodebarsfigure.h"
 #include "widgets/charts/figures/nodeloadfigure.h"
+#include "widgets/charts/figures/queuetimelinefigure.h"
 #include "widgets/charts/figures/tilelayout.h"
 #include "widgets/charts/figures/timefigure.h"
 
@@ -53,6 +55,33 @@ private slots:
         for (const HitArea &area : drawing.areas)
             bars.insert(area.explain().section('\n', 0, 0));
         QCOMPARE(bars, (QSet<QString>{"a/main: 2", "b/main: 1"}));
+    }
+
+    void aTimelineHasHoldersByTheirEndAndThenWaitersByTheirStart()
+    {
+        const Timestamp now = std::chrono::floor<std::chrono::seconds>(systemNow());
+        PlayedCluster cluster;
+        cluster.addGpuNodes(1);
+        cluster.addQueue({});
+        cluster.addRunning({"endless", "main", 4}, now);
+        cluster.addRunning({.name = "short", .pods = 4, .jobSpec = "activeDeadlineSeconds: 3600"}, now);
+        cluster.addWaiting({"wide", "main", 8});
+        cluster.addWaiting({"narrow", "main", 4});
+        const auto timeline = [&] {
+            return QueueTimelineFigure(cluster.analyse()->queueMembers, {kueue::info.id, "main"}, now);
+        };
+        QVERIFY(Drawing(timeline()).areas.empty());
+
+        cluster.snapshot().forecasts =
+            std::make_shared<const Forecasts>(forecast(cluster.snapshot(), {}, now));
+        const QueueTimelineFigure figure = timeline();
+        const Drawing drawing(figure);
+        QCOMPARE(drawing.areas.size(), 4);
+        QCOMPARE(drawing.areas.at(0).explain(), "a/short. It is likely to end in 60 min.");
+        QCOMPARE(drawing.areas.at(1).explain(), "a/endless. Nothing tells when it ends.");
+        VERIFY_CONTAINS(drawing.areas.at(2).explain(),
+                        "a/narrow. If the jobs before it run to their time limits, it starts in 60 min.");
+        QCOMPARE(drawing.areas.at(3).explain(), "a/wide. There is no forecast of its start.");
     }
 
     void barsAreWhereTheirLabelsAndClicksAre()

@@ -116,7 +116,7 @@ std::optional<WorkloadShape> shapeInLine(const QueueEntry &workload, const Situa
     if (workload.state == EntryState::Held || !hasUsableQueue(workload, situation))
         return std::nullopt;
     const qint64 waits = workload.holdsQuota ? 0 : 1;
-    const std::optional<WorkloadShape> shape = shapeOf(workload, situation);
+    std::optional<WorkloadShape> shape = shapeOf(workload, situation);
     const bool grows = waits > 0 && !workload.replaces.isEmpty();
     if (workload.verdict == EntryVerdict::Misconfigured)
         return WorkloadShape();

@@ -82,7 +82,7 @@ NodeDetailCard::NodeDetailCard(Fetch fetch)
     whatIf.addAction(tr("Add nodes like it…"), this, [this, name] { askForNodes(this, name()); });
 }
 
-void NodeDetailCard::setNode(const NodeRow *node, const Scope &scope)
+void NodeDetailCard::setNode(const NodeRow *node, const Scope &scope, const KubectlTarget &kubectl)
 {
     m_node = node ? std::optional(*node) : std::nullopt;
     m_now = scope.at;
@@ -102,7 +102,7 @@ void NodeDetailCard::setNode(const NodeRow *node, const Scope &scope)
                                        taint.effect))});
     const QString pool = node->pool.isEmpty() ? QString() : tr("pool %1").arg(node->pool);
     const QString jobs = tr("its jobs");
-    m_cordon->setContent(cordonCommandFor(*node, scope.context.name));
+    m_cordon->setContent(cordonCommandFor(*node, kubectl));
     setAbout({.object = {scope.context.name, sources::nodes, {}, name},
               .title = name,
               .summary = {node->condition(),

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/nodes/nodedetail.h"
+#include "models/support/kubectltarget.h"
 #include "widgets/charts/figures/nodeview.h"
 #include "widgets/kit/asked.h"
 #include "widgets/kit/copybutton.h"
@@ -18,7 +19,7 @@ public:
 
     explicit NodeDetailCard(Fetch fetch);
 
-    void setNode(const NodeRow *node, const Scope &scope);
+    void setNode(const NodeRow *node, const Scope &scope, const KubectlTarget &kubectl);
 
 private:
     std::optional<std::vector<TwoLineList::Row>> rowsIn(int section) const override;

@@ -202,7 +202,8 @@ void NodesPage::showFigures()
         m_survey ? chosenAmong(m_survey->nodes.rows, [](const NodeRow &one) { return one.name.toUtf8(); })
                  : nullptr;
     const bool previews = m_previewButton->isChecked();
-    m_detail->setNode(previews ? nullptr : node, scope.value_or(Scope()));
+    m_detail->setNode(previews ? nullptr : node, scope.value_or(Scope()),
+                      m_survey ? m_survey->from.settings.kubectl : KubectlTarget());
     m_rebalance->setScope(previews ? scope : std::nullopt,
                           m_survey ? m_survey->thresholds : LoadThresholds());
     const QString plugins = m_survey ? PluginsPane::summaryOf(m_survey->thresholds.plugins) : QString();

@@ -28,9 +28,9 @@ QStringList filesIn(const QMimeData &dropped)
 
 } // namespace
 
-WhatIfPage::WhatIfPage(Play play)
+WhatIfPage::WhatIfPage(Simulate simulate)
     : TablePage(u"whatIfPage"_s, fatesTable({}, {}), tr("Filter by job, queue or outcome")),
-      m_play(std::move(play)),
+      m_simulate(std::move(simulate)),
       m_banner(new Banner(u"simulationBanner"_s)),
       m_changesCard(new ChangesCard),
       m_outcomeCard(new OutcomeCard),
@@ -127,7 +127,8 @@ void WhatIfPage::setChanges(WhatIfChanges changes)
 void WhatIfPage::ask()
 {
     m_answer.follow(
-        m_changes.empty() ? QString() : QString::number(m_edits), [this] { return m_play(m_changes); }, 15s);
+        m_changes.empty() ? QString() : QString::number(m_edits), [this] { return m_simulate(m_changes); },
+        15s);
 }
 
 void WhatIfPage::showAnswer()

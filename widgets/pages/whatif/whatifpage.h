@@ -16,9 +16,9 @@ class WhatIfPage : public TablePage
     Q_OBJECT
 
 public:
-    using Play = std::function<QFuture<Result<WhatIfOutcome>>(const WhatIfChanges &)>;
+    using Simulate = std::function<QFuture<Result<WhatIfOutcome>>(const WhatIfChanges &)>;
 
-    explicit WhatIfPage(Play play);
+    explicit WhatIfPage(Simulate simulate);
 
     Drilldown::Page id() const override { return Drilldown::Page::WhatIf; }
     QString title() const override { return tr("What if"); }
@@ -38,7 +38,7 @@ private:
     void ask();
     void showAnswer();
 
-    Play m_play;
+    Simulate m_simulate;
     WhatIfChanges m_changes;
     int m_edits = 0;
     int m_contextsOpened = 0;

@@ -1,11 +1,11 @@
-#include "models/simulation/berths.h"
+#include "models/simulation/podshapes.h"
 
 namespace batchscope {
 
 namespace {
 
 /// Many API servers let a new pod tolerate the taint that is named after a device which it asks for.
-std::shared_ptr<const Placement> placementOnceMade(const PodSet &pods, const Berths::Flavors &flavors)
+std::shared_ptr<const Placement> placementOnceMade(const PodSet &pods, const PodShapes::Flavors &flavors)
 {
     Placement placement = *pods.placement;
     for (const FlavorRecord *flavor : flavors) {
@@ -31,8 +31,8 @@ QString keyOfWishes(const DeviceWishes *wishes)
 
 } // namespace
 
-int Berths::indexOf(const PodSet &pods, const Flavors *flavors, const QString &namespaceName,
-                    const NodeSpace &space)
+int PodShapes::indexOf(const PodSet &pods, const Flavors *flavors, const QString &namespaceName,
+                       const NodeSpace &space)
 {
     PodSet pod = space.claims().withClaims(pods, namespaceName);
     const Key key{pod.requests, pod.placement.get(), flavors ? std::optional(*flavors) : std::nullopt,
@@ -43,8 +43,8 @@ int Berths::indexOf(const PodSet &pods, const Flavors *flavors, const QString &n
     pod.count = 1;
     if (flavors)
         pod.placement = placementOnceMade(pod, *flavors);
-    m_berths.push_back({pod, space.footprintOf(pod, Taints::Respected), space.countsAllOf(pod)});
-    return *m_known.insert(key, int(m_berths.size()) - 1);
+    m_shapes.push_back({pod, space.footprintOf(pod, Taints::Respected), space.countsAllOf(pod)});
+    return *m_known.insert(key, int(m_shapes.size()) - 1);
 }
 
 } // namespace batchscope

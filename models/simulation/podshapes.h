@@ -8,14 +8,14 @@
 namespace batchscope {
 
 /// Equal pods, as they would be once they were made.
-struct Berth {
+struct PodShape {
     PodSet pod; ///< With the labels and tolerations of its flavors, and with its claims looked up.
     Footprint footprint;
     bool isCounted = true; ///< As NodeSpace::countsAllOf.
 };
 
 /// Works out each kind of pod once. It belongs to one NodeSpace, and is copied with it.
-class Berths
+class PodShapes
 {
 public:
     using Flavors = QVarLengthArray<const FlavorRecord *, 2>;
@@ -23,7 +23,7 @@ public:
     /// `flavors` is null for pods that exist already.
     int indexOf(const PodSet &pods, const Flavors *flavors, const QString &namespaceName,
                 const NodeSpace &space);
-    const Berth &operator[](int index) const { return m_berths[size_t(index)]; }
+    const PodShape &operator[](int index) const { return m_shapes[size_t(index)]; }
 
 private:
     struct Key {
@@ -39,7 +39,7 @@ private:
         }
     };
 
-    std::deque<Berth> m_berths;
+    std::deque<PodShape> m_shapes;
     QHash<Key, int> m_known;
     std::vector<std::shared_ptr<const Placement>>
         m_keyPlacements; ///< Keeps the addresses in keys from being used again.

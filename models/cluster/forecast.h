@@ -30,6 +30,7 @@ struct Forecast : TimeSpread {
     bool usesHistory = false;
     bool awaitsChecks = false;      ///< Admission checks follow, and nothing tells how long those take.
     bool lacksHiddenJobs = false;   ///< Jobs that compete with it may be where the role cannot read.
+    bool startsInPart = false;      ///< Only some of its pods get a node at that time.
     bool isWidened = false;         ///< By the score of past forecasts.
     qint64 holdersWithoutBasis = 0; ///< In its queue. They are taken not to end.
 };

@@ -21,6 +21,8 @@ JobState stateAfter(const JobFate &fate)
     case JobOutcome::Readmitted:
     case JobOutcome::Displaced:
         return JobState::Restarting;
+    case JobOutcome::StartsInPart:
+    case JobOutcome::Admitted:
     case JobOutcome::AdmittedUnplaced:
         return JobState::Pending;
     case JobOutcome::Ends:

@@ -105,18 +105,7 @@ QStringList assumptionsOfCluster(const Cast &cast)
     if (!cast.diagnosis().space().knowsFree())
         sentences.append(
             tr("Not all nodes and pods can be read, so it is not known whether pods find a node."));
-    QStringList unread;
-    for (const Framework &kind : snapshot.catalogue->frameworks()) {
-        if (snapshot.source(kind.resourceName()).hasFailed() && !kind.isMadeOfPods())
-            unread.append(kind.resourceName());
-    }
-    for (const SchedulerState &scheduler : snapshot.schedulers) {
-        for (const QLatin1StringView name : {scheduler.info.entrySource, scheduler.info.queueSource}) {
-            if (snapshot.source(name).hasFailed())
-                unread.append(name);
-        }
-    }
-    if (!unread.isEmpty())
+    if (const QStringList unread = unreadJobsAndQueues(snapshot); !unread.isEmpty())
         sentences.append(tr("These cannot be read in full, so some jobs or limits may be missing: %1.")
                              .arg(shortList(unread)));
     const qint64 strangers = std::ranges::count_if(snapshot.pods.totals().waiting, [&](const PodRecord *pod) {
@@ -132,15 +121,57 @@ QStringList assumptionsOfCluster(const Cast &cast)
     return sentences;
 }
 
+QStringList assumptionsOfDrains(const Snapshot &snapshot, const std::vector<DrainNode> &drains)
+{
+    if (drains.empty())
+        return {};
+    QStringList lost;
+    for (const DrainNode &drain : drains) {
+        for (const PodRecord *pod : snapshot.pods.totals().on(drain.node).residents) {
+            if (pod->lineage.owner.uid.isEmpty() && !pod->isTerminating)
+                lost.append(pod->qualifiedName());
+        }
+    }
+    lost.sort();
+    lost.removeDuplicates();
+    return {
+        lost.isEmpty()
+            ? QString()
+            : plainLine(
+                  tr("A drain deletes these pods for good, since no controller would make them again: %1.")
+                      .arg(shortList(lost))),
+        tr("A drained pod of a job is taken to be made again. The job may instead fail or restart, and a "
+           "disruption budget may hold up the drain.")};
+}
+
 } // namespace
+
+QStringList unreadJobsAndQueues(const Snapshot &snapshot)
+{
+    QStringList unread;
+    for (const Framework &kind : snapshot.catalogue->frameworks()) {
+        if (snapshot.source(kind.resourceName()).hasFailed() && !kind.isMadeOfPods())
+            unread.append(kind.resourceName());
+    }
+    for (const SchedulerState &scheduler : snapshot.schedulers) {
+        for (const QLatin1StringView name : {scheduler.info.entrySource, scheduler.info.queueSource}) {
+            if (snapshot.source(name).hasFailed())
+                unread.append(name);
+        }
+    }
+    return unread;
+}
 
 QStringList assumptionsOf(const Play &play, const Tallies &tallies, const WhatIfChanges &changes)
 {
-    QStringList sentences = (play.gate() ? play.gate()->assumptions() : QStringList()) +
-                            assumptionsOfCluster(play.cast()) + assumptionsOfJobs(play, tallies);
-    if (!changesOfKind<DrainNode>(changes).empty())
-        sentences.append(tr("A drained pod is taken to be made again. Its job may instead fail or restart, "
-                            "and a disruption budget may hold up the drain."));
+    QStringList sentences =
+        assumptionsOfDrains(play.cast().diagnosis().snapshot(), changesOfKind<DrainNode>(changes)) +
+        (play.gate() ? play.gate()->assumptions() : QStringList()) + assumptionsOfCluster(play.cast()) +
+        assumptionsOfJobs(play, tallies);
+    if (changes.size() - changesOfKind<SubmitJobs>(changes).size() > 1)
+        sentences.append(
+            tr("The changes are played at once, and new jobs come after them. If you make them one "
+               "by one, each may admit or preempt jobs before the next."));
     if (!changesOfKind<AddNodes>(changes).empty())
         sentences.append(
             tr("The new nodes are empty. The pods of DaemonSets would take some of their room."));

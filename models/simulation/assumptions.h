@@ -5,6 +5,9 @@
 
 namespace batchscope {
 
+/// The sources of jobs and queues that cannot be read in full.
+QStringList unreadJobsAndQueues(const Snapshot &snapshot);
+
 /// A sentence on each thing that the settled play met and does not model.
 QStringList assumptionsOf(const Play &play, const Tallies &tallies, const WhatIfChanges &changes);
 

@@ -164,6 +164,7 @@ void Cast::settleOrder(const CastChanges &changes)
             const Uid &uid = contender.job->record->uid;
             m_byJob[uid].append(int(ranked.size()));
             contender.isNew = newJobs.contains(uid);
+            contender.bypassesModel = changes.bypassingJobs.contains(uid);
             qint64 &priority = contender.entry ? contender.priority : contender.podPriority;
             priority = changes.priorities.value(uid, priority);
         }

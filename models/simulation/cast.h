@@ -19,6 +19,7 @@ struct Contender {
     std::optional<Timestamp> startedAt; ///< Of its present attempt.
     bool wasRefusedNodes = false;       ///< A scheduler has said that its pods cannot be placed.
     bool isNew = false;
+    bool bypassesModel = false; ///< Something that is not modelled decides whether its pods get nodes.
 
     bool waitsForQuota() const { return entry && entry->waitsInLine(); }
     const QString &namespaceName() const;
@@ -29,6 +30,7 @@ struct CastChanges {
     QHash<Uid, qint64> priorities; ///< By job.
     std::vector<Uid> newJobs;      ///< In the order of their creation.
     QSet<QString> drainedNodes;
+    QSet<Uid> bypassingJobs; ///< As Contender::bypassesModel says.
 };
 
 /// All who take part in a simulation. Their order does not depend on that of the snapshot's tables. It lasts

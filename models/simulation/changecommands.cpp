@@ -76,8 +76,18 @@ QStringList commandsFor(const WhatIfChanges &changes, const ChangedCluster &clus
                         const KubectlTarget &target)
 {
     CommandWriter writer{cluster, cast, target};
-    for (const WhatIfChange &change : changes)
+    // As in the play, a new job comes last. It could otherwise preempt for room that a later line makes.
+    WhatIfChanges ordered = changes;
+    std::ranges::stable_sort(ordered, {}, [](const WhatIfChange &one) {
+        return std::pair(!std::holds_alternative<AddNodes>(one), std::holds_alternative<SubmitJobs>(one));
+    });
+    for (const WhatIfChange &change : ordered)
         std::visit(writer, change);
+    if (!changesOfKind<DrainNode>(changes).empty()) {
+        writer.comment(
+            tr("A drain stops at a pod with an emptyDir volume, unless you add --delete-emptydir-data."));
+        writer.comment(tr("It also stops at a pod with no controller, unless you add --force."));
+    }
     return writer.lines;
 }
 

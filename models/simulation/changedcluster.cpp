@@ -182,7 +182,7 @@ struct Changer {
 Result<ChangedCluster> ChangedCluster::of(const WhatIfInput &input, const WhatIfChanges &changes,
                                           Timestamp now)
 {
-    ChangedCluster cluster{input.snapshot};
+    ChangedCluster cluster{input.snapshot, input.rules};
     cluster.snapshot.forecasts.reset();
     // The scheduler's own order is of the jobs and priorities as they are now.
     for (SchedulerState &scheduler : cluster.snapshot.schedulers)

@@ -29,6 +29,7 @@ struct QuotaChange {
 /// A cluster with the nodes and jobs that some changes add or cordon. A Play makes the other changes.
 struct ChangedCluster {
     Snapshot snapshot;
+    SubmissionRules rules; ///< With the classes that the manifests define.
     CastChanges cast;
     std::vector<QuotaChange> quotas;
     QStringList assumptions;

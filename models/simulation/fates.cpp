@@ -75,7 +75,8 @@ std::vector<const QueueEntry *> FateReader::lineUp()
 std::optional<bool> FateReader::isPlaced(int part) const
 {
     const Seating &seating = m_play.seating();
-    if (m_play.onwardFrom(part) == JobGate::Onward::OtherCluster || !seating.knowsPodsOf(part))
+    if (m_play.onwardFrom(part) == JobGate::Onward::OtherCluster || !seating.knowsPodsOf(part) ||
+        m_cast[part].bypassesModel)
         return std::nullopt;
     std::optional<bool> placed = !m_tallies.of(part).isDoubted;
     for (const Seating::Party &party : seating.partiesOf(part)) {
@@ -124,6 +125,8 @@ void FateReader::addPart(JobFate &fate, int part) const
     fate.isScheduled |= isScheduled;
     if (gains || regains)
         addFlavors(fate, part);
+    if (tally.hasStarted)
+        fate.podsLeftWaiting += podCountOf(m_play.seating().unplacedOf(part));
     if (gains || regains || isDisplaced || isScheduled) {
         const std::optional<bool> placed = loses ? false : isPlaced(part);
         fate.isPlaced = isFirstToMove || fate.isPlaced == true || placed == false ? placed : fate.isPlaced;

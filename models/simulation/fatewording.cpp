@@ -15,9 +15,11 @@ JobOutcome outcomeOf(const JobFate &fate)
         return fate.isPreempted ? JobOutcome::Preempted : JobOutcome::Readmitted;
     if (fate.isDisplaced)
         return fate.isPlaced == false ? JobOutcome::DisplacedUnplaced : JobOutcome::Displaced;
-    if (fate.isAdmitted || fate.isScheduled)
-        return fate.isPlaced == false ? JobOutcome::AdmittedUnplaced : JobOutcome::Starts;
-    return JobOutcome::Waits;
+    if (!fate.isAdmitted && !fate.isScheduled)
+        return JobOutcome::Waits;
+    if (fate.isPlaced == false)
+        return fate.podsLeftWaiting > 0 ? JobOutcome::StartsInPart : JobOutcome::AdmittedUnplaced;
+    return fate.isPlaced == true ? JobOutcome::Starts : JobOutcome::Admitted;
 }
 
 QString labelOf(JobOutcome outcome)
@@ -33,6 +35,10 @@ QString labelOf(JobOutcome outcome)
         return tr("Is displaced");
     case JobOutcome::Starts:
         return tr("Starts");
+    case JobOutcome::StartsInPart:
+        return tr("Starts in part");
+    case JobOutcome::Admitted:
+        return tr("Is let in");
     case JobOutcome::AdmittedUnplaced:
         return tr("Lacks nodes");
     case JobOutcome::Ends:
@@ -80,6 +86,9 @@ QString describeDetail(const JobFate &fate)
     if (!fate.isPlaced && (fate.isAdmitted || fate.isDisplaced || fate.isScheduled))
         sentences.append(tr("It is not known whether its pods find nodes."));
 
+    if (fate.podsLeftWaiting > 0)
+        sentences.append(tr("It gets some nodes, but %1 left waiting.")
+                             .arg(countOf(fate.podsLeftWaiting, "pod is", "pods are")));
     if (fate.waiting && !fate.isPreempted)
         sentences.append(describe(fate.waiting->reasons.front(), fate.waiting->queue.scheduler));
     if (fate.needsNoChange)
@@ -98,6 +107,8 @@ QString summarise(const WhatIfOutcome &outcome)
             clauses.append(countOf(counts[kind], one, many));
     };
     add(JobOutcome::Starts, "job starts", "jobs start");
+    add(JobOutcome::StartsInPart, "job starts in part", "jobs start in part");
+    add(JobOutcome::Admitted, "job is let in", "jobs are let in");
     add(JobOutcome::AdmittedUnplaced, "job is let in but lacks nodes", "jobs are let in but lack nodes");
     add(JobOutcome::Preempted, "job is preempted", "jobs are preempted");
     add(JobOutcome::Readmitted, "job is preempted and restarts", "jobs are preempted and restart");
@@ -109,7 +120,9 @@ QString summarise(const WhatIfOutcome &outcome)
     const qint64 waiting = counts[JobOutcome::Waits];
     const QString waits = clauses.isEmpty() ? countOf(waiting, "job waits", "jobs wait")
                                             : countOf(waiting, "other job waits", "other jobs wait");
-    return waiting == 0 ? moves : moves + u' ' + waits + u'.';
+    return (waiting == 0 ? moves : moves + u' ' + waits + u'.') +
+           (outcome.mayLackJobs ? tr(" That leaves out the jobs and queues that cannot be read.")
+                                : QString());
 }
 
 } // namespace batchscope

@@ -11,6 +11,8 @@ enum class JobOutcome {
     DisplacedUnplaced,
     Displaced,
     Starts,
+    StartsInPart,
+    Admitted, ///< It is not known whether its pods find nodes.
     AdmittedUnplaced,
     Ends,
     Waits

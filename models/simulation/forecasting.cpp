@@ -32,7 +32,7 @@ public:
     std::optional<Forecast> of(int contender, std::vector<const FutureStart *> starts) const;
 
 private:
-    void addPredecessors(Forecast &forecast, const FutureStart &start) const;
+    void addCircumstances(Forecast &forecast, const FutureStart &start) const;
     void widen(Forecast &forecast) const;
 
     const Play &m_play;
@@ -51,10 +51,11 @@ Summary::Summary(const Play &play, const std::vector<Lifetime> &lifetimes, const
     }
 }
 
-void Summary::addPredecessors(Forecast &forecast, const FutureStart &start) const
+void Summary::addCircumstances(Forecast &forecast, const FutureStart &start) const
 {
     forecast.usesHistory = start.usesHistory;
     forecast.usesLimits = start.usesLimits;
+    forecast.startsInPart = start.isPartial;
     for (const int ended : start.after) {
         if (const Job *job = m_cast[ended].job;
             job && std::ranges::count(forecast.after, job->record->uid, &Forecast::Predecessor::job) == 0)
@@ -98,7 +99,7 @@ std::optional<Forecast> Summary::of(int contender, std::vector<const FutureStart
     forecast.holdersWithoutBasis = m_holdersWithoutBasis.value(forecast.queue);
     forecast.awaitsChecks =
         m_cast[contender].waitsForQuota() && m_play.onwardFrom(contender) != JobGate::Onward::Nodes;
-    addPredecessors(forecast, forecast.likely ? middle : first);
+    addCircumstances(forecast, forecast.likely ? middle : first);
     if (forecast.awaitsChecks)
         forecast.likely = forecast.latest = std::nullopt;
     // A job with no basis at all could end at any moment too.

@@ -17,7 +17,7 @@ QString describeFromNow(Timestamp time, Timestamp now)
         return tr("in %1 min").arg(minutes.count());
     const double hours = double(minutes.count()) / 60;
     if (left < 48h)
-        return tr("in %1 h").arg(formatDecimal(left < 10h ? std::round(2 * hours) / 2 : std::round(hours)));
+        return tr("in %1 h").arg(formatDecimal(left < 10h ? std::round(10 * hours) / 10 : std::round(hours)));
     return tr("in %1 d").arg(formatDecimal(std::round(hours / 12) / 2));
 }
 
@@ -31,10 +31,13 @@ QString describe(const Forecast &forecast, Timestamp now)
 {
     QStringList sentences;
     if (forecast.likely && !forecast.usesHistory && forecast.usesLimits)
-        sentences.append(tr("If the jobs before it run to their time limits, it starts %1.")
-                             .arg(describeFromNow(*forecast.likely, now)));
+        sentences.append(tr("If the jobs before it run to their time limits, %1 %2.")
+                             .arg(forecast.startsInPart ? tr("its first pods start") : tr("it starts"),
+                                  describeFromNow(*forecast.likely, now)));
     else if (forecast.likely)
-        sentences.append(tr("It is likely to start %1.").arg(describeFromNow(*forecast.likely, now)));
+        sentences.append((forecast.startsInPart ? tr("Its first pods are likely to start %1.")
+                                                : tr("It is likely to start %1."))
+                             .arg(describeFromNow(*forecast.likely, now)));
     if (forecast.earliest && forecast.latest)
         sentences.append(
             tr("Expect it %1 at the earliest, and %2 at the latest.")
@@ -63,6 +66,8 @@ QString describeBasis(const Forecast &forecast)
         sentences.append(forecast.usesLimits
                              ? tr("The run times are the jobs' declared limits, and a job may end sooner.")
                              : tr("It goes by the end of a back-off."));
+    if (forecast.startsInPart)
+        sentences.append(tr("The times are those of its first pods. The others would go on waiting."));
     if (forecast.holdersWithoutBasis > 0)
         sentences.append(tr("Nothing tells the run time of %1 that could make room, so it may start sooner.")
                              .arg(countOf(forecast.holdersWithoutBasis, "other job", "other jobs")));
@@ -82,8 +87,8 @@ QString describeBasis(const Forecast &forecast)
 
 QString explainNoForecast()
 {
-    return tr("There is no forecast of its start. The usual cause is that the jobs before it have neither "
-              "time limits nor similar jobs in history.");
+    return tr("There is no forecast of its start. A forecast needs jobs whose end would let it in within 90 "
+              "days, and a time limit or similar jobs in history for each.");
 }
 
 } // namespace batchscope

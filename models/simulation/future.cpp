@@ -150,6 +150,7 @@ void Future::note(const std::vector<Play::Happening> &happenings)
             --m_awaitedCount;
             m_starts[size_t(contender)] =
                 startAfter(m_predecessors.of(contender, admitted.contains(contender), m_play));
+            m_starts[size_t(contender)].isPartial = m_play.seating().wantsNodes(contender);
         }
     }
     for (const Play::Happening &happening : happenings)

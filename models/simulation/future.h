@@ -12,6 +12,7 @@ struct FutureStart {
     Timestamp at =
         Timestamp::max(); ///< This value stands for never, and for later than the future was played.
     Predecessors::Contenders after;
+    bool isPartial = false; ///< Some of its pods still lack a node.
     // These three are of all the ends that lead up to it, and not only of the last ones.
     bool usesHistory = false;
     bool usesLimits = false;

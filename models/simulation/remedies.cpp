@@ -13,6 +13,9 @@ namespace batchscope {
 
 namespace {
 
+/// The most work that one search may take, as Play::effort counts.
+constexpr qint64 mostEffort = 6'000'000;
+
 /// How far a trial gets the job.
 struct TrialResult {
     bool isLetIn = false; ///< Quota no longer holds it back.
@@ -37,11 +40,9 @@ public:
     const Contender &target() const { return cast()[m_target]; }
 
     /// Whether the search has been stopped, or has gone on for too long.
-    bool isSpent() const
-    {
-        constexpr qint64 mostEffort = 6'000'000;
-        return m_stop.stop_requested() || m_effort > mostEffort;
-    }
+    bool isSpent() const { return m_stop.stop_requested() || m_effort > mostEffort; }
+
+    qint64 effort() const { return m_effort; }
 
     /// Once it is spent, nothing helps.
     TrialResult with(const std::function<void(Play &)> &change)
@@ -55,8 +56,10 @@ public:
         tallies.note(play.settle(cast().diagnosis().now()));
         m_effort += play.effort() + cast().size();
         const Tally &tally = tallies.of(m_target);
+        // A gang's scheduler decides how many of its pods make a start.
+        const bool mayStartInPart = target().gang && !target().entry;
         TrialResult result{target().waitsForQuota() ? tally.holdsQuota : tally.hasStarted,
-                           tally.hasStarted && (!target().entry || !play.seating().wantsNodes(m_target)),
+                           tally.hasStarted && (mayStartInPart || !play.seating().wantsNodes(m_target)),
                            isStartKnownIn(play), reducedPodsOf(target(), tally)};
         for (int contender = 0; contender < cast().size(); ++contender)
             result.preempted +=
@@ -100,6 +103,7 @@ QString describe(const TrialResult &result, const QString &condition, const Tria
 
 /// More of one quota, in whole devices, cores or gibibytes.
 struct Raise {
+    QString queue;
     const Quota *quota = nullptr;
     qint64 steps = 0;
 
@@ -117,10 +121,25 @@ TrialResult tryWith(const Raises &raises, Trials &trials)
     return trials.with([&](Play &play) {
         for (const Raise &raise : raises) {
             if (raise.steps > 0)
-                play.setNominal(trials.target().queue, raise.quota->flavor, raise.quota->resource,
-                                raise.nominal());
+                play.setNominal({trials.target().queue.scheduler, raise.queue}, raise.quota->flavor,
+                                raise.quota->resource, raise.nominal());
         }
     });
+}
+
+/// More quota can help less, since a larger job ahead may then take it. So each amount is tried in turn, for
+/// as long as that is cheap. After that the steps double, and then are halved.
+qint64 leastStepsOf(Raise &raise, const Raises &raises, Trials &trials)
+{
+    const qint64 endOfCounting = std::min(trials.effort() + mostEffort / 8, mostEffort / 2);
+    constexpr qint64 mostCounted = 2048;
+    qint64 enough = raise.steps;
+    for (qint64 tooFew = -1; enough - tooFew > 1;) {
+        const bool counts = trials.effort() < endOfCounting && tooFew < mostCounted;
+        raise.steps = std::min(std::max(counts ? 0 : 2 * tooFew, tooFew + 1), std::midpoint(tooFew, enough));
+        (tryWith(raises, trials).isLetIn ? enough : tooFew) = raise.steps;
+    }
+    return enough;
 }
 
 /// Starts from plenty of each, and lowers one at a time as far as the job is still let in. Empty if plenty
@@ -135,15 +154,8 @@ Raises leastOf(Raises raises, Trials &trials)
     // Devices come first, so that the jobs which plenty of them would let in do not count for the other
     // resources.
     std::ranges::stable_partition(raises, [](const Raise &one) { return one.resource().isDevice(); });
-    for (Raise &raise : raises) {
-        qint64 enough = plenty;
-        // The answer is mostly small, so the steps double before they are halved.
-        for (qint64 tooFew = -1; enough - tooFew > 1;) {
-            raise.steps = std::min(std::max(2 * tooFew, tooFew + 1), std::midpoint(tooFew, enough));
-            (tryWith(raises, trials).isLetIn ? enough : tooFew) = raise.steps;
-        }
-        raise.steps = enough;
-    }
+    for (Raise &raise : raises)
+        raise.steps = leastStepsOf(raise, raises, trials);
     const bool isCutShort = std::ranges::count(raises, plenty, &Raise::steps) > 0;
     std::erase_if(raises, [isCutShort](const Raise &one) { return isCutShort || one.steps == 0; });
     return raises;
@@ -166,33 +178,59 @@ std::vector<Raises> choicesIn(const QueueRecord &queue)
         // its share.
         for (const Quota &quota : queue.quotas | std::views::reverse) {
             if (quota.nominal && (quota.group != group || quota.flavor == chosen.flavor))
-                raises.push_back({&quota});
+                raises.push_back({queue.name, &quota});
         }
     }
     return choices;
 }
 
-Remedy remedyOf(const Raises &raises, const TrialResult &result, const Trials &trials)
+/// The quotas of the queues above one whose scheduler gates pods, from the top down. Each of them bounds it
+/// too.
+Raises choicesAbove(const QString &queue, const QueueTree &tree)
 {
-    const QueueId &queue = trials.target().queue;
-    Remedy remedy{Remedy::Kind::MoreQuota};
+    Raises raises;
+    const QStringList parents = tree.above(queue);
+    for (const QString &name : parents | std::views::reverse) {
+        const QueueRecord *parent = tree.queue(name);
+        for (const Raises &choice : parent ? choicesIn(*parent) : std::vector<Raises>())
+            raises.insert(raises.end(), choice.begin(), choice.end());
+    }
+    return raises;
+}
+
+/// A clause on the raises of that queue.
+QString describeRaisesOf(const QString &queue, const Raises &raises)
+{
     QMap<QString, QStringList> amountsByFlavor;
     bool raisesLimit = false;
     for (const Raise &raise : raises) {
-        const Quota &quota = *raise.quota;
-        remedy.changes.emplace_back(
-            SetQuota{QString::fromUtf8(queue.key()), quota.flavor, quota.resource, raise.nominal()});
-        amountsByFlavor[quota.flavor].append(describeAmount(raise.resource(), raise.extra()));
-        raisesLimit |= !quota.nominalIsCeiling && quota.ceilingFollows(raise.nominal());
+        if (raise.queue != queue)
+            continue;
+        amountsByFlavor[raise.quota->flavor].append(describeAmount(raise.resource(), raise.extra()));
+        raisesLimit |= !raise.quota->nominalIsCeiling && raise.quota->ceilingFollows(raise.nominal());
     }
     QStringList phrases;
     for (const auto &[flavor, amounts] : amountsByFlavor.asKeyValueRange()) {
         const QString all = QLocale(QLocale::English).createSeparatedList(amounts);
         phrases.append(flavor.isEmpty() ? all : tr("%1 in %2").arg(all, flavor));
     }
-    const QString condition = raisesLimit ? tr("the quota of %1 rose by %2, and its upper limit as far")
-                                          : tr("the quota of %1 rose by %2");
-    remedy.description = describe(result, condition.arg(queue.name, phrases.join(tr(", and by "))), trials);
+    return (raisesLimit ? tr("the quota of %1 rose by %2, and its upper limit as far")
+                        : tr("the quota of %1 rose by %2"))
+        .arg(queue, phrases.join(tr(", and by ")));
+}
+
+Remedy remedyOf(const Raises &raises, const TrialResult &result, const Trials &trials)
+{
+    Remedy remedy{Remedy::Kind::MoreQuota};
+    QStringList clauses;
+    for (const Raise &raise : raises) {
+        const QueueId queue{trials.target().queue.scheduler, raise.queue};
+        remedy.changes.emplace_back(SetQuota{QString::fromUtf8(queue.key()), raise.quota->flavor,
+                                             raise.quota->resource, raise.nominal()});
+        clauses.append(describeRaisesOf(raise.queue, raises));
+    }
+    clauses.removeDuplicates();
+    remedy.description = describe(result, clauses.join(tr(", and if ")), trials);
     return remedy;
 }
 
@@ -201,11 +239,13 @@ std::optional<Remedy> findMoreQuota(Trials &trials)
     const Contender &target = trials.target();
     if (target.queue.name.isEmpty() || (target.entry && target.entry->holdsQuota))
         return std::nullopt;
-    const QueueRecord *queue =
-        trials.cast().diagnosis().queues().domainOf(target.queue.scheduler).tree.queue(target.queue.name);
+    const QueueTree &tree = trials.cast().diagnosis().queues().domainOf(target.queue.scheduler).tree;
+    const QueueRecord *queue = tree.queue(target.queue.name);
+    const Raises above = target.entry ? Raises() : choicesAbove(target.queue.name, tree);
     std::optional<Remedy> best;
     std::tuple<bool, qint64, qint64> lowestCost;
-    for (const Raises &choice : queue ? choicesIn(*queue) : std::vector<Raises>()) {
+    for (Raises &choice : queue ? choicesIn(*queue) : std::vector<Raises>()) {
+        choice.insert(choice.begin(), above.begin(), above.end());
         const Raises raises = leastOf(choice, trials);
         const TrialResult result = raises.empty() ? TrialResult() : tryWith(raises, trials);
         std::tuple cost(!result.hasStarted, qint64(0), qint64(0));

@@ -19,8 +19,8 @@ struct Remedy {
 /// The word in reports.
 QString keyOf(Remedy::Kind kind);
 
-/// The least extra quota in its queue, and a set of the idle jobs from which none can be left out. Either is
-/// missing if it would not help.
+/// The least extra quota in its queue and in those above it, and a set of the idle jobs from which none can
+/// be left out. Either is missing if it would not help.
 std::vector<Remedy> findRemedies(const Snapshot &snapshot, const Uid &job, const std::vector<Uid> &idleJobs,
                                  Timestamp now, const std::stop_token &stop = {});
 

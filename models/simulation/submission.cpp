@@ -3,6 +3,9 @@
 #include "models/cluster/jobrules.h"
 
 #include <QJsonDocument>
+#include <QRegularExpression>
+
+#include <span>
 
 namespace batchscope {
 
@@ -18,6 +21,40 @@ void addPodTemplates(std::vector<JsonValue> &pods, const JsonValue &value)
         addPodTemplates(pods, part);
 }
 
+/// Why the API server would refuse it, or why there is nothing to play. Empty if neither.
+QString flawIn(const Demand &demand)
+{
+    if (podCountOf(demand) == 0)
+        return tr("it asks for no pods");
+    for (const PodSet &pods : demand) {
+        for (const auto &[resource, amount] : pods.requests) {
+            if (resource.isDevice() && amount != Quantity::fromUnits(amount.units()))
+                return tr("its request of %1 is no whole number").arg(resource.text());
+        }
+    }
+    return {};
+}
+
+bool requestsNothing(const PodSet &pods)
+{
+    return !pods.wishes && pods.requests == ResourceList();
+}
+
+/// What decides on its node, in place of a scheduler that is modelled. Empty if nothing does.
+QString bypassOf(const JsonValue &podSpec, bool hasGang)
+{
+    if (const QString node = podSpec["nodeName"].string(); !node.isEmpty())
+        return tr("name the node %1 themselves").arg(node);
+    for (const JsonValue &gate : podSpec["schedulingGates"].items()) {
+        if (!gate["name"].text().starts_with("kueue.x-k8s.io/"))
+            return tr("wait for the scheduling gate %1").arg(gate["name"].string());
+    }
+    const QString scheduler = podSpec["schedulerName"].string();
+    return hasGang || scheduler.isEmpty() || scheduler == u"default-scheduler"
+               ? QString()
+               : tr("name the scheduler %1").arg(scheduler);
+}
+
 /// Creates the objects of one manifest.
 class Submitter
 {
@@ -25,7 +62,7 @@ public:
     Submitter(ChangedCluster &cluster, const WhatIfInput &input, Timestamp now)
         : m_cluster(cluster),
           m_snapshot(cluster.snapshot),
-          m_rules(input.rules),
+          m_rules(cluster.rules),
           m_decoder(*m_snapshot.catalogue, input.markReaders),
           m_now(now)
     {
@@ -46,6 +83,7 @@ private:
     /// Returns false if it begins a group, or belongs to none.
     bool joinPodGroup(const JobRecord &pod);
     Result<void> enqueue(const Created &created, const Job &job, std::vector<QueueEntry> &entries);
+    void noteWhatIsNotPlayed(const Submission &submission, std::span<const QueueEntry> entries);
 
     ChangedCluster &m_cluster;
     Snapshot &m_snapshot;
@@ -101,6 +139,10 @@ Result<void> Submitter::create(const QJsonObject &object, const Framework &kind,
     if (metadata.value(u"name").toString().isEmpty())
         return fail(metadata.contains(u"name") ? tr("its name is empty, or is not text")
                                                : tr("it has no name"));
+    static const QRegularExpression validName(u"^[a-z0-9]([-a-z0-9.]*[a-z0-9])?\\z"_s);
+    if (!validName.match(metadata.value(u"name").toString()).hasMatch())
+        return fail(
+            tr("a name has only lower-case letters, digits, hyphens and dots, with neither sign at an end"));
     // A manifest that was saved from a cluster has these, and the new job would not.
     metadata.remove(u"ownerReferences");
     metadata.insert(u"namespace", namespaceName);
@@ -141,6 +183,8 @@ Result<void> Submitter::enqueue(const Created &created, const Job &job, std::vec
     if (demand.empty())
         return fail(record.runtimeUse ? tr("its runtime %1 was not found").arg(record.runtime)
                                       : tr("it has no pod template"));
+    if (const QString flaw = flawIn(demand); !flaw.isEmpty())
+        return fail(flaw);
     const JsonValue object = m_parser.parse(viewOf(created.json)).value_or(JsonValue());
     std::vector<JsonValue> pods;
     addPodTemplates(pods, object);
@@ -171,15 +215,38 @@ Result<void> Submitter::enqueue(const Created &created, const Job &job, std::vec
             entries.push_back(std::move(entry));
         }
     }
-    const auto own = entries | std::views::drop(earlier);
-    if (record.ownState == JobState::Suspended &&
-        std::ranges::none_of(own, [](const QueueEntry &one) { return one.scheduler.gate == Gate::Job; }))
-        m_cluster.assumptions.append(
-            plainLine(tr("%1 is suspended, and no queue would resume it.").arg(record.qualifiedName())));
+    const auto own = std::span(entries).subspan(size_t(earlier));
+    noteWhatIsNotPlayed(submission, own);
     if (own.empty())
         m_cluster.cast.priorities.insert(
             record.uid, priorityOf({.priorityClass = priorityClass}, m_snapshot).value_or(0));
     return {};
+}
+
+void Submitter::noteWhatIsNotPlayed(const Submission &submission, std::span<const QueueEntry> entries)
+{
+    const JobRecord &record = submission.job;
+    const auto hasEntryAt = [&](Gate gate) {
+        return std::ranges::any_of(entries,
+                                   [gate](const QueueEntry &one) { return one.scheduler.gate == gate; });
+    };
+    QStringList sentences;
+    if (record.ownState == JobState::Suspended && !hasEntryAt(Gate::Job))
+        sentences.append(tr("%1 is suspended, and no queue would resume it.").arg(record.qualifiedName()));
+    if (std::ranges::all_of(submission.demand, requestsNothing))
+        sentences.append(
+            tr("%1 requests no resources, so it fits anywhere. Check how its containers' resources "
+               "are spelled.")
+                .arg(record.qualifiedName()));
+    for (const JsonValue &pod : submission.pods) {
+        if (const QString bypass = bypassOf(pod["spec"], hasEntryAt(Gate::Pods)); !bypass.isEmpty()) {
+            sentences.append(
+                tr("The pods of %1 %2, which is not modelled.").arg(record.qualifiedName(), bypass));
+            m_cluster.cast.bypassingJobs.insert(record.uid);
+        }
+    }
+    for (const QString &sentence : std::as_const(sentences))
+        m_cluster.assumptions.append(plainLine(sentence));
 }
 
 Result<void> Submitter::enqueueAll()
@@ -220,11 +287,13 @@ Result<void> submit(ChangedCluster &cluster, const SubmitJobs &change, const Wha
     const auto refusal = [&](const QString &clause) {
         return fail(tr("The manifest %1 cannot be used: %2.").arg(change.file, plainLine(clause)));
     };
-    if (input.rules.priorityClasses)
-        adoptPriorityClasses(cluster.snapshot, *input.rules.priorityClasses);
+    std::vector<QJsonObject> objects = change.objects;
+    std::erase_if(objects, [&](const QJsonObject &one) { return cluster.rules.addIfClass(one); });
+    if (cluster.rules.priorityClasses)
+        adoptPriorityClasses(cluster.snapshot, *cluster.rules.priorityClasses);
     Submitter submitter(cluster, input, now);
     QStringList otherKinds;
-    for (const QJsonObject &object : change.objects) {
+    for (const QJsonObject &object : objects) {
         const QString kindName = object.value(u"kind").toString();
         const Framework *kind = cluster.snapshot.catalogue->findKind(
             object.value(u"apiVersion").toString().toStdString(), kindName.toStdString());
@@ -241,11 +310,11 @@ Result<void> submit(ChangedCluster &cluster, const SubmitJobs &change, const Wha
             return refusal(u"%1 %2"_s.arg(kindName, metadata[u"name"].toString()).trimmed() + u": "_s +
                            created.error().message);
     }
-    const bool hasJobs = otherKinds.size() < std::ssize(change.objects);
+    const bool hasJobs = otherKinds.size() < std::ssize(objects);
     otherKinds.removeDuplicates();
     if (!hasJobs)
-        return refusal(
-            tr("it has no job of a kind that Batchscope knows, but only %1").arg(shortList(otherKinds)));
+        return refusal(tr("it has no job of a kind that Batchscope knows, but only %1")
+                           .arg(otherKinds.isEmpty() ? tr("priority classes") : shortList(otherKinds)));
     if (const Result<void> queued = submitter.enqueueAll(); !queued)
         return refusal(queued.error().message);
 
@@ -256,8 +325,8 @@ Result<void> submit(ChangedCluster &cluster, const SubmitJobs &change, const Wha
         cluster.assumptions.append(
             tr("These cannot be read, and could change what a new job asks for or its priority: %1.")
                 .arg(input.rules.unread.join(u", ")));
-    cluster.assumptions.append(tr(
-        "New jobs are taken as they are written. Webhooks and ResourceQuotas could change or refuse them."));
+    cluster.assumptions.append(tr("New jobs are taken as they are written. The API server, its webhooks and "
+                                  "ResourceQuotas could change or refuse them."));
     return {};
 }
 

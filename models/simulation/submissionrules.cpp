@@ -71,6 +71,15 @@ QJsonValue withRulesInPodSpecs(const QJsonValue &value, const SubmissionRules &r
     return value.isObject() ? members : value;
 }
 
+std::shared_ptr<const PriorityClassRecord> priorityClassOf(const QJsonValue &object)
+{
+    const QString name = object[u"metadata"][u"name"].toString();
+    return std::make_shared<const PriorityClassRecord>(
+        PriorityClassRecord{{.uid = name.toUtf8(), .name = name},
+                            object[u"value"].toInteger(),
+                            object[u"globalDefault"].toBool()});
+}
+
 } // namespace
 
 void SubmissionRules::add(List list, const QJsonObject &answer)
@@ -81,10 +90,7 @@ void SubmissionRules::add(List list, const QJsonObject &answer)
         if (list == List::RuntimeClasses) {
             runtimeClasses.insert(name, item.toObject());
         } else if (list != List::LimitRanges) {
-            classes.put(std::make_shared<const PriorityClassRecord>(
-                PriorityClassRecord{{.uid = name.toUtf8(), .name = name},
-                                    item[u"value"].toInteger(),
-                                    item[u"globalDefault"].toBool()}));
+            classes.put(priorityClassOf(item));
         }
         // The API server fills in a default request from the default limit.
         for (const QJsonValue limit :
@@ -97,6 +103,19 @@ void SubmissionRules::add(List list, const QJsonObject &answer)
     }
     if (list == List::PriorityClasses || list == List::JobPriorities)
         (list == List::PriorityClasses ? priorityClasses : jobPriorities) = classes;
+}
+
+bool SubmissionRules::addIfClass(const QJsonObject &object)
+{
+    const QString kind = object.value(u"kind").toString();
+    if (kind != u"PriorityClass" && kind != u"WorkloadPriorityClass")
+        return false;
+    // `kubectl create` leaves a class that exists as it is.
+    std::optional<NamedTable<PriorityClassRecord>> &classes =
+        kind == u"PriorityClass" ? priorityClasses : jobPriorities;
+    if (const auto added = priorityClassOf(object); classes && !classes->totals().find(added->name))
+        classes->put(added);
+    return true;
 }
 
 QJsonObject SubmissionRules::appliedTo(const QJsonObject &object, const QString &namespaceName) const

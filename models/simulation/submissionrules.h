@@ -19,6 +19,8 @@ struct SubmissionRules {
     QStringList unread; ///< The kinds that could have changed a job.
 
     void add(List list, const QJsonObject &answer);
+    /// Returns whether it is a priority class, of pods or of the job manager.
+    bool addIfClass(const QJsonObject &object);
     /// With defaults, overhead and the scheduling of RuntimeClasses put into each pod spec.
     QJsonObject appliedTo(const QJsonObject &object, const QString &namespaceName) const;
 };

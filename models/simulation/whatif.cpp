@@ -32,15 +32,34 @@ Baseline baselineOf(Play play, Timestamp now)
     return baseline;
 }
 
+bool hasEnded(const NamedJob &job, const JobIndex &jobs)
+{
+    const Job *known = jobs.ownerOf(job.uid);
+    return !known || isFinished(known->state);
+}
+
+/// The window plays its changes again and again, and a job may really end meanwhile. Returns a sentence on
+/// each.
+QStringList dropEndsThatHaveCome(WhatIfChanges &changes, const JobIndex &jobs)
+{
+    QStringList sentences;
+    for (const FinishJob &change : changesOfKind<FinishJob>(changes)) {
+        if (hasEnded(change.job, jobs)) {
+            sentences.append(plainLine(tr("The job %1 has ended already.").arg(change.job.qualifiedName())));
+            std::erase(changes, WhatIfChange(change));
+        }
+    }
+    return sentences;
+}
+
 Result<QList<int>> partsToChange(const NamedJob &job, const Cast &cast)
 {
-    const Job *known = cast.diagnosis().jobs().ownerOf(job.uid);
+
     if (const QList<int> parts = cast.partsOf(job.uid); !parts.isEmpty())
         return parts;
-    if (!known)
-        return fail(ErrorKind::NotFound, tr("The job %1 no longer exists.").arg(job.qualifiedName()));
-    return fail((isFinished(known->state) ? tr("The job %1 has ended already.")
-                                          : tr("The state of the job %1 is unknown."))
+    return fail(ErrorKind::NotFound,
+                (hasEnded(job, cast.diagnosis().jobs()) ? tr("The job %1 has ended, or no longer exists.")
+                                                        : tr("The state of the job %1 is unknown."))
                     .arg(job.qualifiedName()));
 }
 
@@ -101,8 +120,10 @@ QStringList describeUnsettled(const std::vector<JobFate> &fates)
 
 } // namespace
 
-Result<WhatIfOutcome> playWhatIf(const WhatIfInput &input, const WhatIfChanges &changes, Timestamp now)
+Result<WhatIfOutcome> playWhatIf(const WhatIfInput &input, WhatIfChanges changes, Timestamp now)
 {
+    const JobIndex presentJobs(input.snapshot);
+    const QStringList endedAlready = dropEndsThatHaveCome(changes, presentJobs);
     const Result<ChangedCluster> cluster = ChangedCluster::of(input, changes, now);
     if (!cluster)
         return fail(cluster.error());
@@ -110,8 +131,6 @@ Result<WhatIfOutcome> playWhatIf(const WhatIfInput &input, const WhatIfChanges &
     const Diagnosis diagnosis(cluster->snapshot, jobs, now);
     const Cast cast(diagnosis, cluster->cast);
     const Play before(cast);
-
-    const JobIndex presentJobs(input.snapshot);
     const Diagnosis present(input.snapshot, presentJobs, now);
 
     // Most changes leave the cast as it is, and a large cluster takes long to cast again.
@@ -143,12 +162,16 @@ Result<WhatIfOutcome> playWhatIf(const WhatIfInput &input, const WhatIfChanges &
     std::vector<JobFate> fates = fatesIn(play, tallies);
     for (JobFate &fate : fates)
         compareWithPresent(fate, present, baseline);
-    QStringList assumptions =
-        describeUnsettled(fates) + assumptionsOf(play, tallies, changes) + cluster->assumptions;
+    QStringList assumptions = endedAlready + describeUnsettled(fates) + cluster->assumptions +
+                              assumptionsOf(play, tallies, changes);
     assumptions.removeDuplicates();
-    return WhatIfOutcome{input.catalogue,  now,
-                         std::move(fates), shiftsBetween(before, play),
-                         assumptions,      commandsFor(changes, *cluster, cast, input.kubectl)};
+    return WhatIfOutcome{input.catalogue,
+                         now,
+                         std::move(fates),
+                         shiftsBetween(before, play),
+                         assumptions,
+                         commandsFor(changes, *cluster, cast, input.kubectl),
+                         !unreadJobsAndQueues(input.snapshot).isEmpty()};
 }
 
 } // namespace batchscope

@@ -7,6 +7,6 @@ namespace batchscope {
 
 /// What the queues and the scheduler would do next, after these changes. It reads the input and nothing
 /// else.
-Result<WhatIfOutcome> playWhatIf(const WhatIfInput &input, const WhatIfChanges &changes, Timestamp now);
+Result<WhatIfOutcome> playWhatIf(const WhatIfInput &input, WhatIfChanges changes, Timestamp now);
 
 } // namespace batchscope

@@ -56,7 +56,8 @@ QString phraseFor(const FinishJob &change)
 
 QString phraseFor(const SubmitJobs &change)
 {
-    return tr("%1 is submitted").arg(QFileInfo(change.file).fileName());
+    return change.file == u"-" ? tr("standard input is submitted")
+                               : tr("%1 is submitted").arg(QFileInfo(change.file).fileName());
 }
 
 QString phraseFor(const SetQuota &change)
@@ -159,6 +160,9 @@ Result<SetQuota> SetQuota::parse(const QString &text)
 
 Result<Quantity> SetQuota::readAmount(const QString &text)
 {
+    // Kubernetes reads "+2" as 2, but whoever types it here means two more.
+    if (text.startsWith(u'+'))
+        return fail(tr("Write the whole new quota, and not a change such as \"%1\".").arg(text));
     const std::optional<Quantity> amount = Quantity::parse(viewOf(text.toUtf8()));
     if (!amount || *amount < Quantity())
         return fail(tr("A quota is a quantity of 0 or more, such as 16 or 512Gi, not \"%1\".").arg(text));

@@ -27,6 +27,7 @@ struct JobFate {
     QMap<QString, QString> flavors;         ///< By resource.
     std::optional<qint64> reducedPods;      ///< Set if it is admitted with fewer pods than it asks for.
     std::optional<bool> isPlaced;           ///< Whether all of its pods have a node at the end.
+    qint64 podsLeftWaiting = 0;             ///< Zero unless others of its pods get a node.
     QString preemptor;                      ///< As namespace/name. Empty if that is not known.
     std::shared_ptr<const Waiting> waiting; ///< At the end.
 
@@ -59,7 +60,8 @@ struct WhatIfOutcome {
     SharedRows<JobFate> jobs; ///< Those that change, and then those that only wait. Each part is by name.
     std::vector<QuotaShift> quotas; ///< Those whose nominal amount changes come first.
     QStringList assumptions;
-    QStringList commands; ///< The lines that would make the changes, for a shell.
+    QStringList commands;     ///< The lines that would make the changes, for a shell.
+    bool mayLackJobs = false; ///< Some jobs or queues cannot be read.
 };
 
 } // namespace batchscope

@@ -93,7 +93,8 @@ private slots:
                 "labels: {kueue.x-k8s.io/queue-name: main}"));
         const QStringList options{"-o", "json", "--kubeconfig", server.files().first()};
         const QJsonValue reported =
-            rowWith(runBatchscope(QStringList{"report"} + options).json()["jobs"], Busy::starved());
+            rowWith(runBatchscope(QStringList{"report"} + options).cluster()["jobs"], Busy::starved());
+
         QCOMPARE(reported["waiting"]["forecast"]["likely"], toRfc3339(started + 4h));
         QCOMPARE(reported["waiting"]["forecast"]["after"], QJsonArray{borrower});
 
@@ -197,7 +198,7 @@ private slots:
         ui.goTo("Jobs");
         QVERIFY(ui.select("Name", Busy::starved()));
         EVENTUALLY(ui.text("why").contains("It would start now if the quota of " + Busy::queue(0)));
-        QVERIFY(chooseChange(ui, "Add the quota that would start it"));
+        QVERIFY(chooseChange(ui, "Add the quota that would let it in"));
         EVENTUALLY(outcomeOf(ui, Busy::team(0) + '/' + Busy::starved()) == "Starts");
     }
 

@@ -29,6 +29,7 @@ void writeForecast(const QString &path, const QString &job, Timestamp made)
 {
     const UsageRows rows{
         .jobs = {runOf(job)},
+        .spans = {{RecordedSpan::objects, 1, {noon - 48h, noon}}},
         .forecasts = {
             {.job = job.toUtf8(), .queue = "main", .madeAt = made, .spread = {.latest = made + 1h}}}};
     if (!(*HistoryDatabase::open(path))->write({}, {}, {}, noon, rows))

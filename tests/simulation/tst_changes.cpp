@@ -55,7 +55,10 @@ private slots:
         TightCluster cluster;
         QCOMPARE(cluster.after({manifestOf({{"new", "main", 2, 2}})}), "new starts in h100");
         QCOMPARE(cluster.after({manifestOf({{"new", "main", 1, 4}})}), "new lacks nodes in h100");
-        QCOMPARE(cluster.after({manifestOf({{"new", "main", 3, 2}})}), "new lacks nodes in h100");
+        QCOMPARE(cluster.after({manifestOf({{"new", "main", 3, 2}})}), "new starts in part in h100");
+        VERIFY_CONTAINS(
+            describeDetail(cluster.play({manifestOf({{"new", "main", 3, 2}})})->jobs.all().front()),
+            "but 1 pod is left waiting.");
         QCOMPARE(cluster.after({manifestOf({{"new", "main", 2, 8}}), AddNodes{2, "node-0"}}),
                  "new starts in h100");
         QCOMPARE(cluster.after({manifestOf({{"new", "main", 1, 8}}), FinishJob{TightCluster::named("left")}}),
@@ -153,7 +156,9 @@ private slots:
         VERIFY_CONTAINS(cluster.after({*SetQuota::parse("main:h100:cpu=1")}), "main has no quota for cpu.");
         VERIFY_CONTAINS(cluster.after({DrainNode{"node-7"}}), "There is no node node-7.");
         VERIFY_CONTAINS(cluster.after({AddNodes{1, "node-7"}}), "There is no node node-7.");
-        VERIFY_CONTAINS(cluster.after({FinishJob{TightCluster::named("gone")}}), "a/gone no longer exists");
+        VERIFY_CONTAINS(cluster.after({SetPriority{TightCluster::named("gone"), 1}}),
+                        "a/gone has ended, or no longer exists");
+        VERIFY_CONTAINS(errorOf(SetQuota::parse("main:h100:cpu=+2")), "the whole new quota");
         VERIFY_CONTAINS(cluster.after({manifestOf({{"left"}})}),
                         "Job left: a job of that name exists already");
         VERIFY_CONTAINS(errorOf(SetQuota::parse("main:h100:cpu=-1")), "not \"-1\"");
@@ -175,6 +180,97 @@ private slots:
         VERIFY_CONTAINS(cluster.afterFile("a: [\n"), "jobs.yaml cannot be read");
         VERIFY_CONTAINS(cluster.afterFile("replicas: 3"), "lacks an apiVersion or a kind");
         VERIFY_CONTAINS(cluster.afterFile("apiVersion: v1\nkind: Service"), "but only Service");
+    }
+
+    void whatTheServerWouldRefuseIsRefused()
+    {
+        TightCluster cluster;
+        VERIFY_CONTAINS(cluster.afterFile(jobNamed("My_Job")), "Job My_Job: a name has only lower-case");
+        VERIFY_CONTAINS(cluster.afterFile(jobNamed("x").replace("gpu: 2", "gpu: 500m")),
+                        "its request of nvidia.com/gpu is no whole number");
+        VERIFY_CONTAINS(cluster.after({manifestOf({{"x", "main", -2}})}), "it asks for no pods");
+    }
+
+    void whatDecidesBesideTheModelIsNamed_data()
+    {
+        QTest::addColumn<QString>("field");
+        QTest::addColumn<QString>("phrase");
+        QTest::newRow("gate") << "schedulingGates: [{name: example.com/wait}]" << "gate example.com/wait";
+        QTest::newRow("node") << "nodeName: node-0" << "name the node node-0";
+        QTest::newRow("scheduler") << "schedulerName: volcanoo" << "name the scheduler volcanoo";
+    }
+
+    void whatDecidesBesideTheModelIsNamed()
+    {
+        QFETCH(QString, field);
+        QFETCH(QString, phrase);
+        TightCluster cluster;
+        const SubmitJobs jobs{"x.yaml",
+                              {yaml(jobNamed("x").replace("containers:", field.toUtf8() + ", containers:"))}};
+        QCOMPARE(cluster.after({jobs}), "x is let in");
+        VERIFY_CONTAINS(cluster.play({jobs})->assumptions.join(' '), phrase);
+    }
+
+    void aJobThatRequestsNothingIsPointedOut()
+    {
+        TightCluster cluster;
+        const auto assumptionsWith = [&](const QByteArray &job) {
+            return cluster.play({SubmitJobs{"x.yaml", {yaml(job)}}})->assumptions.join(' ');
+        };
+        VERIFY_CONTAINS(assumptionsWith(jobNamed("x").replace("resources:", "resource:")),
+                        "a/x requests no resources");
+        QVERIFY(!assumptionsWith(jobNamed("x")).contains("requests no resources"));
+    }
+
+    void aManifestMayDefineItsOwnPriorityClass()
+    {
+        PlayedCluster cluster;
+        cluster.addGpuNodes(1);
+        cluster.addQueue({.spec = "preemption: {withinClusterQueue: LowerPriority}"});
+        cluster.addJobPriority("other", 1);
+        cluster.addRunning({"old", "main", 8});
+        SubmitJobs jobs = manifestOf({{"new"}}, "kueue.x-k8s.io/priority-class: urgent");
+        VERIFY_CONTAINS(cluster.after({jobs}), "there is no WorkloadPriorityClass urgent");
+        jobs.objects.push_back(yaml("{kind: WorkloadPriorityClass, metadata: {name: urgent}, value: 9}"));
+        QCOMPARE(cluster.after({jobs}), "new starts in h100, old is preempted");
+    }
+
+    void aDrainNamesThePodsThatNothingMakesAgain()
+    {
+        TightCluster cluster;
+        cluster.put("Pod", "a/notebook",
+                    podSpec("GPU: 1", "nodeName: node-0") + ", status: {phase: Running}");
+        VERIFY_CONTAINS(cluster.play({DrainNode{"node-0"}})->assumptions.first(),
+                        "make them again: a/notebook.");
+        QVERIFY(!cluster.play({DrainNode{"node-1"}})->assumptions.join(' ').contains("for good"));
+    }
+
+    void anEndThatHasComeCountsAsMade()
+    {
+        TightCluster cluster;
+        const Result<WhatIfOutcome> outcome = cluster.play({FinishJob{TightCluster::named("gone")}});
+        QCOMPARE(outcome->assumptions.first(), "The job a/gone has ended already.");
+        QCOMPARE(outcome->commands, QStringList());
+    }
+
+    void aQuietAnswerSaysWhatItCouldNotRead()
+    {
+        TightCluster cluster;
+        cluster.withhold(kueue::info.entrySource);
+        VERIFY_CONTAINS(summarise(*cluster.play({})),
+                        "That leaves out the jobs and queues that cannot be read.");
+    }
+
+    void roomIsMadeBeforeAJobIsSubmitted()
+    {
+        TightCluster cluster;
+        const QStringList lines =
+            cluster
+                .play({manifestOf({{"new"}}), FinishJob{TightCluster::named("left")}, AddNodes{1, "node-0"}})
+                ->commands;
+        QCOMPARE(lines, (QStringList{"# Grow the node pool of node-0 by 1.",
+                                     "kubectl delete jobs.batch left --namespace=a",
+                                     "kubectl create --filename=jobs.yaml --namespace=a"}));
     }
 
     void aLimitRangeGivesANewJobItsRequests()

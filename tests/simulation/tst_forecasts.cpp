@@ -211,6 +211,49 @@ private slots:
                  QStringList{"It would start now if the quota of main rose by 6 GPUs in h100."});
     }
 
+    void theLeastQuotaMayBeTooLittleForTheJobsAhead()
+    {
+        SmallCluster cluster(5);
+        cluster.addRunning({"holder", "main", 8});
+        for (int index = 0; const int pods : {3, 5, 5, 5, 5})
+            cluster.addWaiting({u"ahead-%1"_s.arg(index++), "main", pods});
+        cluster.addWaiting({"job", "main", 4});
+        QCOMPARE(cluster.remediesFor("job"),
+                 QStringList{"It would start now if the quota of main rose by 7 GPUs in h100."});
+    }
+
+    void theQuotaThatLacksMayBeThatOfAParent()
+    {
+        SmallCluster cluster;
+        const QString spec = "spec: {%1 resources: {gpu: {quota: %2, limit: %2}, cpu: {quota: -1, limit: "
+                             "-1}, memory: {quota: -1, limit: -1}}}";
+        cluster.put("KaiQueue", "top", spec.arg("", "1"));
+        cluster.put("KaiQueue", "q", spec.arg("parentQueue: top,", "8"));
+        cluster.addJob("job", {1, "GPU: 4"});
+        cluster.put("KaiPodGroup", "a/job-group", "spec: {queue: q, minMember: 1}");
+        cluster.put("Pod", "a/job-0",
+                    podSpec("GPU: 4", "schedulerName: kai-scheduler") + ", status: {" +
+                        unschedulable("over limit") + '}',
+                    "annotations: {pod-group-name: job-group}, " + ownedBy("batch/v1", "Job", "a/job"));
+        QCOMPARE(cluster.remediesFor("job"),
+                 QStringList{
+                     "It would start now if the quota of top rose by 3 GPUs, and its upper limit as far."});
+    }
+
+    void aStartOfSomePodsIsCalledThat()
+    {
+        PlayedCluster cluster;
+        cluster.addGpuNodes(2);
+        cluster.addQueue({.flavors = {{.nominal = 24}}});
+        cluster.addRunning({"endless", "main", 1, 8}, now);
+        cluster.addRunning({.name = "short", .gpus = 8, .jobSpec = "activeDeadlineSeconds: 6600"}, now);
+        cluster.addWaiting({"wide", "main", 2, 8});
+        const auto made = forecast(cluster.snapshot(), {}, now).starts.value("a/wide");
+        QVERIFY(made);
+        VERIFY_CONTAINS(describe(*made, now), "its first pods start in 1.8 h.");
+        VERIFY_CONTAINS(describeBasis(*made), "The others would go on waiting.");
+    }
+
     void quotaThatFindsNoNodesSaysSo()
     {
         SmallCluster cluster;

@@ -154,7 +154,7 @@ private:
         QList<GpuJob> submitted;
         for (const char *name : {"new-1", "new-2"}) {
             submitted.append({name, oneOf(queues.keys()), 1 + m_random.bounded(3), 1 << m_random.bounded(3),
-                              0, Timestamp::max()});
+                              0, Timestamp(30'000 * 24h + 1s * submitted.size())});
             jobs.insert(name, {.job = submitted.last(), .isNew = true});
         }
         changes.emplace_back(manifestOf(submitted));

@@ -99,13 +99,16 @@ void QueueTimelineFigure::draw(Canvas &canvas, QRectF area) const
                  .unit = AmountUnit::Seconds};
     BarPlot::Layer runs{0.66, {{Qt::transparent}, {holding}, {running}}};
     BarPlot::Layer ranges{0.12, {{Qt::transparent}, {theme.text}}};
+    const auto namespaceOf = [](const QueueMember *member) { return member->job.section(u'/', 0, 0); };
+    const bool sharesNamespace =
+        std::ranges::count(shown, namespaceOf(shown.front()), namespaceOf) == std::ssize(shown);
     const auto within = [&](std::optional<Timestamp> time) { return std::min(secondsTo(time), plot.end); };
     for (const QueueMember *member : shown) {
         const TimeSpread start = member->forecast ? TimeSpread(*member->forecast) : TimeSpread();
         // A start whose end nothing tells is drawn as a mark.
         const double length = std::max(within(member->likelyEnd) - within(start.likely),
                                        start.likely || member->likelyEnd ? plot.end / 100 : 0);
-        plot.names.append(member->job);
+        plot.names.append(sharesNamespace ? member->job.section(u'/', 1) : member->job);
         runs.stack[0].values.push_back(within(start.likely));
         runs.stack[1].values.push_back(waitsForQuota(*member) ? 0 : length);
         runs.stack[2].values.push_back(waitsForQuota(*member) ? length : 0);

@@ -264,7 +264,7 @@ void JobDetailCard::offerChanges(QMenu &menu)
     menu.addAction(tr("What if this ended?"), this, [this, job] { openWhatIf(this, {FinishJob{job}}); });
     menu.addAction(tr("Change its priority…"), this, [this, job] { askForPriority(this, job); });
     for (const Remedy &remedy : m_remedies.answer().value_or(std::vector<Remedy>()))
-        menu.addAction(remedy.kind == Remedy::Kind::MoreQuota ? tr("Add the quota that would start it")
+        menu.addAction(remedy.kind == Remedy::Kind::MoreQuota ? tr("Add the quota that would let it in")
                                                               : tr("End the idle jobs that keep it waiting"),
                        this, [this, changes = remedy.changes] { openWhatIf(this, changes); });
 }

@@ -99,7 +99,8 @@ private slots:
         QCOMPARE(reported["waiting"]["forecast"]["after"], QJsonArray{borrower});
 
         const QJsonValue explained =
-            runBatchscope(QStringList{"explain", Busy::team(0) + '/' + Busy::starved()} + options).json();
+            runBatchscope(QStringList{"explain", Busy::team(0) + '/' + Busy::starved()} + options)
+                .json()["job"];
         QCOMPARE(explained["waiting"]["forecast"]["likely"], toRfc3339(started + 4h));
         QCOMPARE(explained["remedies"][0]["kind"], "more-quota");
         const QStringList remedy = explained["remedies"][0]["whatif"].toVariant().toStringList();

@@ -54,8 +54,7 @@ QStringList dropEndsThatHaveCome(WhatIfChanges &changes, const JobIndex &jobs)
 
 Result<QList<int>> partsToChange(const NamedJob &job, const Cast &cast)
 {
-
-    if (const QList<int> parts = cast.partsOf(job.uid); !parts.isEmpty())
+    if (QList<int> parts = cast.partsOf(job.uid); !parts.isEmpty())
         return parts;
     return fail(ErrorKind::NotFound,
                 (hasEnded(job, cast.diagnosis().jobs()) ? tr("The job %1 has ended, or no longer exists.")

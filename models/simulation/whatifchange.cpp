@@ -171,7 +171,7 @@ Result<Quantity> SetQuota::readAmount(const QString &text)
 
 Result<AddNodes> AddNodes::parse(const QString &text)
 {
-    const AddNodes change{text.section(u':', 0, 0).toLongLong(), text.section(u':', 1)};
+    AddNodes change{text.section(u':', 0, 0).toLongLong(), text.section(u':', 1)};
     if (change.count < 1 || change.count > limits::addedNodes || change.node.isEmpty())
         return fail(tr("New nodes are written COUNT:NODE, with a count from 1 to %1, not \"%2\".")
                         .arg(formatCount(limits::addedNodes), text));

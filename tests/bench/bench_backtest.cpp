@@ -223,14 +223,15 @@ private:
         Recollection past{m_past};
         for (const Run &run : m_runs) {
             if (run.forecast)
-                past.forecasts.push_back({{},
-                                          "a",
-                                          run.job.queue,
-                                          run.submitted,
-                                          TimeSpread(*run.forecast),
-                                          run.forecast->unwidenedLatest,
-                                          run.started,
-                                          m_now});
+                past.forecasts.push_back(
+                    {{},
+                     "a",
+                     run.job.queue,
+                     run.submitted,
+                     {run.forecast->earliest, run.forecast->likely, run.forecast->latest},
+                     run.forecast->unwidenedLatest,
+                     run.started,
+                     m_now});
         }
         return past;
     }

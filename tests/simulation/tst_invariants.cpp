@@ -137,7 +137,7 @@ private:
                       m_random.bounded(4), Timestamp(20'000 * 24h + 1s * m_random.bounded(20))}};
         if (m_random.bounded(4) == 0)
             one.job.podSetFields = "minCount: 1";
-        const QString flavor = flavors.at(size_t(m_random.bounded(2)));
+        const QString &flavor = flavors.at(size_t(m_random.bounded(2)));
         QMap<QString, int> used = m_used;
         used[one.job.queue + ' ' + flavor] += one.job.total();
         // With this much left free, its pods find nodes whatever the order.

@@ -388,6 +388,8 @@ void Collector::refreshForecasts()
 {
     if (!m_forecaster || !areObjectsLoaded() || !m_identity->isSettled() || m_link.status().isDown())
         return;
+    if (m_recorder && m_recorder->isWritingAll())
+        return;
     if (m_environment.following == Following::Continuously)
         m_forecaster->refreshSoon();
     else if (!m_snapshot.forecasts && !isAnyLoading<SourceReader>(m_readers))

@@ -45,42 +45,62 @@ void Forecaster::refreshSoon()
 
 void Forecaster::refreshNow()
 {
-    if (hasWaiters(m_snapshot))
+    if (!hasWaiters(m_snapshot))
+        return;
+    if (m_experienceIsFresh.hasExpired())
+        m_experience = prepareRecollection()();
+    if (canForecast())
         adopt(prepareRound()());
+}
+
+bool Forecaster::canForecast() const
+{
+    return hasWaiters(m_snapshot) && hasBasisForForecasts(m_snapshot, *m_experience, m_snapshot.clock());
+}
+
+std::function<std::shared_ptr<const Experience>()> Forecaster::prepareRecollection()
+{
+    m_experienceIsFresh.setRemainingTime(m_pacing.recollectEvery);
+    return [recollect = m_recollect, now = m_snapshot.clock()] {
+        return std::make_shared<const Experience>(
+            Experience::of(recollect ? recollect(now) : Recollection()));
+    };
 }
 
 std::function<Forecaster::Round()> Forecaster::prepareRound()
 {
-    const bool recollects = m_experienceIsFresh.hasExpired();
-    if (recollects)
-        m_experienceIsFresh.setRemainingTime(m_pacing.recollectEvery);
     // The copy goes as soon as the round has ended, since the collector pays for each change while it lasts.
     return [copy = std::make_shared<WhatIfInput>(m_copyInput()), experience = m_experience,
-            recollect = recollects ? m_recollect : Recollect(), stop = m_stop.get_token()]() mutable {
+            stop = m_stop.get_token()] {
         const Duration before = processorTimeOfThread();
-        const std::shared_ptr<WhatIfInput> input = std::move(copy);
-        const Timestamp now = input->snapshot.clock();
-        Round round{.experience = experience};
-        if (recollect || !experience)
-            round.experience = std::make_shared<const Experience>(
-                Experience::of(recollect ? recollect(now) : Recollection()));
-        if (hasBasisForForecasts(input->snapshot, *round.experience, now))
-            round.forecasts =
-                std::make_shared<const Forecasts>(forecast(input->snapshot, *round.experience, now, stop));
-        if (round.forecasts && round.forecasts->starts.isEmpty() && round.forecasts->likelyEnds.isEmpty())
-            round.forecasts.reset();
-        input->snapshot = Snapshot();
-        round.processorTime = processorTimeOfThread() - before;
-        return round;
+        Forecasts made = forecast(copy->snapshot, *experience, copy->snapshot.clock(), stop);
+        copy->snapshot = Snapshot();
+        const bool isEmpty = made.starts.isEmpty() && made.likelyEnds.isEmpty();
+        return Round{isEmpty ? nullptr : std::make_shared<const Forecasts>(std::move(made)),
+                     processorTimeOfThread() - before};
     };
 }
 
+/// History is read first, so that a cluster with no basis for forecasts is never copied.
 void Forecaster::start()
 {
+    if (!m_experienceIsFresh.hasExpired() || !hasWaiters(m_snapshot)) {
+        playRound();
+        return;
+    }
+    m_isWorking = true;
+    runInBackground(&m_thread, this, prepareRecollection(),
+                    [this](const std::shared_ptr<const Experience> &experience) {
+                        m_isWorking = false;
+                        m_experience = experience;
+                        playRound();
+                    });
+}
+
+void Forecaster::playRound()
+{
     m_isWanted = false;
-    const bool isKnownToLackBasis = m_experience && !m_experienceIsFresh.hasExpired() &&
-                                    !hasBasisForForecasts(m_snapshot, *m_experience, m_snapshot.clock());
-    if (isKnownToLackBasis || !hasWaiters(m_snapshot)) {
+    if (!canForecast()) {
         m_rest.setRemainingTime(m_pacing.forecastEvery);
         if (std::exchange(m_snapshot.forecasts, nullptr))
             emit refreshed();
@@ -105,7 +125,6 @@ void Forecaster::start()
 void Forecaster::adopt(const Round &round)
 {
     m_snapshot.forecasts = round.forecasts;
-    m_experience = round.experience;
     // Where nobody looks, forecasts serve only to keep score.
     const int thrift = m_isUnseen ? 4 : 1;
     const bool hasStarts = round.forecasts && !round.forecasts->starts.isEmpty();

@@ -40,20 +40,22 @@ signals:
 private:
     struct Round {
         std::shared_ptr<const Forecasts> forecasts; ///< Null where there are none.
-        std::shared_ptr<const Experience> experience;
         Duration processorTime{};
     };
 
-    /// What a round does, with all that it needs.
+    bool canForecast() const;
+    // Each of these two gives work that has all it needs, for any thread.
+    std::function<std::shared_ptr<const Experience>()> prepareRecollection();
     std::function<Round()> prepareRound();
     void start();
+    void playRound();
     void adopt(const Round &round);
 
     Snapshot &m_snapshot;
     CopyInput m_copyInput;
     Pacing m_pacing;
     Recollect m_recollect;
-    std::shared_ptr<const Experience> m_experience;
+    std::shared_ptr<const Experience> m_experience = std::make_shared<const Experience>();
     QDeadlineTimer m_experienceIsFresh;
     QDeadlineTimer m_rest;
     QTimer m_timer;

@@ -142,6 +142,8 @@ void Recorder::record(bool isLive, bool keepsLogText)
         m_coveredUntil = m_eventsTakenAt = now;
         m_isCutOff = false;
     }
+    const int fullWrites = batch->isReplay ? 1 : 0;
+    m_fullWrites += fullWrites;
     runInBackground(
         &m_sqlThread, this,
         [this, batch] {
@@ -152,7 +154,10 @@ void Recorder::record(bool isLive, bool keepsLogText)
                 returnFreeMemory();
             return written;
         },
-        std::bind_front(&Recorder::noteWritten, this));
+        [this, fullWrites](const HistoryStore::Written &written) {
+            m_fullWrites -= fullWrites;
+            noteWritten(written);
+        });
 }
 
 void Recorder::noteWritten(const HistoryStore::Written &written)

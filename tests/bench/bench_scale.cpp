@@ -60,7 +60,8 @@ private slots:
     void aThousandChangesASecond()
     {
         const SimulatedCluster cluster(5000, 1000);
-        OpenWindow ui(cluster.kubeconfigs(), {.history = HistoryUse::Record, .yields = true});
+        OpenWindow ui(cluster.kubeconfigs(),
+                      {.history = HistoryUse::Record, .forecasts = true, .yields = true});
         StallMeter stalls;
         waitUntilLive(ui);
         idleFor(5s);

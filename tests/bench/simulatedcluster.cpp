@@ -81,7 +81,7 @@ private:
 
     void submit(Timestamp now) { put(m_next++, now); }
 
-    /// One job in five has GPUs, and one in ten finds no node.
+    /// One job in five has GPUs, and one in ten finds no node. Their time limit gives forecasts a basis.
     void put(int job, Timestamp created)
     {
         static const std::array specs{
@@ -99,11 +99,12 @@ private:
             {"uid", uidOf(job, 0)},
             {"creationTimestamp", time},
             {"labels", QJsonObject{{"batch.kubernetes.io/job-name", nameOf(job)}, {"project", teamOf(job)}}}};
-        api.put(
-            jobsResource(),
-            {{"metadata", metadata},
-             {"spec", QJsonObject{{"parallelism", podsPerJob}, {"template", QJsonObject{{"spec", spec}}}}},
-             {"status", QJsonObject{{"startTime", time}, {"ready", waits ? 0 : podsPerJob}}}});
+        api.put(jobsResource(),
+                {{"metadata", metadata},
+                 {"spec", QJsonObject{{"parallelism", podsPerJob},
+                                      {"activeDeadlineSeconds", 30 * 24 * 3600},
+                                      {"template", QJsonObject{{"spec", spec}}}}},
+                 {"status", QJsonObject{{"startTime", time}, {"ready", waits ? 0 : podsPerJob}}}});
 
         metadata["ownerReferences"] = QJsonArray{QJsonObject{
             {"apiVersion", "batch/v1"}, {"kind", "Job"}, {"uid", uidOf(job, 0)}, {"controller", true}}};

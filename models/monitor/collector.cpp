@@ -388,7 +388,7 @@ void Collector::refreshForecasts()
 {
     if (!m_forecaster || !areObjectsLoaded() || !m_identity->isSettled() || m_link.status().isDown())
         return;
-    if (m_recorder && m_recorder->isWritingAll())
+    if (m_recorder && m_recorder->isWritingMuch())
         return;
     if (m_environment.following == Following::Continuously)
         m_forecaster->refreshSoon();

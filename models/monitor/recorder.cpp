@@ -142,20 +142,19 @@ void Recorder::record(bool isLive, bool keepsLogText)
         m_coveredUntil = m_eventsTakenAt = now;
         m_isCutOff = false;
     }
-    const int fullWrites = batch->isReplay ? 1 : 0;
-    m_fullWrites += fullWrites;
+    const bool isLarge = batch->entry.events.size() > 2000;
+    m_largeWrites += isLarge ? 1 : 0;
     runInBackground(
         &m_sqlThread, this,
-        [this, batch] {
-            const bool isLarge = batch->entry.events.size() > 2000;
+        [this, batch, isLarge] {
             HistoryStore::Written written = m_store->write(*batch);
             *batch = {};
             if (isLarge)
                 returnFreeMemory();
             return written;
         },
-        [this, fullWrites](const HistoryStore::Written &written) {
-            m_fullWrites -= fullWrites;
+        [this, isLarge](const HistoryStore::Written &written) {
+            m_largeWrites -= isLarge ? 1 : 0;
             noteWritten(written);
         });
 }

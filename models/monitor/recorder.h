@@ -40,8 +40,8 @@ public:
     /// The server is lost, so the time until the next live `record` counts as not recorded.
     void noteOutage();
 
-    /// A write of every job takes much memory, so other large work should wait for its end.
-    bool isWritingAll() const { return m_fullWrites > 0; }
+    /// A large write takes much memory, so other large work should wait for its end.
+    bool isWritingMuch() const { return m_largeWrites > 0; }
 
     void query(const SeriesQuery &query, TimeRange range, const std::function<void(const SeriesSet &)> &done);
     void listEvents(const EventQuery &query,
@@ -71,7 +71,7 @@ private:
     std::optional<Timestamp> m_nodesCoveredUntil;
     bool m_isReplaying = true;
     bool m_isCutOff = false;
-    int m_fullWrites = 0;
+    int m_largeWrites = 0;
 
     EventTracker m_events;
     UsageTracker m_usage;

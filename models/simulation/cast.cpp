@@ -35,6 +35,8 @@ const QString &Contender::namespaceName() const
 
 Cast::Cast(const Diagnosis &diagnosis, const CastChanges &changes) : m_diagnosis(diagnosis)
 {
+    m_contenders.reserve(std::max(diagnosis.jobs().jobs().size(),
+                                  size_t(diagnosis.snapshot().manager().entries.records().size())));
     addEntries();
     addOtherJobs();
     for (const Uid &uid : changes.newJobs) {
@@ -44,6 +46,12 @@ Cast::Cast(const Diagnosis &diagnosis, const CastChanges &changes) : m_diagnosis
     }
     addPods(changes);
     settleOrder(changes);
+}
+
+QList<int> Cast::partsOf(const Uid &job) const
+{
+    const auto parts = std::ranges::equal_range(m_byJob, job, {}, std::bind_front(&Cast::jobOf, this));
+    return {parts.begin(), parts.end()};
 }
 
 bool Cast::seesRivalsOf(int contender) const
@@ -162,7 +170,7 @@ void Cast::settleOrder(const CastChanges &changes)
     for (Contender &contender : m_contenders) {
         if (contender.job) {
             const Uid &uid = contender.job->record->uid;
-            m_byJob[uid].append(int(ranked.size()));
+            m_byJob.push_back(int(ranked.size()));
             contender.isNew = newJobs.contains(uid);
             contender.bypassesModel = changes.bypassingJobs.contains(uid);
             qint64 &priority = contender.entry ? contender.priority : contender.podPriority;
@@ -170,6 +178,7 @@ void Cast::settleOrder(const CastChanges &changes)
         }
         ranked.push_back(&contender);
     }
+    std::ranges::stable_sort(m_byJob, {}, std::bind_front(&Cast::jobOf, this));
     std::ranges::stable_sort(ranked, [](const Contender *one, const Contender *other) {
         return std::tie(other->podPriority, other->priority, identityOf(*one).created) <
                std::tie(one->podPriority, one->priority, identityOf(*other).created);

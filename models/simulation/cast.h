@@ -44,12 +44,13 @@ public:
     const Contender &operator[](int index) const { return m_contenders[size_t(index)]; }
     int size() const { return int(m_contenders.size()); }
     /// Those of one job, which has several if the job manager admits it in parts.
-    QList<int> partsOf(const Uid &job) const { return m_byJob.value(job); }
+    QList<int> partsOf(const Uid &job) const;
 
     /// Whether the entries of its scheduler can be read in every namespace.
     bool seesRivalsOf(int contender) const;
 
 private:
+    const Uid &jobOf(int contender) const { return (*this)[contender].job->record->uid; }
     void addEntries();
     void addOtherJobs();
     void addPods(const CastChanges &changes);
@@ -60,7 +61,7 @@ private:
 
     const Diagnosis &m_diagnosis;
     std::vector<Contender> m_contenders;
-    QHash<Uid, QList<int>> m_byJob;
+    std::vector<int> m_byJob; ///< Those that have a job, in the order of its UID.
     // These two serve only until the order is settled.
     QHash<const Job *, size_t> m_mainParts;
     QHash<Uid, size_t> m_byPod; ///< For the entries that pods own.

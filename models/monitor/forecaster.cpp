@@ -74,7 +74,7 @@ std::function<Forecaster::Round()> Forecaster::prepareRound()
             stop = m_stop.get_token()] {
         const Duration before = processorTimeOfThread();
         Forecasts made = forecast(copy->snapshot, *experience, copy->snapshot.clock(), stop);
-        const bool isLarge = copy->snapshot.pods.records().size() > 20'000;
+        const bool isLarge = copy->snapshot.pods.records().size() > 2000;
         copy->snapshot = Snapshot();
         // This thread's heap would otherwise stay as large as the round was.
         if (isLarge)

@@ -9,7 +9,7 @@ namespace batchscope {
 namespace {
 
 /// The most work that one round of forecasts may take, as Play::effort counts.
-constexpr qint64 effortPerRound = 2'700'000;
+constexpr qint64 effortPerRound = 2'000'000;
 
 int futuresFor(const Cast &cast)
 {

@@ -24,7 +24,7 @@ ChartExport::ChartExport(Session &session, ChartSource &source, QWidget *window)
 
 void ChartExport::saveOverview(const HeadlineTrends &trends)
 {
-    if (const AnalysisPtr &analysis = m_session.analysis())
+    if (const AnalysisPtr analysis = m_source.cluster())
         offerToSaveFigure(m_window, OverviewFigure(*analysis, trends), u"png"_s,
                           std::bind_front(&ChartExport::finished, this));
 }
@@ -40,12 +40,14 @@ void ChartExport::saveAll()
 
 void ChartExport::saveAllInto(const QString &folder)
 {
-    if (!m_session.analysis())
+    if (!m_source.cluster())
         return;
-    Progress progress{folder, m_session.analysis()->scope(), allCharts()};
+    Progress progress{folder, m_source.cluster()->scope(), allCharts()};
     std::erase_if(progress.left, [](const Chart &chart) { return chart.subject == Chart::Subject::Fleet; });
     std::ranges::move(chartsOfBoards(m_session.workspace().boardsOf(progress.scope.context.name), true),
                       std::back_inserter(progress.left));
+    if (progress.scope.isPast)
+        std::erase_if(progress.left, std::mem_fn(&Chart::showsPresent));
 
     QStringList existing;
     for (const Chart &chart : progress.left) {
@@ -89,6 +91,13 @@ void ChartExport::step()
 
 void ChartExport::writeLoaded()
 {
+    const std::optional<Scope> shown = m_source.scope();
+    const Scope &wanted = m_progress.scope;
+    if (shown && (shown->isPast != wanted.isPast || (wanted.isPast && shown->at != wanted.at))) {
+        finish(fail(tr("The window went to another time after %1.")
+                        .arg(countOf(m_progress.saved, "chart was saved", "charts were saved"))));
+        return;
+    }
     if (m_loading.isCanceled() || m_session.label().name != m_progress.scope.context.name) {
         finish(fail(tr("The context was closed after %1.")
                         .arg(countOf(m_progress.saved, "chart was saved", "charts were saved"))));

@@ -1,3 +1,4 @@
+#include "app/digestexport.h"
 #include "app/mainwindow.h"
 #include "app/notices.h"
 #include "widgets/charts/picturestyle.h"
@@ -65,6 +66,9 @@ void MainWindow::addMenus()
                       file->addAction(tr("Save &all charts…"), withControl(Qt::Key_S, Qt::ShiftModifier),
                                       &m_charts, &ChartExport::saveAll)};
     PictureStyle::offerIn(*file);
+    file->addAction(tr("Save a &digest…"), this, [this] {
+        offerToSaveDigest(m_session, this, std::bind_front(&Notices::showOutcome, m_notices));
+    });
     file->addSeparator();
     file->addAction(tr("&Quit"), withControl(Qt::Key_Q), this, &QWidget::close);
 
@@ -88,6 +92,7 @@ void MainWindow::addMenus()
                     [this] { m_settings.edit(PreferencesDialog::Section::General); });
 
     addGoMenu();
+    menuBar()->addMenu(m_views.menu());
 
     QMenu *help = menuBar()->addMenu(tr("&Help"));
     help->addAction(tr("Try the &demo"), &m_session, &Session::openDemo);
@@ -104,6 +109,8 @@ void MainWindow::addGoMenu()
     QMenu *go = menuBar()->addMenu(tr("&Go"));
     go->addActions({m_navigation.backAction(), m_navigation.forwardAction(), m_navigation.searchAction()});
     connect(m_navigation.searchAction(), &QAction::triggered, this, &MainWindow::openSearch);
+    go->addSeparator();
+    go->addActions(m_timeTravel.actions());
     go->addSeparator();
     go->addAction(tr("Switch &context…"), withControl(Qt::Key_K), this, &MainWindow::openSwitcher);
     go->addAction(tr("&Reconnect"), withControl(Qt::Key_R), &m_session, &Session::reconnect);
@@ -139,9 +146,14 @@ void MainWindow::openSearch()
         contexts.push_back(m_session.workspace().labelOf(known));
     const auto search = [this, contexts, teamLabel = m_session.workspace().settings.preferences().teamLabel](
                             const QStringList &words) {
-        return QtConcurrent::run([=, analysis = m_session.analysis()] {
+        const KnownContext *open = m_session.directory().find(m_session.label().name);
+        return QtConcurrent::run([=, analysis = m_viewpoint.analysis(), workspace = m_session.workspace(),
+                                  known = open ? std::optional(*open) : std::nullopt] {
             std::vector<SearchHit> hits =
                 analysis ? searchCluster(*analysis, words, teamLabel) : std::vector<SearchHit>();
+            if (analysis && known && !analysis->isPast && !words.isEmpty())
+                std::ranges::move(searchDeletedJobs(workspace, *known, *analysis, words),
+                                  std::back_inserter(hits));
             std::ranges::move(searchContexts(contexts, words), std::back_inserter(hits));
             return words.isEmpty() ? std::vector<SearchHit>() : hits;
         });

@@ -29,13 +29,14 @@ void MainWindow::addPages()
 {
     const Clock clock = std::bind_front(&Session::now, &m_session);
     m_overview = new OverviewPage(m_recentTimeline);
-    auto *jobs = new JobsPage({std::bind_front(&Session::describeJob, &m_session),
-                               std::bind_front(&Session::readFailureLog, &m_session),
-                               std::bind_front(&Session::findRemedies, &m_session)});
+    auto *jobs = new JobsPage({std::bind_front(&Viewpoint::describeJob, &m_viewpoint),
+                               std::bind_front(&Viewpoint::readFailureLog, &m_viewpoint),
+                               std::bind_front(&Viewpoint::findRemedies, &m_viewpoint)},
+                              std::bind_front(&Viewpoint::findDeletedJobs, &m_viewpoint));
     auto *failures = new FailuresPage(std::bind_front(&WindowCharts::readFailures, &m_chartSource),
-                                      std::bind_front(&Session::readFailureLog, &m_session), clock);
+                                      std::bind_front(&Viewpoint::readFailureLog, &m_viewpoint), clock);
     auto *queues = new QueuesPage;
-    auto *nodes = new NodesPage(m_timeline, std::bind_front(&Session::describeNode, &m_session),
+    auto *nodes = new NodesPage(m_timeline, std::bind_front(&Viewpoint::describeNode, &m_viewpoint),
                                 std::bind_front(&Session::previewRebalance, &m_session));
     m_whatIf = new WhatIfPage(std::bind_front(&Session::playWhatIf, &m_session));
     auto *activity = new ActivityPage(m_timeline, std::bind_front(&Session::listEvents, &m_session));
@@ -95,7 +96,7 @@ void MainWindow::connectFleet(FleetPage &fleet, UsagePage &usage)
         const Workspace &workspace = m_session.workspace();
         const Preferences preferences = workspace.settings.preferences();
         fleet.setGroups(workspace.groupsOf(m_session.directory().contexts), preferences.fleetGroup);
-        usage.setTeamLabel(preferences.teamLabel);
+        usage.setPreferences(preferences);
         if (fleet.isVisible())
             m_fleet.refresh();
     };

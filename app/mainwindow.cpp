@@ -2,6 +2,7 @@
 
 #include "app/notices.h"
 #include "app/windowstate.h"
+#include "models/support/format.h"
 #include "widgets/pages/boards/boardspage.h"
 #include "widgets/pages/overview/overviewpage.h"
 #include "widgets/pages/whatif/whatifpage.h"
@@ -20,21 +21,24 @@ namespace batchscope {
 
 MainWindow::MainWindow(Session &session, const Theme *theme)
     : m_session(session),
+      m_viewpoint(session),
       m_desktop(session, theme),
       m_kubeconfigs(session, this),
       m_keychain(session, m_kubeconfigs, this),
       m_settings(session, this),
       m_unseen(session),
       m_fleet(session, m_unseen),
-      m_timeline(std::bind_front(&Session::query, &session), std::bind_front(&Session::now, &session),
+      m_timeline(std::bind_front(&Session::query, &session), std::bind_front(&Viewpoint::now, &m_viewpoint),
                  session.options().pacing.recordEvery),
-      m_recentTimeline(std::bind_front(&Session::query, &session), std::bind_front(&Session::now, &session),
-                       session.options().pacing.recordEvery),
-      m_chartSource(session, m_fleet, m_timeline),
+      m_recentTimeline(std::bind_front(&Session::query, &session),
+                       std::bind_front(&Viewpoint::now, &m_viewpoint), session.options().pacing.recordEvery),
+      m_chartSource(session, m_viewpoint, m_fleet, m_timeline),
       m_charts(session, m_chartSource, this),
-      m_navigation(session, this),
-      m_topBar(
-          new TopBar(m_navigation.backAction(), m_navigation.forwardAction(), m_navigation.searchAction())),
+      m_navigation(session, m_viewpoint, this),
+      m_timeTravel(session, m_viewpoint, m_navigation),
+      m_views(session, m_navigation, m_settings, this),
+      m_topBar(new TopBar(m_navigation.backAction(), m_navigation.forwardAction(),
+                          m_navigation.searchAction(), m_timeTravel.field())),
       m_sidebar(new Sidebar),
       m_notices(new Notices(session, m_kubeconfigs, m_keychain, m_unseen)),
       m_stack(new QStackedWidget),
@@ -77,6 +81,7 @@ void MainWindow::layOut()
     layout->setContentsMargins({});
     layout->setSpacing(0);
     layout->addWidget(m_topBar);
+    layout->addWidget(m_timeTravel.bar());
     layout->addLayout(body, 1);
 }
 
@@ -84,7 +89,9 @@ void MainWindow::connectSession()
 {
     connect(&m_session, &Session::contextChanged, this, &MainWindow::showContext);
     connect(&m_session, &Session::labelChanged, this, &MainWindow::showLabel);
-    connect(&m_session, &Session::analysisChanged, this, &MainWindow::showAnalysis);
+    connect(&m_viewpoint, &Viewpoint::analysisChanged, this, &MainWindow::showAnalysis);
+    connect(&m_viewpoint, &Viewpoint::moved, this, &MainWindow::showMoment);
+    connect(&m_timeTravel, &TimeTravel::refused, m_notices, &Notices::showOutcome);
     connect(&m_session, &Session::linkChanged, this, &MainWindow::showStatus);
     connect(&m_navigation, &Navigation::pageChanged, this, &MainWindow::showAnalysis);
     connect(m_sidebar, &Sidebar::pageWanted, &m_navigation, &Navigation::showPage);
@@ -141,7 +148,9 @@ void MainWindow::closeEvent(QCloseEvent *event)
 void MainWindow::showLabel()
 {
     const ContextLabel &label = m_session.label();
-    QStringList title{label.shortName(), label.isDemo ? tr("Demo") : QString(), u"Batchscope"_s};
+    const std::optional<Timestamp> &moment = m_viewpoint.moment();
+    QStringList title{label.shortName(), moment ? formatTime(*moment) : QString(),
+                      label.isDemo ? tr("Demo") : QString(), u"Batchscope"_s};
     title.removeAll(QString());
     setWindowTitle(title.join(u" – "_s));
     m_topBar->setContext(label);
@@ -155,9 +164,25 @@ void MainWindow::showContext()
     showAnalysis();
 }
 
+void MainWindow::showMoment()
+{
+    showLabel();
+    // No row of another time may stay, but the operator's filters do.
+    for (Page *page : m_navigation.pages()) {
+        if (!page->showsPast())
+            continue;
+        const Drilldown place = page->place();
+        page->setAnalysis(nullptr);
+        page->narrowTo(place);
+    }
+    m_timeline.restart();
+    m_recentTimeline.restart();
+    showAnalysis();
+}
+
 void MainWindow::showAnalysis()
 {
-    const AnalysisPtr &analysis = m_session.analysis();
+    const AnalysisPtr &analysis = m_viewpoint.analysis();
     if (analysis)
         currentPage().setAnalysis(analysis);
     for (QAction *action : std::as_const(m_needAnalysis))
@@ -167,8 +192,21 @@ void MainWindow::showAnalysis()
     showStatus();
 }
 
+void MainWindow::showPastStatus()
+{
+    m_timeTravel.refresh();
+    m_topBar->setFreshness({Freshness::Level::Waiting, tr("From history")});
+    m_notices->showStaleness(false);
+    m_placeholder->showMissingMoment(m_viewpoint.problem());
+    showInStack(!m_viewpoint.analysis());
+}
+
 void MainWindow::showStatus()
 {
+    if (m_viewpoint.moment()) {
+        showPastStatus();
+        return;
+    }
     static const Analysis nothingYet;
     const Analysis &analysis = m_session.analysis() ? *m_session.analysis() : nothingYet;
     LinkStatus link = m_session.link();
@@ -182,8 +220,12 @@ void MainWindow::showStatus()
     m_placeholder->showStatus(m_session.label().shortName(), link, !m_session.directory().contexts.empty());
     const bool hasNothingToShow =
         !m_session.analysis() || !link.lastContact || freshness.level == Freshness::Level::Down;
-    QWidget *wanted =
-        hasNothingToShow && currentPage().needsCluster() ? m_placeholder : m_frames.value(&currentPage());
+    showInStack(hasNothingToShow && currentPage().needsCluster());
+}
+
+void MainWindow::showInStack(bool hasNothingToShow)
+{
+    QWidget *wanted = hasNothingToShow ? m_placeholder : m_frames.value(&currentPage());
     // Qt would hand the keyboard to the new page's first control, which may be a field.
     if (m_stack->currentWidget() != wanted && m_stack->isAncestorOf(focusWidget()))
         m_sidebar->setFocus();
@@ -197,6 +239,11 @@ void MainWindow::follow(const Drilldown &link)
 
 void MainWindow::showManifest(const ObjectName &object)
 {
+    if (m_viewpoint.moment()) {
+        m_notices->showOutcome(
+            tr("History does not keep an object's YAML. Go back to live to read it as it is now."));
+        return;
+    }
     if (object.context != m_session.label().name) {
         m_notices->showOutcome(tr("Open the job first, since it is in another context."));
         return;

@@ -4,7 +4,9 @@
 #include "app/desktop.h"
 #include "app/keychainactions.h"
 #include "app/navigation.h"
+#include "app/savedviews.h"
 #include "app/settingsactions.h"
+#include "app/timetravel.h"
 #include "app/windowcharts.h"
 #include "models/analysis/analysis.h"
 #include "models/history/usage.h"
@@ -69,10 +71,14 @@ private:
 
     void showLabel();
     void showContext();
+    void showMoment();
+    void showPastStatus();
+    void showInStack(bool hasNothingToShow);
     void showAnalysis();
     void showStatus();
 
     Session &m_session;
+    Viewpoint m_viewpoint;
     Desktop m_desktop; ///< Before any widget, which takes its font from the theme.
     KubeconfigActions m_kubeconfigs;
     KeychainActions m_keychain;
@@ -84,6 +90,8 @@ private:
     WindowCharts m_chartSource;
     ChartExport m_charts;
     Navigation m_navigation;
+    TimeTravel m_timeTravel;
+    SavedViews m_views;
 
     TopBar *m_topBar;
     Sidebar *m_sidebar;

@@ -5,8 +5,9 @@
 
 namespace batchscope {
 
-Navigation::Navigation(Session &session, QWidget *window)
+Navigation::Navigation(Session &session, Viewpoint &viewpoint, QWidget *window)
     : m_session(session),
+      m_viewpoint(viewpoint),
       m_window(window),
       m_back(tr("&Back")),
       m_forward(tr("&Forward")),
@@ -35,7 +36,7 @@ Page &Navigation::pageOf(Drilldown::Page id) const
 
 Navigation::Place Navigation::here() const
 {
-    Place place{m_current->place(), m_session.namespaceFilter()};
+    Place place{m_current->place(), m_session.namespaceFilter(), m_viewpoint.moment()};
     place.onPage.context = m_session.label().name;
     return place;
 }
@@ -58,17 +59,47 @@ void Navigation::showPage(Drilldown::Page page)
         return;
     noteDeparture();
     m_current = &pageOf(page);
+    if (!m_current->showsPast())
+        m_viewpoint.moveTo(std::nullopt);
     emit pageChanged();
+}
+
+void Navigation::showMoment(std::optional<Timestamp> moment)
+{
+    // The last interval has not been recorded yet.
+    if (moment > m_session.now() - m_session.options().pacing.recordEvery)
+        moment.reset();
+    if (moment == m_viewpoint.moment())
+        return;
+    Place place = here();
+    place.moment = moment ? std::optional(floorTo(*moment, 1s)) : std::nullopt;
+    if (!m_current->showsPast())
+        place.onPage = {Drilldown::Page::Overview};
+    place.onPage.showsDeleted = false;
+    noteDeparture();
+    goTo(place);
 }
 
 void Navigation::follow(const Drilldown &link)
 {
-    // The link is copied first, since it may belong to a row that the new place replaces.
-    Place place{link, m_session.namespaceFilter()};
+    if (link.moment) {
+        showMoment(link.moment);
+        m_linkIsFresh.setRemainingTime(QApplication::doubleClickInterval());
+        return;
+    }
+    const QStringList &shown = m_session.namespaceFilter();
     const bool leavesContext = !link.context.isEmpty() && link.context != m_session.label().name;
-    if (leavesContext || link.showsAllNamespaces ||
-        (!link.namespaceName.isEmpty() && !place.namespaces.contains(link.namespaceName)))
-        place.namespaces.clear();
+    const bool widens = leavesContext || link.showsAllNamespaces ||
+                        (!link.namespaceName.isEmpty() && !shown.contains(link.namespaceName));
+    follow(link, widens ? QStringList() : shown);
+}
+
+void Navigation::follow(const Drilldown &link, const QStringList &namespaces)
+{
+    // The link is copied first, since it may belong to a row that the new place replaces.
+    const bool staysInTime = (link.context.isEmpty() || link.context == m_session.label().name) &&
+                             pageOf(link.page).showsPast() && !link.showsDeleted;
+    const Place place{link, namespaces, staysInTime ? m_viewpoint.moment() : std::nullopt};
     noteDeparture();
     goTo(place);
     m_linkIsFresh.setRemainingTime(QApplication::doubleClickInterval());
@@ -89,6 +120,7 @@ void Navigation::goTo(const Place &place)
     if (place.namespaces != m_session.namespaceFilter())
         m_session.setNamespaceFilter(place.namespaces);
     m_current = &pageOf(place.onPage.page);
+    m_viewpoint.moveTo(place.moment);
     // The page gets the latest rows first, so that it looks for the chosen one among those.
     emit pageChanged();
     m_current->narrowTo(place.onPage);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/session/session.h"
+#include "models/session/viewpoint.h"
 #include "widgets/pages/page.h"
 
 #include <QAction>
@@ -15,7 +16,7 @@ class Navigation : public QObject
 
 public:
     /// The actions, and the mouse's buttons for them, work within `window`.
-    Navigation(Session &session, QWidget *window);
+    Navigation(Session &session, Viewpoint &viewpoint, QWidget *window);
 
     /// The first one is in front at the start.
     void addPage(Page *page);
@@ -25,6 +26,10 @@ public:
     /// Brings the page to the front as it was left.
     void showPage(Drilldown::Page page);
     void follow(const Drilldown &link);
+    /// With this namespace filter.
+    void follow(const Drilldown &link, const QStringList &namespaces);
+    /// Nothing, or a time that is as good as now, returns to live.
+    void showMoment(std::optional<Timestamp> moment);
     void switchContext(const QString &context);
 
     QAction *backAction() { return &m_back; }
@@ -42,6 +47,7 @@ private:
     struct Place {
         Drilldown onPage; ///< With its context.
         QStringList namespaces;
+        std::optional<Timestamp> moment; ///< Nothing for live.
 
         bool operator==(const Place &) const = default;
     };
@@ -54,6 +60,7 @@ private:
     void updateActions();
 
     Session &m_session;
+    Viewpoint &m_viewpoint;
     QWidget *m_window;
     std::vector<Page *> m_pages;
     Page *m_current = nullptr;

@@ -103,7 +103,8 @@ void SettingsActions::save(const QString &context, const SettingsValues &before,
         return;
     }
     emit changed();
-    if (readsAlike(before.context, after.context) && token.isEmpty()) {
+    if (readsAlike(before.context, after.context) &&
+        before.preferences.ownerKeys == after.preferences.ownerKeys && token.isEmpty()) {
         m_session.applySettings();
         return;
     }
@@ -157,6 +158,7 @@ void SettingsActions::changePreferences(const std::function<void(Preferences &)>
 {
     if (const Result<void> saved = m_session.workspace().settings.changePreferences(edit); !saved)
         emit failed(fail(saved.error()));
+    m_session.applySettings();
     emit changed();
 }
 

@@ -26,7 +26,7 @@ QFuture<AdoptionPtr> WindowCharts::readAdoption(bool wholeFleet, const Period &p
 
 QFuture<UsagePtr> WindowCharts::usage(UsageGrouping by)
 {
-    return readUsage({.period = *parsePeriod(usualUsageSpan, {}, m_session.now()),
+    return readUsage({.period = *parsePeriod(usualUsageSpan, {}, m_viewpoint.now()),
                       .by = by,
                       .teamLabel = m_session.workspace().settings.preferences().teamLabel,
                       .namespaces = m_session.namespaceFilter()},
@@ -35,21 +35,21 @@ QFuture<UsagePtr> WindowCharts::usage(UsageGrouping by)
 
 QFuture<AdoptionPtr> WindowCharts::adoption()
 {
-    return readAdoption(false, *parsePeriod(usualAdoptionSpan, {}, m_session.now()));
+    return readAdoption(false, *parsePeriod(usualAdoptionSpan, {}, m_viewpoint.now()));
 }
 
 QFuture<FailureReportPtr> WindowCharts::readFailures(TimeRange range) const
 {
     const KnownContext *open = m_session.directory().find(m_session.label().name);
-    if (!open || !m_session.analysis())
+    if (!open || !m_viewpoint.analysis())
         return {};
-    return QtConcurrent::run(waitingPool(), failuresOf, *open, m_session.analysis(), range,
+    return QtConcurrent::run(waitingPool(), failuresOf, *open, m_viewpoint.analysis(), range,
                              m_session.workspace().settings.preferences().teamLabel);
 }
 
 QFuture<FailureReportPtr> WindowCharts::failures()
 {
-    return readFailures(parsePeriod(usualFailuresSpan, {}, m_session.now())->range);
+    return readFailures(parsePeriod(usualFailuresSpan, {}, m_viewpoint.now())->range);
 }
 
 } // namespace batchscope

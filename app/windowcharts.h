@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/session/fleetsession.h"
+#include "models/session/viewpoint.h"
 #include "widgets/charts/chart.h"
 #include "widgets/charts/timeline.h"
 
@@ -10,12 +11,13 @@ namespace batchscope {
 class WindowCharts : public ChartSource
 {
 public:
-    WindowCharts(Session &session, const FleetSession &fleet, const Timeline &timeline)
-        : m_session(session), m_fleet(fleet), m_timeline(timeline)
+    WindowCharts(Session &session, const Viewpoint &viewpoint, const FleetSession &fleet,
+                 const Timeline &timeline)
+        : m_session(session), m_viewpoint(viewpoint), m_fleet(fleet), m_timeline(timeline)
     {
     }
 
-    AnalysisPtr cluster() override { return m_session.analysis(); }
+    AnalysisPtr cluster() override { return m_viewpoint.analysis(); }
     FleetPtr fleet() override { return nullptr; }
     QFuture<SeriesSet> series(const SeriesQuery &query) override { return m_timeline.fetch(query); }
     QFuture<Rebalance> rebalance() override { return m_session.previewRebalance(); }
@@ -34,6 +36,7 @@ private:
     std::vector<KnownContext> contextsOf(bool wholeFleet) const;
 
     Session &m_session;
+    const Viewpoint &m_viewpoint;
     const FleetSession &m_fleet;
     const Timeline &m_timeline;
 };

@@ -27,22 +27,30 @@ public:
 
     AnalysisPtr cluster() override
     {
-        if (!m_reading) {
-            m_reading.emplace(std::vector{m_contexts.front()}, m_invocation, m_workspace,
-                              ReadingPlan{.history = m_history});
-            if (accepts(m_reading->analyses()))
-                m_cluster = m_reading->analyses().front();
+        if (!endsInThePast(m_invocation))
+            return present();
+        if (!m_moment) {
+            const std::vector<AnalysisPtr> moments = momentsOf({m_contexts.front()});
+            m_moment = moments.empty() ? nullptr : moments.front();
         }
-        return m_cluster;
+        return *m_moment;
     }
 
     FleetPtr fleet() override
     {
-        if (!m_fleet) {
+        if (!m_fleet && endsInThePast(m_invocation)) {
+            const std::vector<AnalysisPtr> moments = momentsOf(m_contexts);
+            m_fleet = moments.empty() ? nullptr : fleetOf(moments, m_range.to);
+        } else if (!m_fleet) {
             const std::vector<AnalysisPtr> clusters = readClusters(m_contexts, m_invocation, m_workspace);
             m_fleet = accepts(clusters) ? fleetOf(clusters, systemNow()) : nullptr;
         }
         return *m_fleet;
+    }
+
+    std::optional<Scope> scope() override
+    {
+        return present() ? std::optional(m_cluster->scope()) : std::nullopt;
     }
 
     QFuture<SeriesSet> series(const SeriesQuery &query) override
@@ -95,7 +103,7 @@ public:
 
     QFuture<FailureReportPtr> failures() override
     {
-        if (!m_failures && cluster()) {
+        if (!m_failures && present()) {
             m_failures = failuresOf(m_contexts.front(), m_cluster,
                                     periodOf(m_invocation, usualFailuresSpan).value_or(Period()).range,
                                     teamLabelOf(m_invocation, m_workspace));
@@ -108,6 +116,27 @@ public:
     TimeRange range() const { return m_range; }
 
 private:
+    AnalysisPtr present()
+    {
+        if (!m_reading) {
+            m_reading.emplace(std::vector{m_contexts.front()}, m_invocation, m_workspace,
+                              ReadingPlan{.history = m_history});
+            if (accepts(m_reading->analyses()))
+                m_cluster = m_reading->analyses().front();
+        }
+        return m_cluster;
+    }
+
+    /// At the range's end. Empty if they cannot be had.
+    std::vector<AnalysisPtr> momentsOf(const std::vector<KnownContext> &contexts) const
+    {
+        const Result<std::vector<AnalysisPtr>> moments =
+            readMoments(contexts, m_range.to, m_invocation, m_workspace);
+        if (!moments)
+            warn(moments.error().message);
+        return moments && accepts(*moments) ? *moments : std::vector<AnalysisPtr>();
+    }
+
     bool accepts(const std::vector<AnalysisPtr> &clusters) const
     {
         for (const AnalysisPtr &one : clusters)
@@ -116,7 +145,7 @@ private:
     }
 
     /// Null if the cluster could not be read.
-    Monitor *monitor() { return cluster() ? m_reading->monitorOf(m_cluster->context.name) : nullptr; }
+    Monitor *monitor() { return present() ? m_reading->monitorOf(m_cluster->context.name) : nullptr; }
 
     const std::vector<KnownContext> &m_contexts;
     const Invocation &m_invocation;
@@ -126,6 +155,7 @@ private:
 
     std::optional<ClusterReading> m_reading;
     AnalysisPtr m_cluster;
+    std::optional<AnalysisPtr> m_moment; ///< Empty until it has been read.
     FailureReportPtr m_failures;
     std::optional<FleetPtr> m_fleet;    ///< Empty until it has been read.
     std::optional<bool> m_foundHistory; ///< Empty until a series has been read.

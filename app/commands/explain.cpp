@@ -1,9 +1,11 @@
 #include "app/commands/console.h"
 #include "app/commands/jobjson.h"
 #include "app/commands/jobstory.h"
+#include "app/commands/jsonvalues.h"
 #include "app/commands/reading.h"
 #include "models/analysis/jobname.h"
 #include "models/failures/failurewording.h"
+#include "models/session/pastreports.h"
 
 namespace batchscope {
 namespace {
@@ -15,10 +17,14 @@ ExitStatus printJob(const AnyJob &job, const JobDetail &detail, const FailureLog
 {
     if (format != OutputFormat::Json)
         return printResult(storyOf(job, detail, log, analysis).toUtf8());
+    QJsonObject entry = jobAsJson(job, detail, log);
+    if constexpr (std::is_same_v<AnyJob, PastJob>)
+        entry.insert(u"team",
+                     orNull(teamOf(job.run.namespaceName, job.run.labels, analysis.settings.teamLabel)));
     return printResult(toJsonText(QJsonDocument(QJsonObject{{u"schema"_s, 1},
                                                             {u"context"_s, analysis.context.name},
                                                             {u"demo"_s, analysis.context.isDemo},
-                                                            {u"job"_s, jobAsJson(job, detail, log)}})));
+                                                            {u"job"_s, entry}})));
 }
 
 ExitStatus explainPresent(JobRow job, Monitor *monitor, const Analysis &analysis, OutputFormat format,
@@ -44,27 +50,15 @@ ExitStatus explainPresent(JobRow job, Monitor *monitor, const Analysis &analysis
 
 ExitStatus explainPast(const PastJob &job, const Analysis &analysis, OutputFormat format)
 {
-    JobDetail detail;
-    const JobRun &run = job.run;
-    for (const auto &[at, title] :
-         {std::pair(run.created, tr("Created")),
-          {run.started, tr("First pod started")},
-          {run.ended, isFinished(job.state) ? labelOf(job.state) : tr("Last seen")}}) {
-        if (at)
-            detail.timeline.push_back({at, title});
-    }
-    detail.reviseFailure(job.failure);
-    FailureLog log{job.failure, job.logTail.value_or(QString())};
-    if (job.failure && !job.logTail)
-        log.tail = fail(explainNoLog(*job.failure));
-    return printJob(job, detail, log, analysis, format);
+    return printJob(job, job.toDetail(), job.toFailureLog(), analysis, format);
 }
 
 /// `notFound` says why the cluster does not have it.
-Result<PastJob> findPastJob(const KnownContext &context, const JobName &name, const Error &notFound)
+Result<PastJob> findPastJob(const Workspace &workspace, const KnownContext &context, const JobName &name,
+                            const Error &notFound)
 {
     Result<std::vector<PastJob>> jobs =
-        pastJobsOf(context, {.namespaceName = name.namespaceName, .name = name.name});
+        pastJobsOf(workspace, context, {.namespaceName = name.namespaceName, .name = name.name});
     if (!jobs)
         return fail(tr("%1 History cannot be read. %2").arg(notFound.message, jobs.error().message));
     std::erase_if(*jobs, [&](const PastJob &job) {
@@ -103,9 +97,9 @@ ExitStatus runExplain(const Invocation &invocation, const Workspace &workspace)
     if (job)
         return std::max(ofReading, explainPresent(**job, reading.monitorOf(analysis.context.name), analysis,
                                                   *format, invocation));
-    const bool mayBePast = job.error().kind == ErrorKind::NotFound && !analysis.context.isDemo;
+    const bool mayBePast = job.error().kind == ErrorKind::NotFound;
     const Result<PastJob> past =
-        mayBePast ? findPastJob(contexts->front(), *name, job.error()) : fail(job.error());
+        mayBePast ? findPastJob(workspace, contexts->front(), *name, job.error()) : fail(job.error());
     return past ? std::max(ofReading, explainPast(*past, analysis, *format)) : failure(past.error().message);
 }
 

@@ -1,6 +1,7 @@
 #include "app/commands/chartdata.h"
 #include "app/commands/chartfiles.h"
 #include "app/commands/console.h"
+#include "app/commands/digest.h"
 #include "app/commands/reading.h"
 #include "models/history/pastadoption.h"
 #include "models/support/limits.h"
@@ -106,8 +107,9 @@ ExitStatus writeBoard(const QString &name, const KnownContext &context, const Ch
         return failure(board.error().message);
     if (!invocation.parser.isSet(u"folder"_s) && chartOfBoard(*board).showsPresent &&
         endsInThePast(invocation))
-        return wrongUsage(tr("This board has charts of the present, so it does not take --until with --file. "
-                             "With --folder, its other charts are written."));
+        return wrongUsage(
+            tr("This board has the rebalancing preview, so it does not take --until with --file. "
+               "With --folder, its other charts are written."));
     if (!invocation.parser.isSet(u"folder"_s))
         return writeOne(chartOfBoard(*board), {context}, output, invocation, workspace);
     return writeFolders({{chartsOfPins(*board), {context}, invocation.parser.value(u"folder"_s)}}, output,
@@ -126,9 +128,9 @@ Result<void> checkChoice(const Chart *chart, bool isBoard, const ChartOutput &ou
         return fail(
             tr("A board takes either --file with a .png or .svg, or --folder for a file of each chart."));
     if (chart && chart->showsPresent && endsInThePast(invocation))
-        return fail(tr("%1 is a chart of the present, so it does not take --until. Past moments are not "
-                       "recorded for it.")
-                        .arg(chart->id));
+        return fail(
+            tr("%1 needs the pods as they are now, which history does not have, so it does not take --until.")
+                .arg(chart->id));
     if (chart && chart->id == u"adoption")
         return periodOf(invocation, usualAdoptionSpan).and_then(checkAdoptionPeriod).map([](const Period &) {
         });
@@ -148,20 +150,23 @@ ExitStatus runExport(const Invocation &invocation, const Workspace &workspace)
     const Chart *chart = names.contains(name) ? &charts[size_t(names.indexOf(name))] : nullptr;
     constexpr auto boardPrefix = "board:"_L1;
     const bool isBoard = name.startsWith(boardPrefix);
-    if (!chart && !isBoard && name != u"all") {
+    if (!chart && !isBoard && name != u"all" && name != u"digest") {
         const QString problem =
             name.isEmpty() ? tr("export needs a chart") : tr("There is no chart \"%1\"").arg(name);
-        return wrongUsage(tr("%1. Choose all, board:NAME, or one of: %2.").arg(problem, names.join(u", ")));
+        return wrongUsage(
+            tr("%1. Choose all, digest, board:NAME, or one of: %2.").arg(problem, names.join(u", ")));
     }
+    if (QFontDatabase::families().isEmpty())
+        return failure(
+            tr("No font is installed, so the image would have no text. Install one, such as fonts-inter."));
+    if (name == u"digest")
+        return exportDigest(invocation, workspace);
     const Result<ChartOutput> output =
         outputOf(invocation, isBoard ? invocation.parser.isSet(u"folder"_s) : !chart);
     if (const Result<void> valid = output.and_then(
             [&](const ChartOutput &one) { return checkChoice(chart, isBoard, one, invocation); });
         !valid)
         return wrongUsage(valid.error().message);
-    if (QFontDatabase::families().isEmpty())
-        return failure(
-            tr("No font is installed, so the image would have no text. Install one, such as fonts-inter."));
 
     const Result<std::vector<KnownContext>> contexts = chooseContexts(invocation, workspace);
     if (!contexts)
@@ -179,28 +184,30 @@ ExitStatus runExport(const Invocation &invocation, const Workspace &workspace)
 Command exportCommand()
 {
     const QString defaultSize = u"%1x%2"_s.arg(defaultExportSize.width()).arg(defaultExportSize.height());
-    return {.name = u"export"_s,
-            .usage = tr("export CHART --file FILE [--size %1] [--theme light|dark]\n       batchscope export "
-                        "all --folder FOLDER [--format png|svg|csv]\n       batchscope export board:NAME "
-                        "--file FILE | --folder FOLDER")
-                         .arg(defaultSize),
-            .summary =
-                tr("Write a chart to a .png, .svg or .csv file, or all into a folder. Needs no display."),
-            .options =
-                QList<QCommandLineOption>{
-                    {u"file"_s, tr("Where to write the image."), u"FILE"_s},
-                    {u"folder"_s, tr("Where to write all charts, or each chart of a board."), u"FOLDER"_s},
-                    {u"format"_s, tr("Of the files in a folder; png by default."), u"FORMAT"_s, u"png"_s},
-                    {u"size"_s, tr("In pixels; %1 by default.").arg(defaultSize), u"WxH"_s, defaultSize},
-                    themeOption(),
-                    teamLabelOption(),
+    return {
+        .name = u"export"_s,
+        .usage = tr("export CHART --file FILE [--size %1] [--theme light|dark]\n       batchscope export "
+                    "all --folder FOLDER [--format png|svg|csv]\n       batchscope export board:NAME "
+                    "--file FILE | --folder FOLDER\n       batchscope export digest [--since 7d] --file "
+                    "FILE.html|FILE.pdf")
+                     .arg(defaultSize),
+        .summary = tr(
+            "Write a chart to a .png, .svg or .csv file, all into a folder, or a digest. Needs no display."),
+        .options =
+            QList<QCommandLineOption>{
+                {u"file"_s, tr("Where to write the image."), u"FILE"_s},
+                {u"folder"_s, tr("Where to write all charts, or each chart of a board."), u"FOLDER"_s},
+                {u"format"_s, tr("Of the files in a folder; png by default."), u"FORMAT"_s, u"png"_s},
+                {u"size"_s, tr("In pixels; %1 by default.").arg(defaultSize), u"WxH"_s, defaultSize},
+                themeOption(),
+                teamLabelOption(),
 
-                    {u"list"_s, tr("Name the charts.")}} +
-                periodOptions() + fleetOptions(),
-            .mostArguments = 1,
-            .takesSeveralContexts = true,
-            .graphics = Graphics::Offscreen,
-            .run = runExport};
+                {u"list"_s, tr("Name the charts.")}} +
+            periodOptions() + fleetOptions(),
+        .mostArguments = 1,
+        .takesSeveralContexts = true,
+        .graphics = Graphics::Offscreen,
+        .run = runExport};
 }
 
 } // namespace batchscope

@@ -133,8 +133,12 @@ QJsonArray timelineAsJson(const JobDetail &detail)
 {
     QJsonArray timeline;
     for (const JobDetail::Moment &moment : detail.timeline)
-        timeline.append(QJsonObject{
-            {u"at"_s, orNull(moment.at)}, {u"event"_s, moment.title}, {u"detail"_s, orNull(moment.detail)}});
+        timeline.append(
+            QJsonObject{{u"at"_s, orNull(moment.at)},
+                        {u"event"_s, moment.title},
+                        {u"until"_s, orNull(moment.until)},
+                        {u"reason"_s, moment.reason ? QJsonValue(keyOf(*moment.reason)) : QJsonValue()},
+                        {u"detail"_s, orNull(moment.detail)}});
     return timeline;
 }
 
@@ -173,11 +177,13 @@ QJsonObject jobAsJson(const JobRow &job)
             {u"gpus"_s, orNull(job.gpusAsked)},
             {u"name"_s, job.record->name},
             {u"namespace"_s, job.record->namespaceName},
+            {u"owner"_s, orNull(job.owner)},
             {u"problem"_s, orNull(job.problem())},
             {u"queue"_s, orNull(job.queue)},
             {u"requests"_s, job.requests ? amountsAsJson(*job.requests) : QJsonValue()},
             {u"resource"_s, job.record->framework->resourceName()},
             {u"state"_s, keyOf(job.state)},
+            {u"team"_s, orNull(job.team)},
             {u"waiting"_s, job.waiting ? waitingAsJson(*job.waiting) : QJsonValue()}};
 }
 
@@ -221,12 +227,16 @@ QJsonObject jobAsJson(const PastJob &job, const JobDetail &detail, const Failure
         {u"namespace"_s, run.namespaceName},
         {u"nextSteps"_s, job.state == JobState::Failed ? QJsonArray{adviceFor(*job.failure)} : QJsonArray()},
         {u"remedies"_s, QJsonArray()},
+        {u"owner"_s, orNull(run.owner.value_or(QString()))},
+        {u"gpus"_s, orNull(job.gpus)},
+        {u"requests"_s, job.requests ? amountsAsJson(*job.requests) : QJsonValue()},
+        {u"admittingQueue"_s, orNull(run.queue)},
+        {u"nodes"_s, job.story.steps.empty() ? QJsonValue() : QJsonArray::fromStringList(detail.nodes)},
         {u"resource"_s, run.resource},
         {u"state"_s, keyOf(job.state)},
         {u"timeline"_s, timelineAsJson(detail)},
         {u"use"_s, useAsJson(job.use.get(), job.state, run.ended)}};
-    for (const QString &unknown :
-         u"gpuShare gpus nodeWarning podSets pods problem queue requests waiting"_s.split(u' '))
+    for (const QString &unknown : u"gpuShare nodeWarning podSets pods problem queue waiting"_s.split(u' '))
         entry.insert(unknown, QJsonValue());
     return entry;
 }

@@ -100,8 +100,14 @@ QString podsAsText(const JobDetail &detail)
     return detail.knowsPods ? titledTable(tr("Pods"), table) + more : tr("\nIts pods cannot be read.\n");
 }
 
+QString describeOwner(const QString &owner)
+{
+    return owner.isEmpty() ? QString() : tr("owner %1").arg(owner);
+}
+
 QString headingOf(QStringList parts, const Analysis &analysis)
 {
+    parts.removeAll(QString());
     parts.append(analysis.context.name);
     if (analysis.context.isDemo)
         parts.append(tr("Demo data"));
@@ -173,7 +179,9 @@ QString timelineAsText(const JobDetail &detail)
 QString storyOf(const JobRow &job, const JobDetail &detail, const FailureLog &log, const Analysis &analysis)
 {
     const JobRecord &record = *job.record;
-    QString text = headingOf({record.qualifiedName(), record.framework->name, labelOf(job.state)}, analysis) +
+    QString text = headingOf({record.qualifiedName(), record.framework->name, labelOf(job.state),
+                              describeOwner(job.owner)},
+                             analysis) +
                    sizeAsText(job, detail);
     if (job.requests && !job.problem().isEmpty())
         text += wrapped(job.problem());
@@ -194,9 +202,13 @@ QString storyOf(const PastJob &job, const JobDetail &detail, const FailureLog &l
     const QString origin = analysis.source(run.resource).knows(run.namespaceName)
                                ? tr("It no longer exists, so this is from history.")
                                : tr("Its kind cannot be read in its namespace, so this is from history.");
-    return headingOf({run.namespaceName + u'/' + run.name, frameworkNameOf(run.resource), labelOf(job.state)},
+    return headingOf({run.namespaceName + u'/' + run.name, frameworkNameOf(run.resource),
+                      isFinished(job.state) ? labelOf(job.state) : QString(),
+                      describeOwner(run.owner.value_or(QString()))},
                      analysis) +
-           wrapped(origin) + failureAsText(log, job.state, analysis.at) +
+           wrapped(origin) +
+           (job.requests ? wrapped(tr("It asked for %1.").arg(describeRequests(*job.requests))) : QString()) +
+           failureAsText(log, job.state, analysis.at) +
            stepsAsText(job.state == JobState::Failed ? QStringList{adviceFor(*job.failure)} : QStringList()) +
            useAsText(job.use.get(), job.state, run.ended) + timelineAsText(detail);
 }

@@ -1,6 +1,7 @@
 #include "app/commands/reading.h"
 
 #include "app/commands/console.h"
+#include "models/session/pastreports.h"
 #include "models/support/format.h"
 #include "models/support/platform/posix.h"
 
@@ -47,6 +48,8 @@ MonitorOptions optionsFor(const ReadingPlan &plan, const Invocation &invocation)
                            .plugin = pluginRunForCommand()};
     options.pacing.publishEvery = 20ms;
     options.forecasts = plan.forecasts;
+    if (invocation.parser.optionNames().contains(u"team-label"))
+        options.teamLabel = invocation.parser.value(u"team-label"_s);
     options.alsoInNamespaces = plan.alsoInNamespaces;
     if (!invocation.namespaces.isEmpty())
         options.analysis.namespaces += plan.alsoInNamespaces;
@@ -166,6 +169,32 @@ std::vector<AnalysisPtr> readClusters(const std::vector<KnownContext> &contexts,
                                       const Workspace &workspace, const ReadingPlan &plan)
 {
     return ClusterReading(contexts, invocation, workspace, plan).analyses();
+}
+
+Result<std::vector<AnalysisPtr>> readMoments(const std::vector<KnownContext> &contexts, Timestamp at,
+                                             const Invocation &invocation, const Workspace &workspace)
+{
+    const AnalysisSettings settings{.namespaces = invocation.namespaces,
+                                    .teamLabel = teamLabelOf(invocation, workspace)};
+    std::vector<AnalysisPtr> clusters;
+    QStringList problems;
+    for (const KnownContext &known : contexts) {
+        const Result<AnalysisPtr> moment = momentOf(workspace, known, at, settings, systemNow());
+        if (!moment)
+            problems.append(tr("%1: %2").arg(known.name, moment.error().message));
+        // It keeps its entry, as a cluster does that cannot be reached, so that no sum passes for the whole.
+        clusters.push_back(
+            moment ? *moment
+                   : std::make_shared<const Analysis>(Analysis{{.context = workspace.labelOf(known),
+                                                                .link = linkFailedWith(moment.error()),
+                                                                .at = at,
+                                                                .settings = settings,
+                                                                .isPast = true}}));
+    }
+    if (problems.size() < std::ssize(contexts))
+        return clusters;
+    std::ranges::for_each(problems.first(problems.size() - 1), warn);
+    return fail(problems.last());
 }
 
 Result<UsagePtr> readUsage(const std::vector<KnownContext> &contexts, const Period &period, UsageGrouping by,

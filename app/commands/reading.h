@@ -89,6 +89,11 @@ private:
 std::vector<AnalysisPtr> readClusters(const std::vector<KnownContext> &contexts, const Invocation &invocation,
                                       const Workspace &workspace, const ReadingPlan &plan = {});
 
+/// The clusters as they were, from history. One that lacks the moment has that as its failure. It fails if
+/// all do.
+Result<std::vector<AnalysisPtr>> readMoments(const std::vector<KnownContext> &contexts, Timestamp at,
+                                             const Invocation &invocation, const Workspace &workspace);
+
 /// From history. Warns of each cluster that has none, and fails if all lack it.
 Result<UsagePtr> readUsage(const std::vector<KnownContext> &contexts, const Period &period, UsageGrouping by,
                            const Invocation &invocation, const Workspace &workspace);

@@ -64,6 +64,8 @@ QString reportAsText(const Analysis &analysis, bool withTables)
     QStringList heading{plainLine(analysis.context.name), formatTime(analysis.at)};
     if (!analysis.settings.namespaces.isEmpty())
         heading.insert(1, tr("namespace %1").arg(analysis.settings.namespaces.join(u", ")));
+    if (analysis.isPast)
+        heading.append(tr("From history"));
     if (analysis.context.isDemo)
         heading.append(tr("Demo data"));
     QString text = fitted(heading.join(u" · "_s));
@@ -129,26 +131,16 @@ QByteArray asCsv(const std::vector<AnalysisPtr> &clusters)
     return all.toCsv();
 }
 
-ExitStatus runReport(const Invocation &invocation, const Workspace &workspace)
+/// `at` is the time that they are of.
+ExitStatus printReport(std::vector<AnalysisPtr> clusters, Timestamp at, OutputFormat format,
+                       const Invocation &invocation)
 {
-    const Result<OutputFormat> format = outputFormatOf(invocation, OutputFormat::Csv);
-    if (!format)
-        return wrongUsage(format.error().message);
-    const Result<std::vector<KnownContext>> contexts = chooseContexts(invocation, workspace);
-    if (!contexts)
-        return failure(contexts.error().message);
-
-    ClusterReading reading(*contexts, invocation, workspace, {.forecasts = true});
-    // A monitor takes long to free a large cluster's objects, and does so while the report is printed.
-    reading.stop();
-    std::vector<AnalysisPtr> clusters = reading.analyses();
     for (const AnalysisPtr &cluster : clusters) {
         warnOfTrouble(*cluster);
         keepUntilExit(cluster);
     }
     const ExitStatus status = exitStatusOf(clusters, invocation);
-    const FleetPtr fleet =
-        invocation.isFleet || clusters.size() > 1 ? fleetOf(clusters, systemNow()) : nullptr;
+    const FleetPtr fleet = invocation.isFleet || clusters.size() > 1 ? fleetOf(clusters, at) : nullptr;
     // Contexts that were asked for by name each keep their entry, whole.
     if (invocation.isFleet)
         clusters = withoutRepeats(clusters, *fleet);
@@ -167,19 +159,45 @@ ExitStatus runReport(const Invocation &invocation, const Workspace &workspace)
     return std::max(status, printResult(tables.join(u'\n').toUtf8()));
 }
 
+ExitStatus runReport(const Invocation &invocation, const Workspace &workspace)
+{
+    const Result<OutputFormat> format = outputFormatOf(invocation, OutputFormat::Csv);
+    const bool isPast = invocation.parser.isSet(u"at"_s);
+    const Result<Timestamp> at =
+        isPast ? parsePastTime(u"--at"_s, invocation.parser.value(u"at"_s), systemNow()) : systemNow();
+    if (!format || !at)
+        return wrongUsage((format ? at.error() : format.error()).message);
+    const Result<std::vector<KnownContext>> contexts = chooseContexts(invocation, workspace);
+    if (!contexts)
+        return failure(contexts.error().message);
+
+    if (isPast) {
+        const Result<std::vector<AnalysisPtr>> moments = readMoments(*contexts, *at, invocation, workspace);
+        return moments ? printReport(*moments, *at, *format, invocation) : failure(moments.error().message);
+    }
+    ClusterReading reading(*contexts, invocation, workspace, {.forecasts = true});
+    // A monitor takes long to free a large cluster's objects, and does so while the report is printed.
+    reading.stop();
+    return printReport(reading.analyses(), systemNow(), *format, invocation);
+}
+
 } // namespace
 
 Command reportCommand()
 {
-    return {.name = u"report"_s,
-            .usage = tr("report [--full] [-o table|json|csv] [--context NAME]... [--all-contexts]"),
-            .summary = tr("Read everything once, and print its totals and what needs attention."),
-            .options =
-                QList<QCommandLineOption>{
-                    {u"full"_s, tr("Print the tables too, as a pipe always gets them.")}, outputOption()} +
-                fleetOptions(),
-            .takesSeveralContexts = true,
-            .run = runReport};
+    return {
+        .name = u"report"_s,
+        .usage = tr("report [--full] [--at TIME] [-o table|json|csv] [--context NAME]... [--all-contexts]"),
+        .summary = tr("Read everything once, and print its totals and what needs attention."),
+        .options =
+            QList<QCommandLineOption>{
+                {u"full"_s, tr("Print the tables too, as a pipe always gets them.")},
+                {u"at"_s, tr("Report that moment from history: a span such as 2h, or a time."), u"TIME"_s},
+                teamLabelOption(),
+                outputOption()} +
+            fleetOptions(),
+        .takesSeveralContexts = true,
+        .run = runReport};
 }
 
 } // namespace batchscope

@@ -191,6 +191,7 @@ void printCluster(JsonPrinter &printer, const AnalysisPtr &analysis)
         {u"context"_s, analysis->context.name},        {u"demo"_s, analysis->context.isDemo},
         {u"alias"_s, orNull(analysis->context.alias)}, {u"kueueVersion"_s, orNull(analysis->managerVersion)},
         {u"error"_s, orNull(analysis->failure())},     {u"sources"_s, toJson(analysis->sources)}};
+    cluster.insert(u"recordedAt", analysis->isPast ? QJsonValue(toRfc3339(analysis->at)) : QJsonValue());
     QJsonArray partial;
     const auto add = [&](const QString &name, const auto &listing) {
         cluster.insert(name, listing.coverage == Coverage::None ? QJsonValue() : toJson(listing.rows.all()));

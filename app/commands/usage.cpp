@@ -21,6 +21,10 @@ figuresAsJson(const std::function<std::optional<double>(std::optional<double> Us
             {u"jobsFailed"_s, orNull(valueOf(&UsageFigures::jobsFailed))},
             {u"gpuHours"_s, orNull(valueOf(&UsageFigures::gpuHours))},
             {u"idleGpuHours"_s, orNull(valueOf(&UsageFigures::idleGpuHours))},
+            {u"lostGpuHours"_s, orNull(valueOf(&UsageFigures::lostGpuHours))},
+            {u"cost"_s, orNull(valueOf(&UsageFigures::cost))},
+            {u"idleCost"_s, orNull(valueOf(&UsageFigures::idleCost))},
+            {u"lostCost"_s, orNull(valueOf(&UsageFigures::lostCost))},
             {u"quotaPercent"_s, orNull(valueOf(&UsageFigures::quotaPercent))},
             {u"waitP50Seconds"_s, orNull(valueOf(&UsageFigures::waitP50))},
             {u"waitP95Seconds"_s, orNull(valueOf(&UsageFigures::waitP95))}};
@@ -53,6 +57,37 @@ QJsonObject toJson(const ForecastScore &score)
              score.medianError ? QJsonValue(toSeconds(*score.medianError)) : QJsonValue()}};
 }
 
+QJsonObject toJson(const ModelCapacity &capacity)
+{
+    const auto &[percentOfTime, gpuHours, usualGpus, savedHours] = capacity.shortage;
+    return {{u"gpuHours"_s, capacity.hours.all()},
+            {u"held"_s, capacity.hours.held},
+            {u"idle"_s, orNull(capacity.idleHours)},
+            {u"free"_s, capacity.hours.free},
+            {u"unavailable"_s, capacity.hours.unavailable},
+            {u"waiting"_s, capacity.hours.waiting},
+            {u"shortage"_s, QJsonObject{{u"percentOfTime"_s, percentOfTime},
+                                        {u"gpuHours"_s, gpuHours},
+                                        {u"moreGpus"_s, usualGpus},
+                                        {u"savedGpuHours"_s, savedHours}}}};
+}
+
+QJsonValue toJson(const Capacity &capacity)
+{
+    if (capacity.covered <= 0)
+        return {};
+    QJsonArray models;
+    for (const ModelCapacity &model : capacity.models) {
+        QJsonObject entry = toJson(model);
+        entry.insert(u"name", orNull(model.model.value_or(QString())));
+        models.append(entry);
+    }
+    QJsonObject object = toJson(capacity.all);
+    object.insert(u"coveragePercent", capacity.covered);
+    object.insert(u"models", models);
+    return object;
+}
+
 QByteArray asJson(const Usage &usage)
 {
     QJsonArray rows;
@@ -70,6 +105,9 @@ QByteArray asJson(const Usage &usage)
                                                 {u"by"_s, usageGroupingKeys().at(int(usage.query.by))},
                                                 {u"teamLabel"_s, orNull(usage.query.teamLabel)},
                                                 {u"clusters"_s, clusters},
+                                                {u"currency"_s, orNull(usage.query.prices.currency)},
+                                                {u"capacity"_s, toJson(usage.capacity)},
+                                                {u"unanswered"_s, orNull(usage.unanswered)},
                                                 {u"forecasts"_s, toJson(usage.forecasts)},
                                                 {u"rows"_s, rows},
                                                 {u"total"_s, toJson(usage.total)}}));
@@ -77,10 +115,17 @@ QByteArray asJson(const Usage &usage)
 
 QString usageAsText(const UsagePtr &usage)
 {
-    return periodHeading(usage->scope().context, usage->clusters.size(), usage->query.period.range,
-                         usage->describeCoverage()) +
-           TextTable::of(usageTable(usage), {}).render() + u'\n' + fitted(usage->describeTotal()) +
-           (usage->forecasts.scored > 0 ? fitted(usage->forecasts.describe()) : QString());
+    Table table = usageTable(usage);
+    if (usage->query.prices.gpuHour.isEmpty())
+        std::erase_if(table.columns, [](const Column &column) { return column.key.startsWith(u"Cost"); });
+    QString text = periodHeading(usage->scope().context, usage->clusters.size(), usage->query.period.range,
+                                 usage->describeCoverage()) +
+                   TextTable::of(table, {}).render() + u'\n' + fitted(usage->describeTotal());
+    if (!usage->capacity.models.empty())
+        text += fitted(usage->capacity.describe() + u' ' + usage->capacity.all.describeDemand());
+    if (usage->forecasts.scored > 0)
+        text += fitted(usage->forecasts.describe());
+    return usage->unanswered.isEmpty() ? text : text + fitted(usage->unanswered);
 }
 
 ExitStatus runUsage(const Invocation &invocation, const Workspace &workspace)
@@ -112,14 +157,14 @@ ExitStatus runUsage(const Invocation &invocation, const Workspace &workspace)
 Command usageCommand()
 {
     return {.name = u"usage"_s,
-            .usage = tr(
-                "usage [--since 7d] [--until TIME] [--by team|framework|queue|context] [-o table|json|csv]"),
-            .summary = tr("Jobs, GPU-hours and waits over a period, from history."),
+            .usage = tr("usage [--since 7d] [--until TIME] [--by WHAT] [-o table|json|csv]"),
+            .summary = tr("Jobs, GPU-hours, cost and waits over a period, from history."),
             .options =
-                QList<QCommandLineOption>{{u"by"_s, tr("team, framework, queue or context; team by default."),
-                                           u"WHAT"_s, u"team"_s},
-                                          teamLabelOption(),
-                                          outputOption()} +
+                QList<QCommandLineOption>{
+                    {u"by"_s, tr("team, owner, gpu-model, framework, queue or context; team by default."),
+                     u"WHAT"_s, u"team"_s},
+                    teamLabelOption(),
+                    outputOption()} +
                 periodOptions() + fleetOptions(),
             .takesSeveralContexts = true,
             .run = runUsage};

@@ -1,10 +1,12 @@
 #include "app/commands/command.h"
 #include "app/commands/console.h"
 #include "app/mainwindow.h"
+#include "app/wallwindow.h"
 #include "widgets/kit/theme.h"
 
 #include <QApplication>
 #include <QGuiApplication>
+#include <QScreen>
 
 namespace batchscope {
 namespace {
@@ -32,8 +34,17 @@ ExitStatus runWindow(const Invocation &invocation, const Workspace &workspace)
                      .forecasts = true,
                      .yields = true,
                      .plugin = {.timeout = attendedPluginTimeout}});
+    const QString wanted = context.isEmpty() ? context : named->name;
+    if (invocation.parser.isSet(u"wall"_s)) {
+        WallWindow wall(session, wanted, invocation.parser.isSet(u"theme"_s) ? **theme : Theme::dark());
+        session.open(wanted);
+        wall.setGeometry(wall.screen()->geometry());
+        wall.showFullScreen();
+        return QApplication::exec() == 0 ? ExitStatus::Done : ExitStatus::Failed;
+    }
+
     MainWindow window(session, invocation.parser.isSet(u"theme"_s) ? *theme : nullptr);
-    session.open(context.isEmpty() ? context : named->name);
+    session.open(wanted);
     window.show();
 
     return QApplication::exec() == 0 ? ExitStatus::Done : ExitStatus::Failed;
@@ -46,7 +57,8 @@ Command windowCommand()
     return {.usage = tr("[COMMAND] [OPTIONS]"),
             .summary = tr(
                 "A dashboard for Kubernetes batch and GPU clusters. With no command, it opens the window."),
-            .options = {themeOption()},
+            .options = {themeOption(),
+                        {u"wall"_s, tr("Fill the screen with large pages in turn, for a wall display.")}},
             .graphics = Graphics::Window,
             .run = runWindow};
 }

@@ -78,7 +78,12 @@ struct QueueMember {
     std::optional<ReasonCode> reason;
     std::shared_ptr<const Forecast> forecast; ///< Of its start. Null where nothing supports one.
     std::optional<Timestamp> likelyEnd;
+    QString owner;
+    QString team;
 };
+
+/// By queue. In each, those that hold quota come first, and then those that wait, in their order.
+void sortByQueue(std::vector<QueueMember> &members);
 
 /// GPUs of one flavor.
 struct FlavorRow {

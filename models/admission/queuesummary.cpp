@@ -190,28 +190,20 @@ Listing<QueueRow> summariseQueues(const Snapshot &snapshot, const Queues &queues
     return {coverage.total(), rows};
 }
 
-std::vector<QueueMember> queueMembers(const std::vector<ExaminedJob> &jobs, const Diagnosis &diagnosis)
+std::vector<QueueMember> queueMembers(const std::vector<ExaminedJob> &jobs, const Diagnosis &diagnosis,
+                                      const QString &teamLabel)
 {
-    QMap<std::pair<QString, QLatin1StringView>, std::vector<QueueMember>> byQueue;
-    size_t count = 0;
-    for (const ExaminedJob &examined : jobs) {
-        if (std::optional<QueueMember> member = memberOf(examined, diagnosis)) {
-            byQueue[{member->queue, member->scheduler.name}].push_back(std::move(*member));
-            ++count;
-        }
-    }
     const QSet<QString> sharedNames = sharedQueueNames(diagnosis.queues());
     std::vector<QueueMember> members;
-    members.reserve(count);
-    for (std::vector<QueueMember> &inQueue : byQueue) {
-        std::ranges::sort(inQueue, {}, [](const QueueMember &one) {
-            return std::tuple(one.role >= Role::Waits, one.position, -double(one.priority), one.since,
-                              QStringView(one.job));
-        });
-        const bool isShared = sharedNames.contains(inQueue.front().queue);
-        for (QueueMember &member : inQueue)
-            members.emplace_back(std::move(member)).isQueueNameShared = isShared;
+    for (const ExaminedJob &examined : jobs) {
+        if (std::optional<QueueMember> member = memberOf(examined, diagnosis)) {
+            member->isQueueNameShared = sharedNames.contains(member->queue);
+            member->owner = examined.job->owner();
+            member->team = examined.job->record->team(teamLabel);
+            members.push_back(std::move(*member));
+        }
     }
+    sortByQueue(members);
     return members;
 }
 

@@ -12,7 +12,8 @@ Listing<QueueRow> summariseQueues(const Snapshot &snapshot, const Queues &queues
                                   const std::vector<ExaminedJob> &jobs);
 
 /// By queue: holders, and then those that wait, in order.
-std::vector<QueueMember> queueMembers(const std::vector<ExaminedJob> &jobs, const Diagnosis &diagnosis);
+std::vector<QueueMember> queueMembers(const std::vector<ExaminedJob> &jobs, const Diagnosis &diagnosis,
+                                      const QString &teamLabel);
 
 std::vector<FlavorRow> summariseFlavors(const Snapshot &snapshot, const std::vector<ExaminedJob> &jobs,
                                         const NodeSpace &space);

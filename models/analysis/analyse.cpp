@@ -61,6 +61,7 @@ Examination examineJobs(const Snapshot &snapshot, const JobIndex &index, const F
     const Diagnosis diagnosis(snapshot, index, analysis.at);
     const QStringList &shown = analysis.settings.namespaces;
     std::vector<JobRow> rows = rowsOf(index);
+    giveTeams(rows, analysis.settings.teamLabel);
     std::vector<ExaminedJob> examined;
     examined.reserve(rows.size());
     for (JobRow &row : fetchingAhead(rows, &JobRow::record)) {
@@ -80,7 +81,7 @@ Examination examineJobs(const Snapshot &snapshot, const JobIndex &index, const F
         findIdleGpus(examined, index, diagnosis, analysis.settings.load, analysis.at), rows, analysis);
     analysis.queues = summariseQueues(snapshot, diagnosis.queues(), examined);
     analysis.cohorts = summariseCohorts(snapshot, analysis.queues.rows.all());
-    analysis.queueMembers = queueMembers(examined, diagnosis);
+    analysis.queueMembers = queueMembers(examined, diagnosis, analysis.settings.teamLabel);
     analysis.hasForecasts = snapshot.forecasts && !snapshot.forecasts->starts.isEmpty();
     analysis.flavors = summariseFlavors(snapshot, examined, diagnosis.space());
     return {std::move(rows), std::move(onPods)};
@@ -121,13 +122,12 @@ Coverage coverageOfFindings(const Snapshot &snapshot, Coverage ofJobs, bool hasO
     return coverage;
 }
 
-/// Adds those of jobs, nodes and schedulers, and puts the most GPUs at stake first.
-Listing<Finding> collectFindings(const Snapshot &snapshot, const Analysis &analysis,
-                                 std::vector<Finding> findings)
+} // namespace
+
+std::vector<Finding> rankFindings(const Analysis &analysis, std::vector<Finding> findings)
 {
     std::ranges::move(findHotNodes(analysis.nodes, analysis.thresholds), std::back_inserter(findings));
     std::ranges::move(findInertPlugins(analysis.thresholds.plugins), std::back_inserter(findings));
-    const Coverage coverage = coverageOfFindings(snapshot, analysis.jobs.coverage, !findings.empty());
     for (const JobRow &job : analysis.jobs.rows)
         findings.insert(findings.end(), job.findings.begin(), job.findings.end());
     std::ranges::sort(findings, {}, [](const Finding &one) {
@@ -140,18 +140,12 @@ Listing<Finding> collectFindings(const Snapshot &snapshot, const Analysis &analy
         seen.insert(one.id());
         return seen.size() == before;
     });
-    return {coverage, std::move(findings)};
+    return findings;
 }
 
-} // namespace
-
-Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Timestamp now)
+void setJobs(Analysis &analysis, std::vector<JobRow> jobs)
 {
-    Analysis analysis{{.at = now, .settings = settings, .sources = snapshot.sources}};
-    for (const SchedulerState &scheduler : snapshot.schedulers)
-        analysis.schedulers.push_back(scheduler.info);
-    Examination examination = examineCluster(snapshot, analysis);
-    std::vector<JobRow> &jobs = examination.jobs;
+    const AnalysisSettings &settings = analysis.settings;
 
     std::vector<JobGroup> groups = groupJobs(jobs);
     for (const JobGroup &group : groups)
@@ -165,13 +159,24 @@ Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Tim
     for (const JobGroup &group : groups)
         analysis.jobTotals += group.jobs;
 
-    analysis.recentFailures = std::ranges::count_if(jobs, [now](const JobRow &job) {
+    analysis.recentFailures = std::ranges::count_if(jobs, [now = analysis.at](const JobRow &job) {
         return job.state == JobState::Failed && job.hasEndedSince(now - recentTime);
     });
-    analysis.frameworks = summariseFrameworks(snapshot, groups, settings.namespaces);
-    analysis.integrations = summariseIntegrations(snapshot, groups, settings.namespaces);
     analysis.jobGroups = std::move(groups);
-    analysis.jobs = {analysis.frameworks.coverage, std::move(jobs)};
+    analysis.jobs.rows = std::move(jobs);
+}
+
+Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Timestamp now)
+{
+    Analysis analysis{{.at = now, .settings = settings, .sources = snapshot.sources}};
+    for (const SchedulerState &scheduler : snapshot.schedulers)
+        analysis.schedulers.push_back(scheduler.info);
+
+    Examination examination = examineCluster(snapshot, analysis);
+    setJobs(analysis, std::move(examination.jobs));
+    analysis.frameworks = summariseFrameworks(snapshot, analysis.jobGroups.all(), settings.namespaces);
+    analysis.integrations = summariseIntegrations(snapshot, analysis.jobGroups.all(), settings.namespaces);
+    analysis.jobs.coverage = analysis.frameworks.coverage;
     if (!snapshot.usageSource.isEmpty())
         analysis.usageSource = snapshot.usageSource;
 
@@ -183,7 +188,9 @@ Analysis analyse(const Snapshot &snapshot, const AnalysisSettings &settings, Tim
     analysis.managerVersion = snapshot.manager().version;
     analysis.nodeLabels = snapshot.nodes.totals().labelKeys.keys();
 
-    analysis.findings = collectFindings(snapshot, analysis, std::move(examination.otherFindings));
+    analysis.findings.rows = rankFindings(analysis, std::move(examination.otherFindings));
+    analysis.findings.coverage =
+        coverageOfFindings(snapshot, analysis.jobs.coverage, !analysis.findings.rows.empty());
     if (analysis.source(analysis.usageSource).hasFailed() || analysis.source(sources::gpus).hasFailed())
         analysis.findings.coverage = std::min(analysis.findings.coverage, Coverage::Some);
 

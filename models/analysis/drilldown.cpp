@@ -31,6 +31,17 @@ Drilldown Drilldown::toTeam(const QString &teamLabel, const QString &team)
                                : Drilldown{.page = Page::Jobs, .text = teamLabel + u'=' + team};
 }
 
+Drilldown Drilldown::toMoment(TimeRange step, TimeRange range)
+{
+    const Timestamp from = std::max(step.from, range.from);
+    return {.page = Page::Overview, .moment = from + (std::min(step.to, range.to) - from) / 2};
+}
+
+Drilldown Drilldown::toOwner(const QString &owner)
+{
+    return {.page = Page::Jobs, .text = u"owner:"_s + asFilterValue(owner)};
+}
+
 Drilldown Drilldown::toJobsOf(const QueueId &queue)
 {
     const QString scheduler =

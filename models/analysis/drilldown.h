@@ -3,6 +3,7 @@
 #include "models/admission/reasoncode.h"
 #include "models/cluster/jobstate.h"
 #include "models/cluster/queueid.h"
+#include "models/support/series.h"
 
 #include <optional>
 
@@ -39,14 +40,22 @@ struct Drilldown {
     std::optional<ReasonCode> reason;
     QString namespaceName; ///< The namespace filter gives way if it hides this one.
     bool showsAllNamespaces = false;
+    bool showsDeleted = false; ///< The Jobs page lists those that only history has.
+    /// A link with this leads to that moment, on the page in front if that can show the past. Others stay at
+    /// the time that is shown.
+    std::optional<Timestamp> moment;
 
     /// The name is "namespace/name".
     static Drilldown toJob(const QByteArray &uid, const QString &name);
     static Drilldown toQueue(const QueueId &queue);
     static Drilldown toNode(const QString &name);
+    /// To the middle of a chart's step, as far as that lies within the chart's range.
+    static Drilldown toMoment(TimeRange step, TimeRange range);
     /// These two lead to a team's jobs. Without a label, a team is a namespace.
     static Drilldown toNamespace(const QString &name);
     static Drilldown toTeam(const QString &teamLabel, const QString &team);
+    /// An empty name leads to the jobs that have no owner.
+    static Drilldown toOwner(const QString &owner);
     static Drilldown toJobsOf(const QueueId &queue);
     /// The job or node that the finding is about, or else the finding itself.
     static Drilldown toSubjectOf(const Finding &finding);

@@ -21,18 +21,20 @@ struct GroupKey {
     QStringView runtime;
     QLatin1StringView scheduler;
     std::optional<ReasonCode> reason;
+    QStringView owner;
+    QStringView team;
 
     bool operator==(const GroupKey &) const = default;
     friend size_t qHash(const GroupKey &key, size_t seed)
     {
-        return qHashMulti(seed, key.framework, key.namespaceName, key.queue, key.runtime,
+        return qHashMulti(seed, key.framework, key.namespaceName, key.queue, key.runtime, key.owner,
                           key.reason ? int(*key.reason) : -1);
     }
 };
 
-std::vector<Tally> tallyByFramework(const Snapshot &snapshot, const std::vector<JobGroup> &groups)
+std::vector<Tally> tallyByFramework(const Catalogue &catalogue, const std::vector<JobGroup> &groups)
 {
-    std::vector<Tally> tallies(snapshot.catalogue->size());
+    std::vector<Tally> tallies(catalogue.size());
     for (const JobGroup &group : groups) {
         Tally &tally = tallies[group.framework->index];
         tally.states += group.jobs;
@@ -41,6 +43,19 @@ std::vector<Tally> tallyByFramework(const Snapshot &snapshot, const std::vector<
         tally.bypassing += group.bypassing;
     }
     return tallies;
+}
+
+void putBusiestFirst(std::vector<FrameworkRow> &rows)
+{
+    std::ranges::stable_sort(rows, std::greater(),
+                             [](const FrameworkRow &row) { return row.jobs ? row.jobs->total() : -1; });
+}
+
+void countInto(IntegrationRow &row, const Tally &tally)
+{
+    row.managedJobs = tally.managed;
+    row.bypassingJobs = tally.bypassing;
+    row.unmanagedJobs = tally.states.total() - tally.managed.value_or(0);
 }
 
 /// Whether the Training Operator runs this kind, if one is to be seen.
@@ -70,10 +85,16 @@ std::vector<JobGroup> groupJobs(const std::vector<JobRow> &jobs)
     for (const JobRow &job : fetchingAhead(jobs, &JobRow::record)) {
         const JobRecord &record = *job.record;
         JobGroup &group = groups[{record.framework, record.namespaceName, job.queue, job.admittingQueue,
-                                  record.runtime, job.scheduler.name, job.reason()}];
+                                  record.runtime, job.scheduler.name, job.reason(), job.owner, job.team}];
         if (!group.framework)
-            group = {record.framework, record.namespaceName, job.shownQueue(),
-                     record.runtime,   job.scheduler,        job.reason()};
+            group = {.framework = record.framework,
+                     .namespaceName = record.namespaceName,
+                     .queue = job.shownQueue(),
+                     .runtime = record.runtime,
+                     .scheduler = job.scheduler,
+                     .reason = job.reason(),
+                     .owner = job.owner,
+                     .team = job.team};
         ++group.jobs[job.state];
         if (!isFinished(job.state) && (job.state != JobState::Suspended || job.waiting)) {
             group.gpusAsked[job.state] += job.gpusAsked.value_or(0);
@@ -90,7 +111,7 @@ std::vector<JobGroup> groupJobs(const std::vector<JobRow> &jobs)
 Listing<FrameworkRow> summariseFrameworks(const Snapshot &snapshot, const std::vector<JobGroup> &groups,
                                           const QStringList &filter)
 {
-    const std::vector<Tally> tallies = tallyByFramework(snapshot, groups);
+    const std::vector<Tally> tallies = tallyByFramework(*snapshot.catalogue, groups);
     const bool podsRead = snapshot.source(sources::pods).coverageOf(filter) != Coverage::None;
     CoverageSum coverage;
     std::vector<FrameworkRow> rows;
@@ -111,15 +132,31 @@ Listing<FrameworkRow> summariseFrameworks(const Snapshot &snapshot, const std::v
             row.gpusHeld = podsRead ? tallies[framework.index].gpusHeld : std::nullopt;
         }
     }
-    std::ranges::stable_sort(rows, std::greater(),
-                             [](const FrameworkRow &row) { return row.jobs ? row.jobs->total() : -1; });
+    putBusiestFirst(rows);
     return {coverage.total(), rows};
+}
+
+void countJobsInto(std::vector<FrameworkRow> &frameworks, std::vector<IntegrationRow> &integrations,
+                   const std::vector<JobGroup> &groups, const Catalogue &catalogue)
+{
+    const std::vector<Tally> tallies = tallyByFramework(catalogue, groups);
+    for (FrameworkRow &row : frameworks) {
+        if (row.jobs)
+            row.jobs = tallies[row.framework->index].states;
+        if (row.gpusHeld)
+            row.gpusHeld = tallies[row.framework->index].gpusHeld;
+    }
+    putBusiestFirst(frameworks);
+    for (IntegrationRow &row : integrations) {
+        if (row.managedJobs && row.framework)
+            countInto(row, tallies[row.framework->index]);
+    }
 }
 
 Listing<IntegrationRow> summariseIntegrations(const Snapshot &snapshot, const std::vector<JobGroup> &groups,
                                               const QStringList &filter)
 {
-    const std::vector<Tally> tallies = tallyByFramework(snapshot, groups);
+    const std::vector<Tally> tallies = tallyByFramework(*snapshot.catalogue, groups);
     const Source &workloads = snapshot.managedJobsSource();
     CoverageSum coverage;
     for (const Source *source : {&snapshot.source(sources::discovery),
@@ -143,9 +180,7 @@ Listing<IntegrationRow> summariseIntegrations(const Snapshot &snapshot, const st
         const Tally &tally = tallies[framework.index];
         if (tally.managed && source.coverageOf(filter) != Coverage::None &&
             workloads.coverageOf(filter) != Coverage::None) {
-            row.managedJobs = tally.managed;
-            row.bypassingJobs = tally.bypassing;
-            row.unmanagedJobs = tally.states.total() - *tally.managed;
+            countInto(row, tally);
         }
     }
     const Integrations integrations = snapshot.manager().integrations.value_or(Integrations());

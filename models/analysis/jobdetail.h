@@ -15,6 +15,9 @@ struct JobDetail {
         QString detail;
         bool isWarning = false;
         bool isFailure = false;
+        // These two are of a wait.
+        std::optional<ReasonCode> reason;
+        std::optional<Timestamp> until;
     };
 
     Demand demand; ///< Empty if it is not known, and once the job has ended.
@@ -36,7 +39,8 @@ struct JobDetail {
     std::vector<Moment> events;
     QString eventsProblem;
     QString namespaceName;
-    QSet<Uid> members; ///< The job, its children, its pods and what queues it.
+    QSet<Uid> members;          ///< The job, its children, its pods and what queues it.
+    bool isFromHistory = false; ///< It then has no pods, obstacles or events.
 
     /// Takes a better diagnosis, into the timeline too. Null changes nothing.
     void reviseFailure(const FailurePtr &better);

@@ -38,7 +38,7 @@ bool JobRow::mentions(const QString &word) const
 {
     const auto has = [&](QStringView text) { return text.contains(word, Qt::CaseInsensitive); };
     if (has(record->name) || has(record->namespaceName) || has(record->framework->name) || has(queue) ||
-        has(admittingQueue) || has(keyOf(state)) || std::ranges::any_of(nodes, has))
+        has(admittingQueue) || has(owner) || has(keyOf(state)) || std::ranges::any_of(nodes, has))
         return true;
     if (word.contains(u'/') && has(record->qualifiedName()))
         return true;

@@ -24,7 +24,10 @@ struct JobRow {
     std::shared_ptr<const Waiting> waiting; ///< Null for a job that does not wait.
     FailurePtr failure;                     ///< Of its last failed attempt. Null if it has had none.
     std::vector<Finding> findings;
-    QString otherProblem; ///< A sentence on what is wrong with its entry in a queue, or with its claims.
+    QString otherProblem;   ///< A sentence on what is wrong with its entry in a queue, or with its claims.
+    QString owner;          ///< As in Job.
+    QString team;           ///< Empty for a job that lacks the team label.
+    bool isDeleted = false; ///< Only history has it.
 
     /// The first of its reasons.
     std::optional<ReasonCode> reason() const
@@ -41,8 +44,8 @@ struct JobRow {
     bool hasEndedSince(Timestamp time) const;
     /// Takes a diagnosis that has read the logs. Null changes nothing.
     void reviseFailure(const FailurePtr &better) { failure = better ? better : failure; }
-    /// Whether the word is in its name, namespace, kind, state, queues, nodes or the value of a label, in any
-    /// case.
+    /// Whether the word is in its name, namespace, kind, state, owner, queues, nodes or the value of a label,
+    /// in any case.
     bool mentions(const QString &word) const;
 };
 
@@ -60,6 +63,8 @@ struct JobGroup {
     std::optional<qint64> gpusHeld = 0;
     std::optional<qint64> managed = 0;
     qint64 bypassing = 0;
+    QString owner;
+    QString team;
 };
 
 } // namespace batchscope

@@ -40,9 +40,17 @@ std::vector<JobRow> rowsOf(const JobIndex &index)
                         .gpusOfOthers = job->gpusOfOthers,
                         .cardsHeld = job->cardsHeld,
                         .nodes = job->nodes,
-                        .otherProblem = otherProblemOf(*job)});
+                        .otherProblem = otherProblemOf(*job),
+                        .owner = job->owner()});
     }
     return rows;
+}
+
+void giveTeams(std::vector<JobRow> &jobs, const QString &teamLabel)
+{
+    QSet<QString> shared;
+    for (JobRow &job : fetchingAhead(jobs, &JobRow::record))
+        job.team = teamLabel.isEmpty() ? job.record->namespaceName : *shared.insert(job.label(teamLabel));
 }
 
 QString nameInFleet(const QString &resource, const QString &namespaceName, const QString &name)

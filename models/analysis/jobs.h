@@ -8,6 +8,8 @@ namespace batchscope {
 /// In the order of the index, with no reasons or findings yet.
 std::vector<JobRow> rowsOf(const JobIndex &index);
 
+void giveTeams(std::vector<JobRow> &jobs, const QString &teamLabel);
+
 /// A series of `batchscope_jobs`, or of one of its counters.
 struct JobKey {
     QString resource;

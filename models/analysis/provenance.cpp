@@ -68,7 +68,8 @@ Scope Provenance::scope() const
     return {.context = context,
             .namespaces = settings.namespaces,
             .at = link.isDown() ? link.lastContact.value_or(at) : at,
-            .isStale = link.isDown()};
+            .isStale = link.isDown(),
+            .isPast = isPast};
 }
 
 } // namespace batchscope

@@ -17,6 +17,7 @@ struct AnalysisSettings {
     QString nodeMetric;
     KubectlTarget kubectl; ///< For the commands that findings and what-ifs offer.
     bool keepsLogTails = false;
+    QString teamLabel; ///< Empty where a team is a namespace.
 };
 
 /// Where some rows came from, and how far each source answered. It holds no rows, so a copy is cheap.
@@ -29,6 +30,7 @@ struct Provenance {
     std::vector<Source> sources;
     std::vector<SchedulerInfo> schedulers;
     QString usageSource = sources::nodeMetrics; ///< Of CPU and memory in use.
+    bool isPast = false;                        ///< The rows are from history, as they were at `at`.
 
     const Source &source(QAnyStringView name) const { return findSource(sources, name); }
     /// The source that tells which jobs are managed.

@@ -10,6 +10,7 @@ struct Scope {
     QStringList namespaces; ///< Empty for all.
     Timestamp at;           ///< When the data was last known to be true.
     bool isStale = false;
+    bool isPast = false; ///< It is a moment from history.
 };
 
 } // namespace batchscope

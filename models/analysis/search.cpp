@@ -49,6 +49,19 @@ private:
     qint64 m_matches = 0;
 };
 
+void findOwners(std::vector<SearchHit> &hits, const Analysis &analysis, const QStringList &words)
+{
+    std::set<QString> names;
+    for (const JobGroup &group : analysis.jobGroups)
+        names.insert(group.owner);
+    Shortlist owners(words, tr("Owner"));
+    for (const QString &name : names)
+        owners.consider(name, {}, [&] {
+            return std::pair(tr("The jobs that they submitted"), Drilldown::toOwner(name));
+        });
+    owners.appendTo(hits, std::nullopt);
+}
+
 void findTeams(std::vector<SearchHit> &hits, const Analysis &analysis, const QStringList &words,
                const QString &teamLabel)
 {
@@ -107,6 +120,7 @@ std::vector<SearchHit> searchCluster(const Analysis &analysis, const QStringList
     }
     queues.appendTo(hits, Page::Queues);
     findTeams(hits, analysis, words, teamLabel);
+    findOwners(hits, analysis, words);
 
     Shortlist nodes(words, tr("Node"));
     for (const NodeRow &node : analysis.nodes.rows)

@@ -22,7 +22,7 @@ Field texts(quint32 number, std::string_view name)
     return {number, name, Type::Text, {}, true};
 }
 
-Field objectMetadata(std::vector<std::string_view> annotationPrefixes)
+Field objectMetadata(std::vector<std::string> annotationPrefixes)
 {
     return message(
         1, "metadata",
@@ -251,7 +251,7 @@ ProtobufSchema resourceClaim()
 
 } // namespace
 
-ProtobufSchemas protobufSchemas(std::vector<std::string_view> annotationPrefixes)
+ProtobufSchemas protobufSchemas(std::vector<std::string> annotationPrefixes)
 {
     annotationPrefixes.insert(annotationPrefixes.end(),
                               {"cluster-autoscaler.kubernetes.io/safe-to-evict", "karpenter.sh/do-not-",

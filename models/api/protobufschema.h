@@ -29,13 +29,13 @@ struct ProtobufField {
     Type type = Type::Text;
     std::vector<ProtobufField> fields; ///< Of a message, or of the values of a MessageMap.
     bool isRepeated = false;
-    std::vector<std::string_view> keyPrefixes; ///< Of the entries of a map that are wanted. Empty for all.
+    std::vector<std::string> keyPrefixes; ///< Of the entries of a map that are wanted. Empty for all.
 };
 using ProtobufSchema = std::vector<ProtobufField>;
 using ProtobufSchemas = std::map<QString, ProtobufSchema>; ///< By the resource's name.
 
 /// Of annotations, they keep those that the decoders in cluster/ read, and those with one of the prefixes.
-ProtobufSchemas protobufSchemas(std::vector<std::string_view> annotationPrefixes);
+ProtobufSchemas protobufSchemas(std::vector<std::string> annotationPrefixes);
 /// Null for a resource that is read as JSON.
 const ProtobufSchema *protobufSchemaOf(const Resource &resource, const ProtobufSchemas &schemas);
 const ProtobufSchema &statusSchema();

@@ -206,16 +206,21 @@ std::optional<qint64> cardsBehindResources(const NodeRecord &node, QStringView v
     return cards ? std::optional(qint64(std::ceil(*cards - roundingError))) : std::nullopt;
 }
 
-QString gpuModelOf(const NodeRecord &node)
+const QStringList &gpuModelLabels()
 {
-    static const std::array labels{u"nvidia.com/gpu.product"_s,
-                                   u"amd.com/gpu.product-name"_s,
-                                   u"cloud.google.com/gke-accelerator"_s,
-                                   u"cloud.google.com/gke-tpu-accelerator"_s,
-                                   u"karpenter.k8s.aws/instance-gpu-name"_s,
-                                   u"k8s.amazonaws.com/accelerator"_s};
-    for (const QString &label : labels) {
-        if (QString model = node.labels.value(label); !model.isEmpty())
+    static const QStringList labels{u"nvidia.com/gpu.product"_s,
+                                    u"amd.com/gpu.product-name"_s,
+                                    u"cloud.google.com/gke-accelerator"_s,
+                                    u"cloud.google.com/gke-tpu-accelerator"_s,
+                                    u"karpenter.k8s.aws/instance-gpu-name"_s,
+                                    u"k8s.amazonaws.com/accelerator"_s};
+    return labels;
+}
+
+QString gpuModelIn(const QMap<QString, QString> &nodeLabels)
+{
+    for (const QString &label : gpuModelLabels()) {
+        if (QString model = nodeLabels.value(label); !model.isEmpty())
             return model;
     }
     return {};

@@ -22,7 +22,9 @@ QStringView vendorOf(const ResourceName &resource);
 /// The cards of one vendor behind the node's capacity, healthy or not. Nothing if its object does not tell.
 std::optional<qint64> cardsBehindResources(const NodeRecord &node, QStringView vendor);
 
-/// The model of its accelerators, as its labels give it. Empty if they do not.
-QString gpuModelOf(const NodeRecord &node);
+/// The labels that name the model of a node's accelerators. The first that a node has counts.
+const QStringList &gpuModelLabels();
+/// Empty if the labels name none.
+QString gpuModelIn(const QMap<QString, QString> &nodeLabels);
 
 } // namespace batchscope

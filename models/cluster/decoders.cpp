@@ -23,12 +23,13 @@ Uid uidOf(const JsonValue &object)
 }
 
 Decoder::Decoder(const Catalogue &catalogue, std::vector<const MarkReader *> markReaders,
-                 std::vector<TargetRule> targetRules, LogPatterns patterns)
+                 std::vector<TargetRule> targetRules, LogPatterns patterns, const QStringList &ownerKeys)
     : m_catalogue(catalogue),
       m_markReaders(std::move(markReaders)),
       m_targetRules(std::move(targetRules)),
       m_logPatterns(std::move(patterns))
 {
+    std::ranges::transform(ownerKeys, std::back_inserter(m_ownerKeys), &QString::toStdString);
     for (const Framework &framework : catalogue.frameworks()) {
         if (!framework.podLabel.empty() && std::ranges::count(m_podLabels, framework.podLabel) == 0)
             m_podLabels.push_back(framework.podLabel);
@@ -86,6 +87,25 @@ QString Decoder::describingLabels(const JsonValue &metadata)
             lines.append(label.key()).append("=").append(label.text()).append("\n");
     }
     return shared(fromUtf8(lines));
+}
+
+QString Decoder::submitterIn(const JsonValue &metadata)
+{
+    auto best = m_ownerKeys.cend();
+    std::string_view value;
+    // An annotation comes before the label of the same key, which may be escaped or cut short.
+    for (const char *part : {"annotations", "labels"}) {
+        for (const JsonValue &entry : metadata[part].members()) {
+            const auto key = std::find(m_ownerKeys.cbegin(), best, entry.key());
+            if (key != best && entry.text().find_first_not_of(" \t\r\n") != std::string_view::npos) {
+                best = key;
+                value = entry.text();
+            }
+        }
+    }
+    // An annotation can be as long as a book.
+    constexpr qsizetype longestName = 253;
+    return value.empty() ? QString() : shared(fromUtf8(value).simplified().left(longestName));
 }
 
 std::optional<Timestamp> Decoder::believableStart(std::optional<Timestamp> start,

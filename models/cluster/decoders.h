@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/records.h"
+#include "models/support/settings.h"
 
 #include <QHash>
 #include <QSet>
@@ -28,7 +29,8 @@ class Decoder
 public:
     /// `targetRules` say which pods serve a /metrics page.
     Decoder(const Catalogue &catalogue, std::vector<const MarkReader *> markReaders,
-            std::vector<TargetRule> targetRules = {}, LogPatterns patterns = LogPatterns::builtIn());
+            std::vector<TargetRule> targetRules = {}, LogPatterns patterns = LogPatterns::builtIn(),
+            const QStringList &ownerKeys = usualOwnerKeys());
 
     const LogPatterns &logPatterns() const { return m_logPatterns; }
 
@@ -58,6 +60,8 @@ public:
 private:
     /// Leaves out the identifying labels, so that many records share one text.
     QString describingLabels(const JsonValue &metadata);
+    /// The value of the first of the owner keys that the object has. Empty if it has none.
+    QString submitterIn(const JsonValue &metadata);
     /// A node with a wrong clock dates a start in 1970. An object that was restored from a backup really did
     /// start before its creation, so only a difference of more than a year counts as wrong.
     static std::optional<Timestamp> believableStart(std::optional<Timestamp> start,
@@ -68,6 +72,7 @@ private:
     std::vector<TargetRule> m_targetRules;
     LogPatterns m_logPatterns;
     std::vector<std::string> m_podLabels;
+    std::vector<std::string> m_ownerKeys;
     QSet<QString> m_texts;
     QSet<ResourceList> m_requests;
     PodLineage m_lastLineage;

@@ -54,6 +54,7 @@ JobRecord Decoder::job(const JsonValue &object, const Framework &framework)
     job.framework = &framework;
     job.owner = ownerOf(metadata);
     job.labels = describingLabels(object["metadata"]);
+    job.submitter = submitterIn(object["metadata"]);
     for (const MarkReader *reader : m_markReaders)
         reader->readMarks(checked, job);
     job.queueLabel = shared(job.queueLabel);

@@ -43,6 +43,7 @@ PodRecord Decoder::pod(const JsonValue &object)
     }
     if (const QString deployment = deploymentOf(metadata); !deployment.isEmpty())
         pod.lineage.jobLabels.append(u"deployment="_s + deployment);
+    pod.lineage.submitter = submitterIn(object["metadata"]);
     // A job's pods come one after another in a list, and can share their lineage's memory.
     if (pod.lineage != m_lastLineage)
         m_lastLineage = pod.lineage;

@@ -105,6 +105,11 @@ void PodTotals::count(const PodRecord &pod, int sign)
     if (pod.shares() && !pod.node.isEmpty())
         countInSharedClaims(bySharedClaim, pod, sign);
     if (pod.phase == PodPhase::Ended) {
+        if (!pod.lineage.submitter.isEmpty()) {
+            endedWithSubmitter[pod.lineage] += sign;
+            if (endedWithSubmitter[pod.lineage] == 0)
+                endedWithSubmitter.remove(pod.lineage);
+        }
         const Uid &owner = pod.lineage.owner.uid;
         if (!pod.failed) {
             SucceededPods &succeeded = succeededByOwner[owner];

@@ -49,6 +49,7 @@ struct PodTotals {
     QHash<QString, NodeSum> byNode;
     QHash<PodLineage, LineageSum> byLineage;
     QHash<Uid, SucceededPods> succeededByOwner;
+    QHash<PodLineage, int> endedWithSubmitter;
     QHash<Uid, std::shared_ptr<const ScrapeTarget>> scrapeTargets;
     // The pods that have these parts. Their table owns them.
     QSet<const PodRecord *> waiting;

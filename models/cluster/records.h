@@ -40,6 +40,11 @@ enum class MultiKueueRole { None, Original, Copy };
 
 /// The value in labels that are kept as a "key=value" a line. Empty if there is none.
 QString labelIn(const QString &labels, QStringView key);
+/// The value of the team label, or the namespace where there is no such label to look for.
+inline QString teamOf(const QString &namespaceName, const QString &labels, const QString &teamLabel)
+{
+    return teamLabel.isEmpty() ? namespaceName : labelIn(labels, teamLabel);
+}
 
 /// What its operator says of a job that has failed.
 struct JobVerdict {
@@ -66,8 +71,11 @@ struct JobRecord : Identity {
     QString queueLabel;                           ///< The queue that it asks the job manager for.
     QString ownQueue;                             ///< The queue that its own spec names.
     QString podLabelValue;
-    QString labels; ///< A "key=value" a line, but for those that only identify the object.
+    QString labels;    ///< A "key=value" a line, but for those that only identify the object.
+    QString submitter; ///< The person whom one of the owner keys names.
     MultiKueueRole role = MultiKueueRole::None;
+
+    QString team(const QString &teamLabel) const { return teamOf(namespaceName, labels, teamLabel); }
 };
 
 /// What ties a pod to a job. Pods of one job share it, so their totals are kept by it.
@@ -75,6 +83,7 @@ struct PodLineage {
     QString namespaceName;
     Owner owner;
     QStringList jobLabels; ///< "key=value", for the labels that the catalogue names.
+    QString submitter;     ///< As a job has it.
 
     bool operator==(const PodLineage &) const = default;
     friend size_t qHash(const PodLineage &lineage, size_t seed = 0)

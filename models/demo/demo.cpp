@@ -7,6 +7,7 @@
 #include "models/demo/past.h"
 #include "models/demo/pastadoption.h"
 #include "models/demo/pastfailures.h"
+#include "models/demo/pastjobs.h"
 #include "models/demo/pastusage.h"
 #include "models/demo/queueobjects.h"
 #include "models/demo/sensors.h"
@@ -15,10 +16,25 @@
 
 namespace batchscope {
 
+namespace {
+
+/// Null for a context that is none of the demo's.
+const demo::Profile *profileOf(const QString &context)
+{
+    const auto found = std::ranges::find(demo::profiles(), context, &demo::Profile::name);
+    return found == demo::profiles().end() ? nullptr : &*found;
+}
+
+} // namespace
+
 class Demo::SimulatedCluster
 {
 public:
-    explicit SimulatedCluster(const demo::Profile &profile) : m_profile(profile) {}
+    /// Its story is the one that is told from `origin` on.
+    SimulatedCluster(const demo::Profile &profile, Timestamp origin, std::optional<Timestamp> stillAt = {})
+        : m_profile(profile), m_origin(origin), m_stillAt(stillAt)
+    {
+    }
 
     void serve(const std::string &path, const httplib::Request &request, httplib::Response &response)
     {
@@ -54,16 +70,20 @@ public:
 private:
     void start()
     {
-        m_simulation.emplace(m_profile, systemNow());
+        const Timestamp now = m_stillAt.value_or(systemNow());
+        m_simulation.emplace(m_profile, m_origin);
+        m_simulation->catchUpTo(now);
         m_nodesAtStart = m_simulation->nodes();
-        demo::publishCluster(m_api, m_profile, m_simulation->nodes());
+        demo::publishCluster(m_api, m_profile, m_simulation->nodes(), now);
         if (m_profile.hasStuckJobs) {
-            demo::FixedObjects(u"demo-stuck-jobs.yaml"_s, systemNow()).publish(m_api);
-            m_devices.emplace(u"demo-devices.yaml"_s, systemNow()).publish(m_api);
+            demo::FixedObjects(u"demo-stuck-jobs.yaml"_s, now).publish(m_api);
+            m_devices.emplace(u"demo-devices.yaml"_s, now).publish(m_api);
         }
         if (m_profile.hasMetrics)
             m_sensors.install(m_api, m_simulation->nodes());
         tick();
+        if (m_stillAt)
+            return;
         m_ticker = std::jthread([this](const std::stop_token &stop) {
             std::mutex unshared;
             std::unique_lock lock(unshared);
@@ -76,7 +96,7 @@ private:
     void tick()
     {
         constexpr int ticksPerSample = 15;
-        const Timestamp now = systemNow();
+        const Timestamp now = m_stillAt.value_or(systemNow());
         m_simulation->advanceTo(now);
         for (const demo::Job &job : m_simulation->takeChanges()) {
             m_lives.note(job);
@@ -91,6 +111,8 @@ private:
     }
 
     const demo::Profile &m_profile;
+    Timestamp m_origin;
+    std::optional<Timestamp> m_stillAt;
     ObjectApi m_api;
     demo::OperatorPage m_operator;
     demo::Sensors m_sensors;
@@ -106,11 +128,12 @@ private:
 Demo::Demo()
 {
     for (const demo::Profile &profile : demo::profiles())
-        m_clusters.emplace('/' + profile.name.toStdString(), std::make_unique<SimulatedCluster>(profile));
+        m_clusters.emplace('/' + profile.name.toStdString(),
+                           std::make_shared<SimulatedCluster>(profile, m_begunAt));
     const auto serve = [this](const httplib::Request &request, httplib::Response &response) {
         const std::string prefix = request.path.substr(0, request.path.find('/', 1));
-        if (const auto cluster = m_clusters.find(prefix); cluster != m_clusters.end())
-            cluster->second->serve(request.path.substr(prefix.size()), request, response);
+        if (const std::shared_ptr<SimulatedCluster> cluster = clusterAt(prefix))
+            cluster->serve(request.path.substr(prefix.size()), request, response);
         else
             response.status = 404;
     };
@@ -119,6 +142,70 @@ Demo::Demo()
 }
 
 Demo::~Demo() = default;
+
+std::shared_ptr<Demo::SimulatedCluster> Demo::clusterAt(const std::string &prefix)
+{
+    if (const auto running = m_clusters.find(prefix); running != m_clusters.end())
+        return running->second;
+    const QStringList nameAndTime = QString::fromStdString(prefix).mid(1).split(u'@');
+    const demo::Profile *profile = profileOf(nameAndTime.first());
+    const Timestamp at(1s * nameAndTime.value(1).toUInt());
+    if (!profile || at == Timestamp())
+        return nullptr;
+
+    const std::scoped_lock lock(m_stillMutex);
+    if (const auto known = std::ranges::find(m_still, prefix, &decltype(m_still)::value_type::first);
+        known != m_still.end())
+        return known->second;
+    constexpr size_t mostKept = 4;
+    if (m_still.size() == mostKept)
+        m_still.pop_front();
+    // A story is told for some hours, and the demo's earlier past repeats it.
+    constexpr Duration length = 3h;
+    const Timestamp origin = at - ((at - m_begunAt) % length + length) % length;
+    return m_still.emplace_back(prefix, std::make_shared<SimulatedCluster>(*profile, origin, at)).second;
+}
+
+Context Demo::contextAt(const QString &context, Timestamp at) const
+{
+    const QString server = m_server->url().value_or(QUrl()).toString();
+    Context still{.name = context};
+    still.cluster.server =
+        QUrl(u"%1/%2@%3"_s.arg(server, context, QString::number(at.time_since_epoch() / 1s)));
+    return still;
+}
+
+bool Demo::hasRecorded(Timestamp at, Timestamp now)
+{
+    return std::ranges::any_of(demo::recordedTimes(now),
+                               [at](TimeRange span) { return at >= span.from && at <= span.to; });
+}
+
+Prices Demo::samplePrices()
+{
+    return {u"USD"_s, {{demo::profiles().front().pools.front().gpuModel(), 4}, {Prices::anyModel, 2}}};
+}
+
+void Demo::forEachPastJob(const QString &context, Timestamp now, const std::function<bool(PastJob)> &take)
+{
+    if (const demo::Profile *profile = profileOf(context))
+        demo::inventPastJobs(*profile, now, [](const JobRun &) { return true; }, take);
+}
+
+std::vector<PastJob> Demo::pastJobsOf(const QString &context, const PastJobQuery &query, Timestamp now)
+{
+    std::vector<PastJob> found;
+    const auto isWanted = [&query](const JobRun &run) {
+        return query.uid.isEmpty() ? run.name == query.name && run.namespaceName == query.namespaceName
+                                   : run.uid == query.uid;
+    };
+    if (const demo::Profile *profile = profileOf(context))
+        demo::inventPastJobs(*profile, now, isWanted, [&found](PastJob job) {
+            found.push_back(std::move(job));
+            return false;
+        });
+    return found;
+}
 
 std::vector<Context> Demo::contexts() const
 {
@@ -163,42 +250,44 @@ JobMemory Demo::memoryOf(const QString &context, Timestamp now) const
 
 PastFailures Demo::failuresOf(const QString &context, TimeRange range, Timestamp now)
 {
-    const auto profile = std::ranges::find(demo::profiles(), context, &demo::Profile::name);
-    return profile == demo::profiles().end() ? PastFailures() : demo::inventFailures(*profile, range, now);
+    const demo::Profile *profile = profileOf(context);
+    return !profile ? PastFailures() : demo::inventFailures(*profile, range, now);
 }
 
 std::vector<Observation> Demo::pastOf(const QString &context, Timestamp now)
 {
-    const auto profile = std::ranges::find(demo::profiles(), context, &demo::Profile::name);
-    return profile == demo::profiles().end() ? std::vector<Observation>() : demo::inventPast(*profile, now);
+    const demo::Profile *profile = profileOf(context);
+    return !profile ? std::vector<Observation>() : demo::inventPast(*profile, now);
 }
 
 Recollection Demo::recollectionOf(const QString &context, Timestamp /*now*/)
 {
-    const auto profile = std::ranges::find(demo::profiles(), context, &demo::Profile::name);
-    return profile == demo::profiles().end() ? Recollection() : Recollection{demo::inventRuns(*profile)};
+    const demo::Profile *profile = profileOf(context);
+    return !profile ? Recollection() : Recollection{demo::inventRuns(*profile)};
 }
 
 UsageRows Demo::usageOf(const QString &context, Timestamp now)
 {
-    const auto profile = std::ranges::find(demo::profiles(), context, &demo::Profile::name);
-    return profile == demo::profiles().end() ? UsageRows() : demo::inventUsage(*profile, now);
+    const demo::Profile *profile = profileOf(context);
+    if (!profile)
+        return {};
+    UsageRows rows = demo::inventUsage(*profile, now);
+    demo::inventAttempts(rows, *profile);
+    return rows;
 }
 
 std::vector<ObjectEvent> Demo::eventsOf(const QString &context, const EventQuery &query, Timestamp end,
                                         Duration resolution)
 {
-    const auto profile = std::ranges::find(demo::profiles(), context, &demo::Profile::name);
-    return profile == demo::profiles().end() ? std::vector<ObjectEvent>()
-                                             : demo::inventEvents(*profile, query, end, resolution);
+    const demo::Profile *profile = profileOf(context);
+    return !profile ? std::vector<ObjectEvent>() : demo::inventEvents(*profile, query, end, resolution);
 }
 
 AdoptionRows Demo::adoptionOf(const QString &context, const Period &period, const QStringList &namespaces,
                               Timestamp now)
 {
-    const auto profile = std::ranges::find(demo::profiles(), context, &demo::Profile::name);
-    return profile == demo::profiles().end() ? AdoptionRows{period}
-                                             : demo::inventAdoption(*profile, period, namespaces, now);
+    const demo::Profile *profile = profileOf(context);
+    return !profile ? AdoptionRows{period} : demo::inventAdoption(*profile, period, namespaces, now);
 }
 
 } // namespace batchscope

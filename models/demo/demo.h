@@ -9,8 +9,11 @@
 #include "models/simulation/forecasting.h"
 #include "models/support/boards.h"
 #include "models/support/httpserver.h"
+#include "models/support/prices.h"
 
+#include <deque>
 #include <map>
+#include <mutex>
 
 namespace batchscope {
 
@@ -39,11 +42,27 @@ public:
                                    const QStringList &namespaces, Timestamp now);
 
     static Board sampleBoard();
+    static Prices samplePrices();
+
+    static bool hasRecorded(Timestamp at, Timestamp now);
+    /// A context whose cluster stands still at that time.
+    Context contextAt(const QString &context, Timestamp at) const;
+    /// The jobs that have been deleted, the last first, until `take` returns false.
+    static void forEachPastJob(const QString &context, Timestamp now,
+                               const std::function<bool(PastJob)> &take);
+    static std::vector<PastJob> pastJobsOf(const QString &context, const PastJobQuery &query, Timestamp now);
 
 private:
     class SimulatedCluster;
 
-    std::map<std::string, std::unique_ptr<SimulatedCluster>> m_clusters;
+    /// By the first part of a request's path. Null if it names none.
+    std::shared_ptr<SimulatedCluster> clusterAt(const std::string &prefix);
+
+    Timestamp m_begunAt = systemNow();
+    std::map<std::string, std::shared_ptr<SimulatedCluster>> m_clusters;
+    std::mutex m_stillMutex;
+    std::deque<std::pair<std::string, std::shared_ptr<SimulatedCluster>>>
+        m_still; ///< The last few of `contextAt`.
     std::unique_ptr<HttpServer> m_server;
 };
 

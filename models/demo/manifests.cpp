@@ -280,7 +280,7 @@ void publishKueue(ObjectApi &api, const Profile &profile)
 
 } // namespace
 
-void publishCluster(ObjectApi &api, const Profile &profile, const std::vector<Node> &nodes)
+void publishCluster(ObjectApi &api, const Profile &profile, const std::vector<Node> &nodes, Timestamp now)
 {
     api.install(podResource());
     for (const Habit &habit : profile.habits) {
@@ -303,17 +303,17 @@ void publishCluster(ObjectApi &api, const Profile &profile, const std::vector<No
 
     for (int index = 0; const Node &node : nodes) {
         const Pool &pool = *node.pool;
-        const QJsonObject labels{
-            {u"karpenter.sh/nodepool"_s, pool.name},
-            {u"topology.kubernetes.io/zone"_s, u"zone-%1"_s.arg(QChar(u'a' + index++ % 3))}};
+        QJsonObject labels{{u"karpenter.sh/nodepool"_s, pool.name},
+                           {u"topology.kubernetes.io/zone"_s, u"zone-%1"_s.arg(QChar(u'a' + index++ % 3))}};
+        if (pool.gpus > 0)
+            labels.insert(u"nvidia.com/gpu.product", pool.gpuModel());
         QJsonArray taints;
         if (pool.gpus > 0)
             taints.append(QJsonObject{{u"key"_s, u"nvidia.com/gpu"_s}, {u"effect"_s, u"NoSchedule"_s}});
         api.put({{}, u"nodes"_s, u"v1"_s, false},
                 manifest(with(named({}, node.name, u"node"_s), u"labels"_s, labels),
                          {{u"unschedulable"_s, node.cordoned}, {u"taints"_s, taints}},
-                         with(conditionStatus(u"Ready"_s, node.ready,
-                                              systemNow() - (node.ready ? 9 * 24h : 47min)),
+                         with(conditionStatus(u"Ready"_s, node.ready, now - (node.ready ? 9 * 24h : 47min)),
                               u"allocatable"_s, resourceList(pool.cores, pool.memoryGiB, pool.gpus))));
     }
 }
@@ -330,6 +330,8 @@ void publishJob(ObjectApi &api, const Job &job)
             with(named(job.habit->team, job.name, u"job"_s), u"creationTimestamp"_s, toRfc3339(job.created));
         if (job.queued)
             metadata.insert(u"labels", QJsonObject{{u"kueue.x-k8s.io/queue-name"_s, u"main"_s}});
+        if (const QString owner = ownerOfJob(job.habit->team, job.name); !owner.isEmpty())
+            metadata.insert(u"annotations", QJsonObject{{u"owner"_s, owner}});
         publishQueueing(api, job);
         const QJsonValue started = job.placed ? toRfc3339(*job.placed) : QJsonValue();
         api.put(resource,

@@ -7,7 +7,7 @@
 namespace batchscope::demo {
 
 /// Nodes, the installed kinds and Kueue.
-void publishCluster(ObjectApi &api, const Profile &profile, const std::vector<Node> &nodes);
+void publishCluster(ObjectApi &api, const Profile &profile, const std::vector<Node> &nodes, Timestamp now);
 
 /// The job with its pods and its Workload or PodGroup.
 void publishJob(ObjectApi &api, const Job &job);

@@ -18,7 +18,11 @@ void tell(Failure &failure, const Story &story)
     failure.blame = usualBlameFor(failure.cause);
     failure.exitCode = story.exitCode;
     failure.isLogRead = true;
-    if (const std::optional<LogClue> clue = LogPatterns::builtIn().find(story.log))
+    // There are thousands of failures, and few stories.
+    thread_local QHash<QString, std::optional<LogClue>> clues;
+    if (!clues.contains(story.log))
+        clues.insert(story.log, LogPatterns::builtIn().find(story.log));
+    if (const std::optional<LogClue> &clue = clues[story.log])
         applyClue(failure, *clue);
     failure.logLine.clear();
 }
@@ -70,6 +74,30 @@ void vary(Failure &failure, const JobRun &run, const Profile &profile, QRandomGe
 
 } // namespace
 
+FailurePtr inventFailure(const Profile &profile, const JobRun &run, double gpus)
+{
+    QRandomGenerator random(run.uid.toUInt());
+    const QString name = asPastRun(run).name;
+    Failure failure = failureOfRun(run, name, nodeOfPastRun(profile, run, gpus));
+    failure.gpuHours = gpus * toSeconds(failure.attempt.to - failure.attempt.from) / toSeconds(1h);
+    tell(failure, storyOf(name, gpus > 0));
+    vary(failure, run, profile, random);
+    return std::make_shared<const Failure>(std::move(failure));
+}
+
+void inventAttempts(UsageRows &rows, const Profile &profile)
+{
+    QHash<Uid, double> gpusOf;
+    for (const GpuHold &hold : rows.holds)
+        gpusOf.insert(hold.job, hold.gpus);
+    for (const JobRun &run : rows.jobs) {
+        if (const FailurePtr failure =
+                run.failed ? inventFailure(profile, run, gpusOf.value(run.uid)) : nullptr)
+            rows.attempts.push_back(
+                {run.uid, failure->cause, failure->blame, failure->attempt, 0, true, failure->node});
+    }
+}
+
 PastFailures inventFailures(const Profile &profile, TimeRange range, Timestamp now)
 {
     // The story holds still for an hour, so that a row keeps its time while it is looked at.
@@ -82,18 +110,10 @@ PastFailures inventFailures(const Profile &profile, TimeRange range, Timestamp n
     for (const JobRun &run : usage.jobs) {
         if (!run.failed || run.ended < range.from || run.ended > std::min(range.to, now))
             continue;
-        QRandomGenerator random(run.uid.toUInt());
-        const double gpus = gpusOf.value(run.uid);
-        const Pool &pool = gpus > 0 ? profile.pools[size_t(random.bounded(int(profile.pools.size()) - 1))]
-                                    : profile.pools.back();
-        const QString name = run.name + u'-' + QString::fromLatin1(run.uid);
-        Failure failure = failureOfRun(run, name, nodeNameOf(profile, pool, random.bounded(pool.nodes)));
-        failure.gpuHours = gpus * toSeconds(failure.attempt.to - failure.attempt.from) / toSeconds(1h);
-        tell(failure, storyOf(name, gpus > 0));
-        vary(failure, run, profile, random);
-        past.failures.push_back(std::make_shared<const Failure>(std::move(failure)));
+        past.failures.push_back(inventFailure(profile, run, gpusOf.value(run.uid)));
+        past.owners.insert(past.failures.back()->job, run.owner.value_or(QString()));
     }
-    past.recorded = {{now - 15 * 24h, now - 110h}, {now - 98h, now}};
+    past.recorded = recordedTimes(now);
     return past;
 }
 

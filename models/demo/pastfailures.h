@@ -5,6 +5,10 @@
 
 namespace batchscope::demo {
 
+/// For a failed run of `inventUsage`.
+FailurePtr inventFailure(const Profile &profile, const JobRun &run, double gpus);
+/// Adds one for each failed run of the rows.
+void inventAttempts(UsageRows &rows, const Profile &profile);
 /// Diagnoses for the failed jobs of `inventUsage`.
 PastFailures inventFailures(const Profile &profile, TimeRange range, Timestamp now);
 

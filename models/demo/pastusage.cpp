@@ -1,6 +1,9 @@
 #include "models/demo/pastusage.h"
 
 #include "models/demo/manifests.h"
+#include "models/demo/pastcapacity.h"
+#include "models/demo/simulation.h"
+#include "models/nodes/nodehealth.h"
 
 namespace batchscope::demo {
 
@@ -32,6 +35,7 @@ void addJob(UsageRows &rows, const Profile &profile, const Habit &habit, Timesta
                          started,
                          ended,
                          random.bounded(7) == 0});
+    rows.jobs.back().owner = ownerOfJob(habit.team, QString::fromLatin1(uid));
     if (const Duration wait = started - created; isQueued && wait > 1min) {
         QRandomGenerator own(quint32(rows.jobs.size()));
         const Duration likely = around(wait, own);
@@ -45,11 +49,41 @@ void addJob(UsageRows &rows, const Profile &profile, const Habit &habit, Timesta
     if (gpus == 0)
         return;
     rows.holds.push_back({uid, uid, habit.team, {}, double(gpus), started, ended});
+    rows.holds.back().gpuModel = poolOfPastRun(profile, rows.jobs.back(), gpus).gpuModel();
+    rows.holds.back().owner = QString();
     if (profile.hasMetrics && random.bounded(6 + 4 * habit.gpusPerPod) == 0)
         rows.idle.push_back({uid, {{started, ended}, double(gpus)}});
 }
 
 } // namespace
+
+std::vector<TimeRange> recordedTimes(Timestamp now)
+{
+    return {{now - 15 * 24h, floorTo(now - 110h, 1h)}, {floorTo(now - 98h, 1h), now}};
+}
+
+const Pool &poolOfPastRun(const Profile &profile, const JobRun &run, double gpus)
+{
+    // The teams prefer the first pool, which has the newest GPUs, a little more than its size allows.
+    constexpr int percentOnFirst = 76;
+    const bool hasOtherGpus = profile.pools.size() > 2;
+    if (gpus <= 0)
+        return profile.pools.back();
+    return profile.pools.at(hasOtherGpus && qChecksum(run.uid) % 100 >= percentOnFirst ? 1 : 0);
+}
+
+QString nodeOfPastRun(const Profile &profile, const JobRun &run, double gpus)
+{
+    const Pool &pool = poolOfPastRun(profile, run, gpus);
+    return nodeNameOf(profile, pool, qChecksum(QByteArray(run.uid + "node")) % pool.nodes);
+}
+
+JobRun asPastRun(JobRun run)
+{
+    run.name += u'-' + QString::fromLatin1(run.uid);
+    run.uid.prepend("past-");
+    return run;
+}
 
 UsageRows inventUsage(const Profile &profile, Timestamp now)
 {
@@ -73,7 +107,19 @@ UsageRows inventUsage(const Profile &profile, Timestamp now)
             demand[habit.team] +=
                 perSecond * toSeconds(habit.typicalRun) * habit.gpusPerPod * (habit.mostPods + 1) / 2;
     }
-    for (const TimeRange span : {TimeRange{first, now - 110h}, TimeRange{now - 98h, now}}) {
+    inventCapacity(rows, profile, recordedTimes(now));
+    if (const Pool &pool = profile.pools.front(); profile.hasStuckJobs) {
+        rows.spans.push_back(
+            {RecordedSpan::faulty + nodeNameOf(profile, pool, 5) + u' ' + keyOf(NodeProblem::Kind::RowRemap),
+             double(pool.gpus),
+             {now - 50h, now}});
+        rows.spans.push_back(
+            {RecordedSpan::faulty + nodeNameOf(profile, pool, 21) + u' ' + keyOf(NodeProblem::Kind::NotReady),
+             double(pool.gpus),
+             {now - 77h, now - 68h}});
+    }
+    for (const TimeRange span : recordedTimes(now)) {
+        rows.spans.push_back({RecordedSpan::detail, 1, span});
         rows.spans.push_back({RecordedSpan::objects, 1, span});
         if (profile.hasMetrics)
             rows.spans.push_back({RecordedSpan::gpuUse, 1, span});

@@ -4,6 +4,21 @@
 
 namespace batchscope::demo {
 
+QString Pool::gpuModel() const
+{
+    return name == u"h100" ? u"NVIDIA-H100-80GB-HBM3"_s : u"NVIDIA-A100-SXM4-80GB"_s;
+}
+
+QString ownerOfJob(const QString &team, const QString &job)
+{
+    const quint16 ticket = qChecksum(job.toUtf8()) % 16;
+    if (ticket == 0)
+        return {};
+    const int account = ticket < 10 ? 0 : ticket < 14 ? 1 : 2;
+    return ticket == 15 ? u"nightly-pipeline"_s
+                        : u"user-%1"_s.arg(1000 + qChecksum(team.toUtf8()) % 2900 * 3 + account);
+}
+
 QMap<QString, int> Profile::gpuQuotas() const
 {
     QMap<QString, double> shares;

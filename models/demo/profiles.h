@@ -18,6 +18,8 @@ struct Pool {
     int memoryGiB = 0;
     int gpus = 0;
 
+    /// As the label of its nodes has it.
+    QString gpuModel() const;
     /// Every large pool has a node that is broken or being drained.
     bool hasUnluckyNode() const { return unluckyNode() < nodes; }
     int unluckyNode() const { return nodes / 2 + 7; }
@@ -42,6 +44,9 @@ struct Milestone {
     QString turnedOn;      ///< An integration. Its teams move their jobs to Kueue over the next two months.
     QString versionBefore; ///< The version of Kueue that was replaced.
 };
+
+/// One of a few accounts of the team. Some jobs name none.
+QString ownerOfJob(const QString &team, const QString &job);
 
 struct Profile {
     QString name;

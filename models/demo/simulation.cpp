@@ -47,6 +47,11 @@ Simulation::Simulation(const Profile &profile, Timestamp now)
         m_nodes.at(66).ailment = Ailment::FailsJobs;
         std::ranges::find(m_nodes, true, &Node::cordoned)->ailment = Ailment::FallenGpu;
     }
+    catchUpTo(now);
+}
+
+void Simulation::catchUpTo(Timestamp now)
+{
     advanceTo(now);
     m_jobs.remove_if([](const Job &job) { return job.phase == Phase::Deleted; });
 }

@@ -59,6 +59,8 @@ public:
     Simulation(const Profile &profile, Timestamp now);
 
     void advanceTo(Timestamp now);
+    /// The same before anything was published, so the jobs that were deleted meanwhile are no changes.
+    void catchUpTo(Timestamp now);
 
     const std::vector<Node> &nodes() const { return m_nodes; }
     const std::list<Job> &jobs() const { return m_jobs; }

@@ -235,7 +235,7 @@ std::optional<double> cardsOf(const PodRecord &pod, const Snapshot &snapshot)
 QString gpuModelOf(const PodRecord &pod, const Snapshot &snapshot)
 {
     const NodeRecord *node = snapshot.nodes.totals().byName.value(pod.node);
-    if (QString labelled = node ? gpuModelOf(*node) : QString(); !labelled.isEmpty())
+    if (QString labelled = node ? gpuModelIn(node->labels) : QString(); !labelled.isEmpty())
         return labelled;
     for (const ClaimRecord *claim : allocatedClaimsOf(pod, snapshot)) {
         for (const Grant &grant : grantsOf(*claim, snapshot)) {

@@ -30,7 +30,7 @@ SummaryPtr ClusterSummary::of(const Analysis &analysis)
             resources[&kind] = kind.resourceName();
         jobs.push_back({job.record->uid, resources[&kind], kind.name, kind.integration,
                         job.record->namespaceName, job.record->name, job.state, job.role, job.managed == true,
-                        job.gpusAsked});
+                        job.gpusAsked, job.owner, job.team});
     }
     summary->jobs = {analysis.jobs.coverage, std::move(jobs)};
     for (const IntegrationRow &row : analysis.integrations.rows)

@@ -15,6 +15,8 @@ struct FleetJob {
     MultiKueueRole role = MultiKueueRole::None;
     bool managed = false;
     std::optional<qint64> gpus;
+    QString owner;
+    QString team;
 };
 
 /// What the fleet keeps of one context.

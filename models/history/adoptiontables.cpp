@@ -162,8 +162,7 @@ void imitateAdoptionTables(Sqlite &sql)
     static const QByteArray daily = "CREATE TEMP VIEW IF NOT EXISTS daily AS " + totalsOfEvents();
     static const QByteArray counted =
         QByteArray("CREATE TEMP VIEW IF NOT EXISTS counted AS ") + spansOfObjects;
-    // Reading needs no free space.
-    sql.run("PRAGMA temp_store = MEMORY");
+
     sql.run(daily.constData());
     sql.run(counted.constData());
     sql.run("CREATE TEMP TABLE IF NOT EXISTS configurations (time, kueue, version, enabled, kinds)");

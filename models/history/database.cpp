@@ -4,6 +4,8 @@
 #include "models/history/failuretables.h"
 #include "models/history/forecasttable.h"
 #include "models/history/historyplace.h"
+#include "models/history/jobtables.h"
+#include "models/history/momenttables.h"
 #include "models/history/tiers.h"
 #include "models/history/usagetables.h"
 #include "models/history/usetable.h"
@@ -35,7 +37,8 @@ Result<void> HistoryDatabase::prepare(bool readOnly)
         return fail(format.error());
     if (readOnly) {
         m_format = *format;
-        return {};
+        imitateCurrentFormat(m_sql, m_format);
+        return m_sql.takeFailure();
     }
     if (*format == HistoryFormat::Empty)
         m_sql.run("PRAGMA auto_vacuum = FULL");
@@ -45,11 +48,10 @@ Result<void> HistoryDatabase::prepare(bool readOnly)
     return upgradeHistoryFormat(m_sql, *format);
 }
 
-Result<std::vector<const ObjectEvent *>> HistoryDatabase::write(const std::vector<ObjectEvent> &events,
-                                                                const std::vector<Observation> &observations,
-                                                                Timestamp notBefore, Timestamp now,
-                                                                const UsageRows &usage,
-                                                                const AdoptionReading &adoption)
+Result<std::vector<const ObjectEvent *>>
+HistoryDatabase::write(const std::vector<ObjectEvent> &events, const std::vector<Observation> &observations,
+                       Timestamp notBefore, Timestamp now, const UsageRows &usage,
+                       const AdoptionReading &adoption, const std::optional<MomentRows> &moments)
 {
     std::vector<const ObjectEvent *> added;
     const Result<void> written = m_sql.inTransaction([&] {
@@ -85,6 +87,10 @@ Result<std::vector<const ObjectEvent *>> HistoryDatabase::write(const std::vecto
         writeUses(m_sql, usage.outcomes);
         writeForecasts(m_sql, usage.forecasts);
         writeAdoptionReading(m_sql, adoption);
+        if (moments) {
+            writeMoments(m_sql, *moments);
+            writeStories(m_sql, moments->stories);
+        }
     });
     if (!written)
         m_ids.clear();
@@ -116,19 +122,36 @@ Trends HistoryDatabase::trends(double idlePercent, Timestamp now)
 
 Result<UsageRows> HistoryDatabase::usage(TimeRange range)
 {
-    if (!prepareOutcomes())
+    return usageWithoutHolds(range).and_then([&](UsageRows rows) {
+        return holds(range).map([&](std::vector<GpuHold> held) {
+            rows.holds = std::move(held);
+            return std::move(rows);
+        });
+    });
+}
+
+Result<UsageRows> HistoryDatabase::usageWithoutHolds(TimeRange range)
+{
+    if (m_format == HistoryFormat::Empty)
         return UsageRows();
-    UsageRows rows = readUsageRows(m_sql, m_format, range);
+    UsageRows rows = readUsageRows(m_sql, range);
+    rows.attempts = readFailedAttempts(m_sql, range.from);
     rows.forecasts = readForecasts(m_sql, range, limits::objectsPerList);
     return m_sql.takeFailure().map([&] { return std::move(rows); });
+}
+
+Result<std::vector<GpuHold>> HistoryDatabase::holds(TimeRange range)
+{
+    std::vector<GpuHold> found =
+        m_format == HistoryFormat::Empty ? std::vector<GpuHold>() : readHolds(m_sql, range);
+    return m_sql.takeFailure().map([&] { return std::move(found); });
 }
 
 Result<AdoptionRows> HistoryDatabase::adoption(const Period &period, const QStringList &namespaces)
 {
     if (m_format == HistoryFormat::Empty)
         return AdoptionRows{period};
-    if (m_format < HistoryFormat::Version4)
-        imitateAdoptionTables(m_sql);
+
     // The totals and the events must be of one moment, though another process writes.
     m_sql.run("BEGIN");
     AdoptionRows rows = readAdoptionRows(m_sql, period, namespaces);

@@ -5,6 +5,8 @@
 #include "models/history/pastjob.h"
 #include "models/history/schema.h"
 #include "models/history/usagerows.h"
+#include "models/moments/momenttracker.h"
+#include "models/moments/pastanalysis.h"
 #include "models/simulation/forecasting.h"
 #include "models/support/settings.h"
 
@@ -22,17 +24,29 @@ public:
     static Result<std::unique_ptr<HistoryDatabase>> open(const QString &path, bool readOnly = false);
 
     /// All or nothing. Returns the events that were new. Those before `notBefore` are left out.
-    Result<std::vector<const ObjectEvent *>> write(const std::vector<ObjectEvent> &events,
-                                                   const std::vector<Observation> &observations,
-                                                   Timestamp notBefore, Timestamp now,
-                                                   const UsageRows &usage = {},
-                                                   const AdoptionReading &adoption = {});
+    Result<std::vector<const ObjectEvent *>>
+    write(const std::vector<ObjectEvent> &events, const std::vector<Observation> &observations,
+          Timestamp notBefore, Timestamp now, const UsageRows &usage = {},
+          const AdoptionReading &adoption = {}, const std::optional<MomentRows> &moments = {});
 
     Result<SeriesSet> query(const SeriesQuery &query, TimeRange range, Timestamp now);
 
     /// Idle stretches count only if they were found by a threshold no higher than this one.
     Trends trends(double idlePercent, Timestamp now);
     Result<UsageRows> usage(TimeRange range);
+    /// These two are the halves of `usage`, which two connections can read at once.
+    Result<UsageRows> usageWithoutHolds(TimeRange range);
+    Result<std::vector<GpuHold>> holds(TimeRange range);
+    /// Nothing for a time that was not recorded.
+    Result<std::optional<RecordedMoment>> moment(Timestamp at, Timestamp now);
+    /// The times of which there are moments, in order.
+    Result<std::vector<TimeRange>> stretches();
+    /// Whether an earlier format recorded that time.
+    Result<bool> isRecordedWithoutDetail(Timestamp at);
+    /// Each has only its job, its namespace and its GPUs.
+    Result<std::vector<GpuHold>> holdsOn(const QString &node, Timestamp at);
+    /// See `readEndedJobs`.
+    Result<void> forEachEndedJob(const std::function<bool(PastJob)> &take);
     /// `namespaces` is empty for all.
     Result<AdoptionRows> adoption(const Period &period, const QStringList &namespaces);
     /// Empty if it cannot be read. The use of jobs is wanted only where it is carried on.
@@ -56,9 +70,10 @@ public:
         std::optional<Duration> retention; ///< Empty to keep all.
         std::optional<qint64> maxBytes;
     };
-    /// Deletes what is past its days. To meet the size it then drops log tails, the samples of nodes, jobs'
-    /// earlier attempts, and last the other samples and the events, the oldest first. What `usage` and
-    /// `integrations` report never goes for the size.
+    /// Deletes what is past its days. To meet the size it then drops log tails, the events of earlier days,
+    /// the samples of nodes, and jobs' earlier attempts. Last go the other samples and the moments, the
+    /// oldest first. What `usage` and `integrations` report never goes for the size, and neither do the
+    /// stories of jobs.
     Result<void> prune(const Pruning &pruning, Timestamp now);
     /// A wrong clock may have left a horizon in the future, before which no event is taken.
     Result<void> mendHorizon(Timestamp now);
@@ -89,13 +104,13 @@ private:
     };
 
     Result<void> prepare(bool readOnly);
-    /// Lets an older file be read as one that has no diagnoses or forecasts. Returns false for a file without
-    /// any tables.
-    bool prepareOutcomes();
+    void addLoads(RecordedMoment &moment, Timestamp now);
     qint64 idOf(const Observation &observation);
     void addSamples(const std::vector<Observation> &observations, Timestamp now);
     std::vector<StoredSeries> seriesOf(const QString &metric);
-    Buckets read(const QList<qint64> &series, const TimeGrid &grid, Duration resolution);
+    /// Only the series of nodes `mayBePacked`.
+    Buckets read(const QList<qint64> &series, const TimeGrid &grid, Duration resolution,
+                 bool mayBePacked = false);
     void readRecording(SeriesSet &set, const SeriesQuery &query, Duration resolution);
     /// The rows at a range's two ends may reach beyond it. These negative series take the events out that lie
     /// there.
@@ -103,7 +118,7 @@ private:
 
     Sqlite m_sql;
     HistoryFormat m_format = HistoryFormat::Current; ///< A file that is open for reading keeps its own.
-    bool m_imitatesOutcomes = false;
+    std::optional<Timestamp> m_textsSweptAt;
     QHash<std::pair<QString, QString>, qint64> m_ids;
 };
 

@@ -1,6 +1,7 @@
 // How a history database stores observations as samples, and answers charts from them.
 
 #include "models/history/database.h"
+#include "models/history/samplepacks.h"
 #include "models/history/tiers.h"
 #include "models/metrics/dcgmseries.h"
 #include "models/metrics/metricnature.h"
@@ -158,7 +159,7 @@ std::vector<HistoryDatabase::StoredSeries> HistoryDatabase::seriesOf(const QStri
 }
 
 HistoryDatabase::Buckets HistoryDatabase::read(const QList<qint64> &series, const TimeGrid &grid,
-                                               Duration resolution)
+                                               Duration resolution, bool mayBePacked)
 {
     const std::vector none(grid.count, std::numeric_limits<double>::quiet_NaN());
     Buckets buckets{none, none, none, none};
@@ -179,6 +180,19 @@ HistoryDatabase::Buckets HistoryDatabase::read(const QList<qint64> &series, cons
                       buckets.highs[bucket] = row.value(4).toDouble();
                   }
               });
+    const auto addPacked = [&](const StoredSample &sample) {
+        const auto bucket = size_t((sample.time - seconds(grid.start)) / seconds(grid.step));
+        if (bucket >= grid.count)
+            return;
+        const bool isFirst = std::isnan(buckets.sums[bucket]);
+        buckets.sums[bucket] = sample.sum + (isFirst ? 0 : buckets.sums[bucket]);
+        buckets.seconds[bucket] = sample.seconds + (isFirst ? 0 : buckets.seconds[bucket]);
+        buckets.lows[bucket] = std::fmin(buckets.lows[bucket], sample.low);
+        buckets.highs[bucket] = std::fmax(buckets.highs[bucket], sample.high);
+    };
+    for (const qint64 id : mayBePacked ? series : QList<qint64>())
+        readPackedSamples(m_sql, id, resolution, {floorTo(grid.range.from, resolution), grid.range.to},
+                          addPacked);
     return buckets;
 }
 
@@ -281,7 +295,8 @@ Result<SeriesSet> HistoryDatabase::query(const SeriesQuery &query, TimeRange ran
         return read(ids, grid, resolution).seconds;
     });
     for (const auto &[labels, ids] : merged | std::views::values) {
-        auto [values, weights, lows, highs] = read(ids, grid, isSummarised ? summaryResolution : resolution);
+        auto [values, weights, lows, highs] =
+            read(ids, grid, isSummarised ? summaryResolution : resolution, perNode);
         if (!secondsByGpu.empty())
             weights = secondsByGpu[gpuOf(labels)];
         if (query.mode == SeriesQuery::Mode::Value) {

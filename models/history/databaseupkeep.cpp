@@ -4,6 +4,9 @@
 #include "models/history/database.h"
 #include "models/history/failuretables.h"
 #include "models/history/forecasttable.h"
+#include "models/history/momenttables.h"
+#include "models/history/samplepacks.h"
+#include "models/history/texts.h"
 #include "models/history/tiers.h"
 #include "models/history/usagetables.h"
 #include "models/history/usetable.h"
@@ -32,11 +35,23 @@ QString idsOfSeries(Sqlite &sql, Which which)
     return QString::fromLatin1(QJsonDocument(ids).toJson(QJsonDocument::Compact));
 }
 
+QList<qint64> seriesOfNodeLoad(Sqlite &sql)
+{
+    QList<qint64> ids;
+    sql.run("SELECT id FROM series WHERE metric IN (?, ?, ?)",
+            {QString(metric::nodeCpu), QString(metric::nodeMemory), QString(metric::nodeGpu)},
+            [&](const QSqlQuery &row) { ids.append(row.value(0).toLongLong()); });
+    return ids;
+}
+
 void deleteSamplesBefore(Sqlite &sql, const QString &series, Duration resolution, Timestamp time)
 {
     sql.run("DELETE FROM samples WHERE series IN (SELECT value FROM json_each(?)) AND resolution = ? AND "
             "time < ?",
             {series, seconds(resolution), seconds(floorTo(time, resolution))});
+    sql.run("DELETE FROM packs WHERE series IN (SELECT value FROM json_each(?)) AND resolution = ? AND time "
+            "< ? AND ended <= ?",
+            {series, seconds(resolution), seconds(time), seconds(time)});
 }
 
 void deleteSamplesBefore(Sqlite &sql, const QString &series, Timestamp time)
@@ -57,15 +72,29 @@ qint64 usedBytes(Sqlite &sql)
            sql.number("PRAGMA page_size");
 }
 
-/// Deletes the oldest of these samples, a slice at a time, until the file fits. With all series, events go
-/// too.
+/// Events take more room than all else about a job, and charts have their counts without them.
+void thinEventsToFit(Sqlite &sql, qint64 maxBytes, Timestamp now)
+{
+    constexpr Duration alwaysKept = 24h;
+    const Timestamp newest = std::min(Timestamp(1s * sql.number("SELECT max(time) FROM events")), now);
+    const Timestamp oldest(1s * sql.number("SELECT min(time) FROM events"));
+    for (Duration kept = newest - oldest; kept > alwaysKept && usedBytes(sql) > maxBytes;) {
+        kept = std::max(kept * 9 / 10, alwaysKept);
+        deleteEventsBefore(sql, newest - kept);
+    }
+}
+
+/// Deletes the oldest of these samples, a slice at a time, until the file fits. With all series, events and
+/// moments go too.
 void thinToFit(Sqlite &sql, Which which, qint64 maxBytes, Timestamp now)
 {
     if (usedBytes(sql) <= maxBytes)
         return;
     const QString series = idsOfSeries(sql, which);
     std::optional<TimeRange> stored;
-    sql.run("SELECT min(time), max(time) FROM samples WHERE series IN (SELECT value FROM json_each(?))",
+    sql.run("WITH ids AS (SELECT value FROM json_each(?)) SELECT min(time), max(time) FROM (SELECT time FROM "
+            "samples WHERE series IN ids"
+            " UNION ALL SELECT time FROM packs WHERE series IN ids)",
             {series}, [&](const QSqlQuery &row) {
                 if (!row.isNull(0))
                     stored = {Timestamp(1s * row.value(0).toLongLong()),
@@ -79,8 +108,10 @@ void thinToFit(Sqlite &sql, Which which, qint64 maxBytes, Timestamp now)
     for (Duration kept = newest - stored->from; kept > alwaysKept && usedBytes(sql) > maxBytes;) {
         kept = std::max(kept * 9 / 10, alwaysKept);
         deleteSamplesBefore(sql, series, newest - kept);
-        if (which == Which::All)
+        if (which == Which::All) {
             deleteEventsBefore(sql, newest - kept);
+            deleteChainsBefore(sql, newest - kept);
+        }
     }
 }
 
@@ -94,6 +125,7 @@ Result<void> HistoryDatabase::prune(const Pruning &pruning, Timestamp now)
             for (const auto &[resolution, keptFor] : tiers)
                 deleteSamplesBefore(m_sql, all, resolution, *pruning.surelyReached - keptFor - 10min);
             deleteEndingsBefore(m_sql, *pruning.surelyReached - failuresCountFor);
+            packSamples(m_sql, seriesOfNodeLoad(m_sql), *pruning.surelyReached);
             if (pruning.retention) {
                 const Timestamp horizon = *pruning.surelyReached - *pruning.retention;
                 deleteSamplesBefore(m_sql, all, horizon);
@@ -102,18 +134,27 @@ Result<void> HistoryDatabase::prune(const Pruning &pruning, Timestamp now)
                 deleteFailuresBefore(m_sql, horizon);
                 deleteUsesBefore(m_sql, horizon);
                 deleteForecastsBefore(m_sql, horizon);
+                deleteMomentsBefore(m_sql, horizon);
                 deleteAdoptionBefore(m_sql, std::min(horizon, *pruning.surelyReached - dailyTotalsKept));
             }
+        }
+        compactMoments(m_sql);
+        // It reads every run and hold.
+        if (!m_textsSweptAt || std::chrono::abs(now - *m_textsSweptAt) >= 24h) {
+            m_textsSweptAt = now;
+            deleteUnusedTexts(m_sql);
         }
         if (pruning.maxBytes) {
             while (usedBytes(m_sql) > *pruning.maxBytes && dropOlderLogTails(m_sql)) {
             }
+            thinEventsToFit(m_sql, *pruning.maxBytes, now);
             thinToFit(m_sql, Which::OfNodes, *pruning.maxBytes, now);
             while (usedBytes(m_sql) > *pruning.maxBytes && dropOlderRetries(m_sql)) {
             }
             thinToFit(m_sql, Which::All, *pruning.maxBytes, now);
         }
-        m_sql.run("DELETE FROM series WHERE NOT EXISTS (SELECT 1 FROM samples WHERE series = id)");
+        m_sql.run("DELETE FROM series WHERE NOT EXISTS (SELECT 1 FROM samples WHERE series = id)"
+                  " AND NOT EXISTS (SELECT 1 FROM packs WHERE series = id)");
     });
     m_ids.clear();
     m_sql.number("PRAGMA wal_checkpoint(TRUNCATE)");
@@ -154,6 +195,7 @@ Result<void> HistoryDatabase::merge(const QString &otherPath, Timestamp now)
         copyFailuresFromOther(m_sql);
         copyUsesFromOther(m_sql);
         copyForecastsFromOther(m_sql);
+        copyMomentsFromOther(m_sql);
         m_sql.run("UPDATE horizon SET time = max(time, (SELECT time FROM other.horizon))");
         m_sql.run("INSERT OR IGNORE INTO events (uid, event, ordinal, time, objects, resource, namespace,"
                   " name, managed, reason, waited) SELECT uid, event, ordinal, time, objects, resource,"
@@ -167,6 +209,10 @@ Result<void> HistoryDatabase::merge(const QString &otherPath, Timestamp now)
                   " JOIN main.series AS ours USING (metric, labels) WHERE true"
                   " ON CONFLICT DO UPDATE SET low = excluded.low, high = excluded.high, sum = excluded.sum,"
                   " seconds = excluded.seconds WHERE (excluded.seconds, excluded.sum) > (seconds, sum)");
+        m_sql.run("INSERT OR IGNORE INTO main.packs SELECT ours.id, resolution, time, ended, low, high, "
+                  "samples, covered FROM other.packs"
+                  " JOIN other.series AS theirs ON theirs.id = series JOIN main.series AS ours USING "
+                  "(metric, labels)");
     });
     m_sql.run("DETACH DATABASE other");
     (void)m_sql.takeFailure();

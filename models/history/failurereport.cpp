@@ -115,8 +115,8 @@ QString describeTotalOf(const std::vector<FailedJob> &rows)
 
 const QStringList &failureGroupingKeys()
 {
-    static const QStringList keys{u"cause"_s,     u"blame"_s, u"team"_s,
-                                  u"framework"_s, u"node"_s,  u"preemptor"_s};
+    static const QStringList keys{u"cause"_s, u"blame"_s,     u"team"_s, u"framework"_s,
+                                  u"node"_s,  u"preemptor"_s, u"owner"_s};
     return keys;
 }
 
@@ -137,6 +137,8 @@ QString FailedJob::nameIn(FailureGrouping by) const
         return labelOf(failure->blame);
     case FailureGrouping::Team:
         return team.isEmpty() ? tr("No team") : team;
+    case FailureGrouping::Owner:
+        return owner.isEmpty() ? tr("No known owner") : owner;
     case FailureGrouping::Framework:
         return frameworkNameOf(failure->resource);
     case FailureGrouping::Node:
@@ -153,10 +155,10 @@ QString FailedJob::nameIn(FailureGrouping by) const
 
 QString FailedJob::filterWordIn(FailureGrouping by) const
 {
-    QString value = by == FailureGrouping::Cause   ? keyOf(failure->cause)
-                    : by == FailureGrouping::Blame ? keyOf(failure->blame)
-                                                   : nameIn(by);
-    return failureGroupingKeys().at(int(by)) + u':' + value.replace(u' ', u'_');
+    const QString value = by == FailureGrouping::Cause   ? keyOf(failure->cause)
+                          : by == FailureGrouping::Blame ? keyOf(failure->blame)
+                                                         : nameIn(by);
+    return failureGroupingKeys().at(int(by)) + u':' + asFilterValue(value);
 }
 
 FailureReport FailureReport::of(const Analysis &analysis, const Result<PastFailures> &past, TimeRange range,
@@ -186,13 +188,16 @@ FailureReport FailureReport::of(const Analysis &analysis, const Result<PastFailu
     std::vector<FailedJob> rows;
     for (JobPast &job : jobs)
         addRowsOf(job, range.from, rows);
-    QSet<Uid> existing;
+    QHash<Uid, QString> existing; // With each one's owner.
     for (const JobRow &job : analysis.jobs.rows) {
         if (job.failure)
-            existing.insert(job.record->uid);
+            existing.insert(job.record->uid, job.owner);
     }
     for (FailedJob &row : rows) {
-        row.team = teamLabel.isEmpty() ? row.failure->namespaceName : labelIn(row.failure->labels, teamLabel);
+        row.team = teamOf(row.failure->namespaceName, row.failure->labels, teamLabel);
+        row.owner = existing.value(row.failure->job);
+        if (row.owner.isEmpty())
+            row.owner = recorded.owners.value(row.failure->job);
         row.exists = existing.contains(row.failure->job);
         row.isDeleted =
             !row.exists && analysis.source(row.failure->resource).knows(row.failure->namespaceName);

@@ -5,8 +5,8 @@
 
 namespace batchscope {
 
-enum class FailureGrouping { Cause, Blame, Team, Framework, Node, Preemptor };
-constexpr size_t failureGroupings = size_t(FailureGrouping::Preemptor) + 1;
+enum class FailureGrouping { Cause, Blame, Team, Framework, Node, Preemptor, Owner };
+constexpr size_t failureGroupings = size_t(FailureGrouping::Owner) + 1;
 /// The words in the charts' names, in the enum's order.
 const QStringList &failureGroupingKeys();
 
@@ -14,6 +14,7 @@ const QStringList &failureGroupingKeys();
 struct FailedJob {
     FailurePtr failure; ///< The last of them.
     QString team;
+    QString owner;
     qint64 attempts = 0;
     std::optional<double> lostGpuHours; ///< Empty if the pods of none of them were seen.
     bool exists = false;

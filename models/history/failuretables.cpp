@@ -163,23 +163,19 @@ FailurePtr undiagnosed(const JobRun &run)
 
 void createFailureTables(Sqlite &sql, bool isTemporary)
 {
-    static const QByteArray failures =
-        " failures (job TEXT NOT NULL, resource TEXT, namespace TEXT, name TEXT, labels TEXT, cause TEXT,"
+    sql.createTable(
+        "failures (job TEXT NOT NULL, resource TEXT, namespace TEXT, name TEXT, labels TEXT, cause TEXT,"
         " blame TEXT, basis INTEGER, reason TEXT, detail TEXT, advice TEXT, preemptor TEXT, pod TEXT,"
         " container TEXT, node TEXT, exit_code INTEGER, time INTEGER, log_read INTEGER,"
         " started INTEGER NOT NULL, ended INTEGER NOT NULL, first_trouble INTEGER, other_pods INTEGER,"
         " unread_logs INTEGER, gpu_hours REAL, stopped_all INTEGER, ended_job INTEGER, awaits_logs INTEGER,"
-        " node_cleared INTEGER, log_line TEXT, log_tail TEXT)";
-    static const QByteArray endings =
-        " endings (node TEXT NOT NULL, job TEXT NOT NULL, time INTEGER NOT NULL,"
-        " PRIMARY KEY (node, job)) WITHOUT ROWID";
-    static const std::array<QByteArray, 4> lasting{"CREATE TABLE" + failures, "CREATE TABLE" + endings,
-                                                   "CREATE INDEX failures_by_job ON failures (job, ended)",
-                                                   "CREATE INDEX failures_by_end ON failures (ended)"};
-    static const std::array<QByteArray, 2> temporary{"CREATE TEMP TABLE" + failures,
-                                                     "CREATE TEMP TABLE" + endings};
-    for (const QByteArray &statement : isTemporary ? std::span<const QByteArray>(temporary) : lasting)
-        sql.run(statement.constData());
+        " node_cleared INTEGER, log_line TEXT, log_tail TEXT)",
+        isTemporary);
+    sql.createTable("endings (node TEXT NOT NULL, job TEXT NOT NULL, time INTEGER NOT NULL,"
+                    " PRIMARY KEY (node, job)) WITHOUT ROWID",
+                    isTemporary);
+    sql.run("CREATE INDEX failures_by_job ON failures (job, ended)");
+    sql.run("CREATE INDEX failures_by_end ON failures (ended)");
 }
 
 void writeFailures(Sqlite &sql, const OutcomeRows &rows)
@@ -247,6 +243,34 @@ void recallFailures(Sqlite &sql, JobMemory &memory, Timestamp now)
             });
 }
 
+std::vector<FailurePtr> readFailuresOf(Sqlite &sql, const Uid &job)
+{
+    static const QByteArray select =
+        selectFailures(" FROM failures WHERE job = ? ORDER BY ended DESC LIMIT 20");
+    std::vector<FailurePtr> failures;
+    sql.run(select.constData(), {QString::fromUtf8(job)},
+            [&](const QSqlQuery &row) { failures.push_back(failureIn(row)); });
+    return failures;
+}
+
+std::vector<FailedAttempt> readFailedAttempts(Sqlite &sql, Timestamp from)
+{
+    std::vector<FailedAttempt> attempts;
+    sql.run("SELECT job, cause, blame, started, ended, gpu_hours, stopped_all, node, namespace FROM failures "
+            "WHERE ended >= ?",
+            {seconds(from)}, [&](const QSqlQuery &row) {
+                attempts.push_back({row.value(0).toByteArray(),
+                                    enumWithKey<FailureCause>(failureCauseKeys(), row.value(1).toString()),
+                                    enumWithKey<Blame>(blameKeys(), row.value(2).toString()),
+                                    {timeIn(row, 3).value_or(from), timeIn(row, 4).value_or(from)},
+                                    row.value(5).toDouble(),
+                                    row.value(6).toBool(),
+                                    row.value(7).toString(),
+                                    row.value(8).toString()});
+            });
+    return attempts;
+}
+
 void readFailureOf(Sqlite &sql, PastJob &job)
 {
     static const QByteArray select =
@@ -297,6 +321,12 @@ PastFailures readPastFailures(Sqlite &sql, TimeRange range)
                                   .start = timeIn(row, 2).value_or(Timestamp()),
                                   .end = timeIn(row, 3)});
         });
+    sql.run("SELECT uid, owner FROM runs WHERE uid IN (SELECT job FROM failures WHERE ended >= ? UNION "
+            "SELECT uid FROM runs"
+            " WHERE ended >= ? AND failed)",
+            {from, from}, [&](const QSqlQuery &row) {
+                past.owners.insert(row.value(0).toByteArray(), row.value(1).toString());
+            });
     sql.run("SELECT started, ended FROM spans WHERE what = ?", {QString(RecordedSpan::objects)},
             [&](const QSqlQuery &row) {
                 past.recorded.push_back(

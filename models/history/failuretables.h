@@ -21,6 +21,10 @@ bool dropOlderRetries(Sqlite &sql);
 
 /// Adds each job's last failure, and where jobs have lately ended.
 void recallFailures(Sqlite &sql, JobMemory &memory, Timestamp now);
+/// Its latest ones, the last first.
+std::vector<FailurePtr> readFailuresOf(Sqlite &sql, const Uid &job);
+/// Those that ended at that time or later.
+std::vector<FailedAttempt> readFailedAttempts(Sqlite &sql, Timestamp from);
 /// Fills in its last failure and log tail.
 void readFailureOf(Sqlite &sql, PastJob &job);
 PastFailures readPastFailures(Sqlite &sql, TimeRange range);

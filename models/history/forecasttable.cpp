@@ -9,11 +9,10 @@ namespace batchscope {
 
 void createForecastTable(Sqlite &sql, bool isTemporary)
 {
-    static const QByteArray table = " forecasts (job TEXT PRIMARY KEY, made INTEGER NOT NULL, queue TEXT, "
-                                    "earliest INTEGER, likely INTEGER,"
-                                    " latest INTEGER, unwidened INTEGER) WITHOUT ROWID";
-    static const std::array<QByteArray, 2> statements{"CREATE TABLE" + table, "CREATE TEMP TABLE" + table};
-    sql.run(statements.at(isTemporary ? 1 : 0).constData());
+    sql.createTable("forecasts (job TEXT PRIMARY KEY, made INTEGER NOT NULL, queue TEXT, "
+                    "earliest INTEGER, likely INTEGER,"
+                    " latest INTEGER, unwidened INTEGER) WITHOUT ROWID",
+                    isTemporary);
     sql.run("CREATE INDEX forecasts_by_time ON forecasts (made)");
 }
 

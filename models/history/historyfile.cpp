@@ -152,10 +152,10 @@ bool HistoryFile::write(const HistoryEntry &entry)
     Result<void> written =
         isPruningDue && entry.surelyReached ? m_database->mendHorizon(entry.now) : Result<void>();
     if (written)
-        written =
-            m_database
-                ->write(entry.events, entry.observations, notBefore, entry.now, entry.usage, entry.adoption)
-                .map([](const auto &) {});
+        written = m_database
+                      ->write(entry.events, entry.observations, notBefore, entry.now, entry.usage,
+                              entry.adoption, entry.moments)
+                      .map([](const auto &) {});
     if (!written) {
         noteFailure(written.error());
         return false;
@@ -268,8 +268,8 @@ Source HistoryFile::source(Timestamp now) const
         limits && bytes > 1.1 * double(limits->mebibytes * limits::mebibyte))
         return historySource(
             SourceState::Partial,
-            tr("%1 takes %2, and its limit is %3. Charts over time are thinned to meet it, and usage never "
-               "is.")
+            tr("%1 takes %2, and its limit is %3. Charts over time and past moments are thinned to meet it, "
+               "and usage never is.")
                 .arg(path, formatBytes(bytes), formatBytes(double(limits->mebibytes * limits::mebibyte))),
             tr("Raise the size of history in the preferences, or lower its days."));
 

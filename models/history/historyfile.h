@@ -16,6 +16,7 @@ struct HistoryEntry {
     UsageRows usage;
     Timestamp notBefore; ///< Earlier events are left out.
     AdoptionReading adoption;
+    std::optional<MomentRows> moments;
 };
 
 /// A cluster's history on disk. One process writes it; the others read, and one takes over when that exits.

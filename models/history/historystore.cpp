@@ -32,7 +32,8 @@ size_t rowsIn(const HistoryEntry &entry)
 {
     return entry.events.size() + entry.observations.size() + entry.usage.jobs.size() +
            entry.usage.holds.size() + entry.usage.accruals.size() + entry.usage.idle.size() +
-           entry.usage.spans.size() + entry.usage.forecasts.size() + entry.usage.outcomes.size();
+           entry.usage.spans.size() + entry.usage.forecasts.size() + entry.usage.outcomes.size() +
+           entry.usage.capacity.size() + (entry.moments ? entry.moments->stories.size() + 1 : 0);
 }
 
 } // namespace
@@ -83,6 +84,7 @@ void HistoryStore::forgetFile()
     m_backlog.clear();
     m_fileKnowsEvents = m_fileKnowsUsage = false;
     m_keptMetrics.clear();
+    m_moments = {};
 }
 
 bool HistoryStore::writeFile(const HistoryBatch &batch, UsageRows usage)
@@ -115,6 +117,13 @@ bool HistoryStore::writeFile(const HistoryBatch &batch, UsageRows usage)
                        .usage = m_fileKnowsUsage ? std::move(usage) : UsageRows(),
                        .notBefore = m_fileStartsAt,
                        .adoption = batch.entry.adoption};
+    // The demo's moments are simulated when they are asked for. A story is stored with its run, so it waits
+    // for the runs.
+    if (batch.analysis && m_setup.owner) {
+        if (entry.usage.isFullListing)
+            m_moments.retellStories();
+        entry.moments = m_moments.take(*batch.analysis, now, batch.followsOn);
+    }
     std::ranges::copy_if(batch.entry.observations, std::back_inserter(entry.observations),
                          [&](const Observation &one) { return isForFile(one, batch.pinnedMetrics); });
     if (m_backlog.empty())

@@ -15,6 +15,8 @@ struct HistoryBatch {
     bool isReplay = false;     ///< Its events are those of every present object.
     bool mayWriteFile = false;
     Precedence::View view;
+    AnalysisPtr analysis;   ///< Of the whole cluster. Null while it is not known.
+    bool followsOn = false; ///< The last batch had one too, and the time since then was watched.
 };
 
 /// History in memory and on disk. Everything goes into memory for an hour; the file gets what Batchscope
@@ -80,6 +82,7 @@ private:
     // Whether the file, or else the backlog, has been told of all that existed at some moment and all since.
     bool m_fileKnowsEvents = false;
     bool m_fileKnowsUsage = false;
+    MomentTracker m_moments;
     QStringList m_keptMetrics; ///< The pinned ones whose past the file has been given.
     bool m_isWriter = false;
     bool m_hasDroppedBacklog = false; ///< And no replay has been written since.

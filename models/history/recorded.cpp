@@ -2,6 +2,9 @@
 
 #include "models/history/database.h"
 #include "models/history/timeset.h"
+#include "models/support/format.h"
+
+#include <QtConcurrentRun>
 
 namespace batchscope {
 
@@ -50,6 +53,46 @@ void dropBriefGpuReadings(std::vector<RecordedSpan> &spans, Duration idleFor)
     });
 }
 
+template <typename Row>
+void append(std::vector<Row> &all, std::vector<Row> &&more)
+{
+    if (all.empty())
+        all = std::move(more);
+    else
+        std::ranges::move(more, std::back_inserter(all));
+}
+
+QString explainNoMoment(const QStringList &files, Timestamp at)
+{
+    if (files.isEmpty())
+        return explainNoHistory();
+    std::optional<Timestamp> before;
+    std::optional<Timestamp> after;
+    bool hasOlderRecord = false;
+    for (const QString &path : files) {
+        for (const auto &[from, to] :
+             readFrom(path, std::mem_fn(&HistoryDatabase::stretches)).value_or(std::vector<TimeRange>())) {
+            if (to < at)
+                before = std::max(before.value_or(to), to);
+            else
+                after = std::min(after.value_or(from), from);
+        }
+        hasOlderRecord |= readFrom(path, [at](HistoryDatabase &database) {
+                              return database.isRecordedWithoutDetail(at);
+                          }).value_or(false);
+    }
+    QStringList sentences{hasOlderRecord ? tr("An earlier version of Batchscope recorded %1, and kept no "
+                                              "moments. History has only the usage and "
+                                              "the charts of that time.")
+                                               .arg(formatTime(at))
+                                         : tr("%1 was not recorded.").arg(formatTime(at))};
+    if (before)
+        sentences.append(tr("The last moment before it is %1.").arg(formatTime(*before)));
+    if (after)
+        sentences.append(tr("The first moment after it is %1.").arg(formatTime(*after)));
+    return sentences.join(u' ');
+}
+
 } // namespace
 
 Trends recordedTrends(const HistoryPlace &place, double idlePercent, Timestamp now)
@@ -93,6 +136,7 @@ Result<PastFailures> recordedFailures(const HistoryPlace &place, TimeRange range
         for (const GpuHold &hold : all.holds)
             known.insert(hold.job);
         mergeFailures(all.failures, past->failures);
+        all.owners.insert(past->owners);
         std::ranges::move(past->recorded, std::back_inserter(all.recorded));
         std::ranges::copy_if(past->holds, std::back_inserter(all.holds),
                              [&](const GpuHold &hold) { return !known.contains(hold.job); });
@@ -113,20 +157,62 @@ Result<UsageRows> recordedUsage(const HistoryPlace &place, TimeRange range, Dura
 {
     UsageRows all{.clusterId = place.clusterId};
     for (const QString &path : place.files()) {
+        QFuture<Result<std::vector<GpuHold>>> reading = QtConcurrent::run([path, range] {
+            return readFrom(path, [range](HistoryDatabase &database) { return database.holds(range); });
+        });
         Result<UsageRows> rows =
-            readFrom(path, [&](HistoryDatabase &database) { return database.usage(range); });
-        if (!rows)
-            return rows;
-        std::ranges::move(rows->jobs, std::back_inserter(all.jobs));
-        std::ranges::move(rows->holds, std::back_inserter(all.holds));
-        std::ranges::move(rows->spans, std::back_inserter(all.spans));
-        std::ranges::move(rows->forecasts, std::back_inserter(all.forecasts));
+            readFrom(path, [&](HistoryDatabase &database) { return database.usageWithoutHolds(range); });
+        Result<std::vector<GpuHold>> holds = reading.takeResult();
+        if (!rows || !holds)
+            return fail(rows ? holds.error() : rows.error());
+        append(all.jobs, std::move(rows->jobs));
+        append(all.holds, std::move(*holds));
+        append(all.spans, std::move(rows->spans));
+        append(all.forecasts, std::move(rows->forecasts));
+        append(all.capacity, std::move(rows->capacity));
+        append(all.attempts, std::move(rows->attempts));
         std::ranges::copy_if(rows->idle, std::back_inserter(all.idle), [&](const IdleRun &run) {
             return run.stretch.span.to - run.stretch.span.from >= idleFor;
         });
     }
     dropBriefGpuReadings(all.spans, idleFor);
     return all;
+}
+
+Result<RecordedMoment> recordedMoment(const HistoryPlace &place, Timestamp at, Timestamp now)
+{
+    const QStringList files = place.files();
+    for (const QString &path : files) {
+        Result<std::optional<RecordedMoment>> moment =
+            readFrom(path, [&](HistoryDatabase &database) { return database.moment(at, now); });
+        if (!moment)
+            return fail(moment.error().kind, tr("History cannot be read. %1").arg(moment.error().message));
+        if (std::optional<RecordedMoment> &found = *moment)
+            return std::move(*found);
+    }
+    return fail(ErrorKind::NotFound, explainNoMoment(files, at));
+}
+
+Result<std::vector<GpuHold>> recordedHolds(const HistoryPlace &place, const QString &node, Timestamp at)
+{
+    for (const QString &path : place.files()) {
+        Result<std::vector<GpuHold>> holds =
+            readFrom(path, [&](HistoryDatabase &database) { return database.holdsOn(node, at); });
+        if (!holds || !holds->empty())
+            return holds;
+    }
+    return {};
+}
+
+Result<void> forEachRecordedJob(const HistoryPlace &place, const std::function<bool(PastJob)> &take)
+{
+    for (const QString &path : place.files()) {
+        if (Result<void> read =
+                readFrom(path, [&](HistoryDatabase &database) { return database.forEachEndedJob(take); });
+            !read)
+            return read;
+    }
+    return {};
 }
 
 Result<std::vector<AdoptionRows>> recordedAdoption(const QStringList &files, const Period &period,

@@ -5,6 +5,7 @@
 #include "models/history/historyplace.h"
 #include "models/history/pastjob.h"
 #include "models/history/usagerows.h"
+#include "models/moments/pastanalysis.h"
 #include "models/simulation/forecasting.h"
 
 /// Reads history, whoever writes it.
@@ -25,6 +26,13 @@ Result<PastFailures> recordedFailures(const HistoryPlace &place, TimeRange range
 
 /// The rows of all the cluster's files, without the idle stretches that are shorter than `idleFor`.
 Result<UsageRows> recordedUsage(const HistoryPlace &place, TimeRange range, Duration idleFor);
+
+/// For a time that was not recorded, it fails with NotFound, and says which times were.
+Result<RecordedMoment> recordedMoment(const HistoryPlace &place, Timestamp at, Timestamp now);
+/// See `HistoryDatabase::holdsOn`.
+Result<std::vector<GpuHold>> recordedHolds(const HistoryPlace &place, const QString &node, Timestamp at);
+/// See `readEndedJobs`. A job that is in two files comes twice.
+Result<void> forEachRecordedJob(const HistoryPlace &place, const std::function<bool(PastJob)> &take);
 
 /// From each of these files. `namespaces` is empty for all.
 Result<std::vector<AdoptionRows>> recordedAdoption(const QStringList &files, const Period &period,

@@ -3,6 +3,10 @@
 #include "models/history/adoptiontables.h"
 #include "models/history/failuretables.h"
 #include "models/history/forecasttable.h"
+#include "models/history/momenttables.h"
+#include "models/history/runtables.h"
+#include "models/history/samplepacks.h"
+#include "models/history/usagetables.h"
 #include "models/history/usetable.h"
 
 #include <array>
@@ -21,13 +25,7 @@ constexpr std::array tablesOfNewFile{
     " low REAL, high REAL, sum REAL, seconds REAL, PRIMARY KEY (series, resolution, time)) WITHOUT ROWID",
     "CREATE TABLE horizon (time INTEGER NOT NULL)",
     "INSERT INTO horizon (time) VALUES (0)",
-    "CREATE TABLE runs (uid TEXT PRIMARY KEY, resource TEXT, namespace TEXT, name TEXT, queue TEXT,"
-    " labels TEXT, role INTEGER, created INTEGER, started INTEGER, ended INTEGER, failed INTEGER,"
-    " scheduler TEXT) WITHOUT ROWID",
-    "CREATE INDEX runs_by_end ON runs (ended)",
-    "CREATE TABLE holds (pod TEXT PRIMARY KEY, job TEXT, namespace TEXT, labels TEXT, gpus REAL,"
-    " started INTEGER NOT NULL, ended INTEGER, node TEXT, gpu_model TEXT, flavor TEXT) WITHOUT ROWID",
-    "CREATE INDEX holds_by_end ON holds (ended)",
+
     "CREATE TABLE idle (pod TEXT NOT NULL, started INTEGER NOT NULL, ended INTEGER NOT NULL, gpus REAL,"
     " below REAL, PRIMARY KEY (pod, started)) WITHOUT ROWID",
     "CREATE INDEX idle_by_end ON idle (ended)",
@@ -36,12 +34,17 @@ constexpr std::array tablesOfNewFile{
     "CREATE TABLE cluster (id TEXT NOT NULL)",
     "INSERT INTO cluster (id) VALUES ('')"};
 
-void addColumnsOfVersion3(Sqlite &sql)
+void createLaterTables(Sqlite &sql, HistoryFormat from, bool isTemporary)
 {
-    sql.run("ALTER TABLE holds ADD COLUMN node TEXT");
-    sql.run("ALTER TABLE holds ADD COLUMN gpu_model TEXT");
-    sql.run("ALTER TABLE holds ADD COLUMN flavor TEXT");
-    sql.run("ALTER TABLE runs ADD COLUMN scheduler TEXT");
+    if (from < HistoryFormat::Version5) {
+        createFailureTables(sql, isTemporary);
+        createUseTable(sql, isTemporary);
+    }
+    if (from < HistoryFormat::Version6)
+        createForecastTable(sql, isTemporary);
+    createMomentTables(sql, isTemporary);
+    createPackTable(sql, isTemporary);
+    createCapacityTable(sql, isTemporary);
 }
 
 } // namespace
@@ -53,7 +56,7 @@ Result<HistoryFormat> readHistoryFormat(Sqlite &sql)
         return fail(read.error());
     for (const HistoryFormat format :
          {HistoryFormat::Empty, HistoryFormat::Version2, HistoryFormat::Version3, HistoryFormat::Version4,
-          HistoryFormat::Version5, HistoryFormat::Current}) {
+          HistoryFormat::Version5, HistoryFormat::Version6, HistoryFormat::Current}) {
         if (version == qint64(format))
             return format;
     }
@@ -64,26 +67,32 @@ Result<HistoryFormat> readHistoryFormat(Sqlite &sql)
                 tr("it has format version %1, which is too old to read. Move the file away").arg(version));
 }
 
+void imitateCurrentFormat(Sqlite &sql, HistoryFormat format)
+{
+    if (format == HistoryFormat::Empty || format == HistoryFormat::Current)
+        return;
+    // Reading needs no free space.
+    sql.run("PRAGMA temp_store = MEMORY");
+    imitateRunTables(sql, format);
+    if (format < HistoryFormat::Version4)
+        imitateAdoptionTables(sql);
+    createLaterTables(sql, format, true);
+}
+
 Result<void> upgradeHistoryFormat(Sqlite &sql, HistoryFormat from)
 {
     return sql.inTransaction([&] {
         if (from == HistoryFormat::Empty) {
             for (const char *statement : tablesOfNewFile)
                 sql.run(statement);
-        } else if (from == HistoryFormat::Version2) {
-            addColumnsOfVersion3(sql);
         }
-        if (from < HistoryFormat::Version4)
-            createAdoptionTables(sql);
-        if (from < HistoryFormat::Version5) {
-            createFailureTables(sql, false);
-            createUseTable(sql, false);
+        if (from < HistoryFormat::Current) {
+            createRunTables(sql, from);
+            if (from < HistoryFormat::Version4)
+                createAdoptionTables(sql);
+            createLaterTables(sql, from, false);
         }
-        if (from < HistoryFormat::Current)
-            createForecastTable(sql, false);
-        static const std::string setVersion =
-            "PRAGMA user_version = " + std::to_string(int(HistoryFormat::Current));
-        sql.run(setVersion.c_str());
+        sql.runOnce("PRAGMA user_version = " + QByteArray::number(int(HistoryFormat::Current)));
     });
 }
 

@@ -11,12 +11,16 @@ enum class HistoryFormat {
     Version3 = 3, ///< It has no daily totals, and no configurations.
     Version4 = 4, ///< It has no diagnoses of failures, and nothing on what jobs used.
     Version5 = 5, ///< It has no forecasts.
-    Current = 6,
+    Version6 =
+        6, ///< It has no moments, owners, stories or capacity, and spells out the texts of runs and holds.
+    Current = 7,
 };
 
 /// Any other version is Unsupported.
 Result<HistoryFormat> readHistoryFormat(Sqlite &sql);
 
+/// Lets a file of an earlier format be read as a current one that lacks some rows. The file stays as it is.
+void imitateCurrentFormat(Sqlite &sql, HistoryFormat format);
 /// Creates the tables of a new file, or migrates an older file. Either happens whole or not at all.
 Result<void> upgradeHistoryFormat(Sqlite &sql, HistoryFormat from);
 

@@ -52,6 +52,28 @@ void Sqlite::note(const QSqlError &error)
 
 int Sqlite::run(const char *sql, std::initializer_list<QVariant> values, const OnRow &onRow)
 {
+    if (!onRow)
+        return runWhile(sql, values, {});
+    return runWhile(sql, values, [&onRow](const QSqlQuery &row) {
+        onRow(row);
+        return true;
+    });
+}
+
+void Sqlite::runOnce(const QByteArray &sql)
+{
+    run(sql.constData());
+    m_statements.erase(sql.constData());
+}
+
+void Sqlite::createTable(const QByteArray &declaration, bool isTemporary)
+{
+    runOnce((isTemporary ? "CREATE TEMP TABLE " : "CREATE TABLE ") + declaration);
+}
+
+int Sqlite::runWhile(const char *sql, std::initializer_list<QVariant> values,
+                     const std::function<bool(const QSqlQuery &)> &onRow)
+{
     if (m_failure)
         return 0;
     const auto [entry, isNew] = m_statements.try_emplace(sql, m_database);
@@ -65,8 +87,8 @@ int Sqlite::run(const char *sql, std::initializer_list<QVariant> values, const O
     for (int position = 0; const QVariant &value : values)
         query.bindValue(position++, value);
     if (query.exec()) {
-        while (onRow && query.next())
-            onRow(query);
+        while (onRow && query.next() && onRow(query)) {
+        }
     }
     if (query.lastError().isValid())
         note(query.lastError());
@@ -104,7 +126,8 @@ Result<void> Sqlite::inTransaction(const std::function<void()> &work)
 
 std::optional<Timestamp> timeIn(const QSqlQuery &row, int column)
 {
-    return row.isNull(column) ? std::nullopt : std::optional(Timestamp(1s * row.value(column).toLongLong()));
+    const QVariant value = row.value(column);
+    return value.isNull() ? std::nullopt : std::optional(Timestamp(1s * value.toLongLong()));
 }
 
 QVariant toColumn(std::optional<Timestamp> time)

@@ -31,6 +31,13 @@ public:
     using OnRow = std::function<void(const QSqlQuery &)>;
     /// Returns the number of rows changed.
     int run(const char *sql, std::initializer_list<QVariant> values = {}, const OnRow &onRow = {});
+    /// Stops at the row for which `onRow` returns false.
+    int runWhile(const char *sql, std::initializer_list<QVariant> values,
+                 const std::function<bool(const QSqlQuery &)> &onRow);
+    /// For a statement that is put together as the program runs, and so is not kept.
+    void runOnce(const QByteArray &sql);
+    /// `declaration` begins with the table's name.
+    void createTable(const QByteArray &declaration, bool isTemporary);
     /// The first column of the last row, or 0.
     qint64 number(const char *sql, std::initializer_list<QVariant> values = {});
 

@@ -4,7 +4,10 @@
 #include "models/cluster/records.h"
 #include "models/history/timeset.h"
 #include "models/history/usageledger.h"
+#include "models/history/usagetally.h"
 #include "models/support/format.h"
+
+#include <QtConcurrentMap>
 
 #include <algorithm>
 #include <map>
@@ -14,52 +17,8 @@ namespace batchscope {
 
 namespace {
 
-double hoursIn(TimeRange span, const TimeSet &times)
-{
-    return toSeconds(times.lengthWithin(span)) / toSeconds(1h);
-}
-
 /// A change is given only where both periods are recorded for this much of their time, in percent.
 constexpr double wellRecorded = 80;
-
-/// Either may be null.
-QString groupOf(const UsageQuery &query, const UsageLedger &ledger, const JobRun *job, const GpuHold *hold)
-{
-    switch (query.by) {
-    case UsageGrouping::Framework:
-        return job ? job->resource : QString();
-    case UsageGrouping::Queue:
-        return ledger.queueOf(job);
-    case UsageGrouping::Context:
-        return ledger.context.name;
-    case UsageGrouping::Team:
-        break;
-    }
-    if (query.teamLabel.isEmpty())
-        return job ? job->namespaceName : hold->namespaceName;
-    const QString team = job ? labelIn(job->labels, query.teamLabel) : QString();
-    return team.isEmpty() && hold ? labelIn(hold->labels, query.teamLabel) : team;
-}
-
-struct Tally {
-    double run = 0;
-    double failed = 0;
-    double gpuHours = 0;
-    double idleHours = 0;
-    std::vector<double> waits;
-    std::map<std::pair<const UsageLedger *, QString>, double> hoursByQueue;
-
-    void add(const JobRun &job, const TimeSet &times)
-    {
-        run += job.started && times.meets({job.ended ? std::min(*job.started, *job.ended) : *job.started,
-                                           job.ended.value_or(*job.started)})
-                   ? 1
-                   : 0;
-        failed += job.failed && times.contains(job.ended) ? 1 : 0;
-        if (job.created && times.contains(job.started))
-            waits.push_back(std::max(toSeconds(*job.started - *job.created), 0.0));
-    }
-};
 
 /// By nearest rank.
 std::optional<double> percentile(const std::vector<double> &sorted, size_t percent)
@@ -67,7 +26,7 @@ std::optional<double> percentile(const std::vector<double> &sorted, size_t perce
     return sorted.empty() ? std::nullopt : std::optional(sorted[(sorted.size() * percent + 99) / 100 - 1]);
 }
 
-void addQuota(UsageFigures &figures, const Tally &tally, TimeRange period)
+void addQuota(UsageFigures &figures, const UsageTally &tally, TimeRange period)
 {
     double used = 0;
     double offered = 0;
@@ -85,7 +44,8 @@ void addQuota(UsageFigures &figures, const Tally &tally, TimeRange period)
 }
 
 /// `within` are the clusters that could have added to the tally.
-UsageFigures figuresOf(Tally &tally, const std::vector<const UsageLedger *> &within, TimeRange period)
+UsageFigures figuresOf(UsageTally &tally, const std::vector<const UsageLedger *> &within, TimeRange period,
+                       const Prices &prices)
 {
     UsageFigures figures;
     bool knowsIdle = false;
@@ -97,15 +57,21 @@ UsageFigures figuresOf(Tally &tally, const std::vector<const UsageLedger *> &wit
         figures.idleCovered += gpuUse / double(within.size());
         figures.isPartial |= objects.percent > 0 && objects.meanValue < 1;
         const auto isHere = [ledger](const auto &entry) { return entry.first.first == ledger; };
-        knowsIdle |= gpuUse > 0 && (tally.gpuHours == 0 || std::ranges::any_of(tally.hoursByQueue, isHere));
+        knowsIdle |= gpuUse > 0 && (tally.held.hours == 0 || std::ranges::any_of(tally.hoursByQueue, isHere));
     }
     // Objects tell their own past, so something can be known of a time that nobody recorded.
-    if (figures.covered == 0 && tally.run == 0 && tally.failed == 0 && tally.gpuHours == 0)
+    if (figures.covered == 0 && tally.run == 0 && tally.failed == 0 && tally.held.hours == 0)
         return figures;
     figures.jobsRun = tally.run;
     figures.jobsFailed = tally.failed;
-    figures.gpuHours = tally.gpuHours;
-    figures.idleGpuHours = knowsIdle ? std::optional(tally.idleHours) : std::nullopt;
+    figures.gpuHours = tally.held.hours;
+    figures.idleGpuHours = knowsIdle ? std::optional(tally.idle.hours) : std::nullopt;
+    figures.cost = tally.held.costAt(prices);
+    figures.idleCost = knowsIdle ? tally.idle.costAt(prices) : std::nullopt;
+    if (!tally.lacksAttempts) {
+        figures.lostGpuHours = std::min(tally.lost.hours, tally.held.hours);
+        figures.lostCost = tally.lost.costAt(prices);
+    }
     std::ranges::sort(tally.waits);
     figures.waitP50 = percentile(tally.waits, 50);
     figures.waitP95 = percentile(tally.waits, 95);
@@ -113,57 +79,10 @@ UsageFigures figuresOf(Tally &tally, const std::vector<const UsageLedger *> &wit
     return figures;
 }
 
-struct Tallies {
-    std::map<QString, Tally> byGroup;
-    Tally total;
-
-    /// Counts only what happened at those `times` of the period, and idleness only at `idleTimes`.
-    void add(const UsageLedger &ledger, const UsageQuery &query, TimeRange period, const TimeSet &times,
-             const TimeSet &idleTimes)
-    {
-        const auto isChosen = [&](const QString &name) {
-            return query.namespaces.isEmpty() || query.namespaces.contains(name);
-        };
-        for (const JobRun *job : ledger.jobs) {
-            if (!isChosen(job->namespaceName) || job->ended < period.from)
-                continue;
-            total.add(*job, times);
-            byGroup[groupOf(query, ledger, job, nullptr)].add(*job, times);
-        }
-        for (const GpuHold *hold : ledger.holds) {
-            const TimeRange held{std::max(hold->start, period.from),
-                                 std::min(hold->end.value_or(hold->start), period.to)};
-            if (!isChosen(hold->namespaceName) || held.to <= held.from)
-                continue;
-            double idle = 0;
-            forEachCovering(ledger.idle.value(hold->pod), held, [&](const IdleStretch &, TimeRange more) {
-                idle += hoursIn(more, idleTimes) * hold->gpus;
-            });
-            const JobRun *job = ledger.jobs.value(hold->job);
-            for (Tally *tally : {&total, &byGroup[groupOf(query, ledger, job, hold)]}) {
-                tally->gpuHours += hoursIn(held, times) * hold->gpus;
-                tally->hoursByQueue[{&ledger, ledger.queueOf(job)}] += hoursIn(held, times) * hold->gpus;
-                tally->idleHours += idle;
-            }
-        }
-        // A whole cluster's share is of all its quota, used or not.
-        for (const QString &name : ledger.quotas | std::views::keys) {
-            const std::pair queue(&ledger, name);
-            total.hoursByQueue.try_emplace(queue);
-            if (query.by == UsageGrouping::Context || query.by == UsageGrouping::Queue)
-                byGroup[query.by == UsageGrouping::Queue ? queue.second : ledger.context.name]
-                    .hoursByQueue.try_emplace(queue);
-        }
-    }
-};
-
 /// The times of the period that were recorded, and whose counterparts in the period before were too.
 TimeSet recordedInBoth(const UsageLedger &ledger, const QString &subject, const Period &period)
 {
-    std::vector<TimeRange> spans;
-    if (const auto found = ledger.spans.find(subject); found != ledger.spans.end())
-        std::ranges::transform(found->second, std::back_inserter(spans), &RecordedSpan::span);
-    const TimeSet recorded(spans);
+    const TimeSet recorded = ledger.timesOf(subject);
     const TimeSet before = recorded.intersected(TimeSet({period.before}));
     return recorded.intersected(TimeSet({period.range}))
         .intersected(before.shifted(period.range.from - period.before.from));
@@ -173,11 +92,16 @@ TimeSet recordedInBoth(const UsageLedger &ledger, const QString &subject, const 
 class Comparison
 {
 public:
-    Comparison(const std::vector<UsageLedger> &ledgers, const UsageQuery &query) : m_period(query.period)
+    Comparison(const std::vector<UsageLedger> &ledgers, const UsageQuery &query)
+        : m_period(query.period), m_prices(query.prices)
     {
         const auto [range, before] = m_period;
         for (const UsageLedger &ledger : ledgers) {
-            const TimeSet alike = recordedInBoth(ledger, RecordedSpan::objects, m_period);
+            // An earlier version recorded no owners or models, and all that it did record would seem to have
+            // moved.
+            const bool needsDetail = query.by == UsageGrouping::Owner || query.by == UsageGrouping::GpuModel;
+            const TimeSet alike =
+                recordedInBoth(ledger, needsDetail ? RecordedSpan::detail : RecordedSpan::objects, m_period);
             const TimeSet readAlike =
                 alike.intersected(recordedInBoth(ledger, RecordedSpan::gpuUse, m_period));
             m_shares[&ledger] = {hoursIn(range, alike) / hoursIn(range, range),
@@ -185,8 +109,8 @@ public:
             if (alike.spans().empty())
                 continue;
             const Duration back = before.from - range.from;
-            m_now.add(ledger, query, range, alike, readAlike);
-            m_before.add(ledger, query, before, alike.shifted(back), readAlike.shifted(back));
+            m_now.add(ledger, query, {range, alike, readAlike});
+            m_before.add(ledger, query, {before, alike.shifted(back), readAlike.shifted(back)});
         }
     }
 
@@ -203,18 +127,19 @@ public:
         if (!isWellRecorded(&Shares::objects))
             return {};
         const UsageFigures now =
-            figuresOf(group ? m_now.byGroup[*group] : m_now.total, within, m_period.range);
+            figuresOf(group ? m_now.byGroup[*group] : m_now.total, within, m_period.range, m_prices);
         const UsageFigures before =
-            figuresOf(group ? m_before.byGroup[*group] : m_before.total, within, m_period.before);
+            figuresOf(group ? m_before.byGroup[*group] : m_before.total, within, m_period.before, m_prices);
         UsageFigures changes;
         for (const auto figure : {&UsageFigures::jobsRun, &UsageFigures::jobsFailed, &UsageFigures::gpuHours,
                                   &UsageFigures::idleGpuHours, &UsageFigures::quotaPercent,
-                                  &UsageFigures::waitP50, &UsageFigures::waitP95}) {
+                                  &UsageFigures::waitP50, &UsageFigures::waitP95, &UsageFigures::lostGpuHours,
+                                  &UsageFigures::cost, &UsageFigures::idleCost, &UsageFigures::lostCost}) {
             if (now.*figure && before.*figure > 0)
                 changes.*figure = 100 * (*(now.*figure) / *(before.*figure) - 1);
         }
         if (!isWellRecorded(&Shares::gpuUse))
-            changes.idleGpuHours.reset();
+            changes.idleGpuHours = changes.idleCost = std::nullopt;
         return changes;
     }
 
@@ -226,9 +151,10 @@ private:
     };
 
     Period m_period;
+    Prices m_prices;
     std::map<const UsageLedger *, Shares> m_shares;
-    Tallies m_now;
-    Tallies m_before;
+    UsageTallies m_now;
+    UsageTallies m_before;
 };
 
 ForecastScore scoreOf(const std::vector<ContextUsage> &contexts, const UsageQuery &query)
@@ -250,38 +176,102 @@ ForecastScore scoreOf(const std::vector<ContextUsage> &contexts, const UsageQuer
     return ForecastScore::of(forecasts);
 }
 
-} // namespace
-
-const QStringList &usageGroupingKeys()
+std::vector<Usage::FaultyNode> faultyNodesIn(const std::vector<UsageLedger> &ledgers, TimeRange period)
 {
-    static const QStringList keys{u"team"_s, u"framework"_s, u"queue"_s, u"context"_s};
-    return keys;
+    std::vector<Usage::FaultyNode> nodes;
+    for (const UsageLedger &ledger : ledgers) {
+        std::map<QString, std::vector<RecordedSpan>> byNode;
+        for (const auto &[what, spans] : ledger.spans) {
+            if (what.startsWith(RecordedSpan::faulty))
+                std::ranges::copy_if(spans, std::back_inserter(byNode[what.section(u' ', 1, 1)]),
+                                     [period](const RecordedSpan &one) {
+                                         return one.span.to >= period.from && one.span.from < period.to;
+                                     });
+        }
+        for (const auto &[name, spans] : byNode) {
+            Usage::FaultyNode node{ledger.context, name};
+            forEachCovering(spans, period, [&](const RecordedSpan &one, TimeRange part) {
+                node.problems.append(one.what.section(u' ', 2));
+                node.gpus = std::max(node.gpus, one.value);
+                node.length += std::max(part.to - part.from, Duration(0));
+                node.lastSeen = std::max(node.lastSeen, part.to);
+            });
+            node.problems.removeDuplicates();
+            if (!spans.empty())
+                nodes.push_back(node);
+        }
+    }
+    std::ranges::stable_sort(nodes, std::greater(), &Usage::FaultyNode::length);
+    return nodes;
 }
 
-Usage Usage::of(const std::vector<ContextUsage> &contexts, const UsageQuery &query, Timestamp now)
+QString explainOldRecords(const std::vector<UsageLedger> &ledgers, TimeRange period)
 {
+    Timestamp until;
+    for (const UsageLedger &ledger : ledgers) {
+        const TimeSet detailed = ledger.timesOf(RecordedSpan::detail);
+        const TimeSet recorded = ledger.timesOf(RecordedSpan::objects).intersected(TimeSet({period}));
+        for (const TimeRange &span : recorded.spans()) {
+            if (detailed.lengthWithin(span) < span.to - span.from)
+                until = std::max(until, span.to - detailed.lengthWithin(span));
+        }
+    }
+    if (until == Timestamp())
+        return {};
+    return tr("An earlier version of Batchscope recorded this period up to %1. That part has no capacity, "
+              "lost hours, causes of failure or "
+              "GPU models, and so no cost at a model's own price. Its owners are known only where a label "
+              "names them.")
+        .arg(formatTime(until));
+}
+
+std::vector<UsageRow> rowsOf(UsageTallies &current, UsageTallies &earlier, Comparison &comparison,
+                             const std::vector<const UsageLedger *> &all, const UsageQuery &query)
+{
+    const bool isByContext = query.by == UsageGrouping::Context;
+    for (const QString &name : earlier.byGroup | std::views::keys)
+        current.byGroup.try_emplace(name);
+    std::vector<UsageRow> rows;
+    for (auto &[name, tally] : current.byGroup) {
+        std::vector<const UsageLedger *> within = all;
+        if (isByContext)
+            std::erase_if(within,
+                          [&name = name](const UsageLedger *one) { return one->context.name != name; });
+        UsageRow row{name, figuresOf(tally, within, query.period.range, query.prices),
+                     figuresOf(earlier.byGroup[name], within, query.period.before, query.prices),
+                     comparison.changesOf(name, within)};
+        const auto isActive = [](const UsageFigures &one) {
+            return one.jobsRun > 0 || one.jobsFailed > 0 || one.gpuHours > 0;
+        };
+        if (isActive(row.now) || isActive(row.before) || row.now.quotaPercent || isByContext)
+            rows.push_back(std::move(row));
+    }
+    std::ranges::stable_sort(rows, std::greater(), [](const UsageRow &row) {
+        return std::pair(row.now.gpuHours, row.now.jobsRun);
+    });
+    return rows;
+}
+
+/// `usage` has its query, and all that does not depend on the grouping.
+Usage grouped(Usage usage, const std::vector<UsageLedger> &ledgers)
+{
+    const UsageQuery &query = usage.query;
     const auto [range, before] = query.period;
-    const std::vector<UsageLedger> ledgers = ledgersOf(contexts, {before.from, range.to});
-    Usage usage{.query = query, .at = now, .forecasts = scoreOf(contexts, query)};
-    Tallies current;
-    Tallies earlier;
+    UsageTallies current;
+    UsageTallies earlier;
     std::vector<const UsageLedger *> all;
     for (const UsageLedger &ledger : ledgers) {
         all.push_back(&ledger);
-        current.add(ledger, query, range, TimeSet({range}), TimeSet({range}));
-        earlier.add(ledger, query, before, TimeSet({before}), TimeSet({before}));
-        const double covered = coverageOf(ledger.spans, RecordedSpan::objects, range).percent;
-        const bool isSound = covered > 0 && ledger.problem.isEmpty();
-        usage.clusters.push_back(
-            {ledger.context, covered, isSound ? QString() : explainNoRecord(ledger, range)});
+        current.add(ledger, query, {range, TimeSet({range}), TimeSet({range})});
+        earlier.add(ledger, query, {before, TimeSet({before}), TimeSet({before})});
         if (query.by == UsageGrouping::Context)
             current.byGroup.try_emplace(ledger.context.name);
     }
 
     Comparison comparison(ledgers, query);
     usage.total = {{},
-                   figuresOf(current.total, all, range),
-                   figuresOf(earlier.total, all, before),
+                   figuresOf(current.total, all, range, query.prices),
+                   figuresOf(earlier.total, all, before, query.prices),
                    comparison.changesOf(std::nullopt, all)};
     if (!usage.total.now.gpuHours) {
         const bool anyUnreadable =
@@ -296,26 +286,58 @@ Usage Usage::of(const std::vector<ContextUsage> &contexts, const UsageQuery &que
                 tr("Nothing was recorded from %1, in any of the clusters.").arg(formatRange(range));
         return usage;
     }
-    for (const QString &name : earlier.byGroup | std::views::keys)
-        current.byGroup.try_emplace(name);
-    for (auto &[name, tally] : current.byGroup) {
-        std::vector<const UsageLedger *> within = all;
-        if (query.by == UsageGrouping::Context)
-            std::erase_if(within,
-                          [&name = name](const UsageLedger *one) { return one->context.name != name; });
-        UsageRow row{name, figuresOf(tally, within, range), figuresOf(earlier.byGroup[name], within, before),
-                     comparison.changesOf(name, within)};
-        const auto isActive = [](const UsageFigures &one) {
-            return one.jobsRun > 0 || one.jobsFailed > 0 || one.gpuHours > 0;
-        };
-        if (isActive(row.now) || isActive(row.before) || row.now.quotaPercent ||
-            query.by == UsageGrouping::Context)
-            usage.rows.push_back(std::move(row));
+
+    usage.rows = rowsOf(current, earlier, comparison, all, query);
+    for (size_t cause = 0; cause < failureCauses; ++cause) {
+        if (const CauseTotal &total = current.byCause.at(cause); total.jobs > 0 || total.lostGpuHours > 0)
+            usage.failures.emplace_back(total).cause = FailureCause(cause);
     }
-    std::ranges::stable_sort(usage.rows, std::greater(), [](const UsageRow &row) {
-        return std::pair(row.now.gpuHours, row.now.jobsRun);
-    });
+    std::ranges::stable_sort(usage.failures, std::greater(), &CauseTotal::jobs);
     return usage;
+}
+
+} // namespace
+
+const QStringList &usageGroupingKeys()
+{
+    static const QStringList keys{u"team"_s,    u"framework"_s, u"queue"_s,
+                                  u"context"_s, u"owner"_s,     u"gpu-model"_s};
+    return keys;
+}
+
+QString nounOf(UsageGrouping by)
+{
+    return by == UsageGrouping::GpuModel ? tr("GPU model") : usageGroupingKeys().at(int(by));
+}
+
+Usage Usage::of(const std::vector<ContextUsage> &contexts, const UsageQuery &query, Timestamp now)
+{
+    return ofEach(contexts, query, {query.by}, now).front();
+}
+
+std::vector<Usage> Usage::ofEach(const std::vector<ContextUsage> &contexts, const UsageQuery &query,
+                                 const std::vector<UsageGrouping> &groupings, Timestamp now)
+{
+    const auto [range, before] = query.period;
+    const std::vector<UsageLedger> ledgers = ledgersOf(contexts, {before.from, range.to});
+    Usage common{.query = query,
+                 .at = now,
+                 .forecasts = scoreOf(contexts, query),
+                 .capacity = Capacity::of(ledgers, range),
+                 .faultyNodes = faultyNodesIn(ledgers, range),
+                 .unanswered = explainOldRecords(ledgers, range)};
+    for (const UsageLedger &ledger : ledgers) {
+        const double covered = coverageOf(ledger.spans, RecordedSpan::objects, range).percent;
+        const bool isSound = covered > 0 && ledger.problem.isEmpty();
+        common.clusters.push_back(
+            {ledger.context, covered, isSound ? QString() : explainNoRecord(ledger, range)});
+    }
+
+    std::vector<Usage> each(groupings.size(), common);
+    for (size_t i = 0; i < each.size(); ++i)
+        each[i].query.by = groupings[i];
+    QtConcurrent::blockingMap(each, [&ledgers](Usage &usage) { usage = grouped(std::move(usage), ledgers); });
+    return each;
 }
 
 Scope Usage::scope() const
@@ -330,8 +352,13 @@ Scope Usage::scope() const
 QString Usage::labelOf(const UsageRow &row) const
 {
     if (row.name.isEmpty())
-        return std::array{tr("No team"), tr("Pods of no job"), tr("No queue"), QString()}.at(
-            size_t(query.by));
+        return std::array{tr("No team"),
+                          tr("Pods of no job"),
+                          tr("No queue"),
+                          QString(),
+                          unanswered.isEmpty() ? tr("No owner") : tr("No owner, or not recorded"),
+                          unanswered.isEmpty() ? tr("No GPU, or no model") : tr("No model, or not recorded")}
+            .at(size_t(query.by));
     if (query.by == UsageGrouping::Framework)
         return frameworkNameOf(row.name);
     const auto cluster =
@@ -351,6 +378,10 @@ Drilldown Usage::linkOf(const UsageRow &row) const
                 .text = row.name.isEmpty() ? QString() : u"queue:"_s + row.name.section(u' ', 0, 0)};
     case UsageGrouping::Context:
         return {.page = Drilldown::Page::Overview, .context = row.name};
+    case UsageGrouping::Owner:
+        return Drilldown::toOwner(row.name);
+    case UsageGrouping::GpuModel:
+        return {.page = Drilldown::Page::Nodes, .text = u"model:"_s + row.name};
     case UsageGrouping::Team:
         break;
     }
@@ -378,8 +409,12 @@ QString Usage::describeTotal() const
                          : all.isIdlePartial
                              ? tr("at least %1 of them idle").arg(formatHours(all.idleGpuHours))
                              : tr("%1 of them idle").arg(formatHours(all.idleGpuHours));
-    return tr("In all: %1 jobs run, %2 failed · %3 GPU-hours, %4")
-        .arg(formatDecimal(all.jobsRun), formatDecimal(all.jobsFailed), formatHours(all.gpuHours), idle);
+    QString text =
+        tr("In all: %1 jobs run, %2 failed · %3 GPU-hours, %4")
+            .arg(formatDecimal(all.jobsRun), formatDecimal(all.jobsFailed), formatHours(all.gpuHours), idle);
+    if (all.lostGpuHours > 0)
+        text += tr(", %1 lost").arg(formatHours(all.lostGpuHours));
+    return all.cost ? tr("%1 · %2").arg(text, query.prices.format(all.cost)) : text;
 }
 
 } // namespace batchscope

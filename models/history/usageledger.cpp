@@ -21,6 +21,116 @@ Covered coverageOfSpans(const std::vector<RecordedSpan> &spans, TimeRange period
     return {100 * hours / hoursIn(period, period), hours > 0 ? sum / hours : 0};
 }
 
+/// Takes the rows of one cluster's files. Where several have one object, the one that saw it last counts.
+class LedgerBuilder
+{
+public:
+    LedgerBuilder(ContextLabel context, const QueueNames &queueNames)
+        : m_ledger{std::move(context)}, m_queueNames(&queueNames)
+    {
+    }
+
+    UsageLedger &ledger() { return m_ledger; }
+
+    void add(const UsageRows &rows)
+    {
+        m_jobs.reserve(m_jobs.size() + std::ssize(rows.jobs));
+        for (const JobRun &job : rows.jobs) {
+            UsageLedger::Job &known = entryFor(job.uid, m_jobs, m_ledger.jobs);
+            if (!known.row || job.ended > known.row->ended)
+                known = {&job, m_queueNames->nameOf(job.queue, job.scheduler)};
+        }
+        m_holds.reserve(m_holds.size() + std::ssize(rows.holds));
+        for (const GpuHold &hold : rows.holds) {
+            if (const GpuHold *&known = entryFor(hold.pod, m_holds, m_ledger.holds).row;
+                !known || hold.end > known->end)
+                known = &hold;
+        }
+        for (const IdleRun &run : rows.idle)
+            m_ledger.idle[run.pod].push_back(run.stretch);
+        for (const FailedAttempt &attempt : rows.attempts)
+            m_attempts[attempt.job].push_back(attempt);
+        for (const CapacitySpan &span : rows.capacity)
+            m_ledger.capacity[span.model].push_back(span);
+        for (const RecordedSpan &span : rows.spans) {
+            if (const std::optional<QuotaOwner> owner = QuotaOwner::of(span))
+                m_ledger.quotas[m_queueNames->nameOf(owner->queue, owner->scheduler)][owner->scheduler]
+                    .push_back(span);
+            else
+                m_ledger.spans[span.what].push_back(span);
+        }
+    }
+
+    UsageLedger finish()
+    {
+        for (UsageLedger::Job &job : m_ledger.jobs) {
+            if (job.row->failed || m_attempts.contains(job.row->uid))
+                job.losses = lossesOf(job.row, m_attempts.value(job.row->uid));
+        }
+        for (const auto &[pod, stretches] : m_ledger.idle) {
+            if (const size_t number = m_holds.value(pod); number > 0)
+                m_ledger.holds[number - 1].idle = &stretches;
+        }
+        for (UsageLedger::Hold &hold : m_ledger.holds) {
+            const size_t number = m_jobs.value(hold.row->job);
+            if (number == 0)
+                continue;
+            UsageLedger::Job &job = m_ledger.jobs[number - 1];
+            hold.job = &job;
+            if (!job.firstHold || hold.row->start < job.firstHold->start)
+                job.firstHold = hold.row;
+            if (std::ranges::any_of(job.losses,
+                                    [&](const Loss &loss) { return loss.attempt.node == hold.row->node; }))
+                job.holdsOnFailedNodes.insert(hold.row->node, hold.row);
+        }
+        return std::move(m_ledger);
+    }
+
+private:
+    using Numbers = QHash<Uid, size_t>; ///< Places in a list, from 1.
+
+    template <typename Entry>
+    static Entry &entryFor(const Uid &uid, Numbers &numbers, std::vector<Entry> &entries)
+    {
+        size_t &number = numbers[uid];
+        if (number == 0) {
+            entries.emplace_back();
+            number = entries.size();
+        }
+        return entries[number - 1];
+    }
+
+    UsageLedger m_ledger;
+    const QueueNames *m_queueNames;
+    Numbers m_jobs;
+    Numbers m_holds;
+    QHash<Uid, std::vector<FailedAttempt>> m_attempts;
+};
+
+void markOriginalsOfCopies(std::vector<UsageLedger> &ledgers)
+{
+    // A name can be used again, so the original must be of the copy's own time.
+    QMultiHash<QString, const JobRun *> copies;
+    const auto nameOf = [](const JobRun &job) {
+        return nameInFleet(job.resource, job.namespaceName, job.name);
+    };
+    for (const UsageLedger &ledger : ledgers) {
+        for (const UsageLedger::Job &job : ledger.jobs) {
+            if (job.row->role == MultiKueueRole::Copy)
+                copies.insert(nameOf(*job.row), job.row);
+        }
+    }
+    for (UsageLedger &ledger : ledgers) {
+        for (UsageLedger::Job &job : ledger.jobs) {
+            const JobRun &run = *job.row;
+            job.ranElsewhere = run.role == MultiKueueRole::Original &&
+                               std::ranges::any_of(copies.values(nameOf(run)), [&](const JobRun *copy) {
+                                   return copy->ended >= run.created && copy->created <= run.ended;
+                               });
+        }
+    }
+}
+
 } // namespace
 
 double hoursIn(TimeRange span, TimeRange period)
@@ -29,24 +139,27 @@ double hoursIn(TimeRange span, TimeRange period)
            toSeconds(1h);
 }
 
-void UsageLedger::add(const UsageRows &rows)
+double hoursIn(TimeRange span, const TimeSet &times)
 {
-    for (const JobRun &job : rows.jobs) {
-        if (const JobRun *&known = jobs[job.uid]; !known || job.ended > known->ended)
-            known = &job;
-    }
-    for (const GpuHold &hold : rows.holds) {
-        if (const GpuHold *&known = holds[hold.pod]; !known || hold.end > known->end)
-            known = &hold;
-    }
-    for (const IdleRun &run : rows.idle)
-        idle[run.pod].push_back(run.stretch);
-    for (const RecordedSpan &span : rows.spans) {
-        if (const std::optional<QuotaOwner> owner = QuotaOwner::of(span))
-            quotas[queueNames.nameOf(owner->queue, owner->scheduler)][owner->scheduler].push_back(span);
-        else
-            spans[span.what].push_back(span);
-    }
+    return span.to > span.from ? toSeconds(times.lengthWithin(span)) / toSeconds(1h) : 0;
+}
+
+double UsageLedger::Hold::idleHoursIn(TimeRange period, const TimeSet &times) const
+{
+    double hours = 0;
+    if (idle)
+        forEachCovering(*idle, within(period), [&](const IdleStretch &, TimeRange more) {
+            hours += hoursIn(more, times) * row->gpus;
+        });
+    return hours;
+}
+
+TimeSet UsageLedger::timesOf(const QString &what) const
+{
+    std::vector<TimeRange> times;
+    if (const auto found = spans.find(what); found != spans.end())
+        std::ranges::transform(found->second, std::back_inserter(times), &RecordedSpan::span);
+    return TimeSet(times);
 }
 
 Covered coverageOf(const SpansByName &all, const QString &name, TimeRange period)
@@ -89,41 +202,25 @@ std::vector<UsageLedger> ledgersOf(const std::vector<ContextUsage> &contexts, Ti
         if (one.rows)
             queueNames.note(*one.rows, range);
     }
-    std::vector<UsageLedger> ledgers;
+    std::vector<LedgerBuilder> builders;
     for (const auto &[context, rows] : contexts) {
         const QString id = rows ? rows->clusterId : QString();
-        const auto same = std::ranges::find_if(ledgers, [&, &context = context](const UsageLedger &one) {
-            return isOneCluster(one.context, one.id, context, id);
+        const auto same = std::ranges::find_if(builders, [&, &context = context](LedgerBuilder &one) {
+            return isOneCluster(one.ledger().context, one.ledger().id, context, id);
         });
-        UsageLedger &ledger =
-            same == ledgers.end() ? ledgers.emplace_back(UsageLedger{context, queueNames}) : *same;
+        LedgerBuilder &builder = same == builders.end() ? builders.emplace_back(context, queueNames) : *same;
         if (!id.isEmpty())
-            ledger.id = id;
+            builder.ledger().id = id;
         if (rows)
-            ledger.add(*rows);
+            builder.add(*rows);
         else
-            ledger.problem = rows.error().message;
+            builder.ledger().problem = rows.error().message;
     }
-    // A name can be used again, so the original must be of the copy's own time.
-    QMultiHash<QString, const JobRun *> copies;
-    const auto nameOf = [](const JobRun &job) {
-        return nameInFleet(job.resource, job.namespaceName, job.name);
-    };
-    for (const UsageLedger &ledger : ledgers) {
-        for (const JobRun *job : ledger.jobs) {
-            if (job->role == MultiKueueRole::Copy)
-                copies.insert(nameOf(*job), job);
-        }
-    }
-    for (UsageLedger &ledger : ledgers) {
-        ledger.jobs.removeIf([&](QHash<Uid, const JobRun *>::iterator entry) {
-            const JobRun &job = **entry;
-            return job.role == MultiKueueRole::Original &&
-                   std::ranges::any_of(copies.values(nameOf(job)), [&](const JobRun *copy) {
-                       return copy->ended >= job.created && copy->created <= job.ended;
-                   });
-        });
-    }
+    std::vector<UsageLedger> ledgers;
+    ledgers.reserve(builders.size());
+    for (LedgerBuilder &builder : builders)
+        ledgers.push_back(builder.finish());
+    markOriginalsOfCopies(ledgers);
     return ledgers;
 }
 

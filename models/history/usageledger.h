@@ -1,7 +1,9 @@
 #pragma once
 
+#include "models/analysis/contextlabel.h"
+#include "models/history/losses.h"
 #include "models/history/queuenames.h"
-#include "models/history/usage.h"
+#include "models/history/timeset.h"
 
 #include <algorithm>
 #include <map>
@@ -11,27 +13,52 @@ namespace batchscope {
 /// Puts the rows of several history files together, and says how much of a period they cover.
 
 double hoursIn(TimeRange span, TimeRange period);
+double hoursIn(TimeRange span, const TimeSet &times);
+
+/// What one context's history holds of a period and the one before.
+struct ContextUsage {
+    ContextLabel context;
+    Result<UsageRows> rows;
+};
 
 using SpansByName = std::map<QString, std::vector<RecordedSpan>>;
 
 /// One cluster's rows, from however many files, each object once.
 struct UsageLedger {
+    struct Job {
+        const JobRun *row = nullptr;
+        QString queue;             ///< By its name in usage.
+        bool ranElsewhere = false; ///< MultiKueue's copy of it is in another ledger.
+        std::vector<Loss> losses;
+        const GpuHold *firstHold = nullptr;
+        QHash<QString, const GpuHold *> holdsOnFailedNodes;
+    };
+
+    struct Hold {
+        const GpuHold *row = nullptr;
+        const Job *job = nullptr;                       ///< Null for a pod of no job.
+        const std::vector<IdleStretch> *idle = nullptr; ///< Null if it never was.
+
+        /// It ends before it begins if the two do not meet.
+        TimeRange within(TimeRange range) const
+        {
+            return {std::max(row->start, range.from), std::min(row->end.value_or(row->start), range.to)};
+        }
+        double idleHoursIn(TimeRange period, const TimeSet &times) const;
+    };
+
     ContextLabel context;
-    QueueNames queueNames;
     QString id;
     QString problem;
-    QHash<Uid, const JobRun *> jobs;
-    QHash<Uid, const GpuHold *> holds;
-    QHash<Uid, std::vector<IdleStretch>> idle;
+    std::vector<Job> jobs;
+    std::vector<Hold> holds; ///< They point into `jobs` and `idle`, so a ledger is moved and never copied.
+    std::map<Uid, std::vector<IdleStretch>> idle;
     SpansByName spans;
-    std::map<QString, SpansByName> quotas; ///< By the names in `queueNames`, and then by scheduler.
+    std::map<QString, SpansByName> quotas; ///< By the queue's name in usage, and then by scheduler.
+    std::map<QString, std::vector<CapacitySpan>> capacity; ///< By the model.
 
-    QString queueOf(const JobRun *job) const
-    {
-        return job ? queueNames.nameOf(job->queue, job->scheduler) : QString();
-    }
-
-    void add(const UsageRows &rows);
+    /// The times of the spans of that name.
+    TimeSet timesOf(const QString &what) const;
 };
 
 /// Calls `visit` with each item and the part of the period that it covers and no earlier one does.

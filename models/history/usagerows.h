@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/cluster/failure.h"
 #include "models/cluster/records.h"
 #include "models/cluster/trends.h"
 #include "models/history/outcomerows.h"
@@ -26,6 +27,9 @@ struct JobRun {
     QString scheduler;   ///< The scheduler of `queue`. Empty where it is unknown.
     /// Its operator's stamp, which is stored as its start only if no pod has told that.
     std::optional<Timestamp> stampedStart;
+    std::optional<QString>
+        owner; ///< Empty for a job that names none. Nothing where history did not record owners.
+    bool succeeded = false;
 };
 
 /// One pod's time on its GPUs.
@@ -42,6 +46,7 @@ struct GpuHold {
     QString node;
     QString gpuModel;
     QString flavor;
+    std::optional<QString> owner; ///< The pod's own, as a run has it.
 };
 
 /// What a pod held for a part of its life. Its hold's `gpus` becomes the mean over all of its life so far.
@@ -50,6 +55,48 @@ struct GpuAccrual {
     double gpus = 0;
     std::optional<Timestamp> from; ///< Nothing for the end of what was recorded before.
     Timestamp to;
+};
+
+/// As much of a Failure as it takes to count the hours that it lost.
+struct FailedAttempt {
+    Uid job;
+    FailureCause cause = FailureCause::Unknown;
+    Blame blame = Blame::Unknown;
+    TimeRange span;
+    double gpuHours = 0; ///< Of the pods that failed.
+    bool stoppedAllPods = false;
+    QString node;
+    QString namespaceName;
+};
+
+/// In whole GPUs, or in their hours. The first three add up to all that there are.
+struct GpuSplit {
+    double held = 0;
+    double free = 0;
+    double unavailable = 0; ///< Not held, and on a node that takes no pods.
+    double waiting = 0;     ///< What the jobs ask for that wait for room or quota.
+
+    double all() const { return held + free + unavailable; }
+    GpuSplit times(double factor) const
+    {
+        return {held * factor, free * factor, unavailable * factor, waiting * factor};
+    }
+    GpuSplit &operator+=(const GpuSplit &more)
+    {
+        return *this = {held + more.held, free + more.free, unavailable + more.unavailable,
+                        waiting + more.waiting};
+    }
+    bool operator==(const GpuSplit &) const = default;
+};
+
+/// The GPUs of one model, as their mean over some time.
+struct CapacitySpan {
+    /// Stands for the model of the waiting jobs that are not tied to one. It has no GPUs.
+    static constexpr auto severalModels = "*"_L1;
+
+    QString model; ///< Empty for nodes that name none.
+    TimeRange span;
+    GpuSplit gpus;
 };
 
 struct IdleRun {
@@ -66,6 +113,10 @@ struct RecordedSpan {
     /// Followed by a queue's name, a space and its scheduler. Format version 2 has only the name. The value
     /// is the queue's nominal GPUs.
     static constexpr auto quota = "quota "_L1;
+    /// Owners, GPU models and failed attempts were recorded too, which format version 2 did not do.
+    static constexpr auto detail = "detail"_L1;
+    /// Followed by a node's name, a space and the kind of its worst problem. The value is the node's GPUs.
+    static constexpr auto faulty = "faulty "_L1;
 
     QString what;
     double value = 0;
@@ -78,6 +129,8 @@ struct UsageRows {
     std::vector<IdleRun> idle;
     std::vector<RecordedSpan> spans;
     std::vector<ScoredForecast> forecasts;
+    std::vector<CapacitySpan> capacity;
+    std::vector<FailedAttempt> attempts; ///< Only for reading.
     QString clusterId;
 
     // For writing.

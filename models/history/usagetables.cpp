@@ -1,5 +1,7 @@
 #include "models/history/usagetables.h"
 
+#include "models/history/runtables.h"
+#include "models/history/texts.h"
 #include "models/history/tiers.h"
 
 #include <QSet>
@@ -54,24 +56,22 @@ QByteArray withEnding(const char *upsert)
 void closeOpenRows(Sqlite &sql, Timestamp now)
 {
     const qint64 last = lastSeen(sql, now);
-    sql.run("UPDATE runs SET ended = ? WHERE ended IS NULL", {last});
-    sql.run("UPDATE holds SET ended = max(started, ?) WHERE ended IS NULL", {last});
+    sql.run("UPDATE run_rows SET ended = ? WHERE ended IS NULL", {last});
+    sql.run("UPDATE hold_rows SET ended = max(started, ?) WHERE ended IS NULL", {last});
+}
+
+void createCapacityTable(Sqlite &sql, bool isTemporary)
+{
+    sql.createTable("capacity (model TEXT NOT NULL, started INTEGER NOT NULL, ended INTEGER NOT NULL, held "
+                    "REAL, free REAL,"
+                    " unavailable REAL, waiting REAL, PRIMARY KEY (started, model)) WITHOUT ROWID",
+                    isTemporary);
 }
 
 void copyUsageFromOther(Sqlite &sql)
 {
-    sql.run(
-        "INSERT INTO runs (uid, resource, namespace, name, queue, labels, role, created, started, ended,"
-        " failed, scheduler) SELECT uid, resource, namespace, name, queue, labels, role, created, started,"
-        " ended, failed, scheduler FROM other.runs WHERE true ON CONFLICT DO UPDATE SET"
-        " started = coalesce(started, excluded.started), queue = coalesce(queue, excluded.queue),"
-        " scheduler = coalesce(scheduler, excluded.scheduler),"
-        " ended = excluded.ended, failed = excluded.failed WHERE excluded.ended > ended");
-    sql.run("INSERT INTO holds (pod, job, namespace, labels, gpus, started, ended, node, gpu_model, flavor)"
-            " SELECT pod, job, namespace, labels, gpus, started, ended, node, gpu_model, flavor"
-            " FROM other.holds WHERE true ON CONFLICT DO UPDATE SET ended = max(ended, excluded.ended),"
-            " node = coalesce(node, excluded.node), gpu_model = coalesce(gpu_model, excluded.gpu_model),"
-            " flavor = coalesce(flavor, excluded.flavor)");
+    copyRunsFromOther(sql);
+    sql.run("INSERT OR IGNORE INTO main.capacity SELECT * FROM other.capacity");
     sql.run("INSERT INTO idle (pod, started, ended, gpus, below) SELECT pod, started, ended, gpus, below"
             " FROM other.idle WHERE true ON CONFLICT DO UPDATE SET ended = max(ended, excluded.ended)");
     sql.run("INSERT INTO spans (what, started, ended, value) SELECT what, started, ended, value"
@@ -92,9 +92,17 @@ void writeUsageRows(Sqlite &sql, const UsageRows &rows)
     if (!rows.clusterId.isEmpty())
         sql.run("UPDATE cluster SET id = ?", {rows.clusterId});
 
+    TextNumbers numbers(sql);
+    const auto numberOfOwner = [&](const std::optional<QString> &owner) {
+        return owner ? numbers.of(*owner) : QVariant();
+    };
     static const QByteArray upsertRun = withEnding(
-        "INSERT INTO runs (uid, resource, namespace, name, queue, labels, role, created, started, ended,"
-        " failed, scheduler) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
+        "INSERT INTO run_rows (uid, resource, namespace, name, queue, labels, role, created, started, ended, "
+        "failed, scheduler, owner,"
+        " succeeded) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
+        // An owner that only its pods named stays after they have gone.
+        "owner = iif(?, coalesce(owner, excluded.owner), excluded.owner), succeeded = max(succeeded, "
+        "excluded.succeeded), "
         "queue = coalesce(excluded.queue, queue), scheduler = coalesce(excluded.scheduler, scheduler), "
         "labels = excluded.labels, role = max(role, excluded.role), "
         "started = iif(?, coalesce(started, excluded.started),"
@@ -107,21 +115,25 @@ void writeUsageRows(Sqlite &sql, const UsageRows &rows)
         const Ending end =
             endingOf(rows, job.ended, job.isOver, std::max(started, job.created).value_or(rows.undated));
         sql.run(upsertRun.constData(),
-                {QString::fromUtf8(job.uid), job.resource, job.namespaceName, job.name, textOrNull(job.queue),
-                 job.labels, int(job.role), toColumn(job.created), toColumn(started), toColumn(end.at),
-                 job.failed, textOrNull(job.scheduler), !job.started, end.isGuess, end.isGuess});
+                {QString::fromUtf8(job.uid), numbers.of(job.resource), numbers.of(job.namespaceName),
+                 job.name, numbers.ofKnown(job.queue), numbers.of(job.labels), int(job.role),
+                 toColumn(job.created), toColumn(started), toColumn(end.at), job.failed,
+                 numbers.ofKnown(job.scheduler), numberOfOwner(job.owner), job.succeeded,
+                 job.owner.value_or(QString()).isEmpty(), !job.started, end.isGuess, end.isGuess});
     }
     // These come before the holds, which open again what a full listing has closed.
     for (const GpuAccrual &accrual : rows.accruals) {
         sql.run("WITH part (gpus, since, until) AS (VALUES (?, ?, ?))"
-                " UPDATE holds SET gpus = holds.gpus + (part.gpus - holds.gpus) * (until - "
+                " UPDATE hold_rows SET gpus = hold_rows.gpus + (part.gpus - hold_rows.gpus) * (until - "
                 "max(coalesce(since, ended), started)) / (until - started)"
                 " FROM part WHERE pod = ? AND until > max(coalesce(since, ended), started)",
                 {accrual.gpus, toColumn(accrual.from), toColumn(accrual.to), QString::fromUtf8(accrual.pod)});
     }
     static const QByteArray upsertHold = withEnding(
-        "INSERT INTO holds (pod, job, namespace, labels, gpus, started, ended, node, gpu_model, flavor)"
-        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET"
+        "INSERT INTO hold_rows (pod, job, namespace, labels, gpus, started, ended, node, gpu_model, flavor, "
+        "owner)"
+        " VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET owner = "
+        "coalesce(excluded.owner, owner),"
         " job = iif(excluded.ended IS NULL, coalesce(excluded.job, job), coalesce(job, excluded.job)),"
         " node = coalesce(node, excluded.node), gpu_model = coalesce(gpu_model, excluded.gpu_model),"
         " flavor = coalesce(flavor, excluded.flavor)");
@@ -129,14 +141,16 @@ void writeUsageRows(Sqlite &sql, const UsageRows &rows)
         const Ending end = endingOf(rows, hold.end, hold.isOver, hold.start);
         // A hold of no known size only ends one that was begun.
         if (hold.gpus <= 0) {
-            sql.run("UPDATE holds SET ended = ? WHERE pod = ? AND ended IS NULL",
+            sql.run("UPDATE hold_rows SET ended = ? WHERE pod = ? AND ended IS NULL",
                     {toColumn(end.at), QString::fromUtf8(hold.pod)});
             continue;
         }
         sql.run(upsertHold.constData(),
-                {QString::fromUtf8(hold.pod), textOrNull(QString::fromUtf8(hold.job)), hold.namespaceName,
-                 hold.labels, hold.gpus, toColumn(std::min(hold.start, rows.seenAt)), toColumn(end.at),
-                 textOrNull(hold.node), textOrNull(hold.gpuModel), textOrNull(hold.flavor), end.isGuess});
+                {QString::fromUtf8(hold.pod), textOrNull(QString::fromUtf8(hold.job)),
+                 numbers.of(hold.namespaceName), numbers.of(hold.labels), hold.gpus,
+                 toColumn(std::min(hold.start, rows.seenAt)), toColumn(end.at), numbers.ofKnown(hold.node),
+                 numbers.ofKnown(hold.gpuModel), numbers.ofKnown(hold.flavor), numberOfOwner(hold.owner),
+                 end.isGuess});
     }
     for (const auto &[pod, stretch, below] : rows.idle)
         sql.run("INSERT OR REPLACE INTO idle (pod, started, ended, gpus, below) VALUES (?, ?, ?, ?, ?)",
@@ -145,15 +159,24 @@ void writeUsageRows(Sqlite &sql, const UsageRows &rows)
     for (const auto &[what, value, span] : rows.spans)
         sql.run("INSERT OR REPLACE INTO spans (what, started, ended, value) VALUES (?, ?, ?, ?)",
                 {what, toColumn(span.from), toColumn(span.to), value});
+    for (const auto &[model, span, gpus] : rows.capacity)
+        sql.run("INSERT OR REPLACE INTO capacity (model, started, ended, held, free, unavailable, waiting) "
+                "VALUES (coalesce(?, ''), ?, ?, ?, ?, ?, ?)",
+                {model, toColumn(span.from), toColumn(span.to), gpus.held, gpus.free, gpus.unavailable,
+                 gpus.waiting});
 }
 
 void deleteUsageBefore(Sqlite &sql, Timestamp horizon)
 {
-    for (const char *statement : {"DELETE FROM runs WHERE ended < ?", "DELETE FROM holds WHERE ended < ?",
-                                  "DELETE FROM idle WHERE ended < ?", "DELETE FROM spans WHERE ended < ?"})
+    for (const char *statement :
+         {"DELETE FROM run_rows WHERE ended < ?", "DELETE FROM hold_rows WHERE ended < ?",
+          "DELETE FROM idle WHERE ended < ?", "DELETE FROM spans WHERE ended < ?",
+          "DELETE FROM capacity WHERE ended < ?"})
         sql.run(statement, {toColumn(horizon)});
     // What was deleted was not recorded, as far as coverage goes.
     sql.run("UPDATE OR REPLACE spans SET started = ? WHERE started < ?",
+            {toColumn(horizon), toColumn(horizon)});
+    sql.run("UPDATE OR REPLACE capacity SET started = ? WHERE started < ?",
             {toColumn(horizon), toColumn(horizon)});
 }
 
@@ -170,59 +193,68 @@ std::vector<IdleRun> readIdleRuns(Sqlite &sql, TimeRange range)
     return runs;
 }
 
-UsageRows readUsageRows(Sqlite &sql, HistoryFormat format, TimeRange range)
+UsageRows readUsageRows(Sqlite &sql, TimeRange range)
 {
     UsageRows rows{.idle = readIdleRuns(sql, range)};
     const Timestamp last(1s * lastSeen(sql));
-    QSet<QString> texts;
-    const auto text = [&](const QSqlQuery &row, int column) {
-        return *texts.insert(row.value(column).toString());
-    };
+    TextReader text(sql);
 
-    const char *selectRuns =
-        format == HistoryFormat::Version2
-            ? "SELECT uid, resource, namespace, name, queue, labels, role, created, started, ended, failed,"
-              " NULL FROM runs WHERE ended IS NULL OR ended >= ?"
-            : "SELECT uid, resource, namespace, name, queue, labels, role, created, started, ended, failed,"
-              " scheduler FROM runs WHERE ended IS NULL OR ended >= ?";
     // A pod can outlast its job's end, and still needs the job's queue and labels.
-    sql.run(selectRuns, {toColumn(range.from - 24h)}, [&](const QSqlQuery &row) {
-        rows.jobs.push_back({.uid = row.value(0).toByteArray(),
-                             .resource = text(row, 1),
-                             .namespaceName = text(row, 2),
-                             .name = row.value(3).toString(),
-                             .queue = text(row, 4),
-                             .labels = text(row, 5),
-                             .role = MultiKueueRole(row.value(6).toInt()),
-                             .created = timeIn(row, 7),
-                             .started = timeIn(row, 8),
-                             .ended = timeIn(row, 9).value_or(last),
-                             .failed = row.value(10).toBool(),
-                             .scheduler = text(row, 11)});
-    });
-    const char *selectHolds =
-        format == HistoryFormat::Version2
-            ? "SELECT pod, job, namespace, labels, gpus, started, ended, NULL, NULL, NULL"
-              " FROM holds WHERE (ended IS NULL OR ended >= ?) AND started < ?"
-            : "SELECT pod, job, namespace, labels, gpus, started, ended, node, gpu_model, flavor"
-              " FROM holds WHERE (ended IS NULL OR ended >= ?) AND started < ?";
-    sql.run(selectHolds, {toColumn(range.from), toColumn(range.to)}, [&](const QSqlQuery &row) {
-        rows.holds.push_back({.pod = row.value(0).toByteArray(),
-                              .job = row.value(1).toByteArray(),
-                              .namespaceName = text(row, 2),
-                              .labels = text(row, 3),
-                              .gpus = row.value(4).toDouble(),
-                              .start = *timeIn(row, 5),
-                              .end = timeIn(row, 6).value_or(last),
-                              .node = text(row, 7),
-                              .gpuModel = text(row, 8),
-                              .flavor = text(row, 9)});
-    });
+    sql.run("SELECT uid, resource, namespace, name, queue, labels, role, created, started, ended, failed, "
+            "scheduler, owner"
+            " FROM run_rows WHERE ended IS NULL OR ended >= ?",
+            {toColumn(range.from - 24h)}, [&](const QSqlQuery &row) {
+                rows.jobs.push_back({.uid = row.value(0).toString().toUtf8(),
+                                     .resource = text(row, 1),
+                                     .namespaceName = text(row, 2),
+                                     .name = row.value(3).toString(),
+                                     .queue = text(row, 4),
+                                     .labels = text(row, 5),
+                                     .role = MultiKueueRole(row.value(6).toInt()),
+                                     .created = timeIn(row, 7),
+                                     .started = timeIn(row, 8),
+                                     .ended = timeIn(row, 9).value_or(last),
+                                     .failed = row.value(10).toBool(),
+                                     .scheduler = text(row, 11),
+                                     .owner = text.find(row, 12)});
+            });
     sql.run("SELECT what, value, started, ended FROM spans", {}, [&](const QSqlQuery &row) {
         rows.spans.push_back({text(row, 0), row.value(1).toDouble(), {*timeIn(row, 2), *timeIn(row, 3)}});
     });
+    sql.run("SELECT model, started, ended, held, free, unavailable, waiting FROM capacity WHERE started < ? "
+            "AND ended > ?",
+            {toColumn(range.to + 1s), toColumn(range.from)}, [&](const QSqlQuery &row) {
+                rows.capacity.push_back({text(row, 0),
+                                         {*timeIn(row, 1), *timeIn(row, 2)},
+                                         {row.value(3).toDouble(), row.value(4).toDouble(),
+                                          row.value(5).toDouble(), row.value(6).toDouble()}});
+            });
     rows.clusterId = readClusterId(sql);
     return rows;
+}
+
+std::vector<GpuHold> readHolds(Sqlite &sql, TimeRange range)
+{
+    std::vector<GpuHold> holds;
+    const Timestamp last(1s * lastSeen(sql));
+    TextReader text(sql);
+    sql.run("SELECT pod, job, namespace, labels, gpus, started, ended, node, gpu_model, flavor, owner FROM "
+            "hold_rows"
+            " WHERE (ended IS NULL OR ended >= ?) AND started < ?",
+            {toColumn(range.from), toColumn(range.to)}, [&](const QSqlQuery &row) {
+                holds.push_back({.pod = row.value(0).toString().toUtf8(),
+                                 .job = row.value(1).toString().toUtf8(),
+                                 .namespaceName = text(row, 2),
+                                 .labels = text(row, 3),
+                                 .gpus = row.value(4).toDouble(),
+                                 .start = *timeIn(row, 5),
+                                 .end = timeIn(row, 6).value_or(last),
+                                 .node = text(row, 7),
+                                 .gpuModel = text(row, 8),
+                                 .flavor = text(row, 9),
+                                 .owner = text.find(row, 10)});
+            });
+    return holds;
 }
 
 } // namespace batchscope

@@ -42,7 +42,7 @@ public:
     }
 
     /// Returns the job, or null for one that history leaves out.
-    const Job *note(const Job *job, std::optional<Timestamp> podStarted = {})
+    const Job *note(const Job *job, std::optional<Timestamp> podStarted = {}, const QString &podOwner = {})
     {
         // A child can arrive before its parent, or go after it, and is no job of its own meanwhile.
         if (!job || job->lacksOwner)
@@ -56,6 +56,8 @@ public:
         if (!run) {
             run = &m_runs.emplace_back(runOf(record, job->isDeleted));
             run->role = job->role();
+            run->owner = job->owner();
+            run->succeeded = record.ownState == JobState::Succeeded;
             run->stampedStart = job->startWithoutPods(m_knownBefore.contains(record.uid));
             if (job->isInQueue()) {
                 run->queue = m_queues.queueOf(*job->entries.front());
@@ -63,6 +65,9 @@ public:
                     run->scheduler = job->entries.front()->scheduler.name;
             }
         }
+        // A pod that has just gone no longer counts for its job in the index.
+        if (!podOwner.isEmpty() && run->owner == QString())
+            run->owner = podOwner;
         if (podStarted)
             run->started = std::min(run->started.value_or(*podStarted), *podStarted);
         return job;
@@ -145,6 +150,7 @@ void UsageTracker::addHold(UsageRows &rows, const PodRecord &pod, const Job *job
                  .isOver = isOver};
 
     hold.node = pod.node;
+    hold.owner = pod.lineage.submitter;
     hold.gpuModel = gpuModelOf(pod, m_snapshot);
     if (const QueueEntry *entry = job ? job->entryAt(Gate::Job) : nullptr)
         hold.flavor = flavorOf(pod, node, *entry, m_snapshot.manager());
@@ -169,8 +175,9 @@ void UsageTracker::addHoldsOfAdmitted(UsageRows &rows, const Changes &changes) c
     }
 }
 
-void UsageTracker::addSpans(UsageRows &rows, Timestamp now)
+void UsageTracker::addSpans(UsageRows &rows, const Analysis *analysis)
 {
+    const Timestamp now = rows.seenAt;
     const auto isWhole = [this](const QString &source) {
         return m_snapshot.source(source).coverageOf({}) == Coverage::All;
     };
@@ -178,7 +185,12 @@ void UsageTracker::addSpans(UsageRows &rows, Timestamp now)
     const bool seesAll =
         std::ranges::all_of(m_snapshot.catalogue->frameworks(), isWhole, &Framework::resourceName) &&
         std::ranges::all_of(m_snapshot.pods.totals().sharers, isCounted);
-    std::map<QString, double> values{{RecordedSpan::objects, seesAll}};
+    std::map<QString, double> values{{RecordedSpan::objects, seesAll}, {RecordedSpan::detail, 1}};
+    for (const NodeRow &node : analysis ? analysis->nodes.rows : SharedRows<NodeRow>()) {
+        if (node.health.state == Health::Faulty)
+            values.emplace(RecordedSpan::faulty + node.name + u' ' + keyOf(node.health.problems.front().kind),
+                           node.cards.whole.value_or(0));
+    }
     if (const Source &gpus = m_snapshot.source(sources::gpus); gpus.isCurrent())
         values.emplace(RecordedSpan::gpuUse, gpus.state == SourceState::Ok && areAllHeldGpusRead(m_snapshot));
     for (const SchedulerState &scheduler : m_snapshot.schedulers) {
@@ -202,7 +214,7 @@ void UsageTracker::addSpans(UsageRows &rows, Timestamp now)
     }
 }
 
-UsageRows UsageTracker::take(const Changes &changes, Timestamp now)
+UsageRows UsageTracker::take(const Changes &changes, Timestamp now, const Analysis *analysis)
 {
     // A pod's share of a GPU depends on its node.
     if (!m_snapshot.source(sources::pods).isCurrent() ||
@@ -215,7 +227,9 @@ UsageRows UsageTracker::take(const Changes &changes, Timestamp now)
                    .isFullListing = m_spans.empty(),
                    .seenAt = now,
                    .undated = last + (now - last) / 2};
-    addSpans(rows, now);
+    addSpans(rows, analysis);
+    if (const auto splits = analysis ? splitGpus(m_snapshot, *analysis) : std::nullopt)
+        rows.capacity = m_capacity.take(*splits, {last, now});
     for (const auto &[pod, stretch] : m_snapshot.trends.idlePods.asKeyValueRange()) {
         if (stretch.span.to > stretch.span.from)
             rows.idle.push_back({pod, stretch, m_snapshot.idlePercent});
@@ -269,7 +283,7 @@ void UsageTracker::addRunsAndHolds(UsageRows &rows, const Changes &changes) cons
         if (!isNews || (rows.isFullListing && !gone))
             continue;
         const Job *job = index.ownerOf(*pod);
-        addHold(rows, *pod, builder.note(job, pod->started), gone);
+        addHold(rows, *pod, builder.note(job, pod->started, pod->lineage.submitter), gone);
     }
     if (rows.isFullListing) {
         for (const Job *job : fetchingAhead(index.jobs(), [](const Job *one) { return one->record.get(); }))

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/snapshot.h"
+#include "models/history/capacitytracker.h"
 #include "models/history/changes.h"
 #include "models/history/usagerows.h"
 
@@ -14,10 +15,11 @@ public:
 
     /// The next rows will be a full listing, and the time until then not recorded.
     void interrupt() { m_spans.clear(); }
-    UsageRows take(const Changes &changes, Timestamp now);
+    /// Without an analysis of the whole cluster, the rows have no capacity and no faulty nodes.
+    UsageRows take(const Changes &changes, Timestamp now, const Analysis *analysis = nullptr);
 
 private:
-    void addSpans(UsageRows &rows, Timestamp now);
+    void addSpans(UsageRows &rows, const Analysis *analysis);
     /// A pod's part of a shared claim changes as other pods come and go.
     void addAccruals(UsageRows &rows);
     void addRunsAndHolds(UsageRows &rows, const Changes &changes) const;
@@ -34,6 +36,7 @@ private:
         std::optional<Timestamp> since;
     };
     QHash<Uid, Rate> m_rates;
+    CapacityTracker m_capacity;
     std::map<QString, RecordedSpan> m_spans; ///< Those that the last call extended.
 };
 

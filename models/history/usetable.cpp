@@ -69,14 +69,13 @@ std::shared_ptr<const JobUse> useIn(const QSqlQuery &row)
 
 void createUseTable(Sqlite &sql, bool isTemporary)
 {
-    static const QByteArray table =
-        " uses (job TEXT PRIMARY KEY, started INTEGER NOT NULL, ended INTEGER NOT NULL, step INTEGER, "
+    sql.createTable(
+        "uses (job TEXT PRIMARY KEY, started INTEGER NOT NULL, ended INTEGER NOT NULL, step INTEGER, "
         "watched INTEGER,"
         " gpus BLOB, cpu BLOB, memory BLOB, gpu_memory_share REAL, lag_node TEXT, lag_device TEXT, "
         "lag_started INTEGER,"
-        " lag_ended INTEGER, lag_percent REAL, lag_peers_percent REAL) WITHOUT ROWID";
-    static const std::array<QByteArray, 2> statements{"CREATE TABLE" + table, "CREATE TEMP TABLE" + table};
-    sql.run(statements.at(isTemporary ? 1 : 0).constData());
+        " lag_ended INTEGER, lag_percent REAL, lag_peers_percent REAL) WITHOUT ROWID",
+        isTemporary);
 }
 
 void writeUses(Sqlite &sql, const OutcomeRows &rows)

@@ -17,8 +17,8 @@ bool failedJobMatches(const FailedJob &job, const RowFilter &filter)
             word.contains(u':') ? failureGroupingKeys().indexOf(word.section(u':', 0, 0)) : -1;
         if (by >= 0)
             return word.compare(job.filterWordIn(FailureGrouping(by)), Qt::CaseInsensitive) == 0;
-        return hasWord(word, {failure.qualifiedName(), job.team, labelOf(failure.cause), failure.node,
-                              failure.preemptor, frameworkNameOf(failure.resource)});
+        return hasWord(word, {failure.qualifiedName(), job.team, job.owner, labelOf(failure.cause),
+                              failure.node, failure.preemptor, frameworkNameOf(failure.resource)});
     });
 }
 
@@ -31,8 +31,7 @@ Table failuresTable(const SharedRows<FailedJob> &jobs, Timestamp now)
               [](const FailedJob &job) { return job.failure->name; })
         .text({u"Namespace"_s, tr("Namespace"), tr("The namespace of the job's object.")}, 11,
               [](const FailedJob &job) { return job.failure->namespaceName; })
-        .text({u"Team"_s, tr("Team"), tr("The job's team label, or else its namespace.")}, 11,
-              [](const FailedJob &job) { return job.team; })
+        .text(teamColumn(), 11, std::mem_fn(&FailedJob::team))
         .onRequest()
         .text({u"Framework"_s, tr("Framework"), tr("The kind of the job's object.")}, 11,
               [](const FailedJob &job) { return frameworkNameOf(job.failure->resource); })
@@ -65,6 +64,8 @@ Table failuresTable(const SharedRows<FailedJob> &jobs, Timestamp now)
             [](const FailedJob &job) { return numberKey(job.lostGpuHours); })
         .age({u"Failed"_s, tr("Ago"), tr("The time since the last of those attempts failed.")}, now,
              [](const FailedJob &job) { return std::optional(job.failure->time()); })
+        .text(ownerColumn(), 9, std::mem_fn(&FailedJob::owner))
+        .ifRoom()
         .done();
 }
 

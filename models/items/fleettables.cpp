@@ -10,19 +10,13 @@ namespace {
 using Kind = Column::Kind;
 using Figure = std::optional<double> UsageFigures::*;
 
-QString formatChange(std::optional<double> percent)
-{
-    return percent ? (*percent >= 0.5 ? u"+"_s : QString()) + formatPercent(std::round(*percent) + 0.0)
-                   : unknownMark();
-}
-
 QString formatWait(std::optional<double> seconds)
 {
     return seconds ? formatAge(Duration(qRound64(*seconds * 1000))) : unknownMark();
 }
 
 void addFigure(TableOf<UsageRow> &table, const ColumnName &name, Figure figure,
-               QString (*format)(std::optional<double>),
+               const std::function<QString(std::optional<double>)> &format,
                double UsageFigures::*covered = &UsageFigures::covered)
 {
     table.column(
@@ -65,9 +59,9 @@ Table fleetJobsTable(const std::shared_ptr<const Fleet> &fleet)
     };
     const auto matches = [](const Job &row, const RowFilter &filter) {
         return filter.words.isEmpty() ||
-               hasAllWords(filter,
-                           {QString(row.job->namespaceName + u'/' + row.job->name), row.job->framework,
-                            keyOf(row.job->state), row.seenBy->context.name, row.seenBy->context.alias});
+               hasAllWords(filter, {QString(row.job->namespaceName + u'/' + row.job->name),
+                                    row.job->framework, keyOf(row.job->state), row.job->owner, row.job->team,
+                                    row.seenBy->context.name, row.seenBy->context.alias});
     };
     return TableOf<Job>(
                {fleet, &Fleet::jobs},
@@ -93,6 +87,10 @@ Table fleetJobsTable(const std::shared_ptr<const Fleet> &fleet)
             [](const Job &row) { return SortKey(double(row.job->state)); })
         .count({u"GPUs asked"_s, tr("GPUs requested"), tr("The whole GPUs that all the job's pods request.")},
                [](const Job &row) { return row.job->gpus; })
+        .text(ownerColumn(), 9, [](const Job &row) { return row.job->owner; })
+        .ifRoom()
+        .text(teamColumn(), 9, [](const Job &row) { return row.job->team; })
+        .onRequest()
         .objects([](const Job &row) {
             return ObjectName::ofJob(row.seenBy->context.name, row.job->resource,
                                      row.job->namespaceName + u'/' + row.job->name, row.job->uid);
@@ -137,6 +135,8 @@ Table usageTable(const std::shared_ptr<const Usage> &usage)
         [](const UsageRow &row, const RowFilter &filter) {
             return hasAllWords(filter, {row.name, frameworkNameOf(row.name)});
         });
+    const auto count = [](std::optional<double> jobs) { return formatDecimal(jobs); };
+    const auto money = [usage](std::optional<double> cost) { return usage->query.prices.format(cost); };
     const auto link = [usage](const UsageRow &row) { return usage->linkOf(row); };
     const QString change = tr("Against the period before, over the times that were recorded in both. It is "
                               "unknown unless those are most of the period.");
@@ -148,15 +148,15 @@ Table usageTable(const std::shared_ptr<const Usage> &usage)
             [labelOf](const UsageRow &row) { return SortKey(labelOf(row)); })
         .linkedTo(link)
         .leadingTo(link)
-        .titledFromData(usage ? capitalised(usageGroupingKeys().at(int(usage->query.by))) : tr("Group"));
+        .titledFromData(usage ? capitalised(nounOf(usage->query.by)) : tr("Group"));
     addFigure(
         table,
         {u"Jobs run"_s, tr("Jobs run"), tr("The jobs that ran at some time in the period, from history.")},
-        &UsageFigures::jobsRun, formatDecimal);
+        &UsageFigures::jobsRun, count);
     addChange(table, {u"Jobs run, change %"_s, tr("Change in jobs run"), change}, &UsageFigures::jobsRun);
     addFigure(table,
               {u"Failed"_s, tr("Jobs failed"), tr("The jobs that failed in the period, from history.")},
-              &UsageFigures::jobsFailed, formatDecimal);
+              &UsageFigures::jobsFailed, count);
     addFigure(table,
               {u"GPU-hours"_s, tr("GPU-hours"),
                tr("The GPUs that pods held, times the hours for which they held them, from history.")},
@@ -199,7 +199,26 @@ Table usageTable(const std::shared_ptr<const Usage> &usage)
                  tr("For how much of the period the GPUs' utilization was recorded. Idle time in the rest is "
                     "missing.")},
                 &UsageFigures::idleCovered);
-    return table.done();
+    addFigure(table,
+              {u"Lost hours"_s, tr("Lost GPU-hours"),
+               tr("The GPU-hours of attempts that failed or were preempted. Checkpoints may have saved some "
+                  "of that work.")},
+              &UsageFigures::lostGpuHours, formatHours);
+    addFigure(
+        table,
+        {u"Cost"_s, tr("Cost"),
+         tr("The GPU-hours at the prices in the preferences. It is unknown if some of them have no price.")},
+        &UsageFigures::cost, money);
+    addFigure(table,
+              {u"Cost of idle hours"_s, tr("Cost of idle"),
+               tr("The part of the cost that went to idle GPU-hours.")},
+              &UsageFigures::idleCost, money, &UsageFigures::idleCovered);
+    table.ifRoom();
+    addFigure(table,
+              {u"Cost of lost hours"_s, tr("Cost of lost"),
+               tr("The part of the cost that went to lost GPU-hours.")},
+              &UsageFigures::lostCost, money);
+    return table.ifRoom().done();
 }
 
 } // namespace batchscope

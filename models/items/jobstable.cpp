@@ -40,18 +40,9 @@ bool jobHasField(const JobRow &job, QStringView field, QStringView value, Timest
            (field == u"runtime" && value == job.record->runtime);
 }
 
-bool jobMatches(Timestamp now, const JobRow &job, const RowFilter &filter)
+QString describeState(const JobRow &job)
 {
-    if ((!filter.framework.isEmpty() && filter.framework != job.record->framework->name) ||
-        (filter.state && filter.state != job.state) || (filter.reason && filter.reason != job.reason()))
-        return false;
-    return std::ranges::all_of(filter.words, [&](const QString &word) {
-        const QStringView whole(word);
-        if (const qsizetype colon = word.indexOf(u':'); colon >= 0)
-            return jobHasField(job, whole.first(colon), whole.sliced(colon + 1), now);
-        const qsizetype equals = word.indexOf(u'=');
-        return equals < 0 ? job.mentions(word) : job.label(whole.first(equals)) == whole.sliced(equals + 1);
-    });
+    return job.isDeleted && !isFinished(job.state) ? tr("Deleted") : labelOf(job.state);
 }
 
 QString explainWait(const JobRow &job)
@@ -79,6 +70,27 @@ std::optional<Drilldown> linkToQueue(const JobRow &job)
 
 } // namespace
 
+bool jobMatches(Timestamp now, const JobRow &job, const RowFilter &filter)
+{
+    if ((!filter.framework.isEmpty() && filter.framework != job.record->framework->name) ||
+        (filter.state && filter.state != job.state) || (filter.reason && filter.reason != job.reason()))
+        return false;
+    return std::ranges::all_of(filter.words, [&](const QString &word) {
+        if (const std::optional<bool> isNamed = namesPeople(word, job.owner, job.team))
+            return *isNamed;
+        const QStringView whole(word);
+        if (const qsizetype colon = word.indexOf(u':'); colon >= 0)
+            return jobHasField(job, whole.first(colon), whole.sliced(colon + 1), now);
+        const qsizetype equals = word.indexOf(u'=');
+        if (equals < 0)
+            return job.mentions(word);
+        const bool isNegated = whole.first(equals).endsWith(u'!');
+        const QString value = job.label(whole.first(equals).chopped(isNegated ? 1 : 0));
+        const QStringView wanted = whole.sliced(equals + 1);
+        return (wanted == u"*" ? !value.isEmpty() : value == wanted) != isNegated;
+    });
+}
+
 Table jobsTable(const Provenance &from, const SharedRows<JobRow> &jobs)
 {
     return TableOf<JobRow>(
@@ -96,7 +108,7 @@ Table jobsTable(const Provenance &from, const SharedRows<JobRow> &jobs)
             {u"State"_s, tr("State"),
              tr("From the job, its queue and its pods. A queued job waits for its queue to admit it. A "
                 "pending job has been admitted, and none of its pods runs yet.")},
-            Kind::Text, 11, [](const JobRow &job) { return Cell{labelOf(job.state), job.state}; },
+            Kind::Text, 11, [](const JobRow &job) { return Cell{describeState(job), job.state}; },
             [](const JobRow &job) { return SortKey(double(job.state)); })
         .explainedBy([](const JobRow &job) {
             return job.failure ? tr("Its last failure: %1").arg(summaryOf(*job.failure)) : QString();
@@ -171,6 +183,16 @@ Table jobsTable(const Provenance &from, const SharedRows<JobRow> &jobs)
             const Forecast *forecast = forecastOf(job);
             return forecast ? describe(*forecast, now) + u' ' + describeBasis(*forecast) : QString();
         })
+        .text(ownerColumn(), 9, std::mem_fn(&JobRow::owner))
+        .linkedTo([](const JobRow &job) {
+            return job.owner.isEmpty() ? std::nullopt : std::optional(Drilldown::toOwner(job.owner));
+        })
+        .ifRoom()
+        .text(teamColumn(), 9, std::mem_fn(&JobRow::team))
+        .linkedTo([label = from.settings.teamLabel](const JobRow &job) {
+            return job.team.isEmpty() ? std::nullopt : std::optional(Drilldown::toTeam(label, job.team));
+        })
+        .ifRoom()
         .objects([context = from.context.name](const JobRow &job) {
             return ObjectName::ofJob(context, job.record->framework->resourceName(),
                                      job.record->qualifiedName(), job.record->uid);

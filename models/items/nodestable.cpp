@@ -32,6 +32,8 @@ bool matchesWord(const NodeRow &node, const QString &word)
         return node.load && keyOf(*node.load) == word.sliced(3);
     if (word.startsWith(u"health:"))
         return keyOf(node.health.state) == word.section(u':', 1);
+    if (word.startsWith(u"model:"))
+        return node.hasDevices() && node.gpuModel() == word.section(u':', 1);
     if (word.startsWith(u"pool:"))
         return node.pool == word.section(u':', 1);
     if (word.contains(u'='))

@@ -231,6 +231,7 @@ Table queueMembersTable(const Provenance &from, const SharedRows<QueueMember> &m
         .age({u"Since"_s, tr("Time held or waited"),
               tr("How long the job has held its quota, or has been in the queue.")},
              from.at, [](const QueueMember &member) { return member.since; })
+        .people()
         .objects([context = from.context.name](const QueueMember &member) {
             return ObjectName::ofJob(context, member.framework->resourceName(), member.job, member.uid);
         })

@@ -35,6 +35,27 @@ inline ColumnName columnNameOf(JobState state)
     return {capitalised(keyOf(state)), labelOf(state)};
 }
 
+inline ColumnName ownerColumn()
+{
+    return {u"Owner"_s, tr("Owner"),
+            tr("Who submitted the job, by the first of the owner keys that it or its pods have.")};
+}
+
+inline ColumnName teamColumn()
+{
+    return {u"Team"_s, tr("Team"), tr("The job's team label, or its namespace if no team label is set.")};
+}
+
+/// For the words "owner:NAME" and "team:NAME" of a filter. Nothing for any other word.
+inline std::optional<bool> namesPeople(QStringView word, const QString &owner, const QString &team)
+{
+    const bool isOwner = word.startsWith(u"owner:");
+    if (!isOwner && !word.startsWith(u"team:"))
+        return std::nullopt;
+    return word.sliced(word.indexOf(u':') + 1)
+               .compare(asFilterValue(isOwner ? owner : team), Qt::CaseInsensitive) == 0;
+}
+
 /// Builds a Table from functions of one typed row.
 template <typename Row>
 class TableOf
@@ -142,6 +163,13 @@ public:
             prefetchText(record.namespaceName);
         };
         return *this;
+    }
+
+    /// Adds the columns of a row's `owner` and `team`.
+    TableOf &people()
+    {
+        text(ownerColumn(), 9, std::mem_fn(&Row::owner)).ifRoom();
+        return text(teamColumn(), 9, std::mem_fn(&Row::team)).onRequest();
     }
 
     /// Gives the last column a title that depends on the data.

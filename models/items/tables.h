@@ -23,6 +23,7 @@ struct Usage;
 
 /// docs/window.md lists the words that the filters of these tables know.
 Table jobsTable(const Provenance &from, const SharedRows<JobRow> &jobs);
+bool jobMatches(Timestamp now, const JobRow &job, const RowFilter &filter);
 
 Table nodesTable(const Provenance &from, const SharedRows<NodeRow> &nodes);
 /// With the chosen custom metric, and the plugins that close each node.

@@ -43,8 +43,8 @@ SortKey rankAfter(const JobFate &fate)
 
 bool fateMatches(const JobFate &fate, const RowFilter &filter)
 {
-    return hasAllWords(
-        filter, {fate.record->name, fate.record->namespaceName, fate.queue.name, labelOf(outcomeOf(fate))});
+    return hasAllWords(filter, {fate.record->name, fate.record->namespaceName, fate.queue.name, fate.owner,
+                                labelOf(outcomeOf(fate))});
 }
 
 QString describeLevel(const QuotaShift &shift, const QuotaShift::Level &level)
@@ -93,6 +93,8 @@ Table fatesTable(const SharedRows<JobFate> &fates, std::shared_ptr<const Catalog
         .explainedBy([](const JobFate &fate) {
             return fate.waiting && !fate.changes() ? describe(*fate.waiting) : describeDetail(fate);
         })
+        .text(ownerColumn(), 9, std::mem_fn(&JobFate::owner))
+        .onRequest()
         .keepingAlive(std::move(catalogue))
         .done();
 }

@@ -287,8 +287,20 @@ void Families::gatherTrouble()
     }
 }
 
+void Family::noteSubmitter(const PodLineage &lineage)
+{
+    // Where pods disagree, the answer must not depend on the order of a hash.
+    if (!lineage.submitter.isEmpty() && (!submitterOfPods || lineage.submitter < *submitterOfPods))
+        submitterOfPods = &lineage.submitter;
+}
+
 void Families::gatherPodsAndChildren()
 {
+    const QHash<PodLineage, int> &ended = m_snapshot.pods.totals().endedWithSubmitter;
+    for (auto lineage = ended.keyBegin(); lineage != ended.keyEnd(); ++lineage) {
+        if (Family *top = topOf(*lineage))
+            top->noteSubmitter(*lineage);
+    }
     const QHash<PodLineage, LineageSum> &sums = m_snapshot.pods.totals().byLineage;
     auto ahead = std::next(sums.cbegin(), std::min(sums.size(), qsizetype(8)));
     for (const auto &[lineage, sum] : sums.asKeyValueRange()) {
@@ -301,6 +313,7 @@ void Families::gatherPodsAndChildren()
             top->hasUnreadablePod |= sum.unreadable > 0;
             top->gpusOfPods += sum.gpusHeld;
             top->holders += sum.holders;
+            top->noteSubmitter(lineage);
             // Most jobs have one lineage, whose list they share.
             top->nodes = top->nodes.isEmpty() ? sum.nodes : top->nodes + sum.nodes;
         }

@@ -26,6 +26,8 @@ struct Family : Job {
     std::vector<const JobRecord *> children;
 
     const JobRecord &job() const { return *record; }
+    /// The lineage must last as long as the family.
+    void noteSubmitter(const PodLineage &lineage);
 };
 
 /// Who owns whom in a snapshot, with pods and queues folded into each top-level job.

@@ -25,7 +25,8 @@ struct Job {
     /// Those of them that it shares with another job of its framework, and that a sum counts for that job.
     qint64 gpusOfOthers = 0;
     std::optional<double> cardsHeld;
-    QStringList nodes; ///< That of each of its pods that has one and has not ended.
+    QStringList nodes;                        ///< That of each of its pods that has one and has not ended.
+    const QString *submitterOfPods = nullptr; ///< Null if none of its pods names one.
     /// The most telling one of each scheduler that has any, in the order in which a job meets them.
     QVarLengthArray<const QueueEntry *, 2> entries;
     /// Of a job that the job manager has admitted in part, the next part that waits.
@@ -51,6 +52,11 @@ struct Job {
     /// The queue that it asks for.
     QString queue() const;
     MultiKueueRole role() const;
+    /// The person who submitted it, by its own object or else by its pods. Empty if none is named.
+    QString owner() const
+    {
+        return record->submitter.isEmpty() && submitterOfPods ? *submitterOfPods : record->submitter;
+    }
     /// A job starts when its first pod does. This is its operator's stamp, for a job that has surely run, and
     /// whose pods may never be seen. `wasSeenUnfinished` says whether it was known before it ended.
     std::optional<Timestamp> startWithoutPods(bool wasSeenUnfinished) const;

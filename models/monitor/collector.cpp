@@ -148,8 +148,9 @@ std::optional<PastJob> Collector::recall(const Uid &job)
 
 void Collector::describeJob(const Uid &job, const Lookups::Done<JobDetail> &done)
 {
-    recall(job);
-    m_lookups.describeJob(job, [this, done](JobDetail detail) {
+    m_lookups.describeJob(job, [this, done, past = recall(job)](JobDetail detail) {
+        if (past)
+            past->addStoryTo(detail, m_environment.clock());
         if (m_useSampler)
             detail.useProblem = m_useSampler->problemIn(detail.namespaceName);
         done(detail);
@@ -214,6 +215,29 @@ bool Collector::isSnapshotCurrent() const
            std::ranges::none_of(m_snapshot.sources, &Source::isCatchingUp);
 }
 
+AnalysisPtr Collector::wholeAnalysis()
+{
+    const bool isUpToDate = !m_publishTimer.isActive() || !m_latestIsFresh.hasExpired();
+    if (m_latest && isUpToDate && m_latest->settings.namespaces.isEmpty() && !m_latest->link.isDown())
+        return m_latest;
+    AnalysisSettings unfiltered = m_settings;
+    unfiltered.namespaces.clear();
+    Analysis analysis = analyse(m_snapshot, unfiltered, m_environment.clock());
+    analysis.catalogue = publishedCatalogue();
+    analysis.link = m_link.status();
+    return releasedInBackground(std::move(analysis));
+}
+
+void Collector::recordInTurn()
+{
+    // Where analyses are rare, the one that the record needs is published too.
+    if (m_publishTimer.isActive() && m_latestIsFresh.hasExpired() && !m_isRecordDue) {
+        m_publishTimer.stop();
+        publish();
+    }
+    record();
+}
+
 void Collector::record()
 {
     // After a sleep this may run before the link's own timer, and would take the old snapshot for the
@@ -225,7 +249,7 @@ void Collector::record()
     if (!isLive && !m_link.status().isDown())
         return;
     m_hasRecordedPods |= isLive && m_snapshot.source(sources::pods).isCurrent();
-    m_recorder->record(isLive, m_settings.keepsLogTails);
+    m_recorder->record(isLive ? wholeAnalysis() : nullptr, areObjectsLoaded(), m_settings.keepsLogTails);
     m_recordIsFresh.setRemainingTime(m_environment.pacing.recordEvery / 5);
 }
 
@@ -350,12 +374,9 @@ void Collector::publish()
     }
     // The first record of all pods is long. It belongs to loading, rather than in the way of a live change.
     const bool podsAreNew = !m_hasRecordedPods && m_snapshot.source(sources::pods).isCurrent();
-    if (m_recordTimer.isActive() && (m_isRecordDue || podsAreNew) && isSnapshotCurrent()) {
-        record();
-        updateSources();
-    }
-
-    refreshForecasts();
+    const bool isRecordDue = m_recordTimer.isActive() && (m_isRecordDue || podsAreNew) && isSnapshotCurrent();
+    if (!isRecordDue)
+        refreshForecasts();
 
     QElapsedTimer work;
     work.start();
@@ -378,9 +399,15 @@ void Collector::publish()
         analysis->metrics.insert(poller->index());
     analysis->metrics.insert(m_gpus->index());
     chooseApiMetrics(analysis->namespaces);
-    if (m_recorder)
-        m_recorder->noteAnalysis(analysis);
+    if (m_recordTimer.isActive()) {
+        m_latest = analysis;
+        m_latestIsFresh.setRemainingTime(m_environment.pacing.recordEvery / 10);
+    }
     m_earliestPublish.setRemainingTime(pauseAfter(Duration(work.elapsed())));
+    if (isRecordDue) {
+        record();
+        publishSoon();
+    }
     emit analysisReady(analysis);
 }
 

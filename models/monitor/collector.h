@@ -84,6 +84,9 @@ private:
     bool areObjectsLoaded() const;
     bool hasJustListedAll() const;
     bool isSnapshotCurrent() const;
+    /// Of the snapshot as it is, or nearly so, whatever the namespace filter.
+    AnalysisPtr wholeAnalysis();
+    void recordInTurn();
     void record();
     /// For a metric that is read only while it is charted or pinned. Returns whether it is one.
     bool queryOnDemand(const SeriesQuery &query, TimeRange range,
@@ -130,6 +133,8 @@ private:
     QStringList m_pinnedMetrics;
     QTimer m_recordTimer; ///< Runs only where history is recorded.
     QDeadlineTimer m_recordIsFresh;
+    AnalysisPtr m_latest; ///< Kept only where history is recorded.
+    QDeadlineTimer m_latestIsFresh;
     /// The last record was put off, and is made as soon as the snapshot is current.
     bool m_isRecordDue = true;
     bool m_isReplaced = false;

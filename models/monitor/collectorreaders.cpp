@@ -75,13 +75,14 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
       m_waitsForTurn(options.waitsForTurn),
       m_isUnseen(options.isUnseen),
       m_environment{client, options.pacing, [&client] { return client.serverClock().now(); },
-                    options.following, schemasWithSchedulers()},
+                    options.following, schemasWithSchedulers(options.ownerKeys)},
       m_catalogue(Catalogue::builtIn()),
       m_ownKinds(m_catalogue.addFromFile(options.frameworksFile)),
       m_snapshot(snapshotWithSchedulers(m_catalogue)),
       m_scraper(m_environment, options.settings, builtInTargetRules(), operatorWords(*m_snapshot.catalogue)),
       m_decoder(*m_snapshot.catalogue, allMarkReaders(), m_scraper.rules(),
-                LogPatterns::withFile(options.logPatternsFile).value_or(LogPatterns::builtIn())),
+                LogPatterns::withFile(options.logPatternsFile).value_or(LogPatterns::builtIn()),
+                options.ownerKeys),
       m_link(m_environment),
       m_lookups(m_environment, m_snapshot, m_link),
       m_logs(m_environment, m_snapshot, m_decoder.logPatterns()),
@@ -184,7 +185,7 @@ void Collector::addHistory(const MonitorOptions &options)
     connect(m_recorder.get(), &Recorder::refreshed, this, &Collector::publishLater);
     m_readers.enlist(m_logs);
     m_useSampler.emplace(m_environment, m_snapshot, m_link);
-    m_recordTimer.callOnTimeout(this, &Collector::record);
+    m_recordTimer.callOnTimeout(this, &Collector::recordInTurn);
     m_recordTimer.start(options.pacing.recordEvery);
 }
 

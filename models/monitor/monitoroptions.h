@@ -31,6 +31,8 @@ struct MonitorOptions {
     QStringList alsoInNamespaces; ///< More to try, where a role cannot list the whole cluster.
     QString frameworksFile;       ///< The operator's own kinds.
     QString logPatternsFile;
+    QStringList ownerKeys = usualOwnerKeys();
+    std::optional<QString> teamLabel; ///< In place of the preference.
     bool isDemo = false;
     /// Somebody looks at its forecasts. One that records makes some regardless, to keep score.
     bool forecasts = false;

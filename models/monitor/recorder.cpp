@@ -1,9 +1,7 @@
 #include "models/monitor/recorder.h"
 
-#include "models/analysis/jobs.h"
 #include "models/history/adoptionreading.h"
 #include "models/history/levels.h"
-#include "models/nodes/nodeload.h"
 #include "models/support/background.h"
 #include "models/support/platform/posix.h"
 
@@ -90,17 +88,14 @@ Source Recorder::source() const
                          tr("Recording resumes by itself."));
 }
 
-void Recorder::observeLevels(TimeRange span)
+void Recorder::observeLevels(const Analysis &analysis, TimeRange span)
 {
-    if (m_latest && m_latest->settings.namespaces.isEmpty())
-        observe(observeObjects(m_snapshot, m_latest->jobs.rows.all(), span));
-    else
-        observe(observeObjects(m_snapshot, rowsOf(JobIndex(m_snapshot)), span));
-    if (m_latest && m_latest->isSettled() && !m_latest->link.isDown())
-        observe(observeHeadlines(*m_latest, span));
+    observe(observeObjects(m_snapshot, analysis.jobs.rows.all(), span));
+    if (analysis.isSettled())
+        observe(observeHeadlines(analysis, span));
     if (!m_snapshot.source(sources::nodes).isCurrent())
         return;
-    const std::vector<NodeRow> nodes = nodeLoads(m_snapshot, {}, span.to).rows.all();
+    const std::vector<NodeRow> &nodes = analysis.nodes.rows.all();
     observe(observePools(nodes, span));
     // Series for each node are kept by five minutes, so a large cluster's need not be written each time.
     constexpr size_t fewNodes = 200;
@@ -109,13 +104,14 @@ void Recorder::observeLevels(TimeRange span)
         observe(observeNodes(nodes, {*std::exchange(m_nodesCoveredUntil, span.to), span.to}));
 }
 
-void Recorder::record(bool isLive, bool keepsLogText)
+void Recorder::record(const AnalysisPtr &analysis, bool isLoaded, bool keepsLogText)
 {
+    const bool isLive = analysis != nullptr;
     const Timestamp now = m_clock.now();
     // A longer pause than that was a sleep, whatever the link has noticed yet.
     if (isLive && m_coveredUntil && now >= *m_coveredUntil && now - *m_coveredUntil < m_interval + 10s) {
         if (now > *m_coveredUntil)
-            observeLevels({*m_coveredUntil, now});
+            observeLevels(*analysis, {*m_coveredUntil, now});
     } else {
         interrupt();
     }
@@ -134,10 +130,12 @@ void Recorder::record(bool isLive, bool keepsLogText)
         const Changes changes = Changes::takeFrom(m_snapshot);
         const Timestamp last = m_eventsTakenAt.value_or(now);
         batch->entry.events = m_events.eventsOf(changes, last + (now - last) / 2, now);
-        UsageRows &usage = batch->entry.usage = m_usage.take(changes, now);
+        UsageRows &usage = batch->entry.usage = m_usage.take(changes, now, analysis.get());
         usage.outcomes = m_outcomes.take(changes, usage.isFullListing, keepsLogText, now);
         usage.forecasts = m_forecasts.take(m_snapshot.forecasts.get(), usage.isFullListing);
         batch->entry.adoption = observeAdoption(m_snapshot, {m_coveredUntil.value_or(now), now});
+        batch->analysis = isLoaded ? analysis : nullptr;
+        batch->followsOn = std::exchange(m_hasMoment, isLoaded) && m_coveredUntil;
         batch->isReplay = std::exchange(m_isReplaying, false);
         m_coveredUntil = m_eventsTakenAt = now;
         m_isCutOff = false;

@@ -31,12 +31,13 @@ public:
     void setPinnedMetrics(const QStringList &metrics) { m_pinnedMetrics = metrics; }
     void setUnseen(bool isUnseen) { m_isUnseen = isUnseen; }
     void observe(const std::vector<Observation> &observations);
-    /// Its jobs, if they are all the cluster's, save walking the snapshot again.
-    void noteAnalysis(const AnalysisPtr &analysis) { m_latest = analysis; }
+
     /// The snapshot's `clusterId` has been read, or found to be unreadable. No file is written before this.
     void noteCluster();
-    /// Records the time since the last call. `isLive` says whether the snapshot is current.
-    void record(bool isLive, bool keepsLogText);
+    /// Records the time since the last call. `analysis` is of the whole cluster, and null unless the snapshot
+    /// is current.
+    /// Until `isLoaded`, its jobs may seem to lack their pods, and it is not kept as a moment.
+    void record(const AnalysisPtr &analysis, bool isLoaded, bool keepsLogText);
     /// The server is lost, so the time until the next live `record` counts as not recorded.
     void noteOutage();
 
@@ -56,7 +57,7 @@ signals:
 private:
     void interrupt();
     void noteSource(const Source &source);
-    void observeLevels(TimeRange span);
+    void observeLevels(const Analysis &analysis, TimeRange span);
     void noteWritten(const HistoryStore::Written &written);
 
     Snapshot &m_snapshot;
@@ -71,6 +72,7 @@ private:
     std::optional<Timestamp> m_nodesCoveredUntil;
     bool m_isReplaying = true;
     bool m_isCutOff = false;
+    bool m_hasMoment = false; ///< Of the last live record.
     int m_largeWrites = 0;
 
     EventTracker m_events;
@@ -79,7 +81,7 @@ private:
     ForecastTracker m_forecasts;
     std::vector<Observation> m_pending;
     MonitorOptions::JobEventSink m_takeJobEvents;
-    AnalysisPtr m_latest;
+
     Source m_source;
 
     QThreadPool m_sqlThread;

@@ -46,6 +46,17 @@ struct NodeDetail {
     bool knowsTenants = true;        ///< False if a card without tenants may be held all the same.
     std::vector<Resident> residents; ///< The busiest first.
     QString usageProblem;
+
+    /// History has no pods, so a moment has these in place of all the above.
+    struct PastTenant {
+        QString name;
+        Uid job; ///< Empty for a pod of no job.
+        QString owner;
+        qint64 pods = 0;
+        std::optional<double> gpus;
+    };
+    bool isFromHistory = false;
+    std::vector<PastTenant> pastTenants;
 };
 
 NodeDetail detailOfNode(const Snapshot &snapshot, const QString &node, const PodUsage &usage);

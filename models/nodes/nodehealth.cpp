@@ -89,6 +89,18 @@ QString labelOf(Health health)
     return tr(labels.at(size_t(health)));
 }
 
+QString labelOfProblem(const QString &key)
+{
+    const std::array labels{tr("Not ready"),           tr("GPU error (XID)"), tr("GPU memory errors"),
+                            tr("GPU memory worn out"), tr("Throttling"),      tr("Unhealthy devices"),
+                            tr("Missing GPUs"),        tr("Bad condition"),   tr("Jobs keep failing")};
+    for (size_t kind = 0; kind < labels.size(); ++kind) {
+        if (keyOf(NodeProblem::Kind(kind)) == key)
+            return labels.at(kind);
+    }
+    return plainLine(key);
+}
+
 QString keyOf(NodeProblem::Kind kind)
 {
     constexpr std::array keys{"not-ready",    "xid",        "ecc",

@@ -33,6 +33,8 @@ struct NodeProblem {
 };
 
 QString keyOf(NodeProblem::Kind kind);
+/// A few words for the kind that has this key.
+QString labelOfProblem(const QString &key);
 
 struct NodeHealth {
     Health state = Health::Ok;

@@ -17,18 +17,6 @@ std::optional<double> whole(std::optional<Quantity> amount)
     return amount ? std::optional(amount->roundedToUnits()) : std::nullopt;
 }
 
-std::optional<NodeLoad> classify(const NodeRow &node, const LoadThresholds &thresholds)
-{
-    const std::optional<double> cpu = node.cpu.percentOf(node.judgedCpu());
-    const std::optional<double> memory = node.memory.percentOf(node.judgedMemory());
-    if (cpu > thresholds.hotAbove.cpu || memory > thresholds.hotAbove.memory)
-        return NodeLoad::Hot;
-    if (!cpu || !memory)
-        return std::nullopt;
-    return cpu < thresholds.coldBelow.cpu && memory < thresholds.coldBelow.memory ? NodeLoad::Cold
-                                                                                  : NodeLoad::Normal;
-}
-
 std::optional<QStringList> pluginsClosing(const NodeRow &node, const std::vector<PluginVerdict> &verdicts)
 {
     QStringList names;
@@ -100,6 +88,18 @@ void addWholeGpus(NodeTotals &totals, const NodeRow &node)
 
 } // namespace
 
+std::optional<NodeLoad> classifyLoad(const NodeRow &node, const LoadThresholds &thresholds)
+{
+    const std::optional<double> cpu = node.cpu.percentOf(node.judgedCpu());
+    const std::optional<double> memory = node.memory.percentOf(node.judgedMemory());
+    if (cpu > thresholds.hotAbove.cpu || memory > thresholds.hotAbove.memory)
+        return NodeLoad::Hot;
+    if (!cpu || !memory)
+        return std::nullopt;
+    return cpu < thresholds.coldBelow.cpu && memory < thresholds.coldBelow.memory ? NodeLoad::Cold
+                                                                                  : NodeLoad::Normal;
+}
+
 LoadThresholds thresholdsFor(const Snapshot &snapshot, const LoadRules &rules)
 {
     LoadThresholds thresholds{.hotAbove = {rules.hotPercent, rules.hotPercent},
@@ -144,7 +144,7 @@ Listing<NodeRow> nodeLoads(const Snapshot &snapshot, const LoadThresholds &thres
         }
         addUsage(node, snapshot, now);
 
-        node.load = classify(node, thresholds);
+        node.load = classifyLoad(node, thresholds);
         node.closedBy = pluginsClosing(node, thresholds.plugins);
         node.health = healthOf(*record, snapshot, now);
         if (const auto lemon = lemons.constFind(record->name); lemon != lemons.cend())

@@ -1,5 +1,6 @@
 #include "models/nodes/noderows.h"
 
+#include "models/cluster/accelerators.h"
 #include "models/support/format.h"
 
 #include <algorithm>
@@ -36,8 +37,17 @@ bool NodeRow::isTainted() const
     return std::ranges::any_of(taints, &Taint::isLasting);
 }
 
+QString NodeRow::gpuModel() const
+{
+    const QString labelled = gpuModelIn(labels);
+    // A label has dashes where a driver's attribute has spaces, and one model must have one name.
+    return labelled.isEmpty() ? QString(cards.model).replace(u' ', u'-') : labelled;
+}
+
 QString NodeRow::loadBasis() const
 {
+    if (recordedMeanOver > 0s)
+        return tr("recorded mean over %1").arg(formatAge(recordedMeanOver));
     return mean ? tr("10-minute mean") : tr("latest sample");
 }
 

@@ -59,10 +59,14 @@ struct NodeRow {
     /// The scheduler's plugins that would refuse it new pods. Unknown where that depends on an unknown load.
     std::optional<QStringList> closedBy = QStringList();
     NodeHealth health;
+    /// Set where `mean` is from history, which keeps means over this time.
+    Duration recordedMeanOver{0};
 
     /// "Ready", "Not ready", "Ready, cordoned".
     QString condition() const;
     bool isTainted() const;
+    /// As usage names it. Empty if nothing tells it.
+    QString gpuModel() const;
     bool isClosed() const { return closedBy && !closedBy->isEmpty(); }
     bool hasDevices() const { return !cards.resources.empty() || cards.isPartial || readings; }
     /// Without replicas and slices.

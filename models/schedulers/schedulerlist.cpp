@@ -27,11 +27,14 @@ std::vector<TargetRule> builtInTargetRules()
     return rules;
 }
 
-ProtobufSchemas schemasWithSchedulers()
+ProtobufSchemas schemasWithSchedulers(const QStringList &ownerKeys)
 {
-    std::vector<std::string_view> prefixes;
-    for (const SchedulerPlugin *scheduler : allSchedulers())
-        std::ranges::copy(scheduler->annotationPrefixes(), std::back_inserter(prefixes));
+    std::vector<std::string> prefixes;
+    std::ranges::transform(ownerKeys, std::back_inserter(prefixes), &QString::toStdString);
+    for (const SchedulerPlugin *scheduler : allSchedulers()) {
+        const std::vector<std::string_view> own = scheduler->annotationPrefixes();
+        prefixes.insert(prefixes.end(), own.begin(), own.end());
+    }
     return protobufSchemas(std::move(prefixes));
 }
 

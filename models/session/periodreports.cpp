@@ -12,11 +12,6 @@ namespace batchscope {
 
 namespace {
 
-Result<HistoryPlace> historyOf(const KnownContext &known)
-{
-    return lastHistoryPlace(HistoryOwner::of(known.name, known.sourceFile(), known.cluster()));
-}
-
 /// A cluster under the name of its first context, with the files of all its contexts.
 struct RecordedCluster {
     ContextLabel context;
@@ -62,6 +57,19 @@ Result<SeriesAnswers> demoSeries(const QString &context, const std::vector<Serie
 UsagePtr usageOf(const Workspace &workspace, const std::vector<KnownContext> &contexts,
                  const UsageQuery &query, Timestamp now)
 {
+    return usagesOf(workspace, contexts, query, {query.by}, now).front();
+}
+
+std::vector<UsagePtr> usagesOf(const Workspace &workspace, const std::vector<KnownContext> &contexts,
+                               UsageQuery query, const std::vector<UsageGrouping> &groupings, Timestamp now)
+{
+    const Preferences preferences = workspace.settings.preferences();
+    const bool isAllDemo = std::ranges::all_of(
+        contexts, [&](const KnownContext &one) { return workspace.isDemo(one.server()); });
+    query.prices = isAllDemo && workspace.demo && preferences.prices.gpuHour.isEmpty() ? Demo::samplePrices()
+                                                                                       : preferences.prices;
+    query.ownerKeys = preferences.ownerKeys;
+
     std::vector<ContextUsage> histories;
     histories.reserve(contexts.size());
     for (const KnownContext &known : contexts) {
@@ -73,7 +81,27 @@ UsagePtr usageOf(const Workspace &workspace, const std::vector<KnownContext> &co
                                                            ? Demo::usageOf(known.name, now)
                                                            : historyOf(known).and_then(read)});
     }
-    return std::make_shared<const Usage>(Usage::of(histories, query, now));
+    std::vector<UsagePtr> usages;
+    for (Usage &usage : Usage::ofEach(histories, query, groupings, now))
+        usages.push_back(std::make_shared<const Usage>(std::move(usage)));
+    // A month of a large cluster takes a while to free, and nobody need wait for that.
+    releasedInBackground(std::move(histories));
+    return usages;
+}
+
+Result<Digest> digestOf(const Workspace &workspace, const std::vector<KnownContext> &contexts,
+                        const UsageQuery &query, Timestamp now)
+{
+    Digest digest(usagesOf(workspace, contexts, query, Digest::groupings(contexts.size() > 1), now));
+    const Usage &usage = digest.usage();
+    if (usage.total.now.covered > 0)
+        return digest;
+    if (usage.clusters.size() == 1)
+        return fail(tr("%1: %2").arg(usage.scope().context.shortName(), usage.clusters.front().problem));
+    return fail(
+        usage.problem.isEmpty()
+            ? tr("Nothing was recorded from %1, in any of the clusters.").arg(formatRange(query.period.range))
+            : usage.problem);
 }
 
 AdoptionPtr adoptionOf(const Workspace &workspace, const std::vector<KnownContext> &contexts,
@@ -135,9 +163,9 @@ FailureReportPtr failuresOf(const KnownContext &known, const AnalysisPtr &analys
     return releasedInBackground(FailureReport::of(*analysis, past, range, teamLabel));
 }
 
-Result<std::vector<PastJob>> pastJobsOf(const KnownContext &known, const PastJobQuery &query)
+Result<HistoryPlace> historyOf(const KnownContext &known)
 {
-    return historyOf(known).and_then([&](const HistoryPlace &place) { return recordedJobs(place, query); });
+    return lastHistoryPlace(HistoryOwner::of(known.name, known.sourceFile(), known.cluster()));
 }
 
 bool isBeingRecorded(const KnownContext &known)

@@ -288,6 +288,7 @@ void Session::applySettings()
     if (m_monitor)
         m_monitor->setAppearance(settings);
     m_label.groups = settings.groups;
+    emit settingsApplied();
     if (settings.alias == m_label.alias && settings.colour == m_label.colour)
         return;
     m_label.alias = settings.alias;

@@ -85,6 +85,8 @@ signals:
     void labelChanged();
     void linkChanged();
     void analysisChanged();
+    /// The namespace filter or the saved settings may have changed.
+    void settingsApplied();
     /// The server has accepted the open context for the first time.
     void accepted();
     void ended();

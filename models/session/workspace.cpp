@@ -40,6 +40,9 @@ MonitorOptions Workspace::optionsFor(const Context &context, MonitorOptions opti
     if (kubeconfig.mustExist)
         options.analysis.kubectl.kubeconfig = QFileInfo(kubeconfig.files.first()).absoluteFilePath();
     options.analysis.keepsLogTails = options.settings.keepsLogTails;
+    const Preferences preferences = settings.preferences();
+    options.ownerKeys = preferences.ownerKeys;
+    options.analysis.teamLabel = options.teamLabel.value_or(preferences.teamLabel);
     options.frameworksFile = frameworksFile();
     options.logPatternsFile = logPatternsFile();
     options.readHistoryLimits = settings.followHistoryLimits();

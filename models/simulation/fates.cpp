@@ -192,7 +192,7 @@ std::shared_ptr<const Waiting> FateReader::waitOf(const Job &job, const QList<in
 
 JobFate FateReader::fateOf(const Job &job) const
 {
-    JobFate fate{.record = job.record, .gpus = job.size->gpus, .stateNow = job.state};
+    JobFate fate{.record = job.record, .gpus = job.size->gpus, .stateNow = job.state, .owner = job.owner()};
     const QList<int> parts = m_cast.partsOf(job.record->uid);
     for (const int part : parts)
         addPart(fate, part);

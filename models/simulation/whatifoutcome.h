@@ -30,6 +30,7 @@ struct JobFate {
     qint64 podsLeftWaiting = 0;             ///< Zero unless others of its pods get a node.
     QString preemptor;                      ///< As namespace/name. Empty if that is not known.
     std::shared_ptr<const Waiting> waiting; ///< At the end.
+    QString owner;
 
     bool changes() const
     {

@@ -91,6 +91,14 @@ QString formatAge(Duration age)
     return tr("%1 d").arg(age / 24h);
 }
 
+QString formatChange(std::optional<double> percent)
+{
+    if (!percent)
+        return unknownMark();
+    // Adding zero turns a negative zero into a plain one.
+    return (*percent >= 0.5 ? QStringLiteral("+") : QString()) + formatPercent(std::round(*percent) + 0.0);
+}
+
 QString formatTime(Timestamp time)
 {
     return toDateTime(time).toString(u"yyyy-MM-dd HH:mm:ss t");

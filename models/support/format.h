@@ -28,6 +28,8 @@ QString formatBytes(double bytes);
 QString formatPercent(std::optional<double> percent);
 /// Of a time that was recorded: rounded, since its last interval is always still to come, but never to 0%.
 QString formatShare(double percent);
+/// "+12%", "-3%".
+QString formatChange(std::optional<double> percent);
 /// "42 s", "5 min", "3 h", "12 d".
 QString formatAge(Duration age);
 /// Local time, with its zone.

@@ -75,6 +75,8 @@ constexpr size_t unwrittenHistoryRows = 200'000;
 
 /// In the list behind one count of the Activity page.
 constexpr qint64 eventsListed = 5000;
+/// On the Jobs page at one time. Its filter finds the others.
+constexpr size_t deletedJobsListed = 2000;
 /// Pods, jobs, queue entries, claims, services and nodes, over all the contexts that the window records
 /// unseen.
 constexpr qsizetype objectsRecordedUnseen = 180'000;

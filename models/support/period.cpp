@@ -74,6 +74,22 @@ Result<Period> parsePeriod(const QString &since, const QString &until, Timestamp
     return Period{range, {earlier, range.from}};
 }
 
+Result<Timestamp> parsePastTime(const QString &name, const QString &text, Timestamp now,
+                                const QTimeZone &zone)
+{
+    const QDateTime present = toDateTime(now).toTimeZone(zone);
+    QString whole = text.trimmed();
+    const QTime time = QTime::fromString(whole, whole.count(u':') == 2 ? u"H:mm:ss"_s : u"H:mm"_s);
+    if (time.isValid())
+        whole = present.date().addDays(time > present.time() ? -1 : 0).toString(Qt::ISODate) + u'T' +
+                time.toString(Qt::ISODate);
+    return parseMoment(name, whole, present)
+        .map(toTimestamp)
+        .and_then([&](Timestamp at) -> Result<Timestamp> {
+            return at > now ? fail(tr("%1 is in the future.").arg(formatTime(at))) : Result<Timestamp>(at);
+        });
+}
+
 QString formatRange(TimeRange range)
 {
     return tr("%1 to %2")

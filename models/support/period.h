@@ -18,6 +18,11 @@ struct Period {
 Result<Period> parsePeriod(const QString &since, const QString &until, Timestamp now,
                            const QTimeZone &zone = QTimeZone::systemTimeZone());
 
+/// A time that is not in the future, as `until` takes one. It may also be a time of day, which means its last
+/// occurrence. `name` is what an error calls it.
+Result<Timestamp> parsePastTime(const QString &name, const QString &text, Timestamp now,
+                                const QTimeZone &zone = QTimeZone::systemTimeZone());
+
 /// "18 Dec 2026 09:00 to 25 Dec 2026 09:00 CET".
 QString formatRange(TimeRange range);
 

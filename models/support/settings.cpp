@@ -21,11 +21,64 @@ LoadRules readLoadRules(const QJsonValue &load)
             percent(u"idlePercent", usual.idlePercent), Duration(qRound64(minutes * double(1min / 1ms)))};
 }
 
+Prices readPrices(const QJsonValue &entry)
+{
+    Prices prices{entry[u"currency"].toString()};
+    for (const QString &model : entry[u"gpuHour"].toObject().keys()) {
+        // A mistyped price must not fall back to that of "*", so the whole list then counts as missing.
+        const double price = entry[u"gpuHour"][model].toDouble(-1);
+        if (price < 0 || price > Prices::highest)
+            return {prices.currency};
+        prices.gpuHour.insert(model, price);
+    }
+    return prices;
+}
+
+QJsonObject writePrices(const Prices &prices)
+{
+    QJsonObject gpuHour;
+    for (const auto &[model, price] : prices.gpuHour.asKeyValueRange())
+        gpuHour.insert(model, price);
+    return {{u"currency"_s, prices.currency}, {u"gpuHour"_s, gpuHour}};
+}
+
+QList<SavedView> readViews(const QJsonValue &list)
+{
+    QList<SavedView> views;
+    for (const auto &item : list.toArray()) {
+        const QJsonValue view = item;
+        views.append({view[u"name"].toString(), view[u"page"].toString(), view[u"filter"].toString(),
+                      view[u"framework"].toString(), view[u"state"].toString(), view[u"reason"].toString(),
+                      toStringList(view[u"namespaces"]), view[u"deleted"].toBool()});
+    }
+    return views;
+}
+
+QJsonArray writeViews(const QList<SavedView> &views)
+{
+    QJsonArray list;
+    for (const SavedView &view : views)
+        list.append(QJsonObject{{u"name"_s, view.name},
+                                {u"page"_s, view.page},
+                                {u"filter"_s, view.filter},
+                                {u"framework"_s, view.framework},
+                                {u"state"_s, view.state},
+                                {u"reason"_s, view.reason},
+                                {u"namespaces"_s, QJsonArray::fromStringList(view.namespaces)},
+                                {u"deleted"_s, view.showsDeleted}});
+    return list;
+}
+
 Preferences readPreferences(const QJsonValue &content)
 {
-    return {content[u"teamLabel"].toString(), content[u"fleetGroup"].toString(),
+    return {content[u"teamLabel"].toString(),
+            content[u"fleetGroup"].toString(),
             ThemeChoice(std::max(themeKeys().indexOf(content[u"theme"].toString()), qsizetype(0))),
-            content[u"notify"][u"findings"].toBool(), content[u"notify"][u"failedJobs"].toBool()};
+            content[u"notify"][u"findings"].toBool(),
+            content[u"notify"][u"failedJobs"].toBool(),
+            content[u"ownerKeys"].isArray() ? toStringList(content[u"ownerKeys"]) : usualOwnerKeys(),
+            readPrices(content[u"prices"]),
+            readViews(content[u"views"])};
 }
 
 PrometheusSettings readPrometheus(const QJsonValue &entry)
@@ -166,6 +219,9 @@ QJsonObject writeValues(const SettingsValues &values, const QString &context)
     const Preferences &preferences = values.preferences;
     return {{u"teamLabel"_s, preferences.teamLabel},
             {u"fleetGroup"_s, preferences.fleetGroup},
+            {u"ownerKeys"_s, QJsonArray::fromStringList(preferences.ownerKeys)},
+            {u"prices"_s, writePrices(preferences.prices)},
+            {u"views"_s, writeViews(preferences.views)},
             {u"theme"_s, themeKeys().at(int(preferences.theme))},
             {u"notify"_s, QJsonObject{{u"findings"_s, preferences.notifiesOfFindings},
                                       {u"failedJobs"_s, preferences.notifiesOfFailures}}},
@@ -232,6 +288,22 @@ Result<void> changeValues(const StoredFile &file, const QString &context,
 }
 
 } // namespace
+
+const QStringList &usualOwnerKeys()
+{
+    static const QStringList keys{u"workload.codeflare.dev/user"_s,
+                                  u"user"_s,
+                                  u"metaflow/owner"_s,
+                                  u"metaflow/user"_s,
+                                  u"workflows.argoproj.io/creator-preferred-username"_s,
+                                  u"workflows.argoproj.io/creator-email"_s,
+                                  u"skypilot-user"_s,
+                                  u"armada_owner"_s,
+                                  u"notebooks.kubeflow.org/creator"_s,
+                                  u"hub.jupyter.org/username"_s,
+                                  u"owner"_s};
+    return keys;
+}
 
 const QStringList &themeKeys()
 {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include "models/support/boards.h"
+#include "models/support/prices.h"
+#include "models/support/savedview.h"
 #include "models/support/series.h"
 #include "models/support/storedfile.h"
 
@@ -55,6 +57,9 @@ struct ContextSettings {
 
 enum class ThemeChoice { System, Light, Dark };
 
+/// The labels and annotations in which the usual platforms name who submitted a job.
+const QStringList &usualOwnerKeys();
+
 /// What holds for every context.
 struct Preferences {
     QString teamLabel;  ///< Empty where a team is a namespace.
@@ -62,6 +67,9 @@ struct Preferences {
     ThemeChoice theme = ThemeChoice::System;
     bool notifiesOfFindings = false;
     bool notifiesOfFailures = false;
+    QStringList ownerKeys = usualOwnerKeys();
+    Prices prices;
+    QList<SavedView> views;
 };
 
 struct HistoryLimits {

@@ -102,21 +102,24 @@ Shape contextShape()
                                       text(u"username"_s), text(u"caFile"_s)})});
 }
 
-/// `ownerKeys` and `prices` are reserved. They are checked, and have no effect.
 const Shape &settingsShape()
 {
-    constexpr int highestPrice = 1'000'000'000;
+
     static const Shape shape = record(
-        {}, {{u"version"_s, tr("a number"), &QJsonValue::isDouble},
-             record(u"history"_s, {countUpTo(u"days"_s, mostHistory.retention.count()),
-                                   countUpTo(u"mebibytes"_s, mostHistory.mebibytes)}),
-             oneOf(u"theme"_s, themeKeys()),
-             record(u"notify"_s, {flag(u"findings"_s), flag(u"failedJobs"_s)}),
-             text(u"teamLabel"_s),
-             text(u"fleetGroup"_s),
-             mapOf(u"contexts"_s, contextShape()),
-             listOf(u"ownerKeys"_s, text()),
-             record(u"prices"_s, {text(u"currency"_s), mapOf(u"gpuHour"_s, numberUpTo({}, highestPrice))})});
+        {},
+        {{u"version"_s, tr("a number"), &QJsonValue::isDouble},
+         record(u"history"_s, {countUpTo(u"days"_s, mostHistory.retention.count()),
+                               countUpTo(u"mebibytes"_s, mostHistory.mebibytes)}),
+         oneOf(u"theme"_s, themeKeys()),
+         record(u"notify"_s, {flag(u"findings"_s), flag(u"failedJobs"_s)}),
+         text(u"teamLabel"_s),
+         text(u"fleetGroup"_s),
+         mapOf(u"contexts"_s, contextShape()),
+         listOf(u"ownerKeys"_s, text()),
+         listOf(u"views"_s, record({}, {text(u"name"_s), oneOf(u"page"_s, pageKeys()), text(u"filter"_s),
+                                        text(u"framework"_s), text(u"state"_s), text(u"reason"_s),
+                                        listOf(u"namespaces"_s, text()), flag(u"deleted"_s)})),
+         record(u"prices"_s, {text(u"currency"_s), mapOf(u"gpuHour"_s, numberUpTo({}, Prices::highest))})});
     return shape;
 }
 

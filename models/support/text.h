@@ -43,4 +43,10 @@ QString asFileName(const QString &text);
 
 QString productVersion();
 
+/// A filter is split at spaces, so a value that has some stands there with underscores.
+inline QString asFilterValue(QString value)
+{
+    return value.replace(u' ', u'_');
+}
+
 } // namespace batchscope

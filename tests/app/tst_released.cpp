@@ -128,7 +128,7 @@ private slots:
         QCOMPARE(Sqlite(path).number("PRAGMA user_version"), 2);
 
         QVERIFY(HistoryDatabase::open(path));
-        QCOMPARE(Sqlite(path).number("PRAGMA user_version"), 6);
+        QCOMPARE(Sqlite(path).number("PRAGMA user_version"), 7);
         QCOMPARE(QFile::permissions(path) & (QFile::ReadGroup | QFile::ReadOther), QFile::Permissions());
         QCOMPARE(explained(), expected);
         QCOMPARE(usageOf(released("kubeconfig.json"))["total"]["gpuHours"],

@@ -151,7 +151,7 @@ struct Dump {
     {
         (*this)(static_cast<const Identity &>(one), one.owner, one.started, one.stateSince, one.restarts,
                 one.ownState, one.size.requests, one.size.demand, one.queueLabel, one.podLabelValue,
-                one.labels, one.role, one.mayRestart, one.verdict, one.timeLimit);
+                one.labels, one.submitter, one.role, one.mayRestart, one.verdict, one.timeLimit);
     }
     void put(const PodRecord &one)
     {
@@ -330,7 +330,7 @@ class TestProtobuf : public QObject
             "default/failed", "parallelism: 3, completions: 2, backoffLimit: 1, activeDeadlineSeconds: 7200",
             u"startTime: %1, failed: 4, conditions: [{type: FailureTarget, status: 'True'}, {type: Failed, status: 'True', reason: DeadlineExceeded, message: late, lastTransitionTime: %2}]"_s
                 .arg(at, later),
-            "annotations: {kueue.x-k8s.io/queue-name: old, other: x}");
+            "annotations: {kueue.x-k8s.io/queue-name: old, other: x, owner: u@example.com}");
         m_cluster.createJob(
             "default/done", {},
             u"startTime: %1, completionTime: %2, conditions: [{type: SuccessCriteriaMet, status: 'True'}, {type: Complete, status: 'True'}]"_s

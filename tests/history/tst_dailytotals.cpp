@@ -4,6 +4,7 @@
 #include "models/history/sqlite.h"
 #include "models/history/tiers.h"
 #include "tests/fixtures/testing.h"
+#include "tests/fixtures/recordedcluster.h"
 
 #include <QRandomGenerator>
 
@@ -215,7 +216,8 @@ private slots:
     {
         const QString path = pathInHome("old.sqlite");
         QVERIFY((*HistoryDatabase::open(path))->write({creation(1, noon - 1h)}, {}, {}, noon));
-        {
+        turnIntoVersion6(path);
+{
             Sqlite sql(path);
             for (const char *statement :
                  {"DROP TABLE daily", "DROP TABLE counted", "DROP TABLE configurations",

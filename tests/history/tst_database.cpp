@@ -265,7 +265,7 @@ private slots:
         QTest::addColumn<QByteArray>("version");
         QTest::addColumn<QString>("cause");
         QTest::newRow("older") << QByteArray("1") << "format version 1, which is too old";
-        QTest::newRow("newer") << QByteArray("7") << "newer Batchscope";
+        QTest::newRow("newer") << QByteArray("8") << "newer Batchscope";
     }
 
     void aFileOfAnotherVersionIsLeftAlone()
@@ -304,14 +304,14 @@ private slots:
         QCOMPARE(rowsOf(m_path, "PRAGMA user_version"), 2);
         const QStringList before = holdsIn(m_path);
         QVERIFY(HistoryDatabase::open(m_path));
-        QCOMPARE(rowsOf(m_path, "PRAGMA user_version"), 6);
+        QCOMPARE(rowsOf(m_path, "PRAGMA user_version"), 7);
         QCOMPARE(holdsIn(m_path), before);
         QCOMPARE(rowsOf(m_path, "SELECT count(*) FROM holds WHERE coalesce(node, gpu_model, flavor) IS NULL"),
                  before.size());
 
         const QString fresh = writeFile("fresh.sqlite", {});
         QVERIFY(HistoryDatabase::open(fresh));
-        QVERIFY(columnsIn(fresh).contains("holds.gpu_model TEXT"));
+        QVERIFY(columnsIn(fresh).contains("hold_rows.gpu_model INTEGER"));
         QCOMPARE(columnsIn(m_path), columnsIn(fresh));
 
         QVERIFY(writeHold(m_path, "gpu-0", "H100", "spot"));
@@ -338,8 +338,7 @@ private slots:
     void nodeSamplesGiveWayToTheSizeAndUsageNever()
     {
         HistoryEntry entry = fourWeeks();
-        for (int node = 0; node < 100; ++node)
-            entry.observations.push_back({metric::nodeCpu,
+        for (int node = 0; node < 600; ++node) entry.observations.push_back({metric::nodeCpu,
                                           {{"node", QString::number(node)}},
                                           Observation::Kind::Level,
                                           node + 0.1,
@@ -365,7 +364,7 @@ private slots:
         HistoryEntry entry{noon, noon};
         for (int pod = 0; pod < 3000; ++pod)
             entry.usage.holds.push_back(
-                {QByteArray::number(pod), {}, "a", QString(600, 'x'), 1, noon - 2h, noon - 1h, true});
+                {QByteArray::number(pod), {}, "a", QString(600, 'x') + QString::number(pod), 1, noon - 2h, noon - 1h, true});
         HistoryFile file({m_path}, keeping({.mebibytes = 1}));
         file.claim(noon);
         QVERIFY(file.write(entry));

@@ -132,7 +132,8 @@ private slots:
         const QString path = writeFile("five.sqlite", {});
         QVERIFY((*HistoryDatabase::open(path))
                     ->write({}, {}, {}, noon, {.jobs = {runOf("whole", noon - 9h, noon - 7h)}}));
-        for (const char *statement : {"DROP TABLE forecasts", "PRAGMA user_version = 5"})
+        turnIntoVersion6(path);
+for (const char *statement : {"DROP TABLE forecasts", "PRAGMA user_version = 5"})
             Sqlite(path).run(statement);
         QCOMPARE((*HistoryDatabase::open(path, true))->recollect(noon).runs.size(), 1);
         QCOMPARE(Sqlite(path).number("PRAGMA user_version"), 5);
@@ -143,4 +144,5 @@ private slots:
 
 BATCHSCOPE_TEST_MAIN(TestScores)
 #include "models/history/database.h"
+#include "tests/fixtures/recordedcluster.h"
 #include "tst_scores.moc"

@@ -34,7 +34,7 @@ Chart chartOfPin(const Pin &pin)
     const std::optional<Chart> found = !canBePinned(pin) ? std::nullopt
                                        : overTime        ? chartOverTime(*overTime)
                                                          : builtInChartOf(pin);
-    Chart chart = found.value_or(Chart{.id = u"missing"_s, .title = pin.chart, .showsPresent = false});
+    Chart chart = found.value_or(Chart{.id = u"missing"_s, .title = pin.chart});
     chart.title = titleOf(pin, chart);
     // A board is of one context, whatever its charts could span.
     if (chart.subject == Chart::Subject::Period)

@@ -22,8 +22,14 @@ class ChartSource
 public:
     virtual ~ChartSource() = default;
 
+    /// These two are from history where the operator has chosen a past time.
     virtual AnalysisPtr cluster() = 0;
     virtual FleetPtr fleet() = 0;
+    /// Of the cluster's charts over time.
+    virtual std::optional<Scope> scope()
+    {
+        return cluster() ? std::optional(cluster()->scope()) : std::nullopt;
+    }
     /// Of the cluster, over the range that the operator chose.
     virtual QFuture<SeriesSet> series(const SeriesQuery &query) = 0;
     virtual QFuture<Rebalance> rebalance() = 0;
@@ -46,8 +52,8 @@ struct Chart {
     /// The result is cancelled if the source cannot give the data.
     std::function<QFuture<FigurePtr>(ChartSource &)> load;
     QString title;
-    /// Whether it is of the present, or has such a part, whatever period is asked for.
-    bool showsPresent = subject == Subject::Cluster || subject == Subject::Fleet;
+    /// Whether it is of the present, or has such a part, because history does not have what it needs.
+    bool showsPresent = false;
 
     bool spansClusters() const { return subject == Subject::Fleet || subject == Subject::Period; }
 };

@@ -1,6 +1,8 @@
 #include "models/support/background.h"
 #include "widgets/charts/chart.h"
 #include "widgets/charts/figures/adoptionfigure.h"
+#include "widgets/charts/figures/capacityfigure.h"
+#include "widgets/charts/figures/demandfigure.h"
 #include "widgets/charts/figures/failuresfigure.h"
 #include "widgets/charts/figures/fleetfigure.h"
 #include "widgets/charts/figures/integrationsfigure.h"
@@ -55,14 +57,16 @@ Chart nodesChart(Measure measure)
 
 Chart rebalanceChart()
 {
-    return chartLike(RebalanceFigure({}, {}), Chart::Subject::Cluster, [](ChartSource &source) {
+    Chart chart = chartLike(RebalanceFigure({}, {}), Chart::Subject::Cluster, [](ChartSource &source) {
         const AnalysisPtr analysis = source.cluster();
-        if (!analysis)
+        if (!analysis || analysis->isPast)
             return QFuture<FigurePtr>();
         return source.rebalance().then([scope = analysis->scope()](const Rebalance &preview) {
             return sharedFigure(RebalanceFigure(scope, preview));
         });
     });
+    chart.showsPresent = true;
+    return chart;
 }
 
 /// `figureOf` makes the figure from a fleet, which may be null.
@@ -80,6 +84,16 @@ Chart usageChart(UsageGrouping by)
     return chartLike(UsageFigure(nullptr, by), Chart::Subject::Period, [by](ChartSource &source) {
         return source.usage(by).then(
             [by](const UsagePtr &usage) { return sharedFigure(UsageFigure(usage, by)); });
+    });
+}
+
+template <typename Kind>
+Chart capacityChart()
+{
+    return chartLike(Kind(nullptr), Chart::Subject::Period, [](ChartSource &source) {
+        return source.usage(UsageGrouping::GpuModel).then([](const UsagePtr &usage) {
+            return sharedFigure(Kind(usage));
+        });
     });
 }
 
@@ -108,10 +122,10 @@ Chart chartOverTime(const TimeChart &chart)
 {
     return chartLike(
         TimeFigure({}, chart, nullptr), Chart::Subject::ClusterOverTime, [chart](ChartSource &source) {
-            const AnalysisPtr analysis = source.cluster();
-            if (!analysis)
+            const std::optional<Scope> known = source.scope();
+            if (!known)
                 return QFuture<FigurePtr>();
-            const Scope scope = analysis->scope();
+            const Scope &scope = *known;
             return source.series(chart.queryFor(scope.namespaces))
                 .then([scope, chart](const SeriesSet &data) {
                     return sharedFigure(TimeFigure(scope, chart, std::make_shared<const SeriesSet>(data)));
@@ -145,7 +159,8 @@ std::vector<Chart> allCharts()
         [](const Analysis &analysis) { return QueuesFigure(analysis.provenance(), analysis.queues); }));
     for (const JobsView::Grouping grouping :
          {JobsView::Grouping::Framework, JobsView::Grouping::Namespace, JobsView::Grouping::Queue,
-          JobsView::Grouping::Runtime, JobsView::Grouping::Reason}) {
+          JobsView::Grouping::Runtime, JobsView::Grouping::Reason, JobsView::Grouping::Owner,
+          JobsView::Grouping::Team}) {
         add(jobsChart({.grouping = grouping}));
         add(jobsChart({.grouping = grouping, .countsGpus = true}));
     }
@@ -161,6 +176,8 @@ std::vector<Chart> allCharts()
     add(fleetChart(AdoptionFigure::ofPresent));
     for (int by = 0; by < usageGroupingKeys().size(); ++by)
         add(usageChart(UsageGrouping(by)));
+    add(capacityChart<CapacityFigure>());
+    add(capacityChart<DemandFigure>());
     add(adoptionChart());
     return charts;
 }

@@ -205,10 +205,16 @@ void FigureView::mouseReleaseEvent(QMouseEvent *event)
     if (start && m_timeAxis && std::abs(m_timeAxis->xOf(*start) - event->position().x()) >= shortestDrag) {
         const Timestamp end = m_timeAxis->timeAt(event->position().x());
         m_timeline->zoomTo({std::min(*start, end), std::max(*start, end)});
+        return;
     }
     const HitArea *area = hitAreaAt(event->position());
-    if (event->button() == Qt::LeftButton && area && area->drilldown)
-        openLink(this, *area->drilldown);
+    if (event->button() != Qt::LeftButton || !area || !area->drilldown)
+        return;
+    Drilldown link = *area->drilldown;
+    // A step of a month's chart is hours long, and the pointer says more.
+    if (link.moment && m_timeAxis)
+        link.moment = m_timeAxis->timeAt(event->position().x());
+    openLink(this, link);
 }
 
 } // namespace batchscope

@@ -23,6 +23,8 @@ public:
     void setLength(Duration length);
     const std::optional<TimeRange> &zoom() const { return m_zoom; }
     void zoomTo(TimeRange range);
+    /// The clock has jumped, as it does to a past moment. Ends any zoom.
+    void restart() { setLength(m_length); }
 
     const std::optional<Timestamp> &cursor() const { return m_cursor; }
     void setCursor(std::optional<Timestamp> time);

@@ -63,4 +63,20 @@ Result<Period> PeriodPicker::period() const
     });
 }
 
+std::vector<PeriodPicker::Preset> PeriodPicker::usagePresets()
+{
+    const auto lastWeek = [](QDate today) {
+        return std::pair(u"7d"_s, today.addDays(1 - today.dayOfWeek()).toString(Qt::ISODate));
+    };
+    const auto lastMonth = [](QDate today) {
+        const QDate first = today.addDays(1 - today.day());
+        return std::pair(first.addMonths(-1).toString(Qt::ISODate), first.toString(Qt::ISODate));
+    };
+    return {Preset::last(tr("Last 24 h"), u"24h"_s),
+            Preset::last(tr("Last 7 days"), u"7d"_s),
+            {tr("Last calendar week"), lastWeek},
+            Preset::last(tr("Last 30 days"), u"30d"_s),
+            {tr("Last calendar month"), lastMonth}};
+}
+
 } // namespace batchscope

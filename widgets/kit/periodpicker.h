@@ -22,6 +22,9 @@ public:
         static Preset last(const QString &label, const QString &span);
     };
 
+    /// For the periods over which usage is added up.
+    static std::vector<Preset> usagePresets();
+
     /// Its parts are named `name` followed by Period, Since and Until.
     PeriodPicker(const QString &name, std::vector<Preset> presets, int chosen, Clock clock);
 

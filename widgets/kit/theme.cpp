@@ -25,6 +25,11 @@ QLabel[role="badge"] { color: @accent; background: @selection; }
 QLabel[role="warningBadge"] { color: @text; background: @warningWash; }
 
 #topBar { background: @card; border-bottom: 1px solid @border; }
+#pastBar { background: @past; }
+#pastBar QLabel { color: white; }
+#pastBar QPushButton { background: transparent; color: white; border-color: rgba(255, 255, 255, 45%); padding: 4px 10px; }
+#pastBar QPushButton:hover, #pastBar QPushButton:focus { border-color: white; }
+#pastBar #backToLive { background: white; color: @past; font-weight: 600; }
 QMenuBar { background: @card; padding: 2px 6px 0; }
 QMenuBar::item { padding: 3px 9px; border-radius: 5px; }
 QMenuBar::item:selected, QMenu::item:selected { background: @selection; }
@@ -264,6 +269,8 @@ void Theme::apply() const
              {u"@faint"_s, faint.name()},
              {u"@accent"_s, accent.name()},
              {u"@selection"_s, selection.name()},
+             // Nothing else has this colour, and white reads on it in both themes.
+             {u"@past"_s, u"#5b3fb5"_s},
              {u"@warningWash"_s, mix(card, warning, 0.2).name()},
              {u"@headingSize"_s, u"%1pt"_s.arg(font.pointSizeF() * 1.12)}})
         sheet.replace(name, value);

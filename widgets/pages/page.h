@@ -27,6 +27,8 @@ public:
     /// Whether it has nothing to show while the open context cannot be read.
     virtual bool needsCluster() const { return true; }
 
+    /// Whether it can show a moment from history. Going to any other page returns to live.
+    virtual bool showsPast() const { return false; }
     /// Puts the keyboard in its search field, if it has one.
     virtual void find() {}
 

@@ -70,4 +70,12 @@ void Placeholder::showStatus(const QString &context, const LinkStatus &link, boo
     m_retry->setVisible(link.isDown() && !context.isEmpty());
 }
 
+void Placeholder::showMissingMoment(const QString &problem)
+{
+    m_title->setText(problem.isEmpty() ? tr("Reading history…") : tr("This moment cannot be shown"));
+    m_detail->setText(problem);
+    for (QWidget *ofPresent : std::initializer_list<QWidget *>{m_icon, m_import, m_demo, m_choose, m_retry})
+        ofPresent->hide();
+}
+
 } // namespace batchscope

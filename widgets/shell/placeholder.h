@@ -20,6 +20,9 @@ public:
     /// An empty name means that no context is chosen.
     void showStatus(const QString &context, const LinkStatus &link, bool hasContexts);
 
+    /// In place of a moment from history. `problem` is empty while that loads.
+    void showMissingMoment(const QString &problem);
+
 signals:
     void retryWanted();
     void switchWanted();

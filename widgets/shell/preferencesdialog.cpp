@@ -114,6 +114,16 @@ void PreferencesDialog::addGeneral(QFormLayout &form, const SettingsValues &valu
     m_teamLabel = addField(form, tr("Team label"), u"teamLabel"_s, values.preferences.teamLabel,
                            tr("Without one, a team is a namespace"));
 
+    m_ownerKeys =
+        addField(form, tr("Owner keys"), u"ownerKeys"_s,
+                 values.preferences.ownerKeys == usualOwnerKeys() ? QString()
+                                                                  : values.preferences.ownerKeys.join(u", "),
+                 tr("Labels or annotations that name who submitted a job. Empty for the usual ones"));
+    m_prices = addField(form, tr("Price of a GPU-hour"), u"prices"_s, values.preferences.prices.toText(),
+                        tr("Such as NVIDIA-H100-80GB-HBM3=4.1, *=2"));
+    m_currency =
+        addField(form, tr("Currency"), u"currency"_s, values.preferences.prices.currency, tr("Such as USD"));
+
     addHeading(form, tr("History"));
     m_days = addNumber(form, tr("Keep for"), double(values.history.retention.count()),
                        mostHistory.retention.count(), tr(" days"));
@@ -161,6 +171,12 @@ SettingsValues PreferencesDialog::edited() const
     values.preferences.notifiesOfFindings = m_notifyFindings->isChecked();
     values.preferences.notifiesOfFailures = m_notifyFailures->isChecked();
     values.preferences.teamLabel = m_teamLabel->text().trimmed();
+    if (m_ownerKeys->isModified()) {
+        const QStringList keys = m_ownerKeys->text().replace(u',', u' ').split(u' ', Qt::SkipEmptyParts);
+        values.preferences.ownerKeys = keys.isEmpty() ? usualOwnerKeys() : keys;
+    }
+    Prices &prices = values.preferences.prices;
+    prices = {m_currency->text().trimmed(), Prices::parse(m_prices->text()).value_or(prices.gpuHour)};
     values.history = {std::chrono::days(m_days->value()), m_mebibytes->value()};
     applyTo(values.context);
     return values;
@@ -194,9 +210,10 @@ QString PreferencesDialog::prometheusToken() const
 
 void PreferencesDialog::accept()
 {
-    if (const Result<void> valid = parseNamespaces(m_namespaces->text()).and_then([&](const QStringList &) {
-            return m_check(edited().context);
-        }))
+    if (const Result<void> valid =
+            parseNamespaces(m_namespaces->text())
+                .and_then([&](const QStringList &) { return Prices::parse(m_prices->text()); })
+                .and_then([&](const QMap<QString, double> &) { return m_check(edited().context); }))
         QDialog::accept();
     else
         m_problem->setText(valid.error().message);

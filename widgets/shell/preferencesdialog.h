@@ -55,6 +55,9 @@ private:
     QCheckBox *m_notifyFindings = nullptr;
     QCheckBox *m_notifyFailures = nullptr;
     QLineEdit *m_teamLabel = nullptr;
+    QLineEdit *m_ownerKeys = nullptr;
+    QLineEdit *m_prices = nullptr;
+    QLineEdit *m_currency = nullptr;
     QSpinBox *m_days = nullptr;
     QSpinBox *m_mebibytes = nullptr;
 

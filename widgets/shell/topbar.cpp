@@ -42,7 +42,7 @@ QPushButton *makeSearchButton(QAction *search)
 
 } // namespace
 
-TopBar::TopBar(QAction *back, QAction *forward, QAction *search)
+TopBar::TopBar(QAction *back, QAction *forward, QAction *search, QWidget *timeField)
     : m_context(new QPushButton),
       m_namespaceBox(makeComboBox(u"namespaceFilter"_s, tr("Namespace"))),
 
@@ -70,7 +70,7 @@ TopBar::TopBar(QAction *back, QAction *forward, QAction *search)
     layout->setSpacing(8);
     for (QWidget *widget : std::initializer_list<QWidget *>{
              makeArrowButton(back, u"←"_s), makeArrowButton(forward, u"→"_s), m_context, m_namespaceBox,
-             makeSearchButton(search), m_demo, m_insecure})
+             makeSearchButton(search), timeField, m_demo, m_insecure})
         layout->addWidget(widget, 0, Qt::AlignVCenter);
     layout->addStretch();
     layout->addWidget(m_dot);

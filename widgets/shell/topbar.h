@@ -17,7 +17,7 @@ class TopBar : public QFrame
 
 public:
     /// The actions are those of the Go menu.
-    TopBar(QAction *back, QAction *forward, QAction *search);
+    TopBar(QAction *back, QAction *forward, QAction *search, QWidget *timeField);
 
     void setContext(const ContextLabel &context);
     void setNamespaces(const QStringList &offered, const QStringList &chosen);

@@ -149,7 +149,9 @@ QString qualified(const QString &text, Coverage coverage, const std::vector<cons
 
 QString Figure::describeTime() const
 {
-    return period() ? formatRange(*period()) : formatTime(scope().at);
+    if (const std::optional<TimeRange> range = period())
+        return formatRange(*range);
+    return scope().isPast ? tr("%1, from history").arg(formatTime(scope().at)) : formatTime(scope().at);
 }
 
 QString Figure::datedSubtitle() const

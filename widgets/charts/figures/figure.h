@@ -36,6 +36,11 @@ struct TimeAxis {
     {
         return plot.left() + plot.width() * toSeconds(time - range.from) / toSeconds(range.to - range.from);
     }
+    QRectF columnOf(TimeRange span) const
+    {
+        return {QPointF(xOf(span.from), plot.top()), QPointF(xOf(span.to), plot.bottom())};
+    }
+
     Timestamp timeAt(double x) const
     {
         const double share = std::clamp((x - plot.left()) / plot.width(), 0.0, 1.0);

@@ -23,7 +23,7 @@ struct Bar {
 };
 
 using Grouping = JobsView::Grouping;
-constexpr std::array groupingWords{"framework", "namespace", "queue", "runtime", "reason"};
+constexpr std::array groupingWords{"framework", "namespace", "queue", "runtime", "reason", "owner", "team"};
 
 /// A kind that is made for one runtime stands for it.
 bool goesByFramework(const JobGroup &group, Grouping grouping)
@@ -52,6 +52,8 @@ QString barKeyOf(const JobGroup &group, Grouping grouping)
         return group.framework->name;
     if (grouping == Grouping::Reason)
         return labelOf(group.reason.value_or(ReasonCode::Other));
+    if (grouping == Grouping::Owner || grouping == Grouping::Team)
+        return grouping == Grouping::Owner ? group.owner : group.team;
     return grouping == Grouping::Namespace ? group.namespaceName
            : grouping == Grouping::Queue   ? queueKeyOf(group)
                                            : group.runtime;
@@ -66,8 +68,10 @@ Bar emptyBarFor(const JobGroup &group, Grouping grouping)
                 StateCounts()};
     if (grouping == Grouping::Reason)
         return {name, {.reason = group.reason}, StateCounts()};
-    return {
-        name, {.text = QString::fromLatin1(groupingWords.at(size_t(grouping))) + u':' + name}, StateCounts()};
+    const QString word = QString::fromLatin1(groupingWords.at(size_t(grouping)));
+    return {name.isEmpty() ? tr("No %1").arg(word) : name,
+            {.text = word + u':' + asFilterValue(name)},
+            StateCounts()};
 }
 
 bool isShown(const JobGroup &group, JobsView view)

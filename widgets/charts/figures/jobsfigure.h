@@ -6,7 +6,7 @@
 namespace batchscope {
 
 struct JobsView {
-    enum class Grouping { Framework, Namespace, Queue, Runtime, Reason };
+    enum class Grouping { Framework, Namespace, Queue, Runtime, Reason, Owner, Team };
 
     Grouping grouping = Grouping::Framework;
     bool countsGpus = false; ///< Those that the jobs ask for.

@@ -1,5 +1,6 @@
 #include "widgets/charts/figures/nodeview.h"
 
+#include "models/cluster/accelerators.h"
 #include "models/support/format.h"
 
 #include <algorithm>
@@ -23,8 +24,7 @@ std::pair<QString, QString> groupOf(const NodeRow &node, const NodeView &view)
 {
     static const QStringList zones{u"topology.kubernetes.io/zone"_s,
                                    u"failure-domain.beta.kubernetes.io/zone"_s};
-    static const QStringList models{u"nvidia.com/gpu.product"_s, u"cloud.google.com/gke-accelerator"_s,
-                                    u"amd.com/gpu.product-name"_s, u"karpenter.k8s.aws/instance-gpu-name"_s};
+
     switch (view.grouping) {
     case NodeView::Grouping::Pool:
         return {node.pool, {}};
@@ -35,7 +35,7 @@ std::pair<QString, QString> groupOf(const NodeRow &node, const NodeView &view)
     case NodeView::Grouping::GpuModel:
         break;
     }
-    std::pair<QString, QString> model = byLabel(node, models);
+    std::pair<QString, QString> model = byLabel(node, gpuModelLabels());
     if (model.first.isEmpty())
         model.first = node.cards.model;
     if (model.first.isEmpty() && node.readings && !node.readings->devices.empty())

@@ -139,12 +139,6 @@ QString explainLegend(Aggregation how)
                                          : tr("(mean over the range)");
 }
 
-QRectF columnOf(const TimeAxis &axis, const TimeGrid &grid, size_t bucket)
-{
-    return {QPointF(axis.xOf(grid.startOf(bucket)), axis.plot.top()),
-            QPointF(axis.xOf(grid.startOf(bucket + 1)), axis.plot.bottom())};
-}
-
 enum class Recording { Whole, InPart, None };
 
 Recording recordingOf(const SeriesSet &set, size_t bucket, bool counts)
@@ -185,6 +179,7 @@ QString explain(const std::vector<Plotted> &plotted, const SeriesSet &set, size_
         if (const double value = one.series.values[bucket]; std::isfinite(value))
             lines.append(tr("%1: %2").arg(one.name, amountIn(chart, value)));
     }
+    lines.append(tr("Click to see the cluster as it was then."));
     return lines.join(u'\n');
 }
 
@@ -248,9 +243,12 @@ void TimeFigure::draw(Canvas &canvas, QRectF area) const
         canvas.text(time.plot, tr("None in the time recorded"), {canvas.theme().muted, Qt::AlignHCenter});
 
     canvas.setTimeAxis(time);
-    for (size_t i = 0; i < grid.count; ++i)
-        canvas.addHitArea(
-            {columnOf(time, grid, i), [this, plotted, i] { return explain(*plotted, *m_data, i, m_chart); }});
+    for (size_t i = 0; i < grid.count; ++i) {
+        const TimeRange step{grid.startOf(i), grid.startOf(i + 1)};
+        canvas.addHitArea({time.columnOf(step),
+                           [this, plotted, i] { return explain(*plotted, *m_data, i, m_chart); },
+                           Drilldown::toMoment(step, grid.range)});
+    }
 }
 
 std::optional<TimeRange> TimeFigure::period() const

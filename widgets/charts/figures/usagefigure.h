@@ -17,7 +17,7 @@ public:
     }
 
     QString id() const override { return u"usage-by-"_s + usageGroupingKeys().at(int(m_by)); }
-    QString title() const override { return tr("GPU-hours by %1").arg(usageGroupingKeys().at(int(m_by))); }
+    QString title() const override { return tr("GPU-hours by %1").arg(nounOf(m_by)); }
     QString subtitle() const override;
     QString basis() const override
     {

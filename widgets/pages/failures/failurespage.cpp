@@ -36,8 +36,9 @@ FailuresPage::FailuresPage(Fetch fetch, FailureCard::Fetch fetchLog, Clock clock
     }));
     m_chart->addControl(makeLabel(tr("  per  "), "muted"));
     m_chart->addControl(new Segments(
-        tr("Group by"), {tr("Cause"), tr("Blame"), tr("Team"), tr("Framework"), tr("Node"), tr("Preemptor")},
-        0, [this](int index) {
+        tr("Group by"),
+        {tr("Cause"), tr("Blame"), tr("Team"), tr("Framework"), tr("Node"), tr("Preemptor"), tr("Owner")}, 0,
+        [this](int index) {
             m_view.by = FailureGrouping(index);
             applyFilter();
             showChart();

@@ -18,6 +18,7 @@ public:
     Drilldown::Page id() const override { return Drilldown::Page::Findings; }
     QString title() const override { return tr("Findings"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_I; }
+    bool showsPast() const override { return true; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 private:

@@ -96,6 +96,8 @@ QString describeState(const JobRow &job, std::optional<Timestamp> started, Times
 {
     const QString state = labelOf(job.state);
     const std::optional<Timestamp> &ended = job.record->stateSince;
+    if (job.isDeleted && !isFinished(job.state))
+        return ended ? tr("Last seen %1 ago").arg(formatAge(now - *ended)) : tr("Deleted");
     if (isFinished(job.state) && ended)
         return started ? tr("%1 %2 ago, after %3")
                              .arg(state, formatAge(now - *ended), formatAge(*ended - *started))
@@ -118,22 +120,25 @@ QString describeGpuUse(qint64 held, const std::optional<JobDetail> &detail)
                                    : tr("%1 now, on the %2 that it holds").arg(use, all);
 }
 
-std::vector<Fact> factsOf(const JobRow &job, const std::optional<JobDetail> &detail, Timestamp now)
+std::vector<Fact> factsOf(const JobRow &job, const std::optional<JobDetail> &detail, const Scope &scope)
 {
+    const Timestamp now = scope.at;
     std::vector<Fact> facts{{tr("Requests"), job.requests ? describeRequests(*job.requests) : unknownMark()}};
     const bool holdsParts = job.cardsHeld > 0 && job.cardsHeld != job.gpusHeld;
     if (holdsParts)
         facts.push_back({tr("Cards held"), formatDecimal(job.cardsHeld)});
-    if (holdsParts)
+    if (holdsParts && !scope.isPast)
         facts.push_back(
             {tr("GPU use"),
              detail && detail->gpuUtilization
                  ? tr("%1 now, on the GPUs that it has a part of").arg(formatPercent(detail->gpuUtilization))
                  : describeGpuUse(0, detail)});
-    else if (job.gpusHeld > 0)
+    else if (job.gpusHeld > 0 && !scope.isPast)
         facts.push_back({tr("GPU use"), describeGpuUse(*job.gpusHeld, detail)});
-    if (detail && !detail->nodes.isEmpty())
-        facts.push_back({detail->nodes.size() == 1 ? tr("Node") : tr("Nodes"), shortList(detail->nodes, 4)});
+    QStringList nodes = scope.isPast || !detail ? job.nodes : detail->nodes;
+    nodes.removeDuplicates();
+    if (!nodes.isEmpty())
+        facts.push_back({nodes.size() == 1 ? tr("Node") : tr("Nodes"), shortList(nodes, 4)});
     if (job.failure && !isAboutFailure(job))
         facts.push_back({tr("Last failure"),
                          tr("%1 ago. %2").arg(formatAge(now - job.failure->time()), describe(*job.failure))});
@@ -148,6 +153,7 @@ std::vector<NamedLink> linksOf(const JobRow &job, const std::optional<JobDetail>
 {
     const QString &space = job.record->namespaceName;
     std::vector<NamedLink> links{{tr("namespace %1").arg(space), Drilldown::toNamespace(space)}};
+    links.push_back({tr("owner %1").arg(job.owner), Drilldown::toOwner(job.owner)});
     if (!job.admittingQueue.isEmpty())
         links.push_back({tr("queue %1").arg(job.admittingQueue),
                          Drilldown::toQueue({job.scheduler, job.admittingQueue})});
@@ -191,7 +197,10 @@ JobDetailCard::JobDetailCard(Fetch fetch)
           showUse();
           fill();
       }),
-      m_failureLog([this] { showTail(); }),
+      m_failureLog([this] {
+          showTail();
+          showJob();
+      }),
       m_remedies([this] { showJob(); })
 {
     QMenu &whatIf = addWhatIfMenu();
@@ -229,29 +238,36 @@ void JobDetailCard::showJob()
     if (detail && detail->failure && job.failure && job.failure->pod.isEmpty() &&
         detail->failure->isSameAttemptAs(*job.failure))
         m_job->reviseFailure(detail->failure);
-    setAbout({.object = ObjectName::ofJob(m_scope.context.name, record.framework->resourceName(),
-                                          record.qualifiedName(), record.uid),
-              .title = record.name,
-              .summary = {record.framework->name, record.runtime,
-                          describeState(job, detail ? detail->started : std::nullopt, m_scope.at),
-                          isAboutFailure(job) ? summaryOf(*job.failure) : QString(),
-                          tr("namespace %1").arg(record.namespaceName),
-                          job.queue.isEmpty() ? QString() : tr("queue %1").arg(job.shownQueue()),
-                          job.waiting && job.waiting->position
-                              ? tr("position %1").arg(formatCount(job.waiting->position))
-                              : QString(),
-                          job.waiting && job.waiting->forecast
-                              ? tr("likely start %1").arg(describeBriefly(*job.waiting->forecast, m_scope.at))
-                              : QString()},
-              .explanation = explain(
-                  job, detail,
-                  describeOutlook(job, m_remedies.answer().value_or(std::vector<Remedy>()), m_scope.at)),
-              .facts = factsOf(job, detail, m_scope.at),
-              .links = linksOf(job, detail)});
+    const bool isFromHistory = m_scope.isPast || job.isDeleted;
+    setAbout(
+        {.object = isFromHistory ? ObjectName()
+                                 : ObjectName::ofJob(m_scope.context.name, record.framework->resourceName(),
+                                                     record.qualifiedName(), record.uid),
+         .title = record.name,
+         .summary = {record.framework->name, record.runtime,
+                     describeState(job, detail ? detail->started : std::nullopt, m_scope.at),
+                     isAboutFailure(job) ? summaryOf(*job.failure) : QString(),
+                     job.isDeleted ? tr("deleted") : QString(), tr("namespace %1").arg(record.namespaceName),
+                     job.owner.isEmpty() ? QString() : tr("owner %1").arg(job.owner),
+                     job.queue.isEmpty() ? QString() : tr("queue %1").arg(job.shownQueue()),
+                     job.waiting && job.waiting->position
+                         ? tr("position %1").arg(formatCount(job.waiting->position))
+                         : QString(),
+                     job.waiting && job.waiting->forecast
+                         ? tr("likely start %1").arg(describeBriefly(*job.waiting->forecast, m_scope.at))
+                         : QString()},
+         .explanation =
+             explain(job, detail,
+                     describeOutlook(job, m_remedies.answer().value_or(std::vector<Remedy>()), m_scope.at)),
+         .facts = factsOf(job, detail, m_scope),
+         .links = linksOf(job, detail)});
     const bool showsLog = isAboutFailure(job) && !job.failure->pod.isEmpty();
-    m_checklist->setChecks(showsLog ? std::vector<StageCheck>() : checklistOf(job));
-    setSectionsShown({showsLog, job.waiting && !showsLog});
-    setWhatIfShown(!isFinished(job.state));
+    m_checklist->setChecks(showsLog || job.isDeleted ? std::vector<StageCheck>() : checklistOf(job));
+    // History has the end of a log only where the operator asked for that.
+    const bool hasLog = !isFromHistory || (m_failureLog.answer() && m_failureLog.answer()->tail);
+    setSectionsShown({showsLog && hasLog, job.waiting && !showsLog && !isFromHistory, true});
+    setWhatIfShown(!isFinished(job.state) && !isFromHistory);
+    m_logsButton->setHidden(isFromHistory);
     m_logsButton->setEnabled(detail && detail->firstLog);
 }
 
@@ -308,6 +324,11 @@ std::optional<std::vector<Row>> JobDetailCard::rowsIn(int section) const
     const std::optional<JobDetail> &detail = m_detail.answer();
     if (!detail)
         return std::nullopt;
+    if (detail->isFromHistory &&
+        (JobSection(section) == JobSection::Pods || JobSection(section) == JobSection::Events))
+        return std::vector<Row>{
+            {tr("Not recorded"),
+             tr("History keeps no single pods or events. The timeline has the job's nodes.")}};
     switch (JobSection(section)) {
     case JobSection::InItsWay:
         return rowsOf(detail->obstacles);

@@ -7,11 +7,15 @@
 
 #include <QComboBox>
 #include <QHeaderView>
+#include <QToolButton>
 
 namespace batchscope {
 
-JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail)
-    : TablePage(u"jobsPage"_s, jobsTable({}, {}), tr("Filter by name, queue, node or label")),
+JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail, FetchDeleted fetchDeleted)
+    : TablePage(u"jobsPage"_s, jobsTable({}, {}), tr("Filter by name, owner, node or label=value")),
+      m_fetchDeleted(std::move(fetchDeleted)),
+      m_deleted([this] { showDeleted(); }),
+      m_deletedButton(makeToolButton(tr("Deleted"))),
       m_detail(new JobDetailCard(std::move(fetchDetail))),
       m_frameworkBox(makeComboBox(u"frameworkFilter"_s, tr("Framework"))),
       m_stateBox(makeComboBox(u"stateFilter"_s, tr("State"))),
@@ -37,6 +41,14 @@ JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail)
     addControl(m_frameworkBox);
     addControl(m_stateBox);
     addControl(m_reasonBox);
+    m_deletedButton->setCheckable(true);
+    m_deletedButton->setAccessibleName(tr("Show deleted jobs"));
+    m_deletedButton->setToolTip(tr("The jobs that history has, and that no longer exist."));
+    connect(m_deletedButton, &QToolButton::toggled, this, [this] {
+        m_shownDeleted = {};
+        showJobs();
+    });
+    addControl(m_deletedButton);
 
     view().setAccessibleName(tr("Jobs"));
     const auto indexOf = std::bind_front(&RowsView::columnWithKey, &view());
@@ -46,6 +58,9 @@ JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail)
         view().horizontalHeader()->moveSection(view().horizontalHeader()->visualIndex(indexOf(key)),
                                                indexOf(u"Waits at"_s) + 1);
 
+    for (const QString &key : {u"Team"_s, u"Owner"_s})
+        view().horizontalHeader()->moveSection(view().horizontalHeader()->visualIndex(indexOf(key)),
+                                               indexOf(u"Framework"_s));
     view().columns().setApplies(indexOf(u"Likely start"_s), false);
     applyFilter();
 
@@ -66,8 +81,9 @@ void JobsPage::addChart()
     }));
     m_chart->addControl(makeLabel(tr("  per  "), "muted"));
     m_chart->addControl(new Segments(
-        tr("Group by"), {tr("Framework"), tr("Namespace"), tr("Queue"), tr("Runtime"), tr("Reason")}, 0,
-        [this](int index) {
+        tr("Group by"),
+        {tr("Framework"), tr("Namespace"), tr("Queue"), tr("Runtime"), tr("Reason"), tr("Owner"), tr("Team")},
+        0, [this](int index) {
             m_chartView.grouping = JobsView::Grouping(index);
             showChart();
         }));
@@ -82,9 +98,49 @@ void JobsPage::showChart()
 
 void JobsPage::showChosenJob()
 {
-    const JobRow *job = chosenAmong(m_jobs, [](const JobRow &one) -> const Uid & { return one.record->uid; });
+    const JobRow *job = chosenAmong(m_deletedButton->isChecked() ? m_shownDeleted.rows : m_jobs,
+                                    [](const JobRow &one) -> const Uid & { return one.record->uid; });
     m_detail->setJob(job, m_sums ? m_sums->from.scope() : Scope());
     showPane(job ? static_cast<QWidget *>(m_detail) : m_chart);
+}
+
+void JobsPage::showJobs()
+{
+    const bool showsDeleted = m_sums && m_deletedButton->isChecked();
+    const DeletedJobsQuery query{filter(), place().key};
+    const RowFilter &rows = query.filter;
+    const QStringList subject =
+        rows.words + QStringList{rows.framework, rows.state ? keyOf(*rows.state) : QString(),
+                                 rows.reason ? keyOf(*rows.reason) : QString(),
+                                 m_sums ? m_sums->from.settings.namespaces.join(u',') : QString()};
+    m_deleted.follow(
+        showsDeleted ? subject.join(u'\n') : QString(), [&] { return m_fetchDeleted(query); }, 1min);
+    if (m_sums && !showsDeleted)
+        showRows(jobsTable(m_sums->from, m_jobs),
+                 {countJobs(std::ssize(m_jobs), *m_sums),
+                  explainEmpty(m_sums->from.source(u"jobs.batch"), tr("No jobs.")),
+                  m_sums->from.isPast ? QString()
+                                      : tr("Press Deleted to look among the jobs that no longer exist. Pods "
+                                           "that belong to no job, such as "
+                                           "notebooks, are listed with their nodes.")});
+}
+
+void JobsPage::showDeleted()
+{
+    if (!m_sums || !m_deletedButton->isChecked())
+        return;
+    const std::optional<DeletedJobs> &answer = m_deleted.answer();
+    m_shownDeleted = answer.value_or(m_shownDeleted);
+    Provenance from = m_sums->from;
+    from.catalogue = m_shownDeleted.catalogue;
+    const QString count = countOf(std::ssize(m_shownDeleted.rows), "deleted job", "deleted jobs");
+    const QString whenEmpty = !answer                     ? tr("Loading…")
+                              : answer->problem.isEmpty() ? tr("History has no such deleted job.")
+                                                          : answer->problem;
+    showRows(jobsTable(from, m_shownDeleted.rows), {!answer           ? tr("Loading…")
+                                                    : answer->hasMore ? tr("The last %1").arg(count)
+                                                                      : count,
+                                                    whenEmpty});
 }
 
 void JobsPage::setAnalysis(const AnalysisPtr &analysis)
@@ -92,16 +148,23 @@ void JobsPage::setAnalysis(const AnalysisPtr &analysis)
     if (analysis) {
         m_sums = analysis->jobSums();
         m_jobs = analysis->jobs.rows;
-        showRows(jobsTable(*analysis, m_jobs),
-                 {countJobs(std::ssize(m_jobs), *m_sums),
-                  explainEmpty(analysis->source(u"jobs.batch"), tr("No jobs.")),
-                  tr("Pods that belong to no job, such as notebooks, are listed with their nodes.")});
+        m_deletedButton->setHidden(analysis->isPast);
+        if (analysis->isPast)
+            m_deletedButton->setChecked(false);
+        showJobs();
     } else {
         m_sums.reset();
         m_jobs = {};
+        m_shownDeleted = {};
         clearRows();
     }
     view().columns().setApplies(view().columnWithKey(u"Likely start"_s), analysis && analysis->hasForecasts);
+    view().columns().setApplies(view().columnWithKey(u"Team"_s),
+                                analysis && !analysis->settings.teamLabel.isEmpty());
+    view().columns().setApplies(
+        view().columnWithKey(u"Owner"_s),
+        analysis && std::ranges::any_of(analysis->jobGroups,
+                                        [](const JobGroup &group) { return !group.owner.isEmpty(); }));
     showChart();
     offerFrameworks();
     offerReasons();
@@ -111,11 +174,21 @@ void JobsPage::narrowTo(const Drilldown &drilldown)
 {
     m_framework = drilldown.framework;
     m_reason = drilldown.reason;
+    // A link to a job leads to it after its deletion too.
+    const auto isWanted = [&drilldown](const JobRow &job) { return job.record->uid == drilldown.key; };
+    const bool isGone = m_sums && m_sums->from.isSettled() && !m_sums->from.isPast &&
+                        !drilldown.key.isEmpty() && std::ranges::none_of(m_jobs, isWanted);
+    {
+        const QSignalBlocker later(m_deletedButton);
+        m_deletedButton->setChecked(false);
+    }
     offerFrameworks();
     offerReasons();
     m_stateBox->setCurrentIndex(drilldown.state ? int(*drilldown.state) + 1 : 0);
     applyFilter();
     TablePage::narrowTo(drilldown);
+    m_deletedButton->setChecked((drilldown.showsDeleted || isGone) && !(m_sums && m_sums->from.isPast));
+    showJobs();
 }
 
 Drilldown JobsPage::place() const
@@ -124,6 +197,7 @@ Drilldown JobsPage::place() const
     here.framework = m_framework;
     here.state = filter().state;
     here.reason = m_reason;
+    here.showsDeleted = m_deletedButton->isChecked();
     return here;
 }
 
@@ -185,6 +259,8 @@ void JobsPage::applyFilter()
     view().columns().setApplies(view().columnWithKey(u"Cause"_s), showsFailures);
     view().columns().setApplies(view().columnWithKey(u"Reason"_s), !showsFailures);
     TablePage::applyFilter();
+    if (m_deletedButton->isChecked())
+        showJobs();
 }
 
 RowFilter JobsPage::filter() const

@@ -1,10 +1,12 @@
 #pragma once
 
+#include "models/items/deletedjobs.h"
 #include "widgets/charts/figures/jobsfigure.h"
 #include "widgets/pages/jobs/jobdetailcard.h"
 #include "widgets/pages/tablepage.h"
 
 class QComboBox;
+class QToolButton;
 
 namespace batchscope {
 
@@ -15,11 +17,14 @@ class JobsPage : public TablePage
     Q_OBJECT
 
 public:
-    explicit JobsPage(JobDetailCard::Fetch fetchDetail);
+    using FetchDeleted = std::function<QFuture<DeletedJobs>(const DeletedJobsQuery &)>;
+
+    JobsPage(JobDetailCard::Fetch fetchDetail, FetchDeleted fetchDeleted);
 
     Drilldown::Page id() const override { return Drilldown::Page::Jobs; }
     QString title() const override { return tr("Jobs"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_2; }
+    bool showsPast() const override { return true; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
     void narrowTo(const Drilldown &drilldown) override;
@@ -34,9 +39,16 @@ private:
     void addChart();
     void showChart();
     void showChosenJob();
+    /// Those that exist, or the deleted ones.
+    void showJobs();
+    void showDeleted();
 
     std::optional<JobSums> m_sums; ///< Empty while no context is shown.
     SharedRows<JobRow> m_jobs;
+    FetchDeleted m_fetchDeleted;
+    Asked<DeletedJobs> m_deleted;
+    DeletedJobs m_shownDeleted; ///< It stays while the next answer loads.
+    QToolButton *m_deletedButton;
     JobsView m_chartView;
     FigureCard *m_chart = nullptr;
     JobDetailCard *m_detail;

@@ -67,6 +67,20 @@ std::vector<Row> shareRows(const NodeDetail &detail, bool byJob)
     return rows;
 }
 
+std::vector<Row> tenantRows(const NodeDetail &detail)
+{
+    std::vector<Row> rows;
+    rows.reserve(detail.pastTenants.size());
+    for (const auto &[name, job, owner, pods, gpus] : detail.pastTenants) {
+        const QString count = countOf(pods, "pod", "pods");
+        rows.push_back(
+            {name, owner.isEmpty() ? count : tr("%1 · owner %2").arg(count, owner),
+             gpus > 0 ? (gpus == 1 ? tr("%1 GPU") : tr("%1 GPUs")).arg(formatDecimal(gpus)) : QString(),
+             std::nullopt, job.isEmpty() ? std::nullopt : std::optional(Drilldown::toJob(job, name))});
+    }
+    return rows;
+}
+
 } // namespace
 
 NodeDetailCard::NodeDetailCard(Fetch fetch)
@@ -86,6 +100,7 @@ void NodeDetailCard::setNode(const NodeRow *node, const Scope &scope, const Kube
 {
     m_node = node ? std::optional(*node) : std::nullopt;
     m_now = scope.at;
+    m_isPast = scope.isPast;
     const QString name = node ? node->name : QString();
     m_detail.follow(name, [&] { return m_fetch(name); }, 15s);
     if (!node)
@@ -102,8 +117,11 @@ void NodeDetailCard::setNode(const NodeRow *node, const Scope &scope, const Kube
                                        taint.effect))});
     const QString pool = node->pool.isEmpty() ? QString() : tr("pool %1").arg(node->pool);
     const QString jobs = tr("its jobs");
-    m_cordon->setContent(cordonCommandFor(*node, kubectl));
-    setAbout({.object = {scope.context.name, sources::nodes, {}, name},
+    m_cordon->setContent(scope.isPast ? QString() : cordonCommandFor(*node, kubectl));
+    setWhatIfShown(!scope.isPast);
+    // History has no single pods.
+    setSectionsShown({!scope.isPast, true});
+    setAbout({.object = {scope.context.name, sources::nodes, {}, scope.isPast ? QString() : name},
               .title = name,
               .summary = {node->condition(),
                           node->health.state == Health::Ok        ? QString()
@@ -121,6 +139,11 @@ std::optional<std::vector<Row>> NodeDetailCard::rowsIn(int section) const
 {
     if (!m_node)
         return std::nullopt;
+    if (m_isPast && section == Gpus)
+        return std::vector<Row>{
+            {tr("Single GPUs are not recorded"), tr("History has how many of them each job held.")}};
+    if (m_isPast && section != Conditions)
+        return m_detail.answer() ? std::optional(tenantRows(*m_detail.answer())) : std::nullopt;
     if (section == Gpus)
         return gpuRows(*m_node, m_detail.answer());
     if (section != Conditions)

@@ -27,6 +27,7 @@ private:
     Fetch m_fetch;
     std::optional<NodeRow> m_node;
     Timestamp m_now;
+    bool m_isPast = false;
     CopyButton *m_cordon;
     Asked<NodeDetail> m_detail;
 };

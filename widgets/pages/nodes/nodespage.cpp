@@ -201,7 +201,9 @@ void NodesPage::showFigures()
     const NodeRow *node =
         m_survey ? chosenAmong(m_survey->nodes.rows, [](const NodeRow &one) { return one.name.toUtf8(); })
                  : nullptr;
-    const bool previews = m_previewButton->isChecked();
+    const bool isPast = scope && scope->isPast;
+    m_previewButton->setHidden(isPast);
+    const bool previews = m_previewButton->isChecked() && !isPast;
     m_detail->setNode(previews ? nullptr : node, scope.value_or(Scope()),
                       m_survey ? m_survey->from.settings.kubectl : KubectlTarget());
     m_rebalance->setScope(previews ? scope : std::nullopt,
@@ -225,7 +227,10 @@ TablePage::Summary NodesPage::summarise(const NodeSurvey &survey)
         std::ranges::count_if(survey.nodes.rows, [](const NodeRow &node) { return node.load.has_value(); });
     const auto averaged =
         std::ranges::count_if(survey.nodes.rows, [](const NodeRow &node) { return node.load && node.mean; });
-    if (judged > 0)
+    if (survey.from.isPast)
+        parts.append(judged > 0 ? tr("load by the %1").arg(survey.nodes.rows.front().loadBasis())
+                                : tr("their load is not in history"));
+    else if (judged > 0)
         parts.append(averaged == judged ? tr("load by the 10-minute mean")
                      : averaged == 0
                          ? tr("load by the latest sample")

@@ -29,6 +29,7 @@ public:
     Drilldown::Page id() const override { return Drilldown::Page::Nodes; }
     QString title() const override { return tr("Nodes"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_6; }
+    bool showsPast() const override { return true; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 signals:

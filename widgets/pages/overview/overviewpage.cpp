@@ -99,7 +99,7 @@ QWidget *OverviewPage::makeAttentionCard()
 void OverviewPage::offerSnooze(QPoint position)
 {
     const auto row = size_t(m_attentionList->indexAt(position).row());
-    if (row >= m_attention.size() || m_attention[row].findings.isEmpty())
+    if (row >= m_attention.size() || m_attention[row].findings.isEmpty() || m_snooze->isHidden())
         return;
     auto *menu = new QMenu(this);
     menu->setAttribute(Qt::WA_DeleteOnClose);
@@ -146,10 +146,12 @@ void OverviewPage::showAttention(const Analysis &analysis)
         hidden -= item.findings.size();
     m_wake->setText(tr("Show %1 hidden").arg(hidden));
     m_wake->setVisible(hidden > 0);
-    m_snooze->setVisible(hidden < std::ssize(analysis.findings.rows));
+    m_snooze->setVisible(!analysis.isPast && hidden < std::ssize(analysis.findings.rows));
     m_attentionList->setVisible(!rows.empty());
     m_allWell->setVisible(rows.empty());
-    m_allWell->setText(analysis.isSettled() ? tr("Nothing needs attention.") : tr("Loading…"));
+    m_allWell->setText(analysis.isPast        ? tr("Nothing needed attention.")
+                       : analysis.isSettled() ? tr("Nothing needs attention.")
+                                              : tr("Loading…"));
 }
 
 } // namespace batchscope

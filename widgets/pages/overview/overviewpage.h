@@ -28,6 +28,7 @@ public:
     Drilldown::Page id() const override { return Drilldown::Page::Overview; }
     QString title() const override { return tr("Overview"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_1; }
+    bool showsPast() const override { return true; }
     void setAnalysis(const AnalysisPtr &analysis) override;
     HeadlineTrends trends() const;
 

@@ -21,6 +21,7 @@ public:
         SharedRows<QueueRow> queues;
         SharedRows<QueueMember> members;
         Timestamp at;
+        bool isPast = false;
     };
 
     void setQueue(const QueueRow &queue, const ObjectName &object, Cluster cluster);

@@ -139,8 +139,9 @@ void QueuesPage::showChosenQueue()
     const QueueRow *queue =
         m_from ? chosenAmong(m_queues.rows, [](const QueueRow &one) { return one.id.key(); }) : nullptr;
     if (queue)
-        m_detail->setQueue(*queue, view().chosenObject().value_or(ObjectName()),
-                           {m_queues.rows, m_members, m_from->at});
+        m_detail->setQueue(*queue,
+                           m_from->isPast ? ObjectName() : view().chosenObject().value_or(ObjectName()),
+                           {m_queues.rows, m_members, m_from->at, m_from->isPast});
     showPane(queue ? m_detail : m_totalsPane);
 }
 

@@ -20,6 +20,7 @@ public:
     Drilldown::Page id() const override { return Drilldown::Page::Queues; }
     QString title() const override { return tr("Queues"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_5; }
+    bool showsPast() const override { return true; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 private:

@@ -15,6 +15,7 @@ public:
     Drilldown::Page id() const override { return Drilldown::Page::Sources; }
     QString title() const override { return tr("Sources"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_0; }
+    bool showsPast() const override { return true; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 signals:

@@ -1,35 +1,21 @@
 #include "widgets/pages/usage/usagepage.h"
 
 #include "models/support/background.h"
+#include "widgets/charts/figures/demandfigure.h"
 #include "widgets/kit/controls.h"
 
+#include <QComboBox>
 #include <QDate>
 #include <QLineEdit>
 
 namespace batchscope {
-
-namespace {
-
-std::vector<PeriodPicker::Preset> usagePresets()
-{
-    using Preset = PeriodPicker::Preset;
-    const auto lastWeek = [](QDate today) {
-        return std::pair(u"7d"_s, today.addDays(1 - today.dayOfWeek()).toString(Qt::ISODate));
-    };
-    return {Preset::last(tr("Last 24 h"), u"24h"_s),
-            Preset::last(tr("Last 7 days"), u"7d"_s),
-            {tr("Last calendar week"), lastWeek},
-            Preset::last(tr("Last 30 days"), u"30d"_s)};
-}
-
-} // namespace
 
 UsagePage::UsagePage(Fetch fetch, Clock clock)
     : TablePage(u"usagePage"_s, usageTable(nullptr), tr("Filter")),
       m_fetch(std::move(fetch)),
       m_clock(std::move(clock)),
       m_card(new FigureCard(UsageFigure(nullptr, m_grouping))),
-      m_period(new PeriodPicker(u"usage"_s, usagePresets(), 1, m_clock)),
+      m_period(new PeriodPicker(u"usage"_s, PeriodPicker::usagePresets(), 1, m_clock)),
       m_teamField(makeField(u"teamLabel"_s, tr("Team label, else namespace"), 30)),
       m_score(makeParagraph("muted")),
       m_answer([this] { showAnswer(); })
@@ -38,11 +24,19 @@ UsagePage::UsagePage(Fetch fetch, Clock clock)
 
     adopt(*m_card);
 
-    m_card->addControl(new Segments(tr("Group by"), {tr("Team"), tr("Framework"), tr("Queue"), tr("Context")},
-                                    0, [this](int index) {
-                                        m_grouping = UsageGrouping(index);
-                                        ask();
-                                    }));
+    m_card->addControl(
+        new Segments(tr("Chart"), {tr("GPU-hours"), tr("Capacity"), tr("Demand")}, 0, [this](int index) {
+            m_shown = Shown(index);
+            showAnswer();
+        }));
+    QComboBox *grouping = makeComboBox(u"usageGrouping"_s, tr("Group by"));
+    for (const UsageGrouping by : {UsageGrouping::Team, UsageGrouping::Owner, UsageGrouping::GpuModel,
+                                   UsageGrouping::Framework, UsageGrouping::Queue, UsageGrouping::Context})
+        grouping->addItem(tr("By %1").arg(nounOf(by)), int(by));
+    connect(grouping, &QComboBox::currentIndexChanged, this, [this, grouping] {
+        m_grouping = UsageGrouping(grouping->currentData().toInt());
+        ask();
+    });
     addPane(m_card);
     m_score->setObjectName(u"forecastScore"_s);
     m_score->hide();
@@ -57,7 +51,7 @@ UsagePage::UsagePage(Fetch fetch, Clock clock)
         m_wholeFleet = index == 1;
         ask();
     });
-    addAbove(makeRow({m_period, scope, nullptr, m_teamField}));
+    addAbove(makeRow({m_period, scope, grouping, nullptr, m_teamField}));
 }
 
 void UsagePage::setAnalysis(const AnalysisPtr &analysis)
@@ -67,8 +61,10 @@ void UsagePage::setAnalysis(const AnalysisPtr &analysis)
     ask();
 }
 
-void UsagePage::setTeamLabel(const QString &label)
+void UsagePage::setPreferences(const Preferences &preferences)
 {
+    const QString &label = preferences.teamLabel;
+    m_prices = preferences.prices;
     m_teamLabel = label;
     m_teamField->setText(label);
     ask();
@@ -83,8 +79,9 @@ void UsagePage::showEvent(QShowEvent *event)
 void UsagePage::ask()
 {
     const QStringList subject =
-        m_namespaces + QStringList{m_period->choice(), QString::number(int(m_grouping)), m_teamLabel,
-                                   QString::number(m_wholeFleet ? -1 : m_contextsOpened)};
+        m_namespaces + QStringList{m_period->choice(), QString::number(int(m_grouping)),
+                                   m_teamLabel,        m_prices.toText(),
+                                   m_prices.currency,  QString::number(m_wholeFleet ? -1 : m_contextsOpened)};
     m_answer.follow(
         isVisible() ? subject.join(u'\n') : QString(),
         [this] {
@@ -102,8 +99,19 @@ void UsagePage::showAnswer()
 {
     const UsagePtr usage = m_answer.answer().value_or(nullptr);
     showRows(usageTable(usage), summarise(usage));
-    m_card->setFigure(std::make_shared<UsageFigure>(usage, m_grouping));
-    m_score->setText(usage ? usage->forecasts.describe() : QString());
+    const bool hasPrices = usage && !usage->query.prices.gpuHour.isEmpty();
+    for (const QString &key : {u"Cost"_s, u"Cost of idle hours"_s, u"Cost of lost hours"_s})
+        view().columns().setApplies(view().columnWithKey(key), hasPrices);
+
+    if (m_shown == Shown::Hours)
+        m_card->setFigure(std::make_shared<UsageFigure>(usage, m_grouping));
+    else if (m_shown == Shown::Capacity)
+        m_card->setFigure(std::make_shared<CapacityFigure>(usage));
+    else
+        m_card->setFigure(std::make_shared<DemandFigure>(usage));
+
+    m_score->setText(usage ? QString(usage->unanswered + u' ' + usage->forecasts.describe()).trimmed()
+                           : QString());
     m_score->setHidden(m_score->text().isEmpty());
 }
 

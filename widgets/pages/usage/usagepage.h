@@ -29,7 +29,7 @@ public:
     bool needsCluster() const override { return false; }
     /// Says only which context and namespaces are open.
     void setAnalysis(const AnalysisPtr &analysis) override;
-    void setTeamLabel(const QString &label);
+    void setPreferences(const Preferences &preferences);
 
 signals:
     void teamLabelChosen(const QString &label);
@@ -38,6 +38,8 @@ protected:
     void showEvent(QShowEvent *event) override;
 
 private:
+    enum class Shown { Hours, Capacity, Demand };
+
     static Summary summarise(const UsagePtr &usage);
 
     void ask();
@@ -49,6 +51,8 @@ private:
     int m_contextsOpened = 0;
     bool m_wholeFleet = false;
     QString m_teamLabel;
+    Prices m_prices;
+    Shown m_shown = Shown::Hours;
 
     UsageGrouping m_grouping = UsageGrouping::Team;
     FigureCard *m_card;

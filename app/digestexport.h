@@ -1,0 +1,11 @@
+#pragma once
+
+#include "models/session/session.h"
+#include "widgets/kit/saving.h"
+
+namespace batchscope {
+
+/// Asks what a digest is to be of, and then where to save it. The session must outlive the window.
+void offerToSaveDigest(const Session &session, QWidget *window, const OnSaved &onSaved);
+
+} // namespace batchscope

@@ -1,0 +1,167 @@
+#include "models/history/capacitytracker.h"
+
+#include "models/nodes/nodematcher.h"
+
+namespace batchscope {
+
+namespace {
+
+/// Whether more GPUs could end its wait, with quota to match.
+bool waitsForRoom(const JobRow &job)
+{
+    if (!job.waiting || job.role == MultiKueueRole::Original)
+        return false;
+    const Reason &reason = job.waiting->reasons.front();
+    switch (reason.cause) {
+    case Cause::QuotaShort:
+    case Cause::GuaranteeShort:
+    case Cause::ClusterShort:
+    case Cause::Overcommitted:
+    case Cause::NoRoom:
+        // More GPUs are no help to a job that lacks only cores or memory.
+        return std::ranges::any_of(job.waiting->reasons, [](const Reason &one) {
+            return !one.resource || one.resource->isDevice();
+        });
+    case Cause::BehindHead:
+    case Cause::Preempting:
+    case Cause::Topology:
+    case Cause::GangDoesNotFit:
+    case Cause::UnallocatedClaim:
+    case Cause::Nominated:
+    case Cause::NodeMayBeComing:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/// Finds the one GPU model that a job could run on.
+class ModelFinder
+{
+public:
+    ModelFinder(const Snapshot &snapshot, const Analysis &analysis)
+        : m_snapshot(snapshot), m_analysis(analysis)
+    {
+        QList<const NodeRecord *> nodes;
+        for (const NodeRow &node : analysis.nodes.rows) {
+            const NodeRecord *record = snapshot.nodes.totals().byName.value(node.name);
+            if (record && !node.isVirtual && node.cards.whole > 0) {
+                nodes.append(record);
+                m_models.append(node.gpuModel());
+            }
+        }
+        m_matcher = NodeMatcher(nodes);
+    }
+
+    /// `CapacitySpan::severalModels` unless there is exactly one.
+    QString modelFor(const JobRow &job)
+    {
+        const Demand &demand = job.record->size.demand;
+        const auto withGpus = std::ranges::find_if(
+            demand, [](const PodSet &set) { return set.requests.devices() > Quantity() || set.wishes; });
+        static const auto anywhere = std::make_shared<const Placement>();
+        const std::shared_ptr<const Placement> &placement =
+            withGpus == demand.end() ? anywhere : withGpus->placement;
+        const QString queue = job.scheduler.gate == Gate::Job ? job.admittingQueue : QString();
+        const auto [known, isNew] = m_known.try_emplace({placement.get(), queue});
+        if (isNew)
+            known->second = findModel(placement, flavorsOf({job.scheduler, queue}));
+        return known->second;
+    }
+
+private:
+    /// Of those in which the queue has GPUs. Empty where no queue limits the job to some.
+    std::vector<const Placement *> flavorsOf(const QueueId &id) const
+    {
+        std::vector<const Placement *> placements;
+        const auto queue = std::ranges::find(m_analysis.queues.rows, id, &QueueRow::id);
+        if (queue == m_analysis.queues.rows.end())
+            return placements;
+        for (const auto &flavor : m_snapshot.manager().flavors.records()) {
+            if (std::ranges::any_of(queue->quotas, [&](const QueueQuota &quota) {
+                    return quota.countsGpus && quota.flavor == flavor->name;
+                }))
+                placements.push_back(&flavor->placement);
+        }
+        return placements;
+    }
+
+    QString findModel(const std::shared_ptr<const Placement> &placement,
+                      std::vector<const Placement *> flavors) const
+    {
+        if (flavors.empty())
+            flavors.push_back(nullptr);
+        QSet<QString> models;
+        for (const Placement *flavor : flavors) {
+            const QBitArray nodes = m_matcher.match(placement, flavor, Taints::ExceptOfDevices).ever;
+            for (qsizetype node = 0; node < nodes.size(); ++node) {
+                if (nodes.testBit(node))
+                    models.insert(m_models[node]);
+            }
+        }
+        return models.size() == 1 ? *models.cbegin() : QString(CapacitySpan::severalModels);
+    }
+
+    const Snapshot &m_snapshot;
+    const Analysis &m_analysis;
+    QStringList m_models; ///< In step with the matcher's nodes.
+    NodeMatcher m_matcher{{}};
+    std::map<std::pair<const Placement *, QString>, QString> m_known;
+};
+
+} // namespace
+
+std::optional<std::map<QString, GpuSplit>> splitGpus(const Snapshot &snapshot, const Analysis &analysis)
+{
+    if (analysis.nodes.coverage != Coverage::All || !analysis.source(sources::nodes).isCurrent() ||
+        !analysis.source(sources::pods).isCurrent())
+        return std::nullopt;
+
+    // This row is there in a cluster without GPUs too, and so tells that their number was recorded.
+    std::map<QString, GpuSplit> splits{{CapacitySpan::severalModels, {}}};
+    for (const NodeRow &node : analysis.nodes.rows) {
+        const double whole = node.isVirtual ? 0 : node.cards.whole.value_or(0);
+        if (whole <= 0)
+            continue;
+        if (!node.cards.taken)
+            return std::nullopt;
+        const double held = std::min(*node.cards.taken, whole);
+        const double free = std::min(node.cards.free.value_or(0), whole - held);
+        splits[node.gpuModel()] += {held, free, whole - held - free};
+    }
+
+    std::optional<ModelFinder> finder;
+    for (const JobRow &job : analysis.jobs.rows) {
+        const qint64 lacking = job.waiting ? job.gpusAsked.value_or(0) - job.gpusHeld.value_or(0) : 0;
+        if (lacking > 0 && waitsForRoom(job))
+            splits[(finder ? *finder : finder.emplace(snapshot, analysis)).modelFor(job)].waiting +=
+                double(lacking);
+    }
+    return splits;
+}
+
+std::vector<CapacitySpan> CapacityTracker::take(const std::map<QString, GpuSplit> &splits, TimeRange span)
+{
+    constexpr Duration slot = 5min;
+    span = {floorTo(span.from, 1s), floorTo(span.to, 1s)};
+    std::vector<CapacitySpan> rows;
+    if (span.to <= span.from)
+        return rows;
+
+    const std::map<QString, CapacitySpan> before = std::exchange(m_last, {});
+    for (const auto &[model, split] : splits) {
+        CapacitySpan row{model, span, split};
+        if (const auto last = before.find(model); last != before.end() && last->second.span.to == span.from) {
+            const auto &[name, known, mean] = last->second;
+            const double share = toSeconds(span.to - span.from) / toSeconds(span.to - known.from);
+            if (mean == split)
+                row.span.from = known.from;
+            else if (floorTo(known.from, slot) == floorTo(span.from, slot))
+                row = {model, {known.from, span.to}, mean.times(1 - share) += split.times(share)};
+        }
+        rows.push_back(m_last[model] = row);
+    }
+    return rows;
+}
+
+} // namespace batchscope

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "models/history/pastjob.h"
+#include "models/history/sqlite.h"
+
+/// Single jobs in the table of runs, with their stories. Each function leaves its failure in the connection.
+namespace batchscope {
+
+/// A job that has no run is left out.
+void writeStories(Sqlite &sql, const std::vector<StoryUpdate> &updates);
+
+/// Without their failures and use. The youngest first.
+std::vector<PastJob> readJobs(Sqlite &sql, const PastJobQuery &query);
+
+/// Shows `take` the jobs that ended or were last seen, the latest first, until it returns false. Each has the
+/// cause of its last failure, and no more of it.
+void readEndedJobs(Sqlite &sql, const std::function<bool(PastJob)> &take);
+
+} // namespace batchscope

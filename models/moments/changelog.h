@@ -1,0 +1,110 @@
+#pragma once
+
+#include "models/moments/parts.h"
+
+#include <QHash>
+
+namespace batchscope {
+
+/// Is shown every subject of a moment in each round, and writes down the parts that have changed.
+class ChangeLog
+{
+public:
+    struct Subject {
+        qint64 number = 0;
+        qint64 round = 0;
+        Part part = Part::Cluster;            ///< Its first.
+        std::array<size_t, 3> fingerprints{}; ///< Of its parts, or of whatever else its user compares.
+    };
+
+    /// `seconds` count from the first round.
+    void beginRound(qint64 seconds);
+    /// The subject that has this first part and key. It is valid until the next subject of that part is asked
+    /// for.
+    Subject &subject(Part first, const QByteArray &key);
+    /// Whether the subject has been asked for in this round.
+    bool hasSeen(Part first, const QByteArray &key) const
+    {
+        return m_subjects.at(size_t(first)).value(key).round == m_round;
+    }
+
+    /// Writes the value if it differs from the last one.
+    template <typename Value>
+    void note(Subject &subject, Part part, const Value &value)
+    {
+        const size_t fingerprint = fingerprintOf(value, 1);
+        if (std::exchange(subject.fingerprints.at(size_t(part) - size_t(subject.part)), fingerprint) !=
+            fingerprint)
+            write({part, subject.number, m_seconds, pack(value)});
+    }
+
+    /// Whether that is what the subject's first part was last given.
+    template <typename Value>
+    static bool hasValue(const Subject &subject, const Value &value)
+    {
+        return subject.fingerprints.front() == fingerprintOf(value, 1);
+    }
+
+    /// For a subject that has only one part.
+    template <typename Value>
+    void note(Part part, const QByteArray &key, const Value &value)
+    {
+        note(subject(part, key), part, value);
+    }
+
+    /// Returns the round's changes, as compressed PartChanges. A subject that was not shown is gone.
+    std::vector<QByteArray> endRound();
+
+    qint64 seconds() const { return m_seconds; }
+    /// Of all rounds so far, before compression.
+    qint64 bytesWritten() const { return m_bytesWritten; }
+
+private:
+    void write(PartChange change);
+    void closeBlock();
+
+    std::array<QHash<QByteArray, Subject>, partCount> m_subjects;
+    qint64 m_lastNumber = 0;
+    qint64 m_round = 0;
+    qint64 m_seconds = 0;
+    qint64 m_bytesWritten = 0;
+    qint64 m_blockBegunAt = 0; ///< In `m_bytesWritten`.
+    PartChanges m_block;
+    std::vector<QByteArray> m_blocks;
+};
+
+/// The parts of one moment, as its chain's changes leave them.
+class MomentParts
+{
+public:
+    /// Takes the changes up to that second of the chain. Throws if the block is damaged.
+    void apply(const QByteArray &block, qint64 upToSecond);
+
+    /// In the order in which they came.
+    template <typename Value>
+    std::vector<std::pair<qint64, Value>> all(Part part) const
+    {
+        QList<qint64> subjects = m_values.at(size_t(part)).keys();
+        std::ranges::sort(subjects);
+        std::vector<std::pair<qint64, Value>> values;
+        values.reserve(size_t(subjects.size()));
+        for (const qint64 subject : std::as_const(subjects))
+            values.emplace_back(subject, of<Value>(part, subject));
+        return values;
+    }
+
+    template <typename Value>
+    Value of(Part part, qint64 subject) const
+    {
+        return unpack<Value>(m_values.at(size_t(part)).value(subject));
+    }
+
+private:
+    std::array<QHash<qint64, QByteArray>, partCount> m_values;
+};
+
+/// The same changes in one block, which is several times smaller than they are apart. Throws if one is
+/// damaged.
+QByteArray mergeBlocks(const std::vector<QByteArray> &blocks);
+
+} // namespace batchscope

@@ -1,0 +1,273 @@
+#include "models/moments/momenttracker.h"
+
+#include "models/support/prefetch.h"
+
+namespace batchscope {
+
+namespace {
+
+/// A job's parts take the first two of its fingerprints.
+constexpr size_t stepFingerprint = 2;
+
+struct Membership {
+    const QueueMember *member = nullptr;
+    std::optional<qint64> positionStep;
+};
+
+QHash<Uid, Membership> membershipsOf(const SharedRows<QueueMember> &members)
+{
+    QHash<Uid, Membership> memberships;
+    std::vector<const QueueMember *> inLine;
+    for (const QueueMember &member : members) {
+        memberships.insert(member.uid, {&member});
+        if (member.position)
+            inLine.push_back(&member);
+    }
+    std::ranges::sort(inLine, {}, usualOrderOf);
+    for (qint64 last = 0; const QueueMember *member : inLine) {
+        const qint64 position = member->position.value_or(0);
+        memberships[member->uid].positionStep = position - std::exchange(last, position);
+    }
+    return memberships;
+}
+
+JobPart jobPartOf(const JobRow &job, const QString &resource)
+{
+    const JobRecord &record = *job.record;
+    return {record.uid,    resource,         record.namespaceName,
+            record.name,   record.created,   record.labels,
+            job.owner,     record.runtime,   job.queue,
+            job.problem(), job.gpusAsked,    job.requests,
+            job.role,      record.queueLabel};
+}
+
+StandingPart standingOf(const JobRow &job, const Membership &membership)
+{
+    const JobRecord &record = *job.record;
+    StandingPart standing{.state = job.state,
+                          .ownState = record.ownState,
+                          .stateSince = record.stateSince,
+                          .restarts = record.restarts,
+                          .admittingQueue = job.admittingQueue,
+                          .scheduler = job.scheduler,
+                          .managed = job.managed,
+                          .gpusHeld = job.gpusHeld,
+                          .gpusOfOthers = job.gpusOfOthers,
+                          .cardsHeld = job.cardsHeld,
+                          .nodes = job.nodes,
+                          .failure = job.failure};
+    if (!std::ranges::is_sorted(std::as_const(standing.nodes)))
+        standing.nodes.sort();
+    if (const QueueMember *member = membership.member)
+        standing.member = {{member->scheduler, member->queue},
+                           member->role,
+                           membership.positionStep,
+                           member->since,
+                           member->priority,
+                           member->isQueueNameShared};
+    return standing;
+}
+
+JobStep stepOf(const JobRow &job, const StandingPart &standing)
+{
+    JobStep step{.state = job.state, .reason = job.reason(), .nodes = standing.nodes};
+    if (const auto &resource = job.waiting ? job.waiting->reasons.front().resource : std::nullopt)
+        step.resource = resource->text();
+    if (standing.member)
+        step.role = standing.member->role;
+    if (step.nodes.size() > 1)
+        step.nodes.removeDuplicates();
+    return step;
+}
+
+template <typename Row, typename KeyOf>
+void notePlaced(ChangeLog &log, Part part, const SharedRows<Row> &rows, KeyOf keyOf)
+{
+    for (qint64 place = 0; const Row &row : rows)
+        log.note(part, keyOf(row), Placed<Row>{place++, row});
+}
+
+} // namespace
+
+bool MomentTracker::needsNewChain(Timestamp now) const
+{
+    if (!m_chain || now < m_last)
+        return true;
+    // A moment is read from the start of its chain, and a chain is deleted only as a whole. So it must not
+    // grow too long, or too old.
+    constexpr qint64 timesTheFirstRound = 4;
+    constexpr qint64 leastBytes = qint64(4) << 20;
+    constexpr Duration oldest = 72h;
+    const qint64 changed = m_log.bytesWritten() - m_bytesOfFirstRound;
+    return now > m_last && (changed > std::max(timesTheFirstRound * m_bytesOfFirstRound, leastBytes) ||
+                            (changed > 0 && now - *m_chain > oldest));
+}
+
+MomentRows MomentTracker::take(const Analysis &analysis, Timestamp now, bool followsOn)
+{
+    now = floorTo(now, 1s);
+    MomentRows rows{.chain = m_chain.value_or(now),
+                    .beginsChain = needsNewChain(now),
+                    .at = now,
+                    .continues = followsOn && now >= m_last ? m_chain : std::nullopt};
+    if (rows.beginsChain) {
+        m_log = {};
+        m_chain = rows.chain = now;
+    }
+    m_last = now;
+
+    m_log.beginRound((now - rows.chain) / 1s);
+    noteCluster(analysis);
+    noteJobs(analysis, rows);
+    noteFindings(analysis);
+    for (const NodeRow &node : analysis.nodes.rows) {
+        ChangeLog::Subject &subject = m_log.subject(Part::Node, node.uid);
+        m_log.note(subject, Part::Node, node);
+        m_log.note(subject, Part::Requests,
+                   RequestsPart{node.cpu.requested, node.memory.requested, node.cards});
+        m_log.note(subject, Part::Health, node.health);
+    }
+    notePlaced(m_log, Part::Queue, analysis.queues.rows,
+               [](const QueueRow &queue) { return queue.id.key(); });
+    notePlaced(m_log, Part::Cohort, analysis.cohorts,
+               [](const CohortRow &cohort) { return cohort.sum.id.key(); });
+    notePlaced(m_log, Part::Flavor, analysis.flavors,
+               [](const FlavorRow &flavor) { return flavor.name.toUtf8(); });
+    rows.blocks = m_log.endRound();
+    m_retellsStories = false;
+
+    if (rows.beginsChain)
+        m_bytesOfFirstRound = m_log.bytesWritten();
+    return rows;
+}
+
+void MomentTracker::noteCluster(const Analysis &analysis)
+{
+    m_log.note(Part::Cluster, {},
+               ClusterPart{analysis.clusterId, analysis.managerVersion, analysis.usageSource,
+                           analysis.schedulers, analysis.thresholds, analysis.frameworks.coverage,
+                           analysis.integrations.coverage, analysis.nodes.coverage, analysis.queues.coverage,
+                           analysis.findings.coverage});
+    m_log.note(Part::Idleness, {}, IdlenessPart{analysis.idleGpus, analysis.isIdlenessUndecided});
+    for (const Source &source : analysis.sources) {
+        // This one is about the recorder, and not the cluster.
+        if (source.name != sources::history)
+            m_log.note(Part::Source, source.name.toUtf8(), source);
+    }
+    for (const auto &[framework, source, jobs, gpusHeld] : analysis.frameworks.rows) {
+        const QString resource = framework->resourceName();
+        m_log.note(Part::Framework, resource.toUtf8(),
+                   FrameworkPart{resource, framework->name, source, jobs.has_value(), gpusHeld.has_value()});
+    }
+    for (const IntegrationRow &row : analysis.integrations.rows)
+        m_log.note(Part::Integration, row.name.toUtf8(),
+                   IntegrationPart{row.name, row.framework ? row.framework->resourceName() : QString(),
+                                   row.framework ? row.framework->name : QString(), row.enabled,
+                                   row.installed, row.runByOperator, row.managedJobs.has_value()});
+}
+
+void MomentTracker::noteJobs(const Analysis &analysis, MomentRows &rows)
+{
+    const QHash<Uid, Membership> memberships = membershipsOf(analysis.queueMembers);
+    QHash<const Framework *, QString> resources;
+    for (const JobRow &job : fetchingAhead(analysis.jobs.rows.all(), &JobRow::record)) {
+        const JobRecord &record = *job.record;
+        QString &resource = resources[record.framework];
+        if (resource.isEmpty())
+            resource = record.framework->resourceName();
+
+        const Membership membership = memberships.value(record.uid);
+        StandingPart standing = standingOf(job, membership);
+        if (job.waiting)
+            standing.waiting = store(*job.waiting, membership.member);
+
+        ChangeLog::Subject &subject = m_log.subject(Part::Job, record.uid);
+        const size_t lastOfJob = subject.fingerprints.front();
+        m_log.note(subject, Part::Job, jobPartOf(job, resource));
+        m_log.note(subject, Part::Standing, standing);
+
+        JobStep step = stepOf(job, standing);
+        const size_t fingerprint = fingerprintOf(step, 1);
+        if (std::exchange(subject.fingerprints[stepFingerprint], fingerprint) != fingerprint ||
+            lastOfJob != subject.fingerprints.front() || m_retellsStories) {
+            step.seconds = rows.at.time_since_epoch() / 1s;
+            rows.stories.push_back({record.uid, job.gpusAsked, job.requests, std::move(step)});
+        }
+    }
+}
+
+StoredWait MomentTracker::store(const Waiting &waiting, const QueueMember *member)
+{
+    const bool hasMembersPosition = member && member->position == waiting.position;
+    StoredWait stored{.stage = waiting.stage,
+                      .since = waiting.since,
+                      .quote = waiting.quote,
+                      .prospect = waiting.prospect,
+                      .queue = waiting.queue,
+                      .hasMembersPosition = hasMembersPosition,
+                      .otherPosition = hasMembersPosition ? std::nullopt : waiting.position,
+                      .evictionReason = waiting.evictionReason,
+                      .mayBeQueued = waiting.mayBeQueued,
+                      .unread = waiting.unread};
+    const auto storeReason = [&](const Reason &reason) { return store(reason, waiting.queue); };
+    std::ranges::transform(waiting.reasons, std::back_inserter(stored.reasons), storeReason);
+    std::ranges::transform(waiting.later, std::back_inserter(stored.later), storeReason);
+    return stored;
+}
+
+StoredReason MomentTracker::store(const Reason &reason, const QueueId &queue)
+{
+    StoredReason stored{.cause = reason.cause,
+                        .subject = reason.subject,
+                        .quoted = reason.quoted,
+                        .resource = reason.resource ? std::optional(StoredResource::of(*reason.resource))
+                                                    : std::nullopt,
+                        .asked = reason.asked,
+                        .pods = reason.pods,
+                        .exitCode = reason.exitCode,
+                        .until = reason.until};
+    FiguresPart figures{reason.place,       reason.detail,    reason.available,
+                        reason.freeInTotal, reason.unhealthy, reason.promised,
+                        reason.count,       reason.loan,      reason.isOfLimit};
+
+    // The key only guesses which jobs have the same figures. What a queue has left is the same for any
+    // request, and the best node is not.
+    const bool isOfQuota = stageOf(reason.cause) < Stage::Scheduling;
+    const QByteArray key = QByteArray::number(quint64(
+        qHashMulti(0, int(reason.cause), queue.name, reason.resource ? reason.resource->text() : QString(),
+                   isOfQuota ? reason.place : QString(),
+                   isOfQuota ? 0 : reason.asked.value_or(Quantity()).approximately())));
+    const bool isFirst = !m_log.hasSeen(Part::Figures, key);
+    ChangeLog::Subject &shared = m_log.subject(Part::Figures, key);
+    if (isFirst)
+        m_log.note(shared, Part::Figures, figures);
+    if (isFirst || ChangeLog::hasValue(shared, figures))
+        stored.sharedFigures = shared.number;
+    else
+        stored.ownFigures = std::move(figures);
+    return stored;
+}
+
+void MomentTracker::noteFindings(const Analysis &analysis)
+{
+    // Some sentences count the hours so far, and would be new in every round.
+    constexpr qint64 secondsPerWording = 10min / 1s;
+    constexpr size_t essenceFingerprint = 1;
+    const auto note = [&](const Finding &finding) {
+        ChangeLog::Subject &subject = m_log.subject(Part::Finding, finding.job + finding.id().toUtf8());
+        const size_t essence = qHashMulti(1, finding.gpus, finding.node, m_log.seconds() / secondsPerWording);
+        if (std::exchange(subject.fingerprints[essenceFingerprint], essence) != essence ||
+            finding.kind != FindingKind::IdleGpus)
+            m_log.note(subject, Part::Finding, finding);
+    };
+    for (const JobRow &job : analysis.jobs.rows)
+        std::ranges::for_each(job.findings, note);
+    for (const Finding &finding : analysis.findings.rows) {
+        // These two are found again from the load and the plugins.
+        if (finding.job.isEmpty() && finding.kind != FindingKind::HotNode &&
+            finding.kind != FindingKind::InertPlugin)
+            note(finding);
+    }
+}
+
+} // namespace batchscope

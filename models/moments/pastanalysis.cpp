@@ -1,0 +1,325 @@
+#include "models/moments/pastanalysis.h"
+
+#include "models/analysis/analyse.h"
+#include "models/analysis/frameworks.h"
+#include "models/analysis/jobs.h"
+#include "models/nodes/nodeload.h"
+#include "models/support/text.h"
+
+namespace batchscope {
+
+namespace {
+
+template <typename Row>
+std::vector<Row> placedRows(const MomentParts &parts, Part part)
+{
+    auto placed = parts.all<Placed<Row>>(part);
+    std::ranges::sort(placed, {}, [](const auto &one) { return one.second.place; });
+    std::vector<Row> rows;
+    rows.reserve(placed.size());
+    for (auto &[subject, one] : placed)
+        rows.push_back(std::move(one.row));
+    return rows;
+}
+
+/// Puts jobs and their places in queues together again.
+class JobRebuilder
+{
+public:
+    JobRebuilder(const MomentParts &parts, Catalogue &catalogue) : m_parts(parts), m_catalogue(catalogue)
+    {
+        for (auto &[subject, figures] : parts.all<FiguresPart>(Part::Figures))
+            m_figures.insert(subject, figures);
+        for (const auto &[subject, job] : parts.all<JobPart>(Part::Job))
+            add(job, m_parts.of<StandingPart>(Part::Standing, subject));
+        addUpPositions();
+    }
+
+    std::vector<JobRow> takeJobs() { return std::move(m_jobs); }
+
+    std::vector<QueueMember> membersWithTeams(const QString &teamLabel)
+    {
+        for (size_t i = 0; i < m_members.size(); ++i)
+            m_members[i].team = m_jobs[m_links[i].job].record->team(teamLabel);
+        std::vector<QueueMember> members = m_members;
+        sortByQueue(members);
+        return members;
+    }
+
+private:
+    std::vector<Reason> reasonsOf(const std::vector<StoredReason> &stored) const
+    {
+        std::vector<Reason> reasons;
+        reasons.reserve(stored.size());
+        for (const StoredReason &one : stored) {
+            const FiguresPart figures = one.ownFigures.value_or(m_figures.value(one.sharedFigures));
+            reasons.push_back({one.cause, one.subject, figures.place, figures.detail, one.quoted,
+                               one.resource ? std::optional(one.resource->toName()) : std::nullopt, one.asked,
+                               figures.available, figures.freeInTotal, figures.unhealthy, figures.promised,
+                               one.pods, figures.count, one.exitCode, one.until, figures.loan,
+                               figures.isOfLimit});
+        }
+        return reasons;
+    }
+
+    std::shared_ptr<Waiting> waitingOf(const StoredWait &stored) const
+    {
+        return std::make_shared<Waiting>(Waiting{stored.stage, stored.since, reasonsOf(stored.reasons),
+                                                 reasonsOf(stored.later), stored.quote, stored.prospect,
+                                                 nullptr, stored.queue, stored.otherPosition,
+                                                 stored.evictionReason, stored.mayBeQueued, stored.unread});
+    }
+
+    void add(const JobPart &job, const StandingPart &standing)
+    {
+        const Framework *&framework = m_frameworks[job.resource];
+        if (!framework)
+            framework = &recordedFramework(m_catalogue, job.resource);
+        JobRecord record{{job.uid, job.namespaceName, job.name, job.created}, framework};
+        record.stateSince = standing.stateSince;
+        record.restarts = standing.restarts;
+        record.ownState = standing.ownState;
+        record.runtime = job.runtime;
+        record.labels = job.labels;
+        record.queueLabel = job.queueLabel;
+
+        const std::shared_ptr<Waiting> waiting = standing.waiting ? waitingOf(*standing.waiting) : nullptr;
+        JobRow &row =
+            m_jobs.emplace_back(JobRow{.record = std::make_shared<const JobRecord>(std::move(record)),
+                                       .state = standing.state,
+                                       .queue = job.queue,
+                                       .admittingQueue = standing.admittingQueue,
+                                       .scheduler = standing.scheduler,
+                                       .managed = standing.managed,
+                                       .role = job.role,
+                                       .gpusAsked = job.gpusAsked,
+                                       .requests = job.requests,
+                                       .gpusHeld = standing.gpusHeld,
+                                       .gpusOfOthers = standing.gpusOfOthers,
+                                       .cardsHeld = standing.cardsHeld,
+                                       .nodes = standing.nodes,
+                                       .waiting = waiting,
+                                       .otherProblem = job.problem,
+                                       .owner = job.owner});
+        if (standing.failure) {
+            Failure failure = *standing.failure;
+            std::tie(failure.job, failure.resource, failure.namespaceName, failure.name, failure.labels) =
+                std::tie(job.uid, job.resource, job.namespaceName, job.name, job.labels);
+            row.failure = std::make_shared<const Failure>(std::move(failure));
+        }
+        if (const std::optional<StoredMember> &member = standing.member) {
+            m_members.push_back({.uid = job.uid,
+                                 .scheduler = member->queue.scheduler,
+                                 .queue = member->queue.name,
+                                 .framework = framework,
+                                 .job = row.record->qualifiedName(),
+                                 .role = member->role,
+                                 .position = member->positionStep,
+                                 .gpus = job.gpusAsked,
+                                 .since = member->since,
+                                 .priority = member->priority,
+                                 .isQueueNameShared = member->isQueueNameShared,
+                                 .reason = row.reason(),
+                                 .owner = job.owner});
+            m_links.push_back({m_jobs.size() - 1,
+                               standing.waiting && standing.waiting->hasMembersPosition ? waiting : nullptr});
+        }
+    }
+
+    /// Until this has run, a member's position is its step.
+    void addUpPositions()
+    {
+        std::vector<QueueMember *> inLine;
+        for (QueueMember &member : m_members) {
+            if (member.position)
+                inLine.push_back(&member);
+        }
+        std::ranges::sort(inLine, {}, usualOrderOf);
+        for (qint64 position = 0; QueueMember * member : inLine) {
+            position += member->position.value_or(0);
+            member->position = position;
+            if (const auto &waiting = m_links[size_t(member - m_members.data())].sharesPosition)
+                waiting->position = position;
+        }
+    }
+
+    struct MemberLink {
+        size_t job = 0;
+        std::shared_ptr<Waiting> sharesPosition;
+    };
+
+    const MomentParts &m_parts;
+    Catalogue &m_catalogue;
+    QHash<QString, const Framework *> m_frameworks;
+    QHash<qint64, FiguresPart> m_figures;
+    std::vector<JobRow> m_jobs;
+    std::vector<QueueMember> m_members;
+    std::vector<MemberLink> m_links; ///< In step with the members.
+};
+
+std::vector<NodeRow> nodesOf(const RecordedMoment &moment, const LoadThresholds &thresholds)
+{
+    std::vector<NodeRow> nodes;
+    for (auto &[subject, node] : moment.parts.all<NodeRow>(Part::Node)) {
+        const auto requests = moment.parts.of<RequestsPart>(Part::Requests, subject);
+        node.cpu.requested = requests.cpu;
+        node.memory.requested = requests.memory;
+        node.cards = requests.cards;
+        node.gpu = {node.cards.allocatable, node.cards.requested};
+        node.health = moment.parts.of<NodeHealth>(Part::Health, subject);
+
+        const auto [cores, bytes, gpuPercent] = moment.loads.value(node.name);
+        node.cpu.used = cores;
+        node.memory.used = bytes;
+        if (cores && bytes)
+            node.mean = {*cores, *bytes};
+        node.recordedMeanOver = moment.loadStep;
+        node.gpuUtilization = gpuPercent;
+        if (gpuPercent && node.gpu.allocatable)
+            node.gpu.used = *gpuPercent / 100 * node.cards.physical.value_or(*node.gpu.allocatable);
+        node.load = classifyLoad(node, thresholds);
+        // A mean over so long a time does not tell what a scheduler did at one moment of it.
+        if (std::ranges::any_of(thresholds.plugins,
+                                [&name = node.name](const PluginVerdict &one) { return one.guards(name); }))
+            node.closedBy.reset();
+        nodes.push_back(std::move(node));
+    }
+    std::ranges::sort(nodes, {}, &NodeRow::name);
+    return nodes;
+}
+
+std::vector<Source> sourcesOf(const MomentParts &parts)
+{
+    std::vector<Source> sources;
+    for (auto &[subject, source] : parts.all<Source>(Part::Source)) {
+        if (source.state == SourceState::Loading) {
+            source.state = SourceState::Unavailable;
+            source.detail = tr("It had not answered yet at that time.");
+        }
+        sources.push_back(std::move(source));
+    }
+    return sources;
+}
+
+/// With a zero for each count that was known.
+std::vector<FrameworkRow> frameworksOf(const MomentParts &parts, Catalogue &catalogue)
+{
+    std::vector<FrameworkRow> rows;
+    for (const auto &[subject, part] : parts.all<FrameworkPart>(Part::Framework))
+        rows.push_back({&recordedFramework(catalogue, part.resource, part.name), part.source,
+                        part.knowsJobs ? std::optional(StateCounts()) : std::nullopt,
+                        part.knowsGpus ? std::optional<qint64>(0) : std::nullopt});
+    std::ranges::sort(rows, {}, [](const FrameworkRow &row) { return row.framework->index; });
+    return rows;
+}
+
+/// Likewise.
+std::vector<IntegrationRow> integrationsOf(const MomentParts &parts, Catalogue &catalogue)
+{
+    std::vector<IntegrationRow> rows;
+    for (const auto &[subject, part] : parts.all<IntegrationPart>(Part::Integration)) {
+        const std::optional<qint64> count = part.knowsJobs ? std::optional<qint64>(0) : std::nullopt;
+        rows.push_back({part.name,
+                        part.resource.isEmpty()
+                            ? nullptr
+                            : &recordedFramework(catalogue, part.resource, part.frameworkName),
+                        part.enabled, part.installed, count, count, count, part.runByOperator});
+    }
+    return rows;
+}
+
+/// Gives each job its findings, and returns the others that the filter lets through.
+std::vector<Finding> handOutFindings(const MomentParts &parts, std::vector<JobRow> &jobs,
+                                     const QStringList &namespaces)
+{
+    QHash<Uid, std::vector<Finding>> byJob;
+    for (auto &[subject, finding] : parts.all<Finding>(Part::Finding))
+        byJob[finding.job].push_back(finding);
+    for (JobRow &job : jobs)
+        job.findings = byJob.value(job.record->uid);
+    std::vector<Finding> others = byJob.value({});
+    std::erase_if(others, [&](const Finding &one) {
+        return one.kind == FindingKind::IdleGpus && !namespaces.isEmpty() &&
+               !namespaces.contains(one.subject.section(u'/', 0, 0));
+    });
+    return others;
+}
+
+void addQueues(Analysis &analysis, const MomentParts &parts, Coverage coverage)
+{
+    std::vector<QueueRow> queues = placedRows<QueueRow>(parts, Part::Queue);
+    for (QueueRow &queue : queues)
+        queue.scarcest = scarcestOf(queue.quotas, queue.shortages);
+    analysis.queues = {coverage, std::move(queues)};
+    std::vector<CohortRow> cohorts = placedRows<CohortRow>(parts, Part::Cohort);
+    for (CohortRow &cohort : cohorts)
+        cohort.sum.scarcest = scarcestOf(cohort.sum.quotas, cohort.sum.shortages);
+    analysis.cohorts = std::move(cohorts);
+    analysis.flavors = placedRows<FlavorRow>(parts, Part::Flavor);
+}
+
+} // namespace
+
+const Framework &recordedFramework(Catalogue &catalogue, const QString &resource, const QString &name)
+{
+    if (const Framework *known = catalogue.findResource(resource))
+        return *known;
+    return catalogue.addExternal({.group = resource.section(u'.', 1),
+                                  .plural = resource.section(u'.', 0, 0),
+                                  .kind = name.isEmpty() ? frameworkNameOf(resource) : name},
+                                 {});
+}
+
+Analysis analysisOf(const RecordedMoment &moment, const ContextLabel &context,
+                    const AnalysisSettings &settings)
+{
+    const MomentParts &parts = moment.parts;
+    const ClusterPart cluster = parts.all<ClusterPart>(Part::Cluster).at(0).second;
+    const IdlenessPart idleness = parts.all<IdlenessPart>(Part::Idleness).at(0).second;
+    const auto catalogue = std::make_shared<Catalogue>(Catalogue::builtIn());
+
+    Analysis analysis{{.catalogue = catalogue,
+                       .context = context,
+                       .link = {.state = LinkState::Live, .lastContact = moment.at},
+                       .at = moment.at,
+                       .settings = settings,
+                       .sources = sourcesOf(parts),
+                       .schedulers = cluster.schedulers,
+                       .usageSource = cluster.usageSource,
+                       .isPast = true}};
+    // These are choices about the present.
+    analysis.settings.snoozed.clear();
+    analysis.settings.nodeMetric.clear();
+    analysis.clusterId = cluster.id;
+    analysis.managerVersion = cluster.managerVersion;
+    analysis.idleGpus = idleness.gpus;
+    analysis.isIdlenessUndecided = idleness.isUndecided;
+
+    analysis.thresholds = cluster.thresholds;
+    analysis.nodes = {cluster.nodes, nodesOf(moment, cluster.thresholds)};
+    analysis.nodeTotals = sumNodes(analysis.nodes);
+    QMap<QString, QString> anyLabels;
+    for (const NodeRow &node : analysis.nodes.rows)
+        anyLabels.insert(node.labels);
+    analysis.nodeLabels = anyLabels.keys();
+    addQueues(analysis, parts, cluster.queues);
+
+    std::vector<FrameworkRow> frameworks = frameworksOf(parts, *catalogue);
+    std::vector<IntegrationRow> integrations = integrationsOf(parts, *catalogue);
+    JobRebuilder rebuilder(parts, *catalogue);
+    analysis.queueMembers = rebuilder.membersWithTeams(settings.teamLabel);
+    std::vector<JobRow> jobs = rebuilder.takeJobs();
+    giveTeams(jobs, settings.teamLabel);
+    std::vector<Finding> otherFindings = handOutFindings(parts, jobs, settings.namespaces);
+    setJobs(analysis, std::move(jobs));
+    analysis.jobs.coverage = cluster.frameworks;
+    countJobsInto(frameworks, integrations, analysis.jobGroups.all(), *catalogue);
+    analysis.frameworks = {cluster.frameworks, std::move(frameworks)};
+    analysis.integrations = {cluster.integrations, std::move(integrations)};
+
+    analysis.findings = {cluster.findings, rankFindings(analysis, std::move(otherFindings))};
+    analysis.attention = needsAttention(analysis);
+    return analysis;
+}
+
+} // namespace batchscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "models/moments/changelog.h"
+
+namespace batchscope {
+
+/// What history has of one moment.
+struct RecordedMoment {
+    struct Load {
+        std::optional<double> cores;
+        std::optional<double> bytes;
+        std::optional<double> gpuPercent;
+    };
+
+    Timestamp at;
+    MomentParts parts;
+    QHash<QString, Load> loads; ///< By the node's name. Each is a mean over `loadStep`.
+    Duration loadStep{0};
+};
+
+/// The cluster as it was. It has no forecasts, no operators' counters and no readings of single GPUs, since
+/// those are not recorded. Throws if a part is damaged.
+Analysis analysisOf(const RecordedMoment &moment, const ContextLabel &context,
+                    const AnalysisSettings &settings);
+
+/// The catalogue gains the kind if it lacks it. An empty name is made up from the resource.
+const Framework &recordedFramework(Catalogue &catalogue, const QString &resource, const QString &name = {});
+
+} // namespace batchscope

@@ -1,0 +1,132 @@
+#include "models/session/viewpoint.h"
+
+#include "models/support/background.h"
+#include "models/support/text.h"
+
+namespace batchscope {
+
+Viewpoint::Viewpoint(Session &session) : m_session(session)
+{
+    connect(&session, &Session::analysisChanged, this, [this] {
+        if (!m_moment)
+            emit analysisChanged();
+    });
+    connect(&session, &Session::leaving, this, [this] { moveTo(std::nullopt); });
+    connect(&session, &Session::settingsApplied, this, [this] {
+        const AnalysisSettings wanted = m_moment ? settings() : m_askedWith;
+        if (wanted.namespaces != m_askedWith.namespaces || wanted.teamLabel != m_askedWith.teamLabel)
+            load();
+    });
+}
+
+AnalysisSettings Viewpoint::settings() const
+{
+    return {.namespaces = m_session.namespaceFilter(),
+            .teamLabel = m_session.workspace().settings.preferences().teamLabel};
+}
+
+void Viewpoint::moveTo(std::optional<Timestamp> moment)
+{
+    if (std::exchange(m_moment, moment) == moment)
+        return;
+    m_past.reset();
+    m_problem.clear();
+    m_loading.reset();
+    if (moment)
+        load();
+    emit moved();
+}
+
+void Viewpoint::load()
+{
+    const KnownContext *known = m_session.directory().find(m_session.label().name);
+    if (!known) {
+        m_problem = tr("Choose a context first.");
+        return;
+    }
+    m_askedWith = settings();
+    m_loading = std::make_unique<QObject>();
+    runInBackground(
+        waitingPool(), m_loading.get(),
+        std::bind_front(momentOf, m_session.workspace(), *known, now(), m_askedWith, m_session.now()),
+        [this](const Result<AnalysisPtr> &moment) {
+            m_past = moment.value_or(nullptr);
+            m_problem = moment ? QString() : moment.error().message;
+            emit analysisChanged();
+        });
+}
+
+bool Viewpoint::isLiveJob(const Uid &job) const
+{
+    const AnalysisPtr &live = m_session.analysis();
+    return !m_moment && live &&
+           std::ranges::any_of(live->jobs.rows, [&job](const JobRow &one) { return one.record->uid == job; });
+}
+
+template <typename Answer>
+QFuture<Answer> Viewpoint::askHistory(const Uid &job,
+                                      std::function<Answer(const std::optional<PastJob> &)> answer) const
+{
+    const KnownContext *known = m_session.directory().find(m_session.label().name);
+    if (!known)
+        return {};
+    return QtConcurrent::run(waitingPool(), [workspace = m_session.workspace(), context = *known, job,
+                                             answer = std::move(answer)] {
+        const std::vector<PastJob> found =
+            pastJobsOf(workspace, context, {job}).value_or(std::vector<PastJob>());
+        return answer(found.empty() ? std::nullopt : std::optional(found.front()));
+    });
+}
+
+QFuture<JobDetail> Viewpoint::describeJob(const Uid &job)
+{
+    if (isLiveJob(job))
+        return m_session.describeJob(job);
+    return askHistory<JobDetail>(job, [at = now()](const std::optional<PastJob> &past) {
+        JobDetail detail = past ? past->toDetail() : JobDetail{.isFromHistory = true};
+        if (detail.started > at)
+            detail.started.reset();
+        return detail;
+    });
+}
+
+QFuture<FailureLog> Viewpoint::readFailureLog(const Uid &job)
+{
+    if (isLiveJob(job))
+        return m_session.readFailureLog(job);
+    return askHistory<FailureLog>(job, [at = now()](const std::optional<PastJob> &past) {
+        // History has the log of the last attempt only.
+        if (!past || !past->failure || past->failure->time() > at)
+            return FailureLog{.tail = fail(tr("History does not have the log of that attempt."))};
+        return past->toFailureLog();
+    });
+}
+
+QFuture<std::vector<Remedy>> Viewpoint::findRemedies(const Uid &job)
+{
+    return m_moment ? readyFuture(std::vector<Remedy>()) : m_session.findRemedies(job);
+}
+
+QFuture<NodeDetail> Viewpoint::describeNode(const QString &node)
+{
+    if (!m_moment)
+        return m_session.describeNode(node);
+    const KnownContext *known = m_session.directory().find(m_session.label().name);
+    if (!known || !m_past)
+        return {};
+    return QtConcurrent::run(waitingPool(), [context = *known, past = m_past, node] {
+        return pastDetailOfNode(context, *past, node);
+    });
+}
+
+QFuture<DeletedJobs> Viewpoint::findDeletedJobs(const DeletedJobsQuery &query) const
+{
+    const KnownContext *known = m_session.directory().find(m_session.label().name);
+    if (!known || m_moment || !m_session.analysis())
+        return {};
+    return QtConcurrent::run(
+        waitingPool(), [workspace = m_session.workspace(), context = *known, present = m_session.analysis(),
+                        query] { return deletedJobsOf(workspace, context, *present, query); });
+}
+
+} // namespace batchscope

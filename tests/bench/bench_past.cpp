@@ -1,0 +1,98 @@
+#include "models/history/historyfile.h"
+#include "models/history/recorded.h"
+#include "models/session/pastreports.h"
+#include "tests/fixtures/busymonth.h"
+#include "tests/fixtures/measuring.h"
+#include "tests/fixtures/objects.h"
+
+using namespace batchscope;
+using namespace batchscope::test;
+
+/// Thirty days of 10,000 jobs a day on 2,000 nodes, in a history file with the default limits.
+class BenchPast : public QObject
+{
+    Q_OBJECT
+
+    const Timestamp m_end = floorTo(systemNow(), 1min);
+    /// The first day must still be within the 30 days by the time that the file has been written.
+    const Timestamp m_begin = m_end - 30 * 24h + 2h;
+    QString m_kubeconfig;
+    HistoryPlace m_place;
+
+    QStringList command(const QStringList &arguments) const { return QStringList{programPath()} + arguments + QStringList{"--kubeconfig", m_kubeconfig}; }
+
+private slots:
+    void initTestCase()
+    {
+        writeFile(".config/batchscope/settings.json", R"({"version": 1, "prices": {"currency": "USD", "gpuHour": {"*": 2}}})");
+        m_kubeconfig = writeFile("kubeconfig", kubeconfig("server: 'https://month.invalid'"));
+        m_place = *lastHistoryPlace({"test", m_kubeconfig, QUrl("https://month.invalid")});
+
+        HistoryFile file(m_place, [] { return HistoryLimits(); });
+        BusyMonth month(m_begin);
+        for (Timestamp now = m_begin; now <= m_end; now += 1min) {
+            file.claim(now);
+            QVERIFY2(file.write(month.recordAt(now)), qPrintable(file.source(now).detail));
+        }
+        QVERIFY(month.jobsMade() > 298'000);
+        Sqlite(m_place.path).run("SELECT tbl_name, sum(pgsize) / 1048576 FROM dbstat JOIN sqlite_schema USING (name) GROUP BY 1 HAVING sum(pgsize) > 1e6", {},
+                                 [](const QSqlQuery &row) { qInfo() << "MiB in" << row.value(0).toString() << row.value(1).toInt(); });
+        if (const QString copy = qEnvironmentVariable("BENCH_PAST_COPY"); !copy.isEmpty())
+            Sqlite(m_place.path).run("VACUUM INTO ?", {copy});
+    }
+
+    void itFits()
+    {
+        // The file grows a little between two prunings.
+        expectAtMost("MiB of the file", double(QFileInfo(m_place.path).size()) / limits::mebibyte, 513);
+    }
+
+    void theFirstDayIsStillThere()
+    {
+        const QJsonValue first = run(programPath(), command({"report", "-o", "json", "--at", toRfc3339(m_begin + 12h)}).mid(1)).cluster();
+        QVERIFY(first["jobs"].toArray().size() > 3000);
+        QCOMPARE(first["nodes"].toArray().size(), 2000);
+        QVERIFY(first["nodes"][0]["cpu"]["used"].isDouble());
+        const std::vector<PastJob> jobs = *recordedJobs(m_place, {BusyMonth::uidOf(1)});
+        QVERIFY(jobs.at(0).story.steps.size() >= 3 && !jobs.at(0).story.nodes().isEmpty() && jobs.at(0).use);
+    }
+
+    void anyMomentOpens()
+    {
+        const Workspace workspace{.kubeconfig = {{m_kubeconfig}, true}};
+        const KnownContext context = workspace.loadDirectory().contexts.front();
+        double slowest = 0;
+        Timestamp slowestAt;
+        for (Timestamp at = m_begin + 1h; at < m_end; at += 7h) {
+            QElapsedTimer timer;
+            timer.start();
+            QCOMPARE(errorOf(momentOf(workspace, context, at, {}, m_end)), "(no error)");
+            if (const double seconds = double(timer.elapsed()) / 1000; seconds > slowest)
+                std::tie(slowest, slowestAt) = std::pair(seconds, at);
+        }
+        expectAtMost("seconds for the slowest moment", slowest, 1);
+        expectAtMost("seconds for report --at of it", costOf(command({"report", "-o", "json", "--at", toRfc3339(slowestAt)})).seconds, 1);
+    }
+
+    void theOldestJobIsFound()
+    {
+        const Workspace workspace{.kubeconfig = {{m_kubeconfig}, true}};
+        QElapsedTimer timer;
+        timer.start();
+        const DeletedJobs found = deletedJobsOf(workspace, workspace.loadDirectory().contexts.front(), Analysis(), {{{BusyMonth::nameOf(1)}}});
+        expectAtMost("seconds to search every deleted job", double(timer.elapsed()) / 1000, 2);
+        QCOMPARE(found.rows.size(), 1);
+    }
+
+    void aMonthsDigestIsQuick()
+    {
+        for (const char *name : {"month.html", "month.pdf"}) {
+            const Cost cost = costOf(command({"export", "digest", "--since", "30d", "--file", pathInHome(name)}));
+            expectAtMost(u"seconds for "_s + name, cost.seconds, 5);
+            qInfo() << "MB for" << name << cost.megabytes;
+        }
+    }
+};
+
+BATCHSCOPE_TEST_MAIN(BenchPast)
+#include "bench_past.moc"

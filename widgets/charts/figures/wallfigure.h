@@ -1,0 +1,35 @@
+#pragma once
+
+#include "models/analysis/analysis.h"
+#include "models/analysis/headlines.h"
+#include "widgets/charts/figures/figure.h"
+
+namespace batchscope {
+
+/// The Overview for a wall: its large figures, and the first few things that need attention.
+class WallFigure : public Figure
+{
+public:
+    explicit WallFigure(const Analysis &analysis)
+        : Figure(analysis.scope()),
+          m_headlines(headlinesOf(analysis)),
+          m_attention(analysis.attention),
+          m_isSettled(analysis.isSettled())
+    {
+    }
+
+    QString id() const override { return u"wall"_s; }
+    QString title() const override { return tr("Overview"); }
+    QString subtitle() const override { return {}; }
+    void draw(Canvas &canvas, QRectF area) const override;
+    Sheet sheet() const override;
+
+private:
+    void drawAttention(Canvas &canvas, const QRectF &area) const;
+
+    std::vector<Headline> m_headlines;
+    std::vector<AttentionItem> m_attention;
+    bool m_isSettled;
+};
+
+} // namespace batchscope

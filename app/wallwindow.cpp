@@ -14,14 +14,26 @@ namespace batchscope {
 
 namespace {
 
-/// The screen is laid out at this size, whatever its pixels. Ordinary text is then a 35th of its height.
-constexpr QSizeF wallPage(800, 450);
+/// The screen is laid out at this size, whatever its pixels. Ordinary text is then a 30th of its height.
+constexpr QSizeF wallPage(704, 396);
 
 template <typename Kind>
 Chart wallChart(Kind figure)
 {
     return {.load = [shared = FigurePtr(std::make_shared<const Kind>(std::move(figure)))](ChartSource &) {
         return readyFuture(shared);
+    }};
+}
+
+Chart wallOverview(const AnalysisPtr &analysis, bool canAskHistory)
+{
+    if (!canAskHistory)
+        return wallChart(WallFigure(*analysis, nullptr));
+    return {.load = [analysis](ChartSource &source) {
+        return source.series(Headline{Headline::Of::FailedJobs}.trendQuery(analysis->settings.namespaces))
+            .then([analysis](const SeriesSet &failures) {
+                return FigurePtr(std::make_shared<const WallFigure>(*analysis, &failures));
+            });
     }};
 }
 
@@ -68,7 +80,7 @@ std::vector<Chart> WallWindow::pages() const
     if (!m_lastKnown)
         return {};
     const Analysis &analysis = *m_lastKnown;
-    std::vector<Chart> charts{wallChart(WallFigure(analysis))};
+    std::vector<Chart> charts{wallOverview(m_lastKnown, m_session.analysis() == m_lastKnown)};
     if (!analysis.queues.rows.empty())
         charts.push_back(wallChart(QueuesFigure(analysis.provenance(), analysis.queues)));
     if (!analysis.nodes.rows.empty())

@@ -13,7 +13,7 @@ namespace batchscope {
 
 struct WallPacing {
     Duration perPage = 20s;
-    Duration redrawEvery = 2s;
+    Duration redrawEvery = 5s;
     Duration reconnectEvery = 1min;
 };
 

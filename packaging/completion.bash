@@ -16,7 +16,7 @@ _batchscope() {
     --format) choices=$'png\nsvg\ncsv' ;;
     --theme) choices=$'light\ndark' ;;
     contexts) choices=$'list\nimport\nuse\nforget\nexport' ;;
-    export) [[ $command == export ]] && choices=all$'\n'$("$program" export --list) ;;
+    export) [[ $command == export ]] && choices=$'all\ndigest\n'$("$program" export --list) ;;
     *)
         if [[ $current == -* ]]; then
             choices=$("$program" ${command:+"$command"} --help | sed -n '/^Options:/,$s/^  \(-., \)\?\(--[a-z-]*\).*/\2/p')

@@ -45,8 +45,14 @@ QString teamLabelOf(const Invocation &invocation, const Workspace &workspace)
 Result<Period> periodOf(const Invocation &invocation, const QString &sinceByDefault)
 {
     const QCommandLineParser &parser = invocation.parser;
-    return parsePeriod(parser.isSet(u"since"_s) ? parser.value(u"since"_s) : sinceByDefault,
-                       parser.value(u"until"_s), systemNow());
+    const Timestamp now = systemNow();
+    const QString until = parser.value(u"until"_s);
+    if (parser.isSet(u"since"_s))
+        return parsePeriod(parser.value(u"since"_s), until, now);
+    const Result<Period> usual = parsePeriod(sinceByDefault, until, now);
+    // An end such as "3h" lies before the usual start, which then counts back from it.
+    const Result<Timestamp> end = parsePastTime({}, until, now);
+    return usual || !end ? usual : parsePeriod(sinceByDefault, toRfc3339(*end), now);
 }
 
 bool endsInThePast(const Invocation &invocation)

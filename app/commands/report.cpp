@@ -44,7 +44,8 @@ Table jobsForTerminal(const Analysis &analysis)
 {
     Table table = jobsTable(analysis, analysis.jobs.rows);
     for (Column &column : table.columns) {
-        if (column.key == u"GPUs asked" || column.key == u"Created" || column.key == u"Admitting queue")
+        if (column.key == u"GPUs asked" || column.key == u"Created" || column.key == u"Admitting queue" ||
+            column.key == u"Owner")
             column.shown = Column::Shown::IfRoom;
     }
     return table;

@@ -72,7 +72,8 @@ Headline ofIdleGpus(const Analysis &analysis)
                         .arg(formatPercent(rules.idlePercent), formatAge(rules.idleFor));
     if (analysis.isIdlenessUndecided)
         basis += u'\n' + tr("Some GPUs are unused now, and have not been watched for that long yet.");
-    const QString whyUnknown = analysis.isIdlenessUndecided
+    const QString whyUnknown = analysis.isPast ? tr("not known then")
+                               : analysis.isIdlenessUndecided
                                    ? tr("known within %1").arg(formatAge(rules.idleFor))
                                    : tr("no readings");
     Drilldown link = findingsLink(FindingKind::IdleGpus);

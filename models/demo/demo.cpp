@@ -143,7 +143,7 @@ Demo::Demo()
 
 Demo::~Demo() = default;
 
-std::shared_ptr<Demo::SimulatedCluster> Demo::clusterAt(const std::string &prefix)
+std::shared_ptr<Demo::SimulatedCluster> Demo::clusterAt(const std::string &prefix) const
 {
     if (const auto running = m_clusters.find(prefix); running != m_clusters.end())
         return running->second;
@@ -186,10 +186,13 @@ Prices Demo::samplePrices()
     return {u"USD"_s, {{demo::profiles().front().pools.front().gpuModel(), 4}, {Prices::anyModel, 2}}};
 }
 
-void Demo::forEachPastJob(const QString &context, Timestamp now, const std::function<bool(PastJob)> &take)
+void Demo::forEachPastJob(const QString &context, const QString &inName, Timestamp now,
+                          const std::function<bool(PastJob)> &take)
 {
     if (const demo::Profile *profile = profileOf(context))
-        demo::inventPastJobs(*profile, now, [](const JobRun &) { return true; }, take);
+        demo::inventPastJobs(
+            *profile, now,
+            [&inName](const JobRun &run) { return run.name.contains(inName, Qt::CaseInsensitive); }, take);
 }
 
 std::vector<PastJob> Demo::pastJobsOf(const QString &context, const PastJobQuery &query, Timestamp now)
@@ -238,14 +241,16 @@ Board Demo::sampleBoard()
               .title = tr("CPU of the busiest pool")}}};
 }
 
-Trends Demo::trendsOf(const QString &context, Timestamp now) const
+Trends Demo::trendsOf(const QUrl &server, Timestamp now) const
 {
-    return m_clusters.at('/' + context.toStdString())->trends(now);
+    const std::shared_ptr<SimulatedCluster> cluster = clusterAt(server.path().toStdString());
+    return cluster ? cluster->trends(now) : Trends();
 }
 
-JobMemory Demo::memoryOf(const QString &context, Timestamp now) const
+JobMemory Demo::memoryOf(const QUrl &server, Timestamp now) const
 {
-    return m_clusters.at('/' + context.toStdString())->memory(now);
+    const std::shared_ptr<SimulatedCluster> cluster = clusterAt(server.path().toStdString());
+    return cluster ? cluster->memory(now) : JobMemory();
 }
 
 PastFailures Demo::failuresOf(const QString &context, TimeRange range, Timestamp now)

@@ -33,8 +33,9 @@ public:
     /// The events behind `pastOf` that time, for samples that are read at that resolution.
     static std::vector<ObjectEvent> eventsOf(const QString &context, const EventQuery &query, Timestamp end,
                                              Duration resolution);
-    Trends trendsOf(const QString &context, Timestamp now) const;
-    JobMemory memoryOf(const QString &context, Timestamp now) const;
+    /// These two take the server of one of its contexts.
+    Trends trendsOf(const QUrl &server, Timestamp now) const;
+    JobMemory memoryOf(const QUrl &server, Timestamp now) const;
     static PastFailures failuresOf(const QString &context, TimeRange range, Timestamp now);
     static Recollection recollectionOf(const QString &context, Timestamp now);
     static UsageRows usageOf(const QString &context, Timestamp now);
@@ -48,7 +49,7 @@ public:
     /// A context whose cluster stands still at that time.
     Context contextAt(const QString &context, Timestamp at) const;
     /// The jobs that have been deleted, the last first, until `take` returns false.
-    static void forEachPastJob(const QString &context, Timestamp now,
+    static void forEachPastJob(const QString &context, const QString &inName, Timestamp now,
                                const std::function<bool(PastJob)> &take);
     static std::vector<PastJob> pastJobsOf(const QString &context, const PastJobQuery &query, Timestamp now);
 
@@ -56,12 +57,12 @@ private:
     class SimulatedCluster;
 
     /// By the first part of a request's path. Null if it names none.
-    std::shared_ptr<SimulatedCluster> clusterAt(const std::string &prefix);
+    std::shared_ptr<SimulatedCluster> clusterAt(const std::string &prefix) const;
 
     Timestamp m_begunAt = systemNow();
     std::map<std::string, std::shared_ptr<SimulatedCluster>> m_clusters;
-    std::mutex m_stillMutex;
-    std::deque<std::pair<std::string, std::shared_ptr<SimulatedCluster>>>
+    mutable std::mutex m_stillMutex;
+    mutable std::deque<std::pair<std::string, std::shared_ptr<SimulatedCluster>>>
         m_still; ///< The last few of `contextAt`.
     std::unique_ptr<HttpServer> m_server;
 };

@@ -21,17 +21,15 @@ QString tellTotal(const Usage &usage)
 {
     const UsageFigures &all = usage.total.now;
     QString text =
-        tr("%1 ran, and pods held GPUs for %2 GPU-hours")
+        tr("%1 ran, and GPUs were held for %2 GPU-hours")
             .arg(countOf(qint64(all.jobsRun.value_or(0)), "job", "jobs"), formatHours(all.gpuHours));
-    if (all.cost)
-        text += tr(" at a cost of %1").arg(usage.query.prices.format(all.cost));
     if (const std::optional<double> change = usage.total.changes.gpuHours) {
         const QString amount = formatPercent(std::round(std::abs(*change)));
-        text += std::abs(*change) < 1 ? tr(", about as many hours as in the period before")
-                : *change > 0         ? tr(", which is %1 more hours than in the period before").arg(amount)
-                                      : tr(", which is %1 fewer hours than in the period before").arg(amount);
+        text += std::abs(*change) < 1 ? tr(" (about as many as in the period before)")
+                : *change > 0         ? tr(" (%1 more than in the period before)").arg(amount)
+                                      : tr(" (%1 fewer than in the period before)").arg(amount);
     }
-    return text + u'.';
+    return all.cost ? tr("%1 at a cost of %2.").arg(text, usage.query.prices.format(all.cost)) : text + u'.';
 }
 
 QString tellTeams(const Usage &usage)

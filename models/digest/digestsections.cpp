@@ -94,11 +94,12 @@ Digest::Section failuresSection(const Usage &usage)
                                                         "its attempts, even if a retry succeeded.")};
     section.grid.header =
         QStringList{tr("Cause"), tr("Jobs"), tr("The cluster's fault"), tr("GPU-hours lost")};
-    for (const auto &[cause, jobs, throughCluster, lost] : usage.failures)
-        section.grid.rows.append(
-            {labelOf(cause), formatCount(jobs),
-             cause == FailureCause::Unknown ? unknownMark() : formatCount(throughCluster),
-             formatHours(lost)});
+    for (const auto &[cause, jobs, throughCluster, ofUnknownBlame, lost] : usage.failures)
+        section.grid.rows.append({labelOf(cause), formatCount(jobs),
+                                  ofUnknownBlame == 0   ? formatCount(throughCluster)
+                                  : throughCluster == 0 ? unknownMark()
+                                                        : tr("at least %1").arg(formatCount(throughCluster)),
+                                  formatHours(lost)});
     return section;
 }
 
@@ -113,16 +114,19 @@ Digest::Section nodesSection(const Usage &usage)
                                 : tr("The health of nodes was not recorded in this period.")};
     if (count > mostDigestRows)
         section.text += tr(" These %1 were faulty for longest.").arg(mostDigestRows);
-    section.grid.header =
-        QStringList{tr("Node"), tr("Problem"), tr("GPUs"), tr("Faulty for"), tr("Last seen faulty")};
+    section.grid.header = QStringList{tr("Node"), tr("Problem"), tr("GPUs"), tr("Faulty for"), tr("Until")};
+    const bool isFleet = usage.clusters.size() > 1;
+    if (isFleet)
+        section.grid.header.insert(1, tr("Cluster"));
     for (const Usage::FaultyNode &node : usage.faultyNodes | std::views::take(mostDigestRows)) {
-        const QString name =
-            usage.clusters.size() > 1 ? tr("%1, in %2").arg(node.name, node.context.shortName()) : node.name;
+
         QStringList problems;
         std::ranges::transform(node.problems, std::back_inserter(problems), labelOfProblem);
-        section.grid.rows.append({plainLine(name), problems.join(u", "), formatDecimal(node.gpus),
+        section.grid.rows.append({plainLine(node.name), problems.join(u", "), formatDecimal(node.gpus),
                                   formatAge(node.length),
                                   toDateTime(node.lastSeen).toString(u"d MMM HH:mm")});
+        if (isFleet)
+            section.grid.rows.last().insert(1, plainLine(node.context.shortName(), 20));
     }
     return section;
 }
@@ -154,8 +158,8 @@ std::vector<Digest::Section> Digest::sections() const
     sections.push_back(capacitySection(all.capacity));
     if (!all.capacity.models.empty())
         sections.push_back({tr("Would more GPUs have helped?"),
-                            tr("Where what was held and waiting rises above the usable GPUs, jobs waited "
-                               "because there were too few."),
+                            tr("Where the line of held and waiting GPUs rises above the usable ones, waiting "
+                               "jobs asked for more than were free."),
                             Picture::Demand});
     sections.push_back(failuresSection(all));
     sections.push_back(nodesSection(all));
@@ -182,9 +186,10 @@ QStringList Digest::notes() const
                "ready or is cordoned."),
             each.isEmpty() ? tr("No price is set, so there are no costs.")
                            : tr("A GPU-hour costs %1.").arg(each.join(u", ")),
-            tr("A change is shown only against a period that was recorded alike. %1 stands for a figure that "
-               "is unknown.")
-                .arg(unknownMark())};
+            tr("A pod tells when it started, and a node does not tell its past. So usage can have hours from "
+               "a time that was not recorded, and capacity cannot."),
+            tr("A change is shown only against a period that was recorded alike. A dash stands for a figure "
+               "that is unknown.")};
 }
 
 QString Digest::footer() const

@@ -47,11 +47,24 @@ struct ClusterSums {
     double secondsIn(size_t step) const { return byModel.at(CapacitySpan::severalModels).seconds[step]; }
 };
 
-/// So many GPUs were lacking for so many hours.
-using Shortfalls = std::vector<std::pair<double, double>>;
+constexpr size_t fineSteps = 8640;
 
-ModelCapacity::Shortage shortageOf(Shortfalls shortfalls, double recordedHours)
+/// For each fine step of a period: how many GPUs were lacking in all clusters, and for how many hours any of
+/// them was recorded.
+struct Shortfalls {
+    std::vector<std::pair<double, double>> steps{fineSteps};
+
+    void add(size_t step, double gpus, double hours)
+    {
+        steps[step] = {steps[step].first + std::max(gpus, 0.0), std::max(steps[step].second, hours)};
+    }
+};
+
+ModelCapacity::Shortage shortageOf(std::vector<std::pair<double, double>> shortfalls)
 {
+    double recordedHours = 0;
+    for (const auto &[gpus, hours] : shortfalls)
+        recordedHours += hours;
     // Means over minutes leave crumbs where a job waited for seconds.
     std::erase_if(shortfalls, [](const auto &one) { return one.first < 0.5; });
     std::ranges::sort(shortfalls);
@@ -103,10 +116,10 @@ public:
 
     Capacity finish()
     {
-        const double recorded = m_recordedHours[std::nullopt];
-        m_capacity.all.shortage = shortageOf(m_shortfalls[std::nullopt], recorded);
+
+        m_capacity.all.shortage = shortageOf(m_shortfalls[std::nullopt].steps);
         for (auto &[name, model] : m_models) {
-            model.shortage = shortageOf(m_shortfalls[name], m_recordedHours[name]);
+            model.shortage = shortageOf(m_shortfalls[name].steps);
             if (model.hours.all() > 0)
                 m_capacity.models.push_back(std::move(model));
         }
@@ -134,11 +147,11 @@ private:
     /// short peaks.
     void addShortfalls(const UsageLedger &ledger)
     {
-        constexpr size_t steps = 8640;
+
         const TimeRange period = m_capacity.grid.range;
-        const Duration length = std::max<Duration>((period.to - period.from) / steps + 1ms, 1s);
-        const ClusterSums sums(ledger, {period, period.from, length, steps});
-        for (size_t step = 0; step < steps; ++step) {
+        const Duration length = std::max<Duration>((period.to - period.from) / fineSteps + 1ms, 1s);
+        const ClusterSums sums(ledger, {period, period.from, length, fineSteps});
+        for (size_t step = 0; step < fineSteps; ++step) {
             const double seconds = sums.secondsIn(step);
             if (seconds <= 0)
                 continue;
@@ -153,11 +166,9 @@ private:
                 }
                 lacking += std::max(mean.waiting - mean.free, 0.0);
                 spare += std::max(mean.free - mean.waiting, 0.0);
-                m_shortfalls[model].emplace_back(mean.waiting - mean.free, hours);
-                m_recordedHours[model] += hours;
+                m_shortfalls[model].add(step, mean.waiting - mean.free, hours);
             }
-            m_shortfalls[std::nullopt].emplace_back(lacking + std::max(-spare, 0.0), hours);
-            m_recordedHours[std::nullopt] += hours;
+            m_shortfalls[std::nullopt].add(step, lacking + std::max(-spare, 0.0), hours);
         }
     }
 
@@ -193,7 +204,6 @@ private:
     std::map<QString, ModelCapacity> m_models;
     // By the model, as ModelCapacity has it.
     std::map<std::optional<QString>, Shortfalls> m_shortfalls;
-    std::map<std::optional<QString>, double> m_recordedHours;
 };
 
 } // namespace
@@ -208,9 +218,8 @@ QString ModelCapacity::describeDemand() const
     if (hours.waiting <= 0)
         return model ? tr("No job waited for these GPUs alone.") : tr("No job waited for GPUs.");
     if (shortage.gpuHours <= 0)
-        return tr("Whenever jobs waited, as many GPUs were free as they asked for. So quota or the shape of "
-                  "the nodes held them back, and not the "
-                  "number of GPUs.");
+        return tr("While jobs waited, as many GPUs were free as they asked for. Look at the quotas, and at "
+                  "how the free GPUs were spread over the nodes.");
     return tr("Waiting jobs asked for more GPUs than were free for %1 of the time. Another %2 would have had "
               "room for %3 of those %4 GPU-hours "
               "of waiting.")

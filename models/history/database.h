@@ -46,7 +46,7 @@ public:
     /// Each has only its job, its namespace and its GPUs.
     Result<std::vector<GpuHold>> holdsOn(const QString &node, Timestamp at);
     /// See `readEndedJobs`.
-    Result<void> forEachEndedJob(const std::function<bool(PastJob)> &take);
+    Result<void> forEachEndedJob(const QString &inName, const std::function<bool(PastJob)> &take);
     /// `namespaces` is empty for all.
     Result<AdoptionRows> adoption(const Period &period, const QStringList &namespaces);
     /// Empty if it cannot be read. The use of jobs is wanted only where it is carried on.

@@ -37,10 +37,10 @@ Result<std::vector<PastJob>> HistoryDatabase::jobs(const PastJobQuery &query)
     return m_sql.takeFailure().map([&] { return std::move(found); });
 }
 
-Result<void> HistoryDatabase::forEachEndedJob(const std::function<bool(PastJob)> &take)
+Result<void> HistoryDatabase::forEachEndedJob(const QString &inName, const std::function<bool(PastJob)> &take)
 {
     if (m_format != HistoryFormat::Empty)
-        readEndedJobs(m_sql, take);
+        readEndedJobs(m_sql, inName, take);
     return m_sql.takeFailure();
 }
 

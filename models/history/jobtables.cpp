@@ -132,11 +132,12 @@ std::vector<PastJob> readJobs(Sqlite &sql, const PastJobQuery &query)
     return found;
 }
 
-void readEndedJobs(Sqlite &sql, const std::function<bool(PastJob)> &take)
+void readEndedJobs(Sqlite &sql, const QString &inName, const std::function<bool(PastJob)> &take)
 {
-    static const QByteArray select = selectJobs("ended IS NOT NULL ORDER BY ended DESC");
+    static const QByteArray select =
+        selectJobs("ended IS NOT NULL AND instr(name, coalesce(lower(?), '')) ORDER BY ended DESC");
     JobReader reader(sql);
-    sql.runWhile(select.constData(), {}, [&](const QSqlQuery &row) {
+    sql.runWhile(select.constData(), {inName}, [&](const QSqlQuery &row) {
         PastJob job = reader.jobIn(row);
         if (job.run.failed)
             readFailureOf(sql, job);

@@ -12,8 +12,8 @@ void writeStories(Sqlite &sql, const std::vector<StoryUpdate> &updates);
 /// Without their failures and use. The youngest first.
 std::vector<PastJob> readJobs(Sqlite &sql, const PastJobQuery &query);
 
-/// Shows `take` the jobs that ended or were last seen, the latest first, until it returns false. Each has the
-/// cause of its last failure, and no more of it.
-void readEndedJobs(Sqlite &sql, const std::function<bool(PastJob)> &take);
+/// Shows `take` the jobs that ended or were last seen, the latest first, until it returns false. They lack
+/// their use and their earlier attempts. `inName` may be empty, and otherwise makes it many times quicker.
+void readEndedJobs(Sqlite &sql, const QString &inName, const std::function<bool(PastJob)> &take);
 
 } // namespace batchscope

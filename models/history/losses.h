@@ -20,6 +20,7 @@ struct CauseTotal {
     FailureCause cause = FailureCause::Unknown;
     qint64 jobs = 0;
     qint64 jobsThroughCluster = 0; ///< Those of them for which the cluster is to blame.
+    qint64 jobsOfUnknownBlame = 0;
     double lostGpuHours = 0;
 };
 

@@ -57,6 +57,12 @@ void PastJob::addStoryTo(JobDetail &detail, Timestamp until) const
 {
     JobStory known = story;
     std::erase_if(known.steps, [until](const JobStep &step) { return step.at() > until; });
+    // A step has whole seconds, and must not seem to come before the job did.
+    for (JobStep &step : known.steps)
+        step.seconds = std::max<qint64>(
+            step.seconds, std::chrono::ceil<std::chrono::seconds>(run.created.value_or(Timestamp()))
+                              .time_since_epoch()
+                              .count());
     const auto recordedIn = std::bind_front(&TimeSet::lengthWithin, &recorded);
 
     std::vector<JobDetail::Moment> &timeline = detail.timeline;

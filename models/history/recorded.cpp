@@ -204,11 +204,12 @@ Result<std::vector<GpuHold>> recordedHolds(const HistoryPlace &place, const QStr
     return {};
 }
 
-Result<void> forEachRecordedJob(const HistoryPlace &place, const std::function<bool(PastJob)> &take)
+Result<void> forEachRecordedJob(const HistoryPlace &place, const QString &inName,
+                                const std::function<bool(PastJob)> &take)
 {
     for (const QString &path : place.files()) {
-        if (Result<void> read =
-                readFrom(path, [&](HistoryDatabase &database) { return database.forEachEndedJob(take); });
+        if (Result<void> read = readFrom(
+                path, [&](HistoryDatabase &database) { return database.forEachEndedJob(inName, take); });
             !read)
             return read;
     }

@@ -32,7 +32,8 @@ Result<RecordedMoment> recordedMoment(const HistoryPlace &place, Timestamp at, T
 /// See `HistoryDatabase::holdsOn`.
 Result<std::vector<GpuHold>> recordedHolds(const HistoryPlace &place, const QString &node, Timestamp at);
 /// See `readEndedJobs`. A job that is in two files comes twice.
-Result<void> forEachRecordedJob(const HistoryPlace &place, const std::function<bool(PastJob)> &take);
+Result<void> forEachRecordedJob(const HistoryPlace &place, const QString &inName,
+                                const std::function<bool(PastJob)> &take);
 
 /// From each of these files. `namespaces` is empty for all.
 Result<std::vector<AdoptionRows>> recordedAdoption(const QStringList &files, const Period &period,

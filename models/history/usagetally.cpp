@@ -153,6 +153,7 @@ void UsageTallies::addLosses(const UsageLedger &ledger, const UsageLedger::Job &
         CauseTotal &sum = byCause.at(size_t(cause));
         ++sum.jobs;
         sum.jobsThroughCluster += blame == Blame::Cluster ? 1 : 0;
+        sum.jobsOfUnknownBlame += blame == Blame::Unknown ? 1 : 0;
     }
 }
 

@@ -187,7 +187,6 @@ Table jobsTable(const Provenance &from, const SharedRows<JobRow> &jobs)
         .linkedTo([](const JobRow &job) {
             return job.owner.isEmpty() ? std::nullopt : std::optional(Drilldown::toOwner(job.owner));
         })
-        .ifRoom()
         .text(teamColumn(), 9, std::mem_fn(&JobRow::team))
         .linkedTo([label = from.settings.teamLabel](const JobRow &job) {
             return job.team.isEmpty() ? std::nullopt : std::optional(Drilldown::toTeam(label, job.team));

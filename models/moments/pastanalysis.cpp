@@ -188,10 +188,12 @@ std::vector<NodeRow> nodesOf(const RecordedMoment &moment, const LoadThresholds 
     return nodes;
 }
 
-std::vector<Source> sourcesOf(const MomentParts &parts)
+std::vector<Source> sourcesOf(const MomentParts &parts, Timestamp at)
 {
     std::vector<Source> sources;
     for (auto &[subject, source] : parts.all<Source>(Part::Source)) {
+        if (source.isCurrent())
+            source.readAt = at;
         if (source.state == SourceState::Loading) {
             source.state = SourceState::Unavailable;
             source.detail = tr("It had not answered yet at that time.");
@@ -283,7 +285,7 @@ Analysis analysisOf(const RecordedMoment &moment, const ContextLabel &context,
                        .link = {.state = LinkState::Live, .lastContact = moment.at},
                        .at = moment.at,
                        .settings = settings,
-                       .sources = sourcesOf(parts),
+                       .sources = sourcesOf(parts, moment.at),
                        .schedulers = cluster.schedulers,
                        .usageSource = cluster.usageSource,
                        .isPast = true}};

@@ -18,8 +18,6 @@ AnalysisPtr readOnce(const Workspace &workspace, const Context &context, Timesta
     MonitorOptions options =
         workspace.optionsFor(context, {.following = Following::Once, .clock = [at] { return at; }});
     options.pacing.publishEvery = 20ms;
-    options.inventTrends = {};
-    options.inventMemory = {};
 
     AnalysisPtr settled;
     QEventLoop loop;

@@ -12,13 +12,13 @@ namespace batchscope {
 
 namespace {
 
-Result<void> forEachPastJob(const Workspace &workspace, const KnownContext &known,
+Result<void> forEachPastJob(const Workspace &workspace, const KnownContext &known, const QString &inName,
                             const std::function<bool(PastJob)> &take)
 {
     if (!workspace.isDemo(known.server()))
         return historyOf(known).and_then(
-            [&](const HistoryPlace &place) { return forEachRecordedJob(place, take); });
-    Demo::forEachPastJob(known.name, systemNow(), take);
+            [&](const HistoryPlace &place) { return forEachRecordedJob(place, inName, take); });
+    Demo::forEachPastJob(known.name, inName, systemNow(), take);
     return {};
 }
 
@@ -120,7 +120,7 @@ DeletedJobs deletedJobsOf(const Workspace &workspace, const KnownContext &known,
     if (!query.wanted.isEmpty())
         std::ranges::for_each(pastJobsOf(workspace, known, {query.wanted}).value_or(std::vector<PastJob>()),
                               take);
-    if (const Result<void> read = forEachPastJob(workspace, known, take); !read)
+    if (const Result<void> read = forEachPastJob(workspace, known, query.inName, take); !read)
         found.problem = tr("History cannot be read. %1").arg(read.error().message);
     found.rows = std::move(rows);
     return found;
@@ -131,7 +131,8 @@ std::vector<SearchHit> searchDeletedJobs(const Workspace &workspace, const Known
 {
     constexpr int behindAllThatExist = 4;
     const QString kind = tr("Deleted job");
-    const DeletedJobs deleted = deletedJobsOf(workspace, known, present, {.filter = {words}, .most = 3});
+    const DeletedJobs deleted = deletedJobsOf(
+        workspace, known, present, {.filter = {words}, .most = 3, .inName = words.last().section(u'/', -1)});
     std::vector<SearchHit> hits;
     for (const JobRow &job : deleted.rows) {
         const JobRecord &record = *job.record;

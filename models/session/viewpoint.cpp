@@ -5,6 +5,26 @@
 
 namespace batchscope {
 
+namespace {
+
+/// For a job that a moment has, and whose run history lacks, as it does under a role that cannot read pods.
+JobDetail detailFromRow(const AnalysisPtr &moment, const Uid &uid)
+{
+    JobDetail detail{.isFromHistory = true};
+    for (const JobRow &job : moment ? moment->jobs.rows : SharedRows<JobRow>()) {
+        if (job.record->uid != uid)
+            continue;
+        detail.timeline.push_back({job.record->created, tr("Created")});
+        if (const std::optional<ReasonCode> reason = job.reason())
+            detail.timeline.push_back({job.waiting->since, tr("Began to wait"), labelOf(*reason)});
+        if (isFinished(job.state))
+            detail.timeline.push_back({job.record->stateSince, labelOf(job.state)});
+    }
+    return detail;
+}
+
+} // namespace
+
 Viewpoint::Viewpoint(Session &session) : m_session(session)
 {
     connect(&session, &Session::analysisChanged, this, [this] {
@@ -82,12 +102,13 @@ QFuture<JobDetail> Viewpoint::describeJob(const Uid &job)
 {
     if (isLiveJob(job))
         return m_session.describeJob(job);
-    return askHistory<JobDetail>(job, [at = now()](const std::optional<PastJob> &past) {
-        JobDetail detail = past ? past->toDetail() : JobDetail{.isFromHistory = true};
-        if (detail.started > at)
-            detail.started.reset();
-        return detail;
-    });
+    return askHistory<JobDetail>(job,
+                                 [at = now(), shown = analysis(), job](const std::optional<PastJob> &past) {
+                                     JobDetail detail = past ? past->toDetail() : detailFromRow(shown, job);
+                                     if (detail.started > at)
+                                         detail.started.reset();
+                                     return detail;
+                                 });
 }
 
 QFuture<FailureLog> Viewpoint::readFailureLog(const Uid &job)

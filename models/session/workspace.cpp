@@ -49,8 +49,8 @@ MonitorOptions Workspace::optionsFor(const Context &context, MonitorOptions opti
     if (options.isDemo) {
         options.inventPast = std::bind_front(&Demo::pastOf, context.name);
         options.inventEvents = std::bind_front(&Demo::eventsOf, context.name);
-        options.inventTrends = std::bind_front(&Demo::trendsOf, demo, context.name);
-        options.inventMemory = std::bind_front(&Demo::memoryOf, demo, context.name);
+        options.inventTrends = std::bind_front(&Demo::trendsOf, demo, context.cluster.server);
+        options.inventMemory = std::bind_front(&Demo::memoryOf, demo, context.cluster.server);
         options.inventRecollection = std::bind_front(&Demo::recollectionOf, context.name);
         // The demo's server is not one to spare.
         options.pacing.betweenScrapes = 1ms;

@@ -22,7 +22,12 @@ Result<QDateTime> parseMoment(const QString &option, const QString &text, const 
     if (const std::optional<Duration> span = parseDuration(text))
         return spansEnd.addMSecs(-span->count());
 
-    const QRegularExpressionMatch match = local.match(text);
+    if (const QTime ofDay = QTime::fromString(text, text.count(u':') == 2 ? u"H:mm:ss"_s : u"H:mm"_s); ofDay.isValid()) {
+        const QDate day = spansEnd.date().addDays(ofDay > spansEnd.time() ? -1 : 0);
+        return parseMoment(option, day.toString(Qt::ISODate) + u'T' + ofDay.toString(Qt::ISODate), spansEnd);
+    }
+
+const QRegularExpressionMatch match = local.match(text);
     const QDate date = QDate::fromString(match.captured(1), Qt::ISODate);
     const QTime time = QTime::fromString(match.captured(2), Qt::ISODate);
     if (date.isValid() && !match.hasCaptured(2))
@@ -77,13 +82,7 @@ Result<Period> parsePeriod(const QString &since, const QString &until, Timestamp
 Result<Timestamp> parsePastTime(const QString &name, const QString &text, Timestamp now,
                                 const QTimeZone &zone)
 {
-    const QDateTime present = toDateTime(now).toTimeZone(zone);
-    QString whole = text.trimmed();
-    const QTime time = QTime::fromString(whole, whole.count(u':') == 2 ? u"H:mm:ss"_s : u"H:mm"_s);
-    if (time.isValid())
-        whole = present.date().addDays(time > present.time() ? -1 : 0).toString(Qt::ISODate) + u'T' +
-                time.toString(Qt::ISODate);
-    return parseMoment(name, whole, present)
+    return parseMoment(name, text.trimmed(), toDateTime(now).toTimeZone(zone))
         .map(toTimestamp)
         .and_then([&](Timestamp at) -> Result<Timestamp> {
             return at > now ? fail(tr("%1 is in the future.").arg(formatTime(at))) : Result<Timestamp>(at);

@@ -110,7 +110,7 @@ private slots:
         const QString file = pathInHome("owners.csv");
         QCOMPARE(ask({"export", "jobs-per-owner", "--until", then, "--file", file}).status, 0);
         QVERIFY(contentOf(file).contains("u-early") && !contentOf(file).contains("u-late"));
-        const Outcome unrecorded = ask({"export", "jobs-per-owner", "--until", "3h", "--since", "4h", "--file", pathInHome("none.csv")});
+        const Outcome unrecorded = ask({"export", "jobs-per-owner", "--until", "3h", "--file", pathInHome("none.csv")});
         QCOMPARE(unrecorded.status, 1);
         VERIFY_CONTAINS(unrecorded.err, "was not recorded");
         QVERIFY(!QFile::exists(pathInHome("none.csv")));

@@ -155,10 +155,11 @@ struct Dump {
     }
     void put(const PodRecord &one)
     {
-        (*this)(static_cast<const Identity &>(one), one.lineage.owner, one.lineage.jobLabels, one.node,
-                one.phase, one.failed, one.isTerminating, one.started, one.ended, one.scrapeTarget,
-                one.waiting, one.queueing, one.devices, one.gang, one.enabledSchemes, one.placement,
-                one.labels, one.repulsions, one.priority, one.requests, one.trouble);
+        (*this)(static_cast<const Identity &>(one), one.lineage.owner, one.lineage.submitter,
+                one.lineage.jobLabels, one.node, one.phase, one.failed, one.isTerminating, one.started,
+                one.ended, one.scrapeTarget, one.waiting, one.queueing, one.devices, one.gang,
+                one.enabledSchemes, one.placement, one.labels, one.repulsions, one.priority, one.requests,
+                one.trouble);
     }
 };
 

@@ -46,6 +46,9 @@ TablePage::TablePage(const QString &objectName, const Table &blank, const QStrin
         updateSummary();
     });
 
+    connect(m_view->selectionModel(), &QItemSelectionModel::selectionChanged, this, &TablePage::updateSummary,
+            Qt::QueuedConnection);
+
     auto *bar = new QHBoxLayout;
     bar->setSpacing(8);
     bar->addWidget(m_search, 3);

@@ -26,7 +26,7 @@ DigestDialog::DigestDialog(const std::vector<ContextLabel> &contexts, const QStr
         item->setData(Qt::UserRole, context.name);
         item->setCheckState(context.name == open ? Qt::Checked : Qt::Unchecked);
     }
-    m_contexts->setMaximumHeight(fontMetrics().height() * 10);
+    m_contexts->setFixedHeight(m_contexts->sizeHintForRow(0) * std::clamp(m_contexts->count(), 2, 8) + 8);
 
     QLabel *about = makeParagraph("muted");
     about->setText(tr("One file for people who do not have Batchscope. It tells from history who used the "

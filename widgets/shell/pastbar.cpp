@@ -21,7 +21,7 @@ PastBar::PastBar(QAction *backToLive) : m_text(new ElidedLabel("heading"))
     layout->addWidget(m_text, 1);
 
     for (const Duration step : {Duration(-1h), Duration(-5min), Duration(5min), Duration(1h)}) {
-        const QString length = formatAge(std::chrono::abs(step));
+        const QString length = std::chrono::abs(step) == 1h ? tr("1 h") : formatAge(std::chrono::abs(step));
         auto *button = new QPushButton((step < 0s ? tr("−%1") : tr("+%1")).arg(length));
         button->setAccessibleName((step < 0s ? tr("%1 earlier") : tr("%1 later")).arg(length));
         connect(button, &QPushButton::clicked, this, [this, step] { emit stepWanted(step); });

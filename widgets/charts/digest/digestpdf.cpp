@@ -14,6 +14,15 @@ constexpr double pageMargin = 56;
 constexpr double gridRowHeight = 22;
 constexpr int gridPixels = 12;
 
+/// What must fit for a table to begin on a page. A short one is never split.
+double leastHeightOf(const Digest::Grid &grid)
+{
+    constexpr qsizetype longestUnsplit = 8;
+    return grid.rows.isEmpty()
+               ? 0
+               : gridRowHeight * double(grid.rows.size() > longestUnsplit ? 5 : grid.rows.size() + 2);
+}
+
 /// Puts blocks one below the other, and begins a page where the next would not fit.
 class DigestPages
 {
@@ -98,17 +107,19 @@ public:
         m_painter.save();
         picture.figure->draw(m_canvas, take(picture.size.height()));
         m_painter.restore();
+        skip(8);
     }
 
     void grid(const Digest::Grid &grid)
     {
         const std::vector<double> widths = widthsOf(grid);
         const auto header = [&] { gridRow(grid.header, widths, {m_theme.muted, Qt::AlignLeft, 11}); };
-        makeRoom(3 * gridRowHeight);
+        makeRoom(leastHeightOf(grid));
         header();
-        for (const QStringList &row : grid.rows) {
-            // The last row takes the total along.
-            if (makeRoom(gridRowHeight * (&row == &grid.rows.last() ? 2 : 1)))
+        constexpr qsizetype lastTogether = 3;
+        for (qsizetype left = grid.rows.size(); const QStringList &row : grid.rows) {
+            // The last rows go to the next page together, with the total.
+            if (makeRoom(gridRowHeight * (left-- == lastTogether ? lastTogether + 1 : 1)))
                 header();
             gridRow(row, widths, {m_theme.text, Qt::AlignLeft, gridPixels});
         }
@@ -211,8 +222,8 @@ void layOutDigest(const Digest &digest, DigestPages &pages)
 
     for (const auto &[heading, text, kind, grid] : digest.sections()) {
         const DigestPicture picture = DigestPicture::of(digest, kind, pages.width());
-        const double tableStart = gridRowHeight * double(std::min(grid.rows.size(), qsizetype(6)) + 2);
-        pages.heading(heading, 44 + (picture.figure ? picture.size.height() : tableStart));
+
+        pages.heading(heading, 44 + (picture.figure ? picture.size.height() : leastHeightOf(grid)));
         if (!text.isEmpty())
             pages.paragraph(text, muted);
         pages.skip(8);

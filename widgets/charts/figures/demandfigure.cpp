@@ -39,7 +39,7 @@ std::vector<TimeRange> stepsWhere(const Capacity &capacity, const std::function<
 
 double DemandFigure::heightAt(double width) const
 {
-    constexpr double roomyPanel = 190;
+    constexpr double roomyPanel = 200;
     const size_t columns = width >= 3 * leastPanel.width() || rows().size() > 4 ? 2 : 1;
     const size_t lines = (std::min(rows().size(), size_t(8)) + columns - 1) / columns;
     return legendLineHeight + roomyPanel * double(lines);
@@ -69,12 +69,12 @@ void DemandFigure::draw(Canvas &canvas, QRectF area) const
 
     shown.resize(std::min(shown.size(), columns * lines));
     const QSizeF cell((area.width() + demandGap) / double(columns),
-                      (area.height() + demandGap / 2) / double(lines));
+                      (area.height() + demandGap) / double(lines));
     for (size_t i = 0; i < shown.size(); ++i) {
         const size_t line = i / columns;
         drawModel(canvas,
                   {area.topLeft() + QPointF(cell.width() * double(i % columns), cell.height() * double(line)),
-                   cell - QSizeF(demandGap, demandGap / 2)},
+                   cell - QSizeF(demandGap, demandGap)},
                   *shown[i]);
     }
 }
@@ -87,7 +87,7 @@ void DemandFigure::drawModel(Canvas &canvas, QRectF area, const ModelCapacity &m
                 {theme.text, Qt::AlignLeft, 13, QFont::DemiBold});
     area.setTop(area.top() + 19);
     area.setTop(area.top() +
-                canvas.paragraph(area, model.describeDemand(), {theme.muted, Qt::AlignLeft, 11}) + 2);
+                canvas.paragraph(area, model.describeDemand(), {theme.muted, Qt::AlignLeft, 12}) + 2);
 
     // Where only some clusters were recorded, the sum is low for that reason alone.
     const bool isFleet = usage()->clusters.size() > 1;

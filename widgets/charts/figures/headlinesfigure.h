@@ -17,7 +17,10 @@ public:
     HeadlinesFigure(Scope scope, std::vector<Headline> headlines, HeadlineTrends trends);
 
     QString id() const override { return u"headlines"_s; }
-    QString title() const override { return tr("The cluster now"); }
+    QString title() const override
+    {
+        return scope().isPast ? tr("The cluster at that time") : tr("The cluster now");
+    }
     QString subtitle() const override;
     void draw(Canvas &canvas, QRectF area) const override;
     Sheet sheet() const override;

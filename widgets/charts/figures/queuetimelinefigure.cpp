@@ -21,8 +21,9 @@ Timestamp nextTurnOf(const QueueMember *member)
 
 } // namespace
 
-QueueTimelineFigure::QueueTimelineFigure(SharedRows<QueueMember> members, const QueueId &queue, Timestamp now)
-    : Figure({}), m_members(std::move(members)), m_now(now)
+QueueTimelineFigure::QueueTimelineFigure(SharedRows<QueueMember> members, const QueueId &queue, Timestamp now,
+                                         bool isPast)
+    : Figure({.isPast = isPast}), m_members(std::move(members)), m_now(now)
 {
     for (const QueueMember &member :
          std::ranges::equal_range(m_members.all(), queue.name, {}, &QueueMember::queue)) {
@@ -77,9 +78,12 @@ void QueueTimelineFigure::draw(Canvas &canvas, QRectF area) const
 {
     const auto hasTime = [](const QueueMember *member) { return member->forecast || member->likelyEnd; };
     if (std::ranges::none_of(m_holders, hasTime) && std::ranges::none_of(m_waiters, hasTime)) {
-        canvas.notice(area, tr("No forecast"),
-                      tr("A timeline needs jobs that wait, and the run times of those before them. Run times "
-                         "come from time limits and from history."));
+        canvas.notice(
+            area, tr("No forecast"),
+            scope().isPast
+                ? tr("History does not keep the forecasts of a moment.")
+                : tr("A timeline needs jobs that wait, and the run times of those before them. Run times "
+                     "come from time limits and from history."));
         return;
     }
     const Theme &theme = canvas.theme();

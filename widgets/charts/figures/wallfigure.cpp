@@ -1,18 +1,36 @@
 #include "widgets/charts/figures/wallfigure.h"
 
+#include "models/support/format.h"
+
 namespace batchscope {
+
+WallFigure::WallFigure(const Analysis &analysis, const SeriesSet *failures)
+    : Figure(analysis.scope()),
+      m_headlines(headlinesOf(analysis)),
+      m_attention(analysis.attention),
+      m_isSettled(analysis.isSettled())
+{
+    for (Headline &headline : m_headlines) {
+        if (headline.of != Headline::Of::FailedJobs)
+            continue;
+        headline = failures ? withDeletedFailures(headline, *failures) : headline;
+        headline.caption = tr("%1 in %2").arg(headline.caption, formatAge(recentTime));
+    }
+}
 
 void WallFigure::draw(Canvas &canvas, QRectF area) const
 {
     const Theme &theme = canvas.theme();
     constexpr double gap = 8;
     constexpr double tileHeight = 80;
-    const size_t columns = (m_headlines.size() + 1) / 2;
-    const double width = (area.width() + gap) / double(std::max(columns, size_t(1)));
-    for (size_t i = 0; const Headline &headline : m_headlines) {
-        const size_t line = i / columns;
-        const QRectF tile(area.left() + width * double(i++ % columns),
-                          area.top() + (tileHeight + gap) * double(line), width - gap, tileHeight);
+    const size_t inFirstLine = (m_headlines.size() + 1) / 2;
+    for (size_t i = 0; i < m_headlines.size(); ++i) {
+        const Headline &headline = m_headlines[i];
+        const bool isFirstLine = i < inFirstLine;
+        const double width =
+            (area.width() + gap) / double(isFirstLine ? inFirstLine : m_headlines.size() - inFirstLine);
+        const QRectF tile(area.left() + width * double(isFirstLine ? i : i - inFirstLine),
+                          area.top() + (isFirstLine ? 0 : tileHeight + gap), width - gap, tileHeight);
         canvas.box(tile, theme.window, 8);
         const QRectF inside = tile.adjusted(14, 6, -8, 0);
         const QString value =

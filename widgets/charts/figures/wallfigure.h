@@ -10,13 +10,8 @@ namespace batchscope {
 class WallFigure : public Figure
 {
 public:
-    explicit WallFigure(const Analysis &analysis)
-        : Figure(analysis.scope()),
-          m_headlines(headlinesOf(analysis)),
-          m_attention(analysis.attention),
-          m_isSettled(analysis.isSettled())
-    {
-    }
+    /// `failures` is the trend of the failed jobs, by which the deleted ones count too. It may be null.
+    WallFigure(const Analysis &analysis, const SeriesSet *failures);
 
     QString id() const override { return u"wall"_s; }
     QString title() const override { return tr("Overview"); }

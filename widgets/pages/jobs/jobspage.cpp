@@ -12,7 +12,7 @@
 namespace batchscope {
 
 JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail, FetchDeleted fetchDeleted)
-    : TablePage(u"jobsPage"_s, jobsTable({}, {}), tr("Filter by name, owner, node or label=value")),
+    : TablePage(u"jobsPage"_s, jobsTable({}, {}), tr("Filter by name, owner or label=value")),
       m_fetchDeleted(std::move(fetchDeleted)),
       m_deleted([this] { showDeleted(); }),
       m_deletedButton(makeToolButton(tr("Deleted"))),
@@ -46,6 +46,7 @@ JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail, FetchDeleted fetchDeleted)
     m_deletedButton->setToolTip(tr("The jobs that history has, and that no longer exist."));
     connect(m_deletedButton, &QToolButton::toggled, this, [this] {
         m_shownDeleted = {};
+        applyFilter();
         showJobs();
     });
     addControl(m_deletedButton);
@@ -61,7 +62,7 @@ JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail, FetchDeleted fetchDeleted)
     for (const QString &key : {u"Team"_s, u"Owner"_s})
         view().horizontalHeader()->moveSection(view().horizontalHeader()->visualIndex(indexOf(key)),
                                                indexOf(u"Framework"_s));
-    view().columns().setApplies(indexOf(u"Likely start"_s), false);
+
     applyFilter();
 
     // The detail takes the chart's place, so that the rows stay where they are.
@@ -158,7 +159,8 @@ void JobsPage::setAnalysis(const AnalysisPtr &analysis)
         m_shownDeleted = {};
         clearRows();
     }
-    view().columns().setApplies(view().columnWithKey(u"Likely start"_s), analysis && analysis->hasForecasts);
+    m_hasForecasts = analysis && analysis->hasForecasts;
+    offerColumns();
     view().columns().setApplies(view().columnWithKey(u"Team"_s),
                                 analysis && !analysis->settings.teamLabel.isEmpty());
     view().columns().setApplies(
@@ -248,16 +250,24 @@ void JobsPage::offerReasons()
         m_reasonBox->setCurrentIndex(index);
 }
 
-void JobsPage::applyFilter()
+void JobsPage::offerColumns()
 {
     const RowFilter rows = filter();
     const auto isOfFailures = [](const QString &word) {
         return word.startsWith(u"cause:") || word.startsWith(u"blame:");
     };
-    const bool showsFailures = rows.state == JobState::Failed || rows.state == JobState::Restarting ||
+    const bool showsFailures = m_deletedButton->isChecked() || rows.state == JobState::Failed ||
+                               rows.state == JobState::Restarting ||
                                std::ranges::any_of(rows.words, isOfFailures);
     view().columns().setApplies(view().columnWithKey(u"Cause"_s), showsFailures);
     view().columns().setApplies(view().columnWithKey(u"Reason"_s), !showsFailures);
+    view().columns().setApplies(view().columnWithKey(u"Likely start"_s),
+                                m_hasForecasts && !m_deletedButton->isChecked());
+}
+
+void JobsPage::applyFilter()
+{
+    offerColumns();
     TablePage::applyFilter();
     if (m_deletedButton->isChecked())
         showJobs();

@@ -35,6 +35,7 @@ private:
     void applyFilter() override;
     void offerFrameworks();
     void offerReasons();
+    void offerColumns();
 
     void addChart();
     void showChart();
@@ -49,6 +50,7 @@ private:
     Asked<DeletedJobs> m_deleted;
     DeletedJobs m_shownDeleted; ///< It stays while the next answer loads.
     QToolButton *m_deletedButton;
+    bool m_hasForecasts = false;
     JobsView m_chartView;
     FigureCard *m_chart = nullptr;
     JobDetailCard *m_detail;

@@ -75,9 +75,9 @@ void QueueDetailCard::setQueue(const QueueRow &queue, const ObjectName &object, 
         about.facts.push_back({labelOf(quota), describeUse(quota)});
     setAbout(about);
     setWhatIfShown(!queue.quotas.empty() && !m_cluster.isPast);
-    m_timeline->setFigure(std::make_shared<QueueTimelineFigure>(m_cluster.members, queue.id, m_cluster.at));
-    // History has no forecasts, which the timeline is drawn from.
-    setSectionsShown({!m_cluster.isPast && (queue.pending != 0 || queue.waitingSince)});
+    m_timeline->setFigure(
+        std::make_shared<QueueTimelineFigure>(m_cluster.members, queue.id, m_cluster.at, m_cluster.isPast));
+    setSectionsShown({queue.pending != 0 || queue.waitingSince});
     fill();
 }
 

@@ -55,4 +55,7 @@ foreach(source IN LISTS sources)
     list(APPEND commands COMMAND
         ${CMAKE_COMMAND} -E env QTEST_FUNCTION_TIMEOUT=3600000 ${isolated} $<TARGET_FILE:${program}>)
 endforeach()
+# It makes a month of rows, which would take hours without optimization.
+target_sources(bench_past PRIVATE bench/busymonth.cpp)
+set_source_files_properties(bench/busymonth.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)
 add_custom_target(benchmarks ${commands} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} USES_TERMINAL)

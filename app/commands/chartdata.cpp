@@ -50,7 +50,13 @@ public:
 
     std::optional<Scope> scope() override
     {
-        return present() ? std::optional(m_cluster->scope()) : std::nullopt;
+        // A chart over time needs no moment, and its end may not be one.
+        if (endsInThePast(m_invocation))
+            return Scope{.context = m_workspace.labelOf(m_contexts.front()),
+                         .namespaces = m_invocation.namespaces,
+                         .at = m_range.to,
+                         .isPast = true};
+        return ChartSource::scope();
     }
 
     QFuture<SeriesSet> series(const SeriesQuery &query) override

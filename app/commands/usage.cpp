@@ -63,6 +63,7 @@ QJsonObject toJson(const ModelCapacity &capacity)
     return {{u"gpuHours"_s, capacity.hours.all()},
             {u"held"_s, capacity.hours.held},
             {u"idle"_s, orNull(capacity.idleHours)},
+            {u"idlePartial"_s, capacity.isIdlePartial},
             {u"free"_s, capacity.hours.free},
             {u"unavailable"_s, capacity.hours.unavailable},
             {u"waiting"_s, capacity.hours.waiting},

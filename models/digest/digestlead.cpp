@@ -201,8 +201,10 @@ std::vector<Digest::Tile> Digest::tiles() const
     tiles.push_back({hours.all() > 0 ? shareOf(hours.held, hours.all()) : unknownMark(),
                      tr("Of capacity held"),
                      hours.all() > 0 ? tr("%1 free").arg(shareOf(hours.free, hours.all())) : QString()});
-    tiles.push_back({formatHours(now.idleGpuHours), tr("GPU-hours idle"),
-                     now.idleGpuHours ? costOrNothing(now.idleCost) : tr("Not measured")});
+    tiles.push_back({formatHoursOrMore(now.idleGpuHours, now.isIdlePartial), tr("GPU-hours idle"),
+                     !now.idleGpuHours   ? tr("Not measured")
+                     : now.isIdlePartial ? tr("Measured in part")
+                                         : costOrNothing(now.idleCost)});
     tiles.push_back({formatHours(now.lostGpuHours), tr("GPU-hours lost"),
                      now.lostGpuHours ? costOrNothing(now.lostCost) : tr("Not recorded")});
     return tiles;

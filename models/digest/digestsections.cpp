@@ -22,7 +22,8 @@ Digest::Grid usageGrid(const Usage &usage)
                                              : QString()};
         if (hasChange)
             row.append(change ? formatChange(change) : QString());
-        row << formatHours(figures.idleGpuHours) << formatHours(figures.lostGpuHours);
+        row << formatHoursOrMore(figures.idleGpuHours, figures.isIdlePartial && figures.gpuHours > 0)
+            << formatHours(figures.lostGpuHours);
         return prices.gpuHour.isEmpty() ? row : row << prices.format(figures.cost);
     };
 
@@ -36,7 +37,7 @@ Digest::Grid usageGrid(const Usage &usage)
     // The rest keeps a row, so that the rows add up.
     constexpr std::array summed{&UsageFigures::jobsRun, &UsageFigures::gpuHours, &UsageFigures::idleGpuHours,
                                 &UsageFigures::lostGpuHours, &UsageFigures::cost};
-    UsageFigures rest;
+    UsageFigures rest{.isIdlePartial = usage.total.now.isIdlePartial};
     for (const auto figure : summed)
         rest.*figure = 0;
     qint64 others = 0;
@@ -70,7 +71,7 @@ Digest::Section capacitySection(const Capacity &capacity)
         return QStringList{one.label(),
                            formatHours(one.hours.all()),
                            formatHours(one.hours.held),
-                           formatHours(one.idleHours),
+                           formatHoursOrMore(one.idleHours, one.isIdlePartial),
                            formatHours(one.hours.free),
                            formatHours(one.hours.unavailable)};
     };
@@ -179,7 +180,7 @@ QStringList Digest::notes() const
                         .arg(prices.format(usual)));
     return {tr("A GPU-hour is one GPU held by a pod for one hour, whether or not it was busy."),
             tr("Idle hours are those in which a pod left all of its GPUs unused. They are a part of the "
-               "hours held."),
+               "hours held. With ≥, some GPUs were not measured."),
             tr("Lost hours are those of attempts that failed or were preempted. They are an upper bound, "
                "since a checkpoint may have saved some of the work."),
             tr("A GPU is unavailable while nobody holds it and its node takes no pods, as when it is not "

@@ -117,9 +117,13 @@ public:
     Capacity finish()
     {
 
+        if (m_capacity.all.isIdlePartial && m_capacity.all.idleHours == 0)
+            m_capacity.all.idleHours.reset();
         m_capacity.all.shortage = shortageOf(m_shortfalls[std::nullopt].steps);
         for (auto &[name, model] : m_models) {
             model.shortage = shortageOf(m_shortfalls[name].steps);
+            if (model.isIdlePartial && model.idleHours == 0)
+                model.idleHours.reset();
             if (model.hours.all() > 0)
                 m_capacity.models.push_back(std::move(model));
         }
@@ -180,23 +184,29 @@ private:
             return;
         std::vector<TimeRange> spans;
         std::ranges::transform(recorded->second, std::back_inserter(spans), &CapacitySpan::span);
-        const TimeSet times =
-            TimeSet(spans).intersected(ledger.timesOf(RecordedSpan::gpuUse)).intersected(TimeSet({period}));
-        if (times.spans().empty())
-            return;
+        const TimeSet counted = TimeSet(spans).intersected(TimeSet({period}));
+        const TimeSet read = counted.intersected(ledger.timesOf(RecordedSpan::gpuUse));
+        // A restart or a slow exporter leaves short times without a reading.
+        constexpr double nearlyAll = 0.95;
+        const bool isPartial = hoursIn(period, counted.intersected(ledger.timesOf(RecordedSpan::gpuUse, 1))) <
+                               nearlyAll * hoursIn(period, counted);
 
         std::map<QString, double> idle;
         for (const UsageLedger::Hold &hold : ledger.holds) {
             if (hold.idle)
-                idle[hold.row->gpuModel] += hold.idleHoursIn(period, times);
+                idle[hold.row->gpuModel] += hold.idleHoursIn(period, read);
         }
         for (const QString &name : ledger.capacity | std::views::keys) {
             if (name == CapacitySpan::severalModels)
                 continue;
             ModelCapacity &model = modelNamed(name);
             const double hours = std::min(idle[name], model.hours.held - model.idleHours.value_or(0));
-            model.idleHours = model.idleHours.value_or(0) + hours;
-            m_capacity.all.idleHours = m_capacity.all.idleHours.value_or(0) + hours;
+            for (ModelCapacity *sum : {&model, &m_capacity.all}) {
+                sum->isIdlePartial |= isPartial;
+                // Where only some GPUs were read, those of this model may be the others.
+                if (hours > 0 || !isPartial)
+                    sum->idleHours = sum->idleHours.value_or(0) + hours;
+            }
         }
     }
 

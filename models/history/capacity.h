@@ -17,6 +17,7 @@ struct ModelCapacity {
     std::optional<QString> model; ///< Nothing for all. Empty for nodes that name none.
     GpuSplit hours;
     std::optional<double> idleHours; ///< A part of those held.
+    bool isIdlePartial = false;      ///< Some of the GPUs that were held were not read, or not all the time.
     Shortage shortage;
     std::vector<std::optional<GpuSplit>> means; ///< For each step of the grid that was recorded.
 

@@ -209,10 +209,7 @@ Result<void> HistoryDatabase::merge(const QString &otherPath, Timestamp now)
                   " JOIN main.series AS ours USING (metric, labels) WHERE true"
                   " ON CONFLICT DO UPDATE SET low = excluded.low, high = excluded.high, sum = excluded.sum,"
                   " seconds = excluded.seconds WHERE (excluded.seconds, excluded.sum) > (seconds, sum)");
-        m_sql.run("INSERT OR IGNORE INTO main.packs SELECT ours.id, resolution, time, ended, low, high, "
-                  "samples, covered FROM other.packs"
-                  " JOIN other.series AS theirs ON theirs.id = series JOIN main.series AS ours USING "
-                  "(metric, labels)");
+        copyPacksFromOther(m_sql);
     });
     m_sql.run("DETACH DATABASE other");
     (void)m_sql.takeFailure();

@@ -269,7 +269,7 @@ Source HistoryFile::source(Timestamp now) const
         return historySource(
             SourceState::Partial,
             tr("%1 takes %2, and its limit is %3. Charts over time and past moments are thinned to meet it, "
-               "and usage never is.")
+               "and jobs and their GPU-hours never are.")
                 .arg(path, formatBytes(bytes), formatBytes(double(limits->mebibytes * limits::mebibyte))),
             tr("Raise the size of history in the preferences, or lower its days."));
 

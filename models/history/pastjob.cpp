@@ -29,9 +29,33 @@ JobRow PastJob::toRow(Catalogue &catalogue, const QString &teamLabel) const
             .isDeleted = true};
 }
 
+PastJob PastJob::asAt(Timestamp time) const
+{
+    PastJob then = *this;
+    if (run.started > time)
+        then.run.started.reset();
+    if (run.ended > time) {
+        then.run.ended.reset();
+        then.state = JobState::Unknown;
+    }
+    std::erase_if(then.story.steps, [time](const JobStep &step) { return step.at() > time; });
+    std::erase_if(then.attempts, [time](const FailurePtr &attempt) { return attempt->time() > time; });
+    if (failure && failure->time() > time)
+        then.failure = then.attempts.empty() ? nullptr : then.attempts.front();
+    // Its figures are over all of the job's life.
+    if (use && use->life.to > time)
+        then.use = nullptr;
+    then.recorded = recorded.intersected(TimeSet({{Timestamp(), time}}));
+    return then;
+}
+
 JobDetail PastJob::toDetail() const
 {
-    JobDetail detail{.nodes = story.nodes(), .started = run.started, .use = use, .isFromHistory = true};
+    JobDetail detail{.nodes = story.nodes(),
+                     .started = run.started,
+                     .use = use,
+                     .useProblem = use ? QString() : tr("History does not have what it had used by then."),
+                     .isFromHistory = true};
     for (const auto &[at, title] : {std::pair(run.created, tr("Created")),
                                     {run.started, tr("First pod started")},
                                     {run.ended, isFinished(state) ? labelOf(state) : tr("Last seen")}}) {
@@ -67,12 +91,12 @@ void PastJob::addStoryTo(JobDetail &detail, Timestamp until) const
 
     std::vector<JobDetail::Moment> &timeline = detail.timeline;
     const size_t fromObjects = timeline.size();
-    for (const JobDetail::Moment &moment :
-         known.tell(std::min(run.ended.value_or(until), until), recordedIn)) {
-        // An object dates its last admission exactly, and a record has it up to an interval later.
-        const auto isTold = [&moment](const JobDetail::Moment &one) {
-            return one.title == moment.title && one.at && moment.at &&
-                   std::chrono::abs(*one.at - *moment.at) < 1min;
+    const TimeRange life{run.created.value_or(Timestamp()), std::min(run.ended.value_or(until), until)};
+    for (const JobDetail::Moment &moment : known.tell(life, recordedIn)) {
+        // An object dates its last admission exactly, and the first record after that has it too.
+        const auto isTold = [&](const JobDetail::Moment &one) {
+            return one.title == moment.title && one.at && moment.at && *one.at < *moment.at + 1min &&
+                   recordedIn(TimeRange{*one.at, *moment.at}) < 1min;
         };
         if (std::ranges::none_of(std::span(timeline).first(fromObjects), isTold))
             timeline.push_back(moment);

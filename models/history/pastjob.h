@@ -21,7 +21,9 @@ struct PastJob {
 
     /// The catalogue gains its kind if it lacks it, and must outlive the row.
     JobRow toRow(Catalogue &catalogue, const QString &teamLabel) const;
-    /// For a job that is gone.
+    /// Without all that came later.
+    PastJob asAt(Timestamp time) const;
+    /// For a job that is gone, or for a moment.
     JobDetail toDetail() const;
     FailureLog toFailureLog() const;
     /// Adds what it waited for, its admissions, its nodes and its failed attempts, up to that time.

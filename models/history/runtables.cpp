@@ -28,8 +28,8 @@ const std::array<RunTable, 2> &runTables()
             " scheduler = coalesce(scheduler, excluded.scheduler), owner = coalesce(excluded.owner, owner),"
             " gpus = coalesce(gpus, excluded.gpus), requests = coalesce(requests, excluded.requests),"
             " story = iif(length(excluded.story) > coalesce(length(story), 0), excluded.story, story),"
-            " ended = excluded.ended, failed = excluded.failed, succeeded = excluded.succeeded WHERE "
-            "excluded.ended > ended"},
+            " failed = iif(excluded.ended > ended, excluded.failed, failed),"
+            " succeeded = max(succeeded, excluded.succeeded), ended = max(ended, excluded.ended)"},
         RunTable{"holds",
                  "hold_rows",
                  {"pod", "job", "gpus", "started", "ended"},

@@ -122,6 +122,20 @@ void packSamples(Sqlite &sql, const QList<qint64> &series, Timestamp now)
     }
 }
 
+void copyPacksFromOther(Sqlite &sql)
+{
+    sql.run("SELECT time, low, high, samples, covered, ours.id, resolution FROM other.packs JOIN "
+            "other.series AS theirs ON theirs.id = series"
+            " JOIN main.series AS ours USING (metric, labels)",
+            {}, [&sql](const QSqlQuery &row) {
+                const qint64 resolution = row.value(6).toLongLong();
+                PackedSamples samples;
+                forEachIn(row, resolution, std::bind_front(addTo, std::ref(samples)));
+                if (!samples.empty())
+                    writePack(sql, row.value(5).toLongLong(), resolution, row.value(0).toLongLong(), samples);
+            });
+}
+
 void readPackedSamples(Sqlite &sql, qint64 series, Duration resolution, TimeRange range,
                        const std::function<void(const StoredSample &)> &take)
 {

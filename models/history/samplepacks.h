@@ -20,6 +20,9 @@ void createPackTable(Sqlite &sql, bool isTemporary);
 /// Moves the samples of these series into packs, as far as their time is well over. Their values are then
 /// right to a 500th of the range within a pack.
 void packSamples(Sqlite &sql, const QList<qint64> &series, Timestamp now);
+/// From the database that is attached as `other`, whose series we must have. Where both have a sample, their
+/// mean stays.
+void copyPacksFromOther(Sqlite &sql);
 /// Those that begin within the range, whose end is left out.
 void readPackedSamples(Sqlite &sql, qint64 series, Duration resolution, TimeRange range,
                        const std::function<void(const StoredSample &)> &take);

@@ -47,6 +47,16 @@ TimeSet TimeSet::shifted(Duration by) const
     return moved;
 }
 
+TimeSet TimeSet::without(const TimeSet &other) const
+{
+    std::vector<TimeRange> between{{Timestamp::min(), Timestamp::max()}};
+    for (const TimeRange &span : other.m_spans) {
+        between.back().to = span.from;
+        between.push_back({span.to, Timestamp::max()});
+    }
+    return intersected(TimeSet(between));
+}
+
 TimeSet TimeSet::intersected(const TimeSet &other) const
 {
     TimeSet both;

@@ -21,6 +21,7 @@ public:
 
     TimeSet shifted(Duration by) const;
     TimeSet intersected(const TimeSet &other) const;
+    TimeSet without(const TimeSet &other) const;
 
 private:
     std::vector<TimeRange>::const_iterator firstEndingAfter(Timestamp time) const;

@@ -82,10 +82,16 @@ UsageFigures figuresOf(UsageTally &tally, const std::vector<const UsageLedger *>
 /// The times of the period that were recorded, and whose counterparts in the period before were too.
 TimeSet recordedInBoth(const UsageLedger &ledger, const QString &subject, const Period &period)
 {
-    const TimeSet recorded = ledger.timesOf(subject);
-    const TimeSet before = recorded.intersected(TimeSet({period.before}));
-    return recorded.intersected(TimeSet({period.range}))
-        .intersected(before.shifted(period.range.from - period.before.from));
+    // A time in which all was visible is no counterpart of one in which only a part was.
+    std::vector<TimeRange> alike;
+    for (const double isWhole : {0.0, 1.0}) {
+        const TimeSet recorded = ledger.timesOf(subject, isWhole);
+        const TimeSet before = recorded.intersected(TimeSet({period.before}));
+        const TimeSet both = recorded.intersected(TimeSet({period.range}))
+                                 .intersected(before.shifted(period.range.from - period.before.from));
+        std::ranges::copy(both.spans(), std::back_inserter(alike));
+    }
+    return TimeSet(alike);
 }
 
 /// Both periods over like spans, so that a gap in either one is no change.
@@ -100,8 +106,9 @@ public:
             // An earlier version recorded no owners or models, and all that it did record would seem to have
             // moved.
             const bool needsDetail = query.by == UsageGrouping::Owner || query.by == UsageGrouping::GpuModel;
-            const TimeSet alike =
-                recordedInBoth(ledger, needsDetail ? RecordedSpan::detail : RecordedSpan::objects, m_period);
+            TimeSet alike = recordedInBoth(ledger, RecordedSpan::objects, m_period);
+            if (needsDetail)
+                alike = alike.intersected(recordedInBoth(ledger, RecordedSpan::detail, m_period));
             const TimeSet readAlike =
                 alike.intersected(recordedInBoth(ledger, RecordedSpan::gpuUse, m_period));
             m_shares[&ledger] = {hoursIn(range, alike) / hoursIn(range, range),
@@ -209,12 +216,9 @@ QString explainOldRecords(const std::vector<UsageLedger> &ledgers, TimeRange per
 {
     Timestamp until;
     for (const UsageLedger &ledger : ledgers) {
-        const TimeSet detailed = ledger.timesOf(RecordedSpan::detail);
-        const TimeSet recorded = ledger.timesOf(RecordedSpan::objects).intersected(TimeSet({period}));
-        for (const TimeRange &span : recorded.spans()) {
-            if (detailed.lengthWithin(span) < span.to - span.from)
-                until = std::max(until, span.to - detailed.lengthWithin(span));
-        }
+        const TimeSet old = ledger.oldTimes.intersected(TimeSet({period}));
+        if (!old.spans().empty())
+            until = std::max(until, old.spans().back().to);
     }
     if (until == Timestamp())
         return {};

@@ -63,6 +63,8 @@ public:
 
     UsageLedger finish()
     {
+        m_ledger.oldTimes =
+            m_ledger.timesOf(RecordedSpan::objects).without(m_ledger.timesOf(RecordedSpan::detail));
         for (UsageLedger::Job &job : m_ledger.jobs) {
             if (job.row->failed || m_attempts.contains(job.row->uid))
                 job.losses = lossesOf(job.row, m_attempts.value(job.row->uid));
@@ -154,11 +156,15 @@ double UsageLedger::Hold::idleHoursIn(TimeRange period, const TimeSet &times) co
     return hours;
 }
 
-TimeSet UsageLedger::timesOf(const QString &what) const
+TimeSet UsageLedger::timesOf(const QString &what, std::optional<double> value) const
 {
     std::vector<TimeRange> times;
-    if (const auto found = spans.find(what); found != spans.end())
-        std::ranges::transform(found->second, std::back_inserter(times), &RecordedSpan::span);
+    if (const auto found = spans.find(what); found != spans.end()) {
+        for (const RecordedSpan &one : found->second) {
+            if (!value || one.value == value)
+                times.push_back(one.span);
+        }
+    }
     return TimeSet(times);
 }
 

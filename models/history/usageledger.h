@@ -56,9 +56,10 @@ struct UsageLedger {
     SpansByName spans;
     std::map<QString, SpansByName> quotas; ///< By the queue's name in usage, and then by scheduler.
     std::map<QString, std::vector<CapacitySpan>> capacity; ///< By the model.
+    TimeSet oldTimes; ///< Those that a version recorded which kept no `RecordedSpan::detail`.
 
-    /// The times of the spans of that name.
-    TimeSet timesOf(const QString &what) const;
+    /// The times of the spans of that name, and of that value if one is given.
+    TimeSet timesOf(const QString &what, std::optional<double> value = {}) const;
 };
 
 /// Calls `visit` with each item and the part of the period that it covers and no earlier one does.

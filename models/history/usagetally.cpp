@@ -120,13 +120,14 @@ void UsageTallies::addHold(const UsageLedger &ledger, const UsageLedger::Hold &h
         lost += part;
     }
 
+    const bool isOld = hours > 0 && (!row.owner || ledger.oldTimes.lengthWithin(span) > 0s);
     const std::optional<double> price = priceOf(row, query.prices);
     const std::pair queue(&ledger, hold.job ? hold.job->queue : QString());
     for (UsageTally *tally : {&total, &byGroup[groupOf(query, ledger, hold.job, &row)]}) {
         tally->held.add(hours, price);
         tally->idle.add(idle, price);
         tally->lost.add(lost, price);
-        tally->lacksAttempts |= !row.owner && hours > 0;
+        tally->lacksAttempts |= isOld;
         tally->hoursByQueue[queue] += hours;
     }
 }

@@ -19,6 +19,7 @@ struct DeletedJobsQuery {
     RowFilter filter;
     Uid wanted; ///< This job is among the rows if it passes the filter, however many others do.
     size_t most = limits::deletedJobsListed;
+    std::function<bool()> isCancelled; ///< It may be null.
     QString inName; ///< A part that each name must have. It makes the answer many times quicker.
 };
 

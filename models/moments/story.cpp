@@ -12,12 +12,13 @@ bool waitsAlike(const JobStep &one, const JobStep &other)
     return one.reason == other.reason && one.resource == other.resource;
 }
 
-QString describeWaitLength(Duration whole, Duration recorded)
+/// The end of a recording lags behind the present by up to an interval.
+constexpr Duration unwatchedSlack = 1min;
+
+QString describeWaitLength(Duration whole, Duration recorded, bool mayHaveBegunEarlier)
 {
-    // The end of a recording lags behind the present by up to an interval.
-    constexpr Duration slack = 1min;
-    if (whole - recorded <= slack)
-        return tr("for %1").arg(formatAge(whole));
+    if (whole - recorded <= unwatchedSlack)
+        return (mayHaveBegunEarlier ? tr("for at least %1") : tr("for %1")).arg(formatAge(whole));
     return tr("for the %1 that were recorded of the next %2").arg(formatAge(recorded), formatAge(whole));
 }
 
@@ -34,27 +35,48 @@ std::optional<JobDetail::Moment> changeOfQuota(const JobStep &before, const JobS
                              true};
 }
 
+std::optional<JobDetail::Moment> arrivalIn(const JobStep &step)
+{
+    constexpr qsizetype shown = 8;
+    if (step.nodes.isEmpty())
+        return std::nullopt;
+    return JobDetail::Moment{step.at(), step.nodes.size() == 1 ? tr("On a node") : tr("On nodes"),
+                             step.nodes.size() < JobStory::mostNodes
+                                 ? shortList(step.nodes, shown)
+                                 : tr("%1 and many more").arg(step.nodes.mid(0, shown).join(u", "))};
+}
+
 } // namespace
 
 bool JobStory::add(JobStep step)
 {
+    QStringList last;
+    for (const JobStep &earlier : steps)
+        last = earlier.isOnSameNodes ? last + earlier.nodes : earlier.nodes;
+    const auto isKnown = [&last](const QString &node) { return last.contains(node); };
+
     if (!steps.empty() && steps.back().state == step.state && steps.back().role == step.role &&
         waitsAlike(steps.back(), step)) {
-        QStringList &known = steps.back().nodes;
-        const qsizetype before = known.size();
-        known += step.nodes;
-        known.removeDuplicates();
-        known = known.mid(0, mostNodes);
-        return known.size() > before;
+        step.nodes.removeIf(isKnown);
+        step.nodes = step.nodes.mid(0, std::max(mostNodes - last.size(), qsizetype(0)));
+        steps.back().nodes += step.nodes;
+        return !step.nodes.isEmpty();
     }
     step.nodes = step.nodes.mid(0, mostNodes);
+    step.isOnSameNodes = !step.nodes.isEmpty() && std::ranges::all_of(step.nodes, isKnown);
+    if (step.isOnSameNodes)
+        step.nodes.clear();
     steps.push_back(std::move(step));
 
     // A job in a crash loop takes hundreds of steps a day. Its first and its latest tell the most.
     constexpr size_t firstKept = 20;
     constexpr size_t mostSteps = 100;
     if (steps.size() > mostSteps) {
+        const JobStep dropped = steps[firstKept];
         steps.erase(steps.begin() + firstKept);
+        if (JobStep &next = steps[firstKept]; next.isOnSameNodes)
+            std::tie(next.nodes, next.isOnSameNodes) =
+                std::pair(dropped.nodes + next.nodes, dropped.isOnSameNodes);
         resumesAt = firstKept;
     }
     return true;
@@ -69,7 +91,7 @@ QStringList JobStory::nodes() const
     return all;
 }
 
-std::vector<JobDetail::Moment> JobStory::tell(Timestamp end,
+std::vector<JobDetail::Moment> JobStory::tell(TimeRange life,
                                               const std::function<Duration(TimeRange)> &recordedIn) const
 {
     std::vector<JobDetail::Moment> moments;
@@ -79,25 +101,30 @@ std::vector<JobDetail::Moment> JobStory::tell(Timestamp end,
         if (i > 0 && !followsOn(i))
             moments.push_back(
                 {step.at(), tr("Steps left out"), tr("History keeps a job's first and latest steps.")});
-        if (const auto change = followsOn(i) ? changeOfQuota(steps[i - 1], step) : std::nullopt)
-            moments.push_back(*change);
-
-        if (!step.nodes.isEmpty() && !(followsOn(i) && step.nodes == steps[i - 1].nodes))
-            moments.push_back({step.at(), step.nodes.size() == 1 ? tr("On a node") : tr("On nodes"),
-                               step.nodes.size() < mostNodes
-                                   ? shortList(step.nodes, 8)
-                                   : tr("%1 and many more").arg(step.nodes.mid(0, 8).join(u", "))});
+        // The first record after a gap sees at once all that happened in it.
+        const Timestamp before = i > 0 ? steps[i - 1].at() : life.from;
+        const bool followsGap =
+            recordedIn({step.at() - 1s, step.at()}) == 0s && step.at() - before > unwatchedSlack;
+        for (std::optional<JobDetail::Moment> moment :
+             {followsOn(i) ? changeOfQuota(steps[i - 1], step) : std::nullopt, arrivalIn(step)}) {
+            if (moment && followsGap)
+                moment->detail = QString(moment->detail + (moment->detail.isEmpty() ? u""_s : u", "_s) +
+                                         tr("first seen then, after a time that was not recorded"));
+            if (moment)
+                moments.push_back(*moment);
+        }
 
         if (!step.reason || (followsOn(i) && waitsAlike(steps[i - 1], step)))
             continue;
         size_t next = i + 1;
         while (next < steps.size() && followsOn(next) && waitsAlike(step, steps[next]))
             ++next;
-        const TimeRange span{step.at(), std::max(next < steps.size() ? steps[next].at() : end, step.at())};
+        const TimeRange span{step.at(),
+                             std::max(next < steps.size() ? steps[next].at() : life.to, step.at())};
         QStringList detail{step.resource};
         const bool hasEnd = next == steps.size() || followsOn(next);
         if (hasEnd)
-            detail.append(describeWaitLength(span.to - span.from, recordedIn(span)));
+            detail.append(describeWaitLength(span.to - span.from, recordedIn(span), followsGap));
         detail.removeAll(QString());
         moments.push_back({.at = step.at(),
                            .title = tr("Waited: %1").arg(labelOf(*step.reason)),

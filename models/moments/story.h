@@ -13,6 +13,8 @@ struct JobStep {
     QString resource; ///< The one that it lacks, if any.
     std::optional<QueueMember::Role> role;
     QStringList nodes; ///< All that it was seen on during the step, up to a limit.
+    /// Those of the step before hold, and `nodes` has only others. Their names are most of a story's size.
+    bool isOnSameNodes = false;
 
     Timestamp at() const { return Timestamp(1s * seconds); }
     bool holdsQuota() const { return role && *role < QueueMember::Role::Waits; }
@@ -29,9 +31,9 @@ struct JobStory {
     /// Returns whether that told anything new.
     bool add(JobStep step);
     QStringList nodes() const;
-    /// Each wait with its length, and each admission, loss of quota and set of nodes. The last step ends at
-    /// `end`. `recordedIn` says how much of a time was recorded.
-    std::vector<JobDetail::Moment> tell(Timestamp end,
+    /// Each wait with its length, and each admission, loss of quota and set of nodes. `life` is from the
+    /// job's creation to the end of its last step. `recordedIn` says how much of a time was recorded.
+    std::vector<JobDetail::Moment> tell(TimeRange life,
                                         const std::function<Duration(TimeRange)> &recordedIn) const;
 };
 
@@ -47,7 +49,7 @@ template <>
 struct Packing<JobStep> {
     static auto fields(auto &it)
     {
-        return std::tie(it.seconds, it.state, it.reason, it.resource, it.role, it.nodes);
+        return std::tie(it.seconds, it.state, it.reason, it.resource, it.role, it.nodes, it.isOnSameNodes);
     }
 };
 

@@ -218,7 +218,7 @@ bool Collector::isSnapshotCurrent() const
 AnalysisPtr Collector::wholeAnalysis()
 {
     const bool isUpToDate = !m_publishTimer.isActive() || !m_latestIsFresh.hasExpired();
-    if (m_latest && isUpToDate && m_latest->settings.namespaces.isEmpty() && !m_latest->link.isDown())
+    if (m_latest && isUpToDate && m_wasLatestLoaded == areObjectsLoaded())
         return m_latest;
     AnalysisSettings unfiltered = m_settings;
     unfiltered.namespaces.clear();
@@ -400,7 +400,11 @@ void Collector::publish()
     analysis->metrics.insert(m_gpus->index());
     chooseApiMetrics(analysis->namespaces);
     if (m_recordTimer.isActive()) {
-        m_latest = analysis;
+        // A record asks whether the snapshot has loaded, so an analysis from before that must not stand for
+        // it.
+        const bool isWhole = m_settings.namespaces.isEmpty() && isSnapshotCurrent();
+        m_latest = isWhole ? analysis : nullptr;
+        m_wasLatestLoaded = areObjectsLoaded();
         m_latestIsFresh.setRemainingTime(m_environment.pacing.recordEvery / 10);
     }
     m_earliestPublish.setRemainingTime(pauseAfter(Duration(work.elapsed())));

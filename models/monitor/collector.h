@@ -133,8 +133,9 @@ private:
     QStringList m_pinnedMetrics;
     QTimer m_recordTimer; ///< Runs only where history is recorded.
     QDeadlineTimer m_recordIsFresh;
-    AnalysisPtr m_latest; ///< Kept only where history is recorded.
+    AnalysisPtr m_latest; ///< Kept only where history is recorded, and if it is of the whole cluster.
     QDeadlineTimer m_latestIsFresh;
+    bool m_wasLatestLoaded = false;
     /// The last record was put off, and is made as soon as the snapshot is current.
     bool m_isRecordDue = true;
     bool m_isReplaced = false;

@@ -105,6 +105,8 @@ DeletedJobs deletedJobsOf(const Workspace &workspace, const KnownContext &known,
     DeletedJobs found{catalogue};
     std::vector<JobRow> rows;
     const auto take = [&](const PastJob &job) {
+        if (query.isCancelled && query.isCancelled())
+            return false;
         if (seen.contains(job.run.uid) || !wouldShow(present, job.run))
             return true;
         JobRow row = job.toRow(*catalogue, present.settings.teamLabel);
@@ -131,8 +133,10 @@ std::vector<SearchHit> searchDeletedJobs(const Workspace &workspace, const Known
 {
     constexpr int behindAllThatExist = 4;
     const QString kind = tr("Deleted job");
-    const DeletedJobs deleted = deletedJobsOf(
-        workspace, known, present, {.filter = {words}, .most = 3, .inName = words.last().section(u'/', -1)});
+    DeletedJobs deleted;
+    for (auto word = words.begin(); word != words.end() && deleted.rows.empty(); ++word)
+        deleted = deletedJobsOf(workspace, known, present,
+                                {.filter = {words}, .most = 3, .inName = word->section(u'/', -1)});
     std::vector<SearchHit> hits;
     for (const JobRow &job : deleted.rows) {
         const JobRecord &record = *job.record;

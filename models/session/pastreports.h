@@ -26,7 +26,7 @@ Result<std::vector<PastJob>> pastJobsOf(const Workspace &workspace, const KnownC
 DeletedJobs deletedJobsOf(const Workspace &workspace, const KnownContext &known, const Analysis &present,
                           const DeletedJobsQuery &query);
 
-/// The last few deleted jobs that have these words, the last one in their name, and a way to the rest.
+/// The last few deleted jobs that have these words, one of them in their name, and a way to the rest.
 std::vector<SearchHit> searchDeletedJobs(const Workspace &workspace, const KnownContext &known,
                                          const Analysis &present, const QStringList &words);
 

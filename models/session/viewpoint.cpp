@@ -102,13 +102,10 @@ QFuture<JobDetail> Viewpoint::describeJob(const Uid &job)
 {
     if (isLiveJob(job))
         return m_session.describeJob(job);
-    return askHistory<JobDetail>(job,
-                                 [at = now(), shown = analysis(), job](const std::optional<PastJob> &past) {
-                                     JobDetail detail = past ? past->toDetail() : detailFromRow(shown, job);
-                                     if (detail.started > at)
-                                         detail.started.reset();
-                                     return detail;
-                                 });
+    return askHistory<JobDetail>(
+        job, [at = m_moment, shown = analysis(), job](const std::optional<PastJob> &past) {
+            return past ? (at ? past->asAt(*at) : *past).toDetail() : detailFromRow(shown, job);
+        });
 }
 
 QFuture<FailureLog> Viewpoint::readFailureLog(const Uid &job)
@@ -145,9 +142,14 @@ QFuture<DeletedJobs> Viewpoint::findDeletedJobs(const DeletedJobsQuery &query) c
     const KnownContext *known = m_session.directory().find(m_session.label().name);
     if (!known || m_moment || !m_session.analysis())
         return {};
-    return QtConcurrent::run(
-        waitingPool(), [workspace = m_session.workspace(), context = *known, present = m_session.analysis(),
-                        query] { return deletedJobsOf(workspace, context, *present, query); });
+    return QtConcurrent::run(waitingPool(), [workspace = m_session.workspace(), context = *known,
+                                             present = m_session.analysis(),
+                                             query](QPromise<DeletedJobs> &answer) {
+        // Each key that is typed into the filter asks anew.
+        DeletedJobsQuery untilCancelled = query;
+        untilCancelled.isCancelled = [&answer] { return answer.isCanceled(); };
+        answer.addResult(deletedJobsOf(workspace, context, *present, untilCancelled));
+    });
 }
 
 } // namespace batchscope

@@ -59,6 +59,13 @@ QString formatHours(std::optional<double> hours)
                                        : formatDecimal(std::round(*hours * 10) / 10);
 }
 
+QString formatHoursOrMore(std::optional<double> hours, bool isLowerBound)
+{
+    if (!isLowerBound)
+        return formatHours(hours);
+    return hours > 0 ? QStringLiteral("≥ ") + formatHours(hours) : unknownMark();
+}
+
 QString formatBytes(double bytes)
 {
     constexpr std::array units{"B"_L1, "KiB"_L1, "MiB"_L1, "GiB"_L1, "TiB"_L1, "PiB"_L1, "EiB"_L1};

@@ -23,6 +23,8 @@ QString formatDecimal(double value);
 QString formatDecimal(std::optional<double> value);
 /// "0.5", "under 0.1", "1,280".
 QString formatHours(std::optional<double> hours);
+/// Where `isLowerBound`, "≥ 1,280", and a zero is unknown.
+QString formatHoursOrMore(std::optional<double> hours, bool isLowerBound);
 QString formatBytes(double bytes);
 /// Truncated, as kubectl top prints it.
 QString formatPercent(std::optional<double> percent);

@@ -15,9 +15,15 @@ class TestPast : public QObject
     std::unique_ptr<FakeServer> m_server;
     std::unique_ptr<Followed> m_recorder;
 
-    Outcome ask(const QStringList &arguments) const { return runBatchscope(arguments + QStringList{"--kubeconfig", m_server->context().sourceFile}); }
+    Outcome ask(const QStringList &arguments) const
+    {
+        return runBatchscope(arguments + QStringList{"--kubeconfig", m_server->context().sourceFile});
+    }
 
-    static QJsonArray comparedPartOf(const QJsonValue &cluster) { return {cluster["jobs"], cluster["nodes"], cluster["queues"], cluster["frameworks"]}; }
+    static QJsonArray comparedPartOf(const QJsonValue &cluster)
+    {
+        return {cluster["jobs"], cluster["nodes"], cluster["queues"], cluster["frameworks"]};
+    }
 
     /// Waits until history has the server's objects as they are, and gives a time at which it does.
     QString recordedTime()
@@ -31,11 +37,13 @@ class TestPast : public QObject
             return comparedPartOf(ask({"report", "-o", "json", "--at", time}).cluster()) == live;
         };
         if (!eventually(isRecorded))
-            abandon("History never came to equal " + QJsonDocument(live).toJson() + ask({"report", "-o", "json", "--at", time}).out);
+            abandon("History never came to equal " + QJsonDocument(live).toJson() +
+                    ask({"report", "-o", "json", "--at", time}).out);
         return time;
     }
 
-    void addJob(const QString &name, const QString &metadata, const PodFacts &pod, const QString &condition = {})
+    void addJob(const QString &name, const QString &metadata, const PodFacts &pod,
+                const QString &condition = {})
     {
         QJsonObject job = jobThatIs(condition, "a/" + name);
         QJsonObject merged = job["metadata"].toObject();
@@ -59,7 +67,8 @@ private slots:
         m_recorder.reset();
         resetHome();
         m_server = std::make_unique<FakeServer>();
-        m_server->api().put(nodesResource(), gpuNode("n0", {}, "nvidia.com/gpu: 16", {}, "nvidia.com/gpu.product: H100"));
+        m_server->api().put(nodesResource(),
+                            gpuNode("n0", {}, "nvidia.com/gpu: 16", {}, "nvidia.com/gpu.product: H100"));
     }
 
     void cleanupTestCase() { m_recorder.reset(); }
@@ -70,7 +79,8 @@ private slots:
         std::map<QString, QJsonArray> said;
         for (int round = 0; round < 5; ++round) {
             addJob("job-" + QString::number(round), "labels: {owner: u1}",
-                   {.state = random.bounded(2) == 0 ? runningFor(30) : exited(137, "OOMKilled"), .limits = "nvidia.com/gpu: 2"});
+                   {.state = random.bounded(2) == 0 ? runningFor(30) : exited(137, "OOMKilled"),
+                    .limits = "nvidia.com/gpu: 2"});
             removeJob("job-" + QString::number(random.bounded(4) - 1 + round / 4));
             if (round == 2)
                 m_recorder.reset();
@@ -96,7 +106,8 @@ private slots:
         MonitorOptions options = quickOptions();
         options.analysis.namespaces = QStringList{"b"};
         m_recorder = std::make_unique<Followed>(m_server->context(), options);
-        QCOMPARE(ask({"report", "-o", "json", "--at", recordedTime()}).cluster()["jobs"][0]["name"], "hidden");
+        QCOMPARE(ask({"report", "-o", "json", "--at", recordedTime()}).cluster()["jobs"][0]["name"],
+                 "hidden");
     }
 
     void aChartUnderAPastTimeIsOfThatTime()
@@ -110,10 +121,17 @@ private slots:
         const QString file = pathInHome("owners.csv");
         QCOMPARE(ask({"export", "jobs-per-owner", "--until", then, "--file", file}).status, 0);
         QVERIFY(contentOf(file).contains("u-early") && !contentOf(file).contains("u-late"));
-        const Outcome unrecorded = ask({"export", "jobs-per-owner", "--until", "3h", "--file", pathInHome("none.csv")});
+        const Outcome unrecorded =
+            ask({"export", "jobs-per-owner", "--until", "3h", "--file", pathInHome("none.csv")});
         QCOMPARE(unrecorded.status, 1);
         VERIFY_CONTAINS(unrecorded.err, "was not recorded");
         QVERIFY(!QFile::exists(pathInHome("none.csv")));
+
+        // A board's charts over time need no moment.
+        writeFile(
+            ".config/batchscope/settings.json",
+            R"({"version": 1, "contexts": {"test": {"boards": [{"name": "b", "charts": [{"chart": "jobs-created"}]}]}}})");
+        QCOMPARE(ask({"export", "board:b", "--until", "3h", "--file", pathInHome("board.png")}).status, 0);
     }
 
     void aDeletedJobIsExplainedWithItsOwnerAndNodes()
@@ -126,14 +144,16 @@ private slots:
         recordedTime();
 
         const QJsonValue job = ask({"explain", "a/hungry", "-o", "json"}).json()["job"];
-        QCOMPARE((QJsonArray{job["fromHistory"], job["state"], job["owner"], job["team"], job["nodes"], job["failure"]["cause"]}),
+        QCOMPARE((QJsonArray{job["fromHistory"], job["state"], job["owner"], job["team"], job["nodes"],
+                             job["failure"]["cause"]}),
                  (QJsonArray{true, "failed", "u1", "a", QJsonArray{"n0"}, "out-of-memory"}));
         QCOMPARE(rowWith(job["timeline"], "On a node", "event")["detail"], "n0");
     }
 
     void ownerKeysInTheSettingsReplaceTheUsualOnes()
     {
-        writeFile(".config/batchscope/settings.json", R"({"version": 1, "ownerKeys": ["example.com/by"], "teamLabel": "team"})");
+        writeFile(".config/batchscope/settings.json",
+                  R"({"version": 1, "ownerKeys": ["example.com/by"], "teamLabel": "team"})");
         addJob("job", "labels: {owner: usual, team: red}, annotations: {example.com/by: chosen}", {});
         const QJsonValue job = ask({"report", "-o", "json"}).cluster()["jobs"][0];
         QCOMPARE((QJsonArray{job["owner"], job["team"]}), (QJsonArray{"chosen", "red"}));
@@ -141,22 +161,27 @@ private slots:
 
     void theDigestStandsAloneAndKeepsTextAsText()
     {
-        writeFile(".config/batchscope/settings.json", R"({"version": 1, "prices": {"currency": "<b>", "gpuHour": {"H100": 3}}})");
+        writeFile(".config/batchscope/settings.json",
+                  R"({"version": 1, "prices": {"currency": "<b>", "gpuHour": {"H100": 3}}})");
         m_server->api().put(nodesResource(), gpuNode("broken", {}, "nvidia.com/gpu: 7", "nvidia.com/gpu: 8"));
-        addJob("done", "annotations: {owner: '<script>%1</script>'}", {.state = exited(137, "OOMKilled", 10, 1030)}, "Failed");
+        addJob("done", "annotations: {owner: '<script>%1</script>'}",
+               {.state = exited(137, "OOMKilled", 10, 1030)}, "Failed");
         recordedTime();
 
         const QString page = pathInHome("week.html");
-        EVENTUALLY(ask({"export", "digest", "--file", page}).status == 0 && contentOf(page).contains("<td>broken</td>"));
+        EVENTUALLY(ask({"export", "digest", "--file", page}).status == 0 &&
+                   contentOf(page).contains("<td>broken</td>"));
         const QString html = QString::fromUtf8(contentOf(page));
-        for (const char *part : {"&lt;script&gt;%1&lt;/script&gt;", "136 GPU-hours at a cost of 408 &lt;b&gt;", "<td>Out of memory</td>", "<td>H100</td>",
-                                 "of the period was recorded", "was not measured"})
+        for (const char *part :
+             {"&lt;script&gt;%1&lt;/script&gt;", "136 GPU-hours at a cost of 408 &lt;b&gt;",
+              "<td>Out of memory</td>", "<td>H100</td>", "of the period was recorded", "was not measured"})
             VERIFY_CONTAINS(html, part);
         QCOMPARE(html.section("class=\"lead\"", 1).section("</ul>", 0, 0).count("<li>"), 5);
         QVERIFY(!html.contains("<script") && !html.contains(QRegularExpression("(src|href)=\"(?!data:)")));
 
         QCOMPARE(ask({"export", "digest", "--file", pathInHome("week.pdf")}).status, 0);
-        QVERIFY(contentOf(pathInHome("week.pdf")).startsWith("%PDF-") && contentOf(pathInHome("week.pdf")).trimmed().endsWith("%%EOF"));
+        QVERIFY(contentOf(pathInHome("week.pdf")).startsWith("%PDF-") &&
+                contentOf(pathInHome("week.pdf")).trimmed().endsWith("%%EOF"));
         QCOMPARE(ask({"export", "digest", "--file", pathInHome("week.png")}).status, 2);
 
         // The pod tells that it ran then, but nothing else of that time is known.
@@ -167,7 +192,9 @@ private slots:
     void aTimeOfDayMeansItsLastOccurrence()
     {
         const Timestamp now = parseRfc3339("2026-12-21T09:00:00Z").value_or(Timestamp());
-        const auto read = [now](const QString &text) { return parsePastTime("--at", text, now, QTimeZone::utc()).map(toRfc3339).value_or("refused"); };
+        const auto read = [now](const QString &text) {
+            return parsePastTime("--at", text, now, QTimeZone::utc()).map(toRfc3339).value_or("refused");
+        };
         QCOMPARE(read("3:00"), "2026-12-21T03:00:00Z");
         QCOMPARE(read(" 23:15:30 "), "2026-12-20T23:15:30Z");
         QCOMPARE(read("90m"), "2026-12-21T07:30:00Z");
@@ -180,7 +207,8 @@ private slots:
         QCOMPARE(prices.toText(), "*=0, H100=4.1");
         for (const char *text : {"H100", "H100=4,1", "=2", "*=-1", "*=nan"})
             VERIFY_CONTAINS(errorOf(Prices::parse(text)), "is not a price");
-        writeFile(".config/batchscope/settings.json", R"({"version": 1, "prices": {"gpuHour": {"H100": "4", "*": 1}}})");
+        writeFile(".config/batchscope/settings.json",
+                  R"({"version": 1, "prices": {"gpuHour": {"H100": "4", "*": 1}}})");
         QVERIFY(!Settings().preferences().prices.of("H100"));
     }
 };

@@ -18,7 +18,9 @@ namespace {
 
 void addRunningJob(FakeServer &server, const QString &name, const QString &labels)
 {
-    server.api().put(jobsResource(), object("a/" + name, "status: {active: 1}", "creationTimestamp: " + minutesAgo(40) + ", labels: {" + labels + '}'));
+    server.api().put(jobsResource(),
+                     object("a/" + name, "status: {active: 1}",
+                            "creationTimestamp: " + minutesAgo(40) + ", labels: {" + labels + '}'));
     server.api().put(podsResource(), podOf("a/" + name, name + "-0", {.state = runningFor(30)}));
 }
 
@@ -28,7 +30,8 @@ Timestamp timeWithOnly(const QString &job, const Session &session)
     Timestamp at;
     const bool isRecorded = eventually([&] {
         at = floorTo(systemNow() - 2s, 1s);
-        const Result<AnalysisPtr> moment = momentOf(session.workspace(), session.directory().contexts.front(), at, {}, systemNow());
+        const Result<AnalysisPtr> moment =
+            momentOf(session.workspace(), session.directory().contexts.front(), at, {}, systemNow());
         return moment && describeJobs(**moment) == QStringList{"a/" + job + " running"};
     });
     if (!isRecorded)
@@ -128,7 +131,8 @@ private slots:
         OpenWindow &ui = *m_ui;
         timeWithOnly("early", ui.session());
         ui.goTo("Activity");
-        QVERIFY(ui.clickArea("jobs-created", [](const HitArea &area) { return area.drilldown && area.drilldown->moment; }));
+        QVERIFY(ui.clickArea("jobs-created",
+                             [](const HitArea &area) { return area.drilldown && area.drilldown->moment; }));
         QCOMPARE(ui.page(), "Overview");
         VERIFY_CONTAINS(ui.text("pastMoment"), "The past");
     }
@@ -149,12 +153,26 @@ private slots:
         QVERIFY(ui.clickRow("jobDetail", "On a node"));
     }
 
+    void aLinkBeyondTheNamespaceFilterDoesNotTakeAJobForDeleted()
+    {
+        OpenWindow &ui = *m_ui;
+        ui.session().setNamespaceFilter({"b"});
+        EVENTUALLY(ui.session().analysis() && ui.session().analysis()->isSettled() &&
+                   ui.session().analysis()->jobs.rows.empty());
+        ui.window().follow(Drilldown::toJob("a/early", "a/early"));
+        EVENTUALLY(ui.text("detailTitle") == "early");
+        QVERIFY(!ui.text("detailSummary").contains("deleted"));
+    }
+
     void anyLabelFiltersAndAViewBringsTheFilterBack()
     {
         OpenWindow &ui = *m_ui;
         addRunningJob(*m_server, "other", "owner: u2");
         ui.goTo("Jobs");
-        for (const auto &[filter, job] : {std::pair("phase=eval", "early"), {"phase!=eval", "other"}, {"phase=*", "early"}, {"owner:U2", "other"}}) {
+        for (const auto &[filter, job] : {std::pair("phase=eval", "early"),
+                                          {"phase!=eval", "other"},
+                                          {"phase=*", "early"},
+                                          {"owner:U2", "other"}}) {
             ui.filterBy(filter);
             QTRY_COMPARE_WITH_TIMEOUT(ui.column("Name"), QStringList{job}, patienceMs);
         }
@@ -187,7 +205,8 @@ private slots:
         m_ui.reset();
         const Workspace workspace{.kubeconfig = {{m_server->context().sourceFile}, true}};
         Session session(workspace, workspace.loadDirectory(), quickOptions());
-        WallWindow wall(session, {}, Theme::dark(), {.perPage = 200ms, .redrawEvery = 50ms, .reconnectEvery = 300ms});
+        WallWindow wall(session, {}, Theme::dark(),
+                        {.perPage = 200ms, .redrawEvery = 50ms, .reconnectEvery = 300ms});
         wall.show();
         QCOMPARE(wall.alarm(), "Connecting…");
         session.open({});

@@ -1,7 +1,7 @@
 #include "models/history/historyfile.h"
 #include "models/history/recorded.h"
 #include "models/session/pastreports.h"
-#include "tests/fixtures/busymonth.h"
+#include "tests/bench/busymonth.h"
 #include "tests/fixtures/measuring.h"
 #include "tests/fixtures/objects.h"
 
@@ -19,37 +19,56 @@ class BenchPast : public QObject
     QString m_kubeconfig;
     HistoryPlace m_place;
 
-    QStringList command(const QStringList &arguments) const { return QStringList{programPath()} + arguments + QStringList{"--kubeconfig", m_kubeconfig}; }
+    QStringList command(const QStringList &arguments) const
+    {
+        return QStringList{programPath()} + arguments + QStringList{"--kubeconfig", m_kubeconfig};
+    }
 
 private slots:
     void initTestCase()
     {
-        writeFile(".config/batchscope/settings.json", R"({"version": 1, "prices": {"currency": "USD", "gpuHour": {"*": 2}}})");
+        writeFile(".config/batchscope/settings.json",
+                  R"({"version": 1, "prices": {"currency": "USD", "gpuHour": {"*": 2}}})");
         m_kubeconfig = writeFile("kubeconfig", kubeconfig("server: 'https://month.invalid'"));
         m_place = *lastHistoryPlace({"test", m_kubeconfig, QUrl("https://month.invalid")});
 
-        HistoryFile file(m_place, [] { return HistoryLimits(); });
+        makeFolderFor(m_place.path);
+        const auto database = *HistoryDatabase::open(m_place.path);
+        const HistoryLimits usual;
         BusyMonth month(m_begin);
         for (Timestamp now = m_begin; now <= m_end; now += 1min) {
-            file.claim(now);
-            QVERIFY2(file.write(month.recordAt(now)), qPrintable(file.source(now).detail));
+            const HistoryEntry entry = month.recordAt(now);
+            QCOMPARE(errorOf(database->write(entry.events, entry.observations, {}, now, entry.usage, {},
+                                             entry.moments)),
+                     "(no error)");
+            // Pruning every ten minutes, as the product does, leaves the same file, and takes an hour longer.
+            if ((m_end - now) % 3h == 0s)
+                QCOMPARE(
+                    errorOf(database->prune({now, usual.retention, usual.mebibytes * limits::mebibyte}, now)),
+                    "(no error)");
         }
         QVERIFY(month.jobsMade() > 298'000);
-        Sqlite(m_place.path).run("SELECT tbl_name, sum(pgsize) / 1048576 FROM dbstat JOIN sqlite_schema USING (name) GROUP BY 1 HAVING sum(pgsize) > 1e6", {},
-                                 [](const QSqlQuery &row) { qInfo() << "MiB in" << row.value(0).toString() << row.value(1).toInt(); });
+        Sqlite(m_place.path)
+            .run("SELECT tbl_name, sum(pgsize) / 1048576 FROM dbstat JOIN sqlite_schema USING (name) GROUP "
+                 "BY 1 HAVING sum(pgsize) > 1e6",
+                 {}, [](const QSqlQuery &row) {
+                     qInfo() << "MiB in" << row.value(0).toString() << row.value(1).toInt();
+                 });
         if (const QString copy = qEnvironmentVariable("BENCH_PAST_COPY"); !copy.isEmpty())
             Sqlite(m_place.path).run("VACUUM INTO ?", {copy});
     }
 
     void itFits()
     {
-        // The file grows a little between two prunings.
-        expectAtMost("MiB of the file", double(QFileInfo(m_place.path).size()) / limits::mebibyte, 513);
+
+        expectAtMost("MiB of the file", double(QFileInfo(m_place.path).size()) / limits::mebibyte, 512);
     }
 
     void theFirstDayIsStillThere()
     {
-        const QJsonValue first = run(programPath(), command({"report", "-o", "json", "--at", toRfc3339(m_begin + 12h)}).mid(1)).cluster();
+        const QJsonValue first =
+            run(programPath(), command({"report", "-o", "json", "--at", toRfc3339(m_begin + 12h)}).mid(1))
+                .cluster();
         QVERIFY(first["jobs"].toArray().size() > 3000);
         QCOMPARE(first["nodes"].toArray().size(), 2000);
         QVERIFY(first["nodes"][0]["cpu"]["used"].isDouble());
@@ -71,7 +90,8 @@ private slots:
                 std::tie(slowest, slowestAt) = std::pair(seconds, at);
         }
         expectAtMost("seconds for the slowest moment", slowest, 1);
-        expectAtMost("seconds for report --at of it", costOf(command({"report", "-o", "json", "--at", toRfc3339(slowestAt)})).seconds, 1);
+        expectAtMost("seconds for report --at of it",
+                     costOf(command({"report", "-o", "json", "--at", toRfc3339(slowestAt)})).seconds, 1);
     }
 
     void theOldestJobIsFound()
@@ -79,7 +99,8 @@ private slots:
         const Workspace workspace{.kubeconfig = {{m_kubeconfig}, true}};
         QElapsedTimer timer;
         timer.start();
-        const DeletedJobs found = deletedJobsOf(workspace, workspace.loadDirectory().contexts.front(), Analysis(), {{{BusyMonth::nameOf(1)}}});
+        const DeletedJobs found = deletedJobsOf(workspace, workspace.loadDirectory().contexts.front(),
+                                                Analysis(), {{{BusyMonth::nameOf(1)}}});
         expectAtMost("seconds to search every deleted job", double(timer.elapsed()) / 1000, 2);
         QCOMPARE(found.rows.size(), 1);
     }
@@ -87,7 +108,8 @@ private slots:
     void aMonthsDigestIsQuick()
     {
         for (const char *name : {"month.html", "month.pdf"}) {
-            const Cost cost = costOf(command({"export", "digest", "--since", "30d", "--file", pathInHome(name)}));
+            const Cost cost =
+                costOf(command({"export", "digest", "--since", "30d", "--file", pathInHome(name)}));
             expectAtMost(u"seconds for "_s + name, cost.seconds, 5);
             qInfo() << "MB for" << name << cost.megabytes;
         }

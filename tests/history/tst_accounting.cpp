@@ -21,19 +21,32 @@ struct Rows : UsageRows {
     /// Its times are in hours ago.
     void addJob(const QByteArray &uid, const QString &owner, int from, int to, bool failed = false)
     {
-        jobs.push_back({.uid = uid, .namespaceName = "a", .created = end - from * 1h, .started = end - from * 1h, .ended = end - to * 1h,
-                        .failed = failed, .owner = owner});
+        jobs.push_back({.uid = uid,
+                        .namespaceName = "a",
+                        .created = end - from * 1h,
+                        .started = end - from * 1h,
+                        .ended = end - to * 1h,
+                        .failed = failed,
+                        .owner = owner});
     }
 
     void addPod(const QByteArray &job, double gpus, int from, int to, const QString &model = "h100")
     {
-        holds.push_back({.pod = QByteArray::number(qint64(holds.size())), .job = job, .namespaceName = "a", .gpus = gpus, .start = end - from * 1h,
-                         .end = end - to * 1h, .node = "n0", .gpuModel = model, .owner = QString()});
+        holds.push_back({.pod = QByteArray::number(qint64(holds.size())),
+                         .job = job,
+                         .namespaceName = "a",
+                         .gpus = gpus,
+                         .start = end - from * 1h,
+                         .end = end - to * 1h,
+                         .node = "n0",
+                         .gpuModel = model,
+                         .owner = QString()});
     }
 
     Usage by(UsageGrouping grouping, const QMap<QString, double> &prices = {}) const
     {
-        return Usage::of({{{"one"}, static_cast<const UsageRows &>(*this)}}, {.period = lastDay, .by = grouping, .prices = {"EUR", prices}}, end);
+        return Usage::of({{{"one"}, static_cast<const UsageRows &>(*this)}},
+                         {.period = lastDay, .by = grouping, .prices = {"EUR", prices}}, end);
     }
 };
 
@@ -54,12 +67,17 @@ QStringList column(const Usage &usage, std::optional<double> UsageFigures::*figu
 QString splitOf(const ModelCapacity &model)
 {
     const auto &[held, free, unavailable, waiting] = model.hours;
-    return u"%1: %2 held, %3 free, %4 unavailable, %5 waiting"_s.arg(model.label()).arg(held).arg(free).arg(unavailable).arg(waiting);
+    return u"%1: %2 held, %3 free, %4 unavailable, %5 waiting"_s.arg(model.label())
+        .arg(held)
+        .arg(free)
+        .arg(unavailable)
+        .arg(waiting);
 }
 
 Usage recordedUsageOf(TimeRange range)
 {
-    return Usage::of({{{"one"}, recordedUsage(Recording::place(), range, 15min)}}, {.period = {range, {range.from - 1h, range.from}}}, end);
+    return Usage::of({{{"one"}, recordedUsage(Recording::place(), range, 15min)}},
+                     {.period = {range, {range.from - 1h, range.from}}}, end);
 }
 
 } // namespace
@@ -74,9 +92,11 @@ private slots:
     void theOwnerIsTheFirstKeyOfTheJobAndThenOfItsPods()
     {
         WaitingCluster cluster;
-        const auto ownerOf = [&](const QString &metadata, const QString &ofPod = {}, const QString &phase = "Running") {
+        const auto ownerOf = [&](const QString &metadata, const QString &ofPod = {},
+                                 const QString &phase = "Running") {
             cluster.add("Job", object("a/job", {}, metadata));
-            cluster.add("Pod", object("a/pod", "status: {phase: " + phase + '}', ownedBy("batch/v1", "Job", "a/job") + ", " + ofPod));
+            cluster.add("Pod", object("a/pod", "status: {phase: " + phase + '}',
+                                      ownedBy("batch/v1", "Job", "a/job") + ", " + ofPod));
             return cluster.job().owner;
         };
         QCOMPARE(ownerOf("labels: {owner: u1}"), "u1");
@@ -99,9 +119,12 @@ private slots:
         rows.addJob("y", "", 3, 2);
         rows.addPod("y", 2, 3, 2);
 
-        QCOMPARE(column(rows.by(UsageGrouping::Owner, {{"h100", 4}, {"*", 1.5}}), &UsageFigures::cost), (QStringList{"=8", "u1=76"}));
-        QCOMPARE(column(rows.by(UsageGrouping::GpuModel, {{"h100", 4}, {"a100", 0}}), &UsageFigures::cost), (QStringList{"a100=0", "h100=72"}));
-        QCOMPARE(column(rows.by(UsageGrouping::GpuModel), &UsageFigures::jobsRun), (QStringList{"a100=0", "h100=2"}));
+        QCOMPARE(column(rows.by(UsageGrouping::Owner, {{"h100", 4}, {"*", 1.5}}), &UsageFigures::cost),
+                 (QStringList{"=8", "u1=76"}));
+        QCOMPARE(column(rows.by(UsageGrouping::GpuModel, {{"h100", 4}, {"a100", 0}}), &UsageFigures::cost),
+                 (QStringList{"a100=0", "h100=72"}));
+        QCOMPARE(column(rows.by(UsageGrouping::GpuModel), &UsageFigures::jobsRun),
+                 (QStringList{"a100=0", "h100=2"}));
         const Usage partly = rows.by(UsageGrouping::Owner, {{"h100", 4}});
         QCOMPARE(column(partly, &UsageFigures::cost), (QStringList{"=8", "u1=?"}));
         QVERIFY(!partly.total.now.cost && !rows.by(UsageGrouping::Team).total.now.cost);
@@ -117,6 +140,32 @@ private slots:
         QCOMPARE(rows.by(UsageGrouping::Team, {{"*", 2}}).total.now.idleCost, 16);
     }
 
+    void aModelThatMayNotHaveBeenReadHasNoIdleHoursOfZero()
+    {
+        Rows rows;
+        rows.capacity = {{CapacitySpan::severalModels, lastDay.range},
+                         {"h100", lastDay.range, {8, 8}},
+                         {"mi300", lastDay.range, {4, 4}}};
+        rows.addPod({}, 4, 10, 5);
+        rows.idle.push_back({"0", {{end - 7h, end - 5h}, 4}});
+        rows.spans.push_back({RecordedSpan::gpuUse, 0, lastDay.range});
+        const Capacity inPart = rows.by(UsageGrouping::Team).capacity;
+        QVERIFY(inPart.models.at(0).idleHours == 8 && inPart.all.isIdlePartial &&
+                !inPart.models.at(1).idleHours);
+        rows.spans.back().value = 1;
+        QCOMPARE(rows.by(UsageGrouping::Team).capacity.models.at(1).idleHours, 0);
+    }
+
+    void aWiderRoleIsNoChange()
+    {
+        Rows rows;
+        rows.addPod({}, 1, 30, 29);
+        rows.addPod({}, 10, 6, 5);
+        QCOMPARE(rows.by(UsageGrouping::Team).total.changes.gpuHours, 900);
+        rows.spans = {{RecordedSpan::objects, 0, lastDay.before}, {RecordedSpan::objects, 1, lastDay.range}};
+        QVERIFY(!rows.by(UsageGrouping::Team).total.changes.gpuHours);
+    }
+
     void lostHoursAreThoseOfAttemptsWithinThePeriod()
     {
         Rows rows;
@@ -124,17 +173,21 @@ private slots:
         rows.addJob("preempted", "u1", 26, 10);
         for (const auto &[from, to] : {std::pair(26, 22), {26, 22}, {20, 10}})
             rows.addPod("preempted", 4, from, to);
-        rows.attempts.push_back({"preempted", FailureCause::Preempted, Blame::Cluster, {end - 26h, end - 22h}, 16, true});
+        rows.attempts.push_back(
+            {"preempted", FailureCause::Preempted, Blame::Cluster, {end - 26h, end - 22h}, 16, true});
         // One of its pods failed, and the others went on.
         rows.addJob("retried", "u2", 9, 1);
         rows.addPod("retried", 2, 9, 6);
         rows.addPod("retried", 2, 9, 1);
-        rows.attempts.push_back({"retried", FailureCause::OutOfMemory, Blame::Job, {end - 9h, end - 6h}, 6, false, "n0"});
+        rows.attempts.push_back(
+            {"retried", FailureCause::OutOfMemory, Blame::Job, {end - 9h, end - 6h}, 6, false, "n0"});
         // It failed in the end, so its pod's first failure must not count twice.
         rows.addJob("failed", "u3", 5, 1, true);
         rows.addPod("failed", 1, 5, 1);
-        rows.attempts.push_back({"failed", FailureCause::Application, Blame::Job, {end - 5h, end - 4h}, 1, false, "n0"});
-        rows.attempts.push_back({"failed", FailureCause::OutOfMemory, Blame::Job, {end - 4h, end - 1h}, 3, false, "n0"});
+        rows.attempts.push_back(
+            {"failed", FailureCause::Application, Blame::Job, {end - 5h, end - 4h}, 1, false, "n0"});
+        rows.attempts.push_back(
+            {"failed", FailureCause::OutOfMemory, Blame::Job, {end - 4h, end - 1h}, 3, false, "n0"});
         rows.addJob("undiagnosed", "u4", 3, 1, true);
         rows.addPod("undiagnosed", 1, 3, 1);
 
@@ -152,7 +205,8 @@ private slots:
     void whatAnEarlierVersionRecordedIsNotTakenForNoOwnerOrNoLoss()
     {
         Rows rows;
-        rows.spans = {{RecordedSpan::objects, 1, {end - 48h, end}}, {RecordedSpan::detail, 1, {end - 10h, end}}};
+        rows.spans = {{RecordedSpan::objects, 1, {end - 48h, end}},
+                      {RecordedSpan::detail, 1, {end - 10h, end}}};
         for (const int from : {40, 20, 5}) {
             const QByteArray job = QByteArray::number(from);
             rows.addJob(job, "u1", from, from - 1);
@@ -222,7 +276,8 @@ private slots:
     void aWaitForQuotaBesideFreeGpusIsNoShortage()
     {
         Rows rows;
-        rows.capacity = {{CapacitySpan::severalModels, lastDay.range}, {"h100", lastDay.range, {4, 12, 0, 8}}};
+        rows.capacity = {{CapacitySpan::severalModels, lastDay.range},
+                         {"h100", lastDay.range, {4, 12, 0, 8}}};
         const Capacity capacity = rows.by(UsageGrouping::Team).capacity;
         QCOMPARE(capacity.all.shortage.gpuHours, 0);
         VERIFY_CONTAINS(capacity.all.describeDemand(), "as many GPUs were free");

@@ -27,11 +27,13 @@ QStringList allSaidBy(const Analysis &analysis)
     for (const JobRow &job : analysis.jobs.rows)
         said.append(QString::fromUtf8(toBytes(jobAsJson(job))));
     said.sort();
-    for (const Table &table : {jobsTable(analysis, analysis.jobs.rows), queuesTable(analysis, analysis.queues.rows),
-                               cohortsTable(analysis, analysis.cohorts), queueMembersTable(analysis, analysis.queueMembers),
-                               flavorsTable(analysis.flavors), nodesPageTable(analysis, analysis.nodes.rows),
-                               frameworksTable(analysis, analysis.frameworks.rows), integrationsTable(analysis, analysis.integrations.rows),
-                               findingsTable(analysis, analysis.findings.rows)})
+    for (const Table &table :
+         {jobsTable(analysis, analysis.jobs.rows), queuesTable(analysis, analysis.queues.rows),
+          cohortsTable(analysis, analysis.cohorts), queueMembersTable(analysis, analysis.queueMembers),
+          flavorsTable(analysis.flavors), nodesPageTable(analysis, analysis.nodes.rows),
+          frameworksTable(analysis, analysis.frameworks.rows),
+          integrationsTable(analysis, analysis.integrations.rows),
+          findingsTable(analysis, analysis.findings.rows)})
         said += linesOf(table);
     return said;
 }
@@ -50,8 +52,13 @@ public:
     void step()
     {
         const QString name = "job-" + QString::number(++m_made);
-        const GpuJob job{.name = name, .queue = m_random.bounded(3) == 0 ? "other" : m_random.bounded(9) == 0 ? "missing" : "main",
-                         .pods = 1 + m_random.bounded(2), .gpus = 1 << m_random.bounded(5), .priority = m_random.bounded(3)};
+        const GpuJob job{.name = name,
+                         .queue = m_random.bounded(3) == 0   ? "other"
+                                  : m_random.bounded(9) == 0 ? "missing"
+                                                             : "main",
+                         .pods = 1 + m_random.bounded(2),
+                         .gpus = 1 << m_random.bounded(5),
+                         .priority = m_random.bounded(3)};
         switch (m_random.bounded(9)) {
         case 0:
         case 1:
@@ -73,12 +80,14 @@ public:
             break;
         case 7:
             cluster.addJob(name, {1, "GPU: " + QString::number(job.gpus) + ", cpu: 250m"});
-            cluster.addPods(name, {1, "GPU: " + QString::number(job.gpus) + ", cpu: 250m"}, unschedulable("0/3 nodes are available"));
+            cluster.addPods(name, {1, "GPU: " + QString::number(job.gpus) + ", cpu: 250m"},
+                            unschedulable("0/3 nodes are available"));
             break;
         default:
             cluster.addNode("spare", "GPU: 4", m_random.bounded(2) == 0 ? "unschedulable: true" : "");
             cluster.add("Job", jobThatIs("Failed", "b/" + name));
-            cluster.add("Pod", podOf("b/" + name, name + "-0", {.state = exited(137, "OOMKilled"), .node = "spare"}));
+            cluster.add(
+                "Pod", podOf("b/" + name, name + "-0", {.state = exited(137, "OOMKilled"), .node = "spare"}));
         }
     }
 
@@ -87,8 +96,10 @@ public:
 private:
     void setQuota(const QString &queue)
     {
-        cluster.addQueue({queue, {{.nominal = 4 * (1 + m_random.bounded(4))}},
-                          m_random.bounded(2) == 0 ? "cohortName: all" : "cohortName: all, queueingStrategy: StrictFIFO"});
+        cluster.addQueue(
+            {queue,
+             {{.nominal = 4 * (1 + m_random.bounded(4))}},
+             m_random.bounded(2) == 0 ? "cohortName: all" : "cohortName: all, queueingStrategy: StrictFIFO"});
     }
 
     QRandomGenerator m_random;
@@ -101,12 +112,12 @@ qint64 bytesOfMoments()
     return Sqlite(Recording::place().path).number("SELECT total(length(changes)) FROM moments");
 }
 
-QStringList timelineOf(const QString &job)
+QStringList timelineOf(const QString &job, Timestamp until = Timestamp::max())
 {
     QStringList lines;
     const PastJob past = recordedJobs(Recording::place(), {.namespaceName = "a", .name = job})->at(0);
     JobDetail detail;
-    past.addStoryTo(detail, Timestamp::max());
+    past.addStoryTo(detail, until);
     for (const JobDetail::Moment &moment : detail.timeline)
         lines.append(QString(moment.title + ' ' + moment.detail).trimmed());
     return lines;
@@ -231,7 +242,8 @@ private slots:
         for (Timestamp at = begin - 30 * 24h; at <= begin; at += 5h)
             QCOMPARE(errorOf(Recording::momentAt(at)), "(no error)");
         VERIFY_CONTAINS(errorOf(Recording::momentAt(begin - 31 * 24h)), "The first moment after it is");
-        QVERIFY(Sqlite(Recording::place().path).number("SELECT min(chain) FROM moments") > first.time_since_epoch() / 1s);
+        QVERIFY(Sqlite(Recording::place().path).number("SELECT min(chain) FROM moments") >
+                first.time_since_epoch() / 1s);
     }
 
     void aDamagedRecordIsSaidToBe()
@@ -265,9 +277,35 @@ private slots:
         const QStringList timeline = timelineOf("train");
         QCOMPARE(timeline.size(), 4);
         QCOMPARE(timeline[0], "Waited: " + labelOf(ReasonCode::UnknownQueue) + " for 10 min");
-        QCOMPARE(timeline[1], "Waited: " + labelOf(ReasonCode::InsufficientQuota) + " nvidia.com/gpu, for the 40 min that were recorded of the next 3 h");
+        QCOMPARE(timeline[1], "Waited: " + labelOf(ReasonCode::InsufficientQuota) +
+                                  " nvidia.com/gpu, for the 40 min that were recorded of the next 3 h");
         QCOMPARE(timeline[2], "Admitted");
         VERIFY_CONTAINS(timeline[3], "On a node");
+    }
+
+    void whatHappenedInAGapIsNotDatedAtItsEnd()
+    {
+        PlayedCluster cluster;
+        cluster.addGpuNodes(1);
+        cluster.addQueue({.flavors = {{.nominal = 4}}});
+        const GpuJob job{.name = "train", .gpus = 4, .created = begin - 5h};
+        QVERIFY(cluster.addRunning({.name = "holder", .gpus = 4}));
+        cluster.addWaiting(job);
+        Recording recording(cluster);
+        recording.recordAt(begin);
+        recording.recordAt(begin + 10min);
+        VERIFY_CONTAINS(timelineOf("train", begin + 10min).join('|'), "for at least 10 min");
+
+        recording.restart();
+        cluster.remove("holder");
+        QVERIFY(cluster.addRunning(job));
+        recording.recordAt(begin + 3h);
+        VERIFY_CONTAINS(timelineOf("train").join('|'), "Admitted first seen then");
+        const PastJob early = recordedJobs(Recording::place(), {.namespaceName = "a", .name = "train"})
+                                  ->at(0)
+                                  .asAt(begin + 5min);
+        for (const JobDetail::Moment &moment : early.toDetail().timeline)
+            QVERIFY2(moment.at <= begin + 5min && moment.until <= begin + 5min, qPrintable(moment.title));
     }
 
     void aStoryTellsPreemptionsAndStaysSmall()
@@ -275,29 +313,39 @@ private slots:
         using Role = QueueMember::Role;
         JobStory story;
         for (qint64 round = 0; round < 300; ++round) {
-            story.add({.seconds = 120 * round, .state = JobState::Running, .role = Role::Holds, .nodes = {"n" + QString::number(round)}});
-            story.add({120 * round + 60, JobState::Queued, ReasonCode::InsufficientQuota, {}, Role::Preempted});
+            story.add({.seconds = 120 * round,
+                       .state = JobState::Running,
+                       .role = Role::Holds,
+                       .nodes = {"n" + QString::number(round)}});
+            story.add(
+                {120 * round + 60, JobState::Queued, ReasonCode::InsufficientQuota, {}, Role::Preempted});
         }
         QCOMPARE(story.steps.size(), 100);
         QStringList titles;
-        for (const JobDetail::Moment &moment : unpack<JobStory>(pack(story)).tell(Timestamp(10h), [](TimeRange span) { return span.to - span.from; }))
+        for (const JobDetail::Moment &moment :
+             unpack<JobStory>(pack(story)).tell({{}, Timestamp(10h)}, [](TimeRange span) {
+                 return span.to - span.from;
+             }))
             titles.append(moment.title);
-        QCOMPARE(titles.mid(0, 4), (QStringList{"On a node", "Preempted", "Waited: " + labelOf(ReasonCode::InsufficientQuota), "Admitted"}));
+        QCOMPARE(titles.mid(0, 4),
+                 (QStringList{"On a node", "Preempted", "Waited: " + labelOf(ReasonCode::InsufficientQuota),
+                              "Admitted"}));
         QCOMPARE(titles.count("Steps left out"), 1);
     }
 
     void amountsAreStoredExactly()
     {
         for (const char *text : {"0", "1n", "-250m", "1.5", "8Ei", "123456789012345678n", "7Ti"}) {
-            const Quantity amount = Quantity::parse(text).value_or(Quantity::fromUnits(1));
-            QVERIFY2(unpack<Loan>(pack(Loan{amount})).amount == amount, text);
+            const std::optional<Quantity> amount = Quantity::parse(text);
+            QVERIFY2(amount && unpack<Loan>(pack(Loan{*amount})).amount == amount, text);
         }
     }
 
     void aZeroIsNotTakenForUnknownOrForADefault()
     {
         const auto node = unpack<NodeRow>(pack(NodeRow{.ready = false, .takesPods = false, .cpu = {0}}));
-        QVERIFY(node.ready == false && !node.takesPods && node.cpu.allocatable == 0 && !node.memory.allocatable);
+        QVERIFY(node.ready == false && !node.takesPods && node.cpu.allocatable == 0 &&
+                !node.memory.allocatable);
         QVERIFY(fingerprintOf(NodeRow{.ready = false}) != fingerprintOf(NodeRow()));
     }
 };

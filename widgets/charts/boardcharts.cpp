@@ -40,10 +40,10 @@ Chart chartOfPin(const Pin &pin)
     if (chart.subject == Chart::Subject::Period)
         chart.subject = Chart::Subject::ClusterOverTime;
     chart.load = [found, pin, title = chart.title](ChartSource &source) {
-        const AnalysisPtr analysis = source.cluster();
-        if (!analysis)
+        const std::optional<Scope> known = source.scope();
+        if (!known)
             return QFuture<FigurePtr>();
-        const Scope scope = analysis->scope();
+        const Scope &scope = *known;
         if (!found)
             return readyFuture(
                 missingFigure(scope, title,
@@ -62,14 +62,14 @@ Chart chartOfBoard(const Board &board)
 {
     const QString id = u"board-"_s + asFileName(board.name);
     const auto load = [id, board](ChartSource &source) {
-        const AnalysisPtr analysis = source.cluster();
-        if (!analysis)
+        const std::optional<Scope> known = source.scope();
+        if (!known)
             return QFuture<FigurePtr>();
         QList<QFuture<FigurePtr>> loading;
         for (const Pin &pin : board.pins)
             loading.append(chartOfPin(pin).load(source));
         return QtFuture::whenAll(loading.begin(), loading.end())
-            .then([id, board, scope = analysis->scope()](const QList<QFuture<FigurePtr>> &figures) {
+            .then([id, board, scope = *known](const QList<QFuture<FigurePtr>> &figures) {
                 std::vector<BoardFigure::Panel> panels;
                 panels.reserve(size_t(figures.size()));
                 for (qsizetype i = 0; i < figures.size(); ++i)

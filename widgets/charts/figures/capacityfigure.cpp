@@ -77,7 +77,8 @@ void CapacityFigure::draw(Canvas &canvas, QRectF area) const
     std::vector legend{canvas.swatch(
         capacity->all.idleHours ? tr("Held") : tr("Held (idleness not measured)"), held.colour)};
     if (capacity->all.idleHours)
-        legend.push_back(canvas.swatch(tr("Held idle"), idle.colour));
+        legend.push_back(canvas.swatch(
+            capacity->all.isIdlePartial ? tr("Held idle (measured in part)") : tr("Held idle"), idle.colour));
     legend.insert(legend.end(), {canvas.swatch(tr("Free"), free.colour),
                                  canvas.swatch(tr("Unavailable"), unavailable.colour)});
     if (shown.size() > most)
@@ -107,10 +108,10 @@ void CapacityFigure::draw(Canvas &canvas, QRectF area) const
         canvas.text({plot.rect.right() + 10, line.top(), figureWidth - 10, line.height()},
                     tr("%1 GPU-hours").arg(formatHours(row.hours.all())),
                     {theme.text, Qt::AlignLeft, 12, QFont::DemiBold});
-        const QString explanation =
-            tr("%1\n%2 GPU-hours held, of which %3 idle\n%4 free\n%5 unavailable")
-                .arg(row.label(), formatHours(row.hours.held), formatHours(row.idleHours),
-                     formatHours(row.hours.free), formatHours(row.hours.unavailable));
+        const QString explanation = tr("%1\n%2 GPU-hours held, of which %3 idle\n%4 free\n%5 unavailable")
+                                        .arg(row.label(), formatHours(row.hours.held),
+                                             formatHoursOrMore(row.idleHours, row.isIdlePartial),
+                                             formatHours(row.hours.free), formatHours(row.hours.unavailable));
         canvas.addHitArea({line, [explanation] { return QString(explanation); },
                            Drilldown{.page = Drilldown::Page::Nodes,
                                      .text = row.model ? u"model:"_s + *row.model : QString()}});

@@ -218,70 +218,76 @@ QString JobsFigure::subtitle() const
             unsized += isShown(group, m_view) ? group.ofUnknownSize : 0;
         const QString caveat =
             unsized > 0 ? tr("; %1 of unknown size").arg(countOf(unsized, "job", "jobs")) : QString();
-        const QString when = scope().isPast ? tr("at that time") : tr("now");
         const QString what = m_view.grouping == Grouping::Reason
-                                 ? tr("%1 waiting %2, by first reason and state")
-                             : !scope().namespaces.isEmpty() ? tr("%1 in the chosen namespaces %2, by state")
+                                 ? tr("GPUs that waiting jobs request, by first reason and state%1")
+                                 : tr("GPUs that jobs hold or wait for, by state%1");
+        return qualified(what.arg(caveat), m_jobs.frameworks.coverage, m_jobs.sources());
+    }
+    const QString count = m_jobs.frameworks.coverage == Coverage::None
+                              ? tr("Jobs")
+                              : countOf(totalsOf(m_jobs, m_view).total(), "job", "jobs");
+    const QString when = scope().isPast ? tr("at that time") : tr("now");
+    const QString what = m_view.grouping == Grouping::Reason ? tr("%1 waiting %2, by first reason and state")
+                         : !scope().namespaces.isEmpty()     ? tr("%1 in the chosen namespaces %2, by state")
                                                              : tr("%1 in the cluster %2, by state");
-        return qualified(what.arg(count, when), m_jobs.frameworks.coverage, m_jobs.sources());
+    return qualified(what.arg(count, when), m_jobs.frameworks.coverage, m_jobs.sources());
+}
+
+double JobsFigure::heightForAllRows() const
+{
+    return legendLineHeight + barAxisHeight +
+           shortestRow * double(barsOf(m_jobs, m_view, std::numeric_limits<size_t>::max()).size());
+}
+
+void JobsFigure::draw(Canvas &canvas, QRectF area) const
+{
+    if (m_jobs.frameworks.coverage == Coverage::None) {
+        canvas.sourceNotice(area, tr("Jobs"), m_jobs.from.source(u"jobs.batch"));
+        return;
+    }
+    if (m_jobs.groups.empty() && barsOf(m_jobs, m_view, 1).empty()) {
+        QStringList kinds;
+        for (const FrameworkRow &row : m_jobs.frameworks.rows)
+            kinds.append(row.framework->name);
+        canvas.notice(area, m_jobs.from.isSettled() ? tr("No jobs") : tr("Loading…"),
+                      tr("Kinds watched: %1").arg(shortList(kinds, 6)));
+        return;
     }
 
-    double JobsFigure::heightForAllRows() const
-    {
-        return legendLineHeight + barAxisHeight +
-               shortestRow * double(barsOf(m_jobs, m_view, std::numeric_limits<size_t>::max()).size());
+    const StateCounts totals = totalsOf(m_jobs, m_view);
+    if (m_view.grouping == Grouping::Reason && totals.total() == 0) {
+        canvas.notice(area, m_jobs.from.isSettled() ? tr("No job waits") : tr("Loading…"), {});
+        return;
     }
 
-    void JobsFigure::draw(Canvas & canvas, QRectF area) const
-    {
-        if (m_jobs.frameworks.coverage == Coverage::None) {
-            canvas.sourceNotice(area, tr("Jobs"), m_jobs.from.source(u"jobs.batch"));
-            return;
-        }
-        if (m_jobs.groups.empty() && barsOf(m_jobs, m_view, 1).empty()) {
-            QStringList kinds;
-            for (const FrameworkRow &row : m_jobs.frameworks.rows)
-                kinds.append(row.framework->name);
-            canvas.notice(area, m_jobs.from.isSettled() ? tr("No jobs") : tr("Loading…"),
-                          tr("Kinds watched: %1").arg(shortList(kinds, 6)));
-            return;
-        }
-
-        const StateCounts totals = totalsOf(m_jobs, m_view);
-        if (m_view.grouping == Grouping::Reason && totals.total() == 0) {
-            canvas.notice(area, m_jobs.from.isSettled() ? tr("No job waits") : tr("Loading…"), {});
-            return;
-        }
-
-        std::vector<Canvas::LegendEntry> legend;
-        for (const JobState state : stackingOrder) {
-            if (totals[state] > 0 && !(m_view.countsGpus && isFinished(state)))
-                legend.push_back(canvas.swatch(labelOf(state), canvas.theme().colour(state)));
-        }
-        canvas.legend(area, legend);
-
-        const std::vector<Bar> bars =
-            barsOf(m_jobs, m_view, size_t(std::max(2.0, (area.height() - barAxisHeight) / shortestRow)));
-        BarPlot plot{.rows = bars.size(), .axis = BarPlot::Axis::Grid, .countsWholes = true};
-        for (const Bar &bar : bars) {
-            plot.names.append(bar.label);
-            if (!bar.isRest)
-                plot.end = std::max(plot.end, double(bar.jobs.value_or(StateCounts()).total()));
-        }
-        std::vector<PlotSeries> &stack = plot.layers.emplace_back().stack;
-        for (const JobState state : stackingOrder) {
-            PlotSeries &segments = stack.emplace_back(PlotSeries{canvas.theme().colour(state)});
-            for (const Bar &bar : bars)
-                segments.values.push_back(bar.jobs && !bar.isRest ? double((*bar.jobs)[state]) : qQNaN());
-        }
-        plot.namesWidth = std::min(widthOfBarNames(canvas, plot.names), area.width() / 3);
-        const double totalsWidth = canvas.widthOf(formatCount(qint64(plot.end) * 10)) + 8;
-        plot.rect = area.adjusted(plot.namesWidth, 0, -totalsWidth, -barAxisHeight);
-        plot.rect.setHeight(canvas.rowHeight(plot.rect.height(), bars.size(), tallestRow) *
-                            double(bars.size()));
-        drawBarPlot(canvas, plot);
-        for (size_t i = 0; i < bars.size(); ++i)
-            annotate(canvas, area, plot, i, bars[i]);
+    std::vector<Canvas::LegendEntry> legend;
+    for (const JobState state : stackingOrder) {
+        if (totals[state] > 0 && !(m_view.countsGpus && isFinished(state)))
+            legend.push_back(canvas.swatch(labelOf(state), canvas.theme().colour(state)));
     }
+    canvas.legend(area, legend);
+
+    const std::vector<Bar> bars =
+        barsOf(m_jobs, m_view, size_t(std::max(2.0, (area.height() - barAxisHeight) / shortestRow)));
+    BarPlot plot{.rows = bars.size(), .axis = BarPlot::Axis::Grid, .countsWholes = true};
+    for (const Bar &bar : bars) {
+        plot.names.append(bar.label);
+        if (!bar.isRest)
+            plot.end = std::max(plot.end, double(bar.jobs.value_or(StateCounts()).total()));
+    }
+    std::vector<PlotSeries> &stack = plot.layers.emplace_back().stack;
+    for (const JobState state : stackingOrder) {
+        PlotSeries &segments = stack.emplace_back(PlotSeries{canvas.theme().colour(state)});
+        for (const Bar &bar : bars)
+            segments.values.push_back(bar.jobs && !bar.isRest ? double((*bar.jobs)[state]) : qQNaN());
+    }
+    plot.namesWidth = std::min(widthOfBarNames(canvas, plot.names), area.width() / 3);
+    const double totalsWidth = canvas.widthOf(formatCount(qint64(plot.end) * 10)) + 8;
+    plot.rect = area.adjusted(plot.namesWidth, 0, -totalsWidth, -barAxisHeight);
+    plot.rect.setHeight(canvas.rowHeight(plot.rect.height(), bars.size(), tallestRow) * double(bars.size()));
+    drawBarPlot(canvas, plot);
+    for (size_t i = 0; i < bars.size(); ++i)
+        annotate(canvas, area, plot, i, bars[i]);
+}
 
 } // namespace batchscope

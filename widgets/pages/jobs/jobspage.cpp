@@ -45,9 +45,9 @@ JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail, FetchDeleted fetchDeleted)
     m_deletedButton->setAccessibleName(tr("Show deleted jobs"));
     m_deletedButton->setToolTip(tr("The jobs that history has, and that no longer exist."));
     connect(m_deletedButton, &QToolButton::toggled, this, [this] {
-        m_shownDeleted = {};
         applyFilter();
         showJobs();
+        showDeleted();
     });
     addControl(m_deletedButton);
 
@@ -105,14 +105,28 @@ void JobsPage::showChosenJob()
     showPane(job ? static_cast<QWidget *>(m_detail) : m_chart);
 }
 
+void JobsPage::followLinkIntoHistory()
+{
+    if (!m_mayFollowLinkIntoHistory || !m_sums || !m_sums->from.isSettled())
+        return;
+    // A link that widens the namespace filter comes before the rows that it asked for.
+    const QStringList &shown = m_sums->from.settings.namespaces;
+    if (!shown.isEmpty() && !shown.contains(m_linked.namespaceName))
+        return;
+    m_mayFollowLinkIntoHistory = false;
+    const auto isLinked = [this](const JobRow &job) { return job.record->uid == m_linked.key; };
+    if (!m_sums->from.isPast && place().key == m_linked.key && std::ranges::none_of(m_jobs, isLinked))
+        m_deletedButton->setChecked(true);
+}
+
 void JobsPage::showJobs()
 {
     const bool showsDeleted = m_sums && m_deletedButton->isChecked();
-    const DeletedJobsQuery query{filter(), place().key};
+    const DeletedJobsQuery query{filter(), m_linked.key};
     const RowFilter &rows = query.filter;
     const QStringList subject =
         rows.words + QStringList{rows.framework, rows.state ? keyOf(*rows.state) : QString(),
-                                 rows.reason ? keyOf(*rows.reason) : QString(),
+                                 QString::fromUtf8(query.wanted),
                                  m_sums ? m_sums->from.settings.namespaces.join(u',') : QString()};
     m_deleted.follow(
         showsDeleted ? subject.join(u'\n') : QString(), [&] { return m_fetchDeleted(query); }, 1min);
@@ -152,6 +166,7 @@ void JobsPage::setAnalysis(const AnalysisPtr &analysis)
         m_deletedButton->setHidden(analysis->isPast);
         if (analysis->isPast)
             m_deletedButton->setChecked(false);
+        followLinkIntoHistory();
         showJobs();
     } else {
         m_sums.reset();
@@ -176,20 +191,21 @@ void JobsPage::narrowTo(const Drilldown &drilldown)
 {
     m_framework = drilldown.framework;
     m_reason = drilldown.reason;
-    // A link to a job leads to it after its deletion too.
-    const auto isWanted = [&drilldown](const JobRow &job) { return job.record->uid == drilldown.key; };
-    const bool isGone = m_sums && m_sums->from.isSettled() && !m_sums->from.isPast &&
-                        !drilldown.key.isEmpty() && std::ranges::none_of(m_jobs, isWanted);
     {
+        // The list is asked for once, when all of the filter is in place.
         const QSignalBlocker later(m_deletedButton);
         m_deletedButton->setChecked(false);
     }
+    m_linked = drilldown;
+    m_mayFollowLinkIntoHistory = !drilldown.key.isEmpty();
     offerFrameworks();
     offerReasons();
     m_stateBox->setCurrentIndex(drilldown.state ? int(*drilldown.state) + 1 : 0);
     applyFilter();
     TablePage::narrowTo(drilldown);
-    m_deletedButton->setChecked((drilldown.showsDeleted || isGone) && !(m_sums && m_sums->from.isPast));
+    m_deletedButton->setChecked(drilldown.showsDeleted && !(m_sums && m_sums->from.isPast));
+    followLinkIntoHistory();
+    offerColumns();
     showJobs();
 }
 
@@ -263,6 +279,7 @@ void JobsPage::offerColumns()
     view().columns().setApplies(view().columnWithKey(u"Reason"_s), !showsFailures);
     view().columns().setApplies(view().columnWithKey(u"Likely start"_s),
                                 m_hasForecasts && !m_deletedButton->isChecked());
+    m_reasonBox->setHidden(m_deletedButton->isChecked());
 }
 
 void JobsPage::applyFilter()
@@ -277,7 +294,8 @@ RowFilter JobsPage::filter() const
 {
     RowFilter rows = TablePage::filter();
     rows.framework = m_framework;
-    rows.reason = m_reason;
+    // A job that is gone waits for nothing.
+    rows.reason = m_deletedButton->isChecked() ? std::nullopt : m_reason;
     if (m_stateBox->currentIndex() > 0)
         rows.state = JobState(m_stateBox->currentIndex() - 1);
     return rows;

@@ -43,6 +43,8 @@ private:
     /// Those that exist, or the deleted ones.
     void showJobs();
     void showDeleted();
+    /// A link to a job leads to it after its deletion too.
+    void followLinkIntoHistory();
 
     std::optional<JobSums> m_sums; ///< Empty while no context is shown.
     SharedRows<JobRow> m_jobs;
@@ -51,6 +53,8 @@ private:
     DeletedJobs m_shownDeleted; ///< It stays while the next answer loads.
     QToolButton *m_deletedButton;
     bool m_hasForecasts = false;
+    Drilldown m_linked; ///< The last that led here.
+    bool m_mayFollowLinkIntoHistory = false;
     JobsView m_chartView;
     FigureCard *m_chart = nullptr;
     JobDetailCard *m_detail;

@@ -92,6 +92,7 @@ void MainWindow::connectSession()
     connect(&m_viewpoint, &Viewpoint::analysisChanged, this, &MainWindow::showAnalysis);
     connect(&m_viewpoint, &Viewpoint::moved, this, &MainWindow::showMoment);
     connect(&m_timeTravel, &TimeTravel::refused, m_notices, &Notices::showOutcome);
+    connect(&m_timeTravel, &TimeTravel::corrected, m_notices, &Notices::dismissOutcome);
     connect(&m_session, &Session::linkChanged, this, &MainWindow::showStatus);
     connect(&m_navigation, &Navigation::pageChanged, this, &MainWindow::showAnalysis);
     connect(m_sidebar, &Sidebar::pageWanted, &m_navigation, &Navigation::showPage);
@@ -188,6 +189,7 @@ void MainWindow::showAnalysis()
     for (QAction *action : std::as_const(m_needAnalysis))
         action->setEnabled(analysis != nullptr);
     m_sidebar->markPage(currentPage().id());
+    m_sidebar->renameHeading(Drilldown::Page::Jobs, m_viewpoint.moment() ? tr("Then") : tr("Now"));
     m_topBar->setNamespaces(analysis ? analysis->namespaces : QStringList(), m_session.namespaceFilter());
     showStatus();
 }

@@ -77,6 +77,11 @@ void Notices::showOutcome(const Result<QString> &outcome)
         m_outcomeExpiry.stop();
 }
 
+void Notices::dismissOutcome()
+{
+    m_outcome->hide();
+}
+
 void Notices::showFileProblems()
 {
     QStringList messages = m_mistakes.mistakes();

@@ -23,6 +23,7 @@ public:
     void showStaleness(bool stale);
     /// Good news goes away by itself; a failure stays until it is dismissed.
     void showOutcome(const Result<QString> &outcome);
+    void dismissOutcome();
     /// Offers to allow the plugins of these contexts, until it is called with none.
     void showUnreadContexts(const std::vector<Context> &contexts);
 

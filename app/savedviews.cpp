@@ -80,7 +80,10 @@ void SavedViews::save(const QString &name)
                          place.state ? keyOf(*place.state) : QString(),
                          place.reason ? keyOf(*place.reason) : QString(),
                          m_session.namespaceFilter(),
-                         place.showsDeleted};
+                         place.showsDeleted,
+                         place.by,
+                         place.since,
+                         place.until};
     m_settings.changePreferences([&view](Preferences &all) {
         const auto same = std::ranges::find(all.views, view.name, &SavedView::name);
         if (same == all.views.end())
@@ -98,7 +101,10 @@ void SavedViews::open(const SavedView &view)
                          .state = jobStateFromKey(view.state),
                          .text = view.filter,
                          .reason = reasonWithKey(view.reason),
-                         .showsDeleted = view.showsDeleted},
+                         .showsDeleted = view.showsDeleted,
+                         .by = view.by,
+                         .since = view.since,
+                         .until = view.until},
                         view.namespaces);
 }
 

@@ -64,6 +64,8 @@ void TimeTravel::goToTypedTime()
     if (m_field->text().trimmed().isEmpty())
         return;
     const Result<Timestamp> time = parsePastTime(tr("The time"), m_field->text(), m_session.now());
+    if (std::exchange(m_wasRefused, !time) && time)
+        emit corrected();
     if (!time) {
         emit refused(fail(time.error()));
         return;

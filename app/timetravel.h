@@ -26,6 +26,8 @@ public:
 
 signals:
     void refused(const batchscope::Result<QString> &outcome);
+    /// A time was taken after one that was refused.
+    void corrected();
 
 private:
     void goToTypedTime();
@@ -40,6 +42,7 @@ private:
     QAction m_live;
     QLineEdit *m_field;
     PastBar *m_bar = nullptr;
+    bool m_wasRefused = false;
 };
 
 } // namespace batchscope

@@ -16,6 +16,7 @@ namespace {
 
 /// The screen is laid out at this size, whatever its pixels. Ordinary text is then a 30th of its height.
 constexpr QSizeF wallPage(704, 396);
+constexpr double alarmHeight = 84;
 
 template <typename Kind>
 Chart wallChart(Kind figure)
@@ -173,7 +174,7 @@ void WallWindow::paintEvent(QPaintEvent * /*event*/)
     canvas.fillFrame();
 
     const QRectF screen({}, QSizeF(size()) / scale);
-    const QRectF page = screen.adjusted(20, 10, -20, -20);
+    const QRectF page = screen.adjusted(20, 10, -20, alarm().isEmpty() ? -20 : -8 - alarmHeight);
     drawHeader(canvas, {page.topLeft(), QSizeF(page.width(), 34)});
     if (m_figure) {
         const QString subtitle = m_figure->subtitle();
@@ -218,11 +219,13 @@ void WallWindow::drawAlarm(Canvas &canvas, const QRectF &screen) const
     const std::optional<QString> failure =
         m_session.analysis() ? m_session.analysis()->failure() : std::nullopt;
     const QColor fill = m_lastKnown || link.isDown() || failure ? m_theme.fault : m_theme.window;
-    const QRectF band(screen.left(), screen.center().y() - 66, screen.width(), 104);
+    const QRectF band(screen.left(),
+                      m_figure ? screen.bottom() - alarmHeight : screen.center().y() - alarmHeight,
+                      screen.width(), alarmHeight);
     canvas.box(band, fill, 0);
-    canvas.text(band.adjusted(20, 12, -20, -40), alarm(),
+    canvas.text(band.adjusted(20, 4, -20, -28), alarm(),
                 {readableOn(fill), Qt::AlignHCenter, 40, QFont::DemiBold});
-    canvas.text(band.adjusted(20, 66, -20, -10), plainLine(failure.value_or(link.message)),
+    canvas.text(band.adjusted(20, 54, -20, -6), plainLine(failure.value_or(link.message)),
                 {readableOn(fill), Qt::AlignHCenter, 14});
 }
 

@@ -8,7 +8,7 @@ qt_add_resources(batchscope_models catalogue
 target_link_libraries(batchscope_models
     PUBLIC Qt6::Core Qt6::Concurrent Qt6::Network Qt6::Sql Qt6::WebSockets tl::expected
     PRIVATE Qt6::DBus Qt6Keychain::Qt6Keychain OpenSSL::Crypto simdjson::simdjson yaml-cpp ZLIB::ZLIB
-        PkgConfig::httplib PkgConfig::prometheus)
+        PkgConfig::httplib PkgConfig::prometheus PkgConfig::zstd)
 target_include_directories(batchscope_models SYSTEM PUBLIC ${PROTOZERO_INCLUDE_DIR})
 target_compile_definitions(batchscope_models PRIVATE BATCHSCOPE_VERSION="${PROJECT_VERSION}")
 target_precompile_headers(batchscope_models PRIVATE ${BATCHSCOPE_COMMON_HEADERS} <QtNetwork>)

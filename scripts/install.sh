@@ -4,7 +4,7 @@
 build_packages=(
     g++ cmake ninja-build ccache pkg-config
     qt6-base-dev qt6-charts-dev libqt6opengl6-dev libgl-dev qt6-qpa-plugins qtkeychain-qt6-dev
-    qt6-svg-dev qt6-websockets-dev libqt6sql6-sqlite prometheus-cpp-dev
+    qt6-svg-dev qt6-websockets-dev libqt6sql6-sqlite prometheus-cpp-dev libzstd-dev
     libprotozero-dev libsimdjson-dev libyaml-cpp-dev libssl-dev libexpected-dev libcpp-httplib-dev zlib1g-dev libbrotli-dev
     # Loaded at run time.
     libsecret-1-0 ca-certificates fonts-inter fonts-dejavu-core

@@ -90,8 +90,13 @@ ExitStatus runExplain(const Invocation &invocation, const Workspace &workspace)
                                  {.alsoInNamespaces = {name->namespaceName}, .forecasts = true});
     const Analysis &analysis = *reading.analyses().front();
     warnOfTrouble(analysis);
-    if (analysis.failure())
+    if (analysis.failure()) {
+        // Of a job that had not ended, history has only a state that may be long out of date.
+        if (const Result<PastJob> past = findPastJob(workspace, contexts->front(), *name, {});
+            past && past->run.ended)
+            explainPast(*past, analysis, *format);
         return ExitStatus::Failed;
+    }
     const Result<const JobRow *> job = findJob(analysis, *name);
     const ExitStatus ofReading = exitStatusOf(reading.analyses(), invocation);
     if (job)

@@ -199,9 +199,12 @@ QString storyOf(const JobRow &job, const JobDetail &detail, const FailureLog &lo
 QString storyOf(const PastJob &job, const JobDetail &detail, const FailureLog &log, const Analysis &analysis)
 {
     const JobRun &run = job.run;
-    const QString origin = analysis.source(run.resource).knows(run.namespaceName)
-                               ? tr("It no longer exists, so this is from history.")
-                               : tr("Its kind cannot be read in its namespace, so this is from history.");
+    const QString origin =
+        analysis.failure()
+            ? tr("The cluster cannot be read, so this is the last job of that name in history.")
+        : analysis.source(run.resource).knows(run.namespaceName)
+            ? tr("It no longer exists, so this is from history.")
+            : tr("Its kind cannot be read in its namespace, so this is from history.");
     return headingOf({run.namespaceName + u'/' + run.name, frameworkNameOf(run.resource),
                       isFinished(job.state) ? labelOf(job.state) : QString(),
                       describeOwner(run.owner.value_or(QString()))},

@@ -35,6 +35,7 @@ QJsonObject toJson(const UsageFigures &figures)
     QJsonObject object = figuresAsJson([&](auto figure) { return figures.*figure; });
     object.insert(u"coverage", QJsonObject{{u"percent"_s, figures.covered},
                                            {u"idlePercent"_s, figures.idleCovered},
+                                           {u"idlePartial"_s, figures.isIdlePartial},
                                            {u"quotaPercent"_s, figures.quotaCovered},
                                            {u"partial"_s, figures.isPartial}});
     return object;

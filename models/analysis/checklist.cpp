@@ -110,7 +110,7 @@ QString describeStanding(const JobRow &job)
 {
     if (job.waiting)
         return describe(*job.waiting);
-    if (job.state == JobState::Unknown && !job.managed)
+    if (job.state == JobState::Unknown && !job.managed && !job.isDeleted)
         return tr("Whether a queue holds it is unknown, because the objects that queue jobs cannot be read.");
     if (job.state != JobState::Suspended || job.managed != false)
         return {};

@@ -44,6 +44,10 @@ struct Drilldown {
     /// A link with this leads to that moment, on the page in front if that can show the past. Others stay at
     /// the time that is shown.
     std::optional<Timestamp> moment;
+    // The Usage page's choices, in the words of `--by`, `--since` and `--until`. Empty ones stay as they are.
+    QString by;
+    QString since;
+    QString until;
 
     /// The name is "namespace/name".
     static Drilldown toJob(const QByteArray &uid, const QString &name);

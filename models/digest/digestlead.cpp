@@ -23,6 +23,10 @@ QString tellTotal(const Usage &usage)
     QString text =
         tr("%1 ran, and GPUs were held for %2 GPU-hours")
             .arg(countOf(qint64(all.jobsRun.value_or(0)), "job", "jobs"), formatHours(all.gpuHours));
+    // Whoever reads only the sentences must not take a few hours for the whole period.
+    constexpr double mostOfIt = 80;
+    if (all.covered < mostOfIt)
+        text = tr("In the part of the period that was recorded (%1), %2").arg(formatShare(all.covered), text);
     if (const std::optional<double> change = usage.total.changes.gpuHours) {
         const QString amount = formatPercent(std::round(std::abs(*change)));
         text += std::abs(*change) < 1 ? tr(" (about as many as in the period before)")
@@ -76,8 +80,9 @@ QString tellCapacity(const Usage &usage)
         withCost(tr("%1 GPU-hours").arg(formatHours(total.idleGpuHours)), total.idleCost, usage);
     if (total.idleGpuHours == 0)
         return tr("%1; no held GPU was seen to be idle.").arg(split);
-    return (total.isIdlePartial ? tr("%1; at least %2 were held but idle.")
-                                : tr("%1; %2 were held but idle."))
+    const bool isLowerBound = total.isIdlePartial && total.idleGpuHours >= leastHoursShown;
+    return (isLowerBound ? tr("%1; over the period, at least %2 were held but idle.")
+                         : tr("%1; over the period, %2 were held but idle."))
         .arg(split, idle);
 }
 
@@ -92,7 +97,9 @@ QString tellFailures(const Usage &usage)
             .arg(failed);
     if (all.lostGpuHours == 0)
         return tr("%1, and no GPU time was lost to failures or preemptions.").arg(failed);
-    const QString lost = tr("%1, and attempts that failed or were preempted lost up to %2")
+    const QString lost = (all.lostGpuHours >= leastHoursShown
+                              ? tr("%1, and attempts that failed or were preempted lost up to %2")
+                              : tr("%1, and attempts that failed or were preempted lost %2"))
                              .arg(failed, withCost(tr("%1 GPU-hours").arg(formatHours(all.lostGpuHours)),
                                                    all.lostCost, usage));
     const auto worst = std::ranges::max_element(usage.failures, {}, &CauseTotal::lostGpuHours);
@@ -161,7 +168,8 @@ bool Digest::isWellRecorded() const
 QString Digest::coverage() const
 {
     const Usage &all = usage();
-    QStringList sentences{tr("%1 of the period was recorded.").arg(formatShare(all.total.now.covered))};
+    QStringList sentences{
+        tr("%1 of the period was recorded.").arg(capitalised(formatShare(all.total.now.covered)))};
     QStringList missing;
     for (const Usage::Recording &cluster : all.clusters) {
         if (cluster.covered <= 0)

@@ -75,8 +75,8 @@ Digest::Section capacitySection(const Capacity &capacity)
                            formatHours(one.hours.free),
                            formatHours(one.hours.unavailable)};
     };
-    section.text = tr("Each GPU-hour is held, free or unavailable. These are the hours of the %1 of the "
-                      "period for which capacity was recorded.")
+    section.text = tr("Each GPU-hour is held, free or unavailable. Capacity was recorded for %1 of the "
+                      "period, and only that time counts here.")
                        .arg(formatShare(capacity.covered));
     section.picture = Digest::Picture::Capacity;
     section.grid.header = QStringList{tr("GPU model"),      tr("GPU-hours"), tr("Held"),

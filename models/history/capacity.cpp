@@ -186,10 +186,9 @@ private:
         std::ranges::transform(recorded->second, std::back_inserter(spans), &CapacitySpan::span);
         const TimeSet counted = TimeSet(spans).intersected(TimeSet({period}));
         const TimeSet read = counted.intersected(ledger.timesOf(RecordedSpan::gpuUse));
-        // A restart or a slow exporter leaves short times without a reading.
-        constexpr double nearlyAll = 0.95;
+
         const bool isPartial = hoursIn(period, counted.intersected(ledger.timesOf(RecordedSpan::gpuUse, 1))) <
-                               nearlyAll * hoursIn(period, counted);
+                               nearlyAllRead * hoursIn(period, counted);
 
         std::map<QString, double> idle;
         for (const UsageLedger::Hold &hold : ledger.holds) {
@@ -230,9 +229,8 @@ QString ModelCapacity::describeDemand() const
     if (shortage.gpuHours <= 0)
         return tr("While jobs waited, as many GPUs were free as they asked for. Look at the quotas, and at "
                   "how the free GPUs were spread over the nodes.");
-    return tr("Waiting jobs asked for more GPUs than were free for %1 of the time. Another %2 would have had "
-              "room for %3 of those %4 GPU-hours "
-              "of waiting.")
+    return tr("Waiting jobs asked for more GPUs than were free for %1 of the time. Their waits for those "
+              "came to %4 GPU-hours, and %2 more would have covered %3.")
         .arg(formatShare(shortage.percentOfTime), countOf(qint64(shortage.usualGpus), "GPU", "GPUs"),
              formatHours(shortage.savedHours), formatHours(shortage.gpuHours));
 }

@@ -11,6 +11,11 @@ bool waitsForRoom(const JobRow &job)
 {
     if (!job.waiting || job.role == MultiKueueRole::Original)
         return false;
+    // A job that waits for quota may be too large for every node as well.
+    for (const std::vector<Reason> *reasons : {&job.waiting->reasons, &job.waiting->later}) {
+        if (std::ranges::any_of(*reasons, fitsNoNode, &Reason::cause))
+            return false;
+    }
     const Reason &reason = job.waiting->reasons.front();
     switch (reason.cause) {
     case Cause::QuotaShort:
@@ -143,11 +148,14 @@ std::optional<std::map<QString, GpuSplit>> splitGpus(const Snapshot &snapshot, c
 std::vector<CapacitySpan> CapacityTracker::take(const std::map<QString, GpuSplit> &splits, TimeRange span)
 {
     constexpr Duration slot = 5min;
+    constexpr int exactRowsPerHour = 12;
     span = {floorTo(span.from, 1s), floorTo(span.to, 1s)};
     std::vector<CapacitySpan> rows;
     if (span.to <= span.from)
         return rows;
 
+    if (const Timestamp hour = floorTo(span.from, 1h); std::exchange(m_hour, hour) != hour)
+        m_changesThisHour.clear();
     const std::map<QString, CapacitySpan> before = std::exchange(m_last, {});
     for (const auto &[model, split] : splits) {
         CapacitySpan row{model, span, split};
@@ -156,7 +164,8 @@ std::vector<CapacitySpan> CapacityTracker::take(const std::map<QString, GpuSplit
             const double share = toSeconds(span.to - span.from) / toSeconds(span.to - known.from);
             if (mean == split)
                 row.span.from = known.from;
-            else if (floorTo(known.from, slot) == floorTo(span.from, slot))
+            else if (++m_changesThisHour[model] > exactRowsPerHour &&
+                     floorTo(known.from, slot) == floorTo(span.from, slot))
                 row = {model, {known.from, span.to}, mean.times(1 - share) += split.times(share)};
         }
         rows.push_back(m_last[model] = row);

@@ -10,8 +10,8 @@ namespace batchscope {
 /// unless every node's holders are known.
 std::optional<std::map<QString, GpuSplit>> splitGpus(const Snapshot &snapshot, const Analysis &analysis);
 
-/// Turns those figures into few rows. A row lasts while they stay the same, or else it has their mean over 5
-/// minutes.
+/// Turns those figures into few rows. A row lasts while they stay the same. After the first changes of an
+/// hour, it has their mean over up to 5 minutes.
 class CapacityTracker
 {
 public:
@@ -20,6 +20,8 @@ public:
 
 private:
     std::map<QString, CapacitySpan> m_last;
+    Timestamp m_hour;
+    std::map<QString, int> m_changesThisHour;
 };
 
 } // namespace batchscope

@@ -1,5 +1,7 @@
 #include "models/history/runtables.h"
 
+#include <QUuid>
+
 namespace batchscope {
 
 namespace {
@@ -34,7 +36,7 @@ const std::array<RunTable, 2> &runTables()
                  "hold_rows",
                  {"pod", "job", "gpus", "started", "ended"},
                  {"namespace", "labels", "node", "gpu_model", "flavor", "owner"},
-                 "pod TEXT NOT NULL UNIQUE, job TEXT, gpus REAL, started INTEGER NOT NULL, ended INTEGER",
+                 "pod NOT NULL UNIQUE, job TEXT, gpus REAL, started INTEGER NOT NULL, ended INTEGER",
                  "ended = max(ended, excluded.ended), node = coalesce(node, excluded.node), gpu_model = "
                  "coalesce(gpu_model, excluded.gpu_model),"
                  " flavor = coalesce(flavor, excluded.flavor), owner = coalesce(owner, excluded.owner)"}};
@@ -66,6 +68,16 @@ void copyRunsFrom(Sqlite &sql, const QByteArray &schema)
     }
 }
 
+void shortenPodKeys(Sqlite &sql)
+{
+    std::vector<std::pair<qint64, Uid>> pods;
+    sql.run("SELECT rowid, pod FROM hold_rows WHERE typeof(pod) = 'text'", {}, [&](const QSqlQuery &row) {
+        pods.emplace_back(row.value(0).toLongLong(), row.value(1).toByteArray());
+    });
+    for (const auto &[row, pod] : pods)
+        sql.run("UPDATE hold_rows SET pod = ? WHERE rowid = ?", {keyOfPod(pod), row});
+}
+
 /// Temporary views that hide the old tables, and add the columns that those lack.
 void viewOldTables(Sqlite &sql, HistoryFormat format)
 {
@@ -81,6 +93,20 @@ void viewOldTables(Sqlite &sql, HistoryFormat format)
 
 } // namespace
 
+QVariant keyOfPod(const Uid &pod)
+{
+    const QUuid uuid = QUuid::fromString(QLatin1StringView(pod));
+    return uuid.toByteArray(QUuid::WithoutBraces) == pod ? QVariant(uuid.toRfc4122())
+                                                         : QString::fromUtf8(pod);
+}
+
+Uid podOfKey(const QVariant &key)
+{
+    return key.typeId() == QMetaType::QByteArray
+               ? QUuid::fromRfc4122(key.toByteArray()).toByteArray(QUuid::WithoutBraces)
+               : key.toByteArray();
+}
+
 void createRunTables(Sqlite &sql, HistoryFormat from)
 {
     sql.run("CREATE TABLE texts (id INTEGER PRIMARY KEY, text NOT NULL UNIQUE)");
@@ -93,6 +119,7 @@ void createRunTables(Sqlite &sql, HistoryFormat from)
     if (from != HistoryFormat::Empty) {
         viewOldTables(sql, from);
         copyRunsFrom(sql, "temp");
+        shortenPodKeys(sql);
     }
     for (const RunTable &table : runTables()) {
         const QByteArray view = table.view;

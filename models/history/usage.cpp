@@ -49,6 +49,7 @@ UsageFigures figuresOf(UsageTally &tally, const std::vector<const UsageLedger *>
 {
     UsageFigures figures;
     bool knowsIdle = false;
+    bool areSomeUnread = false;
     for (const UsageLedger *ledger : within) {
         const Covered objects = coverageOf(ledger->spans, RecordedSpan::objects, period);
         const auto [gpuUse, shareRead] = coverageOf(ledger->spans, RecordedSpan::gpuUse, period);
@@ -57,8 +58,12 @@ UsageFigures figuresOf(UsageTally &tally, const std::vector<const UsageLedger *>
         figures.idleCovered += gpuUse / double(within.size());
         figures.isPartial |= objects.percent > 0 && objects.meanValue < 1;
         const auto isHere = [ledger](const auto &entry) { return entry.first.first == ledger; };
-        knowsIdle |= gpuUse > 0 && (tally.held.hours == 0 || std::ranges::any_of(tally.hoursByQueue, isHere));
+        const bool heldSomeHere = tally.held.hours > 0 && std::ranges::any_of(tally.hoursByQueue, isHere);
+        knowsIdle |= gpuUse > 0 && (tally.held.hours == 0 || heldSomeHere);
+        areSomeUnread |= heldSomeHere && shareRead < nearlyAllRead;
     }
+    // The GPUs that were not read may be those of this group.
+    knowsIdle &= tally.idle.hours > 0 || !areSomeUnread;
     // Objects tell their own past, so something can be known of a time that nobody recorded.
     if (figures.covered == 0 && tally.run == 0 && tally.failed == 0 && tally.held.hours == 0)
         return figures;
@@ -418,7 +423,9 @@ QString Usage::describeTotal() const
             .arg(formatDecimal(all.jobsRun), formatDecimal(all.jobsFailed), formatHours(all.gpuHours), idle);
     if (all.lostGpuHours > 0)
         text += tr(", %1 lost").arg(formatHours(all.lostGpuHours));
-    return all.cost ? tr("%1 · %2").arg(text, query.prices.format(all.cost)) : text;
+    if (query.prices.gpuHour.isEmpty())
+        return text;
+    return tr("%1 · %2").arg(text, all.cost ? query.prices.format(all.cost) : tr("some hours have no price"));
 }
 
 } // namespace batchscope

@@ -12,6 +12,10 @@ namespace batchscope {
 
 /// Puts the rows of several history files together, and says how much of a period they cover.
 
+/// Held GPUs count as read if they all were for this share of the time. A restart or a slow exporter leaves
+/// short times without a reading.
+constexpr double nearlyAllRead = 0.95;
+
 double hoursIn(TimeRange span, TimeRange period);
 double hoursIn(TimeRange span, const TimeSet &times);
 

@@ -127,7 +127,7 @@ void writeUsageRows(Sqlite &sql, const UsageRows &rows)
                 " UPDATE hold_rows SET gpus = hold_rows.gpus + (part.gpus - hold_rows.gpus) * (until - "
                 "max(coalesce(since, ended), started)) / (until - started)"
                 " FROM part WHERE pod = ? AND until > max(coalesce(since, ended), started)",
-                {accrual.gpus, toColumn(accrual.from), toColumn(accrual.to), QString::fromUtf8(accrual.pod)});
+                {accrual.gpus, toColumn(accrual.from), toColumn(accrual.to), keyOfPod(accrual.pod)});
     }
     static const QByteArray upsertHold = withEnding(
         "INSERT INTO hold_rows (pod, job, namespace, labels, gpus, started, ended, node, gpu_model, flavor, "
@@ -142,15 +142,14 @@ void writeUsageRows(Sqlite &sql, const UsageRows &rows)
         // A hold of no known size only ends one that was begun.
         if (hold.gpus <= 0) {
             sql.run("UPDATE hold_rows SET ended = ? WHERE pod = ? AND ended IS NULL",
-                    {toColumn(end.at), QString::fromUtf8(hold.pod)});
+                    {toColumn(end.at), keyOfPod(hold.pod)});
             continue;
         }
         sql.run(upsertHold.constData(),
-                {QString::fromUtf8(hold.pod), textOrNull(QString::fromUtf8(hold.job)),
-                 numbers.of(hold.namespaceName), numbers.of(hold.labels), hold.gpus,
-                 toColumn(std::min(hold.start, rows.seenAt)), toColumn(end.at), numbers.ofKnown(hold.node),
-                 numbers.ofKnown(hold.gpuModel), numbers.ofKnown(hold.flavor), numberOfOwner(hold.owner),
-                 end.isGuess});
+                {keyOfPod(hold.pod), textOrNull(QString::fromUtf8(hold.job)), numbers.of(hold.namespaceName),
+                 numbers.of(hold.labels), hold.gpus, toColumn(std::min(hold.start, rows.seenAt)),
+                 toColumn(end.at), numbers.ofKnown(hold.node), numbers.ofKnown(hold.gpuModel),
+                 numbers.ofKnown(hold.flavor), numberOfOwner(hold.owner), end.isGuess});
     }
     for (const auto &[pod, stretch, below] : rows.idle)
         sql.run("INSERT OR REPLACE INTO idle (pod, started, ended, gpus, below) VALUES (?, ?, ?, ?, ?)",
@@ -242,7 +241,7 @@ std::vector<GpuHold> readHolds(Sqlite &sql, TimeRange range)
             "hold_rows"
             " WHERE (ended IS NULL OR ended >= ?) AND started < ?",
             {toColumn(range.from), toColumn(range.to)}, [&](const QSqlQuery &row) {
-                holds.push_back({.pod = row.value(0).toString().toUtf8(),
+                holds.push_back({.pod = podOfKey(row.value(0)),
                                  .job = row.value(1).toString().toUtf8(),
                                  .namespaceName = text(row, 2),
                                  .labels = text(row, 3),

@@ -192,6 +192,13 @@ Table jobsTable(const Provenance &from, const SharedRows<JobRow> &jobs)
             return job.team.isEmpty() ? std::nullopt : std::optional(Drilldown::toTeam(label, job.team));
         })
         .ifRoom()
+        .age({u"Ended"_s, tr("Since its end"),
+              tr("The time since the job ended. For one that was deleted first, the time since it was last "
+                 "seen.")},
+             from.at,
+             [](const JobRow &job) {
+                 return job.isDeleted || isFinished(job.state) ? job.record->stateSince : std::nullopt;
+             })
         .objects([context = from.context.name](const JobRow &job) {
             return ObjectName::ofJob(context, job.record->framework->resourceName(),
                                      job.record->qualifiedName(), job.record->uid);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/moments/parts.h"
+#include "models/moments/partchanges.h"
 
 #include <QHash>
 

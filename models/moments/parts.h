@@ -36,6 +36,7 @@ struct ClusterPart {
     Coverage nodes = Coverage::None;
     Coverage queues = Coverage::None;
     Coverage findings = Coverage::None;
+    LoadRules rules; ///< Those by which the findings were made.
 };
 
 struct IdlenessPart {
@@ -169,23 +170,6 @@ struct RequestsPart {
     NodeCards cards;
 };
 
-/// One part's new value.
-struct PartChange {
-    Part part = Part::Cluster;
-    qint64 subject = 0;              ///< Numbered within its chain.
-    qint64 seconds = 0;              ///< Since the chain began.
-    std::optional<QByteArray> value; ///< Empty once the subject is gone.
-};
-
-/// What one row of the file holds.
-struct PartChanges {
-    std::vector<PartChange> all;
-
-    QByteArray compressed() const;
-    /// Throws if the bytes are damaged.
-    static PartChanges from(const QByteArray &compressed);
-};
-
 template <typename Row>
 struct Packing<Placed<Row>> {
     static auto fields(auto &it) { return std::tie(it.place, it.row); }
@@ -196,7 +180,7 @@ struct Packing<ClusterPart> {
     static auto fields(auto &it)
     {
         return std::tie(it.id, it.managerVersion, it.usageSource, it.schedulers, it.thresholds, it.frameworks,
-                        it.integrations, it.nodes, it.queues, it.findings);
+                        it.integrations, it.nodes, it.queues, it.findings, it.rules);
     }
 };
 
@@ -290,28 +274,5 @@ template <>
 struct Packing<RequestsPart> {
     static auto fields(auto &it) { return std::tie(it.cpu, it.memory, it.cards); }
 };
-
-template <>
-struct Packing<PartChange> {
-    static auto fields(auto &it) { return std::tie(it.part, it.subject, it.seconds, it.value); }
-};
-
-template <>
-struct Packing<PartChanges> {
-    static auto fields(auto &it) { return std::tie(it.all); }
-};
-
-inline QByteArray PartChanges::compressed() const
-{
-    return qCompress(pack(*this));
-}
-
-inline PartChanges PartChanges::from(const QByteArray &compressed)
-{
-    const QByteArray bytes = qUncompress(compressed);
-    if (bytes.isEmpty())
-        throw protozero::end_of_buffer_exception();
-    return unpack<PartChanges>(bytes);
-}
 
 } // namespace batchscope

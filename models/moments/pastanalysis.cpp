@@ -292,6 +292,7 @@ Analysis analysisOf(const RecordedMoment &moment, const ContextLabel &context,
     // These are choices about the present.
     analysis.settings.snoozed.clear();
     analysis.settings.nodeMetric.clear();
+    analysis.settings.load = cluster.rules;
     analysis.clusterId = cluster.id;
     analysis.managerVersion = cluster.managerVersion;
     analysis.idleGpus = idleness.gpus;

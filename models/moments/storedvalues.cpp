@@ -74,12 +74,16 @@ constexpr std::array storedCauses{Cause::Deactivated,
                                   Cause::Initializing};
 static_assert(storedCauses.size() == size_t(Cause::Initializing) + 1);
 
-// These enums are stored as their numbers. A value that is put before the last one would change what old files say.
-static_assert(int(JobState::Unknown) == 7 && int(Stage::Startup) == 4 && int(ReasonCode::Other) == 27 && int(FailureCause::Unknown) == 11 &&
-              int(Blame::Unknown) == 2 && int(Failure::Basis::None) == 5 && int(FindingKind::CrashLoop) == 11 && int(Health::Faulty) == 3 &&
-              int(NodeProblem::Kind::RepeatedFailures) == 8 && int(SourceState::Stale) == 7 && int(Coverage::All) == 2 &&
-              int(ResourceKind::Other) == 5 && int(DeviceKind::Mig) == 2 && int(QueueMember::Role::Preempted) == 3 && int(Reclaim::FromAny) == 2 &&
-              int(MultiKueueRole::Copy) == 2 && int(NodeProspect::Outlook::Coming) == 2 && int(PluginVerdict::State::Working) == 2);
+// These enums are stored as their numbers. A value that is put before the last one would change what old
+// files say.
+static_assert(int(JobState::Unknown) == 7 && int(Stage::Startup) == 4 && int(ReasonCode::Other) == 27 &&
+              int(FailureCause::Unknown) == 11 && int(Blame::Unknown) == 2 &&
+              int(Failure::Basis::None) == 5 && int(FindingKind::CrashLoop) == 11 &&
+              int(Health::Faulty) == 3 && int(NodeProblem::Kind::RepeatedFailures) == 8 &&
+              int(SourceState::Stale) == 7 && int(Coverage::All) == 2 && int(ResourceKind::Other) == 5 &&
+              int(DeviceKind::Mig) == 2 && int(QueueMember::Role::Preempted) == 3 &&
+              int(Reclaim::FromAny) == 2 && int(MultiKueueRole::Copy) == 2 &&
+              int(NodeProspect::Outlook::Coming) == 2 && int(PluginVerdict::State::Working) == 2);
 
 } // namespace
 

@@ -199,6 +199,14 @@ struct Packing<PluginVerdict> {
 };
 
 template <>
+struct Packing<LoadRules> {
+    static auto fields(auto &it)
+    {
+        return std::tie(it.hotPercent, it.coldPercent, it.idlePercent, it.idleFor);
+    }
+};
+
+template <>
 struct Packing<LoadThresholds> {
     static auto fields(auto &it) { return std::tie(it.hotAbove, it.coldBelow, it.scheduler, it.plugins); }
 };

@@ -35,8 +35,7 @@ public:
     /// The snapshot's `clusterId` has been read, or found to be unreadable. No file is written before this.
     void noteCluster();
     /// Records the time since the last call. `analysis` is of the whole cluster, and null unless the snapshot
-    /// is current.
-    /// Until `isLoaded`, its jobs may seem to lack their pods, and it is not kept as a moment.
+    /// is current. Until `isLoaded`, its jobs may seem to lack their pods, and it is not kept as a moment.
     void record(const AnalysisPtr &analysis, bool isLoaded, bool keepsLogText);
     /// The server is lost, so the time until the next live `record` counts as not recorded.
     void noteOutage();

@@ -55,8 +55,8 @@ QString formatHours(std::optional<double> hours)
 {
     if (!hours)
         return unknownMark();
-    return *hours > 0 && *hours < 0.05 ? tr("under %1").arg(formatDecimal(0.1))
-                                       : formatDecimal(std::round(*hours * 10) / 10);
+    return *hours > 0 && *hours < leastHoursShown ? tr("under %1").arg(formatDecimal(0.1))
+                                                  : formatDecimal(std::round(*hours * 10) / 10);
 }
 
 QString formatHoursOrMore(std::optional<double> hours, bool isLowerBound)
@@ -77,7 +77,9 @@ QString formatBytes(double bytes)
 
 QString formatPercent(std::optional<double> percent)
 {
-    return percent ? numberLocale().toString(std::trunc(*percent), 'f', 0) + u'%' : unknownMark();
+    // A mean of equal values can come out a hair below them.
+    constexpr double slack = 1 + 1e-9;
+    return percent ? numberLocale().toString(std::trunc(*percent * slack), 'f', 0) + u'%' : unknownMark();
 }
 
 QString formatShare(double percent)

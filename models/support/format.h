@@ -21,6 +21,8 @@ QString countOf(qint64 count, const char *one, const char *many);
 /// "0.25", "90.7", "1,280".
 QString formatDecimal(double value);
 QString formatDecimal(std::optional<double> value);
+/// Fewer are written as "under 0.1".
+constexpr double leastHoursShown = 0.05;
 /// "0.5", "under 0.1", "1,280".
 QString formatHours(std::optional<double> hours);
 /// Where `isLowerBound`, "≥ 1,280", and a zero is unknown.

@@ -32,6 +32,12 @@ struct Packing<Timestamp> {
     static Timestamp from(qint64 milliseconds) { return Timestamp(Duration(milliseconds)); }
 };
 
+template <>
+struct Packing<Duration> {
+    static qint64 standIn(Duration length) { return length.count(); }
+    static Duration from(qint64 milliseconds) { return Duration(milliseconds); }
+};
+
 namespace packing {
 
 template <typename T>

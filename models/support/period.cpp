@@ -22,12 +22,13 @@ Result<QDateTime> parseMoment(const QString &option, const QString &text, const 
     if (const std::optional<Duration> span = parseDuration(text))
         return spansEnd.addMSecs(-span->count());
 
-    if (const QTime ofDay = QTime::fromString(text, text.count(u':') == 2 ? u"H:mm:ss"_s : u"H:mm"_s); ofDay.isValid()) {
+    if (const QTime ofDay = QTime::fromString(text, text.count(u':') == 2 ? u"H:mm:ss"_s : u"H:mm"_s);
+        ofDay.isValid()) {
         const QDate day = spansEnd.date().addDays(ofDay > spansEnd.time() ? -1 : 0);
         return parseMoment(option, day.toString(Qt::ISODate) + u'T' + ofDay.toString(Qt::ISODate), spansEnd);
     }
 
-const QRegularExpressionMatch match = local.match(text);
+    const QRegularExpressionMatch match = local.match(text);
     const QDate date = QDate::fromString(match.captured(1), Qt::ISODate);
     const QTime time = QTime::fromString(match.captured(2), Qt::ISODate);
     if (date.isValid() && !match.hasCaptured(2))

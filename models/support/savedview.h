@@ -14,6 +14,9 @@ struct SavedView {
     QString reason;
     QStringList namespaces;
     bool showsDeleted = false;
+    QString by;
+    QString since;
+    QString until;
 
     bool operator==(const SavedView &) const = default;
 };

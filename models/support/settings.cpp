@@ -49,7 +49,8 @@ QList<SavedView> readViews(const QJsonValue &list)
         const QJsonValue view = item;
         views.append({view[u"name"].toString(), view[u"page"].toString(), view[u"filter"].toString(),
                       view[u"framework"].toString(), view[u"state"].toString(), view[u"reason"].toString(),
-                      toStringList(view[u"namespaces"]), view[u"deleted"].toBool()});
+                      toStringList(view[u"namespaces"]), view[u"deleted"].toBool(), view[u"by"].toString(),
+                      view[u"since"].toString(), view[u"until"].toString()});
     }
     return views;
 }
@@ -65,7 +66,10 @@ QJsonArray writeViews(const QList<SavedView> &views)
                                 {u"state"_s, view.state},
                                 {u"reason"_s, view.reason},
                                 {u"namespaces"_s, QJsonArray::fromStringList(view.namespaces)},
-                                {u"deleted"_s, view.showsDeleted}});
+                                {u"deleted"_s, view.showsDeleted},
+                                {u"by"_s, view.by},
+                                {u"since"_s, view.since},
+                                {u"until"_s, view.until}});
     return list;
 }
 

@@ -118,7 +118,8 @@ const Shape &settingsShape()
          listOf(u"ownerKeys"_s, text()),
          listOf(u"views"_s, record({}, {text(u"name"_s), oneOf(u"page"_s, pageKeys()), text(u"filter"_s),
                                         text(u"framework"_s), text(u"state"_s), text(u"reason"_s),
-                                        listOf(u"namespaces"_s, text()), flag(u"deleted"_s)})),
+                                        listOf(u"namespaces"_s, text()), flag(u"deleted"_s), text(u"by"_s),
+                                        text(u"since"_s), text(u"until"_s)})),
          record(u"prices"_s, {text(u"currency"_s), mapOf(u"gpuHour"_s, numberUpTo({}, Prices::highest))})});
     return shape;
 }

@@ -148,6 +148,11 @@ private slots:
                              job["failure"]["cause"]}),
                  (QJsonArray{true, "failed", "u1", "a", QJsonArray{"n0"}, "out-of-memory"}));
         QCOMPARE(rowWith(job["timeline"], "On a node", "event")["detail"], "n0");
+
+        m_server->setFault([](const SeenRequest &) { return Answer{503}; });
+        const Outcome offline = ask({"explain", "a/hungry", "--timeout", "2s"});
+        QCOMPARE(offline.status, 1);
+        VERIFY_CONTAINS(offline.out, "The cluster cannot be read, so this is the last job");
     }
 
     void ownerKeysInTheSettingsReplaceTheUsualOnes()

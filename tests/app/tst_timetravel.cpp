@@ -6,6 +6,7 @@
 #include "tests/fixtures/openwindow.h"
 #include "widgets/kit/twolinelist.h"
 
+#include <QComboBox>
 #include <QInputDialog>
 #include <QLineEdit>
 #include <QMenu>
@@ -151,6 +152,7 @@ private slots:
         ui.window().follow(Drilldown::toJob("a/early", "a/early"));
         EVENTUALLY(ui.text("detailTitle") == "early" && ui.text("detailSummary").contains("deleted"));
         QVERIFY(ui.clickRow("jobDetail", "On a node"));
+        QVERIFY(!ui.text("why").contains("cannot be read"));
     }
 
     void aLinkBeyondTheNamespaceFilterDoesNotTakeAJobForDeleted()
@@ -190,6 +192,21 @@ private slots:
         EVENTUALLY(ui.page() == "Jobs" && ui.column("Name") == QStringList{"other"});
     }
 
+    void aViewOfUsageKeepsItsGroupingAndPeriod()
+    {
+        OpenWindow &ui = *m_ui;
+        ui.window().follow({.page = Drilldown::Page::Usage, .by = "owner", .since = "36h"});
+        ui.press(Qt::Key_D);
+        ui.visible<QInputDialog>()->accept();
+        ui.window().follow({.page = Drilldown::Page::Usage, .by = "queue", .since = "7d"});
+        QVERIFY(!ui.visible("usageSince"));
+
+        EVENTUALLY(actionNamed(ui.window(), "Usage") != nullptr);
+        ui.window().findChild<QMenu *>("savedViews")->actions().first()->trigger();
+        QCOMPARE(ui.visible<QComboBox>("usageGrouping")->currentText(), "By owner");
+        QCOMPARE(ui.visible<QLineEdit>("usageSince")->text(), "36h");
+    }
+
     void theFileMenuSavesADigest()
     {
         OpenWindow &ui = *m_ui;
@@ -217,7 +234,7 @@ private slots:
             m_server->setFault([status](const SeenRequest &) { return Answer{status}; });
             EVENTUALLY(wall.alarm().startsWith("Not live"));
             const QImage screen = wall.grab().toImage();
-            QCOMPARE(screen.pixelColor(2, screen.height() / 2).name(), Theme::dark().fault.name());
+            QCOMPARE(screen.pixelColor(2, screen.height() - 2).name(), Theme::dark().fault.name());
             QTest::qWait(1000);
             QVERIFY(wall.figure() && wall.alarm().startsWith("Not live"));
             m_server->setFault({});

@@ -6,6 +6,7 @@
 #include "models/nodes/nodedetail.h"
 #include "models/support/format.h"
 #include "tests/fixtures/draobjects.h"
+#include "tests/fixtures/recordedcluster.h"
 #include "tests/fixtures/waitingcluster.h"
 
 #include <QRandomGenerator>
@@ -455,13 +456,13 @@ private slots:
             const ServerClock clock(options.clock);
             Recorder recorder(cluster.snapshot(), options, owner, clock, {});
             recorder.noteCluster();
-            for (recorder.record(true, false); now < end; recorder.record(true, false)) {
+            for (recordNow(recorder, cluster, now); now < end; recordNow(recorder, cluster, now)) {
                 if (running.size() > 1 && random.bounded(2) == 0)
                     cluster.snapshot().pods.remove(
                         running.takeAt(random.bounded(running.size())).first.toUtf8());
                 else
                     put(running.emplaceBack("a/pod-" + QString::number(toSeconds(now - start)), now));
-                recorder.record(true, false);
+                recordNow(recorder, cluster, now);
                 now += 1h;
             }
         }

@@ -152,7 +152,12 @@ private slots:
         const Capacity inPart = rows.by(UsageGrouping::Team).capacity;
         QVERIFY(inPart.models.at(0).idleHours == 8 && inPart.all.isIdlePartial &&
                 !inPart.models.at(1).idleHours);
+        rows.addPod({}, 4, 10, 5, "mi300");
+        QCOMPARE(column(rows.by(UsageGrouping::GpuModel), &UsageFigures::idleGpuHours),
+                 (QStringList{"h100=8", "mi300=?"}));
         rows.spans.back().value = 1;
+        QCOMPARE(column(rows.by(UsageGrouping::GpuModel), &UsageFigures::idleGpuHours),
+                 (QStringList{"h100=8", "mi300=0"}));
         QCOMPARE(rows.by(UsageGrouping::Team).capacity.models.at(1).idleHours, 0);
     }
 
@@ -258,8 +263,10 @@ private slots:
         QCOMPARE(splitOf(capacity.models.at(0)), "h100: 8 held, 2 free, 6 unavailable, 8 waiting");
         QCOMPARE(splitOf(capacity.models.at(1)), "a100: 3 held, 1 free, 0 unavailable, 0 waiting");
         QVERIFY(!capacity.all.idleHours);
-        VERIFY_CONTAINS(capacity.models.at(0).describeDemand(), "for 100% of the time. Another 6 GPUs");
-        VERIFY_CONTAINS(capacity.all.describeDemand(), "Another 9 GPUs");
+        VERIFY_CONTAINS(capacity.models.at(0).describeDemand(),
+                        "for 100% of the time. Their waits for those came to 6 GPU-hours, and 6 GPUs more "
+                        "would have covered 6.");
+        VERIFY_CONTAINS(capacity.all.describeDemand(), "9 GPUs more");
     }
 
     void capacityIsUnknownUnlessAllPodsAreSeen()
@@ -301,7 +308,29 @@ private slots:
             sum += row.gpus.times(toSeconds(row.span.to - from));
         QCOMPARE(sum.held, expected);
         QCOMPARE(sum.all(), 8 * 7200);
-        QVERIFY(rows.size() <= 24);
+        QVERIFY(rows.size() <= 48);
+    }
+
+    void aChangeOnAQuietClusterDoesNotReachBackInTime()
+    {
+        CapacityTracker tracker;
+        tracker.take({{"h100", {8, 0}}}, {end, end + 1min});
+        const CapacitySpan next = tracker.take({{"h100", {8, 8}}}, {end + 1min, end + 2min}).at(0);
+        QVERIFY(next.span.from == end + 1min && next.gpus.free == 8);
+    }
+
+    void aJobThatWaitsForQuotaAndFitsNoNodeIsNoDemand()
+    {
+        PlayedCluster cluster;
+        cluster.addGpuNodes(4);
+        cluster.addQueue({.flavors = {{.nominal = 16}}});
+        QVERIFY(cluster.addRunning({.name = "holder", .pods = 2, .gpus = 8}));
+        cluster.addWaiting({.name = "too-large", .gpus = 16});
+        cluster.addWaiting({.name = "fits", .gpus = 4});
+        Recording recording(cluster);
+        recording.recordAt(end - 1h);
+        recording.recordAt(end);
+        QCOMPARE(recordedUsageOf({end - 1h, end}).capacity.all.hours.waiting, 4);
     }
 };
 

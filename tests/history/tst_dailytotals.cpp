@@ -3,8 +3,8 @@
 #include "models/history/recorded.h"
 #include "models/history/sqlite.h"
 #include "models/history/tiers.h"
-#include "tests/fixtures/testing.h"
 #include "tests/fixtures/recordedcluster.h"
+#include "tests/fixtures/testing.h"
 
 #include <QRandomGenerator>
 
@@ -217,7 +217,7 @@ private slots:
         const QString path = pathInHome("old.sqlite");
         QVERIFY((*HistoryDatabase::open(path))->write({creation(1, noon - 1h)}, {}, {}, noon));
         turnIntoVersion6(path);
-{
+        {
             Sqlite sql(path);
             for (const char *statement :
                  {"DROP TABLE daily", "DROP TABLE counted", "DROP TABLE configurations",

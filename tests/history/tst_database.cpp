@@ -338,7 +338,8 @@ private slots:
     void nodeSamplesGiveWayToTheSizeAndUsageNever()
     {
         HistoryEntry entry = fourWeeks();
-        for (int node = 0; node < 600; ++node) entry.observations.push_back({metric::nodeCpu,
+        for (int node = 0; node < 600; ++node)
+            entry.observations.push_back({metric::nodeCpu,
                                           {{"node", QString::number(node)}},
                                           Observation::Kind::Level,
                                           node + 0.1,
@@ -363,8 +364,14 @@ private slots:
     {
         HistoryEntry entry{noon, noon};
         for (int pod = 0; pod < 3000; ++pod)
-            entry.usage.holds.push_back(
-                {QByteArray::number(pod), {}, "a", QString(600, 'x') + QString::number(pod), 1, noon - 2h, noon - 1h, true});
+            entry.usage.holds.push_back({QByteArray::number(pod),
+                                         {},
+                                         "a",
+                                         QString(600, 'x') + QString::number(pod),
+                                         1,
+                                         noon - 2h,
+                                         noon - 1h,
+                                         true});
         HistoryFile file({m_path}, keeping({.mebibytes = 1}));
         file.claim(noon);
         QVERIFY(file.write(entry));

@@ -1,4 +1,5 @@
 #include "models/history/database.h"
+#include "models/support/limits.h"
 #include "tests/fixtures/testing.h"
 
 using namespace batchscope;

@@ -3,6 +3,7 @@
 #include "models/monitor/monitoroptions.h"
 #include "models/monitor/recorder.h"
 #include "tests/fixtures/playedcluster.h"
+#include "tests/fixtures/recordedcluster.h"
 
 using namespace batchscope;
 using namespace batchscope::test;
@@ -78,7 +79,7 @@ private slots:
             for (; now < begin + end; now += 10min) {
                 cluster.snapshot().forecasts =
                     std::make_shared<const Forecasts>(forecast(cluster.snapshot(), {}, now));
-                recorder.record(true, false);
+                recordNow(recorder, cluster, now);
             }
         };
         recordUntil(40min);
@@ -133,7 +134,7 @@ private slots:
         QVERIFY((*HistoryDatabase::open(path))
                     ->write({}, {}, {}, noon, {.jobs = {runOf("whole", noon - 9h, noon - 7h)}}));
         turnIntoVersion6(path);
-for (const char *statement : {"DROP TABLE forecasts", "PRAGMA user_version = 5"})
+        for (const char *statement : {"DROP TABLE forecasts", "PRAGMA user_version = 5"})
             Sqlite(path).run(statement);
         QCOMPARE((*HistoryDatabase::open(path, true))->recollect(noon).runs.size(), 1);
         QCOMPARE(Sqlite(path).number("PRAGMA user_version"), 5);
@@ -143,6 +144,4 @@ for (const char *statement : {"DROP TABLE forecasts", "PRAGMA user_version = 5"}
 };
 
 BATCHSCOPE_TEST_MAIN(TestScores)
-#include "models/history/database.h"
-#include "tests/fixtures/recordedcluster.h"
 #include "tst_scores.moc"

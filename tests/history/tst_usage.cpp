@@ -5,6 +5,7 @@
 #include "models/monitor/monitoroptions.h"
 #include "models/monitor/recorder.h"
 #include "tests/fixtures/builtcluster.h"
+#include "tests/fixtures/recordedcluster.h"
 #include "tests/fixtures/testing.h"
 
 #include <QRandomGenerator>
@@ -124,7 +125,7 @@ private slots:
             for (const auto &[from, to] : awake) {
                 for (now = monday + 1h * from; now <= monday + 1h * to; now += step) {
                     play(cluster, stories, now);
-                    recorder.record(true, false);
+                    recordNow(recorder, cluster, now);
                 }
             }
         }
@@ -187,6 +188,8 @@ private slots:
              {"notebook", {}, "a", {}, 1, monday, day.to}},
             {{"pod", {{monday + 5h, monday + 9h}}}},
             spans,
+            {},
+            {},
             {},
             "worker-id"};
         const UsageRows manager{.jobs = {jobRun("original", {}, 1h, 7h, MultiKueueRole::Original)},

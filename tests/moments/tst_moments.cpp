@@ -196,6 +196,13 @@ private slots:
         QCOMPARE(moment->jobs.rows.front().team, QString());
     }
 
+    void aMomentKeepsTheThresholdsOfItsTime()
+    {
+        PlayedCluster cluster;
+        Recording(cluster).recordAt(begin);
+        QCOMPARE((*Recording::momentAt(begin, {.load = {.idleFor = 1min}}))->settings.load.idleFor, 15min);
+    }
+
     void whatCouldNotBeReadStaysUnknown()
     {
         PlayedCluster cluster;

@@ -93,6 +93,7 @@ private slots:
         QTest::newRow("1,280") << formatDecimal(1280.2);
         QTest::newRow("1.2 TiB") << formatBytes(1.2 * 1024 * 1024 * 1024 * 1024);
         QTest::newRow("49%") << formatPercent(49.99);
+        QTest::newRow("90%") << formatPercent(89.99999999999999);
         QTest::newRow("–") << formatPercent(std::nullopt);
         QTest::newRow("1 job") << countOf(1, "job", "jobs");
         QTest::newRow("0 s") << formatAge(-5s);

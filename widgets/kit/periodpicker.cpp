@@ -55,6 +55,16 @@ void PeriodPicker::choose(int index)
     emit changed();
 }
 
+void PeriodPicker::setEnds(const std::pair<QString, QString> &ends)
+{
+    m_since->setText(ends.first);
+    m_until->setText(ends.second);
+    const QDate today = toDateTime(m_clock()).date();
+    const auto same =
+        std::ranges::find(m_presets, ends, [today](const Preset &preset) { return preset.ends(today); });
+    choose(int(same - m_presets.begin()));
+}
+
 Result<Period> PeriodPicker::period() const
 {
     return parsePeriod(m_ends.first, m_ends.second, m_clock()).map_error([](Error error) {

@@ -29,6 +29,9 @@ public:
     PeriodPicker(const QString &name, std::vector<Preset> presets, int chosen, Clock clock);
 
     Result<Period> period() const;
+    /// As `--since` and `--until` take them.
+    const std::pair<QString, QString> &ends() const { return m_ends; }
+    void setEnds(const std::pair<QString, QString> &ends);
     /// Changes whenever the choice does.
     QString choice() const { return m_ends.first + u'\n' + m_ends.second; }
 

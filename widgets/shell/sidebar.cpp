@@ -36,7 +36,17 @@ void Sidebar::addPage(Drilldown::Page page, const QString &title)
 void Sidebar::markPage(Drilldown::Page page)
 {
     const QSignalBlocker quiet(this);
-    setCurrentRow(std::ranges::find(m_pageAt, page, &decltype(m_pageAt)::value_type::second)->first);
+    setCurrentRow(rowOf(page));
+}
+
+void Sidebar::renameHeading(Drilldown::Page first, const QString &text)
+{
+    item(rowOf(first) - 1)->setText(text.toUpper());
+}
+
+int Sidebar::rowOf(Drilldown::Page page) const
+{
+    return std::ranges::find(m_pageAt, page, &decltype(m_pageAt)::value_type::second)->first;
 }
 
 } // namespace batchscope

@@ -15,6 +15,8 @@ public:
     Sidebar();
 
     void addHeading(const QString &text);
+    /// Of the group that begins with that page.
+    void renameHeading(Drilldown::Page first, const QString &text);
     void addPage(Drilldown::Page page, const QString &title);
     /// Marks the page that is shown, and emits nothing.
     void markPage(Drilldown::Page page);
@@ -23,6 +25,8 @@ signals:
     void pageWanted(batchscope::Drilldown::Page page);
 
 private:
+    int rowOf(Drilldown::Page page) const;
+
     std::map<int, Drilldown::Page> m_pageAt;
 };
 

@@ -60,8 +60,8 @@ void WallFigure::drawAttention(Canvas &canvas, const QRectF &area) const
         canvas.box({area.left() + 4, line.center().y() - 5, 10, 10},
                    item.severity == AttentionItem::Severity::Fault ? theme.fault : theme.warning, 5);
         canvas.text(line, item.title, title);
-        canvas.text(line.adjusted(canvas.widthOf(item.title, title) + 16, 0, 0, 0), item.subject,
-                    {theme.muted, Qt::AlignRight, 14});
+        canvas.text(line.adjusted(canvas.widthOf(item.title, title) + 16, 0, 0, 0),
+                    item.subject.isEmpty() ? item.detail : item.subject, {theme.muted, Qt::AlignRight, 14});
         line.translate(0, lineHeight);
     }
     if (shown < m_attention.size())

@@ -238,6 +238,9 @@ void JobDetailCard::showJob()
     if (detail && detail->failure && job.failure && job.failure->pod.isEmpty() &&
         detail->failure->isSameAttemptAs(*job.failure))
         m_job->reviseFailure(detail->failure);
+    // The list of deleted jobs has only the failures that ended them.
+    if (detail && job.isDeleted && !job.failure)
+        m_job->reviseFailure(detail->failure);
     const bool isFromHistory = m_scope.isPast || job.isDeleted;
     setAbout(
         {.object = isFromHistory ? ObjectName()

@@ -279,6 +279,9 @@ void JobsPage::offerColumns()
     view().columns().setApplies(view().columnWithKey(u"Reason"_s), !showsFailures);
     view().columns().setApplies(view().columnWithKey(u"Likely start"_s),
                                 m_hasForecasts && !m_deletedButton->isChecked());
+    view().columns().setApplies(view().columnWithKey(u"Ended"_s), m_deletedButton->isChecked());
+    for (const QString &key : {u"Kueue"_s, u"GPUs held"_s})
+        view().columns().setApplies(view().columnWithKey(key), !m_deletedButton->isChecked());
     m_reasonBox->setHidden(m_deletedButton->isChecked());
 }
 

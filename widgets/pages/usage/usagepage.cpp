@@ -16,6 +16,7 @@ UsagePage::UsagePage(Fetch fetch, Clock clock)
       m_clock(std::move(clock)),
       m_card(new FigureCard(UsageFigure(nullptr, m_grouping))),
       m_period(new PeriodPicker(u"usage"_s, PeriodPicker::usagePresets(), 1, m_clock)),
+      m_groupingBox(makeComboBox(u"usageGrouping"_s, tr("Group by"))),
       m_teamField(makeField(u"teamLabel"_s, tr("Team label, else namespace"), 30)),
       m_score(makeParagraph("muted")),
       m_answer([this] { showAnswer(); })
@@ -29,12 +30,11 @@ UsagePage::UsagePage(Fetch fetch, Clock clock)
             m_shown = Shown(index);
             showAnswer();
         }));
-    QComboBox *grouping = makeComboBox(u"usageGrouping"_s, tr("Group by"));
     for (const UsageGrouping by : {UsageGrouping::Team, UsageGrouping::Owner, UsageGrouping::GpuModel,
                                    UsageGrouping::Framework, UsageGrouping::Queue, UsageGrouping::Context})
-        grouping->addItem(tr("By %1").arg(nounOf(by)), int(by));
-    connect(grouping, &QComboBox::currentIndexChanged, this, [this, grouping] {
-        m_grouping = UsageGrouping(grouping->currentData().toInt());
+        m_groupingBox->addItem(tr("By %1").arg(nounOf(by)), int(by));
+    connect(m_groupingBox, &QComboBox::currentIndexChanged, this, [this] {
+        m_grouping = UsageGrouping(m_groupingBox->currentData().toInt());
         ask();
     });
     addPane(m_card);
@@ -51,7 +51,7 @@ UsagePage::UsagePage(Fetch fetch, Clock clock)
         m_wholeFleet = index == 1;
         ask();
     });
-    addAbove(makeRow({m_period, scope, grouping, nullptr, m_teamField}));
+    addAbove(makeRow({m_period, scope, m_groupingBox, nullptr, m_teamField}));
 }
 
 void UsagePage::setAnalysis(const AnalysisPtr &analysis)
@@ -68,6 +68,23 @@ void UsagePage::setPreferences(const Preferences &preferences)
     m_teamLabel = label;
     m_teamField->setText(label);
     ask();
+}
+
+void UsagePage::narrowTo(const Drilldown &drilldown)
+{
+    if (const auto by = int(usageGroupingKeys().indexOf(drilldown.by)); by >= 0)
+        m_groupingBox->setCurrentIndex(m_groupingBox->findData(by));
+    if (!drilldown.since.isEmpty())
+        m_period->setEnds({drilldown.since, drilldown.until});
+    TablePage::narrowTo(drilldown);
+}
+
+Drilldown UsagePage::place() const
+{
+    Drilldown here = TablePage::place();
+    here.by = usageGroupingKeys().at(int(m_grouping));
+    std::tie(here.since, here.until) = m_period->ends();
+    return here;
 }
 
 void UsagePage::showEvent(QShowEvent *event)
@@ -103,6 +120,9 @@ void UsagePage::showAnswer()
     for (const QString &key : {u"Cost"_s, u"Cost of idle hours"_s, u"Cost of lost hours"_s})
         view().columns().setApplies(view().columnWithKey(key), hasPrices);
 
+    for (const auto &[key, figure] : {std::pair(u"Jobs run, change %"_s, &UsageFigures::jobsRun),
+                                      {u"GPU-hours, change %"_s, &UsageFigures::gpuHours}})
+        view().columns().setApplies(view().columnWithKey(key), usage && usage->total.changes.*figure);
     if (m_shown == Shown::Hours)
         m_card->setFigure(std::make_shared<UsageFigure>(usage, m_grouping));
     else if (m_shown == Shown::Capacity)

@@ -9,6 +9,7 @@
 
 #include <QShowEvent>
 
+class QComboBox;
 class QLineEdit;
 
 namespace batchscope {
@@ -30,6 +31,8 @@ public:
     /// Says only which context and namespaces are open.
     void setAnalysis(const AnalysisPtr &analysis) override;
     void setPreferences(const Preferences &preferences);
+    void narrowTo(const Drilldown &drilldown) override;
+    Drilldown place() const override;
 
 signals:
     void teamLabelChosen(const QString &label);
@@ -57,6 +60,7 @@ private:
     UsageGrouping m_grouping = UsageGrouping::Team;
     FigureCard *m_card;
     PeriodPicker *m_period;
+    QComboBox *m_groupingBox;
     QLineEdit *m_teamField;
     QLabel *m_score;
     Asked<UsagePtr> m_answer;

@@ -32,7 +32,7 @@ public:
     template <typename Value>
     void note(Subject &subject, Part part, const Value &value)
     {
-        const size_t fingerprint = fingerprintOf(value, 1);
+        const size_t fingerprint = fingerprintOf(value);
         if (std::exchange(subject.fingerprints.at(size_t(part) - size_t(subject.part)), fingerprint) !=
             fingerprint)
             write({part, subject.number, m_seconds, pack(value)});
@@ -42,7 +42,7 @@ public:
     template <typename Value>
     static bool hasValue(const Subject &subject, const Value &value)
     {
-        return subject.fingerprints.front() == fingerprintOf(value, 1);
+        return subject.fingerprints.front() == fingerprintOf(value);
     }
 
     /// For a subject that has only one part.

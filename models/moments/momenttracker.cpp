@@ -187,7 +187,7 @@ void MomentTracker::noteJobs(const Analysis &analysis, MomentRows &rows)
         m_log.note(subject, Part::Standing, standing);
 
         JobStep step = stepOf(job, standing);
-        const size_t fingerprint = fingerprintOf(step, 1);
+        const size_t fingerprint = fingerprintOf(step);
         if (std::exchange(subject.fingerprints[stepFingerprint], fingerprint) != fingerprint ||
             lastOfJob != subject.fingerprints.front() || m_retellsStories) {
             step.seconds = rows.at.time_since_epoch() / 1s;

@@ -184,9 +184,10 @@ T unpack(const QByteArray &bytes)
     return value;
 }
 
-/// A hash of all that `pack` would write, at a fraction of its cost.
+/// A hash of all that `pack` would write, at a fraction of its cost. The seed is large because Qt hashes a
+/// number that equals the seed to zero.
 template <packing::Struct T>
-size_t fingerprintOf(const T &value, size_t hash = 0)
+size_t fingerprintOf(const T &value, size_t hash = 0x9e37'79b9'7f4a'7c15)
 {
     packing::forEachField(value, [&](protozero::pbf_tag_type number, const auto &field) {
         packing::forEachValue(field, true, [&]<typename One>(const One &one) {

@@ -130,7 +130,7 @@ private slots:
             frameworks: [{resource: jobs.batch, name: Job, gpus: 5, jobs: {queued: 0, suspended: 0, pending: 0, running: 1,
                 restarting: 0, succeeded: 0, failed: 0, unknown: 0}}],
             jobs: [{resource: jobs.batch, namespace: vision, name: llm, state: running, queue: null, waiting: null, gpus: 16,
-                gpuShare: 5, problem: null, failure: null, requests: {nvidia.com/gpu: 16},
+                gpuShare: 5, owner: null, team: vision, problem: null, failure: null, requests: {nvidia.com/gpu: 16},
                 createdAt: '2026-12-25T06:00:00Z'}],
             nodes: [{name: gpu-0, load: hot, closedBy: [], ready: null, virtual: false, loadBasis: sample,
                 health: {state: unknown, problems: []},
@@ -339,8 +339,8 @@ private slots:
         VERIFY_CONTAINS(outcome.err, "charts with nothing to show");
         QVERIFY(!QFile::exists(pathInHome("all/demo-lab/node-load.png")));
         for (const QString &chart : charts) {
-            const bool spansClusters =
-                chart.startsWith("fleet") || chart.startsWith("usage") || chart == "adoption";
+            const bool spansClusters = chart.startsWith("fleet") || chart.startsWith("usage") ||
+                                       chart == "adoption" || chart == "capacity" || chart == "gpu-demand";
             const QImage image(pathInHome((spansClusters ? "all/" : "all/demo-prod-eu/") + chart + ".png"));
             QVERIFY2(!image.isNull(), qPrintable(chart));
             QCOMPARE(image.size(), QSize(900, 500));

@@ -140,7 +140,7 @@ private slots:
             OpenWindow ui(files());
             ui.goTo("Jobs");
             EVENTUALLY(ui.table() != nullptr);
-            ui.table()->horizontalHeader()->moveSection(3, 0);
+            ui.table()->horizontalHeader()->moveSection(ui.table()->horizontalHeader()->visualIndex(3), 0);
             ui.table()->setColumnWidth(1, 222);
             ui.table()->sortByColumn(2, Qt::DescendingOrder);
             EVENTUALLY(ui.window().close());

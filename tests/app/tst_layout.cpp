@@ -253,7 +253,7 @@ private slots:
         ui.pick("stateFilter", "Running");
         QVERIFY(ui.select("Name", Busy::borrower()));
         EVENTUALLY(ui.text("fact Node") == Busy::node(2));
-        VERIFY_CONTAINS(ui.text("detailSummary"), "Running for 3 h");
+        EVENTUALLY(ui.text("detailSummary").contains("Running for 3 h"));
         QCOMPARE(ui.text("fact GPU use"), "No recent reading");
     }
 

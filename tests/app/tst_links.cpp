@@ -1,3 +1,4 @@
+#include "models/session/pastreports.h"
 #include "tests/fixtures/busycluster.h"
 #include "tests/fixtures/openwindow.h"
 #include "widgets/charts/figures/figure.h"
@@ -134,20 +135,25 @@ private slots:
         QCOMPARE(ui.page(), "Nodes");
     }
 
-    void backToAJobThatIsGoneSaysSo()
+    void backToAJobThatIsGoneOpensItFromHistory()
     {
         Busy server;
         OpenWindow ui(server.files());
         ui.goTo("Jobs");
         QVERIFY(ui.select("Name", Busy::failed()));
+        const Session &session = ui.session();
+        EVENTUALLY(!pastJobsOf(session.workspace(), session.directory().contexts.front(),
+                               {.namespaceName = Busy::team(2), .name = Busy::failed()})
+                        .value_or(std::vector<PastJob>())
+                        .empty());
         ui.goTo("Overview");
         server.api().remove(jobsResource(), Busy::team(2), Busy::failed());
         EVENTUALLY(ui.session().analysis()->jobTotals[JobState::Failed] == 0);
         ui.press(Qt::Key_Left, Qt::AltModifier);
+        EVENTUALLY(ui.text("detailTitle") == Busy::failed() && ui.text("detailSummary").contains("deleted"));
+
+        ui.window().follow(Drilldown::toJob("never-recorded", "a/other"));
         EVENTUALLY(ui.text("count").contains("no longer in this list"));
-        QCOMPARE(placeIn(ui), "Jobs: ");
-        ui.filterBy("8x22b");
-        EVENTUALLY(ui.text("count") == "1 shown · 24 jobs");
     }
 
     void aLinkIntoAnotherClusterLeavesTheNamespaceBehind()

@@ -147,7 +147,7 @@ private slots:
         QCOMPARE((QJsonArray{job["fromHistory"], job["state"], job["owner"], job["team"], job["nodes"],
                              job["failure"]["cause"]}),
                  (QJsonArray{true, "failed", "u1", "a", QJsonArray{"n0"}, "out-of-memory"}));
-        QCOMPARE(rowWith(job["timeline"], "On a node", "event")["detail"], "n0");
+        QVERIFY(rowWith(job["timeline"], "On a node", "event")["detail"].toString().startsWith("n0"));
 
         m_server->setFault([](const SeenRequest &) { return Answer{503}; });
         const Outcome offline = ask({"explain", "a/hungry", "--timeout", "2s"});

@@ -172,13 +172,13 @@ private slots:
         QVERIFY(!pictureWith(3600).contains("Incomplete"));
     }
 
-    void aChartOfThePresentRefusesAPastTime()
+    void aChartOfThePresentIsNotDrawnUnderATimeThatWasNotRecorded()
     {
         for (const char *chart : {"jobs-per-framework", "node-load", "queues", "overview"}) {
             const Outcome outcome = runBatchscope(
-                {"export", chart, "--demo", "--until", "2026-12-01", "--file", pathInHome("past.png")});
-            QCOMPARE(outcome.status, 2);
-            VERIFY_CONTAINS(outcome.err, "is a chart of the present");
+                {"export", chart, "--demo", "--until", "2020-12-01", "--file", pathInHome("past.png")});
+            QCOMPARE(outcome.status, 1);
+            VERIFY_CONTAINS(outcome.err, "not recorded");
         }
         QVERIFY(!QFile::exists(pathInHome("past.png")));
     }

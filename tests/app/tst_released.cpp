@@ -68,6 +68,23 @@ double sumOfCounts(const QByteArray &csv)
     return sum;
 }
 
+/// Later releases may add fields to a report.
+QJsonValue withFieldsOf(const QJsonValue &model, const QJsonValue &value)
+{
+    if (value.isArray()) {
+        QJsonArray items;
+        for (const QJsonValue item : value.toArray())
+            items.append(withFieldsOf(model[items.size()], item));
+        return items;
+    }
+    if (!value.isObject())
+        return value;
+    QJsonObject fields;
+    for (const QString &key : model.toObject().keys())
+        fields.insert(key, withFieldsOf(model[key], value[key]));
+    return fields;
+}
+
 } // namespace
 
 /// What commit 1faff5b stored opens whole. tests/released/README.md says how each file came about.
@@ -218,7 +235,7 @@ private slots:
         const int sorted = ui.table()->horizontalHeader()->sortIndicatorSection();
         QCOMPARE(ui.table()->model()->headerData(sorted, Qt::Horizontal), "Namespace");
         // The columns that it did not have stay beside the state, and do not go to the end.
-        QCOMPARE(ui.table()->horizontalHeader()->visualIndex(ui.table()->columnWithKey("Reason")), 6);
+        QCOMPARE(ui.table()->horizontalHeader()->visualIndex(ui.table()->columnWithKey("Reason")), 8);
     }
 
     void historyIsFoundOfflineByItsName()
@@ -226,8 +243,9 @@ private slots:
         restore("settings.json");
         restoreHistory();
         const QJsonValue usage = usageOf(released("kubeconfig.json"));
-        QCOMPARE(usage["rows"], releasedJson("usage.json")["rows"]);
-        QCOMPARE(usage["total"], releasedJson("usage.json")["total"]);
+        const QJsonValue expected = releasedJson("usage.json");
+        QCOMPARE(withFieldsOf(expected["rows"], usage["rows"]), expected["rows"]);
+        QCOMPARE(withFieldsOf(expected["total"], usage["total"]), expected["total"]);
     }
 
     void historyIsFoundByItsClusterAtAnotherAddress_data()

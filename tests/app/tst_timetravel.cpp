@@ -197,11 +197,12 @@ private slots:
         OpenWindow &ui = *m_ui;
         ui.window().follow({.page = Drilldown::Page::Usage, .by = "owner", .since = "36h"});
         ui.press(Qt::Key_D);
+        ui.visible<QInputDialog>()->setTextValue("By person");
         ui.visible<QInputDialog>()->accept();
         ui.window().follow({.page = Drilldown::Page::Usage, .by = "queue", .since = "7d"});
         QVERIFY(!ui.visible("usageSince"));
 
-        EVENTUALLY(actionNamed(ui.window(), "Usage") != nullptr);
+        EVENTUALLY(actionNamed(ui.window(), "By person") != nullptr);
         ui.window().findChild<QMenu *>("savedViews")->actions().first()->trigger();
         QCOMPARE(ui.visible<QComboBox>("usageGrouping")->currentText(), "By owner");
         QCOMPARE(ui.visible<QLineEdit>("usageSince")->text(), "36h");

@@ -104,7 +104,8 @@ private slots:
         QCOMPARE(job["failure"]["logTail"], keepsLogTails ? QJsonValue(secretLog) : QJsonValue());
         QCOMPARE(ourFilesContaining("hunter2secret").isEmpty(), !keepsLogTails);
         VERIFY_CONTAINS(runBatchscope({"explain", "a/job"}).out.simplified(),
-                        "It no longer exists, so this is from history. Why it failed: Out of GPU memory");
+                        "It no longer exists, so this is from history. It asked for 8 GPUs. Why it failed: "
+                        "Out of GPU memory");
         VERIFY_CONTAINS(runBatchscope({"explain", "rayjobs/a/job"}).err, "There is no job");
 
         QCOMPARE(runBatchscope({"export", "failures-by-cause", "--file", pathInHome("failures.csv")}).status,

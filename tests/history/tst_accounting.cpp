@@ -258,7 +258,7 @@ private slots:
         recording.interrupt();
         recording.recordAt(end - 1h);
         const Capacity capacity = recordedUsageOf({end - 4h, end}).capacity;
-        QCOMPARE(capacity.covered, 25);
+        QCOMPARE(capacity.covered, 25.0);
         QCOMPARE(splitOf(capacity.all), "All models: 11 held, 3 free, 6 unavailable, 12 waiting");
         QCOMPARE(splitOf(capacity.models.at(0)), "h100: 8 held, 2 free, 6 unavailable, 8 waiting");
         QCOMPARE(splitOf(capacity.models.at(1)), "a100: 3 held, 1 free, 0 unavailable, 0 waiting");
@@ -330,7 +330,7 @@ private slots:
         Recording recording(cluster);
         recording.recordAt(end - 1h);
         recording.recordAt(end);
-        QCOMPARE(recordedUsageOf({end - 1h, end}).capacity.all.hours.waiting, 4);
+        QCOMPARE(recordedUsageOf({end - 1h, end}).capacity.all.hours.waiting, 4.0);
     }
 };
 

@@ -240,7 +240,7 @@ private slots:
         QVERIFY(QFileInfo(m_path).size() <= limits::mebibyte + 8192);
         QCOMPARE(createdIn(file), 60.0);
         const double kept = createdIn(file, 30 * 24h);
-        QVERIFY(kept > 3000 && kept < 30'000);
+        QVERIFY2(kept > 3000 && kept < 30'000, qPrintable(QString::number(kept)));
         QVERIFY(file.write({noon, noon, events}));
         QCOMPARE(createdIn(file, 30 * 24h), kept);
     }

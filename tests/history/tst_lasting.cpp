@@ -340,7 +340,8 @@ private slots:
             EVENTUALLY(gpuHours(context) == 2);
         }
         const QString path = placeOf(context).path;
-        const qint64 page = Sqlite(path).number("SELECT rootpage FROM sqlite_master WHERE name = 'holds'");
+        const qint64 page =
+            Sqlite(path).number("SELECT rootpage FROM sqlite_master WHERE name = 'hold_rows'");
         const qint64 size = Sqlite(path).number("PRAGMA page_size");
         writeFile(path, contentOf(path).replace((page - 1) * size, size, QByteArray(size, 'x')));
         const Outcome doctor = runBatchscope({"doctor", "--kubeconfig", context.sourceFile});

@@ -93,11 +93,13 @@ private slots:
     {
         {
             const Serving serving(toServe(), "trap '' XFSZ; ulimit -f 4096");
-            EVENTUALLY(serving.log().contains("Cannot write"));
+            // It begins the cluster's own file once it has failed to take this one over.
+            EVENTUALLY(!QDir(historyFolder()).entryList({"cluster-*.sqlite"}).isEmpty());
         }
         verifyWhole(2);
-        QVERIFY(HistoryDatabase::open(m_path));
-        verifyWhole(7);
+        const Serving withRoom(toServe());
+        EVENTUALLY(!QFile::exists(m_path));
+        QCOMPARE(usage()["total"], m_totalBefore);
     }
 
     void aPodThatIsSeenAgainAfterwardsCountsOnce()

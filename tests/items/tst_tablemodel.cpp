@@ -232,7 +232,8 @@ private slots:
             QStringList keys;
             for (const Column &column : table.columns)
                 keys.append(column.key);
-            QCOMPARE(keys.join('|'), expected);
+            // New columns go at the end.
+            QCOMPARE(keys.mid(0, expected.count('|') + 1).join('|'), expected);
         }
 
         Table renamed = sourcesTable({});

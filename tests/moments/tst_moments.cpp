@@ -283,7 +283,7 @@ private slots:
 
         const QStringList timeline = timelineOf("train");
         QCOMPARE(timeline.size(), 4);
-        QCOMPARE(timeline[0], "Waited: " + labelOf(ReasonCode::UnknownQueue) + " for 10 min");
+        QCOMPARE(timeline[0], "Waited: " + labelOf(ReasonCode::UnknownQueue) + " for at least 10 min");
         QCOMPARE(timeline[1], "Waited: " + labelOf(ReasonCode::InsufficientQuota) +
                                   " nvidia.com/gpu, for the 40 min that were recorded of the next 3 h");
         QCOMPARE(timeline[2], "Admitted");

@@ -30,10 +30,19 @@ public:
 
     QFuture<UsagePtr> usage(UsageGrouping by) override
     {
+        const TimeGrid grid = TimeGrid::covering({m_cluster->at - 1h, m_cluster->at}, 0s);
+        const GpuSplit split{8, 4, 1, 6};
+        const ModelCapacity gpus{.hours = split,
+                                 .means = std::vector<std::optional<GpuSplit>>(grid.count, split)};
         return readyFuture(std::make_shared<const Usage>(
             Usage{.query = {.by = by, .namespaces = m_cluster->settings.namespaces},
                   .rows = {{"vision", {.gpuHours = 8}}},
-                  .clusters = {{m_cluster->context}}}));
+                  .clusters = {{m_cluster->context}},
+                  .capacity = {.grid = grid,
+                               .covered = 100,
+                               .coveredShares = std::vector<double>(grid.count, 1),
+                               .all = gpus,
+                               .models = {gpus}}}));
     }
 
     QFuture<AdoptionPtr> adoption() override

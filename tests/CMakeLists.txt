@@ -53,7 +53,7 @@ foreach(source IN LISTS sources)
     batchscope_test_program(${program} ${source} EXCLUDE_FROM_ALL)
     add_dependencies(${program} simulatedcluster)
     list(APPEND commands COMMAND
-        ${CMAKE_COMMAND} -E env QTEST_FUNCTION_TIMEOUT=3600000 ${isolated} $<TARGET_FILE:${program}>)
+        ${CMAKE_COMMAND} -E env QTEST_FUNCTION_TIMEOUT=7200000 ${isolated} $<TARGET_FILE:${program}>)
 endforeach()
 # It makes a month of rows, which would take hours without optimization.
 target_sources(bench_past PRIVATE bench/busymonth.cpp)

@@ -26,7 +26,7 @@ QString tellTotal(const Usage &usage)
     // Whoever reads only the sentences must not take a few hours for the whole period.
     constexpr double mostOfIt = 80;
     if (all.covered < mostOfIt)
-        text = tr("In the part of the period that was recorded (%1), %2").arg(formatShare(all.covered), text);
+        text = tr("With %1 of the period recorded, at least %2").arg(formatShare(all.covered), text);
     if (const std::optional<double> change = usage.total.changes.gpuHours) {
         const QString amount = formatPercent(std::round(std::abs(*change)));
         text += std::abs(*change) < 1 ? tr(" (about as many as in the period before)")

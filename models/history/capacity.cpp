@@ -229,10 +229,11 @@ QString ModelCapacity::describeDemand() const
     if (shortage.gpuHours <= 0)
         return tr("While jobs waited, as many GPUs were free as they asked for. Look at the quotas, and at "
                   "how the free GPUs were spread over the nodes.");
-    return tr("Waiting jobs asked for more GPUs than were free for %1 of the time. Their waits for those "
-              "came to %4 GPU-hours, and %2 more would have covered %3.")
-        .arg(formatShare(shortage.percentOfTime), countOf(qint64(shortage.usualGpus), "GPU", "GPUs"),
-             formatHours(shortage.savedHours), formatHours(shortage.gpuHours));
+    return tr("Waiting jobs asked for more GPUs than were free for %1 of the time. That shortage came to %4 "
+              "GPU-hours, and %2 would have covered %3 of them.")
+        .arg(formatShare(shortage.percentOfTime),
+             countOf(qint64(shortage.usualGpus), "more GPU", "more GPUs"), formatHours(shortage.savedHours),
+             formatHours(shortage.gpuHours));
 }
 
 QString Capacity::describe() const

@@ -153,6 +153,8 @@ private slots:
         EVENTUALLY(ui.text("detailTitle") == Busy::failed() && ui.text("detailSummary").contains("deleted"));
 
         ui.window().follow(Drilldown::toJob("never-recorded", "a/other"));
+        EVENTUALLY(ui.text("count") == "0 deleted jobs");
+        ui.window().follow({.page = Drilldown::Page::Nodes, .key = "gone"});
         EVENTUALLY(ui.text("count").contains("no longer in this list"));
     }
 

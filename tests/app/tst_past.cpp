@@ -169,8 +169,8 @@ private slots:
         writeFile(".config/batchscope/settings.json",
                   R"({"version": 1, "prices": {"currency": "<b>", "gpuHour": {"H100": 3}}})");
         m_server->api().put(nodesResource(), gpuNode("broken", {}, "nvidia.com/gpu: 7", "nvidia.com/gpu: 8"));
-        addJob("done", "annotations: {owner: '<script>%1</script>'}",
-               {.state = exited(137, "OOMKilled", 10, 1030)}, "Failed");
+        addJob("done", "annotations: {owner: '<script>%1</script>'}", {.state = exited(137, "OOMKilled")},
+               "Failed");
         recordedTime();
 
         const QString page = pathInHome("week.html");
@@ -178,9 +178,9 @@ private slots:
                    contentOf(page).contains("<td>broken</td>"));
         const QString html = QString::fromUtf8(contentOf(page));
         for (const char *part :
-             {"&lt;script&gt;%1&lt;/script&gt;", "136 GPU-hours at a cost of 408 &lt;b&gt;",
+             {"&lt;script&gt;%1&lt;/script&gt;", "6.7 GPU-hours at a cost of 20.00 &lt;b&gt;",
               "<td>Out of memory</td>", "<td>H100</td>", "of the period was recorded", "was not measured"})
-            VERIFY_CONTAINS(html, part);
+            VERIFY_CONTAINS(html.section("<body", 1), part);
         QCOMPARE(html.section("class=\"lead\"", 1).section("</ul>", 0, 0).count("<li>"), 5);
         QVERIFY(!html.contains("<script") && !html.contains(QRegularExpression("(src|href)=\"(?!data:)")));
 

@@ -117,6 +117,7 @@ private slots:
         OpenWindow &ui = *m_ui;
         ui.goTo("Jobs");
         EVENTUALLY(ui.column("Name") == QStringList{"early"});
+        timeWithOnly("early", ui.session());
         goBackTo(ui, "3h");
         EVENTUALLY(ui.text("reason").contains("was not recorded"));
         for (const char *page : {"Overview", "Jobs", "Queues", "Nodes", "Findings"}) {

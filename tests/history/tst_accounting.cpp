@@ -264,9 +264,9 @@ private slots:
         QCOMPARE(splitOf(capacity.models.at(1)), "a100: 3 held, 1 free, 0 unavailable, 0 waiting");
         QVERIFY(!capacity.all.idleHours);
         VERIFY_CONTAINS(capacity.models.at(0).describeDemand(),
-                        "for 100% of the time. Their waits for those came to 6 GPU-hours, and 6 GPUs more "
-                        "would have covered 6.");
-        VERIFY_CONTAINS(capacity.all.describeDemand(), "9 GPUs more");
+                        "for 100% of the time. That shortage came to 6 GPU-hours, and 6 more GPUs would have "
+                        "covered 6 of them.");
+        VERIFY_CONTAINS(capacity.all.describeDemand(), "9 more GPUs");
     }
 
     void capacityIsUnknownUnlessAllPodsAreSeen()

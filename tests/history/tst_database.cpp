@@ -239,10 +239,12 @@ private slots:
         QVERIFY(file.write({noon, noon, events}));
         QVERIFY(QFileInfo(m_path).size() <= limits::mebibyte + 8192);
         QCOMPARE(createdIn(file), 60.0);
-        const double kept = createdIn(file, 30 * 24h);
-        QVERIFY2(kept > 3000 && kept < 30'000, qPrintable(QString::number(kept)));
+        const qint64 kept = rowsOf(m_path, "SELECT count(*) FROM events");
+        QVERIFY(kept >= 24h / 1min && kept < 30'000);
         QVERIFY(file.write({noon, noon, events}));
-        QCOMPARE(createdIn(file, 30 * 24h), kept);
+        QCOMPARE(rowsOf(m_path, "SELECT count(*) FROM events"), kept);
+        // The counts of charts take less room, and outlast their events.
+        QCOMPARE(createdIn(file, 30 * 24h), 30'000.0);
     }
 
     void aDamagedFileIsSetAside()

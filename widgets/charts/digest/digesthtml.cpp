@@ -17,9 +17,9 @@ p { margin: 0 0 12px; color: %5; }
 p, li, td:first-child { overflow-wrap: anywhere; }
 .lead { margin: 26px 0; padding: 0 0 0 18px; border-left: 3px solid %6; list-style: none; font-size: 16.5px; }
 .lead li + li { margin-top: 9px; }
-.tiles { display: flex; flex-wrap: wrap; gap: 10px; margin: 0 0 14px; }
-.tiles div { flex: 1 1 auto; padding: 12px 14px; border: 1px solid %4; border-radius: 10px; font-size: 13px; }
-.tiles b { display: block; font-size: 22px; letter-spacing: -.02em; }
+.tiles { display: flex; flex-wrap: wrap; gap: 8px; margin: 0 0 14px; }
+.tiles div { flex: 1 1 auto; padding: 12px 11px; border: 1px solid %4; border-radius: 10px; font-size: 13px; }
+.tiles b { display: block; font-size: 20px; letter-spacing: -.02em; }
 .tiles small { display: block; color: %5; font-size: 12px; }
 .coverage { padding: 10px 14px; border-radius: 8px; background: %1; color: %2; font-size: 14px; }
 .coverage.gaps { background: %7; }

@@ -60,9 +60,9 @@ UsageFigures figuresOf(UsageTally &tally, const std::vector<const UsageLedger *>
         const auto isHere = [ledger](const auto &entry) { return entry.first.first == ledger; };
         const bool heldSomeHere = tally.held.hours > 0 && std::ranges::any_of(tally.hoursByQueue, isHere);
         knowsIdle |= gpuUse > 0 && (tally.held.hours == 0 || heldSomeHere);
-        areSomeUnread |= heldSomeHere && shareRead < nearlyAllRead;
+        areSomeUnread |= heldSomeHere && (shareRead < nearlyAllRead || gpuUse < wellRecorded);
     }
-    // The GPUs that were not read may be those of this group.
+    // This group may have been idle on the GPUs, or in the hours, that were not read.
     knowsIdle &= tally.idle.hours > 0 || !areSomeUnread;
     // Objects tell their own past, so something can be known of a time that nobody recorded.
     if (figures.covered == 0 && tally.run == 0 && tally.failed == 0 && tally.held.hours == 0)

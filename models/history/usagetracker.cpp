@@ -96,7 +96,9 @@ bool areAllHeldGpusRead(const Snapshot &snapshot)
 {
     const QHash<QString, NodeSum> &nodes = snapshot.pods.totals().byNode;
     return std::all_of(nodes.keyValueBegin(), nodes.keyValueEnd(), [&](const auto &node) {
-        return node.second.holders == 0 || snapshot.gpuReadings.contains(node.first);
+        // An exporter can answer, and have no valid reading.
+        const std::shared_ptr<const NodeGpus> gpus = snapshot.gpuReadings.value(node.first);
+        return node.second.holders == 0 || (gpus && gpus->utilization());
     });
 }
 

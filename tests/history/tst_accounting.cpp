@@ -161,6 +161,33 @@ private slots:
         QCOMPARE(rows.by(UsageGrouping::Team).capacity.models.at(1).idleHours, 0);
     }
 
+    void aFewHoursOfReadingsGiveNoIdleHoursOfZero()
+    {
+        Rows rows;
+        rows.addPod({}, 4, 24, 0);
+        rows.spans.push_back({RecordedSpan::gpuUse, 1, {end - 2h, end}});
+        QVERIFY(!rows.by(UsageGrouping::Team).total.now.idleGpuHours);
+    }
+
+    void anExporterWithoutAValidReadingLeavesItsNodeUnread()
+    {
+        WaitingCluster cluster;
+        cluster.addNode("n0", "GPU: 8");
+        cluster.occupy("n0", "GPU: 2");
+        std::erase_if(cluster.snapshot().sources,
+                      [](const Source &one) { return one.name == sources::gpus; });
+        cluster.snapshot().sources.push_back({.name = sources::gpus, .state = SourceState::Ok});
+        const auto isWhollyRead = [&](std::optional<double> utilization) {
+            cluster.snapshot().gpuReadings.insert(
+                "n0", std::make_shared<const NodeGpus>(NodeGpus{{{.utilization = utilization}}, end}));
+            const UsageRows rows = UsageTracker(cluster.snapshot()).take({}, end, nullptr);
+            return std::ranges::any_of(rows.spans, [](const RecordedSpan &one) {
+                return one.what == RecordedSpan::gpuUse && one.value == 1;
+            });
+        };
+        QVERIFY(isWhollyRead(50) && !isWhollyRead(std::nullopt));
+    }
+
     void aWiderRoleIsNoChange()
     {
         Rows rows;

@@ -11,9 +11,9 @@ INCLUDE = re.compile(r'^#include ["<](.+)[">]', re.MULTILINE)
 ORDER = """
     models/support models/kubeconfig models/credentials models/api models/metrics
     models/cluster models/devices models/jobs models/nodes models/failures models/admission models/simulation
-    models/findings models/analysis models/fleet models/moments models/history models/readers models/schedulers models/monitor
-    models/items models/digest models/demo models/session widgets/kit widgets/charts widgets/pages widgets/shell
-    app app/commands
+    models/findings models/analysis models/fleet models/moments models/history models/readers models/schedulers
+    models/monitor models/items models/digest models/demo models/session
+    widgets/kit widgets/charts widgets/pages widgets/shell app app/commands
 """.split()
 PURE = ORDER[ORDER.index("models/cluster"):ORDER.index("models/moments") + 1]
 IMPURE_HEADER = re.compile(r"QNetwork|QSql|QTcp|QSsl|QTimer|models/api/(apiclient|watcher|link)\.h|models/credentials/")

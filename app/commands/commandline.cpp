@@ -98,6 +98,10 @@ Result<Invocation> interpret(const QCommandLineParser &parser, const Command &co
     if (invocation.arguments.size() > command.mostArguments)
         return fail(tr("Unexpected argument \"%1\".").arg(invocation.arguments.last()));
 
+    if (parser.optionNames().contains(u"team-label")) {
+        if (const Result<void> key = checkLabelKey(parser.value(u"team-label"_s)); !key)
+            return fail(key.error());
+    }
     if (parser.isSet(u"timeout"_s)) {
         invocation.timeout = parseDuration(parser.value(u"timeout"_s));
         if (!(invocation.timeout > 0s) || invocation.timeout > 24h)

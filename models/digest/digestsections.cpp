@@ -42,7 +42,8 @@ Digest::Grid usageGrid(const Usage &usage)
         rest.*figure = 0;
     qint64 others = 0;
     for (const UsageRow &row : usage.rows) {
-        if (!(row.now.jobsRun > 0 || row.now.gpuHours > 0 || usage.query.by == UsageGrouping::Context))
+        const bool usedAnything = row.now.jobsRun > 0 || row.now.gpuHours > 0;
+        if (!usedAnything && usage.query.by != UsageGrouping::Context)
             continue;
         if (grid.rows.size() < mostDigestRows) {
             grid.rows.append(cells(usage.labelOf(row), row.now, row.changes.gpuHours));

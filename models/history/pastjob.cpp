@@ -102,9 +102,9 @@ void PastJob::addStoryTo(JobDetail &detail, Timestamp until) const
             timeline.push_back(moment);
     }
     for (const FailurePtr &attempt : attempts) {
-        if (attempt->time() <= until &&
-            !(detail.failure && !detail.failure->pod.isEmpty() &&
-              detail.failure->isSameAttemptAs(*attempt)) &&
+        const bool isShownAbove =
+            detail.failure && !detail.failure->pod.isEmpty() && detail.failure->isSameAttemptAs(*attempt);
+        if (attempt->time() <= until && !isShownAbove &&
             (!attempt->pod.isEmpty() || !attempt->preemptor.isEmpty()))
             timeline.push_back({attempt->time(), labelOf(attempt->cause),
                                 attempt->preemptor.isEmpty() ? tr("pod %1").arg(attempt->pod)

@@ -46,6 +46,14 @@ std::optional<JobDetail::Moment> arrivalIn(const JobStep &step)
                                  : tr("%1 and many more").arg(step.nodes.mid(0, shown).join(u", "))};
 }
 
+JobDetail::Moment firstSeenAfterGap(JobDetail::Moment moment)
+{
+    if (!moment.detail.isEmpty())
+        moment.detail += u", ";
+    moment.detail += tr("first seen then, after a time that was not recorded");
+    return moment;
+}
+
 } // namespace
 
 bool JobStory::add(JobStep step)
@@ -105,13 +113,10 @@ std::vector<JobDetail::Moment> JobStory::tell(TimeRange life,
         const Timestamp before = i > 0 ? steps[i - 1].at() : life.from;
         const bool followsGap =
             recordedIn({step.at() - 1s, step.at()}) == 0s && step.at() - before > unwatchedSlack;
-        for (std::optional<JobDetail::Moment> moment :
+        for (const std::optional<JobDetail::Moment> &moment :
              {followsOn(i) ? changeOfQuota(steps[i - 1], step) : std::nullopt, arrivalIn(step)}) {
-            if (moment && followsGap)
-                moment->detail = QString(moment->detail + (moment->detail.isEmpty() ? u""_s : u", "_s) +
-                                         tr("first seen then, after a time that was not recorded"));
             if (moment)
-                moments.push_back(*moment);
+                moments.push_back(followsGap ? firstSeenAfterGap(*moment) : *moment);
         }
 
         if (!step.reason || (followsOn(i) && waitsAlike(steps[i - 1], step)))

@@ -37,7 +37,8 @@ Result<QMap<QString, double>> Prices::parse(const QString &text)
         bool isNumber = false;
         const QString model = entry.section(u'=', 0, 0).trimmed();
         const double price = entry.section(u'=', 1).toDouble(&isNumber);
-        if (model.isEmpty() || !isNumber || !(price >= 0 && price <= highest))
+        const bool isInRange = price >= 0 && price <= highest;
+        if (model.isEmpty() || !isNumber || !isInRange)
             return fail(tr("\"%1\" is not a price. Write a GPU model or *, then = and a number with a "
                            "decimal point, as in *=2.5.")
                             .arg(plainLine(entry.trimmed(), 80)));

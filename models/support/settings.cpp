@@ -401,4 +401,14 @@ Result<QStringList> parseNamespaces(const QString &text)
     return names;
 }
 
+Result<void> checkLabelKey(const QString &key)
+{
+    static const QRegularExpression shape(
+        uR"(\A([-.a-z0-9]+/)?[A-Za-z0-9]([-_.A-Za-z0-9]*[A-Za-z0-9])?\z)"_s);
+    if (key.isEmpty() || shape.match(key).hasMatch())
+        return {};
+    return fail(tr("\"%1\" cannot be the key of a label. Give the key alone, as in team or example.com/team.")
+                    .arg(plainLine(key, 80)));
+}
+
 } // namespace batchscope

@@ -130,4 +130,7 @@ const QStringList &themeKeys();
 /// Splits names at commas and spaces, and refuses what cannot be a namespace.
 Result<QStringList> parseNamespaces(const QString &text);
 
+/// Refuses what cannot be the key of a label, such as "team=vision". An empty key stands for none.
+Result<void> checkLabelKey(const QString &key);
+
 } // namespace batchscope

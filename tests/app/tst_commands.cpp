@@ -27,6 +27,7 @@ private slots:
         QTest::newRow("report -o xml") << 2 << "\"xml\"";
         QTest::newRow("report --timeout soon") << 2 << "\"soon\"";
         QTest::newRow("report -n ../x") << 2 << "cannot be a namespace";
+        QTest::newRow("usage --team-label team=vision") << 2 << "cannot be the key of a label";
         QTest::newRow("export pie --file a.png") << 2 << "jobs-per-framework";
         QTest::newRow("export node-load") << 2 << "--file";
         QTest::newRow("export node-load --file a.png --size 99999x99999") << 2 << "8192";

@@ -212,7 +212,8 @@ void PreferencesDialog::accept()
 {
     if (const Result<void> valid =
             parseNamespaces(m_namespaces->text())
-                .and_then([&](const QStringList &) { return Prices::parse(m_prices->text()); })
+                .and_then([&](const QStringList &) { return checkLabelKey(m_teamLabel->text().trimmed()); })
+                .and_then([&] { return Prices::parse(m_prices->text()); })
                 .and_then([&](const QMap<QString, double> &) { return m_check(edited().context); }))
         QDialog::accept();
     else

@@ -116,7 +116,7 @@ public:
         const auto header = [&] { gridRow(grid.header, widths, {m_theme.muted, Qt::AlignLeft, 11}); };
         makeRoom(leastHeightOf(grid));
         header();
-        constexpr qsizetype lastTogether = 3;
+        constexpr int lastTogether = 3;
         for (qsizetype left = grid.rows.size(); const QStringList &row : grid.rows) {
             // The last rows go to the next page together, with the total.
             if (makeRoom(gridRowHeight * (left-- == lastTogether ? lastTogether + 1 : 1)))

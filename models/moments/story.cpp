@@ -46,11 +46,11 @@ std::optional<JobDetail::Moment> arrivalIn(const JobStep &step)
                                  : tr("%1 and many more").arg(step.nodes.mid(0, shown).join(u", "))};
 }
 
-JobDetail::Moment firstSeenAfterGap(JobDetail::Moment moment)
+JobDetail::Moment withDetail(JobDetail::Moment moment, const QString &more)
 {
-    if (!moment.detail.isEmpty())
+    if (!moment.detail.isEmpty() && !more.isEmpty())
         moment.detail += u", ";
-    moment.detail += tr("first seen then, after a time that was not recorded");
+    moment.detail += more;
     return moment;
 }
 
@@ -113,10 +113,12 @@ std::vector<JobDetail::Moment> JobStory::tell(TimeRange life,
         const Timestamp before = i > 0 ? steps[i - 1].at() : life.from;
         const bool followsGap =
             recordedIn({step.at() - 1s, step.at()}) == 0s && step.at() - before > unwatchedSlack;
+        const QString doubt =
+            followsGap ? tr("first seen then, after a time that was not recorded") : QString();
         for (const std::optional<JobDetail::Moment> &moment :
              {followsOn(i) ? changeOfQuota(steps[i - 1], step) : std::nullopt, arrivalIn(step)}) {
             if (moment)
-                moments.push_back(followsGap ? firstSeenAfterGap(*moment) : *moment);
+                moments.push_back(withDetail(*moment, doubt));
         }
 
         if (!step.reason || (followsOn(i) && waitsAlike(steps[i - 1], step)))
@@ -126,16 +128,16 @@ std::vector<JobDetail::Moment> JobStory::tell(TimeRange life,
             ++next;
         const TimeRange span{step.at(),
                              std::max(next < steps.size() ? steps[next].at() : life.to, step.at())};
-        QStringList detail{step.resource};
-        const bool hasEnd = next == steps.size() || followsOn(next);
-        if (hasEnd)
-            detail.append(describeWaitLength(span.to - span.from, recordedIn(span), followsGap));
-        detail.removeAll(QString());
-        moments.push_back({.at = step.at(),
-                           .title = tr("Waited: %1").arg(labelOf(*step.reason)),
-                           .detail = detail.join(u", "),
-                           .reason = step.reason,
-                           .until = hasEnd ? std::optional(span.to) : std::nullopt});
+        JobDetail::Moment wait{.at = step.at(),
+                               .title = tr("Waited: %1").arg(labelOf(*step.reason)),
+                               .detail = step.resource,
+                               .reason = step.reason};
+        // The end of a wait is unknown where the steps after it were left out.
+        if (next == steps.size() || followsOn(next)) {
+            wait = withDetail(wait, describeWaitLength(span.to - span.from, recordedIn(span), followsGap));
+            wait.until = span.to;
+        }
+        moments.push_back(wait);
     }
     return moments;
 }

@@ -8,6 +8,7 @@
 #include "models/support/format.h"
 
 #include <QtConcurrentMap>
+#include <QtConcurrentRun>
 
 #include <algorithm>
 #include <map>
@@ -32,7 +33,7 @@ void addQuota(UsageFigures &figures, const UsageTally &tally, TimeRange period)
     double offered = 0;
     double covered = 0;
     for (const auto &[queue, hours] : tally.hoursByQueue) {
-        const Covered quota = quotaOf(*queue.first, queue.second, period);
+        const Covered quota = quotaOf(*queue.first, queue.second.toString(), period);
         used += quota.percent > 0 ? hours : 0;
         offered += quota.meanValue * hoursIn(period, period);
         covered += quota.meanValue * hoursIn(period, period) * quota.percent;
@@ -328,10 +329,11 @@ std::vector<Usage> Usage::ofEach(const std::vector<ContextUsage> &contexts, cons
                                  const std::vector<UsageGrouping> &groupings, Timestamp now)
 {
     const auto [range, before] = query.period;
+    QFuture<ForecastScore> scoring = QtConcurrent::run([&] { return scoreOf(contexts, query); });
     const std::vector<UsageLedger> ledgers = ledgersOf(contexts, {before.from, range.to});
     Usage common{.query = query,
                  .at = now,
-                 .forecasts = scoreOf(contexts, query),
+                 .forecasts = scoring.takeResult(),
                  .capacity = Capacity::of(ledgers, range),
                  .faultyNodes = faultyNodesIn(ledgers, range),
                  .unanswered = explainOldRecords(ledgers, range)};

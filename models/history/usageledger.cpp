@@ -5,6 +5,7 @@
 #include "models/support/format.h"
 
 #include <QMultiHash>
+#include <QtConcurrentRun>
 
 namespace batchscope {
 
@@ -34,18 +35,9 @@ public:
 
     void add(const UsageRows &rows)
     {
-        m_jobs.reserve(m_jobs.size() + std::ssize(rows.jobs));
-        for (const JobRun &job : rows.jobs) {
-            UsageLedger::Job &known = entryFor(job.uid, m_jobs, m_ledger.jobs);
-            if (!known.row || job.ended > known.row->ended)
-                known = {&job, m_queueNames->nameOf(job.queue, job.scheduler)};
-        }
-        m_holds.reserve(m_holds.size() + std::ssize(rows.holds));
-        for (const GpuHold &hold : rows.holds) {
-            if (const GpuHold *&known = entryFor(hold.pod, m_holds, m_ledger.holds).row;
-                !known || hold.end > known->end)
-                known = &hold;
-        }
+        QFuture<void> addingHolds = QtConcurrent::run([&] { addHolds(rows.holds); });
+        addJobs(rows.jobs);
+        addingHolds.waitForFinished();
         for (const IdleRun &run : rows.idle)
             m_ledger.idle[run.pod].push_back(run.stretch);
         for (const FailedAttempt &attempt : rows.attempts)
@@ -89,7 +81,30 @@ public:
     }
 
 private:
-    using Numbers = QHash<Uid, size_t>; ///< Places in a list, from 1.
+    /// Places in a list, from 1. The keys point into the rows.
+    using Numbers = QHash<QByteArrayView, size_t>;
+
+    void addJobs(const std::vector<JobRun> &jobs)
+    {
+        m_jobs.reserve(m_jobs.size() + std::ssize(jobs));
+        m_ledger.jobs.reserve(m_ledger.jobs.size() + jobs.size());
+        for (const JobRun &job : jobs) {
+            UsageLedger::Job &known = entryFor(job.uid, m_jobs, m_ledger.jobs);
+            if (!known.row || job.ended > known.row->ended)
+                known = {&job, m_queueNames->nameOf(job.queue, job.scheduler)};
+        }
+    }
+
+    void addHolds(const std::vector<GpuHold> &holds)
+    {
+        m_holds.reserve(m_holds.size() + std::ssize(holds));
+        m_ledger.holds.reserve(m_ledger.holds.size() + holds.size());
+        for (const GpuHold &hold : holds) {
+            if (const GpuHold *&known = entryFor(hold.pod, m_holds, m_ledger.holds).row;
+                !known || hold.end > known->end)
+                known = &hold;
+        }
+    }
 
     template <typename Entry>
     static Entry &entryFor(const Uid &uid, Numbers &numbers, std::vector<Entry> &entries)

@@ -198,10 +198,11 @@ UsageRows readUsageRows(Sqlite &sql, TimeRange range)
     const Timestamp last(1s * lastSeen(sql));
     TextReader text(sql);
 
-    // A pod can outlast its job's end, and still needs the job's queue and labels.
+    // A pod can outlast its job's end, and still needs the job's queue and labels. The condition
+    // avoids the index, through which a long period takes three times as long as the whole table does.
     sql.run("SELECT uid, resource, namespace, name, queue, labels, role, created, started, ended, failed, "
             "scheduler, owner"
-            " FROM run_rows WHERE ended IS NULL OR ended >= ?",
+            " FROM run_rows WHERE coalesce(ended >= ?, true)",
             {toColumn(range.from - 24h)}, [&](const QSqlQuery &row) {
                 rows.jobs.push_back({.uid = row.value(0).toString().toUtf8(),
                                      .resource = text(row, 1),
@@ -237,9 +238,10 @@ std::vector<GpuHold> readHolds(Sqlite &sql, TimeRange range)
     std::vector<GpuHold> holds;
     const Timestamp last(1s * lastSeen(sql));
     TextReader text(sql);
+    // The condition avoids the index, as that for jobs does.
     sql.run("SELECT pod, job, namespace, labels, gpus, started, ended, node, gpu_model, flavor, owner FROM "
             "hold_rows"
-            " WHERE (ended IS NULL OR ended >= ?) AND started < ?",
+            " WHERE coalesce(ended >= ?, true) AND started < ?",
             {toColumn(range.from), toColumn(range.to)}, [&](const QSqlQuery &row) {
                 holds.push_back({.pod = podOfKey(row.value(0)),
                                  .job = row.value(1).toString().toUtf8(),

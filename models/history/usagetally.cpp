@@ -94,7 +94,7 @@ void UsageTallies::add(const UsageLedger &ledger, const UsageQuery &query, const
 
     // A whole cluster's share is of all its quota, used or not.
     for (const QString &name : ledger.quotas | std::views::keys) {
-        const std::pair queue(&ledger, name);
+        const std::pair queue(&ledger, QStringView(name));
         total.hoursByQueue.try_emplace(queue);
         if (query.by == UsageGrouping::Context || query.by == UsageGrouping::Queue)
             byGroup[query.by == UsageGrouping::Queue ? name : ledger.context.name].hoursByQueue.try_emplace(
@@ -122,7 +122,7 @@ void UsageTallies::addHold(const UsageLedger &ledger, const UsageLedger::Hold &h
 
     const bool isOld = hours > 0 && (!row.owner || ledger.oldTimes.lengthWithin(span) > 0s);
     const std::optional<double> price = priceOf(row, query.prices);
-    const std::pair queue(&ledger, hold.job ? hold.job->queue : QString());
+    const std::pair queue(&ledger, hold.job ? QStringView(hold.job->queue) : QStringView());
     for (UsageTally *tally : {&total, &byGroup[groupOf(query, ledger, hold.job, &row)]}) {
         tally->held.add(hours, price);
         tally->idle.add(idle, price);

@@ -24,7 +24,8 @@ struct UsageTally {
     PricedHours lost;
     bool lacksAttempts = false; ///< Some hours are from a time in which failed attempts were not recorded.
     std::vector<double> waits;
-    std::map<std::pair<const UsageLedger *, QString>, double> hoursByQueue;
+    /// The names point into the ledger, since threads that copy the same strings slow each other down.
+    std::map<std::pair<const UsageLedger *, QStringView>, double> hoursByQueue;
 
     void add(const JobRun &job, const TimeSet &times);
 };

@@ -55,6 +55,8 @@ foreach(source IN LISTS sources)
     list(APPEND commands COMMAND
         ${CMAKE_COMMAND} -E env QTEST_FUNCTION_TIMEOUT=7200000 ${isolated} $<TARGET_FILE:${program}>)
 endforeach()
+target_sources(bench_backlog PRIVATE bench/backlogcluster.cpp bench/downloads.cpp)
+target_sources(bench_large PRIVATE bench/downloads.cpp)
 # It makes a month of rows, which would take hours without optimization.
 target_sources(bench_past PRIVATE bench/busymonth.cpp)
 set_source_files_properties(bench/busymonth.cpp PROPERTIES COMPILE_OPTIONS -O2 SKIP_PRECOMPILE_HEADERS ON)

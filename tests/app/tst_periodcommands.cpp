@@ -35,7 +35,7 @@ private slots:
     void onlyJobsThatKueueTookAreItsUse()
     {
         FakeServer server;
-        installKueue(server, {"batch/job"});
+        installKueue(server.api(), {"batch/job"});
         for (const char *name : {"a/taken", "a/late", "b/free"})
             addJob(server, name);
         addJob(server, "a/labelled", 5min, "labels: {kueue.x-k8s.io/queue-name: main}");
@@ -67,7 +67,7 @@ private slots:
     void hiddenWorkloadsLeaveTheSplitUnknown()
     {
         FakeServer server;
-        installKueue(server, {"batch/job"});
+        installKueue(server.api(), {"batch/job"});
         addJob(server, "a/job");
         server.setFault([](const SeenRequest &request) {
             return request.path.endsWith("/workloads") ? std::optional(Answer{403}) : std::nullopt;
@@ -81,7 +81,7 @@ private slots:
     void aChangeIsSeenAcrossAnUnreadableConfiguration()
     {
         FakeServer server;
-        installKueue(server, {"batch/job"});
+        installKueue(server.api(), {"batch/job"});
         const Context context = server.context();
         const auto tfJob = [&] {
             return rowWith(ask("integrations", context)["rows"], "kubeflow.org/tfjob");
@@ -92,7 +92,7 @@ private slots:
         QTest::qWait(1100);
         removeKueueConfiguration(server);
         EVENTUALLY(tfJob()["unknownIn"] == 1);
-        installKueue(server, {"batch/job", "kubeflow.org/tfjob"}, "v0.20.0");
+        installKueue(server.api(), {"batch/job", "kubeflow.org/tfjob"}, "v0.20.0");
         EVENTUALLY(tfJob()["enabledIn"] == 1);
 
         const QJsonValue answer = ask("integrations", context);

@@ -1,3 +1,4 @@
+#include "tests/bench/downloads.h"
 #include "tests/fixtures/controlplane.h"
 #include "tests/fixtures/measuring.h"
 #include "tests/fixtures/multiplying.h"
@@ -122,20 +123,20 @@ private slots:
         idleFor(10s);
     }
 
-    void reportBesideKubectl()
+    void reportBesideItsDownloadsAndKubectl()
     {
         const QString config = m_cluster.kubeconfigOf("admin");
         const QJsonValue cluster = runBatchscope({"report", "-o", "json", "--kubeconfig", config}).cluster();
         QCOMPARE(cluster["frameworks"][0]["jobs"]["running"], jobs);
         QCOMPARE(cluster["nodes"][nodes - 1]["cpu"]["requested"], 2 * pods / nodes);
-        for (int round = 0; round < 2; ++round) {
-            const Cost ours = costOf({programPath(), "report", "-o", "json", "--kubeconfig", config});
-            const Cost theirs = costOf({"kubectl", "get", "nodes,pods,jobs", "-A", "--kubeconfig", config});
-            qInfo("report: %.1f s, %.0f MB; kubectl: %.1f s, %.0f MB; %.2f of its time", ours.seconds,
-                  ours.megabytes, theirs.seconds, theirs.megabytes, ours.seconds / theirs.seconds);
-            expectAtMost("The report's share of kubectl's time", ours.seconds / theirs.seconds, 0.25);
-            expectAtMost("The report's megabytes", ours.megabytes, 250);
-        }
+        const ReportTimes times =
+            reportBesideDownload(m_cluster, {"/api/v1/nodes", "/api/v1/pods", "/apis/batch/v1/jobs"}, 21);
+        expectAtMost("The report's time over that of the download",
+                     times.reportSeconds / times.downloadSeconds, 1.15);
+        expectAtMost("The report's megabytes", times.megabytes, 150);
+        const Cost kubectl = costOf({"kubectl", "get", "nodes,pods,jobs", "-A", "--kubeconfig", config});
+        qInfo("kubectl: %.1f s, %.0f MB", kubectl.seconds, kubectl.megabytes);
+        expectAtMost("The report's share of kubectl's time", times.reportSeconds / kubectl.seconds, 0.25);
     }
 
     void theWindowOpensAndRests()

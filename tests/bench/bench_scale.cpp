@@ -60,8 +60,7 @@ private slots:
     void aThousandChangesASecond()
     {
         const SimulatedCluster cluster(5000, 1000);
-        OpenWindow ui(cluster.kubeconfigs(),
-                      {.history = HistoryUse::Record, .forecasts = true, .yields = true});
+        OpenWindow ui(cluster.kubeconfigs(), windowOptions());
         StallMeter stalls;
         waitUntilLive(ui);
         idleFor(5s);

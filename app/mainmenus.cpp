@@ -147,7 +147,8 @@ void MainWindow::openSearch()
     const auto search = [this, contexts, teamLabel = m_session.workspace().settings.preferences().teamLabel](
                             const QStringList &words) {
         const KnownContext *open = m_session.directory().find(m_session.label().name);
-        return QtConcurrent::run([=, analysis = m_viewpoint.analysis(), workspace = m_session.workspace(),
+        return QtConcurrent::run([=, analysis = m_viewpoint.shown(Portion::Everything),
+                                  workspace = m_session.workspace(),
                                   known = open ? std::optional(*open) : std::nullopt] {
             std::vector<SearchHit> hits =
                 analysis ? searchCluster(*analysis, words, teamLabel) : std::vector<SearchHit>();

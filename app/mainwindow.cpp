@@ -45,6 +45,7 @@ MainWindow::MainWindow(Session &session, const Theme *theme)
       m_placeholder(new Placeholder),
       m_switcher(new ContextSwitcher(this))
 {
+    m_viewpoint.openOnHistory();
     m_recentTimeline.setLength(recentTime);
     layOut();
     addPages();
@@ -140,6 +141,27 @@ void MainWindow::openSwitcher()
     m_switcher->open();
 }
 
+bool MainWindow::event(QEvent *event)
+{
+    const QEvent::Type type = event->type();
+    if (type == QEvent::Show || type == QEvent::Hide || (type == QEvent::WindowStateChange && isVisible()))
+        noteHidden(type == QEvent::Hide || isMinimized());
+    return QMainWindow::event(event);
+}
+
+void MainWindow::noteHidden(bool isHidden)
+{
+    if (std::exchange(m_isHidden, isHidden) == isHidden)
+        return;
+    m_session.setHidden(isHidden);
+    if (isHidden) {
+        m_everySecond.stop();
+    } else {
+        m_everySecond.start();
+        showAnalysis();
+    }
+}
+
 void MainWindow::closeEvent(QCloseEvent *event)
 {
     saveWindowState(*this);
@@ -181,13 +203,24 @@ void MainWindow::showMoment()
     showAnalysis();
 }
 
+AnalysisPtr MainWindow::standIn() const
+{
+    const std::optional<Portion> awaited = currentPage().awaits();
+    return awaited ? m_viewpoint.standInFor(*awaited) : nullptr;
+}
+
 void MainWindow::showAnalysis()
 {
-    const AnalysisPtr &analysis = m_viewpoint.analysis();
+    if (m_isHidden)
+        return;
+    const AnalysisPtr recorded = standIn();
+    const AnalysisPtr analysis = recorded ? recorded : m_viewpoint.analysis();
     if (analysis)
         currentPage().setAnalysis(analysis);
+    if (recorded && &currentPage() == m_overview)
+        m_overview->setNodes(m_viewpoint.shown(Portion::Nodes));
     for (QAction *action : std::as_const(m_needAnalysis))
-        action->setEnabled(analysis != nullptr);
+        action->setEnabled(analysis && !recorded);
     m_sidebar->markPage(currentPage().id());
     m_sidebar->renameHeading(Drilldown::Page::Jobs, m_viewpoint.moment() ? tr("Then") : tr("Now"));
     m_topBar->setNamespaces(analysis ? analysis->namespaces : QStringList(), m_session.namespaceFilter());
@@ -205,6 +238,8 @@ void MainWindow::showPastStatus()
 
 void MainWindow::showStatus()
 {
+    const AnalysisPtr recorded = standIn();
+    m_notices->showStandIn(recorded);
     if (m_viewpoint.moment()) {
         showPastStatus();
         return;
@@ -222,7 +257,7 @@ void MainWindow::showStatus()
     m_placeholder->showStatus(m_session.label().shortName(), link, !m_session.directory().contexts.empty());
     const bool hasNothingToShow =
         !m_session.analysis() || !link.lastContact || freshness.level == Freshness::Level::Down;
-    showInStack(hasNothingToShow && currentPage().needsCluster());
+    showInStack(hasNothingToShow && !recorded && currentPage().needsCluster());
 }
 
 void MainWindow::showInStack(bool hasNothingToShow)

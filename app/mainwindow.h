@@ -50,6 +50,7 @@ public:
     void tryChanges(const WhatIfChanges &changes) override;
 
 protected:
+    bool event(QEvent *event) override;
     void closeEvent(QCloseEvent *event) override;
 
 private:
@@ -73,6 +74,9 @@ private:
     void showContext();
     void showMoment();
     void showPastStatus();
+    /// Null unless the page in front shows it.
+    AnalysisPtr standIn() const;
+    void noteHidden(bool isHidden);
     void showInStack(bool hasNothingToShow);
     void showAnalysis();
     void showStatus();
@@ -105,6 +109,7 @@ private:
     QMap<const Page *, QWidget *>
         m_frames; ///< Each page scrolls in one where the window is too small for it.
     QTimer m_everySecond;
+    bool m_isHidden = false; ///< Or minimized. Its pages then get no analysis.
     QList<QAction *> m_needAnalysis;
 };
 

@@ -16,6 +16,7 @@ Notices::Notices(Session &session, KubeconfigActions &files, KeychainActions &ke
       m_keychain(keychain),
       m_unseen(unseen),
       m_mistakes(session.workspace()),
+      m_standIn(new Banner(u"standInBanner"_s)),
       m_stale(new Banner(u"staleBanner"_s)),
       m_files(new Banner(u"filesBanner"_s)),
       m_consent(new Banner(u"consentBanner"_s)),
@@ -26,7 +27,7 @@ Notices::Notices(Session &session, KubeconfigActions &files, KeychainActions &ke
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(0);
-    for (Banner *banner : {m_stale, m_files, m_consent, m_recording, m_offer, m_outcome})
+    for (Banner *banner : {m_standIn, m_stale, m_files, m_consent, m_recording, m_offer, m_outcome})
         layout->addWidget(banner);
     m_outcomeExpiry.setSingleShot(true);
     m_outcomeExpiry.callOnTimeout(m_outcome, &QWidget::hide);
@@ -65,6 +66,19 @@ void Notices::showStaleness(bool stale)
     m_stale->present(Urgency::Alarming,
                      tr("This is how things stood at %1. %2").arg(formatTime(*link.lastContact), reason),
                      choices);
+}
+
+void Notices::showStandIn(const AnalysisPtr &moment)
+{
+    if (!moment) {
+        m_standIn->hide();
+        return;
+    }
+    m_standIn->present(Urgency::Informing,
+                       tr("This is from history, and %1 old. It was recorded at %2. The live cluster takes "
+                          "its place as it loads.")
+                           .arg(formatAge(std::max(m_session.now() - moment->at, Duration::zero())),
+                                formatTime(moment->at)));
 }
 
 void Notices::showOutcome(const Result<QString> &outcome)

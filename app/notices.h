@@ -21,6 +21,8 @@ public:
 
     /// Says why the data on screen is old, for as long as it is.
     void showStaleness(bool stale);
+    /// Says that the page in front shows that moment from history for now. Null takes that back.
+    void showStandIn(const AnalysisPtr &moment);
     /// Good news goes away by itself; a failure stays until it is dismissed.
     void showOutcome(const Result<QString> &outcome);
     void dismissOutcome();
@@ -41,6 +43,7 @@ private:
     KeychainActions &m_keychain;
     UnseenRecording &m_unseen;
     MistakeWatch m_mistakes;
+    Banner *m_standIn;
     Banner *m_stale;
     Banner *m_files;
     Banner *m_consent;

@@ -174,7 +174,7 @@ QJsonArray toJson(const std::vector<Row> &rows)
     return array;
 }
 
-void printJobs(JsonPrinter &printer, const Listing<JobRow> &listing)
+void printJobs(JsonPrinter &printer, const Listing<JobRow, JobRows> &listing)
 {
     std::vector<const JobRow *> jobs;
     for (const JobRow &job : listing.rows)

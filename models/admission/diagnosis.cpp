@@ -14,30 +14,12 @@ Cause causeOfHold(Hold hold)
 std::optional<Reason> findMissingMembers(const Job &job)
 {
     if (!job.record->framework->isMadeOfPods() || job.entryAt(Gate::Job) || job.waitingPods.empty() ||
-        !job.waitingPods.front()->queueing)
+        !job.waitingPods.front()->rare->queueing)
         return std::nullopt;
-    const qint64 size = job.waitingPods.front()->queueing->groupSize;
+    const qint64 size = job.waitingPods.front()->rare->queueing->groupSize;
     if (job.activePods >= size)
         return std::nullopt;
     return Reason{.cause = Cause::GangLacksPods, .pods = size, .count = job.activePods};
-}
-
-std::vector<const QueueEntry *> entriesInLineOf(const SchedulerState &scheduler, const JobIndex &jobs)
-{
-    std::vector<const QueueEntry *> entries;
-    for (const auto &entry : scheduler.entries.records()) {
-        if (entry->waitsInLine())
-            entries.push_back(entry.get());
-    }
-    if (scheduler.gangs.records().isEmpty())
-        return entries;
-    // A job has one place, however many gangs it has.
-    for (const Job *job : jobs.jobs()) {
-        if (const QueueEntry *entry = job->state == JobState::Queued ? job->waitingEntry() : nullptr;
-            entry && entry->scheduler == scheduler.info.id)
-            entries.push_back(entry);
-    }
-    return entries;
 }
 
 } // namespace
@@ -61,15 +43,19 @@ std::optional<Reason> whyNeverQueued(const Job &job, const Snapshot &snapshot)
 }
 
 Diagnosis::Diagnosis(const Snapshot &snapshot, const JobIndex &jobs, Timestamp now)
+    : Diagnosis(snapshot, jobs, now, NodeSpace(snapshot))
+{
+}
+
+Diagnosis::Diagnosis(const Snapshot &snapshot, const JobIndex &jobs, Timestamp now, NodeSpace space)
     : m_snapshot(snapshot),
       m_jobs(jobs),
       m_now(now),
       m_queues(snapshot),
-      m_space(snapshot),
+      m_space(std::move(space)),
       m_autoscalers(snapshot, now)
 {
-    for (const Queues::Domain &domain : m_queues.domains())
-        m_lines.add(*domain.rules, situationOf(domain, domain.tree), entriesInLineOf(*domain.state, jobs));
+    noteLines();
     for (const auto &[object, note] : snapshot.events.refusedCreations.asKeyValueRange())
         m_refused[jobs.ownerOf(object)].objects.append(object);
     notePromises();
@@ -84,6 +70,7 @@ Diagnosis Diagnosis::after(Queues queues, NodeSpace space,
     later.m_queues = std::move(queues);
     later.m_space = std::move(space);
     later.m_lines = {};
+    later.m_unordered.clear();
     for (const Queues::Domain &domain : later.m_queues.domains()) {
         std::vector<const QueueEntry *> own = inLine;
         std::erase_if(own,
@@ -93,15 +80,40 @@ Diagnosis Diagnosis::after(Queues queues, NodeSpace space,
     return later;
 }
 
+void Diagnosis::noteLines()
+{
+    const auto add = [this](const QSet<const QueueEntry *> &entries) {
+        const QueueEntry &any = **entries.begin();
+        m_unordered[{any.scheduler, m_queues.queueOf(any)}].append(entries);
+    };
+    for (const SchedulerState &scheduler : m_snapshot.schedulers)
+        std::ranges::for_each(scheduler.entries.totals().inLine, add);
+    // A job has one place, however many gangs it has.
+    for (const Job *job : m_jobs.queuedGangs()) {
+        const QueueEntry *entry = job->waitingEntry();
+        if (!m_queues.domainOf(*entry).state->gangs.records().isEmpty())
+            add({entry});
+    }
+}
+
+QueueLines::Place Diagnosis::placeOf(const QueueEntry &entry) const
+{
+    if (QueueLines::Place known = m_lines.placeOf(entry); !known.queue.isEmpty() || !entry.waitsInLine())
+        return known;
+    std::vector<const QueueEntry *> line;
+    for (const QSet<const QueueEntry *> &entries :
+         m_unordered.take({entry.scheduler, m_queues.queueOf(entry)}))
+        line.insert(line.end(), entries.begin(), entries.end());
+    const Queues::Domain &domain = m_queues.domainOf(entry);
+    m_lines.add(*domain.rules, situationOf(domain, domain.tree), line);
+    return m_lines.placeOf(entry);
+}
+
 void Diagnosis::notePromises()
 {
     for (const SchedulerState &scheduler : m_snapshot.schedulers) {
-        if (scheduler.info.id.gate != Gate::Pods)
-            continue;
-        for (const auto &entry : scheduler.entries.records()) {
-            if (entry->gang.awaitsNodes)
-                m_queues.promise(*entry, promisedTo(*entry));
-        }
+        for (const QueueEntry *entry : scheduler.entries.totals().awaitingNodes)
+            m_queues.promise(*entry, promisedTo(*entry));
     }
 }
 
@@ -154,7 +166,7 @@ std::optional<Waiting> Diagnosis::findWait(const Job &job) const
     const SchedulerId manager = m_snapshot.manager().info.id;
     if (const QueueEntry *entry = job.entryAt(Gate::Job); entry && entry->state == EntryState::Held) {
         return Waiting{.stage = Stage::Configuration,
-                       .since = entry->evictedAt,
+                       .since = entry->rare->evictedAt,
                        .reasons = {{causeOfHold(entry->hold)}},
                        .quote = {.text = entry->message},
                        .queue = {manager, m_queues.queueOf(*entry)}};
@@ -172,15 +184,17 @@ Waiting Diagnosis::examineEntry(const Job &job, const QueueEntry &entry) const
     const QueueEntry *admitted = &entry == job.waitingPart ? job.entryAt(Gate::Job) : nullptr;
     const Candidate candidate{.entry = entry,
                               .demand = job.demandOf(entry),
-                              .replaced = admitted && admitted->name == entry.replaces ? admitted : nullptr};
+                              .replaced =
+                                  admitted && admitted->name == entry.rare->replaces ? admitted : nullptr};
     Decision decision = domain.rules->decide(candidate, situationOf(domain, domain.tree));
 
     Waiting waiting{.stage = decision.stage,
-                    .since = entry.holdsQuota ? entry.reservedAt : std::max(entry.queuedAt, entry.evictedAt),
+                    .since =
+                        entry.holdsQuota ? entry.reservedAt : std::max(entry.queuedAt, entry.rare->evictedAt),
                     .reasons = std::move(decision.reasons),
                     .quote = {.text = entry.message},
                     .queue = {entry.scheduler},
-                    .evictionReason = entry.holdsQuota ? QString() : entry.evictionReason,
+                    .evictionReason = entry.holdsQuota ? QString() : entry.rare->evictionReason,
                     .unread = decision.unread};
     addTurn(waiting, entry);
     if (waiting.stage != Stage::Configuration && job.role() != MultiKueueRole::Original)
@@ -193,7 +207,7 @@ Waiting Diagnosis::examineEntry(const Job &job, const QueueEntry &entry) const
 /// Adds the entry's place in line, and the reason for an entry that quota does not hold back.
 void Diagnosis::addTurn(Waiting &waiting, const QueueEntry &entry) const
 {
-    const QueueLines::Place place = m_lines.placeOf(entry);
+    const QueueLines::Place place = placeOf(entry);
     waiting.queue.name = place.queue.isEmpty() ? m_queues.queueOf(entry) : place.queue;
     waiting.position = place.position;
     if (!place.position && !place.queue.isEmpty()) {

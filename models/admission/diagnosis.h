@@ -19,6 +19,8 @@ class Diagnosis
 {
 public:
     Diagnosis(const Snapshot &snapshot, const JobIndex &jobs, Timestamp now);
+    /// For a caller that has the snapshot's space already.
+    Diagnosis(const Snapshot &snapshot, const JobIndex &jobs, Timestamp now, NodeSpace space);
 
     /// Of the same jobs, once a simulation has left the queues and nodes so. `inLine` are all the entries
     /// that wait then.
@@ -37,7 +39,7 @@ public:
     const JobIndex &jobs() const { return m_jobs; }
     Timestamp now() const { return m_now; }
     const Queues &queues() const { return m_queues; }
-    const QueueLines &lines() const { return m_lines; }
+    QueueLines::Place placeOf(const QueueEntry &entry) const;
     const NodeSpace &space() const { return m_space; }
     Situation situationOf(const Queues::Domain &domain, const QueueTree &tree) const;
 
@@ -49,6 +51,7 @@ private:
         std::optional<Timestamp> newestPod;
     };
 
+    void noteLines();
     void notePromises();
     void notePodsOfRefused();
     void notePodsOnLostNodes();
@@ -73,7 +76,9 @@ private:
     Timestamp m_now;
     Queues m_queues;
     NodeSpace m_space;
-    QueueLines m_lines;
+    /// A line is put in order when a place in it is first asked for. Until then its entries are here.
+    mutable QHash<QueueId, QList<QSet<const QueueEntry *>>> m_unordered;
+    mutable QueueLines m_lines;
     Autoscalers m_autoscalers;
     QHash<const Job *, Refusals> m_refused;
     /// The pods of each job that still read as running, although their node is not ready.

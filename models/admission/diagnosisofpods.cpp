@@ -224,14 +224,11 @@ void Diagnosis::notePodsOnLostNodes()
 void Diagnosis::notePodsOfRefused()
 {
     m_refused.remove(nullptr);
-    if (m_refused.isEmpty())
-        return;
-    for (const auto &pod : m_snapshot.pods.records()) {
-        const auto refusals = m_refused.find(m_jobs.ownerOf(*pod));
-        if (refusals == m_refused.end())
-            continue;
-        refusals->succeededPods += pod->phase == PodPhase::Ended && !pod->failed ? 1 : 0;
-        refusals->newestPod = std::max(refusals->newestPod, pod->created);
+    for (auto [job, refusals] : m_refused.asKeyValueRange()) {
+        for (const PodRecord *pod : job->pods) {
+            refusals.succeededPods += pod->phase == PodPhase::Ended && !pod->failed ? 1 : 0;
+            refusals.newestPod = std::max(refusals.newestPod, pod->created);
+        }
     }
 }
 

@@ -90,7 +90,6 @@ void QueueLines::add(const Scheduler &rules, const Situation &situation,
     for (const QueueEntry *entry : waiting)
         lines[rules.queueOf(*entry, situation.tree)].push_back(
             {entry, priorityOf(*entry, situation.snapshot), entry->orderedAt});
-    m_places.reserve(m_places.size() + std::ssize(waiting));
 
     const bool seesEveryEntry = situation.snapshot.source(state.info.entrySource).coverage == Coverage::All;
     for (auto [queue, line] : lines.asKeyValueRange()) {

@@ -64,23 +64,4 @@ QStringList cohortsOf(const QueueRow &queue)
     return above.isEmpty() ? QStringList{QString()} : above;
 }
 
-void sortByQueue(std::vector<QueueMember> &members)
-{
-    // A member is costly to move, and texts are costly to compare.
-    std::map<std::pair<QString, QLatin1StringView>, std::vector<QueueMember *>> byQueue;
-    for (QueueMember &member : members)
-        byQueue[{member.queue, member.scheduler.name}].push_back(&member);
-    std::vector<QueueMember> sorted;
-    sorted.reserve(members.size());
-    for (auto &[queue, inQueue] : byQueue) {
-        std::ranges::sort(inQueue, {}, [](const QueueMember *one) {
-            return std::tuple(one->role >= QueueMember::Role::Waits, one->position, -double(one->priority),
-                              one->since, QStringView(one->job));
-        });
-        for (QueueMember *member : inQueue)
-            sorted.push_back(std::move(*member));
-    }
-    members = std::move(sorted);
-}
-
 } // namespace batchscope

@@ -59,31 +59,34 @@ QStringList cohortsOf(const QueueRow &queue);
 /// Those whose jobs have been queued for longest come first, and then the fullest.
 std::vector<QueueRow> mostStarvedFirst(std::vector<QueueRow> queues);
 
-/// A job in a queue.
-struct QueueMember {
+/// How a job stands in a queue.
+struct QueuePlace {
     enum class Role { Holds, HoldsUnplaced, Waits, Preempted };
 
-    Uid uid;
     SchedulerId scheduler;
     QString queue;
-    const Framework *framework = nullptr;
-    QString job; ///< As namespace/name.
     Role role = Role::Holds;
+    bool isQueueNameShared = false; ///< Another scheduler has a queue of that name too.
     /// Among those that wait, from 1.
     std::optional<qint64> position;
-    std::optional<qint64> gpus;
     std::optional<Timestamp> since;
     qint64 priority = 0;
-    bool isQueueNameShared = false; ///< Another scheduler has a queue of that name too.
+
+    bool operator==(const QueuePlace &) const = default;
+};
+
+/// A job in a queue.
+struct QueueMember : QueuePlace {
+    Uid uid;
+    const Framework *framework = nullptr;
+    QString job; ///< As namespace/name.
+    std::optional<qint64> gpus;
     std::optional<ReasonCode> reason;
     std::shared_ptr<const Forecast> forecast; ///< Of its start. Null where nothing supports one.
     std::optional<Timestamp> likelyEnd;
     QString owner;
     QString team;
 };
-
-/// By queue. In each, those that hold quota come first, and then those that wait, in their order.
-void sortByQueue(std::vector<QueueMember> &members);
 
 /// GPUs of one flavor.
 struct FlavorRow {

@@ -9,82 +9,36 @@ namespace batchscope {
 
 namespace {
 
-using Role = QueueMember::Role;
+using Role = QueuePlace::Role;
 
 bool isUnplaced(const ExaminedJob &examined)
 {
     return examined.waiting && examined.waiting->stage == Stage::Scheduling;
 }
 
-struct EntryCounts {
-    qint64 pending = 0;
-    qint64 admitted = 0;
-};
-
-/// By the queue's name. Where a job may have several gangs, it counts once.
-QHash<QString, EntryCounts> countEntries(const Queues::Domain &domain, const std::vector<ExaminedJob> &jobs)
+/// A count that reaches zero leaves the map.
+template <typename Counts, typename Key>
+void addTo(Counts &counts, const Key &key, int sign)
 {
-    QHash<QString, EntryCounts> byQueue;
-    for (const ExaminedJob &examined :
-         domain.state->gangs.records().isEmpty() ? std::span<const ExaminedJob>() : jobs) {
-        const Job &job = *examined.job;
-        const auto *entry = std::ranges::find(job.entries, domain.state->info.id, &QueueEntry::scheduler);
-        if (entry != job.entries.end() && !isFinished(job.state)) {
-            EntryCounts &counts = byQueue[(*entry)->queueName];
-            ++(job.state == JobState::Queued ? counts.pending : counts.admitted);
-        }
-    }
-    for (const auto &entry : domain.state->entries.records()) {
-        EntryCounts &counts = byQueue[domain.rules->queueOf(*entry, domain.tree)];
-        counts.pending += entry->state == EntryState::Waiting ? 1 : 0;
-        counts.admitted += entry->holdsQuota ? 1 : 0;
-    }
-    return byQueue;
+    counts[key] += sign;
+    if (counts[key] == 0)
+        counts.erase(counts.find(key));
 }
 
-std::optional<QueueMember> memberOf(const ExaminedJob &examined, const Diagnosis &diagnosis)
+void countInBacklog(QueueTally::Backlog &backlog, const Waiting &waiting, int sign)
 {
-    const Job &job = *examined.job;
-    const auto found = std::ranges::find_if(job.entries, [](const QueueEntry *entry) {
-        return entry->holdsQuota || entry->state == EntryState::Waiting;
-    });
-    if (isFinished(job.state) || found == job.entries.end())
-        return std::nullopt;
-    const QueueEntry &entry = **found;
-    const QueueLines::Place place = diagnosis.lines().placeOf(entry);
-    QueueMember member{.uid = job.record->uid,
-                       .scheduler = entry.scheduler,
-                       .queue = place.queue.isEmpty() ? diagnosis.queues().queueOf(entry) : place.queue,
-                       .framework = job.record->framework,
-                       .job = job.record->qualifiedName(),
-                       .role = isUnplaced(examined) ? Role::HoldsUnplaced : Role::Holds,
-                       .position = place.position,
-                       .gpus = job.size->gpus,
-                       .since = entry.created,
-                       .priority = entry.priority};
-    if (examined.waiting) {
-        member.reason = examined.waiting->reasons.front().code();
-        member.forecast = examined.waiting->forecast;
-    }
-    if (const auto &forecasts = diagnosis.snapshot().forecasts;
-        forecasts && forecasts->likelyEnds.contains(member.uid))
-        member.likelyEnd = forecasts->likelyEnds.value(member.uid);
-    if (!entry.holdsQuota)
-        member.role = entry.evictionReason == u"Preempted" ? Role::Preempted : Role::Waits;
-    else if (entry.scheduler.gate == Gate::Job)
-        member.since = std::max(entry.reservedAt, entry.admittedAt);
-    return member.queue.isEmpty() ? std::nullopt : std::optional(member);
+    if (waiting.since)
+        addTo(backlog.since, *waiting.since, sign);
+    if (const Reason &first = waiting.reasons.front();
+        (first.cause == Cause::QuotaShort || first.cause == Cause::GuaranteeShort) && first.resource)
+        addTo(backlog.lacking, std::pair(first.place, first.resource->text()), sign);
 }
 
-QSet<QString> sharedQueueNames(const Queues &queues)
+EntryCounts entriesIn(const QString &queue, const SchedulerState &scheduler, const QueueTally &jobs)
 {
-    QSet<QString> seen;
-    QSet<QString> shared;
-    for (const Queues::Domain &domain : queues.domains()) {
-        for (const auto &queue : domain.state->queues.records())
-            (seen.contains(queue->name) ? shared : seen).insert(queue->name);
-    }
-    return shared;
+    if (!scheduler.gangs.records().isEmpty())
+        return jobs.gangs.value({scheduler.info.id, queue});
+    return scheduler.entries.totals().byQueueName.value(queue);
 }
 
 std::map<QString, FlavorRow> sumGpuQuotas(const SchedulerState &scheduler, const GpuQuotas &gpuQuotas)
@@ -106,45 +60,71 @@ std::map<QString, FlavorRow> sumGpuQuotas(const SchedulerState &scheduler, const
     return flavors;
 }
 
-qint64 gpusHeldUnplaced(const std::vector<ExaminedJob> &jobs, const QString &flavor,
-                        const GpuQuotas &gpuQuotas)
-{
-    qint64 gpus = 0;
-    for (const ExaminedJob &examined : jobs) {
-        if (const QueueEntry *entry = isUnplaced(examined) ? examined.job->entryAt(Gate::Job) : nullptr)
-            gpus += gpuQuotas.gpusIn(entry->reserved.value(flavor)).units();
-    }
-    return gpus;
-}
-
-/// What the jobs that are queued in one queue say about it.
-struct Backlog {
-    std::optional<Timestamp> since;
-    Shortages lacking;
-};
-
-QHash<std::pair<QLatin1StringView, QString>, Backlog> backlogsOf(const std::vector<ExaminedJob> &jobs)
-{
-    QHash<std::pair<QLatin1StringView, QString>, Backlog> backlogs;
-    for (const auto &[job, waiting] : jobs) {
-        if (!waiting || job->state != JobState::Queued)
-            continue;
-        Backlog &backlog = backlogs[{waiting->queue.scheduler.name, waiting->queue.name}];
-        if (waiting->since)
-            backlog.since = std::min(backlog.since.value_or(*waiting->since), *waiting->since);
-        if (const Reason &first = waiting->reasons.front();
-            (first.cause == Cause::QuotaShort || first.cause == Cause::GuaranteeShort) && first.resource)
-            ++backlog.lacking[{first.place, first.resource->text()}];
-    }
-    return backlogs;
-}
-
 } // namespace
 
-Listing<QueueRow> summariseQueues(const Snapshot &snapshot, const Queues &queues,
-                                  const std::vector<ExaminedJob> &jobs)
+void QueueTally::count(const ExaminedJob &examined, int sign)
 {
-    const auto backlogs = backlogsOf(jobs);
+    const auto &[job, waiting] = examined;
+    if (waiting && job->state == JobState::Queued) {
+        Backlog &backlog = backlogs[waiting->queue];
+        countInBacklog(backlog, *waiting, sign);
+        if (backlog.since.empty() && backlog.lacking.isEmpty())
+            backlogs.remove(waiting->queue);
+    }
+    for (const QueueEntry *entry : job->entries) {
+        if (entry->gang.members && !isFinished(job->state)) {
+            const QueueId queue{entry->scheduler, entry->queueName};
+            EntryCounts &counts = gangs[queue];
+            (job->state == JobState::Queued ? counts.pending : counts.admitted) += sign;
+            if (counts.pending == 0 && counts.admitted == 0)
+                gangs.remove(queue);
+        }
+    }
+    if (const QueueEntry *entry = isUnplaced(examined) ? job->entryAt(Gate::Job) : nullptr) {
+        for (const auto &[flavor, amounts] : entry->reserved.asKeyValueRange())
+            sign > 0 ? heldUnplaced[flavor] += amounts : heldUnplaced[flavor] -= amounts;
+    }
+}
+
+QSet<QString> sharedQueueNames(const Queues &queues)
+{
+    QSet<QString> seen;
+    QSet<QString> shared;
+    for (const Queues::Domain &domain : queues.domains()) {
+        for (const auto &queue : domain.state->queues.records())
+            (seen.contains(queue->name) ? shared : seen).insert(queue->name);
+    }
+    return shared;
+}
+
+std::optional<QueuePlace> placeInQueue(const ExaminedJob &examined, const Diagnosis &diagnosis,
+                                       const QSet<QString> &sharedNames)
+{
+    const Job &job = *examined.job;
+    const auto found = std::ranges::find_if(job.entries, [](const QueueEntry *entry) {
+        return entry->holdsQuota || entry->state == EntryState::Waiting;
+    });
+    if (isFinished(job.state) || found == job.entries.end())
+        return std::nullopt;
+    const QueueEntry &entry = **found;
+    const QueueLines::Place inLine = diagnosis.placeOf(entry);
+    QueuePlace place{.scheduler = entry.scheduler,
+                     .queue = inLine.queue.isEmpty() ? diagnosis.queues().queueOf(entry) : inLine.queue,
+                     .role = isUnplaced(examined) ? Role::HoldsUnplaced : Role::Holds,
+                     .position = inLine.position,
+                     .since = entry.created,
+                     .priority = entry.priority};
+    place.isQueueNameShared = sharedNames.contains(place.queue);
+    if (!entry.holdsQuota)
+        place.role = entry.rare->evictionReason == u"Preempted" ? Role::Preempted : Role::Waits;
+    else if (entry.scheduler.gate == Gate::Job)
+        place.since = std::max(entry.reservedAt, entry.admittedAt);
+    return place.queue.isEmpty() ? std::nullopt : std::optional(std::move(place));
+}
+
+Listing<QueueRow> summariseQueues(const Snapshot &snapshot, const Queues &queues, const QueueTally &jobs)
+{
+    static const QueueTally::Backlog noBacklog;
     const QSet<QString> sharedNames = sharedQueueNames(queues);
     CoverageSum coverage;
     std::vector<QueueRow> rows;
@@ -157,10 +137,10 @@ Listing<QueueRow> summariseQueues(const Snapshot &snapshot, const Queues &queues
         // The queues of gang schedulers do not count their own jobs.
         const bool countsEntries =
             info.id.gate == Gate::Pods && snapshot.source(info.entrySource).coverageOf({}) == Coverage::All;
-        const QHash<QString, EntryCounts> counts =
-            countsEntries ? countEntries(domain, jobs) : QHash<QString, EntryCounts>();
+
         for (const auto &queue : domain.state->queues.records()) {
-            const Backlog backlog = backlogs.value({info.id.name, queue->name});
+            const auto queued = jobs.backlogs.constFind({info.id, queue->name});
+            const QueueTally::Backlog &backlog = queued == jobs.backlogs.cend() ? noBacklog : *queued;
             std::vector<QueueQuota> quotas;
             quotas.reserve(queue->quotas.size());
             for (const Quota &quota : queue->quotas)
@@ -175,12 +155,15 @@ Listing<QueueRow> summariseQueues(const Snapshot &snapshot, const Queues &queues
                             .admitted = queue->admitted,
                             .shortages = backlog.lacking,
                             .scarcest = scarcestOf(quotas, backlog.lacking),
-                            .waitingSince = backlog.since,
+                            .waitingSince = backlog.since.empty()
+                                                ? std::nullopt
+                                                : std::optional(backlog.since.begin()->first),
                             .isNameShared = sharedNames.contains(queue->name)});
             rows.back().isBelowRoot = !info.rootQueue.isEmpty() && rows.back().above.endsWith(info.rootQueue);
             if (countsEntries) {
-                rows.back().pending = counts.value(queue->name).pending;
-                rows.back().admitted = counts.value(queue->name).admitted;
+                const EntryCounts counts = entriesIn(queue->name, *domain.state, jobs);
+                rows.back().pending = counts.pending;
+                rows.back().admitted = counts.admitted;
             }
         }
     }
@@ -190,24 +173,7 @@ Listing<QueueRow> summariseQueues(const Snapshot &snapshot, const Queues &queues
     return {coverage.total(), rows};
 }
 
-std::vector<QueueMember> queueMembers(const std::vector<ExaminedJob> &jobs, const Diagnosis &diagnosis,
-                                      const QString &teamLabel)
-{
-    const QSet<QString> sharedNames = sharedQueueNames(diagnosis.queues());
-    std::vector<QueueMember> members;
-    for (const ExaminedJob &examined : jobs) {
-        if (std::optional<QueueMember> member = memberOf(examined, diagnosis)) {
-            member->isQueueNameShared = sharedNames.contains(member->queue);
-            member->owner = examined.job->owner();
-            member->team = examined.job->record->team(teamLabel);
-            members.push_back(std::move(*member));
-        }
-    }
-    sortByQueue(members);
-    return members;
-}
-
-std::vector<FlavorRow> summariseFlavors(const Snapshot &snapshot, const std::vector<ExaminedJob> &jobs,
+std::vector<FlavorRow> summariseFlavors(const Snapshot &snapshot, const QueueTally &jobs,
                                         const NodeSpace &space)
 {
     const GpuQuotas gpuQuotas(snapshot.manager(), snapshot);
@@ -228,7 +194,7 @@ std::vector<FlavorRow> summariseFlavors(const Snapshot &snapshot, const std::vec
     std::vector<FlavorRow> rows;
     for (auto &[name, row] : flavors) {
         if (space.knowsFree() && snapshot.managedJobsSource().coverage == Coverage::All)
-            row.heldUnplaced = gpusHeldUnplaced(jobs, name, gpuQuotas);
+            row.heldUnplaced = gpuQuotas.gpusIn(jobs.heldUnplaced.value(name)).units();
         rows.push_back(row);
     }
     return rows;

@@ -116,6 +116,8 @@ struct Reason {
                    ? ReasonCode::UnallocatedClaim
                    : codeOf(cause);
     }
+
+    bool operator==(const Reason &) const = default;
 };
 
 /// Devices are the scarce resource, so a sentence names them before cores and memory.
@@ -127,6 +129,8 @@ struct Quote {
 
     From from = From::QueueScheduler;
     QString text;
+
+    bool operator==(const Quote &) const = default;
 };
 
 /// Why a job, or a part of it, has not started. admission/wording.h puts it into words.
@@ -151,6 +155,9 @@ struct Waiting {
     bool has(Cause cause) const;
     /// Whether the ends of other jobs are all that it waits for.
     bool couldHaveForecast() const;
+
+    /// A loan, a prospect and a forecast count as equal only if they are shared.
+    bool operator==(const Waiting &) const = default;
 };
 
 } // namespace batchscope

@@ -7,6 +7,7 @@
 #include "models/analysis/jobsums.h"
 #include "models/analysis/nodesurvey.h"
 #include "models/analysis/provenance.h"
+#include "models/analysis/queuemembers.h"
 #include "models/cluster/listing.h"
 #include "models/cluster/lognotes.h"
 #include "models/metrics/scrapeledger.h"
@@ -18,15 +19,26 @@ namespace batchscope {
 /// What "recent" means on the Overview.
 constexpr Duration recentTime = 24h;
 
+/// The jobs in one state that were created long ago.
+struct LongWaits {
+    static constexpr Duration atLeast = 30min;
+
+    qint64 count = 0;
+    std::shared_ptr<const JobRecord> oldest; ///< Null if there are none.
+};
+
 struct Analysis : Provenance {
-    Listing<JobRow> jobs;
+    Listing<JobRow, JobRows> jobs;
+    JobRows troubledJobs; ///< Those of them that have failed, or have findings.
+    LongWaits longPending;
+    LongWaits longQueued;
     SharedRows<JobGroup> jobGroups;
     Listing<FrameworkRow> frameworks;
     Listing<IntegrationRow> integrations;
     Listing<NodeRow> nodes; ///< By name.
     Listing<QueueRow> queues;
     SharedRows<CohortRow> cohorts;
-    SharedRows<QueueMember> queueMembers;
+    QueueMembers queueMembers;
     SharedRows<FlavorRow> flavors;
     Listing<Finding> findings;
     Listing<OperatorCounter> counters;

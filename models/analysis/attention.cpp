@@ -50,26 +50,19 @@ void addNodes(const Analysis &analysis, std::vector<AttentionItem> &items)
     }
 }
 
-void addLongWaits(const Analysis &analysis, JobState state, std::vector<AttentionItem> &items)
+void addLongWaits(const Analysis &analysis, JobState state, const LongWaits &waits,
+                  std::vector<AttentionItem> &items)
 {
-    constexpr Duration longWait = 30min;
-    const JobRecord *oldest = nullptr;
-    qint64 count = 0;
-    for (const JobRow &job : analysis.jobs.rows) {
-        const std::optional<Timestamp> created = job.state == state ? job.record->created : std::nullopt;
-        if (!created || analysis.at - *created < longWait)
-            continue;
-        ++count;
-        if (!oldest || std::tie(created, job.record->uid) < std::tie(oldest->created, oldest->uid))
-            oldest = job.record.get();
-    }
+    constexpr Duration longWait = LongWaits::atLeast;
+    const auto &[count, oldest] = waits;
     if (!oldest)
         return;
     items.push_back(
         {Severity::Warning,
          tr("%1 %2, over %3 after creation")
              .arg(countOf(count, "job is", "jobs are"), labelOf(state).toLower(), formatAge(longWait)),
-         tr("The oldest was created %1 ago.").arg(formatAge(analysis.at - *oldest->created)),
+         tr("The oldest was created %1 ago.")
+             .arg(formatAge(analysis.at - oldest->created.value_or(analysis.at))),
          {.page = Page::Jobs,
           .state = state,
           .text = u"older:%1m"_s.arg(longWait / 1min),
@@ -83,7 +76,7 @@ void addFailures(const Analysis &analysis, std::vector<AttentionItem> &items)
     const JobRow *latest = nullptr;
     qint64 clustersFault = 0;
     const auto endOf = [](const JobRow &job) { return std::tie(job.record->stateSince, job.record->uid); };
-    for (const JobRow &job : analysis.jobs.rows) {
+    for (const JobRow &job : analysis.troubledJobs) {
         if (job.state != JobState::Failed || !job.hasEndedSince(analysis.at - recentTime))
             continue;
         clustersFault += job.failure->blame == Blame::Cluster ? 1 : 0;
@@ -165,8 +158,8 @@ std::vector<AttentionItem> needsAttention(const Analysis &analysis)
     addFindings(analysis, items);
     addSources(analysis, items);
     addNodes(analysis, items);
-    addLongWaits(analysis, JobState::Pending, items);
-    addLongWaits(analysis, JobState::Queued, items);
+    addLongWaits(analysis, JobState::Pending, analysis.longPending, items);
+    addLongWaits(analysis, JobState::Queued, analysis.longQueued, items);
     std::ranges::stable_sort(items, {}, &AttentionItem::severity);
     return items;
 }

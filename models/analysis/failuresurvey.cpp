@@ -1,7 +1,5 @@
 #include "models/analysis/failuresurvey.h"
 
-#include "models/failures/attempts.h"
-
 namespace batchscope {
 
 namespace {
@@ -26,34 +24,32 @@ std::vector<FailedRun> mostUrgentOf(std::vector<LogWish> wishes)
 
 } // namespace
 
-FailureSurvey surveyFailures(const Snapshot &snapshot, const JobIndex &jobs, bool keepsLogTails,
-                             Timestamp now)
+FailureSurvey surveyFailures(const QHash<const Job *, Attempt> &lastAttempts, const Snapshot &snapshot,
+                             bool keepsLogTails, Timestamp now)
 {
-    const FailureFinder finder(snapshot, jobs, now);
     const Timestamp since = now - failuresCountFor;
-    FailureSurvey survey{.byJob = std::vector<FailurePtr>(jobs.jobs().size())};
+    FailureSurvey survey;
+    std::vector<FailurePtr> all;
     std::vector<LogWish> wishes;
     QSet<Uid> diagnosed;
-    for (size_t i = 0; i < jobs.jobs().size(); ++i) {
-        std::optional<Attempt> attempt = finder.lastOf(*jobs.jobs()[i]);
-        if (!attempt)
-            continue;
-        const Failure &failure = *survey.all.emplace_back(survey.byJob[i] = attempt->failure);
+    for (const Attempt &attempt : lastAttempts) {
+        const Failure &failure = *all.emplace_back(attempt.failure);
         diagnosed.insert(failure.job);
-        if (attempt->needsEvents)
+        if (attempt.needsEvents)
             survey.namespacesNeedingEvents.insert(failure.namespaceName);
         if (failure.attempt.to < since)
             continue;
-        if (keepsLogTails && attempt->wantedLogs.empty() && attempt->log && !failure.isLogRead &&
-            !snapshot.logs.wasTried(*attempt->log, now))
-            attempt->wantedLogs.push_back(*attempt->log);
-        for (size_t rank = 0; FailedRun & run : attempt->wantedLogs)
-            wishes.push_back({rank++, std::move(run)});
+        if (keepsLogTails && attempt.wantedLogs.empty() && attempt.log && !failure.isLogRead &&
+            !snapshot.logs.wasTried(*attempt.log, now))
+            wishes.push_back({0, *attempt.log});
+        for (size_t rank = 0; const FailedRun &run : attempt.wantedLogs)
+            wishes.push_back({rank++, run});
     }
     for (const FailurePtr &failure : snapshot.memory.failures) {
         if (failure->time() >= since && !diagnosed.contains(failure->job))
-            survey.all.push_back(failure);
+            all.push_back(failure);
     }
+    survey.all = std::move(all);
     survey.wantedLogs = mostUrgentOf(std::move(wishes));
     return survey;
 }

@@ -1,6 +1,5 @@
 #include "models/analysis/frameworks.h"
 
-#include "models/support/prefetch.h"
 #include "models/support/sums.h"
 
 namespace batchscope {
@@ -11,25 +10,6 @@ struct Tally {
     std::optional<qint64> gpusHeld = 0;
     std::optional<qint64> managed = 0;
     qint64 bypassing = 0;
-};
-
-struct GroupKey {
-    const Framework *framework;
-    QStringView namespaceName;
-    QStringView queue;
-    QStringView admittingQueue;
-    QStringView runtime;
-    QLatin1StringView scheduler;
-    std::optional<ReasonCode> reason;
-    QStringView owner;
-    QStringView team;
-
-    bool operator==(const GroupKey &) const = default;
-    friend size_t qHash(const GroupKey &key, size_t seed)
-    {
-        return qHashMulti(seed, key.framework, key.namespaceName, key.queue, key.runtime, key.owner,
-                          key.reason ? int(*key.reason) : -1);
-    }
 };
 
 std::vector<Tally> tallyByFramework(const Catalogue &catalogue, const std::vector<JobGroup> &groups)
@@ -65,8 +45,8 @@ std::optional<bool> isRunByOperator(const Snapshot &snapshot, const Framework &f
     if (framework.operatorWord.isEmpty() || operators.isEmpty())
         return std::nullopt;
     return std::ranges::any_of(operators, [&](const PodRecord *pod) {
-        return pod->enabledSchemes->isEmpty() ||
-               pod->enabledSchemes->contains(fromUtf8(framework.kind), Qt::CaseInsensitive);
+        return pod->rare->enabledSchemes->isEmpty() ||
+               pod->rare->enabledSchemes->contains(fromUtf8(framework.kind), Qt::CaseInsensitive);
     });
 }
 
@@ -78,35 +58,6 @@ bool isUnused(const Snapshot &snapshot, const Framework &framework)
 }
 
 } // namespace
-
-std::vector<JobGroup> groupJobs(const std::vector<JobRow> &jobs)
-{
-    QHash<GroupKey, JobGroup> groups;
-    for (const JobRow &job : fetchingAhead(jobs, &JobRow::record)) {
-        const JobRecord &record = *job.record;
-        JobGroup &group = groups[{record.framework, record.namespaceName, job.queue, job.admittingQueue,
-                                  record.runtime, job.scheduler.name, job.reason(), job.owner, job.team}];
-        if (!group.framework)
-            group = {.framework = record.framework,
-                     .namespaceName = record.namespaceName,
-                     .queue = job.shownQueue(),
-                     .runtime = record.runtime,
-                     .scheduler = job.scheduler,
-                     .reason = job.reason(),
-                     .owner = job.owner,
-                     .team = job.team};
-        ++group.jobs[job.state];
-        if (!isFinished(job.state) && (job.state != JobState::Suspended || job.waiting)) {
-            group.gpusAsked[job.state] += job.gpusAsked.value_or(0);
-            group.ofUnknownSize += job.gpusAsked ? 0 : 1;
-        }
-        addKnown(group.gpusHeld,
-                 job.gpusHeld ? std::optional(*job.gpusHeld - job.gpusOfOthers) : std::nullopt);
-        addKnown(group.managed, job.managed);
-        group.bypassing += std::ranges::count(job.findings, FindingKind::BypassesQueue, &Finding::kind);
-    }
-    return {groups.cbegin(), groups.cend()};
-}
 
 Listing<FrameworkRow> summariseFrameworks(const Snapshot &snapshot, const std::vector<JobGroup> &groups,
                                           const QStringList &filter)

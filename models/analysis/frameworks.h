@@ -6,8 +6,6 @@
 /// Sums over jobs. `filter` names the namespaces that the jobs were narrowed to.
 namespace batchscope {
 
-std::vector<JobGroup> groupJobs(const std::vector<JobRow> &jobs);
-
 /// A row for each installed kind, the busiest first.
 Listing<FrameworkRow> summariseFrameworks(const Snapshot &snapshot, const std::vector<JobGroup> &groups,
                                           const QStringList &filter);

@@ -55,19 +55,9 @@ QString describeWorstNode(const JobDetail &detail, const Failure *failure, const
 
 } // namespace
 
-const Job *jobWith(const Uid &uid, const JobIndex &jobs)
+JobDetail detailOf(const Snapshot &snapshot, const JobIndex &jobs, const Uid &job, Timestamp now)
 {
-    if (const Job *found = jobs.ownerOf(uid))
-        return found;
-    // A pod group has a UID of our own making, which no object has.
-    const auto group = std::ranges::find(jobs.jobs(), uid, [](const Job *one) { return one->record->uid; });
-    return group == jobs.jobs().end() ? nullptr : *group;
-}
-
-JobDetail detailOf(const Snapshot &snapshot, const Uid &job, Timestamp now)
-{
-    const JobIndex jobs(snapshot);
-    const Job *found = jobWith(job, jobs);
+    const Job *found = jobs.ownerOf(job);
     if (!found)
         return {};
     const JobRecord &record = *found->record;
@@ -80,17 +70,15 @@ JobDetail detailOf(const Snapshot &snapshot, const Uid &job, Timestamp now)
         detail.obstacles = obstaclesOf({found, diagnosis.examine(*found).get()}, diagnosis, jobs, snapshot);
     }
     std::optional<Timestamp> firstPod;
-    for (const auto &pod : snapshot.pods.records()) {
-        if (pod->namespaceName != record.namespaceName || jobs.ownerOf(*pod) != found)
-            continue;
-        detail.pods.push_back(pod);
+    for (const PodRecord *pod : found->pods) {
+        detail.pods.push_back(snapshot.pods.records().value(pod->uid));
         detail.members.insert(pod->uid);
         if (!pod->node.isEmpty())
             detail.nodes.append(pod->node);
         firstPod =
             firstPod && pod->started ? std::min(firstPod, pod->started) : std::max(firstPod, pod->started);
     }
-    std::ranges::sort(detail.pods, {}, &PodRecord::name);
+
     detail.nodes.sort();
     detail.nodes.removeDuplicates();
     detail.started = firstPod ? firstPod : found->startWithoutPods(false);
@@ -115,7 +103,7 @@ JobDetail detailOf(const Snapshot &snapshot, const Uid &job, Timestamp now)
     if (const QueueEntry *entry = found->entryAt(Gate::Job)) {
         note(entry->created, tr("Queued"), entry->queueName);
         note(entry->admittedAt, tr("Admitted"), entry->admittingQueue);
-        note(entry->evictedAt, tr("Evicted"), entry->evictionReason);
+        note(entry->rare->evictedAt, tr("Evicted"), entry->rare->evictionReason);
     }
     note(record.started, tr("Taken up by its operator"));
     note(firstPod, tr("First pod started"));

@@ -56,11 +56,7 @@ struct FailureLog {
     std::optional<LogSource> source; ///< Of that log, while its pod exists.
 };
 
-/// Null if there is no such job.
-const Job *jobWith(const Uid &uid, const JobIndex &jobs);
-
-/// Walks every pod of the snapshot.
-JobDetail detailOf(const Snapshot &snapshot, const Uid &job, Timestamp now);
+JobDetail detailOf(const Snapshot &snapshot, const JobIndex &jobs, const Uid &job, Timestamp now);
 
 /// One word for what a pod is doing, such as Running or ImagePullBackOff.
 QString statusOf(const PodRecord &pod);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include "models/admission/queuerows.h"
 #include "models/admission/waiting.h"
+#include "models/cluster/chunkedrows.h"
 #include "models/cluster/records.h"
 #include "models/findings/finding.h"
 
@@ -28,6 +30,7 @@ struct JobRow {
     QString owner;          ///< As in Job.
     QString team;           ///< Empty for a job that lacks the team label.
     bool isDeleted = false; ///< Only history has it.
+    std::optional<QueuePlace> place; ///< Nothing unless it holds quota in a queue, or waits there.
 
     /// The first of its reasons.
     std::optional<ReasonCode> reason() const
@@ -47,7 +50,11 @@ struct JobRow {
     /// Whether the word is in its name, namespace, kind, state, owner, queues, nodes or the value of a label,
     /// in any case.
     bool mentions(const QString &word) const;
+
+    bool operator==(const JobRow &) const = default;
 };
+
+using JobRows = ChunkedRows<JobRow>;
 
 /// Sums over the jobs that agree in all that charts group by, so that drawing need not walk every job.
 struct JobGroup {

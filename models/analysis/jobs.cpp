@@ -20,37 +20,39 @@ QString otherProblemOf(const Job &job)
     return job.sizeProblem ? *job.sizeProblem : QString();
 }
 
-} // namespace
-
-std::vector<JobRow> rowsOf(const JobIndex &index)
+QString admittingQueueOf(const Job &job, const JobRow &row, const Queues &queues)
 {
-    const SchedulerId manager = index.manager();
-    std::vector<JobRow> rows;
-    rows.reserve(index.jobs().size());
-    for (const Job *job : fetchingAhead(index.jobs(), [](const Job *one) { return one->record.get(); })) {
-        rows.push_back({.record = job->record,
-                        .state = job->state,
-                        .queue = job->queue(),
-                        .scheduler = schedulerOf(*job, manager),
-                        .managed = job->managed,
-                        .role = job->role(),
-                        .gpusAsked = job->size->gpus,
-                        .requests = job->size->requests,
-                        .gpusHeld = job->gpusHeld,
-                        .gpusOfOthers = job->gpusOfOthers,
-                        .cardsHeld = job->cardsHeld,
-                        .nodes = job->nodes,
-                        .otherProblem = otherProblemOf(*job),
-                        .owner = job->owner()});
+    if (!job.entries.isEmpty() && job.entries.front()->scheduler == row.scheduler)
+        return queues.queueOf(*job.entries.front());
+    for (const Queues::Domain &domain : queues.domains()) {
+        if (const QueueRecord *local = domain.state->info.id == row.scheduler
+                                           ? domain.tree.localQueue(job.record->namespaceName, row.queue)
+                                           : nullptr)
+            return local->parent;
     }
-    return rows;
+    return {};
 }
 
-void giveTeams(std::vector<JobRow> &jobs, const QString &teamLabel)
+} // namespace
+
+JobRow rowOf(const Job &job, const Queues &queues, SchedulerId manager)
 {
-    QSet<QString> shared;
-    for (JobRow &job : fetchingAhead(jobs, &JobRow::record))
-        job.team = teamLabel.isEmpty() ? job.record->namespaceName : *shared.insert(job.label(teamLabel));
+    JobRow row{.record = job.record,
+               .state = job.state,
+               .queue = job.queue(),
+               .scheduler = schedulerOf(job, manager),
+               .managed = job.managed,
+               .role = job.role(),
+               .gpusAsked = job.size->gpus,
+               .requests = job.size->requests,
+               .gpusHeld = job.gpusHeld,
+               .gpusOfOthers = job.gpusOfOthers,
+               .cardsHeld = job.cardsHeld,
+               .nodes = job.nodes,
+               .otherProblem = otherProblemOf(job),
+               .owner = job.owner()};
+    row.admittingQueue = admittingQueueOf(job, row, queues);
+    return row;
 }
 
 QString nameInFleet(const QString &resource, const QString &namespaceName, const QString &name)
@@ -58,7 +60,7 @@ QString nameInFleet(const QString &resource, const QString &namespaceName, const
     return resource + u' ' + namespaceName + u'/' + name;
 }
 
-JobCounts countJobs(const std::vector<JobRow> &jobs)
+JobCounts countJobs(const JobRows &jobs)
 {
     std::map<std::tuple<const Framework *, QString, std::optional<bool>, JobState>, qint64> tallies;
     for (const JobRow &job : fetchingAhead(jobs, &JobRow::record))

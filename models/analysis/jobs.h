@@ -1,14 +1,13 @@
 #pragma once
 
+#include "models/admission/scheduler.h"
 #include "models/analysis/analysis.h"
 #include "models/jobs/jobindex.h"
 
 namespace batchscope {
 
-/// In the order of the index, with no reasons or findings yet.
-std::vector<JobRow> rowsOf(const JobIndex &index);
-
-void giveTeams(std::vector<JobRow> &jobs, const QString &teamLabel);
+/// With no team, reasons, failure or findings yet.
+JobRow rowOf(const Job &job, const Queues &queues, SchedulerId manager);
 
 /// A series of `batchscope_jobs`, or of one of its counters.
 struct JobKey {
@@ -25,7 +24,7 @@ struct JobKey {
 };
 using JobCounts = std::map<JobKey, qint64>;
 
-JobCounts countJobs(const std::vector<JobRow> &jobs);
+JobCounts countJobs(const JobRows &jobs);
 
 /// What a MultiKueue job and its copy have in common.
 QString nameInFleet(const QString &resource, const QString &namespaceName, const QString &name);

@@ -23,7 +23,7 @@ std::optional<News::Notice> News::take(const Analysis &analysis, const Preferenc
     m_findingsSeenAt.removeIf([&](const auto &entry) { return analysis.at - entry.value() > 1h; });
 
     const QSet<Uid> failedBefore = std::exchange(m_failed, {});
-    for (const JobRow &job : analysis.jobs.rows) {
+    for (const JobRow &job : analysis.troubledJobs) {
         if (job.state != JobState::Failed)
             continue;
         // Its log may be about to give the cause, and its pods come by another watch than it does.

@@ -212,7 +212,7 @@ std::vector<Obstacle> ObstacleList::gather()
                      : tr("Its queue"));
     const QueueEntry *entry = m_job.waitingEntry();
     const QueueEntry *head =
-        entry && m_waiting.has(Cause::BehindHead) ? m_diagnosis.lines().placeOf(*entry).head : nullptr;
+        entry && m_waiting.has(Cause::BehindHead) ? m_diagnosis.placeOf(*entry).head : nullptr;
     if (const Job *ahead = head ? m_jobs.ownerOf(head->owners.value(0)) : nullptr)
         add({.kind = Obstacle::Kind::Job,
              .name = ahead->record->qualifiedName(),

@@ -69,7 +69,8 @@ Scope Provenance::scope() const
             .namespaces = settings.namespaces,
             .at = link.isDown() ? link.lastContact.value_or(at) : at,
             .isStale = link.isDown(),
-            .isPast = isPast};
+            .isPast = isPast,
+            .ageAsStandIn = ageAsStandIn};
 }
 
 } // namespace batchscope

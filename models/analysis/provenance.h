@@ -18,6 +18,12 @@ struct AnalysisSettings {
     KubectlTarget kubectl; ///< For the commands that findings and what-ifs offer.
     bool keepsLogTails = false;
     QString teamLabel; ///< Empty where a team is a namespace.
+
+    /// Whether a moment from history comes out the same with the other.
+    bool choosesAlike(const AnalysisSettings &other) const
+    {
+        return namespaces == other.namespaces && teamLabel == other.teamLabel;
+    }
 };
 
 /// Where some rows came from, and how far each source answered. It holds no rows, so a copy is cheap.
@@ -31,6 +37,8 @@ struct Provenance {
     std::vector<SchedulerInfo> schedulers;
     QString usageSource = sources::nodeMetrics; ///< Of CPU and memory in use.
     bool isPast = false;                        ///< The rows are from history, as they were at `at`.
+    std::optional<Duration>
+        ageAsStandIn; ///< Set for such rows while they are shown until the live ones have loaded.
 
     const Source &source(QAnyStringView name) const { return findSource(sources, name); }
     /// The source that tells which jobs are managed.

@@ -11,6 +11,17 @@ QByteArray bytesOf(const JsonValue &value)
     return {text.data(), qsizetype(text.size())};
 }
 
+bool areEqual(const JobSize &one, const JobSize &other)
+{
+    const auto areSetsEqual = [](const PodSet &set, const PodSet &like) {
+        return std::tie(set.count, set.requests, set.placement, set.name) ==
+                   std::tie(like.count, like.requests, like.placement, like.name) &&
+               areAlike(set.wishes.get(), like.wishes.get());
+    };
+    return one.gpus == other.gpus && one.requests == other.requests &&
+           std::ranges::equal(one.demand, other.demand, areSetsEqual);
+}
+
 } // namespace
 
 Uid uidOf(const JsonValue &object)
@@ -31,8 +42,8 @@ Decoder::Decoder(const Catalogue &catalogue, std::vector<const MarkReader *> mar
 {
     std::ranges::transform(ownerKeys, std::back_inserter(m_ownerKeys), &QString::toStdString);
     for (const Framework &framework : catalogue.frameworks()) {
-        if (!framework.podLabel.empty() && std::ranges::count(m_podLabels, framework.podLabel) == 0)
-            m_podLabels.push_back(framework.podLabel);
+        if (!framework.podLabel.empty())
+            m_labellingKinds.push_back(&framework);
     }
 }
 
@@ -64,7 +75,18 @@ ResourceList Decoder::shared(const ResourceList &requests)
     return *m_requests.insert(requests);
 }
 
-JobSize Decoder::shared(JobSize size, bool hasEnded)
+QuotaUse Decoder::shared(const QuotaUse &use)
+{
+    constexpr qsizetype mostUses = 5000;
+    if (m_uses.size() > mostUses)
+        m_uses.clear();
+    QuotaUse &known = m_uses[{use.keys(), use.values()}];
+    if (known.isEmpty())
+        known = use;
+    return known;
+}
+
+Apart<JobSize> Decoder::shared(JobSize size, bool hasEnded)
 {
     if (size.requests)
         size.requests = shared(*size.requests);
@@ -76,7 +98,17 @@ JobSize Decoder::shared(JobSize size, bool hasEnded)
         set.name = shared(set.name);
     }
     size.demand.shrink_to_fit();
-    return size;
+
+    constexpr qsizetype mostSizes = 5000;
+    if (m_sizes.size() > mostSizes)
+        m_sizes.clear();
+    size_t hash = qHash(size.requests.value_or(ResourceList()));
+    for (const PodSet &set : size.demand)
+        hash = qHashMulti(hash, set.count, set.placement.get(), set.name);
+    Apart<JobSize> &known = m_sizes[hash];
+    if (!areEqual(*known, size))
+        known = std::move(size);
+    return known;
 }
 
 QString Decoder::describingLabels(const JsonValue &metadata)

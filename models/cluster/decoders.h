@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/cluster/queuerecords.h"
 #include "models/cluster/records.h"
 #include "models/support/settings.h"
 
@@ -55,7 +56,8 @@ public:
     QString shared(const JsonValue &value) { return shared(value.string()); }
     std::shared_ptr<const Placement> shared(const Placement &placement);
     ResourceList shared(const ResourceList &requests);
-    JobSize shared(JobSize size, bool hasEnded);
+    QuotaUse shared(const QuotaUse &use);
+    Apart<JobSize> shared(JobSize size, bool hasEnded);
 
 private:
     /// Leaves out the identifying labels, so that many records share one text.
@@ -71,10 +73,13 @@ private:
     std::vector<const MarkReader *> m_markReaders;
     std::vector<TargetRule> m_targetRules;
     LogPatterns m_logPatterns;
-    std::vector<std::string> m_podLabels;
+    std::vector<const Framework *> m_labellingKinds;
     std::vector<std::string> m_ownerKeys;
     QSet<QString> m_texts;
     QSet<ResourceList> m_requests;
+    QHash<std::pair<QStringList, QList<ResourceList>>, QuotaUse> m_uses;
+    QHash<size_t, Apart<JobSize>>
+        m_sizes; ///< By a hash. The last one takes the place of another with that hash.
     PodLineage m_lastLineage;
     QHash<QString, std::shared_ptr<const Placement>> m_placements;
 };

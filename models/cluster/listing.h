@@ -53,10 +53,10 @@ private:
 };
 
 /// A list, and how much of it is known. A copy is cheap.
-template <typename Row>
+template <typename Row, typename Rows = SharedRows<Row>>
 struct Listing {
     Coverage coverage = Coverage::None;
-    SharedRows<Row> rows;
+    Rows rows;
 };
 
 } // namespace batchscope

@@ -30,6 +30,7 @@ struct Placement {
         /// `value` is that of the label `key`, or nothing where there is no such label.
         bool holdsFor(const std::optional<QString> &value) const;
         bool holdsFor(const QMap<QString, QString> &labels) const;
+        bool operator==(const Requirement &) const = default;
     };
     /// It holds if all of its requirements do. A term with none matches no node.
     struct Term {
@@ -62,6 +63,7 @@ struct LabelSelector {
 
     static LabelSelector read(const JsonValue &selector);
     bool matches(const QMap<QString, QString> &labels) const;
+    bool operator==(const LabelSelector &) const = default;
 };
 
 QMap<QString, QString> readLabels(const JsonValue &map);

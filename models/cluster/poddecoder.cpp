@@ -36,9 +36,12 @@ PodRecord Decoder::pod(const JsonValue &object)
     const JsonValue metadata = checked["metadata"];
     const JsonValue spec = checked["spec"];
     const JsonValue status = checked["status"];
-    pod.lineage = {pod.namespaceName, ownerOf(metadata)};
+    pod.lineage = {ownerOf(metadata)};
     for (const JsonValue &label : metadata["labels"].members()) {
-        if (label.key() != "deployment" && std::ranges::find(m_podLabels, label.key()) != m_podLabels.end())
+        const auto couldName = [&](const Framework *kind) {
+            return kind != pod.lineage.owner.framework && kind->podLabel == label.key();
+        };
+        if (label.key() != "deployment" && std::ranges::any_of(m_labellingKinds, couldName))
             pod.lineage.jobLabels.append(fromUtf8(label.key()) + u'=' + label.string());
     }
     if (const QString deployment = deploymentOf(metadata); !deployment.isEmpty())
@@ -66,7 +69,7 @@ PodRecord Decoder::pod(const JsonValue &object)
     if (pod.ended < pod.started)
         pod.ended.reset();
     if (const auto target = pod.phase == PodPhase::Running ? targetIn(object, m_targetRules) : std::nullopt)
-        pod.scrapeTarget = std::make_shared<const ScrapeTarget>(*target);
+        pod.rare.edit().scrapeTarget = std::make_shared<const ScrapeTarget>(*target);
     for (const MarkReader *reader : m_markReaders)
         reader->readMarks(object, pod);
     if (const auto shares = PodShares::read(object); shares || pod.requests.devices() > Quantity())
@@ -76,11 +79,11 @@ PodRecord Decoder::pod(const JsonValue &object)
     // A part of a card is tied to its node as a claim is.
     if (const std::optional<Placement> placement =
             pod.phase == PodPhase::Running && !pod.shares() ? placementIfMovable(object) : std::nullopt) {
-        pod.placement = shared(*placement);
-        pod.labels = describingLabels(object["metadata"]);
+        pod.rare.edit().placement = shared(*placement);
+        pod.rare.edit().labels = describingLabels(object["metadata"]);
     }
     if (std::vector<Repulsion> repulsions = Repulsion::read(object); !repulsions.empty())
-        pod.repulsions = std::make_shared<const std::vector<Repulsion>>(std::move(repulsions));
+        pod.rare.edit().repulsions = std::make_shared<const std::vector<Repulsion>>(std::move(repulsions));
     pod.isTerminating = object["metadata"]["deletionTimestamp"].exists();
     const bool isActive = pod.phase != PodPhase::Ended && !pod.isTerminating;
     if (std::optional<PodWait> wait =
@@ -92,7 +95,8 @@ PodRecord Decoder::pod(const JsonValue &object)
     }
     if (std::optional<PodTrouble> trouble = PodTrouble::read(object, m_logPatterns))
         pod.trouble = std::make_shared<const PodTrouble>(*std::move(trouble));
-    pod.enabledSchemes = pod.phase == PodPhase::Running ? enabledSchemesOf(object) : nullptr;
+    if (const auto schemes = pod.phase == PodPhase::Running ? enabledSchemesOf(object) : nullptr)
+        pod.rare.edit().enabledSchemes = schemes;
     return pod;
 }
 

@@ -5,8 +5,13 @@
 namespace batchscope {
 namespace {
 
-void countHolding(NodeSum &sum, const PodRecord &pod, int sign)
+void countOnNode(QHash<QString, NodeSum> &sums, const PodRecord &pod, int sign)
 {
+    NodeSum &sum = sums[pod.node];
+    sum.pods += sign;
+    sum.unreadable += pod.problem.isEmpty() ? 0 : sign;
+    sum.holders += pod.devices ? sign : 0;
+    sum.sharers += pod.shares() ? sign : 0;
     if (sign > 0) {
         sum.residents.append(&pod);
         sum.held += pod.requests;
@@ -14,42 +19,13 @@ void countHolding(NodeSum &sum, const PodRecord &pod, int sign)
         sum.residents.removeOne(&pod);
         sum.held -= pod.requests;
     }
-    sum.sharers += pod.shares() ? sign : 0;
-}
-
-void countHolding(LineageSum &sum, const PodRecord &pod, int sign)
-{
-    if (sign > 0) {
-        sum.gpusHeld += pod.requests.gpus();
-        sum.nodes.append(pod.node);
-    } else {
-        sum.gpusHeld -= pod.requests.gpus();
-        sum.nodes.removeOne(pod.node);
-    }
-}
-
-template <typename Key, typename Sum>
-void countInto(QHash<Key, Sum> &sums, const Key &key, const PodRecord &pod, int sign)
-{
-    Sum &sum = sums[key];
-    sum.pods += sign;
-    sum.running += pod.phase == PodPhase::Running && !pod.isTerminating ? sign : 0;
-    sum.terminating += pod.isTerminating ? sign : 0;
-    if (!pod.node.isEmpty()) {
-        sum.unreadable += pod.problem.isEmpty() ? 0 : sign;
-        sum.holders += pod.devices ? sign : 0;
-        countHolding(sum, pod, sign);
-    }
     if (sum.pods == 0)
-        sums.remove(key);
+        sums.remove(pod.node);
 }
 
 void countInGang(QHash<NamespacedName, GangPods> &gangs, const PodRecord &pod, int sign)
 {
-    const Uid &owner = pod.lineage.owner.uid.isEmpty() ? pod.uid : pod.lineage.owner.uid;
-    // No object's name begins with a space.
-    const NamespacedName key(pod.namespaceName,
-                             pod.gang->name.isEmpty() ? u' ' + QString::fromUtf8(owner) : pod.gang->name);
+    const NamespacedName key = gangKeyOf(pod);
     GangPods &gang = gangs[key];
     const bool isActive = pod.phase != PodPhase::Ended && !pod.isTerminating;
     gang.active += isActive ? sign : 0;
@@ -78,6 +54,14 @@ void countInSharedClaims(QHash<NamespacedName, QList<const PodRecord *>> &byClai
 
 } // namespace
 
+NamespacedName gangKeyOf(const PodRecord &pod)
+{
+    const Uid &owner = pod.lineage.owner.uid.isEmpty() ? pod.uid : pod.lineage.owner.uid;
+    // No object's name begins with a space.
+    return {pod.namespaceName,
+            pod.rare->gang->name.isEmpty() ? u' ' + QString::fromUtf8(owner) : pod.rare->gang->name};
+}
+
 const NodeSum &PodTotals::on(const QString &node) const
 {
     static const NodeSum none;
@@ -87,29 +71,25 @@ const NodeSum &PodTotals::on(const QString &node) const
 
 void PodTotals::count(const PodRecord &pod, int sign)
 {
-    const bool exportsGpus = pod.scrapeTarget && pod.scrapeTarget->isGpuExporter;
+    const bool exportsGpus = pod.rare->scrapeTarget && pod.rare->scrapeTarget->isGpuExporter;
     for (const auto &[belongs, pods] : {std::pair(bool(pod.waiting), &waiting),
                                         {pod.mayBeJob(), &queued},
                                         {pod.shares() && pod.isResident(), &sharers},
                                         {bool(pod.trouble), &troubled},
-                                        {bool(pod.enabledSchemes), &trainingOperators},
-                                        {pod.repulsions && pod.phase != PodPhase::Ended, &repelling},
+                                        {bool(pod.rare->enabledSchemes), &trainingOperators},
+                                        {pod.rare->repulsions && pod.phase != PodPhase::Ended, &repelling},
                                         {exportsGpus, &gpuExporters}}) {
         if (belongs && sign > 0)
             pods->insert(&pod);
         else if (belongs)
             pods->remove(&pod);
     }
-    if (pod.gang)
-        countInGang(gangs[pod.gang->scheduler.name], pod, sign);
+    if (pod.rare->gang)
+        countInGang(gangs[pod.rare->gang->scheduler.name], pod, sign);
     if (pod.shares() && !pod.node.isEmpty())
         countInSharedClaims(bySharedClaim, pod, sign);
     if (pod.phase == PodPhase::Ended) {
-        if (!pod.lineage.submitter.isEmpty()) {
-            endedWithSubmitter[pod.lineage] += sign;
-            if (endedWithSubmitter[pod.lineage] == 0)
-                endedWithSubmitter.remove(pod.lineage);
-        }
+
         const Uid &owner = pod.lineage.owner.uid;
         if (!pod.failed) {
             SucceededPods &succeeded = succeededByOwner[owner];
@@ -119,14 +99,12 @@ void PodTotals::count(const PodRecord &pod, int sign)
         }
         return;
     }
-    if (pod.scrapeTarget && !exportsGpus && sign > 0)
-        scrapeTargets.insert(pod.uid, pod.scrapeTarget);
-    else if (pod.scrapeTarget)
+    if (pod.rare->scrapeTarget && !exportsGpus && sign > 0)
+        scrapeTargets.insert(pod.uid, pod.rare->scrapeTarget);
+    else if (pod.rare->scrapeTarget)
         scrapeTargets.remove(pod.uid);
     if (!pod.node.isEmpty())
-        countInto(byNode, pod.node, pod, sign);
-    if (!pod.lineage.owner.uid.isEmpty() || !pod.lineage.jobLabels.isEmpty())
-        countInto(byLineage, pod.lineage, pod, sign);
+        countOnNode(byNode, pod, sign);
 }
 
 void PodTotals::noteGone(const std::shared_ptr<const PodRecord> &last)

@@ -9,20 +9,10 @@
 
 namespace batchscope {
 
-struct PodSum {
+struct NodeSum {
     int pods = 0;
-    int running = 0;
-    int terminating = 0; ///< These do not count as running.
-    int holders = 0;     ///< Of accelerators.
-    int unreadable = 0;  ///< Pods whose requests are unknown, which makes the sum unknown.
-};
-
-struct LineageSum : PodSum {
-    Quantity gpusHeld; ///< By pods that are bound to a node.
-    QStringList nodes; ///< That of each such pod.
-};
-
-struct NodeSum : PodSum {
+    int holders = 0;    ///< Of accelerators.
+    int unreadable = 0; ///< Pods whose requests are unknown, which makes the sum unknown.
     ResourceList held;
     int sharers = 0; ///< Pods that have `shares`.
     QList<const PodRecord *> residents;
@@ -44,12 +34,15 @@ struct GangPods {
 /// A namespace, and a name in it.
 using NamespacedName = std::pair<QString, QString>;
 
-/// Sums over the pods that have not ended, per node and per job, and which of them serve /metrics.
+/// Of a pod that has a `gang`. Pods that are in no gang yet count as one for each owner.
+NamespacedName gangKeyOf(const PodRecord &pod);
+
+/// Sums over the pods that have not ended, per node, and which of them serve /metrics.
 struct PodTotals {
     QHash<QString, NodeSum> byNode;
-    QHash<PodLineage, LineageSum> byLineage;
+
     QHash<Uid, SucceededPods> succeededByOwner;
-    QHash<PodLineage, int> endedWithSubmitter;
+
     QHash<Uid, std::shared_ptr<const ScrapeTarget>> scrapeTargets;
     // The pods that have these parts. Their table owns them.
     QSet<const PodRecord *> waiting;
@@ -61,7 +54,7 @@ struct PodTotals {
     QSet<const PodRecord *> sharers; ///< Only those that are resident.
     /// The pods that name each shared claim, and that have or had a node.
     QHash<NamespacedName, QList<const PodRecord *>> bySharedClaim;
-    /// By the scheduler's name. Pods that are in no gang yet count as one for each owner.
+    /// By the scheduler's name, and then by `gangKeyOf`.
     QHash<QLatin1StringView, QHash<NamespacedName, GangPods>> gangs;
 
     /// Troubled pods that were deleted lately, the oldest first. A preempted pod goes within seconds.

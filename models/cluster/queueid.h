@@ -47,6 +47,7 @@ struct QueueId {
     /// Of its row in a table.
     QByteArray key() const { return QString(scheduler.key() + u'/' + name).toUtf8(); }
     bool operator==(const QueueId &) const = default;
+    friend size_t qHash(const QueueId &id, size_t seed = 0) { return qHash(id.name, seed); }
 };
 
 /// Whether a queue's jobs may preempt those of other queues, to take back the quota that it has lent.

@@ -28,7 +28,7 @@ enum class EntryVerdict {
     Preempting,
     Topology,
     WaitsForOtherPods,
-    OverLimit,     ///< Of the queue `QueueEntry::blamedQueue`.
+    OverLimit,     ///< Of the queue `EntryRarities::blamedQueue`.
     OverGuarantee, ///< As OverLimit, for a job that may not borrow.
     Unexplained    ///< It is not placed, for a cause that only the message gives.
 };
@@ -53,6 +53,18 @@ struct Gang {
     bool isMissing = false; ///< It is known not to exist, and its pods wait until it does.
 };
 
+/// What most entries have none of.
+struct EntryRarities {
+    std::optional<Timestamp> retryAt; ///< The scheduler leaves it alone until then.
+    std::optional<Timestamp> evictedAt;
+    QString evictionReason;
+    QString evictionMessage;
+    Uid preemptor; ///< The job that it was preempted for, or else that job's entry.
+    QString blamedQueue;
+    QStringList pendingChecks; ///< The admission checks that it has yet to pass.
+    QString replaces;          ///< The name of the entry whose quota it takes over, as its job grows.
+};
+
 /// A job's place in one scheduler's queues, such as a Workload or a PodGroup.
 struct QueueEntry : Identity {
     SchedulerId scheduler;
@@ -69,26 +81,37 @@ struct QueueEntry : Identity {
     /// Set where the entry gives no number, but only a PriorityClass. An empty name is the default class.
     std::optional<QString> priorityClass;
     std::optional<Timestamp> orderedAt; ///< The age by which it stands in line.
-    std::optional<Timestamp> retryAt;   ///< The scheduler leaves it alone until then.
+
     std::optional<Timestamp> queuedAt;
     std::optional<Timestamp> reservedAt;
     std::optional<Timestamp> admittedAt;
-    std::optional<Timestamp> evictedAt;
+
     std::optional<Duration> timeLimit; ///< For how much longer it may hold quota, from its admission on.
-    QString evictionReason;
-    QString evictionMessage;
-    Uid preemptor;   ///< The job that it was preempted for, or else that job's entry.
+
     QString message; ///< The scheduler's own reason for the wait.
     QString blamedResource;
-    QString blamedQueue;
-    QStringList pendingChecks;   ///< The admission checks that it has yet to pass.
-    QString replaces;            ///< The name of the entry whose quota it takes over, as its job grows.
+
     QuotaUse reserved;           ///< What it holds, or held when it finished.
-    JobSize size;                ///< Empty where the entry does not describe pods.
+    Apart<JobSize> size;         ///< Empty where the entry does not describe pods.
     std::vector<Charge> charges; ///< In step with the pod sets, until it has finished.
     Gang gang;
+    Apart<EntryRarities> rare;
 
     bool waitsInLine() const { return state == EntryState::Waiting && !holdsQuota; }
+};
+
+struct EntryCounts {
+    qint64 pending = 0;
+    qint64 admitted = 0;
+};
+
+struct EntryTotals {
+    /// The entries that wait in line. Those of one namespace that name the same queues are in the same line.
+    QHash<QStringList, QSet<const QueueEntry *>> inLine;
+    QHash<QString, EntryCounts> byQueueName;
+    QSet<const QueueEntry *> awaitingNodes;
+
+    void count(const QueueEntry &entry, int sign);
 };
 
 struct Quota {
@@ -112,6 +135,7 @@ struct Quota {
     {
         return nominalIsCeiling || (ceiling && *ceiling < newNominal);
     }
+    bool operator==(const Quota &) const = default;
 };
 
 /// Whom a queue's jobs may preempt, and how they choose between flavors.
@@ -127,6 +151,8 @@ struct QueuePolicy {
     double weight = 1;              ///< Under fair sharing.
     bool reportsShare = false;      ///< Its status has a share, so fair sharing is on.
     bool ordersByPastUse = false;   ///< Jobs of the local queues that have used least go first.
+
+    bool operator==(const QueuePolicy &) const = default;
 };
 
 /// A queue, a local queue or a cohort.
@@ -142,6 +168,8 @@ struct QueueRecord : Identity {
     std::vector<Quota> quotas;
     std::optional<qint64> pending;
     std::optional<qint64> admitted;
+
+    bool operator==(const QueueRecord &) const = default;
 };
 
 struct QueueIndex : NameIndex<QueueRecord> {

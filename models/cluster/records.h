@@ -9,6 +9,7 @@
 #include "models/cluster/queueid.h"
 #include "models/cluster/trainingruntime.h"
 #include "models/metrics/targets.h"
+#include "models/support/apart.h"
 
 #include <QByteArray>
 #include <QList>
@@ -27,6 +28,14 @@ struct Identity {
 
     QString qualifiedName() const { return namespaceName + u'/' + name; }
 };
+
+/// A kind that is derived from it can be compared only if it compares its own fields too.
+template <std::same_as<Identity> Exactly>
+bool operator==(const Exactly &one, const Exactly &other)
+{
+    return std::tie(one.uid, one.namespaceName, one.name, one.created, one.problem) ==
+           std::tie(other.uid, other.namespaceName, other.name, other.created, other.problem);
+}
 
 struct Owner {
     Uid uid;                              ///< Empty where there is none.
@@ -65,7 +74,7 @@ struct JobRecord : Identity {
     bool hasGangQueueLabel = false; ///< Its `ownQueue` is from the label of a scheduler that gates pods.
     bool mayRestart = false; ///< It is known to have a retry left, so the loss of a pod would not end it.
     JobState ownState = JobState::Unknown; ///< By the catalogue's rules alone.
-    JobSize size;                          ///< As far as the object itself says.
+    Apart<JobSize> size;                   ///< As far as the object itself says.
     QString runtime;
     std::shared_ptr<const RuntimeUse> runtimeUse; ///< Null unless its pods are those of its runtime.
     QString queueLabel;                           ///< The queue that it asks the job manager for.
@@ -78,20 +87,13 @@ struct JobRecord : Identity {
     QString team(const QString &teamLabel) const { return teamOf(namespaceName, labels, teamLabel); }
 };
 
-/// What ties a pod to a job. Pods of one job share it, so their totals are kept by it.
+/// What ties a pod to a job.
 struct PodLineage {
-    QString namespaceName;
     Owner owner;
-    QStringList jobLabels; ///< "key=value", for the labels that the catalogue names.
+    QStringList jobLabels; ///< "key=value", for the catalogue's labels that could tell more than the owner.
     QString submitter;     ///< As a job has it.
 
     bool operator==(const PodLineage &) const = default;
-    friend size_t qHash(const PodLineage &lineage, size_t seed = 0)
-    {
-        // As its owner hashes, so that a walk over lineages meets jobs in the order of their own table.
-        return lineage.owner.uid.isEmpty() ? qHashMulti(seed, lineage.namespaceName, lineage.jobLabels)
-                                           : qHash(lineage.owner.uid, seed);
-    }
 };
 
 enum class PodPhase { Pending, Running, Ended };
@@ -117,6 +119,18 @@ struct PodGang {
     QString queue; ///< The one that the pod's own label names.
 };
 
+/// What most pods of jobs have none of.
+struct PodRarities {
+    std::shared_ptr<const ScrapeTarget> scrapeTarget;
+    std::shared_ptr<const PodQueueing> queueing;
+    std::shared_ptr<const PodGang> gang;
+    std::shared_ptr<const QStringList> enabledSchemes; ///< Of a Training Operator. Empty for all.
+    /// Only of a running pod that its controller would make again on another node.
+    std::shared_ptr<const Placement> placement;
+    QString labels; ///< As a job has them. Only of a pod that has a `placement`.
+    std::shared_ptr<const std::vector<Repulsion>> repulsions;
+};
+
 struct PodRecord : Identity {
     PodLineage lineage;
     QString node;
@@ -126,17 +140,10 @@ struct PodRecord : Identity {
     std::optional<Timestamp> started;
     std::optional<Timestamp> ended;
     // Null for most pods.
-    std::shared_ptr<const ScrapeTarget> scrapeTarget;
     std::shared_ptr<const PodWait> waiting;
     std::shared_ptr<const PodTrouble> trouble;
-    std::shared_ptr<const PodQueueing> queueing;
     std::shared_ptr<const PodDevices> devices;
-    std::shared_ptr<const PodGang> gang;
-    std::shared_ptr<const QStringList> enabledSchemes; ///< Of a Training Operator. Empty for all.
-    /// Only of a running pod that its controller would make again on another node.
-    std::shared_ptr<const Placement> placement;
-    QString labels; ///< As a job has them. Only of a pod that has a `placement`.
-    std::shared_ptr<const std::vector<Repulsion>> repulsions;
+    Apart<PodRarities> rare;
     qint64 priority = 0;
     ResourceList requests; ///< As the scheduler counts them. Not to be trusted if there is a `problem`.
 
@@ -144,7 +151,10 @@ struct PodRecord : Identity {
     /// It has its room and its devices on a node.
     bool isResident() const { return !node.isEmpty() && phase != PodPhase::Ended; }
     /// It names a queue, so it is a job if it belongs to no other.
-    bool mayBeJob() const { return queueing || (gang && !gang->queue.isEmpty() && !lineage.owner.framework); }
+    bool mayBeJob() const
+    {
+        return rare->queueing || (rare->gang && !rare->gang->queue.isEmpty() && !lineage.owner.framework);
+    }
 };
 
 struct NodeCondition {
@@ -153,6 +163,8 @@ struct NodeCondition {
     QString message;
     std::optional<Timestamp> since;
     QString reason;
+
+    bool operator==(const NodeCondition &) const = default;
 };
 
 enum class DeviceKind { Whole, Shared, Mig };
@@ -162,6 +174,8 @@ struct DeviceUnit {
     ResourceName resource;
     DeviceKind kind = DeviceKind::Whole;
     std::optional<double> cards;
+
+    bool operator==(const DeviceUnit &) const = default;
 };
 
 /// A card that HAMi or Volcano offers in shares.
@@ -169,6 +183,8 @@ struct RegisteredCard {
     QString uuid;
     double mebibytes = 0;
     QString model;
+
+    bool operator==(const RegisteredCard &) const = default;
 };
 
 struct NodeRecord : Identity {
@@ -197,6 +213,8 @@ struct NodeRecord : Identity {
     /// Nothing if it is not known. A node has none of a resource that it does not list, unless every node
     /// must have some.
     std::optional<Quantity> offered(const ResourceName &name) const;
+
+    bool operator==(const NodeRecord &) const = default;
 };
 
 struct NodeSample {
@@ -211,6 +229,8 @@ struct RuntimeRecord : Identity {
 
 struct NamespaceRecord : Identity {
     QMap<QString, QString> labels;
+
+    bool operator==(const NamespaceRecord &) const = default;
 };
 
 struct PriorityClassRecord : Identity {

@@ -19,6 +19,26 @@ struct Change {
     bool gone = false;
 };
 
+/// One version of an object in place of another. Either is null where there is none.
+template <typename Record>
+struct Swap {
+    std::shared_ptr<const Record> before;
+    std::shared_ptr<const Record> after;
+};
+template <typename Record>
+using Swaps = std::vector<Swap<Record>>;
+
+template <typename Record, typename Visit>
+void forEachVersion(const Swaps<Record> &swaps, Visit visit)
+{
+    for (const auto &[before, after] : swaps) {
+        if (before)
+            visit(*before);
+        if (after)
+            visit(*after);
+    }
+}
+
 /// For kinds that keep no totals.
 struct NoTotals {
     void count(const Identity & /*record*/, int /*sign*/) {}
@@ -39,7 +59,14 @@ public:
 
     void put(const Pointer &record)
     {
-        journal({take(record->uid), record});
+        // Most updates of such a kind, as a node's heartbeat, change nothing that we keep.
+        if constexpr (std::equality_comparable<Record>) {
+            if (const Pointer known = m_records.value(record->uid); known && *known == *record)
+                return;
+        }
+        const Pointer old = take(record->uid);
+        journal({old, record});
+        noteSwap({old, record});
         m_totals.count(*record, +1);
         if (!record->problem.isEmpty())
             m_misshapen.insert(record->uid, record);
@@ -54,6 +81,7 @@ public:
             return;
         const Pointer &latest = last ? last : old;
         journal({old, latest, true});
+        noteSwap({old});
         if constexpr (requires { m_totals.noteGone(latest); })
             m_totals.noteGone(latest);
     }
@@ -74,7 +102,7 @@ public:
     void discard(const QString &inNamespace)
     {
         for (const Uid &uid : uidsIn(inNamespace))
-            take(uid);
+            noteSwap({take(uid)});
     }
 
     /// From now on changes are kept for `takeChanges`, beginning with the arrival of every present record.
@@ -86,6 +114,10 @@ public:
     }
 
     std::vector<Change<Record>> takeChanges() { return std::exchange(m_changes, {}); }
+
+    /// For analysis, as the journal is for history. It gives nothing the first time, and when so much has
+    /// changed that starting over is quicker.
+    std::optional<Swaps<Record>> takeSwaps() { return std::exchange(m_swaps, Swaps<Record>()); }
 
 private:
     Pointer take(const Uid &uid)
@@ -114,6 +146,16 @@ private:
             m_changes.push_back(std::move(change));
     }
 
+    void noteSwap(Swap<Record> swap)
+    {
+        constexpr qsizetype few = 1000;
+        if (m_swaps && std::ssize(*m_swaps) > few + m_records.size() / 2)
+            m_swaps.reset();
+        if (m_swaps)
+            m_swaps->push_back(std::move(swap));
+    }
+
+    std::optional<Swaps<Record>> m_swaps;
     bool m_journalling = false;
     std::vector<Change<Record>> m_changes;
     RecordsByUid<Record> m_records;

@@ -15,6 +15,8 @@ struct Integrations {
     QStringList frameworks;
     QStringList externalFrameworks; ///< As "Kind.version.group".
     QString origin;                 ///< Where it was read, as a phrase.
+
+    bool operator==(const Integrations &) const = default;
 };
 
 /// What a scheduler's configuration says of the jobs that it takes, and of how it counts their quota.
@@ -25,12 +27,16 @@ struct QuotaRules {
         QString multiplyBy; ///< A resource whose amount multiplies the input, or empty.
         bool replacesInput = false;
         ResourceList outputs; ///< For each unit of the input.
+
+        bool operator==(const Transformation &) const = default;
     };
 
     /// The quota that claims of one DeviceClass are charged to.
     struct DeviceCharge {
         QString resource;
         bool countsDevices = true; ///< Otherwise it counts something of theirs, such as memory.
+
+        bool operator==(const DeviceCharge &) const = default;
     };
 
     /// When a job may preempt one of another queue under fair sharing.
@@ -48,6 +54,8 @@ struct QuotaRules {
     bool ceilingsAreInherited = false; ///< A queue is also held to the ceilings of the queues above it.
     /// Jobs are let in only until this share of the cluster, in percent, is held or promised.
     std::optional<qint64> overcommitPercent;
+
+    bool operator==(const QuotaRules &) const = default;
 };
 
 /// In percent of a node.
@@ -65,6 +73,8 @@ struct LoadPlugin {
         low;                  ///< Set for a plugin that moves pods, towards the nodes below both values.
     bool refusesPods = false; ///< A full node gets no new pods.
     QStringList flaws;        ///< Each a clause on why it can never act, whatever its source holds.
+
+    bool operator==(const LoadPlugin &) const = default;
 };
 
 /// What was seen of the source from which the plugins learn the load.

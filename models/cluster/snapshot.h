@@ -54,7 +54,7 @@ struct SchedulerState {
     SchedulerInfo info;
     const Scheduler *rules = nullptr;
     const GangRules *gangRules = nullptr; ///< Set where `gangs` takes the place of `entries`.
-    RecordTable<QueueEntry> entries;
+    RecordTable<QueueEntry, EntryTotals> entries;
     NamedTable<QueueEntry> gangs; ///< As their objects have them. A JobIndex gives each job a settled copy.
     RecordTable<QueueRecord, QueueIndex> queues;
     RecordTable<QueueRecord> localQueues;

@@ -241,7 +241,7 @@ Uid preemptorOf(const Failure &failure, const std::vector<Casualty> &casualties,
                 const EventNotes &events)
 {
     if (failure.basis == Failure::Basis::Queue)
-        return entry ? entry->preemptor : Uid();
+        return entry ? entry->rare->preemptor : Uid();
     const auto own = std::ranges::find_if(
         casualties, [&](const Casualty &one) { return one.pod && one.pod->name == failure.pod; });
     return own == casualties.end() ? Uid() : events.preemptors.value(own->pod->uid);

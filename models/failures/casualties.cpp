@@ -10,7 +10,7 @@ namespace {
 
 Failure failureOfEviction(const QueueEntry &entry)
 {
-    const QString &reason = entry.evictionReason;
+    const QString &reason = entry.rare->evictionReason;
     const FailureCause cause = reason.endsWith(u"MaximumExecutionTimeExceeded") ? FailureCause::Deadline
                                : reason == u"Preempted"                         ? FailureCause::Preempted
                                : reason.endsWith(u"NodeFailures")               ? FailureCause::NodeLost
@@ -19,8 +19,8 @@ Failure failureOfEviction(const QueueEntry &entry)
             .blame = reason == u"PodsReadyTimeout" ? Blame::Unknown : usualBlameFor(cause),
             .basis = Failure::Basis::Queue,
             .reason = reason,
-            .detail = plainLine(entry.evictionMessage, limits::quotedCharacters),
-            .at = entry.evictedAt};
+            .detail = plainLine(entry.rare->evictionMessage, limits::quotedCharacters),
+            .at = entry.rare->evictedAt};
 }
 
 /// What stopped all of the job's pods at once, if anything did.
@@ -94,8 +94,8 @@ std::optional<Timestamp> stoppedOnPurposeFrom(const Job &job, const QueueEntry *
     }
     if (isEvictedByQueue(entry))
         return std::nullopt;
-    if (entry && entry->evictedAt)
-        return entry->evictedAt;
+    if (entry && entry->rare->evictedAt)
+        return entry->rare->evictedAt;
     return record.ownState == JobState::Suspended ? record.stateSince : std::nullopt;
 }
 
@@ -119,8 +119,9 @@ void dropStopped(std::vector<Casualty> &casualties, Timestamp endsJobFrom = Time
 
 bool isEvictedByQueue(const QueueEntry *entry)
 {
-    return entry && entry->evictedAt && entry->evictionReason != u"Deactivated" &&
-           entry->evictionReason != u"InactiveWorkload" && entry->evictionReason != u"WorkloadSliceReplaced";
+    return entry && entry->rare->evictedAt && entry->rare->evictionReason != u"Deactivated" &&
+           entry->rare->evictionReason != u"InactiveWorkload" &&
+           entry->rare->evictionReason != u"WorkloadSliceReplaced";
 }
 
 std::vector<Casualty> casualtiesOf(const Job &job, const QueueEntry *entry, const Snapshot &snapshot,

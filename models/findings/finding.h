@@ -42,6 +42,8 @@ struct Finding {
 
     /// What a snooze is kept under.
     QString id() const { return keyOf(kind) + u' ' + subject; }
+
+    bool operator==(const Finding &) const = default;
 };
 
 } // namespace batchscope

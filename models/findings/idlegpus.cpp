@@ -10,7 +10,7 @@ namespace batchscope {
 namespace {
 
 struct Waste {
-    size_t row = 0;
+
     const Job *job = nullptr; ///< Null for a pod of no job.
     const Identity *holder = nullptr;
     QString node;
@@ -33,18 +33,22 @@ Waste wasteOf(Waste waste, std::span<const PodRecord *const> pods, const Trends 
     return waste;
 }
 
-std::vector<Waste> wastesOf(const std::vector<ExaminedJob> &jobs, const JobIndex &index,
-                            const Snapshot &snapshot)
+std::vector<Waste> wastesOf(const JobIndex &index, const Snapshot &snapshot)
 {
     std::vector<Waste> wastes;
-    for (size_t row = 0; row < jobs.size(); ++row) {
-        if (const Job *job = jobs[row].job; !job->idlePods.empty())
-            wastes.push_back(wasteOf({row, job, job->record.get()}, job->idlePods, snapshot.trends));
-    }
+    QHash<const Job *, std::vector<const PodRecord *>> idlePods;
     for (auto uid = snapshot.trends.idlePods.keyBegin(); uid != snapshot.trends.idlePods.keyEnd(); ++uid) {
         const PodRecord *pod = snapshot.pods.records().value(*uid).get();
-        if (pod && pod->phase != PodPhase::Ended && !index.ownerOf(*pod))
+        if (!pod || pod->phase == PodPhase::Ended)
+            continue;
+        if (const Job *job = index.ownerOf(*pod))
+            idlePods[job].push_back(pod);
+        else
             wastes.push_back(wasteOf({.holder = pod, .node = pod->node}, {&pod, 1}, snapshot.trends));
+    }
+    for (const auto &[job, pods] : std::as_const(idlePods).asKeyValueRange()) {
+        if (std::ssize(pods) == job->gpuHolders)
+            wastes.push_back(wasteOf({job, job->record.get()}, pods, snapshot.trends));
     }
     return wastes;
 }
@@ -73,11 +77,12 @@ Finding idleFinding(const Waste &waste, const QStringList &successors, const Loa
 
 } // namespace
 
-IdleGpus findIdleGpus(const std::vector<ExaminedJob> &jobs, const JobIndex &index, const Diagnosis &diagnosis,
-                      const LoadRules &rules, Timestamp now)
+IdleGpus findIdleGpus(const std::function<std::vector<ExaminedJob>()> &listWaiting,
+                      const Diagnosis &diagnosis, const LoadRules &rules)
 {
+    const Timestamp now = diagnosis.now();
     const Duration longEnough = std::max<Duration>(rules.idleFor, 1ms);
-    std::vector<Waste> wastes = wastesOf(jobs, index, diagnosis.snapshot());
+    std::vector<Waste> wastes = wastesOf(diagnosis.jobs(), diagnosis.snapshot());
     std::erase_if(wastes, [now](const Waste &one) { return now - one.span.to > oldestUsableSample; });
     const auto isTooShort = [&](const Waste &one) { return one.span.to - one.span.from < longEnough; };
     IdleGpus idle{.isUndecided = std::ranges::any_of(wastes, [&](const Waste &one) {
@@ -88,13 +93,13 @@ IdleGpus findIdleGpus(const std::vector<ExaminedJob> &jobs, const JobIndex &inde
         return idle;
 
     std::ranges::sort(wastes, {}, [](const Waste &one) { return std::pair(-one.gpus, one.holder->uid); });
-    Successors successors(diagnosis, jobs);
+    Successors successors(diagnosis, listWaiting());
     for (const Waste &waste : wastes) {
         const Finding finding =
             idleFinding(waste, waste.job ? successors.takeFor(*waste.job) : QStringList(), rules);
         idle.count += finding.gpus;
         if (waste.job)
-            idle.ofJobs.emplace(waste.row, finding);
+            idle.ofJobs.insert(waste.job, finding);
         else
             idle.ofOtherPods.push_back(finding);
     }

@@ -70,13 +70,17 @@ Successors::Successors(const Diagnosis &diagnosis, const std::vector<ExaminedJob
 
 Successors::Room Successors::roomLeftBy(const Job &idle) const
 {
+    std::vector<const PodRecord *> idlePods = idle.pods;
+    std::erase_if(idlePods, [this](const PodRecord *pod) {
+        return pod->phase == PodPhase::Ended || !m_diagnosis.snapshot().trends.idlePods.contains(pod->uid);
+    });
     QSet<QString> nodes;
-    for (const PodRecord *pod : idle.idlePods)
+    for (const PodRecord *pod : idlePods)
         nodes.insert(pod->node);
     Room room{.space = m_diagnosis.space().restrictedTo(nodes)};
     if (const QueueEntry *entry = idle.entries.value(0); entry && entry->holdsQuota)
         room.entry = entry;
-    for (const PodRecord *pod : idle.idlePods)
+    for (const PodRecord *pod : idlePods)
         room.space.release(*pod);
     room.gpus = idle.gpusHeld.value_or(0);
     if (room.entry && !room.entry->reserved.isEmpty()) {

@@ -51,8 +51,10 @@ public:
         for (const NodeRow &node : analysis.nodes.rows) {
             const NodeRecord *record = snapshot.nodes.totals().byName.value(node.name);
             if (record && !node.isVirtual && node.cards.whole > 0) {
+                QBitArray &ofModel = m_nodesByModel[node.gpuModel()];
+                ofModel.resize(nodes.size() + 1);
+                ofModel.setBit(nodes.size());
                 nodes.append(record);
-                m_models.append(node.gpuModel());
             }
         }
         m_matcher = NodeMatcher(nodes);
@@ -61,24 +63,29 @@ public:
     /// `CapacitySpan::severalModels` unless there is exactly one.
     QString modelFor(const JobRow &job)
     {
-        const Demand &demand = job.record->size.demand;
+        const Demand &demand = job.record->size->demand;
         const auto withGpus = std::ranges::find_if(
             demand, [](const PodSet &set) { return set.requests.devices() > Quantity() || set.wishes; });
         static const auto anywhere = std::make_shared<const Placement>();
         const std::shared_ptr<const Placement> &placement =
             withGpus == demand.end() ? anywhere : withGpus->placement;
         const QString queue = job.scheduler.gate == Gate::Job ? job.admittingQueue : QString();
-        const auto [known, isNew] = m_known.try_emplace({placement.get(), queue});
+        const auto [flavors, isNewQueue] = m_flavors.try_emplace(queue);
+        if (isNewQueue)
+            flavors->second = flavorsOf({job.scheduler, queue});
+        const auto [model, isNew] = m_known.try_emplace({placement.get(), flavors->second});
         if (isNew)
-            known->second = findModel(placement, flavorsOf({job.scheduler, queue}));
-        return known->second;
+            model->second = findModel(placement, flavors->second);
+        return model->second;
     }
 
 private:
+    using Flavors = std::vector<const Placement *>;
+
     /// Of those in which the queue has GPUs. Empty where no queue limits the job to some.
-    std::vector<const Placement *> flavorsOf(const QueueId &id) const
+    Flavors flavorsOf(const QueueId &id) const
     {
-        std::vector<const Placement *> placements;
+        Flavors placements;
         const auto queue = std::ranges::find(m_analysis.queues.rows, id, &QueueRow::id);
         if (queue == m_analysis.queues.rows.end())
             return placements;
@@ -91,17 +98,16 @@ private:
         return placements;
     }
 
-    QString findModel(const std::shared_ptr<const Placement> &placement,
-                      std::vector<const Placement *> flavors) const
+    QString findModel(const std::shared_ptr<const Placement> &placement, Flavors flavors) const
     {
         if (flavors.empty())
             flavors.push_back(nullptr);
         QSet<QString> models;
         for (const Placement *flavor : flavors) {
             const QBitArray nodes = m_matcher.match(placement, flavor, Taints::ExceptOfDevices).ever;
-            for (qsizetype node = 0; node < nodes.size(); ++node) {
-                if (nodes.testBit(node))
-                    models.insert(m_models[node]);
+            for (const auto &[model, ofModel] : m_nodesByModel.asKeyValueRange()) {
+                if ((nodes & ofModel).count(true) > 0)
+                    models.insert(model);
             }
         }
         return models.size() == 1 ? *models.cbegin() : QString(CapacitySpan::severalModels);
@@ -109,9 +115,10 @@ private:
 
     const Snapshot &m_snapshot;
     const Analysis &m_analysis;
-    QStringList m_models; ///< In step with the matcher's nodes.
+    QHash<QString, QBitArray> m_nodesByModel; ///< As the matcher numbers them.
     NodeMatcher m_matcher{{}};
-    std::map<std::pair<const Placement *, QString>, QString> m_known;
+    std::map<QString, Flavors> m_flavors; ///< By queue.
+    std::map<std::pair<const Placement *, Flavors>, QString> m_known;
 };
 
 } // namespace

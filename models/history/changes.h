@@ -2,7 +2,7 @@
 
 #include "models/cluster/recordtable.h"
 #include "models/cluster/snapshot.h"
-#include "models/jobs/jobindex.h"
+#include "models/jobs/followedjobs.h"
 
 namespace batchscope {
 
@@ -12,17 +12,15 @@ struct Changes {
     std::vector<Change<PodRecord>> pods;
     std::vector<Change<ServiceRecord>> services;
     std::vector<Change<QueueEntry>> entries;
-    /// Made when it is first needed.
-    mutable std::shared_ptr<const JobIndex> index;
+    /// The jobs of the snapshot, and those that these changes deleted. It lasts until the snapshot changes.
+    std::shared_ptr<const JobIndex> index;
 
     bool isEmpty() const { return jobs.empty() && pods.empty() && services.empty() && entries.empty(); }
-    /// The jobs of the snapshot that these changes were taken from, and those that they deleted.
-    const JobIndex &jobIndex(const Snapshot &snapshot) const;
 
     /// Turns the journals on. The next `takeFrom` then tells all that the present objects show, as after a
     /// first list.
     static void replay(Snapshot &snapshot);
-    static Changes takeFrom(Snapshot &snapshot);
+    static Changes takeFrom(Snapshot &snapshot, FollowedJobs &followed);
 };
 
 } // namespace batchscope

@@ -34,8 +34,8 @@ std::vector<ObjectEvent> EventTracker::eventsOf(const Changes &changes, Timestam
     if (changes.isEmpty() && m_stamped.isEmpty())
         return {};
     m_undated = undated;
-    m_index = &changes.jobIndex(m_snapshot);
-    m_events.reserve(2 * changes.jobs.size() + changes.pods.size());
+    m_index = changes.index.get();
+    m_events.reserve(2 * changes.jobs.size() + changes.pods.size() + changes.entries.size());
     for (const Change<JobRecord> &change : changes.jobs)
         m_gone.remove(change.after->uid);
 
@@ -135,10 +135,9 @@ void EventTracker::addJobs(const std::vector<Change<JobRecord>> &changes)
 void EventTracker::addPodJobs()
 {
     const RecordsByUid<JobRecord> last = std::exchange(m_podJobs, {});
-    // They come last in the index.
-    for (const Job *job : m_index->jobs() | std::views::reverse) {
+    for (const Job *job : m_index->jobs()) {
         if (!job->record->framework->isMadeOfPods())
-            break;
+            continue;
         const std::shared_ptr<const JobRecord> before = last.value(job->record->uid);
         // A group is the same job after its first pod has gone, and stays finished while the others go.
         auto record = std::make_shared<JobRecord>(*job->record);
@@ -271,9 +270,9 @@ void EventTracker::addEntries(const std::vector<Change<QueueEntry>> &changes)
         if (ObjectEvent *admitted =
                 addIfNew(u"admitted"_s, workload->admittedAt, before ? before->admittedAt : std::nullopt))
             admitted->waited = since(workload->queuedAt, admitted->at);
-        if (ObjectEvent *evicted =
-                addIfNew(u"evicted"_s, workload->evictedAt, before ? before->evictedAt : std::nullopt))
-            evicted->reason = workload->evictionReason;
+        if (ObjectEvent *evicted = addIfNew(u"evicted"_s, workload->rare->evictedAt,
+                                            before ? before->rare->evictedAt : std::nullopt))
+            evicted->reason = workload->rare->evictionReason;
     }
 }
 

@@ -87,7 +87,7 @@ void HistoryStore::forgetFile()
     m_moments = {};
 }
 
-bool HistoryStore::writeFile(const HistoryBatch &batch, UsageRows usage)
+bool HistoryStore::writeFile(HistoryBatch &batch, UsageRows usage)
 {
     const Timestamp now = batch.entry.now;
     // Only we can write what waits, so the file stays ours through an outage until that is done.
@@ -113,7 +113,7 @@ bool HistoryStore::writeFile(const HistoryBatch &batch, UsageRows usage)
     m_fileKnowsUsage |= usage.isFullListing;
     HistoryEntry entry{.now = now,
                        .surelyReached = batch.entry.surelyReached,
-                       .events = batch.entry.events,
+                       .events = std::move(batch.entry.events),
                        .usage = m_fileKnowsUsage ? std::move(usage) : UsageRows(),
                        .notBefore = m_fileStartsAt,
                        .adoption = batch.entry.adoption};
@@ -128,7 +128,11 @@ bool HistoryStore::writeFile(const HistoryBatch &batch, UsageRows usage)
                          [&](const Observation &one) { return isForFile(one, batch.pinnedMetrics); });
     if (m_backlog.empty())
         keepPastOfNewPins(batch.pinnedMetrics);
-    m_backlog.push_back(std::move(entry));
+    // Memory is to have the events too, and those of a first record are too many to copy without need.
+    if (m_backlog.empty() && m_file->write(entry))
+        batch.entry.events = std::move(entry.events);
+    else
+        batch.entry.events = m_backlog.emplace_back(std::move(entry)).events;
     writeBacklog();
     if (m_backlog.empty() && m_fileKnowsEvents)
         m_file->promiseWriteBy(now + missedIntervals * m_setup.interval);

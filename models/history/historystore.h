@@ -61,7 +61,7 @@ private:
     void moveTo(const Result<HistoryPlace> &place);
     void followCluster();
     /// Returns whether the file is ours, and wants to be told of every present object.
-    bool writeFile(const HistoryBatch &batch, UsageRows usage);
+    bool writeFile(HistoryBatch &batch, UsageRows usage);
     void writeBacklog();
     void keepPastOfNewPins(const QStringList &pinned);
     std::vector<ObjectEvent> writeMemory(HistoryEntry &entry);

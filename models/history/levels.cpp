@@ -30,8 +30,7 @@ std::optional<Labels> scopeOf(const std::vector<const Source *> &drawnFrom)
 
 } // namespace
 
-std::vector<Observation> observeObjects(const Snapshot &snapshot, const std::vector<JobRow> &jobs,
-                                        TimeRange span)
+std::vector<Observation> observeObjects(const Snapshot &snapshot, const JobRows &jobs, TimeRange span)
 {
     std::vector<Observation> observations;
     std::vector<const Source *> jobSources;

@@ -9,8 +9,7 @@ namespace batchscope {
 
 /// The levels that a snapshot shows throughout a span, each with the record that it was observed.
 
-std::vector<Observation> observeObjects(const Snapshot &snapshot, const std::vector<JobRow> &jobs,
-                                        TimeRange span);
+std::vector<Observation> observeObjects(const Snapshot &snapshot, const JobRows &jobs, TimeRange span);
 /// The Overview's figures that no other series has.
 std::vector<Observation> observeHeadlines(const Analysis &analysis, TimeRange span);
 std::vector<Observation> observePools(const std::vector<NodeRow> &nodes, TimeRange span);

@@ -42,7 +42,7 @@ void OutcomeTracker::addAttempts(OutcomeRows &rows, const std::vector<Attempt> &
 void OutcomeTracker::addFailures(OutcomeRows &rows, const Changes &changes, Timestamp now)
 {
     constexpr size_t mostAttemptsAtOnce = 100;
-    const JobIndex &index = changes.jobIndex(m_snapshot);
+    const JobIndex &index = *changes.index;
     const FailureFinder finder(m_snapshot, index, now);
     // A Workload that is admitted again no longer says that it was evicted.
     for (const Change<QueueEntry> &change : changes.entries) {
@@ -79,8 +79,7 @@ void OutcomeTracker::addEndings(OutcomeRows &rows, const Changes &changes, Times
             gone || (pod->phase == PodPhase::Ended && (!before || before->phase != PodPhase::Ended));
         const Timestamp at =
             std::min(pod->ended.value_or(pod->phase == PodPhase::Ended ? Timestamp() : now), now);
-        const Job *job =
-            isNews && pod->started && at >= since ? changes.jobIndex(m_snapshot).ownerOf(*pod) : nullptr;
+        const Job *job = isNews && pod->started && at >= since ? changes.index->ownerOf(*pod) : nullptr;
         if (!job)
             continue;
         rows.endings.push_back({pod->node, job->record->uid, at});

@@ -193,6 +193,18 @@ Result<RecordedMoment> recordedMoment(const HistoryPlace &place, Timestamp at, T
     return fail(ErrorKind::NotFound, explainNoMoment(files, at));
 }
 
+std::optional<Timestamp> lastRecordedTime(const HistoryPlace &place)
+{
+    std::optional<Timestamp> last;
+    for (const QString &path : place.files()) {
+        for (const TimeRange &stretch : readFrom(path, [](HistoryDatabase &database) {
+                                            return database.stretches();
+                                        }).value_or(std::vector<TimeRange>()))
+            last = std::max(last.value_or(stretch.to), stretch.to);
+    }
+    return last;
+}
+
 Result<std::vector<GpuHold>> recordedHolds(const HistoryPlace &place, const QString &node, Timestamp at)
 {
     for (const QString &path : place.files()) {

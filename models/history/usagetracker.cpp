@@ -3,7 +3,6 @@
 #include "models/admission/gpuquotas.h"
 #include "models/admission/scheduler.h"
 #include "models/devices/holdings.h"
-#include "models/support/prefetch.h"
 
 #include <algorithm>
 #include <deque>
@@ -35,6 +34,7 @@ class RunBuilder
 public:
     RunBuilder(const Snapshot &snapshot, const Changes &changes) : m_queues(snapshot)
     {
+        m_runs.reserve(changes.jobs.size());
         for (const Change<JobRecord> &change : changes.jobs) {
             if (change.before)
                 m_knownBefore.insert(change.after->uid);
@@ -52,8 +52,9 @@ public:
         if (record.framework->isMadeOfPods() && !job->hasLivePod && !job->isDeleted &&
             !isFinished(record.ownState))
             return job;
-        JobRun *&run = m_runOf[job];
+        JobRun *run = m_runOf.contains(job) ? &m_runs[m_runOf[job]] : nullptr;
         if (!run) {
+            m_runOf.insert(job, m_runs.size());
             run = &m_runs.emplace_back(runOf(record, job->isDeleted));
             run->role = job->role();
             run->owner = job->owner();
@@ -73,16 +74,13 @@ public:
         return job;
     }
 
-    std::vector<JobRun> takeRuns()
-    {
-        return {std::make_move_iterator(m_runs.begin()), std::make_move_iterator(m_runs.end())};
-    }
+    std::vector<JobRun> takeRuns() { return std::move(m_runs); }
 
 private:
     Queues m_queues;
     QSet<Uid> m_knownBefore;
-    std::deque<JobRun> m_runs;
-    QHash<const Job *, JobRun *> m_runOf;
+    std::vector<JobRun> m_runs;
+    QHash<const Job *, size_t> m_runOf;
 };
 
 bool hasLabels(const NodeRecord &node, const QMap<QString, QString> &labels)
@@ -161,7 +159,7 @@ void UsageTracker::addHold(UsageRows &rows, const PodRecord &pod, const Job *job
 
 void UsageTracker::addHoldsOfAdmitted(UsageRows &rows, const Changes &changes) const
 {
-    const JobIndex &index = changes.jobIndex(m_snapshot);
+    const JobIndex &index = *changes.index;
     QSet<const Job *> admitted;
     for (const auto &[before, entry, gone] : changes.entries) {
         const bool isNews = !gone && !entry->reserved.isEmpty() && (!before || before->reserved.isEmpty());
@@ -169,10 +167,8 @@ void UsageTracker::addHoldsOfAdmitted(UsageRows &rows, const Changes &changes) c
         if (job && !job->lacksOwner)
             admitted.insert(job);
     }
-    if (admitted.isEmpty())
-        return;
-    for (const auto &pod : m_snapshot.pods.records()) {
-        if (const Job *job = pod->devices ? index.ownerOf(*pod) : nullptr; admitted.contains(job))
+    for (const Job *job : std::as_const(admitted)) {
+        for (const PodRecord *pod : job->pods)
             addHold(rows, *pod, job, false);
     }
 }
@@ -271,7 +267,7 @@ void UsageTracker::addAccruals(UsageRows &rows)
 
 void UsageTracker::addRunsAndHolds(UsageRows &rows, const Changes &changes) const
 {
-    const JobIndex &index = changes.jobIndex(m_snapshot);
+    const JobIndex &index = *changes.index;
     RunBuilder builder(m_snapshot, changes);
     if (!rows.isFullListing) {
         for (const Change<JobRecord> &change : changes.jobs)
@@ -288,15 +284,16 @@ void UsageTracker::addRunsAndHolds(UsageRows &rows, const Changes &changes) cons
         addHold(rows, *pod, builder.note(job, pod->started, pod->lineage.submitter), gone);
     }
     if (rows.isFullListing) {
-        for (const Job *job : fetchingAhead(index.jobs(), [](const Job *one) { return one->record.get(); }))
-            builder.note(job);
-        std::vector<const PodRecord *> pods;
-        pods.reserve(size_t(m_snapshot.pods.records().size()));
-        for (const auto &pod : m_snapshot.pods.records())
-            pods.push_back(pod.get());
-        for (const PodRecord *pod : fetchingAhead(pods, std::identity())) {
-            const Job *job = index.ownerOf(*pod);
-            addHold(rows, *pod, builder.note(job, pod->started), false);
+        for (const Job *job : index.jobs()) {
+            const Job *noted = builder.note(job);
+            for (const PodRecord *pod : job->pods) {
+                builder.note(job, pod->started);
+                addHold(rows, *pod, noted, false);
+            }
+        }
+        for (const auto &pod : m_snapshot.pods.records()) {
+            if (pod->devices && !index.ownerOf(*pod))
+                addHold(rows, *pod, nullptr, false);
         }
     }
     rows.jobs = builder.takeRuns();

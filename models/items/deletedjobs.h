@@ -10,7 +10,7 @@ namespace batchscope {
 /// Jobs that history has, and the cluster no longer does.
 struct DeletedJobs {
     std::shared_ptr<const Catalogue> catalogue; ///< Keeps the rows' frameworks alive.
-    SharedRows<JobRow> rows;                    ///< The one that ended last comes first.
+    JobRows rows;                               ///< The one that ended last comes first.
     bool hasMore = false;
     QString problem;
 };

@@ -91,9 +91,9 @@ bool jobMatches(Timestamp now, const JobRow &job, const RowFilter &filter)
     });
 }
 
-Table jobsTable(const Provenance &from, const SharedRows<JobRow> &jobs)
+Table jobsTable(const Provenance &from, const JobRows &jobs)
 {
-    return TableOf<JobRow>(
+    return TableOf<JobRow, JobRows>(
                jobs, [](const JobRow &job) { return job.record->uid; }, std::bind_front(jobMatches, from.at))
         .text({u"Name"_s, tr("Name"),
                tr("The job's top-level object. All that it owns counts as a part of it.")},

@@ -57,12 +57,12 @@ inline std::optional<bool> namesPeople(QStringView word, const QString &owner, c
 }
 
 /// Builds a Table from functions of one typed row.
-template <typename Row>
+template <typename Row, typename Rows = SharedRows<Row>>
 class TableOf
 {
 public:
     template <typename Key, typename Matches>
-    TableOf(SharedRows<Row> rows, Key key, Matches matches) : m_rows(std::move(rows))
+    TableOf(Rows rows, Key key, Matches matches) : m_rows(std::move(rows))
     {
         m_table.rowCount = m_rows.size();
         m_table.key = ofRow(key);
@@ -149,13 +149,15 @@ public:
         return *this;
     }
 
-    /// For rows that point to a record: first that is fetched, and then its texts.
+    /// For rows that point to a record: first the row is fetched, then its record, and then the texts of
+    /// that.
     TableOf &fetchingRecordsAhead()
     {
         m_table.fetchAhead = [rows = m_rows](size_t row) {
             constexpr size_t ahead = 6;
-            if (row + 2 * ahead >= rows.size())
+            if (row + 3 * ahead >= rows.size())
                 return;
+            prefetch(&rows[row + 3 * ahead]);
             prefetch(rows[row + 2 * ahead].record.get());
             const Identity &record = *rows[row + ahead].record;
             prefetchText(record.uid);
@@ -195,7 +197,7 @@ private:
         return [rows = m_rows, function = std::move(function)](size_t row) { return function(rows[row]); };
     }
 
-    SharedRows<Row> m_rows;
+    Rows m_rows;
     Table m_table;
 };
 

@@ -22,7 +22,7 @@ struct Rebalance;
 struct Usage;
 
 /// docs/window.md lists the words that the filters of these tables know.
-Table jobsTable(const Provenance &from, const SharedRows<JobRow> &jobs);
+Table jobsTable(const Provenance &from, const JobRows &jobs);
 bool jobMatches(Timestamp now, const JobRow &job, const RowFilter &filter);
 
 Table nodesTable(const Provenance &from, const SharedRows<NodeRow> &nodes);

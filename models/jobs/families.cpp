@@ -25,12 +25,6 @@ auto tellingness(const QueueEntry &entry)
     return std::tuple(holdsBack, entry.state, lacksNodes, entry.priority, -youth, QStringView(entry.name));
 }
 
-void noteCrashing(Family &family, const PodRecord &pod)
-{
-    if (!family.crashingPod || pod.name < family.crashingPod->name)
-        family.crashingPod = &pod;
-}
-
 void noteEntry(Family &family, const QueueEntry &entry)
 {
     if (family.entries.isEmpty() || family.entries.back()->scheduler != entry.scheduler) {
@@ -46,291 +40,307 @@ void noteEntry(Family &family, const QueueEntry &entry)
         family.waitingPart = lesser;
 }
 
+void notePod(Family &family, const PodRecord &pod, Timestamp now)
+{
+    const QString &submitter = pod.lineage.submitter;
+    if (!submitter.isEmpty() && (!family.submitterOfPods || submitter < *family.submitterOfPods))
+        family.submitterOfPods = &submitter;
+    if (pod.trouble)
+        family.troubledPods.push_back(&pod);
+    family.hasUnreadablePod |=
+        !pod.problem.isEmpty() && (pod.isResident() || family.job().framework->isMadeOfPods());
+    if (pod.phase == PodPhase::Ended)
+        return;
+    family.hasLivePod = true;
+    if (pod.isResident()) {
+        family.gpusOfPods += pod.requests.gpus();
+        family.gpuHolders += pod.devices ? 1 : 0;
+        family.nodes.append(pod.node);
+    }
+    family.hasTerminatingPod |= pod.isTerminating;
+    if (pod.isTerminating)
+        return;
+    ++family.activePods;
+    family.hasRunningPod |= pod.phase == PodPhase::Running;
+    if (pod.waiting)
+        family.waitingPods.push_back(&pod);
+    if (!family.crashingPod &&
+        ((pod.waiting && pod.waiting->keepsCrashing) || (pod.trouble && pod.trouble->loopingAt(now))))
+        family.crashingPod = &pod;
+}
+
+/// No answer may depend on the order in which objects were found.
+void putInOrder(Family &family)
+{
+    std::ranges::sort(family.pods, {}, [](const PodRecord *pod) { return std::tie(pod->name, pod->uid); });
+    std::ranges::sort(family.children, {},
+                      [](const Family *child) { return std::tie(child->job().name, child->job().uid); });
+}
+
+void noteDeadline(const Family &child)
+{
+    const JobVerdict *verdict = child.job().verdict.get();
+    const JobVerdict *&known = child.top->verdict;
+    if (verdict && verdict->isDeadline && (!known || verdict->decidedAt < known->decidedAt))
+        known = verdict;
+}
+
 } // namespace
 
-Families::Families(const Snapshot &snapshot, const RecentlyDeleted &deleted) : m_snapshot(snapshot)
+std::vector<Family *> Families::add(const JobObjects &objects, const RecentlyDeleted &deleted)
 {
-    for (const JobTable &table : snapshot.jobs) {
-        for (const std::shared_ptr<const JobRecord> &record : table.records())
-            m_all.push_back({{record}});
-        if (!table.records().isEmpty())
-            m_kinds.push_back(m_all.back().job().framework);
+    std::vector<Family *> families;
+    families.reserve(objects.jobs.size());
+    if (m_byUid.isEmpty())
+        m_byUid.reserve(std::ssize(objects.jobs));
+    for (const auto &record : fetchingAhead(objects.jobs, std::identity()))
+        families.push_back(&make(record, false));
+    for (const auto &record : deleted.jobs)
+        families.push_back(&make(record, true));
+    link(families);
+    gatherPods(objects, deleted, families);
+    gatherEntries(objects);
+    const Timestamp now = m_snapshot.clock();
+    for (Family *family : families) {
+        putInOrder(*family);
+        family->nodes.reserve(std::ranges::count_if(family->pods, &PodRecord::isResident));
+        for (const PodRecord *pod : family->pods)
+            notePod(*family, *pod, now);
+        if (!family->job().owner.uid.isEmpty())
+            noteDeadline(*family);
     }
-    for (const std::shared_ptr<const JobRecord> &record : deleted.jobs)
-        m_all.push_back({{.record = record, .isDeleted = true}});
-    index();
-    link();
-    gatherPodsAndChildren();
-    addPodJobs(deleted);
-    gatherEntries();
-    gatherTrouble();
-    for (Family &family : m_all) {
-        std::ranges::sort(family.waitingPods, {}, &PodRecord::name);
-        for (const PodRecord *pod : family.waitingPods) {
-            if (pod->waiting->keepsCrashing)
-                noteCrashing(family, *pod);
-        }
-    }
-    for (auto idle = snapshot.trends.idlePods.keyBegin(); idle != snapshot.trends.idlePods.keyEnd(); ++idle) {
-        const auto pod = snapshot.pods.records().value(*idle);
-        if (Family *top = pod && pod->phase != PodPhase::Ended ? topOf(*idle) : nullptr)
-            top->idlePods.push_back(pod.get());
-    }
+    gatherDeparted();
+    for (Family *family : families)
+        family->isBeingMade = false;
+    return families;
 }
 
-void Families::addPodJobs(const RecentlyDeleted &deleted)
+Family &Families::make(std::shared_ptr<const JobRecord> record, bool isDeleted)
 {
-    const bool readsDeployments = m_snapshot.source(u"deployments.apps").coverage != Coverage::None;
-    const auto namesDeployment = [](const QString &label) { return label.startsWith(u"deployment="); };
-    // Pods outlive their owner for a while, and are no jobs of their own meanwhile.
-    const auto isOwned = [&](const PodRecord &pod) {
-        return pod.lineage.owner.framework || topOf(pod.lineage) ||
-               (readsDeployments && std::ranges::any_of(pod.lineage.jobLabels, namesDeployment));
-    };
-    for (const PodJob &job : podJobsOf(m_snapshot, deleted, isOwned)) {
-        Family &family = m_all.emplace_back(
-            Family{{.record = m_podJobs.emplace_back(job.record), .isDeleted = job.pods.empty()}});
-        family.top = &family;
-        for (const PodRecord *pod : job.deletedPods)
-            m_byUid.insert(pod->uid, &family);
-        for (const PodRecord *pod : job.pods) {
-            m_byUid.insert(pod->uid, &family);
-            if (pod->phase != PodPhase::Ended && !pod->node.isEmpty()) {
-                family.gpusOfPods += pod->requests.gpus();
-                family.holders += pod->devices ? 1 : 0;
-                family.nodes.append(pod->node);
-            }
-            family.hasLivePod |= pod->phase != PodPhase::Ended;
-            family.hasUnreadablePod |= !pod->problem.isEmpty();
-            family.activePods += pod->phase != PodPhase::Ended && !pod->isTerminating ? 1 : 0;
-            family.hasRunningPod |= pod->phase == PodPhase::Running && !pod->isTerminating;
-            if (pod->waiting)
-                family.waitingPods.push_back(pod);
-        }
-    }
+    const auto family =
+        std::make_shared<Family>(Family{{.record = std::move(record), .isDeleted = isDeleted}});
+    const JobRecord &job = family->job();
+    family->top = family.get();
+    m_byUid.insert(job.uid, family);
+    if (const auto labelled = m_byLabel.find(job.framework); labelled != m_byLabel.end())
+        labelled->insert({job.namespaceName, job.podLabelValue}, family.get());
+    return *family;
 }
 
-void Families::index()
+QList<std::shared_ptr<Family>> Families::remove(const Uid &uid)
 {
-    // Side by side, the UIDs can be compared without a trip to each one's own memory.
-    std::vector<QByteArrayView> uids;
-    uids.reserve(m_all.size());
-    qsizetype size = 0;
-    for (Family &family : fetchingAhead(m_all, [](const Family &one) { return one.record.get(); })) {
-        size += uids.emplace_back(family.job().uid).size();
-        if (!family.job().owner.uid.isEmpty())
-            m_owned.push_back(&family);
+    QList<std::shared_ptr<Family>> families = m_byUid.values(uid);
+    m_byUid.remove(uid);
+    for (const std::shared_ptr<Family> &family : std::as_const(families)) {
+        const JobRecord &job = family->job();
+        if (const auto labelled = m_byLabel.find(job.framework); labelled != m_byLabel.end())
+            labelled->remove({job.namespaceName, job.podLabelValue}, family.get());
     }
-    m_uids.reserve(size);
-    m_byUid.reserve(std::ssize(m_all));
-    for (size_t i = 0; const QByteArrayView uid : fetchingAhead(uids, &QByteArrayView::data))
-        m_byUid.insert(QByteArrayView(m_uids.append(uid)).last(uid.size()), &m_all[i++]);
+    return families;
 }
 
-void Families::link()
+void Families::link(const std::vector<Family *> &families) const
 {
-    for (Family *family : m_owned) {
-        // A LeaderWorkerSet's workers are a StatefulSet that the leader's pod owns.
+    for (Family *family : families) {
         const Uid &owner = family->job().owner.uid;
+        if (owner.isEmpty())
+            continue;
+        // A LeaderWorkerSet's workers are a StatefulSet that the leader's pod owns.
         const auto pod = m_snapshot.pods.records().value(owner);
-        family->parent = m_byUid.value(pod ? pod->lineage.owner.uid : owner);
+        family->parent = find(pod ? pod->lineage.owner.uid : owner);
         family->hasOwner = family->parent != nullptr;
+        if (family->parent && !family->isDeleted)
+            family->parent->children.push_back(family);
     }
-    for (Family &family : m_all) {
+    for (Family *family : families) {
         // A longer chain of owners than that is taken for a cycle.
         constexpr int mostSteps = 10;
-        Family *outermost = &family;
+        Family *outermost = family;
         Family *top = nullptr;
         for (int steps = 0; outermost->parent && steps < mostSteps; ++steps) {
             if (canBeTop(*outermost))
                 top = outermost;
             outermost = outermost->parent;
         }
-        family.inCycle = outermost->parent != nullptr;
+        family->inCycle = outermost->parent != nullptr;
         if (!top || canBeTop(*outermost))
             top = outermost;
-        family.top = family.inCycle ? &family : top;
+        family->top = family->inCycle ? family : top;
     }
+}
+
+void Families::gatherPods(const JobObjects &objects, const RecentlyDeleted &deleted,
+                          std::vector<Family *> &families)
+{
+    const bool readsDeployments = m_snapshot.source(u"deployments.apps").coverage != Coverage::None;
+    const auto namesDeployment = [](const QString &label) { return label.startsWith(u"deployment="); };
+    // Pods outlive their owner for a while, and are no jobs of their own meanwhile.
+    const auto standsAlone = [&](const PodRecord &pod) {
+        return pod.mayBeJob() && !pod.lineage.owner.framework &&
+               (!readsDeployments || std::ranges::none_of(pod.lineage.jobLabels, namesDeployment));
+    };
+    std::vector<const PodRecord *> alone;
+    std::vector<const PodRecord *> deletedAlone;
+    std::vector<const PodRecord *> others;
+    for (const PodRecord *pod : fetchingAhead(objects.pods, std::identity())) {
+        if (Family *top = topByLineage(*pod))
+            top->pods.push_back(pod);
+        else
+            (standsAlone(*pod) ? alone : others).push_back(pod);
+    }
+    for (const auto &pod : deleted.pods) {
+        if (standsAlone(*pod) && !topByLineage(*pod))
+            deletedAlone.push_back(pod.get());
+    }
+    for (const PodJob &job : podJobsOf(alone, deletedAlone, *m_snapshot.catalogue)) {
+        families.push_back(&make(job.record, job.pods.empty()));
+        families.back()->pods = job.pods;
+        const std::shared_ptr<Family> family = m_byUid.value(job.record->uid);
+        for (const std::vector<const PodRecord *> *pods : {&job.pods, &job.deletedPods}) {
+            for (const PodRecord *pod : *pods)
+                m_byUid.replace(pod->uid, family);
+        }
+    }
+    // Such a pod may own others, as a Spark driver does its executors.
+    for (const PodRecord *pod :
+         alone.empty() && deletedAlone.empty() ? std::span<const PodRecord *const>() : others) {
+        if (Family *top = topByLineage(*pod))
+            top->pods.push_back(pod);
+    }
+}
+
+Family *Families::find(const Uid &uid) const
+{
+    const auto found = m_byUid.constFind(uid);
+    return found == m_byUid.cend() ? nullptr : found->get();
 }
 
 Family *Families::topOf(const Uid &uid) const
 {
-    if (const Family *family = m_byUid.value(uid))
+    if (const Family *family = find(uid))
         return family->top;
     const auto pod = m_snapshot.pods.records().value(uid);
-    return pod ? topOf(pod->lineage) : nullptr;
+    return pod ? topByLineage(*pod) : nullptr;
 }
 
 Family *Families::topOf(const PodRecord &pod) const
 {
-    const Family *own = m_podJobs.empty() ? nullptr : m_byUid.value(pod.uid);
-    return own ? own->top : topOf(pod.lineage);
+    const Family *own = pod.mayBeJob() ? find(pod.uid) : nullptr;
+    return own ? own->top : topByLineage(pod);
 }
 
-void Families::indexLabel(const Framework &kind, const QString &key) const
+const Families::ByLabel &Families::byLabel(const Framework &kind) const
 {
-    if (m_indexedKinds.contains(&kind))
-        return;
-    m_indexedKinds.insert(&kind);
-    for (const Family &family : m_all) {
-        const JobRecord &job = family.job();
-        if (job.framework != &kind)
-            continue;
-        // A deleted job leaves its name to a new one.
-        const Family *&named = m_byLabel[{job.namespaceName, key + u'=' + job.podLabelValue}];
-        if (!named || !family.isDeleted)
-            named = &family;
+    if (const auto known = m_byLabel.constFind(&kind); known != m_byLabel.cend())
+        return *known;
+    ByLabel &labelled = m_byLabel[&kind];
+    for (const std::shared_ptr<Family> &family : m_byUid) {
+        if (const JobRecord &job = family->job(); job.framework == &kind)
+            labelled.insert({job.namespaceName, job.podLabelValue}, family.get());
     }
+    return labelled;
 }
 
 /// By owner, else by label.
-Family *Families::topOf(const PodLineage &lineage) const
+Family *Families::topByLineage(const PodRecord &pod) const
 {
-    if (const Family *owner = m_byUid.value(lineage.owner.uid))
+    const PodLineage &lineage = pod.lineage;
+    if (const Family *owner = find(lineage.owner.uid))
         return owner->top;
 
     for (const QString &label : lineage.jobLabels) {
-        // A pod whose owner of this very kind is gone belongs to an earlier job of the same name.
-        const QString key = label.section(u'=', 0, 0);
-        for (const Framework *kind : m_kinds) {
-            if (kind != lineage.owner.framework && key == QLatin1String(kind->podLabel.c_str()))
-                indexLabel(*kind, key);
+        const qsizetype keyEnd = label.indexOf(u'=');
+        if (keyEnd + 1 == label.size())
+            continue;
+        QList<Family *> named;
+        for (const Framework &kind : m_snapshot.catalogue->frameworks()) {
+            // A pod whose owner of this very kind is gone belongs to an earlier job of the same name.
+            if (&kind != lineage.owner.framework &&
+                QStringView(label).first(keyEnd) == QLatin1String(kind.podLabel.c_str()))
+                named += byLabel(kind).values({pod.namespaceName, label.sliced(keyEnd + 1)});
         }
-        const Family *family = m_byLabel.value({lineage.namespaceName, label});
-        if (family && family->job().framework != lineage.owner.framework)
-            return family->top;
+        // A deleted job leaves its name to a new one.
+        const auto best = std::ranges::max_element(named, {}, [](const Family *one) {
+            return std::tuple(!one->isDeleted, one->job().created, QByteArrayView(one->job().uid));
+        });
+        if (best != named.end())
+            return (*best)->top;
     }
     return nullptr;
 }
 
-void Families::gatherEntries()
+void Families::gatherEntries(const JobObjects &objects) const
 {
     for (const SchedulerState &scheduler : m_snapshot.schedulers) {
-        for (const auto &entry : scheduler.entries.records()) {
-            for (const Uid &owner : entry->owners) {
+        if (scheduler.gangRules) {
+            // Where the scheduler is not installed, its label is only a label.
+            if (m_snapshot.source(scheduler.info.entrySource).state != SourceState::Absent)
+                gatherGangs(objects, scheduler);
+            continue;
+        }
+        if (scheduler.entries.records().isEmpty())
+            continue;
+        for (const QueueEntry *entry : fetchingAhead(objects.entries, std::identity())) {
+            for (const Uid &owner : entry->scheduler == scheduler.info.id ? entry->owners : QList<Uid>()) {
                 if (Family *top = topOf(owner))
                     noteEntry(*top, *entry);
             }
         }
-        // Where the scheduler is not installed, its label is only a label.
-        if (scheduler.gangRules && m_snapshot.source(scheduler.info.entrySource).state != SourceState::Absent)
-            gatherGangs(scheduler);
     }
 }
 
-void Families::noteGang(Family &family, QueueEntry entry, const SchedulerState &scheduler)
+void Families::noteGang(Family &family, SettledGang gang, const SchedulerState &scheduler) const
 {
+    auto &[entry, members] = family.gangs.emplace_front(std::move(gang));
     entry.owners = {family.job().uid};
+    entry.gang.members = &members;
     scheduler.gangRules->settle(entry, scheduler, m_snapshot);
-    noteEntry(family, m_gangs.emplace_back(std::move(entry)));
+    noteEntry(family, entry);
 }
 
-void Families::gatherGangs(const SchedulerState &scheduler)
+void Families::gatherGangs(const JobObjects &objects, const SchedulerState &scheduler) const
 {
-    static const QHash<NamespacedName, GangPods> noGangs;
-    const auto known = m_snapshot.pods.totals().gangs.constFind(scheduler.info.id.name);
-    const QHash<NamespacedName, GangPods> &gangs =
-        known == m_snapshot.pods.totals().gangs.cend() ? noGangs : *known;
-    for (const auto &[key, members] : gangs.asKeyValueRange()) {
-        const QueueEntry *record = scheduler.gangs.totals().find(key.second, key.first);
-        QSet<const Family *> noted;
-        for (const PodRecord *pod : members.pods) {
-            Family *top = topOf(*pod);
-            if (!top || noted.contains(top))
-                continue;
-            noted.insert(top);
-            top->hasLabelledPod |= !pod->gang->queue.isEmpty();
-            QueueEntry entry =
-                record ? *record
-                       : QueueEntry{{.namespaceName = key.first, .name = pod->gang->name}, scheduler.info.id};
-            entry.gang.members = &members;
-            entry.gang.isUnseen = !record;
-            if (!record && scheduler.info.id.hasQueues)
-                entry.queueName = top->job().hasGangQueueLabel ? top->job().ownQueue : pod->gang->queue;
-            noteGang(*top, std::move(entry), scheduler);
-        }
-    }
-    // A job whose pods are gone still has the queue of the gang that it owns.
-    for (const auto &record : scheduler.gangs.records()) {
-        static const GangPods nobody;
-        if (Family *top = gangs.contains({record->namespaceName, record->name})
-                              ? nullptr
-                              : topOf(record->owners.value(0))) {
-            QueueEntry entry = *record;
-            entry.gang.members = &nobody;
-            noteGang(*top, std::move(entry), scheduler);
-        }
-    }
-}
-
-void Families::gatherTrouble()
-{
-    const PodTotals &pods = m_snapshot.pods.totals();
-    const Timestamp now = m_snapshot.clock();
-    for (const PodRecord *pod : pods.troubled) {
-        Family *top = topOf(*pod);
+    const QHash<NamespacedName, GangPods> gangs =
+        m_snapshot.pods.totals().gangs.value(scheduler.info.id.name);
+    // Each gang of each job, with the first of its pods by name.
+    QHash<std::pair<Family *, NamespacedName>, const PodRecord *> firstPods;
+    for (const PodRecord *pod : gangs.isEmpty() ? std::span<const PodRecord *const>() : objects.pods) {
+        Family *top =
+            pod->rare->gang && pod->rare->gang->scheduler == scheduler.info.id ? topOf(*pod) : nullptr;
         if (!top)
             continue;
-        top->troubledPods.push_back(pod);
-        if (pod->phase != PodPhase::Ended && !pod->isTerminating && pod->trouble->loopingAt(now))
-            noteCrashing(*top, *pod);
+        top->hasLabelledPod |= !pod->rare->gang->queue.isEmpty();
+        const PodRecord *&first = firstPods[{top, gangKeyOf(*pod)}];
+        first = first && first->name < pod->name ? first : pod;
     }
-    for (const auto &pod : pods.departed) {
+    for (const auto &[owned, pod] : firstPods.asKeyValueRange()) {
+        const auto &[top, key] = owned;
+        const QueueEntry *record = scheduler.gangs.totals().find(key.second, key.first);
+        QueueEntry entry = record ? *record
+                                  : QueueEntry{{.namespaceName = key.first, .name = pod->rare->gang->name},
+                                               scheduler.info.id};
+        entry.gang.isUnseen = !record;
+        if (!record && scheduler.info.id.hasQueues)
+            entry.queueName = top->job().hasGangQueueLabel ? top->job().ownQueue : pod->rare->gang->queue;
+        noteGang(*top, {std::move(entry), gangs.value(key)}, scheduler);
+    }
+    // A job whose pods are gone still has the queue of the gang that it owns.
+    for (const QueueEntry *record :
+         scheduler.gangs.records().isEmpty() ? std::span<const QueueEntry *const>() : objects.entries) {
+        const bool lacksPods =
+            record->scheduler == scheduler.info.id && !gangs.contains({record->namespaceName, record->name});
+        if (Family *top = lacksPods ? topOf(record->owners.value(0)) : nullptr)
+            noteGang(*top, {*record}, scheduler);
+    }
+}
+
+void Families::gatherDeparted() const
+{
+    for (const auto &pod : m_snapshot.pods.totals().departed) {
         // A pod that is tied to its job only by a label may be that of an earlier job of the same name.
-        if (Family *top = topOf(*pod);
-            top && pod->created >= top->job().created && !m_snapshot.pods.records().contains(pod->uid))
+        if (Family *top = topOf(*pod); top && top->isBeingMade && pod->created >= top->job().created &&
+                                       !m_snapshot.pods.records().contains(pod->uid))
             top->troubledPods.push_back(pod.get());
-    }
-    for (const Family *child : m_owned) {
-        if (const JobVerdict *verdict = child->job().verdict.get(); verdict && verdict->isDeadline)
-            child->top->verdict = verdict;
-    }
-}
-
-void Family::noteSubmitter(const PodLineage &lineage)
-{
-    // Where pods disagree, the answer must not depend on the order of a hash.
-    if (!lineage.submitter.isEmpty() && (!submitterOfPods || lineage.submitter < *submitterOfPods))
-        submitterOfPods = &lineage.submitter;
-}
-
-void Families::gatherPodsAndChildren()
-{
-    const QHash<PodLineage, int> &ended = m_snapshot.pods.totals().endedWithSubmitter;
-    for (auto lineage = ended.keyBegin(); lineage != ended.keyEnd(); ++lineage) {
-        if (Family *top = topOf(*lineage))
-            top->noteSubmitter(*lineage);
-    }
-    const QHash<PodLineage, LineageSum> &sums = m_snapshot.pods.totals().byLineage;
-    auto ahead = std::next(sums.cbegin(), std::min(sums.size(), qsizetype(8)));
-    for (const auto &[lineage, sum] : sums.asKeyValueRange()) {
-        if (ahead != sums.cend())
-            prefetch((ahead++).key().owner.uid.constData());
-        if (Family *top = topOf(lineage)) {
-            top->hasRunningPod |= sum.running > 0;
-            top->hasTerminatingPod |= sum.terminating > 0;
-            top->activePods += sum.pods - sum.terminating;
-            top->hasUnreadablePod |= sum.unreadable > 0;
-            top->gpusOfPods += sum.gpusHeld;
-            top->holders += sum.holders;
-            top->noteSubmitter(lineage);
-            // Most jobs have one lineage, whose list they share.
-            top->nodes = top->nodes.isEmpty() ? sum.nodes : top->nodes + sum.nodes;
-        }
-    }
-    const QList<const PodRecord *> waiting = m_snapshot.pods.totals().waiting.values();
-    for (const PodRecord *pod : fetchingAhead(waiting, std::identity())) {
-        prefetch(pod->lineage.owner.uid.constData());
-        prefetch(pod->waiting.get());
-        prefetch(pod->name.constData());
-    }
-    for (const PodRecord *pod : waiting) {
-        if (Family *top = topOf(pod->lineage))
-            top->waitingPods.push_back(pod);
-    }
-    for (const Family *family : m_owned) {
-        if (family->parent && !family->isDeleted)
-            family->parent->children.push_back(&family->job());
     }
 }
 

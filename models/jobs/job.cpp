@@ -22,7 +22,7 @@ bool Job::isInQueue() const
 
 const Demand &Job::demandOf(const QueueEntry &entry) const
 {
-    return entry.scheduler.gate == Gate::Pods ? size->demand : entry.size.demand;
+    return entry.scheduler.gate == Gate::Pods ? size->demand : entry.size->demand;
 }
 
 QString Job::queue() const

@@ -8,16 +8,16 @@ namespace batchscope {
 
 /// A top-level job, with what its children, pods and queues say about it. It points into the snapshot.
 struct Job {
-    /// It refers to the snapshot's own pointer, since a copy for each job is slow.
-    const std::shared_ptr<const JobRecord> &record;
+    std::shared_ptr<const JobRecord> record;
     JobState state = JobState::Unknown;
     std::optional<bool> managed; ///< Whether the job manager has an entry for it.
     bool isDeleted = false;
-    bool hasLivePod = false; ///< Set only for a job that is made of pods.
+    bool hasLivePod = false; ///< One that has not ended.
     /// Its owner is a kind of job that is being read, yet is missing: it has just gone, or is about to come.
     bool lacksOwner = false;
     bool knowsPods = false;
     int activePods = 0; ///< They have not ended, and are not terminating.
+    int gpuHolders = 0; ///< Its pods that hold accelerators on a node.
     /// From its own object, or else from its children, its runtime or its entry. Never null in a JobIndex.
     const JobSize *size = nullptr;
     const QString *sizeProblem = nullptr; ///< Why its claims leave its size unknown. Null if they do not.
@@ -31,7 +31,8 @@ struct Job {
     QVarLengthArray<const QueueEntry *, 2> entries;
     /// Of a job that the job manager has admitted in part, the next part that waits.
     const QueueEntry *waitingPart = nullptr;
-    /// Its pods that are not at work, by name.
+    std::vector<const PodRecord *> pods; ///< By name.
+                                         /// Those that are not at work.
     std::vector<const PodRecord *> waitingPods;
     /// Its pods that show a sign of a failure, those that were deleted lately included.
     std::vector<const PodRecord *> troubledPods;
@@ -39,8 +40,6 @@ struct Job {
     const PodRecord *crashingPod = nullptr;
     /// That of its own object, unless a child's names a deadline. Null unless one of them has failed.
     const JobVerdict *verdict = nullptr;
-    /// Empty unless every one of its pods that holds an accelerator is idle.
-    std::vector<const PodRecord *> idlePods;
 
     /// Both are null if it has none.
     const QueueEntry *entryAt(Gate gate) const;

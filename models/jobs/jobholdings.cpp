@@ -6,19 +6,18 @@
 
 namespace batchscope {
 
-JobHoldings::JobHoldings(const Snapshot &snapshot, const Families &families) : m_snapshot(snapshot)
+JobHoldings::JobHoldings(const Snapshot &snapshot, const std::vector<Family *> &families)
+    : m_snapshot(snapshot)
 {
-    const PodTotals &pods = snapshot.pods.totals();
-    // Going node by node keeps each one's slices in the processor's cache.
-    for (const auto &[name, sum] : pods.byNode.asKeyValueRange()) {
-        const NodeRecord *node =
-            sum.holders > sum.sharers ? snapshot.nodes.totals().byName.value(name) : nullptr;
-        const bool hasParts = (node && !node->partUnits.isEmpty()) || sum.held.devices() != sum.held.gpus();
-        if (!hasParts && sum.sharers == 0)
-            continue;
-        for (const PodRecord *pod : sum.residents) {
-            if (pod->shares() || (hasParts && pod->devices))
-                addPod(*pod, families);
+    const auto holdsParts = [&snapshot](const PodRecord &pod) {
+        const NodeRecord *node = snapshot.nodes.totals().byName.value(pod.node);
+        return (node && !node->partUnits.isEmpty()) || pod.requests.devices() != pod.requests.gpus();
+    };
+    for (const Family *family : families) {
+        for (const PodRecord *pod :
+             family->gpuHolders > 0 ? family->pods : std::span<const PodRecord *const>()) {
+            if (pod->isResident() && pod->devices && (pod->shares() || holdsParts(*pod)))
+                addPod(*pod, *family);
         }
     }
     // The job with the lowest UID stands for those of its framework, so that every analysis chooses alike.
@@ -40,12 +39,9 @@ const JobHoldings::Extra &JobHoldings::of(const Family &family) const
     return found == m_byJob.end() ? none : found->second;
 }
 
-void JobHoldings::addPod(const PodRecord &pod, const Families &families)
+void JobHoldings::addPod(const PodRecord &pod, const Family &family)
 {
-    const Family *top = families.topOf(pod);
-    if (!top)
-        return;
-    Extra &extra = m_byJob[top];
+    Extra &extra = m_byJob[&family];
     const std::optional<double> cards = cardsOf(pod, m_snapshot);
     addKnown(extra.cards,
              cards ? std::optional(*cards - pod.requests.gpus().roundedToUnits()) : std::nullopt);
@@ -53,7 +49,7 @@ void JobHoldings::addPod(const PodRecord &pod, const Families &families)
     if (!pod.shares())
         return;
     extra.sharers.push_back(&pod);
-    countDevices(pod, *top, extra);
+    countDevices(pod, family, extra);
 }
 
 void JobHoldings::addGrant(const Grant &grant, bool mayBeShared, const Family &family, Extra &extra)

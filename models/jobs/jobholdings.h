@@ -21,12 +21,12 @@ public:
         std::vector<const PodRecord *> sharers; ///< Its resident pods that have `shares`.
     };
 
-    JobHoldings(const Snapshot &snapshot, const Families &families);
+    JobHoldings(const Snapshot &snapshot, const std::vector<Family *> &families);
 
     const Extra &of(const Family &family) const;
 
 private:
-    void addPod(const PodRecord &pod, const Families &families);
+    void addPod(const PodRecord &pod, const Family &family);
     void countDevices(const PodRecord &pod, const Family &family, Extra &extra);
     void addGrant(const Grant &grant, bool mayBeShared, const Family &family, Extra &extra);
 

@@ -1,6 +1,7 @@
 #include "models/jobs/jobindex.h"
 
 #include "models/jobs/jobholdings.h"
+#include "models/jobs/jobsizes.h"
 #include "models/support/prefetch.h"
 #include "models/support/sums.h"
 
@@ -74,31 +75,77 @@ void noteHoldings(Family &family, const JobHoldings::Extra &extra)
         addKnown(family.cardsHeld, extra.cards);
         family.gpusOfOthers = extra.gpusOfOthers;
     }
-    if (std::ssize(family.idlePods) != family.holders - extra.podsWithoutGpus)
-        family.idlePods.clear();
+    family.gpuHolders -= extra.podsWithoutGpus;
+}
+
+void noteSize(Family &family, const JobHoldings::Extra &extra, const ClaimResolver &claims,
+              const Snapshot &snapshot)
+{
+    family.size = &findSize(family, snapshot);
+    if (!needsResolving(*family.size, claims))
+        return;
+    family.ownSize = std::make_unique<const WishedSize>(
+        resolveWishes(*family.size, family.job().namespaceName, extra.sharers, claims, snapshot));
+    family.size = &family.ownSize->size;
+    family.sizeProblem = family.ownSize->problem.isEmpty() ? nullptr : &family.ownSize->problem;
+}
+
+void addObjectsOf(const Family &family, QSet<Uid> &objects)
+{
+    objects.insert(family.job().uid);
+    for (const Family *child : family.children) {
+        if (child != family.top && child->top == family.top)
+            addObjectsOf(*child, objects);
+    }
 }
 
 } // namespace
 
-JobIndex::JobIndex(const Snapshot &snapshot, RecentlyDeleted deleted)
-    : m_deleted(std::move(deleted)),
-      m_families(snapshot, m_deleted),
-      m_sizes(snapshot),
-      m_manager(snapshot.manager().info.id)
+JobIndex::JobIndex(const Snapshot &snapshot) : m_snapshot(snapshot), m_families(snapshot)
 {
-    const Source &entries = snapshot.managedJobsSource();
-    const Source &pods = snapshot.source(sources::pods);
-    const bool hasGangQueues = snapshot.hasGangQueuesForAnyKind();
-    const JobHoldings holdings(snapshot, m_families);
-    const ClaimResolver claims(snapshot);
-    m_jobs.reserve(m_families.all().size());
-    for (Family &family :
-         fetchingAhead(m_families.all(), [](const Family &one) { return one.record.get(); })) {
+    add(JobObjects::allIn(snapshot));
+}
+
+JobIndex::JobIndex(const JobIndex &present, const JobObjects &kin, RecentlyDeleted deleted)
+    : m_snapshot(present.m_snapshot),
+      m_present(&present),
+      m_deleted(std::move(deleted)),
+      m_families(m_snapshot)
+{
+    add(kin);
+    QSet<const Job *> superseded;
+    for (const auto &job : kin.jobs)
+        superseded.insert(present.ownerOf(job->uid));
+    for (const PodRecord *pod : kin.pods)
+        superseded.insert(present.ownerOf(*pod));
+    std::ranges::copy_if(present.m_jobs, std::back_inserter(m_jobs),
+                         [&](const Job *job) { return !superseded.contains(job); });
+}
+
+JobIndex::JobIndex(const JobIndex &other, const Snapshot &copy)
+    : m_snapshot(copy),
+      m_families(other.m_families, copy),
+      m_jobs(other.m_jobs),
+      m_queuedGangs(other.m_queuedGangs)
+{
+}
+
+std::vector<const Job *> JobIndex::add(const JobObjects &objects)
+{
+    const Source &entries = m_snapshot.managedJobsSource();
+    const Source &pods = m_snapshot.source(sources::pods);
+    const bool hasGangQueues = m_snapshot.hasGangQueuesForAnyKind();
+    const std::vector<Family *> families = m_families.add(objects, m_deleted);
+    const JobHoldings holdings(m_snapshot, families);
+    const ClaimResolver claims(m_snapshot);
+    const auto known = std::ssize(m_jobs);
+    for (Family *made : fetchingAhead(families, std::identity())) {
+        Family &family = *made;
         if (family.top != &family || !isJobByKind(family, entries, hasGangQueues))
             continue;
         const JobRecord &record = family.job();
         if (record.owner.framework && !family.hasOwner) {
-            const Source &owners = snapshot.source(record.owner.framework->resourceName());
+            const Source &owners = m_snapshot.source(record.owner.framework->resourceName());
             // Its owner is probably on its way, and counting it meanwhile would overstate the totals.
             if (owners.state == SourceState::Loading)
                 continue;
@@ -106,38 +153,52 @@ JobIndex::JobIndex(const Snapshot &snapshot, RecentlyDeleted deleted)
         }
 
         const bool entriesKnown = entries.knows(record.namespaceName);
-        family.isJob = true;
         family.knowsPods = pods.knows(record.namespaceName) && !pods.lacksObjects;
         family.state = stateOfFamily(family, entriesKnown);
-        family.size = &m_sizes.of(family);
-        if (needsResolving(*family.size, claims)) {
-            const WishedSize &wished = m_wishedSizes.emplace_back(resolveWishes(
-                *family.size, record.namespaceName, holdings.of(family).sharers, claims, snapshot));
-            family.size = &wished.size;
-            family.sizeProblem = wished.problem.isEmpty() ? nullptr : &wished.problem;
-        }
+        noteSize(family, holdings.of(family), claims, m_snapshot);
         if (record.verdict && (!family.verdict || record.verdict->isDeadline))
             family.verdict = record.verdict.get();
         if (entriesKnown)
             family.managed = family.entryAt(Gate::Job) != nullptr;
         noteHoldings(family, holdings.of(family));
+        family.isJob = true;
+        family.place = int(m_jobs.size());
         m_jobs.push_back(&family);
+        if (family.state == JobState::Queued && family.waitingEntry()->scheduler.gate == Gate::Pods)
+            m_queuedGangs.insert(&family);
     }
+    return {m_jobs.begin() + known, m_jobs.end()};
+}
+
+std::vector<std::shared_ptr<const Job>> JobIndex::remove(const QList<Uid> &uids)
+{
+    std::vector<std::shared_ptr<const Job>> removed;
+    for (const Uid &uid : uids) {
+        for (const std::shared_ptr<Family> &family : m_families.remove(uid)) {
+            removed.push_back(family);
+            if (family->place < 0)
+                continue;
+            // The last job fills the gap.
+            Family &last = *static_cast<const Family *>(m_jobs.back())->top;
+            m_jobs[size_t(last.place = family->place)] = &last;
+            m_jobs.pop_back();
+            family->place = -1;
+            m_queuedGangs.remove(family.get());
+        }
+    }
+    return removed;
 }
 
 const JobRecord *JobIndex::outermostOf(const Uid &object) const
 {
-    const Family *top = m_families.topOf(object);
+    const Family *top = topOf(object);
     return top ? &top->job() : nullptr;
 }
 
 QSet<Uid> JobIndex::objectsOf(const Job &job) const
 {
     QSet<Uid> objects;
-    for (const Family &family : m_families.all()) {
-        if (family.top == &job)
-            objects.insert(family.job().uid);
-    }
+    addObjectsOf(*topOf(job.record->uid), objects);
     return objects;
 }
 

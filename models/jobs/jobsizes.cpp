@@ -2,58 +2,64 @@
 
 namespace batchscope {
 
-const JobSize &JobSizes::of(const Family &family)
-{
-    const JobRecord &job = family.job();
-    if (job.size.gpus || !job.problem.isEmpty())
-        return job.size;
-    // The JobSet of a TrainJob shows its runtime as it was, which may have been edited since.
-    const JobSize *size = job.runtimeUse ? ofChildren(family) : nullptr;
-    if (const QueueEntry *entry = family.entryAt(Gate::Job); !size && entry && entry->size.gpus)
-        size = &entry->size;
-    if (!size)
-        size = job.runtimeUse ? ofRuntime(job) : ofChildren(family);
-    if (!size && job.runtimeUse)
-        size = ofTrainerAlone(job);
-    return size ? *size : job.size;
-}
+namespace {
 
-const JobSize *JobSizes::ofChildren(const Family &family)
+std::optional<JobSize> sizeByChildren(const Family &family)
 {
-    const auto isSized = [](const JobRecord *child) { return child->size.requests.has_value(); };
+    const auto isSized = [](const Family *child) { return child->job().size->requests.has_value(); };
     if (family.children.empty() || !std::ranges::all_of(family.children, isSized))
-        return nullptr;
+        return std::nullopt;
     if (family.children.size() == 1)
-        return &family.children.front()->size;
-    JobSize &sum = m_made.emplace_back();
+        return *family.children.front()->job().size;
+    JobSize sum;
     ResourceList requests;
-    for (const JobRecord *child : family.children) {
-        requests += child->size.requests.value_or(ResourceList());
-        std::ranges::copy(child->size.demand, std::back_inserter(sum.demand));
+    for (const Family *child : family.children) {
+        requests += child->job().size->requests.value_or(ResourceList());
+        std::ranges::copy(child->job().size->demand, std::back_inserter(sum.demand));
     }
     sum.gpus = requests.gpus().units();
     sum.requests = requests;
-    return &sum;
-}
-
-const JobSize *JobSizes::ofRuntime(const JobRecord &job)
-{
-    const RuntimeRecord *runtime = job.runtimeUse->isNamespaced
-                                       ? m_snapshot.runtimes.totals().find(job.runtime, job.namespaceName)
-                                       : m_snapshot.clusterRuntimes.totals().find(job.runtime);
-    if (!runtime || !runtime->problem.isEmpty())
-        return nullptr;
-    return &m_made.emplace_back(JobSize::of(runtime->runtime.demandFor(*job.runtimeUse)));
+    return sum;
 }
 
 /// Without its runtime, only the GPUs of a job that gives both their number and that of its nodes are known.
-const JobSize *JobSizes::ofTrainerAlone(const JobRecord &job)
+std::optional<JobSize> sizeByTrainerAlone(const RuntimeUse &use)
 {
-    const RuntimeUse &use = *job.runtimeUse;
     const Quantity each = use.perNode.effective().gpus();
     if (!use.nodes || each <= Quantity())
-        return nullptr;
-    return &m_made.emplace_back(JobSize{.gpus = each.times(*use.nodes).units()});
+        return std::nullopt;
+    return JobSize{.gpus = each.times(*use.nodes).units()};
+}
+
+} // namespace
+
+std::optional<JobSize> sizeByRuntime(const JobRecord &job, const Snapshot &snapshot)
+{
+    const RuntimeRecord *runtime = job.runtimeUse->isNamespaced
+                                       ? snapshot.runtimes.totals().find(job.runtime, job.namespaceName)
+                                       : snapshot.clusterRuntimes.totals().find(job.runtime);
+    if (!runtime || !runtime->problem.isEmpty())
+        return std::nullopt;
+    return JobSize::of(runtime->runtime.demandFor(*job.runtimeUse));
+}
+
+const JobSize &findSize(Family &family, const Snapshot &snapshot)
+{
+    const JobRecord &job = family.job();
+    if (job.size->gpus || !job.problem.isEmpty())
+        return *job.size;
+    // The JobSet of a TrainJob shows its runtime as it was, which may have been edited since.
+    std::optional<JobSize> size = job.runtimeUse ? sizeByChildren(family) : std::nullopt;
+    if (const QueueEntry *entry = family.entryAt(Gate::Job); !size && entry && entry->size->gpus)
+        return *entry->size;
+    if (!size)
+        size = job.runtimeUse ? sizeByRuntime(job, snapshot) : sizeByChildren(family);
+    if (!size && job.runtimeUse)
+        size = sizeByTrainerAlone(*job.runtimeUse);
+    if (!size)
+        return *job.size;
+    family.ownSize = std::make_unique<const WishedSize>(WishedSize{*std::move(size)});
+    return family.ownSize->size;
 }
 
 } // namespace batchscope

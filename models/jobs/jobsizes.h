@@ -4,22 +4,11 @@
 
 namespace batchscope {
 
-/// Finds what each job asks for, where that takes other objects than its own. The sizes that it gives last as
-/// long as it does, and as the snapshot is unchanged.
-class JobSizes
-{
-public:
-    explicit JobSizes(const Snapshot &snapshot) : m_snapshot(snapshot) {}
+/// What a job asks for, where that may take other objects than its own. A size that none of them has is kept
+/// in the family.
+const JobSize &findSize(Family &family, const Snapshot &snapshot);
 
-    const JobSize &of(const Family &family);
-
-private:
-    const JobSize *ofChildren(const Family &family);
-    const JobSize *ofRuntime(const JobRecord &job);
-    const JobSize *ofTrainerAlone(const JobRecord &job);
-
-    const Snapshot &m_snapshot;
-    std::deque<JobSize> m_made;
-};
+/// Of a job that has a `runtimeUse`. Nothing if its runtime is missing or cannot be read.
+std::optional<JobSize> sizeByRuntime(const JobRecord &job, const Snapshot &snapshot);
 
 } // namespace batchscope

@@ -9,7 +9,7 @@ namespace {
 const PodQueueing &queueingOf(const PodRecord &pod)
 {
     static const PodQueueing alone;
-    return pod.queueing ? *pod.queueing : alone;
+    return pod.rare->queueing ? *pod.rare->queueing : alone;
 }
 
 JobState stateOf(const std::vector<const PodRecord *> &pods)
@@ -28,13 +28,6 @@ JobState stateOf(const std::vector<const PodRecord *> &pods)
                                                                                     : JobState::Pending;
 }
 
-Uid podJobUidOf(const PodRecord &pod)
-{
-    if (queueingOf(pod).group.isEmpty())
-        return pod.uid;
-    return QString(u"group "_s + pod.namespaceName + u'/' + queueingOf(pod).group).toUtf8();
-}
-
 JobRecord recordOfPods(const Uid &uid, const std::vector<const PodRecord *> &pods, const Framework &framework)
 {
     const PodRecord &first = **std::ranges::min_element(pods, {}, &PodRecord::created);
@@ -43,9 +36,9 @@ JobRecord recordOfPods(const Uid &uid, const std::vector<const PodRecord *> &pod
     job.framework = &framework;
     job.submitter = first.lineage.submitter;
     job.queueLabel = queueingOf(first).queue;
-    job.hasGangQueueLabel = first.gang && !first.gang->queue.isEmpty();
+    job.hasGangQueueLabel = first.rare->gang && !first.rare->gang->queue.isEmpty();
     if (job.hasGangQueueLabel)
-        job.ownQueue = first.gang->queue;
+        job.ownQueue = first.rare->gang->queue;
     job.ownState = stateOf(pods);
     static const auto anywhere = std::make_shared<const Placement>();
     Demand demand;
@@ -69,21 +62,24 @@ JobRecord recordOfPods(const Uid &uid, const std::vector<const PodRecord *> &pod
 
 } // namespace
 
-std::vector<PodJob> podJobsOf(const Snapshot &snapshot, const RecentlyDeleted &deleted,
-                              const std::function<bool(const PodRecord &)> &isOwned)
+Uid podJobUidOf(const PodRecord &pod)
 {
-    const Framework *framework = snapshot.catalogue->podFramework();
+    if (queueingOf(pod).group.isEmpty())
+        return pod.uid;
+    return QString(u"group "_s + pod.namespaceName + u'/' + queueingOf(pod).group).toUtf8();
+}
+
+std::vector<PodJob> podJobsOf(const std::vector<const PodRecord *> &pods,
+                              const std::vector<const PodRecord *> &deletedPods, const Catalogue &catalogue)
+{
+    const Framework *framework = catalogue.podFramework();
     if (!framework)
         return {};
     std::map<Uid, PodJob> byUid;
-    for (const PodRecord *pod : snapshot.pods.totals().queued) {
-        if (!isOwned(*pod))
-            byUid[podJobUidOf(*pod)].pods.push_back(pod);
-    }
-    for (const auto &pod : deleted.pods) {
-        if (pod->mayBeJob() && !isOwned(*pod))
-            byUid[podJobUidOf(*pod)].deletedPods.push_back(pod.get());
-    }
+    for (const PodRecord *pod : pods)
+        byUid[podJobUidOf(*pod)].pods.push_back(pod);
+    for (const PodRecord *pod : deletedPods)
+        byUid[podJobUidOf(*pod)].deletedPods.push_back(pod);
 
     std::vector<PodJob> jobs;
     jobs.reserve(byUid.size());
@@ -91,6 +87,7 @@ std::vector<PodJob> podJobsOf(const Snapshot &snapshot, const RecentlyDeleted &d
         // A group's pods often end and go between two records, and its end must not be missed.
         std::vector<const PodRecord *> all = job.pods;
         all.insert(all.end(), job.deletedPods.begin(), job.deletedPods.end());
+        std::ranges::sort(all, {}, [](const PodRecord *pod) { return std::tie(pod->name, pod->uid); });
         job.record = std::make_shared<const JobRecord>(recordOfPods(uid, all, *framework));
         jobs.push_back(std::move(job));
     }

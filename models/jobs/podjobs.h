@@ -4,12 +4,6 @@
 
 namespace batchscope {
 
-/// Objects that have left the snapshot since history last looked, each once.
-struct RecentlyDeleted {
-    RecordsByUid<JobRecord> jobs;
-    RecordsByUid<PodRecord> pods;
-};
-
 /// A Pod or pod group that has a queue label, as a job.
 struct PodJob {
     std::shared_ptr<const JobRecord> record;
@@ -17,8 +11,11 @@ struct PodJob {
     std::vector<const PodRecord *> deletedPods;
 };
 
-/// `isOwned` says whether a pod already counts towards some other job.
-std::vector<PodJob> podJobsOf(const Snapshot &snapshot, const RecentlyDeleted &deleted,
-                              const std::function<bool(const PodRecord &)> &isOwned);
+/// The pod's own, or one of our making for its group.
+Uid podJobUidOf(const PodRecord &pod);
+
+/// Of pods that name a queue, and count towards no other job.
+std::vector<PodJob> podJobsOf(const std::vector<const PodRecord *> &pods,
+                              const std::vector<const PodRecord *> &deletedPods, const Catalogue &catalogue);
 
 } // namespace batchscope

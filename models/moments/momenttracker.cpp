@@ -9,26 +9,20 @@ namespace {
 /// A job's parts take the first two of its fingerprints.
 constexpr size_t stepFingerprint = 2;
 
-struct Membership {
-    const QueueMember *member = nullptr;
-    std::optional<qint64> positionStep;
-};
-
-QHash<Uid, Membership> membershipsOf(const SharedRows<QueueMember> &members)
+/// Of the jobs that have a position.
+QHash<const JobRow *, qint64> positionStepsOf(const JobRows &jobs)
 {
-    QHash<Uid, Membership> memberships;
-    std::vector<const QueueMember *> inLine;
-    for (const QueueMember &member : members) {
-        memberships.insert(member.uid, {&member});
-        if (member.position)
-            inLine.push_back(&member);
+    using Order = decltype(usualOrderOf({}, {}));
+    std::vector<std::tuple<Order, const JobRow *, qint64>> inLine;
+    for (const JobRow &job : jobs) {
+        if (job.place && job.place->position)
+            inLine.emplace_back(usualOrderOf(*job.place, job.record->uid), &job, *job.place->position);
     }
-    std::ranges::sort(inLine, {}, usualOrderOf);
-    for (qint64 last = 0; const QueueMember *member : inLine) {
-        const qint64 position = member->position.value_or(0);
-        memberships[member->uid].positionStep = position - std::exchange(last, position);
-    }
-    return memberships;
+    std::ranges::sort(inLine, {}, [](const auto &one) -> const Order & { return std::get<0>(one); });
+    QHash<const JobRow *, qint64> steps;
+    for (qint64 last = 0; const auto &[order, job, position] : inLine)
+        steps.insert(job, position - std::exchange(last, position));
+    return steps;
 }
 
 JobPart jobPartOf(const JobRow &job, const QString &resource)
@@ -41,7 +35,7 @@ JobPart jobPartOf(const JobRow &job, const QString &resource)
             job.role,      record.queueLabel};
 }
 
-StandingPart standingOf(const JobRow &job, const Membership &membership)
+StandingPart standingOf(const JobRow &job, std::optional<qint64> positionStep)
 {
     const JobRecord &record = *job.record;
     StandingPart standing{.state = job.state,
@@ -58,13 +52,10 @@ StandingPart standingOf(const JobRow &job, const Membership &membership)
                           .failure = job.failure};
     if (!std::ranges::is_sorted(std::as_const(standing.nodes)))
         standing.nodes.sort();
-    if (const QueueMember *member = membership.member)
-        standing.member = {{member->scheduler, member->queue},
-                           member->role,
-                           membership.positionStep,
-                           member->since,
-                           member->priority,
-                           member->isQueueNameShared};
+    if (const std::optional<QueuePlace> &member = job.place)
+        standing.member = {
+            {member->scheduler, member->queue}, member->role, positionStep, member->since, member->priority,
+            member->isQueueNameShared};
     return standing;
 }
 
@@ -168,18 +159,18 @@ void MomentTracker::noteCluster(const Analysis &analysis)
 
 void MomentTracker::noteJobs(const Analysis &analysis, MomentRows &rows)
 {
-    const QHash<Uid, Membership> memberships = membershipsOf(analysis.queueMembers);
+    const QHash<const JobRow *, qint64> steps = positionStepsOf(analysis.jobs.rows);
     QHash<const Framework *, QString> resources;
-    for (const JobRow &job : fetchingAhead(analysis.jobs.rows.all(), &JobRow::record)) {
+    for (const JobRow &job : fetchingAhead(analysis.jobs.rows, &JobRow::record)) {
         const JobRecord &record = *job.record;
         QString &resource = resources[record.framework];
         if (resource.isEmpty())
             resource = record.framework->resourceName();
 
-        const Membership membership = memberships.value(record.uid);
-        StandingPart standing = standingOf(job, membership);
+        StandingPart standing =
+            standingOf(job, steps.contains(&job) ? std::optional(steps.value(&job)) : std::nullopt);
         if (job.waiting)
-            standing.waiting = store(*job.waiting, membership.member);
+            standing.waiting = store(*job.waiting, job.place);
 
         ChangeLog::Subject &subject = m_log.subject(Part::Job, record.uid);
         const size_t lastOfJob = subject.fingerprints.front();
@@ -196,7 +187,7 @@ void MomentTracker::noteJobs(const Analysis &analysis, MomentRows &rows)
     }
 }
 
-StoredWait MomentTracker::store(const Waiting &waiting, const QueueMember *member)
+StoredWait MomentTracker::store(const Waiting &waiting, const std::optional<QueuePlace> &member)
 {
     const bool hasMembersPosition = member && member->position == waiting.position;
     StoredWait stored{.stage = waiting.stage,
@@ -260,7 +251,7 @@ void MomentTracker::noteFindings(const Analysis &analysis)
             finding.kind != FindingKind::IdleGpus)
             m_log.note(subject, Part::Finding, finding);
     };
-    for (const JobRow &job : analysis.jobs.rows)
+    for (const JobRow &job : analysis.troubledJobs)
         std::ranges::for_each(job.findings, note);
     for (const Finding &finding : analysis.findings.rows) {
         // These two are found again from the load and the plugins.

@@ -31,7 +31,7 @@ private:
     void noteCluster(const Analysis &analysis);
     void noteJobs(const Analysis &analysis, MomentRows &rows);
     void noteFindings(const Analysis &analysis);
-    StoredWait store(const Waiting &waiting, const QueueMember *member);
+    StoredWait store(const Waiting &waiting, const std::optional<QueuePlace> &member);
     StoredReason store(const Reason &reason, const QueueId &queue);
 
     ChangeLog m_log;

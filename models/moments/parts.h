@@ -141,10 +141,10 @@ struct StoredMember {
 };
 
 /// Roughly the order in which schedulers line jobs up.
-inline auto usualOrderOf(const QueueMember *member)
+inline auto usualOrderOf(const QueuePlace &place, const Uid &job)
 {
-    return std::tuple(member->scheduler.name, QStringView(member->queue), -double(member->priority),
-                      member->since, QByteArrayView(member->uid));
+    return std::tuple(place.scheduler.name, QStringView(place.queue), -double(place.priority), place.since,
+                      QByteArrayView(job));
 }
 
 struct StandingPart {

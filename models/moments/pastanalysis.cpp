@@ -1,8 +1,7 @@
 #include "models/moments/pastanalysis.h"
 
-#include "models/analysis/analyse.h"
+#include "models/analysis/analyser.h"
 #include "models/analysis/frameworks.h"
-#include "models/analysis/jobs.h"
 #include "models/nodes/nodeload.h"
 #include "models/support/text.h"
 
@@ -36,15 +35,6 @@ public:
     }
 
     std::vector<JobRow> takeJobs() { return std::move(m_jobs); }
-
-    std::vector<QueueMember> membersWithTeams(const QString &teamLabel)
-    {
-        for (size_t i = 0; i < m_members.size(); ++i)
-            m_members[i].team = m_jobs[m_links[i].job].record->team(teamLabel);
-        std::vector<QueueMember> members = m_members;
-        sortByQueue(members);
-        return members;
-    }
 
 private:
     std::vector<Reason> reasonsOf(const std::vector<StoredReason> &stored) const
@@ -108,53 +98,45 @@ private:
             row.failure = std::make_shared<const Failure>(std::move(failure));
         }
         if (const std::optional<StoredMember> &member = standing.member) {
-            m_members.push_back({.uid = job.uid,
-                                 .scheduler = member->queue.scheduler,
-                                 .queue = member->queue.name,
-                                 .framework = framework,
-                                 .job = row.record->qualifiedName(),
-                                 .role = member->role,
-                                 .position = member->positionStep,
-                                 .gpus = job.gpusAsked,
-                                 .since = member->since,
-                                 .priority = member->priority,
-                                 .isQueueNameShared = member->isQueueNameShared,
-                                 .reason = row.reason(),
-                                 .owner = job.owner});
-            m_links.push_back({m_jobs.size() - 1,
-                               standing.waiting && standing.waiting->hasMembersPosition ? waiting : nullptr});
+            row.place = {.scheduler = member->queue.scheduler,
+                         .queue = member->queue.name,
+                         .role = member->role,
+                         .isQueueNameShared = member->isQueueNameShared,
+                         .since = member->since,
+                         .priority = member->priority};
+            if (member->positionStep)
+                m_inLine.push_back(
+                    {m_jobs.size() - 1, *member->positionStep,
+                     standing.waiting && standing.waiting->hasMembersPosition ? waiting : nullptr});
         }
     }
 
-    /// Until this has run, a member's position is its step.
-    void addUpPositions()
-    {
-        std::vector<QueueMember *> inLine;
-        for (QueueMember &member : m_members) {
-            if (member.position)
-                inLine.push_back(&member);
-        }
-        std::ranges::sort(inLine, {}, usualOrderOf);
-        for (qint64 position = 0; QueueMember * member : inLine) {
-            position += member->position.value_or(0);
-            member->position = position;
-            if (const auto &waiting = m_links[size_t(member - m_members.data())].sharesPosition)
-                waiting->position = position;
-        }
-    }
-
-    struct MemberLink {
+    struct InLine {
         size_t job = 0;
+        qint64 positionStep = 0;
         std::shared_ptr<Waiting> sharesPosition;
     };
+
+    void addUpPositions()
+    {
+        const auto placeOf = [this](const InLine &one) { return m_jobs[one.job].place.operator->(); };
+        std::ranges::sort(m_inLine, {}, [&](const InLine &one) {
+            return usualOrderOf(*placeOf(one), m_jobs[one.job].record->uid);
+        });
+        for (qint64 position = 0; const InLine &one : m_inLine) {
+            position += one.positionStep;
+            placeOf(one)->position = position;
+            if (one.sharesPosition)
+                one.sharesPosition->position = position;
+        }
+    }
 
     const MomentParts &m_parts;
     Catalogue &m_catalogue;
     QHash<QString, const Framework *> m_frameworks;
     QHash<qint64, FiguresPart> m_figures;
     std::vector<JobRow> m_jobs;
-    std::vector<QueueMember> m_members;
-    std::vector<MemberLink> m_links; ///< In step with the members.
+    std::vector<InLine> m_inLine;
 };
 
 std::vector<NodeRow> nodesOf(const RecordedMoment &moment, const LoadThresholds &thresholds)
@@ -310,11 +292,17 @@ Analysis analysisOf(const RecordedMoment &moment, const ContextLabel &context,
     std::vector<FrameworkRow> frameworks = frameworksOf(parts, *catalogue);
     std::vector<IntegrationRow> integrations = integrationsOf(parts, *catalogue);
     JobRebuilder rebuilder(parts, *catalogue);
-    analysis.queueMembers = rebuilder.membersWithTeams(settings.teamLabel);
+
     std::vector<JobRow> jobs = rebuilder.takeJobs();
-    giveTeams(jobs, settings.teamLabel);
+
     std::vector<Finding> otherFindings = handOutFindings(parts, jobs, settings.namespaces);
-    setJobs(analysis, std::move(jobs));
+    FilteredJobs rows;
+    rows.setFilter(settings.namespaces);
+    for (JobRow &job : jobs) {
+        job.team = job.record->team(settings.teamLabel);
+        rows.replace(nullptr, std::make_shared<const JobRow>(std::move(job)));
+    }
+    rows.fill(analysis);
     analysis.jobs.coverage = cluster.frameworks;
     countJobsInto(frameworks, integrations, analysis.jobGroups.all(), *catalogue);
     analysis.frameworks = {cluster.frameworks, std::move(frameworks)};

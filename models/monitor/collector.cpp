@@ -1,6 +1,5 @@
 #include "models/monitor/collector.h"
 
-#include "models/analysis/analyse.h"
 #include "models/history/recorded.h"
 #include "models/nodes/gpureadings.h"
 #include "models/support/background.h"
@@ -96,10 +95,16 @@ void Collector::setUnseen(bool isUnseen)
 {
     m_isUnseen = isUnseen;
     if (m_forecaster)
-        m_forecaster->setUnseen(isUnseen);
+        m_forecaster->setUnseen(m_isUnseen || m_isHidden);
     if (m_recorder)
         m_recorder->setUnseen(isUnseen);
     m_publishTimer.start(0);
+}
+
+void Collector::setHidden(bool isHidden)
+{
+    m_isHidden = isHidden;
+    setUnseen(m_isUnseen);
 }
 
 void Collector::noteIdentity()
@@ -150,12 +155,9 @@ bool Collector::isSnapshotCurrent() const
 
 AnalysisPtr Collector::wholeAnalysis()
 {
-    const bool isUpToDate = !m_publishTimer.isActive() || !m_latestIsFresh.hasExpired();
-    if (m_latest && isUpToDate && m_wasLatestLoaded == areObjectsLoaded())
-        return m_latest;
-    AnalysisSettings unfiltered = m_settings;
-    unfiltered.namespaces.clear();
-    Analysis analysis = analyse(m_snapshot, unfiltered, m_environment.clock());
+    Analysis analysis = m_analyser.analyse(m_settings, m_environment.clock());
+    if (!m_settings.namespaces.isEmpty())
+        analysis = m_analyser.unfiltered();
     analysis.catalogue = publishedCatalogue();
     analysis.link = m_link.status();
     return releasedInBackground(std::move(analysis));
@@ -163,8 +165,8 @@ AnalysisPtr Collector::wholeAnalysis()
 
 void Collector::recordInTurn()
 {
-    // Where analyses are rare, the one that the record needs is published too.
-    if (m_publishTimer.isActive() && m_latestIsFresh.hasExpired() && !m_isRecordDue) {
+    // Where analyses are rare, the work that the record needs is published too.
+    if (m_publishTimer.isActive() && !m_isRecordDue) {
         m_publishTimer.stop();
         publish();
     }
@@ -244,13 +246,13 @@ void Collector::publish()
     QElapsedTimer work;
     work.start();
     const std::shared_ptr<Analysis> analysis =
-        releasedInBackground(analyse(m_snapshot, m_settings, m_environment.clock()));
+        releasedInBackground(m_analyser.analyse(m_settings, m_environment.clock()));
     // While objects are still loading, every job seems to lack its pods.
-    if (areObjectsLoaded() && m_events->want(analysis->namespacesNeedingEvents)) {
+    if (arePodsAndJobsLoaded() && m_events->want(analysis->namespacesNeedingEvents)) {
         updateSources();
         analysis->sources = m_snapshot.sources;
     }
-    if (m_recordTimer.isActive() && areObjectsLoaded() && m_identity->isSettled())
+    if (m_recordTimer.isActive() && arePodsAndJobsLoaded() && m_identity->isSettled())
         m_logs.want(analysis->wantedLogs);
     m_idleJobs = analysis->idleJobs;
     analysis->catalogue = publishedCatalogue();
@@ -262,14 +264,7 @@ void Collector::publish()
         analysis->metrics.insert(poller->index());
     analysis->metrics.insert(m_gpus->index());
     chooseApiMetrics(analysis->namespaces);
-    if (m_recordTimer.isActive()) {
-        // A record asks whether the snapshot has loaded, so an analysis from before that must not stand for
-        // it.
-        const bool isWhole = m_settings.namespaces.isEmpty() && isSnapshotCurrent();
-        m_latest = isWhole ? analysis : nullptr;
-        m_wasLatestLoaded = areObjectsLoaded();
-        m_latestIsFresh.setRemainingTime(m_environment.pacing.recordEvery / 10);
-    }
+
     m_earliestPublish.setRemainingTime(pauseAfter(Duration(work.elapsed())));
     if (isRecordDue) {
         record();
@@ -287,32 +282,39 @@ void Collector::refreshForecasts()
     if (m_environment.following == Following::Continuously)
         m_forecaster->refreshSoon();
     else if (!m_snapshot.forecasts && !isAnyLoading<SourceReader>(m_readers))
-        m_forecaster->refreshNow();
+        m_forecaster->refreshNow([this] { m_analyser.analyse(m_settings, m_environment.clock()); });
 }
 
 Duration Collector::pauseAfter(Duration analysing) const
 {
     const Pacing &pacing = m_environment.pacing;
-    // Analysis gets a tenth of this thread where only the last one matters, and half of it at most.
+    // Analysis gets little of this thread where only the last one matters, and half of it at most.
     if (m_environment.following == Following::Once)
-        return std::max(pacing.publishEvery, 9 * analysing);
-    const int rest = m_isUnseen ? Pacing::restWhenUnwatched : pacing.restPerAnalysis;
+        return std::max(pacing.publishEvery, Pacing::restWhenUnwatched * analysing);
+    const int rest = m_isUnseen || m_isHidden ? Pacing::restWhenUnwatched : pacing.restPerAnalysis;
     const Duration thrifty = std::min(rest * analysing, pacing.recordEvery);
     return std::max({pacing.publishEvery - analysing, analysing, thrifty});
 }
 
 bool Collector::areObjectsLoaded() const
 {
+    return arePodsAndJobsLoaded() &&
+           std::ranges::none_of(m_snapshot.schedulers, [this](const SchedulerState &one) {
+               return m_snapshot.source(one.info.entrySource).state == SourceState::Loading;
+           });
+}
+
+bool Collector::arePodsAndJobsLoaded() const
+{
     const auto isLoading = [this](QAnyStringView name) {
         return m_snapshot.source(name).state == SourceState::Loading;
     };
-    const auto areEntriesLoading = [&](const SchedulerState &one) { return isLoading(one.info.entrySource); };
+
     const auto areJobsLoading = [](const auto &feed) {
         return feed.first->source().state == SourceState::Loading;
     };
     return !isLoading(sources::pods) && !isLoading(sources::nodes) && !isLoading(sources::nodeClaims) &&
-           !m_snapshot.isLoadingDevices() && std::ranges::none_of(m_snapshot.schedulers, areEntriesLoading) &&
-           std::ranges::none_of(m_jobFeeds, areJobsLoading);
+           !m_snapshot.isLoadingDevices() && std::ranges::none_of(m_jobFeeds, areJobsLoading);
 }
 
 } // namespace batchscope

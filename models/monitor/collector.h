@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/analysis/analyser.h"
 #include "models/analysis/jobdetail.h"
 #include "models/api/discovery.h"
 #include "models/api/link.h"
@@ -42,6 +43,8 @@ public:
     void setPinnedMetrics(const QStringList &metrics);
     /// See `MonitorOptions::isUnseen`.
     void setUnseen(bool isUnseen);
+    /// See `MonitorOptions::isHidden`.
+    void setHidden(bool isHidden);
     /// From the context's Prometheus if it has the series, else from our own history.
     void query(const SeriesQuery &query, TimeRange range, const std::function<void(const SeriesSet &)> &done);
 
@@ -64,6 +67,7 @@ signals:
 
 private:
     SchedulerPlugin::Wiring wiringOf(size_t scheduler);
+    CurrentJobs currentJobs() { return std::bind_front(&FollowedJobs::index, &m_analyser.jobs()); }
     void addConfigurationReaders(Gate gate);
     void addRuntimeFeeds();
     void addDeviceFeeds();
@@ -81,11 +85,14 @@ private:
     std::shared_ptr<const Catalogue> publishedCatalogue();
     WhatIfInput copyInput();
     void addForecaster(const MonitorOptions &options);
+    bool arePodsAndJobsLoaded() const;
+    /// With the entries of jobs in queues, which come last where there are many.
     bool areObjectsLoaded() const;
     bool hasJustListedAll() const;
     bool isSnapshotCurrent() const;
-    /// Of the snapshot as it is, or nearly so, whatever the namespace filter.
+    /// Of the snapshot as it is, whatever the namespace filter.
     AnalysisPtr wholeAnalysis();
+
     void recordInTurn();
     void record();
     /// For a metric that is read only while it is charted or pinned. Returns whether it is one.
@@ -103,12 +110,14 @@ private:
     QStringList m_fallbackNamespaces;
     bool m_waitsForTurn;
     bool m_isUnseen;
+    bool m_isHidden;
     ReadEnvironment m_environment;
     Catalogue m_catalogue;
     /// A copy for other threads, which is replaced and never changed.
     std::shared_ptr<const Catalogue> m_publishedCatalogue;
     Result<QStringList> m_ownKinds; ///< The mistakes in the operator's own frameworks.
     Snapshot m_snapshot;
+    Analyser m_analyser{m_snapshot};
     Scraper m_scraper;
     Decoder m_decoder;
     DraDecoder m_draDecoder{m_decoder};
@@ -133,9 +142,7 @@ private:
     QStringList m_pinnedMetrics;
     QTimer m_recordTimer; ///< Runs only where history is recorded.
     QDeadlineTimer m_recordIsFresh;
-    AnalysisPtr m_latest; ///< Kept only where history is recorded, and if it is of the whole cluster.
-    QDeadlineTimer m_latestIsFresh;
-    bool m_wasLatestLoaded = false;
+
     /// The last record was put off, and is made as soon as the snapshot is current.
     bool m_isRecordDue = true;
     bool m_isReplaced = false;

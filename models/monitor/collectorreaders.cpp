@@ -74,6 +74,7 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
       m_fallbackNamespaces(fallbackNamespaces(client.context(), options)),
       m_waitsForTurn(options.waitsForTurn),
       m_isUnseen(options.isUnseen),
+      m_isHidden(options.isHidden),
       m_environment{client, options.pacing, [&client] { return client.serverClock().now(); },
                     options.following, schemasWithSchedulers(options.ownerKeys)},
       m_catalogue(Catalogue::builtIn()),
@@ -84,9 +85,9 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
                 LogPatterns::withFile(options.logPatternsFile).value_or(LogPatterns::builtIn()),
                 options.ownerKeys),
       m_link(m_environment),
-      m_lookups(m_environment, m_snapshot, m_link),
+      m_lookups(m_environment, m_snapshot, currentJobs(), m_link),
       m_logs(m_environment, m_snapshot, m_decoder.logPatterns()),
-      m_logLookups(m_environment, m_snapshot, m_logs),
+      m_logLookups(m_environment, m_snapshot, currentJobs(), m_logs),
       m_readers(m_environment, m_fallbackNamespaces),
       m_historyOwner(
           HistoryOwner::of(client.context().name, client.context().sourceFile, client.context().cluster)),
@@ -170,9 +171,9 @@ void Collector::addHistory(const MonitorOptions &options)
     m_readers.addFeed({{{}, u"services"_s, u"v1"_s}, {}, tr("Services that jobs create")},
                       m_snapshot.services, std::bind_front(&Decoder::service, &m_decoder));
 
-    m_recorder =
-        std::make_unique<Recorder>(m_snapshot, options, m_historyOwner, m_environment.client.serverClock(),
-                                   std::bind_front(&LogReader::tailOf, &m_logs));
+    m_recorder = std::make_unique<Recorder>(m_snapshot, m_analyser.jobs(), options, m_historyOwner,
+                                            m_environment.client.serverClock(),
+                                            std::bind_front(&LogReader::tailOf, &m_logs));
     connect(m_recorder.get(), &Recorder::changed, this, &Collector::publishSoon);
     for (const ApiMetricsPoller *poller : m_apiMetrics)
         connect(poller, &ApiMetricsPoller::observed, this,
@@ -184,17 +185,17 @@ void Collector::addHistory(const MonitorOptions &options)
     connect(&m_scraper, &Scraper::observed, this, std::bind_front(&Recorder::observe, m_recorder.get()));
     connect(m_recorder.get(), &Recorder::refreshed, this, &Collector::publishLater);
     m_readers.enlist(m_logs);
-    m_useSampler.emplace(m_environment, m_snapshot, m_link);
+    m_useSampler.emplace(m_environment, m_snapshot, currentJobs(), m_link);
     m_recordTimer.callOnTimeout(this, &Collector::recordInTurn);
     m_recordTimer.start(options.pacing.recordEvery);
 }
 
 void Collector::addForecaster(const MonitorOptions &options)
 {
-    Forecaster &forecaster =
-        m_forecaster.emplace(m_snapshot, std::bind_front(&Collector::copyInput, this), options.pacing);
+    Forecaster &forecaster = m_forecaster.emplace(
+        m_snapshot, currentJobs(), std::bind_front(&Collector::copyInput, this), options.pacing);
     forecaster.setPast(options.inventRecollection);
-    forecaster.setUnseen(m_isUnseen || !options.forecasts);
+    forecaster.setUnseen(m_isUnseen || m_isHidden || !options.forecasts);
     connect(&forecaster, &Forecaster::refreshed, this, &Collector::publishSoon);
 }
 
@@ -264,7 +265,7 @@ void Collector::addLoadReaders(const MonitorOptions &options)
         m_apiMetrics.push_back(&m_readers.add<ApiMetricsPoller>(m_snapshot, sources::externalMetrics));
     for (const ApiMetricsPoller *poller : m_apiMetrics)
         connect(m_discovery, &DiscoveryPoller::discovered, poller, &ApiMetricsPoller::locate);
-    m_gpus = &m_readers.add<GpuPoller>(m_snapshot, m_prometheus.get(), *m_apiMetrics.front());
+    m_gpus = &m_readers.add<GpuPoller>(m_snapshot, currentJobs(), m_prometheus.get(), *m_apiMetrics.front());
 }
 
 SchedulerPlugin::Wiring Collector::wiringOf(size_t scheduler)

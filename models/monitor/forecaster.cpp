@@ -5,8 +5,8 @@
 
 namespace batchscope {
 
-Forecaster::Forecaster(Snapshot &snapshot, CopyInput copyInput, const Pacing &pacing)
-    : m_snapshot(snapshot), m_copyInput(std::move(copyInput)), m_pacing(pacing)
+Forecaster::Forecaster(Snapshot &snapshot, CurrentJobs jobs, CopyInput copyInput, const Pacing &pacing)
+    : m_snapshot(snapshot), m_jobs(std::move(jobs)), m_copyInput(std::move(copyInput)), m_pacing(pacing)
 {
     m_thread.setMaxThreadCount(1);
     m_timer.setSingleShot(true);
@@ -43,14 +43,17 @@ void Forecaster::refreshSoon()
         m_timer.start(int(m_rest.remainingTime()));
 }
 
-void Forecaster::refreshNow()
+void Forecaster::refreshNow(const std::function<void()> &meanwhile)
 {
     if (!hasWaiters(m_snapshot))
         return;
     if (m_experienceIsFresh.hasExpired())
         m_experience = prepareRecollection()();
-    if (canForecast())
-        adopt(prepareRound()());
+    if (!canForecast())
+        return;
+    const QFuture<Round> round = QtConcurrent::run(&m_thread, prepareRound(true));
+    meanwhile();
+    adopt(round.result());
 }
 
 bool Forecaster::canForecast() const
@@ -67,14 +70,17 @@ std::function<std::shared_ptr<const Experience>()> Forecaster::prepareRecollecti
     };
 }
 
-std::function<Forecaster::Round()> Forecaster::prepareRound()
+std::function<Forecaster::Round()> Forecaster::prepareRound(bool takesEveryCore)
 {
-    // The copy goes as soon as the round has ended, since the collector pays for each change while it lasts.
-    return [copy = std::make_shared<WhatIfInput>(m_copyInput()), experience = m_experience,
-            stop = m_stop.get_token()] {
+    const auto copy = std::make_shared<WhatIfInput>(m_copyInput());
+    const auto jobs =
+        std::make_shared<std::unique_ptr<JobIndex>>(std::make_unique<JobIndex>(m_jobs(), copy->snapshot));
+    return [copy, jobs, experience = m_experience, work = ForecastWork{m_stop.get_token(), takesEveryCore}] {
         const Duration before = processorTimeOfThread();
-        Forecasts made = forecast(copy->snapshot, *experience, copy->snapshot.clock(), stop);
+        Forecasts made = forecast(**jobs, *experience, copy->snapshot.clock(), work);
         const bool isLarge = copy->snapshot.pods.records().size() > 2000;
+        // The copies go as soon as the round has ended, since they keep what the cluster has lost meanwhile.
+        jobs->reset();
         copy->snapshot = Snapshot();
         // This thread's heap would otherwise stay as large as the round was.
         if (isLarge)
@@ -111,7 +117,7 @@ void Forecaster::playRound()
         return;
     }
     m_isWorking = true;
-    const auto work = [round = prepareRound()] {
+    const auto work = [round = prepareRound(false)] {
         yieldToOtherThreads();
         return round();
     };

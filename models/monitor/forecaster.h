@@ -23,7 +23,7 @@ public:
     /// It is called on another thread.
     using Recollect = std::function<Recollection(Timestamp)>;
 
-    Forecaster(Snapshot &snapshot, CopyInput copyInput, const Pacing &pacing);
+    Forecaster(Snapshot &snapshot, CurrentJobs jobs, CopyInput copyInput, const Pacing &pacing);
     /// Stops the round that is under way, and waits for it.
     ~Forecaster() override;
 
@@ -31,8 +31,8 @@ public:
     void setUnseen(bool isUnseen);
     /// The snapshot has changed, and all its objects have loaded.
     void refreshSoon();
-    /// On this thread, for a command that reads a cluster once.
-    void refreshNow();
+    /// For a command that reads a cluster once. It waits for the round, and does other work meanwhile.
+    void refreshNow(const std::function<void()> &meanwhile);
 
 signals:
     void refreshed();
@@ -46,12 +46,13 @@ private:
     bool canForecast() const;
     // Each of these two gives work that has all it needs, for any thread.
     std::function<std::shared_ptr<const Experience>()> prepareRecollection();
-    std::function<Round()> prepareRound();
+    std::function<Round()> prepareRound(bool takesEveryCore);
     void start();
     void playRound();
     void adopt(const Round &round);
 
     Snapshot &m_snapshot;
+    CurrentJobs m_jobs;
     CopyInput m_copyInput;
     Pacing m_pacing;
     Recollect m_recollect;

@@ -11,8 +11,9 @@ namespace batchscope {
 
 using namespace Qt::StringLiterals;
 
-LogLookups::LogLookups(const ReadEnvironment &environment, const Snapshot &snapshot, LogReader &reader)
-    : m_environment(environment), m_snapshot(snapshot), m_reader(reader)
+LogLookups::LogLookups(const ReadEnvironment &environment, const Snapshot &snapshot, CurrentJobs jobs,
+                       LogReader &reader)
+    : m_environment(environment), m_snapshot(snapshot), m_jobs(std::move(jobs)), m_reader(reader)
 {
     m_patience.setSingleShot(true);
     m_patience.callOnTimeout([this] { inquire(); });
@@ -39,8 +40,8 @@ void LogLookups::readFailure(const Uid &job, const std::optional<PastJob> &past,
 void LogLookups::inquire()
 {
     Question &question = *m_question;
-    const JobIndex jobs(m_snapshot);
-    const Job *job = jobWith(question.job, jobs);
+    const JobIndex &jobs = m_jobs();
+    const Job *job = jobs.ownerOf(question.job);
     const Attempt attempt =
         (job ? FailureFinder(m_snapshot, jobs, m_environment.clock()).lastOf(*job) : std::nullopt)
             .value_or(Attempt());

@@ -2,6 +2,7 @@
 
 #include "models/analysis/jobdetail.h"
 #include "models/history/pastjob.h"
+#include "models/jobs/jobindex.h"
 #include "models/readers/logreader.h"
 #include "models/support/logfeed.h"
 
@@ -14,7 +15,8 @@ public:
     template <typename Answer>
     using Done = std::function<void(const Answer &)>;
 
-    LogLookups(const ReadEnvironment &environment, const Snapshot &snapshot, LogReader &reader);
+    LogLookups(const ReadEnvironment &environment, const Snapshot &snapshot, CurrentJobs jobs,
+               LogReader &reader);
     ~LogLookups();
     Q_DISABLE_COPY_MOVE(LogLookups)
 
@@ -39,6 +41,7 @@ private:
 
     const ReadEnvironment &m_environment;
     const Snapshot &m_snapshot;
+    CurrentJobs m_jobs;
     LogReader &m_reader;
     std::shared_ptr<Question> m_question;
     QTimer m_patience; ///< Kubelets that hang must not cost the whole answer.

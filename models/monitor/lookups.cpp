@@ -10,14 +10,16 @@
 
 namespace batchscope {
 
-Lookups::Lookups(const ReadEnvironment &environment, const Snapshot &snapshot, const Link &link)
-    : m_environment(environment), m_snapshot(snapshot), m_link(link)
+Lookups::Lookups(const ReadEnvironment &environment, const Snapshot &snapshot, CurrentJobs jobs,
+                 const Link &link)
+    : m_environment(environment), m_snapshot(snapshot), m_jobs(std::move(jobs)), m_link(link)
 {
 }
 
 void Lookups::describeJob(const Uid &job, const Done<JobDetail> &done)
 {
-    const auto detail = std::make_shared<JobDetail>(detailOf(m_snapshot, job, m_environment.clock()));
+    const auto detail =
+        std::make_shared<JobDetail>(detailOf(m_snapshot, m_jobs(), job, m_environment.clock()));
     if (detail->members.isEmpty() || m_link.status().state != LinkState::Live) {
         detail->eventsProblem = m_link.status().message;
         done(*detail);
@@ -101,8 +103,9 @@ std::unique_ptr<PacedGets> Lookups::fetchUsage(const QStringList &nodes, const D
 
 void Lookups::describeNode(const QString &node, const Done<NodeDetail> &done)
 {
-    m_nodeUsage = fetchUsage(
-        {node}, [this, node, done](const PodUsage &usage) { done(detailOfNode(m_snapshot, node, usage)); });
+    m_nodeUsage = fetchUsage({node}, [this, node, done](const PodUsage &usage) {
+        done(detailOfNode(m_snapshot, m_jobs(), node, usage));
+    });
 }
 
 void Lookups::previewRebalance(const LoadRules &rules, const Done<Rebalance> &done)

@@ -7,6 +7,7 @@
 #include "models/api/watcher.h"
 #include "models/cluster/objectname.h"
 #include "models/cluster/snapshot.h"
+#include "models/jobs/jobindex.h"
 #include "models/metrics/storeclient.h"
 #include "models/nodes/nodedetail.h"
 #include "models/nodes/rebalance.h"
@@ -22,7 +23,7 @@ public:
     template <typename Answer>
     using Done = std::function<void(const Answer &)>;
 
-    Lookups(const ReadEnvironment &environment, const Snapshot &snapshot, const Link &link);
+    Lookups(const ReadEnvironment &environment, const Snapshot &snapshot, CurrentJobs jobs, const Link &link);
 
     void describeJob(const Uid &job, const Done<JobDetail> &done);
     void readManifest(const Result<Resource> &resource, const ObjectName &object,
@@ -40,6 +41,7 @@ private:
 
     const ReadEnvironment &m_environment;
     const Snapshot &m_snapshot;
+    CurrentJobs m_jobs;
     const Link &m_link;
     std::unique_ptr<ApiCall> m_events;
     std::unique_ptr<ApiCall> m_manifest;

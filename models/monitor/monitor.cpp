@@ -9,6 +9,7 @@ namespace batchscope {
 
 Monitor::Monitor(const Context &context, MonitorOptions options) : m_options(std::move(options))
 {
+    returnLargeBlocksAtOnce();
     m_thread.setObjectName(u"monitor"_s);
     m_onThread.moveToThread(&m_thread);
     connect(&m_thread, &QThread::started, &m_onThread, [this, context] {
@@ -100,6 +101,14 @@ void Monitor::setUnseen(bool isUnseen)
     QMetaObject::invokeMethod(&m_onThread, [this, isUnseen] {
         m_options.isUnseen = isUnseen;
         m_collector->setUnseen(isUnseen);
+    });
+}
+
+void Monitor::setHidden(bool isHidden)
+{
+    QMetaObject::invokeMethod(&m_onThread, [this, isHidden] {
+        m_options.isHidden = isHidden;
+        m_collector->setHidden(isHidden);
     });
 }
 

@@ -44,6 +44,7 @@ public:
     void setAppearance(const ContextSettings &settings);
     /// See `MonitorOptions::isUnseen`.
     void setUnseen(bool isUnseen);
+    void setHidden(bool isHidden);
     /// Cancelled if the monitor goes first.
     QFuture<SeriesSet> query(const SeriesQuery &query, TimeRange range);
 

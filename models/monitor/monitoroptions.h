@@ -42,6 +42,8 @@ struct MonitorOptions {
     bool yields = false;
     /// The window shows another context. This one is analysed seldom, and keeps no unpinned scraped metric.
     bool isUnseen = false;
+    /// The window shows this context, and is hidden or minimized. It is analysed seldom.
+    bool isHidden = false;
     PluginRun plugin;
     Pacing pacing;
     Clock clock = systemNow;

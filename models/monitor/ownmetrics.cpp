@@ -26,7 +26,7 @@ JobCounts eventsOnlyIn(const Analysis &analysis, const std::vector<AnalysisPtr> 
 
 void addJobs(ExportedPage &page, const Analysis &analysis, const JobCounts &events)
 {
-    const JobCounts present = countJobs(analysis.jobs.rows.all());
+    const JobCounts present = countJobs(analysis.jobs.rows);
     // Every state and event of a group is there from its first job on: Prometheus cannot see a counter's
     // rise from a series that did not exist.
     std::set<JobKey> groups;

@@ -7,9 +7,10 @@
 
 namespace batchscope {
 
-Recorder::Recorder(Snapshot &snapshot, const MonitorOptions &options, const HistoryOwner &owner,
-                   const ServerClock &clock, OutcomeTracker::FindTail findTail)
+Recorder::Recorder(Snapshot &snapshot, FollowedJobs &jobs, const MonitorOptions &options,
+                   const HistoryOwner &owner, const ServerClock &clock, OutcomeTracker::FindTail findTail)
     : m_snapshot(snapshot),
+      m_jobs(jobs),
       m_clock(clock),
       m_interval(options.pacing.recordEvery),
       m_writes(options.history == HistoryUse::Record || options.isDemo),
@@ -90,7 +91,7 @@ Source Recorder::source() const
 
 void Recorder::observeLevels(const Analysis &analysis, TimeRange span)
 {
-    observe(observeObjects(m_snapshot, analysis.jobs.rows.all(), span));
+    observe(observeObjects(m_snapshot, analysis.jobs.rows, span));
     if (analysis.isSettled())
         observe(observeHeadlines(analysis, span));
     if (!m_snapshot.source(sources::nodes).isCurrent())
@@ -127,7 +128,7 @@ void Recorder::record(const AnalysisPtr &analysis, bool isLoaded, bool keepsLogT
         .mayWriteFile = m_writes && (isLive || wasLiveLately),
         .view = {m_snapshot.source(sources::pods).coverage, m_snapshot.source(u"jobs.batch").coverage}});
     if (isLive) {
-        const Changes changes = Changes::takeFrom(m_snapshot);
+        const Changes changes = Changes::takeFrom(m_snapshot, m_jobs);
         const Timestamp last = m_eventsTakenAt.value_or(now);
         batch->entry.events = m_events.eventsOf(changes, last + (now - last) / 2, now);
         UsageRows &usage = batch->entry.usage = m_usage.take(changes, now, analysis.get());

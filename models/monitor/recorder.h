@@ -22,8 +22,8 @@ class Recorder : public QObject
     Q_OBJECT
 
 public:
-    /// The clock must outlive it.
-    Recorder(Snapshot &snapshot, const MonitorOptions &options, const HistoryOwner &owner,
+    /// The jobs and the clock must outlive it.
+    Recorder(Snapshot &snapshot, FollowedJobs &jobs, const MonitorOptions &options, const HistoryOwner &owner,
              const ServerClock &clock, OutcomeTracker::FindTail findTail);
     /// Waits for what is still to be written.
     ~Recorder() override;
@@ -60,6 +60,7 @@ private:
     void noteWritten(const HistoryStore::Written &written);
 
     Snapshot &m_snapshot;
+    FollowedJobs &m_jobs;
     const ServerClock &m_clock;
     Duration m_interval;
     bool m_writes;

@@ -2,7 +2,6 @@
 
 #include "models/devices/cardtenants.h"
 #include "models/devices/holdings.h"
-#include "models/jobs/jobindex.h"
 
 #include <algorithm>
 
@@ -94,9 +93,9 @@ qint64 idleDevicesOf(const PodRecord &pod, const NodeGpus &gpus, double held, do
 
 } // namespace
 
-void takeGpuReadings(Snapshot &snapshot, QHash<QString, NodeGpus> readings)
+void takeGpuReadings(Snapshot &snapshot, const JobIndex &jobs, QHash<QString, NodeGpus> readings)
 {
-    const JobIndex jobs(snapshot);
+
     QHash<Uid, IdleStretch> &idle = snapshot.trends.idlePods;
     for (auto &&[name, gpus] : readings.asKeyValueRange()) {
         QList<const PodRecord *> holders = snapshot.pods.totals().on(name).residents;

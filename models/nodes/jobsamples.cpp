@@ -1,7 +1,6 @@
 #include "models/nodes/jobsamples.h"
 
 #include "models/devices/holdings.h"
-#include "models/jobs/jobindex.h"
 
 namespace batchscope {
 
@@ -121,19 +120,21 @@ private:
 
 } // namespace
 
-void sampleJobs(Snapshot &snapshot, const PodUsage &usage, Timestamp now, Duration interval)
+void sampleJobs(Snapshot &snapshot, const JobIndex &jobs, const PodUsage &usage, Timestamp now,
+                Duration interval)
 {
     QHash<Uid, std::shared_ptr<const JobUse>> &uses = snapshot.memory.uses;
     if (uses.isEmpty() && usage.pods.isEmpty() && snapshot.gpuReadings.isEmpty())
         return;
-    const JobIndex jobs(snapshot);
-    QHash<const Job *, JobSampler> samplers;
-    for (const auto &pod : snapshot.pods.records()) {
-        if (const Job *job =
-                pod->phase == PodPhase::Running && !pod->isTerminating ? jobs.ownerOf(*pod) : nullptr)
-            samplers[job].add(*pod, usage, snapshot, now);
-    }
-    for (const auto &[job, sampler] : samplers.asKeyValueRange()) {
+
+    for (const Job *job : jobs.jobs()) {
+        if (job->activePods == 0)
+            continue;
+        JobSampler sampler;
+        for (const PodRecord *pod : job->pods) {
+            if (pod->phase == PodPhase::Running && !pod->isTerminating)
+                sampler.add(*pod, usage, snapshot, now);
+        }
         const std::optional<JobUse::Sample> sample = sampler.sample(now);
         if (!sample)
             continue;
@@ -144,13 +145,8 @@ void sampleJobs(Snapshot &snapshot, const PodUsage &usage, Timestamp now, Durati
         known = std::make_shared<const JobUse>(std::move(use));
     }
 
-    QSet<Uid> existing;
-    for (const Job *job : jobs.jobs()) {
-        if (uses.contains(job->record->uid))
-            existing.insert(job->record->uid);
-    }
     uses.removeIf([&](const auto &entry) {
-        return !existing.contains(entry.key()) && now - entry.value()->life.to > 3 * interval + 5min;
+        return now - entry.value()->life.to > 3 * interval + 5min && !jobs.ownerOf(entry.key());
     });
 }
 

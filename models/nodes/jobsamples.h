@@ -1,12 +1,14 @@
 #pragma once
 
 #include "models/cluster/snapshot.h"
+#include "models/jobs/jobindex.h"
 #include "models/nodes/nodedetail.h"
 
 namespace batchscope {
 
 /// Adds one sample to the use of each job that has running pods: their CPU and memory from `usage`, and their
 /// GPUs from the snapshot's readings. It forgets the jobs that have been gone for a while.
-void sampleJobs(Snapshot &snapshot, const PodUsage &usage, Timestamp now, Duration interval);
+void sampleJobs(Snapshot &snapshot, const JobIndex &jobs, const PodUsage &usage, Timestamp now,
+                Duration interval);
 
 } // namespace batchscope

@@ -24,6 +24,12 @@ bool isOfSchedulerExtension(const ResourceName &resource)
            resource.text() == u"nvidia.com/priority";
 }
 
+NodeColumns::Host hostOf(const NodeRecord &node, const Snapshot &snapshot)
+{
+    const NodeSum &pods = snapshot.pods.totals().on(node.name);
+    return {&node, pods.held, pods.pods, pods.unreadable == 0};
+}
+
 } // namespace
 
 qint64 NodeColumns::Column::inUnits(Quantity amount) const
@@ -47,11 +53,9 @@ NodeColumns::NodeColumns(const Snapshot &snapshot)
     QList<const NodeRecord *> sorted = snapshot.nodes.totals().byName.values();
     std::ranges::sort(sorted, {}, &NodeRecord::name);
     m_hosts.reserve(sorted.size());
-    for (const NodeRecord *node : std::as_const(sorted)) {
-        const NodeSum &pods = snapshot.pods.totals().on(node->name);
-        m_hosts.append({node, pods.held, pods.pods, pods.unreadable == 0});
-        m_knowsAllHeld = m_knowsAllHeld && pods.unreadable == 0;
-    }
+    for (const NodeRecord *node : std::as_const(sorted))
+        m_hosts.append(hostOf(*node, snapshot));
+    m_knowsAllHeld = std::ranges::all_of(std::as_const(m_hosts), &Host::isHeldKnown);
 }
 
 QList<const NodeRecord *> NodeColumns::nodes() const
@@ -205,6 +209,21 @@ DeviceStock &NodeColumns::changeStockOf(qsizetype node)
     return m_stocks[node];
 }
 
+template <typename Added>
+void NodeColumns::updateColumns(qsizetype node, const Added &added)
+{
+    for (std::shared_ptr<Column> &shared : m_columns) {
+        const qint64 free = freeOn(node, *shared);
+        const Quantity held = added(shared->resource);
+        if (free == shared->free.at(node) && held == Quantity())
+            continue;
+        if (shared.use_count() > 1)
+            shared = std::make_shared<Column>(*shared);
+        shared->free[node] = free;
+        shared->held += held;
+    }
+}
+
 void NodeColumns::take(qsizetype node, const ResourceList &requests, const Asks &asks, qint64 pods)
 {
     Host &host = m_hosts[node];
@@ -216,16 +235,24 @@ void NodeColumns::take(qsizetype node, const ResourceList &requests, const Asks 
     for (const auto &[resource, amount] : requests)
         host.held.add(resource, amount.times(pods));
     host.pods += pods;
-    for (std::shared_ptr<Column> &shared : m_columns) {
-        const qint64 free = freeOn(node, *shared);
-        const Quantity held = requests[shared->resource].times(pods);
-        if (free == shared->free.at(node) && held == Quantity())
+    updateColumns(node, [&](const ResourceName &resource) { return requests[resource].times(pods); });
+}
+
+void NodeColumns::reread(const QSet<QString> &nodes)
+{
+    m_claims = ClaimResolver(*m_snapshot);
+    for (const QString &name : nodes) {
+        const std::optional<qsizetype> node = indexOf(name);
+        if (!node)
             continue;
-        if (shared.use_count() > 1)
-            shared = std::make_shared<Column>(*shared);
-        shared->free[node] = free;
-        shared->held += held;
+        const Host before = std::exchange(m_hosts[*node], hostOf(*m_hosts[*node].node, *m_snapshot));
+        if (!m_stocks.isEmpty())
+            m_stocks[*node] = DeviceStock(*m_snapshot, name);
+        updateColumns(*node, [&](const ResourceName &resource) {
+            return m_hosts[*node].held[resource] - before.held[resource];
+        });
     }
+    m_knowsAllHeld = std::ranges::all_of(std::as_const(m_hosts), &Host::isHeldKnown);
 }
 
 void NodeColumns::release(qsizetype node, const PodRecord &pod)

@@ -6,8 +6,8 @@
 
 namespace batchscope {
 
-/// How much of each resource every node has and has left. It lasts as long as the snapshot is unchanged, and
-/// only a NodeSpace uses it.
+/// How much of each resource every node has and has left. Only a NodeSpace uses it, and it lasts as long as
+/// that does.
 class NodeColumns
 {
 public:
@@ -74,6 +74,8 @@ public:
     void take(qsizetype node, const ResourceList &requests, const Asks &asks, qint64 pods);
     /// Frees all that the pod holds, the devices of its own claims included.
     void release(qsizetype node, const PodRecord &pod);
+    /// Takes from the snapshot what is held on these nodes now.
+    void reread(const QSet<QString> &nodes);
 
 private:
     const Column *find(const QString &key) const;
@@ -83,6 +85,9 @@ private:
     const DeviceStock &stockOf(qsizetype node) const;
     DeviceStock &changeStockOf(qsizetype node);
     qint64 freeOn(qsizetype node, const Column &column) const;
+    /// `added` tells how much more of a resource the node holds than before.
+    template <typename Added>
+    void updateColumns(qsizetype node, const Added &added);
 
     const Snapshot *m_snapshot;
     ClaimResolver m_claims;

@@ -3,7 +3,6 @@
 #include "models/devices/cardtenants.h"
 #include "models/devices/holdings.h"
 #include "models/devices/nodecards.h"
-#include "models/jobs/jobindex.h"
 
 #include <algorithm>
 
@@ -47,9 +46,10 @@ NodeDetail::Card describeCard(const TenantedCard &card)
 
 } // namespace
 
-NodeDetail detailOfNode(const Snapshot &snapshot, const QString &node, const PodUsage &usage)
+NodeDetail detailOfNode(const Snapshot &snapshot, const JobIndex &jobs, const QString &node,
+                        const PodUsage &usage)
 {
-    const JobIndex jobs(snapshot);
+
     NodeDetail detail{.usageProblem = usage.problem};
     for (const PodRecord *pod : snapshot.pods.totals().on(node).residents) {
         const JobRecord *job = jobs.outermostOf(pod->uid);

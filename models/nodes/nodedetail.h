@@ -2,6 +2,7 @@
 
 #include "models/cluster/snapshot.h"
 #include "models/cluster/trends.h"
+#include "models/jobs/jobindex.h"
 
 namespace batchscope {
 
@@ -59,6 +60,7 @@ struct NodeDetail {
     std::vector<PastTenant> pastTenants;
 };
 
-NodeDetail detailOfNode(const Snapshot &snapshot, const QString &node, const PodUsage &usage);
+NodeDetail detailOfNode(const Snapshot &snapshot, const JobIndex &jobs, const QString &node,
+                        const PodUsage &usage);
 
 } // namespace batchscope

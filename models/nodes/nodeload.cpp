@@ -119,39 +119,44 @@ LoadThresholds thresholdsFor(const Snapshot &snapshot, const LoadRules &rules)
     return thresholds;
 }
 
-Listing<NodeRow> nodeLoads(const Snapshot &snapshot, const LoadThresholds &thresholds, Timestamp now,
-                           const QHash<QString, NodeProblem> &lemons)
+NodeRow loadOf(const NodeRecord &record, const Snapshot &snapshot, const LoadThresholds &thresholds,
+               Timestamp now, const QHash<QString, NodeProblem> &lemons)
 {
     const Source &pods = snapshot.source(sources::pods);
     const bool allPodsKnown = pods.coverage == Coverage::All && !pods.lacksObjects;
-    const Source &nodes = snapshot.source(sources::nodes);
-
-    std::vector<NodeRow> rows;
-    rows.reserve(size_t(snapshot.nodes.records().size()));
-    for (const auto &record : snapshot.nodes.records()) {
-        NodeRow node{record->uid,      record->name,   record->pool,   record->ready,
-                     record->cordoned, record->labels, record->taints, record->conditions};
-        node.takesPods = record->takesPods();
-        node.isVirtual = record->isVirtual;
-        node.cpu.allocatable = cores(record->offered(ResourceName::cpu()));
-        node.memory.allocatable = whole(record->offered(ResourceName::memory()));
-        node.cards = cardsOn(*record, snapshot);
-        node.gpu = {node.cards.allocatable, node.cards.requested};
-        const NodeSum &sum = snapshot.pods.totals().on(record->name);
-        if (allPodsKnown && sum.unreadable == 0) {
-            node.cpu.requested = cores(sum.held.cpu());
-            node.memory.requested = whole(sum.held.memory());
-        }
-        addUsage(node, snapshot, now);
-
-        node.load = classifyLoad(node, thresholds);
-        node.closedBy = pluginsClosing(node, thresholds.plugins);
-        node.health = healthOf(*record, snapshot, now);
-        if (const auto lemon = lemons.constFind(record->name); lemon != lemons.cend())
-            node.health.add(*lemon);
-        rows.push_back(std::move(node));
+    NodeRow node{record.uid,      record.name,   record.pool,   record.ready,
+                 record.cordoned, record.labels, record.taints, record.conditions};
+    node.takesPods = record.takesPods();
+    node.isVirtual = record.isVirtual;
+    node.cpu.allocatable = cores(record.offered(ResourceName::cpu()));
+    node.memory.allocatable = whole(record.offered(ResourceName::memory()));
+    node.cards = cardsOn(record, snapshot);
+    node.gpu = {node.cards.allocatable, node.cards.requested};
+    const NodeSum &sum = snapshot.pods.totals().on(record.name);
+    if (allPodsKnown && sum.unreadable == 0) {
+        node.cpu.requested = cores(sum.held.cpu());
+        node.memory.requested = whole(sum.held.memory());
     }
-    std::ranges::sort(rows, {}, [](const NodeRow &node) -> const QString & { return node.name; });
+    addUsage(node, snapshot, now);
+
+    node.load = classifyLoad(node, thresholds);
+    node.closedBy = pluginsClosing(node, thresholds.plugins);
+    node.health = healthOf(record, snapshot, now);
+    if (const auto lemon = lemons.constFind(record.name); lemon != lemons.cend())
+        node.health.add(*lemon);
+    return node;
+}
+
+Listing<NodeRow> nodeLoads(const Snapshot &snapshot, const LoadThresholds &thresholds, Timestamp now,
+                           const QHash<QString, NodeProblem> &lemons)
+{
+    QList<const NodeRecord *> records = snapshot.nodes.totals().byName.values();
+    std::ranges::sort(records, {}, &NodeRecord::name);
+    std::vector<NodeRow> rows;
+    rows.reserve(size_t(records.size()));
+    for (const NodeRecord *record : std::as_const(records))
+        rows.push_back(loadOf(*record, snapshot, thresholds, now, lemons));
+    const Source &nodes = snapshot.source(sources::nodes);
     return {nodes.state == SourceState::Absent ? Coverage::None : nodes.coverageOf({}), std::move(rows)};
 }
 

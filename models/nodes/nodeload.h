@@ -12,6 +12,8 @@ LoadThresholds thresholdsFor(const Snapshot &snapshot, const LoadRules &rules);
 /// `lemons` has the problems that the failures of jobs show, by node.
 Listing<NodeRow> nodeLoads(const Snapshot &snapshot, const LoadThresholds &thresholds, Timestamp now,
                            const QHash<QString, NodeProblem> &lemons = {});
+NodeRow loadOf(const NodeRecord &record, const Snapshot &snapshot, const LoadThresholds &thresholds,
+               Timestamp now, const QHash<QString, NodeProblem> &lemons);
 /// Nothing where its use is unknown.
 std::optional<NodeLoad> classifyLoad(const NodeRow &node, const LoadThresholds &thresholds);
 

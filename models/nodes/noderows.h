@@ -32,6 +32,8 @@ struct LoadThresholds {
     /// then estimates. Empty for the operator's own thresholds.
     QString scheduler;
     std::vector<PluginVerdict> plugins; ///< That scheduler's, inert ones included.
+
+    bool operator==(const LoadThresholds &) const = default;
 };
 
 struct NodeRow {

@@ -12,6 +12,8 @@ struct Shortage {
     Quantity available;
     Quantity freeInTotal; ///< Over the nodes that the pod may use. Only for a pod that has no room now.
     Quantity unhealthy;   ///< What those nodes report as unhealthy, or for a DeviceClass as tainted.
+
+    bool operator==(const Shortage &) const = default;
 };
 
 /// Whether some node takes one pod, by selector, node affinity, taints and every resource.
@@ -32,6 +34,8 @@ struct Fit {
     std::optional<Taint> barrier;
     qint64 barredNodes = 0;
     bool hasNoNodes = false; ///< The cluster has none at all.
+
+    bool operator==(const Fit &) const = default;
 };
 
 /// A node that would take more of some pods if its other pods ended.
@@ -70,7 +74,7 @@ struct Seat {
 using Seats = QVarLengthArray<Seat, 2>;
 
 /// The room on each node, and which pods it takes. Copy it and change the copy to try something out.
-/// It lasts as long as the snapshot is unchanged.
+/// It lasts as long as the snapshot is unchanged, or is told of the changes through `reread`.
 class NodeSpace
 {
 public:
@@ -127,6 +131,8 @@ public:
     void take(const QString &node, const ResourceList &requests);
     /// Frees all that the pod holds, the devices of its own claims included.
     void release(const PodRecord &pod);
+    /// Follows a snapshot in which only pods and claims have changed, and only on these nodes.
+    void reread(const QSet<QString> &nodes);
 
 private:
     using Column = NodeColumns::Column;

@@ -93,6 +93,12 @@ void NodeSpace::take(const QString &node, const ResourceList &requests)
     m_fits.clear();
 }
 
+void NodeSpace::reread(const QSet<QString> &nodes)
+{
+    m_columns.reread(nodes);
+    m_fits.clear();
+}
+
 void NodeSpace::release(const PodRecord &pod)
 {
     if (const std::optional<qsizetype> index = indexOf(pod.node))

@@ -30,6 +30,7 @@ struct PluginVerdict {
     QString title() const;
     /// One sentence on what its thresholds mean.
     QString describeThresholds() const;
+    bool operator==(const PluginVerdict &) const = default;
 };
 
 QString keyOf(PluginVerdict::State state);

@@ -69,7 +69,7 @@ std::vector<Candidate> candidatesOn(const Host &host, const Snapshot &snapshot, 
     for (const PodRecord *pod : snapshot.pods.totals().on(host.row->name).residents) {
         const std::optional<Load> used = usage.of(*pod);
         const Load asked{pod->requests.cpu().approximately(), pod->requests.memory().approximately()};
-        if (pod->placement && survivesLoss(*pod, jobs))
+        if (pod->rare->placement && survivesLoss(*pod, jobs))
             candidates.push_back({pod, used.value_or(asked), used.has_value()});
     }
     std::ranges::sort(candidates, {}, [byCpu](const Candidate &one) {
@@ -83,12 +83,12 @@ std::vector<Candidate> candidatesOn(const Host &host, const Snapshot &snapshot, 
 QHash<QString, QSet<QString>> domainsClosedTo(const PodRecord &pod, const Snapshot &snapshot)
 {
     QMap<QString, QString> labels;
-    for (const QString &line : pod.labels.split(u'\n', Qt::SkipEmptyParts))
+    for (const QString &line : pod.rare->labels.split(u'\n', Qt::SkipEmptyParts))
         labels.insert(line.section(u'=', 0, 0), line.section(u'=', 1));
     QHash<QString, QSet<QString>> closed;
     for (const PodRecord *other : snapshot.pods.totals().repelling) {
         const NodeRecord *node = snapshot.nodes.totals().byName.value(other->node);
-        for (const Repulsion &repulsion : *other->repulsions) {
+        for (const Repulsion &repulsion : *other->rare->repulsions) {
             if (node && node->labels.contains(repulsion.topologyKey) &&
                 repulsion.repels(pod.namespaceName, labels))
                 closed[repulsion.topologyKey].insert(node->labels[repulsion.topologyKey]);
@@ -115,7 +115,7 @@ Host *bestHostFor(const Candidate &move, std::vector<Host> &hosts, CpuAndMemory 
         const double rank = std::max(after.cpu, after.memory);
         if ((!best || rank < bestRank) && (move.pod->devices || !host.row->hasDevices()) &&
             !isAbove(after, limit) &&
-            space.accepts(host.row->name, {1, move.pod->requests, move.pod->placement}) &&
+            space.accepts(host.row->name, {1, move.pod->requests, move.pod->rare->placement}) &&
             !isClosed(*host.row)) {
             best = &host;
             bestRank = rank;

@@ -59,8 +59,8 @@ QString GpuPoller::PodGroup::key() const
     return u"%1 %2 %3"_s.arg(exporter->name, namespaceName, QString::number(int(isUncertain)));
 }
 
-GpuPoller::GpuPoller(const ReadEnvironment &environment, Snapshot &snapshot, Prometheus *prometheus,
-                     const ApiMetricsPoller &custom)
+GpuPoller::GpuPoller(const ReadEnvironment &environment, Snapshot &snapshot, CurrentJobs jobs,
+                     Prometheus *prometheus, const ApiMetricsPoller &custom)
     : Poller(environment,
              {.name = sources::gpus,
               .purpose = tr("GPU utilization, memory and faults"),
@@ -74,6 +74,7 @@ GpuPoller::GpuPoller(const ReadEnvironment &environment, Snapshot &snapshot, Pro
               .optional = true},
              environment.pacing.metricsEvery * 2),
       m_snapshot(snapshot),
+      m_jobs(std::move(jobs)),
       m_prometheus(prometheus),
       m_custom(custom)
 {
@@ -170,7 +171,7 @@ std::deque<GpuPoller::PodGroup> GpuPoller::unreadGroups() const
     for (const PodRecord *pod : m_snapshot.pods.totals().gpuExporters) {
         // The proxy would wait in vain for a node that is down.
         const NodeRecord *node = m_snapshot.nodes.totals().byName.value(pod->node);
-        const ScrapeTarget &target = *pod->scrapeTarget;
+        const ScrapeTarget &target = *pod->rare->scrapeTarget;
         if (!node || node->ready != false)
             pods.emplace(QStringList{pod->node, target.component,
                                      target.isUncertain ? pod->qualifiedName() : QString()},
@@ -178,7 +179,7 @@ std::deque<GpuPoller::PodGroup> GpuPoller::unreadGroups() const
     }
     std::map<QString, PodGroup> byKey;
     for (const PodRecord *pod : pods | std::views::values) {
-        const ScrapeTarget &target = *pod->scrapeTarget;
+        const ScrapeTarget &target = *pod->rare->scrapeTarget;
         const PodGroup empty{gpuExporterNamed(target.component), target.namespaceName, target.isUncertain};
         if (!empty.exporter || m_round.exportersRead.contains(empty.exporter))
             continue;
@@ -352,7 +353,7 @@ void GpuPoller::flush()
     }
     if (readings.isEmpty())
         return;
-    takeGpuReadings(m_snapshot, std::move(readings));
+    takeGpuReadings(m_snapshot, m_jobs(), std::move(readings));
     emit changed();
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/snapshot.h"
+#include "models/jobs/jobindex.h"
 #include "models/metrics/dcgmseries.h"
 #include "models/metrics/targets.h"
 #include "models/readers/apimetricspoller.h"
@@ -20,8 +21,8 @@ class GpuPoller : public Poller
 
 public:
     /// `prometheus` may be null.
-    GpuPoller(const ReadEnvironment &environment, Snapshot &snapshot, Prometheus *prometheus,
-              const ApiMetricsPoller &custom);
+    GpuPoller(const ReadEnvironment &environment, Snapshot &snapshot, CurrentJobs jobs,
+              Prometheus *prometheus, const ApiMetricsPoller &custom);
 
     void noteSources() override;
     Source source() const override;
@@ -96,6 +97,7 @@ private:
     QSet<QString> wanted() const;
 
     Snapshot &m_snapshot;
+    CurrentJobs m_jobs;
     Prometheus *m_prometheus;
     const ApiMetricsPoller &m_custom;
     bool m_mayStart = false;

@@ -11,32 +11,28 @@ using namespace Qt::StringLiterals;
 
 namespace {
 
-/// The running pods of each namespace in which some may be a job's.
-QMap<QString, int> runningPodsByNamespace(const PodTotals &pods)
+/// The running pods of each namespace in which some are a job's.
+QMap<QString, int> runningPodsByNamespace(const Snapshot &snapshot, const JobIndex &jobs)
 {
-    QMap<QString, int> running;
-    QSet<QString> withJobs;
-    for (const auto &[lineage, sum] : pods.byLineage.asKeyValueRange()) {
-        if (sum.running == 0)
+    QHash<QString, int> running;
+    QMap<QString, int> withJobs;
+    for (const auto &pod : snapshot.pods.records()) {
+        if (pod->phase != PodPhase::Running)
             continue;
-        running[lineage.namespaceName] += sum.running;
-        const auto namesJob = [](const QString &label) { return !label.startsWith(u"deployment="); };
-        if (const Framework *kind = lineage.owner.framework;
-            kind ? !kind->onlyWhenManaged : std::ranges::any_of(lineage.jobLabels, namesJob))
-            withJobs.insert(lineage.namespaceName);
+        ++running[pod->namespaceName];
+        if (!withJobs.contains(pod->namespaceName) && jobs.ownerOf(*pod))
+            withJobs.insert(pod->namespaceName, 0);
     }
-    for (const PodRecord *pod : pods.queued) {
-        if (pod->phase == PodPhase::Running)
-            running[*withJobs.insert(pod->namespaceName)] += pod->lineage.owner.uid.isEmpty() ? 1 : 0;
-    }
-    running.removeIf([&](const auto &entry) { return !withJobs.contains(entry.key()); });
-    return running;
+    for (auto [name, pods] : withJobs.asKeyValueRange())
+        pods = running.value(name);
+    return withJobs;
 }
 
 } // namespace
 
-JobUseSampler::JobUseSampler(const ReadEnvironment &environment, Snapshot &snapshot, const Link &link)
-    : m_environment(environment), m_snapshot(snapshot), m_link(link)
+JobUseSampler::JobUseSampler(const ReadEnvironment &environment, Snapshot &snapshot, CurrentJobs jobs,
+                             const Link &link)
+    : m_environment(environment), m_snapshot(snapshot), m_jobs(std::move(jobs)), m_link(link)
 {
     m_tick.callOnTimeout([this] { sweepIfDue(); });
     m_tick.start(environment.pacing.metricsEvery / 3);
@@ -53,7 +49,7 @@ void JobUseSampler::sweepIfDue()
 
     m_problems.clear();
     const Source &metrics = m_snapshot.source(sources::nodeMetrics);
-    const QMap<QString, int> running = runningPodsByNamespace(m_snapshot.pods.totals());
+    const QMap<QString, int> running = runningPodsByNamespace(m_snapshot, m_jobs());
     QStringList namespaces;
     std::vector<ApiRequest> requests;
     Duration effort = 0s;
@@ -87,12 +83,12 @@ void JobUseSampler::sweepIfDue()
             m_problems.insert(namespaces.at(qsizetype(index)), list.error().message);
         return list || list.error().kind != ErrorKind::Unreachable;
     };
-    m_gets =
-        std::make_unique<PacedGets>(m_environment.client, std::move(requests),
-                                    m_environment.pacing.betweenScrapes, onAnswer, [this, usage, interval] {
-                                        sampleJobs(m_snapshot, *usage, m_environment.clock(), interval);
-                                        m_gets.reset();
-                                    });
+    m_gets = std::make_unique<PacedGets>(
+        m_environment.client, std::move(requests), m_environment.pacing.betweenScrapes, onAnswer,
+        [this, usage, interval] {
+            sampleJobs(m_snapshot, m_jobs(), *usage, m_environment.clock(), interval);
+            m_gets.reset();
+        });
 }
 
 } // namespace batchscope

@@ -4,6 +4,7 @@
 #include "models/api/pacedgets.h"
 #include "models/api/watcher.h"
 #include "models/cluster/snapshot.h"
+#include "models/jobs/jobindex.h"
 
 #include <QTimer>
 
@@ -13,7 +14,7 @@ namespace batchscope {
 class JobUseSampler
 {
 public:
-    JobUseSampler(const ReadEnvironment &environment, Snapshot &snapshot, const Link &link);
+    JobUseSampler(const ReadEnvironment &environment, Snapshot &snapshot, CurrentJobs jobs, const Link &link);
 
     /// Why the last sample lacks the CPU and memory of that namespace's pods. Empty if it does not.
     QString problemIn(const QString &namespaceName) const { return m_problems.value(namespaceName); }
@@ -23,6 +24,7 @@ private:
 
     const ReadEnvironment &m_environment;
     Snapshot &m_snapshot;
+    CurrentJobs m_jobs;
     const Link &m_link;
     QTimer m_tick;
     QDeadlineTimer m_due;

@@ -51,6 +51,21 @@ Result<AnalysisPtr> momentOf(const Workspace &workspace, const KnownContext &kno
     });
 }
 
+AnalysisPtr lastMomentOf(const Workspace &workspace, const KnownContext &known,
+                         const AnalysisSettings &settings, Timestamp now)
+{
+    const std::optional<Timestamp> last = historyOf(known).map(lastRecordedTime).value_or(std::nullopt);
+    const AnalysisPtr moment =
+        last ? momentOf(workspace, known, *last, settings, now).value_or(nullptr) : nullptr;
+    if (!moment)
+        return nullptr;
+    Analysis standIn = *moment;
+    standIn.ageAsStandIn = std::max(now - standIn.at, Duration::zero());
+    standIn.settings.snoozed = settings.snoozed;
+    standIn.attention = needsAttention(standIn);
+    return releasedInBackground(std::move(standIn));
+}
+
 NodeDetail pastDetailOfNode(const KnownContext &known, const Analysis &moment, const QString &node)
 {
     std::vector<GpuHold> holds;

@@ -15,6 +15,10 @@ namespace batchscope {
 Result<AnalysisPtr> momentOf(const Workspace &workspace, const KnownContext &known, Timestamp at,
                              const AnalysisSettings &settings, Timestamp now);
 
+/// The last one, to stand in for the cluster while that loads. Null if there is none that can be read.
+AnalysisPtr lastMomentOf(const Workspace &workspace, const KnownContext &known,
+                         const AnalysisSettings &settings, Timestamp now);
+
 /// The jobs that were on the node at a moment, with the GPUs that they held there.
 NodeDetail pastDetailOfNode(const KnownContext &known, const Analysis &moment, const QString &node);
 

@@ -30,6 +30,7 @@ Session::Session(const Session &lead, Unseen /*tag*/)
 {
     m_options.analysis.namespaces.clear();
     m_options.isUnseen = true;
+    m_options.isHidden = false;
 }
 
 std::unique_ptr<Session> Session::unseenBeside(const Session &lead)
@@ -131,6 +132,7 @@ bool Session::takeOver(Session &other)
 
     listenToMonitor();
     m_monitor->setUnseen(m_options.isUnseen);
+    m_monitor->setHidden(m_options.isHidden);
     applySettings();
     emit linkChanged();
     emit analysisChanged();
@@ -163,6 +165,7 @@ void Session::open(const QString &name)
     if (Session *follower = known && m_findFollower ? m_findFollower(known->name) : nullptr;
         follower && takeOver(*follower))
         return;
+    emit opening();
     if (known)
         resolve(*known);
     else
@@ -277,6 +280,20 @@ void Session::setNamespaceFilter(const QStringList &namespaces)
 {
     m_options.analysis.namespaces = namespaces;
     applySettings();
+}
+
+void Session::setHidden(bool isHidden)
+{
+    if (std::exchange(m_options.isHidden, isHidden) != isHidden && m_monitor)
+        m_monitor->setHidden(isHidden);
+}
+
+AnalysisSettings Session::settingsForHistory() const
+{
+    const KnownContext *known = m_directory.find(m_label.name);
+    return {.namespaces = namespaceFilter(),
+            .snoozed = known ? m_workspace.settingsOf(known->name).snoozed : QMap<QString, Timestamp>(),
+            .teamLabel = m_workspace.settings.preferences().teamLabel};
 }
 
 void Session::applySettings()

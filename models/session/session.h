@@ -25,6 +25,8 @@ public:
     /// Null until the open context has published one.
     const AnalysisPtr &analysis() const { return m_analysis; }
     const QStringList &namespaceFilter() const { return m_options.analysis.namespaces; }
+    /// Those that apply to what is read from history.
+    AnalysisSettings settingsForHistory() const;
     const MonitorOptions &options() const { return m_options; }
 
     /// By the open cluster's clock, which dates all that is read from it.
@@ -40,6 +42,8 @@ public:
     /// Offers the simulated clusters beside the real ones from now on.
     void openDemo();
     void setNamespaceFilter(const QStringList &namespaces);
+    /// See `MonitorOptions::isHidden`.
+    void setHidden(bool isHidden);
 
     /// Applies the saved settings that need no new connection: the open context's alias, colour, groups,
     /// boards, thresholds, snoozed findings and node metric.
@@ -81,6 +85,8 @@ signals:
     void leaving();
     /// The context was closed. All that was shown is out of date.
     void contextChanged();
+    /// A context is about to be read from the start.
+    void opening();
     /// The open context has a new alias or colour.
     void labelChanged();
     void linkChanged();

@@ -11,7 +11,7 @@ namespace {
 JobDetail detailFromRow(const AnalysisPtr &moment, const Uid &uid)
 {
     JobDetail detail{.isFromHistory = true};
-    for (const JobRow &job : moment ? moment->jobs.rows : SharedRows<JobRow>()) {
+    for (const JobRow &job : moment ? moment->jobs.rows : JobRows()) {
         if (job.record->uid != uid)
             continue;
         detail.timeline.push_back({job.record->created, tr("Created")});
@@ -33,16 +33,25 @@ Viewpoint::Viewpoint(Session &session) : m_session(session)
     });
     connect(&session, &Session::leaving, this, [this] { moveTo(std::nullopt); });
     connect(&session, &Session::settingsApplied, this, [this] {
-        const AnalysisSettings wanted = m_moment ? settings() : m_askedWith;
-        if (wanted.namespaces != m_askedWith.namespaces || wanted.teamLabel != m_askedWith.teamLabel)
+        if (m_moment && !m_askedWith.choosesAlike(m_session.settingsForHistory()))
             load();
     });
 }
 
-AnalysisSettings Viewpoint::settings() const
+void Viewpoint::openOnHistory()
 {
-    return {.namespaces = m_session.namespaceFilter(),
-            .teamLabel = m_session.workspace().settings.preferences().teamLabel};
+    connect(&m_standIn.emplace(m_session), &StandIn::changed, this, &Viewpoint::analysisChanged);
+}
+
+AnalysisPtr Viewpoint::standInFor(Portion portion) const
+{
+    return m_standIn && !m_moment ? m_standIn->analysisFor(portion) : nullptr;
+}
+
+AnalysisPtr Viewpoint::shown(Portion portion) const
+{
+    const AnalysisPtr standIn = standInFor(portion);
+    return standIn ? standIn : analysis();
 }
 
 void Viewpoint::moveTo(std::optional<Timestamp> moment)
@@ -64,7 +73,7 @@ void Viewpoint::load()
         m_problem = tr("Choose a context first.");
         return;
     }
-    m_askedWith = settings();
+    m_askedWith = m_session.settingsForHistory();
     m_loading = std::make_unique<QObject>();
     runInBackground(
         waitingPool(), m_loading.get(),
@@ -78,8 +87,8 @@ void Viewpoint::load()
 
 bool Viewpoint::isLiveJob(const Uid &job) const
 {
-    const AnalysisPtr &live = m_session.analysis();
-    return !m_moment && live &&
+    const AnalysisPtr live = shown(Portion::Everything);
+    return live && !live->isPast &&
            std::ranges::any_of(live->jobs.rows, [&job](const JobRow &one) { return one.record->uid == job; });
 }
 
@@ -103,8 +112,9 @@ QFuture<JobDetail> Viewpoint::describeJob(const Uid &job)
     if (isLiveJob(job))
         return m_session.describeJob(job);
     return askHistory<JobDetail>(
-        job, [at = m_moment, shown = analysis(), job](const std::optional<PastJob> &past) {
-            return past ? (at ? past->asAt(*at) : *past).toDetail() : detailFromRow(shown, job);
+        job, [shown = shown(Portion::Everything), job](const std::optional<PastJob> &past) {
+            return past ? (shown && shown->isPast ? past->asAt(shown->at) : *past).toDetail()
+                        : detailFromRow(shown, job);
         });
 }
 
@@ -122,19 +132,20 @@ QFuture<FailureLog> Viewpoint::readFailureLog(const Uid &job)
 
 QFuture<std::vector<Remedy>> Viewpoint::findRemedies(const Uid &job)
 {
-    return m_moment ? readyFuture(std::vector<Remedy>()) : m_session.findRemedies(job);
+    return m_moment || standInFor(Portion::Everything) ? readyFuture(std::vector<Remedy>())
+                                                       : m_session.findRemedies(job);
 }
 
 QFuture<NodeDetail> Viewpoint::describeNode(const QString &node)
 {
-    if (!m_moment)
+    const AnalysisPtr past = m_moment ? m_past : standInFor(Portion::Nodes);
+    if (!m_moment && !past)
         return m_session.describeNode(node);
     const KnownContext *known = m_session.directory().find(m_session.label().name);
-    if (!known || !m_past)
+    if (!known || !past)
         return {};
-    return QtConcurrent::run(waitingPool(), [context = *known, past = m_past, node] {
-        return pastDetailOfNode(context, *past, node);
-    });
+    return QtConcurrent::run(
+        waitingPool(), [context = *known, past, node] { return pastDetailOfNode(context, *past, node); });
 }
 
 QFuture<DeletedJobs> Viewpoint::findDeletedJobs(const DeletedJobsQuery &query) const

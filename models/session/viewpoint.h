@@ -2,6 +2,7 @@
 
 #include "models/session/pastreports.h"
 #include "models/session/session.h"
+#include "models/session/standin.h"
 
 namespace batchscope {
 
@@ -21,6 +22,12 @@ public:
 
     /// Null while it loads, and for a moment that cannot be shown.
     const AnalysisPtr &analysis() const { return m_moment ? m_past : m_session.analysis(); }
+    /// From now on, a context that opens shows its last recorded moment first.
+    void openOnHistory();
+    /// That moment, while the portion is still loading. Null otherwise.
+    AnalysisPtr standInFor(Portion portion) const;
+    /// The stand-in if there is one, else `analysis`.
+    AnalysisPtr shown(Portion portion) const;
     /// Why the moment cannot be shown.
     const QString &problem() const { return m_problem; }
 
@@ -39,7 +46,7 @@ signals:
 
 private:
     void load();
-    AnalysisSettings settings() const;
+
     bool isLiveJob(const Uid &job) const;
     /// `answer` gets the job, or nothing if history lacks it.
     template <typename Answer>
@@ -49,6 +56,7 @@ private:
     Session &m_session;
     std::optional<Timestamp> m_moment;
     AnalysisPtr m_past;
+    std::optional<StandIn> m_standIn;
     AnalysisSettings m_askedWith;
     QString m_problem;
     std::unique_ptr<QObject> m_loading; ///< Replacing it drops an outdated answer.

@@ -75,7 +75,7 @@ QStringList assumptionsOfJobs(const Play &play, const Tallies &tallies)
         const Tally &tally = tallies.of(part);
         doubted.note(contender, tally.isDoubted && !tally.isEnded);
         backingOff.note(contender, contender.waitsForQuota() && !tally.isEnded &&
-                                       contender.entry->retryAt > cast.diagnosis().now());
+                                       contender.entry->rare->retryAt > cast.diagnosis().now());
         topology.note(contender, hasTopology(tally));
         checks.note(contender,
                     !tally.grants.empty() && play.onwardFrom(part) == JobGate::Onward::AdmissionChecks);

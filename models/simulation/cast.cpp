@@ -26,6 +26,19 @@ bool lacksItsPods(const Contender &contender)
     return job.activePods == 0 && job.state != JobState::Suspended && (contender.isNew || awaitsGang);
 }
 
+void notePodOf(Contender &contender, const PodRecord &pod)
+{
+    if (pod.isResident())
+        contender.residents.push_back(&pod);
+    contender.underWay +=
+        (pod.isResident() && !pod.isTerminating) || (pod.phase == PodPhase::Ended && !pod.failed) ? 1 : 0;
+    // Pods that ended before its admission belong to an earlier attempt.
+    const bool isOfAttempt =
+        pod.isResident() || !contender.entry || pod.started >= contender.entry->reservedAt;
+    if (pod.started && isOfAttempt)
+        contender.startedAt = std::min(contender.startedAt.value_or(*pod.started), *pod.started);
+}
+
 } // namespace
 
 const QString &Contender::namespaceName() const
@@ -98,50 +111,42 @@ void Cast::addOtherJobs()
     }
 }
 
-Contender *Cast::contenderOf(const PodRecord &pod)
+Contender *Cast::contenderOf(const PodRecord &pod, const Job *job)
 {
     if (const auto own = m_byPod.constFind(pod.uid); own != m_byPod.cend())
         return &m_contenders[*own];
-    const auto part = m_mainParts.constFind(m_diagnosis.jobs().ownerOf(pod));
+    const auto part = m_mainParts.constFind(job);
     return part == m_mainParts.cend() ? nullptr : &m_contenders[*part];
 }
 
 void Cast::addPods(const CastChanges &changes)
 {
-    std::vector<Contender> strays;
     QHash<Contender *, std::vector<const PodRecord *>> waiting;
-    for (const auto &pod : m_diagnosis.snapshot().pods.records()) {
-        Contender *contender = contenderOf(*pod);
-        if (!contender) {
-            if (pod->placement && changes.drainedNodes.contains(pod->node))
-                strays.push_back({.podPriority = pod->priority, .residents = {pod.get()}});
-            continue;
+    for (const Job *job : m_diagnosis.jobs().jobs()) {
+        for (const PodRecord *pod : job->pods) {
+            Contender *contender = contenderOf(*pod, job);
+            if (contender && !pod->isResident() && pod->waiting && pod->waiting->gates.isEmpty())
+                waiting[contender].push_back(pod);
+            if (contender)
+                notePodOf(*contender, *pod);
         }
-        if (pod->isResident())
-            contender->residents.push_back(pod.get());
-        else if (pod->waiting && pod->waiting->gates.isEmpty())
-            waiting[contender].push_back(pod.get());
-        contender->underWay +=
-            (pod->isResident() && !pod->isTerminating) || (pod->phase == PodPhase::Ended && !pod->failed) ? 1
-                                                                                                          : 0;
-        // Pods that ended before its admission belong to an earlier attempt.
-        const bool isOfAttempt =
-            pod->isResident() || !contender->entry || pod->started >= contender->entry->reservedAt;
-        if (pod->started && isOfAttempt)
-            contender->startedAt = std::min(contender->startedAt.value_or(*pod->started), *pod->started);
+    }
+    std::vector<Contender> strays;
+    for (const QString &node : changes.drainedNodes) {
+        for (const PodRecord *pod : m_diagnosis.snapshot().pods.totals().on(node).residents) {
+            if (pod->rare->placement && !contenderOf(*pod, m_diagnosis.jobs().ownerOf(*pod)))
+                strays.push_back({.podPriority = pod->priority, .residents = {pod}});
+        }
     }
     for (Contender &contender : m_contenders) {
-        std::ranges::sort(contender.residents, {}, &PodRecord::name);
         if (contender.job)
             addUnplaced(contender, waiting.value(&contender));
     }
     std::ranges::move(strays, std::back_inserter(m_contenders));
 }
 
-void Cast::addUnplaced(Contender &contender, const std::vector<const PodRecord *> &waitingPods) const
+void Cast::addUnplaced(Contender &contender, const std::vector<const PodRecord *> &pods) const
 {
-    std::vector<const PodRecord *> pods = waitingPods;
-    std::ranges::sort(pods, {}, &PodRecord::name);
     const std::vector<const PodRecord *> &known = pods.empty() ? contender.residents : pods;
     const std::optional<qint64> ofGang = contender.gang && contender.gang->scheduler.hasQueues
                                              ? priorityOf(*contender.gang, m_diagnosis.snapshot())

@@ -55,8 +55,9 @@ private:
     void addOtherJobs();
     void addPods(const CastChanges &changes);
     /// Null for a pod of no contender.
-    Contender *contenderOf(const PodRecord &pod);
-    void addUnplaced(Contender &contender, const std::vector<const PodRecord *> &waitingPods) const;
+    Contender *contenderOf(const PodRecord &pod, const Job *job);
+    /// `pods` are those that want a node, by name.
+    void addUnplaced(Contender &contender, const std::vector<const PodRecord *> &pods) const;
     void settleOrder(const CastChanges &changes);
 
     const Diagnosis &m_diagnosis;

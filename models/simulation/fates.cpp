@@ -64,8 +64,8 @@ std::vector<const QueueEntry *> FateReader::lineUp()
             entry.message.clear();
         }
         if (tally.wasEvicted && tally.preemptor >= 0) {
-            entry.evictedAt = m_cast.diagnosis().now();
-            entry.evictionReason = u"Preempted"_s;
+            entry.rare.edit().evictedAt = m_cast.diagnosis().now();
+            entry.rare.edit().evictionReason = u"Preempted"_s;
         }
         entries.push_back(m_inLine[size_t(part)] = &entry);
     }
@@ -134,7 +134,7 @@ void FateReader::addPart(JobFate &fate, int part) const
     if (loses || regains) {
         const Contender *preemptor = tally.preemptor < 0 ? nullptr : &m_cast[tally.preemptor];
         const Job *job =
-            preemptor ? preemptor->job : m_cast.diagnosis().jobs().ownerOf(contender.entry->preemptor);
+            preemptor ? preemptor->job : m_cast.diagnosis().jobs().ownerOf(contender.entry->rare->preemptor);
         fate.preemptor = job         ? job->record->qualifiedName()
                          : preemptor ? preemptor->entry->qualifiedName()
                                      : QString();
@@ -181,7 +181,7 @@ std::shared_ptr<const Waiting> FateReader::waitOf(const Job &job, const QList<in
                            !tally.grants.empty();
         if (wantsNodes && (inLine || moves || job.waitingPods.empty())) {
             Waiting waiting = waitForNodes(part);
-            waiting.position = inLine ? m_after.lines().placeOf(*inLine).position : std::nullopt;
+            waiting.position = inLine ? m_after.placeOf(*inLine).position : std::nullopt;
             waiting.since = inLine ? inLine->queuedAt : waiting.since;
             return std::make_shared<const Waiting>(std::move(waiting));
         }

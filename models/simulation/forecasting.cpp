@@ -2,6 +2,8 @@
 
 #include "models/simulation/future.h"
 
+#include <QtConcurrentMap>
+
 #include <array>
 
 namespace batchscope {
@@ -136,9 +138,7 @@ void addStart(Forecasts &forecasts, const Uid &job, Forecast forecast)
 
 bool hasWaiters(const Snapshot &snapshot)
 {
-    const auto hasLine = [](const SchedulerState &one) {
-        return std::ranges::any_of(one.entries.records(), &QueueEntry::waitsInLine);
-    };
+    const auto hasLine = [](const SchedulerState &one) { return !one.entries.totals().inLine.isEmpty(); };
     return std::ranges::any_of(snapshot.schedulers, hasLine) ||
            std::ranges::any_of(snapshot.pods.totals().waiting,
                                [](const PodRecord *pod) { return pod->node.isEmpty(); });
@@ -151,28 +151,33 @@ bool hasBasisForForecasts(const Snapshot &snapshot, const Experience &experience
             table.records(), [](const auto &job) { return job->timeLimit && !isFinished(job->ownState); });
     };
     const auto tellsTime = [now](const auto &entry) {
-        return entry->state != EntryState::Finished && (entry->timeLimit || entry->retryAt > now);
+        return entry->state != EntryState::Finished && (entry->timeLimit || entry->rare->retryAt > now);
     };
     return !experience.runTimes.isEmpty() ||
            std::ranges::any_of(snapshot.manager().entries.records(), tellsTime) ||
            std::ranges::any_of(snapshot.jobs, declaresLimit);
 }
 
-Forecasts forecast(const Snapshot &snapshot, const Experience &experience, Timestamp now,
-                   const std::stop_token &stop)
+Forecasts forecast(const JobIndex &jobs, const Experience &experience, Timestamp now,
+                   const ForecastWork &work)
 {
-    const JobIndex jobs(snapshot);
-    const Diagnosis diagnosis(snapshot, jobs, now);
+    const std::stop_token &stop = work.stop;
+    const Diagnosis diagnosis(jobs.snapshot(), jobs, now);
     const Cast cast(diagnosis);
     const std::vector<Lifetime> lifetimes = lifetimesOf(cast, experience.runTimes);
     Play play(cast);
     const std::vector<bool> awaited = chooseAwaited(play);
 
-    std::vector<std::vector<FutureStart>> futures;
     const int count = std::find(awaited.begin(), awaited.end(), true) == awaited.end() ? 0 : futuresFor(cast);
-    futures.reserve(size_t(count));
-    for (int index = 0; index < count; ++index)
-        futures.push_back(playFuture(play, lifetimes, awaited, {index, count, effortPerRound / count, stop}));
+    std::vector<std::vector<FutureStart>> futures(static_cast<size_t>(count));
+    const auto playInto = [&](std::vector<FutureStart> &future) {
+        future = playFuture(play, lifetimes, awaited,
+                            {int(&future - futures.data()), count, effortPerRound / count, stop});
+    };
+    if (work.takesEveryCore)
+        QtConcurrent::blockingMap(futures, playInto);
+    else
+        std::ranges::for_each(futures, playInto);
 
     Forecasts forecasts{now};
     const Summary summary(play, lifetimes, experience.widening);

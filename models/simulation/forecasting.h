@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/cluster/snapshot.h"
+#include "models/jobs/jobindex.h"
 #include "models/simulation/runtimes.h"
 #include "models/simulation/score.h"
 
@@ -27,9 +28,14 @@ bool hasWaiters(const Snapshot &snapshot);
 /// Whether any run time is known or declared. It is quick.
 bool hasBasisForForecasts(const Snapshot &snapshot, const Experience &experience, Timestamp now);
 
+struct ForecastWork {
+    std::stop_token stop;
+    bool takesEveryCore = false; ///< For a command that waits for nothing else.
+};
+
 /// Plays many futures, in each of which jobs run as long as similar ones have. It is empty once it has been
 /// stopped.
-Forecasts forecast(const Snapshot &snapshot, const Experience &experience, Timestamp now,
-                   const std::stop_token &stop = {});
+Forecasts forecast(const JobIndex &jobs, const Experience &experience, Timestamp now,
+                   const ForecastWork &work = {});
 
 } // namespace batchscope

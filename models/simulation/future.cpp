@@ -68,8 +68,8 @@ Future::Future(Play play, const std::vector<Lifetime> &lifetimes, const std::vec
         m_lives[size_t(contender)].isRunning = life.startedAt.has_value();
         expectEnd(contender, life.presentEnd(shareFor(contender)));
         if (const QueueEntry *entry = cast[contender].entry;
-            cast[contender].waitsForQuota() && entry->retryAt > m_now)
-            m_events.push({entry->retryAt.value_or(m_now), contender, -1});
+            cast[contender].waitsForQuota() && entry->rare->retryAt > m_now)
+            m_events.push({entry->rare->retryAt.value_or(m_now), contender, -1});
     }
 }
 

@@ -19,7 +19,7 @@ Play::Play(const Cast &cast)
     }
     for (int contender = 0; contender < cast.size(); ++contender) {
         const Contender &one = cast[contender];
-        if (one.waitsForQuota() && (one.isNew || one.entry->retryAt > diagnosis.now()))
+        if (one.waitsForQuota() && (one.isNew || one.entry->rare->retryAt > diagnosis.now()))
             m_gate->leave(contender);
         else if (!one.isNew)
             wantUnplaced(contender);
@@ -131,7 +131,7 @@ bool Play::wantGranted(int contender, const std::vector<GateMove::Grant> &grants
     if (onwardFrom(contender) == JobGate::Onward::OtherCluster)
         return false;
     for (size_t set = 0; set < grants.size(); ++set) {
-        PodSet pods = (*m_cast)[contender].entry->size.demand[set];
+        PodSet pods = (*m_cast)[contender].entry->size->demand[set];
         pods.count = grants[set].pods;
         m_seating.want(contender, pods, &grants[set].flavors);
     }

@@ -20,7 +20,7 @@ PodSet podSetLike(const PodRecord &pod)
     static const auto anywhere = std::make_shared<const Placement>();
     return {1,
             pod.requests,
-            pod.placement ? pod.placement : anywhere,
+            pod.rare->placement ? pod.rare->placement : anywhere,
             {},
             pod.shares() ? pod.devices->shares : nullptr};
 }
@@ -29,7 +29,7 @@ PodSet podSetLike(const PodRecord &pod)
 PodSet replacementOf(const PodRecord &pod, const Demand &podSets)
 {
     PodSet replacement = podSetLike(pod);
-    if (pod.placement || podSets.empty())
+    if (pod.rare->placement || podSets.empty())
         return replacement;
     const PodSet &closest = *std::ranges::min_element(podSets, {}, [&](const PodSet &set) {
         return std::tuple(set.requests != pod.requests, set.requests.devices() != pod.requests.devices(),
@@ -46,7 +46,7 @@ const Demand &podSetsOf(const Contender &contender)
     static const Demand none;
     if (contender.job && !contender.job->record->framework->isMadeOfPods())
         return contender.job->size->demand;
-    return contender.entry ? contender.entry->size.demand : none;
+    return contender.entry ? contender.entry->size->demand : none;
 }
 
 /// For each resource of the pod, the flavor in which its job holds it, if there is only one such.
@@ -279,8 +279,8 @@ bool Seating::displace(int contender, const QString &node, Queues &queues)
         if (pod->isTerminating)
             continue;
         const PodShapes::Flavors flavors = flavorsHeldFor(*pod, owner, m_cast->diagnosis().snapshot());
-        if (pod->placement || !podSetsOf(owner).empty())
-            want(contender, replacementOf(*pod, podSetsOf(owner)), pod->placement ? nullptr : &flavors);
+        if (pod->rare->placement || !podSetsOf(owner).empty())
+            want(contender, replacementOf(*pod, podSetsOf(owner)), pod->rare->placement ? nullptr : &flavors);
         else
             place.hasUnknownPods = true;
         --place.underWay;

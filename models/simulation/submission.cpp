@@ -101,7 +101,7 @@ JobRecord Submitter::decode(const JsonValue &object, const Framework &kind)
     JobRecord job = m_decoder.job(object, kind);
     if (kind.isMadeOfPods()) {
         job.size = m_decoder.shared(JobSize::of({podSetOf(object, 1)}), false);
-        if (const std::shared_ptr<const PodQueueing> queueing = m_decoder.pod(object).queueing;
+        if (const std::shared_ptr<const PodQueueing> queueing = m_decoder.pod(object).rare->queueing;
             queueing && !queueing->group.isEmpty()) {
             job.name = queueing->group;
             m_podGroups.insert(job.uid);
@@ -120,8 +120,9 @@ bool Submitter::joinPodGroup(const JobRecord &pod)
     if (group == m_created.end())
         return false;
     JobRecord larger = *group->record;
-    larger.size.demand.push_back(pod.size.demand.front());
-    larger.size = JobSize::of(larger.size.demand);
+    Demand demand = larger.size->demand;
+    demand.push_back(pod.size->demand.front());
+    larger.size = JobSize::of(std::move(demand));
     group->record = std::make_shared<const JobRecord>(std::move(larger));
     m_snapshot.jobs[pod.framework->index].put(group->record);
     return true;
@@ -179,7 +180,7 @@ Result<void> Submitter::enqueue(const Created &created, const Job &job, std::vec
 {
     const JobRecord &record = *created.record;
     // A scheduler looks up claims itself.
-    const Demand &demand = record.size.demand.empty() ? job.size->demand : record.size.demand;
+    const Demand &demand = record.size->demand.empty() ? job.size->demand : record.size->demand;
     if (demand.empty())
         return fail(record.runtimeUse ? tr("its runtime %1 was not found").arg(record.runtime)
                                       : tr("it has no pod template"));

@@ -98,7 +98,7 @@ void compareWithPresent(JobFate &fate, const Diagnosis &present, const Baseline 
     const Uid &uid = fate.record->uid;
     const Job *job = present.jobs().ownerOf(uid);
     if (const QueueEntry *entry = job ? job->waitingEntry() : nullptr)
-        fate.positionNow = present.lines().placeOf(*entry).position;
+        fate.positionNow = present.placeOf(*entry).position;
     const QSet<Uid> &alike = fate.isPreempted || fate.isReadmitted ? baseline.evicted : baseline.letIn;
     fate.needsNoChange = fate.changes() && !fate.isFinished && !fate.isDisplaced && alike.contains(uid);
 }

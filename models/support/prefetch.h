@@ -26,7 +26,7 @@ void prefetchText(const Text &text)
 }
 
 /// The items in order. Meanwhile, what `pointerOf` gives for later ones is fetched.
-template <std::ranges::random_access_range Items, typename PointerOf>
+template <typename Items, typename PointerOf>
 auto fetchingAhead(Items &items, PointerOf pointerOf)
 {
     using Index = decltype(items.size());

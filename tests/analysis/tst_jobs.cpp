@@ -124,7 +124,7 @@ private slots:
         QFETCH(QString, fields);
         BuiltCluster cluster;
         cluster.add(kind, object("a/job", fields));
-        QTEST(keyOf(cluster.analyse()->jobs.rows.at(0).state), "state");
+        QTEST(keyOf(cluster.analyse()->jobs.rows[0].state), "state");
     }
 
     void aHeldJobWithAWorkload_data()
@@ -146,7 +146,7 @@ private slots:
         cluster.add("Job", object("a/job", "spec: {suspend: true}", queueLabel));
         cluster.add("Workload", object("a/replaced", conditions({"Admitted", "Finished"}), ownedByJob()));
         cluster.add("Workload", object("a/workload", workload, ownedByJob()));
-        QTEST(keyOf(cluster.analyse()->jobs.rows.at(0).state), "state");
+        QTEST(keyOf(cluster.analyse()->jobs.rows[0].state), "state");
     }
 
     void aHeldJobWithoutAWorkload()
@@ -231,7 +231,7 @@ private slots:
         QFETCH(QString, fields);
         BuiltCluster cluster;
         cluster.add(kind, object("a/job", fields));
-        QTEST(cluster.analyse()->jobs.rows.at(0).record->restarts, "restarts");
+        QTEST(cluster.analyse()->jobs.rows[0].record->restarts, "restarts");
     }
 
     void orphansCountAndCyclesAreUnknown()

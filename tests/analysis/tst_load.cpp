@@ -40,7 +40,7 @@ void readGpus(BuiltCluster &cluster, const QString &node, const QStringList &lin
                      words[2].toDouble(), systemNow() - age);
     }
     setIdleThreshold(cluster.snapshot(), LoadRules().idlePercent);
-    takeGpuReadings(cluster.snapshot(), readings.take());
+    takeGpuReadings(cluster.snapshot(), JobIndex(cluster.snapshot()), readings.take());
 }
 
 QString findingOf(const BuiltCluster &cluster, FindingKind kind)

@@ -1,5 +1,5 @@
 #include "models/admission/wording.h"
-#include "models/analysis/analyse.h"
+#include "models/analysis/analyser.h"
 #include "models/items/csv.h"
 #include "tests/fixtures/builtcluster.h"
 
@@ -60,7 +60,7 @@ public:
     QString verdict() const
     {
         const AnalysisPtr analysis = analyse();
-        const JobRow &job = analysis->jobs.rows.at(0);
+        const JobRow &job = analysis->jobs.rows[0];
         QStringList words{keyOf(job.state)};
         if (job.waiting)
             words.append(keyOf(job.waiting->stage));
@@ -71,7 +71,7 @@ public:
 
     QString sentence() const
     {
-        const auto waiting = analyse()->jobs.rows.at(0).waiting;
+        const auto waiting = analyse()->jobs.rows[0].waiting;
         return waiting ? describe(*waiting) : QString();
     }
 };
@@ -189,8 +189,8 @@ private slots:
         cluster.addQueued("a/job", 1, 1, "queueName: mian");
         const Timestamp now = systemNow();
         const auto shownAt = [&](Timestamp time) {
-            const Analysis analysis =
-                analyse(cluster.snapshot(), {.snoozed = {{"unknown-queue a/job", now + 1h}}}, time);
+            const Analysis analysis = analysisFromScratch(
+                cluster.snapshot(), {.snoozed = {{"unknown-queue a/job", now + 1h}}}, time);
             return std::ranges::any_of(analysis.attention,
                                        [](const AttentionItem &item) { return !item.findings.isEmpty(); });
         };
@@ -207,8 +207,8 @@ private slots:
         QCOMPARE(analysis->queues.rows.size(), size_t(2));
         for (const QueueRow &queue : analysis->queues.rows)
             QCOMPARE(queue.above, (QStringList{"all", "company"}));
-        QCOMPARE(analysis->queueMembers.at(0).uid, "a/urgent");
-        QCOMPARE(analysis->queueMembers.at(1).position, 2);
+        QCOMPARE(analysis->queueMembers.list().at(0).uid, "a/urgent");
+        QCOMPARE(analysis->queueMembers.list().at(1).position, 2);
     }
 
     void aFlavorSetsQuotaBesideItsNodes()
@@ -264,7 +264,7 @@ private slots:
                 cluster.add(framework.name, object("a/job", fields, queueLabel));
                 if (hasWorkload)
                     cluster.add("Workload", object("a/workload", {}, ownedBy("any/v1", "Any", "a/job")));
-                return framework.name + ' ' + keyOf(cluster.analyse()->jobs.rows.at(0).state);
+                return framework.name + ' ' + keyOf(cluster.analyse()->jobs.rows[0].state);
             };
             QCOMPARE(stateWith({}, false), framework.name + " pending");
             QCOMPARE(stateWith({}, true), framework.name + " queued");
@@ -277,7 +277,7 @@ private slots:
         for (const QString phase : {"Pending", "Running", "Succeeded", "Failed"}) {
             BuiltCluster cluster;
             cluster.add("Pod", object("a/pod", gpuPod(1) + ", status: {phase: " + phase + '}', queueLabel));
-            QCOMPARE(keyOf(cluster.analyse()->jobs.rows.at(0).state), phase.toLower());
+            QCOMPARE(keyOf(cluster.analyse()->jobs.rows[0].state), phase.toLower());
         }
     }
 

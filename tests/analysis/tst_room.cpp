@@ -206,8 +206,8 @@ private slots:
         cluster.add("PodGroup",
                     object("a/group", "spec: {queue: main}", ownedBy("batch/v1", "Job", "a/two")));
         const AnalysisPtr analysis = cluster.analyse();
-        QCOMPARE(std::ssize(analysis->queueMembers), 2);
-        for (const QueueMember &member : analysis->queueMembers)
+        QCOMPARE(std::ssize(analysis->queueMembers.list()), 2);
+        for (const QueueMember &member : analysis->queueMembers.list())
             QCOMPARE(member.position, 1);
     }
 };

@@ -156,7 +156,7 @@ private:
         if (!run.hasWaited)
             return;
         run.guesses = {recentMedianWait(run.team, false), recentMedianWait(run.team, true)};
-        if (const auto made = forecast(m_cluster.snapshot(), Experience::of(recollect()), m_now)
+        if (const auto made = forecast(JobIndex(m_cluster.snapshot()), Experience::of(recollect()), m_now)
                                   .starts.value("a/" + run.job.name.toUtf8()))
             run.forecast = *made;
     }

@@ -16,7 +16,7 @@ class BenchScale : public QObject
 {
     Q_OBJECT
 
-    static constexpr double longestStallMs = 50;
+    static constexpr double longestWorkMs = 50;
     static constexpr double longestArrangingMs = 100;
 
     /// Memory settles in the first two minutes, and after that varies by up to a twentieth.
@@ -55,6 +55,29 @@ class BenchScale : public QObject
         secondsUntil([&] { return ui.text("freshness").startsWith("Live"); });
     }
 
+    /// Where the page has a table, it also shows the detail of a row.
+    static void lookAround(const OpenWindow &ui)
+    {
+        idleFor(1500ms);
+        RowsView *table = ui.visible<RowsView>() ? ui.table() : nullptr;
+        if (table && table->rows().rowCount() > 0)
+            table->choose(table->rows().key(table->rows().rowCount() / 2));
+        idleFor(1s);
+        if (table)
+            table->choose({});
+    }
+
+    static void visitThePast(OpenWindow &ui)
+    {
+        ui.goTo("Overview");
+        ui.press(Qt::Key_G);
+        QTest::keyClicks(ui.visible("pastTime"), "20s");
+        QTest::keyClick(ui.visible("pastTime"), Qt::Key_Return);
+        secondsUntil([&] { return ui.text("freshness") == "From history" && ui.visible("headlines"); });
+        idleFor(2s);
+        ui.press(Qt::Key_F5, Qt::NoModifier);
+    }
+
 private slots:
     /// First, so that the process holds nothing else. SOAK_MINUTES shortens it.
     void aThousandChangesASecond()
@@ -65,8 +88,7 @@ private slots:
         waitUntilLive(ui);
         idleFor(5s);
         const Stalls loading = stalls.take();
-        qInfo("while loading: %s", loading.describe().constData());
-        expectAtMost("longest stall in ms while loading", loading.longestMs, longestStallMs);
+        qInfo("loaded: %.0f MB, peak %.0f", ownMegabytes(), ownMegabytes("VmHWM"));
 
         // The server makes a job each second, on the second, and names it after that time.
         ui.goTo("Jobs");
@@ -80,35 +102,47 @@ private slots:
 
         const int minutes =
             qEnvironmentVariableIsSet("SOAK_MINUTES") ? qEnvironmentVariableIntValue("SOAK_MINUTES") : 20;
-        QMap<QString, Stalls> byPage;
+        QMap<QString, Stalls> byPage{{"Loading", loading}};
         const double stolenBefore = stolenSeconds();
         std::vector<double> megabytes;
         QStringList memory;
         for (int minute = 0; minute < minutes; ++minute) {
+            ui.goTo("Jobs");
+            awaited = QDateTime::currentSecsSinceEpoch() + 1;
+            idleFor(20s);
+            awaited = 0;
+            byPage["Jobs"].add(stalls.take());
             for (const QString page :
-                 {"Jobs", "Overview", "Nodes", "Activity", "Integrations", "Queues", "Metrics", "Sources"}) {
+                 {"Overview", "Jobs", "Queues", "Nodes", "Findings", "What if", "Failures", "Activity",
+                  "Usage", "Integrations", "Metrics", "Boards", "Fleet", "Sources"}) {
                 ui.goTo(page);
-                awaited = page == "Jobs" ? QDateTime::currentSecsSinceEpoch() + 1 : 0;
-                idleFor(page == "Jobs" ? 25s : 5s);
+                lookAround(ui);
                 byPage[page].add(stalls.take());
             }
+            visitThePast(ui);
+            byPage["The past"].add(stalls.take());
             megabytes.push_back(ownMegabytes());
             memory.append(QString::number(qRound(megabytes.back())));
         }
         rows.disconnect(this);
         std::ranges::sort(delays);
         qInfo("MB after each minute: %s; peak %.0f", qPrintable(memory.join(' ')), ownMegabytes("VmHWM"));
-        qInfo("a change on screen, of %zu: median %lld ms, worst %lld ms, %td over 1 s", delays.size(),
+        qInfo("a change on screen, of %zu: median %lld ms, worst %lld ms, %td over 0.5 s", delays.size(),
               delays.at(delays.size() / 2), delays.back(),
-              delays.end() - std::ranges::upper_bound(delays, 1000));
+              delays.end() - std::ranges::upper_bound(delays, 500));
+        Stalls all;
         for (const auto &[page, onPage] : byPage.asKeyValueRange()) {
             qInfo("%s: %s", qPrintable(page), onPage.describe().constData());
-            expectAtMost("longest stall in ms on " + page, onPage.longestMs, longestStallMs);
+            all.add(onPage);
         }
+        qInfo("in all: %s", all.describe().constData());
+        expectAtMost("the GUI thread's most work in one turn, in ms", all.mostWorkMs, longestWorkMs);
+        expectAtMost("the share of its turns with over 16 ms of work",
+                     double(all.longTurns) / double(all.busyTurns), 0.01);
         qInfo("the host withheld the cores for %.1f s", stolenSeconds() - stolenBefore);
         expectAtMost("peak memory in MB", ownMegabytes("VmHWM"), 500);
         expectFlat(megabytes);
-        expectAtMost("ms until a new job is on screen", double(delays.back()), 1000);
+        expectAtMost("ms until a new job is on screen", double(delays.back()), 500);
     }
 
     void filteringAndSorting()
@@ -145,8 +179,8 @@ private slots:
         }
         qInfo("%.1f times the time, %.1f times the memory", costs[1].seconds / costs[0].seconds,
               costs[1].megabytes / costs[0].megabytes);
-        expectAtMost("growth of the time", costs[1].seconds / costs[0].seconds, 12);
-        expectAtMost("growth of the memory", costs[1].megabytes / costs[0].megabytes, 12);
+        expectAtMost("growth of the time", costs[1].seconds / costs[0].seconds, 11);
+        expectAtMost("growth of the memory", costs[1].megabytes / costs[0].megabytes, 11);
     }
 };
 

@@ -264,7 +264,6 @@ void BusyMonth::tell(const Job &job, HistoryEntry &entry) const
 Analysis BusyMonth::analysisAt(Timestamp now) const
 {
     std::vector<JobRow> jobs;
-    std::vector<QueueMember> members;
     std::vector<QueueRow> queues = m_queues;
     jobs.reserve(m_jobs.size());
     for (const Job &job : m_jobs) {
@@ -272,11 +271,10 @@ Analysis BusyMonth::analysisAt(Timestamp now) const
         QueueRow &queue = queues[size_t(job.queue)];
         if (isFinished(row.state))
             continue;
-        QueueMember &member =
-            members.emplace_back(QueueMember{.uid = row.record->uid,
-                                             .scheduler = monthsScheduler,
-                                             .queue = queue.id.name,
-                                             .since = job.started ? job.started : row.record->created});
+        QueuePlace &member =
+            row.place.emplace(QueuePlace{.scheduler = monthsScheduler,
+                                         .queue = queue.id.name,
+                                         .since = job.started ? job.started : row.record->created});
         if (row.state == JobState::Queued) {
             const QueueQuota &gpus = queue.quotas.back();
             member.role = QueueMember::Role::Waits;
@@ -308,7 +306,6 @@ Analysis BusyMonth::analysisAt(Timestamp now) const
     analysis.jobs = {Coverage::All, std::move(jobs)};
     analysis.nodes = {Coverage::All, m_nodes};
     analysis.queues = {Coverage::All, std::move(queues)};
-    analysis.queueMembers = std::move(members);
     return analysis;
 }
 
@@ -328,7 +325,7 @@ void BusyMonth::observeLoad(const Analysis &analysis, HistoryEntry &entry)
     }
     entry.observations = observeNodes(nodes, span);
     std::ranges::move(observePools(nodes, span), std::back_inserter(entry.observations));
-    for (const auto &[key, count] : countJobs(analysis.jobs.rows.all()))
+    for (const auto &[key, count] : countJobs(analysis.jobs.rows))
         entry.observations.push_back({metric::jobs,
                                       {{"resource", key.resource},
                                        {"job_namespace", key.namespaceName},

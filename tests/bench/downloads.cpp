@@ -22,10 +22,16 @@ ReportTimes reportBesideDownload(const ControlPlane &cluster, const QStringList 
     std::vector<double> ours;
     std::vector<double> theirs;
     double megabytes = 0;
+    // The server's garbage collection would otherwise fall into some runs, and double their time.
+    const auto collectGarbage = [&cluster] {
+        cluster.kubectl({"get", "--raw", "/debug/pprof/heap?gc=1&debug=1"});
+    };
     for (int run = 0; run < runs; ++run) {
+        collectGarbage();
         const Cost report =
             costOf({programPath(), "report", "-o", "json", "--kubeconfig", cluster.kubeconfigOf("admin")});
         ours.push_back(report.seconds);
+        collectGarbage();
         theirs.push_back(costOf(download).seconds);
         megabytes = std::max(megabytes, report.megabytes);
         qInfo("report: %.2f s, %.0f MB; download: %.2f s", ours.back(), report.megabytes, theirs.back());

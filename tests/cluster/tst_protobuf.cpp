@@ -150,16 +150,16 @@ struct Dump {
     void put(const JobRecord &one)
     {
         (*this)(static_cast<const Identity &>(one), one.owner, one.started, one.stateSince, one.restarts,
-                one.ownState, one.size.requests, one.size.demand, one.queueLabel, one.podLabelValue,
+                one.ownState, one.size->requests, one.size->demand, one.queueLabel, one.podLabelValue,
                 one.labels, one.submitter, one.role, one.mayRestart, one.verdict, one.timeLimit);
     }
     void put(const PodRecord &one)
     {
         (*this)(static_cast<const Identity &>(one), one.lineage.owner, one.lineage.submitter,
                 one.lineage.jobLabels, one.node, one.phase, one.failed, one.isTerminating, one.started,
-                one.ended, one.scrapeTarget, one.waiting, one.queueing, one.devices, one.gang,
-                one.enabledSchemes, one.placement, one.labels, one.repulsions, one.priority, one.requests,
-                one.trouble);
+                one.ended, one.rare->scrapeTarget, one.waiting, one.rare->queueing, one.devices,
+                one.rare->gang, one.rare->enabledSchemes, one.rare->placement, one.rare->labels,
+                one.rare->repulsions, one.priority, one.requests, one.trouble);
     }
 };
 

@@ -139,7 +139,7 @@ private slots:
         QCOMPARE(cluster.gpusOf("other"), "asks 2, holds 2 as 0.5");
         QCOMPARE(cluster.heldByJobs(), 2);
         QCOMPARE(cluster.gpusOn("n1"), "2/8 units, 2/8 cards, 6 free");
-        const NodeDetail detail = detailOfNode(cluster.snapshot(), "n1", {});
+        const NodeDetail detail = detailOfNode(cluster.snapshot(), JobIndex(cluster.snapshot()), "n1", {});
         QCOMPARE(detail.cards.size(), 8);
         QCOMPARE(detail.cards[1].tenants.size(), 4);
         QCOMPARE(detail.cards[1].tenants[0].share, 0.25);
@@ -410,10 +410,11 @@ private slots:
         cluster.addWaiting(asking("count: 2"));
         setIdleThreshold(cluster.snapshot(), 5);
         for (Duration age = 20min; age >= 0min; age -= 4min)
-            takeGpuReadings(cluster.snapshot(), {{"n1",
-                                                  {{{.name = "0", .uuid = "uuid-0", .utilization = 90},
-                                                    {.name = "1", .uuid = "uuid-1", .utilization = 0}},
-                                                   systemNow() - age}}});
+            takeGpuReadings(cluster.snapshot(), JobIndex(cluster.snapshot()),
+                            {{"n1",
+                              {{{.name = "0", .uuid = "uuid-0", .utilization = 90},
+                                {.name = "1", .uuid = "uuid-1", .utilization = 0}},
+                               systemNow() - age}}});
         QCOMPARE(cluster.findings("holder"), QStringList{"idle-gpus"});
         QCOMPARE(cluster.job("holder").findings.back().otherJobs, QStringList{"a/job"});
     }
@@ -425,7 +426,8 @@ private slots:
         cluster.addPods("job", {1, {}, DraCluster::fromTemplate("job") + ", nodeName: n1"},
                         "phase: Succeeded, startTime: '2026-01-01T00:00:00Z', resourceClaimStatuses: [{name: "
                         "c, resourceClaimName: gone}]");
-        QCOMPARE(UsageTracker(cluster.snapshot()).take({}, systemNow()).holds.at(0).gpus, 2.0);
+        QCOMPARE(UsageTracker(cluster.snapshot()).take(cluster.takeChanges(), systemNow()).holds.at(0).gpus,
+                 2.0);
     }
 
     /// However pods come and go, they are charged the claim's cards for as long as any of them holds it.
@@ -454,7 +456,7 @@ private slots:
             };
             std::ranges::for_each(running, put);
             const ServerClock clock(options.clock);
-            Recorder recorder(cluster.snapshot(), options, owner, clock, {});
+            Recorder recorder(cluster.snapshot(), cluster.jobs(), options, owner, clock, {});
             recorder.noteCluster();
             for (recordNow(recorder, cluster, now); now < end; recordNow(recorder, cluster, now)) {
                 if (running.size() > 1 && random.bounded(2) == 0)
@@ -476,7 +478,7 @@ private slots:
     {
         DraCluster cluster;
         const auto isWhole = [&cluster] {
-            const UsageRows rows = UsageTracker(cluster.snapshot()).take({}, systemNow());
+            const UsageRows rows = UsageTracker(cluster.snapshot()).take(cluster.takeChanges(), systemNow());
             return std::ranges::find(rows.spans, RecordedSpan::objects, &RecordedSpan::what)->value > 0;
         };
         cluster.addDraNode("n1", cards(2));

@@ -119,7 +119,7 @@ private slots:
         QCOMPARE(cluster.gpusOn("n1"), "1/4 units, 0.75/4 cards, 3 free");
         QCOMPARE(cluster.gpusOf(), "asks 0, holds 0 as 0.75");
         QCOMPARE(cluster.job().requests.value_or(ResourceList()).gpus().millis(), 750);
-        const NodeDetail detail = detailOfNode(cluster.snapshot(), "n1", {});
+        const NodeDetail detail = detailOfNode(cluster.snapshot(), JobIndex(cluster.snapshot()), "n1", {});
         QCOMPARE(detail.cards.size(), 1);
         QCOMPARE(detail.cards[0].tenants.size(), 3);
     }

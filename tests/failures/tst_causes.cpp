@@ -260,7 +260,7 @@ private slots:
         const auto ofKind = [](const QString &kind, const QString &status) {
             BuiltCluster cluster;
             cluster.add(kind, object("a/job", "status: {" + status + '}'));
-            return keyOf(cluster.analyse()->jobs.rows.at(0).failure->cause);
+            return keyOf(cluster.analyse()->jobs.rows[0].failure->cause);
         };
         QCOMPARE(ofKind("RayJob", "jobDeploymentStatus: Failed, reason: DeadlineExceeded"), "deadline");
         QCOMPARE(ofKind("RayJob", "jobDeploymentStatus: ValidationFailed, reason: ValidationFailed"),
@@ -277,7 +277,7 @@ private slots:
         set.add("Job", object("a/child",
                               "status: {conditions: [" + conditionAt("Failed", "DeadlineExceeded", 9) + "]}",
                               ownedBy("jobset.x-k8s.io/v1alpha2", "JobSet", "a/set")));
-        QCOMPARE(set.analyse()->jobs.rows.at(0).failure->cause, FailureCause::Deadline);
+        QCOMPARE(set.analyse()->jobs.rows[0].failure->cause, FailureCause::Deadline);
     }
 
     void aDeadlineExplainsOnlyWhatEndedAfterIt()
@@ -417,9 +417,9 @@ private slots:
     {
         FailingJob job;
         job.addPod("p");
-        QCOMPARE(detailOf(job.snapshot(), "a/job", systemNow()).nodeWarning, "");
+        QCOMPARE(detailOf(job.snapshot(), JobIndex(job.snapshot()), "a/job", systemNow()).nodeWarning, "");
         job.add("Node", gpuNode("n0", conditionAt("KernelDeadlock", "Hung", 500)));
-        VERIFY_CONTAINS(detailOf(job.snapshot(), "a/job", systemNow()).nodeWarning,
+        VERIFY_CONTAINS(detailOf(job.snapshot(), JobIndex(job.snapshot()), "a/job", systemNow()).nodeWarning,
                         "Its node n0 is faulty now. Its condition KernelDeadlock");
     }
 
@@ -489,7 +489,7 @@ private slots:
                 GpuSamples readings;
                 readings.add("n0", "DCGM_FI_DEV_GPU_UTIL", {{"gpu", "0"}}, 0, systemNow() - age);
                 readings.add("n0", "DCGM_FI_DEV_XID_ERRORS", {{"gpu", "0"}}, xid, systemNow() - age);
-                takeGpuReadings(job.snapshot(), readings.take());
+                takeGpuReadings(job.snapshot(), JobIndex(job.snapshot()), readings.take());
             }
             return job.verdict();
         };

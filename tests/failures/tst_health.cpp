@@ -1,4 +1,4 @@
-#include "models/analysis/analyse.h"
+#include "models/analysis/analyser.h"
 #include "models/nodes/gpureadings.h"
 #include "tests/fixtures/builtcluster.h"
 #include "tests/fixtures/failingjobs.h"
@@ -18,7 +18,7 @@ void readGpus(BuiltCluster &cluster, const QMap<QString, double> &metrics, Durat
     for (const auto &[name, value] : metrics.asKeyValueRange())
         page += u"DCGM_FI_DEV_%1{gpu=\"3\"} %2\n"_s.arg(name, QString::number(value, 'f', 0)).toUtf8();
     readings.addPage("n0", *Exposition::parse(page), systemNow() - age);
-    takeGpuReadings(cluster.snapshot(), readings.take());
+    takeGpuReadings(cluster.snapshot(), JobIndex(cluster.snapshot()), readings.take());
 }
 
 /// "state kind:device ...", and the kinds of finding that it has.
@@ -217,8 +217,8 @@ private slots:
         cluster.add("Job", jobThatIs({}, "a/runs"));
         cluster.add("Pod", podOf("a/runs", "p", {runningFor(5)}));
         readGpus(cluster, {{"ROW_REMAP_FAILURE", 1}});
-        const Analysis analysis =
-            analyse(cluster.snapshot(), {.kubectl = {"my prod; rm", "/my files/config"}}, systemNow());
+        const Analysis analysis = analysisFromScratch(
+            cluster.snapshot(), {.kubectl = {"my prod; rm", "/my files/config"}}, systemNow());
         const Finding &finding =
             *std::ranges::find(analysis.findings.rows, FindingKind::FaultyNode, &Finding::kind);
         QCOMPARE(finding.message,

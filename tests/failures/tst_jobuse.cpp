@@ -43,8 +43,8 @@ public:
                 readings.add(node, "DCGM_FI_DEV_FB_USED", labels, 200, m_now);
                 readings.add(node, "DCGM_FI_DEV_FB_FREE", labels, 800, m_now);
             }
-            takeGpuReadings(snapshot(), readings.take());
-            sampleJobs(snapshot(), {{{"a/n0", first}, {"a/n1", second}}}, m_now, 1min);
+            takeGpuReadings(snapshot(), JobIndex(snapshot()), readings.take());
+            sampleJobs(snapshot(), JobIndex(snapshot()), {{{"a/n0", first}, {"a/n1", second}}}, m_now, 1min);
         }
     }
 

@@ -180,7 +180,7 @@ private slots:
         const auto isWhollyRead = [&](std::optional<double> utilization) {
             cluster.snapshot().gpuReadings.insert(
                 "n0", std::make_shared<const NodeGpus>(NodeGpus{{{.utilization = utilization}}, end}));
-            const UsageRows rows = UsageTracker(cluster.snapshot()).take({}, end, nullptr);
+            const UsageRows rows = UsageTracker(cluster.snapshot()).take(cluster.takeChanges(), end, nullptr);
             return std::ranges::any_of(rows.spans, [](const RecordedSpan &one) {
                 return one.what == RecordedSpan::gpuUse && one.value == 1;
             });

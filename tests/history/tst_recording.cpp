@@ -172,10 +172,10 @@ private slots:
         Snapshot &snapshot = cluster.snapshot();
         Changes::replay(snapshot);
         UsageTracker tracker(snapshot);
-        QCOMPARE(std::ssize(tracker.take(Changes::takeFrom(snapshot), systemNow()).jobs), 1);
+        QCOMPARE(std::ssize(tracker.take(cluster.takeChanges(), systemNow()).jobs), 1);
         for (const char *name : {"a/one", "a/two", "a/three"}) {
             snapshot.pods.remove(name);
-            for (const JobRun &run : tracker.take(Changes::takeFrom(snapshot), systemNow()).jobs)
+            for (const JobRun &run : tracker.take(cluster.takeChanges(), systemNow()).jobs)
                 QVERIFY2(run.isOver, name);
         }
     }
@@ -197,15 +197,16 @@ private slots:
         Snapshot &snapshot = cluster.snapshot();
         Changes::replay(snapshot);
         UsageTracker tracker(snapshot);
-        QCOMPARE(tracker.take(Changes::takeFrom(snapshot), systemNow()).holds.at(0).flavor, QString());
+        QCOMPARE(tracker.take(cluster.takeChanges(), systemNow()).holds.at(0).flavor, QString());
 
         // A long list of Workloads arrives after the pods.
         cluster.add("Workload", object("a/workload",
                                        u"status: {admission: {podSetAssignments: [%1, %2]}}"_s.arg(
                                            assignment.arg("reserved"), assignment.arg("spot")),
                                        ofJob));
-        const UsageRows late = tracker.take(Changes::takeFrom(snapshot), systemNow());
-        for (const UsageRows &rows : {late, UsageTracker(snapshot).take({}, systemNow())}) {
+        const UsageRows late = tracker.take(cluster.takeChanges(), systemNow());
+        for (const UsageRows &rows :
+             {late, UsageTracker(snapshot).take(cluster.takeChanges(), systemNow())}) {
             QCOMPARE(std::ssize(rows.holds), 1);
             const GpuHold &hold = rows.holds.front();
             QCOMPARE((QStringList{hold.job, hold.node, hold.gpuModel, hold.flavor}),
@@ -226,7 +227,8 @@ private slots:
         const std::unique_ptr<HistoryDatabase> database =
             *HistoryDatabase::open(pathInHome("history.sqlite"));
         const Timestamp now = systemNow();
-        QVERIFY(database->write({}, {}, {}, now, UsageTracker(cluster.snapshot()).take({}, now)));
+        QVERIFY(database->write({}, {}, {}, now,
+                                UsageTracker(cluster.snapshot()).take(cluster.takeChanges(), now)));
 
         const UsageRows rows = *database->usage({now - 1h, now + 1h});
         QCOMPARE((QStringList{rows.jobs.at(0).queue, rows.jobs.at(0).scheduler}),
@@ -245,7 +247,7 @@ private slots:
         UsageTracker tracker(snapshot);
         const auto runAfter = [&](const QString &pod, const QString &phase) {
             cluster.add("Pod", object(pod, u"status: {phase: %1}"_s.arg(phase), ofGroup));
-            return tracker.take(Changes::takeFrom(snapshot), systemNow()).jobs.at(0);
+            return tracker.take(cluster.takeChanges(), systemNow()).jobs.at(0);
         };
         const JobRun first = runAfter("a/first", "Failed");
         QVERIFY(!runAfter("a/replacement", "Running").isOver);

@@ -74,11 +74,11 @@ private slots:
         cluster.addWaiting({"late"});
         const auto recordUntil = [&](Duration end) {
             const ServerClock clock(options.clock);
-            Recorder recorder(cluster.snapshot(), options, owner, clock, {});
+            Recorder recorder(cluster.snapshot(), cluster.jobs(), options, owner, clock, {});
             recorder.noteCluster();
             for (; now < begin + end; now += 10min) {
                 cluster.snapshot().forecasts =
-                    std::make_shared<const Forecasts>(forecast(cluster.snapshot(), {}, now));
+                    std::make_shared<const Forecasts>(forecast(JobIndex(cluster.snapshot()), {}, now));
                 recordNow(recorder, cluster, now);
             }
         };

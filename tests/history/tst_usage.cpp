@@ -120,7 +120,7 @@ private slots:
             BuiltCluster cluster;
             now = monday + 1h * awake.front().first;
             const ServerClock clock(options.clock);
-            Recorder recorder(cluster.snapshot(), options, owner, clock, {});
+            Recorder recorder(cluster.snapshot(), cluster.jobs(), options, owner, clock, {});
             recorder.noteCluster();
             for (const auto &[from, to] : awake) {
                 for (now = monday + 1h * from; now <= monday + 1h * to; now += step) {

@@ -158,7 +158,7 @@ private slots:
         cluster.add("PodGroup", object("a/group", "spec: {queue: default}, status: {phase: Pending}",
                                        ownedBy("batch/v1", "Job", "a/gang")));
         TableModel model(queueMembersTable({}, {}));
-        QVERIFY(show(model, queueMembersTable({}, cluster.analyse()->queueMembers)));
+        QVERIFY(show(model, queueMembersTable({}, cluster.analyse()->queueMembers.list())));
         QCOMPARE(firstColumn(model), (QStringList{"default (Kueue)", "default (Volcano)"}));
         model.setFilter({.queues = QSet{QueueId{volcano::info.id, "default"}.key()}});
         EVENTUALLY(firstColumn(model) == QStringList{"default (Volcano)"});

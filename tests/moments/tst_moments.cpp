@@ -1,7 +1,7 @@
-#include "app/commands/jobjson.h"
 #include "models/history/recorded.h"
 #include "models/items/csv.h"
 #include "models/items/tables.h"
+#include "tests/fixtures/allsaid.h"
 #include "tests/fixtures/failingjobs.h"
 #include "tests/fixtures/playedcluster.h"
 #include "tests/fixtures/recordedcluster.h"
@@ -12,31 +12,6 @@ using namespace batchscope::test;
 namespace {
 
 const Timestamp begin = floorTo(systemNow() - 6h, 1s);
-
-QStringList linesOf(const Table &table)
-{
-    QStringList lines = QString::fromUtf8(Sheet::of(table).toCsv()).split("\r\n");
-    lines.sort();
-    return lines;
-}
-
-/// All that a report and the pages say of jobs, queues and nodes.
-QStringList allSaidBy(const Analysis &analysis)
-{
-    QStringList said;
-    for (const JobRow &job : analysis.jobs.rows)
-        said.append(QString::fromUtf8(toBytes(jobAsJson(job))));
-    said.sort();
-    for (const Table &table :
-         {jobsTable(analysis, analysis.jobs.rows), queuesTable(analysis, analysis.queues.rows),
-          cohortsTable(analysis, analysis.cohorts), queueMembersTable(analysis, analysis.queueMembers),
-          flavorsTable(analysis.flavors), nodesPageTable(analysis, analysis.nodes.rows),
-          frameworksTable(analysis, analysis.frameworks.rows),
-          integrationsTable(analysis, analysis.integrations.rows),
-          findingsTable(analysis, analysis.findings.rows)})
-        said += linesOf(table);
-    return said;
-}
 
 /// A cluster in which jobs come, wait, run, fail and go, and nodes and quotas change.
 class Story

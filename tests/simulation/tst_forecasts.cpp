@@ -30,7 +30,8 @@ public:
     /// A blank one if there is none.
     Forecast forecastOf(const QString &job)
     {
-        const auto made = forecast(snapshot(), Experience::of(past), now).starts.value("a/" + job.toUtf8());
+        const auto made =
+            forecast(JobIndex(snapshot()), Experience::of(past), now).starts.value("a/" + job.toUtf8());
         return made ? *made : Forecast();
     }
 
@@ -69,7 +70,7 @@ private slots:
         cluster.addRunning({"holder", "main", 8}, now - 1h);
         cluster.addWaiting({"next"});
         cluster.remember("holder", {70, 80});
-        QVERIFY(forecast(cluster.snapshot(), Experience::of(cluster.past), now).starts.isEmpty());
+        QVERIFY(forecast(JobIndex(cluster.snapshot()), Experience::of(cluster.past), now).starts.isEmpty());
     }
 
     void declaredLimitsChainThroughTheLine()
@@ -133,7 +134,7 @@ private slots:
         SmallCluster cluster;
         cluster.addRunning({.name = "holder", .pods = 8, .jobSpec = "activeDeadlineSeconds: 7200"}, now);
         cluster.addWaiting({"above-quota", "main", 9});
-        QVERIFY(forecast(cluster.snapshot(), {}, now).starts.isEmpty());
+        QVERIFY(forecast(JobIndex(cluster.snapshot()), {}, now).starts.isEmpty());
     }
 
     void aJobInheritsTheBasisOfThoseBeforeIt()
@@ -248,7 +249,7 @@ private slots:
         cluster.addRunning({"endless", "main", 1, 8}, now);
         cluster.addRunning({.name = "short", .gpus = 8, .jobSpec = "activeDeadlineSeconds: 6600"}, now);
         cluster.addWaiting({"wide", "main", 2, 8});
-        const auto made = forecast(cluster.snapshot(), {}, now).starts.value("a/wide");
+        const auto made = forecast(JobIndex(cluster.snapshot()), {}, now).starts.value("a/wide");
         QVERIFY(made);
         VERIFY_CONTAINS(describe(*made, now), "its first pods start in 1.8 h.");
         VERIFY_CONTAINS(describeBasis(*made), "The others would go on waiting.");

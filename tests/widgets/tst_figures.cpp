@@ -68,12 +68,12 @@ private slots:
         cluster.addWaiting({"wide", "main", 8});
         cluster.addWaiting({"narrow", "main", 4});
         const auto timeline = [&] {
-            return QueueTimelineFigure(cluster.analyse()->queueMembers, {kueue::info.id, "main"}, now);
+            return QueueTimelineFigure(cluster.analyse()->queueMembers.list(), now);
         };
         QVERIFY(Drawing(timeline()).areas.empty());
 
         cluster.snapshot().forecasts =
-            std::make_shared<const Forecasts>(forecast(cluster.snapshot(), {}, now));
+            std::make_shared<const Forecasts>(forecast(JobIndex(cluster.snapshot()), {}, now));
         const QueueTimelineFigure figure = timeline();
         const Drawing drawing(figure);
         QCOMPARE(drawing.areas.size(), 4);

@@ -34,7 +34,8 @@ void SeriesFeed::setQuery(const std::optional<SeriesQuery> &query)
 void SeriesFeed::fetch()
 {
     m_answer.future().cancel();
-    m_answer.setFuture(m_query && m_viewer->isVisible() ? m_timeline.fetch(*m_query) : QFuture<SeriesSet>());
+    const bool isSeen = m_viewer->isVisible() && !m_viewer->window()->isMinimized();
+    m_answer.setFuture(m_query && isSeen ? m_timeline.fetch(*m_query) : QFuture<SeriesSet>());
 }
 
 bool SeriesFeed::eventFilter(QObject * /*watched*/, QEvent *event)
@@ -64,8 +65,8 @@ void TimeCard::setChart(const TimeChart &chart)
 void TimeCard::setScope(std::optional<Scope> scope)
 {
     // Most analyses change only the time, and drawing a chart again for each would be costly.
-    const bool looksAlike =
-        m_scope && scope && m_scope->namespaces == scope->namespaces && m_scope->isStale == scope->isStale;
+    const bool looksAlike = m_scope && scope && m_scope->namespaces == scope->namespaces &&
+                            m_scope->isStale == scope->isStale && m_scope->isPast == scope->isPast;
     m_scope = std::move(scope);
     if (looksAlike)
         setFigureForExport(makeFigure());

@@ -38,6 +38,7 @@ public:
         }
     }
 
+    const QString &subject() const { return m_subject; }
     const std::optional<Answer> &answer() const { return m_answer; }
 
 private:

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/analysis/analysis.h"
+#include "models/analysis/portion.h"
 
 #include <QKeySequence>
 #include <QWidget>
@@ -29,6 +30,9 @@ public:
 
     /// Whether it can show a moment from history. Going to any other page returns to live.
     virtual bool showsPast() const { return false; }
+    /// While a context opens, the page shows its last recorded moment until this has loaded. With nothing, it
+    /// shows only what is live.
+    virtual std::optional<Portion> awaits() const { return std::nullopt; }
     /// Puts the keyboard in its search field, if it has one.
     virtual void find() {}
 

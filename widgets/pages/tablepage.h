@@ -53,8 +53,8 @@ protected:
     RowsView &view() const { return *m_view; }
 
     /// The selected row, among rows whose key `uidOf` gives.
-    template <typename Row, typename UidOf>
-    const Row *chosenAmong(const SharedRows<Row> &rows, UidOf uidOf) const
+    template <typename Rows, typename UidOf>
+    const typename Rows::value_type *chosenAmong(const Rows &rows, UidOf uidOf) const
     {
         const QByteArray key = m_view->chosenKey();
         const auto found = key.isEmpty() ? rows.end() : std::ranges::find(rows, key, uidOf);

@@ -25,8 +25,9 @@ public:
     void readMarks(const JsonValue &object, PodRecord &pod) const override
     {
         if (const JsonValue group = object["metadata"]["labels"]["scheduling.x-k8s.io/pod-group"];
-            !pod.gang && !group.text().empty())
-            pod.gang = std::make_shared<const PodGang>(PodGang{coscheduling::info.id, group.string()});
+            !pod.rare->gang && !group.text().empty())
+            pod.rare.edit().gang =
+                std::make_shared<const PodGang>(PodGang{coscheduling::info.id, group.string()});
     }
 
     // A PodGroup's phase says only how many of its pods exist, so it is not read.

@@ -64,7 +64,7 @@ void judgeBounds(const QueueRecord &queue, const QueueTree &tree, const Resource
 Decision judgeQuota(const QueueEntry &group, const Situation &situation)
 {
     const bool mayNotBorrow = group.verdict == EntryVerdict::OverGuarantee;
-    const QString blamed = group.blamedQueue.isEmpty() ? group.queueName : group.blamedQueue;
+    const QString blamed = group.rare->blamedQueue.isEmpty() ? group.queueName : group.rare->blamedQueue;
     std::vector<Reason> reasons;
     for (const QString &name : QStringList{group.queueName} + situation.tree.above(group.queueName)) {
         const QueueRecord *queue = situation.tree.queue(name);

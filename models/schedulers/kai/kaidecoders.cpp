@@ -48,7 +48,7 @@ void readRefusal(Decoder &decoder, QueueEntry &group, const JsonValue &condition
     const JsonValue details = reason["details"]["queueDetails"];
     group.verdict = verdictOf(reason["reason"].text());
     group.message = decoder.shared((reason.exists() ? reason : condition)["message"]);
-    group.blamedQueue = decoder.shared(details["name"]);
+    group.rare.edit().blamedQueue = decoder.shared(details["name"]);
     const ResourceList asked = resourcesIn(details["podGroupRequestedResources"]);
     for (const Measure &measure : measures) {
         if (const Quantity amount = amountIn(asked, measure); amount > Quantity())

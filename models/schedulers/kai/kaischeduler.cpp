@@ -44,7 +44,7 @@ public:
     void readMarks(const JsonValue &object, PodRecord &pod) const override
     {
         if (std::shared_ptr<const PodGang> gang = gangOf(object))
-            pod.gang = std::move(gang);
+            pod.rare.edit().gang = std::move(gang);
     }
 
     void settle(QueueEntry &group, const SchedulerState &state, const Snapshot &snapshot) const override

@@ -87,7 +87,7 @@ std::optional<WorkloadShape> shapeOf(const QueueEntry &workload, const Situation
     WorkloadShape shape;
     for (size_t set = 0; set < workload.charges.size(); ++set) {
         const Charge &charge = workload.charges[set];
-        const PodSet &pods = workload.size.demand[set];
+        const PodSet &pods = workload.size->demand[set];
         const PodCharge each = chargeOfEach(charge, pods, workload.namespaceName, situation);
         if (!each.isKnown || each.amounts.lists(ResourceName::anyGpu()))
             return std::nullopt;
@@ -117,7 +117,7 @@ std::optional<WorkloadShape> shapeInLine(const QueueEntry &workload, const Situa
         return std::nullopt;
     const qint64 waits = workload.holdsQuota ? 0 : 1;
     std::optional<WorkloadShape> shape = shapeOf(workload, situation);
-    const bool grows = waits > 0 && !workload.replaces.isEmpty();
+    const bool grows = waits > 0 && !workload.rare->replaces.isEmpty();
     if (workload.verdict == EntryVerdict::Misconfigured)
         return WorkloadShape();
     if (workload.verdict == EntryVerdict::Topology)

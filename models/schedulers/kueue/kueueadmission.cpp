@@ -77,8 +77,8 @@ void addKueuesRefusal(Decision &decision, const QueueEntry &workload, const Rout
     }
     if (!refusal || decision.stage == Stage::Configuration)
         return;
-    if (refusal->resource && workload.size.requests && workload.size.requests->lists(*refusal->resource))
-        refusal->asked = (*workload.size.requests)[*refusal->resource];
+    if (refusal->resource && workload.size->requests && workload.size->requests->lists(*refusal->resource))
+        refusal->asked = (*workload.size->requests)[*refusal->resource];
     decision = {.stage = Stage::Configuration, .reasons = {*refusal}};
 }
 
@@ -98,8 +98,8 @@ void addKueuesWaits(Decision &decision, const QueueEntry &workload, const Route 
     // The quota that it lacks is on its way.
     if (workload.verdict == EntryVerdict::Preempting)
         reasons.insert(reasons.begin(), {Cause::Preempting});
-    if (workload.retryAt > now)
-        reasons.insert(reasons.begin(), {.cause = Cause::BackingOff, .until = workload.retryAt});
+    if (workload.rare->retryAt > now)
+        reasons.insert(reasons.begin(), {.cause = Cause::BackingOff, .until = workload.rare->retryAt});
 }
 
 QStringList unreadFor(const QueueEntry &workload, const Route &route, const Situation &situation,
@@ -139,7 +139,7 @@ Decision decide(const Candidate &candidate, const Situation &situation)
     if (workload.holdsQuota) {
         // A check may bring new nodes or another cluster, so the present nodes say nothing of this job.
         return {.stage = Stage::AdmissionCheck,
-                .reasons = {{Cause::AdmissionCheck, workload.pendingChecks.join(u", ")}}};
+                .reasons = {{Cause::AdmissionCheck, workload.rare->pendingChecks.join(u", ")}}};
     }
 
     const bool canModel = route.cluster && route.cluster->problem.isEmpty() && !workload.charges.empty();
@@ -170,7 +170,7 @@ Decision decide(const Candidate &candidate, const Situation &situation)
 bool isTriedInTurn(const QueueEntry &workload, const Situation &situation)
 {
     const Route route = routeOf(workload, situation.tree);
-    return !(workload.retryAt > situation.now) && !(route.local && route.local->isStopped) &&
+    return !(workload.rare->retryAt > situation.now) && !(route.local && route.local->isStopped) &&
            !refusesNamespace(workload, route, situation.snapshot);
 }
 

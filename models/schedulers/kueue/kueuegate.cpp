@@ -100,7 +100,7 @@ void KueueGate::addHolder(int ticket, const QueueEntry &workload, const QuotaLed
     m_state.holders.add(ticket, debits, workload.reservedAt.value_or(now));
     m_state.lastReservation = std::max(m_state.lastReservation, workload.reservedAt.value_or(now));
     if (workload.state == EntryState::Held ||
-        (workload.evictedAt && workload.evictedAt >= workload.reservedAt))
+        (workload.rare->evictedAt && workload.rare->evictedAt >= workload.reservedAt))
         m_leaving.push_back(ticket);
 }
 

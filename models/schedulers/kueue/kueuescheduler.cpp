@@ -74,7 +74,8 @@ public:
 
     void readMarks(const JsonValue &object, PodRecord &pod) const override
     {
-        pod.queueing = queueingOf(object);
+        if (const auto queueing = queueingOf(object))
+            pod.rare.edit().queueing = queueing;
     }
 
     QString queueOf(const QueueEntry &workload, const QueueTree &tree) const override

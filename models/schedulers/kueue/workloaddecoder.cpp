@@ -100,7 +100,8 @@ void readWait(QueueEntry &workload, const JsonValue &object)
     workload.holdsQuota = reservation["status"].text() == "True" || workload.state == EntryState::Admitted;
     if (!workload.holdsQuota) {
         workload.message = reservation["message"].string();
-        workload.retryAt = object["status"]["requeueState"]["requeueAt"].time();
+        if (const std::optional<Timestamp> retryAt = object["status"]["requeueState"]["requeueAt"].time())
+            workload.rare.edit().retryAt = retryAt;
         readVerdict(workload, reservation["reason"].text());
         return;
     }
@@ -111,7 +112,7 @@ void readWait(QueueEntry &workload, const JsonValue &object)
         if (check["state"].text() == "Ready")
             continue;
         const QString state = tr("%1 is %2").arg(check["name"].string(), check["state"].string());
-        workload.pendingChecks.append(check["name"].string());
+        workload.rare.edit().pendingChecks.append(check["name"].string());
         states.append(check["message"].text().empty() ? state
                                                       : u"%1 (%2)"_s.arg(state, check["message"].string()));
     }
@@ -178,9 +179,7 @@ QuotaUse reservationOf(Decoder &decoder, const JsonValue &workload, bool isFinis
                 name, held < admitted ? all.times(held).dividedBy(admitted) : all);
         }
     }
-    for (ResourceList &amounts : use)
-        amounts = decoder.shared(amounts);
-    return use;
+    return use.isEmpty() ? QuotaUse() : decoder.shared(use);
 }
 
 std::optional<Duration> timeLeftTo(const JsonValue &workload)
@@ -209,15 +208,17 @@ QueueEntry decodeWorkload(Decoder &decoder, const JsonValue &object)
     workload.queueName = decoder.shared(checked["spec"]["queueName"]);
     workload.admittingQueue = decoder.shared(checked["status"]["admission"]["clusterQueue"]);
     workload.priority = checked["spec"]["priority"].integer().value_or(0);
-    workload.replaces =
-        checked["metadata"]["annotations"]["kueue.x-k8s.io/workload-slice-replacement-for"].string().section(
-            u'/', -1);
+    const QString replaced =
+        checked["metadata"]["annotations"]["kueue.x-k8s.io/workload-slice-replacement-for"].string();
+    if (!replaced.isEmpty())
+        workload.rare.edit().replaces = replaced.section(u'/', -1);
     workload.hold = holdOf(checked);
     const EntryState state = stateOf(checked, workload.hold);
     workload.state = workload.problem.isEmpty() ? state : EntryState::Unknown;
     if (state != EntryState::Finished)
         readWait(workload, checked);
     workload.message = decoder.shared(workload.message);
+    workload.blamedResource = decoder.shared(workload.blamedResource);
     workload.reserved = reservationOf(decoder, checked, state == EntryState::Finished);
     workload.timeLimit = timeLeftTo(object);
 
@@ -236,15 +237,18 @@ QueueEntry decodeWorkload(Decoder &decoder, const JsonValue &object)
     workload.runsElsewhere = object["status"]["clusterName"].exists() ||
                              std::ranges::any_of(object["status"]["admissionChecks"].items(), namesWorker);
     workload.admittedAt = trueSince(checked, "Admitted");
-    workload.evictedAt = trueSince(checked, "Evicted");
-    workload.evictionReason = decoder.shared(trueCondition(checked, "Evicted")["reason"]);
-    workload.evictionMessage = decoder.shared(trueCondition(checked, "Evicted")["message"]);
-    workload.preemptor = preemptorIn(workload.evictionMessage);
+    if (const JsonValue eviction = trueCondition(checked, "Evicted"); eviction.exists()) {
+        EntryRarities &rare = workload.rare.edit();
+        rare.evictedAt = trueSince(checked, "Evicted");
+        rare.evictionReason = decoder.shared(eviction["reason"]);
+        rare.evictionMessage = decoder.shared(eviction["message"]);
+        rare.preemptor = preemptorIn(rare.evictionMessage);
+    }
     workload.queuedAt = std::max(workload.created, trueSince(checked, "Requeued"));
     // A preempted Workload keeps its place. These two evictions send it to the back of the line.
-    const bool losesPlace =
-        workload.evictionReason == u"PodsReadyTimeout" || workload.evictionReason == u"AdmissionCheck";
-    workload.orderedAt = losesPlace ? workload.evictedAt : workload.created;
+    const bool losesPlace = workload.rare->evictionReason == u"PodsReadyTimeout" ||
+                            workload.rare->evictionReason == u"AdmissionCheck";
+    workload.orderedAt = losesPlace ? workload.rare->evictedAt : workload.created;
     return workload;
 }
 

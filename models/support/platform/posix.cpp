@@ -117,6 +117,14 @@ void returnFreeMemory()
 #endif
 }
 
+void returnLargeBlocksAtOnce()
+{
+#ifdef __GLIBC__
+    constexpr int large = 256 * 1024;
+    mallopt(M_MMAP_THRESHOLD, large);
+#endif
+}
+
 std::chrono::milliseconds processorTimeOfThread()
 {
     timespec used{};

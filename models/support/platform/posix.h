@@ -39,6 +39,8 @@ QStringList shellCommand(const QString &line);
 void yieldToOtherThreads();
 /// Where the allocator would otherwise keep a peak's worth for good.
 void returnFreeMemory();
+/// The allocator would otherwise keep ever larger blocks, once it has seen one freed.
+void returnLargeBlocksAtOnce();
 
 std::chrono::milliseconds processorTimeOfThread();
 

@@ -60,9 +60,20 @@ bool hasRoomForName(const QRectF &tile)
     return tile.height() >= 34 && tile.width() >= 60;
 }
 
+/// Curves are slow to draw, and tiles this small come in thousands.
+bool isTooSmallToRound(const QRectF &tile)
+{
+    return tile.height() < 10;
+}
+
+double cornerRadiusOf(const QRectF &tile)
+{
+    return isTooSmallToRound(tile) ? 0 : std::min(tile.height() / 5, 5.0);
+}
+
 void drawUnknown(Canvas &canvas, const QRectF &tile)
 {
-    const double radius = tile.height() < 8 ? 0 : std::min(tile.height() / 5, 5.0);
+    const double radius = cornerRadiusOf(tile);
     canvas.painter().setPen(
         QPen(mix(canvas.theme().card, canvas.theme().muted, 0.55), std::min(1.0, tile.height() / 5)));
     canvas.painter().setBrush(Qt::NoBrush);
@@ -97,9 +108,8 @@ void drawTaint(Canvas &canvas, const QRectF &tile, QColor colour)
 {
     const double radius = std::min(tile.height() / 8, 1.8);
     colour.setAlphaF(0.7F);
-    canvas.painter().setPen(Qt::NoPen);
-    canvas.painter().setBrush(colour);
-    canvas.painter().drawEllipse(tile.bottomRight() - QPointF(radius, radius) * 2, radius, radius);
+    const QRectF dot(tile.bottomRight() - QPointF(radius, radius) * 3, QSizeF(radius, radius) * 2);
+    canvas.box(dot, colour, isTooSmallToRound(tile) ? 0 : radius);
 }
 
 /// How much the names of these nodes have in common at their start, up to a hyphen or a dot.
@@ -152,7 +162,7 @@ void drawTile(Canvas &canvas, const QRectF &tile, const NodeRow &node, qsizetype
     QColor ink = theme.muted;
     if (value) {
         const QColor fill = scale.colour(theme, *value);
-        canvas.box(tile, fill, tile.height() < 8 ? 0 : std::min(tile.height() / 5, 5.0));
+        canvas.box(tile, fill, cornerRadiusOf(tile));
         if (marked || node.isTainted() || tile.width() >= narrowestWithText)
             ink = readableOn(fill);
     } else {

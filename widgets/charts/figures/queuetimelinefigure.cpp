@@ -21,15 +21,11 @@ Timestamp nextTurnOf(const QueueMember *member)
 
 } // namespace
 
-QueueTimelineFigure::QueueTimelineFigure(SharedRows<QueueMember> members, const QueueId &queue, Timestamp now,
-                                         bool isPast)
+QueueTimelineFigure::QueueTimelineFigure(SharedRows<QueueMember> members, Timestamp now, bool isPast)
     : Figure({.isPast = isPast}), m_members(std::move(members)), m_now(now)
 {
-    for (const QueueMember &member :
-         std::ranges::equal_range(m_members.all(), queue.name, {}, &QueueMember::queue)) {
-        if (member.scheduler == queue.scheduler)
-            (waitsForQuota(member) ? m_waiters : m_holders).push_back(&member);
-    }
+    for (const QueueMember &member : m_members)
+        (waitsForQuota(member) ? m_waiters : m_holders).push_back(&member);
     std::ranges::stable_sort(m_holders, {}, nextTurnOf);
     std::ranges::stable_sort(m_waiters, {}, nextTurnOf);
 }

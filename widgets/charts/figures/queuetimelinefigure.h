@@ -11,8 +11,8 @@ class QueueTimelineFigure : public Figure
 {
 public:
     /// `members` are those of all queues, in the order of the queues' names.
-    explicit QueueTimelineFigure(SharedRows<QueueMember> members = {}, const QueueId &queue = {},
-                                 Timestamp now = {}, bool isPast = false);
+    explicit QueueTimelineFigure(SharedRows<QueueMember> members = {}, Timestamp now = {},
+                                 bool isPast = false);
 
     QString id() const override { return u"queue-timeline"_s; }
     QString title() const override { return tr("Timeline"); }

@@ -19,6 +19,7 @@ public:
     QString title() const override { return tr("Findings"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_I; }
     bool showsPast() const override { return true; }
+    std::optional<Portion> awaits() const override { return Portion::Everything; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 private:

@@ -217,7 +217,9 @@ void JobDetailCard::setJob(const JobRow *job, const Scope &scope)
     m_job = job ? std::optional(*job) : std::nullopt;
     m_scope = scope;
     const Uid uid = job ? job->record->uid : Uid();
-    m_detail.follow(QString::fromUtf8(uid), [&] { return m_fetch.detail(uid); });
+    // A row from history has its detail from there.
+    const QString subject = QString::fromUtf8(uid) + (job && scope.isPast ? u" then"_s : QString());
+    m_detail.follow(subject, [&] { return m_fetch.detail(uid); });
     const bool hasLog = job && isAboutFailure(*job) && !job->failure->pod.isEmpty();
     m_failureLog.follow(
         hasLog ? QString::fromUtf8(uid) + toRfc3339(job->failure->attempt.to) : QString(),

@@ -25,6 +25,7 @@ public:
     QString title() const override { return tr("Jobs"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_2; }
     bool showsPast() const override { return true; }
+    std::optional<Portion> awaits() const override { return Portion::Everything; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
     void narrowTo(const Drilldown &drilldown) override;
@@ -47,7 +48,7 @@ private:
     void followLinkIntoHistory();
 
     std::optional<JobSums> m_sums; ///< Empty while no context is shown.
-    SharedRows<JobRow> m_jobs;
+    JobRows m_jobs;
     FetchDeleted m_fetchDeleted;
     Asked<DeletedJobs> m_deleted;
     DeletedJobs m_shownDeleted; ///< It stays while the next answer loads.

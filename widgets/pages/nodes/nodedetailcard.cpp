@@ -102,7 +102,8 @@ void NodeDetailCard::setNode(const NodeRow *node, const Scope &scope, const Kube
     m_now = scope.at;
     m_isPast = scope.isPast;
     const QString name = node ? node->name : QString();
-    m_detail.follow(name, [&] { return m_fetch(name); }, 15s);
+    // A row from history has its detail from there.
+    m_detail.follow(node && scope.isPast ? name + u" then"_s : name, [&] { return m_fetch(name); }, 15s);
     if (!node)
         return;
 

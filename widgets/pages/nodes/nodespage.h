@@ -30,6 +30,7 @@ public:
     QString title() const override { return tr("Nodes"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_6; }
     bool showsPast() const override { return true; }
+    std::optional<Portion> awaits() const override { return Portion::Nodes; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 signals:

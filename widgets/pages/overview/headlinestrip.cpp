@@ -19,7 +19,7 @@ void HeadlineStrip::setAnalysis(const AnalysisPtr &analysis)
 {
     const std::vector<Headline> before =
         std::exchange(m_headlines, analysis ? headlinesOf(*analysis) : std::vector<Headline>());
-    const bool wasStale = std::exchange(m_scope, analysis ? analysis->scope() : Scope()).isStale;
+    const Scope was = std::exchange(m_scope, analysis ? analysis->scope() : Scope());
     std::erase_if(m_feeds, [this](const auto &feed) {
         return std::ranges::count(m_headlines, feed.first, &Headline::of) == 0;
     });
@@ -32,7 +32,7 @@ void HeadlineStrip::setAnalysis(const AnalysisPtr &analysis)
         feed->setQuery(headline.trendQuery(m_scope.namespaces));
     }
     // Most analyses change none of these figures.
-    if (before != m_headlines || wasStale != m_scope.isStale)
+    if (before != m_headlines || was.isStale != m_scope.isStale || was.isPast != m_scope.isPast)
         showFigure();
 }
 

@@ -121,14 +121,19 @@ void OverviewPage::setAnalysis(const AnalysisPtr &analysis)
     const Analysis none;
     const Analysis &shown = analysis ? *analysis : none;
     m_headlines->setAnalysis(analysis);
-    m_measure->suit(shown.nodeTotals);
+
     m_jobsCard->setFigure(analysis ? std::make_shared<JobsFigure>(shown.jobSums()) : nullptr);
     m_integrationsCard->setFigure(
         analysis ? std::make_shared<IntegrationsFigure>(shown.jobSums(), shown.integrations) : nullptr);
-    m_survey = analysis ? std::optional(shown.nodeSurvey()) : std::nullopt;
-    showNodeLoad();
-
+    setNodes(analysis);
     showAttention(shown);
+}
+
+void OverviewPage::setNodes(const AnalysisPtr &analysis)
+{
+    m_measure->suit(analysis ? analysis->nodeTotals : NodeTotals());
+    m_survey = analysis ? std::optional(analysis->nodeSurvey()) : std::nullopt;
+    showNodeLoad();
 }
 
 void OverviewPage::showAttention(const Analysis &analysis)

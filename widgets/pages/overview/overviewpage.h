@@ -29,7 +29,10 @@ public:
     QString title() const override { return tr("Overview"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_1; }
     bool showsPast() const override { return true; }
+    std::optional<Portion> awaits() const override { return Portion::Everything; }
     void setAnalysis(const AnalysisPtr &analysis) override;
+    /// Takes only the nodes, which are live before the rest is.
+    void setNodes(const AnalysisPtr &analysis);
     HeadlineTrends trends() const;
 
 signals:

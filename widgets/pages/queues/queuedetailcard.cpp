@@ -75,19 +75,19 @@ void QueueDetailCard::setQueue(const QueueRow &queue, const ObjectName &object, 
         about.facts.push_back({labelOf(quota), describeUse(quota)});
     setAbout(about);
     setWhatIfShown(!queue.quotas.empty() && !m_cluster.isPast);
-    m_timeline->setFigure(
-        std::make_shared<QueueTimelineFigure>(m_cluster.members, queue.id, m_cluster.at, m_cluster.isPast));
+    m_timeline->setFigure(m_cluster.members ? std::make_shared<QueueTimelineFigure>(
+                                                  *m_cluster.members, m_cluster.at, m_cluster.isPast)
+                                            : nullptr);
     setSectionsShown({queue.pending != 0 || queue.waitingSince});
     fill();
 }
 
-std::vector<TwoLineList::Row> QueueDetailCard::memberRows(bool waiting) const
+std::vector<TwoLineList::Row> QueueDetailCard::memberRows(const SharedRows<QueueMember> &all,
+                                                          bool waiting) const
 {
     std::vector<const QueueMember *> members;
-    // The members come in the order of their queues' names.
-    for (const QueueMember &member :
-         std::ranges::equal_range(m_cluster.members.all(), m_queue.id.name, {}, &QueueMember::queue)) {
-        if ((member.role >= QueueMember::Role::Waits) == waiting && member.scheduler == m_queue.id.scheduler)
+    for (const QueueMember &member : all) {
+        if ((member.role >= QueueMember::Role::Waits) == waiting)
             members.push_back(&member);
     }
     if (!waiting)
@@ -128,9 +128,11 @@ std::vector<TwoLineList::Row> QueueDetailCard::cohortRows() const
 
 std::optional<std::vector<TwoLineList::Row>> QueueDetailCard::rowsIn(int section) const
 {
-    return QueueSection(section) == QueueSection::Cohort
-               ? cohortRows()
-               : memberRows(QueueSection(section) == QueueSection::Waiting);
+    if (QueueSection(section) == QueueSection::Cohort)
+        return cohortRows();
+    if (!m_cluster.members)
+        return std::nullopt;
+    return memberRows(*m_cluster.members, QueueSection(section) == QueueSection::Waiting);
 }
 
 } // namespace batchscope

@@ -19,7 +19,7 @@ public:
 
     struct Cluster {
         SharedRows<QueueRow> queues;
-        SharedRows<QueueMember> members;
+        std::optional<SharedRows<QueueMember>> members; ///< Of this queue. Nothing until they are listed.
         Timestamp at;
         bool isPast = false;
     };
@@ -28,7 +28,7 @@ public:
 
 private:
     std::optional<std::vector<TwoLineList::Row>> rowsIn(int section) const override;
-    std::vector<TwoLineList::Row> memberRows(bool waiting) const;
+    std::vector<TwoLineList::Row> memberRows(const SharedRows<QueueMember> &all, bool waiting) const;
     std::vector<TwoLineList::Row> cohortRows() const;
 
     QueueRow m_queue;

@@ -16,6 +16,7 @@ namespace batchscope {
 
 QueuesPage::QueuesPage()
     : TablePage(u"quotasPage"_s, queuesTable({}, {}), tr("Filter by queue or cohort")),
+      m_listedMembers([this] { showMembers(); }),
       m_cohorts(new RowsView(u"cohorts"_s, cohortsTable({}, {}))),
       m_chart(new FigureCard(QueuesFigure({}, {}))),
       m_flavors(new RowsView(u"flavors"_s, flavorsTable({}))),
@@ -49,6 +50,7 @@ QWidget *QueuesPage::makeTotals()
                                 0, [this](int index) {
                                     m_shown = Totals(index);
                                     m_totals->setCurrentIndex(index);
+                                    askForMembers();
 
                                     showTotals();
                                 });
@@ -76,7 +78,9 @@ void QueuesPage::setAnalysis(const AnalysisPtr &analysis)
 {
     m_from = analysis ? std::optional(analysis->provenance()) : std::nullopt;
     m_queues = analysis ? analysis->queues : Listing<QueueRow>();
-    m_members = analysis ? analysis->queueMembers : SharedRows<QueueMember>();
+    m_members = analysis ? analysis->queueMembers : QueueMembers();
+    m_areMembersNewer = true;
+    askForMembers();
     if (!analysis) {
         clearRows();
         for (RowsView *totals : {m_cohorts, m_flavors, m_jobs})
@@ -130,18 +134,45 @@ void QueuesPage::showTotals()
     (showsJobs ? m_jobs : m_cohorts)
         ->rows()
         .setFilter({.queues = wanted.words.isEmpty() ? std::nullopt : std::optional(keys)});
-    if (showsJobs)
-        m_jobs->rows().setTable(queueMembersTable(*m_from, m_members));
+}
+
+const QueueRow *QueuesPage::chosenQueue() const
+{
+    return m_from ? chosenAmong(m_queues.rows, [](const QueueRow &one) { return one.id.key(); }) : nullptr;
+}
+
+void QueuesPage::askForMembers()
+{
+    const QueueRow *queue = chosenQueue();
+    const QString subject = queue                               ? QString::fromUtf8(queue->id.key())
+                            : m_from && m_shown == Totals::Jobs ? u"all"_s
+                                                                : QString();
+    const auto list = [this, id = queue ? std::optional(queue->id) : std::nullopt] {
+        m_areMembersNewer = false;
+        return QtConcurrent::run([members = m_members, id] { return SharedRows(members.list(id)); });
+    };
+    if (m_areMembersNewer || subject != m_listedMembers.subject())
+        m_listedMembers.follow(subject, list, 0s);
+}
+
+void QueuesPage::showMembers()
+{
+    const std::optional<SharedRows<QueueMember>> &members = m_listedMembers.answer();
+    if (!members)
+        return;
+    if (m_from && !chosenQueue())
+        m_jobs->rows().setTable(queueMembersTable(*m_from, *members));
+    showChosenQueue();
 }
 
 void QueuesPage::showChosenQueue()
 {
-    const QueueRow *queue =
-        m_from ? chosenAmong(m_queues.rows, [](const QueueRow &one) { return one.id.key(); }) : nullptr;
+    askForMembers();
+    const QueueRow *queue = chosenQueue();
     if (queue)
         m_detail->setQueue(*queue,
                            m_from->isPast ? ObjectName() : view().chosenObject().value_or(ObjectName()),
-                           {m_queues.rows, m_members, m_from->at, m_from->isPast});
+                           {m_queues.rows, m_listedMembers.answer(), m_from->at, m_from->isPast});
     showPane(queue ? m_detail : m_totalsPane);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "widgets/kit/asked.h"
 #include "widgets/pages/tablepage.h"
 
 class QStackedWidget;
@@ -21,6 +22,7 @@ public:
     QString title() const override { return tr("Queues"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_5; }
     bool showsPast() const override { return true; }
+    std::optional<Portion> awaits() const override { return Portion::Queues; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 private:
@@ -29,11 +31,17 @@ private:
     void applyFilter() override;
     QWidget *makeTotals();
     void showTotals();
+    const QueueRow *chosenQueue() const;
+    void askForMembers();
+    void showMembers();
     void showChosenQueue();
 
     std::optional<Provenance> m_from; ///< Empty while no context is shown.
     Listing<QueueRow> m_queues;
-    SharedRows<QueueMember> m_members;
+    QueueMembers m_members;
+    /// Those of the chosen queue, or else all of them while their table is shown.
+    Asked<SharedRows<QueueMember>> m_listedMembers;
+    bool m_areMembersNewer = false; ///< Than those that were last asked for.
     Totals m_shown = Totals::Cohorts;
     RowsView *m_cohorts;
     FigureCard *m_chart;

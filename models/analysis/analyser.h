@@ -1,0 +1,50 @@
+#pragma once
+
+#include "models/analysis/examiner.h"
+#include "models/nodes/nodesurveyor.h"
+
+namespace batchscope {
+
+/// Makes one analysis after another of a snapshot that changes. Each costs what has changed since the last. A
+/// snapshot can have only one analyser, and must outlive it.
+class Analyser
+{
+public:
+    /// What depends on the time alone, such as the end of a back-off, is judged anew at least this often.
+    static constexpr Duration longestUnjudged = 16s;
+
+    explicit Analyser(Snapshot &snapshot) : m_snapshot(snapshot), m_jobs(snapshot) {}
+
+    FollowedJobs &jobs() { return m_jobs; }
+
+    /// Leaves to the caller what the snapshot does not hold: the context, the link, and scraped and recorded
+    /// data.
+    Analysis analyse(const AnalysisSettings &settings, Timestamp now);
+    /// The last analysis again, without its namespace filter. The snapshot must not have changed since.
+    Analysis unfiltered() const;
+
+private:
+    bool takeTime(Timestamp now);
+    NodeSpace takeSpace(const Touches &touches, bool hasTimePassed);
+    Analysis assemble(const AnalysisSettings &settings) const;
+
+    Snapshot &m_snapshot;
+    FollowedJobs m_jobs;
+    Examiner m_examiner;
+    NodeSurveyor m_nodes;
+    std::optional<NodeSpace> m_space;
+    AnalysisSettings m_settings;
+    Timestamp m_now;
+    Timestamp m_judgedAt;
+    QHash<QString, NodeSample> m_judgedSamples;
+    QHash<QString, NodeProblem> m_lemons;
+    Listing<QueueRow> m_queues;
+    SharedRows<CohortRow> m_cohorts;
+    SharedRows<FlavorRow> m_flavors;
+    std::vector<Finding> m_unhealthyNodes;
+};
+
+/// Adds those of the analysis' jobs, nodes and schedulers, and puts the most GPUs at stake first.
+std::vector<Finding> rankFindings(const Analysis &analysis, std::vector<Finding> findings);
+
+} // namespace batchscope

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "models/admission/queuesummary.h"
+#include "models/analysis/failuresurvey.h"
+#include "models/analysis/fitwatch.h"
+#include "models/analysis/jobcensus.h"
+#include "models/findings/idlegpus.h"
+#include "models/jobs/followedjobs.h"
+
+namespace batchscope {
+
+/// Keeps a row for each job, with its reasons, its failure and its findings. A job is examined again when its
+/// own objects change, or something else that its row depends on.
+class Examiner
+{
+public:
+    /// What the readers beside the watches have put into a snapshot. A copy shares its memory.
+    struct Notes {
+        EventNotes events;
+        LogNotes logs;
+        QHash<QString, ScaleUpStatus> nodeGroups;
+        QHash<QString, std::shared_ptr<const NodeGpus>> gpuReadings;
+        QHash<Uid, FailurePtr> failures;
+        QHash<QString, std::vector<ReportedPlace>> reportedLines;
+        std::shared_ptr<const Forecasts> forecasts;
+
+        static Notes of(const Snapshot &snapshot);
+    };
+
+    /// Of the settings, only the filter and the rules of load may differ from those of the last call. With
+    /// `hasTimePassed`, all that depends on the time is judged anew.
+    void update(const JobNews &news, const Diagnosis &diagnosis, const AnalysisSettings &settings,
+                bool hasTimePassed);
+
+    const FilteredJobs &rows() const { return m_rows; }
+    const QueueTally &queues() const { return m_queues; }
+    const FailureSurvey &failures() const { return m_failures; }
+    /// Whether the last update made that survey anew.
+    bool areFailuresNew() const { return m_areFailuresNew; }
+    const IdleGpus &idleGpus() const { return m_idle; }
+    /// Events could tell more of some job that waits in each.
+    QSet<QString> namespacesNeedingEvents() const;
+
+private:
+    using Jobs = QSet<const Job *>;
+    struct Kept {
+        JobRowPtr row;
+        bool needsEvents = false;
+    };
+    /// What the jobs of one update are examined with.
+    struct Round {
+        const Diagnosis &diagnosis;
+        const FailureFinder finder;
+        const QString &teamLabel;
+        const QSet<QString> sharedQueueNames;
+    };
+
+    Jobs affectedBy(const JobNews &news, const Notes &before, const Diagnosis &diagnosis, bool hasTimePassed);
+    void addWaitersForQuota(Jobs &jobs, const Touches &touches, const Queues &queues) const;
+    void addMovedInLine(Jobs &jobs, const QSet<QString> &lines, const Diagnosis &diagnosis) const;
+    void examine(const Job &job, const Round &round);
+    void forget(const Job &job, const Queues &queues);
+    /// `kept` is empty for a job that is gone.
+    void keep(const Job &job, Kept kept);
+    void noteIdleGpus(const Diagnosis &diagnosis, const LoadRules &rules);
+    void setIdleFinding(const Job *job, const Finding *finding);
+
+    QHash<const Job *, Kept> m_kept;
+    Notes m_notes;
+
+    // What the rows depend on, beside the jobs' own objects.
+    QHash<QString, Jobs> m_byLine; ///< They wait in that queue of the job manager.
+    FitWatch m_seekingNodes;
+    Jobs m_dependOnOthers; ///< On what any other job holds, or on who that is.
+    Jobs m_dependOnNotes;  ///< And on the time, on nodes and on autoscalers.
+
+    FilteredJobs m_rows;
+    QueueTally m_queues;
+    QHash<const Job *, Attempt> m_lastAttempts;
+    FailureSurvey m_failures;
+    bool m_areFailuresNew = false;
+    IdleGpus m_idle;
+    QHash<QString, qint64> m_needingEvents; ///< How many jobs do, by their namespace.
+};
+
+} // namespace batchscope

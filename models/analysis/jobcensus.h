@@ -1,0 +1,88 @@
+#pragma once
+
+#include "models/analysis/analysis.h"
+
+#include <map>
+
+namespace batchscope {
+
+using JobRowPtr = std::shared_ptr<const JobRow>;
+
+/// Some jobs' rows, with their sums, which follow each row that is replaced.
+class JobCensus
+{
+public:
+    /// `old` is null for a job that is new, and `row` for one that is gone.
+    void replace(const JobRowPtr &old, const JobRowPtr &row);
+
+    JobRows rows() const { return m_rows.rows(); }
+    /// Gives the analysis these jobs and their sums.
+    void fill(Analysis &analysis) const;
+    /// For each namespace with jobs.
+    QMap<QString, qint64> waitingJobs() const;
+
+private:
+    struct GroupKey {
+        const Framework *framework = nullptr;
+        QString namespaceName;
+        QString queue;
+        QString admittingQueue;
+        QString runtime;
+        QLatin1StringView scheduler;
+        std::optional<ReasonCode> reason;
+        QString owner;
+        QString team;
+
+        bool operator==(const GroupKey &) const = default;
+        friend size_t qHash(const GroupKey &key, size_t seed)
+        {
+            return qHashMulti(seed, key.framework, key.namespaceName, key.queue, key.runtime, key.owner,
+                              key.team, key.reason ? int(*key.reason) : -1);
+        }
+    };
+    /// An unknown amount is counted, so that the sum is known again once it has left.
+    struct Sum {
+        __int128_t known = 0;
+        qint64 unknowns = 0;
+
+        void add(std::optional<qint64> amount, int sign);
+        std::optional<qint64> total() const;
+    };
+    struct Group {
+        JobGroup sums;
+        Sum gpusHeld;
+        Sum managed;
+    };
+    using ByAge = std::multimap<std::pair<Timestamp, Uid>, std::shared_ptr<const JobRecord>>;
+
+    void countInGroup(const JobRow &job, int sign);
+    void countByAge(const JobRow &job, int sign);
+    static LongWaits longWaitsAmong(const ByAge &jobs, Timestamp now);
+
+    RowEditor<JobRow> m_rows;
+    RowEditor<JobRow> m_troubled;
+    QHash<GroupKey, Group> m_groups;
+    ByAge m_pending;
+    ByAge m_queued;
+};
+
+/// The rows of all jobs, and of those that a namespace filter lets through.
+class FilteredJobs
+{
+public:
+    /// With no namespaces, it lets all through.
+    void setFilter(const QStringList &namespaces);
+    void replace(const JobRowPtr &old, const JobRowPtr &row);
+
+    /// The analysis' filter must be this one, or empty.
+    void fill(Analysis &analysis) const;
+
+private:
+    JobRowPtr ifShown(const JobRowPtr &row) const;
+
+    QStringList m_namespaces;
+    JobCensus m_all;
+    JobCensus m_shown; ///< Empty without a filter.
+};
+
+} // namespace batchscope

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "models/cluster/snapshot.h"
+
+namespace batchscope {
+
+/// What has changed in a snapshot's tables since they were last asked. It keeps the old records alive.
+struct Touches {
+    /// Too much has changed to list it, or something on which any job or node may depend.
+    bool isEverything = false;
+    Swaps<JobRecord> jobs;
+    Swaps<PodRecord> pods;
+    Swaps<QueueEntry> entries; ///< With the objects of gangs.
+    Swaps<NodeRecord> nodes;
+    Swaps<ClaimRecord> claims;
+    QSet<QString> queues;       ///< Those whose quotas, or use of them, have changed.
+    bool hasCohorts = false;    ///< Likewise.
+    bool hasNodeOrders = false; ///< What autoscalers keep.
+
+    static Touches takeFrom(Snapshot &snapshot);
+
+    bool isEmpty() const;
+    void append(Touches later);
+};
+
+} // namespace batchscope

@@ -159,10 +159,12 @@ void MainWindow::openSearch()
             return words.isEmpty() ? std::vector<SearchHit>() : hits;
         });
     };
-    const QString caveat = m_session.namespaceFilter().isEmpty()
-                               ? QString()
-                               : tr("Jobs and findings are searched only in the chosen namespaces.");
-    auto *dialog = new SearchDialog(search, commands, caveat, this);
+    QStringList caveats;
+    if (m_viewpoint.standInFor(Portion::Everything))
+        caveats.append(tr("Until the cluster has loaded, its last recorded moment is searched."));
+    if (!m_session.namespaceFilter().isEmpty())
+        caveats.append(tr("Jobs and findings are searched only in the chosen namespaces."));
+    auto *dialog = new SearchDialog(search, commands, caveats.join(u' '), this);
     ofPages->setParent(dialog);
     dialog->open();
 }

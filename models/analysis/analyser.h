@@ -10,7 +10,8 @@ namespace batchscope {
 class Analyser
 {
 public:
-    /// What depends on the time alone, such as the end of a back-off, is judged anew at least this often.
+    /// What depends on the time alone, such as the end of a back-off, is judged anew by the first analysis
+    /// after this long. It is a little over the time between samples of load, which do that anyway.
     static constexpr Duration longestUnjudged = 16s;
 
     explicit Analyser(Snapshot &snapshot) : m_snapshot(snapshot), m_jobs(snapshot) {}
@@ -22,6 +23,8 @@ public:
     Analysis analyse(const AnalysisSettings &settings, Timestamp now);
     /// The last analysis again, without its namespace filter. The snapshot must not have changed since.
     Analysis unfiltered() const;
+    /// How many jobs the last analysis had to examine.
+    qsizetype lastExamined() const { return m_examiner.lastExamined(); }
 
 private:
     bool takeTime(Timestamp now);

@@ -117,6 +117,7 @@ void Examiner::update(const JobNews &news, const Diagnosis &diagnosis, const Ana
                       sharedQueueNames(diagnosis.queues())};
     for (const Job *job : fetchingAhead(jobs, std::identity()))
         examine(*job, round);
+    m_lastExamined = std::ssize(jobs);
 
     noteIdleGpus(diagnosis, settings.load);
     if (m_areFailuresNew)
@@ -290,13 +291,13 @@ void Examiner::noteIdleGpus(const Diagnosis &diagnosis, const LoadRules &rules)
 
 void Examiner::setIdleFinding(const Job *job, const Finding *finding)
 {
-    Kept kept = m_kept.value(job);
+    const Kept kept = m_kept.value(job);
     const auto row = std::make_shared<JobRow>(*kept.row);
     std::erase_if(row->findings, [](const Finding &one) { return one.kind == FindingKind::IdleGpus; });
     if (finding)
         row->findings.push_back(*finding);
-    kept.row = row;
-    keep(*job, std::move(kept));
+    if (*row != *kept.row)
+        keep(*job, {row, kept.needsEvents});
 }
 
 QSet<QString> Examiner::namespacesNeedingEvents() const

@@ -40,6 +40,8 @@ public:
     const IdleGpus &idleGpus() const { return m_idle; }
     /// Events could tell more of some job that waits in each.
     QSet<QString> namespacesNeedingEvents() const;
+    /// How many jobs the last update examined.
+    qsizetype lastExamined() const { return m_lastExamined; }
 
 private:
     using Jobs = QSet<const Job *>;
@@ -71,8 +73,8 @@ private:
     // What the rows depend on, beside the jobs' own objects.
     QHash<QString, Jobs> m_byLine; ///< They wait in that queue of the job manager.
     FitWatch m_seekingNodes;
-    Jobs m_dependOnOthers; ///< On what any other job holds, or on who that is.
-    Jobs m_dependOnNotes;  ///< And on the time, on nodes and on autoscalers.
+    Jobs m_dependOnOthers; ///< They depend on what other jobs hold, or on who those are.
+    Jobs m_dependOnNotes;  ///< They depend on the notes, the time, the nodes and the autoscalers.
 
     FilteredJobs m_rows;
     QueueTally m_queues;
@@ -80,6 +82,7 @@ private:
     FailureSurvey m_failures;
     bool m_areFailuresNew = false;
     IdleGpus m_idle;
+    qsizetype m_lastExamined = 0;
     QHash<QString, qint64> m_needingEvents; ///< How many jobs do, by their namespace.
 };
 

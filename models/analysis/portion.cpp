@@ -13,10 +13,10 @@ QStringList sourcesOfQueues(const Provenance &from)
     return names;
 }
 
-QStringList sourcesOfNodes(const Provenance &from)
+QStringList sourcesOfNodes()
 {
-    return {sources::nodes,        sources::pods,          sources::nodeMetrics, from.usageSource,
-            sources::deviceSlices, sources::deviceClasses, sources::claims,      sources::deviceTaintRules};
+    return {sources::nodes,         sources::pods,   sources::deviceSlices,
+            sources::deviceClasses, sources::claims, sources::deviceTaintRules};
 }
 
 QStringList sourcesOfJobs(const Provenance &from)
@@ -37,7 +37,10 @@ bool hasLoaded(Portion portion, const Provenance &from)
     if (portion != Portion::Nodes)
         needed += sourcesOfQueues(from);
     if (portion != Portion::Queues)
-        needed += sourcesOfNodes(from);
+        needed += sourcesOfNodes();
+    // A metrics server that is slow to answer must not keep the jobs waiting.
+    if (portion == Portion::Nodes)
+        needed << sources::nodeMetrics << from.usageSource;
     if (portion == Portion::Everything)
         needed += sourcesOfJobs(from);
     return std::ranges::none_of(from.sources, [&](const Source &source) {

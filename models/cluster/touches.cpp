@@ -75,6 +75,7 @@ Touches Touches::takeFrom(Snapshot &snapshot)
         takeSwaps(scheduler.gangs, touches.entries, isEverything);
         touches.queues += takeQuotaChanges(scheduler.queues, isEverything);
         touches.hasCohorts |= !takeQuotaChanges(scheduler.cohorts, isEverything).isEmpty();
+        // A LocalQueue's amounts bear on no job, but where it leads does.
         takeQuotaChanges(scheduler.localQueues, isEverything);
         isEverything |= hasAnyChanged(scheduler.flavors, scheduler.admissionChecks);
     }

@@ -94,8 +94,7 @@ void Collector::setPinnedMetrics(const QStringList &metrics)
 void Collector::setUnseen(bool isUnseen)
 {
     m_isUnseen = isUnseen;
-    if (m_forecaster)
-        m_forecaster->setUnseen(m_isUnseen || m_isHidden);
+    paceForecasts();
     if (m_recorder)
         m_recorder->setUnseen(isUnseen);
     m_publishTimer.start(0);
@@ -104,7 +103,14 @@ void Collector::setUnseen(bool isUnseen)
 void Collector::setHidden(bool isHidden)
 {
     m_isHidden = isHidden;
-    setUnseen(m_isUnseen);
+    paceForecasts();
+    m_publishTimer.start(0);
+}
+
+void Collector::paceForecasts()
+{
+    if (m_forecaster)
+        m_forecaster->setUnseen(m_isUnseen || m_isHidden || !m_showsForecasts);
 }
 
 void Collector::noteIdentity()

@@ -85,6 +85,7 @@ private:
     std::shared_ptr<const Catalogue> publishedCatalogue();
     WhatIfInput copyInput();
     void addForecaster(const MonitorOptions &options);
+    void paceForecasts();
     bool arePodsAndJobsLoaded() const;
     /// With the entries of jobs in queues, which come last where there are many.
     bool areObjectsLoaded() const;
@@ -111,6 +112,7 @@ private:
     bool m_waitsForTurn;
     bool m_isUnseen;
     bool m_isHidden;
+    bool m_showsForecasts;
     ReadEnvironment m_environment;
     Catalogue m_catalogue;
     /// A copy for other threads, which is replaced and never changed.

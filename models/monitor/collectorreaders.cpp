@@ -75,6 +75,7 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
       m_waitsForTurn(options.waitsForTurn),
       m_isUnseen(options.isUnseen),
       m_isHidden(options.isHidden),
+      m_showsForecasts(options.forecasts),
       m_environment{client, options.pacing, [&client] { return client.serverClock().now(); },
                     options.following, schemasWithSchedulers(options.ownerKeys)},
       m_catalogue(Catalogue::builtIn()),
@@ -195,7 +196,7 @@ void Collector::addForecaster(const MonitorOptions &options)
     Forecaster &forecaster = m_forecaster.emplace(
         m_snapshot, currentJobs(), std::bind_front(&Collector::copyInput, this), options.pacing);
     forecaster.setPast(options.inventRecollection);
-    forecaster.setUnseen(m_isUnseen || m_isHidden || !options.forecasts);
+    paceForecasts();
     connect(&forecaster, &Forecaster::refreshed, this, &Collector::publishSoon);
 }
 

@@ -8,6 +8,7 @@ StandIn::StandIn(Session &session) : m_session(session)
 {
     connect(&session, &Session::opening, this, [this] {
         m_isWanted = true;
+        m_moment.reset();
         load();
     });
     connect(&session, &Session::analysisChanged, this, &StandIn::dropIfOutdated);
@@ -50,7 +51,6 @@ void StandIn::dropIfOutdated()
 void StandIn::load()
 {
     const KnownContext *known = m_session.directory().find(m_session.label().name);
-    m_moment.reset();
     m_askedWith = m_session.settingsForHistory();
     m_isLoadOutdated = m_isLoading;
     // The demo is there at once, and has no recorded moments.

@@ -151,7 +151,7 @@ QFuture<NodeDetail> Viewpoint::describeNode(const QString &node)
 QFuture<DeletedJobs> Viewpoint::findDeletedJobs(const DeletedJobsQuery &query) const
 {
     const KnownContext *known = m_session.directory().find(m_session.label().name);
-    if (!known || m_moment || !m_session.analysis())
+    if (!known || m_moment || !m_session.analysis() || standInFor(Portion::Everything))
         return {};
     return QtConcurrent::run(waitingPool(), [workspace = m_session.workspace(), context = *known,
                                              present = m_session.analysis(),

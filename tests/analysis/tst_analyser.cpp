@@ -31,7 +31,8 @@ QStringList allKnownBy(const Analysis &analysis)
     for (const QString &name : analysis.namespacesNeedingEvents)
         add("events of", name);
     for (const NodeRow &node : analysis.nodes.rows)
-        add(node.name, node.cards.held.value_or(-1), node.cards.free.value_or(-1), node.health.describe());
+        add(node.name, node.metric.value_or(-1), node.cards.held.value_or(-1), node.cards.free.value_or(-1),
+            node.health.describe());
     add(analysis.waitingJobs, analysis.recentFailures, analysis.idleJobs,
         analysis.nodeTotals.freeGpus.value_or(-1));
     known.sort();
@@ -52,7 +53,7 @@ QString differenceBetween(const Analysis &inSteps, const Analysis &fromScratch)
 }
 
 /// The jobs whose rows are not the very ones of the earlier analysis.
-QStringList jobsExaminedSince(const Analysis &earlier, const Analysis &later)
+QStringList jobsReplacedSince(const Analysis &earlier, const Analysis &later)
 {
     QSet<const JobRow *> kept;
     for (const JobRow &job : earlier.jobs.rows)
@@ -102,14 +103,20 @@ private slots:
             if (random.bounded(100) == 0)
                 settings.teamLabel = settings.teamLabel.isEmpty() ? "team" : "";
 
+            if (random.bounded(100) == 0)
+                settings.keepsLogTails = !settings.keepsLogTails;
+            if (random.bounded(30) == 0)
+                settings.load.idleFor = 1min * (1 + random.bounded(90));
+
             QString difference =
                 differenceBetween(analyser.analyse(settings, cluster.now()),
                                   analysisFromScratch(cluster.snapshot(), settings, cluster.now()));
+            AnalysisSettings unfiltered = settings;
+            unfiltered.namespaces.clear();
             if (!settings.namespaces.isEmpty())
                 difference +=
                     differenceBetween(analyser.unfiltered(),
-                                      analysisFromScratch(cluster.snapshot(),
-                                                          {.teamLabel = settings.teamLabel}, cluster.now()));
+                                      analysisFromScratch(cluster.snapshot(), unfiltered, cluster.now()));
             if (!difference.isEmpty())
                 qInfo().noquote() << "round" << round << changes.join('\n') << '\n' << difference;
             QVERIFY(difference.isEmpty());
@@ -137,20 +144,20 @@ private slots:
         Analysis last = analyser.analyse({}, now);
         const auto examined = [&] {
             const Analysis earlier = std::exchange(last, analyser.analyse({}, now));
-            return jobsExaminedSince(earlier, last).join(' ');
+            return u"%1: %2"_s.arg(analyser.lastExamined()).arg(jobsReplacedSince(earlier, last).join(' '));
         };
 
-        QCOMPARE(examined(), "");
+        QCOMPARE(examined(), "0: ");
         cluster.addPods("busy", {1, "GPU: 1", "nodeName: n1"}, "phase: Succeeded");
-        QCOMPARE(examined(), "busy");
+        QCOMPARE(examined(), "1: busy");
         cluster.addNode("n1");
-        QCOMPARE(examined(), "");
+        QCOMPARE(examined(), "0: ");
         setUse("other", 7);
-        QCOMPARE(examined(), "elsewhere");
+        QCOMPARE(examined(), "1: elsewhere");
         cluster.addQueued("fourth", {{1, "GPU: 4"}});
-        QCOMPARE(examined(), "fourth");
+        QCOMPARE(examined(), "1: fourth");
         cluster.stateOf(cluster.snapshot().manager().info).entries.remove("a/second-workload");
-        QCOMPARE(examined(), "fourth second third");
+        QCOMPARE(examined(), "3: fourth second third");
     }
 };
 

@@ -31,10 +31,11 @@ public:
     FakeServer &server() { return m_server; }
     void refuse() { m_isRefusing = true; }
 
-    void holdBack(const QStringList &plurals)
+    /// Takes the ends of their paths.
+    void holdBack(const QStringList &lists)
     {
         const std::scoped_lock lock(m_mutex);
-        m_held = plurals;
+        m_held = lists;
     }
 
     /// Gives it a node and a job of that name.
@@ -48,7 +49,9 @@ private:
     bool isHeld(const SeenRequest &request)
     {
         const std::scoped_lock lock(m_mutex);
-        return m_held.contains("everything") || m_held.contains(request.path.section('/', -1));
+        return std::ranges::any_of(m_held, [&](const QString &end) {
+            return end == "everything" || request.path.endsWith('/' + end);
+        });
     }
 
     std::mutex m_mutex;
@@ -216,6 +219,29 @@ private slots:
         ui.goTo("Jobs");
         EVENTUALLY(ui.column("Name") == QStringList{"old"});
         QVERIFY(!ui.session().analysis()->isSettled());
+    }
+
+    void queuesDoNotCallTheirUnloadedJobsNone()
+    {
+        m_cluster->holdBack({"workloads"});
+        OpenWindow &ui = open();
+        EVENTUALLY(tilesOf(ui) == 1);
+        ui.goTo("Queues");
+        QVERIFY(ui.click("Jobs in queues"));
+        EVENTUALLY(ui.table("queues")->emptyText() == "The jobs are still loading.");
+        m_cluster->holdBack({});
+        EVENTUALLY(ui.table("queues")->emptyText().startsWith("No job"));
+    }
+
+    void aSlowMetricsServerDoesNotKeepTheJobsOnHistory()
+    {
+        recordAndGrow();
+        m_cluster->server().api().install(nodeMetricsResource());
+        m_cluster->holdBack({"v1beta1/nodes"});
+        OpenWindow &ui = open();
+        ui.goTo("Jobs");
+        EVENTUALLY(ui.visible<RowsView>() && ui.column("Name").size() == 2);
+        QCOMPARE(ui.session().analysis()->source(sources::nodeMetrics).state, SourceState::Loading);
     }
 
     void aWindowOutOfSightDrawsNothingAndCatchesUp_data()

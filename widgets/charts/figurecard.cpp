@@ -1,6 +1,5 @@
 #include "widgets/charts/figurecard.h"
 
-#include "models/support/format.h"
 #include "widgets/charts/chart.h"
 #include "widgets/charts/picturestyle.h"
 #include "widgets/kit/controls.h"
@@ -74,9 +73,8 @@ void FigureCard::setFigure(FigurePtr figure)
         m_title->setText(m_figure->title());
         const QString own =
             m_figure->period() ? m_figure->datedSubtitle() : tr("Now · %1").arg(m_figure->subtitle());
-        const std::optional<Duration> age =
-            m_figure->period() ? std::nullopt : m_figure->scope().ageAsStandIn;
-        m_subtitle->setText(age              ? tr("%1 old · %2").arg(formatAge(*age), m_figure->subtitle())
+        const bool isStandIn = !m_figure->period() && m_figure->scope().ageAsStandIn;
+        m_subtitle->setText(isStandIn        ? tr("From history · %1").arg(m_figure->subtitle())
                             : m_statesPeriod ? own
                                              : m_figure->subtitle());
         for (QLabel *label : {m_title, m_subtitle})

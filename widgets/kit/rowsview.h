@@ -26,6 +26,7 @@ public:
     ColumnLayout &columns() { return m_columns; }
     /// Shown when there are no rows.
     void setEmptyText(const QString &text);
+    const QString &emptyText() const { return m_emptyText; }
     int columnWithKey(const QString &key) const;
     /// The height in which it shows that many rows.
     int heightFor(int rows) const;

@@ -217,15 +217,14 @@ void JobDetailCard::setJob(const JobRow *job, const Scope &scope)
     m_job = job ? std::optional(*job) : std::nullopt;
     m_scope = scope;
     const Uid uid = job ? job->record->uid : Uid();
-    // A row from history has its detail from there.
+    // A row from history has its answers from there, which must not outlast it.
     const QString subject = QString::fromUtf8(uid) + (job && scope.isPast ? u" then"_s : QString());
     m_detail.follow(subject, [&] { return m_fetch.detail(uid); });
     const bool hasLog = job && isAboutFailure(*job) && !job->failure->pod.isEmpty();
     m_failureLog.follow(
-        hasLog ? QString::fromUtf8(uid) + toRfc3339(job->failure->attempt.to) : QString(),
+        hasLog ? subject + toRfc3339(job->failure->attempt.to) : QString(),
         [&] { return m_fetch.failureLog(uid); }, 1min);
-    m_remedies.follow(
-        job && job->waiting ? QString::fromUtf8(uid) : QString(), [&] { return m_fetch.remedies(uid); }, 30s);
+    m_remedies.follow(job && job->waiting ? subject : QString(), [&] { return m_fetch.remedies(uid); }, 30s);
     showJob();
 }
 

@@ -30,7 +30,7 @@ QueuesPage::QueuesPage()
     m_flavors->setAccessibleName(tr("GPU flavors"));
     m_flavors->setEmptyText(tr("No queue of Kueue has quota for GPUs."));
     m_jobs->setAccessibleName(tr("Jobs in queues"));
-    m_jobs->setEmptyText(tr("No job that can be read holds quota in these queues, or waits for it."));
+
     adopt(*m_chart);
     addPane(m_totalsPane = makeTotals());
     addPane(m_detail);
@@ -51,7 +51,6 @@ QWidget *QueuesPage::makeTotals()
                                     m_shown = Totals(index);
                                     m_totals->setCurrentIndex(index);
                                     askForMembers();
-
                                     showTotals();
                                 });
     QWidget *row = makeRow({choice, nullptr});
@@ -81,6 +80,11 @@ void QueuesPage::setAnalysis(const AnalysisPtr &analysis)
     m_members = analysis ? analysis->queueMembers : QueueMembers();
     m_areMembersNewer = true;
     askForMembers();
+    m_jobs->setEmptyText(knowsMembers()
+                             ? tr("No job that can be read holds quota in these queues, or waits for it.")
+                             : tr("The jobs are still loading."));
+    if (!knowsMembers())
+        m_jobs->rows().clear();
     if (!analysis) {
         clearRows();
         for (RowsView *totals : {m_cohorts, m_flavors, m_jobs})
@@ -141,12 +145,17 @@ const QueueRow *QueuesPage::chosenQueue() const
     return m_from ? chosenAmong(m_queues.rows, [](const QueueRow &one) { return one.id.key(); }) : nullptr;
 }
 
+/// Queues load long before the jobs in them.
+bool QueuesPage::knowsMembers() const
+{
+    return m_from && hasLoaded(Portion::Everything, *m_from);
+}
+
 void QueuesPage::askForMembers()
 {
     const QueueRow *queue = chosenQueue();
-    const QString subject = queue                               ? QString::fromUtf8(queue->id.key())
-                            : m_from && m_shown == Totals::Jobs ? u"all"_s
-                                                                : QString();
+    const bool isWanted = knowsMembers() && (queue || m_shown == Totals::Jobs);
+    const QString subject = !isWanted ? QString() : queue ? QString::fromUtf8(queue->id.key()) : u"all"_s;
     const auto list = [this, id = queue ? std::optional(queue->id) : std::nullopt] {
         m_areMembersNewer = false;
         return QtConcurrent::run([members = m_members, id] { return SharedRows(members.list(id)); });

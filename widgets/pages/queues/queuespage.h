@@ -32,6 +32,7 @@ private:
     QWidget *makeTotals();
     void showTotals();
     const QueueRow *chosenQueue() const;
+    bool knowsMembers() const;
     void askForMembers();
     void showMembers();
     void showChosenQueue();

@@ -222,7 +222,8 @@ void MainWindow::showAnalysis()
     for (QAction *action : std::as_const(m_needAnalysis))
         action->setEnabled(analysis && !recorded);
     m_sidebar->markPage(currentPage().id());
-    m_sidebar->renameHeading(Drilldown::Page::Jobs, m_viewpoint.moment() ? tr("Then") : tr("Now"));
+    m_sidebar->renameHeading(Drilldown::Page::Jobs,
+                             m_viewpoint.moment() || recorded ? tr("Then") : tr("Now"));
     m_topBar->setNamespaces(analysis ? analysis->namespaces : QStringList(), m_session.namespaceFilter());
     showStatus();
 }

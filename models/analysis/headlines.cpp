@@ -163,15 +163,17 @@ Headline ofWaitingJobs(const Analysis &analysis)
             lines.append(tr("%1: %2").arg(labelOf(state), formatCount(waiting[state])));
     }
     // Jobs whose Workloads cannot be read may well be queued.
-    return ofJobs({.of = Of::WaitingJobs,
-                   .caption = tr("jobs waiting"),
-                   .note = analysis.jobs.coverage == Coverage::None
-                               ? QString()
-                               : tr("%1 queued").arg(formatCount(waiting[JobState::Queued])),
-                   .basis = lines.join(u'\n'),
-                   .link = {.page = Page::Jobs, .text = u"is:waiting"_s},
-                   .isPartial = analysis.jobTotals[JobState::Unknown] > 0},
-                  waiting.total(), analysis);
+    return ofJobs(
+        {.of = Of::WaitingJobs,
+         .caption = tr("jobs waiting"),
+         .note = analysis.jobs.coverage == Coverage::None ||
+                         (waiting[JobState::Queued] == 0 && analysis.jobTotals[JobState::Unknown] > 0)
+                     ? QString()
+                     : tr("%1 queued").arg(formatCount(waiting[JobState::Queued])),
+         .basis = lines.join(u'\n'),
+         .link = {.page = Page::Jobs, .text = u"is:waiting"_s},
+         .isPartial = analysis.jobTotals[JobState::Unknown] > 0},
+        waiting.total(), analysis);
 }
 
 } // namespace

@@ -41,6 +41,8 @@ public:
     Result<std::optional<RecordedMoment>> moment(Timestamp at, Timestamp now);
     /// The times of which there are moments, in order.
     Result<std::vector<TimeRange>> stretches();
+    /// Those whose `what` begins so.
+    Result<std::vector<RecordedSpan>> spansOf(const QString &prefix);
     /// Whether an earlier format recorded that time.
     Result<bool> isRecordedWithoutDetail(Timestamp at);
     /// Each has only its job, its namespace and its GPUs.

@@ -12,6 +12,19 @@ Result<std::vector<TimeRange>> HistoryDatabase::stretches()
     return m_sql.takeFailure().map([&] { return std::move(found); });
 }
 
+Result<std::vector<RecordedSpan>> HistoryDatabase::spansOf(const QString &prefix)
+{
+    std::vector<RecordedSpan> found;
+    m_sql.run("SELECT what, value, started, ended FROM spans WHERE instr(what, ?) = 1", {prefix},
+              [&](const QSqlQuery &row) {
+                  found.push_back({row.value(0).toString(),
+                                   row.value(1).toDouble(),
+                                   {Timestamp(1s * row.value(2).toLongLong()),
+                                    Timestamp(1s * row.value(3).toLongLong())}});
+              });
+    return m_sql.takeFailure().map([&] { return std::move(found); });
+}
+
 Result<bool> HistoryDatabase::isRecordedWithoutDetail(Timestamp at)
 {
     const auto has = [&](const QString &what) {

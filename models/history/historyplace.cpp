@@ -209,4 +209,12 @@ Result<void> rememberAddress(const QString &strayPath, const QString &clusterId)
     });
 }
 
+QString HistoryOwner::spanOfMoments() const
+{
+    const QByteArray identity = QStringList{context, sourceFile, user}.join(u'\n').toUtf8();
+    return momentsSpanPrefix +
+           QString::fromLatin1(
+               QCryptographicHash::hash(identity, QCryptographicHash::Sha256).toHex().first(16));
+}
+
 } // namespace batchscope

@@ -11,12 +11,18 @@ struct HistoryOwner {
     QString sourceFile;
     QUrl server;
     QByteArray caPem;
+    QString user; ///< Its name in the kubeconfig. It has no bearing on where the history is.
 
-    static HistoryOwner of(const QString &context, const QString &sourceFile, const Cluster &cluster)
+    static HistoryOwner of(const QString &context, const QString &sourceFile, const Cluster &cluster,
+                           const QString &user = {})
     {
-        return {context, sourceFile, cluster.server, cluster.caPem};
+        return {context, sourceFile, cluster.server, cluster.caPem, user};
     }
+    /// The `what` of the spans in which it recorded the moments.
+    QString spanOfMoments() const;
 };
+
+inline constexpr QLatin1StringView momentsSpanPrefix("moments-of ");
 
 struct HistoryPlace {
     QString path;        ///< Where it is written. Empty for history in memory.

@@ -122,7 +122,8 @@ bool HistoryStore::writeFile(HistoryBatch &batch, UsageRows usage)
     if (batch.analysis && m_setup.owner) {
         if (entry.usage.isFullListing)
             m_moments.retellStories();
-        entry.moments = m_moments.take(*batch.analysis, now, batch.followsOn);
+        const MomentRows &rows = entry.moments.emplace(m_moments.take(*batch.analysis, now, batch.followsOn));
+        entry.usage.spans.push_back({m_setup.owner->spanOfMoments(), 1, {rows.chain, rows.at}});
     }
     std::ranges::copy_if(batch.entry.observations, std::back_inserter(entry.observations),
                          [&](const Observation &one) { return isForFile(one, batch.pinnedMetrics); });

@@ -193,14 +193,27 @@ Result<RecordedMoment> recordedMoment(const HistoryPlace &place, Timestamp at, T
     return fail(ErrorKind::NotFound, explainNoMoment(files, at));
 }
 
-std::optional<Timestamp> lastRecordedTime(const HistoryPlace &place)
+std::optional<Timestamp> lastTimeRecordedBy(const HistoryOwner &owner, const HistoryPlace &place)
 {
+    std::vector<RecordedSpan> spans;
+    for (const QString &path : place.files())
+        append(spans, readFrom(path, [](HistoryDatabase &database) {
+                          return database.spansOf(momentsSpanPrefix);
+                      }).value_or(std::vector<RecordedSpan>()));
+    const QString own = owner.spanOfMoments();
+    const auto isShared = [&](Timestamp time) {
+        return std::ranges::any_of(spans, [&](const RecordedSpan &one) {
+            return one.what != own && one.span.from <= time && time <= one.span.to;
+        });
+    };
     std::optional<Timestamp> last;
-    for (const QString &path : place.files()) {
-        for (const TimeRange &stretch : readFrom(path, [](HistoryDatabase &database) {
-                                            return database.stretches();
-                                        }).value_or(std::vector<TimeRange>()))
-            last = std::max(last.value_or(stretch.to), stretch.to);
+    for (const RecordedSpan &one : spans) {
+        if (one.what != own || last >= one.span.to)
+            continue;
+        // After a switch, the next context may have begun within the same second.
+        const Timestamp end = isShared(one.span.to) ? one.span.to - 1s : one.span.to;
+        if (end >= one.span.from && !isShared(end))
+            last = end;
     }
     return last;
 }

@@ -29,8 +29,9 @@ Result<UsageRows> recordedUsage(const HistoryPlace &place, TimeRange range, Dura
 
 /// For a time that was not recorded, it fails with NotFound, and says which times were.
 Result<RecordedMoment> recordedMoment(const HistoryPlace &place, Timestamp at, Timestamp now);
-/// Nothing if there is none, or if history cannot be read.
-std::optional<Timestamp> lastRecordedTime(const HistoryPlace &place);
+/// That of the last moment which this context recorded itself, since others may have other roles. Nothing if
+/// there is none, or if history cannot be read.
+std::optional<Timestamp> lastTimeRecordedBy(const HistoryOwner &owner, const HistoryPlace &place);
 /// See `HistoryDatabase::holdsOn`.
 Result<std::vector<GpuHold>> recordedHolds(const HistoryPlace &place, const QString &node, Timestamp at);
 /// See `readEndedJobs`. A job that is in two files comes twice.

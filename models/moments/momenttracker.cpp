@@ -71,6 +71,13 @@ JobStep stepOf(const JobRow &job, const StandingPart &standing)
     return step;
 }
 
+bool knowsEntriesIn(const QString &namespaceName, const Analysis &analysis)
+{
+    return std::ranges::all_of(analysis.schedulers, [&](const SchedulerInfo &scheduler) {
+        return analysis.source(scheduler.entrySource).knows(namespaceName);
+    });
+}
+
 template <typename Row, typename KeyOf>
 void notePlaced(ChangeLog &log, Part part, const SharedRows<Row> &rows, KeyOf keyOf)
 {
@@ -182,6 +189,8 @@ void MomentTracker::noteJobs(const Analysis &analysis, MomentRows &rows)
         if (std::exchange(subject.fingerprints[stepFingerprint], fingerprint) != fingerprint ||
             lastOfJob != subject.fingerprints.front() || m_retellsStories) {
             step.seconds = rows.at.time_since_epoch() / 1s;
+            step.isRoleUnknown =
+                !job.place && !isFinished(job.state) && !knowsEntriesIn(record.namespaceName, analysis);
             rows.stories.push_back({record.uid, job.gpusAsked, job.requests, std::move(step)});
         }
     }

@@ -170,13 +170,13 @@ std::vector<NodeRow> nodesOf(const RecordedMoment &moment, const LoadThresholds 
     return nodes;
 }
 
-std::vector<Source> sourcesOf(const MomentParts &parts, Timestamp at)
+std::vector<Source> sourcesOf(const RecordedMoment &moment)
 {
     std::vector<Source> sources;
-    for (auto &[subject, source] : parts.all<Source>(Part::Source)) {
+    for (auto &[subject, source] : moment.parts.all<Source>(Part::Source)) {
         if (source.isCurrent())
-            source.readAt = at;
-        if (source.state == SourceState::Loading) {
+            source.readAt = moment.at;
+        if (source.state == SourceState::Loading && !moment.standsIn) {
             source.state = SourceState::Unavailable;
             source.detail = tr("It had not answered yet at that time.");
         }
@@ -267,7 +267,7 @@ Analysis analysisOf(const RecordedMoment &moment, const ContextLabel &context,
                        .link = {.state = LinkState::Live, .lastContact = moment.at},
                        .at = moment.at,
                        .settings = settings,
-                       .sources = sourcesOf(parts, moment.at),
+                       .sources = sourcesOf(moment),
                        .schedulers = cluster.schedulers,
                        .usageSource = cluster.usageSource,
                        .isPast = true}};

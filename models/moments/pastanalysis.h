@@ -16,6 +16,8 @@ struct RecordedMoment {
     MomentParts parts;
     QHash<QString, Load> loads; ///< By the node's name. Each is a mean over `loadStep`.
     Duration loadStep{0};
+    /// It is shown while the cluster loads, so a source that had not answered yet is no cause for alarm.
+    bool standsIn = false;
 };
 
 /// The cluster as it was. It has no forecasts, no operators' counters and no readings of single GPUs, since

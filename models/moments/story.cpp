@@ -58,6 +58,8 @@ JobDetail::Moment withDetail(JobDetail::Moment moment, const QString &more)
 
 bool JobStory::add(JobStep step)
 {
+    if (step.isRoleUnknown && !steps.empty())
+        step.role = steps.back().role;
     QStringList last;
     for (const JobStep &earlier : steps)
         last = earlier.isOnSameNodes ? last + earlier.nodes : earlier.nodes;

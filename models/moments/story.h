@@ -15,6 +15,8 @@ struct JobStep {
     QStringList nodes; ///< All that it was seen on during the step, up to a limit.
     /// Those of the step before hold, and `nodes` has only others. Their names are most of a story's size.
     bool isOnSameNodes = false;
+    /// Its entry in a queue could not be read, so it keeps the role of the step before. This is not stored.
+    bool isRoleUnknown = false;
 
     Timestamp at() const { return Timestamp(1s * seconds); }
     bool holdsQuota() const { return role && *role < QueueMember::Role::Waits; }

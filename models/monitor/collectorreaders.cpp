@@ -90,8 +90,8 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
       m_logs(m_environment, m_snapshot, m_decoder.logPatterns()),
       m_logLookups(m_environment, m_snapshot, currentJobs(), m_logs),
       m_readers(m_environment, m_fallbackNamespaces),
-      m_historyOwner(
-          HistoryOwner::of(client.context().name, client.context().sourceFile, client.context().cluster)),
+      m_historyOwner(HistoryOwner::of(client.context().name, client.context().sourceFile,
+                                      client.context().cluster, client.context().userName)),
       m_pinnedMetrics(pinnedMetrics(options.settings.boards)),
       m_whatIfs(client, std::bind_front(&Collector::copyInput, this))
 {

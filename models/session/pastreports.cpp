@@ -31,6 +31,16 @@ bool wouldShow(const Analysis &present, const JobRun &run)
            (!isKindRead || present.source(run.resource).knows(run.namespaceName));
 }
 
+Result<Analysis> unpackMoment(const RecordedMoment &moment, const ContextLabel &label,
+                              const AnalysisSettings &settings)
+{
+    try {
+        return analysisOf(moment, label, settings);
+    } catch (const std::exception &) {
+        return fail(ErrorKind::Invalid, tr("History cannot be read. Its record of that time is damaged."));
+    }
+}
+
 } // namespace
 
 Result<AnalysisPtr> momentOf(const Workspace &workspace, const KnownContext &known, Timestamp at,
@@ -41,25 +51,30 @@ Result<AnalysisPtr> momentOf(const Workspace &workspace, const KnownContext &kno
                                               : historyOf(known).and_then([&](const HistoryPlace &place) {
                                                     return recordedMoment(place, at, now);
                                                 });
-    return moment.and_then([&](const RecordedMoment &recorded) -> Result<AnalysisPtr> {
-        try {
-            return releasedInBackground(analysisOf(recorded, workspace.labelOf(known), settings));
-        } catch (const std::exception &) {
-            return fail(ErrorKind::Invalid,
-                        tr("History cannot be read. Its record of that time is damaged."));
-        }
+    return moment.and_then([&](const RecordedMoment &recorded) {
+        return unpackMoment(recorded, workspace.labelOf(known), settings).map([](Analysis &&analysis) {
+            return releasedInBackground(std::move(analysis));
+        });
     });
 }
 
 AnalysisPtr lastMomentOf(const Workspace &workspace, const KnownContext &known,
                          const AnalysisSettings &settings, Timestamp now)
 {
-    const std::optional<Timestamp> last = historyOf(known).map(lastRecordedTime).value_or(std::nullopt);
-    const AnalysisPtr moment =
-        last ? momentOf(workspace, known, *last, settings, now).value_or(nullptr) : nullptr;
+    // The user of a context that is only in the keychain has the context's name.
+    const auto owner = HistoryOwner::of(known.name, known.sourceFile(), known.cluster(),
+                                        known.inFile ? known.inFile->userName : known.name);
+    const Result<HistoryPlace> place = historyOf(known);
+    const std::optional<Timestamp> last = place ? lastTimeRecordedBy(owner, *place) : std::nullopt;
+    if (!last)
+        return nullptr;
+    Result<Analysis> moment = recordedMoment(*place, *last, now).and_then([&](RecordedMoment &&recorded) {
+        recorded.standsIn = true;
+        return unpackMoment(recorded, workspace.labelOf(known), settings);
+    });
     if (!moment)
         return nullptr;
-    Analysis standIn = *moment;
+    Analysis &standIn = *moment;
     standIn.ageAsStandIn = std::max(now - standIn.at, Duration::zero());
     standIn.settings.snoozed = settings.snoozed;
     standIn.attention = needsAttention(standIn);

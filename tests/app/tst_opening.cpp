@@ -186,6 +186,39 @@ private slots:
         m_ui.reset();
     }
 
+    void aContextOpensOnlyOnWhatItRecordedItself()
+    {
+        const QString other =
+            writeFile("other.yaml", kubeconfig(m_cluster->server().cluster(), "token: t", "other"));
+        OpenWindow &ui = open({other});
+        awaitRecordOf(ui.session(), 1);
+        const auto lastOf = [&](const QString &name) {
+            return lastMomentOf(ui.session().workspace(), *ui.session().directory().find(name), {},
+                                systemNow());
+        };
+        QVERIFY(!lastOf("other"));
+
+        QTest::qWait(1100);
+        ui.switchTo("other");
+        EVENTUALLY(ui.session().label().name == "other");
+        awaitRecordOf(ui.session(), 1);
+        m_cluster->add("new");
+        awaitRecordOf(ui.session(), 2);
+        QVERIFY(lastOf("test"));
+        QCOMPARE(lastOf("test")->jobs.rows.size(), size_t(1));
+    }
+
+    void aSourceThatHadNotAnsweredRaisesNoAlarm()
+    {
+        m_cluster->server().api().install(nodeMetricsResource());
+        m_cluster->holdBack({"v1beta1/nodes"});
+        const Session &session = open().session();
+        awaitRecordOf(session, 1);
+        const AnalysisPtr moment =
+            lastMomentOf(session.workspace(), session.directory().contexts.front(), {}, systemNow());
+        QCOMPARE(moment->source(sources::nodeMetrics).state, SourceState::Loading);
+    }
+
     void aRefusalTakesThePlaceOfHistory()
     {
         recordAndGrow();

@@ -265,6 +265,26 @@ private slots:
         VERIFY_CONTAINS(timeline[3], "On a node");
     }
 
+    void workloadsThatCannotBeReadAreNoLossOfQuota()
+    {
+        PlayedCluster cluster;
+        cluster.addGpuNodes(1);
+        cluster.addQueue({});
+        QVERIFY(cluster.addRunning({.name = "train", .gpus = 8}));
+        Recording recording(cluster);
+        recording.recordAt(begin);
+        cluster.withhold(kueue::info.entrySource, SourceState::Unavailable);
+        auto &workloads = cluster.stateOf(kueue::info).entries;
+        workloads.remove(workloads.records().keys().first());
+        recording.recordAt(begin + 1min);
+        cluster.remove("train");
+        recording.recordAt(begin + 2min);
+
+        const QStringList timeline = timelineOf("train");
+        QVERIFY(!timeline.filter("On a node").isEmpty());
+        QCOMPARE(timeline.filter("quota"), QStringList());
+    }
+
     void whatHappenedInAGapIsNotDatedAtItsEnd()
     {
         PlayedCluster cluster;

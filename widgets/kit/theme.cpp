@@ -49,6 +49,8 @@ QCheckBox:focus { color: @accent; outline: none; }
 
 QFrame[role="banner"] { margin-bottom: 12px; border-radius: 8px; background: @selection; }
 QFrame[role="banner"][alarming="true"] { background: @warningWash; }
+#standInBanner { background: @past; }
+#standInBanner QLabel { color: white; }
 
 QPushButton, QComboBox, QLineEdit, QSpinBox, QPlainTextEdit { background: @card; border: 1px solid @border; border-radius: 7px; padding: 6px 12px; outline: none; }
 QDialogButtonBox { dialogbuttonbox-buttons-have-icons: 0; }

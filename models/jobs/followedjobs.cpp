@@ -1,5 +1,7 @@
 #include "models/jobs/followedjobs.h"
 
+#include "models/jobs/podjobs.h"
+
 namespace batchscope {
 
 namespace {

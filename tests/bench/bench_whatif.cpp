@@ -128,7 +128,9 @@ private slots:
     /// The processor time is that of the whole process, so it includes the changes and the snapshot's copies.
     void forecastsWithOneChangeASecond()
     {
-        Forecaster forecaster(m_cluster.snapshot(), [this] { return m_cluster.input(); }, Pacing());
+        Forecaster forecaster(
+            m_cluster.snapshot(), [this]() -> const JobIndex & { return m_cluster.jobs().index(); },
+            [this] { return m_cluster.input(); }, Pacing());
         forecaster.setPast([this](Timestamp) { return m_past; });
         const std::shared_ptr<const Forecasts> &forecasts = m_cluster.snapshot().forecasts;
         forecaster.refreshSoon();

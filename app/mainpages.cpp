@@ -19,6 +19,7 @@
 #include "widgets/shell/placeholder.h"
 #include "widgets/shell/sidebar.h"
 
+#include <QScrollArea>
 #include <QStackedWidget>
 
 namespace batchscope {
@@ -83,7 +84,10 @@ void MainWindow::addPageGroup(const QString &heading, const std::vector<Page *> 
     for (Page *page : pages) {
         m_navigation.addPage(page);
         m_sidebar->addPage(page->id(), page->title());
-        m_stack->addWidget(m_frames[page] = makeScrolling(page));
+        // Qt styles all of a page's widgets again each time that it gets a new ancestor.
+        QScrollArea *frame = makeScrolling();
+        m_stack->addWidget(m_frames[page] = frame);
+        frame->setWidget(page);
         connect(page, &Page::outcomeReady, m_notices, &Notices::showOutcome);
         // Styling a page's widgets would otherwise hold up its first showing.
         QTimer::singleShot(500ms + m_frames.size() * 100ms, page, [page] { page->ensurePolished(); });

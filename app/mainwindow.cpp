@@ -19,7 +19,7 @@
 
 namespace batchscope {
 
-MainWindow::MainWindow(Session &session, const Theme *theme)
+MainWindow::MainWindow(Session &session, const QString &context, const Theme *theme)
     : m_session(session),
       m_viewpoint(session),
       m_desktop(session, theme),
@@ -46,6 +46,8 @@ MainWindow::MainWindow(Session &session, const Theme *theme)
       m_switcher(new ContextSwitcher(this))
 {
     m_viewpoint.openOnHistory();
+    // Its last recorded moment is read on another thread while the pages are built.
+    m_session.open(context);
     m_recentTimeline.setLength(recentTime);
     layOut();
     addPages();
@@ -215,10 +217,10 @@ void MainWindow::showAnalysis()
         return;
     const AnalysisPtr recorded = standIn();
     const AnalysisPtr analysis = recorded ? recorded : m_viewpoint.analysis();
-    if (analysis)
-        currentPage().setAnalysis(analysis);
     if (recorded && &currentPage() == m_overview)
-        m_overview->setNodes(m_viewpoint.shown(Portion::Nodes));
+        m_overview->setAnalyses(recorded, m_viewpoint.shown(Portion::Nodes));
+    else if (analysis)
+        currentPage().setAnalysis(analysis);
     for (QAction *action : std::as_const(m_needAnalysis))
         action->setEnabled(analysis && !recorded);
     m_sidebar->markPage(currentPage().id());

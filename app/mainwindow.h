@@ -40,8 +40,8 @@ class MainWindow : public QMainWindow, public LinkFollower
     Q_OBJECT
 
 public:
-    /// `theme`, if given, overrides the preference.
-    explicit MainWindow(Session &session, const Theme *theme = nullptr);
+    /// Opens that context, as `Session::open` does. `theme`, if given, overrides the preference.
+    MainWindow(Session &session, const QString &context, const Theme *theme = nullptr);
 
     void openSwitcher();
     void follow(const Drilldown &link) override;
@@ -109,7 +109,7 @@ private:
     QMap<const Page *, QWidget *>
         m_frames; ///< Each page scrolls in one where the window is too small for it.
     QTimer m_everySecond;
-    bool m_isHidden = false; ///< Or minimized. Its pages then get no analysis.
+    bool m_isHidden = false; ///< It is hidden or minimized, and its pages get no analysis.
     QList<QAction *> m_needAnalysis;
 };
 

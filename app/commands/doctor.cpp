@@ -5,6 +5,7 @@
 #include "models/credentials/sharing.h"
 #include "models/history/historyfile.h"
 #include "models/history/recorded.h"
+#include "models/session/periodreports.h"
 #include "models/support/format.h"
 
 namespace batchscope {
@@ -48,8 +49,7 @@ void checkHistory(const KnownContext &context, Timestamp now, std::vector<Source
     const auto history = std::ranges::find(checks, sources::history, &Source::name);
     if (history == checks.end() || history->hasFailed())
         return;
-    const Result<HistoryPlace> place =
-        lastHistoryPlace(HistoryOwner::of(context.name, context.sourceFile(), context.cluster()));
+    const Result<HistoryPlace> place = historyOf(context);
     if (!place) {
         *history = historySource(SourceState::Unavailable, place.error().message,
                                  tr("Mend that, or remove the file and let Batchscope record again."));

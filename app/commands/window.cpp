@@ -43,8 +43,7 @@ ExitStatus runWindow(const Invocation &invocation, const Workspace &workspace)
         return QApplication::exec() == 0 ? ExitStatus::Done : ExitStatus::Failed;
     }
 
-    MainWindow window(session, invocation.parser.isSet(u"theme"_s) ? *theme : nullptr);
-    session.open(wanted);
+    MainWindow window(session, wanted, invocation.parser.isSet(u"theme"_s) ? *theme : nullptr);
     window.show();
 
     return QApplication::exec() == 0 ? ExitStatus::Done : ExitStatus::Failed;

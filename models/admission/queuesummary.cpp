@@ -16,22 +16,13 @@ bool isUnplaced(const ExaminedJob &examined)
     return examined.waiting && examined.waiting->stage == Stage::Scheduling;
 }
 
-/// A count that reaches zero leaves the map.
-template <typename Counts, typename Key>
-void addTo(Counts &counts, const Key &key, int sign)
-{
-    counts[key] += sign;
-    if (counts[key] == 0)
-        counts.erase(counts.find(key));
-}
-
 void countInBacklog(QueueTally::Backlog &backlog, const Waiting &waiting, int sign)
 {
     if (waiting.since)
-        addTo(backlog.since, *waiting.since, sign);
+        addCount(backlog.since, *waiting.since, sign);
     if (const Reason &first = waiting.reasons.front();
         (first.cause == Cause::QuotaShort || first.cause == Cause::GuaranteeShort) && first.resource)
-        addTo(backlog.lacking, std::pair(first.place, first.resource->text()), sign);
+        addCount(backlog.lacking, std::pair(first.place, first.resource->text()), sign);
 }
 
 EntryCounts entriesIn(const QString &queue, const SchedulerState &scheduler, const QueueTally &jobs)

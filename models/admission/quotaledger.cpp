@@ -3,7 +3,6 @@
 #include "models/cluster/snapshot.h"
 
 #include <map>
-#include <set>
 
 namespace batchscope {
 
@@ -92,16 +91,18 @@ void QuotaLedger::addMembers(Layout &layout, const SchedulerState &scheduler, bo
 /// A cohort has an account for each slot of those below it.
 void QuotaLedger::openAccounts(Layout &layout)
 {
-    std::map<Slot, std::set<Index>> holders;
+    std::map<Slot, std::vector<Index>> holders;
     for (Index index = 0; index < std::ssize(layout.members); ++index) {
         for (const Slot &slot : ownSlotsOf(member(index))) {
-            std::set<Index> &ofSlot = holders[slot];
-            for (Index above = index; above != none && ofSlot.insert(above).second;)
-                above = member(above).parent;
+            std::vector<Index> &ofSlot = holders[slot];
+            for (Index above = index; above != none; above = member(above).parent)
+                ofSlot.push_back(above);
         }
     }
     Index resource = none;
-    for (const auto &[slot, ofSlot] : holders) {
+    for (auto &[slot, ofSlot] : holders) {
+        std::ranges::sort(ofSlot);
+        ofSlot.erase(std::ranges::unique(ofSlot).begin(), ofSlot.end());
         resource += layout.allSlots.empty() || layout.allSlots.back().resource != slot.resource ? 1 : 0;
         for (const Index index : ofSlot)
             m_accounts.push_back({index, Index(layout.allSlots.size()), resource});

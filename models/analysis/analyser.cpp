@@ -98,16 +98,22 @@ bool Analyser::takeTime(Timestamp now)
 }
 
 /// A space remembers every placement that it has matched, so it is begun anew from time to time.
-NodeSpace Analyser::takeSpace(const Touches &touches, bool hasTimePassed)
+NodeSpace Analyser::takeSpace(const Touches &touches, const QSet<QString> &touchedNodes, bool hasTimePassed)
 {
     std::optional<NodeSpace> last = std::exchange(m_space, std::nullopt);
     if (!last || touches.isEverything || !touches.nodes.empty() || hasTimePassed)
         return NodeSpace(m_snapshot);
-    last->reread(nodesTouchedBy(touches, m_snapshot));
+    last->reread(touchedNodes);
     return *std::move(last);
 }
 
 Analysis Analyser::analyse(const AnalysisSettings &settings, Timestamp now)
+{
+    update(settings, now);
+    return assemble(settings);
+}
+
+void Analyser::update(const AnalysisSettings &settings, Timestamp now)
 {
     m_now = now;
     const bool hasTimePassed = takeTime(now);
@@ -121,7 +127,8 @@ Analysis Analyser::analyse(const AnalysisSettings &settings, Timestamp now)
         m_examiner = {};
 
     const JobIndex &index = m_jobs.index();
-    const Diagnosis diagnosis(m_snapshot, index, now, takeSpace(news.touches, hasTimePassed));
+    const QSet<QString> touchedNodes = nodesTouchedBy(news.touches, m_snapshot);
+    const Diagnosis diagnosis(m_snapshot, index, now, takeSpace(news.touches, touchedNodes, hasTimePassed));
     m_examiner.update(news, diagnosis, settings, hasTimePassed);
     m_queues = summariseQueues(m_snapshot, diagnosis.queues(), m_examiner.queues());
     m_cohorts = summariseCohorts(m_snapshot, m_queues.rows.all());
@@ -129,10 +136,10 @@ Analysis Analyser::analyse(const AnalysisSettings &settings, Timestamp now)
 
     if (m_examiner.areFailuresNew() || hasEndedPod(news.touches) || !news.touches.jobs.empty())
         m_lemons = findLemons(m_examiner.failures().all.all(), index, m_snapshot, now);
-    m_nodes.update(m_snapshot, news.touches, settings.load, m_lemons, now, hasTimePassed);
+    m_nodes.update(m_snapshot, touchedNodes, settings.load, m_lemons, now,
+                   hasTimePassed || news.touches.isEverything);
     m_unhealthyNodes = findUnhealthyNodes(m_nodes.nodes(), index, m_snapshot, settings.kubectl);
     m_space = diagnosis.space();
-    return assemble(settings);
 }
 
 Analysis Analyser::unfiltered() const

@@ -21,14 +21,16 @@ public:
     /// Leaves to the caller what the snapshot does not hold: the context, the link, and scraped and recorded
     /// data.
     Analysis analyse(const AnalysisSettings &settings, Timestamp now);
-    /// The last analysis again, without its namespace filter. The snapshot must not have changed since.
+    /// The work of `analyse`, without putting its result together.
+    void update(const AnalysisSettings &settings, Timestamp now);
+    /// The result of the last update, without its namespace filter. The snapshot must not have changed since.
     Analysis unfiltered() const;
     /// How many jobs the last analysis had to examine.
     qsizetype lastExamined() const { return m_examiner.lastExamined(); }
 
 private:
     bool takeTime(Timestamp now);
-    NodeSpace takeSpace(const Touches &touches, bool hasTimePassed);
+    NodeSpace takeSpace(const Touches &touches, const QSet<QString> &touchedNodes, bool hasTimePassed);
     Analysis assemble(const AnalysisSettings &settings) const;
 
     Snapshot &m_snapshot;

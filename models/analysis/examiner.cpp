@@ -5,6 +5,7 @@
 #include "models/findings/jobfindings.h"
 #include "models/support/differences.h"
 #include "models/support/prefetch.h"
+#include "models/support/sums.h"
 
 namespace batchscope {
 
@@ -256,12 +257,8 @@ void Examiner::keep(const Job &job, Kept kept)
         if (present.row)
             m_queues.count({&job, present.row->waiting.get()}, +1);
     }
-    if (old.needsEvents != present.needsEvents) {
-        const QString &name = job.record->namespaceName;
-        m_needingEvents[name] += present.needsEvents ? 1 : -1;
-        if (m_needingEvents[name] == 0)
-            m_needingEvents.remove(name);
-    }
+    if (old.needsEvents != present.needsEvents)
+        addCount(m_needingEvents, job.record->namespaceName, present.needsEvents ? 1 : -1);
 }
 
 /// What an idle job's GPUs would start depends on all that waits, so these findings are made each time.

@@ -70,7 +70,7 @@ Scope Provenance::scope() const
             .at = link.isDown() ? link.lastContact.value_or(at) : at,
             .isStale = link.isDown(),
             .isPast = isPast,
-            .ageAsStandIn = ageAsStandIn};
+            .isStandIn = isStandIn};
 }
 
 } // namespace batchscope

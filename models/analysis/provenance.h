@@ -37,8 +37,7 @@ struct Provenance {
     std::vector<SchedulerInfo> schedulers;
     QString usageSource = sources::nodeMetrics; ///< Of CPU and memory in use.
     bool isPast = false;                        ///< The rows are from history, as they were at `at`.
-    std::optional<Duration>
-        ageAsStandIn; ///< Set for such rows while they are shown until the live ones have loaded.
+    bool isStandIn = false;                     ///< Such rows are shown until the live ones have loaded.
 
     const Source &source(QAnyStringView name) const { return findSource(sources, name); }
     /// The source that tells which jobs are managed.

@@ -10,8 +10,15 @@ struct Scope {
     QStringList namespaces; ///< Empty for all.
     Timestamp at;           ///< When the data was last known to be true.
     bool isStale = false;
-    bool isPast = false;                  ///< It is a moment from history.
-    std::optional<Duration> ageAsStandIn; ///< Set while it is shown until the live cluster has loaded.
+    bool isPast = false;    ///< It is a moment from history.
+    bool isStandIn = false; ///< Such a moment is shown until the live cluster has loaded.
+
+    /// What a card asks about an object of that name. Answers from history must not outlast the moment, so
+    /// they have another subject than live ones.
+    QString subjectOf(const QString &name) const
+    {
+        return isPast && !name.isEmpty() ? name + u" then"_s : name;
+    }
 };
 
 } // namespace batchscope

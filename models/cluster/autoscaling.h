@@ -18,12 +18,16 @@ struct NodeOrder : Identity {
     State state = State::Silent;
     std::optional<Timestamp> since;
     QString message; ///< Why it fails, in the autoscaler's words.
+
+    bool operator==(const NodeOrder &) const = default;
 };
 
 /// A NodePool of Karpenter.
 struct NodePoolRecord : Identity {
     ResourceList limits;
     ResourceList used;
+
+    bool operator==(const NodePoolRecord &) const = default;
 };
 
 /// What the Cluster Autoscaler last found of one node group.

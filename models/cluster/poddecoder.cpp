@@ -27,7 +27,32 @@ QString deploymentOf(const JsonValue &metadata)
     return {};
 }
 
+/// A job's pods come one after another in a list, and most of what they say is the same.
+template <typename Value>
+void shareWithLast(Apart<Value> &value, Apart<Value> &last)
+{
+    if (*value == *last)
+        value = last;
+    else
+        last = value;
+}
+
 } // namespace
+
+PodLineage Decoder::lineageOf(const JsonValue &metadata, const QString &submitter) const
+{
+    PodLineage lineage{.owner = ownerOf(metadata), .submitter = submitter};
+    for (const JsonValue &label : metadata["labels"].members()) {
+        const auto couldName = [&](const Framework *kind) {
+            return kind != lineage.owner.framework && kind->podLabel == label.key();
+        };
+        if (label.key() != "deployment" && std::ranges::any_of(m_labellingKinds, couldName))
+            lineage.jobLabels.append(fromUtf8(label.key()) + u'=' + label.string());
+    }
+    if (const QString deployment = deploymentOf(metadata); !deployment.isEmpty())
+        lineage.jobLabels.append(u"deployment="_s + deployment);
+    return lineage;
+}
 
 PodRecord Decoder::pod(const JsonValue &object)
 {
@@ -36,21 +61,8 @@ PodRecord Decoder::pod(const JsonValue &object)
     const JsonValue metadata = checked["metadata"];
     const JsonValue spec = checked["spec"];
     const JsonValue status = checked["status"];
-    pod.lineage = {ownerOf(metadata)};
-    for (const JsonValue &label : metadata["labels"].members()) {
-        const auto couldName = [&](const Framework *kind) {
-            return kind != pod.lineage.owner.framework && kind->podLabel == label.key();
-        };
-        if (label.key() != "deployment" && std::ranges::any_of(m_labellingKinds, couldName))
-            pod.lineage.jobLabels.append(fromUtf8(label.key()) + u'=' + label.string());
-    }
-    if (const QString deployment = deploymentOf(metadata); !deployment.isEmpty())
-        pod.lineage.jobLabels.append(u"deployment="_s + deployment);
-    pod.lineage.submitter = submitterIn(object["metadata"]);
-    // A job's pods come one after another in a list, and can share their lineage's memory.
-    if (pod.lineage != m_lastLineage)
-        m_lastLineage = pod.lineage;
-    pod.lineage = m_lastLineage;
+    pod.lineage = lineageOf(metadata, submitterIn(object["metadata"]));
+    shareWithLast(pod.lineage, m_lastLineage);
     pod.node = shared(spec["nodeName"]);
     const std::string_view phase = status["phase"].text();
     pod.phase = phase == "Running"                          ? PodPhase::Running
@@ -97,6 +109,8 @@ PodRecord Decoder::pod(const JsonValue &object)
         pod.trouble = std::make_shared<const PodTrouble>(*std::move(trouble));
     if (const auto schemes = pod.phase == PodPhase::Running ? enabledSchemesOf(object) : nullptr)
         pod.rare.edit().enabledSchemes = schemes;
+    if (pod.rare->placement)
+        shareWithLast(pod.rare, m_lastRarities);
     return pod;
 }
 

@@ -56,7 +56,7 @@ void countInSharedClaims(QHash<NamespacedName, QList<const PodRecord *>> &byClai
 
 NamespacedName gangKeyOf(const PodRecord &pod)
 {
-    const Uid &owner = pod.lineage.owner.uid.isEmpty() ? pod.uid : pod.lineage.owner.uid;
+    const Uid &owner = pod.lineage->owner.uid.isEmpty() ? pod.uid : pod.lineage->owner.uid;
     // No object's name begins with a space.
     return {pod.namespaceName,
             pod.rare->gang->name.isEmpty() ? u' ' + QString::fromUtf8(owner) : pod.rare->gang->name};
@@ -90,7 +90,7 @@ void PodTotals::count(const PodRecord &pod, int sign)
         countInSharedClaims(bySharedClaim, pod, sign);
     if (pod.phase == PodPhase::Ended) {
 
-        const Uid &owner = pod.lineage.owner.uid;
+        const Uid &owner = pod.lineage->owner.uid;
         if (!pod.failed) {
             SucceededPods &succeeded = succeededByOwner[owner];
             succeeded = {succeeded.count + sign, std::max(succeeded.lastEnd, pod.ended)};

@@ -129,10 +129,12 @@ struct PodRarities {
     std::shared_ptr<const Placement> placement;
     QString labels; ///< As a job has them. Only of a pod that has a `placement`.
     std::shared_ptr<const std::vector<Repulsion>> repulsions;
+
+    bool operator==(const PodRarities &) const = default;
 };
 
 struct PodRecord : Identity {
-    PodLineage lineage;
+    Apart<PodLineage> lineage;
     QString node;
     PodPhase phase = PodPhase::Pending;
     bool failed = false;
@@ -153,7 +155,7 @@ struct PodRecord : Identity {
     /// It names a queue, so it is a job if it belongs to no other.
     bool mayBeJob() const
     {
-        return rare->queueing || (rare->gang && !rare->gang->queue.isEmpty() && !lineage.owner.framework);
+        return rare->queueing || (rare->gang && !rare->gang->queue.isEmpty() && !lineage->owner.framework);
     }
 };
 

@@ -10,12 +10,12 @@ struct Touches {
     bool isEverything = false;
     Swaps<JobRecord> jobs;
     Swaps<PodRecord> pods;
-    Swaps<QueueEntry> entries; ///< With the objects of gangs.
+    Swaps<QueueEntry> entries; ///< The objects of gangs are among them.
     Swaps<NodeRecord> nodes;
     Swaps<ClaimRecord> claims;
     QSet<QString> queues;       ///< Those whose quotas, or use of them, have changed.
-    bool hasCohorts = false;    ///< Likewise.
-    bool hasNodeOrders = false; ///< What autoscalers keep.
+    bool hasCohorts = false;    ///< The same holds for some cohort.
+    bool hasNodeOrders = false; ///< Some object of an autoscaler has changed.
 
     static Touches takeFrom(Snapshot &snapshot);
 

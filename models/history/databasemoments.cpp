@@ -2,6 +2,7 @@
 #include "models/history/database.h"
 #include "models/history/momenttables.h"
 #include "models/history/tiers.h"
+#include "models/history/usagetables.h"
 
 namespace batchscope {
 
@@ -14,14 +15,7 @@ Result<std::vector<TimeRange>> HistoryDatabase::stretches()
 
 Result<std::vector<RecordedSpan>> HistoryDatabase::spansOf(const QString &prefix)
 {
-    std::vector<RecordedSpan> found;
-    m_sql.run("SELECT what, value, started, ended FROM spans WHERE instr(what, ?) = 1", {prefix},
-              [&](const QSqlQuery &row) {
-                  found.push_back({row.value(0).toString(),
-                                   row.value(1).toDouble(),
-                                   {Timestamp(1s * row.value(2).toLongLong()),
-                                    Timestamp(1s * row.value(3).toLongLong())}});
-              });
+    std::vector<RecordedSpan> found = readSpans(m_sql, prefix);
     return m_sql.takeFailure().map([&] { return std::move(found); });
 }
 

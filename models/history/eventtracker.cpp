@@ -35,7 +35,8 @@ std::vector<ObjectEvent> EventTracker::eventsOf(const Changes &changes, Timestam
         return {};
     m_undated = undated;
     m_index = changes.index.get();
-    m_events.reserve(2 * changes.jobs.size() + changes.pods.size() + changes.entries.size());
+    // Room that stays unused takes no memory, while a list that has to grow is there twice.
+    m_events.reserve(3 * (changes.jobs.size() + changes.pods.size() + changes.entries.size()));
     for (const Change<JobRecord> &change : changes.jobs)
         m_gone.remove(change.after->uid);
 
@@ -201,7 +202,7 @@ void EventTracker::addPods(const std::vector<Change<PodRecord>> &changes)
     QHash<const Job *, Timestamp> firstStarts;
     for (const auto &[before, pod, gone] : fetchingAhead(changes, &Change<PodRecord>::after)) {
         const Job *job = m_index->ownerOf(*pod);
-        const QString resource = resourceOwning(pod->lineage.owner, job);
+        const QString resource = resourceOwning(pod->lineage->owner, job);
         if (resource.isEmpty())
             continue;
         if (!before)

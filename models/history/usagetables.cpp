@@ -192,9 +192,20 @@ std::vector<IdleRun> readIdleRuns(Sqlite &sql, TimeRange range)
     return runs;
 }
 
+std::vector<RecordedSpan> readSpans(Sqlite &sql, const QString &prefix)
+{
+    std::vector<RecordedSpan> spans;
+    TextReader text(sql);
+    sql.run("SELECT what, value, started, ended FROM spans", {}, [&](const QSqlQuery &row) {
+        if (const QString what = text(row, 0); what.startsWith(prefix))
+            spans.push_back({what, row.value(1).toDouble(), {*timeIn(row, 2), *timeIn(row, 3)}});
+    });
+    return spans;
+}
+
 UsageRows readUsageRows(Sqlite &sql, TimeRange range)
 {
-    UsageRows rows{.idle = readIdleRuns(sql, range)};
+    UsageRows rows{.idle = readIdleRuns(sql, range), .spans = readSpans(sql)};
     const Timestamp last(1s * lastSeen(sql));
     TextReader text(sql);
 
@@ -218,9 +229,7 @@ UsageRows readUsageRows(Sqlite &sql, TimeRange range)
                                      .scheduler = text(row, 11),
                                      .owner = text.find(row, 12)});
             });
-    sql.run("SELECT what, value, started, ended FROM spans", {}, [&](const QSqlQuery &row) {
-        rows.spans.push_back({text(row, 0), row.value(1).toDouble(), {*timeIn(row, 2), *timeIn(row, 3)}});
-    });
+
     sql.run("SELECT model, started, ended, held, free, unavailable, waiting FROM capacity WHERE started < ? "
             "AND ended > ?",
             {toColumn(range.to + 1s), toColumn(range.from)}, [&](const QSqlQuery &row) {

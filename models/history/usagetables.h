@@ -21,6 +21,8 @@ void deleteUsageBefore(Sqlite &sql, Timestamp horizon);
 UsageRows readUsageRows(Sqlite &sql, TimeRange range);
 std::vector<GpuHold> readHolds(Sqlite &sql, TimeRange range);
 QString readClusterId(Sqlite &sql);
+/// Those whose `what` begins with the prefix.
+std::vector<RecordedSpan> readSpans(Sqlite &sql, const QString &prefix = {});
 std::vector<IdleRun> readIdleRuns(Sqlite &sql, TimeRange range);
 
 } // namespace batchscope

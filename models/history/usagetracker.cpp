@@ -34,7 +34,7 @@ class RunBuilder
 public:
     RunBuilder(const Snapshot &snapshot, const Changes &changes) : m_queues(snapshot)
     {
-        m_runs.reserve(changes.jobs.size());
+        m_runs.reserve(changes.index->jobs().size());
         for (const Change<JobRecord> &change : changes.jobs) {
             if (change.before)
                 m_knownBefore.insert(change.after->uid);
@@ -52,7 +52,8 @@ public:
         if (record.framework->isMadeOfPods() && !job->hasLivePod && !job->isDeleted &&
             !isFinished(record.ownState))
             return job;
-        JobRun *run = m_runOf.contains(job) ? &m_runs[m_runOf[job]] : nullptr;
+        const auto known = m_runOf.constFind(job);
+        JobRun *run = known == m_runOf.cend() ? nullptr : &m_runs[*known];
         if (!run) {
             m_runOf.insert(job, m_runs.size());
             run = &m_runs.emplace_back(runOf(record, job->isDeleted));
@@ -150,7 +151,7 @@ void UsageTracker::addHold(UsageRows &rows, const PodRecord &pod, const Job *job
                  .isOver = isOver};
 
     hold.node = pod.node;
-    hold.owner = pod.lineage.submitter;
+    hold.owner = pod.lineage->submitter;
     hold.gpuModel = gpuModelOf(pod, m_snapshot);
     if (const QueueEntry *entry = job ? job->entryAt(Gate::Job) : nullptr)
         hold.flavor = flavorOf(pod, node, *entry, m_snapshot.manager());
@@ -281,7 +282,7 @@ void UsageTracker::addRunsAndHolds(UsageRows &rows, const Changes &changes) cons
         if (!isNews || (rows.isFullListing && !gone))
             continue;
         const Job *job = index.ownerOf(*pod);
-        addHold(rows, *pod, builder.note(job, pod->started, pod->lineage.submitter), gone);
+        addHold(rows, *pod, builder.note(job, pod->started, pod->lineage->submitter), gone);
     }
     if (rows.isFullListing) {
         for (const Job *job : index.jobs()) {

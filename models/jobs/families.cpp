@@ -42,7 +42,7 @@ void noteEntry(Family &family, const QueueEntry &entry)
 
 void notePod(Family &family, const PodRecord &pod, Timestamp now)
 {
-    const QString &submitter = pod.lineage.submitter;
+    const QString &submitter = pod.lineage->submitter;
     if (!submitter.isEmpty() && (!family.submitterOfPods || submitter < *family.submitterOfPods))
         family.submitterOfPods = &submitter;
     if (pod.trouble)
@@ -147,7 +147,7 @@ void Families::link(const std::vector<Family *> &families) const
             continue;
         // A LeaderWorkerSet's workers are a StatefulSet that the leader's pod owns.
         const auto pod = m_snapshot.pods.records().value(owner);
-        family->parent = find(pod ? pod->lineage.owner.uid : owner);
+        family->parent = find(pod ? pod->lineage->owner.uid : owner);
         family->hasOwner = family->parent != nullptr;
         if (family->parent && !family->isDeleted)
             family->parent->children.push_back(family);
@@ -176,8 +176,8 @@ void Families::gatherPods(const JobObjects &objects, const RecentlyDeleted &dele
     const auto namesDeployment = [](const QString &label) { return label.startsWith(u"deployment="); };
     // Pods outlive their owner for a while, and are no jobs of their own meanwhile.
     const auto standsAlone = [&](const PodRecord &pod) {
-        return pod.mayBeJob() && !pod.lineage.owner.framework &&
-               (!readsDeployments || std::ranges::none_of(pod.lineage.jobLabels, namesDeployment));
+        return pod.mayBeJob() && !pod.lineage->owner.framework &&
+               (!readsDeployments || std::ranges::none_of(pod.lineage->jobLabels, namesDeployment));
     };
     std::vector<const PodRecord *> alone;
     std::vector<const PodRecord *> deletedAlone;
@@ -244,7 +244,7 @@ const Families::ByLabel &Families::byLabel(const Framework &kind) const
 /// By owner, else by label.
 Family *Families::topByLineage(const PodRecord &pod) const
 {
-    const PodLineage &lineage = pod.lineage;
+    const PodLineage &lineage = *pod.lineage;
     if (const Family *owner = find(lineage.owner.uid))
         return owner->top;
 

@@ -8,7 +8,8 @@ namespace batchscope {
 /// What has happened to a snapshot and to its jobs.
 struct JobNews {
     Touches touches; ///< If they are everything, every job is new, and the rest is empty.
-    /// A job that has changed is in both. The old one is kept alive, with all that it points to.
+    /// A job that has changed is in both. The old one is kept alive with its records, but not with its
+    /// departed pods.
     std::vector<std::shared_ptr<const Job>> outdated;
     QSet<const Job *> fresh;
     QSet<const QueueEntry *> entries; ///< Those that may now belong to another job.

@@ -31,9 +31,8 @@ struct Job {
     QVarLengthArray<const QueueEntry *, 2> entries;
     /// Of a job that the job manager has admitted in part, the next part that waits.
     const QueueEntry *waitingPart = nullptr;
-    std::vector<const PodRecord *> pods; ///< By name.
-                                         /// Those that are not at work.
-    std::vector<const PodRecord *> waitingPods;
+    std::vector<const PodRecord *> pods;        ///< By name.
+    std::vector<const PodRecord *> waitingPods; ///< Those that are not at work.
     /// Its pods that show a sign of a failure, those that were deleted lately included.
     std::vector<const PodRecord *> troubledPods;
     /// One of those, whose container keeps crashing. Null if there is none.

@@ -137,9 +137,9 @@ Kinship::Ties Kinship::tiesOf(const PodRecord &pod)
         if (!name.isEmpty())
             ties.shared.append(tieBy(through, pod.namespaceName, name));
     };
-    if (!pod.lineage.owner.uid.isEmpty())
-        ties.owners.append(&pod.lineage.owner.uid);
-    for (const QString &label : pod.lineage.jobLabels)
+    if (!pod.lineage->owner.uid.isEmpty())
+        ties.owners.append(&pod.lineage->owner.uid);
+    for (const QString &label : pod.lineage->jobLabels)
         add(Through::Label, QStringView(label).sliced(label.indexOf(u'=') + 1));
     if (pod.rare->queueing)
         add(Through::PodGroup, pod.rare->queueing->group);

@@ -34,7 +34,7 @@ JobRecord recordOfPods(const Uid &uid, const std::vector<const PodRecord *> &pod
     JobRecord job{{uid, first.namespaceName,
                    queueingOf(first).group.isEmpty() ? first.name : queueingOf(first).group, first.created}};
     job.framework = &framework;
-    job.submitter = first.lineage.submitter;
+    job.submitter = first.lineage->submitter;
     job.queueLabel = queueingOf(first).queue;
     job.hasGangQueueLabel = first.rare->gang && !first.rare->gang->queue.isEmpty();
     if (job.hasGangQueueLabel)

@@ -62,6 +62,13 @@ void MomentParts::apply(const QByteArray &block, qint64 upToSecond)
     }
 }
 
+QList<qint64> MomentParts::subjects(Part part) const
+{
+    QList<qint64> numbers = m_values.at(size_t(part)).keys();
+    std::ranges::sort(numbers);
+    return numbers;
+}
+
 QByteArray mergeBlocks(const std::vector<QByteArray> &blocks)
 {
     PartChanges merged;

@@ -80,15 +80,15 @@ public:
     /// Takes the changes up to that second of the chain. Throws if the block is damaged.
     void apply(const QByteArray &block, qint64 upToSecond);
 
-    /// In the order in which they came.
+    /// Those that have the part, in the order in which they came.
+    QList<qint64> subjects(Part part) const;
+
     template <typename Value>
     std::vector<std::pair<qint64, Value>> all(Part part) const
     {
-        QList<qint64> subjects = m_values.at(size_t(part)).keys();
-        std::ranges::sort(subjects);
         std::vector<std::pair<qint64, Value>> values;
-        values.reserve(size_t(subjects.size()));
-        for (const qint64 subject : std::as_const(subjects))
+        values.reserve(size_t(m_values.at(size_t(part)).size()));
+        for (const qint64 subject : subjects(part))
             values.emplace_back(subject, of<Value>(part, subject));
         return values;
     }

@@ -10,7 +10,7 @@ namespace {
 constexpr size_t stepFingerprint = 2;
 
 /// Of the jobs that have a position.
-QHash<const JobRow *, qint64> positionStepsOf(const JobRows &jobs)
+QHash<const JobRow *, std::optional<qint64>> positionStepsOf(const JobRows &jobs)
 {
     using Order = decltype(usualOrderOf({}, {}));
     std::vector<std::tuple<Order, const JobRow *, qint64>> inLine;
@@ -19,7 +19,8 @@ QHash<const JobRow *, qint64> positionStepsOf(const JobRows &jobs)
             inLine.emplace_back(usualOrderOf(*job.place, job.record->uid), &job, *job.place->position);
     }
     std::ranges::sort(inLine, {}, [](const auto &one) -> const Order & { return std::get<0>(one); });
-    QHash<const JobRow *, qint64> steps;
+    QHash<const JobRow *, std::optional<qint64>> steps;
+    steps.reserve(std::ssize(inLine));
     for (qint64 last = 0; const auto &[order, job, position] : inLine)
         steps.insert(job, position - std::exchange(last, position));
     return steps;
@@ -166,7 +167,7 @@ void MomentTracker::noteCluster(const Analysis &analysis)
 
 void MomentTracker::noteJobs(const Analysis &analysis, MomentRows &rows)
 {
-    const QHash<const JobRow *, qint64> steps = positionStepsOf(analysis.jobs.rows);
+    const auto steps = positionStepsOf(analysis.jobs.rows);
     QHash<const Framework *, QString> resources;
     for (const JobRow &job : fetchingAhead(analysis.jobs.rows, &JobRow::record)) {
         const JobRecord &record = *job.record;
@@ -174,8 +175,7 @@ void MomentTracker::noteJobs(const Analysis &analysis, MomentRows &rows)
         if (resource.isEmpty())
             resource = record.framework->resourceName();
 
-        StandingPart standing =
-            standingOf(job, steps.contains(&job) ? std::optional(steps.value(&job)) : std::nullopt);
+        StandingPart standing = standingOf(job, steps.value(&job));
         if (job.waiting)
             standing.waiting = store(*job.waiting, job.place);
 

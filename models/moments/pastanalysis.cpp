@@ -21,22 +21,43 @@ std::vector<Row> placedRows(const MomentParts &parts, Part part)
     return rows;
 }
 
+using EditableJobs = std::vector<std::shared_ptr<JobRow>>;
+
 /// Puts jobs and their places in queues together again.
 class JobRebuilder
 {
 public:
-    JobRebuilder(const MomentParts &parts, Catalogue &catalogue) : m_parts(parts), m_catalogue(catalogue)
+    JobRebuilder(const MomentParts &parts, Catalogue &catalogue) : m_catalogue(catalogue)
     {
         for (auto &[subject, figures] : parts.all<FiguresPart>(Part::Figures))
             m_figures.insert(subject, figures);
-        for (const auto &[subject, job] : parts.all<JobPart>(Part::Job))
-            add(job, m_parts.of<StandingPart>(Part::Standing, subject));
+        for (const qint64 subject : parts.subjects(Part::Job))
+            add(parts.of<JobPart>(Part::Job, subject), parts.of<StandingPart>(Part::Standing, subject));
         addUpPositions();
     }
 
-    std::vector<JobRow> takeJobs() { return std::move(m_jobs); }
+    EditableJobs takeJobs() { return std::move(m_jobs); }
 
 private:
+    /// Jobs repeat most of their texts, which would otherwise take as much memory as all the rest.
+    void shareRepeatedValues(JobPart &job, StandingPart &standing)
+    {
+        const auto share = [this](QString &text) {
+            if (!text.isEmpty())
+                text = *m_texts.insert(text);
+        };
+        for (QString *text : {&job.namespaceName, &job.labels, &job.owner, &job.runtime, &job.queue,
+                              &job.queueLabel, &standing.admittingQueue})
+            share(*text);
+        std::ranges::for_each(standing.nodes, share);
+        if (job.requests)
+            job.requests = *m_requests.insert(*job.requests);
+        if (standing.member)
+            share(standing.member->queue.name);
+        if (standing.waiting)
+            share(standing.waiting->quote.text);
+    }
+
     std::vector<Reason> reasonsOf(const std::vector<StoredReason> &stored) const
     {
         std::vector<Reason> reasons;
@@ -60,8 +81,9 @@ private:
                                                  stored.evictionReason, stored.mayBeQueued, stored.unread});
     }
 
-    void add(const JobPart &job, const StandingPart &standing)
+    void add(JobPart job, StandingPart standing)
     {
+        shareRepeatedValues(job, standing);
         const Framework *&framework = m_frameworks[job.resource];
         if (!framework)
             framework = &recordedFramework(m_catalogue, job.resource);
@@ -74,23 +96,23 @@ private:
         record.queueLabel = job.queueLabel;
 
         const std::shared_ptr<Waiting> waiting = standing.waiting ? waitingOf(*standing.waiting) : nullptr;
-        JobRow &row =
-            m_jobs.emplace_back(JobRow{.record = std::make_shared<const JobRecord>(std::move(record)),
-                                       .state = standing.state,
-                                       .queue = job.queue,
-                                       .admittingQueue = standing.admittingQueue,
-                                       .scheduler = standing.scheduler,
-                                       .managed = standing.managed,
-                                       .role = job.role,
-                                       .gpusAsked = job.gpusAsked,
-                                       .requests = job.requests,
-                                       .gpusHeld = standing.gpusHeld,
-                                       .gpusOfOthers = standing.gpusOfOthers,
-                                       .cardsHeld = standing.cardsHeld,
-                                       .nodes = standing.nodes,
-                                       .waiting = waiting,
-                                       .otherProblem = job.problem,
-                                       .owner = job.owner});
+        JobRow &row = *m_jobs.emplace_back(
+            std::make_shared<JobRow>(JobRow{.record = std::make_shared<const JobRecord>(std::move(record)),
+                                            .state = standing.state,
+                                            .queue = job.queue,
+                                            .admittingQueue = standing.admittingQueue,
+                                            .scheduler = standing.scheduler,
+                                            .managed = standing.managed,
+                                            .role = job.role,
+                                            .gpusAsked = job.gpusAsked,
+                                            .requests = job.requests,
+                                            .gpusHeld = standing.gpusHeld,
+                                            .gpusOfOthers = standing.gpusOfOthers,
+                                            .cardsHeld = standing.cardsHeld,
+                                            .nodes = standing.nodes,
+                                            .waiting = waiting,
+                                            .otherProblem = job.problem,
+                                            .owner = job.owner}));
         if (standing.failure) {
             Failure failure = *standing.failure;
             std::tie(failure.job, failure.resource, failure.namespaceName, failure.name, failure.labels) =
@@ -119,9 +141,9 @@ private:
 
     void addUpPositions()
     {
-        const auto placeOf = [this](const InLine &one) { return m_jobs[one.job].place.operator->(); };
+        const auto placeOf = [this](const InLine &one) { return m_jobs[one.job]->place.operator->(); };
         std::ranges::sort(m_inLine, {}, [&](const InLine &one) {
-            return usualOrderOf(*placeOf(one), m_jobs[one.job].record->uid);
+            return usualOrderOf(*placeOf(one), m_jobs[one.job]->record->uid);
         });
         for (qint64 position = 0; const InLine &one : m_inLine) {
             position += one.positionStep;
@@ -131,11 +153,12 @@ private:
         }
     }
 
-    const MomentParts &m_parts;
     Catalogue &m_catalogue;
     QHash<QString, const Framework *> m_frameworks;
     QHash<qint64, FiguresPart> m_figures;
-    std::vector<JobRow> m_jobs;
+    QSet<QString> m_texts;
+    QSet<ResourceList> m_requests;
+    EditableJobs m_jobs;
     std::vector<InLine> m_inLine;
 };
 
@@ -213,14 +236,14 @@ std::vector<IntegrationRow> integrationsOf(const MomentParts &parts, Catalogue &
 }
 
 /// Gives each job its findings, and returns the others that the filter lets through.
-std::vector<Finding> handOutFindings(const MomentParts &parts, std::vector<JobRow> &jobs,
+std::vector<Finding> handOutFindings(const MomentParts &parts, const EditableJobs &jobs,
                                      const QStringList &namespaces)
 {
     QHash<Uid, std::vector<Finding>> byJob;
     for (auto &[subject, finding] : parts.all<Finding>(Part::Finding))
         byJob[finding.job].push_back(finding);
-    for (JobRow &job : jobs)
-        job.findings = byJob.value(job.record->uid);
+    for (const std::shared_ptr<JobRow> &job : jobs)
+        job->findings = byJob.value(job->record->uid);
     std::vector<Finding> others = byJob.value({});
     std::erase_if(others, [&](const Finding &one) {
         return one.kind == FindingKind::IdleGpus && !namespaces.isEmpty() &&
@@ -291,16 +314,14 @@ Analysis analysisOf(const RecordedMoment &moment, const ContextLabel &context,
 
     std::vector<FrameworkRow> frameworks = frameworksOf(parts, *catalogue);
     std::vector<IntegrationRow> integrations = integrationsOf(parts, *catalogue);
-    JobRebuilder rebuilder(parts, *catalogue);
-
-    std::vector<JobRow> jobs = rebuilder.takeJobs();
+    const EditableJobs jobs = JobRebuilder(parts, *catalogue).takeJobs();
 
     std::vector<Finding> otherFindings = handOutFindings(parts, jobs, settings.namespaces);
     FilteredJobs rows;
     rows.setFilter(settings.namespaces);
-    for (JobRow &job : jobs) {
-        job.team = job.record->team(settings.teamLabel);
-        rows.replace(nullptr, std::make_shared<const JobRow>(std::move(job)));
+    for (const std::shared_ptr<JobRow> &job : jobs) {
+        job->team = job->record->team(settings.teamLabel);
+        rows.replace(nullptr, job);
     }
     rows.fill(analysis);
     analysis.jobs.coverage = cluster.frameworks;

@@ -161,9 +161,8 @@ bool Collector::isSnapshotCurrent() const
 
 AnalysisPtr Collector::wholeAnalysis()
 {
-    Analysis analysis = m_analyser.analyse(m_settings, m_environment.clock());
-    if (!m_settings.namespaces.isEmpty())
-        analysis = m_analyser.unfiltered();
+    m_analyser.update(m_settings, m_environment.clock());
+    Analysis analysis = m_analyser.unfiltered();
     analysis.catalogue = publishedCatalogue();
     analysis.link = m_link.status();
     return releasedInBackground(std::move(analysis));
@@ -288,7 +287,7 @@ void Collector::refreshForecasts()
     if (m_environment.following == Following::Continuously)
         m_forecaster->refreshSoon();
     else if (!m_snapshot.forecasts && !isAnyLoading<SourceReader>(m_readers))
-        m_forecaster->refreshNow([this] { m_analyser.analyse(m_settings, m_environment.clock()); });
+        m_forecaster->refreshNow([this] { m_analyser.update(m_settings, m_environment.clock()); });
 }
 
 Duration Collector::pauseAfter(Duration analysing) const

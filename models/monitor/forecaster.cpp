@@ -51,6 +51,8 @@ void Forecaster::refreshNow(const std::function<void()> &meanwhile)
         m_experience = prepareRecollection()();
     if (!canForecast())
         return;
+    // The round has other threads, which cannot use what the downloads have left in their heaps.
+    returnFreeMemory();
     const QFuture<Round> round = QtConcurrent::run(&m_thread, prepareRound(true));
     meanwhile();
     adopt(round.result());
@@ -138,9 +140,13 @@ void Forecaster::adopt(const Round &round)
     // Where nobody looks, forecasts serve only to keep score.
     const int thrift = m_isUnseen ? 4 : 1;
     const bool hasStarts = round.forecasts && !round.forecasts->starts.isEmpty();
-    m_rest.setRemainingTime(thrift *
-                            std::max((hasStarts || !round.forecasts ? 1 : 2) * m_pacing.forecastEvery,
-                                     Pacing::restPerForecast * round.processorTime));
+    // Rounds take a hundredth of a core while that leaves them fresh enough, and a little more beyond that.
+    constexpr int thriftyRest = 100;
+    const Duration longer = 2 * m_pacing.forecastEvery;
+    const Duration usual = hasStarts || !round.forecasts
+                               ? std::clamp(thriftyRest * round.processorTime, m_pacing.forecastEvery, longer)
+                               : longer;
+    m_rest.setRemainingTime(thrift * std::max(usual, Pacing::restPerForecast * round.processorTime));
 }
 
 } // namespace batchscope

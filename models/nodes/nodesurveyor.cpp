@@ -34,10 +34,10 @@ QSet<QString> nodesTouchedBy(const Touches &touches, const Snapshot &snapshot)
     return nodes;
 }
 
-QSet<QString> NodeSurveyor::takeTouchedNodes(const Snapshot &snapshot, const Touches &touches,
-                                             const QHash<QString, NodeProblem> &lemons)
+QSet<QString> NodeSurveyor::takeNodesWithNews(const Snapshot &snapshot,
+                                              const QHash<QString, NodeProblem> &lemons)
 {
-    QSet<QString> nodes = nodesTouchedBy(touches, snapshot);
+    QSet<QString> nodes;
     const auto add = [&nodes](const QString &node) { nodes.insert(node); };
     forEachDifference(std::exchange(m_readings, snapshot.gpuReadings), snapshot.gpuReadings, add);
     forEachDifference(std::exchange(m_metric, snapshot.nodeMetric), snapshot.nodeMetric, add);
@@ -46,12 +46,12 @@ QSet<QString> NodeSurveyor::takeTouchedNodes(const Snapshot &snapshot, const Tou
     return nodes;
 }
 
-void NodeSurveyor::update(const Snapshot &snapshot, const Touches &touches, const LoadRules &rules,
-                          const QHash<QString, NodeProblem> &lemons, Timestamp now, bool hasTimePassed)
+void NodeSurveyor::update(const Snapshot &snapshot, const QSet<QString> &touchedNodes, const LoadRules &rules,
+                          const QHash<QString, NodeProblem> &lemons, Timestamp now, bool renewsAll)
 {
-    const QSet<QString> touched = takeTouchedNodes(snapshot, touches, lemons);
+    const QSet<QString> touched = touchedNodes + takeNodesWithNews(snapshot, lemons);
     const LoadThresholds before = std::exchange(m_thresholds, thresholdsFor(snapshot, rules));
-    if (touches.isEverything || hasTimePassed || before != m_thresholds) {
+    if (renewsAll || before != m_thresholds) {
         m_nodes = nodeLoads(snapshot, m_thresholds, now, lemons);
     } else if (!touched.isEmpty()) {
         std::vector<NodeRow> rows = m_nodes.rows.all();

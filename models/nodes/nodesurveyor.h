@@ -12,18 +12,17 @@ QSet<QString> nodesTouchedBy(const Touches &touches, const Snapshot &snapshot);
 class NodeSurveyor
 {
 public:
-    /// With `hasTimePassed`, every row is made anew, as it must be for new samples of load. `lemons` is as
-    /// for `nodeLoads`.
-    void update(const Snapshot &snapshot, const Touches &touches, const LoadRules &rules,
-                const QHash<QString, NodeProblem> &lemons, Timestamp now, bool hasTimePassed);
+    /// `touchedNodes` are from `nodesTouchedBy`. With `renewsAll`, every row is made anew, as it must be for
+    /// new samples of load. `lemons` is as for `nodeLoads`.
+    void update(const Snapshot &snapshot, const QSet<QString> &touchedNodes, const LoadRules &rules,
+                const QHash<QString, NodeProblem> &lemons, Timestamp now, bool renewsAll);
 
     const Listing<NodeRow> &nodes() const { return m_nodes; }
     const NodeTotals &totals() const { return m_totals; }
     const LoadThresholds &thresholds() const { return m_thresholds; }
 
 private:
-    QSet<QString> takeTouchedNodes(const Snapshot &snapshot, const Touches &touches,
-                                   const QHash<QString, NodeProblem> &lemons);
+    QSet<QString> takeNodesWithNews(const Snapshot &snapshot, const QHash<QString, NodeProblem> &lemons);
 
     Listing<NodeRow> m_nodes;
     NodeTotals m_totals;

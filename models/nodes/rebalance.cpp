@@ -54,10 +54,10 @@ struct Candidate {
 bool survivesLoss(const PodRecord &pod, const JobIndex &jobs)
 {
     const Job *job = jobs.ownerOf(pod);
-    const Framework *kind = pod.lineage.owner.framework;
+    const Framework *kind = pod.lineage->owner.framework;
     if (!job)
         return !kind || kind->onlyWhenManaged;
-    return job->record->uid == pod.lineage.owner.uid && job->record->framework->builtIn &&
+    return job->record->uid == pod.lineage->owner.uid && job->record->framework->builtIn &&
            job->activePods == 1 && job->record->mayRestart;
 }
 

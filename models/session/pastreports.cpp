@@ -61,11 +61,10 @@ Result<AnalysisPtr> momentOf(const Workspace &workspace, const KnownContext &kno
 AnalysisPtr lastMomentOf(const Workspace &workspace, const KnownContext &known,
                          const AnalysisSettings &settings, Timestamp now)
 {
-    // The user of a context that is only in the keychain has the context's name.
-    const auto owner = HistoryOwner::of(known.name, known.sourceFile(), known.cluster(),
-                                        known.inFile ? known.inFile->userName : known.name);
+
     const Result<HistoryPlace> place = historyOf(known);
-    const std::optional<Timestamp> last = place ? lastTimeRecordedBy(owner, *place) : std::nullopt;
+    const std::optional<Timestamp> last =
+        place ? lastTimeRecordedBy(historyOwnerOf(known), *place) : std::nullopt;
     if (!last)
         return nullptr;
     Result<Analysis> moment = recordedMoment(*place, *last, now).and_then([&](RecordedMoment &&recorded) {
@@ -75,7 +74,7 @@ AnalysisPtr lastMomentOf(const Workspace &workspace, const KnownContext &known,
     if (!moment)
         return nullptr;
     Analysis &standIn = *moment;
-    standIn.ageAsStandIn = std::max(now - standIn.at, Duration::zero());
+    standIn.isStandIn = true;
     standIn.settings.snoozed = settings.snoozed;
     standIn.attention = needsAttention(standIn);
     return releasedInBackground(std::move(standIn));

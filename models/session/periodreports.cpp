@@ -163,9 +163,16 @@ FailureReportPtr failuresOf(const KnownContext &known, const AnalysisPtr &analys
     return releasedInBackground(FailureReport::of(*analysis, past, range, teamLabel));
 }
 
+HistoryOwner historyOwnerOf(const KnownContext &known)
+{
+    // The user of a context that is only in the keychain has the context's name.
+    return HistoryOwner::of(known.name, known.sourceFile(), known.cluster(),
+                            known.inFile ? known.inFile->userName : known.name);
+}
+
 Result<HistoryPlace> historyOf(const KnownContext &known)
 {
-    return lastHistoryPlace(HistoryOwner::of(known.name, known.sourceFile(), known.cluster()));
+    return lastHistoryPlace(historyOwnerOf(known));
 }
 
 bool isBeingRecorded(const KnownContext &known)

@@ -36,6 +36,7 @@ Activity activityOf(const Workspace &workspace, const std::vector<KnownContext> 
 /// Of one cluster, whose analysis adds the jobs that exist.
 FailureReportPtr failuresOf(const KnownContext &known, const AnalysisPtr &analysis, TimeRange range,
                             const QString &teamLabel);
+HistoryOwner historyOwnerOf(const KnownContext &known);
 /// The place of the cluster that the context last recorded.
 Result<HistoryPlace> historyOf(const KnownContext &known);
 

@@ -128,7 +128,7 @@ QStringList assumptionsOfDrains(const Snapshot &snapshot, const std::vector<Drai
     QStringList lost;
     for (const DrainNode &drain : drains) {
         for (const PodRecord *pod : snapshot.pods.totals().on(drain.node).residents) {
-            if (pod->lineage.owner.uid.isEmpty() && !pod->isTerminating)
+            if (pod->lineage->owner.uid.isEmpty() && !pod->isTerminating)
                 lost.append(pod->qualifiedName());
         }
     }

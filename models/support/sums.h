@@ -19,4 +19,13 @@ inline void addKnown(std::optional<double> &sum, std::optional<double> amount)
     sum = sum && amount ? std::optional(*sum + *amount) : std::nullopt;
 }
 
+/// A count that reaches zero leaves the map.
+template <typename Counts, typename Key>
+void addCount(Counts &counts, const Key &key, int sign)
+{
+    counts[key] += sign;
+    if (counts[key] == 0)
+        counts.erase(counts.find(key));
+}
+
 } // namespace batchscope

@@ -168,7 +168,7 @@ private slots:
     {
         const Workspace workspace;
         Session session(workspace, workspace.loadDirectory(), quickOptions());
-        const MainWindow window(session);
+        const MainWindow window(session, {});
         QVERIFY(window.height() + 30 <= window.screen()->availableSize().height());
     }
 

@@ -155,8 +155,8 @@ struct Dump {
     }
     void put(const PodRecord &one)
     {
-        (*this)(static_cast<const Identity &>(one), one.lineage.owner, one.lineage.submitter,
-                one.lineage.jobLabels, one.node, one.phase, one.failed, one.isTerminating, one.started,
+        (*this)(static_cast<const Identity &>(one), one.lineage->owner, one.lineage->submitter,
+                one.lineage->jobLabels, one.node, one.phase, one.failed, one.isTerminating, one.started,
                 one.ended, one.rare->scrapeTarget, one.waiting, one.rare->queueing, one.devices,
                 one.rare->gang, one.rare->enabledSchemes, one.rare->placement, one.rare->labels,
                 one.rare->repulsions, one.priority, one.requests, one.trouble);

@@ -73,7 +73,7 @@ void FigureCard::setFigure(FigurePtr figure)
         m_title->setText(m_figure->title());
         const QString own =
             m_figure->period() ? m_figure->datedSubtitle() : tr("Now · %1").arg(m_figure->subtitle());
-        const bool isStandIn = !m_figure->period() && m_figure->scope().ageAsStandIn;
+        const bool isStandIn = !m_figure->period() && m_figure->scope().isStandIn;
         m_subtitle->setText(isStandIn        ? tr("From history · %1").arg(m_figure->subtitle())
                             : m_statesPeriod ? own
                                              : m_figure->subtitle());

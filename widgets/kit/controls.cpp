@@ -16,7 +16,6 @@
 #include <QPainter>
 #include <QPixmap>
 #include <QPushButton>
-#include <QScrollArea>
 #include <QShortcut>
 #include <QStyledItemDelegate>
 #include <QToolButton>
@@ -201,14 +200,15 @@ QWidget *makeScrolling(QLayout *layout)
     return makeScrolling(content);
 }
 
-QWidget *makeScrolling(QWidget *content)
+QScrollArea *makeScrolling(QWidget *content)
 {
     auto *area = new QScrollArea;
     area->setFrameShape(QFrame::NoFrame);
     // It scrolls to whatever within it has the keyboard.
     area->setFocusPolicy(Qt::NoFocus);
     area->setWidgetResizable(true);
-    area->setWidget(content);
+    if (content)
+        area->setWidget(content);
     return area;
 }
 

@@ -5,6 +5,7 @@
 #include <QIcon>
 #include <QLabel>
 #include <QMessageBox>
+#include <QScrollArea>
 
 class QAbstractButton;
 class QButtonGroup;
@@ -14,6 +15,7 @@ class QFormLayout;
 class QHBoxLayout;
 class QLineEdit;
 class QMenu;
+
 class QToolButton;
 
 /// Standard widgets, set up so that text from a cluster stays text. The theme styles them by `role`.
@@ -48,7 +50,7 @@ QHBoxLayout *makeSaveRow(QDialog &dialog, QLabel *problem, const QString &verb =
 QIcon dotIcon(const QColor &colour);
 /// Scrolls up and down when the layout needs more room than there is.
 QWidget *makeScrolling(QLayout *layout);
-QWidget *makeScrolling(QWidget *content);
+QScrollArea *makeScrolling(QWidget *content = nullptr);
 
 /// Deletes itself once it is answered.
 QMessageBox *makeQuestion(QWidget *parent, const QString &title, const QString &text);

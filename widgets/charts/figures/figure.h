@@ -104,6 +104,8 @@ public:
     void setTimeAxis(const TimeAxis &axis) { m_timeAxis = axis; }
     const std::optional<TimeAxis> &timeAxis() const { return m_timeAxis; }
     void addHitArea(HitArea area) { m_hitAreas.push_back(std::move(area)); }
+    /// For a figure that has thousands.
+    void expectHitAreas(size_t count) { m_hitAreas.reserve(count); }
     std::vector<HitArea> takeHitAreas() { return std::exchange(m_hitAreas, {}); }
 
 private:

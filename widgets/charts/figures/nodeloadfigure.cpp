@@ -159,11 +159,12 @@ void drawTile(Canvas &canvas, const QRectF &tile, const NodeRow &node, qsizetype
 {
     const Theme &theme = canvas.theme();
     const bool marked = !node.takesPods || node.isClosed();
+    const bool isTainted = node.isTainted();
     QColor ink = theme.muted;
     if (value) {
         const QColor fill = scale.colour(theme, *value);
         canvas.box(tile, fill, cornerRadiusOf(tile));
-        if (marked || node.isTainted() || tile.width() >= narrowestWithText)
+        if (marked || isTainted || tile.width() >= narrowestWithText)
             ink = readableOn(fill);
     } else {
         drawUnknown(canvas, tile);
@@ -173,7 +174,7 @@ void drawTile(Canvas &canvas, const QRectF &tile, const NodeRow &node, qsizetype
                  node.ready == false && !scale.isHealth ? theme.fault : ink);
     else if (node.isClosed())
         drawClosure(canvas, tile, ink);
-    else if (node.isTainted())
+    else if (isTainted)
         drawTaint(canvas, tile, ink);
 
     if (hasRoomForName(tile)) {
@@ -347,6 +348,7 @@ void NodeLoadFigure::draw(Canvas &canvas, QRectF area) const
     const TileLayout layout = TileLayout::fit(sizes, area, canvas.fillsFrame());
     QStringList names;
     std::ranges::transform(groups, std::back_inserter(names), &NodeView::Group::name);
+    canvas.expectHitAreas(survey().nodes.rows.size());
     for (size_t i = 0; i < layout.groups.size(); ++i) {
         const TileLayout::Group &group = layout.groups[i];
         if (!group.heading.isEmpty())

@@ -10,7 +10,7 @@ namespace batchscope {
 class QueueTimelineFigure : public Figure
 {
 public:
-    /// `members` are those of all queues, in the order of the queues' names.
+    /// `members` are those of the queue that it shows.
     explicit QueueTimelineFigure(SharedRows<QueueMember> members = {}, Timestamp now = {},
                                  bool isPast = false);
 

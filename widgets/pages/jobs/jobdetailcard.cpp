@@ -217,8 +217,7 @@ void JobDetailCard::setJob(const JobRow *job, const Scope &scope)
     m_job = job ? std::optional(*job) : std::nullopt;
     m_scope = scope;
     const Uid uid = job ? job->record->uid : Uid();
-    // A row from history has its answers from there, which must not outlast it.
-    const QString subject = QString::fromUtf8(uid) + (job && scope.isPast ? u" then"_s : QString());
+    const QString subject = scope.subjectOf(QString::fromUtf8(uid));
     m_detail.follow(subject, [&] { return m_fetch.detail(uid); });
     const bool hasLog = job && isAboutFailure(*job) && !job->failure->pod.isEmpty();
     m_failureLog.follow(

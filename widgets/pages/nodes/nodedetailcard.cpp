@@ -102,8 +102,7 @@ void NodeDetailCard::setNode(const NodeRow *node, const Scope &scope, const Kube
     m_now = scope.at;
     m_isPast = scope.isPast;
     const QString name = node ? node->name : QString();
-    // A row from history has its detail from there.
-    m_detail.follow(node && scope.isPast ? name + u" then"_s : name, [&] { return m_fetch(name); }, 15s);
+    m_detail.follow(scope.subjectOf(name), [&] { return m_fetch(name); }, 15s);
     if (!node)
         return;
 

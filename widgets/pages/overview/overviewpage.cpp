@@ -116,7 +116,7 @@ void OverviewPage::addSnoozeActions(QMenu &menu, const QStringList &findings)
                        [this, findings, length = length] { emit snoozeWanted(findings, length); });
 }
 
-void OverviewPage::setAnalysis(const AnalysisPtr &analysis)
+void OverviewPage::setAnalyses(const AnalysisPtr &analysis, const AnalysisPtr &ofNodes)
 {
     const Analysis none;
     const Analysis &shown = analysis ? *analysis : none;
@@ -125,15 +125,10 @@ void OverviewPage::setAnalysis(const AnalysisPtr &analysis)
     m_jobsCard->setFigure(analysis ? std::make_shared<JobsFigure>(shown.jobSums()) : nullptr);
     m_integrationsCard->setFigure(
         analysis ? std::make_shared<IntegrationsFigure>(shown.jobSums(), shown.integrations) : nullptr);
-    setNodes(analysis);
-    showAttention(shown);
-}
-
-void OverviewPage::setNodes(const AnalysisPtr &analysis)
-{
-    m_measure->suit(analysis ? analysis->nodeTotals : NodeTotals());
-    m_survey = analysis ? std::optional(analysis->nodeSurvey()) : std::nullopt;
+    m_measure->suit(ofNodes ? ofNodes->nodeTotals : NodeTotals());
+    m_survey = ofNodes ? std::optional(ofNodes->nodeSurvey()) : std::nullopt;
     showNodeLoad();
+    showAttention(shown);
 }
 
 void OverviewPage::showAttention(const Analysis &analysis)

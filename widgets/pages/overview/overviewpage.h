@@ -30,9 +30,9 @@ public:
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_1; }
     bool showsPast() const override { return true; }
     std::optional<Portion> awaits() const override { return Portion::Everything; }
-    void setAnalysis(const AnalysisPtr &analysis) override;
-    /// Takes only the nodes, which are live before the rest is.
-    void setNodes(const AnalysisPtr &analysis);
+    void setAnalysis(const AnalysisPtr &analysis) override { setAnalyses(analysis, analysis); }
+    /// The nodes are live before the rest is.
+    void setAnalyses(const AnalysisPtr &analysis, const AnalysisPtr &ofNodes);
     HeadlineTrends trends() const;
 
 signals:

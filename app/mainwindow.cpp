@@ -3,6 +3,7 @@
 #include "app/notices.h"
 #include "app/windowstate.h"
 #include "models/support/format.h"
+#include "models/support/platform/posix.h"
 #include "widgets/pages/boards/boardspage.h"
 #include "widgets/pages/overview/overviewpage.h"
 #include "widgets/pages/whatif/whatifpage.h"
@@ -16,6 +17,7 @@
 #include <QHBoxLayout>
 #include <QScreen>
 #include <QStackedWidget>
+#include <QThreadPool>
 
 namespace batchscope {
 
@@ -103,6 +105,11 @@ void MainWindow::connectSession()
     connect(m_placeholder, &Placeholder::retryWanted, &m_session, &Session::reconnect);
     m_everySecond.callOnTimeout(this, &MainWindow::showStatus);
     m_everySecond.start(1s);
+
+    // A past moment or a what-if leaves its room in the heap of a thread that may not need it again.
+    auto *tidying = new QTimer(this);
+    tidying->callOnTimeout([] { QThreadPool::globalInstance()->start(returnFreeMemory); });
+    tidying->start(30s);
 }
 
 void MainWindow::connectSwitcher()

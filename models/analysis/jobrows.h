@@ -72,6 +72,8 @@ struct JobGroup {
     qint64 bypassing = 0;
     QString owner;
     QString team;
+
+    bool operator==(const JobGroup &) const = default;
 };
 
 } // namespace batchscope

@@ -10,4 +10,11 @@ std::vector<const Source *> JobSums::sources() const
     return all;
 }
 
+bool JobSums::isAsGoodAs(const JobSums &other) const
+{
+    return frameworks.coverage == other.frameworks.coverage &&
+           frameworks.rows.all() == other.frameworks.rows.all() && groups.all() == other.groups.all() &&
+           from.knowsAsMuchAs(other.from);
+}
+
 } // namespace batchscope

@@ -51,6 +51,17 @@ bool Provenance::isSettled() const
                              std::ranges::count(sources, SourceState::Loading, &Source::state) == 0);
 }
 
+bool Provenance::knowsAsMuchAs(const Provenance &other) const
+{
+    const auto answerAlike = [](Source one, const Source &another) {
+        one.readAt = another.readAt;
+        return one == another;
+    };
+    return context.name == other.context.name && settings.choosesAlike(other.settings) &&
+           isPast == other.isPast && link.state == other.link.state && usageSource == other.usageSource &&
+           std::ranges::equal(sources, other.sources, answerAlike);
+}
+
 std::optional<QString> Provenance::failure() const
 {
     const auto hasAnswered = [](const Source &one) { return one.coverage != Coverage::None; };

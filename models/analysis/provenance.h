@@ -51,6 +51,8 @@ struct Provenance {
     bool isSnoozed(const QString &finding) const { return settings.snoozed.value(finding) > at; }
     /// Whether every source has answered or failed.
     bool isSettled() const;
+    /// Whether both are of the same scope, and each source has answered alike, whenever that was.
+    bool knowsAsMuchAs(const Provenance &other) const;
     /// Why nothing at all could be read.
     std::optional<QString> failure() const;
     Scope scope() const;

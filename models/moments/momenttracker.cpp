@@ -26,14 +26,23 @@ QHash<const JobRow *, std::optional<qint64>> positionStepsOf(const JobRows &jobs
     return steps;
 }
 
-JobPart jobPartOf(const JobRow &job, const QString &resource)
+JobPart jobPartOf(const JobRow &job)
 {
     const JobRecord &record = *job.record;
-    return {record.uid,    resource,         record.namespaceName,
-            record.name,   record.created,   record.labels,
-            job.owner,     record.runtime,   job.queue,
-            job.problem(), job.gpusAsked,    job.requests,
-            job.role,      record.queueLabel};
+    return {record.uid,
+            record.framework->resourceName(),
+            record.namespaceName,
+            record.name,
+            record.created,
+            record.labels,
+            job.owner,
+            record.runtime,
+            job.queue,
+            job.problem(),
+            job.gpusAsked,
+            job.requests,
+            job.role,
+            record.queueLabel};
 }
 
 StandingPart standingOf(const JobRow &job, std::optional<qint64> positionStep)
@@ -114,6 +123,8 @@ MomentRows MomentTracker::take(const Analysis &analysis, Timestamp now, bool fol
         m_chain = rows.chain = now;
     }
     m_last = now;
+    if (rows.beginsChain || m_retellsStories)
+        m_jobs.clear();
 
     m_log.beginRound((now - rows.chain) / 1s);
     noteCluster(analysis);
@@ -167,36 +178,56 @@ void MomentTracker::noteCluster(const Analysis &analysis)
 
 void MomentTracker::noteJobs(const Analysis &analysis, MomentRows &rows)
 {
-    const auto steps = positionStepsOf(analysis.jobs.rows);
-    QHash<const Framework *, QString> resources;
-    for (const JobRow &job : fetchingAhead(analysis.jobs.rows, &JobRow::record)) {
-        const JobRecord &record = *job.record;
-        QString &resource = resources[record.framework];
-        if (resource.isEmpty())
-            resource = record.framework->resourceName();
-
-        StandingPart standing = standingOf(job, steps.value(&job));
-        if (job.waiting)
-            standing.waiting = store(*job.waiting, job.place);
-
-        ChangeLog::Subject &subject = m_log.subject(Part::Job, record.uid);
-        const size_t lastOfJob = subject.fingerprints.front();
-        m_log.note(subject, Part::Job, jobPartOf(job, resource));
-        m_log.note(subject, Part::Standing, standing);
-
-        JobStep step = stepOf(job, standing);
-        const size_t fingerprint = fingerprintOf(step);
-        if (std::exchange(subject.fingerprints[stepFingerprint], fingerprint) != fingerprint ||
-            lastOfJob != subject.fingerprints.front() || m_retellsStories) {
-            step.seconds = rows.at.time_since_epoch() / 1s;
-            step.isRoleUnknown =
-                !job.place && !isFinished(job.state) && !knowsEntriesIn(record.namespaceName, analysis);
-            rows.stories.push_back({record.uid, job.gpusAsked, job.requests, std::move(step)});
+    const JobRows &jobs = analysis.jobs.rows;
+    const auto steps = positionStepsOf(jobs);
+    m_jobs.resize(jobs.size());
+    std::vector<size_t> changed;
+    QSet<size_t> keptFigures;
+    for (size_t place = 0; const JobRow &job : fetchingAhead(jobs, &JobRow::record)) {
+        NotedJob &noted = m_jobs[place];
+        const std::optional<qint64> step = steps.value(&job);
+        if (noted.row.lock().get() == &job && noted.positionStep == step) {
+            m_log.subject(Part::Job, job.record->uid);
+            for (const size_t key : std::as_const(noted.sharedFigures))
+                keptFigures.insert(key);
+        } else {
+            noted = {jobs.pointerAt(place), step};
+            changed.push_back(place);
         }
+        ++place;
+    }
+    // These keep their values, since the jobs that are not written again refer to them.
+    for (const size_t key : std::as_const(keptFigures))
+        m_log.subject(Part::Figures, QByteArray::number(quint64(key)));
+    for (const size_t place : changed)
+        noteJob(jobs[place], m_jobs[place], analysis, rows);
+}
+
+void MomentTracker::noteJob(const JobRow &job, NotedJob &noted, const Analysis &analysis, MomentRows &rows)
+{
+    const JobRecord &record = *job.record;
+    StandingPart standing = standingOf(job, noted.positionStep);
+    if (job.waiting)
+        standing.waiting = store(*job.waiting, job.place, noted);
+
+    ChangeLog::Subject &subject = m_log.subject(Part::Job, record.uid);
+    const size_t lastOfJob = subject.fingerprints.front();
+    m_log.note(subject, Part::Job, jobPartOf(job));
+    m_log.note(subject, Part::Standing, standing);
+
+    JobStep step = stepOf(job, standing);
+    const size_t fingerprint = fingerprintOf(step);
+    if (std::exchange(subject.fingerprints[stepFingerprint], fingerprint) != fingerprint ||
+        lastOfJob != subject.fingerprints.front() || m_retellsStories) {
+        step.seconds = rows.at.time_since_epoch() / 1s;
+        step.isRoleUnknown =
+            !job.place && !isFinished(job.state) && !knowsEntriesIn(record.namespaceName, analysis);
+        rows.stories.push_back({record.uid, job.gpusAsked, job.requests, std::move(step)});
     }
 }
 
-StoredWait MomentTracker::store(const Waiting &waiting, const std::optional<QueuePlace> &member)
+StoredWait MomentTracker::store(const Waiting &waiting, const std::optional<QueuePlace> &member,
+                                NotedJob &noted)
 {
     const bool hasMembersPosition = member && member->position == waiting.position;
     StoredWait stored{.stage = waiting.stage,
@@ -209,13 +240,13 @@ StoredWait MomentTracker::store(const Waiting &waiting, const std::optional<Queu
                       .evictionReason = waiting.evictionReason,
                       .mayBeQueued = waiting.mayBeQueued,
                       .unread = waiting.unread};
-    const auto storeReason = [&](const Reason &reason) { return store(reason, waiting.queue); };
+    const auto storeReason = [&](const Reason &reason) { return store(reason, waiting.queue, noted); };
     std::ranges::transform(waiting.reasons, std::back_inserter(stored.reasons), storeReason);
     std::ranges::transform(waiting.later, std::back_inserter(stored.later), storeReason);
     return stored;
 }
 
-StoredReason MomentTracker::store(const Reason &reason, const QueueId &queue)
+StoredReason MomentTracker::store(const Reason &reason, const QueueId &queue, NotedJob &noted)
 {
     StoredReason stored{.cause = reason.cause,
                         .subject = reason.subject,
@@ -233,18 +264,21 @@ StoredReason MomentTracker::store(const Reason &reason, const QueueId &queue)
     // The key only guesses which jobs have the same figures. What a queue has left is the same for any
     // request, and the best node is not.
     const bool isOfQuota = stageOf(reason.cause) < Stage::Scheduling;
-    const QByteArray key = QByteArray::number(quint64(
+    const size_t hash =
         qHashMulti(0, int(reason.cause), queue.name, reason.resource ? reason.resource->text() : QString(),
                    isOfQuota ? reason.place : QString(),
-                   isOfQuota ? 0 : reason.asked.value_or(Quantity()).approximately())));
+                   isOfQuota ? 0 : reason.asked.value_or(Quantity()).approximately());
+    const QByteArray key = QByteArray::number(quint64(hash));
     const bool isFirst = !m_log.hasSeen(Part::Figures, key);
     ChangeLog::Subject &shared = m_log.subject(Part::Figures, key);
     if (isFirst)
         m_log.note(shared, Part::Figures, figures);
-    if (isFirst || ChangeLog::hasValue(shared, figures))
+    if (isFirst || ChangeLog::hasValue(shared, figures)) {
         stored.sharedFigures = shared.number;
-    else
+        noted.sharedFigures.append(hash);
+    } else {
         stored.ownFigures = std::move(figures);
+    }
     return stored;
 }
 

@@ -3,6 +3,8 @@
 #include "models/moments/changelog.h"
 #include "models/moments/story.h"
 
+#include <QVarLengthArray>
+
 namespace batchscope {
 
 /// What one record adds to the moments. A chain begins with all of a cluster, and goes on with what changes.
@@ -27,14 +29,23 @@ public:
     void retellStories() { m_retellsStories = true; }
 
 private:
+    /// What the last round wrote for the row at one place of the list.
+    struct NotedJob {
+        std::weak_ptr<const JobRow> row;
+        std::optional<qint64> positionStep;
+        QVarLengthArray<size_t, 1> sharedFigures; ///< Their keys.
+    };
+
     bool needsNewChain(Timestamp now) const;
     void noteCluster(const Analysis &analysis);
     void noteJobs(const Analysis &analysis, MomentRows &rows);
+    void noteJob(const JobRow &job, NotedJob &noted, const Analysis &analysis, MomentRows &rows);
     void noteFindings(const Analysis &analysis);
-    StoredWait store(const Waiting &waiting, const std::optional<QueuePlace> &member);
-    StoredReason store(const Reason &reason, const QueueId &queue);
+    StoredWait store(const Waiting &waiting, const std::optional<QueuePlace> &member, NotedJob &noted);
+    StoredReason store(const Reason &reason, const QueueId &queue, NotedJob &noted);
 
     ChangeLog m_log;
+    std::vector<NotedJob> m_jobs;
     std::optional<Timestamp> m_chain;
     Timestamp m_last;
     bool m_retellsStories = false;

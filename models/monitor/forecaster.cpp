@@ -142,7 +142,7 @@ void Forecaster::adopt(const Round &round)
     const bool hasStarts = round.forecasts && !round.forecasts->starts.isEmpty();
     // Rounds take a hundredth of a core while that leaves them fresh enough, and a little more beyond that.
     constexpr int thriftyRest = 100;
-    const Duration longer = 2 * m_pacing.forecastEvery;
+    const Duration longer = m_pacing.forecastEvery * 5 / 2;
     const Duration usual = hasStarts || !round.forecasts
                                ? std::clamp(thriftyRest * round.processorTime, m_pacing.forecastEvery, longer)
                                : longer;

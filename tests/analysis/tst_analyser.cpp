@@ -1,4 +1,6 @@
 #include "models/analysis/analyser.h"
+#include "models/moments/momenttracker.h"
+#include "models/moments/pastanalysis.h"
 #include "tests/fixtures/allsaid.h"
 #include "tests/fixtures/restlesscluster.h"
 
@@ -67,6 +69,28 @@ QStringList jobsReplacedSince(const Analysis &earlier, const Analysis &later)
     return names;
 }
 
+class Recording
+{
+public:
+    Analysis recordAndRead(Analysis analysis)
+    {
+        // History words these anew only every ten minutes.
+        analysis.troubledJobs = {};
+        analysis.findings.rows = {};
+        const MomentRows rows = m_tracker.take(analysis, analysis.at, true);
+        if (rows.beginsChain)
+            m_moment = {};
+        for (const QByteArray &block : rows.blocks)
+            m_moment.parts.apply(block, (rows.at - rows.chain) / 1s);
+        m_moment.at = rows.at;
+        return analysisOf(m_moment, {}, {});
+    }
+
+private:
+    MomentTracker m_tracker;
+    RecordedMoment m_moment;
+};
+
 } // namespace
 
 class TestAnalyser : public QObject
@@ -120,6 +144,27 @@ private slots:
             if (!difference.isEmpty())
                 qInfo().noquote() << "round" << round << changes.join('\n') << '\n' << difference;
             QVERIFY(difference.isEmpty());
+        }
+    }
+
+    void aMomentRecordedInStepsEqualsOneRecordedAtOnce_data()
+    {
+        QTest::addColumn<quint32>("seed");
+        for (int seed = 1; seed <= 4; ++seed)
+            QTest::addRow("seed %d", seed) << quint32(seed);
+    }
+
+    void aMomentRecordedInStepsEqualsOneRecordedAtOnce()
+    {
+        QFETCH(quint32, seed);
+        RestlessCluster cluster(seed);
+        Analyser analyser(cluster.snapshot());
+        Recording inSteps;
+        for (int round = 0; round < 200; ++round) {
+            cluster.step();
+            const Analysis analysis = analyser.analyse({}, cluster.now());
+            QCOMPARE(differenceBetween(inSteps.recordAndRead(analysis), Recording().recordAndRead(analysis)),
+                     "");
         }
     }
 

@@ -109,7 +109,13 @@ private slots:
         for (int minute = 0; minute < minutes; ++minute) {
             ui.goTo("Jobs");
             awaited = QDateTime::currentSecsSinceEpoch() + 1;
-            idleFor(20s);
+            std::vector<double> bySecond;
+            for (int second = 0; second < 20; ++second) {
+                idleFor(1s);
+                bySecond.push_back(ownMegabytes());
+            }
+            megabytes.push_back(medianOf(bySecond));
+            memory.append(QString::number(qRound(megabytes.back())));
             awaited = 0;
             byPage["Jobs"].add(stalls.take());
             for (const QString page :
@@ -121,12 +127,11 @@ private slots:
             }
             visitThePast(ui);
             byPage["The past"].add(stalls.take());
-            megabytes.push_back(ownMegabytes());
-            memory.append(QString::number(qRound(megabytes.back())));
         }
         rows.disconnect(this);
         std::ranges::sort(delays);
-        qInfo("MB after each minute: %s; peak %.0f", qPrintable(memory.join(' ')), ownMegabytes("VmHWM"));
+        qInfo("MB on the Jobs page, in each minute: %s; peak %.0f", qPrintable(memory.join(' ')),
+              ownMegabytes("VmHWM"));
         qInfo("a change on screen, of %zu: median %lld ms, worst %lld ms, %td over 0.5 s", delays.size(),
               delays.at(delays.size() / 2), delays.back(),
               delays.end() - std::ranges::upper_bound(delays, 500));
@@ -140,6 +145,7 @@ private slots:
         expectAtMost("the share of its turns with over 16 ms of work",
                      double(all.longTurns) / double(all.busyTurns), 0.01);
         qInfo("the host withheld the cores for %.1f s", stolenSeconds() - stolenBefore);
+        expectAtMost("usual memory in MB", medianOf(megabytes), 500);
         expectAtMost("peak memory in MB", ownMegabytes("VmHWM"), 500);
         expectFlat(megabytes);
         expectAtMost("ms until a new job is on screen", double(delays.back()), 500);

@@ -43,9 +43,12 @@ FigureView::FigureView(const Figure &blank)
 
 void FigureView::setFigure(FigurePtr figure)
 {
+    const bool looksTheSame = !m_pictureIsOld && figure && m_drawn && figure->drawsLike(*m_drawn);
     m_figure = std::move(figure);
     if (m_figure && nameOf(*m_figure) != accessibleName())
         setAccessibleName(nameOf(*m_figure));
+    if (looksTheSame && isVisible())
+        return;
     if (!m_figure || !isVisible()) {
         m_hitAreas.clear();
         m_drawn.reset();
@@ -53,7 +56,20 @@ void FigureView::setFigure(FigurePtr figure)
     if (!m_figure)
         m_picture = {};
     m_pictureIsOld = true;
-    update();
+    if (m_picture.isNull() || !isVisible())
+        update();
+    else
+        drawSoon();
+}
+
+/// In a turn of its own, so that a frame does not have a table's work and a chart's together.
+void FigureView::drawSoon()
+{
+    QTimer::singleShot(1ms, this, [this] {
+        if (m_figure && m_pictureIsOld && !visibleRegion().isEmpty() && takeTurn())
+            drawPicture();
+        update();
+    });
 }
 
 void FigureView::drawPicture()
@@ -88,10 +104,10 @@ void FigureView::paintEvent(QPaintEvent * /*event*/)
     if (!m_figure)
         return;
     const bool fits = m_picture.size() == size() * devicePixelRatio() && m_pictureTheme == &Theme::current();
-    if ((m_pictureIsOld && takeTurn()) || (!fits && !m_picture.isNull()))
+    if (m_picture.isNull() ? takeTurn() : !fits)
         drawPicture();
     else if (m_pictureIsOld)
-        QTimer::singleShot(1ms, this, qOverload<>(&QWidget::update));
+        drawSoon();
 
     QPainter painter(this);
     painter.drawPixmap(0, 0, m_picture);

@@ -39,6 +39,7 @@ protected:
 private:
     const HitArea *hitAreaAt(QPointF position) const;
 
+    void drawSoon();
     void drawPicture();
     void drawCursor(QPainter &painter) const;
 

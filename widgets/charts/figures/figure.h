@@ -157,6 +157,8 @@ public:
     virtual Pin asPin() const { return {.chart = id()}; }
 
     virtual void draw(Canvas &canvas, QRectF area) const = 0;
+    /// Whether `draw` would give the picture and the tooltips of the other. False is always safe.
+    virtual bool drawsLike(const Figure & /*other*/) const { return false; }
     /// The numbers that it draws.
     virtual Sheet sheet() const = 0;
 

@@ -116,6 +116,14 @@ double IntegrationsFigure::heightForAllRows() const
            shortestMatrixRow * double(rowsWorthShowing(m_integrations.rows.all()).size());
 }
 
+bool IntegrationsFigure::drawsLike(const Figure &other) const
+{
+    const auto *same = dynamic_cast<const IntegrationsFigure *>(&other);
+    return same && m_integrations.coverage == same->m_integrations.coverage &&
+           m_integrations.rows.all() == same->m_integrations.rows.all() &&
+           m_jobs.from.knowsAsMuchAs(same->m_jobs.from);
+}
+
 void IntegrationsFigure::draw(Canvas &canvas, QRectF area) const
 {
     const Theme &theme = canvas.theme();

@@ -23,6 +23,7 @@ public:
                   "exists now is managed if it has a Workload.");
     }
     void draw(Canvas &canvas, QRectF area) const override;
+    bool drawsLike(const Figure &other) const override;
     Sheet sheet() const override;
     double heightForAllRows() const override;
 

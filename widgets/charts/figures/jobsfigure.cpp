@@ -239,6 +239,12 @@ double JobsFigure::heightForAllRows() const
            shortestRow * double(barsOf(m_jobs, m_view, std::numeric_limits<size_t>::max()).size());
 }
 
+bool JobsFigure::drawsLike(const Figure &other) const
+{
+    const auto *same = dynamic_cast<const JobsFigure *>(&other);
+    return same && m_view == same->m_view && m_jobs.isAsGoodAs(same->m_jobs);
+}
+
 void JobsFigure::draw(Canvas &canvas, QRectF area) const
 {
     if (m_jobs.frameworks.coverage == Coverage::None) {

@@ -10,6 +10,8 @@ struct JobsView {
 
     Grouping grouping = Grouping::Framework;
     bool countsGpus = false; ///< Those that the jobs ask for.
+
+    bool operator==(const JobsView &) const = default;
 };
 
 /// A bar for each group of jobs, stacked by state.
@@ -30,6 +32,7 @@ public:
                   "that a job requests while it runs or waits.");
     }
     void draw(Canvas &canvas, QRectF area) const override;
+    bool drawsLike(const Figure &other) const override;
     Sheet sheet() const override;
     double heightForAllRows() const override;
 

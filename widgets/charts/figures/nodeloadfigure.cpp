@@ -309,6 +309,14 @@ QString NodeLoadFigure::subtitle() const
                      {&survey().from.source(sources::nodes), &source});
 }
 
+bool NodeLoadFigure::drawsLike(const Figure &other) const
+{
+    // One analysis shares its list of nodes with the last, unless a row or a threshold has changed.
+    const auto *same = dynamic_cast<const NodeLoadFigure *>(&other);
+    return same && view() == same->view() && &survey().nodes.rows.all() == &same->survey().nodes.rows.all() &&
+           survey().from.knowsAsMuchAs(same->survey().from);
+}
+
 void NodeLoadFigure::draw(Canvas &canvas, QRectF area) const
 {
     const std::vector<NodeView::Group> groups = view().groupsIn(survey().nodes.rows);

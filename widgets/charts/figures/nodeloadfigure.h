@@ -15,6 +15,7 @@ public:
     QString subtitle() const override;
     QString basis() const override;
     void draw(Canvas &canvas, QRectF area) const override;
+    bool drawsLike(const Figure &other) const override;
     Sheet sheet() const override;
 
 private:

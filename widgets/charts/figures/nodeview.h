@@ -33,6 +33,7 @@ struct NodeView {
     const Source &sourceIn(const Provenance &from) const;
     /// The end of a figure's id: "", "-memory" and so on.
     QString idSuffix() const;
+    bool operator==(const NodeView &) const = default;
 };
 
 /// GPUs before CPU: their use where it is read, and else what is held of them.

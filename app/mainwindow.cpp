@@ -3,7 +3,6 @@
 #include "app/notices.h"
 #include "app/windowstate.h"
 #include "models/support/format.h"
-#include "models/support/platform/posix.h"
 #include "widgets/pages/boards/boardspage.h"
 #include "widgets/pages/overview/overviewpage.h"
 #include "widgets/pages/whatif/whatifpage.h"
@@ -17,7 +16,6 @@
 #include <QHBoxLayout>
 #include <QScreen>
 #include <QStackedWidget>
-#include <QThreadPool>
 
 namespace batchscope {
 
@@ -105,11 +103,6 @@ void MainWindow::connectSession()
     connect(m_placeholder, &Placeholder::retryWanted, &m_session, &Session::reconnect);
     m_everySecond.callOnTimeout(this, &MainWindow::showStatus);
     m_everySecond.start(1s);
-
-    // A past moment or a what-if leaves its room in the heap of a thread that may not need it again.
-    auto *tidying = new QTimer(this);
-    tidying->callOnTimeout([] { QThreadPool::globalInstance()->start(returnFreeMemory); });
-    tidying->start(30s);
 }
 
 void MainWindow::connectSwitcher()
@@ -201,11 +194,8 @@ void MainWindow::showMoment()
     showLabel();
     // No row of another time may stay, but the operator's filters do.
     for (Page *page : m_navigation.pages()) {
-        if (!page->showsPast())
-            continue;
-        const Drilldown place = page->place();
-        page->setAnalysis(nullptr);
-        page->narrowTo(place);
+        if (page->showsPast())
+            page->dropRows();
     }
     m_timeline.restart();
     m_recentTimeline.restart();
@@ -228,6 +218,8 @@ void MainWindow::showAnalysis()
         m_overview->setAnalyses(recorded, m_viewpoint.shown(Portion::Nodes));
     else if (analysis)
         currentPage().setAnalysis(analysis);
+    if (analysis)
+        m_housekeeping.noteShown(currentPage(), *analysis);
     for (QAction *action : std::as_const(m_needAnalysis))
         action->setEnabled(analysis && !recorded);
     m_sidebar->markPage(currentPage().id());

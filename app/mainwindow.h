@@ -2,6 +2,7 @@
 
 #include "app/chartexport.h"
 #include "app/desktop.h"
+#include "app/housekeeping.h"
 #include "app/keychainactions.h"
 #include "app/navigation.h"
 #include "app/savedviews.h"
@@ -109,6 +110,7 @@ private:
     QMap<const Page *, QWidget *>
         m_frames; ///< Each page scrolls in one where the window is too small for it.
     QTimer m_everySecond;
+    Housekeeping m_housekeeping;
     bool m_isHidden = false; ///< It is hidden or minimized, and its pages get no analysis.
     QList<QAction *> m_needAnalysis;
 };

@@ -4,6 +4,13 @@
 
 namespace batchscope {
 
+void Page::dropRows()
+{
+    const Drilldown before = place();
+    setAnalysis(nullptr);
+    narrowTo(before);
+}
+
 void Page::adopt(const FigureCard &card)
 {
     connect(&card, &FigureCard::exported, this, &Page::outcomeReady);

@@ -25,6 +25,8 @@ public:
     virtual void narrowTo(const Drilldown & /*drilldown*/) {}
     /// What `narrowTo` needs to bring the page back as it is now.
     virtual Drilldown place() const { return {id()}; }
+    /// The operator's filters and selection stay.
+    void dropRows();
     /// Whether it has nothing to show while the open context cannot be read.
     virtual bool needsCluster() const { return true; }
 

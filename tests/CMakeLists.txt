@@ -52,8 +52,9 @@ foreach(source IN LISTS sources)
     cmake_path(GET source STEM program)
     batchscope_test_program(${program} ${source} EXCLUDE_FROM_ALL)
     add_dependencies(${program} simulatedcluster)
+    # The offscreen platform's warnings would otherwise use up the lines that the results need.
     list(APPEND commands COMMAND
-        ${CMAKE_COMMAND} -E env QTEST_FUNCTION_TIMEOUT=7200000 ${isolated} $<TARGET_FILE:${program}>)
+        ${CMAKE_COMMAND} -E env QTEST_FUNCTION_TIMEOUT=7200000 ${isolated} $<TARGET_FILE:${program}> -maxwarnings 0)
 endforeach()
 target_sources(bench_backlog PRIVATE bench/backlogcluster.cpp bench/downloads.cpp)
 target_sources(bench_large PRIVATE bench/downloads.cpp)

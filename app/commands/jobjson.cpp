@@ -181,7 +181,7 @@ QJsonObject jobAsJson(const JobRow &job)
             {u"problem"_s, orNull(job.problem())},
             {u"queue"_s, orNull(job.queue)},
             {u"requests"_s, job.requests ? amountsAsJson(*job.requests) : QJsonValue()},
-            {u"resource"_s, job.record->framework->resourceName()},
+            {u"resource"_s, job.record->framework->resourceName},
             {u"state"_s, keyOf(job.state)},
             {u"team"_s, orNull(job.team)},
             {u"waiting"_s, job.waiting ? waitingAsJson(*job.waiting) : QJsonValue()}};

@@ -46,24 +46,30 @@ void JsonPrinter::write(const QByteArray &text)
         m_status = printResult(text);
 }
 
-void JsonPrinter::open(const QJsonObject &object, const QByteArray &listName)
+void JsonPrinter::open(const QJsonObject &object)
 {
-    const QByteArray members = textOf(object).chopped(1).trimmed();
-    write(beforeItem() + members + ',' + newLineAt(m_depth + 1) + '"' + listName + "\": [");
-    m_depth += 2;
-    m_listHasItem = false;
+    write(beforeItem() + textOf(object).chopped(1).trimmed());
+    ++m_depth;
 }
 
 void JsonPrinter::close()
 {
-    m_depth -= 2;
+    --m_depth;
     m_listHasItem = true;
-    write(newLineAt(m_depth + 1) + ']' + newLineAt(m_depth) + (m_depth == 0 ? "}\n" : "}"));
+    write(newLineAt(m_depth) + (m_depth == 0 ? "}\n" : "}"));
 }
 
-void JsonPrinter::print(const QJsonObject &item)
+void JsonPrinter::openList(const QByteArray &name)
 {
-    write(beforeItem() + textOf(item));
+    write(',' + newLineAt(m_depth) + '"' + name + "\": [");
+    ++m_depth;
+    m_listHasItem = false;
+}
+
+void JsonPrinter::closeList()
+{
+    --m_depth;
+    write(newLineAt(m_depth) + ']');
 }
 
 void JsonPrinter::printEach(size_t count, const std::function<QJsonObject(size_t)> &itemAt)

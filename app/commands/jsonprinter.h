@@ -12,12 +12,14 @@ namespace batchscope {
 class JsonPrinter
 {
 public:
-    /// Begins an object, which must have a member already, and a list as its last member.
-    /// Whatever is printed until `close` is an item of that list.
-    void open(const QJsonObject &object, const QByteArray &listName);
+    /// Begins an object, which must have a member already. Lists can be added to it until `close`.
+    void open(const QJsonObject &object);
     void close();
 
-    void print(const QJsonObject &item);
+    /// Whatever is printed until `closeList` is an item of this list.
+    void openList(const QByteArray &name);
+    void closeList();
+
     /// Makes the items on every core, and prints them in order.
     void printEach(size_t count, const std::function<QJsonObject(size_t)> &itemAt);
 

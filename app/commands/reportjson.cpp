@@ -33,7 +33,7 @@ QJsonObject toJson(const StateCounts &states)
 
 QJsonObject toJson(const FrameworkRow &row)
 {
-    return {{u"resource"_s, row.framework->resourceName()},
+    return {{u"resource"_s, row.framework->resourceName},
             {u"name"_s, row.framework->name},
             {u"gpus"_s, orNull(row.gpusHeld)},
             {u"jobs"_s, row.jobs ? toJson(*row.jobs) : QJsonValue()}};
@@ -205,19 +205,33 @@ void printCluster(JsonPrinter &printer, const AnalysisPtr &analysis)
     add(u"integrations"_s, analysis->integrations);
     add(u"queues"_s, analysis->queues);
     add(u"findings"_s, analysis->findings);
-    add(u"nodes"_s, analysis->nodes);
+    if (analysis->nodes.coverage == Coverage::Some)
+        partial.append(u"nodes"_s);
     add(u"counters"_s, analysis->counters);
     add(u"schedulerPlugins"_s,
         Listing<PluginVerdict>{analysis->knowsLoadPlugins() ? Coverage::All : Coverage::None,
                                analysis->thresholds.plugins});
     cluster.insert(u"partial", partial);
-    if (analysis->jobs.coverage == Coverage::None) {
+
+    // Nodes and jobs can be many, so they are printed in parts.
+    const bool knowsNodes = analysis->nodes.coverage != Coverage::None;
+    const bool knowsJobs = analysis->jobs.coverage != Coverage::None;
+    if (!knowsNodes)
+        cluster.insert(u"nodes", QJsonValue());
+    if (!knowsJobs)
         cluster.insert(u"jobs", QJsonValue());
-        printer.print(cluster);
-        return;
+    printer.open(cluster);
+    if (knowsNodes) {
+        const std::vector<NodeRow> &nodes = analysis->nodes.rows.all();
+        printer.openList("nodes");
+        printer.printEach(nodes.size(), [&](size_t index) { return toJson(nodes[index]); });
+        printer.closeList();
     }
-    printer.open(cluster, "jobs");
-    printJobs(printer, analysis->jobs);
+    if (knowsJobs) {
+        printer.openList("jobs");
+        printJobs(printer, analysis->jobs);
+        printer.closeList();
+    }
     printer.close();
 }
 
@@ -271,9 +285,11 @@ ExitStatus printReportAsJson(const std::vector<AnalysisPtr> &clusters, const Fle
     if (fleet)
         report.insert(u"fleet", fleetAsJson(*fleet));
     JsonPrinter printer;
-    printer.open(report, "clusters");
+    printer.open(report);
+    printer.openList("clusters");
     for (const AnalysisPtr &cluster : clusters)
         printCluster(printer, cluster);
+    printer.closeList();
     printer.close();
     return printer.status();
 }

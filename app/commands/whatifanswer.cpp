@@ -15,7 +15,7 @@ namespace {
 
 QJsonObject withNameOf(const JobFate &fate, QJsonObject fields)
 {
-    fields.insert(u"resource", fate.record->framework->resourceName());
+    fields.insert(u"resource", fate.record->framework->resourceName);
     fields.insert(u"namespace", fate.record->namespaceName);
     fields.insert(u"name", fate.record->name);
     return fields;

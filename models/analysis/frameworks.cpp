@@ -69,7 +69,7 @@ Listing<FrameworkRow> summariseFrameworks(const Snapshot &snapshot, const std::v
     for (const Framework &framework : snapshot.catalogue->frameworks()) {
         if (isUnused(snapshot, framework))
             continue;
-        const Source &source = snapshot.source(framework.resourceName());
+        const Source &source = snapshot.source(framework.resourceName);
         // Every cluster has these kinds, so they earn a row only by a job, or by being enabled.
         const bool isIdle = framework.onlyWhenManaged && tallies[framework.index].states.total() == 0;
         if (isIdle && snapshot.isEnabled(framework.integration) != true)
@@ -126,7 +126,7 @@ Listing<IntegrationRow> summariseIntegrations(const Snapshot &snapshot, const st
             row.managedJobs = row.unmanagedJobs = row.bypassingJobs = 0;
             continue;
         }
-        const Source &source = snapshot.source(framework.resourceName());
+        const Source &source = snapshot.source(framework.resourceName);
         coverage.add(source, filter);
         const Tally &tally = tallies[framework.index];
         if (tally.managed && source.coverageOf(filter) != Coverage::None &&

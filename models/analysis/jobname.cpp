@@ -7,7 +7,7 @@ constexpr qsizetype mostCandidates = 10;
 
 QString fullNameOf(const JobRow &job)
 {
-    return job.record->framework->resourceName() + u'/' + job.record->qualifiedName();
+    return job.record->framework->resourceName + u'/' + job.record->qualifiedName();
 }
 
 /// The jobs of that name anywhere, or else those with a similar name, or else all of the namespace.
@@ -35,8 +35,8 @@ QStringList kindsUnreadIn(const Analysis &analysis, const QString &namespaceName
 {
     QStringList kinds;
     for (const Framework &kind : analysis.catalogue->frameworks()) {
-        if (!analysis.source(kind.resourceName()).knows(namespaceName))
-            kinds.append(kind.resourceName());
+        if (!analysis.source(kind.resourceName).knows(namespaceName))
+            kinds.append(kind.resourceName);
     }
     return kinds;
 }
@@ -64,7 +64,7 @@ Result<const JobRow *> findJob(const Analysis &analysis, const JobName &wanted)
     QStringList fullNames;
     for (const JobRow &job : analysis.jobs.rows) {
         if (job.record->name == wanted.name && job.record->namespaceName == wanted.namespaceName &&
-            wanted.allows(job.record->framework->resourceName(), job.record->framework->name)) {
+            wanted.allows(job.record->framework->resourceName, job.record->framework->name)) {
             found.push_back(&job);
             fullNames.append(fullNameOf(job));
         }

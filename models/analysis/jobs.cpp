@@ -68,7 +68,7 @@ JobCounts countJobs(const JobRows &jobs)
     JobCounts counts;
     for (const auto &[key, count] : tallies) {
         const auto &[framework, namespaceName, managed, state] = key;
-        counts.emplace(JobKey{framework->resourceName(), namespaceName, managedLabel(managed), keyOf(state)},
+        counts.emplace(JobKey{framework->resourceName, namespaceName, managedLabel(managed), keyOf(state)},
                        count);
     }
     return counts;

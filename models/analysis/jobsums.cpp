@@ -6,7 +6,7 @@ std::vector<const Source *> JobSums::sources() const
 {
     std::vector<const Source *> all{&from.workloadsSource(), &from.source(sources::pods)};
     for (const FrameworkRow &row : frameworks.rows)
-        all.push_back(&from.source(row.framework->resourceName()));
+        all.push_back(&from.source(row.framework->resourceName));
     return all;
 }
 

@@ -25,7 +25,7 @@ QStringList sourcesOfJobs(const Provenance &from)
     for (const SchedulerInfo &scheduler : from.schedulers)
         names << scheduler.entrySource << scheduler.configurationSource;
     for (const Framework &framework : (from.catalogue ? *from.catalogue : Catalogue::builtIn()).frameworks())
-        names << framework.resourceName();
+        names << framework.resourceName;
     return names;
 }
 

@@ -12,7 +12,7 @@
 namespace batchscope {
 namespace {
 
-constexpr qsizetype chunkBytes = qsizetype(256) * 1024;
+constexpr qsizetype chunkBytes = qsizetype(64) * 1024;
 constexpr qsizetype errorBodyBytes = qsizetype(16) * 1024;
 
 } // namespace

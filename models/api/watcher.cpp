@@ -81,11 +81,10 @@ void Watcher::step()
     }
     m_doubtsVersion = false;
     beginList();
-    // The first page of a long list is thrown away, and the server is slow to make one in JSON.
+    // The first page of a long list is thrown away, so it is a short one.
     constexpr int shortPage = 100;
     const int pageSize = m_environment.pacing.pageSize;
-    const bool isShort = !m_schema && !m_everHadData;
-    requestList({{u"limit"_s, QString::number(isShort ? std::min(pageSize, shortPage) : pageSize)}});
+    requestList({{u"limit"_s, QString::number(m_everHadData ? pageSize : std::min(pageSize, shortPage))}});
 }
 
 void Watcher::beginList()

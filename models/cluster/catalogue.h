@@ -60,6 +60,7 @@ struct Framework {
     std::string kind;
     QString group;
     QString plural;
+    QString resourceName = Resource{group, plural}.name(); ///< Such as "tfjobs.kubeflow.org".
     QStringList preferredVersions;
     bool builtIn = false; ///< Served by every cluster, at its first version.
     QString integration;
@@ -90,7 +91,6 @@ struct Framework {
 
     /// Its jobs are Pods and pod groups, which no decoder of the catalogue reads.
     bool isMadeOfPods() const { return group.isEmpty() && plural == u"pods"; }
-    QString resourceName() const { return Resource{group, plural}.name(); }
 };
 
 /// The kinds of job that are known. A copy shares each Framework, so records may point to one for as long as

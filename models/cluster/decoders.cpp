@@ -58,12 +58,16 @@ QString Decoder::shared(const QString &text)
 
 std::shared_ptr<const Placement> Decoder::shared(const Placement &placement)
 {
+    // Neighbours in a list are mostly alike, and comparing them costs less than making a key.
+    if (m_lastPlacement && *m_lastPlacement == placement)
+        return m_lastPlacement;
     constexpr qsizetype mostPlacements = 5000;
     if (m_placements.size() > mostPlacements)
         m_placements.clear();
     std::shared_ptr<const Placement> &known = m_placements[placement.key()];
     if (!known)
         known = std::make_shared<const Placement>(placement);
+    m_lastPlacement = known;
     return known;
 }
 

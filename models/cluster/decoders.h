@@ -64,7 +64,7 @@ private:
     QString describingLabels(const JsonValue &metadata);
     /// The value of the first of the owner keys that the object has. Empty if it has none.
     QString submitterIn(const JsonValue &metadata);
-    PodLineage lineageOf(const JsonValue &metadata, const QString &submitter) const;
+    PodLineage lineageOf(const JsonValue &metadata);
     /// A node with a wrong clock dates a start in 1970. An object that was restored from a backup really did
     /// start before its creation, so only a difference of more than a year counts as wrong.
     static std::optional<Timestamp> believableStart(std::optional<Timestamp> start,
@@ -79,8 +79,9 @@ private:
     QSet<QString> m_texts;
     QSet<ResourceList> m_requests;
     QHash<std::pair<QStringList, QList<ResourceList>>, QuotaUse> m_uses;
-    QHash<size_t, Apart<JobSize>>
-        m_sizes; ///< By a hash. The last one takes the place of another with that hash.
+    /// By a hash. The last one takes the place of another with that hash.
+    QHash<size_t, Apart<JobSize>> m_sizes;
+    std::shared_ptr<const Placement> m_lastPlacement;
     Apart<PodLineage> m_lastLineage;
     Apart<PodRarities> m_lastRarities;
     QHash<QString, std::shared_ptr<const Placement>> m_placements;

@@ -267,7 +267,7 @@ Result<FrameworksFile> readFrameworks(const QByteArray &yaml, const Catalogue &k
             reader.framework(entry, known.size() + file.frameworks.size());
         if (!framework)
             continue;
-        const QString resource = framework->resourceName();
+        const QString &resource = framework->resourceName;
         if (known.findResource(resource) ||
             std::ranges::count(file.frameworks, resource, &Framework::resourceName) > 0)
             entry.reject(tr("%1 is in the catalogue already").arg(resource));

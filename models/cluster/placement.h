@@ -36,10 +36,12 @@ struct Placement {
     struct Term {
         std::vector<Requirement> onLabels;
         std::vector<Requirement> onName;
+        bool operator==(const Term &) const = default;
     };
     struct Toleration {
         Taint taint; ///< An empty key or effect matches any.
         bool anyValue = false;
+        bool operator==(const Toleration &) const = default;
     };
 
     QMap<QString, QString> selector;
@@ -55,6 +57,7 @@ struct Placement {
     /// Equal placements have equal keys, and no others do.
     QString key() const;
     bool tolerates(const Taint &taint) const;
+    bool operator==(const Placement &) const = default;
 };
 
 /// A Kubernetes label selector.

@@ -39,9 +39,10 @@ void shareWithLast(Apart<Value> &value, Apart<Value> &last)
 
 } // namespace
 
-PodLineage Decoder::lineageOf(const JsonValue &metadata, const QString &submitter) const
+PodLineage Decoder::lineageOf(const JsonValue &metadata)
 {
-    PodLineage lineage{.owner = ownerOf(metadata), .submitter = submitter};
+    // An odd annotation says nothing against the pod, so the submitter is read unchecked.
+    PodLineage lineage{.owner = ownerOf(metadata), .submitter = submitterIn(metadata.reportingTo(nullptr))};
     for (const JsonValue &label : metadata["labels"].members()) {
         const auto couldName = [&](const Framework *kind) {
             return kind != lineage.owner.framework && kind->podLabel == label.key();
@@ -61,7 +62,7 @@ PodRecord Decoder::pod(const JsonValue &object)
     const JsonValue metadata = checked["metadata"];
     const JsonValue spec = checked["spec"];
     const JsonValue status = checked["status"];
-    pod.lineage = lineageOf(metadata, submitterIn(object["metadata"]));
+    pod.lineage = lineageOf(metadata);
     shareWithLast(pod.lineage, m_lastLineage);
     pod.node = shared(spec["nodeName"]);
     const std::string_view phase = status["phase"].text();

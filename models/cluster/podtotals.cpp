@@ -89,7 +89,6 @@ void PodTotals::count(const PodRecord &pod, int sign)
     if (pod.shares() && !pod.node.isEmpty())
         countInSharedClaims(bySharedClaim, pod, sign);
     if (pod.phase == PodPhase::Ended) {
-
         const Uid &owner = pod.lineage->owner.uid;
         if (!pod.failed) {
             SucceededPods &succeeded = succeededByOwner[owner];

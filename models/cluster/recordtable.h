@@ -90,6 +90,8 @@ public:
     void replace(const QString &inNamespace, const std::vector<Pointer> &listed)
     {
         QSet<Uid> outdated = uidsIn(inNamespace);
+        if (m_records.isEmpty())
+            m_records.reserve(std::ssize(listed));
         for (const Pointer &record : listed) {
             outdated.remove(record->uid);
             put(record);

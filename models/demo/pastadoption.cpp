@@ -24,10 +24,10 @@ std::vector<RecordedConfiguration> configurationsOf(const Profile &profile, Time
                                 .enabled = profile.enabledIntegrations};
     for (const Framework &framework : Catalogue::builtIn().frameworks()) {
         const auto isOfKind = [&](const Habit &habit) {
-            return resourceOf(habit.kind).name() == framework.resourceName();
+            return resourceOf(habit.kind).name() == framework.resourceName;
         };
         if (!framework.integration.isEmpty())
-            state.kinds.push_back({framework.integration, framework.resourceName(),
+            state.kinds.push_back({framework.integration, framework.resourceName,
                                    framework.builtIn || std::ranges::any_of(profile.habits, isOfKind) ||
                                        profile.enabledIntegrations.contains(framework.integration),
                                    true});

@@ -17,7 +17,6 @@ Duration around(Duration typical, QRandomGenerator &random)
 void addJob(UsageRows &rows, const Profile &profile, const Habit &habit, Timestamp created,
             QRandomGenerator &random)
 {
-
     const Uid uid = QByteArray::number(qint64(rows.jobs.size()));
     const int gpus = habit.gpusPerPod * (1 + random.bounded(habit.mostPods));
     const bool isQueued =

@@ -121,7 +121,6 @@ Digest::Section nodesSection(const Usage &usage)
     if (isFleet)
         section.grid.header.insert(1, tr("Cluster"));
     for (const Usage::FaultyNode &node : usage.faultyNodes | std::views::take(mostDigestRows)) {
-
         QStringList problems;
         std::ranges::transform(node.problems, std::back_inserter(problems), labelOfProblem);
         section.grid.rows.append({plainLine(node.name), problems.join(u", "), formatDecimal(node.gpus),

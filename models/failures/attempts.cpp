@@ -251,7 +251,7 @@ void identify(Failure &failure, const Job &job)
 {
     const JobRecord &record = *job.record;
     failure.job = record.uid;
-    failure.resource = record.framework->resourceName();
+    failure.resource = record.framework->resourceName;
     failure.namespaceName = record.namespaceName;
     failure.name = record.name;
     failure.labels = record.labels;

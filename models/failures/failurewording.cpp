@@ -86,7 +86,6 @@ QString describeUnexplained(const Failure &failure)
 
 QString describeConfiguration(const Failure &failure)
 {
-
     if (failure.exitCode == exitCannotRun)
         return tr("%1 A shell uses that for a command that it cannot run.").arg(describeExit(failure));
     if (failure.exitCode == exitNoSuchCommand)

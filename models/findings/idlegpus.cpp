@@ -10,7 +10,6 @@ namespace batchscope {
 namespace {
 
 struct Waste {
-
     const Job *job = nullptr; ///< Null for a pod of no job.
     const Identity *holder = nullptr;
     QString node;

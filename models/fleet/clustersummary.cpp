@@ -20,15 +20,12 @@ SummaryPtr ClusterSummary::of(const Analysis &analysis)
     summary->state = State::Answered;
     for (const Source &source : analysis.sources)
         summary->sourcesRead += qsizetype(source.coverage);
-    // The jobs of one kind share one text.
-    QHash<const Framework *, QString> resources;
+
     std::vector<FleetJob> jobs;
     jobs.reserve(analysis.jobs.rows.size());
     for (const JobRow &job : analysis.jobs.rows) {
         const Framework &kind = *job.record->framework;
-        if (resources[&kind].isEmpty())
-            resources[&kind] = kind.resourceName();
-        jobs.push_back({job.record->uid, resources[&kind], kind.name, kind.integration,
+        jobs.push_back({job.record->uid, kind.resourceName, kind.name, kind.integration,
                         job.record->namespaceName, job.record->name, job.state, job.role, job.managed == true,
                         job.gpusAsked, job.owner, job.team});
     }

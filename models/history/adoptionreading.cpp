@@ -27,8 +27,8 @@ std::optional<RecordedConfiguration> configurationOf(const Snapshot &snapshot, T
         const bool hasNone = installed == false || (framework.onlyWhenManaged && isAbsent);
         if (!framework.integration.isEmpty())
             recorded.kinds.push_back(
-                {framework.integration, framework.resourceName(), installed,
-                 hasNone || snapshot.source(framework.resourceName()).coverageOf({}) != Coverage::None});
+                {framework.integration, framework.resourceName, installed,
+                 hasNone || snapshot.source(framework.resourceName).coverageOf({}) != Coverage::None});
     }
     return recorded;
 }
@@ -40,7 +40,7 @@ AdoptionReading observeAdoption(const Snapshot &snapshot, TimeRange span)
     bool readsAny = false;
     bool readsAll = true;
     for (const Framework &framework : snapshot.catalogue->frameworks()) {
-        const Source &source = snapshot.source(framework.resourceName());
+        const Source &source = snapshot.source(framework.resourceName);
         if (framework.integration.isEmpty() || framework.onlyWhenManaged ||
             source.state == SourceState::Absent)
             continue;

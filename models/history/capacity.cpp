@@ -116,7 +116,6 @@ public:
 
     Capacity finish()
     {
-
         if (m_capacity.all.isIdlePartial && m_capacity.all.idleHours == 0)
             m_capacity.all.idleHours.reset();
         m_capacity.all.shortage = shortageOf(m_shortfalls[std::nullopt].steps);
@@ -151,7 +150,6 @@ private:
     /// short peaks.
     void addShortfalls(const UsageLedger &ledger)
     {
-
         const TimeRange period = m_capacity.grid.range;
         const Duration length = std::max<Duration>((period.to - period.from) / fineSteps + 1ms, 1s);
         const ClusterSums sums(ledger, {period, period.from, length, fineSteps});

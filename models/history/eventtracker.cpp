@@ -66,24 +66,16 @@ void EventTracker::retire(const std::vector<Change<JobRecord>> &changes)
     }
 }
 
-const QString &EventTracker::resourceOf(const Framework &framework) const
-{
-    QString &name = m_resources[&framework];
-    if (name.isEmpty())
-        name = framework.resourceName();
-    return name;
-}
-
 QString EventTracker::resourceOwning(const Owner &owner, const Job *job) const
 {
     const JobRecord *top = job ? job->record.get() : m_index->outermostOf(owner.uid);
     if (const auto gone = m_gone.constFind(top ? top->owner.uid : owner.uid); gone != m_gone.cend())
         return gone->resource;
     if (job)
-        return resourceOf(*top->framework);
+        return top->framework->resourceName;
     // An owner that has not arrived yet is known by its kind.
     const bool isOfJob = !top && owner.framework && !owner.framework->onlyWhenManaged;
-    return isOfJob ? resourceOf(*owner.framework) : QString();
+    return isOfJob ? owner.framework->resourceName : QString();
 }
 
 ObjectEvent &EventTracker::add(const Identity &object, const QString &objects, const QString &event,
@@ -101,7 +93,7 @@ ObjectEvent &EventTracker::addForJob(const Job &job, const QString &event, std::
         job.entryAt(Gate::Job) ||
         (!record.queueLabel.isEmpty() && m_snapshot.isEnabled(record.framework->integration) == true);
 
-    ObjectEvent &added = add(record, u"jobs"_s, event, at, resourceOf(*record.framework));
+    ObjectEvent &added = add(record, u"jobs"_s, event, at, record.framework->resourceName);
     added.managed = managedLabel(isManaged ? true : job.managed);
     added.role = job.role();
     added.uptake = uptakeOf(job);

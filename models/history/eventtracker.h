@@ -28,7 +28,7 @@ private:
     };
 
     /// One text for all the events of a kind.
-    const QString &resourceOf(const Framework &framework) const;
+
     /// `job` is the one that the object belongs to, if any.
     QString resourceOwning(const Owner &owner, const Job *job) const;
     void retire(const std::vector<Change<JobRecord>> &changes);
@@ -52,7 +52,7 @@ private:
     /// The jobs whose operator's stamp may have to stand for their start, with whether each was seen
     /// unfinished. They are kept until the pods have loaded.
     QHash<Uid, bool> m_stamped;
-    mutable std::map<const Framework *, QString> m_resources;
+
     // Of the call in progress.
     std::vector<ObjectEvent> m_events;
     Timestamp m_undated;

@@ -22,7 +22,7 @@ QSet<QString> originalsIn(const std::vector<AnalysisPtr> &clusters)
     for (const AnalysisPtr &cluster : clusters) {
         for (const JobRow &job : cluster->jobs.rows) {
             if (job.role == MultiKueueRole::Original)
-                names.insert(nameInFleet(job.record->framework->resourceName(), job.record->namespaceName,
+                names.insert(nameInFleet(job.record->framework->resourceName, job.record->namespaceName,
                                          job.record->name));
         }
     }

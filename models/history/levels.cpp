@@ -36,7 +36,7 @@ std::vector<Observation> observeObjects(const Snapshot &snapshot, const JobRows 
     std::vector<const Source *> jobSources;
     for (const Framework &framework : snapshot.catalogue->frameworks()) {
         if (!framework.onlyWhenManaged)
-            jobSources.push_back(&snapshot.source(framework.resourceName()));
+            jobSources.push_back(&snapshot.source(framework.resourceName));
     }
     const auto cover = [&](const QString &of, const std::vector<const Source *> &drawnFrom) {
         const std::optional<Labels> scope = scopeOf(drawnFrom);

@@ -123,7 +123,7 @@ RecordedConfiguration configurationAt(const std::vector<RecordedConfiguration> &
     for (const Framework &framework : Catalogue::builtIn().frameworks()) {
         if (!framework.integration.isEmpty())
             unknown.kinds.push_back(
-                {framework.integration, framework.resourceName(), std::nullopt, !framework.isMadeOfPods()});
+                {framework.integration, framework.resourceName, std::nullopt, !framework.isMadeOfPods()});
     }
     return unknown;
 }

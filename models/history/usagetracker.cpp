@@ -15,7 +15,7 @@ JobRun runOf(const JobRecord &job, bool gone)
 {
     const bool finished = isFinished(job.ownState);
     return {job.uid,
-            job.framework->resourceName(),
+            job.framework->resourceName,
             job.namespaceName,
             job.name,
             job.ownQueue,
@@ -32,9 +32,10 @@ JobRun runOf(const JobRecord &job, bool gone)
 class RunBuilder
 {
 public:
-    RunBuilder(const Snapshot &snapshot, const Changes &changes) : m_queues(snapshot)
+    RunBuilder(const Snapshot &snapshot, const Changes &changes, bool isFullListing) : m_queues(snapshot)
     {
-        m_runs.reserve(changes.index->jobs().size());
+        if (isFullListing)
+            m_runs.reserve(changes.index->jobs().size());
         for (const Change<JobRecord> &change : changes.jobs) {
             if (change.before)
                 m_knownBefore.insert(change.after->uid);
@@ -269,7 +270,7 @@ void UsageTracker::addAccruals(UsageRows &rows)
 void UsageTracker::addRunsAndHolds(UsageRows &rows, const Changes &changes) const
 {
     const JobIndex &index = *changes.index;
-    RunBuilder builder(m_snapshot, changes);
+    RunBuilder builder(m_snapshot, changes, rows.isFullListing);
     if (!rows.isFullListing) {
         for (const Change<JobRecord> &change : changes.jobs)
             builder.note(index.ownerOf(change.after->uid));

@@ -200,7 +200,7 @@ Table jobsTable(const Provenance &from, const JobRows &jobs)
                  return job.isDeleted || isFinished(job.state) ? job.record->stateSince : std::nullopt;
              })
         .objects([context = from.context.name](const JobRow &job) {
-            return ObjectName::ofJob(context, job.record->framework->resourceName(),
+            return ObjectName::ofJob(context, job.record->framework->resourceName,
                                      job.record->qualifiedName(), job.record->uid);
         })
         .keepingAlive(from.catalogue)

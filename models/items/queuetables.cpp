@@ -233,7 +233,7 @@ Table queueMembersTable(const Provenance &from, const SharedRows<QueueMember> &m
              from.at, [](const QueueMember &member) { return member.since; })
         .people()
         .objects([context = from.context.name](const QueueMember &member) {
-            return ObjectName::ofJob(context, member.framework->resourceName(), member.job, member.uid);
+            return ObjectName::ofJob(context, member.framework->resourceName, member.job, member.uid);
         })
         .keepingAlive(from.catalogue)
         .done();

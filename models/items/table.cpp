@@ -86,6 +86,8 @@ ArrangedRows arrangeRows(const Table &table, const RowFilter &filter, RowOrder o
     ArrangedRows matching;
     std::vector<SortKey> values;
     std::vector<Keyed> keyed;
+    matching.rows.reserve(count);
+    matching.keys.reserve(count);
     values.reserve(column ? count : 0);
     keyed.reserve(column ? count : 0);
     // One walk, since reaching a row's record costs more than all that is done with it.

@@ -49,7 +49,7 @@ Table sourcesTable(const Provenance &from)
 Table frameworksTable(const Provenance &from, const SharedRows<FrameworkRow> &frameworks)
 {
     TableOf<FrameworkRow> table(
-        frameworks, [](const FrameworkRow &row) { return row.framework->resourceName().toUtf8(); }, everyRow);
+        frameworks, [](const FrameworkRow &row) { return row.framework->resourceName.toUtf8(); }, everyRow);
     table.text({u"Framework"_s, tr("Framework")}, 12,
                [](const FrameworkRow &row) { return row.framework->name; });
     for (const JobState state : allJobStates) {

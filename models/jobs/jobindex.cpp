@@ -145,7 +145,7 @@ std::vector<const Job *> JobIndex::add(const JobObjects &objects)
             continue;
         const JobRecord &record = family.job();
         if (record.owner.framework && !family.hasOwner) {
-            const Source &owners = m_snapshot.source(record.owner.framework->resourceName());
+            const Source &owners = m_snapshot.source(record.owner.framework->resourceName);
             // Its owner is probably on its way, and counting it meanwhile would overstate the totals.
             if (owners.state == SourceState::Loading)
                 continue;

@@ -9,6 +9,11 @@ namespace {
 /// A job's parts take the first two of its fingerprints.
 constexpr size_t stepFingerprint = 2;
 
+QByteArray keyOfFigures(size_t hash)
+{
+    return QByteArray::number(quint64(hash));
+}
+
 /// Of the jobs that have a position.
 QHash<const JobRow *, std::optional<qint64>> positionStepsOf(const JobRows &jobs)
 {
@@ -30,7 +35,7 @@ JobPart jobPartOf(const JobRow &job)
 {
     const JobRecord &record = *job.record;
     return {record.uid,
-            record.framework->resourceName(),
+            record.framework->resourceName,
             record.namespaceName,
             record.name,
             record.created,
@@ -165,13 +170,13 @@ void MomentTracker::noteCluster(const Analysis &analysis)
             m_log.note(Part::Source, source.name.toUtf8(), source);
     }
     for (const auto &[framework, source, jobs, gpusHeld] : analysis.frameworks.rows) {
-        const QString resource = framework->resourceName();
+        const QString &resource = framework->resourceName;
         m_log.note(Part::Framework, resource.toUtf8(),
                    FrameworkPart{resource, framework->name, source, jobs.has_value(), gpusHeld.has_value()});
     }
     for (const IntegrationRow &row : analysis.integrations.rows)
         m_log.note(Part::Integration, row.name.toUtf8(),
-                   IntegrationPart{row.name, row.framework ? row.framework->resourceName() : QString(),
+                   IntegrationPart{row.name, row.framework ? row.framework->resourceName : QString(),
                                    row.framework ? row.framework->name : QString(), row.enabled,
                                    row.installed, row.runByOperator, row.managedJobs.has_value()});
 }
@@ -188,8 +193,8 @@ void MomentTracker::noteJobs(const Analysis &analysis, MomentRows &rows)
         const std::optional<qint64> step = steps.value(&job);
         if (noted.row.lock().get() == &job && noted.positionStep == step) {
             m_log.subject(Part::Job, job.record->uid);
-            for (const size_t key : std::as_const(noted.sharedFigures))
-                keptFigures.insert(key);
+            for (const size_t hash : std::as_const(noted.sharedFigures))
+                keptFigures.insert(hash);
         } else {
             noted = {jobs.pointerAt(place), step};
             changed.push_back(place);
@@ -197,8 +202,8 @@ void MomentTracker::noteJobs(const Analysis &analysis, MomentRows &rows)
         ++place;
     }
     // These keep their values, since the jobs that are not written again refer to them.
-    for (const size_t key : std::as_const(keptFigures))
-        m_log.subject(Part::Figures, QByteArray::number(quint64(key)));
+    for (const size_t hash : std::as_const(keptFigures))
+        m_log.subject(Part::Figures, keyOfFigures(hash));
     for (const size_t place : changed)
         noteJob(jobs[place], m_jobs[place], analysis, rows);
 }
@@ -268,7 +273,7 @@ StoredReason MomentTracker::store(const Reason &reason, const QueueId &queue, No
         qHashMulti(0, int(reason.cause), queue.name, reason.resource ? reason.resource->text() : QString(),
                    isOfQuota ? reason.place : QString(),
                    isOfQuota ? 0 : reason.asked.value_or(Quantity()).approximately());
-    const QByteArray key = QByteArray::number(quint64(hash));
+    const QByteArray key = keyOfFigures(hash);
     const bool isFirst = !m_log.hasSeen(Part::Figures, key);
     ChangeLog::Subject &shared = m_log.subject(Part::Figures, key);
     if (isFirst)

@@ -33,7 +33,7 @@ private:
     struct NotedJob {
         std::weak_ptr<const JobRow> row;
         std::optional<qint64> positionStep;
-        QVarLengthArray<size_t, 1> sharedFigures; ///< Their keys.
+        QVarLengthArray<size_t, 1> sharedFigures; ///< The hashes that their keys are made from.
     };
 
     bool needsNewChain(Timestamp now) const;

@@ -193,13 +193,13 @@ std::vector<NodeRow> nodesOf(const RecordedMoment &moment, const LoadThresholds 
     return nodes;
 }
 
-std::vector<Source> sourcesOf(const RecordedMoment &moment)
+std::vector<Source> sourcesOf(const RecordedMoment &moment, MomentUse use)
 {
     std::vector<Source> sources;
     for (auto &[subject, source] : moment.parts.all<Source>(Part::Source)) {
         if (source.isCurrent())
             source.readAt = moment.at;
-        if (source.state == SourceState::Loading && !moment.standsIn) {
+        if (source.state == SourceState::Loading && use == MomentUse::Past) {
             source.state = SourceState::Unavailable;
             source.detail = tr("It had not answered yet at that time.");
         }
@@ -278,7 +278,7 @@ const Framework &recordedFramework(Catalogue &catalogue, const QString &resource
 }
 
 Analysis analysisOf(const RecordedMoment &moment, const ContextLabel &context,
-                    const AnalysisSettings &settings)
+                    const AnalysisSettings &settings, MomentUse use)
 {
     const MomentParts &parts = moment.parts;
     const ClusterPart cluster = parts.all<ClusterPart>(Part::Cluster).at(0).second;
@@ -290,12 +290,14 @@ Analysis analysisOf(const RecordedMoment &moment, const ContextLabel &context,
                        .link = {.state = LinkState::Live, .lastContact = moment.at},
                        .at = moment.at,
                        .settings = settings,
-                       .sources = sourcesOf(moment),
+                       .sources = sourcesOf(moment, use),
                        .schedulers = cluster.schedulers,
                        .usageSource = cluster.usageSource,
-                       .isPast = true}};
+                       .isPast = true,
+                       .isStandIn = use == MomentUse::StandIn}};
     // These are choices about the present.
-    analysis.settings.snoozed.clear();
+    if (use == MomentUse::Past)
+        analysis.settings.snoozed.clear();
     analysis.settings.nodeMetric.clear();
     analysis.settings.load = cluster.rules;
     analysis.clusterId = cluster.id;

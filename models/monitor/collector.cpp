@@ -191,6 +191,8 @@ void Collector::record()
     m_hasRecordedPods |= isLive && m_snapshot.source(sources::pods).isCurrent();
     m_recorder->record(isLive ? wholeAnalysis() : nullptr, areObjectsLoaded(), m_settings.keepsLogTails);
     m_recordIsFresh.setRemainingTime(m_environment.pacing.recordEvery / 5);
+    // A chart that asks once in each interval would otherwise double the records.
+    m_recordTimer.start();
 }
 
 void Collector::updateSources()

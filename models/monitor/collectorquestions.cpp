@@ -110,11 +110,8 @@ void Collector::query(const SeriesQuery &query, TimeRange range,
         done({TimeGrid::covering(range, 0s)});
         return;
     }
-    if (m_recordTimer.isActive() && !m_isRecordDue && m_recordIsFresh.hasExpired()) {
+    if (m_recordTimer.isActive() && !m_isRecordDue && m_recordIsFresh.hasExpired())
         record();
-        // A chart that asks once in each interval would otherwise double the records.
-        m_recordTimer.start();
-    }
     const auto answer = [=, this](const Result<SeriesSet> &remote) {
         if (remote && remote->recordedShare() > 0) {
             done(*remote);

@@ -44,7 +44,7 @@ ResourceByFramework operatorWords(const Catalogue &catalogue)
     ResourceByFramework resources;
     for (const Framework &framework : catalogue.frameworks()) {
         if (!framework.operatorWord.isEmpty())
-            resources.insert(framework.operatorWord, framework.resourceName());
+            resources.insert(framework.operatorWord, framework.resourceName);
     }
     return resources;
 }

@@ -95,7 +95,6 @@ qint64 idleDevicesOf(const PodRecord &pod, const NodeGpus &gpus, double held, do
 
 void takeGpuReadings(Snapshot &snapshot, const JobIndex &jobs, QHash<QString, NodeGpus> readings)
 {
-
     QHash<Uid, IdleStretch> &idle = snapshot.trends.idlePods;
     for (auto &&[name, gpus] : readings.asKeyValueRange()) {
         QList<const PodRecord *> holders = snapshot.pods.totals().on(name).residents;

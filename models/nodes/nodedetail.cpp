@@ -49,7 +49,6 @@ NodeDetail::Card describeCard(const TenantedCard &card)
 NodeDetail detailOfNode(const Snapshot &snapshot, const JobIndex &jobs, const QString &node,
                         const PodUsage &usage)
 {
-
     NodeDetail detail{.usageProblem = usage.problem};
     for (const PodRecord *pod : snapshot.pods.totals().on(node).residents) {
         const JobRecord *job = jobs.outermostOf(pod->uid);

@@ -32,10 +32,10 @@ bool wouldShow(const Analysis &present, const JobRun &run)
 }
 
 Result<Analysis> unpackMoment(const RecordedMoment &moment, const ContextLabel &label,
-                              const AnalysisSettings &settings)
+                              const AnalysisSettings &settings, MomentUse use)
 {
     try {
-        return analysisOf(moment, label, settings);
+        return analysisOf(moment, label, settings, use);
     } catch (const std::exception &) {
         return fail(ErrorKind::Invalid, tr("History cannot be read. Its record of that time is damaged."));
     }
@@ -52,32 +52,24 @@ Result<AnalysisPtr> momentOf(const Workspace &workspace, const KnownContext &kno
                                                     return recordedMoment(place, at, now);
                                                 });
     return moment.and_then([&](const RecordedMoment &recorded) {
-        return unpackMoment(recorded, workspace.labelOf(known), settings).map([](Analysis &&analysis) {
-            return releasedInBackground(std::move(analysis));
-        });
+        return unpackMoment(recorded, workspace.labelOf(known), settings, MomentUse::Past)
+            .map([](Analysis &&analysis) { return releasedInBackground(std::move(analysis)); });
     });
 }
 
 AnalysisPtr lastMomentOf(const Workspace &workspace, const KnownContext &known,
                          const AnalysisSettings &settings, Timestamp now)
 {
-
-    const Result<HistoryPlace> place = historyOf(known);
-    const std::optional<Timestamp> last =
-        place ? lastTimeRecordedBy(historyOwnerOf(known), *place) : std::nullopt;
+    const HistoryOwner owner = historyOwnerOf(known);
+    const Result<HistoryPlace> place = lastHistoryPlace(owner);
+    const std::optional<Timestamp> last = place ? lastTimeRecordedBy(owner, *place) : std::nullopt;
     if (!last)
         return nullptr;
-    Result<Analysis> moment = recordedMoment(*place, *last, now).and_then([&](RecordedMoment &&recorded) {
-        recorded.standsIn = true;
-        return unpackMoment(recorded, workspace.labelOf(known), settings);
-    });
-    if (!moment)
-        return nullptr;
-    Analysis &standIn = *moment;
-    standIn.isStandIn = true;
-    standIn.settings.snoozed = settings.snoozed;
-    standIn.attention = needsAttention(standIn);
-    return releasedInBackground(std::move(standIn));
+    Result<Analysis> moment =
+        recordedMoment(*place, *last, now).and_then([&](const RecordedMoment &recorded) {
+            return unpackMoment(recorded, workspace.labelOf(known), settings, MomentUse::StandIn);
+        });
+    return moment ? releasedInBackground(*std::move(moment)) : nullptr;
 }
 
 NodeDetail pastDetailOfNode(const KnownContext &known, const Analysis &moment, const QString &node)

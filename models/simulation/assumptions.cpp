@@ -150,8 +150,8 @@ QStringList unreadJobsAndQueues(const Snapshot &snapshot)
 {
     QStringList unread;
     for (const Framework &kind : snapshot.catalogue->frameworks()) {
-        if (snapshot.source(kind.resourceName()).hasFailed() && !kind.isMadeOfPods())
-            unread.append(kind.resourceName());
+        if (snapshot.source(kind.resourceName).hasFailed() && !kind.isMadeOfPods())
+            unread.append(kind.resourceName);
     }
     for (const SchedulerState &scheduler : snapshot.schedulers) {
         for (const QLatin1StringView name : {scheduler.info.entrySource, scheduler.info.queueSource}) {

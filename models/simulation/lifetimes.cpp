@@ -48,7 +48,7 @@ Lifetime lifetimeOf(const Contender &contender, const RunTimes &runTimes, Timest
     }
     if (runTimes.isEmpty())
         return life;
-    const JobTraits traits{record.framework->resourceName(), record.namespaceName, record.name,
+    const JobTraits traits{record.framework->resourceName, record.namespaceName, record.name,
                            contender.queue.name};
     life.freshLengths = runTimes.lengthsFor(traits, {});
     life.lengths = life.startedAt ? runTimes.lengthsFor(traits, std::max(now - *life.startedAt, Duration()))

@@ -17,7 +17,7 @@ struct NamedJob {
 
     static NamedJob of(const JobRecord &job)
     {
-        return {job.uid, job.framework->resourceName(), job.namespaceName, job.name};
+        return {job.uid, job.framework->resourceName, job.namespaceName, job.name};
     }
     QString qualifiedName() const { return namespaceName + u'/' + name; }
     bool operator==(const NamedJob &) const = default;

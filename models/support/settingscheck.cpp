@@ -104,7 +104,6 @@ Shape contextShape()
 
 const Shape &settingsShape()
 {
-
     static const Shape shape = record(
         {},
         {{u"version"_s, tr("a number"), &QJsonValue::isDouble},

@@ -319,7 +319,7 @@ private slots:
             file.close();
             Catalogue catalogue = Catalogue::builtIn();
             const Result<QStringList> result = catalogue.addFromFile(file.fileName());
-            return result ? catalogue.frameworks().back().resourceName() : result.error().message;
+            return result ? catalogue.frameworks().back().resourceName : result.error().message;
         };
         QCOMPARE(added("condition"), "sweeps.example.com");
         QVERIFY2(added("conditon").contains("line 7"), qPrintable(added("conditon")));

@@ -39,7 +39,7 @@ void addEvent(HistoryEntry &entry, const JobRecord &job, const Uid &uid, const c
          event,
          0,
          entry.now,
-         job.framework->resourceName(),
+         job.framework->resourceName,
          job.namespaceName,
          job.name,
          "true",
@@ -171,22 +171,21 @@ void BusyMonth::finish(Job &job, HistoryEntry &entry)
 
     const TimeRange life{job.started.value_or(entry.now), entry.now};
     if (fails) {
-        job.row.failure =
-            std::make_shared<const Failure>(Failure{.job = record.uid,
-                                                    .resource = record.framework->resourceName(),
-                                                    .namespaceName = record.namespaceName,
-                                                    .name = record.name,
-                                                    .labels = record.labels,
-                                                    .cause = FailureCause(m_random.bounded(11)),
-                                                    .reason = "Error",
-                                                    .pod = record.name + "-worker-0",
-                                                    .container = "main",
-                                                    .node = job.row.nodes.first(),
-                                                    .exitCode = 1,
-                                                    .at = entry.now,
-                                                    .attempt = life,
-                                                    .stoppedAllPods = true,
-                                                    .endedJob = true});
+        job.row.failure = std::make_shared<const Failure>(Failure{.job = record.uid,
+                                                                  .resource = record.framework->resourceName,
+                                                                  .namespaceName = record.namespaceName,
+                                                                  .name = record.name,
+                                                                  .labels = record.labels,
+                                                                  .cause = FailureCause(m_random.bounded(11)),
+                                                                  .reason = "Error",
+                                                                  .pod = record.name + "-worker-0",
+                                                                  .container = "main",
+                                                                  .node = job.row.nodes.first(),
+                                                                  .exitCode = 1,
+                                                                  .at = entry.now,
+                                                                  .attempt = life,
+                                                                  .stoppedAllPods = true,
+                                                                  .endedJob = true});
         entry.usage.outcomes.failures.push_back({job.row.failure});
     } else if (m_random.bounded(20) == 0) {
         entry.usage.idle.push_back({uidOf(job.number, 1), {life, double(job.gpusPerPod)}});
@@ -242,7 +241,7 @@ void BusyMonth::tell(const Job &job, HistoryEntry &entry) const
 {
     const JobRecord &record = *job.row.record;
     entry.usage.jobs.push_back({.uid = record.uid,
-                                .resource = record.framework->resourceName(),
+                                .resource = record.framework->resourceName,
                                 .namespaceName = record.namespaceName,
                                 .name = record.name,
                                 .queue = job.row.admittingQueue,

@@ -63,7 +63,7 @@ Result<std::vector<QueueEntry>> workloadsFor(const Submission &submission, const
                         .priority = *priority,
                         .size = JobSize::of(demand)};
     const qint64 leastParallelism =
-        submission.job.framework->resourceName() == u"jobs.batch"
+        submission.job.framework->resourceName == u"jobs.batch"
             ? submission.object["metadata"]["annotations"]["kueue.x-k8s.io/job-min-parallelism"]
                   .string()
                   .toLongLong()

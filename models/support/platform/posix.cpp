@@ -122,6 +122,9 @@ void returnLargeBlocksAtOnce()
 #ifdef __GLIBC__
     constexpr int large = 256 * 1024;
     mallopt(M_MMAP_THRESHOLD, large);
+    // That also fixes the threshold for trimming at 128 KiB, so a heap would shrink and grow with each read.
+    constexpr int spare = 4 * 1024 * 1024;
+    mallopt(M_TRIM_THRESHOLD, spare);
 #endif
 }
 

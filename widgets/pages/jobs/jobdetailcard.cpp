@@ -244,7 +244,7 @@ void JobDetailCard::showJob()
     const bool isFromHistory = m_scope.isPast || job.isDeleted;
     setAbout(
         {.object = isFromHistory ? ObjectName()
-                                 : ObjectName::ofJob(m_scope.context.name, record.framework->resourceName(),
+                                 : ObjectName::ofJob(m_scope.context.name, record.framework->resourceName,
                                                      record.qualifiedName(), record.uid),
          .title = record.name,
          .summary = {record.framework->name, record.runtime,

@@ -27,7 +27,7 @@ MetricIndex chartable(const Analysis &analysis)
     for (const JobState state : allJobStates)
         jobs.labelValues[u"state"_s].insert(keyOf(state));
     for (const FrameworkRow &row : analysis.frameworks.rows)
-        jobs.labelValues[u"resource"_s].insert(row.framework->resourceName());
+        jobs.labelValues[u"resource"_s].insert(row.framework->resourceName);
     jobs.labelValues[u"job_namespace"_s] = {analysis.namespaces.begin(), analysis.namespaces.end()};
     index.insert(metric::jobs, jobs);
 

@@ -1,0 +1,74 @@
+#include "models/analysis/analyser.h"
+#include "tests/fixtures/restlesscluster.h"
+#include "tests/widgets/givencharts.h"
+
+#include <QPainter>
+
+using namespace batchscope;
+using namespace batchscope::test;
+
+namespace {
+
+/// All that a view keeps of a figure.
+struct Drawing {
+    QImage picture;
+    QStringList tooltips;
+
+    static Drawing of(const Figure &figure)
+    {
+        Drawing drawing{QImage(figure.smallestPage().toSize(), QImage::Format_RGB32)};
+        drawing.picture.fill(Theme::light().card);
+        QPainter painter(&drawing.picture);
+        Canvas canvas(painter, Theme::light());
+        figure.draw(canvas, QRectF({}, figure.smallestPage()));
+        for (const HitArea &area : canvas.takeHitAreas())
+            drawing.tooltips.append(area.explain ? area.explain() : QString());
+        return drawing;
+    }
+};
+
+} // namespace
+
+class TestRedrawing : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void aFigureThatIsNotDrawnAgainWouldLookTheSame_data()
+    {
+        QTest::addColumn<quint32>("seed");
+        for (int seed = 1; seed <= 3; ++seed)
+            QTest::addRow("seed %d", seed) << quint32(seed);
+    }
+
+    void aFigureThatIsNotDrawnAgainWouldLookTheSame()
+    {
+        QFETCH(quint32, seed);
+        RestlessCluster cluster(seed);
+        Analyser analyser(cluster.snapshot());
+        std::vector<Chart> charts = allCharts();
+        std::erase_if(charts, [](const Chart &chart) { return chart.subject != Chart::Subject::Cluster; });
+        QHash<QString, std::pair<FigurePtr, Drawing>> shown;
+        int kept = 0;
+        for (int round = 0; round < 100; ++round) {
+            const QString change = cluster.step();
+            GivenCharts source(std::make_shared<const Analysis>(analyser.analyse({}, cluster.now())));
+            for (const Chart &chart : charts) {
+                const FigurePtr figure = chart.load(source).result();
+                if (!figure->drawsLike(*figure))
+                    continue;
+                const Drawing drawing = Drawing::of(*figure);
+                const auto [last, lastDrawing] = std::exchange(shown[chart.id], {figure, drawing});
+                if (!last || !figure->drawsLike(*last))
+                    continue;
+                ++kept;
+                QCOMPARE(drawing.tooltips, lastDrawing.tooltips);
+                QVERIFY2(drawing.picture == lastDrawing.picture, qPrintable(chart.id + " after " + change));
+            }
+        }
+        QVERIFY(kept > 0);
+    }
+};
+
+BATCHSCOPE_TEST_MAIN(TestRedrawing)
+#include "tst_redrawing.moc"

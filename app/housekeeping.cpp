@@ -14,7 +14,9 @@ Housekeeping::Housekeeping(Duration every)
 
 void Housekeeping::noteShown(Page &page, const Analysis &analysis)
 {
-    if (analysis.jobs.rows.size() >= manyJobs && page.showsPast())
+    // The pages that can show the past are those with an analysis' rows. Queues keeps every job, whatever the
+    // filter.
+    if (analysis.queueMembers.jobs.size() >= manyJobs && page.showsPast())
         m_rowsExpire.insert(&page, QDeadlineTimer(m_timer.intervalAsDuration()));
     else
         m_rowsExpire.remove(&page);

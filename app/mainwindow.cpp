@@ -156,6 +156,8 @@ void MainWindow::noteHidden(bool isHidden)
     if (std::exchange(m_isHidden, isHidden) == isHidden)
         return;
     m_session.setHidden(isHidden);
+    // Answers that were asked for earlier can still arrive.
+    setUpdatesEnabled(!isHidden);
     if (isHidden) {
         m_everySecond.stop();
     } else {

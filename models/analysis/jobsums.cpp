@@ -10,11 +10,9 @@ std::vector<const Source *> JobSums::sources() const
     return all;
 }
 
-bool JobSums::isAsGoodAs(const JobSums &other) const
+bool JobSums::equalsApartFromTime(const JobSums &other) const
 {
-    return frameworks.coverage == other.frameworks.coverage &&
-           frameworks.rows.all() == other.frameworks.rows.all() && groups.all() == other.groups.all() &&
-           from.knowsAsMuchAs(other.from);
+    return frameworks == other.frameworks && groups == other.groups && from.equalsApartFromTime(other.from);
 }
 
 } // namespace batchscope

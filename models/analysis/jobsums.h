@@ -17,7 +17,7 @@ struct JobSums {
     /// The sources of the jobs and of their states. They point into `from`.
     std::vector<const Source *> sources() const;
     /// Whether only the time tells the two apart.
-    bool isAsGoodAs(const JobSums &other) const;
+    bool equalsApartFromTime(const JobSums &other) const;
 };
 
 } // namespace batchscope

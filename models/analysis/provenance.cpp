@@ -51,7 +51,7 @@ bool Provenance::isSettled() const
                              std::ranges::count(sources, SourceState::Loading, &Source::state) == 0);
 }
 
-bool Provenance::knowsAsMuchAs(const Provenance &other) const
+bool Provenance::equalsApartFromTime(const Provenance &other) const
 {
     const auto answerAlike = [](Source one, const Source &another) {
         one.readAt = another.readAt;

@@ -52,7 +52,7 @@ struct Provenance {
     /// Whether every source has answered or failed.
     bool isSettled() const;
     /// Whether both are of the same scope, and each source has answered alike, whenever that was.
-    bool knowsAsMuchAs(const Provenance &other) const;
+    bool equalsApartFromTime(const Provenance &other) const;
     /// Why nothing at all could be read.
     std::optional<QString> failure() const;
     Scope scope() const;

@@ -11,7 +11,7 @@ struct Scope {
     Timestamp at;           ///< When the data was last known to be true.
     bool isStale = false;
     bool isPast = false;    ///< It is a moment from history.
-    bool isStandIn = false; ///< Such a moment is shown until the live cluster has loaded.
+    bool isStandIn = false; ///< It is the last recorded moment, shown until the live cluster has loaded.
 
     /// What a card asks about an object of that name. Answers from history must not outlast the moment, so
     /// they have another subject than live ones.

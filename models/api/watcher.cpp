@@ -81,7 +81,7 @@ void Watcher::step()
     }
     m_doubtsVersion = false;
     beginList();
-    // The first page of a long list is thrown away, so it is a short one.
+    // The first page tells how long the list is. A long list then starts over, so that page is a short one.
     constexpr int shortPage = 100;
     const int pageSize = m_environment.pacing.pageSize;
     requestList({{u"limit"_s, QString::number(m_everHadData ? pageSize : std::min(pageSize, shortPage))}});

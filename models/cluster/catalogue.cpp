@@ -54,7 +54,6 @@ const Framework &Catalogue::addExternal(const Resource &resource, const QString 
 
 const Framework &Catalogue::add(Framework framework)
 {
-
     return *m_frameworks.emplace_back(std::make_shared<const Framework>(std::move(framework)));
 }
 

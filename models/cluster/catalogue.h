@@ -60,7 +60,8 @@ struct Framework {
     std::string kind;
     QString group;
     QString plural;
-    QString resourceName = Resource{group, plural}.name(); ///< Such as "tfjobs.kubeflow.org".
+    /// Such as "tfjobs.kubeflow.org". It does not follow a later change of the two fields above.
+    QString resourceName = Resource{group, plural}.name();
     QStringList preferredVersions;
     bool builtIn = false; ///< Served by every cluster, at its first version.
     QString integration;

@@ -38,6 +38,7 @@ public:
     const Row &at(size_t index) const { return all().at(index); }
     const Row &front() const { return all().front(); }
     const Row &back() const { return all().back(); }
+    bool operator==(const SharedRows &other) const { return all() == other.all(); }
 
 private:
     static std::shared_ptr<const std::vector<Row>> share(std::vector<Row> rows)
@@ -57,6 +58,8 @@ template <typename Row, typename Rows = SharedRows<Row>>
 struct Listing {
     Coverage coverage = Coverage::None;
     Rows rows;
+
+    bool operator==(const Listing &) const = default;
 };
 
 } // namespace batchscope

@@ -14,7 +14,7 @@ struct Touches {
     Swaps<NodeRecord> nodes;
     Swaps<ClaimRecord> claims;
     QSet<QString> queues;       ///< Those whose quotas, or use of them, have changed.
-    bool hasCohorts = false;    ///< The same holds for some cohort.
+    bool hasCohorts = false;    ///< Some cohort's own quotas have changed.
     bool hasNodeOrders = false; ///< Some object of an autoscaler has changed.
 
     static Touches takeFrom(Snapshot &snapshot);

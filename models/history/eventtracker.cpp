@@ -35,7 +35,8 @@ std::vector<ObjectEvent> EventTracker::eventsOf(const Changes &changes, Timestam
         return {};
     m_undated = undated;
     m_index = changes.index.get();
-    // Room that stays unused takes no memory, while a list that has to grow is there twice.
+    // Reserved pages that are never written take no memory. Growing would hold the old list and the new at
+    // once.
     m_events.reserve(3 * (changes.jobs.size() + changes.pods.size() + changes.entries.size()));
     for (const Change<JobRecord> &change : changes.jobs)
         m_gone.remove(change.after->uid);

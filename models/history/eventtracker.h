@@ -27,8 +27,6 @@ private:
         Timestamp at;
     };
 
-    /// One text for all the events of a kind.
-
     /// `job` is the one that the object belongs to, if any.
     QString resourceOwning(const Owner &owner, const Job *job) const;
     void retire(const std::vector<Change<JobRecord>> &changes);

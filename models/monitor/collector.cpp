@@ -37,7 +37,6 @@ void Collector::proceed()
 
 void Collector::chooseApiMetrics(const QStringList &withJobs)
 {
-
     QStringList namespaces =
         m_settings.namespaces.isEmpty() ? m_fallbackNamespaces + withJobs : m_settings.namespaces;
     namespaces.removeDuplicates();
@@ -189,10 +188,10 @@ void Collector::record()
     if (!isLive && !m_link.status().isDown())
         return;
     m_hasRecordedPods |= isLive && m_snapshot.source(sources::pods).isCurrent();
+    // A record that a chart has asked for takes the place of the next one.
+    m_recordTimer.start();
     m_recorder->record(isLive ? wholeAnalysis() : nullptr, areObjectsLoaded(), m_settings.keepsLogTails);
     m_recordIsFresh.setRemainingTime(m_environment.pacing.recordEvery / 5);
-    // A chart that asks once in each interval would otherwise double the records.
-    m_recordTimer.start();
 }
 
 void Collector::updateSources()

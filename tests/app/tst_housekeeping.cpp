@@ -35,7 +35,7 @@ private slots:
     void onlyAHiddenPageOfALargeClusterDropsItsRows()
     {
         Analysis large;
-        large.jobs.rows = std::vector<JobRow>(Housekeeping::manyJobs);
+        large.queueMembers.jobs = std::vector<JobRow>(Housekeeping::manyJobs);
         FilteredPage inFront;
         FilteredPage ofSmallCluster;
         FilteredPage hidden;

@@ -71,7 +71,7 @@ private slots:
         const Outcome verbose = runBatchscope({"report", "--verbose", "-o", "json", "--kubeconfig", file});
         QCOMPARE(verbose.status, 0);
         QVERIFY(verbose.cluster().isObject());
-        QVERIFY(hasLogged(verbose, server.url() + "/api/v1/pods?limit=1000 200 in"));
+        QVERIFY(hasLogged(verbose, server.url() + "/api/v1/pods?limit=100 200 in"));
         QVERIFY(hasLogged(verbose, "/namespaces/kube-system 404 in"));
         for (const SeenRequest &request : server.requests())
             QVERIFY2(hasLogged(verbose, server.url() + request.path), qPrintable(request.path));
@@ -110,7 +110,7 @@ private slots:
         FakeServer server;
         server.setFault(echoCredential);
         const Outcome outcome = reportVerbosely(server.context(user).sourceFile);
-        QVERIFY2(hasLogged(outcome, "/api/v1/pods?limit=1000 403 in"), qPrintable(outcome.err));
+        QVERIFY2(hasLogged(outcome, "/api/v1/pods?limit=100 403 in"), qPrintable(outcome.err));
         VERIFY_CONTAINS(server.requests().first().headers.value("Authorization"), sent);
         QVERIFY2(!outcome.err.contains(secret) && !outcome.err.contains(sent), qPrintable(outcome.err));
     }
@@ -124,7 +124,7 @@ private slots:
                                 .context(u"client-certificate: %1, client-key-data: %2"_s.arg(
                                     pair.certificate, base64Of(pair.key)))
                                 .sourceFile);
-        QVERIFY2(hasLogged(outcome, "/api/v1/pods?limit=1000 200 in"), qPrintable(outcome.err));
+        QVERIFY2(hasLogged(outcome, "/api/v1/pods?limit=100 200 in"), qPrintable(outcome.err));
         QVERIFY(!outcome.err.contains(contentOf(pair.key).split('\n').at(1)));
         QVERIFY(!outcome.err.contains(base64Of(pair.key).left(60)));
     }
@@ -174,8 +174,7 @@ private slots:
         const QString url = server.url().replace("://", "://ann:s3cr3t-user@") + "?key=s3cr3t-query";
         const Outcome outcome =
             reportVerbosely(writeFile("url.yaml", kubeconfig(server.cluster().replace(server.url(), url))));
-        QVERIFY2(hasLogged(outcome, server.url() + "/api/v1/pods?limit=1000 200 in"),
-                 qPrintable(outcome.err));
+        QVERIFY2(hasLogged(outcome, server.url() + "/api/v1/pods?limit=100 200 in"), qPrintable(outcome.err));
         QVERIFY2(!outcome.err.contains(secret), qPrintable(outcome.err));
     }
 

@@ -199,6 +199,22 @@ private slots:
         EVENTUALLY(ui.column("Name").size() == 2);
     }
 
+    void theNodesKeepTheirGroupingWhileTheirRowsAreDropped()
+    {
+        FakeServer server;
+        populate(server);
+        server.api().put(nodesResource(), object("racked", {}, "labels: {rack: r1}"));
+        OpenWindow ui({configFor(server, "prod")});
+        ui.goTo("Nodes");
+        EVENTUALLY(ui.column("Name").size() == 3);
+        ui.pick("nodeGrouping", "By rack");
+        ui.visible<Page>()->dropRows();
+        ui.goTo("Overview");
+        ui.goTo("Nodes");
+        EVENTUALLY(ui.column("Name").size() == 3);
+        QCOMPARE(ui.visible<QComboBox>("nodeGrouping")->currentText(), "By rack");
+    }
+
     void everyChartSavesAndCopies()
     {
         FakeServer server;
@@ -439,3 +455,5 @@ private slots:
 
 BATCHSCOPE_TEST_MAIN(TestWindow)
 #include "tst_window.moc"
+
+#include <QComboBox>

@@ -13,6 +13,7 @@ namespace {
 struct Drawing {
     QImage picture;
     QStringList tooltips;
+    std::vector<std::optional<Drilldown>> links;
 
     static Drawing of(const Figure &figure)
     {
@@ -21,8 +22,10 @@ struct Drawing {
         QPainter painter(&drawing.picture);
         Canvas canvas(painter, Theme::light());
         figure.draw(canvas, QRectF({}, figure.smallestPage()));
-        for (const HitArea &area : canvas.takeHitAreas())
+        for (const HitArea &area : canvas.takeHitAreas()) {
             drawing.tooltips.append(area.explain ? area.explain() : QString());
+            drawing.links.push_back(area.drilldown);
+        }
         return drawing;
     }
 };
@@ -49,10 +52,13 @@ private slots:
         std::vector<Chart> charts = allCharts();
         std::erase_if(charts, [](const Chart &chart) { return chart.subject != Chart::Subject::Cluster; });
         QHash<QString, std::pair<FigurePtr, Drawing>> shown;
-        int kept = 0;
+        QSet<QString> kept;
         for (int round = 0; round < 100; ++round) {
             const QString change = cluster.step();
-            GivenCharts source(std::make_shared<const Analysis>(analyser.analyse({}, cluster.now())));
+            const AnalysisSettings settings{.namespaces = round % 20 < 15 ? QStringList() : QStringList{"a"}};
+            Analysis analysis = analyser.analyse(settings, cluster.now());
+            analysis.link.state = round % 13 < 11 ? LinkState::Live : LinkState::Lost;
+            GivenCharts source(std::make_shared<const Analysis>(std::move(analysis)));
             for (const Chart &chart : charts) {
                 const FigurePtr figure = chart.load(source).result();
                 if (!figure->drawsLike(*figure))
@@ -61,12 +67,14 @@ private slots:
                 const auto [last, lastDrawing] = std::exchange(shown[chart.id], {figure, drawing});
                 if (!last || !figure->drawsLike(*last))
                     continue;
-                ++kept;
+                kept.insert(chart.id);
+                QVERIFY(drawing.links == lastDrawing.links);
                 QCOMPARE(drawing.tooltips, lastDrawing.tooltips);
                 QVERIFY2(drawing.picture == lastDrawing.picture, qPrintable(chart.id + " after " + change));
             }
         }
-        QVERIFY(kept > 0);
+        QVERIFY(!kept.isEmpty());
+        QCOMPARE(kept.size(), shown.size());
     }
 };
 

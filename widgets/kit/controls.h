@@ -15,7 +15,6 @@ class QFormLayout;
 class QHBoxLayout;
 class QLineEdit;
 class QMenu;
-
 class QToolButton;
 
 /// Standard widgets, set up so that text from a cluster stays text. The theme styles them by `role`.

@@ -119,9 +119,8 @@ double IntegrationsFigure::heightForAllRows() const
 bool IntegrationsFigure::drawsLike(const Figure &other) const
 {
     const auto *same = dynamic_cast<const IntegrationsFigure *>(&other);
-    return same && m_integrations.coverage == same->m_integrations.coverage &&
-           m_integrations.rows.all() == same->m_integrations.rows.all() &&
-           m_jobs.from.knowsAsMuchAs(same->m_jobs.from);
+    return same && m_integrations == same->m_integrations &&
+           m_jobs.from.equalsApartFromTime(same->m_jobs.from);
 }
 
 void IntegrationsFigure::draw(Canvas &canvas, QRectF area) const

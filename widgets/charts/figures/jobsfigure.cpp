@@ -242,7 +242,7 @@ double JobsFigure::heightForAllRows() const
 bool JobsFigure::drawsLike(const Figure &other) const
 {
     const auto *same = dynamic_cast<const JobsFigure *>(&other);
-    return same && m_view == same->m_view && m_jobs.isAsGoodAs(same->m_jobs);
+    return same && m_view == same->m_view && m_jobs.equalsApartFromTime(same->m_jobs);
 }
 
 void JobsFigure::draw(Canvas &canvas, QRectF area) const

@@ -314,7 +314,7 @@ bool NodeLoadFigure::drawsLike(const Figure &other) const
     // One analysis shares its list of nodes with the last, unless a row or a threshold has changed.
     const auto *same = dynamic_cast<const NodeLoadFigure *>(&other);
     return same && view() == same->view() && &survey().nodes.rows.all() == &same->survey().nodes.rows.all() &&
-           survey().from.knowsAsMuchAs(same->survey().from);
+           survey().from.equalsApartFromTime(same->survey().from);
 }
 
 void NodeLoadFigure::draw(Canvas &canvas, QRectF area) const

@@ -148,9 +148,12 @@ void NodesPage::offerLabels()
     m_labelledNodes = m_survey ? m_survey->nodes.rows.size() : 0;
     m_groupBox->clear();
     m_groupBox->addItems({tr("By pool"), tr("By zone"), tr("By GPU model")});
-    for (const QString &key : std::as_const(m_labels))
+    // Without nodes it is not known that the chosen label is gone.
+    const bool keepsChoice = m_labelledNodes == 0 && m_view.grouping == NodeView::Grouping::Label;
+    const QStringList labels = keepsChoice ? QStringList{m_view.label} : m_labels;
+    for (const QString &key : labels)
         m_groupBox->addItem(tr("By %1").arg(plainLine(key, 80)), key);
-    if (m_view.grouping == NodeView::Grouping::Label && !m_labels.contains(m_view.label))
+    if (m_view.grouping == NodeView::Grouping::Label && !labels.contains(m_view.label))
         m_view.grouping = NodeView::Grouping::Pool;
     m_groupBox->setCurrentIndex(m_view.grouping == NodeView::Grouping::Label
                                     ? m_groupBox->findData(m_view.label)

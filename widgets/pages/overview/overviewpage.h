@@ -31,7 +31,7 @@ public:
     bool showsPast() const override { return true; }
     std::optional<Portion> awaits() const override { return Portion::Everything; }
     void setAnalysis(const AnalysisPtr &analysis) override { setAnalyses(analysis, analysis); }
-    /// The nodes are live before the rest is.
+    /// Nodes load first, so `ofNodes` can be live while `analysis` is still a recorded moment.
     void setAnalyses(const AnalysisPtr &analysis, const AnalysisPtr &ofNodes);
     HeadlineTrends trends() const;
 

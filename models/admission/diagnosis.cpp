@@ -151,10 +151,16 @@ std::shared_ptr<const Waiting> Diagnosis::examine(const Job &job) const
         waiting->since = job.record->created;
     if (waiting->stage != Stage::Configuration && waiting->stage != Stage::Startup)
         addProspect(*waiting, job);
-    // A forecast may be some seconds old, and the job may have gone on since.
-    if (m_snapshot.forecasts && (waiting->stage == Stage::Quota || waiting->stage == Stage::Scheduling))
-        waiting->forecast = m_snapshot.forecasts->starts.value(job.record->uid);
+    waiting->forecast = forecastOf(job, waiting->stage);
     return std::make_shared<const Waiting>(std::move(*waiting));
+}
+
+std::shared_ptr<const Forecast> Diagnosis::forecastOf(const Job &job, Stage stage) const
+{
+    // A forecast may be some seconds old, and the job may have gone on since.
+    if (!m_snapshot.forecasts || (stage != Stage::Quota && stage != Stage::Scheduling))
+        return nullptr;
+    return m_snapshot.forecasts->starts.value(job.record->uid);
 }
 
 std::optional<Waiting> Diagnosis::findWait(const Job &job) const

@@ -28,6 +28,8 @@ public:
 
     /// Null for a job that does not wait, and for one whose wait has no visible reason.
     std::shared_ptr<const Waiting> examine(const Job &job) const;
+    /// Null where nothing supports a forecast for a job that waits at that stage.
+    std::shared_ptr<const Forecast> forecastOf(const Job &job, Stage stage) const;
     Waiting examineEntry(const Job &job, const QueueEntry &entry) const;
     /// Whether an event could tell more of the job than its objects do.
     bool needsEvents(const ExaminedJob &examined) const;

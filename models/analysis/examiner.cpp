@@ -119,6 +119,8 @@ void Examiner::update(const JobNews &news, const Diagnosis &diagnosis, const Ana
     for (const Job *job : fetchingAhead(jobs, std::identity()))
         examine(*job, round);
     m_lastExamined = std::ssize(jobs);
+    if (!news.touches.isEverything && before.forecasts != m_notes.forecasts)
+        renewForecasts(before, diagnosis);
 
     noteIdleGpus(diagnosis, settings.load);
     if (m_areFailuresNew)
@@ -135,11 +137,7 @@ Examiner::Jobs Examiner::affectedBy(const JobNews &news, const Notes &before, co
             jobs.insert(job);
     };
     forEachDifference(before.failures, m_notes.failures, addOwnerOf);
-    if (before.forecasts != m_notes.forecasts) {
-        const Forecasts none;
-        forEachDifference((before.forecasts ? *before.forecasts : none).starts,
-                          (m_notes.forecasts ? *m_notes.forecasts : none).starts, addOwnerOf);
-    }
+
     if (!touches.isEmpty())
         jobs += m_dependOnOthers;
     if (!touches.pods.empty() || !touches.nodes.empty() || !touches.claims.empty())
@@ -226,6 +224,28 @@ void Examiner::examine(const Job &job, const Round &round)
             m_seekingNodes.add(job, diagnosis.space());
     }
     keep(job, {last && *last == *row ? last : row, needsEvents});
+}
+
+/// A round of forecasts changes nothing else in a row, so its jobs need not be examined again.
+void Examiner::renewForecasts(const Notes &before, const Diagnosis &diagnosis)
+{
+    const Forecasts none;
+    const auto renew = [&](const Uid &uid) {
+        const Job *job = diagnosis.jobs().ownerOf(uid);
+        const Kept kept = m_kept.value(job);
+        if (!kept.row || !kept.row->waiting)
+            return;
+        auto forecast = diagnosis.forecastOf(*job, kept.row->waiting->stage);
+        if (forecast == kept.row->waiting->forecast)
+            return;
+        const auto waiting = std::make_shared<Waiting>(*kept.row->waiting);
+        waiting->forecast = std::move(forecast);
+        const auto row = std::make_shared<JobRow>(*kept.row);
+        row->waiting = waiting;
+        keep(*job, {row, kept.needsEvents});
+    };
+    forEachDifference((before.forecasts ? *before.forecasts : none).starts,
+                      (m_notes.forecasts ? *m_notes.forecasts : none).starts, renew);
 }
 
 void Examiner::forget(const Job &job, const Queues &queues)

@@ -61,6 +61,7 @@ private:
     void addWaitersForQuota(Jobs &jobs, const Touches &touches, const Queues &queues) const;
     void addMovedInLine(Jobs &jobs, const QSet<QString> &lines, const Diagnosis &diagnosis) const;
     void examine(const Job &job, const Round &round);
+    void renewForecasts(const Notes &before, const Diagnosis &diagnosis);
     void forget(const Job &job, const Queues &queues);
     /// `kept` is empty for a job that is gone.
     void keep(const Job &job, Kept kept);

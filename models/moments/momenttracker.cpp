@@ -162,7 +162,8 @@ void MomentTracker::noteCluster(const Analysis &analysis)
                ClusterPart{analysis.clusterId, analysis.managerVersion, analysis.usageSource,
                            analysis.schedulers, analysis.thresholds, analysis.frameworks.coverage,
                            analysis.integrations.coverage, analysis.nodes.coverage, analysis.queues.coverage,
-                           analysis.findings.coverage, analysis.settings.load});
+                           analysis.findings.coverage, analysis.settings.load,
+                           analysis.nodeTotals.sampled > 0});
     m_log.note(Part::Idleness, {}, IdlenessPart{analysis.idleGpus, analysis.isIdlenessUndecided});
     for (const Source &source : analysis.sources) {
         // This one is about the recorder, and not the cluster.

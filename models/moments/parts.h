@@ -36,7 +36,8 @@ struct ClusterPart {
     Coverage nodes = Coverage::None;
     Coverage queues = Coverage::None;
     Coverage findings = Coverage::None;
-    LoadRules rules; ///< Those by which the findings were made.
+    LoadRules rules;      ///< Those by which the findings were made.
+    bool hadLoad = false; ///< Some node had a sample, which history may lack all the same.
 };
 
 struct IdlenessPart {
@@ -180,7 +181,7 @@ struct Packing<ClusterPart> {
     static auto fields(auto &it)
     {
         return std::tie(it.id, it.managerVersion, it.usageSource, it.schedulers, it.thresholds, it.frameworks,
-                        it.integrations, it.nodes, it.queues, it.findings, it.rules);
+                        it.integrations, it.nodes, it.queues, it.findings, it.rules, it.hadLoad);
     }
 };
 

@@ -332,6 +332,9 @@ Analysis analysisOf(const RecordedMoment &moment, const ContextLabel &context,
     analysis.integrations = {cluster.integrations, std::move(integrations)};
 
     analysis.findings = {cluster.findings, rankFindings(analysis, std::move(otherFindings))};
+    // Hot nodes are found from the recorded load.
+    if (cluster.hadLoad && analysis.nodeTotals.sampled == 0)
+        analysis.findings.coverage = std::min(cluster.findings, Coverage::Some);
     analysis.attention = needsAttention(analysis);
     return analysis;
 }

@@ -198,6 +198,8 @@ void Collector::addForecaster(const MonitorOptions &options)
     forecaster.setPast(options.inventRecollection);
     paceForecasts();
     connect(&forecaster, &Forecaster::refreshed, this, &Collector::publishSoon);
+    if (m_recorder)
+        connect(m_recorder.get(), &Recorder::wroteAllJobs, &forecaster, &Forecaster::rereadPast);
 }
 
 void Collector::addRuntimeFeeds()

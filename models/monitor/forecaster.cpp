@@ -23,7 +23,7 @@ Forecaster::~Forecaster()
 void Forecaster::setPast(Recollect recollect)
 {
     m_recollect = std::move(recollect);
-    m_experienceIsFresh = {};
+    rereadPast();
 }
 
 void Forecaster::setUnseen(bool isUnseen)

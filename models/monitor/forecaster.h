@@ -28,6 +28,8 @@ public:
     ~Forecaster() override;
 
     void setPast(Recollect recollect);
+    /// The next round reads history again.
+    void rereadPast() { m_experienceIsFresh = {}; }
     void setUnseen(bool isUnseen);
     /// The snapshot has changed, and all its objects have loaded.
     void refreshSoon();

@@ -98,11 +98,23 @@ void Recorder::observeLevels(const Analysis &analysis, TimeRange span)
         return;
     const std::vector<NodeRow> &nodes = analysis.nodes.rows.all();
     observe(observePools(nodes, span));
-    // Series for each node are kept by five minutes, so a large cluster's need not be written each time.
+    if (!areNodesDue(nodes.size(), span.to))
+        return;
+    const std::vector<Observation> loads =
+        observeNodes(nodes, {m_nodesCoveredUntil.value_or(span.from), span.to});
+    m_nodesCoveredUntil = loads.empty() ? std::nullopt : std::optional(span.to);
+    observe(loads);
+}
+
+/// Series for each node are kept by five minutes, so a large cluster's need not be written each time. A
+/// moment has only the load of its own five minutes, so they are written as soon as those have begun, and at
+/// half time.
+bool Recorder::areNodesDue(size_t nodes, Timestamp now) const
+{
     constexpr size_t fewNodes = 200;
-    m_nodesCoveredUntil = m_nodesCoveredUntil.value_or(span.from);
-    if (nodes.size() <= fewNodes || span.to - *m_nodesCoveredUntil >= 2min)
-        observe(observeNodes(nodes, {*std::exchange(m_nodesCoveredUntil, span.to), span.to}));
+    // History counts whole seconds, so a record in the very first one belongs to the time before it.
+    const auto halfOf = [](Timestamp time) { return floorTo(time - 1s, 150s); };
+    return nodes <= fewNodes || !m_nodesCoveredUntil || halfOf(now) != halfOf(*m_nodesCoveredUntil);
 }
 
 void Recorder::record(const AnalysisPtr &analysis, bool isLoaded, bool keepsLogText)
@@ -142,6 +154,7 @@ void Recorder::record(const AnalysisPtr &analysis, bool isLoaded, bool keepsLogT
         m_isCutOff = false;
     }
     const bool isLarge = batch->entry.events.size() > 2000;
+    const bool hasAllJobs = batch->entry.usage.isFullListing;
     m_largeWrites += isLarge ? 1 : 0;
     runInBackground(
         &m_sqlThread, this,
@@ -152,8 +165,10 @@ void Recorder::record(const AnalysisPtr &analysis, bool isLoaded, bool keepsLogT
                 returnFreeMemory();
             return written;
         },
-        [this, isLarge](const HistoryStore::Written &written) {
+        [this, isLarge, hasAllJobs](const HistoryStore::Written &written) {
             m_largeWrites -= isLarge ? 1 : 0;
+            if (hasAllJobs)
+                emit wroteAllJobs();
             noteWritten(written);
         });
 }

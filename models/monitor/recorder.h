@@ -52,11 +52,14 @@ signals:
     void changed();
     /// It has written, and nothing that could not wait came of it.
     void refreshed();
+    /// History now has every job of the cluster, also those that ended before the recording began.
+    void wroteAllJobs();
 
 private:
     void interrupt();
     void noteSource(const Source &source);
     void observeLevels(const Analysis &analysis, TimeRange span);
+    bool areNodesDue(size_t nodes, Timestamp now) const;
     void noteWritten(const HistoryStore::Written &written);
 
     Snapshot &m_snapshot;

@@ -203,6 +203,23 @@ private slots:
         EVENTUALLY(outcomeOf(ui, Busy::team(0) + '/' + Busy::starved()) == "Starts");
     }
 
+    void aFirstRunForecastsFromTheJobsThatHadEnded()
+    {
+        Busy server;
+        const Timestamp end = systemNow() - 1h;
+        for (int i = 0; i < 20; ++i) {
+            const QString status =
+                u"status: {startTime: '%1', conditions: [{type: Complete, status: 'True', lastTransitionTime: '%2'}]}"_s
+                    .arg(toRfc3339(end - 5h), toRfc3339(end));
+            server.api().put(jobsResource(), object(Busy::team(1) + "/earlier-" + QString::number(i), status,
+                                                    "labels: {kueue.x-k8s.io/queue-name: main}"));
+        }
+        MonitorOptions options = forecasting();
+        options.pacing.forecastEvery = 100ms;
+        const Followed followed(server.context(), options);
+        EVENTUALLY(followed->hasForecasts);
+    }
+
     void theDemoHasForecastsAndTheirScore()
     {
         const Busy server;

@@ -98,6 +98,29 @@ QStringList timelineOf(const QString &job, Timestamp until = Timestamp::max())
     return lines;
 }
 
+/// The records are 15 s apart, and the first is 50 s before five minutes end.
+AnalysisPtr lastMomentOfHotNodes(int records)
+{
+    constexpr int nodes = 201;
+    Timestamp now = floorTo(systemNow() - 1h, 5min) - 50s;
+    const Timestamp last = now + 15s * (records - 1);
+    BuiltCluster cluster;
+    for (int i = 0; i < nodes; ++i) {
+        const QString name = "n" + QString::number(i);
+        cluster.add("Node", object(name, "status: {allocatable: {cpu: 10, memory: 10Gi}}"));
+        cluster.addSample(name, "9", "1Gi", systemNow() - now);
+    }
+    {
+        const MonitorOptions options{.history = HistoryUse::Record, .clock = [&now] { return now; }};
+        const ServerClock clock(options.clock);
+        Recorder recorder(cluster.snapshot(), cluster.jobs(), options, Recording::owner(), clock, {});
+        recorder.noteCluster();
+        for (; now <= last; now += 15s)
+            recordNow(recorder, cluster, now);
+    }
+    return *Recording::momentAt(last);
+}
+
 } // namespace
 
 class TestMoments : public QObject
@@ -176,6 +199,29 @@ private slots:
         PlayedCluster cluster;
         Recording(cluster).recordAt(begin);
         QCOMPARE((*Recording::momentAt(begin, {.load = {.idleFor = 1min}}))->settings.load.idleFor, 15min);
+    }
+
+    void theLastMomentOfALargeClusterHasItsLoad_data()
+    {
+        QTest::addColumn<int>("records");
+        QTest::newRow("just after the start") << 2;
+        QTest::newRow("just into the next five minutes") << 5;
+    }
+
+    void theLastMomentOfALargeClusterHasItsLoad()
+    {
+        QFETCH(const int, records);
+        const AnalysisPtr moment = lastMomentOfHotNodes(records);
+        QCOMPARE(moment->nodeTotals.sampled, 201);
+        QCOMPARE(moment->findings.rows.size(), size_t(201));
+        QCOMPARE(moment->findings.coverage, Coverage::All);
+    }
+
+    void withoutItsLoadAMomentsFindingsArePartial()
+    {
+        const AnalysisPtr moment = lastMomentOfHotNodes(1);
+        QCOMPARE(moment->nodeTotals.sampled, 0);
+        QCOMPARE(moment->findings.coverage, Coverage::Some);
     }
 
     void whatCouldNotBeReadStaysUnknown()
@@ -353,4 +399,5 @@ private slots:
 };
 
 BATCHSCOPE_TEST_MAIN(TestMoments)
+#include "models/monitor/monitoroptions.h"
 #include "tst_moments.moc"

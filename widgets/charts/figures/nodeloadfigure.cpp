@@ -256,6 +256,16 @@ QString describeHealthOf(const SharedRows<NodeRow> &nodes)
     return parts.join(u" · "_s);
 }
 
+void noteNoSamples(Canvas &canvas, const QRectF &area, bool isPast)
+{
+    if (isPast)
+        canvas.notice(area, tr("History has no node load for that time"), {});
+    else
+        canvas.notice(
+            area, tr("No node has a recent sample"),
+            tr("The metrics API is starting, or cannot reach the kubelets. If this lasts, check its logs."));
+}
+
 /// The group's name comes before its size, where there is not room for both.
 void drawHeading(Canvas &canvas, const QRectF &rect, const NodeView::Group &group,
                  const QStringList &allNames)
@@ -338,9 +348,7 @@ void NodeLoadFigure::draw(Canvas &canvas, QRectF area) const
     }
     if (view().measure <= Measure::Memory && source.coverage == Coverage::All &&
         survey().totals.sampled == 0) {
-        canvas.notice(
-            area, tr("No node has a recent sample"),
-            tr("The metrics API is starting, or cannot reach the kubelets. If this lasts, check its logs."));
+        noteNoSamples(canvas, area, survey().from.isPast);
         return;
     }
 

@@ -43,10 +43,11 @@ void FindingsPage::setAnalysis(const AnalysisPtr &analysis)
         return;
     }
     const Coverage coverage = analysis->findings.coverage;
-    const QString whenEmpty = !analysis->isSettled() ? tr("Loading…")
-                              : coverage == Coverage::All
-                                  ? tr("Batchscope has found nothing wrong.")
-                                  : tr("Nothing is wrong in what can be read. Sources says what cannot.");
+    const QString whenEmpty =
+        !analysis->isSettled()      ? tr("Loading…")
+        : coverage == Coverage::All ? tr("Batchscope has found nothing wrong.")
+        : analysis->isPast ? tr("Nothing was wrong in what history has, but it lacks a part of that time.")
+                           : tr("Nothing is wrong in what can be read. Sources says what cannot.");
     showRows(findingsTable(*analysis, m_findings),
              {coverage == Coverage::None
                   ? QString()

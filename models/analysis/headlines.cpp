@@ -162,7 +162,10 @@ Headline ofWaitingJobs(const Analysis &analysis)
         if (waiting[state] > 0)
             lines.append(tr("%1: %2").arg(labelOf(state), formatCount(waiting[state])));
     }
-    // Jobs whose Workloads cannot be read may well be queued.
+    // Jobs whose Workloads cannot be read may well be queued, and only its pods tell that an admitted job
+    // waits.
+    const bool lacksPods =
+        analysis.source(sources::pods).coverageOf(analysis.settings.namespaces) != Coverage::All;
     return ofJobs(
         {.of = Of::WaitingJobs,
          .caption = tr("jobs waiting"),
@@ -172,7 +175,7 @@ Headline ofWaitingJobs(const Analysis &analysis)
                      : tr("%1 queued").arg(formatCount(waiting[JobState::Queued])),
          .basis = lines.join(u'\n'),
          .link = {.page = Page::Jobs, .text = u"is:waiting"_s},
-         .isPartial = analysis.jobTotals[JobState::Unknown] > 0},
+         .isPartial = lacksPods || analysis.jobTotals[JobState::Unknown] > 0},
         waiting.total(), analysis);
 }
 

@@ -88,6 +88,15 @@ size_t tilesOf(const OpenWindow &ui)
     return map ? map->hitAreas().size() : 0;
 }
 
+QStringList titlesOf(const OpenWindow &ui, const QString &list)
+{
+    QStringList titles;
+    const auto *view = ui.visible<QAbstractItemView>(list);
+    for (int row = 0; view && row < view->model()->rowCount(); ++row)
+        titles.append(view->model()->index(row, 0).data().toString());
+    return titles;
+}
+
 void awaitRecordOf(const Session &session, size_t jobs)
 {
     const KnownContext context = *session.directory().find(session.label().name);
@@ -264,6 +273,38 @@ private slots:
         EVENTUALLY(ui.table("queues")->emptyText() == "The jobs are still loading.");
         m_cluster->holdBack({});
         EVENTUALLY(ui.table("queues")->emptyText().startsWith("No job"));
+    }
+
+    void aNodeDoesNotCallItsUnloadedJobsNone()
+    {
+        m_cluster->server().api().put(podsResource(),
+                                      podOf("a/old", "old-0", {.state = "running: {}", .node = "old"}));
+        m_cluster->holdBack({"jobs"});
+        OpenWindow &ui = open();
+        EVENTUALLY(tilesOf(ui) == 1);
+        ui.goTo("Nodes");
+        QVERIFY(ui.select("Name", "old") && ui.clickRow("nodeDetail", "a/old-0") && ui.click("Jobs"));
+        EVENTUALLY(titlesOf(ui, "nodeDetail").endsWith("Loading…"));
+        m_cluster->holdBack({});
+        EVENTUALLY(titlesOf(ui, "nodeDetail").endsWith("a/old"));
+    }
+
+    void whatOnlyPodsTellAwaitsThem()
+    {
+        m_cluster->server().api().put(jobsResource(), jobThatIs("Failed", "a/broken"));
+        m_cluster->holdBack({"pods"});
+        OpenWindow &ui = open();
+        EVENTUALLY(ui.session().analysis() && ui.session().analysis()->jobs.coverage == Coverage::All &&
+                   ui.session().analysis()->jobTotals[JobState::Unknown] == 0);
+        EVENTUALLY(ui.headline("jobs waiting").endsWith("(partial)"));
+        VERIFY_CONTAINS(ui.session().analysis()->attention.at(0).detail, "The cause is still loading.");
+        ui.goTo("Failures");
+        EVENTUALLY(ui.table()->emptyText() == "Loading…");
+
+        m_cluster->holdBack({});
+        EVENTUALLY(ui.table()->model()->rowCount() == 1);
+        ui.goTo("Overview");
+        EVENTUALLY(!ui.headline("jobs waiting").endsWith("(partial)"));
     }
 
     void aSlowMetricsServerDoesNotKeepTheJobsOnHistory()

@@ -1,5 +1,6 @@
 #include "widgets/pages/failures/failurespage.h"
 
+#include "models/analysis/portion.h"
 #include "models/items/tables.h"
 #include "widgets/kit/controls.h"
 
@@ -58,11 +59,13 @@ FailuresPage::FailuresPage(Fetch fetch, FailureCard::Fetch fetchLog, Clock clock
 void FailuresPage::setAnalysis(const AnalysisPtr &analysis)
 {
     // While jobs are loading, every failed one would seem to have been deleted.
-    if (!analysis || analysis->isSettled())
+    if (!analysis || analysis->isSettled() || hasLoaded(Portion::Everything, *analysis))
         m_namespaces = analysis ? std::optional(analysis->settings.namespaces) : std::nullopt;
     if (!analysis)
         clearRows();
     ask();
+    if (analysis && !m_namespaces)
+        showAnswer();
 }
 
 void FailuresPage::applyFilter()

@@ -1,5 +1,6 @@
 #include "widgets/pages/nodes/nodedetailcard.h"
 
+#include "models/analysis/portion.h"
 #include "models/findings/unhealthynodes.h"
 #include "models/support/format.h"
 #include "widgets/kit/changedialogs.h"
@@ -81,6 +82,30 @@ std::vector<Row> tenantRows(const NodeDetail &detail)
     return rows;
 }
 
+std::optional<Row> noteOnPods(const Provenance &from)
+{
+    const Source &pods = from.source(sources::pods);
+    if (pods.state == SourceState::Loading)
+        return Row{tr("Loading…")};
+    if (pods.coverage != Coverage::All)
+        return Row{tr("Not all pods can be read"), pods.detail, {}, Tone::Warning};
+    return std::nullopt;
+}
+
+std::optional<Row> noteOnJobs(const Provenance &from)
+{
+    if (std::optional<Row> ofPods = noteOnPods(from))
+        return ofPods;
+    if (!hasLoaded(Portion::Everything, from))
+        return Row{tr("Loading…")};
+    for (const Source &source : from.sources) {
+        if (from.catalogue && from.catalogue->findResource(source.name) &&
+            source.coverageOf({}) != Coverage::All)
+            return Row{tr("Not all jobs can be read"), source.detail, {}, Tone::Warning};
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 NodeDetailCard::NodeDetailCard(Fetch fetch)
@@ -96,13 +121,19 @@ NodeDetailCard::NodeDetailCard(Fetch fetch)
     whatIf.addAction(tr("Add nodes like it…"), this, [this, name] { askForNodes(this, name()); });
 }
 
-void NodeDetailCard::setNode(const NodeRow *node, const Scope &scope, const KubectlTarget &kubectl)
+void NodeDetailCard::setNode(const NodeRow *node, const Provenance &from)
 {
+    const Scope scope = from.scope();
+    m_noteOnPods = noteOnPods(from);
+    m_noteOnJobs = noteOnJobs(from);
     m_node = node ? std::optional(*node) : std::nullopt;
     m_now = scope.at;
     m_isPast = scope.isPast;
     const QString name = node ? node->name : QString();
-    m_detail.follow(scope.subjectOf(name), [&] { return m_fetch(name); }, 15s);
+    // An answer from before the pods or the jobs had loaded must not outlast its note.
+    const QString stage =
+        node ? u" %1%2"_s.arg(int(m_noteOnPods.has_value())).arg(int(m_noteOnJobs.has_value())) : QString();
+    m_detail.follow(scope.subjectOf(name) + stage, [&] { return m_fetch(name); }, 15s);
     if (!node)
         return;
 
@@ -117,7 +148,7 @@ void NodeDetailCard::setNode(const NodeRow *node, const Scope &scope, const Kube
                                        taint.effect))});
     const QString pool = node->pool.isEmpty() ? QString() : tr("pool %1").arg(node->pool);
     const QString jobs = tr("its jobs");
-    m_cordon->setContent(scope.isPast ? QString() : cordonCommandFor(*node, kubectl));
+    m_cordon->setContent(scope.isPast ? QString() : cordonCommandFor(*node, from.settings.kubectl));
     setWhatIfShown(!scope.isPast);
     // History has no single pods.
     setSectionsShown({!scope.isPast, true});
@@ -135,6 +166,17 @@ void NodeDetailCard::setNode(const NodeRow *node, const Scope &scope, const Kube
     fill();
 }
 
+std::optional<std::vector<Row>> NodeDetailCard::residentRows(bool byJob) const
+{
+    const std::optional<NodeDetail> &detail = m_detail.answer();
+    if (!detail)
+        return std::nullopt;
+    std::vector<Row> rows = m_isPast ? tenantRows(*detail) : shareRows(*detail, byJob);
+    if (const std::optional<Row> &note = byJob ? m_noteOnJobs : m_noteOnPods)
+        rows.push_back(*note);
+    return rows;
+}
+
 std::optional<std::vector<Row>> NodeDetailCard::rowsIn(int section) const
 {
     if (!m_node)
@@ -142,13 +184,10 @@ std::optional<std::vector<Row>> NodeDetailCard::rowsIn(int section) const
     if (m_isPast && section == Gpus)
         return std::vector<Row>{
             {tr("Single GPUs are not recorded"), tr("History has how many of them each job held.")}};
-    if (m_isPast && section != Conditions)
-        return m_detail.answer() ? std::optional(tenantRows(*m_detail.answer())) : std::nullopt;
     if (section == Gpus)
         return gpuRows(*m_node, m_detail.answer());
     if (section != Conditions)
-        return m_detail.answer() ? std::optional(shareRows(*m_detail.answer(), section == Jobs))
-                                 : std::nullopt;
+        return residentRows(section == Jobs);
     std::vector<Row> rows;
     for (const NodeCondition &condition : m_node->conditions)
         rows.push_back({tr("%1: %2").arg(condition.type, condition.status), condition.message,

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/analysis/provenance.h"
 #include "models/nodes/nodedetail.h"
 #include "models/support/kubectltarget.h"
 #include "widgets/charts/figures/nodeview.h"
@@ -19,15 +20,19 @@ public:
 
     explicit NodeDetailCard(Fetch fetch);
 
-    void setNode(const NodeRow *node, const Scope &scope, const KubectlTarget &kubectl);
+    void setNode(const NodeRow *node, const Provenance &from);
 
 private:
     std::optional<std::vector<TwoLineList::Row>> rowsIn(int section) const override;
+    std::optional<std::vector<TwoLineList::Row>> residentRows(bool byJob) const;
 
     Fetch m_fetch;
     std::optional<NodeRow> m_node;
     Timestamp m_now;
     bool m_isPast = false;
+    // Each ends its list, to say that the list may not be whole.
+    std::optional<TwoLineList::Row> m_noteOnPods;
+    std::optional<TwoLineList::Row> m_noteOnJobs;
     CopyButton *m_cordon;
     Asked<NodeDetail> m_detail;
 };

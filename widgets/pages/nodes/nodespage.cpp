@@ -207,8 +207,7 @@ void NodesPage::showFigures()
     const bool isPast = scope && scope->isPast;
     m_previewButton->setHidden(isPast);
     const bool previews = m_previewButton->isChecked() && !isPast;
-    m_detail->setNode(previews ? nullptr : node, scope.value_or(Scope()),
-                      m_survey ? m_survey->from.settings.kubectl : KubectlTarget());
+    m_detail->setNode(previews ? nullptr : node, m_survey ? m_survey->from : Provenance());
     m_rebalance->setScope(previews ? scope : std::nullopt,
                           m_survey ? m_survey->thresholds : LoadThresholds());
     const QString plugins = m_survey ? PluginsPane::summaryOf(m_survey->thresholds.plugins) : QString();

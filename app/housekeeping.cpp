@@ -1,6 +1,7 @@
 #include "app/housekeeping.h"
 
 #include "models/support/platform/posix.h"
+#include "widgets/pages/fleet/fleetpage.h"
 
 #include <QThreadPool>
 
@@ -16,8 +17,19 @@ void Housekeeping::noteShown(Page &page, const Analysis &analysis)
 {
     // The pages that can show the past are those with an analysis' rows. Queues keeps every job, whatever the
     // filter.
-    if (analysis.queueMembers.jobs.size() >= manyJobs && page.showsPast())
-        m_rowsExpire.insert(&page, QDeadlineTimer(m_timer.intervalAsDuration()));
+    if (page.showsPast())
+        expire(page, analysis.queueMembers.jobs.size(), [&page] { page.dropRows(); });
+}
+
+void Housekeeping::noteShown(FleetPage &page, const Fleet &fleet)
+{
+    expire(page, fleet.jobs.size(), [&page] { page.dropFleet(); });
+}
+
+void Housekeeping::expire(Page &page, size_t jobs, std::function<void()> dropRows)
+{
+    if (jobs >= manyJobs)
+        m_rowsExpire.insert(&page, {QDeadlineTimer(m_timer.intervalAsDuration()), std::move(dropRows)});
     else
         m_rowsExpire.remove(&page);
 }
@@ -25,9 +37,9 @@ void Housekeeping::noteShown(Page &page, const Analysis &analysis)
 void Housekeeping::tidy()
 {
     m_rowsExpire.removeIf([](const auto &entry) {
-        const bool isDue = entry.value().hasExpired() && !entry.key()->isVisible();
+        const bool isDue = entry.value().due.hasExpired() && !entry.key()->isVisible();
         if (isDue)
-            entry.key()->dropRows();
+            entry.value().dropRows();
         return isDue;
     });
     // A past moment or a what-if leaves its room in the heap of a thread that may not need it again.

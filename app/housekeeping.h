@@ -7,6 +7,9 @@
 
 namespace batchscope {
 
+class FleetPage;
+struct Fleet;
+
 /// Gives back the memory that the window no longer needs.
 class Housekeeping
 {
@@ -19,12 +22,19 @@ public:
     /// The page has just been given the analysis. A page that is behind others keeps its last rows, while the
     /// cluster replaces them one by one. So it drops them soon, if they are many.
     void noteShown(Page &page, const Analysis &analysis);
+    void noteShown(FleetPage &page, const Fleet &fleet);
 
 private:
+    struct Expiry {
+        QDeadlineTimer due;
+        std::function<void()> dropRows;
+    };
+
+    void expire(Page &page, size_t jobs, std::function<void()> dropRows);
     void tidy();
 
     QTimer m_timer;
-    QHash<Page *, QDeadlineTimer> m_rowsExpire;
+    QHash<Page *, Expiry> m_rowsExpire;
 };
 
 } // namespace batchscope

@@ -107,7 +107,10 @@ void MainWindow::connectFleet(FleetPage &fleet, UsagePage &usage)
     showSettings();
     connect(&m_settings, &SettingsActions::changed, this, showSettings);
     connect(&m_fleet, &FleetSession::consentWanted, m_notices, &Notices::showUnreadContexts);
-    connect(&m_fleet, &FleetSession::fleetChanged, &fleet, &FleetPage::setFleet);
+    connect(&m_fleet, &FleetSession::fleetChanged, this, [this, &fleet](const FleetPtr &combined) {
+        fleet.setFleet(combined);
+        m_housekeeping.noteShown(fleet, *combined);
+    });
     connect(&m_fleet, &FleetSession::unrecordedFound, &fleet, &FleetPage::setUnrecorded);
     connect(m_stack, &QStackedWidget::currentChanged, &m_fleet,
             [this, &fleet] { m_fleet.setActive(m_stack->currentWidget() == m_frames.value(&fleet)); });

@@ -10,6 +10,8 @@ struct Loan {
     Quantity amount;
     QStringList borrowers; ///< The one that borrows most comes first. Never empty.
     Reclaim reclaim = Reclaim::Never;
+
+    bool operator==(const Loan &) const = default;
 };
 
 } // namespace batchscope

@@ -186,10 +186,13 @@ QStringList QueueTree::borrowersBeside(const QString &queue, const Quota &like) 
 std::shared_ptr<const Loan> QueueTree::loanOf(const QString &queue, const QString &flavor,
                                               const QString &resource) const
 {
+    const QuotaLedger::Index account = m_ledger.accountOf(m_ledger.queueNamed(queue), flavor, resource);
+    if (m_sharing != Sharing::ThroughCohorts || account == QuotaLedger::none ||
+        m_ledger.available(account) >= m_ledger.account(account).nominal - m_ledger.account(account).used)
+        return nullptr;
     const std::optional<Quota> own = quotaOf(queue, flavor, resource);
     const std::optional<Quantity> left = available(queue, flavor, resource);
-    if (m_sharing != Sharing::ThroughCohorts || !left || !own || !own->nominal || !own->used ||
-        *left >= *own->nominal - *own->used)
+    if (!left || !own || !own->nominal || !own->used)
         return nullptr;
     const Loan loan{*own->nominal - *own->used - *left, borrowersBeside(queue, *own),
                     this->queue(queue)->reclaim};

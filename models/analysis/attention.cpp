@@ -89,9 +89,7 @@ void addFailures(const Analysis &analysis, std::vector<AttentionItem> &items)
     Drilldown link = recentFailuresLink();
     link.key = latest->record->uid;
     const std::optional<Timestamp> &ended = latest->record->stateSince;
-    const bool awaitsPods = latest->failure->cause == FailureCause::Unknown &&
-                            analysis.source(sources::pods).state == SourceState::Loading;
-    const QString summary = awaitsPods ? tr("The cause is still loading") : summaryOf(*latest->failure);
+    const QString summary = summaryOf(*latest->failure);
     items.push_back(
         {Severity::Warning,
          // Others may have failed and been deleted.

@@ -65,19 +65,11 @@ bool haveNotesChanged(const Examiner::Notes &one, const Examiner::Notes &other)
            one.logs.forbiddenUntil != other.logs.forbiddenUntil || differInFaults(one, other);
 }
 
-/// The queues of the job manager whose order, or whose head, may have changed.
-QSet<QString> linesTouchedBy(const JobNews &news, const Queues &queues)
+const QueueTree &managersTree(const Queues &queues)
 {
-    QSet<QString> lines;
-    const auto add = [&](const QueueEntry &entry) {
-        if (entry.scheduler.gate == Gate::Job && entry.waitsInLine())
-            lines.insert(queues.queueOf(entry));
-    };
-    forEachVersion(news.touches.entries, add);
-    // The jobs behind a head are told its name.
-    for (const QueueEntry *entry : news.entries)
-        add(*entry);
-    return lines;
+    return std::ranges::find(queues.domains(), Gate::Job,
+                             [](const Queues::Domain &one) { return one.state->info.id.gate; })
+        ->tree;
 }
 
 } // namespace
@@ -132,11 +124,10 @@ Examiner::Jobs Examiner::affectedBy(const JobNews &news, const Notes &before, co
 {
     const Touches &touches = news.touches;
     Jobs jobs = news.fresh;
-    const auto addOwnerOf = [&](const Uid &uid) {
+    forEachDifference(before.failures, m_notes.failures, [&](const Uid &uid) {
         if (const Job *job = diagnosis.jobs().ownerOf(uid))
             jobs.insert(job);
-    };
-    forEachDifference(before.failures, m_notes.failures, addOwnerOf);
+    });
 
     if (!touches.isEmpty())
         jobs += m_dependOnOthers;
@@ -145,32 +136,48 @@ Examiner::Jobs Examiner::affectedBy(const JobNews &news, const Notes &before, co
     if (hasTimePassed || !touches.nodes.empty() || touches.hasNodeOrders || haveNotesChanged(before, m_notes))
         jobs += m_dependOnNotes;
     addWaitersForQuota(jobs, touches, diagnosis.queues());
-
-    // The end of a back-off can give a line another head.
-    const bool mayAllHaveMoved = hasTimePassed || !before.reportedLines.isSharedWith(m_notes.reportedLines);
-    addMovedInLine(jobs,
-                   mayAllHaveMoved ? QSet<QString>(m_byLine.keyBegin(), m_byLine.keyEnd())
-                                   : linesTouchedBy(news, diagnosis.queues()),
-                   diagnosis);
+    addMovedInLine(jobs, linesToCheck(news, before, diagnosis.queues(), hasTimePassed), diagnosis);
     return jobs;
 }
 
-void Examiner::addWaitersForQuota(Jobs &jobs, const Touches &touches, const Queues &queues) const
+/// The queues of the job manager whose order, or whose head, may have changed.
+QSet<QString> Examiner::linesToCheck(const JobNews &news, const Notes &before, const Queues &queues,
+                                     bool hasTimePassed) const
+{
+    if (!before.reportedLines.isSharedWith(m_notes.reportedLines))
+        return {m_byLine.keyBegin(), m_byLine.keyEnd()};
+    QSet<QString> lines;
+    const auto add = [&](const QueueEntry &entry) {
+        if (entry.scheduler.gate == Gate::Job && entry.waitsInLine())
+            lines.insert(queues.queueOf(entry));
+    };
+    forEachVersion(news.touches.entries, add);
+    // The jobs behind a head are told its name.
+    for (const QueueEntry *entry : news.entries)
+        add(*entry);
+    // The end of a back-off can give a line another head.
+    for (auto line = m_byLine.keyBegin(); hasTimePassed && line != m_byLine.keyEnd(); ++line) {
+        if (const QueueRecord *queue = managersTree(queues).queue(*line); queue && queue->isStrictFifo)
+            lines.insert(*line);
+    }
+    return lines;
+}
+
+void Examiner::addWaitersForQuota(Jobs &jobs, const Touches &touches, const Queues &queues)
 {
     // A job in line is also told whether any node could ever take its pods, and whether one is coming.
-    const bool concernsAll = touches.hasCohorts || !touches.nodes.empty() || touches.hasNodeOrders;
-    if (m_byLine.isEmpty() || (!concernsAll && touches.queues.isEmpty()))
+    const bool concernsAll = !touches.nodes.empty() || touches.hasNodeOrders;
+    if (m_byLine.isEmpty() || (!concernsAll && !touches.hasCohorts && touches.queues.isEmpty()))
         return;
-    const auto manager = std::ranges::find(queues.domains(), Gate::Job,
-                                           [](const Queues::Domain &one) { return one.state->info.id.gate; });
-    const auto rootOf = [&](const QString &queue) {
-        return (QStringList{queue} + manager->tree.above(queue)).last();
-    };
+    const QueueTree &tree = managersTree(queues);
+    const auto rootOf = [&](const QString &queue) { return (QStringList{queue} + tree.above(queue)).last(); };
     QSet<QString> roots;
     for (const QString &queue : touches.queues)
         roots.insert(rootOf(queue));
-    for (const auto &[queue, inLine] : m_byLine.asKeyValueRange()) {
-        if (concernsAll || roots.contains(rootOf(queue)))
+    for (const auto &[queue, inLine] : std::as_const(m_byLine).asKeyValueRange()) {
+        const bool hasOtherQuota =
+            (touches.hasCohorts || roots.contains(rootOf(queue))) && m_quota.takeChange(queue, tree);
+        if (hasOtherQuota || concernsAll)
             jobs += inLine;
     }
 }
@@ -217,12 +224,15 @@ void Examiner::examine(const Job &job, const Round &round)
     const bool needsEvents = diagnosis.needsEvents(examined);
     mark(m_dependOnOthers, job, dependsOnOthers(job, *row, diagnosis.snapshot()));
     mark(m_dependOnNotes, job, dependsOnNotes(job, *row, needsEvents));
-    if (!last) {
-        if (const QueueEntry *entry = entryInLineOf(job))
-            m_byLine[diagnosis.queues().queueOf(*entry)].insert(&job);
-        if (FitWatch::suffices(job))
-            m_seekingNodes.add(job, diagnosis.space());
+    if (const QueueEntry *entry = entryInLineOf(job)) {
+        const Queues::Domain &domain = diagnosis.queues().domainOf(*entry);
+        const QString queue = diagnosis.queues().queueOf(*entry);
+        m_byLine[queue].insert(&job);
+        m_quota.add(queue, domain.rules->neededQuota(*entry, diagnosis.situationOf(domain, domain.tree)),
+                    domain.tree);
     }
+    if (!last && FitWatch::suffices(job))
+        m_seekingNodes.add(job, diagnosis.space());
     keep(job, {last && *last == *row ? last : row, needsEvents});
 }
 
@@ -261,8 +271,10 @@ void Examiner::forget(const Job &job, const Queues &queues)
     m_idle.ofJobs.remove(&job);
     if (const QueueEntry *entry = entryInLineOf(job)) {
         const QString queue = queues.queueOf(*entry);
-        if (Jobs &inLine = m_byLine[queue]; inLine.remove(&job) && inLine.isEmpty())
+        if (Jobs &inLine = m_byLine[queue]; inLine.remove(&job) && inLine.isEmpty()) {
             m_byLine.remove(queue);
+            m_quota.remove(queue);
+        }
     }
 }
 

@@ -4,6 +4,7 @@
 #include "models/analysis/failuresurvey.h"
 #include "models/analysis/fitwatch.h"
 #include "models/analysis/jobcensus.h"
+#include "models/analysis/quotawatch.h"
 #include "models/findings/idlegpus.h"
 #include "models/jobs/followedjobs.h"
 
@@ -58,7 +59,9 @@ private:
     };
 
     Jobs affectedBy(const JobNews &news, const Notes &before, const Diagnosis &diagnosis, bool hasTimePassed);
-    void addWaitersForQuota(Jobs &jobs, const Touches &touches, const Queues &queues) const;
+    void addWaitersForQuota(Jobs &jobs, const Touches &touches, const Queues &queues);
+    QSet<QString> linesToCheck(const JobNews &news, const Notes &before, const Queues &queues,
+                               bool hasTimePassed) const;
     void addMovedInLine(Jobs &jobs, const QSet<QString> &lines, const Diagnosis &diagnosis) const;
     void examine(const Job &job, const Round &round);
     void renewForecasts(const Notes &before, const Diagnosis &diagnosis);
@@ -73,6 +76,7 @@ private:
 
     // What the rows depend on, beside the jobs' own objects.
     QHash<QString, Jobs> m_byLine; ///< They wait in that queue of the job manager.
+    QuotaWatch m_quota;
     FitWatch m_seekingNodes;
     Jobs m_dependOnOthers; ///< They depend on what other jobs hold, or on who those are.
     Jobs m_dependOnNotes;  ///< They depend on the notes, the time, the nodes and the autoscalers.

@@ -89,6 +89,7 @@ struct Failure {
     bool stoppedAllPods = false;
     bool endedJob = false;
     bool awaitsLogs = false; ///< A log that has not been tried yet could change it.
+    bool awaitsPods = false; ///< Its cause is unknown, and the pods that could tell it are still loading.
     /// The pod only reports for its workers, or the job failed likewise elsewhere. Its node is then no
     /// suspect.
     bool isNodeCleared = false;

@@ -174,6 +174,8 @@ QString describeOthers(const Failure &failure)
 
 QString describe(const Failure &failure)
 {
+    if (failure.awaitsPods)
+        return tr("The job's pods are still loading, and may show the cause.");
     QStringList sentences = describeEvidence(failure) << describeOthers(failure);
     sentences.removeAll(QString());
     return plainLine(sentences.join(u' '));
@@ -189,6 +191,8 @@ QString describeBlame(Blame blame)
 
 QString summaryOf(const Failure &failure)
 {
+    if (failure.awaitsPods)
+        return tr("The cause is still loading");
     if (failure.blame == Blame::Unknown)
         return labelOf(failure.cause);
     return (failure.blame == Blame::Job ? tr("%1 (the job's fault)") : tr("%1 (the cluster's fault)"))

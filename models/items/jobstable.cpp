@@ -155,7 +155,10 @@ Table jobsTable(const Provenance &from, const JobRows &jobs)
              tr("The cause of the job's last failed attempt, from its pods, their nodes and their logs.")},
             Kind::Text, 20,
             [](const JobRow &job) {
-                return job.failure ? Cell{labelOf(job.failure->cause), job.failure->blame} : Cell();
+                if (!job.failure)
+                    return Cell();
+                return Cell{job.failure->awaitsPods ? tr("Loading…") : labelOf(job.failure->cause),
+                            job.failure->blame};
             },
             [](const JobRow &job) { return job.failure ? SortKey(double(job.failure->cause)) : SortKey(); })
         .explainedBy([](const JobRow &job) {

@@ -71,12 +71,14 @@ QBitArray NodeMatcher::meetingTerm(const Placement::Term &term) const
 
 QBitArray NodeMatcher::selectedBy(const Placement &placement) const
 {
+    if (const auto known = m_selected.constFind(&placement); known != m_selected.cend())
+        return *known;
     QBitArray selected(m_nodes.size(), placement.terms.empty());
     for (const Placement::Term &term : placement.terms)
         selected |= meetingTerm(term);
     for (const auto &[label, value] : placement.selector.asKeyValueRange())
         selected &= meetingLabel({label, u"In"_s, {value}});
-    return selected;
+    return *m_selected.insert(&placement, selected);
 }
 
 NodeMatcher::Match NodeMatcher::match(const std::shared_ptr<const Placement> &placement,

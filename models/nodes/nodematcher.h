@@ -61,6 +61,8 @@ private:
     QList<const NodeRecord *> m_nodes;
     QList<Barrier> m_barriers;
     mutable QHash<QString, NodesByValue> m_labels;
+    mutable QHash<const Placement *, QBitArray>
+        m_selected; ///< For the placements in the keys of `m_matches`.
     mutable QHash<std::pair<std::pair<const Placement *, const Placement *>, int>, KnownMatch> m_matches;
 };
 

@@ -331,26 +331,30 @@ GpuRoom NodeSpace::gpuRoom(const Placement *flavor, const QList<ResourceName> &k
 {
     static const auto anywhere = std::make_shared<const Placement>();
     const QBitArray nodes = m_matcher.match(anywhere, flavor, Taints::Ignored).selected & m_included;
+    // Several classes, and a plugin beside them, may offer the same cards.
+    std::map<QString, std::vector<const Column *>> byVendor;
+    bool areAllCounted = true;
+    for (const ResourceName &kind : kinds) {
+        const Column &column = m_columns.of(kind);
+        const GpuDriver *driver = column.ask ? GpuDriver::named(column.ask->selection.driver) : nullptr;
+        byVendor[kind.isDeviceClass() && driver ? QString(driver->vendor) : vendorOf(kind).toString()]
+            .push_back(&column);
+        areAllCounted = areAllCounted && (column.isCounted || !column.ask);
+    }
     GpuRoom room;
     for (qsizetype node = 0; node < nodes.size(); ++node) {
         const NodeColumns::Host &host = m_columns.hosts()[node];
         if (!nodes.testBit(node) || host.node->isVirtual)
             continue;
-        const bool takesPods = host.node->takesPods();
-        // Several classes, and a plugin beside them, may offer the same cards.
-        std::map<QString, const Column *> byVendor;
-        for (const ResourceName &kind : kinds) {
-            const Column &column = m_columns.of(kind);
-            const GpuDriver *driver = column.ask ? GpuDriver::named(column.ask->selection.driver) : nullptr;
-            const Column *&largest = byVendor[kind.isDeviceClass() && driver ? QString(driver->vendor)
-                                                                             : vendorOf(kind).toString()];
-            if (!largest || column.most[node] > largest->most[node])
-                largest = &column;
-            room.knowsAll = room.knowsAll && (column.isCounted || !column.ask);
+        room.knowsAll = room.knowsAll && areAllCounted;
+        for (const std::vector<const Column *> &columns : byVendor | std::views::values) {
+            const Column *largest =
+                std::ranges::max(columns, {}, [node](const Column *one) { return one->most[node]; });
+            // Most nodes of a busy cluster have none free, and their taints need not be read.
+            const bool takesPods = largest->free[node] == 0 || host.node->takesPods();
+            room.add(largest->most[node], host.node->unhealthy[largest->resource].units(),
+                     takesPods ? largest->free[node] : 0);
         }
-        for (const Column *column : byVendor | std::views::values)
-            room.add(column->most[node], host.node->unhealthy[column->resource].units(),
-                     takesPods ? column->free[node] : 0);
     }
     return room;
 }

@@ -32,6 +32,7 @@ signals:
 private:
     void readRound();
     void summarise(const AnalysisPtr &analysis);
+    AnalysisPtr wholeOfOpenContext() const;
     void combineWithin(Duration wait);
     void combine();
     void findUnrecorded(std::vector<KnownContext> contexts);

@@ -204,6 +204,33 @@ private slots:
         cluster.stateOf(cluster.snapshot().manager().info).entries.remove("a/second-workload");
         QCOMPARE(examined(), "3: fourth second third");
     }
+
+    void aChangeOfPlentifulQuotaConcernsNoJob()
+    {
+        WaitingCluster cluster;
+        cluster.addNode("n1");
+        const auto setUse = [&](int cores, int gpus) {
+            cluster.addClusterQueue("main", "[{h100: {cpu: 100, GPU: 8}}]",
+                                    u"{h100: {cpu: %1, GPU: %2}}"_s.arg(cores).arg(gpus));
+        };
+        setUse(10, 8);
+        cluster.addQueued("small", {{1, "cpu: 1, GPU: 4"}});
+        cluster.addQueued("large", {{2, "cpu: 4, GPU: 2"}, {1, "cpu: 2"}});
+        const Timestamp now = systemNow();
+        Analyser analyser(cluster.snapshot());
+        const auto examinedAfter = [&](int cores, int gpus) {
+            setUse(cores, gpus);
+            const QString difference = differenceBetween(analyser.analyse({}, now),
+                                                         analysisFromScratch(cluster.snapshot(), {}, now));
+            return QString::number(analyser.lastExamined()) + difference;
+        };
+
+        QCOMPARE(examinedAfter(10, 8), "2");
+        QCOMPARE(examinedAfter(90, 8), "0");
+        QCOMPARE(examinedAfter(91, 8), "2");
+        QCOMPARE(examinedAfter(20, 8), "2");
+        QCOMPARE(examinedAfter(20, 7), "2");
+    }
 };
 
 BATCHSCOPE_TEST_MAIN(TestAnalyser)

@@ -298,6 +298,8 @@ private slots:
                    ui.session().analysis()->jobTotals[JobState::Unknown] == 0);
         EVENTUALLY(ui.headline("jobs waiting").endsWith("(partial)"));
         VERIFY_CONTAINS(ui.session().analysis()->attention.at(0).detail, "The cause is still loading.");
+        ui.goTo("Jobs");
+        EVENTUALLY(ui.column("Why it failed").contains("Loading…"));
         ui.goTo("Failures");
         EVENTUALLY(ui.table()->emptyText() == "Loading…");
 

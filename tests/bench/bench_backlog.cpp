@@ -133,6 +133,8 @@ private slots:
         const double starting = costOf({programPath(), "--version"}).seconds;
         std::vector<double> runs;
         for (int run = 0; run < 5; ++run) {
+            // The window before this one is still being freed on other threads.
+            idleFor(3s);
             QElapsedTimer timer;
             timer.start();
             const OpenWindow ui(QStringList{config()}, windowOptions());

@@ -1,6 +1,7 @@
 #include "models/history/recorded.h"
 #include "models/items/csv.h"
 #include "models/items/tables.h"
+#include "models/monitor/monitoroptions.h"
 #include "tests/fixtures/allsaid.h"
 #include "tests/fixtures/failingjobs.h"
 #include "tests/fixtures/playedcluster.h"
@@ -399,5 +400,4 @@ private slots:
 };
 
 BATCHSCOPE_TEST_MAIN(TestMoments)
-#include "models/monitor/monitoroptions.h"
 #include "tst_moments.moc"

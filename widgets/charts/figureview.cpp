@@ -99,6 +99,17 @@ void FigureView::drawPicture()
         m_timeAxis->plot = scaled(m_timeAxis->plot);
 }
 
+/// The picture is kept for a while, so that a quick return to its page has nothing to draw.
+void FigureView::hideEvent(QHideEvent * /*event*/)
+{
+    QTimer::singleShot(10s, this, [this] {
+        if (isVisible())
+            return;
+        m_picture = {};
+        m_pictureIsOld = true;
+    });
+}
+
 void FigureView::paintEvent(QPaintEvent * /*event*/)
 {
     if (!m_figure)

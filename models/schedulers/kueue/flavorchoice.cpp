@@ -244,4 +244,15 @@ Decision chooseFlavors(const Candidate &candidate, const QString &queue, const S
     return FlavorChoice(candidate, queue, situation).decide();
 }
 
+ResourceList leastChargeOf(const QueueEntry &workload, const Situation &situation)
+{
+    ResourceList total;
+    for (size_t podSet = 0; const Charge &charge : workload.charges) {
+        total += chargeOfEach(charge, workload.size->demand[podSet++], workload.namespaceName, situation)
+                     .amounts.times(charge.leastPods);
+        total.add(ResourceName::podSlots(), Quantity::fromUnits(charge.leastPods));
+    }
+    return total;
+}
+
 } // namespace batchscope::kueue

@@ -1,5 +1,6 @@
 #include "models/schedulers/kueue/kueuescheduler.h"
 
+#include "models/schedulers/kueue/flavorchoice.h"
 #include "models/schedulers/kueue/kueueadmission.h"
 #include "models/schedulers/kueue/kueuechanges.h"
 #include "models/schedulers/kueue/kueueconfigpoller.h"
@@ -86,6 +87,11 @@ public:
     Decision decide(const Candidate &candidate, const Situation &situation) const override
     {
         return kueue::decide(candidate, situation);
+    }
+
+    ResourceList neededQuota(const QueueEntry &workload, const Situation &situation) const override
+    {
+        return leastChargeOf(workload, situation);
     }
 
     bool isTriedInTurn(const QueueEntry &workload, const Situation &situation) const override

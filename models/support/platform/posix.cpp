@@ -123,7 +123,8 @@ void returnLargeBlocksAtOnce()
     constexpr int large = 256 * 1024;
     mallopt(M_MMAP_THRESHOLD, large);
     // That also fixes the threshold for trimming at 128 KiB, so a heap would shrink and grow with each read.
-    constexpr int spare = 4 * 1024 * 1024;
+    // Each thread's heap keeps up to this much.
+    constexpr int spare = 1024 * 1024;
     mallopt(M_TRIM_THRESHOLD, spare);
 #endif
 }

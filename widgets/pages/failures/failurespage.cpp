@@ -64,7 +64,8 @@ void FailuresPage::setAnalysis(const AnalysisPtr &analysis)
     if (!analysis)
         clearRows();
     ask();
-    if (analysis && !m_namespaces)
+    const bool isLoading = analysis && !m_namespaces;
+    if (std::exchange(m_isLoading, isLoading) != isLoading && isLoading)
         showAnswer();
 }
 

@@ -35,6 +35,7 @@ private:
     FailuresView m_view;
     FigureCard *m_chart;
     FailureCard *m_detail;
+    bool m_isLoading = false;
     PeriodPicker *m_period;
     Asked<FailureReportPtr> m_answer;
 };

@@ -24,6 +24,8 @@ public:
     void setAnalysis(const AnalysisPtr & /*analysis*/) override {}
     /// Null while it loads.
     void setFleet(const FleetPtr &fleet);
+    /// It keeps its filter and its chosen row for the next fleet.
+    void dropFleet();
     void setGroups(const QStringList &groups, const QString &chosen);
     /// The contexts whose history nothing records.
     void setUnrecorded(const QStringList &contexts);

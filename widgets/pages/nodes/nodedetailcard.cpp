@@ -123,19 +123,21 @@ NodeDetailCard::NodeDetailCard(Fetch fetch)
 
 void NodeDetailCard::setNode(const NodeRow *node, const Provenance &from)
 {
-    const Scope scope = from.scope();
-    m_noteOnPods = noteOnPods(from);
-    m_noteOnJobs = noteOnJobs(from);
     m_node = node ? std::optional(*node) : std::nullopt;
+    if (!node) {
+        m_detail.follow({}, {});
+        return;
+    }
+    const Scope scope = from.scope();
     m_now = scope.at;
     m_isPast = scope.isPast;
-    const QString name = node ? node->name : QString();
+    m_noteOnPods = noteOnPods(from);
+    m_noteOnJobs = noteOnJobs(from);
+    const QString name = node->name;
     // An answer from before the pods or the jobs had loaded must not outlast its note.
-    const QString stage =
-        node ? u" %1%2"_s.arg(int(m_noteOnPods.has_value())).arg(int(m_noteOnJobs.has_value())) : QString();
-    m_detail.follow(scope.subjectOf(name) + stage, [&] { return m_fetch(name); }, 15s);
-    if (!node)
-        return;
+    const QStringList subject{scope.subjectOf(name), m_noteOnPods.value_or(Row()).title,
+                              m_noteOnJobs.value_or(Row()).title};
+    m_detail.follow(subject.join(u'\n'), [&] { return m_fetch(name); }, 15s);
 
     std::vector<Fact> readings = describeLoad(*node);
     if (node->load)

@@ -2,7 +2,6 @@
 
 #include "models/analysis/provenance.h"
 #include "models/nodes/nodedetail.h"
-#include "models/support/kubectltarget.h"
 #include "widgets/charts/figures/nodeview.h"
 #include "widgets/kit/asked.h"
 #include "widgets/kit/copybutton.h"

@@ -1,6 +1,7 @@
 #include "models/history/capacitytracker.h"
 
 #include "models/nodes/nodematcher.h"
+#include "models/support/prefetch.h"
 
 namespace batchscope {
 
@@ -142,13 +143,19 @@ std::optional<std::map<QString, GpuSplit>> splitGpus(const Snapshot &snapshot, c
         splits[node.gpuModel()] += {held, free, whole - held - free};
     }
 
-    std::optional<ModelFinder> finder;
-    for (const JobRow &job : analysis.jobs.rows) {
-        const qint64 lacking = job.waiting ? job.gpusAsked.value_or(0) - job.gpusHeld.value_or(0) : 0;
-        if (lacking > 0 && waitsForRoom(job))
-            splits[(finder ? *finder : finder.emplace(snapshot, analysis)).modelFor(job)].waiting +=
-                double(lacking);
+    const auto lackOf = [](const JobRow &job) {
+        return job.gpusAsked.value_or(0) - job.gpusHeld.value_or(0);
+    };
+    std::vector<const JobRow *> waiting;
+    for (const JobRow &job : fetchingAhead(analysis.jobs.rows, &JobRow::waiting)) {
+        if (job.waiting && lackOf(job) > 0 && waitsForRoom(job))
+            waiting.push_back(&job);
     }
+    if (waiting.empty())
+        return splits;
+    ModelFinder finder(snapshot, analysis);
+    for (const JobRow *job : fetchingAhead(waiting, &JobRow::record))
+        splits[finder.modelFor(*job)].waiting += double(lackOf(*job));
     return splits;
 }
 

@@ -27,7 +27,7 @@ bool isOfSchedulerExtension(const ResourceName &resource)
 NodeColumns::Host hostOf(const NodeRecord &node, const Snapshot &snapshot)
 {
     const NodeSum &pods = snapshot.pods.totals().on(node.name);
-    return {&node, pods.held, pods.pods, pods.unreadable == 0};
+    return {&node, pods.held, pods.pods, pods.unreadable == 0, node.takesPods()};
 }
 
 } // namespace

@@ -22,6 +22,7 @@ public:
         ResourceList held;
         qint64 pods = 0;
         bool isHeldKnown = true;
+        bool takesPods = true;
     };
     /// One resource, or one choice of DRA devices, on every node, in millicores or in whole units as the
     /// scheduler counts.

@@ -350,10 +350,9 @@ GpuRoom NodeSpace::gpuRoom(const Placement *flavor, const QList<ResourceName> &k
         for (const std::vector<const Column *> &columns : byVendor | std::views::values) {
             const Column *largest =
                 std::ranges::max(columns, {}, [node](const Column *one) { return one->most[node]; });
-            // Most nodes of a busy cluster have none free, and their taints need not be read.
-            const bool takesPods = largest->free[node] == 0 || host.node->takesPods();
+
             room.add(largest->most[node], host.node->unhealthy[largest->resource].units(),
-                     takesPods ? largest->free[node] : 0);
+                     host.takesPods ? largest->free[node] : 0);
         }
     }
     return room;

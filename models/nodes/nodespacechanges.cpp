@@ -34,7 +34,7 @@ Footprint NodeSpace::footprintOf(const PodSet &pods, Taints taints) const
                         m_matcher.match(pods.placement, nullptr, taints).now & m_included};
     // Nothing is going to let a pod tolerate a cordon or a lost node.
     for (qsizetype node = 0; taints == Taints::Ignored && node < footprint.nodes.size(); ++node) {
-        if (footprint.nodes.testBit(node) && !m_columns.hosts()[node].node->takesPods())
+        if (footprint.nodes.testBit(node) && !m_columns.hosts()[node].takesPods)
             footprint.nodes.clearBit(node);
     }
     return footprint;

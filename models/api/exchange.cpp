@@ -15,6 +15,19 @@ namespace {
 constexpr qsizetype chunkBytes = qsizetype(64) * 1024;
 constexpr qsizetype errorBodyBytes = qsizetype(16) * 1024;
 
+/// Qt leaves the body packed if the request has this header. It would unpack a list twice, once only to count
+/// its bytes, and hold ten megabytes of each meanwhile.
+QNetworkRequest withEncoding(QNetworkRequest http, const Cluster &cluster)
+{
+    http.setRawHeader("Accept-Encoding", cluster.disableCompression ? "identity" : "gzip");
+    return http;
+}
+
+Error unpackingFailure(const Error &error)
+{
+    return {ErrorKind::Unavailable, tr("The server's answer cannot be unpacked. %1").arg(error.message)};
+}
+
 } // namespace
 
 Exchange::Exchange(std::shared_ptr<QNetworkAccessManager> manager, const QNetworkRequest &http,
@@ -22,7 +35,8 @@ Exchange::Exchange(std::shared_ptr<QNetworkAccessManager> manager, const QNetwor
     : m_manager(std::move(manager)),
       m_log(request.body.isEmpty() ? "GET" : "POST", http.url()),
       m_isWatch(request.kind == RequestKind::Watch),
-      m_reply(request.body.isEmpty() ? m_manager->get(http) : m_manager->post(http, request.body)),
+      m_reply(request.body.isEmpty() ? m_manager->get(withEncoding(http, cluster))
+                                     : m_manager->post(withEncoding(http, cluster), request.body)),
       m_cluster(std::move(cluster)),
       m_handlers(std::move(handlers)),
       m_longestSilence(request.longestSilence)
@@ -111,13 +125,23 @@ void Exchange::pump()
         finish(outcome());
 }
 
+Result<QByteArray> Exchange::readChunk()
+{
+    if (!m_gzip && m_reply->rawHeader("Content-Encoding").compare("gzip", Qt::CaseInsensitive) == 0)
+        m_gzip.emplace(*m_reply);
+    return m_gzip ? m_gzip->read(chunkBytes).map_error(unpackingFailure) : m_reply->read(chunkBytes);
+}
+
 Result<bool> Exchange::drain()
 {
     // In slices, so that a list of hundreds of megabytes holds up no smaller one, and no publishing.
     for (const QDeadlineTimer slice(20ms); m_reply->isOpen();) {
         if (slice.hasExpired())
             return false;
-        const QByteArray chunk = m_reply->read(chunkBytes);
+        const Result<QByteArray> read = readChunk();
+        if (!read)
+            return fail(read.error());
+        const QByteArray &chunk = *read;
         if (chunk.isEmpty())
             break;
         if (isSuccess() && m_handlers.onData) {
@@ -146,9 +170,11 @@ Result<ApiResponse> Exchange::outcome()
     const bool proxyRefused = m_reply->error() == QNetworkReply::ProxyAuthenticationRequiredError;
     if (status() != 0 && !isSuccess() && !proxyRefused)
         return fail(httpFailure(status(), m_body, m_reply->rawHeader("Retry-After")));
-    // A cut connection, or a failed decompression, comes with status 200 and half a body.
+    // A cut connection comes with status 200 and half a body.
     if (m_reply->error() != QNetworkReply::NoError)
         return fail(transportFailure(*m_reply, m_tlsErrors, m_cluster, m_manager->proxy()));
+    if (const Result<void> whole = m_gzip ? m_gzip->finish() : Result<void>(); !whole)
+        return fail(unpackingFailure(whole.error()));
 
     return ApiResponse{false, m_body, m_reply->rawHeader("ETag"), serverTime()};
 }

@@ -3,6 +3,7 @@
 #include "models/api/request.h"
 #include "models/api/requestlog.h"
 #include "models/kubeconfig/context.h"
+#include "models/support/gzip.h"
 
 #include <QNetworkAccessManager>
 #include <QNetworkReply>
@@ -34,6 +35,8 @@ private:
     bool refuseStranger();
     void noteOpened();
     void pump();
+    /// Empty if nothing more has arrived.
+    Result<QByteArray> readChunk();
     /// Says whether it reached the end of what has arrived.
     Result<bool> drain();
     Result<ApiResponse> outcome();
@@ -49,6 +52,7 @@ private:
     Duration m_longestSilence;
     QTimer m_silence;
     QTimer m_nextSlice;
+    std::optional<GzipReader> m_gzip;
     QByteArray m_body;
     QList<QSslError> m_tlsErrors;
     bool m_opened = false;

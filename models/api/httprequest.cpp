@@ -69,8 +69,7 @@ QNetworkRequest toHttpRequest(const ApiRequest &request, const Context &context,
     http.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
     // Qt would take the credential along to wherever a redirect points.
     http.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
-    // Honest lists compress a hundredfold and trip Qt's check. Our own limits bound what is read.
-    http.setDecompressedSafetyCheckThreshold(-1);
+
     if (const QString name = nameToVerify(context.cluster); name != url.host())
         http.setPeerVerifyName(name);
 
@@ -80,8 +79,7 @@ QNetworkRequest toHttpRequest(const ApiRequest &request, const Context &context,
     http.setRawHeader("Accept", request.accept);
     if (!request.body.isEmpty())
         http.setRawHeader("Content-Type", "application/json");
-    if (context.cluster.disableCompression)
-        http.setRawHeader("Accept-Encoding", "identity");
+
     if (!request.ifNoneMatch.isEmpty())
         http.setRawHeader("If-None-Match", request.ifNoneMatch);
     if (const QByteArray authorization = authorizationOf(credential); !authorization.isEmpty())

@@ -366,6 +366,27 @@ private slots:
         QCOMPARE(plain.count(asksForGzip), 0);
     }
 
+    void aListWhoseGzipIsDamagedIsNotTakenForWhole_data()
+    {
+        writeFile("list", R"({"items": [)" + toBytes(object("a/job")) + "]}");
+        mustRun("gzip", {"-f", pathInHome("list")});
+        const QByteArray packed = contentOf("list.gz");
+        QTest::addColumn<QByteArray>("body");
+        QTest::newRow("cut before its checksum") << packed.chopped(8);
+        QTest::newRow("wrong checksum") << packed.chopped(8) + "abcd" + packed.last(4);
+        QTest::newRow("not gzip") << R"({"items": []})"_ba;
+    }
+
+    void aListWhoseGzipIsDamagedIsNotTakenForWhole()
+    {
+        QFETCH(QByteArray, body);
+        FakeServer server;
+        server.setFault(answering({200, body, {{"Content-Encoding", "gzip"}}}, isJobList));
+        const Followed followed(server.context());
+        EVENTUALLY(followed->source(u"jobs.batch").detail.contains("gzip data is damaged or cut short"));
+        QCOMPARE(followed.jobs(), QStringList());
+    }
+
     void manyWatchesStarveNothing()
     {
         FakeServer server;

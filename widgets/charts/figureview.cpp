@@ -107,6 +107,8 @@ void FigureView::hideEvent(QHideEvent * /*event*/)
             return;
         m_picture = {};
         m_pictureIsOld = true;
+        m_hitAreas = std::vector<HitArea>();
+        m_drawn.reset();
     });
 }
 

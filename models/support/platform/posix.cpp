@@ -120,9 +120,7 @@ void returnFreeMemory()
 void returnLargeBlocksAtOnce()
 {
 #ifdef __GLIBC__
-    // Qt inflates a list into blocks of 256 KiB, and fresh pages for each would add a sixth to a report's
-    // work.
-    constexpr int large = 320 * 1024;
+    constexpr int large = 256 * 1024;
     mallopt(M_MMAP_THRESHOLD, large);
     // That also fixes the threshold for trimming at 128 KiB, so a heap would shrink and grow with each read.
     // Each thread's heap keeps up to this much.

@@ -1,7 +1,6 @@
 #include "app/housekeeping.h"
 
 #include "models/support/platform/posix.h"
-#include "widgets/pages/fleet/fleetpage.h"
 
 #include <QThreadPool>
 
@@ -18,15 +17,10 @@ void Housekeeping::noteShown(Page &page, const Analysis &analysis)
     // The pages that can show the past are those with an analysis' rows. Queues keeps every job, whatever the
     // filter.
     if (page.showsPast())
-        expire(page, analysis.queueMembers.jobs.size(), [&page] { page.dropRows(); });
+        noteShown(page, analysis.queueMembers.jobs.size(), [&page] { page.dropRows(); });
 }
 
-void Housekeeping::noteShown(FleetPage &page, const Fleet &fleet)
-{
-    expire(page, fleet.jobs.size(), [&page] { page.dropFleet(); });
-}
-
-void Housekeeping::expire(Page &page, size_t jobs, std::function<void()> dropRows)
+void Housekeeping::noteShown(Page &page, size_t jobs, std::function<void()> dropRows)
 {
     if (jobs >= manyJobs)
         m_rowsExpire.insert(&page, {QDeadlineTimer(m_timer.intervalAsDuration()), std::move(dropRows)});

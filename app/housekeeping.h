@@ -7,9 +7,6 @@
 
 namespace batchscope {
 
-class FleetPage;
-struct Fleet;
-
 /// Gives back the memory that the window no longer needs.
 class Housekeeping
 {
@@ -22,7 +19,8 @@ public:
     /// The page has just been given the analysis. A page that is behind others keeps its last rows, while the
     /// cluster replaces them one by one. So it drops them soon, if they are many.
     void noteShown(Page &page, const Analysis &analysis);
-    void noteShown(FleetPage &page, const Fleet &fleet);
+    /// The same, for a page whose rows come from elsewhere.
+    void noteShown(Page &page, size_t jobs, std::function<void()> dropRows);
 
 private:
     struct Expiry {
@@ -30,7 +28,6 @@ private:
         std::function<void()> dropRows;
     };
 
-    void expire(Page &page, size_t jobs, std::function<void()> dropRows);
     void tidy();
 
     QTimer m_timer;

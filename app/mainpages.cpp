@@ -109,7 +109,10 @@ void MainWindow::connectFleet(FleetPage &fleet, UsagePage &usage)
     connect(&m_fleet, &FleetSession::consentWanted, m_notices, &Notices::showUnreadContexts);
     connect(&m_fleet, &FleetSession::fleetChanged, this, [this, &fleet](const FleetPtr &combined) {
         fleet.setFleet(combined);
-        m_housekeeping.noteShown(fleet, *combined);
+        m_housekeeping.noteShown(fleet, combined->jobs.size(), [this, &fleet] {
+            fleet.dropFleet();
+            m_fleet.forgetOpenContext();
+        });
     });
     connect(&m_fleet, &FleetSession::unrecordedFound, &fleet, &FleetPage::setUnrecorded);
     connect(m_stack, &QStackedWidget::currentChanged, &m_fleet,

@@ -64,10 +64,11 @@ public:
     virtual QString queueOf(const QueueEntry &entry, const QueueTree &tree) const = 0;
     virtual Decision decide(const Candidate &candidate, const Situation &situation) const = 0;
     /// For a scheduler that gates jobs: the quota that the entry needs, in all flavors together. How much
-    /// more than that is available must make no difference to the decision.
-    virtual ResourceList neededQuota(const QueueEntry & /*entry*/, const Situation & /*situation*/) const
+    /// more than that is available must make no difference to the decision. Nothing if any amount could.
+    virtual std::optional<ResourceList> neededQuota(const QueueEntry & /*entry*/,
+                                                    const Situation & /*situation*/) const
     {
-        return {};
+        return std::nullopt;
     }
     /// False for an entry that the scheduler has set aside, so that it holds up none of those behind it.
     virtual bool isTriedInTurn(const QueueEntry & /*entry*/, const Situation & /*situation*/) const

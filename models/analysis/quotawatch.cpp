@@ -4,17 +4,17 @@ namespace batchscope {
 
 namespace {
 
-bool tellsTheSame(const FlavorOffer::Amount &one, const FlavorOffer::Amount &other, Quantity charge)
+bool tellsTheSame(const FlavorOffer::Amount &one, const FlavorOffer::Amount &other, Quantity needed)
 {
     if (one.most != other.most)
         return false;
-    if (one.available >= charge && other.available >= charge)
+    if (one.available >= needed && other.available >= needed)
         return true;
     const bool haveSameLoan = one.loan && other.loan ? *one.loan == *other.loan : one.loan == other.loan;
     return one.available == other.available && haveSameLoan;
 }
 
-bool tellsTheSame(const ResourceGroup &one, const ResourceGroup &other, const ResourceList &charge)
+bool tellsTheSame(const ResourceGroup &one, const ResourceGroup &other, const ResourceList &needed)
 {
     if (one.resources != other.resources ||
         !std::ranges::equal(one.flavors, other.flavors, {}, &FlavorOffer::name, &FlavorOffer::name))
@@ -22,7 +22,7 @@ bool tellsTheSame(const ResourceGroup &one, const ResourceGroup &other, const Re
     for (qsizetype flavor = 0; flavor < one.flavors.size(); ++flavor) {
         for (qsizetype i = 0; i < one.resources.size(); ++i) {
             if (!tellsTheSame(one.flavors[flavor].amounts[i], other.flavors[flavor].amounts[i],
-                              charge[one.resources[i]]))
+                              needed[one.resources[i]]))
                 return false;
         }
     }
@@ -31,21 +31,25 @@ bool tellsTheSame(const ResourceGroup &one, const ResourceGroup &other, const Re
 
 } // namespace
 
-void QuotaWatch::add(const QString &queue, const ResourceList &charge, const QueueTree &tree)
+void QuotaWatch::add(const QString &queue, const std::optional<ResourceList> &needed, const QueueTree &tree)
 {
     auto line = m_lines.find(queue);
     if (line == m_lines.end())
         line = m_lines.insert(queue, {tree.offersTo(queue)});
-    line->largestCharge.raiseTo(charge);
+    if (needed)
+        line->mostNeeded.raiseTo(*needed);
+    else
+        line->knowsNeeds = false;
 }
 
 bool QuotaWatch::takeChange(const QString &queue, const QueueTree &tree)
 {
     Line &line = m_lines[queue];
     const QList<ResourceGroup> before = std::exchange(line.offers, tree.offersTo(queue));
-    return !std::ranges::equal(before, std::as_const(line.offers),
+    return !line.knowsNeeds ||
+           !std::ranges::equal(before, std::as_const(line.offers),
                                [&line](const ResourceGroup &one, const ResourceGroup &other) {
-                                   return tellsTheSame(one, other, line.largestCharge);
+                                   return tellsTheSame(one, other, line.mostNeeded);
                                });
 }
 

@@ -9,8 +9,8 @@ namespace batchscope {
 class QuotaWatch
 {
 public:
-    /// Notes a job that waits in the queue, and needs that much quota.
-    void add(const QString &queue, const ResourceList &charge, const QueueTree &tree);
+    /// Notes a job that waits in the queue. `needed` is as `Scheduler::neededQuota` gives it.
+    void add(const QString &queue, const std::optional<ResourceList> &needed, const QueueTree &tree);
     void remove(const QString &queue) { m_lines.remove(queue); }
     /// Whether what the queue can get has changed since this was last asked, so that a job of it could tell.
     bool takeChange(const QString &queue, const QueueTree &tree);
@@ -18,7 +18,8 @@ public:
 private:
     struct Line {
         QList<ResourceGroup> offers;
-        ResourceList largestCharge; ///< For each resource, over all jobs that have waited there.
+        ResourceList mostNeeded; ///< For each resource, over all jobs that have waited there.
+        bool knowsNeeds = true;
     };
 
     QHash<QString, Line> m_lines;

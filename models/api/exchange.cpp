@@ -139,8 +139,10 @@ Result<bool> Exchange::drain()
         if (slice.hasExpired())
             return false;
         const Result<QByteArray> read = readChunk();
+        // A proxy may put its own page in place of a refusal's body, so the status counts for more.
         if (!read)
-            return fail(read.error());
+            return fail(isSuccess() ? read.error()
+                                    : httpFailure(status(), m_body, m_reply->rawHeader("Retry-After")));
         const QByteArray &chunk = *read;
         if (chunk.isEmpty())
             break;

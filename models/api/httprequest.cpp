@@ -69,7 +69,6 @@ QNetworkRequest toHttpRequest(const ApiRequest &request, const Context &context,
     http.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
     // Qt would take the credential along to wherever a redirect points.
     http.setAttribute(QNetworkRequest::RedirectPolicyAttribute, QNetworkRequest::ManualRedirectPolicy);
-
     if (const QString name = nameToVerify(context.cluster); name != url.host())
         http.setPeerVerifyName(name);
 
@@ -79,7 +78,6 @@ QNetworkRequest toHttpRequest(const ApiRequest &request, const Context &context,
     http.setRawHeader("Accept", request.accept);
     if (!request.body.isEmpty())
         http.setRawHeader("Content-Type", "application/json");
-
     if (!request.ifNoneMatch.isEmpty())
         http.setRawHeader("If-None-Match", request.ifNoneMatch);
     if (const QByteArray authorization = authorizationOf(credential); !authorization.isEmpty())

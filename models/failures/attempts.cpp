@@ -292,7 +292,7 @@ std::vector<Attempt> FailureFinder::allOf(const Job &job, const QueueEntry *entr
     std::vector<Attempt> attempts;
     const auto add = [&](Attempt attempt, Failure failure) {
         failure.endedJob = hasFailed && attempts.empty();
-        failure.awaitsPods = failure.cause == FailureCause::Unknown &&
+        failure.awaitsPods = failure.pod.isEmpty() && failure.cause == FailureCause::Unknown &&
                              m_snapshot.source(sources::pods).state == SourceState::Loading;
         identify(failure, job);
         attempt.failure = remembered && failure == *remembered

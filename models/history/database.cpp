@@ -92,6 +92,8 @@ HistoryDatabase::write(const std::vector<ObjectEvent> &events, const std::vector
             writeStories(m_sql, moments->stories);
         }
     });
+    // The next write needs few of these pages, and each recorded cluster would keep megabytes of them.
+    m_sql.runOnce("PRAGMA shrink_memory");
     if (!written)
         m_ids.clear();
     return written.map([&] { return std::move(added); });

@@ -61,8 +61,8 @@ private:
     QList<const NodeRecord *> m_nodes;
     QList<Barrier> m_barriers;
     mutable QHash<QString, NodesByValue> m_labels;
-    mutable QHash<const Placement *, QBitArray>
-        m_selected; ///< For the placements in the keys of `m_matches`.
+    /// Each key is also in a key of `m_matches`, so its address is not used again.
+    mutable QHash<const Placement *, QBitArray> m_selected;
     mutable QHash<std::pair<std::pair<const Placement *, const Placement *>, int>, KnownMatch> m_matches;
 };
 

@@ -350,7 +350,6 @@ GpuRoom NodeSpace::gpuRoom(const Placement *flavor, const QList<ResourceName> &k
         for (const std::vector<const Column *> &columns : byVendor | std::views::values) {
             const Column *largest =
                 std::ranges::max(columns, {}, [node](const Column *one) { return one->most[node]; });
-
             room.add(largest->most[node], host.node->unhealthy[largest->resource].units(),
                      host.takesPods ? largest->free[node] : 0);
         }

@@ -80,7 +80,7 @@ void FleetReader::note(Member &member, const AnalysisPtr &analysis)
         return analysis->source(source).state == SourceState::Loading;
     };
     if (member.stage == Stage::Listing && !isLoading(sources::pods) && !isLoading(sources::nodes) &&
-        !isLoading(u"jobs.batch"))
+        !isLoading(u"jobs.batch") && analysis->workloadsSource().state != SourceState::Loading)
         member.stage = Stage::Finishing;
     const bool hasSettled = member.stage != Stage::Settled && analysis->isSettled();
     if (hasSettled) {

@@ -38,33 +38,12 @@ FleetSession::FleetSession(Session &session, const UnseenRecording &unseen)
         m_reader.rest(analysis->context.name);
         summarise(analysis);
     });
-    connect(&session, &Session::analysisChanged, this, [this] {
-        // Behind other pages its summary would only grow old, and a large cluster's takes much memory.
-        if (!m_nextRound.isActive() && wholeOfOpenContext())
-            m_summaries.remove(m_session.label().name);
-        combineWithin(m_session.options().pacing.publishEvery * 8);
-    });
-    connect(&session, &Session::leaving, this, [this] {
-        const AnalysisPtr open = wholeOfOpenContext();
-        if (open && std::ranges::count(m_chosen, open->context.name, &ContextLabel::name) > 0)
-            summarise(open);
-    });
+    connect(&session, &Session::analysisChanged, this,
+            [this] { combineWithin(m_session.options().pacing.publishEvery * 8); });
     connect(&session, &Session::directoryChanged, this, [this] {
         if (m_nextRound.isActive())
             readRound();
     });
-}
-
-/// A filter hides some of the open context's jobs, so that context is then read like the others.
-AnalysisPtr FleetSession::wholeOfOpenContext() const
-{
-    if (!m_session.namespaceFilter().isEmpty())
-        return nullptr;
-    AnalysisPtr open = m_session.analysis();
-    if (!open)
-        open = std::make_shared<const Analysis>(
-            Analysis{{.context = m_session.label(), .link = m_session.link()}});
-    return open->isSettled() && open->settings.namespaces.isEmpty() ? open : nullptr;
 }
 
 void FleetSession::combineWithin(Duration wait)
@@ -170,11 +149,18 @@ void FleetSession::combine()
         return;
     }
     m_isCombining = true;
-    const auto work = [chosen = m_chosen, kept = m_summaries, open = wholeOfOpenContext(),
-                       now = m_session.options().clock()] {
+    // A filter hides some of the open context's jobs, so that context is then read like the others.
+    AnalysisPtr open;
+    if (m_session.namespaceFilter().isEmpty()) {
+        open = m_session.analysis();
+        if (!open)
+            open = std::make_shared<const Analysis>(
+                Analysis{{.context = m_session.label(), .link = m_session.link()}});
+    }
+    const auto work = [chosen = m_chosen, kept = m_summaries, open, now = m_session.options().clock()] {
         std::vector<SummaryPtr> summaries;
         for (const ContextLabel &label : chosen) {
-            const bool isOpen = open && open->context.name == label.name;
+            const bool isOpen = open && open->context.name == label.name && open->isSettled();
             summaries.push_back(
                 relabelled(isOpen ? ClusterSummary::of(*open) : kept.value(label.name), label));
         }
@@ -182,7 +168,7 @@ void FleetSession::combine()
     };
     runInBackground(QThreadPool::globalInstance(), this, work, [this](const FleetPtr &fleet) {
         m_isCombining = false;
-        // The summary of the open context is kept too, for when it has to load again.
+        // The summary of the open context is kept too, for when the operator leaves that context.
         for (const Fleet::Member &member : fleet->clusters) {
             for (const SummaryPtr &summary : member.summaries) {
                 if (const SummaryPtr kept = m_summaries.value(summary->context.name);

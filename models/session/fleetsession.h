@@ -22,6 +22,10 @@ public:
     /// Those of the group that the preferences name, else all.
     std::vector<KnownContext> chosenContexts() const;
 
+    /// Its summary is made anew when the fleet is next shown. Until then it would only keep old jobs in
+    /// memory.
+    void forgetOpenContext() { m_summaries.remove(m_session.label().name); }
+
 signals:
     void fleetChanged(const batchscope::FleetPtr &fleet);
     /// These are left out until their plugins are allowed. It has none while the view is not active.
@@ -32,7 +36,6 @@ signals:
 private:
     void readRound();
     void summarise(const AnalysisPtr &analysis);
-    AnalysisPtr wholeOfOpenContext() const;
     void combineWithin(Duration wait);
     void combine();
     void findUnrecorded(std::vector<KnownContext> contexts);

@@ -11,6 +11,8 @@ namespace batchscope {
 template <typename T>
 void prefetch(const T *object)
 {
+    if (!object)
+        return;
     constexpr size_t cacheLine = 64;
     const auto bytes = std::as_bytes(std::span(object, 1));
     for (size_t offset = 0; offset < bytes.size(); offset += cacheLine)

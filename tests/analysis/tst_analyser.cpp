@@ -231,6 +231,35 @@ private slots:
         QCOMPARE(examinedAfter(20, 8), "2");
         QCOMPARE(examinedAfter(20, 7), "2");
     }
+
+    void aJobIsToldWhenOthersBorrowItsQuota()
+    {
+        WaitingCluster cluster;
+        cluster.addNode("n1");
+        const auto setUse = [&](const QString &queue, int cores, int gpus) {
+            cluster.addClusterQueue(queue, "[{a100: {cpu: 100, GPU: 0}}, {h100: {cpu: 100, GPU: 4}}]",
+                                    u"{h100: {cpu: %1, GPU: %2}}"_s.arg(cores).arg(gpus),
+                                    "namespaceSelector: {}, cohortName: all");
+        };
+        setUse("main", 0, 0);
+        setUse("left", 0, 8);
+        setUse("right", 0, 4);
+        cluster.addQueued("waiting", {{1, "cpu: 1, GPU: 4"}});
+        const Timestamp now = systemNow();
+        Analyser analyser(cluster.snapshot());
+        const auto examinedAndBorrowers = [&] {
+            const Analysis analysis = analyser.analyse({}, now);
+            const std::shared_ptr<const Loan> loan = analysis.jobs.rows[0].waiting->reasons.front().loan;
+            return u"%1: %2"_s.arg(analyser.lastExamined()).arg(loan ? loan->borrowers.join(' ') : "");
+        };
+
+        QCOMPARE(examinedAndBorrowers(), "1: left");
+        setUse("left", 150, 8);
+        QCOMPARE(examinedAndBorrowers(), "0: left");
+        setUse("left", 150, 4);
+        setUse("right", 0, 8);
+        QCOMPARE(examinedAndBorrowers(), "1: right");
+    }
 };
 
 BATCHSCOPE_TEST_MAIN(TestAnalyser)

@@ -1,5 +1,7 @@
 #include "app/housekeeping.h"
 #include "tests/fixtures/testing.h"
+#include "widgets/kit/rowsview.h"
+#include "widgets/pages/fleet/fleetpage.h"
 
 using namespace batchscope;
 using namespace batchscope::test;
@@ -50,6 +52,28 @@ private slots:
         QCOMPARE(hidden.filter, "train");
         QVERIFY(inFront.hasRows);
         QVERIFY(ofSmallCluster.hasRows);
+    }
+
+    void theFleetPageLetsGoOfItsFleetAndKeepsItsPlace()
+    {
+        const auto summary = std::make_shared<const ClusterSummary>(
+            ClusterSummary{.context = {"one"},
+                           .state = ClusterSummary::State::Answered,
+                           .jobs = {Coverage::All, std::vector<FleetJob>{{.uid = "1", .name = "train"},
+                                                                         {.uid = "2", .name = "other"}}}});
+        const auto makeFleet = [&] {
+            return std::make_shared<const Fleet>(Fleet::of({summary}, systemNow()));
+        };
+        FleetPage page([](const auto &...) { return QFuture<AdoptionPtr>(); }, systemNow);
+        const RowsView &view = *page.findChild<RowsView *>();
+        page.setFleet(makeFleet());
+        page.narrowTo({.text = "train", .key = "1\none"});
+        EVENTUALLY(view.model()->rowCount() == 1 && view.chosenKey() == "1\none");
+
+        page.dropFleet();
+        EVENTUALLY(summary.use_count() == 1);
+        page.setFleet(makeFleet());
+        EVENTUALLY(view.model()->rowCount() == 1 && view.chosenKey() == "1\none");
     }
 };
 

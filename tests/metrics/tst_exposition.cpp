@@ -1,8 +1,12 @@
 #include "models/metrics/exposition.h"
 #include "models/metrics/targets.h"
 #include "models/schedulers/schedulerlist.h"
+#include "models/support/gzip.h"
 #include "models/support/limits.h"
 #include "tests/fixtures/objects.h"
+
+#include <QBuffer>
+#include <QRandomGenerator>
 
 using namespace batchscope;
 using namespace batchscope::test;
@@ -35,6 +39,32 @@ class TestExposition : public QObject
     Q_OBJECT
 
 private slots:
+    void gzipIsUnpackedAsItArrivesInAnyPieces()
+    {
+        QRandomGenerator random(1);
+        QByteArray plain;
+        while (plain.size() < 100'000)
+            plain += QByteArray::number(random.generate()).repeated(random.bounded(20));
+        const QByteArray packed = gzipped(plain.first(999)) + gzipped(plain.sliced(999));
+        for (int round = 0; round < 20; ++round) {
+            QBuffer arrived;
+            arrived.open(QIODevice::ReadOnly);
+            GzipReader reader(arrived);
+            QVERIFY(reader.finish());
+            QByteArray unpacked;
+            while (arrived.size() < packed.size()) {
+                arrived.buffer() += packed.mid(arrived.size(), 1 + random.bounded(2000));
+                const int most = 1 + random.bounded(5000);
+                for (QByteArray chunk = reader.read(most).value(); !chunk.isEmpty();
+                     chunk = reader.read(most).value())
+                    unpacked += chunk;
+                QVERIFY(!unpacked.isEmpty() || arrived.size() < 200);
+            }
+            QVERIFY(reader.finish());
+            QCOMPARE(unpacked, plain);
+        }
+    }
+
     void line_data()
     {
         QTest::addColumn<QString>("expected");

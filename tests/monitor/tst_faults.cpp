@@ -387,6 +387,14 @@ private slots:
         QCOMPARE(followed.jobs(), QStringList());
     }
 
+    void aRefusalKeepsItsStatusWhateverItsEncodingClaims()
+    {
+        FakeServer server;
+        server.setFault(answering({403, "<html>Denied</html>", {{"Content-Encoding", "gzip"}}}, isJobList));
+        const Followed followed(server.context());
+        EVENTUALLY(followed->source(u"jobs.batch").state == SourceState::Forbidden);
+    }
+
     void manyWatchesStarveNothing()
     {
         FakeServer server;

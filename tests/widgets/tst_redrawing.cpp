@@ -1,6 +1,7 @@
 #include "models/analysis/analyser.h"
 #include "tests/fixtures/restlesscluster.h"
 #include "tests/widgets/givencharts.h"
+#include "widgets/charts/figureview.h"
 
 #include <QPainter>
 
@@ -75,6 +76,30 @@ private slots:
         }
         QVERIFY(!kept.isEmpty());
         QCOMPARE(kept.size(), shown.size());
+    }
+
+    void aHiddenViewDropsItsPictureAndDrawsItAgain()
+    {
+        WaitingCluster cluster;
+        cluster.addJob("train", {1, "GPU: 1"});
+        Analysis analysis = Analyser(cluster.snapshot()).analyse({}, systemNow());
+        analysis.link.state = LinkState::Live;
+        GivenCharts source(std::make_shared<const Analysis>(std::move(analysis)));
+        const std::vector<Chart> charts = allCharts();
+        const FigurePtr figure =
+            std::ranges::find(charts, u"jobs-per-framework"_s, &Chart::id)->load(source).result();
+        FigureView view(*figure, 1ms);
+        view.setFigure(figure);
+        view.resize(600, 400);
+        view.show();
+        EVENTUALLY(view.isDrawn() && !view.hitAreas().empty());
+        const QImage before = view.grab().toImage();
+
+        view.hide();
+        EVENTUALLY(!view.isDrawn() && view.hitAreas().empty());
+        view.show();
+        EVENTUALLY(view.isDrawn() && !view.hitAreas().empty());
+        QCOMPARE(view.grab().toImage(), before);
     }
 };
 

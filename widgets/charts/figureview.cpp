@@ -5,7 +5,6 @@
 
 #include <QHelpEvent>
 #include <QPainter>
-#include <QTimer>
 #include <QToolTip>
 
 namespace batchscope {
@@ -31,7 +30,7 @@ bool takeTurn()
 
 } // namespace
 
-FigureView::FigureView(const Figure &blank)
+FigureView::FigureView(const Figure &blank, Duration keepsPictureFor)
 {
     setObjectName(blank.id());
     setAccessibleName(nameOf(blank));
@@ -39,6 +38,9 @@ FigureView::FigureView(const Figure &blank)
     setFocusPolicy(Qt::TabFocus);
     setMinimumSize(200, 100);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Expanding);
+    m_hiddenFor.setSingleShot(true);
+    m_hiddenFor.setInterval(keepsPictureFor);
+    m_hiddenFor.callOnTimeout(this, &FigureView::dropPictureIfHidden);
 }
 
 void FigureView::setFigure(FigurePtr figure)
@@ -99,17 +101,20 @@ void FigureView::drawPicture()
         m_timeAxis->plot = scaled(m_timeAxis->plot);
 }
 
-/// The picture is kept for a while, so that a quick return to its page has nothing to draw.
+/// A picture and its hit areas take megabytes. They are kept only for a quick return to their page.
 void FigureView::hideEvent(QHideEvent * /*event*/)
 {
-    QTimer::singleShot(10s, this, [this] {
-        if (isVisible())
-            return;
-        m_picture = {};
-        m_pictureIsOld = true;
-        m_hitAreas = std::vector<HitArea>();
-        m_drawn.reset();
-    });
+    m_hiddenFor.start();
+}
+
+void FigureView::dropPictureIfHidden()
+{
+    if (isVisible())
+        return;
+    m_picture = {};
+    m_pictureIsOld = true;
+    m_hitAreas = std::vector<HitArea>();
+    m_drawn.reset();
 }
 
 void FigureView::paintEvent(QPaintEvent * /*event*/)

@@ -5,6 +5,7 @@
 
 #include <QKeyEvent>
 #include <QPixmap>
+#include <QTimer>
 #include <QWidget>
 
 namespace batchscope {
@@ -15,8 +16,9 @@ class FigureView : public QWidget
     Q_OBJECT
 
 public:
-    /// The view takes its name from `blank`, and shows nothing yet.
-    explicit FigureView(const Figure &blank);
+    /// The view takes its name from `blank`, and shows nothing yet. While hidden, it keeps its picture for
+    /// the given time.
+    explicit FigureView(const Figure &blank, Duration keepsPictureFor = 10s);
 
     /// Null empties the view.
     void setFigure(FigurePtr figure);
@@ -42,6 +44,7 @@ private:
 
     void drawSoon();
     void drawPicture();
+    void dropPictureIfHidden();
     void drawCursor(QPainter &painter) const;
 
     Timeline *m_timeline = nullptr;
@@ -50,6 +53,7 @@ private:
     FigurePtr m_figure;
     FigurePtr m_drawn; ///< What the hit areas refer to.
     QPixmap m_picture;
+    QTimer m_hiddenFor;
     const Theme *m_pictureTheme = nullptr;
     bool m_pictureIsOld = true;
     std::vector<HitArea> m_hitAreas;

@@ -244,7 +244,7 @@ Decision chooseFlavors(const Candidate &candidate, const QString &queue, const S
     return FlavorChoice(candidate, queue, situation).decide();
 }
 
-ResourceList leastChargeOf(const QueueEntry &workload, const Situation &situation)
+ResourceList neededQuota(const QueueEntry &workload, const Situation &situation)
 {
     ResourceList total;
     for (size_t podSet = 0; const Charge &charge : workload.charges) {

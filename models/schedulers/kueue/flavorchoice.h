@@ -9,6 +9,6 @@ namespace batchscope::kueue {
 Decision chooseFlavors(const Candidate &candidate, const QString &queue, const Situation &situation);
 
 /// What all of its pod sets ask for, if each shrinks as far as it may.
-ResourceList leastChargeOf(const QueueEntry &workload, const Situation &situation);
+ResourceList neededQuota(const QueueEntry &workload, const Situation &situation);
 
 } // namespace batchscope::kueue

@@ -89,9 +89,10 @@ public:
         return kueue::decide(candidate, situation);
     }
 
-    ResourceList neededQuota(const QueueEntry &workload, const Situation &situation) const override
+    std::optional<ResourceList> neededQuota(const QueueEntry &workload,
+                                            const Situation &situation) const override
     {
-        return leastChargeOf(workload, situation);
+        return kueue::neededQuota(workload, situation);
     }
 
     bool isTriedInTurn(const QueueEntry &workload, const Situation &situation) const override

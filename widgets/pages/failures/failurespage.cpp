@@ -65,7 +65,7 @@ void FailuresPage::setAnalysis(const AnalysisPtr &analysis)
         clearRows();
     ask();
     const bool isLoading = analysis && !m_namespaces;
-    if (std::exchange(m_isLoading, isLoading) != isLoading && isLoading)
+    if (!std::exchange(m_isLoading, isLoading) && isLoading)
         showAnswer();
 }
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <thread>
 
 namespace batchscope {
 namespace {
@@ -77,6 +78,23 @@ ArrangedRows sorted(ArrangedRows unsorted, std::vector<Keyed> keyed, Qt::SortOrd
     return result;
 }
 
+/// Says of each row whether it matches. A word is looked for in every text of a row, which is slow.
+std::vector<char> searchOnTwoThreads(const Table &table, const RowFilter &filter)
+{
+    std::vector<char> found(table.rowCount);
+    const auto search = [&](size_t from, size_t to) {
+        for (size_t row = from; row < to; ++row) {
+            if (table.fetchAhead)
+                table.fetchAhead(row);
+            found[row] = char(table.matches(row, filter));
+        }
+    };
+    std::thread firstHalf(search, size_t(0), found.size() / 2);
+    search(found.size() / 2, found.size());
+    firstHalf.join();
+    return found;
+}
+
 } // namespace
 
 ArrangedRows arrangeRows(const Table &table, const RowFilter &filter, RowOrder order)
@@ -90,11 +108,16 @@ ArrangedRows arrangeRows(const Table &table, const RowFilter &filter, RowOrder o
     matching.keys.reserve(count);
     values.reserve(column ? count : 0);
     keyed.reserve(column ? count : 0);
+    constexpr size_t manyRows = 10'000;
+    const bool isSearched = count >= manyRows && !filter.words.isEmpty();
+    const std::vector<char> found = isSearched ? searchOnTwoThreads(table, filter) : std::vector<char>();
     // One walk, since reaching a row's record costs more than all that is done with it.
     for (size_t row = 0; row < count; ++row) {
+        if (isSearched && !found[row])
+            continue;
         if (table.fetchAhead)
             table.fetchAhead(row);
-        if (!table.matches(row, filter))
+        if (!isSearched && !table.matches(row, filter))
             continue;
         matching.rows.push_back(row);
         const QByteArray &key = matching.keys.emplace_back(table.key(row));

@@ -46,6 +46,19 @@ class TestTableModel : public QObject
     Q_OBJECT
 
 private slots:
+    void aSearchOfManyRowsFindsEachMatchOnceAndInOrder()
+    {
+        const Table table{
+            .rowCount = 20'001,
+            .key = [](size_t row) { return QByteArray::number(row); },
+            .matches = [](size_t row,
+                          const RowFilter &filter) { return row % filter.words.first().toULong() == 0; }};
+        const ArrangedRows found = arrangeRows(table, {{"5000"}}, {});
+        QCOMPARE(found.rows, (std::vector<size_t>{0, 5000, 10'000, 15'000, 20'000}));
+        QCOMPARE(found.keys.back(), "20000");
+        QCOMPARE(arrangeRows(table, {{"1"}}, {}).rows.size(), table.rowCount);
+    }
+
     void rowsArriveChangeAndLeaveWithoutAReset()
     {
         TableModel model(jobsTable({}, {}));

@@ -90,6 +90,7 @@ private slots:
             std::ranges::find(charts, u"jobs-per-framework"_s, &Chart::id)->load(source).result();
         FigureView view(*figure, 1ms);
         view.setFigure(figure);
+        view.setFocusPolicy(Qt::NoFocus);
         view.resize(600, 400);
         view.show();
         EVENTUALLY(view.isDrawn() && !view.hitAreas().empty());

@@ -211,6 +211,8 @@ QString explainNoLog(const Failure &failure)
 
 QString adviceFor(const Failure &failure)
 {
+    if (failure.awaitsPods)
+        return tr("Wait until the pods have loaded.");
     if (!failure.advice.isEmpty())
         return failure.advice;
     const bool isOwnFault = failure.blame == Blame::Job;

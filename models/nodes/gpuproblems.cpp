@@ -144,7 +144,8 @@ void addGpuProblems(NodeHealth &health, const NodeRecord &node, const Snapshot &
                : labelled > 0 || node.isRegistered || hasCapacityOf(node, u"nvidia.com/") ||
                      publishesNvidiaGpus(node, snapshot)) {
         health.state = Health::Unknown;
-        health.whyUnknown = tr("DCGM exporter gives no recent reading of some or all of its GPUs.");
+        health.whyUnknown =
+            tr("Batchscope has no recent reading from DCGM exporter for some or all of its GPUs.");
     }
     if (isRead) {
         for (const GpuFault &fault : gpus->faults) {

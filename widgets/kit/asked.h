@@ -3,6 +3,7 @@
 #include "models/support/clock.h"
 
 #include <QDeadlineTimer>
+#include <QElapsedTimer>
 #include <QFuture>
 #include <QFutureWatcher>
 
@@ -35,7 +36,16 @@ public:
             m_pending.future().cancel();
             m_pending.setFuture(subject.isEmpty() ? QFuture<Answer>() : ask());
             m_fresh.setRemainingTime(freshFor);
+            m_sinceAsked.start();
         }
+    }
+
+    /// What the answer was made from has changed, so it is old as soon as it has this age.
+    void expireAt(Duration age)
+    {
+        if (m_sinceAsked.isValid())
+            m_fresh =
+                std::min(m_fresh, QDeadlineTimer(std::max(age - Duration(m_sinceAsked.elapsed()), 0ms)));
     }
 
     const QString &subject() const { return m_subject; }
@@ -47,6 +57,7 @@ private:
     std::optional<Answer> m_answer;
     QFutureWatcher<Answer> m_pending;
     QDeadlineTimer m_fresh;
+    QElapsedTimer m_sinceAsked;
 };
 
 } // namespace batchscope

@@ -214,6 +214,15 @@ JobDetailCard::JobDetailCard(Fetch fetch)
 
 void JobDetailCard::setJob(const JobRow *job, const Scope &scope)
 {
+    const auto reasonsOf = [](const JobRow &row) {
+        return row.waiting ? row.waiting->reasons : std::vector<Reason>();
+    };
+    // Both answers stand beside the reasons, and must not contradict them. On a large cluster the search for
+    // a remedy takes a second.
+    if (job && m_job && reasonsOf(*job) != reasonsOf(*m_job)) {
+        m_detail.expireAt(1s);
+        m_remedies.expireAt(3s);
+    }
     m_job = job ? std::optional(*job) : std::nullopt;
     m_scope = scope;
     const Uid uid = job ? job->record->uid : Uid();

@@ -13,7 +13,7 @@ namespace batchscope {
 
 namespace {
 
-/// It is made if there is none.
+/// Returns the board of that name, and first appends it if there is none.
 Board &boardNamed(QList<Board> &boards, const QString &name)
 {
     const auto found = std::ranges::find(boards, name, &Board::name);

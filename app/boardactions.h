@@ -25,12 +25,13 @@ private:
     using Edit = std::function<Result<void>(QList<Board> &)>;
 
     QList<Board> boards() const;
-    /// Edits what is saved at this moment, and then shows that board.
+    /// Applies `edit` to the context's boards as they are saved at this moment, and then shows the board
+    /// `toShow`. Returns whether the edit was saved. Emits `finished` with any error.
     bool change(const QString &context, const QString &toShow, const Edit &edit);
     void askForPin(const Pin &pin, const QString &board,
                    const std::function<void(const Pin &, const QString &)> &onSaved);
     void edit(const QString &board, qsizetype index);
-    /// `board` is empty for a new one.
+    /// Asks for a new name for `board`. If `board` is empty, creates a board with the entered name.
     void askForName(const QString &board);
     void askToDelete(const QString &board);
     void rearrange(const Board &before, const Board &after);

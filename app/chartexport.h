@@ -35,10 +35,11 @@ private:
         QString pathOf(const Chart &chart) const;
     };
 
-    /// Asks first, if that would replace files.
+    /// Saves every chart into the folder. If that would replace files, it asks the operator first.
     void saveAllInto(const QString &folder);
     void start(const Progress &progress);
-    /// Draws the next chart once the last is written, so that the window stays alive.
+    /// Loads the next chart, or finishes if none is left. Charts are saved one at a time, so that the window
+    /// stays responsive.
     void step();
     void writeLoaded();
     void finish(const Result<QString> &outcome);

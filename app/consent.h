@@ -7,13 +7,14 @@ class QWidget;
 namespace batchscope {
 
 struct ConsentQuestion {
-    QString allow; ///< The button that agrees.
-    /// The button that goes on with only the contexts that run nothing. Empty for none.
+    QString allow; ///< The text of the button that allows the commands.
+    /// The text of the button that goes on with only the contexts that run no command. Empty for no such
+    /// button.
     QString withhold;
 };
 
-/// Shows the commands that these contexts sign in with, and calls `answered` unless the operator cancels.
-/// If none of them has one, it calls `answered` at once.
+/// Shows the commands that these contexts run to sign in, and calls `answered` unless the operator cancels.
+/// If no context has such a command, it calls `answered` at once, with `PluginTrust::Withheld`.
 void askForConsent(QWidget *window, const std::vector<Context> &contexts, const ConsentQuestion &question,
                    const std::function<void(PluginTrust)> &answered);
 

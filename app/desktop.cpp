@@ -48,14 +48,14 @@ void Desktop::notify()
             return news->take(*analysis, wanted);
         },
         [this, news](const std::optional<News::Notice> &notice) {
-            // Another context was opened meanwhile.
+            // `m_news` was replaced meanwhile, as when another context opens, so this notice is out of date.
             if (m_news)
                 return;
             m_news = news;
             if (!notice)
                 return;
             showNotification(notice->title, notice->body);
-            // What happens until then is gathered into the next.
+            // Stay quiet for a minute. What happens in that time goes into the next notification.
             m_quietUntil.setRemainingTime(1min);
         });
 }

@@ -9,8 +9,8 @@
 
 namespace batchscope {
 
-/// Keeps the application's theme as the preferences or the desktop want it, and shows notifications.
-/// The session must outlive it.
+/// Applies the theme that the preferences or the desktop ask for, and shows desktop notifications. The
+/// session must outlive this object.
 class Desktop : public QObject
 {
     Q_OBJECT
@@ -27,11 +27,12 @@ private:
 
     const Session &m_session;
     const Theme *m_forced;
-    const Theme &m_byPalette; ///< As the platform's palette was at the start.
+    const Theme &m_byPalette; ///< The theme that matched the platform's palette at startup.
     const Theme *m_applied = nullptr;
     Preferences m_preferences;
     DesktopAppearance m_appearance;
-    std::shared_ptr<News> m_news = std::make_shared<News>(); ///< Null while a look is being taken.
+    /// Null while a background task is looking for news.
+    std::shared_ptr<News> m_news = std::make_shared<News>();
     QDeadlineTimer m_quietUntil;
 };
 

@@ -5,7 +5,8 @@
 
 namespace batchscope {
 
-/// Asks what a digest is to be of, and then where to save it. The session must outlive the window.
+/// Asks for a digest's period, clusters and format, and then where to save it. The session must outlive the
+/// window.
 void offerToSaveDigest(const Session &session, QWidget *window, const OnSaved &onSaved);
 
 } // namespace batchscope

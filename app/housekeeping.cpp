@@ -14,8 +14,8 @@ Housekeeping::Housekeeping(Duration every)
 
 void Housekeeping::noteShown(Page &page, const Analysis &analysis)
 {
-    // The pages that can show the past are those with an analysis' rows. Queues keeps every job, whatever the
-    // filter.
+    // Only the pages that can show the past hold an analysis' rows. The jobs are counted in `queueMembers`,
+    // because the Queues page keeps every job, whatever the namespace filter.
     if (page.showsPast())
         noteShown(page, analysis.queueMembers.jobs.size(), [&page] { page.dropRows(); });
 }
@@ -36,7 +36,8 @@ void Housekeeping::tidy()
             entry.value().dropRows();
         return isDue;
     });
-    // A past moment or a what-if leaves its room in the heap of a thread that may not need it again.
+    // Return free memory to the system. Reading a past moment or playing a what-if leaves free memory in the
+    // heap of a thread that may never need it again.
     QThreadPool::globalInstance()->start(returnFreeMemory);
 }
 

@@ -11,15 +11,18 @@ namespace batchscope {
 class Housekeeping
 {
 public:
-    /// On a smaller cluster, old rows cost too little to give up a page's scroll position for.
+    /// Pages drop their rows only if there are at least this many jobs. With fewer, the memory saved is not
+    /// worth losing a page's scroll position.
     static constexpr size_t manyJobs = 20'000;
 
     explicit Housekeeping(Duration every = 10s);
 
-    /// The page has just been given the analysis. A page that is behind others keeps its last rows, while the
-    /// cluster replaces them one by one. So it drops them soon, if they are many.
+    /// Call this when the page has been given the analysis. If there are many jobs, the page drops its rows
+    /// soon after it goes out of sight. Otherwise it would keep an old copy of each row that the cluster has
+    /// since replaced.
     void noteShown(Page &page, const Analysis &analysis);
-    /// The same, for a page whose rows come from elsewhere.
+    /// Call this when a page has been given `jobs` rows that are not from an analysis. If they are many,
+    /// `dropRows` is called soon after the page goes out of sight.
     void noteShown(Page &page, size_t jobs, std::function<void()> dropRows);
 
 private:

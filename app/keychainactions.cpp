@@ -14,7 +14,7 @@
 namespace batchscope {
 namespace {
 
-/// An error if any context was left out.
+/// Describes the outcome of an import. The text is returned as an error if any context was left out.
 Result<QString> summarise(const std::vector<ImportOutcome> &outcomes)
 {
     QStringList stored;
@@ -44,11 +44,12 @@ Result<QString> summarise(const std::vector<ImportOutcome> &outcomes)
     return failedByReason.isEmpty() ? Result<QString>(text) : fail(text);
 }
 
-/// Blocks on the keychain.
+/// Writes a kubeconfig without secrets for every imported context. It blocks on the keychain.
 Result<QString> writeKubeconfig(const QString &path, const ContextDirectory &directory,
                                 const ContextStore &store)
 {
-    // A file may hold what the keychain does not, such as a context that could not be imported.
+    // Never replace a file that has content. It may hold what the keychain does not, such as a context that
+    // could not be imported.
     if (QFileInfo(path).size() > 0)
         return fail(tr("%1 is left as it is, since it may hold the only copy of a secret. Save under a new "
                        "name, try that file with kubectl, and then move it into place.")
@@ -79,7 +80,7 @@ Result<QString> writeKubeconfig(const QString &path, const ContextDirectory &dir
     const QString saved = tr("Saved %1, with %2 and no secret.")
                               .arg(path, countOf(std::ssize(contexts), "context", "contexts"));
     caveats += kubeconfig->caveats;
-    // As an error, it stays on the screen until it has been read.
+    // Report caveats as an error, so that the message stays on the screen until it is dismissed.
     if (!caveats.isEmpty())
         return fail(plainLine(saved + u' ' + caveats.join(u' '), 800));
     return tr("%1 Try it with kubectl before you delete the old file.").arg(saved);

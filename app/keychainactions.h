@@ -7,7 +7,8 @@ class QWidget;
 
 namespace batchscope {
 
-/// Importing, exporting and forgetting from the window: the questions, the background work and the outcome.
+/// Imports, exports and forgets contexts from the window. It asks the questions, does the keychain work in
+/// the background, and reports the outcome.
 class KeychainActions : public QObject
 {
     Q_OBJECT
@@ -15,10 +16,10 @@ class KeychainActions : public QObject
 public:
     KeychainActions(Session &session, KubeconfigActions &files, QWidget *window);
 
-    /// Opens the file's current context afterwards. With no usable keychain, it offers to open the file
-    /// instead.
+    /// Asks for a kubeconfig, imports it, and then opens its current context. If the keychain is unusable, it
+    /// offers to open the file without importing it.
     void chooseFileToImport();
-    /// These are on offer already, so the open context stays open.
+    /// Imports contexts that the switcher already lists. The open context stays open.
     void import(const std::vector<Context> &contexts);
     void forget(const KnownContext &context);
     /// Asks where to save a kubeconfig without secrets, for every imported context.

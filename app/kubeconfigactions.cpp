@@ -11,7 +11,7 @@ namespace batchscope {
 KubeconfigActions::KubeconfigActions(Session &session, QWidget *window) : m_session(session), m_window(window)
 {
     connect(&session, &Session::contextChanged, this, &KubeconfigActions::rememberOpenContext);
-    // Later, so that the window is on the screen before its question.
+    // The connection is queued, so that the window is on the screen before the question is asked.
     connect(
         &session, &Session::consentWanted, this, [this](const Context &context) { allowPlugins({context}); },
         Qt::QueuedConnection);
@@ -24,7 +24,7 @@ void KubeconfigActions::rememberOpenContext()
     const KnownContext *known = m_session.directory().find(label.name);
     if (label.isDemo || !known || choices.read().value_or(Choices()).lastOpened == known->asChoice())
         return;
-    // A read-only home is no reason for a complaint at every switch.
+    // Ignore a failure to save. Otherwise a read-only home folder would cause an error at every switch.
     (void)choices.change([&](Choices &chosen) { chosen.lastOpened = known->asChoice(); });
 }
 

@@ -6,7 +6,8 @@ class QWidget;
 
 namespace batchscope {
 
-/// Using a kubeconfig where it lies, from the window: opening and closing one, and allowing its plugins.
+/// The window's actions for a kubeconfig that is read in place, without an import: opening it, closing it,
+/// and allowing its exec plugins.
 class KubeconfigActions : public QObject
 {
     Q_OBJECT
@@ -17,10 +18,11 @@ public:
     /// Asks for a file, reads it, and hands it to `use`.
     void chooseFile(const QString &title, const std::function<void(const Kubeconfig &)> &use);
     void chooseFileToOpen();
-    /// Its contexts are on offer from now on, in later runs too. No secret is stored.
+    /// Adds the file's contexts to the known contexts, for later runs too, and opens the file's current
+    /// context. No secret is stored.
     void open(const Kubeconfig &file);
     void close(const QString &path);
-    /// Asks whether their plugins may run.
+    /// Asks whether these contexts' exec plugins may run, and saves the consent.
     void allowPlugins(const std::vector<Context> &contexts);
 
 signals:

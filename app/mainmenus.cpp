@@ -27,8 +27,8 @@ QKeySequence withControl(Qt::Key key, Qt::KeyboardModifiers more = {})
     return {QKeyCombination(Qt::ControlModifier | more, key)};
 }
 
-/// An action for each button, which goes to the page and presses it. One word of a group says too little by
-/// itself.
+/// Makes a search action for each usable button of the page. The action goes to the page and presses the
+/// button. One-word buttons of a button group are left out, because their names mean too little alone.
 QList<QAction *> actionsForButtonsOf(const Page &page, Navigation &navigation, QObject *owner)
 {
     QList<QAction *> actions;
@@ -190,7 +190,7 @@ void MainWindow::copyAsKubectl()
     if (const KubeconfigPaths &paths = m_session.workspace().kubeconfig; paths.mustExist)
         words.prepend(u"--kubeconfig="_s + QFileInfo(paths.files.first()).absoluteFilePath());
     QString command = u"kubectl"_s;
-    // Pasted into a terminal, a control character would act even within quotes.
+    // Remove control characters, because a terminal would obey them even within quotes.
     for (const QString &word : std::as_const(words))
         command += u' ' + shellQuoted(plainLine(word));
     QApplication::clipboard()->setText(command);

@@ -84,12 +84,14 @@ void MainWindow::addPageGroup(const QString &heading, const std::vector<Page *> 
     for (Page *page : pages) {
         m_navigation.addPage(page);
         m_sidebar->addPage(page->id(), page->title());
-        // Qt styles all of a page's widgets again each time that it gets a new ancestor.
+        // Put the frame into the stack before the page goes into the frame. Qt restyles all of a page's
+        // widgets each time that the page gets a new ancestor.
         QScrollArea *frame = makeScrolling();
         m_stack->addWidget(m_frames[page] = frame);
         frame->setWidget(page);
         connect(page, &Page::outcomeReady, m_notices, &Notices::showOutcome);
-        // Styling a page's widgets would otherwise hold up its first showing.
+        // Style each page soon after startup. Otherwise styling would delay the first time that the page is
+        // shown.
         QTimer::singleShot(500ms + m_frames.size() * 100ms, page, [page] { page->ensurePolished(); });
     }
 }

@@ -46,7 +46,8 @@ MainWindow::MainWindow(Session &session, const QString &context, const Theme *th
       m_switcher(new ContextSwitcher(this))
 {
     m_viewpoint.openOnHistory();
-    // Its last recorded moment is read on another thread while the pages are built.
+    // Open the context first, so that its last recorded moment is read on another thread while the pages are
+    // built.
     m_session.open(context);
     m_recentTimeline.setLength(recentTime);
     layOut();
@@ -156,7 +157,7 @@ void MainWindow::noteHidden(bool isHidden)
     if (std::exchange(m_isHidden, isHidden) == isHidden)
         return;
     m_session.setHidden(isHidden);
-    // Answers that were asked for earlier can still arrive.
+    // Stop painting too, because answers that were asked for earlier can still arrive.
     setUpdatesEnabled(!isHidden);
     if (isHidden) {
         m_everySecond.stop();
@@ -194,7 +195,7 @@ void MainWindow::showContext()
 void MainWindow::showMoment()
 {
     showLabel();
-    // No row of another time may stay, but the operator's filters do.
+    // Drop the rows of the previous time, but keep the operator's filters.
     for (Page *page : m_navigation.pages()) {
         if (page->showsPast())
             page->dropRows();
@@ -267,7 +268,8 @@ void MainWindow::showStatus()
 void MainWindow::showInStack(bool hasNothingToShow)
 {
     QWidget *wanted = hasNothingToShow ? m_placeholder : m_frames.value(&currentPage());
-    // Qt would hand the keyboard to the new page's first control, which may be a field.
+    // Move the focus to the sidebar. Otherwise Qt would give it to the new page's first control, which may be
+    // a text field.
     if (m_stack->currentWidget() != wanted && m_stack->isAncestorOf(focusWidget()))
         m_sidebar->setFocus();
     m_stack->setCurrentWidget(wanted);
@@ -298,7 +300,7 @@ void MainWindow::showLogs(const JobLogs &logs)
                                  {std::bind_front(&Session::listContainers, &m_session),
                                   std::bind_front(&Session::streamLog, &m_session)},
                                  this);
-    // Another cluster may have a pod of the same name.
+    // Close the dialog when the context changes, because another cluster may have a pod of the same name.
     connect(&m_session, &Session::leaving, dialog, &QDialog::reject);
     dialog->open();
 }

@@ -58,7 +58,8 @@ private:
     Page &currentPage() const { return m_navigation.currentPage(); }
     void addMenus();
     void addGoMenu();
-    /// Of the row that is selected on the page in front. It tells the operator if there is none.
+    /// Returns the object of the selected row on the page in front. If there is none, it tells the operator
+    /// to select a row, and returns an empty optional.
     std::optional<ObjectName> chosenObject();
     void copyAsKubectl();
     void openSearch();
@@ -75,7 +76,7 @@ private:
     void showContext();
     void showMoment();
     void showPastStatus();
-    /// Null unless the page in front shows it.
+    /// The recorded moment that the page in front shows while the context loads. Null if the page shows none.
     AnalysisPtr standIn() const;
     void noteHidden(bool isHidden);
     void showInStack(bool hasNothingToShow);
@@ -84,7 +85,8 @@ private:
 
     Session &m_session;
     Viewpoint m_viewpoint;
-    Desktop m_desktop; ///< Before any widget, which takes its font from the theme.
+    /// Must be constructed before any widget, because widgets take their font from the theme.
+    Desktop m_desktop;
     KubeconfigActions m_kubeconfigs;
     KeychainActions m_keychain;
     SettingsActions m_settings;
@@ -108,10 +110,10 @@ private:
     WhatIfPage *m_whatIf = nullptr;
     OverviewPage *m_overview = nullptr;
     QMap<const Page *, QWidget *>
-        m_frames; ///< Each page scrolls in one where the window is too small for it.
+        m_frames; ///< The scroll area around each page, for when the window is too small for the page.
     QTimer m_everySecond;
     Housekeeping m_housekeeping;
-    bool m_isHidden = false; ///< It is hidden or minimized, and its pages get no analysis.
+    bool m_isHidden = false; ///< While the window is hidden or minimized, its pages get no analysis.
     QList<QAction *> m_needAnalysis;
 };
 

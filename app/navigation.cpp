@@ -19,7 +19,8 @@ Navigation::Navigation(Session &session, Viewpoint &viewpoint, QWidget *window)
     connect(&m_back, &QAction::triggered, this, [this] { step(m_earlier, m_later); });
     connect(&m_forward, &QAction::triggered, this, [this] { step(m_later, m_earlier); });
     updateActions();
-    // Any widget under the pointer would take the mouse's Back button for a click.
+    // Filter the whole application's events. Otherwise the widget under the pointer would take the mouse's
+    // Back button for a click.
     qApp->installEventFilter(this);
 }
 
@@ -129,7 +130,7 @@ void Navigation::goTo(const Place &place)
 void Navigation::step(std::vector<Place> &from, std::vector<Place> &to)
 {
     const Place present = here();
-    // A link may have led to the very place that it was on.
+    // Skip places that equal the present one. They arise when a link leads to the place that it is on.
     while (!from.empty() && from.back() == present)
         from.pop_back();
     if (!from.empty()) {
@@ -160,7 +161,8 @@ bool Navigation::eventFilter(QObject *watched, QEvent *event)
             (button == Qt::BackButton ? m_back : m_forward).trigger();
         return true;
     }
-    // The second half of a double click on a link would land on whatever the new page has in that spot.
+    // Drop the second half of a double click on a link. It would land on whatever the new page has in that
+    // spot.
     if (type == QEvent::MouseButtonRelease)
         return std::exchange(m_dropsRelease, false);
     m_dropsRelease = type == QEvent::MouseButtonDblClick && !m_linkIsFresh.hasExpired();

@@ -15,10 +15,10 @@ class Navigation : public QObject
     Q_OBJECT
 
 public:
-    /// The actions, and the mouse's buttons for them, work within `window`.
+    /// The mouse's Back and Forward buttons work anywhere within `window`.
     Navigation(Session &session, Viewpoint &viewpoint, QWidget *window);
 
-    /// The first one is in front at the start.
+    /// The first page that is added is in front at the start.
     void addPage(Page *page);
     const std::vector<Page *> &pages() const { return m_pages; }
     Page &currentPage() const { return *m_current; }
@@ -26,15 +26,16 @@ public:
     /// Brings the page to the front as it was left.
     void showPage(Drilldown::Page page);
     void follow(const Drilldown &link);
-    /// With this namespace filter.
+    /// Follows the link, and sets the namespace filter to `namespaces`.
     void follow(const Drilldown &link, const QStringList &namespaces);
-    /// Nothing, or a time that is as good as now, returns to live.
+    /// Shows that moment from history. Returns to live if `moment` is empty, or is within the last recording
+    /// interval.
     void showMoment(std::optional<Timestamp> moment);
     void switchContext(const QString &context);
 
     QAction *backAction() { return &m_back; }
     QAction *forwardAction() { return &m_forward; }
-    /// The window answers this one.
+    /// Navigation only owns this action. The main window connects it to the search dialog.
     QAction *searchAction() { return &m_search; }
 
 signals:
@@ -45,9 +46,9 @@ protected:
 
 private:
     struct Place {
-        Drilldown onPage; ///< With its context.
+        Drilldown onPage; ///< The page and its state, with `context` filled in.
         QStringList namespaces;
-        std::optional<Timestamp> moment; ///< Nothing for live.
+        std::optional<Timestamp> moment; ///< Empty if the place is live.
 
         bool operator==(const Place &) const = default;
     };

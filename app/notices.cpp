@@ -99,7 +99,8 @@ void Notices::dismissOutcome()
 void Notices::showFileProblems()
 {
     QStringList messages = m_mistakes.mistakes();
-    // With nothing else to show, the placeholder gives the reason.
+    // Leave out the kubeconfigs' problems if there is no context at all, because the placeholder then shows
+    // them.
     const QStringList broken = m_session.directory().brokenOpenedFiles;
     if (!m_session.directory().contexts.empty() || m_session.analysis() || !broken.isEmpty()) {
         for (const Error &problem : m_session.directory().problems)
@@ -109,7 +110,7 @@ void Notices::showFileProblems()
     if (const qsizetype more = messages.size() - shown; more > 1)
         messages = messages.first(shown) + QStringList{tr("\"batchscope doctor\" lists %1 more.").arg(more)};
     std::vector<Banner::Choice> choices{{tr("Dismiss")}};
-    // With no context of its own, the switcher cannot close it.
+    // Offer to close a broken kubeconfig here. It has no contexts, so the switcher cannot close it.
     if (!broken.isEmpty())
         choices.insert(choices.begin(), {tr("Close the kubeconfig"),
                                          [this, path = broken.first()] { m_kubeconfigs.close(path); }});
@@ -126,7 +127,7 @@ void Notices::showUnreadContexts(const std::vector<Context> &contexts)
         return;
     }
     const auto review = [this, contexts] {
-        // The question may be cancelled, and the contexts are then as unread as before.
+        // Keep the banner, because the operator may cancel the question and leave the contexts unread.
         m_consent->show();
         m_kubeconfigs.allowPlugins(contexts);
     };
@@ -161,7 +162,7 @@ void Notices::showRecordingTroubles()
 
 void Notices::offerRecording(const ContextLabel &context)
 {
-    // What waits to be dismissed matters more.
+    // Do not replace a message that waits to be dismissed, because that message matters more.
     if (m_outcome->isVisible() && !m_outcomeExpiry.isActive())
         return;
     m_outcome->present(
@@ -175,14 +176,15 @@ void Notices::offerRecording(const ContextLabel &context)
 void Notices::offerImport()
 {
     const KnownContext *open = m_session.directory().find(m_session.label().name);
-    // A file that was opened where it lies was not to be imported, or could not be.
+    // Make no offer for a file that the operator opened in place. They either chose not to import it, or
+    // could not.
     if (!open || !open->isWorthImporting() || open->isFromOpenedFile || !checkLasts(*open->inFile))
         return;
     const Settings settings = m_session.workspace().settings;
     if (settings.forContext(open->name).value_or(ContextSettings()).importDeclined)
         return;
 
-    // The file can go only once all its contexts are stored.
+    // Offer all of the file's contexts, because the file can be deleted only once they are all stored.
     std::vector<Context> contexts;
     for (const KnownContext &known : m_session.directory().contexts) {
         if (!known.stored && known.sourceFile() == open->sourceFile())

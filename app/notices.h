@@ -19,14 +19,15 @@ class Notices : public QWidget
 public:
     Notices(Session &session, KubeconfigActions &files, KeychainActions &keychain, UnseenRecording &unseen);
 
-    /// Says why the data on screen is old, for as long as it is.
+    /// While `stale` is true, shows a banner that says how old the data on screen is, and why.
     void showStaleness(bool stale);
-    /// Says that the page in front shows that moment from history for now. Null takes that back.
+    /// Shows a banner which says that the page in front shows this recorded moment while the cluster loads.
+    /// Null hides the banner.
     void showStandIn(const AnalysisPtr &moment);
     /// Good news goes away by itself; a failure stays until it is dismissed.
     void showOutcome(const Result<QString> &outcome);
     void dismissOutcome();
-    /// Offers to allow the plugins of these contexts, until it is called with none.
+    /// Shows a banner that offers to allow these contexts' exec plugins. An empty list hides the banner.
     void showUnreadContexts(const std::vector<Context> &contexts);
 
 signals:

@@ -31,7 +31,8 @@ SavedViews::SavedViews(const Session &session, Navigation &navigation, SettingsA
 {
     m_menu->setObjectName(u"savedViews"_s);
     connect(m_menu, &QMenu::aboutToShow, this, &SavedViews::fillMenu);
-    // One of the menu's own actions may have made the change.
+    // The connection is queued, because refilling deletes the menu's actions, and one of them may have made
+    // the change.
     connect(&settings, &SettingsActions::changed, this, &SavedViews::fillMenu, Qt::QueuedConnection);
     fillMenu();
 }

@@ -7,7 +7,8 @@ class QMenu;
 
 namespace batchscope {
 
-/// Pages with their filters, under names. They are the same for every context. Its arguments must outlive it.
+/// Manages saved views. A view is a page with its filters, under a name, and all contexts share the views.
+/// The constructor's arguments must outlive this object.
 class SavedViews : public QObject
 {
     Q_OBJECT
@@ -15,7 +16,7 @@ class SavedViews : public QObject
 public:
     SavedViews(const Session &session, Navigation &navigation, SettingsActions &settings, QWidget *window);
 
-    /// It opens, saves and deletes them.
+    /// The menu that opens, saves and deletes views.
     QMenu *menu() const { return m_menu; }
 
 private:

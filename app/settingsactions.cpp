@@ -23,7 +23,8 @@ Result<void> checkContextSettings(const ContextSettings &settings)
                                                  : checkPrometheusSettings(settings.prometheus);
 }
 
-/// Whether the monitor can go on. A setting that is not named here leads to a new connection.
+/// Whether the running monitor can go on with the new settings. A change of any setting that is not named
+/// here leads to a new connection.
 bool readsAlike(ContextSettings before, const ContextSettings &after)
 {
     before.alias = after.alias;
@@ -47,7 +48,8 @@ SettingsValues valuesOf(const ContextsDialog::Entry &entry)
                         .keepsRecording = entry.keepsRecording}};
 }
 
-/// Blocks on the keychain, and on the Prometheus where a stored token would be replaced.
+/// Writes the token to the keychain. If that would replace another token, Prometheus must accept the new
+/// token first. It blocks on the keychain and on that test.
 Result<void> storeToken(const PrometheusSettings &settings, const QString &token)
 {
     const Keychain keychain;

@@ -7,7 +7,7 @@ class QWidget;
 
 namespace batchscope {
 
-/// Changing settings from the window.
+/// Changes settings from the window, saves them, and applies them to the session.
 class SettingsActions : public QObject
 {
     Q_OBJECT
@@ -26,12 +26,13 @@ public:
 
 signals:
     void failed(const batchscope::Result<QString> &outcome);
-    /// The preferences, or the contexts' aliases, groups and recording.
+    /// Emitted after a change of the preferences, or of a context's alias, colour, groups or recording.
     void changed();
 
 private:
     ContextSettings current() const;
-    /// For settings that need no new connection.
+    /// Edits the open context's settings, and applies them without reconnecting. Use it only for settings
+    /// that need no new connection.
     void changeAnalysis(const std::function<void(ContextSettings &)> &edit);
     void save(const QString &context, const SettingsValues &before, const SettingsValues &after,
               const QString &token);

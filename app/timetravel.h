@@ -8,7 +8,8 @@ namespace batchscope {
 
 class PastBar;
 
-/// The controls that take the window to a past moment and back. Its arguments must outlive it.
+/// The controls that take the window to a past moment and back. The constructor's arguments must outlive this
+/// object.
 class TimeTravel : public QObject
 {
     Q_OBJECT
@@ -16,17 +17,18 @@ class TimeTravel : public QObject
 public:
     TimeTravel(const Session &session, const Viewpoint &viewpoint, Navigation &navigation);
 
-    /// The window takes these two into its layout.
+    /// The field in which a time is typed. The window must put it into its layout, and then owns it.
     QWidget *field() const;
+    /// The bar that names the shown moment. The window must put it into its layout, and then owns it.
     QWidget *bar() const;
-    /// For the Go menu.
+    /// The actions for the Go menu.
     QList<QAction *> actions() { return {&m_type, &m_earlier, &m_later, &m_live}; }
     /// Keeps the moment's age up to date.
     void refresh();
 
 signals:
     void refused(const batchscope::Result<QString> &outcome);
-    /// A time was taken after one that was refused.
+    /// Emitted when a valid time is entered after an invalid one, so that the error can be dismissed.
     void corrected();
 
 private:

@@ -121,8 +121,8 @@ void WallWindow::takeLoaded()
 
 void WallWindow::tick()
 {
-    // The link finds its server again by itself. A login, a locked keychain or a missing kubeconfig is tried
-    // only when asked.
+    // The link reconnects by itself after it loses its server. After a failed login, a locked keychain or a
+    // missing kubeconfig it does not, so open the context again from time to time.
     const LinkStatus &link = m_session.link();
     const bool isStuck = link.state == LinkState::LoginRequired || (link.isDown() && !m_session.analysis()) ||
                          (m_session.analysis() && m_session.analysis()->failure());
@@ -134,7 +134,8 @@ void WallWindow::tick()
     }
     if (m_lastKnown && m_session.analysis() == m_lastKnown)
         m_lastLink = link;
-    // The charts of boards read history, and are drawn once for each turn.
+    // Reload the page, unless its figure covers a period. Such figures read history, so they are loaded only
+    // once for each turn.
     if (m_loading.isFinished() && !(m_figure && m_figure->period()))
         load();
     update();

@@ -24,10 +24,11 @@ class WallWindow : public QWidget
     Q_OBJECT
 
 public:
-    /// `context` is the one that it keeps trying to open. Empty for the usual one.
+    /// `context` names the context that the window keeps trying to open. If it is empty, `Session::open`
+    /// chooses.
     WallWindow(Session &session, QString context, const Theme &theme, WallPacing pacing = {});
 
-    /// What it says across the screen while that is not live. Empty while it is.
+    /// The warning that is shown across the screen while the data is not live. Empty while the data is live.
     QString alarm() const;
     /// Null while there is nothing to show.
     const FigurePtr &figure() const { return m_figure; }
@@ -63,7 +64,8 @@ private:
     QTimer m_turns;
     QTimer m_ticks;
     QDeadlineTimer m_nextReconnect;
-    /// The last that was read. It stays on the screen, marked as stale, while a new connection is tried.
+    /// The last analysis that was read. It stays on the screen, marked as stale, while a new connection is
+    /// tried.
     AnalysisPtr m_lastKnown;
     LinkStatus m_lastLink;
 };

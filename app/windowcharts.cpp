@@ -19,7 +19,7 @@ QFuture<UsagePtr> WindowCharts::readUsage(const UsageQuery &query, bool wholeFle
 
 QFuture<AdoptionPtr> WindowCharts::readAdoption(bool wholeFleet, const Period &period) const
 {
-    // The namespace filter is the open context's own.
+    // The namespace filter belongs to the open context, so it does not apply to the whole fleet.
     return QtConcurrent::run(waitingPool(), adoptionOf, m_session.workspace(), contextsOf(wholeFleet), period,
                              wholeFleet ? QStringList() : m_session.namespaceFilter(), m_session.now());
 }

@@ -7,7 +7,8 @@
 
 namespace batchscope {
 
-/// Gives charts the data of the window's open context, over its time range. Its arguments must outlive it.
+/// Gives charts the data of the window's open context, over the window's time range. The constructor's
+/// arguments must outlive this object.
 class WindowCharts : public ChartSource
 {
 public:
@@ -21,15 +22,15 @@ public:
     FleetPtr fleet() override { return nullptr; }
     QFuture<SeriesSet> series(const SeriesQuery &query) override { return m_timeline.fetch(query); }
     QFuture<Rebalance> rebalance() override { return m_session.previewRebalance(); }
-    /// These three are of the periods that their commands take by default.
+    /// `usage`, `adoption` and `failures` cover the same periods that the command line takes by default.
     QFuture<UsagePtr> usage(UsageGrouping by) override;
     QFuture<AdoptionPtr> adoption() override;
     QFuture<FailureReportPtr> failures() override;
 
-    /// For the pages that choose a period of their own.
+    /// `readUsage`, `readAdoption` and `readFailures` are for the pages that choose a period of their own.
     QFuture<UsagePtr> readUsage(const UsageQuery &query, bool wholeFleet) const;
     QFuture<AdoptionPtr> readAdoption(bool wholeFleet, const Period &period) const;
-    /// Cancelled while no context is open.
+    /// Returns a cancelled future if no context is open, or if the context has no analysis yet.
     QFuture<FailureReportPtr> readFailures(TimeRange range) const;
 
 private:

@@ -18,7 +18,8 @@ StoredFile stateFile()
     return {configFolder() + u"/window.json"_s, 1};
 }
 
-/// Columns go by their keys, so that a release may add some. The file calls a key "title".
+/// Columns are stored by their keys, so that a release can add columns. In the file, the key's field is
+/// called "title".
 QStringList keysOf(const RowsView &view)
 {
     QStringList keys;
@@ -27,7 +28,7 @@ QStringList keysOf(const RowsView &view)
     return keys;
 }
 
-/// A column that the file does not know keeps its place, and the stored ones share the other places.
+/// Puts the stored columns into their stored order. A column that the file does not know keeps its position.
 void restoreOrder(QHeaderView &header, const QList<int> &stored)
 {
     QList<int> order;
@@ -85,7 +86,7 @@ QJsonArray columnsOf(RowsView &view)
 
 void fitToScreen(QMainWindow &window)
 {
-    // The window manager has not framed the window yet, so its title bar is allowed for by this much.
+    // Leave room for the title bar and the frame, which the window manager has not added yet.
     const QSize room = window.screen()->availableSize() - QSize(4, 40);
     if (window.windowState() == Qt::WindowNoState)
         window.resize(window.size().boundedTo(room));

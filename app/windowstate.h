@@ -4,8 +4,8 @@ class QMainWindow;
 
 namespace batchscope {
 
-/// The window's size and place, each table's columns, and the style of pictures, in window.json. A file that
-/// cannot be read or written costs only that.
+/// These functions keep the window's size and place, each table's columns, and the style of pictures in
+/// window.json. They ignore a failure to read or write the file.
 
 void restoreWindowState(QMainWindow &window);
 void saveWindowState(const QMainWindow &window);

@@ -96,7 +96,7 @@ ExitStatus runActivity(const Invocation &invocation, const Workspace &workspace)
         warn(tr("%1: %2").arg(cluster.context.name, cluster.problem));
         ++lacking;
     }
-    // Objects tell their own past, so there can be rows of a time that nobody recorded.
+    // There can be rows even for a time that nobody recorded, because objects carry their own timestamps.
     if (lacking == activity.clusters.size() && activity.rows.empty())
         return ExitStatus::Failed;
     const ExitStatus printed =

@@ -11,7 +11,7 @@ namespace batchscope {
 
 namespace {
 
-/// Blocks until it has each answer, and warns of each failure once.
+/// The ChartSource of the command line. Each call blocks until it has its answer, and warns of failures.
 class CommandChartSource : public ChartSource
 {
 public:
@@ -50,7 +50,8 @@ public:
 
     std::optional<Scope> scope() override
     {
-        // A chart over time needs no moment, and its end may not be one.
+        // Make the scope without reading a moment. A chart over time needs none, and history may have none at
+        // the range's end.
         if (endsInThePast(m_invocation))
             return Scope{.context = m_workspace.labelOf(m_contexts.front()),
                          .namespaces = m_invocation.namespaces,
@@ -79,7 +80,8 @@ public:
 
     QFuture<UsagePtr> usage(UsageGrouping by) override
     {
-        // Every grouping reads the same files, and would fail in the same way.
+        // After one failure, do not try again: every grouping reads the same files, and would fail in the
+        // same way.
         if (m_lacksUsage)
             return {};
         const Result<UsagePtr> usage =
@@ -133,7 +135,7 @@ private:
         return m_cluster;
     }
 
-    /// At the range's end. Empty if they cannot be had.
+    /// Reads the contexts from history, as they were at the range's end. Empty if that fails.
     std::vector<AnalysisPtr> momentsOf(const std::vector<KnownContext> &contexts) const
     {
         const Result<std::vector<AnalysisPtr>> moments =

@@ -6,8 +6,8 @@
 
 namespace batchscope {
 
-/// Reads what the charts draw, each thing once: the first context and its history, the fleet, or usage.
-/// Returns a figure for each chart. It is null, after a warning, where its data could not be read.
+/// Reads the data that the charts need, and returns a figure for each chart. The first context and the fleet
+/// are each read at most once. A figure is null, after a warning, if its data could not be read.
 std::vector<FigurePtr> loadFigures(const std::vector<Chart> &charts,
                                    const std::vector<KnownContext> &contexts, const Invocation &invocation,
                                    const Workspace &workspace);

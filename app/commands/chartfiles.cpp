@@ -22,7 +22,7 @@ QString nameOf(const std::vector<KnownContext> &contexts)
     return labelOfAll(labels).name;
 }
 
-/// Every release has given its pictures a title.
+/// Whether the file is a PNG that Batchscope did not write. Every release has given its pictures a title.
 bool isAnothersPicture(const QString &path)
 {
     return path.endsWith(u".png") && QImageReader(path, "png").text(u"Title"_s).isEmpty();
@@ -34,7 +34,8 @@ class FolderExport
 public:
     explicit FolderExport(const ChartOutput &output) : m_output(output) {}
 
-    /// `figures` are in step with the batch's charts, and null where one could not be read.
+    /// `figures` has an entry for each of the batch's charts. An entry is null if the chart's data could not
+    /// be read.
     void write(const ChartBatch &batch, const std::vector<FigurePtr> &figures, bool isOfPast)
     {
         for (size_t i = 0; i < figures.size(); ++i) {
@@ -69,13 +70,13 @@ private:
                 ? fail(tr("Cannot make the folder %1.").arg(folder))
                 : setAsideUnlessOf(owner, path).and_then([&] { return m_output.write(figure, path); });
         m_written += saved ? 1 : 0;
-        // One cause, such as a full disk, mostly fails them all.
+        // Warn only of the first failure, because one cause, such as a full disk, usually fails every file.
         if (!saved && !std::exchange(m_hasFailed, true))
             warn(saved.error().message);
         return saved.has_value();
     }
 
-    /// Another context's picture is no earlier run of this export, so it is kept.
+    /// If the picture at `path` is of another context, renames it so that it is not overwritten.
     Result<void> setAsideUnlessOf(const QString &context, const QString &path)
     {
         const std::optional<Scope> theirs = scopeOfPicture(path);
@@ -93,7 +94,8 @@ private:
         return {};
     }
 
-    /// Beside new charts, one from an earlier run would pass for new. Returns whether none is left.
+    /// Removes the old file of each chart that this run did not write, because it would pass for new. Returns
+    /// whether every removal succeeded.
     bool removeEarlierCharts()
     {
         qsizetype removed = 0;
@@ -117,7 +119,8 @@ private:
     }
 
     const ChartOutput &m_output;
-    QList<std::pair<QString, QString>> m_unwritten; ///< Each path, with its context.
+    /// The path and context of each chart that this run did not write.
+    QList<std::pair<QString, QString>> m_unwritten;
     qint64 m_written = 0;
     qint64 m_blank = 0;
     qint64 m_setAside = 0;

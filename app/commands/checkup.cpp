@@ -6,7 +6,7 @@
 namespace batchscope {
 namespace {
 
-/// The sources, by what they give the operator.
+/// Something that the operator gets from Batchscope, such as "queues", with the sources that it needs.
 struct Feature {
     QString name;
     std::vector<const Source *> sources;
@@ -40,12 +40,13 @@ QString featureOf(const Source &source, const Analysis &analysis)
         return tr("operators' metrics");
     if (name == sources::history || name == sources::prometheus || name == u"keychain")
         return name;
-    // The others have no name of their own to an operator, and are named only when they fail.
+    // The remaining sources belong to no feature that an operator would know, so they are named only when
+    // they fail.
     return source.hasFailed() && name != sources::ownFrameworks ? name : QString();
 }
 
-/// Whether the operator would miss it. Most sources that are not installed belong to software that is not
-/// used.
+/// Whether the operator would miss this source if it did not work. Most sources that are not installed belong
+/// to software that the cluster does not use.
 bool isMissed(const Source &source, const Analysis &analysis)
 {
     if (source.name == sources::nodeMetrics)
@@ -111,7 +112,8 @@ QString fixesOf(const Checkup &checkup)
     std::vector<Fix> fixes;
     QStringList permissions;
     for (const Source &source : checkup.checks) {
-        // Without pods, it is not known what else the GPU exporters would need.
+        // Give no advice on GPU exporters while the pods cannot all be read, because exporters are found
+        // among the pods.
         const bool followsFromPods = source.name == sources::gpus && source.notSetUp &&
                                      checkup.analysis.source(sources::pods).coverage != Coverage::All;
         if (source.fix.isEmpty() || source.name == sources::ownFrameworks || followsFromPods ||
@@ -160,7 +162,7 @@ QString sourcesOf(const Checkup &checkup)
         const QString age = source.coverage == Coverage::None ? QString()
                             : source.readAt ? formatAge(checkup.analysis.at - *source.readAt)
                                             : tr("live");
-        // What has a fix was told above.
+        // Leave out the detail of a source that the list of fixes has already described.
         const bool wasTold = !source.fix.isEmpty() && source.missingPermission.isEmpty();
         table.rows.append({source.name, keyOf(source.state), age, wasTold ? QString() : source.detail});
     }

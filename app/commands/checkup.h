@@ -4,15 +4,15 @@
 
 namespace batchscope {
 
-/// What `doctor` found, and how it tells it.
+/// What `doctor` found, and the text that it prints.
 struct Checkup {
     const Analysis &analysis;
     std::vector<Source> checks; ///< The server, the keychain, and the analysis' sources.
-    QStringList mistakes;       ///< In the operator's own files.
+    QStringList mistakes;       ///< The mistakes in the operator's own files.
 
     /// Whether there is no job, pod or node to show, even if the server accepts us.
     bool readsNothing() const;
-    /// A verdict in one line, then what to mend, then each source.
+    /// Returns a verdict in one line, then what to mend, then a table of the sources.
     QString render() const;
 };
 

@@ -50,7 +50,8 @@ Result<Period> periodOf(const Invocation &invocation, const QString &sinceByDefa
     if (parser.isSet(u"since"_s))
         return parsePeriod(parser.value(u"since"_s), until, now);
     const Result<Period> usual = parsePeriod(sinceByDefault, until, now);
-    // An end such as "3h" lies before the usual start, which then counts back from it.
+    // An --until such as "3h" can lie before the default start. Then count the default span back from that
+    // end.
     const Result<Timestamp> end = parsePastTime({}, until, now);
     return usual || !end ? usual : parsePeriod(sinceByDefault, toRfc3339(*end), now);
 }

@@ -13,10 +13,10 @@ enum class ExitStatus { Done = 0, Failed = 1, WrongUsage = 2 };
 /// The arguments, with the options that every command takes already checked.
 struct Invocation {
     const QCommandLineParser &parser;
-    QStringList arguments; ///< After the command's name.
+    QStringList arguments; ///< The positional arguments after the command's name.
     QStringList contexts;
     QStringList namespaces;
-    bool isFleet = false; ///< All contexts, or those of `group`.
+    bool isFleet = false; ///< Whether --all-contexts or --group was given.
     QString group;
     bool strict = false;
     std::optional<Duration> timeout;
@@ -54,7 +54,7 @@ Command activityCommand();
 
 enum class OutputFormat { Table, Json, Csv };
 QCommandLineOption outputOption();
-/// `last` is the last of the formats that the command has.
+/// Reads --output. The command accepts the values of OutputFormat up to and including `last`.
 Result<OutputFormat> outputFormatOf(const Invocation &invocation, OutputFormat last = OutputFormat::Json);
 
 /// --all-contexts and --group.
@@ -62,10 +62,10 @@ QList<QCommandLineOption> fleetOptions();
 /// --since and --until.
 QList<QCommandLineOption> periodOptions();
 QCommandLineOption teamLabelOption();
-/// That option, or else the preference.
+/// Returns the value of --team-label, or the preference if that option is not given.
 QString teamLabelOf(const Invocation &invocation, const Workspace &workspace);
 Result<Period> periodOf(const Invocation &invocation, const QString &sinceByDefault);
-/// Whether --until names a moment that is over.
+/// Whether --until names a time in the past.
 bool endsInThePast(const Invocation &invocation);
 
 struct Theme;

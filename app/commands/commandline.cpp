@@ -121,13 +121,15 @@ std::unique_ptr<QCoreApplication> makeApplication(Graphics graphics, char **argv
     if (graphics == Graphics::Window)
         return std::make_unique<QApplication>(one, argv);
 
-    // Under cron this warning of Qt's would be mailed every time, about a folder that we do not use.
+    // Suppress Qt's warning about XDG_RUNTIME_DIR. Batchscope does not use that folder, and cron would mail
+    // the warning after every run.
     static const QtMessageHandler print =
         qInstallMessageHandler([](QtMsgType type, const QMessageLogContext &context, const QString &message) {
             if (!message.contains(u"XDG_RUNTIME_DIR"))
                 print(type, context, message);
         });
-    // As arguments, since an exec plugin's browser would inherit variables.
+    // Choose the offscreen platform by arguments. Environment variables would be inherited by a browser that
+    // an exec plugin starts.
     static std::array<std::string, 4> words{"-platform", "offscreen", "-platformtheme", "offscreen"};
     static std::array arguments{argv[0], words[0].data(), words[1].data(), words[2].data(), words[3].data()};
     static int count = int(arguments.size());
@@ -136,7 +138,7 @@ std::unique_ptr<QCoreApplication> makeApplication(Graphics graphics, char **argv
 
 void logRequestsToStandardError()
 {
-    // Some builds of Qt would send the lines to the system's journal.
+    // Print the lines directly, because some builds of Qt would send them to the system's journal.
     static const QtMessageHandler printOthers =
         qInstallMessageHandler([](QtMsgType type, const QMessageLogContext &context, const QString &message) {
             if (qstrcmp(context.category, requestLogging().categoryName()) == 0)
@@ -179,7 +181,7 @@ ExitStatus runCommandLine(int argc, char **argv)
     Result<Invocation> invocation = interpret(parser, *command);
     if (!invocation)
         return wrongUsage(invocation.error().message);
-    // Qt would abort.
+    // Check for a display first, because Qt aborts without one.
     if (command->graphics == Graphics::Window && !hasDisplay())
         return failure(
             tr("There is no display for the window. The commands report, export and doctor need none."));
@@ -188,7 +190,7 @@ ExitStatus runCommandLine(int argc, char **argv)
     QCoreApplication::setApplicationName(u"batchscope"_s);
     if (parser.isSet(u"verbose"_s))
         logRequestsToStandardError();
-    // When kubectl is piped to, it leaves `credential` only the terminal's error stream.
+    // When input is piped into kubectl, only the standard error of `credential` is still a terminal.
     const bool isAttended =
         standardInputIsTerminal() || (command->name == u"credential" && standardErrorIsTerminal());
     if (command->graphics != Graphics::Window && !isAttended)

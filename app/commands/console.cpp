@@ -30,8 +30,8 @@ ExitStatus printResult(const QByteArray &bytes)
 QByteArray toJsonText(const QJsonDocument &document, QJsonDocument::JsonFormat format)
 {
     QByteArray text = document.toJson(format);
-    // Qt has escaped all that lies below DEL. A large report mostly has nothing else, and is spared two
-    // copies.
+    // Qt has already escaped the control characters below DEL. If the text has no byte from DEL up, return it
+    // as it is, which saves two copies of a large report.
     if (std::ranges::all_of(std::as_const(text), [](char byte) { return uchar(byte) < 0x7f; }))
         return text;
     return withControlsEscaped(QString::fromUtf8(std::exchange(text, {}))).toUtf8();
@@ -81,7 +81,7 @@ QString fitted(const QString &line)
 QString periodHeading(const ContextLabel &context, size_t clusters, TimeRange range, const QString &coverage)
 {
     QStringList parts{formatRange(range), coverage};
-    // Several are counted in the coverage.
+    // Name only a single cluster. If there are several, `coverage` counts them.
     if (clusters == 1)
         parts.prepend(plainLine(context.name));
     if (context.isDemo)

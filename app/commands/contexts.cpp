@@ -55,7 +55,7 @@ ExitStatus import(const QString &path, const Invocation &invocation, const Works
     if (!outcomes)
         return failure(outcomes.error().message);
 
-    // Any miss is a failure, because the next step is often to delete the file.
+    // Fail if any context was not imported, because the operator's next step is often to delete the file.
     ExitStatus status = ExitStatus::Done;
     QString text;
     for (size_t i = 0; const auto &[name, storedAs, expires] : *outcomes) {
@@ -108,7 +108,7 @@ ExitStatus use(const QString &name, const Workspace &workspace)
     return printResult(tr("\"%1\" is now the current context.\n").arg(plainLine(known->name)).toUtf8());
 }
 
-/// By the name that `list` shows, else by its name in the keychain.
+/// Finds an imported context by the name that `list` shows, or else by its name in the keychain.
 Result<KnownContext> findImported(const QString &name, const ContextDirectory &directory)
 {
     if (const KnownContext *known = directory.find(name); known && known->stored)
@@ -155,8 +155,8 @@ ExitStatus forget(const QString &name, const Invocation &invocation, const Works
         tr("Removed \"%1\" from the keychain. %2\n").arg(plainLine(entry), consequence).toUtf8());
 }
 
-/// The keychain's copy, after a try at bringing it up to date: the export may be about to replace the other
-/// copy.
+/// Returns the keychain's copy of the context, after trying to bring that copy up to date. The exported
+/// kubeconfig may be about to replace the file that has the newer credentials.
 Result<Context> readForExport(const KnownContext &known, const Invocation &invocation,
                               const ContextStore &store)
 {
@@ -175,7 +175,8 @@ Result<Context> readForExport(const KnownContext &known, const Invocation &invoc
     return stored;
 }
 
-/// With no names, every imported context.
+/// Prints a kubeconfig without secrets for the named contexts. With no names, it covers every imported
+/// context.
 ExitStatus exportContexts(QStringList names, const Invocation &invocation, const Workspace &workspace)
 {
     const ContextDirectory directory = workspace.loadDirectory();

@@ -4,7 +4,7 @@
 
 namespace batchscope {
 
-/// `export digest`.
+/// Runs `export digest`, which writes a digest to the HTML or PDF file that --file names.
 ExitStatus exportDigest(const Invocation &invocation, const Workspace &workspace);
 
 } // namespace batchscope

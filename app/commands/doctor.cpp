@@ -60,7 +60,7 @@ void checkHistory(const KnownContext &context, Timestamp now, std::vector<Source
     }
 }
 
-/// In the files that say which contexts there are, and how this one signs in.
+/// Returns the mistakes in the files that say which contexts there are, and how this context signs in.
 QStringList mistakesOfContexts(const KnownContext &context, const Invocation &invocation,
                                const Workspace &workspace)
 {

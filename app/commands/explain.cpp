@@ -53,7 +53,8 @@ ExitStatus explainPast(const PastJob &job, const Analysis &analysis, OutputForma
     return printJob(job, job.toDetail(), job.toFailureLog(), analysis, format);
 }
 
-/// `notFound` says why the cluster does not have it.
+/// Looks for the job in history. `notFound` says why the cluster does not have the job, and is returned if
+/// history lacks it too.
 Result<PastJob> findPastJob(const Workspace &workspace, const KnownContext &context, const JobName &name,
                             const Error &notFound)
 {
@@ -91,7 +92,8 @@ ExitStatus runExplain(const Invocation &invocation, const Workspace &workspace)
     const Analysis &analysis = *reading.analyses().front();
     warnOfTrouble(analysis);
     if (analysis.failure()) {
-        // Of a job that had not ended, history has only a state that may be long out of date.
+        // Answer from history only for a job that has ended. For any other job, the recorded state may be
+        // long out of date.
         if (const Result<PastJob> past = findPastJob(workspace, contexts->front(), *name, {});
             past && past->run.ended)
             explainPast(*past, analysis, *format);

@@ -57,14 +57,14 @@ std::vector<Chart> chooseCharts(bool spanning, bool withFleet)
     return charts;
 }
 
-/// With several contexts, each has a folder of its own for the charts of one cluster.
+/// Plans `export all`. With several contexts, each context gets a subfolder for its own charts.
 std::vector<ChartBatch> batchesOf(const std::vector<KnownContext> &contexts, const QString &folder,
                                   const ChartOutput &output, const Workspace &workspace)
 {
     const bool isFleet = contexts.size() > 1;
     std::vector<ChartBatch> batches{{chooseCharts(true, isFleet), contexts, folder}};
     for (const KnownContext &context : contexts) {
-        // A context may be named "..", or hold a slash.
+        // Percent-encode the folder's name, because a context may be named ".." or contain a slash.
         const QString own = QString::fromLatin1(QUrl::toPercentEncoding(context.name, {}, "."));
         batches.push_back({chooseCharts(false, isFleet), {context}, isFleet ? folder + u'/' + own : folder});
         std::ranges::move(chartsOfBoards(workspace.boardsOf(context.name), output.isPicture()),
@@ -116,7 +116,7 @@ ExitStatus writeBoard(const QString &name, const KnownContext &context, const Ch
                         invocation, workspace);
 }
 
-/// `chart` is null for all charts, and for a board.
+/// Checks that the options suit what is exported. `chart` is null for `export all`, and for a board.
 Result<void> checkChoice(const Chart *chart, bool isBoard, const ChartOutput &output,
                          const Invocation &invocation)
 {

@@ -19,7 +19,7 @@ QJsonObject tallyAsJson(const std::optional<JobTally> &jobs)
             {u"unmanagedJobs"_s, isTold ? jobs->unmanaged : QJsonValue()}};
 }
 
-/// What a row and each of its contexts have in common.
+/// Returns the fields that a row and each of its contexts have in common.
 QJsonObject jobsAsJson(const std::optional<JobTally> &jobs, const std::optional<JobTally> &before)
 {
     QJsonObject object = tallyAsJson(jobs);
@@ -94,7 +94,7 @@ QByteArray adoptionAsJson(const Adoption &adoption)
                                                 {u"versionChanges"_s, versions}}));
 }
 
-/// A row for each cluster, since a terminal has more lines than columns.
+/// Gives each cluster a row rather than a column, because a terminal's width is limited.
 QString clustersAsText(const Adoption &adoption)
 {
     TextTable table{

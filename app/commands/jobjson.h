@@ -6,14 +6,16 @@
 
 #include <QJsonObject>
 
-/// A job in the public JSON of `report` and `explain`. Fields may be added, never renamed or removed.
+/// These functions make the public JSON of a job for `report` and `explain`. Fields may be added, but never
+/// renamed or removed.
 namespace batchscope {
 
 QJsonObject waitingAsJson(const Waiting &waiting);
 QJsonObject jobAsJson(const JobRow &job);
-/// The same entry, with all that is looked up about one job.
+/// Returns the job's entry for `explain`: the fields that `report` has, plus the job's detail and its
+/// failure's log.
 QJsonObject jobAsJson(const JobRow &job, const JobDetail &detail, const FailureLog &log);
-/// The same, for a job that only history knows.
+/// Returns the entry for `explain` of a job that only history knows.
 QJsonObject jobAsJson(const PastJob &job, const JobDetail &detail, const FailureLog &log);
 
 } // namespace batchscope

@@ -6,9 +6,9 @@
 
 namespace batchscope {
 
-/// What `explain` prints for people.
+/// Returns the text that `explain` prints about a job in the cluster.
 QString storyOf(const JobRow &job, const JobDetail &detail, const FailureLog &log, const Analysis &analysis);
-/// The same, for a job that only history knows.
+/// Returns the text that `explain` prints about a job that only history knows.
 QString storyOf(const PastJob &job, const JobDetail &detail, const FailureLog &log, const Analysis &analysis);
 
 } // namespace batchscope

@@ -22,7 +22,7 @@ QByteArray JsonPrinter::textOf(const QJsonObject &object) const
     // A line break inside a string is escaped, so each one that is left belongs to the layout.
     const QByteArray text = toJsonText(QJsonDocument(object)).trimmed();
     const QByteArray newLine = newLineAt(m_depth);
-    // QByteArray::replace would make the text grow once for each line.
+    // Indent in one pass, because QByteArray::replace would make the text grow once for each line.
     QByteArray indented;
     indented.reserve(text.size() + text.count('\n') * newLine.size());
     QByteArrayView rest = text;

@@ -12,7 +12,8 @@ namespace batchscope {
 class JsonPrinter
 {
 public:
-    /// Begins an object, which must have a member already. Lists can be added to it until `close`.
+    /// Prints the object without its closing brace, so that lists can be added until `close`. The object must
+    /// have at least one member.
     void open(const QJsonObject &object);
     void close();
 

@@ -10,7 +10,8 @@
 namespace batchscope {
 namespace {
 
-/// Says so of whatever had not answered when the time ran out.
+/// Returns the latest analysis, with each source that was still loading marked as timed out. If no source had
+/// any data, the link is marked as failed too.
 Analysis cutShort(const FleetReader::Progress &progress, const Invocation &invocation)
 {
     Analysis analysis = *progress.latest;
@@ -33,7 +34,8 @@ Analysis cutShort(const FleetReader::Progress &progress, const Invocation &invoc
 void refreshKeychainCopy(const ResolvedContext &resolved, const Invocation &invocation,
                          const ContextStore &store)
 {
-    // The result is in hand, so a frozen keychain gets little time to hold it up.
+    // Use a short timeout. The cluster has been read by this point, so a frozen keychain must not hold up the
+    // output.
     const Result<void> refreshed = awaitKeychain(
         invocation, [resolved, store] { return refreshCopy(resolved, store.withKeychain(Keychain(3s))); });
     if (!refreshed)
@@ -56,7 +58,8 @@ MonitorOptions optionsFor(const ReadingPlan &plan, const Invocation &invocation)
     return options;
 }
 
-/// By name, the analysis of each context that settled before the time was up.
+/// Reads the contexts, and returns the analysis of each context that settled in time, keyed by the context's
+/// name.
 QHash<QString, AnalysisPtr> readUntilSettled(FleetReader &reader, const std::vector<KnownContext> &contexts,
                                              const Invocation &invocation, const ReadingPlan &plan)
 {
@@ -182,7 +185,8 @@ Result<std::vector<AnalysisPtr>> readMoments(const std::vector<KnownContext> &co
         const Result<AnalysisPtr> moment = momentOf(workspace, known, at, settings, systemNow());
         if (!moment)
             problems.append(tr("%1: %2").arg(known.name, moment.error().message));
-        // It keeps its entry, as a cluster does that cannot be reached, so that no sum passes for the whole.
+        // A cluster without the moment keeps its entry, as an unreachable cluster does, so that no partial
+        // sum passes for the whole.
         clusters.push_back(
             moment ? *moment
                    : std::make_shared<const Analysis>(Analysis{{.context = workspace.labelOf(known),
@@ -235,7 +239,7 @@ void warnOfTrouble(const Analysis &analysis)
         warn(tr("%1: the server's certificate is not verified (insecure-skip-tls-verify).")
                  .arg(analysis.context.name));
     for (const Source &source : analysis.sources) {
-        // Every command has told of the mistakes in that file as it started.
+        // Skip the operator's own file of frameworks, because the command warned of its mistakes at startup.
         if (source.hasFailed() && source.name != sources::ownFrameworks)
             warn(tr("%1: %2 is %3. %4")
                      .arg(analysis.context.name, source.name, keyOf(source.state), source.detail));

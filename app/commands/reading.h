@@ -12,7 +12,7 @@
 #include <QFutureWatcher>
 #include <QTimer>
 
-/// What the commands that read a cluster share.
+/// Returns the error which says that --timeout ran out while waiting for `waitingFor`.
 namespace batchscope {
 
 Error timedOut(const Invocation &invocation, const QString &waitingFor);
@@ -20,7 +20,8 @@ Error timedOut(const Invocation &invocation, const QString &waitingFor);
 /// Runs `loop` until it quits, or until the invocation's time is up.
 void runUntilDeadline(QEventLoop &loop, const Invocation &invocation);
 
-/// Empty if the time ran out.
+/// Runs an event loop until the future finishes, and returns its result. Empty if the time ran out, or if the
+/// future was cancelled.
 template <typename Answer>
 std::optional<Answer> awaitAnswer(const QFuture<Answer> &future, const Invocation &invocation)
 {
@@ -32,11 +33,12 @@ std::optional<Answer> awaitAnswer(const QFuture<Answer> &future, const Invocatio
     return future.resultCount() > 0 ? std::optional(future.result()) : std::nullopt;
 }
 
-/// As with kubectl, a bare name is in the one namespace that the options give.
+/// Parses a job's name. As with kubectl, a name without a namespace takes that of --namespace, if exactly one
+/// was given.
 Result<JobName> jobNameIn(const QString &argument, const Invocation &invocation);
 
-/// Runs work that blocks on the keychain, while this thread serves the keychain's jobs. `work` returns a
-/// Result, and owns all that it uses, since it may outlive a timeout.
+/// Runs `work`, which blocks on the keychain, on a pool thread while this thread serves the keychain's jobs.
+/// `work` must return a Result. It must own all that it uses, because it may go on after a timeout.
 template <typename Work>
 std::invoke_result_t<Work> awaitKeychain(const Invocation &invocation, Work work)
 {
@@ -50,34 +52,38 @@ std::invoke_result_t<Work> awaitKeychain(const Invocation &invocation, Work work
     return result;
 }
 
-/// How a plugin runs for a command: with the terminal and time to use it, if there is one.
+/// Says how a command runs exec plugins. If standard input is a terminal, a plugin may use it, and gets
+/// enough time for a person to sign in.
 PluginRun pluginRunForCommand();
 
 /// The contexts that the options name. Warns of files that could not be used.
 Result<std::vector<KnownContext>> chooseContexts(const Invocation &invocation, const Workspace &workspace);
 
 struct ReadingPlan {
-    /// With `Continuously`, it also waits until the watches have answered.
+    /// With `Continuously`, the reading also waits until the watches have answered.
     Following following = Following::Once;
     HistoryUse history = HistoryUse::None;
-    /// Their jobs are read whatever the options say, also by a role that cannot list the whole cluster.
+    /// The jobs of these namespaces are read whatever --namespace says, even with a role that cannot list the
+    /// whole cluster.
     QStringList alsoInNamespaces;
     bool forecasts = false;
 };
 
-/// Contexts that were read side by side, until every source had answered or failed or the time was up.
+/// Reads several contexts at the same time, until every source has answered or failed, or the time is up.
 class ClusterReading
 {
 public:
-    /// Blocks while it reads. The workspace must outlive it.
+    /// Blocks until the reading is done. The workspace must outlive this object.
     ClusterReading(const std::vector<KnownContext> &contexts, const Invocation &invocation,
                    const Workspace &workspace, const ReadingPlan &plan = {});
 
-    /// In the order of the contexts.
+    /// One analysis for each context, in the order of the contexts.
     const std::vector<AnalysisPtr> &analyses() const { return m_analyses; }
-    /// It is null if the context could not be opened. It answers questions only if no other context was read.
+    /// Returns the context's monitor. Null if the context could not be opened. Ask the monitor questions only
+    /// if a single context was read, because with several, each monitor rests once it has settled.
     Monitor *monitorOf(const QString &context) const { return m_reader.progressOf(context).monitor.get(); }
-    /// Begins to close the connections, which the destructor would wait for. No monitor answers afterwards.
+    /// Begins to close the connections, so that the destructor has less to wait for. No monitor answers
+    /// afterwards.
     void stop();
 
 private:
@@ -89,23 +95,25 @@ private:
 std::vector<AnalysisPtr> readClusters(const std::vector<KnownContext> &contexts, const Invocation &invocation,
                                       const Workspace &workspace, const ReadingPlan &plan = {});
 
-/// The clusters as they were, from history. One that lacks the moment has that as its failure. It fails if
-/// all do.
+/// Returns the clusters as they were at that time, from history. A cluster whose history lacks the moment
+/// gets an analysis with that failure. The call fails if every cluster lacks the moment.
 Result<std::vector<AnalysisPtr>> readMoments(const std::vector<KnownContext> &contexts, Timestamp at,
                                              const Invocation &invocation, const Workspace &workspace);
 
-/// From history. Warns of each cluster that has none, and fails if all lack it.
+/// Reads usage from history. Warns of each cluster that has no history, and fails if no cluster has any.
 Result<UsagePtr> readUsage(const std::vector<KnownContext> &contexts, const Period &period, UsageGrouping by,
                            const Invocation &invocation, const Workspace &workspace);
 
-/// Likewise.
+/// Reads adoption from history. Warns of each cluster that has no history, and fails if no cluster has any.
 Result<AdoptionPtr> readAdoption(const std::vector<KnownContext> &contexts, const Period &period,
                                  const Invocation &invocation, const Workspace &workspace);
 
-/// Warns of the cluster's failure, or of each source that is missing.
+/// Warns of the cluster's failure. If the cluster was read, warns of unverified TLS and of each source that
+/// failed.
 void warnOfTrouble(const Analysis &analysis);
 
-/// Done if any cluster accepted us; with --strict, only if nothing at all is missing.
+/// Returns Done if any cluster could be read. With --strict, returns Done only if no cluster and no source
+/// failed.
 ExitStatus exitStatusOf(const std::vector<AnalysisPtr> &clusters, const Invocation &invocation);
 
 /// Done, unless --strict is given and a cluster has no history of the period.

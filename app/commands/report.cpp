@@ -20,7 +20,8 @@ QString section(const QString &title, Coverage coverage, const Table &table, Row
     return u'\n' + heading + u'\n' + TextTable::of(table, order).render(u"  "_s);
 }
 
-/// A terminal has no room for sentences in a column.
+/// Lists the findings as a table for a pipe, and as paragraphs for a terminal, which has no room for
+/// sentences in a column.
 QString findingsAsText(const Analysis &analysis)
 {
     if (!terminalWidth() || analysis.findings.rows.empty())
@@ -39,7 +40,8 @@ QString findingsAsText(const Analysis &analysis)
     return text;
 }
 
-/// Where a terminal is narrow, why a job waits matters more than these columns.
+/// Returns the table of jobs with more columns made optional, so that a narrow terminal keeps the column that
+/// says why a job waits.
 Table jobsForTerminal(const Analysis &analysis)
 {
     Table table = jobsTable(analysis, analysis.jobs.rows);
@@ -117,7 +119,7 @@ QString fleetAsText(const FleetPtr &fleet)
            tr("\nKueue integrations, with the jobs that each manages\n") + matrix.render(u"  "_s);
 }
 
-/// A row for each job.
+/// Returns a row for each job of every cluster, with the context in the first column.
 QByteArray asCsv(const std::vector<AnalysisPtr> &clusters)
 {
     Sheet all;
@@ -132,7 +134,7 @@ QByteArray asCsv(const std::vector<AnalysisPtr> &clusters)
     return all.toCsv();
 }
 
-/// `at` is the time that they are of.
+/// `at` is the time that the analyses describe.
 ExitStatus printReport(std::vector<AnalysisPtr> clusters, Timestamp at, OutputFormat format,
                        const Invocation &invocation)
 {
@@ -142,7 +144,8 @@ ExitStatus printReport(std::vector<AnalysisPtr> clusters, Timestamp at, OutputFo
     }
     const ExitStatus status = exitStatusOf(clusters, invocation);
     const FleetPtr fleet = invocation.isFleet || clusters.size() > 1 ? fleetOf(clusters, at) : nullptr;
-    // Contexts that were asked for by name each keep their entry, whole.
+    // With --all-contexts or --group, count each cluster once. Contexts that were named with --context each
+    // keep their whole entry.
     if (invocation.isFleet)
         clusters = withoutRepeats(clusters, *fleet);
 
@@ -177,7 +180,8 @@ ExitStatus runReport(const Invocation &invocation, const Workspace &workspace)
         return moments ? printReport(*moments, *at, *format, invocation) : failure(moments.error().message);
     }
     ClusterReading reading(*contexts, invocation, workspace, {.forecasts = true});
-    // A monitor takes long to free a large cluster's objects, and does so while the report is printed.
+    // Stop the monitors first, so that they free their objects while the report is printed. That takes long
+    // for a large cluster.
     reading.stop();
     return printReport(reading.analyses(), systemNow(), *format, invocation);
 }

@@ -6,8 +6,8 @@
 
 namespace batchscope {
 
-/// The public format of `report -o json`, which docs/command-line.md describes. Fields may be added,
-/// never renamed or removed. `fleet` is null for a single context.
+/// Prints the public format of `report -o json`, which docs/command-line.md describes. Fields may be added,
+/// but never renamed or removed. `fleet` is null for a single context.
 [[nodiscard]] ExitStatus printReportAsJson(const std::vector<AnalysisPtr> &clusters, const Fleet *fleet,
                                            Timestamp generatedAt);
 

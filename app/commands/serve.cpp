@@ -48,7 +48,8 @@ private:
     QMap<QString, AnalysisPtr> m_analyses;
 };
 
-/// Says each trouble once, when it begins.
+/// Warns of each trouble once, when it begins. `known` carries the current troubles from one call to the
+/// next.
 void warnOfNewTrouble(const Analysis &analysis, QSet<QString> &known)
 {
     QSet<QString> troubled;
@@ -81,7 +82,8 @@ ExitStatus runServe(const Invocation &invocation, const Workspace &workspace)
         return failure(contexts.error().message);
 
     Latest latest;
-    // Each context tells its events once an interval, at a moment of its own.
+    // Each context reports its events once an interval, but not at the same time as the others. So with
+    // several contexts, an event waits up to two intervals for news of the same job from another cluster.
     JobCounters counters(contexts->size() > 1 ? 2 * *interval : 0s);
     PageServer server({"/metrics", "text/plain; version=0.0.4; charset=utf-8",
                        [&] { return QByteArray::fromStdString(ownMetricsPage(latest.all(), counters)); }});
@@ -113,7 +115,8 @@ ExitStatus runServe(const Invocation &invocation, const Workspace &workspace)
     QObject::connect(&files, &MistakeWatch::changed, &loop,
                      [](const QStringList &added) { std::ranges::for_each(added, warn); });
 
-    // A metric that is pinned in the window must be kept by whoever writes history.
+    // Watch the settings, because a metric that is pinned in the window must be recorded by whichever process
+    // writes history.
     FileWatch settings;
     settings.setFiles({workspace.settings.path()});
     for (Session &session : sessions)
@@ -123,7 +126,8 @@ ExitStatus runServe(const Invocation &invocation, const Workspace &workspace)
     settling.callOnTimeout(&loop, [&] { counters.settle(latest.all(), systemNow()); });
     settling.start(*interval / 2);
 
-    // Nobody is there to press "Sign in" once the keychain is unlocked, or a plugin's session renewed.
+    // Retry signing in from time to time. Nobody is there to press "Sign in" once the keychain is unlocked,
+    // or a plugin's session is renewed.
     QTimer signIn;
     signIn.callOnTimeout(&loop, [&sessions] {
         for (Session &session : sessions) {

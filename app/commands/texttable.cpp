@@ -39,14 +39,14 @@ std::vector<ColumnWish> wishesOf(const TextTable &table, bool wrapsHeader)
     return wishes;
 }
 
-/// With the gap after each column. It is 0 for one that is left out.
+/// Returns each column's width, including the gap after it. The width is 0 for a column that is left out.
 std::vector<int> widthsOf(const TextTable &table, std::optional<int> room)
 {
     std::vector<int> widths;
     std::ranges::transform(wishesOf(table, false), std::back_inserter(widths), &ColumnWish::wanted);
     const auto fits = [&] { return !room || std::reduce(widths.begin(), widths.end()) <= *room; };
     std::vector<ColumnWish> wishes = fits() ? std::vector<ColumnWish>() : wishesOf(table, true);
-    // A terminal cannot scroll sideways, so in the end any column gives way, from the right.
+    // A terminal cannot scroll sideways, so make more columns optional, from the right, until the table fits.
     for (auto wish = wishes.rbegin(); !fits() && wish != wishes.rend(); ++wish) {
         widths = fitColumns(wishes, *room);
         wish->isOptional = table.hasHeader;
@@ -54,7 +54,7 @@ std::vector<int> widthsOf(const TextTable &table, std::optional<int> room)
     return widths;
 }
 
-/// The cells above and below one, from which it must be told apart.
+/// Returns the cells above and below a cell. When that cell is cut, it must stay distinct from these.
 QStringList neighboursOf(const TextTable &table, qsizetype row, qsizetype column)
 {
     constexpr qsizetype reach = 20;

@@ -7,7 +7,8 @@ namespace batchscope {
 
 enum class LongWords { Keep, Break };
 
-/// Breaks the text at spaces, into lines of at most that many characters. It gives at least one.
+/// Breaks the text at spaces into lines of at most `width` characters, and returns at least one line. With
+/// `LongWords::Keep`, a longer word stays whole.
 QStringList linesOf(const QString &text, qsizetype width, LongWords longWords);
 
 /// Text in aligned columns.
@@ -15,11 +16,12 @@ struct TextTable {
     QList<QStringList> rows;
     QList<qsizetype> rightAligned;
     QList<qsizetype> optional; ///< The columns that are left out first.
-    bool hasHeader = false;    ///< Only then are columns left out, since the header names them.
+    /// Columns are left out only if there is a header, which gives their names for the note below the table.
+    bool hasHeader = false;
     qsizetype nameColumn = 0;
 
-    /// Within a width, phrases wrap and names are cut, and a last line names the columns that had no room.
-    /// Without one, all is whole, and each row is one line.
+    /// Renders the table. With a width, phrases wrap, names are cut, and a last line names the columns that
+    /// had no room. Without a width, no column is narrowed, and each row is one line.
     QString render(const QString &indent = {}, std::optional<int> width = terminalWidth()) const;
 
     static TextTable of(const Table &table, RowOrder order);

@@ -6,7 +6,8 @@ namespace batchscope {
 
 namespace {
 
-/// A change as it was typed. A job in it has only its name so far.
+/// A change as it was typed. If it concerns a job, `job` has the name, and `withJobsFound` later fills the
+/// job into `change`.
 struct TypedChange {
     WhatIfChange change;
     std::optional<JobName> job;
@@ -22,7 +23,8 @@ QList<QCommandLineOption> changeOptions()
             {u"add-nodes"_s, tr("That many empty copies of the node join."), u"COUNT:NODE"_s}};
 }
 
-/// A manifest is not read yet.
+/// Parses the value of one option. For --submit, it only notes the file's name, which `readManifests` reads
+/// later.
 Result<TypedChange> parseChange(const QString &option, const QString &value, const Invocation &invocation)
 {
     const auto plain = [](const auto &change) { return TypedChange{change}; };
@@ -48,7 +50,7 @@ Result<TypedChange> parseChange(const QString &option, const QString &value, con
     });
 }
 
-/// In the order in which they were typed.
+/// Returns the changes in the order in which they were typed.
 Result<std::vector<TypedChange>> parseChanges(const Invocation &invocation)
 {
     QHash<QString, QStringList> values;

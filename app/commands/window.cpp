@@ -19,7 +19,8 @@ ExitStatus runWindow(const Invocation &invocation, const Workspace &workspace)
 
     const ContextDirectory directory = workspace.loadDirectory();
     const QString context = invocation.contexts.value(0);
-    // A mistake in the arguments was made in a terminal, and is answered there.
+    // Report a wrong --kubeconfig or --context in the terminal where it was typed, without opening the
+    // window.
     if (directory.namedFileFailed)
         return failure(directory.problems.front().message);
     const Result<KnownContext> named = workspace.choose(directory, context);

@@ -7,13 +7,13 @@ namespace batchscope {
 
 namespace {
 
-/// What a column keeps before any other is left out.
+/// The width that a column is sure to get before any further optional column is given room.
 int fairWidthOf(const ColumnWish &wish, int room)
 {
     return std::min(wish.wanted, std::max(wish.least, wish.isName ? room / 3 : room / 9));
 }
 
-/// Takes from each column in proportion to what it has above its least.
+/// Takes `excess` from the widths. Each column gives in proportion to what it has above its least width.
 void squeeze(std::vector<int> &widths, const std::vector<ColumnWish> &wishes, int excess)
 {
     const auto slackOf = [&](size_t i) { return std::max(widths[i] - wishes[i].least, 0); };
@@ -46,7 +46,7 @@ std::vector<int> fitColumns(const std::vector<ColumnWish> &wishes, int room)
         squeeze(widths, wishes, -left);
         return widths;
     }
-    // The name is made whole first, and then the columns that lack least.
+    // Spare room goes to the name column first, and then to the columns that lack the least.
     std::vector<size_t> order(wishes.size());
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(

@@ -4,16 +4,16 @@
 
 namespace batchscope {
 
-/// What one column would like of a table's width, in pixels or in characters.
+/// How much of a table's width one column asks for, in pixels or in characters.
 struct ColumnWish {
-    int wanted = 0; ///< For all of its text.
+    int wanted = 0; ///< The width that shows all of the column's text.
     int least = 0;
     bool isOptional = false;
-    bool isName = false; ///< It tells the rows apart, so it is served first.
+    bool isName = false; ///< The column tells the rows apart, so it gets spare room first.
 };
 
-/// A width for each column, which is 0 for an optional one that has no room. They add up to more than `room`
-/// only where the least widths do.
+/// Returns a width for each column. The width is 0 for an optional column that has no room. The widths add up
+/// to more than `room` only if the least widths of the required columns do.
 std::vector<int> fitColumns(const std::vector<ColumnWish> &wishes, int room);
 
 } // namespace batchscope

@@ -16,7 +16,7 @@ QString fieldOf(const SortKey &value)
     QString text = whole ? plainLine(*whole, whole->size()) : QString();
     if (!text.isEmpty() && u"=+-@＝＋－＠"_s.contains(text.front()))
         text.prepend(u'\'');
-    // A semicolon separates cells where the decimal mark is a comma.
+    // Semicolons are quoted too, because they separate cells in locales whose decimal mark is a comma.
     const bool needsQuotes = std::ranges::any_of(
         std::as_const(text), [](QChar one) { return one == u',' || one == u'"' || one == u';'; });
     return needsQuotes ? u'"' + text.replace(u'"', u"\"\""_s) + u'"' : text;
@@ -60,7 +60,8 @@ QByteArray Sheet::toCsv() const
             fields.append(fieldOf(value));
         bytes += fields.join(u',').toUtf8() + "\r\n";
     }
-    // Excel takes a file without the mark for a legacy code page. Other readers like it better without.
+    // Add a byte order mark only if the text is not ASCII. Without the mark, Excel assumes a legacy code
+    // page, but other readers prefer to have none.
     const bool isAscii =
         std::ranges::all_of(std::as_const(bytes), [](char byte) { return uchar(byte) < 0x80; });
     return isAscii ? bytes : "\xef\xbb\xbf" + bytes;

@@ -4,11 +4,11 @@
 
 namespace batchscope {
 
-/// Rows for a spreadsheet. Unknown is an empty cell.
+/// Rows for a spreadsheet. An unknown value is an empty cell.
 struct Sheet {
     std::vector<std::vector<SortKey>> rows;
 
-    /// With a header, and each number in its base unit.
+    /// Makes a header row, followed by the given rows of the table. Numbers are in their base units.
     static Sheet of(const Table &table, const std::vector<size_t> &rows);
     static Sheet of(const Table &table);
 
@@ -16,7 +16,7 @@ struct Sheet {
     QByteArray toCsv() const;
 };
 
-/// Holds some rows, and makes their sheet later, on any thread.
+/// A function that holds a table's rows and makes their sheet when it is called. It may run on any thread.
 using DeferredSheet = std::function<Sheet()>;
 
 } // namespace batchscope

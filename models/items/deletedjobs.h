@@ -10,7 +10,7 @@ namespace batchscope {
 /// Jobs that history has, and the cluster no longer does.
 struct DeletedJobs {
     std::shared_ptr<const Catalogue> catalogue; ///< Keeps the rows' frameworks alive.
-    JobRows rows;                               ///< The one that ended last comes first.
+    JobRows rows;                               ///< The job that ended last comes first.
     bool hasMore = false;
     QString problem;
 };
@@ -19,8 +19,9 @@ struct DeletedJobsQuery {
     RowFilter filter;
     Uid wanted; ///< This job is among the rows if it passes the filter, however many others do.
     size_t most = limits::deletedJobsListed;
-    std::function<bool()> isCancelled; ///< It may be null.
-    QString inName; ///< A part that each name must have. It makes the answer many times quicker.
+    std::function<bool()> isCancelled; ///< Returns whether the search should stop. It may be null.
+    /// Text that each job's name must contain. Giving it makes the search many times quicker.
+    QString inName;
 };
 
 } // namespace batchscope

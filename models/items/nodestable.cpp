@@ -124,7 +124,8 @@ void addGauge(TableOf<NodeRow> &table, const ColumnName &resource, Gauge NodeRow
     table.ifRoom();
 }
 
-/// These come last, so that the other columns keep their places in files.
+/// Appends the columns Health and Cards held. They come last so that the other columns keep their positions
+/// in exported files.
 TableOf<NodeRow> &withLastColumns(TableOf<NodeRow> &table, const SharedRows<NodeRow> &nodes)
 {
     const bool sharesCards = std::ranges::any_of(nodes, &NodeCards::hasParts, &NodeRow::cards);

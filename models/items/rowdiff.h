@@ -11,11 +11,11 @@ namespace batchscope {
 struct RowDiff {
     std::vector<int> added;   ///< Positions in the new rows.
     std::vector<int> removed; ///< Positions in the old rows.
-    /// For each old row and then each added one, its position after the move.
+    /// The position after the move of each old row, followed by that of each added row.
     std::vector<int> destination;
     bool moves = false;
 
-    /// Keys are unique within each list.
+    /// The keys must be unique within each list.
     static RowDiff between(const std::vector<QByteArray> &oldKeys, const std::vector<QByteArray> &newKeys);
 };
 

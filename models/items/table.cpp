@@ -9,7 +9,8 @@
 namespace batchscope {
 namespace {
 
-/// The first 16 characters as numbers, which order texts as far as they go.
+/// The first 16 characters of a text, packed into numbers that compare as the texts do. If two of these are
+/// equal, the whole texts must be compared.
 using TextStart = std::array<quint64, 2>;
 
 TextStart startOf(QStringView text)
@@ -30,7 +31,8 @@ struct Keyed {
     double number;
     TextStart textStart;
     QStringView text;
-    quint64 keyStart; ///< Settles nearly every tie, without a trip to the key's own memory.
+    /// The first 8 bytes of the row's key. They settle nearly every tie without reading the key's own memory.
+    quint64 keyStart;
     size_t position;
 
     int compareValue(const Keyed &other) const
@@ -78,7 +80,8 @@ ArrangedRows sorted(ArrangedRows unsorted, std::vector<Keyed> keyed, Qt::SortOrd
     return result;
 }
 
-/// Says of each row whether it matches. A word is looked for in every text of a row, which is slow.
+/// Returns, for each row, whether it matches the filter. Two threads share the work, because looking for a
+/// word in every text of a row is slow.
 std::vector<char> searchOnTwoThreads(const Table &table, const RowFilter &filter)
 {
     std::vector<char> found(table.rowCount);
@@ -111,7 +114,8 @@ ArrangedRows arrangeRows(const Table &table, const RowFilter &filter, RowOrder o
     constexpr size_t manyRows = 10'000;
     const bool isSearched = count >= manyRows && !filter.words.isEmpty();
     const std::vector<char> found = isSearched ? searchOnTwoThreads(table, filter) : std::vector<char>();
-    // One walk, since reaching a row's record costs more than all that is done with it.
+    // Filter and collect the keys in a single pass, because loading a row's record costs more than the work
+    // on it.
     for (size_t row = 0; row < count; ++row) {
         if (isSearched && !found[row])
             continue;

@@ -33,8 +33,9 @@ using CellMark = std::variant<std::monostate, JobState, SourceState, NodeLoad, H
 struct Cell {
     QString text;
     CellMark mark;
-    QString exact;                 ///< For the tooltip, where the text is rounded.
-    std::optional<Timestamp> time; ///< Of a cell that shows an age.
+    QString exact; ///< The cell's tooltip, such as the exact value of a rounded text.
+    /// The time behind a cell that shows an age or a time. Files get this in place of `text`.
+    std::optional<Timestamp> time;
 };
 
 struct Column {
@@ -43,32 +44,34 @@ struct Column {
 
     QString title;
     Kind kind = Kind::Text;
-    int widthInCharacters = 10; ///< What longer text keeps when room is short.
+    int widthInCharacters = 10; ///< The width to which long text may be cut when room is short.
     std::function<Cell(size_t row)> cell;
     std::function<SortKey(size_t row)> sortKey;
     /// The column's fixed key: its header in files, and its name in the window's stored state. It is unique
     /// within its table, is never translated, and stays the same when `title` changes.
     QString key;
-    /// A title that depends on the data, which files then use too. An empty one leaves the column out of
-    /// files.
+    /// If set, replaces `title` on screen and `key` as the header in files. An empty string leaves the column
+    /// out of files.
     std::optional<QString> titleFromData;
-    QString meaning; ///< What it counts and where that comes from, for its header's tooltip.
+    QString meaning; ///< The header's tooltip: what the column shows, and where that comes from.
     Shown shown = Shown::Always;
     /// Where a click on a cell leads. Null for a column without links.
     std::function<std::optional<Drilldown>(size_t row)> link;
-    /// A cell's tooltip, where that costs too much to make with each cell. It may be null.
+    /// Makes a cell's tooltip on demand, in place of `Cell::exact`. It is for tooltips that cost too much to
+    /// make with every cell, and may be null.
     std::function<QString(size_t row)> explain;
 
     QString shownTitle() const { return titleFromData.value_or(title); }
 };
 
 struct RowFilter {
-    QStringList words; ///< Each must occur in the row, in any case.
-    QString framework; ///< Its name. Empty for all.
+    QStringList words; ///< A row must match every word. Each table decides what a word matches.
+    QString framework; ///< A framework's name. Empty for all frameworks.
     std::optional<JobState> state;
     std::optional<ReasonCode> reason;
-    std::optional<QSet<QByteArray>>
-        queues; ///< By `QueueId::key`, for a list of cohorts or of what is in queues.
+    /// The `QueueId::key` of each queue or cohort to show. Only the tables of cohorts and of queue
+    /// members use it. Empty to show all.
+    std::optional<QSet<QByteArray>> queues;
 };
 
 /// One list as rows and columns, for the window and the terminal alike. It holds its rows and never changes,
@@ -76,13 +79,13 @@ struct RowFilter {
 struct Table {
     std::vector<Column> columns;
     size_t rowCount = 0;
-    std::function<QByteArray(size_t row)> key; ///< Stays the same as the row changes.
+    std::function<QByteArray(size_t row)> key; ///< Identifies a row, even as the row's values change.
     std::function<bool(size_t row, const RowFilter &)> matches;
-    /// Null for a table whose rows are not objects.
+    /// Names the Kubernetes object of a row. Null for a table whose rows are not objects.
     std::function<ObjectName(size_t row)> object;
     /// Where a row leads when it is opened. Null for a table whose rows only show a detail.
     std::function<std::optional<Drilldown>(size_t row)> link;
-    /// Asks for the memory of the rows after this one. Null for a table that is never long.
+    /// Prefetches the memory of some rows that come after `row`. Null for a table that is never long.
     std::function<void(size_t row)> fetchAhead;
     std::shared_ptr<const Catalogue> catalogue; ///< Keeps the frameworks alive, if rows point to any.
 };
@@ -97,14 +100,15 @@ struct ArrangedRows {
     std::vector<QByteArray> keys;
 };
 
-/// Some cells of a column, spread over its rows. Looking at them all would take too long.
+/// Some cells of a column, taken evenly from its rows, because measuring every cell would take too long.
 struct ColumnSample {
     Cell longest;
     QStringList texts;
 };
 std::vector<ColumnSample> sampleColumns(const Table &table, const std::vector<size_t> &rows);
 
-/// The rows that pass the filter, sorted. Equal rows go by key, so that they keep their places.
+/// Returns the rows that pass the filter, sorted. Rows with equal values are ordered by key, so that they
+/// keep their places between refreshes.
 ArrangedRows arrangeRows(const Table &table, const RowFilter &filter, RowOrder order);
 
 } // namespace batchscope

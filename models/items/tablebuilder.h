@@ -25,7 +25,7 @@ inline bool hasAllWords(const RowFilter &filter, std::initializer_list<QStringVi
 
 struct ColumnName {
     QString key;   ///< Becomes `Column::key`. Changing it breaks users' files and stored columns.
-    QString title; ///< Free to change.
+    QString title; ///< Shown to the operator. It can be changed freely.
     QString meaning;
 };
 
@@ -46,7 +46,8 @@ inline ColumnName teamColumn()
     return {u"Team"_s, tr("Team"), tr("The job's team label, or its namespace if no team label is set.")};
 }
 
-/// For the words "owner:NAME" and "team:NAME" of a filter. Nothing for any other word.
+/// Returns whether a filter's word "owner:NAME" or "team:NAME" names this owner or team. Empty for any other
+/// word.
 inline std::optional<bool> namesPeople(QStringView word, const QString &owner, const QString &team)
 {
     const bool isOwner = word.startsWith(u"owner:");
@@ -56,7 +57,7 @@ inline std::optional<bool> namesPeople(QStringView word, const QString &owner, c
                .compare(asFilterValue(isOwner ? owner : team), Qt::CaseInsensitive) == 0;
 }
 
-/// Builds a Table from functions of one typed row.
+/// Builds a Table column by column, from functions that each take one `Row`.
 template <typename Row, typename Rows = SharedRows<Row>>
 class TableOf
 {
@@ -95,7 +96,8 @@ public:
             [get](const Row &row) { return numberKey(get(row)); });
     }
 
-    /// Sorts the youngest first. A file gets the time itself.
+    /// Adds a column with the time since `get(row)`. It sorts the youngest first. Files get the time itself
+    /// in place of the age.
     template <typename Get>
     TableOf &age(const ColumnName &name, Timestamp now, Get get)
     {
@@ -114,7 +116,7 @@ public:
         return *this;
     }
 
-    /// Says where each row leads.
+    /// Sets where each row leads when it is opened.
     template <typename Get>
     TableOf &leadingTo(Get link)
     {
@@ -122,7 +124,7 @@ public:
         return *this;
     }
 
-    /// Makes the cells of the last column links.
+    /// Turns the cells of the last column into links.
     template <typename Get>
     TableOf &linkedTo(Get link)
     {
@@ -137,20 +139,21 @@ public:
         return *this;
     }
 
-    /// These two let the last column give way to the others.
+    /// Shows the last column only if there is room for it.
     TableOf &ifRoom()
     {
         m_table.columns.back().shown = Column::Shown::IfRoom;
         return *this;
     }
+    /// Hides the last column in the window until the operator asks for it, or sorts by it.
     TableOf &onRequest()
     {
         m_table.columns.back().shown = Column::Shown::OnRequest;
         return *this;
     }
 
-    /// For rows that point to a record: first the row is fetched, then its record, and then the texts of
-    /// that.
+    /// Makes the table prefetch memory during a pass over its rows, which must have a `record`. It prefetches
+    /// in three stages: a distant row, a nearer row's record, and a still nearer record's texts.
     TableOf &fetchingRecordsAhead()
     {
         m_table.fetchAhead = [rows = m_rows](size_t row) {
@@ -181,7 +184,7 @@ public:
         return *this;
     }
 
-    /// For rows that point to their frameworks.
+    /// Keeps the catalogue alive as long as the table. Call it if the rows point to frameworks.
     TableOf &keepingAlive(std::shared_ptr<const Catalogue> catalogue)
     {
         m_table.catalogue = std::move(catalogue);
@@ -203,7 +206,7 @@ private:
 
 inline constexpr auto everyRow = [](const auto & /*row*/, const RowFilter & /*filter*/) { return true; };
 
-/// What follows "field:" in a word of a filter. Nothing for any other word.
+/// Returns what follows "field:" in a word of a filter. Empty if the word does not begin with that.
 inline std::optional<QStringView> valueOfField(QStringView word, QStringView field)
 {
     return word.startsWith(field) && word.sliced(field.size()).startsWith(u':')

@@ -60,7 +60,7 @@ void TableModel::rearrange()
     };
     runInBackground(QThreadPool::globalInstance(), this, work, [this, base = m_shown](const Update &update) {
         m_working = false;
-        // Otherwise the model was emptied meanwhile, and these rows are another context's.
+        // Drop the update if the model was cleared meanwhile, because its rows may be another context's.
         if (base == m_shown)
             apply(update);
         if (m_outdated)

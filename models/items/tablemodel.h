@@ -30,13 +30,13 @@ public:
     std::optional<Drilldown> linkOfRow(int row) const;
     std::optional<Drilldown> link(const QModelIndex &index) const;
     QString tooltip(const QModelIndex &index) const;
-    /// As `longestCells` gives them.
+    /// A sample of the shown cells of each column, from `sampleColumns`. Empty while the model is empty.
     const std::vector<ColumnSample> &samples() const { return m_shown->samples; }
     /// The table whose rows are shown now.
     const Table &table() const { return *m_shown->table; }
-    /// Whether those rows are of the latest table, filter and order.
+    /// Whether the shown rows reflect the latest table, filter and order.
     bool isCurrent() const { return m_latest && !m_working && !m_outdated; }
-    /// -1 if it is not shown.
+    /// Returns the row with that key, or -1 if no such row is shown.
     int rowOf(const QByteArray &key) const;
     /// The rows as they are filtered and sorted now.
     DeferredSheet sheet() const;
@@ -48,7 +48,8 @@ public:
 
 signals:
     void aboutToRefresh();
-    /// Comes before the views hear of it. Rows that leave have been moved to the end by then.
+    /// Emitted before the views are told that the rows from `first` onwards are removed. All rows that leave
+    /// have been moved to the end by then.
     void aboutToDropRows(int first);
     void refreshed();
 
@@ -76,7 +77,8 @@ private:
     bool m_outdated = false;
 
     ArrangementPtr m_shown = std::make_shared<Arrangement>(Arrangement{{}, m_blank});
-    /// During an update, rows of another arrangement that follow those of m_shown.
+    /// During an update, the model shows extra rows after those of `m_shown`: first the added rows, then the
+    /// removed ones. `m_tail` holds their positions in this arrangement.
     ArrangementPtr m_tailSource;
     std::vector<int> m_tail;
 };

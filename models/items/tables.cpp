@@ -30,7 +30,7 @@ Table sourcesTable(const Provenance &from)
             {u"State"_s, tr("State"), tr("How the last attempt to read it went.")}, Kind::Text, 14,
             [](const Source &source) { return Cell{labelOf(source.state), source.state}; },
             [](const Source &source) {
-                // Trouble first, and what is merely not installed last.
+                // Failed sources sort first, and sources that are merely not installed sort last.
                 return SortKey(source.hasFailed() ? -double(source.state) : double(source.state));
             })
         .column({u"Age"_s, tr("Age"), tr("The time since it was last read. A watched source is live.")},

@@ -8,7 +8,8 @@
 #include "models/items/table.h"
 #include "models/metrics/scrapeledger.h"
 
-/// With empty arguments, each of these gives its columns and no rows.
+/// Each function here that returns a Table accepts empty or null arguments, and then gives its columns with
+/// no rows.
 namespace batchscope {
 
 struct ActivityRow;
@@ -26,13 +27,15 @@ Table jobsTable(const Provenance &from, const JobRows &jobs);
 bool jobMatches(Timestamp now, const JobRow &job, const RowFilter &filter);
 
 Table nodesTable(const Provenance &from, const SharedRows<NodeRow> &nodes);
-/// With the chosen custom metric, and the plugins that close each node.
+/// The columns of `nodesTable`, plus the chosen custom metric and the plugins that close each node to new
+/// pods.
 Table nodesPageTable(const Provenance &from, const SharedRows<NodeRow> &nodes);
 Table movesTable(const Rebalance &preview);
 Table sourcesTable(const Provenance &from);
 Table frameworksTable(const Provenance &from, const SharedRows<FrameworkRow> &frameworks);
 Table integrationsTable(const Provenance &from, const SharedRows<IntegrationRow> &integrations);
-/// With the jobs that were created in a period. The adoption is null while it loads.
+/// The columns of `integrationsTable`, plus the jobs that were created in a period. `adoption` is null while
+/// it loads.
 Table integrationsPageTable(const Provenance &from, const SharedRows<IntegrationRow> &integrations,
                             const std::shared_ptr<const Adoption> &adoption);
 Table countersTable(const SharedRows<OperatorCounter> &counters);
@@ -50,7 +53,7 @@ Table failuresTable(const SharedRows<FailedJob> &jobs, Timestamp now);
 Table fleetTable(const std::shared_ptr<const Fleet> &fleet);
 Table fleetJobsTable(const std::shared_ptr<const Fleet> &fleet);
 Table usageTable(const std::shared_ptr<const Usage> &usage);
-/// The total, and then each integration that is in play.
+/// Has a row for the total, and then a row for each integration that passes `Adoption::isInPlay`.
 Table adoptionTable(const Adoption &adoption);
 Table activityTable(const SharedRows<ActivityRow> &rows);
 Table eventsTable(const SharedRows<ObjectEvent> &events);

@@ -9,7 +9,9 @@
 
 namespace batchscope {
 
-/// The latest answer about one subject, asked for again once it is old.
+/// Holds the latest answer to an asynchronous request, and repeats the request once the answer is old. A
+/// subject is any string that identifies what is asked. `onChanged` is called when an answer arrives or is
+/// dropped.
 template <typename Answer>
 class Asked
 {
@@ -24,7 +26,9 @@ public:
         });
     }
 
-    /// Another subject drops the answer at once. An empty one asks nothing.
+    /// Calls `ask` if the subject has changed, or if the last request has finished and was made more than
+    /// `freshFor` ago. A change of subject drops the old answer at once. With an empty subject, `ask` is not
+    /// called. There is no timer, so call this regularly.
     void follow(const QString &subject, const std::function<QFuture<Answer>()> &ask, Duration freshFor = 10s)
     {
         const bool isAnother = std::exchange(m_subject, subject) != subject;
@@ -40,7 +44,8 @@ public:
         }
     }
 
-    /// What the answer was made from has changed, so it is old as soon as it has this age.
+    /// Makes the answer count as old once `age` has passed since it was asked for, unless it would be old
+    /// sooner. Call it when the data behind the answer has changed.
     void expireAt(Duration age)
     {
         if (m_sinceAsked.isValid())

@@ -28,7 +28,8 @@ void Banner::present(Urgency urgency, const QString &text, const std::vector<Cho
         style()->polish(this);
     }
 
-    // The same buttons stay, or a message that counts seconds would take a click away.
+    // Keep the buttons if their texts are unchanged. Otherwise a message that is updated every second could
+    // replace a button in the middle of a click.
     const bool sameButtons = std::ranges::equal(choices, m_choices, {}, &Choice::text, &Choice::text);
     m_choices = choices;
     while (!sameButtons && !m_buttons->isEmpty()) {

@@ -9,7 +9,7 @@ class QLabel;
 
 namespace batchscope {
 
-/// A message above the page, which blocks nothing. Hidden while it has none.
+/// A message above the page, which blocks nothing. The banner is hidden until a message is presented.
 class Banner : public QFrame
 {
     Q_OBJECT
@@ -24,7 +24,7 @@ public:
     explicit Banner(const QString &objectName);
 
     void present(Urgency urgency, const QString &text, const std::vector<Choice> &choices = {});
-    /// With a button that only hides it.
+    /// Presents the message with a Dismiss button, which hides the banner.
     void tell(Urgency urgency, const QString &text);
     QString text() const;
 

@@ -16,7 +16,7 @@ public:
     static int widthOfMark(const CellMark &mark);
     /// Where the text of the cell at `rect` lies.
     QRect rectOfText(const QModelIndex &index, const QRect &rect, const QFontMetrics &metrics) const;
-    /// The link that the pointer is on, which is underlined.
+    /// Sets the cell whose link is under the pointer. That link is underlined.
     void setHovered(const QModelIndex &index) { m_hovered = index; }
 
     void paint(QPainter *painter, const QStyleOptionViewItem &option,
@@ -25,7 +25,8 @@ public:
                    const QModelIndex &index) override;
 
 private:
-    /// Those of its column from which a cell that is cut must be told apart.
+    /// Returns other texts of the cell's column. When the cell's text is cut, it must stay distinct from
+    /// these.
     QStringList textsBeside(const QModelIndex &index) const;
 
     const TableModel &m_model;

@@ -7,7 +7,8 @@ class QWidget;
 
 namespace batchscope {
 
-// Each of these asks for the amount of one change, and then shows it on the What-if page.
+// Each of these functions opens a dialog that asks for the amount of one change, and then adds the change to
+// the What-if page.
 
 void askForQuota(QWidget *from, const QueueRow &queue);
 void askForPriority(QWidget *from, const NamedJob &job);

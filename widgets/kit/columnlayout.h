@@ -10,17 +10,17 @@ namespace batchscope {
 
 class PlainHeader;
 
-/// Gives a table's columns their widths, by their text and the room, and leaves out those that can give way.
-/// What the operator has chosen for a column holds.
+/// Sets the widths of a table's columns from their text and the room, and hides optional columns that do not
+/// fit. The operator's choice of a column's width or visibility takes precedence.
 class ColumnLayout : public QObject
 {
     Q_OBJECT
 
 public:
-    /// It gives the view its header. `nameColumn` is served first.
+    /// Installs a PlainHeader in the view. `nameColumn` gets spare room first.
     ColumnLayout(QTableView &view, const TableModel &model, int nameColumn);
 
-    /// For a column that has nothing to say of the present data.
+    /// A column that does not apply to the present data is hidden, whatever the operator has chosen.
     void setApplies(int column, bool applies);
     bool applies(int column) const { return m_columns.at(size_t(column)).applies; }
 
@@ -38,7 +38,8 @@ private:
     struct State {
         Choice choice;
         bool applies = true;
-        /// These only grow, so that the columns hold still as rows come and go.
+        /// The two widths only grow, so that the columns hold still as rows come and go. Clearing the model
+        /// resets `textWidth`.
         int textWidth = 0;
         int markWidth = 0;
     };

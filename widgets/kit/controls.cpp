@@ -131,7 +131,7 @@ void steerFrom(QLineEdit *field, QWidget *list)
         auto *shortcut = new QShortcut(QKeySequence(key), field, nullptr, nullptr, Qt::WidgetShortcut);
         QObject::connect(shortcut, &QShortcut::activated, list, [list, key] {
             QKeyEvent press(QEvent::KeyPress, key, {});
-            // An event that was sent would set off this shortcut again.
+            // Call the handler directly, because sending the event would trigger this shortcut again.
             static_cast<QObject *>(list)->event(&press);
         });
     }
@@ -204,7 +204,7 @@ QScrollArea *makeScrolling(QWidget *content)
 {
     auto *area = new QScrollArea;
     area->setFrameShape(QFrame::NoFrame);
-    // It scrolls to whatever within it has the keyboard.
+    // The area needs no focus of its own, because it scrolls to the child that has the focus.
     area->setFocusPolicy(Qt::NoFocus);
     area->setWidgetResizable(true);
     if (content)

@@ -17,46 +17,51 @@ class QLineEdit;
 class QMenu;
 class QToolButton;
 
-/// Standard widgets, set up so that text from a cluster stays text. The theme styles them by `role`.
+/// The functions here make standard widgets, set up so that text from a cluster is never read as rich text.
+/// The theme styles a widget by its `role`.
 namespace batchscope {
 
 QLabel *makeLabel(const QString &text = {}, const char *role = nullptr);
-/// Wraps, and can be selected and copied.
+/// Makes a label whose text wraps, and can be selected and copied.
 QLabel *makeParagraph(const char *role = nullptr);
 QFrame *makeCard();
 QFrame *makeTableCard(QWidget *table);
 QComboBox *makeComboBox(const QString &objectName, const QString &accessibleName);
-/// `hint` is also its accessible name. It is as wide as that many characters.
+/// Makes a field that is `characters` wide. `hint` is its placeholder text and its accessible name.
 QLineEdit *makeField(const QString &objectName, const QString &hint, int characters);
 /// Adds a row with a field to the form.
 QLineEdit *addField(QFormLayout &form, const QString &label, const QString &objectName, const QString &text,
                     const QString &hint);
-/// So that long entries can be read in the list, though not in the box.
+/// Widens the box's popup list, so that entries too long for the box can be read there.
 void widenPopup(const QComboBox &box);
 
-/// The menu keeps its own parent.
+/// Makes a button that opens the menu. The button does not take ownership of the menu.
 QToolButton *makeMenuButton(const QString &text, QMenu *menu);
 QToolButton *makeToolButton(const QString &text);
 /// Lets the arrow keys in a search field move through its list.
 void steerFrom(QLineEdit *field, QWidget *list);
-/// As `cutTo`, for a width in pixels.
+/// Cuts the text to a width in pixels, with an ellipsis. As with `cutTo`, a name keeps the part that tells it
+/// from `others`.
 QString elided(const QFontMetricsF &metrics, const QString &text, double width,
                const QStringList &others = {});
-/// Side by side. A null stands for the space that is left over.
+/// Puts the widgets side by side. A null entry stretches to fill the spare room.
 QWidget *makeRow(std::initializer_list<QWidget *> widgets);
-/// Cancel and Save for the dialog, beside the label that says why it cannot be saved. `verb` replaces "Save".
+/// Makes a row with the dialog's Cancel and Save buttons, beside the label `problem`, which says why saving
+/// was refused. `verb`, if given, replaces "Save".
 QHBoxLayout *makeSaveRow(QDialog &dialog, QLabel *problem, const QString &verb = {});
 QIcon dotIcon(const QColor &colour);
-/// Scrolls up and down when the layout needs more room than there is.
+/// Wraps the layout in an area that scrolls when the layout needs more room than there is.
 QWidget *makeScrolling(QLayout *layout);
 QScrollArea *makeScrolling(QWidget *content = nullptr);
 
-/// Deletes itself once it is answered.
+/// Makes a message box with only a Cancel button, to which the caller adds others. The box deletes itself
+/// when it is closed.
 QMessageBox *makeQuestion(QWidget *parent, const QString &title, const QString &text);
 
-/// Tooltips guess at rich text, so they are given it, escaped.
+/// Escapes plain text and marks it as rich text for a tooltip. Otherwise Qt would guess whether the text is
+/// HTML.
 QString asTooltip(const QString &plainText);
-/// Buttons take "&" for a mnemonic.
+/// Makes the text one line and doubles each "&", which a button or a menu would take for a mnemonic.
 QString asButtonText(const QString &plainText);
 
 /// A row of buttons of which one is chosen.
@@ -65,7 +70,8 @@ class Segments : public QWidget
     Q_OBJECT
 
 public:
-    /// `name` says what is chosen. `onChosen` is called for the operator's choices only.
+    /// `name` is the accessible name. `onChosen` is called when a button is clicked, and not for the initial
+    /// choice.
     Segments(const QString &name, const QStringList &texts, int chosen,
              const std::function<void(int)> &onChosen);
 
@@ -75,8 +81,8 @@ private:
     QButtonGroup *m_group;
 };
 
-/// One line that gives way to its neighbours: it is cut with an ellipsis, and whole in its tooltip.
-/// The tooltip also has its accessible description.
+/// A one-line label that shrinks to make room for its neighbours. Text that does not fit is cut with an
+/// ellipsis, and shown whole in the tooltip. The tooltip also has the label's accessible description.
 class ElidedLabel : public QLabel
 {
     Q_OBJECT

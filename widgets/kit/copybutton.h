@@ -4,7 +4,8 @@
 
 namespace batchscope {
 
-/// Puts a text on the clipboard, and says for a moment that it did. It is hidden while it has none.
+/// A button that puts a text on the clipboard, and then reads "Copied" for a moment. The button is hidden
+/// while that text is empty.
 class CopyButton : public QToolButton
 {
     Q_OBJECT

@@ -138,7 +138,8 @@ void DetailCard::setAbout(const About &about)
 
 void DetailCard::showFacts(const About &about)
 {
-    // Rows are hidden and never removed, since one of their links may have led to this change.
+    // Spare rows are hidden and never removed, because this call may come from a click on a link in one of
+    // them.
     while (m_facts->rowCount() < std::ssize(about.facts))
         m_facts->addRow(makeLabel({}, "muted"), new LinkedLabel);
     for (int row = 0; row < m_facts->rowCount(); ++row) {

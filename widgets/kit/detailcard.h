@@ -18,7 +18,8 @@ namespace batchscope {
 class LinkedLabel;
 class Segments;
 
-/// One row's detail. Under its whole name it has an explanation and facts, beside a list in sections.
+/// The base of the cards that show the detail of a table's chosen row. Under a title and a summary, a card
+/// has an explanation and facts on the left, and a list with several sections on the right.
 class DetailCard : public QFrame
 {
     Q_OBJECT
@@ -30,29 +31,32 @@ protected:
     DetailCard(const QString &objectName, const QStringList &sections);
 
     struct About {
-        ObjectName object; ///< For the button that shows its YAML. Without a name, there is none.
+        /// The object that the YAML button shows. The button is hidden if the object's name is empty.
+        ObjectName object;
         QString title;
         QStringList summary; ///< Short phrases for the line under the title.
         QString explanation;
         std::vector<Fact> facts;
-        std::vector<NamedLink> links; ///< For the names in the summary, the explanation and the facts.
+        /// The names that become links in the summary, the explanation and the facts.
+        std::vector<NamedLink> links;
     };
 
     void setAbout(const About &about);
-    /// Between the explanation and the list.
+    /// Inserts the widget between the explanation and the list.
     void addColumn(QWidget *column);
     /// The widget takes the place of the list in that section.
     void setSectionWidget(int section, QWidget *widget);
-    /// Of the first sections. Unless the operator has chosen a later one, the first that is shown comes to
-    /// the front.
+    /// Shows or hides the first `areShown.size()` sections. If that changes anything, the first visible
+    /// section comes to the front, unless the chosen section's index is above `areShown.size()`.
     void setSectionsShown(const QList<bool> &areShown);
-    /// Before the one for the YAML.
+    /// Adds a button to the header, just before the YAML button.
     void addButton(QToolButton *button);
     /// Adds a button with a menu for the changes that can be simulated.
     QMenu &addWhatIfMenu();
     void setWhatIfShown(bool isShown);
+    /// Refills the list from `rowsIn`, for the section in front.
     void fill();
-    /// Nothing while it loads.
+    /// Returns the rows of a section's list. Returns an empty optional while they load.
     virtual std::optional<std::vector<TwoLineList::Row>> rowsIn(int section) const = 0;
 
 private:

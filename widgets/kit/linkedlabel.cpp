@@ -47,7 +47,7 @@ void LinkedLabel::setLinkedText(const QString &text, std::vector<NamedLink> link
     m_links = std::move(links);
     m_plainText = text;
     setAccessibleName(text);
-    // Only a label with links is a stop for the keyboard.
+    // The Tab key stops only at a label that has links.
     setTextInteractionFlags(m_links.empty() ? Qt::TextSelectableByMouse : Qt::TextBrowserInteraction);
     showText();
 }

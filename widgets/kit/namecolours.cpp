@@ -10,7 +10,7 @@ namespace batchscope {
 
 namespace {
 
-/// A digest, so that the file names nothing of a cluster.
+/// Hashes the name, so that the cache file holds no names from a cluster.
 QString keyOfName(const QString &name)
 {
     return QString::fromLatin1(
@@ -47,7 +47,7 @@ QList<int> nameColoursOf(const QString &kind, const QStringList &names)
     for (qsizetype i = 0; i < names.size(); ++i) {
         if (colours[i] >= 0)
             continue;
-        // Pods and nodes come and go without end.
+        // Forget this kind's names once there are too many, because new pods and nodes appear without end.
         constexpr qsizetype mostNames = 1000;
         if (chosen.childKeys().size() > mostNames)
             chosen.remove(QString());

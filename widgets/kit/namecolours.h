@@ -5,11 +5,12 @@
 
 namespace batchscope {
 
-/// The index of `Theme::nameColour` for each of the names of one chart. `kind` is what they name, such as
-/// pools.
+/// Returns an index for `Theme::nameColour` for each name in one chart. `kind` says what the names are of,
+/// such as pools.
 ///
-/// No two get the same. A name keeps its colour in every chart, in the window and in exports, because the
-/// choice is kept in the cache folder. It gets another only when it meets a name that has the same.
+/// The names get different colours, as long as there are enough. A name keeps its colour in every chart, in
+/// the window and in exports, because the choice is stored in the cache folder. A name gets a new colour if
+/// it appears together with a name that has the same colour.
 QList<int> nameColoursOf(const QString &kind, const QStringList &names);
 
 } // namespace batchscope

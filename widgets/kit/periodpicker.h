@@ -16,23 +16,23 @@ class PeriodPicker : public QWidget
 public:
     struct Preset {
         QString label;
-        /// Gives `--since` and `--until` for that day.
+        /// Returns the period's start and end, as `--since` and `--until` take them.
         std::function<std::pair<QString, QString>(QDate today)> ends;
 
         static Preset last(const QString &label, const QString &span);
     };
 
-    /// For the periods over which usage is added up.
+    /// Returns the presets for the periods over which usage is added up.
     static std::vector<Preset> usagePresets();
 
-    /// Its parts are named `name` followed by Period, Since and Until.
+    /// The object names of the box and the two fields are `name` followed by Period, Since and Until.
     PeriodPicker(const QString &name, std::vector<Preset> presets, int chosen, Clock clock);
 
     Result<Period> period() const;
-    /// As `--since` and `--until` take them.
+    /// The period's start and end, as `--since` and `--until` take them.
     const std::pair<QString, QString> &ends() const { return m_ends; }
     void setEnds(const std::pair<QString, QString> &ends);
-    /// Changes whenever the choice does.
+    /// A string that identifies the chosen period, for use in the subject of an `Asked`.
     QString choice() const { return m_ends.first + u'\n' + m_ends.second; }
 
 signals:
@@ -43,7 +43,7 @@ private:
 
     std::vector<Preset> m_presets;
     Clock m_clock;
-    std::pair<QString, QString> m_ends; ///< As they were last entered.
+    std::pair<QString, QString> m_ends; ///< The start and end that were last chosen or entered.
     QComboBox *m_box;
     QLineEdit *m_since;
     QLineEdit *m_until;

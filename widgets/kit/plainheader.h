@@ -7,7 +7,8 @@ namespace batchscope {
 /// The space between a cell's edge and its text, in headers and rows alike.
 constexpr int cellPadding = 10;
 
-/// Column titles that line up with their cells. The style's own keep room for a sort arrow on one side.
+/// A header whose titles line up with their cells. The style's own header does not, because it keeps room for
+/// a sort arrow on one side.
 class PlainHeader : public QHeaderView
 {
     Q_OBJECT
@@ -15,7 +16,7 @@ class PlainHeader : public QHeaderView
 public:
     PlainHeader();
 
-    /// What the title needs, on two lines if it has several words.
+    /// Returns the width that the title needs. A title of several words is split over two lines.
     int widthOfTitle(const QString &title) const;
 
 protected:

@@ -45,10 +45,12 @@ RowsView::RowsView(const QString &objectName, const Table &blank, int nameColumn
 void RowsView::keepPlaceOnRefresh()
 {
     connect(&m_model, &TableModel::aboutToRefresh, this, [this] {
-        // At the very top the view stays there, and shows what arrives.
+        // Remember the top row, to keep it in place. A view at the very top stays there, and so shows new
+        // rows.
         m_topRow = verticalScrollBar()->value() > 0 ? m_model.index(rowAt(0), 0) : QModelIndex();
     });
-    // A view moves the selection to a neighbour when its row goes, which here would be any row.
+    // Clear the selection if its row is removed. Qt would select a neighbour, which is an arbitrary row here,
+    // because removed rows have been moved to the end.
     connect(&m_model, &TableModel::aboutToDropRows, this, [this](int first) {
         if (currentIndex().row() >= first)
             selectionModel()->clear();
@@ -95,7 +97,7 @@ QByteArray RowsView::chosenKey() const
 void RowsView::choose(const QByteArray &key)
 {
     const int row = key.isEmpty() ? -1 : m_model.rowOf(key);
-    // A filter that is still being applied will move the row.
+    // Choose the row again after the next refresh if it is missing, or if a pending update may move it.
     m_keyToChoose = row < 0 || !m_model.isCurrent() ? key : QByteArray();
     if (row < 0) {
         clearSelection();
@@ -165,7 +167,7 @@ void RowsView::contextMenuEvent(QContextMenuEvent *event)
 void RowsView::focusInEvent(QFocusEvent *event)
 {
     QTableView::focusInEvent(event);
-    // Only the selection shows where the keyboard is.
+    // Select the current row when Tab brings the focus here, because only the selection shows the focus.
     const bool byTab = event->reason() == Qt::TabFocusReason || event->reason() == Qt::BacktabFocusReason;
     if (byTab && currentIndex().isValid())
         selectionModel()->select(currentIndex(), selectionCommand(currentIndex()));
@@ -208,7 +210,7 @@ void RowsView::mousePressEvent(QMouseEvent *event)
 
 void RowsView::mouseReleaseEvent(QMouseEvent *event)
 {
-    // The rows may have moved since the press, and it is the pressed link that was meant.
+    // Follow the link that was pressed, because the rows may have moved since the press.
     if (const std::optional<Drilldown> link = std::exchange(m_pressedLink, std::nullopt); !link)
         QTableView::mouseReleaseEvent(event);
     else if (linkAt(event->pos()).isValid())

@@ -24,14 +24,14 @@ public:
     TableModel &rows() { return m_model; }
     const Table &table() const { return m_model.table(); }
     ColumnLayout &columns() { return m_columns; }
-    /// Shown when there are no rows.
+    /// Sets the text that is shown when there are no rows.
     void setEmptyText(const QString &text);
     const QString &emptyText() const { return m_emptyText; }
     int columnWithKey(const QString &key) const;
-    /// The height in which it shows that many rows.
+    /// Returns the height that the view needs for its header and that many rows.
     int heightFor(int rows) const;
 
-    /// Empty if no row is selected.
+    /// The key of the selected row. Empty if no row is selected.
     QByteArray chosenKey() const;
     /// Selects the row with that key, now or once it is there. An empty key selects none.
     void choose(const QByteArray &key);
@@ -40,7 +40,7 @@ public:
     const QByteArray &awaitedKey() const { return m_keyToChoose; }
     std::optional<ObjectName> chosenObject() const;
 
-    /// Adds it to the menu of a row.
+    /// Adds the action to the table's context menu.
     void offerInMenu(QAction *action) { m_rowActions.append(action); }
 
 protected:
@@ -55,7 +55,7 @@ protected:
 
 private:
     void keepPlaceOnRefresh();
-    /// The cell whose link's text lies there. It is invalid if there is none.
+    /// Returns the cell whose link text is at that position. The index is invalid if no link is there.
     QModelIndex linkAt(QPoint position) const;
     void addLinksTo(QMenu &menu);
     void addColumnsTo(QMenu &menu);

@@ -10,10 +10,12 @@ namespace batchscope {
 
 using OnSaved = std::function<void(const Result<QString> &)>;
 
-/// Makes a file's content. It runs in a thread pool, so it holds all that it reads, and touches no widget.
+/// Makes a file's content. The function runs in a thread pool, so it must own all that it reads, and must
+/// touch no widget.
 using Encode = std::function<QByteArray()>;
 
-/// Encodes and writes in a thread pool. Then it tells how that went, unless `owner` is gone.
+/// Encodes and writes the file in a thread pool. Then calls `onSaved` with a message or an error, unless
+/// `owner` has been destroyed.
 void saveInBackground(QObject *owner, const QString &path, const Encode &encode, const OnSaved &onSaved);
 
 /// Asks where to put a file, suggesting `fileName`, and saves it in the background.

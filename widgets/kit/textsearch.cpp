@@ -57,7 +57,7 @@ void TextSearch::recount()
 
 void TextSearch::stepToMatch(qsizetype step)
 {
-    // A log may have moved on since it was last searched.
+    // A log may have gained or lost lines since it was last searched.
     if (step != 0)
         recount();
     if (!m_matches.isEmpty()) {
@@ -72,7 +72,7 @@ void TextSearch::stepToMatch(qsizetype step)
 
 void TextSearch::markMatches()
 {
-    // Marking each "e" of a long text would stall the window.
+    // Mark only the matches near the current one. Marking each "e" of a long text would stall the window.
     constexpr qsizetype mostMarked = 200;
     const Theme &theme = Theme::current();
     QList<QTextEdit::ExtraSelection> marks;

@@ -14,7 +14,8 @@ class TextSearch : public QObject
     Q_OBJECT
 
 public:
-    /// The two are named after the text, followed by Search and Status. Ctrl+F works throughout `window`.
+    /// The object names of the field and the label are that of `text`, followed by Search and Status. Ctrl+F
+    /// works throughout `window`.
     TextSearch(QPlainTextEdit &text, QWidget *window);
 
     QLineEdit *field() const { return m_field; }
@@ -22,7 +23,7 @@ public:
 
     /// Goes to the first match.
     void search();
-    /// For a text that has changed. The view stays where it is.
+    /// Finds the matches again without scrolling. Call it when the text has changed.
     void recount();
 
 private:
@@ -33,7 +34,7 @@ private:
     QPlainTextEdit &m_text;
     QLineEdit *m_field;
     QLabel *m_status;
-    QList<int> m_matches; ///< Where each starts.
+    QList<int> m_matches; ///< The position at which each match starts.
     qsizetype m_match = 0;
 };
 

@@ -31,7 +31,7 @@ LogView::LogView(const QString &objectName) : TextView(objectName, tr("Log"))
     connect(verticalScrollBar(), &QScrollBar::actionTriggered, this, [this] {
         m_staysAtEnd = verticalScrollBar()->sliderPosition() >= verticalScrollBar()->maximum();
     });
-    // A search or a selection keeps its place too.
+    // Stop following the end when a search or a selection moves the cursor away from it.
     connect(this, &QPlainTextEdit::cursorPositionChanged, this,
             [this] { m_staysAtEnd = textCursor().atEnd(); });
 }
@@ -80,7 +80,7 @@ void LogView::showTail(const Result<QString> &tail, const QString &notable)
     m_tail = tail.value_or(QString());
     addLines(m_tail);
 
-    // A long line is quoted only in part.
+    // `notable` may be only a part of a long line, with an ellipsis where it was cut.
     const QString wanted = QString(notable).remove(u'…');
     QTextBlock block = wanted.isEmpty() ? QTextBlock() : document()->lastBlock();
     while (block.isValid() && !block.text().simplified().contains(wanted))

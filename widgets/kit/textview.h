@@ -23,9 +23,10 @@ class LogView : public TextView
 public:
     explicit LogView(const QString &objectName);
 
-    /// The text must be plain already.
+    /// Appends the lines. The caller must have removed control characters, as `plainLog` does.
     void addLines(const QString &lines);
-    /// Replaces all, and marks the last line that has `notable`. An error takes the place of the text.
+    /// Replaces the whole text, and highlights the last line that contains `notable`. If `tail` is an error,
+    /// its message is shown in place of the text.
     void showTail(const Result<QString> &tail, const QString &notable);
     void restart();
 

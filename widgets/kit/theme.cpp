@@ -95,7 +95,8 @@ QScrollBar::add-page, QScrollBar::sub-page { background: none; }
 QToolTip { background: @card; color: @text; border: 1px solid @border; padding: 6px; }
 )"_L1;
 
-/// Shaping would let the font redraw "8x22b" as "8×22b". Scripts that need it still get it.
+/// Prefers the Inter family, and turns shaping off, because shaping would let the font draw "8x22b" as
+/// "8×22b". Scripts that need shaping still get it.
 QFont withOurFamily(QFont font)
 {
     QStringList families = QStringList{u"Inter"_s} + QApplication::font().families();
@@ -214,7 +215,7 @@ QColor Theme::nameColour(int index) const
                                                    0x8c6b4f, 0xe3a9c9, 0x4a3a9e, 0x0b8a68, 0x35b0c7,
                                                    0xd9c46a, 0xa99be0, 0x7a2a5c, 0x2c5560};
     const QColor &hue = hues.at(size_t(index % nameHues));
-    // Each round of the hues lies further from the first, towards whichever end has room.
+    // When the hues run out, they repeat in other shades: dark hues get lighter, and light hues get darker.
     const QColor shaded =
         mix(hue, hue.lightness() < 128 ? Qt::white : Qt::black, 0.27 * (index / nameHues % 3));
     return mix(shaded, Qt::white, isDark ? 0.18 : 0);
@@ -271,7 +272,7 @@ void Theme::apply() const
              {u"@faint"_s, faint.name()},
              {u"@accent"_s, accent.name()},
              {u"@selection"_s, selection.name()},
-             // Nothing else has this colour, and white reads on it in both themes.
+             // This colour is reserved for the past. White text is readable on it in both themes.
              {u"@past"_s, u"#5b3fb5"_s},
              {u"@warningWash"_s, mix(card, warning, 0.2).name()},
              {u"@headingSize"_s, u"%1pt"_s.arg(font.pointSizeF() * 1.12)}})
@@ -302,7 +303,7 @@ QFont figureFont(int pixels, QFont::Weight weight)
     QFont font = withOurFamily({});
     font.setPixelSize(pixels);
     font.setWeight(weight);
-    // Hinted widths would not survive the scaling.
+    // Hint only vertically, because hinted widths would be wrong once the figure is scaled.
     font.setHintingPreference(QFont::PreferVerticalHinting);
     return font;
 }

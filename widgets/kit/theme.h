@@ -32,7 +32,7 @@ struct Theme {
 
     static const Theme &light();
     static const Theme &dark();
-    /// The one that the application's palette is closest to.
+    /// Returns the light or the dark theme, whichever is closer to the application's palette.
     static const Theme &current();
 
     QColor colour(Tone tone) const;
@@ -42,14 +42,14 @@ struct Theme {
     QColor colour(NodeLoad load) const;
     QColor colour(Health health) const;
     QColor colour(Blame blame) const;
-    /// Grey unless the operator chose one.
+    /// The colour that the operator chose for the context, or else grey.
     QColor colour(const ContextLabel &context) const;
     QColor frameworkColour(const QString &name) const;
     /// One of the `nameColours` colours for teams, pools and other names. The first ones differ most.
     QColor nameColour(int index) const;
     static constexpr int nameHues = 14;
     static constexpr int nameColours = 3 * nameHues;
-    /// From 0 to 1 along the sequential scale.
+    /// Returns the colour at `fraction`, from 0 to 1, of the scale from `scaleLow` to `scaleHigh`.
     QColor scale(double fraction) const;
 
     /// Sets the application's style, palette and font.
@@ -58,7 +58,7 @@ struct Theme {
 
 Tone toneOf(Health health);
 
-/// `amount` of the way from one colour to the other.
+/// Blends two colours. An `amount` of 0 gives `from`, and 1 gives `to`.
 QColor mix(const QColor &from, const QColor &to, double amount);
 
 /// Near-black or white, whichever reads better on `fill`.

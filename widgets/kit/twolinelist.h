@@ -23,7 +23,7 @@ public:
 
     TwoLineList();
 
-    /// Reuses the items that are there, so that the scroll position stays.
+    /// Replaces the rows. It reuses the existing items, so that the scroll position stays.
     void setRows(const std::vector<Row> &rows);
 
 private:

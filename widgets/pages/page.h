@@ -18,24 +18,26 @@ class Page : public QWidget
 public:
     virtual Drilldown::Page id() const = 0;
     virtual QString title() const = 0;
-    /// Brings the page to the front. It stays the same when pages are added or moved.
+    /// The key that brings the page to the front. It stays the same when pages are added or moved.
     virtual QKeySequence shortcut() const = 0;
-    /// The page keeps only the parts that it shows. Null clears all that it knows of a context.
+    /// Shows the analysis, of which the page keeps only the parts that it needs. Null clears all that the
+    /// page knows of a context.
     virtual void setAnalysis(const AnalysisPtr &analysis) = 0;
     virtual void narrowTo(const Drilldown & /*drilldown*/) {}
     /// What `narrowTo` needs to bring the page back as it is now.
     virtual Drilldown place() const { return {id()}; }
-    /// The operator's filters and selection stay.
+    /// Releases the page's rows, but keeps the operator's filters and selection.
     void dropRows();
-    /// Whether it has nothing to show while the open context cannot be read.
+    /// Whether the placeholder replaces this page while the open context cannot be read.
     virtual bool needsCluster() const { return true; }
 
-    /// Whether it can show a moment from history. Going to any other page returns to live.
+    /// Whether the page can show a moment from history. Going to a page that cannot returns the window to
+    /// live.
     virtual bool showsPast() const { return false; }
-    /// While a context opens, the page shows its last recorded moment until this has loaded. With nothing, it
-    /// shows only what is live.
+    /// The portion of the cluster that the page needs. While a context opens, the page shows the context's
+    /// last recorded moment until that portion has loaded. Empty if the page never shows such a stand-in.
     virtual std::optional<Portion> awaits() const { return std::nullopt; }
-    /// Puts the keyboard in its search field, if it has one.
+    /// Gives the focus to the page's search field, if it has one.
     virtual void find() {}
 
 signals:

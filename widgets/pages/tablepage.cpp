@@ -38,7 +38,8 @@ TablePage::TablePage(const QString &objectName, const Table &blank, const QStrin
     connect(&m_view->rows(), &TableModel::aboutToRefresh, this,
             [this] { m_keyBeforeRefresh = m_view->chosenKey(); });
     connect(&m_view->rows(), &TableModel::refreshed, this, [this] {
-        // A row that the operator has just filtered away needs no notice.
+        // If the selected row has left the table, wait for it, which makes the summary say that it is gone. A
+        // row that the operator has just filtered away needs no such notice.
         if (!m_isRefiltered && !m_keyBeforeRefresh.isEmpty() && m_view->chosenKey().isEmpty() &&
             m_view->awaitedKey().isEmpty())
             m_view->choose(m_keyBeforeRefresh);
@@ -87,7 +88,7 @@ void TablePage::showPane(QWidget *pane)
     if (m_panes->currentWidget() == pane)
         return;
     m_panes->setCurrentWidget(pane);
-    // The operator may have pushed the pane away, and now asks for something in it.
+    // Reopen the pane if the operator had collapsed it, and then asks for something that it shows.
     if (m_isDivided && m_splitter->sizes().first() == 0 && m_panes->currentIndex() > 0)
         m_splitter->setSizes({height(), height()});
 }

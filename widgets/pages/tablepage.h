@@ -14,8 +14,8 @@ class QVBoxLayout;
 
 namespace batchscope {
 
-/// A page that is one table, under a filter and a count. Above that it may have a pane, such as a chart or
-/// the chosen row's detail, and the operator moves the border between the two.
+/// A page with one table, under a filter and a count of rows. Above these it may have a pane, such as a chart
+/// or the chosen row's detail. The operator can drag the border between the pane and the table.
 class TablePage : public Page
 {
     Q_OBJECT
@@ -35,24 +35,25 @@ protected:
         QString whenNoMatch; ///< What to add when the filter leaves none.
     };
     void showRows(Table table, Summary summary);
-    /// Drops the filter and the selection too.
+    /// Clears the rows, the filter and the selection.
     void clearRows();
     virtual RowFilter filter() const;
 
     virtual void applyFilter();
     void addControl(QWidget *control);
-    /// Above the pane.
+    /// Inserts the widget at the very top of the page.
     void addAbove(QWidget *widget);
     void addBelow(QWidget *widget);
-    /// The first one is shown at first.
+    /// Adds a pane above the table. One pane is visible at a time, starting with the first that was added.
     void addPane(QWidget *pane);
     void showPane(QWidget *pane);
-    /// With its filter.
+    /// Shows or hides the table, together with its filter bar.
     void setTableShown(bool isShown);
     void showEvent(QShowEvent *event) override;
     RowsView &view() const { return *m_view; }
 
-    /// The selected row, among rows whose key `uidOf` gives.
+    /// Returns the element of `rows` whose key, by `uidOf`, is that of the selected row. Null if there is
+    /// none.
     template <typename Rows, typename UidOf>
     const typename Rows::value_type *chosenAmong(const Rows &rows, UidOf uidOf) const
     {
@@ -60,16 +61,17 @@ protected:
         const auto found = key.isEmpty() ? rows.end() : std::ranges::find(rows, key, uidOf);
         return found == rows.end() ? nullptr : &*found;
     }
-    /// What to say of a source that gave no rows.
+    /// Returns the text for an empty table: that the source is loading, or why it cannot be read, or else
+    /// `whenRead`.
     static QString explainEmpty(const Source &source, const QString &whenRead);
-    /// Empty where no job can be read.
+    /// Returns a text such as "212 jobs", with any caveat. Empty if no job can be read.
     static QString countJobs(qint64 count, const JobSums &sums);
 
 private:
     void updateSummary();
 
     Summary m_summary;
-    size_t m_rowCount = 0; ///< Before the filter.
+    size_t m_rowCount = 0; ///< The number of rows before filtering.
     RowsView *m_view;
     QLineEdit *m_search;
     QLabel *m_count;

@@ -29,7 +29,7 @@ public:
     ContextsDialog(const std::vector<Entry> &entries, QWidget *parent);
 
     std::vector<Entry> entries() const;
-    /// It stays open, with the reason, while an alias could mean two contexts.
+    /// Keeps the dialog open, and shows the reason, if an alias could mean two contexts.
     void accept() override;
 
 private:

@@ -20,7 +20,7 @@ class ContextSwitcher : public QDialog
 public:
     explicit ContextSwitcher(QWidget *parent);
 
-    /// `labels` are in step with the contexts.
+    /// `labels` has one label for each context, in the same order.
     void setContexts(std::vector<KnownContext> contexts, std::vector<ContextLabel> labels,
                      const QString &current);
     void setKeychainOffered(bool offered);

@@ -25,7 +25,7 @@ public:
         DigestFormat format = DigestFormat::Html;
     };
 
-    /// At first only the open context is ticked.
+    /// At first only the context named `open` is ticked.
     DigestDialog(const std::vector<ContextLabel> &contexts, const QString &open, const Clock &clock,
                  QWidget *parent);
 

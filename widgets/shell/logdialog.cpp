@@ -128,7 +128,8 @@ void LogDialog::offerContainers()
     m_containers = *containers;
     for (const LoggingContainer &container : m_containers)
         m_containerBox->addItem(plainLine(container.name), container.name);
-    // The same container of another pod is what the operator compares it with.
+    // Keep the container's name when the pod changes, because the operator compares the same container across
+    // pods.
     m_containerBox->setCurrentIndex(std::max(m_containerBox->findData(m_source.container), 0));
     widenPopup(*m_containerBox);
     chooseContainer();
@@ -169,7 +170,7 @@ void LogDialog::stopReading()
 
 void LogDialog::takeLines()
 {
-    // More at once would stall the window.
+    // Take a limited amount at each tick, because more would stall the window.
     constexpr qsizetype mostAtOnce = qsizetype(64) * 1024;
     const LogFeed::Piece piece = m_feed->take(mostAtOnce);
     if (piece.skippedBytes > 0)

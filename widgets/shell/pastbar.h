@@ -8,14 +8,14 @@ class QLabel;
 
 namespace batchscope {
 
-/// Says across the whole window that it shows the past, and leads to other moments and back. Hidden while it
-/// is live.
+/// A bar across the window that says which past moment is shown. Its buttons step to other moments, or return
+/// to live. The bar is hidden while the window is live.
 class PastBar : public QFrame
 {
     Q_OBJECT
 
 public:
-    /// The action is that of the Go menu.
+    /// `backToLive` is the Go menu's action, which the bar's button triggers.
     explicit PastBar(QAction *backToLive);
 
     void setMoment(std::optional<Timestamp> moment, Timestamp now);

@@ -15,13 +15,13 @@ class PinDialog : public QDialog
     Q_OBJECT
 
 public:
-    /// `board` is offered first, whether or not it is among `boards`.
+    /// `board` is the initial choice of board, whether or not it is among `boards`.
     PinDialog(const Pin &pin, const QStringList &boards, const QString &board, QWidget *parent);
 
     Pin pin() const;
-    /// It may be a new one.
+    /// The name of the chosen board, which may not exist yet.
     QString board() const;
-    /// It stays open, with the reason, while the board has no name or the query is empty.
+    /// Keeps the dialog open, and shows the reason, if the board has no name or the PromQL query was emptied.
     void accept() override;
 
 private:

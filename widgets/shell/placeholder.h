@@ -9,7 +9,8 @@ class QPushButton;
 
 namespace batchscope {
 
-/// Stands in for the pages while nothing has been read: the ways to begin, connecting, or why that failed.
+/// Takes the place of the pages while there is nothing to show. It offers ways to begin, says that it is
+/// connecting, or says why connecting failed.
 class Placeholder : public QWidget
 {
     Q_OBJECT
@@ -17,10 +18,10 @@ class Placeholder : public QWidget
 public:
     Placeholder();
 
-    /// An empty name means that no context is chosen.
+    /// An empty `context` means that no context is chosen.
     void showStatus(const QString &context, const LinkStatus &link, bool hasContexts);
 
-    /// In place of a moment from history. `problem` is empty while that loads.
+    /// Says why a moment from history cannot be shown. `problem` is empty while the moment is still loading.
     void showMissingMoment(const QString &problem);
 
 signals:

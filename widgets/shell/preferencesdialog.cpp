@@ -46,7 +46,8 @@ void addHeading(QFormLayout &form, const QString &text)
     form.addRow(heading);
 }
 
-/// The file may hold a finer value than a box can show.
+/// Returns the box's value, or `before` if the box still shows that value rounded. The settings file may hold
+/// a fraction, which a box cannot show.
 double unlessUntouched(const QSpinBox &box, double before)
 {
     return box.value() == std::max(qRound(before), box.minimum()) ? before : box.value();

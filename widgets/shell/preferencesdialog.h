@@ -26,14 +26,14 @@ public:
     enum class Section { General, Context, Scraping, Prometheus };
     using Check = std::function<Result<void>(const ContextSettings &)>;
 
-    /// It stays open, with the reason, while `check` refuses what was entered. `context` is the title of the
-    /// open context, and is empty while none is open.
+    /// The dialog stays open, and shows the reason, if `check` refuses what was entered. `context` is the
+    /// open context's title, and is empty if no context is open.
     PreferencesDialog(const SettingsValues &values, const QString &context, Section first, Check check,
                       const StoreForm::Help &storeHelp, QWidget *parent);
 
-    /// The values that it was given, with the operator's edits.
+    /// Returns the values that the dialog was given, with the operator's edits.
     SettingsValues edited() const;
-    /// Empty unless a new one was typed.
+    /// The token that the operator typed. Empty if none was typed, even if the keychain has a token.
     QString prometheusToken() const;
 
     void accept() override;

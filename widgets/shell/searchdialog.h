@@ -45,8 +45,9 @@ private:
     QLineEdit *m_field;
     TwoLineList *m_list;
     QFutureWatcher<std::vector<SearchHit>> m_hits;
-    bool m_isOutdated = false;   ///< The entries are of an earlier text.
-    bool m_choosesFirst = false; ///< Enter came while they were.
+    bool m_isOutdated = false; ///< The entries belong to an earlier text of the field.
+    /// Enter was pressed while the entries were outdated, so the first new entry will be chosen.
+    bool m_choosesFirst = false;
 };
 
 } // namespace batchscope

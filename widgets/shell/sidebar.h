@@ -15,7 +15,7 @@ public:
     Sidebar();
 
     void addHeading(const QString &text);
-    /// Of the group that begins with that page.
+    /// Renames the heading of the group that begins with the page `first`.
     void renameHeading(Drilldown::Page first, const QString &text);
     void addPage(Drilldown::Page page, const QString &title);
     /// Marks the page that is shown, and emits nothing.

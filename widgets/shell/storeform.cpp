@@ -64,7 +64,7 @@ void StoreForm::addTest(QFormLayout &form)
     button->setAutoDefault(false);
     m_outcome->setObjectName(u"storeTest"_s);
     m_outcome->setAlignment(Qt::AlignTop);
-    // The dialog does not grow with a text that wraps.
+    // Reserve four lines, because the dialog does not grow when the label's text wraps.
     m_outcome->setMinimumHeight(m_outcome->fontMetrics().lineSpacing() * 4);
     form.addRow(button, m_outcome);
 
@@ -74,7 +74,8 @@ void StoreForm::addTest(QFormLayout &form)
             return;
         }
         showOutcome(tr("Asking the store…"), false);
-        // Once it is saved, a command wins over a token.
+        // Test without the typed token if there is a token command, because the command takes precedence once
+        // the settings are saved.
         m_test.setFuture(m_help.test(edited(), edited().tokenCommand.isEmpty() ? token() : QString()));
     });
     connect(&m_test, &QFutureWatcherBase::finished, this, [this] {
@@ -85,7 +86,7 @@ void StoreForm::addTest(QFormLayout &form)
                                 : m_test.result();
         showOutcome(outcome ? *outcome : outcome.error().message, !outcome);
     });
-    // An outcome is of the values that were tested.
+    // Clear the outcome when a field changes, because it holds only for the values that were tested.
     for (const QLineEdit *field :
          {m_address->lineEdit(), m_selector, m_token, m_tokenCommand, m_username, m_caFile})
         connect(field, &QLineEdit::textChanged, m_outcome, &QLabel::clear);

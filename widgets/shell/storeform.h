@@ -14,23 +14,24 @@ class QPlainTextEdit;
 
 namespace batchscope {
 
-/// The fields for a context's Prometheus, with a button that tries what they hold.
+/// The fields for a context's Prometheus, with a button that tests the entered settings.
 class StoreForm : public QObject
 {
     Q_OBJECT
 
 public:
     struct Help {
-        QStringList addresses; ///< To choose from.
-        /// It is cancelled where there is no cluster to compare with.
+        QStringList addresses; ///< The addresses that the Address box suggests.
+        /// Tests the settings against the store. The future is cancelled if the context is not connected,
+        /// because the test compares the store with the cluster.
         std::function<QFuture<Result<QString>>(const PrometheusSettings &, const QString &token)> test;
     };
 
-    /// Adds its rows to the form, and belongs to that.
+    /// Adds the fields to `form`, which becomes this object's parent.
     StoreForm(QFormLayout &form, PrometheusSettings settings, Help help);
 
     PrometheusSettings edited() const;
-    /// Empty unless a new one was typed.
+    /// The token that the operator typed. Empty if none was typed, even if the keychain has a token.
     QString token() const;
     QWidget *firstField() const;
 

@@ -15,7 +15,8 @@ namespace batchscope {
 
 namespace {
 
-/// It shows the arrow, and is named as the action is.
+/// Makes a button that shows `arrow` and triggers the action. The button takes its accessible name and
+/// tooltip from the action.
 QToolButton *makeArrowButton(QAction *action, const QString &arrow)
 {
     QToolButton *button = makeToolButton(arrow);
@@ -79,7 +80,7 @@ TopBar::TopBar(QAction *back, QAction *forward, QAction *search, QWidget *timeFi
 
 void TopBar::setContext(const ContextLabel &context)
 {
-    // Long names differ at their two ends.
+    // Cut a long name in the middle, because such names differ at their two ends.
     const QString name =
         fontMetrics().elidedText(context.shortName(), Qt::ElideMiddle, fontMetrics().averageCharWidth() * 48);
     m_context->setText(context.name.isEmpty() ? tr("Choose a context") : asButtonText(name));

@@ -10,13 +10,14 @@ class QPushButton;
 
 namespace batchscope {
 
-/// Which context and namespaces are shown, and how fresh they are, with Back, Forward and the search box.
+/// The bar at the top of the window. It shows the context, the namespace filter and how fresh the data is,
+/// with Back, Forward and the search box.
 class TopBar : public QFrame
 {
     Q_OBJECT
 
 public:
-    /// The actions are those of the Go menu.
+    /// The actions are the Go menu's. The bar's buttons trigger them.
     TopBar(QAction *back, QAction *forward, QAction *search, QWidget *timeField);
 
     void setContext(const ContextLabel &context);
@@ -25,7 +26,7 @@ public:
 
 signals:
     void switchWanted();
-    /// Empty for all.
+    /// `namespaces` is empty for all namespaces.
     void namespacesChosen(const QStringList &namespaces);
 
 private:
@@ -36,7 +37,7 @@ private:
     QLabel *m_insecure;
     QLabel *m_dot;
     QLabel *m_freshness;
-    QList<QStringList> m_choices; ///< In step with the box.
+    QList<QStringList> m_choices; ///< The namespaces of each entry of `m_namespaceBox`.
 };
 
 } // namespace batchscope

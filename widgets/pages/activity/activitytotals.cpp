@@ -37,7 +37,7 @@ ActivityTotals::ActivityTotals(Timeline &timeline, EventsDialog::Fetch fetchEven
     while (m_feeds.size() < activityQueries({}).size())
         connect(m_feeds.emplace_back(std::make_unique<SeriesFeed>(timeline, this)).get(),
                 &SeriesFeed::changed, &m_fillSoon, qOverload<>(&QTimer::start));
-    // The answers usually come close together.
+    // The answers usually arrive close together, so wait briefly and fill the table once.
     m_fillSoon.setSingleShot(true);
     m_fillSoon.setInterval(30ms);
     m_fillSoon.callOnTimeout(this, &ActivityTotals::fill);

@@ -11,8 +11,8 @@ class QToolButton;
 
 namespace batchscope {
 
-/// Each job event's total over the range, by framework and namespace, and on request the operator's own
-/// count beside it. A count opens the jobs behind it.
+/// A table with each job event's total over the time range, by framework and namespace. On request, it shows
+/// the job operator's own count beside each total. Double-clicking a total lists the objects behind it.
 class ActivityTotals : public QFrame
 {
     Q_OBJECT
@@ -32,10 +32,11 @@ private:
 
     EventsDialog::Fetch m_fetchEvents;
     ContextLabel m_context;
-    /// In step with `activityQueries`.
+    /// One feed for each of `activityQueries`, in the same order.
     std::vector<std::unique_ptr<SeriesFeed>> m_feeds;
     std::vector<ActivityRow> m_rows;
-    /// What each metric in `m_rows` was counted over. The answers come one by one, so these may differ.
+    /// The range over which each metric in `m_rows` was counted. The ranges may differ, because the answers
+    /// arrive one by one.
     QHash<QString, TimeRange> m_ranges;
     QLabel *m_subtitle;
     QToolButton *m_withOperators;

@@ -77,7 +77,7 @@ QMenu *BoardsPage::makeAddMenu()
         {Chart::Subject::Cluster, menu->addMenu(tr("The cluster &now"))},
         {Chart::Subject::ClusterOverTime, menu->addMenu(tr("Over &time"))},
         {Chart::Subject::Period, menu->addMenu(tr("&Usage and adoption"))}};
-    // Some charts share a title, so each also shows its name for `export`.
+    // Some charts share a title, so each entry also shows the chart's id, as `export` takes it.
     for (const Chart &chart : allCharts()) {
         if (lists.contains(chart.subject))
             lists.at(chart.subject)
@@ -129,7 +129,7 @@ void BoardsPage::showBoard(const Board &board)
     m_boardBox->setCurrentIndex(int(m_boards.indexOf(board)));
     if (std::exchange(m_shown, board).pins == board.pins)
         return;
-    // One of them may have asked for this change.
+    // Delete the cards later, because this call may come from the menu of one of them.
     for (PinCard *card : std::exchange(m_cards, {})) {
         m_grid->removeWidget(card);
         card->hide();

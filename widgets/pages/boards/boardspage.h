@@ -15,14 +15,14 @@ namespace batchscope {
 
 class PinCard;
 
-/// The operator's own boards of the open context, one at a time. It only asks for changes, and is then given
-/// the boards anew.
+/// Shows the open context's boards, one at a time. The page changes no board itself: it emits a signal, and
+/// then gets the changed boards through `setBoards`.
 class BoardsPage : public Page
 {
     Q_OBJECT
 
 public:
-    /// The source must outlive it.
+    /// `source` must outlive the page.
     BoardsPage(Timeline &timeline, ChartSource &source);
 
     Drilldown::Page id() const override { return Drilldown::Page::Boards; }
@@ -31,11 +31,12 @@ public:
     void setAnalysis(const AnalysisPtr &analysis) override;
     void narrowTo(const Drilldown &drilldown) override;
     Drilldown place() const override { return {.page = id(), .text = shownBoard()}; }
-    /// Shows the board of that name, else the one that was shown, else the first.
+    /// Replaces the boards, and shows the board named `toShow`. If `toShow` is empty, the page keeps the
+    /// board that it showed. If there is no such board, it shows the first.
     void setBoards(const QList<Board> &boards, const QString &toShow = {});
-    /// Empty if there is no board.
+    /// The name of the shown board. Empty if there is no board.
     QString shownBoard() const { return m_shown.name; }
-    /// An empty format copies the picture.
+    /// Offers to save the shown board in that format. An empty format copies the picture to the clipboard.
     void exportBoard(const QString &format);
 
 signals:
@@ -43,7 +44,7 @@ signals:
     void renameWanted(const QString &board);
     void deleteWanted(const QString &board);
     void editWanted(const QString &board, qsizetype pin);
-    /// The board with its charts in another order, of another width, or without one.
+    /// The operator has moved a chart, changed its width, or unpinned it.
     void rearranged(const batchscope::Board &before, const batchscope::Board &after);
 
 private:

@@ -15,7 +15,8 @@ constexpr int linesOfPinCard = 19;
 PinCard::PinCard(const Pin &pin, Timeline &timeline, ChartSource &source)
     : m_chart(chartOfPin(pin)),
       m_source(source),
-      // These read history or the cluster anew. All others are drawn from what the window has already.
+      // Charts that must read history or ask the monitor are refreshed less often. The others are drawn from
+      // the analysis that the window already has.
       m_freshFor(m_chart.subject != Chart::Subject::Cluster || pin.chart == u"rebalance" ? 15s : 1s),
       m_figure([this] { showFigure(); })
 {

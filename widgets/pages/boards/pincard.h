@@ -12,7 +12,7 @@ class PinCard : public QWidget
     Q_OBJECT
 
 public:
-    /// The source must outlive it.
+    /// `source` must outlive the card.
     PinCard(const Pin &pin, Timeline &timeline, ChartSource &source);
 
     FigureCard &card() const { return *m_card; }
@@ -26,7 +26,7 @@ private:
     ChartSource &m_source;
     Duration m_freshFor;
     FigureCard *m_card = nullptr;
-    TimeCard *m_overTime = nullptr; ///< The same card, if it is a chart over time.
+    TimeCard *m_overTime = nullptr; ///< Equal to `m_card` for a chart over time, and otherwise null.
     Asked<FigurePtr> m_figure;
 };
 

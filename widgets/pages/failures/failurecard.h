@@ -9,7 +9,8 @@ namespace batchscope {
 
 class LogView;
 
-/// One failure, with the end of its log: from its pod while that exists, and else from history.
+/// Shows one failure with the end of its log. The log comes from the pod while that exists, and otherwise
+/// from history.
 class FailureCard : public DetailCard
 {
     Q_OBJECT

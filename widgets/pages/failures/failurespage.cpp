@@ -58,7 +58,8 @@ FailuresPage::FailuresPage(Fetch fetch, FailureCard::Fetch fetchLog, Clock clock
 
 void FailuresPage::setAnalysis(const AnalysisPtr &analysis)
 {
-    // While jobs are loading, every failed one would seem to have been deleted.
+    // Ask for nothing until the jobs have loaded. Before that, every failed job would seem to have been
+    // deleted.
     if (!analysis || analysis->isSettled() || hasLoaded(Portion::Everything, *analysis))
         m_namespaces = analysis ? std::optional(analysis->settings.namespaces) : std::nullopt;
     if (!analysis)
@@ -112,7 +113,7 @@ void FailuresPage::showChosenFailure()
 {
     const FailureReportPtr report = m_answer.answer().value_or(nullptr);
     const QByteArray key = view().chosenKey();
-    // Only the few rows of that job have their whole keys made.
+    // To save time, build the whole key only for the rows of the chosen job.
     const auto keyIfNear = [&key](const FailedJob &job) {
         return key.startsWith(job.failure->job) ? job.key() : QByteArray();
     };

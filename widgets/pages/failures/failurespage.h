@@ -31,7 +31,8 @@ private:
     void showChosenFailure();
 
     Fetch m_fetch;
-    std::optional<QStringList> m_namespaces; ///< Empty until the context has loaded.
+    /// The namespace filter. It has no value until the context has loaded.
+    std::optional<QStringList> m_namespaces;
     FailuresView m_view;
     FigureCard *m_chart;
     FailureCard *m_detail;

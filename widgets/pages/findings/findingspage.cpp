@@ -57,8 +57,8 @@ void FindingsPage::setAnalysis(const AnalysisPtr &analysis)
 
 void FindingsPage::explainChosen()
 {
-    // With none chosen it is the first, which has the most GPUs at stake unless the operator sorted
-    // otherwise.
+    // If no row is chosen, explain the first. That has the most GPUs at stake, unless the operator has sorted
+    // the table.
     const QByteArray key = !view().chosenKey().isEmpty() || view().rows().rowCount() == 0
                                ? view().chosenKey()
                                : view().rows().key(0);

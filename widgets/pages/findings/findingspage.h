@@ -7,7 +7,7 @@ namespace batchscope {
 class CopyButton;
 class LinkedLabel;
 
-/// Every finding, and below them the chosen one's whole text.
+/// Lists every finding, and shows the whole text of the chosen finding below the table.
 class FindingsPage : public TablePage
 {
     Q_OBJECT

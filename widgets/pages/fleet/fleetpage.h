@@ -7,8 +7,8 @@ class QComboBox;
 
 namespace batchscope {
 
-/// The chosen contexts side by side: above a search through all their jobs, or by the integrations that they
-/// use.
+/// Compares the chosen contexts. One view shows the clusters above a table of all their jobs. The others show
+/// the integrations that the clusters use, now and over time.
 class FleetPage : public TablePage
 {
     Q_OBJECT
@@ -20,18 +20,18 @@ public:
     QString title() const override { return tr("Fleet"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_8; }
     bool needsCluster() const override { return false; }
-    /// The open context's own analysis is not for this page.
+    /// Does nothing, because this page gets its data from `setFleet`.
     void setAnalysis(const AnalysisPtr & /*analysis*/) override {}
-    /// Null while it loads.
+    /// `fleet` is null while it loads.
     void setFleet(const FleetPtr &fleet);
-    /// It keeps its filter and its chosen row for the next fleet.
+    /// Releases the fleet's data, but keeps the filter and the chosen row for the next fleet.
     void dropFleet();
     void setGroups(const QStringList &groups, const QString &chosen);
-    /// The contexts whose history nothing records.
+    /// Shows a note that nothing records the history of these contexts.
     void setUnrecorded(const QStringList &contexts);
 
 signals:
-    /// Empty for all contexts.
+    /// `group` is empty for all contexts.
     void groupChosen(const QString &group);
     void contextsWanted();
     void refreshWanted();

@@ -6,7 +6,8 @@
 
 namespace batchscope {
 
-/// The stages of a waiting job from top to bottom, each with a mark and with what is short there.
+/// Lists the stages of a waiting job from top to bottom. Each stage has a mark for its standing, and notes on
+/// what the job lacks there.
 class ChecklistView : public QWidget
 {
     Q_OBJECT
@@ -14,7 +15,7 @@ class ChecklistView : public QWidget
 public:
     ChecklistView();
 
-    /// It is hidden while it has no checks.
+    /// The view is hidden while `checks` is empty.
     void setChecks(std::vector<StageCheck> checks);
 
 protected:

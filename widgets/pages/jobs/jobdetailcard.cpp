@@ -24,7 +24,8 @@ using Row = TwoLineList::Row;
 
 enum class JobSection { Log, InItsWay, Timeline, Use, Pods, Events };
 
-/// An earlier failure of a job that went on is only a fact about it.
+/// Whether the card leads with the job's failure. If the job has gone on since it failed, the failure is only
+/// listed among the facts.
 bool isAboutFailure(const JobRow &job)
 {
     return job.failure && (job.state == JobState::Failed || job.state == JobState::Restarting);
@@ -217,8 +218,9 @@ void JobDetailCard::setJob(const JobRow *job, const Scope &scope)
     const auto reasonsOf = [](const JobRow &row) {
         return row.waiting ? row.waiting->reasons : std::vector<Reason>();
     };
-    // Both answers stand beside the reasons, and must not contradict them. On a large cluster the search for
-    // a remedy takes a second.
+    // When the reasons change, refresh the detail and the remedies soon, because they are shown beside the
+    // reasons and must not contradict them. Remedies are refreshed less often, because finding them takes a
+    // second on a large cluster.
     if (job && m_job && reasonsOf(*job) != reasonsOf(*m_job)) {
         m_detail.expireAt(1s);
         m_remedies.expireAt(3s);
@@ -243,11 +245,13 @@ void JobDetailCard::showJob()
     const JobRow &job = *m_job;
     const JobRecord &record = *job.record;
     const std::optional<JobDetail> &detail = m_detail.answer();
-    // History may know more of a job that failed long ago.
+    // If the row's failure names no pod, take the detail's account of the same attempt. History may know more
+    // about a job that failed long ago.
     if (detail && detail->failure && job.failure && job.failure->pod.isEmpty() &&
         detail->failure->isSameAttemptAs(*job.failure))
         m_job->reviseFailure(detail->failure);
-    // The list of deleted jobs has only the failures that ended them.
+    // A deleted job's row has a failure only if that failure ended the job, so take any earlier failure from
+    // the detail.
     if (detail && job.isDeleted && !job.failure)
         m_job->reviseFailure(detail->failure);
     const bool isFromHistory = m_scope.isPast || job.isDeleted;
@@ -345,7 +349,7 @@ std::optional<std::vector<Row>> JobDetailCard::rowsIn(int section) const
     case JobSection::InItsWay:
         return rowsOf(detail->obstacles);
     case JobSection::Timeline:
-        // The latest step matters most, and a long timeline scrolls.
+        // List the latest step first, because it matters most and a long timeline scrolls.
         return rowsOf(std::vector(detail->timeline.rbegin(), detail->timeline.rend()));
     case JobSection::Pods:
         return detail->knowsPods

@@ -54,7 +54,8 @@ JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail, FetchDeleted fetchDeleted)
     view().setAccessibleName(tr("Jobs"));
     const auto indexOf = std::bind_front(&RowsView::columnWithKey, &view());
     view().sortByColumn(indexOf(u"Created"_s), Qt::AscendingOrder);
-    // In files these come last, so that the others keep their places.
+    // Move these columns forward on screen only. The table has them late, so that the other columns keep
+    // their positions in exported files.
     for (const QString &key : {u"Admitting queue"_s, u"Likely start"_s, u"Reason"_s, u"Cause"_s})
         view().horizontalHeader()->moveSection(view().horizontalHeader()->visualIndex(indexOf(key)),
                                                indexOf(u"Waits at"_s) + 1);
@@ -109,7 +110,7 @@ void JobsPage::followLinkIntoHistory()
 {
     if (!m_mayFollowLinkIntoHistory || !m_sums || !m_sums->from.isSettled())
         return;
-    // A link that widens the namespace filter comes before the rows that it asked for.
+    // If the link widens the namespace filter, wait for an analysis that covers the job's namespace.
     const QStringList &shown = m_sums->from.settings.namespaces;
     if (!shown.isEmpty() && !shown.contains(m_linked.namespaceName))
         return;
@@ -192,7 +193,7 @@ void JobsPage::narrowTo(const Drilldown &drilldown)
     m_framework = drilldown.framework;
     m_reason = drilldown.reason;
     {
-        // The list is asked for once, when all of the filter is in place.
+        // Block the button's signal, so that the list is asked for only once the whole filter is in place.
         const QSignalBlocker later(m_deletedButton);
         m_deletedButton->setChecked(false);
     }
@@ -252,7 +253,7 @@ void JobsPage::offerReasons()
         texts.append(u"%1 (%2)"_s.arg(labelOf(reason), formatCount(count)));
     }
 
-    // An open list keeps its place while only the counts change.
+    // Rebuild the box only if the reasons change, so that an open popup keeps its place as the counts change.
     if (offered != m_offeredReasons) {
         m_offeredReasons = offered;
         m_reasonBox->clear();
@@ -297,7 +298,7 @@ RowFilter JobsPage::filter() const
 {
     RowFilter rows = TablePage::filter();
     rows.framework = m_framework;
-    // A job that is gone waits for nothing.
+    // Deleted jobs wait for nothing, so the filter by reason does not apply to them.
     rows.reason = m_deletedButton->isChecked() ? std::nullopt : m_reason;
     if (m_stateBox->currentIndex() > 0)
         rows.state = JobState(m_stateBox->currentIndex() - 1);

@@ -12,6 +12,8 @@ namespace batchscope {
 
 class FigureCard;
 
+/// Lists the jobs that exist, or the deleted jobs from history. Above the table is a chart of the jobs, or
+/// the chosen job's detail.
 class JobsPage : public TablePage
 {
     Q_OBJECT
@@ -41,20 +43,22 @@ private:
     void addChart();
     void showChart();
     void showChosenJob();
-    /// Those that exist, or the deleted ones.
+    /// Shows the jobs that exist. While the Deleted button is down, asks history for the deleted jobs
+    /// instead.
     void showJobs();
     void showDeleted();
-    /// A link to a job leads to it after its deletion too.
+    /// Switches to the deleted jobs if the job that a link led to does not exist any more.
     void followLinkIntoHistory();
 
     std::optional<JobSums> m_sums; ///< Empty while no context is shown.
     JobRows m_jobs;
     FetchDeleted m_fetchDeleted;
     Asked<DeletedJobs> m_deleted;
-    DeletedJobs m_shownDeleted; ///< It stays while the next answer loads.
+    /// The last answer of `m_deleted`. It stays on screen while the next answer loads.
+    DeletedJobs m_shownDeleted;
     QToolButton *m_deletedButton;
     bool m_hasForecasts = false;
-    Drilldown m_linked; ///< The last that led here.
+    Drilldown m_linked; ///< The last link that led to this page.
     bool m_mayFollowLinkIntoHistory = false;
     JobsView m_chartView;
     FigureCard *m_chart = nullptr;
@@ -62,9 +66,10 @@ private:
     QComboBox *m_frameworkBox;
     QComboBox *m_stateBox;
     QComboBox *m_reasonBox;
-    QStringList m_offered; ///< In step with the box, whose first entry is "all".
+    /// The framework of each entry of `m_frameworkBox`. The first is empty, and stands for all frameworks.
+    QStringList m_offered;
     QString m_framework;
-    std::vector<std::optional<ReasonCode>> m_offeredReasons; ///< In step with its box.
+    std::vector<std::optional<ReasonCode>> m_offeredReasons; ///< The reason of each entry of `m_reasonBox`.
     std::optional<ReasonCode> m_reason;
 };
 

@@ -18,7 +18,8 @@ namespace {
 
 using Mode = SeriesQuery::Mode;
 
-/// What is scraped, and the levels that Batchscope records itself.
+/// Returns the metrics that can be charted: the scraped metrics, and the gauges that Batchscope records
+/// itself.
 MetricIndex chartable(const Analysis &analysis)
 {
     MetricIndex index = analysis.metrics;

@@ -37,12 +37,14 @@ private:
     void offerLabels();
     void showQuery();
 
-    QMap<QString, QSet<QString>> m_labelsOfExpression; ///< Those that its answers have had.
+    /// The labels and values seen so far in the answers to the typed PromQL query.
+    QMap<QString, QSet<QString>> m_labelsOfExpression;
     MetricIndex m_index;
     QStringList m_listed;
     SeriesQuery m_query;
-    QList<SeriesQuery> m_modes;                   ///< In step with m_modeBox.
-    QList<std::pair<QString, QString>> m_filters; ///< In step with m_filterBox, after its first entry.
+    QList<SeriesQuery> m_modes; ///< The mode of each entry of `m_modeBox`.
+    /// The label and value of each entry of `m_filterBox` after the first.
+    QList<std::pair<QString, QString>> m_filters;
     QLineEdit *m_search;
     QLineEdit *m_expression;
     TwoLineList *m_list;

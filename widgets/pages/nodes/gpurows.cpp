@@ -112,7 +112,8 @@ std::vector<TwoLineList::Row> gpuRows(const NodeRow &node, const std::optional<N
     std::vector<TwoLineList::Row> rows;
     for (const Card &card : known.cards) {
         const auto reading = std::ranges::find_if(readings, [&](const GpuDevice &device) {
-            // KAI does not say which card a group shares, but a reading has been tied to its tenants.
+            // KAI does not say which card a group of pods shares. Such a card has no UUID, so find its
+            // reading by its first tenant.
             const bool isSame = card.uuid.isEmpty()
                                     ? !card.tenants.empty() && device.pods.contains(card.tenants.front().name)
                                     : device.uuid == card.uuid;

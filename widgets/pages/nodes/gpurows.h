@@ -6,8 +6,8 @@
 
 namespace batchscope {
 
-/// A node's GPUs for its detail: each card with its reading, and the tenants of one that is shared.
-/// `detail` is empty until it has been fetched.
+/// Returns the rows of the GPUs section of a node's detail: each card with its reading, followed by its
+/// tenants if the card is shared. `detail` is empty until it has been fetched.
 std::vector<TwoLineList::Row> gpuRows(const NodeRow &node, const std::optional<NodeDetail> &detail);
 
 } // namespace batchscope

@@ -134,7 +134,8 @@ void NodeDetailCard::setNode(const NodeRow *node, const Provenance &from)
     m_noteOnPods = noteOnPods(from);
     m_noteOnJobs = noteOnJobs(from);
     const QString name = node->name;
-    // An answer from before the pods or the jobs had loaded must not outlast its note.
+    // The notes are part of the subject, so that an answer from before the pods or the jobs had loaded is
+    // dropped when its note goes.
     const QStringList subject{scope.subjectOf(name), m_noteOnPods.value_or(Row()).title,
                               m_noteOnJobs.value_or(Row()).title};
     m_detail.follow(subject.join(u'\n'), [&] { return m_fetch(name); }, 15s);
@@ -152,7 +153,7 @@ void NodeDetailCard::setNode(const NodeRow *node, const Provenance &from)
     const QString jobs = tr("its jobs");
     m_cordon->setContent(scope.isPast ? QString() : cordonCommandFor(*node, from.settings.kubectl));
     setWhatIfShown(!scope.isPast);
-    // History has no single pods.
+    // Hide the Pods section for a past moment, because history does not record individual pods.
     setSectionsShown({!scope.isPast, true});
     setAbout({.object = {scope.context.name, sources::nodes, {}, scope.isPast ? QString() : name},
               .title = name,

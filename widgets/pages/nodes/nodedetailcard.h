@@ -29,7 +29,8 @@ private:
     std::optional<NodeRow> m_node;
     Timestamp m_now;
     bool m_isPast = false;
-    // Each ends its list, to say that the list may not be whole.
+    // These rows end the lists of pods and of jobs, to warn that the list may be incomplete. Each is empty if
+    // its list is complete.
     std::optional<TwoLineList::Row> m_noteOnPods;
     std::optional<TwoLineList::Row> m_noteOnJobs;
     CopyButton *m_cordon;

@@ -48,12 +48,13 @@ NodesPage::NodesPage(Timeline &timeline, NodeDetailCard::Fetch fetchDetail, Reba
 {
     view().setAccessibleName(tr("Nodes"));
     view().sortByColumn(0, Qt::AscendingOrder);
-    // In files it comes last, so that the others keep their places.
+    // Move Health forward on screen only. The table has it late, so that the other columns keep their
+    // positions in exported files.
     view().horizontalHeader()->moveSection(view().columnWithKey(u"Health"_s),
                                            view().columnWithKey(u"Status"_s) + 1);
     addPane(m_cards = makeCards());
     addPane(m_rebalance);
-    // The range applies to this chart alone, so it stands nowhere else on the page.
+    // The time range applies to this chart alone, so its box goes into the chart's card.
     m_overTime->addBelowTitle(makeRangeBox(timeline));
     addAbove(makeControls());
     for (const FigureCard *card :
@@ -148,7 +149,7 @@ void NodesPage::offerLabels()
     m_labelledNodes = m_survey ? m_survey->nodes.rows.size() : 0;
     m_groupBox->clear();
     m_groupBox->addItems({tr("By pool"), tr("By zone"), tr("By GPU model")});
-    // Without nodes it is not known that the chosen label is gone.
+    // Keep the chosen label while there are no nodes, because the label may still exist once they load.
     const bool keepsChoice = m_labelledNodes == 0 && m_view.grouping == NodeView::Grouping::Label;
     const QStringList labels = keepsChoice ? QStringList{m_view.label} : m_labels;
     for (const QString &key : labels)

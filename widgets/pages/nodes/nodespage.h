@@ -17,8 +17,9 @@ class QToolButton;
 
 namespace batchscope {
 
-/// A map of the nodes above their table. Beside the map: bars and load over time, a node's detail, or
-/// the scheduler's load-aware plugins. The rebalancing preview takes the place of all.
+/// Shows a map of the nodes above their table. Beside the map are the charts of load, or the chosen node's
+/// detail, or the scheduler's load-aware plugins. The rebalancing preview replaces the map and whatever is
+/// beside it.
 class NodesPage : public TablePage
 {
     Q_OBJECT
@@ -34,7 +35,7 @@ public:
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 signals:
-    /// Empty for none.
+    /// The operator has chosen a custom metric. `metric` is empty for none.
     void metricChosen(const QString &metric);
 
 private:
@@ -49,9 +50,10 @@ private:
     std::optional<NodeSurvey> m_survey; ///< Empty while no context is shown.
     QStringList m_labels;
     NodeView m_view;
-    MeasurePicker *m_measure; ///< A custom metric may override it.
+    /// Chooses what the charts measure. The map can be coloured by a custom metric instead.
+    MeasurePicker *m_measure;
     size_t m_labelledNodes = 0;
-    QStringList m_metrics; ///< In step with m_metricBox, after its first entry.
+    QStringList m_metrics; ///< The metric of each entry of `m_metricBox` after the first.
 
     FigureCard *m_mapCard;
     FigureCard *m_barsCard;

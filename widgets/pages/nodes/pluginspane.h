@@ -18,7 +18,7 @@ public:
     PluginsPane();
 
     void setSurvey(const NodeSurvey &survey);
-    /// For the button that opens it. Empty without a plugin.
+    /// Returns the text of the button that opens this pane. Empty if there is no plugin.
     static QString summaryOf(const std::vector<PluginVerdict> &verdicts);
 
 private:

@@ -9,7 +9,8 @@ class QLabel;
 
 namespace batchscope {
 
-/// The rebalancing preview beside the list of its moves. It asks for one only while it has a scope.
+/// Shows the rebalancing preview beside the list of its moves. The pane asks for a preview only while it has
+/// a scope.
 class RebalancePane : public QWidget
 {
     Q_OBJECT
@@ -19,7 +20,7 @@ public:
 
     explicit RebalancePane(Fetch fetch);
 
-    /// New thresholds drop the preview at once, since it was made for the old ones.
+    /// A change of thresholds drops the preview at once, because the preview was made for the old thresholds.
     void setScope(const std::optional<Scope> &scope, const LoadThresholds &thresholds);
     FigureCard &card() const { return *m_card; }
 

@@ -13,10 +13,10 @@ class HeadlineStrip : public QFrame
     Q_OBJECT
 
 public:
-    /// The timeline's range is `recentTime`.
+    /// The timeline's length must be `recentTime`.
     explicit HeadlineStrip(Timeline &timeline);
 
-    /// Null empties it.
+    /// A null analysis empties the strip.
     void setAnalysis(const AnalysisPtr &analysis);
     HeadlineTrends trends() const;
 

@@ -43,7 +43,7 @@ OverviewPage::OverviewPage(Timeline &timeline)
         grid->setColumnStretch(column++, stretch);
     grid->setRowStretch(1, 1);
     grid->setRowStretch(2, 1);
-    // On a very low screen the page scrolls, since these charts would have no room for their rows.
+    // Give the lower charts enough height for their rows. On a very low screen, the page scrolls instead.
     grid->setRowMinimumHeight(2, fontMetrics().height() * 13);
 }
 

@@ -16,13 +16,13 @@ class MeasurePicker;
 class Timeline;
 class TwoLineList;
 
-/// Whether all is well: the large figures, what needs attention, and three charts.
+/// Shows at a glance whether all is well, with the headline figures, what needs attention, and three charts.
 class OverviewPage : public Page
 {
     Q_OBJECT
 
 public:
-    /// The timeline is for the figures' trends. Its range is `recentTime`.
+    /// The timeline gives the trends of the headline figures. Its length must be `recentTime`.
     explicit OverviewPage(Timeline &timeline);
 
     Drilldown::Page id() const override { return Drilldown::Page::Overview; }
@@ -31,7 +31,8 @@ public:
     bool showsPast() const override { return true; }
     std::optional<Portion> awaits() const override { return Portion::Everything; }
     void setAnalysis(const AnalysisPtr &analysis) override { setAnalyses(analysis, analysis); }
-    /// Nodes load first, so `ofNodes` can be live while `analysis` is still a recorded moment.
+    /// Draws the chart of node load from `ofNodes`, and everything else from `analysis`. Nodes load first, so
+    /// `ofNodes` can be live while `analysis` is still a recorded moment.
     void setAnalyses(const AnalysisPtr &analysis, const AnalysisPtr &ofNodes);
     HeadlineTrends trends() const;
 

@@ -111,7 +111,7 @@ std::vector<TwoLineList::Row> QueueDetailCard::cohortRows() const
         if (other.id == m_queue.id || other.id.scheduler != m_queue.id.scheduler || m_queue.above.isEmpty() ||
             !other.above.endsWith(m_queue.above.last()))
             continue;
-        // The resource that this queue lacks is the one that matters of the others.
+        // For each other queue, show its quota of the resource that is scarcest in this queue.
         const auto same = std::ranges::find_if(other.quotas, [&](const Quota &one) {
             return m_queue.scarcest && one.flavor == m_queue.scarcest->flavor &&
                    one.resource == m_queue.scarcest->resource;

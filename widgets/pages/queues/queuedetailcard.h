@@ -19,7 +19,8 @@ public:
 
     struct Cluster {
         SharedRows<QueueRow> queues;
-        std::optional<SharedRows<QueueMember>> members; ///< Of this queue. Nothing until they are listed.
+        /// The jobs in this queue. It has no value until they have been listed.
+        std::optional<SharedRows<QueueMember>> members;
         Timestamp at;
         bool isPast = false;
     };

@@ -145,7 +145,7 @@ const QueueRow *QueuesPage::chosenQueue() const
     return m_from ? chosenAmong(m_queues.rows, [](const QueueRow &one) { return one.id.key(); }) : nullptr;
 }
 
-/// Queues load long before the jobs in them.
+/// Whether the jobs in the queues have loaded. The queues themselves load long before.
 bool QueuesPage::knowsMembers() const
 {
     return m_from && hasLoaded(Portion::Everything, *m_from);

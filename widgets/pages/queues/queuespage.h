@@ -10,7 +10,7 @@ namespace batchscope {
 class FigureCard;
 class QueueDetailCard;
 
-/// A row for each queue, the most starved first. Above them are their totals, or the chosen one's detail.
+/// Lists the queues, the most starved first. Above the table are their totals, or the chosen queue's detail.
 class QueuesPage : public TablePage
 {
     Q_OBJECT
@@ -40,9 +40,10 @@ private:
     std::optional<Provenance> m_from; ///< Empty while no context is shown.
     Listing<QueueRow> m_queues;
     QueueMembers m_members;
-    /// Those of the chosen queue, or else all of them while their table is shown.
+    /// The jobs of the chosen queue. If no queue is chosen, the jobs of all queues while their table is
+    /// shown.
     Asked<SharedRows<QueueMember>> m_listedMembers;
-    bool m_areMembersNewer = false; ///< Than those that were last asked for.
+    bool m_areMembersNewer = false; ///< Whether `m_members` has changed since `m_listedMembers` last asked.
     Totals m_shown = Totals::Cohorts;
     RowsView *m_cohorts;
     FigureCard *m_chart;

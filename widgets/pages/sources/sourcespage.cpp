@@ -66,7 +66,8 @@ void SourcesPage::explainChosen()
             label->clear();
         return;
     }
-    // With none chosen, the first: the worst, unless the operator sorted otherwise.
+    // If no row is chosen, explain the first. That is the worst source, unless the operator has sorted the
+    // table.
     const Source &source =
         findSource(m_sources, QString::fromUtf8(rows.key(std::max(view().currentIndex().row(), 0))));
     m_heading->setText(tr("%1: %2").arg(source.name, labelOf(source.state)));

@@ -4,7 +4,8 @@
 
 namespace batchscope {
 
-/// Each source with its state and age, and below it, what the chosen one lacks and how to mend that.
+/// Lists each source with its state and age. Below the table, the page says what the chosen source lacks and
+/// how to mend that.
 class SourcesPage : public TablePage
 {
     Q_OBJECT

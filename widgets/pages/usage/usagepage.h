@@ -28,7 +28,8 @@ public:
     QString title() const override { return tr("Usage"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_9; }
     bool needsCluster() const override { return false; }
-    /// Says only which context and namespaces are open.
+    /// Takes only the namespace filter from the analysis, because the page's data comes from history. Null
+    /// means that another context has opened.
     void setAnalysis(const AnalysisPtr &analysis) override;
     void setPreferences(const Preferences &preferences);
     void narrowTo(const Drilldown &drilldown) override;

@@ -14,7 +14,8 @@ class RowsView;
 class Segments;
 class TextView;
 
-/// What a what-if comes to, with its quotas, its assumptions and the commands that would make it real.
+/// Shows the outcome of a what-if, with the quotas that change, the assumptions, and the commands that would
+/// make the changes real.
 class OutcomeCard : public QFrame
 {
     Q_OBJECT

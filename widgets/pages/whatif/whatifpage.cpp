@@ -65,7 +65,8 @@ void WhatIfPage::setAnalysis(const AnalysisPtr &analysis)
         ask();
         return;
     }
-    // Another cluster may have a node or a queue of the same name.
+    // Drop the changes when the context changes, because another cluster may have a node or a queue of the
+    // same name.
     ++m_contextsOpened;
     setChanges({});
     clearRows();
@@ -82,7 +83,7 @@ void WhatIfPage::addChanges(const WhatIfChanges &changes)
 
 void WhatIfPage::dragEnterEvent(QDragEnterEvent *event)
 {
-    // A file manager would delete a file whose move was accepted.
+    // Accept only as a copy, because a file manager would delete a file whose move was accepted.
     event->setDropAction(Qt::CopyAction);
     event->setAccepted(!filesIn(*event->mimeData()).isEmpty());
 }

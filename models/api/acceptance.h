@@ -5,11 +5,12 @@
 
 namespace batchscope {
 
-/// Sends the request with the context's credential, and succeeds if the server answers with success.
-/// It blocks, for seconds at most once the credential is there, so call it from the waiting pool.
+/// Sends the request with the context's credential, and succeeds if the server answers with success. It
+/// blocks while the credential is obtained and the server answers, so call it from `waitingPool`.
 Result<void> checkAccepted(const Context &context, ApiRequest request);
 
-/// Whether an API server takes the context's credential for a user's. It blocks likewise.
+/// Succeeds if the API server accepts the context's credential as a signed-in user's. It blocks as
+/// `checkAccepted` does.
 Result<void> checkAcceptedByCluster(const Context &context);
 
 } // namespace batchscope

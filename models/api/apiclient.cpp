@@ -18,8 +18,8 @@ namespace {
 // A manager opens six connections at most. One stays free, for the probe or for a watch that is closing.
 constexpr long callsPerManager = 5;
 
-/// Destroys a child later, since it may be released from inside its own signal. Its parent destroys it if
-/// there is no later.
+/// Shares a child QObject, and releases it with deleteLater, since it may be released inside its own signal.
+/// If the event loop has ended by then, its parent destroys it.
 template <typename Child>
 std::shared_ptr<Child> releasedLater(Child *child)
 {
@@ -166,7 +166,7 @@ void ApiClient::start(ApiCall &call, const Credential &credential)
     ApiHandlers handlers = call.m_handlers;
     handlers.onDone = [this, &call, credential, sentAt = timeSinceBoot(),
                        generation = m_authenticator.generation()](Result<ApiResponse> result) {
-        // A gateway's report that the server is away bears the gateway's date.
+        // An error that may pass can come from a gateway, and its Date header is then not the server's.
         const bool tellsTime =
             call.m_request.kind == RequestKind::Probe && (result || !result.error().mayPass());
         if (const auto date = tellsTime ? call.m_exchange->serverTime() : std::nullopt)
@@ -193,7 +193,7 @@ void ApiClient::start(ApiCall &call, const Credential &credential)
                 message = explainRefusal(m_context, credential);
             else if (result.error().kind == ErrorKind::Unreachable)
                 message = QString(message + u' ' + certificateDateProblem(credential)).trimmed();
-            // A front may echo the request, headers and all.
+            // A proxy in front of the server may echo the request with its headers.
             message = redacted(message, secretsOf(credential) << m_proxy->password());
         }
         finish(call, std::move(result));

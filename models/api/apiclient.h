@@ -41,13 +41,14 @@ private:
     std::unique_ptr<Exchange> m_exchange;
     bool m_resent = false;
     int m_redirects = 0;
-    /// For a redirect to another origin. The call is declared after its client, so it goes first.
+    /// The client and the call that follow a redirect to another origin. The call is declared last, so that
+    /// it is destroyed before its client.
     std::shared_ptr<ApiClient> m_elsewhere;
     std::unique_ptr<ApiCall> m_sentOn;
 };
 
-/// Talks to one context's API server, on one thread. It shares no connection with any other client,
-/// because Qt reuses a connection whatever certificate the next request names. Outlives its calls.
+/// Talks to one context's API server, on one thread. It shares no connection with any other client, because
+/// Qt reuses a connection whatever certificate the next request names. It must outlive its calls.
 class ApiClient : public QObject
 {
     Q_OBJECT
@@ -59,18 +60,21 @@ public:
     /// No handler runs before this returns.
     [[nodiscard]] std::unique_ptr<ApiCall> send(ApiRequest request, ApiHandlers handlers);
 
-    /// With the credential that we have now.
+    /// Prepares a WebSocket request with the credential at hand. Fails if there is none yet, rather than
+    /// waiting.
     Result<Handshake> handshakeFor(const ApiRequest &request);
 
     /// Later requests open new connections: after a timeout, Qt would keep using the dead one.
     void dropConnections();
 
     void forgetCredential() { m_authenticator.forget(); }
-    /// A server may echo a request, headers and all, so what it says goes through this.
+    /// Masks our credential in the text. Pass text from the server through this, since a server may echo a
+    /// request with its headers.
     QString withoutSecrets(const QString &text) const;
 
     const Context &context() const { return m_context; }
-    /// Each probe sets it. Other answers may carry the date of a pod's node.
+    /// The server's clock. Only answers to probes set it, since other answers may carry the date of a pod's
+    /// node.
     const ServerClock &serverClock() const { return m_serverClock; }
 
 signals:
@@ -87,7 +91,8 @@ private:
     Result<void> prepareFor(const Credential &credential);
     Manager managerFor(RequestKind kind);
     void start(ApiCall &call, const Credential &credential);
-    /// Says whether the call goes on, or has been ended.
+    /// Returns true if the redirect was dealt with, by following it or by failing the call for too many
+    /// redirects. Returns false if the request may not follow it.
     bool followRedirect(ApiCall &call, const QUrl &target);
     void finish(ApiCall &call, Result<ApiResponse> result);
 

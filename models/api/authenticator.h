@@ -16,25 +16,28 @@ class Authenticator : public QObject
 public:
     enum class Freshness {
         Current,
-        /// The last one will do, so that asking whether a lost server is back opens no browser.
+        /// The last credential will do, even if it has expired. A probe of a lost server then runs no plugin,
+        /// which might open a browser.
         Any,
     };
 
     Authenticator(Context context, PluginRun run, Clock clock);
     ~Authenticator() override;
 
-    /// Nothing while a credential is being obtained; `changed` follows.
+    /// Returns the credential, and starts to obtain a new credential if that is due. Empty while it is being
+    /// obtained, in which case `changed` follows.
     std::optional<Result<Credential>> credential(Freshness freshness);
 
     /// Counts up with each credential obtained.
     int generation() const { return m_generation; }
-    /// Empty if there is none.
+    /// The credential that was obtained last. Its members are empty if there is none.
     Credential lastCredential() const;
     /// The next request obtains a credential anew, even from a plugin that has failed.
     void forget();
 
     void noteAccepted(int generation);
-    /// Returns whether the request is worth sending again. None is sent a third time.
+    /// Notes a 401 for the credential of that generation, and returns whether to send the request again. No
+    /// request is sent a third time.
     bool noteRefused(int generation, bool wasResent);
 
 signals:
@@ -51,7 +54,8 @@ private:
     std::optional<Result<Credential>> m_current;
     Timestamp m_obtainedAt;
     int m_generation = 0;
-    bool m_replacesRefused = false; ///< It was obtained after a 401, and no request has passed with it.
+    /// The credential was obtained after a 401, and no request has succeeded with it yet.
+    bool m_replacesRefused = false;
     bool m_pluginSpent = false;
     std::stop_source m_stop;
     std::unique_ptr<QThread> m_obtaining;

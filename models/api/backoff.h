@@ -7,7 +7,7 @@
 
 namespace batchscope {
 
-/// Waits that double after each failure, with jitter, so that many clients do not return at once.
+/// Gives delays that double after each failure. They have jitter, so that many clients do not retry at once.
 class Backoff
 {
 public:
@@ -24,7 +24,7 @@ public:
     int failures() const { return m_failures; }
     void reset() { m_failures = 0; }
 
-    /// Whether a first read that failed so deserves another try before anyone is told.
+    /// Whether a read that failed with this error should be tried again before the failure is reported.
     bool isStillTrying(const Error &error) const
     {
         constexpr int triesWhenThrottled = 6;

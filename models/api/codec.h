@@ -4,8 +4,8 @@
 
 namespace batchscope {
 
-/// Cuts lists and watches into objects as the bytes arrive, so that memory is bounded by one object.
-/// A JsonValue handed out here is valid only during that call.
+/// Decoders that cut lists and watches into objects as the bytes arrive, so that only one object is buffered
+/// at a time. A JsonValue that is passed to a callback is valid only during that call.
 
 struct ListMetadata {
     QString resourceVersion;
@@ -34,11 +34,12 @@ public:
     using OnEvent = std::function<void(EventType, const JsonValue &object)>;
 
     virtual ~WatchDecoder() = default;
-    /// Fails on an ERROR event, and on one that cannot be read, after which a change may be missing.
+    /// Fails on an ERROR event. Also fails on an event that cannot be read, since a change may have been
+    /// missed.
     virtual Result<void> feed(std::string_view bytes) = 0;
 };
 
-/// Passes an event on by the name of its type.
+/// Calls `onEvent` with the EventType that `type` names. Fails for "ERROR" and for an unknown type.
 Result<void> dispatchEvent(std::string_view type, const JsonValue &object,
                            const WatchDecoder::OnEvent &onEvent);
 Error objectTooLarge();

@@ -10,7 +10,7 @@ namespace batchscope {
 /// Refuses a URL with a password in it, which would be stored in the settings.
 Result<QUrl> parseDirectUrl(const QString &text);
 
-/// For the URL's server, with the system's roots and no credential.
+/// A context for the URL's server, which trusts the system's root certificates and has no credential.
 Context directContext(const QUrl &url);
 
 /// Asks for a /metrics page in either text format.

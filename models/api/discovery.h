@@ -14,15 +14,16 @@ namespace batchscope {
 struct Discovery {
     struct Group {
         QStringList versions;            ///< Preferred first.
-        std::vector<Resource> resources; ///< Those of the versions that answered, in that order.
-        std::optional<Error> problem;    ///< Why a version did not.
+        std::vector<Resource> resources; ///< The resources of the versions that answered.
+        std::optional<Error> problem;    ///< Why a version could not be read. Empty if all could.
 
         bool operator==(const Group &) const = default;
     };
     std::map<QString, Group> groups;
 
-    /// Versions are chosen per resource, since a group's kinds need not share one. NotFound means that it
-    /// is not installed; any other error, that we cannot tell.
+    /// Finds a resource in the first version that serves it, trying `preferred` before the server's own
+    /// order. The kinds of a group need not share a version. NotFound means that the resource is not
+    /// installed, and any other error means that we cannot tell.
     Result<Resource> find(const QString &group, const QString &plural,
                           const QStringList &preferred = {}) const;
 

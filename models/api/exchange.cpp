@@ -15,8 +15,8 @@ namespace {
 constexpr qsizetype chunkBytes = qsizetype(64) * 1024;
 constexpr qsizetype errorBodyBytes = qsizetype(16) * 1024;
 
-/// Qt leaves the body packed if the request has this header. It would unpack a list twice, once only to count
-/// its bytes, and hold ten megabytes of each meanwhile.
+/// Sets Accept-Encoding, which makes Qt leave the body packed for us to unpack. Qt would unpack a list twice,
+/// once only to count its bytes, and buffer ten megabytes of each list meanwhile.
 QNetworkRequest withEncoding(QNetworkRequest http, const Cluster &cluster)
 {
     http.setRawHeader("Accept-Encoding", cluster.disableCompression ? "identity" : "gzip");
@@ -47,7 +47,7 @@ Exchange::Exchange(std::shared_ptr<QNetworkAccessManager> manager, const QNetwor
     connect(m_reply, &QNetworkReply::sslErrors, this, [this](const auto &errors) { m_tlsErrors = errors; });
     // Qt sends nothing on a new connection until this has returned.
     connect(m_reply, &QNetworkReply::encrypted, this, &Exchange::refuseStranger);
-    // That signal does not come for a connection that Qt opened ahead of need.
+    // Check again here, because `encrypted` is not emitted for a connection that Qt opened in advance.
     connect(m_reply, &QNetworkReply::metaDataChanged, this, [this] {
         if (!refuseStranger())
             noteOpened();
@@ -134,12 +134,14 @@ Result<QByteArray> Exchange::readChunk()
 
 Result<bool> Exchange::drain()
 {
-    // In slices, so that a list of hundreds of megabytes holds up no smaller one, and no publishing.
+    // Read in slices of time, so that a list of hundreds of megabytes delays neither smaller lists nor the
+    // publishing of analyses.
     for (const QDeadlineTimer slice(20ms); m_reply->isOpen();) {
         if (slice.hasExpired())
             return false;
         const Result<QByteArray> read = readChunk();
-        // A proxy may put its own page in place of a refusal's body, so the status counts for more.
+        // If an error's body cannot be unpacked, report the HTTP status. A proxy may have replaced that body
+        // with its own page.
         if (!read)
             return fail(isSuccess() ? read.error()
                                     : httpFailure(status(), m_body, m_reply->rawHeader("Retry-After")));

@@ -23,21 +23,21 @@ public:
 
     /// The answer's Date header, whatever its status.
     std::optional<Timestamp> serverTime() const;
-    /// Where the answer sends us on to. Empty unless it is a redirect.
+    /// The URL to which the answer redirects. Empty if it is not a redirect.
     QUrl redirectTarget() const;
-    /// Whether it ended because the certificate was for another name.
+    /// Whether the exchange ended because the server's certificate was for another name.
     bool metStranger() const { return m_metStranger; }
 
 private:
     int status() const;
     bool isSuccess() const { return status() >= 200 && status() < 300; }
-    /// Ends the exchange, and says so, if the certificate is not for the server that we want.
+    /// Ends the exchange and returns true if the certificate is not for the server that we want.
     bool refuseStranger();
     void noteOpened();
     void pump();
     /// Empty if nothing more has arrived.
     Result<QByteArray> readChunk();
-    /// Says whether it reached the end of what has arrived.
+    /// Reads the body for one slice of time. Returns whether it has read all that has arrived.
     Result<bool> drain();
     Result<ApiResponse> outcome();
     void logEnd(const Result<ApiResponse> &result) const;

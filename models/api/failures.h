@@ -13,7 +13,7 @@ namespace batchscope {
 Error httpFailure(int status, const QByteArray &body, const QByteArray &retryAfter);
 
 Error redirectFailure(const QUrl &target, const Cluster &cluster);
-/// A Status that arrived as a watch event.
+/// The error for a Status object that arrived as a watch event.
 Error statusFailure(const JsonValue &status);
 
 Error transportFailure(const QNetworkReply &reply, const QList<QSslError> &tlsErrors, const Cluster &cluster,

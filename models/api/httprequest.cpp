@@ -36,7 +36,7 @@ QString encodeSegment(const QString &name)
 
 QList<std::pair<QString, QString>> parametersOf(const QUrl &url)
 {
-    // QUrlQuery takes a plus for itself, and not for a space.
+    // QUrlQuery reads a plus sign literally, while Go reads it as a space.
     return QUrlQuery(url.query(QUrl::FullyEncoded).replace(u'+', u"%20"_s)).queryItems(QUrl::FullyDecoded);
 }
 

@@ -71,8 +71,8 @@ void Link::finishProbe(const Result<ApiResponse> &response)
 
 void Link::noticeSleep()
 {
-    // Timers stand still while the machine sleeps. A resumed virtual machine learns of it only from the
-    // server.
+    // Compare both clocks, since timers stand still while the machine sleeps. A resumed virtual machine may
+    // see the jump only in the server's clock.
     const Timestamp before = std::exchange(m_lastTick, m_environment.clock());
     const Timestamp localBefore =
         std::exchange(m_lastLocalTick, m_environment.client.serverClock().localNow());

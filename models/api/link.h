@@ -15,8 +15,8 @@ public:
     explicit Link(const ReadEnvironment &environment);
 
     const LinkStatus &status() const { return m_status; }
-    /// Goes down if a clock has leapt since the last call. Call it before trusting that the watches are
-    /// alive.
+    /// Marks the link as lost and reconnects if a clock has jumped since the last call, as after sleep. Call
+    /// it before trusting that the watches are alive.
     void noticeSleep();
 
 signals:

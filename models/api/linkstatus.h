@@ -10,10 +10,11 @@ enum class LinkState { Connecting, Live, Lost, LoginRequired };
 /// Whether a context's API server is there and accepts us.
 struct LinkStatus {
     LinkState state = LinkState::Connecting;
-    QString message; ///< Why it is not live; while connecting, what an exec plugin says.
+    QString message; ///< Why the link is not live. While connecting, it is what an exec plugin has printed.
     std::optional<Timestamp> lastContact;
     QString serverVersion;
-    /// Of this computer's clock. What is read from the cluster bears the server's time.
+    /// How far the server's clock is ahead of this computer's. Times read from the cluster are by the
+    /// server's clock.
     Duration serverAhead{0};
 
     bool isDown() const { return state == LinkState::Lost || state == LinkState::LoginRequired; }

@@ -13,7 +13,7 @@ namespace batchscope {
 class PacedGets
 {
 public:
-    /// Returns whether to go on.
+    /// Takes the answer to one request. Returns whether to send the remaining requests.
     using OnAnswer = std::function<bool(size_t index, const Result<ApiResponse> &)>;
 
     /// No handler runs before this returns. Only `onDone` may destroy the object.
@@ -32,7 +32,7 @@ private:
     QTimer m_pace;
 };
 
-/// The body of a successful answer. It lasts until the parser's next use.
+/// Parses the body of a successful answer as JSON. The value is valid until the parser is used again.
 Result<JsonValue> parseAnswer(JsonParser &parser, const Result<ApiResponse> &response);
 
 } // namespace batchscope

@@ -31,7 +31,8 @@ Result<size_t> ProtobufListDecoder::takeField(std::string_view bytes)
     } catch (const protozero::exception &) {
         return fail(notAList());
     }
-    // Every field of the envelope and of a list has a length. In both, the second holds what is wanted.
+    // Every field of the envelope and of a list is length-delimited. Field 2 of the envelope is the list, and
+    // field 2 of the list is an item.
     constexpr quint64 wireBits = 3;
     if (key % (1 << wireBits) != 2)
         return fail(notAList());

@@ -26,7 +26,7 @@ private:
     ProtobufReader m_reader;
     std::string m_buffer;
     bool m_hasMagic = false;
-    std::optional<quint64> m_listBytesLeft; ///< Once the envelope has reached the list.
+    std::optional<quint64> m_listBytesLeft; ///< Empty until the list has been reached inside the envelope.
     ListMetadata m_metadata;
 };
 

@@ -10,9 +10,9 @@ namespace batchscope {
 class ProtobufReader
 {
 public:
-    /// Valid until the next call. A damaged message gives a value that does not exist.
+    /// The result is valid until the next call. A damaged message gives a value that does not exist.
     JsonValue read(std::string_view message, const ProtobufSchema &schema);
-    /// The same for a whole body: "k8s\0", and an envelope around the message.
+    /// Like `read`, for a whole body, which is "k8s\0" followed by an envelope around the message.
     JsonValue readBody(std::string_view body, const ProtobufSchema &schema);
 
     static constexpr std::string_view magic{"k8s\0", 4};

@@ -275,7 +275,7 @@ ProtobufSchemas protobufSchemas(std::vector<std::string> annotationPrefixes)
 const ProtobufSchema *protobufSchemaOf(const Resource &resource, const ProtobufSchemas &schemas)
 {
     const auto found = schemas.find(resource.name());
-    // Numbers are stable only within a version.
+    // Field numbers are stable only within one API version.
     return found != schemas.end() && resource.version == u"v1" ? &found->second : nullptr;
 }
 

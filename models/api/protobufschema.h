@@ -27,14 +27,16 @@ struct ProtobufField {
     quint32 number = 0;
     std::string_view name; ///< As in JSON.
     Type type = Type::Text;
-    std::vector<ProtobufField> fields; ///< Of a message, or of the values of a MessageMap.
+    std::vector<ProtobufField> fields; ///< The fields of a Message or Inline, or of a MessageMap's values.
     bool isRepeated = false;
-    std::vector<std::string> keyPrefixes; ///< Of the entries of a map that are wanted. Empty for all.
+    /// A map's entry is read only if its key has one of these prefixes. Empty to read all entries.
+    std::vector<std::string> keyPrefixes;
 };
 using ProtobufSchema = std::vector<ProtobufField>;
 using ProtobufSchemas = std::map<QString, ProtobufSchema>; ///< By the resource's name.
 
-/// Of annotations, they keep those that the decoders in cluster/ read, and those with one of the prefixes.
+/// The schemas of the built-in kinds. They keep only the annotations that the decoders in cluster/ read, and
+/// those that begin with one of `annotationPrefixes`.
 ProtobufSchemas protobufSchemas(std::vector<std::string> annotationPrefixes);
 /// Null for a resource that is read as JSON.
 const ProtobufSchema *protobufSchemaOf(const Resource &resource, const ProtobufSchemas &schemas);

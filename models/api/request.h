@@ -14,19 +14,22 @@ namespace batchscope {
 
 enum class RequestKind {
     Ordinary, ///< Waits its turn among a few at a time.
-    Watch,    ///< Stays open, on a connection apart.
+    Watch,    ///< Stays open, on a connection that short requests do not use.
     Probe,    ///< Goes at once, with whatever credential we have.
     /// Goes on to an extension server or a pod, whose 401 says nothing about our credential.
     Aggregated,
-    /// Goes on to a kubelet, and may stay open. It is on a connection apart, and its 401 says nothing either.
+    /// Goes on to a kubelet, whose 401 says nothing about our credential. It may stay open, and has a
+    /// separate connection as a watch does.
     Log,
 };
 
 /// Which redirects a request follows.
 struct Redirects {
-    /// Those to the same origin whose path begins with this, which keep the credential. Nothing for none.
+    /// Redirects to the same origin are followed, with the credential, if their path begins with this. Empty
+    /// to follow none with the credential.
     std::optional<QString> below;
-    /// Those to anywhere else too, where no credential and none of the request's own headers go.
+    /// Whether redirects to any other place are followed too. They get no credential and none of the
+    /// request's `headers`.
     bool mayLeave = false;
 };
 
@@ -37,9 +40,9 @@ struct ApiRequest {
     QByteArray accept = "application/json";
     QByteArray ifNoneMatch;
     Duration answerWithin = 30s;
-    Duration longestSilence = 30s; ///< Once the answer has begun.
-    QByteArray body; ///< JSON, which makes it a POST. Of the product's requests, only a TokenRequest has one.
-    QMap<QString, QString> headers; ///< Besides our own.
+    Duration longestSilence = 30s; ///< The longest pause allowed once the answer has begun.
+    QByteArray body; ///< A JSON body, which makes the request a POST. Only a TokenRequest has a body.
+    QMap<QString, QString> headers; ///< Extra headers, sent beside those that the client sets.
     Redirects redirects;
 };
 
@@ -55,14 +58,14 @@ struct ApiHandlers {
     std::function<void(const Result<ApiResponse> &)> onDone;
     /// Takes a successful answer's body as it arrives. An error ends the call with that error.
     std::function<Result<void>(std::string_view)> onData;
-    /// Before any data, with the Content-Type.
+    /// Called with the Content-Type of a successful answer, before any data.
     std::function<void(const QByteArray &)> onOpened;
 };
 
 /// A URL's parameters as a Go server reads them, in their order.
 QList<std::pair<QString, QString>> parametersOf(const QUrl &url);
 
-/// One segment of a path.
+/// Percent-encodes the name for use as one segment of a path.
 QString encodeSegment(const QString &name);
 
 } // namespace batchscope

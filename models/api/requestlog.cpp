@@ -10,7 +10,8 @@ Q_LOGGING_CATEGORY(requestLogging, "batchscope.requests", QtWarningMsg)
 
 namespace {
 
-/// It is percent-encoded, so a name that a server chose cannot bring a control character along.
+/// The URL without anything secret. It is percent-encoded, so a name that a server chose cannot put a control
+/// character into the log.
 QString loggableUrl(const QUrl &url)
 {
     // An operator's own URL may carry a secret in any other parameter, or in that parameter's name.

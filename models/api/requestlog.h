@@ -11,8 +11,8 @@ Q_DECLARE_LOGGING_CATEGORY(requestLogging)
 
 /// Logs what became of one request, and how long that took since this object was made.
 ///
-/// No header, body or text of a server's ever reaches it, since a server may echo a credential. Of the URL it
-/// leaves out the user info, and every query parameter that could hold a secret.
+/// Headers, bodies and other text from a server are never logged, since a server may echo a credential. The
+/// URL is logged without its user info, and without any query parameter that could hold a secret.
 class RequestLog
 {
 public:

@@ -10,11 +10,11 @@ struct Resource {
     QString plural;
     QString version;
     bool namespaced = true;
-    QString kind; ///< Where discovery has told it.
+    QString kind; ///< Empty unless the resource came from discovery.
 
     /// As kubectl names it: "nodes", "jobs.batch".
     QString name() const { return group.isEmpty() ? plural : plural + u'.' + group; }
-    /// The collection, in one namespace or in all.
+    /// The API path of the collection in that namespace, or across the cluster if `inNamespace` is empty.
     QString path(const QString &inNamespace = {}) const;
 
     bool operator==(const Resource &) const = default;

@@ -10,7 +10,7 @@ void ServerClock::noteDate(Timestamp date, Duration roundTrip)
 {
     // The header has whole seconds, and was written at some moment of the round trip.
     const Timestamp latest = date + 1s + roundTrip;
-    // Small differences are let stand, so that the time does not jitter from one answer to the next.
+    // Ignore small differences, so that the time does not jitter from one answer to the next.
     constexpr Duration tolerance = 1s;
     if (m_atBoot && now() >= date - tolerance && now() <= latest + tolerance)
         return;

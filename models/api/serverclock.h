@@ -11,7 +11,7 @@ class ServerClock
 public:
     explicit ServerClock(Clock local) : m_local(std::move(local)) {}
 
-    /// `date` is of an answer to a request that was sent `roundTrip` ago.
+    /// Takes the Date header of an answer whose request was sent `roundTrip` ago.
     void noteDate(Timestamp date, Duration roundTrip);
 
     Timestamp now() const;

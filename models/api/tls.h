@@ -6,7 +6,8 @@
 
 namespace batchscope {
 
-/// Whom to trust, and the client certificate if the credential has one.
+/// Makes the TLS settings for a cluster: the trusted certificates, and the client certificate if the
+/// credential has one.
 Result<QSslConfiguration> makeTlsConfiguration(const Cluster &cluster, const Credential &credential);
 
 } // namespace batchscope

@@ -45,7 +45,8 @@ void addRootsOfEnvironment(QSslConfiguration &tls)
         qEnvironmentVariable("SSL_CERT_DIR").split(QDir::listSeparator(), Qt::SkipEmptyParts);
     if (file.isEmpty() && folders.isEmpty())
         return;
-    // Each variable replaces only its own half of the system's roots, and the other half has them all again.
+    // In Go, each variable replaces only its own source of roots. If just one is set, the other source still
+    // gives all of the system's roots.
     QList<QSslCertificate> roots = file.isEmpty() || folders.isEmpty()
                                        ? QSslConfiguration::systemCaCertificates()
                                        : QList<QSslCertificate>();
@@ -64,7 +65,8 @@ bool signsWithoutBeingAnAuthority(const QSslCertificate &certificate)
     return X509_check_ca(static_cast<X509 *>(certificate.handle())) == onlyByKeyUsage;
 }
 
-/// Qt calls each of these an unknown error.
+/// Describes a key or signature that is too weak, which Qt reports only as an unknown error. Empty if neither
+/// is weak.
 QString describeWeakness(const QSslCertificate &certificate)
 {
     constexpr int fewestRsaBits = 2048;

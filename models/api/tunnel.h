@@ -22,7 +22,7 @@ public:
         QString pod;
         int port = 0;
         QString path;
-        QString token; ///< For the pod. Never the context's own.
+        QString token; ///< The bearer token to send to the pod. It is never the context's own token.
     };
     /// May destroy the TunnelledGet, and never runs before the constructor returns.
     using Done = std::function<void(const Result<QByteArray> &)>;
@@ -47,7 +47,8 @@ private:
     QLocalSocket m_tunnelEnd;
     QSslSocket m_tls;
     QTimer m_timeout;
-    std::array<int, 2> m_prefixLeft{2, 2}; ///< Each channel opens with the port's number.
+    /// For the data and the error channel, the bytes still to skip of the port number with which each begins.
+    std::array<int, 2> m_prefixLeft{2, 2};
     QByteArray m_answer;
 };
 

@@ -38,7 +38,8 @@ void Watcher::pause(const Error &reason, std::optional<Timestamp> lastContact)
     m_status.isCatchingUp = false;
     if (m_status.hasData && !m_status.readAt)
         m_status.readAt = lastContact;
-    // What was refused or missing stays so; narrower watchers depend on that.
+    // Keep a Forbidden or NotFound error. A Feed relies on Forbidden to run its watchers for single
+    // namespaces.
     const bool settled = m_status.error && (m_status.error->kind == ErrorKind::Forbidden ||
                                             m_status.error->kind == ErrorKind::NotFound);
     if (!settled)
@@ -162,8 +163,9 @@ void Watcher::finishPage(const Result<ListMetadata> &page)
         return;
     }
     if (!page->continueToken.isEmpty()) {
-        // Pages are read from etcd. A long list costs the server half as much from its watch cache, which may
-        // lag, so that is tried once, for the first list, where the view cannot go back in time.
+        // The server reads pages from etcd. A long list costs it half as much from its watch cache, but that
+        // cache may lag. So the cache is tried only once, for the first list, when there is no newer data
+        // that it could replace.
         constexpr int mostPages = 4;
         const int pageSize = m_environment.pacing.pageSize;
         m_expected = page->remainingItems ? m_listed + *page->remainingItems : 0;
@@ -222,7 +224,7 @@ void Watcher::watch()
                                        {u"timeoutSeconds"_s, QString::number(length.count())}},
                              .kind = RequestKind::Watch,
                              .accept = accept(),
-                             // Some fronts hold the headers back until there is a body.
+                             // Some proxies hold the headers back until there is a body.
                              .answerWithin = length + pacing.probeTimeout,
                              .longestSilence = length + pacing.probeTimeout};
 
@@ -282,12 +284,14 @@ void Watcher::finishWatch(const Result<ApiResponse> &outcome)
         return;
     }
     if (error.kind == ErrorKind::Unreachable && m_watchProved) {
-        // It ran its course, or a front cut it. Nothing is lost by going on from the last version.
+        // The watch timed out as planned, or a proxy cut it. Nothing is lost by resuming from the last
+        // version.
         m_nextStep.start(outcome ? 0ms : m_environment.pacing.firstRetry / 2);
         return;
     }
 
-    // A watch that never works, behind a front that cannot stream, must not leave the data old for good.
+    // List again after several failures. Behind a proxy that cannot stream, the data would otherwise stay
+    // stale for good.
     constexpr int failuresBeforeListing = 4;
     const bool mayResume = error.kind != ErrorKind::Expired && error.kind != ErrorKind::Invalid &&
                            error.kind != ErrorKind::NotFound && m_backoff.failures() < failuresBeforeListing;

@@ -14,8 +14,8 @@ namespace batchscope {
 
 /// Objects that did not look as their kind should.
 struct ShapeProblems {
-    qsizetype leftOut = 0; ///< Not even their names could be read.
-    qsizetype kept = 0;    ///< Shown, with what could not be read as unknown.
+    qsizetype leftOut = 0; ///< Objects that were dropped, since they could not be identified.
+    qsizetype kept = 0;    ///< Objects that are shown, with their unreadable fields as unknown.
     QString example;
 };
 
@@ -33,7 +33,7 @@ public:
     virtual void change(const JsonValue &object) = 0;
     virtual void remove(const JsonValue &object) = 0;
 
-    /// Drops the objects without their being deleted.
+    /// Drops the objects without treating them as deleted from the cluster.
     virtual void discard() = 0;
 
     virtual ShapeProblems problems() const = 0;
@@ -42,16 +42,18 @@ public:
 /// How one reader of the API is doing.
 struct ReadStatus {
     bool hasData = false;
-    /// When the data was last known to be right. Nothing while a watch keeps it so.
+    /// When the data was last known to be current. Empty while a watch keeps it current.
     std::optional<Timestamp> readAt;
-    /// Why it has no data, or old data. Nothing while it loads or is well.
+    /// Why the data is missing or stale. Empty while the reader is loading or healthy.
     std::optional<Error> error;
     bool pollsInsteadOfWatching = false;
-    std::optional<double> loadedShare; ///< Of a long first list, where the server tells its length.
-    bool isCatchingUp = false;         ///< Its data is from before an outage, and a new list is on its way.
+    /// How much of a long first list has arrived, from 0 to 1. Empty unless the server tells the list's
+    /// length.
+    std::optional<double> loadedShare;
+    bool isCatchingUp = false; ///< Its data is from before an outage, and a new list is on its way.
 };
 
-/// What the readers of one context share. Outlives them.
+/// What the readers of one context share. It must outlive them.
 struct ReadEnvironment {
     ApiClient &client;
     Pacing pacing;
@@ -84,7 +86,8 @@ public:
 signals:
     /// The data or the status changed. A receiver must not destroy the watcher in the call.
     void changed();
-    /// It is about to go on after a break, in which another cluster may have taken the address.
+    /// The watcher is about to resume after a break, during which another cluster may have taken over the
+    /// address.
     void reconnecting();
 
 private:
@@ -115,7 +118,7 @@ private:
     qsizetype m_listed = 0;
     qint64 m_expected = 0;
     bool m_mayListFromCache = true;
-    const ProtobufSchema *m_schema; ///< Null while it reads JSON.
+    const ProtobufSchema *m_schema; ///< Null while the watcher reads JSON.
     std::unique_ptr<ListDecoder> m_list;
     std::unique_ptr<WatchDecoder> m_events;
     bool m_gotProtobuf = false;

@@ -25,7 +25,8 @@ Choices decode(const QJsonObject &content)
             toStringList(content.value(u"openedFiles")), toStringList(content.value(u"allowedPlugins"))};
 }
 
-/// A password could be guessed from a fingerprint that covers it.
+/// Masks the plugin's secrets before it is hashed, since a password could be guessed from a hash that covers
+/// it.
 ExecPlugin withoutSecrets(ExecPlugin plugin)
 {
     const QStringList secrets = plugin.namedSecrets();

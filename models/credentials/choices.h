@@ -5,7 +5,8 @@
 
 namespace batchscope {
 
-/// More than a name, since a name passes to another cluster when a file is deleted after its import.
+/// Identifies a context that the operator chose. A name alone would not do: when a file is deleted after its
+/// import, the name can pass to another cluster.
 struct ChosenContext {
     QString name;
     QString sourceFile;
@@ -15,17 +16,19 @@ struct ChosenContext {
     bool operator==(const ChosenContext &) const = default;
 };
 
-/// What the operator has chosen about contexts. Kubeconfig files are never written, so it is kept apart.
+/// What the operator has chosen about contexts. It has its own file, because we never write to kubeconfig
+/// files.
 struct Choices {
-    ChosenContext current;      ///< It holds where no kubeconfig names a current context.
-    ChosenContext lastOpened;   ///< In the window, which prefers it to `current`.
-    QStringList openedFiles;    ///< Kubeconfigs that are read where they lie, beside the usual ones.
-    QStringList allowedPlugins; ///< Each is a `consentKeyOf`.
+    ChosenContext current;      ///< Used only if no kubeconfig names a current context.
+    ChosenContext lastOpened;   ///< The context last opened in the window, which prefers it to `current`.
+    QStringList openedFiles;    ///< Further kubeconfig files, which are read in place and not imported.
+    QStringList allowedPlugins; ///< A `consentKeyOf` for each context whose plugin may run.
 
     void allowPluginOf(const Context &context);
 };
 
-/// It stands for the context's plugin, and for the server that gets what the plugin prints.
+/// The key under which consent to a context's plugin is stored. It covers both the plugin and the server that
+/// receives the plugin's credential.
 QString consentKeyOf(const Context &context);
 
 /// The choices, in choices.json.

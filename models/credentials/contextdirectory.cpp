@@ -121,7 +121,8 @@ const KnownContext *ContextDirectory::findAgain(const ChosenContext &chosen) con
         const bool sameServer = one.server == chosen.server;
         const bool sameOrigin = one.sourceFile == chosen.sourceFile && one.sourceName == chosen.sourceName;
         const bool sameName = one.name == chosen.name;
-        // A file may give its own context a new server. A namesake from elsewhere is another cluster then.
+        // A context that is still in its file may have been given a new server. Any other context with the
+        // same name and a different server is another cluster.
         const bool isIt = sameServer ? sameOrigin || sameName : sameOrigin && known.inFile;
         if (const std::tuple likeness(sameServer, sameOrigin, sameName); isIt && likeness > bestLikeness) {
             best = &known;

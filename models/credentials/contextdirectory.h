@@ -11,14 +11,15 @@ struct KnownContext {
     QString name;
     std::optional<Context> inFile;
     std::optional<StoredContext> stored;
-    bool isFromOpenedFile = false; ///< Its file was opened in the window, and is none of kubectl's.
+    bool isFromOpenedFile = false; ///< Its file was opened in the window, and is not one that kubectl reads.
     bool isPluginAllowed = false;  ///< The operator has agreed to its file's plugin, without importing it.
 
     const Cluster &cluster() const { return inFile ? inFile->cluster : stored->cluster; }
     const QString &sourceFile() const { return inFile ? inFile->sourceFile : stored->sourceFile; }
     QUrl server() const { return cluster().server; }
     ChosenContext asChoice() const;
-    /// Why choosing it will fail, as far as is known without the keychain.
+    /// Why opening this context will fail, as far as is known without the keychain. Empty if no problem is
+    /// known.
     std::optional<Error> problem() const;
     /// Whether it has a secret in a file, and no copy in the keychain.
     bool isWorthImporting() const;
@@ -29,25 +30,26 @@ struct KnownContext {
 
 /// Every context on offer, at one moment.
 struct ContextDirectory {
-    std::vector<KnownContext> contexts; ///< By name.
+    std::vector<KnownContext> contexts; ///< Sorted by name.
     QString currentContext;
     bool isCurrentFromKubeconfig = false;
-    QString lastOpened; ///< Empty unless the window is to prefer it to the current context.
+    /// The context that the window opens instead of the current context. Empty if there is none.
+    QString lastOpened;
     std::vector<Error> problems;
-    /// The file given by --kubeconfig cannot be used. Its problem is the first.
+    /// The file given by --kubeconfig cannot be used. The first of `problems` says why.
     bool namedFileFailed = false;
     QStringList openedFiles;
-    QStringList brokenOpenedFiles; ///< Each has one of the problems, and so no context.
+    QStringList brokenOpenedFiles; ///< The opened files that cannot be read. `problems` says why.
 
     static ContextDirectory load(const KubeconfigPaths &paths, const ContextStore &store,
                                  const ChoiceStore &choiceStore);
 
     const KnownContext *find(const QString &name) const;
-    /// Under whatever name it has now. Null if it is gone.
+    /// Finds a context that was chosen earlier, even if its name has changed since. Null if it is gone.
     const KnownContext *findAgain(const ChosenContext &chosen) const;
-    /// Empty unless the current context is imported.
+    /// The name under which the current context is in the keychain. Empty if it is not imported.
     QString currentKeychainName() const;
-    /// The context of that name; for an empty name, the current or the only one.
+    /// Returns the context with that name. An empty name means the current context, or else the only context.
     Result<KnownContext> choose(const QString &name) const;
 };
 

@@ -56,14 +56,15 @@ Result<Context> decodeEntry(const QString &name, const QString &text)
     return context;
 }
 
-/// Empty for a plugin with a secret, which could be guessed from its fingerprint.
+/// The fingerprint to write to contexts.json. Empty if there is no plugin, or if the plugin has a secret,
+/// which could be guessed from the fingerprint.
 QString publicFingerprintOf(const User &user)
 {
     return user.usesPlugin() && user.exec->namedSecrets().isEmpty() ? user.exec->fingerprint() : QString();
 }
 
-/// A rotated secret replaces the stored one. Another user's must not, since the stored one may be the only
-/// copy.
+/// Whether `current` signs in as a different user than `kept`. A rotated secret may replace the stored
+/// secret. Another user's must not, since the stored secret may be the only copy.
 bool isOfAnotherUser(const StoredContext &listing, const Context &kept, const Context &current)
 {
     const bool hasNewSecret = !changedSecrets(kept, keepingSecrets(current, kept)).empty();
@@ -71,7 +72,8 @@ bool isOfAnotherUser(const StoredContext &listing, const Context &kept, const Co
     return (hasNewSecret && namesAnother) || signsInAsAnother(kept, current);
 }
 
-/// Of several imports of one context, the latest stands for it.
+/// Clears `sourceName` in earlier imports of the same context, so that only `latest` is matched with its
+/// file.
 void releaseOrigin(QJsonObject &contexts, const StoredContext &latest)
 {
     for (const QString &name : contexts.keys()) {
@@ -89,7 +91,7 @@ void releaseOrigin(QJsonObject &contexts, const StoredContext &latest)
 
 bool StoredContext::cameFrom(const Context &context) const
 {
-    // With its CA file deleted, a context can still be recognised by where it stands.
+    // If the cluster entry is broken, as when its CA file was deleted, only the server's URL is compared.
     const bool sameServer = context.clusterProblem ? cluster.server == context.cluster.server
                                                    : cluster.isSameServerAs(context.cluster);
     return sameServer && sourceFile == context.sourceFile && sourceName == context.name;
@@ -261,7 +263,7 @@ Result<void> ContextStore::refresh(const QString &name, const Context &current) 
         return !kept.cluster.isSameServerAs(current.cluster) ||
                encodeEntry(updated(kept)) == encodeEntry(kept);
     };
-    // Mostly nothing has changed, which takes no lock to see.
+    // Usually nothing has changed, which can be seen without taking the lock.
     if (const Result<bool> isDone = read(name).map(isUpToDate); isDone != false)
         return isDone.map([](bool) {});
 

@@ -14,11 +14,14 @@ class FileLock;
 struct StoredContext {
     QString name;
     QString sourceFile;
-    QString sourceName; ///< Its name in that file. Empty once a later import stands for that context.
+    /// The context's name in `sourceFile`. Empty once a later import of the same context has superseded this
+    /// entry.
+    QString sourceName;
     Cluster cluster;
-    /// Of the plugin that the operator agreed to. Where it is empty, only the keychain's entry can tell.
+    /// The fingerprint of the plugin that the operator agreed to. If it is empty, only the keychain entry can
+    /// tell whether there is a plugin, and which.
     QString pluginFingerprint;
-    QString sourceUser; ///< The name of its user in that file, where that is known.
+    QString sourceUser; ///< The name of the context's user in `sourceFile`. Empty if unknown.
 
     bool cameFrom(const Context &context) const;
     bool operator==(const StoredContext &) const = default;
@@ -28,7 +31,7 @@ struct StoredContext {
 /// The entry names its own server and CA, so no edit of a file can point its secret elsewhere. A stored
 /// secret is replaced only by one that the server has accepted.
 ///
-/// All but `list` block on the keychain; see Keychain for which threads may do that.
+/// `read`, `add`, `refresh` and `forget` block on the keychain. See Keychain for which threads may call them.
 class ContextStore
 {
 public:
@@ -42,18 +45,21 @@ public:
 
     Result<std::vector<StoredContext>> list() const;
 
-    /// From the keychain alone.
+    /// Reads an imported context from the keychain alone, without contexts.json.
     Result<Context> read(const QString &name) const;
-    /// Returns the name it is kept under, which differs when another context has its own.
+    /// Imports the context, and returns the name under which it is stored. That name has a number added if
+    /// another context already has the original name.
     Result<QString> add(const Context &context) const;
-    /// Takes over the secrets that `current` has. Removes none, and takes over no new command or other user.
+    /// Updates the stored context with the secrets of `current`. It never removes a secret, and never takes a
+    /// new command or another user's secret.
     Result<void> refresh(const QString &name, const Context &current) const;
     Result<void> forget(const QString &name) const;
-    /// Lists the plugin that the keychain's entry was seen to have, so that the next check needs no keychain.
+    /// Writes the fingerprint of the plugin in `kept`, the user from the keychain entry, to contexts.json.
+    /// The next check of the plugin then needs no keychain.
     Result<void> notePlugin(const StoredContext &listing, const User &kept) const;
 
 private:
-    /// It is held across a read and the write that depends on it, against other threads and processes.
+    /// Locks out other threads and processes. Hold the lock across a read and the write that depends on it.
     Result<std::unique_ptr<FileLock>> lock() const;
     Result<void> checkChangedSecrets(const QString &name, const Context &kept, const Context &updated) const;
     Result<void> replace(const QString &name, const Context &kept, const Context &updated) const;

@@ -11,7 +11,7 @@
 namespace batchscope {
 namespace {
 
-/// Empty for a token that is no JWT.
+/// The claims of a JWT. Empty if the token is not a JWT.
 QJsonObject claimsOf(const QString &token)
 {
     return QJsonDocument::fromJson(

@@ -13,13 +13,15 @@ QByteArray authorizationOf(const Credential &credential);
 /// Says whom the server refused, and why if the credential shows it.
 QString explainRefusal(const Context &context, const Credential &credential);
 
-/// When the user's token or client certificate stops working, if it says. It is the later, if there are both.
+/// When the user's token or client certificate expires, or the later time if there are both. Empty if that is
+/// unknown, as for an opaque token.
 std::optional<Timestamp> expiryOf(const User &user);
 
-/// As far as their certificates, tokens and user names say. An opaque token says nothing.
+/// Whether the two users' certificates, tokens or user names show different identities. An opaque token shows
+/// none.
 bool nameDifferentUsers(const User &one, const User &other);
 
-/// A sentence, if the client certificate is outside its dates.
+/// Says that the client certificate has expired or is not valid yet. Empty if neither is the case.
 QString certificateDateProblem(const Credential &credential);
 
 } // namespace batchscope

@@ -143,8 +143,8 @@ Result<Credential> execute(const ExecPlugin &plugin, const Cluster &cluster, con
     environment.insert(u"KUBERNETES_EXEC_INFO"_s, execInfo(plugin, cluster, interactive));
 
     std::unique_lock turn(oneAtATime, std::defer_lock);
-    // Turns keep browsers from all opening at once. Only a terminal is worth waiting for longer, since the
-    // plugin ahead may be waiting for a sign-in that never comes.
+    // Plugins take turns, so that their browsers do not all open at once. The plugin ahead may be waiting for
+    // a sign-in that never comes, so only a plugin that needs the terminal waits for more than a second.
     const QDeadlineTimer patience =
         interactive ? QDeadlineTimer(QDeadlineTimer::Forever) : QDeadlineTimer(1s);
     while (!turn.try_lock_for(Duration(pollMs)) && !patience.hasExpired()) {

@@ -7,7 +7,7 @@
 
 namespace batchscope {
 
-/// What one request proves itself with.
+/// The secrets with which a request is authenticated.
 struct Credential {
     QString token;
     QString username;
@@ -29,7 +29,7 @@ struct PluginRun {
     std::function<void(const QString &)> onProgress;
 };
 
-/// Runs a kubeconfig's exec plugin and blocks until it ends. One at a time has the terminal.
+/// Runs a kubeconfig's exec plugin and blocks until it ends. Plugins that use the terminal run one at a time.
 Result<Credential> runExecPlugin(const ExecPlugin &plugin, const Cluster &cluster, const PluginRun &run);
 
 } // namespace batchscope

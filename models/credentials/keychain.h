@@ -23,16 +23,17 @@ public:
 
     Duration patience() const { return m_patience; }
 
-    /// From now on a locked keychain is an error, in place of a prompt for its password.
+    /// Makes every later call fail if the keychain is locked, instead of prompting for its password.
     static void forbidPrompts();
 
-    /// A locked keychain also answers NotFound.
+    /// Fails with NotFound if there is no such entry, and may also do so if the keychain is locked.
     Result<QString> read(const QString &key) const;
     /// Succeeds only once the text has been read back.
     Result<void> write(const QString &key, const QString &text) const;
     /// Succeeds only once the entry is seen to be gone.
     Result<void> remove(const QString &key) const;
-    /// After this succeeds, NotFound means what it says.
+    /// Fails if the keychain is locked. After it succeeds, NotFound from `read` means that the entry is
+    /// missing.
     Result<void> checkUnlocked() const;
 
 private:

@@ -18,7 +18,8 @@ Result<Context> withSecretOf(const QString &entry, Context context, const Contex
 
     if (context.cluster.proxy == kept->cluster.proxy.adjusted(QUrl::RemoveUserInfo))
         context.cluster.proxy = kept->cluster.proxy;
-    // A user entry that was emptied must not gain the rights of whoever it impersonated from.
+    // Keep the imported impersonation if the file has none. Emptying a user entry must not give the context
+    // the rights of the user who does the impersonating.
     if (context.impersonation.user.isEmpty() && !keychainEntryNamedBy(context.user))
         context.impersonation = kept->impersonation;
     context.user = kept->user;
@@ -31,7 +32,8 @@ Result<ResolvedContext> resolveImported(const KnownContext &known, const Context
     const StoredContext &stored = *known.stored;
     const Kubeconfig source = loadKubeconfig({{stored.sourceFile}});
     const Context *original = source.find(stored.sourceName);
-    // A plugin is never taken from here: the operator agreed to the command as it was at the import.
+    // A plugin is never taken from the source file: the operator agreed to the command as it was at the
+    // import.
     const bool sourceWins =
         original && stored.cameFrom(*original) && !original->problem() && original->user.holdsPlainSecret();
 
@@ -41,7 +43,7 @@ Result<ResolvedContext> resolveImported(const KnownContext &known, const Context
     return ResolvedContext{*context, sourceWins ? std::optional(stored.name) : std::nullopt};
 }
 
-/// True also for a context that was never imported.
+/// Whether the file's plugin is the same as at the import. Also true for a context that was never imported.
 Result<bool> isPluginAsImported(const KnownContext &known, const ContextStore &store)
 {
     const Context &context = *known.inFile;
@@ -54,7 +56,8 @@ Result<bool> isPluginAsImported(const KnownContext &known, const ContextStore &s
     if (!listed)
         return cannotCompare(listed.error());
     std::vector<StoredContext> imports = *listed;
-    // An edit that changes the server too must not make it a context that was never imported.
+    // Match imports by file and name too, so that an edit which also changes the server cannot pass for a
+    // context that was never imported.
     std::erase_if(imports, [&](const StoredContext &one) {
         return one != known.stored &&
                (one.sourceFile != context.sourceFile || one.sourceName != context.name);
@@ -67,7 +70,7 @@ Result<bool> isPluginAsImported(const KnownContext &known, const ContextStore &s
         if (!kept)
             return cannotCompare(kept.error());
         if (kept->user.exec && kept->user.exec->fingerprint() == fingerprint) {
-            // If that fails, the keychain is only asked again.
+            // A failure is harmless: the keychain is then read again next time.
             (void)store.notePlugin(one, kept->user);
             return true;
         }
@@ -109,7 +112,8 @@ Result<ResolvedContext> resolveFromFile(const KnownContext &known, const Context
     if (commandToTrust(context))
         return resolvePlugin(known, store);
     if (!context.problem() && context.user.holdsPlainSecret()) {
-        // Another file's namesake may be another user, whose secret must not replace the stored one.
+        // A context of the same name in another file may have another user, whose secret must not replace the
+        // stored secret.
         const bool refreshes = known.stored && known.stored->cameFrom(context);
         return ResolvedContext{context, refreshes ? std::optional(known.stored->name) : std::nullopt};
     }

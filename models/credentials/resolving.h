@@ -9,11 +9,11 @@ struct ResolvedContext {
     Context context;
     /// The keychain entry to refresh from `context`, when the secret came from its source file.
     std::optional<QString> copyToRefresh;
-    QString warning; ///< Why it does not sign in as its file says.
+    QString warning; ///< Why the context does not sign in as its file says. Usually empty.
 };
 
-/// Completes a context with its secret. For an imported context, or one of an opened file, the result has no
-/// plugin but one that the operator agreed to. May block on the keychain.
+/// Completes a context with its secret. If the context is imported, or comes from a file opened in the
+/// window, the result has a plugin only if the operator agreed to it. May block on the keychain.
 Result<ResolvedContext> resolveContext(const KnownContext &known, const ContextStore &store);
 
 /// Brings the keychain's copy up to date, if there is one to refresh. Blocks on the keychain and the server.

@@ -5,7 +5,7 @@
 namespace batchscope {
 namespace {
 
-/// A user for each secret that `user` holds, by its kind.
+/// Splits `user` into one User for each secret that it holds, keyed by the kind of secret.
 QMap<QString, User> takenApart(const User &user)
 {
     QMap<QString, User> parts;

@@ -3,13 +3,14 @@
 #include "models/credentials/contextstore.h"
 #include "models/credentials/execplugin.h"
 
-/// Lets kubectl and its kin draw on the keychain, with Batchscope as their exec plugin.
+/// Lets kubectl and similar tools use the secrets in the keychain, with Batchscope as their exec plugin.
 namespace batchscope {
 
-/// The entry that a user's `batchscope credential NAME` plugin asks for, if that is how it signs in.
+/// The NAME in a user's plugin `batchscope credential NAME`. Empty if the user signs in another way.
 std::optional<QString> keychainEntryNamedBy(const User &user);
 
-/// The command that the context signs in with, unless that is Batchscope itself, which never runs itself.
+/// The plugin command that the operator must agree to. Empty if the context is broken or uses no plugin, or
+/// if the plugin is Batchscope, whose keychain entry is read directly instead.
 std::optional<QString> commandToTrust(const Context &context);
 
 /// Refuses to use a stored secret with any server or CA but its own.
@@ -20,11 +21,11 @@ Result<void> checkCanBeExported(const Context &stored);
 
 struct ExportedKubeconfig {
     QByteArray text;
-    QStringList caveats; ///< What kubectl will miss in it.
+    QStringList caveats; ///< Sentences on what kubectl needs and the file lacks.
 };
 
-/// A kubeconfig without secrets, whose users run `program credential NAME`. It fails unless it can have
-/// every context. `current` is a name in the keychain.
+/// Makes a kubeconfig without secrets, whose users run `program credential NAME`. Fails if any of the
+/// contexts cannot be exported. `current` is a name in the keychain.
 Result<ExportedKubeconfig> exportKubeconfig(const std::vector<Context> &stored, const QString &current,
                                             const QString &program);
 

@@ -13,7 +13,7 @@ namespace batchscope {
 /// Where an API server is, and how to know that it is the right one.
 struct Cluster {
     QUrl server;
-    QByteArray caPem; ///< Empty means the system's roots.
+    QByteArray caPem; ///< Empty to trust the system's root certificates.
     QString tlsServerName;
     bool insecure = false;
     QUrl proxy; ///< May hold a password.
@@ -36,15 +36,17 @@ struct ExecPlugin {
     QString installHint;
     bool provideClusterInfo = false;
     InteractiveMode interactiveMode = InteractiveMode::IfAvailable;
-    bool printsBareToken = false; ///< Rather than an ExecCredential. No kubeconfig sets this.
+    /// The command prints only a token, and no ExecCredential. No kubeconfig sets this.
+    bool printsBareToken = false;
 
-    /// What would run, for the operator to agree to. Values that look like secrets are masked.
+    /// The command line to show when the operator is asked to allow the plugin. The values of environment
+    /// variables, and arguments that look like secrets, are masked.
     QString commandLine() const;
     /// The values that must not show up in a message.
     QStringList secrets() const;
-    /// Those of its arguments and variables whose names say that they are secrets.
+    /// The values of the arguments and environment variables whose names say that they are secrets.
     QStringList namedSecrets() const;
-    /// Equal for plugins with the same command, arguments and environment.
+    /// A hash of the command, its arguments and its environment.
     QString fingerprint() const;
     bool operator==(const ExecPlugin &) const = default;
 };
@@ -61,9 +63,10 @@ struct User {
     QString certificateFile;
     QString keyFile;
     std::optional<ExecPlugin> exec;
-    // For a Prometheus. No kubeconfig sets these.
-    QString keychainToken;     ///< The entry that holds the token.
-    QString tokenIsPasswordOf; ///< A user name, for Basic authentication.
+    /// The key of the keychain entry that holds the token.
+    // The next three members are for a Prometheus. No kubeconfig sets them.
+    QString keychainToken;
+    QString tokenIsPasswordOf; ///< If set, the token is sent as this user's password in Basic authentication.
     bool maySignInWithoutTls = false;
 
     bool holdsPlainSecret() const;
@@ -89,7 +92,8 @@ struct Context {
     Cluster cluster;
     User user;
     Impersonation impersonation;
-    /// Why that half cannot be used. They are apart because the keychain can stand in for either.
+    /// Why the cluster or the user cannot be used. The two are separate because the keychain can stand in for
+    /// either.
     std::optional<Error> clusterProblem;
     std::optional<Error> userProblem;
 

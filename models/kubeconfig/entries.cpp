@@ -122,7 +122,7 @@ Result<void> checkAuthProvider(const QString &name, const User &user)
     return {};
 }
 
-/// What kubectl looks at only when it is about to sign in.
+/// Makes the checks that kubectl makes only when it is about to sign in.
 Result<void> checkSignIn(User &user, const YamlValue &provider)
 {
     static const QStringList versions{u"client.authentication.k8s.io/v1"_s,

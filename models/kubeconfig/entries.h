@@ -18,7 +18,8 @@ struct UserEntry {
     User user;
     Impersonation impersonation;
     std::optional<Error> problem;
-    /// The same, or else one that matters only where a credential is sent, which is over TLS.
+    /// Equal to `problem` if that is set. Otherwise a problem that matters only if a credential is sent,
+    /// which happens only over TLS.
     std::optional<Error> problemWithTls;
 };
 
@@ -26,7 +27,7 @@ struct UserEntry {
 ClusterEntry readClusterEntry(const YamlValue &entry, const QDir &folder);
 UserEntry readUserEntry(const YamlValue &entry, const QDir &folder);
 
-/// Takes in the current content of the user's token, certificate and key files.
+/// Reads the user's token, certificate and key files again, and stores their content in `user`.
 Result<void> readUserFiles(User &user);
 
 } // namespace batchscope

@@ -6,8 +6,8 @@ namespace batchscope {
 
 constexpr auto inClusterName = "in-cluster"_L1;
 
-/// Inside a pod, the context of its ServiceAccount, which kubectl uses when it has no kubeconfig. Nothing
-/// anywhere else.
+/// The context of this pod's ServiceAccount, which kubectl uses when it has no kubeconfig. Empty if the
+/// program is not running in a pod.
 std::optional<Context> inClusterContext();
 
 } // namespace batchscope

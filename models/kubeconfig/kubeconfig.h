@@ -13,12 +13,12 @@ struct KubeconfigPaths {
 
     /// `explicitFile` if given, else KUBECONFIG, else ~/.kube/config.
     static KubeconfigPaths choose(const QString &explicitFile);
-    /// By any name of that file.
+    /// Whether `file` is one of `files`, even under another path.
     bool includes(const QString &file) const;
 };
 
 struct Kubeconfig {
-    std::vector<Context> contexts; ///< By name.
+    std::vector<Context> contexts; ///< Sorted by name.
     QString currentContext;
     std::vector<Error> problems; ///< One for each file that could not be used.
 

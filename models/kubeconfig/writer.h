@@ -4,7 +4,8 @@
 
 #include <QJsonObject>
 
-/// The reverse of entries.h: entries in kubeconfig form, with files written in.
+/// Writes entries in kubeconfig form, which is the reverse of entries.h. The content of the files that an
+/// entry names is written inline.
 namespace batchscope {
 
 QJsonObject toEntry(const Cluster &cluster);

@@ -44,7 +44,7 @@ Labels chartLabelsOf(const QString &node, const QString &metric, const Labels &t
 /// The samples of one gauge for one device.
 struct DeviceLevel {
     DeviceReading reading;
-    QList<Labels> series; ///< One for each pod that holds it, or else its own.
+    QList<Labels> series; ///< The labels for each pod that holds the device, or else the device's own labels.
 
     void add(const Labels &ours, const Labels &theirs, double value)
     {

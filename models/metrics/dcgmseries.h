@@ -11,7 +11,8 @@ class DcgmSeries
 {
 public:
     static bool isDcgm(const QString &metric) { return metric.startsWith(u"DCGM_"); }
-    /// Of other metrics, each MIG instance repeats its card's reading.
+    /// Whether each MIG instance has its own value of this metric. For other metrics, every instance repeats
+    /// its card's reading.
     static bool differsByMigInstance(const QString &metric)
     {
         return metric.contains(u"_FB_") || metric.contains(u"_PROF_");
@@ -19,15 +20,18 @@ public:
     /// Whether the query does not care which pods held a device, so that each device is one series.
     static bool isAboutDevices(const SeriesQuery &query);
 
-    /// Notes what the page offers.
+    /// Takes the page of one node's exporter, and returns observations of the `wanted` metrics. It also adds
+    /// every DCGM metric on the page to the index.
     std::vector<Observation> advance(const QString &node, const Exposition &page, const QSet<QString> &wanted,
                                      Timestamp now);
-    /// Ends a sweep of the exporters, and gives the record that it took place.
+    /// Ends a sweep of the exporters. Returns observations which say that the `wanted` metrics were being
+    /// recorded.
     std::vector<Observation> finishSweep(const QSet<QString> &wanted, Timestamp now);
 
-    /// For a metric that is known only by its name, from a Prometheus.
+    /// Adds a metric to the index by its name alone, as listed by a Prometheus. Its type is guessed from the
+    /// name.
     void offer(const QString &metric);
-    /// Gives every metric the label values of these devices.
+    /// Sets the label values of every metric in the index to the nodes, cards and pods of these readings.
     void label(const QHash<QString, std::shared_ptr<const NodeGpus>> &readings);
     const MetricIndex &index() const { return m_index; }
 

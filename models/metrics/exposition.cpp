@@ -76,7 +76,7 @@ struct Cursor {
         return std::nullopt;
     }
 
-    /// Empty if there is none.
+    /// Takes a bare or quoted name. Empty if there is none.
     std::string_view name()
     {
         skipBlanks();
@@ -93,8 +93,8 @@ struct Cursor {
         return error == std::errc() && end == text.data() + text.size() ? std::optional(value) : std::nullopt;
     }
 
-    /// Up to and with the closing brace. A quoted name with no value is the metric's own, and has no value
-    /// here.
+    /// Reads labels up to and including the closing brace, and returns whether they were valid. A quoted name
+    /// without a value is the metric's name, and `onLabel` gets no value for it.
     template <typename OnLabel>
     bool labels(OnLabel onLabel)
     {
@@ -112,7 +112,7 @@ struct Cursor {
     }
 };
 
-/// After the value: a timestamp, an exemplar, both or neither.
+/// Whether the rest of the line after the value is valid: a timestamp, an exemplar, both or neither.
 bool hasValidTail(Cursor cursor)
 {
     cursor.skipBlanks();

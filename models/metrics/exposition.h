@@ -8,7 +8,7 @@ namespace batchscope {
 
 enum class MetricType { Untyped, Counter, Gauge, Histogram, Summary };
 
-/// One line of a page. Its views last as long as its Exposition.
+/// One line of a page. Its string views are valid for as long as its Exposition lives.
 struct Sample {
     std::string_view name;
     std::string_view labelText; ///< Between the braces, checked but still escaped.
@@ -28,14 +28,16 @@ struct MetricFamily {
 class Exposition
 {
 public:
-    /// Takes gzip too. A bad line is skipped and counted; a page of nothing else is refused.
+    /// Parses a page, which may be gzipped. A bad line is skipped and counted. Fails if the page has bad
+    /// lines and no sample.
     static Result<Exposition> parse(const QByteArray &bytes);
-    /// Also follows a byte-order mark, which an editor or a shell may have added. That copies the page.
+    /// Like `parse`, but honours a byte-order mark, which an editor or a shell may have added. This copies
+    /// the page.
     static Result<Exposition> parseFile(const QByteArray &bytes);
 
     const std::vector<Sample> &samples() const { return m_samples; }
     qsizetype badLines() const { return m_badLines; }
-    /// "2 lines were skipped, the first being line 7."
+    /// "2 bad lines were skipped, the first being line 7."
     QString describeBadLines() const;
 
     /// The family that a sample of this name belongs to, declared or not.

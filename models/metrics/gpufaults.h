@@ -16,15 +16,15 @@ struct GpuFault {
     QString card; ///< The label `gpu`.
     Kind kind = Kind::Xid;
     qint64 value = 0; ///< The XID, the number of errors, or the reasons for the slowdown.
-    std::optional<Timestamp>
-        since; ///< These metrics have no time, so it is set only where a change was seen.
+    /// When the fault appeared. The metrics do not say, so this is empty unless we saw the value change.
+    std::optional<Timestamp> since;
 
-    /// Whether it takes a repair or a reset, rather than only a look.
+    /// Whether the fault calls for a repair or a reset, and not only for a look.
     bool isSevere() const;
 
     /// The metrics that `read` knows, under the names of every release.
     static const QStringList &metricNames();
-    /// Nothing for a value that belongs to a GPU's normal life.
+    /// The fault that a sample shows. Empty if the value is normal, or the metric is not about faults.
     static std::optional<GpuFault> read(const QString &metric, const QString &card, double value);
 };
 

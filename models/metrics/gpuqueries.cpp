@@ -62,7 +62,8 @@ QString gpuNodesExpression(const GpuExporter &exporter)
         for (const QString &name : metric.names)
             terms.append(name + ofFirstCard);
     }
-    // The scope knows DCGM's labels, and tells two machines of one name apart by the first card's UUID.
+    // DCGM's series keep all their labels. `scopeOf` knows those labels, and uses the first card's UUID to
+    // tell apart two machines of the same name.
     if (exporter.isDcgm)
         return terms.join(u" or ");
     ownLabels.removeIf([](const QString &label) { return NodeNames::labels().contains(label); });

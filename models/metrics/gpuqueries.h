@@ -8,10 +8,10 @@ namespace batchscope {
 
 struct GpuExporter;
 
-/// Gives all that `GpuSamples` reads, with each metric's name as its `nameLabel`.
+/// The query for all series that `GpuSamples` reads, with each metric's name in the label `nameLabel`.
 const QString &gpuSamplesExpression();
 
-/// Gives about one series for each node on which that exporter runs.
+/// A query that returns about one series for each node on which that exporter runs.
 QString gpuNodesExpression(const GpuExporter &exporter);
 
 } // namespace batchscope

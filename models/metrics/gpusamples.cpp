@@ -191,8 +191,8 @@ const GpuExporter *GpuSamples::add(const QString &node, const QString &metric, c
     const QString holder = names.holderIn(labels);
     const QString uuid = firstLabelOf(labels, names.uuid);
     const QString card = labels.value(names.card, uuid);
-    // A recording rule may have summed DCGM's series up. Other exporters' names are used by other software
-    // too.
+    // A DCGM series without a card is taken as a sum made by a recording rule. That is not assumed for other
+    // exporters, since other software uses their metric names too.
     if (card.isEmpty() && exporter->isDcgm && known) {
         addSum(node, metric, holder, value, at);
         return exporter;
@@ -212,8 +212,8 @@ const GpuExporter *GpuSamples::add(const QString &node, const QString &metric, c
     }
 
     const QString instance = labels.value(names.instance);
-    // Only DCGM gives every series a UUID that is the card's own. With it, two exporters in containers may
-    // both have a card 0.
+    // Only DCGM gives every series the UUID of its card. The UUID keeps two cards apart when two exporters in
+    // containers both call theirs card 0.
     const QString identity = exporter->isDcgm && !uuid.isEmpty() ? uuid : card;
     Device &device = read.devices[u"%1 %2 %3"_s.arg(exporter->name, identity, instance)];
     if (!device.exporter) {

@@ -25,11 +25,11 @@ struct GpuDevice {
     bool isWholeNode = false;
     int migSlices = 0;                 ///< The compute slices of a MIG instance. 0 for a whole card.
     std::optional<double> utilization; ///< In percent.
-    std::optional<double> memoryUsed;  ///< In bytes, as is the next.
-    std::optional<double> memoryTotal;
-    QStringList pods; ///< That hold it, as "namespace/name".
-    QStringList jobs; ///< Of those pods, likewise.
-    QString vendor;   ///< As in resources/gpu-exporters.yaml.
+    std::optional<double> memoryUsed;  ///< In bytes.
+    std::optional<double> memoryTotal; ///< In bytes.
+    QStringList pods;                  ///< The pods that hold the device, as "namespace/name".
+    QStringList jobs;                  ///< The jobs of `pods`, as "namespace/name".
+    QString vendor;                    ///< As in resources/gpu-exporters.yaml.
 
     /// The name that all MIG instances of a card share.
     QString card() const { return name.section(u'/', 0, 0); }
@@ -38,7 +38,8 @@ struct GpuDevice {
 struct NodeGpus {
     std::vector<GpuDevice> devices;
     Timestamp takenAt;
-    /// With the XIDs that programs cause, since such a code hides an earlier one.
+    /// Includes the XIDs that programs cause. A card reports only its latest XID, so such a code may hide an
+    /// earlier fault.
     std::vector<GpuFault> faults;
     /// Whether DCGM exporter named single cards, so that their faults are known. The custom metrics API gives
     /// only sums, and other vendors' faults are not read.
@@ -48,8 +49,9 @@ struct NodeGpus {
     std::optional<double> utilization() const;
 };
 
-/// One metric of one device. A shared device has a series for each of its pods. Those repeat its reading, or,
-/// beside a series of its own, hold only each pod's share.
+/// Picks the value of one metric for one device. A shared device has a series for each of its pods, which
+/// repeat the device's reading. If the device also has a series of its own, the pods' series hold only their
+/// shares, so its own series is preferred.
 class DeviceReading
 {
 public:
@@ -57,7 +59,7 @@ public:
     std::optional<double> value() const;
 
 private:
-    /// How likely the series is to be the device's own, and then its value.
+    /// The best series so far: a rank of how likely it is to be the device's own, and its value.
     std::optional<std::pair<int, double>> m_best;
 };
 
@@ -68,7 +70,8 @@ public:
     /// Returns the exporter whose metric it is, or null if the sample tells nothing of a card.
     const GpuExporter *add(const QString &node, const QString &metric, const Labels &labels, double value,
                            Timestamp at);
-    /// Adds a figure for all GPUs of the pod `holder` ("namespace/name"), or without one, of the node.
+    /// Adds a figure for all GPUs of the pod `holder` ("namespace/name"), or of the whole node if `holder` is
+    /// empty.
     void addSum(const QString &node, const QString &metric, const QString &holder, double value,
                 Timestamp at);
     /// Returns whether the page told of any card.
@@ -76,7 +79,8 @@ public:
     /// Counts the node as read, even if it has no devices.
     void addNode(const QString &node, Timestamp at) { m_nodes[node].takenAt = at; }
 
-    /// Hands over every node but those that are still to get samples.
+    /// Removes and returns the readings of every node except those in `unfinished`, which will get more
+    /// samples.
     QHash<QString, NodeGpus> take(const QSet<QString> &unfinished = {});
 
 private:

@@ -5,15 +5,17 @@
 /// What a metric's name says of how to read it.
 namespace batchscope {
 
-/// The query's own aggregation, else one that suits its metric. Only amounts that add up are summed.
+/// The query's own aggregation, or else the aggregation that suits its metric. Increases and rates are always
+/// summed, and values by default only if they are amounts that add up.
 Aggregation aggregationOf(const SeriesQuery &query);
 
-/// "percent", "seconds", "°C" and so on, or nothing.
+/// The unit that the metric's name suggests, such as "percent", "seconds" or "°C". Empty if it suggests none.
 QString usualUnitOf(const SeriesQuery &query);
 
-/// Whether it counts things, of which there can be no fraction.
+/// Whether the query counts things, so that its values should be whole numbers.
 bool countsWholes(const SeriesQuery &query);
-/// Whether it is a time between two of Kubernetes' timestamps, which have no fraction of a second.
+/// Whether the query is a quantile of times between two Kubernetes timestamps, which have no fraction of a
+/// second.
 bool isInWholeSeconds(const SeriesQuery &query);
 
 } // namespace batchscope

@@ -8,14 +8,14 @@ namespace batchscope {
 
 /// Tells which of a cluster's nodes a series of a store is about.
 struct NodeNames {
-    /// By each node's name and addresses, and by the name of the exporter's pod on it.
+    /// Maps each node's name, its addresses and the names of the exporters' pods on it to the node's name.
     QHash<QString, QString> byAlias;
     qsizetype count = 0;
     bool isComplete = true; ///< False under a role that cannot list nodes.
 
     /// The labels that may name the node, the most telling first.
     static const QStringList &labels();
-    /// Empty if it is none of ours.
+    /// The node that the series is about. Empty if the series names none of our nodes.
     QString nodeIn(const Labels &series) const;
 };
 

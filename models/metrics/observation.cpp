@@ -13,7 +13,8 @@ using Mode = SeriesQuery::Mode;
 using Bounds = std::pair<double, double>;
 constexpr double unknown = std::numeric_limits<double>::quiet_NaN();
 
-/// As Prometheus does it: evenly within a bucket, and the last finite bound for what lies beyond.
+/// Estimates a quantile as Prometheus does: it interpolates within a bucket, and gives the last finite bound
+/// for a value beyond that bound.
 double quantileOf(const std::map<Bounds, double> &counts, double quantile, bool inWholeSeconds)
 {
     double rank = 0;
@@ -107,8 +108,8 @@ Series combined(const std::vector<const Series *> &members, size_t buckets, Aggr
     return series;
 }
 
-/// A rise between two scrapes is spread over the buckets that it touches, and Prometheus extrapolates. Each
-/// whole one goes to the bucket in which the running total passes its middle, so that the total is kept.
+/// Rounds the values to whole numbers, keeping their total, by rounding the running total. Fractions arise
+/// because a rise between two scrapes is spread over several buckets, and because Prometheus extrapolates.
 void roundToWholes(Series &series)
 {
     double exact = 0;

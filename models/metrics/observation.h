@@ -7,22 +7,23 @@ namespace batchscope {
 /// Something measured, on its way into history.
 struct Observation {
     enum class Kind {
-        Level,    ///< It held throughout the span.
-        Increase, ///< It is spread evenly over the span.
+        Level,    ///< The value held throughout the span.
+        Increase, ///< The value is an increase, spread evenly over the span.
     };
 
     QString metric;
     Labels labels;
     Kind kind = Kind::Increase;
     double value = 0;
-    TimeRange span;       ///< Of no length for something that happened at one moment.
-    Duration finest = 0s; ///< It is not stored at a finer resolution.
+    TimeRange span;       ///< Has no length for something that happened at one moment.
+    Duration finest = 0s; ///< The finest resolution at which history stores the observation.
 };
 
 /// The names that history and charts share.
 namespace metric {
-/// Seconds during which `of`, a metric or a kind of object, was being recorded. Without it, nothing is
-/// known; with it, no increase means none. `namespaces` and `lacks` say what was not visible.
+/// The seconds during which a metric or a kind of object, named by the label `of`, was being recorded. In
+/// recorded time, a missing increase means zero, and otherwise it means unknown. The labels `namespaces` and
+/// `lacks` say how much of the cluster was visible.
 constexpr auto recorded = "batchscope_recorded_seconds"_L1;
 constexpr auto jobs = "batchscope_jobs"_L1;
 constexpr auto nodeCpu = "batchscope_node_cpu_used_cores"_L1;
@@ -44,19 +45,20 @@ constexpr auto reconcileErrors = "controller_runtime_reconcile_errors_total"_L1;
 
 /// "batchscope_pods_created_total" for ("pods", "created").
 QString counting(const QString &objects, const QString &event);
-/// What operators themselves report of that event, across their generations.
+/// The name of the metric for a job event as Kubeflow's operators count it, whichever generation they are.
 QString reportedByOperators(const QString &event);
-/// The `of` under which a metric's recording is kept.
+/// The value of the label `of` under which `recorded` covers this metric.
 QString recordedAs(const QString &metric);
 } // namespace metric
 
 /// created, deleted, successful, failed and restarted.
 const QStringList &jobEventNames();
 
-/// Says that `of` was recorded during the span.
+/// An observation of `metric::recorded`, which says that `of` was being recorded during the span.
 Observation recording(const QString &of, TimeRange span, Labels scope = {});
 
-/// A histogram's buckets are stored apart rather than cumulatively, each with both of its bounds.
+/// Adds the bounds of a histogram's bucket to the labels. Buckets are stored separately and not cumulatively,
+/// so each has both of its bounds.
 Labels inBucket(Labels labels, double above, double upTo);
 
 /// Groups series of increases or values, and works out what the query asks for.

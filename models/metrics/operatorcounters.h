@@ -16,7 +16,8 @@ struct JobCounterName {
 
     /// Whether its producer counts every existing job again when it starts or becomes the leader.
     bool recounts() const { return event == u"created" && framework != u"mpi"; }
-    /// `resource`, and `job_namespace` if the operator has it.
+    /// Turns the counter's labels into ours: `resource`, and `job_namespace`, which is empty if the counter
+    /// lacks it.
     Labels ourLabels(const Labels &theirs, const ResourceByFramework &resources) const;
 };
 
@@ -35,7 +36,8 @@ struct OperatorCounter {
 std::vector<OperatorCounter> currentJobCounters(const std::vector<const Exposition *> &replicas,
                                                 const ResourceByFramework &resources);
 
-/// Every replica that runs its controllers sees each creation, while only one acts on a job.
+/// Combines the counts of two replicas. Creations take the maximum, since every replica sees each creation.
+/// Other events are added up, since only one replica acts on a job.
 double combineReplicas(const QString &event, double one, double other);
 
 } // namespace batchscope

@@ -8,7 +8,7 @@ namespace batchscope {
 
 class TunnelledGet;
 
-/// For a pod's page, through the API server's proxy.
+/// The request for a pod's metrics page through the API server's proxy.
 ApiRequest proxiedRequest(const ScrapeTarget &target);
 
 /// Gets and parses one target's page, by its route. Destroying it cancels the fetch.
@@ -17,7 +17,7 @@ class PageFetcher
 public:
     using Done = std::function<void(const Result<ScrapedPage> &)>;
 
-    /// `serviceAccount` is whose token a tunnelled page gets.
+    /// `serviceAccount` names the account whose token is sent to a target with the route Tunnel.
     PageFetcher(ApiClient &client, Clock clock, ScrapeTarget target, QString serviceAccount);
     ~PageFetcher();
     Q_DISABLE_COPY_MOVE(PageFetcher)

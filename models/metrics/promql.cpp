@@ -26,7 +26,7 @@ QStringList matchersOfNamespaces(const SeriesQuery &query)
                                       : QStringList{matcherOf(u"job_namespace"_s, query.namespaces)};
 }
 
-/// At least two samples must fall in it, at a scrape interval of up to a minute.
+/// The range of a range function. It must hold at least two samples, at a scrape interval of up to a minute.
 Duration windowOf(Duration step)
 {
     return std::max<Duration>(step, 2min);
@@ -42,7 +42,8 @@ QString over(const QString &function, const QString &series, Duration window)
     return u"%1(%2[%3])"_s.arg(function, series, inSeconds(window));
 }
 
-/// Windows that are longer than the step overlap.
+/// Scales an increase over a window to an increase over a step, since windows that are longer than the step
+/// overlap.
 QString perStep(const QString &perWindow, Duration step)
 {
     return step == windowOf(step)
@@ -64,8 +65,9 @@ QString withoutCopies(const QString &expression)
     return u"max without (prometheus_replica,__replica__) (%1)"_s.arg(expression);
 }
 
-/// An operator that starts counts every existing job again, so each stretch with a restart is left out. Long
-/// steps are added up from short stretches, so that little is lost with one.
+/// The increase of job counters, without the stretches of time in which the operator restarted, since it then
+/// counts every existing job again. A long step is added up from short stretches, so that a restart loses
+/// little.
 QString risesWithoutRecounts(const QStringList &names, const QStringList &matchers, const QStringList &labels,
                              Duration step)
 {
@@ -226,7 +228,7 @@ Result<QString> toPromQl(const SeriesQuery &query, const QueryFrame &frame)
     QStringList groups = query.groupBy + frame.keptLabels;
     if (query.isHistogram)
         groups.append(u"le"_s);
-    // Two of `serve` may watch one cluster.
+    // Two `serve` processes may watch the same cluster, and must not count twice.
     if (isFromServe(query))
         inner = grouped(u"max"_s, u"resource job_namespace managed state"_s.split(u' ') + frame.keptLabels,
                         inner);

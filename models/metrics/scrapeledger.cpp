@@ -48,9 +48,10 @@ struct ScrapeLedger::Round {
     std::map<Identified, Observation> jobEvents;
     bool hasIncreases = false; ///< Some replica was past its baseline.
 
-    // Of the replica being read.
+    // The members below are about the replica that is being read.
     TimeRange span;
-    const std::unordered_map<std::string, double> *before = nullptr; ///< Null while it is a baseline.
+    /// The replica's earlier counters. Null if this scrape is only a baseline.
+    const std::unordered_map<std::string, double> *before = nullptr;
     bool recounting = false;
     std::map<Identified, std::map<double, double>> histograms; ///< Cumulative increases by upper bound.
 
@@ -130,7 +131,8 @@ void ScrapeLedger::advance(const ScrapedPage &scraped, Round &round)
         const auto stored = next.counters.emplace(keyOf(sample), sample.value).first;
         const std::optional<JobCounterName> counter = recogniseJobCounter(sample.name);
         next.hasCreated |= counter && counter->recounts() && sample.value > 0;
-        // These are never removed or reset in a running process, unlike other metrics' series.
+        // A job counter that falls shows a restart. Unlike other series, job counters are never removed or
+        // reset in a running process.
         if (counter && last && last->counters.contains(stored->first))
             fell |= sample.value < last->counters.at(stored->first);
     }

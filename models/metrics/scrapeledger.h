@@ -10,7 +10,7 @@
 namespace batchscope {
 
 struct ScrapedPage {
-    QString replica; ///< A pod's name, or a URL.
+    QString replica; ///< The pod as "namespace/name", or a URL without its scheme.
     Exposition page;
 };
 
@@ -24,12 +24,14 @@ using MetricIndex = QMap<QString, MetricInfo>;
 
 /// Turns successive scrapes of one component's replicas into observations.
 ///
-/// Counters become increases, replica by replica. A first scrape is only a baseline, a series that appears
-/// later rose from zero, and a restarted process counts from zero, but for the recount of existing jobs.
+/// Counters become increases, replica by replica. The first scrape is only a baseline. A series that appears
+/// later is taken to have risen from zero, and so are the counters of a restarted process. The existing jobs
+/// that a restarted operator counts again are left out.
 class ScrapeLedger
 {
 public:
-    /// `countsJobs` is for operators whose counters are known to be zero while they are absent.
+    /// Set `countsJobs` for an operator that has job counters. A counter that is missing from its page then
+    /// counts as zero, and not as unknown.
     ScrapeLedger(QString component, bool countsJobs, ResourceByFramework resources);
 
     std::vector<Observation> advance(const std::vector<ScrapedPage> &pages, Timestamp now);

@@ -13,12 +13,13 @@ namespace {
 constexpr auto fromKubeState = "kube_node_info"_L1;
 constexpr auto fromDcgm = "DCGM"_L1;
 
-/// Those of its labels that may name the node.
+/// The labels of a series that may name its node.
 Labels namingLabelsOf(const Labels &labels)
 {
     if (labels.value(nameLabel) != fromKubeState)
         return labels;
-    // Its other labels are about the exporter's own pod. So is `node`, where Prometheus had to rename it.
+    // The other labels of kube_node_info are about the exporter's own pod. So is `node`, if Prometheus
+    // renamed the original to `exported_node`.
     return {{u"node"_s, labels.value(u"exported_node"_s, labels.value(u"node"_s))}};
 }
 
@@ -99,8 +100,8 @@ SightingGroup::SightingGroup(QStringList labelValues, Sightings members)
       isOfSomeCluster(std::ranges::any_of(sightings, &Sighting::isOfSomeCluster)),
       hasFullList(std::ranges::any_of(sightings, &Sighting::isFromFullList))
 {
-    // Each exporter has its own name for a foreign node, so they are counted apart. Only the surest kind
-    // counts.
+    // Each exporter has its own name for a foreign node, so count per kind of series and take the maximum.
+    // Only the most reliable kinds in the group are counted.
     QHash<QString, QSet<QString>> foreignByWitness;
     for (const Sighting &one : sightings) {
         const bool isSurest = hasFullList ? one.isFromFullList() : one.isOfSomeCluster() == isOfSomeCluster;

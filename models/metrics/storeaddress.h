@@ -18,13 +18,13 @@ struct StoreAddress {
 
     QUrl url; ///< Empty for a Service.
     std::optional<Service> service;
-    QString path; ///< Percent-encoded. It is what comes before /api/v1, and has no slash at its end.
+    QString path; ///< The percent-encoded path before /api/v1, without a trailing slash.
     QList<std::pair<QString, QString>> parameters;
 
     /// A URL, or "namespace/[https:]name:port[/path][?parameters]".
     static Result<StoreAddress> parse(const QString &text);
 
-    /// `path`, from the root of the server that is asked.
+    /// `path`, preceded for a Service by the path of the API server's proxy to that Service.
     QString fullPath() const;
     /// Whether a pod in that namespace would reach this same server at that URL.
     bool isAt(const QUrl &other, const QString &fromNamespace) const;

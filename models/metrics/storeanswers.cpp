@@ -11,7 +11,8 @@ namespace batchscope {
 
 namespace {
 
-/// Whether the filter is applied to the answer, since the query's series may not have its labels yet.
+/// Whether the query's filter is applied to the answer and not in the PromQL, because the store's own series
+/// may lack the filter's labels.
 bool filtersAnswer(const SeriesQuery &query)
 {
     return !query.expression.isEmpty() || DcgmSeries::isDcgm(query.metric) || operatorEventOf(query.metric);

@@ -143,7 +143,8 @@ Result<StoreAnswer> readStoreAnswer(JsonParser &parser, const Result<ApiResponse
     if (!response) {
         if (response.error().kind != ErrorKind::NotFound)
             return fail(response.error());
-        // It was set up, so it is never merely "not installed".
+        // Turn NotFound into Invalid. The operator configured this store, so it must not show as merely "not
+        // installed".
         const bool isService = client.context().cluster.isApiServer;
         return fail(isService ? response.error().message
                               : tr("%1 The address must end where /api/v1/query would follow.")

@@ -13,26 +13,27 @@ Result<void> checkPrometheusSettings(const PrometheusSettings &settings);
 Result<void> checkPrometheusToken(const PrometheusSettings &settings, const QString &token);
 
 struct StoreAnswer {
-    JsonValue data; ///< It lasts only as long as the call that is given it.
+    JsonValue data; ///< Valid only during the callback that receives it.
     QString gap;    ///< Sentences on what the store says is missing. Empty for a whole answer.
 };
 
-/// Speaks Prometheus' HTTP API, as Thanos, Mimir, VictoriaMetrics and the clouds' stores do too. It outlives
-/// its calls.
+/// A client for Prometheus' HTTP API, which Thanos, Mimir, VictoriaMetrics and the clouds' stores also serve.
+/// It must outlive its calls.
 class StoreClient
 {
 public:
     using Parameters = QList<std::pair<QString, QString>>;
     using OnAnswer = std::function<void(const Result<StoreAnswer> &)>;
 
-    /// `cluster` is for a Service, and must outlive it. A `token` stands in for that of the settings.
+    /// `cluster` is used to reach a store that is a Service, and must outlive this client. A non-empty
+    /// `token` replaces the token that the settings name.
     StoreClient(ApiClient &cluster, PrometheusSettings settings, QString token = {});
 
     /// `endpoint` is what follows /api/v1/. With settings that cannot be used, `onAnswer` runs at once.
     [[nodiscard]] std::unique_ptr<ApiCall> send(const QString &endpoint, const Parameters &parameters,
                                                 const OnAnswer &onAnswer);
-    /// After a failure that the operator may have mended since. The token is obtained anew, and a CA file
-    /// that could not be read is tried again.
+    /// Makes the next request obtain the token again, and checks again settings that could not be used, such
+    /// as an unreadable CA file. Call it after a failure that the operator may have mended.
     void startOver();
 
 private:

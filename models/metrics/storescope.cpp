@@ -25,7 +25,7 @@ StoreScope found(const QStringList &matchers, const SightingGroup &ours, const N
     return {Verdict::Found, matchers.join(u','), nodes, explanation};
 }
 
-/// It offers each group's values of these labels as a selector.
+/// A scope that refuses the store. Its explanation suggests each group's values of `labels` as a selector.
 StoreScope refused(Verdict verdict, const QStringList &labels = {}, const Groups &groups = {})
 {
     QStringList choices;
@@ -73,7 +73,7 @@ const SightingGroup *ourGroupAmong(const Groups &groups, const NodeNames &names)
     return best->isUnlabelled() ? rival : best;
 }
 
-/// Whether the series that lack the labels are seen to be ours too. Nothing if none of them names a node.
+/// Whether the series that lack the labels are seen to be ours too. Empty if no such series names a node.
 std::optional<bool> areUnlabelledOurs(const Groups &groups, const SightingGroup &ours)
 {
     const SightingGroup &first = groups.front();
@@ -141,7 +141,8 @@ public:
         m_hasTwins = hasTwins(all.sightings, m_external);
     }
 
-    /// `matchers` have picked these series.
+    /// Decides the scope. `matchers` are those that have already picked these series, and the result adds to
+    /// them.
     StoreScope scope(const QStringList &matchers) const
     {
         const bool hasOthers =
@@ -181,14 +182,15 @@ private:
         return tries;
     }
 
-    /// The group with all of our nodes and no others, where these labels make one.
+    /// The group that has all of our nodes and no others. Null if these labels set no such group apart.
     const SightingGroup *setApartBy(const QStringList &labels, const Groups &groups) const
     {
         const SightingGroup *ours = groups.size() > 1 ? ourGroupAmong(groups, m_names) : nullptr;
         if (!ours || ours->ourNodes != m_all.ourNodes || ours->foreignNodes > 0 ||
             hasTwins(ours->sightings, m_external))
             return nullptr;
-        // A label that only some exporters have would cost us series of our own, so it takes another cluster.
+        // Narrowing by a label that only some exporters set would lose series of our own. So such a label is
+        // used only if another cluster is in the store, or if our series are those without the label.
         const bool isAnotherClusterThere = std::ranges::any_of(
             m_all.sightings, [](const Sighting &one) { return one.isForeign && one.isOfSomeCluster(); });
         return m_external.contains(labels.first()) || isAnotherClusterThere ||
@@ -206,8 +208,9 @@ private:
                                      : m_all.ourNodes.isEmpty() && m_all.foreignNodes > 0;
     }
 
-    /// The store may have other clusters that show no nodes now. Those of another place are left out, and the
-    /// labels that could tell of any other are to be watched.
+    /// Returns a found scope that also guards against clusters which show no nodes at present. A constant
+    /// place label, such as `region`, is added to the matchers. If no matcher was given, the other labels
+    /// that could reveal another cluster become `watchedLabels`.
     StoreScope foundWithPlace(QStringList matchers, const SightingGroup &ours) const
     {
         const bool isNamed = !matchers.isEmpty();
@@ -243,10 +246,11 @@ private:
     const SightingGroup &m_all;
     const NodeNames &m_names;
     QStringList m_labels;
-    /// Those on every series, as the ones are that a Prometheus adds for its whole cluster.
+    /// The labels that every series has, as it has the external labels that a Prometheus adds for its
+    /// cluster.
     QStringList m_external;
-    QStringList m_constant; ///< The external ones with one value.
-    QStringList m_varying;  ///< The external ones with several.
+    QStringList m_constant; ///< The external labels that have one value.
+    QStringList m_varying;  ///< The external labels that have several values.
     bool m_hasTwins = false;
 };
 

@@ -12,22 +12,24 @@ const QStringList &clusterLabels();
 struct StoreScope {
     enum class Verdict {
         Found,
-        Several, ///< It holds several clusters, and it cannot be told which is ours.
-        Foreign, ///< The nodes that it has are another cluster's.
+        Several, ///< The store holds several clusters, and we cannot tell which is ours.
+        Foreign, ///< The nodes in the store are another cluster's.
     };
 
     Verdict verdict = Verdict::Found;
-    QString matchers;    ///< They pick our cluster. Empty where the whole store is ours.
+    QString matchers;    ///< The matchers that pick our cluster's series. Empty if the whole store is ours.
     qsizetype nodes = 0; ///< How many of our nodes the store has a series of.
     /// For the operator, in sentences: what was found, or else what to set.
     QString explanation;
-    /// An answer whose series differ in one of these may be of several clusters after all.
+    /// If the series of a later answer differ in one of these labels, they may be of several clusters after
+    /// all.
     QStringList watchedLabels;
 
     bool isFound() const { return verdict == Verdict::Found; }
 };
 
-/// `answer` is to `sightingsExpression`. If the operator's `selector` has narrowed it, it is taken as it is.
+/// Works out the scope from the store's answer to `sightingsExpression`. If the operator gave a `selector`,
+/// the answer must be narrowed by it, and that selector is accepted as the scope.
 StoreScope scopeOf(const std::vector<MetricValue> &answer, const NodeNames &names,
                    const QString &selector = {});
 

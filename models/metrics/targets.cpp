@@ -53,7 +53,7 @@ int portOf(const JsonValue &containers, const TargetRule &rule)
     return port;
 }
 
-/// Nothing unless the pod declares exactly one port.
+/// Empty unless the pod declares exactly one port.
 std::optional<int> onlyPortOf(const JsonValue &containers)
 {
     QList<int> ports;

@@ -23,8 +23,9 @@ struct ScrapeTarget {
     bool https = false;
     QString path = u"/metrics"_s;
     QUrl url;
-    bool isGpuExporter = false; ///< One of many, each about its own node.
-    /// The pod may be other software's, or serve no page. It has not failed until it has given readings.
+    bool isGpuExporter = false; ///< The pod is one of many GPU exporters, each about its own node.
+    /// The pod may belong to other software, or serve no page. Its errors count as failures only once such a
+    /// pod has given readings.
     bool isUncertain = false;
 
     bool operator==(const ScrapeTarget &) const = default;
@@ -32,7 +33,7 @@ struct ScrapeTarget {
 
 struct LabelRequirement {
     std::string key;
-    std::optional<std::string> value; ///< Without one, the label need only be there.
+    std::optional<std::string> value; ///< Empty if the label only has to exist.
     bool negated = false;
     bool isSuffix = false; ///< The label need only end in `value`.
 };
@@ -41,7 +42,8 @@ struct LabelRequirement {
 struct TargetRule {
     std::vector<LabelRequirement> selector; ///< Empty for a target that is a URL.
     ScrapeTarget target;
-    /// A flag of the pod's that moves the port. With one, a port named "metrics" moves it too.
+    /// The name of the container's flag that sets the port. If this is set and the pod lacks the flag, a port
+    /// named "metrics" or "monitoring-port" is used before the default.
     QString portFlag;
 };
 
@@ -60,7 +62,7 @@ Result<TargetRule> parseTargetRule(const QString &text);
 /// Each value of a container's flag, however Go lets it be spelt.
 QStringList flagValues(const JsonValue &container, const QString &name);
 
-/// The page of a running pod, if a rule selects it.
+/// The pod's metrics page, by the first rule that selects the pod. Empty if no rule does.
 std::optional<ScrapeTarget> targetIn(const JsonValue &pod, const std::vector<TargetRule> &rules);
 
 } // namespace batchscope

@@ -78,7 +78,8 @@ void ApiMetricsPoller::read()
     } else if (!m_offerIsFresh.hasExpired()) {
         readValues();
     } else {
-        // Aggregated discovery takes these names for subresources, so the version is asked itself.
+        // Ask the group version directly, because aggregated discovery takes names such as "pods/x" for
+        // subresources.
         get({.path = **m_basePath, .kind = RequestKind::Aggregated, .answerWithin = 10s},
             [this](const Result<JsonValue> &list, const ApiResponse &) {
                 if (!list) {

@@ -21,15 +21,17 @@ public:
     /// `group` is also the source's name.
     ApiMetricsPoller(const ReadEnvironment &environment, Snapshot &snapshot, const QString &group);
 
-    /// Of the version to ask. Empty if the group is not served.
+    /// The API path of the group's version to ask. Empty if the group is not served.
     static QString basePathIn(const Discovery &discovery, const QString &group);
     void locate(const Result<Discovery> &discovery);
     const std::vector<ApiMetric> &offered() const { return m_offered; }
     const MetricIndex &index() const { return m_index; }
 
-    /// `kept` are read for as long as they are named here; `nodeMetric` goes into the snapshot.
+    /// Sets the metrics to read in every round. `nodeMetric` is also stored in the snapshot. Namespaced
+    /// metrics are read in `namespaces`.
     void setWanted(const QStringList &kept, const QString &nodeMetric, const QStringList &namespaces);
-    /// Reads the metric for the next while, and calls `ready` once it has been tried.
+    /// Reads the metric for the next ten minutes. Calls `ready` after the first try, or at once if there is
+    /// nothing to wait for.
     void watchForChart(const QString &metric, const std::function<void()> &ready);
     Source source() const override;
 
@@ -58,7 +60,7 @@ private:
     QHash<QString, Timestamp> m_readAt;
     std::vector<std::function<void()>> m_waiting;
     std::unique_ptr<PacedGets> m_gets;
-    std::optional<Error> m_flaw; ///< Of the last round.
+    std::optional<Error> m_flaw; ///< The error of a request that failed in the last round.
 };
 
 } // namespace batchscope

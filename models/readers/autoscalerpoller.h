@@ -5,8 +5,8 @@
 
 namespace batchscope {
 
-/// Reads the ConfigMap in which the Cluster Autoscaler keeps its status. Often only that tells that a
-/// scale-up has failed.
+/// Reads the ConfigMap in which the Cluster Autoscaler keeps its status. That is often the only place that
+/// shows a failed scale-up.
 class AutoscalerPoller : public Poller
 {
     Q_OBJECT

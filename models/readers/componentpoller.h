@@ -38,7 +38,7 @@ private:
     std::vector<std::unique_ptr<PageFetcher>> m_fetchers;
     std::vector<ScrapedPage> m_pages;
     std::vector<Error> m_failures;
-    QString m_flaws; ///< Of the last round that brought any page.
+    QString m_flaws; ///< Sentences on what went wrong in the last round that read any page.
     std::vector<OperatorCounter> m_counters;
 };
 

@@ -15,10 +15,11 @@ struct ConfigLocation {
     QString path() const;
 };
 
-/// Follows the flag that names the file through the volume mounts of the container "manager", or else the
-/// first.
+/// Finds the ConfigMap behind the file that `flag` names, through the container's volume mounts. It looks at
+/// the container "manager", or else at the first container.
 Result<ConfigLocation> locateConfig(const JsonValue &deployment, const QString &flag);
-/// The tag of that container's image, else the Deployment's version label.
+/// The image tag of the container "manager", or else of the first container. Without a tag, it is the
+/// Deployment's version label.
 QString versionOf(const JsonValue &deployment);
 
 } // namespace batchscope

@@ -21,7 +21,8 @@ ApiRequest requestForEvents(const QString &inNamespace, EventsOf of)
             terms.append(u"reason!="_s + reason);
         return terms.join(u',');
     }();
-    // Karpenter's refusals have the reason of kube-scheduler's, which are too many to read.
+    // Karpenter's FailedScheduling events need their own request. kube-scheduler's events have the same
+    // reason, and are too many to read.
     return {Resource{{}, u"events"_s, u"v1"_s}.path(inNamespace),
             {{u"fieldSelector"_s,
               of == EventsOf::Karpenter ? u"reason=FailedScheduling,source=karpenter"_s : selector},

@@ -15,7 +15,8 @@ class EventsPoller : public Poller
 public:
     EventsPoller(const ReadEnvironment &environment, Snapshot &snapshot);
 
-    /// Returns true the first time that it has reason to ask, which makes it a source that is loading.
+    /// Sets the namespaces whose events are needed. Returns true the first time that any are needed, when the
+    /// source changes to loading.
     bool want(const QSet<QString> &namespaces);
     Source source() const override;
 
@@ -29,7 +30,7 @@ private:
 
     Snapshot &m_snapshot;
     QSet<QString> m_wanted;
-    QSet<QString> m_asked; ///< By the last reading.
+    QSet<QString> m_asked; ///< The namespaces that the last reading asked for.
     bool m_wasEverWanted = false;
     bool m_isReading = false;
     QTimer m_soon;

@@ -62,7 +62,7 @@ bool Feed::isRefusedClusterWide() const
 void Feed::adjustScope()
 {
     if (m_watchers.front()->status().hasData) {
-        // Its list has replaced whatever the narrower ones read.
+        // The cluster-wide list has replaced whatever the namespaces' watchers read.
         m_watchers.resize(1);
     } else if (m_running && m_watchers.size() == 1 && (*m_resource)->namespaced && isRefusedClusterWide()) {
         for (const QString &name : std::as_const(m_fallbackNamespaces))
@@ -95,7 +95,8 @@ Source Feed::source() const
     source.isCatchingUp =
         std::ranges::any_of(m_watchers, [](const auto &one) { return one->status().isCatchingUp; });
     noteShapeProblems(source);
-    // A role that leaves out an optional kind in some namespaces is no more a failure than one that has none.
+    // A role may leave out an optional kind everywhere, so leaving it out in only some namespaces is not a
+    // failure either.
     source.notSetUp |=
         m_description.optional && m_watchers.size() > 1 && source.state == SourceState::Partial;
     return source;

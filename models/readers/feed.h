@@ -15,12 +15,13 @@ public:
     Feed(const ReadEnvironment &environment, SourceDescription description, QStringList fallbackNamespaces,
          SinkFactory makeSink);
 
-    /// What discovery says of the resource. Until this is called, the feed is loading.
+    /// Tells the feed where its resource is served, or why it is not. Until this is called, the feed is
+    /// loading.
     void locate(const Result<Resource> &resource);
-    /// As in `SourceDescription`.
+    /// Sets `SourceDescription::optional`.
     void setOptional(bool optional) { m_description.optional = optional; }
     std::optional<bool> isInstalled() const;
-    /// Empty until discovery has told it.
+    /// Empty until `locate` has been called.
     const std::optional<Result<Resource>> &resource() const { return m_resource; }
 
     void pause(const Error &reason, std::optional<Timestamp> lastContact) override;
@@ -28,7 +29,7 @@ public:
     Source source() const override;
 
 signals:
-    /// One of its watchers goes on after a break.
+    /// One of the feed's watchers resumes after a break.
     void reconnecting();
 
 private:

@@ -17,7 +17,8 @@ namespace {
 
 /// The running pods that an exporter's series may name.
 struct GpuPods {
-    /// By "namespace/name". Series that kept the exporter's own pod label are about its whole node.
+    /// Each pod's node, and whether the pod holds devices, by "namespace/name". A series that names an
+    /// exporter's own pod, which holds none, is about the whole node.
     QHash<QString, std::pair<QString, bool>> nodeAndHolding;
     std::set<QString> namespaces;
 };
@@ -229,7 +230,7 @@ bool GpuPoller::takePage(size_t index, const Result<ApiResponse> &response)
         const ErrorKind kind =
             page.error().kind == ErrorKind::Forbidden ? ErrorKind::Forbidden : ErrorKind::Invalid;
         group.errors.push_back({kind, tr("On %1: %2").arg(plainLine(node), page.error().message)});
-        // The role that refuses one refuses a thousand.
+        // Skip the rest of the group if the role forbids it, since every other pod would be refused too.
         return kind != ErrorKind::Forbidden || group.anyRead;
     }
 
@@ -330,8 +331,8 @@ void GpuPoller::finishCustomMetrics()
     if (!m_round.exportersReadFromAdapter.empty())
         m_round.origins.append(sources::customMetrics);
     std::ranges::copy_if(m_round.adapterFailures, std::back_inserter(m_round.failures), isReadFromAdapter);
-    // DCGM exporter also tells of faults, so the cluster would look healthier for a namespace that is left
-    // out.
+    // If only some of DCGM exporter's pods were read, the rest count as failures. DCGM also reports faults,
+    // so skipping a namespace would make the cluster look healthier than it is.
     std::ranges::copy_if(
         m_round.passedOver, std::back_inserter(m_round.failures), [this](const ReadError &failure) {
             return failure.exporter->isDcgm && m_round.exportersReadFromPods.contains(failure.exporter);

@@ -29,11 +29,13 @@ public:
 
     /// The metrics that can be charted.
     const MetricIndex &index() const { return m_series.index(); }
-    /// Whether their past is in the context's Prometheus, and so not in our own history.
+    /// Whether DCGM's metrics come from the context's Prometheus. Their past is then there, and not in our
+    /// own history.
     bool readsPrometheus() const { return m_readsPrometheus; }
-    /// These are observed for as long as they are named here.
+    /// Sets the metrics that are observed in every round, whether or not a chart shows them.
     void setKept(const QStringList &metrics) { m_kept = metrics; }
-    /// Observes the metric for the next while, and calls `ready` once it has been tried.
+    /// Observes the metric for the next ten minutes. Calls `ready` after the first try, or at once if there
+    /// is nothing to wait for.
     void watchForChart(const QString &metric, const std::function<void()> &ready);
 
 signals:
@@ -60,17 +62,19 @@ private:
     struct Round {
         GpuSamples samples;
         QSet<QString> wanted;
-        std::deque<PodGroup> groups; ///< Those still to be read. The first is being read.
+        std::deque<PodGroup> groups; ///< The groups still to be read. The first is being read.
         QSet<QString> nodesRead;
-        QSet<QString>
-            nodesFailed; ///< Their earlier readings are to be dropped, unless another exporter answers.
+        /// The nodes whose exporter failed. Their earlier readings are dropped, unless another exporter
+        /// answers for them.
+        QSet<QString> nodesFailed;
         std::set<const GpuExporter *> exportersRead;
         std::set<const GpuExporter *> exportersReadFromPods;
         std::set<const GpuExporter *> exportersReadFromAdapter;
         QStringList origins;
         std::vector<ReadError> failures;
         std::vector<ReadError> adapterFailures;
-        /// Of pods that nobody has set up to be read. These do not make the source partial.
+        /// Errors from pods that the role does not let us read, or that may not be exporters at all. These
+        /// alone do not make the source partial.
         std::vector<ReadError> passedOver;
     };
 
@@ -110,14 +114,14 @@ private:
     QStringList m_kept;
     QHash<QString, Timestamp> m_chartedUntil;
     std::vector<std::function<void()>> m_waiting;
-    QSet<QString> m_provenGroups; ///< The keys of those that have given readings in any round.
+    QSet<QString> m_provenGroups; ///< The keys of the groups that have given readings in any round.
 
-    // Of the round in progress.
+    // The state of the round in progress.
     Round m_round;
     Prometheus::CallPointer m_query;
     std::unique_ptr<PacedGets> m_gets;
 
-    // Of the last that brought readings.
+    // The outcome of the last round that brought readings.
     QString m_origin;
     QString m_flaws;
     QString m_remark;

@@ -5,8 +5,8 @@
 
 namespace batchscope {
 
-/// Reads the UID of kube-system. It tells that two addresses lead to one cluster, and that one address has
-/// come to lead to another.
+/// Reads the UID of the namespace kube-system, which identifies a cluster. The UID shows when two addresses
+/// lead to the same cluster, and when an address starts to lead to a different cluster.
 class IdentityPoller : public Poller
 {
     Q_OBJECT
@@ -16,15 +16,16 @@ public:
 
     /// Whether the snapshot's `clusterId` is the server's, or is known to be unreadable.
     bool isSettled() const { return m_isSettled; }
-    /// Reads the UID again, if it is readable. Until the answer, it is not settled.
+    /// Reads the UID again, if it was read before. `isSettled` is false until the answer arrives.
     void verify();
 
     void pause(const Error &reason, std::optional<Timestamp> lastContact) override;
 
 signals:
-    /// It has become settled, or has learnt the UID.
+    /// `isSettled` has become true, or the UID has been read for the first time.
     void identified();
-    /// The server is of another cluster than the snapshot is. It stays unsettled from then on.
+    /// The server belongs to a different cluster than the snapshot does. `isSettled` stays false from then
+    /// on.
     void replaced();
 
 private:

@@ -11,7 +11,7 @@ using namespace Qt::StringLiterals;
 
 namespace {
 
-/// The running pods of each namespace in which some are a job's.
+/// The number of running pods in each namespace in which a job has a running pod.
 QMap<QString, int> runningPodsByNamespace(const Snapshot &snapshot, const JobIndex &jobs)
 {
     QHash<QString, int> running;

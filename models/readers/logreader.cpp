@@ -15,7 +15,8 @@ QByteArray tailKeyOf(const FailedRun &run)
            QByteArray::number(run.finished.value_or(Timestamp()).time_since_epoch().count());
 }
 
-/// A container that has started again meanwhile has answered with another run's log.
+/// Whether the log that arrived is still that of `run`. If the container has restarted meanwhile, the kubelet
+/// has answered with another run's log.
 bool isStillThatRun(const FailedRun &run, const Snapshot &snapshot)
 {
     const std::shared_ptr<const PodRecord> pod = snapshot.pods.records().value(run.pod);

@@ -20,16 +20,17 @@ class LogReader : public SourceReader
 public:
     using OnTail = std::function<void(const Result<QString> &)>;
 
-    /// The patterns must outlive it.
+    /// `patterns` must outlive the reader.
     LogReader(const ReadEnvironment &environment, Snapshot &snapshot, const LogPatterns &patterns);
 
-    /// Replaces those that are read when nobody waits for one.
+    /// Sets the runs whose logs are read in the background, in place of the previous list.
     void want(const SharedRows<FailedRun> &runs);
-    /// For the operator, ahead of the others. `done` never runs before this returns.
+    /// Reads a log that the operator asked for, ahead of the background logs. `done` never runs before this
+    /// returns.
     void ask(const FailedRun &run, OnTail done);
-    /// Those that were asked for and have not been sent get no answer.
+    /// Drops the requests from `ask` that have not been sent yet. Their callbacks never run.
     void dropAsked() { m_asked.clear(); }
-    /// Only the latest few are kept, and only in memory.
+    /// The end of the run's log, from a small cache in memory. Empty if the log is not cached.
     std::optional<QString> tailOf(const FailedRun &run) const;
 
     void pause(const Error &reason, std::optional<Timestamp> lastContact) override;
@@ -39,7 +40,7 @@ public:
 private:
     struct Reading {
         FailedRun run;
-        OnTail done; ///< Null for one that nobody waits for.
+        OnTail done; ///< Null for a log that is read in the background.
         QByteArray bytes;
         qsizetype received = 0;
         std::unique_ptr<ApiCall> call;
@@ -48,7 +49,7 @@ private:
     void stepSoon();
     void step();
     std::optional<Reading> takeNext();
-    /// What can be said without a request.
+    /// The cached log, or an error if the run's node does not answer. Empty if a request is needed.
     std::optional<Result<QString>> knownAnswerFor(const FailedRun &run) const;
     void send(Reading reading);
     void note(const FailedRun &run, const Result<QString> &tail);

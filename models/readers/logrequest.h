@@ -7,12 +7,13 @@ namespace batchscope {
 
 ApiRequest logRequest(const LogSource &source, int lines, bool follows);
 
-/// Names the permission that a refusal is about.
+/// Adds the missing permission to the message of a Forbidden error. Other errors are returned unchanged.
 Error explainLogError(Error error, const QString &namespaceName);
-/// A kubelet that has lost a log answers with success, and says so in the log's place.
+/// An error if the text is the kubelet's notice that it has lost the log, which it sends with a status of
+/// success. Otherwise empty.
 std::optional<Error> lossToldIn(QByteArrayView log);
 
-/// The containers of the pod of that name in a PodList, with the one that kubectl would choose first.
+/// The containers of the named pod in a PodList. kubectl's default container comes first.
 Result<std::vector<LoggingContainer>> containersIn(const JsonValue &list, const QString &pod);
 
 } // namespace batchscope

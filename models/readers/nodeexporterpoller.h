@@ -34,7 +34,7 @@ private:
     Prometheus &m_prometheus;
     std::optional<bool> m_isNeeded;
     Gathered m_gathered;
-    bool m_wasPartial = false; ///< Of the last reading that was stored.
+    bool m_wasPartial = false; ///< Whether the last stored reading came from an incomplete answer.
     Prometheus::CallPointer m_query;
 };
 

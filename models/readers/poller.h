@@ -20,14 +20,14 @@ protected:
     /// Starts one reading, which ends in `finishReading`. May return without one, to wait for `readAgain`.
     virtual void read() = 0;
     virtual void cancel() { m_call.reset(); }
-    /// Drops the data if this error means that it no longer holds, and says whether it did.
+    /// Drops the data if this error means that it is no longer valid. Returns whether it dropped the data.
     virtual bool discardAfter(const Error &error) = 0;
 
     void finishReading(const Result<void> &outcome);
     void readAgain();
 
     using OnObject = std::function<void(const Result<JsonValue> &, const ApiResponse &)>;
-    /// Replaces the request in flight.
+    /// Sends the request and parses its answer as JSON. It cancels an earlier `get` that is still in flight.
     void get(const ApiRequest &request, OnObject onObject);
 
     const ReadEnvironment &environment() const { return m_environment; }

@@ -106,8 +106,8 @@ void Prometheus::query(const SeriesQuery &query, TimeRange range,
 void Prometheus::sendRangeQuery(Call &call, const SeriesQuery &query, TimeRange range,
                                 const std::function<void(const Result<SeriesSet> &)> &done)
 {
-    // A `serve` that the operator has named may run in any cluster, so the matchers of our nodes are not its
-    // own.
+    // If the operator named the context of a `serve`, that process may run in any cluster. Its series need
+    // not have the labels that were found on our nodes.
     const bool isNamedServe =
         isFromServe(query) && !m_settings.context.isEmpty() && m_settings.context != inClusterName;
     const Result<QString> matchers = isNamedServe ? m_selector : *m_matchers;
@@ -115,12 +115,13 @@ void Prometheus::sendRangeQuery(Call &call, const SeriesQuery &query, TimeRange 
     QueryFrame frame{grid.step, {m_settings.context}};
     if (m_settings.context.isEmpty())
         frame.contexts = {m_environment.client.context().name, inClusterName};
-    // The nodes tell only of the present, and only of clusters whose nodes are scraped.
+    // Keep the labels that could reveal another cluster in the answer. The matchers were found from present
+    // nodes only, so they miss past clusters and clusters whose nodes are not scraped.
     if (query.expression.isEmpty() && m_selector.isEmpty()) {
         frame.keptLabels = isNamedServe ? clusterLabels() : m_watchedLabels;
         frame.keptLabels.removeIf([&](const QString &label) { return query.groupBy.contains(label); });
     }
-    // While it is down, charts do not each wait for it.
+    // Fail at once while the store is down, so that each chart does not wait for its own timeout.
     if (m_silence || !matchers) {
         done(fail(m_silence ? *m_silence : matchers.error()));
         return;
@@ -188,7 +189,8 @@ void Prometheus::noteSources()
 
 void Prometheus::findScope()
 {
-    // Nobody may be there to say that the VPN is up, or that a token has been renewed.
+    // Start over after a lasting error without being asked. The program may run unattended while a token is
+    // renewed or a file is mended.
     const auto needsNewStart = [](const Flaw &flaw) { return flaw.error && !flaw.error->mayPass(); };
     if (std::ranges::any_of(m_flaws, needsNewStart))
         m_client.startOver();
@@ -210,7 +212,8 @@ void Prometheus::takeScope(const Result<StoreAnswer> &answer)
     const StoreScope scope = scopeOf(readInstantAnswer(answer->data), m_snapshot.nodeNames(), m_selector);
     m_nextScope.start(scope.nodes > 0 ? 10 * soon : 2 * soon);
     note(sightingsExpression(), answer);
-    // Exporters and parts of a store fail, while a cluster keeps its labels.
+    // Keep confirmed matchers if this answer is incomplete or has none of our nodes. An exporter or a part of
+    // the store is more likely to fail than a cluster is to change its labels.
     const bool saysLess = !answer->gap.isEmpty() || (scope.isFound() && scope.nodes == 0);
     if (m_isConfirmed && saysLess)
         return;

@@ -13,14 +13,14 @@
 
 namespace batchscope {
 
-/// A context's Prometheus-compatible store, as a source. Every query goes through here. One for our figures
-/// is narrowed to this cluster's series, and waits until it is known which those are.
+/// A context's Prometheus-compatible store, as a source. Every query goes through here. A query for our own
+/// figures is narrowed to this cluster's series, and waits until those have been identified.
 class Prometheus : public SourceReader
 {
     Q_OBJECT
 
 public:
-    /// A question that waits or is on its way. Destroying it cancels it.
+    /// A query that is waiting for the matchers or for its answer. Destroying it cancels the query.
     struct Call {
         std::function<void(Call &)> send;
         std::unique_ptr<ApiCall> sent;
@@ -36,17 +36,18 @@ public:
     Prometheus(const ReadEnvironment &environment, const Snapshot &snapshot,
                const PrometheusSettings &settings, ResourceByFramework resources);
 
-    // For each of these, `done` may run at once.
+    // In each of the next four functions, `done` may run before the function returns.
     void query(const SeriesQuery &query, TimeRange range,
                const std::function<void(const Result<SeriesSet> &)> &done);
     /// The expression's present values.
     [[nodiscard]] CallPointer queryNow(const QString &expression,
                                        const std::function<void(const Result<Values> &)> &done);
-    /// To learn what another program finds in the store, and never for figures of our own. Only the
-    /// operator's selector narrows it.
+    /// Runs a query as another program would, narrowed only by the operator's selector. Use it to learn what
+    /// that program finds in the store, and never for our own figures.
     [[nodiscard]] std::unique_ptr<ApiCall>
     queryAsOthersDo(const QString &expression, const std::function<void(const Result<Values> &)> &done);
-    /// The names of the store's recent metrics. Empty where it does not tell, which many proxies do not.
+    /// Lists the names of the store's metrics of the last hour. The list is empty if the request fails, as it
+    /// does behind many proxies.
     [[nodiscard]] std::unique_ptr<ApiCall> listMetrics(const std::function<void(const QStringList &)> &done);
 
     /// Whether a pod in that namespace would reach this same server at that URL.
@@ -68,7 +69,7 @@ private:
 
     bool hasMatchers() const { return m_matchers && *m_matchers; }
     bool isService() const { return m_address && m_address->service; }
-    /// Runs `send` once the matchers are known, or known to be lacking.
+    /// Runs `send` once the search for this cluster's matchers has succeeded or failed.
     CallPointer whenScoped(std::function<void(Call &)> send);
     std::unique_ptr<ApiCall> sendInstantQuery(const QString &expression, const QString &matchers,
                                               const std::function<void(const Result<Values> &)> &done);
@@ -87,8 +88,10 @@ private:
     ResourceByFramework m_resources;
     StoreClient m_client;
 
-    std::optional<Result<QString>> m_matchers; ///< Empty until the store has been asked.
-    QString m_scopeNote;                       ///< Empty until the store has answered about its nodes.
+    /// The matchers that pick this cluster's series, or why there are none. Empty until the store has been
+    /// asked, unless the operator gave a selector.
+    std::optional<Result<QString>> m_matchers;
+    QString m_scopeNote; ///< Empty until the store has answered about its nodes.
     QStringList m_watchedLabels;
     bool m_isConfirmed = false; ///< The matchers came from a whole answer that had our nodes.
     bool m_isScopeDue = false;
@@ -100,7 +103,7 @@ private:
 
     QMap<QString, Flaw> m_flaws; ///< By the query.
     std::optional<Timestamp> m_answeredAt;
-    std::optional<Error> m_silence; ///< Set while its last request went unanswered.
+    std::optional<Error> m_silence; ///< The error of the last request, if the store did not answer it.
 };
 
 } // namespace batchscope

@@ -63,7 +63,8 @@ Result<Resource> ReaderSet::resourceNamed(const QString &name) const
 void ReaderSet::locate(const Result<Discovery> &discovery)
 {
     for (const auto &[feed, wanted] : m_discoveredFeeds) {
-        // A role from before a scheduler was known must not fail on a kind that only this scheduler needs.
+        // A kind is required only if the job manager needs it. A role that grants nothing for another
+        // scheduler must not make the source fail.
         const auto requiresIt = [&](const SchedulerInfo &one) {
             return one.id.gate == Gate::Job && discovery->groups.contains(one.apiGroup);
         };

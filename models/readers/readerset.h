@@ -9,15 +9,16 @@ namespace batchscope {
 
 /// A resource to list and watch.
 struct WantedResource {
-    /// It has a version if every cluster serves it, so that it need not wait for discovery.
+    /// Give a version only if every cluster serves the resource. Its feed then does not wait for discovery.
     Resource resource;
     QStringList preferredVersions;
     QString purpose;
-    /// For a kind that is read only where one of these schedulers is installed. It is optional unless the job
-    /// manager is among them.
+    /// If not empty, the kind is read only if one of these schedulers is installed. It is then optional,
+    /// unless an installed scheduler among them is the job manager.
     std::vector<SchedulerInfo> onlyWith;
     bool optional = false;
-    QString sourceName; ///< Only where another source has the resource's name.
+    /// The source's name, if the resource's own name is taken by another source. Otherwise empty.
+    QString sourceName;
 };
 
 /// The readers of one context, in the order in which their sources are reported.
@@ -28,7 +29,7 @@ class ReaderSet : public QObject
 public:
     ReaderSet(const ReadEnvironment &environment, QStringList fallbackNamespaces);
 
-    /// Makes a reader, whose first argument is the environment.
+    /// Constructs and owns a reader. The environment is passed as the first argument of its constructor.
     template <typename Reader, typename... Arguments>
     Reader &add(Arguments &&...arguments)
     {

@@ -51,7 +51,7 @@ void Scraper::update(Snapshot &snapshot)
         ensure(replicas.front());
     }
 
-    // A component stays once it has been seen, so that its next pod is known for a restart.
+    // A component is kept once it has been seen, so that its next pod is recognised as a restart.
     snapshot.sources.push_back(ownSource(pods));
     for (const auto &[component, poller] : m_components) {
         poller->setTargets(targets[component]);

@@ -16,10 +16,10 @@ public:
     Scraper(const ReadEnvironment &environment, const ContextSettings &settings,
             std::vector<TargetRule> builtInRules, ResourceByFramework resources);
 
-    /// For the pod decoder. Empty while scraping is off.
+    /// The rules by which the pod decoder finds scrape targets. Empty while scraping is off.
     const std::vector<TargetRule> &rules() const { return m_rules; }
 
-    /// Follows the snapshot's pods, and adds our sources to it.
+    /// Updates the targets from the snapshot's pods, and adds the scraper's sources to the snapshot.
     void update(Snapshot &snapshot);
     void pause(const Error &reason);
     void resume();

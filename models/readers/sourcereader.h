@@ -10,12 +10,12 @@ struct SourceDescription {
     QString name;
     QString purpose;
     QString permission;    ///< What a role must allow, such as "list and watch nodes".
-    QString whenAbsent;    ///< Empty where being absent needs no mending.
-    QString whenDown;      ///< Empty for the general advice.
+    QString whenAbsent;    ///< The advice if the source is not installed. Empty if that needs no mending.
+    QString whenDown;      ///< The advice if the source fails. Empty to give the general advice.
     bool optional = false; ///< A role that leaves it out is no failure.
 };
 
-/// One Source from one reader's status.
+/// Turns a reader's status into the Source that the operator sees.
 Source describeSource(const SourceDescription &description, const ReadStatus &status);
 
 /// Keeps one source's part of the snapshot current. Starts paused.
@@ -27,13 +27,14 @@ public:
     virtual void pause(const Error &reason, std::optional<Timestamp> lastContact) = 0;
     virtual void resume() = 0;
     virtual Source source() const = 0;
-    /// For a reader that depends on others: the snapshot's sources have been brought up to date.
+    /// Called after the snapshot's sources have been updated. Override it in a reader that depends on other
+    /// sources.
     virtual void noteSources() {}
 
 signals:
-    /// A receiver must not destroy the reader in the call.
+    /// The data or the status changed. A receiver must not destroy the reader in the call.
     void changed();
-    /// It was read again, and nothing that could not wait came of it.
+    /// The source was read again without a change in its status, so publishing the result can wait.
     void refreshed();
 };
 

@@ -4,8 +4,9 @@
 
 namespace batchscope {
 
-/// A value that takes only a pointer's room in its owner, for records of which there are very many. Copies
-/// share it, and one that was never set takes no memory.
+/// Holds a value on the heap, so that it takes only the size of a pointer in its owner. Use it in records of
+/// which there are very many. Copies share the value until they are edited, and an unset value allocates
+/// nothing.
 template <typename Value>
 class Apart
 {

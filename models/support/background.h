@@ -9,8 +9,9 @@
 
 namespace batchscope {
 
-/// For work that mostly waits, on a keychain or a slow disk, and must not hold up computation.
-/// The application waits for it on its way out, so such work gives up once `isShuttingDown`.
+/// The thread pool for work that mostly waits, on a keychain or a slow disk, and must not hold up
+/// computation. The application waits for this pool as it exits, so such work must give up once
+/// `isShuttingDown` is true.
 QThreadPool *waitingPool();
 bool isShuttingDown();
 
@@ -37,7 +38,8 @@ QFuture<T> readyFuture(T value)
     return promise.future();
 }
 
-/// For a large value whose last user may be the GUI thread, which has no time to take it apart.
+/// Shares a large value, and destroys it on a pool thread. Its last user may be the GUI thread, which would
+/// otherwise stall while the value is freed.
 template <typename T>
 std::shared_ptr<T> releasedInBackground(T value)
 {
@@ -49,7 +51,8 @@ std::shared_ptr<T> releasedInBackground(T value)
             }};
 }
 
-/// For a large value in a program that is about to end, which taking the value apart would only delay.
+/// Keeps a large value alive and never frees it. Use it when the program is about to exit, where freeing the
+/// value would only be a delay.
 void keepUntilExit(std::shared_ptr<const void> value);
 
 } // namespace batchscope

@@ -35,7 +35,7 @@ QList<Pin> readPins(const QJsonValue &list)
     return pins;
 }
 
-/// It leaves out what has its default, so that the file stays easy to edit.
+/// Leaves out each field that has its default value, so that the file stays easy to edit.
 QJsonObject writePin(const Pin &pin)
 {
     const SeriesQuery &query = pin.query;
@@ -87,7 +87,7 @@ QStringList pinnedMetrics(const QList<Board> &boards)
 QList<Board> readBoards(const QJsonValue &context)
 {
     QList<Board> boards;
-    // A name tells a board from the others, so two entries of one name are one board.
+    // A board is identified by its name, so two entries with the same name are merged.
     const auto add = [&boards](const QString &given, const QList<Pin> &pins) {
         const QString name = given.isEmpty() ? u"Pinned"_s : given;
         const auto same = std::ranges::find(boards, name, &Board::name);

@@ -9,10 +9,10 @@ namespace batchscope {
 /// A chart on one of the operator's own boards.
 struct Pin {
     QString chart; ///< The name of a built-in chart. Empty for a metric or a query.
-    /// With `chart`, it is the variant of a chart over time that was pinned, or empty.
+    /// The metric or PromQL to chart. If `chart` is set, this is the pinned variant of that chart, or empty.
     SeriesQuery query;
-    QString title; ///< Empty for the chart's own.
-    QString unit;  ///< Empty for the one that suits the metric.
+    QString title; ///< Empty to use the chart's own title.
+    QString unit;  ///< Empty to use the unit that suits the metric.
     bool isWide = false;
 
     bool operator==(const Pin &) const = default;
@@ -25,12 +25,13 @@ struct Board {
     bool operator==(const Board &) const = default;
 };
 
-/// Null if there is none of that name.
+/// Null if no board has that name.
 const Board *findBoard(const QList<Board> &boards, const QString &name);
 /// The metrics that history must keep for these boards.
 QStringList pinnedMetrics(const QList<Board> &boards);
 
-/// From a context's entry in settings.json. Its `pins`, which version 0.1.0 wrote, become the first board.
+/// Reads the boards from a context's entry in settings.json. The entry's `pins`, which version 0.1.0 wrote,
+/// become the first board.
 QList<Board> readBoards(const QJsonValue &context);
 QJsonArray writeBoards(const QList<Board> &boards);
 

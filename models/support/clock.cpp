@@ -13,7 +13,8 @@ namespace batchscope {
 
 namespace {
 
-/// The one form that Kubernetes writes, for which QDateTime would take a third of a pod's decoding.
+/// Parses the form in which Kubernetes writes times. Parsing these with QDateTime would take a third of the
+/// time to decode a pod.
 std::optional<Timestamp> parseWholeSecondsInUtc(std::string_view text)
 {
     constexpr std::string_view form = "0000-00-00T00:00:00Z";

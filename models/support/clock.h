@@ -14,7 +14,7 @@ using namespace std::chrono_literals;
 using Duration = std::chrono::milliseconds;
 using Timestamp = std::chrono::sys_time<Duration>;
 
-/// Wall-clock time. Tests pass one that they move by hand.
+/// Returns the wall-clock time. Tests pass a clock that they advance themselves.
 using Clock = std::function<Timestamp()>;
 
 Timestamp systemNow();
@@ -24,10 +24,10 @@ QDateTime toDateTime(Timestamp time);
 
 std::optional<Timestamp> parseRfc3339(std::string_view text);
 QString toRfc3339(Timestamp time);
-/// From seconds since 1970, several times as fast.
+/// Formats seconds since 1970 as `toRfc3339` does, without the cost of making a QString.
 std::string toRfc3339Bytes(qint64 seconds);
 
-/// A span such as "30s", "1.5h", "1m30s" or "7d".
+/// Parses a span such as "30s", "1.5h", "1m30s" or "7d". Empty if the text is invalid or exceeds 100 years.
 std::optional<Duration> parseDuration(const QString &text);
 
 } // namespace batchscope

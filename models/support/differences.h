@@ -4,8 +4,8 @@
 
 namespace batchscope {
 
-/// Calls `visit`, perhaps twice, with each key that only one of the two has, or whose values differ. It costs
-/// nothing for a copy that has not been changed.
+/// Calls `visit` with each key that only one of the two hashes has, or whose values differ. A key may be
+/// visited twice. Returns at once if one hash is an unchanged copy of the other.
 template <typename Key, typename Value, typename Visit>
 void forEachDifference(const QHash<Key, Value> &one, const QHash<Key, Value> &other, Visit visit)
 {

@@ -9,7 +9,7 @@
 /// Numbers as people read them, in the user's locale.
 namespace batchscope {
 
-/// Stands wherever a value is not known.
+/// The dash that is shown in place of an unknown value.
 QString unknownMark();
 
 QString formatCount(qint64 count);
@@ -21,16 +21,17 @@ QString countOf(qint64 count, const char *one, const char *many);
 /// "0.25", "90.7", "1,280".
 QString formatDecimal(double value);
 QString formatDecimal(std::optional<double> value);
-/// Fewer are written as "under 0.1".
+/// A positive number of hours below this is written as "under 0.1".
 constexpr double leastHoursShown = 0.05;
 /// "0.5", "under 0.1", "1,280".
 QString formatHours(std::optional<double> hours);
-/// Where `isLowerBound`, "≥ 1,280", and a zero is unknown.
+/// Like `formatHours`. If `isLowerBound`, it gives "≥ 1,280", and shows zero as unknown.
 QString formatHoursOrMore(std::optional<double> hours, bool isLowerBound);
 QString formatBytes(double bytes);
 /// Truncated, as kubectl top prints it.
 QString formatPercent(std::optional<double> percent);
-/// Of a time that was recorded: rounded, since its last interval is always still to come, but never to 0%.
+/// Formats a share as a rounded percentage, so that a period which lacks only its last recording interval
+/// shows as 100%. A share between 0 and 1% is written as "under 1%".
 QString formatShare(double percent);
 /// "+12%", "-3%".
 QString formatChange(std::optional<double> percent);

@@ -18,9 +18,9 @@ public:
     Q_DISABLE_COPY_MOVE(GzipReader)
     ~GzipReader();
 
-    /// Empty if the device has no more for now.
+    /// Returns up to `maxBytes` of unpacked data. Empty if the device has no more data for the moment.
     Result<QByteArray> read(qsizetype maxBytes);
-    /// For when the device has ended. It fails if that was in the middle of a stream.
+    /// Call this once the device has ended. Fails if the data ended in the middle of a gzip stream.
     Result<void> finish() const;
 
 private:
@@ -30,7 +30,7 @@ private:
     bool m_isInStream = false;
 };
 
-/// Refuses data that unpacks to more than `maxBytes`, as soon as it gets there.
+/// Unpacks gzip data. Stops with an error as soon as the output exceeds `maxBytes`.
 Result<QByteArray> gunzip(const QByteArray &bytes, qsizetype maxBytes);
 
 } // namespace batchscope

@@ -22,7 +22,7 @@ HttpServer::HttpServer(std::unique_ptr<httplib::Server> server, const QString &s
     m_server->Get(".*", std::move(handler));
 
     int listener = -1;
-    // In place of httplib's SO_REUSEPORT, with which a second server would share the port unnoticed.
+    // This replaces httplib's SO_REUSEPORT, which would let a second server share the port unnoticed.
     m_server->set_socket_options([&listener](int socket) {
         allowQuickRestart(socket);
         listener = socket;
@@ -44,7 +44,7 @@ HttpServer::HttpServer(std::unique_ptr<httplib::Server> server, const QString &s
     m_url->setHost(address.host);
     m_url->setPort(port);
     m_thread = std::thread([this] { m_server->listen_after_bind(); });
-    // stop() does nothing until then.
+    // Wait until the server runs, because stop() does nothing before that.
     while (!m_server->is_running())
         std::this_thread::yield();
 }

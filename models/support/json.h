@@ -14,8 +14,9 @@ namespace batchscope {
 
 /// A view of one value inside a JsonParser, valid until that parser's next parse.
 ///
-/// Reading never fails: a missing or null value reads as empty. So does a value of the wrong type, which
-/// is also noted in the string given to `reportingTo`, so that a decoder asks once whether all was well.
+/// Reading never fails: a missing or null value reads as empty, and so does a value of the wrong type. The
+/// first wrong type is described in the string given to `reportingTo`, so a decoder can check once, at its
+/// end.
 class JsonValue
 {
 public:
@@ -37,7 +38,8 @@ public:
     std::optional<bool> boolean() const;
     std::optional<qint64> integer() const;
     std::optional<Quantity> quantity() const;
-    /// A quantity that is neither negative nor beyond `limits::devices`.
+    /// Reads a quantity of devices. Empty if it is negative or above `limits::devices`, which counts as a
+    /// wrong type.
     std::optional<Quantity> deviceCount() const;
     std::optional<Timestamp> time() const;
 

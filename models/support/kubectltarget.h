@@ -4,12 +4,13 @@
 
 namespace batchscope {
 
-/// What makes kubectl reach the same cluster. Each part is empty where kubectl's default does.
+/// The flags that make kubectl reach the same cluster as we do. A member is empty if kubectl's default is
+/// right.
 struct KubectlTarget {
     QString context;
     QString kubeconfig;
 
-    /// A line for a shell, in which each argument stays one word.
+    /// Returns a kubectl command line with these flags, with each argument quoted for a shell.
     QString command(QStringList arguments) const;
 };
 

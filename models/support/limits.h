@@ -22,24 +22,26 @@ constexpr qsizetype objectsPerList = 2'000'000;
 /// A reply that is read whole, such as discovery or node metrics.
 constexpr qsizetype replyBytes = 64 * mebibyte;
 
-/// In one request.
+/// The events that one request asks for.
 constexpr qsizetype eventsRead = 5000;
-/// Whose events are listed one by one. Beyond that, those of the whole cluster are.
+/// Events are listed namespace by namespace for up to this many namespaces. With more, they are listed across
+/// the whole cluster.
 constexpr qsizetype eventNamespaces = 20;
-/// From the front of each queue, of Kueue's own order.
+/// The positions that are read from the front of each queue, in Kueue's own order.
 constexpr qsizetype positionsRead = 1000;
-/// More than this would make no message clearer.
+/// The reasons given for one waiting job. More would not make the explanation clearer.
 constexpr qsizetype reasonsPerJob = 12;
 
-/// What a diagnosis reads of one log: its last lines, through at most so many bytes, of which the end is
-/// kept.
+/// A diagnosis asks for the last `logTailLines` lines of a log, and gives up if they exceed `logBytesRead`.
+/// It keeps the last `logTailBytes` of them.
 constexpr int logTailLines = 200;
 constexpr qsizetype logBytesRead = 16 * mebibyte;
 constexpr qsizetype logTailBytes = qsizetype(64) * 1024;
+/// A longer line of a log loses its middle.
 constexpr qsizetype logLineBytes = qsizetype(8) * 1024;
 /// What a diagnosis quotes of a message or a line.
 constexpr qsizetype quotedCharacters = 400;
-/// Of one failed attempt.
+/// The container logs that are read for one failed attempt.
 constexpr size_t logsPerAttempt = 8;
 /// What the log viewer asks for and shows.
 constexpr int logLinesShown = 10'000;
@@ -48,42 +50,43 @@ constexpr qsizetype logBytesShown = 2 * mebibyte;
 constexpr size_t departedPods = 10'000;
 /// Jobs whose last failure is read from history as a context opens.
 constexpr qint64 failuresRecalled = 20'000;
-/// In a namespace with more running pods, their CPU and memory are not sampled.
+/// The CPU and memory of pods are not sampled in a namespace with more running pods than this.
 constexpr int podsSampledPerNamespace = 10'000;
 
 constexpr qsizetype metricsPageBytes = replyBytes;
 constexpr qsizetype metricsPageSamples = 1'000'000;
-/// Of one scraped page.
+/// The samples of one scraped page that can be charted.
 constexpr qsizetype chartedSamples = 50'000;
 constexpr qsizetype replicasScraped = 20;
-/// That one request for a page or a query follows.
+/// The redirects that one request for a metrics page or a query follows.
 constexpr int redirects = 10;
-/// In which a namespaced custom or external metric is read.
+/// The namespaces in which a namespaced custom or external metric is read.
 constexpr qsizetype metricNamespaces = 20;
-/// Of one what-if.
+/// These three limit what one what-if may read, submit and add.
 constexpr qsizetype manifestBytes = 16 * mebibyte;
 constexpr qint64 submittedJobs = 10'000;
 constexpr qint64 addedNodes = 10'000;
-/// Of history, for forecasts.
+/// The past runs, and the past forecasts, that the forecaster reads from history.
 constexpr qint64 runsRecalled = 50'000;
 
-/// By one rebalancing preview.
+/// The hot nodes that one rebalancing preview tries to relieve.
 constexpr qsizetype nodesRelieved = 100;
 constexpr qsizetype recentHistoryBytes = 24 * mebibyte;
-/// That wait in memory while the history file cannot be written.
+/// The rows that wait in memory while the history file cannot be written.
 constexpr size_t unwrittenHistoryRows = 200'000;
 
-/// In the list behind one count of the Activity page.
+/// The events in the list behind one count of the Activity page.
 constexpr qint64 eventsListed = 5000;
-/// On the Jobs page at one time. Its filter finds the others.
+/// The deleted jobs that the Jobs page lists at one time. The page's filter finds the others.
 constexpr size_t deletedJobsListed = 2000;
 /// Pods, jobs, queue entries, claims, services and nodes, over all the contexts that the window records
 /// unseen.
 constexpr qsizetype objectsRecordedUnseen = 180'000;
-/// Of one pod or node. It is beyond any real count, and small enough that no sum over a cluster overflows.
+/// The devices of one pod or node. This is beyond any real count, and small enough that no sum over a cluster
+/// overflows.
 constexpr qint64 devices = 1'000'000'000'000;
 
-/// Of one metric about queues or node pools, for one context, on the page of `serve`.
+/// The series that `serve` exports for one context, of each metric about queues or node pools.
 constexpr qsizetype exportedSeries = 5000;
 constexpr qsizetype exportedHotNodes = 20;
 constexpr size_t serveConnections = 64;

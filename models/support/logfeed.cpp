@@ -10,7 +10,7 @@ void LogFeed::append(std::string_view bytes)
     m_pending.append(bytes.data(), qsizetype(bytes.size()));
     if (m_pending.size() <= limits::logBytesShown)
         return;
-    // Half goes at once, so that a flood does not move the whole buffer for each chunk.
+    // Drop half of the buffer at once, so that a flood does not move the whole buffer for each chunk.
     const qsizetype from = m_pending.size() - limits::logBytesShown / 2;
     const qsizetype lineEnd = m_pending.indexOf('\n', from);
     const qsizetype cut = lineEnd < 0 || lineEnd - from > limits::logLineBytes ? from : lineEnd + 1;

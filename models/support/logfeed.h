@@ -10,21 +10,21 @@
 
 namespace batchscope {
 
-/// A log on its way from the thread that reads it to the one that shows it. It holds at most
-/// `limits::logBytesShown`, and drops the oldest bytes when its taker falls behind.
+/// Passes a log from the thread that reads it to the thread that shows it. It holds at most
+/// `limits::logBytesShown`, and drops the oldest bytes if they are not taken fast enough.
 class LogFeed
 {
 public:
     struct Piece {
         QByteArray lines;
-        qint64 skippedBytes = 0;         ///< Just before those lines.
+        qint64 skippedBytes = 0;         ///< The bytes that were dropped just before `lines`.
         std::optional<Result<void>> end; ///< Set once nothing more will come.
     };
 
     void append(std::string_view bytes);
-    /// Only the first call counts.
+    /// Marks the end of the log. Only the first call has an effect.
     void finish(const Result<void> &outcome);
-    /// Whole lines, of about that many bytes at most.
+    /// Removes and returns whole lines, up to `mostBytes`. A first line that is longer is returned whole.
     Piece take(qsizetype mostBytes);
 
     /// Tells the reader that nobody wants more.

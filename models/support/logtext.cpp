@@ -21,7 +21,7 @@ QByteArrayView lastStateOf(QByteArrayView line)
 
 QString plainLogLine(QByteArrayView bytes)
 {
-    // These are a terminal's commands with a string, those with numbers, and the short ones.
+    // Matches the three forms of escape sequence: with a string (such as OSC), with numbers (CSI), and short.
     static const QRegularExpression sequence(
         uR"(\x1b(?:[\]PX^_][^\a\x1b]*(?:\a|\x1b\\)|\[[0-?]*[ -/]*[@-~]|[ -/]*[0-~]))"_s);
     constexpr qsizetype half = limits::logLineBytes / 2;

@@ -5,8 +5,9 @@
 
 namespace batchscope {
 
-/// A container's output as text that cannot steer a terminal. Escape sequences go, and of a line that
-/// rewrites itself, as a progress bar does, only the last state stays. A very long line loses its middle.
+/// Turns a container's output into text that cannot control a terminal. Escape sequences are removed. A line
+/// that rewrites itself, as a progress bar does, keeps only its last state. A very long line loses its
+/// middle.
 QString plainLog(QByteArrayView bytes);
 
 /// The last whole lines that fit into that many bytes of UTF-8.

@@ -12,12 +12,12 @@
 #include <memory>
 #include <ranges>
 
-/// Stores structs as protobuf messages. A field's number is its place in a list, so a new field goes at the
-/// end of that list, and none is ever taken out. An enum is stored as its number.
+/// Stores structs as protobuf messages. A field's number is its position in its struct's `Packing::fields`,
+/// so add a new field at the end of that list, and never remove a field. An enum is stored as its number.
 namespace batchscope {
 
-/// A specialisation has either `fields`, which ties the members to store, or `standIn` and `from`, which
-/// convert.
+/// Specialise this to say how a type is stored. Give either `fields`, which ties the members to store, or
+/// `standIn` and `from`, which convert to and from another type that can be stored.
 template <typename T>
 struct Packing;
 
@@ -63,8 +63,8 @@ void forEachField(T &value, Visit visit)
                Packing<std::remove_const_t<T>>::fields(value));
 }
 
-/// Calls `visit` with each number, text or struct that stands for the field. It leaves out a zero that
-/// `isImplied`.
+/// Calls `visit` with each number, text or struct that is stored for the field. If `isImplied`, a zero or an
+/// empty text is skipped, since a missing field reads back as that value.
 template <typename T, typename Visit>
 void forEachValue(const T &field, bool isImplied, const Visit &visit)
 {
@@ -125,7 +125,8 @@ void readInto(protozero::pbf_reader &reader, T &field)
     }
 }
 
-/// Gives the field the value that a message implies by leaving it out, whatever its struct's default is.
+/// Sets the field to zero or empty, which is what its absence from a message means, whatever default its
+/// struct declares.
 template <typename T>
 void clear(T &field)
 {

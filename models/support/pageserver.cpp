@@ -17,7 +17,7 @@ QByteArray head(const QByteArray &status, qsizetype length = 0, const QByteArray
 
 } // namespace
 
-/// Its socket owns it.
+/// The state of one connection. The connection's socket owns this object.
 struct PageServer::Client : QObject {
     explicit Client(QTcpSocket *connection) : QObject(connection), socket(connection) {}
 
@@ -76,7 +76,8 @@ void PageServer::accept()
         connect(socket, &QTcpSocket::disconnected, client, [this, client] { drop(*client); });
         client->deadline.callOnTimeout(client, [this, client] { drop(*client); });
         client->deadline.start(m_requestTime);
-        // In a burst, a whole request must be answered before its connection has become the oldest.
+        // Answer a request that has already arrived. In a burst, its connection could otherwise be dropped as
+        // the oldest before it was read.
         socket->waitForReadyRead(0);
     }
 }

@@ -11,9 +11,9 @@
 
 namespace batchscope {
 
-/// Serves one page over HTTP to clients that may be slow or rough, within the limits of docs/limits.md.
-/// It runs in its thread's event loop, and destroying it closes every connection. cpp-httplib is no choice
-/// here, since it can bound neither a request's time nor its size.
+/// Serves one page over HTTP to clients that may be slow or misbehave, within the limits of docs/limits.md.
+/// It runs in its thread's event loop, and destroying it closes every connection. It does not use
+/// cpp-httplib, which can limit neither a request's time nor its size.
 class PageServer : public QObject
 {
     Q_OBJECT
@@ -25,7 +25,8 @@ public:
         std::function<QByteArray()> render;
     };
 
-    /// `requestTime` counts from the connection. Taking the answer may last three times as long.
+    /// A client has `requestTime` from connecting to send its request, and three times as long to read the
+    /// answer.
     explicit PageServer(Page page, Duration requestTime = 10s);
     ~PageServer() override;
     Q_DISABLE_COPY_MOVE(PageServer)

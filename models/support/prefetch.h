@@ -5,7 +5,8 @@
 #include <ranges>
 #include <span>
 
-/// A walk over 50,000 records spends nearly all of its time waiting for memory, unless it asks ahead.
+/// Helpers that prefetch memory. Without them, a walk over 50,000 records spends nearly all of its time
+/// waiting for cache misses.
 namespace batchscope {
 
 template <typename T>
@@ -19,7 +20,7 @@ void prefetch(const T *object)
         __builtin_prefetch(&bytes[offset]);
 }
 
-/// Of a short QString or QByteArray.
+/// Prefetches the characters of a short QString or QByteArray.
 template <typename Text>
 void prefetchText(const Text &text)
 {
@@ -27,7 +28,8 @@ void prefetchText(const Text &text)
     __builtin_prefetch(text.constData() + text.size());
 }
 
-/// The items in order. Meanwhile, what `pointerOf` gives for later ones is fetched.
+/// Returns a view of the items in order. Reading an item prefetches what `pointerOf` returns for a later
+/// item.
 template <typename Items, typename PointerOf>
 auto fetchingAhead(Items &items, PointerOf pointerOf)
 {

@@ -9,7 +9,7 @@
 
 namespace batchscope {
 
-/// What a GPU costs for an hour. No price is assumed.
+/// What a GPU costs for an hour. There are no default prices.
 struct Prices {
     /// The key of the price for every model that has none of its own.
     static constexpr QLatin1StringView anyModel{"*"};
@@ -19,9 +19,11 @@ struct Prices {
     QString currency;
     QMap<QString, double> gpuHour; ///< By the GPU model.
 
-    /// `model` is empty for a node that names none.
+    /// The price of that GPU model, or else that of `anyModel`. Empty if neither is set. `model` is empty for
+    /// a node that names no model.
     std::optional<double> of(const QString &model) const;
-    /// For hours of which history does not have the model. It is known only if one price holds for all.
+    /// The price for GPU hours whose model history did not record. Empty unless `anyModel` has a price and
+    /// every other price equals it.
     std::optional<double> ofUnrecordedModel() const;
     /// "1,280 USD".
     QString format(std::optional<double> cost) const;

@@ -46,7 +46,7 @@ std::string_view takeDigits(std::string_view &text)
     return digits;
 }
 
-// In decimal, so that a fraction of any length stays exact until the one rounding.
+// Works on decimal digits, so that a fraction of any length stays exact until the final rounding.
 void multiplyBy1024(std::string &digits)
 {
     int carry = 0;
@@ -101,7 +101,7 @@ std::optional<Quantity> Quantity::parse(std::string_view text)
     if (digits.find_first_not_of('0', size_t(std::max(wholeNanoDigits, 0))) != std::string::npos)
         ++nanos;
 
-    // Upstream caps only binary values. A decimal one that is beyond us is unknown.
+    // Kubernetes caps only values with a binary suffix. A decimal value that is too large for us is unknown.
     if (nanos > largest && scale->powerOf1024 == 0)
         return std::nullopt;
     nanos = std::min(nanos, largest);

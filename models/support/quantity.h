@@ -17,23 +17,26 @@ public:
     static std::optional<Quantity> parse(std::string_view text);
     static constexpr Quantity fromUnits(qint64 units) { return Quantity(Nanos(units) * nanosPerUnit); }
 
-    /// For a share or a plain number, to the nearest millionth. It saturates.
+    /// Converts a share or a plain number, to the nearest millionth. A value out of range is clamped.
     static Quantity fromDouble(double units);
 
-    /// Both round away from zero, and saturate.
+    /// `units` and `millis` round away from zero, and clamp the result to 64 bits.
     qint64 units() const;
     qint64 millis() const;
-    /// Both round likewise and give units. They stay right for a sum that is beyond 64 bits.
+    /// These two round away from zero, to a whole unit or to a thousandth, and both return units. They are
+    /// not clamped, so they suit sums beyond 64 bits.
     double roundedToUnits() const;
     double roundedToMillis() const;
     double approximately() const { return double(m_nanos) / nanosPerUnit; }
 
-    /// It saturates far beyond any real amount, so that sums of products cannot overflow.
+    /// Multiplies by `count`. The product is clamped far beyond any real amount, so that sums of products
+    /// cannot overflow.
     Quantity times(qint64 count) const;
     /// `count` must be above zero.
     constexpr Quantity dividedBy(qint64 count) const { return Quantity(m_nanos / count); }
 
-    /// How often `part`, which must be above zero, goes into it whole. It saturates.
+    /// How many whole times `part` fits into this quantity, clamped to 64 bits and never negative. `part`
+    /// must be above zero.
     qint64 timesItHolds(Quantity part) const;
 
     constexpr Quantity &operator+=(Quantity other)

@@ -26,7 +26,7 @@ struct Error {
     QString message; ///< Whole sentences that name the cause. Never holds a secret.
     std::chrono::seconds retryAfter{0};
 
-    /// Whether what was read before it may still hold.
+    /// Whether the failure may be temporary, so that data read before it may still be valid.
     bool mayPass() const
     {
         return kind == ErrorKind::Unreachable || kind == ErrorKind::Unavailable ||

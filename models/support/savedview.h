@@ -4,7 +4,7 @@
 
 namespace batchscope {
 
-/// A page with its filters, under a name. Its words are those of settings.json.
+/// A page with its filters, saved under a name. The values are spelt as in settings.json.
 struct SavedView {
     QString name;
     QString page;

@@ -7,7 +7,8 @@
 
 #include <vector>
 
-/// Figures over time: how they are asked for and answered, whatever stores them.
+/// The types in which time series are asked for and returned, whether our history or a Prometheus stores
+/// them.
 namespace batchscope {
 
 using Labels = QMap<QString, QString>;
@@ -19,8 +20,8 @@ struct SeriesQuery {
     enum class Mode {
         Value,    ///< A gauge's mean.
         Increase, ///< How much a counter rose, or how many observations a histogram had.
-        Rate,     ///< The same, per second.
-        Quantile, ///< Of a histogram.
+        Rate,     ///< The increase per second.
+        Quantile, ///< A quantile of a histogram.
     };
 
     QString metric;
@@ -30,7 +31,8 @@ struct SeriesQuery {
     Labels filter;
     QStringList groupBy;
     QStringList namespaces; ///< Values of job_namespace. Empty for all.
-    /// Of values. Empty for the one that suits the metric. Increases and rates are always added up.
+    /// How series are combined in the mode Value. Empty to choose by the metric's name. Increases and rates
+    /// are always added up.
     std::optional<Aggregation> aggregation;
     QString expression; ///< PromQL for the context's Prometheus, in place of `metric`.
 
@@ -45,8 +47,8 @@ struct TimeRange {
     bool operator==(const TimeRange &) const = default;
 };
 
-/// Equal buckets that cover a range. They keep their places as the range slides, so the first and the last
-/// may reach beyond it.
+/// Buckets of equal length that cover a range. They start at multiples of `step`, so they stay in place as
+/// the range slides, and the first and the last may reach beyond the range.
 struct TimeGrid {
     TimeRange range;
     Timestamp start;
@@ -70,12 +72,12 @@ struct Series {
 struct SeriesSet {
     TimeGrid grid;
     std::vector<Series> series;
-    std::vector<double> recordedSeconds; ///< For each bucket.
+    std::vector<double> recordedSeconds; ///< How many seconds of each bucket were recorded.
     bool partial = false;                ///< Some namespaces or kinds were not visible for some of the time.
-    QString origin;                      ///< Empty for our own history.
+    QString origin;                      ///< Where the series came from. Empty for our own history.
     std::optional<Error> problem;
 
-    /// From 0 to 1.
+    /// The share of the range that was recorded, from 0 to 1.
     double recordedShare() const;
 };
 

@@ -166,7 +166,8 @@ QJsonObject writeContext(const ContextSettings &settings)
     return entry;
 }
 
-/// It lies beside the history, so it is still there when the settings are moved away or not mounted.
+/// The file that remembers the last history limits. It lies beside the history, so it is still there when the
+/// settings are moved away or not mounted.
 StoredFile lastLimitsFile()
 {
     return {QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) +
@@ -174,7 +175,8 @@ StoredFile lastLimitsFile()
             1};
 }
 
-/// They stand in for those that the settings leave out, so that only a lower number lowers a limit.
+/// The limits to use where the settings give none: those last seen, and at least the defaults. So a limit
+/// falls only if the settings give a lower number, and not if they go missing.
 HistoryLimits lastHistoryLimits()
 {
     const Result<QJsonObject> last = lastLimitsFile().read();
@@ -193,7 +195,7 @@ void rememberHistoryLimits(const HistoryLimits &limits)
                                std::max(limits.mebibytes, usual.mebibytes)};
     if (toKeep == lastHistoryLimits())
         return;
-    // Where this folder cannot be written, no history can be deleted either.
+    // A failure is ignored: if this folder cannot be written, no history in it can be deleted either.
     (void)lastLimitsFile().change([&](QJsonObject &last) {
         last.insert(u"days", int(toKeep.retention.count()));
         last.insert(u"mebibytes", toKeep.mebibytes);
@@ -257,7 +259,7 @@ void applyEdits(QJsonObject &content, const QString &context, const SettingsValu
     content = withDifference(content, writeValues(before, context), writeValues(after, context));
     if (before.context.boards == after.context.boards)
         return;
-    // The loose pins were read into a board, which has now been written.
+    // Remove the old key `pins`. Its charts were read into a board, which has just been written.
     QJsonObject contexts = content.value(u"contexts").toObject();
     QJsonObject entry = contexts.value(context).toObject();
     entry.remove(u"pins");

@@ -9,16 +9,21 @@
 namespace batchscope {
 
 struct PrometheusSettings {
-    QString address;      ///< A URL, or a Service as "namespace/name:port". Empty for none.
-    QString tokenCommand; ///< Prints a token. Without one, the keychain is asked if `tokenInKeychain`.
+    QString address; ///< A URL, or a Service as "namespace/name:port". Empty for none.
+    /// A shell command that prints a token. If it is empty, the token is read from the keychain if
+    /// `tokenInKeychain` is set.
+    QString tokenCommand;
     bool tokenInKeychain = false;
-    QString context;  ///< The `context` label of batchscope_* series there, if it is not this context's name.
+    /// The `context` label of this cluster's batchscope_* series in the store, if it is not this context's
+    /// name.
+    QString context;
     QString selector; ///< PromQL matchers that pick this cluster's series.
     QMap<QString, QString> headers;
-    QString username; ///< With it, the token is the password of Basic authentication.
+    QString username; ///< If set, Basic authentication is used, with the token as the password.
     QString caFile;
 
-    /// Named after the address, so that the token cannot follow a change of it.
+    /// The key of the token in the keychain. It includes the address, so that changing the address cannot
+    /// send the token to another server.
     QString keychainEntry() const { return u".prometheus "_s + address; }
     bool operator==(const PrometheusSettings &) const = default;
 };
@@ -34,7 +39,7 @@ struct LoadRules {
 };
 
 struct ContextSettings {
-    /// Where to look when a role does not reach the whole cluster.
+    /// The namespaces to read if the user's role does not cover the whole cluster.
     QStringList namespaces;
     bool importDeclined = false;
     bool scraping = true;
@@ -42,14 +47,14 @@ struct ContextSettings {
     QString kueueServiceAccount; ///< "name" in Kueue's namespace, or "namespace/name".
     PrometheusSettings prometheus;
     QList<Board> boards;
-    /// Findings that the window hides, until that time.
+    /// The findings that the window hides, each with the time at which it shows again.
     QMap<QString, Timestamp> snoozed;
     LoadRules load;
     QString nodeMetric; ///< The custom metric that the Nodes page shows, by its chart's name.
     QString alias;
     QString colour;
     QStringList groups;
-    bool keepsRecording = false; ///< The window records it while another context is open.
+    bool keepsRecording = false; ///< The window records this context while another is open.
     bool keepsLogTails = false;  ///< History may hold the text of failed containers' logs.
 
     bool operator==(const ContextSettings &) const = default;
@@ -60,10 +65,10 @@ enum class ThemeChoice { System, Light, Dark };
 /// The labels and annotations in which the usual platforms name who submitted a job.
 const QStringList &usualOwnerKeys();
 
-/// What holds for every context.
+/// The settings that apply to every context.
 struct Preferences {
-    QString teamLabel;  ///< Empty where a team is a namespace.
-    QString fleetGroup; ///< Empty for all contexts.
+    QString teamLabel;  ///< The label that names a team. Empty if each namespace is a team.
+    QString fleetGroup; ///< The group of contexts that makes up the fleet. Empty for all contexts.
     ThemeChoice theme = ThemeChoice::System;
     bool notifiesOfFindings = false;
     bool notifiesOfFailures = false;
@@ -81,10 +86,11 @@ struct HistoryLimits {
 
 constexpr HistoryLimits mostHistory{std::chrono::days(3650), 1'000'000};
 
-/// Gives the limits that hold at that moment. Empty means that they are in doubt, and nothing may be deleted.
+/// Returns the history limits that apply at the time of the call. Empty if they are in doubt, as after a
+/// mistake in the settings. No history may be deleted then.
 using ReadHistoryLimits = std::function<std::optional<HistoryLimits>()>;
 
-/// All that the preferences show: what holds for every context, and the settings of one.
+/// Everything that the preferences dialog shows: the global settings, and the settings of one context.
 struct SettingsValues {
     Preferences preferences;
     HistoryLimits history;
@@ -93,8 +99,8 @@ struct SettingsValues {
 
 /// The operator's preferences, in settings.json. Holds no secret.
 ///
-/// A change writes only the values that differ. So it undoes nothing that another program saved meanwhile,
-/// and replaces no mistake by a default.
+/// A change writes only the values that it altered. So it does not undo what another program saved meanwhile,
+/// and does not replace a mistyped value with a default.
 class Settings
 {
 public:
@@ -105,16 +111,18 @@ public:
     Result<ContextSettings> forContext(const QString &name) const;
     Result<void> changeContext(const QString &name, const std::function<void(ContextSettings &)> &edit) const;
 
-    /// The defaults, if the file cannot be read.
+    /// Returns the defaults if the file cannot be read.
     Preferences preferences() const;
     Result<void> changePreferences(const std::function<void(Preferences &)> &edit) const;
 
-    /// A history limit that is in doubt shows as the largest, which is how it acts.
+    /// A history limit that cannot be read is returned as the largest allowed, so that it deletes nothing
+    /// early.
     SettingsValues valuesFor(const QString &context) const;
     Result<void> saveEdits(const QString &context, const SettingsValues &before,
                            const SettingsValues &after) const;
 
-    /// Reads the file at each call. While that is unreadable or gone, the last limits that were read hold.
+    /// Returns a function that reads the history limits from the file at each call. While the file is
+    /// unreadable, the function repeats its last result.
     ReadHistoryLimits followHistoryLimits() const;
 
     /// A message for each mistake in the file, with its place and cause.
@@ -130,7 +138,8 @@ const QStringList &themeKeys();
 /// Splits names at commas and spaces, and refuses what cannot be a namespace.
 Result<QStringList> parseNamespaces(const QString &text);
 
-/// Refuses what cannot be the key of a label, such as "team=vision". An empty key stands for none.
+/// Refuses text that cannot be the key of a label, such as "team=vision". An empty key is accepted, and means
+/// no label.
 Result<void> checkLabelKey(const QString &key);
 
 } // namespace batchscope

@@ -11,12 +11,12 @@
 namespace batchscope {
 namespace {
 
-/// What may stand under one key.
+/// Describes the values that are valid under one key.
 struct Shape {
     enum class Type { Single, Record, List, Map };
 
     QString key;
-    QString expected; ///< It continues "… must be".
+    QString expected; ///< Describes a valid value, worded to follow "… must be".
     std::function<bool(const QJsonValue &)> accepts;
     Type type = Type::Single;
     std::vector<Shape> parts; ///< A record's fields, or the one shape of all items of a list or map.
@@ -177,8 +177,8 @@ private:
         QStringList known;
         for (const Shape &one : parent.parts)
             known.append(one.key);
-        // It may be `history` misspelt or misplaced, and the default days would then delete what was to be
-        // kept.
+        // The unknown key may be a misspelt or misplaced history limit. The default limit would then delete
+        // history that the operator meant to keep.
         const bool mayBeHistory =
             (path.size() == 1 && !m_givesDays) || key == u"history" || key == u"days" || key == u"mebibytes";
         note(path, tr("is not a setting. The keys there are %1").arg(known.join(u", ")), mayBeHistory);

@@ -8,13 +8,13 @@ namespace batchscope {
 
 namespace {
 
-/// From one position up to another. It is empty at first.
+/// A range of positions in a name, which excludes `to`. The default range is empty.
 struct Difference {
     qsizetype from = std::numeric_limits<qsizetype>::max();
     qsizetype to = 0;
 };
 
-/// Where the name differs from those of `others` that have its start and its end.
+/// The range in which `name` differs from the other names that also begin with `start` and end with `end`.
 Difference differenceOf(const QString &name, QStringView start, QStringView end, const QStringList &others)
 {
     Difference part;
@@ -44,7 +44,7 @@ QString cutTo(const QString &text, qsizetype width, const QStringList &others)
     if (from >= to || width < 4)
         return start + u'…' + end;
 
-    // A number or a word is easier to know when it is whole.
+    // Widen the range to whole words and numbers, which are easier to recognise.
     const qsizetype room = width - 2;
     while (from > 0 && text[from - 1].isLetterOrNumber() && to - from < room)
         --from;

@@ -14,7 +14,8 @@
 namespace batchscope {
 namespace {
 
-/// Names the line, and the usual slips by what they are. Qt's own words for those say little.
+/// Describes a syntax error with its line. Common mistakes get their own wording, since Qt's messages for
+/// them say little.
 QString explainSyntaxError(const QByteArray &text, const QJsonParseError &error)
 {
     if (text.trimmed().isEmpty())

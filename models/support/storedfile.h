@@ -8,8 +8,8 @@
 
 namespace batchscope {
 
-/// A JSON file of ours, with a format version, that several processes may change.
-/// One that is damaged or newer than this program is refused and left as it is.
+/// One of our JSON files, with a format version, which several processes may change. A file that is damaged,
+/// or has a newer format than this program knows, is refused and left unchanged.
 class StoredFile
 {
 public:
@@ -19,8 +19,9 @@ public:
 
     /// Empty when the file does not exist yet.
     Result<QJsonObject> read() const;
-    /// As UTF-8, whichever way an editor saved it.
+    /// Returns the file's text as UTF-8, converted if a byte-order mark names another encoding.
     Result<QByteArray> readText() const;
+    /// Reads the file, calls `edit` on its content and replaces the file, all under a lock.
     Result<void> change(const std::function<void(QJsonObject &)> &edit) const;
 
 private:

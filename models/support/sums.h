@@ -6,7 +6,7 @@
 
 namespace batchscope {
 
-/// The sum becomes unknown with an unknown amount, and when it no longer fits in 64 bits.
+/// Adds `amount` to `sum`. The sum becomes empty if either is empty, or if it overflows 64 bits.
 inline void addKnown(std::optional<qint64> &sum, std::optional<qint64> amount)
 {
     qint64 total = 0;
@@ -19,7 +19,7 @@ inline void addKnown(std::optional<double> &sum, std::optional<double> amount)
     sum = sum && amount ? std::optional(*sum + *amount) : std::nullopt;
 }
 
-/// A count that reaches zero leaves the map.
+/// Adds `sign` to the key's count, and removes the key if its count becomes zero.
 template <typename Counts, typename Key>
 void addCount(Counts &counts, const Key &key, int sign)
 {

@@ -103,7 +103,7 @@ QString productVersion()
 QString asFileName(const QString &text)
 {
     static const QRegularExpression others(uR"([^\p{L}\p{N}]+)"_s);
-    // A file system takes 255 bytes, a letter can be three, and a name has up to three such parts.
+    // A file name may have 255 bytes, and may hold up to three such parts. A letter can take several bytes.
     constexpr qsizetype mostBytes = 60;
     QString name = text.split(others, Qt::SkipEmptyParts).join(u'-').left(mostBytes);
     while (name.toUtf8().size() > mostBytes)

@@ -21,20 +21,23 @@ struct YamlNode {
     QString scalar;
     QStringList keys; ///< A map's keys, in step with `children`.
     std::vector<Pointer> children;
-    std::vector<std::pair<QString, int>> repeatedKeys; ///< Each with the line on which it comes again.
-    qsizetype expandedSize = 1;                        ///< Values in this node once aliases are followed.
+    /// The keys that a map repeats, each with the line of the repetition.
+    std::vector<std::pair<QString, int>> repeatedKeys;
+    qsizetype expandedSize = 1; ///< Values in this node once aliases are followed.
     int expandedDepth = 0;
 };
 
 /// Reads the first document. An error gives the line and never quotes the input, which may hold secrets.
 Result<YamlNode::Pointer> parseYaml(const QByteArray &bytes);
 
-/// The same for every document that is not empty.
+/// Like `parseYaml`, but returns every document that is not empty.
 Result<std::vector<YamlNode::Pointer>> parseYamlDocuments(const QByteArray &bytes);
-/// The line on which a second document begins, which `parseYaml` does not read.
+/// The line on which a second document begins, which `parseYaml` would ignore. Empty if there is no second
+/// document.
 std::optional<int> lineOfSecondDocument(const QByteArray &bytes);
 
-/// Typed reading of a YamlNode. Null, empty and absent are alike; the first wrong type met is kept.
+/// Reads a YamlNode by type. A null or missing value reads as empty. So does a value of the wrong type, and
+/// the first such problem is stored in `firstProblem`.
 class YamlValue
 {
 public:
@@ -59,8 +62,8 @@ public:
 
     /// Notes a problem at this value's line.
     void reject(const QString &reason) const;
-    /// A misspelt key would otherwise be a rule that silently never holds. `known` has spaces between its
-    /// keys.
+    /// Notes a problem if this map has a key that is not in `known`, a list separated by spaces. A misspelt
+    /// key would otherwise be ignored silently.
     void rejectKeysBut(const QString &known) const;
     void rejectRepeatedKeys() const;
 

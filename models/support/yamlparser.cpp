@@ -217,7 +217,8 @@ Result<QByteArray> toUtf8(const QByteArray &bytes)
     return text.toUtf8();
 }
 
-// yaml-cpp may hold every token of a line before it reports the first, so the count must come earlier.
+// Estimates the number of values before parsing. yaml-cpp may buffer every token of a line before it reports
+// the first, so a limit that is checked while parsing would come too late.
 qsizetype countSeparators(std::string_view text)
 {
     qsizetype count = 0;
@@ -232,7 +233,8 @@ qsizetype countSeparators(std::string_view text)
     return count;
 }
 
-/// A tab or a no-break space cannot be seen in an editor, and yaml-cpp stumbles only on what follows from it.
+/// Looks for a misplaced tab or no-break space up to `lastLine`, and describes it. An editor does not show
+/// these characters, and yaml-cpp reports only the errors that follow from them.
 std::optional<QString> explainInvisibleSlip(const QByteArray &text, qsizetype lastLine)
 {
     static const QRegularExpression tab(uR"(\A *\t\s*[^\s#])"_s);
@@ -248,7 +250,7 @@ std::optional<QString> explainInvisibleSlip(const QByteArray &text, qsizetype la
     return std::nullopt;
 }
 
-/// There is always at least one, which may be empty.
+/// Parses up to `most` documents. The result has at least one document, which may be null.
 Result<std::vector<YamlNode::Pointer>> parseFirstDocuments(const QByteArray &bytes, size_t most)
 {
     const Result<QByteArray> text = toUtf8(bytes);
@@ -291,7 +293,7 @@ std::optional<int> lineOfSecondDocument(const QByteArray &bytes)
     try {
         YAML::Parser parser(stream);
         parser.HandleNextDocument(builder);
-        // A marker with nothing behind it hides nothing.
+        // Skip empty documents, since ignoring them loses nothing.
         for (int documents = 0; documents < limits::yamlDepth && parser.HandleNextDocument(builder);
              ++documents) {
             if (builder.root->type != Type::Null)

@@ -15,17 +15,18 @@
 namespace batchscope {
 namespace {
 
-/// What `kill` takes for each running child, or 0. A signal handler may not lock or allocate, hence the
-/// array.
+/// The argument to `kill` for each running child, or 0 for a free slot. This is a fixed array because a
+/// signal handler may not lock or allocate.
 std::array<std::atomic_int, 1024> running{};
 
 /// The signal that is ending the program, or 0.
 std::atomic_int endingSignal = 0;
-/// How many children may already run without being in the list.
+/// The number of launches under way. Their children may be running without being in `running` yet.
 std::atomic_int launching = 0;
 
-/// A child that is not in the list yet could leave children of its own behind. So a signal waits for the
-/// launches under way, and the last of them ends the program.
+/// If a signal has arrived, kills the children and ends the program. While launches are under way it does
+/// nothing, and the last launch calls it again. A child that is not in `running` yet could otherwise leave
+/// its own children behind.
 void endIfSignalled()
 {
     const int signal = endingSignal;
@@ -48,7 +49,8 @@ void onEndingSignal(int signal)
 void handleEndingSignals()
 {
     for (const int signal : {SIGTERM, SIGINT, SIGHUP}) {
-        // `nohup` ignores a signal, and `serve` has a handler of its own, after which it ends in good order.
+        // Replace only the default action. `nohup` ignores SIGHUP, and `serve` has its own handler for a
+        // clean shutdown.
         struct sigaction present = {};
         if (::sigaction(signal, nullptr, &present) == 0 && present.sa_handler == SIG_DFL)
             (void)std::signal(signal, onEndingSignal);
@@ -83,7 +85,7 @@ bool ChildProcess::launch(const QString &program, const QStringList &arguments)
         --launching;
         endIfSignalled();
     });
-    // The handler may have read the list already.
+    // Start nothing after a signal, since its handler may already have gone through `running`.
     if (endingSignal != 0)
         return false;
 

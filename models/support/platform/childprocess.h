@@ -12,8 +12,8 @@ class ChildProcess : public QProcess
 {
 public:
     enum class Terminal {
-        Shared, ///< It reads our standard input.
-        /// It has a session of its own, so it cannot prompt, and its children are killed with it.
+        Shared, ///< The child reads our standard input.
+        /// The child has a session of its own, so it cannot prompt, and its own children are killed with it.
         None,
     };
 
@@ -21,12 +21,12 @@ public:
     ~ChildProcess() override;
     Q_DISABLE_COPY_MOVE(ChildProcess)
 
-    /// Starts the program, and says whether it runs.
+    /// Starts the program, and returns whether it has started.
     bool launch(const QString &program, const QStringList &arguments);
 
 private:
     Terminal m_terminal;
-    std::atomic_int *m_entry = nullptr; ///< Its place in the list that the signal handler reads.
+    std::atomic_int *m_entry = nullptr; ///< The child's slot in the list that the signal handler reads.
 };
 
 } // namespace batchscope

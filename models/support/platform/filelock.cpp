@@ -80,7 +80,7 @@ bool FileLock::isHeldByAnyone(const QString &path)
 
 void FileLock::leaveNote(const QByteArray &note) const
 {
-    // It is written over the last note, so that a reader never finds the file empty.
+    // Overwrite the last note before truncating, so that a reader never finds the file empty.
     if (::pwrite(m_descriptor, note.constData(), size_t(note.size()), 0) == note.size())
         std::ignore = ::ftruncate(m_descriptor, note.size());
 }

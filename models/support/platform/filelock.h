@@ -5,7 +5,7 @@
 
 namespace batchscope {
 
-/// Tells a file from another that later takes its name.
+/// Identifies a file, so that it can be told from another file that later takes its name.
 struct FileIdentity {
     quint64 device = 0;
     quint64 inode = 0;
@@ -15,8 +15,8 @@ struct FileIdentity {
     bool operator==(const FileIdentity &) const = default;
 };
 
-/// A lock between processes, and between threads. The kernel holds it, so it ends with its process, whatever
-/// its file says. The file's folder must exist.
+/// A lock between processes, and between threads. It is the kernel's lock on a file, so it is released when
+/// its process ends, even if the file remains. The file's folder must exist.
 class FileLock
 {
 public:
@@ -24,13 +24,14 @@ public:
     ~FileLock() { unlock(); }
     Q_DISABLE_COPY_MOVE(FileLock)
 
-    /// True if we hold it now, and false if another does. A lock whose file was removed is taken anew.
+    /// Returns true if we hold the lock, and false if someone else does. If our lock file was removed, the
+    /// lock is taken again.
     Result<bool> tryLock();
-    /// The same, after waiting that long for the other to let go.
+    /// Like `tryLock`, but waits up to `patience` for the holder to release the lock.
     Result<bool> lockWithin(Duration patience);
     void unlock();
 
-    /// Whether we hold it, and its file is still in place.
+    /// Whether we hold the lock, and its file is still in place.
     bool isHeld() const;
     static bool isHeldByAnyone(const QString &path);
 

@@ -65,7 +65,7 @@ void DesktopAppearance::noteSetting(const QString &group, const QString &key, co
 {
     if (group != appearance || key != colourScheme)
         return;
-    // Read wraps its answer twice.
+    // The portal's method Read wraps its answer in two variants, and its signal in one.
     const QVariant inner = value.variant();
     const uint scheme =
         (inner.metaType() == QMetaType::fromType<QDBusVariant>() ? inner.value<QDBusVariant>().variant()

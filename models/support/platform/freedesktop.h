@@ -7,15 +7,17 @@ class QDBusVariant;
 
 namespace batchscope {
 
-/// All that is specific to freedesktop.org's desktops, which is spoken over the session bus.
+/// The features that are specific to freedesktop.org desktops. They all use the D-Bus session bus.
 
-/// Asks the Secret Service, which does not prompt for that. False if there is none.
+/// Asks the Secret Service whether its default collection is locked, which shows no prompt. False if there is
+/// no Secret Service.
 bool isKeychainLocked();
 
-/// Both are plain text. Does nothing where no service shows notifications.
+/// Shows a desktop notification. `title` and `body` are plain text. Does nothing if there is no notification
+/// service.
 void showNotification(const QString &title, const QString &body);
 
-/// Follows whether the desktop prefers dark, which Qt 6.4 does not.
+/// Tracks whether the desktop prefers a dark theme, which Qt 6.4 does not report.
 class DesktopAppearance : public QObject
 {
     Q_OBJECT
@@ -23,7 +25,7 @@ class DesktopAppearance : public QObject
 public:
     DesktopAppearance();
 
-    /// Nothing until the desktop has answered, or if it has no preference.
+    /// Empty until the desktop has answered, or if it has no preference.
     std::optional<bool> prefersDark() const { return m_prefersDark; }
 
 signals:

@@ -10,36 +10,38 @@ namespace batchscope {
 
 bool standardInputIsTerminal();
 bool standardErrorIsTerminal();
-/// In characters. Nothing unless standard output is a terminal.
+/// The terminal's width in characters. Empty if standard output is not a terminal.
 std::optional<int> terminalWidth();
-/// From now on, a write to a pipe whose reader has gone fails with EPIPE, and does not end the program.
+/// Makes a write to a pipe whose reader has gone fail with EPIPE, instead of ending the program.
 void surviveClosedPipes();
 
 /// The PATH that the user's terminal has, which a desktop's launcher often lacks. Takes up to 3 s.
 QStringList loginShellPath();
 
-/// A time that nobody can set, and that goes on while the computer sleeps.
+/// A monotonic time that keeps counting while the computer sleeps.
 std::chrono::milliseconds timeSinceBoot();
 
 /// Two sockets that are connected to each other and to nothing else.
 std::optional<std::pair<qintptr, qintptr>> makeSocketPair();
 
-/// From the first call on, SIGINT and SIGTERM only make this true.
+/// Whether SIGINT or SIGTERM has arrived. The first call installs the handlers, after which those signals do
+/// not end the program.
 bool isAskedToStop();
 
-/// Lets a server start again on the port that it has just left, and no second one share it.
+/// Lets a server bind the port that it has just left, without letting a second server share the port.
 void allowQuickRestart(int socket);
-/// For a listening socket.
+/// Raises a listening socket's backlog to the system's maximum.
 void allowLongestBacklog(int socket);
 
 /// A program and its arguments that run a line of shell.
 QStringList shellCommand(const QString &line);
 
-/// Lowers the calling thread's priority, where threads have their own.
+/// Lowers the calling thread's priority. Does nothing except on Linux, where each thread has its own.
 void yieldToOtherThreads();
-/// Where the allocator would otherwise keep a peak's worth for good.
+/// Gives freed heap memory back to the system. glibc would otherwise keep the memory of a peak for good.
 void returnFreeMemory();
-/// The allocator would otherwise keep ever larger blocks, once it has seen one freed.
+/// Makes glibc give large blocks back to the system as soon as they are freed. By default it raises its
+/// threshold for that whenever a large block is freed, and so keeps ever larger blocks.
 void returnLargeBlocksAtOnce();
 
 std::chrono::milliseconds processorTimeOfThread();

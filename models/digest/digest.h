@@ -4,7 +4,8 @@
 
 namespace batchscope {
 
-/// What a period's digest says, for people who do not have the app. All of its text is plain.
+/// What a period's digest says, for people who do not have the app. Its strings are plain text, without
+/// markup.
 class Digest
 {
 public:
@@ -14,11 +15,11 @@ public:
         QString note;
     };
 
-    /// Its first column is text, and the others are figures.
+    /// A table. Its first column is text, and the others are figures.
     struct Grid {
         QStringList header;
         QList<QStringList> rows;
-        QStringList total; ///< Empty for none.
+        QStringList total; ///< Empty if the table has no row of totals.
     };
 
     enum class Picture { None, Teams, Capacity, Demand };
@@ -27,21 +28,21 @@ public:
         QString heading;
         QString text;
         Picture picture = Picture::None;
-        Grid grid; ///< It may have no rows.
+        Grid grid; ///< Without rows if the section has no table.
     };
 
-    /// The groupings whose usage the constructor takes, in its order.
+    /// The constructor takes a usage for each of these groupings, in this order.
     static std::vector<UsageGrouping> groupings(bool hasSeveralClusters);
     explicit Digest(std::vector<UsagePtr> usages) : m_usages(std::move(usages)) {}
 
-    /// By team.
+    /// The usage grouped by team.
     const Usage &usage() const { return *m_usages.front(); }
     const UsagePtr &sharedUsage() const { return m_usages.front(); }
 
     QString title() const;
     /// The clusters, the namespaces and the period.
     QString subtitle() const;
-    /// Five, which tell the whole period.
+    /// Five sentences that sum up the period: its total, teams, capacity, failures and waits.
     QStringList sentences() const;
     /// How much of the period was recorded, and what that leaves out.
     QString coverage() const;

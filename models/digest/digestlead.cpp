@@ -23,7 +23,8 @@ QString tellTotal(const Usage &usage)
     QString text =
         tr("%1 ran, and GPUs were held for %2 GPU-hours")
             .arg(countOf(qint64(all.jobsRun.value_or(0)), "job", "jobs"), formatHours(all.gpuHours));
-    // Whoever reads only the sentences must not take a few hours for the whole period.
+    // Say so when much of the period was not recorded. Otherwise someone who reads only the sentences would
+    // take a few hours for the whole period.
     constexpr double mostOfIt = 80;
     if (all.covered < mostOfIt)
         text = tr("With %1 of the period recorded, at least %2").arg(formatShare(all.covered), text);

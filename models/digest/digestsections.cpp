@@ -34,7 +34,7 @@ Digest::Grid usageGrid(const Usage &usage)
     if (!prices.gpuHour.isEmpty())
         grid.header.append(tr("Cost"));
 
-    // The rest keeps a row, so that the rows add up.
+    // The groups that do not fit share one last row, so that the rows add up to the total.
     constexpr std::array summed{&UsageFigures::jobsRun, &UsageFigures::gpuHours, &UsageFigures::idleGpuHours,
                                 &UsageFigures::lostGpuHours, &UsageFigures::cost};
     UsageFigures rest{.isIdlePartial = usage.total.now.isIdlePartial};

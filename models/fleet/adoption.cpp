@@ -12,7 +12,7 @@ namespace batchscope {
 
 namespace {
 
-/// A MultiKueue job is on its manager and on a worker, and counts once where both are among the clusters.
+/// Counts a MultiKueue job once if both its manager and its worker are among the clusters.
 void countCopiesOnce(JobTally &jobs)
 {
     const qint64 twice = std::min(jobs.originals, jobs.copies);
@@ -74,8 +74,8 @@ QStringList namesIn(const std::vector<ClusterAdoption> &clusters)
     return names;
 }
 
-/// Two accounts can each have a cluster of one name. Each gets the words of its context's name that not all
-/// have.
+/// Gives different aliases to clusters that have the same short name, as clusters of two accounts can. Each
+/// alias adds the words of the context's name that the namesakes do not all share.
 void tellNamesakesApart(std::vector<ClusterAdoption> &clusters)
 {
     static const QRegularExpression separators(u"[:/_@]"_s);

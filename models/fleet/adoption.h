@@ -12,14 +12,15 @@ struct JobTally {
     qint64 managed = 0;
     qint64 unmanaged = 0;
     qint64 unknown = 0;
-    // The managed ones that are a MultiKueue job on its manager, and a copy on a worker.
+    // How many of the managed jobs are MultiKueue jobs on their manager, and how many are copies on a worker.
     qint64 originals = 0;
     qint64 copies = 0;
 
     qint64 total() const { return managed + unmanaged + unknown; }
-    /// Whether `managed` and `unmanaged` say anything.
+    /// False if there are jobs, and none of them is known to be managed or unmanaged.
     bool isTold() const { return unknown == 0 || managed + unmanaged > 0; }
-    /// The managed ones, in percent of those that can be told apart.
+    /// The managed jobs, in percent of those known to be managed or unmanaged. Empty if there are no such
+    /// jobs.
     std::optional<double> share() const;
     JobTally &operator+=(const JobTally &other);
     bool operator==(const JobTally &) const = default;
@@ -30,9 +31,12 @@ struct IntegrationUse {
     std::optional<bool> enabled;
     std::optional<bool> installed;
     std::optional<JobTally> jobs;
-    std::optional<JobTally> before; ///< Only where the period before was recorded alike.
-    std::vector<JobTally> trend;    ///< Over equal parts of the period before, and then of the period.
-    bool differs = false;           ///< From the rest of the cluster's group, in being enabled.
+    /// The jobs of the period before. Empty unless both periods were recorded to about the same extent.
+    std::optional<JobTally> before;
+    /// The jobs in each of some equal parts of the period before, followed by those in each part of the
+    /// period.
+    std::vector<JobTally> trend;
+    bool differs = false; ///< Whether `enabled` differs from the rest of the cluster's group.
 };
 
 /// An integration was turned on or off.
@@ -43,6 +47,7 @@ struct IntegrationChange {
     bool enabled = false;
 };
 
+/// A cluster's version of Kueue changed.
 struct VersionChange {
     Timestamp at; ///< When it was first seen.
     ContextLabel context;
@@ -50,6 +55,7 @@ struct VersionChange {
     QString to;
 };
 
+/// Which of Kueue's integrations one cluster enables and uses.
 struct ClusterAdoption {
     ContextLabel context;
     QString problem; ///< Why its figures are missing.
@@ -59,31 +65,36 @@ struct ClusterAdoption {
     double covered = 0;
     double coveredBefore = 0;
     bool isPartial = false;             ///< Some namespaces or kinds were not visible.
-    QMap<QString, IntegrationUse> uses; ///< By Kueue's name.
-    /// Stands for each integration that is not among `uses`.
+    QMap<QString, IntegrationUse> uses; ///< By Kueue's name for the integration.
+    /// What `use` returns for an integration that is not in `uses`.
     IntegrationUse otherwise;
     std::vector<IntegrationChange> changes;
     std::vector<VersionChange> upgrades;
 
-    bool kueueDiffers = false; ///< From the rest of its group, in having Kueue or in its version.
-    QStringList differences;   ///< Each a clause, such as "has RayJob off".
+    /// Whether the cluster differs from the rest of its group in having Kueue, or in Kueue's version.
+    bool kueueDiffers = false;
+    /// How the cluster differs from the rest of its group, in clauses such as "does not enable RayJob".
+    QStringList differences;
 
     IntegrationUse use(const QString &name) const { return uses.value(name, otherwise); }
-    /// Its version, "yes", "none", or the mark for unknown.
+    /// Kueue's version, "yes" if only the version is unknown, "none", or the mark for unknown.
     QString describeKueue() const;
 };
 
 /// One integration, or all of them, over all clusters.
 struct AdoptionRow {
-    QString name; ///< Kueue's. Empty for the total.
+    QString name; ///< Kueue's name for the integration. Empty for the total.
     QString label;
     qint64 enabledIn = 0;
     qint64 installedIn = 0;
-    qint64 unknownIn = 0; ///< Clusters for which it is not known whether it is enabled.
+    /// The number of clusters in which it is unknown whether the integration is enabled.
+    qint64 unknownIn = 0;
     std::optional<JobTally> jobs;
-    /// Only if the period before was recorded alike in every cluster that has figures.
+    /// The jobs of the period before. Empty unless both periods were recorded to about the same extent in
+    /// every cluster that has figures.
     std::optional<JobTally> before;
-    /// Of the managed share, in points, within the clusters that were recorded alike.
+    /// The change of the managed share, in percentage points. It counts only the clusters in which both
+    /// periods were recorded to about the same extent.
     std::optional<double> change;
     std::vector<JobTally> trend;
 };
@@ -97,10 +108,12 @@ struct Adoption {
     std::vector<ClusterAdoption> clusters;
     std::vector<AdoptionRow> rows; ///< The most jobs first.
     AdoptionRow total;
-    std::vector<IntegrationChange> changes; ///< The oldest first, as is the next.
+    std::vector<IntegrationChange> changes; ///< The oldest first.
+    /// The oldest first.
     std::vector<VersionChange> upgrades;
-    qint64 comparedIn = 0; ///< The clusters whose two periods were recorded alike.
-    QString problem;       ///< Why there are no figures at all.
+    /// The number of clusters in which both periods were recorded to about the same extent.
+    qint64 comparedIn = 0;
+    QString problem; ///< Why there are no figures at all.
 
     /// Adds the clusters up, and finds those that differ from their group.
     static Adoption of(std::vector<ClusterAdoption> clusters, const std::optional<Period> &period,
@@ -110,12 +123,12 @@ struct Adoption {
     Scope scope() const;
     /// Null for a name that no cluster knows.
     const AdoptionRow *find(const QString &name) const;
-    /// Whether some cluster enables it, has jobs of it, or has turned it on or off.
+    /// Whether some cluster enables the row's integration, has jobs of it, or has turned it on or off.
     bool isInPlay(const AdoptionRow &row) const;
     qint64 clustersWithFigures() const;
     /// "2 of 3 clusters · 82% of the period recorded".
     QString describeCoverage() const;
-    /// One sentence that answers the question.
+    /// Says what share of the jobs Kueue manages.
     QString describeTotal() const;
     /// A line for each change of configuration, the newest first.
     QStringList describeChanges() const;
@@ -127,7 +140,7 @@ using AdoptionPtr = std::shared_ptr<const Adoption>;
 
 /// "TFJob" for "kubeflow.org/tfjob".
 QString labelOfIntegration(const QString &name);
-/// Never 0% or 100% for a share that is neither.
+/// Formats a percentage. A share that is only close to 0% or 100% shows as 1% or 99%.
 QString formatManagedShare(std::optional<double> percent);
 /// "+12 points".
 QString formatPoints(std::optional<double> points);

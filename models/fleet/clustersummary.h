@@ -4,6 +4,7 @@
 
 namespace batchscope {
 
+/// What the fleet keeps of one job.
 struct FleetJob {
     Uid uid;
     QString resource;
@@ -34,18 +35,19 @@ struct ClusterSummary {
     QString problem;
     QString clusterId;
     Timestamp at;
-    qsizetype sourcesRead = 0; ///< Tells which of two contexts sees more.
+    /// The sum of the sources' coverage. Of two contexts of a cluster, the one with the higher sum sees more.
+    qsizetype sourcesRead = 0;
 
     Listing<FleetJob> jobs;
-    QMap<QString, Integration> integrations; ///< By Kueue's name.
-    std::optional<double> gpus;              ///< Whole ones, as is the next.
+    QMap<QString, Integration> integrations; ///< By Kueue's name for the integration.
+    std::optional<double> gpus;              ///< This and `freeGpus` count whole GPUs.
     std::optional<double> freeGpus;
     std::optional<qint64> findings;
     std::optional<bool> hasKueue;
     QString kueueVersion;
 
     static std::shared_ptr<const ClusterSummary> of(const Analysis &analysis);
-    /// Its version, "yes", "none", or the mark for unknown.
+    /// Kueue's version, "yes" if only the version is unknown, "none", or the mark for unknown.
     QString describeKueue() const;
 };
 using SummaryPtr = std::shared_ptr<const ClusterSummary>;

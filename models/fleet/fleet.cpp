@@ -23,7 +23,7 @@ std::vector<Fleet::Member> groupByCluster(const std::vector<SummaryPtr> &summari
             members.push_back({{summary}});
             continue;
         }
-        // It may be the link between two that seemed apart.
+        // This context may show that members which seemed to be different clusters are the same. Merge them.
         const auto linked = std::stable_partition(first + 1, members.end(), std::not_fn(isIts));
         for (auto other = linked; other != members.end(); ++other)
             std::ranges::copy(other->summaries, std::back_inserter(first->summaries));
@@ -65,7 +65,7 @@ void countJobs(Fleet &fleet, Fleet::Member &member, const QSet<QString> &copies,
                 seen.insert(job.uid);
             if (job.role == MultiKueueRole::Original && copies.contains(nameOf(job)))
                 continue;
-            // For a moment after a requeue, two workers can have it.
+            // For a moment after a requeue, two workers can have a copy of the same job.
             if (job.role == MultiKueueRole::Copy && countedCopies.contains(nameOf(job)))
                 continue;
             if (job.role == MultiKueueRole::Copy)
@@ -82,7 +82,7 @@ void countJobs(Fleet &fleet, Fleet::Member &member, const QSet<QString> &copies,
     }
 }
 
-/// The analysis with only these jobs, and with the others taken out of its sums.
+/// Returns the analysis with only the jobs in `kept`. The other jobs are also taken out of its sums.
 Analysis narrowedTo(Analysis analysis, const QSet<Uid> &kept)
 {
     std::vector<JobRow> jobs;
@@ -132,7 +132,8 @@ QString Fleet::Member::note() const
 
 ClusterSummary::Integration Fleet::Member::integration(const QString &name) const
 {
-    // A name that only another cluster's configuration has is off here, if this one's is known.
+    // An integration that this cluster does not list counts as disabled, provided that the cluster's
+    // configuration could be read.
     const ClusterSummary::Integration job = summary().integrations.value(u"batch/job"_s);
     return summary().integrations.value(
         name, {name, job.enabled ? std::optional(false) : std::nullopt, job.usesAreKnown});

@@ -20,8 +20,9 @@ struct Fleet {
         /// "12 Job, 3 RayJob".
         QString describeFrameworks() const;
     };
+    /// One cluster, with all the contexts that reach it.
     struct Member {
-        /// One for each of its contexts; the first sees most.
+        /// A summary for each context of the cluster. The context that sees the most comes first.
         std::vector<SummaryPtr> summaries;
         Counts counts;
         QMap<QString, Use> byIntegration;
@@ -29,7 +30,7 @@ struct Fleet {
         const ClusterSummary &summary() const { return *summaries.front(); }
         bool hasAnswered() const { return summary().state == ClusterSummary::State::Answered; }
         QStringList contexts() const;
-        /// Why it has not answered, and which other contexts it has.
+        /// Says why the cluster has not answered, if it has not, and names its other contexts.
         QString note() const;
         ClusterSummary::Integration integration(const QString &name) const;
     };
@@ -42,8 +43,8 @@ struct Fleet {
     std::vector<Job> jobs;
     Counts totals;
     qsizetype answered = 0;
-    bool isPartial = false; ///< A cluster that answered could not tell all.
-    /// Kueue's names of those that any cluster enables or has jobs of, with their labels.
+    bool isPartial = false; ///< The jobs or the free GPUs of a cluster that answered are not fully known.
+    /// Kueue's name and the label of each integration that some cluster enables or has jobs of.
     QList<std::pair<QString, QString>> integrations;
     Timestamp at;
 
@@ -56,8 +57,9 @@ struct Fleet {
 
 using FleetPtr = std::shared_ptr<const Fleet>;
 
-/// The analyses as the fleet counts them: a second context of a cluster stays only for jobs that the first
-/// cannot see, and a MultiKueue job only where it runs.
+/// Returns the analyses without what the fleet would otherwise count twice. A second context of a cluster
+/// keeps only the jobs that the first cannot see, and a MultiKueue job stays only in the cluster that runs
+/// it.
 std::vector<AnalysisPtr> withoutRepeats(const std::vector<AnalysisPtr> &analyses, const Fleet &fleet);
 FleetPtr fleetOf(const std::vector<AnalysisPtr> &analyses, Timestamp now);
 

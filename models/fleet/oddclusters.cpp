@@ -8,7 +8,8 @@ namespace batchscope {
 
 namespace {
 
-/// A version, or "0" or "1" for a yes or no. Empty where it is unknown, or cannot be compared.
+/// Gives a property by which clusters are compared: a version, or "0" or "1" for no or yes. The result is
+/// empty if the property is unknown, or does not apply to the cluster.
 using Trait = std::function<QString(const ClusterAdoption &)>;
 
 QStringList groupsOf(const ClusterAdoption &cluster)
@@ -24,7 +25,8 @@ bool isBehind(const QString &one, const QString &other)
     return orderOf(one) < orderOf(other);
 }
 
-/// What the rest of one of its groups has instead. Empty if the cluster is like them.
+/// Returns the value of the trait that the rest of one of the cluster's groups has instead. Empty if the
+/// cluster does not differ.
 QString usualInstead(const ClusterAdoption &cluster, const std::vector<ClusterAdoption> &all,
                      const Trait &trait)
 {

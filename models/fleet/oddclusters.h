@@ -4,9 +4,10 @@
 
 namespace batchscope {
 
-/// Marks where a cluster differs from the rest of one of its groups: two thirds of the others agree on
-/// something else. Of two clusters, the one that has less or is older differs. The clusters without a group
-/// are one group. `names` are the integrations to compare.
+/// Marks how each cluster differs from the rest of its groups. A cluster differs if at least two thirds of
+/// the other clusters in one of its groups agree on another value. In a group of two, the cluster that lacks
+/// something or has the older version is marked. The clusters without a group form one group. `names` are the
+/// integrations to compare.
 void markOddClusters(std::vector<ClusterAdoption> &clusters, const QStringList &names);
 
 } // namespace batchscope

@@ -8,7 +8,7 @@ namespace batchscope {
 
 namespace {
 
-// The places of the answers: our own five, then the operators' five, and then these.
+// The answers come in this order: our own five job counts, the operators' five, the pods, and the services.
 constexpr size_t eventCount = std::tuple_size_v<ActivityRow::Counts>;
 constexpr size_t podsAnswer = 2 * eventCount;
 constexpr size_t servicesAnswer = podsAnswer + 1;
@@ -61,7 +61,8 @@ std::vector<ActivityRow> activityRows(const ContextLabel &context,
         }
         row.podsCreated = countAt(podsAnswer, isPlaced);
         row.servicesCreated = countAt(servicesAnswer, isPlaced);
-        // An operator that reports nothing at all of this row may not run its kind.
+        // Leave the operator's counts unknown unless one is above zero, since the operator may not run this
+        // kind of job.
         if (std::ranges::any_of(reported, [](std::optional<qint64> count) { return count > 0; }))
             row.byOperator = reported;
     }

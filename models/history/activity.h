@@ -11,7 +11,7 @@ struct ActivityRow {
 
     ContextLabel context;
     QString resource;
-    QString namespaceName; ///< Empty where only an operator without that label tells of it.
+    QString namespaceName; ///< Empty for counts from an operator whose metrics have no namespace label.
     Counts jobs;
     std::optional<qint64> podsCreated;
     std::optional<qint64> servicesCreated;
@@ -20,9 +20,10 @@ struct ActivityRow {
     QByteArray key() const { return QStringList{context.name, resource, namespaceName}.join(u'\n').toUtf8(); }
 };
 
-/// The queries that the table is made from, within these namespaces or else all.
+/// The queries that the table is made from. `namespaces` is empty for all.
 std::vector<SeriesQuery> activityQueries(const QStringList &namespaces);
-/// `answers` are in step with `activityQueries`, and null while they load. The most jobs created come first.
+/// Makes the table's rows, with the most jobs created first. `answers` has an entry for each of the
+/// `activityQueries`, in their order. An entry is null while it loads.
 std::vector<ActivityRow> activityRows(const ContextLabel &context,
                                       const std::vector<std::shared_ptr<const SeriesSet>> &answers);
 
@@ -32,7 +33,7 @@ struct Activity {
         ContextLabel context;
         double covered = 0; ///< In percent of the period.
         bool isPartial = false;
-        QString problem; ///< Why it may add nothing.
+        QString problem; ///< Why the cluster's rows may be missing.
     };
 
     TimeRange range;

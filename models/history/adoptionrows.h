@@ -7,13 +7,14 @@
 /// What history keeps of the use of Kueue's integrations.
 namespace batchscope {
 
-/// How far Kueue is known to have taken a job. A job only ever moves to a later one.
+/// How far Kueue is known to have taken a job. A job's uptake only ever changes to a later value of this
+/// enum.
 enum class Uptake {
     Unknown,
     Unmanaged,
     Managed,
-    Original, ///< MultiKueue hands it to a worker.
-    Copy,     ///< It is a worker's copy of another cluster's job.
+    Original, ///< MultiKueue hands the job to a worker cluster.
+    Copy,     ///< The job is a worker's copy of another cluster's job.
 };
 
 /// Daily totals are kept for this long, whatever `history.days` says.
@@ -25,7 +26,7 @@ struct RecordedConfiguration {
         QString integration;
         QString resource;
         std::optional<bool> installed;
-        bool isCounted = false; ///< Its jobs can be read, or it has none.
+        bool isCounted = false; ///< The jobs of this kind can be read, or there can be none.
     };
 
     Timestamp at;
@@ -41,17 +42,18 @@ struct CountedSpan {
     bool isWhole = true; ///< Every namespace and kind was visible.
 };
 
-/// What one interval adds, beside its events.
+/// What one recording interval adds to the adoption tables, apart from its events.
 struct AdoptionReading {
     std::optional<CountedSpan> counted;
     std::optional<RecordedConfiguration> configuration;
 };
 
-/// Only daily totals are left from before the horizon, so an end before it moves to the nearest midnight UTC.
+/// Returns the period with each boundary that lies before `horizon` moved to the nearest midnight UTC. Events
+/// before the horizon have been deleted, so only daily totals are left of that time.
 inline Period inWholeDaysBefore(Timestamp horizon, const Period &period)
 {
     const auto moved = [horizon](Timestamp end) { return end < horizon ? floorTo(end + 12h, 24h) : end; };
-    // An end that has moved must not pass a later one.
+    // A boundary that has moved must not pass a later boundary.
     const Timestamp to = moved(period.range.to);
     const Timestamp from = std::min(moved(period.range.from), to);
     return {{from, to}, {std::min(moved(period.before.from), from), from}};
@@ -59,8 +61,8 @@ inline Period inWholeDaysBefore(Timestamp horizon, const Period &period)
 
 /// What one history file holds of a period and the one before.
 struct AdoptionRows {
-    /// Jobs that were created from `at` until the next midnight UTC, or the next end of a period. Pieces of
-    /// one time add up, and one may be negative.
+    /// The jobs that were created from `at` until the next midnight UTC, or until the next boundary of a
+    /// period. Pieces with the same `at` add up, and a piece may be negative.
     struct Piece {
         Timestamp at;
         qint64 jobs = 0;
@@ -71,10 +73,11 @@ struct AdoptionRows {
         std::vector<Piece> pieces;
     };
 
-    /// An end that is older than the events has moved to the nearest midnight UTC.
+    /// The period that was asked for, as `inWholeDaysBefore` has adjusted it.
     Period period;
     std::vector<Created> created;
-    std::vector<CountedSpan> counted; ///< All that the file has, as is the next. The oldest first.
+    std::vector<CountedSpan> counted; ///< All of the file's spans, whatever the period. The oldest first.
+    /// All of the file's configurations, whatever the period. The oldest first.
     std::vector<RecordedConfiguration> configurations;
     /// Some namespaces were asked for, and the file has no job of them in either period.
     bool mayLackNamespaces = false;

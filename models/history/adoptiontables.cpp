@@ -23,13 +23,14 @@ Uptake uptakeOf(const QString &key)
     return Uptake(std::max(uptakeKeys().indexOf(key), qsizetype(0)));
 }
 
-/// Older formats have a job's part in MultiKueue only in its run.
+/// SQL for the uptake of a `created` event. Older formats have a job's MultiKueue role only in the table
+/// `runs`.
 constexpr auto uptakeOfEvent =
     "coalesce((SELECT CASE role WHEN 1 THEN 'original' WHEN 2 THEN 'copy' END FROM runs WHERE runs.uid = "
     "events.uid AND managed = 'true'), managed, 'unknown')";
 
-/// A row for each namespace, and one with an empty namespace for all of them, so that a fleet's two years are
-/// few rows to read.
+/// SQL that works out the daily totals from the events. It gives rows for each namespace, and rows with an
+/// empty namespace for the sum of all, so that two years of a whole fleet are few rows to read.
 const QByteArray &totalsOfEvents()
 {
     static const QByteArray select =
@@ -41,7 +42,8 @@ const QByteArray &totalsOfEvents()
     return select;
 }
 
-/// A file that reached its size limit has spans whose events are gone.
+/// SQL for the times in which jobs were counted. They are cut off at the horizon, since a file that reached
+/// its size limit has spans whose events are gone.
 constexpr auto spansOfObjects =
     "SELECT max(started, horizon.time) AS started, max(ended) AS ended, min(value) AS whole"
     " FROM spans, horizon WHERE what = 'objects' AND ended > horizon.time GROUP BY 1";
@@ -97,7 +99,7 @@ using PiecesByKind = std::map<std::pair<QString, Uptake>, std::vector<AdoptionRo
 
 void readDays(Sqlite &sql, TimeRange range, const QStringList &namespaces, PiecesByKind &pieces)
 {
-    // Qt's driver takes longer over a row than SQLite does, so a kind's days come as one.
+    // Fetch all days of a kind as one row, since Qt's driver takes longer over each row than SQLite does.
     for (const QString &name : namespaces.isEmpty() ? QStringList{u""_s} : namespaces) {
         sql.run("SELECT resource, managed, group_concat(day), group_concat(jobs) FROM daily WHERE namespace "
                 "= ? AND day >= ? AND day < ? GROUP BY resource, managed",
@@ -220,8 +222,8 @@ void writeAdoptionReading(Sqlite &sql, const AdoptionReading &reading)
 
 void copyAdoptionFromOther(Sqlite &sql)
 {
-    // Both files may have counted one job. Where its event is left, that tells. Before then, the fuller day
-    // stays.
+    // Both files may have counted the same job. Days from the horizon on are counted again from the merged
+    // events. For earlier days, the totals of the file that has more jobs are kept.
     static const QByteArray recount = "INSERT INTO daily SELECT * FROM (" + totalsOfEvents() +
                                       ") WHERE day >= (SELECT time FROM main.horizon)";
     sql.run("UPDATE main.events SET managed = theirs.managed FROM other.events AS theirs"
@@ -246,7 +248,7 @@ void deleteAdoptionBefore(Sqlite &sql, Timestamp time)
     sql.run("DELETE FROM daily WHERE day < ?", {day});
     sql.run("DELETE FROM counted WHERE ended < ?", {day});
     sql.run("UPDATE OR REPLACE counted SET started = ? WHERE started < ?", {day, day});
-    // The last of them still holds on that day.
+    // Keep the last configuration before that day, since it is still in force then.
     sql.run("DELETE FROM configurations WHERE time < (SELECT max(time) FROM configurations WHERE time < ?)",
             {day});
 }

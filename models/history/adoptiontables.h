@@ -4,15 +4,16 @@
 #include "models/history/objectevent.h"
 #include "models/history/sqlite.h"
 
-/// The tables behind AdoptionRows. Each function leaves its failure in the connection.
+/// The tables behind AdoptionRows. These functions report errors through `Sqlite::takeFailure`.
 namespace batchscope {
 
 /// Makes the tables, and fills them from the events and spans that the file has.
 void createAdoptionTables(Sqlite &sql);
-/// For a file of an earlier format that is only read: views of the same names, which are not stored.
+/// Lets a file of an earlier format be read as if it had these tables. The stand-ins are temporary, so the
+/// file is not changed.
 void imitateAdoptionTables(Sqlite &sql);
 
-/// The `managed` of a job's creation in the table of events.
+/// The text for this uptake in the column `managed` of a job's `created` event.
 QString keyOf(Uptake uptake);
 
 /// Keeps the daily totals in step with the events of one transaction.
@@ -21,9 +22,10 @@ class DailyCounter
 public:
     explicit DailyCounter(Sqlite &sql) : m_sql(sql) {}
 
-    /// `creation` has just been stored.
+    /// Counts a job whose `created` event has just been stored.
     void add(const ObjectEvent &creation);
-    /// `creation` was stored before, and may now tell more of its job.
+    /// Moves a job to another total if its `created` event is stored already, and `creation` has a later
+    /// uptake.
     void revise(const ObjectEvent &creation);
     void write();
 
@@ -35,7 +37,8 @@ private:
 };
 
 void writeAdoptionReading(Sqlite &sql, const AdoptionReading &reading);
-/// From the database that is attached as `other`, after its events and its horizon.
+/// Merges in the totals, spans and configurations of the database that is attached as `other`. Call it after
+/// the events and the horizon have been merged.
 void copyAdoptionFromOther(Sqlite &sql);
 void deleteAdoptionBefore(Sqlite &sql, Timestamp time);
 

@@ -27,8 +27,8 @@ struct Sums {
     }
 };
 
-/// One cluster's figures on a grid. Every record has a row of `severalModels`, so that one has the time
-/// recorded.
+/// One cluster's figures on a grid. Every record has a row for `severalModels`, so the seconds of that entry
+/// are the time that was recorded.
 struct ClusterSums {
     std::map<QString, Sums> byModel;
 
@@ -49,8 +49,8 @@ struct ClusterSums {
 
 constexpr size_t fineSteps = 8640;
 
-/// For each fine step of a period: how many GPUs were lacking in all clusters, and for how many hours any of
-/// them was recorded.
+/// For each fine step of a period: the GPUs that were lacking, summed over the clusters, and the most hours
+/// for which any cluster was recorded.
 struct Shortfalls {
     std::vector<std::pair<double, double>> steps{fineSteps};
 
@@ -65,7 +65,8 @@ ModelCapacity::Shortage shortageOf(std::vector<std::pair<double, double>> shortf
     double recordedHours = 0;
     for (const auto &[gpus, hours] : shortfalls)
         recordedHours += hours;
-    // Means over minutes leave crumbs where a job waited for seconds.
+    // Ignore shortfalls of less than half a GPU. A job that waited for only seconds leaves these in a mean
+    // over minutes.
     std::erase_if(shortfalls, [](const auto &one) { return one.first < 0.5; });
     std::ranges::sort(shortfalls);
     double time = 0;
@@ -146,8 +147,9 @@ private:
         model.means[step] = model.means[step].value_or(GpuSplit()) += gpuSeconds.times(1 / seconds);
     }
 
-    /// A free GPU of one cluster is no help to a job of another, and a mean over a chart's step would hide
-    /// short peaks.
+    /// Adds one cluster's shortfalls, in steps much finer than a chart's. Each cluster is judged by itself,
+    /// since its free GPUs are no help to the jobs of another. The steps are fine because a mean over a
+    /// chart's step would hide short peaks.
     void addShortfalls(const UsageLedger &ledger)
     {
         const TimeRange period = m_capacity.grid.range;
@@ -200,7 +202,8 @@ private:
             const double hours = std::min(idle[name], model.hours.held - model.idleHours.value_or(0));
             for (ModelCapacity *sum : {&model, &m_capacity.all}) {
                 sum->isIdlePartial |= isPartial;
-                // Where only some GPUs were read, those of this model may be the others.
+                // If only some GPUs were read, leave a zero unknown. This model's GPUs may be those that were
+                // not read.
                 if (hours > 0 || !isPartial)
                     sum->idleHours = sum->idleHours.value_or(0) + hours;
             }
@@ -209,7 +212,7 @@ private:
 
     Capacity m_capacity;
     std::map<QString, ModelCapacity> m_models;
-    // By the model, as ModelCapacity has it.
+    // By model. As in `ModelCapacity::model`, the unset key is for all models.
     std::map<std::optional<QString>, Shortfalls> m_shortfalls;
 };
 

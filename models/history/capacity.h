@@ -9,17 +9,22 @@ struct ModelCapacity {
     /// The times in which waiting jobs asked for more GPUs than were free.
     struct Shortage {
         double percentOfTime = 0; ///< Of the time that was recorded.
-        double gpuHours = 0;      ///< Of waiting that the free GPUs could not have taken.
-        double usualGpus = 0;     ///< So many more would have been enough for half of that time.
-        double savedHours = 0;    ///< The part of `gpuHours` for which those would have had room.
+        double gpuHours = 0;      ///< The GPU-hours that waiting jobs asked for beyond the free GPUs.
+        /// The median shortage. This many more GPUs would have been enough for half of the time with a
+        /// shortage.
+        double usualGpus = 0;
+        double savedHours = 0; ///< The part of `gpuHours` that `usualGpus` more GPUs would have covered.
     };
 
-    std::optional<QString> model; ///< Nothing for all. Empty for nodes that name none.
+    /// Unset for the sum of all models. An empty string for the nodes that name no model.
+    std::optional<QString> model;
     GpuSplit hours;
-    std::optional<double> idleHours; ///< A part of those held.
-    bool isIdlePartial = false;      ///< Some of the GPUs that were held were not read, or not all the time.
+    /// The part of the hours held in which the GPUs were idle. Empty if unknown.
+    std::optional<double> idleHours;
+    bool isIdlePartial = false; ///< Some of the GPUs that were held were not read, or not all the time.
     Shortage shortage;
-    std::vector<std::optional<GpuSplit>> means; ///< For each step of the grid that was recorded.
+    /// The mean number of GPUs in each step of the grid. Empty for a step that was not recorded.
+    std::vector<std::optional<GpuSplit>> means;
 
     QString label() const;
     /// Whole sentences on whether more GPUs would have helped.
@@ -30,7 +35,7 @@ struct ModelCapacity {
 struct Capacity {
     TimeGrid grid;
     double covered = 0;                ///< In percent of the period.
-    std::vector<double> coveredShares; ///< For each step, from 0 to 1.
+    std::vector<double> coveredShares; ///< How much of each step of the grid was recorded, from 0 to 1.
     ModelCapacity all;
     std::vector<ModelCapacity> models; ///< The largest first.
 

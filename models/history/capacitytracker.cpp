@@ -7,7 +7,7 @@ namespace batchscope {
 
 namespace {
 
-/// Whether more GPUs could end its wait, with quota to match.
+/// Whether more GPUs, with quota to match, could end the job's wait.
 bool waitsForRoom(const JobRow &job)
 {
     if (!job.waiting || job.role == MultiKueueRole::Original)
@@ -61,7 +61,7 @@ public:
         m_matcher = NodeMatcher(nodes);
     }
 
-    /// `CapacitySpan::severalModels` unless there is exactly one.
+    /// Returns `CapacitySpan::severalModels` unless the job could run on exactly one model.
     QString modelFor(const JobRow &job)
     {
         const Demand &demand = job.record->size->demand;
@@ -83,7 +83,8 @@ public:
 private:
     using Flavors = std::vector<const Placement *>;
 
-    /// Of those in which the queue has GPUs. Empty where no queue limits the job to some.
+    /// The placements of the flavors in which the queue has GPU quota. Empty if no queue limits the job to
+    /// certain flavors.
     Flavors flavorsOf(const QueueId &id) const
     {
         Flavors placements;
@@ -116,7 +117,8 @@ private:
 
     const Snapshot &m_snapshot;
     const Analysis &m_analysis;
-    QHash<QString, QBitArray> m_nodesByModel; ///< As the matcher numbers them.
+    /// A bit for each node, in the order of the nodes in `m_matcher`.
+    QHash<QString, QBitArray> m_nodesByModel;
     NodeMatcher m_matcher{{}};
     std::map<QString, Flavors> m_flavors; ///< By queue.
     std::map<std::pair<const Placement *, Flavors>, QString> m_known;
@@ -130,7 +132,7 @@ std::optional<std::map<QString, GpuSplit>> splitGpus(const Snapshot &snapshot, c
         !analysis.source(sources::pods).isCurrent())
         return std::nullopt;
 
-    // This row is there in a cluster without GPUs too, and so tells that their number was recorded.
+    // Always add this row, even in a cluster without GPUs. It shows that capacity was recorded at this time.
     std::map<QString, GpuSplit> splits{{CapacitySpan::severalModels, {}}};
     for (const NodeRow &node : analysis.nodes.rows) {
         const double whole = node.isVirtual ? 0 : node.cards.whole.value_or(0);

@@ -6,16 +6,16 @@
 
 namespace batchscope {
 
-/// For each GPU model: how its whole GPUs are split, and how many more the waiting jobs ask for. It is empty
-/// unless every node's holders are known.
+/// Returns, for each GPU model, how its whole GPUs are split and how many more the waiting jobs ask for.
+/// Empty unless it is known what pods hold on every node.
 std::optional<std::map<QString, GpuSplit>> splitGpus(const Snapshot &snapshot, const Analysis &analysis);
 
-/// Turns those figures into few rows. A row lasts while they stay the same. After the first changes of an
-/// hour, it has their mean over up to 5 minutes.
+/// Turns the results of `splitGpus` into few rows. A row is extended while its figures stay the same. Once a
+/// model has changed 12 times in an hour, its rows for the rest of that hour hold means over up to 5 minutes.
 class CapacityTracker
 {
 public:
-    /// The figures held throughout the span.
+    /// Returns the rows to write. `splits` are taken to have held throughout `span`.
     std::vector<CapacitySpan> take(const std::map<QString, GpuSplit> &splits, TimeRange span);
 
 private:

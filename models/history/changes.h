@@ -12,13 +12,13 @@ struct Changes {
     std::vector<Change<PodRecord>> pods;
     std::vector<Change<ServiceRecord>> services;
     std::vector<Change<QueueEntry>> entries;
-    /// The jobs of the snapshot, and those that these changes deleted. It lasts until the snapshot changes.
+    /// The snapshot's jobs, and the jobs that these changes deleted. It is valid until the snapshot changes.
     std::shared_ptr<const JobIndex> index;
 
     bool isEmpty() const { return jobs.empty() && pods.empty() && services.empty() && entries.empty(); }
 
-    /// Turns the journals on. The next `takeFrom` then tells all that the present objects show, as after a
-    /// first list.
+    /// Turns the journals on. The next `takeFrom` then reports every present object as new, as after a first
+    /// list.
     static void replay(Snapshot &snapshot);
     static Changes takeFrom(Snapshot &snapshot, FollowedJobs &followed);
 };

@@ -24,7 +24,8 @@ Result<std::unique_ptr<HistoryDatabase>> HistoryDatabase::open(const QString &pa
         return database->prepare(readOnly).map([&] { return std::move(database); });
     };
     auto database = openWith(readOnly ? Sqlite::Access::Read : Sqlite::Access::Write);
-    // The first to open a file makes an index of the log beside it. Where that fails, nobody is writing.
+    // The first program to open a file creates an index of the write-ahead log beside it. If that fails,
+    // nobody is writing the file, so it is safe to read it without locks.
     if (readOnly && !database && database.error().kind == ErrorKind::Unavailable)
         return openWith(Sqlite::Access::ReadAlone);
     return database;
@@ -42,7 +43,7 @@ Result<void> HistoryDatabase::prepare(bool readOnly)
     }
     if (*format == HistoryFormat::Empty)
         m_sql.run("PRAGMA auto_vacuum = FULL");
-    // A write-ahead log lets other processes read meanwhile, and a killed writer lose no commit.
+    // With a write-ahead log, other processes can read during a write, and a killed writer loses no commit.
     m_sql.number("PRAGMA journal_mode = WAL");
     m_sql.run("PRAGMA synchronous = NORMAL");
     return upgradeHistoryFormat(m_sql, *format);
@@ -55,7 +56,7 @@ HistoryDatabase::write(const std::vector<ObjectEvent> &events, const std::vector
 {
     std::vector<const ObjectEvent *> added;
     const Result<void> written = m_sql.inTransaction([&] {
-        // What was pruned must not come back with the next list.
+        // Skip events before the horizon. Otherwise the next list would bring back events that were pruned.
         const qint64 horizon = std::max(m_sql.number("SELECT time FROM horizon"), seconds(notBefore));
         std::vector<Observation> all = observations;
         DailyCounter daily(m_sql);
@@ -75,7 +76,8 @@ HistoryDatabase::write(const std::vector<ObjectEvent> &events, const std::vector
                 continue;
             added.push_back(&event);
             std::ranges::move(observationsOf(event), std::back_inserter(all));
-            // A first list brings an event for every object, and an observation is several times its size.
+            // Write the samples in batches to save memory. A first list brings an event for every object, and
+            // an observation is several times the size of an event.
             constexpr size_t mostAtOnce = 5000;
             if (all.size() >= mostAtOnce)
                 addSamples(std::exchange(all, {}), now);
@@ -92,7 +94,8 @@ HistoryDatabase::write(const std::vector<ObjectEvent> &events, const std::vector
             writeStories(m_sql, moments->stories);
         }
     });
-    // The next write needs few of these pages, and each recorded cluster would keep megabytes of them.
+    // Free SQLite's page cache. The next write needs few of its pages, and each recorded cluster would keep
+    // megabytes of them.
     m_sql.runOnce("PRAGMA shrink_memory");
     if (!written)
         m_ids.clear();
@@ -154,7 +157,7 @@ Result<AdoptionRows> HistoryDatabase::adoption(const Period &period, const QStri
     if (m_format == HistoryFormat::Empty)
         return AdoptionRows{period};
 
-    // The totals and the events must be of one moment, though another process writes.
+    // Read in one transaction, so that the totals and the events agree even while another process writes.
     m_sql.run("BEGIN");
     AdoptionRows rows = readAdoptionRows(m_sql, period, namespaces);
     m_sql.run("COMMIT");

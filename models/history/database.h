@@ -19,11 +19,12 @@ namespace batchscope {
 class HistoryDatabase
 {
 public:
-    /// An empty path is a database in memory. Invalid means that the file is damaged. Reading needs no free
-    /// space.
+    /// An empty path opens a database in memory. An Invalid error means that the file is damaged. Opening
+    /// with `readOnly` needs no free disk space.
     static Result<std::unique_ptr<HistoryDatabase>> open(const QString &path, bool readOnly = false);
 
-    /// All or nothing. Returns the events that were new. Those before `notBefore` are left out.
+    /// Writes everything in one transaction, and returns the events that were new. Events before `notBefore`
+    /// are left out.
     Result<std::vector<const ObjectEvent *>>
     write(const std::vector<ObjectEvent> &events, const std::vector<Observation> &observations,
           Timestamp notBefore, Timestamp now, const UsageRows &usage = {},
@@ -31,62 +32,70 @@ public:
 
     Result<SeriesSet> query(const SeriesQuery &query, TimeRange range, Timestamp now);
 
-    /// Idle stretches count only if they were found by a threshold no higher than this one.
+    /// Returns the nodes' recent load and the pods' idle stretches. A stretch counts only if it was found
+    /// with a threshold no higher than `idlePercent`.
     Trends trends(double idlePercent, Timestamp now);
     Result<UsageRows> usage(TimeRange range);
-    /// These two are the halves of `usage`, which two connections can read at once.
+    /// `usageWithoutHolds` and `holds` each read a part of `usage`, so that two connections can read it in
+    /// parallel.
     Result<UsageRows> usageWithoutHolds(TimeRange range);
     Result<std::vector<GpuHold>> holds(TimeRange range);
-    /// Nothing for a time that was not recorded.
+    /// Empty if that time was not recorded.
     Result<std::optional<RecordedMoment>> moment(Timestamp at, Timestamp now);
-    /// The times of which there are moments, in order.
+    /// The times for which a moment can be read, in order.
     Result<std::vector<TimeRange>> stretches();
-    /// Those whose `what` begins so.
+    /// The spans whose `what` begins with `prefix`.
     Result<std::vector<RecordedSpan>> spansOf(const QString &prefix);
-    /// Whether an earlier format recorded that time.
+    /// Whether that time was recorded by a version of Batchscope that wrote no `RecordedSpan::detail`.
     Result<bool> isRecordedWithoutDetail(Timestamp at);
-    /// Each has only its job, its namespace and its GPUs.
+    /// The holds on a node at that time. Only their job, namespace and GPUs are filled in.
     Result<std::vector<GpuHold>> holdsOn(const QString &node, Timestamp at);
     /// See `readEndedJobs`.
     Result<void> forEachEndedJob(const QString &inName, const std::function<bool(PastJob)> &take);
     /// `namespaces` is empty for all.
     Result<AdoptionRows> adoption(const Period &period, const QStringList &namespaces);
-    /// Empty if it cannot be read. The use of jobs is wanted only where it is carried on.
+    /// Returns the jobs' last failures and where jobs have lately ended. `withUses` adds what the unfinished
+    /// jobs have used so far, for a caller that goes on sampling them. Empty if the file cannot be read.
     JobMemory recall(bool withUses, Timestamp now);
-    /// Empty if it cannot be read.
+    /// Returns the recent runs and forecasts. Empty if the file cannot be read.
     Recollection recollect(Timestamp now);
     /// The youngest first.
     Result<std::vector<PastJob>> jobs(const PastJobQuery &query);
     Result<PastFailures> failures(TimeRange range);
     /// The newest first, up to `limits::eventsListed`.
     Result<std::vector<ObjectEvent>> events(const EventQuery &query);
-    /// Takes in what the other database has of one metric. Where both have a sample, the fuller one stays.
+    /// Copies the samples of one metric from `other`. Where both databases have a sample, the one that covers
+    /// more time is kept.
     Result<void> copyMetric(HistoryDatabase &other, const QString &name);
 
     /// The UID of kube-system, if the file knows it.
     Result<QString> clusterId();
 
     struct Pruning {
-        /// Fine samples expire by this time. Empty where the time is in doubt, and nothing goes by its age.
+        /// A time that has certainly been reached, from which ages are counted. Empty if the clock is in
+        /// doubt, and then nothing is deleted for its age.
         std::optional<Timestamp> surelyReached;
         std::optional<Duration> retention; ///< Empty to keep all.
         std::optional<qint64> maxBytes;
     };
-    /// Deletes what is past its days. To meet the size it then drops log tails, the events of earlier days,
-    /// the samples of nodes, and jobs' earlier attempts. Last go the other samples and the moments, the
-    /// oldest first. What `usage` and `integrations` report never goes for the size, and neither do the
-    /// stories of jobs.
+    /// Deletes what is older than its retention. If the file is still larger than `maxBytes`, it then drops
+    /// log tails, the events of earlier days, the samples of nodes, and jobs' earlier attempts. The other
+    /// samples and the moments go last, the oldest first. Jobs' stories, and the rows that the commands
+    /// `usage` and `integrations` report, are never dropped to meet the size.
     Result<void> prune(const Pruning &pruning, Timestamp now);
-    /// A wrong clock may have left a horizon in the future, before which no event is taken.
+    /// Resets the horizon if a wrong clock has left it in the future. No event before the horizon is stored,
+    /// so new events would otherwise be lost.
     Result<void> mendHorizon(Timestamp now);
 
-    /// Takes in another file of the same cluster. Where both have a sample, the fuller one stays.
+    /// Merges in another file of the same cluster. Where both files have a sample, the one that covers more
+    /// time is kept.
     Result<void> merge(const QString &otherPath, Timestamp now);
-    /// Ends what is open and empties the log, so that the file can be moved or merged by itself.
+    /// Ends the open runs and holds, and empties the write-ahead log, so that the file can be moved or merged
+    /// without that log.
     Result<void> seal(Timestamp now);
 
-    /// Keeps the newest `most` events and all from `keptFrom` on. The others stay in the samples, and are not
-    /// taken again.
+    /// Deletes old events, but keeps the newest `most` and all from `keptFrom` on. A deleted event stays
+    /// counted in the samples, and is not stored again.
     Result<void> thinEvents(qint64 most, Timestamp keptFrom);
 
     HistoryDatabase(const QString &path, Sqlite::Access access) : m_sql(path, access) {}
@@ -97,10 +106,11 @@ private:
         Labels labels;
     };
 
-    /// Of some series together, for each bucket. Each is NaN where there is no sample.
+    /// The combined samples of some series, with a value for each bucket. A value is NaN if its bucket has no
+    /// sample.
     struct Buckets {
         std::vector<double> sums;
-        std::vector<double> seconds; ///< That a level's sum is over.
+        std::vector<double> seconds; ///< The time that a level's sum covers.
         std::vector<double> lows;
         std::vector<double> highs;
     };
@@ -110,16 +120,18 @@ private:
     qint64 idOf(const Observation &observation);
     void addSamples(const std::vector<Observation> &observations, Timestamp now);
     std::vector<StoredSeries> seriesOf(const QString &metric);
-    /// Only the series of nodes `mayBePacked`.
+    /// Reads the combined samples of the series. `mayBePacked` reads the table `packs` too, which only the
+    /// series of nodes need.
     Buckets read(const QList<qint64> &series, const TimeGrid &grid, Duration resolution,
                  bool mayBePacked = false);
     void readRecording(SeriesSet &set, const SeriesQuery &query, Duration resolution);
-    /// The rows at a range's two ends may reach beyond it. These negative series take the events out that lie
-    /// there.
+    /// Returns series of negative counts that cancel the events outside the grid's range. The sample rows at
+    /// the two ends of the range may reach beyond it, and so count such events.
     std::vector<Series> surplusOf(const SeriesQuery &query, const TimeGrid &grid, Duration resolution);
 
     Sqlite m_sql;
-    HistoryFormat m_format = HistoryFormat::Current; ///< A file that is open for reading keeps its own.
+    /// Older only if the file is open for reading, since it is then not upgraded.
+    HistoryFormat m_format = HistoryFormat::Current;
     std::optional<Timestamp> m_textsSweptAt;
     QHash<std::pair<QString, QString>, qint64> m_ids;
 };

@@ -53,7 +53,7 @@ Result<std::optional<RecordedMoment>> HistoryDatabase::moment(Timestamp at, Time
     if (m_format == HistoryFormat::Empty)
         return moment;
 
-    // The writer may merge a chain's rows meanwhile.
+    // Read in one transaction, since the writer may merge a chain's rows meanwhile.
     m_sql.run("BEGIN");
     bool isDamaged = false;
     try {

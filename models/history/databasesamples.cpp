@@ -22,8 +22,9 @@ QStringList gpuOf(const Labels &labels)
     return {labels.value(u"node"_s), labels.value(u"gpu"_s), labels.value(u"GPU_I_ID"_s)};
 }
 
-/// A GPU has a series for each pod that held it. In a sum, each counts for its part of the GPU's time. Empty
-/// for any other query.
+/// For a query that sums a DCGM metric, returns the seconds for which each GPU was sampled in each bucket.
+/// Empty for any other query. A GPU has a series for each pod that held it, and each series must count only
+/// for its part of the GPU's time.
 std::map<QStringList, std::vector<double>> secondsByGpuOf(const SeriesQuery &query, const auto &series,
                                                           const auto &secondsOf)
 {
@@ -39,12 +40,13 @@ std::map<QStringList, std::vector<double>> secondsByGpuOf(const SeriesQuery &que
     return secondsByGpu;
 }
 
-/// Each step's mean, from levels that were added up over `seconds`.
+/// Returns each step's mean. `sums` are levels that were added up over `seconds`.
 std::vector<double> meansOf(const QString &name, std::vector<double> sums, const std::vector<double> &seconds,
                             const std::vector<double> &recordedSeconds)
 {
     for (size_t i = 0; i < sums.size(); ++i) {
-        // A state or namespace with no jobs has no series, and counts as none while jobs were recorded.
+        // A state or namespace without jobs has no series, so it counts as zero for the time in which jobs
+        // were recorded.
         if ((name == metric::jobs || name == metric::waitingJobs) && recordedSeconds[i] > 0)
             sums[i] = std::isnan(sums[i]) ? 0 : sums[i] / recordedSeconds[i];
         else
@@ -87,7 +89,7 @@ struct Row {
     void add(const Observation &observation, double share)
     {
         const bool isLevel = observation.kind == Observation::Kind::Level;
-        // A level seen at one moment still weighs something.
+        // Give a level that was seen for only an instant a small weight, so that it still counts.
         const double weight = std::max(toSeconds(observation.span.to - observation.span.from), 0.001) * share;
         const double value = isLevel ? observation.value : observation.value * share;
         low = std::min(low, value);
@@ -198,7 +200,8 @@ HistoryDatabase::Buckets HistoryDatabase::read(const QList<qint64> &series, cons
 
 void HistoryDatabase::readRecording(SeriesSet &set, const SeriesQuery &query, Duration resolution)
 {
-    // Scopes follow one another in time and add up; components run side by side and do not.
+    // Add up the recorded time of one component's scopes, since they follow one another. Take the longest
+    // time among components, since they run side by side.
     std::map<QString, std::vector<double>> byComponent;
     for (const auto &[id, labels] : seriesOf(metric::recorded)) {
         if (labels.value(u"of"_s) != metric::recordedAs(query.metric))
@@ -229,7 +232,8 @@ std::vector<Series> HistoryDatabase::surplusOf(const SeriesQuery &query, const T
 {
     static const QRegularExpression countsEvents(uR"(\Abatchscope_([a-z]+)_([a-z]+)_total\z)"_s);
     const QRegularExpressionMatch counted = countsEvents.match(query.metric);
-    // A job's creation is stored with what became known of it later, and its sample is not.
+    // Make no correction for a query by `managed`. A job's `created` event is updated when the job turns out
+    // to be managed, but its sample is not.
     if (!counted.hasMatch() || grid.count == 0 || query.groupBy.contains(u"managed") ||
         query.filter.contains(u"managed"_s))
         return {};
@@ -260,7 +264,7 @@ Result<SeriesSet> HistoryDatabase::query(const SeriesQuery &query, TimeRange ran
 {
     const bool perNode = metric::recordedAs(query.metric) == u"nodes";
     const Duration resolution = std::max(resolutionFor(range.from, now), tiers[perNode ? 1 : 0].resolution);
-    // Finer rows than the step needs keep the range's two ends exact.
+    // Read rows that are finer than the grid's step needs, to keep the two ends of the range exact.
     const TimeGrid grid = TimeGrid::covering(range, resolution);
     SeriesSet set{.grid = grid, .recordedSeconds = std::vector<double>(grid.count)};
     if (m_format == HistoryFormat::Empty)
@@ -272,7 +276,8 @@ Result<SeriesSet> HistoryDatabase::query(const SeriesQuery &query, TimeRange ran
                               query.groupBy.size() == 1 &&
                               std::ranges::count(summarisedBy, query.groupBy.first()) > 0;
 
-    // Increases that end up in one series are summed by SQLite. Levels each need a mean of their own first.
+    // SQLite sums the increases that end up in one series. Levels are read one series at a time, since each
+    // needs its own mean first.
     std::map<QStringList, std::pair<Labels, QList<qint64>>> merged;
     // A GPU has a series for each pod that held it, and counts once.
     const bool isByGpu = query.mode == SeriesQuery::Mode::Value && DcgmSeries::isDcgm(query.metric) &&

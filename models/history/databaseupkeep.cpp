@@ -22,7 +22,8 @@ constexpr std::array resolutions{tiers[0].resolution, tiers[1].resolution, tiers
 
 enum class Which { OfNodes, All };
 
-/// Their ids, as a JSON list. The record that nodes were observed goes with their samples.
+/// Returns the ids of the series as a JSON list. `OfNodes` includes the series that says when nodes were
+/// observed.
 QString idsOfSeries(Sqlite &sql, Which which)
 {
     QJsonArray ids;
@@ -72,7 +73,8 @@ qint64 usedBytes(Sqlite &sql)
            sql.number("PRAGMA page_size");
 }
 
-/// Events take more room than all else about a job, and charts have their counts without them.
+/// Deletes the oldest events until the file fits, but keeps the last day of them. Events take more room than
+/// all else about a job, and charts do not need them for their counts.
 void thinEventsToFit(Sqlite &sql, qint64 maxBytes, Timestamp now)
 {
     constexpr Duration alwaysKept = 24h;
@@ -84,8 +86,8 @@ void thinEventsToFit(Sqlite &sql, qint64 maxBytes, Timestamp now)
     }
 }
 
-/// Deletes the oldest of these samples, a slice at a time, until the file fits. With all series, events and
-/// moments go too.
+/// Deletes the oldest samples of these series, a slice at a time, until the file fits. With `Which::All`, it
+/// also deletes the events and moments of each slice.
 void thinToFit(Sqlite &sql, Which which, qint64 maxBytes, Timestamp now)
 {
     if (usedBytes(sql) <= maxBytes)
@@ -102,7 +104,8 @@ void thinToFit(Sqlite &sql, Which which, qint64 maxBytes, Timestamp now)
             });
     if (!stored)
         return;
-    // The slices go by the stored times, so that a clock that is ahead cannot make one slice of everything.
+    // Cut the slices by the stored times. Otherwise a clock that is ahead could put everything into the first
+    // slice.
     constexpr Duration alwaysKept = 5min;
     const Timestamp newest = std::min(stored->to, now);
     for (Duration kept = newest - stored->from; kept > alwaysKept && usedBytes(sql) > maxBytes;) {
@@ -139,7 +142,7 @@ Result<void> HistoryDatabase::prune(const Pruning &pruning, Timestamp now)
             }
         }
         compactMoments(m_sql);
-        // It reads every run and hold.
+        // Sweep the texts only once a day, since that reads every run and hold.
         if (!m_textsSweptAt || std::chrono::abs(now - *m_textsSweptAt) >= 24h) {
             m_textsSweptAt = now;
             deleteUnusedTexts(m_sql);
@@ -202,7 +205,8 @@ Result<void> HistoryDatabase::merge(const QString &otherPath, Timestamp now)
                   " namespace, name, managed, reason, waited FROM other.events");
         copyAdoptionFromOther(m_sql);
         m_sql.run("INSERT OR IGNORE INTO series (metric, labels) SELECT metric, labels FROM other.series");
-        // Objects tell their past to each file, so adding the two up would count it twice.
+        // Keep the fuller of two samples. Both files derive samples from the same objects, so adding them up
+        // would count events twice.
         m_sql.run("INSERT INTO samples (series, resolution, time, low, high, sum, seconds)"
                   " SELECT ours.id, resolution, time, low, high, sum, seconds FROM other.samples"
                   " JOIN other.series AS theirs ON theirs.id = series"

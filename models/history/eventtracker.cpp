@@ -14,7 +14,8 @@ std::optional<Duration> since(std::optional<Timestamp> start, Timestamp end)
     return start ? std::optional(std::max(end - *start, Duration(0))) : std::nullopt;
 }
 
-/// A child can arrive before its parent, or go after it, and is no job of its own meanwhile.
+/// False for an object whose owner is missing. A child can arrive before its parent, or be deleted after it,
+/// and must not count as a job of its own meanwhile.
 bool hasEvents(const Job *job)
 {
     return job && !job->lacksOwner;
@@ -35,8 +36,8 @@ std::vector<ObjectEvent> EventTracker::eventsOf(const Changes &changes, Timestam
         return {};
     m_undated = undated;
     m_index = changes.index.get();
-    // Reserved pages that are never written take no memory. Growing would hold the old list and the new at
-    // once.
+    // Reserve generously. Reserved pages that are never written take no memory, whereas growing the vector
+    // would hold the old buffer and the new one at once.
     m_events.reserve(3 * (changes.jobs.size() + changes.pods.size() + changes.entries.size()));
     for (const Change<JobRecord> &change : changes.jobs)
         m_gone.remove(change.after->uid);
@@ -98,7 +99,8 @@ ObjectEvent &EventTracker::addForJob(const Job &job, const QString &event, std::
     added.managed = managedLabel(isManaged ? true : job.managed);
     added.role = job.role();
     added.uptake = uptakeOf(job);
-    // A lone pod has events of its own under its UID, and a group's name can be used again.
+    // Add the creation time to the UID of a job that is made of pods. A lone pod has events of its own under
+    // the plain UID, and a group's name can be used again.
     if (record.framework->isMadeOfPods()) {
         const Timestamp created = m_podJobs.value(record.uid, job.record)->created.value_or(Timestamp());
         added.uid += " at " + QByteArray::number(created.time_since_epoch() / 1s);
@@ -183,7 +185,8 @@ void EventTracker::addRestarts(const Job &job, const Change<JobRecord> &change)
     for (qint64 ordinal = known + 1; ordinal <= after.restarts; ++ordinal)
         addForJob(job, u"restarted"_s, before ? std::nullopt : std::max(after.started, after.created))
             .ordinal = ordinal;
-    // A kind that does not count its restarts has a condition, whose time tells one from the next.
+    // For a kind that does not count its restarts, the time of its Restarting condition tells one restart
+    // from the next.
     if (after.ownState == JobState::Restarting && after.framework->restarts.isEmpty() && after.stateSince)
         addForJob(job, u"restarted"_s, after.stateSince).ordinal = after.stateSince->time_since_epoch() / 1s;
 }
@@ -191,7 +194,8 @@ void EventTracker::addRestarts(const Job &job, const Change<JobRecord> &change)
 void EventTracker::addPods(const std::vector<Change<PodRecord>> &changes)
 {
     const QString pods = u"pods"_s;
-    // A job starts with its first pod. Storage keeps that start when a later pod tells of another.
+    // A job starts when its first pod does. The database keeps the first `started` event, and ignores those
+    // of later pods.
     QHash<const Job *, Timestamp> firstStarts;
     for (const auto &[before, pod, gone] : fetchingAhead(changes, &Change<PodRecord>::after)) {
         const Job *job = m_index->ownerOf(*pod);
@@ -215,7 +219,8 @@ void EventTracker::addPods(const std::vector<Change<PodRecord>> &changes)
     }
 }
 
-/// Storage keeps a job's first start, so a stamp also gives way to a pod that was seen earlier.
+/// Adds a `started` event from the operator's timestamp for each job in `m_stamped` that has run. The
+/// database keeps only a job's first such event, so a start that a pod showed earlier is not replaced.
 void EventTracker::addStampedStarts()
 {
     if (m_snapshot.source(sources::pods).state == SourceState::Loading)

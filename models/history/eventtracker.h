@@ -14,20 +14,23 @@ class EventTracker
 public:
     explicit EventTracker(const Snapshot &snapshot) : m_snapshot(snapshot) {}
 
-    /// The next changes will tell all that the present objects show, as after a first list.
+    /// Call it before changes that report every present object as new, as after a first list.
     void expectReplay() { m_podJobs.clear(); }
-    /// `undated` is the time given to what the objects do not date, such as most deletions. No event is
-    /// later than `now`, whatever a node's clock says.
+    /// `undated` is the time given to events that the objects do not date, such as most deletions. No event
+    /// is later than `now`, whatever a node's clock says.
     std::vector<ObjectEvent> eventsOf(const Changes &changes, Timestamp undated, Timestamp now);
 
 private:
-    /// A job object is remembered for a while after it is gone, since what it owns goes later.
+    /// A job object that was deleted. It is remembered for a while, since the objects that it owns are
+    /// deleted later.
     struct Gone {
-        QString resource; ///< Of the top-level job that it was part of, if any.
+        /// The resource of the top-level job that the object was part of. Empty if there was none.
+        QString resource;
         Timestamp at;
     };
 
-    /// `job` is the one that the object belongs to, if any.
+    /// Returns the resource of the top-level job behind an object's owner, or an empty string. `job` is the
+    /// job that the object belongs to, and may be null.
     QString resourceOwning(const Owner &owner, const Job *job) const;
     void retire(const std::vector<Change<JobRecord>> &changes);
     void addJobs(const std::vector<Change<JobRecord>> &changes);
@@ -44,14 +47,15 @@ private:
     Uptake uptakeOf(const Job &job) const;
 
     const Snapshot &m_snapshot;
-    /// As they last were, since no table journals these.
+    /// The last record of each job that is made of pods. No table journals these jobs, so their changes are
+    /// found by comparing with this.
     RecordsByUid<JobRecord> m_podJobs;
     QHash<Uid, Gone> m_gone;
-    /// The jobs whose operator's stamp may have to stand for their start, with whether each was seen
-    /// unfinished. They are kept until the pods have loaded.
+    /// The jobs whose start may have to be taken from their operator's timestamp, because no pod has shown
+    /// it. The value says whether the job was seen unfinished. They are kept until the pods have loaded.
     QHash<Uid, bool> m_stamped;
 
-    // Of the call in progress.
+    // These are valid only during a call of `eventsOf`.
     std::vector<ObjectEvent> m_events;
     Timestamp m_undated;
     const JobIndex *m_index = nullptr;

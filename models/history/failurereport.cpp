@@ -16,7 +16,8 @@ struct JobPast {
     std::vector<FailurePtr> attempts;
     std::vector<const GpuHold *> holds;
 
-    /// What the objects say now replaces what history has of that attempt, unless it knows less.
+    /// Adds a failure that the present objects show. It replaces history's record of the same attempt, unless
+    /// only that record names a pod.
     void addPresent(const FailurePtr &failure)
     {
         const auto same = std::ranges::find_if(attempts | std::views::reverse, [&](const FailurePtr &one) {
@@ -188,7 +189,7 @@ FailureReport FailureReport::of(const Analysis &analysis, const Result<PastFailu
     std::vector<FailedJob> rows;
     for (JobPast &job : jobs)
         addRowsOf(job, range.from, rows);
-    QHash<Uid, QString> existing; // With each one's owner.
+    QHash<Uid, QString> existing; // The owner of each existing job that has a failure.
     for (const JobRow &job : analysis.jobs.rows) {
         if (job.failure)
             existing.insert(job.record->uid, job.owner);

@@ -12,28 +12,30 @@ const QStringList &failureGroupingKeys();
 
 /// The attempts of one job that failed in one way on one node.
 struct FailedJob {
-    FailurePtr failure; ///< The last of them.
+    FailurePtr failure; ///< The last of these attempts.
     QString team;
     QString owner;
     qint64 attempts = 0;
-    std::optional<double> lostGpuHours; ///< Empty if the pods of none of them were seen.
+    std::optional<double> lostGpuHours; ///< Empty if no pod of these attempts was seen.
     bool exists = false;
-    bool isDeleted = false; ///< Neither holds where its kind cannot be read.
+    bool isDeleted = false; ///< This and `exists` are both false if the job's kind cannot be read.
 
     QByteArray key() const;
-    /// Empty where the failure has no such thing, as one without a node.
+    /// The name of the row's group. Empty if the row is in no group, as a failure without a node is when
+    /// grouped by node.
     QString nameIn(FailureGrouping by) const;
-    /// What picks the rows of its group in a table's filter, such as "cause:evicted".
+    /// The word that selects the rows of this row's group in a table's filter, such as "cause:evicted".
     QString filterWordIn(FailureGrouping by) const;
 };
 
+/// The failures that have the same value under one grouping, such as one cause.
 struct FailureGroup {
     QString name;
     QString filterWord;
-    /// By blame. A job counts once, with the blame for its last failure in the group.
+    /// Indexed by blame. A job counts once, with the blame for its last failure in the group.
     std::array<double, allBlames.size()> jobs{};
     std::array<double, allBlames.size()> lostGpuHours{};
-    bool lacksHours = false; ///< Those of some job are unknown.
+    bool lacksHours = false; ///< The lost hours of some job are unknown.
 
     double allJobs() const { return jobs[0] + jobs[1] + jobs[2]; }
     double allLostGpuHours() const { return lostGpuHours[0] + lostGpuHours[1] + lostGpuHours[2]; }
@@ -45,10 +47,10 @@ struct FailureReport {
     TimeRange range;
     SharedRows<FailedJob> rows;        ///< The latest first.
     double covered = 0;                ///< The percentage of the period that was recorded.
-    Coverage present = Coverage::None; ///< Of the jobs that exist.
-    QString problem;                   ///< Why history adds nothing.
-    std::array<std::vector<FailureGroup>, failureGroupings>
-        groups;    ///< For each grouping, in the order of their names.
+    Coverage present = Coverage::None; ///< How much of the jobs that exist now could be read.
+    QString problem;                   ///< Why history could not be read. Empty if it could.
+    /// For each grouping, its groups in the order of their names.
+    std::array<std::vector<FailureGroup>, failureGroupings> groups;
     QString total; ///< "34 jobs had a failure · 1,204 GPU-hours lost".
 
     static FailureReport of(const Analysis &analysis, const Result<PastFailures> &past, TimeRange range,

@@ -13,7 +13,7 @@ using namespace Qt::StringLiterals;
 
 namespace {
 
-/// In the order of `failureIn` and `insertFailure`.
+/// The columns, in the order in which `failureIn` reads them and `insertFailure` writes them.
 constexpr auto failureColumns =
     "job, resource, namespace, name, labels, cause, blame, basis, reason, detail, advice, preemptor, pod, "
     "container, node, exit_code, time, log_read, started, ended, first_trouble, other_pods, unread_logs, "
@@ -288,7 +288,8 @@ PastFailures readPastFailures(Sqlite &sql, TimeRange range)
 {
     static const QByteArray select =
         selectFailures(" FROM failures WHERE ended >= ? AND coalesce(time, ended) <= ?");
-    // What a whole job lost depends on what its earlier attempts had lost already.
+    // Also read the earlier attempts of jobs whose pods were all stopped. What such a job lost depends on
+    // what its earlier attempts had lost already.
     static const QByteArray selectEarlier =
         selectFailures(" FROM failures WHERE job IN (SELECT job FROM failures WHERE ended >= ? AND "
                        "stopped_all) AND +ended < ?");

@@ -65,7 +65,8 @@ Recollection readRecollection(Sqlite &sql, Timestamp now)
     constexpr Duration scoresCountFor = 14 * 24h;
     Recollection past{.forecasts =
                           readForecasts(sql, {now - scoresCountFor, now + 1s}, limits::runsRecalled)};
-    // A run that ends just as a recording does was only last seen then.
+    // Leave out runs that end exactly when a recording does. Those jobs were only last seen then, and may
+    // have gone on.
     sql.run("SELECT resource, namespace, name, queue, ended - started FROM runs WHERE ended >= ? AND ended > "
             "started"
             " AND ended NOT IN (SELECT ended FROM spans WHERE what = 'objects') ORDER BY ended DESC LIMIT ?",

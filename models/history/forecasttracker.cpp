@@ -10,7 +10,7 @@ std::vector<ScoredForecast> ForecastTracker::take(const Forecasts *forecasts, bo
     if (!forecasts)
         return rows;
     for (const auto &[job, forecast] : forecasts->starts.asKeyValueRange()) {
-        // Without a latest time, there is nothing to hold it to.
+        // A forecast without a latest time cannot be scored.
         if (!forecast->latest || m_told.contains(job))
             continue;
         m_told.insert(job);

@@ -6,15 +6,17 @@
 
 namespace batchscope {
 
-/// Finds the forecasts that history has not been told of. It keeps only the first of each job.
+/// Finds the forecasts that are still to be written to history, which keeps only the first forecast of each
+/// job.
 class ForecastTracker
 {
 public:
-    /// With `tellsAll`, those that were told before are told again. `forecasts` may be null.
+    /// Returns the forecasts of jobs that no earlier call has returned, or of all jobs with `tellsAll`.
+    /// `forecasts` may be null.
     std::vector<ScoredForecast> take(const Forecasts *forecasts, bool tellsAll);
 
 private:
-    QSet<Uid> m_told; ///< The jobs that still have a forecast.
+    QSet<Uid> m_told; ///< The jobs whose forecast was returned, for as long as they have one.
 };
 
 } // namespace batchscope

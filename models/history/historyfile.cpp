@@ -28,7 +28,8 @@ HistoryFile::HistoryFile(HistoryPlace place, ReadHistoryLimits readLimits)
 HistoryFile::Claim HistoryFile::claim(Timestamp now)
 {
     if (!m_place.path.isEmpty()) {
-        // Someone may have cleared the folder, and what goes into a deleted file is lost.
+        // Let go of a file that was deleted or replaced, as when someone clears the folder. What is written
+        // to a deleted file is lost.
         if (m_database && (!m_lock.isHeld() || FileIdentity::of(m_place.path) != m_opened))
             release();
         makeFolderFor(m_place.path);
@@ -96,7 +97,8 @@ Result<void> HistoryFile::adopt(const QString &stray, Timestamp now)
             return outcome;
         QFile::remove(stray);
     } else {
-        // A log that a deleted file left behind would be replayed into this one.
+        // Remove any write-ahead log that a deleted file left behind. SQLite would replay it into the renamed
+        // file.
         removeCompanionsOf(m_place.path);
         QFile::rename(stray, m_place.path);
     }
@@ -262,7 +264,7 @@ Source HistoryFile::source(Timestamp now) const
             SourceState::Partial,
             tr("The file was damaged, and is set aside as %1. A new one was started.").arg(m_setAside),
             tr("The .recover command of sqlite3 may save some of it."));
-    // It grows a little between two prunings.
+    // Allow a tenth more than the limit, since the file grows a little between two prunings.
     const auto bytes = double(QFileInfo(path).size());
     if (const std::optional<HistoryLimits> limits = m_readLimits();
         limits && bytes > 1.1 * double(limits->mebibytes * limits::mebibyte))

@@ -19,15 +19,15 @@ struct HistoryEntry {
     std::optional<MomentRows> moments;
 };
 
-/// A cluster's history on disk. One process writes it; the others read, and one takes over when that exits.
-/// No failure here reaches the live view: it shows in `source`.
+/// A cluster's history on disk. One process writes the file. The others read it, and one of them takes over
+/// when the writer exits. A failure here does not disturb the live view, and is reported by `source`.
 class HistoryFile
 {
 public:
     enum class Claim {
-        Refused, ///< Another process writes it.
-        Kept,    ///< It has all that we wrote since the last `New`, unless a write said otherwise.
-        New,     ///< It lacks what we wrote before: we have just taken it over, or it was replaced.
+        Refused, ///< Another process writes the file.
+        Kept, ///< The file has all that we wrote since the last `New`, apart from writes that returned false.
+        New,  ///< The file lacks what we wrote before: we have just taken it over, or it was replaced.
     };
 
     HistoryFile(HistoryPlace place, ReadHistoryLimits readLimits);
@@ -39,16 +39,18 @@ public:
     /// Lets another process become the writer.
     void release();
 
-    /// All or nothing. It also prunes the file, every ten minutes.
+    /// Writes the entry in one transaction, and returns whether that succeeded. It also prunes the file every
+    /// ten minutes.
     [[nodiscard]] bool write(const HistoryEntry &entry);
-    /// Tells other processes to count history as down, unless we write again by then.
+    /// Tells other processes to report history as down unless we write again by `time`.
     void promiseWriteBy(Timestamp time) const;
 
-    /// Gives the file the past that only memory has of a metric. It does nothing unless we are the writer.
+    /// Copies a metric's samples from the database in memory into the file. Returns false if that fails, or
+    /// if we are not the writer.
     [[nodiscard]] bool copyMetric(HistoryDatabase &memory, const QString &name);
 
     Result<SeriesSet> query(const SeriesQuery &query, TimeRange range, Timestamp now);
-    /// None if the file cannot be read.
+    /// Empty if the file cannot be read.
     std::vector<ObjectEvent> events(const EventQuery &query);
 
     bool hasWriter() const;
@@ -68,7 +70,7 @@ private:
     FileLock m_lock;
     std::unique_ptr<HistoryDatabase> m_database; ///< Only while we are the writer.
     std::optional<FileIdentity> m_opened;
-    QStringList m_strays; ///< Those that are still to be taken in.
+    QStringList m_strays; ///< The files of `HistoryPlace::strays` that are still to be merged in.
     bool m_isNew = true;
     std::optional<Timestamp> m_prunedAt;
     std::optional<Timestamp> m_writtenAt;

@@ -24,7 +24,7 @@ QString pathNamed(const QString &name)
     return historyFolder() + u'/' + name + u".sqlite"_s;
 }
 
-/// That a context reached a cluster.
+/// A record that a context reached a cluster.
 struct Visit {
     QString clusterId;
     QString address; ///< A digest of the server and CA, which also names a file.
@@ -47,8 +47,8 @@ struct Visit {
         return context == other.context && address == other.address;
     }
 
-    /// The same context, after its CA bundle changed or its server moved. Its name alone does not tell, since
-    /// installers give every cluster the same one.
+    /// Whether this is the context of `other` before its CA bundle changed or its server moved. The context's
+    /// name alone is not enough, since installers give every cluster the same name.
     bool isByAnEarlierFormOf(const Visit &other) const
     {
         const auto isShared = [&](const QString &authority) { return other.authorities.contains(authority); };
@@ -104,7 +104,8 @@ HistoryPlace placeOf(const Visit &ours, const QString &clusterId)
             clusterId, pathNamed(ours.address)};
 }
 
-/// By the last visit to this address and CA, else by the file of that name.
+/// Finds the place from the last visit to this address and CA, or else from the file that is named after
+/// them.
 HistoryPlace placeByAddress(const Visit &ours, const std::vector<Visit> &visits)
 {
     if (const auto last = std::ranges::find(visits, ours.address, &Visit::address); last != visits.end())
@@ -129,7 +130,7 @@ void makeFolderFor(const QString &historyPath)
 
 void keepPrivate(const QString &historyPath)
 {
-    // SQLite gives the log that it makes later the mode of the file.
+    // SQLite gives a write-ahead log that it creates later the same mode as the database file.
     const QFileInfo file(historyPath);
     for (const QFileInfo &one : file.dir().entryInfoList({file.fileName() + u'*'}, QDir::Files)) {
         if ((one.permissions() &

@@ -65,7 +65,8 @@ void HistoryStore::followCluster()
 {
     if (!m_setup.owner || !m_clusterId)
         return;
-    // A context that cannot read the UID learns here when another has, at the same address.
+    // A context that cannot read the cluster's UID learns it here, once another context with the same address
+    // has read it.
     moveTo(historyPlaceOf(*m_setup.owner, *m_clusterId));
     if (m_setup.records && !m_clusterId->isEmpty())
         m_placeProblem = problemOf(rememberCluster(*m_setup.owner, *m_clusterId));
@@ -90,7 +91,8 @@ void HistoryStore::forgetFile()
 bool HistoryStore::writeFile(HistoryBatch &batch, UsageRows usage)
 {
     const Timestamp now = batch.entry.now;
-    // Only we can write what waits, so the file stays ours through an outage until that is done.
+    // Keep the file while there is a backlog, even during an outage, since no other process can write that
+    // backlog.
     const bool wantsFile = batch.mayWriteFile || !m_backlog.empty();
     if (!wantsFile)
         m_precedence->withdraw();
@@ -117,8 +119,8 @@ bool HistoryStore::writeFile(HistoryBatch &batch, UsageRows usage)
                        .usage = m_fileKnowsUsage ? std::move(usage) : UsageRows(),
                        .notBefore = m_fileStartsAt,
                        .adoption = batch.entry.adoption};
-    // The demo's moments are simulated when they are asked for. A story is stored with its run, so it waits
-    // for the runs.
+    // Record no moments for the demo, whose moments are simulated when they are asked for. Tell all stories
+    // again with a full listing, since a story can be stored only once its job's run is.
     if (batch.analysis && m_setup.owner) {
         if (entry.usage.isFullListing)
             m_moments.retellStories();
@@ -129,7 +131,8 @@ bool HistoryStore::writeFile(HistoryBatch &batch, UsageRows usage)
                          [&](const Observation &one) { return isForFile(one, batch.pinnedMetrics); });
     if (m_backlog.empty())
         keepPastOfNewPins(batch.pinnedMetrics);
-    // Memory is to have the events too, and those of a first record are too many to copy without need.
+    // Hand the events back, since memory needs them too. They are copied only for the backlog, because a
+    // first record has very many.
     if (m_backlog.empty() && m_file->write(entry))
         batch.entry.events = std::move(entry.events);
     else
@@ -153,8 +156,8 @@ void HistoryStore::writeBacklog()
 {
     while (!m_backlog.empty() && m_file->write(m_backlog.front()))
         m_backlog.pop_front();
-    // The first entry may be a whole cluster. Past the limit, the objects that still exist must tell their
-    // past.
+    // Drop a backlog that has grown past the limit. A replay then recovers what the objects that still exist
+    // can tell. The first entry does not count, since it may list a whole cluster.
     size_t waiting = 0;
     for (const HistoryEntry &entry : m_backlog | std::views::drop(1))
         waiting += rowsIn(entry);
@@ -169,7 +172,7 @@ void HistoryStore::writeBacklog()
 std::vector<ObjectEvent> HistoryStore::writeMemory(HistoryEntry &entry)
 {
     HistoryDatabase &memory = **m_memory;
-    // Nodes and pods are most of the work, and need no second home.
+    // Keep nodes and pods out of memory while the file gets them, since they are most of the work.
     if (m_isWriter && m_backlog.empty()) {
         std::erase_if(entry.events, [](const ObjectEvent &one) { return one.objects == u"pods"; });
         std::erase_if(entry.observations, [](const Observation &one) {
@@ -187,7 +190,7 @@ std::vector<ObjectEvent> HistoryStore::writeMemory(HistoryEntry &entry)
             jobEventNames().contains(event->event))
             newJobEvents.push_back(*event);
     }
-    // Here events serve only to tell new ones from those seen before.
+    // In memory, events are needed mainly to tell new events from those seen before, so few are kept.
     constexpr qint64 mostEvents = 20'000;
     if (!entry.events.empty())
         (void)memory.thinEvents(mostEvents, entry.now - 5min);
@@ -249,7 +252,8 @@ SeriesSet HistoryStore::query(const SeriesQuery &query, TimeRange range, Timesta
     const Result<SeriesSet> stored = m_file ? m_file->query(query, range, now) : fail(*m_placeProblem);
     SeriesSet set = stored.value_or(SeriesSet{TimeGrid::covering(range, 0s)});
 
-    // The file is a little behind when another process writes it, which is no reason to leave it.
+    // Prefer the file unless memory covers clearly more of the range. A file that another process writes is
+    // always a little behind.
     constexpr double margin = 0.02;
     const Result<SeriesSet> recent =
         m_memory ? (*m_memory)->query(query, range, now) : fail(m_memory.error());

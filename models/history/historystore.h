@@ -12,11 +12,13 @@ struct HistoryBatch {
     HistoryEntry entry;
     QStringList pinnedMetrics;
     bool keepsUnpinned = true; ///< Whether memory takes the scraped metrics that the file does not.
-    bool isReplay = false;     ///< Its events are those of every present object.
+    bool isReplay = false;     ///< The entry has the events of every present object, and not only of changes.
     bool mayWriteFile = false;
+    /// How much of the cluster this context can see.
     Precedence::View view;
-    AnalysisPtr analysis;   ///< Of the whole cluster. Null while it is not known.
-    bool followsOn = false; ///< The last batch had one too, and the time since then was watched.
+    AnalysisPtr analysis; ///< The analysis of the whole cluster. Null while there is none.
+    /// The previous batch had an analysis too, and the cluster has been watched since then.
+    bool followsOn = false;
 };
 
 /// History in memory and on disk. Everything goes into memory for an hour; the file gets what Batchscope
@@ -26,8 +28,8 @@ class HistoryStore
 public:
     using InventPast = std::function<std::vector<Observation>(Timestamp)>;
 
-    /// The events behind an invented past that ends at that time, and whose samples are read at that
-    /// resolution.
+    /// Gives the events behind the demo's invented past. It takes the time at which that past ends, and the
+    /// resolution at which its samples are read.
     using InventEvents = std::function<std::vector<ObjectEvent>(const EventQuery &, Timestamp, Duration)>;
 
     struct Setup {
@@ -35,21 +37,23 @@ public:
         ReadHistoryLimits readLimits;
         Duration interval;
         bool records = false;
-        InventPast inventPast; ///< For the demo, whose file holds this up to `startedAt`.
+        /// Only for the demo. It gives the observations that the demo's file holds up to `startedAt`.
+        InventPast inventPast;
         Timestamp startedAt;
         InventEvents inventEvents;
     };
 
     struct Written {
         std::vector<ObjectEvent> newJobEvents;
-        bool wantsReplay = false; ///< The file lacks what it was not told.
+        bool wantsReplay = false; ///< The file has missed events, and needs a batch with `isReplay`.
         Source source;
     };
 
     explicit HistoryStore(Setup setup);
 
-    /// Until this is called, it reads the cluster that the context last recorded, and writes no file.
-    /// `clusterId` is empty if it cannot be read. Job events count as new from `startedAt` on.
+    /// Tells the store which cluster the context reaches. Until this is called, the store reads the history
+    /// of the cluster that the context last recorded, and writes no file. `clusterId` is empty if it cannot
+    /// be read. Job events count as new from `startedAt` on.
     Source noteCluster(const QString &clusterId, Timestamp startedAt, Timestamp now);
 
     Written write(HistoryBatch &batch);
@@ -60,7 +64,8 @@ public:
 private:
     void moveTo(const Result<HistoryPlace> &place);
     void followCluster();
-    /// Returns whether the file is ours, and wants to be told of every present object.
+    /// Writes the batch to the file if we are its writer. Returns true if we are, and the file still needs a
+    /// replay of every present object.
     bool writeFile(HistoryBatch &batch, UsageRows usage);
     void writeBacklog();
     void keepPastOfNewPins(const QStringList &pinned);
@@ -79,13 +84,14 @@ private:
     std::optional<Precedence> m_precedence;
 
     std::deque<HistoryEntry> m_backlog; ///< What the file could not take yet, the oldest first.
-    // Whether the file, or else the backlog, has been told of all that existed at some moment and all since.
+    // Whether the file, or else the backlog, has received a full listing and every change since then.
     bool m_fileKnowsEvents = false;
     bool m_fileKnowsUsage = false;
     MomentTracker m_moments;
-    QStringList m_keptMetrics; ///< The pinned ones whose past the file has been given.
+    QStringList m_keptMetrics; ///< The pinned metrics whose earlier samples have been copied into the file.
     bool m_isWriter = false;
-    bool m_hasDroppedBacklog = false; ///< And no replay has been written since.
+    /// The backlog grew too large and was dropped, and no replay has been written since.
+    bool m_hasDroppedBacklog = false;
     int m_intervalsWithoutWriter = 0;
 };
 

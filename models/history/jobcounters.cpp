@@ -10,7 +10,8 @@ QString jobOf(const ObjectEvent &event)
     return nameInFleet(event.resource, event.namespaceName, event.name);
 }
 
-/// A copy comes and goes with each dispatch, which is not the job's creation or deletion.
+/// Whether the event counts on a MultiKueue job's manager. A worker's copy is created and deleted with each
+/// dispatch, which is not the creation or deletion of the job.
 bool belongsToManager(const ObjectEvent &event)
 {
     return event.event == u"created" || event.event == u"deleted";
@@ -45,7 +46,8 @@ void JobCounters::add(const QString &context, const std::vector<ObjectEvent> &ev
             continue;
         }
         count(context, event);
-        // An original that only its Workload gave away shows no role once that is gone.
+        // Note every deletion, whatever its role. An original that was recognised only by its Workload has no
+        // role once the Workload is gone.
         if (event.role != MultiKueueRole::None || event.event == u"deleted")
             m_accountedFor.insert({jobOf(event), event.event}, now);
     }

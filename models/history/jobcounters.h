@@ -7,17 +7,19 @@
 
 namespace batchscope {
 
-/// Running totals of job events in several contexts, which never fall. A MultiKueue job is created and
-/// deleted on its manager, and ends or restarts on its worker; either stands in where the other is not
-/// followed. Any thread may call it.
+/// Running totals of job events in several contexts. The totals never fall. For a MultiKueue job, its
+/// creation and deletion count on its manager, and its end and restarts on its worker. If only one of the two
+/// clusters is followed, all events count there. Any thread may use this class.
 class JobCounters
 {
 public:
-    /// `patience` is how long one side's event waits for news from the other side.
+    /// `patience` is how long an event from the wrong side of a MultiKueue job waits for the same event from
+    /// the side that should count it.
     explicit JobCounters(Duration patience) : m_patience(patience) {}
 
     void add(const QString &context, const std::vector<ObjectEvent> &events, Timestamp now);
-    /// Counts or drops the events that have waited long enough.
+    /// Drops the waiting events that the other side accounts for, and counts those that have waited long
+    /// enough.
     void settle(const std::vector<AnalysisPtr> &clusters, Timestamp now);
     JobCounts of(const QString &context) const;
 
@@ -35,7 +37,8 @@ private:
     mutable std::mutex m_mutex;
     QHash<QString, JobCounts> m_counts;
     std::vector<Doubtful> m_doubtful;
-    QHash<JobAndEvent, Timestamp> m_accountedFor; ///< By the side that the event belongs to.
+    /// When an event was counted on the side that it belongs to.
+    QHash<JobAndEvent, Timestamp> m_accountedFor;
 };
 
 } // namespace batchscope

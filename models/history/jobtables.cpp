@@ -15,7 +15,7 @@ QByteArray selectJobs(const char *rest)
            QByteArray(rest);
 }
 
-/// A story that cannot be read is none. The job is still worth showing.
+/// Empty if the column is NULL or damaged. A job is still worth showing without its story or requests.
 template <typename Value>
 std::optional<Value> unpackIfWhole(const QVariant &column)
 {
@@ -26,7 +26,8 @@ std::optional<Value> unpackIfWhole(const QVariant &column)
     }
 }
 
-/// As a story's requests are stored. It is never empty, which SQLite's driver would take for NULL.
+/// A job's requests as they are stored. With this wrapper the packed bytes are never empty, which SQLite's
+/// driver would take for NULL.
 struct StoredRequests {
     ResourceList amounts;
 };

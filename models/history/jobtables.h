@@ -3,17 +3,19 @@
 #include "models/history/pastjob.h"
 #include "models/history/sqlite.h"
 
-/// Single jobs in the table of runs, with their stories. Each function leaves its failure in the connection.
+/// Single jobs in the table of runs, with their stories. These functions report errors through
+/// `Sqlite::takeFailure`.
 namespace batchscope {
 
-/// A job that has no run is left out.
+/// Adds each update to its job's story. An update is ignored if its job has no row in the table of runs.
 void writeStories(Sqlite &sql, const std::vector<StoryUpdate> &updates);
 
-/// Without their failures and use. The youngest first.
+/// Returns the matching jobs, the youngest first. Their failures and their use are not filled in.
 std::vector<PastJob> readJobs(Sqlite &sql, const PastJobQuery &query);
 
-/// Shows `take` the jobs that ended or were last seen, the latest first, until it returns false. They lack
-/// their use and their earlier attempts. `inName` may be empty, and otherwise makes it many times quicker.
+/// Calls `take` with each job that has ended or is no longer seen, the latest first, until `take` returns
+/// false. The jobs lack their use and their earlier attempts. Unless `inName` is empty, only jobs whose name
+/// contains it are read, which is many times quicker.
 void readEndedJobs(Sqlite &sql, const QString &inName, const std::function<bool(PastJob)> &take);
 
 } // namespace batchscope

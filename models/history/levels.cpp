@@ -9,7 +9,7 @@ namespace {
 
 constexpr auto level = Observation::Kind::Level;
 
-/// What was visible through these sources, or nothing if none of them is current.
+/// Returns labels that say what was visible through these sources. Empty if none of them is current.
 std::optional<Labels> scopeOf(const std::vector<const Source *> &drawnFrom)
 {
     std::optional<QStringList> visible;
@@ -63,7 +63,7 @@ std::vector<Observation> observeObjects(const Snapshot &snapshot, const JobRows 
 
 std::vector<Observation> observeHeadlines(const Analysis &analysis, TimeRange span)
 {
-    // They are drawn only over a whole day.
+    // These figures are drawn only over a whole day, so they need no finer samples.
     constexpr Duration finest = 5min;
     std::vector observations{recording(metric::recordedAs(metric::clusterFigure), span)};
     for (const Headline &headline : allHeadlinesOf(analysis)) {
@@ -78,7 +78,7 @@ std::vector<Observation> observeHeadlines(const Analysis &analysis, TimeRange sp
     if (analysis.jobs.coverage == Coverage::None)
         return observations;
     observations.push_back(recording(metric::recordedAs(metric::waitingJobs), span));
-    // A cluster without jobs has no namespace to give its zero to.
+    // If no job waits, record a zero without a namespace.
     const QMap<QString, qint64> waiting =
         analysis.waitingJobs.isEmpty() ? QMap<QString, qint64>{{QString(), 0}} : analysis.waitingJobs;
     for (const auto &[name, count] : waiting.asKeyValueRange())

@@ -7,7 +7,8 @@
 
 namespace batchscope {
 
-/// The levels that a snapshot shows throughout a span, each with the record that it was observed.
+/// Returns the job counts that the snapshot shows, as levels that hold throughout `span`. It adds an
+/// observation for each kind of object that was being recorded.
 
 std::vector<Observation> observeObjects(const Snapshot &snapshot, const JobRows &jobs, TimeRange span);
 /// The Overview's figures that no other series has.

@@ -4,7 +4,7 @@ namespace batchscope {
 
 std::vector<Loss> lossesOf(const JobRun *run, std::vector<FailedAttempt> attempts)
 {
-    // Two files of one cluster may each have an attempt.
+    // Two files of one cluster may both have the same attempt.
     const auto identity = [](const FailedAttempt &one) {
         return std::tie(one.span.to, one.span.from, one.node);
     };
@@ -25,7 +25,8 @@ std::vector<Loss> lossesOf(const JobRun *run, std::vector<FailedAttempt> attempt
         const bool endsJob = hasFailed && &attempt == &attempts.back();
         if (!attempt.stoppedAllPods && !endsJob)
             continue;
-        // This takes in the pods that failed alone before it.
+        // This loss covers all pods since the last such loss, so clear the hours of the pods that failed
+        // alone in that time.
         for (; uncounted < std::ssize(losses); ++uncounted)
             losses[size_t(uncounted)].attempt.gpuHours = 0;
         const Timestamp end = endsJob ? Timestamp::max() : attempt.span.to;

@@ -56,8 +56,8 @@ void writeMoments(Sqlite &sql, const MomentRows &rows)
     const qint64 chain = seconds(rows.chain);
     const qint64 now = seconds(rows.at);
     if (rows.beginsChain) {
-        // A program that starts again at once, or a clock that was set back, begins a chain at the time of
-        // another.
+        // Replace any chain that began in the same second. That happens if the program restarts at once, or
+        // the clock was set back.
         sql.run("DELETE FROM moments WHERE chain = ?", {chain});
         sql.run("DELETE FROM stretches WHERE chain = ?", {chain});
     }
@@ -88,7 +88,8 @@ void compactMoments(Sqlite &sql)
 
 void copyMomentsFromOther(Sqlite &sql)
 {
-    // Two chains of one time number their subjects differently, so ours stays alone.
+    // Skip a chain that began in the same second as one of ours. The two number their subjects differently,
+    // so they cannot be mixed.
     sql.run("INSERT INTO main.moments SELECT * FROM other.moments WHERE chain NOT IN (SELECT chain FROM "
             "main.stretches) ORDER BY rowid");
     sql.run("INSERT INTO main.stretches SELECT * FROM other.stretches WHERE chain NOT IN (SELECT chain FROM "

@@ -8,10 +8,12 @@ namespace batchscope {
 struct OutcomeRows {
     struct Diagnosis {
         FailurePtr failure;
-        /// It was made with the stored one in hand, and replaces it. Any other is stored only if it is new.
+        /// True if the diagnosis was made with the stored one at hand, and so replaces it. Otherwise it is
+        /// stored only if history has no diagnosis of that attempt, or one that names no pod.
         bool revises = false;
         std::optional<QString> logTail;
     };
+    /// A pod of the job ended on the node at that time.
     struct Ending {
         QString node;
         Uid job;

@@ -7,7 +7,7 @@ namespace batchscope {
 OutcomeRows OutcomeTracker::take(const Changes &changes, bool tellsAll, bool keepsLogText, Timestamp now)
 {
     OutcomeRows rows{.keepsLogText = keepsLogText};
-    // Without its pods, every failed job would seem to have lost them.
+    // Wait until the pods have loaded. Otherwise every failed job would seem to have lost its pods.
     if (m_snapshot.source(sources::pods).state == SourceState::Loading)
         return rows;
     if (tellsAll || !changes.isEmpty() || now < m_revisesUntil) {

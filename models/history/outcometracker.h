@@ -18,7 +18,8 @@ public:
     {
     }
 
-    /// With `tellsAll`, the rows also have what has not changed.
+    /// Returns the rows for what has changed. With `tellsAll`, it also returns the rows that have not
+    /// changed.
     OutcomeRows take(const Changes &changes, bool tellsAll, bool keepsLogText, Timestamp now);
 
 private:
@@ -34,7 +35,8 @@ private:
 
     Snapshot &m_snapshot;
     FindTail m_findTail;
-    /// Logs, events and GPU readings can revise a diagnosis while no object changes.
+    /// Until this time, failures are examined even if no object has changed. Logs, events and GPU readings
+    /// can still revise a diagnosis.
     Timestamp m_revisesUntil;
     QHash<Uid, WrittenUse> m_writtenUses;
 };

@@ -10,13 +10,14 @@ namespace batchscope {
 
 namespace {
 
-/// A quarter gets a point for each week. No point is of less than a day.
+/// The number of points that a trend has for one period: one for each day, up to 13. A quarter thus gets a
+/// point for each week.
 size_t partsOf(const Period &period)
 {
     return size_t(std::clamp<qint64>((period.range.to - period.range.from + 1h) / 24h, 1, 13));
 }
 
-/// Its place in a trend. Nothing for a time outside both periods.
+/// The index of the trend's point that covers `time`. Empty for a time outside both periods.
 std::optional<size_t> partAt(Timestamp time, const Period &period, size_t parts)
 {
     if (time < period.before.from || time >= period.range.to)
@@ -35,7 +36,8 @@ void addJobs(JobTally &tally, Uptake uptake, qint64 jobs)
     tally.copies += uptake == Uptake::Copy ? jobs : 0;
 }
 
-/// By resource. Two files of one cluster may have the same jobs, so the fuller one counts for each part.
+/// Returns a trend for each resource. Two files of one cluster may have the same jobs, so each point is taken
+/// from the file that has the most.
 std::map<QString, std::vector<JobTally>> trendsIn(const std::vector<AdoptionRows> &files, size_t parts)
 {
     std::map<QString, std::vector<JobTally>> fullest;
@@ -57,12 +59,13 @@ std::map<QString, std::vector<JobTally>> trendsIn(const std::vector<AdoptionRows
     return fullest;
 }
 
+/// How much of a period jobs were counted in.
 struct CountedShare {
     double percent = 0;
-    double partialPercent = 0; ///< The part of that in which some jobs were not visible.
+    double partialPercent = 0; ///< The part of `percent` in which some jobs were not visible.
 
-    /// A count grows with the time recorded and with what was visible, so only like can be compared with
-    /// like.
+    /// Whether two periods were recorded to about the same extent. A count grows with the time recorded and
+    /// with what was visible, so only then can their counts be compared.
     bool isLike(const CountedShare &other) const
     {
         constexpr double tolerance = 0.2;
@@ -112,7 +115,8 @@ void noteChanges(ClusterAdoption &cluster, const std::vector<RecordedConfigurati
     }
 }
 
-/// The last one before that time. Version 0.1.0 recorded none, and no events of jobs that are made of pods.
+/// Returns the last configuration before `time`. Without one, it assumes what version 0.1.0 did, which
+/// recorded no configurations: every built-in kind was counted, apart from those made of pods.
 RecordedConfiguration configurationAt(const std::vector<RecordedConfiguration> &configurations,
                                       Timestamp time)
 {
@@ -151,7 +155,7 @@ struct AdoptionLedger {
         std::ranges::stable_sort(configurations, {}, &RecordedConfiguration::at);
     }
 
-    /// Every integration that had a kind at some time gets its trend.
+    /// Fills in the trend of every integration that had a kind of job at some time.
     void addTrends(QMap<QString, IntegrationUse> &uses) const
     {
         QMap<QString, QString> integrationByResource;
@@ -199,7 +203,7 @@ bool isCounted(const RecordedConfiguration &configuration, const QString &integr
 
 Result<Period> checkAdoptionPeriod(const Period &period)
 {
-    // A calendar's days may be an hour longer.
+    // Allow an extra hour, since daylight saving time can make a range of calendar days that much longer.
     if (period.range.to - period.range.from > dailyTotalsKept + 1h)
         return fail(tr("The period is longer than the two years (%1 days) for which daily totals are kept.")
                         .arg(dailyTotalsKept.count()));
@@ -249,7 +253,7 @@ ClusterAdoption pastAdoptionOf(const RecordedAdoption &recorded, const Period &p
         const JobTally before = sumOf(use.trend | std::views::take(ledger.parts));
         if (last.enabled)
             use.enabled = last.enabled->contains(name);
-        // Objects tell their own past, so jobs can be known of a time that nobody recorded.
+        // Objects carry their own timestamps, so jobs can be known from a time that nobody recorded.
         if (jobs.total() > 0 || (isCounted(last, name) && !mayBeUnseen))
             use.jobs = jobs;
         if (use.jobs && share.isLike(shareBefore) && (before.total() > 0 || isCounted(earlier, name)))

@@ -15,7 +15,7 @@ struct RecordedAdoption {
 Result<Period> checkAdoptionPeriod(const Period &period);
 
 ClusterAdoption pastAdoptionOf(const RecordedAdoption &recorded, const Period &period);
-/// `clusters` are each a `pastAdoptionOf` that period.
+/// Adds the clusters up. Each must be the result of `pastAdoptionOf` for the same period.
 Adoption sumPastAdoption(std::vector<ClusterAdoption> clusters, const Period &period, Timestamp now);
 
 } // namespace batchscope

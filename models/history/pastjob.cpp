@@ -42,7 +42,7 @@ PastJob PastJob::asAt(Timestamp time) const
     std::erase_if(then.attempts, [time](const FailurePtr &attempt) { return attempt->time() > time; });
     if (failure && failure->time() > time)
         then.failure = then.attempts.empty() ? nullptr : then.attempts.front();
-    // Its figures are over all of the job's life.
+    // Drop the use if it reaches past `time`, since its figures are over the job's whole life.
     if (use && use->life.to > time)
         then.use = nullptr;
     then.recorded = recorded.intersected(TimeSet({{Timestamp(), time}}));
@@ -81,7 +81,7 @@ void PastJob::addStoryTo(JobDetail &detail, Timestamp until) const
 {
     JobStory known = story;
     std::erase_if(known.steps, [until](const JobStep &step) { return step.at() > until; });
-    // A step has whole seconds, and must not seem to come before the job did.
+    // A step's time is in whole seconds. Round it up if it would otherwise come before the job's creation.
     for (JobStep &step : known.steps)
         step.seconds = std::max<qint64>(
             step.seconds, std::chrono::ceil<std::chrono::seconds>(run.created.value_or(Timestamp()))
@@ -93,7 +93,8 @@ void PastJob::addStoryTo(JobDetail &detail, Timestamp until) const
     const size_t fromObjects = timeline.size();
     const TimeRange life{run.created.value_or(Timestamp()), std::min(run.ended.value_or(until), until)};
     for (const JobDetail::Moment &moment : known.tell(life, recordedIn)) {
-        // An object dates its last admission exactly, and the first record after that has it too.
+        // Skip an entry that the timeline has already. The job's objects date its last admission exactly, and
+        // the story has the same admission at the time of the next record.
         const auto isTold = [&](const JobDetail::Moment &one) {
             return one.title == moment.title && one.at && moment.at && *one.at < *moment.at + 1min &&
                    recordedIn(TimeRange{*one.at, *moment.at}) < 1min;

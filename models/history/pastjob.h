@@ -9,24 +9,24 @@ namespace batchscope {
 /// One job, as history has it.
 struct PastJob {
     JobRun run;
-    JobState state = JobState::Unknown; ///< For one that was not seen to end.
-    FailurePtr failure;                 ///< Of its last failed attempt.
+    JobState state = JobState::Unknown; ///< Unknown if the job was not seen to end.
+    FailurePtr failure; ///< The failure of the job's last failed attempt. Null if there is none.
     std::optional<QString> logTail;
     std::shared_ptr<const JobUse> use;
     std::optional<qint64> gpus;
     std::optional<ResourceList> requests;
     JobStory story;
-    std::vector<FailurePtr> attempts; ///< Its latest failed ones.
-    TimeSet recorded;                 ///< The times in which its story could be followed.
+    std::vector<FailurePtr> attempts; ///< The job's latest failed attempts, the newest first.
+    TimeSet recorded; ///< The times that were recorded, in which the job's story could be followed.
 
-    /// The catalogue gains its kind if it lacks it, and must outlive the row.
+    /// Adds the job's kind to `catalogue` if it is missing there. The catalogue must outlive the row.
     JobRow toRow(Catalogue &catalogue, const QString &teamLabel) const;
-    /// Without all that came later.
+    /// Returns the job as it was at `time`, without all that came later.
     PastJob asAt(Timestamp time) const;
-    /// For a job that is gone, or for a moment.
+    /// Makes the detail from history alone, for a job that was deleted or that is shown at a past moment.
     JobDetail toDetail() const;
     FailureLog toFailureLog() const;
-    /// Adds what it waited for, its admissions, its nodes and its failed attempts, up to that time.
+    /// Adds the job's waits, admissions, nodes and failed attempts up to `until` to the detail's timeline.
     void addStoryTo(JobDetail &detail, Timestamp until) const;
 };
 
@@ -40,9 +40,9 @@ struct PastJobQuery {
 /// The failed attempts of a period, and some earlier ones of the same jobs.
 struct PastFailures {
     std::vector<FailurePtr> failures;
-    std::vector<GpuHold> holds; ///< Of their jobs.
+    std::vector<GpuHold> holds; ///< The holds of the jobs that failed.
     std::vector<TimeRange> recorded;
-    QHash<Uid, QString> owners; ///< Of their jobs.
+    QHash<Uid, QString> owners; ///< The owners of the jobs that failed.
 };
 
 } // namespace batchscope

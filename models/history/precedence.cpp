@@ -15,7 +15,7 @@ bool Precedence::isOutranked(View view)
         return false;
     if (std::exchange(m_width, view.width()) != view.width() || !m_announced)
         m_announced = std::make_unique<FileLock>(lockPathFor(m_width));
-    // Where this fails, another has announced the same width already.
+    // If this fails, another context has announced the same width already.
     (void)m_announced->tryLock();
     for (int wider = m_width + 1; wider <= View{Coverage::All, Coverage::All}.width(); ++wider) {
         if (FileLock::isHeldByAnyone(lockPathFor(wider)))

@@ -7,8 +7,9 @@
 
 namespace batchscope {
 
-/// Several contexts may lead to one cluster, and so to one history file. Each announces by a lock how much it
-/// can see, so that one with a narrow role leaves the file to one with a wider.
+/// Decides which context may write a history file when several contexts lead to one cluster. Each context
+/// holds a lock that announces how much it can see, so that a context with a narrow role leaves the file to
+/// one with a wider role.
 class Precedence
 {
 public:
@@ -19,10 +20,10 @@ public:
         constexpr int width() const { return int(pods) + int(jobs); }
     };
 
-    /// Nothing competes for a file with an empty path, which is in memory.
+    /// `path` is that of the history file. It is empty for history in memory, which is never outranked.
     explicit Precedence(QString path) : m_path(std::move(path)) {}
 
-    /// Announces a view. Returns whether anybody, in any process, has a wider one.
+    /// Announces `view`. Returns whether a context in any process has announced a wider view.
     bool isOutranked(View view);
     void withdraw() { m_announced.reset(); }
 

@@ -11,7 +11,7 @@ struct QuotaOwner {
     QString queue;
     QString scheduler; ///< Empty in format version 2, which added up the queues of one name.
 
-    /// Nothing for a span that is no quota.
+    /// Empty if the span does not record a quota.
     static std::optional<QuotaOwner> of(const RecordedSpan &span);
 };
 

@@ -10,7 +10,8 @@ namespace batchscope {
 
 namespace {
 
-/// Two files of one cluster may each have an attempt. The later one counts, unless it knows less.
+/// Adds `more` to `all`. Two files of one cluster may both have the same attempt. The failure from `more`
+/// then replaces the other, unless only the other names a pod.
 void mergeFailures(std::vector<FailurePtr> &all, const std::vector<FailurePtr> &more)
 {
     QHash<Uid, std::vector<size_t>> earlierByJob;
@@ -27,7 +28,7 @@ void mergeFailures(std::vector<FailurePtr> &all, const std::vector<FailurePtr> &
     }
 }
 
-/// An error names the file.
+/// Opens the file for reading, and calls `read` with its database. The path is added to any error.
 template <typename Read>
 std::invoke_result_t<Read, HistoryDatabase &> readFrom(const QString &path, Read read)
 {
@@ -37,7 +38,8 @@ std::invoke_result_t<Read, HistoryDatabase &> readFrom(const QString &path, Read
             [&](const Error &error) { return Error{error.kind, tr("%1: %2.").arg(path, error.message)}; });
 }
 
-/// No GPU can be found idle in less time than `idleFor`, so a shorter reading says nothing about idleness.
+/// Removes the spans in which GPU use was read for less than `idleFor` in a row. No GPU can be found idle in
+/// such a time, so those spans say nothing about idleness.
 void dropBriefGpuReadings(std::vector<RecordedSpan> &spans, Duration idleFor)
 {
     std::vector<TimeRange> read;

@@ -9,7 +9,7 @@ namespace {
 struct RunTable {
     const char *view;
     const char *rows;
-    QByteArrayList plainColumns; ///< The first is its key.
+    QByteArrayList plainColumns; ///< The first column is the table's key.
     QByteArrayList textColumns;  ///< Each holds the number of a text.
     const char *declaration;
     const char *onConflict;
@@ -43,7 +43,7 @@ const std::array<RunTable, 2> &runTables()
     return tables;
 }
 
-/// `pattern` for each column, with its name in place of every "%".
+/// Repeats `pattern` for each column, after a comma and with the column's name in place of every "%".
 QByteArray forEachColumn(const QByteArrayList &columns, const QByteArray &pattern)
 {
     QByteArray all;
@@ -52,7 +52,8 @@ QByteArray forEachColumn(const QByteArrayList &columns, const QByteArray &patter
     return all;
 }
 
-/// `schema` has a table or view with the texts spelt out.
+/// Copies the rows of `runs` and `holds` in `schema` into the main tables. Those two must have the texts
+/// themselves, and not their numbers.
 void copyRunsFrom(Sqlite &sql, const QByteArray &schema)
 {
     for (const RunTable &table : runTables()) {

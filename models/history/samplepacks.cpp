@@ -18,9 +18,9 @@ qint64 secondsPerPack(qint64 resolution)
 /// By their time.
 using PackedSamples = std::map<qint64, StoredSample>;
 
-/// A row has a byte for the mean, the lowest and the highest value of each slot, in steps from the row's
-/// `low` to its `high`. Where some slots were not recorded in full, `covered` has a byte for each slot's
-/// share.
+/// Calls `take` with each sample in a row of `packs`. The row has a byte for the mean, the lowest and the
+/// highest value of each slot, in steps from the row's `low` to its `high`. If some slots were not recorded
+/// in full, `covered` has a byte for the share of each slot that was.
 void forEachIn(const QSqlQuery &row, qint64 resolution, const std::function<void(const StoredSample &)> &take)
 {
     const qint64 start = row.value(0).toLongLong();
@@ -47,7 +47,7 @@ void addTo(PackedSamples &samples, const StoredSample &more)
 
 void writePack(Sqlite &sql, qint64 series, qint64 resolution, qint64 start, PackedSamples samples)
 {
-    // A file that was merged, or written late, adds to a pack that is there.
+    // Keep what the pack holds already. A merged file or a late write can bring samples for an existing pack.
     sql.run("SELECT time, low, high, samples, covered FROM packs WHERE series = ? AND resolution = ? AND "
             "time = ?",
             {series, resolution, start}, [&](const QSqlQuery &row) {
@@ -114,7 +114,8 @@ void createPackTable(Sqlite &sql, bool isTemporary)
 
 void packSamples(Sqlite &sql, const QList<qint64> &series, Timestamp now)
 {
-    // A file of an earlier format may have weeks of them, and recording must not wait for all.
+    // Limit the work of one call. A file of an earlier format may have weeks of unpacked samples, and
+    // recording must not wait for all of them.
     qint64 mostAtOnce = 2'000'000;
     for (auto one = series.begin(); one != series.end() && mostAtOnce > 0; ++one) {
         for (const Tier &tier : {tiers[1], tiers[2]})

@@ -4,7 +4,7 @@
 #include "models/support/series.h"
 
 /// The table `packs`. A large cluster has millions of samples of its nodes, and a pack holds some hours of
-/// one series in a tenth of their size. Each function leaves its failure in the connection.
+/// one series in a tenth of their size. These functions report errors through `Sqlite::takeFailure`.
 namespace batchscope {
 
 struct StoredSample {
@@ -17,13 +17,13 @@ struct StoredSample {
 
 /// With `isTemporary`, it stands in for the one that an older file lacks, and the file stays as it is.
 void createPackTable(Sqlite &sql, bool isTemporary);
-/// Moves the samples of these series into packs, as far as their time is well over. Their values are then
-/// right to a 500th of the range within a pack.
+/// Moves the samples of these series into packs, once a pack's time has been over for an hour. A packed value
+/// is accurate to a 500th of the range between its pack's lowest and highest values.
 void packSamples(Sqlite &sql, const QList<qint64> &series, Timestamp now);
-/// From the database that is attached as `other`, whose series we must have. Where both have a sample, their
-/// mean stays.
+/// Merges in the packs of the database that is attached as `other`, whose series must have been copied first.
+/// Where both databases have a sample, the mean of the two is kept.
 void copyPacksFromOther(Sqlite &sql);
-/// Those that begin within the range, whose end is left out.
+/// Calls `take` with each packed sample that begins at or after `range.from`, and before `range.to`.
 void readPackedSamples(Sqlite &sql, qint64 series, Duration resolution, TimeRange range,
                        const std::function<void(const StoredSample &)> &take);
 

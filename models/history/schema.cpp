@@ -71,7 +71,7 @@ void imitateCurrentFormat(Sqlite &sql, HistoryFormat format)
 {
     if (format == HistoryFormat::Empty || format == HistoryFormat::Current)
         return;
-    // Reading needs no free space.
+    // Keep the temporary tables in memory, so that reading needs no free disk space.
     sql.run("PRAGMA temp_store = MEMORY");
     imitateRunTables(sql, format);
     if (format < HistoryFormat::Version4)

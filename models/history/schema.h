@@ -16,12 +16,12 @@ enum class HistoryFormat {
     Current = 7,
 };
 
-/// Any other version is Unsupported.
+/// Fails with Unsupported for a version that is not in the enum.
 Result<HistoryFormat> readHistoryFormat(Sqlite &sql);
 
 /// Lets a file of an earlier format be read as a current one that lacks some rows. The file stays as it is.
 void imitateCurrentFormat(Sqlite &sql, HistoryFormat format);
-/// Creates the tables of a new file, or migrates an older file. Either happens whole or not at all.
+/// Creates the tables of a new file, or migrates an older file, in one transaction.
 Result<void> upgradeHistoryFormat(Sqlite &sql, HistoryFormat from);
 
 } // namespace batchscope

@@ -16,7 +16,7 @@ Sqlite::Sqlite(const QString &path, Access access)
     if (access != Access::Write)
         options += u";QSQLITE_OPEN_READONLY"_s;
     if (access == Access::ReadAlone) {
-        // A killed writer leaves a log, which can be indexed in memory where no locks are taken.
+        // A killed writer leaves a write-ahead log. Without file locks, SQLite can index that log in memory.
         const bool hasLog = QFileInfo(path + u"-wal"_s).size() > 0;
         name = QUrl::fromLocalFile(path).toString(QUrl::FullyEncoded) +
                (hasLog ? u"?vfs=unix-none"_s : u"?immutable=1"_s);
@@ -118,7 +118,7 @@ Result<void> Sqlite::inTransaction(const std::function<void()> &work)
     Result<void> outcome = takeFailure();
     if (!outcome) {
         run("ROLLBACK");
-        // SQLite has often rolled back by itself.
+        // Ignore a failure of the rollback, since SQLite has often rolled back by itself.
         m_failure.reset();
     }
     return outcome;

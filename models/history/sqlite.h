@@ -11,15 +11,16 @@
 
 namespace batchscope {
 
-/// A connection that keeps its statements prepared, and its first failure. After one, it runs nothing until
-/// `takeFailure`, so that a run of statements is checked once. Stays on the thread that made it.
+/// A connection to SQLite that keeps its statements prepared. After a statement fails, it runs no more until
+/// `takeFailure` is called, so a series of statements needs only one check. Use it only on the thread that
+/// made it.
 class Sqlite
 {
 public:
     enum class Access {
         Write,
         Read,
-        /// Needs neither free space nor a writable folder, but must not meet a writer.
+        /// Reads without free disk space or a writable folder. Safe only while nobody writes the file.
         ReadAlone,
     };
 
@@ -29,22 +30,23 @@ public:
     Q_DISABLE_COPY_MOVE(Sqlite)
 
     using OnRow = std::function<void(const QSqlQuery &)>;
-    /// Returns the number of rows changed.
+    /// Runs a statement, and returns the number of rows changed. The prepared statement is kept under the
+    /// address of `sql`, so `sql` must be a literal or a static string.
     int run(const char *sql, std::initializer_list<QVariant> values = {}, const OnRow &onRow = {});
-    /// Stops at the row for which `onRow` returns false.
+    /// Like `run`, but stops at the first row for which `onRow` returns false.
     int runWhile(const char *sql, std::initializer_list<QVariant> values,
                  const std::function<bool(const QSqlQuery &)> &onRow);
-    /// For a statement that is put together as the program runs, and so is not kept.
+    /// Runs a statement without keeping it prepared. Use it for SQL that is put together at run time.
     void runOnce(const QByteArray &sql);
     /// `declaration` begins with the table's name.
     void createTable(const QByteArray &declaration, bool isTemporary);
-    /// The first column of the last row, or 0.
+    /// Runs a statement, and returns the first column of its last row, or 0 if it gives no row.
     qint64 number(const char *sql, std::initializer_list<QVariant> values = {});
 
-    /// A damaged file is Invalid, and a locked one Throttled. Anything else, such as a full disk, is
-    /// Unavailable.
+    /// Returns the first failure since the last call, and clears it. A damaged file is Invalid, and a locked
+    /// file Throttled. Anything else, such as a full disk, is Unavailable.
     Result<void> takeFailure();
-    /// Commits, or rolls back and returns the failure.
+    /// Runs `work` in a transaction. If a statement fails, it rolls back and returns the failure.
     Result<void> inTransaction(const std::function<void()> &work);
 
 private:
@@ -56,10 +58,10 @@ private:
     std::optional<Error> m_failure;
 };
 
-/// Empty for NULL.
+/// Reads a column of seconds since 1970. Empty for NULL.
 std::optional<Timestamp> timeIn(const QSqlQuery &row, int column);
 
-/// In seconds. NULL for an empty one.
+/// The value to store for a time: seconds since 1970, or NULL if `time` is empty.
 QVariant toColumn(std::optional<Timestamp> time);
 
 } // namespace batchscope

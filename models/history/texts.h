@@ -6,15 +6,16 @@
 
 namespace batchscope {
 
-/// The table `texts` holds once what many runs and holds have in common, such as their labels. This gives out
-/// its numbers, and lasts no longer than one transaction.
+/// Gives out the numbers of texts in the table `texts`, and adds the texts that are new. That table holds one
+/// copy of what many runs and holds have in common, such as their labels. An instance must not outlive its
+/// transaction.
 class TextNumbers
 {
 public:
     explicit TextNumbers(Sqlite &sql) : m_sql(sql) {}
 
     QVariant of(const QString &text);
-    /// NULL for an empty text, so that it does not replace what is known.
+    /// Like `of`, but gives NULL for an empty text, so that an upsert keeps the stored value.
     QVariant ofKnown(const QString &text) { return text.isEmpty() ? QVariant() : of(text); }
     QVariant ofBytes(const QByteArray &bytes);
 
@@ -26,13 +27,14 @@ private:
     QHash<QByteArray, qint64> m_bytes;
 };
 
-/// Reads such columns much faster than the views do, and so that equal texts share their memory.
+/// Reads columns that hold the numbers of texts. It is much faster than the views `runs` and `holds`, and
+/// equal texts share their memory.
 class TextReader
 {
 public:
     explicit TextReader(Sqlite &sql) : m_sql(sql) {}
 
-    /// Nothing for NULL. A file of an earlier format has the text itself in the column.
+    /// Empty for NULL. A file of an earlier format has the text itself in the column.
     std::optional<QString> find(const QSqlQuery &row, int column);
     QString operator()(const QSqlQuery &row, int column) { return find(row, column).value_or(QString()); }
 

@@ -28,7 +28,7 @@ inline qint64 seconds(Timestamp time)
     return time.time_since_epoch() / 1s;
 }
 
-/// The finest one that is still kept at the range's start.
+/// The finest resolution whose samples are still kept for the time `from`.
 inline Duration resolutionFor(Timestamp from, Timestamp now)
 {
     return std::find_if(tiers.begin(), tiers.end() - 1,

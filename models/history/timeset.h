@@ -9,14 +9,14 @@ class TimeSet
 {
 public:
     TimeSet() = default;
-    /// They may overlap, and come in any order. A gap no longer than `bridged` is filled.
+    /// The spans may overlap, and come in any order. A gap no longer than `bridged` is filled.
     explicit TimeSet(std::vector<TimeRange> spans, Duration bridged = 0s);
 
-    /// In order, and apart from each other.
+    /// The spans in order. No two of them overlap.
     const std::vector<TimeRange> &spans() const { return m_spans; }
     Duration lengthWithin(TimeRange range) const;
     bool contains(std::optional<Timestamp> time) const;
-    /// Whether it has a moment of the range, whose end counts too.
+    /// Whether the set contains any instant of `range`, including its end.
     bool meets(TimeRange range) const;
 
     TimeSet shifted(Duration by) const;

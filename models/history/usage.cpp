@@ -21,7 +21,7 @@ namespace {
 /// A change is given only where both periods are recorded for this much of their time, in percent.
 constexpr double wellRecorded = 80;
 
-/// By nearest rank.
+/// Uses the nearest-rank method. Empty if there are no values.
 std::optional<double> percentile(const std::vector<double> &sorted, size_t percent)
 {
     return sorted.empty() ? std::nullopt : std::optional(sorted[(sorted.size() * percent + 99) / 100 - 1]);
@@ -63,9 +63,10 @@ UsageFigures figuresOf(UsageTally &tally, const std::vector<const UsageLedger *>
         knowsIdle |= gpuUse > 0 && (tally.held.hours == 0 || heldSomeHere);
         areSomeUnread |= heldSomeHere && (shareRead < nearlyAllRead || gpuUse < wellRecorded);
     }
-    // This group may have been idle on the GPUs, or in the hours, that were not read.
+    // Leave zero idle hours unknown if some readings are missing. The group may have been idle on the GPUs,
+    // or in the hours, that were not read.
     knowsIdle &= tally.idle.hours > 0 || !areSomeUnread;
-    // Objects tell their own past, so something can be known of a time that nobody recorded.
+    // Objects carry their own timestamps, so there can be figures even for a time that nobody recorded.
     if (figures.covered == 0 && tally.run == 0 && tally.failed == 0 && tally.held.hours == 0)
         return figures;
     figures.jobsRun = tally.run;
@@ -88,7 +89,8 @@ UsageFigures figuresOf(UsageTally &tally, const std::vector<const UsageLedger *>
 /// The times of the period that were recorded, and whose counterparts in the period before were too.
 TimeSet recordedInBoth(const UsageLedger &ledger, const QString &subject, const Period &period)
 {
-    // A time in which all was visible is no counterpart of one in which only a part was.
+    // Match the times in which everything was visible separately from those in which only a part was, since
+    // the two cannot be compared.
     std::vector<TimeRange> alike;
     for (const double isWhole : {0.0, 1.0}) {
         const TimeSet recorded = ledger.timesOf(subject, isWhole);
@@ -100,7 +102,8 @@ TimeSet recordedInBoth(const UsageLedger &ledger, const QString &subject, const 
     return TimeSet(alike);
 }
 
-/// Both periods over like spans, so that a gap in either one is no change.
+/// Compares the two periods over the times that were recorded in both, so that a gap in either period does
+/// not look like a change.
 class Comparison
 {
 public:
@@ -109,8 +112,8 @@ public:
     {
         const auto [range, before] = m_period;
         for (const UsageLedger &ledger : ledgers) {
-            // An earlier version recorded no owners or models, and all that it did record would seem to have
-            // moved.
+            // By owner or model, compare only the times that have `RecordedSpan::detail`. An earlier version
+            // recorded no owners or models, so its hours would seem to have moved between groups.
             const bool needsDetail = query.by == UsageGrouping::Owner || query.by == UsageGrouping::GpuModel;
             TimeSet alike = recordedInBoth(ledger, RecordedSpan::objects, m_period);
             if (needsDetail)
@@ -127,7 +130,7 @@ public:
         }
     }
 
-    /// Of a group, or with no name of the total.
+    /// The changes of one group, or of the total if `group` is empty.
     UsageFigures changesOf(const std::optional<QString> &group,
                            const std::vector<const UsageLedger *> &within)
     {
@@ -157,7 +160,7 @@ public:
     }
 
 private:
-    /// How much of the period was recorded in both, from 0 to 1.
+    /// How much of the period was recorded in both periods, from 0 to 1.
     struct Shares {
         double objects = 0;
         double gpuUse = 0;
@@ -262,7 +265,8 @@ std::vector<UsageRow> rowsOf(UsageTallies &current, UsageTallies &earlier, Compa
     return rows;
 }
 
-/// `usage` has its query, and all that does not depend on the grouping.
+/// Fills in the rows, the total and the failures. `usage` must have its query already, and all that does not
+/// depend on the grouping.
 Usage grouped(Usage usage, const std::vector<UsageLedger> &ledgers)
 {
     const UsageQuery &query = usage.query;

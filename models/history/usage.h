@@ -14,7 +14,7 @@ namespace batchscope {
 enum class UsageGrouping { Team, Framework, Queue, Context, Owner, GpuModel };
 /// The words of `--by`, in the enum's order.
 const QStringList &usageGroupingKeys();
-/// As a sentence has it: "team", "GPU model".
+/// The grouping's name for use in a sentence: "team", "GPU model".
 QString nounOf(UsageGrouping by);
 
 struct UsageQuery {
@@ -23,7 +23,8 @@ struct UsageQuery {
     QString teamLabel;      ///< Empty where a team is a namespace.
     QStringList namespaces; ///< Empty for all.
     Prices prices;
-    QStringList ownerKeys = usualOwnerKeys(); ///< For the jobs of which history has only the labels.
+    /// The labels that may name a job's owner. They are used for jobs that were recorded without an owner.
+    QStringList ownerKeys = usualOwnerKeys();
 };
 
 /// One group's figures for one period. An empty optional is unknown.
@@ -33,10 +34,10 @@ struct UsageFigures {
     std::optional<double> gpuHours;
     std::optional<double> idleGpuHours;
     std::optional<double> quotaPercent;
-    std::optional<double> waitP50; ///< In seconds, as is the next.
+    std::optional<double> waitP50; ///< This and `waitP95` are in seconds.
     std::optional<double> waitP95;
     std::optional<double> lostGpuHours;
-    // Each is unknown if some of its hours have no price.
+    // Each cost is unknown if some of its hours have no price.
     std::optional<double> cost;
     std::optional<double> idleCost;
     std::optional<double> lostCost;
@@ -45,7 +46,7 @@ struct UsageFigures {
     double covered = 0;
     double idleCovered = 0;
     double quotaCovered = 0;
-    bool isPartial = false;     ///< Some namespaces or kinds were not visible for some of that.
+    bool isPartial = false;     ///< Some namespaces or kinds were not visible for some of the recorded time.
     bool isIdlePartial = false; ///< Some GPUs were not read, or not for most of the period.
 };
 
@@ -54,7 +55,8 @@ struct UsageRow {
     UsageFigures now;
     UsageFigures before;
 
-    /// In percent of the period before, over the times that were recorded in both. Only its amounts are set.
+    /// The change of each figure in percent of the period before, over the times that were recorded in both
+    /// periods. The members about coverage are not set.
     UsageFigures changes;
 };
 
@@ -63,13 +65,14 @@ struct Usage {
     struct Recording {
         ContextLabel context;
         double covered = 0;
-        QString problem; ///< Why it adds nothing.
+        /// Why the cluster has no record of the period, or could not be read. Empty otherwise.
+        QString problem;
     };
 
     struct FaultyNode {
         ContextLabel context;
         QString name;
-        QStringList problems; ///< As `keyOf` gives their kinds.
+        QStringList problems; ///< The kinds of the node's problems, as `keyOf` names them.
         double gpus = 0;
         Duration length{0};
         Timestamp lastSeen;
@@ -80,25 +83,26 @@ struct Usage {
     std::vector<UsageRow> rows; ///< The most GPU-hours first.
     UsageRow total;
     std::vector<Recording> clusters;
-    ForecastScore forecasts;             ///< Of those that were made in the period.
-    QString problem;                     ///< Why there are no figures at all.
-    Capacity capacity;                   ///< Of whole clusters, whatever namespaces were asked for.
-    std::vector<CauseTotal> failures;    ///< The most jobs first.
+    ForecastScore forecasts;          ///< The score of the forecasts that were made in the period.
+    QString problem;                  ///< Why there are no figures at all.
+    Capacity capacity;                ///< The capacity of whole clusters, whatever namespaces were asked for.
+    std::vector<CauseTotal> failures; ///< The most jobs first.
     std::vector<FaultyNode> faultyNodes; ///< The longest first.
-    /// Sentences on what history cannot tell of the period, because an earlier version recorded it. Empty if
-    /// none did.
+    /// Sentences on what history cannot tell of the period, because an earlier version of Batchscope recorded
+    /// a part of it. Empty if no earlier version did.
     QString unanswered;
 
-    /// Contexts of one cluster count as one, and a MultiKueue job where it ran.
+    /// Works out the usage. Contexts of one cluster count as one cluster, and a MultiKueue job counts only
+    /// where it ran.
     static Usage of(const std::vector<ContextUsage> &contexts, const UsageQuery &query, Timestamp now);
-    /// The same for each of these groupings, at little more cost.
+    /// Like `of`, but returns a usage for each grouping, at little more cost than for one.
     static std::vector<Usage> ofEach(const std::vector<ContextUsage> &contexts, const UsageQuery &query,
                                      const std::vector<UsageGrouping> &groupings, Timestamp now);
 
     Scope scope() const;
     /// The row's name as people read it.
     QString labelOf(const UsageRow &row) const;
-    /// To what the row stands for, as it is now.
+    /// A link to the present state of the row's team, queue or other group.
     Drilldown linkOf(const UsageRow &row) const;
     /// "2 of 3 clusters · 82% of the period recorded".
     QString describeCoverage() const;

@@ -22,7 +22,8 @@ Covered coverageOfSpans(const std::vector<RecordedSpan> &spans, TimeRange period
     return {100 * hours / hoursIn(period, period), hours > 0 ? sum / hours : 0};
 }
 
-/// Takes the rows of one cluster's files. Where several have one object, the one that saw it last counts.
+/// Builds a ledger from the rows of one cluster's files. If several files have the same object, the row with
+/// the latest end counts.
 class LedgerBuilder
 {
 public:
@@ -81,7 +82,7 @@ public:
     }
 
 private:
-    /// Places in a list, from 1. The keys point into the rows.
+    /// Maps a UID to its index in a list, plus 1. The keys point into the rows.
     using Numbers = QHash<QByteArrayView, size_t>;
 
     void addJobs(const std::vector<JobRun> &jobs)
@@ -209,7 +210,8 @@ Covered quotaOf(const UsageLedger &ledger, const QString &queue, TimeRange perio
         const Covered own = coverageOfSpans(spans, period);
         sum += own.meanValue * own.percent;
     }
-    // A span without a scheduler is a sum already, so it counts only for the time that the others leave.
+    // A span without a scheduler is a sum already, so it counts only for the time that no span with a
+    // scheduler covers.
     const double percent = coverageOfSpans(all, period).percent;
     sum += coverageOf(byScheduler, {}, period).meanValue *
            (percent - coverageOfSpans(withScheduler, period).percent);

@@ -27,12 +27,13 @@ struct ContextUsage {
 
 using SpansByName = std::map<QString, std::vector<RecordedSpan>>;
 
-/// One cluster's rows, from however many files, each object once.
+/// One cluster's rows from all of its files, with each object only once. The rows are not copied, so the
+/// `UsageRows` must outlive the ledger.
 struct UsageLedger {
     struct Job {
         const JobRun *row = nullptr;
-        QString queue;             ///< By its name in usage.
-        bool ranElsewhere = false; ///< MultiKueue's copy of it is in another ledger.
+        QString queue;             ///< The queue's name, as `QueueNames` gives it.
+        bool ranElsewhere = false; ///< The job is a MultiKueue original, and a ledger has its copy.
         std::vector<Loss> losses;
         const GpuHold *firstHold = nullptr;
         QHash<QString, const GpuHold *> holdsOnFailedNodes;
@@ -41,9 +42,10 @@ struct UsageLedger {
     struct Hold {
         const GpuHold *row = nullptr;
         const Job *job = nullptr;                       ///< Null for a pod of no job.
-        const std::vector<IdleStretch> *idle = nullptr; ///< Null if it never was.
+        const std::vector<IdleStretch> *idle = nullptr; ///< Null if the pod was never idle.
 
-        /// It ends before it begins if the two do not meet.
+        /// The part of `range` in which the pod held its GPUs. If there is none, the result does not end
+        /// after it begins.
         TimeRange within(TimeRange range) const
         {
             return {std::max(row->start, range.from), std::min(row->end.value_or(row->start), range.to)};
@@ -60,13 +62,14 @@ struct UsageLedger {
     SpansByName spans;
     std::map<QString, SpansByName> quotas; ///< By the queue's name in usage, and then by scheduler.
     std::map<QString, std::vector<CapacitySpan>> capacity; ///< By the model.
-    TimeSet oldTimes; ///< Those that a version recorded which kept no `RecordedSpan::detail`.
+    TimeSet oldTimes; ///< The times that were recorded by a version that wrote no `RecordedSpan::detail`.
 
-    /// The times of the spans of that name, and of that value if one is given.
+    /// The times of the spans named `what`. If `value` is given, only the spans with that value count.
     TimeSet timesOf(const QString &what, std::optional<double> value = {}) const;
 };
 
-/// Calls `visit` with each item and the part of the period that it covers and no earlier one does.
+/// Calls `visit` with each item, in the order of their starts, and with the part of `period` that the item
+/// covers and no earlier item does. That part may be empty, or end before it begins.
 template <typename Item, typename Visit>
 void forEachCovering(std::vector<Item> items, TimeRange period, Visit visit)
 {
@@ -77,6 +80,7 @@ void forEachCovering(std::vector<Item> items, TimeRange period, Visit visit)
     }
 }
 
+/// How much of a period some spans cover, and the mean of their values over that time.
 struct Covered {
     double percent = 0;
     double meanValue = 0;
@@ -84,10 +88,10 @@ struct Covered {
 
 Covered coverageOf(const SpansByName &all, const QString &name, TimeRange period);
 
-/// The quota of all the schedulers that go by this queue's name, added up.
+/// The queue's quota. If several schedulers' queues go by this name in usage, their quotas are added up.
 Covered quotaOf(const UsageLedger &ledger, const QString &queue, TimeRange period);
 
-/// One for each cluster. They point into `contexts`.
+/// Returns a ledger for each cluster. The ledgers point into `contexts`.
 std::vector<UsageLedger> ledgersOf(const std::vector<ContextUsage> &contexts, TimeRange range);
 
 QString explainNoRecord(const UsageLedger &ledger, TimeRange period);

@@ -17,18 +17,18 @@ struct JobRun {
     QString namespaceName;
     QString name;
     QString queue;  ///< The ClusterQueue or Volcano queue, where that is known.
-    QString labels; ///< As JobRecord has them.
+    QString labels; ///< In the form of `JobRecord::labels`.
     MultiKueueRole role = MultiKueueRole::None;
     std::optional<Timestamp> created;
     std::optional<Timestamp> started;
     std::optional<Timestamp> ended;
     bool failed = false;
-    bool isOver = false; ///< Even if `ended` does not say since when.
+    bool isOver = false; ///< The job has finished or was deleted, even if `ended` is empty.
     QString scheduler;   ///< The scheduler of `queue`. Empty where it is unknown.
-    /// Its operator's stamp, which is stored as its start only if no pod has told that.
+    /// The start by the job's operator. It is stored as the job's start only if no pod has shown one.
     std::optional<Timestamp> stampedStart;
-    std::optional<QString>
-        owner; ///< Empty for a job that names none. Nothing where history did not record owners.
+    /// An empty string if the job names no owner. Unset if history did not record owners at that time.
+    std::optional<QString> owner;
     bool succeeded = false;
 };
 
@@ -46,35 +46,38 @@ struct GpuHold {
     QString node;
     QString gpuModel;
     QString flavor;
-    std::optional<QString> owner; ///< The pod's own, as a run has it.
+    /// The owner that the pod itself names. An empty string if it names none. Unset if history did not record
+    /// owners at that time.
+    std::optional<QString> owner;
 };
 
-/// What a pod held for a part of its life. Its hold's `gpus` becomes the mean over all of its life so far.
+/// The GPUs that a pod held for a part of its life. Writing it updates `gpus` of the pod's hold to the mean
+/// over the pod's life so far.
 struct GpuAccrual {
     Uid pod;
     double gpus = 0;
-    std::optional<Timestamp> from; ///< Nothing for the end of what was recorded before.
+    std::optional<Timestamp> from; ///< Empty to begin where the stored hold ends.
     Timestamp to;
 };
 
-/// As much of a Failure as it takes to count the hours that it lost.
+/// The parts of a Failure that are needed to count the hours that it lost.
 struct FailedAttempt {
     Uid job;
     FailureCause cause = FailureCause::Unknown;
     Blame blame = Blame::Unknown;
     TimeRange span;
-    double gpuHours = 0; ///< Of the pods that failed.
+    double gpuHours = 0; ///< The GPU-hours of the pods that failed.
     bool stoppedAllPods = false;
     QString node;
     QString namespaceName;
 };
 
-/// In whole GPUs, or in their hours. The first three add up to all that there are.
+/// Amounts in whole GPUs, or in GPU-hours. `held`, `free` and `unavailable` add up to all the GPUs.
 struct GpuSplit {
     double held = 0;
     double free = 0;
     double unavailable = 0; ///< Not held, and on a node that takes no pods.
-    double waiting = 0;     ///< What the jobs ask for that wait for room or quota.
+    double waiting = 0;     ///< Asked for by the jobs that wait for room or quota.
 
     double all() const { return held + free + unavailable; }
     GpuSplit times(double factor) const
@@ -91,7 +94,8 @@ struct GpuSplit {
 
 /// The GPUs of one model, as their mean over some time.
 struct CapacitySpan {
-    /// Stands for the model of the waiting jobs that are not tied to one. It has no GPUs.
+    /// The model given to waiting jobs that are not tied to one model. A span of this model has only
+    /// `waiting`.
     static constexpr auto severalModels = "*"_L1;
 
     QString model; ///< Empty for nodes that name none.
@@ -99,6 +103,7 @@ struct CapacitySpan {
     GpuSplit gpus;
 };
 
+/// A stretch in which a pod left its GPUs idle, with the threshold of utilization by which that was found.
 struct IdleRun {
     Uid pod;
     IdleStretch stretch;
@@ -107,8 +112,10 @@ struct IdleRun {
 
 /// A time in which something was recorded, and had one value.
 struct RecordedSpan {
-    /// The value is 1, or 0 where some namespaces or kinds were not visible.
+    /// The cluster's objects were recorded. The value is 1, or 0 if some namespaces or kinds were not
+    /// visible.
     static constexpr auto objects = "objects"_L1;
+    /// The GPUs' utilization was recorded. The value is 1, or 0 if some held GPUs were not read.
     static constexpr auto gpuUse = "gpu-use"_L1;
     /// Followed by a queue's name, a space and its scheduler. Format version 2 has only the name. The value
     /// is the queue's nominal GPUs.
@@ -123,6 +130,7 @@ struct RecordedSpan {
     TimeRange span;
 };
 
+/// The rows that one record writes, or that are read for a period.
 struct UsageRows {
     std::vector<JobRun> jobs;
     std::vector<GpuHold> holds;
@@ -133,11 +141,12 @@ struct UsageRows {
     std::vector<FailedAttempt> attempts; ///< Only for reading.
     QString clusterId;
 
-    // For writing.
-    /// These are all that exist. What was open before and is not among them ended when it was last seen.
+    // The members below are only for writing.
+    /// `jobs` and `holds` list all that exist. Any other open row in the file is ended at the time when it
+    /// was last seen.
     bool isFullListing = false;
     Timestamp seenAt = Timestamp::max(); ///< Nothing started or ended later, whatever a node's clock says.
-    Timestamp undated;                   ///< For what is over and does not say since when.
+    Timestamp undated; ///< The end given to a job or hold that is over, but does not say since when.
     OutcomeRows outcomes;
     std::vector<GpuAccrual> accruals;
 };

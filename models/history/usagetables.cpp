@@ -10,13 +10,14 @@ namespace batchscope {
 
 namespace {
 
-/// Null for an empty one, so that it does not replace what is known.
+/// Gives NULL for an empty text, so that an upsert keeps the stored value.
 QVariant textOrNull(const QString &text)
 {
     return text.isEmpty() ? QVariant() : QVariant(text);
 }
 
-/// A span that a wrong clock put after `now` does not count.
+/// The last time at which objects were recorded, in seconds. A span that a wrong clock put after `now` does
+/// not count.
 qint64 lastSeen(Sqlite &sql, Timestamp now = Timestamp::max())
 {
     return sql.number("SELECT max(ended) FROM spans WHERE what = ? AND started <= ?",
@@ -28,7 +29,9 @@ struct Ending {
     bool isGuess = false;
 };
 
-/// `told` is the end that the object gives. After a break nothing was seen to end, so `start` is the guess.
+/// Decides which end to store. `told` is the end that the object gives. If the object is over without one,
+/// its end is a guess. In a full listing the guess is `start`, since the object ended while nobody was
+/// recording.
 Ending endingOf(const UsageRows &rows, std::optional<Timestamp> told, bool isOver, Timestamp start)
 {
     if (told)
@@ -38,9 +41,10 @@ Ending endingOf(const UsageRows &rows, std::optional<Timestamp> told, bool isOve
     return {rows.isFullListing ? std::min(start, rows.seenAt) : rows.undated, true};
 }
 
-/// Completes an upsert. Its last value says whether the new end is a guess, which never replaces a known end.
-/// A later end replaces an earlier one only if that one was set at the end of a recording, since nothing ends
-/// after it was first seen to have.
+/// Appends the rule for the column `ended` to an upsert. The statement gains a last parameter, which says
+/// whether the new end is a guess. A guess never replaces a stored end. A later end replaces an earlier one
+/// only if the earlier one is the end of a recording, since an object cannot end after it was seen to have
+/// ended.
 QByteArray withEnding(const char *upsert)
 {
     return upsert +
@@ -100,14 +104,14 @@ void writeUsageRows(Sqlite &sql, const UsageRows &rows)
         "INSERT INTO run_rows (uid, resource, namespace, name, queue, labels, role, created, started, ended, "
         "failed, scheduler, owner,"
         " succeeded) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET "
-        // An owner that only its pods named stays after they have gone.
+        // Keep the stored owner if the job names none, since only its pods may have named it.
         "owner = iif(?, coalesce(owner, excluded.owner), excluded.owner), succeeded = max(succeeded, "
         "excluded.succeeded), "
         "queue = coalesce(excluded.queue, queue), scheduler = coalesce(excluded.scheduler, scheduler), "
         "labels = excluded.labels, role = max(role, excluded.role), "
         "started = iif(?, coalesce(started, excluded.started),"
         " min(coalesce(started, excluded.started), excluded.started)), "
-        // An object that has merely gone does not take back a failure.
+        // Keep a stored failure if the end is a guess, as it is for a job that was merely deleted.
         "failed = iif(?, max(failed, excluded.failed), excluded.failed)");
     for (const JobRun &job : rows.jobs) {
         const std::optional<Timestamp> started =
@@ -121,7 +125,8 @@ void writeUsageRows(Sqlite &sql, const UsageRows &rows)
                  numbers.ofKnown(job.scheduler), numberOfOwner(job.owner), job.succeeded,
                  job.owner.value_or(QString()).isEmpty(), !job.started, end.isGuess, end.isGuess});
     }
-    // These come before the holds, which open again what a full listing has closed.
+    // Write the accruals before the holds. An accrual may need the end that a full listing has just set, and
+    // writing the hold clears that end again.
     for (const GpuAccrual &accrual : rows.accruals) {
         sql.run("WITH part (gpus, since, until) AS (VALUES (?, ?, ?))"
                 " UPDATE hold_rows SET gpus = hold_rows.gpus + (part.gpus - hold_rows.gpus) * (until - "
@@ -139,7 +144,7 @@ void writeUsageRows(Sqlite &sql, const UsageRows &rows)
         " flavor = coalesce(flavor, excluded.flavor)");
     for (const GpuHold &hold : rows.holds) {
         const Ending end = endingOf(rows, hold.end, hold.isOver, hold.start);
-        // A hold of no known size only ends one that was begun.
+        // A hold without GPUs is never inserted. It only ends the pod's open hold, if there is one.
         if (hold.gpus <= 0) {
             sql.run("UPDATE hold_rows SET ended = ? WHERE pod = ? AND ended IS NULL",
                     {toColumn(end.at), keyOfPod(hold.pod)});
@@ -172,7 +177,7 @@ void deleteUsageBefore(Sqlite &sql, Timestamp horizon)
           "DELETE FROM idle WHERE ended < ?", "DELETE FROM spans WHERE ended < ?",
           "DELETE FROM capacity WHERE ended < ?"})
         sql.run(statement, {toColumn(horizon)});
-    // What was deleted was not recorded, as far as coverage goes.
+    // Shorten the spans that reach before the horizon, so that the deleted time counts as not recorded.
     sql.run("UPDATE OR REPLACE spans SET started = ? WHERE started < ?",
             {toColumn(horizon), toColumn(horizon)});
     sql.run("UPDATE OR REPLACE capacity SET started = ? WHERE started < ?",
@@ -209,8 +214,9 @@ UsageRows readUsageRows(Sqlite &sql, TimeRange range)
     const Timestamp last(1s * lastSeen(sql));
     TextReader text(sql);
 
-    // A pod can outlast its job's end, and still needs the job's queue and labels. The condition
-    // avoids the index, through which a long period takes three times as long as the whole table does.
+    // Read the jobs of one more day, since a pod can outlast its job's end and still needs the job's queue
+    // and labels. The `coalesce` keeps SQLite from using the index, through which a long period takes three
+    // times as long as a scan of the whole table.
     sql.run("SELECT uid, resource, namespace, name, queue, labels, role, created, started, ended, failed, "
             "scheduler, owner"
             " FROM run_rows WHERE coalesce(ended >= ?, true)",
@@ -247,7 +253,7 @@ std::vector<GpuHold> readHolds(Sqlite &sql, TimeRange range)
     std::vector<GpuHold> holds;
     const Timestamp last(1s * lastSeen(sql));
     TextReader text(sql);
-    // The condition avoids the index, as that for jobs does.
+    // The `coalesce` keeps SQLite from using the index, which is slower than a scan for a long period.
     sql.run("SELECT pod, job, namespace, labels, gpus, started, ended, node, gpu_model, flavor, owner FROM "
             "hold_rows"
             " WHERE coalesce(ended >= ?, true) AND started < ?",

@@ -4,7 +4,8 @@ namespace batchscope {
 
 namespace {
 
-/// History of format version 2 has no owners, but it has the labels among which one may be.
+/// Returns the recorded owner, or else the owner that the labels name. Older formats of history have no
+/// owners, but do have the labels.
 QString ownerIn(const std::optional<QString> &recorded, const QString &labels, const QStringList &ownerKeys)
 {
     if (recorded)
@@ -16,7 +17,7 @@ QString ownerIn(const std::optional<QString> &recorded, const QString &labels, c
     return {};
 }
 
-/// Either may be null.
+/// Returns the name of the group that a job or a hold counts for. Either `job` or `hold` may be null.
 QString groupOf(const UsageQuery &query, const UsageLedger &ledger, const UsageLedger::Job *job,
                 const GpuHold *hold)
 {
@@ -92,7 +93,7 @@ void UsageTallies::add(const UsageLedger &ledger, const UsageQuery &query, const
     for (const UsageLedger::Hold &hold : ledger.holds)
         addHold(ledger, hold, query, when);
 
-    // A whole cluster's share is of all its quota, used or not.
+    // Enter every queue that has quota, so that a cluster's share is of all its quota, used or not.
     for (const QString &name : ledger.quotas | std::views::keys) {
         const std::pair queue(&ledger, QStringView(name));
         total.hoursByQueue.try_emplace(queue);

@@ -16,6 +16,7 @@ struct PricedHours {
     std::optional<double> costAt(const Prices &prices) const;
 };
 
+/// The sums of one group, or of all groups.
 struct UsageTally {
     double run = 0;
     double failed = 0;
@@ -24,14 +25,16 @@ struct UsageTally {
     PricedHours lost;
     bool lacksAttempts = false; ///< Some hours are from a time in which failed attempts were not recorded.
     std::vector<double> waits;
-    /// The names point into the ledger, since threads that copy the same strings slow each other down.
+    /// The GPU-hours held, by cluster and queue. The names point into the ledger, since threads that copy the
+    /// same strings slow each other down.
     std::map<std::pair<const UsageLedger *, QStringView>, double> hoursByQueue;
 
     void add(const JobRun &job, const TimeSet &times);
 };
 
 struct UsageTallies {
-    /// Only what happened at `times` of the period counts, and idleness only at `idleTimes`.
+    /// Only what happened within `times` counts, and idleness only within `idleTimes`. Both are parts of
+    /// `period`.
     struct When {
         TimeRange period;
         TimeSet times;

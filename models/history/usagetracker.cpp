@@ -42,14 +42,16 @@ public:
         }
     }
 
-    /// Returns the job, or null for one that history leaves out.
+    /// Adds or updates the job's run. Returns the job, or null for a job that history leaves out.
     const Job *note(const Job *job, std::optional<Timestamp> podStarted = {}, const QString &podOwner = {})
     {
-        // A child can arrive before its parent, or go after it, and is no job of its own meanwhile.
+        // A child can arrive before its parent, or be deleted after it, and must not count as a job of its
+        // own meanwhile.
         if (!job || job->lacksOwner)
             return nullptr;
         const JobRecord &record = *job->record;
-        // A finished group that has lost some of its pods no longer shows how it ended.
+        // Leave the stored run of such a group alone. A finished group that has lost some of its pods no
+        // longer shows how it ended.
         if (record.framework->isMadeOfPods() && !job->hasLivePod && !job->isDeleted &&
             !isFinished(record.ownState))
             return job;
@@ -68,7 +70,8 @@ public:
                     run->scheduler = job->entries.front()->scheduler.name;
             }
         }
-        // A pod that has just gone no longer counts for its job in the index.
+        // Take the owner from the pod too, since the index no longer lists a pod that was just deleted under
+        // its job.
         if (!podOwner.isEmpty() && run->owner == QString())
             run->owner = podOwner;
         if (podStarted)
@@ -135,7 +138,7 @@ void UsageTracker::addHold(UsageRows &rows, const PodRecord &pod, const Job *job
     if (!pod.devices || !pod.started || pod.node.isEmpty())
         return;
     const NodeRecord *node = m_snapshot.nodes.totals().byName.value(pod.node);
-    // A claim that cannot be read takes nothing from the GPUs that are known.
+    // If the pod's claims cannot be read, count the GPUs that it holds outside them.
     const std::optional<double> cards = cardsOf(pod, m_snapshot);
     const double gpus = cards ? *cards : cardsOutsideClaims(pod, m_snapshot).value_or(0);
     // A pod that has ended may have lost its claim, and the hold that was begun for it must still end.
@@ -216,7 +219,8 @@ void UsageTracker::addSpans(UsageRows &rows, const Analysis *analysis)
 
 UsageRows UsageTracker::take(const Changes &changes, Timestamp now, const Analysis *analysis)
 {
-    // A pod's share of a GPU depends on its node.
+    // Record nothing unless the pods are current and the nodes have loaded. A pod's share of a GPU depends on
+    // its node.
     if (!m_snapshot.source(sources::pods).isCurrent() ||
         m_snapshot.source(sources::nodes).state == SourceState::Loading) {
         interrupt();
@@ -243,7 +247,7 @@ UsageRows UsageTracker::take(const Changes &changes, Timestamp now, const Analys
 
 void UsageTracker::addAccruals(UsageRows &rows)
 {
-    // A part that stays the same is written only now and then, to bound what a crash could lose.
+    // Write a part that has not changed every few minutes all the same, to limit what a crash could lose.
     constexpr Duration longestUnwritten = 5min;
     const Timestamp now = rows.seenAt;
     QHash<Uid, Rate> before = std::exchange(m_rates, {});
@@ -255,7 +259,7 @@ void UsageTracker::addAccruals(UsageRows &rows)
                 pod->isResident() && !m_rates.contains(pod->uid) ? cardsOf(*pod, m_snapshot).value_or(0) : 0;
             if (gpus <= 0)
                 continue;
-            // A time that was not recorded is charged at the present part.
+            // Charge a time that was not recorded at the pod's present part of the claim.
             const Rate last = before.contains(pod->uid) ? before.take(pod->uid) : Rate{gpus};
             const bool isDue = !last.since || last.gpus != gpus || now - *last.since >= longestUnwritten;
             if (isDue)

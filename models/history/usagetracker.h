@@ -13,18 +13,20 @@ class UsageTracker
 public:
     explicit UsageTracker(const Snapshot &snapshot) : m_snapshot(snapshot) {}
 
-    /// The next rows will be a full listing, and the time until then not recorded.
+    /// Notes a gap in the recording. The next rows will be a full listing, and the time until then counts as
+    /// not recorded.
     void interrupt() { m_spans.clear(); }
     /// Without an analysis of the whole cluster, the rows have no capacity and no faulty nodes.
     UsageRows take(const Changes &changes, Timestamp now, const Analysis *analysis = nullptr);
 
 private:
     void addSpans(UsageRows &rows, const Analysis *analysis);
-    /// A pod's part of a shared claim changes as other pods come and go.
+    /// Adds what the pods with a shared claim have held. A pod's part of such a claim changes as other pods
+    /// come and go.
     void addAccruals(UsageRows &rows);
     void addRunsAndHolds(UsageRows &rows, const Changes &changes) const;
-    /// A pod can be seen before the entry that tells its flavor, so its hold is written again with that
-    /// entry.
+    /// Writes the holds of newly admitted jobs again. A pod can be seen before the queue entry that tells its
+    /// flavor.
     void addHoldsOfAdmitted(UsageRows &rows, const Changes &changes) const;
     /// `job` is null for a pod of no job.
     void addHold(UsageRows &rows, const PodRecord &pod, const Job *job, bool gone) const;
@@ -37,7 +39,7 @@ private:
     };
     QHash<Uid, Rate> m_rates;
     CapacityTracker m_capacity;
-    std::map<QString, RecordedSpan> m_spans; ///< Those that the last call extended.
+    std::map<QString, RecordedSpan> m_spans; ///< The spans that the last call of `take` began or extended.
 };
 
 } // namespace batchscope

@@ -12,7 +12,7 @@ namespace batchscope {
 
 namespace {
 
-/// A slot is one byte: its share of the busiest slot, in steps of this many.
+/// A slot is stored as one byte, which runs from 0 to this value for the busiest slot.
 constexpr float useSteps = 250;
 constexpr quint8 unsampledSlot = 255;
 

@@ -23,7 +23,8 @@ void ChangeLog::write(PartChange change)
     m_bytesWritten += overhead + (change.value ? change.value->size() : 0);
     m_block.all.push_back(std::move(change));
 
-    // The first round of a large cluster would otherwise be in memory twice over.
+    // Compress a block as soon as it is large. The first round of a large cluster would otherwise be in
+    // memory twice over.
     constexpr qint64 largestBlock = qint64(1) << 20;
     if (m_bytesWritten - m_blockBegunAt >= largestBlock)
         closeBlock();
@@ -54,7 +55,8 @@ void MomentParts::apply(const QByteArray &block, qint64 upToSecond)
     for (auto &[part, subject, seconds, value] : PartChanges::from(block).all) {
         if (seconds > upToSecond)
             continue;
-        // A subject's other parts are found only through its first, so they can stay.
+        // Only the first part of a subject that is gone is removed. Its other parts can stay, since they are
+        // found only through the first.
         if (value)
             m_values.at(size_t(part)).insert(subject, *value);
         else
@@ -74,7 +76,8 @@ QByteArray mergeBlocks(const std::vector<QByteArray> &blocks)
     PartChanges merged;
     for (const QByteArray &block : blocks)
         std::ranges::move(PartChanges::from(block).all, std::back_inserter(merged.all));
-    // The values of one part are much alike, and compression finds that only where they are close together.
+    // Sort by part and subject. The values of one part are much alike, and compress well only when they are
+    // close together.
     std::ranges::stable_sort(merged.all, {},
                              [](const PartChange &change) { return std::pair(change.part, change.subject); });
     return merged.compressed();

@@ -6,21 +6,24 @@
 
 namespace batchscope {
 
-/// Is shown every subject of a moment in each round, and writes down the parts that have changed.
+/// Finds what changes from one moment to the next. In each round, the caller shows it every subject of the
+/// moment, and it writes down the parts that have changed.
 class ChangeLog
 {
 public:
     struct Subject {
         qint64 number = 0;
         qint64 round = 0;
-        Part part = Part::Cluster;            ///< Its first.
-        std::array<size_t, 3> fingerprints{}; ///< Of its parts, or of whatever else its user compares.
+        Part part = Part::Cluster; ///< The subject's first part.
+        /// A fingerprint for each of the subject's parts. The caller may use the spare ones for its own
+        /// comparisons.
+        std::array<size_t, 3> fingerprints{};
     };
 
     /// `seconds` count from the first round.
     void beginRound(qint64 seconds);
-    /// The subject that has this first part and key. It is valid until the next subject of that part is asked
-    /// for.
+    /// Finds or adds the subject that has this first part and key, and marks it as present in this round. The
+    /// reference is valid until the next call for the same part.
     Subject &subject(Part first, const QByteArray &key);
     /// Whether the subject has been asked for in this round.
     bool hasSeen(Part first, const QByteArray &key) const
@@ -28,7 +31,7 @@ public:
         return m_subjects.at(size_t(first)).value(key).round == m_round;
     }
 
-    /// Writes the value if it differs from the last one.
+    /// Writes the value if it differs from the last value of that part of the subject.
     template <typename Value>
     void note(Subject &subject, Part part, const Value &value)
     {
@@ -38,7 +41,7 @@ public:
             write({part, subject.number, m_seconds, pack(value)});
     }
 
-    /// Whether that is what the subject's first part was last given.
+    /// Whether `value` equals the last value of the subject's first part.
     template <typename Value>
     static bool hasValue(const Subject &subject, const Value &value)
     {
@@ -52,11 +55,12 @@ public:
         note(subject(part, key), part, value);
     }
 
-    /// Returns the round's changes, as compressed PartChanges. A subject that was not shown is gone.
+    /// Returns the round's changes, as compressed PartChanges. A subject that was not asked for in this round
+    /// is written as gone.
     std::vector<QByteArray> endRound();
 
     qint64 seconds() const { return m_seconds; }
-    /// Of all rounds so far, before compression.
+    /// The approximate size of all rounds so far, before compression.
     qint64 bytesWritten() const { return m_bytesWritten; }
 
 private:
@@ -68,7 +72,7 @@ private:
     qint64 m_round = 0;
     qint64 m_seconds = 0;
     qint64 m_bytesWritten = 0;
-    qint64 m_blockBegunAt = 0; ///< In `m_bytesWritten`.
+    qint64 m_blockBegunAt = 0; ///< The value of `m_bytesWritten` when the current block began.
     PartChanges m_block;
     std::vector<QByteArray> m_blocks;
 };
@@ -77,10 +81,10 @@ private:
 class MomentParts
 {
 public:
-    /// Takes the changes up to that second of the chain. Throws if the block is damaged.
+    /// Applies the block's changes up to that second of the chain. Throws if the block is damaged.
     void apply(const QByteArray &block, qint64 upToSecond);
 
-    /// Those that have the part, in the order in which they came.
+    /// The subjects that have this part, in the order in which they first appeared.
     QList<qint64> subjects(Part part) const;
 
     template <typename Value>
@@ -103,8 +107,8 @@ private:
     std::array<QHash<qint64, QByteArray>, partCount> m_values;
 };
 
-/// The same changes in one block, which is several times smaller than they are apart. Throws if one is
-/// damaged.
+/// Returns the blocks' changes as one block, which is several times smaller than the blocks together. Throws
+/// if a block is damaged.
 QByteArray mergeBlocks(const std::vector<QByteArray> &blocks);
 
 } // namespace batchscope

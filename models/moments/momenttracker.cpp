@@ -6,7 +6,7 @@ namespace batchscope {
 
 namespace {
 
-/// A job's parts take the first two of its fingerprints.
+/// The index of the fingerprint of a job's step. The job's two parts take the first two fingerprints.
 constexpr size_t stepFingerprint = 2;
 
 QByteArray keyOfFigures(size_t hash)
@@ -14,7 +14,7 @@ QByteArray keyOfFigures(size_t hash)
     return QByteArray::number(quint64(hash));
 }
 
-/// Of the jobs that have a position.
+/// Returns the `StoredMember::positionStep` of each job that has a position in its queue.
 QHash<const JobRow *, std::optional<qint64>> positionStepsOf(const JobRows &jobs)
 {
     using Order = decltype(usualOrderOf({}, {}));
@@ -106,8 +106,8 @@ bool MomentTracker::needsNewChain(Timestamp now) const
 {
     if (!m_chain || now < m_last)
         return true;
-    // A moment is read from the start of its chain, and a chain is deleted only as a whole. So it must not
-    // grow too long, or too old.
+    // Begin a new chain when this one has grown too long or too old. A moment is read from the start of its
+    // chain, and a chain can be deleted only as a whole.
     constexpr qint64 timesTheFirstRound = 4;
     constexpr qint64 leastBytes = qint64(4) << 20;
     constexpr Duration oldest = 72h;
@@ -166,7 +166,7 @@ void MomentTracker::noteCluster(const Analysis &analysis)
                            analysis.nodeTotals.sampled > 0});
     m_log.note(Part::Idleness, {}, IdlenessPart{analysis.idleGpus, analysis.isIdlenessUndecided});
     for (const Source &source : analysis.sources) {
-        // This one is about the recorder, and not the cluster.
+        // Leave out the source of history, which is about the recorder and not about the cluster.
         if (source.name != sources::history)
             m_log.note(Part::Source, source.name.toUtf8(), source);
     }
@@ -202,7 +202,7 @@ void MomentTracker::noteJobs(const Analysis &analysis, MomentRows &rows)
         }
         ++place;
     }
-    // These keep their values, since the jobs that are not written again refer to them.
+    // Keep the shared figures of unchanged jobs as they are, since those jobs still refer to them.
     for (const size_t hash : std::as_const(keptFigures))
         m_log.subject(Part::Figures, keyOfFigures(hash));
     for (const size_t place : changed)
@@ -267,8 +267,9 @@ StoredReason MomentTracker::store(const Reason &reason, const QueueId &queue, No
                         reason.freeInTotal, reason.unhealthy, reason.promised,
                         reason.count,       reason.loan,      reason.isOfLimit};
 
-    // The key only guesses which jobs have the same figures. What a queue has left is the same for any
-    // request, and the best node is not.
+    // The key is only a guess at which jobs have the same figures, so the values are compared below. It
+    // leaves out the amount asked for a reason about quota, since what a queue has left is the same for any
+    // request. The best node does depend on the request.
     const bool isOfQuota = stageOf(reason.cause) < Stage::Scheduling;
     const size_t hash =
         qHashMulti(0, int(reason.cause), queue.name, reason.resource ? reason.resource->text() : QString(),
@@ -290,7 +291,8 @@ StoredReason MomentTracker::store(const Reason &reason, const QueueId &queue, No
 
 void MomentTracker::noteFindings(const Analysis &analysis)
 {
-    // Some sentences count the hours so far, and would be new in every round.
+    // Write a finding of idle GPUs only every 10 minutes, unless its GPUs or its node change. Its sentences
+    // count the hours so far, and so would be new in every round.
     constexpr qint64 secondsPerWording = 10min / 1s;
     constexpr size_t essenceFingerprint = 1;
     const auto note = [&](const Finding &finding) {
@@ -303,7 +305,8 @@ void MomentTracker::noteFindings(const Analysis &analysis)
     for (const JobRow &job : analysis.troubledJobs)
         std::ranges::for_each(job.findings, note);
     for (const Finding &finding : analysis.findings.rows) {
-        // These two are found again from the load and the plugins.
+        // Findings of hot nodes and inert plugins are not stored. They are found again from the recorded load
+        // and plugins.
         if (finding.job.isEmpty() && finding.kind != FindingKind::HotNode &&
             finding.kind != FindingKind::InertPlugin)
             note(finding);

@@ -7,12 +7,13 @@
 
 namespace batchscope {
 
-/// What one record adds to the moments. A chain begins with all of a cluster, and goes on with what changes.
+/// What one record adds to the moments. Moments are stored in chains: a chain's first record has the whole
+/// cluster, and each later record has only what changed.
 struct MomentRows {
-    Timestamp chain; ///< When it began.
+    Timestamp chain; ///< The time at which the record's chain began, which identifies the chain.
     bool beginsChain = false;
     Timestamp at;
-    /// The chain of the last record, if the time since then was watched.
+    /// The chain of the previous record. Empty if the cluster was not watched for all the time since then.
     std::optional<Timestamp> continues;
     std::vector<QByteArray> blocks;
     std::vector<StoryUpdate> stories;
@@ -22,18 +23,19 @@ struct MomentRows {
 class MomentTracker
 {
 public:
-    /// `followsOn` says that the time since the last call was watched.
+    /// `followsOn` says that the cluster has been watched since the last call.
     MomentRows take(const Analysis &analysis, Timestamp now, bool followsOn);
 
-    /// The next rows will have the present step of every job.
+    /// Makes the next `take` return the present step of every job, even if it has not changed.
     void retellStories() { m_retellsStories = true; }
 
 private:
-    /// What the last round wrote for the row at one place of the list.
+    /// What the last round wrote for the job at one index of the analysis' list.
     struct NotedJob {
         std::weak_ptr<const JobRow> row;
         std::optional<qint64> positionStep;
-        QVarLengthArray<size_t, 1> sharedFigures; ///< The hashes that their keys are made from.
+        /// The hashes of the shared figures that the job refers to.
+        QVarLengthArray<size_t, 1> sharedFigures;
     };
 
     bool needsNewChain(Timestamp now) const;

@@ -6,12 +6,13 @@
 
 namespace batchscope {
 
-/// The changes with their numbers apart from their values, which then compress a fifth better.
+/// The stored form of PartChanges. It keeps the changes' numbers apart from their values, which then compress
+/// a fifth better.
 struct ChangeColumns {
     std::vector<Part> parts;
-    std::vector<qint64> subjectSteps; ///< From the change before.
-    std::vector<qint64> secondSteps;  ///< Likewise.
-    std::vector<qint64> sizes;        ///< Of each value, or -1 where there is none.
+    std::vector<qint64> subjectSteps; ///< Each subject's difference from that of the change before.
+    std::vector<qint64> secondSteps;  ///< Each time's difference from that of the change before.
+    std::vector<qint64> sizes;        ///< The size of each value, or -1 if the change has no value.
     QByteArray values;
 };
 
@@ -34,7 +35,7 @@ QByteArray zstdOf(const QByteArray &bytes)
     QByteArray frame(qsizetype(ZSTD_compressBound(size_t(bytes.size()))), Qt::Uninitialized);
     const size_t size =
         ZSTD_compress2(context.get(), frame.data(), size_t(frame.size()), bytes.data(), size_t(bytes.size()));
-    // With room for the bound, it can fail only for lack of memory.
+    // The buffer has room for the worst case, so compression can fail only for lack of memory.
     if (ZSTD_isError(size) != 0)
         throw std::bad_alloc();
     return frame.first(qsizetype(size));
@@ -42,7 +43,7 @@ QByteArray zstdOf(const QByteArray &bytes)
 
 QByteArray contentOfZstd(const QByteArray &frame)
 {
-    // The library's marks of a damaged header are sizes above this one too.
+    // This check also catches a damaged header, for which zstd returns a size near the maximum.
     constexpr size_t largest = 1024 * limits::mebibyte;
     const size_t size = ZSTD_getFrameContentSize(frame.data(), size_t(frame.size()));
     if (size > largest)

@@ -12,7 +12,7 @@ struct PartChange {
     std::optional<QByteArray> value; ///< Empty once the subject is gone.
 };
 
-/// What one row of the file holds.
+/// The block of changes that one row of the table `moments` holds.
 struct PartChanges {
     std::vector<PartChange> all;
 

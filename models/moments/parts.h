@@ -13,12 +13,12 @@ enum class Part {
     Framework,
     Integration,
     Job,
-    Standing, ///< Of a job.
+    Standing, ///< A job's state, queue and wait.
     Figures,
     Finding,
     Node,
-    Requests, ///< On a node.
-    Health,   ///< Of a node.
+    Requests, ///< What pods request on a node.
+    Health,   ///< A node's health.
     Queue,
     Cohort,
     Flavor,
@@ -36,8 +36,8 @@ struct ClusterPart {
     Coverage nodes = Coverage::None;
     Coverage queues = Coverage::None;
     Coverage findings = Coverage::None;
-    LoadRules rules;      ///< Those by which the findings were made.
-    bool hadLoad = false; ///< Some node had a sample, which history may lack all the same.
+    LoadRules rules;      ///< The rules by which the findings were made.
+    bool hadLoad = false; ///< Some node had a sample of its load, even if history lacks that sample.
 };
 
 struct IdlenessPart {
@@ -45,14 +45,14 @@ struct IdlenessPart {
     bool isUndecided = false;
 };
 
-/// A row of a list whose order is its own.
+/// A row with its index, for a list whose order cannot be worked out again from its rows.
 template <typename Row>
 struct Placed {
     qint64 place = 0;
     Row row;
 };
 
-/// It says which counts were known. The counts themselves are made again from the jobs.
+/// A framework, and which of its counts were known. The counts themselves are made again from the jobs.
 struct FrameworkPart {
     QString resource;
     QString name;
@@ -71,6 +71,7 @@ struct IntegrationPart {
     bool knowsJobs = false;
 };
 
+/// The facts about a job that seldom change.
 struct JobPart {
     Uid uid;
     QString resource;
@@ -88,8 +89,8 @@ struct JobPart {
     QString queueLabel;
 };
 
-/// What a Reason says of the cluster. Thousands of jobs may have the same, and it changes with every
-/// admission.
+/// What a Reason says about the cluster rather than about the job. It is stored apart from the job, since
+/// thousands of jobs may have the same figures, and they change with every admission.
 struct FiguresPart {
     QString place;
     QString detail;
@@ -111,7 +112,7 @@ struct StoredReason {
     qint64 pods = 0;
     std::optional<qint64> exitCode;
     std::optional<Timestamp> until;
-    qint64 sharedFigures = 0; ///< The subject that has them, unless it has its own.
+    qint64 sharedFigures = 0; ///< The subject that holds the reason's figures. Unused if `ownFigures` is set.
     std::optional<FiguresPart> ownFigures;
 };
 
@@ -123,6 +124,7 @@ struct StoredWait {
     Quote quote;
     std::shared_ptr<const NodeProspect> prospect;
     QueueId queue;
+    /// The wait's position is that of the job's StoredMember. Otherwise it is `otherPosition`.
     bool hasMembersPosition = false;
     std::optional<qint64> otherPosition;
     QString evictionReason;
@@ -130,11 +132,12 @@ struct StoredWait {
     QStringList unread;
 };
 
+/// A job's place in a queue.
 struct StoredMember {
     QueueId queue;
     QueueMember::Role role = QueueMember::Role::Holds;
-    /// How far it stands behind the member before it in `usualOrderOf`. One admission changes every position
-    /// in a queue, and hardly any of these.
+    /// The job's position, minus that of the job before it in `usualOrderOf`. One admission changes every
+    /// position in a queue, but hardly any of these differences.
     std::optional<qint64> positionStep;
     std::optional<Timestamp> since;
     qint64 priority = 0;
@@ -148,6 +151,7 @@ inline auto usualOrderOf(const QueuePlace &place, const Uid &job)
                       QByteArrayView(job));
 }
 
+/// The facts about a job that change as it waits and runs.
 struct StandingPart {
     JobState state = JobState::Unknown;
     JobState ownState = JobState::Unknown;

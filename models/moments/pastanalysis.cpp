@@ -39,7 +39,8 @@ public:
     EditableJobs takeJobs() { return std::move(m_jobs); }
 
 private:
-    /// Jobs repeat most of their texts, which would otherwise take as much memory as all the rest.
+    /// Lets jobs with equal texts and requests share them. Jobs repeat most of their texts, which would
+    /// otherwise take as much memory as all the rest.
     void shareRepeatedValues(JobPart &job, StandingPart &standing)
     {
         const auto share = [this](QString &text) {
@@ -183,7 +184,8 @@ std::vector<NodeRow> nodesOf(const RecordedMoment &moment, const LoadThresholds 
         if (gpuPercent && node.gpu.allocatable)
             node.gpu.used = *gpuPercent / 100 * node.cards.physical.value_or(*node.gpu.allocatable);
         node.load = classifyLoad(node, thresholds);
-        // A mean over so long a time does not tell what a scheduler did at one moment of it.
+        // Do not say that a load plugin closed the node. The recorded load is a mean over minutes or more,
+        // which does not tell what a scheduler did at one moment.
         if (std::ranges::any_of(thresholds.plugins,
                                 [&name = node.name](const PluginVerdict &one) { return one.guards(name); }))
             node.closedBy.reset();
@@ -208,7 +210,7 @@ std::vector<Source> sourcesOf(const RecordedMoment &moment, MomentUse use)
     return sources;
 }
 
-/// With a zero for each count that was known.
+/// Returns the rows with a zero for each count that was known. The jobs are counted into them later.
 std::vector<FrameworkRow> frameworksOf(const MomentParts &parts, Catalogue &catalogue)
 {
     std::vector<FrameworkRow> rows;
@@ -220,7 +222,7 @@ std::vector<FrameworkRow> frameworksOf(const MomentParts &parts, Catalogue &cata
     return rows;
 }
 
-/// Likewise.
+/// Returns the rows with a zero for each count that was known. The jobs are counted into them later.
 std::vector<IntegrationRow> integrationsOf(const MomentParts &parts, Catalogue &catalogue)
 {
     std::vector<IntegrationRow> rows;
@@ -235,7 +237,8 @@ std::vector<IntegrationRow> integrationsOf(const MomentParts &parts, Catalogue &
     return rows;
 }
 
-/// Gives each job its findings, and returns the others that the filter lets through.
+/// Gives each job its findings. Returns the findings that belong to no job, without those of idle GPUs
+/// outside `namespaces`.
 std::vector<Finding> handOutFindings(const MomentParts &parts, const EditableJobs &jobs,
                                      const QStringList &namespaces)
 {
@@ -295,7 +298,7 @@ Analysis analysisOf(const RecordedMoment &moment, const ContextLabel &context,
                        .usageSource = cluster.usageSource,
                        .isPast = true,
                        .isStandIn = use == MomentUse::StandIn}};
-    // These are choices about the present.
+    // Snoozes and the chosen node metric are choices about the present.
     if (use == MomentUse::Past)
         analysis.settings.snoozed.clear();
     analysis.settings.nodeMetric.clear();

@@ -18,8 +18,8 @@ struct RecordedMoment {
     Duration loadStep{0};
 };
 
-/// A stand-in is shown while the cluster loads. So the operator's snoozes hold for it, and a source that had
-/// not answered yet is no cause for alarm.
+/// What a moment is shown for. A stand-in is shown while the cluster loads, so the operator's snoozes apply
+/// to it, and a source that had not answered yet is not shown as unavailable.
 enum class MomentUse { Past, StandIn };
 
 /// The cluster as it was. It has no forecasts, no operators' counters and no readings of single GPUs, since
@@ -27,7 +27,8 @@ enum class MomentUse { Past, StandIn };
 Analysis analysisOf(const RecordedMoment &moment, const ContextLabel &context,
                     const AnalysisSettings &settings, MomentUse use = MomentUse::Past);
 
-/// The catalogue gains the kind if it lacks it. An empty name is made up from the resource.
+/// Returns the catalogue's framework for `resource`, and adds one if there is none. If `name` is empty, an
+/// added framework is named after the resource.
 const Framework &recordedFramework(Catalogue &catalogue, const QString &resource, const QString &name = {});
 
 } // namespace batchscope

@@ -9,7 +9,8 @@ namespace {
 
 constexpr qint64 billion = 1'000'000'000;
 
-/// The order of the enum has a meaning, and may change. This one may not, so a new cause goes at the end.
+/// A cause is stored as its index in this list, since the order of the enum has a meaning and may change. The
+/// order of this list must never change, so add a new cause at the end.
 constexpr std::array storedCauses{Cause::Deactivated,
                                   Cause::OnHold,
                                   Cause::AdmissionGated,
@@ -74,8 +75,8 @@ constexpr std::array storedCauses{Cause::Deactivated,
                                   Cause::Initializing};
 static_assert(storedCauses.size() == size_t(Cause::Initializing) + 1);
 
-// These enums are stored as their numbers. A value that is put before the last one would change what old
-// files say.
+// These enums are stored as their numbers. Inserting a value before an enum's last value would change the
+// meaning of existing files.
 static_assert(int(JobState::Unknown) == 7 && int(Stage::Startup) == 4 && int(ReasonCode::Other) == 27 &&
               int(FailureCause::Unknown) == 11 && int(Blame::Unknown) == 2 &&
               int(Failure::Basis::None) == 5 && int(FindingKind::CrashLoop) == 11 &&

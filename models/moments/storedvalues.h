@@ -19,7 +19,7 @@ struct Packing<QLatin1StringView> {
     {
         return QByteArray::fromRawData(name.data(), name.size());
     }
-    /// The view lasts as long as the program.
+    /// The returned view is valid for as long as the program runs.
     static QLatin1StringView from(const QByteArray &name);
 };
 

@@ -78,7 +78,8 @@ bool JobStory::add(JobStep step)
         step.nodes.clear();
     steps.push_back(std::move(step));
 
-    // A job in a crash loop takes hundreds of steps a day. Its first and its latest tell the most.
+    // Drop steps from the middle of a long story. A job in a crash loop takes hundreds of steps a day, and
+    // its first and latest steps tell the most.
     constexpr size_t firstKept = 20;
     constexpr size_t mostSteps = 100;
     if (steps.size() > mostSteps) {

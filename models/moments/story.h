@@ -10,12 +10,14 @@ struct JobStep {
     qint64 seconds = 0; ///< Since 1970.
     JobState state = JobState::Unknown;
     std::optional<ReasonCode> reason;
-    QString resource; ///< The one that it lacks, if any.
+    QString resource; ///< The resource that the job lacks. Empty if none.
     std::optional<QueueMember::Role> role;
-    QStringList nodes; ///< All that it was seen on during the step, up to a limit.
-    /// Those of the step before hold, and `nodes` has only others. Their names are most of a story's size.
+    QStringList nodes; ///< The nodes that the job was seen on during the step, up to `JobStory::mostNodes`.
+    /// The job is still on the nodes of the step before, and `nodes` lists only additional ones. This saves
+    /// space, since the names of nodes are most of a story's size.
     bool isOnSameNodes = false;
-    /// Its entry in a queue could not be read, so it keeps the role of the step before. This is not stored.
+    /// The job's entry in a queue could not be read, so the step takes the role of the step before. This is
+    /// not stored.
     bool isRoleUnknown = false;
 
     Timestamp at() const { return Timestamp(1s * seconds); }
@@ -27,19 +29,21 @@ struct JobStory {
     static constexpr qsizetype mostNodes = 64;
 
     std::vector<JobStep> steps;
-    /// The step before which others were dropped. Zero if none was.
+    /// The index of the step before which other steps were dropped. Zero if none was dropped.
     qint64 resumesAt = 0;
 
-    /// Returns whether that told anything new.
+    /// Adds the step, or merges it into the last step if only its nodes differ. Returns whether the story
+    /// changed.
     bool add(JobStep step);
     QStringList nodes() const;
-    /// Each wait with its length, and each admission, loss of quota and set of nodes. `life` is from the
-    /// job's creation to the end of its last step. `recordedIn` says how much of a time was recorded.
+    /// Returns the entries for a timeline: each wait with its length, and each admission, loss of quota and
+    /// set of nodes. `life` runs from the job's creation to the end of its last step. `recordedIn` says how
+    /// much of a range was recorded.
     std::vector<JobDetail::Moment> tell(TimeRange life,
                                         const std::function<Duration(TimeRange)> &recordedIn) const;
 };
 
-/// What history keeps of a job beside its run, from one record.
+/// What one record adds to a job's row in the table of runs: its size and its present step.
 struct StoryUpdate {
     Uid job;
     std::optional<qint64> gpus;

@@ -64,7 +64,7 @@ void AdoptionCard::showAnswer()
 {
     const auto figure = std::make_shared<AdoptionFigure>(adoption(), AdoptionFigure::Of::Period);
     setFigure(figure);
-    // While it loads it keeps its size, so that the page does not jump.
+    // Keep the card's size while the figures load, so that the page does not jump.
     if (adoption())
         setMinimumSize(sizeFor(figure->leastArea()));
     emit answered();

@@ -17,14 +17,15 @@ class AdoptionCard : public FigureCard
 public:
     using Fetch = std::function<QFuture<AdoptionPtr>(const Period &)>;
 
-    /// `name` begins the names of the picker's parts.
+    /// `name` is the prefix of the object names of the period picker's widgets.
     AdoptionCard(const QString &name, Fetch fetch, const Clock &clock);
 
-    /// The page finds a place for it.
+    /// The period picker. It is not part of the card, so the page must add it to a layout.
     PeriodPicker &picker() const { return *m_picker; }
-    /// Stands for the contexts and namespaces that `fetch` reads. Another drops the figures at once.
+    /// `subject` identifies the contexts and namespaces that `fetch` reads. Setting a different subject drops
+    /// the shown figures at once.
     void setSubject(const QString &subject);
-    /// Null while it loads.
+    /// Null while the figures load.
     AdoptionPtr adoption() const { return m_answer.answer().value_or(nullptr); }
 
 signals:

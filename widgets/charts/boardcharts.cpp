@@ -36,7 +36,7 @@ Chart chartOfPin(const Pin &pin)
                                                          : builtInChartOf(pin);
     Chart chart = found.value_or(Chart{.id = u"missing"_s, .title = pin.chart});
     chart.title = titleOf(pin, chart);
-    // A board is of one context, whatever its charts could span.
+    // A board shows one context, even for a chart that could span several clusters.
     if (chart.subject == Chart::Subject::Period)
         chart.subject = Chart::Subject::ClusterOverTime;
     chart.load = [found, pin, title = chart.title](ChartSource &source) {

@@ -22,13 +22,15 @@ public:
     /// Null empties the card.
     void setFigure(FigurePtr figure);
     void addControl(QWidget *control);
-    /// For a card that is too narrow to have it beside the title.
+    /// Adds a control in front of the subtitle, for a card that is too narrow to have it beside the title.
     void addBelowTitle(QWidget *control);
-    /// The size at which its figure has that much room.
+    /// The size that the card needs to give its figure `area`.
     QSize sizeFor(QSizeF area) const;
-    /// For a card that is on a board already, or that shows more than one context.
+    /// Hides the action that pins the figure. Call it for a card that is on a board already, or that shows
+    /// more than one context.
     void forbidPinning();
-    /// For a card beside a time range that does not apply to it.
+    /// Makes the subtitle state the figure's period, or "Now". Call it for a card that stands beside a time
+    /// range that does not apply to it.
     void statePeriod() { m_statesPeriod = true; }
 
 signals:
@@ -40,7 +42,8 @@ signals:
 protected:
     void resizeEvent(QResizeEvent *event) override;
     FigureView &view() const { return *m_view; }
-    /// For a figure that differs from the shown one only in its caption, which only an export has.
+    /// Replaces the figure that is saved or copied, without drawing it. Use it for a figure that differs from
+    /// the shown figure only in its caption, which only an export has.
     void setFigureForExport(FigurePtr figure) { m_figure = std::move(figure); }
 
 private:

@@ -11,13 +11,14 @@ namespace batchscope {
 
 namespace {
 
-/// The Metrics page's chart takes its title from the chosen metric.
+/// The view's accessible name. The Metrics page's chart has no title until a metric is chosen.
 QString nameOf(const Figure &figure)
 {
     return figure.title().isEmpty() ? tr("Chart") : figure.title();
 }
 
-/// One figure is drawn in each turn of the event loop, so that input gets in between a page's figures.
+/// Returns true at most once in each turn of the event loop. Drawing only one figure in a turn lets input be
+/// handled between a page's figures.
 bool takeTurn()
 {
     static bool isTaken = false;
@@ -64,7 +65,8 @@ void FigureView::setFigure(FigurePtr figure)
         drawSoon();
 }
 
-/// In a turn of its own, so that a frame does not have a table's work and a chart's together.
+/// Draws the picture in a later turn of the event loop, so that one frame does not have to update both a
+/// table and a chart.
 void FigureView::drawSoon()
 {
     QTimer::singleShot(1ms, this, [this] {
@@ -101,7 +103,8 @@ void FigureView::drawPicture()
         m_timeAxis->plot = scaled(m_timeAxis->plot);
 }
 
-/// A picture and its hit areas take megabytes. They are kept only for a quick return to their page.
+/// Starts the timer that drops the picture and its hit areas. They take megabytes, and are kept only in case
+/// the operator soon returns to their page.
 void FigureView::hideEvent(QHideEvent * /*event*/)
 {
     m_hiddenFor.start();
@@ -245,7 +248,8 @@ void FigureView::mouseReleaseEvent(QMouseEvent *event)
     if (event->button() != Qt::LeftButton || !area || !area->drilldown)
         return;
     Drilldown link = *area->drilldown;
-    // A step of a month's chart is hours long, and the pointer says more.
+    // Open the time under the pointer rather than that of its step, since a step of a month's chart is hours
+    // long.
     if (link.moment && m_timeAxis)
         link.moment = m_timeAxis->timeAt(event->position().x());
     openLink(this, link);

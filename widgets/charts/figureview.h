@@ -16,17 +16,19 @@ class FigureView : public QWidget
     Q_OBJECT
 
 public:
-    /// The view takes its name from `blank`, and shows nothing yet. While hidden, it keeps its picture for
-    /// the given time.
+    /// The view takes its name from `blank`, and shows nothing yet. When it is hidden, it keeps its picture
+    /// for `keepsPictureFor`.
     explicit FigureView(const Figure &blank, Duration keepsPictureFor = 10s);
 
     /// Null empties the view.
     void setFigure(FigurePtr figure);
-    /// Shares the crosshair, and zooms by dragging, if the figure has a time axis.
+    /// Makes the view share the timeline's crosshair, and zoom the timeline by dragging. This applies only to
+    /// figures with a time axis.
     void follow(Timeline &timeline);
-    /// Whether the picture shows the last figure. A page's figures are drawn one after another.
+    /// Whether the picture shows the last figure that was set. That can take a while, since a page's figures
+    /// are drawn one after another.
     bool isDrawn() const { return !m_pictureIsOld; }
-    /// As last drawn, in this widget's coordinates.
+    /// The hit areas of the figure that was last drawn, in this widget's coordinates.
     const std::vector<HitArea> &hitAreas() const { return m_hitAreas; }
 
 protected:
@@ -51,7 +53,7 @@ private:
     std::optional<TimeAxis> m_timeAxis;
     std::optional<Timestamp> m_dragStart;
     FigurePtr m_figure;
-    FigurePtr m_drawn; ///< What the hit areas refer to.
+    FigurePtr m_drawn; ///< The figure that was last drawn. It is kept because the hit areas refer to it.
     QPixmap m_picture;
     QTimer m_hiddenFor;
     const Theme *m_pictureTheme = nullptr;

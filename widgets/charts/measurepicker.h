@@ -5,7 +5,8 @@
 
 namespace batchscope {
 
-/// Chooses what colours the node map. It follows the cluster until the operator has chosen.
+/// Chooses the measure that colours the node map. Until the operator has chosen, it shows the measure that
+/// suits the cluster.
 class MeasurePicker : public Segments
 {
     Q_OBJECT
@@ -14,8 +15,9 @@ public:
     MeasurePicker();
 
     Measure measure() const { return m_showsHealth ? Measure::Health : m_measure; }
-    /// For the charts that have only amounts to show. It is never Health.
+    /// The last measure other than Health, for the charts that can show only amounts.
     Measure measureOfLoad() const { return m_measure; }
+    /// Selects the usual measure for these nodes, unless the operator has chosen a measure.
     void suit(const NodeTotals &totals);
 
 signals:

@@ -10,7 +10,8 @@ namespace batchscope {
 
 namespace {
 
-/// The ticks are set as the menu opens, since another menu may have changed the style.
+/// Adds a checkable action for each choice. The check marks are set each time the menu opens, since another
+/// menu may have changed the style.
 template <typename Value>
 void addChoices(QMenu &menu, Value PictureStyle::*field, const QList<std::pair<QString, Value>> &choices)
 {
@@ -64,7 +65,7 @@ const Theme &PictureStyle::theme() const
 
 void offerToSaveFigure(QWidget *parent, const Figure &figure, const QString &format, const OnSaved &onSaved)
 {
-    // Drawn now, so that the file shows what the operator saw when they asked.
+    // Draw the figure before the dialog opens, so that the file shows what the operator saw when they asked.
     offerToSave(parent, pictureNameOf(figure.scope(), figure.id(), format),
                 PictureStyle::chosen().capture(figure, format), onSaved);
 }

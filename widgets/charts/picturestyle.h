@@ -9,9 +9,9 @@ namespace batchscope {
 /// The size and theme in which the window saves and copies pictures.
 struct PictureStyle {
     QSize size = defaultExportSize;
-    ThemeChoice themeChoice = ThemeChoice::System; ///< System stands for the window's own.
+    ThemeChoice themeChoice = ThemeChoice::System; ///< System means the theme that the window has.
 
-    /// Every export of the window goes by this one.
+    /// The style that every export from the window uses.
     static PictureStyle &chosen();
     static const QList<QSize> &sizes();
     /// Adds a menu of sizes and one of themes, which show and change `chosen`.
@@ -26,7 +26,7 @@ struct PictureStyle {
 
 /// Asks where to save the figure, and suggests a name with its context and date.
 void offerToSaveFigure(QWidget *parent, const Figure &figure, const QString &format, const OnSaved &onSaved);
-/// Returns what to tell the operator.
+/// Copies a picture of the figure to the clipboard. Returns the message for the operator.
 QString copyFigure(const Figure &figure);
 
 } // namespace batchscope

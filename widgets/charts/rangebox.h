@@ -6,8 +6,8 @@ class QComboBox;
 
 namespace batchscope {
 
-/// Shows and changes the time range. A page puts one beside the charts that follow the range, and nowhere
-/// else.
+/// Makes a combo box that shows and changes the time range. A page puts it beside the charts that follow the
+/// range, and nowhere else.
 QComboBox *makeRangeBox(Timeline &timeline);
 
 } // namespace batchscope

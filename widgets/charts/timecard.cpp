@@ -8,7 +8,8 @@ SeriesFeed::SeriesFeed(Timeline &timeline, QWidget *viewer) : m_timeline(timelin
 {
     viewer->installEventFilter(this);
     connect(&timeline, &Timeline::refreshDue, this, [this] {
-        // A slow answer is waited for, or it would never come.
+        // Skip the refresh while an answer is pending. Otherwise a slow query would always be cancelled
+        // before it answers.
         if (m_answer.isFinished())
             fetch();
     });

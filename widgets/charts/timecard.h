@@ -16,9 +16,9 @@ class SeriesFeed : public QObject
 public:
     SeriesFeed(Timeline &timeline, QWidget *viewer);
 
-    /// Another query, or none, drops the data at once.
+    /// Setting a different query, or none, drops the data at once.
     void setQuery(const std::optional<SeriesQuery> &query);
-    /// Null while it loads.
+    /// Null while the data loads.
     const std::shared_ptr<const SeriesSet> &data() const { return m_data; }
 
 signals:

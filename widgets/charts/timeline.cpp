@@ -13,7 +13,7 @@ void Timeline::setLength(Duration length)
 {
     m_length = length;
     m_zoom.reset();
-    // A month's chart costs more than an hour's, and changes less.
+    // Refresh long ranges less often. A month's chart costs more than an hour's, and changes less.
     m_refresh.start(m_shortestRefresh * std::clamp(qint64(length / 6h), qint64(1), qint64(20)));
     emit rangeChanged();
 }

@@ -19,11 +19,11 @@ public:
     Timeline(Fetch fetch, Clock clock, Duration shortestRefresh);
 
     Duration length() const { return m_length; }
-    /// The last `length`, sliding. Ends any zoom.
+    /// Makes the range the last `length` up to the present, moving with the clock. Ends any zoom.
     void setLength(Duration length);
     const std::optional<TimeRange> &zoom() const { return m_zoom; }
     void zoomTo(TimeRange range);
-    /// The clock has jumped, as it does to a past moment. Ends any zoom.
+    /// Call it when the clock has jumped, as it does to a past moment. Ends any zoom.
     void restart() { setLength(m_length); }
 
     const std::optional<Timestamp> &cursor() const { return m_cursor; }

@@ -25,7 +25,7 @@ DigestPicture DigestPicture::of(const Digest &digest, Digest::Picture picture, d
 {
     const UsagePtr &usage = digest.sharedUsage();
     const auto withRows = [width](const FigurePtr &figure) {
-        // The table below it has the rows that do not fit.
+        // Limit the chart's height. The table below the chart has the rows that do not fit.
         constexpr double tallest = 300;
         return DigestPicture{figure, {width, std::min(figure->heightForAllRows() * 1.2 + 12, tallest)}};
     };

@@ -36,7 +36,7 @@ footer { margin-top: 28px; color: %5; font-size: 12px; }
 @media print { body { padding: 0; background: none; } main { padding: 0; border: none; } tr, img { break-inside: avoid; } }
 )";
 
-/// The only way by which text gets into the page.
+/// Wraps escaped text in an element. All text in the page's body must go through this function.
 QString element(const char *tag, const QString &text, const char *attributes = "")
 {
     return u"<%1%2>%3</%1>"_s.arg(QLatin1StringView(tag), QLatin1StringView(attributes),
@@ -65,7 +65,7 @@ QString tableOf(const Digest::Grid &grid)
     return html + u"</table></div>\n"_s;
 }
 
-/// A picture looks the same on every computer, which text in an SVG would not.
+/// Embeds the chart as a PNG, which looks the same on every computer. Text in an SVG would not.
 QString imageOf(const DigestPicture &picture)
 {
     if (!picture.figure)

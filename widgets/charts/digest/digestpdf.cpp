@@ -14,7 +14,7 @@ constexpr double pageMargin = 56;
 constexpr double gridRowHeight = 22;
 constexpr int gridPixels = 12;
 
-/// What must fit for a table to begin on a page. A short one is never split.
+/// The height that must be left on a page for a table to begin there. A short table is never split.
 double leastHeightOf(const Digest::Grid &grid)
 {
     constexpr qsizetype longestUnsplit = 8;
@@ -23,7 +23,7 @@ double leastHeightOf(const Digest::Grid &grid)
                : gridRowHeight * double(grid.rows.size() > longestUnsplit ? 5 : grid.rows.size() + 2);
 }
 
-/// Puts blocks one below the other, and begins a page where the next would not fit.
+/// Puts blocks one below the other, and begins a new page when a block does not fit.
 class DigestPages
 {
 public:
@@ -93,7 +93,7 @@ public:
         drawWrapped(box.adjusted(12, 9, -12, 0), text, style);
     }
 
-    /// It stays on one page with that much of what follows.
+    /// Draws a heading. It goes on a new page unless a height of `following` is left below it.
     void heading(const QString &text, double following)
     {
         constexpr double above = 26;
@@ -144,7 +144,7 @@ private:
         m_painter.drawText(rect, wrapping | Qt::TextDontClip, text);
     }
 
-    /// The first column has what the figures leave.
+    /// Returns the width of each column. The first column gets the room that the others leave.
     std::vector<double> widthsOf(const Digest::Grid &grid) const
     {
         std::vector<double> widths(size_t(grid.header.size()));
@@ -171,7 +171,7 @@ private:
             m_canvas.box({row.left(), row.bottom() - 0.5, row.width(), 0.7}, m_theme.border, 0);
     }
 
-    /// Returns whether it began a page.
+    /// Begins a new page if `height` does not fit on this one. Returns whether it did.
     bool makeRoom(double height)
     {
         if (m_top + height <= m_page.bottom() || m_top <= m_page.top())
@@ -250,7 +250,7 @@ QByteArray digestAsPdf(const Digest &digest)
     writer.setCreator(u"Batchscope"_s);
     writer.setPageSize(QPageSize(QPageSize::A4));
     writer.setPageMargins({});
-    // A figure's units are then those that it has on a screen.
+    // At 96 dpi, a figure's units have the same size as on a screen.
     writer.setResolution(96);
     {
         DigestPages pages(writer, digest.footer() + u" · "_s + digest.subtitle());

@@ -110,7 +110,7 @@ double heightOf(const std::vector<NoteList> &lists)
     return lists.empty() ? 0 : noteHeight * double(lines + 1) + 10;
 }
 
-/// Side by side along the bottom of `area`, which loses that room.
+/// Draws the lists side by side along the bottom of `area`, and takes that room from `area`.
 void drawNotes(Canvas &canvas, QRectF &area, const std::vector<NoteList> &lists)
 {
     const double height = heightOf(lists);

@@ -13,9 +13,9 @@ class AdoptionFigure : public Figure
 public:
     enum class Of { Period, Present };
 
-    /// The adoption is null while it loads.
+    /// `adoption` is null while it loads.
     AdoptionFigure(AdoptionPtr adoption, Of of);
-    /// Of the jobs that exist now. The fleet is null while it loads.
+    /// Makes the figure for the jobs that exist now. `fleet` is null while it loads.
     static AdoptionFigure ofPresent(const FleetPtr &fleet);
 
     QString id() const override { return m_of == Of::Period ? u"adoption"_s : u"fleet-integrations"_s; }

@@ -51,7 +51,7 @@ UseMark markOf(const ClusterAdoption &cluster, const IntegrationUse &use)
     const JobTally jobs = use.jobs.value_or(JobTally());
     if (jobs.managed > 0)
         return UseMark::Managed;
-    // Its jobs are in the totals, so they must show.
+    // Show the jobs of a cluster without Kueue too, since they count in the totals.
     if (cluster.hasKueue == false)
         return jobs.total() > 0 ? UseMark::OffWithJobs : UseMark::NoKueue;
     if (use.enabled == false)
@@ -68,7 +68,7 @@ void drawOutline(Canvas &canvas, const QRectF &rect, const QPen &pen)
     canvas.painter().drawRoundedRect(rect, 3, 3);
 }
 
-/// Returns the colour for text on it.
+/// Draws the mark, and returns a colour for text on top of it.
 QColor drawUseMark(Canvas &canvas, const QRectF &rect, UseMark mark, double share = 100)
 {
     const Theme &theme = canvas.theme();
@@ -95,7 +95,8 @@ void drawDifference(Canvas &canvas, const QRectF &rect)
     drawOutline(canvas, rect, QPen(canvas.theme().accent, 1.8));
 }
 
-/// The longest wording that fits. A figure is never cut.
+/// Draws the managed share or counts in the longest form that fits the cell. It draws nothing if no form
+/// fits, so a number is never cut off.
 void drawFigures(Canvas &canvas, const QRectF &cell, const JobTally &jobs, bool isOfPeriod, const QColor &ink)
 {
     const QString share = formatManagedShare(jobs.share());
@@ -103,7 +104,8 @@ void drawFigures(Canvas &canvas, const QRectF &cell, const JobTally &jobs, bool 
         tr("%1 of %2").arg(formatCount(jobs.managed), formatCount(jobs.managed + jobs.unmanaged));
     for (const auto &[text, pixels] :
          {std::pair(isOfPeriod ? share : counts, 11), {share, 11}, {share.chopped(1), 9}}) {
-        // A short share gets no sign where its neighbours have no room for one.
+        // Measure a share as if it had two digits, so that "5%" loses its percent sign whenever "50%" in the
+        // next cell does.
         if (const TextStyle style{ink, Qt::AlignHCenter, pixels};
             canvas.widthOf(text == share ? share.rightJustified(3, u'8') : text, style) + 1 <= cell.width()) {
             canvas.text(cell, text, style);
@@ -175,7 +177,7 @@ void AdoptionMatrix::drawHeader(Canvas &canvas, const QRectF &header) const
             canvas.painter().save();
             canvas.painter().translate(column.center().x() - 1, column.bottom() - 6);
             canvas.painter().rotate(-slantDegrees);
-            // Long names differ at their two ends.
+            // Elide the middle, since long names usually differ at their start or end.
             const QFontMetricsF metrics(figureFont(style.pixels, style.weight));
             canvas.text({0, -7, longestClusterName, 14},
                         metrics.elidedText(cluster.context.shortName(), Qt::ElideMiddle, longestClusterName),

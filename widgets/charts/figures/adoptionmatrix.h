@@ -11,19 +11,20 @@ class AdoptionMatrix
 public:
     static constexpr double narrowestColumn = 19;
 
-    /// It refers to the adoption, which must outlive the canvas' hit areas too.
+    /// The matrix refers to `adoption`, which must outlive both the matrix and the canvas' hit areas.
     AdoptionMatrix(const Adoption &adoption, double width);
 
-    /// The width in which a few clusters have their names upright, and many still have columns that can be
-    /// read.
+    /// The width that the matrix would like. It lets a few clusters have horizontal names, and gives many
+    /// clusters columns that can still be read.
     static double wantedWidth(const Adoption &adoption);
     /// The room that the clusters' names need.
     double headerHeight() const;
 
     void drawHeader(Canvas &canvas, const QRectF &header) const;
-    /// A row without a name has each cluster's total.
+    /// Draws a cell for each cluster. For the row of totals, whose name is empty, each cell has the cluster's
+    /// total.
     void drawRow(Canvas &canvas, const QRectF &rect, const AdoptionRow &row) const;
-    /// For the kinds of cell that these rows have.
+    /// The legend's entries for the kinds of cell that these rows have.
     std::vector<Canvas::LegendEntry> legend(Canvas &canvas,
                                             const std::vector<const AdoptionRow *> &rows) const;
 

@@ -59,7 +59,7 @@ private:
     QString m_cause;
 };
 
-/// A figure that cannot do with less room shrinks as a whole.
+/// Draws the figure, scaled down as a whole if `rect` is smaller than its `leastArea`.
 void drawToFit(Canvas &canvas, const Figure &figure, const QRectF &rect)
 {
     const QSizeF least = figure.leastArea();
@@ -78,7 +78,7 @@ std::vector<BoardPlace> placesOf(const std::vector<BoardFigure::Panel> &panels)
     return arrangeBoard(areWide);
 }
 
-/// What each row of the board would like to have.
+/// The preferred height of each row of the board.
 std::vector<double> rowHeightsOf(const std::vector<BoardFigure::Panel> &panels)
 {
     constexpr double usualHeight = 290;

@@ -19,11 +19,11 @@ public:
     QString title() const override { return plainLine(m_name, 120); }
     QString subtitle() const override;
     QSizeF smallestPage() const override;
-    /// That of its first chart over a range. A chart of another time says so itself.
+    /// The period that most of the board's charts have. A chart of another time states that time itself.
     std::optional<TimeRange> period() const override;
     std::optional<Error> problem() const override;
     void draw(Canvas &canvas, QRectF area) const override;
-    /// Its charts have different columns, so each has a sheet of its own.
+    /// Empty, since the board's charts have different columns. Each chart has a sheet of its own.
     Sheet sheet() const override { return {}; }
 
 private:
@@ -38,12 +38,13 @@ struct BoardPlace {
     int column = 0;
     int columns = 1;
 };
-/// `areWide` has an entry for each chart. One that would be alone in its row takes all of it.
+/// Returns each chart's place. `areWide` has an entry for each chart. A chart that is alone in its row takes
+/// the whole row.
 std::vector<BoardPlace> arrangeBoard(const std::vector<bool> &areWide);
 
-/// The figure under another title.
+/// Returns the figure under another title, or unchanged if `title` is empty.
 FigurePtr retitled(FigurePtr figure, const QString &title);
-/// Stands for a chart that cannot be had.
+/// A figure that shows `cause` in place of a chart that could not be loaded.
 FigurePtr missingFigure(const Scope &scope, const QString &title, const QString &cause);
 
 } // namespace batchscope

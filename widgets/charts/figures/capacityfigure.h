@@ -5,7 +5,7 @@
 
 namespace batchscope {
 
-/// What the figures of a usage's capacity share.
+/// The base class of the figures that draw a Usage's capacity.
 class FigureOfCapacity : public Figure
 {
 public:
@@ -20,9 +20,9 @@ public:
     std::optional<TimeRange> period() const override;
 
 protected:
-    /// Null if there is nothing to draw, which it then says.
+    /// Returns the capacity to draw. If there is none, it draws a notice that says why, and returns null.
     const Capacity *capacityOrNotice(Canvas &canvas, const QRectF &area) const;
-    /// All models together first, where there are several.
+    /// A row for each model. If there are several, a row for all models together comes first.
     std::vector<const ModelCapacity *> rows() const;
     const UsagePtr &usage() const { return m_usage; }
 

@@ -22,7 +22,7 @@ public:
     void draw(Canvas &canvas, QRectF area) const override;
     Sheet sheet() const override;
 
-    /// The height in which, at that width, it shows every model.
+    /// The height that the figure needs at this width to show its rows, up to eight of them.
     double heightAt(double width) const;
 
 private:

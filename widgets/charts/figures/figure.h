@@ -13,7 +13,7 @@ class QPainter;
 
 namespace batchscope {
 
-/// A part of a figure that explains itself on hover, and may lead to its rows.
+/// A part of a figure that has a tooltip, and may be a link.
 struct HitArea {
     QRectF rect;
     std::function<QString()> explain;
@@ -27,7 +27,7 @@ struct TextStyle {
     QFont::Weight weight = QFont::Normal;
 };
 
-/// Where a chart over time put its range.
+/// Maps between times and the x coordinates of a chart over time.
 struct TimeAxis {
     QRectF plot;
     TimeRange range;
@@ -81,12 +81,13 @@ public:
         std::optional<Drilldown> link;
     };
     LegendEntry swatch(const QString &label, const QColor &colour);
-    /// Draws along the bottom of `area`, on as many lines as it needs, and takes that from `area`.
+    /// Draws a legend along the bottom of `area`, on as many lines as it needs, and takes that room from
+    /// `area`.
     void legend(QRectF &area, const std::vector<LegendEntry> &entries);
 
     /// Draws a frame with a heading, for a figure within another. Returns the room inside.
     QRectF panel(const QRectF &rect, const QString &title, const QString &subtitle);
-    /// Stands in for a figure that has nothing to draw.
+    /// Draws a message in place of a figure that has nothing to draw.
     void notice(const QRectF &area, const QString &title, const QString &body);
     /// The notice for a source that gave nothing. `subject` is what is missing, as in "Nodes".
     void sourceNotice(const QRectF &area, const QString &subject, const Source &source);
@@ -95,16 +96,18 @@ public:
     bool isBlank() const { return m_isBlank; }
     void setBlank(bool isBlank) { m_isBlank = isBlank; }
 
-    /// For a picture, whose rows share all of its height.
+    /// Makes figures stretch their rows over the whole height. It is set for an exported picture, and not in
+    /// the window.
     void fillFrame() { m_fillsFrame = true; }
     bool fillsFrame() const { return m_fillsFrame; }
-    /// Of each of that many rows. In the window they stay together, however much room there is.
+    /// The height of each of `rows` rows that share `room`. Unless the canvas `fillsFrame`, it is at most
+    /// `tallestInWindow`.
     double rowHeight(double room, size_t rows, double tallestInWindow) const;
 
     void setTimeAxis(const TimeAxis &axis) { m_timeAxis = axis; }
     const std::optional<TimeAxis> &timeAxis() const { return m_timeAxis; }
     void addHitArea(HitArea area) { m_hitAreas.push_back(std::move(area)); }
-    /// For a figure that has thousands.
+    /// Reserves memory, for a figure that has thousands of hit areas.
     void expectHitAreas(size_t count) { m_hitAreas.reserve(count); }
     std::vector<HitArea> takeHitAreas() { return std::exchange(m_hitAreas, {}); }
 
@@ -117,8 +120,8 @@ private:
     bool m_fillsFrame = false;
 };
 
-/// A chart with its data, which it draws at any size. It never changes. The window and exports share it, so
-/// they agree.
+/// A chart with its data, which it can draw at any size. A figure never changes. The window and exports draw
+/// the same figure, so they agree.
 class Figure
 {
 public:
@@ -126,40 +129,43 @@ public:
     virtual ~Figure() = default;
 
     const Scope &scope() const { return m_scope; }
-    /// Its name on the command line, and of its file.
+    /// The figure's name on the command line, which also names its file.
     virtual QString id() const = 0;
     virtual QString title() const = 0;
     /// Units and scope, and whether the data is partial or stale.
     virtual QString subtitle() const = 0;
-    /// Sentences on what it counts and where that comes from, for a tooltip.
+    /// Sentences on what the figure counts and where that comes from, for a tooltip.
     virtual QString basis() const { return {}; }
-    /// Whether the namespace filter narrows it.
+    /// Whether the namespace filter applies to the figure.
     virtual bool followsNamespaceFilter() const { return true; }
     /// An export is laid out at about this size and then scaled, so that text stays in proportion.
     virtual QSizeF smallestPage() const
     {
         return QSizeF(880, 495).expandedTo(leastArea() + roomAroundFigure);
     }
-    /// For a figure that never leaves a row out: the room in which all can be read.
+    /// The smallest area in which all rows can be read. Only a figure that never leaves a row out needs to
+    /// override it.
     virtual QSizeF leastArea() const { return {0, 0}; }
-    /// The height in which it shows every row. A picture's text shrinks to give it that, as far as it stays
-    /// legible.
+    /// The height that the figure needs to show every row. An export is scaled down to give it that height,
+    /// as long as its text stays legible.
     virtual double heightForAllRows() const { return 0; }
     /// Empty for a figure of the present.
     virtual std::optional<TimeRange> period() const { return std::nullopt; }
-    /// Its period, or else the time of its data.
+    /// Formats the figure's period, or else the time of its data.
     QString describeTime() const;
-    /// For where nothing else says which period or moment the figure is of.
+    /// The subtitle with `describeTime` in front, unless it has that already. Use it where nothing else says
+    /// which period or moment the figure shows.
     QString datedSubtitle() const;
-    /// Why its data is missing or is not what was asked for.
+    /// Why the figure's data is missing or is not what was asked for. Empty if the data is fine.
     virtual std::optional<Error> problem() const { return std::nullopt; }
-    /// What a board keeps of it.
+    /// What a board stores when the figure is pinned.
     virtual Pin asPin() const { return {.chart = id()}; }
 
     virtual void draw(Canvas &canvas, QRectF area) const = 0;
-    /// Whether `draw` would give the picture and the tooltips of the other. False is always safe.
+    /// Whether `draw` would give the same picture and tooltips as for `other`. Returning false is always
+    /// safe.
     virtual bool drawsLike(const Figure & /*other*/) const { return false; }
-    /// The numbers that it draws.
+    /// The numbers that the figure draws, for export as CSV.
     virtual Sheet sheet() const = 0;
 
 private:
@@ -168,7 +174,8 @@ private:
 
 using FigurePtr = std::shared_ptr<const Figure>;
 
-/// `text`, followed by "partial" or "stale" where that is so.
+/// Puts "Stale", "Loading" or "Partial" in front of `text` if one of those applies to the sources or to
+/// `coverage`.
 QString qualified(const QString &text, Coverage coverage, const std::vector<const Source *> &drawnFrom);
 
 } // namespace batchscope

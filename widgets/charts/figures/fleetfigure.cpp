@@ -34,7 +34,7 @@ void drawName(Canvas &canvas, const QRectF &cell, const Member &member)
                 {member.hasAnswered() ? canvas.theme().text : canvas.theme().muted});
 }
 
-/// In place of the figures of a cluster that has none.
+/// Draws why a cluster has not answered, in place of its figures.
 void drawTrouble(Canvas &canvas, const QRectF &cell, const Member &member)
 {
     const ClusterSummary &summary = member.summary();

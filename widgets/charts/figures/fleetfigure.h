@@ -26,7 +26,7 @@ public:
     Sheet sheet() const override;
     QSizeF leastArea() const override;
 
-    /// What it takes to show every row.
+    /// The height that shows every row at its usual size.
     double wantedHeight() const;
 
 private:

@@ -19,7 +19,8 @@ QColor colourOf(Of of, const Theme &theme)
                                                : JobState::Running);
 }
 
-/// A value for each bucket. A count is zero wherever it was recorded and did not rise.
+/// Returns a value for each bucket. Without a series, the count of failed jobs is zero wherever it was
+/// recorded, and other values are unknown.
 std::vector<double> valuesOf(const SeriesSet &trend, Of of)
 {
     if (!trend.series.empty())

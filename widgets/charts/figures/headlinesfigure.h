@@ -5,7 +5,7 @@
 
 namespace batchscope {
 
-/// The last day of each headline, where that has been read.
+/// Each headline's series over the last day. An entry is missing or null if it has not been read.
 using HeadlineTrends = std::map<Headline::Of, std::shared_ptr<const SeriesSet>>;
 
 /// The Overview's row of large figures, each with its trend.

@@ -13,9 +13,10 @@ constexpr QSize defaultExportSize(1600, 900);
 QString captionOf(const Figure &figure);
 /// "prod-eu_2026-12-25_node-load.png".
 QString pictureNameOf(const Scope &scope, const QString &id, const QString &format);
-/// Whether a picture of it would show only a notice. It draws the figure, so only the GUI thread may ask.
+/// Whether a picture of the figure would show only a notice or empty axes. It draws the figure, so it must be
+/// called on the GUI thread.
 bool isBlank(const Figure &figure);
-/// What a PNG file that we wrote says of its data. Nothing for any other file.
+/// Reads the context and time from a PNG file that Batchscope wrote. Empty for any other file.
 std::optional<Scope> scopeOfPicture(const QString &path);
 
 /// The figure with its title and caption, drawn anew at this size.
@@ -24,8 +25,8 @@ QImage renderFigure(const Figure &figure, const Theme &theme, QSize size = defau
 /// The suffixes that `captureFigure` knows.
 const QStringList &exportFormats();
 
-/// Draws the figure now, which only the GUI thread may do. The result makes a file of that format from the
-/// drawing.
+/// Draws the figure at once, so it must be called on the GUI thread. The returned function turns the drawing
+/// into the content of a file of that format.
 Encode captureFigure(const Figure &figure, const Theme &theme, const QString &format,
                      QSize size = defaultExportSize);
 

@@ -20,7 +20,8 @@ qint64 jobsOf(const IntegrationRow &row)
     return row.managedJobs.value_or(0) + row.unmanagedJobs.value_or(0);
 }
 
-/// Those in use first. What is neither enabled nor an installed add-on says nothing.
+/// Sorts the integrations with the most jobs first. It leaves out a disabled integration that is not
+/// installed, or that has no jobs and is of a kind that every cluster has.
 std::vector<IntegrationRow> rowsWorthShowing(std::vector<IntegrationRow> rows)
 {
     std::erase_if(rows, [](const IntegrationRow &row) {

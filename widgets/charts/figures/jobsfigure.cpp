@@ -19,19 +19,23 @@ struct Bar {
     Drilldown drilldown;
     std::optional<StateCounts> jobs;
     SourceState source = SourceState::Ok;
-    bool isRest = false; ///< It stands for many, and would dwarf the named ones, so only its figure is shown.
+    /// The row sums up the groups that do not fit. Only its number is shown, since its bar would dwarf the
+    /// others.
+    bool isRest = false;
 };
 
 using Grouping = JobsView::Grouping;
 constexpr std::array groupingWords{"framework", "namespace", "queue", "runtime", "reason", "owner", "team"};
 
-/// A kind that is made for one runtime stands for it.
+/// Whether the group's bar is named after its framework. When grouping by runtime, that is so for jobs
+/// without a runtime.
 bool goesByFramework(const JobGroup &group, Grouping grouping)
 {
     return grouping == Grouping::Framework || (grouping == Grouping::Runtime && group.runtime.isEmpty());
 }
 
-/// Two schedulers may have queues of one name, so those of Kueue get a character that no name has.
+/// The key of the group's queue. Two schedulers may have queues of the same name, so the keys of Kueue's
+/// queues end in a character that no name has.
 QString queueKeyOf(const JobGroup &group)
 {
     return group.scheduler.gate == Gate::Job && !group.queue.isEmpty() ? group.queue + u'\n' : group.queue;
@@ -89,7 +93,8 @@ StateCounts totalsOf(const JobSums &sums, JobsView view)
     return totals;
 }
 
-/// Unread kinds keep a row, so that they are not mistaken for empty ones.
+/// Returns at most `most` bars, the longest first. When grouping by framework, a kind that could not be read
+/// gets a row too, so that it is not mistaken for a kind without jobs.
 std::vector<Bar> barsOf(const JobSums &sums, JobsView view, size_t most)
 {
     QHash<QString, QSet<QString>> queuesByName;

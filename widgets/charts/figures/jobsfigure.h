@@ -9,7 +9,7 @@ struct JobsView {
     enum class Grouping { Framework, Namespace, Queue, Runtime, Reason, Owner, Team };
 
     Grouping grouping = Grouping::Framework;
-    bool countsGpus = false; ///< Those that the jobs ask for.
+    bool countsGpus = false; ///< Counts the GPUs that the jobs ask for, instead of the jobs.
 
     bool operator==(const JobsView &) const = default;
 };

@@ -11,7 +11,7 @@ using namespace Qt::StringLiterals;
 class JobUseFigure : public Figure
 {
 public:
-    /// `use` is null for a job that was never sampled. `problem` says why some resource was not.
+    /// `use` is null for a job that was never sampled. `problem` says why some resource was not sampled.
     explicit JobUseFigure(std::shared_ptr<const JobUse> use = {}, QString problem = {})
         : Figure({}), m_use(std::move(use)), m_problem(std::move(problem))
     {

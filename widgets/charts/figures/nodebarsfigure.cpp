@@ -121,7 +121,7 @@ void NodeBarsFigure::draw(Canvas &canvas, QRectF area) const
 
     plot.rect = {row.left(), row.top() + headingHeight + 1 + (barHeight - row.height()) / 2, row.width(),
                  row.height() * double(plot.rows)};
-    // Usage is the thinner, so that the requests show behind it whichever is longer.
+    // Draw usage as a thinner bar, so that the requests show behind it whichever is longer.
     const double thickness = barHeight / plot.barRoom();
     plot.layers = {{thickness, {allocatable}}, {thickness, {requested}}, {thickness / 2, {used}}};
     drawBarPlot(canvas, plot);
@@ -134,7 +134,7 @@ void NodeBarsFigure::draw(Canvas &canvas, QRectF area) const
         const QString whole =
             tr("%1 used, %2 requested, of %3")
                 .arg(format(gauge.used), format(gauge.requested), format(gauge.allocatable));
-        // The name needs its room too, and the tooltip has all three.
+        // Leave the requests out if the name would have too little room. The tooltip has all three figures.
         const QString figures = canvas.widthOf(whole, {.pixels = 11}) < row.width() * 0.78
                                     ? whole
                                     : tr("%1 used of %2").arg(format(gauge.used), format(gauge.allocatable));

@@ -21,7 +21,8 @@ public:
 protected:
     const NodeSurvey &survey() const { return m_survey; }
     const NodeView &view() const { return m_view; }
-    /// Only in a picture, which has no table beside it.
+    /// Adds the number of virtual nodes that are left out to the legend. It does so only in an exported
+    /// picture, which has no table of nodes beside it.
     void noteVirtualNodes(std::vector<Canvas::LegendEntry> &legend, Canvas &canvas) const
     {
         if (const auto count = std::ranges::count_if(m_survey.nodes.rows, &NodeRow::isVirtual);

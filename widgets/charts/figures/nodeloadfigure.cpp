@@ -19,7 +19,8 @@ constexpr double narrowestWithText = 22;
 struct Scale {
     double low = 0;
     double high = 100;
-    std::optional<double> hotAbove; ///< A full GPU node is good, so only CPU and memory have one.
+    /// Set only for CPU and memory, since a node with full GPUs is no problem.
+    std::optional<double> hotAbove;
     bool isPercent = true;
     bool isHealth = false;
 
@@ -60,7 +61,7 @@ bool hasRoomForName(const QRectF &tile)
     return tile.height() >= 34 && tile.width() >= 60;
 }
 
-/// Curves are slow to draw, and tiles this small come in thousands.
+/// Small tiles get square corners, since curves are slow to draw and such tiles come in thousands.
 bool isTooSmallToRound(const QRectF &tile)
 {
     return tile.height() < 10;
@@ -92,18 +93,18 @@ void drawMark(Canvas &canvas, const QRectF &tile, bool crossed, const QColor &co
         canvas.painter().drawLine(QLineF(mark.topLeft(), mark.bottomRight()));
 }
 
-/// A bar, as on a sign for no entry.
+/// Marks a node that is closed by load with a bar, as on a sign for no entry.
 void drawClosure(Canvas &canvas, const QRectF &tile, const QColor &colour)
 {
     QRectF bar(0, 0, std::min(tile.width() * 0.6, 11.0), std::min(tile.height() / 4, 3.0));
-    // It leaves room for the tile's figure.
+    // Keep the bar clear of the tile's text.
     bar.moveCenter(hasRoomForName(tile)                ? tile.topRight() + QPointF(-10, 9)
                    : tile.width() >= narrowestWithText ? QPointF(tile.center().x(), tile.top() + 3.5)
                                                        : tile.center());
     canvas.box(bar, colour, 0);
 }
 
-/// Small, since whole pools of GPU nodes are tainted.
+/// Marks a tainted node with a dot. The dot is small, since whole pools of GPU nodes are tainted.
 void drawTaint(Canvas &canvas, const QRectF &tile, QColor colour)
 {
     const double radius = std::min(tile.height() / 8, 1.8);
@@ -112,7 +113,7 @@ void drawTaint(Canvas &canvas, const QRectF &tile, QColor colour)
     canvas.box(dot, colour, isTooSmallToRound(tile) ? 0 : radius);
 }
 
-/// How much the names of these nodes have in common at their start, up to a hyphen or a dot.
+/// The length of the prefix that the names of these nodes share, up to and including a hyphen or a dot.
 qsizetype sharedStartOf(const std::vector<const NodeRow *> &nodes)
 {
     // The nodes are in the order of their names, so the first and the last differ soonest.
@@ -124,7 +125,8 @@ qsizetype sharedStartOf(const std::vector<const NodeRow *> &nodes)
     return nodes.size() > 1 ? cut : 0;
 }
 
-/// A picture has no tooltips, so the nodes in trouble are named under its map. `area` loses that room.
+/// Names the nodes in trouble along the bottom of `area`, and takes that room from `area`. An exported
+/// picture needs this, since it has no tooltips.
 void nameTroubledNodes(Canvas &canvas, QRectF &area, const SharedRows<NodeRow> &nodes, bool byHealth)
 {
     std::array<std::pair<QString, QStringList>, 5> kinds{{{tr("Not ready: %1"), {}},
@@ -266,7 +268,7 @@ void noteNoSamples(Canvas &canvas, const QRectF &area, bool isPast)
             tr("The metrics API is starting, or cannot reach the kubelets. If this lasts, check its logs."));
 }
 
-/// The group's name comes before its size, where there is not room for both.
+/// Draws the group's name and size, or only its name if there is no room for both.
 void drawHeading(Canvas &canvas, const QRectF &rect, const NodeView::Group &group,
                  const QStringList &allNames)
 {

@@ -9,7 +9,7 @@ namespace batchscope {
 
 namespace {
 
-/// The first of the labels that the node has.
+/// Returns the value and the key of the first of these labels that the node has.
 std::pair<QString, QString> byLabel(const NodeRow &node, const QStringList &keys)
 {
     for (const QString &key : keys) {

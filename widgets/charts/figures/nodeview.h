@@ -15,20 +15,24 @@ struct NodeView {
 
     Measure measure = Measure::Cpu;
     Grouping grouping = Grouping::Pool;
+    /// The key of the label to group by, for `Grouping::Label`.
     QString label;
 
     struct Group {
         QString name;
-        QString filter; ///< Picks its nodes in the table, where one can.
+        QString filter; ///< The filter that selects the group's nodes in the table. Empty if no filter can.
         std::vector<const NodeRow *> nodes;
     };
 
     bool isAboutGpus() const { return measure == Measure::GpusHeld || measure == Measure::GpuUse; }
-    /// The largest first, without virtual nodes. A measure of GPUs leaves out the nodes that have none.
+    /// Groups the nodes, with the largest group first. Virtual nodes are left out, and so are nodes without
+    /// GPUs if the measure is about GPUs.
     std::vector<Group> groupsIn(const SharedRows<NodeRow> &nodes) const;
-    /// For a chart that is empty. It is empty itself if no node is virtual.
+    /// Explains that virtual nodes are left out, for a chart that has no nodes to show. Empty if no node is
+    /// virtual.
     static QString noteOfVirtualIn(const SharedRows<NodeRow> &nodes);
-    /// A percentage, but for a custom metric, and for health, which is its enum's number.
+    /// The node's value of the measure, in percent. A custom metric gives its own value instead, and health
+    /// the number of its enum value. Empty if unknown.
     std::optional<double> valueOf(const NodeRow &node) const;
     const Source &sourceIn(const Provenance &from) const;
     /// The end of a figure's id: "", "-memory" and so on.
@@ -36,12 +40,13 @@ struct NodeView {
     bool operator==(const NodeView &) const = default;
 };
 
-/// GPUs before CPU: their use where it is read, and else what is held of them.
+/// The measure to show by default: GPU use if that is read, else the GPUs held, or CPU in a cluster without
+/// GPUs.
 Measure usualMeasureFor(const NodeTotals &totals);
 
-/// Of each resource, what is used and requested of the allocatable.
+/// For each of the node's resources, says how much is used, requested and allocatable.
 std::vector<Fact> describeLoad(const NodeRow &node);
-/// "Usage from metrics.k8s.io", or why there is none: not installed, down or forbidden.
+/// "usage from metrics.k8s.io", or why there is no usage: not installed, down or forbidden.
 QString describeUsageSource(const Provenance &from);
 
 } // namespace batchscope

@@ -14,7 +14,8 @@ namespace {
 constexpr double lowestQueueRow = 17;
 constexpr double narrowestQueueColumn = 520;
 constexpr double gapBetweenColumns = 20;
-/// A queue that borrows more than this much of its own quota would leave the other bars no room.
+/// Bars are cut off at this percentage of the nominal quota. A queue that borrows more would otherwise make
+/// the other bars too short to read.
 constexpr double longestQuotaBar = 200;
 
 std::optional<double> percentUsedBy(const QueueRow &queue)
@@ -66,7 +67,8 @@ BarPlot::Layer quotaBarsOf(std::span<const QueueRow> queues, const Theme &theme)
     return layer;
 }
 
-/// The texts of `all` columns set the widths, so that the bars of each column have one scale.
+/// Draws one column of `queues`. The widths of its texts are measured over `all` the queues shown, so that
+/// the bars of every column have the same scale.
 void drawQueueColumn(Canvas &canvas, const QRectF &rect, std::span<const QueueRow> queues,
                      std::span<const QueueRow> all, double end)
 {

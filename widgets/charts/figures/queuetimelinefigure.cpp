@@ -13,7 +13,7 @@ bool waitsForQuota(const QueueMember &member)
     return member.role >= QueueMember::Role::Waits;
 }
 
-/// When it is likely to start, or else to end.
+/// When the job is likely to start if it has a forecast, and otherwise when it is likely to end.
 Timestamp nextTurnOf(const QueueMember *member)
 {
     return (member->forecast ? member->forecast->likely : member->likelyEnd).value_or(Timestamp::max());
@@ -44,7 +44,8 @@ double QueueTimelineFigure::secondsTo(std::optional<Timestamp> time) const
     return time ? std::max(toSeconds(*time - m_now), 0.0) : 0;
 }
 
-/// One job that runs for days would squeeze all the starts into a corner.
+/// The length of the time axis in seconds. It is limited to about twice the time until the last start, since
+/// one job that runs for days would otherwise squeeze all the starts into a corner.
 double QueueTimelineFigure::horizonOf(const std::vector<const QueueMember *> &shown) const
 {
     double lastStart = 0;
@@ -105,7 +106,7 @@ void QueueTimelineFigure::draw(Canvas &canvas, QRectF area) const
     const auto within = [&](std::optional<Timestamp> time) { return std::min(secondsTo(time), plot.end); };
     for (const QueueMember *member : shown) {
         const TimeSpread start = member->forecast ? TimeSpread(*member->forecast) : TimeSpread();
-        // A start whose end nothing tells is drawn as a mark.
+        // Draw a short mark for a job whose start is known and whose end is not.
         const double length = std::max(within(member->likelyEnd) - within(start.likely),
                                        start.likely || member->likelyEnd ? plot.end / 100 : 0);
         plot.names.append(sharesNamespace ? member->job.section(u'/', 1) : member->job);
@@ -128,7 +129,8 @@ void QueueTimelineFigure::draw(Canvas &canvas, QRectF area) const
         if (!hasTime(member))
             canvas.text(row.adjusted(4, 0, 0, 0),
                         waitsForQuota(*member) ? tr("No forecast") : tr("End unknown"), small);
-        // The bar is cut off at the edge, and would seem to end there.
+        // Write the time of the end on a bar that is cut off at the edge, since it would otherwise seem to
+        // end there.
         if (!waitsForQuota(*member) && secondsTo(member->likelyEnd) > plot.end)
             canvas.text(row.adjusted(0, 0, -6, 0),
                         tr("ends %1").arg(describeFromNow(member->likelyEnd.value_or(m_now), m_now)),

@@ -10,7 +10,7 @@ namespace batchscope {
 class QueueTimelineFigure : public Figure
 {
 public:
-    /// `members` are those of the queue that it shows.
+    /// `members` are the jobs of the queue to show.
     explicit QueueTimelineFigure(SharedRows<QueueMember> members = {}, Timestamp now = {},
                                  bool isPast = false);
 
@@ -21,13 +21,14 @@ public:
     Sheet sheet() const override;
 
 private:
-    /// The holders that end first and the waiters that start first, in about equal numbers.
+    /// Returns at most `most` jobs: the holders that end first and the waiters that start first, in about
+    /// equal numbers.
     std::vector<const QueueMember *> firstOf(size_t most) const;
     double secondsTo(std::optional<Timestamp> time) const;
     double horizonOf(const std::vector<const QueueMember *> &shown) const;
     QString explain(const QueueMember &member) const;
 
-    SharedRows<QueueMember> m_members; ///< Keeps the two lists alive.
+    SharedRows<QueueMember> m_members; ///< Owns the members that `m_holders` and `m_waiters` point to.
     std::vector<const QueueMember *> m_holders;
     std::vector<const QueueMember *> m_waiters;
     Timestamp m_now;

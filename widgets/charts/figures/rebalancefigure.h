@@ -9,7 +9,7 @@ namespace batchscope {
 class RebalanceFigure : public Figure
 {
 public:
-    /// There is no preview while it loads.
+    /// `preview` is empty while it loads.
     RebalanceFigure(Scope scope, std::optional<Rebalance> preview)
         : Figure(std::move(scope)), m_preview(std::move(preview))
     {

@@ -14,12 +14,12 @@ constexpr double groupGap = 5;
 
 QSizeF pitchFor(double width)
 {
-    // Wide enough for text, a tile takes the shape of text.
+    // Narrow tiles are square. A tile that is wide enough for text is wider than it is tall.
     constexpr double widestSquare = 26;
     return {width, width <= widestSquare ? width : std::max(widestSquare, width * 0.5)};
 }
 
-/// Small groups share a line.
+/// Lays the groups out in this many columns, with small groups sharing a line. Empty if they do not fit.
 std::optional<TileLayout> tryLayout(const std::vector<size_t> &sizes, const QRectF &area, size_t columns,
                                     bool headings)
 {
@@ -47,7 +47,7 @@ std::optional<TileLayout> tryLayout(const std::vector<size_t> &sizes, const QRec
         layout.groups.push_back({{left, top, pitch.width() * double(span), above}});
         column += span + (pitch.width() < 40 ? 1 : 0);
     }
-    // Only now, since most tries fail.
+    // Make the tiles only once the layout is known to fit, since most tries fail.
     for (size_t index = 0; TileLayout::Group & group : layout.groups) {
         const size_t size = sizes[index++];
         group.tiles.reserve(size);

@@ -14,7 +14,8 @@ struct TileLayout {
     };
     std::vector<Group> groups;
 
-    /// With `fills`, the tiles grow until they reach the bottom, however few they are.
+    /// Lays out groups of these sizes within `area`. With `fills`, the tiles grow until they reach the
+    /// bottom, however few they are.
     static TileLayout fit(const std::vector<size_t> &groupSizes, const QRectF &area, bool fills = false);
 };
 

@@ -7,16 +7,16 @@
 
 namespace batchscope {
 
-/// A chart over time: what it asks for, and how it reads.
+/// Defines a chart over time: its query, its texts and its unit.
 struct TimeChart {
     QString id;
     QString title;
-    QString basis; ///< What it counts or measures, and from where.
+    QString basis; ///< What the chart counts or measures, and where that comes from.
     SeriesQuery query;
     AmountUnit unit = AmountUnit::Plain;
     bool followsNamespaceFilter = true;
     double toBaseUnit = 1; ///< Multiplies each value that is drawn.
-    QString unitName;      ///< Follows an amount whose unit is plain.
+    QString unitName;      ///< Written after each amount if `unit` is Plain.
 
     /// The query, narrowed to these namespaces if the chart follows the filter.
     SeriesQuery queryFor(const QStringList &namespaces) const;
@@ -30,17 +30,18 @@ struct ActivityChoice {
     double quantile = 0.95;
 };
 
-/// Always the same number, in the page's order.
+/// The Activity page's charts, in the page's order. Their number is the same for every choice.
 std::vector<TimeChart> activityCharts(const ActivityChoice &choice = {});
 
 /// A line for each node pool.
 TimeChart poolChart(Measure measure);
-/// Every chart over time that `export` knows by name. One may come twice.
+/// Every chart over time that `export` knows by name. A chart may be listed more than once.
 std::vector<TimeChart> builtInTimeCharts();
-/// For any metric or query, on the Metrics page or on a board. Nothing for a built-in chart that is not over
-/// time.
+/// The chart over time that a pin stands for, on the Metrics page or on a board. Empty if the pin names a
+/// chart that is not among `builtInTimeCharts`.
 std::optional<TimeChart> timeChartOf(const Pin &pin);
-/// The units that are drawn in a way of their own. Any other is only written after each amount.
+/// The names of the units whose amounts are scaled and formatted, such as "bytes". The name of any other unit
+/// is only written after each amount.
 QStringList scaledUnits();
 /// "Mean", "Maximum" and so on.
 QString labelOf(Aggregation aggregation);

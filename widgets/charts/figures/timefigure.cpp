@@ -25,7 +25,8 @@ QString nameOf(const Series &series, const TimeChart &chart)
 {
     const Aggregation how = aggregationOf(chart.query);
     Labels labels = series.labels;
-    // These are the same for most series, and would push out what tells them apart.
+    // Leave these labels out of the name. They are the same for most series, and would push out the labels
+    // that tell series apart.
     for (const QString &common : {u"scraped_from"_s, u"__name__"_s}) {
         if (how == Aggregation::None && labels.size() > 1)
             labels.remove(common);
@@ -63,8 +64,8 @@ std::optional<Drilldown> linkOf(const Labels &labels)
     return label == u"node" ? std::optional(Drilldown::toNode(labels.first())) : std::nullopt;
 }
 
-/// A state and a framework have colours of their own, and any other name keeps the one that it was first
-/// given.
+/// Colours each series. A job state or a framework has a fixed colour, and any other name keeps the colour
+/// that it was first given.
 void giveColours(std::vector<Plotted> &plotted, const Theme &theme)
 {
     if (plotted.empty())
@@ -89,7 +90,8 @@ void giveColours(std::vector<Plotted> &plotted, const Theme &theme)
     }
 }
 
-/// The largest series. Counts keep the rest as one, so that columns have their true height.
+/// Returns the largest series. For counts, the remaining series are added up into one more, so that the
+/// columns have their true height.
 std::vector<Plotted> choose(const SeriesSet &set, const TimeChart &chart, const Theme &theme)
 {
     std::vector<Plotted> plotted;
@@ -144,10 +146,10 @@ enum class Recording { Whole, InPart, None };
 Recording recordingOf(const SeriesSet &set, size_t bucket, bool counts)
 {
     const TimeGrid &grid = set.grid;
-    // The newest bucket waits for its first sample, and is no gap.
+    // The newest bucket may still be waiting for its first sample, so it does not count as a gap.
     if (set.recordedSeconds[bucket] <= 0)
         return bucket + 1 == grid.count && grid.secondsIn(bucket) <= 60 ? Recording::Whole : Recording::None;
-    // A count over a part of its bucket is low for that reason alone, which a mean is not.
+    // Mark a partly recorded bucket only for counts. A count is too low in such a bucket, and a mean is not.
     return counts && set.recordedSeconds[bucket] < 0.9 * toSeconds(grid.step) ? Recording::InPart
                                                                               : Recording::Whole;
 }

@@ -10,7 +10,8 @@ namespace batchscope {
 class WallFigure : public Figure
 {
 public:
-    /// `failures` is the trend of the failed jobs, by which the deleted ones count too. It may be null.
+    /// `failures` is the recorded series of failed jobs, through which deleted jobs are counted too. It may
+    /// be null.
     WallFigure(const Analysis &analysis, const SeriesSet *failures);
 
     QString id() const override { return u"wall"_s; }

@@ -7,7 +7,7 @@ namespace batchscope {
 enum class AmountUnit {
     Plain,
     Seconds,
-    WholeSeconds, ///< From a source that knows no fraction of one.
+    WholeSeconds, ///< Seconds from a source that knows no fractions of a second.
     Bytes,
     Percent,
 };

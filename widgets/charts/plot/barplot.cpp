@@ -13,7 +13,7 @@ namespace {
 
 constexpr double gapAfterName = 10;
 
-/// A plot without a positive end has only empty bars.
+/// The value at the right edge. If `end` is not positive and finite, any value will do, so it is 1.
 double endOf(const BarPlot &plot)
 {
     return plot.end > 0 && std::isfinite(plot.end) ? plot.end : 1;

@@ -33,7 +33,8 @@ struct BarPlot {
 
     double xOf(double value) const;
     QRectF row(size_t index) const;
-    /// A row's height, unless that would make a slab of a bar.
+    /// The height that a bar's thickness is a share of. It is a row's height, up to a limit that keeps bars
+    /// in tall rows from growing too thick.
     double barRoom() const;
     /// The size of text that suits the rows' height.
     int textPixels() const;

@@ -17,7 +17,7 @@ struct ValueSteps {
     int last = 1;
 };
 
-/// A tick is an exact amount, whatever the source.
+/// The unit of the value axis. A tick is an exact amount, even if the source knows only whole seconds.
 AmountUnit axisUnitOf(const TimePlot &plot)
 {
     return plot.unit == AmountUnit::WholeSeconds ? AmountUnit::Seconds : plot.unit;

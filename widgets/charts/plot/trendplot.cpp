@@ -15,7 +15,7 @@ void drawTrendPlot(Canvas &canvas, const TrendPlot &plot)
 {
     if (plot.rows.empty() || plot.rows.front().values.empty())
         return;
-    // One chart holds all the lines, and counts its height as the canvas does, but from the bottom.
+    // One chart holds all the lines. Its vertical coordinates are the canvas' units, counted from the bottom.
     ChartScene scene(canvas, plot.rect, {-0.5, double(plot.rows.front().values.size()) - 0.5},
                      {0, plot.rect.height()});
     for (size_t row = 0; row < plot.rows.size(); ++row) {
@@ -32,8 +32,8 @@ void drawSparklines(Canvas &canvas, const QRectF &rect, const std::vector<Sparkl
 {
     if (lines.empty())
         return;
-    // One chart holds all the lines, since each chart costs milliseconds. It reaches further than they do, or
-    // it would cut a last dot.
+    // One chart holds all the lines, since each chart costs milliseconds. It is a little wider than `rect`,
+    // so that a dot at the end of a line is not cut off.
     const QRectF plot = rect.adjusted(0, 0, 3, 0);
     ChartScene scene(canvas, plot, {plot.left(), plot.right()}, {0, plot.height()});
     for (auto [band, line] : lines) {

@@ -26,7 +26,8 @@ int labelledCardsOn(const NodeRecord &node)
 /// How many pods may share each card or slice behind one of NVIDIA's resources.
 int replicasOf(const QString &resource, const NodeRecord &node)
 {
-    // Where only some of the cards are shared, those go by another name.
+    // Where only some of the cards are shared, the shared ones are offered under a name that ends in
+    // ".shared".
     if (!resource.endsWith(u".shared") && capacityOf(node, ResourceName(resource + u".shared"_s)) > 0)
         return 1;
     const QString base = resource.endsWith(u".shared") ? resource.section(u'.', 0, -2) : resource;
@@ -46,7 +47,7 @@ int intelCardsOn(const NodeRecord &node)
     return cards;
 }
 
-/// One of `units` equal parts of `cards`.
+/// Describes a resource that divides `cards` physical cards into `units` equal units.
 DeviceUnit partOf(const ResourceName &resource, double cards, double units)
 {
     if (cards > 0 && units > cards)
@@ -100,7 +101,8 @@ DeviceUnit workOutUnit(const ResourceName &resource, const NodeRecord &node)
     return partOf(resource, 0, 0);
 }
 
-/// NVIDIA's label counts cards, cut ones included, except where slices go by the name of whole GPUs.
+/// Counts the physical cards of a node that offers replicas or slices. NVIDIA's label counts cards,
+/// partitioned ones included, except where slices are offered under the name of whole GPUs.
 std::optional<qint64> nvidiaCardsOnSharedNode(const NodeRecord &node, std::optional<double> byUnits)
 {
     const auto isMig = [](const DeviceUnit &unit) { return unit.kind == DeviceKind::Mig; };
@@ -201,7 +203,7 @@ std::optional<qint64> cardsBehindResources(const NodeRecord &node, QStringView v
     }
     if (hasParts && vendor == u"nvidia.com")
         return nvidiaCardsOnSharedNode(node, cards);
-    // A card with fewer partitions than we take it to have is still a card.
+    // Round up, because a card with fewer partitions than we assume is still a whole card.
     constexpr double roundingError = 1e-6;
     return cards ? std::optional(qint64(std::ceil(*cards - roundingError))) : std::nullopt;
 }

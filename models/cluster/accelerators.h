@@ -4,27 +4,29 @@
 
 namespace batchscope {
 
-/// Accelerators as device plugins offer them: whole, as replicas, or in slices.
+/// Works out how the resources of device plugins map to physical cards. A unit of a resource may be a whole
+/// card, a replica or a slice.
 
 QString keyOf(DeviceKind kind);
 
 void readRegisteredCards(NodeRecord &node, const JsonValue &annotations);
-/// For a node whose other fields are filled in. Its labels tell what a unit is where the resource's name does
-/// not.
+/// Describes each of the node's accelerator resources whose unit is not a whole card. Call it once the node's
+/// other fields are filled in, since labels say what a unit is when the resource's name does not.
 QList<DeviceUnit> partUnitsOf(const NodeRecord &node);
 
-/// The node is null where it is not known.
+/// What one unit of the resource is on the node. `node` is null if the node is not known.
 DeviceUnit unitOf(const ResourceName &resource, const NodeRecord *node);
 
-/// What all the resources have in common that stand for the same cards, such as "nvidia.com".
+/// The domain, such as "nvidia.com", that is common to all the resources which stand for the same cards.
 QStringView vendorOf(const ResourceName &resource);
 
-/// The cards of one vendor behind the node's capacity, healthy or not. Nothing if its object does not tell.
+/// How many of the vendor's physical cards are behind the node's capacity, healthy or not. Empty if the Node
+/// object does not tell.
 std::optional<qint64> cardsBehindResources(const NodeRecord &node, QStringView vendor);
 
-/// The labels that name the model of a node's accelerators. The first that a node has counts.
+/// The labels that name the model of a node's accelerators, in order of preference.
 const QStringList &gpuModelLabels();
-/// Empty if the labels name none.
+/// The model that the first of `gpuModelLabels` on the node names. Empty if the node has none of them.
 QString gpuModelIn(const QMap<QString, QString> &nodeLabels);
 
 } // namespace batchscope

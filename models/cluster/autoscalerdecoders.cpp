@@ -51,7 +51,7 @@ NodeOrder decodeNodeClaim(Decoder &decoder, const JsonValue &object)
     if (trueCondition(checked, "Initialized").exists())
         return claim;
     claim.since = claim.created;
-    // A step that fails stays Unknown, and only its reason tells.
+    // A launch that fails leaves the condition's status Unknown, so only the reason shows the failure.
     if (launched.exists() && launched["status"].text() != "True" &&
         launched["reason"].text() != "AwaitingReconciliation")
         noteFailing(claim, launched);
@@ -64,7 +64,7 @@ NodeOrder decodeNodeClaim(Decoder &decoder, const JsonValue &object)
 NodePoolRecord decodeNodePool(Decoder &decoder, const JsonValue &object)
 {
     NodePoolRecord pool;
-    // Unchecked, since these only add figures to a sentence.
+    // A malformed amount is not reported as a problem, since the amounts only add figures to a sentence.
     decoder.identify(object, pool);
     pool.limits = resourcesIn(object["spec"]["limits"]);
     pool.used = resourcesIn(object["status"]["resources"]);

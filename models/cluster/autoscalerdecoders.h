@@ -8,7 +8,8 @@ namespace batchscope {
 NodeOrder decodeProvisioningRequest(Decoder &decoder, const JsonValue &object);
 NodeOrder decodeNodeClaim(Decoder &decoder, const JsonValue &object);
 NodePoolRecord decodeNodePool(Decoder &decoder, const JsonValue &object);
-/// From the Cluster Autoscaler's ConfigMap. It gives no groups before release 1.30, which writes prose.
+/// Reads each node group's status, by the group's name, from the Cluster Autoscaler's ConfigMap. The result
+/// is empty for releases before 1.30, which write prose there.
 QHash<QString, ScaleUpStatus> decodeNodeGroups(const JsonValue &configMap);
 
 } // namespace batchscope

@@ -4,12 +4,13 @@
 
 namespace batchscope {
 
-/// What autoscalers keep in a cluster, apart from their events.
+/// Records of the objects that autoscalers keep in a cluster. Their events are in EventNotes.
 
 /// Nodes that were ordered: a ProvisioningRequest, or a NodeClaim of Karpenter.
 struct NodeOrder : Identity {
     enum class State {
-        Silent, ///< It says nothing of any node: it is untouched, fulfilled, or only checks for room.
+        /// The order says nothing of a new node: it is untouched, fulfilled, or only checks for room.
+        Silent,
         Coming,
         Failing
     };
@@ -17,7 +18,7 @@ struct NodeOrder : Identity {
     Uid owner;
     State state = State::Silent;
     std::optional<Timestamp> since;
-    QString message; ///< Why it fails, in the autoscaler's words.
+    QString message; ///< The autoscaler's own message, such as why the order fails.
 
     bool operator==(const NodeOrder &) const = default;
 };
@@ -32,7 +33,7 @@ struct NodePoolRecord : Identity {
 
 /// What the Cluster Autoscaler last found of one node group.
 struct ScaleUpStatus {
-    QString state; ///< Its own word, such as InProgress or Backoff.
+    QString state; ///< The autoscaler's own word, such as InProgress or Backoff.
     std::optional<Timestamp> probedAt;
     QString error;
 

@@ -9,8 +9,8 @@
 
 namespace batchscope {
 
-/// Rows in no particular order, which never change. One version of the list shares with the next every chunk
-/// in which no row was replaced, so a new version costs little however long the list is.
+/// An immutable list of rows in no particular order. Each version of the list shares with the next every
+/// chunk in which no row was replaced, so a new version costs little however long the list is.
 template <typename Row>
 class ChunkedRows
 {
@@ -48,8 +48,8 @@ public:
     };
 
     ChunkedRows() = default;
-    /// Every chunk but the last is full. The last user may be the GUI thread, which has no time to take a
-    /// long list apart.
+    /// Every chunk but the last must be full. A long list is freed in the background, because its last user
+    /// may be the GUI thread.
     explicit ChunkedRows(Chunks chunks)
         : m_size(chunks.isEmpty() ? 0
                                   : size_t((chunks.size() - 1) * chunkLength + chunks.constLast().size())),
@@ -93,14 +93,14 @@ private:
     std::shared_ptr<const Chunks> m_chunks;
 };
 
-/// Makes one version of a ChunkedRows after another.
+/// Adds, replaces and removes rows, and gives each resulting version as a ChunkedRows.
 template <typename Row>
 class RowEditor
 {
 public:
     using Rows = ChunkedRows<Row>;
 
-    /// `old` is null for a row that is added, and `row` for one that is removed.
+    /// Puts `row` in the place of `old`. Pass a null `old` to add a row, or a null `row` to remove one.
     void replace(const Row *old, typename Rows::Pointer row)
     {
         if (!old) {

@@ -49,7 +49,7 @@ Decoder::Decoder(const Catalogue &catalogue, std::vector<const MarkReader *> mar
 
 QString Decoder::shared(const QString &text)
 {
-    // Nodes come and go for as long as the window is open.
+    // Bound the set, since new names keep arriving for as long as the window is open.
     constexpr qsizetype mostTexts = 50'000;
     if (m_texts.size() > mostTexts)
         m_texts.clear();
@@ -129,7 +129,7 @@ QString Decoder::submitterIn(const JsonValue &metadata)
 {
     auto best = m_ownerKeys.cend();
     std::string_view value;
-    // An annotation comes before the label of the same key, which may be escaped or cut short.
+    // An annotation wins over the label of the same key, whose value may be escaped or cut short.
     for (const char *part : {"annotations", "labels"}) {
         for (const JsonValue &entry : metadata[part].members()) {
             const auto key = std::find(m_ownerKeys.cbegin(), best, entry.key());
@@ -139,7 +139,7 @@ QString Decoder::submitterIn(const JsonValue &metadata)
             }
         }
     }
-    // An annotation can be as long as a book.
+    // Cut the value short, since an annotation can be very long.
     constexpr qsizetype longestName = 253;
     return value.empty() ? QString() : shared(fromUtf8(value).simplified().left(longestName));
 }
@@ -201,7 +201,7 @@ ServiceRecord Decoder::service(const JsonValue &object)
 {
     ServiceRecord record;
     record.owner = ownerOf(identify(object, record)["metadata"]);
-    // A job's own Services are many, and none of them is a store.
+    // Skip the Services that jobs own. They are many, and none of them is a metrics store.
     if (!record.owner.framework || record.owner.framework->onlyWhenManaged)
         record.storeAddress = storeAddressOf(object);
     return record;

@@ -9,7 +9,7 @@
 
 namespace batchscope {
 
-/// Empty if the object has no name.
+/// The object's UID, or "namespace/name" if it has no UID. Empty if the object has no name.
 Uid uidOf(const JsonValue &object);
 
 /// Reads the labels and annotations that a scheduler wants on jobs and pods.
@@ -18,7 +18,8 @@ class MarkReader
 public:
     virtual ~MarkReader() = default;
 
-    /// Other annotations are skipped while an object is read, so `readMarks` may not see them.
+    /// The prefixes of the annotations that `readMarks` needs. Other annotations may be skipped while an
+    /// object is read.
     virtual std::vector<std::string_view> annotationPrefixes() const { return {}; }
     virtual void readMarks(const JsonValue & /*object*/, JobRecord & /*job*/) const {}
     virtual void readMarks(const JsonValue & /*object*/, PodRecord & /*pod*/) const {}
@@ -46,12 +47,14 @@ public:
 
     ServiceRecord service(const JsonValue &object);
 
-    // The parts that schedulers make their own decoders from.
+    // Schedulers build their own decoders from the functions below.
 
-    /// Fills in the identity, and returns the object with its problems going there.
+    /// Fills in `identity`. Returns a view of the object that reports each malformed field to
+    /// `identity.problem`.
     JsonValue identify(const JsonValue &object, Identity &identity);
     Owner ownerOf(const JsonValue &metadata) const;
-    /// For text that many records repeat, such as a namespace.
+    /// Each overload returns an equal value that shares its memory with earlier ones. Use it for what many
+    /// records repeat, such as a namespace.
     QString shared(const QString &text);
     QString shared(const JsonValue &value) { return shared(value.string()); }
     std::shared_ptr<const Placement> shared(const Placement &placement);
@@ -60,13 +63,14 @@ public:
     Apart<JobSize> shared(JobSize size, bool hasEnded);
 
 private:
-    /// Leaves out the identifying labels, so that many records share one text.
+    /// The object's labels, one "key=value" on each line. Labels that only identify the object are left out,
+    /// so that many records can share one text.
     QString describingLabels(const JsonValue &metadata);
     /// The value of the first of the owner keys that the object has. Empty if it has none.
     QString submitterIn(const JsonValue &metadata);
     PodLineage lineageOf(const JsonValue &metadata);
-    /// A node with a wrong clock dates a start in 1970. An object that was restored from a backup really did
-    /// start before its creation, so only a difference of more than a year counts as wrong.
+    /// Returns `start`, or `created` if `start` is more than a year earlier. A node with a wrong clock dates
+    /// a start in 1970, but an object that was restored from a backup really did start before its creation.
     static std::optional<Timestamp> believableStart(std::optional<Timestamp> start,
                                                     std::optional<Timestamp> created);
 
@@ -79,7 +83,7 @@ private:
     QSet<QString> m_texts;
     QSet<ResourceList> m_requests;
     QHash<std::pair<QStringList, QList<ResourceList>>, QuotaUse> m_uses;
-    /// By a hash. The last one takes the place of another with that hash.
+    /// Keyed by a hash of the size. A new size replaces a different one that has the same hash.
     QHash<size_t, Apart<JobSize>> m_sizes;
     std::shared_ptr<const Placement> m_lastPlacement;
     Apart<PodLineage> m_lastLineage;

@@ -6,7 +6,7 @@ namespace batchscope {
 
 namespace {
 
-/// The expression with its texts and its comments blanked, so that only its structure is left.
+/// Blanks the expression's string literals and comments, so that only its structure is left.
 QString skeletonOf(QString expression)
 {
     static const QRegularExpression opaque(uR"('(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|//[^\n]*)"_s);
@@ -16,8 +16,8 @@ QString skeletonOf(QString expression)
     return expression;
 }
 
-/// The parts that && joins at the top. It is the whole expression if an operator that binds less is there
-/// too.
+/// Splits the expression at each top-level &&. It stays whole if the top level also has || or ?:, which bind
+/// less tightly.
 QStringList conjunctsOf(const QString &expression)
 {
     const QString skeleton = skeletonOf(expression);
@@ -72,7 +72,7 @@ void narrowByTerms(DeviceSelection &selection, const QString &expression, int le
 
 void DeviceSelection::narrowBy(const QString &expression)
 {
-    // The API server takes no longer expression, and nobody nests parentheses deeper.
+    // The API server refuses a longer expression, and real ones do not nest parentheses more deeply.
     constexpr qsizetype longest = qsizetype(10) * 1024;
     constexpr int deepest = 8;
     if (expression.size() > longest)

@@ -11,22 +11,23 @@ namespace batchscope {
 /// without running CEL.
 struct DeviceSelection {
     QString driver; ///< Empty if no term names one.
-    /// By the attribute's name with its domain, as in "gpu.nvidia.com/type". Values are as `literalOf` gives
-    /// them.
+    /// The required value of each attribute, by the attribute's name with its domain, as in
+    /// "gpu.nvidia.com/type". Text values are in the form of `literalOf`.
     QMap<QString, QString> attributes;
-    bool hasUnreadTerms = false; ///< They can only narrow the choice further.
+    bool hasUnreadTerms = false; ///< Some terms were not understood. They can only narrow the choice further.
     bool isContradictory = false;
 
     /// A device must satisfy every selector, so each one narrows the choice.
     void narrowBy(const QString &expression);
     void narrowBy(const DeviceSelection &other);
-    /// The text that the driver's own attribute must have. Empty if no term says.
+    /// The text that an attribute in the driver's own domain must have. Empty if no term names the attribute.
     QString textOf(QLatin1StringView attribute) const;
     /// Equal selections have equal keys.
     QString key() const;
 };
 
-/// A text as an attribute's value. It is marked, since CEL tells the text "1" from the number 1.
+/// Encodes a text as an attribute's value. A leading quote marks it as text, since CEL tells the text "1"
+/// from the number 1.
 inline QString literalOf(const QString &text)
 {
     return u'"' + text;

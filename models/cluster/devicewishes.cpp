@@ -87,7 +87,7 @@ std::shared_ptr<const PodShares> PodShares::read(const JsonValue &pod)
         addGroupParts(shares.parts, labels);
     else if (metadata["annotations"].exists())
         addAllottedParts(shares.parts, metadata["annotations"]);
-    // KAI's own components may run in that namespace too.
+    // A placeholder must name a GPU group, since KAI's other components may run in the same namespace.
     shares.isPlaceholder = shares.isPlaceholder && !shares.parts.empty();
 
     const JsonValue extended = pod["status"]["extendedResourceClaimStatus"];

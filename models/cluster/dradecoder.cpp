@@ -13,7 +13,7 @@ bool keepsClaimsOff(const JsonValue &taint)
     return taint["effect"].text() == "NoSchedule" || taint["effect"].text() == "NoExecute";
 }
 
-/// An attribute without a domain is in that of its driver.
+/// Whether the attribute has this name. A key without a domain is in the driver's domain.
 bool isAttribute(const JsonValue &attribute, std::string_view name, const QString &driver)
 {
     const std::string_view key = attribute.key();
@@ -26,8 +26,8 @@ bool isUuid(const JsonValue &attribute, const QString &driver)
     return isAttribute(attribute, "uuid", driver) || isAttribute(attribute, "parentUUID", driver);
 }
 
-/// As `literalOf` has it. A version or a list reads as an empty text, since no term that we read compares
-/// those.
+/// Encodes an attribute's value, with text in the form of `literalOf`. A version or a list reads as empty
+/// text, since no selector term that we understand compares those.
 std::string literalIn(const JsonValue &attribute)
 {
     if (const std::optional<qint64> number = attribute["int"].integer())
@@ -68,7 +68,8 @@ DeviceSelection selectionIn(const JsonValue &selectors)
     return selection;
 }
 
-/// Calls `visit` with the index of a request, the name of one of its alternatives, and that one's fields.
+/// Calls `visit` for each alternative of each request, with the request's index and the alternative's name
+/// and fields. Requests for admin access are skipped.
 template <typename Visit>
 void visitAlternatives(const JsonValue &spec, Visit visit)
 {

@@ -11,7 +11,7 @@ namespace batchscope {
 class DraDecoder
 {
 public:
-    /// The decoder must outlive it.
+    /// `decoder` must outlive this object.
     explicit DraDecoder(Decoder &decoder) : m_decoder(decoder) {}
 
     DeviceSliceRecord slice(const JsonValue &object);
@@ -22,7 +22,8 @@ public:
 
 private:
     Device device(const JsonValue &published, const DeviceSliceRecord &slice);
-    // A cluster has tens of thousands of devices and claims, and few sorts of either.
+    // These return shared values, since a cluster has tens of thousands of devices and claims but few
+    // distinct ones.
     std::shared_ptr<const DeviceTraits>
     sharedTraits(const JsonValue &fields, const std::vector<JsonValue> &attributes, const QString &driver);
     std::shared_ptr<const ClaimSpec> sharedSpec(const JsonValue &spec);

@@ -5,35 +5,37 @@
 
 namespace batchscope {
 
-/// The objects of Dynamic Resource Allocation. A pool goes by "driver/name", since each driver names its own.
+/// Records of the objects of Dynamic Resource Allocation. A pool is called "driver/name" here, since each
+/// driver names its own pools.
 
 /// What many devices have in common.
 struct DeviceTraits {
-    const GpuDriver *gpuDriver = nullptr; ///< Null for a driver of other devices.
+    const GpuDriver *gpuDriver = nullptr; ///< Null unless the driver is a known driver of GPUs.
     QString driver;
-    QMap<QString, QString> attributes; ///< As a DeviceSelection has them, without the UUIDs.
+    QMap<QString, QString> attributes; ///< In the form of `DeviceSelection::attributes`, without the UUIDs.
     DeviceType type = DeviceType::Other;
     QString profile;
     QString model;
-    QString address;             ///< Of its card, where an attribute tells it.
-    std::optional<double> share; ///< Of a card.
+    QString address;             ///< Identifies the device's card, if an attribute does.
+    std::optional<double> share; ///< The part of a card that the device is.
     std::optional<Quantity> memory;
-    bool overlapsOthers = false; ///< It draws on counters that other devices draw on too.
+    bool overlapsOthers = false; ///< The device draws on counters that other devices draw on too.
     bool allowsSeveralClaims = false;
 };
 
 struct Device {
     QString name;
-    QString node; ///< Empty for a device that belongs to no one node.
+    QString node; ///< Empty for a device that is not tied to a single node.
     QString uuid;
     QString parentUuid;
     std::shared_ptr<const DeviceTraits> traits;
     bool isTainted = false;
 
-    /// Equal for the devices of one pool that are on one card. Empty for a part whose card is not known.
+    /// A key for the physical card. Devices of one pool that are on the same card have equal keys. Empty for
+    /// a partition whose card is not known.
     const QString &card() const;
     const QString &cardUuid() const { return parentUuid.isEmpty() ? uuid : parentUuid; }
-    /// By the terms that could be read.
+    /// Whether the device satisfies the selection. Terms that were not understood are ignored.
     bool matches(const DeviceSelection &selection) const;
 };
 
@@ -52,13 +54,13 @@ struct SliceIndex {
 
     QHash<QString, Slices> byPool;
     QHash<QString, Slices> byNode;
-    // Each of these counts devices by their driver.
+    // By driver: how many devices are partitions of GPUs, and how many are not tied to a single node.
     QHash<QString, qint64> partitions;
     QHash<QString, qint64> withoutNode;
 
-    /// Only the slices of a pool's highest generation count.
+    /// Whether the slice is of its pool's highest generation. Older slices do not count.
     bool isCurrent(const DeviceSliceRecord &slice) const;
-    /// False while a driver has yet to publish some slices of that generation.
+    /// False while the driver has yet to publish some slices of this slice's generation.
     bool isPoolComplete(const DeviceSliceRecord &slice) const;
     /// Null for a device that is not published now.
     const Device *find(const QString &pool, const QString &name) const;
@@ -67,27 +69,29 @@ struct SliceIndex {
 
 struct DeviceClassRecord : Identity {
     DeviceSelection selection;
-    QString extendedResource; ///< Requests for it are served from this class, on nodes that do not offer it.
+    /// The class serves requests for this resource on nodes that do not offer the resource themselves.
+    QString extendedResource;
 };
 
 /// A request of a claim, or one of its alternatives.
 struct DeviceRequest {
-    QString name; ///< As an allocation's results give it.
+    QString name; ///< The name by which an allocation's results refer to the request.
     QString deviceClass;
     DeviceSelection selection;
-    std::optional<qint64> count; ///< Nothing for all of a node's devices.
+    std::optional<qint64> count; ///< Empty if the request is for all of a node's devices.
     bool toleratesTaints = false;
-    bool asksForCapacity = false; ///< It may then get only a part of each device.
+    bool asksForCapacity = false; ///< If so, the request may get only a part of each device.
 };
 
-/// The requests of a claim, each with its alternatives. Those for admin access are left out, since they take
-/// nothing.
+/// The requests of a claim, each with its alternatives. Requests for admin access are left out, since they
+/// take no device away from others.
 using ClaimSpec = std::vector<std::vector<DeviceRequest>>;
 
 struct AllocatedDevice {
     QString pool;
     QString name;
-    const DeviceRequest *request = nullptr; ///< In its claim's spec. Null if that has no such request.
+    /// Points into the claim's spec. Null if the spec has no such request.
+    const DeviceRequest *request = nullptr;
     std::optional<double> consumedMemory;
 
     QStringView driver() const { return QStringView(pool).left(pool.indexOf(u'/')); }
@@ -106,7 +110,7 @@ struct ClaimIndex : NameIndex<ClaimRecord> {
     void count(const ClaimRecord &claim, int sign);
 };
 
-/// A DeviceTaintRule. An empty name selects any.
+/// A DeviceTaintRule. An empty `driver`, `pool` or `device` matches any.
 struct DeviceTaintRecord : Identity {
     bool repels = false;
     QString driver;
@@ -116,7 +120,7 @@ struct DeviceTaintRecord : Identity {
     bool taints(const DeviceSliceRecord &slice, const Device &published) const;
 };
 
-/// All of those objects in one cluster.
+/// All the DRA objects of one cluster.
 struct DraTables {
     RecordTable<DeviceSliceRecord, SliceIndex> slices;
     NamedTable<DeviceClassRecord> classes;

@@ -3,7 +3,8 @@
 namespace batchscope {
 namespace {
 
-/// Each operator has words of its own for a pod or a child that the API server refused.
+/// Whether the reason means that the API server refused a pod or a child object. Each operator has its own
+/// word for that.
 bool tellsOfRefusal(const QString &reason)
 {
     static const QStringList reasons{u"FailedCreate"_s,          u"FailedCreatePod"_s,

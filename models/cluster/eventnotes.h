@@ -7,8 +7,8 @@
 
 namespace batchscope {
 
-/// What only events tell about jobs that wait or were preempted. Of each sort, an object's latest event is
-/// kept.
+/// Facts about waiting or preempted jobs that only events give. For each sort of event, an object's latest
+/// one is kept.
 struct EventNotes {
     struct Note {
         QString reason;
@@ -21,15 +21,16 @@ struct EventNotes {
 
     QHash<Uid, Note> refusedCreations;         ///< By the object that could not create a pod or a child.
     QHash<QString, Note> refusedInDeployments; ///< By the Deployment, as "namespace/name".
-    QHash<Uid, Note> failedMounts;             ///< By the pod.
-    QHash<Uid, Note> failedSandboxes;          ///< By the pod.
-    QHash<Uid, Note> autoscaling;   ///< By the pod's UID, or by "namespace/name" where the event has none.
-    QHash<Uid, Uid> preemptors;     ///< The pod that each preempted pod made room for.
-    QSet<QString> unreadNamespaces; ///< Their events were wanted, and could not all be read.
+    QHash<Uid, Note> failedMounts;             ///< By the pod's UID.
+    QHash<Uid, Note> failedSandboxes;          ///< By the pod's UID.
+    QHash<Uid, Note> autoscaling;   ///< By the pod's UID, or by "namespace/name" if the event gives no UID.
+    QHash<Uid, Uid> preemptors;     ///< Maps each preempted pod to the pod that it made room for.
+    QSet<QString> unreadNamespaces; ///< The namespaces whose events were needed but could not all be read.
 
     /// Adds the items of an EventList.
     void add(const JsonValue &list);
-    /// The last word of any autoscaler on the pod. Its reason is empty if there is none.
+    /// The latest event of any autoscaler about the pod. The note's reason is empty if there is no such
+    /// event.
     Note autoscalersNoteOn(const PodRecord &pod) const;
 
     bool operator==(const EventNotes &) const = default;

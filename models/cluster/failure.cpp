@@ -68,11 +68,13 @@ Blame usualBlameFor(FailureCause cause)
 
 bool Failure::isSameAttemptAs(const Failure &other) const
 {
-    // The end of a job whose pods were not seen has no attempt of its own to go by.
+    // A final failure whose pods were not seen has no times to compare, so it matches any other final
+    // failure.
     if (endedJob && other.endedJob && (pod.isEmpty() || other.pod.isEmpty()))
         return true;
     const bool overlaps = attempt.from < other.attempt.to && other.attempt.from < attempt.to;
-    // Pods that fail one after another, as an Indexed Job's do, make attempts that overlap without end.
+    // Overlap alone is not enough: pods that fail one after another, as an Indexed Job's do, form an endless
+    // chain of overlapping attempts.
     return attempt.to == other.attempt.to ||
            (overlaps && attempt.from <= other.time() && other.attempt.from <= time());
 }

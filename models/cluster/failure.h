@@ -10,7 +10,7 @@
 
 namespace batchscope {
 
-/// Where several fit one container, the first counts.
+/// In order of precedence: if several causes fit one container, the first counts.
 enum class FailureCause {
     Image,
     Deadline,
@@ -30,21 +30,21 @@ constexpr size_t failureCauses = size_t(FailureCause::Unknown) + 1;
 enum class Blame { Job, Cluster, Unknown };
 inline constexpr std::array allBlames{Blame::Job, Blame::Cluster, Blame::Unknown};
 
-/// The words in reports, in history and in log patterns, in the order of the enums.
+/// The keys used in reports, history and log patterns, in the order of the enum's values.
 const QStringList &failureCauseKeys();
 const QStringList &blameKeys();
 QString keyOf(FailureCause cause);
 QString keyOf(Blame blame);
-/// The words in the window.
+/// The text that the window shows.
 QString labelOf(FailureCause cause);
 QString labelOf(Blame blame);
-/// Whose fault that cause is, unless the evidence says otherwise.
+/// Who is to blame for a failure with this cause, unless the evidence says otherwise.
 Blame usualBlameFor(FailureCause cause);
 
 /// The exit codes of a shell that could not run its command.
 constexpr qint64 exitCannotRun = 126;
 constexpr qint64 exitNoSuchCommand = 127;
-/// Whether that reason of a container's end means that its runtime could not start it.
+/// Whether this reason for a container's termination means that its runtime could not start it.
 inline bool isStartFailure(const QString &reason)
 {
     return reason == u"StartError" || reason == u"ContainerCannotRun";
@@ -52,26 +52,28 @@ inline bool isStartFailure(const QString &reason)
 
 /// Why one attempt of a job failed. failures/failurewording.h puts it into words.
 struct Failure {
-    /// What showed the cause. History stores the numbers. `None` is for a job that it has with no diagnosis.
+    /// The evidence that showed the cause. History stores these values as numbers. `None` is for a failed job
+    /// that history recorded without a diagnosis.
     enum class Basis { Pod, Log, Node, Job, Queue, None };
 
-    QByteArray job; ///< Its UID.
+    QByteArray job; ///< The job's UID.
     QString resource;
     QString namespaceName;
     QString name;
-    QString labels; ///< As JobRecord has them.
+    QString labels; ///< In the form of `JobRecord::labels`.
 
     FailureCause cause = FailureCause::Unknown;
     Blame blame = Blame::Unknown;
     Basis basis = Basis::Job;
-    QString reason; ///< The word of Kubernetes or Kueue, such as OOMKilled.
+    QString reason; ///< The reason that Kubernetes or Kueue gives, such as OOMKilled.
     /// The message of a kubelet, a scheduler or Kueue, the node's problem, or the meaning of a log pattern.
     QString detail;
-    QString advice; ///< Of the log pattern, if it has its own.
+    QString advice; ///< The advice of the log pattern that matched, if the pattern has any.
 
-    QString preemptor; ///< The job or pod that took its place, as "namespace/name". Empty if that is unknown.
+    /// The job or pod that preempted this job, as "namespace/name". Empty if it is not known.
+    QString preemptor;
 
-    // Of the pod that failed first. Each is empty where nothing tells it.
+    // These describe the pod that failed first. Each is empty if it is not known.
     QString pod;
     QString container;
     QString node;
@@ -83,15 +85,15 @@ struct Failure {
     TimeRange attempt;
     /// When the trouble began. It is before `at` for a pod that was evicted, or whose node was lost.
     Timestamp firstTrouble;
-    qint64 otherPods = 0;           ///< That failed in the same attempt.
-    qint64 unreadLogs = 0;          ///< Of those pods, the ones that only their logs could tell more of.
-    std::optional<double> gpuHours; ///< That the failed pods had used.
+    qint64 otherPods = 0;  ///< How many other pods failed in the same attempt.
+    qint64 unreadLogs = 0; ///< How many failures of those other pods depend on a log that was not read.
+    std::optional<double> gpuHours; ///< The GPU-hours that the failed pods had used.
     bool stoppedAllPods = false;
     bool endedJob = false;
-    bool awaitsLogs = false; ///< A log that has not been tried yet could change it.
-    bool awaitsPods = false; ///< Its cause is unknown, and the pods that could tell it are still loading.
-    /// The pod only reports for its workers, or the job failed likewise elsewhere. Its node is then no
-    /// suspect.
+    bool awaitsLogs = false; ///< A log that has not been tried yet could change the diagnosis.
+    bool awaitsPods = false; ///< The cause is unknown, and the pods that could show it are still loading.
+    /// The failure is not held against `node`, because the pod only reports for its workers, or because the
+    /// job failed in the same way on other nodes.
     bool isNodeCleared = false;
     /// A line of the job's own output. It may hold a secret, so it is stored only with `keepLogTails`.
     QString logLine;

@@ -17,7 +17,7 @@ public:
     bool isEmpty() const { return m_steps.empty(); }
     bool endsInList() const { return !isEmpty() && m_steps.back() == "[]"; }
 
-    /// The values that exist there.
+    /// Every value that exists at this path below `root`.
     std::vector<JsonValue> all(const JsonValue &root) const;
     JsonValue first(const JsonValue &root) const;
 

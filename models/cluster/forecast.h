@@ -8,11 +8,11 @@
 
 namespace batchscope {
 
-/// When something is expected. Each time is empty where nothing supports one.
+/// The range of times in which something is expected. Each time is empty if there is no basis for it.
 struct TimeSpread {
     std::optional<Timestamp> earliest;
     std::optional<Timestamp> likely;
-    std::optional<Timestamp> latest; ///< It is meant to hold nine times in ten.
+    std::optional<Timestamp> latest; ///< An upper bound that is meant to hold nine times in ten.
 };
 
 /// When a waiting job is expected to start. simulation/forecastwording.h puts it into words.
@@ -23,23 +23,25 @@ struct Forecast : TimeSpread {
     };
 
     Timestamp madeAt;
-    std::optional<Timestamp> unwidenedLatest; ///< Before the score of past forecasts moved it.
-    QString queue;                            ///< Empty for a job in no queue.
-    std::vector<Predecessor> after;           ///< The jobs whose end lets it in.
+    /// `latest` as it was before the score of past forecasts widened it.
+    std::optional<Timestamp> unwidenedLatest;
+    QString queue;                  ///< Empty for a job in no queue.
+    std::vector<Predecessor> after; ///< The jobs whose end lets this job start.
     bool usesLimits = false;
     bool usesHistory = false;
-    bool awaitsChecks = false;      ///< Admission checks follow, and nothing tells how long those take.
-    bool lacksHiddenJobs = false;   ///< Jobs that compete with it may be where the role cannot read.
-    bool startsInPart = false;      ///< Only some of its pods get a node at that time.
-    bool isWidened = false;         ///< By the score of past forecasts.
-    qint64 holdersWithoutBasis = 0; ///< In its queue. They are taken not to end.
+    bool awaitsChecks = false;    ///< Admission checks follow, and their duration is unknown.
+    bool lacksHiddenJobs = false; ///< Competing jobs may exist where the role cannot read.
+    bool startsInPart = false;    ///< Only some of the job's pods get a node at that time.
+    bool isWidened = false;       ///< `latest` was moved later, because of the score of past forecasts.
+    /// How many jobs that hold the queue's quota have no basis for an end time. They are assumed not to end.
+    qint64 holdersWithoutBasis = 0;
 };
 
-/// All of one cluster, by the UIDs of jobs.
+/// All the forecasts of one cluster, by job UID.
 struct Forecasts {
     Timestamp madeAt;
     QHash<Uid, std::shared_ptr<const Forecast>> starts;
-    QHash<Uid, Timestamp> likelyEnds; ///< Of jobs that run or wait.
+    QHash<Uid, Timestamp> likelyEnds; ///< For jobs that run or wait.
 };
 
 } // namespace batchscope

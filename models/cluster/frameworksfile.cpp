@@ -29,11 +29,12 @@ Sizing sizingIn(const YamlValue &value)
     return byName.value(value.string());
 }
 
-/// Reads entries. What is malformed fails the file, through the YamlValue. What can never work is a slip.
+/// Reads the file's entries. A malformed value fails the whole file, through the YamlValue. A rule that can
+/// never work is only noted as a slip.
 class Reader
 {
 public:
-    /// Empty for a kind that no server can have.
+    /// Empty if the entry's plural or group is not a valid name.
     std::optional<Framework> framework(const YamlValue &entry, size_t index);
     void checkRepeats(const YamlNode &node);
 
@@ -51,7 +52,7 @@ private:
     PodSetRule podSetRule(const YamlValue &entry);
     void readRestarts(const YamlValue &entry, Framework &framework);
 
-    std::set<std::pair<int, QString>> m_slips; ///< A set, since an alias brings the same line again.
+    std::set<std::pair<int, QString>> m_slips; ///< A set, since a YAML alias repeats the same line.
     int m_badForms = 0;
 };
 
@@ -208,7 +209,8 @@ std::optional<Framework> Reader::framework(const YamlValue &entry, size_t index)
                         .sizing = sizingIn(entry[u"sizedAs"])};
     readRestarts(entry, framework);
 
-    // What a broken rule was to tell is unknown. It must not read as "pending", or as one pod.
+    // A broken rule leaves the job's state or size unknown. The job must not read as "pending", or as one
+    // pod.
     m_badForms = 0;
     for (const YamlValue &rule : entry[u"states"].items())
         framework.states.push_back(stateRule(rule));

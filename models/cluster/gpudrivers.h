@@ -11,18 +11,22 @@ namespace batchscope {
 /// What one device of a DRA driver is.
 enum class DeviceType { WholeGpu, GpuPart, Other };
 
-/// How one vendor's DRA driver describes its GPUs. Each name is that of an attribute.
+/// How one vendor's DRA driver describes its GPUs. `profile`, `cardKeys` and `model` are names of attributes.
 struct GpuDriver {
     QLatin1StringView name;
-    QLatin1StringView
-        vendor; ///< The domain of the resources under which its device plugin offers the same cards.
-    QStringList wholeTypes; ///< Values of the attribute `type`. An empty one stands for its absence.
+    /// The domain of the resources under which the vendor's device plugin offers the same cards.
+    QLatin1StringView vendor;
+    /// The values of the attribute `type` that mean a whole GPU. An empty string stands for a missing
+    /// attribute.
+    QStringList wholeTypes;
     QString partType;
     QLatin1StringView profile;
-    QStringList cardKeys; ///< The first that a device has tells its card, unless it has a PCI address.
+    /// The attributes that identify the card of a device without a PCI address. The first that the device has
+    /// counts.
+    QStringList cardKeys;
     QLatin1StringView model;
 
-    /// Null for a driver of other devices.
+    /// Null unless `name` is a known driver of GPUs.
     static const GpuDriver *named(QStringView name);
     DeviceType typeOf(const QString &type) const;
 };
@@ -30,8 +34,8 @@ struct GpuDriver {
 /// Whether a driver that we do not know seems to hand out accelerators.
 bool soundsLikeAccelerator(const QString &driver);
 
-/// The share of a card that a partition is, by a profile such as 3g.40gb or cpx_nps4. Nothing for any other.
-/// `model` is the card's.
+/// The share of a card that a partition is, from a profile such as 3g.40gb or cpx_nps4 and from the card's
+/// model. Empty if the profile is not recognized.
 std::optional<double> shareOfProfile(const QString &profile, const QString &model = {});
 
 } // namespace batchscope

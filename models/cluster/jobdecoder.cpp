@@ -62,7 +62,8 @@ JobRecord Decoder::job(const JsonValue &object, const Framework &framework)
     job.podLabelValue =
         framework.podLabelValue.isEmpty() ? job.name : framework.podLabelValue.first(checked).string();
 
-    // The two are kept apart, so that a bad template leaves the state known, and a bad status the size.
+    // Collect the two kinds of problem separately, so that a bad template leaves the state known, and a bad
+    // status leaves the size known.
     QString stateProblem;
     QString sizeProblem;
     const StateRule *rule = ruleFor(object.reportingTo(&stateProblem), framework);

@@ -8,12 +8,12 @@
 
 namespace batchscope {
 
-/// The time over which a node's failures are counted, and in which a failure's logs are read unasked.
+/// A failure counts against its node for this long. Its logs are read automatically within the same time.
 constexpr Duration failuresCountFor = 24h;
 
-/// What was seen of jobs, and what their objects may no longer tell. It starts from history.
+/// What was observed of jobs, and what their objects may no longer show. It is first loaded from history.
 struct JobMemory {
-    /// The last one of each job.
+    /// The last failure of each job, by the job's UID.
     QHash<Uid, FailurePtr> failures;
     /// When a pod of a job last ended on a node: by the node, and then by a hash of the job's UID.
     QHash<QString, QHash<size_t, Timestamp>> endings;

@@ -129,7 +129,7 @@ qint64 restartsOf(const JsonValue &object, const Framework &framework, JobState 
 
 bool hasRetryLeft(const JsonValue &object, const Framework &framework, qint64 restarts)
 {
-    // Such a policy may end the job at its first failed pod, whatever the limit is.
+    // Either of these policies may end the job at its first failed pod, whatever the limit is.
     const JsonValue spec = object.reportingTo(nullptr)["spec"];
     const bool hasOwnPolicy = spec["podFailurePolicy"].exists() || spec["backoffLimitPerIndex"].exists();
     return !hasOwnPolicy && framework.mostRestarts && restarts < valueOf(*framework.mostRestarts, object);

@@ -48,7 +48,8 @@ Demand declaredPodsOf(const JsonValue &component, const JsonValue &podSets, QStr
     return sets;
 }
 
-/// Empty for an object that makes no pods, such as a Service. Nothing if its pods are not known.
+/// The pods of a wrapped object. The list is empty for an object that makes no pods, such as a Service. The
+/// optional is empty if the pods are not known.
 std::optional<Demand> podsOfWrapped(const JsonValue &wrapped, const Catalogue &catalogue, QString &problem)
 {
     const Framework *kind = catalogue.findKind(wrapped["apiVersion"].text(), wrapped["kind"].text());

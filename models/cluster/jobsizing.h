@@ -5,8 +5,8 @@
 
 namespace batchscope {
 
-/// The pods that a job's operator makes of it, as far as the object itself says. Whatever makes that unknown
-/// is described in `problem`.
+/// The pods that a job's operator will create, as far as the job's own object says. If something in the
+/// object makes them unknown, `problem` describes it.
 Demand demandOf(const JsonValue &object, const Framework &framework, const Catalogue &catalogue,
                 QString &problem);
 

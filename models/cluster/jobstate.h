@@ -19,12 +19,12 @@ constexpr bool isFinished(JobState state)
     return state == JobState::Succeeded || state == JobState::Failed;
 }
 
-/// The word in reports and in the catalogue.
+/// The key used in reports and in the catalogue.
 QString keyOf(JobState state);
 std::optional<JobState> jobStateFromKey(const QString &key);
 /// The value of a metric's `managed` label.
 QString managedLabel(std::optional<bool> managed);
-/// The word in the window.
+/// The text that the window shows.
 QString labelOf(JobState state);
 
 class StateCounts

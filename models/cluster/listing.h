@@ -43,7 +43,7 @@ public:
 private:
     static std::shared_ptr<const std::vector<Row>> share(std::vector<Row> rows)
     {
-        // The last user may be the GUI thread, which has no time to take a long list apart.
+        // Free a long list in the background, because its last user may be the GUI thread.
         constexpr size_t manyRows = 1000;
         if (rows.size() >= manyRows)
             return releasedInBackground(std::move(rows));

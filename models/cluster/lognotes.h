@@ -32,7 +32,7 @@ struct FailedRun {
     QByteArray containerKey() const { return pod + ' ' + source.container.toUtf8(); }
 };
 
-/// What became of reading the logs of failed containers.
+/// The results of reading, or trying to read, the logs of failed containers.
 struct LogNotes {
     struct Note {
         Uid pod;
@@ -40,7 +40,8 @@ struct LogNotes {
         bool isRead = false;
         std::shared_ptr<const LogClue> clue;
         QString lastLine;
-        std::optional<Timestamp> retryAt; ///< For a log that could not be read just then.
+        /// When to try again, for a log that could not be read for the moment.
+        std::optional<Timestamp> retryAt;
     };
 
     QHash<QByteArray, Note> byContainer;

@@ -18,7 +18,7 @@ qsizetype placeAmong(const QStringList &words, const YamlValue &value)
     return std::max(place, qsizetype(0));
 }
 
-/// A block in YAML ends with a line break that nobody means.
+/// Drops the line break that ends a YAML block, which is not meant to be part of the pattern.
 QString unfolded(QString text)
 {
     if (text.endsWith(u'\n'))
@@ -58,7 +58,7 @@ bool wentOnAfter(const QString &log, qsizetype position)
            QStringView(log).sliced(position, exception - position).count(u'\n') > manyLines;
 }
 
-/// A long line is cut around the match.
+/// The line of the log that contains `position`. A long line is cut around that position.
 QString lineAt(const QString &log, qsizetype position)
 {
     constexpr qsizetype longest = limits::quotedCharacters;

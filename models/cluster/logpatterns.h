@@ -15,7 +15,7 @@ struct LogClue {
     Blame blame = Blame::Job;
     QString meaning;
     QString advice;
-    QString line;    ///< The last one that matched.
+    QString line;    ///< The last line of the log that matched.
     size_t rank = 0; ///< Of two clues, the one with the lower rank counts.
 };
 
@@ -23,9 +23,9 @@ struct LogClue {
 class LogPatterns
 {
 public:
-    /// Those in resources/. They last as long as the program.
+    /// The patterns in resources/log-patterns.yaml. They last as long as the program.
     static const LogPatterns &builtIn();
-    /// The operator's own, if there is such a file, and then the built-in ones.
+    /// The patterns in the operator's file, if that file exists, followed by the built-in ones.
     static Result<LogPatterns> withFile(const QString &path);
 
     std::optional<LogClue> find(const QString &log) const;

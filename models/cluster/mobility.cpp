@@ -9,7 +9,8 @@ using namespace std::string_view_literals;
 
 constexpr auto required = "requiredDuringSchedulingIgnoredDuringExecution"sv;
 
-/// Any other controller may end or restart a whole run when it loses a pod.
+/// Whether the pod's controller simply replaces a lost pod. Any other controller may end or restart a whole
+/// run.
 bool isRemadeElsewhere(const JsonValue &metadata)
 {
     constexpr std::array kinds{"ReplicaSet"sv, "ReplicationController"sv, "StatefulSet"sv, "Job"sv};
@@ -66,11 +67,11 @@ std::vector<Repulsion> Repulsion::read(const JsonValue &pod)
             continue;
         Repulsion &one = repulsions.emplace_back(Repulsion{term["topologyKey"].string()});
         one.requirements = LabelSelector::read(selector).requirements;
-        // Any pod may meet a requirement on a label that is not kept.
+        // Drop requirements on labels that records do not keep, and so assume that any pod meets them.
         std::erase_if(one.requirements, [](const auto &requirement) {
             return isIdentifyingLabel(requirement.key.toStdString());
         });
-        // We do not read the labels of namespaces, so a selector of them may match any.
+        // A namespace selector is not evaluated, so it is taken to match every namespace.
         if (term["namespaceSelector"].exists())
             continue;
         for (const JsonValue &name : term["namespaces"].items())

@@ -2,20 +2,20 @@
 
 #include "models/cluster/placement.h"
 
-/// Whether a pod could run on another node, as far as pods say.
+/// Decides whether a pod could run on another node, from Pod objects alone.
 namespace batchscope {
 
-/// Which nodes the pod accepts. Nothing unless its controller would make it again, it is not marked to stay,
-/// and it has no hard constraint beyond those that a Placement works out.
+/// Which nodes the pod accepts, if it can be moved. Empty if its controller would not recreate it, if it is
+/// marked to stay, or if it has a hard constraint that a Placement does not model.
 std::optional<Placement> placementIfMovable(const JsonValue &pod);
 
-/// Whether its value differs from job to job, or from pod to pod. Records do not keep such labels.
+/// Whether this label's value differs from job to job, or from pod to pod. Records do not keep such labels.
 bool isIdentifyingLabel(std::string_view key);
 
 /// One term of a pod's required anti-affinity. The scheduler keeps the pods that match it away from that pod.
 struct Repulsion {
     QString topologyKey;
-    QStringList namespaces; ///< Empty for any.
+    QStringList namespaces; ///< Empty if the term applies to every namespace.
     std::vector<Placement::Requirement> requirements;
 
     static std::vector<Repulsion> read(const JsonValue &pod);

@@ -8,16 +8,16 @@ namespace batchscope {
 struct ObjectName {
     QString context;
     QString resource;      ///< As kubectl names it, such as "jobs.batch".
-    QString namespaceName; ///< Empty for an object of the whole cluster.
+    QString namespaceName; ///< Empty for a cluster-scoped object.
     QString name;
-    bool isPodGroup = false; ///< It stands for the pods that carry its name, and is no object itself.
+    bool isPodGroup = false; ///< The name is that of a group of pods, which is not an object itself.
 
     /// The label selector for the pods of a pod group.
     QString podSelector() const { return u"kueue.x-k8s.io/pod-group-name="_s + name; }
-    /// `uid` tells a pod group from a Pod.
+    /// The name of a job's object. `uid` is used only to tell a pod group from a Pod.
     static ObjectName ofJob(const QString &context, const QString &resource, const QString &qualifiedName,
                             const QByteArray &uid);
-    /// The arguments that make kubectl describe it.
+    /// The arguments that make kubectl describe the object.
     QStringList describeArguments() const;
 };
 

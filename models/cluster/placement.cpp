@@ -31,7 +31,8 @@ bool usesHostPort(const JsonValue &spec)
     return false;
 }
 
-/// A claim may be bound to a disk of one node or zone, and we do not read PersistentVolumes.
+/// Whether the volume is available on every node. A PersistentVolumeClaim may be bound to a disk of one node
+/// or zone, and we do not read PersistentVolumes.
 bool anyNodeSupplies(const JsonValue &volume)
 {
     constexpr std::array kinds{"configMap"sv, "secret"sv, "projected"sv, "downwardAPI"sv,
@@ -114,7 +115,7 @@ Placement Placement::read(const JsonValue &podSpec)
             {readRequirements(term["matchExpressions"]), readRequirements(term["matchFields"])});
     for (const JsonValue &entry : podSpec["tolerations"].items()) {
         const std::string_view operation = entry["operator"].text();
-        // A comparison of numbers is taken to hold, so that it is never named as the obstacle.
+        // A toleration that compares numbers is assumed to match, so that it is never named as the obstacle.
         placement.tolerations.push_back({Taint::read(entry), !operation.empty() && operation != "Equal"});
     }
     const JsonValue unchecked = podSpec.reportingTo(nullptr);

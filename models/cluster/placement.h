@@ -12,9 +12,10 @@ struct Taint {
     QString effect;
 
     static Taint read(const JsonValue &taint);
-    /// The others come and go with the node's condition or age, and say nothing of what it is for.
+    /// Whether the taint says what the node is for. Other taints come and go with the node's condition or
+    /// age.
     bool isLasting() const;
-    /// A PreferNoSchedule taint only lowers a node's score.
+    /// Whether the taint keeps pods off. A PreferNoSchedule taint only lowers a node's score.
     bool repels() const { return effect != u"PreferNoSchedule"; }
     bool operator==(const Taint &) const = default;
 };
@@ -27,12 +28,12 @@ struct Placement {
         QStringList values;
 
         static Requirement read(const JsonValue &expression);
-        /// `value` is that of the label `key`, or nothing where there is no such label.
+        /// `value` is the value of the label `key`, and is empty if there is no such label.
         bool holdsFor(const std::optional<QString> &value) const;
         bool holdsFor(const QMap<QString, QString> &labels) const;
         bool operator==(const Requirement &) const = default;
     };
-    /// It holds if all of its requirements do. A term with none matches no node.
+    /// A term holds if all of its requirements do. A term without requirements matches no node.
     struct Term {
         std::vector<Requirement> onLabels;
         std::vector<Requirement> onName;
@@ -45,13 +46,13 @@ struct Placement {
     };
 
     QMap<QString, QString> selector;
-    std::vector<Term> terms; ///< Any one must hold.
+    std::vector<Term> terms; ///< If there are any terms, at least one must hold.
     std::vector<Toleration> tolerations;
-    // These two narrow its choice of nodes further, in ways that are not worked out.
-    bool dependsOnOtherPods = false; ///< By pod affinity, topology spread or a host port.
+    // These two mean that the pod's choice of nodes is narrower, in ways that are not modelled.
+    bool dependsOnOtherPods = false; ///< Through pod affinity, topology spread or a host port.
     bool dependsOnVolumes = false;
 
-    /// Of a pod's spec, or of anything else that has its `nodeSelector`, `affinity` or `tolerations`.
+    /// Reads a pod's spec, or anything else that has the fields `nodeSelector`, `affinity` or `tolerations`.
     static Placement read(const JsonValue &podSpec);
 
     /// Equal placements have equal keys, and no others do.

@@ -27,7 +27,8 @@ QString deploymentOf(const JsonValue &metadata)
     return {};
 }
 
-/// A job's pods come one after another in a list, and most of what they say is the same.
+/// Lets `value` share the previous pod's memory if the two are equal. A job's pods come one after another in
+/// a list, and are mostly alike.
 template <typename Value>
 void shareWithLast(Apart<Value> &value, Apart<Value> &last)
 {
@@ -41,7 +42,7 @@ void shareWithLast(Apart<Value> &value, Apart<Value> &last)
 
 PodLineage Decoder::lineageOf(const JsonValue &metadata)
 {
-    // An odd annotation says nothing against the pod, so the submitter is read unchecked.
+    // Read the submitter unchecked, so that an odd annotation does not mark the pod as malformed.
     PodLineage lineage{.owner = ownerOf(metadata), .submitter = submitterIn(metadata.reportingTo(nullptr))};
     for (const JsonValue &label : metadata["labels"].members()) {
         const auto couldName = [&](const Framework *kind) {
@@ -71,14 +72,14 @@ PodRecord Decoder::pod(const JsonValue &object)
                                                             : PodPhase::Pending;
     pod.requests = shared(effectiveRequests(spec, status));
 
-    // Unchecked, since a bad time says nothing against the requests.
+    // Read times unchecked, so that a bad time does not make the pod's requests untrusted.
     pod.started = believableStart(object["status"]["startTime"].time(), pod.created);
     pod.failed = phase == "Failed";
     if (pod.phase == PodPhase::Ended) {
         for (const JsonValue &container : object["status"]["containerStatuses"].items())
             pod.ended = std::max(pod.ended, container["state"]["terminated"]["finishedAt"].time());
     }
-    // An end before the start comes from a node's wrong clock too.
+    // An end before the start means that the node's clock is wrong.
     if (pod.ended < pod.started)
         pod.ended.reset();
     if (const auto target = pod.phase == PodPhase::Running ? targetIn(object, m_targetRules) : std::nullopt)
@@ -89,7 +90,7 @@ PodRecord Decoder::pod(const JsonValue &object)
         pod.devices =
             std::make_shared<const PodDevices>(PodDevices{describingLabels(object["metadata"]), shares});
     pod.priority = object["spec"]["priority"].integer().value_or(0);
-    // A part of a card is tied to its node as a claim is.
+    // A pod with a claim or a part of a card is tied to its node, so it is not movable.
     if (const std::optional<Placement> placement =
             pod.phase == PodPhase::Running && !pod.shares() ? placementIfMovable(object) : std::nullopt) {
         pod.rare.edit().placement = shared(*placement);

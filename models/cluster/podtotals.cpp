@@ -114,7 +114,7 @@ void PodTotals::noteGone(const std::shared_ptr<const PodRecord> &last)
         return std::max({pod.trouble->deletedAt, pod.trouble->lastChange, pod.ended});
     };
     departed.push_back(last);
-    // By then history has the diagnosis, and the attempt's last victim has timed out.
+    // Keep a pod for an hour. By then history has the diagnosis, and the attempt's last victim has timed out.
     const Timestamp keptFrom = timeOf(*last).value_or(Timestamp()) - 1h;
     while (departed.size() > limits::departedPods ||
            (departed.size() > 1 && timeOf(*departed.front()) < keptFrom))

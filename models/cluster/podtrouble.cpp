@@ -13,7 +13,7 @@ using namespace Qt::StringLiterals;
 
 namespace {
 
-/// A container that never started is dated 1970.
+/// Empty for a time in 1970, which is how a container that never started is dated.
 std::optional<Timestamp> realTime(const JsonValue &value)
 {
     const std::optional<Timestamp> time = value.time();
@@ -123,7 +123,7 @@ std::optional<PodTrouble> PodTrouble::read(const JsonValue &pod, const LogPatter
         trouble.disruptionMessage = plainLine(disruption["message"].string(), limits::quotedCharacters);
         trouble.disruptedAt = disruption["lastTransitionTime"].time();
     }
-    // The timestamp is the end of the grace period.
+    // The deletion timestamp is the end of the grace period, so subtract that period.
     if (const std::optional<Timestamp> due = pod["metadata"]["deletionTimestamp"].time())
         trouble.deletedAt = *due - 1s * smallCount(pod["metadata"]["deletionGracePeriodSeconds"]).value_or(0);
     for (const JsonValue &condition : status["conditions"].items())

@@ -15,16 +15,16 @@ struct QuotedOutput {
     static QuotedOutput of(std::string_view text, const LogPatterns &patterns);
 };
 
-/// A container that has failed, or that cannot be made.
+/// A container that has failed, or that cannot be created.
 struct ContainerTrouble {
     QString name;
     bool isSidecar = false;
     bool hasMemoryLimit = false;
-    bool isPreviousRun = false; ///< The end is that of its `lastState`.
+    bool isPreviousRun = false; ///< The failure is from the container's `lastState`.
     qint64 restarts = 0;
     std::optional<Timestamp> runsAgainSince;
 
-    std::optional<qint64> exitCode; ///< Empty for one that cannot be made.
+    std::optional<qint64> exitCode; ///< Empty if the container cannot be created.
     QString reason;
     QString message; ///< Only the kubelet's or the runtime's own words.
     QuotedOutput output;
@@ -38,19 +38,20 @@ struct ContainerTrouble {
 struct PodTrouble {
     QString reason;
     QString message;
-    // These three are of its condition DisruptionTarget.
+    // These three come from the pod's condition DisruptionTarget.
     QString disruption;
     QString disruptionMessage;
     std::optional<Timestamp> disruptedAt;
-    std::optional<Timestamp> deletedAt;    ///< When its deletion was asked for.
-    std::optional<Timestamp> lastChange;   ///< Of any of its conditions.
-    std::optional<Timestamp> runningSince; ///< Of the container that started last, among those that run.
+    std::optional<Timestamp> deletedAt;    ///< When the pod's deletion was requested.
+    std::optional<Timestamp> lastChange;   ///< The last transition of any of the pod's conditions.
+    std::optional<Timestamp> runningSince; ///< The latest start among the containers that are running.
     std::vector<ContainerTrouble> containers;
 
-    /// The container that has restarted three times, the last time under ten minutes ago. Null if none has.
+    /// A container that has restarted at least three times, the last time under ten minutes ago. Null if
+    /// there is none.
     const ContainerTrouble *loopingAt(Timestamp now) const;
 
-    /// Nothing for a pod that shows no sign of a failure.
+    /// Empty if the pod shows no sign of a failure.
     static std::optional<PodTrouble> read(const JsonValue &pod, const LogPatterns &patterns);
 };
 

@@ -51,7 +51,7 @@ PodWait waitForNode(const JsonValue &pod)
     return wait;
 }
 
-/// Nothing for a container that runs, has ended, or is only being set up.
+/// Why the container cannot run. Empty if it runs, has ended for good, or is only being set up.
 std::optional<PodWait> troubleOf(const JsonValue &container, bool isRestartedOnFailure)
 {
     const JsonValue waiting = container["state"]["waiting"];
@@ -113,7 +113,7 @@ std::optional<PodWait> PodWait::read(const JsonValue &pod, bool isRunning)
     PodWait wait{.hasSandbox = trueCondition(pod, "PodReadyToStartContainers").exists()};
     if (!containers.empty())
         wait.reason = containers.front()["state"]["waiting"]["reason"].string();
-    // Sidecars run too, and the last one that runs is the one that the pod waits for.
+    // Sidecars run too, so the pod is waiting for the last init container that runs.
     for (const JsonValue &container : initContainers) {
         if (container["state"]["running"].exists()) {
             wait.container = container["name"].string();

@@ -6,11 +6,11 @@
 
 namespace batchscope {
 
-/// What a scheduler's message on a pod without a node amounts to.
+/// The causes that a scheduler's message gives for leaving a pod without a node.
 struct SchedulerComplaint {
-    /// It has kube-scheduler's form, which counts the nodes that each cause ruled out.
+    /// The message has kube-scheduler's form, which counts the nodes that each cause ruled out.
     bool countsNodes = false;
-    QStringList lacking;          ///< The resources that it calls insufficient.
+    QStringList lacking;          ///< The resources that the message calls insufficient.
     bool blamesPlacement = false; ///< A selector, node affinity, a taint or a cordon.
     bool blamesVolume = false;    ///< A PersistentVolumeClaim that is missing or not bound.
     bool blamesClaim = false;     ///< A ResourceClaim.
@@ -26,23 +26,23 @@ struct PodWait {
     QString message;
     std::optional<Timestamp> since;
 
-    // These are set only while it has no node.
+    // These are set only while the pod has no node.
     std::shared_ptr<const Placement> placement;
     SchedulerComplaint complaint;
     QStringList gates;
     QString schedulerName;
-    QString provisioningRequest; ///< The one whose nodes it is to use.
-    QString nominatedNode;       ///< Where the scheduler has preempted other pods for it.
+    QString provisioningRequest; ///< The ProvisioningRequest whose nodes the pod is to use.
+    QString nominatedNode;       ///< The node on which the scheduler has preempted other pods for this one.
 
-    // These are set only once it has a node.
-    QString container; ///< The one that `reason` is about.
+    // These are set only once the pod has a node.
+    QString container; ///< The container that `reason` is about.
     bool runsInitContainer = false;
-    bool hasSandbox = false; ///< The kubelet makes one only after it has mounted every volume.
+    bool hasSandbox = false; ///< The kubelet makes the pod's sandbox only after it has mounted every volume.
     bool keepsCrashing = false;
     qint64 restarts = 0;
     std::optional<qint64> lastExitCode;
 
-    /// Nothing for a pod that is at work.
+    /// Empty if the pod is running normally.
     static std::optional<PodWait> read(const JsonValue &pod, bool isRunning);
 };
 

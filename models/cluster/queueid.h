@@ -6,23 +6,25 @@ namespace batchscope {
 
 /// What a scheduler holds back until a job may run.
 enum class Gate {
-    /// It keeps the whole job suspended. Jobs with such an entry are called managed.
+    /// The scheduler keeps the whole job suspended. Jobs with an entry of such a scheduler are called
+    /// managed.
     Job,
     /// The job's operator goes ahead, and the scheduler holds back or places its pods as a gang.
     Pods
 };
 
 struct SchedulerId {
-    QLatin1StringView name; ///< As the window shows it.
+    QLatin1StringView name; ///< The name that the window shows.
     Gate gate = Gate::Pods;
     bool hasQueues = true;
 
-    /// The word in reports.
+    /// The key used in reports.
     QString key() const { return QString(name).toLower(); }
     bool operator==(const SchedulerId &) const = default;
 };
 
-/// Which sources tell of a scheduler. The name is empty for a source that it does not have.
+/// A scheduler's traits, and the names of the sources that describe it. A name is empty if the scheduler has
+/// no such source.
 struct SchedulerInfo {
     SchedulerId id;
     QLatin1StringView apiGroup;
@@ -35,16 +37,18 @@ struct SchedulerInfo {
     QLatin1StringView configurationSource;
     QLatin1StringView jobPrioritySource; ///< Read only for a what-if.
     bool hasLoadPlugins = false;
-    bool queuesAnyKind = false;  ///< Its queue label makes a job of a Pod, a Deployment or a StatefulSet.
-    QLatin1StringView rootQueue; ///< The one that is above all others, if it has such a queue.
+    /// The scheduler's queue label makes a job of a Pod, a Deployment or a StatefulSet.
+    bool queuesAnyKind = false;
+    /// The queue that is above all others. Empty if the scheduler has no such queue.
+    QLatin1StringView rootQueue;
 };
 
-/// Two schedulers may each have a queue of one name.
+/// Identifies a queue. The name alone does not, since two schedulers may each have a queue of that name.
 struct QueueId {
     SchedulerId scheduler;
     QString name;
 
-    /// Of its row in a table.
+    /// The key of the queue's row in a table.
     QByteArray key() const { return QString(scheduler.key() + u'/' + name).toUtf8(); }
     bool operator==(const QueueId &) const = default;
     friend size_t qHash(const QueueId &id, size_t seed = 0) { return qHash(id.name, seed); }

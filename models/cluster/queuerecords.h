@@ -7,37 +7,38 @@
 
 namespace batchscope {
 
-/// From the least telling to the most, for a job that has several entries.
+/// Ordered by precedence: if a job has several entries, the one with the later state says more about the job.
 enum class EntryState { Finished, Held, Waiting, Admitted, Unknown };
 
-/// By flavor.
+/// The amounts of quota that are used, by flavor.
 using QuotaUse = QMap<QString, ResourceList>;
 
 /// Why an entry is in no queue.
 enum class Hold { None, Deactivated, OnHold, Gated };
 
-/// What a scheduler's own message on an entry amounts to.
+/// The classification of a scheduler's own message on an entry.
 enum class EntryVerdict {
     None,
     QueueUnusable,
     NamespaceRefused,
     Misconfigured,     ///< Waiting will not help, for a cause that only the message gives.
     ResourceUncovered, ///< The resource is `QueueEntry::blamedResource`.
-    NeverFits,         ///< No flavor suits it, or none is large enough.
+    NeverFits,         ///< No flavor suits the job, or none is large enough.
     LacksQuota,        ///< The resource is `QueueEntry::blamedResource`.
     Preempting,
     Topology,
     WaitsForOtherPods,
-    OverLimit,     ///< Of the queue `EntryRarities::blamedQueue`.
-    OverGuarantee, ///< As OverLimit, for a job that may not borrow.
-    Unexplained    ///< It is not placed, for a cause that only the message gives.
+    OverLimit,     ///< Over the limit of the queue `EntryRarities::blamedQueue`.
+    OverGuarantee, ///< Like OverLimit, for a job that may not borrow.
+    Unexplained    ///< The job is not placed, for a cause that only the message gives.
 };
 
 /// What the job manager charges for one pod set of an entry.
 struct Charge {
-    qint64 pods = 0;      ///< Without those that the job has given back.
-    qint64 leastPods = 0; ///< With which it could be admitted.
-    /// By the scheduler's own count, which follows its configuration and a namespace's defaults.
+    qint64 pods = 0;      ///< Excludes the pods whose quota the job has given back.
+    qint64 leastPods = 0; ///< The fewest pods with which the set could be admitted.
+    /// What the scheduler itself counts for each pod, which follows its configuration and the namespace's
+    /// defaults.
     std::optional<ResourceList> perPod;
 };
 
@@ -46,54 +47,61 @@ struct Gang {
     qint64 leastPods = 0;
     QMap<QString, qint64> leastByPodSet;
     ResourceList leastResources;
-    bool awaitsNodes = false; ///< It was let in, and is promised `leastResources` until its pods are placed.
-    /// Set for a gang that its pods name. Otherwise all the pods of the entry's job are its members.
+    /// The gang was admitted, and is promised `leastResources` until its pods are placed.
+    bool awaitsNodes = false;
+    /// The member pods, for a gang that its pods name. Null if all the pods of the entry's job are the
+    /// members.
     const GangPods *members = nullptr;
-    bool isUnseen = false;  ///< Only its pods tell of it.
-    bool isMissing = false; ///< It is known not to exist, and its pods wait until it does.
+    bool isUnseen = false;  ///< The gang's object was not seen, so it is known only from its pods.
+    bool isMissing = false; ///< The gang's object is known not to exist, and its pods wait until it does.
 };
 
-/// What most entries have none of.
+/// The fields of a QueueEntry that are empty for most entries.
 struct EntryRarities {
-    std::optional<Timestamp> retryAt; ///< The scheduler leaves it alone until then.
+    std::optional<Timestamp> retryAt; ///< The scheduler does not consider the entry again until then.
     std::optional<Timestamp> evictedAt;
     QString evictionReason;
     QString evictionMessage;
-    Uid preemptor; ///< The job that it was preempted for, or else that job's entry.
+    Uid preemptor; ///< The UID of the job that preempted this entry, or else of that job's entry.
     QString blamedQueue;
-    QStringList pendingChecks; ///< The admission checks that it has yet to pass.
-    QString replaces;          ///< The name of the entry whose quota it takes over, as its job grows.
+    QStringList pendingChecks; ///< The admission checks that the entry has yet to pass.
+    QString replaces; ///< The name of the entry whose quota this entry takes over, as their job grows.
 };
 
 /// A job's place in one scheduler's queues, such as a Workload or a PodGroup.
 struct QueueEntry : Identity {
     SchedulerId scheduler;
     QList<Uid> owners;
-    QString queueName;      ///< The one that it asks for, which may be a local queue.
-    QString admittingQueue; ///< Once it has held quota, where the scheduler says.
+    QString queueName; ///< The queue that the entry asks for, which may be a local queue.
+    /// The queue that gave the entry quota. Empty if none has, or if the scheduler does not say.
+    QString admittingQueue;
     EntryState state = EntryState::Unknown;
     bool holdsQuota = false;
-    bool runsElsewhere = false;        ///< On another cluster.
-    std::optional<bool> isPreemptible; ///< Where it says so itself.
+    bool runsElsewhere = false;        ///< The job runs on another cluster.
+    std::optional<bool> isPreemptible; ///< Empty unless the entry itself says whether it is preemptible.
     Hold hold = Hold::None;
     EntryVerdict verdict = EntryVerdict::None;
-    qint64 priority = 0; ///< With a `priorityClass`, it holds only where no class does.
-    /// Set where the entry gives no number, but only a PriorityClass. An empty name is the default class.
+    /// If `priorityClass` is set, this applies only when neither that class nor a default class exists.
+    qint64 priority = 0;
+    /// Set if the entry names a PriorityClass instead of giving a number. An empty name means the default
+    /// class.
     std::optional<QString> priorityClass;
-    std::optional<Timestamp> orderedAt; ///< The age by which it stands in line.
+    std::optional<Timestamp> orderedAt; ///< The time by which the entry is ordered in its queue.
 
     std::optional<Timestamp> queuedAt;
     std::optional<Timestamp> reservedAt;
     std::optional<Timestamp> admittedAt;
 
-    std::optional<Duration> timeLimit; ///< For how much longer it may hold quota, from its admission on.
+    /// How much longer the entry may hold quota, counted from its admission.
+    std::optional<Duration> timeLimit;
 
     QString message; ///< The scheduler's own reason for the wait.
     QString blamedResource;
 
-    QuotaUse reserved;           ///< What it holds, or held when it finished.
-    Apart<JobSize> size;         ///< Empty where the entry does not describe pods.
-    std::vector<Charge> charges; ///< In step with the pod sets, until it has finished.
+    QuotaUse reserved;   ///< The quota that the entry holds, or held when it finished.
+    Apart<JobSize> size; ///< Empty if the entry does not describe pods.
+    /// One for each pod set, in the same order. Empty once the entry has finished.
+    std::vector<Charge> charges;
     Gang gang;
     Apart<EntryRarities> rare;
 
@@ -106,7 +114,7 @@ struct EntryCounts {
 };
 
 struct EntryTotals {
-    /// The entries that wait in line. Those of one namespace that name the same queues are in the same line.
+    /// The entries that wait in line, grouped by their namespace, `queueName` and `admittingQueue`.
     QHash<QStringList, QSet<const QueueEntry *>> inLine;
     QHash<QString, EntryCounts> byQueueName;
     QSet<const QueueEntry *> awaitingNodes;
@@ -114,6 +122,7 @@ struct EntryTotals {
     void count(const QueueEntry &entry, int sign);
 };
 
+/// A queue's quota for one resource in one flavor.
 struct Quota {
     QString flavor; ///< Empty for a scheduler that has no flavors.
     QString resource;
@@ -122,15 +131,17 @@ struct Quota {
     std::optional<Quantity> lendingLimit;   ///< Empty if the queue lends all that it does not use.
     std::optional<Quantity> used;
     std::optional<Quantity> borrowed;
-    std::optional<Quantity> ceiling; ///< What the queue may never pass, whoever could lend.
+    std::optional<Quantity> ceiling; ///< The most that the queue may use, however much others could lend.
     Quantity guaranteed;             ///< What no other queue may take, even while it is unused.
-    std::optional<Quantity>
-        unpreemptible;             ///< The part of `used` that may not be borrowed, where some may not.
+    /// The part of `used` that belongs to jobs which may not borrow. Empty if the scheduler makes no such
+    /// distinction.
+    std::optional<Quantity> unpreemptible;
     bool nominalIsCeiling = false; ///< The queue states only a ceiling, which stands for its `nominal` too.
-    bool isUnlimited = false;      ///< Its `nominal` is empty because there is no bound.
+    bool isUnlimited = false;      ///< `nominal` is empty because there is no bound.
     int group = 0;                 ///< A pod set takes all resources of one group from one flavor.
 
-    /// Whether a new nominal quota would be of use only with the ceiling moved to it.
+    /// Whether the ceiling must move to the new nominal quota too, for the queue to be able to use that
+    /// quota.
     bool ceilingFollows(Quantity newNominal) const
     {
         return nominalIsCeiling || (ceiling && *ceiling < newNominal);
@@ -145,21 +156,23 @@ struct QueuePolicy {
     OwnVictims ownVictims = OwnVictims::None;
     /// Set if a job may preempt while it borrows. It is the highest priority that the victims may have.
     std::optional<qint64> borrowersVictimsUpTo;
-    bool triesNextFlavorToBorrow = false; ///< A flavor in which it would borrow does not end the search.
+    /// A flavor in which the job would borrow does not end the search for a flavor.
+    bool triesNextFlavorToBorrow = false;
     bool triesNextFlavorToPreempt = true;
-    bool prefersPreempting = false; ///< To borrowing.
-    double weight = 1;              ///< Under fair sharing.
-    bool reportsShare = false;      ///< Its status has a share, so fair sharing is on.
-    bool ordersByPastUse = false;   ///< Jobs of the local queues that have used least go first.
+    /// A flavor in which the job would preempt is preferred to one in which it would borrow.
+    bool prefersPreempting = false;
+    double weight = 1;            ///< The queue's weight under fair sharing.
+    bool reportsShare = false;    ///< The queue's status has a share, so fair sharing is on.
+    bool ordersByPastUse = false; ///< Jobs of the local queues that have used least go first.
 
     bool operator==(const QueuePolicy &) const = default;
 };
 
 /// A queue, a local queue or a cohort.
 struct QueueRecord : Identity {
-    QString parent;         ///< Of a local queue, the queue that it leads to.
-    QString inactivity;     ///< Why it admits nothing, if it does not.
-    bool isStopped = false; ///< On purpose. Any other queue that admits nothing is misconfigured.
+    QString parent; ///< The queue or cohort above this one. For a local queue, the queue that it leads to.
+    QString inactivity;     ///< Why the queue admits nothing. Empty for an active queue.
+    bool isStopped = false; ///< The queue was stopped on purpose. Any other inactive queue is misconfigured.
     bool isStrictFifo = false;
     Reclaim reclaim = Reclaim::Never;
     QueuePolicy policy;
@@ -173,7 +186,7 @@ struct QueueRecord : Identity {
 };
 
 struct QueueIndex : NameIndex<QueueRecord> {
-    QHash<QString, int> children; ///< By their parent's name.
+    QHash<QString, int> children; ///< The number of child queues, by their parent's name.
 
     void count(const QueueRecord &queue, int sign)
     {
@@ -191,12 +204,12 @@ struct FlavorRecord : Identity {
 };
 
 struct AdmissionCheckRecord : Identity {
-    bool sendsJobsElsewhere = false; ///< To other clusters.
+    bool sendsJobsElsewhere = false; ///< The check hands jobs on to other clusters.
 };
 
 /// An entry's place in its queue, as the scheduler itself reported it.
 struct ReportedPlace {
-    qint64 position = 0; ///< From 1.
+    qint64 position = 0; ///< Counted from 1.
     Uid entry;           ///< Empty for an entry that we cannot see.
     Timestamp seenAt;
 };

@@ -6,7 +6,7 @@
 namespace batchscope {
 namespace {
 
-/// What KubeRay gives the containers that it adds by itself.
+/// The requests that KubeRay gives to the containers which it adds by itself.
 ResourceList halfCoreAnd(std::string_view memory)
 {
     ResourceList requests;
@@ -57,7 +57,7 @@ PodSet raySubmitterOf(const JsonValue &job)
 Demand demandOfRay(const JsonValue &object)
 {
     const JsonValue spec = object["spec"];
-    // Such a job runs on a cluster that exists already, and that counts by itself.
+    // A job with a cluster selector runs on an existing RayCluster, whose pods are counted for that cluster.
     const bool borrowsCluster = !spec["clusterSelector"].members().empty();
     const bool isJob = borrowsCluster || spec["rayClusterSpec"].exists();
     const std::string_view mode = spec["submissionMode"].text();

@@ -29,7 +29,8 @@ struct Identity {
     QString qualifiedName() const { return namespaceName + u'/' + name; }
 };
 
-/// A kind that is derived from it can be compared only if it compares its own fields too.
+/// Accepts only Identity itself. A derived record therefore has no == until it defines one that compares its
+/// own fields too.
 template <std::same_as<Identity> Exactly>
 bool operator==(const Exactly &one, const Exactly &other)
 {
@@ -38,8 +39,8 @@ bool operator==(const Exactly &one, const Exactly &other)
 }
 
 struct Owner {
-    Uid uid;                              ///< Empty where there is none.
-    const Framework *framework = nullptr; ///< Its kind, if that is a job's.
+    Uid uid;                              ///< Empty if the object has no owner.
+    const Framework *framework = nullptr; ///< The owner's kind. Null unless that is a kind of job.
 
     bool operator==(const Owner &) const = default;
 };
@@ -47,40 +48,45 @@ struct Owner {
 /// MultiKueue keeps a job on a manager cluster, and runs a copy of it on a worker.
 enum class MultiKueueRole { None, Original, Copy };
 
-/// The value in labels that are kept as a "key=value" a line. Empty if there is none.
+/// Looks up a key in labels that are stored as one "key=value" on each line. Empty if the key is missing.
 QString labelIn(const QString &labels, QStringView key);
-/// The value of the team label, or the namespace where there is no such label to look for.
+/// The value of the team label, or the namespace if `teamLabel` is empty.
 inline QString teamOf(const QString &namespaceName, const QString &labels, const QString &teamLabel)
 {
     return teamLabel.isEmpty() ? namespaceName : labelIn(labels, teamLabel);
 }
 
-/// What its operator says of a job that has failed.
+/// What a failed job's operator says about the failure.
 struct JobVerdict {
     QString reason;
     bool isDeadline = false;
-    std::optional<Timestamp> decidedAt; ///< Before its pods were stopped.
-    QuotedOutput message;               ///< Ray puts the end of the job's log into it.
+    /// When the operator decided to fail the job, which is before it stopped the pods.
+    std::optional<Timestamp> decidedAt;
+    QuotedOutput message; ///< Ray puts the end of the job's log into this message.
 };
 
 struct JobRecord : Identity {
     const Framework *framework = nullptr;
     Owner owner;
-    std::optional<Timestamp> started;    ///< As its operator stamped it, which is often before any pod ran.
-    std::optional<Timestamp> stateSince; ///< For a job that has ended, is restarting or is suspended.
-    std::optional<Duration> timeLimit;   ///< After which its operator ends it, counted from `started`.
-    std::shared_ptr<const JobVerdict> verdict; ///< Null unless it has failed.
+    /// The start that the operator recorded, which is often before any pod ran.
+    std::optional<Timestamp> started;
+    std::optional<Timestamp> stateSince;       ///< For a job that has ended, is restarting or is suspended.
+    std::optional<Duration> timeLimit;         ///< The operator ends the job this long after `started`.
+    std::shared_ptr<const JobVerdict> verdict; ///< Null unless the job has failed.
     qint64 restarts = 0;
-    bool hasGangQueueLabel = false; ///< Its `ownQueue` is from the label of a scheduler that gates pods.
-    bool mayRestart = false; ///< It is known to have a retry left, so the loss of a pod would not end it.
-    JobState ownState = JobState::Unknown; ///< By the catalogue's rules alone.
-    Apart<JobSize> size;                   ///< As far as the object itself says.
+    bool hasGangQueueLabel = false; ///< `ownQueue` comes from the label of a scheduler that gates pods.
+    /// The job is known to have a retry left, so the loss of a pod would not end it.
+    bool mayRestart = false;
+    /// The state by the catalogue's rules alone, without regard to pods or queues.
+    JobState ownState = JobState::Unknown;
+    Apart<JobSize> size; ///< The size, as far as the object itself gives it.
     QString runtime;
-    std::shared_ptr<const RuntimeUse> runtimeUse; ///< Null unless its pods are those of its runtime.
-    QString queueLabel;                           ///< The queue that it asks the job manager for.
-    QString ownQueue;                             ///< The queue that its own spec names.
+    /// Null unless the job takes its pods from a training runtime.
+    std::shared_ptr<const RuntimeUse> runtimeUse;
+    QString queueLabel; ///< The queue that the job asks the job manager for.
+    QString ownQueue;   ///< The queue that the job's own spec names.
     QString podLabelValue;
-    QString labels;    ///< A "key=value" a line, but for those that only identify the object.
+    QString labels;    ///< One "key=value" on each line, without the labels that only identify the object.
     QString submitter; ///< The person whom one of the owner keys names.
     MultiKueueRole role = MultiKueueRole::None;
 
@@ -90,15 +96,16 @@ struct JobRecord : Identity {
 /// What ties a pod to a job.
 struct PodLineage {
     Owner owner;
-    QStringList jobLabels; ///< "key=value", for the catalogue's labels that could tell more than the owner.
-    QString submitter;     ///< As a job has it.
+    /// Each label, as "key=value", by which the catalogue could tie the pod to a job other than its owner.
+    QStringList jobLabels;
+    QString submitter; ///< See `JobRecord::submitter`.
 
     bool operator==(const PodLineage &) const = default;
 };
 
 enum class PodPhase { Pending, Running, Ended };
 
-/// Of a pod that has the job manager's queue label.
+/// The queue and the group of a pod that has the job manager's queue label.
 struct PodQueueing {
     QString queue;
     QString group;
@@ -106,28 +113,30 @@ struct PodQueueing {
     bool isGated = false;
 };
 
-/// Of a pod that asks for accelerators in any way.
+/// What is kept only for a pod that asks for accelerators in any way.
 struct PodDevices {
-    QString podLabels;                       ///< As a job has them.
-    std::shared_ptr<const PodShares> shares; ///< Null if it asks for them only by resources.
+    QString podLabels;                       ///< In the form of `JobRecord::labels`.
+    std::shared_ptr<const PodShares> shares; ///< Null if the pod asks for accelerators only by resources.
 };
 
-/// Of a pod that names the gang which a scheduler places it with.
+/// The gang that a pod names, for a scheduler that places such pods together.
 struct PodGang {
     SchedulerId scheduler;
-    QString name;  ///< Empty until the scheduler has put it into one.
-    QString queue; ///< The one that the pod's own label names.
+    QString name;  ///< Empty until the scheduler has put the pod into a gang.
+    QString queue; ///< The queue that the pod's own label names.
 };
 
-/// What most pods of jobs have none of.
+/// The fields of a PodRecord that are empty for most pods of jobs.
 struct PodRarities {
     std::shared_ptr<const ScrapeTarget> scrapeTarget;
     std::shared_ptr<const PodQueueing> queueing;
     std::shared_ptr<const PodGang> gang;
-    std::shared_ptr<const QStringList> enabledSchemes; ///< Of a Training Operator. Empty for all.
-    /// Only of a running pod that its controller would make again on another node.
+    /// The kinds that a Training Operator's pod is set to run. An empty list means all kinds. Null for any
+    /// other pod.
+    std::shared_ptr<const QStringList> enabledSchemes;
+    /// Null unless the pod is running, and its controller would recreate it on another node.
     std::shared_ptr<const Placement> placement;
-    QString labels; ///< As a job has them. Only of a pod that has a `placement`.
+    QString labels; ///< In the form of `JobRecord::labels`. Set only if `placement` is.
     std::shared_ptr<const std::vector<Repulsion>> repulsions;
 
     bool operator==(const PodRarities &) const = default;
@@ -138,10 +147,10 @@ struct PodRecord : Identity {
     QString node;
     PodPhase phase = PodPhase::Pending;
     bool failed = false;
-    bool isTerminating = false; ///< It still holds its room on the node, but does no work for its job.
+    bool isTerminating = false; ///< The pod still holds its room on the node, but does no work for its job.
     std::optional<Timestamp> started;
     std::optional<Timestamp> ended;
-    // Null for most pods.
+    // These three pointers are null for most pods.
     std::shared_ptr<const PodWait> waiting;
     std::shared_ptr<const PodTrouble> trouble;
     std::shared_ptr<const PodDevices> devices;
@@ -150,9 +159,9 @@ struct PodRecord : Identity {
     ResourceList requests; ///< As the scheduler counts them. Not to be trusted if there is a `problem`.
 
     const PodShares *shares() const { return devices ? devices->shares.get() : nullptr; }
-    /// It has its room and its devices on a node.
+    /// Whether the pod holds room and devices on a node.
     bool isResident() const { return !node.isEmpty() && phase != PodPhase::Ended; }
-    /// It names a queue, so it is a job if it belongs to no other.
+    /// Whether the pod names a queue, which makes it a job unless it belongs to another job.
     bool mayBeJob() const
     {
         return rare->queueing || (rare->gang && !rare->gang->queue.isEmpty() && !lineage->owner.framework);
@@ -192,28 +201,31 @@ struct RegisteredCard {
 struct NodeRecord : Identity {
     QString pool;
     ResourceList allocatable;
-    ResourceList unhealthy;         ///< The devices that are in its capacity, and that it does not offer.
+    ResourceList unhealthy;         ///< The devices that are in the node's capacity, but are not allocatable.
     QList<ResourceName> unreadable; ///< Listed in `allocatable`, with an amount that cannot be read.
     bool hasAllocatable = false;
     std::optional<bool> ready;
     bool cordoned = false;
-    bool isVirtual = false;    ///< It stands for a cloud or another cluster, and its figures are only limits.
-    bool isRegistered = false; ///< With HAMi or Volcano, even if its cards cannot be read from that.
+    /// The node stands for a cloud or another cluster, and its figures are only limits.
+    bool isVirtual = false;
+    /// The node is registered with HAMi or Volcano, even if the registration's cards cannot be read.
+    bool isRegistered = false;
     QList<RegisteredCard> registeredCards;
-    QList<DeviceUnit> partUnits; ///< Of the accelerators that it offers in other units than whole cards.
+    QList<DeviceUnit> partUnits; ///< The accelerator resources whose unit is not a whole card.
     QMap<QString, QString> labels;
     QList<Taint> taints;
     QList<NodeCondition> conditions;
     QStringList addresses;
 
-    /// Its taints that keep pods off, with those that its cordon and its conditions are about to give it.
+    /// The taints that keep pods off the node, including those that its cordon and its conditions are about
+    /// to give it.
     QList<Taint> barriers() const;
-    /// False while a cordon, a condition or a passing taint keeps ordinary pods off.
+    /// False while a cordon, a condition or a temporary taint keeps ordinary pods off.
     bool takesPods() const;
-    /// When its Ready condition last changed, or else when it was created.
+    /// When the node's Ready condition last changed, or else when the node was created.
     std::optional<Timestamp> readinessSince() const;
-    /// Nothing if it is not known. A node has none of a resource that it does not list, unless every node
-    /// must have some.
+    /// The allocatable amount of a resource. Empty if it is not known. A resource that the node does not list
+    /// counts as zero, except CPU, memory and pod slots, which are then unknown.
     std::optional<Quantity> offered(const ResourceName &name) const;
 
     bool operator==(const NodeRecord &) const = default;
@@ -242,7 +254,7 @@ struct PriorityClassRecord : Identity {
 
 struct ServiceRecord : Identity {
     Owner owner;
-    QString storeAddress; ///< Empty unless it seems to be a metrics store.
+    QString storeAddress; ///< Empty unless the Service seems to be a metrics store.
 };
 
 } // namespace batchscope

@@ -12,14 +12,16 @@ namespace batchscope {
 template <typename Record>
 using RecordsByUid = QHash<Uid, std::shared_ptr<const Record>>;
 
+/// One entry of a table's journal, from which history is recorded.
 template <typename Record>
 struct Change {
     std::shared_ptr<const Record> before; ///< Null for an object that was not known.
-    std::shared_ptr<const Record> after;  ///< Its last state, if it is gone.
+    std::shared_ptr<const Record> after;  ///< The new version, or the object's last state if it is `gone`.
     bool gone = false;
 };
 
-/// One version of an object in place of another. Either is null where there is none.
+/// One version of an object that replaced another. `before` is null for a new object, and `after` for one
+/// that has left the table.
 template <typename Record>
 struct Swap {
     std::shared_ptr<const Record> before;
@@ -54,12 +56,12 @@ public:
 
     const RecordsByUid<Record> &records() const { return m_records; }
     const Totals &totals() const { return m_totals; }
-    /// Those with a `problem`.
+    /// The records that have a `problem`.
     const RecordsByUid<Record> &misshapen() const { return m_misshapen; }
 
     void put(const Pointer &record)
     {
-        // Most updates of such a kind, as a node's heartbeat, change nothing that we keep.
+        // Skip an update that changes nothing that we keep, such as a node's heartbeat.
         if constexpr (std::equality_comparable<Record>) {
             if (const Pointer known = m_records.value(record->uid); known && *known == *record)
                 return;
@@ -73,7 +75,7 @@ public:
         m_records.insert(record->uid, record);
     }
 
-    /// The object was deleted. `last` is how it looked then, if that is known.
+    /// Removes an object that was deleted. `last` is its state at deletion, and may be null.
     void remove(const Uid &uid, const Pointer &last = {})
     {
         const Pointer old = take(uid);
@@ -86,7 +88,8 @@ public:
             m_totals.noteGone(latest);
     }
 
-    /// Makes `listed` all that one namespace holds; with no namespace, all that the table holds.
+    /// Replaces all the records of the namespace with `listed`. With an empty namespace, it replaces the
+    /// whole table.
     void replace(const QString &inNamespace, const std::vector<Pointer> &listed)
     {
         QSet<Uid> outdated = uidsIn(inNamespace);
@@ -100,14 +103,14 @@ public:
             remove(uid);
     }
 
-    /// The objects can no longer be seen, which is not their deletion.
+    /// Drops the records of a namespace that can no longer be seen. They are not journalled as deleted.
     void discard(const QString &inNamespace)
     {
         for (const Uid &uid : uidsIn(inNamespace))
             noteSwap({take(uid)});
     }
 
-    /// From now on changes are kept for `takeChanges`, beginning with the arrival of every present record.
+    /// Starts to keep changes for `takeChanges`. Every present record is first journalled as newly arrived.
     void journalEverything()
     {
         m_journalling = true;
@@ -117,7 +120,7 @@ public:
 
     std::vector<Change<Record>> takeChanges() { return std::exchange(m_changes, {}); }
 
-    /// For analysis, as the journal is for history. It gives nothing the first time, and when so much has
+    /// Returns the swaps since the last call, for the analysis. Empty on the first call, and when so much has
     /// changed that starting over is quicker.
     std::optional<Swaps<Record>> takeSwaps() { return std::exchange(m_swaps, Swaps<Record>()); }
 
@@ -170,7 +173,7 @@ template <typename Record>
 struct NameIndex {
     QHash<std::pair<QString, QString>, const Record *> byName;
 
-    /// Null if there is none. The namespace of a cluster-scoped object is empty.
+    /// Null if there is no such record. The namespace of a cluster-scoped object is empty.
     const Record *find(const QString &name, const QString &inNamespace = {}) const
     {
         return byName.value({inNamespace, name});

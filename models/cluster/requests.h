@@ -5,16 +5,16 @@
 
 namespace batchscope {
 
-/// In cores, bytes or devices.
+/// Converts an amount to a number of cores, bytes or devices.
 std::optional<double> inBaseUnit(const QString &resource, const std::optional<Quantity> &amount);
 
-/// Nothing if it cannot be read, or is not a believable number of devices.
+/// Reads an amount of the resource. Empty if it cannot be read, or is not a believable number of devices.
 std::optional<Quantity> amountOf(const ResourceName &name, const JsonValue &amount);
 
-/// Of a map from resources' names to quantities.
+/// Reads a map from resource names to quantities.
 ResourceList resourcesIn(const JsonValue &map);
 
-/// Of a container's `resources`, where a limit stands in for a missing request.
+/// Reads the requests in a container's `resources`. A limit stands in for a missing request.
 ResourceList requestsIn(const JsonValue &resources);
 
 /// A pod's requests in parts, for an operator that changes or adds a container before it makes the pod.
@@ -24,13 +24,13 @@ struct RequestParts {
     ResourceList podLevel;
     ResourceList overhead;
 
-    /// `status` adds a resize in progress. A template has none.
+    /// `status` lets a resize that is in progress be counted. Leave it out for a template.
     static RequestParts of(const JsonValue &spec, const JsonValue &status = {});
     ResourceList total() const;
 };
 
-/// What the scheduler sets aside for a pod: containers and sidecars, or the peak during start-up, then
-/// pod-level requests and overhead.
+/// What the scheduler sets aside for a pod. That is the sum of its containers and sidecars, or the peak
+/// during start-up if that is higher. Pod-level requests replace that amount, and overhead is added.
 ResourceList effectiveRequests(const JsonValue &spec, const JsonValue &status = {});
 
 } // namespace batchscope

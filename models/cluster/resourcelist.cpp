@@ -36,7 +36,7 @@ bool isGpuResource(std::string_view name)
 
 ResourceName::ResourceName(std::string_view text)
 {
-    // Nearly every container names the first two, which so cost no memory.
+    // Reuse the static names, which saves memory, since nearly every container requests CPU and memory.
     if (text == "cpu")
         *this = cpu();
     else if (text == "memory")

@@ -29,9 +29,10 @@ public:
     static const ResourceName &memory();
     static const ResourceName &podSlots();
     static const ResourceName &nvidiaGpu();
-    /// Stands for the GPUs of every vendor, where a job gives their number and not their name.
+    /// Stands for the GPUs of every vendor, for a job that gives a number of GPUs but no resource name.
     static const ResourceName &anyGpu();
-    /// Devices that are claimed through DRA go by their DeviceClass, whose name does not tell their kind.
+    /// Names devices that are claimed through DRA after their DeviceClass. The caller gives the kind, since a
+    /// class's name does not tell it.
     static ResourceName ofDeviceClass(const QString &name, ResourceKind kind);
 
     const QString &text() const { return m_text; }
@@ -51,7 +52,7 @@ private:
     bool m_isDeviceClass = false;
 };
 
-/// An amount of each of any resources, in the order of their names. Copies share their memory.
+/// Amounts of resources, sorted by the resources' names. Copies share their memory.
 class ResourceList
 {
 public:
@@ -78,10 +79,10 @@ public:
 
     void set(const ResourceName &name, Quantity amount) { slotOf(name) = amount; }
     void add(const ResourceName &name, Quantity amount) { slotOf(name) += amount; }
-    /// Each amount of the other list replaces this one's.
+    /// Sets each resource that `other` lists to its amount there.
     void overlay(const ResourceList &other);
     ResourceList times(qint64 count) const;
-    /// Each amount becomes the larger of the two.
+    /// Raises each amount to that in `other`, where that is larger.
     void raiseTo(const ResourceList &other);
     ResourceList &operator+=(const ResourceList &other);
     ResourceList &operator-=(const ResourceList &other);

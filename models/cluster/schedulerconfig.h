@@ -14,7 +14,7 @@ namespace batchscope {
 struct Integrations {
     QStringList frameworks;
     QStringList externalFrameworks; ///< As "Kind.version.group".
-    QString origin;                 ///< Where it was read, as a phrase.
+    QString origin;                 ///< A phrase that says where the configuration was read.
 
     bool operator==(const Integrations &) const = default;
 };
@@ -34,7 +34,8 @@ struct QuotaRules {
     /// The quota that claims of one DeviceClass are charged to.
     struct DeviceCharge {
         QString resource;
-        bool countsDevices = true; ///< Otherwise it counts something of theirs, such as memory.
+        /// If false, the quota counts a property of the devices, such as their memory.
+        bool countsDevices = true;
 
         bool operator==(const DeviceCharge &) const = default;
     };
@@ -48,7 +49,7 @@ struct QuotaRules {
     bool admitsOneAtATime = false;            ///< The next job waits until the pods of the last are ready.
     QStringList excludedPrefixes;
     std::vector<Transformation> transformations;
-    QMap<QString, DeviceCharge> deviceCharges; ///< By the class.
+    QMap<QString, DeviceCharge> deviceCharges; ///< By the name of the DeviceClass.
     bool ignoresUncovered = false;             ///< A resource for which a queue has no quota is free.
     bool enforcesCeilings = true;
     bool ceilingsAreInherited = false; ///< A queue is also held to the ceilings of the queues above it.
@@ -69,10 +70,10 @@ struct CpuAndMemory {
 struct LoadPlugin {
     QString name;
     CpuAndMemory high; ///< A node above either value is full.
-    std::optional<CpuAndMemory>
-        low;                  ///< Set for a plugin that moves pods, towards the nodes below both values.
+    /// Set only for a plugin that moves pods. It moves them to nodes that are below both values.
+    std::optional<CpuAndMemory> low;
     bool refusesPods = false; ///< A full node gets no new pods.
-    QStringList flaws;        ///< Each a clause on why it can never act, whatever its source holds.
+    QStringList flaws; ///< Each is a clause on why the plugin can never act, whatever data its source has.
 
     bool operator==(const LoadPlugin &) const = default;
 };
@@ -82,7 +83,7 @@ struct LoadEvidence {
     enum class Data { Unknown, Missing, Present };
 
     Data data = Data::Unknown;
-    QString reason;      ///< A clause on why it is unknown or missing.
+    QString reason;      ///< A clause on why the data is unknown or missing.
     QSet<QString> nodes; ///< The names under which the source has data, if it is present.
 };
 

@@ -21,13 +21,13 @@ namespace batchscope {
 
 struct NodeIndex {
     QHash<QString, const NodeRecord *> byName;
-    QMap<QString, int> labelKeys; ///< With how many nodes have each.
+    QMap<QString, int> labelKeys; ///< Every key of a node label, with the number of nodes that have it.
 
     void count(const NodeRecord &node, int sign);
 };
 
 struct StoreServices {
-    QStringList addresses; ///< Of the Services that seem to be metrics stores.
+    QStringList addresses; ///< The addresses of the Services that seem to be metrics stores.
 
     void count(const ServiceRecord &service, int sign);
 };
@@ -39,7 +39,8 @@ class Scheduler;
 struct SchedulerState;
 struct Snapshot;
 
-/// For a scheduler whose pods name their gang. The gang's object does not say how it stands.
+/// Works out a gang's state from its pods. A scheduler whose pods name their gang needs this, because the
+/// gang's own object does not give the state.
 class GangRules
 {
 public:
@@ -49,13 +50,16 @@ public:
     virtual void settle(QueueEntry &entry, const SchedulerState &state, const Snapshot &snapshot) const = 0;
 };
 
-/// What is known of one scheduler. Each has tables of its own, since a list replaces all that a table holds.
+/// What is known of one scheduler. Each scheduler has its own tables, since a new list replaces all that a
+/// table holds.
 struct SchedulerState {
     SchedulerInfo info;
     const Scheduler *rules = nullptr;
-    const GangRules *gangRules = nullptr; ///< Set where `gangs` takes the place of `entries`.
+    const GangRules *gangRules = nullptr; ///< Null unless the scheduler uses `gangs` instead of `entries`.
     RecordTable<QueueEntry, EntryTotals> entries;
-    NamedTable<QueueEntry> gangs; ///< As their objects have them. A JobIndex gives each job a settled copy.
+    /// The gangs as their objects describe them. A JobIndex gives each job a copy whose state is settled from
+    /// the pods.
+    NamedTable<QueueEntry> gangs;
     RecordTable<QueueRecord, QueueIndex> queues;
     RecordTable<QueueRecord> localQueues;
     RecordTable<QueueRecord> cohorts;
@@ -66,7 +70,7 @@ struct SchedulerState {
     std::optional<QuotaRules> quotaRules;
     std::optional<Integrations> integrations;
     std::optional<LoadPlugins> loadPlugins;
-    QString version; ///< Empty if it is not known.
+    QString version; ///< Empty if the scheduler's version is not known.
 };
 
 /// All that is known of one cluster. A copy is cheap, and shares every record.
@@ -77,7 +81,7 @@ struct Snapshot {
     }
 
     const Catalogue *catalogue;
-    /// A job that has restarted lately is restarting, so its state depends on the time.
+    /// A job's state depends on the time, since a job that has restarted recently counts as restarting.
     Clock clock = systemNow;
     std::deque<JobTable> jobs;                  ///< By framework index.
     std::vector<std::optional<bool>> installed; ///< By framework index.
@@ -94,24 +98,25 @@ struct Snapshot {
     EventNotes events;
     LogNotes logs;
     JobMemory memory;
-    std::shared_ptr<const Forecasts> forecasts; ///< Made from an earlier copy. Null while there are none.
+    /// Made from an earlier copy of the snapshot. Null while there are none.
+    std::shared_ptr<const Forecasts> forecasts;
     QHash<QString, NodeSample> nodeSamples;
-    QString usageSource; ///< Of `nodeSamples`. Empty while there are none.
+    QString usageSource; ///< The source of `nodeSamples`. Empty while there are no samples.
     QHash<QString, std::shared_ptr<const NodeGpus>> gpuReadings;
     QHash<QString, double> nodeMetric; ///< The custom metric that the operator chose.
     Trends trends;
-    double idlePercent = 0; ///< Every stretch in `trends.idlePods` stayed under it.
+    double idlePercent = 0; ///< The GPU utilization that every stretch in `trends.idlePods` stayed under.
     QString clusterId;      ///< The UID of kube-system, where that can be read.
     std::vector<Source> sources;
 
     /// Replaces the samples, and adds them to the trends.
     void takeNodeSamples(const QHash<QString, NodeSample> &samples, const QString &from);
-    /// If they came from that source.
+    /// Drops the samples if they came from the source `from`.
     void dropNodeSamples(const QString &from);
 
     const Source &source(QAnyStringView name) const { return findSource(sources, name); }
 
-    /// The scheduler that gates whole jobs. It is empty if there is none.
+    /// The scheduler that gates whole jobs, or an empty state if there is none.
     const SchedulerState &manager() const;
     /// The source that tells which jobs are managed.
     const Source &managedJobsSource() const { return source(manager().info.entrySource); }
@@ -119,17 +124,20 @@ struct Snapshot {
     /// manager's does.
     bool hasGangQueuesForAnyKind() const;
     std::optional<bool> isEnabled(const QString &integration) const;
-    /// Nothing if the answer depends on labels of the namespace that cannot be read.
+    /// Whether the selector matches the namespace. Empty if that depends on labels of the namespace that
+    /// cannot be read.
     std::optional<bool> selectsNamespace(const LabelSelector &selector, const QString &name) const;
-    /// Whether the job manager looks at the jobs of that namespace. Nothing if that is not known.
+    /// Whether the job manager looks at the jobs of the namespace. Empty if that is not known.
     std::optional<bool> managesNamespace(const QString &name) const;
-    /// The first scheduler whose plugins for real load are known. It is empty if there is none.
+    /// The first scheduler whose load-aware plugins are known, or an empty state if there is none.
     const SchedulerState &loadAwareScheduler() const;
-    /// Until DRA's objects are there, it cannot be told what a pod with claims holds.
+    /// Whether DRA's objects are still loading. Until they have loaded, it is unknown what a pod with claims
+    /// holds.
     bool isLoadingDevices() const;
-    /// Under a role that cannot list nodes, those that its pods run on.
+    /// Maps the names and addresses that metrics use for nodes to the nodes' names. If the role cannot list
+    /// nodes, the nodes that visible pods run on are used.
     NodeNames nodeNames() const;
-    /// Of the kinds that take most of its memory.
+    /// The number of objects of the kinds that take most of the snapshot's memory.
     qsizetype objectCount() const;
 };
 

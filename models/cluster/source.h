@@ -7,9 +7,9 @@ namespace batchscope {
 
 enum class SourceState { Loading, Ok, Partial, Absent, Forbidden, LoginRequired, Unavailable, Stale };
 
-/// The word in reports.
+/// The key used in reports.
 QString keyOf(SourceState state);
-/// The word in the window.
+/// The text that the window shows.
 QString labelOf(SourceState state);
 
 /// How much of something is known.
@@ -18,24 +18,25 @@ enum class Coverage { None, Some, All };
 /// One thing that we read from a cluster, and how that is going.
 struct Source {
     QString name;
-    QString purpose; ///< What would be missing without it.
+    QString purpose; ///< What would be missing without this source.
     SourceState state = SourceState::Loading;
     QString detail;
     QString fix;
-    /// When its data was last known to be right. Nothing without data, or while a watch keeps it right.
+    /// When the data was last known to be right. Empty if there is no data, or while a watch keeps the data
+    /// current.
     std::optional<Timestamp> readAt;
     Coverage coverage = Coverage::None;
-    QStringList namespaces; ///< Those that were read, when the coverage is Some.
+    QStringList namespaces; ///< The namespaces that were read, when the coverage is Some.
     qsizetype misshapen = 0;
-    std::optional<double> loadedShare; ///< While it loads, where that is known.
-    bool notSetUp = false;             ///< It is optional, and waits for the operator to want it.
-    bool lacksObjects = false;         ///< Some could not be read at all.
-    QString missingPermission;         ///< What a role must allow, while it is forbidden.
-    bool isCatchingUp = false;         ///< Its data is from before an outage, and a new list is on its way.
+    std::optional<double> loadedShare; ///< The share that has loaded so far, if that is known.
+    bool notSetUp = false;             ///< The source is optional, and the operator has not set it up.
+    bool lacksObjects = false;         ///< Some objects could not be read at all.
+    QString missingPermission;         ///< What a role must allow, while the source is forbidden.
+    bool isCatchingUp = false;         ///< The data is from before an outage, and a new list is on its way.
 
-    /// Something that is not installed is known to have no objects.
+    /// Whether the namespace's objects are known. A source that is not installed is known to have no objects.
     bool knows(const QString &inNamespace) const;
-    /// Within these namespaces; with none, within the cluster.
+    /// The coverage within the namespaces of `filter`, or within the whole cluster if `filter` is empty.
     Coverage coverageOf(const QStringList &filter) const;
     bool isCurrent() const { return state == SourceState::Ok || state == SourceState::Partial; }
     bool hasFailed() const
@@ -46,7 +47,7 @@ struct Source {
     bool operator==(const Source &) const = default;
 };
 
-/// How much a list knows, from how much each of its sources does.
+/// Combines the coverage of several sources into that of a list which is made from them.
 class CoverageSum
 {
 public:
@@ -97,7 +98,7 @@ constexpr auto history = "history"_L1;
 constexpr auto prometheus = "prometheus"_L1;
 } // namespace sources
 
-/// The source of that name, or one that is still loading.
+/// The source of that name. If there is none, it returns a placeholder in the state Loading.
 const Source &findSource(const std::vector<Source> &all, QAnyStringView name);
 
 } // namespace batchscope

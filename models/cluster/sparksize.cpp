@@ -9,7 +9,8 @@
 namespace batchscope {
 namespace {
 
-/// The operator passes `sparkConf` to Spark and then its own typed fields, so a typed field wins.
+/// Reads the settings of a SparkApplication. The operator passes `sparkConf` to Spark and then its own typed
+/// fields, so a typed field wins.
 class SparkSettings
 {
 public:
@@ -173,7 +174,7 @@ qint64 SparkSettings::firstExecutors() const
 {
     const std::optional<qint64> instances =
         count(typedOrConf(m_spec["executor"]["instances"], "executor.instances"));
-    // The operator passes the typed numbers on only with the typed switch.
+    // The operator passes the numbers in `dynamicAllocation` to Spark only if its `enabled` is true.
     const bool isTyped = m_spec["dynamicAllocation"]["enabled"].boolean() == true;
     const JsonValue typed = isTyped ? m_spec["dynamicAllocation"] : JsonValue();
     constexpr qint64 usualExecutors = 2;
@@ -195,7 +196,8 @@ Demand demandOfSpark(const JsonValue &object, QString &problem)
     const SparkSettings settings(spec, problem);
     Demand demand{settings.podsOf("driver", spec["mode"].text() == "client" ? 0 : 1),
                   settings.podsOf("executor", settings.firstExecutors())};
-    // Where Spark's own settings name no device, a template file that we cannot read may do so.
+    // If Spark's own settings name no device, a template file that we cannot read may do so. The size is then
+    // unknown.
     const bool namesDevices =
         std::ranges::any_of(demand, [](const PodSet &set) { return set.requests.devices() > Quantity(); });
     const bool hasTemplateFile = spec["sparkConf"]["spark.kubernetes.driver.podTemplateFile"].exists() ||

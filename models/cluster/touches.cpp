@@ -19,7 +19,7 @@ void takeSwaps(Table &table, Swaps<typename Table::RecordType> &swaps, bool &isE
         isEverything = true;
 }
 
-/// It asks every table, so that none goes on keeping its swaps.
+/// Takes the swaps of every table, even after one has shown a change, so that none goes on keeping its swaps.
 template <typename... Tables>
 bool hasAnyChanged(Tables &...tables)
 {
@@ -30,7 +30,8 @@ bool hasAnyChanged(Tables &...tables)
     return std::ranges::count(std::array{hasChanged(tables)...}, true) > 0;
 }
 
-/// A queue's status changes with every admission, and concerns only the jobs that wait for that quota.
+/// Whether only the queue's amounts have changed. They change with every admission, and concern only the jobs
+/// that wait for that quota.
 bool differOnlyInAmounts(const Swap<QueueRecord> &swap)
 {
     if (!swap.before || !swap.after)
@@ -42,7 +43,7 @@ bool differOnlyInAmounts(const Swap<QueueRecord> &swap)
     return same == *swap.after;
 }
 
-/// Returns the names of those whose quotas have changed.
+/// Returns the names of the queues whose quotas have changed. Any change beyond amounts sets `isEverything`.
 template <typename Table>
 QSet<QString> takeQuotaChanges(Table &table, bool &isEverything)
 {
@@ -75,7 +76,7 @@ Touches Touches::takeFrom(Snapshot &snapshot)
         takeSwaps(scheduler.gangs, touches.entries, isEverything);
         touches.queues += takeQuotaChanges(scheduler.queues, isEverything);
         touches.hasCohorts |= !takeQuotaChanges(scheduler.cohorts, isEverything).isEmpty();
-        // A LocalQueue's amounts bear on no job, but where it leads does.
+        // A LocalQueue's amounts affect no job, so only its other changes count.
         takeQuotaChanges(scheduler.localQueues, isEverything);
         isEverything |= hasAnyChanged(scheduler.flavors, scheduler.admissionChecks);
     }

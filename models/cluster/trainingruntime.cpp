@@ -54,7 +54,8 @@ Demand TrainingRuntime::demandFor(const RuntimeUse &use) const
     Demand sets;
     for (const Step &step : steps) {
         PodSet &set = sets.emplace_back(step.pods);
-        // Under MPI the launcher has the trainer's label, and the nodes are the job that is named so.
+        // Under MPI the launcher has the trainer's label, and the nodes are the replicated job that is named
+        // "node".
         const bool isNodes = isMpi ? set.name == u"node" : step.isTrainer;
         if (isNodes && use.nodes)
             set.count = launcherIsNode ? std::max(*use.nodes - 1, qint64(1)) : *use.nodes;

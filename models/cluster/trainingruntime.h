@@ -12,7 +12,7 @@ struct ContainerResources {
     ResourceList limits;
 
     static ContainerResources read(const JsonValue &resources);
-    /// A limit stands in for a missing request.
+    /// The requests, with a limit standing in for each missing request.
     ResourceList effective() const;
 };
 
@@ -27,7 +27,7 @@ struct RuntimeUse {
 
 /// The spec of a TrainingRuntime or a ClusterTrainingRuntime.
 struct TrainingRuntime {
-    /// One of its replicated jobs.
+    /// One of the runtime's replicated jobs.
     struct Step {
         PodSet pods;
         bool isTrainer = false;

@@ -16,7 +16,7 @@ void LoadWindow::addSample(Timestamp at, Load load)
 void LoadWindow::addSpan(TimeRange span, Load load)
 {
     std::erase_if(m_spans, [&](const auto &old) { return old.first.to <= span.to - length; });
-    // Joined up to a minute, or 5,000 nodes would keep 10 MB of samples.
+    // Join spans up to a minute long. Otherwise 5,000 nodes would keep 10 MB of samples.
     constexpr Duration longestJoined = 1min;
     if (m_spans.empty() || m_spans.back().first.to != span.from || span.to <= span.from ||
         span.to - m_spans.back().first.from > longestJoined) {

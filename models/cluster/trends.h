@@ -10,7 +10,7 @@ namespace batchscope {
 
 /// What analysis needs of the recent past.
 
-/// An older sample says nothing about now.
+/// A sample that is older than this is not used as a current reading.
 constexpr Duration oldestUsableSample = 5min;
 
 /// One node's last ten minutes.
@@ -24,11 +24,11 @@ public:
         double bytes = 0;
     };
 
-    /// A sample holds for the time since the one before, unless that was long ago.
+    /// Adds a sample, which stands for the time since the previous sample unless that was long ago.
     void addSample(Timestamp at, Load load);
-    /// In order of time.
+    /// Spans must be added in order of time.
     void addSpan(TimeRange span, Load load);
-    /// Nothing until nearly all of the ten minutes up to the last sample are known.
+    /// Empty until nearly all of the ten minutes up to the last sample are known.
     std::optional<Load> mean() const;
 
 private:
@@ -37,9 +37,10 @@ private:
 
 /// A time in which every reading of every device of one pod was under the idle threshold.
 struct IdleStretch {
-    TimeRange span; ///< Of no length after one sample.
+    TimeRange span; ///< Has zero length after the first sample.
     double gpus = 0;
-    bool mayBeOlder = true; ///< No reading shows the time just before it.
+    /// The stretch may have begun earlier, since no reading covers the time just before it.
+    bool mayBeOlder = true;
 };
 
 struct Trends {

@@ -18,7 +18,7 @@ namespace batchscope {
 
 namespace {
 
-/// Null for a context that is none of the demo's.
+/// Null if the context is not one of the demo's.
 const demo::Profile *profileOf(const QString &context)
 {
     const auto found = std::ranges::find(demo::profiles(), context, &demo::Profile::name);
@@ -30,7 +30,7 @@ const demo::Profile *profileOf(const QString &context)
 class Demo::SimulatedCluster
 {
 public:
-    /// Its story is the one that is told from `origin` on.
+    /// The simulation is run from `origin` on. With `stillAt`, it stops at that time.
     SimulatedCluster(const demo::Profile &profile, Timestamp origin, std::optional<Timestamp> stillAt = {})
         : m_profile(profile), m_origin(origin), m_stillAt(stillAt)
     {
@@ -118,7 +118,8 @@ private:
     demo::Sensors m_sensors;
     demo::JobLives m_lives;
     std::optional<demo::FixedObjects> m_devices;
-    std::vector<demo::Node> m_nodesAtStart; ///< A copy, since the simulation's own change on another thread.
+    /// A copy, since the simulation's own nodes change on another thread.
+    std::vector<demo::Node> m_nodesAtStart;
     std::optional<demo::Simulation> m_simulation;
     std::once_flag m_started;
     int m_ticks = 0;
@@ -160,7 +161,7 @@ std::shared_ptr<Demo::SimulatedCluster> Demo::clusterAt(const std::string &prefi
     constexpr size_t mostKept = 4;
     if (m_still.size() == mostKept)
         m_still.pop_front();
-    // A story is told for some hours, and the demo's earlier past repeats it.
+    // The demo's past repeats the same three hours of simulation, which bounds the work of catching up.
     constexpr Duration length = 3h;
     const Timestamp origin = at - ((at - m_begunAt) % length + length) % length;
     return m_still.emplace_back(prefix, std::make_shared<SimulatedCluster>(*profile, origin, at)).second;

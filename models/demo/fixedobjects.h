@@ -13,9 +13,9 @@ public:
     FixedObjects(const QString &file, Timestamp now);
 
     void publish(ObjectApi &api) const;
-    /// Renews what grows old: the samples of its nodes, and what an autoscaler last said.
+    /// Publishes again the objects that grow stale: the samples of nodes, and what an autoscaler last said.
     void renew(ObjectApi &api, Timestamp now) const;
-    /// The page of one of its GPU exporters, by the path of a request.
+    /// The page of one of the file's GPU exporters, by the path of a request. Empty for any other path.
     std::optional<QByteArray> answer(const std::string &path) const;
 
 private:

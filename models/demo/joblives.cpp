@@ -66,7 +66,7 @@ void JobLives::serveLog(const QString &pod, const httplib::Request &request,
 {
     const std::scoped_lock lock(m_mutex);
     const auto found = m_jobs.find(pod.section(u"-worker-"_s, 0, -2));
-    // Of the jobs that are stuck, only the one that keeps crashing has ever run.
+    // A pod of no simulated job is one of the fixed stuck jobs, of which only the crashing one has ever run.
     if (found == m_jobs.end()) {
         response.set_content(
             "Reading /etc/pipeline/settings.toml\nerror: the setting \"bucket\" is missing\n", "text/plain");

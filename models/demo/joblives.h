@@ -17,7 +17,7 @@ public:
 
     /// Answers a request for that pod's log.
     void serveLog(const QString &pod, const httplib::Request &request, httplib::Response &response) const;
-    /// As if every job had been watched from its start.
+    /// Adds each job's use of resources to `memory`, as if the job had been watched from its start.
     void addUses(JobMemory &memory, Timestamp now) const;
 
 private:

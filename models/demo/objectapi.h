@@ -27,7 +27,7 @@ public:
     /// Forgets the events so far, so that a watch from before them gets 410.
     void compact();
 
-    /// `path` is the request's, less any prefix.
+    /// `path` is the request's path, without any prefix.
     void serve(const std::string &path, const httplib::Request &request, httplib::Response &response);
 
 private:

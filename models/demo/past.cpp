@@ -18,7 +18,7 @@ class Past
 public:
     explicit Past(const Profile &profile) : m_profile(profile) {}
 
-    /// `busy` is 1 at the profile's own pace.
+    /// Invents the observations of one slot of time. `busy` is 1 at the profile's own pace.
     void live(TimeRange slot, double busy)
     {
         m_slot = slot;
@@ -132,7 +132,8 @@ private:
                 continue;
             if (event == u"created" || event == u"deleted")
                 add(metric::counting(u"services"_s, event), labels, count);
-            // Rounding to the nearest would lose every single event of a counter that misses most.
+            // Round at random. Rounding to the nearest would lose every lone event of a counter that misses
+            // most events.
             if (hasKueue)
                 add(metric::reportedByOperators(event), labels,
                     std::floor(count * operatorMiscount(event) + m_random.bounded(1.0)));
@@ -171,7 +172,7 @@ private:
     const Profile &m_profile;
     QRandomGenerator m_random;
     TimeRange m_slot;
-    QMap<QString, double> m_waiting; ///< In this slot, by team.
+    QMap<QString, double> m_waiting; ///< The number of waiting jobs in this slot, by team.
 };
 
 } // namespace
@@ -191,7 +192,7 @@ std::vector<Observation> inventPast(const Profile &profile, Timestamp now)
     Past past(profile);
     const TimeRange night = unrecordedNight(now);
     for (Timestamp start = startOfPast(now); start < now;) {
-        // As fine as a chart of that age can show.
+        // Make each slot as fine as a chart of that age can show.
         const Duration age = now - start;
         const Duration length = age > 26h     ? 1h
                                 : age > 7h    ? Duration(30min)

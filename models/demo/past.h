@@ -13,8 +13,8 @@ TimeRange unrecordedNight(Timestamp now);
 /// A week of history up to `now`, in keeping with the profile, with a night that was not recorded.
 std::vector<Observation> inventPast(const Profile &profile, Timestamp now);
 
-/// Names for what `inventPast` counts up to `now`, in the samples of that resolution that the query's range
-/// touches.
+/// Invents named events for what `inventPast` counts up to `now`. It covers the samples, at `resolution`,
+/// that the query's range touches.
 std::vector<ObjectEvent> inventEvents(const Profile &profile, const EventQuery &query, Timestamp now,
                                       Duration resolution);
 

@@ -52,7 +52,7 @@ double queuedShareAt(Timestamp time, const Habit &habit, const Profile &profile,
     if (!profile.enabledIntegrations.contains(integration))
         return 0;
     const auto start = std::ranges::find(profile.milestones, integration, &Milestone::turnedOn);
-    // What was always on gains slowly.
+    // The share of an integration that was always on grows slowly.
     const double progress =
         start == profile.milestones.end()
             ? 1 - toSeconds(now - time) / toSeconds(1000 * 24h)
@@ -60,7 +60,8 @@ double queuedShareAt(Timestamp time, const Habit &habit, const Profile &profile,
     return habit.queuedShare * std::clamp(progress, 0.0, 1.0);
 }
 
-/// Each day's jobs before the detailed history, and after that the very jobs that Activity counts.
+/// The habit's created jobs: a total for each day before the detailed history, and after that the same counts
+/// that Activity shows.
 std::vector<AdoptionRows::Piece> jobsOf(const Habit &habit, const Profile &profile, TimeRange range,
                                         const std::vector<Observation> &week, Timestamp now)
 {

@@ -18,7 +18,7 @@ void tell(Failure &failure, const Story &story)
     failure.blame = usualBlameFor(failure.cause);
     failure.exitCode = story.exitCode;
     failure.isLogRead = true;
-    // There are thousands of failures, and few stories.
+    // Cache each story's clue, since there are thousands of failures and few stories.
     thread_local QHash<QString, std::optional<LogClue>> clues;
     if (!clues.contains(story.log))
         clues.insert(story.log, LogPatterns::builtIn().find(story.log));
@@ -46,7 +46,7 @@ Failure failureOfRun(const JobRun &run, const QString &name, const QString &node
             .endedJob = true};
 }
 
-/// Some failures are the cluster's doing, which the live simulation has little of.
+/// Gives some failures a cause, such as a preemption or a lost node, that the live simulation lacks.
 void vary(Failure &failure, const JobRun &run, const Profile &profile, QRandomGenerator &random)
 {
     const int ticket = random.bounded(100);
@@ -100,7 +100,7 @@ void inventAttempts(UsageRows &rows, const Profile &profile)
 
 PastFailures inventFailures(const Profile &profile, TimeRange range, Timestamp now)
 {
-    // The story holds still for an hour, so that a row keeps its time while it is looked at.
+    // Keep the invented past fixed for an hour, so that a row keeps its time while it is looked at.
     const UsageRows usage = inventUsage(profile, floorTo(now, 1h));
     QHash<Uid, double> gpusOf;
     for (const GpuHold &hold : usage.holds)

@@ -5,14 +5,15 @@
 
 namespace batchscope::demo {
 
-/// For a failed run of `inventUsage`.
+/// Invents the diagnosis of a failed run from `inventUsage`.
 FailurePtr inventFailure(const Profile &profile, const JobRun &run, double gpus);
-/// Adds one for each failed run of the rows.
+/// Adds a failed attempt for each failed run in `rows`.
 void inventAttempts(UsageRows &rows, const Profile &profile);
 /// Diagnoses for the failed jobs of `inventUsage`.
 PastFailures inventFailures(const Profile &profile, TimeRange range, Timestamp now);
 
-/// Adds the jobs that ended on each node in the last day. On a lemon, most of them failed.
+/// Adds the jobs that ended on each node in the last day. On a node with `Ailment::FailsJobs`, most of them
+/// failed.
 void inventEndings(JobMemory &memory, const Profile &profile, const std::vector<Node> &nodes, Timestamp now);
 
 } // namespace batchscope::demo

@@ -35,7 +35,7 @@ void inventPastJobs(const Profile &profile, Timestamp now,
                     const std::function<bool(const JobRun &)> &isWanted,
                     const std::function<bool(PastJob)> &take)
 {
-    // As for its failures, the story holds still for an hour.
+    // Keep the invented past fixed for an hour, as `inventFailures` does.
     const Timestamp end = floorTo(now, 1h);
     UsageRows usage = inventUsage(profile, end);
     QHash<Uid, double> gpusOf;

@@ -5,8 +5,8 @@
 
 namespace batchscope::demo {
 
-/// The jobs of `inventUsage` that ended before the simulation's own, the last first, until `take` returns
-/// false. Only those that `isWanted` are made in full.
+/// Passes the ended jobs of `inventUsage` to `take`, the last first, until `take` returns false. Jobs that
+/// `isWanted` rejects are skipped before they are made in full.
 void inventPastJobs(const Profile &profile, Timestamp now,
                     const std::function<bool(const JobRun &)> &isWanted,
                     const std::function<bool(PastJob)> &take);

@@ -13,7 +13,7 @@ std::vector<TimeRange> recordedTimes(Timestamp now);
 // These take a run of `inventUsage`.
 const Pool &poolOfPastRun(const Profile &profile, const JobRun &run, double gpus);
 QString nodeOfPastRun(const Profile &profile, const JobRun &run, double gpus);
-/// With a name and a UID that no job of the simulation has.
+/// Returns the run with a name and a UID that no job of the simulation has.
 JobRun asPastRun(JobRun run);
 
 /// Some runs of each job that the teams submit.

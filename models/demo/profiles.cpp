@@ -48,7 +48,7 @@ namespace {
 
 struct Sharing {
     Habit habit;
-    QMap<QString, int> otherTeams; ///< Each takes that much of the habit's weight.
+    QMap<QString, int> otherTeams; ///< How much of the habit's weight each other team takes.
 };
 
 std::vector<Habit> sharedOut(const std::vector<Sharing> &all)

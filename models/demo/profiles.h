@@ -18,7 +18,7 @@ struct Pool {
     int memoryGiB = 0;
     int gpus = 0;
 
-    /// As the label of its nodes has it.
+    /// The model that the label of the pool's nodes names.
     QString gpuModel() const;
     /// Every large pool has a node that is broken or being drained.
     bool hasUnluckyNode() const { return unluckyNode() < nodes; }
@@ -35,19 +35,21 @@ struct Habit {
     int gpusPerPod = 0;
     int coresPerPod = 4;
     Duration typicalRun = 10min;
-    double queuedShare = 1; ///< The rest is submitted without a Kueue queue.
+    double queuedShare = 1; ///< The share of jobs that are submitted to a Kueue queue.
 };
 
 /// One step of a cluster's past with Kueue.
 struct Milestone {
     int daysAgo = 0;
-    QString turnedOn;      ///< An integration. Its teams move their jobs to Kueue over the next two months.
+    /// The integration that was turned on. Teams move its jobs to Kueue over the next two months.
+    QString turnedOn;
     QString versionBefore; ///< The version of Kueue that was replaced.
 };
 
-/// One of a few accounts of the team. Some jobs name none.
+/// Picks one of a few accounts of the team as the job's owner. Empty for some jobs.
 QString ownerOfJob(const QString &team, const QString &job);
 
+/// Describes one simulated cluster: its nodes, the work that its teams submit, and its past.
 struct Profile {
     QString name;
     quint32 seed = 0;
@@ -56,7 +58,8 @@ struct Profile {
     QStringList enabledIntegrations;
     Duration betweenArrivals = 10s;
     bool hasMetrics = true;
-    bool hasStuckJobs = false; ///< The demo's files in resources/, a forgotten notebook, and ailing nodes.
+    /// Adds the objects of the demo's files in resources/, a forgotten notebook, and ailing nodes.
+    bool hasStuckJobs = false;
     QString kueueVersion;
     std::vector<Milestone> milestones; ///< The oldest first.
 

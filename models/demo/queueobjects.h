@@ -5,7 +5,8 @@
 
 namespace batchscope::demo {
 
-/// A ClusterQueue and a LocalQueue for each team, in one cohort, and Volcano's queue, with their usage now.
+/// Publishes a ClusterQueue and a LocalQueue for each team, their cohorts, and Volcano's queue, with their
+/// present usage.
 void publishQueues(ObjectApi &api, const Profile &profile, const std::list<Job> &jobs);
 
 } // namespace batchscope::demo

@@ -12,13 +12,13 @@ namespace batchscope::demo {
 class Sensors
 {
 public:
-    /// The exporters' pods.
+    /// Publishes the exporters' pods, the notebook, the Prometheus Service and the custom metrics API.
     void install(ObjectApi &api, const std::vector<Node> &nodes);
     void sample(ObjectApi &api, const Simulation &simulation, Timestamp now);
 
     /// The answer to a request for an exporter's page or a custom metric.
     std::optional<QByteArray> answer(const std::string &path) const;
-    /// As if the simulation had been watched for a while.
+    /// The trends that there would be if the simulation had been watched for a while.
     Trends trends(Timestamp now) const;
 
 private:

@@ -129,7 +129,7 @@ void Simulation::progress(Job &job)
     }
 }
 
-/// Kueue's queues are one cohort, and lend each other all that they do not use.
+/// Kueue's queues share one tree of cohorts, and lend each other all that they do not use.
 bool Simulation::hasQuotaFor(const Job &job) const
 {
     const bool isVolcano = job.habit->kind == Kind::VolcanoJob;

@@ -21,7 +21,7 @@ struct Node {
     int freeCores = 0;
     int freeGpus = 0;
     double busyCores = 0;
-    int notebookGpus = 0; ///< A forgotten notebook holds them, and leaves them idle.
+    int notebookGpus = 0; ///< GPUs that a forgotten notebook holds and leaves idle.
     Ailment ailment = Ailment::None;
 };
 
@@ -31,17 +31,17 @@ struct Job {
     const Habit *habit = nullptr;
     QString name;
     int pods = 1;
-    bool queued = false; ///< Through Kueue.
-    double effort = 1;   ///< The share of its requested cores that it uses.
+    bool queued = false; ///< The job is queued through Kueue.
+    double effort = 1;   ///< The share of its requested cores that the job uses.
     Timestamp created;
     Phase phase = Phase::Waiting;
     std::optional<Timestamp> placed;
     Timestamp phaseBegan;
     Timestamp phaseEnds;
-    std::vector<Node *> placement; ///< For each pod.
+    std::vector<Node *> placement; ///< The node of each pod that has one.
     bool changed = true;
-    bool isStuck = false;       ///< It runs for hours, and leaves its GPUs idle.
-    bool isUnplaceable = false; ///< It was given its quota and its pods, whether or not nodes had room.
+    bool isStuck = false;       ///< The job runs for a long time, and leaves its GPUs idle.
+    bool isUnplaceable = false; ///< The job was given its quota and its pods, whether or not nodes had room.
 
     int gpus() const { return pods * habit->gpusPerPod; }
     bool holdsQuota() const
@@ -55,11 +55,12 @@ struct Job {
 class Simulation
 {
 public:
-    /// Starts with some hours already lived.
+    /// Starts with three hours already simulated.
     Simulation(const Profile &profile, Timestamp now);
 
     void advanceTo(Timestamp now);
-    /// The same before anything was published, so the jobs that were deleted meanwhile are no changes.
+    /// Like `advanceTo`, for use before anything is published. Jobs that were deleted meanwhile are not
+    /// reported as changes.
     void catchUpTo(Timestamp now);
 
     const std::vector<Node> &nodes() const { return m_nodes; }

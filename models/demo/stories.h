@@ -19,16 +19,16 @@ struct Story {
 
 /// The same name always gives the same story.
 const Story &storyOf(const QString &job, bool hasGpus);
-/// The pod that fails first.
+/// The index of the pod that fails first.
 size_t culpritOf(const Job &job);
 QJsonObject statusOfFailedPod(const Job &job, size_t pod);
-/// What that pod prints as it fails. The others only lose their peer.
+/// What the pod prints as it fails. Every pod but the culprit only reports that it lost its peer.
 QString lastWordsOf(const Job &job, size_t pod);
 
-/// Of the first pod of some jobs, this GPU does far less than the others.
+/// In some jobs, the first pod's GPU with this index does far less work than the others.
 constexpr int laggingDevice = 2;
 bool hasLaggingGpu(const Job &job);
-/// In percent, of a running job's other GPUs.
+/// The utilization, in percent, of a running job's GPUs other than a lagging one.
 double gpuUtilizationOf(const Job &job);
 constexpr double laggingShare = 0.35;
 

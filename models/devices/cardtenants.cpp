@@ -36,7 +36,7 @@ void addPublishedCards(std::vector<TenantedCard> &cards, const QString &node, co
     QHash<const Device *, TenantedCard *> byDevice;
     for (qsizetype index = 0; const DeviceStock::Item &item : stock.items()) {
         const Device &device = *item.device;
-        // A part whose card is not known stands for itself.
+        // A partition whose card is not known is listed as a card of its own.
         const qsizetype key = item.card < 0 ? index : item.card;
         ++index;
         if (device.traits->type == DeviceType::Other)

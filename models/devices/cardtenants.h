@@ -4,7 +4,7 @@
 
 namespace batchscope {
 
-/// One physical card, and the pods that objects show to be on it.
+/// One physical card, and the pods that use it according to the cluster's objects.
 struct TenantedCard {
     struct Tenant {
         const PodRecord *pod = nullptr; ///< Null for a claim that no pod on the node uses.
@@ -18,8 +18,9 @@ struct TenantedCard {
     QString model;
     bool isTainted = false;
     std::vector<Tenant> tenants;
-    QString placeholder; ///< The pod that keeps the card for its tenants, as "namespace/name". An exporter
-                         ///< names that pod.
+    /// The pod that reserves the card for its tenants, as "namespace/name". An exporter names this pod as the
+    /// card's user.
+    QString placeholder;
 
     /// Whether an exporter's reading is of this card, or of a part of it.
     bool isReadAs(const GpuDevice &device) const
@@ -29,8 +30,8 @@ struct TenantedCard {
     }
 };
 
-/// The cards that DRA, HAMi, Volcano or KAI name. A device plugin tells no object which card it has given to
-/// a pod. The result lasts as long as the snapshot is unchanged.
+/// The node's cards that DRA, HAMi, Volcano or KAI name. Cards from a plain device plugin are left out, since
+/// no object says which of them a pod was given. The result is valid while the snapshot is unchanged.
 std::vector<TenantedCard> tenantedCardsOn(const QString &node, const Snapshot &snapshot);
 
 } // namespace batchscope

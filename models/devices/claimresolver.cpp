@@ -7,7 +7,8 @@ namespace batchscope {
 
 namespace {
 
-/// Nothing where the terms that could be read leave it open. A class's name proves nothing.
+/// The type of device that the selection picks. Empty if the terms that were understood leave it open. The
+/// class's name is not used, since it proves nothing.
 std::optional<DeviceType> typeSelectedBy(const DeviceSelection &selection, const Snapshot &snapshot)
 {
     if (selection.driver.isEmpty())
@@ -22,7 +23,8 @@ std::optional<DeviceType> typeSelectedBy(const DeviceSelection &selection, const
     return hasOnlyWholeGpus ? std::optional(DeviceType::WholeGpu) : std::nullopt;
 }
 
-/// The scheduler takes the first alternative that it can serve, so only what they have in common is known.
+/// Reduces `ask` to what it has in common with `alternative`. The scheduler takes the first alternative that
+/// it can serve, and we cannot tell which that is.
 void widenBy(DeviceAsk &ask, const DeviceAsk &alternative)
 {
     ask.isKindKnown = ask.isKindKnown && alternative.isKindKnown &&
@@ -32,7 +34,7 @@ void widenBy(DeviceAsk &ask, const DeviceAsk &alternative)
     ask.selection.hasUnreadTerms = true;
 }
 
-/// Two requests for the same devices compete for them, so they count as one.
+/// Adds the ask, or merges it into an earlier ask for the same devices, since the two compete for them.
 void addAsk(std::vector<DeviceAsk> &asks, const DeviceAsk &ask)
 {
     const auto same = std::ranges::find_if(asks, [&](const DeviceAsk &one) {
@@ -92,7 +94,7 @@ std::optional<DeviceAsk> ClaimResolver::askServing(const ResourceName &resource)
     for (const auto &one : m_snapshot->dra.classes.records()) {
         const bool serves = isImplicit ? one->name == resource.text().section(u'/', 1)
                                        : one->extendedResource == resource.text();
-        // Of several, the scheduler takes the newest, and then the first by name.
+        // If several classes serve it, the scheduler takes the newest, and then the first by name.
         if (serves &&
             (!serving || std::tie(one->created, serving->name) > std::tie(serving->created, one->name)))
             serving = one.get();

@@ -4,26 +4,27 @@
 
 namespace batchscope {
 
-/// An object without which it cannot be told what a claim asks for.
+/// A missing or unreadable object that leaves it unknown what a claim asks for.
 struct ClaimGap {
     enum class Kind { Template, Claim, Class };
 
     Kind kind = Kind::Template;
     QString name;
-    bool isMissing = false; ///< Otherwise its kind cannot be read.
+    /// The object is known not to exist. If false, the object or its kind cannot be read.
+    bool isMissing = false;
 
-    /// The source that lists its kind.
+    /// The source that lists objects of this kind.
     QLatin1StringView source() const;
-    /// "the ResourceClaimTemplate pair".
+    /// A phrase such as "the ResourceClaimTemplate two-gpus".
     QString describe() const;
 };
 
 struct ClaimAsks {
     std::vector<DeviceAsk> asks;
-    std::optional<ClaimGap> gap; ///< The first, if there are any.
+    std::optional<ClaimGap> gap; ///< The first gap, if there are any.
 };
 
-/// Looks up what claims ask for. It lasts as long as the snapshot is unchanged.
+/// Looks up what claims ask for. It is valid while the snapshot is unchanged.
 class ClaimResolver
 {
 public:
@@ -34,14 +35,15 @@ public:
     /// What one pod with these claims asks for.
     ClaimAsks asksOf(const std::vector<ClaimUse> &claims, const QString &namespaceName,
                      Allocated allocated = Allocated::Included) const;
-    /// The set with its claims looked up, for a NodeSpace, which leaves out the claims of any other.
+    /// Returns the pod set with its unallocated claims looked up, and tied to the node of any allocated ones.
+    /// A NodeSpace ignores the claims of a set that has not been through this.
     PodSet withClaims(PodSet pods, const QString &namespaceName) const;
-    /// The node that has the devices of those claims which are allocated already. Empty if there is none.
+    /// The node that has the devices of the claims which are already allocated. Empty if there is none.
     QString nodeTiedBy(const std::vector<ClaimUse> &claims, const QString &namespaceName) const;
-    /// One request alone. Its kind is unknown if its class is.
+    /// Looks up a single request. The kind of device is unknown if the request's class is unknown.
     DeviceAsk askOf(const DeviceRequest &request) const;
-    /// For any one device of the class that serves the resource on nodes which do not offer it. Nothing if no
-    /// class does.
+    /// An ask for one device of the DeviceClass that serves the resource on nodes which do not offer it.
+    /// Empty if no class serves the resource.
     std::optional<DeviceAsk> askServing(const ResourceName &resource) const;
 
 private:

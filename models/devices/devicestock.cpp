@@ -105,7 +105,7 @@ DeviceStock::Room DeviceStock::roomFor(const DeviceAsk &ask) const
         const bool isWhole = traits.type == DeviceType::WholeGpu;
         if (!item.device->matches(ask.selection) || (isWhole && cards.contains(item.card)))
             continue;
-        // Only the scheduler's own arithmetic tells how many claims these can serve together.
+        // Only the scheduler can tell how many claims shared or overlapping devices can serve together.
         if (traits.allowsSeveralClaims || (traits.overlapsOthers && !isWhole))
             return {};
         if (isWhole)

@@ -4,25 +4,25 @@
 
 namespace batchscope {
 
-/// The devices that DRA drivers publish for one node, and which of them are taken. Copy it and change the
-/// copy to try something out. It lasts as long as the snapshot is unchanged.
+/// The devices that DRA drivers publish for one node, and which of them are taken. To try something out,
+/// change a copy. It is valid while the snapshot is unchanged.
 class DeviceStock
 {
 public:
     struct Item {
         const Device *device = nullptr;
         const DeviceSliceRecord *slice = nullptr;
-        /// The first item that is on the same card, which may be this one. -1 for a part whose card is not
-        /// known.
+        /// The index of the first item on the same card, which may be this item. -1 for a partition whose
+        /// card is not known.
         qsizetype card = -1;
         bool isTainted = false;
-        int claims = 0;              ///< That it is allocated to.
-        bool isTakenOnTrial = false; ///< By `take`, which counts as one of those claims.
+        int claims = 0;              ///< The number of claims that the device is allocated to.
+        bool isTakenOnTrial = false; ///< `take` has taken the device, which counts as one of `claims`.
     };
 
-    /// Of the devices that suit one request. Each amount is empty where it cannot be told.
+    /// Counts of the devices that suit one request. An amount is empty if it cannot be told.
     struct Room {
-        std::optional<qint64> most; ///< If none were allocated or tainted.
+        std::optional<qint64> most; ///< How many would be free if none were allocated or tainted.
         std::optional<qint64> free;
         qint64 tainted = 0;
     };
@@ -31,25 +31,27 @@ public:
     DeviceStock(const Snapshot &snapshot, const QString &node);
 
     const QList<Item> &items() const { return m_items; }
-    /// Those that hold any of the items.
+    /// The claims that hold any of the node's devices.
     const QList<const ClaimRecord *> &claims() const { return m_claims; }
     /// The drivers that have yet to publish some of the node's slices.
     const QStringList &incompleteDrivers() const { return m_incompleteDrivers; }
     /// Whether the allocated device is one of the items, or would be if it were still published.
     bool covers(const AllocatedDevice &allocated) const;
 
-    /// For an item that is a whole GPU or no GPU. A card is taken once any part or twin of it is.
+    /// Whether the item is in use. A whole GPU is also in use once a partition of its card, or another device
+    /// for the same card, is. Do not call it for a partition.
     bool isTaken(const Item &item) const;
     bool isFree(const Item &item) const { return !item.isTainted && !isTaken(item); }
     Room roomFor(const DeviceAsk &ask) const;
 
-    /// Takes as many of them as are free. With a negative count, it gives back some that were taken so.
+    /// Takes up to `count` free devices that suit the ask. A negative count gives back devices that this
+    /// function took.
     void take(const DeviceAsk &ask, qint64 count);
     void release(const ClaimRecord &claim) { countClaim(claim, -1); }
 
 private:
     void addSlice(const DeviceSliceRecord &slice, const QString &node, const Snapshot &snapshot);
-    /// Returns whether the claim has any of the items.
+    /// Adds `sign` to the count of each item that the claim holds. Returns whether the claim holds any.
     bool countClaim(const ClaimRecord &claim, int sign);
 
     const SliceIndex *m_slices = nullptr;
@@ -60,7 +62,7 @@ private:
     bool m_knowsClaims = true;
 };
 
-/// Whether every claim of the cluster is known, so that a device which none of them has is free.
+/// Whether every claim of the cluster is known, so that a device which is in no claim is surely free.
 bool knowsAllClaims(const Snapshot &snapshot);
 
 } // namespace batchscope

@@ -51,8 +51,8 @@ Grant grantOf(const AllocatedDevice &allocated, const Snapshot &snapshot)
                 *allocated.consumedMemory / traits.memory.value_or(Quantity()).approximately(), 0.0, 1.0);
         return grant;
     }
-    // A driver withdraws a device that has failed, and the claim keeps it. Only the request tells what it
-    // was.
+    // A driver withdraws a device that has failed, but the claim keeps it. Only the request then tells what
+    // the device was.
     if (!allocated.request)
         return {&allocated};
     const DeviceAsk ask = ClaimResolver(snapshot).askOf(*allocated.request);
@@ -83,7 +83,8 @@ bool publishesNoGpusFor(const QString &node, const Snapshot &snapshot)
                         [&](const auto &entry) { return entry.second > 0 && isOfGpus(entry.first); });
 }
 
-/// A pod that has ended shared the claim with those whose time overlapped its own.
+/// The number of pods that share the claim, at least 1. For a pod that has ended, it counts the pods that ran
+/// at the same time.
 double sharersOf(const PodRecord &pod, const ClaimUse &use, const Snapshot &snapshot)
 {
     const auto sharesIt = [&pod](const PodRecord *other) {

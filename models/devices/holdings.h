@@ -6,12 +6,13 @@
 
 namespace batchscope {
 
-/// What pods and claims hold, in cards: a replica is its share of one, and a MIG slice its sevenths.
+/// Counts what pods and claims hold in physical cards. A replica counts as its share of a card, and a MIG
+/// slice as its part of the card's compute slices.
 
-/// One device of a claim that is a GPU or a part of one, or that may be.
+/// One allocated device of a claim that is, or may be, a GPU or a part of one.
 struct Grant {
     const AllocatedDevice *allocated = nullptr;
-    const Device *device = nullptr; ///< Null if it is not published now.
+    const Device *device = nullptr; ///< Null if the device is not published at present.
     std::optional<DeviceType> type;
     std::optional<double> cards;
 };
@@ -20,27 +21,29 @@ using Grants = QVarLengthArray<Grant, 8>;
 
 Grants grantsOf(const ClaimRecord &claim, const Snapshot &snapshot);
 
-/// Null unless that claim of the pod is known and allocated.
+/// The pod's claim of that name. Null unless the claim is known, readable and allocated.
 const ClaimRecord *allocatedClaimOf(const PodRecord &pod, const QString &name, const Snapshot &snapshot);
-/// Those that are known and allocated, with the one that serves its ordinary requests.
+/// The pod's claims that are known and allocated, including the claim that serves its ordinary requests.
 QVarLengthArray<const ClaimRecord *, 2> allocatedClaimsOf(const PodRecord &pod, const Snapshot &snapshot);
 
-/// Its requests, without those that an allocated claim serves.
+/// The pod's requests, without those that an allocated claim serves.
 ResourceList requestsOutsideClaims(const PodRecord &pod, const Snapshot &snapshot);
 
-// Each of these is for a pod that has or had a node, and gives nothing where the amount is not known.
+// The functions below take a pod that has or had a node. Each result is empty if it is not known.
 
-/// Its part of one card that HAMi, Volcano or KAI shares out.
+/// The pod's part of one card that HAMi, Volcano or KAI shares out.
 std::optional<double> cardsInPart(const CardPart &part, const PodRecord &pod, const NodeRecord *node);
-/// By resources and annotations.
+/// The cards that the pod holds through resources and annotations.
 std::optional<double> cardsOutsideClaims(const PodRecord &pod, const Snapshot &snapshot);
-/// All that are in one of its claims, whoever shares that. A claim that is gone counts by what it asked for.
+/// All the cards in one of the pod's claims, however many pods share it. A claim that is gone is counted by
+/// what it asked for.
 std::optional<double> cardsInClaim(const PodRecord &pod, const ClaimUse &use, const Snapshot &snapshot);
 
-/// All of them. Pods that share a claim split its cards evenly.
+/// All the cards that the pod holds. Pods that share a claim split its cards evenly.
 std::optional<double> cardsOf(const PodRecord &pod, const Snapshot &snapshot);
 
-/// The model that its claims' devices or its node's labels give. Empty if neither does.
+/// The GPU model from the labels of the pod's node, or else from the devices of its claims. Empty if neither
+/// gives one.
 QString gpuModelOf(const PodRecord &pod, const Snapshot &snapshot);
 
 } // namespace batchscope

@@ -13,12 +13,12 @@ namespace batchscope {
 
 namespace {
 
-/// One vendor's cards as one way offers them: a device plugin, or DRA.
+/// One vendor's cards as either a device plugin or DRA offers them.
 struct Offer {
     double units = 0;
     double whole = 0;
     double taken = 0;
-    double tainted = 0; ///< Of those that are not taken.
+    double tainted = 0; ///< Cards that are tainted and not taken.
     bool isShared = false;
     std::optional<double> physical = 0;
 };
@@ -244,8 +244,8 @@ void CardCounter::addClaims()
     }
 }
 
-/// Without the claims, it is not known who has the node's DRA devices. Without the slices too, any claim may
-/// be for a GPU.
+/// Marks the figures that unreadable claims leave unknown. Without the claims, it is unknown who holds the
+/// node's DRA devices. Without the slices too, any claim may be for a GPU.
 void CardCounter::noteUnreadClaims()
 {
     const bool publishesGpus = m_cards.resources.size() > m_pluginRows;
@@ -266,7 +266,7 @@ void CardCounter::noteUnreadClaims()
     }
 }
 
-/// Where a plugin and DRA offer one vendor's cards, they are the same cards.
+/// Adds up the vendors. If both a plugin and DRA offer a vendor's cards, the cards are counted once.
 void CardCounter::addUp()
 {
     for (const auto &[vendor, plugin, dra] : m_vendors) {

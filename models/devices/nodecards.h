@@ -4,15 +4,15 @@
 
 namespace batchscope {
 
-/// One accelerator resource, in the scheduler's units. For DRA it is a driver's whole GPUs, or one sort of
-/// its partitions.
+/// The counts of one accelerator resource on a node, in the scheduler's units. Under DRA, a resource is a
+/// driver's whole GPUs, or one sort of its partitions.
 struct DeviceCount {
     QString resource;
     DeviceKind kind = DeviceKind::Whole;
     std::optional<double> allocatable;
     std::optional<double> requested;
 
-    /// "nvidia.com/gpu, shared: 12 of 32".
+    /// Text such as "nvidia.com/gpu, shared: 12 of 32".
     QString describe() const;
 };
 
@@ -20,20 +20,21 @@ struct DeviceCount {
 /// figures.
 struct NodeCards {
     std::vector<DeviceCount> resources;
-    // These two are in the scheduler's units of whole devices, and so include replicas that go by that name.
+    // These two count the resources of whole devices as the scheduler does, so they include replicas that are
+    // offered under such a name.
     std::optional<double> allocatable;
     std::optional<double> requested;
 
     std::optional<double> physical;
     std::optional<double> held;
-    // These three are of the cards that can be had whole. One is taken once any part of it is held.
+    // These three count the cards that can be had whole. A card is taken once any part of it is held.
     std::optional<double> whole;
     std::optional<double> taken;
     std::optional<double> free;
-    QString model;          ///< As a DRA driver gives it.
+    QString model;          ///< The model that a DRA driver gives.
     bool isPartial = false; ///< Some DRA devices are missing from the figures.
 
-    /// Whether the scheduler's units are anything but cards.
+    /// Whether any cards are handed out in parts, so that the scheduler's units are not cards.
     bool hasParts() const;
 };
 

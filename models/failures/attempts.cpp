@@ -17,14 +17,16 @@ bool isSameRun(const Failure &one, const Failure &other)
     return one.pod == other.pod && one.container == other.container && one.at == other.at;
 }
 
-/// Moves the attempt that ended last out of `rest`, in the order in which its pods failed.
+/// Removes the casualties of the attempt that ended last from `rest`. Returns them in the order in which they
+/// failed.
 std::vector<Casualty> takeLastAttempt(std::vector<Casualty> &rest, std::optional<Timestamp> lastSuccess)
 {
     TimeRange last =
         std::ranges::max_element(rest, {}, [](const Casualty &one) {
             return std::pair(one.failure.attempt.to, -one.failure.attempt.from.time_since_epoch());
         })->failure.attempt;
-    // Where a pod has succeeded since a failure, the job went on, so a much later failure is no victim of it.
+    // If a pod has succeeded since a failure, the job went on, so a much later failure is not a victim of the
+    // earlier one.
     if (lastSuccess)
         last.from = std::max(last.from, std::min(*lastSuccess, last.to - longestVerdict));
     const auto within = std::ranges::partition(rest, [&](const Casualty &one) {
@@ -41,7 +43,8 @@ std::vector<Casualty> takeLastAttempt(std::vector<Casualty> &rest, std::optional
         one.failure.attempt.from = last.from;
         firstEnd = std::min(firstEnd, one.failure.attempt.to);
     }
-    // A remembered failure gives up the pods that turn out to belong to this later attempt.
+    // A remembered failure may have counted pods that turn out to belong to this later attempt, so reset its
+    // totals.
     for (Casualty &one : rest) {
         if (Failure &earlier = one.failure; earlier.attempt.to >= firstEnd) {
             earlier.attempt.to = earlier.time();
@@ -111,14 +114,16 @@ private:
         if (failure.cause != FailureCause::Application || failure.isLogRead ||
             failure.basis == Failure::Basis::Log)
             return Standing::Cause;
-        // An exit code looks the same on a victim, so it does not outweigh the logs that were read.
+        // A victim has the same sort of exit code as a culprit, so an exit code does not outweigh the logs
+        // that were read.
         return m_wasJudged || m_hasReadEnough ? Standing::PassedOver : Standing::Cause;
     }
 
     const std::vector<Casualty> &m_casualties;
     std::vector<const Casualty *> m_toRead;
     qint64 m_pods = 0;
-    bool m_wasJudged = false; ///< Its logs were read before, when it had no fewer casualties.
+    /// The attempt's logs were read before, when it had at least as many casualties.
+    bool m_wasJudged = false;
     bool m_hasReadEnough = false;
 };
 
@@ -138,7 +143,7 @@ void addUp(Failure &failure, const std::vector<Casualty> &casualties, qint64 pod
             hoursByPod[one.pod] = std::max(hoursByPod[one.pod], one.failure.gpuHours.value_or(0));
         unreadLogs += one.dependsOnLog && !one.failure.isLogRead && one.failure.pod != failure.pod ? 1 : 0;
     }
-    // A remembered failure was counted while its pods were there.
+    // Keep the count of a remembered failure, which was made while its pods existed.
     if (failure.job.isEmpty())
         failure.unreadLogs = unreadLogs;
     if (!hoursByPod.isEmpty())
@@ -146,7 +151,7 @@ void addUp(Failure &failure, const std::vector<Casualty> &casualties, qint64 pod
                                     std::accumulate(hoursByPod.begin(), hoursByPod.end(), 0.0));
 }
 
-/// For a job that has failed, where no pod of its last attempt is left to say why.
+/// Diagnoses a failed job from its own object, when no pod of its last attempt is left to say why.
 Failure failureWithoutPods(const Job &job, std::optional<Timestamp> lastAttemptEnded)
 {
     const JobRecord &record = *job.record;
@@ -166,11 +171,11 @@ Failure failureWithoutPods(const Job &job, std::optional<Timestamp> lastAttemptE
     return failure;
 }
 
-/// Whether the job's end is too long after the attempt for that to be why.
+/// Whether the job ended so long after the attempt that the attempt cannot be the reason.
 bool cameBeforeTheEnd(const std::vector<Casualty> &attempt, const Job &job)
 {
     const std::optional<Timestamp> end = job.record->stateSince;
-    // Other jobs may go on without a failed pod, and end much later.
+    // A job that failed for another reason may have gone on without a failed pod, and ended much later.
     const bool endsAtOnce = job.verdict && (job.verdict->reason == u"BackoffLimitExceeded" ||
                                             job.verdict->reason == u"PodFailurePolicy");
     return end && std::ranges::all_of(attempt, [&](const Casualty &one) {
@@ -181,7 +186,7 @@ bool cameBeforeTheEnd(const std::vector<Casualty> &attempt, const Job &job)
 
 void addRemembered(std::vector<Casualty> &casualties, const Failure &remembered)
 {
-    // That nothing was known is no evidence.
+    // Ignore a remembered end that was diagnosed without any pod, since it is no evidence.
     if (remembered.pod.isEmpty() && remembered.endedJob && remembered.basis != Failure::Basis::Queue)
         return;
     Casualty casualty{.failure = remembered, .hasRecovered = !remembered.endedJob};
@@ -189,7 +194,7 @@ void addRemembered(std::vector<Casualty> &casualties, const Failure &remembered)
         if (one.pod && isSameRun(one.failure, remembered))
             casualty.log = one.log;
     }
-    // What was read of this very run since then replaces the guess that was made without it.
+    // If this run's log has been read since, it replaces the guess that was remembered without the log.
     const auto knowsMore = [&](const Casualty &one) {
         return one.pod && isSameRun(one.failure, remembered) && one.failure.isLogRead &&
                !remembered.isLogRead;
@@ -210,7 +215,8 @@ Attempt attemptOf(const std::vector<Casualty> &casualties, Failure &failure)
     return attempt;
 }
 
-/// A launcher, a driver or a head without GPUs reports what went wrong on its workers' nodes.
+/// Clears the node of suspicion if the failed pod has no GPUs in a job that has some. Such a launcher, driver
+/// or head only reports what went wrong on its workers' nodes.
 void noteHelper(Failure &failure, const std::vector<Casualty> &casualties, const Job &job)
 {
     const auto isHelper = [&](const Casualty &one) {

@@ -8,12 +8,12 @@ namespace batchscope {
 /// One failed attempt of a job.
 struct Attempt {
     FailurePtr failure;
-    std::optional<FailedRun> log;      ///< That of the container which failed first, while its pod exists.
-    std::vector<FailedRun> wantedLogs; ///< Those that could change the diagnosis, the earliest first.
-    bool needsEvents = false;          ///< Only an event can name the pod that preempted it.
+    std::optional<FailedRun> log;      ///< The log of the container that failed first, while its pod exists.
+    std::vector<FailedRun> wantedLogs; ///< The logs that could change the diagnosis, the earliest first.
+    bool needsEvents = false;          ///< Only an event can name the pod that preempted the attempt.
 };
 
-/// Says why jobs failed, by the rules of docs/failures.md. It lasts as long as the snapshot is unchanged.
+/// Says why jobs failed, by the rules of docs/failures.md. It is valid while the snapshot is unchanged.
 class FailureFinder
 {
 public:
@@ -22,9 +22,10 @@ public:
     {
     }
 
-    /// Nothing for a job that has had no failed attempt.
+    /// The job's last failed attempt. Empty if it has had none.
     std::optional<Attempt> lastOf(const Job &job) const;
-    /// The last first. `entry` is its Workload as it was at some time, and may be null.
+    /// Up to `most` failed attempts, the last first. `entry` is some version of the job's Workload, and may
+    /// be null.
     std::vector<Attempt> allOf(const Job &job, const QueueEntry *entry, size_t most) const;
 
 private:

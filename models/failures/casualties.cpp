@@ -49,7 +49,8 @@ std::optional<Failure> stopOf(const Job &job, const QueueEntry *entry, Timestamp
     return stop;
 }
 
-/// A container that cannot be made has failed only once something has ended its attempt.
+/// Dates the containers that cannot be created at `end`, or drops them if there is no end. Such a container
+/// has failed only once something has ended its attempt.
 void endStuck(std::vector<Casualty> &casualties, std::optional<Timestamp> end)
 {
     std::erase_if(casualties, [&](const Casualty &one) { return one.isStuck && !end; });
@@ -81,7 +82,8 @@ void explainBy(std::vector<Casualty> &casualties, const Failure &stop)
     casualties.push_back({stop});
 }
 
-/// From when on the job's pods were stopped because it was done, or because a person wanted that.
+/// The time from which the job's pods were stopped on purpose, because the job was done or a person asked for
+/// it.
 std::optional<Timestamp> stoppedOnPurposeFrom(const Job &job, const QueueEntry *entry,
                                               const Snapshot &snapshot)
 {
@@ -99,7 +101,8 @@ std::optional<Timestamp> stoppedOnPurposeFrom(const Job &job, const QueueEntry *
     return record.ownState == JobState::Suspended ? record.stateSince : std::nullopt;
 }
 
-/// A pod that was deleted has failed only as the victim of another's failure, or if that ended its job.
+/// Drops the casualties of deleted pods. A deleted pod has failed only if it is the victim of another
+/// failure, or if its deletion ended the job.
 void dropStopped(std::vector<Casualty> &casualties, Timestamp endsJobFrom = Timestamp::max())
 {
     std::vector<Timestamp> real;

@@ -5,12 +5,14 @@
 
 namespace batchscope {
 
-/// All that has failed in the job, over any attempts, with what its deadline or an eviction explains. Pods
-/// that were stopped on purpose are left out. `entry` is its Workload, and may be null.
+/// Everything that has failed in the job, over all attempts. A deadline or an eviction is given as the cause
+/// where it explains a failure. Pods that were stopped on purpose are left out. `entry` is the job's
+/// Workload, and may be null.
 std::vector<Casualty> casualtiesOf(const Job &job, const QueueEntry *entry, const Snapshot &snapshot,
                                    Timestamp now);
 
-/// Whether the job manager has evicted the entry, other than because a person deactivated it.
+/// Whether the job manager has evicted the entry, other than because it was deactivated or replaced. `entry`
+/// may be null.
 bool isEvictedByQueue(const QueueEntry *entry);
 
 } // namespace batchscope

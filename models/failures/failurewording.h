@@ -4,7 +4,7 @@
 
 namespace batchscope {
 
-/// None of these has any text of the job's log.
+/// Puts a Failure into words. None of these functions quotes the job's log.
 
 /// Sentences on what happened, to which pod, and what shows it.
 QString describe(const Failure &failure);
@@ -12,7 +12,7 @@ QString describe(const Failure &failure);
 QString describeBlame(Blame blame);
 /// "Out of memory (the job's fault)".
 QString summaryOf(const Failure &failure);
-/// For a failure whose pod cannot be asked for a log.
+/// Says why there is no log to show, for a failure whose pod cannot be asked for one.
 QString explainNoLog(const Failure &failure);
 /// What to do next.
 QString adviceFor(const Failure &failure);

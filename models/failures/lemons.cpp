@@ -8,7 +8,7 @@ namespace {
 
 using JobsByNode = QHash<QString, QSet<size_t>>;
 
-/// The others are the job's own doing, or that of a scheduler.
+/// Whether a bad node could have caused the failure. Other causes are the job's own doing, or a scheduler's.
 bool mayComeOfNode(const Failure &failure)
 {
     return !failure.isNodeCleared &&

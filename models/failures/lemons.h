@@ -5,7 +5,8 @@
 
 namespace batchscope {
 
-/// The nodes on which unrelated jobs keep failing, by name. `failures` has the last one of each job.
+/// Finds the nodes on which unrelated jobs keep failing, and returns a problem for each by the node's name.
+/// `failures` has the last failure of each job.
 QHash<QString, NodeProblem> findLemons(const std::vector<FailurePtr> &failures, const JobIndex &jobs,
                                        const Snapshot &snapshot, Timestamp now);
 

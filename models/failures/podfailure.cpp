@@ -26,7 +26,7 @@ bool wasLostAt(std::optional<Timestamp> time, const QString &name, const Snapsho
     return node->ready != true || (time && node->readinessSince() > time);
 }
 
-/// The scheduler may mark a pod and then spare it.
+/// Whether the disruption really ended the pod. The scheduler may mark a pod and then spare it.
 bool isDisrupted(const PodRecord &pod, const Snapshot &snapshot)
 {
     return !pod.trouble->disruption.isEmpty() &&
@@ -121,7 +121,7 @@ void applyGpuProblems(Failure &failure, const NodeRecord &node, const Snapshot &
     }
 }
 
-/// `container` is null where none has ended.
+/// `container` is null if no container has ended.
 Casualty casualtyOf(const PodRecord &pod, const ContainerTrouble *container, const Snapshot &snapshot)
 {
     static const ContainerTrouble none;
@@ -154,7 +154,7 @@ Casualty casualtyOf(const PodRecord &pod, const ContainerTrouble *container, con
     return casualty;
 }
 
-/// For a pod that the cluster ended, or that failed with no container to show for it.
+/// Makes the casualty of a pod that the cluster ended, or that failed although no container did.
 Casualty casualtyOfPod(const PodRecord &pod, std::optional<FailureCause> cause, const NodeRecord *node,
                        const Snapshot &snapshot, Timestamp now)
 {
@@ -172,7 +172,8 @@ Casualty casualtyOfPod(const PodRecord &pod, std::optional<FailureCause> cause, 
     failure.detail = trouble.message.isEmpty() ? trouble.disruptionMessage : trouble.message;
     if (cause == FailureCause::Evicted && failure.detail.contains(overOwnLimit))
         failure.blame = Blame::Job;
-    // Its peers may fail while it is still within its grace period.
+    // Date the trouble from the disruption, since the pod's peers may fail while it is still within its grace
+    // period.
     if (cause && trouble.disruptedAt)
         failure.firstTrouble = std::min(failure.firstTrouble, *trouble.disruptedAt);
     // A node is marked about 50 seconds after it went silent, and its pods five minutes after that.
@@ -197,7 +198,8 @@ bool countsAsFailure(const ContainerTrouble &container, const PodRecord &pod)
 
 void applyClue(Failure &failure, const LogClue &clue)
 {
-    // A pattern may say more of an error, or that a signal was one, but it overrules no better evidence.
+    // A pattern may refine an application error or explain an unknown end, but it does not overrule better
+    // evidence.
     if (clue.cause > failure.cause && failure.cause != FailureCause::Application)
         return;
     failure.cause = clue.cause;
@@ -225,7 +227,7 @@ std::vector<Casualty> casualtiesOf(const PodRecord &pod, const Snapshot &snapsho
         Failure &failure = casualty.failure;
         judgeContainer(failure, container);
         casualty.isStuck &= !pod.failed;
-        // How a program takes SIGTERM says nothing of why it was stopped.
+        // How a program exits on SIGTERM says nothing of why it was stopped.
         casualty.wasStopped = trouble.deletedAt && container.finished >= trouble.deletedAt &&
                               failure.cause > FailureCause::OutOfMemory;
         if (casualty.wasStopped) {

@@ -5,7 +5,8 @@
 
 namespace batchscope {
 
-/// `failure` is the job's last, and may be null.
+/// A finding for a job with a container that keeps crashing. `failure` is the job's last failure, and may be
+/// null.
 std::optional<Finding> findCrashLoop(const Job &job, const Failure *failure, Timestamp now);
 
 } // namespace batchscope

@@ -27,6 +27,7 @@ QString labelOf(FindingKind kind);
 /// "3 jobs bypass the queue".
 QString describeFindings(FindingKind kind, qint64 count);
 
+/// Something that is wrong in the cluster, and what the operator can do about it.
 struct Finding {
     FindingKind kind = FindingKind::BypassesQueue;
     QString subject;
@@ -34,13 +35,13 @@ struct Finding {
     QString nextStep;
     qint64 gpus = 0;
     std::optional<Timestamp> since;
-    QByteArray job; ///< The UID of the job that it is about, if it is about one.
-    QString node;   ///< Else the node that it is about, or that has the pod which it is about.
+    QByteArray job; ///< The UID of the job that the finding is about. Empty if it is not about a job.
+    QString node; ///< Otherwise the node that the finding is about, or the node of the pod that it is about.
 
-    QStringList otherJobs; ///< Those that its message names, as namespace/name.
-    QString command;       ///< For the operator to copy and run. Empty for none.
+    QStringList otherJobs; ///< The jobs that `message` names, as "namespace/name".
+    QString command;       ///< A command for the operator to copy and run. May be empty.
 
-    /// What a snooze is kept under.
+    /// The key under which a snooze of the finding is stored.
     QString id() const { return keyOf(kind) + u' ' + subject; }
 
     bool operator==(const Finding &) const = default;

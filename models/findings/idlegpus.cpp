@@ -15,8 +15,9 @@ struct Waste {
     QString node;
     double gpus = 0;
     double gpuHours = 0;
-    TimeRange span{Timestamp::min(), Timestamp::max()}; ///< In which all of its pods were idle.
-    Timestamp earliestStart = Timestamp::min();         ///< Of that span, for all that is known.
+    /// The time in which all of the holder's pods were idle.
+    TimeRange span{Timestamp::min(), Timestamp::max()};
+    Timestamp earliestStart = Timestamp::min(); ///< The earliest that `span` could really have begun.
 };
 
 Waste wasteOf(Waste waste, std::span<const PodRecord *const> pods, const Trends &trends)

@@ -7,15 +7,17 @@
 namespace batchscope {
 
 struct IdleGpus {
-    /// For each job whose GPUs have all been idle for long enough.
+    /// A finding for each job whose GPUs have all been idle for long enough.
     QHash<const Job *, Finding> ofJobs;
-    std::vector<Finding> ofOtherPods; ///< Likewise for each pod of no job, such as a notebook.
+    /// A finding for each such pod that belongs to no job, such as a notebook.
+    std::vector<Finding> ofOtherPods;
     qint64 count = 0;
-    /// Some have been idle ever since they were first read, which was too short a time ago to judge them.
+    /// Some GPUs have been idle ever since they were first read, but have not been watched for long enough to
+    /// judge.
     bool isUndecided = false;
 };
 
-/// `listWaiting` gives at least the jobs that wait. It is called only if some job is idle.
+/// `listWaiting` must give at least the jobs that wait. It is called only if some job or pod is idle.
 IdleGpus findIdleGpus(const std::function<std::vector<ExaminedJob>()> &listWaiting,
                       const Diagnosis &diagnosis, const LoadRules &rules);
 

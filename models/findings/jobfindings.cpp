@@ -9,7 +9,7 @@ namespace batchscope {
 
 namespace {
 
-/// Nothing for a reason that passes by itself, or that the Jobs page tells well enough.
+/// Empty for a reason that passes by itself, or that the Jobs page explains well enough.
 std::optional<FindingKind> findingKindOf(const Reason &reason)
 {
     switch (reason.code()) {
@@ -48,7 +48,7 @@ QString describeGpusOf(const Job &job)
     return devices.isEmpty() ? countOf(job.size->gpus.value_or(0), "GPU", "GPUs") : describeRequests(devices);
 }
 
-/// For a job that no queue holds back.
+/// A finding for a job that no queue holds back although one should.
 std::optional<Finding> findEscape(const Job &job, const Snapshot &snapshot)
 {
     const JobRecord &record = *job.record;
@@ -57,7 +57,7 @@ std::optional<Finding> findEscape(const Job &job, const Snapshot &snapshot)
         return std::nullopt;
     const bool hasGpus = job.size->gpus > 0 && record.namespaceName != u"kube-system";
     if (!record.queueLabel.isEmpty()) {
-        // A job that is still held has this among its reasons for waiting.
+        // A suspended job needs no finding here, since the same cause is among its reasons for waiting.
         const std::optional<Reason> reason =
             job.state == JobState::Suspended ? std::nullopt : whyNeverQueued(job, snapshot);
         const bool isUnmanaged = reason && reason->cause == Cause::NamespaceUnmanaged && hasGpus;
@@ -69,7 +69,7 @@ std::optional<Finding> findEscape(const Job &job, const Snapshot &snapshot)
     if (!hasGpus || snapshot.managedJobsSource().state == SourceState::Absent)
         return std::nullopt;
     if (record.hasGangQueueLabel && snapshot.hasGangQueuesForAnyKind()) {
-        // A scheduler that gates pods knows of a job only once that has pods.
+        // A scheduler that gates pods knows of a job only once the job has pods.
         if (job.activePods == 0)
             return std::nullopt;
         return findingOn(job, FindingKind::BypassesQueue,
@@ -81,7 +81,8 @@ std::optional<Finding> findEscape(const Job &job, const Snapshot &snapshot)
 
     QString nextStep =
         tr("Label it kueue.x-k8s.io/queue-name, or give the namespace a LocalQueue named default.");
-    // A label alone would do nothing there, or leave the next such job suspended for ever.
+    // In a namespace that Kueue does not manage, a label alone would do nothing, or leave the next such job
+    // suspended for ever.
     if (const std::optional<bool> isManaged = snapshot.managesNamespace(record.namespaceName);
         isManaged != true) {
         nextStep.prepend(isManaged

@@ -5,7 +5,7 @@
 
 namespace batchscope {
 
-/// What keeps a job from ever starting, and whether it escapes the queues.
+/// Findings on what keeps a job from ever starting, and on whether it bypasses the queues.
 std::vector<Finding> findJobTrouble(const ExaminedJob &examined, const Snapshot &snapshot);
 
 } // namespace batchscope

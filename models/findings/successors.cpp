@@ -4,7 +4,8 @@ namespace batchscope {
 
 namespace {
 
-/// Pods without GPUs are left out, since they could go to other nodes.
+/// The job's waiting pods that ask for GPUs. Pods without GPUs are left out, since they could go to other
+/// nodes.
 Demand gpuPodsAwaitedBy(const Job &job, const NodeSpace &space)
 {
     Demand demand;
@@ -26,7 +27,7 @@ bool hasUncountedAsk(const PodSet &set)
                           !std::ranges::all_of(set.wishes->asks, &DeviceAsk::isCountable));
 }
 
-/// By priority and then by age. The lowest goes first.
+/// A sort key by priority and then by age. The job with the lowest key goes first.
 std::pair<double, std::optional<Timestamp>> rankOf(const ExaminedJob &examined, const Snapshot &snapshot)
 {
     const QueueEntry *entry = examined.job->entries.value(0);
@@ -34,7 +35,7 @@ std::pair<double, std::optional<Timestamp>> rankOf(const ExaminedJob &examined, 
                  : std::pair(0.0, examined.waiting->since);
 }
 
-/// Whether more room, or more quota, is all that it needs.
+/// Whether more room, or more quota, is all that the job needs.
 bool waitsForRoom(const Waiting &waiting)
 {
     return std::ranges::all_of(waiting.reasons, [](const Reason &one) {
@@ -61,7 +62,7 @@ Successors::Successors(const Diagnosis &diagnosis, const std::vector<ExaminedJob
         if (one.waiting && one.job->size->gpus > 0 && waitsForRoom(*one.waiting))
             m_waiting.push_back(one);
     }
-    // The front of the queue is enough to name, and bounds the work.
+    // Consider only the front of the queue, which is enough for the message and bounds the work.
     constexpr std::ptrdiff_t mostConsidered = 100;
     const auto front = m_waiting.begin() + std::min(std::ssize(m_waiting), mostConsidered);
     std::ranges::partial_sort(m_waiting, front, std::bind_front(goesBefore, std::cref(diagnosis.snapshot())));
@@ -103,7 +104,7 @@ bool Successors::start(const ExaminedJob &examined, Room &room) const
     if (!entry && examined.waiting->stage == Stage::Quota)
         return false;
 
-    // A flavor may add tolerations on admission.
+    // Taints are ignored for a queued job, since a flavor may add tolerations on admission.
     const Demand demand = gpuPodsAwaitedBy(job, room.space);
     NodeSpace space = room.space;
     if (demand.empty() || std::ranges::any_of(demand, hasUncountedAsk) ||

@@ -4,21 +4,23 @@
 
 namespace batchscope {
 
-/// The waiting jobs that a running job's GPUs would start. Each is promised once.
+/// Finds the waiting jobs that could start on the GPUs of an idle job. Each waiting job is named for at most
+/// one idle job.
 class Successors
 {
 public:
     Successors(const Diagnosis &diagnosis, const std::vector<ExaminedJob> &jobs);
 
-    /// The names of those that could start if the job ended, on the nodes of its idle pods.
+    /// The names of the waiting jobs that could start on the nodes of `idle`'s idle pods, if `idle` ended.
+    /// Later calls do not return them again.
     QStringList takeFor(const Job &idle);
 
 private:
     /// What the idle job leaves, and its successors have not yet taken.
     struct Room {
         NodeSpace space;
-        const QueueEntry *entry = nullptr; ///< The idle job's own, if that holds quota.
-        std::optional<QueueTree> tree;     ///< Only where the entry says which quota it holds.
+        const QueueEntry *entry = nullptr; ///< The idle job's entry. Null unless it holds quota.
+        std::optional<QueueTree> tree;     ///< Set only if the entry says which quota it holds.
         qint64 gpus = 0;
     };
 

@@ -8,11 +8,12 @@
 
 namespace batchscope {
 
-/// One for each faulty or suspect node, with the jobs that have pods there.
+/// A finding for each faulty or suspect node, which names the jobs that have pods there.
 std::vector<Finding> findUnhealthyNodes(const Listing<NodeRow> &nodes, const JobIndex &jobs,
                                         const Snapshot &snapshot, const KubectlTarget &kubectl);
 
-/// The kubectl command that keeps new pods off the node. Empty for one that is healthy or already cordoned.
+/// The kubectl command that keeps new pods off the node. Empty if the node is neither suspect nor faulty, or
+/// is already cordoned.
 QString cordonCommandFor(const NodeRow &node, const KubectlTarget &kubectl);
 
 } // namespace batchscope

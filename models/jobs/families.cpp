@@ -8,14 +8,16 @@
 namespace batchscope {
 namespace {
 
-/// Every cluster has Deployments and the like. Without a queue they are no jobs, and hide none that they own.
+/// Whether the object can be a top-level job. A Deployment or the like without a queue is not a job, and must
+/// not hide the jobs that it owns.
 bool canBeTop(const Family &family)
 {
     return !family.job().framework->onlyWhenManaged || !family.job().queueLabel.isEmpty() ||
            family.job().hasGangQueueLabel;
 }
 
-/// Of two entries from one scheduler, the higher says more about the job.
+/// A sort key for the entries that one scheduler has for a job. The entry with the highest key says most
+/// about the job.
 auto tellingness(const QueueEntry &entry)
 {
     // A job needs each of its gangs, while an admitted entry for the whole job supersedes one that waits.
@@ -69,7 +71,7 @@ void notePod(Family &family, const PodRecord &pod, Timestamp now)
         family.crashingPod = &pod;
 }
 
-/// No answer may depend on the order in which objects were found.
+/// Sorts the family's pods and children, so that no answer depends on the order in which objects were found.
 void putInOrder(Family &family)
 {
     std::ranges::sort(family.pods, {}, [](const PodRecord *pod) { return std::tie(pod->name, pod->uid); });
@@ -153,7 +155,7 @@ void Families::link(const std::vector<Family *> &families) const
             family->parent->children.push_back(family);
     }
     for (Family *family : families) {
-        // A longer chain of owners than that is taken for a cycle.
+        // A chain of owners that is longer than this is treated as a cycle.
         constexpr int mostSteps = 10;
         Family *outermost = family;
         Family *top = nullptr;
@@ -201,7 +203,7 @@ void Families::gatherPods(const JobObjects &objects, const RecentlyDeleted &dele
                 m_byUid.replace(pod->uid, family);
         }
     }
-    // Such a pod may own others, as a Spark driver does its executors.
+    // A pod that is a job may own other pods, as a Spark driver owns its executors.
     for (const PodRecord *pod :
          alone.empty() && deletedAlone.empty() ? std::span<const PodRecord *const>() : others) {
         if (Family *top = topByLineage(*pod))
@@ -241,7 +243,7 @@ const Families::ByLabel &Families::byLabel(const Framework &kind) const
     return labelled;
 }
 
-/// By owner, else by label.
+/// Finds the pod's top-level job through its owner, or else through a job label.
 Family *Families::topByLineage(const PodRecord &pod) const
 {
     const PodLineage &lineage = *pod.lineage;
@@ -259,7 +261,7 @@ Family *Families::topByLineage(const PodRecord &pod) const
                 QStringView(label).first(keyEnd) == QLatin1String(kind.podLabel.c_str()))
                 named += byLabel(kind).values({pod.namespaceName, label.sliced(keyEnd + 1)});
         }
-        // A deleted job leaves its name to a new one.
+        // Prefer the job that exists, and then the newest, since a new job may reuse a deleted job's name.
         const auto best = std::ranges::max_element(named, {}, [](const Family *one) {
             return std::tuple(!one->isDeleted, one->job().created, QByteArrayView(one->job().uid));
         });
@@ -273,7 +275,7 @@ void Families::gatherEntries(const JobObjects &objects) const
 {
     for (const SchedulerState &scheduler : m_snapshot.schedulers) {
         if (scheduler.gangRules) {
-            // Where the scheduler is not installed, its label is only a label.
+            // If the scheduler is not installed, its label means nothing.
             if (m_snapshot.source(scheduler.info.entrySource).state != SourceState::Absent)
                 gatherGangs(objects, scheduler);
             continue;

@@ -8,30 +8,34 @@
 
 namespace batchscope {
 
-/// A gang's entry as it stands for one job. It has its own copy of the members, which outlasts changes to
-/// other gangs.
+/// One job's copy of a gang's entry, with its state settled from the pods. It has its own copy of the
+/// members, which stays valid when other gangs change.
 struct SettledGang {
     QueueEntry entry;
     GangPods members;
 };
 
-/// A job object among its owners. What other objects say gathers at the top-level one.
+/// A job object with links to its owner and its children. Pods and queue entries are gathered at the
+/// top-level Family.
 struct Family : Job {
     Family *parent = nullptr;
     Family *top = nullptr;
     bool inCycle = false;
-    bool hasOwner = false; ///< Its owner is known, even if that is no job.
+    bool hasOwner = false; ///< The object's owner is known, even if that owner is not a job.
     bool hasRunningPod = false;
     bool hasTerminatingPod = false;
     bool hasUnreadablePod = false;
     bool hasLabelledPod = false; ///< One of its pods has the queue label of a scheduler that gates pods.
     bool isBeingMade = true;
-    bool isJob = false; ///< JobIndex decides it.
-    int place = -1;     ///< Among the jobs of the index that made it. Nothing else changes once it is made.
+    bool isJob = false; ///< Set by JobIndex.
+    /// The position in `jobs()` of the index that made this family, or -1. No other field changes once the
+    /// family is made.
+    int place = -1;
     Quantity gpusOfPods;
-    std::vector<const Family *> children; ///< By name.
+    std::vector<const Family *> children; ///< Sorted by name.
     std::forward_list<SettledGang> gangs;
-    std::unique_ptr<const WishedSize> ownSize; ///< Null if one of its objects has its size.
+    /// Holds a size that had to be worked out. Null if `size` points into one of the job's objects.
+    std::unique_ptr<const WishedSize> ownSize;
 
     const JobRecord &job() const { return *record; }
 };
@@ -46,9 +50,10 @@ public:
     {
     }
 
-    /// None of these objects may be in a family yet. The deleted ones must outlive their families.
+    /// Makes families of the objects, none of which may be in a family yet. The deleted objects must outlive
+    /// their families.
     std::vector<Family *> add(const JobObjects &objects, const RecentlyDeleted &deleted);
-    /// Returns the families that stood under that UID.
+    /// Removes and returns the families that are filed under this UID.
     QList<std::shared_ptr<Family>> remove(const Uid &uid);
 
     /// The top-level job that an object with this UID, a pod included, belongs to.
@@ -71,10 +76,10 @@ private:
     void gatherDeparted() const;
 
     const Snapshot &m_snapshot;
-    /// A job that is made of pods also stands under the UID of each. An object that two API groups serve has
-    /// two families.
+    /// A job that is made of pods is also filed under the UID of each pod. An object that two API groups
+    /// serve has two families.
     QMultiHash<Uid, std::shared_ptr<Family>> m_byUid;
-    /// Filled a kind at a time, when a pod first needs it.
+    /// Families by the value of their pod label. A kind is indexed when a pod first needs it.
     mutable QHash<const Framework *, ByLabel> m_byLabel;
 };
 

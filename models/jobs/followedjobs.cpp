@@ -14,14 +14,15 @@ std::vector<Kinship::Object> objectsTouchedBy(const Touches &touches, const Snap
     forEachVersion(touches.pods, add);
     forEachVersion(touches.entries, add);
     forEachVersion(touches.claims, add);
-    // A node tells what part of a card its pods hold, and whether they are stranded.
+    // A node's change concerns its pods, since the node decides what part of a card they hold and whether
+    // they are stranded.
     forEachVersion(touches.nodes, [&](const NodeRecord &node) {
         std::ranges::copy(snapshot.pods.totals().on(node.name).residents, std::back_inserter(objects));
     });
     return objects;
 }
 
-/// Those under which the index may have a job that is made of the object.
+/// Adds the UIDs under which the index may have filed a job that is made of the object.
 void addUidsOf(const Kinship::Object &object, QList<Uid> &uids)
 {
     if (const auto *job = std::get_if<const JobRecord *>(&object))
@@ -34,7 +35,7 @@ void addUidsOf(const Kinship::Object &object, QList<Uid> &uids)
 
 FollowedJobs::Circumstances FollowedJobs::Circumstances::of(const Snapshot &snapshot)
 {
-    // These come and go by themselves, and how they stand bears on no job.
+    // These sources come and go by themselves, and their state affects no job.
     static const QStringList unrelated{sources::history,       sources::scraping,        sources::prometheus,
                                        sources::nodeMetrics,   sources::nodeExporter,    sources::gpus,
                                        sources::customMetrics, sources::externalMetrics, sources::services,
@@ -121,7 +122,7 @@ void FollowedJobs::renewAround(const std::vector<Kinship::Object> &objects)
     if (m_news.touches.isEverything)
         return;
     for (std::shared_ptr<const Job> &job : outdated) {
-        // Nobody has heard of a job that came and went between two tellings.
+        // A job that came and went between two calls of `takeNews` is not reported at all.
         if (!m_news.fresh.remove(job.get()))
             m_news.outdated.push_back(std::move(job));
     }

@@ -7,24 +7,24 @@ namespace batchscope {
 
 /// What has happened to a snapshot and to its jobs.
 struct JobNews {
-    Touches touches; ///< If they are everything, every job is new, and the rest is empty.
-    /// A job that has changed is in both. The old one is kept alive with its records, but not with its
-    /// departed pods.
+    Touches touches; ///< If `touches.isEverything`, every job is new and the other fields are empty.
+    /// The jobs that were removed or replaced. A changed job has its old version here and its new one in
+    /// `fresh`. The old version keeps its records alive, except those of departed pods.
     std::vector<std::shared_ptr<const Job>> outdated;
     QSet<const Job *> fresh;
-    QSet<const QueueEntry *> entries; ///< Those that may now belong to another job.
+    QSet<const QueueEntry *> entries; ///< The entries that may belong to a different job than before.
 };
 
-/// Keeps a JobIndex in step with a snapshot, by making anew only the jobs that changes have touched. A
-/// snapshot can have only one, and must outlive it.
+/// Keeps a JobIndex in step with a snapshot, by rebuilding only the jobs that changes have touched. A
+/// snapshot can have only one FollowedJobs, and must outlive it.
 class FollowedJobs
 {
 public:
     explicit FollowedJobs(Snapshot &snapshot) : m_snapshot(snapshot) {}
 
-    /// It lasts until the snapshot changes.
+    /// Brings the index up to date and returns it. It is valid until the snapshot changes.
     const JobIndex &index();
-    /// The same, with these too as jobs or as their parts.
+    /// An index of the present jobs that also includes the deleted objects, as jobs or as parts of jobs.
     std::shared_ptr<const JobIndex> indexWith(RecentlyDeleted deleted);
     /// Judges again, by the present time, whether the pods that have restarted are in a crash loop.
     void reconsiderRestarts();
@@ -34,7 +34,7 @@ public:
 private:
     /// What every job may depend on, beside the tables.
     struct Circumstances {
-        std::vector<Source> sources; ///< With only what tells how much is known.
+        std::vector<Source> sources; ///< Only the fields that say how much of each source is known.
         std::vector<std::pair<std::optional<QuotaRules>, std::optional<Integrations>>> configurations;
 
         static Circumstances of(const Snapshot &snapshot);
@@ -44,14 +44,15 @@ private:
     void startOver();
     const Kinship &kinship();
     void renewAround(const std::vector<Kinship::Object> &objects);
-    /// Those that the snapshot has begun to remember, or has forgotten.
+    /// The departed pods that the snapshot has begun to remember, or has forgotten, since the last call.
     std::vector<std::shared_ptr<const PodRecord>> takeDepartures();
 
     Snapshot &m_snapshot;
     Circumstances m_circumstances;
     std::unique_ptr<JobIndex> m_index;
-    std::unique_ptr<Kinship> m_kinship; ///< Made when it is first needed, which a report never does.
-    std::deque<std::shared_ptr<const PodRecord>> m_departed; ///< Jobs point to these.
+    std::unique_ptr<Kinship> m_kinship; ///< Made when it is first needed. A one-off report never needs it.
+    /// Keeps alive the departed pods that jobs point to.
+    std::deque<std::shared_ptr<const PodRecord>> m_departed;
     JobNews m_news;
 };
 

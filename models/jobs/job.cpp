@@ -50,7 +50,7 @@ std::optional<Timestamp> Job::startWithoutPods(bool wasSeenUnfinished) const
 
 MultiKueueRole Job::role() const
 {
-    // Kinds without a `managedBy` field show that they are handed on only through their entry.
+    // For kinds without a `managedBy` field, only the entry shows that the job runs on another cluster.
     const QueueEntry *entry = entryAt(Gate::Job);
     if (record->role == MultiKueueRole::None && entry && entry->runsElsewhere)
         return MultiKueueRole::Original;

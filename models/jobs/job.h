@@ -10,53 +10,63 @@ namespace batchscope {
 struct Job {
     std::shared_ptr<const JobRecord> record;
     JobState state = JobState::Unknown;
-    std::optional<bool> managed; ///< Whether the job manager has an entry for it.
+    /// Whether the job manager has an entry for the job. Empty if that is not known.
+    std::optional<bool> managed;
     bool isDeleted = false;
-    bool hasLivePod = false; ///< One that has not ended.
-    /// Its owner is a kind of job that is being read, yet is missing: it has just gone, or is about to come.
+    bool hasLivePod = false; ///< Some pod of the job has not ended.
+    /// The job's owner is of a kind that is being read, yet is missing. The owner has just gone, or is about
+    /// to arrive.
     bool lacksOwner = false;
     bool knowsPods = false;
-    int activePods = 0; ///< They have not ended, and are not terminating.
-    int gpuHolders = 0; ///< Its pods that hold accelerators on a node.
-    /// From its own object, or else from its children, its runtime or its entry. Never null in a JobIndex.
+    int activePods = 0; ///< Pods that have not ended, and are not terminating.
+    int gpuHolders = 0; ///< Pods that hold accelerators on a node.
+    /// From the job's own object, or else from its children, its runtime or its entry. Never null in a
+    /// JobIndex.
     const JobSize *size = nullptr;
-    const QString *sizeProblem = nullptr; ///< Why its claims leave its size unknown. Null if they do not.
-    std::optional<qint64> gpusHeld;       ///< In the units of `size->gpus`.
-    /// Those of them that it shares with another job of its framework, and that a sum counts for that job.
+    /// Why claims or fractions of cards leave part of the size unknown. Null if they do not.
+    const QString *sizeProblem = nullptr;
+    std::optional<qint64> gpusHeld; ///< In the units of `size->gpus`.
+    /// The part of `gpusHeld` that is shared with another job of the same framework. A sum counts those GPUs
+    /// for the other job.
     qint64 gpusOfOthers = 0;
     std::optional<double> cardsHeld;
-    QStringList nodes;                        ///< That of each of its pods that has one and has not ended.
+    QStringList nodes;                        ///< The node of each resident pod, so a name may repeat.
     const QString *submitterOfPods = nullptr; ///< Null if none of its pods names one.
-    /// The most telling one of each scheduler that has any, in the order in which a job meets them.
+    /// For each scheduler that has entries for the job, the entry that says most about it. They are in the
+    /// order in which a job meets the schedulers.
     QVarLengthArray<const QueueEntry *, 2> entries;
-    /// Of a job that the job manager has admitted in part, the next part that waits.
+    /// The next entry that waits, if the job manager has admitted only a part of the job. Null otherwise.
     const QueueEntry *waitingPart = nullptr;
-    std::vector<const PodRecord *> pods;        ///< By name.
-    std::vector<const PodRecord *> waitingPods; ///< Those that are not at work.
-    /// Its pods that show a sign of a failure, those that were deleted lately included.
+    std::vector<const PodRecord *> pods; ///< Sorted by name.
+    /// The active pods that have not started, or have a container that cannot run.
+    std::vector<const PodRecord *> waitingPods;
+    /// The pods that show a sign of a failure, including those that were deleted recently.
     std::vector<const PodRecord *> troubledPods;
-    /// One of those, whose container keeps crashing. Null if there is none.
+    /// A pod with a container that keeps crashing. Null if there is none.
     const PodRecord *crashingPod = nullptr;
-    /// That of its own object, unless a child's names a deadline. Null unless one of them has failed.
+    /// The verdict of the job's own object, unless a child's verdict names a deadline. Null if there is
+    /// neither.
     const JobVerdict *verdict = nullptr;
 
-    /// Both are null if it has none.
+    /// The entry of the scheduler with that gate. Null if the job has none.
     const QueueEntry *entryAt(Gate gate) const;
+    /// The entry that waits for admission. Null if the job has none.
     const QueueEntry *waitingEntry() const;
-    /// Whether a scheduler that has queues knows of it.
+    /// Whether the job has an entry of a scheduler that has queues.
     bool isInQueue() const;
     /// The pods that the entry describes, or else those of the job itself.
     const Demand &demandOf(const QueueEntry &entry) const;
-    /// The queue that it asks for.
+    /// The queue that the job asks for.
     QString queue() const;
     MultiKueueRole role() const;
-    /// The person who submitted it, by its own object or else by its pods. Empty if none is named.
+    /// The person who submitted the job, as its own object or else its pods name them. Empty if neither does.
     QString owner() const
     {
         return record->submitter.isEmpty() && submitterOfPods ? *submitterOfPods : record->submitter;
     }
-    /// A job starts when its first pod does. This is its operator's stamp, for a job that has surely run, and
-    /// whose pods may never be seen. `wasSeenUnfinished` says whether it was known before it ended.
+    /// The start that the operator recorded, for a job that has surely run but whose pods may never be seen.
+    /// Empty for any other job, which starts when its first pod does. `wasSeenUnfinished` says whether the
+    /// job was known before it ended.
     std::optional<Timestamp> startWithoutPods(bool wasSeenUnfinished) const;
 };
 

@@ -20,7 +20,8 @@ JobHoldings::JobHoldings(const Snapshot &snapshot, const std::vector<Family *> &
                 addPod(*pod, *family);
         }
     }
-    // The job with the lowest UID stands for those of its framework, so that every analysis chooses alike.
+    // Within a framework, a shared device counts for the job with the lowest UID, so that every analysis
+    // chooses alike.
     for (const QList<const Family *> &holders : std::as_const(m_holders)) {
         for (const Family *family : holders) {
             const auto goesFirst = [family](const Family *other) {

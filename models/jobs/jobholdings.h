@@ -7,18 +7,18 @@
 
 namespace batchscope {
 
-/// What jobs hold in other ways than as whole devices of a plugin: through claims, as replicas and slices, or
-/// as fractions. It lasts as long as the snapshot is unchanged.
+/// Counts what jobs hold through claims, as replicas and slices, or as fractions, rather than as whole
+/// devices of a plugin. It is valid while the snapshot is unchanged.
 class JobHoldings
 {
 public:
-    /// What a job's pods hold beyond what their requests for whole devices say.
+    /// The corrections to add to a job's sum of requests for whole devices.
     struct Extra {
         std::optional<double> cards = 0; ///< Negative where a unit is less than a card.
         std::optional<qint64> gpus = 0;
-        qint64 gpusOfOthers = 0;                ///< As in Job.
-        int podsWithoutGpus = 0;                ///< They have claims, but only for other devices.
-        std::vector<const PodRecord *> sharers; ///< Its resident pods that have `shares`.
+        qint64 gpusOfOthers = 0; ///< See `Job::gpusOfOthers`.
+        int podsWithoutGpus = 0; ///< Pods that have claims, but only for devices other than GPUs.
+        std::vector<const PodRecord *> sharers; ///< The job's resident pods that have `shares`.
     };
 
     JobHoldings(const Snapshot &snapshot, const std::vector<Family *> &families);
@@ -32,7 +32,7 @@ private:
 
     const Snapshot &m_snapshot;
     std::unordered_map<const Family *, Extra> m_byJob;
-    /// The jobs that hold each device which several may hold. A device is its pool and its name.
+    /// The jobs that hold each shareable device, by the device's pool and name.
     QHash<std::pair<QString, QString>, QList<const Family *>> m_holders;
 };
 

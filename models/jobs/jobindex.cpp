@@ -20,7 +20,8 @@ JobState stateWhileHeld(const Family &family, bool entriesKnown)
     return entry->state == EntryState::Admitted ? JobState::Pending : JobState::Suspended;
 }
 
-/// Operators say little of their pods: most call a job running until it ends, whatever became of them.
+/// Refines the state by the job's pods. Most operators call a job running until it ends, whatever became of
+/// its pods.
 JobState stateByPods(const Family &family)
 {
     const JobRecord &record = family.job();
@@ -34,7 +35,7 @@ JobState stateByPods(const Family &family)
     }
     if (family.waitingEntry())
         return JobState::Queued;
-    // Its controller waits out a back-off before it makes the next pod.
+    // The job's controller waits out a back-off before it makes the next pod.
     const bool isBetweenAttempts = record.restarts > 0 && family.knowsPods && family.activePods == 0 &&
                                    family.role() != MultiKueueRole::Original;
     return isBetweenAttempts ? JobState::Restarting : JobState::Pending;
@@ -55,8 +56,8 @@ JobState stateOfFamily(const Family &family, bool entriesKnown)
     return own == JobState::Suspended || isHeld ? stateWhileHeld(family, entriesKnown) : stateByPods(family);
 }
 
-/// Every cluster has Deployments and the like, which are jobs only in a queue. Without its scheduler, a queue
-/// label is only a label.
+/// Whether the object counts as a job. A Deployment or the like does only if it is in the queue of a
+/// scheduler that is installed.
 bool isJobByKind(const Family &family, const Source &entries, bool hasGangQueues)
 {
     if (!family.job().framework->onlyWhenManaged ||
@@ -146,7 +147,8 @@ std::vector<const Job *> JobIndex::add(const JobObjects &objects)
         const JobRecord &record = family.job();
         if (record.owner.framework && !family.hasOwner) {
             const Source &owners = m_snapshot.source(record.owner.framework->resourceName);
-            // Its owner is probably on its way, and counting it meanwhile would overstate the totals.
+            // The owner is probably still loading, and counting its child meanwhile would overstate the
+            // totals.
             if (owners.state == SourceState::Loading)
                 continue;
             family.lacksOwner = owners.coverage != Coverage::None;

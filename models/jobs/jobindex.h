@@ -4,16 +4,18 @@
 
 namespace batchscope {
 
-/// The one definition of a job, for the report, the window and history. Every job is here once, at its
-/// top-level owner. It lasts as long as the snapshot is unchanged, unless FollowedJobs keeps it in step.
+/// Decides which objects are jobs, for the report, the window and history alike. Every job appears once, as
+/// its top-level owner. The index is valid while the snapshot is unchanged, unless FollowedJobs keeps it in
+/// step.
 class JobIndex
 {
 public:
     explicit JobIndex(const Snapshot &snapshot);
-    /// The jobs of `present`, which must outlive it, and the deleted ones. `kin` are the present objects that
-    /// may belong with those.
+    /// Combines the jobs of `present` with the deleted objects. `present` must outlive this index. `kin` are
+    /// the present objects that may belong to the same jobs as the deleted ones.
     JobIndex(const JobIndex &present, const JobObjects &kin, RecentlyDeleted deleted);
-    /// The same jobs, for another thread, in a copy of the snapshot that was made just now. It is quick.
+    /// Copies `other` cheaply for use on another thread. `copy` must be a copy of its snapshot that was made
+    /// just now.
     JobIndex(const JobIndex &other, const Snapshot &copy);
     Q_DISABLE_COPY_MOVE(JobIndex)
     ~JobIndex() = default;
@@ -21,22 +23,22 @@ public:
     const Snapshot &snapshot() const { return m_snapshot; }
     /// In no particular order.
     const std::vector<const Job *> &jobs() const { return m_jobs; }
-    /// Those that wait in the queue of a scheduler which gates pods.
+    /// The jobs that wait in the queue of a scheduler which gates pods.
     const QSet<const Job *> &queuedGangs() const { return m_queuedGangs; }
     /// The scheduler whose queues a job's queue label names.
     SchedulerId manager() const { return m_snapshot.manager().info.id; }
     /// The job that an object is, or belongs to. Null if there is none.
     const Job *ownerOf(const Uid &object) const { return asJob(topOf(object)); }
-    /// The same, for a pod that may have left the snapshot.
+    /// The job that the pod belongs to, even if the pod has left the snapshot. Null if there is none.
     const Job *ownerOf(const PodRecord &pod) const { return asJob(topOf(pod)); }
-    /// The highest object above this one that is known, even if that is no job. Null if there is none.
+    /// The top-level object that this object belongs to, even if that is not a job. Null if none is known.
     const JobRecord *outermostOf(const Uid &object) const;
     /// The job's own object and those of its children, without pods.
     QSet<Uid> objectsOf(const Job &job) const;
 
-    /// Takes out what is made of the objects with these UIDs, and returns it, jobs and their parts alike.
+    /// Removes the jobs and child objects that are filed under these UIDs, and returns them all.
     std::vector<std::shared_ptr<const Job>> remove(const QList<Uid> &uids);
-    /// Returns the jobs that it has made.
+    /// Indexes the objects, and returns the jobs that were made of them.
     std::vector<const Job *> add(const JobObjects &objects);
 
 private:

@@ -4,11 +4,12 @@
 
 namespace batchscope {
 
-/// Objects of a snapshot from which jobs are made. With each come all that may belong to the same job.
+/// Objects of a snapshot from which jobs are made. If an object is here, so is every object that may belong
+/// to the same job.
 struct JobObjects {
     std::vector<std::shared_ptr<const JobRecord>> jobs;
     std::vector<const PodRecord *> pods;
-    std::vector<const QueueEntry *> entries; ///< With the objects of gangs.
+    std::vector<const QueueEntry *> entries; ///< Includes the objects of gangs.
 
     static JobObjects allIn(const Snapshot &snapshot);
 };

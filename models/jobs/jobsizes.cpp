@@ -22,7 +22,8 @@ std::optional<JobSize> sizeByChildren(const Family &family)
     return sum;
 }
 
-/// Without its runtime, only the GPUs of a job that gives both their number and that of its nodes are known.
+/// Counts the GPUs of a TrainJob whose runtime is unknown. The job must give both its number of nodes and its
+/// GPUs for each node.
 std::optional<JobSize> sizeByTrainerAlone(const RuntimeUse &use)
 {
     const Quantity each = use.perNode.effective().gpus();
@@ -48,7 +49,7 @@ const JobSize &findSize(Family &family, const Snapshot &snapshot)
     const JobRecord &job = family.job();
     if (job.size->gpus || !job.problem.isEmpty())
         return *job.size;
-    // The JobSet of a TrainJob shows its runtime as it was, which may have been edited since.
+    // Prefer a TrainJob's JobSet to its runtime, which may have been edited since the job was made.
     std::optional<JobSize> size = job.runtimeUse ? sizeByChildren(family) : std::nullopt;
     if (const QueueEntry *entry = family.entryAt(Gate::Job); !size && entry && entry->size->gpus)
         return *entry->size;

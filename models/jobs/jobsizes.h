@@ -4,11 +4,12 @@
 
 namespace batchscope {
 
-/// What a job asks for, where that may take other objects than its own. A size that none of them has is kept
-/// in the family.
+/// Finds what a job asks for, from its own object or else from its children, its entry or its runtime. A size
+/// that has to be worked out is stored in `family.ownSize`.
 const JobSize &findSize(Family &family, const Snapshot &snapshot);
 
-/// Of a job that has a `runtimeUse`. Nothing if its runtime is missing or cannot be read.
+/// The size that a job's training runtime gives it. The job must have a `runtimeUse`. Empty if the runtime is
+/// missing or cannot be read.
 std::optional<JobSize> sizeByRuntime(const JobRecord &job, const Snapshot &snapshot);
 
 } // namespace batchscope

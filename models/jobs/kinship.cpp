@@ -46,7 +46,7 @@ private:
     }
     void keep(const PodRecord *pod)
     {
-        // One that has departed ties others together, and Families finds it by itself.
+        // Leave out a departed pod. It still ties other objects together, but Families finds it by itself.
         if (!pod->trouble || m_snapshot.pods.records().value(pod->uid).get() == pod)
             m_found.pods.push_back(pod);
     }
@@ -181,7 +181,7 @@ void Kinship::count(const Record *record, int sign)
     if (!record)
         return;
     auto [owners, ties] = tiesOf(*record);
-    // Most claims lead only to the pods that name them.
+    // Do not index a claim without shareable devices. Its only kin are the pods that name it.
     if (std::is_same_v<Record, ClaimRecord> && ties.size() == 1)
         return;
     for (const Uid *owner : owners)

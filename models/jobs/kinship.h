@@ -7,9 +7,9 @@
 
 namespace batchscope {
 
-/// Finds the objects whose jobs a change may have changed, without a walk over the others. Objects are kin
-/// through an owner, a job's label, a pod group, a gang, or a device that they share. It may find too many,
-/// and never too few.
+/// Finds the objects whose jobs a change may affect, without a walk over all objects. Objects are kin through
+/// an owner, a job's label, a pod group, a gang, or a device that they share. It may find too many objects,
+/// but never too few.
 class Kinship
 {
 public:
@@ -18,19 +18,21 @@ public:
 
     explicit Kinship(const Snapshot &snapshot);
 
-    /// Must be told of every change to the snapshot.
+    /// Call this for every change to the snapshot.
     void note(const Touches &touches);
-    /// Likewise of each deleted pod that it begins to remember, with +1, and that it forgets.
+    /// Call this with +1 when the snapshot begins to remember a deleted pod, and with -1 when it forgets the
+    /// pod.
     void noteDeparted(const PodRecord &pod, int sign);
-    /// The present objects that are kin to these, which may be old versions or gone.
+    /// The present objects that are kin to `objects`, which may themselves be old versions or deleted.
     JobObjects around(const std::vector<Object> &objects) const;
 
 private:
-    /// A hash of what objects have in common. Two that are equal by chance only make more kin.
+    /// A hash of something that objects have in common. A collision is harmless, since it only finds more
+    /// kin.
     using Tie = size_t;
     struct Ties {
         QVarLengthArray<const Uid *, 2> owners;
-        QVarLengthArray<Tie, 4> shared; ///< Each of these makes kin of all that have it.
+        QVarLengthArray<Tie, 4> shared; ///< All the objects that have one of these ties are kin.
     };
     class Search;
 

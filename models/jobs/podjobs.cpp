@@ -5,7 +5,7 @@
 namespace batchscope {
 namespace {
 
-/// A pod that is a job by the label of another scheduler stands alone.
+/// A pod that is queued by another scheduler's label has no `queueing`, and counts as a group of one.
 const PodQueueing &queueingOf(const PodRecord &pod)
 {
     static const PodQueueing alone;
@@ -43,7 +43,7 @@ JobRecord recordOfPods(const Uid &uid, const std::vector<const PodRecord *> &pod
     static const auto anywhere = std::make_shared<const Placement>();
     Demand demand;
     for (const PodRecord *pod : pods) {
-        // A failed pod of a group that goes on has been replaced.
+        // Do not count a failed pod unless the whole group has failed, since that pod has been replaced.
         const qint64 count = !pod->failed || job.ownState == JobState::Failed ? 1 : 0;
         const auto wishes = pod->shares() && !pod->shares()->isEmpty() ? pod->devices->shares : nullptr;
         if (demand.empty() || demand.back().requests != pod->requests ||
@@ -84,7 +84,8 @@ std::vector<PodJob> podJobsOf(const std::vector<const PodRecord *> &pods,
     std::vector<PodJob> jobs;
     jobs.reserve(byUid.size());
     for (auto &[uid, job] : byUid) {
-        // A group's pods often end and go between two records, and its end must not be missed.
+        // Include the deleted pods. A group's pods often end and vanish between two records, and its end must
+        // not be missed.
         std::vector<const PodRecord *> all = job.pods;
         all.insert(all.end(), job.deletedPods.begin(), job.deletedPods.end());
         std::ranges::sort(all, {}, [](const PodRecord *pod) { return std::tie(pod->name, pod->uid); });

@@ -11,10 +11,10 @@ struct PodJob {
     std::vector<const PodRecord *> deletedPods;
 };
 
-/// The pod's own, or one of our making for its group.
+/// The UID of the job that the pod would make: the pod's own UID, or an invented one for its pod group.
 Uid podJobUidOf(const PodRecord &pod);
 
-/// Of pods that name a queue, and count towards no other job.
+/// Groups pods into jobs. Each pod must name a queue, and must not belong to another job.
 std::vector<PodJob> podJobsOf(const std::vector<const PodRecord *> &pods,
                               const std::vector<const PodRecord *> &deletedPods, const Catalogue &catalogue);
 

@@ -45,7 +45,8 @@ struct Claimed {
     }
 };
 
-/// Nothing unless each of that many pods has all of its claims allocated.
+/// Counts the devices that were really allocated. Empty unless `podsWithClaims` pods have all of their claims
+/// allocated.
 std::optional<Claimed> allocatedTo(const std::vector<const PodRecord *> &sharers, qint64 podsWithClaims,
                                    const Snapshot &snapshot)
 {
@@ -75,7 +76,8 @@ std::optional<Claimed> allocatedTo(const std::vector<const PodRecord *> &sharers
     return claimed;
 }
 
-/// The cards that one pod of the set asks for as a fraction. A part by memory is known only on a node.
+/// The cards that one pod of the set asks for as a fraction. A fraction that is given as memory is known only
+/// once a pod has a node.
 std::optional<double> fractionAskedBy(const PodSet &set, const std::vector<const PodRecord *> &sharers,
                                       const Snapshot &snapshot)
 {
@@ -91,7 +93,7 @@ std::optional<double> fractionAskedBy(const PodSet &set, const std::vector<const
     return placed == sharers.end() ? std::nullopt : cardsOutsideClaims(**placed, snapshot);
 }
 
-/// The GPUs among resources whose names do not tell, and that a DeviceClass serves.
+/// Counts the GPUs that are requested under unfamiliar resource names which a DeviceClass of GPUs serves.
 qint64 gpusServedByClasses(const ResourceList &requests, const ClaimResolver &claims)
 {
     qint64 gpus = 0;
@@ -104,7 +106,8 @@ qint64 gpusServedByClasses(const ResourceList &requests, const ClaimResolver &cl
     return gpus;
 }
 
-/// Leaves out the claims that pods share, since those count once for the job.
+/// Adds the claims that each pod has for itself. Shared claims are left out, since they count once for the
+/// job.
 void addOwnClaims(Claimed &claimed, PodSet &set, const ClaimAsks &asked)
 {
     for (const DeviceAsk &ask : asked.asks) {

@@ -103,7 +103,7 @@ bool usesDeviceClaims(const NodeRecord &node, const Snapshot &snapshot)
 void addDeviceCounts(NodeHealth &health, const NodeRecord &node, const Snapshot &snapshot)
 {
     for (const auto &[name, lacking] : node.unhealthy) {
-        // Names in Kubernetes' own domain are amounts that an agent works out, and no devices.
+        // Resources in Kubernetes' own domain are amounts that an agent works out, and not devices.
         if (name.text().contains(u"kubernetes.io/"))
             continue;
         const qint64 offered = node.allocatable[name].units();
@@ -123,7 +123,8 @@ void addDeviceCounts(NodeHealth &health, const NodeRecord &node, const Snapshot 
         return;
     const qint64 expected = qint64(node.labels.value(u"nvidia.com/gpu.count"_s).toInt()) *
                             std::max(node.labels.value(u"nvidia.com/gpu.replicas"_s).toInt(), 1);
-    // Where only some of the GPUs are shared, those go by another name.
+    // GPUs that are partitioned, shared or handed out through DRA are offered under other names, so they are
+    // not missing.
     if (capacity < expected && !hasCapacityOf(node, u"nvidia.com/mig-") &&
         !hasCapacityOf(node, u"nvidia.com/gpu.") && !usesDeviceClaims(node, snapshot))
         health.add({NodeProblem::Kind::MissingGpus, Health::Faulty,

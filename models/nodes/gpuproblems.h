@@ -4,8 +4,8 @@
 
 namespace batchscope {
 
-/// Adds what DCGM exporter and the node's counts of devices show. Without a reading of its NVIDIA GPUs, a
-/// node's health is unknown.
+/// Adds the GPU problems that DCGM exporter and the node's counts of devices show. The health of a node with
+/// NVIDIA GPUs becomes unknown if they have no recent reading.
 void addGpuProblems(NodeHealth &health, const NodeRecord &node, const Snapshot &snapshot, Timestamp now);
 
 } // namespace batchscope

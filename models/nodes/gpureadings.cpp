@@ -9,8 +9,8 @@ namespace batchscope {
 
 namespace {
 
-/// An exporter does not name the pods of claims or of shares, and takes KAI's reservation pod for a card's
-/// user.
+/// Adds each card's tenants to the `pods` of its device. An exporter does not name the pods of claims or of
+/// shares, and takes KAI's reservation pod for a card's user.
 void tieToTenants(std::vector<GpuDevice> &devices, const std::vector<TenantedCard> &cards)
 {
     for (GpuDevice &device : devices) {
@@ -26,7 +26,7 @@ void tieToTenants(std::vector<GpuDevice> &devices, const std::vector<TenantedCar
     }
 }
 
-/// Leaves in each device's `pods` only those that do hold devices on this node.
+/// Removes from each device's `pods` the pods that hold no devices on this node.
 void tieToPods(std::vector<GpuDevice> &devices, const QList<const PodRecord *> &holders,
                const Snapshot &snapshot)
 {
@@ -37,7 +37,8 @@ void tieToPods(std::vector<GpuDevice> &devices, const QList<const PodRecord *> &
         });
         anyTied |= !device.pods.isEmpty();
     }
-    // An exporter need not name pods. With one pod that holds everything, there is no doubt.
+    // An exporter need not name pods. If a single pod holds all of the node's devices, they must be that
+    // pod's.
     if (!anyTied && holders.size() == 1 &&
         (holders.first()->shares()
              ? cardsOf(*holders.first(), snapshot)
@@ -48,13 +49,13 @@ void tieToPods(std::vector<GpuDevice> &devices, const QList<const PodRecord *> &
     }
 }
 
-/// Dates the faults that have come since the reading before, and keeps the dates of the others.
+/// Dates the faults that are new since the previous reading, and keeps the dates of the others.
 void dateFaults(NodeGpus &gpus, const NodeGpus &before)
 {
     const bool followsOn = gpus.takenAt - before.takenAt <= oldestUsableSample;
     for (GpuFault &fault : gpus.faults) {
         const auto earlier = std::ranges::find_if(before.faults, [&](const GpuFault &one) {
-            // A program's own XID replaces the last one in the gauge, although nothing has been mended.
+            // A program's own XID replaces a severe one in the gauge, although the GPU is still faulty.
             const bool isHidden =
                 one.kind == GpuFault::Kind::Xid && isApplicationXid(fault.value) && one.isSevere();
             return one.card == fault.card && one.kind == fault.kind && (one.value == fault.value || isHidden);
@@ -75,7 +76,7 @@ void nameJobOnDevices(NodeGpus &gpus, const PodRecord &pod, const JobRecord &job
     }
 }
 
-/// How many devices the pod has, if every one of them was read and is idle.
+/// The number of the pod's devices, if all of them were read and are idle. Otherwise 0.
 qint64 idleDevicesOf(const PodRecord &pod, const NodeGpus &gpus, double held, double idlePercent)
 {
     qint64 count = 0;

@@ -9,8 +9,8 @@ namespace batchscope {
 /// ends those pods' idle stretches.
 void takeGpuReadings(Snapshot &snapshot, const JobIndex &jobs, QHash<QString, NodeGpus> readings);
 
-/// Judges the next readings by this threshold. A lower one than before starts every idle stretch anew,
-/// because the readings that they were made from are gone.
+/// Sets the utilization under which later readings count as idle. Lowering it discards every idle stretch,
+/// because the readings that the stretches were made from are gone.
 void setIdleThreshold(Snapshot &snapshot, double percent);
 
 } // namespace batchscope

@@ -22,7 +22,8 @@ public:
             m_sample.highestShare = std::max(m_sample.highestShare, *used / requested);
     }
 
-    /// A pod that has only just started is taken to be like the others.
+    /// Scales the use up to all pods, assuming that those without a reading are like the others. Empty if too
+    /// few pods have a reading.
     std::optional<ResourceUse::Sample> sample() const
     {
         constexpr double enough = 0.8;
@@ -55,7 +56,8 @@ std::optional<LaggingGpu> findLagging(std::vector<HeldGpu> gpus, Timestamp now)
     std::ranges::sort(gpus, {}, &HeldGpu::percent);
     const HeldGpu &lowest = gpus.front();
     const double median = gpus[gpus.size() / 2].percent;
-    // Where the next is as low, a part of the job has other work, as in a pipeline or with an evaluator.
+    // If the second lowest GPU is low too, a part of the job has other work, as in a pipeline or with an
+    // evaluator.
     if (median < busyPercent || lowest.percent >= farBelow * gpus[1].percent ||
         gpus[1].percent < farBelow * median)
         return std::nullopt;

@@ -144,7 +144,7 @@ const NodeColumns::Column &NodeColumns::addColumn(const QString &key, Column col
         column.held += host.held[resource];
         column.total = column.total && offered ? std::optional(*column.total + *offered) : std::nullopt;
     }
-    // A DeviceClass that cannot be read may answer for the name of a resource, which then stands on no node.
+    // A DeviceClass that we cannot read may serve this resource, although no node offers it.
     const bool mayBeDynamic = m_hasDynamicDevices && resource.isDevice() && column.total == Quantity();
     column.isCounted =
         !mayBeDynamic && !isOfSchedulerExtension(resource) && (!column.ask || canCount(*column.ask));
@@ -258,7 +258,7 @@ void NodeColumns::reread(const QSet<QString> &nodes)
 void NodeColumns::release(qsizetype node, const PodRecord &pod)
 {
     for (const ClaimRecord *claim : allocatedClaimsOf(pod, *m_snapshot)) {
-        // A claim that pods name keeps its devices for as long as one of them runs.
+        // A shared claim keeps its devices for as long as one of its pods runs.
         const QList<const PodRecord *> sharers =
             m_snapshot->pods.totals().bySharedClaim.value({claim->namespaceName, claim->name});
         if (std::ranges::count_if(sharers, &PodRecord::isResident) <= 1)

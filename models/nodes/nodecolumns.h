@@ -6,14 +6,14 @@
 
 namespace batchscope {
 
-/// How much of each resource every node has and has left. Only a NodeSpace uses it, and it lasts as long as
-/// that does.
+/// How much of each resource every node has, and how much is free. Only NodeSpace uses this class.
 class NodeColumns
 {
 public:
-    /// Stands in a column for what cannot be read. It is no evidence against a pod, so it suffices for any.
+    /// The value in a column for an amount that cannot be read. It is large enough for any pod, since an
+    /// unknown amount is no evidence against a pod.
     static constexpr qint64 unknownRoom = std::numeric_limits<qint64>::max();
-    /// For a node that does not say how many pods it takes.
+    /// The room for pods on a node that does not say how many pods it takes.
     static constexpr qint64 ampleRoom = unknownRoom - 1;
     static constexpr qint64 thousandths = 1000;
 
@@ -28,16 +28,18 @@ public:
     /// scheduler counts.
     struct Column {
         ResourceName resource;
-        qsizetype index = 0; ///< Among the columns. It stays the same in a copy.
-        QList<qint64> most;  ///< With unhealthy devices, which may come back.
+        qsizetype index = 0; ///< The column's position among the columns, which stays the same in a copy.
+        /// The room on each node when empty, including unhealthy devices, which may come back.
+        QList<qint64> most;
         QList<qint64> free;
         QList<qint64> unhealthy;
         std::optional<Quantity> total;
         Quantity unhealthyInTotal;
         Quantity held;
         bool isCounted = true;
-        bool isOfFractions = false; ///< It has the largest part of one card, in thousandths.
-        /// The devices that serve it, on the nodes that do not offer it as a resource.
+        /// The column holds each node's largest part of one card, in thousandths.
+        bool isOfFractions = false;
+        /// The DRA devices that serve the resource on nodes which do not offer it themselves.
         std::optional<DeviceAsk> ask;
 
         bool isServedByClaimOn(const NodeRecord &node) const
@@ -56,13 +58,14 @@ public:
 
     explicit NodeColumns(const Snapshot &snapshot);
 
-    /// By name.
+    /// Sorted by name.
     const QList<Host> &hosts() const { return m_hosts; }
     QList<const NodeRecord *> nodes() const;
     std::optional<qsizetype> indexOf(const QString &node) const;
     const ClaimResolver &claims() const { return m_claims; }
     bool knowsAllHeld() const { return m_knowsAllHeld; }
-    /// Devices that belong to no one node could serve a pod anywhere.
+    /// Whether the devices that suit the ask can be counted for each node. They cannot if the selectors or
+    /// slices are not fully known, or if some devices belong to no single node.
     bool canCount(const DeviceAsk &ask) const;
 
     // Any change of room makes these references invalid.
@@ -71,11 +74,11 @@ public:
     const Column &of(const DeviceAsk &ask) const;
     const Column &ofFractions() const;
 
-    /// With a negative count, it gives back what was taken so.
+    /// Takes the room for `pods` pods on the node. A negative count gives that room back.
     void take(qsizetype node, const ResourceList &requests, const Asks &asks, qint64 pods);
     /// Frees all that the pod holds, the devices of its own claims included.
     void release(qsizetype node, const PodRecord &pod);
-    /// Takes from the snapshot what is held on these nodes now.
+    /// Reads again from the snapshot what is held on these nodes.
     void reread(const QSet<QString> &nodes);
 
 private:
@@ -86,7 +89,8 @@ private:
     const DeviceStock &stockOf(qsizetype node) const;
     DeviceStock &changeStockOf(qsizetype node);
     qint64 freeOn(qsizetype node, const Column &column) const;
-    /// `added` tells how much more of a resource the node holds than before.
+    /// Recomputes the node's free room in every column. `added` gives how much more of a resource the node
+    /// holds than before.
     template <typename Added>
     void updateColumns(qsizetype node, const Added &added);
 
@@ -95,9 +99,10 @@ private:
     QList<Host> m_hosts;
     bool m_knowsAllHeld = true;
     bool m_hasDynamicDevices = false;
-    mutable std::vector<std::shared_ptr<Column>> m_columns; ///< Copies share those that neither changes.
+    /// Copies of this object share a column until one of them changes it.
+    mutable std::vector<std::shared_ptr<Column>> m_columns;
     mutable QHash<QString, qsizetype> m_indexByKey;
-    mutable QList<DeviceStock> m_stocks; ///< In step with the hosts, once any is needed.
+    mutable QList<DeviceStock> m_stocks; ///< One for each host. Empty until a stock is first needed.
 };
 
 } // namespace batchscope

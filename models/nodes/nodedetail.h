@@ -6,10 +6,10 @@
 
 namespace batchscope {
 
-/// What pods use, from metrics.k8s.io, by "namespace/name". Fetched only when the operator asks.
+/// What pods use, from metrics.k8s.io, by "namespace/name".
 struct PodUsage {
     QHash<QString, LoadWindow::Load> pods;
-    QString problem; ///< Why some or all are missing.
+    QString problem; ///< Why the usage of some or all pods is missing.
 
     /// Takes a PodMetrics, or a list of them.
     void add(const JsonValue &answer);
@@ -24,7 +24,7 @@ struct NodeDetail {
         LoadWindow::Load asked;
         double gpus = 0; ///< In whole GPUs.
         std::optional<LoadWindow::Load> usage;
-        Uid jobUid; ///< Empty where its owner is no job, such as a Deployment without a queue.
+        Uid jobUid; ///< Empty if the pod's owner is not a job, as with a Deployment without a queue.
     };
 
     /// A card whose tenants are known from objects.
@@ -44,11 +44,11 @@ struct NodeDetail {
     };
 
     std::vector<Card> cards;
-    bool knowsTenants = true;        ///< False if a card without tenants may be held all the same.
+    bool knowsTenants = true;        ///< False if a card without tenants may still be held.
     std::vector<Resident> residents; ///< The busiest first.
     QString usageProblem;
 
-    /// History has no pods, so a moment has these in place of all the above.
+    /// History has no pods, so the detail of a past moment has these in place of all the fields above.
     struct PastTenant {
         QString name;
         Uid job; ///< Empty for a pod of no job.

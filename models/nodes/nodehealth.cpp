@@ -26,12 +26,12 @@ const QHash<QString, ConditionRule> &conditionRules()
             for (const QString &type : types.split(u' '))
                 all.insert(type, rule);
         };
-        // These are node-problem-detector's, GKE's and AKS's.
+        // These conditions come from node-problem-detector, GKE and AKS.
         add(u"KernelDeadlock ReadonlyFilesystem XfsShutdown CperHardwareErrorFatal KubeletUnhealthy "
             u"ContainerRuntimeUnhealthy XidCriticalError GPUMissing XIDErrors NVLinkStatusInactive "
             u"FilesystemCorruptionProblem KubeletProblem ContainerRuntimeProblem"_s,
             {});
-        // EKS's agent says what is ready.
+        // These conditions come from EKS's agent, and are bad when they are False.
         add(u"AcceleratedHardwareReady KernelReady NetworkingReady StorageReady ContainerRuntimeReady"_s,
             {Health::Faulty, false});
         add(u"MemoryPressure DiskPressure PIDPressure NetworkUnavailable IBLinkFlapping GPUClockThrottling"_s,
@@ -119,7 +119,7 @@ void NodeHealth::add(NodeProblem problem)
 
 QString NodeHealth::describe() const
 {
-    // All the GPUs of a node often fail together.
+    // Limit the text, since all the GPUs of a node often fail together.
     constexpr size_t mostShown = 8;
     QStringList sentences;
     for (const NodeProblem &problem : problems | std::views::take(mostShown))

@@ -28,12 +28,12 @@ struct NodeProblem {
     Health severity = Health::Suspect;
     QString message; ///< Whole sentences.
     std::optional<Timestamp> since;
-    QString device; ///< Empty unless it is about one GPU.
+    QString device; ///< Empty unless the problem is about one GPU.
     bool isAboutGpus = false;
 };
 
 QString keyOf(NodeProblem::Kind kind);
-/// A few words for the kind that has this key.
+/// A short label for the kind of problem that has this key.
 QString labelOfProblem(const QString &key);
 
 struct NodeHealth {
@@ -42,11 +42,11 @@ struct NodeHealth {
     QString whyUnknown;
 
     void add(NodeProblem problem);
-    /// The messages of its problems, or else why it is unknown.
+    /// The messages of the problems, or else why the health is unknown.
     QString describe() const;
 };
 
-/// By the node's object and its GPUs' readings. The failures of jobs are not counted here.
+/// Judges a node by its object and by the readings of its GPUs. The failures of jobs are not counted here.
 NodeHealth healthOf(const NodeRecord &node, const Snapshot &snapshot, Timestamp now);
 
 /// Unknown for a condition that we cannot judge.

@@ -108,7 +108,8 @@ LoadThresholds thresholdsFor(const Snapshot &snapshot, const LoadRules &rules)
     bool movesPods = false;
     for (const PluginVerdict &verdict : thresholds.plugins) {
         const LoadPlugin &plugin = verdict.plugin;
-        // A node is hot where pods are moved off it. One that only gets no new ones has a mark of its own.
+        // Prefer the thresholds of a plugin that moves pods. A node that only refuses new pods is marked
+        // separately, in `closedBy`.
         if (verdict.state == PluginVerdict::State::Inert || movesPods || (!plugin.low && !plugin.refusesPods))
             continue;
         movesPods = plugin.low.has_value();

@@ -7,14 +7,15 @@
 
 namespace batchscope {
 
-/// A scheduler's where it has a plugin that may act on them, else the operator's.
+/// The thresholds of a scheduler's load-aware plugin, if there is one that may act. Otherwise the operator's
+/// own, from `rules`.
 LoadThresholds thresholdsFor(const Snapshot &snapshot, const LoadRules &rules);
-/// `lemons` has the problems that the failures of jobs show, by node.
+/// A row for each node, sorted by name. `lemons` has the problems that the failures of jobs show, by node.
 Listing<NodeRow> nodeLoads(const Snapshot &snapshot, const LoadThresholds &thresholds, Timestamp now,
                            const QHash<QString, NodeProblem> &lemons = {});
 NodeRow loadOf(const NodeRecord &record, const Snapshot &snapshot, const LoadThresholds &thresholds,
                Timestamp now, const QHash<QString, NodeProblem> &lemons);
-/// Nothing where its use is unknown.
+/// Empty if the node's load is not known well enough to classify it.
 std::optional<NodeLoad> classifyLoad(const NodeRow &node, const LoadThresholds &thresholds);
 
 NodeTotals sumNodes(const Listing<NodeRow> &nodes);

@@ -45,7 +45,7 @@ QBitArray NodeMatcher::meetingLabel(const Placement::Requirement &requirement) c
 {
     QBitArray meeting(m_nodes.size(), requirement.holdsFor(std::nullopt));
     const NodesByValue &byValue = nodesByValueOf(requirement.key);
-    // For these two, every value that is not listed acts as a missing label does.
+    // For In and NotIn, every value that is not listed acts as a missing label does.
     const bool goesByList = requirement.operation == u"In" || requirement.operation == u"NotIn";
     for (const QString &value : goesByList ? requirement.values : byValue.keys()) {
         const bool holds = requirement.holdsFor(value);

@@ -7,11 +7,11 @@
 
 namespace batchscope {
 
-/// How far a pod's own tolerations are the last word.
+/// Which taints a pod must tolerate by itself.
 enum class Taints {
     Respected,
-    /// For a pod that does not exist yet. Many API servers let a new pod tolerate the taint that is named
-    /// after a device.
+    /// All but the taints that are named after a device. Use it for a pod that does not exist yet, since many
+    /// API servers add those tolerations to a new pod.
     ExceptOfDevices,
     Ignored
 };
@@ -22,17 +22,17 @@ class NodeMatcher
 {
 public:
     struct Match {
-        QBitArray selected; ///< By selector and affinity.
-        QBitArray ever;     ///< Those of them whose lasting taints it tolerates.
-        QBitArray now;      ///< Those of them whose every taint it tolerates.
+        QBitArray selected; ///< The nodes that match the selector and the affinity.
+        QBitArray ever;     ///< The selected nodes whose lasting taints the pod tolerates.
+        QBitArray now;      ///< The selected nodes whose every taint the pod tolerates.
     };
 
     enum class Among { Lasting, All };
 
     explicit NodeMatcher(const QList<const NodeRecord *> &nodes);
 
-    /// `added` holds the labels and tolerations that the pod will be given too, and may be null. It must last
-    /// as long as the matcher.
+    /// `added` holds the further labels and tolerations that the pod will be given, and may be null. It must
+    /// last as long as the matcher.
     Match match(const std::shared_ptr<const Placement> &placement, const Placement *added,
                 Taints taints) const;
     /// The taint that keeps the pod off the most of these nodes.
@@ -61,7 +61,7 @@ private:
     QList<const NodeRecord *> m_nodes;
     QList<Barrier> m_barriers;
     mutable QHash<QString, NodesByValue> m_labels;
-    /// Each key is also in a key of `m_matches`, so its address is not used again.
+    /// Each placement here is also in a key of `m_matches`, so it stays alive and its address is not reused.
     mutable QHash<const Placement *, QBitArray> m_selected;
     mutable QHash<std::pair<std::pair<const Placement *, const Placement *>, int>, KnownMatch> m_matches;
 };

@@ -11,7 +11,8 @@ std::optional<double> Gauge::percentOf(std::optional<double> amount) const
 {
     if (!amount || !(allocatable > 0))
         return std::nullopt;
-    // The same operations on the same whole numbers as kubectl, so that truncation falls the same way.
+    // Use the same operations on the same whole numbers as kubectl, so that both truncate to the same
+    // percentage.
     return std::round(*amount * 1000) / std::round(*allocatable * 1000) * 100;
 }
 

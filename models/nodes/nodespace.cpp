@@ -235,7 +235,7 @@ Fit NodeSpace::judgeNow(const PodSet &pods) const
 
 Fit NodeSpace::fit(const PodSet &pods) const
 {
-    // The matcher keeps the placement alive, so its address stays its own.
+    // The matcher keeps the placement alive, so no other placement can reuse the address in this key.
     std::pair key(std::pair(pods.requests, pods.placement.get()),
                   fractionOf(pods) ? QString::number(fractionOf(pods).value_or(0)) : QString());
     for (const DeviceAsk &ask : asksOf(pods))

@@ -32,7 +32,8 @@ Footprint NodeSpace::footprintOf(const PodSet &pods, Taints taints) const
 {
     Footprint footprint{pods.requests, asksFor(pods),
                         m_matcher.match(pods.placement, nullptr, taints).now & m_included};
-    // Nothing is going to let a pod tolerate a cordon or a lost node.
+    // Even when taints are ignored, leave out cordoned and lost nodes, since no flavor adds a toleration for
+    // those.
     for (qsizetype node = 0; taints == Taints::Ignored && node < footprint.nodes.size(); ++node) {
         if (footprint.nodes.testBit(node) && !m_columns.hosts()[node].takesPods)
             footprint.nodes.clearBit(node);

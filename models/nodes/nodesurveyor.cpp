@@ -6,7 +6,8 @@ namespace batchscope {
 
 namespace {
 
-/// A claim counts on the nodes of its devices. Those that are no longer published count where its pods are.
+/// Adds the nodes of the claim's devices. For a device that is no longer published, it adds every node that
+/// the device may be on.
 void addNodesOf(const ClaimRecord &claim, const Snapshot &snapshot, QSet<QString> &nodes)
 {
     const SliceIndex &slices = snapshot.dra.slices.totals();

@@ -5,10 +5,10 @@
 
 namespace batchscope {
 
-/// Those whose own record has changed, or what pods and claims hold on them.
+/// The nodes whose own record has changed, or on which a pod or a claim has changed.
 QSet<QString> nodesTouchedBy(const Touches &touches, const Snapshot &snapshot);
 
-/// Keeps a row for each node, and makes anew those of the nodes that changes have touched.
+/// Keeps a row for each node, and rebuilds the rows of the nodes that changes have touched.
 class NodeSurveyor
 {
 public:

@@ -11,8 +11,8 @@ struct Snapshot;
 struct PluginVerdict {
     enum class State {
         Unknown,
-        Inert,   ///< It can never act, or its source was seen to have no data.
-        Working, ///< Its source was seen to have data.
+        Inert,   ///< The plugin can never act, or its source was seen to have no data.
+        Working, ///< The plugin's source was seen to have data.
     };
 
     SchedulerId scheduler;
@@ -21,14 +21,14 @@ struct PluginVerdict {
     State state = State::Unknown;
     QString message;
     QString origin; ///< The ConfigMap, as "namespace/name".
-    /// The nodes whose load the plugin knows, where that was seen.
+    /// The nodes whose load the plugin knows. Empty if that was not seen.
     std::optional<QSet<QString>> nodesRead;
 
-    /// Whether it would keep new pods off the node, if that were full.
+    /// Whether the plugin would keep new pods off the node if the node were full.
     bool guards(const QString &node) const;
     /// "Volcano's usage plugin".
     QString title() const;
-    /// One sentence on what its thresholds mean.
+    /// One sentence on what the plugin's thresholds mean.
     QString describeThresholds() const;
     bool operator==(const PluginVerdict &) const = default;
 };

@@ -50,7 +50,8 @@ struct Candidate {
     bool isMeasured;
 };
 
-/// A job of several pods ends or restarts as a whole when it loses one, and one without a retry fails.
+/// Whether the pod's owner would carry on without it. A job of several pods ends or restarts as a whole when
+/// it loses a pod, and a job without a retry left fails.
 bool survivesLoss(const PodRecord &pod, const JobIndex &jobs)
 {
     const Job *job = jobs.ownerOf(pod);
@@ -61,7 +62,8 @@ bool survivesLoss(const PodRecord &pod, const JobIndex &jobs)
            job->activePods == 1 && job->record->mayRestart;
 }
 
-/// The lowest priority first, as schedulers evict, and then whatever relieves the node most.
+/// The movable pods of a node. The lowest priority comes first, as when schedulers evict, and then the pod
+/// that relieves the node most.
 std::vector<Candidate> candidatesOn(const Host &host, const Snapshot &snapshot, const JobIndex &jobs,
                                     const PodUsage &usage, bool byCpu)
 {
@@ -97,8 +99,8 @@ QHash<QString, QSet<QString>> domainsClosedTo(const PodRecord &pod, const Snapsh
     return closed;
 }
 
-/// The one that would be coolest with the pod. A pod without GPUs never goes to a node with GPUs, whose cores
-/// its GPU jobs need.
+/// The host that would be coolest with the pod added. Null if none can take it. A pod without GPUs never goes
+/// to a node with GPUs, since GPU jobs need that node's cores.
 Host *bestHostFor(const Candidate &move, std::vector<Host> &hosts, CpuAndMemory limit, const NodeSpace &space,
                   const Snapshot &snapshot)
 {
@@ -201,7 +203,7 @@ Rebalance previewRebalance(const Snapshot &snapshot, const Listing<NodeRow> &nod
         for (const Candidate &move : candidatesOn(hot, snapshot, jobs, usage, before.cpu > limit.cpu)) {
             const CpuAndMemory now = hot.percentWith();
             const CpuAndMemory without = hot.percentWith({-move.load.cores, -move.load.bytes});
-            // A restart is not worth less than a point of load.
+            // A move is not worth a restart unless it lowers the load by at least one percentage point.
             const bool helps = (now.cpu > limit.cpu && now.cpu - without.cpu >= 1) ||
                                (now.memory > limit.memory && now.memory - without.memory >= 1);
             Host *host = helps ? bestHostFor(move, hosts, limit, space, snapshot) : nullptr;

@@ -17,7 +17,7 @@ struct Rebalance {
         QString from;
         QString to;
         LoadWindow::Load load;
-        bool isMeasured = true;           ///< Else its requests stand in for its usage.
+        bool isMeasured = true;           ///< If false, the pod's requests stand in for its usage.
         Uid jobUid;                       ///< Empty for a pod of no job, which has no progress to lose.
         QString job;                      ///< As namespace/name.
         std::optional<Duration> lostWork; ///< How long the job's pod has run.
@@ -35,12 +35,12 @@ struct Rebalance {
     };
 
     std::vector<Move> moves;
-    std::vector<Shift> shifts; ///< The hot nodes, hottest first, and then those that would receive pods.
+    std::vector<Shift> shifts; ///< The hot nodes, hottest first, and then the nodes that would receive pods.
     LoadThresholds thresholds;
     QString problem; ///< Why there can be no preview.
 };
 
-/// The hottest nodes, as many as a preview takes on.
+/// The hot nodes, hottest first, up to the number that a preview handles.
 std::vector<const NodeRow *> nodesToRelieve(const Listing<NodeRow> &nodes);
 
 Rebalance previewRebalance(const Snapshot &snapshot, const Listing<NodeRow> &nodes,

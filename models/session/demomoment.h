@@ -5,8 +5,8 @@
 
 namespace batchscope {
 
-/// The demo has no history file. This reads a copy of its cluster that stands still at that time, and keeps
-/// of it what history would. It blocks meanwhile.
+/// Makes a past moment for the demo, which has no history file. It reads a copy of the cluster that stands
+/// still at `at`, and keeps what history would keep. It blocks until that is done.
 Result<RecordedMoment> simulateDemoMoment(const Workspace &workspace, const QString &context, Timestamp at,
                                           Timestamp now);
 

@@ -44,7 +44,8 @@ QStringList FileWatch::fingerprints() const
 
 void FileWatch::arm()
 {
-    // A watch follows the old file through a rename, so the folders are watched too, and all is set anew.
+    // A watch follows the old file through a rename. So watch the folders too, and set all watches again each
+    // time.
     QStringList paths;
     for (const QString &path : std::as_const(m_files)) {
         const QFileInfo file(path);

@@ -16,7 +16,7 @@ public:
     void setFiles(const QStringList &files);
 
 signals:
-    /// Once for a burst of changes.
+    /// Emitted once for a burst of changes.
     void changed();
 
 private:

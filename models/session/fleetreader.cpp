@@ -53,7 +53,8 @@ void FleetReader::start(Member &member)
 void FleetReader::connectTo(Member &member, const ResolvedContext &resolved)
 {
     MonitorOptions options = m_workspace.optionsFor(resolved.context, m_options);
-    // Plugins must take turns at a terminal, so among several only those get it that cannot do without.
+    // Plugins must take turns at a terminal. With several contexts, only the plugins that require a terminal
+    // get it.
     const std::optional<ExecPlugin> &plugin = resolved.context.user.exec;
     if (m_members.size() > 1 && plugin && plugin->interactiveMode != InteractiveMode::Always)
         options.plugin = {};
@@ -75,7 +76,8 @@ void FleetReader::note(Member &member, const AnalysisPtr &analysis)
     if (member.stage == Stage::Resting)
         return;
     member.latest = analysis;
-    // The turn is for the heavy lists. A metrics API that hangs holds up nobody else.
+    // End the turn once the heavy lists have loaded, so that a metrics API that hangs holds up no other
+    // context.
     const auto isLoading = [&](QAnyStringView source) {
         return analysis->source(source).state == SourceState::Loading;
     };
@@ -124,7 +126,7 @@ void FleetReader::forgetIf(const std::function<bool(const Member &)> &matches)
     for (const auto &member : m_members | std::views::values) {
         if (!member->monitor || !matches(*member))
             continue;
-        // As a child, it is still waited for if the reader ends first.
+        // Make the monitor a child, so that it is still waited for if the reader is destroyed first.
         Monitor *monitor = member->monitor.release();
         monitor->setParent(this);
         connect(monitor, &Monitor::stopped, monitor, &QObject::deleteLater);

@@ -5,26 +5,26 @@
 
 namespace batchscope {
 
-/// Reads many contexts side by side. All are greeted at once, so that a dead or signed-out one delays no
-/// other; then four at a time list their objects. Lives on the main thread.
+/// Reads many contexts side by side. It connects to all of them at once, so that a dead or signed-out context
+/// delays no other. Then four at a time list their objects. Lives on the main thread.
 class FleetReader : public QObject
 {
     Q_OBJECT
 
 public:
-    /// The workspace must outlive it.
+    /// The workspace must outlive this reader.
     FleetReader(const Workspace &workspace, MonitorOptions options);
 
-    /// Starts on each that is not being read already, and forgets the contexts that are not among them.
+    /// Starts to read each of the contexts that is not being read already, and forgets all other contexts.
     void read(const std::vector<KnownContext> &contexts);
-    /// Drops all that was read of the context but its credential, so that no plugin runs again for the next
-    /// round.
+    /// Drops all that was read of the context. Its credential is kept, so that no exec plugin runs again for
+    /// the next round.
     void rest(const QString &context);
-    /// Lets their plugins run again.
+    /// Forgets the contexts that are signed out, so that the next `read` runs their exec plugins again.
     void forgetSignedOut();
 
     struct Progress {
-        AnalysisPtr latest; ///< Null while it rests.
+        AnalysisPtr latest; ///< Null while the context rests.
         QString pluginSaid;
         std::optional<ResolvedContext> resolved;
         std::unique_ptr<Monitor> monitor;
@@ -32,7 +32,7 @@ public:
     const Progress &progressOf(const QString &context) const { return *m_members.at(context); }
 
 signals:
-    /// Every source has answered or failed.
+    /// Emitted when every source of one context has answered or failed.
     void settled(const batchscope::AnalysisPtr &analysis);
 
 private:
@@ -41,7 +41,7 @@ private:
         KnownContext known;
         Stage stage = Stage::Resting;
         bool isSignedOut = false;
-        QObject scope; ///< Of its background work and connections.
+        QObject scope; ///< The context object of the member's background work and connections.
     };
 
     /// Drops the members that match. Their monitors end in the background.

@@ -110,7 +110,7 @@ void FleetSession::readRound()
             summarise(watched);
         return watched != nullptr;
     });
-    // Opening a page is no choice of a context, so it runs no plugin that the operator does not know of.
+    // Opening the page does not choose a context, so it must run no plugin that the operator has not allowed.
     std::vector<Context> unread;
     for (const KnownContext &known : contexts) {
         if (!m_session.needsConsent(known))

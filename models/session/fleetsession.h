@@ -7,8 +7,9 @@
 
 namespace batchscope {
 
-/// The window's view of the chosen contexts. While it is active, each that is not watched already is listed
-/// once a minute, and only its summary is kept. Its arguments must outlive it.
+/// The window's view of the chosen contexts. While the view is active, each context that is not already
+/// watched is listed once a minute, and only its summary is kept. The constructor's arguments must outlive
+/// this object.
 class FleetSession : public QObject
 {
     Q_OBJECT
@@ -17,18 +18,19 @@ public:
     FleetSession(Session &session, const UnseenRecording &unseen);
 
     void setActive(bool active);
-    /// Now, and with another try at the contexts that are signed out.
+    /// Reads the contexts at once, and tries again those that are signed out.
     void refresh();
-    /// Those of the group that the preferences name, else all.
+    /// The contexts of the group that the preferences name, or all contexts if that group has none.
     std::vector<KnownContext> chosenContexts() const;
 
-    /// Its summary is made anew when the fleet is next shown. Until then it would only keep old jobs in
-    /// memory.
+    /// Drops the open context's summary, which would only keep old jobs in memory. It is made again when the
+    /// fleet is next shown.
     void forgetOpenContext() { m_summaries.remove(m_session.label().name); }
 
 signals:
     void fleetChanged(const batchscope::FleetPtr &fleet);
-    /// These are left out until their plugins are allowed. It has none while the view is not active.
+    /// These contexts are left out until their exec plugins are allowed. The list is empty when the view
+    /// stops being active.
     void consentWanted(const std::vector<batchscope::Context> &contexts);
     /// The short names of the chosen contexts whose history nothing records.
     void unrecordedFound(const QStringList &contexts);

@@ -11,13 +11,13 @@ class MistakeWatch : public QObject
     Q_OBJECT
 
 public:
-    /// The workspace must outlive it.
+    /// The workspace must outlive this object.
     explicit MistakeWatch(const Workspace &workspace);
 
     const QStringList &mistakes() const { return m_mistakes; }
 
 signals:
-    /// `added` are those that were not there before.
+    /// `added` has the mistakes that were not there before.
     void changed(const QStringList &added);
 
 private:

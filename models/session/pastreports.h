@@ -15,22 +15,25 @@ namespace batchscope {
 Result<AnalysisPtr> momentOf(const Workspace &workspace, const KnownContext &known, Timestamp at,
                              const AnalysisSettings &settings, Timestamp now);
 
-/// The last one, to stand in for the cluster while that loads. Null if there is none that can be read.
+/// The last recorded moment, to stand in for the cluster while it loads. Null if there is none that can be
+/// read.
 AnalysisPtr lastMomentOf(const Workspace &workspace, const KnownContext &known,
                          const AnalysisSettings &settings, Timestamp now);
 
 /// The jobs that were on the node at a moment, with the GPUs that they held there.
 NodeDetail pastDetailOfNode(const KnownContext &known, const Analysis &moment, const QString &node);
 
-/// The youngest first, and one of each kind.
+/// The recorded jobs that match the query, the youngest first, and one of each kind.
 Result<std::vector<PastJob>> pastJobsOf(const Workspace &workspace, const KnownContext &known,
                                         const PastJobQuery &query);
 
-/// `present` tells which jobs exist, and has the namespace filter and the team label.
+/// The recorded jobs that no longer exist. `present` tells which jobs do exist, and gives the namespace
+/// filter and the team label.
 DeletedJobs deletedJobsOf(const Workspace &workspace, const KnownContext &known, const Analysis &present,
                           const DeletedJobsQuery &query);
 
-/// The last few deleted jobs that have these words, one of them in their name, and a way to the rest.
+/// Search hits for the last few deleted jobs that match all the words, at least one of them in the job's
+/// name. If there are more, a final hit links to the full list.
 std::vector<SearchHit> searchDeletedJobs(const Workspace &workspace, const KnownContext &known,
                                          const Analysis &present, const QStringList &words);
 

@@ -84,7 +84,7 @@ std::vector<UsagePtr> usagesOf(const Workspace &workspace, const std::vector<Kno
     std::vector<UsagePtr> usages;
     for (Usage &usage : Usage::ofEach(histories, query, groupings, now))
         usages.push_back(std::make_shared<const Usage>(std::move(usage)));
-    // A month of a large cluster takes a while to free, and nobody need wait for that.
+    // Free the rows in the background, since a month of a large cluster takes a while to free.
     releasedInBackground(std::move(histories));
     return usages;
 }

@@ -11,7 +11,7 @@
 /// What history says of a period, with each cluster counted once. These read files, and contact no cluster.
 namespace batchscope {
 
-// How far each goes back where no period is given.
+// How far back each report goes if no period is given.
 constexpr auto usualUsageSpan = "7d"_L1;
 constexpr auto usualAdoptionSpan = "90d"_L1;
 constexpr auto usualActivitySpan = "1h"_L1;
@@ -19,25 +19,26 @@ constexpr auto usualFailuresSpan = "24h"_L1;
 
 UsagePtr usageOf(const Workspace &workspace, const std::vector<KnownContext> &contexts,
                  const UsageQuery &query, Timestamp now);
-/// One for each grouping. Both take the prices and the owner keys from the settings.
+/// One report for each grouping. Like `usageOf`, it takes the prices and the owner keys from the settings.
 std::vector<UsagePtr> usagesOf(const Workspace &workspace, const std::vector<KnownContext> &contexts,
                                UsageQuery query, const std::vector<UsageGrouping> &groupings, Timestamp now);
 
-/// It fails where nothing of the period was recorded. The query's grouping plays no part.
+/// Fails if nothing of the period was recorded. The query's grouping is ignored.
 Result<Digest> digestOf(const Workspace &workspace, const std::vector<KnownContext> &contexts,
                         const UsageQuery &query, Timestamp now);
 
-/// `namespaces` is empty for all, here and in the next.
+/// An empty `namespaces` means all namespaces.
 AdoptionPtr adoptionOf(const Workspace &workspace, const std::vector<KnownContext> &contexts,
                        const Period &period, const QStringList &namespaces, Timestamp now);
+/// An empty `namespaces` means all namespaces.
 Activity activityOf(const Workspace &workspace, const std::vector<KnownContext> &contexts, TimeRange range,
                     const QStringList &namespaces, Timestamp now);
 
-/// Of one cluster, whose analysis adds the jobs that exist.
+/// The failures of one cluster. `analysis` adds those of the jobs that still exist to those in history.
 FailureReportPtr failuresOf(const KnownContext &known, const AnalysisPtr &analysis, TimeRange range,
                             const QString &teamLabel);
 HistoryOwner historyOwnerOf(const KnownContext &known);
-/// The place of the cluster that the context last recorded.
+/// Where the history of the cluster that the context last recorded is stored.
 Result<HistoryPlace> historyOf(const KnownContext &known);
 
 /// Whether some program, this one included, writes the history of the context's cluster.

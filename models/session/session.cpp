@@ -5,7 +5,8 @@
 namespace batchscope {
 namespace {
 
-/// Whether the monitor can go on. It reads token and certificate files again by itself.
+/// Whether a monitor of one context can go on with the other. A token that comes from a file is ignored,
+/// since the monitor reads token and certificate files again by itself.
 bool connectsAlike(Context left, Context right)
 {
     for (Context *context : {&left, &right}) {
@@ -260,7 +261,7 @@ void Session::listenToMonitor()
 
 void Session::refreshKeychainCopy()
 {
-    // A changed secret is put to the server first, so this waits until the server answers.
+    // A changed secret is tested on the server before it is stored, so wait until the server answers.
     const bool serverAnswers = m_link.state == LinkState::Live || m_link.state == LinkState::LoginRequired;
     if (!m_isRefreshDue || !serverAnswers || !m_connected->copyToRefresh)
         return;

@@ -14,32 +14,33 @@ class Session : public QObject
 
 public:
     Session(Workspace workspace, ContextDirectory directory, MonitorOptions options);
-    /// A session that only records, and that nobody watches. It has no file watch, so its owner calls
-    /// `adoptDirectory`.
+    /// Makes a session that only records, and that nobody watches. It does not watch files, so its owner must
+    /// call `adoptDirectory`.
     static std::unique_ptr<Session> unseenBeside(const Session &lead);
 
     const Workspace &workspace() const { return m_workspace; }
     const ContextDirectory &directory() const { return m_directory; }
     const ContextLabel &label() const { return m_label; }
     const LinkStatus &link() const { return m_link; }
-    /// Null until the open context has published one.
+    /// Null until the open context has published an analysis.
     const AnalysisPtr &analysis() const { return m_analysis; }
     const QStringList &namespaceFilter() const { return m_options.analysis.namespaces; }
-    /// Those that apply to what is read from history.
+    /// The analysis settings that apply to what is read from history.
     AnalysisSettings settingsForHistory() const;
     const MonitorOptions &options() const { return m_options; }
 
-    /// By the open cluster's clock, which dates all that is read from it.
+    /// The present time by the open cluster's clock, which dates all that is read from that cluster.
     Timestamp now() const { return m_options.clock() + m_link.serverAhead; }
     /// Whether reading the context would run a plugin that the operator has neither chosen nor agreed to.
     bool needsConsent(const KnownContext &known) const;
 
-    /// Drops the old context first, whole, unless it is taken over, and does not wait for its thread. An
-    /// empty name opens the kubeconfig's current one, else the last one that the window had open.
+    /// Closes the open context without waiting for its thread, and opens the named one. Another session may
+    /// take the old context over when `leaving` is emitted. An empty name opens the kubeconfig's current
+    /// context, or else the last one that the window had open.
     void open(const QString &name);
     /// Starts over with the same context, which also lets a failed exec plugin run again.
     void reconnect() { open(m_label.name); }
-    /// Offers the simulated clusters beside the real ones from now on.
+    /// Adds the simulated clusters to the contexts on offer, and opens the first of them.
     void openDemo();
     void setNamespaceFilter(const QStringList &namespaces);
     /// See `MonitorOptions::isHidden`.
@@ -48,22 +49,23 @@ public:
     /// Applies the saved settings that need no new connection: the open context's alias, colour, groups,
     /// boards, thresholds, snoozed findings and node metric.
     void applySettings();
-    /// Closes the context, and emits `ended` once its thread has. The destructor then has nothing to wait
-    /// for.
+    /// Closes the context, and emits `ended` once its thread has ended. The destructor then has nothing to
+    /// wait for.
     void end();
 
     void reloadDirectory();
     void adoptDirectory(const ContextDirectory &directory);
 
-    /// Goes on with the other's context where that one stands, with no gap in its recording. This session
-    /// must have no context open. Returns false, and changes nothing, unless the other is connected.
+    /// Takes the running monitor from `other`, so that the context's recording has no gap. This session must
+    /// have no context open. Returns false, and changes nothing, unless `other` is connected.
     bool takeOver(Session &other);
-    /// Gives the session that already follows a context, or null. `open` then takes over from that one.
+    /// Gives the session that already follows a context, or null. `open` takes the context over from that
+    /// session.
     using FindFollower = std::function<Session *(const QString &context)>;
     void setFindFollower(FindFollower find) { m_findFollower = std::move(find); }
 
     using Match = std::function<bool(const KnownContext &)>;
-    /// Then opens the first context that matches, if any does.
+    /// Reloads the directory, and then opens the first context that matches, if any does.
     void reloadAndOpen(Match isWanted);
     QFuture<JobDetail> describeJob(const Uid &job);
     QFuture<FailureLog> readFailureLog(const Uid &job);
@@ -75,7 +77,7 @@ public:
     QFuture<Result<WhatIfOutcome>> playWhatIf(const WhatIfChanges &changes);
     QFuture<std::vector<Remedy>> findRemedies(const Uid &job);
     QFuture<Result<QString>> testStore(const PrometheusSettings &settings, const QString &token);
-    /// Cancelled while no context is open.
+    /// The future is cancelled if no context is open.
     QFuture<SeriesSet> query(const SeriesQuery &query, TimeRange range);
     QFuture<std::vector<ObjectEvent>> listEvents(const EventQuery &query);
 
@@ -126,13 +128,13 @@ private:
     std::optional<ResolvedContext> m_connected;
     bool m_isRefreshDue = false;
     Match m_toOpen;
-    QSet<QString> m_chosenPlugins; ///< Of the contexts that were open. Each is a `consentKeyOf`.
-    /// Each owns the background work for its purpose; replacing it drops an outdated result.
+    QSet<QString> m_chosenPlugins; ///< The `consentKeyOf` each context that has been open.
+    /// Each of these three owns the background work for one purpose. Replacing it drops an outdated result.
     std::unique_ptr<QObject> m_loading;
     std::unique_ptr<QObject> m_resolving;
     std::unique_ptr<QObject> m_refreshing;
     std::unique_ptr<Monitor> m_monitor;
-    /// Those of closed contexts, until their threads have ended. No new monitor starts meanwhile.
+    /// The monitors of closed contexts, until their threads have ended. No new monitor starts meanwhile.
     std::vector<std::unique_ptr<Monitor>> m_stopping;
 };
 

@@ -13,7 +13,7 @@ namespace batchscope {
 class SettingsCache
 {
 public:
-    /// The defaults, if the file cannot be read.
+    /// Returns the defaults if the file cannot be read.
     ContextSettings forContext(const Settings &settings, const QString &name);
 
 private:

@@ -53,7 +53,7 @@ void StandIn::load()
     const KnownContext *known = m_session.directory().find(m_session.label().name);
     m_askedWith = m_session.settingsForHistory();
     m_isLoadOutdated = m_isLoading;
-    // The demo is there at once, and has no recorded moments.
+    // The demo loads at once, and has no recorded moments.
     if (m_isLoading || !known || m_session.label().isDemo)
         return;
     m_isLoading = true;

@@ -5,8 +5,8 @@
 
 namespace batchscope {
 
-/// The last moment that history has of a context, for as long as the context is being opened. The session
-/// must outlive it.
+/// Holds a context's last recorded moment, which the window shows while the context is being opened. The
+/// session must outlive this object.
 class StandIn : public QObject
 {
     Q_OBJECT
@@ -14,11 +14,12 @@ class StandIn : public QObject
 public:
     explicit StandIn(Session &session);
 
-    /// Null once that portion is live, and where there is no such moment.
+    /// The recorded moment. Null once the portion has loaded live, and if there is no such moment.
     AnalysisPtr analysisFor(Portion portion) const;
 
 signals:
-    /// A portion that turns live is told by the session instead.
+    /// The moment has loaded, or was dropped. When only one portion turns live, the session's
+    /// `analysisChanged` tells of that instead.
     void changed();
 
 private:
@@ -30,7 +31,8 @@ private:
     AnalysisPtr m_moment;
     AnalysisSettings m_askedWith;
     bool m_isWanted = false;
-    /// Quick switches between large clusters would otherwise have many moments in memory at once.
+    /// Only one moment loads at a time. Quick switches between large clusters would otherwise have many in
+    /// memory at once.
     bool m_isLoading = false;
     bool m_isLoadOutdated = false;
 };

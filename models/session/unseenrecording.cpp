@@ -18,7 +18,7 @@ UnseenRecording::UnseenRecording(Session &window, qsizetype mostObjects)
         return has(context) ? m_members.at(context).session.get() : nullptr;
     });
     connect(&window, &Session::leaving, this, &UnseenRecording::keepIfChosen);
-    // The window takes a context over only after it has told of the change.
+    // Queued, because the window takes a context over only after it has emitted this signal.
     connect(&window, &Session::contextChanged, this, &UnseenRecording::followChoice, Qt::QueuedConnection);
     connect(&window, &Session::directoryChanged, this, [this] {
         followChoice();
@@ -33,7 +33,7 @@ UnseenRecording::UnseenRecording(Session &window, qsizetype mostObjects)
 UnseenRecording::~UnseenRecording()
 {
     m_window.setFindFollower({});
-    // They write their last records side by side, and are waited for as children.
+    // The sessions write their last records side by side. Each becomes a child, so that it is waited for.
     for (Member &member : m_members | std::views::values)
         retire(member);
 }
@@ -144,8 +144,8 @@ void UnseenRecording::enforceLimit()
     for (const Member &member : m_members | std::views::values)
         objects += objectsOf(member);
     while (objects > m_mostObjects) {
-        // One that is still loading gives way first, so that no running recording is ended for it. Then the
-        // largest does.
+        // Retire a context that is still loading first, so that no running recording is ended for it. Among
+        // equals, retire the largest.
         Member &member = std::ranges::max_element(m_members, {}, [&](const auto &entry) {
                              return std::pair(objectsOf(entry.second) > 0 && !entry.second.hasLoaded,
                                               objectsOf(entry.second));
@@ -159,8 +159,8 @@ void UnseenRecording::enforceLimit()
 void UnseenRecording::review()
 {
     enforceLimit();
-    // A first list takes most memory and time, so few contexts make theirs at once. One that is ending still
-    // has its objects.
+    // A first list takes the most memory and time, so few contexts make theirs at once. A session that is
+    // ending counts too, since it still has its objects.
     constexpr int mostLoading = 2;
     int loading = m_ending;
     for (Member &member : m_members | std::views::values) {

@@ -8,7 +8,7 @@
 namespace batchscope {
 
 /// Records the contexts that the operator has chosen, while the window shows another. A context passes
-/// between here and the window without a new connection. The window's session must outlive it.
+/// between here and the window without a new connection. The window's session must outlive this object.
 class UnseenRecording : public QObject
 {
     Q_OBJECT
@@ -18,9 +18,9 @@ public:
     explicit UnseenRecording(Session &window, qsizetype mostObjects = limits::objectsRecordedUnseen);
     ~UnseenRecording() override;
 
-    /// Follows the saved choice of contexts, and their settings.
+    /// Applies the saved choice of contexts, and their settings.
     void applySettings();
-    /// Tries those again that failed, or did not fit.
+    /// Tries again the contexts that failed, or did not fit within `mostObjects`.
     void retry();
 
     /// Whether the context is recorded here, or is about to be.
@@ -44,10 +44,10 @@ signals:
 
 private:
     struct Member {
-        std::unique_ptr<Session> session; ///< Null while it waits for its turn, or does not fit.
+        std::unique_ptr<Session> session; ///< Null while the context waits for its turn, or does not fit.
         bool doesNotFit = false;
         bool hasLoaded = false;
-        QDeadlineTimer turn; ///< After this, its first list no longer holds up the others.
+        QDeadlineTimer turn; ///< After this deadline, the context's first list no longer holds up the others.
     };
 
     bool has(const QString &context) const { return m_members.contains(context); }
@@ -63,7 +63,7 @@ private:
     qsizetype m_mostObjects;
     std::map<QString, Member> m_members;
     std::vector<Trouble> m_troubles;
-    int m_ending = 0; ///< The sessions that were retired, and still write their last record.
+    int m_ending = 0; ///< The number of retired sessions that are still writing their last record.
     QTimer m_reviewSoon;
     QTimer m_nextReview;
 };

@@ -7,7 +7,8 @@ namespace batchscope {
 
 namespace {
 
-/// For a job that a moment has, and whose run history lacks, as it does under a role that cannot read pods.
+/// Makes a job's detail from its row in a moment. It is for a job whose run history lacks, as under a role
+/// that cannot read pods.
 JobDetail detailFromRow(const AnalysisPtr &moment, const Uid &uid)
 {
     JobDetail detail{.isFromHistory = true};
@@ -156,7 +157,8 @@ QFuture<DeletedJobs> Viewpoint::findDeletedJobs(const DeletedJobsQuery &query) c
     return QtConcurrent::run(waitingPool(), [workspace = m_session.workspace(), context = *known,
                                              present = m_session.analysis(),
                                              query](QPromise<DeletedJobs> &answer) {
-        // Each key that is typed into the filter asks anew.
+        // Stop as soon as the future is cancelled, since each key that is typed into the filter starts a new
+        // query.
         DeletedJobsQuery untilCancelled = query;
         untilCancelled.isCancelled = [&answer] { return answer.isCanceled(); };
         answer.addResult(deletedJobsOf(workspace, context, *present, untilCancelled));

@@ -6,8 +6,8 @@
 
 namespace batchscope {
 
-/// The time at which the window looks at a session's cluster: live, or a moment from history. While it is in
-/// the past, nothing that it gives is live. The session must outlive it.
+/// The time at which the window looks at a session's cluster: live, or a moment from history. While that time
+/// is in the past, nothing that this class gives is live. The session must outlive this object.
 class Viewpoint : public QObject
 {
     Q_OBJECT
@@ -15,16 +15,16 @@ class Viewpoint : public QObject
 public:
     explicit Viewpoint(Session &session);
 
-    /// Nothing while it is live.
+    /// Empty while the view is live.
     const std::optional<Timestamp> &moment() const { return m_moment; }
     void moveTo(std::optional<Timestamp> moment);
     Timestamp now() const { return m_moment.value_or(m_session.now()); }
 
-    /// Null while it loads, and for a moment that cannot be shown.
+    /// Null while the analysis loads, and for a moment that cannot be shown.
     const AnalysisPtr &analysis() const { return m_moment ? m_past : m_session.analysis(); }
-    /// From now on, a context that opens shows its last recorded moment first.
+    /// Makes each context that opens after this call show its last recorded moment first.
     void openOnHistory();
-    /// That moment, while the portion is still loading. Null otherwise.
+    /// The last recorded moment, while the portion is still loading. Null otherwise.
     AnalysisPtr standInFor(Portion portion) const;
     /// The stand-in if there is one, else `analysis`.
     AnalysisPtr shown(Portion portion) const;
@@ -36,11 +36,11 @@ public:
     QFuture<FailureLog> readFailureLog(const Uid &job);
     QFuture<std::vector<Remedy>> findRemedies(const Uid &job);
     QFuture<NodeDetail> describeNode(const QString &node);
-    /// Cancelled unless it is live.
+    /// The future is cancelled unless the view is live.
     QFuture<DeletedJobs> findDeletedJobs(const DeletedJobsQuery &query) const;
 
 signals:
-    /// All that was shown is of another time.
+    /// The viewpoint has moved, so all that was shown is of another time.
     void moved();
     void analysisChanged();
 
@@ -48,7 +48,8 @@ private:
     void load();
 
     bool isLiveJob(const Uid &job) const;
-    /// `answer` gets the job, or nothing if history lacks it.
+    /// Looks the job up in history, in the background. `answer` gets an empty optional if history lacks the
+    /// job.
     template <typename Answer>
     QFuture<Answer> askHistory(const Uid &job,
                                std::function<Answer(const std::optional<PastJob> &)> answer) const;

@@ -7,7 +7,8 @@ namespace batchscope {
 /// What an operator can do about the reason. Empty if there is nothing to do but wait.
 QString adviceFor(const Reason &reason);
 
-/// The same for one of a wait's reasons, which a node that is coming may cure.
+/// Like the function above, for one of `waiting`'s reasons. If the reason is a lack of nodes and an
+/// autoscaler has asked for a node, the advice is to wait for that node.
 QString adviceFor(const Reason &reason, const Waiting &waiting);
 /// Whether enough GPUs are free for the pod, though on no single node.
 bool isFragmentation(const Reason &reason);

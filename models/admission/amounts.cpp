@@ -5,7 +5,8 @@
 namespace batchscope {
 namespace {
 
-/// Every other vendor's device goes by the name of its resource, so that two are never taken for one.
+/// Whether the resource is called simply "GPUs". Every other vendor's device goes by the name of its
+/// resource, so that two kinds of device are never confused.
 bool isPlainGpu(const ResourceName &resource)
 {
     return resource.text() == u"nvidia.com/gpu" || resource == ResourceName::anyGpu();

@@ -92,7 +92,8 @@ NodeProspect prospectOfScaleUp(const EventNotes::Note &note, const Snapshot &sna
     return best ? *best : prospectOfGroup({}, note, snapshot, now);
 }
 
-/// Karpenter also nominates nodes that already run, so only the NodeClaim tells.
+/// Reads a "Nominated" event. Karpenter also nominates nodes that already run, so only the NodeClaim shows
+/// whether a new node is coming.
 std::optional<NodeProspect> prospectOfNomination(const EventNotes::Note &note, const Snapshot &snapshot,
                                                  Timestamp now)
 {
@@ -194,7 +195,7 @@ std::optional<NodeProspect> Autoscalers::prospectFor(const Job &job) const
         if (one && (!best || std::tie(one->outlook, one->since) > std::tie(best->outlook, best->since)))
             best = one;
     };
-    // A request outlives its use, so it tells nothing once the job has been admitted.
+    // A ProvisioningRequest stays after the job is admitted, so it counts only while the entry waits.
     if (const QueueEntry *entry = job.waitingEntry(); entry && !entry->uid.isEmpty())
         consider(prospectOfRequest(m_requestsByOwner.value(entry->uid), m_now));
     for (const PodRecord *pod : job.waitingPods) {

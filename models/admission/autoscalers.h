@@ -6,15 +6,15 @@
 
 namespace batchscope {
 
-/// Tells whether a node is coming, from what the Cluster Autoscaler and Karpenter leave in a cluster. It
-/// lasts as long as the snapshot is unchanged.
+/// Tells whether a node is coming, from the events and objects of the Cluster Autoscaler and Karpenter. It is
+/// valid only while the snapshot is unchanged.
 class Autoscalers
 {
 public:
     Autoscalers(const Snapshot &snapshot, Timestamp now);
 
-    /// The most telling one for any of its pods, or for the entry that waits. Nothing if no autoscaler has
-    /// spoken.
+    /// The best prospect of a node for any of the job's pods, or for its waiting entry. Empty if no
+    /// autoscaler has said anything about them.
     std::optional<NodeProspect> prospectFor(const Job &job) const;
 
 private:
@@ -22,7 +22,7 @@ private:
 
     const Snapshot &m_snapshot;
     Timestamp m_now;
-    QHash<Uid, const NodeOrder *> m_requestsByOwner; ///< The newest of each.
+    QHash<Uid, const NodeOrder *> m_requestsByOwner; ///< The newest ProvisioningRequest of each owner.
 };
 
 } // namespace batchscope

@@ -48,8 +48,8 @@ Quantity unusedOf(const Quota &quota)
     return *quota.nominal > *quota.used ? *quota.nominal - *quota.used : Quantity();
 }
 
-/// A cohort below another borrows what it uses beyond its quota. It has lent what the top one no longer has
-/// unused.
+/// Fills in what a cohort has borrowed or lent within the tree of `top`. It has borrowed what it uses beyond
+/// its quota. It has lent the part of its unused quota that exceeds the unused quota of `top`.
 void noteSharing(QueueRow &cohort, const QueueRow &top)
 {
     for (QueueQuota &quota : cohort.quotas) {
@@ -69,7 +69,8 @@ void noteSharing(QueueRow &cohort, const QueueRow &top)
 
 std::vector<CohortRow> summariseCohorts(const Snapshot &snapshot, const std::vector<QueueRow> &queues)
 {
-    // A gang scheduler's parent queue counts what those below it hold, so only the others are added up.
+    // A gang scheduler's parent queue already counts what its children hold, so only queues without children
+    // are added up.
     QSet<QByteArray> parents;
     for (const QueueRow &queue : queues) {
         if (queue.id.scheduler.gate == Gate::Pods)
@@ -86,7 +87,7 @@ std::vector<CohortRow> summariseCohorts(const Snapshot &snapshot, const std::vec
             addQueue(byKey.try_emplace(blank.id.key(), CohortRow{blank}).first->second, queue);
         }
     }
-    // Its own quota and limit are what holds those below it.
+    // A parent queue's row shows its own quota and limit, since those bound the queues below it.
     for (const QueueRow &queue : queues) {
         if (const auto own = byKey.find(queue.id.key());
             own != byKey.end() && parents.contains(queue.id.key()))

@@ -10,7 +10,8 @@ Cause causeOfHold(Hold hold)
                                  : Cause::Deactivated;
 }
 
-/// The pods of a pod group stay gated, and have no entry, until all of them exist.
+/// The reason for a pod group that lacks some of its pods. Its pods stay gated, and it has no entry, until
+/// all of them exist.
 std::optional<Reason> findMissingMembers(const Job &job)
 {
     if (!job.record->framework->isMadeOfPods() || job.entryAt(Gate::Job) || job.waitingPods.empty() ||
@@ -210,7 +211,8 @@ Waiting Diagnosis::examineEntry(const Job &job, const QueueEntry &entry) const
     return waiting;
 }
 
-/// Adds the entry's place in line, and the reason for an entry that quota does not hold back.
+/// Adds the entry's queue, its position, and any head of the line that blocks it. An entry with no other
+/// reason gets NotAdmitted.
 void Diagnosis::addTurn(Waiting &waiting, const QueueEntry &entry) const
 {
     const QueueLines::Place place = placeOf(entry);
@@ -236,7 +238,7 @@ void Diagnosis::addTurn(Waiting &waiting, const QueueEntry &entry) const
             {Cause::NotAdmitted, waiting.queue.name.isEmpty() ? entry.queueName : waiting.queue.name});
 }
 
-/// The pod sets that would find no node, whichever flavor they were given.
+/// The reasons for the pod sets that would fit no node, even an empty one, whichever flavor they were given.
 std::vector<Reason> Diagnosis::findMisfits(const Candidate &candidate, const Decision &decision) const
 {
     const Demand &demand = candidate.demand;
@@ -276,7 +278,7 @@ void Diagnosis::addProspect(Waiting &waiting, const Job &job) const
             .push_back({Cause::NodeMayBeComing});
     if (!prospect->unread.isEmpty())
         waiting.unread.append(prospect->unread);
-    // Kueue copies the message of a request into that of its admission check.
+    // Kueue copies a ProvisioningRequest's message into its admission check, so avoid quoting it twice.
     if (waiting.quote.text.contains(prospect->quoted))
         prospect->quoted.clear();
     waiting.prospect = std::make_shared<const NodeProspect>(*std::move(prospect));

@@ -14,27 +14,28 @@ struct ExaminedJob {
 };
 
 /// Follows a job the whole way, from configuration through quota, admission checks and node fit to image
-/// pulls, and says where it is stuck. It lasts as long as the snapshot is unchanged.
+/// pulls, and says where it is stuck. It is valid only while the snapshot is unchanged.
 class Diagnosis
 {
 public:
     Diagnosis(const Snapshot &snapshot, const JobIndex &jobs, Timestamp now);
-    /// For a caller that has the snapshot's space already.
+    /// For a caller that has already built the snapshot's NodeSpace.
     Diagnosis(const Snapshot &snapshot, const JobIndex &jobs, Timestamp now, NodeSpace space);
 
-    /// Of the same jobs, once a simulation has left the queues and nodes so. `inLine` are all the entries
-    /// that wait then.
+    /// A diagnosis of the same jobs, with the queues and nodes as a simulation has left them. `inLine` has
+    /// all the entries that wait at the end of the simulation.
     Diagnosis after(Queues queues, NodeSpace space, const std::vector<const QueueEntry *> &inLine) const;
 
-    /// Null for a job that does not wait, and for one whose wait has no visible reason.
+    /// Why the job waits. Null if it does not wait, or if its wait has no visible reason.
     std::shared_ptr<const Waiting> examine(const Job &job) const;
-    /// Null where nothing supports a forecast for a job that waits at that stage.
+    /// The snapshot's forecast of the job's start. Null if there is none, or if `stage` is neither Quota nor
+    /// Scheduling.
     std::shared_ptr<const Forecast> forecastOf(const Job &job, Stage stage) const;
     Waiting examineEntry(const Job &job, const QueueEntry &entry) const;
-    /// Whether an event could tell more of the job than its objects do.
+    /// Whether Kubernetes events could explain the job's wait better than its objects do.
     bool needsEvents(const ExaminedJob &examined) const;
 
-    /// The quota that is kept for a gang which was let in, until its pods have nodes.
+    /// The quota that is kept for an admitted gang until its pods have nodes. Empty for any other entry.
     ResourceList promisedTo(const QueueEntry &entry) const;
 
     const Snapshot &snapshot() const { return m_snapshot; }
@@ -46,9 +47,9 @@ public:
     Situation situationOf(const Queues::Domain &domain, const QueueTree &tree) const;
 
 private:
-    /// What tells whether a job's refused creations still hold.
+    /// What is needed to judge whether a job's FailedCreate events still apply.
     struct Refusals {
-        QList<Uid> objects; ///< Those of the job that could not create something.
+        QList<Uid> objects; ///< The job's objects that could not create something.
         qint64 succeededPods = 0;
         std::optional<Timestamp> newestPod;
     };
@@ -78,7 +79,8 @@ private:
     Timestamp m_now;
     Queues m_queues;
     NodeSpace m_space;
-    /// A line is put in order when a place in it is first asked for. Until then its entries are here.
+    /// The entries of each queue whose line has not been sorted yet. `placeOf` sorts a line into `m_lines`
+    /// when a place in it is first asked for.
     mutable QHash<QueueId, QList<QSet<const QueueEntry *>>> m_unordered;
     mutable QueueLines m_lines;
     Autoscalers m_autoscalers;
@@ -87,7 +89,7 @@ private:
     QHash<const Job *, std::vector<const PodRecord *>> m_stranded;
 };
 
-/// Why the job manager will never take a job that names one of its queues, if that is so.
+/// Why the job manager will never take a job that names one of its queues. Empty if no such reason is known.
 std::optional<Reason> whyNeverQueued(const Job &job, const Snapshot &snapshot);
 
 } // namespace batchscope

@@ -17,10 +17,10 @@ Demand podSetsOf(const std::vector<UnplacedPods> &unplaced)
 
 struct GangProgress {
     Demand unplaced;
-    qint64 underWay = 0; ///< Its pods that have a node, or have succeeded.
+    qint64 underWay = 0; ///< The gang's pods that have a node, or have succeeded.
 };
 
-/// A scheduler does not see a pod that is gated.
+/// Leaves out gated pods, since a scheduler does not see them.
 GangProgress progressOf(const GangPods &gang, const NodeSpace &space)
 {
     std::vector<const PodRecord *> pods;
@@ -36,7 +36,8 @@ bool lacksPods(const Job &job)
            !job.record->framework->isMadeOfPods() && job.activePods < podCountOf(job.size->demand);
 }
 
-/// Keeps one reason for each cause and resource, the most lasting first.
+/// Merges reasons that agree in cause, resource, amounts and detail, and puts the most lasting first. It
+/// keeps at most `limits::reasonsPerJob`.
 void mergeAlike(std::vector<Reason> &reasons)
 {
     std::ranges::stable_sort(reasons, {}, &Reason::cause);
@@ -55,7 +56,8 @@ void mergeAlike(std::vector<Reason> &reasons)
     reasons = std::move(merged);
 }
 
-/// A scheduler leaves pods unplaced while their queue is short of quota, which hides whether they have room.
+/// Whether the reason may be only a side effect of a lack of quota. A scheduler leaves pods unplaced while
+/// their queue is short of quota, which hides whether they have room.
 bool mayFollowFromQuota(const Reason &reason)
 {
     return reason.cause == Cause::NoRoom || reason.code() == ReasonCode::Other ||
@@ -142,7 +144,8 @@ void Diagnosis::addAdmittedPods(Waiting &waiting, const Job &job) const
     std::ranges::move(found, std::back_inserter(waiting.later));
 }
 
-/// A gang scheduler may let a job in, and then hold its pods to the queue's quota.
+/// Whether quota holds back the unplaced pods of an admitted gang. A gang scheduler may admit a job, and
+/// still hold its pods to the queue's quota.
 Decision Diagnosis::decideGangQuota(const Job &job, const std::vector<UnplacedPods> &unplaced) const
 {
     const QueueEntry *gang = job.entryAt(Gate::Pods);
@@ -245,13 +248,14 @@ std::optional<Reason> Diagnosis::findRefusal(const Job &job) const
     if (job.record->framework->kind == "Deployment" &&
         events.refusedInDeployments.contains(job.record->qualifiedName()))
         latest = events.refusedInDeployments[job.record->qualifiedName()];
-    // An event lasts for an hour, and a controller that is still refused renews it. Once a job runs, the pods
-    // that it seems to lack may have succeeded and been deleted.
+    // Ignore a refusal that is older than the newest pod of a job that has started. An event lasts for an
+    // hour, and a controller that is still refused renews it. The pods that the job seems to lack may have
+    // succeeded and been deleted.
     if (!latest || (job.state != JobState::Pending && latest->at && latest->at < refusals.newestPod))
         return std::nullopt;
 
-    // Where pods that succeeded may be the missing ones, it holds only if it is
-    // newer than every pod.
+    // If pods that succeeded account for all the missing ones, the refusal counts only if it is newer than
+    // every pod.
     const qint64 missing = podCountOf(job.size->demand) - job.activePods - refusals.succeededPods;
     if (missing <= 0 && (!refusals.newestPod || latest->at <= refusals.newestPod))
         return std::nullopt;
@@ -267,7 +271,7 @@ void Diagnosis::addMissingPods(Waiting &waiting, const Job &job) const
     const QueueEntry *entry = job.entryAt(Gate::Job);
     const std::optional<Timestamp> releasedAt =
         std::max({job.record->created, job.record->started, entry ? entry->admittedAt : std::nullopt});
-    // An operator needs a moment to make the first pod, and that is no wait worth a reason.
+    // A job's operator needs a moment to make the first pod, so a short delay is not reported.
     constexpr Duration usualDelay = 2min;
     const bool isOverdue = m_now - releasedAt.value_or(m_now) > usualDelay;
     const bool isUnread = m_snapshot.events.unreadNamespaces.contains(job.record->namespaceName);

@@ -16,7 +16,8 @@ GpuQuotas::GpuQuotas(const SchedulerState &scheduler, const Snapshot &snapshot)
             mixed.append(charge.resource);
             continue;
         }
-        // A class that serves the quota's own resource is counted with that.
+        // Leave out a class that serves the quota's own resource, since its devices are counted under that
+        // resource.
         const std::optional<DeviceAsk> serving = claims.askServing(ResourceName(charge.resource));
         if (QList<ResourceName> &classes = m_classes[charge.resource];
             !serving || serving->deviceClass != deviceClass)

@@ -6,9 +6,10 @@
 
 namespace batchscope {
 
-/// An entry that a JobGate may admit or evict. The gate knows it by its place in a list of these.
+/// An entry that a JobGate may admit or evict. The gate's functions name a ticket by its index in the list
+/// that the gate was opened with.
 struct Ticket {
-    const QueueEntry *entry = nullptr; ///< Null for a place that is left empty.
+    const QueueEntry *entry = nullptr; ///< Null if the gate is to skip this index.
     qint64 priority = 0;
 };
 
@@ -18,21 +19,22 @@ struct GateMove {
     /// What one pod set was given.
     struct Grant {
         qint64 pods = 0;
-        QVarLengthArray<const FlavorRecord *, 2> flavors; ///< Those that can be read.
+        QVarLengthArray<const FlavorRecord *, 2> flavors; ///< Leaves out flavors that cannot be read.
     };
 
     Kind kind = Kind::Admitted;
     int ticket = 0;
-    int preemptor = -1; ///< Negative for an eviction that was under way already.
+    /// The preemptor's ticket. Negative for an admission, and for an eviction that had already begun.
+    int preemptor = -1;
     std::vector<Grant> grants;
 };
 
-/// Plays a job manager's admissions and preemptions forward. At first, those that wait have all been tried.
-/// It lasts as long as the snapshot is unchanged.
+/// Simulates a job manager's admissions and preemptions. It starts as if every waiting ticket had just been
+/// tried and refused. It is valid only while the snapshot is unchanged.
 class JobGate
 {
 public:
-    /// What comes after a queue's admission.
+    /// What a job waits for after its queue has admitted it.
     enum class Onward { Nodes, AdmissionChecks, OtherCluster };
 
     virtual ~JobGate() = default;
@@ -41,7 +43,8 @@ public:
     /// Keeps a waiting ticket out of its line, until `join`.
     virtual void leave(int ticket) = 0;
     virtual void join(int ticket) = 0;
-    /// Has a waiting ticket tried again, or all that share quota with one that holds some.
+    /// Makes the next `settle` try a waiting ticket again. For a ticket that holds quota, `settle` tries
+    /// every ticket that shares quota with it.
     virtual void reconsider(int ticket) = 0;
     virtual void reconsiderAll() = 0;
     virtual void finish(int ticket, QuotaLedger &ledger) = 0;
@@ -50,9 +53,9 @@ public:
 
     virtual const QuotaLedger::Debits &heldBy(int ticket) const = 0;
     virtual Onward onwardFrom(int ticket) const = 0;
-    /// A sentence on each thing that it met and does not model.
+    /// A sentence on each feature of the cluster that the gate met and does not model.
     virtual QStringList assumptions() const = 0;
-    /// Grows with the work that it has done, by one for each trial of a job or thereabouts.
+    /// A measure of the work done so far. It grows by about one for each attempt to admit a job.
     virtual qint64 effort() const = 0;
 };
 

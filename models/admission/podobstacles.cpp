@@ -13,8 +13,8 @@ bool waitAlike(const PodRecord &one, const PodRecord &other)
            one.problem == other.problem && areAlike(one.shares(), other.shares());
 }
 
-/// The scheduler tries the placement of a node first, and then its resources. So it names another cause only
-/// for a node that got past those.
+/// Whether the scheduler's complaint is consistent with `fit`. The scheduler checks a node's labels and
+/// taints first, and then its resources. So it names any other cause only for a node that passed both checks.
 bool agreesWith(const Fit &fit, const SchedulerComplaint &complaint)
 {
     if (!complaint.countsNodes)
@@ -31,7 +31,8 @@ bool agreesWith(const Fit &fit, const SchedulerComplaint &complaint)
     return namesOnlyPlacement && fit.verdict == Fit::Verdict::Never;
 }
 
-/// Empty where the affinity may be what no node matches.
+/// The nodeSelector as text. Empty if the pod also has a node affinity, since that may be what no node
+/// matches.
 QString describeSelector(const Placement &placement)
 {
     if (!placement.terms.empty())
@@ -57,8 +58,8 @@ std::vector<Reason> describeClaims(const UnplacedPods &pods, const NodeSpace &sp
     const Reason plain{.cause = Cause::UnallocatedClaim, .subject = pods.first->name, .pods = pods.set.count};
     if (pods.gap || !pods.set.wishes || pods.set.wishes->claims.empty())
         return {plain};
-    // There are none if every claim is allocated, and the scheduler speaks of the nodes that lack its
-    // devices.
+    // `asks` is empty if every claim is allocated. The scheduler then complains about the nodes that lack the
+    // claim's devices.
     std::vector<Reason> reasons(pods.set.wishes->asks.size(), plain);
     for (size_t i = 0; Reason & reason : reasons) {
         const DeviceAsk &ask = pods.set.wishes->asks[i++];
@@ -176,7 +177,8 @@ std::vector<Reason> findObstacles(const UnplacedPods &pods, const NodeSpace &spa
                       .detail = detail,
                       .pods = pods.set.count};
     };
-    // Whoever lifts a gate may first add selectors and tolerations, so a gated pod is not judged.
+    // A gated pod is not checked against nodes, since whoever lifts the gate may first add selectors and
+    // tolerations.
     if (!wait.gates.isEmpty())
         return {reasonFor(Cause::Gated, wait.gates.join(u", "))};
 
@@ -216,7 +218,7 @@ std::optional<Reason> findGangMisfit(const Demand &unplaced, qint64 needed, cons
         mostWhenEmpty += space.roomWhenEmptyFor(set);
         asked.raiseTo(set.requests);
     }
-    // So far each pod set has had the nodes to itself.
+    // The sums above gave each pod set the nodes to itself. Cap them by the cluster's total of each resource.
     for (const ResourceList::Entry &entry : asked) {
         if (const std::optional<Quantity> total = space.totalWhenHealthyOf(entry.name);
             total && entry.amount > Quantity())

@@ -19,7 +19,8 @@ bool standsBefore(const InLine &one, const InLine &other)
                                             : one.entry->uid < other.entry->uid;
 }
 
-/// Entries of one class are in order of age, even if that class cannot be read.
+/// Whether the line's order is known. If all entries have the same PriorityClass, they go by age, even if
+/// that class cannot be read.
 bool knowsPriorities(const Line &line)
 {
     const auto hasFirstClass = [&](const InLine &one) {
@@ -29,8 +30,8 @@ bool knowsPriorities(const Line &line)
            std::ranges::all_of(line, hasFirstClass);
 }
 
-/// Takes the scheduler's own order, which is up to a minute old. Entries that have left since then make room,
-/// and those that have come since stand where our own order puts them.
+/// Puts the line into the order that the scheduler reported, which is up to a minute old. Entries move up for
+/// those that have left since the report. Entries that have arrived since are placed by priority and age.
 Line inReportedOrder(const Line &ours, const std::vector<ReportedPlace> &reported, bool seesEveryEntry)
 {
     QHash<Uid, const InLine *> unreported;
@@ -51,7 +52,8 @@ Line inReportedOrder(const Line &ours, const std::vector<ReportedPlace> &reporte
             shift -= reported[i].entry.isEmpty() ? 0 : 1;
             continue;
         }
-        // An entry that was queued before this one, and is not listed, is beyond the end of the report.
+        // An unlisted entry overtakes only if it was queued after the report. An older one lies beyond the
+        // end of the report.
         const auto hasOvertaken = [&](const InLine &one) {
             return standsBefore(one, *stillThere[i]) && one.entry->queuedAt > reported[i].seenAt;
         };

@@ -4,27 +4,29 @@
 
 namespace batchscope {
 
-/// The order in which entries wait in each queue. It lasts as long as the snapshot is unchanged.
+/// The order in which entries wait in each queue. It is valid only while the snapshot is unchanged.
 class QueueLines
 {
 public:
     struct Place {
-        QString queue;                    ///< Empty if it is not known.
-        std::optional<qint64> position;   ///< From 1. Nothing if the entries ahead are not all known.
-        const QueueEntry *head = nullptr; ///< The entry ahead that keeps this one from being tried, if any.
+        QString queue;                  ///< Empty if the entry's queue is not known.
+        std::optional<qint64> position; ///< From 1. Empty if the entries ahead are not all known.
+        /// The head of a strict FIFO queue that blocks this entry. Null if there is none.
+        const QueueEntry *head = nullptr;
     };
 
-    /// Orders those entries of one scheduler that wait in line.
+    /// Sorts `waiting` into the lines of their queues. All of the entries must belong to the scheduler of
+    /// `rules`.
     void add(const Scheduler &rules, const Situation &situation,
              const std::vector<const QueueEntry *> &waiting);
-    /// An entry that does not wait in line has no place.
+    /// Returns an empty Place for an entry that is in no line.
     Place placeOf(const QueueEntry &entry) const { return m_places.value(&entry); }
 
 private:
     QHash<const QueueEntry *, Place> m_places;
 };
 
-/// Nothing if it goes by a PriorityClass that cannot be read.
+/// The entry's priority. Empty if that comes from a PriorityClass that cannot be read.
 std::optional<qint64> priorityOf(const QueueEntry &entry, const Snapshot &snapshot);
 
 } // namespace batchscope

@@ -11,41 +11,46 @@
 namespace batchscope {
 
 struct QueueQuota : Quota {
-    std::shared_ptr<const Loan> loan; ///< Null while it has lent none of this.
+    std::shared_ptr<const Loan> loan; ///< Null if the queue has lent none of this quota.
     bool countsGpus = false;
 
-    /// What is in use, in percent of the nominal quota. It is infinite for a use without any quota.
+    /// The use as a percentage of the nominal quota. Infinite if the quota is 0 and some is in use. Empty if
+    /// either amount is unknown, or both are 0.
     std::optional<double> usedPercent() const;
 };
 
 /// How many jobs lack quota, by its flavor and resource.
 using Shortages = QHash<std::pair<QString, QString>, qint64>;
 
-/// The quota that most jobs lack, or else the fullest.
+/// The quota that most jobs lack, or else the fullest. Empty if `quotas` is empty.
 std::optional<QueueQuota> scarcestOf(const std::vector<QueueQuota> &quotas, const Shortages &shortages);
 
 struct QueueRow {
     Uid uid;
     QueueId id;
-    QStringList above;  ///< Its cohort or parent, then theirs.
+    QStringList above;  ///< Its cohorts or parent queues, from the nearest up.
     QString inactivity; ///< Why it admits nothing. Empty if it admits jobs.
     std::vector<QueueQuota> quotas;
     std::optional<qint64> pending;
     std::optional<qint64> admitted;
     Shortages shortages;
     std::optional<QueueQuota> scarcest;    ///< Empty if it has no quotas.
-    std::optional<Timestamp> waitingSince; ///< Of the job that has been queued for longest.
+    std::optional<Timestamp> waitingSince; ///< When the job that has waited longest began to wait.
     bool isBelowRoot =
-        false; ///< The last of `above` is above every queue of its scheduler, and so groups nothing.
+        /// The last name in `above` is the scheduler's root queue. That is above every queue, and so is not
+        /// shown as a cohort.
+        false;
     bool isNameShared = false; ///< Another scheduler has a queue of that name too.
 
-    /// Its name, with its scheduler where that is needed.
+    /// The queue's name, followed by its scheduler if `isNameShared`.
     QString label() const;
-    /// The sum over its flavors. Empty if one of them has no such amount.
+    /// One amount, such as `&Quota::used`, added up over the queue's GPU quotas. Empty if any of them lacks
+    /// that amount. A gang scheduler's queue that lists no GPUs has no nominal amount.
     std::optional<double> gpus(std::optional<Quantity> Quota::*amount) const;
 };
 
-/// The queues below one cohort or one parent queue, or those of a scheduler that are below none.
+/// The sum of the queues below one cohort or parent queue. Each scheduler's queues that have neither share a
+/// row too.
 struct CohortRow {
     QueueRow sum; ///< Its name is empty for the queues in no cohort.
     qint64 queues = 0;
@@ -56,7 +61,7 @@ struct CohortRow {
 
 /// The names of the `CohortRow`s that count the queue, from the nearest up.
 QStringList cohortsOf(const QueueRow &queue);
-/// Those whose jobs have been queued for longest come first, and then the fullest.
+/// Sorts queues by their longest wait, then by their number of waiting jobs, and then by how full they are.
 std::vector<QueueRow> mostStarvedFirst(std::vector<QueueRow> queues);
 
 /// How a job stands in a queue.
@@ -67,7 +72,8 @@ struct QueuePlace {
     QString queue;
     Role role = Role::Holds;
     bool isQueueNameShared = false; ///< Another scheduler has a queue of that name too.
-    /// Among those that wait, from 1.
+    /// The position among the waiting jobs, from 1. Empty if the job is in no line, or its position is
+    /// unknown.
     std::optional<qint64> position;
     std::optional<Timestamp> since;
     qint64 priority = 0;
@@ -82,7 +88,7 @@ struct QueueMember : QueuePlace {
     QString job; ///< As namespace/name.
     std::optional<qint64> gpus;
     std::optional<ReasonCode> reason;
-    std::shared_ptr<const Forecast> forecast; ///< Of its start. Null where nothing supports one.
+    std::shared_ptr<const Forecast> forecast; ///< The forecast of its start. Null if there is none.
     std::optional<Timestamp> likelyEnd;
     QString owner;
     QString team;

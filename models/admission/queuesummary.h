@@ -6,10 +6,10 @@
 
 namespace batchscope {
 
-/// What jobs say about their queues. Queues are the cluster's, so it counts every job, whatever the namespace
-/// filter.
+/// Running totals of the jobs in each queue. It counts every job, whatever the namespace filter, since queues
+/// belong to the whole cluster.
 struct QueueTally {
-    /// Of the jobs that are queued in one queue.
+    /// Totals of the jobs that wait in one queue.
     struct Backlog {
         std::map<Timestamp, qint64> since; ///< How many began to wait at each time.
         Shortages lacking;
@@ -17,15 +17,16 @@ struct QueueTally {
 
     QHash<QueueId, Backlog> backlogs;
     QHash<QueueId, EntryCounts> gangs; ///< A job counts once, however many gangs it has.
-    QuotaUse heldUnplaced;             ///< By admitted jobs whose pods wait for nodes.
+    QuotaUse heldUnplaced;             ///< The quota of admitted jobs whose pods wait for nodes.
 
-    /// `sign` is +1 as a job arrives, and -1 as it leaves with the same examination.
+    /// Adds a job if `sign` is +1, and removes it if `sign` is -1. Remove a job with the same `examined` that
+    /// added it.
     void count(const ExaminedJob &examined, int sign);
 };
 
-/// Those that more than one scheduler has.
+/// The queue names that more than one scheduler uses.
 QSet<QString> sharedQueueNames(const Queues &queues);
-/// Nothing unless the job holds quota in a queue, or waits there.
+/// Empty unless the job holds quota in a known queue, or waits in one.
 std::optional<QueuePlace> placeInQueue(const ExaminedJob &examined, const Diagnosis &diagnosis,
                                        const QSet<QString> &sharedNames);
 

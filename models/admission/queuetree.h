@@ -6,17 +6,17 @@
 
 namespace batchscope {
 
-/// What a queue can get of one flavor. The amounts are in step with the resources of its group, and each is
-/// empty if it cannot be known.
+/// What a queue can get of one flavor. `amounts` has an item for each resource of the ResourceGroup, in the
+/// same order. A quantity is empty if it cannot be known.
 struct FlavorOffer {
     struct Amount {
-        std::optional<Quantity> most;      ///< If nobody held any.
-        std::optional<Quantity> available; ///< Now, borrowing included.
+        std::optional<Quantity> most;      ///< What the queue could get if no job held any quota.
+        std::optional<Quantity> available; ///< What the queue can get now, borrowing included.
         std::shared_ptr<const Loan> loan;  ///< Null unless this queue has lent quota of its own.
     };
 
     QString name;
-    const FlavorRecord *record = nullptr; ///< Null if it is not known.
+    const FlavorRecord *record = nullptr; ///< Null if the flavor is missing or cannot be read.
     QList<Amount> amounts;
 };
 
@@ -27,47 +27,49 @@ struct ResourceGroup {
 };
 
 /// One scheduler's queues, and the quota that each has left. Copy it and change the copy to try something
-/// out. It lasts as long as the snapshot is unchanged.
+/// out. It is valid only while the snapshot is unchanged.
 class QueueTree
 {
 public:
     enum class Sharing {
         /// Queues lend and borrow through the cohorts above them, within their limits.
         ThroughCohorts,
-        /// A queue's parent is another queue, and only its own ceiling is sure to hold it back.
+        /// A queue's parent is another queue, and only a ceiling is sure to limit a queue's use.
         UpToCeiling
     };
 
     QueueTree(const Snapshot &snapshot, const SchedulerState &scheduler, Sharing sharing);
 
-    /// Both are null for one that is not known.
+    /// Null if the queue is missing or cannot be read.
     const QueueRecord *queue(const QString &name) const;
+    /// Null if the local queue is missing or cannot be read.
     const QueueRecord *localQueue(const QString &namespaceName, const QString &name) const;
-    /// Whether a queue that is not known does not exist.
+    /// Whether every queue can be read, so that a queue which is not found does not exist.
     bool knowsAllQueues() const { return m_knowsAllQueues; }
     bool knowsLocalQueuesIn(const QString &namespaceName) const;
     const QHash<QString, Quantity> &guarantees() const { return m_guarantees; }
-    /// What gangs that were let in, and have no nodes yet, are promised in a queue and in those below it.
+    /// The quota that is kept, in the queue and in those below it, for admitted gangs that have no nodes yet.
     ResourceList promisedIn(const QString &queue) const { return m_promised.value(queue); }
     const ResourceList &promisedInAll() const { return m_promisedInAll; }
 
-    /// Its cohort or parent, then theirs.
+    /// The queue's cohorts or parent queues, from the nearest up.
     QStringList above(const QString &queue) const;
-    /// Whether one of those above it is its own ancestor.
+    /// Whether one of the cohorts above the queue is its own ancestor.
     bool isBelowCycle(const QString &queue) const;
-    /// Whether quota that one gives up could go to the other.
+    /// Whether quota that one queue frees could go to the other queue.
     bool sharesQuota(const QString &one, const QString &other) const;
 
-    /// Whether the queue and all that it shares quota with can be read.
+    /// Whether the queue can be read, along with every queue and cohort that it shares quota with.
     bool knowsLendersOf(const QString &queue) const;
-    /// With its use as it is now. Nothing if the queue does not list it.
+    /// The quota, with any changes made to this tree. Empty if the queue does not list that flavor and
+    /// resource.
     std::optional<Quota> quotaOf(const QString &queue, const QString &flavor, const QString &resource) const;
-    /// All that the queue has quota for.
+    /// What the queue can get of every flavor and resource that it has quota for.
     QList<ResourceGroup> offersTo(const QString &queue) const;
-    /// What the queue could get if nobody held any. Nothing if that cannot be known, or has no limit.
+    /// What the queue could get if no job held any quota. Empty if that cannot be known, or has no limit.
     std::optional<Quantity> mostFor(const QString &queue, const QString &flavor,
                                     const QString &resource) const;
-    /// What it could get now, borrowing included. Nothing if that cannot be known.
+    /// What the queue could get now, borrowing included. Empty if that cannot be known, or has no limit.
     std::optional<Quantity> available(const QString &queue, const QString &flavor,
                                       const QString &resource) const;
 
@@ -75,17 +77,19 @@ public:
     std::shared_ptr<const Loan> loanOf(const QString &queue, const QString &flavor,
                                        const QString &resource) const;
 
-    /// It does not check that there is room. Where a queue's parent is a queue, that is charged too.
+    /// Adds `use` to the queue, without checking that there is room. Parent queues are charged too.
     void reserve(const QString &queue, const QuotaUse &use);
     void release(const QString &queue, const QuotaUse &use);
     /// Keeps quota for a gang that has no nodes yet.
     void promise(const QString &queue, const ResourceList &amounts);
 
-    /// Of a queue, or else of a cohort, that lists it. A ceiling that is lower rises with it.
+    /// Changes the nominal quota of the queue of that name, or else of the cohort. A lower ceiling rises with
+    /// it. Does nothing if there is no such quota.
     void setNominal(const QString &name, const QString &flavor, const QString &resource, Quantity nominal);
 
     const QuotaLedger &ledger() const { return m_ledger; }
-    /// The reference is good for changes only until the tree is next asked something.
+    /// Clears the tree's caches, and returns the ledger to change. Do not change it through this reference
+    /// after the next query of the tree, since that fills the caches again.
     QuotaLedger &changeLedger();
 
 private:
@@ -97,17 +101,18 @@ private:
 
     Sharing m_sharing;
     QuotaLedger m_ledger;
-    QHash<QuotaLedger::Index, Quota> m_changedQuotas; ///< By account.
+    QHash<QuotaLedger::Index, Quota> m_changedQuotas; ///< The quotas that `setNominal` changed, by account.
     const NameIndex<FlavorRecord> *m_flavors;
 
     QHash<std::pair<QString, QString>, const QueueRecord *> m_localQueues;
-    QHash<QString, Quantity> m_guarantees; ///< By resource, over the queues that have none below them.
+    /// The guarantees of the queues without children, added up by resource.
+    QHash<QString, Quantity> m_guarantees;
     QHash<QString, ResourceList> m_promised;
     ResourceList m_promisedInAll;
     const Source *m_localQueueSource;
     bool m_knowsAllQueues;
     bool m_knowsAllCohorts;
-    // Every job that waits asks for these. Any change of use empties them.
+    // Caches, since every waiting job asks for these. Any change of the ledger clears them.
     using CohortFlavorAndResource = std::pair<QString, std::pair<QString, QString>>;
 
     mutable QHash<CohortFlavorAndResource, QStringList> m_borrowers;

@@ -15,7 +15,8 @@ Quantity beyond(Quantity amount, Quantity threshold)
     return std::max(amount - threshold, Quantity());
 }
 
-/// A cohort that is its own ancestor shares nothing, and neither does any below it.
+/// Takes the parent from each member that is in a cycle of cohorts, or below one. Such members share no
+/// quota.
 void cutCycles(std::vector<QuotaLedger::Member> &members)
 {
     std::vector<size_t> lost;
@@ -88,7 +89,8 @@ void QuotaLedger::addMembers(Layout &layout, const SchedulerState &scheduler, bo
     }
 }
 
-/// A cohort has an account for each slot of those below it.
+/// Makes an account for each slot that a member lists. A cohort also gets one for each slot of the members
+/// below it.
 void QuotaLedger::openAccounts(Layout &layout)
 {
     std::map<Slot, std::vector<Index>> holders;
@@ -135,7 +137,8 @@ void QuotaLedger::fillAccounts(Index member)
     }
 }
 
-/// A member first uses what it keeps back, and then draws on its parent, to which it has lent the rest.
+/// Adds up quota and use from the queues to `member`. A member first uses the quota that it keeps back, and
+/// then draws on its parent, to which it has lent the rest.
 void QuotaLedger::sumUp(Index member)
 {
     const Member &owner = this->member(member);
@@ -170,7 +173,8 @@ void QuotaLedger::handDown(Index member)
     if (owner.children.empty())
         return;
 
-    // A slot that nobody below the cohort lists still counts, with what those above it could get.
+    // A slot that no member below this cohort lists still counts, with what the nearest cohort above could
+    // get of it.
     QHash<Index, double> lendable;
     const Member &root = this->member(rootOf(member));
     for (Index ofRoot = root.firstAccount; ofRoot < root.endOfAccounts; ++ofRoot) {

@@ -8,8 +8,8 @@ namespace batchscope {
 
 struct SchedulerState;
 
-/// The arithmetic of quota: what each queue and cohort has, lends, uses and can still get. All goes by index,
-/// since a simulation asks millions of times. A QueueTree asks by name.
+/// The arithmetic of quota: what each queue and cohort has, lends, uses and can still get. Everything is
+/// looked up by index, since a simulation asks millions of times. QueueTree offers the same by name.
 class QuotaLedger
 {
 public:
@@ -19,14 +19,15 @@ public:
     /// A queue or a cohort.
     struct Member {
         QString name;
-        const QueueRecord *record = nullptr; ///< Null for a cohort that only its members name.
+        /// Null for a cohort that is named as a parent but has no object.
+        const QueueRecord *record = nullptr;
         bool isQueue = false;
         Index parent = none; ///< The cohort that it shares quota through.
         std::vector<Index> children;
-        int height = 0; ///< A queue's is 0, and a cohort is higher than all below it.
+        int height = 0; ///< 0 for a queue. A cohort is one higher than its highest child.
         Index firstAccount = 0;
         Index endOfAccounts = 0;
-        bool isQuotaKnown = true; ///< That of all below it too.
+        bool isQuotaKnown = true; ///< False if this member, or any below it, could not be decoded.
     };
     /// One resource in one flavor.
     struct Slot {
@@ -39,20 +40,22 @@ public:
             return std::tie(resource, flavor) < std::tie(other.resource, other.flavor);
         }
     };
-    /// One slot of one member, with all that is below the member.
+    /// One member's amounts of one slot. A cohort's account includes what its children lend to it and draw
+    /// from it.
     struct Account {
         Index member = none;
         Index slot = none;
         Index resource = none; ///< Equal for the slots of one resource.
         Index parent = none;
         Quantity nominal;
-        Quantity quota; ///< Its own, and what its children lend.
-        Quantity kept;  ///< The part of that which its lending limit keeps from its parent.
+        Quantity quota; ///< The nominal quota, plus what the member's children lend.
+        Quantity kept;  ///< The part of `quota` that the lending limit keeps from the parent.
         Quantity used;
-        Quantity most; ///< What it could get if nobody held any.
+        Quantity most; ///< What the member could get if no job held any quota.
         std::optional<Quantity> borrowingLimit;
         std::optional<Quantity> lendingLimit;
-        double lendable = 0; ///< The most that its parent could get of the resource, over all flavors.
+        /// The most that the member's parent could get of the resource, over all flavors.
+        double lendable = 0;
         bool isUseKnown = true;
 
         bool borrowsWith(Quantity more) const { return used + more > quota; }
@@ -64,13 +67,14 @@ public:
     };
     using Debits = QVarLengthArray<Debit, 4>;
 
-    /// In the place of a flavor, this stands for the part of a queue's use that may not be borrowed.
+    /// A made-up flavor. Its accounts count the use by jobs that cannot be preempted, and so may not borrow.
     static constexpr auto unpreemptible = "(unpreemptible)"_L1;
 
-    /// Queues that share no quota through cohorts each stand alone.
+    /// Without `sharesThroughCohorts`, a queue's parent is not taken for a cohort, so each queue stands
+    /// alone.
     QuotaLedger(const SchedulerState &scheduler, bool sharesThroughCohorts);
 
-    /// Cohorts and queues, each in the order of their names.
+    /// The cohorts sorted by name, and then the queues sorted by name.
     const std::vector<Member> &members() const { return m_layout->members; }
     const Member &member(Index index) const { return members()[size_t(index)]; }
     const Account &account(Index index) const { return m_accounts[size_t(index)]; }
@@ -80,20 +84,21 @@ public:
     }
     Index rootOf(Index member) const;
 
-    // Each of these is `none` if there is no such thing.
+    // The next four functions return `none` if there is no such member or account.
     Index queueNamed(const QString &name) const { return m_layout->queues.value(name, none); }
     Index cohortNamed(const QString &name) const { return m_layout->cohorts.value(name, none); }
     Index accountOf(Index member, Index slot) const;
     Index accountOf(Index member, const QString &flavor, const QString &resource) const;
 
-    /// What it can get now, borrowing included.
+    /// What the account can get now, borrowing included.
     Quantity available(Index account) const;
-    /// Whether all use is known that bears on what is available.
+    /// Whether the use of every queue that shares this account's quota is known.
     bool knowsUse(Index account) const;
-    /// The largest part that the member borrows of what its parent could get of any resource.
+    /// The member's dominant share, before its weight. For each resource, what the member borrows is divided
+    /// by what its parent could get. The result is the largest of those ratios.
     double borrowedShare(Index member) const;
 
-    /// These do not check that there is room.
+    /// Adds to the account's use, without checking that there is room. `amount` may be negative.
     void add(Index account, Quantity amount);
     void add(const Debits &debits);
     void subtract(const Debits &debits);
@@ -115,8 +120,9 @@ private:
     void balance();
 
     std::shared_ptr<const Layout> m_layout;
-    std::vector<Account> m_accounts;      ///< By member, and then by slot.
-    mutable std::vector<double> m_shares; ///< By member. A negative one has to be worked out again.
+    std::vector<Account> m_accounts; ///< Sorted by member, and then by slot.
+    /// Caches `borrowedShare` by member. A negative value must be worked out again.
+    mutable std::vector<double> m_shares;
 };
 
 } // namespace batchscope

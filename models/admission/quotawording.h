@@ -11,7 +11,7 @@ QString describeUse(const QueueQuota &quota);
 /// Sentences on how much is lent, to which queues, and whether it can be taken back.
 QString describeLoan(const Loan &loan, const ResourceName &resource);
 
-/// The part of that which names the borrowers.
+/// The clause of `describeLoan` that names the borrowers.
 QString describeBorrowers(const Loan &loan);
 
 } // namespace batchscope

@@ -9,9 +9,9 @@ enum class Stage { Configuration, Quota, AdmissionCheck, Scheduling, Startup };
 inline constexpr std::array allStages{Stage::Configuration, Stage::Quota, Stage::AdmissionCheck,
                                       Stage::Scheduling, Stage::Startup};
 
-/// The word in reports.
+/// The stable name that reports use.
 QString keyOf(Stage stage);
-/// The word in the window.
+/// The label that the window shows.
 QString labelOf(Stage stage);
 
 /// The public names of reasons, which docs/queues.md lists.
@@ -47,9 +47,9 @@ enum class ReasonCode {
 };
 constexpr size_t reasonCodes = size_t(ReasonCode::Other) + 1;
 
-/// The word in reports and in filters.
+/// The stable name that reports and filters use.
 QString keyOf(ReasonCode code);
-/// The words in the window.
+/// The label that the window shows.
 QString labelOf(ReasonCode code);
 
 } // namespace batchscope

@@ -3,7 +3,7 @@
 namespace batchscope {
 namespace {
 
-/// By the kubelet's word for the state of a container that it cannot run.
+/// Classifies the reason that the kubelet gives for a container that it cannot run.
 Cause causeOfKubeletWord(const QString &word)
 {
     static const QStringList ofImages{u"ErrImagePull"_s,
@@ -22,7 +22,7 @@ Cause causeOfKubeletWord(const QString &word)
 
 Reason startupReasonOf(const PodRecord &pod, const Snapshot &snapshot)
 {
-    // What the kubelet of a lost node said last is no longer the obstacle.
+    // If the node is lost, that is the obstacle, whatever its kubelet said last.
     const NodeRecord *node = snapshot.nodes.totals().byName.value(pod.node);
     const Source &nodes = snapshot.source(sources::nodes);
     if (node ? node->ready == false : nodes.isCurrent() && nodes.coverageOf({}) == Coverage::All)
@@ -50,8 +50,8 @@ Reason startupReasonOf(const PodRecord &pod, const Snapshot &snapshot)
         return reason;
     }
 
-    // The kubelet mounts the volumes first, and then makes the sandbox. Older events tell of steps now
-    // passed.
+    // The kubelet mounts the volumes first, and then makes the sandbox. So a sandbox failure overrides a
+    // mount failure, and neither counts once the sandbox exists.
     const EventNotes &events = snapshot.events;
     if (!wait.hasSandbox && events.failedSandboxes.contains(pod.uid))
         return quoting(Cause::StartFailed, events.failedSandboxes[pod.uid]);

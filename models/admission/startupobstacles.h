@@ -5,8 +5,8 @@
 
 namespace batchscope {
 
-/// Why those of the pods that have a node are not at work. There is one reason for each cause, the most
-/// lasting first.
+/// Why the pods that have a node are not running. Pods without a node are skipped. There is one reason for
+/// each cause, the most lasting first.
 std::vector<Reason> findStartupObstacles(const std::vector<const PodRecord *> &waitingPods,
                                          const Snapshot &snapshot);
 

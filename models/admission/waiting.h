@@ -22,60 +22,60 @@ enum class Cause {
     NamespaceUnmanaged,   ///< `place` is the namespace.
     NamespaceNotSelected, ///< The queue `subject` refuses the namespace `place`.
     NoQueueNamed,
-    NoSuchQueue,            ///< `subject`.
-    NoSuchLocalQueue,       ///< `subject`, in the namespace `place`.
-    LocalQueueLeadsNowhere, ///< `subject` leads to the missing queue `detail`.
-    QueueStopped,           ///< `subject`.
-    QueueMisconfigured,     ///< `subject`.
-    CohortCycle,            ///< Above the queue `subject`.
+    NoSuchQueue,            ///< `subject` is the queue.
+    NoSuchLocalQueue,       ///< `subject` is the local queue, and `place` the namespace.
+    LocalQueueLeadsNowhere, ///< The local queue `subject` leads to the missing queue `detail`.
+    QueueStopped,           ///< `subject` is the queue.
+    QueueMisconfigured,     ///< `subject` is the queue, and `quoted` what its status says.
+    CohortCycle,            ///< The cohorts above the queue `subject` form a cycle.
     QueueLacksParent,       ///< The queue `detail`, above the queue `subject`, does not exist.
-    QueueHasChildren,       ///< `subject`.
-    NoMatchingFlavor,       ///< In the queue `subject`. `detail` lists its flavors.
+    QueueHasChildren,       ///< `subject` is the queue.
+    NoMatchingFlavor,       ///< `subject` is the queue, and `detail` lists its flavors.
     ResourceUncovered,      ///< The queue `subject` has no quota for `resource`.
     ExceedsQuota,     ///< The queue `subject`, in the flavor `place`, can never get more than `available`.
     ExceedsGuarantee, ///< As for ExceedsQuota, for a job that may not borrow.
     ExceedsCluster, ///< The cluster is so small that the queue `subject` can never get more than `available`.
     Refused,        ///< Only the scheduler's message says why.
 
-    // It waits for its turn.
-    QuotaShort,     ///< As for ExceedsQuota, but for now. It may have a `loan`.
-    GuaranteeShort, ///< As for ExceedsGuarantee, but for now.
-    ClusterShort,   ///< As for ExceedsCluster, but for now.
-    Overcommitted,  ///< The scheduler lets in jobs for only `available` more, whatever their queue.
-    BehindHead,     ///< In the queue `subject`. `detail` is the job at its head, where that is known.
+    // The job waits for its turn in a queue.
+    QuotaShort, ///< The queue `subject` has only `available` left in the flavor `place`. `loan` may be set.
+    GuaranteeShort, ///< As for QuotaShort, for a job that may not borrow.
+    ClusterShort,   ///< The size of the cluster leaves the queue `subject` only `available` at present.
+    Overcommitted,  ///< The scheduler admits only `available` more, over all queues together.
+    BehindHead,     ///< `subject` is the queue, and `detail` the job or entry at its head.
     BehindUnreadyPods,
     Preempting,
-    BackingOff, ///< Until `until`.
+    BackingOff, ///< `until` is the end of the back-off.
     Topology,
-    NotAdmitted,    ///< In the queue `subject`. Our model sees no obstacle.
+    NotAdmitted,    ///< `subject` is the queue. Batchscope sees no obstacle.
     AdmissionCheck, ///< `subject` names the checks.
 
-    // It waits for nodes. `pods` are affected, and `subject` is the first of them or the name of their pod
-    // set.
+    // The job waits for nodes. `pods` counts the affected pods. `subject` is the name of the first of them,
+    // or of their pod set.
     NoNodes,
-    NoNodeSelected,    ///< `detail` is its nodeSelector.
-    NoNodeOfFlavor,    ///< Only the labels of its flavors leave it without a node.
+    NoNodeSelected,    ///< `detail` is the pod's nodeSelector.
+    NoNodeOfFlavor,    ///< Some node matches the pod, but none also has the labels of its flavors.
     TaintNotTolerated, ///< `count` nodes are ruled out. `detail` is their commonest taint.
     PodTooLarge,       ///< The best node, `place`, would have only `available` if it were empty.
-    GangTooLarge,      ///< Only `count` of the `pods` that it needs would fit if the nodes were empty.
-    CreationRefused,   ///< `quoted` is the refusal. `pods` is 0 where the number that it lacks is unknown.
+    GangTooLarge,      ///< The gang needs `pods` pods, and only `count` would fit if the nodes were empty.
+    CreationRefused, ///< `quoted` is the refusal. `pods` counts the missing pods, or is 0 if that is unknown.
     UnboundVolume,
-    ClaimObjectMissing, ///< `detail` names it, with its kind.
-    UnallocatedClaim,   ///< `resource` is the class, where one is known. `detail` says why no figure is
-                        ///< `available`.
+    ClaimObjectMissing, ///< `detail` names the missing object, with its kind.
+    UnallocatedClaim,   ///< `resource` is the DeviceClass, if known. `detail` says why `available` is empty.
     Gated,              ///< `detail` names the gates.
-    NodesClosed,        ///< As for TaintNotTolerated, where the taint will pass.
-    GangMissing,        ///< `detail` is its name.
-    GangLacksPods,      ///< `count` of the `pods` that it needs exist.
+    NodesClosed,        ///< As for TaintNotTolerated, for a temporary taint such as a cordon.
+    GangMissing,        ///< `detail` is the name of the missing PodGroup.
+    GangLacksPods,      ///< The gang needs `pods` pods, and only `count` exist.
     NoRoom,             ///< The best node, `place`, has only `available` free.
-    GangDoesNotFit,     ///< At most `count` of the `pods` that it needs fit.
+    GangDoesNotFit,     ///< The gang needs `pods` pods, and at most `count` fit. `count` may be empty.
     Nominated,          ///< Other pods were preempted for it on the node `place`.
     Unscheduled,        ///< Only the scheduler's message says why.
-    NotTried,           ///< The scheduler `detail` has said nothing of it.
+    NotTried,           ///< The scheduler `detail` has said nothing about the pod.
     NoPodsYet,
     NodeMayBeComing, ///< `Waiting::prospect` tells more.
 
-    // Its pod `subject` is on the node `place`. `detail` is the kubelet's word, and `quoted` its message.
+    // The pod `subject` has the node `place`, and does not run. `detail` is the kubelet's reason, and
+    // `quoted` its message.
     ImagePull,
     ContainerConfig,
     VolumeMount,
@@ -88,9 +88,10 @@ enum class Cause {
 
 ReasonCode codeOf(Cause cause);
 Stage stageOf(Cause cause);
-/// Whether no present node would take the pod, even an empty one.
+/// Whether the cause means that no existing node would take the pod, even if it were empty.
 bool fitsNoNode(Cause cause);
 
+/// One thing that holds a job back. The comments on Cause say which fields each cause fills.
 struct Reason {
     Cause cause = Cause::NotAdmitted;
     QString subject;
@@ -108,7 +109,7 @@ struct Reason {
     std::optional<qint64> exitCode;
     std::optional<Timestamp> until;
     std::shared_ptr<const Loan> loan;
-    bool isOfLimit = false; ///< It is the queue's limit that binds, and a higher quota would not help.
+    bool isOfLimit = false; ///< The queue's limit is the obstacle, so a higher quota would not help.
 
     ReasonCode code() const
     {
@@ -120,7 +121,8 @@ struct Reason {
     bool operator==(const Reason &) const = default;
 };
 
-/// Devices are the scarce resource, so a sentence names them before cores and memory.
+/// Moves the reasons about devices to the front. Devices are the scarce resource, so a sentence names them
+/// before cores and memory.
 void putDevicesFirst(std::vector<Reason> &reasons);
 
 /// What a scheduler itself says of a wait.
@@ -137,26 +139,28 @@ struct Quote {
 struct Waiting {
     Stage stage = Stage::Quota;
     std::optional<Timestamp> since;
-    /// All that holds it back at this stage, the most lasting first. Never empty.
+    /// Everything that holds the job back at `stage`, the most lasting first. Never empty.
     std::vector<Reason> reasons;
     /// What is already known about later stages.
     std::vector<Reason> later;
     Quote quote;
-    std::shared_ptr<const NodeProspect> prospect; ///< Null where no autoscaler has said anything of it.
-    std::shared_ptr<const Forecast> forecast;     ///< Null where nothing supports one.
-    /// The queue that it is in, with any local queue followed. Each part is empty if it has none.
+    std::shared_ptr<const NodeProspect> prospect; ///< Null if no autoscaler has said anything about the job.
+    std::shared_ptr<const Forecast> forecast;     ///< Null if the job's start has no forecast.
+    /// The job's scheduler and queue. A local queue is replaced by the queue that it leads to. Either part is
+    /// empty if the job has none.
     QueueId queue;
-    std::optional<qint64> position; ///< In that queue, from 1.
+    std::optional<qint64> position; ///< The position in `queue`, from 1. Empty if it is not known.
     QString evictionReason;         ///< Set for a job that has lost its quota, and waits again.
-    bool mayBeQueued = false; ///< Its pods wait, and it cannot be read whether their queue is the cause.
-    QStringList unread;       ///< The sources that could have told more.
+    /// The job's queue may be why its pods wait, but its gang's object cannot be read.
+    bool mayBeQueued = false;
+    QStringList unread; ///< The sources that cannot be read and could have told more.
 
-    /// At this stage or at a later one.
+    /// Whether `reasons` or `later` has the cause.
     bool has(Cause cause) const;
-    /// Whether the ends of other jobs are all that it waits for.
+    /// Whether the job waits only for other jobs to end.
     bool couldHaveForecast() const;
 
-    /// A loan, a prospect and a forecast count as equal only if they are shared.
+    /// Loans, prospects and forecasts are compared by pointer, and not by value.
     bool operator==(const Waiting &) const = default;
 };
 

@@ -10,7 +10,7 @@ namespace batchscope {
 
 namespace {
 
-/// Empty for an empty text.
+/// The sentence "SPEAKER says: TEXT." Empty if `text` is empty.
 QString quotation(const QString &speaker, const QString &text)
 {
     constexpr int longestQuote = 600;
@@ -27,7 +27,8 @@ QString joined(QStringList sentences)
     return sentences.join(u' ');
 }
 
-/// Reasons that differ only in their resource, and that one sentence tells together. Never empty.
+/// Reasons that differ only in their resource and its amounts, so that one sentence can describe them all.
+/// Never empty.
 using Shortfall = std::span<const Reason>;
 
 bool areOneShortfall(const Reason &one, const Reason &other)
@@ -38,7 +39,7 @@ bool areOneShortfall(const Reason &one, const Reason &other)
            other.resource != ResourceName::podSlots();
 }
 
-/// A node may be short by so little that what is asked and what is available would read the same.
+/// Whether the bytes asked for and the bytes available would read the same once they are rounded.
 bool roundsAlike(const Reason &reason)
 {
     return reason.resource && reason.resource->isInBytes() && reason.asked && reason.available &&

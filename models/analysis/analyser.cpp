@@ -23,7 +23,8 @@ bool hasEndedPod(const Touches &touches)
     return hasOne;
 }
 
-/// Returns the findings on the pods of no job that the filter lets through.
+/// Adds the idle jobs and the count of idle GPUs to the analysis. Returns the findings on idle pods of no
+/// job, in the namespaces that the filter shows.
 std::vector<Finding> addIdleGpus(const IdleGpus &idle, Analysis &analysis)
 {
     for (const Finding &finding : idle.ofJobs)
@@ -76,7 +77,7 @@ std::vector<Finding> rankFindings(const Analysis &analysis, std::vector<Finding>
     std::ranges::sort(findings, {}, [](const Finding &one) {
         return std::tuple(-one.gpus, one.kind, QStringView(one.subject), QByteArrayView(one.job));
     });
-    // Jobs of two kinds can share a name.
+    // Keep one finding for each id. Jobs of two kinds can share a name, and so an id.
     QSet<QString> seen;
     std::erase_if(findings, [&](const Finding &one) {
         const qsizetype before = seen.size();
@@ -86,7 +87,8 @@ std::vector<Finding> rankFindings(const Analysis &analysis, std::vector<Finding>
     return findings;
 }
 
-/// New samples of load make every node's row anew, so the time is judged along with them.
+/// Returns whether the results that depend on the time are due to be worked out again. New samples of load
+/// make them due, since those rebuild every node's row anyway.
 bool Analyser::takeTime(Timestamp now)
 {
     if (std::chrono::abs(now - m_judgedAt) < longestUnjudged &&
@@ -97,7 +99,8 @@ bool Analyser::takeTime(Timestamp now)
     return true;
 }
 
-/// A space remembers every placement that it has matched, so it is begun anew from time to time.
+/// Brings the last NodeSpace up to date, or builds a new one. A space caches every placement that it has
+/// matched, so it is also rebuilt from time to time.
 NodeSpace Analyser::takeSpace(const Touches &touches, const QSet<QString> &touchedNodes, bool hasTimePassed)
 {
     std::optional<NodeSpace> last = std::exchange(m_space, std::nullopt);

@@ -5,23 +5,24 @@
 
 namespace batchscope {
 
-/// Makes one analysis after another of a snapshot that changes. Each costs what has changed since the last. A
-/// snapshot can have only one analyser, and must outlive it.
+/// Makes one analysis after another of a snapshot that changes. Each analysis redoes only what has changed
+/// since the last. A snapshot can have only one analyser, and must outlive it.
 class Analyser
 {
 public:
-    /// What depends on the time alone, such as the end of a back-off, is judged anew by the first analysis
-    /// after this long. It is a little over the time between samples of load, which do that anyway.
+    /// Results that depend on the time alone, such as the end of a back-off, are worked out again by the
+    /// first analysis after this long. It is a little over the time between samples of load, since each new
+    /// sample has that effect too.
     static constexpr Duration longestUnjudged = 16s;
 
     explicit Analyser(Snapshot &snapshot) : m_snapshot(snapshot), m_jobs(snapshot) {}
 
     FollowedJobs &jobs() { return m_jobs; }
 
-    /// Leaves to the caller what the snapshot does not hold: the context, the link, and scraped and recorded
-    /// data.
+    /// Brings the results up to date, and returns them. The caller fills in what the snapshot does not hold:
+    /// the context, the link, and scraped and recorded data.
     Analysis analyse(const AnalysisSettings &settings, Timestamp now);
-    /// The work of `analyse`, without putting its result together.
+    /// Brings the results up to date as `analyse` does, without building an Analysis.
     void update(const AnalysisSettings &settings, Timestamp now);
     /// The result of the last update, without its namespace filter. The snapshot must not have changed since.
     Analysis unfiltered() const;
@@ -49,7 +50,8 @@ private:
     std::vector<Finding> m_unhealthyNodes;
 };
 
-/// Adds those of the analysis' jobs, nodes and schedulers, and puts the most GPUs at stake first.
+/// Returns `findings` together with the findings on the analysis' jobs, hot nodes and load plugins. The
+/// finding with the most GPUs at stake comes first.
 std::vector<Finding> rankFindings(const Analysis &analysis, std::vector<Finding> findings);
 
 } // namespace batchscope

@@ -29,7 +29,7 @@ struct LongWaits {
 
 struct Analysis : Provenance {
     Listing<JobRow, JobRows> jobs;
-    JobRows troubledJobs; ///< Those of them that have failed, or have findings.
+    JobRows troubledJobs; ///< The rows of `jobs` that have failed, or have findings.
     LongWaits longPending;
     LongWaits longQueued;
     SharedRows<JobGroup> jobGroups;
@@ -42,31 +42,35 @@ struct Analysis : Provenance {
     SharedRows<FlavorRow> flavors;
     Listing<Finding> findings;
     Listing<OperatorCounter> counters;
-    MetricIndex metrics; ///< What is scraped.
+    MetricIndex metrics; ///< The metrics that are scraped or polled, and so can be charted.
 
     StateCounts jobTotals;
     NodeTotals nodeTotals;
-    QStringList nodeLabels; ///< The keys that any node has, sorted.
+    QStringList nodeLabels; ///< The label keys that any node has, sorted.
     LoadThresholds thresholds;
-    std::optional<qint64>
-        idleGpus;              ///< Held by the jobs and pods that have that finding, whatever the filter.
-    std::vector<Uid> idleJobs; ///< Those jobs.
-    bool hasForecasts = false; ///< Some job has one, whatever the filter.
-    bool isIdlenessUndecided = false;  ///< As `IdleGpus::isUndecided`.
-    QMap<QString, qint64> waitingJobs; ///< For each namespace with jobs, whatever the filter.
-    qint64 recentFailures = 0;         ///< Jobs that still exist, and that failed within `recentTime`.
-    /// The last failure of each job that exists, and of those that failed within `recentTime` and are gone.
+    /// How many GPUs the jobs and pods with an idle-gpus finding hold, whatever the filter.
+    std::optional<qint64> idleGpus;
+    std::vector<Uid> idleJobs; ///< The jobs with an idle-gpus finding, whatever the filter.
+    bool hasForecasts = false; ///< Some job has a forecast of its start, whatever the filter.
+    /// Some GPUs are unused, and have not been watched for long enough to count as idle.
+    bool isIdlenessUndecided = false;
+    /// How many jobs wait in each namespace that has jobs, whatever the filter.
+    QMap<QString, qint64> waitingJobs;
+    qint64 recentFailures = 0; ///< Jobs that still exist, and that failed within `recentTime`.
+    /// The last failure of each job that exists, and of each deleted job that failed within `recentTime`.
     SharedRows<FailurePtr> failures;
-    SharedRows<FailedRun> wantedLogs; ///< For the diagnoses of any namespace, the most urgent first.
+    /// The logs that could improve the diagnosis of a failure in any namespace, the most urgent first.
+    SharedRows<FailedRun> wantedLogs;
     std::vector<AttentionItem> attention;
-    QStringList namespaces;                ///< Those with jobs, whatever the filter.
-    QSet<QString> namespacesNeedingEvents; ///< Events could tell more of some job in each.
-    qsizetype objectCount = 0;             ///< In the snapshot, whatever the filter.
-    QStringList storeAddresses;            ///< Of the Services that seem to be metrics stores, sorted.
+    QStringList namespaces; ///< The namespaces that have jobs, whatever the filter.
+    /// The namespaces whose events could explain a job's wait or failure.
+    QSet<QString> namespacesNeedingEvents;
+    qsizetype objectCount = 0;  ///< How many objects the snapshot has, whatever the filter.
+    QStringList storeAddresses; ///< The addresses of the Services that seem to be metrics stores, sorted.
     QString clusterId;
     QString managerVersion; ///< Empty if it is not known.
 
-    /// Whether no finding of that kind means that there is none.
+    /// Whether every source of findings of that kind has answered, so that none can be missing.
     bool knowsAll(FindingKind kind) const;
 
     // A view keeps only the part that it shows, so that a page out of sight holds no whole cluster in memory.

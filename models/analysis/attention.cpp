@@ -35,7 +35,7 @@ void addNodes(const Analysis &analysis, std::vector<AttentionItem> &items)
     QStringList notReady;
 
     for (const NodeRow &node : analysis.nodes.rows) {
-        // After five minutes it has a finding, which says more.
+        // Skip faulty nodes. A node that has not been ready for five minutes has a finding, which says more.
         if (node.ready == false && node.health.state != Health::Faulty)
             notReady.append(node.name);
     }
@@ -92,7 +92,7 @@ void addFailures(const Analysis &analysis, std::vector<AttentionItem> &items)
     const QString summary = summaryOf(*latest->failure);
     items.push_back(
         {Severity::Warning,
-         // Others may have failed and been deleted.
+         // "At least", since other jobs may have failed and been deleted.
          tr("At least %1 failed in the last %2")
              .arg(countOf(analysis.recentFailures, "job", "jobs"), formatAge(recentTime)),
          (ended ? tr("The latest failed %1 ago: %2.").arg(formatAge(analysis.at - *ended), summary)

@@ -7,6 +7,7 @@ namespace batchscope {
 
 struct Analysis;
 
+/// One row of the Overview's list of what needs attention.
 struct AttentionItem {
     enum class Severity { Fault, Warning };
 
@@ -15,8 +16,9 @@ struct AttentionItem {
     QString detail;
     Drilldown drilldown;
     QString tag;
-    QString subject;      ///< The name of the worst or oldest of what it stands for. It may be empty.
-    QStringList findings; ///< The ids of those that it stands for.
+    /// The name of the worst, oldest or latest job or node that the row covers. It may be empty.
+    QString subject;
+    QStringList findings; ///< The ids of the findings that the row covers.
 
     bool operator==(const AttentionItem &) const = default;
 };

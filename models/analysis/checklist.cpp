@@ -11,7 +11,7 @@ namespace {
 
 using Standing = StageCheck::Standing;
 
-/// The code says nothing of these causes.
+/// A note for the causes whose ReasonCode is Other, since that label explains nothing.
 QString noteOnOther(Cause cause)
 {
     switch (cause) {
@@ -135,7 +135,8 @@ QStringList nextStepsFor(const JobRow &job)
     for (const Finding &finding : job.findings) {
         if (finding.kind == FindingKind::CrashLoop && job.failure)
             continue;
-        // A finding that comes of the wait repeats what the job's message says.
+        // For a finding that is caused by the wait, give only the next step. Its message would repeat the
+        // job's own.
         const bool isOfWait = job.waiting && finding.kind != FindingKind::IdleGpus &&
                               finding.kind != FindingKind::BypassesQueue;
         const QString opening = job.waiting ? tr("This is not why it waits: ") : QString();

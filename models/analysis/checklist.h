@@ -28,7 +28,7 @@ std::vector<StageCheck> checklistOf(const JobRow &job);
 
 /// What an operator can do about the job's wait and its findings, as sentences.
 QStringList nextStepsFor(const JobRow &job);
-/// Why it waits, or else why it stands still. Empty for a job that needs no explanation.
+/// Why the job waits, is suspended, or has an unknown state. Empty for a job that needs no explanation.
 QString describeStanding(const JobRow &job);
 
 } // namespace batchscope

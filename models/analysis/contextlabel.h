@@ -17,14 +17,17 @@ struct ContextLabel {
 
     static ContextLabel of(const QString &name, const Cluster &cluster, const ContextSettings &settings,
                            bool isDemo);
-    /// The alias; else the cluster's own part of a name that EKS or GKE made up.
+    /// The alias if there is one. Otherwise the context's name, cut down to the cluster and region if EKS or
+    /// GKE generated it.
     QString shortName() const;
 };
 
-/// By the UIDs of their kube-system where both are known, else by address.
+/// Whether two contexts reach the same cluster. It compares the ids, which are the UIDs of kube-system, if
+/// both are known. Otherwise it compares the addresses.
 bool isOneCluster(const ContextLabel &one, const QString &oneId, const ContextLabel &other,
                   const QString &otherId);
-/// For a caption: the one context, or how many there are.
+/// A label for a caption. A single context keeps its own label, and several get an alias such as "3
+/// clusters".
 ContextLabel labelOfAll(const std::vector<ContextLabel> &contexts);
 
 } // namespace batchscope

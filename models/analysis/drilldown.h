@@ -32,17 +32,18 @@ struct Drilldown {
     };
 
     Page page = Page::Jobs;
-    QString framework; ///< Its name. Empty for all.
+    QString framework; ///< The name of the framework to show. Empty for all.
     std::optional<JobState> state;
     QString text;
-    QByteArray key;  ///< Of a row to select.
-    QString context; ///< To switch to first.
+    QByteArray key;  ///< The key of the row to select.
+    QString context; ///< The context to switch to first. Empty to stay in the open one.
     std::optional<ReasonCode> reason;
-    QString namespaceName; ///< The namespace filter gives way if it hides this one.
+    /// A namespace that must be visible. The namespace filter gives way if it hides it.
+    QString namespaceName;
     bool showsAllNamespaces = false;
-    bool showsDeleted = false; ///< The Jobs page lists those that only history has.
-    /// A link with this leads to that moment, on the page in front if that can show the past. Others stay at
-    /// the time that is shown.
+    bool showsDeleted = false; ///< The Jobs page lists the deleted jobs that only history has.
+    /// The moment of history to show, on the current page if that page can show the past. If it is empty, the
+    /// window stays at the time that it shows.
     std::optional<Timestamp> moment;
     // The Usage page's choices, in the words of `--by`, `--since` and `--until`. Empty ones stay as they are.
     QString by;
@@ -53,10 +54,11 @@ struct Drilldown {
     static Drilldown toJob(const QByteArray &uid, const QString &name);
     static Drilldown toQueue(const QueueId &queue);
     static Drilldown toNode(const QString &name);
-    /// To the middle of a chart's step, as far as that lies within the chart's range.
+    /// A link to the moment in the middle of a chart's step. Only the part of `step` within `range` counts.
     static Drilldown toMoment(TimeRange step, TimeRange range);
-    /// These two lead to a team's jobs. Without a label, a team is a namespace.
+    /// A link to the jobs of a namespace.
     static Drilldown toNamespace(const QString &name);
+    /// A link to the jobs of a team. If `teamLabel` is empty, a team is a namespace.
     static Drilldown toTeam(const QString &teamLabel, const QString &team);
     /// An empty name leads to the jobs that have no owner.
     static Drilldown toOwner(const QString &owner);
@@ -67,14 +69,14 @@ struct Drilldown {
     bool operator==(const Drilldown &) const = default;
 };
 
-/// A name that leads somewhere wherever a text has it.
+/// A name that is shown as a link wherever it occurs in a text.
 struct NamedLink {
     QString name;
     Drilldown link;
     QString within; ///< For a name that may be an ordinary word: the only phrase in which it is a link.
 };
 
-/// For the sentences of `describeLoan`.
+/// Links to the borrowing queues, for the text of `describeLoan`.
 std::vector<NamedLink> linksToBorrowers(const Loan &loan, SchedulerId scheduler);
 
 } // namespace batchscope

@@ -47,7 +47,8 @@ void mark(QSet<const Job *> &jobs, const Job &job, bool isAmong)
         jobs.remove(&job);
 }
 
-/// A fault of a GPU may explain a failure on its node. Other readings explain nothing.
+/// Whether the GPU readings differ on a node that has or had a GPU fault. A fault may explain a failure on
+/// its node, and other readings cannot.
 bool differInFaults(const Examiner::Notes &one, const Examiner::Notes &other)
 {
     bool differ = false;
@@ -152,7 +153,7 @@ QSet<QString> Examiner::linesToCheck(const JobNews &news, const Notes &before, c
             lines.insert(queues.queueOf(entry));
     };
     forEachVersion(news.touches.entries, add);
-    // The jobs behind a head are told its name.
+    // The rows of the jobs behind a head name the head's job, so a change of that job concerns its line.
     for (const QueueEntry *entry : news.entries)
         add(*entry);
     // The end of a back-off can give a line another head.
@@ -165,7 +166,8 @@ QSet<QString> Examiner::linesToCheck(const JobNews &news, const Notes &before, c
 
 void Examiner::addWaitersForQuota(Jobs &jobs, const Touches &touches, const Queues &queues)
 {
-    // A job in line is also told whether any node could ever take its pods, and whether one is coming.
+    // A change of nodes or autoscalers concerns every job in line. Each row says whether any node could ever
+    // take its pods, and whether a node is coming.
     const bool concernsAll = !touches.nodes.empty() || touches.hasNodeOrders;
     if (m_byLine.isEmpty() || (!concernsAll && !touches.hasCohorts && touches.queues.isEmpty()))
         return;
@@ -236,7 +238,8 @@ void Examiner::examine(const Job &job, const Round &round)
     keep(job, {last && *last == *row ? last : row, needsEvents});
 }
 
-/// A round of forecasts changes nothing else in a row, so its jobs need not be examined again.
+/// Copies each row whose forecast has changed, with the new forecast. Forecasts change nothing else in a row,
+/// so these jobs need not be examined again.
 void Examiner::renewForecasts(const Notes &before, const Diagnosis &diagnosis)
 {
     const Forecasts none;
@@ -293,7 +296,8 @@ void Examiner::keep(const Job &job, Kept kept)
         addCount(m_needingEvents, job.record->namespaceName, present.needsEvents ? 1 : -1);
 }
 
-/// What an idle job's GPUs would start depends on all that waits, so these findings are made each time.
+/// Makes the idle-gpus findings anew in every update, since which jobs the idle GPUs could start depends on
+/// every waiting job.
 void Examiner::noteIdleGpus(const Diagnosis &diagnosis, const LoadRules &rules)
 {
     const auto listWaiting = [this] {

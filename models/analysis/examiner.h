@@ -15,7 +15,8 @@ namespace batchscope {
 class Examiner
 {
 public:
-    /// What the readers beside the watches have put into a snapshot. A copy shares its memory.
+    /// The parts of a snapshot that are not watched objects, and so have no Touches. Each update compares
+    /// them with the last update's. A copy is cheap, since it shares the snapshot's memory.
     struct Notes {
         EventNotes events;
         LogNotes logs;
@@ -28,18 +29,19 @@ public:
         static Notes of(const Snapshot &snapshot);
     };
 
-    /// Of the settings, only the filter and the rules of load may differ from those of the last call. With
-    /// `hasTimePassed`, all that depends on the time is judged anew.
+    /// Examines the jobs that the news affects. Only the namespace filter and the rules of load may differ
+    /// from the `settings` of the last call. With `hasTimePassed`, it also examines the jobs whose rows
+    /// depend on the time.
     void update(const JobNews &news, const Diagnosis &diagnosis, const AnalysisSettings &settings,
                 bool hasTimePassed);
 
     const FilteredJobs &rows() const { return m_rows; }
     const QueueTally &queues() const { return m_queues; }
     const FailureSurvey &failures() const { return m_failures; }
-    /// Whether the last update made that survey anew.
+    /// Whether the last update rebuilt `failures()`.
     bool areFailuresNew() const { return m_areFailuresNew; }
     const IdleGpus &idleGpus() const { return m_idle; }
-    /// Events could tell more of some job that waits in each.
+    /// The namespaces whose events could explain the wait of some job.
     QSet<QString> namespacesNeedingEvents() const;
     /// How many jobs the last update examined.
     qsizetype lastExamined() const { return m_lastExamined; }
@@ -66,7 +68,7 @@ private:
     void examine(const Job &job, const Round &round);
     void renewForecasts(const Notes &before, const Diagnosis &diagnosis);
     void forget(const Job &job, const Queues &queues);
-    /// `kept` is empty for a job that is gone.
+    /// Replaces the job's row, and updates the sums. `kept` is empty for a job that is gone.
     void keep(const Job &job, Kept kept);
     void noteIdleGpus(const Diagnosis &diagnosis, const LoadRules &rules);
     void setIdleFinding(const Job *job, const Finding *finding);
@@ -75,11 +77,11 @@ private:
     Notes m_notes;
 
     // What the rows depend on, beside the jobs' own objects.
-    QHash<QString, Jobs> m_byLine; ///< They wait in that queue of the job manager.
+    QHash<QString, Jobs> m_byLine; ///< The jobs that wait in each queue of the job manager.
     QuotaWatch m_quota;
     FitWatch m_seekingNodes;
-    Jobs m_dependOnOthers; ///< They depend on what other jobs hold, or on who those are.
-    Jobs m_dependOnNotes;  ///< They depend on the notes, the time, the nodes and the autoscalers.
+    Jobs m_dependOnOthers; ///< Jobs whose rows depend on what other jobs hold, or on their names.
+    Jobs m_dependOnNotes;  ///< Jobs whose rows depend on the Notes, the time, nodes or autoscalers.
 
     FilteredJobs m_rows;
     QueueTally m_queues;
@@ -88,7 +90,7 @@ private:
     bool m_areFailuresNew = false;
     IdleGpus m_idle;
     qsizetype m_lastExamined = 0;
-    QHash<QString, qint64> m_needingEvents; ///< How many jobs do, by their namespace.
+    QHash<QString, qint64> m_needingEvents; ///< How many jobs need events, by namespace.
 };
 
 } // namespace batchscope

@@ -9,9 +9,10 @@ namespace batchscope {
 
 /// The failures of all jobs, in every namespace.
 struct FailureSurvey {
-    /// The last one of each job that exists, and the recent ones of jobs that are gone.
+    /// The last failure of each job that exists, and the recent failures of deleted jobs.
     SharedRows<FailurePtr> all;
-    /// Each job's first wish comes before any job's second, and the latest failure first.
+    /// The logs to read. Every job's most useful log comes before any job's second. Within each round, the
+    /// latest failure comes first.
     SharedRows<FailedRun> wantedLogs;
     QSet<QString> namespacesNeedingEvents;
 };

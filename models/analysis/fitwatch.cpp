@@ -4,7 +4,7 @@ namespace batchscope {
 
 namespace {
 
-/// A gated pod is not judged.
+/// Whether the pod waits for a node. A gated pod does not count, since it is not checked against nodes.
 bool seeksNode(const PodRecord *pod)
 {
     return pod->waiting->placement && pod->waiting->gates.isEmpty();

@@ -5,17 +5,19 @@
 
 namespace batchscope {
 
-/// Follows how the pods without a node would fit. Thousands of jobs may wait with equal pods, and most
-/// changes of room leave the answer for those as it was.
+/// Tracks how the pods without a node would fit, to tell which jobs a change of room concerns. Equal pods are
+/// checked once, since thousands of jobs may wait with equal pods, and most changes make no difference to
+/// them.
 class FitWatch
 {
 public:
-    /// Whether all that the room on nodes can tell of the job is how each of its pods fits by itself.
+    /// Whether the job's row depends on the room on nodes only through how each pod fits by itself. That is
+    /// not so for a gang, or for pods that ask for claims or parts of a GPU.
     static bool suffices(const Job &job);
 
     void add(const Job &job, const NodeSpace &space);
     void remove(const Job &job);
-    /// The jobs with a pod that no longer fits as it did when this was last asked.
+    /// Checks all pods again. Returns the jobs with a pod whose Fit differs from the last check.
     QSet<const Job *> takeRefitted(const NodeSpace &space);
 
 private:

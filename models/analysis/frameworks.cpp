@@ -38,7 +38,8 @@ void countInto(IntegrationRow &row, const Tally &tally)
     row.unmanagedJobs = tally.states.total() - tally.managed.value_or(0);
 }
 
-/// Whether the Training Operator runs this kind, if one is to be seen.
+/// Whether the Training Operator runs this kind. Empty if no pod of that operator is visible, or the kind is
+/// not one of its own.
 std::optional<bool> isRunByOperator(const Snapshot &snapshot, const Framework &framework)
 {
     const QSet<const PodRecord *> &operators = snapshot.pods.totals().trainingOperators;
@@ -50,7 +51,8 @@ std::optional<bool> isRunByOperator(const Snapshot &snapshot, const Framework &f
     });
 }
 
-/// Without a scheduler that queues them, these kinds have no jobs, whatever their sources say.
+/// Whether the kind counts as a job only when it is queued, and no scheduler that could queue it is
+/// installed. Such a kind has no jobs, whatever its source says.
 bool isUnused(const Snapshot &snapshot, const Framework &framework)
 {
     return framework.onlyWhenManaged && snapshot.managedJobsSource().state == SourceState::Absent &&
@@ -70,7 +72,8 @@ Listing<FrameworkRow> summariseFrameworks(const Snapshot &snapshot, const std::v
         if (isUnused(snapshot, framework))
             continue;
         const Source &source = snapshot.source(framework.resourceName);
-        // Every cluster has these kinds, so they earn a row only by a job, or by being enabled.
+        // Every cluster has these kinds, so they get a row only if they have a job or their integration is
+        // enabled.
         const bool isIdle = framework.onlyWhenManaged && tallies[framework.index].states.total() == 0;
         if (isIdle && snapshot.isEnabled(framework.integration) != true)
             continue;

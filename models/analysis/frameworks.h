@@ -14,7 +14,7 @@ Listing<FrameworkRow> summariseFrameworks(const Snapshot &snapshot, const std::v
 Listing<IntegrationRow> summariseIntegrations(const Snapshot &snapshot, const std::vector<JobGroup> &groups,
                                               const QStringList &filter);
 
-/// For rows from history: fills in each count that is not unknown.
+/// Recounts the jobs of rows that come from history, from `groups`. A count that is empty stays empty.
 void countJobsInto(std::vector<FrameworkRow> &frameworks, std::vector<IntegrationRow> &integrations,
                    const std::vector<JobGroup> &groups, const Catalogue &catalogue);
 

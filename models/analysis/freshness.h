@@ -12,7 +12,8 @@ struct Freshness {
     QString text; ///< "Live, 2 s ago", "Stale, 40 s old".
 };
 
-/// Goes by `now` as well as by the link's word, which after a sleep is as old as the data.
+/// The data also counts as stale if the last contact was long before `now`. After the computer has slept, the
+/// link's own state is as old as the data.
 Freshness freshnessOf(const LinkStatus &link, const std::vector<Source> &sources, Timestamp now);
 
 } // namespace batchscope

@@ -162,8 +162,8 @@ Headline ofWaitingJobs(const Analysis &analysis)
         if (waiting[state] > 0)
             lines.append(tr("%1: %2").arg(labelOf(state), formatCount(waiting[state])));
     }
-    // Jobs whose Workloads cannot be read may well be queued, and only its pods tell that an admitted job
-    // waits.
+    // The count is partial if Workloads or pods cannot be read. A job in an unknown state may be queued, and
+    // only its pods show that an admitted job waits.
     const bool lacksPods =
         analysis.source(sources::pods).coverageOf(analysis.settings.namespaces) != Coverage::All;
     return ofJobs(

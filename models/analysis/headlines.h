@@ -33,9 +33,9 @@ struct Headline {
     /// "28 GPUs held idle (partial)".
     QString describe() const;
     bool isOfGpus() const { return of <= Of::UnavailableGpus; }
-    /// Whether it is of the whole cluster, whatever the namespace filter.
+    /// Whether the figure covers the whole cluster, whatever the namespace filter.
     bool isOfCluster() const { return of < Of::RunningJobs; }
-    /// Its past, in these namespaces.
+    /// The query for the figure's history. `namespaces` narrows only the figures that count jobs.
     SeriesQuery trendQuery(const QStringList &namespaces) const;
 
     bool operator==(const Headline &) const = default;
@@ -44,12 +44,12 @@ struct Headline {
 /// The value of the label `figure` in history.
 QString keyOf(Headline::Of of);
 
-/// One of each, in the order of the enum.
+/// One headline for each value of `Headline::Of`, in that order.
 std::vector<Headline> allHeadlinesOf(const Analysis &analysis);
-/// Those that the Overview shows. CPU, memory and running jobs stand in for the GPUs of a cluster that has
-/// none.
+/// The headlines that the Overview shows. CPU, memory and running jobs stand in for the GPU figures of a
+/// cluster without GPUs.
 std::vector<Headline> headlinesOf(const Analysis &analysis);
-/// The count of failed jobs, with those that history knows of and that have since been deleted.
+/// Extends the headline of failed jobs to the deleted jobs that history has recorded.
 Headline withDeletedFailures(Headline failed, const SeriesSet &recorded);
 
 } // namespace batchscope

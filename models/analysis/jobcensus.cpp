@@ -14,7 +14,8 @@ qint64 bypassesOf(const JobRow &job)
     return std::ranges::count(job.findings, FindingKind::BypassesQueue, &Finding::kind);
 }
 
-/// Most rows are replaced for a new position in their queue, which no sum depends on.
+/// Whether the two rows add the same to every sum. Most rows are replaced only for a new position in their
+/// queue, which no sum depends on.
 bool countAlike(const JobRow &one, const JobRow &other)
 {
     const auto figuresOf = [](const JobRow &job) {

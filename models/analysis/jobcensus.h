@@ -8,7 +8,7 @@ namespace batchscope {
 
 using JobRowPtr = std::shared_ptr<const JobRow>;
 
-/// Some jobs' rows, with their sums, which follow each row that is replaced.
+/// A set of job rows and their sums. Replacing a row updates the sums.
 class JobCensus
 {
 public:
@@ -18,7 +18,7 @@ public:
     JobRows rows() const { return m_rows.rows(); }
     /// Gives the analysis these jobs and their sums.
     void fill(Analysis &analysis) const;
-    /// For each namespace with jobs.
+    /// How many jobs wait in each namespace that has jobs.
     QMap<QString, qint64> waitingJobs() const;
 
 private:
@@ -40,7 +40,8 @@ private:
                               key.team, key.reason ? int(*key.reason) : -1);
         }
     };
-    /// An unknown amount is counted, so that the sum is known again once it has left.
+    /// A sum of amounts that may be unknown. It counts the unknown amounts, so that the total is known again
+    /// once they have all been removed.
     struct Sum {
         __int128_t known = 0;
         qint64 unknowns = 0;
@@ -70,11 +71,12 @@ private:
 class FilteredJobs
 {
 public:
-    /// With no namespaces, it lets all through.
+    /// An empty list lets every namespace through.
     void setFilter(const QStringList &namespaces);
     void replace(const JobRowPtr &old, const JobRowPtr &row);
 
-    /// The analysis' filter must be this one, or empty.
+    /// Gives the analysis its jobs and their sums. The analysis' namespace filter must be the one given to
+    /// `setFilter`, or empty.
     void fill(Analysis &analysis) const;
 
 private:

@@ -12,11 +12,12 @@ struct JobName {
     QString name;
 
     static Result<JobName> parse(const QString &text);
-    /// Whether it can mean a job of that resource, whose kind has that name in the window.
+    /// Whether `resource` is empty or names this kind. `ofResource` is the kind's resource, such as
+    /// "jobs.batch", and `kindName` its name in the window.
     bool allows(const QString &ofResource, const QString &kindName) const;
 };
 
-/// The one job of that name. Otherwise the error names the candidates.
+/// Finds the job of that name. If there is none, or several, the error suggests candidates.
 Result<const JobRow *> findJob(const Analysis &analysis, const JobName &wanted);
 
 } // namespace batchscope

@@ -12,27 +12,28 @@ namespace batchscope {
 struct JobRow {
     std::shared_ptr<const JobRecord> record;
     JobState state = JobState::Unknown;
-    QString queue;               ///< The one that it names, which may be a LocalQueue.
-    QString admittingQueue;      ///< The one whose quota it takes. Empty if that is not known.
-    SchedulerId scheduler;       ///< Whose queue that is. The name is empty if that is not known.
+    QString queue;               ///< The queue that the job names, which may be a LocalQueue.
+    QString admittingQueue;      ///< The queue whose quota it takes. Empty if that is not known.
+    SchedulerId scheduler;       ///< The scheduler of that queue. Its name is empty if that is not known.
     std::optional<bool> managed; ///< Whether the job manager has an entry for it.
     MultiKueueRole role = MultiKueueRole::None;
     std::optional<qint64> gpusAsked;
-    std::optional<ResourceList> requests; ///< Over all of its pods.
+    std::optional<ResourceList> requests; ///< The sum over all of its pods.
     std::optional<qint64> gpusHeld;
-    qint64 gpusOfOthers = 0; ///< As in Job.
+    /// The part of `gpusHeld` that it shares with another job, and that sums count for that job.
+    qint64 gpusOfOthers = 0;
     std::optional<double> cardsHeld;
-    QStringList nodes;                      ///< As in Job.
+    QStringList nodes;                      ///< The node of each of its pods that has one and has not ended.
     std::shared_ptr<const Waiting> waiting; ///< Null for a job that does not wait.
-    FailurePtr failure;                     ///< Of its last failed attempt. Null if it has had none.
+    FailurePtr failure; ///< The failure of its last failed attempt. Null if it has had none.
     std::vector<Finding> findings;
     QString otherProblem;   ///< A sentence on what is wrong with its entry in a queue, or with its claims.
-    QString owner;          ///< As in Job.
+    QString owner;          ///< The person who submitted it. Empty if none is named.
     QString team;           ///< Empty for a job that lacks the team label.
-    bool isDeleted = false; ///< Only history has it.
-    std::optional<QueuePlace> place; ///< Nothing unless it holds quota in a queue, or waits there.
+    bool isDeleted = false; ///< The job has been deleted, and the row comes from history.
+    std::optional<QueuePlace> place; ///< Empty unless the job holds quota in a queue, or waits in one.
 
-    /// The first of its reasons.
+    /// The code of the first reason why the job waits. Empty if it does not wait.
     std::optional<ReasonCode> reason() const
     {
         return waiting ? std::optional(waiting->reasons.front().code()) : std::nullopt;
@@ -42,13 +43,13 @@ struct JobRow {
     /// The queue as the window names it: the one whose quota it takes, or else its LocalQueue with the
     /// namespace.
     QString shownQueue() const;
-    /// Empty if it has no such label.
+    /// The value of one of the job's labels. Empty if it has no such label.
     QString label(QStringView key) const;
     bool hasEndedSince(Timestamp time) const;
-    /// Takes a diagnosis that has read the logs. Null changes nothing.
+    /// Replaces `failure` with a diagnosis that has read the logs. Does nothing if `better` is null.
     void reviseFailure(const FailurePtr &better) { failure = better ? better : failure; }
-    /// Whether the word is in its name, namespace, kind, state, owner, queues, nodes or the value of a label,
-    /// in any case.
+    /// Whether the word is in the job's name, namespace, kind, state, owner, queues, nodes or the value of a
+    /// label. Case is ignored.
     bool mentions(const QString &word) const;
 
     bool operator==(const JobRow &) const = default;
@@ -60,13 +61,14 @@ using JobRows = ChunkedRows<JobRow>;
 struct JobGroup {
     const Framework *framework = nullptr;
     QString namespaceName;
-    QString queue; ///< As the window names it.
+    QString queue; ///< As `JobRow::shownQueue` gives it.
     QString runtime;
     SchedulerId scheduler;
     std::optional<ReasonCode> reason;
     StateCounts jobs;
-    StateCounts gpusAsked;    ///< By the jobs that hold their GPUs or wait for them.
-    qint64 ofUnknownSize = 0; ///< Among those jobs.
+    /// The GPUs that the jobs ask for, by state. Only jobs that hold their GPUs or wait for them count.
+    StateCounts gpusAsked;
+    qint64 ofUnknownSize = 0; ///< How many jobs are missing from `gpusAsked` because their size is unknown.
     std::optional<qint64> gpusHeld = 0;
     std::optional<qint64> managed = 0;
     qint64 bypassing = 0;

@@ -6,10 +6,10 @@
 
 namespace batchscope {
 
-/// With no team, reasons, failure or findings yet.
+/// The job's row, without its team, wait, place in a queue, failure or findings. The Examiner adds those.
 JobRow rowOf(const Job &job, const Queues &queues, SchedulerId manager);
 
-/// A series of `batchscope_jobs`, or of one of its counters.
+/// Identifies one series of `batchscope_jobs`, or of one of the counters of job events.
 struct JobKey {
     QString resource;
     QString namespaceName;
@@ -26,7 +26,7 @@ using JobCounts = std::map<JobKey, qint64>;
 
 JobCounts countJobs(const JobRows &jobs);
 
-/// What a MultiKueue job and its copy have in common.
+/// A key that is equal for a MultiKueue job and for its copy on another cluster.
 QString nameInFleet(const QString &resource, const QString &namespaceName, const QString &name);
 
 } // namespace batchscope

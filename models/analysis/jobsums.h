@@ -16,7 +16,7 @@ struct JobSums {
 
     /// The sources of the jobs and of their states. They point into `from`.
     std::vector<const Source *> sources() const;
-    /// Whether only the time tells the two apart.
+    /// Whether the two are equal, apart from when they were read.
     bool equalsApartFromTime(const JobSums &other) const;
 };
 

@@ -19,14 +19,16 @@ std::optional<News::Notice> News::take(const Analysis &analysis, const Preferenc
         }
         m_findingsSeenAt.insert(finding.id(), analysis.at);
     }
-    // One that comes and goes, as at a threshold, is news once an hour at most.
+    // Forget a finding only after it has been gone for an hour. Otherwise a finding that comes and goes at a
+    // threshold would be announced each time.
     m_findingsSeenAt.removeIf([&](const auto &entry) { return analysis.at - entry.value() > 1h; });
 
     const QSet<Uid> failedBefore = std::exchange(m_failed, {});
     for (const JobRow &job : analysis.troubledJobs) {
         if (job.state != JobState::Failed)
             continue;
-        // Its log may be about to give the cause, and its pods come by another watch than it does.
+        // Wait a little before announcing a failure. The job's log may be about to give the cause, and its
+        // pods arrive by another watch than the job.
         const bool isNew = !failedBefore.contains(job.record->uid);
         const Duration patience = job.failure->awaitsLogs ? 30s : job.failure->pod.isEmpty() ? 5s : 0s;
         if (isNew && m_hasBaseline && patience > 0s &&

@@ -4,7 +4,8 @@
 
 namespace batchscope {
 
-/// Tells what is new in one context since it was last asked. What is there at first is no news.
+/// Makes desktop notifications about one context's new findings and failed jobs. Whatever the first settled
+/// analysis has does not count as new.
 class News
 {
 public:
@@ -13,6 +14,7 @@ public:
         QString body;
     };
 
+    /// A notice of what is new since the last call. Empty if nothing is.
     std::optional<Notice> take(const Analysis &analysis, const Preferences &wanted);
 
 private:

@@ -203,7 +203,8 @@ void ObstacleList::addFor(const Reason &reason)
 
 std::vector<Obstacle> ObstacleList::gather()
 {
-    // A queue that has admitted the job is no longer in its way. That of a gang scheduler still has a say.
+    // The job manager's queue is no obstacle once it has admitted the job. A gang scheduler's queue still
+    // limits the placing of pods.
     if (m_waiting.stage < Stage::Scheduling ||
         (m_waiting.stage == Stage::Scheduling && m_waiting.queue.scheduler.gate == Gate::Pods))
         addQueue(m_waiting.queue.name,

@@ -12,16 +12,17 @@ struct Obstacle {
     Kind kind = Kind::Queue;
     QString name;          ///< A job's is "namespace/name".
     Uid uid;               ///< Empty for a queue.
-    SchedulerId scheduler; ///< Of a queue.
+    SchedulerId scheduler; ///< The scheduler of a queue. Unset for the other kinds.
     QString role;          ///< What it has to do with the wait, as a phrase.
 
     Drilldown link() const;
 };
 
-/// The word in reports.
+/// The stable name that reports use.
 QString keyOf(Obstacle::Kind kind);
 
-/// Queues come first, then nodes, and then the jobs that hold most of what is short.
+/// What stands in the job's way: first queues, then nodes, and then the jobs that hold most of what it lacks.
+/// Empty if the job does not wait.
 std::vector<Obstacle> obstaclesOf(const ExaminedJob &examined, const Diagnosis &diagnosis,
                                   const JobIndex &jobs, const Snapshot &snapshot);
 

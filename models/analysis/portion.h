@@ -4,7 +4,7 @@
 
 namespace batchscope {
 
-/// What a view needs of a cluster. The portions load one after another.
+/// The part of a cluster that a view needs. The portions finish loading at different times.
 enum class Portion { Queues, Nodes, Everything };
 
 /// Whether every source that the portion is made from has answered or failed.

@@ -10,6 +10,7 @@
 
 namespace batchscope {
 
+/// The operator's choices that shape an analysis.
 struct AnalysisSettings {
     QStringList namespaces; ///< Narrows jobs, never nodes. Empty for all.
     LoadRules load;
@@ -17,9 +18,9 @@ struct AnalysisSettings {
     QString nodeMetric;
     KubectlTarget kubectl; ///< For the commands that findings and what-ifs offer.
     bool keepsLogTails = false;
-    QString teamLabel; ///< Empty where a team is a namespace.
+    QString teamLabel; ///< The label that names a job's team. Empty if a team is a namespace.
 
-    /// Whether a moment from history comes out the same with the other.
+    /// Whether a moment from history gives the same analysis under both settings.
     bool choosesAlike(const AnalysisSettings &other) const
     {
         return namespaces == other.namespaces && teamLabel == other.teamLabel;
@@ -35,9 +36,9 @@ struct Provenance {
     AnalysisSettings settings;
     std::vector<Source> sources;
     std::vector<SchedulerInfo> schedulers;
-    QString usageSource = sources::nodeMetrics; ///< Of CPU and memory in use.
+    QString usageSource = sources::nodeMetrics; ///< The source of the nodes' CPU and memory use.
     bool isPast = false;                        ///< The rows are from history, as they were at `at`.
-    bool isStandIn = false;                     ///< Such rows are shown until the live ones have loaded.
+    bool isStandIn = false; ///< The rows are the last recorded moment, shown until the live ones have loaded.
 
     const Source &source(QAnyStringView name) const { return findSource(sources, name); }
     /// The source that tells which jobs are managed.
@@ -51,9 +52,9 @@ struct Provenance {
     bool isSnoozed(const QString &finding) const { return settings.snoozed.value(finding) > at; }
     /// Whether every source has answered or failed.
     bool isSettled() const;
-    /// Whether both are of the same scope, and each source has answered alike, whenever that was.
+    /// Whether both have the same scope and the same answer from each source, apart from when it was read.
     bool equalsApartFromTime(const Provenance &other) const;
-    /// Why nothing at all could be read.
+    /// Why nothing at all could be read. Empty if some source has answered, or still may.
     std::optional<QString> failure() const;
     Scope scope() const;
 };

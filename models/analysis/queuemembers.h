@@ -6,11 +6,12 @@ namespace batchscope {
 
 /// The jobs in queues. Queues are the cluster's, so these are of every namespace, whatever the filter.
 struct QueueMembers {
-    JobRows jobs; ///< All of them. Those that have a `place` are the members.
+    JobRows jobs; ///< Every job. The rows that have a `place` are the members.
     std::shared_ptr<const Forecasts> forecasts;
 
-    /// Of one queue, or of all, by queue. In each, those that hold quota come first, and then those that
-    /// wait, in their order. It walks every job, so it is no work for the GUI thread.
+    /// Lists the members of one queue, or of every queue in turn if `queue` is empty. In each queue, the jobs
+    /// that hold quota come first, and then the waiting jobs in their order. It walks every job, so do not
+    /// call it on the GUI thread.
     std::vector<QueueMember> list(const std::optional<QueueId> &queue = {}) const;
 };
 

@@ -13,8 +13,8 @@ struct Scope {
     bool isPast = false;    ///< It is a moment from history.
     bool isStandIn = false; ///< It is the last recorded moment, shown until the live cluster has loaded.
 
-    /// What a card asks about an object of that name. Answers from history must not outlast the moment, so
-    /// they have another subject than live ones.
+    /// The key under which a detail card keeps its answer about the named object. The key differs in the
+    /// past, so that an answer from history is never shown as a live one.
     QString subjectOf(const QString &name) const
     {
         return isPast && !name.isEmpty() ? name + u" then"_s : name;

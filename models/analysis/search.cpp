@@ -28,7 +28,8 @@ public:
         m_best.resize(std::min(m_best.size(), mostHits));
     }
 
-    /// `page` lists the others, if there is such a page.
+    /// Appends the best matches to `hits`. If there are more, and `page` is set, a last hit leads to all of
+    /// them on that page.
     void appendTo(std::vector<SearchHit> &hits, std::optional<Drilldown::Page> page) const
     {
         hits.insert(hits.end(), m_best.begin(), m_best.end());

@@ -13,12 +13,12 @@ struct SearchHit {
     int rank = 0; ///< From `rankOfMatch`.
 };
 
-/// Lower is better: 0 for the name itself, 1 for its start or end, 2 for words within it, and 3 for words
-/// that need `alsoIn`. Nothing if a word is in neither.
+/// How well the words match, where lower is better. It is 0 for the whole name, 1 for its start or end, 2 for
+/// words within it, and 3 if some word is only in `alsoIn`. Empty if some word is in neither.
 std::optional<int> rankOfMatch(const QStringList &words, const QString &name, const QString &alsoIn = {});
 
-/// The best few teams, queues, nodes, jobs and findings, and a way to the rest of each kind. It walks every
-/// job, so it is not for the GUI thread.
+/// The best few queues, teams, owners, nodes, jobs and findings. Where a page can list more matches, a
+/// further hit leads there. It walks every job, so do not call it on the GUI thread.
 std::vector<SearchHit> searchCluster(const Analysis &analysis, const QStringList &words,
                                      const QString &teamLabel);
 

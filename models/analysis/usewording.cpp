@@ -39,7 +39,7 @@ bool isWellSampled(const ResourceUse &resource, const JobUse &use)
     return resource.requested > 0 && 5 * resource.sampledSlots() >= 4 * use.slotsInUse();
 }
 
-/// In steps of a twentieth, since the samples support no finer figure.
+/// Adds headroom to the share, and rounds it up to a twentieth. The samples support no finer figure.
 double withHeadroom(double share)
 {
     constexpr double steps = 20;

@@ -108,7 +108,7 @@ void addGpus(ExportedPage &page, const Analysis &analysis, const Labels &labels)
     page.addBoundedGauge(u"batchscope_gpus_idle"_s,
                          u"Held GPUs that have stayed unused. They are a part of the held ones."_s, labels,
                          known(Of::IdleGpus));
-    // The headline is rounded.
+    // Use the exact sum, since the headline is rounded. The headline only tells whether a zero is known.
     page.addBoundedGauge(u"batchscope_gpus_busy"_s,
                          u"The utilization of all whole GPUs added up. Two at 50% count as one."_s, labels,
                          analysis.nodeTotals.readGpus.used == 0 ? known(Of::BusyGpus)

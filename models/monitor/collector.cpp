@@ -66,7 +66,8 @@ bool Collector::hasJustListedAll() const
 
 void Collector::publishSoon()
 {
-    // Whoever reads only once waits for the last source, and should not wait for a pause as well.
+    // A command that reads the cluster once is waiting for the last source, so publish without the usual
+    // pause.
     if (m_environment.following == Following::Once &&
         (!isAnyLoading<SourceReader>(m_readers) || hasJustListedAll()))
         m_publishTimer.start(0);
@@ -132,7 +133,8 @@ void Collector::noteIdentity()
     // What history says of idle GPUs must not replace a newer reading.
     if (m_snapshot.gpuReadings.isEmpty())
         m_snapshot.trends = recordedTrends(*place, m_settings.load.idlePercent, m_environment.clock());
-    // A command that only reads has found the history of a context whose address or CA is new.
+    // The cluster's id has led to history that the context could not find by itself, as when its address or
+    // CA is new. Remember the id, so that `lastHistoryPlace` finds that history.
     const Result<HistoryPlace> last = lastHistoryPlace(m_historyOwner);
     if (!m_snapshot.clusterId.isEmpty() && last && last->files().isEmpty() && !place->files().isEmpty())
         (void)rememberCluster(m_historyOwner, m_snapshot.clusterId);
@@ -151,7 +153,7 @@ bool Collector::isSnapshotCurrent() const
     const auto isLoading = [](const auto &feed) {
         return feed.first->source().state == SourceState::Loading;
     };
-    // And until the Workloads are there, it cannot be told which jobs Kueue manages.
+    // Until the Workloads have loaded, it is not known which jobs Kueue manages.
     return m_link.status().state == LinkState::Live && m_identity->isSettled() &&
            m_snapshot.managedJobsSource().state != SourceState::Loading && !m_snapshot.isLoadingDevices() &&
            std::ranges::none_of(m_jobFeeds, isLoading) &&
@@ -169,7 +171,8 @@ AnalysisPtr Collector::wholeAnalysis()
 
 void Collector::recordInTurn()
 {
-    // Where analyses are rare, the work that the record needs is published too.
+    // A record needs an up-to-date analysis. If one is waiting to be published, publish it first, so that the
+    // work serves both.
     if (m_publishTimer.isActive() && !m_isRecordDue) {
         m_publishTimer.stop();
         publish();
@@ -188,7 +191,7 @@ void Collector::record()
     if (!isLive && !m_link.status().isDown())
         return;
     m_hasRecordedPods |= isLive && m_snapshot.source(sources::pods).isCurrent();
-    // A record that a chart has asked for takes the place of the next one.
+    // Restart the timer, so that a record which a chart has asked for replaces the next regular one.
     m_recordTimer.start();
     m_recorder->record(isLive ? wholeAnalysis() : nullptr, areObjectsLoaded(), m_settings.keepsLogTails);
     m_recordIsFresh.setRemainingTime(m_environment.pacing.recordEvery / 5);
@@ -235,15 +238,16 @@ void Collector::publish()
     updateSources();
     if (m_environment.following == Following::Once && hasJustListedAll()) {
         m_hasListedAll = true;
-        // The pollers that waited for the lists have only now begun. Most answer at once, which saves an
-        // analysis.
+        // The pollers that waited for the lists have only just begun. Most answer at once, so a short delay
+        // saves an analysis.
         if (isAnyLoading<SourceReader>(m_readers)) {
             constexpr Duration quickAnswer = 250ms;
             m_publishTimer.start(quickAnswer);
             return;
         }
     }
-    // The first record of all pods is long. It belongs to loading, rather than in the way of a live change.
+    // The first record of all pods takes long. Make it as part of loading, so that it does not delay a live
+    // change.
     const bool podsAreNew = !m_hasRecordedPods && m_snapshot.source(sources::pods).isCurrent();
     const bool isRecordDue = m_recordTimer.isActive() && (m_isRecordDue || podsAreNew) && isSnapshotCurrent();
     if (!isRecordDue)
@@ -294,7 +298,8 @@ void Collector::refreshForecasts()
 Duration Collector::pauseAfter(Duration analysing) const
 {
     const Pacing &pacing = m_environment.pacing;
-    // Analysis gets little of this thread where only the last one matters, and half of it at most.
+    // Analysis takes at most half of this thread's time. It takes far less if nobody watches, or if only the
+    // last analysis matters.
     if (m_environment.following == Following::Once)
         return std::max(pacing.publishEvery, Pacing::restWhenUnwatched * analysing);
     const int rest = m_isUnseen || m_isHidden ? Pacing::restWhenUnwatched : pacing.restPerAnalysis;

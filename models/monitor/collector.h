@@ -45,7 +45,7 @@ public:
     void setUnseen(bool isUnseen);
     /// See `MonitorOptions::isHidden`.
     void setHidden(bool isHidden);
-    /// From the context's Prometheus if it has the series, else from our own history.
+    /// Answers from the context's Prometheus if that has the series, or else from Batchscope's own history.
     void query(const SeriesQuery &query, TimeRange range, const std::function<void(const SeriesSet &)> &done);
 
     void listEvents(const EventQuery &query,
@@ -53,8 +53,9 @@ public:
     const ReaderSet &readers() const { return m_readers; }
     Lookups &lookups() { return m_lookups; }
     LogLookups &logLookups() { return m_logLookups; }
-    /// These two add what history knows of the job.
+    /// Looks up the job's detail, and adds what history knows of the job.
     void describeJob(const Uid &job, const Lookups::Done<JobDetail> &done);
+    /// Reads the logs of the job's last failure. If its pod is gone, the answer is what history has kept.
     void readFailureLog(const Uid &job, const Lookups::Done<FailureLog> &done);
     void playWhatIf(const WhatIfChanges &changes, const WhatIfs::OnOutcome &done);
     void findRemedies(const Uid &job, const Lookups::Done<std::vector<Remedy>> &done);
@@ -62,7 +63,8 @@ public:
 signals:
     void analysisReady(const batchscope::AnalysisPtr &analysis);
     void linkChanged(const batchscope::LinkStatus &status);
-    /// Another cluster has taken the address. The collector records and publishes nothing more.
+    /// The server's address leads to a different cluster than before. The collector records and publishes
+    /// nothing more.
     void clusterReplaced();
 
 private:
@@ -80,27 +82,31 @@ private:
     void addHistory(const MonitorOptions &options);
     void updateSources();
     void noteIdentity();
-    /// Puts what history has of the job into the snapshot's memory, where that lacks it.
+    /// Returns what history has of the job, and copies its failure and use into the snapshot's memory if they
+    /// are missing there. Empty if history lacks the job.
     std::optional<PastJob> recall(const Uid &job);
     std::shared_ptr<const Catalogue> publishedCatalogue();
     WhatIfInput copyInput();
     void addForecaster(const MonitorOptions &options);
     void paceForecasts();
     bool arePodsAndJobsLoaded() const;
-    /// With the entries of jobs in queues, which come last where there are many.
+    /// Like `arePodsAndJobsLoaded`, but it also waits for the schedulers' queue entries, which load last on a
+    /// large cluster.
     bool areObjectsLoaded() const;
     bool hasJustListedAll() const;
     bool isSnapshotCurrent() const;
-    /// Of the snapshot as it is, whatever the namespace filter.
+    /// An analysis of the present snapshot, without the namespace filter.
     AnalysisPtr wholeAnalysis();
 
     void recordInTurn();
     void record();
-    /// For a metric that is read only while it is charted or pinned. Returns whether it is one.
+    /// Answers the query if its metric is polled only while it is charted or pinned. Returns false, and does
+    /// not call `done`, for any other metric.
     bool queryOnDemand(const SeriesQuery &query, TimeRange range,
                        const std::function<void(const SeriesSet &)> &done);
     void publishSoon();
-    /// With the next change, so that a quiet cluster is not analysed for every poll.
+    /// Publishes with the next change, or else after a little over one polling interval. That way a quiet
+    /// cluster is not analysed for every poll.
     void publishLater();
     void publish();
     void refreshForecasts();
@@ -115,9 +121,10 @@ private:
     bool m_showsForecasts;
     ReadEnvironment m_environment;
     Catalogue m_catalogue;
-    /// A copy for other threads, which is replaced and never changed.
+    /// A copy of `m_catalogue` for other threads. It is replaced, and never changed.
     std::shared_ptr<const Catalogue> m_publishedCatalogue;
-    Result<QStringList> m_ownKinds; ///< The mistakes in the operator's own frameworks.
+    /// The mistakes in the operator's frameworks file, or why it cannot be read.
+    Result<QStringList> m_ownKinds;
     Snapshot m_snapshot;
     Analyser m_analyser{m_snapshot};
     Scraper m_scraper;
@@ -127,13 +134,13 @@ private:
     Lookups m_lookups;
     LogReader m_logs;
     LogLookups m_logLookups;
-    std::optional<JobUseSampler> m_useSampler; ///< Only where history is recorded.
+    std::optional<JobUseSampler> m_useSampler; ///< Empty unless history is recorded.
     std::unique_ptr<Prometheus> m_prometheus;  ///< Outlives the readers that ask it.
     ReaderSet m_readers;
     std::vector<std::pair<const Feed *, const Framework *>> m_jobFeeds;
     std::unique_ptr<Recorder> m_recorder;
     HistoryOwner m_historyOwner;
-    HistoryPlace m_historyPlace; ///< The one that the snapshot's trends and memory began with.
+    HistoryPlace m_historyPlace; ///< The history that the snapshot's trends and memory were first read from.
     DiscoveryPoller *m_discovery = nullptr;
     IdentityPoller *m_identity = nullptr;
     EventsPoller *m_events = nullptr;
@@ -149,11 +156,12 @@ private:
     bool m_isRecordDue = true;
     bool m_isReplaced = false;
     bool m_hasRecordedPods = false;
-    bool m_hasListedAll = false; ///< Only where the cluster is read once.
+    /// Every feed has finished its first list. Set only if the cluster is read once.
+    bool m_hasListedAll = false;
     QTimer m_publishTimer;
     QTimer m_laterTimer;
     QDeadlineTimer m_earliestPublish;
-    std::vector<Uid> m_idleJobs; ///< By the last analysis.
+    std::vector<Uid> m_idleJobs; ///< The idle jobs of the last analysis.
     WhatIfs m_whatIfs;
     std::optional<Forecaster> m_forecaster;
 };

@@ -78,7 +78,7 @@ bool Collector::queryOnDemand(const SeriesQuery &query, TimeRange range,
     const auto answer = [=, this, waitedFrom = m_environment.clock()] {
         if (m_recordTimer.isActive())
             record();
-        // A range that ended now takes in the reading that was waited for.
+        // Extend the range by the time spent waiting, so that it includes the new reading.
         m_recorder->query(query, {range.from, range.to + (m_environment.clock() - waitedFrom)}, done);
     };
     for (ApiMetricsPoller *poller : m_apiMetrics) {

@@ -155,7 +155,8 @@ Collector::Collector(ApiClient &client, const MonitorOptions &options)
         if (!m_waitsForTurn)
             proceed();
     });
-    // While the server is away only the link asks, so that its return meets no storm.
+    // Pause every reader while the server is unreachable. Only the link keeps asking, so that the server
+    // meets no flood of requests when it returns.
     connect(&m_link, &Link::wentDown, this, [this](const Error &reason) {
         for (SourceReader *reader : m_readers.all())
             reader->pause(reason, m_link.status().lastContact);
@@ -263,7 +264,7 @@ void Collector::addLoadReaders(const MonitorOptions &options)
         m_readers.add<NodeExporterPoller>(m_snapshot, *m_prometheus);
     }
     m_apiMetrics.push_back(&m_readers.add<ApiMetricsPoller>(m_snapshot, sources::customMetrics));
-    // Only charts show these.
+    // Only charts show external metrics, and charts need history.
     if (options.history != HistoryUse::None)
         m_apiMetrics.push_back(&m_readers.add<ApiMetricsPoller>(m_snapshot, sources::externalMetrics));
     for (const ApiMetricsPoller *poller : m_apiMetrics)

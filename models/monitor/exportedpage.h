@@ -14,8 +14,9 @@ class ExportedPage
 public:
     void addCounter(const QString &name, const QString &help, const Labels &labels, double value);
     void addGauge(const QString &name, const QString &help, const Labels &labels, double value);
-    /// For a gauge with a series for each queue or pool, of which a cluster may have any number. Beyond
-    /// `limits::exportedSeries` for one `context`, the series are only counted. An unknown value has none.
+    /// Adds a series of a gauge that has one for each queue, pool or node, of which a cluster may have any
+    /// number. Beyond `limits::exportedSeries` series for one `context` label, the rest are only counted. An
+    /// empty `value` adds no series.
     void addBoundedGauge(const QString &name, const QString &help, const Labels &labels,
                          std::optional<double> value);
 
@@ -26,7 +27,8 @@ private:
              double value);
 
     std::map<QString, prometheus::MetricFamily> m_families;
-    std::map<std::pair<QString, QString>, qsizetype> m_offered; ///< By context and metric.
+    /// How many bounded series were offered, by context and metric.
+    std::map<std::pair<QString, QString>, qsizetype> m_offered;
 };
 
 } // namespace batchscope

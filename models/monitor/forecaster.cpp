@@ -28,7 +28,7 @@ void Forecaster::setPast(Recollect recollect)
 
 void Forecaster::setUnseen(bool isUnseen)
 {
-    // The long rest of an unseen context would leave old forecasts on screen.
+    // End the long rest when the context comes into view, since it would leave old forecasts on screen.
     if (std::exchange(m_isUnseen, isUnseen) && !isUnseen) {
         m_rest = {};
         if (m_timer.isActive())
@@ -51,7 +51,8 @@ void Forecaster::refreshNow(const std::function<void()> &meanwhile)
         m_experience = prepareRecollection()();
     if (!canForecast())
         return;
-    // The round has other threads, which cannot use what the downloads have left in their heaps.
+    // Give back the memory that the downloads have freed. The round runs on other threads, which cannot reuse
+    // it.
     returnFreeMemory();
     const QFuture<Round> round = QtConcurrent::run(&m_thread, prepareRound(true));
     meanwhile();
@@ -81,7 +82,8 @@ std::function<Forecaster::Round()> Forecaster::prepareRound(bool takesEveryCore)
         const Duration before = processorTimeOfThread();
         Forecasts made = forecast(**jobs, *experience, copy->snapshot.clock(), work);
         const bool isLarge = copy->snapshot.pods.records().size() > 2000;
-        // The copies go as soon as the round has ended, since they keep what the cluster has lost meanwhile.
+        // Free the copies as soon as the round has ended, since they keep alive the records that the live
+        // snapshot has dropped.
         jobs->reset();
         copy->snapshot = Snapshot();
         // This thread's heap would otherwise stay as large as the round was.
@@ -140,7 +142,8 @@ void Forecaster::adopt(const Round &round)
     // Where nobody looks, forecasts serve only to keep score.
     const int thrift = m_isUnseen ? 4 : 1;
     const bool hasStarts = round.forecasts && !round.forecasts->starts.isEmpty();
-    // Rounds take a hundredth of a core while that leaves them fresh enough, and a little more beyond that.
+    // Rest long enough that rounds take a hundredth of a core, but no longer than `longer`. Only
+    // `Pacing::restPerForecast` can stretch the rest of a very slow round beyond that.
     constexpr int thriftyRest = 100;
     const Duration longer = m_pacing.forecastEvery * 5 / 2;
     const Duration usual = hasStarts || !round.forecasts

@@ -11,8 +11,8 @@
 
 namespace batchscope {
 
-/// Keeps a snapshot's forecasts fresh. It works on a copy and on a thread of its own, and rests in step with
-/// how long that takes.
+/// Keeps a snapshot's forecasts fresh. Each round works on a copy of the snapshot, on a thread of its own.
+/// The longer a round takes, the longer the rest before the next.
 class Forecaster : public QObject
 {
     Q_OBJECT
@@ -20,7 +20,7 @@ class Forecaster : public QObject
 public:
     /// Gives a copy of the snapshot that another thread may read.
     using CopyInput = std::function<WhatIfInput()>;
-    /// It is called on another thread.
+    /// Reads past runs and forecasts from history. It may be called on another thread.
     using Recollect = std::function<Recollection(Timestamp)>;
 
     Forecaster(Snapshot &snapshot, CurrentJobs jobs, CopyInput copyInput, const Pacing &pacing);
@@ -28,12 +28,14 @@ public:
     ~Forecaster() override;
 
     void setPast(Recollect recollect);
-    /// The next round reads history again.
+    /// Makes the next round read history again.
     void rereadPast() { m_experienceIsFresh = {}; }
     void setUnseen(bool isUnseen);
-    /// The snapshot has changed, and all its objects have loaded.
+    /// Schedules a round for the end of the present rest. Call it when the snapshot has changed, and all its
+    /// objects have loaded.
     void refreshSoon();
-    /// For a command that reads a cluster once. It waits for the round, and does other work meanwhile.
+    /// Runs one round and waits for it, for a command that reads a cluster once. `meanwhile` runs on the
+    /// calling thread during the round. It is not called if there is nothing to forecast.
     void refreshNow(const std::function<void()> &meanwhile);
 
 signals:
@@ -41,12 +43,12 @@ signals:
 
 private:
     struct Round {
-        std::shared_ptr<const Forecasts> forecasts; ///< Null where there are none.
+        std::shared_ptr<const Forecasts> forecasts; ///< Null if the round forecast nothing.
         Duration processorTime{};
     };
 
     bool canForecast() const;
-    // Each of these two gives work that has all it needs, for any thread.
+    // Each of the next two functions returns a task that owns all of its data, and so can run on any thread.
     std::function<std::shared_ptr<const Experience>()> prepareRecollection();
     std::function<Round()> prepareRound(bool takesEveryCore);
     void start();

@@ -18,7 +18,8 @@ LogLookups::LogLookups(const ReadEnvironment &environment, const Snapshot &snaps
     m_patience.setSingleShot(true);
     m_patience.callOnTimeout([this] { inquire(); });
     m_feedCheck.callOnTimeout([this] {
-        // An asker that gave up before it had the feed cannot close it.
+        // Also stop if nobody else holds the feed. A caller that gave up before it received the feed cannot
+        // close it.
         if (m_feed->isClosed() || m_feed.use_count() == 1)
             endStream({});
     });

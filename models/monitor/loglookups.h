@@ -8,7 +8,7 @@
 
 namespace batchscope {
 
-/// The logs that are read because the operator asks. A question replaces the last of its kind.
+/// Reads the logs that the operator asks for. A new request cancels the previous request of the same kind.
 class LogLookups
 {
 public:
@@ -24,7 +24,8 @@ public:
     /// gone.
     void readFailure(const Uid &job, const std::optional<PastJob> &past, const Done<FailureLog> &done);
     void listContainers(const LogSource &pod, const Done<Result<std::vector<LoggingContainer>>> &done);
-    /// It is read until the feed is closed.
+    /// Starts reading a log into the feed that it returns. Reading stops at the end of the log, when the feed
+    /// is closed or dropped, or when another log is opened.
     std::shared_ptr<LogFeed> stream(const LogSource &source, bool follows);
 
 private:
@@ -44,7 +45,7 @@ private:
     CurrentJobs m_jobs;
     LogReader &m_reader;
     std::shared_ptr<Question> m_question;
-    QTimer m_patience; ///< Kubelets that hang must not cost the whole answer.
+    QTimer m_patience; ///< Limits the wait for logs, so that a kubelet which hangs does not block the answer.
     std::unique_ptr<ApiCall> m_containers;
     std::shared_ptr<LogFeed> m_feed;
     std::unique_ptr<ApiCall> m_stream;

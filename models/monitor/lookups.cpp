@@ -25,7 +25,8 @@ void Lookups::describeJob(const Uid &job, const Done<JobDetail> &done)
         done(*detail);
         return;
     }
-    // A selector takes one object, and a job has many, so the namespace's events are sifted here.
+    // A field selector can name only one object, and a job has many. So fetch the namespace's events, and
+    // filter them here.
     const ApiRequest request{Resource{{}, u"events"_s, u"v1"_s}.path(detail->namespaceName),
                              {{u"limit"_s, QString::number(limits::eventsRead)}}};
     m_events = m_environment.client.send(
@@ -72,7 +73,8 @@ std::unique_ptr<PacedGets> Lookups::fetchUsage(const QStringList &nodes, const D
                 byNamespace[pod->namespaceName].append(pod->name);
         }
     }
-    // Pod metrics cannot be selected by node, and a namespace may hold a thousand times what is wanted.
+    // Ask for a few pods one by one. Pod metrics cannot be selected by node, and a namespace may hold a
+    // thousand times as many pods as are wanted.
     constexpr qsizetype mostOneByOne = 30;
     std::vector<ApiRequest> requests;
     const auto ask = [&requests](const QString &path) {

@@ -15,8 +15,9 @@
 
 namespace batchscope {
 
-/// What is fetched only when the operator asks: a job's events, pods' usage, an object's YAML, and a store's
-/// test. A question replaces the last of its kind, whose answer then never comes.
+/// Fetches what is needed only when the operator asks: a job's events, pods' usage, an object's YAML, and the
+/// test of a metrics store. A new request cancels the previous request of the same kind, whose callback is
+/// then never called.
 class Lookups
 {
 public:
@@ -31,8 +32,8 @@ public:
     void describeNode(const QString &node, const Done<NodeDetail> &done);
     void previewRebalance(const LoadRules &rules, const Done<Rebalance> &done);
 
-    /// Asks the store as a context with these settings would, and says in sentences what it found. A `token`
-    /// stands in for that of the settings.
+    /// Queries a metrics store as a context with these settings would, and says in sentences what it found.
+    /// If `token` is not empty, it replaces the token of the settings.
     void testStore(const PrometheusSettings &settings, const QString &token,
                    const Done<Result<QString>> &done);
 

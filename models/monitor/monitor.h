@@ -31,11 +31,13 @@ public:
     /// Starts listing the cluster's objects. Call it on a monitor that was made with `waitsForTurn`, which
     /// until then only checks that the server answers.
     void proceed();
-    /// Drops all but the credential. Until `restart`, nothing else may be asked of it.
+    /// Frees the snapshot and closes the connections, but keeps the credential. Until `restart`, nothing else
+    /// may be asked of the monitor.
     void rest();
     void restart();
-    /// Returns at once, and no request starts after that. The thread still writes history and frees its
-    /// snapshot, and then `stopped` is emitted. Nothing else may be asked of a stopping monitor.
+    /// Begins to stop the monitor, and returns at once. No request starts after that. The thread still writes
+    /// history and frees its snapshot, and then `stopped` is emitted. Nothing else may be asked of a stopping
+    /// monitor.
     void stop();
 
     void setAnalysisSettings(const AnalysisSettings &settings);
@@ -45,7 +47,8 @@ public:
     /// See `MonitorOptions::isUnseen`.
     void setUnseen(bool isUnseen);
     void setHidden(bool isHidden);
-    /// Cancelled if the monitor goes first.
+    /// The future of this function, and of each one below, is cancelled if the monitor stops before it has
+    /// answered.
     QFuture<SeriesSet> query(const SeriesQuery &query, TimeRange range);
 
     QFuture<std::vector<ObjectEvent>> listEvents(const EventQuery &query);
@@ -63,11 +66,11 @@ public:
 signals:
     void analysisReady(const batchscope::AnalysisPtr &analysis);
     void linkChanged(const batchscope::LinkStatus &status);
-    /// From now on the destructor has nothing to wait for.
+    /// The thread has ended, so the destructor will not block.
     void stopped();
 
 private:
-    /// `ask` gets the function that takes its answer.
+    /// Runs `ask` on the monitor's thread, and passes it a callback that completes the returned future.
     template <typename Answer, typename Ask>
     QFuture<Answer> askCollector(Ask ask);
 

@@ -20,29 +20,30 @@ struct MonitorOptions {
     ContextSettings settings;
     HistoryUse history = HistoryUse::None;
     ReadHistoryLimits readHistoryLimits = [] { return HistoryLimits(); };
-    /// Gets each job event that is recorded from now on, once, on the monitor's thread.
+    /// Called on the monitor's thread with the newly recorded job events. Each event is passed once.
     JobEventSink takeJobEvents;
-    /// For the demo: history up to the given time.
+    /// The `invent` functions are set only for the demo. They make up its history, up to the given time.
     std::function<std::vector<Observation>(Timestamp)> inventPast;
     std::function<std::vector<ObjectEvent>(const EventQuery &, Timestamp, Duration)> inventEvents;
     std::function<Trends(Timestamp)> inventTrends;
     std::function<JobMemory(Timestamp)> inventMemory;
     std::function<Recollection(Timestamp)> inventRecollection;
-    QStringList alsoInNamespaces; ///< More to try, where a role cannot list the whole cluster.
-    QString frameworksFile;       ///< The operator's own kinds.
+    QStringList alsoInNamespaces; ///< More namespaces to try, if the role cannot list the whole cluster.
+    QString frameworksFile;       ///< The path of the file with the operator's own kinds of job.
     QString logPatternsFile;
     QStringList ownerKeys = usualOwnerKeys();
-    std::optional<QString> teamLabel; ///< In place of the preference.
+    std::optional<QString> teamLabel; ///< Overrides the team label of the preferences.
     bool isDemo = false;
-    /// Somebody looks at its forecasts. One that records makes some regardless, to keep score.
+    /// Somebody looks at the forecasts. A monitor that records history makes some regardless, to score them.
     bool forecasts = false;
-    /// It only greets the server until it is told to proceed.
+    /// The monitor only checks that the server answers, until `Monitor::proceed` is called.
     bool waitsForTurn = false;
-    /// It gives way where it would compete with the window for a core.
+    /// The monitor's thread runs at a lower priority, so that it does not slow the window.
     bool yields = false;
-    /// The window shows another context. This one is analysed seldom, and keeps no unpinned scraped metric.
+    /// The window shows another context. This context is analysed seldom, and history keeps only its pinned
+    /// scraped metrics.
     bool isUnseen = false;
-    /// The window shows this context, and is hidden or minimized. It is analysed seldom.
+    /// The window shows this context, but is hidden or minimized. The context is analysed seldom.
     bool isHidden = false;
     PluginRun plugin;
     Pacing pacing;

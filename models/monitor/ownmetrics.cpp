@@ -8,7 +8,8 @@
 namespace batchscope {
 namespace {
 
-/// Without those that a context before it, of the same cluster, sees too.
+/// The counts of the context's job events. It leaves out the kinds and namespaces that an earlier context of
+/// the same cluster also sees.
 JobCounts eventsOnlyIn(const Analysis &analysis, const std::vector<AnalysisPtr> &clusters,
                        const JobCounters &counters)
 {
@@ -27,8 +28,8 @@ JobCounts eventsOnlyIn(const Analysis &analysis, const std::vector<AnalysisPtr> 
 void addJobs(ExportedPage &page, const Analysis &analysis, const JobCounts &events)
 {
     const JobCounts present = countJobs(analysis.jobs.rows);
-    // Every state and event of a group is there from its first job on: Prometheus cannot see a counter's
-    // rise from a series that did not exist.
+    // A group gets a series for every state and event as soon as it has a job, even if the count is 0.
+    // Prometheus cannot see a counter rise from a series that did not exist.
     std::set<JobKey> groups;
     for (const auto *counts : {&present, &events}) {
         for (const auto &[key, count] : *counts)

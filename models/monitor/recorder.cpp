@@ -55,7 +55,8 @@ void Recorder::observe(const std::vector<Observation> &observations)
 
 void Recorder::noteCluster()
 {
-    // Only now is the server's time known, and so when we started by its clock.
+    // The server's time is not known before this call, so work out here when the recorder started by that
+    // clock.
     const Timestamp now = m_clock.now();
     const Timestamp startedAt = floorTo(now - Duration(m_sinceStart.elapsed()), 1s);
     runInBackground(
@@ -106,13 +107,13 @@ void Recorder::observeLevels(const Analysis &analysis, TimeRange span)
     observe(loads);
 }
 
-/// Series for each node are kept by five minutes, so a large cluster's need not be written each time. A
-/// moment has only the load of its own five minutes, so they are written as soon as those have begun, and at
-/// half time.
+/// Whether to write the series of each node. History keeps those in five-minute steps, so a large cluster
+/// need not write them with every record. A moment shows only the load of its own step, so they are written
+/// as each step begins, and again halfway through it.
 bool Recorder::areNodesDue(size_t nodes, Timestamp now) const
 {
     constexpr size_t fewNodes = 200;
-    // History counts whole seconds, so a record in the very first one belongs to the time before it.
+    // History counts whole seconds, so a record in the first second of a step belongs to the step before.
     const auto halfOf = [](Timestamp time) { return floorTo(time - 1s, 150s); };
     return nodes <= fewNodes || !m_nodesCoveredUntil || halfOf(now) != halfOf(*m_nodesCoveredUntil);
 }
@@ -121,7 +122,7 @@ void Recorder::record(const AnalysisPtr &analysis, bool isLoaded, bool keepsLogT
 {
     const bool isLive = analysis != nullptr;
     const Timestamp now = m_clock.now();
-    // A longer pause than that was a sleep, whatever the link has noticed yet.
+    // A longer gap since the last record means that the computer slept, even if the link has not noticed yet.
     if (isLive && m_coveredUntil && now >= *m_coveredUntil && now - *m_coveredUntil < m_interval + 10s) {
         if (now > *m_coveredUntil)
             observeLevels(*analysis, {*m_coveredUntil, now});

@@ -32,15 +32,18 @@ public:
     void setUnseen(bool isUnseen) { m_isUnseen = isUnseen; }
     void observe(const std::vector<Observation> &observations);
 
-    /// The snapshot's `clusterId` has been read, or found to be unreadable. No file is written before this.
+    /// Call this once the snapshot's `clusterId` has been read, or found to be unreadable. No file is written
+    /// before that.
     void noteCluster();
-    /// Records the time since the last call. `analysis` is of the whole cluster, and null unless the snapshot
-    /// is current. Until `isLoaded`, its jobs may seem to lack their pods, and it is not kept as a moment.
+    /// Records the time since the last call. `analysis` covers the whole cluster, and is null unless the
+    /// snapshot is current. It is kept as a moment only if `isLoaded`, since until then its jobs may seem to
+    /// lack their pods.
     void record(const AnalysisPtr &analysis, bool isLoaded, bool keepsLogText);
-    /// The server is lost, so the time until the next live `record` counts as not recorded.
+    /// Call this when the server is lost. The time until the next live `record` counts as not recorded.
     void noteOutage();
 
-    /// A large write takes much memory, so other large work should wait for its end.
+    /// Whether a large write is under way. Such a write takes much memory, so other large work should wait
+    /// for its end.
     bool isWritingMuch() const { return m_largeWrites > 0; }
 
     void query(const SeriesQuery &query, TimeRange range, const std::function<void(const SeriesSet &)> &done);
@@ -50,9 +53,9 @@ public:
 
 signals:
     void changed();
-    /// It has written, and nothing that could not wait came of it.
+    /// A write has finished without changing the state of `source()`, so nothing needs publishing at once.
     void refreshed();
-    /// History now has every job of the cluster, also those that ended before the recording began.
+    /// History has received every job of the cluster, including those that ended before the recording began.
     void wroteAllJobs();
 
 private:
@@ -75,7 +78,7 @@ private:
     std::optional<Timestamp> m_nodesCoveredUntil;
     bool m_isReplaying = true;
     bool m_isCutOff = false;
-    bool m_hasMoment = false; ///< Of the last live record.
+    bool m_hasMoment = false; ///< Whether the last live record was kept as a moment.
     int m_largeWrites = 0;
 
     EventTracker m_events;

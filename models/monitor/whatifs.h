@@ -9,8 +9,8 @@
 
 namespace batchscope {
 
-/// Answers what-ifs and looks for remedies, on a copy of the snapshot and on threads of its own. A question
-/// replaces the last of its kind, whose answer then never comes.
+/// Answers what-ifs and looks for remedies, on a copy of the snapshot and on threads of its own. A new
+/// request cancels the previous request of the same kind, whose callback is then never called.
 class WhatIfs
 {
 public:
@@ -21,8 +21,8 @@ public:
     ~WhatIfs();
     Q_DISABLE_COPY_MOVE(WhatIfs)
 
-    /// For a change that submits jobs, it first reads what the cluster would apply to them. `jobPriorities`
-    /// is where the job manager's priority classes are, if it has any.
+    /// Plays the changes. If one of them submits jobs, it first reads the cluster's SubmissionRules.
+    /// `jobPriorities` is the resource of the job manager's priority classes, and is empty if there is none.
     void play(const WhatIfChanges &changes, const std::optional<Resource> &jobPriorities,
               const OnOutcome &done);
     void findRemedies(const Uid &job, const std::vector<Uid> &idleJobs,
@@ -34,7 +34,8 @@ private:
     ApiClient &m_client;
     CopyInput m_copyInput;
     std::unique_ptr<PacedGets> m_ruleLists;
-    /// Each owns the background work for its purpose; replacing it drops an outdated result.
+    /// `m_playing` and `m_searching` each receive the result of one background task. Replacing the object
+    /// drops an outdated result.
     std::unique_ptr<QObject> m_playing;
     std::unique_ptr<QObject> m_searching;
     std::stop_source m_stopSearch;

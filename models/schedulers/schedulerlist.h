@@ -10,10 +10,11 @@ const std::vector<const SchedulerPlugin *> &allSchedulers();
 
 std::vector<const MarkReader *> allMarkReaders();
 
-/// The rules for every component that Batchscope scrapes unasked.
+/// The rules that find the components which Batchscope scrapes by default.
 std::vector<TargetRule> builtInTargetRules();
 
-/// Schemas that keep the annotations which any scheduler reads, and those that name a job's owner.
+/// Protobuf schemas that keep the annotations which any scheduler reads, and the annotations that name a
+/// job's owner.
 ProtobufSchemas schemasWithSchedulers(const QStringList &ownerKeys = usualOwnerKeys());
 
 /// An empty snapshot with a state for each of `allSchedulers`, in their order.

@@ -8,7 +8,8 @@ namespace batchscope {
 
 class Prometheus;
 
-/// All that Batchscope knows about one scheduler: its rules, its marks on jobs and pods, and what to read.
+/// All that Batchscope knows about one scheduler: its rules, its labels and annotations on jobs and pods, and
+/// which objects to read.
 class SchedulerPlugin : public Scheduler, public MarkReader
 {
 public:
@@ -18,7 +19,7 @@ public:
         Decoder &decoder;
         Snapshot &snapshot;
         SchedulerState &state;
-        Prometheus *prometheus; ///< The context's own. Null if it has none.
+        Prometheus *prometheus; ///< The context's Prometheus. Null if it has none.
     };
 
     virtual SchedulerInfo info() const = 0;
@@ -26,7 +27,8 @@ public:
     virtual QStringList apiGroups() const { return {info().apiGroup}; }
     /// Which of its pods serve a /metrics page.
     virtual std::vector<TargetRule> targetRules() const { return {}; }
-    /// Null unless its pods name their gang.
+    /// The rules that work out a gang's state from its pods. Null unless the scheduler's pods name their
+    /// gang.
     virtual const GangRules *gangRules() const { return nullptr; }
     virtual void addQueueReaders(const Wiring &wiring) const = 0;
     virtual void addConfigurationReader(const Wiring & /*wiring*/) const {}

@@ -6,7 +6,7 @@ namespace batchscope {
 
 namespace {
 
-/// The jobs that meet one thing, and the sentence that has their names as %1.
+/// Collects the jobs that use one feature which is not modelled, for a sentence that has their names as %1.
 class Encounter
 {
 public:

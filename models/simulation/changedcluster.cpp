@@ -94,7 +94,7 @@ Result<QuotaChange> findQuotaOf(const Snapshot &snapshot, const SetQuota &change
     });
 }
 
-/// A new node is ready and healthy, whatever has become of its model.
+/// A copy of `model` that is ready and healthy, whatever state `model` is in.
 NodeRecord freshCopyOf(const NodeRecord &model, const QString &name)
 {
     NodeRecord node = model;
@@ -125,7 +125,7 @@ void copyDevices(Snapshot &snapshot, const QString &model, const QString &node)
     }
 }
 
-/// Makes each kind of change, as far as that is done before the play.
+/// A visitor that makes the part of each change that comes before the play.
 struct Changer {
     ChangedCluster &cluster;
     const WhatIfInput &input;
@@ -184,7 +184,7 @@ Result<ChangedCluster> ChangedCluster::of(const WhatIfInput &input, const WhatIf
 {
     ChangedCluster cluster{input.snapshot, input.rules};
     cluster.snapshot.forecasts.reset();
-    // The scheduler's own order is of the jobs and priorities as they are now.
+    // Drop the order that the scheduler reported, since it knows nothing of the new jobs and priorities.
     for (SchedulerState &scheduler : cluster.snapshot.schedulers)
         scheduler.reportedLines.clear();
     Changer changer{cluster, input, now};

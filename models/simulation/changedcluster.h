@@ -11,13 +11,14 @@ namespace batchscope {
 /// All that a what-if starts from. The snapshot is a copy, which no other thread changes.
 struct WhatIfInput {
     Snapshot snapshot;
-    std::shared_ptr<const Catalogue> catalogue; ///< Keeps the snapshot's alive, where that is needed.
+    /// Keeps the snapshot's catalogue alive.
+    std::shared_ptr<const Catalogue> catalogue;
     std::vector<const MarkReader *> markReaders;
     SubmissionRules rules;
     KubectlTarget kubectl;
 };
 
-/// A quota that exists, and what it becomes.
+/// An existing quota, and the nominal amount that a what-if gives it.
 struct QuotaChange {
     QueueId queue;
     const QueueRecord *record = nullptr;
@@ -26,15 +27,16 @@ struct QuotaChange {
     Quantity nominal;
 };
 
-/// A cluster with the nodes and jobs that some changes add or cordon. A Play makes the other changes.
+/// A copy of the cluster with a what-if's new nodes, new jobs and cordons. A Play makes the other changes.
 struct ChangedCluster {
     Snapshot snapshot;
-    SubmissionRules rules; ///< With the classes that the manifests define.
+    SubmissionRules rules; ///< Includes the priority classes that the manifests define.
     CastChanges cast;
     std::vector<QuotaChange> quotas;
     QStringList assumptions;
 
-    /// An error names what is unknown, or cannot be used.
+    /// Applies the changes to a copy of the input's snapshot. An error names the node or quota that is
+    /// unknown, or the manifest that cannot be used.
     static Result<ChangedCluster> of(const WhatIfInput &input, const WhatIfChanges &changes, Timestamp now);
 };
 

@@ -33,13 +33,13 @@ private:
     const Cast &m_cast;
     const Tallies &m_tallies;
     std::deque<QueueEntry> m_entries;
-    std::vector<const QueueEntry *>
-        m_inLine; ///< By contender. Null for one that stands in no line at the end.
+    /// Each contender's entry in `m_entries`. Null if the contender is in no line at the end.
+    std::vector<const QueueEntry *> m_inLine;
     Diagnosis m_after;
 };
 
-/// What a scheduler has said of an entry is of the cluster as it is now, so only its lasting refusals are
-/// kept.
+/// Copies the entries that wait at the end of the play. A scheduler's verdict is about the real cluster, so a
+/// copy keeps it only if the model cannot work it out again.
 std::vector<const QueueEntry *> FateReader::lineUp()
 {
     std::vector<const QueueEntry *> entries;

@@ -4,7 +4,8 @@
 
 namespace batchscope {
 
-/// What becomes of a job, from the most drastic on. A job has the first that applies.
+/// What becomes of a job, from the most drastic on. `outcomeOf` chooses Ends if that applies, and otherwise
+/// the first value that does.
 enum class JobOutcome {
     Preempted,
     Readmitted,
@@ -24,7 +25,7 @@ QString labelOf(JobOutcome outcome);
 /// "Queued, position 3".
 QString describeBefore(const JobFate &fate);
 QString describeAfter(const JobFate &fate);
-/// Phrases on its flavors, its preemptor, its nodes, or why it waits.
+/// Sentences on the job's preemptor, its flavors, its nodes, and why it waits.
 QString describeDetail(const JobFate &fate);
 /// A sentence with the number of each outcome.
 QString summarise(const WhatIfOutcome &outcome);

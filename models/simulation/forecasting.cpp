@@ -65,7 +65,8 @@ void Summary::addCircumstances(Forecast &forecast, const FutureStart &start) con
     }
 }
 
-/// The futures have no jobs that are submitted later, and those may get in first.
+/// Moves `latest` further out. The futures lack the jobs that will be submitted later, and those may get in
+/// first.
 void Summary::widen(Forecast &forecast) const
 {
     if (!forecast.latest)
@@ -104,7 +105,7 @@ std::optional<Forecast> Summary::of(int contender, std::vector<const FutureStart
     addCircumstances(forecast, forecast.likely ? middle : first);
     if (forecast.awaitsChecks)
         forecast.likely = forecast.latest = std::nullopt;
-    // A job with no basis at all could end at any moment too.
+    // A job that holds quota and has no known run time could also end at any moment.
     if (first.couldBeAnyTimeSooner || (!first.after.isEmpty() && forecast.holdersWithoutBasis > 0))
         forecast.earliest.reset();
     forecast.lacksHiddenJobs = !m_cast.seesRivalsOf(contender);
@@ -114,7 +115,8 @@ std::optional<Forecast> Summary::of(int contender, std::vector<const FutureStart
     return forecast.earliest || forecast.likely ? std::optional(std::move(forecast)) : std::nullopt;
 }
 
-/// One for each job that waits for quota or for a node. Those that the model doubts are left out of the play.
+/// Marks, by contender, the jobs that wait for quota or for a node. It first sets aside the jobs that
+/// `Play::setDoubtedAside` finds.
 std::vector<bool> chooseAwaited(Play &play)
 {
     const Cast &cast = play.cast();

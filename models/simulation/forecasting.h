@@ -9,7 +9,7 @@
 
 namespace batchscope {
 
-/// What history has on how jobs go.
+/// The past runs and past forecasts that history has recorded.
 struct Recollection {
     std::vector<PastRun> runs;
     std::vector<ScoredForecast> forecasts;
@@ -23,18 +23,20 @@ struct Experience {
     static Experience of(const Recollection &past) { return {RunTimes(past.runs), Widening(past.forecasts)}; }
 };
 
-/// Whether any job may wait for quota or for a node. It is quick.
+/// Whether any job may wait for quota or for a node. This is a quick check to make before `forecast`.
 bool hasWaiters(const Snapshot &snapshot);
-/// Whether any run time is known or declared. It is quick.
+/// Whether history has any run, or any job has a time limit or a back-off. This is a quick check to make
+/// before `forecast`.
 bool hasBasisForForecasts(const Snapshot &snapshot, const Experience &experience, Timestamp now);
 
 struct ForecastWork {
     std::stop_token stop;
-    bool takesEveryCore = false; ///< For a command that waits for nothing else.
+    /// Plays the futures in parallel, for a command that has nothing else to do.
+    bool takesEveryCore = false;
 };
 
-/// Plays many futures, in each of which jobs run as long as similar ones have. It is empty once it has been
-/// stopped.
+/// Forecasts when jobs start and end, by playing many futures in which jobs run as long as similar jobs have.
+/// The result is empty if `work.stop` was requested.
 Forecasts forecast(const JobIndex &jobs, const Experience &experience, Timestamp now,
                    const ForecastWork &work = {});
 

@@ -8,11 +8,11 @@ namespace batchscope {
 QString describeFromNow(Timestamp time, Timestamp now);
 /// "in 40 min" or "in 2 h or later", for a table.
 QString describeBriefly(const Forecast &forecast, Timestamp now);
-/// Sentences on when it will start, and after which jobs.
+/// Sentences on when the job will start, and after which other jobs.
 QString describe(const Forecast &forecast, Timestamp now);
-/// Sentences on what it rests on.
+/// Sentences on what the forecast is based on.
 QString describeBasis(const Forecast &forecast);
-/// Says what a forecast would need.
+/// Sentences for a job without a forecast, on what a forecast would need.
 QString explainNoForecast();
 
 } // namespace batchscope

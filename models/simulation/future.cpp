@@ -22,7 +22,9 @@ private:
         Timestamp at;
         int contender = 0;
         int attempt =
-            0; ///< An eviction makes the end of the attempt void. It is negative for the end of a back-off.
+            /// The attempt that ends. The event is ignored if an eviction has ended that attempt already.
+            /// Negative for the end of a back-off.
+            0;
 
         auto operator<=>(const Event &) const = default;
     };
@@ -33,7 +35,8 @@ private:
 
     double shareFor(int contender) const;
     void expectEnd(int contender, std::optional<Timestamp> at);
-    /// Takes up to `most` events, and returns their mean time. Nothing if none is left.
+    /// Applies the next `most` events, and any others at the same time as the last of them. Returns their
+    /// mean time. Empty if no event is left.
     std::optional<Timestamp> takeEvents(qint64 most);
     FutureStart startAfter(const Predecessors::Contenders &ended) const;
     void note(const std::vector<Play::Happening> &happenings);
@@ -73,7 +76,9 @@ Future::Future(Play play, const std::vector<Lifetime> &lifetimes, const std::vec
     }
 }
 
-/// Over all futures, each contender gets each stratum once, in an order of its own.
+/// The point, from 0 to 1, in the contender's distribution of run times that this future uses. The
+/// distribution is cut into one slice for each future. Each contender gets each slice once, in an order of
+/// its own.
 double Future::shareFor(int contender) const
 {
     const size_t seed = m_lifetimes[size_t(contender)].seed;
@@ -157,8 +162,8 @@ void Future::note(const std::vector<Play::Happening> &happenings)
         m_predecessors.forgetWhatWentTo(happening.contender, m_play);
 }
 
-/// Where one settling for each end would take too long, later ends are taken several at a time, at their mean
-/// time.
+/// Settles the play after each job's end. Where that would take too long, later ends are taken several at a
+/// time, at their mean time.
 std::vector<FutureStart> Future::run()
 {
     constexpr qint64 endsTakenSingly = 100;

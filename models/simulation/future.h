@@ -10,25 +10,28 @@ namespace batchscope {
 /// When a contender starts in one future.
 struct FutureStart {
     Timestamp at =
-        Timestamp::max(); ///< This value stands for never, and for later than the future was played.
+        Timestamp::max(); ///< `Timestamp::max()` if the contender had not started when the future ended.
+    /// The contenders whose ends let this one start.
     Predecessors::Contenders after;
     bool isPartial = false; ///< Some of its pods still lack a node.
-    // These three are of all the ends that lead up to it, and not only of the last ones.
+    // The next three flags cover the whole chain of jobs whose ends led to this start, and not only `after`.
     bool usesHistory = false;
     bool usesLimits = false;
-    bool couldBeAnyTimeSooner = false; ///< Some of those jobs have only a limit, and could end at any moment.
+    /// Some of those jobs have only a time limit, and so could end at any moment.
+    bool couldBeAnyTimeSooner = false;
 };
 
 /// Which of several futures is played. Together they draw each run time from all parts of its distribution.
 struct FutureDraw {
     int index = 0;
-    int count = 1;         ///< A prime.
-    qint64 mostEffort = 0; ///< As Play::effort counts.
+    int count = 1;         ///< How many futures there are. It must be 1 or a prime.
+    qint64 mostEffort = 0; ///< The future ends once it has taken this much `Play::effort`.
     std::stop_token stop;
 };
 
-/// Plays on from the present, with jobs ending as the draw has it, until all that are `awaited` have started.
-/// Both lists go by contender.
+/// Plays on from the present, with run times chosen by `draw`, until every `awaited` contender has started.
+/// It gives up after 90 simulated days or `draw.mostEffort`. `lifetimes`, `awaited` and the result are
+/// indexed by contender.
 std::vector<FutureStart> playFuture(Play play, const std::vector<Lifetime> &lifetimes,
                                     const std::vector<bool> &awaited, const FutureDraw &draw);
 

@@ -15,7 +15,9 @@ std::optional<Timestamp> laterBy(std::optional<Timestamp> start, std::optional<D
     return start && length ? std::optional(*start + *length) : std::nullopt;
 }
 
-/// The pods of a job may be hidden, or on another cluster. Admission checks are taken to pass at once.
+/// When the contender's present attempt started. Empty if it has not. An admitted job without visible pods
+/// counts from its admission, since its pods may be unreadable or on another cluster. Admission checks are
+/// taken to pass at once.
 std::optional<Timestamp> startOf(const Contender &contender, Timestamp now)
 {
     if (contender.waitsForQuota())

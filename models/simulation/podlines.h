@@ -6,8 +6,8 @@
 
 namespace batchscope {
 
-/// The contenders whose pods want nodes. Equal ones that were refused sleep together, until something is
-/// freed that could help them.
+/// The contenders whose pods want nodes. Refused contenders with equal needs form a group, which is not tried
+/// again until room or quota is freed that could help it.
 class PodLines
 {
 public:
@@ -20,9 +20,9 @@ public:
     /// Places pods by priority and age. Returns the contenders that got any node.
     std::vector<int> settle(Seating &seating, Queues &queues);
 
-    /// Why it was last refused. Nothing for one that does not wait here.
+    /// Why the contender was last refused. Empty if it is in no group of refused contenders.
     std::optional<Seating::Outcome> obstacleOf(int contender) const;
-    /// As JobGate::effort.
+    /// A measure of the work done so far, in the units of `JobGate::effort`.
     qint64 effort() const { return m_effort; }
 
 private:
@@ -40,7 +40,7 @@ private:
     std::vector<int> m_untried;
     std::vector<Group> m_groups;
     QHash<std::pair<QString, QList<qint64>>, int> m_groupsByKey;
-    std::vector<int> m_groupOf; ///< By contender. It is negative for one that does not sleep.
+    std::vector<int> m_groupOf; ///< Each contender's index in `m_groups`. Negative if it is in no group.
     std::vector<qsizetype> m_freedNodes;
     bool m_hasMoreQuota = false;
     qint64 m_effort = 0;

@@ -4,7 +4,8 @@ namespace batchscope {
 
 namespace {
 
-/// Many API servers let a new pod tolerate the taint that is named after a device which it asks for.
+/// The pods' placement, with the labels and tolerations of their flavors. It also tolerates the taint that is
+/// named after each device that the pods ask for, as many API servers arrange.
 std::shared_ptr<const Placement> placementOnceMade(const PodSet &pods, const PodShapes::Flavors &flavors)
 {
     Placement placement = *pods.placement;

@@ -7,20 +7,22 @@
 
 namespace batchscope {
 
-/// Equal pods, as they would be once they were made.
+/// One kind of pod, as it would be once it was created.
 struct PodShape {
     PodSet pod; ///< With the labels and tolerations of its flavors, and with its claims looked up.
     Footprint footprint;
-    bool isCounted = true; ///< As NodeSpace::countsAllOf.
+    bool isCounted = true; ///< Whether everything that the pod asks for can be counted on nodes.
 };
 
-/// Works out each kind of pod once. It belongs to one NodeSpace, and is copied with it.
+/// A cache that works out each kind of pod once. Its shapes are valid for one NodeSpace and the copies of
+/// that space.
 class PodShapes
 {
 public:
     using Flavors = QVarLengthArray<const FlavorRecord *, 2>;
 
-    /// `flavors` is null for pods that exist already.
+    /// Finds or adds the shape of the pods, and returns its index. `flavors` has the flavors that will add
+    /// their labels and tolerations to new pods. It is null for pods that exist already.
     int indexOf(const PodSet &pods, const Flavors *flavors, const QString &namespaceName,
                 const NodeSpace &space);
     const PodShape &operator[](int index) const { return m_shapes[size_t(index)]; }
@@ -42,7 +44,8 @@ private:
     std::deque<PodShape> m_shapes;
     QHash<Key, int> m_known;
     std::vector<std::shared_ptr<const Placement>>
-        m_keyPlacements; ///< Keeps the addresses in keys from being used again.
+        /// Keeps the placements in `m_known`'s keys alive, so that no other placement gets the same address.
+        m_keyPlacements;
 };
 
 } // namespace batchscope

@@ -38,8 +38,8 @@ void Predecessors::noteNodesOf(int contender, const std::vector<qsizetype> &node
         m_byNode[node].push_back(contender);
 }
 
-/// It goes by the resource of which the least is left, and leaves out an end that freed only what is still
-/// free.
+/// The contenders that freed the resource of which the least is left. A contender is left out if as much as
+/// it freed is still free.
 Predecessors::Contenders Predecessors::ofQuota(int contender, const Play &play) const
 {
     const QuotaLedger &ledger = *play.ledger();

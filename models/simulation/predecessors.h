@@ -4,20 +4,22 @@
 
 namespace batchscope {
 
-/// Follows one play, to tell whose ends have let a contender in.
+/// Follows one play, to tell which contenders made room for another by ending.
 class Predecessors
 {
 public:
     using Contenders = QVarLengthArray<int, 3>;
 
-    /// Call it before the play ends the contender.
+    /// Notes the quota that the contender is about to free. Call it before `Play::end`.
     void noteQuotaOf(int contender, const Play &play);
-    /// `nodes` are those that its end has freed.
+    /// Notes the nodes that the contender's end has freed.
     void noteNodesOf(int contender, const std::vector<qsizetype> &nodes);
 
-    /// For one that the last settling has started. The latest end comes first.
+    /// The contenders whose ends let `contender` start, the latest first. Call it for a contender that the
+    /// last `Play::settle` started.
     Contenders of(int contender, bool wasJustAdmitted, const Play &play) const;
-    /// What it has taken lets no later one in. Call it once all that started together have been asked for.
+    /// Forgets the freed quota and nodes that the contender has taken, so that they do not explain a later
+    /// start too. Call `of` first for all the contenders that started together.
     void forgetWhatWentTo(int contender, const Play &play);
 
 private:
@@ -29,7 +31,8 @@ private:
     Contenders ofQuota(int contender, const Play &play) const;
     Contenders ofNodes(int contender, const Play &play) const;
 
-    QHash<QuotaLedger::Index, std::vector<Freed>> m_byAccount; ///< By the account of the cohort tree's root.
+    /// By the account at the root of the cohort tree.
+    QHash<QuotaLedger::Index, std::vector<Freed>> m_byAccount;
     QHash<qsizetype, std::vector<int>> m_byNode;
     int m_last = -1;
 };

@@ -44,7 +44,7 @@ public:
 
     qint64 effort() const { return m_effort; }
 
-    /// Once it is spent, nothing helps.
+    /// Plays a copy of the cluster with the change. Once `isSpent()`, every change is reported not to help.
     TrialResult with(const std::function<void(Play &)> &change)
     {
         if (isSpent())
@@ -127,8 +127,9 @@ TrialResult tryWith(const Raises &raises, Trials &trials)
     });
 }
 
-/// More quota can help less, since a larger job ahead may then take it. So each amount is tried in turn, for
-/// as long as that is cheap. After that the steps double, and then are halved.
+/// The fewest steps of `raise` with which the job is admitted. More quota can help less, since a larger job
+/// ahead may then take it. So each amount is tried in turn, for as long as that is cheap. After that the
+/// amount doubles, and a binary search follows.
 qint64 leastStepsOf(Raise &raise, const Raises &raises, Trials &trials)
 {
     const qint64 endOfCounting = std::min(trials.effort() + mostEffort / 8, mostEffort / 2);
@@ -142,8 +143,8 @@ qint64 leastStepsOf(Raise &raise, const Raises &raises, Trials &trials)
     return enough;
 }
 
-/// Starts from plenty of each, and lowers one at a time as far as the job is still let in. Empty if plenty
-/// does not help.
+/// The smallest raises with which the job is admitted. It starts from plenty of each quota, and lowers one
+/// quota at a time. Empty if plenty does not help, or if the search was cut short.
 Raises leastOf(Raises raises, Trials &trials)
 {
     constexpr qint64 plenty = qint64(1) << 24;
@@ -151,8 +152,8 @@ Raises leastOf(Raises raises, Trials &trials)
         raise.steps = plenty;
     if (!tryWith(raises, trials).isLetIn)
         return {};
-    // Devices come first, so that the jobs which plenty of them would let in do not count for the other
-    // resources.
+    // Lower the devices first. Plenty of devices would admit other jobs too, and their CPU and memory would
+    // inflate the other raises.
     std::ranges::stable_partition(raises, [](const Raise &one) { return one.resource().isDevice(); });
     for (Raise &raise : raises)
         raise.steps = leastStepsOf(raise, raises, trials);
@@ -161,7 +162,8 @@ Raises leastOf(Raises raises, Trials &trials)
     return raises;
 }
 
-/// One set of quotas for each flavor of the group that has devices, with all the other groups.
+/// The sets of quotas that could be raised. Each set has one flavor of the resource group with devices, and
+/// every flavor of the other groups.
 std::vector<Raises> choicesIn(const QueueRecord &queue)
 {
     const auto device = std::ranges::find_if(
@@ -174,8 +176,8 @@ std::vector<Raises> choicesIn(const QueueRecord &queue)
             continue;
         flavors.append(chosen.flavor);
         Raises &raises = choices.emplace_back();
-        // The later flavors of the other groups are lowered first, so that the one which is tried first keeps
-        // its share.
+        // List the quotas in reverse, so that later flavors are lowered first. The raise then stays with the
+        // flavor that the scheduler tries first.
         for (const Quota &quota : queue.quotas | std::views::reverse) {
             if (quota.nominal && (quota.group != group || quota.flavor == chosen.flavor))
                 raises.push_back({queue.name, &quota});
@@ -184,8 +186,8 @@ std::vector<Raises> choicesIn(const QueueRecord &queue)
     return choices;
 }
 
-/// The quotas of the queues above one whose scheduler gates pods, from the top down. Each of them bounds it
-/// too.
+/// The quotas of the queue's parents, from the top down. Under a scheduler that gates pods, each parent
+/// limits the queue too.
 Raises choicesAbove(const QString &queue, const QueueTree &tree)
 {
     Raises raises;
@@ -269,7 +271,8 @@ TrialResult tryWithout(const std::vector<const Job *> &ended, Trials &trials)
     });
 }
 
-/// The largest are spared first, in ever smaller runs, and at last one by one until no more can be.
+/// Finds a set of the idle jobs whose end starts the waiting job. It begins by ending them all, and then
+/// spares as many as it can, the largest first. It tries ever smaller batches, and at last single jobs.
 std::optional<Remedy> findIdleToEnd(std::vector<const Job *> ended, Trials &trials)
 {
     std::ranges::sort(ended, {},
@@ -291,7 +294,7 @@ std::optional<Remedy> findIdleToEnd(std::vector<const Job *> ended, Trials &tria
         }
         run = run == 1 && ended.size() < before ? 1 : run / 2;
     }
-    // Some of those that are left might have been spared.
+    // A search that was cut short may name jobs that need not end, so it gives no remedy.
     if (trials.isSpent())
         return std::nullopt;
     Remedy remedy{Remedy::Kind::EndIdleJobs};

@@ -7,7 +7,7 @@
 
 namespace batchscope {
 
-/// Changes with which the model starts a job now.
+/// Changes that would get a waiting job admitted or started now, according to the model.
 struct Remedy {
     enum class Kind { MoreQuota, EndIdleJobs };
 
@@ -16,11 +16,12 @@ struct Remedy {
     QString description; ///< Whole sentences.
 };
 
-/// The word in reports.
+/// The stable name that reports use.
 QString keyOf(Remedy::Kind kind);
 
-/// The least extra quota in its queue and in those above it, and a set of the idle jobs from which none can
-/// be left out. Either is missing if it would not help.
+/// Looks for two remedies for a waiting job. One is the least extra quota in its queue and in the parent
+/// queues. The other is a set of `idleJobs` to end, from which none can be left out. A remedy is missing if
+/// it would not help, or if the search was stopped or took too long.
 std::vector<Remedy> findRemedies(const Snapshot &snapshot, const Uid &job, const std::vector<Uid> &idleJobs,
                                  Timestamp now, const std::stop_token &stop = {});
 

@@ -12,7 +12,7 @@ struct Likeness {
     size_t fewestRuns = 0;
 };
 
-/// The closest comes first.
+/// The keys of the groups of runs that resemble the job, the most similar group first.
 std::array<Likeness, 3> likenessesOf(const JobTraits &job)
 {
     const QString inNamespace = job.resource + u' ' + job.namespaceName;
@@ -34,7 +34,7 @@ QString stemOf(const QString &name)
     };
     QString stem;
     for (const QStringView word : QStringView(name).tokenize(u'-')) {
-        // The first word stays, since it may be such as "gpt2" or "t5".
+        // The first word stays even if it has digits, as "gpt2" or "t5" do.
         if (stem.isEmpty() || !isSerial(word))
             stem.append(word).append(u'-');
     }
@@ -43,12 +43,14 @@ QString stemOf(const QString &name)
 
 Duration RunLengths::at(double share) const
 {
-    // The next run is as likely to be unlike all so far as to be like any one of them.
+    // Each known run gets an equal part of the distribution. One more part, the tail, stands for a run unlike
+    // any of them.
     const double place = share * double(longer.size() + 1);
     if (size_t(place) < longer.size())
         return longer[size_t(place)];
     constexpr double tailIndex = 1.5;
-    // That tail starts from the middle run. From the longest, one outlier would lengthen every long line.
+    // The tail is a Pareto distribution that starts from the median run. If it started from the longest, one
+    // outlier would delay the forecasts of every long line.
     const Duration middle = longer.empty() ? elapsed : longer[longer.size() / 2];
     return std::chrono::duration_cast<Duration>(middle /
                                                 std::pow(1 - (place - double(longer.size())), 1 / tailIndex));
@@ -70,7 +72,7 @@ std::optional<RunLengths> RunTimes::lengthsFor(const JobTraits &job, Duration el
 {
     for (const Likeness &likeness : likenessesOf(job)) {
         const auto lengths = m_lengths.constFind(likeness.key);
-        // A job that has run twice as long as any of them is not one of them.
+        // A job that has run over twice as long as the group's longest run does not resemble the group.
         if (lengths != m_lengths.cend() && lengths->size() >= likeness.fewestRuns &&
             elapsed <= 2 * lengths->back())
             return RunLengths{{std::ranges::upper_bound(*lengths, elapsed), lengths->end()}, elapsed};

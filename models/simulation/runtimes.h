@@ -22,17 +22,18 @@ struct PastRun : JobTraits {
     Duration length;
 };
 
-/// How long a job will have run when it ends, by the similar jobs that ran at least as long as it has.
+/// The distribution of a job's total run time, taken from the similar jobs that ran longer than it has so
+/// far.
 struct RunLengths {
-    std::span<const Duration> longer; ///< Sorted.
+    std::span<const Duration> longer; ///< The lengths of those longer runs, sorted.
     Duration elapsed;
 
-    /// At that share of the distribution, which is at least 0 and under 1.
+    /// The run time at that point of the distribution. `share` is at least 0 and under 1.
     Duration at(double share) const;
     bool canReach(Duration length) const { return longer.empty() || longer.back() >= length; }
 };
 
-/// History's runs, by how similar they are to a job.
+/// The run times in history, grouped so that those of similar jobs can be looked up.
 class RunTimes
 {
 public:
@@ -40,7 +41,8 @@ public:
     explicit RunTimes(const std::vector<PastRun> &runs);
 
     bool isEmpty() const { return m_lengths.isEmpty(); }
-    /// Nothing if there are too few similar runs. It lasts as long as this does.
+    /// The likely run times of a job that has run for `elapsed`. Empty if there are too few similar runs. The
+    /// result points into this object.
     std::optional<RunLengths> lengthsFor(const JobTraits &job, Duration elapsed) const;
 
 private:

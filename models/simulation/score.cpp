@@ -19,7 +19,8 @@ Value quantileOf(std::vector<Value> values, double share)
 std::optional<double> factorCovering(const std::vector<double> &ratios)
 {
     constexpr size_t fewest = 20;
-    // It aims above nine in ten, since a job that still waits will end with a larger ratio than it has.
+    // The goal is nine in ten. This is higher, since a job that still waits will end with a larger ratio than
+    // it has so far.
     constexpr double covered = 0.93;
     return ratios.size() < fewest ? std::nullopt : std::optional(std::max(quantileOf(ratios, covered), 1.0));
 }
@@ -68,7 +69,8 @@ Widening::Widening(const std::vector<ScoredForecast> &forecasts)
     QHash<QString, std::vector<double>> byQueue;
     std::vector<double> all;
     for (const ScoredForecast &one : forecasts) {
-        // Among forecasts whose time has not come, only the jobs that started early could be counted.
+        // Skip forecasts whose latest time has not come. Only their jobs that started early could be counted,
+        // which would bias the factor.
         if (!one.unwidenedLatest || one.watchedUntil < *one.unwidenedLatest ||
             *one.unwidenedLatest <= one.madeAt)
             continue;

@@ -13,19 +13,21 @@ struct ScoredForecast {
     TimeSpread spread;
     std::optional<Timestamp> unwidenedLatest;
     std::optional<Timestamp> startedAt;
-    Timestamp watchedUntil; ///< Without `startedAt`, it had not started by then.
+    Timestamp watchedUntil; ///< If `startedAt` is empty, the job had not started by this time.
 
-    /// Whether it started by `latest`. Nothing while that is still open.
+    /// Whether the job started by `spread.latest`. Empty if the forecast has no latest time, or the job may
+    /// still start in time.
     std::optional<bool> hasHeld() const;
 };
 
 struct ForecastScore {
     qint64 scored = 0;
     std::optional<double> heldPercent;
-    std::optional<Duration> medianError; ///< Of `likely`, over the jobs that have started.
+    /// How far the likely time was off, over the jobs that have started.
+    std::optional<Duration> medianError;
 
     static ForecastScore of(const std::vector<ScoredForecast> &forecasts);
-    /// A sentence. Empty if none was scored.
+    /// Sentences on how well the forecasts held. Empty if no forecast was scored.
     QString describe() const;
 };
 
@@ -36,7 +38,8 @@ public:
     Widening() = default;
     explicit Widening(const std::vector<ScoredForecast> &forecasts);
 
-    /// By the queue's own score, or else by the cluster's. Nothing while too few are scored.
+    /// The factor by which to stretch the longest wait. It comes from the queue's own forecasts, or else from
+    /// the whole cluster's. Empty if too few have been scored.
     std::optional<double> factorFor(const QString &queue) const;
 
 private:

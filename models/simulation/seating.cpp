@@ -25,7 +25,8 @@ PodSet podSetLike(const PodRecord &pod)
             pod.shares() ? pod.devices->shares : nullptr};
 }
 
-/// Most running pods do not keep their placement, so it is that of the job's pod set which is most like them.
+/// The pod that would replace a drained pod. Most records of running pods keep no placement, so it comes from
+/// the job's pod set that is most like the pod.
 PodSet replacementOf(const PodRecord &pod, const Demand &podSets)
 {
     PodSet replacement = podSetLike(pod);
@@ -49,7 +50,8 @@ const Demand &podSetsOf(const Contender &contender)
     return contender.entry ? contender.entry->size->demand : none;
 }
 
-/// For each resource of the pod, the flavor in which its job holds it, if there is only one such.
+/// The flavors in which the pod's job holds quota for the pod's resources. A resource that is held in several
+/// flavors adds none.
 PodShapes::Flavors flavorsHeldFor(const PodRecord &pod, const Contender &owner, const Snapshot &snapshot)
 {
     PodShapes::Flavors flavors;

@@ -22,29 +22,31 @@ public:
     const NodeSpace &space() const { return m_space; }
     const PodShape &shapeOf(const Party &party) const { return m_shapes[party.shape]; }
     const std::vector<Party> &partiesOf(int contender) const { return m_places[size_t(contender)].parties; }
-    /// The pods that want a node.
+    /// The contender's pods that want a node.
     Demand unplacedOf(int contender) const;
     bool wantsNodes(int contender) const;
-    /// False once it has lost a pod of which it is not known where it may run.
+    /// False if the contender has lost a pod to a drain, and it is not known where that pod may run.
     bool knowsPodsOf(int contender) const { return !m_places[size_t(contender)].hasUnknownPods; }
-    /// How many of its unplaced pods must be placed at once.
+    /// How many of the contender's unplaced pods must be placed at once.
     qint64 leastFor(int contender) const;
-    /// Its gang as it stands now.
+    /// A copy of the contender's gang, which holds quota if the simulation has admitted it. The contender
+    /// must have a gang.
     QueueEntry gangOf(int contender) const;
     Candidate candidateOf(int contender, const QueueEntry &gang, const Demand &unplaced) const;
 
-    /// `flavors` is as for PodShapes.
+    /// Adds pods that want a node to the contender. `flavors` is as for `PodShapes::indexOf`.
     void want(int contender, const PodSet &pods, const PodShapes::Flavors *flavors);
-    /// It wants no node any more. None of its pods may have been seated yet.
+    /// Drops the contender's pods that want a node. Call it only before any of its pods has been seated.
     void forgetUnplaced(int contender) { m_places[size_t(contender)].parties.clear(); }
-    /// Places as many of its pods as there is room and quota for, unless those are fewer than its gang needs.
+    /// Places as many of the contender's pods as there is room and quota for. It places none if those are
+    /// fewer than the gang needs.
     Outcome attempt(int contender, Queues &queues);
     /// Says what `attempt` would do, and changes nothing.
     Outcome rehearse(int contender, Queues &queues);
-    /// Its pods go, and it wants none. Returns the nodes that have more room.
+    /// Removes all of the contender's pods, placed or not. Returns the nodes that have more room.
     std::vector<qsizetype> vacate(int contender, Queues &queues);
-    /// Its pods on the node go, and want another. No pod may have been seated yet. Returns whether it had any
-    /// there.
+    /// Takes the contender's pods off the node, so that they want another. Returns whether it lost a pod that
+    /// was not terminating already. Call it only before any pod has been seated.
     bool displace(int contender, const QString &node, Queues &queues);
 
 private:
@@ -56,7 +58,7 @@ private:
         bool keepsPromise = true;
         bool hasUnknownPods = false;
     };
-    /// The seats that one attempt took, in step with the parties.
+    /// The seats that one attempt took, with one item for each party.
     using Taken = QVarLengthArray<Seats, 2>;
 
     Outcome take(int contender, Queues &queues, Taken &taken);

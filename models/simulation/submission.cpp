@@ -21,7 +21,7 @@ void addPodTemplates(std::vector<JsonValue> &pods, const JsonValue &value)
         addPodTemplates(pods, part);
 }
 
-/// Why the API server would refuse it, or why there is nothing to play. Empty if neither.
+/// Why the API server would refuse the job, or why it has nothing to simulate. Empty if the job can be used.
 QString flawIn(const Demand &demand)
 {
     if (podCountOf(demand) == 0)
@@ -40,7 +40,7 @@ bool requestsNothing(const PodSet &pods)
     return !pods.wishes && pods.requests == ResourceList();
 }
 
-/// What decides on its node, in place of a scheduler that is modelled. Empty if nothing does.
+/// A phrase on what chooses the pod's node in place of a modelled scheduler. Empty if nothing does.
 QString bypassOf(const JsonValue &podSpec, bool hasGang)
 {
     if (const QString node = podSpec["nodeName"].string(); !node.isEmpty())
@@ -68,9 +68,10 @@ public:
     {
     }
 
-    /// An error is a clause about the object.
+    /// Adds the object to the snapshot as a job. An error's message is a clause about the object.
     Result<void> create(const QJsonObject &object, const Framework &kind, const QString &namespaceName);
-    /// Once all objects exist, so that a job's size may come from any of them.
+    /// Gives each new job its entries in queues. Call it once all objects exist, since a job's size may come
+    /// from any of them.
     Result<void> enqueueAll();
 
 private:
@@ -80,7 +81,8 @@ private:
     };
 
     JobRecord decode(const JsonValue &object, const Framework &kind);
-    /// Returns false if it begins a group, or belongs to none.
+    /// Adds the pod to a pod group that the manifest has already begun. Returns false if the pod is the first
+    /// of its group, or belongs to none.
     bool joinPodGroup(const JobRecord &pod);
     Result<void> enqueue(const Created &created, const Job &job, std::vector<QueueEntry> &entries);
     void noteWhatIsNotPlayed(const Submission &submission, std::span<const QueueEntry> entries);
@@ -179,7 +181,7 @@ Result<void> Submitter::create(const QJsonObject &object, const Framework &kind,
 Result<void> Submitter::enqueue(const Created &created, const Job &job, std::vector<QueueEntry> &entries)
 {
     const JobRecord &record = *created.record;
-    // A scheduler looks up claims itself.
+    // Prefer the object's own demand, whose claims are unresolved, since a scheduler looks up claims itself.
     const Demand &demand = record.size->demand.empty() ? job.size->demand : record.size->demand;
     if (demand.empty())
         return fail(record.runtimeUse ? tr("its runtime %1 was not found").arg(record.runtime)

@@ -12,16 +12,18 @@ struct SubmissionRules {
     enum class List { LimitRanges, RuntimeClasses, PriorityClasses, JobPriorities };
 
     QString defaultNamespace = u"default"_s;
-    QHash<QString, QJsonObject> defaultRequests; ///< For containers, by namespace.
+    QHash<QString, QJsonObject> defaultRequests; ///< Containers' default requests, by namespace.
     QHash<QString, QJsonObject> runtimeClasses;  ///< By name.
     std::optional<NamedTable<PriorityClassRecord>> priorityClasses;
-    std::optional<NamedTable<PriorityClassRecord>> jobPriorities; ///< The job manager's own classes.
-    QStringList unread; ///< The kinds that could have changed a job.
+    std::optional<NamedTable<PriorityClassRecord>> jobPriorities; ///< The job manager's own priority classes.
+    QStringList unread; ///< The kinds that cannot be read, and could have changed a job.
 
     void add(List list, const QJsonObject &answer);
-    /// Returns whether it is a priority class, of pods or of the job manager.
+    /// Adds the object if it is a PriorityClass or a WorkloadPriorityClass that does not exist yet. Returns
+    /// whether it is of either kind.
     bool addIfClass(const QJsonObject &object);
-    /// With defaults, overhead and the scheduling of RuntimeClasses put into each pod spec.
+    /// A copy of the object in which each pod spec has its default requests, and the overhead and scheduling
+    /// rules of its RuntimeClass.
     QJsonObject appliedTo(const QJsonObject &object, const QString &namespaceName) const;
 };
 

@@ -6,17 +6,18 @@ namespace batchscope {
 
 /// What has happened to one contender in a play.
 struct Tally {
-    bool holdsQuota = false; ///< Of the job manager, at the end.
+    bool holdsQuota = false; ///< Whether it holds quota of the job manager at the end.
     bool wasEvicted = false;
     bool hasStarted = false;
     bool isEnded = false;
     bool isDisplaced = false;
-    bool isDoubted = false; ///< As Play::setDoubtedAside says.
-    int preemptor = -1;     ///< The last one.
+    /// Its scheduler refuses it although the model has room. See `Play::setDoubtedAside`.
+    bool isDoubted = false;
+    int preemptor = -1; ///< The contender that last preempted it. Negative if there is none.
     std::vector<GateMove::Grant> grants;
 };
 
-/// By contender.
+/// One Tally for each contender, in the cast's order.
 class Tallies : public std::vector<Tally>
 {
 public:
@@ -27,11 +28,12 @@ public:
     const Tally &of(int contender) const { return (*this)[size_t(contender)]; }
 };
 
-/// Whether it holds no quota now, and does at the end. Without a job manager, a job holds quota through its
-/// pods on nodes.
+/// Whether the contender holds no quota in the real cluster, and holds some at the end of the play. Without a
+/// job manager, a job holds quota through its pods on nodes.
 bool gainsQuota(const Contender &contender, const Tally &tally);
 bool losesQuota(const Contender &contender, const Tally &tally);
-/// The pods that a partial admission has left it. Nothing if it got all, or no admission.
+/// How many pods a partial admission has granted the contender. Empty if it got all of its pods, or the play
+/// did not admit it.
 std::optional<qint64> reducedPodsOf(const Contender &contender, const Tally &tally);
 
 } // namespace batchscope

@@ -10,7 +10,7 @@ namespace {
 
 /// What the model does with the cluster as it is.
 struct Baseline {
-    QSet<Uid> doubted; ///< Jobs, as Play::setDoubtedAside has them.
+    QSet<Uid> doubted; ///< The jobs that `Play::setDoubtedAside` finds.
     QSet<Uid> evicted;
     QSet<Uid> letIn;     ///< Jobs that gain quota or nodes.
     bool isQuiet = true; ///< The job manager does nothing.
@@ -38,8 +38,8 @@ bool hasEnded(const NamedJob &job, const JobIndex &jobs)
     return !known || isFinished(known->state);
 }
 
-/// The window plays its changes again and again, and a job may really end meanwhile. Returns a sentence on
-/// each.
+/// Drops each FinishJob whose job has really ended, and returns a sentence on each. The window replays its
+/// changes as the cluster moves on, so a job may end meanwhile.
 QStringList dropEndsThatHaveCome(WhatIfChanges &changes, const JobIndex &jobs)
 {
     QStringList sentences;
@@ -62,7 +62,7 @@ Result<QList<int>> partsToChange(const NamedJob &job, const Cast &cast)
                     .arg(job.qualifiedName()));
 }
 
-/// All but the new jobs, which come once these have had their effect.
+/// Makes every change but the new jobs, which join once the other changes have had their effect.
 Result<void> makeChanges(Play &play, Tallies &tallies, const WhatIfChanges &changes,
                          const ChangedCluster &cluster)
 {
@@ -92,7 +92,8 @@ Result<void> makeChanges(Play &play, Tallies &tallies, const WhatIfChanges &chan
     return {};
 }
 
-/// The changed cluster has the new jobs in its lines already, so positions come from the real one.
+/// Fills in `positionNow` and `needsNoChange`. Positions come from the real cluster, since the changed one
+/// has the new jobs in its lines already.
 void compareWithPresent(JobFate &fate, const Diagnosis &present, const Baseline &baseline)
 {
     const Uid &uid = fate.record->uid;

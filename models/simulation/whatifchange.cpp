@@ -14,7 +14,7 @@ namespace batchscope {
 
 namespace {
 
-/// A list, as kubectl prints one, stands for its items.
+/// Adds the document to `objects`. For a list, as kubectl prints one, it adds the items instead.
 Result<void> addObjects(std::vector<QJsonObject> &objects, const QJsonValue &document, int line)
 {
     const QString kind = document[u"kind"].toString();
@@ -116,7 +116,7 @@ QString argumentFor(const AddNodes &change)
     return u"--add-nodes=%1:%2"_s.arg(QString::number(change.count), change.node);
 }
 
-/// What is changed, without the amount.
+/// A key for what the change is about, without its amount.
 QString subjectOf(WhatIfChange change)
 {
     if (auto *quota = std::get_if<SetQuota>(&change))

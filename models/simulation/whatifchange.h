@@ -31,21 +31,21 @@ struct FinishJob {
 struct SubmitJobs {
     QString file;
     std::vector<QJsonObject> objects;
-    QString namespaceName; ///< For the objects that name none. Empty for that of the context.
+    QString namespaceName; ///< The namespace for objects that name none. Empty to use the context's.
 
-    /// A file of YAML or JSON, with any number of documents and lists. An error names the file.
+    /// Reads a file of YAML or JSON, with any number of documents and lists. An error names the file.
     static Result<SubmitJobs> read(const QString &file);
     QString namespaceOf(const QJsonObject &object, const QString &ofContext) const;
     bool operator==(const SubmitJobs &) const = default;
 };
 
 struct SetQuota {
-    QString queue; ///< A queue or a cohort, which may follow its scheduler and a slash.
+    QString queue; ///< The name of a queue or a cohort, either as NAME or as SCHEDULER/NAME.
     QString flavor;
     QString resource;
     Quantity nominal;
 
-    /// From QUEUE:FLAVOR:RESOURCE=QUANTITY.
+    /// Parses QUEUE:FLAVOR:RESOURCE=QUANTITY.
     static Result<SetQuota> parse(const QString &text);
     static Result<Quantity> readAmount(const QString &text);
     bool operator==(const SetQuota &) const = default;
@@ -64,9 +64,9 @@ struct DrainNode {
 
 struct AddNodes {
     qint64 count = 0;
-    QString node; ///< The one that they are copies of.
+    QString node; ///< The existing node that the new nodes are copies of.
 
-    /// From COUNT:NODE.
+    /// Parses COUNT:NODE.
     static Result<AddNodes> parse(const QString &text);
     bool operator==(const AddNodes &) const = default;
 };
@@ -77,13 +77,13 @@ using WhatIfChanges = std::vector<WhatIfChange>;
 /// A phrase such as "vision/llm ends".
 QString describe(const WhatIfChange &change);
 
-/// Adds it, in place of an earlier change of the same thing.
+/// Adds the change to the list. It replaces an earlier change of the same thing.
 void addChange(WhatIfChanges &changes, const WhatIfChange &change);
 
-/// As `whatif` takes them.
+/// The changes as arguments of the `whatif` command.
 QStringList asArguments(const WhatIfChanges &changes);
 
-/// Those of one kind, in their order.
+/// The changes of one kind, in their order.
 template <typename Kind>
 std::vector<Kind> changesOfKind(const WhatIfChanges &changes)
 {

@@ -21,15 +21,18 @@ struct JobFate {
     bool isPreempted = false;
     bool isReadmitted = false; ///< It is preempted, and gets quota again.
     bool isDisplaced = false;
-    bool isScheduled = false;   ///< It needs no admission, and pods that wait now get nodes.
-    bool needsNoChange = false; ///< The model has the same happen to it without any change.
+    bool isScheduled = false;   ///< Its waiting pods get nodes, without a new admission by the job manager.
+    bool needsNoChange = false; ///< The model does the same to the job even without any change.
 
-    QMap<QString, QString> flavors;         ///< By resource.
-    std::optional<qint64> reducedPods;      ///< Set if it is admitted with fewer pods than it asks for.
-    std::optional<bool> isPlaced;           ///< Whether all of its pods have a node at the end.
-    qint64 podsLeftWaiting = 0;             ///< Zero unless others of its pods get a node.
+    /// The flavors that it is admitted in, by resource. Commas separate several.
+    QMap<QString, QString> flavors;
+    std::optional<qint64> reducedPods; ///< Set if it is admitted with fewer pods than it asks for.
+    /// Whether all of its pods have a node at the end. Empty if that is unknown, or the job does not move.
+    std::optional<bool> isPlaced;
+    /// Its pods that are left without a node. It is 0 unless some others get one.
+    qint64 podsLeftWaiting = 0;
     QString preemptor;                      ///< As namespace/name. Empty if that is not known.
-    std::shared_ptr<const Waiting> waiting; ///< At the end.
+    std::shared_ptr<const Waiting> waiting; ///< Why it waits at the end. Null if it does not wait.
     QString owner;
 
     bool changes() const
@@ -58,10 +61,11 @@ struct QuotaShift {
 struct WhatIfOutcome {
     std::shared_ptr<const Catalogue> catalogue; ///< Keeps the records' frameworks alive.
     Timestamp at;
-    SharedRows<JobFate> jobs; ///< Those that change, and then those that only wait. Each part is by name.
-    std::vector<QuotaShift> quotas; ///< Those whose nominal amount changes come first.
+    /// The jobs that change, and then the jobs that only wait. Each part is sorted by namespace and name.
+    SharedRows<JobFate> jobs;
+    std::vector<QuotaShift> quotas; ///< The quotas whose nominal amount changes come first.
     QStringList assumptions;
-    QStringList commands;     ///< The lines that would make the changes, for a shell.
+    QStringList commands;     ///< The kubectl commands that would make the changes, for a shell.
     bool mayLackJobs = false; ///< Some jobs or queues cannot be read.
 };
 

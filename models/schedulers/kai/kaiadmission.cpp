@@ -36,7 +36,8 @@ std::optional<Reason> findQueueFault(const QString &name, const SchedulerState &
     return std::nullopt;
 }
 
-/// Adds what one queue's limits, or its quotas for a job that may not borrow, say of the smallest gang.
+/// Adds a reason for each resource of which the queue cannot give `needed`. It checks the queue's limits or,
+/// with `isOfGuarantee`, the quotas that bound a job which may not borrow.
 void judgeBounds(const QueueRecord &queue, const QueueTree &tree, const ResourceList &needed,
                  bool isOfGuarantee, std::vector<Reason> &reasons)
 {
@@ -60,7 +61,8 @@ void judgeBounds(const QueueRecord &queue, const QueueTree &tree, const Resource
     }
 }
 
-/// KAI names only the first queue that refuses, though one above it may never have room.
+/// Checks the gang against its queue and every queue above it. KAI names only the first queue that refuses,
+/// although a queue above that one may never have room.
 Decision judgeQuota(const QueueEntry &group, const Situation &situation)
 {
     const bool mayNotBorrow = group.verdict == EntryVerdict::OverGuarantee;
@@ -97,7 +99,7 @@ Decision judgeQuota(const QueueEntry &group, const Situation &situation)
 void settle(QueueEntry &group, const SchedulerState &state, const Snapshot &snapshot)
 {
     const GangPods &members = *group.gang.members;
-    // A condition outlasts the wait that it explains.
+    // A PodGroup's condition stays after the wait that it explains has ended.
     const bool isOutdated =
         members.placed > 0 || (group.verdict == EntryVerdict::QueueUnusable && knowsAllQueues(snapshot));
     if (isOutdated) {

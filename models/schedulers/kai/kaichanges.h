@@ -4,7 +4,9 @@
 
 namespace batchscope::kai {
 
+/// Implements `Scheduler::entriesFor` for KAI.
 std::vector<QueueEntry> podGroupsFor(const Submission &submission);
+/// Implements `Scheduler::quotaPatch` for KAI.
 QStringList quotaPatch(const QueueRecord &queue, const Quota &quota, Quantity nominal);
 
 } // namespace batchscope::kai

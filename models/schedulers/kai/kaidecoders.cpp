@@ -13,7 +13,7 @@ namespace batchscope::kai {
 
 namespace {
 
-/// Nothing for -1, which is no bound. A missing number is 0.
+/// Reads a quota or a limit. Empty for -1, which means unlimited. A missing number counts as 0.
 std::optional<Quantity> boundIn(const JsonValue &value, const Measure &measure)
 {
     const Quantity bound = value.quantity().value_or(Quantity());
@@ -41,7 +41,7 @@ bool isOfQueue(EntryVerdict verdict)
 void readRefusal(Decoder &decoder, QueueEntry &group, const JsonValue &condition)
 {
     const std::vector<JsonValue> reasons = condition["reasons"].items();
-    // A queue's refusal comes before any node is tried.
+    // Prefer a refusal by a queue, since KAI checks queues before it tries any node.
     const auto telling = std::ranges::max_element(
         reasons, {}, [](const JsonValue &one) { return isOfQueue(verdictOf(one["reason"].text())); });
     const JsonValue reason = telling == reasons.end() ? JsonValue() : *telling;

@@ -5,12 +5,13 @@
 
 namespace batchscope::kai {
 
-/// Its state is only what its last condition says, which may be out of date.
+/// The entry's state comes from the PodGroup's last condition, which may be out of date. `settle` corrects it
+/// from the pods.
 QueueEntry decodePodGroup(Decoder &decoder, const JsonValue &object);
 QueueRecord decodeQueue(Decoder &decoder, const JsonValue &object);
 
 QString queueLabelOf(const JsonValue &object);
-/// Null for a pod of another scheduler.
+/// The gang that the pod names. Null for a pod of another scheduler.
 std::shared_ptr<const PodGang> gangOf(const JsonValue &pod);
 
 } // namespace batchscope::kai

@@ -81,7 +81,7 @@ QuotaRequest requestOf(const WorkloadShape &shape, Index queue, const Situation 
     return request;
 }
 
-/// Nothing if it is not known what the Workload costs.
+/// Empty if it is not known how much quota the Workload takes.
 std::optional<WorkloadShape> shapeOf(const QueueEntry &workload, const Situation &situation)
 {
     WorkloadShape shape;
@@ -96,7 +96,8 @@ std::optional<WorkloadShape> shapeOf(const QueueEntry &workload, const Situation
     return shape.isEmpty() ? std::nullopt : std::optional(shape);
 }
 
-/// Where every Workload can be seen, they tell the use that a queue's status does not.
+/// Whether enough is known of the queue's quota and use to simulate it. If every Workload can be read, the
+/// Workloads give any use that the queue's status lacks.
 bool canBePlayed(Index queue, const Situation &situation)
 {
     const QuotaLedger &ledger = situation.tree.ledger();
@@ -108,8 +109,8 @@ bool canBePlayed(Index queue, const Situation &situation)
                std::bind_front(&QuotaLedger::knowsUse, &ledger));
 }
 
-/// An empty shape is for a Workload that stands in line and is never admitted. Nothing is for one that does
-/// not stand there.
+/// What the Workload asks for in its line. A shape without pod sets means that it stands in line and is never
+/// admitted. `std::nullopt` means that it does not stand in line.
 std::optional<WorkloadShape> shapeInLine(const QueueEntry &workload, const Situation &situation,
                                          LeftAside &aside)
 {

@@ -12,9 +12,9 @@ using Debits = QuotaLedger::Debits;
 /// What one pod set asks of one resource group.
 struct GroupAsk {
     struct Option {
-        const FlavorRecord *flavor = nullptr; ///< Null if it cannot be read.
-        int position = 0;                     ///< Among the group's flavors.
-        QVarLengthArray<Index, 4> accounts;   ///< In step with `perPod`.
+        const FlavorRecord *flavor = nullptr; ///< Null if the flavor cannot be read.
+        int position = 0;                     ///< The flavor's index in the resource group.
+        QVarLengthArray<Index, 4> accounts;   ///< One account for each amount in `perPod`.
     };
 
     size_t podSet = 0;
@@ -26,23 +26,23 @@ struct GroupAsk {
 /// What equal Workloads ask of one ClusterQueue.
 struct QuotaRequest {
     std::vector<GroupAsk> asks;
-    QVarLengthArray<qint64, 4> pods; ///< Of each pod set.
+    QVarLengthArray<qint64, 4> pods; ///< The number of pods in each pod set.
     QVarLengthArray<qint64, 4> leastPods;
     bool isImpossible = false;
 };
 
-/// A Workload, with all that its admission needs looked up.
+/// A Workload, with everything that is needed to simulate its admission.
 struct Applicant {
-    Index queue = QuotaLedger::none;       ///< `none` for one that takes no part.
-    const QuotaRequest *request = nullptr; ///< Null for one that may not wait in line.
+    Index queue = QuotaLedger::none;       ///< `none` if the Workload takes no part in the simulation.
+    const QuotaRequest *request = nullptr; ///< Null if it may not wait in line, as when it is held.
     qint64 priority = 0;
     Timestamp orderedAt;
-    int rank = 0; ///< By priority, age and UID, over all queues.
+    int rank = 0; ///< Its place among the Workloads of all queues, by priority, age and UID.
     int uidRank = 0;
-    int kind = 0; ///< Those of one kind are refused together.
+    int kind = 0; ///< Equal for Workloads with the same request and priority, which are refused together.
 };
 
-/// The Workloads of one play, which never change during it.
+/// The Workloads of one play, indexed by ticket. They never change during the play.
 class Applicants
 {
 public:
@@ -53,7 +53,7 @@ public:
     const Applicant &operator[](int ticket) const { return m_all[size_t(ticket)]; }
     int size() const { return int(m_all.size()); }
     int kinds() const { return m_kinds; }
-    /// Empty without fair sharing.
+    /// The preemption strategies of fair sharing. Empty if fair sharing is off.
     const std::vector<QuotaRules::FairStrategy> &fairStrategies() const { return m_fairStrategies; }
     const QStringList &assumptions() const { return m_assumptions; }
 

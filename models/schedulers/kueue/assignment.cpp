@@ -56,7 +56,7 @@ Victims victimsFor(const Trial &trial, const Debits &request, const Lacking &lac
     return trial.applicants.fairStrategies().empty() ? findClassicVictims(search) : findFairVictims(search);
 }
 
-/// Preemption is tried for this resource alone.
+/// Grades one resource of one flavor. If that lacks room, preemption is tried for this resource alone.
 Grade gradeOf(const QuotaLedger::Debit &debit, const Trial &trial)
 {
     QuotaLedger &ledger = trial.ledger;
@@ -87,15 +87,15 @@ Grade gradeOf(const QuotaLedger::Debit &debit, const Trial &trial)
     return grade;
 }
 
-/// One flavor, for one ask.
+/// The result of trying one flavor for one GroupAsk.
 struct FlavorTrial {
     const GroupAsk::Option *option = nullptr;
-    Grade grade; ///< The worst of its resources'.
+    Grade grade; ///< The worst grade of any of its resources.
     int highestLevel = 0;
     Lacking lacking;
 };
 
-/// It counts what the earlier pod sets took.
+/// Grades a flavor for one ask, counting what the earlier pod sets in `sofar` took.
 FlavorTrial tryFlavor(const GroupAsk &ask, const GroupAsk::Option &option, const Assignment &sofar,
                       const Trial &trial)
 {
@@ -153,7 +153,7 @@ Assignment assignPods(const QVarLengthArray<qint64, 4> &pods, const Trial &trial
             }
         }
         if (!best.option) {
-            // Only whole pod sets remember how far they got.
+            // Keep the cursors only of the earlier pod sets, which got all of their flavors.
             assignment.cursors.resize(std::ranges::find(asks, ask.podSet, &GroupAsk::podSet) - asks.begin());
             return assignment;
         }

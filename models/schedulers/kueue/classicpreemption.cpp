@@ -6,11 +6,11 @@ namespace batchscope::kueue {
 
 namespace {
 
-/// A queue that has candidates.
+/// A queue that has candidates for preemption.
 struct VictimSource {
-    /// In the order in which they are taken from.
+    /// Why the queue's Workloads may be preempted. Victims are taken in this order.
     enum class Claim {
-        Owed, ///< It borrows quota that the preemptor's queue or one of its cohorts has, and does not use.
+        Owed, ///< The queue borrows quota that belongs to the preemptor's queue, or to one of its cohorts.
         Borrower,
         Own
     };
@@ -21,7 +21,8 @@ struct VictimSource {
 };
 using VictimSources = std::vector<VictimSource>;
 
-/// The lowest of the queue and its cohorts whose unused quota is enough. `none` if there is no such one.
+/// The preemptor's queue, or else its nearest cohort, whose own unused quota covers the request. `none` if
+/// there is no such member.
 Index lowestWithRoom(const VictimSearch &search)
 {
     const QuotaLedger &ledger = search.trial().ledger;
@@ -52,7 +53,8 @@ void addBorrowers(VictimSources &sources, const VictimSearch &search, Index memb
         sources.push_back({like.claim, like.commonAncestor, candidates});
 }
 
-/// `withRoom` is as `lowestWithRoom` gives it.
+/// The other queues of the cohort tree that borrow what the preemptor lacks, and have candidates. `withRoom`
+/// is the result of `lowestWithRoom`.
 VictimSources borrowersAround(const VictimSearch &search, Index withRoom)
 {
     const QuotaLedger &ledger = search.trial().ledger;
@@ -143,7 +145,7 @@ Victims findClassicVictims(VictimSearch &search)
     const Index withRoom = lowestWithRoom(search);
     const bool mayBeOwed =
         withRoom != QuotaLedger::none && ledger.member(withRoom).parent != QuotaLedger::none;
-    // Looking through the other queues is slow, and mostly it could lead to nothing.
+    // Search the other queues only if preempting there could help, since that search is slow.
     const bool looksElsewhere = trial.queue().reclaim != Reclaim::Never &&
                                 (mayBeOwed || preemptsWhileBorrowing || couldDoWithoutBorrowing(search));
     VictimSources sources = looksElsewhere ? borrowersAround(search, withRoom) : VictimSources();

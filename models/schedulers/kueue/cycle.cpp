@@ -94,8 +94,8 @@ bool Cycle::process(const Head &head)
     return book(assignment.debits);
 }
 
-/// A borrower can take the quota that a preemptor has freed. The victim then reclaims it, and all begins
-/// again.
+/// Whether the head has already preempted one of its victims twice. Preemption can loop: a borrower takes the
+/// quota that a preemptor has freed, the victim reclaims it, and all begins again.
 bool Cycle::repeatsItself(const Head &head) const
 {
     return std::ranges::any_of(head.assignment.victims, [&](int victim) {
@@ -104,7 +104,8 @@ bool Cycle::repeatsItself(const Head &head) const
     });
 }
 
-/// The victims of earlier heads count as gone, and cannot be its own too.
+/// Whether the assignment still fits after the earlier heads of this cycle. Their victims count as gone, and
+/// the assignment fails if it shares a victim with them.
 bool Cycle::stillFits(const Assignment &assignment)
 {
     Victims gone = assignment.victims;
@@ -131,7 +132,8 @@ bool Cycle::book(const Debits &debits)
     return true;
 }
 
-/// Up to its nominal quota or, if it would borrow, up to its borrowing limit.
+/// The quota to keep from other heads for a head that needs victims and has found none. It is capped by the
+/// queue's nominal quota or, if the head would borrow, by the borrowing limit.
 Debits Cycle::bookingWithoutVictims(const Assignment &assignment) const
 {
     Debits booking = assignment.debits;

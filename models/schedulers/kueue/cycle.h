@@ -7,7 +7,7 @@
 
 namespace batchscope::kueue {
 
-/// All that Kueue's cycles change, but for the ledger.
+/// Everything that Kueue's scheduling cycles change, apart from the ledger.
 struct GateState {
     std::shared_ptr<const Applicants> applicants;
     Holders holders;
@@ -20,11 +20,12 @@ struct GateState {
     void release(int ticket, QuotaLedger &ledger);
 };
 
-/// Runs Kueue's cycles over the queues below one root, for as long as one settling lasts.
+/// Runs Kueue's scheduling cycles over the queues of one cohort tree. One object serves one call of
+/// `JobGate::settle`.
 class Cycle
 {
 public:
-    /// From the least to the most.
+    /// What a cycle achieved, from the least to the most.
     enum class Progress {
         None,
         OtherFlavors, ///< Some head will try other flavors next time.
@@ -37,12 +38,13 @@ public:
     {
     }
 
-    /// It drops from `queues` those that have no head.
+    /// Runs one cycle, which tries the head of each queue. It first removes from `queues` the queues that
+    /// have no head.
     Progress run(std::vector<Index> &queues);
 
 private:
     void sort(std::span<Head *> heads);
-    /// Returns whether use has changed.
+    /// Admits the head, preempts for it or refuses it. Returns whether the ledger has changed.
     bool process(const Head &head);
     bool stillFits(const Assignment &assignment);
     bool repeatsItself(const Head &head) const;
@@ -57,8 +59,9 @@ private:
     Progress m_progress = Progress::None;
     std::vector<Head> m_heads;
     std::vector<Debits> m_bookings;
-    std::vector<std::pair<int, int>> m_evictions;      ///< Each victim, and its preemptor.
-    std::map<std::pair<int, int>, int> m_timesEvicted; ///< The same pairs, over all cycles.
+    std::vector<std::pair<int, int>> m_evictions; ///< Each victim, and its preemptor.
+    /// How often each such pair has occurred, over all cycles.
+    std::map<std::pair<int, int>, int> m_timesEvicted;
 };
 
 } // namespace batchscope::kueue

@@ -10,7 +10,7 @@ namespace {
 
 using FairStrategy = QuotaRules::FairStrategy;
 
-/// The ledger has the preemptor's request in it for as long as this lasts.
+/// One search for victims. The ledger includes the preemptor's request for as long as this object exists.
 class FairSearch
 {
 public:
@@ -24,7 +24,8 @@ public:
 private:
     struct Target {
         VictimSearch::Candidates candidates;
-        std::optional<size_t> firstRefused; ///< Its position, for the second strategy.
+        /// The first candidate that the first strategy refused. The second strategy begins there.
+        std::optional<size_t> firstRefused;
         bool isSpent = true;
     };
 
@@ -34,7 +35,8 @@ private:
     void offer(Index member);
     bool goesBefore(Index one, Index other);
     Index nextQueue(Index member);
-    /// The two children of the common ancestor: that of the preemptor, and that of the queue.
+    /// The two children of the common ancestor of the preemptor and `queue`. The first leads to the
+    /// preemptor's queue, and the second to `queue`.
     std::pair<Index, Index> rivalsOf(Index queue) const;
     bool takeNext(Target &target);
     bool takeFairly(Index queue, FairStrategy strategy);
@@ -43,7 +45,7 @@ private:
     VictimSearch &m_search;
     QuotaLedger &m_ledger;
     Index m_own;
-    QVarLengthArray<Index, 4> m_ownPath; ///< From its queue up to the root.
+    QVarLengthArray<Index, 4> m_ownPath; ///< The members from the preemptor's queue up to the root.
     std::vector<Target> m_targets;       ///< By member.
 };
 
@@ -63,7 +65,8 @@ bool FairSearch::borrowsAnything(Index member) const
                                [this](Index account) { return m_ledger.account(account).borrowsWith({}); });
 }
 
-/// Neither strategy takes from a side whose share is below the preemptor's.
+/// Whether any rival queue or cohort has a share at least as high as the preemptor's side. Neither strategy
+/// takes from a side with a lower share.
 bool FairSearch::couldAnyYield() const
 {
     for (qsizetype level = 1; level < m_ownPath.size(); ++level) {
@@ -88,7 +91,9 @@ void FairSearch::offer(Index member)
         offer(child);
 }
 
-/// Of two with equal shares a cohort goes first, and otherwise the queue with the first candidate.
+/// Whether victims are sought in `one` before `other`. The higher share goes first. With equal shares, a
+/// cohort goes before a queue, and the preemptor's own queue goes last. Other queues go by their next
+/// candidates.
 bool FairSearch::goesBefore(Index one, Index other)
 {
     const FairShare share = fairShareOf(one, m_ledger);
@@ -136,7 +141,7 @@ std::pair<Index, Index> FairSearch::rivalsOf(Index queue) const
     return {m_ownPath[m_ownPath.indexOf(m_ledger.member(theirs).parent) - 1], theirs};
 }
 
-/// Returns whether that makes room.
+/// Takes the target's next candidate as a victim. Returns whether that makes room.
 bool FairSearch::takeNext(Target &target)
 {
     m_search.take(m_search.peek(target.candidates));
@@ -171,7 +176,7 @@ bool FairSearch::takeFairly(Index queue, FairStrategy strategy)
     return false;
 }
 
-/// The second strategy gets one of the refused candidates of each queue.
+/// Tries the second strategy on the first refused candidate of each queue. Returns whether that makes room.
 bool FairSearch::retryRefused()
 {
     for (size_t member = 0; member < m_targets.size(); ++member) {

@@ -12,7 +12,7 @@ using Limit = std::optional<Quantity> FlavorOffer::Amount::*;
 struct QuotaNeed {
     size_t podSet = 0;
     const ResourceGroup *group = nullptr;
-    Amounts amounts; ///< In step with the group's resources.
+    Amounts amounts; ///< One amount for each resource of the group.
     QVarLengthArray<const FlavorOffer *, 4> usable;
     const FlavorOffer *chosen = nullptr;
 };
@@ -106,7 +106,7 @@ void FlavorChoice::addNeeds(size_t podSet, Decision &decision)
     }
 }
 
-/// What the need, and the earlier ones that chose the same flavor, ask of it together.
+/// What this need, and the earlier needs that chose the same flavor, ask of that flavor together.
 Amounts FlavorChoice::loadWith(qsizetype need, const FlavorOffer &flavor, Limit limit) const
 {
     Amounts load = m_needs[need].amounts;
@@ -114,14 +114,14 @@ Amounts FlavorChoice::loadWith(qsizetype need, const FlavorOffer &flavor, Limit 
         for (qsizetype i = 0; m_needs[earlier].chosen == &flavor && i < load.size(); ++i)
             load[i] += m_needs[earlier].amounts[i];
     }
-    // The quota of the entry that it replaces is its own already.
+    // A Workload that replaces another already has the quota of that other Workload.
     for (qsizetype i = 0; m_candidate.replaced && limit == &FlavorOffer::Amount::available && i < load.size();
          ++i)
         load[i] -= m_candidate.replaced->reserved.value(flavor.name)[m_needs[need].group->resources[i]];
     return load;
 }
 
-/// How many resources the flavor is known to be short of, and by what shares in all.
+/// How many resources the flavor is known to be short of, and the sum of the missing fractions.
 std::pair<int, double> FlavorChoice::lackIn(qsizetype need, const FlavorOffer &flavor, Limit limit) const
 {
     const Amounts load = loadWith(need, flavor, limit);
@@ -135,7 +135,8 @@ std::pair<int, double> FlavorChoice::lackIn(qsizetype need, const FlavorOffer &f
     return lack;
 }
 
-/// Kueue takes the first flavor that has room, so under other use it may come to any combination.
+/// Whether some combination of flavors would fit the needs from `need` on, if no job held any quota. Kueue
+/// takes the first flavor that has room, so it may come to any combination as use changes.
 bool FlavorChoice::couldEverFit(qsizetype need, int &stepsLeft)
 {
     if (need == m_needs.size() || --stepsLeft < 0)
@@ -165,7 +166,7 @@ std::vector<Reason> FlavorChoice::shortages(Limit limit) const
     std::vector<Reason> reasons;
     for (qsizetype need = 0; need < m_needs.size(); ++need) {
         const FlavorOffer &flavor = *m_needs[need].chosen;
-        // The last need on a flavor has the sum of all.
+        // Report each flavor only at its last need, whose load includes the earlier ones.
         if (std::any_of(m_needs.begin() + need + 1, m_needs.end(),
                         [&](const QuotaNeed &one) { return one.chosen == &flavor; }))
             continue;
@@ -210,7 +211,7 @@ Decision FlavorChoice::decide()
     Decision decision{.stage = Stage::Configuration};
     for (size_t podSet = 0; podSet < m_candidate.entry.charges.size(); ++podSet)
         addNeeds(podSet, decision);
-    // A search that would take longer than this proves nothing, and the job is taken to fit.
+    // After this many steps the search gives up, and the job is taken to fit.
     int stepsLeft = 2000;
     if (!couldEverFit(0, stepsLeft)) {
         chooseInTurn(&FlavorOffer::Amount::most);

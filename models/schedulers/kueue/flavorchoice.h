@@ -8,7 +8,7 @@ namespace batchscope::kueue {
 /// The decision has no reasons if the quota is there, or if it is not known.
 Decision chooseFlavors(const Candidate &candidate, const QString &queue, const Situation &situation);
 
-/// What all of its pod sets ask for, if each shrinks as far as it may.
+/// The quota that all of the Workload's pod sets ask for, if each shrinks as far as it may.
 ResourceList neededQuota(const QueueEntry &workload, const Situation &situation);
 
 } // namespace batchscope::kueue

@@ -10,7 +10,7 @@ namespace batchscope::kueue {
 /// Whether Kueue would consider the flavor for such a pod. It looks at the flavor alone, and at no node.
 bool flavorSuits(const FlavorRecord &flavor, const Placement &pod);
 
-/// What Kueue counts against quota for one pod's claims. Nothing where only Kueue can tell.
+/// What Kueue counts against quota for one pod's claims. Empty if only Kueue can tell.
 std::optional<ResourceList> chargedFor(const ClaimAsks &claims, const QuotaRules &rules);
 /// What Kueue counts against quota for a pod with these requests.
 ResourceList chargedFor(const ResourceList &requests, const QuotaRules &rules);

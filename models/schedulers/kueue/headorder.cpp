@@ -6,7 +6,7 @@ namespace batchscope::kueue {
 
 namespace {
 
-/// The lowest wins.
+/// Whether the member borrows, its fair share, and the head's rank. The lowest key wins.
 using TournamentKey = std::tuple<bool, FairShare, int>;
 
 /// How a queue or cohort would stand with the head's request counted in.
@@ -46,7 +46,8 @@ void sortFairly(std::span<Head *> heads, Index root, QuotaLedger &ledger)
     const auto childOf = [&](const Head *head) { return childToward(head->applicant->queue, root, ledger); };
     std::ranges::sort(heads, {}, childOf);
 
-    // A head comes up only after those before it in its child, so it is no better than the worst of them.
+    // Within one child of `root`, a head is picked only after the heads before it. So it gets the worst of
+    // their keys and its own.
     std::vector<std::pair<TournamentKey, Head *>> keyed;
     keyed.reserve(heads.size());
     for (auto first = heads.begin(); first != heads.end();) {

@@ -13,10 +13,10 @@ struct Head {
     Assignment assignment;
 };
 
-/// Those that borrow least come first.
+/// Sorts the heads as Kueue does without fair sharing: by borrowing level, and then by priority and age.
 void sortClassically(std::span<Head *> heads);
-/// As the tournament of fair sharing would pick them one by one, if no use changed meanwhile. They are all
-/// below the root.
+/// Sorts the heads as the tournament of fair sharing would pick them one by one, if no use changed meanwhile.
+/// Every head's queue must be below `root`.
 void sortFairly(std::span<Head *> heads, Index root, QuotaLedger &ledger);
 
 } // namespace batchscope::kueue

@@ -4,7 +4,7 @@
 
 namespace batchscope::kueue {
 
-/// The Workloads that hold quota. Each queue has them in the order in which they are preempted.
+/// The Workloads that hold quota. Each queue's list is in the order in which they would be preempted.
 class Holders
 {
 public:
@@ -16,10 +16,11 @@ public:
     bool holds(int ticket) const { return m_holdings[size_t(ticket)].reservedAt.has_value(); }
     const Debits &debitsOf(int ticket) const { return m_holdings[size_t(ticket)].debits; }
     const std::vector<int> &in(Index queue) const { return m_byQueue[size_t(queue)]; }
-    /// The lower priority goes first, then the later reservation, and then the lower UID.
+    /// Whether `one` is preempted before `other`. The lower priority goes first, then the later reservation,
+    /// and then the lower UID.
     bool goesBefore(int one, int other) const;
 
-    /// These two leave the ledger as it is.
+    /// Neither `add` nor `remove` changes the ledger.
     void add(int ticket, const Debits &debits, Timestamp reservedAt);
     void remove(int ticket);
 
@@ -34,7 +35,7 @@ private:
     std::vector<std::vector<int>> m_byQueue;
 };
 
-/// What a Workload is tried against. A trial leaves the ledger as it found it.
+/// Everything that one attempt to admit a Workload reads. The attempt leaves the ledger as it found it.
 struct Trial {
     const Applicant &applicant;
     const Applicants &applicants;

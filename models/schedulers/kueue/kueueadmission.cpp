@@ -10,7 +10,7 @@ namespace {
 struct Route {
     const QueueRecord *local = nullptr;
     const QueueRecord *cluster = nullptr;
-    QString name; ///< Of the ClusterQueue where that is known, and else of the LocalQueue.
+    QString name; ///< The name of the ClusterQueue if that is known, or else of the LocalQueue.
 };
 
 Route routeOf(const QueueEntry &workload, const QueueTree &tree)
@@ -82,7 +82,7 @@ void addKueuesRefusal(Decision &decision, const QueueEntry &workload, const Rout
     decision = {.stage = Stage::Configuration, .reasons = {*refusal}};
 }
 
-/// Adds the waits at quota that only Kueue's status tells of.
+/// Adds the reasons at the quota stage that only the Workload's status shows.
 void addKueuesWaits(Decision &decision, const QueueEntry &workload, const Route &route, bool knowsQuota,
                     Timestamp now)
 {
@@ -95,7 +95,7 @@ void addKueuesWaits(Decision &decision, const QueueEntry &workload, const Route 
         reasons.push_back({Cause::Topology});
     if (workload.verdict == EntryVerdict::WaitsForOtherPods)
         reasons.push_back({Cause::BehindUnreadyPods});
-    // The quota that it lacks is on its way.
+    // Put this first, since the victims are about to free the quota that the Workload lacks.
     if (workload.verdict == EntryVerdict::Preempting)
         reasons.insert(reasons.begin(), {Cause::Preempting});
     if (workload.rare->retryAt > now)

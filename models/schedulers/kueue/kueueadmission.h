@@ -2,16 +2,19 @@
 
 #include "models/admission/scheduler.h"
 
-/// How Kueue admits Workloads. Each function is that of `Scheduler` with the same name.
+/// How Kueue admits Workloads. Each of the next three functions implements the member of `Scheduler` with the
+/// same name.
 namespace batchscope::kueue {
 
 QString queueOf(const QueueEntry &workload, const QueueTree &tree);
 Decision decide(const Candidate &candidate, const Situation &situation);
 bool isTriedInTurn(const QueueEntry &workload, const Situation &situation);
 
-/// Whether its queues take it, now or once its back-off is over.
+/// Whether the Workload's LocalQueue and ClusterQueue exist, are active and accept its namespace. A back-off
+/// makes no difference.
 bool hasUsableQueue(const QueueEntry &workload, const Situation &situation);
-/// Under MultiKueue the pods run on other clusters. A check that cannot be read may be MultiKueue's.
+/// Whether the queue may send its jobs to other clusters, as MultiKueue does. An admission check that cannot
+/// be read counts, since it may be MultiKueue's.
 bool mayRunElsewhere(const QueueRecord &queue, const SchedulerState &state);
 
 } // namespace batchscope::kueue

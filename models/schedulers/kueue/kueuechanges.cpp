@@ -9,7 +9,8 @@ namespace batchscope::kueue {
 
 namespace {
 
-/// Empty for a job that Kueue does not take.
+/// The job's LocalQueue. `std::nullopt` if Kueue does not take the job, and an empty name if Kueue holds the
+/// job without a queue.
 std::optional<QString> localQueueFor(const JobRecord &job, const Snapshot &snapshot)
 {
     const SchedulerState &state = snapshot.manager();

@@ -45,7 +45,8 @@ QuotaRules::Transformation transformationIn(const YamlValue &entry)
     return transformation;
 }
 
-/// In v1beta1 the section has a switch. Later it is on by being there.
+/// Empty if fair sharing is off. In v1beta1, `fairSharing.enable` turns it on. In later versions, the
+/// section's presence does.
 std::vector<QuotaRules::FairStrategy> fairStrategiesIn(const YamlValue &root)
 {
     using enum QuotaRules::FairStrategy;

@@ -10,7 +10,8 @@ struct KueueConfig {
     QuotaRules quotaRules;
 };
 
-/// An empty document gives Kueue's defaults, by which it leaves alone the namespace that it runs in.
+/// Parses Kueue's Configuration. An empty document gives Kueue's defaults, under which it manages no jobs in
+/// kube-system or in `ownNamespace`, where it runs.
 Result<KueueConfig> parseKueueConfig(const QByteArray &yaml, const QString &ownNamespace = u"kueue-system"_s);
 
 } // namespace batchscope

@@ -8,7 +8,8 @@ namespace {
 
 constexpr auto managerLabels = "app.kubernetes.io/name=kueue,control-plane=controller-manager"_L1;
 
-/// Of several, such as a leftover beside the live one, the Deployment that has pods.
+/// Picks Kueue's Deployment from the list. If there are several, such as a leftover beside the live one, it
+/// prefers one that has pods.
 JsonValue pickManager(const JsonValue &list, bool labelsMatched)
 {
     JsonValue best;

@@ -7,7 +7,8 @@
 
 namespace batchscope {
 
-/// Finds Kueue's Deployment under any name, and reads the configuration that it mounts into the snapshot.
+/// Reads Kueue's configuration into the snapshot. It finds Kueue's Deployment under any name, and then the
+/// ConfigMap that the Deployment mounts.
 class KueueConfigPoller : public Poller
 {
     Q_OBJECT

@@ -9,8 +9,8 @@ namespace batchscope::kueue {
 
 namespace {
 
-/// Kueue's scheduler. Parked Workloads return a second after quota is freed, so here they do once the cycles
-/// have gone quiet.
+/// Simulates Kueue's scheduler. Kueue retries parked Workloads a second after quota is freed. Here they are
+/// retried once the cycles make no more progress.
 class KueueGate : public JobGate
 {
 public:
@@ -41,7 +41,7 @@ private:
                                 const QuotaLedger &ledger, Timestamp now);
     void addHolder(int ticket, const QueueEntry &workload, const QuotaLedger &ledger, Timestamp now);
     void coverHolders(QuotaLedger &ledger) const;
-    /// Null for a ticket that takes no part.
+    /// Marks the ticket's tree for the next `settle`, and returns the tree. Null if the ticket takes no part.
     Tree *stirTreeOf(int ticket);
     bool unparkWhatIsDue(Tree &tree);
     void settleTree(Tree &tree, QuotaLedger &ledger, std::vector<GateMove> &moves);
@@ -50,7 +50,7 @@ private:
     std::map<Index, Tree> m_trees; ///< By root.
     std::vector<Index> m_roots;    ///< By member.
     std::vector<Onward> m_onward;  ///< By member.
-    std::vector<int> m_leaving;    ///< Those that have been evicted, and hold quota until their pods stop.
+    std::vector<int> m_leaving; ///< The tickets that have been evicted, and hold quota until their pods stop.
 };
 
 GateState KueueGate::emptyState(const std::shared_ptr<const Applicants> &applicants,
@@ -104,7 +104,8 @@ void KueueGate::addHolder(int ticket, const QueueEntry &workload, const QuotaLed
         m_leaving.push_back(ticket);
 }
 
-/// A queue's status may lag behind its Workloads, or be missing.
+/// Raises each queue's use to at least what its Workloads hold. A queue's status may lag behind its
+/// Workloads, or be missing.
 void KueueGate::coverHolders(QuotaLedger &ledger) const
 {
     std::map<Index, Quantity> held;
@@ -158,7 +159,7 @@ void KueueGate::finish(int ticket, QuotaLedger &ledger)
     }
 }
 
-/// Returns whether any was due.
+/// Unparks the Workloads that are due to be tried again. Returns whether any were due.
 bool KueueGate::unparkWhatIsDue(Tree &tree)
 {
     const bool isAnyDue = tree.wantsUnparking || !tree.reconsidered.empty();
@@ -173,7 +174,7 @@ bool KueueGate::unparkWhatIsDue(Tree &tree)
 
 void KueueGate::settleTree(Tree &tree, QuotaLedger &ledger, std::vector<GateMove> &moves)
 {
-    // A head that another one's booking shuts out goes round its flavors for ever.
+    // Without a limit, a head that another head's booking shuts out would go round its flavors for ever.
     constexpr int mostFruitlessCycles = 16;
     int fruitless = 0;
     Cycle cycle(m_state, ledger, moves);

@@ -13,7 +13,7 @@ struct PositionPoller::Round {
     Timestamp startedAt;
     std::optional<Error> failure;
 
-    /// Returns whether to go on.
+    /// Takes in the response to one request. Returns whether to send the remaining requests.
     bool add(size_t request, const Result<ApiResponse> &response)
     {
         JsonParser parser;

@@ -66,7 +66,7 @@ void VictimSearch::take(int ticket)
 
 Victims VictimSearch::conclude(bool mayBorrow)
 {
-    // The last one was needed, since there was no room before it.
+    // Try to spare each victim but the last. The last is needed, since there was no room before it was taken.
     for (auto index = std::ssize(m_taken) - 2; index >= 0; --index) {
         const Debits &held = m_trial.holders.debitsOf(m_taken[size_t(index)]);
         m_trial.ledger.add(held);

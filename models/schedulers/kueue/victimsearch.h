@@ -5,15 +5,15 @@
 namespace batchscope::kueue {
 
 using Victims = std::vector<int>;
-/// Accounts of the preemptor's queue.
+/// The accounts of the preemptor's queue that lack room for its request.
 using Lacking = QVarLengthArray<Index, 4>;
 
-/// What both kinds of preemption do: go through the candidates of a queue, and take them off the ledger on
-/// trial.
+/// The steps that classic and fair preemption share: going through a queue's candidates, and taking their
+/// quota off the ledger on trial.
 class VictimSearch
 {
 public:
-    /// The candidates that one queue has left.
+    /// A cursor over the candidates that one queue has left.
     struct Candidates {
         Index queue = QuotaLedger::none;
         size_t position = 0;
@@ -29,16 +29,19 @@ public:
     const Debits &request() const { return m_request; }
     const Lacking &lacking() const { return m_lacking; }
 
-    /// Those that the preemptor's policies allow, and that hold something which it lacks.
+    /// The queue's Workloads that the preemptor's policies let it preempt. `peek` skips those that hold
+    /// nothing which the preemptor lacks.
     Candidates candidatesIn(Index queue) const;
-    /// Negative if none is left.
+    /// Moves the cursor to the next candidate, without passing it, and returns its ticket. Negative if none
+    /// is left.
     int peek(Candidates &candidates) const;
     /// Whether the queue or cohort borrows something that the preemptor lacks.
     bool borrows(Index member) const;
 
     bool fits(bool mayBorrow) const;
     void take(int ticket);
-    /// Puts back all that were taken. Of them, it returns a set that is enough and has none to spare.
+    /// Returns enough of the taken victims to make room, with none to spare. It puts the quota of all taken
+    /// victims back into the ledger.
     Victims conclude(bool mayBorrow);
     void giveUp();
 
@@ -49,11 +52,13 @@ private:
     Victims m_taken;
 };
 
-/// Both are empty if no victims would make room.
+/// The victims without fair sharing. Empty if no victims would make room.
 Victims findClassicVictims(VictimSearch &search);
+/// The victims under fair sharing. Empty if no victims would make room.
 Victims findFairVictims(VictimSearch &search);
 
-/// The rank of a queue or cohort under fair sharing. One of weight 0 that borrows is above all others.
+/// The weighted share of a queue or cohort under fair sharing. The flag is set for a borrower of weight 0,
+/// which puts its share above all others.
 using FairShare = std::pair<bool, double>;
 FairShare fairShareOf(Index member, const QuotaLedger &ledger);
 

@@ -6,23 +6,24 @@
 
 namespace batchscope::kueue {
 
-/// The Workloads that wait in each ClusterQueue. Those of a kind that was refused are parked together.
+/// The Workloads that wait in each ClusterQueue. When a Workload is refused, all those of the same
+/// `Applicant::kind` are parked with it. A parked Workload is not tried until it is unparked.
 class WaitingLines
 {
 public:
     WaitingLines(const Applicants &applicants, const QuotaLedger &ledger);
 
     bool waits(int ticket) const { return m_waits[size_t(ticket)]; }
-    /// Its kind stays parked, if it is.
+    /// Puts the ticket into its line. If its kind is parked, the kind stays parked.
     void add(int ticket);
     void remove(int ticket);
-    /// Negative if all that wait there are parked.
+    /// The ticket that the queue tries next. Negative if no Workload waits there, or all are parked.
     int headOf(Index queue);
-    /// Where the head's search for flavors goes on.
+    /// Where the head's next search for flavors begins.
     FlavorCursors cursorsOf(int head) const;
 
     void park(int head);
-    /// It stays the head, while its victims go.
+    /// Keeps the ticket at the head of its queue while its victims are evicted.
     void keepInFront(int head);
     void resumeAt(int head, const FlavorCursors &cursors);
     void unparkKindOf(int ticket);
@@ -37,16 +38,17 @@ private:
     };
     struct Line {
         std::vector<int> kinds;
-        std::vector<Place> fronts; ///< Of the kinds that are not parked. The first in line is the last here.
+        /// The first Workload of each kind that is not parked, with the head at the back.
+        std::vector<Place> fronts;
         bool isSorted = false;
         int preemptor = -1;
         int resumed = -1;
-        FlavorCursors cursors; ///< Of `resumed`.
+        FlavorCursors cursors; ///< Where the ticket `resumed` goes on with its search for flavors.
     };
 
     Line &lineOf(int ticket) { return m_lines[size_t((*m_applicants)[ticket].queue)]; }
     Kind &kindOf(int ticket) { return m_kinds[size_t((*m_applicants)[ticket].kind)]; }
-    /// Takes the front of the ticket's kind out of its line, or puts it back.
+    /// Takes the first Workload of the ticket's kind out of `Line::fronts`. `showFront` puts it back.
     void hideFront(int ticket);
     void showFront(int ticket);
 

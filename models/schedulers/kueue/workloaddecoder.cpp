@@ -128,7 +128,7 @@ JsonValue itemFor(const JsonValue &podSet, const JsonValue &list)
     return found == items.end() ? JsonValue() : *found;
 }
 
-/// Without those that the job has given back.
+/// The pod set's count, less the pods that the job has given back as reclaimable.
 qint64 podsLeftOf(const JsonValue &podSet, const JsonValue &workload)
 {
     const qint64 givenBack =
@@ -164,7 +164,8 @@ std::vector<Charge> chargesOf(Decoder &decoder, const JsonValue &workload)
     return charges;
 }
 
-/// An admission goes on showing the pods that its job has given back.
+/// The quota that the Workload holds. Reclaimable pods are taken off, since the admission goes on listing
+/// them.
 QuotaUse reservationOf(Decoder &decoder, const JsonValue &workload, bool isFinished)
 {
     QuotaUse use;
@@ -185,7 +186,7 @@ QuotaUse reservationOf(Decoder &decoder, const JsonValue &workload, bool isFinis
 std::optional<Duration> timeLeftTo(const JsonValue &workload)
 {
     const std::optional<Duration> limit = timeLimitIn(workload["spec"]["maximumExecutionTimeSeconds"]);
-    // Kueue's v1beta1 has a slip in the field's name.
+    // Kueue's v1beta1 misspells the field's name.
     const JsonValue status = workload["status"];
     const Duration spent = 1s * std::max(smallCount(status["accumulatedPastExecutionTimeSeconds"]),
                                          smallCount(status["accumulatedPastExexcutionTimeSeconds"]))
@@ -230,7 +231,7 @@ QueueEntry decodeWorkload(Decoder &decoder, const JsonValue &object)
         workload.charges = std::move(charges);
     }
 
-    // Before Kueue 0.13, only the admission check's message tells.
+    // Before Kueue 0.13, only the admission check's message shows that another cluster runs the job.
     const auto namesWorker = [](const JsonValue &check) {
         return check["message"].text().starts_with("The workload got reservation on");
     };

@@ -28,8 +28,8 @@ Quantity leastOf(const ResourceName &resource, const Demand &demand, qint64 need
     return sum;
 }
 
-/// What the gang needs before any more of it starts. A PodGroup's own sum leaves out what a template has only
-/// as a limit.
+/// What the gang needs before any more of its pods can start. It also looks at the pods, since a PodGroup's
+/// minResources leaves out what a template has only as a limit.
 ResourceList leastNeededBy(const Candidate &candidate)
 {
     const Gang &gang = candidate.entry.gang;
@@ -88,8 +88,8 @@ std::vector<Ceiling> ceilingsOf(const Candidate &candidate, const QueueRecord &q
         if (const std::optional<Quantity> most = situation.tree.mostFor(name, {}, resource.text()))
             ceilings.push_back({name, false, *most, situation.tree.available(name, {}, resource.text())});
     }
-    // The size of the cluster and promises to others keep a PodGroup out only by that group's own sum. Once
-    // it is in, the nodes tell.
+    // The cluster's size and the promises to other gangs hold back only a waiting PodGroup whose minResources
+    // has this resource. Once the group is admitted, the room on nodes decides.
     const QueueEntry &group = candidate.entry;
     if (group.holdsQuota || group.gang.leastResources[resource] <= Quantity())
         return ceilings;
@@ -140,7 +140,7 @@ Decision judgeQuota(const Candidate &candidate, const QueueRecord &queue, const 
     return decision;
 }
 
-/// Only cores can be had in parts.
+/// Rounds the amount down to whole units. CPU stays as it is, since pods can use parts of a core.
 Quantity usablePartOf(Quantity amount, const ResourceName &resource)
 {
     const Quantity roundedUp = Quantity::fromUnits(amount.units());
@@ -148,7 +148,8 @@ Quantity usablePartOf(Quantity amount, const ResourceName &resource)
                                                                        : roundedUp - Quantity::fromUnits(1);
 }
 
-/// The overcommit plugin keeps a PodGroup out while the whole cluster is held or promised beyond its share.
+/// The reasons why the overcommit plugin keeps a PodGroup out. It does so if the group's minimum, with all
+/// that is held or promised, exceeds `percent` of the cluster.
 std::vector<Reason> findOvercommitment(const QueueEntry &group, qint64 percent, const Situation &situation)
 {
     std::vector<Reason> reasons;
@@ -158,7 +159,7 @@ std::vector<Reason> findOvercommitment(const QueueEntry &group, qint64 percent, 
         if (!total || !held || resource.kind() == ResourceKind::PodSlots)
             continue;
         const Quantity limit = total->times(percent).dividedBy(100);
-        // Waiting would not help, so the nodes tell what is wrong.
+        // The group could never fit, so leave it to the check of nodes to say why.
         if (asked > limit)
             return {};
         const Quantity unheld = std::max(limit - *held, Quantity());
@@ -174,7 +175,8 @@ std::vector<Reason> findOvercommitment(const QueueEntry &group, qint64 percent, 
     return reasons;
 }
 
-/// Without the configuration, the stock plugins tell only whether it could have said more.
+/// Adds the overcommit plugin's reasons. If the configuration cannot be read, and the stock plugin would hold
+/// the group back, it only lists the configuration as unread.
 void addOvercommitment(Decision &decision, const QueueEntry &group, const Situation &situation)
 {
     const std::optional<QuotaRules> &rules = situation.state.quotaRules;
@@ -210,7 +212,8 @@ Decision decide(const Candidate &candidate, const Situation &situation)
     decision.flavors.resize(qsizetype(candidate.demand.size()));
     if (!queue)
         decision.unread.append(info.queueSource);
-    // Every queue is below the root, which has no capability unless somebody gave it one.
+    // Only the configuration tells whether a parent's capability applies. The root does not count, since it
+    // has no capability unless somebody gave it one.
     else if (!rules && decision.reasons.empty() && situation.tree.above(name).size() > 1)
         decision.unread.append(info.configurationSource);
     decision.unread.removeDuplicates();

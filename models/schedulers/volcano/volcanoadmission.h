@@ -4,9 +4,11 @@
 
 namespace batchscope::volcano {
 
-/// Whether a PodGroup's queue lets it in, or for one that is in already, lets its next pods be placed.
+/// Implements `Scheduler::decide`: whether the queue admits a waiting PodGroup, or lets an admitted PodGroup
+/// place more pods.
 Decision decide(const Candidate &candidate, const Situation &situation);
 
+/// Implements `Scheduler::boundsOn` for Volcano.
 std::optional<QStringList> boundsOn(const Candidate &candidate, const Situation &situation);
 
 } // namespace batchscope::volcano

@@ -13,7 +13,7 @@ namespace {
 
 constexpr double never = 100;
 
-/// Volcano takes anything but a whole number for `otherwise`.
+/// Reads a number as Volcano does: a value that is not a whole number counts as `otherwise`.
 double wholeNumber(const YamlValue &value, double whenAbsent, double otherwise)
 {
     const QJsonValue json = value.toJson();
@@ -22,7 +22,7 @@ double wholeNumber(const YamlValue &value, double whenAbsent, double otherwise)
     return json.isDouble() && json.toDouble() == std::trunc(json.toDouble()) ? json.toDouble() : otherwise;
 }
 
-/// Why no load reaches the plugins. Empty if it can.
+/// Why the `metrics` block cannot give the plugins any load. Empty if it can.
 QString metricsFlaw(const QString &type, const YamlValue &metrics)
 {
     if (type.isEmpty())
@@ -114,7 +114,8 @@ void readLoadPlugins(const YamlValue &root, VolcanoConfig &config)
     }
 }
 
-/// Volcano takes its stock factor for anything but a number of at least 1.
+/// The overcommit factor, in percent. Volcano uses its stock factor unless the value is a number of at least
+/// 1.
 qint64 overcommitPercentIn(const YamlValue &plugin)
 {
     constexpr double largest = 1e6;

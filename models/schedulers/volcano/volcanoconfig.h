@@ -12,8 +12,9 @@ constexpr qint64 stockOvercommitPercent = 120;
 struct VolcanoConfig {
     LoadPlugins loadPlugins;
     QuotaRules quotaRules;
-    QUrl metricsAddress;  ///< Without any user, password or query.
-    bool isOlder = false; ///< It has the form of Volcano 1.8.1 and before, which read other series.
+    QUrl metricsAddress; ///< Without any user, password or query.
+    /// The configuration has the form of Volcano 1.8.1 and before, which read other Prometheus series.
+    bool isOlder = false;
 };
 
 /// Reads the plugins for load and for queues. The `metrics` block may hold a password, which is not kept.

@@ -8,8 +8,8 @@
 
 namespace batchscope {
 
-/// Reads the configuration that Volcano's scheduler mounts into the snapshot, with what can be seen of its
-/// source of load.
+/// Reads the ConfigMap of Volcano's scheduler into the snapshot. It also checks whether the load-aware
+/// plugins have data to go by.
 class VolcanoConfigPoller : public Poller
 {
     Q_OBJECT

@@ -13,7 +13,7 @@ Gang gangOf(Decoder &decoder, const JsonValue &spec)
     Gang gang{.leastPods = countIn(spec["minMember"])};
     for (const JsonValue &task : spec["minTaskMember"].members())
         gang.leastByPodSet.insert(decoder.shared(fromUtf8(task.key())), countIn(task));
-    // The same amounts are there again under the names that a ResourceQuota has for them.
+    // Skip the names that a ResourceQuota uses, since they repeat the same amounts.
     for (const auto &[resource, amount] : resourcesIn(spec["minResources"])) {
         const QString &name = resource.text();
         if (!name.startsWith(u"count/") && !name.startsWith(u"requests.") && !name.startsWith(u"limits."))
@@ -23,7 +23,8 @@ Gang gangOf(Decoder &decoder, const JsonValue &spec)
     return gang;
 }
 
-/// Volcano takes a capability of no CPU or no memory for one without limit.
+/// The queue's capability for the resource. Empty if there is no limit, which is also how Volcano reads 0 for
+/// CPU or memory.
 std::optional<Quantity> ceilingIn(const JsonValue &capability, std::string_view resource)
 {
     const std::optional<Quantity> ceiling = capability[resource].quantity();

@@ -57,7 +57,7 @@ void VolcanoLoadProbe::probe(const VolcanoConfig &config, const QString &home, c
 void VolcanoLoadProbe::ask(size_t step, const QSet<QString> &nodes, const Done &done)
 {
     const auto goOn = [=, this](const std::vector<MetricValue> &values, const QString &label) {
-        // Either measure alone can make a node full.
+        // A node counts if it has either CPU or memory data, since either alone can mark it as full.
         QSet<QString> found = nodes;
         for (const MetricValue &one : values)
             found.insert(one.labels.value(label));

@@ -6,8 +6,8 @@
 
 namespace batchscope {
 
-/// Looks whether the source of Volcano's load-aware plugins has data. It asks only the custom metrics API and
-/// the context's own Prometheus, and never an address that the configuration names.
+/// Checks whether the metrics source of Volcano's load-aware plugins has data. It asks only the custom
+/// metrics API and the context's own Prometheus, and never an address that the configuration names.
 class VolcanoLoadProbe
 {
 public:
@@ -18,14 +18,15 @@ public:
     {
     }
 
-    /// Returns whether that changes what a probe would ask.
+    /// Looks up the path of the custom metrics API. Returns whether the path has changed.
     bool locate(const Discovery &discovery);
     /// `home` is the scheduler's namespace. `done` may run at once.
     void probe(const VolcanoConfig &config, const QString &home, const Done &done);
     void cancel() { m_call.reset(); }
 
 private:
-    /// Asks for CPU or for memory. `nodes` are those that had data in the steps before.
+    /// Asks for CPU in step 0, and for memory in step 1. `nodes` are the nodes that had data in the earlier
+    /// step.
     void ask(size_t step, const QSet<QString> &nodes, const Done &done);
 
     ApiClient &m_client;

@@ -43,9 +43,8 @@ private:
 
     std::deque<PodShape> m_shapes;
     QHash<Key, int> m_known;
-    std::vector<std::shared_ptr<const Placement>>
-        /// Keeps the placements in `m_known`'s keys alive, so that no other placement gets the same address.
-        m_keyPlacements;
+    /// Keeps the placements in `m_known`'s keys alive, so that no other placement gets the same address.
+    std::vector<std::shared_ptr<const Placement>> m_keyPlacements;
 };
 
 } // namespace batchscope

@@ -42,6 +42,11 @@ foreach(source IN LISTS sources)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
 endforeach()
 target_link_libraries(tst_plots PRIVATE Qt6::Svg)
+file(GLOB subjects CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} fuzz/*subjects.cpp)
+add_library(batchscope_fuzz_subjects OBJECT ${subjects})
+batchscope_compile_by_folder(batchscope_fuzz_subjects ${subjects})
+target_link_libraries(batchscope_fuzz_subjects PRIVATE batchscope_fixtures)
+target_link_libraries(tst_properties PRIVATE batchscope_fuzz_subjects)
 
 add_test(NAME layout/includes COMMAND python3 ${CMAKE_CURRENT_SOURCE_DIR}/layout/includes.py)
 

@@ -1,17 +1,13 @@
-# Only the parsers' own files, so that the fuzz preset builds in a minute.
-set(sources
-    kubeconfig/context kubeconfig/entries kubeconfig/kubeconfig kubeconfig/writer metrics/exposition
-    support/clock support/files support/format support/gzip support/quantity support/text support/yaml support/yamlparser)
-list(TRANSFORM sources REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/models/\\1.cpp")
-add_library(batchscope_parsers STATIC ${sources})
-target_link_libraries(batchscope_parsers PUBLIC batchscope_options Qt6::Core tl::expected yaml-cpp ZLIB::ZLIB)
-target_compile_definitions(batchscope_parsers PRIVATE BATCHSCOPE_VERSION="fuzz")
-
-add_custom_target(fuzzers)
-foreach(subject exposition quantity kubeconfig)
-    add_executable(fuzz_${subject} fuzzer.cpp)
-    target_compile_definitions(fuzz_${subject} PRIVATE PROPERTY=${subject}Holds)
-    target_link_libraries(fuzz_${subject} PRIVATE batchscope_parsers)
-    target_link_options(fuzz_${subject} PRIVATE -fsanitize=fuzzer)
-    add_dependencies(fuzzers fuzz_${subject})
-endforeach()
+add_executable(fuzzer fuzzer.cpp)
+target_link_libraries(fuzzer PRIVATE batchscope_models)
+target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+# Beside the tests, the fuzzer is there only to be linted. Without them it needs just a few of their fixtures.
+if(NOT BUILD_TESTING)
+    find_package(Qt6 REQUIRED COMPONENTS Test)
+    set(fixtures builtcluster draobjects failingjobs objects playedcluster restlesscluster testing waitingcluster)
+    list(TRANSFORM fixtures REPLACE "(.+)" "../fixtures/\\1.cpp")
+    file(GLOB subjects CONFIGURE_DEPENDS *subjects.cpp)
+    target_sources(fuzzer PRIVATE ${subjects} ${fixtures})
+    set_target_properties(fuzzer PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+    target_link_libraries(fuzzer PRIVATE Qt6::Test Qt6::Widgets)
+endif()

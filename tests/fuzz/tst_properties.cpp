@@ -1,8 +1,10 @@
 #include "models/items/columnfit.h"
+#include "models/metrics/exposition.h"
+#include "models/support/quantity.h"
 #include "models/support/shortnames.h"
 #include "models/support/yamlwriter.h"
 #include "tests/fixtures/objects.h"
-#include "tests/fuzz/properties.h"
+#include "tests/fuzz/subjects.h"
 
 #include <QRandomGenerator>
 
@@ -18,9 +20,11 @@ QByteArray mutated(QByteArray bytes, QRandomGenerator &random)
     static const QByteArray telling("{}[]\"'\\,:=#&*!|>-+.eEi019 \t\r\n\0\xff", 31);
     for (int edits = 1 + random.bounded(4); edits > 0 && !bytes.isEmpty(); --edits) {
         const int at = random.bounded(int(bytes.size()));
-        if (const int kind = random.bounded(3); kind == 0)
+        if (const int kind = random.bounded(4); kind == 0)
             bytes.remove(at, 1 + random.bounded(5));
         else if (kind == 1)
+            bytes = withEdgeNumber(bytes, random);
+        else if (kind == 2)
             bytes.insert(at, telling[random.bounded(int(telling.size()))]);
         else
             bytes.insert(at, bytes.mid(random.bounded(int(bytes.size())), random.bounded(12)));
@@ -37,15 +41,6 @@ QString randomText(QRandomGenerator &random)
     return text;
 }
 
-void checkMutations(const QByteArray &sample, bool (*holds)(const QByteArray &), int rounds)
-{
-    QRandomGenerator random(1);
-    for (int round = 0; round < rounds; ++round) {
-        const QByteArray bytes = mutated(sample, random);
-        QVERIFY2(holds(bytes), bytes.toPercentEncoding());
-    }
-}
-
 } // namespace
 
 class TestProperties : public QObject
@@ -53,18 +48,24 @@ class TestProperties : public QObject
     Q_OBJECT
 
 private slots:
-    void damagedPages()
+    void damagedInput_data()
     {
-        checkMutations("# TYPE a histogram\na_bucket{le=\"1\",b=\"c\\\"\"} 3 17 # {t=\"x\"} 1\nb -Inf\n",
-                       expositionHolds, 50'000);
+        QTest::addColumn<int>("index");
+        for (int index = 0; const FuzzSubject &subject : allFuzzSubjects())
+            QTest::newRow(subject.name.constData()) << index++;
     }
-    void damagedQuantities() { checkMutations("12.5e3", quantityHolds, 50'000); }
 
-    void damagedKubeconfigs()
+    void damagedInput()
     {
-        checkMutations("x: &a {token: t}\n" +
-                           kubeconfig("server: 'https://a.test:1/p'", "<<: *a, as: b, as-groups: [c]"),
-                       kubeconfigHolds, 5000);
+        QFETCH(int, index);
+        const FuzzSubject subject = allFuzzSubjects().at(size_t(index));
+        const QByteArrayList samples = subject.samples();
+        QRandomGenerator random(1);
+        for (int round = 0; round < subject.roundsInTest; ++round) {
+            const QByteArray &sample = samples.at(round % samples.size());
+            const QByteArray bytes = round < samples.size() ? sample : mutated(sample, random);
+            QVERIFY2(subject.holds(bytes), bytes.toPercentEncoding());
+        }
     }
 
     void anySampleReadsBack()

@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Batchscope VERSION 0.1.0 LANGUAGES CXX)
+project(Batchscope VERSION 0.2.0 LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -8,10 +8,14 @@ set(CMAKE_AUTOMOC ON)
 set(CMAKE_AUTOGEN_ORIGIN_DEPENDS OFF)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
+include(CMakeDependentOption)
 option(BUILD_TESTING "Build the tests" ON)
 option(BATCHSCOPE_FUZZERS "Build the libFuzzer targets" OFF)
 
-find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent DBus Network Sql WebSockets Widgets Charts Svg)
+find_package(Qt6 6.4 REQUIRED COMPONENTS Core Concurrent Network Sql WebSockets Widgets Charts Svg)
+find_package(Qt6 QUIET OPTIONAL_COMPONENTS DBus)
+cmake_dependent_option(BATCHSCOPE_DBUS "Use D-Bus for notifications, the desktop's theme and the keychain's lock"
+    ON "TARGET Qt6::DBus" OFF)
 find_package(Qt6Keychain REQUIRED)
 find_package(OpenSSL 3 REQUIRED COMPONENTS Crypto)
 find_package(simdjson REQUIRED)

@@ -69,8 +69,11 @@ void ChartExport::saveAllInto(const QString &folder)
 
 void ChartExport::start(const Progress &progress)
 {
-    if (!m_progress.left.empty())
+    if (!m_progress.left.empty()) {
+        emit finished(fail(tr("Charts are still being saved into %1. Try again when that has ended.")
+                               .arg(m_progress.folder)));
         return;
+    }
     m_progress = progress;
     step();
 }

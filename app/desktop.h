@@ -2,7 +2,7 @@
 
 #include "models/analysis/news.h"
 #include "models/session/session.h"
-#include "models/support/platform/freedesktop.h"
+#include "models/support/platform/sessionbus.h"
 #include "widgets/kit/theme.h"
 
 #include <QDeadlineTimer>

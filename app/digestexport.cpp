@@ -9,10 +9,7 @@ namespace batchscope {
 
 void offerToSaveDigest(const Session &session, QWidget *window, const OnSaved &onSaved)
 {
-    std::vector<ContextLabel> labels;
-    labels.reserve(session.directory().contexts.size());
-    for (const KnownContext &known : session.directory().contexts)
-        labels.push_back(session.workspace().labelOf(known));
+    const std::vector<ContextLabel> labels = session.workspace().labelsOf(session.directory().contexts);
 
     auto *dialog =
         new DigestDialog(labels, session.label().name, std::bind_front(&Session::now, &session), window);

@@ -1,6 +1,7 @@
 #include "app/keychainactions.h"
 
 #include "app/consent.h"
+#include "models/credentials/resolving.h"
 #include "models/credentials/sharing.h"
 #include "models/support/background.h"
 #include "models/support/files.h"
@@ -54,13 +55,12 @@ Result<QString> writeKubeconfig(const QString &path, const ContextDirectory &dir
         return fail(tr("%1 is left as it is, since it may hold the only copy of a secret. Save under a new "
                        "name, try that file with kubectl, and then move it into place.")
                         .arg(path));
-    const Result<std::vector<StoredContext>> listed = store.list();
-    if (!listed)
-        return fail(listed.error());
     std::vector<Context> contexts;
     QStringList caveats;
-    for (const StoredContext &one : *listed) {
-        const Result<Context> kept = store.read(one.name);
+    for (const KnownContext &known : directory.contexts) {
+        if (!known.stored)
+            continue;
+        const Result<Context> kept = readFreshCopy(known, store, caveats);
         if (!kept)
             return fail(kept.error());
         if (const Result<void> exportable = checkCanBeExported(*kept); exportable)

@@ -5,9 +5,9 @@
 #include "widgets/kit/controls.h"
 #include "widgets/kit/rowsview.h"
 #include "widgets/pages/page.h"
-#include "widgets/shell/searchdialog.h"
+#include "widgets/shell/manualwindow.h"
+#include "widgets/shell/placeholder.h"
 
-#include <QAbstractButton>
 #include <QApplication>
 #include <QClipboard>
 #include <QFileInfo>
@@ -15,8 +15,7 @@
 #include <QMenu>
 #include <QMenuBar>
 #include <QMessageBox>
-#include <QTimer>
-#include <QtConcurrentRun>
+#include <QStackedWidget>
 
 namespace batchscope {
 
@@ -25,27 +24,6 @@ namespace {
 QKeySequence withControl(Qt::Key key, Qt::KeyboardModifiers more = {})
 {
     return {QKeyCombination(Qt::ControlModifier | more, key)};
-}
-
-/// Makes a search action for each usable button of the page. The action goes to the page and presses the
-/// button. One-word buttons of a button group are left out, because their names mean too little alone.
-QList<QAction *> actionsForButtonsOf(const Page &page, Navigation &navigation, QObject *owner)
-{
-    QList<QAction *> actions;
-    for (QAbstractButton *button : page.findChildren<QAbstractButton *>()) {
-        const QString name =
-            button->accessibleName().isEmpty() ? button->text() : asButtonText(button->accessibleName());
-        if (!button->isVisibleTo(&page) || !button->isEnabled() || name.isEmpty() ||
-            (button->group() && !name.contains(u' ')))
-            continue;
-        actions.append(new QAction(name, owner));
-        QObject::connect(actions.last(), &QAction::triggered, button, [&navigation, id = page.id(), button] {
-            navigation.showPage(id);
-            if (!button->isChecked())
-                QTimer::singleShot(0, button, &QAbstractButton::click);
-        });
-    }
-    return actions;
 }
 
 } // namespace
@@ -93,8 +71,24 @@ void MainWindow::addMenus()
 
     addGoMenu();
     menuBar()->addMenu(m_views.menu());
+    addHelpMenu();
+}
 
+void MainWindow::addHelpMenu()
+{
     QMenu *help = menuBar()->addMenu(tr("&Help"));
+    help->addAction(tr("&Manual for this page"), QKeySequence::HelpContents, this, [this] {
+        const bool showsPage = m_stack->currentWidget() != m_placeholder;
+        ManualWindow::showPage(
+            manualUrlOf(showsPage ? currentPage().manualSection() : u"how-to/first-steps.md"_s), this);
+    });
+    help->addSeparator();
+    for (const ManualPage &page : manualContents()) {
+        if (page.isHowTo())
+            help->addAction(asButtonText(page.title), this,
+                            [this, page] { ManualWindow::showPage(page.url, this); });
+    }
+    help->addSeparator();
     help->addAction(tr("Try the &demo"), &m_session, &Session::openDemo);
     help->addAction(tr("&About Batchscope"), this, [this] {
         QMessageBox::about(this, tr("About Batchscope"),
@@ -121,52 +115,6 @@ void MainWindow::addGoMenu()
     go->addSeparator();
     go->addAction(tr("F&ull screen"), QKeySequence(Qt::Key_F11), this,
                   [this] { setWindowState(windowState() ^ Qt::WindowFullScreen); });
-}
-
-void MainWindow::openSearch()
-{
-    std::vector<SearchDialog::Command> commands;
-    for (const QAction *menu : menuBar()->actions()) {
-        for (QAction *action : menu->menu()->actions()) {
-            const bool isPage = std::ranges::count(m_navigation.pages(), action->text(), &Page::title) > 0;
-            if (!action->isSeparator() && !action->menu() && action != m_navigation.searchAction())
-                commands.push_back({action, isPage ? tr("Page") : tr("Action")});
-        }
-    }
-    std::ranges::stable_partition(commands,
-                                  [](const SearchDialog::Command &one) { return one.kind == tr("Page"); });
-
-    auto *ofPages = new QObject;
-    for (const Page *page : m_navigation.pages()) {
-        for (QAction *action : actionsForButtonsOf(*page, m_navigation, ofPages))
-            commands.push_back({action, tr("On %1").arg(page->title())});
-    }
-    std::vector<ContextLabel> contexts;
-    for (const KnownContext &known : m_session.directory().contexts)
-        contexts.push_back(m_session.workspace().labelOf(known));
-    const auto search = [this, contexts, teamLabel = m_session.workspace().settings.preferences().teamLabel](
-                            const QStringList &words) {
-        const KnownContext *open = m_session.directory().find(m_session.label().name);
-        return QtConcurrent::run([=, analysis = m_viewpoint.shown(Portion::Everything),
-                                  workspace = m_session.workspace(),
-                                  known = open ? std::optional(*open) : std::nullopt] {
-            std::vector<SearchHit> hits =
-                analysis ? searchCluster(*analysis, words, teamLabel) : std::vector<SearchHit>();
-            if (analysis && known && !analysis->isPast && !words.isEmpty())
-                std::ranges::move(searchDeletedJobs(workspace, *known, *analysis, words),
-                                  std::back_inserter(hits));
-            std::ranges::move(searchContexts(contexts, words), std::back_inserter(hits));
-            return words.isEmpty() ? std::vector<SearchHit>() : hits;
-        });
-    };
-    QStringList caveats;
-    if (m_viewpoint.standInFor(Portion::Everything))
-        caveats.append(tr("Until the cluster has loaded, its last recorded moment is searched."));
-    if (!m_session.namespaceFilter().isEmpty())
-        caveats.append(tr("Jobs and findings are searched only in the chosen namespaces."));
-    auto *dialog = new SearchDialog(search, commands, caveats.join(u' '), this);
-    ofPages->setParent(dialog);
-    dialog->open();
 }
 
 std::optional<ObjectName> MainWindow::chosenObject()

@@ -112,7 +112,7 @@ void MainWindow::connectFleet(FleetPage &fleet, UsagePage &usage)
     connect(&m_fleet, &FleetSession::fleetChanged, this, [this, &fleet](const FleetPtr &combined) {
         fleet.setFleet(combined);
         m_housekeeping.noteShown(fleet, combined->jobs.size(), [this, &fleet] {
-            fleet.dropFleet();
+            fleet.dropRows();
             m_fleet.forgetOpenContext();
         });
     });

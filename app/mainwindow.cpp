@@ -131,11 +131,7 @@ void MainWindow::connectSwitcher()
 void MainWindow::offerContexts()
 {
     const std::vector<KnownContext> &contexts = m_session.directory().contexts;
-    std::vector<ContextLabel> labels;
-    labels.reserve(contexts.size());
-    for (const KnownContext &known : contexts)
-        labels.push_back(m_session.workspace().labelOf(known));
-    m_switcher->setContexts(contexts, labels, m_session.label().name);
+    m_switcher->setContexts(contexts, m_session.workspace().labelsOf(contexts), m_session.label().name);
 }
 
 void MainWindow::openSwitcher()

@@ -58,6 +58,7 @@ private:
     Page &currentPage() const { return m_navigation.currentPage(); }
     void addMenus();
     void addGoMenu();
+    void addHelpMenu();
     /// Returns the object of the selected row on the page in front. If there is none, it tells the operator
     /// to select a row, and returns an empty optional.
     std::optional<ObjectName> chosenObject();

@@ -97,7 +97,8 @@ std::vector<Chart> WallWindow::pages() const
 
 void WallWindow::turnPage(int by)
 {
-    m_page += m_pageCount + size_t(by);
+    // Count the pages anew, since more of the cluster may have loaded.
+    m_page += pages().size() + size_t(by);
     m_turns.start();
     load();
 }
@@ -121,19 +122,14 @@ void WallWindow::takeLoaded()
 
 void WallWindow::tick()
 {
-    // The link reconnects by itself after it loses its server. After a failed login, a locked keychain or a
-    // missing kubeconfig it does not, so open the context again from time to time.
-    const LinkStatus &link = m_session.link();
-    const bool isStuck = link.state == LinkState::LoginRequired || (link.isDown() && !m_session.analysis()) ||
-                         (m_session.analysis() && m_session.analysis()->failure());
-    if (!isStuck) {
+    if (!m_session.needsReopening()) {
         m_nextReconnect.setRemainingTime(m_pacing.reconnectEvery);
     } else if (m_nextReconnect.hasExpired()) {
         m_nextReconnect.setRemainingTime(m_pacing.reconnectEvery);
         m_session.open(m_session.label().name.isEmpty() ? m_context : m_session.label().name);
     }
     if (m_lastKnown && m_session.analysis() == m_lastKnown)
-        m_lastLink = link;
+        m_lastLink = m_session.link();
     // Reload the page, unless its figure covers a period. Such figures read history, so they are loaded only
     // once for each turn.
     if (m_loading.isFinished() && !(m_figure && m_figure->period()))

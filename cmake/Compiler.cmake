@@ -33,7 +33,7 @@ set(BATCHSCOPE_COMMON_HEADERS
 # folder cannot use the same private name. A subfolder belongs to its parent's unit.
 function(batchscope_library name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp *.h)
-    list(REMOVE_ITEM sources main.cpp)
+    list(REMOVE_ITEM sources commands/main.cpp)
     add_library(${name} STATIC ${sources})
     target_link_libraries(${name} PUBLIC batchscope_options PRIVATE batchscope_strict)
     batchscope_compile_by_folder(${name} ${sources})

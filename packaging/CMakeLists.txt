@@ -36,9 +36,10 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_NAME batchscope)
 set(CPACK_PACKAGE_CONTACT ${BATCHSCOPE_MAINTAINER})
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "dashboard for Kubernetes batch and GPU clusters")
-set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Batchscope shows jobs per framework, which Kueue integrations are enabled and
-used, why jobs wait, real node and GPU load, and who used the GPUs. It installs
-nothing in a cluster, and keeps credentials in the keychain.")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Batchscope says why a job waits and when it will start, why one failed, and
+what a drain or a change of quota would do. It shows real node and GPU load,
+which Kueue integrations are used, and who used the GPUs. It installs nothing
+in a cluster, and keeps credentials in the keychain.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION admin)

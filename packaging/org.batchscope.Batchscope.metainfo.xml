@@ -6,8 +6,9 @@
   <metadata_license>CC0-1.0</metadata_license>
   <description>
     <p>
-      Batchscope shows jobs per framework, which Kueue integrations are enabled and used, why jobs wait,
-      real node and GPU load, and who used the GPUs, for one cluster or a fleet.
+      Batchscope says why a job waits and when it will start, why one failed, and what a drain or a change
+      of quota would do. It shows real node and GPU load, which Kueue integrations are enabled and used,
+      and who used the GPUs, for one cluster or a fleet.
     </p>
     <p>It installs nothing in a cluster, changes no object there, and keeps credentials in the keychain.</p>
   </description>

@@ -12,6 +12,7 @@ build_packages=(
 test_packages=(python3 dbus-daemon dbus-bin gnome-keyring libsecret-tools tzdata openssl iproute2 tinyproxy-bin microsocks)
 lint_packages=(clang-format-19 clang-tidy-19 clang-19 python3 python3-flake8 python3-mypy shellcheck)
 package_packages=(dpkg-dev file lintian desktop-file-utils appstream)
+picture_packages=(xvfb openbox xdotool imagemagick poppler-utils)
 
 kubernetes_version=1.34.3
 cluster_tools=${XDG_CACHE_HOME:-$HOME/.cache}/batchscope/kubernetes-$kubernetes_version

@@ -1,4 +1,7 @@
 find_package(Qt6 REQUIRED COMPONENTS Test)
+if(NOT BATCHSCOPE_DBUS)
+    message(FATAL_ERROR "The tests need D-Bus. Add -DBUILD_TESTING=OFF to build without it.")
+endif()
 
 # Qt defines each test's folders as macros, which would cost it the shared header and the compiler cache.
 get_target_property(definitions Qt6::Test INTERFACE_COMPILE_DEFINITIONS)
@@ -42,6 +45,7 @@ foreach(source IN LISTS sources)
     set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900)
 endforeach()
 target_link_libraries(tst_plots PRIVATE Qt6::Svg)
+target_link_libraries(tst_manual PRIVATE batchscope_manual)
 file(GLOB subjects CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} fuzz/*subjects.cpp)
 add_library(batchscope_fuzz_subjects OBJECT ${subjects})
 batchscope_compile_by_folder(batchscope_fuzz_subjects ${subjects})

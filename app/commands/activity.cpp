@@ -1,4 +1,5 @@
 #include "app/commands/console.h"
+#include "app/commands/historyreading.h"
 #include "app/commands/jsonvalues.h"
 #include "app/commands/reading.h"
 #include "models/items/csv.h"

@@ -1,6 +1,7 @@
 #include "app/commands/chartdata.h"
 
 #include "app/commands/console.h"
+#include "app/commands/historyreading.h"
 #include "app/commands/reading.h"
 #include "models/history/pastadoption.h"
 #include "models/support/format.h"

@@ -55,9 +55,8 @@ public:
             warn(tr("Left out %1 with nothing to show.").arg(countOf(m_blank, "chart", "charts")));
         const bool isClean = m_written > 0 && removeEarlierCharts();
         if (m_setAside > 0)
-            warn(tr("The folder held %1 of another context. Each now has that context and its date in its "
-                    "name.")
-                     .arg(countOf(m_setAside, "picture", "pictures")));
+            warn(tr("Renamed %1 of another context, to have that context and the date in the name.")
+                     .arg(countOf(m_setAside, "earlier picture", "earlier pictures")));
         return !isClean || m_hasFailed || (isStrict && m_lacksAny) ? ExitStatus::Failed : ExitStatus::Done;
     }
 

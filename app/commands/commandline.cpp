@@ -2,6 +2,8 @@
 
 #include "app/commands/console.h"
 #include "models/api/requestlog.h"
+#include "models/support/kubenames.h"
+#include "models/support/platform/freedesktop.h"
 #include "models/support/platform/posix.h"
 
 #include <QApplication>
@@ -121,13 +123,7 @@ std::unique_ptr<QCoreApplication> makeApplication(Graphics graphics, char **argv
     if (graphics == Graphics::Window)
         return std::make_unique<QApplication>(one, argv);
 
-    // Suppress Qt's warning about XDG_RUNTIME_DIR. Batchscope does not use that folder, and cron would mail
-    // the warning after every run.
-    static const QtMessageHandler print =
-        qInstallMessageHandler([](QtMsgType type, const QMessageLogContext &context, const QString &message) {
-            if (!message.contains(u"XDG_RUNTIME_DIR"))
-                print(type, context, message);
-        });
+    silenceRuntimeFolderWarning();
     // Choose the offscreen platform by arguments. Environment variables would be inherited by a browser that
     // an exec plugin starts.
     static std::array<std::string, 4> words{"-platform", "offscreen", "-platformtheme", "offscreen"};
@@ -148,12 +144,6 @@ void logRequestsToStandardError()
         });
     QLoggingCategory::setFilterRules(
         u"%1.info=true"_s.arg(QLatin1StringView(requestLogging().categoryName())));
-}
-
-bool hasDisplay()
-{
-    return std::ranges::any_of(std::array{"DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM"},
-                               [](const char *name) { return !qEnvironmentVariableIsEmpty(name); });
 }
 
 } // namespace

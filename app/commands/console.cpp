@@ -58,7 +58,7 @@ ExitStatus failure(const QString &message)
 
 ExitStatus wrongUsage(const QString &message)
 {
-    warn(tr("%1 See batchscope --help.").arg(message));
+    warn(tr("%1 Add --help to see the usage.").arg(message));
     return ExitStatus::WrongUsage;
 }
 

@@ -155,23 +155,15 @@ ExitStatus forget(const QString &name, const Invocation &invocation, const Works
         tr("Removed \"%1\" from the keychain. %2\n").arg(plainLine(entry), consequence).toUtf8());
 }
 
-/// Returns the keychain's copy of the context, after trying to bring that copy up to date. The exported
-/// kubeconfig may be about to replace the file that has the newer credentials.
 Result<Context> readForExport(const KnownContext &known, const Invocation &invocation,
                               const ContextStore &store)
 {
-    const Result<ResolvedContext> resolved =
-        awaitKeychain(invocation, [known, store] { return resolveContext(known, store); });
-    if (!resolved)
-        return fail(resolved.error());
-    if (!resolved->warning.isEmpty())
-        warn(resolved->warning);
-    const Result<void> refreshed =
-        awaitKeychain(invocation, [resolved, store] { return refreshCopy(*resolved, store); });
+    // The work owns the list, since it may outlast the wait.
+    const auto warnings = std::make_shared<QStringList>();
     Result<Context> stored =
-        awaitKeychain(invocation, [known, store] { return store.read(known.stored->name); });
-    if (stored && !refreshed)
-        warn(refreshed.error().message);
+        awaitKeychain(invocation, [=] { return readFreshCopy(known, store, *warnings); });
+    if (stored)
+        std::ranges::for_each(*warnings, warn);
     return stored;
 }
 
@@ -239,21 +231,22 @@ ExitStatus runContexts(const Invocation &invocation, const Workspace &workspace)
 
 Command contextsCommand()
 {
-    return {.name = u"contexts"_s,
-            .usage =
-                tr("contexts list [-o json] | import FILE [--trust-exec] | use NAME | forget NAME [--yes]\n"
-                   "       batchscope contexts export NAME... | export --all"),
-            .summary =
-                tr("List contexts, and move their credentials in and out of the keychain.\n"
-                   "import takes every context of the file, or the one that --context names.\n"
-                   "use makes a context current where no kubeconfig names one, and changes no kubeconfig.\n"
-                   "export prints a kubeconfig without secrets, for kubectl, helm and k9s."),
-            .options = {outputOption(),
-                        {u"trust-exec"_s, tr("Agree that the imported file's exec plugins may run.")},
-                        {u"yes"_s, tr("Forget the last copy of a secret without a question.")},
-                        {u"all"_s, tr("Export every context that is in the keychain.")}},
-            .mostArguments = std::numeric_limits<qsizetype>::max(),
-            .run = runContexts};
+    return {
+        .name = u"contexts"_s,
+        .usage =
+            tr("contexts list [-o table|json] | import FILE [--trust-exec] | use NAME | forget NAME [--yes]\n"
+               "       batchscope contexts export NAME... | export --all"),
+        .summary =
+            tr("List contexts, and move their credentials in and out of the keychain.\n"
+               "import takes every context of the file, or the one that --context names.\n"
+               "use makes a context current where no kubeconfig names one, and changes no kubeconfig.\n"
+               "export prints a kubeconfig without secrets, for kubectl, helm and k9s."),
+        .options = {outputOption(),
+                    {u"trust-exec"_s, tr("Agree that the imported file's exec plugins may run.")},
+                    {u"yes"_s, tr("Forget the last copy of a secret without a question.")},
+                    {u"all"_s, tr("Export every context that is in the keychain.")}},
+        .mostArguments = std::numeric_limits<qsizetype>::max(),
+        .run = runContexts};
 }
 
 } // namespace batchscope

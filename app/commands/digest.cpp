@@ -1,6 +1,7 @@
 #include "app/commands/digest.h"
 
 #include "app/commands/console.h"
+#include "app/commands/historyreading.h"
 #include "app/commands/reading.h"
 #include "models/session/periodreports.h"
 #include "models/support/files.h"

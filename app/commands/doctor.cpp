@@ -5,6 +5,7 @@
 #include "models/credentials/sharing.h"
 #include "models/history/historyfile.h"
 #include "models/history/recorded.h"
+#include "models/session/contexthistory.h"
 #include "models/session/periodreports.h"
 #include "models/support/format.h"
 

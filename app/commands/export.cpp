@@ -2,6 +2,7 @@
 #include "app/commands/chartfiles.h"
 #include "app/commands/console.h"
 #include "app/commands/digest.h"
+#include "app/commands/historyreading.h"
 #include "app/commands/reading.h"
 #include "models/history/pastadoption.h"
 #include "models/support/limits.h"
@@ -156,7 +157,9 @@ ExitStatus runExport(const Invocation &invocation, const Workspace &workspace)
         return wrongUsage(
             tr("%1. Choose all, digest, board:NAME, or one of: %2.").arg(problem, names.join(u", ")));
     }
-    if (QFontDatabase::families().isEmpty())
+    const bool isCsv = invocation.parser.value(u"file"_s).endsWith(u".csv", Qt::CaseInsensitive) ||
+                       invocation.parser.value(u"format"_s) == u"csv";
+    if (!isCsv && QFontDatabase::families().isEmpty())
         return failure(
             tr("No font is installed, so the image would have no text. Install one, such as fonts-inter."));
     if (name == u"digest")
@@ -195,7 +198,7 @@ Command exportCommand()
             "Write a chart to a .png, .svg or .csv file, all into a folder, or a digest. Needs no display."),
         .options =
             QList<QCommandLineOption>{
-                {u"file"_s, tr("Where to write the image."), u"FILE"_s},
+                {u"file"_s, tr("The file to write. Its ending chooses the format."), u"FILE"_s},
                 {u"folder"_s, tr("Where to write all charts, or each chart of a board."), u"FOLDER"_s},
                 {u"format"_s, tr("Of the files in a folder; png by default."), u"FORMAT"_s, u"png"_s},
                 {u"size"_s, tr("In pixels; %1 by default.").arg(defaultSize), u"WxH"_s, defaultSize},

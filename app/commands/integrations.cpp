@@ -1,4 +1,5 @@
 #include "app/commands/console.h"
+#include "app/commands/historyreading.h"
 #include "app/commands/jsonvalues.h"
 #include "app/commands/reading.h"
 #include "models/history/pastadoption.h"
@@ -98,14 +99,14 @@ QByteArray adoptionAsJson(const Adoption &adoption)
 QString clustersAsText(const Adoption &adoption)
 {
     TextTable table{
-        {{tr("CLUSTER"), tr("KUEUE"), tr("RECORDED"), tr("SHARE MANAGED, OF EACH THAT IS ENABLED")}}, {2}};
+        {{tr("CLUSTER"), tr("KUEUE"), tr("RECORDED"), tr("ENABLED, WITH THE SHARE OF JOBS MANAGED")}}, {2}};
     for (const ClusterAdoption &cluster : adoption.clusters) {
         QStringList shares;
         for (const AdoptionRow &row : adoption.rows) {
             if (const IntegrationUse use = cluster.use(row.name); use.enabled == true)
                 shares.append(tr("%1 %2").arg(
                     row.label, use.jobs && use.jobs->total() == 0
-                                   ? tr("no jobs")
+                                   ? tr("(no jobs)")
                                    : formatManagedShare(use.jobs.value_or(JobTally()).share())));
         }
         table.rows.append({cluster.context.shortName(), cluster.describeKueue(), formatShare(cluster.covered),

@@ -41,7 +41,8 @@ QString sizeAsText(const JobRow &job, const JobDetail &detail)
     TextTable sets;
     for (const PodSet &set : detail.demand) {
         if (set.count > 0)
-            sets.rows.append({set.name.isEmpty() ? tr("pods") : set.name, countOf(set.count, "pod", "pods"),
+            sets.rows.append({set.name.isEmpty() ? tr("template") : set.name,
+                              countOf(set.count, "pod", "pods"),
                               tr("each with %1").arg(describeRequests(set.requests))});
     }
 

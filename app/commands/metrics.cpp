@@ -5,6 +5,7 @@
 #include "models/metrics/exposition.h"
 #include "models/support/files.h"
 #include "models/support/limits.h"
+#include "models/support/platform/posix.h"
 
 #include <QJsonDocument>
 
@@ -71,7 +72,7 @@ ExitStatus runMetrics(const Invocation &invocation, const Workspace & /*workspac
     const bool isUrl = input.contains(u"://");
     const Result<QByteArray> bytes =
         isUrl ? parseDirectUrl(input).and_then([&](const QUrl &url) { return download(url, invocation); })
-              : readFile(input == u"-" ? u"/dev/stdin"_s : input, limits::metricsPageBytes);
+              : readFile(pathOrStandardInput(input), limits::metricsPageBytes);
     if (!bytes)
         return failure(bytes.error().message);
     const Result<Exposition> page = isUrl ? Exposition::parse(*bytes) : Exposition::parseFile(*bytes);

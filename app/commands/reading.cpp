@@ -1,7 +1,6 @@
 #include "app/commands/reading.h"
 
 #include "app/commands/console.h"
-#include "models/session/pastreports.h"
 #include "models/support/format.h"
 #include "models/support/platform/posix.h"
 
@@ -15,7 +14,9 @@ namespace {
 Analysis cutShort(const FleetReader::Progress &progress, const Invocation &invocation)
 {
     Analysis analysis = *progress.latest;
-    const Error error = timedOut(invocation, progress.resolved ? tr("the cluster") : tr("the keychain"));
+    const Error error =
+        timedOut(invocation, progress.resolved || invocation.parser.isSet(u"demo"_s) ? tr("the cluster")
+                                                                                     : tr("the keychain"));
     if (std::ranges::all_of(analysis.sources,
                             [](const Source &source) { return source.coverage == Coverage::None; }))
         analysis.link =
@@ -121,7 +122,8 @@ Result<std::vector<KnownContext>> chooseContexts(const Invocation &invocation, c
         const QStringList groups = workspace.groupsOf(directory.contexts);
         return fail(tr("There is no group \"%1\". %2")
                         .arg(invocation.group, groups.isEmpty()
-                                                   ? tr("Make one on the Fleet page.")
+                                                   ? tr("Make one with Contexts in the window's Edit menu, "
+                                                        "or with \"groups\" in settings.json.")
                                                    : tr("Choose one of: %1.").arg(groups.join(u", "))));
     }
 
@@ -174,61 +176,6 @@ std::vector<AnalysisPtr> readClusters(const std::vector<KnownContext> &contexts,
     return ClusterReading(contexts, invocation, workspace, plan).analyses();
 }
 
-Result<std::vector<AnalysisPtr>> readMoments(const std::vector<KnownContext> &contexts, Timestamp at,
-                                             const Invocation &invocation, const Workspace &workspace)
-{
-    const AnalysisSettings settings{.namespaces = invocation.namespaces,
-                                    .teamLabel = teamLabelOf(invocation, workspace)};
-    std::vector<AnalysisPtr> clusters;
-    QStringList problems;
-    for (const KnownContext &known : contexts) {
-        const Result<AnalysisPtr> moment = momentOf(workspace, known, at, settings, systemNow());
-        if (!moment)
-            problems.append(tr("%1: %2").arg(known.name, moment.error().message));
-        // A cluster without the moment keeps its entry, as an unreachable cluster does, so that no partial
-        // sum passes for the whole.
-        clusters.push_back(
-            moment ? *moment
-                   : std::make_shared<const Analysis>(Analysis{{.context = workspace.labelOf(known),
-                                                                .link = linkFailedWith(moment.error()),
-                                                                .at = at,
-                                                                .settings = settings,
-                                                                .isPast = true}}));
-    }
-    if (problems.size() < std::ssize(contexts))
-        return clusters;
-    std::ranges::for_each(problems.first(problems.size() - 1), warn);
-    return fail(problems.last());
-}
-
-Result<UsagePtr> readUsage(const std::vector<KnownContext> &contexts, const Period &period, UsageGrouping by,
-                           const Invocation &invocation, const Workspace &workspace)
-{
-    UsagePtr usage =
-        usageOf(workspace, contexts, {period, by, teamLabelOf(invocation, workspace), invocation.namespaces},
-                systemNow());
-    for (const auto &[context, covered, problem] : usage->clusters) {
-        if (!problem.isEmpty() && problem != usage->problem)
-            warn(tr("%1: %2").arg(context.name, problem));
-    }
-    if (!usage->problem.isEmpty())
-        return fail(tr("%1: %2").arg(usage->scope().context.shortName(), usage->problem));
-    return usage;
-}
-
-Result<AdoptionPtr> readAdoption(const std::vector<KnownContext> &contexts, const Period &period,
-                                 const Invocation &invocation, const Workspace &workspace)
-{
-    AdoptionPtr adoption = adoptionOf(workspace, contexts, period, invocation.namespaces, systemNow());
-    for (const ClusterAdoption &cluster : adoption->clusters) {
-        if (!cluster.problem.isEmpty() && cluster.problem != adoption->problem)
-            warn(tr("%1: %2").arg(cluster.context.name, cluster.problem));
-    }
-    if (!adoption->problem.isEmpty())
-        return fail(tr("%1: %2").arg(adoption->scope().context.shortName(), adoption->problem));
-    return adoption;
-}
-
 void warnOfTrouble(const Analysis &analysis)
 {
     if (const std::optional<QString> failed = analysis.failure()) {
@@ -256,19 +203,6 @@ ExitStatus exitStatusOf(const std::vector<AnalysisPtr> &clusters, const Invocati
     const bool fails =
         invocation.strict ? std::ranges::any_of(clusters, flawed) : std::ranges::all_of(clusters, failed);
     return fails ? ExitStatus::Failed : ExitStatus::Done;
-}
-
-ExitStatus exitStatusOf(const Usage &usage, const Invocation &invocation)
-{
-    const bool lacksAny = std::ranges::count(usage.clusters, 0, &Usage::Recording::covered) > 0;
-    return invocation.strict && lacksAny ? ExitStatus::Failed : ExitStatus::Done;
-}
-
-ExitStatus exitStatusOf(const Adoption &adoption, const Invocation &invocation)
-{
-    return invocation.strict && adoption.clustersWithFigures() < std::ssize(adoption.clusters)
-               ? ExitStatus::Failed
-               : ExitStatus::Done;
 }
 
 } // namespace batchscope

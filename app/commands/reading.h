@@ -2,10 +2,8 @@
 
 #include "app/commands/command.h"
 #include "models/analysis/jobname.h"
-#include "models/history/usage.h"
 #include "models/monitor/monitor.h"
 #include "models/session/fleetreader.h"
-#include "models/session/periodreports.h"
 #include "models/support/background.h"
 
 #include <QEventLoop>
@@ -95,19 +93,6 @@ private:
 std::vector<AnalysisPtr> readClusters(const std::vector<KnownContext> &contexts, const Invocation &invocation,
                                       const Workspace &workspace, const ReadingPlan &plan = {});
 
-/// Returns the clusters as they were at that time, from history. A cluster whose history lacks the moment
-/// gets an analysis with that failure. The call fails if every cluster lacks the moment.
-Result<std::vector<AnalysisPtr>> readMoments(const std::vector<KnownContext> &contexts, Timestamp at,
-                                             const Invocation &invocation, const Workspace &workspace);
-
-/// Reads usage from history. Warns of each cluster that has no history, and fails if no cluster has any.
-Result<UsagePtr> readUsage(const std::vector<KnownContext> &contexts, const Period &period, UsageGrouping by,
-                           const Invocation &invocation, const Workspace &workspace);
-
-/// Reads adoption from history. Warns of each cluster that has no history, and fails if no cluster has any.
-Result<AdoptionPtr> readAdoption(const std::vector<KnownContext> &contexts, const Period &period,
-                                 const Invocation &invocation, const Workspace &workspace);
-
 /// Warns of the cluster's failure. If the cluster was read, warns of unverified TLS and of each source that
 /// failed.
 void warnOfTrouble(const Analysis &analysis);
@@ -115,9 +100,5 @@ void warnOfTrouble(const Analysis &analysis);
 /// Returns Done if any cluster could be read. With --strict, returns Done only if no cluster and no source
 /// failed.
 ExitStatus exitStatusOf(const std::vector<AnalysisPtr> &clusters, const Invocation &invocation);
-
-/// Done, unless --strict is given and a cluster has no history of the period.
-ExitStatus exitStatusOf(const Usage &usage, const Invocation &invocation);
-ExitStatus exitStatusOf(const Adoption &adoption, const Invocation &invocation);
 
 } // namespace batchscope

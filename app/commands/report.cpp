@@ -1,4 +1,5 @@
 #include "app/commands/console.h"
+#include "app/commands/historyreading.h"
 #include "app/commands/reading.h"
 #include "app/commands/reportjson.h"
 #include "app/commands/reportsummary.h"
@@ -154,7 +155,7 @@ ExitStatus printReport(std::vector<AnalysisPtr> clusters, Timestamp at, OutputFo
     if (format == OutputFormat::Csv)
         return std::max(status, printResult(asCsv(clusters)));
     QStringList tables;
-    if (!invocation.isFleet) {
+    if (!invocation.isFleet || invocation.parser.isSet(u"full"_s)) {
         for (const AnalysisPtr &cluster : clusters)
             tables.append(reportAsText(*cluster, invocation.parser.isSet(u"full"_s) || !terminalWidth()));
     }
@@ -196,7 +197,7 @@ Command reportCommand()
         .summary = tr("Read everything once, and print its totals and what needs attention."),
         .options =
             QList<QCommandLineOption>{
-                {u"full"_s, tr("Print the tables too, as a pipe always gets them.")},
+                {u"full"_s, tr("Print the tables too. That is the default in a pipe or a file.")},
                 {u"at"_s, tr("Report that moment from history: a span such as 2h, or a time."), u"TIME"_s},
                 teamLabelOption(),
                 outputOption()} +

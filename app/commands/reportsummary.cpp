@@ -2,6 +2,7 @@
 
 #include "app/commands/texttable.h"
 #include "models/analysis/headlines.h"
+#include "models/simulation/forecastwording.h"
 #include "models/support/format.h"
 #include "models/support/shortnames.h"
 
@@ -34,20 +35,25 @@ QStringList totalsAsLines(const Analysis &analysis)
                                    of(Of::UnavailableGpus, tr("%1 unavailable"))})
               << line({}, {of(Of::BusyGpus, tr("%1 really busy")), all.at(size_t(Of::IdleGpus)).amount
                                                                        ? of(Of::IdleGpus, tr("%1 held idle"))
-                                                                       : tr("idle ones unknown")});
+                                                                       : tr("idle GPUs unknown")});
         if (const QString cards = analysis.nodeTotals.describeCards(); !cards.isEmpty())
             lines << line({}, {cards});
     }
+    lines << line(tr("Jobs"), {of(Of::RunningJobs, tr("%1 running")), of(Of::WaitingJobs, tr("%1 waiting")),
+                               of(Of::FailedJobs, tr("%1 failed in the last %2 (not counting deleted jobs)"))
+                                   .arg(formatAge(recentTime))});
+    for (const auto &[job, forecast] : analysis.longestWaits | std::views::take(1))
+        lines << line({},
+                      {tr("Longest forecast wait: %1, likely to start %2")
+                           .arg(plainLine(job->qualifiedName()), describeBriefly(*forecast, analysis.at))});
     return lines
-           << line(tr("Jobs"), {of(Of::RunningJobs, tr("%1 running")), of(Of::WaitingJobs, tr("%1 waiting")),
-                                of(Of::FailedJobs, tr("%1 failed in the last %2 and still exist"))
-                                    .arg(formatAge(recentTime))})
            << line(tr("Queues"),
                    {tr("%1 in all").arg(count(analysis.queues.coverage, std::ssize(analysis.queues.rows))),
                     tr("%1 with queued jobs").arg(count(analysis.queues.coverage, backlogged))})
            << line(tr("Nodes"),
                    {tr("%1 in all").arg(count(analysis.nodes.coverage, std::ssize(analysis.nodes.rows))),
-                    tr("%1 with a sample").arg(count(analysis.nodes.coverage, analysis.nodeTotals.sampled))})
+                    tr("%1 with usage readings")
+                        .arg(count(analysis.nodes.coverage, analysis.nodeTotals.sampled))})
            << line({}, {of(Of::Cpu, tr("Those use %1 of their CPU")),
                         of(Of::Memory, tr("and %1 of their memory"))});
 }

@@ -131,8 +131,7 @@ ExitStatus runServe(const Invocation &invocation, const Workspace &workspace)
     QTimer signIn;
     signIn.callOnTimeout(&loop, [&sessions] {
         for (Session &session : sessions) {
-            if (session.link().state == LinkState::LoginRequired ||
-                (session.link().isDown() && !session.analysis()))
+            if (session.needsReopening())
                 session.reconnect();
         }
     });

@@ -151,7 +151,7 @@ QString TextTable::render(const QString &indent, std::optional<int> width) const
     }
     if (leftOut.isEmpty())
         return text;
-    const QString note = tr("No room for: %1. A pipe gets them.").arg(leftOut.join(u", "));
+    const QString note = tr("No room for: %1. Pipe the output to see them.").arg(leftOut.join(u", "));
     return text + indent +
            linesOf(note, width.value_or(0) - indent.size(), LongWords::Break).join(u'\n' + indent) + u'\n';
 }

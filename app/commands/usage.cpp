@@ -1,6 +1,7 @@
 #include "models/history/usage.h"
 
 #include "app/commands/console.h"
+#include "app/commands/historyreading.h"
 #include "app/commands/jsonvalues.h"
 #include "app/commands/reading.h"
 #include "models/items/csv.h"

@@ -1,6 +1,7 @@
 #include "app/commands/console.h"
 #include "app/commands/reading.h"
 #include "app/commands/whatifanswer.h"
+#include "models/support/platform/posix.h"
 
 namespace batchscope {
 
@@ -74,7 +75,7 @@ Result<void> readManifests(std::vector<TypedChange> &changes, const Invocation &
         auto *submit = std::get_if<SubmitJobs>(&typed.change);
         if (!submit)
             continue;
-        Result<SubmitJobs> read = SubmitJobs::read(submit->file == u"-" ? u"/dev/stdin"_s : submit->file);
+        Result<SubmitJobs> read = SubmitJobs::read(pathOrStandardInput(submit->file));
         if (!read)
             return fail(read.error());
         submit->objects = std::move(read->objects);

@@ -56,7 +56,7 @@ QString adviceFor(const Reason &reason)
     case Cause::QueueStopped:
         return tr("Open the queue again, or use another queue.");
     case Cause::QueueMisconfigured:
-        return tr("Mend what the queue's status names.");
+        return tr("Fix the problem that the queue's status reports.");
     case Cause::CohortCycle:
         return tr("Correct the parentName of those Cohorts.");
     case Cause::QueueLacksParent:
@@ -111,8 +111,8 @@ QString adviceFor(const Reason &reason)
                 "Check the selectors of the claim and of its class, and that the devices' driver runs.");
         return tr("Split it into smaller pods, loosen its placement, or add a node that fits.");
     case Cause::CreationRefused:
-        return tr(
-            "Mend what the refusal names. That is often a ResourceQuota, a webhook or a ServiceAccount.");
+        return tr("Fix the cause that the refusal reports. That is often a ResourceQuota, a webhook or a "
+                  "ServiceAccount.");
     case Cause::UnboundVolume:
         return tr("Check the pod's PersistentVolumeClaims and their storage class.");
     case Cause::UnallocatedClaim:

@@ -27,7 +27,7 @@ QString formatAmount(const ResourceName &resource, Quantity amount)
         return formatBytes(amount.roundedToUnits());
     // Two amounts of cores may differ only in their thousandths.
     const double number = amount.roundedToMillis();
-    return QLocale().toString(number, 'f', QLocale::FloatingPointShortest);
+    return numberLocale().toString(number, 'f', QLocale::FloatingPointShortest);
 }
 
 QString describeAmount(const ResourceName &resource, Quantity amount)

@@ -11,9 +11,8 @@ namespace {
 
 void addQuota(std::vector<QueueQuota> &sums, const QueueQuota &quota)
 {
-    const auto same = std::ranges::find_if(
-        sums, [&](const Quota &one) { return one.flavor == quota.flavor && one.resource == quota.resource; });
-    if (same == sums.end()) {
+    QueueQuota *same = findQuota(sums, quota.flavor, quota.resource);
+    if (!same) {
         sums.push_back({{.flavor = quota.flavor,
                          .resource = quota.resource,
                          .nominal = quota.nominal,
@@ -45,7 +44,7 @@ void addQueue(CohortRow &cohort, const QueueRow &queue)
 
 Quantity unusedOf(const Quota &quota)
 {
-    return *quota.nominal > *quota.used ? *quota.nominal - *quota.used : Quantity();
+    return quota.nominal->beyond(*quota.used);
 }
 
 /// Fills in what a cohort has borrowed or lent within the tree of `top`. It has borrowed what it uses beyond
@@ -53,10 +52,8 @@ Quantity unusedOf(const Quota &quota)
 void noteSharing(QueueRow &cohort, const QueueRow &top)
 {
     for (QueueQuota &quota : cohort.quotas) {
-        const auto all = std::ranges::find_if(top.quotas, [&](const Quota &one) {
-            return one.flavor == quota.flavor && one.resource == quota.resource;
-        });
-        if (all == top.quotas.end() || !all->nominal || !all->used || !quota.nominal || !quota.used)
+        const QueueQuota *all = findQuota(top.quotas, quota.flavor, quota.resource);
+        if (!all || !all->nominal || !all->used || !quota.nominal || !quota.used)
             continue;
         if (quota.used > quota.nominal)
             quota.borrowed = *quota.used - *quota.nominal;

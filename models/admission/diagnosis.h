@@ -3,6 +3,7 @@
 #include "models/admission/autoscalers.h"
 #include "models/admission/podobstacles.h"
 #include "models/admission/queuelines.h"
+#include "models/admission/queues.h"
 #include "models/jobs/jobindex.h"
 
 namespace batchscope {

@@ -18,6 +18,7 @@ Demand podSetsOf(const std::vector<UnplacedPods> &unplaced)
 struct GangProgress {
     Demand unplaced;
     qint64 underWay = 0; ///< The gang's pods that have a node, or have succeeded.
+    qint64 gated = 0;    ///< The gang's pods that exist, but are missing from `unplaced` because of a gate.
 };
 
 /// Leaves out gated pods, since a scheduler does not see them.
@@ -27,7 +28,10 @@ GangProgress progressOf(const GangPods &gang, const NodeSpace &space)
     std::ranges::copy_if(gang.pods, std::back_inserter(pods),
                          [](const PodRecord *pod) { return pod->waiting && pod->waiting->gates.isEmpty(); });
     std::ranges::sort(pods, {}, &PodRecord::name);
-    return {podSetsOf(groupUnplaced(pods, space)), gang.placed + gang.succeeded};
+    return {podSetsOf(groupUnplaced(pods, space)), gang.placed + gang.succeeded,
+            std::ranges::count_if(gang.pods, [](const PodRecord *pod) {
+                return pod->waiting && !pod->waiting->gates.isEmpty();
+            })};
 }
 
 bool lacksPods(const Job &job)
@@ -181,7 +185,7 @@ void Diagnosis::addGang(Waiting &waiting, const Job &job, const std::vector<Unpl
     if (!entry || unplaced.empty())
         return;
 
-    const auto [demand, underWay] =
+    const auto [demand, underWay, gated] =
         entry->gang.members
             ? progressOf(*entry->gang.members, m_space)
             : GangProgress{podSetsOf(unplaced),
@@ -193,14 +197,17 @@ void Diagnosis::addGang(Waiting &waiting, const Job &job, const std::vector<Unpl
                (one.cause == Cause::UnallocatedClaim && one.asked && one.available >= one.asked);
     };
 
+    // A job that is told of its gates need not also be told that those pods are missing.
+    const bool isGated = std::ranges::count(waiting.reasons, Cause::Gated, &Reason::cause) > 0;
     std::optional<Reason> reason;
     if (entry->gang.isMissing)
         reason = {.cause = Cause::GangMissing, .detail = entry->name};
-    else if (needed > podCountOf(demand))
+    else if (needed > podCountOf(demand) + (isGated ? gated : 0))
         reason = {.cause = Cause::GangLacksPods,
                   .pods = entry->gang.leastPods,
                   .count = underWay + podCountOf(demand)};
-    else if (needed > 1 && std::ranges::any_of(waiting.reasons, isUnexplained))
+    else if (needed > 1 && needed <= podCountOf(demand) &&
+             std::ranges::any_of(waiting.reasons, isUnexplained))
         reason = findGangMisfit(demand, needed, m_space);
     if (!reason)
         return;

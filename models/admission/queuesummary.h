@@ -2,6 +2,7 @@
 
 #include "models/admission/diagnosis.h"
 #include "models/admission/queuerows.h"
+#include "models/admission/queues.h"
 #include "models/cluster/listing.h"
 
 namespace batchscope {

@@ -5,22 +5,6 @@
 
 namespace batchscope {
 
-namespace {
-
-const Quota *findQuota(const std::vector<Quota> &quotas, const QString &flavor, const QString &resource)
-{
-    const auto found = std::ranges::find_if(
-        quotas, [&](const Quota &one) { return one.flavor == flavor && one.resource == resource; });
-    return found == quotas.end() ? nullptr : &*found;
-}
-
-Quantity atLeastZero(Quantity amount)
-{
-    return std::max(amount, Quantity());
-}
-
-} // namespace
-
 QueueTree::QueueTree(const Snapshot &snapshot, const SchedulerState &scheduler, Sharing sharing)
     : m_sharing(sharing),
       m_ledger(scheduler, sharing == Sharing::ThroughCohorts),
@@ -136,7 +120,7 @@ std::optional<Quantity> QueueTree::reachFor(const QString &queue, const QString 
         const std::optional<Quantity> &used = mayBorrow ? quota.used : quota.unpreemptible;
         if (!bound || !countsUse)
             return bound;
-        return used ? std::optional(atLeastZero(*bound - *used)) : std::nullopt;
+        return used ? std::optional(bound->beyond(*used)) : std::nullopt;
     }
     if (!knowsLendersOf(queue))
         return std::nullopt;

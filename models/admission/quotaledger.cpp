@@ -10,11 +10,6 @@ namespace {
 
 using LedgerIndex = QuotaLedger::Index;
 
-Quantity beyond(Quantity amount, Quantity threshold)
-{
-    return std::max(amount - threshold, Quantity());
-}
-
 /// Takes the parent from each member that is in a cycle of cohorts, or below one. Such members share no
 /// quota.
 void cutCycles(std::vector<QuotaLedger::Member> &members)
@@ -151,12 +146,12 @@ void QuotaLedger::sumUp(Index member)
         sumUp(child);
     for (Index index = owner.firstAccount; index < owner.endOfAccounts; ++index) {
         Account &own = m_accounts[size_t(index)];
-        own.kept = own.lendingLimit ? beyond(own.quota, *own.lendingLimit) : Quantity();
+        own.kept = own.lendingLimit ? own.quota.beyond(*own.lendingLimit) : Quantity();
         if (own.parent == none)
             continue;
         Account &above = m_accounts[size_t(own.parent)];
         above.quota += own.quota - own.kept;
-        above.used += beyond(own.used, own.kept);
+        above.used += own.used.beyond(own.kept);
         above.isUseKnown &= own.isUseKnown;
     }
 }
@@ -235,17 +230,22 @@ Quantity QuotaLedger::available(Index account) const
         Quantity fromParent = self(self, this->account(own.parent));
         if (own.borrowingLimit)
             fromParent =
-                std::min(fromParent, own.quota - own.kept + *own.borrowingLimit - beyond(own.used, own.kept));
+                std::min(fromParent, own.quota - own.kept + *own.borrowingLimit - own.used.beyond(own.kept));
         return own.keptAndUnused() + fromParent;
     };
     return std::max(reachOf(reachOf, this->account(account)), Quantity());
 }
 
-bool QuotaLedger::knowsUse(Index account) const
+QuotaLedger::Index QuotaLedger::rootAccountOf(Index account) const
 {
     while (this->account(account).parent != none)
         account = this->account(account).parent;
-    return this->account(account).isUseKnown;
+    return account;
+}
+
+bool QuotaLedger::knowsUse(Index account) const
+{
+    return this->account(rootAccountOf(account)).isUseKnown;
 }
 
 double QuotaLedger::borrowedShare(Index member) const
@@ -272,10 +272,10 @@ void QuotaLedger::add(Index account, Quantity amount)
 {
     while (account != none && amount != Quantity()) {
         Account &own = m_accounts[size_t(account)];
-        const Quantity drawn = beyond(own.used, own.kept);
+        const Quantity drawn = own.used.beyond(own.kept);
         own.used += amount;
         m_shares[size_t(own.member)] = -1;
-        amount = beyond(own.used, own.kept) - drawn;
+        amount = own.used.beyond(own.kept) - drawn;
         account = own.parent;
     }
 }

@@ -94,6 +94,8 @@ public:
     Quantity available(Index account) const;
     /// Whether the use of every queue that shares this account's quota is known.
     bool knowsUse(Index account) const;
+    /// The account for the same flavor and resource at the top of the tree of cohorts.
+    Index rootAccountOf(Index account) const;
     /// The member's dominant share, before its weight. For each resource, what the member borrows is divided
     /// by what its parent could get. The result is the largest of those ratios.
     double borrowedShare(Index member) const;

@@ -35,7 +35,7 @@ QString describeUse(const QueueQuota &quota)
 
 QString describeBorrowers(const Loan &loan)
 {
-    return plainLine((loan.borrowers.size() == 1 ? tr("the queue %1 borrows") : tr("these borrow: %1"))
+    return plainLine((loan.borrowers.size() == 1 ? tr("the queue %1 borrows") : tr("the borrowers are %1"))
                          .arg(shortList(loan.borrowers, 4)));
 }
 

@@ -309,8 +309,8 @@ QString describeAtScheduling(Shortfall reasons)
                   "have room for no more than %2.")
             .arg(formatCount(reason.pods), formatCount(reason.count));
     case Cause::GangLacksPods:
-        return tr("It needs %1 pods before any is placed, and has only %2.")
-            .arg(formatCount(reason.pods), formatCount(reason.count));
+        return tr("It needs %1 before any is placed, and has only %2.")
+            .arg(countOf(reason.pods, "pod", "pods"), formatCount(reason.count));
     case Cause::GangDoesNotFit:
         return reason.count
                    ? tr("It needs room for %1 pods at once, and the nodes have room for no more than %2.")

@@ -27,11 +27,22 @@ struct LongWaits {
     std::shared_ptr<const JobRecord> oldest; ///< Null if there are none.
 };
 
+/// A waiting job, and when it is expected to start.
+struct ForecastWait {
+    /// How many of the longest an analysis lists.
+    static constexpr size_t listed = 3;
+
+    std::shared_ptr<const JobRecord> job;
+    std::shared_ptr<const Forecast> forecast;
+};
+
 struct Analysis : Provenance {
     Listing<JobRow, JobRows> jobs;
     JobRows troubledJobs; ///< The rows of `jobs` that have failed, or have findings.
     LongWaits longPending;
     LongWaits longQueued;
+    /// The jobs that are expected to start last, the very last first.
+    std::vector<ForecastWait> longestWaits;
     SharedRows<JobGroup> jobGroups;
     Listing<FrameworkRow> frameworks;
     Listing<IntegrationRow> integrations;

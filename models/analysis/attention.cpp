@@ -92,9 +92,9 @@ void addFailures(const Analysis &analysis, std::vector<AttentionItem> &items)
     const QString summary = summaryOf(*latest->failure);
     items.push_back(
         {Severity::Warning,
-         // "At least", since other jobs may have failed and been deleted.
-         tr("At least %1 failed in the last %2")
-             .arg(countOf(analysis.recentFailures, "job", "jobs"), formatAge(recentTime)),
+         // The large figure on the Overview also counts the jobs that failed and were deleted.
+         tr("%1 failed in the last %2")
+             .arg(countOf(analysis.recentFailures, "existing job", "existing jobs"), formatAge(recentTime)),
          (ended ? tr("The latest failed %1 ago: %2.").arg(formatAge(analysis.at - *ended), summary)
                 : summary + u'.') +
              (clustersFault > 0 && analysis.recentFailures > 1
@@ -123,16 +123,22 @@ void addFindings(const Analysis &analysis, std::vector<AttentionItem> &items)
                            findings.size() == 1 ? Drilldown::toSubjectOf(worst) : findingsLink(kind)};
         item.subject = worst.subject;
         qint64 gpus = 0;
-        Timestamp since = analysis.at;
+        std::optional<Timestamp> since;
         for (const Finding *finding : findings) {
             gpus += finding->gpus;
-            since = std::min(since, finding->since.value_or(since));
+            if (finding->since && (!since || finding->since < since))
+                since = finding->since;
             item.findings.append(finding->id());
         }
-        if (kind == FindingKind::FaultyNode || kind == FindingKind::SuspectNode)
-            item.tag = gpus > 0 ? countOf(gpus, "GPU", "GPUs") : QString();
-        else if (kind != FindingKind::HotNode && kind != FindingKind::InertPlugin)
-            item.tag = tr("%1 · for %2").arg(countOf(gpus, "GPU", "GPUs"), formatAge(analysis.at - since));
+        const bool isOfNodes = kind == FindingKind::FaultyNode || kind == FindingKind::SuspectNode;
+        QStringList tags;
+        if (kind != FindingKind::HotNode && kind != FindingKind::InertPlugin) {
+            if (gpus > 0)
+                tags.append(countOf(gpus, "GPU", "GPUs"));
+            if (since && !isOfNodes)
+                tags.append(tr("for %1").arg(formatAge(analysis.at - *since)));
+        }
+        item.tag = tags.join(u" · "_s);
         ranked.emplace(gpus, item);
     }
     for (const auto &[gpus, item] : ranked)

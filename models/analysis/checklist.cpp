@@ -48,7 +48,7 @@ QString noteOn(const Reason &reason)
     if ((reason.cause == Cause::GangDoesNotFit || reason.cause == Cause::GangTooLarge) && reason.count)
         return tr("%1 pods requested, room for %2").arg(formatCount(reason.pods), formatCount(reason.count));
     if (reason.cause == Cause::GangLacksPods)
-        return tr("%1 pods needed, %2 made").arg(formatCount(reason.pods), formatCount(reason.count));
+        return tr("%1 needed, %2 made").arg(countOf(reason.pods, "pod", "pods"), formatCount(reason.count));
     return reason.code() == ReasonCode::Other ? noteOnOther(reason.cause) : labelOf(reason.code());
 }
 

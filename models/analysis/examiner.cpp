@@ -1,6 +1,6 @@
 #include "models/analysis/examiner.h"
 
-#include "models/analysis/jobs.h"
+#include "models/analysis/rowofjob.h"
 #include "models/findings/crashloops.h"
 #include "models/findings/jobfindings.h"
 #include "models/support/differences.h"

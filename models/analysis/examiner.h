@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/admission/queues.h"
 #include "models/admission/queuesummary.h"
 #include "models/analysis/failuresurvey.h"
 #include "models/analysis/fitwatch.h"

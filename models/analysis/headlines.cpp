@@ -127,7 +127,7 @@ Headline ofLoad(Of of, const Analysis &analysis)
                           : lacksSamples     ? tr("on %1 of %2")
                                                .arg(formatCount(totals.sampled),
                                                     countOf(std::ssize(analysis.nodes.rows), "node", "nodes"))
-                          : of == Of::Cpu ? tr("of %1 cores").arg(formatDecimal(*gauge.allocatable))
+                          : of == Of::Cpu ? tr("of %1").arg(amountOf(*gauge.allocatable, "core", "cores"))
                                           : tr("of %1").arg(formatBytes(*gauge.allocatable));
     return {
         of,
@@ -188,9 +188,19 @@ QString Headline::format(std::optional<double> any) const
                : formatDecimal(any ? std::optional(std::round(*any)) : std::nullopt);
 }
 
+QString Headline::shownCaption() const
+{
+    constexpr std::array singulars{QT_TR_NOOP("GPU held"),        QT_TR_NOOP("GPU really busy"),
+                                   QT_TR_NOOP("GPU held idle"),   QT_TR_NOOP("GPU free"),
+                                   QT_TR_NOOP("GPU unavailable"), QT_TR_NOOP("CPU used"),
+                                   QT_TR_NOOP("memory used"),     QT_TR_NOOP("job running"),
+                                   QT_TR_NOOP("job waiting"),     QT_TR_NOOP("job failed")};
+    return value() == format(1) ? tr(singulars.at(size_t(of))) : caption;
+}
+
 QString Headline::describe() const
 {
-    return (amount && isPartial ? tr("%1 %2 (partial)") : tr("%1 %2")).arg(value(), caption);
+    return (amount && isPartial ? tr("%1 %2 (partial)") : tr("%1 %2")).arg(value(), shownCaption());
 }
 
 SeriesQuery Headline::trendQuery(const QStringList &namespaces) const
@@ -225,7 +235,7 @@ std::vector<Headline> allHeadlinesOf(const Analysis &analysis)
                            .link = {.page = Page::Jobs, .state = JobState::Running}};
     const Headline failed{.of = Of::FailedJobs,
                           .caption = tr("jobs failed"),
-                          .note = tr("in %1, and still exist").arg(formatAge(recentTime)),
+                          .note = tr("in %1, not deleted").arg(formatAge(recentTime)),
                           .basis = tr("The jobs that failed in the last %1, from the jobs that still exist.")
                                        .arg(formatAge(recentTime)),
                           .link = {Page::Failures}};

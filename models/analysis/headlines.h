@@ -30,6 +30,8 @@ struct Headline {
 
     QString value() const { return format(amount); }
     QString format(std::optional<double> any) const;
+    /// The caption, in the singular for an amount of one.
+    QString shownCaption() const;
     /// "28 GPUs held idle (partial)".
     QString describe() const;
     bool isOfGpus() const { return of <= Of::UnavailableGpus; }

@@ -9,6 +9,13 @@ JobRowPtr ifTroubled(const JobRowPtr &row)
     return row && (row->state == JobState::Failed || !row->findings.empty()) ? row : nullptr;
 }
 
+/// Both pointers are null if there is no job, or if it has no forecast.
+ForecastWait waitOf(const JobRow *job)
+{
+    return job && job->waiting && job->waiting->forecast ? ForecastWait{job->record, job->waiting->forecast}
+                                                         : ForecastWait();
+}
+
 qint64 bypassesOf(const JobRow &job)
 {
     return std::ranges::count(job.findings, FindingKind::BypassesQueue, &Finding::kind);
@@ -44,6 +51,7 @@ void JobCensus::replace(const JobRowPtr &old, const JobRowPtr &row)
 {
     m_rows.replace(old.get(), row);
     m_troubled.replace(ifTroubled(old).get(), ifTroubled(row));
+    replaceForecast(old.get(), row.get());
     if (old && row && countAlike(*old, *row))
         return;
     for (const auto &[job, sign] : {std::pair(old.get(), -1), {row.get(), +1}}) {
@@ -95,6 +103,22 @@ void JobCensus::countByAge(const JobRow &job, int sign)
         jobs.erase(jobs.find(key));
 }
 
+void JobCensus::replaceForecast(const JobRow *old, const JobRow *row)
+{
+    const auto keyOf = [](const ForecastWait &wait) {
+        const Forecast &forecast = *wait.forecast;
+        return std::pair(forecast.likely.value_or(forecast.earliest.value_or(Timestamp())), wait.job->uid);
+    };
+    const ForecastWait before = waitOf(old);
+    const ForecastWait after = waitOf(row);
+    if (before.job == after.job && before.forecast == after.forecast)
+        return;
+    if (before.forecast)
+        m_byExpectedStart.erase(keyOf(before));
+    if (after.forecast)
+        m_byExpectedStart.emplace(keyOf(after), after);
+}
+
 LongWaits JobCensus::longWaitsAmong(const ByAge &jobs, Timestamp now)
 {
     const qint64 young = std::distance(jobs.lower_bound({now - LongWaits::atLeast + 1ms, {}}), jobs.end());
@@ -125,6 +149,9 @@ void JobCensus::fill(Analysis &analysis) const
     analysis.troubledJobs = m_troubled.rows();
     analysis.longPending = longWaitsAmong(m_pending, analysis.at);
     analysis.longQueued = longWaitsAmong(m_queued, analysis.at);
+    for (auto last = m_byExpectedStart.rbegin();
+         last != m_byExpectedStart.rend() && analysis.longestWaits.size() < ForecastWait::listed; ++last)
+        analysis.longestWaits.push_back(last->second);
     analysis.recentFailures =
         std::ranges::count_if(analysis.troubledJobs, [now = analysis.at](const JobRow &job) {
             return job.state == JobState::Failed && job.hasEndedSince(now - recentTime);

@@ -58,6 +58,7 @@ private:
 
     void countInGroup(const JobRow &job, int sign);
     void countByAge(const JobRow &job, int sign);
+    void replaceForecast(const JobRow *old, const JobRow *row);
     static LongWaits longWaitsAmong(const ByAge &jobs, Timestamp now);
 
     RowEditor<JobRow> m_rows;
@@ -65,6 +66,8 @@ private:
     QHash<GroupKey, Group> m_groups;
     ByAge m_pending;
     ByAge m_queued;
+    /// The UID in the key gives jobs with equal times a fixed order.
+    std::map<std::pair<Timestamp, Uid>, ForecastWait> m_byExpectedStart;
 };
 
 /// The rows of all jobs, and of those that a namespace filter lets through.

@@ -67,7 +67,7 @@ JobDetail detailOf(const Snapshot &snapshot, const JobIndex &jobs, const Uid &jo
                      .members = jobs.objectsOf(*found)};
     if (!isFinished(found->state)) {
         const Diagnosis diagnosis(snapshot, jobs, now);
-        detail.obstacles = obstaclesOf({found, diagnosis.examine(*found).get()}, diagnosis, jobs, snapshot);
+        detail.obstacles = obstaclesOf({found, diagnosis.examine(*found).get()}, diagnosis);
     }
     std::optional<Timestamp> firstPod;
     for (const PodRecord *pod : found->pods) {

@@ -83,7 +83,8 @@ Result<const JobRow *> findJob(const Analysis &analysis, const JobName &wanted)
                           : tr("No job %1 was found. These kinds cannot be read in that namespace: %2.")
                                 .arg(name, shortList(unread));
     if (const QStringList candidates = candidatesFor(analysis, wanted); !candidates.isEmpty())
-        message += tr(" Did you mean one of these: %1?").arg(shortList(candidates, mostCandidates));
+        message += (candidates.size() == 1 ? tr(" Did you mean %1?") : tr(" Did you mean one of these: %1?"))
+                       .arg(shortList(candidates, mostCandidates));
     return fail(ErrorKind::NotFound, message);
 }
 

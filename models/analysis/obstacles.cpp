@@ -30,13 +30,12 @@ Quantity heldBy(const PodRecord &pod, const ResourceName &resource, const Snapsh
 class ObstacleList
 {
 public:
-    ObstacleList(const ExaminedJob &examined, const Diagnosis &diagnosis, const JobIndex &jobs,
-                 const Snapshot &snapshot)
+    ObstacleList(const ExaminedJob &examined, const Diagnosis &diagnosis)
         : m_job(*examined.job),
           m_waiting(*examined.waiting),
           m_diagnosis(diagnosis),
-          m_jobs(jobs),
-          m_snapshot(snapshot)
+          m_jobs(diagnosis.jobs()),
+          m_snapshot(diagnosis.snapshot())
     {
     }
 
@@ -241,11 +240,9 @@ QString keyOf(Obstacle::Kind kind)
     return std::array{u"queue"_s, u"node"_s, u"job"_s}.at(size_t(kind));
 }
 
-std::vector<Obstacle> obstaclesOf(const ExaminedJob &examined, const Diagnosis &diagnosis,
-                                  const JobIndex &jobs, const Snapshot &snapshot)
+std::vector<Obstacle> obstaclesOf(const ExaminedJob &examined, const Diagnosis &diagnosis)
 {
-    return examined.waiting ? ObstacleList(examined, diagnosis, jobs, snapshot).gather()
-                            : std::vector<Obstacle>();
+    return examined.waiting ? ObstacleList(examined, diagnosis).gather() : std::vector<Obstacle>();
 }
 
 } // namespace batchscope

@@ -23,7 +23,6 @@ QString keyOf(Obstacle::Kind kind);
 
 /// What stands in the job's way: first queues, then nodes, and then the jobs that hold most of what it lacks.
 /// Empty if the job does not wait.
-std::vector<Obstacle> obstaclesOf(const ExaminedJob &examined, const Diagnosis &diagnosis,
-                                  const JobIndex &jobs, const Snapshot &snapshot);
+std::vector<Obstacle> obstaclesOf(const ExaminedJob &examined, const Diagnosis &diagnosis);
 
 } // namespace batchscope

@@ -143,8 +143,7 @@ Result<bool> Exchange::drain()
         // If an error's body cannot be unpacked, report the HTTP status. A proxy may have replaced that body
         // with its own page.
         if (!read)
-            return fail(isSuccess() ? read.error()
-                                    : httpFailure(status(), m_body, m_reply->rawHeader("Retry-After")));
+            return fail(isSuccess() ? read.error() : refusal());
         const QByteArray &chunk = *read;
         if (chunk.isEmpty())
             break;
@@ -155,13 +154,17 @@ Result<bool> Exchange::drain()
         }
         m_body += chunk;
         if (!isSuccess() && m_body.size() > errorBodyBytes)
-            return fail(
-                httpFailure(status(), m_body.first(errorBodyBytes), m_reply->rawHeader("Retry-After")));
+            return fail(refusal());
         if (m_body.size() > limits::replyBytes)
             return fail(tr("The server's answer is larger than the limit of %1.")
                             .arg(formatBytes(limits::replyBytes)));
     }
     return true;
+}
+
+Error Exchange::refusal() const
+{
+    return httpFailure(status(), m_body.left(errorBodyBytes), m_reply->rawHeader("Retry-After"));
 }
 
 Result<ApiResponse> Exchange::outcome()
@@ -173,7 +176,7 @@ Result<ApiResponse> Exchange::outcome()
         return fail(redirectFailure(target, m_cluster));
     const bool proxyRefused = m_reply->error() == QNetworkReply::ProxyAuthenticationRequiredError;
     if (status() != 0 && !isSuccess() && !proxyRefused)
-        return fail(httpFailure(status(), m_body, m_reply->rawHeader("Retry-After")));
+        return fail(refusal());
     // A cut connection comes with status 200 and half a body.
     if (m_reply->error() != QNetworkReply::NoError)
         return fail(transportFailure(*m_reply, m_tlsErrors, m_cluster, m_manager->proxy()));

@@ -39,6 +39,8 @@ private:
     Result<QByteArray> readChunk();
     /// Reads the body for one slice of time. Returns whether it has read all that has arrived.
     Result<bool> drain();
+    /// The error for an answer whose status is not a success.
+    Error refusal() const;
     Result<ApiResponse> outcome();
     void logEnd(const Result<ApiResponse> &result) const;
     void finish(const Result<ApiResponse> &result);

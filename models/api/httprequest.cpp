@@ -3,7 +3,6 @@
 #include "models/api/trust.h"
 #include "models/credentials/credential.h"
 
-#include <QUrlQuery>
 #include <QVersionNumber>
 
 namespace batchscope {
@@ -28,17 +27,6 @@ Headers impersonationHeaders(const Impersonation &as)
 }
 
 } // namespace
-
-QString encodeSegment(const QString &name)
-{
-    return QString::fromLatin1(QUrl::toPercentEncoding(name));
-}
-
-QList<std::pair<QString, QString>> parametersOf(const QUrl &url)
-{
-    // QUrlQuery reads a plus sign literally, while Go reads it as a space.
-    return QUrlQuery(url.query(QUrl::FullyEncoded).replace(u'+', u"%20"_s)).queryItems(QUrl::FullyDecoded);
-}
 
 Result<void> checkImpersonation(const Impersonation &impersonation)
 {

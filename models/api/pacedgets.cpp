@@ -31,13 +31,4 @@ void PacedGets::step()
     }
 }
 
-Result<JsonValue> parseAnswer(JsonParser &parser, const Result<ApiResponse> &response)
-{
-    return response.and_then([&](const ApiResponse &answer) {
-        return parser.parse(viewOf(answer.body)).map_error([](const Error &) {
-            return Error{ErrorKind::Unavailable, tr("The server's answer is not JSON.")};
-        });
-    });
-}
-
 } // namespace batchscope

@@ -2,7 +2,6 @@
 
 #include "models/api/apiclient.h"
 #include "models/api/request.h"
-#include "models/support/json.h"
 #include "models/support/result.h"
 
 #include <map>
@@ -31,8 +30,5 @@ private:
     std::map<size_t, std::unique_ptr<ApiCall>> m_inFlight;
     QTimer m_pace;
 };
-
-/// Parses the body of a successful answer as JSON. The value is valid until the parser is used again.
-Result<JsonValue> parseAnswer(JsonParser &parser, const Result<ApiResponse> &response);
 
 } // namespace batchscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/support/clock.h"
+#include "models/support/json.h"
 #include "models/support/result.h"
 
 #include <QByteArray>
@@ -67,5 +68,8 @@ QList<std::pair<QString, QString>> parametersOf(const QUrl &url);
 
 /// Percent-encodes the name for use as one segment of a path.
 QString encodeSegment(const QString &name);
+
+/// Parses the body of a successful answer as JSON. The value is valid until the parser is used again.
+Result<JsonValue> parseAnswer(JsonParser &parser, const Result<ApiResponse> &response);
 
 } // namespace batchscope

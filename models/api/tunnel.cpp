@@ -99,6 +99,15 @@ void TunnelledGet::open(const Handshake &handshake, const Cluster &cluster)
     m_socket.setProxy(handshake.proxy);
     m_log.emplace("GET", url);
     m_socket.open(request, options);
+    // Qt also accepts a common name. The request, with its credential, is sent only after this signal.
+    if (auto *transport = m_socket.findChild<QSslSocket *>(); transport && !cluster.insecure)
+        connect(transport, &QSslSocket::encrypted, this, [this, transport, cluster] {
+            const QSslCertificate certificate = transport->peerCertificate();
+            if (isIssuedFor(certificate, cluster))
+                return;
+            finish(fail(trustFailure({QSslError(QSslError::HostNameMismatch)}, {certificate}, cluster)));
+            transport->abort();
+        });
 }
 
 void TunnelledGet::logEnd(int status, const char *remark)
@@ -165,7 +174,9 @@ void TunnelledGet::finishWithAnswer()
                     tr("The pod gave no answer over TLS: %1.").arg(m_tls.errorString())));
     } else if (status != ok) {
         Error error = httpFailure(status, body.left(1024), {});
-        error.message = tr("The pod refused the ServiceAccount's token. %1")
+        const bool isRefusal = error.kind == ErrorKind::LoginRequired || error.kind == ErrorKind::Forbidden;
+        error.message = (isRefusal ? tr("The pod refused the ServiceAccount's token. %1")
+                                   : tr("The pod did not serve the page. %1"))
                             .arg(redacted(error.message, {m_request.token}));
         finish(fail(error));
     } else if (!body.isEmpty() && !body.endsWith('\n')) {

@@ -101,6 +101,9 @@ struct Failure {
     QString qualifiedName() const { return namespaceName + u'/' + name; }
     Timestamp time() const { return at.value_or(attempt.to); }
     bool isSameAttemptAs(const Failure &other) const;
+    /// Whether this record of an attempt should replace an earlier one. It should unless only the earlier
+    /// record names a pod.
+    bool supersedes(const Failure &earlier) const { return !pod.isEmpty() || earlier.pod.isEmpty(); }
 
     bool operator==(const Failure &) const = default;
 };

@@ -8,6 +8,9 @@
 
 namespace batchscope {
 
+/// No start that is further away than this is forecast.
+constexpr Duration furthestForecast = 90 * 24h;
+
 /// The range of times in which something is expected. Each time is empty if there is no basis for it.
 struct TimeSpread {
     std::optional<Timestamp> earliest;

@@ -129,7 +129,7 @@ StateRule Reader::stateRule(const YamlValue &entry)
                                    .arg(plainLine(entry[u"state"].string(), 60), keys.join(u", ")));
     }
     if (rule.condition.empty() && rule.positive.isEmpty() && rule.tests.empty() && rule.comparisons.empty())
-        entry.reject(tr("a state rule needs \"condition\", \"positive\" or \"when\""));
+        entry.reject(tr("a state rule needs \"condition\", \"positive\", \"when\" or \"atMost\""));
     return rule;
 }
 
@@ -172,7 +172,7 @@ PodSetRule Reader::podSetRule(const YamlValue &entry)
         rule.count.push_back(countFactor(factor));
     if (rule.each.isEmpty() ||
         (rule.podTemplate.isEmpty() && rule.resources.isEmpty() && rule.gpus.isEmpty()))
-        entry.reject(tr("a pod set needs \"each\" and \"template\""));
+        entry.reject(tr("a pod set needs \"each\", and one of \"template\", \"resources\" and \"gpus\""));
     return rule;
 }
 

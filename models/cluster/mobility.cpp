@@ -71,21 +71,19 @@ std::vector<Repulsion> Repulsion::read(const JsonValue &pod)
         std::erase_if(one.requirements, [](const auto &requirement) {
             return isIdentifyingLabel(requirement.key.toStdString());
         });
-        // A namespace selector is not evaluated, so it is taken to match every namespace.
         if (term["namespaceSelector"].exists())
-            continue;
+            one.namespaceSelector = LabelSelector::read(term["namespaceSelector"]);
         for (const JsonValue &name : term["namespaces"].items())
             one.namespaces.append(name.string());
-        if (one.namespaces.isEmpty())
+        if (one.namespaces.isEmpty() && !one.namespaceSelector)
             one.namespaces.append(pod["metadata"]["namespace"].string());
     }
     return repulsions;
 }
 
-bool Repulsion::repels(const QString &inNamespace, const QMap<QString, QString> &podLabels) const
+bool Repulsion::matches(const QMap<QString, QString> &podLabels) const
 {
-    return (namespaces.isEmpty() || namespaces.contains(inNamespace)) &&
-           std::ranges::all_of(requirements, [&](const auto &one) { return one.holdsFor(podLabels); });
+    return std::ranges::all_of(requirements, [&](const auto &one) { return one.holdsFor(podLabels); });
 }
 
 } // namespace batchscope

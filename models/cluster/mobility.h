@@ -15,11 +15,13 @@ bool isIdentifyingLabel(std::string_view key);
 /// One term of a pod's required anti-affinity. The scheduler keeps the pods that match it away from that pod.
 struct Repulsion {
     QString topologyKey;
-    QStringList namespaces; ///< Empty if the term applies to every namespace.
+    /// The term applies to these namespaces, and to those that `namespaceSelector` selects.
+    QStringList namespaces;
+    std::optional<LabelSelector> namespaceSelector;
     std::vector<Placement::Requirement> requirements;
 
     static std::vector<Repulsion> read(const JsonValue &pod);
-    bool repels(const QString &inNamespace, const QMap<QString, QString> &podLabels) const;
+    bool matches(const QMap<QString, QString> &podLabels) const;
 };
 
 } // namespace batchscope

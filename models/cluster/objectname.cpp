@@ -6,7 +6,7 @@ ObjectName ObjectName::ofJob(const QString &context, const QString &resource, co
                              const QByteArray &uid)
 {
     return {context, resource, qualifiedName.section(u'/', 0, 0), qualifiedName.section(u'/', 1),
-            uid.startsWith("group ")};
+            uid.startsWith(podGroupUidPrefix)};
 }
 
 QStringList ObjectName::describeArguments() const

@@ -4,6 +4,9 @@
 
 namespace batchscope {
 
+/// A pod group has no object, so the UID of its job is made up, and begins with this.
+constexpr QByteArrayView podGroupUidPrefix = "group ";
+
 /// Names one object of one context.
 struct ObjectName {
     QString context;

@@ -96,12 +96,14 @@ PodRecord Decoder::pod(const JsonValue &object)
         pod.rare.edit().placement = shared(*placement);
         pod.rare.edit().labels = describingLabels(object["metadata"]);
     }
+    if (pod.mayBeJob())
+        pod.rare.edit().labels = describingLabels(object["metadata"]);
     if (std::vector<Repulsion> repulsions = Repulsion::read(object); !repulsions.empty())
         pod.rare.edit().repulsions = std::make_shared<const std::vector<Repulsion>>(std::move(repulsions));
     pod.isTerminating = object["metadata"]["deletionTimestamp"].exists();
-    const bool isActive = pod.phase != PodPhase::Ended && !pod.isTerminating;
+
     if (std::optional<PodWait> wait =
-            isActive ? PodWait::read(object, pod.phase == PodPhase::Running) : std::nullopt) {
+            pod.isActive() ? PodWait::read(object, pod.phase == PodPhase::Running) : std::nullopt) {
         if (wait->placement)
             wait->placement = shared(*wait->placement);
         wait->message = shared(wait->message);

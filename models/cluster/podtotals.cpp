@@ -27,9 +27,9 @@ void countInGang(QHash<NamespacedName, GangPods> &gangs, const PodRecord &pod, i
 {
     const NamespacedName key = gangKeyOf(pod);
     GangPods &gang = gangs[key];
-    const bool isActive = pod.phase != PodPhase::Ended && !pod.isTerminating;
-    gang.active += isActive ? sign : 0;
-    gang.placed += isActive && !pod.node.isEmpty() ? sign : 0;
+
+    gang.active += pod.isActive() ? sign : 0;
+    gang.placed += pod.isActive() && !pod.node.isEmpty() ? sign : 0;
     gang.succeeded += pod.phase == PodPhase::Ended && !pod.failed ? sign : 0;
     if (sign > 0)
         gang.pods.insert(&pod);

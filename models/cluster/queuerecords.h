@@ -149,6 +149,15 @@ struct Quota {
     bool operator==(const Quota &) const = default;
 };
 
+/// Finds a quota in a list of Quotas, or of structs that extend it. Null if there is none.
+template <typename Quotas>
+auto *findQuota(Quotas &quotas, const QString &flavor, const QString &resource)
+{
+    const auto found = std::ranges::find_if(
+        quotas, [&](const Quota &one) { return one.flavor == flavor && one.resource == resource; });
+    return found == quotas.end() ? nullptr : &*found;
+}
+
 /// Whom a queue's jobs may preempt, and how they choose between flavors.
 struct QueuePolicy {
     enum class OwnVictims { None, LowerPriority, LowerOrNewerEqualPriority };

@@ -136,7 +136,8 @@ struct PodRarities {
     std::shared_ptr<const QStringList> enabledSchemes;
     /// Null unless the pod is running, and its controller would recreate it on another node.
     std::shared_ptr<const Placement> placement;
-    QString labels; ///< In the form of `JobRecord::labels`. Set only if `placement` is.
+    QString labels; ///< In the form of `JobRecord::labels`. Set only if `placement` is, or if the pod may be
+                    ///< a job.
     std::shared_ptr<const std::vector<Repulsion>> repulsions;
 
     bool operator==(const PodRarities &) const = default;
@@ -161,6 +162,8 @@ struct PodRecord : Identity {
     const PodShares *shares() const { return devices ? devices->shares.get() : nullptr; }
     /// Whether the pod holds room and devices on a node.
     bool isResident() const { return !node.isEmpty() && phase != PodPhase::Ended; }
+    /// Whether the pod has neither ended nor begun to terminate.
+    bool isActive() const { return phase != PodPhase::Ended && !isTerminating; }
     /// Whether the pod names a queue, which makes it a job unless it belongs to another job.
     bool mayBeJob() const
     {

@@ -2,7 +2,7 @@
 
 #include "models/support/background.h"
 #include "models/support/format.h"
-#include "models/support/platform/freedesktop.h"
+#include "models/support/platform/sessionbus.h"
 
 #include <QCoreApplication>
 #include <QDeadlineTimer>

@@ -151,4 +151,18 @@ Result<void> refreshCopy(const ResolvedContext &resolved, const ContextStore &st
     });
 }
 
+Result<Context> readFreshCopy(const KnownContext &known, const ContextStore &store, QStringList &warnings)
+{
+    const Result<ResolvedContext> resolved = resolveContext(known, store);
+    if (!resolved)
+        return fail(resolved.error());
+    if (!resolved->warning.isEmpty())
+        warnings.append(resolved->warning);
+    const Result<void> refreshed = refreshCopy(*resolved, store);
+    Result<Context> stored = store.read(known.stored->name);
+    if (stored && !refreshed)
+        warnings.append(refreshed.error().message);
+    return stored;
+}
+
 } // namespace batchscope

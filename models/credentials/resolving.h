@@ -19,4 +19,9 @@ Result<ResolvedContext> resolveContext(const KnownContext &known, const ContextS
 /// Brings the keychain's copy up to date, if there is one to refresh. Blocks on the keychain and the server.
 Result<void> refreshCopy(const ResolvedContext &resolved, const ContextStore &store);
 
+/// Returns the keychain's copy of an imported context, after trying to bring that copy up to date. An
+/// exported kubeconfig may be about to replace the file that has the newer credentials. Blocks on the
+/// keychain and the server.
+Result<Context> readFreshCopy(const KnownContext &known, const ContextStore &store, QStringList &warnings);
+
 } // namespace batchscope

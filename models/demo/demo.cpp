@@ -104,9 +104,11 @@ private:
             m_operator.note(job);
         }
         demo::publishQueues(m_api, m_profile, m_simulation->jobs());
-        if (m_devices && m_ticks % ticksPerSample == 0)
+        if (m_ticks++ % ticksPerSample != 0)
+            return;
+        if (m_devices)
             m_devices->renew(m_api, now);
-        if (m_profile.hasMetrics && m_ticks++ % ticksPerSample == 0)
+        if (m_profile.hasMetrics)
             m_sensors.sample(m_api, *m_simulation, now);
     }
 

@@ -149,7 +149,8 @@ QString Digest::subtitle() const
         clusters.append(plainLine(cluster.context.shortName(), 60));
     QStringList parts{shortList(clusters, 6), formatRange(usage().query.period.range)};
     if (const QStringList &namespaces = usage().query.namespaces; !namespaces.isEmpty())
-        parts.insert(1, tr("namespace %1").arg(plainLine(shortList(namespaces, 6))));
+        parts.insert(1, (namespaces.size() == 1 ? tr("namespace %1") : tr("namespaces %1"))
+                            .arg(plainLine(shortList(namespaces, 6))));
     return parts.join(u" · "_s);
 }
 

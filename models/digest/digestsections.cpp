@@ -189,7 +189,8 @@ QStringList Digest::notes() const
                            : tr("A GPU-hour costs %1.").arg(each.join(u", ")),
             tr("A pod tells when it started, and a node does not tell its past. So usage can have hours from "
                "a time that was not recorded, and capacity cannot."),
-            tr("A change is shown only against a period that was recorded alike. A dash stands for a figure "
+            tr("A change is shown only against a period of which about as much was recorded. A dash stands "
+               "for a figure "
                "that is unknown.")};
 }
 

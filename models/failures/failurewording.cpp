@@ -162,9 +162,7 @@ QString describeOthers(const Failure &failure)
                          .arg(countOf(failure.otherPods, "other pod failed", "other pods failed"));
     if (failure.cause == FailureCause::Communication)
         return failure.unreadLogs == 0 ? tr("%1 No log shows another cause.").arg(others)
-                                       : tr("%1 The cause may be in the %2.")
-                                             .arg(others, countOf(failure.unreadLogs, "log that was not read",
-                                                                  "logs that were not read"));
+                                       : tr("%1 The cause may be in a log that was not read.").arg(others);
     if (failure.cause == FailureCause::Application && !failure.isLogRead)
         return tr("%1 Without the logs, this one may be their victim.").arg(others);
     return others;

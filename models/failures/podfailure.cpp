@@ -190,8 +190,7 @@ bool countsAsFailure(const ContainerTrouble &container, const PodRecord &pod)
         return true;
     // The kubelet stops a sidecar at the pod's end, and starts it again before that.
     const auto isMain = [](const ContainerTrouble &one) { return !one.isSidecar; };
-    return pod.phase != PodPhase::Ended && !pod.isTerminating && container.restarts > 0 &&
-           std::ranges::none_of(pod.trouble->containers, isMain);
+    return pod.isActive() && container.restarts > 0 && std::ranges::none_of(pod.trouble->containers, isMain);
 }
 
 } // namespace

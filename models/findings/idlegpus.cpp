@@ -57,9 +57,10 @@ Finding idleFinding(const Waste &waste, const QStringList &successors, const Loa
 {
     const QString held =
         waste.gpus == 1 ? tr("Its GPU has") : tr("Its %1 GPUs have").arg(formatDecimal(waste.gpus));
-    QString message = tr("%1 stayed under %2 for %3, which wasted %4 GPU-hours.")
-                          .arg(held, formatPercent(rules.idlePercent),
-                               formatAge(waste.span.to - waste.span.from), formatDecimal(waste.gpuHours));
+    QString message =
+        tr("%1 stayed under %2 for %3, which wasted %4.")
+            .arg(held, formatPercent(rules.idlePercent), formatAge(waste.span.to - waste.span.from),
+                 amountOf(waste.gpuHours, "GPU-hour", "GPU-hours"));
     if (!waste.job)
         message += tr(" This pod is on the node %1, and belongs to no job.").arg(plainLine(waste.node));
     if (!successors.isEmpty())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/analysis/scope.h"
+#include "models/fleet/kueueversion.h"
 #include "models/support/period.h"
 
 namespace batchscope {
@@ -78,7 +79,7 @@ struct ClusterAdoption {
 
     IntegrationUse use(const QString &name) const { return uses.value(name, otherwise); }
     /// Kueue's version, "yes" if only the version is unknown, "none", or the mark for unknown.
-    QString describeKueue() const;
+    QString describeKueue() const { return describeKueueVersion(hasKueue, kueueVersion); }
 };
 
 /// One integration, or all of them, over all clusters.

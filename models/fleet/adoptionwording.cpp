@@ -30,13 +30,6 @@ QString formatPoints(std::optional<double> points)
                       : (whole > 0 ? u'+' : u'−') + countOf(std::abs(whole), "point", "points");
 }
 
-QString ClusterAdoption::describeKueue() const
-{
-    if (!hasKueue)
-        return unknownMark();
-    return !*hasKueue ? tr("none") : kueueVersion.isEmpty() ? tr("yes") : plainLine(kueueVersion, 40);
-}
-
 QString Adoption::describeCoverage() const
 {
     QStringList parts;
@@ -59,12 +52,13 @@ QString Adoption::describeCoverage() const
 QString Adoption::describeTotal() const
 {
     if (!total.jobs)
-        return tr("Its jobs are not known.");
+        return tr("The number of jobs is not known.");
     const JobTally &jobs = *total.jobs;
     // Without a recording, jobs that were deleted soon are missing.
-    const QString which = !period                     ? tr("that exist now")
-                          : clustersWithFigures() > 0 ? tr("created")
-                                                      : tr("that were left from that unrecorded time");
+    const QString which = !period ? (jobs.total() == 1 ? tr("that exists now") : tr("that exist now"))
+                          : clustersWithFigures() > 0
+                              ? tr("created")
+                              : tr("from that time that still existed when recording began");
     if (jobs.total() == 0)
         return period ? tr("No job was created in the time recorded.") : tr("There are no jobs.");
     if (!jobs.isTold())

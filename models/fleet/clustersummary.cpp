@@ -44,11 +44,4 @@ SummaryPtr ClusterSummary::of(const Analysis &analysis)
     return summary;
 }
 
-QString ClusterSummary::describeKueue() const
-{
-    if (!hasKueue)
-        return unknownMark();
-    return !*hasKueue ? tr("none") : kueueVersion.isEmpty() ? tr("yes") : kueueVersion;
-}
-
 } // namespace batchscope

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/analysis/analysis.h"
+#include "models/fleet/kueueversion.h"
 
 namespace batchscope {
 
@@ -48,7 +49,7 @@ struct ClusterSummary {
 
     static std::shared_ptr<const ClusterSummary> of(const Analysis &analysis);
     /// Kueue's version, "yes" if only the version is unknown, "none", or the mark for unknown.
-    QString describeKueue() const;
+    QString describeKueue() const { return describeKueueVersion(hasKueue, kueueVersion); }
 };
 using SummaryPtr = std::shared_ptr<const ClusterSummary>;
 

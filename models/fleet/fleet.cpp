@@ -1,6 +1,6 @@
 #include "models/fleet/fleet.h"
 
-#include "models/analysis/jobs.h"
+#include "models/analysis/jobcounts.h"
 #include "models/support/format.h"
 
 #include <algorithm>
@@ -187,9 +187,10 @@ QString Fleet::describeTotals() const
 {
     if (answered == 0)
         return describeCoverage();
-    return tr("%1 · %2 running, %3 queued · %4 GPUs free · %5")
+    return tr("%1 · %2 running, %3 queued · %4 · %5")
         .arg(describeCoverage(), formatCount(totals.jobs[JobState::Running]),
-             formatCount(totals.jobs[JobState::Queued]), formatDecimal(totals.freeGpus),
+             formatCount(totals.jobs[JobState::Queued]),
+             totals.freeGpus ? amountOf(*totals.freeGpus, "GPU free", "GPUs free") : tr("free GPUs unknown"),
              totals.findings ? countOf(*totals.findings, "finding", "findings") : tr("findings unknown"));
 }
 

@@ -1,14 +1,8 @@
 #pragma once
 
-#include "models/analysis/analysis.h"
-#include "models/cluster/snapshot.h"
 #include "models/history/usagerows.h"
 
 namespace batchscope {
-
-/// Returns, for each GPU model, how its whole GPUs are split and how many more the waiting jobs ask for.
-/// Empty unless it is known what pods hold on every node.
-std::optional<std::map<QString, GpuSplit>> splitGpus(const Snapshot &snapshot, const Analysis &analysis);
 
 /// Turns the results of `splitGpus` into few rows. A row is extended while its figures stay the same. Once a
 /// model has changed 12 times in an hour, its rows for the rest of that hour hold means over up to 5 minutes.

@@ -125,16 +125,6 @@ Trends HistoryDatabase::trends(double idlePercent, Timestamp now)
     return m_sql.takeFailure() ? trends : Trends();
 }
 
-Result<UsageRows> HistoryDatabase::usage(TimeRange range)
-{
-    return usageWithoutHolds(range).and_then([&](UsageRows rows) {
-        return holds(range).map([&](std::vector<GpuHold> held) {
-            rows.holds = std::move(held);
-            return std::move(rows);
-        });
-    });
-}
-
 Result<UsageRows> HistoryDatabase::usageWithoutHolds(TimeRange range)
 {
     if (m_format == HistoryFormat::Empty)

@@ -35,9 +35,7 @@ public:
     /// Returns the nodes' recent load and the pods' idle stretches. A stretch counts only if it was found
     /// with a threshold no higher than `idlePercent`.
     Trends trends(double idlePercent, Timestamp now);
-    Result<UsageRows> usage(TimeRange range);
-    /// `usageWithoutHolds` and `holds` each read a part of `usage`, so that two connections can read it in
-    /// parallel.
+    /// The holds are read apart from the other rows, so that two connections can work in parallel.
     Result<UsageRows> usageWithoutHolds(TimeRange range);
     Result<std::vector<GpuHold>> holds(TimeRange range);
     /// Empty if that time was not recorded.

@@ -5,6 +5,7 @@
 #include "models/history/tiers.h"
 #include "models/metrics/dcgmseries.h"
 #include "models/metrics/metricnature.h"
+#include "models/metrics/seriesshaping.h"
 
 #include <QJsonDocument>
 #include <QJsonObject>

@@ -25,7 +25,7 @@ struct JobPast {
         });
         if (same == attempts.rend())
             attempts.push_back(failure);
-        else if (!failure->pod.isEmpty() || (*same)->pod.isEmpty())
+        else if (failure->supersedes(**same))
             *same = failure;
     }
 

@@ -223,19 +223,19 @@ Source HistoryStore::source(Timestamp now) const
     if (source.state == SourceState::Unavailable)
         return source;
     if (m_placeProblem)
-        return historySource(
-            m_file ? SourceState::Partial : SourceState::Unavailable,
-            tr("It cannot be noted which history is this context's. %1").arg(m_placeProblem->message),
-            tr("Mend that. Recording resumes by itself."));
+        return historySource(m_file ? SourceState::Partial : SourceState::Unavailable,
+                             tr("The record of which history file belongs to this context cannot be used. %1")
+                                 .arg(m_placeProblem->message),
+                             tr("Mend that. Recording resumes by itself."));
     if (m_isWriter && m_hasDroppedBacklog)
         return historySource(SourceState::Unavailable,
                              tr("The file has missed too much, and is being brought up to date."),
                              tr("Free some space, if the disk is full. Recording resumes by itself."));
     if (m_intervalsWithoutWriter >= missedIntervals)
         return historySource(SourceState::Unavailable,
-                             tr("Nothing is being recorded. A Batchscope with a wider role is to record this "
-                                "cluster, and does not."),
-                             tr("See whether that one is suspended. Once it ends, this one takes over."));
+                             tr("Nothing is being recorded. Another Batchscope with wider permissions should "
+                                "be recording this cluster, but is not."),
+                             tr("See whether that process is suspended. Once it ends, this one takes over."));
     if (!m_setup.records && !m_file->hasWriter())
         source.detail += tr(" Nothing records it now: that takes the window, or \"batchscope serve\".");
     return source;

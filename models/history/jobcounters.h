@@ -1,6 +1,7 @@
 #pragma once
 
-#include "models/analysis/jobs.h"
+#include "models/analysis/analysis.h"
+#include "models/analysis/jobcounts.h"
 #include "models/history/objectevent.h"
 
 #include <mutex>

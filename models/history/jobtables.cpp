@@ -26,6 +26,12 @@ std::optional<Value> unpackIfWhole(const QVariant &column)
     }
 }
 
+JobStory storyIn(const QVariant &column)
+{
+    const std::optional<JobStory> story = unpackIfWhole<JobStory>(column);
+    return story && story->isPossible() ? *story : JobStory();
+}
+
 /// A job's requests as they are stored. With this wrapper the packed bytes are never empty, which SQLite's
 /// driver would take for NULL.
 struct StoredRequests {
@@ -66,7 +72,7 @@ public:
             job.gpus = row.value(12).toLongLong();
         if (!row.isNull(13))
             job.requests = requestsNumbered(row.value(13).toLongLong());
-        job.story = unpackIfWhole<JobStory>(row.value(14)).value_or(JobStory());
+        job.story = storyIn(row.value(14));
         return job;
     }
 
@@ -101,7 +107,7 @@ void writeStories(Sqlite &sql, const std::vector<StoryUpdate> &updates)
         sql.run("SELECT story, coalesce(?, gpus) IS gpus AND coalesce(?, requests) IS requests FROM run_rows "
                 "WHERE uid = ?",
                 {ofGpus, ofRequests, uid}, [&](const QSqlQuery &row) {
-                    story = unpackIfWhole<JobStory>(row.value(0)).value_or(JobStory());
+                    story = storyIn(row.value(0));
                     hasSize = row.value(1).toBool();
                 });
         if (story && (story->add(step) || !hasSize))

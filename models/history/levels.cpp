@@ -1,7 +1,7 @@
 #include "models/history/levels.h"
 
 #include "models/analysis/headlines.h"
-#include "models/analysis/jobs.h"
+#include "models/analysis/jobcounts.h"
 
 namespace batchscope {
 

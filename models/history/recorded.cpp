@@ -23,9 +23,16 @@ void mergeFailures(std::vector<FailurePtr> &all, const std::vector<FailurePtr> &
             std::ranges::find_if(earlier, [&](size_t i) { return all[i]->isSameAttemptAs(*failure); });
         if (same == earlier.end())
             all.push_back(failure);
-        else if (!failure->pod.isEmpty() || all[*same]->pod.isEmpty())
+        else if (failure->supersedes(*all[*same]))
             all[*same] = failure;
     }
+}
+
+/// Null if there is no file, or it cannot be read.
+std::unique_ptr<HistoryDatabase> openFirstFileOf(const HistoryPlace &place)
+{
+    const QStringList files = place.files();
+    return files.isEmpty() ? nullptr : HistoryDatabase::open(files.first(), true).value_or(nullptr);
 }
 
 /// Opens the file for reading, and calls `read` with its database. The path is added to any error.
@@ -99,20 +106,14 @@ QString explainNoMoment(const QStringList &files, Timestamp at)
 
 Trends recordedTrends(const HistoryPlace &place, double idlePercent, Timestamp now)
 {
-    const QStringList files = place.files();
-    if (files.isEmpty())
-        return {};
-    const Result<std::unique_ptr<HistoryDatabase>> database = HistoryDatabase::open(files.first(), true);
-    return database ? (*database)->trends(idlePercent, now) : Trends();
+    const std::unique_ptr<HistoryDatabase> database = openFirstFileOf(place);
+    return database ? database->trends(idlePercent, now) : Trends();
 }
 
 JobMemory recordedMemory(const HistoryPlace &place, bool withUses, Timestamp now)
 {
-    const QStringList files = place.files();
-    if (files.isEmpty())
-        return {};
-    const Result<std::unique_ptr<HistoryDatabase>> database = HistoryDatabase::open(files.first(), true);
-    return database ? (*database)->recall(withUses, now) : JobMemory();
+    const std::unique_ptr<HistoryDatabase> database = openFirstFileOf(place);
+    return database ? database->recall(withUses, now) : JobMemory();
 }
 
 Result<std::vector<PastJob>> recordedJobs(const HistoryPlace &place, const PastJobQuery &query)
@@ -148,11 +149,8 @@ Result<PastFailures> recordedFailures(const HistoryPlace &place, TimeRange range
 
 Recollection recordedRecollection(const HistoryPlace &place, Timestamp now)
 {
-    const QStringList files = place.files();
-    if (files.isEmpty())
-        return {};
-    const Result<std::unique_ptr<HistoryDatabase>> database = HistoryDatabase::open(files.first(), true);
-    return database ? (*database)->recollect(now) : Recollection();
+    const std::unique_ptr<HistoryDatabase> database = openFirstFileOf(place);
+    return database ? database->recollect(now) : Recollection();
 }
 
 Result<UsageRows> recordedUsage(const HistoryPlace &place, TimeRange range, Duration idleFor)

@@ -1,6 +1,5 @@
 #include "models/history/usage.h"
 
-#include "models/analysis/jobs.h"
 #include "models/cluster/records.h"
 #include "models/history/timeset.h"
 #include "models/history/usageledger.h"
@@ -324,11 +323,6 @@ QString nounOf(UsageGrouping by)
     return by == UsageGrouping::GpuModel ? tr("GPU model") : usageGroupingKeys().at(int(by));
 }
 
-Usage Usage::of(const std::vector<ContextUsage> &contexts, const UsageQuery &query, Timestamp now)
-{
-    return ofEach(contexts, query, {query.by}, now).front();
-}
-
 std::vector<Usage> Usage::ofEach(const std::vector<ContextUsage> &contexts, const UsageQuery &query,
                                  const std::vector<UsageGrouping> &groupings, Timestamp now)
 {
@@ -425,8 +419,9 @@ QString Usage::describeTotal() const
                              ? tr("at least %1 of them idle").arg(formatHours(all.idleGpuHours))
                              : tr("%1 of them idle").arg(formatHours(all.idleGpuHours));
     QString text =
-        tr("In all: %1 jobs run, %2 failed · %3 GPU-hours, %4")
-            .arg(formatDecimal(all.jobsRun), formatDecimal(all.jobsFailed), formatHours(all.gpuHours), idle);
+        tr("In all: %1 run, %2 failed · %3 GPU-hours, %4")
+            .arg(all.jobsRun ? amountOf(*all.jobsRun, "job", "jobs") : tr("%1 jobs").arg(unknownMark()),
+                 formatDecimal(all.jobsFailed), formatHours(all.gpuHours), idle);
     if (all.lostGpuHours > 0)
         text += tr(", %1 lost").arg(formatHours(all.lostGpuHours));
     if (query.prices.gpuHour.isEmpty())

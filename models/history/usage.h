@@ -92,9 +92,6 @@ struct Usage {
     /// a part of it. Empty if no earlier version did.
     QString unanswered;
 
-    /// Works out the usage. Contexts of one cluster count as one cluster, and a MultiKueue job counts only
-    /// where it ran.
-    static Usage of(const std::vector<ContextUsage> &contexts, const UsageQuery &query, Timestamp now);
     /// Like `of`, but returns a usage for each grouping, at little more cost than for one.
     static std::vector<Usage> ofEach(const std::vector<ContextUsage> &contexts, const UsageQuery &query,
                                      const std::vector<UsageGrouping> &groupings, Timestamp now);

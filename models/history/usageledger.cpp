@@ -1,6 +1,6 @@
 #include "models/history/usageledger.h"
 
-#include "models/analysis/jobs.h"
+#include "models/analysis/jobcounts.h"
 #include "models/history/recorded.h"
 #include "models/support/format.h"
 

@@ -1,8 +1,9 @@
 #include "models/history/usagetracker.h"
 
 #include "models/admission/gpuquotas.h"
-#include "models/admission/scheduler.h"
+#include "models/admission/queues.h"
 #include "models/devices/holdings.h"
+#include "models/history/gpusplit.h"
 
 #include <algorithm>
 #include <deque>

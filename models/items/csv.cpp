@@ -7,11 +7,19 @@
 namespace batchscope {
 namespace {
 
+/// Rounds away the error of a sum in floating point, which would show as 134783.99999999997.
+double withoutNoise(double number)
+{
+    constexpr int digits = 12;
+    return number == std::trunc(number) ? number : QString::number(number, 'g', digits).toDouble();
+}
+
 QString fieldOf(const SortKey &value)
 {
     if (const double *number = std::get_if<double>(&value))
-        return std::isfinite(*number) ? QString::number(*number, 'f', QLocale::FloatingPointShortest)
-                                      : QString();
+        return std::isfinite(*number)
+                   ? QString::number(withoutNoise(*number), 'f', QLocale::FloatingPointShortest)
+                   : QString();
     const QString *whole = std::get_if<QString>(&value);
     QString text = whole ? plainLine(*whole, whole->size()) : QString();
     if (!text.isEmpty() && u"=+-@＝＋－＠"_s.contains(text.front()))

@@ -175,7 +175,7 @@ Table jobsTable(const Provenance &from, const JobRows &jobs)
         .column({u"Likely start"_s, tr("Likely start"),
                  tr("When a model of the scheduler starts the job, if the jobs before it run as long as "
                     "similar ones have, or to their time limits.")},
-                Kind::Text, 9, std::bind_front(startCell, from.at),
+                Kind::Text, 12, std::bind_front(startCell, from.at),
                 [](const JobRow &job) {
                     const Forecast *forecast = forecastOf(job);
                     return forecast ? SortKey(toSeconds(

@@ -11,8 +11,8 @@ Table movesTable(const Rebalance &preview)
         return move.jobUid.isEmpty() ? Drilldown::toNode(move.from) : Drilldown::toJob(move.jobUid, move.job);
     };
     const auto describeLoad = [](const Move &move) {
-        return (move.isMeasured ? tr("It uses %1 cores and %2.") : tr("It requests %1 cores and %2."))
-            .arg(formatDecimal(move.load.cores), formatBytes(move.load.bytes));
+        return (move.isMeasured ? tr("It uses %1 and %2.") : tr("It requests %1 and %2."))
+            .arg(amountOf(move.load.cores, "core", "cores"), formatBytes(move.load.bytes));
     };
     return TableOf<Move>(
                preview.moves, [](const Move &move) { return move.pod.toUtf8(); }, everyRow)

@@ -174,7 +174,7 @@ TableOf<NodeRow> nodeColumns(const Provenance &from, const SharedRows<NodeRow> &
                  tr("Hot or cold, by the CPU and memory in use over the last 10 minutes.")},
                 Kind::Text, 8, loadCell, [](const NodeRow &node) { return numberKey(node.load); });
     addGauge(table, {u"CPU"_s, tr("CPU")}, &NodeRow::cpu,
-             [](double cores) { return tr("%1 cores").arg(formatDecimal(cores)); });
+             [](double cores) { return amountOf(cores, "core", "cores"); });
     addGauge(table, {u"Memory"_s, tr("Memory")}, &NodeRow::memory, formatBytes);
     return table
         .objects([context = from.context.name](const NodeRow &node) {

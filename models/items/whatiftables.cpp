@@ -85,7 +85,8 @@ Table fatesTable(const SharedRows<JobFate> &fates, std::shared_ptr<const Catalog
             },
             [](const JobFate &fate) { return SortKey(double(fate.stateNow)); })
         .column(
-            {u"After"_s, tr("After"), tr("What the model has happen to the job, once nothing more moves.")},
+            {u"After"_s, tr("After"),
+             tr("What happens to the job in the simulation, once nothing more moves.")},
             Column::Kind::Text, 17,
             [](const JobFate &fate) { return Cell{describeAfter(fate), stateAfter(fate)}; }, rankAfter)
         .text({u"Detail"_s, tr("Detail"), tr("Its flavors, the job that preempts it, or why it waits.")}, 40,

@@ -1,5 +1,7 @@
 #include "models/jobs/podjobs.h"
 
+#include "models/cluster/objectname.h"
+
 #include <map>
 
 namespace batchscope {
@@ -35,6 +37,7 @@ JobRecord recordOfPods(const Uid &uid, const std::vector<const PodRecord *> &pod
                    queueingOf(first).group.isEmpty() ? first.name : queueingOf(first).group, first.created}};
     job.framework = &framework;
     job.submitter = first.lineage->submitter;
+    job.labels = first.rare->labels;
     job.queueLabel = queueingOf(first).queue;
     job.hasGangQueueLabel = first.rare->gang && !first.rare->gang->queue.isEmpty();
     if (job.hasGangQueueLabel)
@@ -66,7 +69,8 @@ Uid podJobUidOf(const PodRecord &pod)
 {
     if (queueingOf(pod).group.isEmpty())
         return pod.uid;
-    return QString(u"group "_s + pod.namespaceName + u'/' + queueingOf(pod).group).toUtf8();
+    return podGroupUidPrefix.toByteArray() +
+           QString(pod.namespaceName + u'/' + queueingOf(pod).group).toUtf8();
 }
 
 std::vector<PodJob> podJobsOf(const std::vector<const PodRecord *> &pods,

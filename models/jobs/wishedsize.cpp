@@ -28,7 +28,7 @@ struct Claimed {
         else
             byClass.reset();
         if (problem.isEmpty() && (!gpus || !byClass))
-            problem = (ask.count ? tr("Without running CEL, its selectors for the class %1 do not show "
+            problem = (ask.count ? tr("Batchscope cannot tell from its CEL selectors for the class %1 "
                                       "whether it asks for whole GPUs.")
                                  : tr("How many devices of the class %1 it gets is known only once its "
                                       "claims are allocated."))
@@ -145,7 +145,8 @@ WishedSize resolveWishes(const JobSize &size, const QString &namespaceName,
             share && resolved.requests) {
             resolved.requests->add(fractions, Quantity::fromDouble(*share).times(set.count));
             set.requests.add(fractions, Quantity::fromDouble(*share));
-        } else if (const std::optional<double> mebibytes = set.wishes->fraction.mebibytes) {
+        } else if (const std::optional<double> mebibytes = set.wishes->fraction.mebibytes;
+                   mebibytes && set.requests.devices() == Quantity()) {
             ofFractions = tr("Its requests leave out %1 of a GPU's memory, since it depends on the node what "
                              "part of a card that is.")
                               .arg(formatBytes(*mebibytes * double(limits::mebibyte)));

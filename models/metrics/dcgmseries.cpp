@@ -1,6 +1,7 @@
 #include "models/metrics/dcgmseries.h"
 
 #include "models/metrics/gpuexporters.h"
+#include "models/metrics/gpufaults.h"
 #include "models/metrics/metricnature.h"
 #include "models/support/limits.h"
 
@@ -18,7 +19,7 @@ constexpr Duration longestDcgmSpan = 5min;
 bool isBlank(double value)
 {
     const auto isCodeFrom = [value](double first) { return value >= first && value <= first + 3; };
-    return !std::isfinite(value) || isCodeFrom(2'147'483'632) || isCodeFrom(140'737'488'355'328) ||
+    return !std::isfinite(value) || isCodeFrom(double(firstDcgmBlank)) || isCodeFrom(140'737'488'355'328) ||
            value >= 9.2e18;
 }
 

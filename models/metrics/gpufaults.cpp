@@ -50,11 +50,11 @@ const QStringList &GpuFault::metricNames()
 
 std::optional<GpuFault> GpuFault::read(const QString &metric, const QString &card, double value)
 {
-    constexpr double firstBlank = 2'147'483'632;
+
     // The bits for hardware slowdown, software thermal slowdown, hardware thermal slowdown and the power
     // brake.
     constexpr qint64 harmfulReasons = 0x8 | 0x20 | 0x40 | 0x80;
-    const bool isReading = value >= 1 && value < firstBlank;
+    const bool isReading = value >= 1 && value < double(firstDcgmBlank);
     if (!isReading || !faultKindsByMetric().contains(metric))
         return std::nullopt;
     GpuFault fault{card, faultKindsByMetric()[metric], qint64(value)};

@@ -9,6 +9,9 @@
 
 namespace batchscope {
 
+/// DCGM's codes for a missing 32-bit value begin here. Older exporters pass them on as readings.
+constexpr qint64 firstDcgmBlank = 2'147'483'632;
+
 /// One sign of trouble in DCGM exporter's metrics.
 struct GpuFault {
     enum class Kind { Xid, DoubleBitErrors, RemapFailed, RemapPending, Throttled };

@@ -61,8 +61,4 @@ Observation recording(const QString &of, TimeRange span, Labels scope = {});
 /// so each has both of its bounds.
 Labels inBucket(Labels labels, double above, double upTo);
 
-/// Groups series of increases or values, and works out what the query asks for.
-/// `set` has its grid and recorded seconds already.
-SeriesSet shapeSeries(SeriesSet set, const SeriesQuery &query, const std::vector<Series> &raw);
-
 } // namespace batchscope

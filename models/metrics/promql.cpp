@@ -1,6 +1,7 @@
 #include "models/metrics/promql.h"
 
 #include "models/metrics/dcgmseries.h"
+#include "models/metrics/gpufaults.h"
 #include "models/metrics/matchers.h"
 #include "models/metrics/metricnature.h"
 #include "models/metrics/observation.h"
@@ -151,9 +152,10 @@ QString gpuValues(const SeriesQuery &query, const QueryFrame &frame)
     QStringList device = u"UUID uuid gpu node Hostname hostname"_s.split(u' ') + frame.keptLabels;
     if (DcgmSeries::differsByMigInstance(query.metric))
         device.append(u"GPU_I_ID"_s);
-    // Older exporters pass on DCGM's codes for "no value", which begin at 2,147,483,632.
+    // Older exporters pass on DCGM's codes for "no value".
     const QString isBlank =
-        u"%1 >= 2147483632"_s.arg(over(u"max_over_time"_s, query.metric, std::max<Duration>(moment, 1min)));
+        u"%1 >= %2"_s.arg(over(u"max_over_time"_s, query.metric, std::max<Duration>(moment, 1min)),
+                          QString::number(firstDcgmBlank));
     const QString readings =
         grouped(u"max"_s, device, u"%1 < 1.4e14 unless %2 <= 2147483635"_s.arg(samples({}), isBlank));
     const QString moments = u"[%1:%2]"_s.arg(inSeconds(windowOf(frame.step)), inSeconds(moment));

@@ -3,6 +3,7 @@
 #include "models/metrics/dcgmseries.h"
 #include "models/metrics/matchers.h"
 #include "models/metrics/promql.h"
+#include "models/metrics/seriesshaping.h"
 
 #include <cmath>
 #include <map>

@@ -16,7 +16,7 @@ using Verdict = StoreScope::Verdict;
 StoreScope found(const QStringList &matchers, const SightingGroup &ours, const NodeNames &names)
 {
     const qsizetype nodes = ours.ourNodes.size();
-    QString explanation = nodes > 0 ? tr("It has series of %1 of this cluster's %2.")
+    QString explanation = nodes > 0 ? tr("It has series for %1 of the %2 in this cluster.")
                                           .arg(formatCount(nodes), countOf(names.count, "node", "nodes"))
                                     : tr("None of this cluster's nodes was found in it, by the series of "
                                          "kube-state-metrics, node-exporter and GPU exporters.");

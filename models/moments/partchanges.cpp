@@ -74,16 +74,22 @@ QByteArray PartChanges::compressed() const
 PartChanges PartChanges::from(const QByteArray &compressed)
 {
     const auto columns = unpack<ChangeColumns>(contentOfZstd(compressed));
+    const size_t count = columns.parts.size();
+    if (columns.subjectSteps.size() != count || columns.secondSteps.size() != count ||
+        columns.sizes.size() != count)
+        throw protozero::invalid_length_exception();
     PartChanges changes;
     changes.all.reserve(columns.parts.size());
     qint64 subject = 0;
     qint64 seconds = 0;
     qsizetype offset = 0;
     for (size_t i = 0; i < columns.parts.size(); ++i) {
-        subject += columns.subjectSteps.at(i);
-        seconds += columns.secondSteps.at(i);
+        if (qAddOverflow(subject, columns.subjectSteps[i], &subject) ||
+            qAddOverflow(seconds, columns.secondSteps[i], &seconds) ||
+            size_t(columns.parts[i]) >= partCount || columns.sizes[i] > columns.values.size() - offset)
+            throw protozero::invalid_length_exception();
         PartChange &change = changes.all.emplace_back(PartChange{columns.parts[i], subject, seconds});
-        if (const qint64 size = columns.sizes.at(i); size >= 0)
+        if (const qint64 size = columns.sizes[i]; size >= 0)
             change.value = columns.values.mid(std::exchange(offset, offset + size), size);
     }
     return changes;

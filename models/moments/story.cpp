@@ -93,6 +93,16 @@ bool JobStory::add(JobStep step)
     return true;
 }
 
+bool JobStory::isPossible() const
+{
+    constexpr qint64 secondsToYear9999 = 253'402'300'799;
+    return std::ranges::all_of(steps, [](const JobStep &step) {
+        return step.seconds >= 0 && step.seconds <= secondsToYear9999 &&
+               size_t(step.state) < allJobStates.size() &&
+               size_t(step.reason.value_or(ReasonCode::Other)) < reasonCodes;
+    });
+}
+
 QStringList JobStory::nodes() const
 {
     QStringList all;

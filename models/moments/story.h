@@ -36,6 +36,8 @@ struct JobStory {
     /// changed.
     bool add(JobStep step);
     QStringList nodes() const;
+    /// False if a step has a time, a state or a reason that cannot have been recorded, as in a damaged file.
+    bool isPossible() const;
     /// Returns the entries for a timeline: each wait with its length, and each admission, loss of quota and
     /// set of nodes. `life` runs from the job's creation to the end of its last step. `recordedIn` says how
     /// much of a range was recorded.

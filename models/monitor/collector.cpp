@@ -147,17 +147,19 @@ std::shared_ptr<const Catalogue> Collector::publishedCatalogue()
     return m_publishedCatalogue;
 }
 
+bool Collector::areJobsLoading() const
+{
+    return std::ranges::any_of(
+        m_jobFeeds, [](const auto &feed) { return feed.first->source().state == SourceState::Loading; });
+}
+
 bool Collector::isSnapshotCurrent() const
 {
-    // While a kind is loading, its children would be taken for jobs of their own.
-    const auto isLoading = [](const auto &feed) {
-        return feed.first->source().state == SourceState::Loading;
-    };
+
     // Until the Workloads have loaded, it is not known which jobs Kueue manages.
     return m_link.status().state == LinkState::Live && m_identity->isSettled() &&
            m_snapshot.managedJobsSource().state != SourceState::Loading && !m_snapshot.isLoadingDevices() &&
-           std::ranges::none_of(m_jobFeeds, isLoading) &&
-           std::ranges::none_of(m_snapshot.sources, &Source::isCatchingUp);
+           !areJobsLoading() && std::ranges::none_of(m_snapshot.sources, &Source::isCatchingUp);
 }
 
 AnalysisPtr Collector::wholeAnalysis()
@@ -321,11 +323,8 @@ bool Collector::arePodsAndJobsLoaded() const
         return m_snapshot.source(name).state == SourceState::Loading;
     };
 
-    const auto areJobsLoading = [](const auto &feed) {
-        return feed.first->source().state == SourceState::Loading;
-    };
     return !isLoading(sources::pods) && !isLoading(sources::nodes) && !isLoading(sources::nodeClaims) &&
-           !m_snapshot.isLoadingDevices() && std::ranges::none_of(m_jobFeeds, areJobsLoading);
+           !m_snapshot.isLoadingDevices() && !areJobsLoading();
 }
 
 } // namespace batchscope

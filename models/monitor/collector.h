@@ -68,6 +68,8 @@ signals:
     void clusterReplaced();
 
 private:
+    /// While a kind of job is loading, its children would be taken for jobs of their own.
+    bool areJobsLoading() const;
     SchedulerPlugin::Wiring wiringOf(size_t scheduler);
     CurrentJobs currentJobs() { return std::bind_front(&FollowedJobs::index, &m_analyser.jobs()); }
     void addConfigurationReaders(Gate gate);

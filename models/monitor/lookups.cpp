@@ -18,6 +18,7 @@ Lookups::Lookups(const ReadEnvironment &environment, const Snapshot &snapshot, C
 
 void Lookups::describeJob(const Uid &job, const Done<JobDetail> &done)
 {
+    m_events.reset();
     const auto detail =
         std::make_shared<JobDetail>(detailOf(m_snapshot, m_jobs(), job, m_environment.clock()));
     if (detail->members.isEmpty() || m_link.status().state != LinkState::Live) {
@@ -45,6 +46,7 @@ void Lookups::describeJob(const Uid &job, const Done<JobDetail> &done)
 void Lookups::readManifest(const Result<Resource> &resource, const ObjectName &object,
                            const Done<Result<QString>> &done)
 {
+    m_manifest.reset();
     if (!resource || m_link.status().state != LinkState::Live) {
         done(fail(resource ? m_link.status().message : resource.error().message));
         return;
@@ -118,7 +120,7 @@ void Lookups::previewRebalance(const LoadRules &rules, const Done<Rebalance> &do
     for (const NodeRow *node : nodesToRelieve(nodes))
         hot.append(node->name);
     m_previewUsage = fetchUsage(hot, [this, thresholds, done](const PodUsage &usage) {
-        done(batchscope::previewRebalance(m_snapshot,
+        done(batchscope::previewRebalance(m_snapshot, m_jobs(),
                                           nodeLoads(m_snapshot, thresholds, m_environment.clock()),
                                           thresholds, usage, m_environment.clock()));
     });

@@ -10,6 +10,7 @@
 #include "models/jobs/jobindex.h"
 #include "models/metrics/storeclient.h"
 #include "models/nodes/nodedetail.h"
+#include "models/nodes/podusage.h"
 #include "models/nodes/rebalance.h"
 #include "models/support/settings.h"
 

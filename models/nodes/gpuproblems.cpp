@@ -43,7 +43,7 @@ NodeProblem problemOfXid(const GpuFault &fault, const NodeGpus &gpus, const QStr
     };
     if (fault.isSevere() && std::ranges::any_of(gpus.devices, isAtWork)) {
         problem.severity = Health::Suspect;
-        problem.message += tr(" It is at work, so the code may be from before a reset.");
+        problem.message += tr(" The GPU is busy, so this XID may date from before a reset.");
     }
     return problem;
 }
@@ -113,7 +113,7 @@ void addDeviceCounts(NodeHealth &health, const NodeRecord &node, const Snapshot 
                     offered > 0
                         ? tr("The kubelet offers only %1 of its %2 %3, and counts the rest as unhealthy.")
                               .arg(formatCount(offered), all, resource)
-                        : tr("The kubelet offers none of its %1 %2. Their device plugin may be restarting.")
+                        : tr("The kubelet offers 0 of %1 %2. The device plugin may be restarting.")
                               .arg(all, resource)});
     }
 

@@ -2,7 +2,7 @@
 
 #include "models/cluster/snapshot.h"
 #include "models/jobs/jobindex.h"
-#include "models/nodes/nodedetail.h"
+#include "models/nodes/podusage.h"
 
 namespace batchscope {
 

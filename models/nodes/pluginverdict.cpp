@@ -39,7 +39,7 @@ void judgeBySource(PluginVerdict &verdict, const LoadEvidence &evidence, const S
     verdict.message = tr("%1 has data: its source has the load of %2 of %3.")
                           .arg(title, formatCount(read), countOf(nodes.size(), "node", "nodes"));
     if (read < nodes.size())
-        verdict.message += tr(" It takes the others for idle.");
+        verdict.message += tr(" It treats the other nodes as idle.");
 }
 
 } // namespace

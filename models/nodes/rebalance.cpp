@@ -91,8 +91,12 @@ QHash<QString, QSet<QString>> domainsClosedTo(const PodRecord &pod, const Snapsh
     for (const PodRecord *other : snapshot.pods.totals().repelling) {
         const NodeRecord *node = snapshot.nodes.totals().byName.value(other->node);
         for (const Repulsion &repulsion : *other->rare->repulsions) {
-            if (node && node->labels.contains(repulsion.topologyKey) &&
-                repulsion.repels(pod.namespaceName, labels))
+            // A namespace whose labels cannot be read may be selected.
+            const bool applies =
+                repulsion.namespaces.contains(pod.namespaceName) ||
+                (repulsion.namespaceSelector &&
+                 snapshot.selectsNamespace(*repulsion.namespaceSelector, pod.namespaceName) != false);
+            if (applies && node && node->labels.contains(repulsion.topologyKey) && repulsion.matches(labels))
                 closed[repulsion.topologyKey].insert(node->labels[repulsion.topologyKey]);
         }
     }
@@ -150,10 +154,10 @@ QString Rebalance::Move::describeCost() const
         return tr("It belongs to no job, so it only restarts.");
     if (!lostWork)
         return tr("Its job uses a retry, and loses all work since its last checkpoint.");
-    const QString time =
-        gpus > 0 ? tr("%1 (%2 GPU-hours)")
-                       .arg(formatAge(*lostWork), formatDecimal(gpus * toSeconds(*lostWork) / toSeconds(1h)))
-                 : formatAge(*lostWork);
+    const QString time = gpus > 0 ? tr("%1 (%2)").arg(formatAge(*lostWork),
+                                                      amountOf(gpus * toSeconds(*lostWork) / toSeconds(1h),
+                                                               "GPU-hour", "GPU-hours"))
+                                  : formatAge(*lostWork);
     return tr("Its job uses a retry, and loses up to %1 of work.").arg(time);
 }
 
@@ -171,7 +175,7 @@ std::vector<const NodeRow *> nodesToRelieve(const Listing<NodeRow> &nodes)
     return hot;
 }
 
-Rebalance previewRebalance(const Snapshot &snapshot, const Listing<NodeRow> &nodes,
+Rebalance previewRebalance(const Snapshot &snapshot, const JobIndex &jobs, const Listing<NodeRow> &nodes,
                            const LoadThresholds &thresholds, const PodUsage &usage, Timestamp at)
 {
     Rebalance preview{.thresholds = thresholds};
@@ -195,7 +199,6 @@ Rebalance previewRebalance(const Snapshot &snapshot, const Listing<NodeRow> &nod
             hosts.emplace_back(node);
     }
     NodeSpace space(snapshot);
-    const JobIndex jobs(snapshot);
 
     for (const NodeRow *node : nodesToRelieve(nodes)) {
         Host hot(*node);

@@ -5,8 +5,9 @@
 #include "models/cluster/schedulerconfig.h"
 #include "models/cluster/snapshot.h"
 #include "models/cluster/trends.h"
-#include "models/nodes/nodedetail.h"
+#include "models/jobs/jobindex.h"
 #include "models/nodes/noderows.h"
+#include "models/nodes/podusage.h"
 
 namespace batchscope {
 
@@ -43,7 +44,7 @@ struct Rebalance {
 /// The hot nodes, hottest first, up to the number that a preview handles.
 std::vector<const NodeRow *> nodesToRelieve(const Listing<NodeRow> &nodes);
 
-Rebalance previewRebalance(const Snapshot &snapshot, const Listing<NodeRow> &nodes,
+Rebalance previewRebalance(const Snapshot &snapshot, const JobIndex &jobs, const Listing<NodeRow> &nodes,
                            const LoadThresholds &thresholds, const PodUsage &usage, Timestamp at);
 
 } // namespace batchscope

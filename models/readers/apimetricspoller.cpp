@@ -7,12 +7,12 @@ namespace batchscope {
 
 ApiMetricsPoller::ApiMetricsPoller(const ReadEnvironment &environment, Snapshot &snapshot,
                                    const QString &group)
-    : Poller(environment,
-             {.name = group,
-              .purpose = tr("The cluster's own metrics"),
-              .permission = tr("get and list on every resource of %1").arg(group),
-              .whenDown = tr("Check the pod and the logs of the adapter that serves %1.").arg(group)},
-             environment.pacing.metricsEvery),
+    : ChartedPoller(environment,
+                    {.name = group,
+                     .purpose = tr("The cluster's own metrics"),
+                     .permission = tr("get and list on every resource of %1").arg(group),
+                     .whenDown = tr("Check the pod and the logs of the adapter that serves %1.").arg(group)},
+                    environment.pacing.metricsEvery),
       m_snapshot(snapshot),
       m_group(group)
 {
@@ -43,30 +43,12 @@ void ApiMetricsPoller::locate(const Result<Discovery> &discovery)
 void ApiMetricsPoller::setWanted(const QStringList &kept, const QString &nodeMetric,
                                  const QStringList &namespaces)
 {
-    m_kept = kept;
+    setKept(kept + QStringList{nodeMetric});
     m_namespaces = namespaces.mid(0, limits::metricNamespaces);
     if (std::exchange(m_nodeMetric, nodeMetric) == nodeMetric)
         return;
     m_snapshot.nodeMetric.clear();
     readAgain();
-}
-
-bool ApiMetricsPoller::isWanted(const QString &metric) const
-{
-    return metric == m_nodeMetric || m_kept.contains(metric) ||
-           m_chartedUntil.value(metric) > environment().clock();
-}
-
-void ApiMetricsPoller::watchForChart(const QString &metric, const std::function<void()> &ready)
-{
-    const bool isNew = !isWanted(metric);
-    m_chartedUntil.insert(metric, environment().clock() + 10min);
-    if (!isNew || Poller::source().state != SourceState::Ok) {
-        ready();
-        return;
-    }
-    readAgain();
-    m_waiting.push_back(ready);
 }
 
 void ApiMetricsPoller::read()
@@ -101,10 +83,11 @@ void ApiMetricsPoller::read()
 
 void ApiMetricsPoller::readValues()
 {
+    const QSet<QString> names = wanted();
     std::vector<std::pair<ApiMetric, QString>> asked;
     std::vector<ApiRequest> requests;
     for (const ApiMetric &metric : m_offered) {
-        if (!isWanted(metric.chartName()))
+        if (!names.contains(metric.chartName()))
             continue;
         for (const QString &name : metric.namespaced ? m_namespaces : QStringList{QString()}) {
             asked.emplace_back(metric, name);
@@ -158,13 +141,6 @@ void ApiMetricsPoller::store(const ApiMetric &metric, const QString &inNamespace
     emit observed(observations);
     if (name == m_nodeMetric)
         emit changed();
-}
-
-void ApiMetricsPoller::finish(const Result<void> &outcome)
-{
-    finishReading(outcome);
-    for (const std::function<void()> &ready : std::exchange(m_waiting, {}))
-        ready();
 }
 
 void ApiMetricsPoller::cancel()

@@ -5,7 +5,7 @@
 #include "models/cluster/snapshot.h"
 #include "models/metrics/metricvalues.h"
 #include "models/metrics/scrapeledger.h"
-#include "models/readers/poller.h"
+#include "models/readers/chartedpoller.h"
 
 #include <QDeadlineTimer>
 
@@ -13,7 +13,7 @@ namespace batchscope {
 
 /// Follows what custom.metrics.k8s.io or external.metrics.k8s.io offers, and reads the metrics that are
 /// wanted.
-class ApiMetricsPoller : public Poller
+class ApiMetricsPoller : public ChartedPoller
 {
     Q_OBJECT
 
@@ -30,9 +30,6 @@ public:
     /// Sets the metrics to read in every round. `nodeMetric` is also stored in the snapshot. Namespaced
     /// metrics are read in `namespaces`.
     void setWanted(const QStringList &kept, const QString &nodeMetric, const QStringList &namespaces);
-    /// Reads the metric for the next ten minutes. Calls `ready` after the first try, or at once if there is
-    /// nothing to wait for.
-    void watchForChart(const QString &metric, const std::function<void()> &ready);
     Source source() const override;
 
 signals:
@@ -42,10 +39,8 @@ private:
     void read() override;
     void cancel() override;
     bool discardAfter(const Error &error) override;
-    bool isWanted(const QString &metric) const;
     void readValues();
     void store(const ApiMetric &metric, const QString &inNamespace, const JsonValue &list, TimeRange span);
-    void finish(const Result<void> &outcome);
 
     Snapshot &m_snapshot;
     QString m_group;
@@ -53,12 +48,9 @@ private:
     std::vector<ApiMetric> m_offered;
     QDeadlineTimer m_offerIsFresh;
     MetricIndex m_index;
-    QStringList m_kept;
     QString m_nodeMetric;
     QStringList m_namespaces;
-    QHash<QString, Timestamp> m_chartedUntil;
     QHash<QString, Timestamp> m_readAt;
-    std::vector<std::function<void()>> m_waiting;
     std::unique_ptr<PacedGets> m_gets;
     std::optional<Error> m_flaw; ///< The error of a request that failed in the last round.
 };

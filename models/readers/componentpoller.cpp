@@ -132,7 +132,8 @@ Source ComponentPoller::source() const
         source.notSetUp = true;
         source.detail =
             tr("Kueue serves its metrics only to a ServiceAccount's token. Nothing else depends on them.");
-        source.fix = tr("Apply kueue-metrics-reader.yaml from packaging/rbac, and name its ServiceAccount "
+        source.fix = tr("Apply kueue-metrics-reader.yaml from /usr/share/batchscope/rbac or the source's "
+                        "packaging/rbac, and name its ServiceAccount "
                         "in the preferences.");
     }
     return source;

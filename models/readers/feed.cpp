@@ -161,7 +161,8 @@ void Feed::noteShapeProblems(Source &source) const
                         .trimmed();
     if (source.state == SourceState::Ok) {
         source.state = SourceState::Partial;
-        source.fix = tr("Look at it with kubectl get -o yaml. What cannot be read of it shows as unknown.");
+        source.fix =
+            tr("Inspect the object with kubectl get -o yaml. Fields that cannot be read show as unknown.");
     }
 }
 

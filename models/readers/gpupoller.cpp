@@ -62,18 +62,19 @@ QString GpuPoller::PodGroup::key() const
 
 GpuPoller::GpuPoller(const ReadEnvironment &environment, Snapshot &snapshot, CurrentJobs jobs,
                      Prometheus *prometheus, const ApiMetricsPoller &custom)
-    : Poller(environment,
-             {.name = sources::gpus,
-              .purpose = tr("GPU utilization, memory and faults"),
-              .permission = tr("get pods/proxy in each GPU exporter's namespace (optional-proxy-role.yaml)"),
-              .whenAbsent =
-                  tr("Install NVIDIA's DCGM exporter, AMD's Device Metrics Exporter or Intel's XPU Manager. "
-                     "Their readings can also come from a Prometheus that scrapes them and is named in the "
-                     "preferences."),
-              .whenDown =
-                  tr("Check the exporters' pods, and any NetworkPolicy between them and the API server."),
-              .optional = true},
-             environment.pacing.metricsEvery * 2),
+    : ChartedPoller(
+          environment,
+          {.name = sources::gpus,
+           .purpose = tr("GPU utilization, memory and faults"),
+           .permission = tr("get pods/proxy in each GPU exporter's namespace (optional-proxy-role.yaml)"),
+           .whenAbsent =
+               tr("Install NVIDIA's DCGM exporter, AMD's Device Metrics Exporter or Intel's XPU Manager. "
+                  "Their readings can also come from a Prometheus that scrapes them and is named in the "
+                  "preferences."),
+           .whenDown =
+               tr("Check the exporters' pods, and any NetworkPolicy between them and the API server."),
+           .optional = true},
+          environment.pacing.metricsEvery * 2),
       m_snapshot(snapshot),
       m_jobs(std::move(jobs)),
       m_prometheus(prometheus),
@@ -141,28 +142,6 @@ void GpuPoller::listMetricsInPrometheus()
         m_series.label(m_snapshot.gpuReadings);
         emit changed();
     });
-}
-
-QSet<QString> GpuPoller::wanted() const
-{
-    QSet<QString> metrics(m_kept.begin(), m_kept.end());
-    for (const auto &[metric, until] : m_chartedUntil.asKeyValueRange()) {
-        if (until > environment().clock())
-            metrics.insert(metric);
-    }
-    return metrics;
-}
-
-void GpuPoller::watchForChart(const QString &metric, const std::function<void()> &ready)
-{
-    const bool isNew = !wanted().contains(metric);
-    m_chartedUntil.insert(metric, environment().clock() + 10min);
-    if (!isNew || !source().isCurrent()) {
-        ready();
-        return;
-    }
-    readAgain();
-    m_waiting.push_back(ready);
 }
 
 std::deque<GpuPoller::PodGroup> GpuPoller::unreadGroups() const
@@ -376,7 +355,9 @@ void GpuPoller::finishRound()
                                      .arg(countOf(std::ssize(failures), "request", "requests"),
                                           failures.front().error.message);
     if (m_isAnswerPartial)
-        m_flaws = tr("Its answer was incomplete, so some GPUs may have no reading.");
+        m_flaws = tr("%1 Prometheus' answer was incomplete, so some GPUs may have no reading.")
+                      .arg(m_flaws)
+                      .trimmed();
     m_remark = describePassedOver();
     m_snapshot.gpuReadings.removeIf([now = environment().clock()](const auto &entry) {
         return now - entry.value()->takenAt > oldestUsableSample;
@@ -384,13 +365,6 @@ void GpuPoller::finishRound()
     if (!m_series.index().isEmpty())
         m_series.label(m_snapshot.gpuReadings);
     finish({});
-}
-
-void GpuPoller::finish(const Result<void> &outcome)
-{
-    finishReading(outcome);
-    for (const std::function<void()> &ready : std::exchange(m_waiting, {}))
-        ready();
 }
 
 void GpuPoller::giveUp()

@@ -5,7 +5,7 @@
 #include "models/metrics/dcgmseries.h"
 #include "models/metrics/targets.h"
 #include "models/readers/apimetricspoller.h"
-#include "models/readers/poller.h"
+#include "models/readers/chartedpoller.h"
 #include "models/readers/prometheus.h"
 
 #include <deque>
@@ -15,7 +15,7 @@ namespace batchscope {
 
 /// Reads each GPU exporter's figures by the first way that has any of them: the context's Prometheus, the
 /// exporter's pods, or the custom metrics API.
-class GpuPoller : public Poller
+class GpuPoller : public ChartedPoller
 {
     Q_OBJECT
 
@@ -32,11 +32,6 @@ public:
     /// Whether DCGM's metrics come from the context's Prometheus. Their past is then there, and not in our
     /// own history.
     bool readsPrometheus() const { return m_readsPrometheus; }
-    /// Sets the metrics that are observed in every round, whether or not a chart shows them.
-    void setKept(const QStringList &metrics) { m_kept = metrics; }
-    /// Observes the metric for the next ten minutes. Calls `ready` after the first try, or at once if there
-    /// is nothing to wait for.
-    void watchForChart(const QString &metric, const std::function<void()> &ready);
 
 signals:
     void observed(const std::vector<batchscope::Observation> &observations);
@@ -97,8 +92,6 @@ private:
     void finishRound();
     void giveUp();
     void flush();
-    void finish(const Result<void> &outcome);
-    QSet<QString> wanted() const;
 
     Snapshot &m_snapshot;
     CurrentJobs m_jobs;
@@ -111,9 +104,6 @@ private:
     bool m_isAnswerPartial = false;
     QDeadlineTimer m_listIsFresh;
     std::unique_ptr<ApiCall> m_listing;
-    QStringList m_kept;
-    QHash<QString, Timestamp> m_chartedUntil;
-    std::vector<std::function<void()>> m_waiting;
     QSet<QString> m_provenGroups; ///< The keys of the groups that have given readings in any round.
 
     // The state of the round in progress.

@@ -77,11 +77,15 @@ void JobUseSampler::sweepIfDue()
     const auto onAnswer = [this, usage, namespaces](size_t index, const Result<ApiResponse> &response) {
         JsonParser parser;
         const Result<JsonValue> list = parseAnswer(parser, response);
-        if (list)
+        if (list) {
             usage->add(*list);
-        else
-            m_problems.insert(namespaces.at(qsizetype(index)), list.error().message);
-        return list || list.error().kind != ErrorKind::Unreachable;
+            return true;
+        }
+        // A server that cannot be reached ends the sweep, so the namespaces after this one go without too.
+        const bool goesOn = list.error().kind != ErrorKind::Unreachable;
+        for (const QString &name : namespaces.mid(qsizetype(index), goesOn ? 1 : -1))
+            m_problems.insert(name, list.error().message);
+        return goesOn;
     };
     m_gets = std::make_unique<PacedGets>(
         m_environment.client, std::move(requests), m_environment.pacing.betweenScrapes, onAnswer,

@@ -22,7 +22,7 @@ NodeExporterPoller::NodeExporterPoller(const ReadEnvironment &environment, Snaps
     : Poller(environment,
              {.name = sources::nodeExporter,
               .purpose = tr("CPU and memory in use, from Prometheus"),
-              .whenDown = tr("Mend the source prometheus.")},
+              .whenDown = tr("The source \"prometheus\" says why the store fails.")},
              environment.pacing.metricsEvery),
       m_snapshot(snapshot),
       m_prometheus(prometheus)

@@ -272,9 +272,9 @@ Source Prometheus::source() const
         source.fix = tr("The preferences have a field for it, and a button that tests it.");
     } else if (error && (!isService() || error->kind != ErrorKind::Forbidden)) {
         source.missingPermission.clear();
-        source.fix = concernsSignIn(*error)
-                         ? tr("Check its token, user name and headers in the preferences.")
-                         : tr("Check the store, and its address and CA file in the preferences.");
+        source.fix = concernsSignIn(*error) ? tr("Check its token, user name and headers in the preferences.")
+                     : isService()          ? tr("Check the store, and its address in the preferences.")
+                                   : tr("Check the store, and its address and CA file in the preferences.");
     } else if (source.state == SourceState::Ok && !m_flaws.isEmpty()) {
         source.state = SourceState::Partial;
         source.detail = m_flaws.first().gap;

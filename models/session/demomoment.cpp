@@ -42,7 +42,8 @@ Result<RecordedMoment> simulateDemoMoment(const Workspace &workspace, const QStr
     if (!Demo::hasRecorded(at, now))
         return fail(
             ErrorKind::NotFound,
-            tr("%1 was not recorded. The demo has the last 15 days, but for one night.").arg(formatTime(at)));
+            tr("%1 was not recorded. The demo's history covers the last 15 days, with a gap of one night.")
+                .arg(formatTime(at)));
     const AnalysisPtr analysis = readOnce(workspace, workspace.demo->contextAt(context, at), at);
     if (!analysis || analysis->failure())
         return fail(tr("The demo's simulated cluster did not answer."));

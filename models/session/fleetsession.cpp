@@ -1,5 +1,6 @@
 #include "models/session/fleetsession.h"
 
+#include "models/session/contexthistory.h"
 #include "models/session/periodreports.h"
 #include "models/support/background.h"
 

@@ -2,6 +2,7 @@
 
 #include "models/history/recorded.h"
 #include "models/items/tables.h"
+#include "models/session/contexthistory.h"
 #include "models/session/demomoment.h"
 #include "models/session/periodreports.h"
 #include "models/support/background.h"

@@ -3,8 +3,8 @@
 #include "models/history/database.h"
 #include "models/history/pastadoption.h"
 #include "models/history/recorded.h"
+#include "models/session/contexthistory.h"
 #include "models/support/format.h"
-#include "models/support/platform/filelock.h"
 
 #include <QtConcurrentMap>
 
@@ -161,24 +161,6 @@ FailureReportPtr failuresOf(const KnownContext &known, const AnalysisPtr &analys
                                                 return recordedFailures(place, range);
                                             });
     return releasedInBackground(FailureReport::of(*analysis, past, range, teamLabel));
-}
-
-HistoryOwner historyOwnerOf(const KnownContext &known)
-{
-    // The user of a context that is only in the keychain has the context's name.
-    return HistoryOwner::of(known.name, known.sourceFile(), known.cluster(),
-                            known.inFile ? known.inFile->userName : known.name);
-}
-
-Result<HistoryPlace> historyOf(const KnownContext &known)
-{
-    return lastHistoryPlace(historyOwnerOf(known));
-}
-
-bool isBeingRecorded(const KnownContext &known)
-{
-    const Result<HistoryPlace> place = historyOf(known);
-    return place && FileLock::isHeldByAnyone(place->lockPath());
 }
 
 } // namespace batchscope

@@ -37,11 +37,4 @@ Activity activityOf(const Workspace &workspace, const std::vector<KnownContext> 
 /// The failures of one cluster. `analysis` adds those of the jobs that still exist to those in history.
 FailureReportPtr failuresOf(const KnownContext &known, const AnalysisPtr &analysis, TimeRange range,
                             const QString &teamLabel);
-HistoryOwner historyOwnerOf(const KnownContext &known);
-/// Where the history of the cluster that the context last recorded is stored.
-Result<HistoryPlace> historyOf(const KnownContext &known);
-
-/// Whether some program, this one included, writes the history of the context's cluster.
-bool isBeingRecorded(const KnownContext &known);
-
 } // namespace batchscope

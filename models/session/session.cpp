@@ -360,6 +360,12 @@ QFuture<std::vector<Remedy>> Session::findRemedies(const Uid &job)
     return m_monitor ? m_monitor->findRemedies(job) : QFuture<std::vector<Remedy>>();
 }
 
+bool Session::needsReopening() const
+{
+    return m_link.state == LinkState::LoginRequired ||
+           (m_analysis ? m_analysis->failure().has_value() : m_link.isDown());
+}
+
 QFuture<Rebalance> Session::previewRebalance()
 {
     return m_monitor && m_analysis ? m_monitor->previewRebalance(m_analysis->settings.load)

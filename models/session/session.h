@@ -40,6 +40,9 @@ public:
     void open(const QString &name);
     /// Starts over with the same context, which also lets a failed exec plugin run again.
     void reconnect() { open(m_label.name); }
+    /// Whether only opening the context again can help. The link reconnects by itself after it loses its
+    /// server, but not after a failed login, a locked keychain or a missing kubeconfig.
+    bool needsReopening() const;
     /// Adds the simulated clusters to the contexts on offer, and opens the first of them.
     void openDemo();
     void setNamespaceFilter(const QStringList &namespaces);

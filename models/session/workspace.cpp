@@ -69,6 +69,15 @@ ContextLabel Workspace::labelOf(const KnownContext &known) const
     return ContextLabel::of(known.name, known.cluster(), settingsOf(known.name), isDemo(known.server()));
 }
 
+std::vector<ContextLabel> Workspace::labelsOf(const std::vector<KnownContext> &contexts) const
+{
+    std::vector<ContextLabel> labels;
+    labels.reserve(contexts.size());
+    for (const KnownContext &known : contexts)
+        labels.push_back(labelOf(known));
+    return labels;
+}
+
 Result<KnownContext> Workspace::choose(const ContextDirectory &directory, const QString &name) const
 {
     if (name.isEmpty() || directory.find(name))

@@ -37,6 +37,7 @@ struct Workspace {
     /// A demo context that has no board of the operator's own has a sample one.
     QList<Board> boardsOf(const QString &context, const ContextSettings &saved) const;
     ContextLabel labelOf(const KnownContext &known) const;
+    std::vector<ContextLabel> labelsOf(const std::vector<KnownContext> &contexts) const;
     /// As `ContextDirectory::choose`, where the name may also be an alias.
     Result<KnownContext> choose(const ContextDirectory &directory, const QString &name) const;
     QStringList groupsOf(const std::vector<KnownContext> &contexts) const;

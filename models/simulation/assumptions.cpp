@@ -56,18 +56,17 @@ QStringList assumptionsOfJobs(const Play &play, const Tallies &tallies)
     Encounter doubted(tr("The model sees room for pods that their scheduler has refused, so it leaves them "
                          "without a node: %1."));
     Encounter affinity(
-        tr("Pod affinity, topology spread and host ports are not modelled. These jobs have some: %1."));
-    Encounter volumes(tr("A volume may tie a pod to a node or zone, which is not modelled. These jobs have "
-                         "such volumes: %1."));
-    Encounter uncounted(tr("Some of the devices that these jobs ask for cannot be counted on nodes: %1."));
-    Encounter topology(
-        tr("Topology-aware scheduling is not modelled, and could keep these jobs waiting: %1."));
+        tr("Pod affinity, topology spread and host ports are not modelled. That concerns %1."));
+    Encounter volumes(
+        tr("A volume may tie a pod to a node or zone, which is not modelled. That concerns %1."));
+    Encounter uncounted(tr("Some requested devices cannot be counted on nodes. That concerns %1."));
+    Encounter topology(tr("Topology-aware scheduling is not modelled, and could keep %1 waiting."));
     Encounter checks(tr("Admission checks are taken to pass, and to add no nodes, for %1."));
-    Encounter elsewhere(
-        tr("These jobs may be sent to another cluster, whose quota and nodes are not modelled: %1."));
+    Encounter elsewhere(tr(
+        "A job may be sent to another cluster, whose quota and nodes are not modelled. That concerns %1."));
     Encounter preempting(tr("Preemption of pods by priority is not modelled, and could make room for %1."));
     Encounter backingOff(
-        tr("These jobs are left out until their back-off ends, and may then take quota: %1."));
+        tr("A job is left out until its back-off ends, and may then take quota. That concerns %1."));
     const std::optional<qint64> lowestPriority = lowestPodPriorityIn(cast.diagnosis().snapshot());
     QStringList sentences;
     for (int part = 0; part < cast.size(); ++part) {

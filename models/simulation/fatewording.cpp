@@ -92,7 +92,7 @@ QString describeDetail(const JobFate &fate)
     if (fate.waiting && !fate.isPreempted)
         sentences.append(describe(fate.waiting->reasons.front(), fate.waiting->queue.scheduler));
     if (fate.needsNoChange)
-        sentences.append(tr("The model moves it without any change too."));
+        sentences.append(tr("The model predicts this even without your changes."));
     return plainLine(sentences.join(u' '));
 }
 

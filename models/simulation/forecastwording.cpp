@@ -87,8 +87,9 @@ QString describeBasis(const Forecast &forecast)
 
 QString explainNoForecast()
 {
-    return tr("There is no forecast of its start. A forecast needs jobs whose end would let it in within 90 "
-              "days, and a time limit or similar jobs in history for each.");
+    return tr("There is no forecast of its start. A forecast needs jobs whose end would let it in within %1 "
+              "days, and a time limit or similar jobs in history for each.")
+        .arg(furthestForecast / 24h);
 }
 
 } // namespace batchscope

@@ -6,8 +6,6 @@ namespace batchscope {
 
 namespace {
 
-constexpr Duration furthestForecast = 90 * 24h;
-
 /// One play through time.
 class Future
 {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/admission/queues.h"
 #include "models/simulation/podlines.h"
 
 namespace batchscope {

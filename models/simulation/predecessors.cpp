@@ -8,13 +8,6 @@ namespace {
 
 constexpr qsizetype mostPredecessors = 5;
 
-QuotaLedger::Index rootAccountOf(QuotaLedger::Index account, const QuotaLedger &ledger)
-{
-    while (ledger.account(account).parent != QuotaLedger::none)
-        account = ledger.account(account).parent;
-    return account;
-}
-
 const QuotaLedger::Debits &debitsOf(int contender, const Play &play)
 {
     static const QuotaLedger::Debits nothing;
@@ -28,7 +21,7 @@ void Predecessors::noteQuotaOf(int contender, const Play &play)
     m_last = contender;
     for (const QuotaLedger::Debit &debit : debitsOf(contender, play)) {
         if (debit.amount > Quantity())
-            m_byAccount[rootAccountOf(debit.account, *play.ledger())].push_back({contender, debit.amount});
+            m_byAccount[play.ledger()->rootAccountOf(debit.account)].push_back({contender, debit.amount});
     }
 }
 
@@ -51,7 +44,7 @@ Predecessors::Contenders Predecessors::ofQuota(int contender, const Play &play) 
     });
     const auto freed = scarcest == debits.end()
                            ? m_byAccount.cend()
-                           : m_byAccount.constFind(rootAccountOf(scarcest->account, ledger));
+                           : m_byAccount.constFind(ledger.rootAccountOf(scarcest->account));
     Contenders found;
     if (freed == m_byAccount.cend())
         return found;
@@ -93,7 +86,7 @@ Predecessors::Contenders Predecessors::of(int contender, bool wasJustAdmitted, c
 void Predecessors::forgetWhatWentTo(int contender, const Play &play)
 {
     for (const QuotaLedger::Debit &debit : debitsOf(contender, play)) {
-        if (const auto freed = m_byAccount.find(rootAccountOf(debit.account, *play.ledger()));
+        if (const auto freed = m_byAccount.find(play.ledger()->rootAccountOf(debit.account));
             freed != m_byAccount.end())
             freed->clear();
     }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/admission/queues.h"
 #include "models/simulation/cast.h"
 #include "models/simulation/podshapes.h"
 

@@ -144,8 +144,8 @@ Result<void> Submitter::create(const QJsonObject &object, const Framework &kind,
                                                : tr("it has no name"));
     static const QRegularExpression validName(u"^[a-z0-9]([-a-z0-9.]*[a-z0-9])?\\z"_s);
     if (!validName.match(metadata.value(u"name").toString()).hasMatch())
-        return fail(
-            tr("a name has only lower-case letters, digits, hyphens and dots, with neither sign at an end"));
+        return fail(tr("a name has only lower-case letters, digits, hyphens and dots, and begins and ends "
+                       "with a letter or a digit"));
     // A manifest that was saved from a cluster has these, and the new job would not.
     metadata.remove(u"ownerReferences");
     metadata.insert(u"namespace", namespaceName);

@@ -113,8 +113,8 @@ QStringList describeUnsettled(const std::vector<JobFate> &fates)
     }
     if (names.isEmpty())
         return {};
-    return {plainLine(tr("The model moves these jobs without any change: %1. Either their scheduler is about "
-                         "to, or it goes by something that is not modelled.")
+    return {plainLine(tr("Even without your changes, the model moves %1. Either the scheduler is about to do "
+                         "that, or it goes by something that is not modelled.")
                           .arg(shortList(names)))};
 }
 

@@ -8,16 +8,12 @@
 #include <cmath>
 
 namespace batchscope {
-namespace {
-
 QLocale numberLocale()
 {
     // The C locale groups no digits, and is what a container or a cron job has.
     const QLocale current;
     return current.language() == QLocale::C ? QLocale(QLocale::English) : current;
 }
-
-} // namespace
 
 QString unknownMark()
 {
@@ -64,6 +60,12 @@ QString formatHoursOrMore(std::optional<double> hours, bool isLowerBound)
     if (!isLowerBound)
         return formatHours(hours);
     return hours > 0 ? QStringLiteral("≥ ") + formatHours(hours) : unknownMark();
+}
+
+QString amountOf(double amount, const char *one, const char *many)
+{
+    const QString number = formatDecimal(amount);
+    return number + u' ' + tr(number == formatDecimal(1.0) ? one : many);
 }
 
 QString formatBytes(double bytes)
@@ -125,7 +127,7 @@ QString formatRoughCount(qint64 count)
     if (count < 10'000)
         return formatCount(count);
     return count < 999'500 ? tr("%1k").arg(formatCount(qRound64(double(count) / 1e3)))
-                           : tr("%1M").arg(QLocale().toString(double(count) / 1e6, 'f', 1));
+                           : tr("%1M").arg(numberLocale().toString(double(count) / 1e6, 'f', 1));
 }
 
 } // namespace batchscope

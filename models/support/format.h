@@ -2,12 +2,15 @@
 
 #include "models/support/clock.h"
 
+#include <QLocale>
 #include <QString>
 
 #include <optional>
 
 /// Numbers as people read them, in the user's locale.
 namespace batchscope {
+
+QLocale numberLocale();
 
 /// The dash that is shown in place of an unknown value.
 QString unknownMark();
@@ -21,6 +24,8 @@ QString countOf(qint64 count, const char *one, const char *many);
 /// "0.25", "90.7", "1,280".
 QString formatDecimal(double value);
 QString formatDecimal(std::optional<double> value);
+/// "1 core", "0.25 cores".
+QString amountOf(double amount, const char *one, const char *many);
 /// A positive number of hours below this is written as "under 0.1".
 constexpr double leastHoursShown = 0.05;
 /// "0.5", "under 0.1", "1,280".

@@ -98,15 +98,24 @@ void readInto(protozero::pbf_reader &reader, T &field)
         readInto(reader, item);
         return item;
     };
+    // protozero only asserts the type of a field, so a release build would misread a damaged one.
+    const auto expect = [&reader](protozero::pbf_wire_type type) {
+        if (!reader.has_wire_type(type))
+            throw protozero::unknown_pbf_wire_type_exception();
+    };
     if constexpr (Converted<T>) {
         field = Packing<T>::from(next(std::remove_cvref_t<decltype(Packing<T>::standIn(field))>()));
     } else if constexpr (Struct<T>) {
+        expect(protozero::pbf_wire_type::length_delimited);
         readStruct(reader.get_message(), field);
     } else if constexpr (Number<T>) {
+        expect(protozero::pbf_wire_type::varint);
         field = T(reader.get_sint64());
     } else if constexpr (std::is_same_v<T, double>) {
+        expect(protozero::pbf_wire_type::fixed64);
         field = reader.get_double();
     } else if constexpr (Text<T>) {
+        expect(protozero::pbf_wire_type::length_delimited);
         const protozero::data_view bytes = reader.get_view();
         if constexpr (std::is_same_v<T, QString>)
             field = QString::fromUtf8(bytes.data(), qsizetype(bytes.size()));

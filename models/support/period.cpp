@@ -1,7 +1,7 @@
 #include "models/support/period.h"
 
 #include "models/support/format.h"
-#include "models/support/settings.h"
+#include "models/support/historylimits.h"
 
 #include <QDate>
 #include <QRegularExpression>

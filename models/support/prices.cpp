@@ -3,8 +3,6 @@
 #include "models/support/format.h"
 #include "models/support/text.h"
 
-#include <QLocale>
-
 namespace batchscope {
 
 std::optional<double> Prices::of(const QString &model) const
@@ -52,7 +50,7 @@ QString Prices::format(std::optional<double> cost) const
     if (!cost)
         return unknownMark();
     const int decimals = *cost > 0 && *cost < 100 ? 2 : 0;
-    return QString(QLocale().toString(*cost, 'f', decimals) + u' ' + plainLine(currency, 12)).trimmed();
+    return QString(numberLocale().toString(*cost, 'f', decimals) + u' ' + plainLine(currency, 12)).trimmed();
 }
 
 } // namespace batchscope

@@ -2,6 +2,7 @@
 
 #include <QtGlobal>
 
+#include <algorithm>
 #include <compare>
 #include <optional>
 #include <string_view>
@@ -32,6 +33,11 @@ public:
     /// Multiplies by `count`. The product is clamped far beyond any real amount, so that sums of products
     /// cannot overflow.
     Quantity times(qint64 count) const;
+    /// How far this quantity is above the threshold. It is zero if it is not above it.
+    constexpr Quantity beyond(Quantity threshold) const
+    {
+        return Quantity(std::max<Nanos>(m_nanos - threshold.m_nanos, 0));
+    }
     /// `count` must be above zero.
     constexpr Quantity dividedBy(qint64 count) const { return Quantity(m_nanos / count); }
 

@@ -3,8 +3,6 @@
 #include "models/support/settingscheck.h"
 
 #include <QJsonArray>
-#include <QRegularExpression>
-#include <QStandardPaths>
 
 namespace batchscope {
 namespace {
@@ -97,8 +95,7 @@ PrometheusSettings readPrometheus(const QJsonValue &entry)
     for (const QString &name : entry[u"headers"].toObject().keys()) {
         // A tenant's name is often a number, which people write without quotes.
         const QJsonValue value = entry[u"headers"][name];
-        settings.headers.insert(name,
-                                value.isDouble() ? QString::number(value.toInteger()) : value.toString());
+        settings.headers.insert(name, value.toVariant().toString());
     }
     return settings;
 }
@@ -164,54 +161,6 @@ QJsonObject writeContext(const ContextSettings &settings)
     entry.insert(u"colour", settings.colour);
     entry.insert(u"groups", QJsonArray::fromStringList(settings.groups));
     return entry;
-}
-
-/// The file that remembers the last history limits. It lies beside the history, so it is still there when the
-/// settings are moved away or not mounted.
-StoredFile lastLimitsFile()
-{
-    return {QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) +
-                u"/batchscope/limits.json"_s,
-            1};
-}
-
-/// The limits to use where the settings give none: those last seen, and at least the defaults. So a limit
-/// falls only if the settings give a lower number, and not if they go missing.
-HistoryLimits lastHistoryLimits()
-{
-    const Result<QJsonObject> last = lastLimitsFile().read();
-    if (!last)
-        return mostHistory;
-    const HistoryLimits usual;
-    return {
-        std::clamp(std::chrono::days(last->value(u"days").toInt()), usual.retention, mostHistory.retention),
-        std::clamp(last->value(u"mebibytes").toInteger(), usual.mebibytes, mostHistory.mebibytes)};
-}
-
-void rememberHistoryLimits(const HistoryLimits &limits)
-{
-    const HistoryLimits usual;
-    const HistoryLimits toKeep{std::max(limits.retention, usual.retention),
-                               std::max(limits.mebibytes, usual.mebibytes)};
-    if (toKeep == lastHistoryLimits())
-        return;
-    // A failure is ignored: if this folder cannot be written, no history in it can be deleted either.
-    (void)lastLimitsFile().change([&](QJsonObject &last) {
-        last.insert(u"days", int(toKeep.retention.count()));
-        last.insert(u"mebibytes", toKeep.mebibytes);
-    });
-}
-
-HistoryLimits readHistoryLimits(const QJsonValue &history)
-{
-    const auto limit = [&](QStringView key, qint64 usual, qint64 most) {
-        const bool isLeftOut = history.isUndefined() || (history.isObject() && history[key].isUndefined());
-        const qint64 value = isLeftOut ? usual : history[key].toInteger();
-        return value >= 1 ? std::min(value, most) : most;
-    };
-    const HistoryLimits usual = lastHistoryLimits();
-    return {std::chrono::days(limit(u"days", usual.retention.count(), mostHistory.retention.count())),
-            limit(u"mebibytes", usual.mebibytes, mostHistory.mebibytes)};
 }
 
 SettingsValues readValues(const QJsonObject &content, const QString &context)
@@ -385,32 +334,6 @@ QStringList Settings::mistakes() const
             messages.last() += tr(" No history is deleted until this is mended.");
     }
     return messages;
-}
-
-Result<QStringList> parseNamespaces(const QString &text)
-{
-    static const QRegularExpression separator(uR"([,\s]+)"_s);
-    static const QRegularExpression label(uR"(\A[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?\z)"_s);
-    QStringList names = text.split(separator, Qt::SkipEmptyParts);
-    for (const QString &name : std::as_const(names)) {
-        if (!label.match(name).hasMatch()) {
-            return fail(
-                tr("\"%1\" cannot be a namespace: use at most 63 lower-case letters, digits and hyphens.")
-                    .arg(plainLine(name, 80)));
-        }
-    }
-    names.removeDuplicates();
-    return names;
-}
-
-Result<void> checkLabelKey(const QString &key)
-{
-    static const QRegularExpression shape(
-        uR"(\A([-.a-z0-9]+/)?[A-Za-z0-9]([-_.A-Za-z0-9]*[A-Za-z0-9])?\z)"_s);
-    if (key.isEmpty() || shape.match(key).hasMatch())
-        return {};
-    return fail(tr("\"%1\" cannot be the key of a label. Give the key alone, as in team or example.com/team.")
-                    .arg(plainLine(key, 80)));
 }
 
 } // namespace batchscope

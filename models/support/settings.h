@@ -1,6 +1,7 @@
 #pragma once
 
 #include "models/support/boards.h"
+#include "models/support/historylimits.h"
 #include "models/support/prices.h"
 #include "models/support/savedview.h"
 #include "models/support/series.h"
@@ -77,19 +78,6 @@ struct Preferences {
     QList<SavedView> views;
 };
 
-struct HistoryLimits {
-    std::chrono::days retention{30};
-    qint64 mebibytes = 512;
-
-    bool operator==(const HistoryLimits &) const = default;
-};
-
-constexpr HistoryLimits mostHistory{std::chrono::days(3650), 1'000'000};
-
-/// Returns the history limits that apply at the time of the call. Empty if they are in doubt, as after a
-/// mistake in the settings. No history may be deleted then.
-using ReadHistoryLimits = std::function<std::optional<HistoryLimits>()>;
-
 /// Everything that the preferences dialog shows: the global settings, and the settings of one context.
 struct SettingsValues {
     Preferences preferences;
@@ -134,12 +122,5 @@ private:
 
 /// The words for ThemeChoice in the file, in the enum's order.
 const QStringList &themeKeys();
-
-/// Splits names at commas and spaces, and refuses what cannot be a namespace.
-Result<QStringList> parseNamespaces(const QString &text);
-
-/// Refuses text that cannot be the key of a label, such as "team=vision". An empty key is accepted, and means
-/// no label.
-Result<void> checkLabelKey(const QString &key);
 
 } // namespace batchscope

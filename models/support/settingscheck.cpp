@@ -1,6 +1,7 @@
 #include "models/support/settingscheck.h"
 
 #include "models/support/json.h"
+#include "models/support/kubenames.h"
 #include "models/support/settings.h"
 
 #include <QJsonArray>
@@ -36,6 +37,14 @@ Shape textThat(const QString &key, const QString &expected, const std::function<
 Shape text(const QString &key = {})
 {
     return {key, tr("text, in quotes"), &QJsonValue::isString};
+}
+
+/// A tenant's name is often a number, which people write without quotes.
+Shape headerValue()
+{
+    return {{}, tr("text, in quotes"), [](const QJsonValue &value) {
+                return value.isString() || value.toInteger(-1) >= 0;
+            }};
 }
 
 Shape oneOf(const QString &key, const QStringList &words)
@@ -91,15 +100,16 @@ Shape contextShape()
                     text(u"title"_s), text(u"unit"_s), flag(u"wide"_s)});
     const Shape board = record({}, {text(u"name"_s), listOf(u"charts"_s, pin)});
     return record(
-        {}, {text(u"alias"_s), colour, listOf(u"groups"_s, text()), listOf(u"namespaces"_s, namespaceName),
-             flag(u"importDeclined"_s), flag(u"scraping"_s), listOf(u"scrapeTargets"_s, text()),
-             text(u"kueueServiceAccount"_s), listOf(u"boards"_s, board), listOf(u"pins"_s, pin),
-             flag(u"record"_s), mapOf(u"snoozed"_s, time), text(u"nodeMetric"_s), flag(u"keepLogTails"_s),
-             record(u"load"_s, {numberUpTo(u"hotPercent"_s, 100), numberUpTo(u"coldPercent"_s, 100),
-                                numberUpTo(u"idlePercent"_s, 100), numberUpTo(u"idleMinutes"_s, 24h / 1min)}),
-             record(u"prometheus"_s, {text(u"address"_s), text(u"tokenCommand"_s), flag(u"tokenInKeychain"_s),
-                                      text(u"context"_s), text(u"selector"_s), mapOf(u"headers"_s, text()),
-                                      text(u"username"_s), text(u"caFile"_s)})});
+        {},
+        {text(u"alias"_s), colour, listOf(u"groups"_s, text()), listOf(u"namespaces"_s, namespaceName),
+         flag(u"importDeclined"_s), flag(u"scraping"_s), listOf(u"scrapeTargets"_s, text()),
+         text(u"kueueServiceAccount"_s), listOf(u"boards"_s, board), listOf(u"pins"_s, pin),
+         flag(u"record"_s), mapOf(u"snoozed"_s, time), text(u"nodeMetric"_s), flag(u"keepLogTails"_s),
+         record(u"load"_s, {numberUpTo(u"hotPercent"_s, 100), numberUpTo(u"coldPercent"_s, 100),
+                            numberUpTo(u"idlePercent"_s, 100), numberUpTo(u"idleMinutes"_s, 24h / 1min)}),
+         record(u"prometheus"_s, {text(u"address"_s), text(u"tokenCommand"_s), flag(u"tokenInKeychain"_s),
+                                  text(u"context"_s), text(u"selector"_s), mapOf(u"headers"_s, headerValue()),
+                                  text(u"username"_s), text(u"caFile"_s)})});
 }
 
 const Shape &settingsShape()
@@ -153,6 +163,8 @@ public:
             seen.insert(below.last());
             checkRepeats(member, below);
         }
+        for (int number = 1; const JsonValue &item : value.items())
+            checkRepeats(item, path + QStringList{QString::number(number++)});
     }
 
     void note(const QStringList &path, const QString &cause, bool mayConcernHistory = false)

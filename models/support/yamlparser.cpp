@@ -294,7 +294,7 @@ std::optional<int> lineOfSecondDocument(const QByteArray &bytes)
         YAML::Parser parser(stream);
         parser.HandleNextDocument(builder);
         // Skip empty documents, since ignoring them loses nothing.
-        for (int documents = 0; documents < limits::yamlDepth && parser.HandleNextDocument(builder);
+        for (size_t documents = 0; documents < limits::yamlDocuments && parser.HandleNextDocument(builder);
              ++documents) {
             if (builder.root->type != Type::Null)
                 return builder.root->line;

@@ -229,6 +229,7 @@ private slots:
         addCoscheduled(cluster, "peer", 1, 8, "schedulingGates: [{name: later}]");
         QCOMPARE(cluster.verdict(), "pending scheduling: gang-incomplete");
         VERIFY_CONTAINS(cluster.message(), "needs 3 pods before any is placed, and has only 2");
+        QCOMPARE(cluster.verdict("peer"), "pending scheduling: scheduling-gated");
         addCoscheduled(cluster, "peer", 1, 8);
         VERIFY_CONTAINS(cluster.message("peer"), "room for 3 pods at once");
         QCOMPARE(cluster.job().queue, QString());

@@ -203,9 +203,11 @@ private slots:
         cluster.configureKueue("integrations: {frameworks: [pod]}");
         cluster.put("Pod", "a/member",
                     podSpec("GPU: 1", "schedulingGates: [{name: kueue.x-k8s.io/admission}]"),
-                    "labels: {kueue.x-k8s.io/queue-name: main, kueue.x-k8s.io/pod-group-name: group}, "
+                    "labels: {kueue.x-k8s.io/queue-name: main, kueue.x-k8s.io/pod-group-name: group, "
+                    "team: vision}, "
                     "annotations: {kueue.x-k8s.io/pod-group-total-count: '4'}");
         QCOMPARE(cluster.verdict("group"), "suspended scheduling: gang-incomplete");
+        QCOMPARE(cluster.job("group").record->team("team"), "vision");
     }
 
     void aRefusalCountsOnlyWhileAPodIsMissing()

@@ -104,7 +104,8 @@ struct RandomCluster {
     Rebalance preview()
     {
         const AnalysisPtr analysis = built.analyse();
-        return previewRebalance(built.snapshot(), analysis->nodes, analysis->thresholds, usage, analysis->at);
+        return previewRebalance(built.snapshot(), JobIndex(built.snapshot()), analysis->nodes,
+                                analysis->thresholds, usage, analysis->at);
     }
 };
 
@@ -186,8 +187,8 @@ private slots:
                             toRfc3339(systemNow() - 10h) + "'}",
                         ownedBy(kind == "Job" ? "batch/v1" : "kubeflow.org/v1", kind, "a/job"));
         const AnalysisPtr analysis = cluster.analyse();
-        const Rebalance preview =
-            previewRebalance(cluster.snapshot(), analysis->nodes, analysis->thresholds, {}, analysis->at);
+        const Rebalance preview = previewRebalance(cluster.snapshot(), JobIndex(cluster.snapshot()),
+                                                   analysis->nodes, analysis->thresholds, {}, analysis->at);
         QCOMPARE(preview.shifts.at(0).node, "hot");
         QTEST(preview.moves.empty() ? QString() : preview.moves.front().describeCost(), "cost");
     }

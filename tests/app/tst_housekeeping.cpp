@@ -14,6 +14,7 @@ public:
     Drilldown::Page id() const override { return Drilldown::Page::Jobs; }
     QString title() const override { return {}; }
     QKeySequence shortcut() const override { return {}; }
+    QString manualSection() const override { return {}; }
     bool showsPast() const override { return true; }
     void setAnalysis(const AnalysisPtr &analysis) override
     {
@@ -70,7 +71,7 @@ private slots:
         page.narrowTo({.text = "train", .key = "1\none"});
         EVENTUALLY(view.model()->rowCount() == 1 && view.chosenKey() == "1\none");
 
-        page.dropFleet();
+        page.dropRows();
         EVENTUALLY(summary.use_count() == 1);
         page.setFleet(makeFleet());
         EVENTUALLY(view.model()->rowCount() == 1 && view.chosenKey() == "1\none");

@@ -244,7 +244,7 @@ private slots:
         QCOMPARE(ui.headline("GPUs held idle"), "–");
         QVERIFY(ui.headline("jobs failed").startsWith('1'));
         QVERIFY(ui.visible("jobs-per-framework") && ui.visible("integrations") && ui.visible("node-load"));
-        QVERIFY(ui.clickRow("attention", "At least 1 job failed"));
+        QVERIFY(ui.clickRow("attention", "1 existing job failed"));
         EVENTUALLY(ui.text("detailTitle") == Busy::failed());
         VERIFY_CONTAINS(ui.text("detailSummary"), "Failed 10 min ago");
         QCOMPARE(ui.text("fact Requests"), "2 GPUs");

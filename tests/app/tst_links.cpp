@@ -57,6 +57,16 @@ private slots:
         EVENTUALLY(placeIn(ui) == "Jobs: " + Busy::borrower());
     }
 
+    void searchOffersTheWhatIfsOfTheOpenDetail()
+    {
+        const Busy server;
+        OpenWindow ui(server.files());
+        QVERIFY(ui.clickRow("attention", "is queued"));
+        EVENTUALLY(placeIn(ui) == "Jobs: " + Busy::starved());
+        searchFor(ui, "if this ended");
+        EVENTUALLY(ui.page() == "What if");
+    }
+
     void eachNameLeadsToItsObject()
     {
         const Busy server;

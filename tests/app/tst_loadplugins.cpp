@@ -53,6 +53,17 @@ class TestLoadPlugins : public QObject
 private slots:
     void init() { resetHome(); }
 
+    void aConfigMapWithoutTheKeyIsNotTakenForTheStockPlugins()
+    {
+        VolcanoCluster cluster({});
+        cluster.server.api().put(
+            {{}, "configmaps", "v1"},
+            object("volcano-system/volcano-scheduler-configmap", "data: {other.conf: ''}"));
+        const QJsonValue source = rowWith(cluster.report()["sources"], "volcano-configuration");
+        QCOMPARE(source["state"], "unavailable");
+        VERIFY_CONTAINS(source["detail"].toString(), "has no such key");
+    }
+
     void theAdapterDecidesTheVerdict_data()
     {
         QTest::addColumn<int>("status");
@@ -63,7 +74,8 @@ private slots:
         QTest::newRow("lacks the metric") << 404 << "" << "inert []" << "has no node_cpu_usage_avg";
         QTest::newRow("has no node") << 200 << "" << "inert []" << "has a load for no node";
         QTest::newRow("has both nodes") << 200 << "busy calm" << "working [usage]" << "2 of 2 nodes";
-        QTest::newRow("lacks the busy node") << 200 << "calm" << "working []" << "takes the others for idle";
+        QTest::newRow("lacks the busy node")
+            << 200 << "calm" << "working []" << "treats the other nodes as idle";
         QTest::newRow("forbidden") << 403 << "" << "unknown [usage]" << "may not read";
         QTest::newRow("down") << 503 << "" << "unknown [usage]" << "may fail for Volcano too";
     }

@@ -65,6 +65,8 @@ private slots:
         row("days alone", R"({"history": 365})", "\"history\" must be an object", false);
         row("misspelt history", R"({"histroy": {"days": 365}})", "\"histroy\" is not a setting", false);
         row("misplaced history", R"({"contexts": {"a": {"history": {}}}})", "contexts.a.history", false);
+        row("twice within a list", R"({"views": [{"name": "a", "name": "b"}]})",
+            "\"views.1.name\" is given twice", true);
         row("history twice", R"({"history": {"days": 365}, "history": {}})", "given twice", false);
         row("misspelt key", R"({"contexts": {"a": {"load": {"hotPrecent": 4}}}})",
             "contexts.a.load.hotPrecent", true);

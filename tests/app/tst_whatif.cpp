@@ -224,8 +224,14 @@ private slots:
     {
         const Busy server;
         OpenWindow ui(server.files(), forecasting());
+        QVERIFY(!ui.visible("longestWaits"));
         ui.session().openDemo();
-        ui.goTo("Jobs");
+        EVENTUALLY(ui.visible<QListWidget>("longestWaits") &&
+                   ui.visible<QListWidget>("longestWaits")->count() == 3);
+        const QString last = ui.visible<QListWidget>("longestWaits")->item(0)->text();
+        QVERIFY(ui.clickRow("longestWaits", last));
+        EVENTUALLY(ui.page() == "Jobs" && last.endsWith('/' + ui.text("detailTitle")));
+        ui.filterBy({});
         EVENTUALLY(ui.column("Likely start").join(' ').contains("in "));
         ui.goTo("Usage");
         EVENTUALLY(ui.text("forecastScore").contains("started by the latest time"));

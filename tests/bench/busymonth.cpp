@@ -1,6 +1,6 @@
 #include "tests/bench/busymonth.h"
 
-#include "models/analysis/jobs.h"
+#include "models/analysis/jobcounts.h"
 #include "models/history/levels.h"
 #include "tests/fixtures/builtcluster.h"
 #include "tests/fixtures/testing.h"

@@ -1,3 +1,4 @@
+#include "models/api/tunnel.h"
 #include "models/kubeconfig/kubeconfig.h"
 #include "tests/fixtures/controlplane.h"
 #include "tests/fixtures/followed.h"
@@ -388,6 +389,29 @@ private slots:
                 .contexts.at(0));
         EVENTUALLY(followed->link.isDown());
         VERIFY_CONTAINS(followed->link.message, "subject alternative names");
+        QCOMPARE(requests, 0);
+    }
+
+    void noTunnelIsOpenedToAServerThatIsNamedOnlyInTheCommonName()
+    {
+        std::atomic_int requests = 0;
+        const TestServer server(
+            [&](const httplib::Request &, httplib::Response &) { ++requests; },
+            issue(m_cluster.authority(), {"stranger", "/CN=127.0.0.1", "extendedKeyUsage=serverAuth"}));
+        ApiClient client(
+            loadKubeconfig({{writeFile("config", toCluster(m_cluster.cluster(server.url()->toString())))}})
+                .contexts.at(0),
+            {}, systemNow);
+        // A tunnel takes the credential that an earlier request has prepared.
+        QString refusal;
+        const auto first = client.send(
+            {"/version"}, {[&](const Result<ApiResponse> &answer) { refusal = errorOf(answer); }});
+        EVENTUALLY(!refusal.isEmpty());
+        refusal.clear();
+        const TunnelledGet tunnel(client, {"a", "pod", 8443, "/metrics", "token"},
+                                  [&](const Result<QByteArray> &page) { refusal = errorOf(page); });
+        EVENTUALLY(!refusal.isEmpty());
+        VERIFY_CONTAINS(refusal, "subject alternative names");
         QCOMPARE(requests, 0);
     }
 

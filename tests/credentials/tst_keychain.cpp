@@ -273,6 +273,24 @@ private slots:
         QCOMPARE(loadKubeconfig({{pathInHome("fresh.yaml")}}).contexts.size(), 1);
     }
 
+    void theWindowsExportRefreshesContextsThatWereNotOpened()
+    {
+        const auto fileOf = [this](const QString &token) {
+            return writeFile("both.yaml",
+                             kubeconfigOfAll(m_server.cluster(), {{"open", "token: open-secret"},
+                                                                  {"unopened", "token: " + token}}));
+        };
+        QCOMPARE(import(fileOf("first-secret")).status, 0);
+        OpenWindow ui({fileOf("rotated-secret")});
+        for (QAction *action : ui.window().findChildren<QAction *>()) {
+            if (action->text().contains("without secrets"))
+                action->trigger();
+        }
+        QVERIFY(ui.chooseFile(pathInHome("rotated.yaml")));
+        EVENTUALLY(ui.text("outcomeBanner").contains("Saved"));
+        VERIFY_CONTAINS(Keyring::lookup("unopened"), "rotated-secret");
+    }
+
     void anImportThatCannotLastIsRefused()
     {
         const QString file = writeFile(

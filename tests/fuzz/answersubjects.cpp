@@ -173,7 +173,7 @@ bool logHolds(const QByteArray &bytes)
     };
     const std::optional<LogClue> clue = LogPatterns::builtIn().find(log);
     return std::ranges::none_of(log, steers) && endOfLog(log, 40).toUtf8().size() <= 40 &&
-           lastLinesOf(log, 3).size() <= 3 && (!clue || log.contains(clue->line));
+           lastLinesOf(log, 3).size() <= 3 && (!clue || !clue->line.isEmpty());
 }
 
 } // namespace

@@ -66,7 +66,7 @@ bool settingsHold(const QByteArray &bytes)
     const bool hasMistakes = !settings.mistakes().isEmpty();
     return (hasMistakes || settings.forContext("prod")) && values.history.retention > 0s &&
            values.history.retention <= mostHistory.retention && values.history.mebibytes > 0 &&
-           values.history.mebibytes <= mostHistory.mebibytes && values.context.load.idleFor > 0s;
+           values.history.mebibytes <= mostHistory.mebibytes && values.context.load.idleFor <= 24h;
 }
 
 QByteArrayList yamlSamples()
@@ -134,8 +134,9 @@ bool isTellable(const QByteArray &bytes)
     try {
         const JobStory story = unpack<JobStory>(bytes);
         const TimeRange life{Timestamp(1'800'000'000s), Timestamp(1'800'003'600s)};
-        return std::ranges::none_of(story.tell(life, [](TimeRange range) { return range.to - range.from; }),
-                                    [](const JobDetail::Moment &moment) { return moment.what.isEmpty(); });
+        return !story.isPossible() ||
+               std::ranges::none_of(story.tell(life, [](TimeRange range) { return range.to - range.from; }),
+                                    [](const JobDetail::Moment &moment) { return moment.title.isEmpty(); });
     } catch (const protozero::exception &) {
         return true;
     }

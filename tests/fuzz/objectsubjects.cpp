@@ -1,7 +1,6 @@
 #include "models/admission/wording.h"
 #include "models/analysis/jobdetail.h"
 #include "models/items/csv.h"
-#include "models/items/queuetables.h"
 #include "models/items/tables.h"
 #include "models/moments/momenttracker.h"
 #include "models/moments/pastanalysis.h"

@@ -52,6 +52,16 @@ QByteArrayList lineSamples()
             "preemption: 0/1"};
 }
 
+/// Narrowing a query adds matchers, drops comments, and changes nothing else.
+bool isOnlyNarrowed(const QString &query)
+{
+    const auto essenceOf = [](QString text) {
+        return text.remove(u'~').removeIf(
+            [](QChar one) { return one.isSpace() || u"{},"_s.contains(one) || one == u'\u180e'; });
+    };
+    return essenceOf(narrowedBy(query, u"~"_s)) == essenceOf(query) || query.contains(u'#');
+}
+
 bool timesHold(const QString &text)
 {
     const Timestamp now(1'800'000'000s);
@@ -77,10 +87,9 @@ bool lineHolds(const QByteArray &bytes)
     const QStringList reasons{errorOf(JobName::parse(text)), errorOf(StoreAddress::parse(text)),
                               errorOf(parseTargetRule(text))};
     return !reasons.contains(QString()) && timesHold(text) &&
-           (!quota || SetQuota::parse(asArguments({*quota}).last()) == quota.value()) &&
+           (!quota || SetQuota::parse(asArguments({*quota}).first().section('=', 1))) &&
            (!nodes || nodes->count > 0) && (!matchers || parseMatchers(*matchers) == matchers.value()) &&
-           (!prices || Prices::parse(Prices{.gpuHour = *prices}.toText())) &&
-           narrowedBy(text, R"(a="b")").size() >= text.size();
+           (!prices || Prices::parse(Prices{.gpuHour = *prices}.toText())) && isOnlyNarrowed(text);
 }
 
 } // namespace

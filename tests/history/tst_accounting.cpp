@@ -2,6 +2,7 @@
 #include "models/history/usage.h"
 #include "tests/fixtures/playedcluster.h"
 #include "tests/fixtures/recordedcluster.h"
+#include "tests/fixtures/usagereading.h"
 
 using namespace batchscope;
 using namespace batchscope::test;
@@ -45,7 +46,7 @@ struct Rows : UsageRows {
 
     Usage by(UsageGrouping grouping, const QMap<QString, double> &prices = {}) const
     {
-        return Usage::of({{{"one"}, static_cast<const UsageRows &>(*this)}},
+        return usageFrom({{{"one"}, static_cast<const UsageRows &>(*this)}},
                          {.period = lastDay, .by = grouping, .prices = {"EUR", prices}}, end);
     }
 };
@@ -76,7 +77,7 @@ QString splitOf(const ModelCapacity &model)
 
 Usage recordedUsageOf(TimeRange range)
 {
-    return Usage::of({{{"one"}, recordedUsage(Recording::place(), range, 15min)}},
+    return usageFrom({{{"one"}, recordedUsage(Recording::place(), range, 15min)}},
                      {.period = {range, {range.from - 1h, range.from}}}, end);
 }
 

@@ -2,6 +2,7 @@
 #include "models/support/limits.h"
 #include "tests/fixtures/followed.h"
 #include "tests/fixtures/testing.h"
+#include "tests/fixtures/usagereading.h"
 
 #include <QDir>
 
@@ -55,7 +56,7 @@ QString releasedHistory()
 QStringList holdsIn(const QString &path)
 {
     const Result<UsageRows> rows = HistoryDatabase::open(path, true).and_then([](const auto &database) {
-        return database->usage(allTime);
+        return usageRowsIn(*database, allTime);
     });
     if (!rows)
         abandon(rows.error().message);
@@ -291,7 +292,7 @@ private slots:
         const QByteArray before = contentOf(releasedHistory());
         writeFile(m_path, before);
         const auto database = *HistoryDatabase::open(m_path, true);
-        const UsageRows rows = *database->usage(allTime);
+        const UsageRows rows = *usageRowsIn(*database, allTime);
         QVERIFY(!rows.holds.empty() && !rows.jobs.empty() && !rows.clusterId.isEmpty());
         QCOMPARE(std::ssize(rows.holds), rowsOf(m_path, "SELECT count(*) FROM holds"));
         QCOMPARE(*database->clusterId(), rows.clusterId);
@@ -417,7 +418,7 @@ private slots:
                                  .isFullListing = true,
                                  .seenAt = now};
             (void)database->write({}, {}, {}, now, rows);
-            return database->usage({noon - 24h, noon + 24h})->holds.at(0).end;
+            return usageRowsIn(*database, {noon - 24h, noon + 24h})->holds.at(0).end;
         };
         QVERIFY(endAfterListingAt(noon) == noon);
         QVERIFY(endAfterListingAt(noon + 1h) == noon);

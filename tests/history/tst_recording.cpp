@@ -4,6 +4,7 @@
 #include "tests/fixtures/fakeserver.h"
 #include "tests/fixtures/followed.h"
 #include "tests/fixtures/serving.h"
+#include "tests/fixtures/usagereading.h"
 
 using namespace batchscope;
 using namespace batchscope::test;
@@ -230,7 +231,7 @@ private slots:
         QVERIFY(database->write({}, {}, {}, now,
                                 UsageTracker(cluster.snapshot()).take(cluster.takeChanges(), now)));
 
-        const UsageRows rows = *database->usage({now - 1h, now + 1h});
+        const UsageRows rows = *usageRowsIn(*database, {now - 1h, now + 1h});
         QCOMPARE((QStringList{rows.jobs.at(0).queue, rows.jobs.at(0).scheduler}),
                  (QStringList{"default", "Kueue"}));
         QCOMPARE(std::ranges::count(rows.spans, u"quota default Kueue"_s, &RecordedSpan::what), 1);

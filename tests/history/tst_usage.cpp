@@ -7,6 +7,7 @@
 #include "tests/fixtures/builtcluster.h"
 #include "tests/fixtures/recordedcluster.h"
 #include "tests/fixtures/testing.h"
+#include "tests/fixtures/usagereading.h"
 
 #include <QRandomGenerator>
 
@@ -200,7 +201,7 @@ private slots:
                                                  {{"new"}, UsageRows()}};
 
         const Usage usage =
-            Usage::of(contexts, {{day, {monday - 24h, monday}}, UsageGrouping::Queue}, day.to);
+            usageFrom(contexts, {{day, {monday - 24h, monday}}, UsageGrouping::Queue}, day.to);
         QCOMPARE(usage.describeCoverage(),
                  "2 of 3 clusters · 67% of the period recorded, 67% of the one before");
         QCOMPARE(usage.total.now.jobsRun, 1.0);
@@ -209,14 +210,14 @@ private slots:
         QCOMPARE(queue.name, "main");
         QCOMPARE(queue.now.idleGpuHours, 16.0);
         QCOMPARE(queue.now.quotaPercent, 20.0);
-        QCOMPARE(Usage::of({contexts[0]}, {{day, {monday - 24h, monday}}, UsageGrouping::Queue}, day.to)
+        QCOMPARE(usageFrom({contexts[0]}, {{day, {monday - 24h, monday}}, UsageGrouping::Queue}, day.to)
                      .rows.at(0)
                      .changes.gpuHours,
                  100.0);
         QVERIFY(!queue.before.idleGpuHours && !usage.rows.at(1).now.quotaPercent);
 
         const Usage byContext =
-            Usage::of(contexts, {{day, {monday - 24h, monday}}, UsageGrouping::Context}, day.to);
+            usageFrom(contexts, {{day, {monday - 24h, monday}}, UsageGrouping::Context}, day.to);
         QCOMPARE(byContext.rows.size(), 3);
         QCOMPARE(byContext.rows[0].now.idleCovered, 50.0);
         QCOMPARE(byContext.rows[1].now.gpuHours, 0.0);
@@ -231,7 +232,7 @@ private slots:
                            .holds = {{"pod", "steady", "a", {}, 8, monday - 20h, recorded.back().to}}};
             for (const TimeRange &span : recorded)
                 rows.spans.push_back({RecordedSpan::objects, 1, span});
-            return Usage::of({{{"prod"}, rows}}, {period, UsageGrouping::Team}, period.range.to)
+            return usageFrom({{{"prod"}, rows}}, {period, UsageGrouping::Team}, period.range.to)
                 .rows.at(0)
                 .changes.gpuHours;
         };
@@ -249,7 +250,7 @@ private slots:
                              .idle = {{"pod", {{read}}}},
                              .spans = {{RecordedSpan::objects, 1, {monday - 10h, monday + 10h}},
                                        {RecordedSpan::gpuUse, 1, read}}};
-        QCOMPARE(Usage::of({{{"prod"}, rows}}, {period, UsageGrouping::Team}, period.range.to)
+        QCOMPARE(usageFrom({{{"prod"}, rows}}, {period, UsageGrouping::Team}, period.range.to)
                      .total.changes.idleGpuHours,
                  0.0);
     }
@@ -294,7 +295,7 @@ private slots:
 
         QStringList found;
         for (const UsageRow &row :
-             Usage::of({{{"prod"}, rows}}, {{day, {monday - 24h, monday}}, UsageGrouping::Queue}, day.to)
+             usageFrom({{{"prod"}, rows}}, {{day, {monday - 24h, monday}}, UsageGrouping::Queue}, day.to)
                  .rows)
             found.append(u"%1: %2 h, %3%"_s.arg(row.name)
                              .arg(row.now.gpuHours.value_or(-1))
@@ -308,7 +309,7 @@ private slots:
                       {"quota default Kueue", 10, {monday + 12h, day.to}},
                       {"quota default Volcano", 2, {monday + 12h, day.to}}};
         const Usage upgraded =
-            Usage::of({{{"prod"}, rows}}, {{day, {monday - 24h, monday}}, UsageGrouping::Queue}, day.to);
+            usageFrom({{{"prod"}, rows}}, {{day, {monday - 24h, monday}}, UsageGrouping::Queue}, day.to);
         QCOMPARE(upgraded.rows.at(0).name, "default");
         QCOMPARE(*upgraded.rows.at(0).now.quotaPercent, 100.0 * 48 / (12 * 24));
         QCOMPARE(*upgraded.total.now.quotaPercent, 100.0 * 48 / (12 * 24));

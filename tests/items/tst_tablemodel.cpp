@@ -253,6 +253,12 @@ private slots:
         renamed.columns.front().title = "A clearer title";
         QVERIFY(Sheet::of(renamed).toCsv().startsWith("Source,State,"));
     }
+
+    void aSheetHasNoFloatingPointNoise()
+    {
+        const Sheet sheet{{{134'783.999'999'999'97, 0.1 + 0.2, 1'125'899'906'842'625.0}}};
+        QCOMPARE(sheet.toCsv(), "134784,0.3,1125899906842625\r\n");
+    }
 };
 
 BATCHSCOPE_TEST_MAIN(TestTableModel)

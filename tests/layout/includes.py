@@ -17,6 +17,8 @@ ORDER = """
 """.split()
 PURE = ORDER[ORDER.index("models/cluster"):ORDER.index("models/moments") + 1]
 IMPURE_HEADER = re.compile(r"QNetwork|QSql|QTcp|QSsl|QTimer|models/api/(apiclient|watcher|link)\.h|models/credentials/")
+PLATFORM = "models/support/platform/"
+PLATFORM_HEADER = re.compile(r"QDBus|sys/|linux/|csignal$|(unistd|fcntl|malloc|pthread|pwd|sched|signal|termios)\.h")
 HIDDEN_FROM_WIDGETS = ("models/readers", "models/monitor", "models/session")
 # The folders within these know nothing of each other.
 APART = ("models/schedulers", "widgets/pages")
@@ -39,7 +41,9 @@ def objection_to(source: str, header: str) -> str:
         return f"{here} has no place in the order"
     if here in PURE and IMPURE_HEADER.match(header):
         return "the model uses no network, database or timer"
-    if there not in ORDER or source == "app/main.cpp":
+    if PLATFORM_HEADER.match(header) and not source.startswith(PLATFORM):
+        return f"what is specific to one platform belongs in {PLATFORM}"
+    if there not in ORDER:
         return ""
     if ORDER.index(there) > ORDER.index(here):
         return f"{there} comes after {here}"
@@ -69,6 +73,8 @@ class Includes(unittest.TestCase):
         for source, header in [("models/jobs/a.h", "models/analysis/b.h"),
                                ("models/new/a.h", "models/support/b.h"),
                                ("models/nodes/a.cpp", "QSqlQuery"),
+                               ("models/support/a.cpp", "unistd.h"),
+                               ("app/a.cpp", "QDBusMessage"),
                                ("widgets/kit/a.h", "models/monitor/b.h"),
                                ("models/session/a.h", "models/schedulers/kueue/b.h"),
                                ("models/schedulers/volcano/a.h", "models/schedulers/kueue/b.h"),

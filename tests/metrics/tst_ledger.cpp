@@ -123,4 +123,5 @@ private slots:
 };
 
 BATCHSCOPE_TEST_MAIN(TestLedger)
+#include "models/metrics/seriesshaping.h"
 #include "tst_ledger.moc"

@@ -146,4 +146,5 @@ private slots:
 };
 
 BATCHSCOPE_TEST_MAIN(TestValues)
+#include "models/support/kubenames.h"
 #include "tst_values.moc"

@@ -74,6 +74,9 @@ private slots:
 
         cluster.snapshot().forecasts =
             std::make_shared<const Forecasts>(forecast(JobIndex(cluster.snapshot()), {}, now));
+        const std::vector<ForecastWait> longest = cluster.analyse()->longestWaits;
+        QCOMPARE(longest.size(), 1);
+        QCOMPARE(longest.front().job->name, "narrow");
         const QueueTimelineFigure figure = timeline();
         const Drawing drawing(figure);
         QCOMPARE(drawing.areas.size(), 4);

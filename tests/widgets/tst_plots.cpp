@@ -82,6 +82,17 @@ class TestPlots : public QObject
     Q_OBJECT
 
 private slots:
+    void daysBeginAtMidnightAfterTheClocksChange()
+    {
+        qputenv("TZ", "Europe/Berlin");
+        const auto restore = qScopeGuard([] { qunsetenv("TZ"); });
+        const Timestamp from = *parseRfc3339("2026-10-10T12:00:00Z");
+        const std::vector<TimeTick> ticks = roundTimes({from, from + 30 * 24h}, 8);
+        QCOMPARE(ticks.size(), 6);
+        for (const TimeTick &tick : ticks)
+            QCOMPARE(toDateTime(tick.time).time(), QTime(0, 0));
+    }
+
     void namesAreDrawnAsTheyAreWritten()
     {
         const QStringList names{"<none>", "<b>a</b> &amp; b", "<img src=x>", "twin", "twin", "%1 --> %2"};

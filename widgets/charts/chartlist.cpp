@@ -148,7 +148,7 @@ std::vector<Chart> allCharts()
     }));
     for (const Measure measure : {Measure::Cpu, Measure::Memory, Measure::GpusHeld, Measure::GpuUse}) {
         add(nodesChart<NodeLoadFigure>(measure));
-        add(chartOverTime(poolChart(measure)));
+
         if (measure != Measure::GpuUse)
             add(nodesChart<NodeBarsFigure>(measure));
     }
@@ -164,10 +164,8 @@ std::vector<Chart> allCharts()
         add(jobsChart({.grouping = grouping}));
         add(jobsChart({.grouping = grouping, .countsGpus = true}));
     }
-    for (const QString &event : jobEventNames()) {
-        for (const TimeChart &chart : activityCharts({event}))
-            add(chartOverTime(chart));
-    }
+    for (const TimeChart &chart : builtInTimeCharts())
+        add(chartOverTime(chart));
     for (size_t by = 0; by < failureGroupings; ++by) {
         add(failuresChart({FailureGrouping(by)}));
         add(failuresChart({FailureGrouping(by), true}));

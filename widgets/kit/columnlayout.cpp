@@ -55,8 +55,20 @@ void ColumnLayout::measure()
 {
     for (size_t i = 0; const auto &[cell, texts] : m_model.samples()) {
         State &column = m_columns.at(i++);
-        // The text with the most characters need not be the widest.
-        const int width = m_view.fontMetrics().horizontalAdvance(cell.text);
+        // The text with the most characters need not be the widest. The margin covers that for a long text,
+        // but not for "Unknown" beside "Cluster", or "20 s" beside "11 s".
+        constexpr qsizetype shortText = 12;
+        const QFontMetrics metrics = m_view.fontMetrics();
+        int width = metrics.horizontalAdvance(cell.text);
+        if (cell.text.size() <= shortText) {
+            QSet<QString> shapes;
+            for (QString text : texts) {
+                std::ranges::replace_if(text, [](QChar one) { return one.isDigit(); }, QChar(u'0'));
+                shapes.insert(text);
+            }
+            for (const QString &shape : std::as_const(shapes))
+                width = std::max(width, metrics.horizontalAdvance(shape));
+        }
         column.textWidth = std::max(column.textWidth, width + width / 25);
         column.markWidth = std::max(column.markWidth, CellDelegate::widthOfMark(cell.mark));
     }

@@ -100,8 +100,8 @@ void DetailCard::setSectionsShown(const QList<bool> &areShown)
         hasChanged |= m_sections->button(section).isHidden() == areShown[section];
         m_sections->button(section).setVisible(areShown[section]);
     }
-    if (hasChanged && m_section <= areShown.size())
-        m_sections->button(int(areShown.contains(true) ? areShown.indexOf(true) : areShown.size())).click();
+    if (hasChanged && m_section < areShown.size())
+        m_sections->button(int(areShown.indexOf(true))).click();
 }
 
 void DetailCard::addButton(QToolButton *button)

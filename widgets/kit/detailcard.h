@@ -46,8 +46,8 @@ protected:
     void addColumn(QWidget *column);
     /// The widget takes the place of the list in that section.
     void setSectionWidget(int section, QWidget *widget);
-    /// Shows or hides the first `areShown.size()` sections. If that changes anything, the first visible
-    /// section comes to the front, unless the chosen section's index is above `areShown.size()`.
+    /// Shows or hides the first `areShown.size()` sections, of which the last must be shown. If that changes
+    /// anything while one of them is in front, the first visible section comes to the front.
     void setSectionsShown(const QList<bool> &areShown);
     /// Adds a button to the header, just before the YAML button.
     void addButton(QToolButton *button);

@@ -18,6 +18,7 @@ namespace {
 constexpr auto styleSheet = R"(
 QFrame[role="card"] { background: @card; border: 1px solid @border; border-radius: 10px; }
 QLabel[role="heading"] { font-weight: 600; font-size: @headingSize; }
+QLabel[role="title"] { font-weight: 600; font-size: @titleSize; }
 QLabel[role="problem"] { color: @fault; }
 QLabel[role="muted"] { color: @muted; }
 QLabel[role="badge"], QLabel[role="warningBadge"] { border-radius: 9px; padding: 2px 10px; font-weight: 600; }
@@ -85,6 +86,11 @@ QToolButton::menu-indicator { image: none; }
 
 QTableView, QListView[role="rows"] { border: none; background: @card; outline: none; }
 QHeaderView { background: @card; }
+QListView[role="contents"] { border: none; background: none; outline: none; }
+QListView[role="contents"]::item { padding: 4px 8px; border-radius: 6px; }
+QListView[role="contents"]::item:selected { background: @selection; color: @accent; }
+QListView[role="contents"]::item:disabled { color: @muted; }
+QTextBrowser#manualPage { border: none; background: @card; }
 QScrollArea[role="inCard"], QScrollArea[role="inCard"] > QWidget > QWidget { background: @card; }
 QScrollBar { background: transparent; border: none; }
 QScrollBar:vertical { width: 10px; }
@@ -275,6 +281,7 @@ void Theme::apply() const
              // This colour is reserved for the past. White text is readable on it in both themes.
              {u"@past"_s, u"#5b3fb5"_s},
              {u"@warningWash"_s, mix(card, warning, 0.2).name()},
+             {u"@titleSize"_s, u"%1pt"_s.arg(font.pointSizeF() * 1.8)},
              {u"@headingSize"_s, u"%1pt"_s.arg(font.pointSizeF() * 1.12)}})
         sheet.replace(name, value);
 

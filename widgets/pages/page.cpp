@@ -7,7 +7,7 @@ namespace batchscope {
 void Page::dropRows()
 {
     const Drilldown before = place();
-    setAnalysis(nullptr);
+    clear();
     narrowTo(before);
 }
 

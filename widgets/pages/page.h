@@ -20,6 +20,8 @@ public:
     virtual QString title() const = 0;
     /// The key that brings the page to the front. It stays the same when pages are added or moved.
     virtual QKeySequence shortcut() const = 0;
+    /// Where the manual describes the page, as `manualUrlOf` takes it.
+    virtual QString manualSection() const = 0;
     /// Shows the analysis, of which the page keeps only the parts that it needs. Null clears all that the
     /// page knows of a context.
     virtual void setAnalysis(const AnalysisPtr &analysis) = 0;
@@ -46,6 +48,8 @@ signals:
     void pinWanted(const batchscope::Pin &pin);
 
 protected:
+    /// The step of `dropRows` that empties the page.
+    virtual void clear() { setAnalysis(nullptr); }
     /// Passes the card's outcomes and pins on as the page's own.
     void adopt(const FigureCard &card);
 };

@@ -3,6 +3,7 @@
 #include "models/support/format.h"
 #include "widgets/charts/figures/figure.h"
 #include "widgets/kit/controls.h"
+#include "widgets/kit/detailcard.h"
 #include "widgets/kit/saving.h"
 
 #include <QAbstractButton>
@@ -81,6 +82,13 @@ void TablePage::addPane(QWidget *pane)
 {
     m_panes->addWidget(pane);
     m_panes->show();
+}
+
+void TablePage::connectDetail(const DetailCard &card, const std::function<void()> &showChosen)
+{
+    connect(m_view->selectionModel(), &QItemSelectionModel::selectionChanged, this, showChosen);
+    connect(&m_view->rows(), &TableModel::refreshed, this, showChosen);
+    connect(&card, &DetailCard::closeWanted, this, [this] { m_view->choose({}); });
 }
 
 void TablePage::showPane(QWidget *pane)

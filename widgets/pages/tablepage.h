@@ -14,6 +14,8 @@ class QVBoxLayout;
 
 namespace batchscope {
 
+class DetailCard;
+
 /// A page with one table, under a filter and a count of rows. Above these it may have a pane, such as a chart
 /// or the chosen row's detail. The operator can drag the border between the pane and the table.
 class TablePage : public Page
@@ -47,6 +49,8 @@ protected:
     /// Adds a pane above the table. One pane is visible at a time, starting with the first that was added.
     void addPane(QWidget *pane);
     void showPane(QWidget *pane);
+    /// Calls `showChosen` whenever the selection or the rows change. Closing the card clears the selection.
+    void connectDetail(const DetailCard &card, const std::function<void()> &showChosen);
     /// Shows or hides the table, together with its filter bar.
     void setTableShown(bool isShown);
     void showEvent(QShowEvent *event) override;

@@ -10,7 +10,7 @@
 namespace batchscope {
 
 Placeholder::Placeholder()
-    : m_title(makeParagraph("figure")),
+    : m_title(makeParagraph("title")),
       m_detail(makeParagraph("muted")),
       m_retry(new QPushButton(tr("Try again"))),
       m_choose(new QPushButton(tr("Choose a context"))),

@@ -1,5 +1,7 @@
 #include "widgets/shell/preferencesdialog.h"
 
+#include "models/support/kubenames.h"
+#include "models/support/platform/sessionbus.h"
 #include "widgets/kit/controls.h"
 
 #include <QAbstractSpinBox>
@@ -106,6 +108,8 @@ void PreferencesDialog::addGeneral(QFormLayout &form, const SettingsValues &valu
     m_notifyFindings =
         addChoice(form, tr("Notify me of new findings"), values.preferences.notifiesOfFindings);
     m_notifyFailures = addChoice(form, tr("Notify me of failed jobs"), values.preferences.notifiesOfFailures);
+    for (QCheckBox *choice : {m_notifyFindings, m_notifyFailures})
+        form.setRowVisible(choice, canShowNotifications());
 
     addHeading(form, tr("Fleet and usage"));
     auto *names = new QPushButton(tr("Aliases, groups and recording…"));
@@ -126,8 +130,8 @@ void PreferencesDialog::addGeneral(QFormLayout &form, const SettingsValues &valu
         addField(form, tr("Currency"), u"currency"_s, values.preferences.prices.currency, tr("Such as USD"));
 
     addHeading(form, tr("History"));
-    m_days = addNumber(form, tr("Keep for"), double(values.history.retention.count()),
-                       mostHistory.retention.count(), tr(" days"));
+    m_days = addNumber(form, tr("Days to keep"), double(values.history.retention.count()),
+                       mostHistory.retention.count(), {});
     m_mebibytes = addNumber(form, tr("Size for each cluster"), double(values.history.mebibytes),
                             mostHistory.mebibytes, tr(" MiB"));
 }

@@ -6,8 +6,6 @@
 namespace batchscope {
 namespace {
 
-constexpr auto managerLabels = "app.kubernetes.io/name=kueue,control-plane=controller-manager"_L1;
-
 /// Picks Kueue's Deployment from the list. If there are several, such as a leftover beside the live one, it
 /// prefers one that has pods.
 JsonValue pickManager(const JsonValue &list, bool labelsMatched)
@@ -65,7 +63,7 @@ void KueueConfigPoller::findDeployment(const QString &inNamespace, const std::op
 {
     ApiRequest request{Resource{u"apps"_s, u"deployments"_s, u"v1"_s}.path(inNamespace)};
     if (inNamespace.isEmpty())
-        request.query.append({u"labelSelector"_s, managerLabels});
+        request.query.append({u"labelSelector"_s, kueue::managerLabels});
     get(request, [this, earlierFailure](const Result<JsonValue> &list, const ApiResponse &) {
         const JsonValue manager = pickManager(list.value_or(JsonValue()), !earlierFailure);
         if (manager.exists()) {
@@ -80,7 +78,7 @@ void KueueConfigPoller::findDeployment(const QString &inNamespace, const std::op
         const Error failure = foundNone
                                   ? Error{ErrorKind::Invalid,
                                           tr("Kueue's kinds are installed, but no Deployment is labelled %1.")
-                                              .arg(managerLabels)}
+                                              .arg(kueue::managerLabels)}
                                   : list.error();
         if (earlierFailure || (!foundNone && failure.kind != ErrorKind::Forbidden))
             finishReading(fail(earlierFailure.value_or(failure)));

@@ -79,10 +79,8 @@ std::vector<Quota> quotasOf(const JsonValue &object)
          (status["flavorsReservation"].exists() ? status["flavorsReservation"] : status["flavorsUsage"])
              .items()) {
         for (const JsonValue &resource : flavor["resources"].items()) {
-            const auto quota = std::ranges::find_if(quotas, [&](const Quota &one) {
-                return one.flavor == flavor["name"].string() && one.resource == resource["name"].string();
-            });
-            if (quota == quotas.end())
+            Quota *quota = findQuota(quotas, flavor["name"].string(), resource["name"].string());
+            if (!quota)
                 continue;
             quota->used = resource["total"].exists() ? resource["total"].quantity() : Quantity();
             quota->borrowed = resource["borrowed"].exists() ? resource["borrowed"].quantity() : Quantity();

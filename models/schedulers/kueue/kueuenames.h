@@ -19,6 +19,8 @@ constexpr SchedulerInfo info{
 };
 
 constexpr auto admissionCheckSource = "admissionchecks.kueue.x-k8s.io"_L1;
+/// Selects Kueue's Deployment and its pods.
+constexpr auto managerLabels = "app.kubernetes.io/name=kueue,control-plane=controller-manager"_L1;
 constexpr auto visibilityGroup = "visibility.kueue.x-k8s.io"_L1;
 
 } // namespace batchscope::kueue

@@ -23,7 +23,7 @@ public:
     std::vector<TargetRule> targetRules() const override
     {
         return {stockRule(
-            u"app.kubernetes.io/name=kueue,control-plane=controller-manager"_s,
+            kueue::managerLabels,
             {.component = u"kueue"_s, .route = ScrapeTarget::Route::Tunnel, .port = 8443, .https = true},
             u"metrics-bind-address"_s)};
     }

@@ -56,14 +56,19 @@ void VolcanoConfigPoller::read()
 void VolcanoConfigPoller::readConfigMap(const ConfigLocation &location)
 {
     get({location.path()}, [this, location](const Result<JsonValue> &map, const ApiResponse &) {
-        const Result<VolcanoConfig> config = map.and_then([&](const JsonValue &object) {
-            return parseVolcanoConfig(object["data"][location.key.toStdString()].string().toUtf8())
-                .map_error([&](const Error &error) {
+        const Result<VolcanoConfig> config =
+            map.and_then([&](const JsonValue &object) -> Result<VolcanoConfig> {
+                const JsonValue text = object["data"][location.key.toStdString()];
+                if (!text.exists())
+                    return fail(tr("Volcano reads %1 from the ConfigMap %2/%3, which has no such key.")
+                                    .arg(plainLine(location.key), location.namespaceName,
+                                         plainLine(location.configMap)));
+                return parseVolcanoConfig(text.string().toUtf8()).map_error([&](const Error &error) {
                     return Error{error.kind, tr("The configuration in %1/%2 cannot be read: %3.")
                                                  .arg(location.namespaceName, plainLine(location.configMap),
                                                       error.message)};
                 });
-        });
+            });
         if (config)
             store(*config, location);
         else

@@ -1,41 +1,13 @@
 #pragma once
 
-#include <QObject>
-
-#include <optional>
-class QDBusVariant;
-
+/// The environment variables of freedesktop.org's desktops.
 namespace batchscope {
 
-/// The features that are specific to freedesktop.org desktops. They all use the D-Bus session bus.
+/// Whether the environment names a display for a window. Qt aborts without one.
+bool hasDisplay();
 
-/// Asks the Secret Service whether its default collection is locked, which shows no prompt. False if there is
-/// no Secret Service.
-bool isKeychainLocked();
-
-/// Shows a desktop notification. `title` and `body` are plain text. Does nothing if there is no notification
-/// service.
-void showNotification(const QString &title, const QString &body);
-
-/// Tracks whether the desktop prefers a dark theme, which Qt 6.4 does not report.
-class DesktopAppearance : public QObject
-{
-    Q_OBJECT
-
-public:
-    DesktopAppearance();
-
-    /// Empty until the desktop has answered, or if it has no preference.
-    std::optional<bool> prefersDark() const { return m_prefersDark; }
-
-signals:
-    void changed();
-
-private slots:
-    void noteSetting(const QString &group, const QString &key, const QDBusVariant &value);
-
-private:
-    std::optional<bool> m_prefersDark;
-};
+/// Suppresses Qt's warning that XDG_RUNTIME_DIR is not set. Batchscope does not use that folder, and cron
+/// would mail the warning after every run.
+void silenceRuntimeFolderWarning();
 
 } // namespace batchscope

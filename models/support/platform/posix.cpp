@@ -45,6 +45,11 @@ bool standardInputIsTerminal()
     return isatty(STDIN_FILENO) == 1;
 }
 
+QString pathOrStandardInput(const QString &path)
+{
+    return path == u"-" ? u"/dev/stdin"_s : path;
+}
+
 QStringList loginShellPath()
 {
     constexpr int patienceMs = 3000;

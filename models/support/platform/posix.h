@@ -10,6 +10,8 @@ namespace batchscope {
 
 bool standardInputIsTerminal();
 bool standardErrorIsTerminal();
+/// The path itself, or for "-" a path from which standard input can be read.
+QString pathOrStandardInput(const QString &path);
 /// The terminal's width in characters. Empty if standard output is not a terminal.
 std::optional<int> terminalWidth();
 /// Makes a write to a pipe whose reader has gone fail with EPIPE, instead of ending the program.

@@ -226,7 +226,8 @@ QString explainRow(const Adoption &adoption, const AdoptionRow &row)
     QStringList lines{row.name.isEmpty() ? row.label : plainLine(row.name),
                       describe(row.jobs, tr("Its use is unknown"))};
     if (adoption.period)
-        lines.append(tr("The period before: %1").arg(describe(row.before, tr("not recorded alike"))));
+        lines.append(tr("The period before: %1")
+                         .arg(describe(row.before, tr("too little of it was recorded to compare"))));
     if (row.unknownIn > 0)
         lines.append(tr("It is not known whether it is enabled in %1")
                          .arg(countOf(row.unknownIn, "cluster", "clusters")));
@@ -284,7 +285,7 @@ QString describeBasis(const Adoption &adoption, size_t rowsDrawn)
 {
     QStringList parts{adoption.describeCoverage()};
     if (adoption.comparedIn > 0 && adoption.comparedIn < adoption.clustersWithFigures())
-        parts.append(tr("the change is within the %1 recorded alike")
+        parts.append(tr("the change counts only the %1 recorded in both periods")
                          .arg(countOf(adoption.comparedIn, "cluster", "clusters")));
     if (const size_t idle = adoption.rows.size() + 1 - rowsDrawn; idle > 0)
         parts.append(

@@ -90,7 +90,7 @@ void HeadlinesFigure::draw(Canvas &canvas, QRectF area) const
         const TextStyle large{theme.text, Qt::AlignLeft, 24, QFont::DemiBold};
         canvas.text({inner.topLeft(), QSizeF(inner.width(), 31)}, headline.value(), large);
         canvas.box({inner.left(), inner.top() + 36, 8, 8}, colourOf(headline.of, theme), 4);
-        canvas.text({inner.left() + 13, inner.top() + 31, inner.width() - 5, 18}, headline.caption,
+        canvas.text({inner.left() + 13, inner.top() + 31, inner.width() - 5, 18}, headline.shownCaption(),
                     {theme.text});
         canvas.text({inner.left(), inner.top() + 49, inner.width() + 8, 17}, noteOf(headline),
                     {theme.muted, Qt::AlignLeft, 12});

@@ -18,8 +18,10 @@ QString captionOf(const Figure &figure)
         parts.prepend(tr("Demo data"));
     const QStringList &namespaces = scope.namespaces;
     if (figure.followsNamespaceFilter())
-        parts.append(namespaces.isEmpty() ? tr("All namespaces")
-                                          : tr("Namespace %1").arg(shortList(namespaces)));
+        parts.append(namespaces.isEmpty()
+                         ? tr("All namespaces")
+                         : (namespaces.size() == 1 ? tr("Namespace %1") : tr("Namespaces %1"))
+                               .arg(shortList(namespaces)));
     parts.append(figure.describeTime());
     return parts.join(u" · "_s);
 }

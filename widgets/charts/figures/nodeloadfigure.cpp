@@ -81,7 +81,7 @@ void drawUnknown(Canvas &canvas, const QRectF &tile)
     canvas.painter().drawRoundedRect(tile.adjusted(0.5, 0.5, -0.5, -0.5), radius, radius);
 }
 
-/// A cross for a node that is not ready, a slash for a cordoned one.
+/// A cross for a node that is not ready, and a slash for any other node that takes no pods.
 void drawMark(Canvas &canvas, const QRectF &tile, bool crossed, const QColor &colour)
 {
     const double side = tile.height() < 8 ? tile.height() : std::min(tile.height() * 0.5, 9.0);
@@ -229,8 +229,12 @@ std::vector<Canvas::LegendEntry> legendOf(Canvas &canvas, const std::vector<Node
     add(
         tr("Not ready"), [](const NodeRow *node) { return node->ready == false; },
         [&](const QRectF &rect) { drawMark(canvas, rect.adjusted(-2, -2, 2, 2), true, theme.fault); });
-    add(
-        tr("Cordoned"), [](const NodeRow *node) { return node->cordoned; },
+    const auto isSlashed = [](const NodeRow *node) { return !node->takesPods && node->ready != false; };
+    const bool areAllCordoned = std::ranges::all_of(groups, [&](const NodeView::Group &group) {
+        return std::ranges::all_of(group.nodes,
+                                   [&](const NodeRow *node) { return !isSlashed(node) || node->cordoned; });
+    });
+    add(areAllCordoned ? tr("Cordoned") : tr("Takes no pods"), isSlashed,
         [&](const QRectF &rect) { drawMark(canvas, rect.adjusted(-2, -2, 2, 2), false, theme.muted); });
     add(
         tr("Closed by load"), [](const NodeRow *node) { return node->isClosed(); },

@@ -1,5 +1,6 @@
 #include "widgets/charts/figures/overviewfigure.h"
 
+#include "models/simulation/forecastwording.h"
 #include "models/support/format.h"
 
 #include <QPainter>
@@ -9,6 +10,8 @@
 namespace batchscope {
 
 namespace {
+
+constexpr double overviewGap = 12;
 
 void drawAttention(Canvas &canvas, const QRectF &area, const std::vector<AttentionItem> &items)
 {
@@ -34,6 +37,27 @@ void drawAttention(Canvas &canvas, const QRectF &area, const std::vector<Attenti
                     {theme.muted, Qt::AlignLeft, 12});
 }
 
+/// Draws a panel at the bottom of `area`, and takes its room from `area`.
+void drawLongestWaits(Canvas &canvas, QRectF &area, const std::vector<ForecastWait> &waits, Timestamp now)
+{
+    constexpr double rowHeight = 24;
+    constexpr double aroundRows = 62;
+    if (waits.empty())
+        return;
+    QRectF panel = area;
+    panel.setTop(area.bottom() - aroundRows - rowHeight * double(waits.size()));
+    area.setBottom(panel.top() - overviewGap);
+    QRectF line = canvas.panel(panel, tr("Longest forecast waits"), {});
+    line.setHeight(18);
+    for (const auto &[job, forecast] : waits) {
+        const QString start = tr("likely %1").arg(describeBriefly(*forecast, now));
+        canvas.text(line.adjusted(0, 0, -canvas.widthOf(start) - 8, 0), job->qualifiedName(),
+                    {canvas.theme().text, Qt::AlignLeft});
+        canvas.text(line, start, {canvas.theme().muted, Qt::AlignRight});
+        line.translate(0, rowHeight);
+    }
+}
+
 } // namespace
 
 OverviewFigure::OverviewFigure(const Analysis &analysis, const HeadlineTrends &trends)
@@ -43,28 +67,30 @@ OverviewFigure::OverviewFigure(const Analysis &analysis, const HeadlineTrends &t
       m_jobs(analysis.jobSums()),
       m_integrations(analysis.jobSums(), analysis.integrations),
       m_nodeLoad(analysis.nodeSurvey(), {usualMeasureFor(analysis.nodeTotals)}),
-      m_attention(analysis.attention)
+      m_attention(analysis.attention),
+      m_longestWaits(analysis.longestWaits)
 {
 }
 
 void OverviewFigure::draw(Canvas &canvas, QRectF area) const
 {
-    constexpr double gap = 12;
-    m_headlines.draw(canvas, {area.topLeft(), QSizeF(area.width(), HeadlinesFigure::height)});
-    area.setTop(area.top() + HeadlinesFigure::height + gap);
 
-    const QRectF attention(area.topLeft(), QSizeF(area.width() * 0.36, area.height()));
-    const QRectF map(attention.right() + gap, area.top(), area.width() - attention.width() - gap,
-                     (area.height() - gap) * 0.54);
-    const QRectF jobs(QPointF(map.left(), map.bottom() + gap),
-                      QPointF(map.center().x() - gap / 2, area.bottom()));
+    m_headlines.draw(canvas, {area.topLeft(), QSizeF(area.width(), HeadlinesFigure::height)});
+    area.setTop(area.top() + HeadlinesFigure::height + overviewGap);
+
+    QRectF attention(area.topLeft(), QSizeF(area.width() * 0.36, area.height()));
+    const QRectF map(attention.right() + overviewGap, area.top(),
+                     area.width() - attention.width() - overviewGap, (area.height() - overviewGap) * 0.54);
+    const QRectF jobs(QPointF(map.left(), map.bottom() + overviewGap),
+                      QPointF(map.center().x() - overviewGap / 2, area.bottom()));
     const auto panel = [&](const Figure &figure, const QRectF &rect) {
         figure.draw(canvas, canvas.panel(rect, figure.title(), figure.subtitle()));
     };
+    drawLongestWaits(canvas, attention, m_longestWaits, scope().at);
     drawAttention(canvas, canvas.panel(attention, tr("Needs attention"), {}), m_attention);
     panel(m_nodeLoad, map);
     panel(m_jobs, jobs);
-    panel(m_integrations, jobs.translated(jobs.width() + gap, 0));
+    panel(m_integrations, jobs.translated(jobs.width() + overviewGap, 0));
     canvas.setBlank(false);
 }
 

@@ -29,6 +29,7 @@ private:
     IntegrationsFigure m_integrations;
     NodeLoadFigure m_nodeLoad;
     std::vector<AttentionItem> m_attention;
+    std::vector<ForecastWait> m_longestWaits;
 };
 
 } // namespace batchscope

@@ -100,7 +100,7 @@ std::vector<Plotted> choose(const SeriesSet &set, const TimeChart &chart, const 
     giveColours(plotted, theme);
     if (set.series.size() <= mostSeries || chart.query.mode != SeriesQuery::Mode::Increase)
         return plotted;
-    Plotted rest{tr("%1 others").arg(set.series.size() - mostSeries),
+    Plotted rest{countOf(qint64(set.series.size() - mostSeries), "other", "others"),
                  theme.colour(JobState::Unknown),
                  {{}, std::vector<double>(set.grid.count)}};
     for (const Series &series : set.series | std::views::drop(mostSeries)) {

@@ -11,10 +11,11 @@ WallFigure::WallFigure(const Analysis &analysis, const SeriesSet *failures)
       m_isSettled(analysis.isSettled())
 {
     for (Headline &headline : m_headlines) {
-        if (headline.of != Headline::Of::FailedJobs)
-            continue;
-        headline = failures ? withDeletedFailures(headline, *failures) : headline;
-        headline.caption = tr("%1 in %2").arg(headline.caption, formatAge(recentTime));
+        const bool countsFailures = headline.of == Headline::Of::FailedJobs;
+        if (countsFailures && failures)
+            headline = withDeletedFailures(headline, *failures);
+        headline.caption = countsFailures ? tr("%1 in %2").arg(headline.shownCaption(), formatAge(recentTime))
+                                          : headline.shownCaption();
     }
 }
 

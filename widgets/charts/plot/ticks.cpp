@@ -29,8 +29,13 @@ std::vector<TimeTick> roundTimes(TimeRange range, qint64 most)
     const Duration step = round == steps.end() ? 24h * (length / 24h / most + 1) : *round;
 
     std::vector<TimeTick> ticks;
-    const Duration offset = 1s * toDateTime(range.from).offsetFromUtc();
-    for (Timestamp tick = floorTo(range.from + offset, step) - offset + step; tick < range.to; tick += step) {
+    // Step by the wall clock, so that ticks stay on round times when the clocks change within the range.
+    const auto offsetAt = [](Timestamp time) { return Duration(1s * toDateTime(time).offsetFromUtc()); };
+    const Duration firstOffset = offsetAt(range.from);
+    for (Timestamp wall = floorTo(range.from + firstOffset, step) + step;; wall += step) {
+        const Timestamp tick = step > 1h ? wall - offsetAt(wall - firstOffset) : wall - firstOffset;
+        if (tick >= range.to)
+            break;
         const QDateTime time = toDateTime(tick);
         const bool namesDay = step >= 24h || time.time() == QTime(0, 0);
         ticks.push_back({tick, time.toString(namesDay ? u"d MMM" : u"HH:mm")});

@@ -23,6 +23,7 @@ public:
     Drilldown::Page id() const override { return Drilldown::Page::Activity; }
     QString title() const override { return tr("Activity"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_3; }
+    QString manualSection() const override { return u"history.md#activity"_s; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 private:

@@ -28,6 +28,7 @@ public:
     Drilldown::Page id() const override { return Drilldown::Page::Boards; }
     QString title() const override { return tr("Boards"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_B; }
+    QString manualSection() const override { return u"boards.md#boards"_s; }
     void setAnalysis(const AnalysisPtr &analysis) override;
     void narrowTo(const Drilldown &drilldown) override;
     Drilldown place() const override { return {.page = id(), .text = shownBoard()}; }

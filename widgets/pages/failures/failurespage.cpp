@@ -50,10 +50,7 @@ FailuresPage::FailuresPage(Fetch fetch, FailureCard::Fetch fetchLog, Clock clock
     FailuresPage::applyFilter();
 
     connect(m_period, &PeriodPicker::changed, this, &FailuresPage::ask);
-    connect(view().selectionModel(), &QItemSelectionModel::selectionChanged, this,
-            &FailuresPage::showChosenFailure);
-    connect(&view().rows(), &TableModel::refreshed, this, &FailuresPage::showChosenFailure);
-    connect(m_detail, &DetailCard::closeWanted, this, [this] { view().choose({}); });
+    connectDetail(*m_detail, [this] { showChosenFailure(); });
 }
 
 void FailuresPage::setAnalysis(const AnalysisPtr &analysis)

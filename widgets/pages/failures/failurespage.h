@@ -21,6 +21,7 @@ public:
     Drilldown::Page id() const override { return Drilldown::Page::Failures; }
     QString title() const override { return tr("Failures"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_E; }
+    QString manualSection() const override { return u"failures.md#the-failures-page"_s; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 private:

@@ -18,6 +18,7 @@ public:
     Drilldown::Page id() const override { return Drilldown::Page::Findings; }
     QString title() const override { return tr("Findings"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_I; }
+    QString manualSection() const override { return u"queues.md#findings"_s; }
     bool showsPast() const override { return true; }
     std::optional<Portion> awaits() const override { return Portion::Everything; }
     void setAnalysis(const AnalysisPtr &analysis) override;

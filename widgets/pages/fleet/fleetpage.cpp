@@ -88,13 +88,6 @@ void FleetPage::setFleet(const FleetPtr &fleet)
     showView();
 }
 
-void FleetPage::dropFleet()
-{
-    const Drilldown before = place();
-    setFleet(nullptr);
-    narrowTo(before);
-}
-
 void FleetPage::showView()
 {
     m_clusters->setVisible(m_shown == View::Clusters);

@@ -19,13 +19,12 @@ public:
     Drilldown::Page id() const override { return Drilldown::Page::Fleet; }
     QString title() const override { return tr("Fleet"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_8; }
+    QString manualSection() const override { return u"fleet.md"_s; }
     bool needsCluster() const override { return false; }
     /// Does nothing, because this page gets its data from `setFleet`.
     void setAnalysis(const AnalysisPtr & /*analysis*/) override {}
     /// `fleet` is null while it loads.
     void setFleet(const FleetPtr &fleet);
-    /// Releases the fleet's data, but keeps the filter and the chosen row for the next fleet.
-    void dropFleet();
     void setGroups(const QStringList &groups, const QString &chosen);
     /// Shows a note that nothing records the history of these contexts.
     void setUnrecorded(const QStringList &contexts);
@@ -37,6 +36,7 @@ signals:
     void refreshWanted();
 
 private:
+    void clear() override { setFleet(nullptr); }
     enum class View { Clusters, Integrations, Adoption };
 
     void showView();

@@ -16,6 +16,7 @@ public:
     Drilldown::Page id() const override { return Drilldown::Page::Integrations; }
     QString title() const override { return tr("Integrations"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_4; }
+    QString manualSection() const override { return u"adoption.md"_s; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
 private:

@@ -69,9 +69,7 @@ JobsPage::JobsPage(JobDetailCard::Fetch fetchDetail, FetchDeleted fetchDeleted)
     // The detail takes the chart's place, so that the rows stay where they are.
     addChart();
     addPane(m_detail);
-    connect(view().selectionModel(), &QItemSelectionModel::selectionChanged, this, &JobsPage::showChosenJob);
-    connect(&view().rows(), &TableModel::refreshed, this, &JobsPage::showChosenJob);
-    connect(m_detail, &JobDetailCard::closeWanted, this, [this] { view().choose({}); });
+    connectDetail(*m_detail, [this] { showChosenJob(); });
 }
 
 void JobsPage::addChart()

@@ -26,6 +26,7 @@ public:
     Drilldown::Page id() const override { return Drilldown::Page::Jobs; }
     QString title() const override { return tr("Jobs"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_2; }
+    QString manualSection() const override { return u"window.md#jobs"_s; }
     bool showsPast() const override { return true; }
     std::optional<Portion> awaits() const override { return Portion::Everything; }
     void setAnalysis(const AnalysisPtr &analysis) override;

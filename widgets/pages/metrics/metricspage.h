@@ -23,6 +23,7 @@ public:
     Drilldown::Page id() const override { return Drilldown::Page::Metrics; }
     QString title() const override { return tr("Metrics"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_7; }
+    QString manualSection() const override { return u"boards.md#charting-a-metric"_s; }
     void setAnalysis(const AnalysisPtr &analysis) override;
     void find() override;
 

@@ -54,15 +54,14 @@ std::vector<Row> shareRows(const NodeDetail &detail, bool byJob)
         rows.push_back({tr("Pods' usage is missing"), detail.usageProblem, {}, Tone::Fault});
     for (const auto &[name, link, pods, asked, gpus, used] : shares) {
         QStringList tags{byJob ? countOf(pods, "pod", "pods") : QString(),
-                         gpus > 0 ? (gpus == 1 ? tr("%1 GPU") : tr("%1 GPUs")).arg(formatDecimal(gpus))
-                                  : QString()};
+                         gpus > 0 ? amountOf(gpus, "GPU", "GPUs") : QString()};
         tags.removeAll(QString());
-        const QString cores = formatDecimal(asked.cores);
+        const QString cores = amountOf(asked.cores, "core", "cores");
         const QString bytes = formatBytes(asked.bytes);
         const QString usage =
-            used ? tr("Uses %1 of %2 cores, %3 of %4 requested")
+            used ? tr("Uses %1 of %2, %3 of %4 requested")
                        .arg(formatDecimal(used->cores), cores, formatBytes(used->bytes), bytes)
-                 : tr("Usage unknown · requests %1 cores, %2").arg(cores, bytes);
+                 : tr("Usage unknown · requests %1, %2").arg(cores, bytes);
         rows.push_back({name, usage, tags.join(u" · "_s), std::nullopt, link});
     }
     return rows;
@@ -74,10 +73,9 @@ std::vector<Row> tenantRows(const NodeDetail &detail)
     rows.reserve(detail.pastTenants.size());
     for (const auto &[name, job, owner, pods, gpus] : detail.pastTenants) {
         const QString count = countOf(pods, "pod", "pods");
-        rows.push_back(
-            {name, owner.isEmpty() ? count : tr("%1 · owner %2").arg(count, owner),
-             gpus > 0 ? (gpus == 1 ? tr("%1 GPU") : tr("%1 GPUs")).arg(formatDecimal(gpus)) : QString(),
-             std::nullopt, job.isEmpty() ? std::nullopt : std::optional(Drilldown::toJob(job, name))});
+        rows.push_back({name, owner.isEmpty() ? count : tr("%1 · owner %2").arg(count, owner),
+                        gpus > 0 ? amountOf(*gpus, "GPU", "GPUs") : QString(), std::nullopt,
+                        job.isEmpty() ? std::nullopt : std::optional(Drilldown::toJob(job, name))});
     }
     return rows;
 }

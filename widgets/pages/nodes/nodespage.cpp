@@ -136,7 +136,7 @@ void NodesPage::setAnalysis(const AnalysisPtr &analysis)
         clearRows();
         m_previewButton->setChecked(false);
     }
-    if ((analysis ? analysis->nodes.rows.size() : 0) != m_labelledNodes)
+    if (m_labels != m_offeredLabels)
         offerLabels();
     offerMetrics(analysis ? analysis->metrics.keys() : QStringList());
     showFigures();
@@ -146,11 +146,12 @@ void NodesPage::offerLabels()
 {
     if (m_groupBox->view()->isVisible())
         return;
-    m_labelledNodes = m_survey ? m_survey->nodes.rows.size() : 0;
+    m_offeredLabels = m_labels;
     m_groupBox->clear();
     m_groupBox->addItems({tr("By pool"), tr("By zone"), tr("By GPU model")});
     // Keep the chosen label while there are no nodes, because the label may still exist once they load.
-    const bool keepsChoice = m_labelledNodes == 0 && m_view.grouping == NodeView::Grouping::Label;
+    const bool keepsChoice =
+        (!m_survey || m_survey->nodes.rows.empty()) && m_view.grouping == NodeView::Grouping::Label;
     const QStringList labels = keepsChoice ? QStringList{m_view.label} : m_labels;
     for (const QString &key : labels)
         m_groupBox->addItem(tr("By %1").arg(plainLine(key, 80)), key);

@@ -30,6 +30,7 @@ public:
     Drilldown::Page id() const override { return Drilldown::Page::Nodes; }
     QString title() const override { return tr("Nodes"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_6; }
+    QString manualSection() const override { return u"nodes.md"_s; }
     bool showsPast() const override { return true; }
     std::optional<Portion> awaits() const override { return Portion::Nodes; }
     void setAnalysis(const AnalysisPtr &analysis) override;
@@ -52,8 +53,8 @@ private:
     NodeView m_view;
     /// Chooses what the charts measure. The map can be coloured by a custom metric instead.
     MeasurePicker *m_measure;
-    size_t m_labelledNodes = 0;
-    QStringList m_metrics; ///< The metric of each entry of `m_metricBox` after the first.
+    QStringList m_offeredLabels; ///< The labels that `m_groupBox` has entries for.
+    QStringList m_metrics;       ///< The metric of each entry of `m_metricBox` after the first.
 
     FigureCard *m_mapCard;
     FigureCard *m_barsCard;

@@ -8,6 +8,7 @@
 #include "widgets/kit/controls.h"
 #include "widgets/kit/twolinelist.h"
 #include "widgets/pages/overview/headlinestrip.h"
+#include "widgets/pages/overview/longestwaitscard.h"
 
 #include <QGridLayout>
 #include <QMenu>
@@ -21,6 +22,7 @@ OverviewPage::OverviewPage(Timeline &timeline)
       m_integrationsCard(new FigureCard(IntegrationsFigure({}, {}))),
       m_nodeLoadCard(new FigureCard(NodeLoadFigure(NodeSurvey()))),
       m_measure(new MeasurePicker),
+      m_longestWaits(new LongestWaitsCard),
       m_attentionList(new TwoLineList),
       m_allWell(makeLabel({}, "muted")),
       m_wake(new QToolButton),
@@ -35,7 +37,10 @@ OverviewPage::OverviewPage(Timeline &timeline)
     grid->setContentsMargins({});
     grid->setSpacing(10);
     grid->addWidget(m_headlines, 0, 0, 1, 3);
-    grid->addWidget(makeAttentionCard(), 1, 0, 2, 1);
+    auto *lists = new QVBoxLayout;
+    lists->addWidget(makeAttentionCard(), 1);
+    lists->addWidget(m_longestWaits);
+    grid->addLayout(lists, 1, 0, 2, 1);
     grid->addWidget(m_nodeLoadCard, 1, 1, 1, 2);
     grid->addWidget(m_jobsCard, 2, 1);
     grid->addWidget(m_integrationsCard, 2, 2);
@@ -129,6 +134,7 @@ void OverviewPage::setAnalyses(const AnalysisPtr &analysis, const AnalysisPtr &o
     m_survey = ofNodes ? std::optional(ofNodes->nodeSurvey()) : std::nullopt;
     showNodeLoad();
     showAttention(shown);
+    m_longestWaits->setWaits(shown.longestWaits, shown.at);
 }
 
 void OverviewPage::showAttention(const Analysis &analysis)

@@ -11,12 +11,13 @@ namespace batchscope {
 
 class FigureCard;
 class HeadlineStrip;
-
+class LongestWaitsCard;
 class MeasurePicker;
 class Timeline;
 class TwoLineList;
 
-/// Shows at a glance whether all is well, with the headline figures, what needs attention, and three charts.
+/// Shows at a glance whether all is well, with the headline figures, what needs attention, the longest waits,
+/// and three charts.
 class OverviewPage : public Page
 {
     Q_OBJECT
@@ -28,6 +29,7 @@ public:
     Drilldown::Page id() const override { return Drilldown::Page::Overview; }
     QString title() const override { return tr("Overview"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_1; }
+    QString manualSection() const override { return u"window.md#the-overview"_s; }
     bool showsPast() const override { return true; }
     std::optional<Portion> awaits() const override { return Portion::Everything; }
     void setAnalysis(const AnalysisPtr &analysis) override { setAnalyses(analysis, analysis); }
@@ -54,6 +56,7 @@ private:
     FigureCard *m_nodeLoadCard;
     std::optional<NodeSurvey> m_survey; ///< Empty while no context is shown.
     MeasurePicker *m_measure;
+    LongestWaitsCard *m_longestWaits;
     TwoLineList *m_attentionList;
     QLabel *m_allWell;
     QToolButton *m_wake;

@@ -78,7 +78,7 @@ void QueueDetailCard::setQueue(const QueueRow &queue, const ObjectName &object, 
     m_timeline->setFigure(m_cluster.members ? std::make_shared<QueueTimelineFigure>(
                                                   *m_cluster.members, m_cluster.at, m_cluster.isPast)
                                             : nullptr);
-    setSectionsShown({queue.pending != 0 || queue.waitingSince});
+    setSectionsShown({queue.pending != 0 || queue.waitingSince, true});
     fill();
 }
 

@@ -34,10 +34,7 @@ QueuesPage::QueuesPage()
     adopt(*m_chart);
     addPane(m_totalsPane = makeTotals());
     addPane(m_detail);
-    connect(view().selectionModel(), &QItemSelectionModel::selectionChanged, this,
-            &QueuesPage::showChosenQueue);
-    connect(&view().rows(), &TableModel::refreshed, this, &QueuesPage::showChosenQueue);
-    connect(m_detail, &DetailCard::closeWanted, this, [this] { view().choose({}); });
+    connectDetail(*m_detail, [this] { showChosenQueue(); });
 }
 
 QWidget *QueuesPage::makeTotals()
@@ -95,9 +92,10 @@ void QueuesPage::setAnalysis(const AnalysisPtr &analysis)
     const std::vector<const Source *> sources = analysis->queueSources();
     const auto installed =
         std::ranges::find_if(sources, [](const Source *one) { return one->state != SourceState::Absent; });
-    const QString whenEmpty = installed == sources.end()
-                                  ? tr("Neither Kueue nor Volcano is installed, so there are no queues.")
-                                  : explainEmpty(**installed, tr("This cluster has no queue."));
+    const QString whenEmpty =
+        installed == sources.end()
+            ? tr("There are no queues, since none of Kueue, Volcano and KAI is installed.")
+            : explainEmpty(**installed, tr("This cluster has no queue."));
     showRows(
         queuesTable(*analysis, m_queues.rows),
         {m_queues.coverage == Coverage::None

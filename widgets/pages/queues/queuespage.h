@@ -21,6 +21,7 @@ public:
     Drilldown::Page id() const override { return Drilldown::Page::Queues; }
     QString title() const override { return tr("Queues"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_5; }
+    QString manualSection() const override { return u"queues.md#queues"_s; }
     bool showsPast() const override { return true; }
     std::optional<Portion> awaits() const override { return Portion::Queues; }
     void setAnalysis(const AnalysisPtr &analysis) override;

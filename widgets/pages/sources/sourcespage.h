@@ -16,6 +16,7 @@ public:
     Drilldown::Page id() const override { return Drilldown::Page::Sources; }
     QString title() const override { return tr("Sources"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_0; }
+    QString manualSection() const override { return u"window.md#sources"_s; }
     bool showsPast() const override { return true; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 

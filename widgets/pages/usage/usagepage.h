@@ -27,6 +27,7 @@ public:
     Drilldown::Page id() const override { return Drilldown::Page::Usage; }
     QString title() const override { return tr("Usage"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_9; }
+    QString manualSection() const override { return u"usage.md"_s; }
     bool needsCluster() const override { return false; }
     /// Takes only the namespace filter from the analysis, because the page's data comes from history. Null
     /// means that another context has opened.

@@ -67,7 +67,7 @@ void OutcomeCard::showOutcome(const WhatIfOutcome &outcome)
     m_choice->button(int(OutcomeSection::Assumptions))
         .setText(tr("Assumptions (%1)").arg(formatCount(outcome.assumptions.size())));
     m_assumptions->setText(outcome.assumptions.isEmpty()
-                               ? tr("The model met nothing that it leaves out.")
+                               ? tr("The simulation needed no assumptions.")
                                : withControlsEscaped(outcome.assumptions.join(u"\n\n")));
     // Setting the same text again would drop what the operator has selected.
     if (const QString commands = outcome.commands.join(u'\n'); commands != m_commands->toPlainText()) {

@@ -23,6 +23,7 @@ public:
     Drilldown::Page id() const override { return Drilldown::Page::WhatIf; }
     QString title() const override { return tr("What if"); }
     QKeySequence shortcut() const override { return Qt::CTRL | Qt::Key_T; }
+    QString manualSection() const override { return u"whatif.md"_s; }
     void setAnalysis(const AnalysisPtr &analysis) override;
 
     void addChanges(const WhatIfChanges &changes);

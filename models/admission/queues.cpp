@@ -1,4 +1,4 @@
-#include "models/admission/scheduler.h"
+#include "models/admission/queues.h"
 
 namespace batchscope {
 

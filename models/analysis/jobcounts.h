@@ -1,13 +1,10 @@
 #pragma once
 
-#include "models/admission/scheduler.h"
-#include "models/analysis/analysis.h"
-#include "models/jobs/jobindex.h"
+#include "models/analysis/jobrows.h"
+
+#include <map>
 
 namespace batchscope {
-
-/// The job's row, without its team, wait, place in a queue, failure or findings. The Examiner adds those.
-JobRow rowOf(const Job &job, const Queues &queues, SchedulerId manager);
 
 /// Identifies one series of `batchscope_jobs`, or of one of the counters of job events.
 struct JobKey {

@@ -161,8 +161,10 @@ QString describeOthers(const Failure &failure)
     QString others = tr("%1 in the same attempt.")
                          .arg(countOf(failure.otherPods, "other pod failed", "other pods failed"));
     if (failure.cause == FailureCause::Communication)
-        return failure.unreadLogs == 0 ? tr("%1 No log shows another cause.").arg(others)
-                                       : tr("%1 The cause may be in a log that was not read.").arg(others);
+        return failure.unreadLogs == 0   ? tr("%1 No log shows another cause.").arg(others)
+               : failure.unreadLogs == 1 ? tr("%1 The cause may be in the log that was not read.").arg(others)
+                                         : tr("%1 The cause may be in the %2 logs that were not read.")
+                                               .arg(others, formatCount(failure.unreadLogs));
     if (failure.cause == FailureCause::Application && !failure.isLogRead)
         return tr("%1 Without the logs, this one may be their victim.").arg(others);
     return others;

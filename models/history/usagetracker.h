@@ -1,5 +1,6 @@
 #pragma once
 
+#include "models/analysis/analysis.h"
 #include "models/cluster/snapshot.h"
 #include "models/history/capacitytracker.h"
 #include "models/history/changes.h"

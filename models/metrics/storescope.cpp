@@ -16,10 +16,11 @@ using Verdict = StoreScope::Verdict;
 StoreScope found(const QStringList &matchers, const SightingGroup &ours, const NodeNames &names)
 {
     const qsizetype nodes = ours.ourNodes.size();
-    QString explanation = nodes > 0 ? tr("It has series for %1 of the %2 in this cluster.")
-                                          .arg(formatCount(nodes), countOf(names.count, "node", "nodes"))
-                                    : tr("None of this cluster's nodes was found in it, by the series of "
-                                         "kube-state-metrics, node-exporter and GPU exporters.");
+    QString explanation = nodes == 1 && names.count == 1 ? tr("It has series for this cluster's only node.")
+                          : nodes > 0 ? tr("It has series for %1 of this cluster's %2 nodes.")
+                                            .arg(formatCount(nodes), formatCount(names.count))
+                                      : tr("None of this cluster's nodes was found in it, by the series of "
+                                           "kube-state-metrics, node-exporter and GPU exporters.");
     if (!matchers.isEmpty())
         explanation += tr(" Queries are narrowed to %1.").arg(plainLine(matchers.join(u','), 200));
     return {Verdict::Found, matchers.join(u','), nodes, explanation};

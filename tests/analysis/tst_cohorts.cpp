@@ -48,7 +48,7 @@ private slots:
         cluster.addQueued("job", {{1, "GPU: 4"}});
         VERIFY_CONTAINS(
             cluster.message(),
-            "has lent 6 GPUs of its own quota to its cohort, where these borrow: much, a-little.");
+            "has lent 6 GPUs of its own quota to its cohort, where the borrowers are much, a-little.");
         VERIFY_CONTAINS(cluster.message(), sentence);
     }
 

@@ -235,7 +235,7 @@ private slots:
         QCOMPARE(headlineOf(cluster, Headline::Of::IdleGpus), "0 GPUs held idle");
         addRunningJob(cluster, "unread", "nvidia.com/gpu: 1", {"silent"});
         QCOMPARE(headlineOf(cluster, Headline::Of::IdleGpus), "0 GPUs held idle (partial)");
-        QCOMPARE(headlineOf(cluster, Headline::Of::BusyGpus), "1 GPUs really busy (partial)");
+        QCOMPARE(headlineOf(cluster, Headline::Of::BusyGpus), "1 GPU really busy (partial)");
     }
 
     void aLowerIdleThresholdStartsTheStretchAnew()

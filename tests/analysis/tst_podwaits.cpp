@@ -146,7 +146,7 @@ private slots:
         QCOMPARE(nextStepsFor(cluster.job()).size(), 1);
         VERIFY_CONTAINS(nextStepsFor(cluster.job()).first(), "This is not why it waits");
         cluster.addEvent("job", "FailedCreate", "exceeded quota");
-        VERIFY_CONTAINS(nextStepsFor(cluster.job()).first(), "Mend what the refusal names");
+        VERIFY_CONTAINS(nextStepsFor(cluster.job()).first(), "Fix the cause that the refusal reports");
     }
 
     void aSelectorIsQuotedOnlyIfNoAffinityCouldBeAtFault()

@@ -115,8 +115,7 @@ private slots:
         };
         VERIFY_CONTAINS(refusal({}), "2 batchscope: Name the job");
         VERIFY_CONTAINS(refusal({"first"}), "2 batchscope: A job is named NAMESPACE/NAME");
-        VERIFY_CONTAINS(refusal({"a/sec"}),
-                        "1 batchscope: There is no job a/sec. Did you mean one of these: a/second?");
+        VERIFY_CONTAINS(refusal({"a/sec"}), "1 batchscope: There is no job a/sec. Did you mean a/second?");
         VERIFY_CONTAINS(refusal({"a/first"}), "Choose one of: jobs.batch/a/first, rayjobs.ray.io/a/first.");
         QCOMPARE(explained("jobs.batch/a/first")["resource"], "jobs.batch");
     }

@@ -104,12 +104,12 @@ private slots:
             QVERIFY2(leadsSomewhere(manualUrlOf(page->manualSection())), qPrintable(page->manualSection()));
 
         EVENTUALLY(ui.headline("GPUs held") == "8");
-        ui.goTo("Findings");
+        ui.goTo("Jobs");
         ui.press(Qt::Key_F1, Qt::NoModifier);
         const auto *view = ui.visible<QTextBrowser>("manualPage");
         QVERIFY(view);
-        EVENTUALLY(lineAtTopOf(*view) == "Findings");
-        QCOMPARE(ui.visible<QListWidget>("manualContents")->currentItem()->text(), "Queues and waiting");
+        EVENTUALLY(lineAtTopOf(*view) == "Jobs");
+        QCOMPARE(ui.visible<QListWidget>("manualContents")->currentItem()->text(), "The window");
     }
 
     void theHelpMenuLeadsToAHowToAndItsLinksLeadOn()
@@ -127,7 +127,10 @@ private slots:
                                  .value<QImage>();
         QVERIFY(picture.width() > 300 && picture.width() < view->viewport()->width());
 
-        view->setSource(QUrl("../whatif.md#when-there-is-no-forecast"));
+        QVERIFY(view->find("says so"));
+        QTextCursor link = view->textCursor();
+        link.setPosition(link.position() - 2);
+        QTest::mouseClick(view->viewport(), Qt::LeftButton, {}, view->cursorRect(link).center());
         VERIFY_CONTAINS(view->toPlainText(), "When there is no forecast");
         QVERIFY(ui.click("Back"));
         VERIFY_CONTAINS(view->toPlainText(), "Someone asks why");

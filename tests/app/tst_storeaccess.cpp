@@ -137,7 +137,7 @@ private slots:
             << "partial" << "store-1 refused [hidden]";
         QTest::newRow("isPartial: true") << "partial" << "incomplete";
         QTest::newRow("isPartial: false, infos: [a], warnings: ['PromQL info: no counter']")
-            << "ok" << "1 of this cluster's 1 node";
+            << "ok" << "this cluster's only node";
     }
 
     void anIncompleteAnswerIsUsedAndMarked()

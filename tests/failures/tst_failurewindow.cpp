@@ -50,7 +50,7 @@ private slots:
     void theFirstFailuresLogIsOneClickFromTheOverview()
     {
         const OpenWindow ui({m_kubeconfig});
-        QVERIFY(ui.clickRow("attention", "1 job failed"));
+        QVERIFY(ui.clickRow("attention", "1 existing job failed"));
         EVENTUALLY(textOf(ui, "logTail").endsWith("<b>uncorrectable ECC error</b>\nlast words"));
         EVENTUALLY(ui.text("why").contains(
             "pod llm-1 on n1 exited with code 1. Its output shows that a GPU's memory had an error"));
@@ -62,7 +62,7 @@ private slots:
     void anyLogCanBeSearchedAndSaved()
     {
         const OpenWindow ui({m_kubeconfig});
-        QVERIFY(ui.clickRow("attention", "1 job failed"));
+        QVERIFY(ui.clickRow("attention", "1 existing job failed"));
         EVENTUALLY(textOf(ui, "logTail").endsWith("last words"));
         QVERIFY(ui.click("Logs"));
         EVENTUALLY(ui.text("logState") == "302 lines");
@@ -113,7 +113,7 @@ private slots:
         QVERIFY(!ui.session().analysis()->source("pods/log").hasFailed());
         QVERIFY(ui.session().analysis()->wantedLogs.empty());
         QCOMPARE(logRequestsTo(*m_server), 1);
-        QVERIFY(ui.clickRow("attention", "1 job failed"));
+        QVERIFY(ui.clickRow("attention", "1 existing job failed"));
         EVENTUALLY(textOf(ui, "logTail").contains("get on pods/log in a"));
         VERIFY_CONTAINS(ui.text("why"), "Without the logs, this one may be their victim.");
     }

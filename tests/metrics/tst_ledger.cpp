@@ -1,4 +1,5 @@
 #include "models/metrics/scrapeledger.h"
+#include "models/metrics/seriesshaping.h"
 #include "tests/fixtures/testing.h"
 
 using namespace batchscope;
@@ -123,5 +124,4 @@ private slots:
 };
 
 BATCHSCOPE_TEST_MAIN(TestLedger)
-#include "models/metrics/seriesshaping.h"
 #include "tst_ledger.moc"

@@ -318,7 +318,7 @@ private slots:
                           u"requeueState: {count: 1, requeueAt: '%1'}"_s.arg(toRfc3339(systemNow() + 1h)));
         QCOMPARE(cluster.after({}), "");
         VERIFY_CONTAINS(cluster.play({})->assumptions.join(' '),
-                        "back-off ends, and may then take quota: a/resting");
+                        "back-off ends, and may then take quota. That concerns a/resting");
     }
 
     void theCommandsQuoteWhatAShellWouldRead()

@@ -1,4 +1,5 @@
 #include "models/support/format.h"
+#include "models/support/kubenames.h"
 #include "models/support/quantity.h"
 #include "models/support/settings.h"
 #include "tests/fixtures/testing.h"
@@ -146,5 +147,4 @@ private slots:
 };
 
 BATCHSCOPE_TEST_MAIN(TestValues)
-#include "models/support/kubenames.h"
 #include "tst_values.moc"

@@ -87,7 +87,7 @@ QToolButton::menu-indicator { image: none; }
 QTableView, QListView[role="rows"] { border: none; background: @card; outline: none; }
 QHeaderView { background: @card; }
 QListView[role="contents"] { border: none; background: none; outline: none; }
-QListView[role="contents"]::item { padding: 4px 8px; border-radius: 6px; }
+QListView[role="contents"]::item { padding: 0 8px; border-radius: 6px; }
 QListView[role="contents"]::item:selected { background: @selection; color: @accent; }
 QListView[role="contents"]::item:disabled { color: @muted; }
 QTextBrowser#manualPage { border: none; background: @card; }

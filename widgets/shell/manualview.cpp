@@ -9,6 +9,7 @@
 #include <QScrollBar>
 #include <QTextBlock>
 #include <QTextTable>
+#include <QPainter>
 
 namespace batchscope {
 
@@ -46,6 +47,16 @@ void styleParagraph(const QTextBlock &block, const Theme &theme)
     cursor.setBlockFormat(format);
 }
 
+/// Without a frame, a light screenshot has no edge on a light page.
+void drawFrameOn(QImage &picture)
+{
+    picture.convertTo(QImage::Format_RGB32);
+    if (picture.isNull()) return;
+    QPainter painter(&picture);
+    painter.setPen(Theme::current().border);
+    painter.drawRect(picture.rect().adjusted(0, 0, -1, -1));
+}
+
 void styleTable(QTextTable &table, const Theme &theme)
 {
     QTextTableFormat format = table.format();
@@ -67,21 +78,10 @@ ManualView::ManualView()
     setFrameShape(QFrame::NoFrame);
     setOpenExternalLinks(true);
     document()->setDocumentMargin(24);
-}
-
-void ManualView::doSetSource(const QUrl &url, QTextDocument::ResourceType /*type*/)
-{
-    m_page = m_page.resolved(url);
-    QTextBrowser::doSetSource(m_page, QTextDocument::MarkdownResource);
-    restyle();
-    scrollToHeading(m_page.fragment());
-}
-
-QVariant ManualView::loadResource(int type, const QUrl &url)
-{
-    if (type != QTextDocument::ImageResource)
-        return manualTextAt(m_page = m_page.resolved(url));
-    return QImage(u':' + m_page.resolved(url).path());
+    connect(this, &QTextBrowser::sourceChanged, this, [this](const QUrl &page) {
+        restyle();
+        scrollToHeading(page.fragment());
+    });
 }
 
 void ManualView::resizeEvent(QResizeEvent *event)
@@ -124,18 +124,20 @@ void ManualView::restyle()
 
 void ManualView::fitPictures()
 {
-    const double room = viewport()->width() - 2 * document()->documentMargin();
+    // A picture may stand in a list, and the scroll bar may still appear.
+const double room = width() - 2 * document()->documentMargin() - document()->indentWidth() - verticalScrollBar()->sizeHint().width();
     for (QTextCursor &run : runsOfTextIn(*document())) {
         QTextImageFormat format = run.charFormat().toImageFormat();
         if (!format.isValid())
             continue;
         // The document would scale the picture without smoothing, which makes its text unreadable.
-        const QUrl name(format.name());
-        QImage picture = loadResource(QTextDocument::ImageResource, name).value<QImage>();
+        const QUrl url = document()->baseUrl().resolved(QUrl(format.name()));
+        QImage picture(u':' + url.path());
         const double width = std::clamp<double>(picture.width(), 1, std::max(room, 1.0));
         picture = picture.scaledToWidth(int(width * devicePixelRatio()), Qt::SmoothTransformation);
-        picture.setDevicePixelRatio(devicePixelRatio());
-        document()->addResource(QTextDocument::ImageResource, document()->baseUrl().resolved(name), picture);
+        drawFrameOn(picture);
+picture.setDevicePixelRatio(devicePixelRatio());
+        document()->addResource(QTextDocument::ImageResource, url, picture);
         format.setWidth(picture.deviceIndependentSize().width());
         format.setHeight(picture.deviceIndependentSize().height());
         run.setCharFormat(format);

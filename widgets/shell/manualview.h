@@ -13,8 +13,6 @@ public:
     ManualView();
 
 protected:
-    void doSetSource(const QUrl &url, QTextDocument::ResourceType type) override;
-    QVariant loadResource(int type, const QUrl &url) override;
     void resizeEvent(QResizeEvent *event) override;
     void changeEvent(QEvent *event) override;
 
@@ -22,8 +20,6 @@ private:
     void restyle();
     void fitPictures();
     void scrollToHeading(const QString &anchor);
-
-    QUrl m_page; ///< The page that is shown or being loaded. Its pictures are found relative to it.
 };
 
 } // namespace batchscope

@@ -57,7 +57,7 @@ ManualWindow::ManualWindow(QWidget *parent)
         m_view->setSource(item->data(Qt::UserRole).toUrl());
         m_view->find(search->text().trimmed());
     });
-    connect(m_view, &QTextBrowser::sourceChanged, this, &ManualWindow::markOpenPage);
+    connect(m_view, &QTextBrowser::sourceChanged, this, &ManualWindow::markPage);
     listPages({});
 
     auto *grid = new QGridLayout(this);
@@ -82,16 +82,17 @@ void ManualWindow::listPages(const QString &words)
     }
     if (m_contents->count() == 0)
         (new QListWidgetItem(tr("No page has that text."), m_contents))->setFlags({});
-    markOpenPage();
+for (int row = 0; row < m_contents->count(); ++row) m_contents->item(row)->setSizeHint({0, fontMetrics().height() + 8});
+    markPage(m_view->source());
 }
 
-void ManualWindow::markOpenPage()
+void ManualWindow::markPage(const QUrl &page)
 {
     const QSignalBlocker quiet(m_contents);
     m_contents->setCurrentItem(nullptr);
     for (int row = 0; row < m_contents->count(); ++row) {
         if (const QUrl url = m_contents->item(row)->data(Qt::UserRole).toUrl();
-            !url.isEmpty() && url.matches(m_view->source(), QUrl::RemoveFragment))
+            !url.isEmpty() && url.matches(page, QUrl::RemoveFragment))
             m_contents->setCurrentRow(row);
     }
 }

@@ -23,7 +23,7 @@ private:
     explicit ManualWindow(QWidget *parent);
 
     void listPages(const QString &words);
-    void markOpenPage();
+    void markPage(const QUrl &page);
 
     QList<ManualPage> m_pages = manualContents();
     QListWidget *m_contents;

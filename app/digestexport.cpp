@@ -21,6 +21,7 @@ void offerToSaveDigest(const Session &session, QWidget *window, const OnSaved &o
                           [&choice](const KnownContext &one) { return !choice.contexts.contains(one.name); });
             const UsageQuery query{.period = choice.period,
                                    .teamLabel = session.workspace().settings.preferences().teamLabel};
+            onSaved(tr("The digest is being put together. You will be asked where to save it."));
             runInBackground(waitingPool(), window,
                             std::bind_front(digestOf, session.workspace(), contexts, query, session.now()),
                             [window, onSaved, format = choice.format](const Result<Digest> &digest) {

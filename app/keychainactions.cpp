@@ -57,9 +57,12 @@ Result<QString> writeKubeconfig(const QString &path, const ContextDirectory &dir
                         .arg(path));
     std::vector<Context> contexts;
     QStringList caveats;
+    // Several contexts on offer may share one entry of the keychain.
+    QSet<QString> entries;
     for (const KnownContext &known : directory.contexts) {
-        if (!known.stored)
+        if (!known.stored || entries.contains(known.stored->name))
             continue;
+        entries.insert(known.stored->name);
         const Result<Context> kept = readFreshCopy(known, store, caveats);
         if (!kept)
             return fail(kept.error());

@@ -1,5 +1,6 @@
 #include "app/mainwindow.h"
 #include "models/session/pastreports.h"
+#include "models/support/background.h"
 #include "widgets/kit/controls.h"
 #include "widgets/pages/page.h"
 #include "widgets/shell/searchdialog.h"
@@ -9,6 +10,8 @@
 #include <QMenuBar>
 #include <QTimer>
 #include <QtConcurrentRun>
+
+#include <thread>
 
 namespace batchscope {
 
@@ -82,17 +85,23 @@ void MainWindow::openSearch()
     const auto search = [this, contexts, teamLabel = m_session.workspace().settings.preferences().teamLabel](
                             const QStringList &words) {
         const KnownContext *open = m_session.directory().find(m_session.label().name);
-        return QtConcurrent::run([=, analysis = m_viewpoint.shown(Portion::Everything),
-                                  workspace = m_session.workspace(),
-                                  known = open ? std::optional(*open) : std::nullopt] {
-            std::vector<SearchHit> hits =
-                analysis ? searchCluster(*analysis, words, teamLabel) : std::vector<SearchHit>();
-            if (analysis && known && !analysis->isPast && !words.isEmpty())
-                std::ranges::move(searchDeletedJobs(workspace, *known, *analysis, words),
-                                  std::back_inserter(hits));
-            std::ranges::move(searchContexts(contexts, words), std::back_inserter(hits));
-            return words.isEmpty() ? std::vector<SearchHit>() : hits;
-        });
+        return QtConcurrent::run(
+            waitingPool(),
+            [=, analysis = m_viewpoint.shown(Portion::Everything), workspace = m_session.workspace(),
+             known = open ? std::optional(*open) : std::nullopt](QPromise<std::vector<SearchHit>> &promise) {
+                if (words.isEmpty())
+                    return;
+                std::vector<SearchHit> hits =
+                    analysis ? searchCluster(*analysis, words, teamLabel) : std::vector<SearchHit>();
+                std::ranges::move(searchContexts(contexts, words), std::back_inserter(hits));
+                promise.addResult(hits);
+                if (!analysis || !known || analysis->isPast)
+                    return;
+                // History takes long to search, so wait for a pause in the typing.
+                std::this_thread::sleep_for(200ms);
+                if (!promise.isCanceled())
+                    promise.addResult(searchDeletedJobs(workspace, *known, *analysis, words));
+            });
     };
     QStringList caveats;
     if (m_viewpoint.standInFor(Portion::Everything))

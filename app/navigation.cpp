@@ -1,6 +1,7 @@
 #include "app/navigation.h"
 
 #include <QApplication>
+#include <QKeyEvent>
 #include <QMouseEvent>
 
 namespace batchscope {
@@ -151,6 +152,10 @@ void Navigation::updateActions()
 bool Navigation::eventFilter(QObject *watched, QEvent *event)
 {
     const QEvent::Type type = event->type();
+    // A text field would take Ctrl+E for "end of line".
+    if (type == QEvent::ShortcutOverride)
+        return std::ranges::count(pages(), QKeySequence(static_cast<QKeyEvent *>(event)->keyCombination()),
+                                  &Page::shortcut) > 0;
     if ((type != QEvent::MouseButtonPress && type != QEvent::MouseButtonRelease &&
          type != QEvent::MouseButtonDblClick) ||
         !watched->isWidgetType() || static_cast<QWidget *>(watched)->window() != m_window)

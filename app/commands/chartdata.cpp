@@ -17,11 +17,11 @@ class CommandChartSource : public ChartSource
 {
 public:
     CommandChartSource(const std::vector<KnownContext> &contexts, const Invocation &invocation,
-                       const Workspace &workspace, HistoryUse history)
+                       const Workspace &workspace, ReadingPlan plan)
         : m_contexts(contexts),
           m_invocation(invocation),
           m_workspace(workspace),
-          m_history(history),
+          m_plan(std::move(plan)),
           m_range(periodOf(invocation, usualActivitySpan).value_or(Period()).range)
     {
     }
@@ -128,8 +128,7 @@ private:
     AnalysisPtr present()
     {
         if (!m_reading) {
-            m_reading.emplace(std::vector{m_contexts.front()}, m_invocation, m_workspace,
-                              ReadingPlan{.history = m_history});
+            m_reading.emplace(std::vector{m_contexts.front()}, m_invocation, m_workspace, m_plan);
             if (accepts(m_reading->analyses()))
                 m_cluster = m_reading->analyses().front();
         }
@@ -159,7 +158,7 @@ private:
     const std::vector<KnownContext> &m_contexts;
     const Invocation &m_invocation;
     const Workspace &m_workspace;
-    HistoryUse m_history;
+    ReadingPlan m_plan;
     TimeRange m_range;
 
     std::optional<ClusterReading> m_reading;
@@ -180,7 +179,8 @@ std::vector<FigurePtr> loadFigures(const std::vector<Chart> &charts,
     const bool needsHistory =
         std::ranges::count(charts, Chart::Subject::ClusterOverTime, &Chart::subject) > 0;
     CommandChartSource source(contexts, invocation, workspace,
-                              needsHistory ? HistoryUse::Read : HistoryUse::None);
+                              {.history = needsHistory ? HistoryUse::Read : HistoryUse::None,
+                               .forecasts = std::ranges::any_of(charts, &Chart::showsForecasts)});
     std::vector<FigurePtr> figures;
     QSet<QString> said;
     const bool isPast = endsInThePast(invocation);

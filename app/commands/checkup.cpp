@@ -167,7 +167,8 @@ QString sourcesOf(const Checkup &checkup)
         table.rows.append({source.name, keyOf(source.state), age, wasTold ? QString() : source.detail});
     }
     return u'\n' + table.render() +
-           (absent.isEmpty() ? QString() : u'\n' + wrapped(absent.join(u", "), tr("Not there: ")));
+           (absent.isEmpty() ? QString()
+                             : u'\n' + wrapped(absent.join(u", "), tr("Not installed, or not needed: ")));
 }
 
 } // namespace

@@ -6,7 +6,6 @@
 #include "models/history/historyfile.h"
 #include "models/history/recorded.h"
 #include "models/session/contexthistory.h"
-#include "models/session/periodreports.h"
 #include "models/support/format.h"
 
 namespace batchscope {

@@ -157,19 +157,21 @@ ExitStatus runExport(const Invocation &invocation, const Workspace &workspace)
         return wrongUsage(
             tr("%1. Choose all, digest, board:NAME, or one of: %2.").arg(problem, names.join(u", ")));
     }
-    const bool isCsv = invocation.parser.value(u"file"_s).endsWith(u".csv", Qt::CaseInsensitive) ||
-                       invocation.parser.value(u"format"_s) == u"csv";
-    if (!isCsv && QFontDatabase::families().isEmpty())
+    const auto refuseWithoutFont = [] {
         return failure(
             tr("No font is installed, so the image would have no text. Install one, such as fonts-inter."));
+    };
+    const bool hasFont = !QFontDatabase::families().isEmpty();
     if (name == u"digest")
-        return exportDigest(invocation, workspace);
+        return hasFont ? exportDigest(invocation, workspace) : refuseWithoutFont();
     const Result<ChartOutput> output =
         outputOf(invocation, isBoard ? invocation.parser.isSet(u"folder"_s) : !chart);
     if (const Result<void> valid = output.and_then(
             [&](const ChartOutput &one) { return checkChoice(chart, isBoard, one, invocation); });
         !valid)
         return wrongUsage(valid.error().message);
+    if (!hasFont && output->isPicture())
+        return refuseWithoutFont();
 
     const Result<std::vector<KnownContext>> contexts = chooseContexts(invocation, workspace);
     if (!contexts)

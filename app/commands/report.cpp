@@ -197,7 +197,8 @@ Command reportCommand()
         .summary = tr("Read everything once, and print its totals and what needs attention."),
         .options =
             QList<QCommandLineOption>{
-                {u"full"_s, tr("Print the tables too. That is the default in a pipe or a file.")},
+                {u"full"_s,
+                 tr("Print the tables too. A pipe or a file gets them anyway, except for a fleet.")},
                 {u"at"_s, tr("Report that moment from history: a span such as 2h, or a time."), u"TIME"_s},
                 teamLabelOption(),
                 outputOption()} +

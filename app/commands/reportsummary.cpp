@@ -43,9 +43,9 @@ QStringList totalsAsLines(const Analysis &analysis)
                                of(Of::FailedJobs, tr("%1 failed in the last %2 (not counting deleted jobs)"))
                                    .arg(formatAge(recentTime))});
     for (const auto &[job, forecast] : analysis.longestWaits | std::views::take(1))
-        lines << line({},
-                      {tr("Longest forecast wait: %1, likely to start %2")
-                           .arg(plainLine(job->qualifiedName()), describeBriefly(*forecast, analysis.at))});
+        lines << line(
+            {}, {tr("Longest forecast wait: %1 (start: %2)")
+                     .arg(plainLine(job->qualifiedName()), describeAsEstimate(*forecast, analysis.at))});
     return lines
            << line(tr("Queues"),
                    {tr("%1 in all").arg(count(analysis.queues.coverage, std::ssize(analysis.queues.rows))),

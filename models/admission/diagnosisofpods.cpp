@@ -199,13 +199,13 @@ void Diagnosis::addGang(Waiting &waiting, const Job &job, const std::vector<Unpl
 
     // A job that is told of its gates need not also be told that those pods are missing.
     const bool isGated = std::ranges::count(waiting.reasons, Cause::Gated, &Reason::cause) > 0;
+    const qint64 waitingPods = podCountOf(demand) + (isGated ? gated : 0);
     std::optional<Reason> reason;
     if (entry->gang.isMissing)
         reason = {.cause = Cause::GangMissing, .detail = entry->name};
-    else if (needed > podCountOf(demand) + (isGated ? gated : 0))
-        reason = {.cause = Cause::GangLacksPods,
-                  .pods = entry->gang.leastPods,
-                  .count = underWay + podCountOf(demand)};
+    else if (needed > waitingPods)
+        reason = {
+            .cause = Cause::GangLacksPods, .pods = entry->gang.leastPods, .count = underWay + waitingPods};
     else if (needed > 1 && needed <= podCountOf(demand) &&
              std::ranges::any_of(waiting.reasons, isUnexplained))
         reason = findGangMisfit(demand, needed, m_space);

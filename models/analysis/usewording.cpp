@@ -16,12 +16,12 @@ constexpr double headroom = 1.3;
 
 QString formatCores(double cores)
 {
-    return (cores == 1 ? tr("%1 core") : tr("%1 cores")).arg(formatDecimal(cores));
+    return amountOf(cores, "core", "cores");
 }
 
 QString formatGpus(double gpus)
 {
-    return (gpus == 1 ? tr("%1 GPU") : tr("%1 GPUs")).arg(formatDecimal(gpus));
+    return amountOf(gpus, "GPU", "GPUs");
 }
 
 QString summarise(const ResourceUse &use, QString (*format)(double))

@@ -100,14 +100,21 @@ void TunnelledGet::open(const Handshake &handshake, const Cluster &cluster)
     m_log.emplace("GET", url);
     m_socket.open(request, options);
     // Qt also accepts a common name. The request, with its credential, is sent only after this signal.
-    if (auto *transport = m_socket.findChild<QSslSocket *>(); transport && !cluster.insecure)
-        connect(transport, &QSslSocket::encrypted, this, [this, transport, cluster] {
-            const QSslCertificate certificate = transport->peerCertificate();
-            if (isIssuedFor(certificate, cluster))
-                return;
-            finish(fail(trustFailure({QSslError(QSslError::HostNameMismatch)}, {certificate}, cluster)));
-            transport->abort();
-        });
+    if (cluster.insecure || url.scheme() != u"wss")
+        return;
+    auto *transport = m_socket.findChild<QSslSocket *>();
+    if (!transport) {
+        finish(fail(ErrorKind::Unavailable, tr("The server's name cannot be checked for a port-forward.")));
+        m_socket.abort();
+        return;
+    }
+    connect(transport, &QSslSocket::encrypted, this, [this, transport, cluster] {
+        const QSslCertificate certificate = transport->peerCertificate();
+        if (isIssuedFor(certificate, cluster))
+            return;
+        finish(fail(trustFailure({QSslError(QSslError::HostNameMismatch)}, {certificate}, cluster)));
+        transport->abort();
+    });
 }
 
 void TunnelledGet::logEnd(int status, const char *remark)

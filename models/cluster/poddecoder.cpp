@@ -94,9 +94,8 @@ PodRecord Decoder::pod(const JsonValue &object)
     if (const std::optional<Placement> placement =
             pod.phase == PodPhase::Running && !pod.shares() ? placementIfMovable(object) : std::nullopt) {
         pod.rare.edit().placement = shared(*placement);
-        pod.rare.edit().labels = describingLabels(object["metadata"]);
     }
-    if (pod.mayBeJob())
+    if (pod.rare->placement || pod.mayBeJob())
         pod.rare.edit().labels = describingLabels(object["metadata"]);
     if (std::vector<Repulsion> repulsions = Repulsion::read(object); !repulsions.empty())
         pod.rare.edit().repulsions = std::make_shared<const std::vector<Repulsion>>(std::move(repulsions));

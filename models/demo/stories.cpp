@@ -51,7 +51,7 @@ const Story &storyOf(const QString &job, bool hasGpus)
 
 size_t culpritOf(const Job &job)
 {
-    return size_t(job.created.time_since_epoch() / 1s) % job.placement.size();
+    return qChecksum(job.name.toUtf8()) % job.placement.size();
 }
 
 QJsonObject statusOfFailedPod(const Job &job, size_t pod)

@@ -57,10 +57,9 @@ Finding idleFinding(const Waste &waste, const QStringList &successors, const Loa
 {
     const QString held =
         waste.gpus == 1 ? tr("Its GPU has") : tr("Its %1 GPUs have").arg(formatDecimal(waste.gpus));
-    QString message =
-        tr("%1 stayed under %2 for %3, which wasted %4.")
-            .arg(held, formatPercent(rules.idlePercent), formatAge(waste.span.to - waste.span.from),
-                 amountOf(waste.gpuHours, "GPU-hour", "GPU-hours"));
+    QString message = tr("%1 stayed under %2 for %3, which wasted %4.")
+                          .arg(held, formatPercent(rules.idlePercent),
+                               formatAge(waste.span.to - waste.span.from), formatGpuHours(waste.gpuHours));
     if (!waste.job)
         message += tr(" This pod is on the node %1, and belongs to no job.").arg(plainLine(waste.node));
     if (!successors.isEmpty())

@@ -92,7 +92,8 @@ struct Usage {
     /// a part of it. Empty if no earlier version did.
     QString unanswered;
 
-    /// Like `of`, but returns a usage for each grouping, at little more cost than for one.
+    /// Works out the usage for each grouping, at little more cost than for one. Contexts of one cluster count
+    /// as one cluster, and a MultiKueue job counts only where it ran.
     static std::vector<Usage> ofEach(const std::vector<ContextUsage> &contexts, const UsageQuery &query,
                                      const std::vector<UsageGrouping> &groupings, Timestamp now);
 

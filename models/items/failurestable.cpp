@@ -13,6 +13,8 @@ bool failedJobMatches(const FailedJob &job, const RowFilter &filter)
 {
     const Failure &failure = *job.failure;
     return std::ranges::all_of(filter.words, [&](const QString &word) {
+        if (const std::optional<QStringView> name = valueOfField(word, u"namespace"))
+            return *name == failure.namespaceName;
         const qsizetype by =
             word.contains(u':') ? failureGroupingKeys().indexOf(word.section(u':', 0, 0)) : -1;
         if (by >= 0)
@@ -24,13 +26,14 @@ bool failedJobMatches(const FailedJob &job, const RowFilter &filter)
 
 } // namespace
 
-Table failuresTable(const SharedRows<FailedJob> &jobs, Timestamp now)
+Table failuresTable(const SharedRows<FailedJob> &jobs, const Scope &scope)
 {
     return TableOf<FailedJob>(jobs, std::mem_fn(&FailedJob::key), failedJobMatches)
         .text({u"Name"_s, tr("Name"), tr("The job, which may have been deleted since.")}, 22,
               [](const FailedJob &job) { return job.failure->name; })
         .text({u"Namespace"_s, tr("Namespace"), tr("The namespace of the job's object.")}, 11,
               [](const FailedJob &job) { return job.failure->namespaceName; })
+        .linkedTo([](const FailedJob &job) { return Drilldown::toNamespace(job.failure->namespaceName); })
         .text(teamColumn(), 11, std::mem_fn(&FailedJob::team))
         .onRequest()
         .text({u"Framework"_s, tr("Framework"), tr("The kind of the job's object.")}, 11,
@@ -41,7 +44,7 @@ Table failuresTable(const SharedRows<FailedJob> &jobs, Timestamp now)
               19, [](const FailedJob &job) { return labelOf(job.failure->cause); })
         .explainedBy([](const FailedJob &job) { return describe(*job.failure); })
         .column(
-            {u"Blame"_s, tr("Fault of"), tr("Whether the cause lies with the job or with the cluster.")},
+            {u"Blame"_s, tr("Blame"), tr("Whether the cause lies with the job or with the cluster.")},
             Column::Kind::Text, 11,
             [](const FailedJob &job) { return Cell{labelOf(job.failure->blame), job.failure->blame}; },
             [](const FailedJob &job) { return SortKey(labelOf(job.failure->blame)); })
@@ -62,10 +65,15 @@ Table failuresTable(const SharedRows<FailedJob> &jobs, Timestamp now)
              tr("What the pods of those attempts had held. Checkpoints may have saved some of that work.")},
             Column::Kind::Number, 6, [](const FailedJob &job) { return Cell{formatHours(job.lostGpuHours)}; },
             [](const FailedJob &job) { return numberKey(job.lostGpuHours); })
-        .age({u"Failed"_s, tr("Ago"), tr("The time since the last of those attempts failed.")}, now,
+        .age({u"Failed"_s, tr("Ago"), tr("The time since the last of those attempts failed.")}, scope.at,
              [](const FailedJob &job) { return std::optional(job.failure->time()); })
         .text(ownerColumn(), 9, std::mem_fn(&FailedJob::owner))
+        .linkedTo([](const FailedJob &job) { return linkToOwner(job.owner); })
         .ifRoom()
+        .objects([context = scope.context.name](const FailedJob &job) {
+            return ObjectName::ofJob(context, job.failure->resource, job.failure->qualifiedName(),
+                                     job.failure->job);
+        })
         .done();
 }
 

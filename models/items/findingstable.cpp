@@ -7,6 +7,8 @@ Table findingsTable(const Provenance &from, const SharedRows<Finding> &findings)
 {
     const auto matches = [](const Finding &finding, const RowFilter &filter) {
         return std::ranges::all_of(filter.words, [&](const QString &word) {
+            if (const std::optional<QStringView> name = valueOfField(word, u"namespace"))
+                return finding.subject.startsWith(name->toString() + u'/');
             const std::optional<QStringView> kind = valueOfField(word, u"is");
             return kind ? keyOf(finding.kind) == *kind
                         : hasWord(word, {labelOf(finding.kind), keyOf(finding.kind), finding.subject});

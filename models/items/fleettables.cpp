@@ -21,10 +21,15 @@ Table fleetJobsTable(const std::shared_ptr<const Fleet> &fleet)
                             Drilldown::toJob(row.job->uid, row.job->namespaceName + u'/' + row.job->name));
     };
     const auto matches = [](const Job &row, const RowFilter &filter) {
-        return filter.words.isEmpty() ||
-               hasAllWords(filter, {QString(row.job->namespaceName + u'/' + row.job->name),
-                                    row.job->framework, keyOf(row.job->state), row.job->owner, row.job->team,
-                                    row.seenBy->context.name, row.seenBy->context.alias});
+        return std::ranges::all_of(filter.words, [&](const QString &word) {
+            if (const std::optional<bool> isNamed = namesPeople(word, row.job->owner, row.job->team))
+                return *isNamed;
+            if (const std::optional<QStringView> name = valueOfField(word, u"namespace"))
+                return *name == row.job->namespaceName;
+            return hasWord(word, {QString(row.job->namespaceName + u'/' + row.job->name), row.job->framework,
+                                  keyOf(row.job->state), row.job->owner, row.job->team,
+                                  row.seenBy->context.name, row.seenBy->context.alias});
+        });
     };
     return TableOf<Job>(
                {fleet, &Fleet::jobs},
@@ -51,6 +56,10 @@ Table fleetJobsTable(const std::shared_ptr<const Fleet> &fleet)
         .count({u"GPUs asked"_s, tr("GPUs requested"), tr("The whole GPUs that all the job's pods request.")},
                [](const Job &row) { return row.job->gpus; })
         .text(ownerColumn(), 9, [](const Job &row) { return row.job->owner; })
+        .linkedTo([=](const Job &row) {
+            const std::optional<Drilldown> link = linkToOwner(row.job->owner);
+            return link ? std::optional(inItsCluster(row, *link)) : std::nullopt;
+        })
         .ifRoom()
         .text(teamColumn(), 9, [](const Job &row) { return row.job->team; })
         .onRequest()

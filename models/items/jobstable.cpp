@@ -187,9 +187,7 @@ Table jobsTable(const Provenance &from, const JobRows &jobs)
             return forecast ? describe(*forecast, now) + u' ' + describeBasis(*forecast) : QString();
         })
         .text(ownerColumn(), 9, std::mem_fn(&JobRow::owner))
-        .linkedTo([](const JobRow &job) {
-            return job.owner.isEmpty() ? std::nullopt : std::optional(Drilldown::toOwner(job.owner));
-        })
+        .linkedTo([](const JobRow &job) { return linkToOwner(job.owner); })
         .text(teamColumn(), 9, std::mem_fn(&JobRow::team))
         .linkedTo([label = from.settings.teamLabel](const JobRow &job) {
             return job.team.isEmpty() ? std::nullopt : std::optional(Drilldown::toTeam(label, job.team));

@@ -256,7 +256,7 @@ Table flavorsTable(const SharedRows<FlavorRow> &flavors)
         .count({u"Quota held"_s, tr("GPUs in use"),
                 tr("The GPUs that admitted jobs reserve in this flavor, from the status of the queues.")},
                [](const FlavorRow &row) { return row.held; })
-        .count({u"Held by jobs that cannot be placed"_s, tr("Of those, with no node"),
+        .count({u"Held by jobs that cannot be placed"_s, tr("Held without a node"),
                 tr("The GPUs that are reserved by jobs whose pods wait for a node.")},
                [](const FlavorRow &row) { return row.heldUnplaced; })
         .count({u"Physical"_s, tr("GPUs on its nodes"),

@@ -41,6 +41,12 @@ inline ColumnName ownerColumn()
             tr("Who submitted the job, by the first of the owner keys that it or its pods have.")};
 }
 
+/// Empty for a job that has no owner.
+inline std::optional<Drilldown> linkToOwner(const QString &owner)
+{
+    return owner.isEmpty() ? std::nullopt : std::optional(Drilldown::toOwner(owner));
+}
+
 inline ColumnName teamColumn()
 {
     return {u"Team"_s, tr("Team"), tr("The job's team label, or its namespace if no team label is set.")};

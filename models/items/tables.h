@@ -48,7 +48,7 @@ Table flavorsTable(const SharedRows<FlavorRow> &flavors);
 Table fatesTable(const SharedRows<JobFate> &fates, std::shared_ptr<const Catalogue> catalogue);
 Table quotaShiftsTable(const SharedRows<QuotaShift> &shifts);
 Table findingsTable(const Provenance &from, const SharedRows<Finding> &findings);
-Table failuresTable(const SharedRows<FailedJob> &jobs, Timestamp now);
+Table failuresTable(const SharedRows<FailedJob> &jobs, const Scope &scope);
 
 Table fleetTable(const std::shared_ptr<const Fleet> &fleet);
 Table fleetJobsTable(const std::shared_ptr<const Fleet> &fleet);

@@ -50,7 +50,6 @@ const QStringList &GpuFault::metricNames()
 
 std::optional<GpuFault> GpuFault::read(const QString &metric, const QString &card, double value)
 {
-
     // The bits for hardware slowdown, software thermal slowdown, hardware thermal slowdown and the power
     // brake.
     constexpr qint64 harmfulReasons = 0x8 | 0x20 | 0x40 | 0x80;

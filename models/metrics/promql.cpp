@@ -156,8 +156,9 @@ QString gpuValues(const SeriesQuery &query, const QueryFrame &frame)
     const QString isBlank =
         u"%1 >= %2"_s.arg(over(u"max_over_time"_s, query.metric, std::max<Duration>(moment, 1min)),
                           QString::number(firstDcgmBlank));
-    const QString readings =
-        grouped(u"max"_s, device, u"%1 < 1.4e14 unless %2 <= 2147483635"_s.arg(samples({}), isBlank));
+    const QString readings = grouped(
+        u"max"_s, device,
+        u"%1 < 1.4e14 unless %2 <= %3"_s.arg(samples({}), isBlank, QString::number(firstDcgmBlank + 3)));
     const QString moments = u"[%1:%2]"_s.arg(inSeconds(windowOf(frame.step)), inSeconds(moment));
     if (DcgmSeries::isAboutDevices(query))
         return u"%1((%2)%3)"_s.arg(overTime, readings, moments);

@@ -155,7 +155,6 @@ bool Collector::areJobsLoading() const
 
 bool Collector::isSnapshotCurrent() const
 {
-
     // Until the Workloads have loaded, it is not known which jobs Kueue manages.
     return m_link.status().state == LinkState::Live && m_identity->isSettled() &&
            m_snapshot.managedJobsSource().state != SourceState::Loading && !m_snapshot.isLoadingDevices() &&

@@ -154,10 +154,10 @@ QString Rebalance::Move::describeCost() const
         return tr("It belongs to no job, so it only restarts.");
     if (!lostWork)
         return tr("Its job uses a retry, and loses all work since its last checkpoint.");
-    const QString time = gpus > 0 ? tr("%1 (%2)").arg(formatAge(*lostWork),
-                                                      amountOf(gpus * toSeconds(*lostWork) / toSeconds(1h),
-                                                               "GPU-hour", "GPU-hours"))
-                                  : formatAge(*lostWork);
+    const QString time = gpus > 0
+                             ? tr("%1 (%2)").arg(formatAge(*lostWork),
+                                                 formatGpuHours(gpus * toSeconds(*lostWork) / toSeconds(1h)))
+                             : formatAge(*lostWork);
     return tr("Its job uses a retry, and loses up to %1 of work.").arg(time);
 }
 

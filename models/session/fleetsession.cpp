@@ -41,6 +41,10 @@ FleetSession::FleetSession(Session &session, const UnseenRecording &unseen)
     });
     connect(&session, &Session::analysisChanged, this,
             [this] { combineWithin(m_session.options().pacing.publishEvery * 8); });
+    connect(&session, &Session::contextChanged, this, [this] {
+        if (m_nextRound.isActive())
+            findUnrecorded(chosenContexts());
+    });
     connect(&session, &Session::directoryChanged, this, [this] {
         if (m_nextRound.isActive())
             readRound();

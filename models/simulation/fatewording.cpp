@@ -81,8 +81,10 @@ QString describeDetail(const JobFate &fate)
     if (fate.reducedPods)
         sentences.append(tr("It gets only %1.").arg(countOf(*fate.reducedPods, "pod", "pods")));
     if (fate.isPlaced == true && (flavors.isEmpty() || fate.isDisplaced))
-        sentences.append(fate.isDisplaced ? tr("Its drained pods find other nodes.")
-                                          : tr("Its pods find nodes."));
+        sentences.append(
+            fate.isDisplaced
+                ? tr("Its drained pods find other nodes, but it may lose the work since its last checkpoint.")
+                : tr("Its pods find nodes."));
     if (!fate.isPlaced && (fate.isAdmitted || fate.isDisplaced || fate.isScheduled))
         sentences.append(tr("It is not known whether its pods find nodes."));
 
@@ -114,7 +116,10 @@ QString summarise(const WhatIfOutcome &outcome)
     add(JobOutcome::Readmitted, "job is preempted and restarts", "jobs are preempted and restart");
     add(JobOutcome::DisplacedUnplaced, "job is displaced and finds no room",
         "jobs are displaced and find no room");
-    add(JobOutcome::Displaced, "job is displaced", "jobs are displaced");
+    if (counts[JobOutcome::DisplacedUnplaced] > 0)
+        add(JobOutcome::Displaced, "other job is displaced", "other jobs are displaced");
+    else
+        add(JobOutcome::Displaced, "job is displaced", "jobs are displaced");
     const QString moves = clauses.isEmpty() ? tr("No job starts, and none is preempted or displaced.")
                                             : clauses.join(u", ") + u'.';
     const qint64 waiting = counts[JobOutcome::Waits];

@@ -27,6 +27,13 @@ QString describeBriefly(const Forecast &forecast, Timestamp now)
                            : tr("%1 or later").arg(describeFromNow(forecast.earliest.value_or(now), now));
 }
 
+QString describeAsEstimate(const Forecast &forecast, Timestamp now)
+{
+    return forecast.likely
+               ? tr("likely %1").arg(describeFromNow(*forecast.likely, now))
+               : tr("%1 at the earliest").arg(describeFromNow(forecast.earliest.value_or(now), now));
+}
+
 QString describe(const Forecast &forecast, Timestamp now)
 {
     QStringList sentences;

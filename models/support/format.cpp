@@ -68,6 +68,12 @@ QString amountOf(double amount, const char *one, const char *many)
     return number + u' ' + tr(number == formatDecimal(1.0) ? one : many);
 }
 
+QString formatGpuHours(double hours)
+{
+    const QString number = formatHours(hours);
+    return (number == formatHours(1.0) ? tr("%1 GPU-hour") : tr("%1 GPU-hours")).arg(number);
+}
+
 QString formatBytes(double bytes)
 {
     constexpr std::array units{"B"_L1, "KiB"_L1, "MiB"_L1, "GiB"_L1, "TiB"_L1, "PiB"_L1, "EiB"_L1};

@@ -30,6 +30,8 @@ QString amountOf(double amount, const char *one, const char *many);
 constexpr double leastHoursShown = 0.05;
 /// "0.5", "under 0.1", "1,280".
 QString formatHours(std::optional<double> hours);
+/// "1 GPU-hour", "under 0.1 GPU-hours".
+QString formatGpuHours(double hours);
 /// Like `formatHours`. If `isLowerBound`, it gives "≥ 1,280", and shows zero as unknown.
 QString formatHoursOrMore(std::optional<double> hours, bool isLowerBound);
 QString formatBytes(double bytes);

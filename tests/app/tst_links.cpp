@@ -3,6 +3,7 @@
 #include "tests/fixtures/openwindow.h"
 #include "widgets/charts/figures/figure.h"
 #include "widgets/kit/linkedlabel.h"
+#include "widgets/pages/page.h"
 
 #include <QClipboard>
 #include <QComboBox>
@@ -65,6 +66,33 @@ private slots:
         EVENTUALLY(placeIn(ui) == "Jobs: " + Busy::starved());
         searchFor(ui, "if this ended");
         EVENTUALLY(ui.page() == "What if");
+    }
+
+    void eachPageHasItsWordForSavedViews()
+    {
+        OpenWindow ui(QStringList{});
+        const QList<Page *> pages = ui.window().findChildren<Page *>();
+        QCOMPARE(pages.size(), pageKeys().size());
+        for (const Page *page : pages)
+            QCOMPARE(pageKeys().at(int(page->id())), page->title().toLower().replace(' ', '-'));
+    }
+
+    void aPagesKeyWorksFromAFilterAndSoDoesTheWordNamespace()
+    {
+        const Busy server;
+        OpenWindow ui(server.files());
+        QVERIFY(ui.clickRow("attention", "is queued"));
+        EVENTUALLY(ui.page() == "Jobs");
+        ui.press(Qt::Key_F);
+        QVERIFY(qobject_cast<QLineEdit *>(ui.window().focusWidget()));
+        QTest::keyClick(ui.window().focusWidget(), Qt::Key_E, Qt::ControlModifier);
+        QCOMPARE(ui.page(), "Failures");
+        EVENTUALLY(ui.column("Name") == QStringList{Busy::failed()});
+        const QString own = ui.column("Namespace").first();
+        ui.filterBy("namespace:" + own.chopped(1));
+        EVENTUALLY(ui.column("Name").isEmpty());
+        ui.filterBy("namespace:" + own);
+        EVENTUALLY(ui.column("Name") == QStringList{Busy::failed()});
     }
 
     void eachNameLeadsToItsObject()

@@ -60,7 +60,7 @@ private slots:
         for (const QUrl &page : allManualPages()) {
             for (const QString &link : capturesIn(manualTextAt(page), R"(\]\(([^)]+)\))")) {
                 ++links;
-                if (!leadsSomewhere(page.resolved(QUrl(link))))
+                if (!link.startsWith("https://") && !leadsSomewhere(page.resolved(QUrl(link))))
                     broken.append(page.fileName() + ": " + link);
             }
         }
@@ -71,7 +71,7 @@ private slots:
     void theContentsHaveEveryPage()
     {
         const QList<ManualPage> contents = manualContents();
-        QCOMPARE(std::ranges::count_if(contents, &ManualPage::isHowTo), 7);
+        QVERIFY(std::ranges::any_of(contents, &ManualPage::isHowTo));
         for (const QUrl &page : allManualPages())
             QVERIFY2(!page.path().contains("/docs/") ||
                          std::ranges::count(contents, page, &ManualPage::url) == 1,

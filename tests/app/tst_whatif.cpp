@@ -220,6 +220,13 @@ private slots:
         EVENTUALLY(followed->hasForecasts);
     }
 
+    void theExportedOverviewHasTheLongestWaits()
+    {
+        QCOMPARE(runBatchscope({"export", "overview", "--demo", "--file", pathInHome("overview.svg")}).status,
+                 0);
+        QVERIFY(contentOf("overview.svg").contains("Longest forecast waits"));
+    }
+
     void theDemoHasForecastsAndTheirScore()
     {
         const Busy server;

@@ -126,7 +126,7 @@ private slots:
         QVERIFY(ui.clickArea("headlines",
                              [](const HitArea &area) { return area.explain().contains("jobs failed"); }));
         EVENTUALLY(ui.column("Cause") == (QStringList{"GPU fault", "Out of memory"}));
-        QCOMPARE(ui.column("Fault of"), (QStringList{"Cluster", "Job"}));
+        QCOMPARE(ui.column("Blame"), (QStringList{"Cluster", "Job"}));
         QCOMPARE(ui.column("GPU-hours lost").first(), "13.3");
 
         m_server->api().remove(jobsResource(), "b", "hungry");

@@ -69,6 +69,11 @@ bool settingsHold(const QByteArray &bytes)
            values.history.mebibytes <= mostHistory.mebibytes && values.context.load.idleFor <= 24h;
 }
 
+bool areSettingsWithoutMistakes(const QByteArray &bytes)
+{
+    return Settings(QFileInfo(scratchFile("settings.json", bytes)).path()).mistakes().isEmpty();
+}
+
 QByteArrayList yamlSamples()
 {
     QByteArrayList samples{
@@ -100,12 +105,21 @@ bool yamlHolds(const QByteArray &bytes)
         std::optional<Error> problem;
         return document ? YamlValue(*document, &problem).toJson() : QJsonValue();
     };
-    const QStringList reasons{errorOf(readFrameworks(bytes, Catalogue::builtIn())),
+    const QStringList reasons{errorOf(readFrameworks(bytes, Catalogue())),
                               errorOf(LogPatterns::withFile(scratchFile("log-patterns.yaml", bytes))),
                               errorOf(parseGpuExporters(bytes)), errorOf(parseKueueConfig(bytes)),
                               errorOf(parseVolcanoConfig(bytes))};
     const QJsonObject content = asJson(bytes).toObject();
     return !reasons.contains(QString()) && toBytes(asJson(toYaml(content)).toObject()) == toBytes(content);
+}
+
+bool isYamlOfSomeReader(const QByteArray &bytes)
+{
+    // The schedulers' configurations have no version, and their readers pass over keys that they do not know.
+    if (!bytes.contains("\nversion:"))
+        return parseKueueConfig(bytes) && parseVolcanoConfig(bytes);
+    return readFrameworks(bytes, Catalogue()) || parseGpuExporters(bytes) ||
+           LogPatterns::withFile(scratchFile("log-patterns.yaml", bytes));
 }
 
 QByteArrayList historySamples()
@@ -169,7 +183,8 @@ bool givesPossibleSamples(const QByteArray &bytes)
     return arePossible && sql->takeFailure();
 }
 
-/// Any value of a history file that was damaged on the disk is refused, or is safe to use.
+/// A damaged story, block or pack of samples is refused, or is safe to use. The parts within a block are
+/// behind its checksum, so they need only survive being unpacked.
 bool historyHolds(const QByteArray &bytes)
 {
     return isTellable(bytes) && isUsableBlock(bytes) && givesPossibleSamples(bytes) &&
@@ -182,8 +197,8 @@ bool historyHolds(const QByteArray &bytes)
 std::vector<FuzzSubject> subjectsOfFiles()
 {
     return {{"kubeconfig", kubeconfigSamples, kubeconfigHolds, 5000},
-            {"settings", settingsSamples, settingsHold, 3000},
-            {"yaml", yamlSamples, yamlHolds, 500},
+            {"settings", settingsSamples, settingsHold, 3000, areSettingsWithoutMistakes},
+            {"yaml", yamlSamples, yamlHolds, 500, isYamlOfSomeReader},
             {"history", historySamples, historyHolds, 5000}};
 }
 

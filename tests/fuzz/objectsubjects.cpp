@@ -31,6 +31,14 @@ QByteArrayList clusterSamples()
     return samples;
 }
 
+QSet<Uid> uidsOfJobsIn(const Analysis &analysis)
+{
+    QSet<Uid> uids;
+    for (const JobRow &job : analysis.jobs.rows)
+        uids.insert(job.record->uid);
+    return uids;
+}
+
 /// The pages can show the objects, the schedulers can be played on them, and history gives each job back.
 bool clusterHolds(const QByteArray &bytes)
 {
@@ -38,7 +46,8 @@ bool clusterHolds(const QByteArray &bytes)
     for (const QByteArray &line : bytes.split('\n')) {
         const QString kind = QString::fromUtf8(line.left(line.indexOf(' ')));
         if (const QJsonDocument object = QJsonDocument::fromJson(line.mid(line.indexOf(' ') + 1));
-            object.isObject() && BuiltCluster::knows(kind))
+            object.isObject() && BuiltCluster::knows(kind) &&
+            JsonParser().parse(viewOf(toBytes(object.object()))))
             cluster.add(kind, object.object());
     }
     const AnalysisPtr live = cluster.analyse();
@@ -57,7 +66,7 @@ bool clusterHolds(const QByteArray &bytes)
     RecordedMoment moment{.at = live->at};
     for (const QByteArray &block : MomentTracker().take(*live, live->at, false).blocks)
         moment.parts.apply(block, 0);
-    return analysisOf(moment, {}, {}).jobs.rows.size() <= live->jobs.rows.size() &&
+    return uidsOfJobsIn(analysisOf(moment, {}, {})) == uidsOfJobsIn(*live) &&
            playWhatIf({.snapshot = cluster.snapshot(), .markReaders = allMarkReaders()}, {}, live->at)
                .has_value();
 }
@@ -95,8 +104,7 @@ QByteArrayList manifestSamples()
             "spark.executor.cores: '2', spark.kubernetes.memoryOverheadFactor: '0.2'}}")};
 }
 
-/// A manifest for `whatif --submit` is played, or refused with a reason.
-bool manifestHolds(const QByteArray &bytes)
+Result<WhatIfOutcome> playManifest(const QByteArray &bytes)
 {
     static const WhatIfInput input = [] {
         PlayedCluster cluster;
@@ -106,8 +114,18 @@ bool manifestHolds(const QByteArray &bytes)
         return cluster.input();
     }();
     const Result<SubmitJobs> change = SubmitJobs::read(scratchFile("manifest.yaml", bytes));
-    return !errorOf(change ? playWhatIf(input, {*change}, systemNow()) : tl::unexpected(change.error()))
-                .isEmpty();
+    return change ? playWhatIf(input, {*change}, systemNow()) : fail(change.error());
+}
+
+bool isManifestPlayed(const QByteArray &bytes)
+{
+    return playManifest(bytes).has_value();
+}
+
+/// A manifest for `whatif --submit` is played, or refused with a reason.
+bool manifestHolds(const QByteArray &bytes)
+{
+    return !errorOf(playManifest(bytes)).isEmpty();
 }
 
 } // namespace
@@ -115,7 +133,7 @@ bool manifestHolds(const QByteArray &bytes)
 std::vector<FuzzSubject> subjectsOfObjects()
 {
     return {{"objects", clusterSamples, clusterHolds, 300},
-            {"manifests", manifestSamples, manifestHolds, 1000}};
+            {"manifests", manifestSamples, manifestHolds, 1000, isManifestPlayed}};
 }
 
 } // namespace batchscope::test

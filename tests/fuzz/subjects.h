@@ -15,6 +15,9 @@ struct FuzzSubject {
     QByteArrayList (*samples)() = nullptr;
     bool (*holds)(const QByteArray &bytes) = nullptr;
     int roundsInTest = 0;
+    /// Whether the input is taken as well-formed, which each sample must be. Null where the samples are too
+    /// plain to go stale.
+    bool (*accepts)(const QByteArray &bytes) = nullptr;
 };
 
 std::vector<FuzzSubject> subjectsOfObjects();

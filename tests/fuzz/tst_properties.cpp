@@ -60,6 +60,8 @@ private slots:
         QFETCH(int, index);
         const FuzzSubject subject = allFuzzSubjects().at(size_t(index));
         const QByteArrayList samples = subject.samples();
+        for (const QByteArray &sample : samples)
+            QVERIFY2(!subject.accepts || subject.accepts(sample), sample);
         QRandomGenerator random(1);
         for (int round = 0; round < subject.roundsInTest; ++round) {
             const QByteArray &sample = samples.at(round % samples.size());

@@ -77,8 +77,12 @@ Chart chartOfBoard(const Board &board)
                 return FigurePtr(std::make_shared<BoardFigure>(scope, id, board.name, std::move(panels)));
             });
     };
-    return {id, Chart::Subject::ClusterOverTime, load, board.name,
-            std::ranges::any_of(board.pins, [](const Pin &pin) { return chartOfPin(pin).showsPresent; })};
+    return {id,
+            Chart::Subject::ClusterOverTime,
+            load,
+            board.name,
+            std::ranges::any_of(board.pins, [](const Pin &pin) { return chartOfPin(pin).showsPresent; }),
+            std::ranges::any_of(board.pins, [](const Pin &pin) { return chartOfPin(pin).showsForecasts; })};
 }
 
 std::vector<Chart> chartsOfPins(const Board &board)

@@ -54,6 +54,8 @@ struct Chart {
     QString title;
     /// Whether the chart, or a part of it, can show only the present, because history lacks the data for it.
     bool showsPresent = false;
+    /// A command forecasts starts only for a chart that shows them, since that takes time.
+    bool showsForecasts = false;
 
     bool spansClusters() const { return subject == Subject::Fleet || subject == Subject::Period; }
 };

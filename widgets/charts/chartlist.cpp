@@ -148,13 +148,14 @@ std::vector<Chart> allCharts()
     }));
     for (const Measure measure : {Measure::Cpu, Measure::Memory, Measure::GpusHeld, Measure::GpuUse}) {
         add(nodesChart<NodeLoadFigure>(measure));
-
         if (measure != Measure::GpuUse)
             add(nodesChart<NodeBarsFigure>(measure));
     }
     add(nodesChart<NodeLoadFigure>(Measure::Health));
     add(rebalanceChart());
-    add(clusterChart([](const Analysis &analysis) { return OverviewFigure(analysis); }));
+    Chart overview = clusterChart([](const Analysis &analysis) { return OverviewFigure(analysis); });
+    overview.showsForecasts = true;
+    add(overview);
     add(clusterChart(
         [](const Analysis &analysis) { return QueuesFigure(analysis.provenance(), analysis.queues); }));
     for (const JobsView::Grouping grouping :

@@ -6,10 +6,10 @@
 
 #include <QAbstractTextDocumentLayout>
 #include <QEvent>
+#include <QPainter>
 #include <QScrollBar>
 #include <QTextBlock>
 #include <QTextTable>
-#include <QPainter>
 
 namespace batchscope {
 
@@ -43,7 +43,7 @@ void styleParagraph(const QTextBlock &block, const Theme &theme)
     const double gap = cursor.currentTable() || isCode ? 0 : block.textList() ? 3 : 9;
     format.setTopMargin(format.headingLevel() > 1 ? 22 : gap);
     format.setBottomMargin(gap);
-    format.setLineHeight(isPicture ? 100 : 118, QTextBlockFormat::ProportionalHeight);
+    format.setLineHeight(isPicture || isCode ? 100 : 118, QTextBlockFormat::ProportionalHeight);
     cursor.setBlockFormat(format);
 }
 
@@ -51,7 +51,8 @@ void styleParagraph(const QTextBlock &block, const Theme &theme)
 void drawFrameOn(QImage &picture)
 {
     picture.convertTo(QImage::Format_RGB32);
-    if (picture.isNull()) return;
+    if (picture.isNull())
+        return;
     QPainter painter(&picture);
     painter.setPen(Theme::current().border);
     painter.drawRect(picture.rect().adjusted(0, 0, -1, -1));
@@ -125,7 +126,8 @@ void ManualView::restyle()
 void ManualView::fitPictures()
 {
     // A picture may stand in a list, and the scroll bar may still appear.
-const double room = width() - 2 * document()->documentMargin() - document()->indentWidth() - verticalScrollBar()->sizeHint().width();
+    const double room = width() - 2 * document()->documentMargin() - document()->indentWidth() -
+                        verticalScrollBar()->sizeHint().width();
     for (QTextCursor &run : runsOfTextIn(*document())) {
         QTextImageFormat format = run.charFormat().toImageFormat();
         if (!format.isValid())
@@ -136,7 +138,7 @@ const double room = width() - 2 * document()->documentMargin() - document()->ind
         const double width = std::clamp<double>(picture.width(), 1, std::max(room, 1.0));
         picture = picture.scaledToWidth(int(width * devicePixelRatio()), Qt::SmoothTransformation);
         drawFrameOn(picture);
-picture.setDevicePixelRatio(devicePixelRatio());
+        picture.setDevicePixelRatio(devicePixelRatio());
         document()->addResource(QTextDocument::ImageResource, url, picture);
         format.setWidth(picture.deviceIndependentSize().width());
         format.setHeight(picture.deviceIndependentSize().height());

@@ -33,7 +33,10 @@ ManualWindow::ManualWindow(QWidget *parent)
     QLineEdit *search = makeField(u"manualSearch"_s, tr("Search the manual"), 24);
     connect(search, &QLineEdit::textChanged, this, &ManualWindow::listPages);
     connect(search, &QLineEdit::returnPressed, this, [this, search] {
-        if (!m_view->find(search->text().trimmed())) {
+        // The first row is a heading.
+        if (!m_contents->currentItem() && m_contents->count() > 1) {
+            m_contents->setCurrentRow(1);
+        } else if (!m_view->find(search->text().trimmed())) {
             m_view->moveCursor(QTextCursor::Start);
             m_view->find(search->text().trimmed());
         }
@@ -82,7 +85,8 @@ void ManualWindow::listPages(const QString &words)
     }
     if (m_contents->count() == 0)
         (new QListWidgetItem(tr("No page has that text."), m_contents))->setFlags({});
-for (int row = 0; row < m_contents->count(); ++row) m_contents->item(row)->setSizeHint({0, fontMetrics().height() + 8});
+    for (int row = 0; row < m_contents->count(); ++row)
+        m_contents->item(row)->setSizeHint({0, fontMetrics().height() + 8});
     markPage(m_view->source());
 }
 

@@ -34,6 +34,7 @@ SearchDialog::SearchDialog(Search search, std::vector<Command> commands, const Q
         m_hits.future().cancel();
         m_hits.setFuture(m_search(words()));
     });
+    connect(&m_hits, &QFutureWatcherBase::resultReadyAt, this, &SearchDialog::showHits);
     connect(&m_hits, &QFutureWatcherBase::finished, this, &SearchDialog::showHits);
     connect(m_field, &QLineEdit::returnPressed, this, &SearchDialog::choose);
     connect(m_list, &QListWidget::clicked, this, &SearchDialog::choose);
@@ -53,7 +54,8 @@ QStringList SearchDialog::words() const
 
 void SearchDialog::showHits()
 {
-    m_isOutdated = false;
+    // Later hits rank behind the earlier ones, so the chosen row keeps its place.
+    const int chosen = std::exchange(m_isOutdated, false) ? 0 : std::max(m_list->currentRow(), 0);
     m_entries.clear();
     for (const auto &[action, kind] : m_commands) {
         if (const std::optional<int> rank = rankOfMatch(words(), action->iconText());
@@ -64,24 +66,26 @@ void SearchDialog::showHits()
                                   .rank = *rank},
                                  action});
     }
-    for (const SearchHit &hit :
-         m_hits.future().resultCount() > 0 ? m_hits.result() : std::vector<SearchHit>())
-        m_entries.push_back({hit});
+    for (int result = 0; result < m_hits.future().resultCount(); ++result) {
+        for (const SearchHit &hit : m_hits.resultAt(result))
+            m_entries.push_back({hit});
+    }
     std::ranges::stable_sort(m_entries, {}, [](const Entry &entry) { return entry.hit.rank; });
 
     std::vector<TwoLineList::Row> rows;
     rows.reserve(m_entries.size());
     for (const Entry &entry : m_entries)
         rows.push_back({entry.hit.name, entry.hit.detail, entry.hit.kind});
-    m_list->setRows(rows.empty() ? std::vector<TwoLineList::Row>{{tr("Nothing has that name")}} : rows);
-    m_list->setCurrentRow(rows.empty() ? -1 : 0);
+    const QString whenEmpty = m_hits.isFinished() ? tr("Nothing has that name") : tr("Searching history…");
+    m_list->setRows(rows.empty() ? std::vector<TwoLineList::Row>{{whenEmpty}} : rows);
+    m_list->setCurrentRow(rows.empty() ? -1 : chosen);
     if (std::exchange(m_choosesFirst, false))
         choose();
 }
 
 void SearchDialog::choose()
 {
-    m_choosesFirst = m_isOutdated;
+    m_choosesFirst = m_isOutdated || (m_entries.empty() && !m_hits.isFinished());
     const auto row = size_t(m_list->currentRow());
     if (m_isOutdated || row >= m_entries.size())
         return;

@@ -18,6 +18,7 @@ class SearchDialog : public QDialog
     Q_OBJECT
 
 public:
+    /// The hits may come in several results, the quickest first.
     using Search = std::function<QFuture<std::vector<SearchHit>>(const QStringList &words)>;
 
     /// A page or an action.
@@ -46,7 +47,8 @@ private:
     TwoLineList *m_list;
     QFutureWatcher<std::vector<SearchHit>> m_hits;
     bool m_isOutdated = false; ///< The entries belong to an earlier text of the field.
-    /// Enter was pressed while the entries were outdated, so the first new entry will be chosen.
+    /// Enter was pressed while the entries were outdated or still missing, so the first new entry will be
+    /// chosen.
     bool m_choosesFirst = false;
 };
 

@@ -16,8 +16,7 @@ constexpr double lowestFailureRow = 16;
 
 QString legendFor(Blame blame)
 {
-    return std::array{tr("The job's fault"), tr("The cluster's fault"), tr("Not known whose")}.at(
-        size_t(blame));
+    return std::array{tr("The job's fault"), tr("The cluster's fault"), tr("Unknown")}.at(size_t(blame));
 }
 
 QString describeLoss(const FailureGroup &group)

@@ -50,7 +50,7 @@ void drawLongestWaits(Canvas &canvas, QRectF &area, const std::vector<ForecastWa
     QRectF line = canvas.panel(panel, tr("Longest forecast waits"), {});
     line.setHeight(18);
     for (const auto &[job, forecast] : waits) {
-        const QString start = tr("likely %1").arg(describeBriefly(*forecast, now));
+        const QString start = describeAsEstimate(*forecast, now);
         canvas.text(line.adjusted(0, 0, -canvas.widthOf(start) - 8, 0), job->qualifiedName(),
                     {canvas.theme().text, Qt::AlignLeft});
         canvas.text(line, start, {canvas.theme().muted, Qt::AlignRight});
@@ -74,7 +74,6 @@ OverviewFigure::OverviewFigure(const Analysis &analysis, const HeadlineTrends &t
 
 void OverviewFigure::draw(Canvas &canvas, QRectF area) const
 {
-
     m_headlines.draw(canvas, {area.topLeft(), QSizeF(area.width(), HeadlinesFigure::height)});
     area.setTop(area.top() + HeadlinesFigure::height + overviewGap);
 

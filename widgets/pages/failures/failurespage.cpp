@@ -93,7 +93,7 @@ void FailuresPage::showAnswer()
 {
     const FailureReportPtr report = m_answer.answer().value_or(nullptr);
     if (report)
-        showRows(failuresTable(report->rows, report->scope.at),
+        showRows(failuresTable(report->rows, report->scope),
                  {report->total,
                   report->problem.isEmpty() ? tr("No failure is known in this period.") : report->problem});
     else

@@ -33,7 +33,7 @@ void LongestWaitsCard::setWaits(const std::vector<ForecastWait> &waits, Timestam
     rows.reserve(waits.size());
     for (const auto &[job, forecast] : waits)
         rows.push_back({.title = job->qualifiedName(),
-                        .tag = tr("likely %1").arg(describeBriefly(*forecast, now)),
+                        .tag = describeAsEstimate(*forecast, now),
                         .link = Drilldown::toJob(job->uid, job->qualifiedName())});
     m_list->setRows(rows);
     if (!rows.empty())

@@ -139,8 +139,8 @@ void GpuSamples::Node::foldPartitions()
             continue;
         // Cards may share a serial number or have none, so the nearest card before the partition is taken.
         const auto distanceTo = [&](const Device &card) {
-            const int distance = part.described.name.toInt() - card.described.name.toInt();
-            return distance > 0 ? distance : std::numeric_limits<int>::max();
+            const qint64 distance = qint64(part.described.name.toInt()) - card.described.name.toInt();
+            return distance > 0 ? distance : std::numeric_limits<qint64>::max();
         };
         Device *owner = nullptr;
         for (Device &card : devices | std::views::values) {

@@ -59,6 +59,34 @@ QList<QAction *> actionsForWhatIfsOf(const Page &page, QObject *owner)
     return actions;
 }
 
+/// All that a search needs on another thread.
+struct SearchRequest {
+    QStringList words;
+    AnalysisPtr analysis; ///< Null while no cluster is shown.
+    std::vector<ContextLabel> contexts;
+    QString teamLabel;
+    Workspace workspace;
+    std::optional<KnownContext> openContext;
+};
+
+/// Gives the hits among what exists first, and then the deleted jobs.
+void findHits(QPromise<std::vector<SearchHit>> &promise, const SearchRequest &request)
+{
+    const auto &[words, analysis, contexts, teamLabel, workspace, openContext] = request;
+    if (words.isEmpty())
+        return;
+    std::vector<SearchHit> hits =
+        analysis ? searchCluster(*analysis, words, teamLabel) : std::vector<SearchHit>();
+    std::ranges::move(searchContexts(contexts, words), std::back_inserter(hits));
+    promise.addResult(hits);
+    if (!analysis || !openContext || analysis->isPast)
+        return;
+    // History takes long to search, so wait for a pause in the typing.
+    std::this_thread::sleep_for(200ms);
+    if (!promise.isCanceled())
+        promise.addResult(searchDeletedJobs(workspace, *openContext, *analysis, words));
+}
+
 } // namespace
 
 void MainWindow::openSearch()
@@ -85,23 +113,10 @@ void MainWindow::openSearch()
     const auto search = [this, contexts, teamLabel = m_session.workspace().settings.preferences().teamLabel](
                             const QStringList &words) {
         const KnownContext *open = m_session.directory().find(m_session.label().name);
-        return QtConcurrent::run(
-            waitingPool(),
-            [=, analysis = m_viewpoint.shown(Portion::Everything), workspace = m_session.workspace(),
-             known = open ? std::optional(*open) : std::nullopt](QPromise<std::vector<SearchHit>> &promise) {
-                if (words.isEmpty())
-                    return;
-                std::vector<SearchHit> hits =
-                    analysis ? searchCluster(*analysis, words, teamLabel) : std::vector<SearchHit>();
-                std::ranges::move(searchContexts(contexts, words), std::back_inserter(hits));
-                promise.addResult(hits);
-                if (!analysis || !known || analysis->isPast)
-                    return;
-                // History takes long to search, so wait for a pause in the typing.
-                std::this_thread::sleep_for(200ms);
-                if (!promise.isCanceled())
-                    promise.addResult(searchDeletedJobs(workspace, *known, *analysis, words));
-            });
+        return QtConcurrent::run(waitingPool(), findHits,
+                                 SearchRequest{words, m_viewpoint.shown(Portion::Everything), contexts,
+                                               teamLabel, m_session.workspace(),
+                                               open ? std::optional(*open) : std::nullopt});
     };
     QStringList caveats;
     if (m_viewpoint.standInFor(Portion::Everything))

@@ -4,6 +4,8 @@
 #include "tests/fixtures/followed.h"
 #include "tests/fixtures/objects.h"
 
+#include <QRandomGenerator>
+
 using namespace batchscope;
 using namespace batchscope::test;
 

@@ -1,3 +1,4 @@
+#include "models/session/contexthistory.h"
 #include "models/session/periodreports.h"
 #include "tests/fixtures/measuring.h"
 #include "tests/fixtures/openwindow.h"

@@ -48,8 +48,7 @@ QByteArrayList lineSamples()
             R"({cluster="prod", env!~'te.t'})",
             R"(sum by (a) (rate(b{c="d}"}[5m] offset 1h)) / on (a) group_left e # f)",
             "device.driver == 'gpu.nvidia.com' && device.attributes['gpu.nvidia.com'].type == \"mig\"",
-            "0/12 nodes are available: 3 Insufficient cpu, 9 node(s) had untolerated taint {a: b}. "
-            "preemption: 0/1"};
+            "0/12 nodes are available: 3 Insufficient cpu, 9 node(s) had untolerated taint {a: b}."};
 }
 
 /// Narrowing a query adds matchers, drops comments, and changes nothing else.

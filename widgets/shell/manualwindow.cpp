@@ -1,5 +1,6 @@
 #include "widgets/shell/manualwindow.h"
 
+#include "models/support/text.h"
 #include "widgets/kit/controls.h"
 #include "widgets/shell/manualview.h"
 
